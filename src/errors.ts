@@ -1,0 +1,45 @@
+/** Where in a file a fault lies. Lines and columns count from 1. */
+export interface Place {
+  readonly line: number;
+  readonly column: number;
+  /** The whole line, as typed. */
+  readonly text: string;
+}
+
+/** One thing that the user can put right. */
+export interface Fault {
+  readonly file?: string;
+  readonly place?: Place;
+  /** What is wrong, in lower case and without a full stop. */
+  readonly cause: string;
+  /** What to do about it, as a sentence. */
+  readonly remedy: string;
+}
+
+/** Trouble with the input or the machine, as opposed to a bug. Its message is ready to print. */
+export class GridcastError extends Error {
+  override readonly name = 'GridcastError';
+  readonly faults: readonly Fault[];
+
+  constructor(faults: Fault | readonly Fault[]) {
+    const list = [faults].flat();
+    super(list.map(describeFault).join('\n\n'));
+    this.faults = list;
+  }
+}
+
+const EXCERPT_WIDTH = 100;
+
+function describeFault({ file, place, cause, remedy }: Fault): string {
+  const where = [file, place?.line, place?.column].filter((part) => part !== undefined).join(':');
+  const headline = where ? `${where}: ${cause}` : cause;
+  return [headline, ...(place ? excerpt(place) : []), `  ${remedy}`].join('\n');
+}
+
+/** The line with a caret under the column. A long line, such as minified JSON, is cut to fit. */
+function excerpt({ line, column, text }: Place): string[] {
+  const start = Math.max(0, Math.min(column - 1 - EXCERPT_WIDTH / 2, text.length - EXCERPT_WIDTH));
+  const shown = text.slice(start, start + EXCERPT_WIDTH).replace(/\p{Cc}/gu, ' ');
+  const gutter = ' '.repeat(String(line).length);
+  return [`  ${line} | ${shown}`, `  ${gutter} | ${' '.repeat(column - 1 - start)}^`];
+}

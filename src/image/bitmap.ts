@@ -1,0 +1,9 @@
+/** Pixels as red, green, blue and alpha bytes, row by row from the top. Alpha is not premultiplied. */
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
+
+/** An opaque colour: red, green and blue, each a whole number from 0 to 255. */
+export type Color = readonly [red: number, green: number, blue: number];

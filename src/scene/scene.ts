@@ -1,0 +1,107 @@
+// A scene after loading: checked, with names resolved, defaults filled in and images decoded.
+//
+// One unit is one tile. x runs east along a map row, y south down the rows, z up.
+// Angles are degrees, counter-clockwise as the map is read: 0 looks east, 90 north.
+
+import type { Bitmap, Color } from '../image/bitmap.ts';
+
+export interface Scene {
+  /** The scene file, as the user named it. A scene made from an object has none. */
+  readonly file?: string;
+  /** Absolute paths of every file that was read, the scene file included. */
+  readonly inputs: readonly string[];
+  readonly grid: Grid;
+  /** Tile 0 is void. */
+  readonly tiles: readonly Tile[];
+  /** Every texture in use, once each. */
+  readonly textures: readonly Texture[];
+  readonly player: Player;
+  readonly camera: Camera;
+  readonly wallHeight: number;
+  readonly background: Color;
+  readonly sideShade: number;
+  readonly fog?: Fog;
+}
+
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+  /** The tile of cell (i, j) is `tiles[cells[j * width + i]]`. It lies in shared memory, for all threads. */
+  readonly cells: Uint16Array;
+}
+
+/** An index into `Scene.textures`. */
+export type TextureId = number;
+
+export const FACES = ['north', 'east', 'south', 'west'] as const;
+/** The way that a side of a box looks: the north face is seen by a viewer who looks south. */
+export type Face = (typeof FACES)[number];
+
+export interface Tile {
+  readonly symbol: string;
+  readonly wall?: Readonly<Record<Face, TextureId>>;
+  /** The tile's own, or else the scene's. Absent where there is neither, or the tile says `none`. */
+  readonly floor?: TextureId;
+  readonly ceiling?: TextureId;
+  /** The top of the cell's ground. */
+  readonly height: number;
+  /** The underside of the cell's ceiling. */
+  readonly ceilingHeight: number;
+  /** On the sides of a lowered ceiling. Absent where the tile names none. */
+  readonly lintel?: TextureId;
+}
+
+export interface Texture {
+  /** What the user would call it: its name in `textures`, or else its path, colour or pattern. */
+  readonly name: string;
+  readonly picture: Picture;
+  /** Shown instead in cells where i + j is odd: a checkerboard by whole tiles. */
+  readonly oddPicture?: Picture;
+}
+
+/** A rectangle of a bitmap. Pictures cut from one file share one bitmap; a colour is one texel. */
+export interface Picture {
+  readonly bitmap: Bitmap;
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Pose {
+  readonly x: number;
+  readonly y: number;
+  /** The height of the eye. */
+  readonly z: number;
+  readonly angle: number;
+  /** Up is positive. */
+  readonly pitch: number;
+}
+
+/** A pose as people give it: without `z`, the eye is half a tile above its cell's ground. */
+export type Player = Omit<Pose, 'z'> & { readonly z?: number };
+
+export const LENSES = ['flat', 'angular', 'panorama'] as const;
+export type Lens = (typeof LENSES)[number];
+
+export interface Camera {
+  readonly width: number;
+  readonly height: number;
+  /** Horizontal. */
+  readonly fov: number;
+  /** Absent for square pixels. */
+  readonly verticalFov?: number;
+  readonly lens: Lens;
+}
+
+export interface Fog {
+  readonly color: Color;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** All that a frame depends on besides the scene. Plain data, so it crosses threads. */
+export interface View {
+  readonly camera: Camera;
+  readonly pose: Pose;
+}
