@@ -1,0 +1,61 @@
+import type { Bitmap, Color } from '../image/bitmap.ts';
+import { Canvas } from './canvas.ts';
+import { bricks, metal, planks, stone } from './masonry.ts';
+
+export const PATTERN_NAMES = ['bricks', 'stone', 'planks', 'metal', 'checker'] as const;
+export type PatternName = (typeof PATTERN_NAMES)[number];
+
+export interface PatternSpec {
+  readonly pattern: PatternName;
+  readonly seed?: number;
+  /** These replace the pattern's own colours, in order. */
+  readonly colors?: readonly Color[];
+}
+
+const DRAWN = { bricks, stone, planks, metal };
+const CHECKER: readonly Color[] = [
+  [222, 216, 200],
+  [52, 54, 66],
+];
+
+/** `oddBitmap`, where there is one, is shown instead in cells where i + j is odd. */
+export function drawPattern({ pattern, seed = 0, colors = [] }: PatternSpec): {
+  bitmap: Bitmap;
+  oddBitmap?: Bitmap;
+} {
+  if (pattern === 'checker') {
+    const [bitmap, oddBitmap] = CHECKER.map((color, index) => texel(colors[index] ?? color));
+    return { bitmap, oddBitmap };
+  }
+  const { materials, draw } = DRAWN[pattern];
+  const canvas = new Canvas(seed);
+  draw(canvas);
+  return {
+    bitmap: canvas.toBitmap(materials.map(([color, rough], index) => [colors[index] ?? color, rough])),
+  };
+}
+
+function texel(color: Color): Bitmap {
+  return { width: 1, height: 1, data: Uint8Array.of(...color, 255) };
+}
+
+/** The most colours that a pattern takes. */
+export function patternColorCount(name: PatternName): number {
+  return (name === 'checker' ? CHECKER : DRAWN[name].materials).length;
+}
+
+/** The looks of walls 1, 2, 3… */
+const WALLS: readonly PatternSpec[] = [
+  { pattern: 'bricks' },
+  { pattern: 'stone' },
+  { pattern: 'planks' },
+  { pattern: 'metal' },
+];
+
+/** The look of `#` or of a wall's number, where the scene gives it none. */
+export function builtInWall(symbol: string): PatternSpec {
+  const number = Math.abs(Number(symbol));
+  return Number.isSafeInteger(number) && number > 0
+    ? WALLS[(number - 1) % WALLS.length]
+    : { pattern: 'stone' };
+}
