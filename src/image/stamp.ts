@@ -1,15 +1,37 @@
+import { GridcastError } from '../errors.ts';
+import { readFileStart } from '../files/read.ts';
+import { chunkAt, PNG_HEADER_BYTES, PNG_SIGNATURE } from './png-chunks.ts';
+
 /**
  * The private PNG chunk, right after the header, that marks a file as gridcast's. The case of its letters
  * says ancillary, private and unsafe to copy, so an image editor drops it when someone changes the picture.
  */
 export const STAMP_CHUNK = 'grID';
 
+const ROLES = ['still', 'frame', 'golden'] as const;
+const LONGEST_CHUNK = 256;
+
 /** What a file was written as. It decides whether gridcast may replace or remove the file. */
 export interface Stamp {
-  readonly role: 'still' | 'frame' | 'golden';
+  readonly role: (typeof ROLES)[number];
 }
 
 /** The chunk's data. */
 export function encodeStamp({ role }: Stamp): Uint8Array {
   return Buffer.from(`gridcast ${role}`, 'latin1');
+}
+
+/** The stamp of a PNG that gridcast wrote. Anything else, missing or unreadable files included, has none. */
+export function readStamp(file: string): Stamp | undefined {
+  let start: Buffer;
+  try {
+    start = readFileStart(file, PNG_HEADER_BYTES + LONGEST_CHUNK);
+  } catch (error) {
+    if (error instanceof GridcastError) return undefined;
+    throw error;
+  }
+  if (start.toString('latin1', 0, PNG_SIGNATURE.length) !== PNG_SIGNATURE) return undefined;
+  const chunk = chunkAt(start, PNG_HEADER_BYTES);
+  if (chunk?.type !== STAMP_CHUNK || !chunk.intact) return undefined;
+  return ROLES.map((role) => ({ role })).find((stamp) => chunk.data.equals(encodeStamp(stamp)));
 }

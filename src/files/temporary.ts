@@ -1,0 +1,62 @@
+// A temporary is named .gridcast-<target>-<process>-<thread>-<moment>.tmp. The target's name appears as a
+// checksum, so the temporary's name is short however long the real one is.
+
+import { readdirSync, unlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { basename, dirname, sep } from 'node:path';
+import { threadId } from 'node:worker_threads';
+import { crc32 } from 'node:zlib';
+
+const TEMPORARY_NAME = /^\.gridcast-(\w+)-(\w+\.\d+)-\d+-\w+\.tmp$/;
+
+let knownProcessTag: string | undefined;
+
+/** The same in all threads of this process, and different on other machines that share the folder. */
+function processTag(): string {
+  knownProcessTag ??= `${checksum(hostname())}.${process.pid}`;
+  return knownProcessTag;
+}
+
+function checksum(text: string): string {
+  return crc32(text).toString(36);
+}
+
+/** Unlike `join`, keeps a `..` that follows a symbolic link for the system to resolve. */
+export function inFolder(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+/** A fresh hidden name beside `file`. */
+export function temporaryFor(file: string): string {
+  const parts = [checksum(basename(file)), processTag(), threadId, process.hrtime.bigint().toString(36)];
+  return inFolder(dirname(file), `.gridcast-${parts.join('-')}.tmp`);
+}
+
+/** Removes a temporary if it can. */
+export function discard(temporary: string): void {
+  try {
+    unlinkSync(temporary);
+  } catch {
+    // Tidying up must not hide the trouble that called for it.
+  }
+}
+
+/**
+ * Removes the temporaries that this process left in `folder`: call it once its workers have stopped.
+ * Those of other processes may be in use, and go only if they were to become one of `targets`.
+ */
+export function removeTemporaries(folder: string, targets: Iterable<string> = []): void {
+  const claimed = new Set(Array.from(targets, (file) => checksum(basename(file))));
+  for (const name of namesIn(folder)) {
+    const match = TEMPORARY_NAME.exec(name);
+    if (match && (match[2] === processTag() || claimed.has(match[1]))) discard(inFolder(folder, name));
+  }
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,82 @@
+import { closeSync, constants, linkSync, lstatSync, openSync, readlinkSync, renameSync } from 'node:fs';
+import { dirname, isAbsolute } from 'node:path';
+import { writeAll } from './descriptor.ts';
+import { errorCode, explainingFailure, fileError } from './system-error.ts';
+import { discard, inFolder, temporaryFor } from './temporary.ts';
+
+/** Hands a file's bytes to `write`, piece by piece. A piece may be reused as soon as `write` returns. */
+type Producer = (write: (bytes: Uint8Array) => void) => void;
+
+const MOST_LINKS = 40;
+const PERMISSIONS = 0o777;
+/** Where /dev/stdout and a shell's `>(command)` lead. */
+const OPEN_DESCRIPTOR = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/;
+
+/**
+ * Writes `file` so that it is whole or as it was before, whatever stops the program.
+ * Symbolic links are followed. Devices and pipes are written to directly.
+ */
+export function writeAtomically(file: string, produce: Producer): void {
+  explainingFailure(file, 'write', () => {
+    let path = file;
+    for (let links = 0; links <= MOST_LINKS; links++) {
+      // The shell may have a regular file open there, which a rename would take from under it.
+      const descriptor = OPEN_DESCRIPTOR.exec(path)?.[1];
+      if (descriptor) return produce((bytes) => writeAll(Number(descriptor), bytes));
+
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      if (!stats || stats.isFile()) return replace(path, produce, stats && stats.mode & PERMISSIONS);
+      if (!stats.isSymbolicLink()) return fillAndClose(openSync(path, constants.O_WRONLY), produce);
+      const link = readlinkSync(path);
+      path = isAbsolute(link) ? link : inFolder(dirname(path), link);
+    }
+    throw fileError('ELOOP', file, 'write');
+  });
+}
+
+/** Writes a new text file, whole or not at all. Fails if anything has that name already. */
+export function createExclusively(file: string, text: string): void {
+  explainingFailure(file, 'write', () => {
+    const temporary = temporaryFor(file);
+    const descriptor = openSync(temporary, 'wx');
+    try {
+      fillAndClose(descriptor, (write) => write(Buffer.from(text)));
+      nameExclusively(temporary, file);
+    } finally {
+      discard(temporary);
+    }
+  });
+}
+
+/** `mode` is that of the file to be replaced, so that a private file stays private. */
+function replace(file: string, produce: Producer, mode: number | undefined): void {
+  const temporary = temporaryFor(file);
+  const descriptor = openSync(temporary, 'wx', mode);
+  try {
+    fillAndClose(descriptor, produce);
+    renameSync(temporary, file);
+  } catch (error) {
+    discard(temporary);
+    throw error;
+  }
+}
+
+function fillAndClose(descriptor: number, produce: Producer): void {
+  try {
+    produce((bytes) => writeAll(descriptor, bytes));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A hard link, unlike a rename, fails where the name is taken. */
+function nameExclusively(temporary: string, file: string): void {
+  try {
+    linkSync(temporary, file);
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') throw error;
+    // Memory sticks and some network folders have no hard links: claim the name, then fill it.
+    closeSync(openSync(file, 'wx'));
+    renameSync(temporary, file);
+  }
+}

@@ -1,0 +1,85 @@
+import { GridcastError } from '../errors.ts';
+import { readFileStart, readRegularFile } from '../files/read.ts';
+import type { Bitmap } from './bitmap.ts';
+import { type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
+import { JPEG } from './jpeg-decoder.ts';
+import { explainNonImage } from './non-images.ts';
+import { PNG } from './png-decoder.ts';
+
+/** An image whose size is known, and whose pixels have not been read. */
+export interface ImageFile extends Size {
+  decode(): Promise<Bitmap>;
+}
+
+const FORMATS: readonly ImageFormat[] = [PNG, JPEG];
+const SIGNATURE_BYTES = 256;
+/** Room for the largest frame at eight bytes a pixel, uncompressed. */
+const MAX_FILE_BYTES = 2304 * 1024 * 1024;
+
+/** Tells the format by content and reads the size. Check that against your limits before you decode. */
+export function openImage(file: string): ImageFile {
+  const format = identify(file);
+  const header = format.headerBytes
+    ? readFileStart(file, format.headerBytes)
+    : readRegularFile(file, MAX_FILE_BYTES);
+  const size = measure(file, format, header);
+  return { ...size, decode: () => decode(file, format, size) };
+}
+
+function identify(file: string): ImageFormat {
+  const start = readFileStart(file, SIGNATURE_BYTES).toString('latin1');
+  const format = FORMATS.find(({ signature }) => start.startsWith(signature));
+  if (format) return format;
+  throw new GridcastError({ file, ...explainNonImage(start, FORMATS.map(({ name }) => name).join(' or ')) });
+}
+
+function measure(file: string, format: ImageFormat, bytes: Buffer): Size {
+  try {
+    const { width, height } = format.measure(bytes);
+    if (width === 0 || height === 0) throw new Error(`its header gives a size of ${width}×${height}`);
+    return { width, height };
+  } catch (error) {
+    throw undecodable(file, format, error);
+  }
+}
+
+/** Reads the file afresh, so that opening many images holds none of them in memory. */
+async function decode(file: string, format: ImageFormat, opened: Size): Promise<Bitmap> {
+  const bytes = readRegularFile(file, MAX_FILE_BYTES);
+  const { width, height } = measure(file, format, bytes);
+  if (width !== opened.width || height !== opened.height) {
+    throw new GridcastError({
+      file,
+      cause: 'the image changed while it was being read',
+      remedy: 'Try again.',
+    });
+  }
+  try {
+    return await format.decode(bytes);
+  } catch (error) {
+    throw undecodable(file, format, error);
+  }
+}
+
+function undecodable(file: string, { name }: ImageFormat, error: unknown): GridcastError {
+  const { message } = error as Error;
+  if (error instanceof UnsupportedFeature) {
+    return new GridcastError({
+      file,
+      cause: `this ${name} uses ${message}, which gridcast does not read`,
+      remedy: 'Save it as a PNG from an image editor.',
+    });
+  }
+  if (error instanceof RangeError && /allocat|memory/i.test(message)) {
+    return new GridcastError({
+      file,
+      cause: 'there is not enough memory to decode this image',
+      remedy: 'Use a smaller image, or allow the program more memory.',
+    });
+  }
+  return new GridcastError({
+    file,
+    cause: `this ${name} is damaged: ${message}`,
+    remedy: 'Fetch the file again, or save it afresh from an image editor.',
+  });
+}

@@ -1,0 +1,23 @@
+import type { Bitmap } from './bitmap.ts';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A kind of image file that gridcast reads. */
+export interface ImageFormat {
+  readonly name: string;
+  /** The file's first bytes, read as Latin-1. */
+  readonly signature: string;
+  /** How much of the file `measure` needs. Absent where the size may lie anywhere in it. */
+  readonly headerBytes?: number;
+  /** The size of what `decode` would return, without decoding. */
+  measure(bytes: Buffer): Size;
+  decode(bytes: Buffer): Promise<Bitmap>;
+}
+
+/** Thrown for a sound file that uses a part of its format that we lack. Any other error means damage. */
+export class UnsupportedFeature extends Error {}
+
+export const CUT_SHORT = 'the file ends too soon';
