@@ -7,7 +7,7 @@ export const SIZE = 64;
 const WRAP = SIZE - 1;
 const AREA = SIZE * SIZE;
 
-/** What a pattern is made of. Roughness is 0 for glass and about 16 for raw rock. */
+/** What a pattern is made of. Roughness is 0 for glass and about 24 for raw rock. */
 export type Material = readonly [color: Color, roughness: number];
 
 export interface Pattern {
@@ -35,10 +35,6 @@ export class Canvas {
   /** A seeded whole number, both ends included. */
   between(low: number, high: number): number {
     return low + Math.floor(this.random() * (high - low + 1));
-  }
-
-  index(x: number, y: number): number {
-    return (y & WRAP) * SIZE + (x & WRAP);
   }
 
   dot(x: number, y: number, material: number, tone: number): void {

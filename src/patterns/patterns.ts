@@ -1,8 +1,30 @@
 import type { Bitmap, Color } from '../image/bitmap.ts';
 import { Canvas } from './canvas.ts';
-import { bricks, metal, planks, stone } from './masonry.ts';
+import { banner, bars, door, torch } from './fittings.ts';
+import { cobbles, dirt, grass, rubble } from './ground.ts';
+import { bricks, flagstones, marble, mossy, stone } from './masonry.ts';
+import { metal } from './metal.ts';
+import { planks, timber } from './woodwork.ts';
 
-export const PATTERN_NAMES = ['bricks', 'stone', 'planks', 'metal', 'checker'] as const;
+export const PATTERN_NAMES = [
+  'bricks',
+  'stone',
+  'mossy',
+  'rubble',
+  'planks',
+  'timber',
+  'metal',
+  'marble',
+  'flagstones',
+  'cobbles',
+  'dirt',
+  'grass',
+  'door',
+  'bars',
+  'banner',
+  'torch',
+  'checker',
+] as const;
 export type PatternName = (typeof PATTERN_NAMES)[number];
 
 export interface PatternSpec {
@@ -12,7 +34,24 @@ export interface PatternSpec {
   readonly colors?: readonly Color[];
 }
 
-const DRAWN = { bricks, stone, planks, metal };
+const DRAWN = {
+  bricks,
+  stone,
+  mossy,
+  rubble,
+  planks,
+  timber,
+  metal,
+  marble,
+  flagstones,
+  cobbles,
+  dirt,
+  grass,
+  door,
+  bars,
+  banner,
+  torch,
+};
 const CHECKER: readonly Color[] = [
   [222, 216, 200],
   [52, 54, 66],
@@ -47,9 +86,28 @@ export function patternColorCount(name: PatternName): number {
 /** The looks of walls 1, 2, 3… */
 const WALLS: readonly PatternSpec[] = [
   { pattern: 'bricks' },
-  { pattern: 'stone' },
+  {
+    pattern: 'stone',
+    seed: 1,
+    colors: [
+      [76, 96, 168],
+      [40, 44, 72],
+    ],
+  },
   { pattern: 'planks' },
+  { pattern: 'mossy' },
   { pattern: 'metal' },
+  { pattern: 'rubble' },
+  { pattern: 'timber' },
+  { pattern: 'marble' },
+  {
+    pattern: 'bricks',
+    seed: 1,
+    colors: [
+      [122, 78, 142],
+      [66, 56, 76],
+    ],
+  },
 ];
 
 /** The look of `#` or of a wall's number, where the scene gives it none. */

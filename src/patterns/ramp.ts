@@ -6,7 +6,7 @@ export const TONES_PER_SHADE = 8;
 
 /** Per channel: shadows lose red first and so turn cool; highlights gain it first and so turn warm. */
 const SHADOW = [1.04, 1.03, 0.9];
-const HIGHLIGHT = [0.42, 0.38, 0.2];
+const HIGHLIGHT = [100, 76, 28];
 
 /** The few shades in which a colour is drawn, darkest first, as RGBA texels. Tone 0 is the colour itself. */
 export function ramp(color: Color): Int32Array {
@@ -16,7 +16,7 @@ export function ramp(color: Color): Int32Array {
     const tone = (DARKEST + shade * TONES_PER_SHADE) / 100;
     for (let channel = 0; channel < 3; channel++) {
       const value = color[channel];
-      const change = tone < 0 ? value * SHADOW[channel] : value * 0.55 + 200 * HIGHLIGHT[channel];
+      const change = tone < 0 ? value * SHADOW[channel] : value * 0.55 + HIGHLIGHT[channel];
       bytes[shade * 4 + channel] = value + tone * change;
     }
   }
