@@ -1,0 +1,100 @@
+import { type Camera, LENSES, type Pose, type Scene, type View } from '../../src/scene/scene.ts';
+import { Boxes } from './boxes.ts';
+import type { Dice } from './dice.ts';
+
+/** Proposes a view. It need not care whether the eye is in a box. */
+export type ViewMaker = (dice: Dice, scene: Scene) => View;
+
+function anyCamera(dice: Dice): Camera {
+  const lens = dice.pick(LENSES);
+  const widest = lens === 'panorama' ? 360 : 179;
+  return {
+    width: dice.whole(17, 48),
+    height: dice.whole(13, 36),
+    lens,
+    fov: dice.pick([60, 90, widest, dice.between(5, widest), dice.between(40, 120)]),
+    verticalFov: dice.chance(0.3) ? dice.pick([90, dice.between(5, 170)]) : undefined,
+  };
+}
+
+function anyPose(dice: Dice, { grid, wallHeight }: Scene): Pose {
+  return {
+    x: dice.between(0, grid.width),
+    y: dice.between(0, grid.height),
+    z: dice.chance(0.9) ? wallHeight * dice.between(0, 1) : wallHeight * dice.between(1, 2.5),
+    angle: dice.between(-360, 720),
+    pitch: dice.pick([0, dice.between(-30, 30)]),
+  };
+}
+
+function roundPose(dice: Dice, { grid, wallHeight }: Scene): Pose {
+  return {
+    x: dice.whole(-2, grid.width * 2 + 2) / 2,
+    y: dice.whole(-2, grid.height * 2 + 2) / 2,
+    z: dice.pick([0.5, 0.5, 0.5, 0.25, 0, wallHeight, 2]),
+    angle: dice.pick([0, 45, 90, 135, 180, 225, 270, 315]),
+    pitch: dice.pick([0, 0, 0, 45, -45]),
+  };
+}
+
+/** From this far off, on a bearing and at a height of its own, with the map about filling the frame. */
+function lookingAtMap(dice: Dice, { grid }: Scene, distance: number): View {
+  const degrees = (slope: number): number => (Math.atan(slope) * 180) / Math.PI;
+  const angle = dice.pick([dice.whole(0, 7) * 45, dice.between(0, 360)]);
+  const rise = dice.pick([0, dice.between(-0.5, 1)]);
+  const pose = {
+    x: grid.width / 2 - distance * Math.cos((angle * Math.PI) / 180),
+    y: grid.height / 2 + distance * Math.sin((angle * Math.PI) / 180),
+    z: 0.5 + rise * distance,
+    angle,
+    pitch: -degrees(rise),
+  };
+  const fov = degrees(Math.max(grid.width, grid.height) / distance);
+  return { pose, camera: { ...anyCamera(dice), fov, verticalFov: undefined } };
+}
+
+function changing(change: (dice: Dice, scene: Scene) => Partial<Pose>): ViewMaker {
+  return (dice, scene) => ({
+    camera: anyCamera(dice),
+    pose: { ...anyPose(dice, scene), ...change(dice, scene) },
+  });
+}
+
+function sized(size: (dice: Dice) => Pick<Camera, 'width' | 'height'>): ViewMaker {
+  return (dice, scene) => ({
+    camera: { ...anyCamera(dice), ...size(dice), verticalFov: dice.pick([undefined, 60, 90]) },
+    pose: dice.pick([anyPose, roundPose])(dice, scene),
+  });
+}
+
+export const VIEWS = {
+  'any pose': changing(() => ({})),
+  'round poses, on grid lines and corners': changing(roundPose),
+  'an eye a hair from a wall or floor': changing((dice, scene) => {
+    const { x, y, z, angle } = roundPose(dice, scene);
+    const hair = (): number => dice.pick([-1, 1]) * dice.pick([1e-2, 1e-4, 1e-6, 1e-9]);
+    return { x: x + hair(), y: y + hair(), z: z + hair(), angle: angle + dice.pick([0, hair(), 20]) };
+  }),
+  'a steep pitch': changing((dice) => ({
+    pitch: dice.pick([-1, 1]) * dice.pick([dice.between(45, 89), 89, 89.9]),
+  })),
+  'an eye above the roofs': changing((dice, { wallHeight }) => ({
+    z: wallHeight + dice.between(0, 6),
+    pitch: dice.between(-70, 0),
+  })),
+  'an eye under the map': changing((dice) => ({ z: dice.between(-6, 0), pitch: dice.between(0, 70) })),
+  'an eye outside the map': (dice, scene) => lookingAtMap(dice, scene, dice.between(6, 20)),
+  'an eye far outside the map': (dice, scene) => lookingAtMap(dice, scene, dice.pick([100, 1000, 10_000])),
+  'frames down to 1×1': sized((dice) => ({ width: dice.pick([1, 1, 2, 3, 5]), height: dice.whole(1, 4) })),
+  'tall frames': sized((dice) => ({ width: dice.whole(1, 5), height: dice.whole(300, 1100) })),
+  'wide frames': sized((dice) => ({ width: dice.whole(300, 1100), height: dice.whole(1, 5) })),
+} satisfies Record<string, ViewMaker>;
+
+/** The first proposed view whose eye is clear of every box. */
+export function randomView(dice: Dice, scene: Scene, propose: ViewMaker): View {
+  const boxes = new Boxes(scene);
+  for (;;) {
+    const view = propose(dice, scene);
+    if (!boxes.touch(view.pose.x, view.pose.y, view.pose.z)) return view;
+  }
+}
