@@ -1,11 +1,9 @@
 import type { Bitmap, Color } from '../image/bitmap.ts';
 import { randomStream } from '../math/random.ts';
-import { clouds } from './clouds.ts';
-import { DARKEST, LIGHTEST, ramp, TONES_PER_SHADE } from './ramp.ts';
+import { PLAIN_SHADE, ramp, SHADE_BITS } from './ramp.ts';
+import { AREA, reliefFrom, SIZE } from './relief.ts';
 
-export const SIZE = 64;
 const WRAP = SIZE - 1;
-const AREA = SIZE * SIZE;
 
 /** What a pattern is made of. Roughness is 0 for glass and about 24 for raw rock. */
 export type Material = readonly [color: Color, roughness: number];
@@ -23,13 +21,12 @@ export interface Pattern {
 export class Canvas {
   readonly materials = new Uint8Array(AREA);
   readonly tones = new Int16Array(AREA);
-  /** The lumps and hollows of the surface. */
   readonly relief: Int16Array;
   private readonly random: () => number;
 
   constructor(seed: number) {
     this.random = randomStream(seed);
-    this.relief = clouds(SIZE, this.between(1, 0x7fffffff));
+    this.relief = reliefFrom(this.between(0, AREA - 1));
   }
 
   /** A seeded whole number, both ends included. */
@@ -77,15 +74,15 @@ export class Canvas {
     const roughness = materials.map(([, rough]) => rough);
     const { tones, relief, materials: indices } = this;
     const texels = new Int32Array(AREA);
-    for (let at = 0; at < AREA; at++) {
+    const above = relief.slice().copyWithin(SIZE, 0);
+    above.set(relief.subarray(-SIZE));
+    // Locals, because the interpreter reads them faster than a module's constants.
+    const [area, bits, bias] = [AREA, SHADE_BITS, (2 * PLAIN_SHADE + 1) << (SHADE_BITS - 1)];
+    for (let at = 0; at < area; at++) {
       const material = indices[at];
-      const height = relief[at];
       // Lumps are pale, and paler on the slopes that face the light.
-      const slope = height - relief[(at - SIZE) & (AREA - 1)];
-      let tone = tones[at] + (((height + 2 * slope) * roughness[material]) >> 8);
-      if (tone < DARKEST) tone = DARKEST;
-      else if (tone > LIGHTEST) tone = LIGHTEST;
-      texels[at] = ramps[material][((tone - DARKEST) / TONES_PER_SHADE + 0.5) | 0];
+      const grain = ((relief[at] * 3 - above[at] * 2) * roughness[material]) >> 8;
+      texels[at] = ramps[material][(tones[at] + grain + bias) >> bits];
     }
     return { width: SIZE, height: SIZE, data: new Uint8Array(texels.buffer) };
   }

@@ -1,12 +1,13 @@
-import { type Canvas, type Pattern, SIZE } from './canvas.ts';
+import type { Canvas, Pattern } from './canvas.ts';
 import { pits } from './marks.ts';
+import { AREA, SIZE } from './relief.ts';
 
 /** Rounded stones, `across` to a side. A texel belongs to the nearest centre, and is joint where two are as near. */
 function packStones(canvas: Canvas, across: number): void {
   const spacing = SIZE / across;
   const reach = Math.ceil(spacing * 0.75);
   const { materials, tones } = canvas;
-  const nearest = new Int16Array(tones.length).fill(reach * reach);
+  const nearest = new Int16Array(AREA).fill(reach * reach);
   const second = nearest.slice();
   for (let stone = 0; stone < across * across; stone++) {
     const row = Math.floor(stone / across);
@@ -30,13 +31,13 @@ function packStones(canvas: Canvas, across: number): void {
     }
   }
   const joint = Math.round(spacing * 1.4);
-  for (let at = 0; at < tones.length; at++) {
+  for (let at = 0; at < AREA; at++) {
     if (second[at] - nearest[at] >= joint) continue;
     materials[at] = 1;
     tones[at] = -16;
     // The stone below a joint catches the light, and the one above turns away from it.
-    tones[(at + SIZE) & (tones.length - 1)] += 20;
-    tones[(at - SIZE) & (tones.length - 1)] -= 12;
+    tones[(at + SIZE) & (AREA - 1)] += 20;
+    tones[(at - SIZE) & (AREA - 1)] -= 12;
   }
 }
 

@@ -1,6 +1,7 @@
 // Small details that many patterns share.
 
-import { type Canvas, SIZE } from './canvas.ts';
+import type { Canvas } from './canvas.ts';
+import { AREA, SIZE } from './relief.ts';
 
 /** A dark line that wanders downwards, with a lit lip. */
 export function crack(canvas: Canvas, x: number, y: number, length: number): void {
@@ -66,9 +67,9 @@ export function figure(
 /** Spreads patches of a material, first along the dark joints. The higher `level` is, the fewer. */
 export function overgrow(canvas: Canvas, material: number, level: number): void {
   const { materials, tones, relief } = canvas;
-  for (let at = 0; at < tones.length; at++) {
+  for (let at = 0; at < AREA; at++) {
     // The relief is read half a tile away, or every patch would sit on a pale lump.
-    const growth = relief[at ^ (tones.length >> 1)] - tones[at] - level;
+    const growth = relief[at ^ (AREA >> 1)] - tones[at] - level;
     if (growth < 0) continue;
     materials[at] = material;
     tones[at] = (tones[at] >> 1) + (growth < 16 ? -16 : 0);

@@ -1,5 +1,6 @@
-import { type Canvas, type Material, type Pattern, SIZE } from './canvas.ts';
+import type { Canvas, Material, Pattern } from './canvas.ts';
 import { crack, overgrow, pits } from './marks.ts';
+import { SIZE } from './relief.ts';
 
 export const STONE = 0;
 const MORTAR = 1;
@@ -49,7 +50,7 @@ export const mossy: Pattern = {
   materials: [...STONEWORK, [[82, 106, 54], 36]],
   draw(canvas) {
     drawStonework(canvas);
-    overgrow(canvas, MOSS, 52);
+    overgrow(canvas, MOSS, 28);
   },
 };
 

@@ -1,24 +1,28 @@
 import type { Color } from '../image/bitmap.ts';
 
-export const DARKEST = -80;
-export const LIGHTEST = 64;
-export const TONES_PER_SHADE = 8;
+/** A shade spans 2³ tones. */
+export const SHADE_BITS = 3;
+/** Tone 0's place in a ramp. There is room on both sides for any tone, so that looking one up needs no clamp. */
+export const PLAIN_SHADE = 128;
+const DARKEST_SHADE = -10;
+const LIGHTEST_SHADE = 8;
 
 /** Per channel: shadows lose red first and so turn cool; highlights gain it first and so turn warm. */
 const SHADOW = [1.04, 1.03, 0.9];
 const HIGHLIGHT = [100, 76, 28];
 
-/** The few shades in which a colour is drawn, darkest first, as RGBA texels. Tone 0 is the colour itself. */
+/** The few shades in which a colour is drawn, darkest first, as RGBA texels. */
 export function ramp(color: Color): Int32Array {
-  const shades = (LIGHTEST - DARKEST) / TONES_PER_SHADE + 1;
-  const bytes = new Uint8ClampedArray(shades * 4).fill(255);
-  for (let shade = 0; shade < shades; shade++) {
-    const tone = (DARKEST + shade * TONES_PER_SHADE) / 100;
+  const texels = new Int32Array(2 * PLAIN_SHADE);
+  const bytes = new Uint8ClampedArray(texels.buffer).fill(255);
+  for (let shade = DARKEST_SHADE; shade <= LIGHTEST_SHADE; shade++) {
+    const tone = (shade << SHADE_BITS) / 100;
     for (let channel = 0; channel < 3; channel++) {
       const value = color[channel];
       const change = tone < 0 ? value * SHADOW[channel] : value * 0.55 + HIGHLIGHT[channel];
-      bytes[shade * 4 + channel] = value + tone * change;
+      bytes[(PLAIN_SHADE + shade) * 4 + channel] = value + tone * change;
     }
   }
-  return new Int32Array(bytes.buffer);
+  const [darkest, lightest] = [PLAIN_SHADE + DARKEST_SHADE, PLAIN_SHADE + LIGHTEST_SHADE];
+  return texels.fill(texels[darkest], 0, darkest).fill(texels[lightest], lightest);
 }

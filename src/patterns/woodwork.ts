@@ -1,5 +1,6 @@
-import { type Canvas, type Material, type Pattern, SIZE } from './canvas.ts';
+import type { Canvas, Material, Pattern } from './canvas.ts';
 import { bar, crack, figure, rivet } from './marks.ts';
+import { SIZE } from './relief.ts';
 
 export const WOOD: Material = [[134, 88, 50], 10];
 

@@ -1,0 +1,187 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import cssColors from 'color-name';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Canvas } from '../src/patterns/canvas.ts';
+import { builtInWall, drawPattern, PATTERN_NAMES, patternColorCount } from '../src/patterns/patterns.ts';
+import { PLAIN_SHADE, ramp } from '../src/patterns/ramp.ts';
+
+const SEEDED = PATTERN_NAMES.filter((name) => name !== 'checker');
+const RUNS = { seed: 1, numRuns: 20 };
+const upTo = (count) => Array.from({ length: count }, (_, index) => index);
+const texelsOf = (spec) => new Uint32Array(drawPattern(spec).bitmap.data.buffer);
+const difference = (a, b) => a.reduce((sum, value, index) => sum + Math.abs(value - b[index]), 0);
+
+function hash(spec) {
+  const { bitmap, oddBitmap } = drawPattern(spec);
+  const bytes = Buffer.concat(oddBitmap ? [bitmap.data, oddBitmap.data] : [bitmap.data]);
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 12);
+}
+
+// Users keep golden images of these pixels. A new look needs a new name.
+describe('pixels stay the same from release to release', () => {
+  test('patterns, by default and with a seed and a colour', () => {
+    const both = (pattern) => `${hash({ pattern })} ${hash({ pattern, seed: 7, colors: [[40, 90, 200]] })}`;
+    expect(Object.fromEntries(PATTERN_NAMES.map((name) => [name, both(name)]))).toMatchInlineSnapshot(`
+      {
+        "banner": "9fa9f04a38bd f9585a0cb9fc",
+        "bars": "88cd07c7fe53 e9f1a6453faf",
+        "bricks": "f3dfd8524073 51132f3ac2db",
+        "checker": "73c6692ea7cf c0f9bcc29cf8",
+        "cobbles": "4d319ed0ff68 47b24c65895c",
+        "dirt": "ec16d5bc7974 b4af2ed5bc98",
+        "door": "3e8d46c28056 f4232554f8d3",
+        "flagstones": "d39551d806b8 fc403ff6c8ca",
+        "grass": "ec8f26f91e3b f2197b2b469a",
+        "marble": "37101b409812 c105441a1ec8",
+        "metal": "13885cd16cf0 e78d9d52e038",
+        "mossy": "5b5eafd6c3f0 27f9f55fc47a",
+        "planks": "0bb14fa8af12 17cbda5f68be",
+        "rubble": "92afce2d747e 05334c50d932",
+        "stone": "b5904c8e93c6 8a830c7a571e",
+        "timber": "7fb56d2e7797 b0c92b8a6dc3",
+        "torch": "7c9b99749ece cba1d14b0bce",
+      }
+    `);
+  });
+
+  test('built-in walls', () => {
+    expect([...'#123456789'].map((symbol) => hash(builtInWall(symbol)))).toMatchInlineSnapshot(`
+      [
+        "b5904c8e93c6",
+        "f3dfd8524073",
+        "2115431ac609",
+        "0bb14fa8af12",
+        "5b5eafd6c3f0",
+        "13885cd16cf0",
+        "92afce2d747e",
+        "7fb56d2e7797",
+        "37101b409812",
+        "380232271b19",
+      ]
+    `);
+  });
+});
+
+describe.each(SEEDED)('%s', (pattern) => {
+  test('is an opaque 64×64 picture that its seed decides', () => {
+    fc.assert(
+      fc.property(fc.integer(), (seed) => {
+        const { bitmap, oddBitmap } = drawPattern({ pattern, seed });
+        expect([bitmap.width, bitmap.height, bitmap.data.length, oddBitmap]).toEqual([
+          64,
+          64,
+          16384,
+          undefined,
+        ]);
+        expect(bitmap.data.every((byte, index) => index % 4 < 3 || byte === 255)).toBe(true);
+        const first = hash({ pattern, seed });
+        expect(hash({ pattern, seed: seed ^ 1 })).not.toBe(first);
+        expect(hash({ pattern, seed })).toBe(first);
+      }),
+      RUNS,
+    );
+  });
+
+  test('shows every colour that it is given, and no other', () => {
+    const count = patternColorCount(pattern);
+    const colors = upTo(count).map((index) => [40 + 30 * index, 200 - 25 * index, 90]);
+    const ramps = colors.map((color) => new Set(new Uint32Array(ramp(color).buffer)));
+    for (const seed of upTo(20)) {
+      const texels = [...new Set(texelsOf({ pattern, seed, colors }))];
+      const used = new Set(texels.map((texel) => ramps.findIndex((shades) => shades.has(texel))));
+      expect([...used].sort()).toEqual(upTo(count));
+    }
+  });
+});
+
+// The others have a joint or a threshold along the edge, where a step is meant.
+test.each(['bricks', 'stone', 'mossy', 'rubble', 'planks', 'timber', 'cobbles', 'dirt', 'grass'])(
+  '%s changes about as much across its edges as inside',
+  (pattern) => {
+    const pictures = upTo(12).map((seed) => drawPattern({ pattern, seed }).bitmap.data);
+    for (const [across, along] of [
+      [4, 256],
+      [256, 4],
+    ]) {
+      const line = (n) =>
+        pictures.flatMap((data) => upTo(64).map((k) => data[(n % 64) * across + k * along + 1]));
+      const steps = upTo(64).map((n) => difference(line(n), line(n + 1)));
+      expect(steps[63]).toBeLessThan(1.15 * Math.max(...steps.slice(0, 63)));
+    }
+  },
+);
+
+test('what is drawn over an edge of the canvas comes back at the other side', () => {
+  const place = fc.integer({ min: -70, max: 130 });
+  const side = fc.integer({ min: 1, max: 64 });
+  fc.assert(
+    fc.property(place, place, side, side, (x, y, width, height) => {
+      const canvas = new Canvas(0);
+      canvas.fill(x, y, width, height, 1, 5);
+      canvas.shade(x, y, width, height, 2);
+      const inside = upTo(4096).map((at) =>
+        Number((at - x + 192) % 64 < width && ((at >> 6) - y + 192) % 64 < height),
+      );
+      expect([...canvas.materials]).toEqual(inside);
+      expect([...canvas.tones]).toEqual(inside.map((covered) => covered * 7));
+    }),
+    RUNS,
+  );
+});
+
+test.each(['door', 'bars', 'banner', 'torch'])(
+  '%s meets stone of the same seed without a seam',
+  (pattern) => {
+    const edges = (spec) => texelsOf(spec).filter((_, at) => (at + 4) % 64 < 8);
+    for (const seed of upTo(5)) expect(edges({ pattern, seed })).toEqual(edges({ pattern: 'stone', seed }));
+  },
+);
+
+test('a ramp runs from dark to light through the colour itself', () => {
+  fc.assert(
+    fc.property(fc.tuple(fc.nat(255), fc.nat(255), fc.nat(255)), (color) => {
+      const bytes = new Uint8Array(ramp(color).buffer);
+      expect([...bytes.subarray(PLAIN_SHADE * 4, PLAIN_SHADE * 4 + 4)]).toEqual([...color, 255]);
+      expect(bytes.every((byte, index) => index < 4 || byte >= bytes[index - 4])).toBe(true);
+    }),
+    RUNS,
+  );
+});
+
+test('colours that are left out keep their defaults', () => {
+  const { bitmap, oddBitmap } = drawPattern({ pattern: 'checker', colors: [[1, 2, 3]] });
+  expect(bitmap).toEqual({ width: 1, height: 1, data: Uint8Array.of(1, 2, 3, 255) });
+  expect(oddBitmap).toEqual(drawPattern({ pattern: 'checker' }).oddBitmap);
+
+  const red = texelsOf({ pattern: 'bricks' });
+  const mortar = texelsOf({ pattern: 'bricks', colors: [[0, 0, 255]] }).filter(
+    (texel, at) => texel === red[at],
+  );
+  // There are 32 bricks of 15 × 7, and each corner may lack a texel.
+  expect(mortar.length).toBeGreaterThanOrEqual(4096 - 32 * 15 * 7);
+  expect(mortar.length).toBeLessThanOrEqual(4096 - 32 * (15 * 7 - 4));
+});
+
+test('walls 1 to 9 differ in their mean colour, and higher numbers repeat them', () => {
+  const means = upTo(9).map((index) => {
+    const { data } = drawPattern(builtInWall(String(index + 1))).bitmap;
+    return upTo(3).map((channel) => upTo(4096).reduce((sum, at) => sum + data[at * 4 + channel], 0) / 4096);
+  });
+  for (const a of upTo(9))
+    for (const b of upTo(a)) expect(difference(means[a], means[b])).toBeGreaterThan(20);
+  expect(['10', '18', '901'].map(builtInWall)).toEqual(['1', '9', '1'].map(builtInWall));
+});
+
+test('no name is also a colour', () => {
+  expect(PATTERN_NAMES.filter((name) => name in cssColors)).toEqual([]);
+});
+
+test('the manual lists each pattern with its colours', () => {
+  const manual = readFileSync(new URL('../docs/patterns.md', import.meta.url), 'utf8');
+  const rows = [...manual.slice(manual.indexOf('| pattern |')).matchAll(/^\| `(\w+)` \|.*\| (.*) \|$/gm)];
+  expect(rows.map(([, name, colors]) => [name, colors.split(',').length])).toEqual(
+    PATTERN_NAMES.map((name) => [name, patternColorCount(name)]),
+  );
+});
