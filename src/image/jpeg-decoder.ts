@@ -13,17 +13,24 @@ interface Header extends Size {
   readonly orientation: Orientation | undefined;
   /** Whether its three channels are red, green and blue, not the usual luma and chroma. */
   readonly isRgb: boolean;
+  /** Each channel's name, sampling factors and quantisation table: a view of the file's bytes. */
+  readonly channels: Buffer;
+  readonly restartsInProgressiveScans: boolean;
 }
 
 const START_OF_SCAN = 0xda;
 const END_OF_IMAGE = 0xd9;
+const RESTART_INTERVAL = 0xdd;
 const JFIF = 0xe0;
 const EXIF = 0xe1;
 const ADOBE = 0xee;
 /** Each way of coding has its own marker for the frame header. */
-const HUFFMAN_FRAMES = [0xc0, 0xc1, 0xc2];
+const PROGRESSIVE_FRAME = 0xc2;
+const HUFFMAN_FRAMES = [0xc0, 0xc1, PROGRESSIVE_FRAME];
 const LOSSLESS_FRAMES = [0xc3, 0xc7, 0xcb, 0xcf];
 const ARITHMETIC_FRAMES = [0xc9, 0xca, 0xcd, 0xce];
+const CHANNEL_BYTES = 3;
+const NO_SUBSAMPLING = 0x11;
 /** jpeg-js holds each sample as a 32-bit coefficient and as two bytes; there are up to four, and the result. */
 const WORKING_BYTES_A_PIXEL = 4 * 6 + 4;
 /** Blocks are padded to a multiple of at most this many pixels. */
@@ -35,17 +42,25 @@ function measure(bytes: Buffer): Size {
 }
 
 async function decode(bytes: Buffer): Promise<Bitmap> {
-  const { width, height, orientation, isRgb } = readHeader(bytes);
+  const { width, height, orientation, isRgb, channels, restartsInProgressiveScans } = readHeader(bytes);
+  // jpeg-js reads past the end of a one-channel scan that has restart markers, if the channel is padded for
+  // subsampling. A lone channel's sampling factors mean nothing, so grey images can do without them.
+  if (channels.length === CHANNEL_BYTES) channels[1] = NO_SUBSAMPLING;
   const { default: jpeg } = await import('jpeg-js');
   // Its default caps refuse large textures. These allow the size that the caller has seen, and no more.
   const paddedPixels = (width + LARGEST_BLOCK) * (height + LARGEST_BLOCK);
-  const { data } = jpeg.decode(bytes, {
-    useTArray: true,
-    colorTransform: isRgb ? false : undefined,
-    maxResolutionInMP: paddedPixels / 1e6,
-    maxMemoryUsageInMB: 1 + (paddedPixels * WORKING_BYTES_A_PIXEL) / 1e6,
-  });
-  return orient({ width, height, data }, orientation);
+  try {
+    const { data } = jpeg.decode(bytes, {
+      useTArray: true,
+      colorTransform: isRgb ? false : undefined,
+      maxResolutionInMP: paddedPixels / 1e6,
+      maxMemoryUsageInMB: 1 + (paddedPixels * WORKING_BYTES_A_PIXEL) / 1e6,
+    });
+    return orient({ width, height, data }, orientation);
+  } catch (error) {
+    if (!restartsInProgressiveScans || error instanceof RangeError) throw error;
+    throw new UnsupportedFeature('a layout of restart markers in progressive scans');
+  }
 }
 
 function readHeader(bytes: Buffer): Header {
@@ -66,13 +81,16 @@ function readHeader(bytes: Buffer): Header {
 
   const exif = find([EXIF], 'Exif\0\0');
   const adobeTransform = find([ADOBE], 'Adobe')?.[6];
-  const channelNames = String.fromCharCode(frame[6], frame[9], frame[12]);
+  const channels = frame.subarray(6);
+  const channelNames = String.fromCharCode(...channels.filter((_, index) => index % CHANNEL_BYTES === 0));
   const saysRgb = adobeTransform === undefined ? channelNames === 'RGB' : adobeTransform === 0;
   return {
     width: frame.readUInt16BE(3),
     height: frame.readUInt16BE(1),
     orientation: exif && readOrientation(exif),
     isRgb: saysRgb && !find([JFIF], 'JFIF\0'),
+    channels,
+    restartsInProgressiveScans: Boolean(find([PROGRESSIVE_FRAME]) && find([RESTART_INTERVAL])),
   };
 }
 

@@ -1,0 +1,160 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { basename, join } from 'node:path';
+import { buffer, text } from 'node:stream/consumers';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { writeToStdout } from '../../src/files/descriptor.ts';
+import { removeTemporaries, temporaryFor } from '../../src/files/temporary.ts';
+import { createExclusively, writeAtomically } from '../../src/files/write.ts';
+import { scratchFolder } from './scratch.ts';
+
+vi.mock('node:fs', async (original) => {
+  const real = await original();
+  return { ...real, writeSync: vi.fn(real.writeSync), linkSync: vi.fn(real.linkSync) };
+});
+afterEach(() => vi.resetAllMocks());
+
+const writeText = (file, content) => writeAtomically(file, (write) => write(Buffer.from(content)));
+const contents = (folder) =>
+  Object.fromEntries(
+    fs.readdirSync(folder).map((name) => [name, fs.readFileSync(join(folder, name), 'utf8')]),
+  );
+const failWith = (code) => () => {
+  throw Object.assign(new Error(code), { code, syscall: 'write' });
+};
+
+describe('writeAtomically', () => {
+  test('the old file stands until the new one is whole', () => {
+    const folder = scratchFolder();
+    const file = join(folder, 'a.png');
+    writeText(file, 'old');
+    writeAtomically(file, (write) => {
+      write(Buffer.from('ne'));
+      expect(fs.readdirSync(folder).sort()).toEqual([expect.stringMatching(/^\.gridcast-.*\.tmp$/), 'a.png']);
+      expect(fs.readFileSync(file, 'utf8')).toBe('old');
+      write(Buffer.from('w'));
+    });
+    expect(contents(folder)).toEqual({ 'a.png': 'new' });
+  });
+
+  test('a full disk or a failing producer loses nothing and leaves nothing', () => {
+    const folder = scratchFolder();
+    const file = join(folder, 'a.png');
+    writeText(file, 'old');
+    fs.writeSync.mockImplementationOnce(failWith('ENOSPC'));
+    expect(() => writeText(file, 'new')).toThrow(`${file}: the disk is full`);
+    expect(() => writeAtomically(file, () => JSON.parse('{'))).toThrow(SyntaxError);
+    expect(contents(folder)).toEqual({ 'a.png': 'old' });
+  });
+
+  test('carries on after a full pipe and a short write', () => {
+    const folder = scratchFolder();
+    fs.writeSync
+      .mockImplementationOnce(failWith('EAGAIN'))
+      .mockImplementationOnce((descriptor, bytes, offset) => fs.writeSync(descriptor, bytes, offset, 2));
+    writeText(join(folder, 'a'), 'abcdef');
+    expect(contents(folder)).toEqual({ a: 'abcdef' });
+  });
+
+  test('takes the longest name there is', () => {
+    const folder = scratchFolder();
+    const name = `${'é'.repeat(125)}a.png`;
+    writeText(join(folder, name), 'x');
+    expect(contents(folder)).toEqual({ [name]: 'x' });
+  });
+
+  test('says what is wrong with the path', () => {
+    const folder = scratchFolder();
+    expect(() => writeText(folder, 'x')).toThrow('this is a folder');
+    expect(() => writeText(join(folder, 'no', 'a.png'), 'x')).toThrow('a.png: its folder does not exist');
+  });
+});
+
+describe.skipIf(process.platform === 'win32')('special targets', () => {
+  test('a private file stays private', () => {
+    const file = join(scratchFolder(), 'a.png');
+    fs.writeFileSync(file, 'old', { mode: 0o600 });
+    writeText(file, 'new');
+    expect(fs.statSync(file).mode & 0o777).toBe(0o600);
+  });
+
+  test('links are followed as the system follows them, whether or not the file exists', () => {
+    const folder = scratchFolder();
+    fs.mkdirSync(join(folder, 'deep/inner'), { recursive: true });
+    fs.symlinkSync('deep/inner', join(folder, 'shortcut'));
+    fs.symlinkSync('../real.png', join(folder, 'deep/inner/link.png'));
+    for (const content of ['first', 'second']) {
+      writeText(join(folder, 'shortcut/link.png'), content);
+      expect(fs.readFileSync(join(folder, 'deep/real.png'), 'utf8')).toBe(content);
+    }
+    fs.symlinkSync('loop', join(folder, 'loop'));
+    expect(() => writeText(join(folder, 'loop'), 'x')).toThrow('go round in a circle');
+  });
+
+  test('a named pipe is written to, not replaced', async () => {
+    const pipe = join(scratchFolder(), 'pipe');
+    await once(spawn('mkfifo', [pipe]), 'exit');
+    const received = text(spawn('cat', [pipe], { timeout: 5000 }).stdout);
+    writeText(pipe, 'through');
+    expect(await received).toBe('through');
+    expect(fs.statSync(pipe).isFIFO()).toBe(true);
+  });
+
+  test('a file that the shell opened for appending is appended to', () => {
+    const folder = scratchFolder();
+    fs.writeFileSync(join(folder, 'log'), 'old ');
+    const descriptor = fs.openSync(join(folder, 'log'), 'a');
+    writeText(`/dev/fd/${descriptor}`, 'new');
+    fs.closeSync(descriptor);
+    expect(contents(folder)).toEqual({ log: 'old new' });
+  });
+});
+
+test.each([true, false])('createExclusively never replaces (hard links: %s)', (hasLinks) => {
+  if (!hasLinks) fs.linkSync.mockImplementation(failWith('EPERM'));
+  const folder = scratchFolder();
+  createExclusively(join(folder, 'a'), 'première');
+  expect(() => createExclusively(join(folder, 'a'), 'second')).toThrow('already exists');
+  fs.writeSync.mockImplementationOnce(failWith('ENOSPC'));
+  expect(() => createExclusively(join(folder, 'b'), 'third')).toThrow('the disk is full');
+  expect(contents(folder)).toEqual({ a: 'première' });
+});
+
+test("removeTemporaries takes this process's, and another's only for a named target", () => {
+  const folder = scratchFolder();
+  const foreign = (name) => basename(temporaryFor(name)).replace(`.${process.pid}-`, `.${process.pid + 1}-`);
+  const [first, second] = [foreign('1.png'), foreign('2.png')];
+  const mine = basename(temporaryFor('3.png'));
+  for (const name of [first, second, mine, '.gridcast-notes.tmp']) fs.writeFileSync(join(folder, name), '');
+  removeTemporaries(folder);
+  expect(contents(folder)).toEqual({ [first]: '', [second]: '', '.gridcast-notes.tmp': '' });
+  removeTemporaries(folder, [join(folder, '1.png')]);
+  expect(contents(folder)).toEqual({ [second]: '', '.gridcast-notes.tmp': '' });
+});
+
+describe('writeToStdout', () => {
+  const SIZE = 4_000_000;
+  const module = new URL('../../src/files/descriptor.ts', import.meta.url).href;
+  // Touching process.stdout makes its pipe non-blocking.
+  const script = `import { writeToStdout } from ${JSON.stringify(module)};
+    process.stdout; process.exitCode = writeToStdout(Buffer.alloc(${SIZE}, 7)) ? 0 : 9;`;
+  const start = () => spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script]);
+
+  test('delivers more than a pipe holds', { timeout: 30_000 }, async () => {
+    const child = start();
+    const [bytes, [code]] = await Promise.all([buffer(child.stdout), once(child, 'exit')]);
+    expect([code, bytes.equals(Buffer.alloc(SIZE, 7))]).toEqual([0, true]);
+  });
+
+  test('tells a closed pipe', { timeout: 30_000 }, async () => {
+    const child = start();
+    child.stdout.destroy();
+    expect((await once(child, 'exit'))[0]).toBe(9);
+  });
+
+  test('reports other trouble', () => {
+    fs.writeSync.mockImplementationOnce(failWith('ENOSPC'));
+    expect(() => writeToStdout(Buffer.from('x'))).toThrow('standard output: the disk is full');
+  });
+});

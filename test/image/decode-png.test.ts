@@ -1,0 +1,159 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32, deflateSync } from 'node:zlib';
+import sharp from 'sharp';
+import { describe, expect, test } from 'vitest';
+import { GridcastError } from '../../src/errors.ts';
+import { openImage } from '../../src/image/decode.ts';
+import { encodeStamp, readStamp, STAMP_CHUNK } from '../../src/image/stamp.ts';
+import { scratchFolder } from '../files/scratch.ts';
+
+const word = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+
+function chunk(type, data = []) {
+  const body = Buffer.concat([Buffer.from(type), Buffer.from(data)]);
+  return Buffer.concat([word(data.length), body, word(crc32(body))]);
+}
+
+/** `rows` includes each row's filter byte. */
+function png({
+  width = 2,
+  height = 1,
+  depth = 8,
+  colorType = 0,
+  interlace = 0,
+  chunks = [],
+  rows = [0, 10, 20],
+}) {
+  return Buffer.concat([
+    Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
+    chunk('IHDR', [...word(width), ...word(height), depth, colorType, 0, 0, interlace]),
+    ...chunks,
+    chunk('IDAT', deflateSync(Buffer.from(rows))),
+    chunk('IEND'),
+  ]);
+}
+
+function saved(bytes, file = join(scratchFolder(), 'wall.png')) {
+  writeFileSync(file, bytes);
+  return file;
+}
+
+const pixels = async (bytes) => [...(await openImage(saved(bytes)).decode()).data];
+const TWO_GREYS = [10, 10, 10, 255, 20, 20, 20, 255];
+
+describe('sound files', () => {
+  test('bytes after the end, gamma and a broken comment change nothing', async () => {
+    expect(await pixels(Buffer.concat([png({}), Buffer.from('\r\nIEND')]))).toEqual(TWO_GREYS);
+    expect(await pixels(png({ chunks: [chunk('gAMA', word(100_000))] }))).toEqual(TWO_GREYS);
+    expect(await pixels(png({ chunks: [chunk('tEXt', 'a\0b').fill(0, 11)] }))).toEqual(TWO_GREYS);
+  });
+
+  test('every 16-bit sample goes to the nearest 8-bit one', async () => {
+    const samples = Array.from({ length: 65_536 }, (_, sample) => sample);
+    const rows = [0, ...samples.flatMap((sample) => [sample >> 8, sample & 255])];
+    const reds = (await pixels(png({ width: 65_536, depth: 16, rows }))).filter(
+      (_, index) => index % 4 === 0,
+    );
+    expect(reds).toEqual(samples.map((sample) => Math.round(sample / 257)));
+  });
+
+  test.each([
+    ['grey', { chunks: [chunk('tRNS', [0, 20])] }, [255, 0]],
+    ['2-bit grey', { depth: 2, rows: [0, 0b1101_0000], chunks: [chunk('tRNS', [255, 255])] }, [0, 255]],
+    ['16-bit grey', { depth: 16, rows: [0, 1, 2, 1, 3], chunks: [chunk('tRNS', [1, 2])] }, [0, 255]],
+    [
+      'RGB',
+      { colorType: 2, rows: [0, 1, 2, 3, 1, 2, 4], chunks: [chunk('tRNS', [0, 1, 0, 2, 0, 4])] },
+      [255, 0],
+    ],
+    [
+      'a palette',
+      { colorType: 3, rows: [0, 1, 0], chunks: [chunk('PLTE', 'abcdef'), chunk('tRNS', [77])] },
+      [255, 77],
+    ],
+  ])('transparency in %s', async (_, layout, alphas) => {
+    expect((await pixels(png(layout))).filter((_, index) => index % 4 === 3)).toEqual(alphas);
+  });
+
+  test.each([false, true])('odd sizes (interlaced: %s)', async (progressive) => {
+    for (const [width, height] of [
+      [1, 1],
+      [1, 9],
+      [9, 1],
+      [13, 7],
+    ]) {
+      const data = Buffer.from(Array.from({ length: width * height * 4 }, (_, index) => index * 37 + 1));
+      const bytes = await sharp(data, { raw: { width, height, channels: 4 } })
+        .png({ progressive })
+        .toBuffer();
+      expect(await pixels(bytes)).toEqual([...data]);
+    }
+  });
+});
+
+describe('damaged files', () => {
+  test.each([
+    ['too little pixel data for its size of 2×2', { height: 2 }],
+    ['too little pixel data', { height: 2, interlace: 1 }],
+    ['too little pixel data', { width: 100_000, height: 100_000 }],
+    ['too much pixel data', { rows: Buffer.alloc(1e6) }],
+    ['too much pixel data', { rows: Buffer.alloc(1e6), interlace: 1 }],
+    ['a size of 0×1', { width: 0 }],
+    ['no colour type 2 with 4 bits', { colorType: 2, depth: 4 }],
+    ['unknown encoding', { interlace: 2 }],
+    ['palette is missing', { colorType: 3 }],
+    ['index 10 not in palette', { colorType: 3, chunks: [chunk('PLTE', 'abc')] }],
+    ['unexpected IHDR', { chunks: [png({ width: 9999 }).subarray(8, 33)] }],
+    ['tRNS chunk has the wrong checksum', { chunks: [chunk('tRNS', [0, 20]).fill(0, 10)] }],
+    ['filter type', { rows: [9, 1, 2] }],
+  ])('%s', async (cause, layout) => {
+    await expect(pixels(png(layout))).rejects.toThrow(
+      new RegExp(`wall.png: this PNG is damaged: .*${cause}`),
+    );
+  });
+
+  test('a file cut anywhere is refused', async () => {
+    const whole = png({});
+    for (let length = 0; length < whole.length; length++) {
+      await expect(pixels(whole.subarray(0, length))).rejects.toThrow(GridcastError);
+    }
+  });
+
+  test('the size is known without decoding, and must still hold when decoding', async () => {
+    const file = saved(png({ width: 100_000, height: 7 }));
+    const image = openImage(file);
+    expect(image).toMatchObject({ width: 100_000, height: 7 });
+    saved(png({}), file);
+    await expect(image.decode()).rejects.toThrow('changed while it was being read');
+  });
+
+  test.each([
+    ['', 'the file is empty'],
+    ['GIF89a', 'a GIF image'],
+    ['RIFF\n\0\0\0WEBPVP8 ', 'a WebP image'],
+    ['version https://git-lfs.github.com/spec/v1\n', 'a Git LFS pointer'],
+    ['\n<!DOCTYPE html><svg>', 'a web page'],
+    ['<?xml version="1.0"?>\n<svg>', 'an SVG drawing'],
+    [png({}).toString(), 'saved as text'],
+    ['hello', 'not a PNG or JPEG image'],
+  ])('says what a file really is (%#)', (content, cause) => {
+    expect(() => openImage(saved(content))).toThrow(cause);
+  });
+});
+
+describe('readStamp', () => {
+  const stamp = (role) => chunk(STAMP_CHUNK, encodeStamp({ role }));
+
+  test.each(['still', 'frame', 'golden'])('finds a %s', (role) => {
+    expect(readStamp(saved(png({ chunks: [stamp(role)] })))).toEqual({ role });
+  });
+
+  test('finds none in anything else', () => {
+    const others = [[], [stamp('poster')], [chunk('tEXt', 'gridcast still')], [stamp('still').fill(0, 22)]];
+    for (const chunks of others) expect(readStamp(saved(png({ chunks })))).toBeUndefined();
+    expect(readStamp(saved(png({ chunks: [stamp('still')] }).fill(0, 0, 8)))).toBeUndefined();
+    expect(readStamp(scratchFolder())).toBeUndefined();
+    expect(readStamp(join(scratchFolder(), 'gone.png'))).toBeUndefined();
+  });
+});
