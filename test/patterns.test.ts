@@ -26,12 +26,12 @@ describe('pixels stay the same from release to release', () => {
     expect(Object.fromEntries(PATTERN_NAMES.map((name) => [name, both(name)]))).toMatchInlineSnapshot(`
       {
         "banner": "9fa9f04a38bd f9585a0cb9fc",
-        "bars": "88cd07c7fe53 e9f1a6453faf",
+        "bars": "abca4374447e 01d554d16bd7",
         "bricks": "f3dfd8524073 51132f3ac2db",
         "checker": "73c6692ea7cf c0f9bcc29cf8",
         "cobbles": "4d319ed0ff68 47b24c65895c",
         "dirt": "ec16d5bc7974 b4af2ed5bc98",
-        "door": "3e8d46c28056 f4232554f8d3",
+        "door": "f45abb32d87a ab9564169a12",
         "flagstones": "d39551d806b8 fc403ff6c8ca",
         "grass": "ec8f26f91e3b f2197b2b469a",
         "marble": "37101b409812 c105441a1ec8",

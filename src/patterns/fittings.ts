@@ -41,9 +41,11 @@ function archway(canvas: Canvas, drawInside: () => void): void {
   drawInside();
   for (let y = 0; y < SIZE; y++) {
     const half = halfSpan(ARCH.inner, y);
+    // The arch throws a shadow inwards, deepest at the top and on the left.
     const lit = halfSpan(ARCH.inner, y - 3);
-    canvas.shade(MIDDLE - half, y, half - lit + 3, 1, -32);
-    canvas.shade(MIDDLE + lit - 1, y, half - lit + 1, 1, -32);
+    const [left, right] = [half - Math.max(0, lit - 3), half - Math.max(0, lit - 1)];
+    canvas.shade(MIDDLE - half, y, left, 1, -32);
+    canvas.shade(MIDDLE + half - right, y, right, 1, -32);
     for (const start of [y * SIZE, y * SIZE + MIDDLE + half]) {
       canvas.materials.set(wall.materials.subarray(start, start + MIDDLE - half), start);
       canvas.tones.set(wall.tones.subarray(start, start + MIDDLE - half), start);
