@@ -1,0 +1,60 @@
+import { cos, sin, tan } from '../math/trig.ts';
+import type { Pose } from '../scene/scene.ts';
+import type { Optics } from './lens.ts';
+
+/** 2⁻²⁰ of a row: more than any rounding error, so rays exactly on an edge all fall below it. */
+const TIE_BREAK = 1 / 1_048_576;
+
+/** The rays of one column: they share a line on the map, and fan out upwards and downwards. */
+export class Fan {
+  // Fields that hold fractions start as NaN, so that the engine stores them as plain doubles from the first.
+  readonly eyeX: number = Number.NaN;
+  readonly eyeY: number = Number.NaN;
+  readonly eyeZ: number = Number.NaN;
+  /** The view direction. */
+  readonly aheadX: number = Number.NaN;
+  readonly aheadY: number = Number.NaN;
+  /** The column's direction on the map: depth t is at eye + t · (x, y). */
+  x = Number.NaN;
+  y = Number.NaN;
+  /** The row number, fractional, whose ray is level. */
+  private readonly horizon: number = Number.NaN;
+  private readonly rowsPerUnit: number = Number.NaN;
+
+  constructor(
+    readonly optics: Optics,
+    pose: Pose,
+  ) {
+    this.eyeX = pose.x;
+    this.eyeY = pose.y;
+    this.eyeZ = pose.z;
+    this.aheadX = cos(pose.angle);
+    this.aheadY = -sin(pose.angle);
+    this.rowsPerUnit = optics.rowsPerUnit;
+    this.horizon = optics.height / 2 - 0.5 + optics.rowsPerUnit * tan(pose.pitch);
+  }
+
+  turnTo(column: number): void {
+    const ahead = this.optics.ahead[column];
+    const right = this.optics.right[column];
+    this.x = this.aheadX * ahead - this.aheadY * right;
+    this.y = this.aheadY * ahead + this.aheadX * right;
+  }
+
+  /** How far a row's ray rises for each unit of depth. */
+  slopeOf(row: number): number {
+    return (this.horizon - row) / this.rowsPerUnit;
+  }
+
+  /** How many rows tall one unit is at depth `t`. It stays finite at the eye, so that no row is NaN. */
+  scaleAt(t: number): number {
+    return this.rowsPerUnit / (t + 1e-100);
+  }
+
+  /** The first row whose ray passes below height `z` where a unit is `scale` rows tall, within the frame. */
+  rowBelow(z: number, scale: number): number {
+    const row = this.horizon - TIE_BREAK - (z - this.eyeZ) * scale;
+    const { height } = this.optics;
+    return row <= 0 ? 0 : row >= height ? height : Math.ceil(row) | 0;
+  }
+}

@@ -1,0 +1,18 @@
+// A label says in 30 bits which surface a pixel shows: a kind of thing, its face, and where it is.
+
+/** Faces of a box. The first four are in the order of `FACES`. */
+export const NORTH: number = 0;
+export const EAST: number = 1;
+export const SOUTH: number = 2;
+export const WEST: number = 3;
+export const TOP: number = 4;
+export const UNDERSIDE: number = 5;
+
+export const BACKGROUND = 0;
+export const GROUND = 1;
+export const CEILING = 2;
+
+/** `place` is a cell's index in the grid. */
+export function makeLabel(kind: number, face: number, place: number): number {
+  return (kind << 27) | (face << 24) | place;
+}

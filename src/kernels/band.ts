@@ -1,0 +1,118 @@
+// Fills a band of rows from the columns' spans: four columns at a time into strips, which are then
+// turned on their side.
+
+import {
+  COLUMN_BYTES,
+  COLUMN_FIRST,
+  COLUMN_REACH,
+  IS_BACKDROP,
+  IS_LEVEL,
+  IS_SHADED,
+  LANES,
+  SPAN_DEPTH,
+  SPAN_FLAGS,
+  SPAN_NEXT,
+  SPAN_TO,
+  STRIP_BYTES,
+} from './layout';
+import { fetchTexels } from './texels';
+import { fog, shade } from './tint';
+
+let columns: usize = 0;
+let columnCount: i32 = 0;
+let strips: usize = 0;
+let slopes: usize = 0;
+let inverseSlopes: usize = 0;
+let roughInverseSlopes: usize = 0;
+
+/** The three tables have an entry for each row: two of doubles, and one of floats. */
+export function setFrame(
+  firstColumn: usize,
+  width: i32,
+  scratch: usize,
+  slopeTable: usize,
+  inverseTable: usize,
+  roughInverseTable: usize,
+): void {
+  columns = firstColumn;
+  columnCount = width;
+  strips = scratch;
+  slopes = slopeTable;
+  inverseSlopes = inverseTable;
+  roughInverseSlopes = roughInverseTable;
+}
+
+let sideShade: i32 = 256;
+let fogColor: i32 = 0;
+let fogOffset: f32 = 0;
+let fogRate: f32 = 0;
+
+/** Fog's weight is `offset + rate · distance`. A rate of 0 is no fog. */
+export function setAtmosphere(brightness: i32, color: i32, offset: f32, rate: f32): void {
+  sideShade = brightness;
+  fogColor = color;
+  fogOffset = offset;
+  fogRate = rate;
+}
+
+function paint(span: usize, column: usize, row: i32, strip: usize, end: usize): void {
+  const flags = load<i32>(span, SPAN_FLAGS);
+  fetchTexels(span, (flags & IS_LEVEL ? inverseSlopes : slopes) + row * 8, strip, end);
+  if (flags & IS_SHADED) shade(strip, end, sideShade);
+  if (fogRate !== 0 && !(flags & IS_BACKDROP)) {
+    const rate = fogRate * load<f32>(column, COLUMN_REACH) * load<f32>(span, SPAN_DEPTH);
+    const level = (flags & IS_LEVEL) !== 0;
+    fog(
+      strip,
+      end,
+      fogColor,
+      roughInverseSlopes + row * 4,
+      level ? fogOffset : fogOffset + rate,
+      level ? rate : 0,
+    );
+  }
+}
+
+/** Spans go top to bottom, so each one paints over what the one above it ran over. */
+function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {
+  let span = load<usize>(column, COLUMN_FIRST);
+  let row = top;
+  while (row < bottom) {
+    const spanEnd = load<i32>(span, SPAN_TO);
+    const to = min(spanEnd, bottom);
+    paint(span, column, row, strip + (row - top) * 4, strip + (to - top) * 4);
+    if (to === spanEnd) span = load<usize>(span, SPAN_NEXT);
+    row = to;
+  }
+  store<usize>(column, span, COLUMN_FIRST);
+}
+
+function transposeStrips(rows: i32, out: usize, pitch: usize): void {
+  const end = strips + rows * 4;
+  for (let strip = strips; strip < end; strip += LANES * 4) {
+    const a = v128.load(strip);
+    const b = v128.load(strip, STRIP_BYTES);
+    const c = v128.load(strip, STRIP_BYTES * 2);
+    const d = v128.load(strip, STRIP_BYTES * 3);
+    const upperLeft = v128.shuffle<i32>(a, b, 0, 4, 1, 5);
+    const upperRight = v128.shuffle<i32>(c, d, 0, 4, 1, 5);
+    const lowerLeft = v128.shuffle<i32>(a, b, 2, 6, 3, 7);
+    const lowerRight = v128.shuffle<i32>(c, d, 2, 6, 3, 7);
+    v128.store(out, v128.shuffle<i64>(upperLeft, upperRight, 0, 2));
+    v128.store(out + pitch, v128.shuffle<i64>(upperLeft, upperRight, 1, 3));
+    v128.store(out + pitch * 2, v128.shuffle<i64>(lowerLeft, lowerRight, 0, 2));
+    v128.store(out + pitch * 3, v128.shuffle<i64>(lowerLeft, lowerRight, 1, 3));
+    out += pitch * LANES;
+  }
+}
+
+/** Bands are filled in order from the top. `pitch` is the bytes from one row of `out` to the next. */
+export function fillBand(top: i32, bottom: i32, out: usize, pitch: usize): void {
+  for (let x = 0; x < columnCount; x += LANES) {
+    const count = min(LANES, columnCount - x);
+    for (let lane = 0; lane < count; lane++) {
+      fillStrip(columns + (x + lane) * COLUMN_BYTES, top, bottom, strips + lane * STRIP_BYTES);
+    }
+    transposeStrips(bottom - top, out + x * 4, pitch);
+  }
+}

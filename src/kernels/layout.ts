@@ -1,0 +1,51 @@
+// The records that the host and the kernels share, as byte offsets. Both compilers read this file.
+
+/** A rectangle of texels. */
+export const PICTURE_WIDTH = 0; // f64
+export const PICTURE_HEIGHT = 8; // f64
+export const PICTURE_TEXELS = 16; // address of the top left texel
+export const PICTURE_STRIDE = 20; // i32: texels from one row to the next
+export const PICTURE_LAST = 24; // two u16: the last column and the last row
+export const PICTURE_BYTES = 32;
+
+/**
+ * The rows of one column that show one surface. Along it, (u, v) = origin + step · w, where w is the
+ * row's slope on an upright surface and 1 / slope on a level one.
+ */
+export const SPAN_ORIGIN = 0; // two f64
+export const SPAN_STEP = 16; // two f64
+export const SPAN_NEXT = 32; // address of the span below
+export const SPAN_FROM = 36; // i32
+export const SPAN_TO = 40; // i32, exclusive
+export const SPAN_PICTURE = 44; // address
+export const SPAN_DEPTH = 48; // f32: the depth if upright; if level, the height above the eye
+export const SPAN_FLAGS = 52; // i32
+export const SPAN_LABEL = 56; // u32
+export const SPAN_BYTES = 64;
+
+export const IS_LEVEL = 1;
+export const IS_SHADED = 2;
+/** Background: infinitely far, and without fog. */
+export const IS_BACKDROP = 4;
+
+/** One column of the frame. */
+export const COLUMN_FIRST = 0; // address of the first span that is not yet filled
+export const COLUMN_REACH = 4; // f32: distance on the map for each unit of depth
+export const COLUMN_BYTES = 8;
+
+/** Rows that are filled at once: few enough to stay in the cache until the encoder has read them. */
+export const BAND_ROWS = 64;
+/** Kernels work on this many pixels at a time, and may run over the end of a row or span by less. */
+export const LANES = 4;
+/** A column of a band, with room to run over. */
+export const STRIP_BYTES = (BAND_ROWS + LANES) * 4;
+
+/** A deflate token is three symbols and some raw bits, each u16. Symbols below 256 are literal bytes. */
+export const TOKEN_BYTES = 8;
+export const SYMBOL_LENGTH = 256; // + a match's length in bytes
+export const SYMBOL_DISTANCE = 520; // + deflate's distance code
+export const SYMBOL_RAW = 550; // + a number of raw bits
+export const SYMBOL_COUNT = 564;
+
+export const WINDOW_BYTES = 32768;
+export const HASH_BITS = 13;

@@ -1,0 +1,55 @@
+// Fetches the texels of a span into a strip: one column of a band, top to bottom.
+
+import {
+  LANES,
+  PICTURE_LAST,
+  PICTURE_STRIDE,
+  PICTURE_TEXELS,
+  PICTURE_WIDTH,
+  SPAN_ORIGIN,
+  SPAN_PICTURE,
+  SPAN_STEP,
+} from './layout';
+
+/** Adding 1.5 · 2²⁰ to a double leaves its whole part in the high word and its fraction in the low one. */
+const FIXED_POINT: f64 = 1572864;
+const FIXED_POINT_HIGH_WORD: i32 = 0x41380000;
+/** 2⁻²⁴ of a texel: more than any rounding error, so rays on a texel's edge all fall the same side of it. */
+const TIE_BREAK: f64 = 1.0 / 16777216;
+
+function gather(texels: usize, offsets: v128): v128 {
+  let pixels = v128.load32_zero(texels + i32x4.extract_lane(offsets, 0));
+  pixels = v128.load32_lane(texels + i32x4.extract_lane(offsets, 1), pixels, 1);
+  pixels = v128.load32_lane(texels + i32x4.extract_lane(offsets, 2), pixels, 2);
+  return v128.load32_lane(texels + i32x4.extract_lane(offsets, 3), pixels, 3);
+}
+
+/** The whole parts of four fixed-point doubles. */
+function wholeParts(first: v128, second: v128): v128 {
+  return i32x4.sub(v128.shuffle<i32>(first, second, 1, 3, 5, 7), i32x4.splat(FIXED_POINT_HIGH_WORD));
+}
+
+/** `weights` holds each row's w as a double. */
+export function fetchTexels(span: usize, weights: usize, strip: usize, end: usize): void {
+  const picture = load<usize>(span, SPAN_PICTURE);
+  const texels = load<usize>(picture, PICTURE_TEXELS);
+  const size = v128.load(picture, PICTURE_WIDTH);
+  const last = v128.load32_splat(picture, PICTURE_LAST);
+  const strides = i32x4.splat(1 | (load<i32>(picture, PICTURE_STRIDE) << 16));
+  const origin = f64x2.add(
+    f64x2.mul(v128.load(span, SPAN_ORIGIN), size),
+    f64x2.splat(FIXED_POINT + TIE_BREAK),
+  );
+  const step = f64x2.mul(v128.load(span, SPAN_STEP), size);
+  do {
+    const at0 = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights, 0)));
+    const at1 = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights, 8)));
+    const at2 = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights, 16)));
+    const at3 = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights, 24)));
+    // Clamped, not wrapped: a ray on the edge of a cell must not show the texture's far side.
+    const inside = i16x8.min_u(i16x8.narrow_i32x4_u(wholeParts(at0, at1), wholeParts(at2, at3)), last);
+    v128.store(strip, gather(texels, i32x4.shl(i32x4.dot_i16x8_s(inside, strides), 2)));
+    weights += LANES * 8;
+    strip += LANES * 4;
+  } while (strip < end);
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { builtFile } from '../built-files.ts';
+import type { Address } from './memory.ts';
+
+/** What src/kernels exports, where each is described. Results are signed: read an address with `>>> 0`. */
+export interface Kernels {
+  setFrame(
+    columns: Address,
+    width: number,
+    strips: Address,
+    slopes: Address,
+    inverseSlopes: Address,
+    roughInverseSlopes: Address,
+  ): void;
+  setAtmosphere(sideShade: number, fogColor: number, fogOffset: number, fogRate: number): void;
+  fillBand(top: number, bottom: number, out: Address, pitch: number): void;
+
+  stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
+  packRow(
+    pixels: Address,
+    width: number,
+    pixelBytes: number,
+    above: Address,
+    scanline: Address,
+    leftBits: Address,
+    aboveBits: Address,
+  ): void;
+  checksumBytes(checksum: number, bytes: Address, length: number): number;
+  setMatcher(hashes: Address, counts: Address, leftBits: Address, aboveBits: Address): void;
+  tokenizeRow(
+    scanline: Address,
+    position: number,
+    width: number,
+    pixelBytes: number,
+    canLookUp: boolean,
+    tokens: Address,
+  ): Address;
+  writeTokens(tokens: Address, end: Address, codes: Address, out: Address, position: number): number;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+/** Kernels that work in `memory`, with settings of their own. */
+export function loadKernels(memory: WebAssembly.Memory): Kernels {
+  compiled ??= new WebAssembly.Module(readFileSync(builtFile('kernels.wasm')));
+  return new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
+}
