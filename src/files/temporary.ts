@@ -1,13 +1,12 @@
-// A temporary is named .gridcast-<target>-<process>-<thread>-<moment>.tmp. The target's name appears as a
+// A temporary is named .gridcast-<target>-<process>-<moment>.tmp. The target's name appears as a
 // checksum, so the temporary's name is short however long the real one is.
 
 import { readdirSync, unlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, sep } from 'node:path';
-import { threadId } from 'node:worker_threads';
 import { crc32 } from 'node:zlib';
 
-const TEMPORARY_NAME = /^\.gridcast-(\w+)-(\w+\.\d+)-\d+-\w+\.tmp$/;
+const TEMPORARY_NAME = /^\.gridcast-(\w+)-(\w+\.\d+)-\w+\.tmp$/;
 
 let knownProcessTag: string | undefined;
 
@@ -26,9 +25,9 @@ export function inFolder(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
-/** A fresh hidden name beside `file`. */
+/** A fresh hidden name beside `file`. Threads never share one: their targets or their nanoseconds differ. */
 export function temporaryFor(file: string): string {
-  const parts = [checksum(basename(file)), processTag(), threadId, process.hrtime.bigint().toString(36)];
+  const parts = [checksum(basename(file)), processTag(), process.hrtime.bigint().toString(36)];
   return inFolder(dirname(file), `.gridcast-${parts.join('-')}.tmp`);
 }
 
