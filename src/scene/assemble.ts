@@ -1,0 +1,90 @@
+// Data in, Scene out. Nothing here knows which format the data was written in.
+
+import { resolve } from 'node:path';
+import type { Color } from '../image/bitmap.ts';
+import { parseColor } from './color.ts';
+import { eyeProblem } from './eye.ts';
+import { readMap, SPACE } from './map.ts';
+import { type Report, SceneError } from './report.ts';
+import type { Grid, Scene } from './scene.ts';
+import { DEFAULTS, type SceneInput, sceneSchema } from './schema.ts';
+import { type Sifted, sift } from './sift.ts';
+import type { SceneSource } from './source.ts';
+import { TextureTable } from './textures.ts';
+import { resolveTiles, type Tiling } from './tiles.ts';
+import { applyOverrides, checkLens, type ViewOverrides } from './view.ts';
+
+type SceneData = NonNullable<Sifted<SceneInput>>;
+
+/** Throws a SceneError with every fault, those that reading the source has put in `report` included. */
+export async function assembleScene(
+  source: SceneSource,
+  report: Report,
+  overrides: ViewOverrides = {},
+): Promise<Scene> {
+  const { file, folder } = source;
+  const sceneFiles = file === undefined ? [] : [resolve(file)];
+  const data = sift(sceneSchema, applyOverrides(source.data, overrides, report), [], report);
+  if (!data) throw new SceneError(report.faults(source), sceneFiles);
+
+  const table = new TextureTable(data.textures, folder, report);
+  const map = data.map === null ? undefined : readMap(data.map, data.tiles?.[SPACE] === undefined, report);
+  const tiling = resolveTiles(data, map, table, report);
+  if (map) checkEye(data, map.grid, tiling, report);
+  checkLens(data.camera, report);
+  checkFog(data.fog, report);
+  const textures = await table.load();
+
+  const inputs = [...new Set([...sceneFiles, ...table.images.files])];
+  if (!map || !textures) throw new SceneError(report.faults(source), inputs);
+  // With no fault reported, no null is left in the data.
+  const settings = withDefaults(data as SceneInput);
+  return {
+    ...(file !== undefined && { file }),
+    inputs,
+    grid: map.grid,
+    tiles: tiling.tiles,
+    textures,
+    ...settings,
+  };
+}
+
+function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles' | 'textures'> {
+  const { fog, background = DEFAULTS.background } = data;
+  return {
+    player: { ...DEFAULTS.player, ...data.player },
+    camera: { ...DEFAULTS.camera, ...data.camera },
+    wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
+    background: parseColor(background) as Color,
+    sideShade: data.sideShade ?? DEFAULTS.sideShade,
+    ...(fog && { fog: { ...DEFAULTS.fog, ...fog, color: parseColor(fog.color ?? background) as Color } }),
+  };
+}
+
+function checkEye(data: SceneData, grid: Grid, { tiles, doubtful }: Tiling, report: Report): void {
+  if (!data.player) return;
+  const { x, y, z } = data.player;
+  if (x === null || y === null || z === null) return;
+  // A faulty tile under the eye, or beside it on a grid line, leaves nothing sure to say.
+  for (const j of [Math.floor(y), Math.ceil(y) - 1]) {
+    for (const i of [Math.floor(x), Math.ceil(x) - 1]) {
+      if (i >= 0 && i < grid.width && doubtful.has(tiles[grid.cells[j * grid.width + i]])) return;
+    }
+  }
+  const problem = eyeProblem(
+    { grid, tiles, wallHeight: data.wallHeight ?? DEFAULTS.wallHeight },
+    { x, y, z },
+  );
+  if (problem) report.add({ path: ['player'], ...problem });
+}
+
+function checkFog(fog: SceneData['fog'], report: Report): void {
+  const { start = DEFAULTS.fog.start, end = null } = fog ?? {};
+  if (start === null || end === null || end > start) return;
+  const cause = `fog.end is ${end}, which is not beyond its start of ${start}`;
+  report.add({
+    path: ['fog', 'end'],
+    cause,
+    remedy: 'Make end the greater: it is where the fog hides everything.',
+  });
+}

@@ -1,0 +1,31 @@
+import { resolve } from 'node:path';
+import { GridcastError } from '../errors.ts';
+import { assembleScene } from './assemble.ts';
+import { Report, SceneError } from './report.ts';
+import type { Scene } from './scene.ts';
+import type { SceneInput } from './schema.ts';
+import { readSceneFile } from './text/scene-file.ts';
+import type { ViewOverrides } from './view.ts';
+
+export { SceneError };
+
+/**
+ * Reads a JSON or YAML scene and its images, or throws a SceneError with all of its faults.
+ * The overrides replace the scene's own values before anything is checked.
+ */
+export async function loadScene(file: string, overrides?: ViewOverrides): Promise<Scene> {
+  const report = new Report();
+  const source = await readSceneFile(file, report).catch((error: unknown) => {
+    if (!(error instanceof GridcastError)) throw error;
+    throw new SceneError(
+      error.faults.map((fault) => ({ ...fault, file })),
+      [resolve(file)],
+    );
+  });
+  return assembleScene(source, report, overrides);
+}
+
+/** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
+export function createScene(data: SceneInput, options: { folder?: string } = {}): Promise<Scene> {
+  return assembleScene({ data, folder: options.folder ?? '.' }, new Report());
+}

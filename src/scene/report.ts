@@ -1,0 +1,105 @@
+import { type Fault, GridcastError } from '../errors.ts';
+import type { Path, Problem, SceneSource } from './source.ts';
+
+/** A scene that did not load. */
+export class SceneError extends GridcastError {
+  /** Absolute paths of the files that the scene needs, whether or not they exist. */
+  readonly inputs: readonly string[];
+
+  constructor(faults: Fault | readonly Fault[], inputs: readonly string[]) {
+    super(faults);
+    this.inputs = inputs;
+  }
+}
+
+const MOST_OF_A_KIND = 20;
+const MOST_OF_NO_KIND = 100;
+
+/** Gathers a scene's problems, so that they can be told all at once. */
+export class Report {
+  private readonly problems = new Map<string, Problem>();
+  private readonly counts = new Map<string | undefined, number>();
+  private readonly unwritten: Path[] = [];
+  private omitted = 0;
+
+  get isEmpty(): boolean {
+    return this.problems.size === 0;
+  }
+
+  /** The first problem at a spot is its cause; any later one there only follows from it. */
+  add(problem: Problem): void {
+    const count = this.counts.get(problem.kind) ?? 0;
+    if (count >= (problem.kind ? MOST_OF_A_KIND : MOST_OF_NO_KIND)) {
+      this.omitted++;
+      return;
+    }
+    const spot = JSON.stringify([problem.path, problem.at]);
+    if (this.problems.has(spot)) return;
+    this.problems.set(spot, problem);
+    this.counts.set(problem.kind, count + 1);
+  }
+
+  /** Notes that a value came from the caller, so that no line of the file is blamed for it. */
+  markUnwritten(path: Path): void {
+    this.unwritten.push(path);
+  }
+
+  /** In file order. */
+  faults({ file, locate }: Pick<SceneSource, 'file' | 'locate'> = {}): Fault[] {
+    const problems = [...this.problems.values()];
+    const places = locate?.(problems) ?? [];
+    const faults = problems.map(({ path, cause, remedy }, index): Fault => {
+      const isWritten = !this.unwritten.some((other) => pathName(other) === pathName(path));
+      const place = isWritten ? places[index] : undefined;
+      const needsPath = isWritten && !place && !cause.includes(pathName(path));
+      return {
+        file,
+        place,
+        cause: needsPath ? `${pathName(path)}: ${cause}` : cause,
+        remedy: typeof remedy === 'string' ? remedy : remedy(),
+      };
+    });
+    faults.sort(
+      (a, b) =>
+        (a.place?.line ?? 0) - (b.place?.line ?? 0) || (a.place?.column ?? 0) - (b.place?.column ?? 0),
+    );
+    if (this.omitted > 0) {
+      const cause = `and ${this.omitted} more like these`;
+      faults.push({ file, cause, remedy: 'Put these right, then check the scene again.' });
+    }
+    return faults;
+  }
+}
+
+/** A path as a programmer would type it: `tiles["#"].wall`. */
+export function pathName(path: Path): string {
+  const steps = path.map((step) => {
+    if (typeof step === 'number') return `[${step}]`;
+    return /^[a-z_$][\w$]{0,40}$/i.test(step) ? `.${step}` : `[${quote(step)}]`;
+  });
+  return steps.join('').replace(/^\./, '') || 'the scene';
+}
+
+const LONGEST_QUOTE = 80;
+
+/** The user's text, safe and short enough to print. Characters that cannot be seen are spelt out. */
+export function quote(text: string): string {
+  const short = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  return JSON.stringify(short).replace(
+    /(?! )[\p{C}\p{Z}\p{Variation_Selector}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** Any value, in a few words. */
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return quote(value);
+  if (Array.isArray(value)) {
+    const isShort = value.length <= 8 && value.every((item) => typeof item === 'number');
+    return isShort ? `[${value.join(', ')}]` : 'a list';
+  }
+  if (value === null || value === undefined) return 'empty';
+  return typeof value === 'number' || typeof value === 'boolean'
+    ? String(value)
+    : `a value of type ${typeof value}`;
+}

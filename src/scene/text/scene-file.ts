@@ -1,0 +1,47 @@
+import { dirname, extname } from 'node:path';
+import { GridcastError } from '../../errors.ts';
+import { readRegularFile } from '../../files/read.ts';
+import { LIMITS } from '../../limits.ts';
+import { SCENE_LIMITS } from '../limits.ts';
+import type { Report } from '../report.ts';
+import type { SceneSource } from '../source.ts';
+import { parseJson } from './json.ts';
+import { locateSpots } from './locate.ts';
+
+/** Faults that leave the data readable go in `report`. Any other is thrown. */
+export async function readSceneFile(file: string, report: Report): Promise<SceneSource> {
+  const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
+  const text = decode(bytes).replace(/\r\n?/g, '\n');
+  if (!/\S/.test(text)) {
+    throw new GridcastError({
+      cause: 'the file is empty',
+      remedy: 'Run gridcast init for a scene to start from.',
+    });
+  }
+  const extension = extname(file).toLowerCase();
+  const isJson = /^\.jsonc?$/.test(extension) || (!/^\.ya?ml$/.test(extension) && /^\s*[{/]/.test(text));
+  if (!isJson && bytes.length > SCENE_LIMITS.yamlFileBytes) {
+    throw new GridcastError({
+      cause: `the file is over ${mebibytes(SCENE_LIMITS.yamlFileBytes)}, the limit for YAML`,
+      remedy: `Write the scene as JSON, which may be up to ${mebibytes(LIMITS.sceneFileBytes)}.`,
+    });
+  }
+  const parse = isJson ? parseJson : (await import('./yaml.ts')).parseYaml;
+  const { data, walk } = parse(text, report);
+  return { data, file, folder: dirname(file), locate: (spots) => locateSpots(text, walk, spots) };
+}
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new GridcastError({
+      cause: 'the file is not UTF-8 text',
+      remedy: 'Give a JSON or YAML scene, saved as UTF-8.',
+    });
+  }
+}
+
+function mebibytes(bytes: number): string {
+  return `${bytes / 1024 / 1024} MiB`;
+}
