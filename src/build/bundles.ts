@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
+
+/** Few runs need these, so they stay out of the bundles, which every run must parse. */
+const RARE_LIBRARIES = ['cli-progress', 'fastest-levenshtein', 'jpeg-js'];
+
+const COMMON = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  external: RARE_LIBRARIES,
+  outdir: 'dist',
+  legalComments: 'none',
+  metafile: true,
+} satisfies BuildOptions;
+
+/** Bundles the command, its worker and the API. Returns the paths of the files that went into them. */
+export async function buildBundles(): Promise<string[]> {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const results = await Promise.all([
+    build({
+      ...COMMON,
+      entryPoints: { cli: 'src/cli/main.ts', worker: 'src/sequence/worker.ts' },
+      format: 'cjs',
+      outExtension: { '.js': '.cjs' },
+      minify: true,
+      // `import()` becomes `require()`, which does not start Node's ES module loader.
+      supported: { 'dynamic-import': false },
+      define: { 'import.meta.url': 'bundleUrl', PACKAGE_VERSION: JSON.stringify(version) },
+      banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
+    }),
+    build({
+      ...COMMON,
+      entryPoints: ['src/index.ts'],
+      format: 'esm',
+      // The CommonJS libraries inside it call `require`.
+      banner: {
+        js: `import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);`,
+      },
+    }),
+  ]);
+  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+}

@@ -1,0 +1,78 @@
+// Flags are checked here for their form only. What makes a camera or a pose valid is the scene's business.
+
+import { type Command, InvalidArgumentError } from 'commander';
+import { LIMITS } from '../limits.ts';
+import type { Camera, Player } from '../scene/scene.ts';
+import type { ViewOverrides } from '../scene/view.ts';
+import type { Point } from '../sequence/poses.ts';
+
+export interface CameraFlags {
+  readonly size?: Pick<Camera, 'width' | 'height'>;
+  readonly pose?: Partial<Player>;
+  readonly fov?: number;
+  readonly verticalFov?: number;
+  readonly scale: number;
+}
+
+export function addCameraFlags(command: Command): Command {
+  return command
+    .option('--size <WxH>', 'frame size in pixels', parseSize)
+    .option('--pose <x,y,angle[,z]>', 'the eye, in tiles and degrees (0 looks east, 90 north)', parsePose)
+    .option('--fov <degrees>', 'horizontal field of view', parseDegrees)
+    .option(
+      '--vertical-fov <degrees>',
+      'vertical field of view, for pixels that are not square',
+      parseDegrees,
+    )
+    .option('--scale <n>', 'enlarge each pixel to n by n', countUpTo(LIMITS.frameSide), 1);
+}
+
+export function viewOverrides({ size, pose, fov, verticalFov }: CameraFlags): ViewOverrides {
+  return {
+    pose,
+    camera: { ...size, ...(fov !== undefined && { fov }), ...(verticalFov !== undefined && { verticalFov }) },
+  };
+}
+
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+function parseNumbers(text: string, counts: readonly number[], expected: string): number[] {
+  const numbers = text.split(',').map((part) => (DECIMAL.test(part.trim()) ? Number(part) : Number.NaN));
+  if (counts.includes(numbers.length) && numbers.every(Number.isFinite)) return numbers;
+  throw new InvalidArgumentError(`Expected ${expected}.`);
+}
+
+function parseDegrees(text: string): number {
+  return parseNumbers(text, [1], 'a number of degrees, such as 66.5')[0];
+}
+
+function parsePose(text: string): Partial<Player> {
+  const [x, y, angle, z] = parseNumbers(text, [3, 4], 'x,y,angle or x,y,angle,z, such as 2.5,3.5,90');
+  return z === undefined ? { x, y, angle } : { x, y, angle, z };
+}
+
+export function parsePoint(text: string): Point {
+  const [x, y] = parseNumbers(text, [2], 'x,y, such as 4.5,3.5');
+  return { x, y };
+}
+
+function parseSize(text: string): Pick<Camera, 'width' | 'height'> {
+  const [width, height] = /^\s*(\d+)\s*[x×]\s*(\d+)\s*$/i.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.frameSide) return { width, height };
+  throw new InvalidArgumentError(
+    `Expected width x height, each from 1 to ${LIMITS.frameSide}, such as 1920x1080.`,
+  );
+}
+
+export function countUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text.trim()) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from 1 to ${most}.`);
+  };
+}
+
+/** Catches `-o "$UNSET"`, and `-o --watch`. */
+export function parseOutput(text: string): string {
+  if (text !== '' && !/^-./.test(text)) return text;
+  throw new InvalidArgumentError('Expected a path. Put ./ before a name that begins with a dash.');
+}

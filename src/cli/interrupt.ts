@@ -1,0 +1,28 @@
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/**
+ * Lets work that has temporary files clean up after Ctrl-C, and then dies by the same signal, so that a shell's
+ * loop stops too. At all other times, and on a second Ctrl-C, a signal ends the process at once.
+ */
+export async function interruptibly(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const controller = new AbortController();
+  const stopListening = (): void => {
+    for (const name of SIGNALS) process.off(name, interrupt);
+  };
+  const interrupt = (name: NodeJS.Signals): void => {
+    stopListening();
+    controller.abort(name);
+  };
+
+  for (const name of SIGNALS) process.on(name, interrupt);
+  try {
+    await work(controller.signal);
+  } finally {
+    // A signal that came during the last frame is heard only on the event loop's next turn.
+    await new Promise(setImmediate);
+    stopListening();
+    // Windows can hear SIGHUP but not send it.
+    if (controller.signal.aborted)
+      process.kill(process.pid, process.platform === 'win32' ? 'SIGINT' : controller.signal.reason);
+  }
+}

@@ -1,0 +1,29 @@
+// The entry point of the command, built as dist/cli.cjs.
+
+import { Command, CommanderError } from 'commander';
+import { addCheck } from './check.ts';
+import { addInit } from './init.ts';
+import { reportTrouble, TROUBLE } from './messages.ts';
+import { addRender } from './render.ts';
+import { addTurntable } from './turntable.ts';
+
+/** The build fills this in from package.json. */
+declare const PACKAGE_VERSION: string;
+
+const program = new Command('gridcast')
+  .description('Render Wolfenstein-style grid worlds to PNG.')
+  .version(PACKAGE_VERSION)
+  .exitOverride()
+  .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
+for (const add of [addRender, addTurntable, addCheck, addInit]) add(program);
+
+process.on('uncaughtException', (error) => {
+  reportTrouble(error);
+  process.exit();
+});
+
+program.parseAsync().catch((error: unknown) => {
+  // Commander has had its say. Its own code for misuse is 1, which here means that pictures differ.
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : TROUBLE;
+  else reportTrouble(error);
+});

@@ -1,0 +1,41 @@
+export interface Progress {
+  /** Counts one more frame. */
+  tick(): void;
+  /** Leaves the terminal as it was. */
+  stop(): void;
+}
+
+/** A bar with the rate and the time left on a terminal, and nothing in a log. */
+export async function startProgress(total: number): Promise<Progress | undefined> {
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return undefined;
+  const { default: library } = await import('cli-progress');
+  const bar = new library.SingleBar(
+    {
+      format: '{bar} {value}/{total}  {rate} frames/s  {left} left',
+      barsize: 30,
+      clearOnComplete: true,
+      // Cut long lines, and leave the terminal's own wrapping on: a kill could not turn it on again.
+      linewrap: true,
+    },
+    library.Presets.shades_classic,
+  );
+  const start = process.uptime();
+  let done = 0;
+  bar.start(total, 0, { rate: '-', left: '-' });
+  return {
+    tick() {
+      const rate = ++done / (process.uptime() - start);
+      bar.update(done, { rate: formatRate(rate), left: formatClock((total - done) / rate) });
+    },
+    stop: () => bar.stop(),
+  };
+}
+
+export function formatRate(perSecond: number): string {
+  return perSecond.toFixed(perSecond < 10 ? 1 : 0);
+}
+
+function formatClock(seconds: number): string {
+  const whole = Math.ceil(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
+}

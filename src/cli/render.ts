@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { addCameraFlags, type CameraFlags, parseOutput } from './flags.ts';
+
+interface RenderFlags extends CameraFlags {
+  readonly output?: string;
+  readonly watch?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  gridcast render dungeon.yaml
+  gridcast render dungeon.yaml -o hall.png --size 1920x1080 --pose 2.5,3.5,90
+  gridcast render scenes/*.yaml -o pictures --scale 3 --watch`;
+
+export function addRender(program: Command): void {
+  const command = program
+    .command('render')
+    .description('render one picture of each scene')
+    .argument('<scene...>', 'JSON or YAML scene files')
+    .option(
+      '-o, --output <path>',
+      "a .png file, a folder, or - for stdout (default: the scene's name with .png)",
+      parseOutput,
+    );
+  addCameraFlags(command)
+    .option('--watch', 'render again whenever a scene or a texture changes')
+    .addHelpText('after', EXAMPLES)
+    .action(render);
+}
+
+async function render(files: string[], flags: RenderFlags): Promise<void> {
+  const { planStills, printStill, writeStills } = await import('./stills.ts');
+  if (flags.output === '-') return printStill(files, flags);
+  const stills = planStills(files, flags.output);
+  if (!flags.watch) return writeStills(stills, stills, flags);
+  const { watch } = await import('./watch.ts');
+  return watch(stills, (changed) => writeStills(changed, stills, flags));
+}

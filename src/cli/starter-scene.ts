@@ -1,0 +1,45 @@
+export const SCHEMA_NAME = 'scene.schema.json';
+
+export const STARTER_SCENE = `# yaml-language-server: $schema=${SCHEMA_NAME}
+#
+#   gridcast render scene.yaml --watch        writes scene.png, and again on every save
+#   gridcast turntable scene.yaml -o frames   writes one full turn
+
+# One symbol is one tile. x runs east along a row and y south down the rows, both from 0.
+map: |
+  ######MM####
+  #....#..#..#
+  #..........#
+  #..S....S..W
+  #,,,,,,,,,,W
+  #..S....S..W
+  #..........#
+  ############
+
+# What each symbol is. Quote symbols and colours: in YAML a bare # starts a comment.
+tiles:
+  "#": { wall: red-brick }
+  "S": { wall: stone }
+  "M": { wall: metal }
+  "W": { wall: planks }
+  ".": {}
+  ",": { floor: planks }
+
+# A texture is a built-in pattern, a colour, or a PNG or JPEG such as textures/wall.png.
+# Give one a name here, or write it where it is used.
+textures:
+  red-brick: { pattern: bricks, seed: 7 }
+
+# For every tile that names none of its own.
+floor: stone
+ceiling: "#2b2730"
+
+# In tiles: 1.5, 4.5 is the middle of the second cell in the fifth row.
+# The angle is in degrees: 0 looks east, 90 north.
+player: { x: 1.5, y: 4.6, angle: 12 }
+
+camera: { width: 960, height: 540, fov: 75 }
+
+# Things fade into this colour between these distances.
+fog: { color: "#0c0a10", start: 2, end: 16 }
+`;

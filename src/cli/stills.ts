@@ -1,0 +1,111 @@
+import { dirname, join, parse, resolve } from 'node:path';
+import { GridcastError } from '../errors.ts';
+import { writeToStdout } from '../files/descriptor.ts';
+import { Renderer, scaledSize } from '../render/renderer.ts';
+import { loadScene, SceneError } from '../scene/load.ts';
+import type { Scene } from '../scene/scene.ts';
+import { resolveView } from '../scene/view.ts';
+import { type Output, refuseClashes } from '../sequence/clashes.ts';
+import { makeFolder } from '../sequence/folder.ts';
+import { namesFolder } from '../sequence/frame-names.ts';
+import { writeFrames } from '../sequence/frames.ts';
+import { buildWorld } from '../world/world.ts';
+import { type CameraFlags, viewOverrides } from './flags.ts';
+import { interruptibly } from './interrupt.ts';
+import { reportTrouble, say } from './messages.ts';
+
+export interface Still {
+  readonly sceneFile: string;
+  readonly output: Output;
+  /** The files that the latest load read or looked for. */
+  inputs: readonly string[];
+}
+
+export function planStills(sceneFiles: readonly string[], output = '.'): Still[] {
+  const intoFolder = namesFolder(output);
+  if (!intoFolder && sceneFiles.length > 1) {
+    throw new GridcastError({
+      file: output,
+      cause: `one file cannot hold the pictures of ${sceneFiles.length} scenes`,
+      remedy: 'Name a folder with -o.',
+    });
+  }
+  return sceneFiles.map((sceneFile) => ({
+    sceneFile,
+    output: intoFolder
+      ? { file: join(output, `${parse(sceneFile).name}.png`), namedBy: 'gridcast' }
+      : { file: output, namedBy: 'user' },
+    inputs: [resolve(sceneFile)],
+  }));
+}
+
+/** Writes the stills that are `due`, harming no file of `all` the run's. A broken scene does not hold up the others. */
+export async function writeStills(
+  due: readonly Still[],
+  all: readonly Still[],
+  flags: CameraFlags,
+): Promise<void> {
+  // Every scene's inputs must be known before the first write. To keep memory flat, all but one are then loaded again.
+  const sound: Still[] = [];
+  let first: Scene | undefined;
+  for (const still of due) {
+    const scene = await load(still, flags);
+    if (scene) sound.push(still);
+    first ??= scene;
+  }
+  refuseClashes(
+    sound.map(({ output }) => output),
+    all.flatMap(({ inputs }) => inputs),
+  );
+  for (const still of sound) {
+    const scene = still === sound[0] ? first : await load(still, flags);
+    if (scene) await writeStill(scene, still.output.file, flags).catch(reportTrouble);
+  }
+}
+
+async function load(still: Still, flags: CameraFlags): Promise<Scene | undefined> {
+  try {
+    const scene = await loadScene(still.sceneFile, viewOverrides(flags));
+    still.inputs = scene.inputs;
+    return scene;
+  } catch (error) {
+    if (error instanceof SceneError) still.inputs = [resolve(still.sceneFile), ...error.inputs];
+    reportTrouble(error);
+    return undefined;
+  }
+}
+
+async function writeStill(scene: Scene, output: string, { scale }: CameraFlags): Promise<void> {
+  const frames = { world: buildWorld(scene), poses: { start: resolveView(scene), count: 1 }, scale, output };
+  const { width, height } = scaledSize(scene.camera, scale);
+  makeFolder(dirname(output));
+  await interruptibly((signal) =>
+    writeFrames(frames, {
+      threads: 1,
+      signal,
+      onResult: () => say(`wrote ${output} (${width}x${height})`),
+    }),
+  );
+}
+
+export async function printStill(
+  sceneFiles: readonly string[],
+  flags: CameraFlags & { watch?: boolean },
+): Promise<void> {
+  if (sceneFiles.length > 1 || flags.watch) {
+    throw new GridcastError({
+      cause: 'standard output takes one picture',
+      remedy: 'With several scenes or with --watch, name a file or a folder with -o.',
+    });
+  }
+  const { isatty } = await import('node:tty');
+  if (isatty(1)) {
+    throw new GridcastError({
+      cause: 'standard output is a terminal, which a PNG would garble',
+      remedy: 'Pipe or redirect it, or name a file with -o.',
+    });
+  }
+  const scene = await loadScene(sceneFiles[0], viewOverrides(flags));
+  const options = { stamp: { role: 'still' }, scale: flags.scale } as const;
+  new Renderer(buildWorld(scene)).writePng(resolveView(scene), options, writeToStdout);
+}

@@ -1,0 +1,49 @@
+import type { Command } from 'commander';
+import type { Point } from '../sequence/poses.ts';
+import {
+  addCameraFlags,
+  type CameraFlags,
+  countUpTo,
+  parseOutput,
+  parsePoint,
+  viewOverrides,
+} from './flags.ts';
+
+interface TurntableFlags extends CameraFlags {
+  readonly output: string;
+  readonly frames: number;
+  readonly around?: Point;
+  readonly jobs?: number;
+}
+
+const MOST_FRAMES = 1_000_000_000;
+const MOST_JOBS = 1024;
+
+const EXAMPLES = `
+Examples:
+  gridcast turntable dungeon.yaml -o frames
+  gridcast turntable dungeon.yaml -o "orbit/hall_####.png" --around 8.5,6.5 --frames 360`;
+
+export function addTurntable(program: Command): void {
+  const command = program
+    .command('turntable')
+    .description('render one full turn as numbered frames')
+    .argument('<scene>', 'a JSON or YAML scene file')
+    .requiredOption('-o, --output <path>', 'a folder, or a pattern with %04d or ####', parseOutput)
+    .option('--frames <n>', 'frames in the turn', countUpTo(MOST_FRAMES), 120)
+    .option('--around <x,y>', 'orbit this point, facing it, instead of turning on the spot', parsePoint)
+    .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(MOST_JOBS));
+  addCameraFlags(command).addHelpText('after', EXAMPLES).action(turntable);
+}
+
+async function turntable(file: string, flags: TurntableFlags): Promise<void> {
+  const { loadScene } = await import('../scene/load.ts');
+  const { resolveView } = await import('../scene/view.ts');
+  const { orbit } = await import('../sequence/orbit.ts');
+  const { writeSequence } = await import('./sequences.ts');
+
+  const scene = await loadScene(file, viewOverrides(flags));
+  const start = resolveView(scene);
+  const { around, frames: count } = flags;
+  await writeSequence(scene, around ? orbit(scene, start, around, count) : { start, count }, flags);
+}

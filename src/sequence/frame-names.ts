@@ -1,0 +1,90 @@
+import { statSync } from 'node:fs';
+import { basename, dirname, extname, join, normalize } from 'node:path';
+import { GridcastError } from '../errors.ts';
+
+/** Frame 7 is `prefix`, 7 padded to `digits`, and `suffix`, in `folder`. */
+export interface FrameNames {
+  readonly folder: string;
+  readonly prefix: string;
+  readonly digits: number;
+  readonly suffix: string;
+}
+
+const DEFAULT_DIGITS = 4;
+const PRINTF_NUMBER = /%(\d{0,2})d/g;
+const HASH_NUMBER = /#+/g;
+
+/** Whether `-o` names a folder. Otherwise it names PNG files, so a slip cannot replace a file of another kind. */
+export function namesFolder(output: string): boolean {
+  if (/[\\/]$/.test(output) || isFolder(output)) return true;
+  const extension = extname(output).toLowerCase();
+  if (extension === '.png') return false;
+  // The end of `take-1.5` is no file type.
+  if (/^(\.\d*)?$/.test(extension)) return true;
+  throw new GridcastError({
+    file: output,
+    cause: `gridcast writes PNG files, not ${extension}`,
+    remedy: 'End the name with .png, or with / for a folder.',
+  });
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** The names that `-o`, a folder or a pattern, gives to `count` frames. They sort in order. */
+export function frameNames(output: string, count: number): FrameNames {
+  const needed = String(count - 1).length;
+  const ample = Math.max(DEFAULT_DIGITS, needed);
+  const name = basename(output);
+  const refuse = (cause: string): GridcastError =>
+    new GridcastError({
+      file: output,
+      cause,
+      remedy: `Name a folder, or a pattern such as frame_%0${ample}d.png or frame_${'#'.repeat(ample)}.png.`,
+    });
+
+  if (output === '-') throw refuse('a sequence cannot go to standard output');
+  if (namesFolder(output)) {
+    if (/%\d*d|##/.test(name) && !isFolder(output)) throw refuse('the pattern does not end with .png');
+    return { folder: normalize(output), prefix: 'frame_', digits: ample, suffix: '.png' };
+  }
+
+  const printf = [...name.matchAll(PRINTF_NUMBER)];
+  const [number, another] = printf.length > 0 ? printf : name.matchAll(HASH_NUMBER);
+  if (!number) throw refuse('the file name has no place for the frame number');
+  if (another) throw refuse('the file name has more than one place for the frame number');
+  const digits = printf.length > 0 ? Number(number[1]) || 1 : number[0].length;
+  if (digits < needed) {
+    throw refuse(`${count} frames need ${needed} digits to sort in order, and ${number[0]} gives ${digits}`);
+  }
+  return {
+    folder: normalize(dirname(output)),
+    prefix: name.slice(0, number.index),
+    digits,
+    suffix: name.slice(number.index + number[0].length),
+  };
+}
+
+export function frameFile({ folder, prefix, digits, suffix }: FrameNames, index: number): string {
+  return join(folder, prefix + String(index).padStart(digits, '0') + suffix);
+}
+
+/** Two names that are one file on Windows or macOS fold to the same text. */
+export function foldName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+/** The number of the frame that has this file name, where case is ignored. */
+export function frameIndex({ prefix, digits, suffix }: FrameNames, name: string): number | undefined {
+  const folded = foldName(name);
+  const before = foldName(prefix);
+  const number = folded.slice(before.length, before.length + digits);
+  const matches =
+    number.length === digits && /^\d+$/.test(number) && folded === before + number + foldName(suffix);
+  return matches ? Number(number) : undefined;
+}

@@ -1,0 +1,74 @@
+// What the main thread and the workers have in common. A job's items are numbered, and each thread takes
+// the next number from a shared counter: nothing is queued, so memory does not grow with the job.
+
+import type { Fault } from '../errors.ts';
+
+/** Work in independent items. Its input and results cross threads, and worker.ts must list it. */
+export interface Job<Input, Result> {
+  readonly name: string;
+  /** Runs once on each thread. A long item calls `checkpoint` now and then, which throws once the run is stopped. */
+  start(input: Input, checkpoint: () => void): (index: number) => Result;
+}
+
+/** What a worker is started with. */
+export interface Assignment {
+  readonly jobName: string;
+  readonly input: unknown;
+  readonly count: number;
+  readonly state: SharedArrayBuffer;
+}
+
+export type Batch<Result> = [index: number, result: Result][];
+
+/** What a worker sends back. An error loses its class between threads, so faults travel as data. */
+export type Report<Result> = { readonly batch: Batch<Result> } | { readonly faults: readonly Fault[] };
+
+/** Short enough for Ctrl-C and a progress bar to feel instant, long enough that reporting costs nothing. */
+const BATCH_MS = 25;
+
+const NEXT = 0;
+const STOPPED = 1;
+
+class Stopped extends Error {}
+
+/** One thread's handle on the items that all threads share. */
+export class Items {
+  private readonly cells: Int32Array;
+
+  constructor(
+    readonly count: number,
+    readonly state = new SharedArrayBuffer(8),
+  ) {
+    this.cells = new Int32Array(state);
+  }
+
+  /** How many no thread has taken yet. */
+  get left(): number {
+    return Atomics.load(this.cells, STOPPED) ? 0 : Math.max(0, this.count - Atomics.load(this.cells, NEXT));
+  }
+
+  stop(): void {
+    Atomics.store(this.cells, STOPPED, 1);
+  }
+
+  readonly checkpoint = (): void => {
+    if (Atomics.load(this.cells, STOPPED)) throw new Stopped();
+  };
+
+  /** Takes items and runs them for a moment. */
+  runBatch<Result>(run: (index: number) => Result): Batch<Result> {
+    const batch: Batch<Result> = [];
+    const until = process.uptime() + BATCH_MS / 1000;
+    try {
+      do {
+        this.checkpoint();
+        const index = Atomics.add(this.cells, NEXT, 1);
+        if (index >= this.count) break;
+        batch.push([index, run(index)]);
+      } while (process.uptime() < until);
+    } catch (error) {
+      if (!(error instanceof Stopped)) throw error;
+    }
+    return batch;
+  }
+}

@@ -1,0 +1,35 @@
+// A pose source is plain data, from which any frame's view follows directly, on any thread.
+
+import { cos, sin } from '../math/trig.ts';
+import type { Pose, View } from '../scene/scene.ts';
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** One full turn, counter-clockwise, in `count` equal steps. A still is a turn of one frame. */
+export interface PoseSource {
+  readonly start: View;
+  readonly count: number;
+  /** What the eye turns about, if not itself. */
+  readonly centre?: Point;
+}
+
+export function viewAt({ start, count, centre }: PoseSource, index: number): View {
+  return { camera: start.camera, pose: turnAbout(centre ?? start.pose, start.pose, (360 * index) / count) };
+}
+
+export function turnAbout(centre: Point, pose: Pose, degrees: number): Pose {
+  const east = pose.x - centre.x;
+  const south = pose.y - centre.y;
+  // As a step from the pose, not from the centre, so that a turn of 0° gives the very same numbers.
+  const shrink = cos(degrees) - 1;
+  const swing = sin(degrees);
+  return {
+    ...pose,
+    x: pose.x + (east * shrink + south * swing),
+    y: pose.y + (south * shrink - east * swing),
+    angle: pose.angle + degrees,
+  };
+}

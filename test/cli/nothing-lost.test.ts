@@ -1,0 +1,108 @@
+import { linkSync, symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+
+const onWindows = process.platform === 'win32';
+
+function expectRefusal(box, command, reason) {
+  const before = box.list();
+  const { status, stderr } = box.run(command);
+  expect(stderr).toContain(reason);
+  expect([status, box.list()]).toEqual([2, before]);
+}
+
+describe('an output never replaces an input', () => {
+  const files = { 'wall.json': roomWith('wall.png'), 'wall.png': foreignPng() };
+
+  test.each(['', ' -o wall.png', ' -o WALL.png', ' -o new/../wall.png', ' -o hard.png', ' -o here/wall.png'])(
+    'render wall.json%s',
+    (flags) => {
+      const box = sandbox(files);
+      linkSync(box.path('wall.png'), box.path('hard.png'));
+      symlinkSync(box.path('.'), box.path('here'), 'junction');
+      expectRefusal(box, `render wall.json${flags}`, 'replace the input');
+      expect(box.read('wall.png')).toEqual(foreignPng());
+    },
+  );
+
+  test.skipIf(onWindows)('through a link to it', () => {
+    const box = sandbox(files);
+    symlinkSync('wall.png', box.path('soft.png'));
+    expectRefusal(box, 'render wall.json -o soft.png', 'replace the input');
+  });
+
+  test("of a later scene, even gridcast's own picture", () => {
+    const box = sandbox({ 'first.json': ROOM, 'room.json': ROOM, 'gallery.json': roomWith('room.png') });
+    box.run('render room.json');
+    expectRefusal(box, 'render first.json room.json gallery.json', 'replace the input');
+  });
+
+  test('that is a frame of the sequence', () => {
+    const box = sandbox({ 'room.json': ROOM, 'gallery.json': roomWith('frame_0002.png') });
+    box.run('render room.json -o frame_0002.png');
+    expectRefusal(box, 'turntable gallery.json -o . --frames 3', 'replace the input');
+    expect(box.run('turntable gallery.json -o . --frames 2').status).toBe(0);
+  });
+});
+
+test.each([
+  ['a/room.json', 'b/room.json'],
+  ['a/room.json', 'b/Room.json'],
+  ['a/caf\u00e9.json', 'b/cafe\u0301.json'],
+])('%s and %s cannot share an output', (one, two) => {
+  expectRefusal(sandbox({ [one]: ROOM, [two]: ROOM }), `render ${one} ${two} -o out`, 'two scenes');
+});
+
+test("a name that gridcast chose replaces only gridcast's PNG; one that the user spelled out, any", () => {
+  const box = sandbox({ 'room.json': ROOM, 'room.png': foreignPng() });
+  expectRefusal(box, 'render room.json', 'did not write');
+  expect(box.read('room.png')).toEqual(foreignPng());
+  expect(box.run('render room.json -o room.png').status).toBe(0);
+  expect(box.run('render room.json --size 8x8').status).toBe(0);
+  expect(box.picture('room.png').width).toBe(8);
+});
+
+test.each([
+  ['.', 'frame_0119.png'],
+  ['IMG_%04d.png', 'IMG_0042.png'],
+  ['img_####.png', 'IMG_0042.PNG'],
+])('a turntable into %s spares %s', (output, photo) => {
+  expectRefusal(
+    sandbox({ 'room.json': ROOM, [photo]: foreignPng() }),
+    `turntable room.json -o ${output}`,
+    'did not write',
+  );
+});
+
+test('a turntable replaces its own frames', () => {
+  const box = sandbox();
+  box.run('turntable room.json -o out --frames 2');
+  expect(box.run('turntable room.json -o out --frames 2 --size 8x8').status).toBe(0);
+  expect(box.picture('out/frame_0001.png').width).toBe(8);
+});
+
+describe.skipIf(onWindows)('a signal', () => {
+  test.each([
+    ['SIGINT', 1],
+    ['SIGTERM', 2],
+  ])('%s stops %i jobs and leaves only whole frames', async (signal, jobs) => {
+    const box = sandbox();
+    const running = box.start(`turntable room.json -o out --frames 1000000 --size 640x400 --jobs ${jobs}`);
+    await until(() => expect(box.list('out').length).toBeGreaterThan(40));
+    running.child.kill(signal);
+    expect([await running.ended, running.stderr]).toEqual([[null, signal], '']);
+    for (const name of box.list('out')) {
+      expect(name).toMatch(/^frame_\d{6}\.png$/);
+      expect(box.read(`out/${name}`).subarray(-8, -4).toString()).toBe('IEND');
+    }
+  });
+
+  test('stops one huge frame midway, and keeps the old picture', async () => {
+    const box = sandbox({ 'room.json': ROOM, 'out/big.png': 'old' });
+    const running = box.start('render room.json -o out/big.png --size 16384x16384');
+    await until(() => expect(box.list('out')).toHaveLength(2));
+    running.child.kill('SIGINT');
+    expect(await running.ended).toEqual([null, 'SIGINT']);
+    expect([box.list('out'), box.read('out/big.png').toString('latin1', 0, 9)]).toEqual([['big.png'], 'old']);
+  });
+});

@@ -1,0 +1,89 @@
+// Runs the built command in a folder of its own, as a user would.
+
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { PNG } from 'pngjs';
+import { onTestFinished, vi } from 'vitest';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BIN = join(ROOT, 'bin/gridcast.cjs');
+
+/** A room with a pillar at (4, 3). */
+export const ROOM = {
+  map: ['#########', '#.......#', '#.......#', '#...#...#', '#.......#', '#.......#', '#########'],
+  tiles: { '#': { wall: 'bricks' }, '.': {} },
+  floor: 'stone',
+  player: { x: 2.5, y: 3.5, angle: 20 },
+  camera: { width: 64, height: 40 },
+};
+
+export function roomWith(wall) {
+  return { ...ROOM, tiles: { ...ROOM.tiles, '#': { wall } } };
+}
+
+/** A PNG of one colour that gridcast did not write. */
+export function foreignPng(red = 200) {
+  const png = new PNG({ width: 1, height: 1 });
+  png.data.set([red, 0, 0, 255]);
+  return PNG.sync.write(png);
+}
+
+export function until(check) {
+  return vi.waitFor(check, { timeout: 30_000, interval: 10 });
+}
+
+/** A folder holding `files` (text, bytes, or an object as JSON) that lasts for one test. */
+export function sandbox(files = { 'room.json': ROOM }) {
+  const folder = mkdtempSync(join(tmpdir(), 'gridcast-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  const path = (name) => join(folder, name);
+  const nodeFlags = [];
+  const argv = (command) => [...nodeFlags, BIN, ...(Array.isArray(command) ? command : command.split(' '))];
+
+  const box = {
+    path,
+    read: (name) => readFileSync(path(name)),
+    picture: (name) => PNG.sync.read(box.read(name)),
+    list: (name = '.') => readdirSync(path(name)).sort(),
+    write(name, content) {
+      mkdirSync(dirname(path(name)), { recursive: true });
+      writeFileSync(path(name), content.constructor === Object ? JSON.stringify(content) : content);
+    },
+    /** Runs this CommonJS code first, on every thread of later commands. */
+    preload(code) {
+      box.write('preload.cjs', code);
+      nodeFlags.push('--require', path('preload.cjs'));
+    },
+    run(command) {
+      const { status, stdout, stderr } = spawnSync(process.execPath, argv(command), {
+        cwd: folder,
+        timeout: 50_000,
+      });
+      return { status, stdout, stderr: stderr.toString() };
+    },
+    start(command) {
+      const child = spawn(process.execPath, argv(command), { cwd: folder });
+      const running = { child, stderr: '', ended: once(child, 'close') };
+      child.stderr.on('data', (text) => {
+        running.stderr += text;
+      });
+      onTestFinished(async () => {
+        child.kill('SIGKILL');
+        await running.ended;
+      });
+      return running;
+    },
+  };
+  for (const [name, content] of Object.entries(files)) box.write(name, content);
+  return box;
+}
+
+/** The paths of the scenes that ship with the package. */
+export function shippedScenes() {
+  const names = readdirSync(join(ROOT, 'scenes')).filter((name) => /\.(json|yaml)$/.test(name));
+  return names.map((name) => join(ROOT, 'scenes', name));
+}

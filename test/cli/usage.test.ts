@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { ROOM, sandbox } from './sandbox.ts';
+
+test.each(['--help', 'render --help', 'turntable --help', 'check --help', 'init --help'])(
+  '%s has an example',
+  (command) => {
+    const { status, stdout } = sandbox().run(command);
+    expect(status).toBe(0);
+    expect(stdout.toString()).toMatch(/Examples?:\n {2}gridcast /);
+  },
+);
+
+test('--version is the package version', () => {
+  expect(sandbox().run('--version').stdout.toString().trim()).toBe(manifest.version);
+});
+
+test.each([
+  [[], 'Usage'],
+  ['rendr room.json', 'Did you mean render'],
+  ['render', 'missing required argument'],
+  ['render missing.yaml', 'no such file'],
+  ['render room.json --size 320', '1920x1080'],
+  ['render room.json --size 16385x1', '16384'],
+  ['render room.json --size 9000x10 --scale 2 -o out/a.png', /16,?384/],
+  ['render room.json --pose 1,,3', 'x,y,angle'],
+  ['render room.json --pose 1,2,1e999', 'x,y,angle'],
+  ['render room.json --pose 4.5,3.5,0', 'wall'],
+  ['render room.json --fov 180', '180'],
+  ['render room.json --fov 0', /fov|field of view/],
+  ['render room.json --scale 1.5', 'whole number'],
+  ['render room.json -o --watch', 'Expected a path'],
+  [['render', 'room.json', '-o', ''], 'Expected a path'],
+  ['render room.json -o room.jpg', 'not .jpg'],
+  ['render room.json room.json -o one.png', 'Name a folder'],
+  ['render room.json -o - --watch', 'one picture'],
+  ['turntable room.json', '--output'],
+  ['turntable room.json -o -', 'standard output'],
+  ['turntable room.json -o out --frames 0', 'whole number'],
+  ['turntable room.json -o out --jobs -1', 'whole number'],
+  ['turntable room.json -o out --size 9000x10 --scale 2', /16,?384/],
+  ['turntable room.json -o out/f##.png', '3 digits'],
+  ['turntable room.json -o out --around 3.5,3.5', 'wall'],
+])('%s exits 2, says why and writes nothing', (command, reason) => {
+  const box = sandbox();
+  const { status, stdout, stderr } = box.run(command);
+  expect(stderr).toMatch(reason);
+  expect(stderr).not.toMatch(/\n\s+at |unexpected/);
+  expect([status, stdout.length, box.list()]).toEqual([2, 0, ['room.json']]);
+});
+
+test('an unexpected exception is one line and exit 2', () => {
+  const box = sandbox();
+  box.preload(`require('node:fs').renameSync = () => { throw new TypeError('two\\nlines'); };`);
+  expect(box.run('render room.json')).toMatchObject({
+    status: 2,
+    stderr: 'gridcast failed unexpectedly: TypeError: two lines\n',
+  });
+  expect(box.list()).toEqual(['preload.cjs', 'room.json']);
+});
+
+test('check reports on every scene and writes nothing', () => {
+  const box = sandbox({ 'bad.json': { ...ROOM, flor: 'red' }, 'good.json': ROOM });
+  expect(box.run('check good.json').status).toBe(0);
+  const { status, stderr } = box.run('check bad.json good.json');
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/bad\.json:1:\d+.*flor.*good\.json: ok/s);
+  expect(box.list()).toEqual(['bad.json', 'good.json']);
+});
+
+test('init writes a scene that renders, and the schema that it names', () => {
+  const box = sandbox({});
+  expect(box.run('init new/level').status).toBe(0);
+  expect(box.run('render new/level/scene.yaml').status).toBe(0);
+  expect(new Set(box.picture('scene.png').data).size).toBeGreaterThan(100);
+  const [, schema] = /\$schema=(.*)/.exec(box.read('new/level/scene.yaml').toString());
+  expect(JSON.parse(box.read(`new/level/${schema}`)).properties).toHaveProperty('map');
+});
+
+test.each([
+  ['scene.yaml', 2, ['scene.yaml']],
+  ['scene.schema.json', 0, ['scene.schema.json', 'scene.yaml']],
+])('init keeps a %s that is there', (name, status, files) => {
+  const box = sandbox({ [name]: 'mine' });
+  expect([box.run('init').status, box.read(name).toString(), box.list()]).toEqual([status, 'mine', files]);
+});

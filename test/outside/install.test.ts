@@ -1,0 +1,80 @@
+// Installs the package outside the checkout. The git install takes the last commit, not the working tree.
+
+import { execFileSync } from 'node:child_process';
+import { cpSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { ROOT, sandbox } from '../cli/sandbox.ts';
+
+const NPM_INSTALL = ['install', '--no-audit', '--no-fund', '--prefer-offline'];
+
+function project() {
+  const box = sandbox({ 'package.json': { private: true, type: 'module' } });
+  // As in a new shell: npm passes its own settings, the checkout's path among them, to the scripts that it runs.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name)),
+  );
+  const exec = (program, args, cwd = '.') =>
+    execFileSync(program, args, { cwd: box.path(cwd), env, encoding: 'utf8', stdio: 'pipe' });
+  return { ...box, exec };
+}
+
+/** Packs a copy, because packing builds dist/ anew, and other tests are running it. */
+function pack(box) {
+  const filter = (path) => !['node_modules', 'dist', '.git'].some((name) => path === join(ROOT, name));
+  cpSync(ROOT, box.path('source'), { recursive: true, filter });
+  symlinkSync(join(ROOT, 'node_modules'), box.path('source/node_modules'));
+  box.exec('npm', ['pack', '--pack-destination', box.path('.')], 'source');
+  return box.path(box.list().find((name) => name.endsWith('.tgz')));
+}
+
+function expectTurntable(box, bin) {
+  box.exec(box.path(bin), ['init']);
+  const flags = '--frames 60 --size 1920x1080 --jobs 2';
+  box.exec(box.path(bin), `turntable scene.yaml -o frames ${flags}`.split(' '));
+  box.run(`turntable scene.yaml -o checkout ${flags}`);
+  expect(box.list('frames')).toHaveLength(60);
+  for (const name of box.list('frames'))
+    expect(box.read(`frames/${name}`).equals(box.read(`checkout/${name}`))).toBe(true);
+}
+
+const CONSUMER = `
+import { type Bitmap, createScene, encodePng, GridcastError, render, type SceneInput } from 'gridcast';
+
+const data: SceneInput = { map: ['###', '#.#', '###'], player: { x: 1.5, y: 1.5 } };
+const scene = await createScene(data);
+const frame: Bitmap = render(scene, { pose: { angle: 90 }, camera: { lens: 'panorama' } });
+const png: Uint8Array = encodePng(frame);
+// @ts-expect-error: the types are real, not any.
+const wrong: SceneInput = { ...data, sideShade: 'dark' };
+const error = await createScene(wrong).catch((thrown: unknown) => thrown);
+console.log(frame.width, png[1], error instanceof GridcastError);
+`;
+
+test('from a tarball: the command, and the API under strict TypeScript', () => {
+  const box = project();
+  box.exec('npm', [...NPM_INSTALL, '--ignore-scripts', pack(box)]);
+  expectTurntable(box, 'node_modules/.bin/gridcast');
+  expect(box.read('node_modules/gridcast/dist/THIRD-PARTY-NOTICES.txt').toString()).toMatch(/^commander \d/m);
+
+  box.write('use.ts', CONSUMER);
+  box.write('tsconfig.json', {
+    compilerOptions: { strict: true, module: 'nodenext', target: 'es2022', types: [] },
+    files: ['use.ts'],
+  });
+  box.exec(join(ROOT, 'node_modules/.bin/tsc'), []);
+  expect(box.exec(process.execPath, ['use.js'])).toBe('320 80 true\n');
+});
+
+test('from a tarball, globally', () => {
+  const box = project();
+  box.exec('npm', [...NPM_INSTALL, '--global', '--prefix', box.path('prefix'), pack(box)]);
+  expectTurntable(box, 'prefix/bin/gridcast');
+});
+
+test('as a git dependency', () => {
+  const box = project();
+  box.exec('npm', [...NPM_INSTALL, `git+${pathToFileURL(resolve(ROOT))}`]);
+  expectTurntable(box, 'node_modules/.bin/gridcast');
+});

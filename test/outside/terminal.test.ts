@@ -1,0 +1,27 @@
+// util-linux's `script` gives the command a real terminal.
+
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { BIN, sandbox } from '../cli/sandbox.ts';
+
+function inTerminal(command) {
+  const env = { ...process.env, TERM: 'xterm', SHELL: '/bin/sh', NODE: process.execPath, BIN };
+  const line = `stty cols 80 rows 24; "$NODE" "$BIN" ${command}`;
+  return spawnSync('script', ['-qec', line, '/dev/null'], {
+    cwd: sandbox().path('.'),
+    env,
+    encoding: 'utf8',
+  });
+}
+
+test('a terminal gets a bar with the rate and the time left', () => {
+  const { status, stdout } = inTerminal('turntable room.json -o out --size 1920x1080 --frames 200 --jobs 1');
+  expect(stdout).toMatch(/\d+\/200 +[\d.]+ frames\/s +\d+:\d\d left.*wrote 200 frames/s);
+  expect(status).toBe(0);
+});
+
+test('a terminal gets no PNG', () => {
+  const { status, stdout } = inTerminal('render room.json -o -');
+  expect(stdout).toMatch(/^standard output is a terminal/);
+  expect(status).toBe(2);
+});

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { frameFile, frameIndex, frameNames } from '../../src/sequence/frame-names.ts';
+
+test.each([
+  ['out', 10_000, 'out/frame_0007.png'],
+  ['out', 10_001, 'out/frame_00007.png'],
+  ['take#2', 10, 'take#2/frame_0007.png'],
+  ['take-1.5', 10, 'take-1.5/frame_0007.png'],
+  ['my.frames/', 10, 'my.frames/frame_0007.png'],
+  ['a/%d.png', 10, 'a/7.png'],
+  ['a#/b_###.png', 1000, 'a#/b_007.png'],
+  ['take#2_%02d.png', 100, 'take#2_07.png'],
+])('%s with %i frames gives %s', (output, count, seventh) => {
+  expect(frameFile(frameNames(output, count), 7)).toBe(join(seventh));
+});
+
+test.each([
+  ['%d.png', 11, 'need 2 digits'],
+  ['f####.png', 10_001, 'need 5 digits'],
+  ['f.png', 2, 'no place'],
+  ['%04d/f.png', 2, 'no place'],
+  ['%02d_%02d.png', 2, 'more than one'],
+  ['#_##.png', 2, 'more than one'],
+  ['f_%04d', 2, 'end with .png'],
+  ['f_%04d.jpg', 2, 'not .jpg'],
+])('%s with %i frames is refused', (output, count, reason) => {
+  expect(() => frameNames(output, count)).toThrow(reason);
+});
+
+test('names sort in order and lead back to their frames', () => {
+  const index = fc.nat(99_999_999);
+  const property = fc.property(index, index, (a, b) => {
+    const names = frameNames('./', Math.max(a, b) + 1);
+    expect(frameFile(names, a) < frameFile(names, b)).toBe(a < b);
+    expect(frameIndex(names, frameFile(names, a).toUpperCase())).toBe(a);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test.each(['frame_007.png', 'frame_00007.png', 'frame_0x07.png', 'frame_0007.png~'])(
+  '%s is no frame',
+  (name) => {
+    expect(frameIndex(frameNames('out', 10), name)).toBeUndefined();
+  },
+);
