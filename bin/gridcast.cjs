@@ -1,3 +1,20 @@
 #!/usr/bin/env node
-// CommonJS, because starting Node's ES module loader takes longer than rendering a small still.
-require('../dist/cli.cjs');
+// Starting Node's ES module loader, or compiling the bundle, each takes longer than rendering a small still.
+// So this is CommonJS, and it starts from the bytecode that the build saved, if that was for this engine.
+
+const { existsSync, readFileSync } = require('node:fs');
+const { join } = require('node:path');
+const { Script } = require('node:vm');
+
+const filename = join(__dirname, '../dist/cli.cjs');
+const cacheFile = join(
+  __dirname,
+  `../dist/cli-${process.versions.v8}-${process.platform}-${process.arch}.cache`,
+);
+const script = new Script(`(function (require, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
+  filename,
+  cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined,
+});
+script.runInThisContext()(require, filename);
+
+module.exports = { script, cacheFile };

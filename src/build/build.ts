@@ -1,8 +1,9 @@
-// Builds dist/: the kernels, the bundles, the type declarations and the JSON Schema.
+// Builds dist/: the kernels, the bundles and their bytecode, the type declarations and the JSON Schema.
 
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { sceneJsonSchema } from '../scene/json-schema.ts';
 import { buildBundles } from './bundles.ts';
+import { buildCodeCache } from './code-cache.ts';
 import { buildDeclarations } from './declarations.ts';
 import { buildKernels } from './kernels.ts';
 import { buildNotices } from './notices.ts';
@@ -11,5 +12,6 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await buildKernels();
 buildNotices(await buildBundles());
+buildCodeCache();
 buildDeclarations();
 writeFileSync('dist/scene.schema.json', `${JSON.stringify(sceneJsonSchema(), null, 2)}\n`);

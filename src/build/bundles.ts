@@ -1,8 +1,21 @@
 import { readFileSync } from 'node:fs';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 /** Few runs need these, so they stay out of the bundles, which every run must parse. */
-const RARE_LIBRARIES = ['cli-progress', 'fastest-levenshtein', 'jpeg-js'];
+const RARE_LIBRARIES = ['cli-progress', 'jpeg-js'];
+
+/** Commander loads node:child_process, which is slow, for a kind of subcommand that gridcast does not have. */
+const lazyChildProcess: Plugin = {
+  name: 'lazy-child-process',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /node_modules.commander/.test(importer) ? { path, namespace: 'lazy' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: `exports.spawn = (...args) => require('node:child_process').spawn(...args);`,
+    }));
+  },
+};
 
 const COMMON = {
   bundle: true,
@@ -25,6 +38,7 @@ export async function buildBundles(): Promise<string[]> {
       format: 'cjs',
       outExtension: { '.js': '.cjs' },
       minify: true,
+      plugins: [lazyChildProcess],
       // `import()` becomes `require()`, which does not start Node's ES module loader.
       supported: { 'dynamic-import': false },
       define: { 'import.meta.url': 'bundleUrl', PACKAGE_VERSION: JSON.stringify(version) },

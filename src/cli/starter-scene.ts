@@ -7,21 +7,21 @@ export const STARTER_SCENE = `# yaml-language-server: $schema=${SCHEMA_NAME}
 
 # One symbol is one tile. x runs east along a row and y south down the rows, both from 0.
 map: |
-  ######MM####
-  #....#..#..#
-  #..........#
-  #..S....S..W
-  #,,,,,,,,,,W
-  #..S....S..W
-  #..........#
-  ############
+  ####MM####
+  #........#
+  #.....S..#
+  #........#
+  #,,,,,,,,D
+  #........#
+  #.....S..#
+  ##########
 
 # What each symbol is. Quote symbols and colours: in YAML a bare # starts a comment.
 tiles:
   "#": { wall: red-brick }
   "S": { wall: stone }
   "M": { wall: metal }
-  "W": { wall: planks }
+  "D": { wall: door }
   ".": {}
   ",": { floor: planks }
 
@@ -31,12 +31,12 @@ textures:
   red-brick: { pattern: bricks, seed: 7 }
 
 # For every tile that names none of its own.
-floor: stone
+floor: flagstones
 ceiling: "#2b2730"
 
-# In tiles: 1.5, 4.5 is the middle of the second cell in the fifth row.
+# In tiles: 3.5, 4.5 is the middle of the fourth cell in the fifth row.
 # The angle is in degrees: 0 looks east, 90 north.
-player: { x: 1.5, y: 4.6, angle: 12 }
+player: { x: 3.5, y: 4.5, angle: 12 }
 
 camera: { width: 960, height: 540, fov: 75 }
 
