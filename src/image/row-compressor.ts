@@ -79,7 +79,7 @@ export class RowCompressor {
     rows((pixels) => {
       if (tokensEnd - at.tokens >= BLOCK_TOKENS * TOKEN_BYTES) endBlock(false);
       if (filled > SLIDE_BYTES) {
-        window.copyWithin(0, filled - WINDOW_BYTES, filled);
+        kernels.slideBytes(at.window + filled - WINDOW_BYTES, at.window, WINDOW_BYTES);
         filled = WINDOW_BYTES;
       }
       const scanline = at.window + filled;

@@ -5,4 +5,4 @@ export { checksumBytes } from './adler';
 export { fillBand, setAtmosphere, setFrame } from './band';
 export { writeTokens } from './bits';
 export { setMatcher, tokenizeRow } from './matches';
-export { packRow, stretchRow } from './rows';
+export { packRow, slideBytes, stretchRow } from './rows';

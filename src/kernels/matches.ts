@@ -4,6 +4,10 @@
 import { HASH_BITS, SYMBOL_DISTANCE, SYMBOL_LENGTH, SYMBOL_RAW, TOKEN_BYTES, WINDOW_BYTES } from './layout';
 
 const LONGEST_MATCH = 258;
+/** A run of this many pixels is taken without looking for a better one. */
+const GOOD_RUN = 2;
+/** How many pixels ahead one load of a bit mask is sure to show. */
+const SIGHT = 56;
 const HASH_FACTOR: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
 
 let hashes: usize = 0;
@@ -29,9 +33,9 @@ function distanceFields(distance: u32): u64 {
   );
 }
 
-/** How many bits from bit `x` on are clear. It sees 57 at least, and says 57 or more if all those are. */
+/** How many bits from bit `x` on are clear, up to `SIGHT`. */
 function runAt(bits: usize, x: i32): i32 {
-  return <i32>ctz((load<u64>(bits + (x >> 3)) >> (x & 7)) | ((<u64>1) << 56));
+  return <i32>ctz((load<u64>(bits + (x >> 3)) >> (x & 7)) | ((<u64>1) << SIGHT));
 }
 
 function commonBytes(a: usize, b: usize, most: i32): i32 {
@@ -83,23 +87,23 @@ export function tokenizeRow(
     const here = scanline + 1 + x * pixelBytes;
     const leftRun = runAt(left, x);
     const aboveRun = runAt(above, x);
-    const goesUp = aboveRun > leftRun + UPBIAS;
+    const goesUp = aboveRun > leftRun;
     let run = select(aboveRun, leftRun, goesUp);
     let fields = select(aboveFields, leftFields, goesUp);
-    if (run === 56) {
-      const leftMore = select(runAt(left, x + 56), -1, leftRun === 56);
-      const aboveMore = select(runAt(above, x + 56), -1, aboveRun === 56);
-      run = min(56 + max(leftMore, aboveMore), longest);
-      fields = select(leftFields, aboveFields, 56 + leftMore >= run);
-    } else if (run < GOODRUN) {
-      const key = (load<u64>(here - BACK) << keyShift) * HASH_FACTOR;
+    if (run === SIGHT) {
+      const leftMore = select(runAt(left, x + SIGHT), -1, leftRun === SIGHT);
+      const aboveMore = select(runAt(above, x + SIGHT), -1, aboveRun === SIGHT);
+      run = min(SIGHT + max(leftMore, aboveMore), longest);
+      fields = select(leftFields, aboveFields, SIGHT + leftMore >= run);
+    } else if (run < GOOD_RUN) {
+      const key = (load<u64>(here) << keyShift) * HASH_FACTOR;
       const slot = table + ((<usize>(key >> (64 - HASH_BITS))) << 2);
       const distance = <u32>(here - origin) - load<u32>(slot);
       store<u32>(slot, here - origin);
       if (distance <= <u32>WINDOW_BYTES) {
         const most = min((width - x) * pixelBytes, LONGEST_MATCH);
         const found = (commonBytes(here, here - distance, most) * perPixel) >> 16;
-        if (found > run + HASHBIAS) {
+        if (found > run) {
           run = found;
           fields = distanceFields(distance);
         }
@@ -124,7 +128,3 @@ export function tokenizeRow(
   }
   return tokens;
 }
-const UPBIAS = 0;
-const GOODRUN = 4;
-const BACK = 0;
-const HASHBIAS = 0;

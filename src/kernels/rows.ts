@@ -1,5 +1,10 @@
 // Turns a row of 32-bit pixels into a PNG scanline.
 
+/** Copies to a lower address. The engine's own copies of shared memory go a byte at a time. */
+export function slideBytes(from: usize, to: usize, length: i32): void {
+  for (let at = 0; at < length; at += 16) v128.store(to + at, v128.load(from + at));
+}
+
 /** Repeats each pixel `scale` times. */
 export function stretchRow(pixels: usize, width: i32, scale: i32, out: usize): void {
   for (const end = pixels + width * 4; pixels < end; pixels += 4) {
@@ -36,6 +41,7 @@ export function packRow(
   const bigEndianGrey = i8x16(1, 0, 5, 4, 9, 8, 13, 12, 0, 0, 0, 0, 0, 0, 0, 0);
   const order = pixelBytes === 3 ? rgb : bigEndianGrey;
   const packedBytes = pixelBytes * 4;
+  const end = scanline + width * pixelBytes;
   for (let x = 0; x < width; x += 16) {
     const a = v128.load(pixels);
     const b = v128.load(pixels, 16);
@@ -67,6 +73,8 @@ export function packRow(
     above += 64;
     scanline += packedBytes * 4;
   }
+  // The matcher hashes a pixel past the end, which must not depend on what was there before.
+  store<u32>(end, 0);
   store<u8>(leftBits, load<u8>(leftBits) | 1);
   endRuns(leftBits, width);
   endRuns(aboveBits, width);

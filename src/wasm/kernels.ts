@@ -15,6 +15,7 @@ export interface Kernels {
   setAtmosphere(sideShade: number, fogColor: number, fogOffset: number, fogRate: number): void;
   fillBand(top: number, bottom: number, out: Address, pitch: number): void;
 
+  slideBytes(from: Address, to: Address, length: number): void;
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
   packRow(
     pixels: Address,
