@@ -3,7 +3,7 @@ import { CUT_SHORT } from './format.ts';
 
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 /** A chunk's length, type and checksum. */
-const FRAMING_BYTES = 12;
+export const FRAMING_BYTES = 12;
 /** The signature and the IHDR chunk, which always comes first. */
 export const PNG_HEADER_BYTES = PNG_SIGNATURE.length + FRAMING_BYTES + 13;
 

@@ -3,11 +3,9 @@ import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { createMemory, Scratch } from '../wasm/memory.ts';
 import type { Bitmap } from './bitmap.ts';
+import { FRAMING_BYTES, PNG_SIGNATURE } from './png-chunks.ts';
 import { type ByteSink, RowCompressor, type RowSource } from './row-compressor.ts';
 import { encodeStamp, STAMP_CHUNK, type Stamp } from './stamp.ts';
-
-const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
-const CHUNK_OVERHEAD = 12;
 
 export interface PngHeader {
   readonly width: number;
@@ -33,7 +31,7 @@ export class PngEncoder {
     header.set([8, 2], 8); // 8-bit RGB
 
     this.length = 0;
-    this.makeRoom(SIGNATURE.length).set(SIGNATURE);
+    this.makeRoom(PNG_SIGNATURE.length).write(PNG_SIGNATURE, 'latin1');
     this.addChunk('IHDR', header);
     this.addChunk(STAMP_CHUNK, encodeStamp(stamp));
     let pieces = 0;
@@ -46,7 +44,7 @@ export class PngEncoder {
   }
 
   private addChunk(type: string, data: Uint8Array): void {
-    const chunk = this.makeRoom(data.length + CHUNK_OVERHEAD);
+    const chunk = this.makeRoom(data.length + FRAMING_BYTES);
     chunk.writeUInt32BE(data.length, 0);
     chunk.write(type, 4, 'latin1');
     chunk.set(data, 8);

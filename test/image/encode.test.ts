@@ -1,0 +1,88 @@
+import { inflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { PNG } from 'pngjs';
+import { describe, expect, test } from 'vitest';
+import { codeLengths } from '../../src/image/huffman.ts';
+import { pixelChunks } from '../../src/image/png-chunks.ts';
+import { encodePng } from '../../src/image/png-encoder.ts';
+import { randomStream } from '../../src/math/random.ts';
+
+/** Pixels that repeat the one to the left or above as often as asked, and are otherwise one of `colors`. */
+function picture(width, height, { seed = 1, left = 0, above = 0, colors = 1 << 24 } = {}) {
+  const random = randomStream(seed);
+  const pixels = new Uint32Array(width * height);
+  for (let at = 0; at < pixels.length; at++) {
+    if (at >= width && random() < above) pixels[at] = pixels[at - width];
+    else if (at > 0 && random() < left) pixels[at] = pixels[at - 1];
+    else pixels[at] = Math.imul(random() * colors, 0x9e3779b1) | 0xff000000;
+  }
+  return { width, height, data: new Uint8Array(pixels.buffer) };
+}
+
+function expectRoundTrip(bitmap) {
+  const file = Buffer.from(encodePng(bitmap));
+  const read = PNG.sync.read(file);
+  expect([read.width, read.height]).toEqual([bitmap.width, bitmap.height]);
+  expect(read.data.equals(bitmap.data)).toBe(true);
+  // pngjs stops short of the Adler-32, which zlib checks.
+  const stream = [...pixelChunks(file)].filter(({ type }) => type === 'IDAT').map(({ data }) => data);
+  expect(inflateSync(Buffer.concat(stream)).length).toBe(bitmap.height * (bitmap.width * 3 + 1));
+}
+
+describe('a PNG reads back as the same pixels', () => {
+  test.each([
+    ['one pixel', 1, 1, {}],
+    ['one column', 1, 16_384, { above: 0.5 }],
+    ['the widest row of noise', 16_384, 3, {}],
+    ['wide rows that repeat beyond the window', 16_384, 6, { above: 0.999, left: 0.9 }],
+    ['rows that just fit the window', 10_922, 8, { above: 0.999 }],
+    ['rows that just do not', 10_923, 8, { above: 0.999 }],
+    ['noise in several chunks', 900, 800, {}],
+    ['one colour', 700, 500, { colors: 1 }],
+    ['two colours', 333, 333, { colors: 2 }],
+  ])('%s', (_, width, height, style) => expectRoundTrip(picture(width, height, style)));
+
+  test('white, which strains the checksum most', () => {
+    expectRoundTrip({ width: 5000, height: 20, data: new Uint8Array(400_000).fill(255) });
+  });
+
+  test('seeded pictures', () => {
+    const chance = fc.constantFrom(0, 0.5, 0.9, 0.99, 0.999);
+    const style = fc.record({
+      seed: fc.nat(),
+      left: chance,
+      above: chance,
+      colors: fc.constantFrom(2, 40, 1 << 24),
+    });
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 1, max: 400 }),
+        fc.integer({ min: 1, max: 150 }),
+        style,
+        (width, height, options) => expectRoundTrip(picture(width, height, options)),
+      ),
+      { seed: 1, numRuns: 150 },
+    );
+  });
+});
+
+test('the bytes do not depend on what was encoded before', () => {
+  const bitmap = picture(37, 300, { left: 0.3, colors: 5 });
+  const files = [1, 2, 3].map((seed) => {
+    encodePng(picture(100 * seed, 200, { seed, colors: 5 }));
+    return Buffer.from(encodePng(bitmap)).toString('base64');
+  });
+  expect(new Set(files).size).toBe(1);
+});
+
+test('pixels that do not fit their size are refused', () => {
+  expect(() => encodePng({ width: 2, height: 2, data: new Uint8Array(12) })).toThrow(/four bytes a pixel/);
+});
+
+test.each([7, 15])('codes for very uneven counts are complete and at most %i bits long', (limit) => {
+  const counts = [1, 1];
+  while (counts.length < 30) counts.push(counts.at(-1) + counts.at(-2));
+  const lengths = [...codeLengths(Uint32Array.from(counts), limit)];
+  expect(Math.max(...lengths)).toBe(limit);
+  expect(lengths.reduce((sum, length) => sum + 2 ** -length, 0)).toBe(1);
+});
