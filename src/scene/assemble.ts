@@ -8,13 +8,11 @@ import { readMap, SPACE } from './map.ts';
 import { type Report, SceneError } from './report.ts';
 import type { Grid, Scene } from './scene.ts';
 import { DEFAULTS, type SceneInput, sceneSchema } from './schema.ts';
-import { type Sifted, sift } from './sift.ts';
+import { type SceneData, sift } from './sift.ts';
 import type { SceneSource } from './source.ts';
 import { TextureTable } from './textures.ts';
 import { resolveTiles, type Tiling } from './tiles.ts';
 import { applyOverrides, checkLens, type ViewOverrides } from './view.ts';
-
-type SceneData = NonNullable<Sifted<SceneInput>>;
 
 /** Throws a SceneError with every fault, those that reading the source has put in `report` included. */
 export async function assembleScene(
@@ -28,7 +26,8 @@ export async function assembleScene(
   if (!data) throw new SceneError(report.faults(source), sceneFiles);
 
   const table = new TextureTable(data.textures, folder, report);
-  const map = data.map === null ? undefined : readMap(data.map, data.tiles?.[SPACE] === undefined, report);
+  const rows = report.hasMisread('map') ? null : data.map;
+  const map = rows === null ? undefined : readMap(rows, data.tiles?.[SPACE] === undefined, report);
   const tiling = resolveTiles(data, map, table, report);
   if (map) checkEye(data, map.grid, tiling, report);
   checkLens(data.camera, report);

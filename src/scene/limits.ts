@@ -4,6 +4,8 @@ export const SCENE_LIMITS = {
   yamlFileBytes: 8 * 1024 * 1024,
   /** Values that a YAML file repeats through its aliases. */
   aliasedValues: 1_000_000,
+  /** Keys, lists and objects in a JSON file, each of which costs far more memory than its text. */
+  jsonParts: 2_000_000,
   nesting: 32,
   /** Positions and heights, either side of zero. */
   coordinate: 1_000_000,

@@ -39,6 +39,11 @@ export class Report {
     this.counts.set(problem.kind, count + 1);
   }
 
+  /** Whether the value of a top-level key is known not to be what was meant. */
+  hasMisread(key: string): boolean {
+    return [...this.problems.values()].some(({ path, at }) => path[0] === key && at !== 'key');
+  }
+
   /** Notes that a value came from the caller, so that no line of the file is blamed for it. */
   markUnwritten(path: Path): void {
     this.unwritten.push(path);

@@ -4,13 +4,15 @@
 import * as z from 'zod/mini';
 import { nearest } from './nearest.ts';
 import { describe, pathName, quote, type Report } from './report.ts';
-import { expectations, mapSchema } from './schema.ts';
+import { expectations, mapSchema, type SceneInput } from './schema.ts';
 import type { Path } from './source.ts';
 
 /** Data in which `null` stands for each value whose fault has been reported. Rules that need one are skipped. */
 export type Sifted<T> =
   | null
   | (T extends readonly unknown[] ? T : T extends object ? { readonly [Key in keyof T]: Sifted<T[Key]> } : T);
+
+export type SceneData = NonNullable<Sifted<SceneInput>>;
 
 type Schema = z.core.$ZodType;
 type Entries = Record<string, unknown>;
@@ -109,10 +111,10 @@ function expectation(schema: Schema): string {
 function reportValue(schema: Schema, value: unknown, path: Path, report: Report): void {
   const isOrdinary = typeof value !== 'number' || Number.isFinite(value);
   const keys = hasKeys(value) ? Object.keys(value).slice(0, 4).map(quote) : undefined;
-  const found = keys ? `{${keys.join(', ')}}` : describe(value);
+  const found = keys ? `{${keys.map((key) => ` ${key}: …`).join()} }` : describe(value);
   report.add({
     path,
-    cause: `${pathName(path)} ${isOrdinary ? 'cannot be' : 'is not a finite number but'} ${found}`,
+    cause: `${pathName(path)} ${isOrdinary ? 'cannot be' : 'must be a finite number, not'} ${found}`,
     remedy: `${hint(schema, value)}It must be ${expectation(schema)}.`,
   });
 }

@@ -1,14 +1,12 @@
 import { builtInWall } from '../patterns/patterns.ts';
-import { SPACE, type SymbolMap } from './map.ts';
+import type { SymbolMap } from './map.ts';
 import { checkMapSlips } from './map-slips.ts';
 import { pathName, quote, type Report } from './report.ts';
 import { FACES, type Face, type TextureId, type Tile } from './scene.ts';
-import { DEFAULTS, type SceneInput, type TextureInput, type TileInput } from './schema.ts';
-import type { Sifted } from './sift.ts';
+import { DEFAULTS, type TileInput } from './schema.ts';
+import type { SceneData, Sifted } from './sift.ts';
 import type { Path, Spot } from './source.ts';
 import type { Look, TextureTable } from './textures.ts';
-
-type SceneData = NonNullable<Sifted<SceneInput>>;
 
 /** A checked tile whose textures have no ids yet: only those that the map uses get one. */
 interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight'> {
@@ -28,8 +26,6 @@ export interface Tiling {
 }
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
-/** Numbers past this repeat the looks of those before, so that a map of thousands stays cheap. */
-const BUILT_IN_LOOKS = 256;
 
 /** Checks every tile that the scene defines, and gives a tile to each symbol of the map. */
 export function resolveTiles(
@@ -59,7 +55,7 @@ export function resolveTiles(
     if (own || data.tiles === null) return own ?? unknown;
     if (plain === '0' || plain === '.') return open;
     if (symbol === '#' || NUMBER.test(symbol)) {
-      const look = textures.patternLook(builtInWall(lookAlike(plain)), firstUse.path);
+      const look = textures.patternLook(builtInWall(plain), firstUse.path);
       return { ...open, wall: byFace(() => look), height: wallHeight };
     }
     const cause = `the map's symbol ${quote(symbol)} is not defined`;
@@ -121,7 +117,7 @@ function planWall(wall: Sifted<TileInput['wall']>, path: Path, textures: Texture
   if (wall && typeof wall === 'object' && 'north' in wall) {
     return byFace((face) => textures.look(wall[face], [...path, face]));
   }
-  const look = textures.optionalLook(wall satisfies Sifted<TextureInput> | undefined, path);
+  const look = textures.optionalLook(wall, path);
   return look && byFace(() => look);
 }
 
@@ -143,16 +139,10 @@ function byFace<Value>(valueOn: (face: Face) => Value): Record<Face, Value> {
   return Object.fromEntries(FACES.map((face) => [face, valueOn(face)])) as Record<Face, Value>;
 }
 
-function lookAlike(symbol: string): string {
-  if (symbol === '#') return symbol;
-  const whole = Math.min(Math.ceil(Math.abs(Number(symbol))), Number.MAX_SAFE_INTEGER);
-  return String(((whole - 1) % BUILT_IN_LOOKS) + 1);
-}
-
 function symbolRemedy(symbol: string): string {
   const define = `under tiles, as ${quote(symbol)}: { wall: bricks } or as ${quote(symbol)}: {}.`;
   if (symbol === ',') return `Write rows without commas, or as lists, [1, 0, 0, 1]. Or define it ${define}`;
-  if (symbol !== SPACE && /^[\p{C}\p{Z}\p{M}]$/u.test(symbol)) {
+  if (/^[\p{C}\p{Z}\p{M}]$/u.test(symbol)) {
     return 'Delete it. Each code point of a row is a cell, even a tab, an accent or one that cannot be seen.';
   }
   return `Define it ${define}`;

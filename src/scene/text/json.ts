@@ -13,16 +13,23 @@ export function parseJson(text: string, report: Report): ParsedText {
 function readData(text: string, report: Report): unknown {
   const top: unknown[] = [];
   const parents: (unknown[] | Record<string, unknown>)[] = [top];
+  let key = '';
+  let parts = 0;
+  const countPart = (offset: number): void => {
+    if (++parts <= SCENE_LIMITS.jsonParts) return;
+    const cause = `the file has more than ${SCENE_LIMITS.jsonParts} keys, lists and objects`;
+    throw syntaxError(text, offset, cause, 'Write each cell of the map as one number or symbol.');
+  };
   const add = (value: unknown): void => {
     const parent = parents[parents.length - 1];
     if (Array.isArray(parent)) parent.push(value);
     else parent[key] = value;
   };
   const open = (value: unknown[] | Record<string, unknown>, offset: number): void => {
+    countPart(offset);
     add(value);
     if (parents.push(value) > SCENE_LIMITS.nesting + 1) throw nestingError(text, offset);
   };
-  let key = '';
   run(text, {
     // Without a prototype, `__proto__` is a key like any other.
     onObjectBegin: (offset) => open(Object.create(null), offset),
@@ -30,7 +37,8 @@ function readData(text: string, report: Report): unknown {
     onObjectEnd: () => void parents.pop(),
     onArrayEnd: () => void parents.pop(),
     onLiteralValue: add,
-    onObjectProperty(name, _offset, _length, _line, _column, parentPath) {
+    onObjectProperty(name, offset, _length, _line, _column, parentPath) {
+      countPart(offset);
       key = name;
       if (Object.hasOwn(parents[parents.length - 1], name)) report.add(duplicateKey([...parentPath(), name]));
     },

@@ -7,13 +7,15 @@ import type { YamlValue } from './yaml-walk.ts';
 
 const AS_BLOCK = 'Write "map: |" and indent the rows under it.';
 const HASH = 'an unquoted # starts a comment in YAML';
+/** A comment in words, as opposed to the rest of a row. */
+const REMARK = /^\s*#+ *(?=[\p{L}\d])(?=.*\p{L}{2})[^#]*$/u;
 
 export function findTrap(text: string, path: Path, { event, start }: YamlValue): Problem | undefined {
   if (event.type !== EVENT_ID.SCALAR) return undefined;
   const isMap = path[0] === 'map';
   const trap =
     (event.valueStart < 0 && lostValue(text, start, path)) ||
-    (isMap && path.length === 1 && joinedRows(text, event)) ||
+    (isMap && path.length === 1 && (joinedRows(text, event) ?? lostRows(text, event))) ||
     (isMap && path.length === 2 && cutRow(text, event));
   return trap ? { path: [...path], kind: 'trap', ...trap } : undefined;
 }
@@ -45,11 +47,22 @@ function joinedRows(text: string, event: ScalarEvent): Trap {
   return { cause: 'YAML joins these rows of the map into one line', remedy: AS_BLOCK };
 }
 
+/** A block's first row sets its indentation, and a row further left that starts with # ends it. */
+function lostRows(text: string, event: ScalarEvent): Trap {
+  if (event.style !== SCALAR_STYLE.LITERAL_BLOCK || event.valueStart < 0) return undefined;
+  const next = matchAt(/ +#.*/y, text, event.valueEnd);
+  if (!next || REMARK.test(next)) return undefined;
+  return {
+    cause: `the map ends before the row ${quote(next.trim())}, which is indented less than the first and so is a YAML comment`,
+    remedy: 'If the first row starts with spaces, state the indentation: "map: |2" for two spaces.',
+  };
+}
+
 /** `- 1  #1` loses its end. A remark in words, `- 1001 # the hall`, is left alone. */
 function cutRow(text: string, event: ScalarEvent): Trap {
   if (event.style !== SCALAR_STYLE.PLAIN || event.valueStart < 0) return undefined;
   const rest = matchAt(/[ \t]+#.*/y, text, event.valueEnd);
-  if (!rest || /^\s+# *\p{L}{2}/u.test(rest)) return undefined;
+  if (!rest || REMARK.test(rest)) return undefined;
   const row = text.slice(event.valueStart, event.valueEnd) + rest;
   return { cause: `this row is cut short, because ${HASH}`, remedy: `Put it in quotes: ${quote(row)}.` };
 }

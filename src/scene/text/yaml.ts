@@ -17,6 +17,8 @@ import { findHashInBrackets, findLostHashTile, findTrap } from './yaml-traps.ts'
 import { type ValueEvent, walkYaml } from './yaml-walk.ts';
 
 const MERGE_KEY = '<<';
+/** Long text counts as several values, since it is read again for each alias. */
+const CHARACTERS_A_VALUE = 64;
 
 export function parseYaml(text: string, report: Report): ParsedText {
   try {
@@ -102,10 +104,14 @@ function checkAliases(text: string, events: readonly Event[]): void {
       if (closed?.anchor) sizes.set(closed.anchor, count - closed.countBefore);
     } else if (event.type !== EVENT_ID.DOCUMENT) {
       const anchor = event.anchorStart < 0 ? '' : text.slice(event.anchorStart, event.anchorEnd);
-      const size = event.type === EVENT_ID.ALIAS ? (sizes.get(anchor) ?? 1) : 1;
-      if (event.type === EVENT_ID.ALIAS) repeated += size;
-      else if (event.type === EVENT_ID.SCALAR) sizes.delete(anchor);
-      else {
+      let size = 1;
+      if (event.type === EVENT_ID.ALIAS) {
+        size = sizes.get(anchor) ?? 1;
+        repeated += size;
+      } else if (event.type === EVENT_ID.SCALAR) {
+        size += Math.floor((event.valueEnd - event.valueStart) / CHARACTERS_A_VALUE);
+        if (anchor) sizes.set(anchor, size);
+      } else {
         open.push({ anchor, countBefore: count });
         // Until it closes, an alias to it would never end.
         if (anchor) sizes.set(anchor, Number.POSITIVE_INFINITY);
