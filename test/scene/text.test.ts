@@ -91,6 +91,8 @@ test.each([
   ],
   [`map: ${'['.repeat(9999)}`, /nested more than 32/],
   [`${YAML_ROOM}${' '.repeat(8 << 20)}`, /over 8 MiB.*JSON/],
+  [`\`\`\`yaml\n${YAML_ROOM}`, /^1:1 this Markdown fence/],
+  [`floor:\u00a0red\n${YAML_ROOM}`, /^1:7 this is a no-break space/],
   ['# nothing yet', /the scene cannot be empty/],
   ['\n', /the file is empty/],
   [Buffer.from(`\ufeff${YAML_ROOM}`, 'utf16le'), /not UTF-8/],

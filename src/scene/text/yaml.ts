@@ -128,6 +128,14 @@ function checkAliases(text: string, events: readonly Event[]): void {
 function explain(text: string, { reason, mark }: YAMLException): GridcastError {
   const offset = mark?.position ?? 0;
   if (reason.includes('maxDepth')) return nestingError(text, offset);
+  // Two things that come along when a scene is pasted from a web page.
+  const fence = text.search(/^```/m);
+  if (fence >= 0)
+    return syntaxError(text, fence, 'this Markdown fence is not YAML', 'Delete the lines of ```.');
+  const noBreakSpace = text.search(/(?<=^|:)\u00a0/m);
+  if (noBreakSpace >= 0) {
+    return syntaxError(text, noBreakSpace, 'this is a no-break space', 'Replace it with an ordinary space.');
+  }
   const hash = findHashInBrackets(text, offset);
   if (hash !== undefined) {
     const cause = 'an unquoted # starts a comment in YAML, which hides the rest of this line';
