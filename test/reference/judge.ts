@@ -20,7 +20,8 @@ function spiral(count: number, radius: (share: number) => number): [number, numb
 
 /**
  * Offsets from a pixel's centre, the likeliest first: either side of a tie, then rounding errors of every
- * size, then the whole disc. The very centre is left out: a ray exactly along a seam may touch a covered face.
+ * size, then the whole disc. The very centre is left out, since an exact tie can touch what no picture should
+ * show: a covered face, or the rim of a box of no thickness.
  */
 const OFFSETS = [
   ...spiral(16, () => 1e-5),

@@ -1,0 +1,59 @@
+// Scenes whose right pictures come from a ray tracer outside this project.
+
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { PNG } from 'pngjs';
+import { describe, expect, test } from 'vitest';
+import { loadScene } from '../../src/scene/load.ts';
+import { resolveView } from '../../src/scene/view.ts';
+import { faultsIn } from '../reference/judge.ts';
+import { Tracer } from '../reference/tracer.ts';
+import { PAINTERS, rendererOf } from '../render/painters.ts';
+
+const CASES = [
+  'core-fog',
+  'core-lens-angular',
+  'core-lens-panorama',
+  'core-open-edges',
+  'core-opposite-faces',
+  'core-pitch-and-eye',
+  'core-room',
+  'core-vertical-fov',
+  'core-walls-only',
+  'world-from-above',
+  'world-heights',
+];
+const LEVELS = 2;
+/** A pixel on a texel's edge may show either side. */
+const SHARE_ON_EDGES = 0.002;
+
+const caseFile = (name) => fileURLToPath(new URL(`../../../shared/cases/${name}`, import.meta.url));
+
+function shareThatDiffers(frame, expected) {
+  let count = 0;
+  for (let at = 0; at < expected.data.length; at += 4) {
+    const differs = (channel) => Math.abs(frame.data[at + channel] - expected.data[at + channel]) > LEVELS;
+    if ([0, 1, 2, 3].some(differs)) count++;
+  }
+  return count / (expected.width * expected.height);
+}
+
+describe.each(CASES)('%s', { timeout: 60_000 }, (name) => {
+  async function load() {
+    const scene = await loadScene(caseFile(`${name}.json`));
+    return { scene, view: resolveView(scene, {}) };
+  }
+
+  test.each(PAINTERS)('%s draws the given picture', async (_, render) => {
+    const { scene, view } = await load();
+    const expected = PNG.sync.read(readFileSync(caseFile(`${name}.png`)));
+    const frame = render(scene, view);
+    expect([frame.width, frame.height]).toEqual([expected.width, expected.height]);
+    expect(shareThatDiffers(frame, expected)).toBeLessThan(SHARE_ON_EDGES);
+  });
+
+  test('every pixel from the renderer is right', async () => {
+    const { scene, view } = await load();
+    expect(faultsIn(rendererOf(scene).render(view), new Tracer(scene), view)).toEqual([]);
+  });
+});
