@@ -18,6 +18,11 @@ function spiral(count: number, radius: (share: number) => number): [number, numb
   });
 }
 
+/** Straight up and down, in steps of 1%: a floor seen almost edge-on packs its texels into such slivers. */
+function slivers(count: number): [number, number][] {
+  return Array.from({ length: count }, (_, index) => [1e-7, REACH * (-0.995) ** (index + 1)]);
+}
+
 /**
  * Offsets from a pixel's centre, the likeliest first: either side of a tie, then rounding errors of every
  * size, then the whole disc. The very centre is left out, since an exact tie can touch what no picture should
@@ -27,6 +32,7 @@ const OFFSETS = [
   ...spiral(16, () => 1e-5),
   ...spiral(500, (share) => 1e-6 ** (1 - share)),
   ...spiral(2000, Math.sqrt),
+  ...slivers(4000),
 ];
 
 function agrees(pixel: readonly number[], { color, untouched }: Sight): boolean {

@@ -86,6 +86,7 @@ describe('nothing slips', SLOW, () => {
     picture: paint(width, height, (x, y) => [(x * 37) % 256, (y * 37) % 256, ((x + y) >> 5) % 256]),
   });
   const textures = [fine(64, 64), fine(61, 67), fine(64, 64)];
+  const tower = sceneOf({ map: ['#'], tiles: { '#': { wall: wallOf(0), height: 1000 } }, textures });
 
   function expectRight(scene, views) {
     const [renderer, tracer] = [rendererOf(scene), new Tracer(scene)];
@@ -119,8 +120,24 @@ describe('nothing slips', SLOW, () => {
     expectRight(roomWith([tall, wide, tall]), [view]);
   });
 
+  test.each([1e-3, 1e-5, 1e-7, 1e-9])('for an eye %d from where four texels meet', (gap) => {
+    const pillar = roomWith([graph(2, 2, 0)], ['#']);
+    const view = viewOf({ y: 1 + gap, angle: 90 }, { width: 320, height: 2 });
+    expectRight(pillar, [view]);
+  });
+
+  test('in a thin bank of fog far away', () => {
+    const fog = { color: [255, 255, 255], start: 1000, end: 1000.001 };
+    const pillar = sceneOf({ map: ['#'], tiles: { '#': { wall: wallOf(0) } }, textures, fog });
+    expectRight(pillar, [viewOf({ y: 1001, angle: 90 }, { width: 100, height: 1, fov: 0.05 })]);
+  });
+
+  test('when nearly every pixel is a storey of its own', () => {
+    const view = viewOf({ x: -1000, z: 500 }, { width: 600, height: 1000, fov: 0.04, verticalFov: 53 });
+    expectRight(tower, [view]);
+  });
+
   test('high up a tower', () => {
-    const tower = sceneOf({ map: ['#'], tiles: { '#': { wall: wallOf(0), height: 1000 } }, textures });
     const camera = { width: 16, height: 400, verticalFov: 60 };
     expectRight(tower, [
       viewOf({ x: -0.7, y: 0.4, z: 999.6 }, camera),
