@@ -126,6 +126,22 @@ describe('nothing slips', SLOW, () => {
     expectRight(pillar, [view]);
   });
 
+  test('on the level row, for an eye just over the floor', () => {
+    const view = viewOf({ x: 0.3, y: 0.3, z: 1e-9, angle: 340 }, { width: 1, height: 1 });
+    expectRight(roomWith(textures, ['.']), [view]);
+  });
+
+  test("for a ray that grazes a roof and lands on a texel's edge", () => {
+    const tiles = { '.': { floor: 0, ceiling: 1 } };
+    const porch = sceneOf({
+      map: ['.'],
+      tiles,
+      textures: [graph(1, 2, 0), plain([0, 0, 255])],
+      wallHeight: 0.5,
+    });
+    expectRight(porch, [viewOf({ y: -0.5, z: 1, angle: 270, pitch: -45 }, { width: 1, height: 1 })]);
+  });
+
   test('in a thin bank of fog far away', () => {
     const fog = { color: [255, 255, 255], start: 1000, end: 1000.001 };
     const pillar = sceneOf({ map: ['#'], tiles: { '#': { wall: wallOf(0) } }, textures, fog });
