@@ -127,8 +127,8 @@ describe('nothing slips', SLOW, () => {
   });
 
   test('on the level row, for an eye just over the floor', () => {
-    const view = viewOf({ x: 0.3, y: 0.3, z: 1e-9, angle: 340 }, { width: 1, height: 1 });
-    expectRight(roomWith(textures, ['.']), [view]);
+    const views = [20, 110, 200, 290].map((angle) => viewOf({ z: 1e-9, angle }, { width: 1, height: 1 }));
+    expectRight(roomWith(textures, ['.']), views);
   });
 
   test("for a ray that grazes a roof and lands on a texel's edge", () => {
