@@ -99,7 +99,7 @@ export class Caster {
       const head = gaps.open(from, to);
       castColumn(column);
       records.setInt32(x * COLUMN_BYTES + COLUMN_FIRST, spans.addressAfter(head), true);
-      records.setFloat32(x * COLUMN_BYTES + COLUMN_REACH, length(fan.x, fan.y), true);
+      records.setFloat64(x * COLUMN_BYTES + COLUMN_REACH, length(fan.x, fan.y), true);
     }
   }
 

@@ -2,9 +2,6 @@ import { cos, sin, tan } from '../math/trig.ts';
 import type { Pose } from '../scene/scene.ts';
 import type { Optics } from './lens.ts';
 
-/** 2⁻²⁰ of a row: more than any rounding error, so rays exactly on an edge all fall below it. */
-const TIE_BREAK = 1 / 1_048_576;
-
 /** The rays of one column: they share a line on the map, and fan out upwards and downwards. */
 export class Fan {
   // Fields that hold fractions start as NaN, so that the engine stores them as plain doubles from the first.
@@ -31,7 +28,7 @@ export class Fan {
     this.aheadX = cos(pose.angle);
     this.aheadY = -sin(pose.angle);
     this.rowsPerUnit = optics.rowsPerUnit;
-    this.horizon = optics.height / 2 - 0.5 + optics.rowsPerUnit * tan(pose.pitch);
+    this.horizon = optics.middleRow + optics.rowsPerUnit * tan(pose.pitch);
   }
 
   turnTo(column: number): void {
@@ -53,7 +50,7 @@ export class Fan {
 
   /** The first row whose ray passes below height `z` where a unit is `scale` rows tall, within the frame. */
   rowBelow(z: number, scale: number): number {
-    const row = this.horizon - TIE_BREAK - (z - this.eyeZ) * scale;
+    const row = this.horizon - (z - this.eyeZ) * scale;
     const { height } = this.optics;
     return row <= 0 ? 0 : row >= height ? height : Math.ceil(row) | 0;
   }

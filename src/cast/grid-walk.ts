@@ -2,11 +2,6 @@ import type { Grid } from '../scene/scene.ts';
 import type { Fan } from './fan.ts';
 import { EAST, NORTH, SOUTH, WEST } from './label.ts';
 
-/**
- * Crossings in x come 2⁻⁴⁰ early. A ray through corners then passes each on the same side, whatever the
- * rounding, and so cannot thread between walls that a real ray could not.
- */
-const X_FIRST = 1 - 1 / 1_099_511_627_776;
 /** The depth for each unit crossed, for a ray that runs along the grid lines and never crosses one. */
 const NEVER = 1e200;
 
@@ -34,7 +29,7 @@ export class GridWalk {
   start(): boolean {
     const { width, height } = this.grid;
     const { eyeX, eyeY, x, y } = this.fan;
-    this.depthPerX = x === 0 ? NEVER : X_FIRST / x;
+    this.depthPerX = x === 0 ? NEVER : 1 / x;
     this.depthPerY = y === 0 ? NEVER : 1 / y;
 
     const enterX = ((x < 0 ? width : 0) - eyeX) * this.depthPerX;

@@ -3,10 +3,20 @@
 import { cos, RADIANS_PER_DEGREE, sin, tan } from '../math/trig.ts';
 import type { Camera } from '../scene/scene.ts';
 
+/**
+ * Round poses put whole lines of rays exactly on an edge, where rounding would make them speckle. So every ray
+ * passes this far below and right of its pixel's centre: well above any rounding error, and far too little to see.
+ * The two are in the golden ratio, so that no line of pixels runs along the nudge.
+ */
+const NUDGE_DOWN = 1 / 16_384;
+const NUDGE_RIGHT = 0.618034 / 16_384;
+
 /** A camera's rays before it is turned and pitched. They serve every frame of a sequence. */
 export interface Optics {
   readonly width: number;
   readonly height: number;
+  /** The row number, fractional, of the frame's middle. */
+  readonly middleRow: number;
   /** How many rows tall one unit is at depth 1. */
   readonly rowsPerUnit: number;
   /** Each column's c, as its parts along the view direction and to the viewer's right. */
@@ -31,11 +41,12 @@ export function opticsOf(camera: Camera): Optics {
   const ahead = new Float64Array(width).fill(1);
   const right = new Float64Array(width);
   for (let column = 0; column < width; column++) {
-    const offset = column + 0.5 - width / 2;
+    const offset = column + 0.5 + NUDGE_RIGHT - width / 2;
     const angle = (fov * offset) / width;
     if (lens === 'flat') right[column] = offset / focal;
     else if (lens === 'angular') right[column] = tan(angle);
     else [ahead[column], right[column]] = [cos(angle), sin(angle)];
   }
-  return { width, height, rowsPerUnit: verticalFocalLength(camera), ahead, right };
+  const middleRow = height / 2 - 0.5 - NUDGE_DOWN;
+  return { width, height, middleRow, rowsPerUnit: verticalFocalLength(camera), ahead, right };
 }

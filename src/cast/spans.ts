@@ -24,7 +24,6 @@ export class SpanOverflow extends Error {}
 /** Span records, written where the kernels read them. src/kernels/layout.ts says what they mean. */
 export class SpanStore {
   private readonly words: Int32Array;
-  private readonly floats: Float32Array;
   private readonly doubles: Float64Array;
   private end: Span = 0;
 
@@ -34,7 +33,6 @@ export class SpanStore {
     capacity: number,
   ) {
     this.words = new Int32Array(memory.buffer, start, capacity * SPAN_WORDS);
-    this.floats = new Float32Array(memory.buffer, start, capacity * SPAN_WORDS);
     this.doubles = new Float64Array(memory.buffer, start, (capacity * SPAN_WORDS) / 2);
   }
 
@@ -55,7 +53,7 @@ export class SpanStore {
     this.words[span + SPAN_PICTURE / 4] = picture;
     this.words[span + SPAN_FLAGS / 4] = flags;
     this.words[span + SPAN_LABEL / 4] = label;
-    this.floats[span + SPAN_DEPTH / 4] = depth;
+    this.doubles[(span >> 1) + SPAN_DEPTH / 8] = depth;
   }
 
   setMapping(span: Span, u: number, v: number, stepU: number, stepV: number): void {

@@ -44,11 +44,11 @@ export function setFrame(
 
 let sideShade: i32 = 256;
 let fogColor: i32 = 0;
-let fogOffset: f32 = 0;
-let fogRate: f32 = 0;
+let fogOffset: f64 = 0;
+let fogRate: f64 = 0;
 
 /** Fog's weight is `offset + rate · distance`. A rate of 0 is no fog. */
-export function setAtmosphere(brightness: i32, color: i32, offset: f32, rate: f32): void {
+export function setAtmosphere(brightness: i32, color: i32, offset: f64, rate: f64): void {
   sideShade = brightness;
   fogColor = color;
   fogOffset = offset;
@@ -60,15 +60,15 @@ function paint(span: usize, column: usize, row: i32, strip: usize, end: usize): 
   fetchTexels(span, (flags & IS_LEVEL ? inverseSlopes : slopes) + row * 8, strip, end);
   if (flags & IS_SHADED) shade(strip, end, sideShade);
   if (fogRate !== 0 && !(flags & IS_BACKDROP)) {
-    const rate = fogRate * load<f32>(column, COLUMN_REACH) * load<f32>(span, SPAN_DEPTH);
+    const rate = fogRate * load<f64>(column, COLUMN_REACH) * load<f64>(span, SPAN_DEPTH);
     const level = (flags & IS_LEVEL) !== 0;
     fog(
       strip,
       end,
       fogColor,
       roughInverseSlopes + row * 4,
-      level ? fogOffset : fogOffset + rate,
-      level ? rate : 0,
+      <f32>(level ? fogOffset : fogOffset + rate),
+      <f32>(level ? rate : 0),
     );
   }
 }

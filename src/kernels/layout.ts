@@ -14,13 +14,13 @@ export const PICTURE_BYTES = 32;
  */
 export const SPAN_ORIGIN = 0; // two f64
 export const SPAN_STEP = 16; // two f64
-export const SPAN_NEXT = 32; // address of the span below
-export const SPAN_FROM = 36; // i32
-export const SPAN_TO = 40; // i32, exclusive
-export const SPAN_PICTURE = 44; // address
-export const SPAN_DEPTH = 48; // f32: the depth if upright; if level, the height above the eye
-export const SPAN_FLAGS = 52; // i32
-export const SPAN_LABEL = 56; // u32
+export const SPAN_DEPTH = 32; // f64: the depth if upright; if level, the height above the eye
+export const SPAN_NEXT = 40; // address of the span below
+export const SPAN_FROM = 44; // i32
+export const SPAN_TO = 48; // i32, exclusive
+export const SPAN_PICTURE = 52; // address
+export const SPAN_FLAGS = 56; // i32
+export const SPAN_LABEL = 60; // u32
 export const SPAN_BYTES = 64;
 
 export const IS_LEVEL = 1;
@@ -30,8 +30,8 @@ export const IS_BACKDROP = 4;
 
 /** One column of the frame. */
 export const COLUMN_FIRST = 0; // address of the first span that is not yet filled
-export const COLUMN_REACH = 4; // f32: distance on the map for each unit of depth
-export const COLUMN_BYTES = 8;
+export const COLUMN_REACH = 8; // f64: distance on the map for each unit of depth
+export const COLUMN_BYTES = 16;
 
 /** Rows that are filled at once: few enough to stay in the cache until the encoder has read them. */
 export const BAND_ROWS = 64;

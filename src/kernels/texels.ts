@@ -14,8 +14,6 @@ import {
 /** Adding 1.5 · 2²⁰ to a double leaves its whole part in the high word and its fraction in the low one. */
 const FIXED_POINT: f64 = 1572864;
 const FIXED_POINT_HIGH_WORD: i32 = 0x41380000;
-/** 2⁻²⁴ of a texel: more than any rounding error, so rays on a texel's edge all fall the same side of it. */
-const TIE_BREAK: f64 = 1.0 / 16777216;
 
 function gather(texels: usize, offsets: v128): v128 {
   let pixels = v128.load32_zero(texels + i32x4.extract_lane(offsets, 0));
@@ -36,10 +34,7 @@ export function fetchTexels(span: usize, weights: usize, strip: usize, end: usiz
   const size = v128.load(picture, PICTURE_WIDTH);
   const last = v128.load32_splat(picture, PICTURE_LAST);
   const strides = i32x4.splat(1 | (load<i32>(picture, PICTURE_STRIDE) << 16));
-  const origin = f64x2.add(
-    f64x2.mul(v128.load(span, SPAN_ORIGIN), size),
-    f64x2.splat(FIXED_POINT + TIE_BREAK),
-  );
+  const origin = f64x2.add(f64x2.mul(v128.load(span, SPAN_ORIGIN), size), f64x2.splat(FIXED_POINT));
   const step = f64x2.mul(v128.load(span, SPAN_STEP), size);
   do {
     const at0 = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights, 0)));
