@@ -10,7 +10,7 @@ import { buildNotices } from './notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
-await buildKernels();
+buildKernels();
 buildNotices(await buildBundles());
 buildCodeCache();
 buildDeclarations();

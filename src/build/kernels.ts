@@ -1,15 +1,16 @@
-import asc from 'assemblyscript/asc';
+import { execFileSync } from 'node:child_process';
 
 /** Compiles src/kernels to WebAssembly SIMD. */
-export async function buildKernels(): Promise<void> {
-  const { error } = await asc.main(
+export function buildKernels(): void {
+  // In a process of its own, because tsx would spend longer transforming the compiler than it takes to run.
+  execFileSync(
+    process.execPath,
     [
-      ['src/kernels/index.ts', '--outFile', 'dist/kernels.wasm'],
+      ['node_modules/assemblyscript/bin/asc.js', 'src/kernels/index.ts', '--outFile', 'dist/kernels.wasm'],
       ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort='],
       ['--enable', 'simd', '--enable', 'threads'],
       ['--importMemory', '--noExportMemory', '--sharedMemory', '--maximumMemory', '65536'],
     ].flat(),
-    { stderr: process.stderr },
+    { stdio: 'inherit' },
   );
-  if (error) throw error;
 }

@@ -68,7 +68,15 @@ export class Caster {
       inverseSlopes[row] = Math.abs(slopes[row]) * FAR_AWAY < 1 ? FAR_AWAY : 1 / slopes[row];
     }
     new Float32Array(buffer, at.roughInverseSlopes, height).set(inverseSlopes);
-    this.kernels.setFrame(at.columns, width, at.strips, at.slopes, at.inverseSlopes, at.roughInverseSlopes);
+    this.kernels.setFrame(
+      at.columns,
+      width,
+      optics.rowsPerUnit,
+      at.strips,
+      at.slopes,
+      at.inverseSlopes,
+      at.roughInverseSlopes,
+    );
 
     const column = new Column(this.world, fan, this.spans);
     const records = new DataView(buffer, at.columns, width * COLUMN_BYTES);

@@ -9,17 +9,21 @@ import {
   IS_LEVEL,
   IS_SHADED,
   LANES,
+  PICTURE_HEIGHT,
   SPAN_DEPTH,
   SPAN_FLAGS,
   SPAN_NEXT,
+  SPAN_PICTURE,
+  SPAN_STEP,
   SPAN_TO,
   STRIP_BYTES,
 } from './layout';
-import { fetchTexels } from './texels';
+import { fetchTexels, stretchTexels } from './texels';
 import { fog, shade } from './tint';
 
 let columns: usize = 0;
 let columnCount: i32 = 0;
+let rowsPerSlope: f64 = 0;
 let strips: usize = 0;
 let slopes: usize = 0;
 let inverseSlopes: usize = 0;
@@ -29,6 +33,7 @@ let roughInverseSlopes: usize = 0;
 export function setFrame(
   firstColumn: usize,
   width: i32,
+  focalLength: f64,
   scratch: usize,
   slopeTable: usize,
   inverseTable: usize,
@@ -36,6 +41,7 @@ export function setFrame(
 ): void {
   columns = firstColumn;
   columnCount = width;
+  rowsPerSlope = focalLength;
   strips = scratch;
   slopes = slopeTable;
   inverseSlopes = inverseTable;
@@ -55,9 +61,22 @@ export function setAtmosphere(brightness: i32, color: i32, offset: f64, rate: f6
   fogRate = rate;
 }
 
+/** Below this many rows a texel, fetching pixel by pixel is quicker than writing runs. */
+const SHORTEST_RUN = 2;
+
+function fetch(span: usize, flags: i32, row: i32, strip: usize, end: usize): void {
+  const height = load<f64>(load<usize>(span, SPAN_PICTURE), PICTURE_HEIGHT);
+  const texelsPerSlope = abs(load<f64>(span, SPAN_STEP + 8)) * height;
+  if (!(flags & IS_LEVEL) && texelsPerSlope * SHORTEST_RUN <= rowsPerSlope) {
+    stretchTexels(span, load<f64>(slopes + row * 8), rowsPerSlope / texelsPerSlope, strip, end);
+  } else {
+    fetchTexels(span, (flags & IS_LEVEL ? inverseSlopes : slopes) + row * 8, strip, end);
+  }
+}
+
 function paint(span: usize, column: usize, row: i32, strip: usize, end: usize): void {
   const flags = load<i32>(span, SPAN_FLAGS);
-  fetchTexels(span, (flags & IS_LEVEL ? inverseSlopes : slopes) + row * 8, strip, end);
+  fetch(span, flags, row, strip, end);
   if (flags & IS_SHADED) shade(strip, end, sideShade);
   if (fogRate !== 0 && !(flags & IS_BACKDROP)) {
     const rate = fogRate * load<f64>(column, COLUMN_REACH) * load<f64>(span, SPAN_DEPTH);

@@ -34,11 +34,11 @@ export const COLUMN_REACH = 8; // f64: distance on the map for each unit of dept
 export const COLUMN_BYTES = 16;
 
 /** Rows that are filled at once: few enough to stay in the cache until the encoder has read them. */
-export const BAND_ROWS = 64;
+export const BAND_ROWS = 128;
 /** Kernels work on this many pixels at a time, and may run over the end of a row or span by less. */
 export const LANES = 4;
 /** A column of a band, with room to run over. */
-export const STRIP_BYTES = (BAND_ROWS + LANES) * 4;
+export const STRIP_BYTES = (BAND_ROWS + 2 * LANES) * 4;
 
 /** A deflate token is three symbols and some raw bits, each u16. Symbols below 256 are literal bytes. */
 export const TOKEN_BYTES = 8;

@@ -2,6 +2,7 @@
 
 import {
   LANES,
+  PICTURE_HEIGHT,
   PICTURE_LAST,
   PICTURE_STRIDE,
   PICTURE_TEXELS,
@@ -47,4 +48,52 @@ export function fetchTexels(span: usize, weights: usize, strip: usize, end: usiz
     weights += LANES * 8;
     strip += LANES * 4;
   } while (strip < end);
+}
+
+function heldTo(last: i32, coordinate: f64): i32 {
+  return <i32>min(max(coordinate, 0), <f64>last);
+}
+
+/** Rows in 32.32 fixed point. */
+const ONE_ROW: f64 = 4294967296;
+/** Far beyond any strip, yet far from overflow. */
+const MANY_ROWS: f64 = 1048576;
+
+function fixedRows(rows: f64): i64 {
+  return <i64>(min(rows, MANY_ROWS) * ONE_ROW);
+}
+
+/**
+ * For an upright span whose texels are several rows tall: writes each texel's whole run at once.
+ * `slope` is the first row's.
+ */
+export function stretchTexels(span: usize, slope: f64, rowsPerTexel: f64, strip: usize, end: usize): void {
+  const picture = load<usize>(span, SPAN_PICTURE);
+  const stride = load<usize>(picture, PICTURE_STRIDE) << 2;
+  const lastRow = <i32>load<u16>(picture, PICTURE_LAST + 2);
+  const u = load<f64>(span, SPAN_ORIGIN) * load<f64>(picture, PICTURE_WIDTH);
+  const v =
+    (load<f64>(span, SPAN_ORIGIN + 8) + load<f64>(span, SPAN_STEP + 8) * slope) *
+    load<f64>(picture, PICTURE_HEIGHT);
+  const firstRow = heldTo(lastRow, v);
+  const top = load<usize>(picture, PICTURE_TEXELS) + (heldTo(load<u16>(picture, PICTURE_LAST), u) << 2);
+  const lastTexel = top + stride * lastRow;
+  const runLength = fixedRows(rowsPerTexel);
+
+  let texel = top + stride * firstRow;
+  // Where the texel's run ends, plus almost a row, so that dropping the fraction rounds up.
+  let runEnd = fixedRows((firstRow + 1 - v) * rowsPerTexel) + 0xffffffff;
+  let at = strip;
+  do {
+    const pixels = v128.load32_splat(texel);
+    const next = texel < lastTexel ? min(strip + ((<usize>(runEnd >> 32)) << 2), end) : end;
+    do {
+      v128.store(at, pixels);
+      v128.store(at, pixels, 16);
+      at += 32;
+    } while (at < next);
+    at = next;
+    texel += stride;
+    runEnd += runLength;
+  } while (at < end);
 }

@@ -7,6 +7,7 @@ export interface Kernels {
   setFrame(
     columns: Address,
     width: number,
+    rowsPerSlope: number,
     strips: Address,
     slopes: Address,
     inverseSlopes: Address,

@@ -24,11 +24,12 @@ function slivers(count: number): [number, number][] {
 }
 
 /**
- * Offsets from a pixel's centre, the likeliest first: either side of a tie, then rounding errors of every
+ * Offsets from a pixel's centre, the likeliest first: the renderer's nudge, either side of a tie, then rounding errors of every
  * size, then the whole disc. The very centre is left out, since an exact tie can touch what no picture should
  * show: a covered face, or the rim of a box of no thickness.
  */
-const OFFSETS = [
+const OFFSETS: [number, number][] = [
+  [0.618034 / 16_384, 1 / 16_384],
   ...spiral(16, () => 1e-5),
   ...spiral(500, (share) => 1e-6 ** (1 - share)),
   ...spiral(2000, Math.sqrt),
