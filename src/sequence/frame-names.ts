@@ -28,7 +28,7 @@ export function namesFolder(output: string): boolean {
   });
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

@@ -34,6 +34,7 @@ test.each([
   ['render room.json -o room.jpg', 'not .jpg'],
   ['render room.json room.json -o one.png', 'Name a folder'],
   ['render room.json -o - --watch', 'one picture'],
+  ['render room.json -o room.json/a.png', 'not a folder'],
   ['turntable room.json', '--output'],
   ['turntable room.json -o -', 'standard output'],
   ['turntable room.json -o out --frames 0', 'whole number'],
@@ -83,4 +84,14 @@ test.each([
 ])('init keeps a %s that is there', (name, status, files) => {
   const box = sandbox({ [name]: 'mine' });
   expect([box.run('init').status, box.read(name).toString(), box.list()]).toEqual([status, 'mine', files]);
+});
+
+test.runIf(process.platform === 'linux')('a working folder that was removed is an error, not a hang', () => {
+  const box = sandbox();
+  box.preload(
+    `const fs = require('node:fs'); fs.mkdirSync('gone'); process.chdir('gone'); process.cwd(); fs.rmdirSync('../gone');`,
+  );
+  const { status, stderr } = box.run(['render', box.path('room.json'), '-o', 'a/b']);
+  expect(stderr).toContain('no folder can be made here');
+  expect(status).toBe(2);
 });
