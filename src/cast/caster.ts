@@ -5,6 +5,8 @@ import {
   COLUMN_FIRST,
   COLUMN_REACH,
   LANES,
+  LAYER_COLOR,
+  LAYER_LABEL,
   SPAN_BYTES,
   STRIP_BYTES,
 } from '../kernels/layout.ts';
@@ -23,6 +25,9 @@ import { SpanOverflow, SpanStore } from './spans.ts';
 const SPAN_CAPACITY = 1 << 19;
 /** Stands for 1 / 0 on the level row, where infinity could make a NaN, whose bits differ between CPUs. */
 const FAR_AWAY = 1e20;
+
+const LAYERS = { color: LAYER_COLOR, label: LAYER_LABEL };
+export type Layer = keyof typeof LAYERS;
 
 function opaquePixel([red, green, blue]: Color): number {
   return red | (green << 8) | (blue << 16) | (255 << 24);
@@ -45,8 +50,8 @@ export class Caster {
     this.kernels.setAtmosphere(Math.round(sideShade * 256), fogColor, -fogRate * (fog?.start ?? 0), fogRate);
   }
 
-  /** Calls `takeRow` with each row's RGBA pixels, from the top. They are only valid during the call. */
-  cast({ camera, pose }: View, takeRow: (pixels: Address) => void): void {
+  /** Calls `takeRow` with each row's 32-bit pixels, from the top. They are only valid during the call. */
+  cast({ camera, pose }: View, layer: Layer, takeRow: (pixels: Address) => void): void {
     const optics = this.opticsOf(camera);
     const { width, height } = optics;
     // An odd number of cache lines, or the rows of a strip would compete for the same few sets.
@@ -69,6 +74,7 @@ export class Caster {
     }
     new Float32Array(buffer, at.roughInverseSlopes, height).set(inverseSlopes);
     this.kernels.setFrame(
+      LAYERS[layer],
       at.columns,
       width,
       optics.rowsPerUnit,

@@ -16,3 +16,7 @@ export const CEILING = 2;
 export function makeLabel(kind: number, face: number, place: number): number {
   return (kind << 27) | (face << 24) | place;
 }
+
+export function readLabel(label: number): { kind: number; face: number; place: number } {
+  return { kind: label >> 27, face: (label >> 24) & 7, place: label & 0xff_ffff };
+}

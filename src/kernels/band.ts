@@ -9,9 +9,11 @@ import {
   IS_LEVEL,
   IS_SHADED,
   LANES,
+  LAYER_COLOR,
   PICTURE_HEIGHT,
   SPAN_DEPTH,
   SPAN_FLAGS,
+  SPAN_LABEL,
   SPAN_NEXT,
   SPAN_PICTURE,
   SPAN_STEP,
@@ -21,6 +23,7 @@ import {
 import { fetchTexels, stretchTexels } from './texels';
 import { fog, shade } from './tint';
 
+let layer: i32 = 0;
 let columns: usize = 0;
 let columnCount: i32 = 0;
 let rowsPerSlope: f64 = 0;
@@ -31,6 +34,7 @@ let roughInverseSlopes: usize = 0;
 
 /** The three tables have an entry for each row: two of doubles, and one of floats. */
 export function setFrame(
+  frameLayer: i32,
   firstColumn: usize,
   width: i32,
   focalLength: f64,
@@ -39,6 +43,7 @@ export function setFrame(
   inverseTable: usize,
   roughInverseTable: usize,
 ): void {
+  layer = frameLayer;
   columns = firstColumn;
   columnCount = width;
   rowsPerSlope = focalLength;
@@ -74,7 +79,7 @@ function fetch(span: usize, flags: i32, row: i32, strip: usize, end: usize): voi
   }
 }
 
-function paint(span: usize, column: usize, row: i32, strip: usize, end: usize): void {
+function paintColor(span: usize, column: usize, row: i32, strip: usize, end: usize): void {
   const flags = load<i32>(span, SPAN_FLAGS);
   fetch(span, flags, row, strip, end);
   if (flags & IS_SHADED) shade(strip, end, sideShade);
@@ -90,6 +95,11 @@ function paint(span: usize, column: usize, row: i32, strip: usize, end: usize): 
       <f32>(level ? rate : 0),
     );
   }
+}
+
+function paint(span: usize, column: usize, row: i32, strip: usize, end: usize): void {
+  if (layer === LAYER_COLOR) paintColor(span, column, row, strip, end);
+  else for (; strip < end; strip += LANES * 4) v128.store(strip, v128.load32_splat(span, SPAN_LABEL));
 }
 
 /** Spans go top to bottom, so each one paints over what the one above it ran over. */

@@ -33,6 +33,10 @@ export const COLUMN_FIRST = 0; // address of the first span that is not yet fill
 export const COLUMN_REACH = 8; // f64: distance on the map for each unit of depth
 export const COLUMN_BYTES = 16;
 
+/** What the spans are filled with: 32 bits a pixel. */
+export const LAYER_COLOR = 0;
+export const LAYER_LABEL = 1;
+
 /** Rows that are filled at once: few enough to stay in the cache until the encoder has read them. */
 export const BAND_ROWS = 128;
 /** Kernels work on this many pixels at a time, and may run over the end of a row or span by less. */

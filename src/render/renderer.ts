@@ -1,4 +1,4 @@
-import { Caster } from '../cast/caster.ts';
+import { Caster, type Layer } from '../cast/caster.ts';
 import { GridcastError } from '../errors.ts';
 import type { Bitmap } from '../image/bitmap.ts';
 import { PngEncoder } from '../image/png-encoder.ts';
@@ -47,14 +47,12 @@ export class Renderer {
 
   render(view: View): Bitmap {
     const { width, height } = view.camera;
-    const rowBytes = width * 4;
-    const data = new Uint8Array(rowBytes * height);
-    let filled = 0;
-    this.caster.cast(view, (pixels) => {
-      data.set(new Uint8Array(this.memory.buffer, pixels, rowBytes), filled);
-      filled += rowBytes;
-    });
-    return { width, height, data };
+    return { width, height, data: new Uint8Array(this.collect(view, 'color').buffer) };
+  }
+
+  /** Which surface each pixel shows, as a label that `surfaceOf` reads. */
+  renderLabels(view: View): Uint32Array {
+    return this.collect(view, 'label');
   }
 
   /** Each band is compressed while it is in the cache, so the frame is never whole in memory. */
@@ -62,12 +60,23 @@ export class Renderer {
     this.encoder.encode({ ...scaledSize(view.camera, scale), stamp }, this.rowsOf(view, scale), write);
   }
 
+  private collect(view: View, layer: Layer): Uint32Array {
+    const { width, height } = view.camera;
+    const frame = new Uint32Array(width * height);
+    let filled = 0;
+    this.caster.cast(view, layer, (pixels) => {
+      frame.set(new Uint32Array(this.memory.buffer, pixels, width), filled);
+      filled += width;
+    });
+    return frame;
+  }
+
   private rowsOf(view: View, scale: number): RowSource {
-    if (scale === 1) return (addRow) => this.caster.cast(view, addRow);
+    if (scale === 1) return (addRow) => this.caster.cast(view, 'color', addRow);
     const { width } = view.camera;
     const { stretched } = this.scratch.layOut({ stretched: width * scale * 4 });
     return (addRow) =>
-      this.caster.cast(view, (pixels) => {
+      this.caster.cast(view, 'color', (pixels) => {
         this.kernels.stretchRow(pixels, width, scale, stretched);
         for (let copy = 0; copy < scale; copy++) addRow(stretched);
       });

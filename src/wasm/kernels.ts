@@ -5,6 +5,7 @@ import type { Address } from './memory.ts';
 /** What src/kernels exports, where each is described. Results are signed: read an address with `>>> 0`. */
 export interface Kernels {
   setFrame(
+    layer: number,
     columns: Address,
     width: number,
     rowsPerSlope: number,
