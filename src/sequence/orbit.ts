@@ -4,6 +4,9 @@ import type { Scene, View } from '../scene/scene.ts';
 import { eyeProblem } from '../scene/view.ts';
 import { type Point, type PoseSource, turnAbout } from './poses.ts';
 
+/** Far beyond any map, and small enough that a crossing's place is still exact. */
+const LONGEST_RADIUS = 100_000;
+
 /**
  * A level circle about `centre` from the view's position, facing inwards. All of the circle must be clear, not only
  * the frames' poses. As with any pose, it may leave the map's cells only if the eye height was given.
@@ -21,6 +24,9 @@ export function orbit(scene: Scene, view: View, centre: Point, count: number): P
       'starts at its own centre',
       'Move the eye with --pose, or leave out --around to turn on the spot.',
     );
+  if (radius > LONGEST_RADIUS) {
+    throw refuse(`has a radius of more than ${LONGEST_RADIUS} tiles`, 'Choose a centre nearer to the eye.');
+  }
 
   const pose = { ...view.pose, angle: atan2(view.pose.y - centre.y, centre.x - view.pose.x) };
   const turnTo = ({ x, y }: Point): number => (atan2(y - centre.y, centre.x - x) - pose.angle + 360) % 360;

@@ -46,6 +46,7 @@ test('it leaves the map only when the eye height is given', async () => {
   await expect(orbitFrom({ x: 3, y: 9, z: 0.5 }, { x: 1, y: 9 })).resolves.toHaveProperty('centre');
 });
 
-test('it needs a radius', async () => {
+test('it needs a radius, and one within reason', async () => {
   await expect(orbitFrom({ x: 3, y: 9 }, { x: 3, y: 9 })).rejects.toThrow('its own centre');
+  await expect(orbitFrom({ x: 3, y: 9 }, { x: 1e300, y: 1e300 })).rejects.toThrow('radius of more');
 });
