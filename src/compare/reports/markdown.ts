@@ -1,0 +1,61 @@
+// Users' text goes only in code, the one place where a forge makes no links, mentions or emoji of it.
+
+import { describeOutcome, failuresOf, grouped, printable, summarize } from '../describe.ts';
+import type { Outcome, Run } from '../results.ts';
+
+/** GitHub drops a job summary of more than 1 MiB. This leaves room for the closing line. */
+const MOST_BYTES = 1_000_000;
+
+export function* markdownReport(run: Run): Generator<string> {
+  const failures = failuresOf(run);
+  let room = MOST_BYTES;
+  const fits = (text: string): boolean => {
+    const bytes = Buffer.byteLength(text);
+    if (bytes > room) return false;
+    room -= bytes;
+    return true;
+  };
+
+  yield* introduction(run, failures.length > 0).filter(fits);
+  let omitted = 0;
+  for (const failure of failures) {
+    const item = listItem(failure, run.command);
+    if (fits(item)) yield item;
+    else omitted++;
+  }
+  if (omitted > 0) yield `\n…and ${grouped(omitted)} more, for which a job summary has no room.\n`;
+}
+
+function introduction(run: Run, failed: boolean): string[] {
+  const parts = [
+    `### ${failed ? '❌' : '✅'} gridcast ${run.command} ${failed ? 'failed' : 'passed'}\n\n`,
+    `**${summarize(run)}.** Expected ${code(run.expected)}, actual ${code(run.actual)}.\n\n`,
+  ];
+  if (failed && run.accept) parts.push(`To accept the changes:\n\n${codeBlock([run.accept], '')}\n`);
+  return parts;
+}
+
+function listItem(outcome: Outcome, command: Run['command']): string {
+  const lines = describeOutcome(outcome, command);
+  // An error's first line quotes the user. The other verdicts are all our own words.
+  const [verdict, ...details] = outcome.status === 'error' ? ['error', ...lines] : lines;
+  return `- ${code(outcome.name)} ${verdict}\n${details.length > 0 ? codeBlock(details, '  ') : ''}`;
+}
+
+/** The spaces, which readers strip, part the fence from a backtick at either end of the text. */
+function code(text: string): string {
+  const fence = fenceFor(text, 1);
+  const space = /^[` ]|[` ]$|^$/.test(text) ? ' ' : '';
+  return fence + space + printable(text) + space + fence;
+}
+
+function codeBlock(lines: readonly string[], indent: string): string {
+  const fence = fenceFor(lines.join('\n'), 3);
+  return [`${fence}text`, ...lines.map(printable), fence].map((line) => `${indent}${line}\n`).join('');
+}
+
+/** More backticks than the text has in a row. */
+function fenceFor(text: string, least: number): string {
+  const runs: string[] = text.match(/`+/g) ?? [];
+  return '`'.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), least));
+}
