@@ -11,4 +11,6 @@ export const LIMITS = {
   /** A cell names its tile in 16 bits. */
   tiles: 65_535,
   samples: 8,
+  /** How far a comparison looks for a matching pixel. Its cost grows with the square of this. */
+  shift: 8,
 } as const;

@@ -7,3 +7,10 @@ export interface Bitmap {
 
 /** An opaque colour: red, green and blue, each a whole number from 0 to 255. */
 export type Color = readonly [red: number, green: number, blue: number];
+
+/** Like a `Bitmap`, but at the full depth of its file: samples of 8 or of 16 bits. */
+export interface Raster {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array | Uint16Array;
+}

@@ -1,6 +1,8 @@
 import { GridcastError } from '../errors.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
-import type { Bitmap } from './bitmap.ts';
+import { LIMITS } from '../limits.ts';
+import type { Bitmap, Raster } from './bitmap.ts';
+import { toBitmap } from './depth.ts';
 import { type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
 import { JPEG } from './jpeg-decoder.ts';
 import { explainNonImage } from './non-images.ts';
@@ -8,8 +10,16 @@ import { PNG } from './png-decoder.ts';
 
 /** An image whose size is known, and whose pixels have not been read. */
 export interface ImageFile extends Size {
+  /** At eight bits a sample. */
   decode(): Promise<Bitmap>;
+  /** At the file's full depth. Refuses an image that is larger than a frame can be. */
+  decodeExact(): Promise<Raster>;
+  /** The parts of the file that decide its pixels. Nothing where `decodeExact` is sure to refuse it. */
+  encodedPixels(): Buffer[] | undefined;
 }
+
+/** What marks a file in a folder as an image, in lower case. Its format is still told by content. */
+export const IMAGE_EXTENSIONS: readonly string[] = ['.png', '.jpg', '.jpeg', '.bmp', '.ppm'];
 
 const FORMATS: readonly ImageFormat[] = [PNG, JPEG];
 const SIGNATURE_BYTES = 256;
@@ -23,12 +33,44 @@ export function openImage(file: string): ImageFile {
     ? readFileStart(file, format.headerBytes)
     : readRegularFile(file, MAX_FILE_BYTES);
   const size = measure(file, format, header);
-  return { ...size, decode: () => decode(file, format, size) };
+  const fitsFrame = Math.max(size.width, size.height) <= LIMITS.frameSide;
+  return {
+    ...size,
+    decode: async () => toBitmap(await decode(file, format, size)),
+    decodeExact: () => (fitsFrame ? decode(file, format, size) : Promise.reject(tooLarge(file, size))),
+    encodedPixels: () => (fitsFrame ? encodedPixels(file, format) : undefined),
+  };
+}
+
+/** True where two files show one picture because they encode it alike. False means that only decoding can tell. */
+export function sameEncodedPixels(a: ImageFile, b: ImageFile): boolean {
+  if (a.width !== b.width || a.height !== b.height) return false;
+  const [ours, theirs] = [a.encodedPixels(), b.encodedPixels()];
+  if (!ours || ours.length !== theirs?.length) return false;
+  return ours.every((part, index) => part.equals(theirs[index]));
+}
+
+function encodedPixels(file: string, format: ImageFormat): Buffer[] | undefined {
+  const bytes = readRegularFile(file, MAX_FILE_BYTES);
+  try {
+    return format.encodedPixels(bytes);
+  } catch {
+    // Decoding meets the same damage, and explains it.
+    return undefined;
+  }
+}
+
+function tooLarge(file: string, { width, height }: Size): GridcastError {
+  return new GridcastError({
+    file,
+    cause: `the image is ${width}×${height}, and the limit is ${LIMITS.frameSide} a side`,
+    remedy: 'Check that this is the file you meant, or crop it.',
+  });
 }
 
 function identify(file: string): ImageFormat {
   const start = readFileStart(file, SIGNATURE_BYTES).toString('latin1');
-  const format = FORMATS.find(({ signature }) => start.startsWith(signature));
+  const format = FORMATS.find(({ signature }) => signature.test(start));
   if (format) return format;
   throw new GridcastError({ file, ...explainNonImage(start, FORMATS.map(({ name }) => name).join(' or ')) });
 }
@@ -44,7 +86,7 @@ function measure(file: string, format: ImageFormat, bytes: Buffer): Size {
 }
 
 /** Reads the file afresh, so that opening many images holds none of them in memory. */
-async function decode(file: string, format: ImageFormat, opened: Size): Promise<Bitmap> {
+async function decode(file: string, format: ImageFormat, opened: Size): Promise<Raster> {
   const bytes = readRegularFile(file, MAX_FILE_BYTES);
   const { width, height } = measure(file, format, bytes);
   if (width !== opened.width || height !== opened.height) {

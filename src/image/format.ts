@@ -1,4 +1,4 @@
-import type { Bitmap } from './bitmap.ts';
+import type { Raster } from './bitmap.ts';
 
 export interface Size {
   readonly width: number;
@@ -8,13 +8,15 @@ export interface Size {
 /** A kind of image file that gridcast reads. */
 export interface ImageFormat {
   readonly name: string;
-  /** The file's first bytes, read as Latin-1. */
-  readonly signature: string;
+  /** Matches the file's first bytes, read as Latin-1. */
+  readonly signature: RegExp;
   /** How much of the file `measure` needs. Absent where the size may lie anywhere in it. */
   readonly headerBytes?: number;
   /** The size of what `decode` would return, without decoding. */
   measure(bytes: Buffer): Size;
-  decode(bytes: Buffer): Promise<Bitmap>;
+  /** The parts of the file that decide its pixels. Throws for such damage as shows without decoding. */
+  encodedPixels(bytes: Buffer): Buffer[];
+  decode(bytes: Buffer): Promise<Raster>;
 }
 
 /** Thrown for a sound file that uses a part of its format that we lack. Any other error means damage. */

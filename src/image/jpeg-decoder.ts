@@ -2,7 +2,13 @@ import type { Bitmap } from './bitmap.ts';
 import { CUT_SHORT, type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
 import { type Orientation, orient, readOrientation, shownSize } from './orientation.ts';
 
-export const JPEG: ImageFormat = { name: 'JPEG', signature: '\xff\xd8\xff', measure, decode };
+export const JPEG: ImageFormat = {
+  name: 'JPEG',
+  signature: /^\xff\xd8\xff/,
+  measure,
+  encodedPixels: (bytes) => [bytes],
+  decode,
+};
 
 interface Segment {
   readonly marker: number;

@@ -7,15 +7,17 @@ import filters from 'pngjs/lib/filter-parse-sync.js';
 import normalise from 'pngjs/lib/format-normaliser.js';
 import interlacing from 'pngjs/lib/interlace.js';
 import { errorCode } from '../files/system-error.ts';
-import type { Bitmap } from './bitmap.ts';
+import type { Raster } from './bitmap.ts';
 import { type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
 import { chunkAt, PNG_HEADER_BYTES, PNG_SIGNATURE, pixelChunks } from './png-chunks.ts';
+import { expandGrey16, expandRgb8, plainRows, type Rows } from './png-rows.ts';
 
 export const PNG: ImageFormat = {
   name: 'PNG',
-  signature: PNG_SIGNATURE,
+  signature: new RegExp(`^${PNG_SIGNATURE}`),
   headerBytes: PNG_HEADER_BYTES,
   measure: readHeader,
+  encodedPixels,
   decode,
 };
 
@@ -62,7 +64,13 @@ function readHeader(bytes: Buffer): Header {
   return { width, height, depth, colorType, bpp: layout.samples, interlace: interlace === 1 };
 }
 
-async function decode(bytes: Buffer): Promise<Bitmap> {
+function encodedPixels(bytes: Buffer): Buffer[] {
+  const chunks = [...pixelChunks(bytes)];
+  if (!chunks.some(({ type }) => type === 'IDAT')) throw new Error('it has no pixel data');
+  return chunks.flatMap(({ type, data }) => [Buffer.from(type), data]);
+}
+
+async function decode(bytes: Buffer): Promise<Raster> {
   const header = readHeader(bytes);
   const compressed: Buffer[] = [];
   let colors: Buffer | undefined;
@@ -75,9 +83,26 @@ async function decode(bytes: Buffer): Promise<Bitmap> {
   }
   const palette = header.colorType === INDEXED ? readPalette(colors, transparency) : undefined;
   const transColor = transparency && readTransparentColor(transparency, header);
-  const rows = filters.process(inflateRows(Buffer.concat(compressed), header), header);
-  const data = normalise(bitmapper.dataToBitMap(rows, header), { ...header, palette, transColor });
-  return { width: header.width, height: header.height, data };
+  const scanlines = inflateRows(Buffer.concat(compressed), header);
+  const { width, height } = header;
+  const expand = transColor ? undefined : shortCut(header);
+  if (expand) return { width, height, data: expand(unfilter(scanlines, header)) };
+  const samples = bitmapper.dataToBitMap(filters.process(scanlines, header), header);
+  return { width, height, data: normalise(samples, { ...header, palette, transColor }, header.depth === 16) };
+}
+
+function shortCut({ colorType, depth, interlace }: Header): ((rows: Rows) => Raster['data']) | undefined {
+  if (interlace) return undefined;
+  if (colorType === RGB && depth === 8) return expandRgb8;
+  return colorType === GREY && depth === 16 ? expandGrey16 : undefined;
+}
+
+function unfilter(scanlines: Buffer, header: Header): Rows {
+  const plain = plainRows(scanlines, header);
+  if (plain) return plain;
+  const { width, height } = header;
+  const bytes = filters.process(scanlines, header);
+  return { bytes, start: 0, stride: bytes.length / height, width, height };
 }
 
 function readPalette(colors: Buffer | undefined, alphas: Buffer | undefined): number[][] {

@@ -17,6 +17,10 @@ declare module 'pngjs/lib/bitmapper.js' {
 }
 
 declare module 'pngjs/lib/format-normaliser.js' {
-  /** Applies the palette or transparent colour, and rounds samples to eight bits. */
-  export default function normalise(samples: Uint8Array | Uint16Array, header: object): Uint8Array;
+  /** Applies the palette or transparent colour, and scales samples to eight bits unless told to keep the depth. */
+  export default function normalise(
+    samples: Uint8Array | Uint16Array,
+    header: object,
+    keepDepth: boolean,
+  ): Uint8Array | Uint16Array;
 }
