@@ -7,6 +7,7 @@ import type { ViewOverrides } from '../scene/view.ts';
 import type { Point } from '../sequence/poses.ts';
 
 export interface CameraFlags {
+  readonly shot?: string;
   readonly size?: Pick<Camera, 'width' | 'height'>;
   readonly pose?: Partial<Player>;
   readonly fov?: number;
@@ -16,6 +17,7 @@ export interface CameraFlags {
 
 export function addCameraFlags(command: Command): Command {
   return command
+    .option('--shot <name>', "start from one of the scene's shots")
     .option('--size <WxH>', 'frame size in pixels', parseSize)
     .option('--pose <x,y,angle[,z]>', 'the eye, in tiles and degrees (0 looks east, 90 north)', parsePose)
     .option('--fov <degrees>', 'horizontal field of view', parseDegrees)
@@ -27,8 +29,9 @@ export function addCameraFlags(command: Command): Command {
     .option('--scale <n>', 'enlarge each pixel to n by n', countUpTo(LIMITS.frameSide), 1);
 }
 
-export function viewOverrides({ size, pose, fov, verticalFov }: CameraFlags): ViewOverrides {
+export function viewOverrides({ shot, size, pose, fov, verticalFov }: CameraFlags): ViewOverrides {
   return {
+    shot,
     pose,
     camera: { ...size, ...(fov !== undefined && { fov }), ...(verticalFov !== undefined && { verticalFov }) },
   };

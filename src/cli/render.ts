@@ -31,7 +31,7 @@ export function addRender(program: Command): void {
 async function render(files: string[], flags: RenderFlags): Promise<void> {
   const { planStills, printStill, writeStills } = await import('./stills.ts');
   if (flags.output === '-') return printStill(files, flags);
-  const stills = planStills(files, flags.output);
+  const stills = planStills(files, flags);
   if (!flags.watch) return writeStills(stills, stills, flags);
   const { watch } = await import('./watch.ts');
   return watch(stills, (changed) => writeStills(changed, stills, flags));

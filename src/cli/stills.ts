@@ -21,7 +21,11 @@ export interface Still {
   inputs: readonly string[];
 }
 
-export function planStills(sceneFiles: readonly string[], output = '.'): Still[] {
+export function planStills(
+  sceneFiles: readonly string[],
+  { output = '.', shot }: { output?: string; shot?: string },
+): Still[] {
+  const ending = shot === undefined ? '.png' : `-${shot}.png`;
   const intoFolder = namesFolder(output);
   if (!intoFolder && sceneFiles.length > 1) {
     throw new GridcastError({
@@ -33,7 +37,7 @@ export function planStills(sceneFiles: readonly string[], output = '.'): Still[]
   return sceneFiles.map((sceneFile) => ({
     sceneFile,
     output: intoFolder
-      ? { file: join(output, `${parse(sceneFile).name}.png`), namedBy: 'gridcast' }
+      ? { file: join(output, parse(sceneFile).name + ending), namedBy: 'gridcast' }
       : { file: output, namedBy: 'user' },
     inputs: [resolve(sceneFile)],
   }));

@@ -6,13 +6,14 @@ import { parseColor } from './color.ts';
 import { eyeProblem } from './eye.ts';
 import { readMap, SPACE } from './map.ts';
 import { type Report, SceneError } from './report.ts';
-import type { Grid, Scene } from './scene.ts';
+import type { Grid, Scene, Shot } from './scene.ts';
 import { DEFAULTS, type SceneInput, sceneSchema } from './schema.ts';
+import { checkShotNames } from './shots.ts';
 import { type SceneData, sift } from './sift.ts';
-import type { SceneSource } from './source.ts';
+import type { Path, SceneSource } from './source.ts';
 import { TextureTable } from './textures.ts';
 import { resolveTiles, type Tiling } from './tiles.ts';
-import { applyOverrides, checkLens, type ViewOverrides } from './view.ts';
+import { applyOverrides, changesView, checkLens, type ViewOverrides } from './view.ts';
 
 /** Throws a SceneError with every fault, those that reading the source has put in `report` included. */
 export async function assembleScene(
@@ -31,6 +32,9 @@ export async function assembleScene(
   const tiling = resolveTiles(data, map, table, report);
   if (map) checkEye(data, map.grid, tiling, report);
   checkLens(data.camera, report);
+  checkShotNames(Object.keys(data.shots ?? {}), report);
+  // An override meant for the scene's own view need not suit its shots. Each is checked again when it is drawn.
+  if (!changesView(overrides)) checkShotViews(data, map?.grid, tiling, report);
   checkFog(data.fog, report);
   const textures = await table.load();
 
@@ -50,9 +54,16 @@ export async function assembleScene(
 
 function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles' | 'textures'> {
   const { fog, background = DEFAULTS.background } = data;
+  const player = { ...DEFAULTS.player, ...data.player };
+  const camera = { ...DEFAULTS.camera, ...data.camera };
+  const shots = Object.entries(data.shots ?? {}).map(([name, shot]): [string, Shot] => [
+    name,
+    { player: { ...player, ...shot.player }, camera: { ...camera, ...shot.camera } },
+  ]);
   return {
-    player: { ...DEFAULTS.player, ...data.player },
-    camera: { ...DEFAULTS.camera, ...data.camera },
+    player,
+    camera,
+    ...(shots.length > 0 && { shots: new Map(shots) }),
     wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
     background: parseColor(background) as Color,
     sideShade: data.sideShade ?? DEFAULTS.sideShade,
@@ -60,7 +71,27 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
   };
 }
 
-function checkEye(data: SceneData, grid: Grid, { tiles, doubtful }: Tiling, report: Report): void {
+/** Only what a shot changes is its fault. */
+function checkShotViews(data: SceneData, grid: Grid | undefined, tiling: Tiling, report: Report): void {
+  for (const [name, shot] of Object.entries(data.shots ?? {})) {
+    const { player, camera } = shot ?? {};
+    if (grid && data.player && player && ['x', 'y', 'z'].some((key) => key in player)) {
+      const moved = { ...data, player: { ...data.player, ...player } };
+      checkEye(moved, grid, tiling, report, ['shots', name, 'player']);
+    }
+    if (data.camera !== null && camera && ('fov' in camera || 'lens' in camera)) {
+      checkLens({ ...data.camera, ...camera }, report, ['shots', name, 'camera']);
+    }
+  }
+}
+
+function checkEye(
+  data: SceneData,
+  grid: Grid,
+  { tiles, doubtful }: Tiling,
+  report: Report,
+  path: Path = ['player'],
+): void {
   if (!data.player) return;
   const { x, y, z } = data.player;
   if (x === null || y === null || z === null) return;
@@ -74,7 +105,7 @@ function checkEye(data: SceneData, grid: Grid, { tiles, doubtful }: Tiling, repo
     { grid, tiles, wallHeight: data.wallHeight ?? DEFAULTS.wallHeight },
     { x, y, z },
   );
-  if (problem) report.add({ path: ['player'], ...problem });
+  if (problem) report.add({ path, ...problem });
 }
 
 function checkFog(fog: SceneData['fog'], report: Report): void {

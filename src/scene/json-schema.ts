@@ -7,6 +7,7 @@ import {
   patternSchema,
   playerSchema,
   sceneSchema,
+  shotSchema,
   textureSchema,
   tileSchema,
 } from './schema.ts';
@@ -46,6 +47,7 @@ export function sceneJsonSchema(): object {
       textures: 'Names for textures, which may stand wherever a texture is expected.',
       player: 'Where the eye is and where it looks.',
       camera: 'The size of the frame, and its lens.',
+      shots: 'Named views, for render --shot. gridcast test keeps a golden of each.',
       floor: 'The floor of every tile that names none of its own.',
       ceiling: 'The ceiling of every tile that names none of its own.',
       wallHeight: 'How high walls and ceilings are, in tiles, unless a tile says otherwise.',
@@ -62,6 +64,10 @@ export function sceneJsonSchema(): object {
     height: "The top of the cell's ground. By default wallHeight with a wall, else 0.",
     ceilingHeight: "The underside of the cell's ceiling: at most wallHeight, which is the default.",
     lintel: 'The texture on the sides of a lowered ceiling. By default the ceiling.',
+  });
+  annotate(shotSchema, {
+    player: "Values in place of those of the scene's player.",
+    camera: "Values in place of those of the scene's camera.",
   });
   annotate(imageSchema, {
     file: 'A PNG or JPEG, relative to the scene file.',

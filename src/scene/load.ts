@@ -5,13 +5,13 @@ import { Report, SceneError } from './report.ts';
 import type { Scene } from './scene.ts';
 import type { SceneInput } from './schema.ts';
 import { readSceneFile } from './text/scene-file.ts';
-import type { ViewOverrides } from './view.ts';
+import { type ViewOverrides, withView } from './view.ts';
 
 export { SceneError };
 
 /**
  * Reads a JSON or YAML scene and its images, or throws a SceneError with all of its faults.
- * The overrides replace the scene's own values before anything is checked.
+ * The overrides replace the scene's own values before anything is checked, or else those of the shot that they name.
  */
 export async function loadScene(file: string, overrides?: ViewOverrides): Promise<Scene> {
   const report = new Report();
@@ -22,7 +22,13 @@ export async function loadScene(file: string, overrides?: ViewOverrides): Promis
       [resolve(file)],
     );
   });
-  return assembleScene(source, report, overrides);
+  if (overrides?.shot === undefined) return assembleScene(source, report, overrides);
+  const scene = await assembleScene(source, report);
+  try {
+    return withView(scene, overrides);
+  } catch (error) {
+    throw error instanceof GridcastError ? new SceneError(error.faults, scene.inputs) : error;
+  }
 }
 
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */

@@ -17,6 +17,7 @@ export interface Scene {
   readonly textures: readonly Texture[];
   readonly player: Player;
   readonly camera: Camera;
+  readonly shots?: ReadonlyMap<string, Shot>;
   readonly wallHeight: number;
   readonly background: Color;
   readonly sideShade: number;
@@ -93,6 +94,9 @@ export interface Camera {
   readonly verticalFov?: number;
   readonly lens: Lens;
 }
+
+/** A named view, with the scene's own values wherever it gives none. */
+export type Shot = Pick<Scene, 'player' | 'camera'>;
 
 export interface Fog {
   readonly color: Color;

@@ -120,6 +120,14 @@ export const cameraSchema = z.strictObject({
   lens: z.optional(oneOf(LENSES)),
 });
 
+export const shotSchema = expecting(
+  "a shot, such as { player: { angle: 90 } }, or {} for the scene's own view",
+  z.strictObject({
+    player: z.optional(z.partial(playerSchema)),
+    camera: z.optional(cameraSchema),
+  }),
+);
+
 export const fogSchema = z.strictObject({
   color: z.optional(color),
   start: z.optional(coordinate()),
@@ -143,6 +151,7 @@ export const sceneSchema = expecting(
     ),
     player: playerSchema,
     camera: z.optional(cameraSchema),
+    shots: z.optional(expecting('a set of names, each with its shot', z.record(z.string(), shotSchema))),
     floor: z.optional(textureSchema),
     ceiling: z.optional(textureSchema),
     wallHeight: z.optional(

@@ -3,8 +3,9 @@
 import { type BigIntStats, lstatSync, opendirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type Fault, GridcastError } from '../errors.ts';
+import { foldName } from '../files/names.ts';
 import { readStamp } from '../image/stamp.ts';
-import { type FrameNames, foldName, frameIndex } from './frame-names.ts';
+import { type FrameNames, frameIndex } from './frame-names.ts';
 
 export interface Output {
   readonly file: string;

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, join, normalize } from 'node:path';
 import { GridcastError } from '../errors.ts';
+import { foldName } from '../files/names.ts';
 
 /** Frame 7 is `prefix`, 7 padded to `digits`, and `suffix`, in `folder`. */
 export interface FrameNames {
@@ -72,11 +73,6 @@ export function frameNames(output: string, count: number): FrameNames {
 
 export function frameFile({ folder, prefix, digits, suffix }: FrameNames, index: number): string {
   return join(folder, prefix + String(index).padStart(digits, '0') + suffix);
-}
-
-/** Two names that are one file on Windows or macOS fold to the same text. */
-export function foldName(name: string): string {
-  return name.normalize().toLowerCase();
 }
 
 /** The number of the frame that has this file name, where case is ignored. */

@@ -1,0 +1,19 @@
+/** Two names that are one file on Windows or macOS fold to the same text. */
+export function foldName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+const LONGEST_NAME_BYTES = 200;
+
+/** Why some system would not take this as the name of a file in a folder, if any would not. */
+export function nameProblem(name: string): string | undefined {
+  if (name === '') return 'it is empty';
+  if (/[/\\]/.test(name)) return 'a slash would lead to another folder';
+  if (/[\p{Cc}\p{Cs}]/u.test(name)) return 'it holds a character that cannot be seen';
+  if (/[<>:"|?*]/.test(name)) return 'Windows allows none of < > : " | ? *';
+  if (/^[. ]|[. ]$/.test(name)) return 'it begins or ends with a dot or a space';
+  if (/^(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/i.test(name))
+    return 'Windows keeps that name for a device';
+  if (Buffer.byteLength(name) > LONGEST_NAME_BYTES) return `it is over ${LONGEST_NAME_BYTES} bytes long`;
+  return undefined;
+}
