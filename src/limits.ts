@@ -13,4 +13,7 @@ export const LIMITS = {
   samples: 8,
   /** How far a comparison looks for a matching pixel. Its cost grows with the square of this. */
   shift: 8,
+  /** The PNG files in one HTML report, where they take a third more, and those of one failure in it. */
+  reportBytes: 768 * MIB,
+  reportFailureBytes: 128 * MIB,
 } as const;

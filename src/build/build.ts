@@ -1,4 +1,4 @@
-// Builds dist/: the kernels, the bundles and their bytecode, the type declarations and the JSON Schema.
+// Builds dist/: the kernels, the bundles and their bytecode, the report's page, the types and the JSON Schema.
 
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { sceneJsonSchema } from '../scene/json-schema.ts';
@@ -7,11 +7,13 @@ import { buildCodeCache } from './code-cache.ts';
 import { buildDeclarations } from './declarations.ts';
 import { buildKernels } from './kernels.ts';
 import { buildNotices } from './notices.ts';
+import { buildReportPage } from './report-page.ts';
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 buildKernels();
 buildNotices(await buildBundles());
 buildCodeCache();
+await buildReportPage();
 buildDeclarations();
 writeFileSync('dist/scene.schema.json', `${JSON.stringify(sceneJsonSchema(), null, 2)}\n`);
