@@ -2,11 +2,13 @@ import { GridcastError } from '../errors.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
 import { LIMITS } from '../limits.ts';
 import type { Bitmap, Raster } from './bitmap.ts';
+import { BMP } from './bmp-decoder.ts';
 import { toBitmap } from './depth.ts';
 import { type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
 import { JPEG } from './jpeg-decoder.ts';
 import { explainNonImage } from './non-images.ts';
 import { PNG } from './png-decoder.ts';
+import { PPM } from './ppm-decoder.ts';
 
 /** An image whose size is known, and whose pixels have not been read. */
 export interface ImageFile extends Size {
@@ -21,7 +23,7 @@ export interface ImageFile extends Size {
 /** What marks a file in a folder as an image, in lower case. Its format is still told by content. */
 export const IMAGE_EXTENSIONS: readonly string[] = ['.png', '.jpg', '.jpeg', '.bmp', '.ppm'];
 
-const FORMATS: readonly ImageFormat[] = [PNG, JPEG];
+const FORMATS: readonly ImageFormat[] = [PNG, JPEG, BMP, PPM];
 const SIGNATURE_BYTES = 256;
 /** Room for the largest frame at eight bytes a pixel, uncompressed. */
 const MAX_FILE_BYTES = 2304 * 1024 * 1024;
@@ -72,7 +74,11 @@ function identify(file: string): ImageFormat {
   const start = readFileStart(file, SIGNATURE_BYTES).toString('latin1');
   const format = FORMATS.find(({ signature }) => signature.test(start));
   if (format) return format;
-  throw new GridcastError({ file, ...explainNonImage(start, FORMATS.map(({ name }) => name).join(' or ')) });
+  const names = FORMATS.map(({ name }) => name);
+  throw new GridcastError({
+    file,
+    ...explainNonImage(start, `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`),
+  });
 }
 
 function measure(file: string, format: ImageFormat, bytes: Buffer): Size {

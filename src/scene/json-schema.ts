@@ -70,7 +70,7 @@ export function sceneJsonSchema(): object {
     camera: "Values in place of those of the scene's camera.",
   });
   annotate(imageSchema, {
-    file: 'A PNG or JPEG, relative to the scene file.',
+    file: 'A PNG, JPEG, BMP or PPM, relative to the scene file.',
     rect: 'The part to use: [x, y, width, height] in pixels from the top left.',
   });
   annotate(patternSchema, {

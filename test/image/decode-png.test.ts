@@ -4,7 +4,7 @@ import { crc32, deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { GridcastError } from '../../src/errors.ts';
-import { openImage } from '../../src/image/decode.ts';
+import { openImage, sameEncodedPixels } from '../../src/image/decode.ts';
 import { encodeStamp, readStamp, STAMP_CHUNK } from '../../src/image/stamp.ts';
 import { scratchFolder } from '../files/scratch.ts';
 
@@ -136,9 +136,52 @@ describe('damaged files', () => {
     ['\n<!DOCTYPE html><svg>', 'a web page'],
     ['<?xml version="1.0"?>\n<svg>', 'an SVG drawing'],
     [png({}).toString(), 'saved as text'],
-    ['hello', 'not a PNG or JPEG image'],
+    ['hello', 'not a PNG, JPEG, BMP or PPM image'],
   ])('says what a file really is (%#)', (content, cause) => {
     expect(() => openImage(saved(content))).toThrow(cause);
+  });
+});
+
+describe('decodeExact', () => {
+  const exact = async (layout) => (await openImage(saved(png(layout))).decodeExact()).data;
+
+  test.each([[[0, 1, 2, 1, 3]], [[1, 1, 2, 0, 1]]])(
+    'keeps 16-bit grey, filtered or not (%#)',
+    async (rows) => {
+      expect(await exact({ depth: 16, rows })).toEqual(
+        Uint16Array.of(258, 258, 258, 65_535, 259, 259, 259, 65_535),
+      );
+    },
+  );
+
+  test.each([[[0, 1, 2, 3, 4, 5, 6]], [[1, 1, 2, 3, 3, 3, 3]]])(
+    'reads RGB, filtered or not (%#)',
+    async (rows) => {
+      expect(await exact({ colorType: 2, rows })).toEqual(Uint8Array.of(1, 2, 3, 255, 4, 5, 6, 255));
+    },
+  );
+
+  test('reads the widest frame, and refuses a wider image', async () => {
+    expect(await exact({ width: 16_384, rows: Array(16_385).fill(0) })).toHaveLength(4 * 16_384);
+    await expect(exact({ width: 16_385 })).rejects.toThrow('the limit is 16384');
+  });
+});
+
+describe('sameEncodedPixels', () => {
+  const same = (a, b) => sameEncodedPixels(openImage(saved(a)), openImage(saved(b)));
+
+  test('overlooks the stamp, but nothing that bears on pixels', () => {
+    expect(same(png({}), png({ chunks: [chunk(STAMP_CHUNK, encodeStamp({ role: 'golden' }))] }))).toBe(true);
+    expect(same(png({}), png({ rows: [0, 10, 21] }))).toBe(false);
+    expect(same(png({}), png({ chunks: [chunk('tRNS', [0, 10])] }))).toBe(false);
+  });
+
+  test('does not vouch for equal damaged files', () => {
+    const sound = png({});
+    const empty = Buffer.concat([sound.subarray(0, 33), chunk('IEND')]);
+    for (const damaged of [sound.subarray(0, -13), png({}).fill(0, 43, 46), empty]) {
+      expect(same(damaged, damaged)).toBe(false);
+    }
   });
 });
 

@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { drawDiff } from '../../src/compare/diff-image.ts';
+import { comparePixels } from '../../src/compare/pixels.ts';
+
+function greys(rows, Samples: Uint8ArrayConstructor | Uint16ArrayConstructor = Uint8Array) {
+  const data = Samples.from(rows.flat().flatMap((grey) => [grey, grey, grey, -1]));
+  return { width: rows[0].length, height: rows.length, data };
+}
+
+const pixel = (...data) => ({ width: 1, height: 1, data: Uint8Array.from(data) });
+const count = (a, b, leeway = {}) => comparePixels(a, b, leeway).difference.pixels;
+
+test('gives the count, share, largest difference, bounds and mask', () => {
+  const { difference, mask } = comparePixels(
+    greys([
+      [0, 0, 0, 0],
+      [9, 9, 9, 9],
+    ]),
+    greys([
+      [0, 0, 1, 0],
+      [9, 2, 9, 9],
+    ]),
+  );
+  const bounds = { x: 1, y: 0, width: 2, height: 2 };
+  expect(difference).toEqual({
+    width: 4,
+    height: 2,
+    pixels: 2,
+    share: 0.25,
+    largest: 7,
+    bitDepth: 8,
+    bounds,
+  });
+  expect([...mask]).toEqual([0, 0, 1, 0, 0, 1, 0, 0]);
+});
+
+test.each([0, 1, 2, 3])('one level of channel %i counts', (channel) => {
+  const [a, b] = [pixel(9, 9, 9, 9), pixel(...[9, 9, 9, 9].with(channel, 10))];
+  expect([count(a, b), count(a, b, { tolerance: 1 })]).toEqual([1, 0]);
+});
+
+test('colour under zero alpha does not count', () => {
+  expect(count(pixel(1, 2, 3, 0), pixel(0, 0, 0, 0))).toBe(0);
+});
+
+test('8 bits meet 16 at 257 levels to one', () => {
+  const { difference, mask } = comparePixels(greys([[2, 2]]), greys([[514, 515]], Uint16Array));
+  expect([...mask]).toEqual([0, 1]);
+  expect(difference).toMatchObject({ largest: 1, bitDepth: 16 });
+});
+
+test('a shift excuses a line that moves, but not one that appears or vanishes', () => {
+  const [line, moved, none] = [
+    [0, 9, 0, 0, 0],
+    [0, 0, 0, 9, 0],
+    [0, 0, 0, 0, 0],
+  ].map((row) => greys([row]));
+  expect([1, 2].map((shift) => count(line, moved, { shift }))).toEqual([2, 0]);
+  expect([count(line, none, { shift: 2 }), count(none, line, { shift: 2 })]).toEqual([1, 1]);
+});
+
+test('the mask follows the definition on random pictures', () => {
+  const row = fc.array(fc.nat(6), { minLength: 5, maxLength: 5 });
+  const picture = fc.array(row, { minLength: 4, maxLength: 4 });
+  const property = fc.property(picture, picture, fc.nat(2), fc.nat(2), (a, b, tolerance, shift) => {
+    const near = (values, at) => values.slice(Math.max(at - shift, 0), at + shift + 1);
+    const found = (grey, other, x, y) =>
+      near(other, y).some((values) => near(values, x).some((value) => Math.abs(value - grey) <= tolerance));
+    const expected = a.flatMap((values, y) =>
+      values.map((grey, x) => (found(grey, b, x, y) && found(b[y][x], a, x, y) ? 0 : 1)),
+    );
+    expect([...comparePixels(greys(a), greys(b), { tolerance, shift }).mask]).toEqual(expected);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test.each([{ shift: 9 }, { shift: 0.5 }, { tolerance: -1 }, { tolerance: Number.NaN }])(
+  'refuses %o',
+  (leeway) => {
+    expect(() => count(greys([[0]]), greys([[0]]), leeway)).toThrow('cannot be');
+  },
+);
+
+test('the diff image is pale grey with red changes, at either depth', () => {
+  for (const picture of [greys([[0, 255, 0]]), greys([[0, 65_535, 0]], Uint16Array)]) {
+    const { data } = drawDiff(picture, Uint8Array.of(0, 0, 1));
+    expect([...data]).toEqual([165, 165, 165, 255, 255, 255, 255, 255, 230, 0, 60, 255]);
+  }
+});
