@@ -5,12 +5,16 @@ import { castLevel } from './floors.ts';
 import { BACKGROUND, CEILING, GROUND, makeLabel } from './label.ts';
 import { castSide } from './walls.ts';
 
-/** Casts the boxes of the cell that the walk is in, in the order that a ray can meet their faces. */
-function castCell(column: Column, { ground, ceiling }: Boxes, showsSides: boolean): void {
-  if (showsSides) {
-    if (ground) castSide(column, ground, GROUND);
-    if (ceiling) castSide(column, ceiling, CEILING);
-  }
+/** The kernels count texels in 20 bits, which is this many cells of the largest texture, and more. */
+const LONGEST_RUN = 32;
+
+function castSides(column: Column, { ground, ceiling }: Boxes): void {
+  if (ground) castSide(column, ground, GROUND);
+  if (ceiling) castSide(column, ceiling, CEILING);
+}
+
+/** In the order that a ray can meet them. */
+function castLevels(column: Column, { ground, ceiling }: Boxes): void {
   const roofFirst = ceiling !== undefined && column.fan.eyeZ > ceiling.top;
   if (roofFirst) castLevel(column, ceiling, CEILING);
   if (ground) castLevel(column, ground, GROUND);
@@ -34,11 +38,14 @@ function castBoxes(column: Column): void {
   do {
     column.cell = walk.j * width + walk.i;
     column.nearScale = column.farScale;
-    column.farScale = fan.scaleAt(walk.far);
     const tile = cells[column.cell];
     // Between two cells of one tile, each box hides the side of the next.
-    castCell(column, world.boxes[tile], tile !== lastTile && walk.near > 0);
+    if (tile !== lastTile && walk.near > 0) castSides(column, world.boxes[tile]);
+    if (gaps.isClosed) return;
     lastTile = tile;
+    if (column.mayMerge && world.merges[tile]) walk.crossRun(LONGEST_RUN);
+    column.farScale = fan.scaleAt(walk.far);
+    castLevels(column, world.boxes[tile]);
   } while (!gaps.isClosed && !hasLeftTheWorld(column) && walk.advance());
 }
 

@@ -84,7 +84,7 @@ export class Caster {
       at.roughInverseSlopes,
     );
 
-    const column = new Column(this.world, fan, this.spans);
+    const column = new Column(this.world, fan, this.spans, layer === 'color');
     const records = new DataView(buffer, at.columns, width * COLUMN_BYTES);
     let rowsAtOnce = height;
     for (let from = 0; from < height; ) {

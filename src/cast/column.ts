@@ -18,6 +18,8 @@ export class Column {
     readonly world: World,
     readonly fan: Fan,
     readonly spans: SpanStore,
+    /** Whether one span may cross several cells, which leaves it no label of its own. */
+    readonly mayMerge: boolean,
   ) {
     this.walk = new GridWalk(world.grid, fan);
     this.gaps = new Gaps(spans);

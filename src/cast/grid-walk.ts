@@ -62,6 +62,31 @@ export class GridWalk {
     return this.i >= 0 && this.j >= 0 && this.i < this.grid.width && this.j < this.grid.height;
   }
 
+  /** Goes on through up to `most` more cells of the same tile. It still counts as entered where it was. */
+  crossRun(most: number): void {
+    const { width, height, cells } = this.grid;
+    const { eyeX, eyeY, x, y } = this.fan;
+    const { depthPerX, depthPerY } = this;
+    const stepI = x < 0 ? -1 : 1;
+    const stepJ = y < 0 ? -1 : 1;
+    const lineI = x < 0 ? 0 : 1;
+    const lineJ = y < 0 ? 0 : 1;
+    let { i, j } = this;
+    const tile = cells[j * width + i];
+    for (let left = most; left > 0; left--) {
+      const byX = (i + lineI - eyeX) * depthPerX <= (j + lineJ - eyeY) * depthPerY;
+      const nextI = byX ? i + stepI : i;
+      const nextJ = byX ? j : j + stepJ;
+      if (nextI < 0 || nextJ < 0 || nextI >= width || nextJ >= height) break;
+      if (cells[nextJ * width + nextI] !== tile) break;
+      i = nextI;
+      j = nextJ;
+    }
+    this.i = i;
+    this.j = j;
+    this.findExit();
+  }
+
   /** Measured from the eye each time, so that no error builds up along the way. */
   private findExit(): void {
     const { eyeX, eyeY, x, y } = this.fan;

@@ -47,7 +47,8 @@ export class PngEncoder {
     const chunk = this.makeRoom(data.length + FRAMING_BYTES);
     chunk.writeUInt32BE(data.length, 0);
     chunk.write(type, 4, 'latin1');
-    chunk.set(data, 8);
+    // As `set` would, but that copies from shared memory a byte at a time.
+    if (data.length > 0) chunk.fill(data, 8, 8 + data.length);
     chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
   }
 

@@ -7,13 +7,15 @@ import { type Address, Scratch } from '../wasm/memory.ts';
 import { BitWriter, writeBlock } from './deflate-block.ts';
 
 /** A block ends with the row that reaches this many tokens. */
-const BLOCK_TOKENS = 32_768;
+const BLOCK_TOKENS = 65_536;
+/** A long block's codes come from every seventh token, and every symbol gets one in case it was missed. */
+const SAMPLE_STEP = 7;
+const LEAST_SAMPLED_TOKENS = 16_384;
 const MOST_BYTES_PER_TOKEN = 6;
 const MOST_HEADER_BYTES = 512;
-/** Scanlines pile up this far before the window slides back. */
-const SLIDE_BYTES = 4 * WINDOW_BYTES;
 /** Compressed bytes are handed on in pieces of about this size. */
 const PIECE_BYTES = 1 << 20;
+const NO_FILTER = 0;
 const ZLIB_HEADER = 0x0178;
 
 /** Takes the next piece of a file or stream. The bytes are only valid during the call. */
@@ -38,35 +40,35 @@ export class RowCompressor {
     const mostTokens = BLOCK_TOKENS + width + 1;
     const outBytes = PIECE_BYTES + mostTokens * MOST_BYTES_PER_TOKEN + MOST_HEADER_BYTES;
     const at = this.scratch.layOut({
-      hashes: 4 << HASH_BITS,
+      runs: 8 << HASH_BITS,
       counts: SYMBOL_COUNT * 4,
       codes: SYMBOL_COUNT * 4,
       leftBits: width / 8,
       aboveBits: width / 8,
       above: width * 4,
-      window: SLIDE_BYTES + lineBytes,
       tokens: mostTokens * TOKEN_BYTES,
       out: outBytes,
     });
     const { buffer } = this.memory;
-    const window = new Uint8Array(buffer, at.window, SLIDE_BYTES + lineBytes);
-    const counts = new Uint32Array(buffer, at.counts, SYMBOL_COUNT).fill(0);
+    const counts = new Uint32Array(buffer, at.counts, SYMBOL_COUNT);
     const codes = new Uint32Array(buffer, at.codes, SYMBOL_COUNT);
     const out = new BitWriter(new Uint8Array(buffer, at.out, outBytes));
-    new Uint32Array(buffer, at.hashes, 1 << HASH_BITS).fill(0);
-    kernels.setMatcher(at.hashes, at.counts, at.leftBits, at.aboveBits);
+    new Uint32Array(buffer, at.runs, 2 << HASH_BITS).fill(0);
+    kernels.setMatcher(at.runs, at.leftBits, at.aboveBits);
 
-    // Positions start a window in, which puts the hash table's zeros out of reach.
+    // Positions start a window in, which puts the run table's zeros out of reach.
     let position = WINDOW_BYTES + 1;
-    let filled = 0;
+    let canLookUp = false;
     let tokensEnd = at.tokens;
     let checksum = 1;
 
     const endBlock = (isLast: boolean): void => {
+      const isSampled = tokensEnd - at.tokens >= LEAST_SAMPLED_TOKENS * TOKEN_BYTES;
+      counts.fill(isSampled ? 1 : 0);
+      kernels.countSymbols(at.tokens, tokensEnd, isSampled ? SAMPLE_STEP : 1, at.counts);
       writeBlock(out, counts, codes, isLast, () => {
         out.position = kernels.writeTokens(at.tokens, tokensEnd, at.codes, at.out, out.position);
       });
-      counts.fill(0);
       tokensEnd = at.tokens;
       const whole = out.position >>> 3;
       if (whole < PIECE_BYTES) return;
@@ -78,18 +80,12 @@ export class RowCompressor {
     out.write(ZLIB_HEADER, 16);
     rows((pixels) => {
       if (tokensEnd - at.tokens >= BLOCK_TOKENS * TOKEN_BYTES) endBlock(false);
-      if (filled > SLIDE_BYTES) {
-        kernels.slideBytes(at.window + filled - WINDOW_BYTES, at.window, WINDOW_BYTES);
-        filled = WINDOW_BYTES;
-      }
-      const scanline = at.window + filled;
-      const canLookUp = filled > 0 && lineBytes <= WINDOW_BYTES;
-      window[filled] = 0; // no filter
-      kernels.packRow(pixels, width, pixelBytes, at.above, scanline + 1, at.leftBits, at.aboveBits);
-      checksum = kernels.checksumBytes(checksum, scanline, lineBytes);
-      tokensEnd = kernels.tokenizeRow(scanline, position, width, pixelBytes, canLookUp, tokensEnd) >>> 0;
+      kernels.compareRow(pixels, width, at.above, at.leftBits, at.aboveBits);
+      checksum = kernels.checksumRow(checksum, NO_FILTER, at.above, width, pixelBytes);
+      tokensEnd =
+        kernels.tokenizeRow(NO_FILTER, at.above, width, pixelBytes, position, canLookUp, tokensEnd) >>> 0;
       position += lineBytes;
-      filled += lineBytes;
+      canLookUp = lineBytes <= WINDOW_BYTES;
     });
     endBlock(true);
     out.write(0, -out.position & 7);

@@ -1,5 +1,19 @@
 import { TOKEN_BYTES } from './layout';
 
+function count(counts: usize, symbol: usize): void {
+  const counter = counts + (symbol << 2);
+  store<u32>(counter, load<u32>(counter) + 1);
+}
+
+/** Adds the symbols of every `step`th token to `counts`. */
+export function countSymbols(tokens: usize, end: usize, step: i32, counts: usize): void {
+  for (; tokens < end; tokens += step * TOKEN_BYTES) {
+    count(counts, load<u16>(tokens, 0));
+    count(counts, load<u16>(tokens, 2));
+    count(counts, load<u16>(tokens, 4));
+  }
+}
+
 /**
  * Writes tokens from bit `position` of `out` on, and returns the position after them. `codes` has a u32 for
  * each symbol: its bits above the low byte, and their number in it. Literals and matches take the same path,

@@ -6,7 +6,8 @@ export const PICTURE_HEIGHT = 8; // f64
 export const PICTURE_TEXELS = 16; // address of the top left texel
 export const PICTURE_STRIDE = 20; // i32: texels from one row to the next
 export const PICTURE_LAST = 24; // two u16: the last column and the last row
-export const PICTURE_BYTES = 32;
+export const PICTURE_WRAP = 32; // two i32: masks that repeat a side that is a power of two, else 0xffff
+export const PICTURE_BYTES = 40;
 
 /**
  * The rows of one column that show one surface. Along it, (u, v) = origin + step · w, where w is the
@@ -52,4 +53,4 @@ export const SYMBOL_RAW = 550; // + a number of raw bits
 export const SYMBOL_COUNT = 564;
 
 export const WINDOW_BYTES = 32768;
-export const HASH_BITS = 13;
+export const HASH_BITS = 12;

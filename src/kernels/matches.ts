@@ -1,130 +1,107 @@
-// Finds deflate matches a whole pixel at a time. A cast frame is runs of one texel and rows much like the
-// row above, so three candidates do: the pixel to the left, the pixel above, and one from a hash.
+// Finds deflate matches a whole pixel at a time. A cast frame is runs of one texel, in rows much like the row
+// above. So a run is copied from the left or from above, or else from the last run of its colour.
 
 import { HASH_BITS, SYMBOL_DISTANCE, SYMBOL_LENGTH, SYMBOL_RAW, TOKEN_BYTES, WINDOW_BYTES } from './layout';
 
 const LONGEST_MATCH = 258;
-/** A run of this many pixels is taken without looking for a better one. */
-const GOOD_RUN = 2;
 /** How many pixels ahead one load of a bit mask is sure to show. */
 const SIGHT = 56;
-const HASH_FACTOR: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
 
-let hashes: usize = 0;
-let counts: usize = 0;
+/** Each entry is a run: its colour and length in one u32, and its position in the stream in another. */
+let runs: usize = 0;
 let leftBits: usize = 0;
 let aboveBits: usize = 0;
 
-export function setMatcher(hashTable: usize, symbolCounts: usize, left: usize, above: usize): void {
-  hashes = hashTable;
-  counts = symbolCounts;
+export function setMatcher(runTable: usize, left: usize, above: usize): void {
+  runs = runTable;
   leftBits = left;
   aboveBits = above;
 }
 
-/** The last three fields of a match's token: the distance's code, how many raw bits follow, and those bits. */
-function distanceFields(distance: u32): u64 {
+/** A match's token, to which its length in bytes is still to be added. */
+function matchToken(distance: u32): u64 {
   const rest = distance - 1;
   const rawCount = 30 - clz(rest | 2);
-  const code = rawCount * 2 + (rest >> rawCount);
-  const raw = rest & ((1 << rawCount) - 1);
-  return (
-    ((<u64>(SYMBOL_DISTANCE + code)) << 16) | ((<u64>(SYMBOL_RAW + rawCount)) << 32) | ((<u64>raw) << 48)
-  );
+  const top = rest >> rawCount;
+  const raw = rest - (top << rawCount);
+  const symbols = SYMBOL_DISTANCE + (SYMBOL_RAW << 16) + rawCount * 0x10002 + top;
+  return SYMBOL_LENGTH | ((<u64>symbols) << 16) | ((<u64>raw) << 48);
 }
 
-/** How many bits from bit `x` on are clear, up to `SIGHT`. */
-function runAt(bits: usize, x: i32): i32 {
-  return <i32>ctz((load<u64>(bits + (x >> 3)) >> (x & 7)) | ((<u64>1) << SIGHT));
+function literalToken(color: u32, pixelBytes: i32): u64 {
+  const third = pixelBytes === 3 ? color >> 16 : SYMBOL_RAW;
+  return <u64>((color & 0xff) | ((color & 0xff00) << 8)) | ((<u64>third) << 32);
 }
 
-function commonBytes(a: usize, b: usize, most: i32): i32 {
-  let length = 0;
-  let same: i32;
-  do {
-    const first = i8x16.bitmask(i8x16.eq(v128.load(a + length), v128.load(b + length)));
-    const second = i8x16.bitmask(i8x16.eq(v128.load(a + length, 16), v128.load(b + length, 16)));
-    same = ctz(~(first | (second << 16)));
-    length += same;
-  } while (same === 32 && length < most);
-  return min(length, most);
+/** The bits from bit `x` on, with one set to stop any run at `SIGHT`. */
+function bitsAt(bits: usize, x: i32): u64 {
+  return (load<u64>(bits + (x >> 3)) >> (x & 7)) | ((<u64>1) << SIGHT);
 }
 
-function count(table: usize, symbol: u32): void {
-  const counter = table + (symbol << 2);
-  store<u32>(counter, load<u32>(counter) + 1);
-}
-
-/**
- * Appends the tokens of one scanline, which starts with its filter byte at `position` in the stream, and
- * returns their end.
- */
+/** Appends the tokens of a scanline that starts at `position` in the stream, and returns their end. */
 export function tokenizeRow(
-  scanline: usize,
-  position: u32,
+  filter: u32,
+  pixels: usize,
   width: i32,
   pixelBytes: i32,
+  position: u32,
   canLookUp: bool,
   tokens: usize,
 ): usize {
-  const table = hashes;
-  const tally = counts;
+  const table = runs;
   const left = leftBits;
   const above = canLookUp ? aboveBits : leftBits;
-  const origin = scanline - position;
-  const leftFields = distanceFields(pixelBytes);
-  const aboveFields = canLookUp ? distanceFields(width * pixelBytes + 1) : leftFields;
-  const longest = LONGEST_MATCH / pixelBytes;
+  const fromLeft = matchToken(pixelBytes);
+  const fromAbove = canLookUp ? matchToken(width * pixelBytes + 1) : fromLeft;
+  // A match is three bytes or more.
   const shortest = pixelBytes === 3 ? 1 : 2;
-  const perPixel = 65536 / pixelBytes + 1;
-  const keyShift = <u64>(64 - pixelBytes * 16);
+  const shortestBits = <u64>((1 << shortest) - 1);
 
-  store<u64>(tokens, ((<u64>SYMBOL_RAW) << 16) | ((<u64>SYMBOL_RAW) << 32));
-  count(tally, 0);
+  store<u64>(tokens, literalToken(filter, 2) | ((<u64>SYMBOL_RAW) << 16));
   tokens += TOKEN_BYTES;
 
-  for (let x = 0; x < width; tokens += TOKEN_BYTES) {
-    const here = scanline + 1 + x * pixelBytes;
-    const leftRun = runAt(left, x);
-    const aboveRun = runAt(above, x);
-    const goesUp = aboveRun > leftRun;
-    let run = select(aboveRun, leftRun, goesUp);
-    let fields = select(aboveFields, leftFields, goesUp);
-    if (run === SIGHT) {
-      const leftMore = select(runAt(left, x + SIGHT), -1, leftRun === SIGHT);
-      const aboveMore = select(runAt(above, x + SIGHT), -1, aboveRun === SIGHT);
-      run = min(SIGHT + max(leftMore, aboveMore), longest);
-      fields = select(leftFields, aboveFields, SIGHT + leftMore >= run);
-    } else if (run < GOOD_RUN) {
-      const key = (load<u64>(here) << keyShift) * HASH_FACTOR;
-      const slot = table + ((<usize>(key >> (64 - HASH_BITS))) << 2);
-      const distance = <u32>(here - origin) - load<u32>(slot);
-      store<u32>(slot, here - origin);
-      if (distance <= <u32>WINDOW_BYTES) {
-        const most = min((width - x) * pixelBytes, LONGEST_MATCH);
-        const found = (commonBytes(here, here - distance, most) * perPixel) >> 16;
-        if (found > run) {
-          run = found;
-          fields = distanceFields(distance);
-        }
+  for (let x = 0; x < width; ) {
+    const leftAhead = bitsAt(left, x);
+    const aboveAhead = bitsAt(above, x);
+    if (min(leftAhead & shortestBits, aboveAhead & shortestBits) === 0) {
+      const leftRun = <i32>ctz(leftAhead);
+      const aboveRun = <i32>ctz(aboveAhead);
+      let run = max(leftRun, aboveRun);
+      // On a tie, the left: its distance takes eleven bits less.
+      let source = select(fromAbove, fromLeft, aboveRun > leftRun);
+      if (run === SIGHT) {
+        const leftMore = select(<i32>ctz(bitsAt(left, x + SIGHT)), -1, leftRun === SIGHT);
+        const aboveMore = select(<i32>ctz(bitsAt(above, x + SIGHT)), -1, aboveRun === SIGHT);
+        run = min(SIGHT + max(leftMore, aboveMore), LONGEST_MATCH / pixelBytes);
+        source = select(fromLeft, fromAbove, SIGHT + leftMore >= run);
       }
-      if (run < shortest) {
-        const first = <u32>load<u8>(here);
-        const second = <u32>load<u8>(here, 1);
-        const third = pixelBytes === 3 ? <u32>load<u8>(here, 2) : SYMBOL_RAW;
-        store<u64>(tokens, <u64>(first | (second << 16)) | ((<u64>third) << 32));
-        count(tally, first);
-        count(tally, second);
-        count(tally, third);
-        x++;
-        continue;
-      }
+      store<u64>(tokens, source + run * pixelBytes);
+      tokens += TOKEN_BYTES;
+      x += run;
+      continue;
     }
-    const length = SYMBOL_LENGTH + run * pixelBytes;
-    store<u64>(tokens, fields | length);
-    count(tally, length);
-    count(tally, <u32>fields >> 16);
+
+    // A new colour. The step ends with its run whatever the table holds, so the next need not wait for it.
+    const run = <i32>ctz(leftAhead & ~1);
+    const key = load<u32>(pixels + (x << 2)) << 8;
+    const slot = table + (((key * 0x9e3779b1) >> (32 - HASH_BITS)) << 3);
+    const here = position + 1 + x * pixelBytes;
+    const distance = here - load<u32>(slot, 4);
+    const lastRun = load<u32>(slot) ^ key;
+    store<u32>(slot, key | run);
+    store<u32>(slot, here, 4);
+    let taken = min<i32>(run, lastRun);
+    if (lastRun < 256 && distance <= <u32>WINDOW_BYTES && taken >= shortest) {
+      store<u64>(tokens, matchToken(distance) + taken * pixelBytes);
+    } else {
+      store<u64>(tokens, literalToken(key >> 8, pixelBytes));
+      taken = 1;
+    }
+    const rest = run - taken;
+    store<u64>(tokens, fromLeft + rest * pixelBytes, TOKEN_BYTES);
+    tokens += TOKEN_BYTES << (<i32>(rest >= shortest));
     x += run;
+    if (shortest === 2 && rest === 1) x--;
   }
   return tokens;
 }

@@ -7,6 +7,7 @@ import {
   PICTURE_STRIDE,
   PICTURE_TEXELS,
   PICTURE_WIDTH,
+  PICTURE_WRAP,
   SPAN_ORIGIN,
   SPAN_PICTURE,
   SPAN_STEP,
@@ -14,26 +15,19 @@ import {
 
 /** Adding 1.5 · 2²⁰ to a double leaves its whole part in the high word and its fraction in the low one. */
 const FIXED_POINT: f64 = 1572864;
-const FIXED_POINT_HIGH_WORD: i32 = 0x41380000;
 
-function gather(texels: usize, offsets: v128): v128 {
-  let pixels = v128.load32_zero(texels + i32x4.extract_lane(offsets, 0));
-  pixels = v128.load32_lane(texels + i32x4.extract_lane(offsets, 1), pixels, 1);
-  pixels = v128.load32_lane(texels + i32x4.extract_lane(offsets, 2), pixels, 2);
-  return v128.load32_lane(texels + i32x4.extract_lane(offsets, 3), pixels, 3);
-}
-
-/** The whole parts of four fixed-point doubles. */
-function wholeParts(first: v128, second: v128): v128 {
-  return i32x4.sub(v128.shuffle<i32>(first, second, 1, 3, 5, 7), i32x4.splat(FIXED_POINT_HIGH_WORD));
+/** The whole parts of four fixed-point doubles, masked. */
+function wholeParts(first: v128, second: v128, mask: v128): v128 {
+  return v128.and(v128.shuffle<i32>(first, second, 1, 3, 5, 7), mask);
 }
 
 /** `weights` holds each row's w as a double. */
 export function fetchTexels(span: usize, weights: usize, strip: usize, end: usize): void {
   const picture = load<usize>(span, SPAN_PICTURE);
-  const texels = load<usize>(picture, PICTURE_TEXELS);
+  const texels = v128.load32_splat(picture, PICTURE_TEXELS);
   const size = v128.load(picture, PICTURE_WIDTH);
   const last = v128.load32_splat(picture, PICTURE_LAST);
+  const wrap = v128.load64_splat(picture, PICTURE_WRAP);
   const strides = i32x4.splat(1 | (load<i32>(picture, PICTURE_STRIDE) << 16));
   const origin = f64x2.add(f64x2.mul(v128.load(span, SPAN_ORIGIN), size), f64x2.splat(FIXED_POINT));
   const step = f64x2.mul(v128.load(span, SPAN_STEP), size);
@@ -42,9 +36,17 @@ export function fetchTexels(span: usize, weights: usize, strip: usize, end: usiz
     const at1 = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights, 8)));
     const at2 = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights, 16)));
     const at3 = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights, 24)));
-    // Clamped, not wrapped: a ray on the edge of a cell must not show the texture's far side.
-    const inside = i16x8.min_u(i16x8.narrow_i32x4_u(wholeParts(at0, at1), wholeParts(at2, at3)), last);
-    v128.store(strip, gather(texels, i32x4.shl(i32x4.dot_i16x8_s(inside, strides), 2)));
+    const inside = i16x8.min_u(
+      i16x8.narrow_i32x4_u(wholeParts(at0, at1, wrap), wholeParts(at2, at3, wrap)),
+      last,
+    );
+    const offsets = i32x4.add(i32x4.shl(i32x4.dot_i16x8_s(inside, strides), 2), texels);
+    const upper = i64x2.extract_lane(offsets, 0);
+    const lower = i64x2.extract_lane(offsets, 1);
+    store<u32>(strip, load<u32>(<usize>upper), 0);
+    store<u32>(strip, load<u32>(<usize>(upper >>> 32)), 4);
+    store<u32>(strip, load<u32>(<usize>lower), 8);
+    store<u32>(strip, load<u32>(<usize>(lower >>> 32)), 12);
     weights += LANES * 8;
     strip += LANES * 4;
   } while (strip < end);

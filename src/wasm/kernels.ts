@@ -17,24 +17,17 @@ export interface Kernels {
   setAtmosphere(sideShade: number, fogColor: number, fogOffset: number, fogRate: number): void;
   fillBand(top: number, bottom: number, out: Address, pitch: number): void;
 
-  slideBytes(from: Address, to: Address, length: number): void;
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
-  packRow(
+  compareRow(pixels: Address, width: number, kept: Address, leftBits: Address, aboveBits: Address): void;
+  checksumRow(checksum: number, filter: number, pixels: Address, width: number, pixelBytes: number): number;
+  countSymbols(tokens: Address, end: Address, step: number, counts: Address): void;
+  setMatcher(runs: Address, leftBits: Address, aboveBits: Address): void;
+  tokenizeRow(
+    filter: number,
     pixels: Address,
     width: number,
     pixelBytes: number,
-    above: Address,
-    scanline: Address,
-    leftBits: Address,
-    aboveBits: Address,
-  ): void;
-  checksumBytes(checksum: number, bytes: Address, length: number): number;
-  setMatcher(hashes: Address, counts: Address, leftBits: Address, aboveBits: Address): void;
-  tokenizeRow(
-    scanline: Address,
     position: number,
-    width: number,
-    pixelBytes: number,
     canLookUp: boolean,
     tokens: Address,
   ): Address;

@@ -8,13 +8,23 @@ import {
   PICTURE_STRIDE,
   PICTURE_TEXELS,
   PICTURE_WIDTH,
+  PICTURE_WRAP,
 } from '../kernels/layout.ts';
-import type { Picture } from '../scene/scene.ts';
+import type { Picture, Texture } from '../scene/scene.ts';
 import { type Address, allocate } from '../wasm/memory.ts';
 
 export function colorPicture(color: Color): Picture {
   const bitmap = { width: 1, height: 1, data: Uint8Array.of(...color, 255) };
   return { bitmap, x: 0, y: 0, width: 1, height: 1 };
+}
+
+function isPowerOfTwo(side: number): boolean {
+  return (side & (side - 1)) === 0;
+}
+
+/** Whether the kernels can repeat a texture from cell to cell within one span. */
+export function repeats({ picture, oddPicture }: Texture): boolean {
+  return !oddPicture && isPowerOfTwo(picture.width) && isPowerOfTwo(picture.height);
 }
 
 function layOverBlack(texels: Uint8Array): void {
@@ -51,6 +61,8 @@ export function storePictures(memory: WebAssembly.Memory, pictures: readonly Pic
     view.setUint32(record + PICTURE_TEXELS, texels, true);
     view.setUint32(record + PICTURE_STRIDE, bitmap.width, true);
     view.setUint32(record + PICTURE_LAST, (width - 1) | ((height - 1) << 16), true);
+    view.setUint32(record + PICTURE_WRAP, isPowerOfTwo(width) ? width - 1 : 0xffff, true);
+    view.setUint32(record + PICTURE_WRAP + 4, isPowerOfTwo(height) ? height - 1 : 0xffff, true);
     return record;
   });
 }

@@ -1,6 +1,6 @@
 import type { Fog, Grid, Scene } from '../scene/scene.ts';
 import { type Address, createMemory } from '../wasm/memory.ts';
-import { colorPicture, storePictures } from './atlas.ts';
+import { colorPicture, repeats, storePictures } from './atlas.ts';
 import { type Boxes, boxesOf } from './boxes.ts';
 
 /** A scene made ready to cast. Posting it to a thread shares its large parts and copies the rest. */
@@ -9,6 +9,8 @@ export interface World {
   readonly grid: Grid;
   /** By tile. */
   readonly boxes: readonly Boxes[];
+  /** By tile: 1 where a run of its cells can be cast as if it were one cell. */
+  readonly merges: Uint8Array;
   /** No box reaches below `base` or above `summit`. */
   readonly base: number;
   readonly summit: number;
@@ -29,10 +31,14 @@ export function buildWorld(scene: Scene): World {
   const base = tiles.reduce((lowest, { height }) => Math.min(lowest, height), 0);
   const summit = tiles.reduce((highest, { height }) => Math.max(highest, height), wallHeight);
   const boxes = tiles.map((tile) => boxesOf(tile, base, wallHeight));
+  const merges = Uint8Array.from(boxes, ({ ground, ceiling }) =>
+    Number([ground, ceiling].every((box) => !box || repeats(scene.textures[box.level]))),
+  );
   return {
     memory,
     grid,
     boxes,
+    merges,
     base,
     summit,
     pictures: Uint32Array.from(pictures),
