@@ -83,9 +83,15 @@ function hasMatch(own: Side, other: Side, x: number, y: number, tolerance: numbe
   const left = Math.max(x - shift, 0);
   const right = Math.min(x + shift, width - 1);
   const bottom = Math.min(y + shift, height - 1);
+  const pixel = y * width + x;
+  const { data, scale } = other;
+  // Green alone rules out most candidates, at a fraction of the cost.
+  const green = own.data[pixel * 4 + 1] * own.scale;
+  const greenTolerance = own.data[pixel * 4 + 3] === 0 ? 0xffff : tolerance;
   for (let row = Math.max(y - shift, 0); row <= bottom; row++) {
-    for (let column = left; column <= right; column++) {
-      if (distance(own, y * width + x, other, row * width + column) <= tolerance) return true;
+    for (let near = row * width + left, last = row * width + right; near <= last; near++) {
+      if (Math.abs(data[near * 4 + 1] * scale - green) > greenTolerance) continue;
+      if (distance(own, pixel, other, near) <= tolerance) return true;
     }
   }
   return false;

@@ -60,6 +60,11 @@ test('a shift excuses a line that moves, but not one that appears or vanishes', 
   expect([count(line, none, { shift: 2 }), count(none, line, { shift: 2 })]).toEqual([1, 1]);
 });
 
+test('a shift finds a transparent pixel, whatever colour it hides', () => {
+  const row = (...data) => ({ width: 2, height: 1, data: Uint8Array.from(data) });
+  expect(count(row(1, 1, 1, 0, 5, 5, 5, 255), row(5, 5, 5, 255, 9, 9, 9, 0), { shift: 1 })).toBe(0);
+});
+
 test('the mask follows the definition on random pictures', () => {
   const row = fc.array(fc.nat(6), { minLength: 5, maxLength: 5 });
   const picture = fc.array(row, { minLength: 4, maxLength: 4 });
