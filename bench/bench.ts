@@ -3,10 +3,16 @@
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Option, program } from 'commander';
+import { diff } from './diff.ts';
 import { frames, startup, threads } from './frames.ts';
 import type { Row, Workload } from './measure.ts';
 
-const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = { frames, threads, startup };
+const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
+  frames,
+  threads,
+  startup,
+  diff,
+};
 
 function describe({ what, value, detail, atMost, atLeast }: Row): string {
   const target = atMost !== undefined ? `≤ ${atMost}` : atLeast !== undefined ? `≥ ${atLeast}` : '';
