@@ -45,7 +45,7 @@ export function statusWord(status: Status, command: Command): string {
   return status;
 }
 
-/** Spells out what would break a line, reorder it, or be refused by XML. Different names stay different. */
+/** Spells out what would break a line, reorder it, or be refused by XML. */
 export function printable(text: string): string {
   return text.replace(
     /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufffe\uffff]/gu,

@@ -1,0 +1,92 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import MarkdownIt from 'markdown-it';
+import { expect, test } from 'vitest';
+import { chooseExhibits } from '../../src/compare/reports/pictures.ts';
+import { writeReports } from '../../src/compare/reports/reports.ts';
+import { GridcastError } from '../../src/errors.ts';
+import { LIMITS } from '../../src/limits.ts';
+import { scratchFolder } from '../files/scratch.ts';
+import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf } from './runs.ts';
+
+function written(kind, run) {
+  const file = join(scratchFolder(), 'new/folder/report');
+  writeReports(run, { [kind]: file });
+  return readFileSync(file, 'utf8');
+}
+
+function markdownTokens(run) {
+  const blocks = new MarkdownIt({ html: true, linkify: true }).parse(written('markdown', run), {});
+  return blocks.flatMap((token) => token.children ?? token);
+}
+
+function added(actual) {
+  return { name: 'attic', status: 'added', pictures: { actual } };
+}
+
+test('JUnit counts failures and errors apart, and has the words in both message and body', () => {
+  const xml = written('junit', runOf(EVERY_STATUS));
+  expect(xml).toContain('<testsuite name="gridcast test" tests="6" failures="4" errors="1" skipped="0"');
+  expect(xml).toContain('<testcase classname="snapshots" name="hall" time="0"/>');
+  expect(xml).toContain(
+    '<error type="error" message="error: ruin.json: there is no map">error: ruin.json: there is no map\n  Add one.</error>',
+  );
+  expect(xml.match(/<failure /g)).toHaveLength(4);
+});
+
+test('Markdown lists the failures, most urgent first, after the command that accepts them', () => {
+  const text = written('markdown', runOf(EVERY_STATUS, { accept: 'gridcast test --update' }));
+  expect(text).toMatch(/^### ❌ gridcast test failed\n.*\ngridcast test --update\n.*\n- `ruin`/s);
+  expect(text.match(/(?<=^- `)\w+/gm)).toEqual(['ruin', 'vault', 'porch', 'attic', 'cellar']);
+  expect(written('markdown', runOf([EVERY_STATUS[0]]))).toMatch(/^### ✅ gridcast test passed\n/);
+});
+
+test.each(AWKWARD_NAMES)('Markdown keeps %j as code', (name, shown) => {
+  const tokens = markdownTokens(runNaming(name));
+  const outsideCode = (all) => all.map(({ type, content }) => (type === 'text' ? content : type));
+  const contents = (kind) => tokens.filter(({ type }) => type === kind).map(({ content }) => content);
+  expect(outsideCode(tokens)).toEqual(outsideCode(markdownTokens(runNaming('plain'))));
+  expect(contents('code_inline')).toEqual(Array(4).fill(shown));
+  expect(contents('fence')).toEqual([`${shown}\n`, expect.any(String), `${shown}: 1 px\n`]);
+});
+
+test('Markdown stays within a job summary, and counts what it leaves out', () => {
+  const failure = { name: '🧱'.repeat(40), status: 'changed', difference: DIFFERENCE };
+  const text = written('markdown', runOf(Array(5000).fill(failure), { accept: 'x'.repeat(2_000_000) }));
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(1024 * 1024);
+  const omitted = Number(/and ([\d,]+) more/.exec(text)[1].replace(',', ''));
+  expect(text.match(/^- /gm)).toHaveLength(5000 - omitted);
+});
+
+test('the page holds a picture byte for byte', () => {
+  const file = join(scratchFolder(), 'a.png');
+  const bytes = randomBytes(200_000);
+  writeFileSync(file, bytes);
+  expect(written('report', runOf([added(file)])).includes(`>${bytes.toString('base64')}<`)).toBe(true);
+});
+
+test('pictures past the limits are left out, and smaller ones after them are not', () => {
+  const folder = scratchFolder();
+  const ofSize = (size) => {
+    const file = join(folder, `${size}.png`);
+    writeFileSync(file, '');
+    truncateSync(file, size);
+    return added(file);
+  };
+  const huge = ofSize(LIMITS.reportFailureBytes + 1);
+  const large = ofSize(LIMITS.reportFailureBytes - 1);
+  const fitting = LIMITS.reportBytes / LIMITS.reportFailureBytes;
+  const exhibits = chooseExhibits([huge, ...Array(fitting + 1).fill(large), ofSize(1)]);
+  expect(exhibits.map(({ pictures }) => pictures.length)).toEqual([0, ...Array(fitting).fill(1), 0, 1]);
+  expect(written('report', runOf([huge]))).toContain('These pictures are left out');
+});
+
+test('a report that fails half way leaves the old one', () => {
+  const folder = scratchFolder();
+  const report = join(folder, 'report.html');
+  writeFileSync(report, 'old');
+  expect(() => writeReports(runOf([added(folder)]), { report })).toThrow(GridcastError);
+  expect(readdirSync(folder)).toEqual(['report.html']);
+  expect(readFileSync(report, 'utf8')).toBe('old');
+});
