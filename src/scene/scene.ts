@@ -22,6 +22,11 @@ export interface Scene {
   readonly background: Color;
   readonly sideShade: number;
   readonly fog?: Fog;
+  readonly sky?: TextureId;
+  /** Those that tiles place, row by row, and then the listed ones. At equal depth the later is in front. */
+  readonly sprites?: readonly Sprite[];
+  /** Those that tiles place, and the listed ones. */
+  readonly lights?: readonly Light[];
 }
 
 export interface Grid {
@@ -50,6 +55,43 @@ export interface Tile {
   readonly ceilingHeight: number;
   /** On the sides of a lowered ceiling. Absent where the tile names none. */
   readonly lintel?: TextureId;
+  readonly panel?: Panel;
+  /** The tile's own, or else the scene's, which void has too. Absent where it is full white. */
+  readonly ambient?: Brightness;
+}
+
+/** A factor for red, green and blue: 1 shows a texel as it is. */
+export type Brightness = readonly [red: number, green: number, blue: number];
+
+export interface Panel {
+  readonly texture: TextureId;
+  /** Absent where each cell's neighbours decide. */
+  readonly along?: 'x' | 'y';
+  readonly offset: number;
+  /** One key or more, in order of time. Between keys it slides evenly, and beyond them it holds. */
+  readonly open: readonly { readonly time: number; readonly open: number }[];
+}
+
+export interface Sprite {
+  /** One texture, or 4 or 8: as seen from the front, and then from places counter-clockwise around it. */
+  readonly views: readonly TextureId[];
+  readonly x: number;
+  readonly y: number;
+  /** Its foot. */
+  readonly z: number;
+  readonly width: number;
+  readonly height: number;
+  /** The way that it faces. */
+  readonly angle: number;
+}
+
+export interface Light {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  /** Its colour times its intensity. */
+  readonly brightness: Brightness;
+  readonly radius: number;
 }
 
 export interface Texture {
@@ -58,6 +100,10 @@ export interface Texture {
   readonly picture: Picture;
   /** Shown instead in cells where i + j is odd: a checkerboard by whole tiles. */
   readonly oddPicture?: Picture;
+  /** Shown in a loop in place of `picture`, which is the first of them, at `rate` frames a second. */
+  readonly animation?: { readonly frames: readonly Picture[]; readonly rate: number };
+  /** Whether it shows as it is, whatever the light and the side. */
+  readonly glows?: boolean;
 }
 
 /** A rectangle of a bitmap. Pictures cut from one file share one bitmap; a colour is one texel. */
@@ -93,6 +139,8 @@ export interface Camera {
   /** Absent for square pixels. */
   readonly verticalFov?: number;
   readonly lens: Lens;
+  /** A pixel is the mean of this many rays a side. Absent for 1. */
+  readonly samples?: number;
 }
 
 /** A named view, with the scene's own values wherever it gives none. */
@@ -108,4 +156,6 @@ export interface Fog {
 export interface View {
   readonly camera: Camera;
   readonly pose: Pose;
+  /** In seconds. Absent for 0. */
+  readonly time?: number;
 }
