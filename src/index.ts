@@ -6,6 +6,10 @@ import type { Scene } from './scene/scene.ts';
 import { resolveView, type ViewOverrides } from './scene/view.ts';
 import { buildWorld } from './world/world.ts';
 
+export { type CompareOptions, compare } from './compare/compare.ts';
+export type { Difference, Outcome, Run, Verdict } from './compare/results.ts';
+export { describeFailures } from './compare/run-text.ts';
+export { type SnapshotOptions, testScenes } from './compare/snapshots.ts';
 export { type Fault, GridcastError, type Place } from './errors.ts';
 export { encodePng } from './image/png-encoder.ts';
 export { createScene, loadScene } from './scene/load.ts';

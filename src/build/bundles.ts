@@ -34,7 +34,7 @@ export async function buildBundles(): Promise<string[]> {
   const results = await Promise.all([
     build({
       ...COMMON,
-      entryPoints: { cli: 'src/cli/main.ts', worker: 'src/sequence/worker.ts' },
+      entryPoints: { cli: 'src/cli/main.ts', worker: 'src/worker.ts' },
       format: 'cjs',
       outExtension: { '.js': '.cjs' },
       minify: true,

@@ -67,11 +67,26 @@ function parseSize(text: string): Pick<Camera, 'width' | 'height'> {
   );
 }
 
-export function countUpTo(most: number): (text: string) => number {
+export function countUpTo(most: number, least = 1): (text: string) => number {
   return (text) => {
-    if (/^\d+$/.test(text.trim()) && Number(text) >= 1 && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Expected a whole number from 1 to ${most}.`);
+    if (/^\d+$/.test(text.trim()) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
   };
+}
+
+export interface ReportFlags {
+  readonly json?: boolean;
+  readonly report?: string;
+  readonly junit?: string;
+  readonly markdown?: string;
+}
+
+export function addReportFlags(command: Command): Command {
+  return command
+    .option('--json', 'print the result as JSON')
+    .option('--report <file.html>', 'write a page that shows each failure', parseOutput)
+    .option('--junit <file.xml>', 'write JUnit XML', parseOutput)
+    .option('--markdown <file>', 'write a job summary', parseOutput);
 }
 
 /** Catches `-o "$UNSET"`, and `-o --watch`. */

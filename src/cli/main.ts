@@ -2,6 +2,8 @@
 
 import { Command, CommanderError } from 'commander';
 import { addCheck } from './check.ts';
+import { addDiff } from './diff.ts';
+import { addTest } from './test.ts';
 import { addInit } from './init.ts';
 import { reportTrouble, TROUBLE } from './messages.ts';
 import { addRender } from './render.ts';
@@ -15,7 +17,7 @@ const program = new Command('gridcast')
   .version(PACKAGE_VERSION)
   .exitOverride()
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
-for (const add of [addRender, addTurntable, addCheck, addInit]) add(program);
+for (const add of [addRender, addTurntable, addDiff, addTest, addCheck, addInit]) add(program);
 
 process.on('uncaughtException', (error) => {
   reportTrouble(error);

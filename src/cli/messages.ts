@@ -1,5 +1,6 @@
 import { GridcastError } from '../errors.ts';
 
+export const DIFFERENT = 1;
 export const TROUBLE = 2;
 
 function ignore(): void {}

@@ -53,3 +53,14 @@ export interface Run {
   /** The shell command that accepts the changes, where there is one. */
   readonly accept?: string;
 }
+
+/** What a command lends to a run. */
+export interface RunContext {
+  /** The files that reports will be written to. A run that needs one of them is refused. */
+  readonly reports?: readonly string[];
+  /** A temporary folder. Where there is one, failures get their `pictures`. */
+  readonly gallery?: string;
+  readonly signal?: AbortSignal;
+  /** Takes messages that are no result. */
+  readonly say?: (message: string) => void;
+}

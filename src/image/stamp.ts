@@ -8,7 +8,7 @@ import { chunkAt, PNG_HEADER_BYTES, PNG_SIGNATURE } from './png-chunks.ts';
  */
 export const STAMP_CHUNK = 'grID';
 
-const ROLES = ['still', 'frame', 'golden'] as const;
+const ROLES = ['still', 'frame', 'golden', 'diff', 'folder diff'] as const;
 const LONGEST_CHUNK = 256;
 
 /** What a file was written as. It decides whether gridcast may replace or remove the file. */

@@ -1,9 +1,9 @@
 // Finds, before anything is written, the outputs that would destroy something.
 
-import { type BigIntStats, lstatSync, opendirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { lstatSync, opendirSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Fault, GridcastError } from '../errors.ts';
-import { foldName } from '../files/names.ts';
+import { attempt, FileSet, statOf } from '../files/identity.ts';
 import { readStamp } from '../image/stamp.ts';
 import { type FrameNames, frameIndex } from './frame-names.ts';
 
@@ -11,52 +11,6 @@ export interface Output {
   readonly file: string;
   /** A name that the user spelled out may replace any picture; one that gridcast chose, only its own. */
   readonly namedBy: 'user' | 'gridcast';
-}
-
-/** Something that cannot be looked at cannot be written either, and the writer will say why. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
-/** The path with links followed, as far as it exists. */
-function realPath(path: string): string {
-  const real = attempt(() => realpathSync.native(path));
-  return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
-}
-
-function statOf(file: string): BigIntStats | undefined {
-  return attempt(() => statSync(file, { bigint: true }));
-}
-
-/** Two paths are one file, here or on a disk that ignores case, if they share any of these. */
-function identities(file: string): string[] {
-  const stats = statOf(file);
-  const paths = [realPath(file), join(realPath(dirname(file)), basename(file))].map(foldName);
-  // Some network disks number every file 0.
-  return stats?.ino ? [...paths, `${stats.dev}:${stats.ino}`] : paths;
-}
-
-/** Finds which of a set of files a path is, however it is spelled. */
-class FileSet {
-  private readonly byIdentity = new Map<string, string>();
-
-  constructor(files: readonly string[] = []) {
-    for (const file of new Set(files)) this.add(file);
-  }
-
-  add(file: string): void {
-    for (const identity of identities(file)) this.byIdentity.set(identity, file);
-  }
-
-  find(file: string): string | undefined {
-    return identities(file)
-      .map((identity) => this.byIdentity.get(identity))
-      .find((found) => found !== undefined);
-  }
 }
 
 function lossBy({ file, namedBy }: Output, inputs: FileSet): Fault | undefined {

@@ -3,11 +3,11 @@
 
 import type { Fault } from '../errors.ts';
 
-/** Work in independent items. Its input and results cross threads, and worker.ts must list it. */
+/** Work in independent items. Its input and results cross threads, and src/worker.ts must list it. */
 export interface Job<Input, Result> {
   readonly name: string;
   /** Runs once on each thread. A long item calls `checkpoint` now and then, which throws once the run is stopped. */
-  start(input: Input, checkpoint: () => void): (index: number) => Result;
+  start(input: Input, checkpoint: () => void): (index: number) => Result | Promise<Result>;
 }
 
 /** What a worker is started with. */
@@ -56,7 +56,7 @@ export class Items {
   };
 
   /** Takes items and runs them for a moment. */
-  runBatch<Result>(run: (index: number) => Result): Batch<Result> {
+  async runBatch<Result>(run: (index: number) => Result | Promise<Result>): Promise<Batch<Result>> {
     const batch: Batch<Result> = [];
     const until = process.uptime() + BATCH_MS / 1000;
     try {
@@ -64,7 +64,7 @@ export class Items {
         this.checkpoint();
         const index = Atomics.add(this.cells, NEXT, 1);
         if (index >= this.count) break;
-        batch.push([index, run(index)]);
+        batch.push([index, await run(index)]);
       } while (process.uptime() < until);
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;

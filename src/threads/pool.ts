@@ -69,7 +69,7 @@ export async function runJob<Input, Result>(
       const elapsedMs = (process.uptime() - start) * 1000;
       const leftMs = items.left * (elapsedMs > WARM_UP_MS ? elapsedMs / done : itemMs);
       await growTo(Math.min(threads, items.left, Math.floor(leftMs / LEAST_SHARE_MS)) - 1);
-      accept(items.runBatch(run));
+      accept(await items.runBatch(run));
       await new Promise(setImmediate);
     }
   }

@@ -1,0 +1,70 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Allowance } from '../compare/pair.ts';
+import type { Outcome, RunContext } from '../compare/results.ts';
+import { GridcastError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { addCameraFlags, addReportFlags, type CameraFlags, countUpTo, parseOutput, type ReportFlags, viewOverrides } from './flags.ts';
+
+interface DiffFlags extends CameraFlags, ReportFlags, Allowance {
+  readonly output?: string;
+}
+
+const EXAMPLES = `
+Exit code: 0 same, 1 different, 2 trouble.
+
+Examples:
+  gridcast diff before.png after.png -o diff.png
+  gridcast diff frames-old frames-new --report report.html
+  gridcast diff level.yaml screenshot.bmp --shift 1 --max-pixels 0.5%`;
+
+export function addDiff(program: Command): void {
+  const command = program
+    .command('diff')
+    .description('compare two images, scenes or folders of images')
+    .argument('<expected>', 'an image, a scene file or a folder')
+    .argument('<actual>', 'an image or a scene file, or the other folder')
+    .option('-o, --output <path>', 'write a diff image, or a folder of them', parseOutput)
+    .option('--tolerance <n>', 'levels by which a channel may differ', countUpTo(0xffff, 0))
+    .option('--shift <n>', 'let a pixel match any within n of it', countUpTo(LIMITS.shift, 0))
+    .option('--max-pixels <n|n%>', 'how many pixels of a picture may differ', parseMaxPixels);
+  addCameraFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(diff);
+}
+
+function parseMaxPixels(text: string): Allowance['maxPixels'] {
+  if (/^\d{1,15}$/.test(text.trim())) return Number(text);
+  const percent = /^(\d+\.?\d*|\.\d+) ?%$/.exec(text.trim())?.[1];
+  if (Number(percent) <= 100) return `${percent}%` as `${number}%`;
+  throw new InvalidArgumentError('Expected a whole number, or a share up to 100%, such as 0.5%.');
+}
+
+async function diff(expected: string, actual: string, flags: DiffFlags): Promise<void> {
+  const { runComparison } = await import('./comparison.ts');
+  await runComparison(flags, flags.output !== undefined, async (context) => {
+    return { command: 'diff', expected, actual, outcomes: await compare(expected, actual, flags, context) };
+  });
+}
+
+async function compare(expected: string, actual: string, flags: DiffFlags, context: RunContext): Promise<Outcome[]> {
+  const { isFolder } = await import('../sequence/frame-names.ts');
+  const { isSceneFile } = await import('../scene/extensions.ts');
+  const { tolerance, shift, maxPixels, output, scale } = flags;
+  const options = { ...context, output, allowance: { tolerance, shift, maxPixels } };
+  if (output === '-') {
+    throw new GridcastError({ cause: 'standard output takes the result, not the diff image', remedy: 'Name a file with -o.' });
+  }
+  const hasCameraFlags = scale > 1 || (flags.shot ?? flags.size ?? flags.pose ?? flags.fov ?? flags.verticalFov) !== undefined;
+  if (hasCameraFlags && ![expected, actual].some(isSceneFile)) {
+    throw new GridcastError({ cause: 'camera flags need a scene file, and neither side is one', remedy: 'Leave them out.' });
+  }
+  if (isFolder(expected) !== isFolder(actual)) {
+    const [folder, other] = isFolder(expected) ? [expected, actual] : [actual, expected];
+    throw new GridcastError({
+      file: other,
+      cause: `there is no folder of this name to compare with the folder ${folder}`,
+      remedy: 'Name two folders, or two files.',
+    });
+  }
+  if (isFolder(expected)) return (await import('../compare/diff-folders.ts')).diffFolders(expected, actual, options);
+  const { diffFiles } = await import('../compare/diff-files.ts');
+  return [await diffFiles(expected, actual, { ...options, view: viewOverrides(flags), scale })];
+}

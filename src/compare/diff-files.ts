@@ -1,0 +1,47 @@
+import { basename, join, parse } from 'node:path';
+import type { ViewOverrides } from '../scene/view.ts';
+import { namesFolder } from '../sequence/frame-names.ts';
+import { openSides } from './compare.ts';
+import { DIFF_ROLES, isOurs, refuseLosses, removeFile } from './outputs.ts';
+import { type Allowance, compareSides, errorVerdict } from './pair.ts';
+import { toOutcome } from './pictures.ts';
+import type { Outcome, RunContext } from './results.ts';
+
+export interface DiffOptions extends RunContext {
+  readonly allowance: Allowance;
+  /** Where diff images go. */
+  readonly output?: string;
+}
+
+/** Compares two files, each an image or a scene. */
+export async function diffFiles(
+  expected: string,
+  actual: string,
+  options: DiffOptions & { readonly view: ViewOverrides; readonly scale: number },
+): Promise<Outcome> {
+  const { output, reports = [], gallery, say } = options;
+  const sides = await openSides([expected, actual], options.view, options.scale);
+  const chosen = output && namesFolder(output) ? join(output, `${parse(actual).name}-diff.png`) : undefined;
+  const file = chosen ?? output;
+  const named = output && !chosen ? [...reports, output] : reports;
+  refuseLosses({ named, chosen: chosen ? [chosen] : [] }, sides.inputs);
+  if (sides.borrowedSize) {
+    const { width, height } = sides.borrowedSize;
+    const enlarged = options.scale > 1 ? ` once enlarged ${options.scale} times` : '';
+    say?.(`rendering the scene at ${width}x${height}, the size of the image${enlarged}`);
+  }
+
+  const comparison = await compareSides(sides.expected, sides.actual, options.allowance).catch((error) => ({
+    verdict: errorVerdict(error),
+  }));
+  const outcome = await toOutcome(basename(actual), comparison, {
+    diffImage: file ? { file, stamp: { role: 'diff' } } : undefined,
+    gallery: gallery ? { folder: gallery, index: 0 } : undefined,
+  });
+  if (file && outcome.status === 'changed') say?.(`wrote ${file}`);
+  else if (file && isOurs(file, DIFF_ROLES)) {
+    removeFile(file);
+    say?.(`removed ${file}, the diff image of an earlier run`);
+  }
+  return outcome;
+}

@@ -1,0 +1,102 @@
+import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { dirname, extname, join } from 'node:path';
+import { GridcastError } from '../errors.ts';
+import { attempt, FileSet, isWithin } from '../files/identity.ts';
+import { listFiles } from '../files/walk.ts';
+import { IMAGE_EXTENSIONS, openImage } from '../image/decode.ts';
+import { namesFolder } from '../sequence/frame-names.ts';
+import { runJob } from '../threads/pool.ts';
+import type { DiffOptions } from './diff-files.ts';
+import { DIFF_ROLES, diffImageIn, isOurs, refuseLosses, removeFile } from './outputs.ts';
+import { type Pair, pairsJob } from './pairs-job.ts';
+import type { Outcome } from './results.ts';
+
+/** A rough cost of one pair on one core, if few pairs need decoding. */
+const PAIR_MS = 0.2;
+const PIXELS_PER_MS = 500_000;
+
+/** Compares the images of two folders, paired by path. */
+export async function diffFolders(expected: string, actual: string, options: DiffOptions): Promise<Outcome[]> {
+  const { allowance, output, reports = [], gallery, signal, say } = options;
+  const pairs = pairUp(expected, actual);
+  const inputs = pairs.flatMap(({ name }) => [join(expected, name), join(actual, name)]);
+  if (output) checkOutputFolder(output, [expected, actual]);
+  const chosen = output ? pairs.map(({ name }) => diffImageIn(output, name)) : [];
+  refuseLosses({ named: reports, chosen }, inputs);
+  const stale = removeEarlierDiffs(chosen, inputs);
+
+  const outcomes = new Array<Outcome>(pairs.length);
+  const { width = 0, height = 0 } = attempt(() => openImage(inputs[0])) ?? {};
+  await runJob(
+    pairsJob,
+    { expected, actual, pairs, allowance, output, gallery },
+    {
+      count: pairs.length,
+      itemMs: PAIR_MS + (width * height) / PIXELS_PER_MS,
+      threads: availableParallelism(),
+      signal,
+      onResult(outcome, index) {
+        outcomes[index] = outcome;
+      },
+    },
+  );
+  const written = outcomes.filter(({ status }) => status === 'changed').length;
+  if (stale > 0) say?.(`removed ${diffImages(stale)} of an earlier run`);
+  if (output && written > 0) say?.(`wrote ${diffImages(written)} in ${output}`);
+  return outcomes;
+}
+
+function diffImages(count: number): string {
+  return count === 1 ? '1 diff image' : `${count} diff images`;
+}
+
+function pairUp(expected: string, actual: string): Pair[] {
+  const [before, after] = [expected, actual].map((folder) => new Set(imagesIn(folder)));
+  if (before.size + after.size === 0) {
+    throw new GridcastError({
+      cause: `there are no images in ${expected} or ${actual}`,
+      remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
+    });
+  }
+  return [...new Set([...before, ...after])].sort().map((name) => {
+    if (before.has(name) && after.has(name)) return { name };
+    return { name, onlyIn: before.has(name) ? 'expected' : 'actual' };
+  });
+}
+
+/** macOS keeps a file's metadata in a `._` twin, which has its extension and is no image. */
+function imagesIn(folder: string): string[] {
+  const files = listFiles(folder, (name) => name.startsWith('._') || name === '.git');
+  return files.filter((name) => IMAGE_EXTENSIONS.includes(extname(name).toLowerCase()));
+}
+
+function checkOutputFolder(output: string, compared: readonly string[]): void {
+  if (!namesFolder(output)) {
+    throw new GridcastError({
+      file: output,
+      cause: 'one file cannot hold the diff images of two folders',
+      remedy: 'Name a folder with -o.',
+    });
+  }
+  const around = compared.find((folder) => isWithin(output, folder));
+  if (around === undefined) return;
+  throw new GridcastError({
+    file: output,
+    cause: `the diff images would lie in ${around}, and be compared next time`,
+    remedy: 'Name a folder outside both with -o.',
+  });
+}
+
+/** Those at this run's names, and those that a comparison of folders left beside them. Returns how many. */
+function removeEarlierDiffs(chosen: readonly string[], inputs: readonly string[]): number {
+  const names = new Set(chosen);
+  const earlier = [...new Set(chosen.map(dirname))]
+    .flatMap((folder) => (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name)))
+    .filter((file) => isOurs(file, names.has(file) ? DIFF_ROLES : ['folder diff']));
+  if (earlier.length === 0) return 0;
+  const read = new FileSet(inputs);
+  const stale = earlier.filter((file) => read.find(file) === undefined);
+  for (const file of stale) removeFile(file);
+  return stale.length;
+}

@@ -1,0 +1,36 @@
+import { rmdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { GridcastError } from '../errors.ts';
+import { attempt, type FileSet, isWithin } from '../files/identity.ts';
+import { writeAtomically } from '../files/write.ts';
+import type { Renderer } from '../render/renderer.ts';
+import type { View } from '../scene/scene.ts';
+import { makeFolder } from '../sequence/folder.ts';
+import { GOLDEN_PNG } from './golden-check.ts';
+import { isOurs, isTaken, removeFile } from './outputs.ts';
+
+export function refuseGoldenLoss(file: string, snapshots: string, inputs: FileSet): void {
+  const refuse = (cause: string, remedy: string): never => {
+    throw new GridcastError({ file, cause, remedy });
+  };
+  if (inputs.find(file) !== undefined) {
+    refuse('the golden would replace a file that a scene reads', 'Rename one, or keep the goldens elsewhere.');
+  }
+  if (isTaken(file) && !isOurs(file, ['golden', 'still'])) {
+    refuse('the golden would replace something that gridcast did not write as one', 'Move it away, and update again.');
+  }
+  if (!isWithin(file, snapshots)) {
+    refuse(`a link leads the golden out of ${snapshots}`, 'Put a folder in place of the link.');
+  }
+}
+
+export function writeGolden(file: string, renderer: Renderer, view: View): void {
+  makeFolder(dirname(file));
+  writeAtomically(file, (write) => renderer.writePng(view, GOLDEN_PNG, write));
+}
+
+/** A scene's folder of shots goes with its last file. */
+export function removeGolden(snapshots: string, name: string): void {
+  removeFile(join(snapshots, name));
+  if (name.includes('/')) attempt(() => rmdirSync(join(snapshots, dirname(name))));
+}

@@ -1,0 +1,57 @@
+// Tells which file a path is, however it is spelled.
+
+import { type BigIntStats, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { foldName } from './names.ts';
+
+/** Something that cannot be looked at cannot be written either, and the writer will say why. */
+export function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The path with links followed, as far as it exists. */
+export function realPath(path: string): string {
+  const real = attempt(() => realpathSync.native(path));
+  return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
+}
+
+export function statOf(file: string): BigIntStats | undefined {
+  return attempt(() => statSync(file, { bigint: true }));
+}
+
+/** Two paths are one file, here or on a disk that ignores case, if they share any of these. */
+function identities(file: string): string[] {
+  const stats = statOf(file);
+  const paths = [realPath(file), join(realPath(dirname(file)), basename(file))].map(foldName);
+  // Some network disks number every file 0.
+  return stats?.ino ? [...paths, `${stats.dev}:${stats.ino}`] : paths;
+}
+
+/** Finds which of a set of files a path is, however it is spelled. */
+export class FileSet {
+  private readonly byIdentity = new Map<string, string>();
+
+  constructor(files: readonly string[] = []) {
+    for (const file of new Set(files)) this.add(file);
+  }
+
+  add(file: string): void {
+    for (const identity of identities(file)) this.byIdentity.set(identity, file);
+  }
+
+  find(file: string): string | undefined {
+    return identities(file)
+      .map((identity) => this.byIdentity.get(identity))
+      .find((found) => found !== undefined);
+  }
+}
+
+/** Whether `path` is `folder` or lies in it, once links are followed. */
+export function isWithin(path: string, folder: string): boolean {
+  const way = relative(realPath(folder), realPath(path));
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
