@@ -1,9 +1,9 @@
 // The entry point of a worker thread, built as dist/worker.cjs.
 
 import { parentPort, workerData } from 'node:worker_threads';
+import { pairsJob } from './compare/pairs-job.ts';
 import { GridcastError } from './errors.ts';
 import { framesJob } from './sequence/frames.ts';
-import { pairsJob } from './compare/pairs-job.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
 const JOBS: readonly Job<unknown, unknown>[] = [framesJob, pairsJob];

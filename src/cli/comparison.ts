@@ -24,7 +24,8 @@ export async function runComparison(
   for (const file of reports) checkReportName(file);
 
   async function work(signal?: AbortSignal): Promise<void> {
-    const gallery = flags.report && explainingFailure(tmpdir(), 'write', () => mkdtempSync(join(tmpdir(), 'gridcast-')));
+    const gallery =
+      flags.report && explainingFailure(tmpdir(), 'write', () => mkdtempSync(join(tmpdir(), 'gridcast-')));
     try {
       const run = await compare({ reports, gallery, signal, say });
       printRun(run, flags);
@@ -56,7 +57,13 @@ function printRun(run: Run, { json }: ReportFlags): void {
   for (const message of errors) say(message);
 
   const lines = json
-    ? [JSON.stringify({ passed, ...run, outcomes: outcomes.map(({ pictures: _, ...outcome }) => outcome) }, null, 2)]
+    ? [
+        JSON.stringify(
+          { passed, ...run, outcomes: outcomes.map(({ pictures: _, ...outcome }) => outcome) },
+          null,
+          2,
+        ),
+      ]
     : [
         ...outcomes
           .filter((outcome) => (outcome.status === 'same' ? outcome.difference : outcome.status !== 'error'))

@@ -3,7 +3,15 @@ import type { Allowance } from '../compare/pair.ts';
 import type { Outcome, RunContext } from '../compare/results.ts';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { addCameraFlags, addReportFlags, type CameraFlags, countUpTo, parseOutput, type ReportFlags, viewOverrides } from './flags.ts';
+import {
+  addCameraFlags,
+  addReportFlags,
+  type CameraFlags,
+  countUpTo,
+  parseOutput,
+  type ReportFlags,
+  viewOverrides,
+} from './flags.ts';
 
 interface DiffFlags extends CameraFlags, ReportFlags, Allowance {
   readonly output?: string;
@@ -44,17 +52,29 @@ async function diff(expected: string, actual: string, flags: DiffFlags): Promise
   });
 }
 
-async function compare(expected: string, actual: string, flags: DiffFlags, context: RunContext): Promise<Outcome[]> {
+async function compare(
+  expected: string,
+  actual: string,
+  flags: DiffFlags,
+  context: RunContext,
+): Promise<Outcome[]> {
   const { isFolder } = await import('../sequence/frame-names.ts');
   const { isSceneFile } = await import('../scene/extensions.ts');
   const { tolerance, shift, maxPixels, output, scale } = flags;
   const options = { ...context, output, allowance: { tolerance, shift, maxPixels } };
   if (output === '-') {
-    throw new GridcastError({ cause: 'standard output takes the result, not the diff image', remedy: 'Name a file with -o.' });
+    throw new GridcastError({
+      cause: 'standard output takes the result, not the diff image',
+      remedy: 'Name a file with -o.',
+    });
   }
-  const hasCameraFlags = scale > 1 || (flags.shot ?? flags.size ?? flags.pose ?? flags.fov ?? flags.verticalFov) !== undefined;
+  const hasCameraFlags =
+    scale > 1 || (flags.shot ?? flags.size ?? flags.pose ?? flags.fov ?? flags.verticalFov) !== undefined;
   if (hasCameraFlags && ![expected, actual].some(isSceneFile)) {
-    throw new GridcastError({ cause: 'camera flags need a scene file, and neither side is one', remedy: 'Leave them out.' });
+    throw new GridcastError({
+      cause: 'camera flags need a scene file, and neither side is one',
+      remedy: 'Leave them out.',
+    });
   }
   if (isFolder(expected) !== isFolder(actual)) {
     const [folder, other] = isFolder(expected) ? [expected, actual] : [actual, expected];
@@ -64,7 +84,8 @@ async function compare(expected: string, actual: string, flags: DiffFlags, conte
       remedy: 'Name two folders, or two files.',
     });
   }
-  if (isFolder(expected)) return (await import('../compare/diff-folders.ts')).diffFolders(expected, actual, options);
+  if (isFolder(expected))
+    return (await import('../compare/diff-folders.ts')).diffFolders(expected, actual, options);
   const { diffFiles } = await import('../compare/diff-files.ts');
   return [await diffFiles(expected, actual, { ...options, view: viewOverrides(flags), scale })];
 }

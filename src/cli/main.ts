@@ -3,10 +3,10 @@
 import { Command, CommanderError } from 'commander';
 import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';
-import { addTest } from './test.ts';
 import { addInit } from './init.ts';
 import { reportTrouble, TROUBLE } from './messages.ts';
 import { addRender } from './render.ts';
+import { addTest } from './test.ts';
 import { addTurntable } from './turntable.ts';
 
 /** The build fills this in from package.json. */

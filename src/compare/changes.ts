@@ -71,7 +71,9 @@ function isWholeFrame(patches: readonly Patch[]): boolean {
   const area = total(patches, 'area');
   const touched = patches.filter(({ differing }) => differing > 0);
   const textures = new Set(touched.map(({ surface }) => surface.texture));
-  const spared = patches.filter(({ surface }) => surface.texture !== undefined && !textures.has(surface.texture));
+  const spared = patches.filter(
+    ({ surface }) => surface.texture !== undefined && !textures.has(surface.texture),
+  );
   const isWide = touched.length > MOST_LINES && total(touched, 'area') >= area / 2;
   const isEveryPixel = total(touched, 'differing') === area;
   return textures.size > 1 && (isEveryPixel || (isWide && total(spared, 'area') <= area * SPECK));
@@ -92,7 +94,12 @@ function listChanges(patches: readonly Patch[]): Change[] {
       (changed.length > MOST_LINES || changed.length > users.length / 2) &&
       total(changed, 'area') >= total(users, 'area') * MOST_OF_A_TEXTURE;
     return isTextureChanged
-      ? [{ what: `texture ${texture}, on ${grouped(changed.length)} surfaces`, pixels: total(changed, 'blamed') }]
+      ? [
+          {
+            what: `texture ${texture}, on ${grouped(changed.length)} surfaces`,
+            pixels: total(changed, 'blamed'),
+          },
+        ]
       : changed.map(({ surface, blamed }) => ({ what: describeSurface(surface), pixels: blamed }));
   });
 }

@@ -28,17 +28,27 @@ interface Sides {
 }
 
 /** Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one. */
-export async function compare(expected: Source, actual: Source, options: CompareOptions = {}): Promise<Verdict> {
+export async function compare(
+  expected: Source,
+  actual: Source,
+  options: CompareOptions = {},
+): Promise<Verdict> {
   const sides = await openSides([expected, actual], options.view);
   return (await compareSides(sides.expected, sides.actual, options)).verdict;
 }
 
-export async function openSides(sources: readonly [Source, Source], view: ViewOverrides = {}, scale = 1): Promise<Sides> {
+export async function openSides(
+  sources: readonly [Source, Source],
+  view: ViewOverrides = {},
+  scale = 1,
+): Promise<Sides> {
   const images = sources.map(imageSide);
   const image = images.includes(undefined) ? images.find((side) => side !== undefined) : undefined;
   const isSizeNamed = (view.camera?.width ?? view.camera?.height) !== undefined;
   const borrowedSize =
-    image && !isSizeNamed ? { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) } : undefined;
+    image && !isSizeNamed
+      ? { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) }
+      : undefined;
   const overrides = { ...view, camera: { ...view.camera, ...borrowedSize } };
   const inputs = images.flatMap((side) => side?.file ?? []);
 
@@ -48,7 +58,12 @@ export async function openSides(sources: readonly [Source, Source], view: ViewOv
     const isFile = typeof source === 'string';
     const scene = isFile ? await loadScene(source, overrides) : source;
     for (const input of scene.inputs) inputs.push(input);
-    return sceneSide(scene, new Renderer(buildWorld(scene)), resolveView(scene, isFile ? {} : overrides), scale);
+    return sceneSide(
+      scene,
+      new Renderer(buildWorld(scene)),
+      resolveView(scene, isFile ? {} : overrides),
+      scale,
+    );
   }
 
   const expected = images[0] ?? (await draw(sources[0] as string | Scene));

@@ -17,7 +17,11 @@ const PAIR_MS = 0.2;
 const PIXELS_PER_MS = 500_000;
 
 /** Compares the images of two folders, paired by path. */
-export async function diffFolders(expected: string, actual: string, options: DiffOptions): Promise<Outcome[]> {
+export async function diffFolders(
+  expected: string,
+  actual: string,
+  options: DiffOptions,
+): Promise<Outcome[]> {
   const { allowance, output, reports = [], gallery, signal, say } = options;
   const pairs = pairUp(expected, actual);
   const inputs = pairs.flatMap(({ name }) => [join(expected, name), join(actual, name)]);

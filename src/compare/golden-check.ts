@@ -9,7 +9,12 @@ import { fileSide, sceneSide } from './side.ts';
 /** A golden holds nothing but its pixels and this, so its bytes change only when they do. */
 export const GOLDEN_PNG = { stamp: { role: 'golden' } } as const;
 
-export async function checkGolden(file: string, scene: Scene, renderer: Renderer, view: View): Promise<Comparison> {
+export async function checkGolden(
+  file: string,
+  scene: Scene,
+  renderer: Renderer,
+  view: View,
+): Promise<Comparison> {
   const actual = sceneSide(scene, renderer, view);
   if (!isTaken(file)) return { verdict: { status: 'added' }, actual };
   const expected = fileSide(file);

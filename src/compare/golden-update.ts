@@ -14,10 +14,16 @@ export function refuseGoldenLoss(file: string, snapshots: string, inputs: FileSe
     throw new GridcastError({ file, cause, remedy });
   };
   if (inputs.find(file) !== undefined) {
-    refuse('the golden would replace a file that a scene reads', 'Rename one, or keep the goldens elsewhere.');
+    refuse(
+      'the golden would replace a file that a scene reads',
+      'Rename one, or keep the goldens elsewhere.',
+    );
   }
   if (isTaken(file) && !isOurs(file, ['golden', 'still'])) {
-    refuse('the golden would replace something that gridcast did not write as one', 'Move it away, and update again.');
+    refuse(
+      'the golden would replace something that gridcast did not write as one',
+      'Move it away, and update again.',
+    );
   }
   if (!isWithin(file, snapshots)) {
     refuse(`a link leads the golden out of ${snapshots}`, 'Put a folder in place of the link.');

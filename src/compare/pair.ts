@@ -21,7 +21,11 @@ export interface Comparison {
 }
 
 /** Does the least work that settles it: sizes, then bytes, then pixels, then labels. */
-export async function compareSides(expected: Side, actual: Side, allowance: Allowance = {}): Promise<Comparison> {
+export async function compareSides(
+  expected: Side,
+  actual: Side,
+  allowance: Allowance = {},
+): Promise<Comparison> {
   const allowed = allowedPixels(allowance, expected);
   if (expected.width !== actual.width || expected.height !== actual.height) {
     const [expectedSize, actualSize] = [expected, actual].map(({ width, height }) => ({ width, height }));
@@ -37,7 +41,12 @@ export async function compareSides(expected: Side, actual: Side, allowance: Allo
   const [shown, former] = [actual, expected].flatMap((side) => side.labels?.() ?? []);
   const difference = shown ? { ...measured, changes: explainChanges(mask, shown, former) } : measured;
   if (difference.pixels <= allowed) return { verdict: { status: 'same', difference } };
-  return { verdict: { status: 'changed', difference }, expected, actual, drawDiff: () => drawDiff(original, mask) };
+  return {
+    verdict: { status: 'changed', difference },
+    expected,
+    actual,
+    drawDiff: () => drawDiff(original, mask),
+  };
 }
 
 /** Trouble with one picture or scene, which must not hide the results of the others. */

@@ -28,7 +28,11 @@ export const pairsJob: Job<Pairs, Outcome> = {
   start({ pairs, allowance, output, gallery, ...folders }) {
     async function comparePair({ name, onlyIn }: Pair): Promise<Comparison> {
       if (!onlyIn) {
-        return compareSides(fileSide(join(folders.expected, name)), fileSide(join(folders.actual, name)), allowance);
+        return compareSides(
+          fileSide(join(folders.expected, name)),
+          fileSide(join(folders.actual, name)),
+          allowance,
+        );
       }
       const side = await ifReadable(() => fileSide(join(folders[onlyIn], name)));
       return { verdict: { status: onlyIn === 'actual' ? 'added' : 'removed' }, [onlyIn]: side };

@@ -29,7 +29,10 @@ export function fileSide(file: string): Side {
 
 export function bitmapSide(bitmap: Bitmap): Side {
   const { width, height, data } = bitmap;
-  if (![width, height].every((side) => Number.isInteger(side) && side > 0) || data.length !== width * height * 4) {
+  if (
+    ![width, height].every((side) => Number.isInteger(side) && side > 0) ||
+    data.length !== width * height * 4
+  ) {
     throw new GridcastError({
       cause: `cannot compare ${data.length} bytes as a ${width}×${height} picture`,
       remedy: 'Give four bytes a pixel.',

@@ -39,7 +39,11 @@ export async function runSnapshots(options: SnapshotOptions, context: RunContext
   const paths = scenes.length > 0 ? scenes : [SCENES_FOLDER];
   if (scenes.length === 0 && !isFolder(SCENES_FOLDER)) throw noScenes(paths);
   if (isTaken(snapshots) && !isFolder(snapshots)) {
-    throw new GridcastError({ file: snapshots, cause: 'this is not a folder', remedy: 'Name a folder for the goldens.' });
+    throw new GridcastError({
+      file: snapshots,
+      cause: 'this is not a folder',
+      remedy: 'Name a folder for the goldens.',
+    });
   }
 
   const suite = new Suite(snapshots, context);
@@ -80,9 +84,12 @@ class Suite {
       for (const { name, shot } of goldens) {
         await this.listen();
         const index = this.outcomes.length;
-        const comparison = await checkGolden(join(this.snapshots, name), scene, renderer, resolveView(scene, { shot })).catch(
-          (error) => ({ verdict: errorVerdict(error) }),
-        );
+        const comparison = await checkGolden(
+          join(this.snapshots, name),
+          scene,
+          renderer,
+          resolveView(scene, { shot }),
+        ).catch((error) => ({ verdict: errorVerdict(error) }));
         this.outcomes.push(await toOutcome(name, comparison, { gallery: this.gallery() }));
         if (comparison.verdict.status !== 'same') failures.push({ shot, index });
       }
@@ -90,7 +97,8 @@ class Suite {
     } catch (error) {
       this.outcomes.push({ name: entry.file, ...errorVerdict(error) });
       this.allLoaded = false;
-      for (const input of error instanceof SceneError ? error.inputs : [resolve(entry.file)]) this.inputs.push(input);
+      for (const input of error instanceof SceneError ? error.inputs : [resolve(entry.file)])
+        this.inputs.push(input);
     }
   }
 
@@ -106,8 +114,11 @@ class Suite {
           refuseGoldenLoss(file, this.snapshots, inputs);
           writeGolden(file, renderer, resolveView(scene, { shot }));
           this.outcomes[index] = { name: outcome.name, status: 'same' };
-          const [why, ...changes] = outcome.status === 'error' ? ['it was damaged'] : describeOutcome(outcome, 'test');
-          this.context.say?.([`wrote ${file}${outcome.status === 'added' ? '' : `, ${why}`}`, ...changes].join('\n  '));
+          const [why, ...changes] =
+            outcome.status === 'error' ? ['it was damaged'] : describeOutcome(outcome, 'test');
+          this.context.say?.(
+            [`wrote ${file}${outcome.status === 'added' ? '' : `, ${why}`}`, ...changes].join('\n  '),
+          );
         } catch (error) {
           this.outcomes[index] = { name: outcome.name, ...errorVerdict(error) };
         }
@@ -117,7 +128,10 @@ class Suite {
 
   /** Reports or removes the goldens that no scene draws or reads. */
   async sweep(inputs: FileSet, update: boolean): Promise<void> {
-    for (const name of findObsolete(this.snapshots, this.outcomes.map((outcome) => outcome.name))) {
+    for (const name of findObsolete(
+      this.snapshots,
+      this.outcomes.map((outcome) => outcome.name),
+    )) {
       const file = join(this.snapshots, name);
       if (inputs.find(file) !== undefined) continue;
       if (update) {
@@ -125,7 +139,9 @@ class Suite {
         this.context.say?.(`removed ${file}, which no scene draws`);
       } else {
         const expected = await ifReadable(() => fileSide(file));
-        this.outcomes.push(await toOutcome(name, { verdict: { status: 'removed' }, expected }, { gallery: this.gallery() }));
+        this.outcomes.push(
+          await toOutcome(name, { verdict: { status: 'removed' }, expected }, { gallery: this.gallery() }),
+        );
       }
     }
   }

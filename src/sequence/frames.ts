@@ -2,10 +2,10 @@ import { dirname } from 'node:path';
 import { removeTemporaries } from '../files/temporary.ts';
 import { writeAtomically } from '../files/write.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
-import type { World } from '../world/world.ts';
-import { type FrameNames, frameFile } from './frame-names.ts';
 import type { Job } from '../threads/job.ts';
 import { type RunOptions, runJob } from '../threads/pool.ts';
+import type { World } from '../world/world.ts';
+import { type FrameNames, frameFile } from './frame-names.ts';
 import { type PoseSource, viewAt } from './poses.ts';
 
 export interface Frames {

@@ -1,0 +1,115 @@
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
+import { PNG } from 'pngjs';
+import { expect, test } from 'vitest';
+import { foreignPng, ROOM, sandbox } from './sandbox.ts';
+
+const text = ({ stdout }) => stdout.toString();
+const json = ({ stdout }) => JSON.parse(stdout);
+
+function folders() {
+  const same = { 'a/same.png': foreignPng(1), 'b/same.png': foreignPng(1), 'a/._same.png': 'metadata' };
+  return sandbox({ ...same, 'a/sub/x.png': foreignPng(10), 'b/sub/x.png': foreignPng(13) });
+}
+
+test('another encoder is equal, and one level in one pixel is not, unless it is allowed', () => {
+  const box = sandbox();
+  box.run('render room.json');
+  const picture = box.picture('room.png');
+  box.write('other.png', PNG.sync.write(picture));
+  expect(box.run('diff room.png other.png').status).toBe(0);
+  picture.data[(5 * 64 + 7) * 4] ^= 1;
+  box.write('other.png', PNG.sync.write(picture));
+  const result = box.run('diff room.png other.png -o d.png');
+  expect(result.status).toBe(1);
+  expect(text(result)).toContain('1 px (0.04%), largest difference 1 of 255, in 1x1 at (7, 5)');
+  expect(box.picture('d.png').width).toBe(64);
+  const allowances = ['--max-pixels 0.03%', '--max-pixels 0.04%', '--max-pixels 1', '--tolerance 1 -o d.png'];
+  expect(allowances.map((flags) => box.run(`diff room.png other.png ${flags}`).status)).toEqual([1, 0, 0, 0]);
+  expect(existsSync(box.path('d.png'))).toBe(false);
+});
+
+test('a scene takes the size of the image, unless one is named', () => {
+  const box = sandbox();
+  box.run('render room.json --size 30x20 --scale 2');
+  expect(box.run('diff room.json room.png').stderr).toContain('at 60x40');
+  expect(box.run('diff room.png room.json --scale 2').status).toBe(0);
+  expect(text(box.run('diff room.json room.png --size 30x20'))).toContain('expected 30x20, actual 60x40');
+});
+
+test('folders: changed, added, removed and damaged files are all told', () => {
+  const box = folders();
+  box.write('a/gone.png', foreignPng());
+  box.write('b/new.PNG', foreignPng());
+  symlinkSync('..', box.path('a/sub/loop'), 'dir');
+  const result = box.run('diff a b --json');
+  expect(result.status).toBe(1);
+  expect(json(result).outcomes.map(({ name, status }) => `${name} ${status}`)).toEqual([
+    'gone.png removed',
+    'new.PNG added',
+    'same.png same',
+    'sub/x.png changed',
+  ]);
+  box.write('b/same.png', 'no picture');
+  const damaged = box.run('diff a b --report r.html --junit r.xml --markdown r.md');
+  expect([damaged.status, text(damaged)]).toEqual([2, expect.stringContaining('sub/x.png: changed')]);
+  expect(damaged.stderr).toContain('same.png');
+  expect(box.read('r.html').toString()).toContain(foreignPng(13).toString('base64'));
+});
+
+test('workers give the same results, in order', () => {
+  const box = sandbox({});
+  const [plain, dotted] = [0, 9].map((red) => {
+    const png = new PNG({ width: 1000, height: 1000 });
+    png.data.set([red, 0, 0, 255]);
+    return PNG.sync.write(png, { filterType: 0 });
+  });
+  for (let n = 100; n < 300; n++) {
+    box.write(`a/${n}.png`, plain);
+    box.write(`b/${n}.png`, n % 25 ? plain : dotted);
+  }
+  const changed = json(box.run('diff a b --json -o d')).outcomes.filter(({ status }) => status !== 'same');
+  const names = [100, 125, 150, 175, 200, 225, 250, 275].map((n) => `${n}.png`);
+  expect(changed.map(({ name }) => name)).toEqual(names);
+  expect(box.list('d')).toEqual(names);
+});
+
+test('diff images of an earlier run go, and nothing else does', () => {
+  const box = folders();
+  box.write('d/sub/mine.png', foreignPng());
+  box.run('diff a/sub/x.png b/sub/x.png -o d/sub/kept.png');
+  box.run('diff a b -o d');
+  expect(box.list('d/sub')).toEqual(['kept.png', 'mine.png', 'x.png']);
+  for (const side of 'ab') {
+    rmSync(box.path(`${side}/sub/x.png`));
+    box.write(`${side}/sub/y.png`, foreignPng());
+  }
+  expect(box.run('diff a b -o d').status).toBe(0);
+  expect(box.list('d/sub')).toEqual(['kept.png', 'mine.png']);
+});
+
+test.each([
+  ['diff a b -o b/diffs', 'be compared next time'],
+  ['diff a b -o taken', 'did not write as a diff image'],
+  ['diff a/sub/x.png b/sub/x.png -o a/sub/x.png', 'would replace the input'],
+  ['diff a b --report r.html --junit R.html', 'two outputs'],
+  ['diff a b --report a/same.png', 'a scene or an image'],
+  ['diff empty empty', 'no images'],
+  ['diff a missing', 'no folder of this name'],
+  ['diff a/same.png missing.png', 'no such file'],
+  ['diff a b --fov 70', 'need a scene'],
+  ['diff a b --max-pixels 101%', 'up to 100%'],
+])('%s is trouble', (command, words) => {
+  const box = folders();
+  box.write('taken/sub/x.png', foreignPng());
+  box.write('empty/notes.txt', 'none');
+  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
+  expect(box.read('taken/sub/x.png')).toEqual(foreignPng());
+  expect(box.read('a/sub/x.png')).toEqual(foreignPng(10));
+});
+
+test('render --shot draws the shot, under a name of its own', () => {
+  const box = sandbox({ 'room.json': { ...ROOM, shots: { up: { player: { angle: 90 } } } } });
+  box.run('render room.json --shot up');
+  expect(box.run('diff room-up.png room.json --pose 2.5,3.5,90').status).toBe(0);
+  expect(box.run('diff room-up.png room.json').status).toBe(1);
+});
