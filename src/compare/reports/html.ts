@@ -79,7 +79,7 @@ ${accept}
 function link({ id, outcome }: Exhibit, { command }: Run): string {
   const note =
     outcome.status === 'changed' ? percent(outcome.difference.share) : statusWord(outcome.status, command);
-  const label = `<span>${escaped(outcome.name)}</span> <small>${escaped(note)}</small>`;
+  const label = `<span>${escaped(outcome.name).replaceAll('/', '/<wbr>')}</span> <small>${escaped(note)}</small>`;
   return `<li class="${outcome.status}"><a href="#${id}" tabindex="-1">${label}</a></li>\n`;
 }
 
