@@ -7,7 +7,20 @@ import { Canvas } from '../src/patterns/canvas.ts';
 import { builtInWall, drawPattern, PATTERN_NAMES, patternColorCount } from '../src/patterns/patterns.ts';
 import { PLAIN_SHADE, ramp } from '../src/patterns/ramp.ts';
 
-const SEEDED = PATTERN_NAMES.filter((name) => name !== 'checker');
+const SKIES = ['day', 'dusk', 'night'];
+const PANELS = ['arch', 'battlement', 'grate', 'fence', 'window'];
+const SPRITES = {
+  flame: [32, 32],
+  sconce: [16, 32],
+  brazier: [32, 32],
+  barrel: [32, 32],
+  urn: [32, 32],
+  column: [32, 128],
+  tree: [128, 128],
+  cypress: [32, 128],
+  bush: [64, 32],
+};
+const SEEDED = PATTERN_NAMES.filter((name) => name !== 'checker' && !SKIES.includes(name));
 const RUNS = { seed: 1, numRuns: 20 };
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 const texelsOf = (spec) => new Uint32Array(drawPattern(spec).bitmap.data.buffer);
@@ -25,23 +38,43 @@ describe('pixels stay the same from release to release', () => {
     const both = (pattern) => `${hash({ pattern })} ${hash({ pattern, seed: 7, colors: [[40, 90, 200]] })}`;
     expect(Object.fromEntries(PATTERN_NAMES.map((name) => [name, both(name)]))).toMatchInlineSnapshot(`
       {
+        "arch": "dba3bd97053b 8441374bf145",
         "banner": "9fa9f04a38bd f9585a0cb9fc",
+        "barrel": "6e9d0170d220 c9f6309bcc16",
         "bars": "abca4374447e 01d554d16bd7",
+        "battlement": "91aa4343f702 1117b4109d18",
+        "brazier": "d75429f20393 0f7b4e8da819",
         "bricks": "f3dfd8524073 51132f3ac2db",
+        "bush": "7025061cd595 5b99daa3bd03",
         "checker": "73c6692ea7cf c0f9bcc29cf8",
         "cobbles": "4d319ed0ff68 47b24c65895c",
+        "column": "e9f40b104896 529c2c9a84bd",
+        "cypress": "ba2149689df9 260ceb4b1fbe",
+        "day": "5d45c816e636 0fe9d5d59b37",
         "dirt": "ec16d5bc7974 b4af2ed5bc98",
         "door": "f45abb32d87a ab9564169a12",
+        "dusk": "90f3e2bca25c 4c6c29573c1a",
+        "fence": "545bd1fdc7bd ca59da5e62b4",
         "flagstones": "d39551d806b8 fc403ff6c8ca",
+        "flame": "f3ae636f4d4d 4dbfa07a8436",
+        "gate": "d3dc01a795c2 66535ce1ac09",
         "grass": "ec8f26f91e3b f2197b2b469a",
+        "grate": "fea240be2544 4b8a8a0e3342",
+        "lava": "43deddb80ecb 314882e25b14",
         "marble": "37101b409812 c105441a1ec8",
         "metal": "13885cd16cf0 e78d9d52e038",
         "mossy": "5b5eafd6c3f0 27f9f55fc47a",
+        "night": "2f476893f7a1 8352e63f046b",
         "planks": "0bb14fa8af12 17cbda5f68be",
         "rubble": "92afce2d747e 05334c50d932",
+        "sconce": "f8a2eb601ba0 7eae860eecad",
         "stone": "b5904c8e93c6 8a830c7a571e",
         "timber": "7fb56d2e7797 b0c92b8a6dc3",
         "torch": "7c9b99749ece cba1d14b0bce",
+        "tree": "8ccc13f575ee 333e97863b72",
+        "urn": "0857dd6bef7c 22552057daee",
+        "water": "5e3366d3bb21 89136041cfea",
+        "window": "26d80e7af42c 8c95c89fefa9",
       }
     `);
   });
@@ -65,17 +98,19 @@ describe('pixels stay the same from release to release', () => {
 });
 
 describe.each(SEEDED)('%s', (pattern) => {
-  test('is an opaque 64×64 picture that its seed decides', () => {
+  test('has its size and opacity, and pixels that its seed decides', () => {
+    const [width, height] = SPRITES[pattern] ?? [64, 64];
+    const alphas = pattern in SPRITES || PANELS.includes(pattern) ? [0, 255] : [255];
     fc.assert(
       fc.property(fc.integer(), (seed) => {
         const { bitmap, oddBitmap } = drawPattern({ pattern, seed });
         expect([bitmap.width, bitmap.height, bitmap.data.length, oddBitmap]).toEqual([
-          64,
-          64,
-          16384,
+          width,
+          height,
+          width * height * 4,
           undefined,
         ]);
-        expect(bitmap.data.every((byte, index) => index % 4 < 3 || byte === 255)).toBe(true);
+        expect(new Set(bitmap.data.filter((_, index) => index % 4 === 3))).toEqual(new Set(alphas));
         const first = hash({ pattern, seed });
         expect(hash({ pattern, seed: seed ^ 1 })).not.toBe(first);
         expect(hash({ pattern, seed })).toBe(first);
@@ -89,7 +124,7 @@ describe.each(SEEDED)('%s', (pattern) => {
     const colors = upTo(count).map((index) => [40 + 30 * index, 200 - 25 * index, 90]);
     const ramps = colors.map((color) => new Set(new Uint32Array(ramp(color).buffer)));
     for (const seed of upTo(20)) {
-      const texels = [...new Set(texelsOf({ pattern, seed, colors }))];
+      const texels = [...new Set(texelsOf({ pattern, seed, colors }))].filter((texel) => texel !== 0);
       const used = new Set(texels.map((texel) => ramps.findIndex((shades) => shades.has(texel))));
       expect([...used].sort()).toEqual(upTo(count));
     }
@@ -97,21 +132,65 @@ describe.each(SEEDED)('%s', (pattern) => {
 });
 
 // The others have a joint or a threshold along the edge, where a step is meant.
-test.each(['bricks', 'stone', 'mossy', 'rubble', 'planks', 'timber', 'cobbles', 'dirt', 'grass'])(
-  '%s changes about as much across its edges as inside',
-  (pattern) => {
-    const pictures = upTo(12).map((seed) => drawPattern({ pattern, seed }).bitmap.data);
-    for (const [across, along] of [
-      [4, 256],
-      [256, 4],
-    ]) {
-      const line = (n) =>
-        pictures.flatMap((data) => upTo(64).map((k) => data[(n % 64) * across + k * along + 1]));
-      const steps = upTo(64).map((n) => difference(line(n), line(n + 1)));
-      expect(steps[63]).toBeLessThan(1.15 * Math.max(...steps.slice(0, 63)));
-    }
-  },
-);
+test.each([
+  'bricks',
+  'stone',
+  'mossy',
+  'rubble',
+  'planks',
+  'timber',
+  'cobbles',
+  'dirt',
+  'grass',
+  'water',
+  'lava',
+])('%s changes about as much across its edges as inside', (pattern) => {
+  const pictures = upTo(12).map((seed) => drawPattern({ pattern, seed }).bitmap.data);
+  for (const [across, along] of [
+    [4, 256],
+    [256, 4],
+  ]) {
+    const line = (n) =>
+      pictures.flatMap((data) => upTo(64).map((k) => data[(n % 64) * across + k * along + 1]));
+    const steps = upTo(64).map((n) => difference(line(n), line(n + 1)));
+    expect(steps[63]).toBeLessThan(1.15 * Math.max(...steps.slice(0, 63)));
+  }
+});
+
+test.each(Object.keys(SPRITES))('%s stands on its bottom row, and nothing wraps round', (pattern) => {
+  const [width, height] = SPRITES[pattern];
+  for (const seed of upTo(20)) {
+    const texels = texelsOf({ pattern, seed });
+    expect(texels[(height - 1) * width + width / 2]).not.toBe(0);
+    if (!['tree', 'cypress', 'bush', 'flame'].includes(pattern)) continue;
+    const sides = upTo(height).flatMap((y) => [texels[y * width], texels[(y + 1) * width - 1]]);
+    expect(sides.filter(Boolean)).toEqual([]);
+    if (pattern !== 'flame') expect(texels.subarray(0, width).filter(Boolean)).toHaveLength(0);
+  }
+});
+
+describe.each(SKIES)('%s', (pattern) => {
+  test('is opaque, with a plain top row and no seam', () => {
+    const { width, height, data } = drawPattern({ pattern, seed: 3 }).bitmap;
+    expect([width, height]).toEqual([2048, 256]);
+    expect(data.every((byte, index) => index % 4 < 3 || byte === 255)).toBe(true);
+    expect(new Set(new Uint32Array(data.buffer, 0, width)).size).toBe(1);
+    const line = (x) => upTo(height).map((y) => data[(y * width + (x % width)) * 4]);
+    const steps = upTo(width).map((x) => difference(line(x), line(x + 1)));
+    expect(steps[width - 1]).toBeLessThanOrEqual(steps.toSorted((a, b) => a - b)[width - 100]);
+  });
+
+  test('changes with its seed and with each colour', () => {
+    const grey = upTo(5).map(() => [90, 90, 90]);
+    const specs = [
+      {},
+      { seed: 1 },
+      { colors: grey },
+      ...upTo(5).map((index) => ({ colors: grey.with(index, [200, 0, 0]) })),
+    ];
+    expect(new Set(specs.map((spec) => hash({ pattern, ...spec }))).size).toBe(specs.length);
+  });
+});
 
 test('what is drawn over an edge of the canvas comes back at the other side', () => {
   const place = fc.integer({ min: -70, max: 130 });
@@ -131,7 +210,7 @@ test('what is drawn over an edge of the canvas comes back at the other side', ()
   );
 });
 
-test.each(['door', 'bars', 'banner', 'torch'])(
+test.each(['door', 'bars', 'banner', 'torch', 'arch'])(
   '%s meets stone of the same seed without a seam',
   (pattern) => {
     const edges = (spec) => texelsOf(spec).filter((_, at) => (at + 4) % 64 < 8);

@@ -3,47 +3,53 @@
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
 import { builtInWall, drawPattern, PATTERN_NAMES, type PatternSpec } from '../../src/patterns/patterns.ts';
+import { isSky } from '../../src/patterns/skies.ts';
 
-const COLUMNS = 6;
+const COLUMNS = 9;
 const SWATCH = 128;
 const GAP = 12;
 const CAPTION = 20;
+const WIDTH = GAP + COLUMNS * (SWATCH + GAP);
 
-const swatches: (readonly [caption: string, spec: PatternSpec])[] = [
-  ...PATTERN_NAMES.map((pattern) => [pattern, { pattern }] as const),
-  ...[...'#123456789'].map((symbol) => [`wall ${symbol}`, builtInWall(symbol)] as const),
+type Swatch = readonly [caption: string, spec: PatternSpec];
+const patterns = PATTERN_NAMES.map((pattern): Swatch => [pattern, { pattern }]);
+/** Each group starts a row of its own. */
+const groups = [
+  patterns.filter(([name]) => !isSky(name)),
+  patterns.filter(([name]) => isSky(name)),
+  [...'123456789'].map((symbol): Swatch => [`wall ${symbol}`, builtInWall(symbol)]),
 ];
 
 /** One tile of the pattern, or four where neighbouring tiles differ. */
-function enlarge(spec: PatternSpec): Promise<Buffer> {
+function enlarge(spec: PatternSpec, room: number): Promise<Buffer> {
   const { bitmap, oddBitmap } = drawPattern(spec);
   const data = oddBitmap
     ? Buffer.concat([bitmap.data, oddBitmap.data, oddBitmap.data, bitmap.data])
     : bitmap.data;
-  const side = oddBitmap ? 2 : bitmap.width;
-  return sharp(data, { raw: { width: side, height: side, channels: 4 } })
-    .resize(SWATCH, SWATCH, { kernel: 'nearest' })
+  const { width, height } = oddBitmap ? { width: 2, height: 2 } : bitmap;
+  return sharp(data, { raw: { width, height, channels: 4 } })
+    .resize(room, SWATCH, { kernel: 'nearest', fit: 'contain', background: '#0000' })
     .png()
     .toBuffer();
 }
 
 const layers = [];
-for (const [index, [caption, spec]] of swatches.entries()) {
-  // The walls start a row of their own.
-  const slot =
-    index < PATTERN_NAMES.length ? index : index + ((COLUMNS - (PATTERN_NAMES.length % COLUMNS)) % COLUMNS);
-  const left = GAP + (slot % COLUMNS) * (SWATCH + GAP);
-  const top = GAP + Math.floor(slot / COLUMNS) * (SWATCH + CAPTION + GAP);
-  const label = `<svg width="${SWATCH}" height="${CAPTION}"><text y="15" font-family="monospace" font-size="14" fill="#ddd">${caption}</text></svg>`;
-  layers.push(
-    { input: await enlarge(spec), left, top },
-    { input: Buffer.from(label), left, top: top + SWATCH },
-  );
+let [left, top] = [WIDTH, -SWATCH - CAPTION];
+for (const group of groups) {
+  for (const [index, [caption, spec]] of group.entries()) {
+    const room = isSky(caption) ? 8 * SWATCH : SWATCH;
+    if (index === 0 || left + room > WIDTH) [left, top] = [GAP, top + SWATCH + CAPTION + GAP];
+    const label = `<svg width="${SWATCH}" height="${CAPTION}"><text y="15" font-family="monospace" font-size="14" fill="#ddd">${caption}</text></svg>`;
+    layers.push(
+      { input: await enlarge(spec, room), left, top },
+      { input: Buffer.from(label), left, top: top + SWATCH },
+    );
+    left += room + GAP;
+  }
 }
 
-const width = GAP + COLUMNS * (SWATCH + GAP);
-const height = Math.max(...layers.map(({ top }) => top)) + CAPTION + GAP;
-await sharp({ create: { width, height, channels: 3, background: '#16161c' } })
+const height = top + SWATCH + CAPTION + GAP;
+await sharp({ create: { width: WIDTH, height, channels: 3, background: '#24242c' } })
   .composite(layers)
   .png({ compressionLevel: 9 })
   .toFile(fileURLToPath(new URL('patterns.png', import.meta.url)));

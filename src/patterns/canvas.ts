@@ -3,7 +3,8 @@ import { randomStream } from '../math/random.ts';
 import { PLAIN_SHADE, ramp, SHADE_BITS } from './ramp.ts';
 import { AREA, reliefFrom, SIZE } from './relief.ts';
 
-const WRAP = SIZE - 1;
+/** The material of a see-through texel. */
+export const CLEAR = 255;
 
 /** What a pattern is made of. Roughness is 0 for glass and about 24 for raw rock. */
 export type Material = readonly [color: Color, roughness: number];
@@ -11,22 +12,30 @@ export type Material = readonly [color: Color, roughness: number];
 export interface Pattern {
   /** In the order in which a scene's `colors` replace theirs. */
   readonly materials: readonly Material[];
+  /** Powers of two. Absent for 64×64. */
+  readonly size?: readonly [width: number, height: number];
   draw(canvas: Canvas): void;
 }
 
 /**
- * A square that wraps round at its edges, so whatever is drawn on it tiles. Light comes from the top left.
+ * A rectangle that wraps round at its edges, so whatever is drawn on it tiles. Light comes from the top left.
  * A texel holds a material's index and a tone: how many percent lighter or darker than that material it is.
  */
 export class Canvas {
-  readonly materials = new Uint8Array(AREA);
-  readonly tones = new Int16Array(AREA);
+  readonly width: number;
+  readonly height: number;
+  readonly materials: Uint8Array;
+  readonly tones: Int16Array;
   readonly relief: Int16Array;
   private readonly random: () => number;
 
-  constructor(seed: number) {
+  constructor(seed: number, width = SIZE, height = SIZE) {
+    this.width = width;
+    this.height = height;
+    this.materials = new Uint8Array(width * height);
+    this.tones = new Int16Array(width * height);
     this.random = randomStream(seed);
-    this.relief = reliefFrom(this.between(0, AREA - 1));
+    this.relief = reliefFrom(this.between(0, AREA - 1), width, height);
   }
 
   /** A seeded whole number, both ends included. */
@@ -34,18 +43,23 @@ export class Canvas {
     return low + Math.floor(this.random() * (high - low + 1));
   }
 
+  /** Makes every texel see-through. */
+  clear(): void {
+    this.materials.fill(CLEAR);
+  }
+
   dot(x: number, y: number, material: number, tone: number): void {
-    const at = (y & WRAP) * SIZE + (x & WRAP);
+    const at = (y & (this.height - 1)) * this.width + (x & (this.width - 1));
     this.materials[at] = material;
     this.tones[at] = tone;
   }
 
   fill(x: number, y: number, width: number, height: number, material: number, tone: number): void {
-    const left = x & WRAP;
-    const fits = Math.min(width, SIZE - left);
+    const left = x & (this.width - 1);
+    const fits = Math.min(width, this.width - left);
     if (fits < width) this.fill(0, y, width - fits, height, material, tone);
     for (let row = y; row < y + height; row++) {
-      const at = (row & WRAP) * SIZE + left;
+      const at = (row & (this.height - 1)) * this.width + left;
       this.materials.fill(material, at, at + fits);
       this.tones.fill(tone, at, at + fits);
     }
@@ -54,9 +68,10 @@ export class Canvas {
   /** Lightens a rectangle, or darkens it where `tone` is negative. */
   shade(x: number, y: number, width: number, height: number, tone: number): void {
     const { tones } = this;
+    const wrap = this.width - 1;
     for (let row = y; row < y + height; row++) {
-      const start = (row & WRAP) * SIZE;
-      for (let column = x; column < x + width; column++) tones[start + (column & WRAP)] += tone;
+      const start = (row & (this.height - 1)) * this.width;
+      for (let column = x; column < x + width; column++) tones[start + (column & wrap)] += tone;
     }
   }
 
@@ -72,18 +87,24 @@ export class Canvas {
   toBitmap(materials: readonly Material[]): Bitmap {
     const ramps = materials.map(([color]) => ramp(color));
     const roughness = materials.map(([, rough]) => rough);
-    const { tones, relief, materials: indices } = this;
-    const texels = new Int32Array(AREA);
-    const above = relief.slice().copyWithin(SIZE, 0);
-    above.set(relief.subarray(-SIZE));
+    const { width, height, tones, relief, materials: indices } = this;
+    const texels = new Int32Array(width * height);
+    const above = relief.slice().copyWithin(width, 0);
+    above.set(relief.subarray(-width));
     // Locals, because the interpreter reads them faster than a module's constants.
-    const [area, bits, bias] = [AREA, SHADE_BITS, (2 * PLAIN_SHADE + 1) << (SHADE_BITS - 1)];
+    const [area, clear, bits, bias] = [
+      texels.length,
+      CLEAR,
+      SHADE_BITS,
+      (2 * PLAIN_SHADE + 1) << (SHADE_BITS - 1),
+    ];
     for (let at = 0; at < area; at++) {
       const material = indices[at];
+      if (material === clear) continue;
       // Lumps are pale, and paler on the slopes that face the light.
       const grain = ((relief[at] * 3 - above[at] * 2) * roughness[material]) >> 8;
       texels[at] = ramps[material][(tones[at] + grain + bias) >> bits];
     }
-    return { width: SIZE, height: SIZE, data: new Uint8Array(texels.buffer) };
+    return { width, height, data: new Uint8Array(texels.buffer) };
   }
 }

@@ -1,12 +1,12 @@
 // Things set in or hung on the `stone` pattern. With the same seed and colours they match the wall beside them.
 
-import type { Canvas, Material, Pattern } from './canvas.ts';
+import { type Canvas, CLEAR, type Material, type Pattern } from './canvas.ts';
 import { bar, figure, rivet } from './marks.ts';
 import { drawStonework, STONE, STONEWORK } from './masonry.ts';
 import { SIZE } from './relief.ts';
 import { board, WOOD } from './woodwork.ts';
 
-const IRON: Material = [[78, 80, 92], 14];
+export const IRON: Material = [[78, 80, 92], 14];
 const MIDDLE = SIZE / 2;
 const ARCH = { spring: 24, inner: 17, outer: 23 };
 
@@ -53,7 +53,24 @@ function archway(canvas: Canvas, drawInside: () => void): void {
   }
 }
 
-const RING = ['  88  ', ' 7447 ', '7 11 5', '7    4', '6    3', ' 5432 '];
+export const arch: Pattern = {
+  materials: STONEWORK,
+  draw: (canvas) => archway(canvas, () => canvas.clear()),
+};
+
+export const battlement: Pattern = {
+  materials: STONEWORK,
+  draw(canvas) {
+    drawStonework(canvas);
+    canvas.fill(0, 0, SIZE, 33, CLEAR, 0);
+    for (const x of [-6, 26]) {
+      canvas.fill(x, 33, 12, 16, CLEAR, 0);
+      canvas.bevel(x + 12, 33, 20, 16, 24);
+    }
+  },
+};
+
+export const RING = ['  88  ', ' 7447 ', '7 11 5', '7    4', '6    3', ' 5432 '];
 
 export const door: Pattern = {
   materials: [...STONEWORK, WOOD, IRON],

@@ -3,7 +3,7 @@ import { pits } from './marks.ts';
 import { AREA, SIZE } from './relief.ts';
 
 /** Rounded stones, `across` to a side. A texel belongs to the nearest centre, and is joint where two are as near. */
-function packStones(canvas: Canvas, across: number): void {
+export function packStones(canvas: Canvas, across: number): void {
   const spacing = SIZE / across;
   const reach = Math.ceil(spacing * 0.75);
   const { materials, tones } = canvas;

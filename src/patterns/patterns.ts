@@ -1,9 +1,14 @@
 import type { Bitmap, Color } from '../image/bitmap.ts';
 import { Canvas } from './canvas.ts';
-import { banner, bars, door, torch } from './fittings.ts';
+import { flame, lava, water } from './elements.ts';
+import { arch, banner, bars, battlement, door, torch } from './fittings.ts';
 import { cobbles, dirt, grass, rubble } from './ground.ts';
 import { bricks, flagstones, marble, mossy, stone } from './masonry.ts';
 import { metal } from './metal.ts';
+import { fence, gate, grate, window } from './panels.ts';
+import { bush, cypress, tree } from './plants.ts';
+import { drawSky, isSky, SKIES } from './skies.ts';
+import { barrel, brazier, column, sconce, urn } from './turned.ts';
 import { planks, timber } from './woodwork.ts';
 
 export const PATTERN_NAMES = [
@@ -24,6 +29,26 @@ export const PATTERN_NAMES = [
   'banner',
   'torch',
   'checker',
+  'water',
+  'lava',
+  'gate',
+  'arch',
+  'battlement',
+  'grate',
+  'fence',
+  'window',
+  'flame',
+  'sconce',
+  'brazier',
+  'barrel',
+  'urn',
+  'column',
+  'tree',
+  'cypress',
+  'bush',
+  'day',
+  'dusk',
+  'night',
 ] as const;
 export type PatternName = (typeof PATTERN_NAMES)[number];
 
@@ -51,6 +76,23 @@ const DRAWN = {
   bars,
   banner,
   torch,
+  water,
+  lava,
+  gate,
+  arch,
+  battlement,
+  grate,
+  fence,
+  window,
+  flame,
+  sconce,
+  brazier,
+  barrel,
+  urn,
+  column,
+  tree,
+  cypress,
+  bush,
 };
 const CHECKER: readonly Color[] = [
   [222, 216, 200],
@@ -66,8 +108,14 @@ export function drawPattern({ pattern, seed = 0, colors = [] }: PatternSpec): {
     const [bitmap, oddBitmap] = CHECKER.map((color, index) => texel(colors[index] ?? color));
     return { bitmap, oddBitmap };
   }
-  const { materials, draw } = DRAWN[pattern];
-  const canvas = new Canvas(seed);
+  if (isSky(pattern)) {
+    const sky = SKIES[pattern];
+    return {
+      bitmap: drawSky({ ...sky, colors: sky.colors.map((own, index) => colors[index] ?? own) }, seed),
+    };
+  }
+  const { materials, size, draw } = DRAWN[pattern];
+  const canvas = new Canvas(seed, size?.[0], size?.[1]);
   draw(canvas);
   return {
     bitmap: canvas.toBitmap(materials.map(([color, rough], index) => [colors[index] ?? color, rough])),
@@ -80,6 +128,7 @@ function texel(color: Color): Bitmap {
 
 /** The most colours that a pattern takes. */
 export function patternColorCount(name: PatternName): number {
+  if (isSky(name)) return SKIES[name].colors.length;
   return (name === 'checker' ? CHECKER : DRAWN[name].materials).length;
 }
 

@@ -1,4 +1,4 @@
-/** The width and height of a pattern, in texels. */
+/** The width and height of most patterns, in texels. */
 export const SIZE = 64;
 export const AREA = SIZE * SIZE;
 
@@ -34,7 +34,13 @@ function fractalNoise(): Int16Array {
 let shared: Int16Array | undefined;
 
 /** The lumps and hollows of a surface. All patterns read one field, each from its own `start` below `AREA`. */
-export function reliefFrom(start: number): Int16Array {
+export function reliefFrom(start: number, width: number, height: number): Int16Array {
   shared ??= fractalNoise();
-  return shared.slice(start, start + AREA);
+  const relief = new Int16Array(width * height);
+  for (let y = 0; y < height; y++) {
+    const from = start + (y % SIZE) * SIZE;
+    const row = shared.subarray(from, from + Math.min(width, SIZE));
+    for (let x = 0; x < width; x += SIZE) relief.set(row, y * width + x);
+  }
+  return relief;
 }
