@@ -10,6 +10,27 @@ export const LIMITS = {
   sceneFileBytes: 64 * MIB,
   /** A cell names its tile in 16 bits. */
   tiles: 65_535,
+  /** The YAML parser keeps an object for every value, which JSON's does not. */
+  yamlFileBytes: 8 * MIB,
+  /** Values that a YAML file repeats through its aliases. */
+  aliasedValues: 1_000_000,
+  /** Keys, lists and objects in a JSON file, each of which costs far more memory than its text. */
+  jsonParts: 2_000_000,
+  nesting: 32,
+  /** Positions and heights, either side of zero. */
+  coordinate: 1_000_000,
+  narrowestFov: 0.01,
+  patterns: 4096,
+  animationFrames: 1024,
+  framesASecond: 1000,
+  /** Either side of zero. A double still tells milliseconds apart there. */
+  seconds: 1_000_000_000_000,
+  sprites: 500_000,
+  lights: 10_000,
+  lightIntensity: 16,
+  lightRadius: 32,
+  /** The sum of every light's radius squared, which the cost of the light map follows. */
+  lightArea: 100_000,
   samples: 8,
   /** How far a comparison looks for a matching pixel. Its cost grows with the square of this. */
   shift: 8,

@@ -4,6 +4,8 @@ import { resolve } from 'node:path';
 import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
 import { eyeProblem } from './eye.ts';
+import { isInDoubt } from './layout.ts';
+import { placeLights } from './lights.ts';
 import { readMap, SPACE } from './map.ts';
 import { type Report, SceneError } from './report.ts';
 import type { Grid, Scene, Shot } from './scene.ts';
@@ -11,6 +13,7 @@ import { DEFAULTS, type SceneInput, sceneSchema } from './schema.ts';
 import { checkShotNames } from './shots.ts';
 import { type SceneData, sift } from './sift.ts';
 import type { Path, SceneSource } from './source.ts';
+import { planSprites } from './sprites.ts';
 import { TextureTable } from './textures.ts';
 import { resolveTiles, type Tiling } from './tiles.ts';
 import { applyOverrides, changesView, checkLens, type ViewOverrides } from './view.ts';
@@ -30,6 +33,12 @@ export async function assembleScene(
   const rows = report.hasMisread('map') ? null : data.map;
   const map = rows === null ? undefined : readMap(rows, data.tiles?.[SPACE] === undefined, report);
   const tiling = resolveTiles(data, map, table, report);
+  const wallHeight = data.wallHeight ?? DEFAULTS.wallHeight;
+  const layout = map && { grid: map.grid, tiles: tiling.tiles, wallHeight };
+  const sky = table.optionalLook(data.sky, ['sky']);
+  const skyId = sky && table.use(sky);
+  const placeSprites = planSprites(data.sprites ?? [], layout, tiling, table, report);
+  const lights = layout ? placeLights(data.lights ?? [], layout, tiling, report) : [];
   if (map) checkEye(data, map.grid, tiling, report);
   checkLens(data.camera, report);
   checkShotNames(Object.keys(data.shots ?? {}), report);
@@ -42,6 +51,7 @@ export async function assembleScene(
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
   // With no fault reported, no null is left in the data.
   const settings = withDefaults(data as SceneInput);
+  const sprites = placeSprites(textures);
   return {
     ...(file !== undefined && { file }),
     inputs,
@@ -49,6 +59,9 @@ export async function assembleScene(
     tiles: tiling.tiles,
     textures,
     ...settings,
+    ...(skyId !== undefined && { sky: skyId }),
+    ...(sprites.length > 0 && { sprites }),
+    ...(lights.length > 0 && { lights }),
   };
 }
 
@@ -58,7 +71,11 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
   const camera = { ...DEFAULTS.camera, ...data.camera };
   const shots = Object.entries(data.shots ?? {}).map(([name, shot]): [string, Shot] => [
     name,
-    { player: { ...player, ...shot.player }, camera: { ...camera, ...shot.camera } },
+    {
+      player: { ...player, ...shot.player },
+      camera: { ...camera, ...shot.camera },
+      ...(shot.time !== undefined && { time: shot.time }),
+    },
   ]);
   return {
     player,
@@ -95,16 +112,9 @@ function checkEye(
   if (!data.player) return;
   const { x, y, z } = data.player;
   if (x === null || y === null || z === null) return;
-  // A faulty tile under the eye, or beside it on a grid line, leaves nothing sure to say.
-  for (const j of [Math.floor(y), Math.ceil(y) - 1]) {
-    for (const i of [Math.floor(x), Math.ceil(x) - 1]) {
-      if (i >= 0 && i < grid.width && doubtful.has(tiles[grid.cells[j * grid.width + i]])) return;
-    }
-  }
-  const problem = eyeProblem(
-    { grid, tiles, wallHeight: data.wallHeight ?? DEFAULTS.wallHeight },
-    { x, y, z },
-  );
+  const layout = { grid, tiles, wallHeight: data.wallHeight ?? DEFAULTS.wallHeight };
+  if (isInDoubt(layout, doubtful, x, y)) return;
+  const problem = eyeProblem(layout, { x, y, z });
   if (problem) report.add({ path, ...problem });
 }
 

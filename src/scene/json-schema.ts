@@ -1,16 +1,47 @@
 import * as z from 'zod/mini';
 import {
+  lightSchema,
+  openKeySchema,
+  panelSchema,
+  spriteSchema,
+  tileLightSchema,
+  tileSpriteSchema,
+} from './schema/fittings.ts';
+import {
+  animationSchema,
+  glowingSchema,
+  imageSchema,
+  patternSchema,
+  textureSchema,
+} from './schema/textures.ts';
+import {
   cameraSchema,
   DEFAULTS,
   fogSchema,
-  imageSchema,
-  patternSchema,
   playerSchema,
   sceneSchema,
   shotSchema,
-  textureSchema,
   tileSchema,
 } from './schema.ts';
+
+const GLOW = 'Whether it shows as it is, whatever the light and the side.';
+const OFFSET = "[dx, dy]: tiles east and south of the cell's centre.";
+const PLACE = { x: 'Tiles east of the left edge of the map.', y: 'Tiles south of the top edge of the map.' };
+const SPRITE = {
+  texture: 'See-through where its alpha is under 128. Give this or views.',
+  views: '4 or 8 textures: from the front, then from places counter-clockwise around it.',
+  angle: 'The way that it faces, which picks the view: 0 is east, 90 north.',
+  z: "The height of its foot. By default its cell's height.",
+  height: 'In tiles.',
+  width: "In tiles. By default it follows from the height and the texture's aspect.",
+  glow: GLOW,
+};
+const LIGHT = {
+  z: "Its height. By default 0.5 above its cell's height, or half way to a ceiling that is no higher than that.",
+  color: 'The colour of the light.',
+  intensity: 'At 1, white light adds the full brightness of a texture next to it.',
+  radius: 'The distance in tiles at which it has faded to nothing.',
+};
 
 /** The JSON Schema with which editors complete and check scene files. */
 export function sceneJsonSchema(): object {
@@ -21,6 +52,8 @@ export function sceneJsonSchema(): object {
     defaults: Partial<Record<keyof Shape, unknown>> = {},
   ): void => {
     for (const key of Object.keys(shape)) {
+      // A schema that many keys share keeps its own description.
+      if (metadata.has(shape[key])) continue;
       metadata.add(shape[key], {
         description: descriptions[key],
         ...(key in defaults && { default: defaults[key] }),
@@ -35,6 +68,8 @@ export function sceneJsonSchema(): object {
   });
   metadata.add(imageSchema, { id: 'image' });
   metadata.add(patternSchema, { id: 'pattern' });
+  metadata.add(glowingSchema, { id: 'glowing' });
+  metadata.add(animationSchema, { id: 'animation' });
   const { wallHeight, background, sideShade } = DEFAULTS;
   annotate(
     sceneSchema,
@@ -54,6 +89,11 @@ export function sceneJsonSchema(): object {
       background: 'The colour of a ray that meets nothing.',
       sideShade: 'The brightness of faces that look east or west.',
       fog: 'A colour that takes over with distance on the map.',
+      sky: 'A texture shown above the horizon in place of the background. Its width is one full turn.',
+      sprites: 'Upright pictures that turn to face the eye.',
+      ambient:
+        'The light that is everywhere: 0 to 1, or a colour. By default 1, or 0.25 in a scene with lights.',
+      lights: 'Point lights, which walls, floors and ceilings shadow.',
     },
     { version: 1, wallHeight, background, sideShade },
   );
@@ -64,19 +104,51 @@ export function sceneJsonSchema(): object {
     height: "The top of the cell's ground. By default wallHeight with a wall, else 0.",
     ceilingHeight: "The underside of the cell's ceiling: at most wallHeight, which is the default.",
     lintel: 'The texture on the sides of a lowered ceiling. By default the ceiling.',
+    panel: 'A thin wall or sliding door across the cell.',
+    sprite: 'A sprite in each cell of this tile: a texture, or a sprite without x and y.',
+    light: 'A light in each cell of this tile: a light without x and y.',
+    ambient: "In place of the scene's ambient: 0 to 1, or a colour.",
   });
+  annotate(
+    panelSchema,
+    {
+      texture: 'See-through where its alpha is under 128.',
+      along:
+        'The axis that it runs along. By default y where the cells north and south both have a wall, else x.',
+      offset: 'How far into the cell it stands, from the north or west edge.',
+      open: 'How far it has slid aside, 0 to 1, or a list of { time, open } between which it slides evenly.',
+    },
+    DEFAULTS.panel,
+  );
+  annotate(openKeySchema, { time: 'In seconds, later than the key before.', open: 'From 0, shut, to 1.' });
+  annotate(spriteSchema, { ...PLACE, ...SPRITE }, DEFAULTS.sprite);
+  annotate(tileSpriteSchema, { ...SPRITE, offset: OFFSET }, DEFAULTS.sprite);
+  annotate(lightSchema, { ...PLACE, ...LIGHT }, DEFAULTS.light);
+  annotate(tileLightSchema, { ...LIGHT, offset: OFFSET }, DEFAULTS.light);
+  annotate(glowingSchema, {
+    texture: 'A name from textures, a colour, a pattern or an image path.',
+    glow: GLOW,
+  });
+  annotate(
+    animationSchema,
+    { frames: 'Textures shown in a loop.', rate: 'Frames a second.', glow: GLOW },
+    DEFAULTS.animation,
+  );
   annotate(shotSchema, {
     player: "Values in place of those of the scene's player.",
     camera: "Values in place of those of the scene's camera.",
+    time: 'The moment that it shows, in seconds.',
   });
   annotate(imageSchema, {
     file: 'A PNG, JPEG, BMP or PPM, relative to the scene file.',
     rect: 'The part to use: [x, y, width, height] in pixels from the top left.',
+    glow: GLOW,
   });
   annotate(patternSchema, {
     pattern: 'A built-in pattern.',
     seed: 'Picks one of its variations.',
     colors: "Colours in place of the pattern's own.",
+    glow: GLOW,
   });
   annotate(
     playerSchema,
@@ -97,8 +169,9 @@ export function sceneJsonSchema(): object {
       fov: 'The horizontal field of view in degrees: under 180, or up to 360 with the panorama lens.',
       verticalFov: 'The vertical field of view in degrees. By default pixels are square.',
       lens: 'flat is true perspective; angular gives each column an equal angle; panorama also keeps true distance.',
+      samples: 'Each pixel is the mean of this many rays a side, which smooths edges.',
     },
-    DEFAULTS.camera,
+    { ...DEFAULTS.camera, samples: 1 },
   );
   annotate(
     fogSchema,

@@ -17,6 +17,8 @@ export interface Scene {
   readonly textures: readonly Texture[];
   readonly player: Player;
   readonly camera: Camera;
+  /** Of the scene's own view, in seconds. Absent for 0. */
+  readonly time?: number;
   readonly shots?: ReadonlyMap<string, Shot>;
   readonly wallHeight: number;
   readonly background: Color;
@@ -144,7 +146,7 @@ export interface Camera {
 }
 
 /** A named view, with the scene's own values wherever it gives none. */
-export type Shot = Pick<Scene, 'player' | 'camera'>;
+export type Shot = Pick<Scene, 'player' | 'camera' | 'time'>;
 
 export interface Fog {
   readonly color: Color;

@@ -2,10 +2,27 @@
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
-import { PATTERN_NAMES } from '../patterns/patterns.ts';
-import { parseColor } from './color.ts';
-import { SCENE_LIMITS } from './limits.ts';
 import { LENSES } from './scene.ts';
+import {
+  ambientSchema,
+  lightSchema,
+  panelSchema,
+  spriteSchema,
+  tileLightSchema,
+  tileSpriteOrTexture,
+} from './schema/fittings.ts';
+import { TEXTURE, textureSchema } from './schema/textures.ts';
+import {
+  between,
+  color,
+  coordinate,
+  degrees,
+  expecting,
+  oneOf,
+  positiveUpTo,
+  seconds,
+  wholeBetween,
+} from './schema/values.ts';
 
 export const DEFAULTS = {
   player: { angle: 0, pitch: 0 },
@@ -14,66 +31,14 @@ export const DEFAULTS = {
   wallHeight: 1,
   background: '#000000',
   sideShade: 0.75,
+  animation: { rate: 8 },
+  panel: { offset: 0.5, open: 0 },
+  sprite: { height: 1, angle: 0 },
+  light: { color: 'white', intensity: 1, radius: 5 },
+  ambientWithLights: 0.25,
 } as const;
 
-/** The words that finish "it must be …" for a schema. */
-export const expectations = new WeakMap<z.core.$ZodType, string>();
-
-function expecting<Schema extends z.core.$ZodType>(words: string, schema: Schema): Schema {
-  expectations.set(schema, words);
-  return schema;
-}
-
-function between(least: number, most: number): z.ZodMiniNumber<number> {
-  return expecting(`a number from ${least} to ${most}`, z.number().check(z.gte(least), z.lte(most)));
-}
-
-function wholeBetween(least: number, most: number): z.ZodMiniNumberFormat {
-  return expecting(`a whole number from ${least} to ${most}`, z.int().check(z.gte(least), z.lte(most)));
-}
-
-function oneOf<const Words extends readonly string[]>(
-  words: Words,
-): z.ZodMiniEnum<z.util.ToEnum<Words[number]>> {
-  return expecting(`one of ${words.join(', ')}`, z.enum(words));
-}
-
-const { coordinate: FARTHEST, narrowestFov: NARROWEST } = SCENE_LIMITS;
-const coordinate = (): z.ZodMiniNumber<number> => between(-FARTHEST, FARTHEST);
-
-const color = expecting(
-  'a colour: "#rgb", "#rrggbb" or a CSS name',
-  z.string().check(z.refine((text) => parseColor(text) !== undefined)),
-);
-
-const textureText = expecting(
-  "a texture's name, a colour, a pattern or an image path",
-  z.string().check(z.minLength(1)),
-);
-const corner = wholeBetween(0, LIMITS.textureSide);
-const side = wholeBetween(1, LIMITS.textureSide);
-
-export const imageSchema = z.strictObject({
-  file: expecting('an image path', z.string().check(z.minLength(1))),
-  rect: z.optional(
-    expecting(
-      '[x, y, width, height] in whole pixels, at least 1 wide and high',
-      z.tuple([corner, corner, side, side]),
-    ),
-  ),
-});
-
-export const patternSchema = z.strictObject({
-  pattern: oneOf(PATTERN_NAMES),
-  seed: z.optional(wholeBetween(0, 0xffff_ffff)),
-  colors: z.optional(expecting('a list of one or more colours', z.array(color).check(z.minLength(1)))),
-});
-
-const TEXTURE = 'a name, a colour, an image path, { file, rect } or { pattern, seed, colors }';
-export const textureSchema = expecting(
-  `a texture: ${TEXTURE}`,
-  z.union([textureText, imageSchema, patternSchema]),
-);
+const NARROWEST = LIMITS.narrowestFov;
 
 const facesSchema = z.strictObject({
   north: textureSchema,
@@ -96,6 +61,10 @@ export const tileSchema = expecting(
     height: z.optional(coordinate()),
     ceilingHeight: z.optional(coordinate()),
     lintel: z.optional(textureSchema),
+    panel: z.optional(panelSchema),
+    sprite: z.optional(tileSpriteOrTexture),
+    light: z.optional(tileLightSchema),
+    ambient: z.optional(ambientSchema),
   }),
 );
 
@@ -105,7 +74,7 @@ export const playerSchema = expecting(
     x: coordinate(),
     y: coordinate(),
     z: z.optional(coordinate()),
-    angle: z.optional(expecting('a number of degrees', z.number())),
+    angle: z.optional(degrees()),
     pitch: z.optional(expecting('a number above -90 and under 90', z.number().check(z.gt(-90), z.lt(90)))),
   }),
 );
@@ -118,6 +87,7 @@ export const cameraSchema = z.strictObject({
     expecting(`a number from ${NARROWEST} to under 180`, z.number().check(z.gte(NARROWEST), z.lt(180))),
   ),
   lens: z.optional(oneOf(LENSES)),
+  samples: z.optional(wholeBetween(1, LIMITS.samples)),
 });
 
 export const shotSchema = expecting(
@@ -125,6 +95,7 @@ export const shotSchema = expecting(
   z.strictObject({
     player: z.optional(z.partial(playerSchema)),
     camera: z.optional(cameraSchema),
+    time: z.optional(seconds),
   }),
 );
 
@@ -154,16 +125,22 @@ export const sceneSchema = expecting(
     shots: z.optional(expecting('a set of names, each with its shot', z.record(z.string(), shotSchema))),
     floor: z.optional(textureSchema),
     ceiling: z.optional(textureSchema),
-    wallHeight: z.optional(
-      expecting(`a number above 0, up to ${FARTHEST}`, z.number().check(z.gt(0), z.lte(FARTHEST))),
-    ),
+    wallHeight: z.optional(positiveUpTo(LIMITS.coordinate)),
     background: z.optional(color),
     sideShade: z.optional(between(0, 1)),
     fog: z.optional(fogSchema),
+    sky: z.optional(textureSchema),
+    sprites: z.optional(
+      expecting(
+        'a list of sprites, each such as { texture: barrel.png, x: 2.5, y: 1.5 }',
+        z.array(spriteSchema),
+      ),
+    ),
+    ambient: z.optional(ambientSchema),
+    lights: z.optional(expecting('a list of lights, each such as { x: 2.5, y: 1.5 }', z.array(lightSchema))),
   }),
 );
 
 /** A scene as it is written in a file. */
 export type SceneInput = z.input<typeof sceneSchema>;
 export type TileInput = z.input<typeof tileSchema>;
-export type TextureInput = z.input<typeof textureSchema>;

@@ -4,13 +4,18 @@
 import * as z from 'zod/mini';
 import { nearest } from './nearest.ts';
 import { describe, pathName, quote, type Report } from './report.ts';
-import { expectations, mapSchema, type SceneInput } from './schema.ts';
+import { expectations } from './schema/values.ts';
+import { mapSchema, type SceneInput } from './schema.ts';
 import type { Path } from './source.ts';
 
 /** Data in which `null` stands for each value whose fault has been reported. Rules that need one are skipped. */
 export type Sifted<T> =
   | null
-  | (T extends readonly unknown[] ? T : T extends object ? { readonly [Key in keyof T]: Sifted<T[Key]> } : T);
+  | (T extends readonly unknown[]
+      ? { [Index in keyof T]: NonNullable<Sifted<T[Index]>> }
+      : T extends object
+        ? { readonly [Key in keyof T]: Sifted<T[Key]> }
+        : T);
 
 export type SceneData = NonNullable<Sifted<SceneInput>>;
 
@@ -44,8 +49,11 @@ function siftValue(schema: Schema, value: unknown, path: Path, report: Report): 
     );
   }
   if (def.type === 'array' && Array.isArray(value) && value.length > 0) {
-    const items = Array.from(value, (item, index) => siftValue(def.element, item, [...path, index], report));
-    return items.includes(null) ? null : items;
+    return siftItems(schema as z.core.$ZodArray, value, path, report);
+  }
+  if (def.type === 'union' && Array.isArray(value)) {
+    const list = def.options.find((option) => option instanceof z.ZodMiniArray);
+    if (list) return siftValue(list, value, path, report);
   }
   if (def.type === 'union' && hasKeys(value)) {
     const shape = intendedShape(def.options, Object.keys(value));
@@ -54,6 +62,20 @@ function siftValue(schema: Schema, value: unknown, path: Path, report: Report): 
   if (z.safeParse(schema, value).success) return value;
   reportValue(schema, value, path, report);
   return null;
+}
+
+function siftItems(schema: z.core.$ZodArray, value: unknown[], path: Path, report: Report): unknown[] | null {
+  const { element, checks = [] } = schema._zod.def;
+  if (!z.safeParse(z.array(z.unknown()).check(...(checks as z.core.$ZodCheck<unknown[]>[])), value).success) {
+    const cause = `${pathName(path)} cannot be a list of ${value.length}`;
+    report.add({ path, cause, remedy: `It must be ${expectation(schema)}.` });
+    return null;
+  }
+  // Lists can be long, and one parse of a sound item costs far less than sifting it.
+  const items = Array.from(value, (item, index) =>
+    z.safeParse(element, item).success ? item : siftValue(element, item, [...path, index], report),
+  );
+  return items.includes(null) ? null : items;
 }
 
 function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: Report): Entries {

@@ -1,29 +1,30 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Bitmap, Color } from '../image/bitmap.ts';
-import { drawPattern, PATTERN_NAMES, type PatternSpec, patternColorCount } from '../patterns/patterns.ts';
+import type { Color } from '../image/bitmap.ts';
+import { LIMITS } from '../limits.ts';
+import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../patterns/patterns.ts';
 import { colorNames, parseColor } from './color.ts';
 import { ImageSet, type ImageUse } from './images.ts';
-import { SCENE_LIMITS } from './limits.ts';
 import { nearest } from './nearest.ts';
+import {
+  isStill,
+  type Look,
+  lookKey,
+  makeTextures,
+  paintKey,
+  type Still,
+  stillsOf,
+  withGlow,
+} from './paint.ts';
 import { pathName, quote, type Report } from './report.ts';
-import type { Picture, Texture, TextureId } from './scene.ts';
-import type { SceneInput, TextureInput } from './schema.ts';
+import type { Texture, TextureId } from './scene.ts';
+import type { AnimationInput, TextureInput } from './schema/textures.ts';
+import { DEFAULTS, type SceneInput } from './schema.ts';
 import type { Sifted } from './sift.ts';
 import type { Path } from './source.ts';
 
-type Paint = { readonly color: Color } | { readonly pattern: PatternSpec } | { readonly image: ImageUse };
-
-/** A texture with its names followed, but nothing drawn or decoded yet. */
-export interface Look {
-  readonly name: string;
-  readonly paint: Paint;
-  /** Where it was written. */
-  readonly path: Path;
-}
-
 /** Lets the checks go on past a texture whose fault has been reported. */
-const STAND_IN: Look = { name: '', paint: { color: [0, 0, 0] }, path: [] };
+const STAND_IN: Still = { name: '', paint: { color: [0, 0, 0] }, path: [] };
 const NONE = 'none';
 
 /** Works out what each texture of a scene means, and makes those that are used, once each. */
@@ -34,6 +35,8 @@ export class TextureTable {
   private readonly named = new Map<string, Look>();
   private readonly ids = new Map<string, TextureId>();
   private readonly used: Look[] = [];
+  /** Frames may be given by name, so they wait here until every name has been followed. */
+  private waiting?: (() => void)[] = [];
   private readonly folder: string;
   private readonly report: Report;
 
@@ -44,6 +47,8 @@ export class TextureTable {
     this.report = report;
     this.images = new ImageSet(report);
     for (const name of this.definitions.keys()) this.follow(name);
+    for (const findFrames of this.waiting ?? []) findFrames();
+    this.waiting = undefined;
     if (this.definitions.has(NONE)) {
       const remedy = 'Give it another name: none leaves a surface out.';
       report.add({ path: ['textures', NONE], at: 'key', cause: 'a texture cannot be named "none"', remedy });
@@ -55,7 +60,9 @@ export class TextureTable {
   }
 
   look(input: Sifted<TextureInput>, path: Path): Look {
-    return (typeof input === 'string' && this.named.get(input)) || this.unnamedLook(input, path);
+    const name = nameIn(input);
+    const named = name === undefined ? undefined : this.named.get(name);
+    return withGlow(named ?? this.unnamedLook(input, path), glowOf(input));
   }
 
   patternLook(pattern: PatternSpec, path: Path): Look {
@@ -63,7 +70,7 @@ export class TextureTable {
   }
 
   use(look: Look): TextureId {
-    const key = `${look.name}\n${paintKey(look.paint)}`;
+    const key = lookKey(look);
     const id = this.ids.get(key) ?? this.used.push(look) - 1;
     this.ids.set(key, id);
     return id;
@@ -71,23 +78,17 @@ export class TextureTable {
 
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is sound. */
   async load(): Promise<Texture[] | undefined> {
+    const stills = this.used.flatMap(stillsOf);
     const patterns = new Map<string, Look>();
-    for (const look of this.used) if ('pattern' in look.paint) patterns.set(paintKey(look.paint), look);
-    if (patterns.size > SCENE_LIMITS.patterns) {
-      const { path } = [...patterns.values()][SCENE_LIMITS.patterns];
-      const cause = `the scene uses more than ${SCENE_LIMITS.patterns} different patterns`;
+    for (const look of stills) if ('pattern' in look.paint) patterns.set(paintKey(look.paint), look);
+    if (patterns.size > LIMITS.patterns) {
+      const { path } = [...patterns.values()][LIMITS.patterns];
+      const cause = `the scene uses more than ${LIMITS.patterns} different patterns`;
       this.report.add({ path, cause, remedy: 'Let tiles share their seeds and colours.' });
     }
-    const files = this.used.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
+    const files = stills.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
     const bitmaps = await this.images.load(new Set(files));
-    if (!this.report.isEmpty) return undefined;
-
-    const made = new Map<string, Omit<Texture, 'name'>>();
-    return this.used.map(({ name, paint }) => {
-      const pictures = made.get(paintKey(paint)) ?? makePictures(paint, bitmaps);
-      made.set(paintKey(paint), pictures);
-      return { name, ...pictures };
-    });
+    return this.report.isEmpty ? makeTextures(this.used, bitmaps) : undefined;
   }
 
   /** One name may stand for another. A name that stands for itself, `red: red`, means the colour or pattern. */
@@ -99,23 +100,29 @@ export class TextureTable {
       chain.add(name);
       const input = this.definitions.get(name) ?? null;
       const path = ['textures', name];
-      if (typeof input !== 'string' || input === name || !this.definitions.has(input)) {
+      const next = nameIn(input);
+      if (next === undefined || next === name || !this.definitions.has(next)) {
         look = this.unnamedLook(input, path);
-      } else if (chain.has(input)) {
-        const cause = `the texture names ${quote(name)} and ${quote(input)} lead back to each other`;
+      } else if (chain.has(next)) {
+        const cause = `the texture names ${quote(name)} and ${quote(next)} lead back to each other`;
         this.report.add({ path, cause, remedy: 'Give one of them a colour, a pattern or an image.' });
         look = STAND_IN;
       } else {
-        name = input;
+        name = next;
         look = this.named.get(name);
       }
     }
-    for (const link of chain) this.named.set(link, { ...look, name: link });
+    for (const link of [...chain].reverse()) {
+      look = withGlow({ ...look, name: link }, glowOf(this.definitions.get(link) ?? null));
+      this.named.set(link, look);
+    }
   }
 
   private unnamedLook(input: Sifted<TextureInput>, path: Path): Look {
     if (input === null) return STAND_IN;
     if (typeof input === 'string') return this.textLook(input, path);
+    if ('texture' in input) return this.unnamedLook(input.texture, [...path, 'texture']);
+    if ('frames' in input) return this.animationLook(input, path);
     if ('file' in input) {
       if (input.file === null) return STAND_IN;
       const rect = input.rect ? { area: input.rect, path: [...path, 'rect'] } : undefined;
@@ -130,6 +137,31 @@ export class TextureTable {
       return STAND_IN;
     }
     return this.patternLook({ pattern: input.pattern, seed: input.seed ?? undefined, colors }, path);
+  }
+
+  private animationLook(input: NonNullable<Sifted<AnimationInput>>, path: Path): Look {
+    const frames: Still[] = [];
+    const findFrames = (): void => {
+      for (const [index, frame] of (input.frames ?? []).entries()) {
+        frames.push(this.frameLook(frame, [...path, 'frames', index]));
+      }
+      const sound = frames.filter((frame) => frame.paint !== STAND_IN.paint);
+      if (input.glow !== undefined || sound.every((frame) => !frame.glows === !sound[0].glows)) return;
+      const cause = `only some of ${pathName([...path, 'frames'])} glow`;
+      const remedy = 'An animation glows as a whole: put glow: true or glow: false beside frames.';
+      this.report.add({ path: [...path, 'frames'], cause, remedy });
+    };
+    if (this.waiting) this.waiting.push(findFrames);
+    else findFrames();
+    return { name: pathName(path), paint: { frames, rate: input.rate ?? DEFAULTS.animation.rate }, path };
+  }
+
+  private frameLook(input: Sifted<TextureInput>, path: Path): Still {
+    const look = this.look(input, path);
+    if (isStill(look)) return look;
+    const cause = `a frame cannot be ${quote(look.name)}, which has frames of its own`;
+    this.report.add({ path, kind: 'frame', cause, remedy: 'List its frames here instead.' });
+    return STAND_IN;
   }
 
   private textLook(text: string, path: Path): Look {
@@ -169,26 +201,12 @@ export class TextureTable {
   }
 }
 
-function paintKey(paint: Paint): string {
-  if ('color' in paint) return paint.color.join();
-  if ('image' in paint) return JSON.stringify([paint.image.file, paint.image.rect?.area]);
-  const { pattern, seed, colors } = paint.pattern;
-  return JSON.stringify([pattern, seed, colors]);
+/** The word in a texture that may be a name from `textures`. */
+function nameIn(input: Sifted<TextureInput>): string | undefined {
+  if (typeof input === 'string') return input;
+  return (input && 'texture' in input && input.texture) || undefined;
 }
 
-function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Omit<Texture, 'name'> {
-  if ('color' in paint)
-    return { picture: whole({ width: 1, height: 1, data: Uint8Array.of(...paint.color, 255) }) };
-  if ('pattern' in paint) {
-    const { bitmap, oddBitmap } = drawPattern(paint.pattern);
-    return { picture: whole(bitmap), ...(oddBitmap && { oddPicture: whole(oddBitmap) }) };
-  }
-  const bitmap = bitmaps.get(paint.image.file) as Bitmap;
-  if (!paint.image.rect) return { picture: whole(bitmap) };
-  const [x, y, width, height] = paint.image.rect.area;
-  return { picture: { bitmap, x, y, width, height } };
-}
-
-function whole(bitmap: Bitmap): Picture {
-  return { bitmap, x: 0, y: 0, width: bitmap.width, height: bitmap.height };
+function glowOf(input: Sifted<TextureInput>): boolean | null | undefined {
+  return typeof input === 'string' ? undefined : input?.glow;
 }

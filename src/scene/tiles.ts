@@ -1,12 +1,17 @@
 import { builtInWall } from '../patterns/patterns.ts';
+import { ambientOf } from './lights.ts';
 import type { SymbolMap } from './map.ts';
 import { checkMapSlips } from './map-slips.ts';
+import type { Look } from './paint.ts';
+import { type PanelPlan, planPanel } from './panels.ts';
 import { pathName, quote, type Report } from './report.ts';
 import { FACES, type Face, type TextureId, type Tile } from './scene.ts';
+import type { TileLightInput } from './schema/fittings.ts';
 import { DEFAULTS, type TileInput } from './schema.ts';
 import type { SceneData, Sifted } from './sift.ts';
 import type { Path, Spot } from './source.ts';
-import type { Look, TextureTable } from './textures.ts';
+import { planTileSprite, type SpritePlan } from './sprites.ts';
+import type { TextureTable } from './textures.ts';
 
 /** A checked tile whose textures have no ids yet: only those that the map uses get one. */
 interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight'> {
@@ -14,6 +19,12 @@ interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight'> {
   readonly floor?: Look;
   readonly ceiling?: Look;
   readonly lintel?: Look;
+  readonly panel?: PanelPlan;
+  readonly sprite?: SpritePlan;
+  readonly light?: Sifted<TileLightInput>;
+  readonly ambient?: Sifted<TileInput['ambient']>;
+  /** Where it was written, unless it is built in. */
+  readonly path?: Path;
   /** False where a fault leaves the tile's boxes in doubt. */
   readonly isSound: boolean;
 }
@@ -23,6 +34,8 @@ export interface Tiling {
   readonly tiles: Tile[];
   /** Tiles that only stand in for faulty ones. */
   readonly doubtful: ReadonlySet<Tile>;
+  /** What each tile places in its cells, by symbol index. */
+  readonly fittings: readonly Pick<TilePlan, 'sprite' | 'light' | 'path'>[];
 }
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
@@ -72,8 +85,12 @@ export function resolveTiles(
     const isOpen = plans.map((plan) => plan !== nothing && plan.isSound && !plan.wall);
     checkMapSlips(map, isOpen, report);
   }
-  const tiles = plans.map((plan, index) => makeTile(symbols[index].symbol, plan, textures));
-  return { tiles, doubtful: new Set(tiles.filter((_, index) => !plans[index].isSound)) };
+  const hasLights = Boolean(data.lights?.length) || plans.some((plan) => plan.light);
+  const ambient = data.ambient ?? (hasLights ? DEFAULTS.ambientWithLights : 1);
+  const tiles = plans.map((plan, index) =>
+    makeTile(symbols[index].symbol, { ...plan, ambient: plan.ambient ?? ambient }, textures),
+  );
+  return { tiles, doubtful: new Set(tiles.filter((_, index) => !plans[index].isSound)), fittings: plans };
 }
 
 function planTile(
@@ -110,7 +127,18 @@ function planTile(
     isSound = false;
   }
   const looks = { floor: lookOf('floor'), ceiling: lookOf('ceiling'), lintel: lookOf('lintel') };
-  return { wall, ...looks, height, ceilingHeight, isSound };
+  const panel = tile.panel ? planPanel(tile.panel, [...path, 'panel'], textures, report) : undefined;
+  if (panel && isSound && ceilingHeight <= height) {
+    report.add({
+      path: [...path, 'panel'],
+      at: 'key',
+      cause: `the panel of ${pathName(path)} has no room between a height of ${height} and a ceilingHeight of ${ceilingHeight}`,
+      remedy: 'Take the wall away, or give the tile a lower height: a panel stands on top of it.',
+    });
+  }
+  const sprite = tile.sprite ? planTileSprite(tile.sprite, [...path, 'sprite'], textures, report) : undefined;
+  const { light, ambient } = tile;
+  return { wall, ...looks, panel, sprite, light, ambient, height, ceilingHeight, path, isSound };
 }
 
 function planWall(wall: Sifted<TileInput['wall']>, path: Path, textures: TextureTable): TilePlan['wall'] {
@@ -122,7 +150,8 @@ function planWall(wall: Sifted<TileInput['wall']>, path: Path, textures: Texture
 }
 
 function makeTile(symbol: string, plan: TilePlan, textures: TextureTable): Tile {
-  const { wall, height, ceilingHeight } = plan;
+  const { wall, height, ceilingHeight, panel } = plan;
+  const ambient = ambientOf(plan.ambient ?? 1);
   const use = (look: Look): TextureId => textures.use(look);
   return {
     symbol,
@@ -132,6 +161,8 @@ function makeTile(symbol: string, plan: TilePlan, textures: TextureTable): Tile 
     height,
     ceilingHeight,
     ...(plan.lintel && { lintel: use(plan.lintel) }),
+    ...(panel && { panel: { ...panel, texture: use(panel.texture) } }),
+    ...(ambient && { ambient }),
   };
 }
 

@@ -1,6 +1,6 @@
 import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import type { GridcastError } from '../../errors.ts';
-import { SCENE_LIMITS } from '../limits.ts';
+import { LIMITS } from '../../limits.ts';
 import { quote, type Report } from '../report.ts';
 import { offsetPastEscapes, type ParsedText, type Walk } from './locate.ts';
 import { duplicateKey, nestingError, syntaxError } from './syntax.ts';
@@ -16,8 +16,8 @@ function readData(text: string, report: Report): unknown {
   let key = '';
   let parts = 0;
   const countPart = (offset: number): void => {
-    if (++parts <= SCENE_LIMITS.jsonParts) return;
-    const cause = `the file has more than ${SCENE_LIMITS.jsonParts} keys, lists and objects`;
+    if (++parts <= LIMITS.jsonParts) return;
+    const cause = `the file has more than ${LIMITS.jsonParts} keys, lists and objects`;
     throw syntaxError(text, offset, cause, 'Write each cell of the map as one number or symbol.');
   };
   const add = (value: unknown): void => {
@@ -28,7 +28,7 @@ function readData(text: string, report: Report): unknown {
   const open = (value: unknown[] | Record<string, unknown>, offset: number): void => {
     countPart(offset);
     add(value);
-    if (parents.push(value) > SCENE_LIMITS.nesting + 1) throw nestingError(text, offset);
+    if (parents.push(value) > LIMITS.nesting + 1) throw nestingError(text, offset);
   };
   run(text, {
     // Without a prototype, `__proto__` is a key like any other.

@@ -2,7 +2,6 @@ import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../errors.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { LIMITS } from '../../limits.ts';
-import { SCENE_LIMITS } from '../limits.ts';
 import type { Report } from '../report.ts';
 import type { SceneSource } from '../source.ts';
 import { parseJson } from './json.ts';
@@ -20,9 +19,9 @@ export async function readSceneFile(file: string, report: Report): Promise<Scene
   }
   const extension = extname(file).toLowerCase();
   const isJson = /^\.jsonc?$/.test(extension) || (!/^\.ya?ml$/.test(extension) && /^\s*[{/]/.test(text));
-  if (!isJson && bytes.length > SCENE_LIMITS.yamlFileBytes) {
+  if (!isJson && bytes.length > LIMITS.yamlFileBytes) {
     throw new GridcastError({
-      cause: `the file is over ${mebibytes(SCENE_LIMITS.yamlFileBytes)}, the limit for YAML`,
+      cause: `the file is over ${mebibytes(LIMITS.yamlFileBytes)}, the limit for YAML`,
       remedy: `Write the scene as JSON, which may be up to ${mebibytes(LIMITS.sceneFileBytes)}.`,
     });
   }

@@ -1,7 +1,7 @@
 // Faults that JSON and YAML share.
 
 import { GridcastError } from '../../errors.ts';
-import { SCENE_LIMITS } from '../limits.ts';
+import { LIMITS } from '../../limits.ts';
 import { pathName, quote } from '../report.ts';
 import type { Path, Problem } from '../source.ts';
 import { placesAt } from './locate.ts';
@@ -14,7 +14,7 @@ export function syntaxError(text: string, offset: number, cause: string, remedy:
 }
 
 export function nestingError(text: string, offset: number): GridcastError {
-  const cause = `values are nested more than ${SCENE_LIMITS.nesting} deep`;
+  const cause = `values are nested more than ${LIMITS.nesting} deep`;
   return syntaxError(
     text,
     offset,

@@ -9,7 +9,7 @@ import {
   YAMLException,
 } from 'js-yaml';
 import type { GridcastError } from '../../errors.ts';
-import { SCENE_LIMITS } from '../limits.ts';
+import { LIMITS } from '../../limits.ts';
 import type { Report } from '../report.ts';
 import type { ParsedText, Walk } from './locate.ts';
 import { duplicateKey, nestingError, syntaxError } from './syntax.ts';
@@ -22,7 +22,7 @@ const CHARACTERS_A_VALUE = 64;
 
 export function parseYaml(text: string, report: Report): ParsedText {
   try {
-    const events = parseEvents(text, { maxDepth: SCENE_LIMITS.nesting });
+    const events = parseEvents(text, { maxDepth: LIMITS.nesting });
     checkAliases(text, events);
     const { asTyped, lostHashTile } = inspect(text, events, report);
     // For a moment these pass as quoted, so that a row 0011 or a key 1.0 is not read as a number.
@@ -117,8 +117,8 @@ function checkAliases(text: string, events: readonly Event[]): void {
         if (anchor) sizes.set(anchor, Number.POSITIVE_INFINITY);
       }
       count += size;
-      if (repeated > SCENE_LIMITS.aliasedValues) {
-        const cause = `aliases repeat more than ${SCENE_LIMITS.aliasedValues} values`;
+      if (repeated > LIMITS.aliasedValues) {
+        const cause = `aliases repeat more than ${LIMITS.aliasedValues} values`;
         throw syntaxError(text, event.anchorStart - 1, cause, 'Use fewer, and none inside its own anchor.');
       }
     }

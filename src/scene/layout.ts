@@ -1,0 +1,74 @@
+// Where a scene's boxes are, for the things that may not be inside one.
+
+import { quote } from './report.ts';
+import type { Scene, Tile } from './scene.ts';
+
+export type Layout = Pick<Scene, 'grid' | 'tiles' | 'wallHeight'>;
+
+export interface Obstacle {
+  /** Finishes "it is …". */
+  readonly cause: string;
+  readonly remedy: string;
+}
+
+/** The box that a point is in or on, if any. Looks at four cells at most. */
+export function boxProblem(scene: Layout, x: number, y: number, z: number): Obstacle | undefined {
+  const column = Math.floor(x);
+  const row = Math.floor(y);
+  // On a grid line a point touches the cells on both sides of it.
+  for (let j = row; j >= Math.ceil(y) - 1; j--) {
+    for (let i = column; i >= Math.ceil(x) - 1; i--) {
+      const tile = tileAt(scene, i, j);
+      const box = boxAt(scene, tile, z);
+      if (!box) continue;
+      const where = `the ${box} of cell (${i}, ${j}), symbol ${quote(tile.symbol)}`;
+      if (i !== column || j !== row) {
+        return {
+          cause: `on the surface of ${where}`,
+          remedy: 'Move it off the grid line: the middles of cells end in .5.',
+        };
+      }
+      const remedy =
+        box === 'ceiling'
+          ? `Move it, or give a z under ${tile.ceilingHeight} or above ${scene.wallHeight}.`
+          : `Move it to an open cell, or give a z above ${tile.height}.`;
+      return { cause: `inside or on ${where}`, remedy };
+    }
+  }
+  return undefined;
+}
+
+/** Whether a faulty tile at a point, or beside it on a grid line, leaves nothing sure to say. */
+export function isInDoubt(scene: Layout, doubtful: ReadonlySet<Tile>, x: number, y: number): boolean {
+  return [Math.floor(y), Math.ceil(y) - 1].some((j) =>
+    [Math.floor(x), Math.ceil(x) - 1].some((i) => doubtful.has(tileAt(scene, i, j))),
+  );
+}
+
+export function hasCeiling(tile: Tile): boolean {
+  return tile.ceiling !== undefined && tile.ceilingHeight > tile.height;
+}
+
+function boxAt(scene: Layout, tile: Tile, z: number): 'wall' | 'ground' | 'ceiling' | undefined {
+  const hasGround = tile.wall !== undefined || tile.floor !== undefined;
+  if (hasGround && z <= tile.height && (z >= 0 || z >= mapBase(scene.tiles)))
+    return tile.wall ? 'wall' : 'ground';
+  return hasCeiling(tile) && z >= tile.ceilingHeight && z <= scene.wallHeight ? 'ceiling' : undefined;
+}
+
+const bases = new WeakMap<readonly Tile[], number>();
+
+/** Where every ground box starts. Remembered, since a sequence asks for each pose. */
+function mapBase(tiles: readonly Tile[]): number {
+  const base = bases.get(tiles) ?? tiles.reduce((lowest, tile) => Math.min(lowest, tile.height), 0);
+  bases.set(tiles, base);
+  return base;
+}
+
+export function isOnMap({ grid }: Layout, x: number, y: number): boolean {
+  return x >= 0 && y >= 0 && x < grid.width && y < grid.height;
+}
+
+export function tileAt(scene: Layout, i: number, j: number): Tile {
+  return scene.tiles[isOnMap(scene, i, j) ? scene.grid.cells[j * scene.grid.width + i] : 0];
+}

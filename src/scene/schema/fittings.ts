@@ -1,0 +1,76 @@
+// What stands in the cells: panels, sprites and lights.
+
+import * as z from 'zod/mini';
+import { LIMITS } from '../../limits.ts';
+import { animationSchema, glow, imageSchema, patternSchema, textureSchema, textureText } from './textures.ts';
+import { between, color, coordinate, degrees, expecting, oneOf, positiveUpTo, seconds } from './values.ts';
+
+const share = between(0, 1);
+const size = positiveUpTo(LIMITS.coordinate);
+const place = { x: coordinate(), y: coordinate() };
+const step = between(-1, 1);
+const offset = z.optional(expecting('[dx, dy], each from -1 to 1', z.tuple([step, step])));
+
+export const openKeySchema = z.strictObject({ time: seconds, open: between(0, 1) });
+const openKeys = expecting(
+  'a list of one or more { time, open }',
+  z.array(openKeySchema).check(z.minLength(1)),
+);
+
+export const panelSchema = expecting(
+  'a panel, such as { texture: door }',
+  z.strictObject({
+    texture: textureSchema,
+    along: z.optional(oneOf(['x', 'y'])),
+    offset: z.optional(share),
+    open: z.optional(
+      expecting('a number from 0 to 1, or a list of { time, open }', z.union([share, openKeys])),
+    ),
+  }),
+);
+
+const fourOrEight = z.refine<unknown[]>(({ length }) => length === 4 || length === 8);
+const spriteKeys = {
+  texture: z.optional(textureSchema),
+  views: z.optional(expecting('a list of 4 or 8 textures', z.array(textureSchema).check(fourOrEight))),
+  angle: z.optional(degrees()),
+  z: z.optional(coordinate()),
+  height: z.optional(size),
+  width: z.optional(size),
+  glow: z.optional(glow),
+};
+
+export const spriteSchema = expecting(
+  'a sprite, such as { texture: barrel.png, x: 2.5, y: 1.5 }',
+  z.strictObject({ ...place, ...spriteKeys }),
+);
+export const tileSpriteSchema = z.strictObject({ ...spriteKeys, offset });
+/** `{ texture, glow }` is read as a sprite here, to the same effect. */
+export const tileSpriteOrTexture = expecting(
+  'a texture, or a sprite without x and y, such as { texture: barrel.png, height: 0.5 }',
+  z.union([textureText, imageSchema, patternSchema, animationSchema, tileSpriteSchema]),
+);
+
+const lightKeys = {
+  z: z.optional(coordinate()),
+  color: z.optional(color),
+  intensity: z.optional(between(0, LIMITS.lightIntensity)),
+  radius: z.optional(positiveUpTo(LIMITS.lightRadius)),
+};
+
+export const lightSchema = expecting(
+  'a light, such as { x: 2.5, y: 1.5, color: orange }',
+  z.strictObject({ ...place, ...lightKeys }),
+);
+export const tileLightSchema = expecting(
+  'a light without x and y, such as { color: orange, radius: 4 }, or {} for a white one',
+  z.strictObject({ ...lightKeys, offset }),
+);
+
+export const ambientSchema = expecting('a number from 0 to 1, or a colour', z.union([share, color]));
+
+export type PanelInput = z.input<typeof panelSchema>;
+export type SpriteInput = z.input<typeof spriteSchema>;
+export type TileSpriteInput = z.input<typeof tileSpriteSchema>;
+export type LightInput = z.input<typeof lightSchema>;
+export type TileLightInput = z.input<typeof tileLightSchema>;

@@ -1,0 +1,57 @@
+import * as z from 'zod/mini';
+import { LIMITS } from '../../limits.ts';
+import { PATTERN_NAMES } from '../../patterns/patterns.ts';
+import { color, expecting, oneOf, positiveUpTo, seed, wholeBetween } from './values.ts';
+
+export const glow = expecting('true or false', z.boolean());
+
+export const textureText = expecting(
+  "a texture's name, a colour, a pattern or an image path",
+  z.string().check(z.minLength(1)),
+);
+const corner = wholeBetween(0, LIMITS.textureSide);
+const side = wholeBetween(1, LIMITS.textureSide);
+
+export const imageSchema = z.strictObject({
+  file: expecting('an image path', z.string().check(z.minLength(1))),
+  rect: z.optional(
+    expecting(
+      '[x, y, width, height] in whole pixels, at least 1 wide and high',
+      z.tuple([corner, corner, side, side]),
+    ),
+  ),
+  glow: z.optional(glow),
+});
+
+export const patternSchema = z.strictObject({
+  pattern: oneOf(PATTERN_NAMES),
+  seed: z.optional(seed),
+  colors: z.optional(expecting('a list of one or more colours', z.array(color).check(z.minLength(1)))),
+  glow: z.optional(glow),
+});
+
+export const glowingSchema = z.strictObject({ texture: textureText, glow: z.optional(glow) });
+
+const STILL = 'a name, a colour, an image path, { file, rect }, { pattern, seed, colors }';
+const stillSchema = expecting(
+  `a still texture: ${STILL} or { texture, glow }`,
+  z.union([textureText, imageSchema, patternSchema, glowingSchema]),
+);
+
+export const animationSchema = z.strictObject({
+  frames: expecting(
+    `a list of 1 to ${LIMITS.animationFrames} textures`,
+    z.array(stillSchema).check(z.minLength(1), z.maxLength(LIMITS.animationFrames)),
+  ),
+  rate: z.optional(positiveUpTo(LIMITS.framesASecond)),
+  glow: z.optional(glow),
+});
+
+export const TEXTURE = `${STILL}, { frames, rate } or { texture, glow }`;
+export const textureSchema = expecting(
+  `a texture: ${TEXTURE}`,
+  z.union([...stillSchema.def.options, animationSchema]),
+);
+
+export type TextureInput = z.input<typeof textureSchema>;
+export type AnimationInput = z.input<typeof animationSchema>;
