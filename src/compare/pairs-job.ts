@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { collectGarbage } from '../threads/garbage.ts';
 import type { Job } from '../threads/job.ts';
 import { diffImageIn } from './outputs.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict } from './pair.ts';
@@ -22,6 +23,9 @@ interface Pairs {
   readonly gallery?: string;
 }
 
+/** Less than one decoded pair of large frames leaves behind. */
+const MOST_GARBAGE_BYTES = 24 * 1024 * 1024;
+
 /** Compares the images of two folders. No pixels outlive their item. */
 export const pairsJob: Job<Pairs, Outcome> = {
   name: 'pairs',
@@ -38,13 +42,19 @@ export const pairsJob: Job<Pairs, Outcome> = {
       return { verdict: { status: onlyIn === 'actual' ? 'added' : 'removed' }, [onlyIn]: side };
     }
 
-    return async (index) => {
+    async function judge(index: number): Promise<Outcome> {
       const { name } = pairs[index];
       const comparison = await comparePair(pairs[index]).catch((error) => ({ verdict: errorVerdict(error) }));
       return toOutcome(name, comparison, {
         diffImage: output ? { file: diffImageIn(output, name), stamp: { role: 'folder diff' } } : undefined,
         gallery: gallery ? { folder: gallery, index } : undefined,
       });
+    }
+
+    return async (index) => {
+      const outcome = await judge(index);
+      if (process.memoryUsage().arrayBuffers > MOST_GARBAGE_BYTES) await collectGarbage();
+      return outcome;
     };
   },
 };
