@@ -37,4 +37,6 @@ export const LIMITS = {
   /** The PNG files in one HTML report, where they take a third more, and those of one failure in it. */
   reportBytes: 768 * MIB,
   reportFailureBytes: 128 * MIB,
+  /** Squares of one tile that lights reach. Each takes 512 bytes. */
+  lightPatches: 1_000_000,
 } as const;

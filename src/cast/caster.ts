@@ -1,36 +1,62 @@
-import type { Color } from '../image/bitmap.ts';
+import { GridcastError } from '../errors.ts';
 import {
   BAND_ROWS,
   COLUMN_BYTES,
-  COLUMN_FIRST,
-  COLUMN_REACH,
   LANES,
   LAYER_COLOR,
+  LAYER_DEPTH,
   LAYER_LABEL,
   SPAN_BYTES,
   STRIP_BYTES,
 } from '../kernels/layout.ts';
-import { length } from '../math/trig.ts';
-import type { Camera, View } from '../scene/scene.ts';
+import type { Camera, Fog, View } from '../scene/scene.ts';
 import { type Kernels, loadKernels } from '../wasm/kernels.ts';
 import { type Address, allocate, Scratch } from '../wasm/memory.ts';
 import type { World } from '../world/world.ts';
-import { castColumn } from './cast-column.ts';
 import { Column } from './column.ts';
-import { Fan } from './fan.ts';
+import type { Fan } from './fan.ts';
+import { Geometry, type Region } from './geometry.ts';
 import { type Optics, opticsOf } from './lens.ts';
 import { SpanOverflow, SpanStore } from './spans.ts';
 
-/** 32 MiB of records, of which a usual frame touches one or two. */
+/** 40 MiB of records, of which a usual frame touches one or two. */
 const SPAN_CAPACITY = 1 << 19;
 /** Stands for 1 / 0 on the level row, where infinity could make a NaN, whose bits differ between CPUs. */
 const FAR_AWAY = 1e20;
 
-const LAYERS = { color: LAYER_COLOR, label: LAYER_LABEL };
+/** A pixel is RGBA, a label, or a depth as a float, which is 0 where nothing is hit. */
+const LAYERS = { color: LAYER_COLOR, label: LAYER_LABEL, depth: LAYER_DEPTH };
 export type Layer = keyof typeof LAYERS;
 
-function opaquePixel([red, green, blue]: Color): number {
-  return red | (green << 8) | (blue << 16) | (255 << 24);
+/** Takes a row of 32-bit pixels, which are only valid during the call. */
+export type RowSink = (pixels: Address) => void;
+
+function setFog(kernels: Kernels, { color: [red, green, blue], start, end }: Fog): void {
+  const rate = 256 / Math.max(end - start, 1e-9);
+  kernels.setFog(red | (green << 8) | (blue << 16), -rate * start, rate);
+}
+
+/** For a region with more spans than the store holds. Rows go first, since narrow regions must be one band tall. */
+function halves(region: Region): Region[] {
+  const { left, right, top, bottom } = region;
+  if (bottom - top > BAND_ROWS) {
+    const middle = (top + bottom) >> 1;
+    return [
+      { ...region, bottom: middle },
+      { ...region, top: middle },
+    ];
+  }
+  if (right - left > LANES) {
+    const middle = left + Math.ceil((right - left) / 2 / LANES) * LANES;
+    return [
+      { ...region, right: middle },
+      { ...region, left: middle },
+    ];
+  }
+  throw new GridcastError({
+    cause: `more than ${SPAN_CAPACITY / LANES} sprites and panels lie behind one another`,
+    remedy: 'Spread them out, or hide some behind a wall.',
+  });
 }
 
 /** Casts frames of one world, on one thread: geometry column by column, then pixels band by band. */
@@ -38,88 +64,100 @@ export class Caster {
   private readonly kernels: Kernels;
   private readonly scratch: Scratch;
   private readonly spans: SpanStore;
-  private lastLens: { key: string; optics: Optics } | undefined;
+  private readonly geometry: Geometry;
+  private readonly sampleScratch: Scratch;
+  private readonly lenses = new Map<string, Optics>();
 
   constructor(private readonly world: World) {
-    const { memory, sideShade, fog } = world;
+    const { memory, fog } = world;
     this.kernels = loadKernels(memory);
     this.scratch = new Scratch(memory);
+    this.sampleScratch = new Scratch(memory);
     this.spans = new SpanStore(memory, allocate(memory, SPAN_CAPACITY * SPAN_BYTES), SPAN_CAPACITY);
-    const fogRate = fog ? 256 / Math.max(fog.end - fog.start, 1e-9) : 0;
-    const fogColor = fog ? opaquePixel(fog.color) : 0;
-    this.kernels.setAtmosphere(Math.round(sideShade * 256), fogColor, -fogRate * (fog?.start ?? 0), fogRate);
+    this.geometry = new Geometry(world);
+    if (fog) setFog(this.kernels, fog);
   }
 
-  /** Calls `takeRow` with each row's 32-bit pixels, from the top. They are only valid during the call. */
-  cast({ camera, pose }: View, layer: Layer, takeRow: (pixels: Address) => void): void {
-    const optics = this.opticsOf(camera);
-    const { width, height } = optics;
+  /** Hands over each row, from the top. Labels and depths are never blended: they come from a pixel's centre. */
+  cast(view: View, layer: Layer, takeRow: RowSink): void {
+    const { width, height, samples = 1 } = view.camera;
+    if (samples === 1 || layer !== 'color') {
+      this.castRays(view, layer, takeRow);
+      return;
+    }
+    // The samples are the pixels of a larger frame, whose rows are summed as they come.
+    const camera = { ...view.camera, width: width * samples, height: height * samples };
+    const { sums, means } = this.sampleScratch.layOut({ sums: width * 8, means: width * 4 });
+    new Uint8Array(this.world.memory.buffer, sums, width * 8).fill(0);
+    let rows = 0;
+    this.castRays({ ...view, camera }, layer, (rays) => {
+      this.kernels.addSamples(rays, width, samples, sums);
+      if (++rows % samples > 0) return;
+      this.kernels.averageSamples(sums, width, samples, means);
+      takeRow(means);
+    });
+  }
+
+  private castRays(view: View, layer: Layer, takeRow: RowSink): void {
+    const { width, height } = view.camera;
+    const column = new Column(this.world, view, this.opticsOf(view.camera), this.spans, layer !== 'label');
     // An odd number of cache lines, or the rows of a strip would compete for the same few sets.
     const pitch = (Math.ceil(width / 16) | 1) * 64;
     const at = this.scratch.layOut({
       columns: width * COLUMN_BYTES,
-      strips: LANES * STRIP_BYTES,
-      slopes: height * 8,
-      inverseSlopes: height * 8,
-      roughInverseSlopes: height * 4,
+      strips: (LANES + 2) * STRIP_BYTES,
+      rowTables: height * 24,
       band: BAND_ROWS * pitch,
     });
-    const { buffer } = this.world.memory;
-    const fan = new Fan(optics, pose);
-    const slopes = new Float64Array(buffer, at.slopes, height);
-    const inverseSlopes = new Float64Array(buffer, at.inverseSlopes, height);
+    this.setFrame(column.fan, layer, at.rowTables);
+    const records = new DataView(this.world.memory.buffer, at.columns, width * COLUMN_BYTES);
+
+    const castRegion = (region: Region): void => {
+      try {
+        this.geometry.cast(column, region, records);
+      } catch (error) {
+        if (!(error instanceof SpanOverflow)) throw error;
+        halves(region).forEach(castRegion);
+        return;
+      }
+      const { left, right } = region;
+      for (let top = region.top; top < region.bottom; top += BAND_ROWS) {
+        const rows = Math.min(BAND_ROWS, region.bottom - top);
+        const columns = at.columns + left * COLUMN_BYTES;
+        this.kernels.fillBand(columns, right - left, top, top + rows, at.strips, at.band + left * 4, pitch);
+        if (right === width) for (let row = 0; row < rows; row++) takeRow(at.band + row * pitch);
+      }
+    };
+    castRegion({ left: 0, right: width, top: 0, bottom: height });
+  }
+
+  /** Tabulates each row's slope and its inverse at `tables`, as doubles and then as floats. */
+  private setFrame(fan: Fan, layer: Layer, tables: Address): void {
+    const { height, rowsPerUnit } = fan.optics;
+    const exact = new Float64Array(this.world.memory.buffer, tables, height * 2);
+    const rough = new Float32Array(exact.buffer, tables + exact.byteLength, exact.length);
     for (let row = 0; row < height; row++) {
-      slopes[row] = fan.slopeOf(row);
-      inverseSlopes[row] = Math.abs(slopes[row]) * FAR_AWAY < 1 ? FAR_AWAY : 1 / slopes[row];
+      const slope = fan.slopeOf(row);
+      rough[row] = exact[row] = slope;
+      rough[height + row] = exact[height + row] = Math.abs(slope) * FAR_AWAY < 1 ? FAR_AWAY : 1 / slope;
     }
-    new Float32Array(buffer, at.roughInverseSlopes, height).set(inverseSlopes);
+    const roughAt = rough.byteOffset;
     this.kernels.setFrame(
       LAYERS[layer],
-      at.columns,
-      width,
-      optics.rowsPerUnit,
-      at.strips,
-      at.slopes,
-      at.inverseSlopes,
-      at.roughInverseSlopes,
+      rowsPerUnit,
+      tables,
+      tables + height * 8,
+      roughAt,
+      roughAt + height * 4,
     );
-
-    const column = new Column(this.world, fan, this.spans, layer === 'color');
-    const records = new DataView(buffer, at.columns, width * COLUMN_BYTES);
-    let rowsAtOnce = height;
-    for (let from = 0; from < height; ) {
-      const to = Math.min(from + rowsAtOnce, height);
-      try {
-        this.castColumns(column, records, from, to);
-      } catch (error) {
-        if (!(error instanceof SpanOverflow) || rowsAtOnce === 1) throw error;
-        rowsAtOnce >>= 1;
-        continue;
-      }
-      for (let top = from; top < to; top += BAND_ROWS) {
-        const rows = Math.min(BAND_ROWS, to - top);
-        this.kernels.fillBand(top, top + rows, at.band, pitch);
-        for (let row = 0; row < rows; row++) takeRow(at.band + row * pitch);
-      }
-      from = to;
-    }
   }
 
-  private castColumns(column: Column, records: DataView, from: number, to: number): void {
-    const { fan, gaps, spans } = column;
-    spans.clear();
-    for (let x = 0; x < fan.optics.width; x++) {
-      fan.turnTo(x);
-      const head = gaps.open(from, to);
-      castColumn(column);
-      records.setInt32(x * COLUMN_BYTES + COLUMN_FIRST, spans.addressAfter(head), true);
-      records.setFloat64(x * COLUMN_BYTES + COLUMN_REACH, length(fan.x, fan.y), true);
-    }
-  }
-
+  /** A sequence keeps to one camera, or with samples to two. */
   private opticsOf(camera: Camera): Optics {
     const key = JSON.stringify(camera);
-    if (this.lastLens?.key !== key) this.lastLens = { key, optics: opticsOf(camera) };
-    return this.lastLens.optics;
+    const optics = this.lenses.get(key) ?? opticsOf(camera);
+    if (this.lenses.size > 2) this.lenses.clear();
+    this.lenses.set(key, optics);
+    return optics;
   }
 }

@@ -50,7 +50,24 @@ export class Fan {
 
   /** The first row whose ray passes below height `z` where a unit is `scale` rows tall, within the frame. */
   rowBelow(z: number, scale: number): number {
-    const row = this.horizon - (z - this.eyeZ) * scale;
+    return this.rowAfter(this.horizon - (z - this.eyeZ) * scale);
+  }
+
+  rowBelowSlope(slope: number): number {
+    return this.rowAfter(this.horizon - slope * this.rowsPerUnit);
+  }
+
+  /** The whole height just above where a row's ray is at depth `t`, on a face that reaches up to `top`. */
+  storeyAt(row: number, t: number, top: number): number {
+    return Math.ceil(Math.min(this.eyeZ + t * this.slopeOf(row), top));
+  }
+
+  /** Where that storey ends: always after `row`, whatever the rounding. */
+  rowAfterStorey(row: number, storey: number, scale: number): number {
+    return Math.max(this.rowBelow(storey - 1, scale), row + 1);
+  }
+
+  private rowAfter(row: number): number {
     const { height } = this.optics;
     return row <= 0 ? 0 : row >= height ? height : Math.ceil(row) | 0;
   }

@@ -2,9 +2,9 @@
 // and there it is at eye + depth · c on the map.
 
 import { IS_LEVEL } from '../kernels/layout.ts';
-import type { Box } from '../world/boxes.ts';
+import type { Box } from '../world/blocks.ts';
+import { makeLabel, TOP, UNDERSIDE } from '../world/label.ts';
 import type { Column } from './column.ts';
-import { makeLabel, TOP, UNDERSIDE } from './label.ts';
 import { NO_SPAN } from './spans.ts';
 
 /** Casts the top of a box if the eye is above it, or its underside if the eye is below. */
@@ -18,8 +18,9 @@ export function castLevel(column: Column, box: Box, kind: number): void {
   const to = fan.rowBelow(z, fromAbove ? nearScale : farScale);
   const rise = z - fan.eyeZ;
   for (let span = gaps.claim(from, to); span !== NO_SPAN; span = gaps.claim(from, to)) {
-    const label = makeLabel(kind, fromAbove ? TOP : UNDERSIDE, column.cell);
-    spans.setSurface(span, column.pictureOf(box.level), IS_LEVEL, label, rise);
+    const face = fromAbove ? TOP : UNDERSIDE;
+    spans.setSurface(span, column.pictureHere(box.level), IS_LEVEL, makeLabel(kind, face, column.cell), rise);
     spans.setMapping(span, fan.eyeX - walk.i, fan.eyeY - walk.j, rise * fan.x, rise * fan.y);
+    column.light(span, box.level, column.patchOn(column.cell, kind, face, 0), column.tile, false);
   }
 }

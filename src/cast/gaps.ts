@@ -18,7 +18,7 @@ export class Gaps {
     this.count = 1;
     this.from[0] = from;
     this.to[0] = to;
-    this.above[0] = this.spans.add(from, from);
+    this.above[0] = this.spans.startList();
     return this.above[0];
   }
 

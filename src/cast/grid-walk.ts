@@ -1,6 +1,6 @@
 import type { Grid } from '../scene/scene.ts';
+import { EAST, NORTH, SOUTH, WEST } from '../world/label.ts';
 import type { Fan } from './fan.ts';
-import { EAST, NORTH, SOUTH, WEST } from './label.ts';
 
 /** The depth for each unit crossed, for a ray that runs along the grid lines and never crosses one. */
 const NEVER = 1e200;
@@ -13,6 +13,8 @@ export class GridWalk {
   /** The depths at which it enters and leaves that cell. */
   near = Number.NaN;
   far = Number.NaN;
+  /** The depth at which it leaves the map. */
+  exit = Number.NaN;
   /** The face of the cell by which it entered. */
   face = NORTH;
 
@@ -37,7 +39,8 @@ export class GridWalk {
     const leaveX = ((x < 0 ? 0 : width) - eyeX) * this.depthPerX;
     const leaveY = ((y < 0 ? 0 : height) - eyeY) * this.depthPerY;
     const near = Math.max(0, enterX, enterY);
-    if (Math.min(leaveX, leaveY) <= near) return false;
+    this.exit = Math.min(leaveX, leaveY);
+    if (!(near < this.exit)) return false;
 
     this.i = Math.max(0, Math.min(Math.floor(eyeX + near * x), width - 1)) | 0;
     this.j = Math.max(0, Math.min(Math.floor(eyeY + near * y), height - 1)) | 0;

@@ -1,6 +1,6 @@
 // The ray through a pixel is eye + t · (c.x, c.y, m): its column gives c, and its row gives the slope m.
 
-import { cos, RADIANS_PER_DEGREE, sin, tan } from '../math/trig.ts';
+import { atan2, cos, RADIANS_PER_DEGREE, sin, tan } from '../math/trig.ts';
 import type { Camera } from '../scene/scene.ts';
 
 /**
@@ -12,9 +12,8 @@ const NUDGE_DOWN = 1 / 16_384;
 const NUDGE_RIGHT = 0.618034 / 16_384;
 
 /** A camera's rays before it is turned and pitched. They serve every frame of a sequence. */
-export interface Optics {
-  readonly width: number;
-  readonly height: number;
+export interface Optics extends Pick<Camera, 'width' | 'height' | 'fov' | 'lens'> {
+  readonly columnsPerUnit: number;
   /** The row number, fractional, of the frame's middle. */
   readonly middleRow: number;
   /** How many rows tall one unit is at depth 1. */
@@ -48,5 +47,26 @@ export function opticsOf(camera: Camera): Optics {
     else [ahead[column], right[column]] = [cos(angle), sin(angle)];
   }
   const middleRow = height / 2 - 0.5 - NUDGE_DOWN;
-  return { width, height, middleRow, rowsPerUnit: verticalFocalLength(camera), ahead, right };
+  return {
+    width,
+    height,
+    fov,
+    lens,
+    columnsPerUnit: focal,
+    middleRow,
+    rowsPerUnit: verticalFocalLength(camera),
+    ahead,
+    right,
+  };
+}
+
+/** Where across the frame a direction is seen, in columns from its left edge. It may be off the frame. */
+export function columnTowards(
+  { width, fov, lens, columnsPerUnit }: Optics,
+  ahead: number,
+  right: number,
+): number {
+  return (
+    width / 2 + (lens === 'flat' ? (columnsPerUnit * right) / ahead : (width * atan2(right, ahead)) / fov)
+  );
 }

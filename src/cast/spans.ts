@@ -6,8 +6,11 @@ import {
   SPAN_LABEL,
   SPAN_NEXT,
   SPAN_ORIGIN,
+  SPAN_PATCH,
+  SPAN_PATCH_SHIFT,
   SPAN_PICTURE,
   SPAN_STEP,
+  SPAN_TINT,
   SPAN_TO,
 } from '../kernels/layout.ts';
 import type { Address } from '../wasm/memory.ts';
@@ -18,12 +21,13 @@ export const NO_SPAN: Span = -1;
 
 const SPAN_WORDS = SPAN_BYTES / 4;
 
-/** Thrown when a frame has more spans than the store holds. The caster then casts fewer rows at once. */
+/** Thrown when a frame has more spans than the store holds. The caster then casts less of it at once. */
 export class SpanOverflow extends Error {}
 
 /** Span records, written where the kernels read them. src/kernels/layout.ts says what they mean. */
 export class SpanStore {
   private readonly words: Int32Array;
+  private readonly floats: Float32Array;
   private readonly doubles: Float64Array;
   private end: Span = 0;
 
@@ -33,6 +37,7 @@ export class SpanStore {
     capacity: number,
   ) {
     this.words = new Int32Array(memory.buffer, start, capacity * SPAN_WORDS);
+    this.floats = new Float32Array(memory.buffer, start, capacity * SPAN_WORDS);
     this.doubles = new Float64Array(memory.buffer, start, (capacity * SPAN_WORDS) / 2);
   }
 
@@ -47,6 +52,13 @@ export class SpanStore {
     this.words[span + SPAN_FROM / 4] = from;
     this.words[span + SPAN_TO / 4] = to;
     return span;
+  }
+
+  /** An empty span, to head a new list. */
+  startList(): Span {
+    const head = this.add(0, 0);
+    this.words[head + SPAN_NEXT / 4] = 0;
+    return head;
   }
 
   setSurface(span: Span, picture: Address, flags: number, label: number, depth: number): void {
@@ -64,6 +76,16 @@ export class SpanStore {
     this.doubles[at + SPAN_STEP / 8 + 1] = stepV;
   }
 
+  setLight(span: Span, patch: Address, tint: number): void {
+    this.words[span + SPAN_PATCH / 4] = patch;
+    this.words[span + SPAN_PATCH_SHIFT / 4] = 0;
+    this.words[span + SPAN_TINT / 4] = tint;
+  }
+
+  shiftLight(span: Span, shift: number): void {
+    this.floats[span + SPAN_PATCH_SHIFT / 4] = shift;
+  }
+
   /** Links `span` into a list just after `above`. */
   insertAfter(above: Span, span: Span): void {
     this.words[span + SPAN_NEXT / 4] = this.words[above + SPAN_NEXT / 4];
@@ -72,5 +94,30 @@ export class SpanStore {
 
   addressAfter(span: Span): number {
     return this.words[span + SPAN_NEXT / 4];
+  }
+
+  after(span: Span): Span {
+    const address = this.addressAfter(span);
+    return address === 0 ? NO_SPAN : (address - this.start) >> 2;
+  }
+
+  fromOf(span: Span): number {
+    return this.words[span + SPAN_FROM / 4];
+  }
+
+  toOf(span: Span): number {
+    return this.words[span + SPAN_TO / 4];
+  }
+
+  flagsOf(span: Span): number {
+    return this.words[span + SPAN_FLAGS / 4];
+  }
+
+  labelOf(span: Span): number {
+    return this.words[span + SPAN_LABEL / 4];
+  }
+
+  depthOf(span: Span): number {
+    return this.doubles[(span >> 1) + SPAN_DEPTH / 8];
   }
 }

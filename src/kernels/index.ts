@@ -2,7 +2,9 @@
 // the host passes addresses, and what lasts between calls is in globals, which each instance has to itself.
 
 export { checksumRow } from './adler';
-export { fillBand, setAtmosphere, setFrame } from './band';
+export { fillBand } from './band';
 export { countSymbols, writeTokens } from './bits';
+export { setFog, setFrame } from './frame';
 export { setMatcher, tokenizeRow } from './matches';
 export { compareRow, stretchRow } from './rows';
+export { addSamples, averageSamples } from './samples';

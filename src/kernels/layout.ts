@@ -16,27 +16,44 @@ export const PICTURE_BYTES = 40;
 export const SPAN_ORIGIN = 0; // two f64
 export const SPAN_STEP = 16; // two f64
 export const SPAN_DEPTH = 32; // f64: the depth if upright; if level, the height above the eye
-export const SPAN_NEXT = 40; // address of the span below
+export const SPAN_NEXT = 40; // address of the next span in its list, or 0
 export const SPAN_FROM = 44; // i32
 export const SPAN_TO = 48; // i32, exclusive
 export const SPAN_PICTURE = 52; // address
 export const SPAN_FLAGS = 56; // i32
 export const SPAN_LABEL = 60; // u32
-export const SPAN_BYTES = 64;
+export const SPAN_PATCH = 64; // address of its patch of the light map, or 0
+export const SPAN_PATCH_SHIFT = 68; // f32: added to u in the patch
+export const SPAN_TINT = 72; // i32: its light where it has no patch
+export const SPAN_BYTES = 80;
 
 export const IS_LEVEL = 1;
-export const IS_SHADED = 2;
-/** Background: infinitely far, and without fog. */
-export const IS_BACKDROP = 4;
+/** Sky and background: infinitely far, and without fog. */
+export const IS_BACKDROP = 2;
+
+/** A tint is three weights out of 256, red lowest. */
+export const TINT_BITS = 9;
+export const NO_TINT = 256 | (256 << TINT_BITS) | (256 << (2 * TINT_BITS));
+
+/**
+ * A patch of the light map is squares, row by row. In a square, light is a + b·u + c·v + d·u·v. It holds (b, c)
+ * for each of red, green, blue and alpha, and then (a, d) for each, as i16.
+ */
+export const PATCH_SQUARES = 4;
+export const SQUARE_BYTES = 32;
+export const PATCH_BYTES = PATCH_SQUARES * PATCH_SQUARES * SQUARE_BYTES;
+export const LIGHT_ONE = 2048;
 
 /** One column of the frame. */
-export const COLUMN_FIRST = 0; // address of the first span that is not yet filled
+export const COLUMN_OPAQUE = 0; // address of the first span that is not yet filled; they go top to bottom
+export const COLUMN_MASKED = 4; // address of the farthest span that can be seen through, or 0
 export const COLUMN_REACH = 8; // f64: distance on the map for each unit of depth
 export const COLUMN_BYTES = 16;
 
 /** What the spans are filled with: 32 bits a pixel. */
 export const LAYER_COLOR = 0;
 export const LAYER_LABEL = 1;
+export const LAYER_DEPTH = 2;
 
 /** Rows that are filled at once: few enough to stay in the cache until the encoder has read them. */
 export const BAND_ROWS = 128;

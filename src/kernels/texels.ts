@@ -1,4 +1,4 @@
-// Fetches the texels of a span into a strip: one column of a band, top to bottom.
+// Fetches the texels of a span into a strip.
 
 import {
   LANES,

@@ -1,6 +1,6 @@
-// Darkens and fogs the pixels of a strip in place. Weights are out of 256, and results are rounded.
+// Tints and fogs the pixels of a strip in place. Weights are out of 256, and results are rounded.
 
-import { LANES } from './layout';
+import { LANES, TINT_BITS } from './layout';
 
 function evenBytes(pixels: v128): v128 {
   return v128.and(pixels, i16x8.splat(0xff));
@@ -15,10 +15,11 @@ function highBytes(even: v128, odd: v128): v128 {
   return v128.or(i16x8.shr_u(even, 8), v128.andnot(odd, i16x8.splat(0xff)));
 }
 
-export function shade(strip: usize, end: usize, brightness: i32): void {
+export function tint(weights: i32, strip: usize, end: usize): void {
+  const mask = (1 << TINT_BITS) - 1;
   const half = i16x8.splat(128);
-  const redAndBlue = i16x8.splat(<i16>brightness);
-  const greenAndAlpha = i32x4.splat(brightness | (256 << 16));
+  const redAndBlue = i32x4.splat((weights & mask) | ((weights >> (2 * TINT_BITS)) << 16));
+  const greenAndAlpha = i32x4.splat(((weights >> TINT_BITS) & mask) | (256 << 16));
   do {
     const pixels = v128.load(strip);
     const even = i16x8.add(i16x8.mul(evenBytes(pixels), redAndBlue), half);
@@ -32,7 +33,7 @@ export function shade(strip: usize, end: usize, brightness: i32): void {
 const ROUND_TO_LOW_BITS: f32 = 8388608;
 
 /** Mixes in `color` by `offset + rate · w`, held to 0…256. `weights` holds each row's w as a float. */
-export function fog(strip: usize, end: usize, color: i32, weights: usize, offset: f32, rate: f32): void {
+export function fog(color: i32, weights: usize, offset: f32, rate: f32, strip: usize, end: usize): void {
   const half = i16x8.splat(128);
   const full = i16x8.splat(256);
   const fogEven = evenBytes(i32x4.splat(color));
@@ -47,7 +48,9 @@ export function fog(strip: usize, end: usize, color: i32, weights: usize, offset
     const clear = i16x8.sub(full, thick);
     const pixels = v128.load(strip);
     const even = i16x8.add(i16x8.mul(evenBytes(pixels), clear), i16x8.add(i16x8.mul(fogEven, thick), half));
-    const odd = i16x8.add(i16x8.mul(oddBytes(pixels), clear), i16x8.add(i16x8.mul(fogOdd, thick), half));
+    // Alpha gets none of the fog, whose own is 0, and keeps all of its weight.
+    const oddClear = i16x8.sub(full, i32x4.shr_u(high, 16));
+    const odd = i16x8.add(i16x8.mul(oddBytes(pixels), oddClear), i16x8.add(i16x8.mul(fogOdd, thick), half));
     v128.store(strip, highBytes(even, odd));
     weights += LANES * 4;
     strip += LANES * 4;

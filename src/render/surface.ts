@@ -1,39 +1,48 @@
 // Reads a pixel's label back into the terms of the scene.
 
-import { BACKGROUND, GROUND, readLabel, TOP } from '../cast/label.ts';
-import { FACES, type Scene } from '../scene/scene.ts';
-import { type Box, boxesOf } from '../world/boxes.ts';
+import { FACES, type Scene, type TextureId } from '../scene/scene.ts';
+import { type Box, blockOf, type PlacedPanel } from '../world/blocks.ts';
+import { BACKGROUND, GROUND, PANEL, readLabel, SKY, SPRITE, TOP } from '../world/label.ts';
 
 const BOX_FACES = [...FACES, 'top', 'underside'] as const;
 
 export interface Surface {
   /** A `wall` is any upright side of a box, a step's or a lintel's included. */
-  readonly kind: 'wall' | 'floor' | 'ceiling' | 'background';
+  readonly kind: 'wall' | 'floor' | 'ceiling' | 'panel' | 'sprite' | 'sky' | 'background';
   readonly cell?: readonly [i: number, j: number];
   readonly face?: (typeof BOX_FACES)[number];
-  /** The texture's name. */
+  /** An index into the scene's sprites. */
+  readonly sprite?: number;
+  /** The texture's name. For a sprite with several views, it is that of the front. */
   readonly texture?: string;
 }
 
 export function surfaceOf(scene: Scene, label: number): Surface {
   const { kind, face, place } = readLabel(label);
+  const nameOf = (texture: TextureId | undefined): string => scene.textures[texture as TextureId].name;
   if (kind === BACKGROUND) return { kind: 'background' };
+  if (kind === SKY) return { kind: 'sky', texture: nameOf(scene.sky) };
+  if (kind === SPRITE)
+    return { kind: 'sprite', sprite: place, texture: nameOf(scene.sprites?.[place].views[0]) };
+
   const { width, cells } = scene.grid;
-  const { ground, ceiling } = boxesOf(scene.tiles[cells[place]], 0, scene.wallHeight);
+  const cell = [place % width, Math.floor(place / width)] as const;
+  const { ground, ceiling, panel } = blockOf(scene.tiles[cells[place]], 0, scene.wallHeight);
+  if (kind === PANEL) return { kind: 'panel', cell, texture: nameOf((panel as PlacedPanel).texture) };
   const box = (kind === GROUND ? ground : ceiling) as Box;
   return {
     kind: face < TOP ? 'wall' : kind === GROUND ? 'floor' : 'ceiling',
-    cell: [place % width, Math.floor(place / width)],
+    cell,
     face: BOX_FACES[face],
-    texture: scene.textures[face < TOP ? box.sides[face] : box.level].name,
+    texture: nameOf(face < TOP ? box.sides[face] : box.level),
   };
 }
 
 /** As in "wall (3, 4), north face, texture brick". */
-export function describeSurface({ kind, cell, face, texture }: Surface): string {
+export function describeSurface({ kind, cell, face, sprite, texture }: Surface): string {
   const isUsualFace = face === (kind === 'floor' ? 'top' : kind === 'ceiling' ? 'underside' : undefined);
   return [
-    cell ? `${kind} (${cell.join(', ')})` : kind,
+    cell ? `${kind} (${cell.join(', ')})` : sprite === undefined ? kind : `${kind} ${sprite}`,
     ...(isUsualFace ? [] : [`${face} face`]),
     ...(texture === undefined ? [] : [`texture ${texture}`]),
   ].join(', ');

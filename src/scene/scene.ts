@@ -160,4 +160,6 @@ export interface View {
   readonly pose: Pose;
   /** In seconds. Absent for 0. */
   readonly time?: number;
+  /** How far single doors stand open, by their cells' indices in the grid, whatever their tiles say. */
+  readonly doors?: ReadonlyMap<number, number>;
 }

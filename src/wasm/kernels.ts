@@ -6,16 +6,24 @@ import type { Address } from './memory.ts';
 export interface Kernels {
   setFrame(
     layer: number,
-    columns: Address,
-    width: number,
     rowsPerSlope: number,
-    strips: Address,
     slopes: Address,
     inverseSlopes: Address,
+    roughSlopes: Address,
     roughInverseSlopes: Address,
   ): void;
-  setAtmosphere(sideShade: number, fogColor: number, fogOffset: number, fogRate: number): void;
-  fillBand(top: number, bottom: number, out: Address, pitch: number): void;
+  setFog(color: number, offset: number, rate: number): void;
+  fillBand(
+    columns: Address,
+    count: number,
+    top: number,
+    bottom: number,
+    strips: Address,
+    out: Address,
+    pitch: number,
+  ): void;
+  addSamples(rays: Address, width: number, samples: number, sums: Address): void;
+  averageSamples(sums: Address, width: number, samples: number, pixels: Address): void;
 
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
   compareRow(pixels: Address, width: number, kept: Address, leftBits: Address, aboveBits: Address): void;

@@ -1,49 +1,80 @@
-import type { Fog, Grid, Scene } from '../scene/scene.ts';
+import type { Color } from '../image/bitmap.ts';
+import { TINT_BITS } from '../kernels/layout.ts';
+import type { Brightness, Fog, Picture, Scene, Sprite, Texture, TextureId } from '../scene/scene.ts';
 import { type Address, createMemory } from '../wasm/memory.ts';
-import { colorPicture, repeats, storePictures } from './atlas.ts';
-import { type Boxes, boxesOf } from './boxes.ts';
+import { repeats, storePictures } from './atlas.ts';
+import { type Block, blockOf, type Terrain } from './blocks.ts';
+import { bakeLights, FULL_LIGHT, type LightMap } from './light/light-map.ts';
+import { type PictureTable, storeTextures } from './pictures.ts';
+import { binSprites, type SpriteBins } from './sprite-bins.ts';
 
 /** A scene made ready to cast. Posting it to a thread shares its large parts and copies the rest. */
-export interface World {
+export interface World extends Terrain {
   readonly memory: WebAssembly.Memory;
-  readonly grid: Grid;
-  /** By tile. */
-  readonly boxes: readonly Boxes[];
-  /** By tile: 1 where a run of its cells can be cast as if it were one cell. */
-  readonly merges: Uint8Array;
-  /** No box reaches below `base` or above `summit`. */
+  /** No box or panel reaches below `base` or above `summit`. */
   readonly base: number;
   readonly summit: number;
-  /** Two for each texture: for cells where i + j is even, and where it is odd. */
-  readonly pictures: Uint32Array;
+  /** By tile: 1 where a run of its cells can be cast as if it were one cell. */
+  readonly merges: Uint8Array;
+  readonly pictures: PictureTable;
+  /** By texture: 1 where it takes no light or shade. */
+  readonly glows: Uint8Array;
+  /** Two for each tile: its ambient light, and that times `sideShade`. */
+  readonly tints: Int32Array;
+  readonly lightMap: LightMap | undefined;
+  readonly sprites: readonly Sprite[];
+  readonly spriteBins: SpriteBins;
   readonly background: Address;
-  readonly sideShade: number;
+  /** `aspect` is its width over its height. */
+  readonly sky: { readonly texture: TextureId; readonly aspect: number } | undefined;
   readonly fog: Fog | undefined;
 }
 
-export function buildWorld(scene: Scene): World {
-  const { grid, tiles, wallHeight, sideShade, fog } = scene;
-  const memory = createMemory();
-  const [background, ...pictures] = storePictures(memory, [
-    colorPicture(scene.background),
-    ...scene.textures.flatMap(({ picture, oddPicture = picture }) => [picture, oddPicture]),
-  ]);
-  const base = tiles.reduce((lowest, { height }) => Math.min(lowest, height), 0);
-  const summit = tiles.reduce((highest, { height }) => Math.max(highest, height), wallHeight);
-  const boxes = tiles.map((tile) => boxesOf(tile, base, wallHeight));
-  const merges = Uint8Array.from(boxes, ({ ground, ceiling }) =>
-    Number([ground, ceiling].every((box) => !box || repeats(scene.textures[box.level]))),
+function storeColor(memory: WebAssembly.Memory, color: Color): Address {
+  const bitmap = { width: 1, height: 1, data: Uint8Array.of(...color, 255) };
+  const picture: Picture = { bitmap, x: 0, y: 0, width: 1, height: 1 };
+  return storePictures(memory, [picture], false).get(picture) as Address;
+}
+
+function tintOf(brightness: Brightness, shade: number): number {
+  return brightness.reduce(
+    (tint, level, channel) => tint | (Math.round(level * shade * 256) << (channel * TINT_BITS)),
+    0,
   );
+}
+
+function canMerge({ ground, ceiling, panel }: Block, textures: readonly Texture[]): boolean {
+  const tilesItself = ({ picture, oddPicture, animation }: Texture): boolean =>
+    !oddPicture && (animation?.frames ?? [picture]).every(repeats);
+  return !panel && [ground, ceiling].every((box) => !box || tilesItself(textures[box.level]));
+}
+
+export function buildWorld(scene: Scene): World {
+  const { grid, tiles, textures, wallHeight, sideShade, fog, sky, sprites = [] } = scene;
+  const memory = createMemory();
+  const base = tiles.reduce((lowest, { height }) => Math.min(lowest, height), 0);
+  const blocks = tiles.map((tile) => blockOf(tile, base, wallHeight));
+  const lightMap = bakeLights(memory, scene, { grid, blocks });
   return {
     memory,
     grid,
-    boxes,
-    merges,
+    blocks,
     base,
-    summit,
-    pictures: Uint32Array.from(pictures),
-    background,
-    sideShade,
+    summit: tiles.reduce((highest, { height }) => Math.max(highest, height), wallHeight),
+    merges: Uint8Array.from(blocks, (block) => Number(!lightMap && canMerge(block, textures))),
+    pictures: storeTextures(memory, scene),
+    glows: Uint8Array.from(textures, ({ glows }) => Number(glows === true)),
+    tints: Int32Array.from(
+      tiles.flatMap(({ ambient = FULL_LIGHT }) => [tintOf(ambient, 1), tintOf(ambient, sideShade)]),
+    ),
+    lightMap,
+    sprites,
+    spriteBins: binSprites(sprites, grid),
+    background: storeColor(memory, scene.background),
+    sky:
+      sky === undefined
+        ? undefined
+        : { texture: sky, aspect: textures[sky].picture.width / textures[sky].picture.height },
     fog,
   };
 }

@@ -11,8 +11,11 @@ export const UNDERSIDE: number = 5;
 export const BACKGROUND = 0;
 export const GROUND = 1;
 export const CEILING = 2;
+export const PANEL = 3;
+export const SPRITE = 4;
+export const SKY = 5;
 
-/** `place` is a cell's index in the grid. */
+/** `place` is a cell's index in the grid, or a sprite's in the scene. */
 export function makeLabel(kind: number, face: number, place: number): number {
   return (kind << 27) | (face << 24) | place;
 }

@@ -1,0 +1,70 @@
+import { COLUMN_BYTES, COLUMN_MASKED, COLUMN_OPAQUE, COLUMN_REACH } from '../kernels/layout.ts';
+import { length } from '../math/trig.ts';
+import type { World } from '../world/world.ts';
+import { castBoxes } from './boxes.ts';
+import type { Column } from './column.ts';
+import type { ColumnLists } from './masked.ts';
+import { castPanel } from './panels.ts';
+import { castBackdrop } from './sky.ts';
+import { NO_SPAN } from './spans.ts';
+import { SpriteFinder } from './sprite-finder.ts';
+import { castSprites } from './sprites.ts';
+
+/** A rectangle of a frame. Its right and bottom are exclusive. */
+export interface Region {
+  readonly left: number;
+  readonly right: number;
+  readonly top: number;
+  readonly bottom: number;
+}
+
+function listsFor(width: number): ColumnLists {
+  return { opaque: new Int32Array(width), masked: new Int32Array(width), farthest: new Float64Array(width) };
+}
+
+/** Works out which surface each pixel of a region shows, as spans. It touches no pixel. */
+export class Geometry {
+  private readonly finder: SpriteFinder | undefined;
+  private lists = listsFor(0);
+
+  constructor(world: World) {
+    this.finder = world.sprites.length > 0 ? new SpriteFinder(world) : undefined;
+  }
+
+  /** Fills the column's store of spans, and `records` with an entry for each column of the frame. */
+  cast(column: Column, region: Region, records: DataView): void {
+    const { spans, fan } = column;
+    const { left, right } = region;
+    if (this.lists.opaque.length < right) this.lists = listsFor(fan.optics.width);
+    const { lists, finder } = this;
+    spans.clear();
+    finder?.begin();
+    for (let x = left; x < right; x++) {
+      this.castColumn(column, x, region);
+      records.setFloat64(x * COLUMN_BYTES + COLUMN_REACH, length(fan.x, fan.y), true);
+    }
+    if (finder) castSprites(column, lists, finder.found, left, right);
+    for (let x = left; x < right; x++) {
+      const masked = lists.masked[x] === NO_SPAN ? 0 : spans.addressAfter(lists.masked[x]);
+      records.setInt32(x * COLUMN_BYTES + COLUMN_OPAQUE, spans.addressAfter(lists.opaque[x]), true);
+      records.setInt32(x * COLUMN_BYTES + COLUMN_MASKED, masked, true);
+    }
+  }
+
+  private castColumn(column: Column, x: number, { top, bottom }: Region): void {
+    const { fan, walk, gaps, panelCells } = column;
+    const { lists, finder } = this;
+    fan.turnTo(x);
+    lists.opaque[x] = gaps.open(top, bottom);
+    lists.masked[x] = NO_SPAN;
+    if (walk.start()) {
+      const entry = walk.near;
+      castBoxes(column);
+      finder?.lookAlong(fan, entry, gaps.isClosed ? walk.far : walk.exit);
+    }
+    lists.farthest[x] = gaps.isClosed ? walk.far : Number.POSITIVE_INFINITY;
+    castBackdrop(column);
+    if (panelCells.length === 0) return;
+    for (const cell of panelCells.splice(0)) castPanel(column, lists, x, cell);
+  }
+}

@@ -1,0 +1,77 @@
+// Masked spans, for panels and sprites. Each is cut to the rows in which it is nearer than the column's opaque
+// spans, and the kernels paint them farthest first wherever their texels are solid.
+
+import { IS_BACKDROP, IS_LEVEL } from '../kernels/layout.ts';
+import { PANEL, readLabel } from '../world/label.ts';
+import type { Column } from './column.ts';
+import { NO_SPAN, type Span } from './spans.ts';
+
+/** Depths within this factor are equal but for rounding. */
+export const SAME_DEPTH = 1 + 1e-9;
+
+/** The two lists of each column of a frame. Each starts with an empty span. */
+export interface ColumnLists {
+  /** Top to bottom. */
+  readonly opaque: Int32Array;
+  /** Farthest first, or `NO_SPAN` while there are none. */
+  readonly masked: Int32Array;
+  /** The depth beyond which nothing shows. */
+  readonly farthest: Float64Array;
+}
+
+function addMasked(
+  { spans }: Column,
+  lists: ColumnLists,
+  x: number,
+  from: number,
+  to: number,
+  depth: number,
+): Span {
+  if (lists.masked[x] === NO_SPAN) lists.masked[x] = spans.startList();
+  // Things come roughly nearest first, so the search is short. At equal depth a panel lies behind all else.
+  let behind = lists.masked[x];
+  for (let next = spans.after(behind); next !== NO_SPAN; next = spans.after(next)) {
+    const isPanel = readLabel(spans.labelOf(next)).kind === PANEL;
+    if (isPanel ? spans.depthOf(next) * SAME_DEPTH < depth : spans.depthOf(next) <= depth * SAME_DEPTH) break;
+    behind = next;
+  }
+  const span = spans.add(from, to);
+  spans.insertAfter(behind, span);
+  return span;
+}
+
+/** Calls `dress` with a new masked span for each run of these rows in which something at `depth` is seen. */
+export function castMasked(
+  column: Column,
+  lists: ColumnLists,
+  x: number,
+  from: number,
+  to: number,
+  depth: number,
+  dress: (span: Span) => void,
+): void {
+  const { fan, spans } = column;
+  let runFrom = from;
+  let runTo = from;
+  for (let span = spans.after(lists.opaque[x]); span !== NO_SPAN; span = spans.after(span)) {
+    let start = Math.max(spans.fromOf(span), from);
+    let end = Math.min(spans.toOf(span), to);
+    if (start >= to) break;
+    if (start >= end) continue;
+    const flags = spans.flagsOf(span);
+    if (flags & IS_LEVEL) {
+      // A level surface is the nearer on the side of this row that is away from the horizon.
+      const rise = spans.depthOf(span);
+      const crossing = fan.rowBelowSlope(rise / depth);
+      if (rise < 0) end = Math.min(end, crossing);
+      else start = Math.max(start, crossing);
+    } else if (!(flags & IS_BACKDROP) && spans.depthOf(span) * SAME_DEPTH < depth) continue;
+    if (start >= end) continue;
+    if (start > runTo) {
+      if (runTo > runFrom) dress(addMasked(column, lists, x, runFrom, runTo, depth));
+      runFrom = start;
+    }
+    runTo = end;
+  }
+  if (runTo > runFrom) dress(addMasked(column, lists, x, runFrom, runTo, depth));
+}

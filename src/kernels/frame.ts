@@ -1,0 +1,37 @@
+// What stays the same while a frame is filled.
+
+export let layer: i32 = 0;
+export let rowsPerSlope: f64 = 0;
+/** A double for each row. */
+export let slopes: usize = 0;
+export let inverseSlopes: usize = 0;
+/** The same as floats, which are enough for light, fog and depth. */
+export let roughSlopes: usize = 0;
+export let roughInverseSlopes: usize = 0;
+
+export function setFrame(
+  frameLayer: i32,
+  focalLength: f64,
+  slopeTable: usize,
+  inverseTable: usize,
+  roughTable: usize,
+  roughInverseTable: usize,
+): void {
+  layer = frameLayer;
+  rowsPerSlope = focalLength;
+  slopes = slopeTable;
+  inverseSlopes = inverseTable;
+  roughSlopes = roughTable;
+  roughInverseSlopes = roughInverseTable;
+}
+
+export let fogColor: i32 = 0;
+export let fogOffset: f64 = 0;
+export let fogRate: f64 = 0;
+
+/** Fog's weight, out of 256, is `offset + rate · distance`. A rate of 0 is no fog. */
+export function setFog(color: i32, offset: f64, rate: f64): void {
+  fogColor = color;
+  fogOffset = offset;
+  fogRate = rate;
+}

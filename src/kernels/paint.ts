@@ -1,0 +1,100 @@
+// Paints rows of one span, from `row` on, into a strip: one column of a band, top to bottom.
+
+import {
+  fogColor,
+  fogOffset,
+  fogRate,
+  inverseSlopes,
+  layer,
+  roughInverseSlopes,
+  roughSlopes,
+  rowsPerSlope,
+  slopes,
+} from './frame';
+import {
+  IS_BACKDROP,
+  IS_LEVEL,
+  LANES,
+  LAYER_COLOR,
+  LAYER_LABEL,
+  NO_TINT,
+  PICTURE_HEIGHT,
+  SPAN_DEPTH,
+  SPAN_FLAGS,
+  SPAN_LABEL,
+  SPAN_PATCH,
+  SPAN_PICTURE,
+  SPAN_STEP,
+  SPAN_TINT,
+  STRIP_BYTES,
+} from './layout';
+import { light } from './light';
+import { fetchTexels, stretchTexels } from './texels';
+import { fog, tint } from './tint';
+
+/** Below this many rows a texel, fetching pixel by pixel is quicker than writing runs. */
+const SHORTEST_RUN = 2;
+
+function isLevel(span: usize): bool {
+  return (load<i32>(span, SPAN_FLAGS) & IS_LEVEL) !== 0;
+}
+
+function fetch(span: usize, row: i32, strip: usize, end: usize): void {
+  const height = load<f64>(load<usize>(span, SPAN_PICTURE), PICTURE_HEIGHT);
+  const texelsPerSlope = abs(load<f64>(span, SPAN_STEP + 8)) * height;
+  if (!isLevel(span) && texelsPerSlope * SHORTEST_RUN <= rowsPerSlope) {
+    stretchTexels(span, load<f64>(slopes + row * 8), rowsPerSlope / texelsPerSlope, strip, end);
+  } else {
+    fetchTexels(span, (isLevel(span) ? inverseSlopes : slopes) + row * 8, strip, end);
+  }
+}
+
+/** `reach` is the column's distance on the map for each unit of depth. */
+function paintColor(span: usize, reach: f64, row: i32, strip: usize, end: usize): void {
+  fetch(span, row, strip, end);
+  const weights = (isLevel(span) ? roughInverseSlopes : roughSlopes) + row * 4;
+  if (load<usize>(span, SPAN_PATCH)) light(span, weights, strip, end);
+  else if (load<i32>(span, SPAN_TINT) !== NO_TINT) tint(load<i32>(span, SPAN_TINT), strip, end);
+  if (fogRate === 0 || load<i32>(span, SPAN_FLAGS) & IS_BACKDROP) return;
+  const rate = fogRate * reach * load<f64>(span, SPAN_DEPTH);
+  const offset = isLevel(span) ? fogOffset : fogOffset + rate;
+  fog(fogColor, weights, <f32>offset, <f32>(isLevel(span) ? rate : 0), strip, end);
+}
+
+function paintDepth(span: usize, row: i32, strip: usize, end: usize): void {
+  const depth = f32x4.splat(<f32>load<f64>(span, SPAN_DEPTH));
+  const level = isLevel(span);
+  for (let inverse = roughInverseSlopes + row * 4; strip < end; strip += LANES * 4, inverse += LANES * 4) {
+    v128.store(strip, level ? f32x4.mul(depth, v128.load(inverse)) : depth);
+  }
+}
+
+export function paint(span: usize, reach: f64, row: i32, strip: usize, end: usize): void {
+  if (layer === LAYER_COLOR) {
+    paintColor(span, reach, row, strip, end);
+  } else if (layer === LAYER_LABEL) {
+    for (; strip < end; strip += LANES * 4) v128.store(strip, v128.load32_splat(span, SPAN_LABEL));
+  } else {
+    paintDepth(span, row, strip, end);
+  }
+}
+
+/** Paints only where the span's texels are solid. `spare` is room for two strips. */
+export function paintMasked(
+  span: usize,
+  reach: f64,
+  row: i32,
+  strip: usize,
+  bytes: usize,
+  spare: usize,
+): void {
+  paint(span, reach, row, spare, spare + bytes);
+  // Light and fog leave alpha as it is, so colours are their own mask.
+  const texels = layer === LAYER_COLOR ? spare : spare + STRIP_BYTES;
+  if (texels !== spare) fetch(span, row, texels, texels + bytes);
+  v128.store(texels + bytes, i32x4.splat(0));
+  for (let at: usize = 0; at < bytes; at += LANES * 4) {
+    const isSolid = i32x4.shr_s(v128.load(texels + at), 31);
+    v128.store(strip + at, v128.bitselect(v128.load(spare + at), v128.load(strip + at), isSolid));
+  }
+}

@@ -1,0 +1,67 @@
+// What a tile is as geometry: a box of ground, a box of ceiling and a panel, or some of them.
+
+import { FACES, type Grid, type Panel, type TextureId, type Tile } from '../scene/scene.ts';
+
+export interface Box {
+  readonly bottom: number;
+  readonly top: number;
+  /** In the order of `FACES`. */
+  readonly sides: readonly TextureId[];
+  /** On the top and the underside. */
+  readonly level: TextureId;
+}
+
+export interface PlacedPanel extends Panel {
+  readonly bottom: number;
+  readonly top: number;
+}
+
+export interface Block {
+  readonly ground: Box | undefined;
+  readonly ceiling: Box | undefined;
+  readonly panel: PlacedPanel | undefined;
+  readonly hasWall: boolean;
+}
+
+/** The map, with a block for each tile. */
+export interface Terrain {
+  readonly grid: Grid;
+  readonly blocks: readonly Block[];
+}
+
+function groundOf({ wall, floor, height }: Tile, base: number): Box | undefined {
+  const level = floor ?? wall?.north;
+  if (level === undefined) return undefined;
+  return { bottom: base, top: height, sides: FACES.map((face) => wall?.[face] ?? level), level };
+}
+
+function ceilingOf({ ceiling, lintel, height, ceilingHeight }: Tile, wallHeight: number): Box | undefined {
+  if (ceiling === undefined || ceilingHeight <= height) return undefined;
+  return {
+    bottom: ceilingHeight,
+    top: wallHeight,
+    sides: FACES.map(() => lintel ?? ceiling),
+    level: ceiling,
+  };
+}
+
+export function blockOf(tile: Tile, base: number, wallHeight: number): Block {
+  const { panel, height, ceilingHeight } = tile;
+  return {
+    ground: groundOf(tile, base),
+    ceiling: ceilingOf(tile, wallHeight),
+    panel: panel && height < ceilingHeight ? { ...panel, bottom: height, top: ceilingHeight } : undefined,
+    hasWall: tile.wall !== undefined,
+  };
+}
+
+/** Outside the map it is void's, tile 0. */
+export function tileAt({ width, height, cells }: Grid, i: number, j: number): number {
+  return i >= 0 && j >= 0 && i < width && j < height ? cells[j * width + i] : 0;
+}
+
+/** Unless a panel says, it joins the walls north and south of it if there are both. */
+export function runsAlongY({ grid, blocks }: Terrain, { along }: Panel, i: number, j: number): boolean {
+  if (along !== undefined) return along === 'y';
+  return blocks[tileAt(grid, i, j - 1)].hasWall && blocks[tileAt(grid, i, j + 1)].hasWall;
+}

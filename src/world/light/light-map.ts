@@ -1,0 +1,141 @@
+// Bakes a scene's lights, once, into a patch for each surface that they reach.
+
+import { GridcastError } from '../../errors.ts';
+import { PATCH_BYTES } from '../../kernels/layout.ts';
+import { LIMITS } from '../../limits.ts';
+import type { Brightness, Grid, Scene } from '../../scene/scene.ts';
+import { type Address, allocate } from '../../wasm/memory.ts';
+import { type Terrain, tileAt } from '../blocks.ts';
+import { GROUND } from '../label.ts';
+import { bakePatch, type Lighting } from './bake.ts';
+import { type Lamp, lampOf, mayReach } from './lamp.ts';
+import { facesOf, isUpright, type Patch, spritePatch, storeyOf } from './patches.ts';
+
+export const FULL_LIGHT: Brightness = [1, 1, 1];
+
+/** A cell's entries: six faces of ground, six of ceiling, and a panel. */
+const FACES_PER_CELL = 13;
+/** An entry is the address of a face's first patch, and the tops of its first and last lit storeys. */
+const ENTRY_WORDS = 3;
+
+export interface LightMap {
+  /** By cell: where its entries start. Unlit cells share the first, which are all 0. */
+  readonly starts: Int32Array;
+  readonly entries: Int32Array;
+  /** By sprite: its patch, or 0. */
+  readonly sprites: Uint32Array;
+}
+
+function entryOf(start: number, kind: number, face: number): number {
+  return start + ((kind - GROUND) * 6 + face) * ENTRY_WORDS;
+}
+
+/** The patch on a face, or 0 where only ambient light falls. A level face's storey is 0. */
+export function patchOn(map: LightMap, cell: number, kind: number, face: number, storey: number): Address {
+  const { entries } = map;
+  const entry = entryOf(map.starts[cell], kind, face);
+  const first = entries[entry + 1];
+  if (entries[entry] === 0 || storey < first || storey > entries[entry + 2]) return 0;
+  return entries[entry] + (storey - first) * PATCH_BYTES;
+}
+
+function sharedWords(count: number): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(count * 4));
+}
+
+/** The lamps that come near each cell, for the cells that have any. */
+function lampsByCell({ width, height }: Grid, lamps: readonly Lamp[]): Map<number, Lamp[]> {
+  const byCell = new Map<number, Lamp[]>();
+  for (const lamp of lamps) {
+    const { x, y, radius } = lamp;
+    for (let j = Math.max(0, Math.floor(y - radius)); j < Math.min(height, y + radius); j++) {
+      for (let i = Math.max(0, Math.floor(x - radius)); i < Math.min(width, x + radius); i++) {
+        byCell.get(j * width + i)?.push(lamp) ?? byCell.set(j * width + i, [lamp]);
+      }
+    }
+  }
+  return byCell;
+}
+
+/** The tops of the first and last storeys of a face that its lamps can reach. */
+function litStoreys(face: Patch, lamps: readonly Lamp[]): [first: number, last: number] {
+  if (!isUpright(face)) return [0, 0];
+  const lowest = lamps.reduce((least, { z, radius }) => Math.min(least, z - radius), face.high[2]);
+  const highest = lamps.reduce((most, { z, radius }) => Math.max(most, z + radius), face.low[2]);
+  return [Math.ceil(Math.max(face.low[2], lowest)), Math.ceil(Math.min(face.high[2], highest))];
+}
+
+/** Hands out room for patches, and refuses a scene that needs too many. */
+function patchRoom(memory: WebAssembly.Memory, file: string | undefined): (count: number) => Int16Array {
+  const PATCHES_AT_ONCE = 2048;
+  let room: Int16Array = new Int16Array();
+  let total = 0;
+  return (count) => {
+    total += count;
+    if (total > LIMITS.lightPatches) {
+      throw new GridcastError({
+        file,
+        cause: `the lights reach more than ${LIMITS.lightPatches} square tiles of surface`,
+        remedy: 'Use fewer lights, smaller radii or lower walls.',
+      });
+    }
+    const length = (count * PATCH_BYTES) / 2;
+    if (room.length < length) {
+      const bytes = Math.max(count, PATCHES_AT_ONCE) * PATCH_BYTES;
+      const start = allocate(memory, bytes);
+      room = new Int16Array(memory.buffer, start, bytes / 2);
+    }
+    const taken = room.subarray(0, length);
+    room = room.subarray(length);
+    return taken;
+  };
+}
+
+export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Terrain): LightMap | undefined {
+  const { grid, tiles, lights = [], sprites = [] } = scene;
+  if (lights.length === 0) return undefined;
+  const allLamps = lights.map(lampOf);
+  const byCell = lampsByCell(grid, allLamps);
+  const takeRoom = patchRoom(memory, scene.file);
+
+  /** The address of the first of the patches, or 0 if no light falls on any. */
+  function bake(patches: readonly Patch[], lighting: Lighting): Address {
+    const room = takeRoom(patches.length);
+    const lit = patches.filter((patch, index) =>
+      bakePatch(terrain, patch, lighting, room.subarray((index * PATCH_BYTES) / 2)),
+    );
+    return lit.length > 0 ? room.byteOffset : 0;
+  }
+
+  const starts = sharedWords(grid.cells.length);
+  const entries = sharedWords((byCell.size + 1) * FACES_PER_CELL * ENTRY_WORDS);
+  let start = 0;
+  for (const [cell, near] of byCell) {
+    start += FACES_PER_CELL * ENTRY_WORDS;
+    starts[cell] = start;
+    for (const face of facesOf(terrain, cell % grid.width, Math.floor(cell / grid.width))) {
+      const lamps = near.filter((lamp) => mayReach(lamp, face));
+      if (lamps.length === 0) continue;
+      const [first, last] = litStoreys(face, lamps);
+      const patches = isUpright(face)
+        ? Array.from({ length: last - first + 1 }, (_, index) => storeyOf(face, first + index))
+        : [face];
+      const ambient = tiles[face.tile].ambient ?? FULL_LIGHT;
+      const address = bake(patches, { lamps, ambient, shade: face.isShaded ? scene.sideShade : 1 });
+      entries.set([address, first, last], entryOf(start, face.kind, face.face));
+    }
+  }
+
+  const spritePatches = Uint32Array.from(sprites, (sprite) => {
+    const i = Math.floor(sprite.x);
+    const j = Math.floor(sprite.y);
+    const isOnMap = i >= 0 && j >= 0 && i < grid.width && j < grid.height;
+    const patch = spritePatch(sprite);
+    const lamps = (isOnMap ? (byCell.get(j * grid.width + i) ?? []) : allLamps).filter((lamp) =>
+      mayReach(lamp, patch),
+    );
+    const ambient = tiles[tileAt(grid, i, j)].ambient ?? FULL_LIGHT;
+    return lamps.length === 0 ? 0 : bake([patch], { lamps, ambient, shade: 1 });
+  });
+  return { starts, entries, sprites: spritePatches };
+}
