@@ -99,7 +99,7 @@ export function tokenizeRow(
     }
     const rest = run - taken;
     store<u64>(tokens, fromLeft + rest * pixelBytes, TOKEN_BYTES);
-    tokens += TOKEN_BYTES << (<i32>(rest >= shortest));
+    tokens += select(2 * TOKEN_BYTES, TOKEN_BYTES, rest >= shortest);
     x += run;
     if (shortest === 2 && rest === 1) x--;
   }
