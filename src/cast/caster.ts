@@ -101,8 +101,8 @@ export class Caster {
   private castRays(view: View, layer: Layer, takeRow: RowSink): void {
     const { width, height } = view.camera;
     const column = new Column(this.world, view, this.opticsOf(view.camera), this.spans, layer !== 'label');
-    // An odd number of cache lines, or the rows of a strip would compete for the same few sets.
-    const pitch = (Math.ceil(width / 16) | 1) * 64;
+    // Room to run over, and an odd number of cache lines, or the rows of a strip would compete for the same few sets.
+    const pitch = (Math.ceil((width + LANES) / 16) | 1) * 64;
     const at = this.scratch.layOut({
       columns: width * COLUMN_BYTES,
       strips: (LANES + 2) * STRIP_BYTES,

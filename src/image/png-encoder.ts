@@ -11,6 +11,8 @@ export interface PngHeader {
   readonly width: number;
   readonly height: number;
   readonly stamp: Stamp;
+  /** 16-bit grey, from the first two bytes of each pixel, in place of 8-bit RGB. */
+  readonly isGrey?: boolean;
 }
 
 /** Writes PNG files from rows that lie in a WebAssembly memory. */
@@ -24,18 +26,18 @@ export class PngEncoder {
     this.compressor = new RowCompressor(memory);
   }
 
-  encode({ width, height, stamp }: PngHeader, rows: RowSource, write: ByteSink): void {
+  encode({ width, height, stamp, isGrey }: PngHeader, rows: RowSource, write: ByteSink): void {
     const header = Buffer.alloc(13);
     header.writeUInt32BE(width, 0);
     header.writeUInt32BE(height, 4);
-    header.set([8, 2], 8); // 8-bit RGB
+    header.set(isGrey ? [16, 0] : [8, 2], 8); // bit depth and colour type
 
     this.length = 0;
     this.makeRoom(PNG_SIGNATURE.length).write(PNG_SIGNATURE, 'latin1');
     this.addChunk('IHDR', header);
     this.addChunk(STAMP_CHUNK, encodeStamp(stamp));
     let pieces = 0;
-    this.compressor.compress(width, 3, rows, (piece) => {
+    this.compressor.compress(width, isGrey ? 2 : 3, rows, (piece) => {
       if (pieces++ > 0) this.flush(write);
       this.addChunk('IDAT', piece);
     });

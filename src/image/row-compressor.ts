@@ -33,7 +33,7 @@ export class RowCompressor {
     this.scratch = new Scratch(memory);
   }
 
-  /** `pixelBytes` is 3 for RGB and 2 for 16-bit grey. */
+  /** A pixel's first `pixelBytes` bytes are stored: 3, or else 2 and the third must be 0. */
   compress(width: number, pixelBytes: number, rows: RowSource, emit: ByteSink): void {
     const { kernels } = this;
     const lineBytes = 1 + width * pixelBytes;

@@ -6,5 +6,5 @@ export { fillBand } from './band';
 export { countSymbols, writeTokens } from './bits';
 export { setFog, setFrame } from './frame';
 export { setMatcher, tokenizeRow } from './matches';
-export { compareRow, stretchRow } from './rows';
+export { codeDepths, compareRow, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';

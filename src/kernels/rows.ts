@@ -8,6 +8,23 @@ export function stretchRow(pixels: usize, width: i32, scale: i32, out: usize): v
   }
 }
 
+/** Turns float depths into big-endian 16-bit levels, in place. False if one does not fit. */
+export function codeDepths(pixels: usize, width: i32, levelsPerTile: f32): bool {
+  const end = pixels + width * 4;
+  const swapped = i8x16(1, 0, -1, -1, 5, 4, -1, -1, 9, 8, -1, -1, 13, 12, -1, -1);
+  const scale = f32x4.splat(levelsPerTile);
+  let all = i32x4.splat(0);
+  v128.store(end, all);
+  for (; pixels < end; pixels += 16) {
+    const depths = v128.load(pixels);
+    const rounded = i32x4.trunc_sat_f32x4_s(f32x4.add(f32x4.mul(depths, scale), f32x4.splat(0.5)));
+    const levels = i32x4.max_s(rounded, i32x4.neg(f32x4.gt(depths, f32x4.splat(0))));
+    all = v128.or(all, levels);
+    v128.store(pixels, i8x16.swizzle(levels, swapped));
+  }
+  return !v128.any_true(i32x4.shr_u(all, 16));
+}
+
 /** One bit for each of 16 pixels, from four comparisons. */
 function bitsOf(a: v128, b: v128, c: v128, d: v128): i32 {
   return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));

@@ -1,4 +1,4 @@
-import { Caster, type Layer } from '../cast/caster.ts';
+import { Caster, type Layer, type RowSink } from '../cast/caster.ts';
 import { GridcastError } from '../errors.ts';
 import type { Bitmap } from '../image/bitmap.ts';
 import { PngEncoder } from '../image/png-encoder.ts';
@@ -9,11 +9,14 @@ import type { Camera, View } from '../scene/scene.ts';
 import { type Kernels, loadKernels } from '../wasm/kernels.ts';
 import { Scratch } from '../wasm/memory.ts';
 import type { World } from '../world/world.ts';
+import type { GreyCoding } from './grey.ts';
 
 export interface PngOptions {
   readonly stamp: Stamp;
   /** Each pixel becomes a square of this many a side. */
   readonly scale?: number;
+  /** Writes depths or labels as 16-bit grey, in place of colours. */
+  readonly grey?: GreyCoding;
 }
 
 /** The size of a frame once it is enlarged, which must be within the limit too. */
@@ -31,54 +34,71 @@ export function scaledSize(camera: Camera, scale: number): { width: number; heig
 
 /** Turns views of one world into pixels or PNG files. Each thread has its own. */
 export class Renderer {
-  private readonly memory: WebAssembly.Memory;
   private readonly caster: Caster;
   private readonly encoder: PngEncoder;
   private readonly kernels: Kernels;
   private readonly scratch: Scratch;
 
-  constructor(world: World) {
-    this.memory = world.memory;
+  constructor(private readonly world: World) {
     this.caster = new Caster(world);
     this.encoder = new PngEncoder(world.memory);
     this.kernels = loadKernels(world.memory);
     this.scratch = new Scratch(world.memory);
   }
 
-  render(view: View): Bitmap {
-    const { width, height } = view.camera;
-    return { width, height, data: new Uint8Array(this.collect(view, 'color').buffer) };
+  render(view: View, scale = 1): Bitmap {
+    return { ...scaledSize(view.camera, scale), data: new Uint8Array(this.collect(view, 'color', scale)) };
   }
 
   /** Which surface each pixel shows, as a label that `surfaceOf` reads. */
   renderLabels(view: View): Uint32Array {
-    return this.collect(view, 'label');
+    return new Uint32Array(this.collect(view, 'label', 1));
+  }
+
+  /** Each pixel's depth, or 0 where its ray meets nothing. */
+  renderDepth(view: View, scale = 1): Float32Array {
+    return new Float32Array(this.collect(view, 'depth', scale));
   }
 
   /** Each band is compressed while it is in the cache, so the frame is never whole in memory. */
-  writePng(view: View, { stamp, scale = 1 }: PngOptions, write: ByteSink): void {
-    this.encoder.encode({ ...scaledSize(view.camera, scale), stamp }, this.rowsOf(view, scale), write);
+  writePng(view: View, { stamp, scale = 1, grey }: PngOptions, write: ByteSink): void {
+    const header = { ...scaledSize(view.camera, scale), stamp, isGrey: grey !== undefined };
+    const rows: RowSource = (addRow) => {
+      const takeRow = this.enlarging(view.camera.width, scale, addRow);
+      this.caster.cast(
+        view,
+        grey?.layer ?? 'color',
+        grey ? this.coding(view.camera.width, grey, takeRow) : takeRow,
+      );
+    };
+    this.encoder.encode(header, rows, write);
   }
 
-  private collect(view: View, layer: Layer): Uint32Array {
-    const { width, height } = view.camera;
+  private collect(view: View, layer: Layer, scale: number): ArrayBuffer {
+    const { width, height } = scaledSize(view.camera, scale);
     const frame = new Uint32Array(width * height);
     let filled = 0;
-    this.caster.cast(view, layer, (pixels) => {
-      frame.set(new Uint32Array(this.memory.buffer, pixels, width), filled);
+    const takeRow = this.enlarging(view.camera.width, scale, (pixels) => {
+      frame.set(new Uint32Array(this.world.memory.buffer, pixels, width), filled);
       filled += width;
     });
-    return frame;
+    this.caster.cast(view, layer, takeRow);
+    return frame.buffer;
   }
 
-  private rowsOf(view: View, scale: number): RowSource {
-    if (scale === 1) return (addRow) => this.caster.cast(view, 'color', addRow);
-    const { width } = view.camera;
+  private coding(width: number, grey: GreyCoding, takeRow: RowSink): RowSink {
+    return (pixels) => {
+      grey.codeRow(this.kernels, this.world.memory, pixels, width);
+      takeRow(pixels);
+    };
+  }
+
+  private enlarging(width: number, scale: number, takeRow: RowSink): RowSink {
+    if (scale === 1) return takeRow;
     const { stretched } = this.scratch.layOut({ stretched: width * scale * 4 });
-    return (addRow) =>
-      this.caster.cast(view, 'color', (pixels) => {
-        this.kernels.stretchRow(pixels, width, scale, stretched);
-        for (let copy = 0; copy < scale; copy++) addRow(stretched);
-      });
+    return (pixels) => {
+      this.kernels.stretchRow(pixels, width, scale, stretched);
+      for (let copy = 0; copy < scale; copy++) takeRow(stretched);
+    };
   }
 }

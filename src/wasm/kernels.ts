@@ -26,6 +26,7 @@ export interface Kernels {
   averageSamples(sums: Address, width: number, samples: number, pixels: Address): void;
 
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
+  codeDepths(pixels: Address, width: number, levelsPerTile: number): number;
   compareRow(pixels: Address, width: number, kept: Address, leftBits: Address, aboveBits: Address): void;
   checksumRow(checksum: number, filter: number, pixels: Address, width: number, pixelBytes: number): number;
   countSymbols(tokens: Address, end: Address, step: number, counts: Address): void;
