@@ -13,6 +13,7 @@ export { type SnapshotOptions, testScenes } from './compare/snapshots.ts';
 export { type Fault, GridcastError, type Place } from './errors.ts';
 export { encodePng } from './image/png-encoder.ts';
 export { createScene, loadScene } from './scene/load.ts';
+export type { LoadOptions } from './scene/options.ts';
 export type { Camera, Lens, Player } from './scene/scene.ts';
 export type { SceneInput } from './scene/schema.ts';
 export type { Bitmap, Scene, ViewOverrides };

@@ -25,6 +25,8 @@ export const LIMITS = {
   framesASecond: 1000,
   /** Either side of zero. A double still tells milliseconds apart there. */
   seconds: 1_000_000_000_000,
+  mazeRooms: 100_000,
+  mazeRoomSide: 31,
   sprites: 500_000,
   lights: 10_000,
   lightIntensity: 16,

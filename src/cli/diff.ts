@@ -8,9 +8,10 @@ import {
   addReportFlags,
   type CameraFlags,
   countUpTo,
+  hasCameraFlags,
+  loadOptions,
   parseOutput,
   type ReportFlags,
-  viewOverrides,
 } from './flags.ts';
 
 interface DiffFlags extends CameraFlags, ReportFlags, Allowance {
@@ -68,9 +69,7 @@ async function compare(
       remedy: 'Name a file with -o.',
     });
   }
-  const hasCameraFlags =
-    scale > 1 || (flags.shot ?? flags.size ?? flags.pose ?? flags.fov ?? flags.verticalFov) !== undefined;
-  if (hasCameraFlags && ![expected, actual].some(isSceneFile)) {
+  if (hasCameraFlags(flags) && ![expected, actual].some(isSceneFile)) {
     throw new GridcastError({
       cause: 'camera flags need a scene file, and neither side is one',
       remedy: 'Leave them out.',
@@ -87,5 +86,5 @@ async function compare(
   if (isFolder(expected))
     return (await import('../compare/diff-folders.ts')).diffFolders(expected, actual, options);
   const { diffFiles } = await import('../compare/diff-files.ts');
-  return [await diffFiles(expected, actual, { ...options, view: viewOverrides(flags), scale })];
+  return [await diffFiles(expected, actual, { ...options, view: loadOptions(flags), scale })];
 }

@@ -2,8 +2,8 @@
 
 import { type Command, InvalidArgumentError } from 'commander';
 import { LIMITS } from '../limits.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import type { Camera, Player } from '../scene/scene.ts';
-import type { ViewOverrides } from '../scene/view.ts';
 import type { Point } from '../sequence/poses.ts';
 
 export interface CameraFlags {
@@ -12,6 +12,10 @@ export interface CameraFlags {
   readonly pose?: Partial<Player>;
   readonly fov?: number;
   readonly verticalFov?: number;
+  readonly samples?: number;
+  readonly time?: number;
+  readonly seed?: number;
+  readonly ceiling: boolean;
   readonly scale: number;
 }
 
@@ -26,15 +30,25 @@ export function addCameraFlags(command: Command): Command {
       'vertical field of view, for pixels that are not square',
       parseDegrees,
     )
+    .option('--samples <n>', 'smooth edges with n by n rays a pixel', countUpTo(LIMITS.samples))
+    .option('--time <seconds>', 'the moment to show, for doors and animated textures', parseSeconds)
+    .option('--seed <n>', "in place of the maze's seed", countUpTo(0xffff_ffff, 0))
+    .option('--no-ceiling', 'take the ceilings away, to see a level from above')
     .option('--scale <n>', 'enlarge each pixel to n by n', countUpTo(LIMITS.frameSide), 1);
 }
 
-export function viewOverrides({ shot, size, pose, fov, verticalFov }: CameraFlags): ViewOverrides {
-  return {
-    shot,
-    pose,
-    camera: { ...size, ...(fov !== undefined && { fov }), ...(verticalFov !== undefined && { verticalFov }) },
-  };
+export function loadOptions(flags: CameraFlags): LoadOptions {
+  const { shot, size, pose, fov, verticalFov, samples, time, seed, ceiling } = flags;
+  return { shot, pose, camera: { ...size, fov, verticalFov, samples }, time, seed, ceiling };
+}
+
+export function hasCameraFlags(flags: CameraFlags): boolean {
+  const { camera, ceiling, ...others } = loadOptions(flags);
+  return (
+    flags.scale > 1 ||
+    !ceiling ||
+    Object.values({ ...camera, ...others }).some((value) => value !== undefined)
+  );
 }
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
@@ -47,6 +61,19 @@ function parseNumbers(text: string, counts: readonly number[], expected: string)
 
 function parseDegrees(text: string): number {
   return parseNumbers(text, [1], 'a number of degrees, such as 66.5')[0];
+}
+
+function parseSeconds(text: string): number {
+  return parseNumbers(text, [1], 'a number of seconds, such as 2.5')[0];
+}
+
+const LOWEST_FPS = 0.001;
+
+export function parseFps(text: string): number {
+  const expected = `frames a second, at least ${LOWEST_FPS}, such as 24 or 29.97`;
+  const [fps] = parseNumbers(text, [1], expected);
+  if (fps >= LOWEST_FPS) return fps;
+  throw new InvalidArgumentError(`Expected ${expected}.`);
 }
 
 function parsePose(text: string): Partial<Player> {

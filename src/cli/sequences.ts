@@ -14,6 +14,7 @@ import { formatRate, startProgress } from './progress.ts';
 interface SequenceFlags {
   readonly output: string;
   readonly scale: number;
+  readonly fps: number;
   readonly jobs?: number;
 }
 
@@ -22,7 +23,12 @@ export async function writeSequence(scene: Scene, poses: PoseSource, flags: Sequ
   const { count } = poses;
   const { width, height } = scaledSize(poses.start.camera, flags.scale);
   const names = frameNames(flags.output, count);
-  const frames = { world: buildWorld(scene), poses, scale: flags.scale, output: names };
+  const frames = {
+    world: buildWorld(scene),
+    poses: { ...poses, fps: flags.fps },
+    scale: flags.scale,
+    output: names,
+  };
   makeFolder(names.folder);
   refuseFrameClashes(names, count, scene.inputs);
 

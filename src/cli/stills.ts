@@ -10,7 +10,7 @@ import { makeFolder } from '../sequence/folder.ts';
 import { namesFolder } from '../sequence/frame-names.ts';
 import { writeFrames } from '../sequence/frames.ts';
 import { buildWorld } from '../world/world.ts';
-import { type CameraFlags, viewOverrides } from './flags.ts';
+import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { reportTrouble, say } from './messages.ts';
 
@@ -69,7 +69,7 @@ export async function writeStills(
 
 async function load(still: Still, flags: CameraFlags): Promise<Scene | undefined> {
   try {
-    const scene = await loadScene(still.sceneFile, viewOverrides(flags));
+    const scene = await loadScene(still.sceneFile, loadOptions(flags));
     still.inputs = scene.inputs;
     return scene;
   } catch (error) {
@@ -109,7 +109,7 @@ export async function printStill(
       remedy: 'Pipe or redirect it, or name a file with -o.',
     });
   }
-  const scene = await loadScene(sceneFiles[0], viewOverrides(flags));
+  const scene = await loadScene(sceneFiles[0], loadOptions(flags));
   const options = { stamp: { role: 'still' }, scale: flags.scale } as const;
   new Renderer(buildWorld(scene)).writePng(resolveView(scene), options, writeToStdout);
 }

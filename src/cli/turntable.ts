@@ -4,14 +4,16 @@ import {
   addCameraFlags,
   type CameraFlags,
   countUpTo,
+  loadOptions,
+  parseFps,
   parseOutput,
   parsePoint,
-  viewOverrides,
 } from './flags.ts';
 
 interface TurntableFlags extends CameraFlags {
   readonly output: string;
   readonly frames: number;
+  readonly fps: number;
   readonly around?: Point;
   readonly jobs?: number;
 }
@@ -31,6 +33,7 @@ export function addTurntable(program: Command): void {
     .argument('<scene>', 'a JSON or YAML scene file')
     .requiredOption('-o, --output <path>', 'a folder, or a pattern with %04d or ####', parseOutput)
     .option('--frames <n>', 'frames in the turn', countUpTo(MOST_FRAMES), 120)
+    .option('--fps <n>', 'frames a second, for doors and animated textures', parseFps, 30)
     .option('--around <x,y>', 'orbit this point, facing it, instead of turning on the spot', parsePoint)
     .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(MOST_JOBS));
   addCameraFlags(command).addHelpText('after', EXAMPLES).action(turntable);
@@ -42,7 +45,7 @@ async function turntable(file: string, flags: TurntableFlags): Promise<void> {
   const { orbit } = await import('../sequence/orbit.ts');
   const { writeSequence } = await import('./sequences.ts');
 
-  const scene = await loadScene(file, viewOverrides(flags));
+  const scene = await loadScene(file, loadOptions(flags));
   const start = resolveView(scene);
   const { around, frames: count } = flags;
   await writeSequence(scene, around ? orbit(scene, start, around, count) : { start, count }, flags);

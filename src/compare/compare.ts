@@ -3,8 +3,8 @@
 import type { Bitmap } from '../image/bitmap.ts';
 import { Renderer } from '../render/renderer.ts';
 import { isSceneFile } from '../scene/extensions.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { ViewOverrides } from '../scene/view.ts';
 import { buildWorld } from '../world/world.ts';
 import { type Allowance, compareSides } from './pair.ts';
 import type { Size, Verdict } from './results.ts';
@@ -15,7 +15,7 @@ type Source = string | Scene | Bitmap;
 
 export interface CompareOptions extends Allowance {
   /** For each side that is a scene. */
-  readonly view?: ViewOverrides;
+  readonly view?: LoadOptions;
 }
 
 interface Sides {
@@ -39,7 +39,7 @@ export async function compare(
 
 export async function openSides(
   sources: readonly [Source, Source],
-  view: ViewOverrides = {},
+  view: LoadOptions = {},
   scale = 1,
 ): Promise<Sides> {
   const images = sources.map(imageSide);

@@ -1,5 +1,5 @@
 import { basename, join, parse } from 'node:path';
-import type { ViewOverrides } from '../scene/view.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { namesFolder } from '../sequence/frame-names.ts';
 import { openSides } from './compare.ts';
 import { DIFF_ROLES, isOurs, refuseLosses, removeFile } from './outputs.ts';
@@ -17,7 +17,7 @@ export interface DiffOptions extends RunContext {
 export async function diffFiles(
   expected: string,
   actual: string,
-  options: DiffOptions & { readonly view: ViewOverrides; readonly scale: number },
+  options: DiffOptions & { readonly view: LoadOptions; readonly scale: number },
 ): Promise<Outcome> {
   const { output, reports = [], gallery, say } = options;
   const sides = await openSides([expected, actual], options.view, options.scale);

@@ -6,68 +6,106 @@ import { parseColor } from './color.ts';
 import { eyeProblem } from './eye.ts';
 import { isInDoubt } from './layout.ts';
 import { placeLights } from './lights.ts';
-import { readMap, SPACE } from './map.ts';
+import { readMap, SPACE, type TypedMap } from './map.ts';
+import { checkWays, type Maze, makeMaze } from './maze/maze.ts';
+import { applyOptions, type LoadOptions, withoutCeiling } from './options.ts';
 import { type Report, SceneError } from './report.ts';
-import type { Grid, Scene, Shot } from './scene.ts';
-import { DEFAULTS, type SceneInput, sceneSchema } from './schema.ts';
+import type { Player, Scene, Shot } from './scene.ts';
+import { seconds } from './schema/values.ts';
+import { DEFAULTS, mazeSceneSchema, type SceneInput, sceneSchema } from './schema.ts';
 import { checkShotNames } from './shots.ts';
-import { type SceneData, sift } from './sift.ts';
+import { hasKeys, type SceneData, sift } from './sift.ts';
 import type { Path, SceneSource } from './source.ts';
 import { planSprites } from './sprites.ts';
 import { TextureTable } from './textures.ts';
-import { resolveTiles, type Tiling } from './tiles.ts';
-import { applyOverrides, changesView, checkLens, type ViewOverrides } from './view.ts';
+import { resolveTiles } from './tiles.ts';
+import { changesView, checkLens } from './view.ts';
+
+type EyeCheck = (player: SceneData['player'], path: Path) => void;
 
 /** Throws a SceneError with every fault, those that reading the source has put in `report` included. */
 export async function assembleScene(
   source: SceneSource,
   report: Report,
-  overrides: ViewOverrides = {},
+  options: LoadOptions,
 ): Promise<Scene> {
   const { file, folder } = source;
   const sceneFiles = file === undefined ? [] : [resolve(file)];
-  const data = sift(sceneSchema, applyOverrides(source.data, overrides, report), [], report);
-  if (!data) throw new SceneError(report.faults(source), sceneFiles);
+  const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
+  const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
+  if (!written) throw new SceneError(report.faults(source), sceneFiles);
 
+  const map = mapOf(written, report);
+  const maze = map && 'start' in map ? map : undefined;
+  const data = maze ? withStart(written, maze) : written;
   const table = new TextureTable(data.textures, folder, report);
-  const rows = report.hasMisread('map') ? null : data.map;
-  const map = rows === null ? undefined : readMap(rows, data.tiles?.[SPACE] === undefined, report);
   const tiling = resolveTiles(data, map, table, report);
-  const wallHeight = data.wallHeight ?? DEFAULTS.wallHeight;
-  const layout = map && { grid: map.grid, tiles: tiling.tiles, wallHeight };
+  const layout = map && {
+    grid: map.grid,
+    tiles: tiling.tiles,
+    wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
+  };
+  if (maze && layout) checkWays(maze, layout, report);
   const sky = table.optionalLook(data.sky, ['sky']);
   const skyId = sky && table.use(sky);
   const placeSprites = planSprites(data.sprites ?? [], layout, tiling, table, report);
+  // Placed under the ceilings, so that taking those away moves no light.
   const lights = layout ? placeLights(data.lights ?? [], layout, tiling, report) : [];
-  if (map) checkEye(data, map.grid, tiling, report);
+  const tiles = options.ceiling === false ? tiling.tiles.map(withoutCeiling) : tiling.tiles;
+
+  const checkEye: EyeCheck = (player, path) => {
+    const { x = null, y = null, z } = player ?? {};
+    if (!layout || x === null || y === null || z === null || isInDoubt(layout, tiling.doubtful, x, y)) return;
+    const problem = eyeProblem({ ...layout, tiles }, { x, y, z });
+    if (problem) report.add({ path, ...problem });
+  };
+  checkEye(data.player, ['player']);
   checkLens(data.camera, report);
   checkShotNames(Object.keys(data.shots ?? {}), report);
-  // An override meant for the scene's own view need not suit its shots. Each is checked again when it is drawn.
-  if (!changesView(overrides)) checkShotViews(data, map?.grid, tiling, report);
+  // An option meant for the scene's own view need not suit its shots. Each is checked again when it is drawn.
+  if (!changesView(options) && options.seed === undefined) checkShotViews(data, checkEye, report);
   checkFog(data.fog, report);
+  const { time } = options;
+  if (time !== undefined && sift(seconds, time, ['time'], report) === null) report.markUnwritten(['time']);
   const textures = await table.load();
 
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
-  // With no fault reported, no null is left in the data.
-  const settings = withDefaults(data as SceneInput);
   const sprites = placeSprites(textures);
   return {
     ...(file !== undefined && { file }),
     inputs,
     grid: map.grid,
-    tiles: tiling.tiles,
+    tiles,
     textures,
-    ...settings,
+    // With no fault reported, no null is left in the data.
+    ...withDefaults(data as SceneInput),
+    ...(time !== undefined && { time }),
     ...(skyId !== undefined && { sky: skyId }),
     ...(sprites.length > 0 && { sprites }),
     ...(lights.length > 0 && { lights }),
   };
 }
 
+function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | undefined {
+  if (map === null || report.hasMisread('map')) return undefined;
+  const spaceIsVoid = tiles?.[SPACE] === undefined;
+  return typeof map === 'object' && 'maze' in map
+    ? makeMaze(map.maze, spaceIsVoid, report)
+    : readMap(map, spaceIsVoid, report);
+}
+
+/** The way down the first passage means nothing to a player who stands elsewhere. */
+function withStart(data: SceneData, { start }: Maze): SceneData {
+  if (data.player === null) return data;
+  const { x = start.x, y = start.y } = data.player ?? {};
+  const isAtStart = x === start.x && y === start.y;
+  return { ...data, player: { ...(isAtStart && start), ...data.player, x, y } };
+}
+
 function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles' | 'textures'> {
   const { fog, background = DEFAULTS.background } = data;
-  const player = { ...DEFAULTS.player, ...data.player };
+  const player = { ...DEFAULTS.player, ...data.player } as Player;
   const camera = { ...DEFAULTS.camera, ...data.camera };
   const shots = Object.entries(data.shots ?? {}).map(([name, shot]): [string, Shot] => [
     name,
@@ -89,33 +127,16 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
 }
 
 /** Only what a shot changes is its fault. */
-function checkShotViews(data: SceneData, grid: Grid | undefined, tiling: Tiling, report: Report): void {
+function checkShotViews(data: SceneData, checkEye: EyeCheck, report: Report): void {
   for (const [name, shot] of Object.entries(data.shots ?? {})) {
     const { player, camera } = shot ?? {};
-    if (grid && data.player && player && ['x', 'y', 'z'].some((key) => key in player)) {
-      const moved = { ...data, player: { ...data.player, ...player } };
-      checkEye(moved, grid, tiling, report, ['shots', name, 'player']);
+    if (data.player && player && ['x', 'y', 'z'].some((key) => key in player)) {
+      checkEye({ ...data.player, ...player }, ['shots', name, 'player']);
     }
     if (data.camera !== null && camera && ('fov' in camera || 'lens' in camera)) {
       checkLens({ ...data.camera, ...camera }, report, ['shots', name, 'camera']);
     }
   }
-}
-
-function checkEye(
-  data: SceneData,
-  grid: Grid,
-  { tiles, doubtful }: Tiling,
-  report: Report,
-  path: Path = ['player'],
-): void {
-  if (!data.player) return;
-  const { x, y, z } = data.player;
-  if (x === null || y === null || z === null) return;
-  const layout = { grid, tiles, wallHeight: data.wallHeight ?? DEFAULTS.wallHeight };
-  if (isInDoubt(layout, doubtful, x, y)) return;
-  const problem = eyeProblem(layout, { x, y, z });
-  if (problem) report.add({ path, ...problem });
 }
 
 function checkFog(fog: SceneData['fog'], report: Report): void {

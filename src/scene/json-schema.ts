@@ -7,6 +7,7 @@ import {
   tileLightSchema,
   tileSpriteSchema,
 } from './schema/fittings.ts';
+import { mazeMapSchema, mazeSchema } from './schema/maze.ts';
 import {
   animationSchema,
   glowingSchema,
@@ -18,8 +19,8 @@ import {
   cameraSchema,
   DEFAULTS,
   fogSchema,
+  mazeSceneSchema,
   playerSchema,
-  sceneSchema,
   shotSchema,
   tileSchema,
 } from './schema.ts';
@@ -61,7 +62,14 @@ export function sceneJsonSchema(): object {
     }
   };
 
-  metadata.add(sceneSchema, { title: 'gridcast scene' });
+  metadata.add(mazeSceneSchema, {
+    title: 'gridcast scene',
+    // Only a maze may do without the player's place.
+    anyOf: [
+      { properties: { map: { type: 'object' } } },
+      { required: ['player'], properties: { player: { type: 'object', required: ['x', 'y'] } } },
+    ],
+  });
   metadata.add(textureSchema, {
     id: 'texture',
     description: 'A name from textures, a colour, a pattern, or an image path relative to the scene file.',
@@ -72,15 +80,16 @@ export function sceneJsonSchema(): object {
   metadata.add(animationSchema, { id: 'animation' });
   const { wallHeight, background, sideShade } = DEFAULTS;
   annotate(
-    sceneSchema,
+    mazeSceneSchema,
     {
       $schema: 'Where an editor finds this schema.',
       version: 'The version of the scene format.',
-      map: 'Rows of symbols, north first: one multi-line string, a list of strings, or a list of lists.',
+      map: 'Rows of symbols, north first: one multi-line string, a list of strings, or a list of lists. Or a maze.',
       tiles:
         'What each symbol stands for. Unless defined here, 0 and . are open, and # and other numbers are walls.',
       textures: 'Names for textures, which may stand wherever a texture is expected.',
-      player: 'Where the eye is and where it looks.',
+      player:
+        'Where the eye is and where it looks. In a maze it starts in cell (1, 1) and looks down a passage.',
       camera: 'The size of the frame, and its lens.',
       shots: 'Named views, for render --shot. gridcast test keeps a golden of each.',
       floor: 'The floor of every tile that names none of its own.',
@@ -119,6 +128,23 @@ export function sceneJsonSchema(): object {
       open: 'How far it has slid aside, 0 to 1, or a list of { time, open } between which it slides evenly.',
     },
     DEFAULTS.panel,
+  );
+  annotate(mazeMapSchema, { maze: 'A connected maze, the same for a seed on every machine.' });
+  annotate(
+    mazeSchema,
+    {
+      width: 'In cells, with the outer walls. An even one makes the east wall two thick.',
+      height: 'In cells, with the outer walls. An even one makes the south wall two thick.',
+      seed: 'Picks the maze. --seed replaces it.',
+      rooms: 'How many rooms to clear. They may overlap.',
+      roomSize: "A room's longest side, in cells.",
+      loops: 'The share of the walls between passages to take away.',
+      wall: 'The symbol of its walls, or a list of them, or symbols with weights.',
+      open: 'The symbol of its passages, or a list of them, or symbols with weights.',
+      room: 'The same for the cells of its rooms. By default open.',
+      door: 'The same for each gap in the walls of a room. By default open.',
+    },
+    DEFAULTS.maze,
   );
   annotate(openKeySchema, { time: 'In seconds, later than the key before.', open: 'From 0, shut, to 1.' });
   annotate(spriteSchema, { ...PLACE, ...SPRITE }, DEFAULTS.sprite);
@@ -182,5 +208,5 @@ export function sceneJsonSchema(): object {
     },
     DEFAULTS.fog,
   );
-  return z.toJSONSchema(sceneSchema, { metadata, target: 'draft-7', io: 'input' });
+  return z.toJSONSchema(mazeSceneSchema, { metadata, target: 'draft-7', io: 'input' });
 }

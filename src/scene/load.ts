@@ -1,19 +1,20 @@
 import { resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { assembleScene } from './assemble.ts';
+import type { LoadOptions, WorldOptions } from './options.ts';
 import { Report, SceneError } from './report.ts';
 import type { Scene } from './scene.ts';
 import type { SceneInput } from './schema.ts';
 import { readSceneFile } from './text/scene-file.ts';
-import { type ViewOverrides, withView } from './view.ts';
+import { withView } from './view.ts';
 
 export { SceneError };
 
 /**
  * Reads a JSON or YAML scene and its images, or throws a SceneError with all of its faults.
- * The overrides replace the scene's own values before anything is checked, or else those of the shot that they name.
+ * The options replace the scene's own values before anything is checked, or else those of the shot that they name.
  */
-export async function loadScene(file: string, overrides?: ViewOverrides): Promise<Scene> {
+export async function loadScene(file: string, options: LoadOptions = {}): Promise<Scene> {
   const report = new Report();
   const source = await readSceneFile(file, report).catch((error: unknown) => {
     if (!(error instanceof GridcastError)) throw error;
@@ -22,8 +23,9 @@ export async function loadScene(file: string, overrides?: ViewOverrides): Promis
       [resolve(file)],
     );
   });
-  if (overrides?.shot === undefined) return assembleScene(source, report, overrides);
-  const scene = await assembleScene(source, report);
+  if (options.shot === undefined) return assembleScene(source, report, options);
+  const { seed, ceiling, ...overrides } = options;
+  const scene = await assembleScene(source, report, { seed, ceiling });
   try {
     return withView(scene, overrides);
   } catch (error) {
@@ -32,6 +34,9 @@ export async function loadScene(file: string, overrides?: ViewOverrides): Promis
 }
 
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
-export function createScene(data: SceneInput, options: { folder?: string } = {}): Promise<Scene> {
-  return assembleScene({ data, folder: options.folder ?? '.' }, new Report());
+export function createScene(
+  data: SceneInput,
+  { folder = '.', seed, ceiling }: WorldOptions & { folder?: string } = {},
+): Promise<Scene> {
+  return assembleScene({ data, folder }, new Report(), { seed, ceiling });
 }

@@ -1,10 +1,10 @@
 // Two ways of mistyping a map that would otherwise draw a wrong picture without a word.
 
-import type { SymbolMap } from './map.ts';
+import type { TypedMap } from './map.ts';
 import type { Report } from './report.ts';
 
 /** `isOpen` tells, by symbol index, the cells that are known to be neither wall nor void. */
-export function checkMapSlips(map: SymbolMap, isOpen: readonly boolean[], report: Report): void {
+export function checkMapSlips(map: TypedMap, isOpen: readonly boolean[], report: Report): void {
   if (!isSpacedOut(map)) {
     checkShortRows(map, isOpen, report);
     return;
@@ -16,7 +16,7 @@ export function checkMapSlips(map: SymbolMap, isOpen: readonly boolean[], report
   });
 }
 
-function isSpacedOut({ grid: { width, height, cells } }: SymbolMap): boolean {
+function isSpacedOut({ grid: { width, height, cells } }: TypedMap): boolean {
   const isVoidFrom = (first: number): boolean => {
     for (let j = 0; j < height; j++) {
       for (let i = first; i < width; i += 2) if (cells[j * width + i] !== 0) return false;
@@ -27,7 +27,7 @@ function isSpacedOut({ grid: { width, height, cells } }: SymbolMap): boolean {
 }
 
 function checkShortRows(
-  { grid, rowLengths, spotOf }: SymbolMap,
+  { grid, rowLengths, spotOf }: TypedMap,
   isOpen: readonly boolean[],
   report: Report,
 ): void {

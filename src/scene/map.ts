@@ -9,6 +9,9 @@ export interface SymbolMap {
   readonly grid: Grid;
   /** In order of first use, after the void at index 0. */
   readonly symbols: readonly { readonly symbol: string; readonly firstUse: Spot }[];
+}
+
+export interface TypedMap extends SymbolMap {
   /** As typed, without padding. */
   readonly rowLengths: readonly number[];
   spotOf(column: number, row: number): Spot;
@@ -23,7 +26,7 @@ export function readMap(
   map: string | readonly unknown[],
   spaceIsVoid: boolean,
   report: Report,
-): SymbolMap | undefined {
+): TypedMap | undefined {
   const rows = typeof map === 'string' ? splitRows(map) : map;
   if (rows.length > LIMITS.mapSide) return refuseSize(['map'], 'the map has', 'rows', report);
   if (!areRows(rows, report)) return undefined;
@@ -61,7 +64,7 @@ function fillCells(
   { width, cells }: Grid,
   rows: readonly Row[],
   spaceIsVoid: boolean,
-  spotOf: SymbolMap['spotOf'],
+  spotOf: TypedMap['spotOf'],
   report: Report,
 ): SymbolMap['symbols'] | undefined {
   const symbols = [{ symbol: SPACE, firstUse: spotOf(0, 0) }];
@@ -149,7 +152,7 @@ function refuseSize(path: Spot['path'], subject: string, unit: string, report: R
   });
 }
 
-function refuseSymbols(spot: Spot, report: Report): undefined {
+export function refuseSymbols(spot: Spot, report: Report): undefined {
   const cause = `the map has more than ${LIMITS.tiles} different symbols`;
   report.add({ ...spot, cause, remedy: 'Let cells that look alike share a symbol.' });
 }

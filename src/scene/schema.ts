@@ -11,6 +11,7 @@ import {
   tileLightSchema,
   tileSpriteOrTexture,
 } from './schema/fittings.ts';
+import { mazeMapSchema } from './schema/maze.ts';
 import { TEXTURE, textureSchema } from './schema/textures.ts';
 import {
   between,
@@ -35,6 +36,7 @@ export const DEFAULTS = {
   panel: { offset: 0.5, open: 0 },
   sprite: { height: 1, angle: 0 },
   light: { color: 'white', intensity: 1, radius: 5 },
+  maze: { seed: 0, rooms: 0, roomSize: 7, loops: 0, wall: '#', open: '.' },
   ambientWithLights: 0.25,
 } as const;
 
@@ -106,41 +108,53 @@ export const fogSchema = z.strictObject({
 });
 
 export const mapSchema = expecting(
-  'rows of symbols: one multi-line string, a list of strings, or a list of lists',
-  z.union([z.string(), z.array(z.union([z.string(), z.array(z.union([z.number(), z.string()]))]))]),
+  'rows of symbols: one multi-line string, a list of strings, or a list of lists; or { maze: { width, height } }',
+  z.union([
+    z.string(),
+    z.array(z.union([z.string(), z.array(z.union([z.number(), z.string()]))])),
+    mazeMapSchema,
+  ]),
 );
+
+const sceneKeys = {
+  $schema: z.optional(expecting('a path or a URL', z.string())),
+  version: z.optional(expecting('1, the only version that this gridcast reads', z.literal(1))),
+  map: mapSchema,
+  tiles: z.optional(expecting('a set of symbols, each with its tile', z.record(z.string(), tileSchema))),
+  textures: z.optional(
+    expecting('a set of names, each with its texture', z.record(z.string(), textureSchema)),
+  ),
+  player: playerSchema,
+  camera: z.optional(cameraSchema),
+  shots: z.optional(expecting('a set of names, each with its shot', z.record(z.string(), shotSchema))),
+  floor: z.optional(textureSchema),
+  ceiling: z.optional(textureSchema),
+  wallHeight: z.optional(positiveUpTo(LIMITS.coordinate)),
+  background: z.optional(color),
+  sideShade: z.optional(between(0, 1)),
+  fog: z.optional(fogSchema),
+  sky: z.optional(textureSchema),
+  sprites: z.optional(
+    expecting(
+      'a list of sprites, each such as { texture: barrel.png, x: 2.5, y: 1.5 }',
+      z.array(spriteSchema),
+    ),
+  ),
+  ambient: z.optional(ambientSchema),
+  lights: z.optional(expecting('a list of lights, each such as { x: 2.5, y: 1.5 }', z.array(lightSchema))),
+};
 
 export const sceneSchema = expecting(
   'a set of keys, with at least map and player',
-  z.strictObject({
-    $schema: z.optional(expecting('a path or a URL', z.string())),
-    version: z.optional(expecting('1, the only version that this gridcast reads', z.literal(1))),
-    map: mapSchema,
-    tiles: z.optional(expecting('a set of symbols, each with its tile', z.record(z.string(), tileSchema))),
-    textures: z.optional(
-      expecting('a set of names, each with its texture', z.record(z.string(), textureSchema)),
-    ),
-    player: playerSchema,
-    camera: z.optional(cameraSchema),
-    shots: z.optional(expecting('a set of names, each with its shot', z.record(z.string(), shotSchema))),
-    floor: z.optional(textureSchema),
-    ceiling: z.optional(textureSchema),
-    wallHeight: z.optional(positiveUpTo(LIMITS.coordinate)),
-    background: z.optional(color),
-    sideShade: z.optional(between(0, 1)),
-    fog: z.optional(fogSchema),
-    sky: z.optional(textureSchema),
-    sprites: z.optional(
-      expecting(
-        'a list of sprites, each such as { texture: barrel.png, x: 2.5, y: 1.5 }',
-        z.array(spriteSchema),
-      ),
-    ),
-    ambient: z.optional(ambientSchema),
-    lights: z.optional(expecting('a list of lights, each such as { x: 2.5, y: 1.5 }', z.array(lightSchema))),
-  }),
+  z.strictObject(sceneKeys),
 );
 
+/** A maze knows where the player may start. */
+export const mazeSceneSchema = z.strictObject({
+  ...sceneKeys,
+  player: z.optional(expecting('a pose, such as { angle: 90 }', z.partial(playerSchema))),
+});
+
 /** A scene as it is written in a file. */
-export type SceneInput = z.input<typeof sceneSchema>;
+export type SceneInput = z.input<typeof mazeSceneSchema>;
 export type TileInput = z.input<typeof tileSchema>;

@@ -158,9 +158,13 @@ export class TextureTable {
 
   private frameLook(input: Sifted<TextureInput>, path: Path): Still {
     const look = this.look(input, path);
-    if (isStill(look)) return look;
-    const cause = `a frame cannot be ${quote(look.name)}, which has frames of its own`;
-    this.report.add({ path, kind: 'frame', cause, remedy: 'List its frames here instead.' });
+    const isChecker = 'pattern' in look.paint && look.paint.pattern.pattern === 'checker';
+    if (isStill(look) && !isChecker) return look;
+    const [trait, remedy] = isChecker
+      ? ['changes from cell to cell', 'Give each of the two colours a tile with frames of its own.']
+      : ['has frames of its own', 'List its frames here instead.'];
+    const cause = `a frame cannot be ${quote(look.name)}, which ${trait}`;
+    this.report.add({ path, kind: 'frame', cause, remedy });
     return STAND_IN;
   }
 

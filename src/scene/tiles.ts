@@ -1,6 +1,6 @@
 import { builtInWall } from '../patterns/patterns.ts';
 import { ambientOf } from './lights.ts';
-import type { SymbolMap } from './map.ts';
+import type { SymbolMap, TypedMap } from './map.ts';
 import { checkMapSlips } from './map-slips.ts';
 import type { Look } from './paint.ts';
 import { type PanelPlan, planPanel } from './panels.ts';
@@ -43,7 +43,7 @@ const NUMBER = /^-?\d+(\.\d+)?$/;
 /** Checks every tile that the scene defines, and gives a tile to each symbol of the map. */
 export function resolveTiles(
   data: SceneData,
-  map: SymbolMap | undefined,
+  map: SymbolMap | TypedMap | undefined,
   textures: TextureTable,
   report: Report,
 ): Tiling {
@@ -81,7 +81,7 @@ export function resolveTiles(
   const plans = symbols.map(({ symbol, firstUse }, index) =>
     index === 0 ? nothing : planOf(symbol, firstUse),
   );
-  if (map && data.tiles !== null) {
+  if (map && 'rowLengths' in map && data.tiles !== null) {
     const isOpen = plans.map((plan) => plan !== nothing && plan.isSound && !plan.wall);
     checkMapSlips(map, isOpen, report);
   }

@@ -2,9 +2,10 @@ import { GridcastError } from '../errors.ts';
 import { eyeHeight, eyeProblem } from './eye.ts';
 import { Report } from './report.ts';
 import type { Camera, Player, Scene, View } from './scene.ts';
+import { seconds } from './schema/values.ts';
 import { cameraSchema, DEFAULTS, playerSchema } from './schema.ts';
 import { shotOf } from './shots.ts';
-import { hasKeys, type Sifted, sift } from './sift.ts';
+import { type Sifted, sift } from './sift.ts';
 import type { Path } from './source.ts';
 
 export { eyeProblem };
@@ -15,45 +16,49 @@ export interface ViewOverrides {
   readonly shot?: string;
   readonly pose?: Partial<Player>;
   readonly camera?: Partial<Camera>;
+  /** In seconds. */
+  readonly time?: number;
 }
 
 /** The scene's camera and pose with the overrides applied, held to the same rules as a scene file. */
 export function resolveView(scene: Scene, overrides: ViewOverrides = {}): View {
+  refuseWorldOptions(overrides);
   const report = new Report();
   const shot = shotOf(scene, overrides.shot);
   const camera = { ...shot.camera, ...given(overrides.camera) };
   const player = { ...shot.player, ...given(overrides.pose) };
   checkLens(sift(cameraSchema, camera, ['camera'], report), report);
   sift(playerSchema, player, ['pose'], report);
+  const time = overrides.time === undefined ? (shot.time ?? scene.time) : overrides.time;
+  if (time !== undefined) sift(seconds, time, ['time'], report);
   if (!report.isEmpty) throw new GridcastError(report.faults());
   const problem = eyeProblem(scene, player);
   if (problem) throw new GridcastError({ file: scene.file, ...problem });
-  return { camera, pose: { ...player, z: eyeHeight(scene, player) } };
+  return { camera, pose: { ...player, z: eyeHeight(scene, player) }, ...(time !== undefined && { time }) };
+}
+
+/** They would otherwise be ignored without a word. */
+function refuseWorldOptions({ seed, ceiling }: ViewOverrides & { seed?: unknown; ceiling?: unknown }): void {
+  if (seed === undefined && ceiling !== false) return;
+  throw new GridcastError({
+    cause: `${seed === undefined ? 'ceiling' : 'seed'} cannot change a scene that is already loaded`,
+    remedy: 'Give it to loadScene or createScene.',
+  });
 }
 
 /** The scene with the overridden view as its own. */
 export function withView(scene: Scene, overrides: ViewOverrides): Scene {
-  const { camera } = resolveView(scene, overrides);
-  return { ...scene, camera, player: { ...shotOf(scene, overrides.shot).player, ...given(overrides.pose) } };
+  const { camera, time } = resolveView(scene, overrides);
+  return {
+    ...scene,
+    camera,
+    ...(time !== undefined && { time }),
+    player: { ...shotOf(scene, overrides.shot).player, ...given(overrides.pose) },
+  };
 }
 
 export function changesView({ pose, camera }: ViewOverrides): boolean {
   return Object.keys({ ...given(pose), ...given(camera) }).length > 0;
-}
-
-/** A scene's unchecked data with the overrides in place of its own values. */
-export function applyOverrides(data: unknown, { pose, camera }: ViewOverrides, report: Report): unknown {
-  if (!hasKeys(data)) return data;
-  const merged = { ...data };
-  for (const [section, values] of Object.entries({ player: given(pose), camera: given(camera) })) {
-    const own = data[section] === undefined ? {} : data[section];
-    const keys = Object.keys(values);
-    if (keys.length === 0 || !hasKeys(own)) continue;
-    merged[section] = { ...own, ...values };
-    for (const key of keys) report.markUnwritten([section, key]);
-  }
-  if (pose?.x !== undefined || pose?.y !== undefined) report.markUnwritten(['player']);
-  return merged;
 }
 
 export function checkLens(
@@ -70,7 +75,7 @@ export function checkLens(
   });
 }
 
-function given<Values extends object>(values: Values | undefined): Partial<Values> {
+export function given<Values extends object>(values: Values | undefined): Partial<Values> {
   const entries = Object.entries(values ?? {}).filter(([, value]) => value !== undefined);
   return Object.fromEntries(entries) as Partial<Values>;
 }

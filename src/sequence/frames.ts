@@ -48,7 +48,9 @@ export async function writeFrames(
 ): Promise<void> {
   const { poses, scale, output } = frames;
   const { width, height } = scaledSize(poses.start.camera, scale);
-  const itemMs = FILE_MS + (width * height) / PIXELS_PER_MS;
+  const { samples = 1, ...cast } = poses.start.camera;
+  const rays = cast.width * cast.height * samples * samples;
+  const itemMs = FILE_MS + Math.max(rays, width * height) / PIXELS_PER_MS;
   try {
     await runJob(framesJob, frames, { ...options, count: poses.count, itemMs });
   } catch (error) {

@@ -53,7 +53,7 @@ export function orbit(scene: Scene, view: View, centre: Point, count: number): P
       }
     }
   }
-  return { start: { camera: view.camera, pose }, count, centre };
+  return { start: { ...view, pose }, count, centre };
 }
 
 /** Where the circle meets or touches the map's grid lines. */

@@ -14,10 +14,13 @@ export interface PoseSource {
   readonly count: number;
   /** What the eye turns about, if not itself. */
   readonly centre?: Point;
+  /** Frame i is i / fps seconds after the start. Without it, time stands still. */
+  readonly fps?: number;
 }
 
-export function viewAt({ start, count, centre }: PoseSource, index: number): View {
-  return { camera: start.camera, pose: turnAbout(centre ?? start.pose, start.pose, (360 * index) / count) };
+export function viewAt({ start, count, centre, fps }: PoseSource, index: number): View {
+  const pose = turnAbout(centre ?? start.pose, start.pose, (360 * index) / count);
+  return { camera: start.camera, pose, time: (start.time ?? 0) + (fps ? index / fps : 0) };
 }
 
 export function turnAbout(centre: Point, pose: Pose, degrees: number): Pose {
