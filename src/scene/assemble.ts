@@ -45,7 +45,7 @@ export async function assembleScene(
     tiles: tiling.tiles,
     wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
   };
-  if (maze && layout) checkWays(maze, layout, report);
+  const isMapSound = layout !== undefined && (!maze || checkWays(maze, layout, report));
   const sky = table.optionalLook(data.sky, ['sky']);
   const skyId = sky && table.use(sky);
   const placeSprites = planSprites(data.sprites ?? [], layout, tiling, table, report);
@@ -55,7 +55,8 @@ export async function assembleScene(
 
   const checkEye: EyeCheck = (player, path) => {
     const { x = null, y = null, z } = player ?? {};
-    if (!layout || x === null || y === null || z === null || isInDoubt(layout, tiling.doubtful, x, y)) return;
+    if (!isMapSound || x === null || y === null || z === null || isInDoubt(layout, tiling.doubtful, x, y))
+      return;
     const problem = eyeProblem({ ...layout, tiles }, { x, y, z });
     if (problem) report.add({ path, ...problem });
   };

@@ -60,18 +60,20 @@ export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report:
   };
 }
 
-/** A wall among the open symbols would cut the maze in two. */
-export function checkWays({ ways }: Maze, { tiles, wallHeight }: Layout, report: Report): void {
-  for (const { index, path } of ways) {
-    const { symbol, wall, height } = tiles[index];
-    if (index > 0 && !(wall && height >= wallHeight)) continue;
+/** Whether the ways are open: a wall among their symbols would cut the maze in two. */
+export function checkWays({ ways }: Maze, { tiles, wallHeight }: Layout, report: Report): boolean {
+  const blocked = ways.filter(
+    ({ index }) => index === 0 || (tiles[index].wall && tiles[index].height >= wallHeight),
+  );
+  for (const { index, path } of blocked) {
     report.add({
       path,
       kind: 'maze way',
-      cause: `${pathName(path)} cannot be ${quote(symbol)}, which is ${index > 0 ? 'a wall' : 'void'}`,
+      cause: `${pathName(path)} cannot be ${quote(tiles[index].symbol)}, which is ${index > 0 ? 'a wall' : 'void'}`,
       remedy: 'Name a tile that can be walked through: "." or one with no wall.',
     });
   }
+  return blocked.length === 0;
 }
 
 function listSymbols(
