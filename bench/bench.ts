@@ -6,12 +6,14 @@ import { Argument, Option, program } from 'commander';
 import { diff } from './diff.ts';
 import { frames, startup, threads } from './frames.ts';
 import type { Row, Workload } from './measure.ts';
+import { world } from './world.ts';
 
 const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   frames,
   threads,
   startup,
   diff,
+  world,
 };
 
 function describe({ what, value, detail, atMost, atLeast }: Row): string {
