@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { foreignPng, ROOM, roomWith, sandbox } from './sandbox.ts';
+
+const maze = (seed) => ({
+  map: { maze: { width: 9, height: 9, seed } },
+  player: { x: 4.5, y: 14, z: 8, angle: 90, pitch: -40 },
+  camera: ROOM.camera,
+});
+
+test.each([
+  ['--seed 2', maze(1), maze(2)],
+  ['--no-ceiling', { ...ROOM, ceiling: 'red' }, ROOM],
+  ['--samples 3', ROOM, { ...ROOM, camera: { ...ROOM.camera, samples: 3 } }],
+  ['--time 1.5', roomWith({ frames: ['red', 'blue'], rate: 1 }), roomWith('blue')],
+])('%s changes one scene into the other, in every rendering command', (flag, from, to) => {
+  const box = sandbox({ 'from.json': from, 'to.json': to });
+  box.run('render to.json');
+  expect(box.run('diff to.png from.json').status).toBe(1);
+  expect(box.run(`diff to.png from.json ${flag}`).status).toBe(0);
+  box.run(`render from.json ${flag}`);
+  box.run(`turntable from.json -o t#.png --frames 1 ${flag}`);
+  for (const name of ['from.png', 't0.png'])
+    expect(box.picture(name).data.equals(box.picture('to.png').data)).toBe(true);
+});
+
+test.each([
+  ['--fps 2 --time 1', 2, [2, 3, 0]],
+  ['--around 4.5,3.5 --time 0.11', 30, [3, 0, 1]],
+])('with %s, frame i is at time + i / fps', (flags, rate, reds) => {
+  const frames = ['#000', '#100', '#200', '#300'];
+  const box = sandbox({ 'room.json': { ...roomWith({ frames, rate }), sideShade: 1 } });
+  box.run(`turntable room.json -o t#.png --frames 3 ${flags}`);
+  expect(reds.map((_, index) => box.picture(`t${index}.png`).data[4 * (20 * 64 + 32)] / 17)).toEqual(reds);
+});
+
+test.each([
+  ['render room.json --seed 1', /room.json: a seed is given, but the scene has no maze/],
+  ['render room.json --samples 9', /from 1 to 8/],
+  ['render room.json --time 1s', /number of seconds/],
+  ['turntable room.json -o frames --fps 0', /frames a second/],
+  ['diff a.png a.png --no-ceiling', /camera flags need a scene file/],
+  ['diff a.png a.png --time 0', /camera flags need a scene file/],
+])('%s is refused', (command, message) => {
+  const box = sandbox({ 'room.json': ROOM, 'a.png': foreignPng() });
+  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(box.list()).toEqual(['a.png', 'room.json']);
+});
