@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { LIMITS } from '../limits.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import type { Camera, Player } from '../scene/scene.ts';
-import type { Point } from '../sequence/poses.ts';
+import type { Point } from '../sequence/poses/turn.ts';
 
 export interface CameraFlags {
   readonly shot?: string;

@@ -5,7 +5,7 @@ import { refuseFrameClashes } from '../sequence/clashes.ts';
 import { makeFolder } from '../sequence/folder.ts';
 import { frameFile, frameNames } from '../sequence/frame-names.ts';
 import { writeFrames } from '../sequence/frames.ts';
-import type { PoseSource } from '../sequence/poses.ts';
+import type { PoseSource } from '../sequence/poses/source.ts';
 import { buildWorld } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
 import { say } from './messages.ts';

@@ -80,7 +80,12 @@ async function load(still: Still, flags: CameraFlags): Promise<Scene | undefined
 }
 
 async function writeStill(scene: Scene, output: string, { scale }: CameraFlags): Promise<void> {
-  const frames = { world: buildWorld(scene), poses: { start: resolveView(scene), count: 1 }, scale, output };
+  const frames = {
+    world: buildWorld(scene),
+    poses: { kind: 'turn' as const, start: resolveView(scene), count: 1 },
+    scale,
+    output,
+  };
   const { width, height } = scaledSize(scene.camera, scale);
   makeFolder(dirname(output));
   await interruptibly((signal) =>

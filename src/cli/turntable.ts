@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Point } from '../sequence/poses.ts';
+import type { Point } from '../sequence/poses/turn.ts';
 import {
   addCameraFlags,
   type CameraFlags,
@@ -42,11 +42,15 @@ export function addTurntable(program: Command): void {
 async function turntable(file: string, flags: TurntableFlags): Promise<void> {
   const { loadScene } = await import('../scene/load.ts');
   const { resolveView } = await import('../scene/view.ts');
-  const { orbit } = await import('../sequence/orbit.ts');
+  const { orbit } = await import('../sequence/poses/orbit.ts');
   const { writeSequence } = await import('./sequences.ts');
 
   const scene = await loadScene(file, loadOptions(flags));
   const start = resolveView(scene);
   const { around, frames: count } = flags;
-  await writeSequence(scene, around ? orbit(scene, start, around, count) : { start, count }, flags);
+  await writeSequence(
+    scene,
+    around ? orbit(scene, start, around, count) : { kind: 'turn', start, count },
+    flags,
+  );
 }

@@ -6,7 +6,7 @@ import type { Job } from '../threads/job.ts';
 import { type RunOptions, runJob } from '../threads/pool.ts';
 import type { World } from '../world/world.ts';
 import { type FrameNames, frameFile } from './frame-names.ts';
-import { type PoseSource, viewAt } from './poses.ts';
+import { type PoseSource, viewAt } from './poses/source.ts';
 
 export interface Frames {
   readonly world: World;

@@ -1,7 +1,5 @@
-// A pose source is plain data, from which any frame's view follows directly, on any thread.
-
-import { cos, sin } from '../math/trig.ts';
-import type { Pose, View } from '../scene/scene.ts';
+import { cos, sin } from '../../math/trig.ts';
+import type { Pose, View } from '../../scene/scene.ts';
 
 export interface Point {
   readonly x: number;
@@ -9,7 +7,8 @@ export interface Point {
 }
 
 /** One full turn, counter-clockwise, in `count` equal steps. A still is a turn of one frame. */
-export interface PoseSource {
+export interface Turn {
+  readonly kind: 'turn';
   readonly start: View;
   readonly count: number;
   /** What the eye turns about, if not itself. */
@@ -18,7 +17,7 @@ export interface PoseSource {
   readonly fps?: number;
 }
 
-export function viewAt({ start, count, centre, fps }: PoseSource, index: number): View {
+export function turnView({ start, count, centre, fps }: Turn, index: number): View {
   const pose = turnAbout(centre ?? start.pose, start.pose, (360 * index) / count);
   return { camera: start.camera, pose, time: (start.time ?? 0) + (fps ? index / fps : 0) };
 }

@@ -1,8 +1,8 @@
-import { GridcastError } from '../errors.ts';
-import { atan2, length } from '../math/trig.ts';
-import type { Scene, View } from '../scene/scene.ts';
-import { eyeProblem } from '../scene/view.ts';
-import { type Point, type PoseSource, turnAbout } from './poses.ts';
+import { GridcastError } from '../../errors.ts';
+import { atan2, length } from '../../math/trig.ts';
+import type { Scene, View } from '../../scene/scene.ts';
+import { eyeProblem } from '../../scene/view.ts';
+import { type Point, type Turn, turnAbout } from './turn.ts';
 
 /** Far beyond any map, and small enough that a crossing's place is still exact. */
 const LONGEST_RADIUS = 100_000;
@@ -11,7 +11,7 @@ const LONGEST_RADIUS = 100_000;
  * A level circle about `centre` from the view's position, facing inwards. All of the circle must be clear, not only
  * the frames' poses. As with any pose, it may leave the map's cells only if the eye height was given.
  */
-export function orbit(scene: Scene, view: View, centre: Point, count: number): PoseSource {
+export function orbit(scene: Scene, view: View, centre: Point, count: number): Turn {
   const radius = length(centre.x - view.pose.x, centre.y - view.pose.y);
   const refuse = (cause: string, remedy: string): GridcastError =>
     new GridcastError({
@@ -53,7 +53,7 @@ export function orbit(scene: Scene, view: View, centre: Point, count: number): P
       }
     }
   }
-  return { start: { ...view, pose }, count, centre };
+  return { kind: 'turn', start: { ...view, pose }, count, centre };
 }
 
 /** Where the circle meets or touches the map's grid lines. */
