@@ -59,7 +59,7 @@ async function compare(
   flags: DiffFlags,
   context: RunContext,
 ): Promise<Outcome[]> {
-  const { isFolder } = await import('../sequence/frame-names.ts');
+  const { isFolder } = await import('../files/folder.ts');
   const { isSceneFile } = await import('../scene/extensions.ts');
   const { tolerance, shift, maxPixels, output, scale } = flags;
   const options = { ...context, output, allowance: { tolerance, shift, maxPixels } };

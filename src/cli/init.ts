@@ -16,7 +16,7 @@ export function addInit(program: Command): void {
 
 async function init(folder: string): Promise<void> {
   const { createExclusively } = await import('../files/write.ts');
-  const { makeFolder } = await import('../sequence/folder.ts');
+  const { makeFolder } = await import('../files/folder.ts');
   const { interruptibly } = await import('./interrupt.ts');
 
   const scene = join(folder, 'scene.yaml');

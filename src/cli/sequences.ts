@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
+import { makeFolder } from '../files/folder.ts';
 import { scaledSize } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { refuseFrameClashes } from '../sequence/clashes.ts';
-import { makeFolder } from '../sequence/folder.ts';
 import { frameFile, frameNames } from '../sequence/frame-names.ts';
 import { writeFrames } from '../sequence/frames.ts';
 import type { PoseSource } from '../sequence/poses/source.ts';

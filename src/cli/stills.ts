@@ -1,13 +1,12 @@
 import { dirname, join, parse, resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { writeToStdout } from '../files/descriptor.ts';
+import { makeFolder, namesFolder } from '../files/folder.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
 import { loadScene, SceneError } from '../scene/load.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view.ts';
 import { type Output, refuseClashes } from '../sequence/clashes.ts';
-import { makeFolder } from '../sequence/folder.ts';
-import { namesFolder } from '../sequence/frame-names.ts';
 import { writeFrames } from '../sequence/frames.ts';
 import { buildWorld } from '../world/world.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';

@@ -1,6 +1,6 @@
 import { basename, join, parse } from 'node:path';
+import { namesFolder } from '../files/folder.ts';
 import type { LoadOptions } from '../scene/options.ts';
-import { namesFolder } from '../sequence/frame-names.ts';
 import { openSides } from './compare.ts';
 import { DIFF_ROLES, isOurs, refuseLosses, removeFile } from './outputs.ts';
 import { type Allowance, compareSides, errorVerdict } from './pair.ts';

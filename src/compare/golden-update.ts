@@ -1,11 +1,11 @@
 import { rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GridcastError } from '../errors.ts';
+import { makeFolder } from '../files/folder.ts';
 import { attempt, type FileSet, isWithin } from '../files/identity.ts';
 import { writeAtomically } from '../files/write.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { View } from '../scene/scene.ts';
-import { makeFolder } from '../sequence/folder.ts';
 import { GOLDEN_PNG } from './golden-check.ts';
 import { isOurs, isTaken, removeFile } from './outputs.ts';
 

@@ -3,12 +3,12 @@
 
 import { basename, dirname, join, parse } from 'node:path';
 import { GridcastError } from '../errors.ts';
+import { isFolder } from '../files/folder.ts';
 import { isWithin, realPath, statOf } from '../files/identity.ts';
 import { foldName } from '../files/names.ts';
 import { listFiles } from '../files/walk.ts';
 import { isSceneFile } from '../scene/extensions.ts';
 import type { Scene } from '../scene/scene.ts';
-import { isFolder } from '../sequence/frame-names.ts';
 import { isOurs } from './outputs.ts';
 
 export const SCENES_FOLDER = 'scenes';

@@ -2,6 +2,7 @@
 
 import { dirname, join } from 'node:path';
 import { GridcastError } from '../errors.ts';
+import { makeFolder } from '../files/folder.ts';
 import { readFileStart } from '../files/read.ts';
 import { writeAtomically } from '../files/write.ts';
 import type { Bitmap } from '../image/bitmap.ts';
@@ -9,7 +10,6 @@ import { toBitmap } from '../image/depth.ts';
 import { PNG_SIGNATURE } from '../image/png-chunks.ts';
 import { encodePng } from '../image/png-encoder.ts';
 import type { Stamp } from '../image/stamp.ts';
-import { makeFolder } from '../sequence/folder.ts';
 import type { Comparison } from './pair.ts';
 import type { Outcome } from './results.ts';
 import type { Side } from './side.ts';

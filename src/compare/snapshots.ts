@@ -3,11 +3,11 @@
 
 import { join, resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
+import { isFolder } from '../files/folder.ts';
 import { FileSet } from '../files/identity.ts';
 import { Renderer } from '../render/renderer.ts';
 import { loadScene, SceneError } from '../scene/load.ts';
 import { resolveView } from '../scene/view.ts';
-import { isFolder } from '../sequence/frame-names.ts';
 import { buildWorld } from '../world/world.ts';
 import { describeOutcome } from './describe.ts';
 import { checkGolden } from './golden-check.ts';

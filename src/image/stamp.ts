@@ -14,11 +14,20 @@ const LONGEST_CHUNK = 256;
 /** What a file was written as. It decides whether gridcast may replace or remove the file. */
 export interface Stamp {
   readonly role: (typeof ROLES)[number];
+  /** Of all that a sequence's frame was made from, in hexadecimal. */
+  readonly fingerprint?: string;
 }
 
 /** The chunk's data. */
-export function encodeStamp({ role }: Stamp): Uint8Array {
-  return Buffer.from(`gridcast ${role}`, 'latin1');
+export function encodeStamp({ role, fingerprint }: Stamp): Uint8Array {
+  return Buffer.from(fingerprint ? `gridcast ${role} #${fingerprint}` : `gridcast ${role}`, 'latin1');
+}
+
+/** The reverse of `encodeStamp`. */
+export function decodeStamp(text: string): Stamp | undefined {
+  const [, name, fingerprint] = /^gridcast ([a-z ]+?)(?: #([\da-f]+))?$/.exec(text) ?? [];
+  const role = ROLES.find((known) => known === name);
+  return role && (fingerprint ? { role, fingerprint } : { role });
 }
 
 /** The stamp of a PNG that gridcast wrote. Anything else, missing or unreadable files included, has none. */
@@ -33,5 +42,5 @@ export function readStamp(file: string): Stamp | undefined {
   if (start.toString('latin1', 0, PNG_SIGNATURE.length) !== PNG_SIGNATURE) return undefined;
   const chunk = chunkAt(start, PNG_HEADER_BYTES);
   if (chunk?.type !== STAMP_CHUNK || !chunk.intact) return undefined;
-  return ROLES.map((role) => ({ role })).find((stamp) => chunk.data.equals(encodeStamp(stamp)));
+  return decodeStamp(chunk.data.toString('latin1'));
 }

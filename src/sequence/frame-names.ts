@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
-import { basename, dirname, extname, join, normalize } from 'node:path';
+import { basename, dirname, join, normalize } from 'node:path';
 import { GridcastError } from '../errors.ts';
+import { isFolder, namesFolder } from '../files/folder.ts';
 import { foldName } from '../files/names.ts';
 
 /** Frame 7 is `prefix`, 7 padded to `digits`, and `suffix`, in `folder`. */
@@ -15,30 +15,8 @@ const DEFAULT_DIGITS = 4;
 const PRINTF_NUMBER = /%(\d{0,2})d/g;
 const HASH_NUMBER = /#+/g;
 
-/** Whether `-o` names a folder. Otherwise it names PNG files, so a slip cannot replace a file of another kind. */
-export function namesFolder(output: string): boolean {
-  if (/[\\/]$/.test(output) || isFolder(output)) return true;
-  const extension = extname(output).toLowerCase();
-  if (extension === '.png') return false;
-  // The end of `take-1.5` is no file type.
-  if (/^(\.\d*)?$/.test(extension)) return true;
-  throw new GridcastError({
-    file: output,
-    cause: `gridcast writes PNG files, not ${extension}`,
-    remedy: 'End the name with .png, or with / for a folder.',
-  });
-}
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-/** The names that `-o`, a folder or a pattern, gives to `count` frames. They sort in order. */
-export function frameNames(output: string, count: number): FrameNames {
+/** The names that a folder or a pattern gives to `count` frames. They sort in order. */
+export function frameNames(output: string, count: number, extension = '.png'): FrameNames {
   const needed = String(count - 1).length;
   const ample = Math.max(DEFAULT_DIGITS, needed);
   const name = basename(output);
@@ -46,13 +24,14 @@ export function frameNames(output: string, count: number): FrameNames {
     new GridcastError({
       file: output,
       cause,
-      remedy: `Name a folder, or a pattern such as frame_%0${ample}d.png or frame_${'#'.repeat(ample)}.png.`,
+      remedy: `Name a folder, or a pattern such as frame_%0${ample}d${extension} or frame_${'#'.repeat(ample)}${extension}.`,
     });
 
   if (output === '-') throw refuse('a sequence cannot go to standard output');
-  if (namesFolder(output)) {
-    if (/%\d*d|##/.test(name) && !isFolder(output)) throw refuse('the pattern does not end with .png');
-    return { folder: normalize(output), prefix: 'frame_', digits: ample, suffix: '.png' };
+  if (namesFolder(output, extension)) {
+    if (/%\d*d|##/.test(name) && !isFolder(output))
+      throw refuse(`the pattern does not end with ${extension}`);
+    return { folder: normalize(output), prefix: 'frame_', digits: ample, suffix: extension };
   }
 
   const printf = [...name.matchAll(PRINTF_NUMBER)];

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
+import { makeFolder } from '../../files/folder.ts';
 import { writeAtomically } from '../../files/write.ts';
-import { makeFolder } from '../../sequence/folder.ts';
 import type { Run } from '../results.ts';
 import { htmlReport } from './html.ts';
 import { junitReport } from './junit.ts';

@@ -1,0 +1,52 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { PartChoice, Range, Shard } from '../sequence/part.ts';
+import { countUpTo, parseFps, parseOutput } from './flags.ts';
+
+export interface SequenceFlags extends PartChoice {
+  readonly output: string;
+  readonly raw?: boolean;
+  readonly scale: number;
+  readonly fps: number;
+  readonly jobs?: number;
+  readonly resume?: boolean;
+  readonly verify?: boolean;
+  readonly clean?: boolean;
+}
+
+const MOST_JOBS = 1024;
+/** Few enough that frames times shards is exact. */
+const MOST_SHARDS = 1_000_000;
+
+/** The flags that every sequence takes, whatever its poses. */
+export function addSequenceFlags(command: Command): Command {
+  return command
+    .requiredOption(
+      '-o, --output <path>',
+      'a folder, a pattern with %04d or ####, a .gif, .mp4 or .webm file, or - for stdout',
+      parseOutput,
+    )
+    .option('--raw', 'with -o -, write RGBA bytes in place of PNG files')
+    .option('--fps <n>', 'frames a second', parseFps, 30)
+    .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(MOST_JOBS))
+    .option('--range <first-last>', 'render only these frames, counted from 0', parseRange)
+    .option('--shard <i/n>', 'render only the i-th of n equal parts, counted from 1', parseShard)
+    .option('--resume', 'keep the frames that are whole and up to date')
+    .option('--clean', "remove gridcast's own frames beyond the end of this sequence")
+    .addOption(
+      new Option('--verify', 'write nothing, and list missing, damaged and stale frames').conflicts('clean'),
+    );
+}
+
+function parseRange(text: string): Range {
+  const [, first, last = first] = /^\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?$/.exec(text) ?? [];
+  if (Number(first) <= Number(last)) return { first: Number(first), last: Number(last) };
+  throw new InvalidArgumentError('Expected the first frame and the last, such as 10-49, or one frame.');
+}
+
+function parseShard(text: string): Shard {
+  const [number, of] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
+  if (number >= 1 && number <= of && of <= MOST_SHARDS) return { number, of };
+  throw new InvalidArgumentError(
+    `Expected i/n, such as 2/8, with i from 1 to n and n at most ${MOST_SHARDS}. Add 1 to an index that counts from 0.`,
+  );
+}

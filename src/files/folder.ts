@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname, extname } from 'node:path';
+import { GridcastError } from '../errors.ts';
+import { errorCode, explainingFailure } from './system-error.ts';
+
+/** Whether an output is a folder. Otherwise it has the `expected` extension, so a slip cannot replace a file of another kind. */
+export function namesFolder(output: string, expected = '.png'): boolean {
+  if (/[\\/]$/.test(output) || isFolder(output)) return true;
+  const extension = extname(output).toLowerCase();
+  if (extension === expected) return false;
+  // The end of `take-1.5` is no file type.
+  if (/^(\.\d*)?$/.test(extension)) return true;
+  throw new GridcastError({
+    file: output,
+    cause: `gridcast writes ${expected.slice(1).toUpperCase()} files, not ${extension}`,
+    remedy: `End the name with ${expected}, or with / for a folder.`,
+  });
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** Makes an output folder and its parents. Node's own `recursive` spins for ever where no folder can be made, as in /proc. */
+export function makeFolder(folder: string): void {
+  if (isFolder(folder)) return;
+  if (existsSync(folder)) {
+    throw new GridcastError({
+      file: folder,
+      cause: 'this is not a folder',
+      remedy: 'Name a folder, or one that can be made.',
+    });
+  }
+  if (dirname(folder) !== folder) makeFolder(dirname(folder));
+  explainingFailure(folder, 'write', () => {
+    try {
+      mkdirSync(folder);
+    } catch (error) {
+      // Another run may have just made it.
+      if (isFolder(folder)) return;
+      if (errorCode(error) !== 'ENOENT') throw error;
+      throw new GridcastError({
+        file: folder,
+        cause: 'no folder can be made here',
+        remedy: 'Choose another place.',
+      });
+    }
+  });
+}
