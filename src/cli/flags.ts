@@ -53,7 +53,7 @@ export function hasCameraFlags(flags: CameraFlags): boolean {
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
-function parseNumbers(text: string, counts: readonly number[], expected: string): number[] {
+export function parseNumbers(text: string, counts: readonly number[], expected: string): number[] {
   const numbers = text.split(',').map((part) => (DECIMAL.test(part.trim()) ? Number(part) : Number.NaN));
   if (counts.includes(numbers.length) && numbers.every(Number.isFinite)) return numbers;
   throw new InvalidArgumentError(`Expected ${expected}.`);

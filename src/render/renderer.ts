@@ -39,7 +39,7 @@ export class Renderer {
   private readonly kernels: Kernels;
   private readonly scratch: Scratch;
 
-  constructor(private readonly world: World) {
+  constructor(readonly world: World) {
     this.caster = new Caster(world);
     this.encoder = new PngEncoder(world.memory);
     this.kernels = loadKernels(world.memory);

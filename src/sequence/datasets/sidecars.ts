@@ -1,0 +1,133 @@
+// The JSON files that describe a dataset. Each is about the whole sequence, so every part writes the same bytes.
+
+import { lstatSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { GridcastError } from '../../errors.ts';
+import { namesFolder } from '../../files/folder.ts';
+import { attempt, realPath } from '../../files/identity.ts';
+import { readFileStart } from '../../files/read.ts';
+import type { ByteSink } from '../../image/row-compressor.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { frameNames } from '../frame-names.ts';
+import type { Layer } from '../layers.ts';
+import type { PoseSource } from '../poses/source.ts';
+import { labelLegend } from './label-numbers.ts';
+import { type DatasetFlags, depthLayer } from './plan.ts';
+import { transformsOf } from './transforms.ts';
+
+export interface Sidecar {
+  readonly file: string;
+  produce(write: ByteSink): void;
+}
+
+/** The file of one layer of a frame, if it has one. */
+export type FileOf = (kind: Layer['kind'], index: number) => string | undefined;
+
+const PIECE_LENGTH = 1 << 16;
+
+/** How a sidecar starts, which tells it from a file that is not ours to replace. */
+function openingOf(role: string): string {
+  return `{\n  "generator": "gridcast ${role}",\n`;
+}
+
+function refuseForeignFile(file: string, role: string, remedy: string): void {
+  if (!attempt(() => lstatSync(file))) return;
+  const opening = openingOf(role);
+  if (attempt(() => readFileStart(file, opening.length))?.toString() === opening) return;
+  throw new GridcastError({
+    file,
+    cause: `the ${role} would replace a file that gridcast did not write as such`,
+    remedy,
+  });
+}
+
+/** Writes an object that ends in a long list, an item to a line, without ever holding it all. */
+function writeJson(role: string, top: object, list: string, items: Iterable<object>, write: ByteSink): void {
+  const members = Object.entries(top).map(([key, value]) => `  "${key}": ${JSON.stringify(value)},\n`);
+  let text = `${openingOf(role)}${members.join('')}  "${list}": [`;
+  let separator = '';
+  for (const item of items) {
+    text += `${separator}\n    ${JSON.stringify(item)}`;
+    separator = ',';
+    if (text.length < PIECE_LENGTH) continue;
+    write(Buffer.from(text));
+    text = '';
+  }
+  write(Buffer.from(`${text}\n  ]\n}\n`));
+}
+
+/** `ids/` has ids/legend.json, `ids_%04d.png` has ids_legend.json, and a still's `ids.png` has ids.legend.json. */
+function legendFile(labels: string, firstFile: string | undefined): string {
+  if (firstFile === labels) return labels.replace(/\.png$/i, '.legend.json');
+  if (namesFolder(labels)) return join(labels, 'legend.json');
+  const { folder, prefix, suffix } = frameNames(labels, 1);
+  return join(folder, `${prefix}legend${suffix.replace(/\.png$/i, '.json')}`);
+}
+
+function legend(scene: Scene, file: string): Sidecar {
+  refuseForeignFile(file, 'legend', 'Move it away, or choose another name with --labels.');
+  return { file, produce: (write) => writeJson('legend', {}, 'labels', labelLegend(scene), write) };
+}
+
+/** Spells a layer's paths as seen from `file`, with forward slashes. Links are followed, as `..` will follow them. */
+function pathsFrom(
+  file: string,
+  kind: Layer['kind'],
+  fileOf: FileOf,
+): ((index: number) => string) | undefined {
+  const first = fileOf(kind, 0);
+  if (first === undefined) return undefined;
+  const way = relative(realPath(dirname(file)), realPath(dirname(first)));
+  if (isAbsolute(way)) {
+    throw new GridcastError({
+      file,
+      cause: `no relative path leads from here to ${first}`,
+      remedy: 'Put the transforms on the same drive as the frames.',
+    });
+  }
+  const folder = way === '' ? '' : `${way.split(sep).join('/')}/`;
+  return (index) => folder + basename(fileOf(kind, index) as string);
+}
+
+function transforms(file: string, source: PoseSource, flags: DatasetFlags, fileOf: FileOf): Sidecar {
+  const refuse = (cause: string, remedy: string): GridcastError => new GridcastError({ file, cause, remedy });
+  const { lens } = source.start.camera;
+  if (!/\.json$/i.test(file)) throw refuse('--transforms writes a JSON file', 'End the name with .json.');
+  if (lens !== 'flat') {
+    throw refuse(
+      `nerfstudio's format cannot describe the ${lens} lens`,
+      'Use the flat lens, or leave out --transforms.',
+    );
+  }
+  const colorPath = pathsFrom(file, 'color', fileOf);
+  if (!colorPath) {
+    throw refuse(
+      '--transforms names a PNG file for each frame, and a film or a stream has none',
+      'Write PNG files with -o, or leave out --transforms.',
+    );
+  }
+  refuseForeignFile(file, 'transforms', 'Move it away, or choose another name with --transforms.');
+  const depthPath = pathsFrom(file, 'depth', fileOf);
+  const labelPath = pathsFrom(file, 'labels', fileOf);
+  const depth = depthLayer(flags);
+  const units = depth && { depth_unit_scale_factor: depth.format === 'png' ? 1 / depth.levelsPerTile : 1 };
+  return {
+    file,
+    produce(write) {
+      const { top, frames } = transformsOf(source, flags.scale, (index) => ({
+        file_path: colorPath(index),
+        depth_file_path: depthPath?.(index),
+        label_file_path: labelPath?.(index),
+      }));
+      writeJson('transforms', { ...top, ...units }, 'frames', frames, write);
+    },
+  };
+}
+
+/** The legend and the transforms, where the flags ask for them. Neither may replace a file of the user's. */
+export function sidecars(scene: Scene, source: PoseSource, flags: DatasetFlags, fileOf: FileOf): Sidecar[] {
+  return [
+    ...(flags.labels === undefined ? [] : [legend(scene, legendFile(flags.labels, fileOf('labels', 0)))]),
+    ...(flags.transforms === undefined ? [] : [transforms(flags.transforms, source, flags, fileOf)]),
+  ];
+}
