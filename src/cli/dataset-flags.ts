@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { DatasetFlags } from '../sequence/datasets/plan.ts';
 import { parseNumbers, parseOutput } from './flags.ts';
 
 const LEAST_DEPTH_SCALE = 0.001;
@@ -10,6 +11,10 @@ export function addDatasetFlags(command: Command): Command {
     .option('--depth-scale <n>', 'levels to a tile in a depth PNG (default: 1000)', parseDepthScale)
     .option('--labels <path>', 'also write what each pixel shows, as 16-bit .png with a legend', parseOutput)
     .option('--transforms <file.json>', "also write the cameras in nerfstudio's format", parseOutput);
+}
+
+export function hasDatasetFlags({ depth, depthScale, labels, transforms }: DatasetFlags): boolean {
+  return (depth ?? depthScale ?? labels ?? transforms) !== undefined;
 }
 
 function parseDepthScale(text: string): number {

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
-import { addCameraFlags, type CameraFlags, parseOutput } from './flags.ts';
+import { addDatasetFlags } from './dataset-flags.ts';
+import { addCameraFlags, parseOutput } from './flags.ts';
+import type { StillFlags } from './stills.ts';
 
-interface RenderFlags extends CameraFlags {
+interface RenderFlags extends StillFlags {
   readonly output?: string;
   readonly watch?: boolean;
 }
@@ -10,6 +12,7 @@ const EXAMPLES = `
 Examples:
   gridcast render dungeon.yaml
   gridcast render dungeon.yaml -o hall.png --size 1920x1080 --pose 2.5,3.5,90
+  gridcast render dungeon.yaml --depth depth.png --labels labels.png
   gridcast render scenes/*.yaml -o pictures --scale 3 --watch`;
 
 export function addRender(program: Command): void {
@@ -22,7 +25,7 @@ export function addRender(program: Command): void {
       "a .png file, a folder, or - for stdout (default: the scene's name with .png)",
       parseOutput,
     );
-  addCameraFlags(command)
+  addDatasetFlags(addCameraFlags(command))
     .option('--watch', 'render again whenever a scene or a texture changes')
     .addHelpText('after', EXAMPLES)
     .action(render);

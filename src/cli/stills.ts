@@ -7,11 +7,15 @@ import { loadScene, SceneError } from '../scene/load.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view.ts';
 import { type Output, refuseClashes } from '../sequence/clashes.ts';
+import type { DatasetFlags } from '../sequence/datasets/plan.ts';
 import { writeFrames } from '../sequence/frames.ts';
-import { buildWorld } from '../world/world.ts';
+import { buildWorld, type World } from '../world/world.ts';
+import { hasDatasetFlags } from './dataset-flags.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { reportTrouble, say } from './messages.ts';
+
+export type StillFlags = CameraFlags & DatasetFlags;
 
 export interface Still {
   readonly sceneFile: string;
@@ -20,10 +24,14 @@ export interface Still {
   inputs: readonly string[];
 }
 
-export function planStills(
-  sceneFiles: readonly string[],
-  { output = '.', shot }: { output?: string; shot?: string },
-): Still[] {
+export function planStills(sceneFiles: readonly string[], flags: StillFlags & { output?: string }): Still[] {
+  const { output = '.', shot } = flags;
+  if (sceneFiles.length > 1 && hasDatasetFlags(flags)) {
+    throw new GridcastError({
+      cause: `--depth, --labels and --transforms describe one scene, and there are ${sceneFiles.length}`,
+      remedy: 'Render the scenes one at a time.',
+    });
+  }
   const ending = shot === undefined ? '.png' : `-${shot}.png`;
   const intoFolder = namesFolder(output);
   if (!intoFolder && sceneFiles.length > 1) {
@@ -46,7 +54,7 @@ export function planStills(
 export async function writeStills(
   due: readonly Still[],
   all: readonly Still[],
-  flags: CameraFlags,
+  flags: StillFlags,
 ): Promise<void> {
   // Every scene's inputs must be known before the first write. To keep memory flat, all but one are then loaded again.
   const sound: Still[] = [];
@@ -78,7 +86,19 @@ async function load(still: Still, flags: CameraFlags): Promise<Scene | undefined
   }
 }
 
-async function writeStill(scene: Scene, output: string, { scale }: CameraFlags): Promise<void> {
+async function planDataset(
+  scene: Scene,
+  world: World,
+  picture: string | undefined,
+  flags: StillFlags,
+): Promise<(() => Promise<void>) | undefined> {
+  if (!hasDatasetFlags(flags)) return undefined;
+  const { planStillDataset } = await import('./still-dataset.ts');
+  return planStillDataset(scene, world, picture, flags);
+}
+
+async function writeStill(scene: Scene, output: string, flags: StillFlags): Promise<void> {
+  const { scale } = flags;
   const frames = {
     world: buildWorld(scene),
     poses: { kind: 'turn' as const, start: resolveView(scene), count: 1 },
@@ -86,6 +106,7 @@ async function writeStill(scene: Scene, output: string, { scale }: CameraFlags):
     output,
   };
   const { width, height } = scaledSize(scene.camera, scale);
+  const writeDataset = await planDataset(scene, frames.world, output, flags);
   makeFolder(dirname(output));
   await interruptibly((signal) =>
     writeFrames(frames, {
@@ -94,11 +115,12 @@ async function writeStill(scene: Scene, output: string, { scale }: CameraFlags):
       onResult: () => say(`wrote ${output} (${width}x${height})`),
     }),
   );
+  await writeDataset?.();
 }
 
 export async function printStill(
   sceneFiles: readonly string[],
-  flags: CameraFlags & { watch?: boolean },
+  flags: StillFlags & { watch?: boolean },
 ): Promise<void> {
   if (sceneFiles.length > 1 || flags.watch) {
     throw new GridcastError({
@@ -115,5 +137,8 @@ export async function printStill(
   }
   const scene = await loadScene(sceneFiles[0], loadOptions(flags));
   const options = { stamp: { role: 'still' }, scale: flags.scale } as const;
-  new Renderer(buildWorld(scene)).writePng(resolveView(scene), options, writeToStdout);
+  const world = buildWorld(scene);
+  const writeDataset = await planDataset(scene, world, undefined, flags);
+  new Renderer(world).writePng(resolveView(scene), options, writeToStdout);
+  await writeDataset?.();
 }
