@@ -3,13 +3,16 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { pairsJob } from './compare/pairs-job.ts';
 import { GridcastError } from './errors.ts';
+import { footageJob } from './sequence/films/footage.ts';
+import { gifJob } from './sequence/films/gif.ts';
+import { surveyJob } from './sequence/films/survey.ts';
 import { framesJob } from './sequence/frames.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
-const JOBS: readonly Job<unknown, unknown>[] = [framesJob, pairsJob];
+const JOBS: readonly Job<unknown, unknown>[] = [framesJob, pairsJob, footageJob, gifJob, surveyJob];
 
-function report(message: Report<unknown>): void {
-  parentPort?.postMessage(message);
+function report(message: Report<unknown>, moved: ArrayBuffer[] = []): void {
+  parentPort?.postMessage(message, moved);
 }
 
 async function work({ jobName, input, count, state }: Assignment): Promise<void> {
@@ -17,7 +20,14 @@ async function work({ jobName, input, count, state }: Assignment): Promise<void>
   if (!job) throw new Error(`no job is named ${jobName}`);
   const items = new Items(count, state);
   const run = job.start(input, items.checkpoint);
-  while (items.left > 0) report({ batch: await items.runBatch(run) });
+  while (items.left > 0) {
+    const batch = await items.runBatch(run);
+    report(
+      { batch },
+      batch.flatMap(([, result]) => (result instanceof Uint8Array ? [result.buffer as ArrayBuffer] : [])),
+    );
+    items.sleepWhileHeld();
+  }
 }
 
 work(workerData).catch((error: unknown) => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 /** Few runs need these, so they stay out of the bundles, which every run must parse. */
-const RARE_LIBRARIES = ['cli-progress', 'jpeg-js'];
+const RARE_LIBRARIES = ['cli-progress', 'gifenc', 'jpeg-js'];
 
 /** Commander loads node:child_process, which is slow, for a kind of subcommand that gridcast does not have. */
 const lazyChildProcess: Plugin = {

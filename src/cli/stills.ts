@@ -1,6 +1,6 @@
 import { dirname, join, parse, resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
-import { writeToStdout } from '../files/descriptor.ts';
+import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
 import { makeFolder, namesFolder } from '../files/folder.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
 import { loadScene, SceneError } from '../scene/load.ts';
@@ -128,13 +128,7 @@ export async function printStill(
       remedy: 'With several scenes or with --watch, name a file or a folder with -o.',
     });
   }
-  const { isatty } = await import('node:tty');
-  if (isatty(1)) {
-    throw new GridcastError({
-      cause: 'standard output is a terminal, which a PNG would garble',
-      remedy: 'Pipe or redirect it, or name a file with -o.',
-    });
-  }
+  await refuseTerminal('a PNG');
   const scene = await loadScene(sceneFiles[0], loadOptions(flags));
   const options = { stamp: { role: 'still' }, scale: flags.scale } as const;
   const world = buildWorld(scene);

@@ -1,10 +1,11 @@
 import { writeSync } from 'node:fs';
+import { GridcastError } from '../errors.ts';
 import { errorCode, explainingFailure } from './system-error.ts';
 
-const STDOUT = 1;
+export const STDOUT = 1;
 /** Node refuses a single write of 2 GiB or more. */
 const LONGEST_WRITE = 1 << 30;
-const FULL_PIPE_PAUSE_MS = 1;
+export const FULL_PIPE_PAUSE_MS = 1;
 
 /** Writes every byte, however few the system takes at a time, and waits while a pipe is full. */
 export function writeAll(descriptor: number, bytes: Uint8Array): void {
@@ -19,6 +20,21 @@ export function writeAll(descriptor: number, bytes: Uint8Array): void {
   }
 }
 
+export function isClosedPipe(error: unknown): boolean {
+  // A closed pipe is EOF on Windows, and a parent's "pipe" may be a socket.
+  return ['EPIPE', 'EOF', 'ECONNRESET'].includes(errorCode(error) ?? '');
+}
+
+/** Call it before `what`, which is not text, goes to stdout. */
+export async function refuseTerminal(what: string): Promise<void> {
+  const { isatty } = await import('node:tty');
+  if (!isatty(STDOUT)) return;
+  throw new GridcastError({
+    cause: `standard output is a terminal, which ${what} would garble`,
+    remedy: 'Pipe or redirect it, or name a file with -o.',
+  });
+}
+
 /** Returns once all is written: true, or false if the reader has closed the pipe. */
 export function writeToStdout(bytes: Uint8Array): boolean {
   return explainingFailure('standard output', 'write', () => {
@@ -26,8 +42,7 @@ export function writeToStdout(bytes: Uint8Array): boolean {
       writeAll(STDOUT, bytes);
       return true;
     } catch (error) {
-      // A closed pipe is EOF on Windows, and a parent's "pipe" may be a socket.
-      if (['EPIPE', 'EOF', 'ECONNRESET'].includes(errorCode(error) ?? '')) return false;
+      if (isClosedPipe(error)) return false;
       throw error;
     }
   });

@@ -3,7 +3,10 @@
 
 import type { Fault } from '../errors.ts';
 
-/** Work in independent items. Its input and results cross threads, and src/worker.ts must list it. */
+/**
+ * Work in independent items. Its input and results cross threads, and src/worker.ts must list it.
+ * A result that is a Uint8Array is moved, not copied, so it must have its buffer to itself.
+ */
 export interface Job<Input, Result> {
   readonly name: string;
   /** Runs once on each thread. A long item calls `checkpoint` now and then, which throws once the run is stopped. */
@@ -28,16 +31,21 @@ const BATCH_MS = 25;
 
 const NEXT = 0;
 const STOPPED = 1;
+/** Items from this number on must wait. */
+const HELD_FROM = 2;
+/** No item is held back while the cell is 0, as it is at first. */
+const NONE = 0;
 
 class Stopped extends Error {}
 
 /** One thread's handle on the items that all threads share. */
 export class Items {
   private readonly cells: Int32Array;
+  private wake?: () => void;
 
   constructor(
     readonly count: number,
-    readonly state = new SharedArrayBuffer(8),
+    readonly state = new SharedArrayBuffer(12),
   ) {
     this.cells = new Int32Array(state);
   }
@@ -49,6 +57,44 @@ export class Items {
 
   stop(): void {
     Atomics.store(this.cells, STOPPED, 1);
+    this.holdFrom(NONE);
+  }
+
+  /** Lets threads take only the items before `index`, until the next call. Only the main thread calls it. */
+  holdFrom(index: number): void {
+    Atomics.store(this.cells, HELD_FROM, index);
+    Atomics.notify(this.cells, HELD_FROM);
+    this.wake?.();
+  }
+
+  /** How a worker waits while the next item is held back. */
+  sleepWhileHeld(): void {
+    const heldFrom = Atomics.load(this.cells, HELD_FROM);
+    if (heldFrom !== NONE && this.isHeld) Atomics.wait(this.cells, HELD_FROM, heldFrom);
+  }
+
+  /** How the main thread does, since it must go on hearing signals and results. */
+  async waitWhileHeld(): Promise<void> {
+    if (!this.isHeld) return;
+    await new Promise<void>((resolve) => {
+      this.wake = resolve;
+    });
+  }
+
+  private get isHeld(): boolean {
+    return this.left > 0 && Atomics.load(this.cells, NEXT) >= this.end;
+  }
+
+  private get end(): number {
+    return Math.min(this.count, Atomics.load(this.cells, HELD_FROM) || this.count);
+  }
+
+  private take(): number | undefined {
+    for (;;) {
+      const index = Atomics.load(this.cells, NEXT);
+      if (index >= this.end) return undefined;
+      if (Atomics.compareExchange(this.cells, NEXT, index, index + 1) === index) return index;
+    }
   }
 
   readonly checkpoint = (): void => {
@@ -62,8 +108,8 @@ export class Items {
     try {
       do {
         this.checkpoint();
-        const index = Atomics.add(this.cells, NEXT, 1);
-        if (index >= this.count) break;
+        const index = this.take();
+        if (index === undefined) break;
         batch.push([index, await run(index)]);
       } while (process.uptime() < until);
     } catch (error) {

@@ -26,10 +26,10 @@ export async function runJob<Input, Result>(
   job: Job<Input, Result>,
   input: Input,
   options: RunOptions<Result>,
+  items = new Items(options.count),
 ): Promise<void> {
   const { count, itemMs, threads, signal, onResult } = options;
   signal?.throwIfAborted();
-  const items = new Items(count);
   const workers: Worker[] = [];
   const exits: Promise<unknown>[] = [];
   const failures: unknown[] = [];
@@ -71,6 +71,7 @@ export async function runJob<Input, Result>(
       await growTo(Math.min(threads, items.left, Math.floor(leftMs / LEAST_SHARE_MS)) - 1);
       accept(await items.runBatch(run));
       await new Promise(setImmediate);
+      await items.waitWhileHeld();
     }
   }
 

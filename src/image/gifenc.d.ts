@@ -1,0 +1,21 @@
+// The part of gifenc that gridcast uses. It publishes no types.
+
+declare module 'gifenc' {
+  interface FrameOptions {
+    readonly first: boolean;
+    readonly palette?: readonly (readonly number[])[];
+    /** In milliseconds. */
+    readonly delay: number;
+    /** 0 loops for ever. */
+    readonly repeat: number;
+  }
+
+  export function GIFEncoder(options: { auto: boolean }): {
+    reset(): void;
+    writeHeader(): void;
+    writeFrame(indices: Uint8Array, width: number, height: number, options: FrameOptions): void;
+    finish(): void;
+    /** A copy of all that was written since the last reset. */
+    bytes(): Uint8Array;
+  };
+}

@@ -1,0 +1,50 @@
+import type { VideoKind } from './kind.ts';
+
+export interface Video {
+  readonly kind: VideoKind;
+  readonly width: number;
+  readonly height: number;
+  readonly fps: number;
+}
+
+export const ENCODERS = { mp4: 'libx264', webm: 'libvpx-vp9' } as const;
+
+const SETTINGS = {
+  mp4: '-crf 18 -movflags +faststart',
+  webm: '-crf 24 -b:v 0 -cpu-used 4 -row-mt 1',
+} as const;
+
+/** Older versions of ffmpeg take the tags from these options, and newer ones from the frames. */
+const TAG_OPTIONS = '-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv';
+const TAG_FILTER = 'setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv';
+
+/** Colour is kept for squares of 2×2, so an odd side repeats its last line: scaling would blur every pixel. */
+function filters({ kind, width, height }: Video): string[] {
+  const [right, bottom] = [width % 2, height % 2];
+  const convert = [
+    'scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd',
+    'format=yuv420p',
+    'setsar=1',
+    TAG_FILTER,
+  ];
+  if (right + bottom === 0) return convert;
+  const pad = [
+    `pad=${width + right}:${height + bottom}`,
+    `fillborders=right=${right}:bottom=${bottom}:mode=smear`,
+  ];
+  // VP9, unlike H.264, can hold the true size.
+  return [...pad, ...convert, ...(kind === 'webm' ? [`crop=${width}:${height}:0:0:exact=1`] : [])];
+}
+
+/** Reads RGBA frames from stdin, and overwrites `file`. */
+export function ffmpegArguments(video: Video, file: string): string[] {
+  const { kind, width, height, fps } = video;
+  const options = [
+    '-hide_banner -loglevel error -xerror -y',
+    `-f rawvideo -pixel_format rgba -video_size ${width}x${height} -framerate ${fps} -i pipe:0`,
+    `-vf ${filters(video).join(',')}`,
+    `-c:v ${ENCODERS[kind]} ${SETTINGS[kind]} ${TAG_OPTIONS} -fflags +bitexact -f ${kind}`,
+  ];
+  // Without the prefix, a name could pass for an option or a protocol.
+  return [...options.flatMap((line) => line.split(' ')), `file:${file}`];
+}

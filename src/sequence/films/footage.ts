@@ -1,0 +1,71 @@
+import { Renderer, scaledSize } from '../../render/renderer.ts';
+import { runInOrder } from '../../threads/in-order.ts';
+import type { Job } from '../../threads/job.ts';
+import type { World } from '../../world/world.ts';
+import type { Part } from '../part.ts';
+import { type PoseSource, viewAt } from '../poses/source.ts';
+
+/** The frames that a film is made of. */
+export interface Footage {
+  readonly world: World;
+  readonly poses: PoseSource;
+  readonly part: Part;
+  readonly scale: number;
+  readonly fps: number;
+}
+
+export interface FilmOptions {
+  readonly threads: number;
+  readonly signal?: AbortSignal;
+  /** Called once for each frame of the part, in order. The bytes add up to the output's size. */
+  readonly onFrame: (bytes: number) => void;
+}
+
+/** Takes a film's next pieces, and settles when there is room for more. */
+export type Sink = (pieces: readonly Uint8Array[]) => Promise<void>;
+
+type Coding = 'png' | 'rgba';
+
+/** An item's result is a whole frame. */
+export const footageJob: Job<Footage & { readonly coding: Coding }, Uint8Array> = {
+  name: 'footage',
+  start({ world, poses, part, scale, coding }, checkpoint) {
+    const renderer = new Renderer(world);
+    return (index) => {
+      const view = viewAt(poses, part.first + index);
+      if (coding === 'rgba') return renderer.render(view, scale).data;
+      const pieces: Uint8Array[] = [];
+      renderer.writePng(view, { stamp: { role: 'still' }, scale }, (piece) => {
+        checkpoint();
+        pieces.push(new Uint8Array(piece));
+      });
+      // A small Buffer shares its memory with others, and so could not be moved between threads.
+      return pieces.length === 1 ? pieces[0] : new Uint8Array(Buffer.concat(pieces));
+    };
+  },
+};
+
+const PIXELS_PER_MS = 200_000;
+
+/** Roughly what one frame costs: time on one core, and the most bytes in any coding. */
+export function frameCost({ poses, scale }: Footage): { itemMs: number; itemBytes: number } {
+  const { camera } = poses.start;
+  const { width, height } = scaledSize(camera, scale);
+  const { samples = 1 } = camera;
+  const rays = camera.width * camera.height * samples * samples;
+  return { itemMs: Math.max(rays, width * height) / PIXELS_PER_MS, itemBytes: width * height * 4 };
+}
+
+export function pourFrames(
+  footage: Footage,
+  coding: Coding,
+  { threads, signal, onFrame }: FilmOptions,
+  sink: Sink,
+): Promise<void> {
+  async function consume(frames: Uint8Array[]): Promise<void> {
+    await sink(frames);
+    for (const frame of frames) onFrame(frame.length);
+  }
+  const options = { ...frameCost(footage), count: footage.part.count, threads, signal, consume };
+  return runInOrder(footageJob, { ...footage, coding }, options);
+}

@@ -1,0 +1,34 @@
+// A GIF counts time in hundredths of a second, in 16 bits.
+
+/** Browsers show a frame with a shorter delay for a tenth of a second. */
+const SHORTEST_DELAY = 2;
+const LONGEST_DELAY = 0xffff;
+
+export interface GifTiming {
+  /** Frames in the sequence. */
+  readonly frames: number;
+  /** Pictures in the GIF: fewer where frames come too fast for it, more where one must stay too long. */
+  readonly pictures: number;
+  readonly hundredths: number;
+}
+
+export function gifTiming(frames: number, fps: number): GifTiming {
+  const hundredths = Math.max(SHORTEST_DELAY, Math.round((100 * frames) / fps));
+  const repeats = Math.ceil(hundredths / frames / LONGEST_DELAY);
+  return {
+    frames,
+    hundredths,
+    pictures: Math.min(frames * repeats, Math.floor(hundredths / SHORTEST_DELAY)),
+  };
+}
+
+/** The frame that is current when a picture comes up. */
+export function frameOf({ frames, pictures }: GifTiming, picture: number): number {
+  return Math.floor((picture * frames) / pictures);
+}
+
+/** Moments are rounded, not delays, so errors never add up. */
+export function delayOf({ hundredths, pictures }: GifTiming, picture: number): number {
+  const startOf = (index: number): number => Math.round((index * hundredths) / pictures);
+  return startOf(picture + 1) - startOf(picture);
+}
