@@ -6,9 +6,7 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { loadScene } from '../../src/scene/load.ts';
 import { resolveView } from '../../src/scene/view.ts';
-import { faultsIn } from '../reference/judge.ts';
-import { Tracer } from '../reference/tracer.ts';
-import { PAINTERS, rendererOf } from '../render/painters.ts';
+import { expectRight, PAINTERS } from '../render/painters.ts';
 
 const CASES = [
   'core-fog',
@@ -20,8 +18,12 @@ const CASES = [
   'core-room',
   'core-vertical-fov',
   'core-walls-only',
+  'world-door',
   'world-from-above',
   'world-heights',
+  'world-panels-and-sprites',
+  'world-samples',
+  'world-sky',
 ];
 const LEVELS = 2;
 /** A pixel on a texel's edge may show either side. */
@@ -52,8 +54,8 @@ describe.each(CASES)('%s', { timeout: 60_000 }, (name) => {
     expect(shareThatDiffers(frame, expected)).toBeLessThan(SHARE_ON_EDGES);
   });
 
-  test('every pixel from the renderer is right', async () => {
+  test('every pixel and label from the renderer is right', async () => {
     const { scene, view } = await load();
-    expect(faultsIn(rendererOf(scene).render(view), new Tracer(scene), view)).toEqual([]);
+    expectRight(scene, [view]);
   });
 });

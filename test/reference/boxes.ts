@@ -1,6 +1,9 @@
 // A scene as plain 3D geometry: upright boxes, each one cell across.
 
 import type { Face, Scene, TextureId, Tile } from '../../src/scene/scene.ts';
+import type { Hit } from './hit.ts';
+import { fraction } from './numbers.ts';
+import { enters, leaves, pointInCell, type Ray } from './rays.ts';
 
 export type BoxFace = Face | 'top' | 'underside';
 
@@ -28,6 +31,36 @@ function boxesOf(tile: Tile, base: number, wallHeight: number): Box[] {
     boxes.push({ part: 'ceiling', bottom: tile.ceilingHeight, top: wallHeight, textures });
   }
   return boxes;
+}
+
+/** Outside the map it is void. */
+export function tileAt({ grid, tiles }: Scene, i: number, j: number): Tile {
+  const isOutside = i < 0 || j < 0 || i >= grid.width || j >= grid.height;
+  return tiles[isOutside ? 0 : grid.cells[j * grid.width + i]];
+}
+
+export function hitBox(ray: Ray, i: number, j: number, box: Box): Hit | undefined {
+  const { eye, direction } = ray;
+  const inX = enters(eye.x, direction.x, i, i + 1);
+  const inY = enters(eye.y, direction.y, j, j + 1);
+  const inZ = enters(eye.z, direction.z, box.bottom, box.top);
+  const depth = Math.max(inX, inY, inZ);
+  const out = Math.min(
+    leaves(eye.x, direction.x, i, i + 1),
+    leaves(eye.y, direction.y, j, j + 1),
+    leaves(eye.z, direction.z, box.bottom, box.top),
+  );
+  if (depth <= 0 || depth > out) return undefined;
+
+  let face: BoxFace;
+  if (depth === inZ) face = direction.z < 0 ? 'top' : 'underside';
+  else if (depth === inY) face = direction.y > 0 ? 'north' : 'south';
+  else face = direction.x > 0 ? 'west' : 'east';
+  const point = pointInCell(ray, depth, i, j);
+  const { x, y, z } = point;
+  const u = { north: 1 - x, east: 1 - y, south: x, west: y, top: x, underside: x }[face];
+  const v = depth === inZ ? y : fraction(-z);
+  return { part: box.part, depth, i, j, point, face, texture: box.textures[face], u, v };
 }
 
 export class Boxes {

@@ -1,12 +1,15 @@
 // Holds every pixel of a frame to "How exact" in docs/picture.md. No share of wrong pixels is allowed.
 
 import type { Bitmap } from '../../src/image/bitmap.ts';
-import type { View } from '../../src/scene/scene.ts';
-import type { Sight, Tracer } from './tracer.ts';
+import { type Surface, surfaceOf } from '../../src/render/surface.ts';
+import type { Scene, View } from '../../src/scene/scene.ts';
+import { meanOf, type Sight, samplesOf, type Tracer } from './tracer.ts';
 
 const LEVELS = 2;
 const REACH = 1 / 32;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+/** Of a pixel, or of a sample's share of one. */
+const NUDGE: [number, number] = [0.618034 / 16_384, 1 / 16_384];
 /** Proving a pixel wrong takes thousands of rays, so the judge stops at this many. */
 const MOST_FAULTS = 5;
 
@@ -29,22 +32,62 @@ function slivers(count: number): [number, number][] {
  * show: a covered face, or the rim of a box of no thickness.
  */
 const OFFSETS: [number, number][] = [
-  [0.618034 / 16_384, 1 / 16_384],
+  NUDGE,
   ...spiral(16, () => 1e-5),
   ...spiral(500, (share) => 1e-6 ** (1 - share)),
   ...spiral(2000, Math.sqrt),
   ...slivers(4000),
 ];
 
-function agrees(pixel: readonly number[], { color, untouched }: Sight): boolean {
-  return color.every((value, channel) => Math.abs(pixel[channel] - value) <= (untouched ? 0 : LEVELS));
+function errorOf(pixel: readonly number[], sights: readonly Sight[]): number[] {
+  return meanOf(sights).map((value, channel) => Math.abs(pixel[channel] - value));
 }
 
-function describe({ color, hit }: Sight): string {
-  const surface = hit
-    ? `${hit.part} of cell ${hit.i},${hit.j}, ${hit.face} face, depth ${hit.depth}`
-    : 'background';
-  return `${color.map((value) => value.toFixed(1))} (${surface})`;
+/** Untouched texels may only be rounded, which changes nothing unless they differ. */
+function agrees(pixel: readonly number[], sights: readonly Sight[]): boolean {
+  const error = Math.max(...errorOf(pixel, sights));
+  return sights.every((sight) => sight.untouched) ? error < 1 : error <= LEVELS;
+}
+
+/** Moves one ray at a time, wherever that brings the mean nearer, until the pixel is explained. */
+function isRight(pixel: readonly number[], tracer: Tracer, view: View, x: number, y: number): boolean {
+  const { samples = 1 } = view.camera;
+  const points = samplesOf(view, x, y);
+  let sights = points.map((at) => tracer.trace(view, at[0] + NUDGE[0] / samples, at[1] + NUDGE[1] / samples));
+  if (agrees(pixel, sights)) return true;
+  for (const [dx, dy] of OFFSETS) {
+    for (const [index, at] of points.entries()) {
+      const moved = sights.with(index, tracer.trace(view, at[0] + dx, at[1] + dy));
+      if (agrees(pixel, moved)) return true;
+      if (Math.hypot(...errorOf(pixel, moved)) < Math.hypot(...errorOf(pixel, sights))) sights = moved;
+    }
+  }
+  return false;
+}
+
+function surfaceIn({ textures, sky }: Scene, { hit, isSky }: Sight): Surface {
+  if (!hit) return isSky ? { kind: 'sky', texture: textures[sky].name } : { kind: 'background' };
+  const { part, i, j, face, sprite } = hit;
+  const texture = textures[hit.texture].name;
+  if (part === 'sprite') return { kind: part, sprite, texture };
+  if (part === 'panel') return { kind: part, cell: [i, j], face, texture };
+  const isLevel = face === 'top' || face === 'underside';
+  return { kind: isLevel ? (part === 'ground' ? 'floor' : 'ceiling') : 'wall', cell: [i, j], face, texture };
+}
+
+function nameOf({ kind, cell, face, sprite, texture }: Surface): string {
+  return [kind, sprite, cell, face, texture].filter((part) => part !== undefined).join(' ');
+}
+
+function firstFaults({ camera }: View, faultAt: (x: number, y: number) => string | undefined): string[] {
+  const faults: string[] = [];
+  for (let y = 0; y < camera.height; y++) {
+    for (let x = 0; x < camera.width && faults.length < MOST_FAULTS; x++) {
+      const fault = faultAt(x, y);
+      if (fault) faults.push(`pixel ${x},${y} ${fault}`);
+    }
+  }
+  return faults;
 }
 
 export function pixelAt({ data, width }: Bitmap, x: number, y: number): number[] {
@@ -58,15 +101,25 @@ export function faultsIn(frame: Bitmap, tracer: Tracer, view: View): string[] {
   if (frame.width !== width || frame.height !== height || frame.data.length !== width * height * 4) {
     return [`the frame is ${frame.width}×${frame.height} in ${frame.data.length} bytes`];
   }
-  const faults: string[] = [];
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width && faults.length < MOST_FAULTS; x++) {
-      const pixel = pixelAt(frame, x, y);
-      const sight = ([dx, dy]: [number, number]): Sight => tracer.trace(view, x + 0.5 + dx, y + 0.5 + dy);
-      if (pixel[3] !== 255 || !OFFSETS.some((offset) => agrees(pixel, sight(offset)))) {
-        faults.push(`pixel ${x},${y} is ${pixel}, not ${describe(sight(OFFSETS[0]))}`);
-      }
-    }
-  }
-  return faults;
+  return firstFaults(view, (x, y) => {
+    const pixel = pixelAt(frame, x, y);
+    if (pixel[3] === 255 && isRight(pixel, tracer, view, x, y)) return undefined;
+    const sights = samplesOf(view, x, y).map((at) => tracer.trace(view, at[0] + NUDGE[0], at[1] + NUDGE[1]));
+    const color = meanOf(sights).map((value) => value.toFixed(1));
+    return `is ${pixel}, not ${color} (${nameOf(surfaceIn(tracer.scene, sights[0]))}, depth ${sights[0].hit?.depth})`;
+  });
+}
+
+/** The same for labels, which go by the centre of a pixel whatever the number of samples. */
+export function labelFaultsIn(labels: Uint32Array, tracer: Tracer, view: View): string[] {
+  const { width, height } = view.camera;
+  if (labels.length !== width * height) return [`there are ${labels.length} labels`];
+  return firstFaults(view, (x, y) => {
+    const given = nameOf(surfaceOf(tracer.scene, labels[y * width + x]));
+    const seen = ([dx, dy]: [number, number]): string =>
+      nameOf(surfaceIn(tracer.scene, tracer.trace(view, x + 0.5 + dx, y + 0.5 + dy)));
+    return OFFSETS.some((offset) => seen(offset) === given)
+      ? undefined
+      : `is labelled ${given}, not ${seen(NUDGE)}`;
+  });
 }

@@ -12,8 +12,12 @@ function randomColor(dice: Dice): Color {
 }
 
 /** Noise, so that a neighbouring texel never passes for the right one. */
-function randomPicture(dice: Dice, width: number, height: number): Picture {
-  const translucent = dice.chance(0.2);
+export function randomPicture(
+  dice: Dice,
+  width: number,
+  height: number,
+  translucent = dice.chance(0.2),
+): Picture {
   return paint(width, height, () => [
     ...randomColor(dice),
     translucent ? dice.pick([0, 127, 128, 255, dice.whole(0, 255)]) : 255,

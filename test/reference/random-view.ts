@@ -1,6 +1,7 @@
 import { type Camera, LENSES, type Pose, type Scene, type View } from '../../src/scene/scene.ts';
 import { Boxes } from './boxes.ts';
 import type { Dice } from './dice.ts';
+import { degrees } from './numbers.ts';
 
 /** Proposes a view. It need not care whether the eye is in a box. */
 export type ViewMaker = (dice: Dice, scene: Scene) => View;
@@ -39,7 +40,6 @@ function roundPose(dice: Dice, { grid, wallHeight }: Scene): Pose {
 
 /** From this far off, on a bearing and at a height of its own, with the map about filling the frame. */
 function lookingAtMap(dice: Dice, { grid }: Scene, distance: number): View {
-  const degrees = (slope: number): number => (Math.atan(slope) * 180) / Math.PI;
   const angle = dice.pick([dice.whole(0, 7) * 45, dice.between(0, 360)]);
   const rise = dice.pick([0, dice.between(-0.5, 1)]);
   const pose = {
@@ -47,9 +47,9 @@ function lookingAtMap(dice: Dice, { grid }: Scene, distance: number): View {
     y: grid.height / 2 + distance * Math.sin((angle * Math.PI) / 180),
     z: 0.5 + rise * distance,
     angle,
-    pitch: -degrees(rise),
+    pitch: -degrees(Math.atan(rise)),
   };
-  const fov = degrees(Math.max(grid.width, grid.height) / distance);
+  const fov = degrees(Math.atan(Math.max(grid.width, grid.height) / distance));
   return { pose, camera: { ...anyCamera(dice), fov, verticalFov: undefined } };
 }
 
@@ -85,16 +85,35 @@ export const VIEWS = {
   'an eye under the map': changing((dice) => ({ z: dice.between(-6, 0), pitch: dice.between(0, 70) })),
   'an eye outside the map': (dice, scene) => lookingAtMap(dice, scene, dice.between(6, 20)),
   'an eye far outside the map': (dice, scene) => lookingAtMap(dice, scene, dice.pick([100, 1000, 10_000])),
+  'an eye at or by a sprite': changing((dice, { sprites }) => {
+    if (!sprites?.length || dice.chance(0.1)) return {};
+    const { x, y } = dice.pick(sprites);
+    const gap = (): number => dice.pick([0, 0, 1e-6, -0.01, 0.5, -1]);
+    return { x: x + gap(), y: y + gap(), angle: dice.pick([dice.whole(0, 3) * 90, dice.between(0, 360)]) };
+  }),
+  'several samples': (dice, scene) => ({
+    camera: {
+      ...anyCamera(dice),
+      width: dice.whole(1, 11),
+      height: dice.whole(1, 9),
+      samples: dice.whole(2, 8),
+    },
+    pose: dice.pick([anyPose, roundPose])(dice, scene),
+  }),
   'frames down to 1×1': sized((dice) => ({ width: dice.pick([1, 1, 2, 3, 5]), height: dice.whole(1, 4) })),
   'tall frames': sized((dice) => ({ width: dice.whole(1, 5), height: dice.whole(300, 1100) })),
   'wide frames': sized((dice) => ({ width: dice.whole(300, 1100), height: dice.whole(1, 5) })),
 } satisfies Record<string, ViewMaker>;
+
+function randomTime(dice: Dice): number | undefined {
+  return dice.pick([undefined, dice.whole(-90, 90) / 30, dice.between(-3, 3), dice.between(0, 1e6)]);
+}
 
 /** The first proposed view whose eye is clear of every box. */
 export function randomView(dice: Dice, scene: Scene, propose: ViewMaker): View {
   const boxes = new Boxes(scene);
   for (;;) {
     const view = propose(dice, scene);
-    if (!boxes.touch(view.pose.x, view.pose.y, view.pose.z)) return view;
+    if (!boxes.touch(view.pose.x, view.pose.y, view.pose.z)) return { ...view, time: randomTime(dice) };
   }
 }

@@ -1,4 +1,5 @@
 import type { View } from '../../src/scene/scene.ts';
+import { radians } from './numbers.ts';
 
 export interface Vector {
   readonly x: number;
@@ -12,7 +13,30 @@ export interface Ray {
   readonly direction: Vector;
 }
 
-const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+/** The depth at which a ray comes between two planes of one axis. */
+export function enters(eye: number, direction: number, low: number, high: number): number {
+  if (direction === 0) return low <= eye && eye <= high ? -Infinity : Infinity;
+  return ((direction > 0 ? low : high) - eye) / direction;
+}
+
+/** The depth at which it goes out again: where the reversed ray comes in. */
+export function leaves(eye: number, direction: number, low: number, high: number): number {
+  return -enters(eye, -direction, low, high);
+}
+
+export function pointInCell({ eye, direction }: Ray, depth: number, i: number, j: number): Vector {
+  return {
+    x: eye.x - i + depth * direction.x,
+    y: eye.y - j + depth * direction.y,
+    z: eye.z + depth * direction.z,
+  };
+}
+
+/** Exact at the four points of the compass, where a sprite can lie in the plane of a wall. */
+export function aheadOf(angle: number): Omit<Vector, 'z'> {
+  const [x, y] = [Math.cos(radians(angle % 360)), -Math.sin(radians(angle % 360))];
+  return angle % 90 === 0 ? { x: Math.round(x), y: Math.round(y) } : { x, y };
+}
 
 /** The ray through a point of the frame. The centre of the top left pixel is (0.5, 0.5). */
 export function rayThrough({ camera, pose }: View, frameX: number, frameY: number): Ray {
@@ -25,11 +49,10 @@ export function rayThrough({ camera, pose }: View, frameX: number, frameY: numbe
 
   const ahead = lens === 'panorama' ? Math.cos(theta) : 1;
   const right = lens === 'panorama' ? Math.sin(theta) : lens === 'angular' ? Math.tan(theta) : s / f;
-  const cos = Math.cos(radians(pose.angle % 360));
-  const sin = Math.sin(radians(pose.angle % 360));
+  const { x, y } = aheadOf(pose.angle);
   const direction = {
-    x: ahead * cos + right * sin,
-    y: right * cos - ahead * sin,
+    x: ahead * x - right * y,
+    y: ahead * y + right * x,
     z: (height / 2 - frameY) / fy + Math.tan(radians(pose.pitch)),
   };
   return { eye: pose, direction };

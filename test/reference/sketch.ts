@@ -1,9 +1,22 @@
 // Loaded scenes and views made directly, so that a test of the picture depends on no file and no loader.
 
 import type { Bitmap } from '../../src/image/bitmap.ts';
-import type { Camera, Picture, Pose, Scene, Texture, TextureId, Tile, View } from '../../src/scene/scene.ts';
+import type {
+  Camera,
+  Picture,
+  Pose,
+  Scene,
+  Sprite,
+  Texture,
+  TextureId,
+  Tile,
+  View,
+} from '../../src/scene/scene.ts';
 
-export interface Sketch extends Partial<Pick<Scene, 'wallHeight' | 'background' | 'sideShade' | 'fog'>> {
+export interface Sketch
+  extends Partial<
+    Pick<Scene, 'wallHeight' | 'background' | 'sideShade' | 'fog' | 'sky' | 'sprites' | 'lights'>
+  > {
   /** Rows of equal length. A space is void. */
   readonly map: readonly string[];
   readonly tiles: Readonly<Record<string, Partial<Tile>>>;
@@ -34,6 +47,10 @@ export function graph(width: number, height: number, blue: number): Texture {
 
 export function wallOf(texture: TextureId): Tile['wall'] {
   return { north: texture, east: texture, south: texture, west: texture };
+}
+
+export function spriteOf(texture: TextureId, more: Partial<Sprite>): Sprite {
+  return { views: [texture], x: 0.5, y: 0.5, z: 0, width: 1, height: 1, angle: 0, ...more };
 }
 
 export function viewOf(pose: Partial<Pose>, camera: Partial<Camera> = {}): View {
@@ -78,5 +95,10 @@ export function inFarCorner(scene: Scene, side: number, filler: string): Scene {
   for (let j = 0; j < height; j++) {
     grid.cells.set(cells.subarray(j * width, (j + 1) * width), (side - height + j + 1) * side - width);
   }
-  return { ...scene, grid };
+  const move = <Thing extends { x: number; y: number }>(thing: Thing): Thing => ({
+    ...thing,
+    x: thing.x + side - width,
+    y: thing.y + side - height,
+  });
+  return { ...scene, grid, sprites: scene.sprites?.map(move), lights: scene.lights?.map(move) };
 }

@@ -1,83 +1,86 @@
 // The rules of docs/picture.md, one ray at a time. It shares only types with the renderer.
 
 import type { Bitmap } from '../../src/image/bitmap.ts';
-import type { Scene, TextureId, View } from '../../src/scene/scene.ts';
-import { type Box, Boxes, type BoxFace } from './boxes.ts';
-import { type Ray, rayThrough } from './rays.ts';
-
-export interface Hit {
-  readonly depth: number;
-  readonly i: number;
-  readonly j: number;
-  readonly part: Box['part'];
-  readonly face: BoxFace;
-  readonly texture: TextureId;
-}
+import type { Picture, Scene, Texture, View } from '../../src/scene/scene.ts';
+import { Boxes, hitBox } from './boxes.ts';
+import { type Hit, isInFront } from './hit.ts';
+import { Lighting } from './lighting.ts';
+import { clamp, fraction, mix, modulo } from './numbers.ts';
+import { hitPanel } from './panels.ts';
+import { enters, leaves, type Ray, rayThrough } from './rays.ts';
+import { hitSprite } from './sprites.ts';
 
 export interface Sight {
   /** Red, green and blue, not rounded. */
   readonly color: readonly number[];
-  /** Whether the colour is a stored value that no shade, fog or alpha has touched. */
+  /** Whether the colour is a stored value that no light, shade, fog or alpha has touched. */
   readonly untouched: boolean;
   /** Absent where the ray meets nothing. */
   readonly hit?: Hit;
+  readonly isSky?: boolean;
 }
 
-const fraction = (value: number): number => value - Math.floor(value);
-const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
-
-/** The depth at which a ray comes between two planes of one axis. */
-function enters(eye: number, direction: number, low: number, high: number): number {
-  if (direction === 0) return low <= eye && eye <= high ? -Infinity : Infinity;
-  return ((direction > 0 ? low : high) - eye) / direction;
+function pictureAt({ picture, animation }: Texture, time: number): Picture {
+  if (!animation) return picture;
+  return animation.frames[modulo(Math.floor(time * animation.rate + 1e-9), animation.frames.length)];
 }
 
-/** The depth at which it goes out again: where the reversed ray comes in. */
-function leaves(eye: number, direction: number, low: number, high: number): number {
-  return -enters(eye, -direction, low, high);
+function texelOf({ bitmap, x, y, width, height }: Picture, u: number, v: number): number[] {
+  const column = x + clamp(Math.floor(u * width), 0, width - 1);
+  const row = y + clamp(Math.floor(v * height), 0, height - 1);
+  const at = (row * bitmap.width + column) * 4;
+  return [bitmap.data[at], bitmap.data[at + 1], bitmap.data[at + 2], bitmap.data[at + 3]];
 }
 
-function hitBox({ eye, direction }: Ray, i: number, j: number, box: Box): Hit | undefined {
-  const inX = enters(eye.x, direction.x, i, i + 1);
-  const inY = enters(eye.y, direction.y, j, j + 1);
-  const inZ = enters(eye.z, direction.z, box.bottom, box.top);
-  const depth = Math.max(inX, inY, inZ);
-  const out = Math.min(
-    leaves(eye.x, direction.x, i, i + 1),
-    leaves(eye.y, direction.y, j, j + 1),
-    leaves(eye.z, direction.z, box.bottom, box.top),
+function skyToward({ direction: { x, y, z } }: Ray, picture: Picture): Sight {
+  const u = fraction(Math.atan2(y, x) / (2 * Math.PI));
+  const v = 1 - ((z / Math.hypot(x, y)) * picture.width) / (2 * Math.PI * picture.height);
+  const [red, green, blue, alpha] = texelOf(picture, u, v);
+  return {
+    color: [red, green, blue].map((value) => (value * alpha) / 255),
+    untouched: alpha === 255,
+    isSky: true,
+  };
+}
+
+/** The points of the frame whose rays make up a pixel. */
+export function samplesOf({ camera: { samples = 1 } }: View, x: number, y: number): [number, number][] {
+  return Array.from({ length: samples * samples }, (_, index) => [
+    x + ((index % samples) + 0.5) / samples,
+    y + (Math.floor(index / samples) + 0.5) / samples,
+  ]);
+}
+
+export function meanOf(sights: readonly Sight[]): number[] {
+  return [0, 1, 2].map(
+    (channel) => sights.reduce((sum, { color }) => sum + color[channel], 0) / sights.length,
   );
-  if (depth <= 0 || depth > out) return undefined;
-
-  let face: BoxFace;
-  if (depth === inZ) face = direction.z < 0 ? 'top' : 'underside';
-  else if (depth === inY) face = direction.y > 0 ? 'north' : 'south';
-  else face = direction.x > 0 ? 'west' : 'east';
-  return { depth, i, j, part: box.part, face, texture: box.textures[face] };
-}
-
-function textureCoordinates({ eye, direction }: Ray, { depth, i, j, face }: Hit): [u: number, v: number] {
-  const x = eye.x - i + depth * direction.x;
-  const y = eye.y - j + depth * direction.y;
-  if (face === 'top' || face === 'underside') return [x, y];
-  const u = { north: 1 - x, east: 1 - y, south: x, west: y }[face];
-  return [u, fraction(-(eye.z + depth * direction.z))];
 }
 
 export class Tracer {
-  private readonly scene: Scene;
+  readonly scene: Scene;
   private readonly boxes: Boxes;
+  private readonly lighting: Lighting;
 
   constructor(scene: Scene) {
     this.scene = scene;
     this.boxes = new Boxes(scene);
+    this.lighting = new Lighting(scene, this.boxes);
   }
 
   /** What shows at a point of the frame. The centre of the top left pixel is (0.5, 0.5). */
   trace(view: View, frameX: number, frameY: number): Sight {
+    const { sprites = [], sky, textures, background } = this.scene;
+    const { time = 0 } = view;
     const ray = rayThrough(view, frameX, frameY);
-    const hit = this.nearestBox(ray);
-    return hit ? this.shade(ray, hit) : { color: this.scene.background, untouched: true };
+    let nearest = this.nearestOnMap(ray, time);
+    for (let index = 0; index < sprites.length; index++) {
+      const hit = hitSprite(view, ray, sprites[index], index);
+      if (hit && isInFront(hit, nearest) && this.isSolid(hit, time)) nearest = hit;
+    }
+    if (nearest) return this.shade(ray, nearest, time);
+    if (sky !== undefined && ray.direction.z > 0) return skyToward(ray, pictureAt(textures[sky], time));
+    return { color: background, untouched: true };
   }
 
   render(view: View): Bitmap {
@@ -85,14 +88,15 @@ export class Tracer {
     const data = new Uint8Array(width * height * 4).fill(255);
     for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) {
-        data.set(this.trace(view, x + 0.5, y + 0.5).color.map(Math.round), (y * width + x) * 4);
+        const sights = samplesOf(view, x, y).map((sample) => this.trace(view, ...sample));
+        data.set(meanOf(sights).map(Math.round), (y * width + x) * 4);
       }
     }
     return { width, height, data };
   }
 
-  /** Cuts the ray into pieces a tile long, and tries every box in the cells around each piece. */
-  private nearestBox(ray: Ray): Hit | undefined {
+  /** Cuts the ray into pieces a tile long, and tries every box and panel in the cells around each piece. */
+  private nearestOnMap(ray: Ray, time: number): Hit | undefined {
     const { eye, direction } = ray;
     const { boxes } = this;
     const { width, height } = this.scene.grid;
@@ -114,34 +118,39 @@ export class Tracer {
         for (let i = Math.floor(x - reachX); i <= x + reachX; i++) {
           for (const box of boxes.inCell(i, j)) {
             const hit = hitBox(ray, i, j, box);
-            if (hit && (!nearest || hit.depth < nearest.depth)) nearest = hit;
+            if (hit && isInFront(hit, nearest)) nearest = hit;
           }
+          const hit = hitPanel(this.scene, ray, i, j, time);
+          if (hit && isInFront(hit, nearest) && this.isSolid(hit, time)) nearest = hit;
         }
       }
     }
     return nearest;
   }
 
-  private texel(ray: Ray, hit: Hit): number[] {
+  private texel(hit: Hit, time: number): number[] {
     const texture = this.scene.textures[hit.texture];
-    const picture = (hit.i + hit.j) % 2 === 1 && texture.oddPicture ? texture.oddPicture : texture.picture;
-    const [u, v] = textureCoordinates(ray, hit);
-    const x = picture.x + clamp(Math.floor(u * picture.width), 0, picture.width - 1);
-    const y = picture.y + clamp(Math.floor(v * picture.height), 0, picture.height - 1);
-    const { data, width } = picture.bitmap;
-    const at = (y * width + x) * 4;
-    return [data[at], data[at + 1], data[at + 2], data[at + 3]];
+    const isOdd = hit.part !== 'sprite' && (hit.i + hit.j) % 2 === 1;
+    return texelOf((isOdd && texture.oddPicture) || pictureAt(texture, time), hit.u, hit.v);
   }
 
-  private shade(ray: Ray, hit: Hit): Sight {
-    const { fog, sideShade } = this.scene;
-    const [red, green, blue, alpha] = this.texel(ray, hit);
-    const brightness = (alpha / 255) * (hit.face === 'east' || hit.face === 'west' ? sideShade : 1);
+  private isSolid(hit: Hit, time: number): boolean {
+    return this.texel(hit, time)[3] >= 128;
+  }
+
+  private shade(ray: Ray, hit: Hit, time: number): Sight {
+    const { fog, sideShade, textures } = this.scene;
+    const texel = this.texel(hit, time);
+    const cover = hit.part === 'panel' || hit.part === 'sprite' ? 1 : texel[3] / 255;
+    const shade = hit.face === 'east' || hit.face === 'west' ? sideShade : 1;
+    const light = textures[hit.texture].glows
+      ? [1, 1, 1]
+      : this.lighting.at(hit).map((level) => level * shade);
     const distance = hit.depth * Math.hypot(ray.direction.x, ray.direction.y);
     const haze = fog ? clamp((distance - fog.start) / (fog.end - fog.start), 0, 1) : 0;
-    const color = [red, green, blue].map(
-      (value, channel) => value * brightness * (1 - haze) + (fog?.color[channel] ?? 0) * haze,
+    const color = light.map((level, channel) =>
+      mix(Math.min(255, texel[channel] * cover * level), fog?.color[channel] ?? 0, haze),
     );
-    return { color, untouched: brightness === 1 && haze === 0, hit };
+    return { color, untouched: cover === 1 && haze === 0 && light.every((level) => level === 1), hit };
   }
 }

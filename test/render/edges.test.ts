@@ -3,11 +3,10 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/limits.ts';
 import { LENSES } from '../../src/scene/scene.ts';
-import { faultsIn } from '../reference/judge.ts';
 import { graph, inFarCorner, paint, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { speckleIn } from '../reference/speckle.ts';
 import { Tracer } from '../reference/tracer.ts';
-import { rendererOf } from './painters.ts';
+import { expectRight, rendererOf } from './painters.ts';
 
 const SLOW = { timeout: 60_000 };
 const ROUND_ANGLES = [0, 45, 90, 135, 180, 225, 270, 315];
@@ -87,13 +86,6 @@ describe('nothing slips', SLOW, () => {
   });
   const textures = [fine(64, 64), fine(61, 67), fine(64, 64)];
   const tower = sceneOf({ map: ['#'], tiles: { '#': { wall: wallOf(0), height: 1000 } }, textures });
-
-  function expectRight(scene, views) {
-    const [renderer, tracer] = [rendererOf(scene), new Tracer(scene)];
-    for (const view of views) {
-      expect(faultsIn(renderer.render(view), tracer, view), JSON.stringify(view)).toEqual([]);
-    }
-  }
 
   test('across the largest map, paved all over', () => {
     const camera = { width: 24, height: 16 };

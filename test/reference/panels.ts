@@ -1,0 +1,28 @@
+import type { Panel, Scene } from '../../src/scene/scene.ts';
+import { tileAt } from './boxes.ts';
+import type { Hit } from './hit.ts';
+import { fraction, mix } from './numbers.ts';
+import { pointInCell, type Ray } from './rays.ts';
+
+function openAt({ open: keys }: Panel, time: number): number {
+  const next = keys.findIndex((key) => key.time > time);
+  if (next <= 0) return keys[next === 0 ? 0 : keys.length - 1].open;
+  const [from, to] = [keys[next - 1], keys[next]];
+  return mix(from.open, to.open, (time - from.time) / (to.time - from.time));
+}
+
+export function hitPanel(scene: Scene, ray: Ray, i: number, j: number, time: number): Hit | undefined {
+  const { panel, height, ceilingHeight } = tileAt(scene, i, j);
+  if (!panel) return undefined;
+  const { eye, direction } = ray;
+  const along = panel.along ?? (tileAt(scene, i, j - 1).wall && tileAt(scene, i, j + 1).wall ? 'y' : 'x');
+  const depth =
+    along === 'x' ? (j + panel.offset - eye.y) / direction.y : (i + panel.offset - eye.x) / direction.x;
+  if (!(depth > 0 && depth < Infinity)) return undefined;
+
+  const point = pointInCell(ray, depth, i, j);
+  const u = point[along] - openAt(panel, time);
+  if (u < 0 || point[along] >= 1 || point.z < height || point.z >= ceilingHeight) return undefined;
+  const face = along === 'x' ? (direction.y > 0 ? 'north' : 'south') : direction.x > 0 ? 'west' : 'east';
+  return { part: 'panel', depth, i, j, point, face, texture: panel.texture, u, v: fraction(-point.z) };
+}

@@ -1,0 +1,28 @@
+import type { Sprite, TextureId, View } from '../../src/scene/scene.ts';
+import type { Hit } from './hit.ts';
+import { degrees, modulo } from './numbers.ts';
+import { aheadOf, pointInCell, type Ray, type Vector } from './rays.ts';
+
+function viewFrom(eye: Vector, { x, y, angle, views }: Sprite): TextureId {
+  const steps = (degrees(Math.atan2(y - eye.y, eye.x - x)) - angle) / (360 / views.length);
+  // Halves round up, even where atan2 falls a hair short of one.
+  return views[modulo(Math.round(steps + 1e-12), views.length)];
+}
+
+export function hitSprite(view: View, ray: Ray, sprite: Sprite, index: number): Hit | undefined {
+  const { eye, direction } = ray;
+  const [east, south] = [sprite.x - eye.x, sprite.y - eye.y];
+  const distance = Math.sqrt(east * east + south * south);
+  const normal =
+    view.camera.lens === 'panorama' ? { x: east / distance, y: south / distance } : aheadOf(view.pose.angle);
+  const depth = (east * normal.x + south * normal.y) / (direction.x * normal.x + direction.y * normal.y);
+  if (!(depth > 0 && depth < Infinity)) return undefined;
+
+  const right = (depth * direction.y - south) * normal.x - (depth * direction.x - east) * normal.y;
+  const u = 0.5 + right / sprite.width;
+  const v = 1 - (eye.z - sprite.z + depth * direction.z) / sprite.height;
+  if (u < 0 || u >= 1 || v < 0 || v >= 1) return undefined;
+  const [i, j] = [Math.floor(sprite.x), Math.floor(sprite.y)];
+  const point = pointInCell(ray, depth, i, j);
+  return { part: 'sprite', sprite: index, depth, i, j, point, texture: viewFrom(eye, sprite), u, v };
+}
