@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { faultsIn } from '../reference/judge.ts';
+import { faultsIn, labelFaultsIn } from '../reference/judge.ts';
 import { graph, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { speckleIn } from '../reference/speckle.ts';
 import { Tracer } from '../reference/tracer.ts';
+import { rendererOf } from './painters.ts';
 
 const room = sceneOf({
   map: ['#####', '#...#', '#...#', '#...#', '#####'],
@@ -58,6 +59,23 @@ describe('the judge', () => {
     ['taller walls', { tiles: room.tiles.map((tile) => ({ ...tile, ceilingHeight: 0.99 })) }],
   ])('rejects a frame with %s', (_, change) => {
     expect(faultsIn(new Tracer({ ...room, ...change }).render(view), tracer, view)).not.toEqual([]);
+  });
+
+  test.each([2, 3, 8])('tells %i samples a side from one fewer', (samples) => {
+    const sampled = (count) => ({
+      ...view,
+      camera: { ...view.camera, width: 12, height: 8, samples: count },
+    });
+    expect(faultsIn(tracer.render(sampled(samples)), tracer, sampled(samples))).toEqual([]);
+    expect(faultsIn(tracer.render(sampled(samples - 1)), tracer, sampled(samples))).not.toEqual([]);
+  });
+
+  test('rejects the label of another surface', () => {
+    const labels = rendererOf(room).renderLabels(view);
+    labels[32] = labels.at(-1);
+    expect(labelFaultsIn(labels, tracer, view)).toEqual([
+      expect.stringContaining('pixel 32,0 is labelled floor'),
+    ]);
   });
 
   test('rejects a frame of another size', () => {

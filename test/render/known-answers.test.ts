@@ -4,25 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { pixelAt } from '../reference/judge.ts';
 import { graph, paint, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { PAINTERS } from './painters.ts';
-
-const [BLACK, WHITE, RED, GREEN, BLUE] = [
-  [0, 0, 0, 255],
-  [255, 255, 255, 255],
-  [255, 0, 0, 255],
-  [0, 255, 0, 255],
-  [0, 0, 255, 255],
-];
-
-/** The first and the last row of a column that show a colour. */
-function rowsOf(color, frame, x) {
-  const shown = Array.from({ length: frame.height }, (_, y) => `${pixelAt(frame, x, y)}` === `${color}`);
-  return [shown.indexOf(true), shown.lastIndexOf(true)];
-}
-
-function expectNear(pixel, color) {
-  const errors = color.map((value, channel) => Math.abs(pixel[channel] - value));
-  expect(Math.max(...errors), `${pixel} against ${color}`).toBeLessThanOrEqual(2);
-}
+import { BLACK, BLUE, expectNear, GREEN, RED, rowsOf, WHITE } from './pixels.ts';
 
 describe.each(PAINTERS)('%s', (_, render) => {
   const longWall = (more = {}) =>

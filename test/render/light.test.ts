@@ -1,0 +1,116 @@
+// Each expected value here is worked out from docs/light.md, with no tracer.
+
+import { describe, expect, test } from 'vitest';
+import { pixelAt } from '../reference/judge.ts';
+import { graph, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { PAINTERS } from './painters.ts';
+import { expectNear } from './pixels.ts';
+
+const DARK = [0, 0, 0];
+const GREY = plain([200, 200, 200]);
+const ONE_RAY = { width: 1, height: 1 };
+const ALL_AROUND = { width: 96, height: 48, fov: 360, lens: 'panorama' };
+
+const lightAt = (x, y, more = {}) => ({ x, y, z: 0.5, brightness: [1, 1, 1], radius: 4, ...more });
+
+function indoors(map, ambient, more = {}) {
+  const tiles = {
+    ' ': { ambient },
+    '#': { wall: wallOf(0), ambient },
+    '.': { floor: 0, ceiling: 0, ambient },
+  };
+  return sceneOf({ map, textures: [GREY], ...more, tiles: { ...tiles, ...more.tiles } });
+}
+
+describe.each(PAINTERS)('%s', (_, render) => {
+  const seen = (scene, pose) => pixelAt(render(scene, viewOf(pose, ONE_RAY)), 0, 0);
+  const brightest = (scene, pose) =>
+    Math.max(...render(scene, viewOf(pose, ALL_AROUND)).data.filter((_, at) => at % 4 < 3));
+
+  test('a wall takes the ambient of the cell that it looks into', () => {
+    const scene = indoors(['#', '.'], DARK, { tiles: { '.': { ambient: [0.5, 1, 2] } } });
+    expectNear(seen(scene, { y: 5, angle: 90 }), [100, 200, 255]);
+    expectNear(seen(scene, { y: -5, angle: 270 }), DARK);
+  });
+
+  test('a light half its radius from a wall adds 9/16 of itself, before the shade', () => {
+    const scene = indoors(['..#'], [0.1, 0.1, 0.1], {
+      lights: [lightAt(0, 0.5, { brightness: [1, 0.5, 0] })],
+    });
+    expectNear(seen(scene, {}), [99.4, 57.2, 15]);
+  });
+
+  test('light multiplies a texel by 4 at most', () => {
+    const lights = [lightAt(0.5, 1.5, { brightness: [9, 9, 9] })];
+    expectNear(
+      seen(indoors(['#', '.'], DARK, { lights, textures: [plain([10, 50, 90])] }), { y: 1.5, angle: 90 }),
+      [40, 200, 255],
+    );
+  });
+
+  test('a sprite is lit from behind as from the front', () => {
+    const scene = indoors(['....'], DARK, {
+      lights: [lightAt(3.5, 0.5)],
+      sprites: [spriteOf(0, { x: 1.5 })],
+    });
+    expectNear(seen(scene, {}), [112.5, 112.5, 112.5]);
+  });
+
+  test('a glowing texture takes fog, but neither light nor shade', () => {
+    const more = { textures: [{ ...GREY, glows: true }], lights: [lightAt(1, 0.5)] };
+    expect(seen(indoors(['..#'], DARK, more), {})).toEqual([200, 200, 200, 255]);
+    const fog = { color: DARK, start: 0, end: 3 };
+    expectNear(seen(indoors(['..#'], DARK, { ...more, fog }), {}), [100, 100, 100]);
+  });
+
+  describe.each([
+    ['a wall', ['#####', '#.#.#', '#.#.#', '#####'], { x: 3.5, y: 1.5 }],
+    ['the corner between two walls', ['#####', '#.###', '##..#', '##..#', '#####'], { x: 2.7, y: 2.6 }],
+  ])('no light passes %s', (_, map, beyond) => {
+    test.each([
+      [1.5, 1.5],
+      [1.99, 1.99],
+      [1.01, 1.01],
+      [1.5 - 0.171, 1.5 - 0.073],
+    ])('from %d, %d', (x, y) => {
+      const lights = [lightAt(x, y, { brightness: [4, 4, 4], radius: 10 })];
+      const scene = indoors(map, DARK, { lights, sprites: [spriteOf(0, { x: 3.5, y: 2.5 })] });
+      expect(brightest(scene, { x: 1.4, y: 1.6 })).toBe(255);
+      expect(brightest(scene, beyond)).toBe(0);
+    });
+  });
+
+  test('no light passes a ceiling of no thickness', () => {
+    const scene = indoors(['####', '#..#', '####'], DARK, { lights: [lightAt(1.5, 1.5, { z: 1.2 })] });
+    expect(brightest(scene, { x: 2.5, y: 1.5, z: 1.5 })).toBeGreaterThan(100);
+    expect(brightest(scene, { x: 2.5, y: 1.5 })).toBe(0);
+  });
+
+  test.each([
+    ['along a wall', { x: 3, y: 4, angle: 90 }, { width: 600, height: 1, fov: 80 }],
+    ['across a floor', { x: 3, y: 4, angle: 90, pitch: -14 }, { width: 600, height: 1, fov: 100 }],
+    [
+      'into the distance',
+      { x: 2.6, y: 4.9, z: 0.9, angle: 90, pitch: -35 },
+      { width: 1, height: 900, verticalFov: 48 },
+    ],
+  ])('light has no step at the borders of cells %s', (_, pose, camera) => {
+    const scene = indoors(['######', ...Array(4).fill('......')], DARK, { lights: [lightAt(2.8, 2.2)] });
+    const reds = render(scene, viewOf(pose, camera)).data.filter((_, at) => at % 4 === 0);
+    expect(Math.max(...reds) - Math.min(...reds)).toBeGreaterThan(50);
+    expect(Math.max(...reds.subarray(1).map((red, at) => Math.abs(red - reds[at])))).toBeLessThanOrEqual(2);
+  });
+
+  test('a light out of reach, or a glow where nothing is shaded, changes no pixel', () => {
+    const textures = [graph(16, 16, 77)];
+    const frameWith = (more) =>
+      render(
+        indoors(['####', '#..#', '####'], undefined, { textures, sideShade: 1, ...more }),
+        viewOf({ x: 1.7, y: 1.4 }, ALL_AROUND),
+      );
+    const unlit = frameWith({});
+    expect(frameWith({ lights: [] })).toEqual(unlit);
+    expect(frameWith({ lights: [lightAt(9, 9)] })).toEqual(unlit);
+    expect(frameWith({ textures: [{ ...textures[0], glows: true }] })).toEqual(unlit);
+  });
+});

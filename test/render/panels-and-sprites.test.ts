@@ -1,0 +1,142 @@
+// Each expected value here is worked out from the geometry, with no tracer.
+
+import { describe, expect, test } from 'vitest';
+import { LENSES } from '../../src/scene/scene.ts';
+import { pixelAt } from '../reference/judge.ts';
+import { graph, paint, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { PAINTERS } from './painters.ts';
+import { BLACK, BLUE, expectNear, GREEN, RED, rowsOf } from './pixels.ts';
+
+const COLORS = [RED, GREEN, BLUE].map(plain);
+const ONE_RAY = { width: 1, height: 1 };
+/** A unit square one tile away fills the frame. */
+const SQUARE = { width: 8, height: 8, fov: (Math.atan(0.5) * 360) / Math.PI };
+
+const panelOf = (texture, more = {}) => ({ texture, offset: 0.5, open: [{ time: 0, open: 0 }], ...more });
+const columnsIn = (frame) => Array.from({ length: frame.width }, (_, x) => pixelAt(frame, x, 1)[0] / 16);
+
+describe.each(PAINTERS)('%s', (_, render) => {
+  const seen = (scene, pose) => pixelAt(render(scene, viewOf(pose, ONE_RAY)), 0, 0);
+
+  describe('a door', () => {
+    const open = [
+      { time: 1, open: 0.25 },
+      { time: 3, open: 0.75 },
+    ];
+    const door = sceneOf({
+      map: ['D'],
+      tiles: { D: { panel: panelOf(0, { open }) } },
+      textures: [graph(8, 8, 0)],
+      background: [144, 0, 0],
+    });
+
+    test.each([
+      [-5, [9, 9, 0, 1, 2, 3, 4, 5]],
+      [2, [9, 9, 9, 9, 0, 1, 2, 3]],
+      [50, [9, 9, 9, 9, 9, 9, 0, 1]],
+    ])('has slid east at time %d, and is mirrored from behind', (time, columns) => {
+      expect(columnsIn(render(door, { ...viewOf({ y: 1.5, angle: 90 }, SQUARE), time }))).toEqual(columns);
+      expect(columnsIn(render(door, { ...viewOf({ y: -0.5, angle: 270 }, SQUARE), time }))).toEqual(
+        columns.toReversed(),
+      );
+    });
+
+    test('runs along y only between two walls, and is then shaded', () => {
+      const tiles = { '#': { wall: wallOf(0) }, D: { panel: panelOf(1) } };
+      const fromWest = (map) => seen(sceneOf({ map, tiles, textures: COLORS }), { x: -1, y: 1.3 });
+      expectNear(fromWest(['#', 'D', '#']), [0, 191.25, 0]);
+      expect(fromWest(['#', 'D', ' '])).toEqual(BLACK);
+    });
+  });
+
+  test.each([
+    [127, BLACK],
+    [128, RED],
+  ])('alpha %i makes a panel or a sprite all or nothing', (alpha, color) => {
+    const sketch = { map: ['D'], tiles: {}, textures: [plain([255, 0, 0, alpha])] };
+    for (const more of [{ tiles: { D: { panel: panelOf(0) } } }, { sprites: [spriteOf(0, {})] }]) {
+      expect(seen(sceneOf({ ...sketch, ...more }), { y: 2, angle: 90 })).toEqual(color);
+    }
+  });
+
+  test.each([
+    [0, ['D#'], { along: 'y', offset: 1 }, { x: 1 }],
+    [90, ['#', 'D'], { along: 'x', offset: 0 }, { y: 1 }],
+    [180, ['#D'], { along: 'y', offset: 0 }, { x: 1 }],
+    [270, ['D', '#'], { along: 'x', offset: 1 }, { y: 1 }],
+  ])('at equal depth, looking at %i°: wall, panel, sprite, later sprite', (angle, map, panel, place) => {
+    const tiles = { '#': { wall: wallOf(0) }, D: { panel: panelOf(1, panel) } };
+    const pose = { angle, ...{ 0: { x: -1.3 }, 90: { y: 3.3 }, 180: { x: 3.3 }, 270: { y: -1.3 } }[angle] };
+    const withSprites = (...textures) => {
+      const sprites = textures.map((texture) => spriteOf(texture, place));
+      const scene = sceneOf({ map, tiles, textures: COLORS, sideShade: 1, sprites });
+      const { data } = render(scene, viewOf(pose, { width: 31, height: 31, fov: 20 }));
+      return [...new Set(new Uint32Array(data.buffer))].map((pixel) => [
+        ...new Uint8Array(Uint32Array.of(pixel).buffer),
+      ]);
+    };
+    expect(withSprites()).toEqual([GREEN]);
+    expect(withSprites(2)).toEqual([BLUE]);
+    expect(withSprites(2, 0)).toEqual([RED]);
+  });
+
+  describe('a sprite', () => {
+    const alone = (textures, more = {}) =>
+      sceneOf({ map: [' '], tiles: {}, textures, sprites: [spriteOf(0, more)] });
+
+    test.each([
+      { x: -0.5, angle: 0 },
+      { y: 1.5, angle: 90 },
+      { x: 1.5, angle: 180 },
+    ])('is unmirrored and unshaded from %o', (pose) => {
+      expect(columnsIn(render(alone([graph(8, 8, 0)]), viewOf(pose, SQUARE)))).toEqual([
+        0, 1, 2, 3, 4, 5, 6, 7,
+      ]);
+    });
+
+    test('stands on its foot', () => {
+      // 100 pixels a unit at depth 1, so 50 at depth 2.
+      const view = viewOf({ x: -1.5 }, { width: 1, verticalFov: 90 });
+      expect(rowsOf(RED, render(alone(COLORS, { z: 0.3, height: 1.2 }), view), 0)).toEqual([50, 109]);
+    });
+
+    test.each(LENSES)('at the eye is not drawn with the %s lens', (lens) => {
+      const view = viewOf({ angle: 33 }, { width: 16, height: 16, lens });
+      expect(render(alone(COLORS), view).data.filter((_, at) => at % 4 === 0)).toEqual(new Uint8Array(256));
+    });
+
+    test.each([
+      [4, 0, { x: 2.5, angle: 180 }, 0],
+      [4, 0, { y: -1.5, angle: 270 }, 1],
+      [4, 90, { x: 2.5, angle: 180 }, 3],
+      [4, 0, { x: 2.5, y: -1.5, angle: 225 }, 1],
+      [4, 0, { x: 2.5, y: 2.5, angle: 135 }, 0],
+      [8, 0, { x: -1.5, y: 2.5, angle: 45 }, 5],
+      [8, 22.5, { x: 2.5, angle: 180 }, 0],
+      [8, -22.5, { x: 2.5, angle: 180 }, 1],
+    ])('with %i views, facing %d°, shows to %o view %i', (count, angle, pose, view) => {
+      const views = Array.from({ length: count }, (_, index) => index);
+      const textures = views.map((index) => plain([index, 9, 9]));
+      expect(seen(alone(textures, { views, angle }), pose)).toEqual([view, 9, 9, 255]);
+    });
+
+    test.each([
+      [0, 0],
+      [0.009, 0],
+      // 0.29 · 100 falls just short of 29.
+      [0.29, 2],
+      [0.03, 0],
+      [-0.001, 2],
+      [-0.04, 2],
+    ])('at time %d shows frame %i of 3, at 100 a second', (time, frame) => {
+      const frames = [0, 1, 2].map((index) => paint(1, 1, () => [index, 9, 9]));
+      const scene = alone([{ name: 'flame', picture: frames[0], animation: { frames, rate: 100 } }]);
+      expect(pixelAt(render(scene, { ...viewOf({ x: -1 }, ONE_RAY), time }), 0, 0)).toEqual([
+        frame,
+        9,
+        9,
+        255,
+      ]);
+    });
+  });
+});
