@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { pixelAt } from '../reference/judge.ts';
-import { graph, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { graph, plain, sceneOf, spriteOf, viewOf } from '../reference/sketch.ts';
 import { PAINTERS } from './painters.ts';
 import { BLACK, expectNear, WHITE } from './pixels.ts';
 
@@ -36,8 +36,8 @@ describe.each(PAINTERS)('%s', (_, render) => {
     [7, 9 / 49],
     [8, 9 / 64],
   ])('with %i samples, a corner that covers 0.4 of a pixel each way counts for %d', (samples, share) => {
-    const pillar = sceneOf({ map: ['#'], tiles: { '#': { wall: wallOf(0) } }, textures: [plain(WHITE)] });
-    const view = viewOf({ x: 1.1, y: 1.5, z: 1.1, angle: 90 }, { width: 1, height: 1, fov: 90, samples });
-    expectNear(pixelAt(render(pillar, view), 0, 0), [255 * share, 255 * share, 255 * share, 255]);
+    const square = sceneOf({ map: [' '], tiles: {}, textures: [plain(WHITE)], sprites: [spriteOf(0, {})] });
+    const view = viewOf({ x: 1.1, y: 1, z: 1.1, angle: 90 }, { width: 1, height: 1, fov: 90, samples });
+    expectNear(pixelAt(render(square, view), 0, 0), [255 * share, 255 * share, 255 * share, 255]);
   });
 });
