@@ -10,6 +10,7 @@ const REACH = 1 / 32;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** Of a pixel, or of a sample's share of one. */
 const NUDGE: [number, number] = [0.618034 / 16_384, 1 / 16_384];
+const AROUND_A_TIE = 16;
 /** Proving a pixel wrong takes thousands of rays, so the judge stops at this many. */
 const MOST_FAULTS = 5;
 
@@ -33,7 +34,7 @@ function slivers(count: number): [number, number][] {
  */
 const OFFSETS: [number, number][] = [
   NUDGE,
-  ...spiral(16, () => 1e-5),
+  ...spiral(AROUND_A_TIE, () => 1e-5),
   ...spiral(500, (share) => 1e-6 ** (1 - share)),
   ...spiral(2000, Math.sqrt),
   ...slivers(4000),
@@ -55,8 +56,10 @@ function isRight(pixel: readonly number[], tracer: Tracer, view: View, x: number
   const points = samplesOf(view, x, y);
   let sights = points.map((at) => tracer.trace(view, at[0] + NUDGE[0] / samples, at[1] + NUDGE[1] / samples));
   if (agrees(pixel, sights)) return true;
-  for (const [dx, dy] of OFFSETS) {
+  // The rays share out the longer search, so that it costs no more than for one.
+  for (const [turn, [dx, dy]] of OFFSETS.entries()) {
     for (const [index, at] of points.entries()) {
+      if (turn > AROUND_A_TIE && Math.floor(turn / 2) % points.length !== index) continue;
       const moved = sights.with(index, tracer.trace(view, at[0] + dx, at[1] + dy));
       if (agrees(pixel, moved)) return true;
       if (Math.hypot(...errorOf(pixel, moved)) < Math.hypot(...errorOf(pixel, sights))) sights = moved;
