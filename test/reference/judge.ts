@@ -68,12 +68,12 @@ function isRight(pixel: readonly number[], tracer: Tracer, view: View, x: number
   return false;
 }
 
-function surfaceIn({ textures, sky }: Scene, { hit, isSky }: Sight): Surface {
+function surfaceIn({ textures, sky, sprites }: Scene, { hit, isSky }: Sight): Surface {
   if (!hit) return isSky ? { kind: 'sky', texture: textures[sky].name } : { kind: 'background' };
   const { part, i, j, face, sprite } = hit;
   const texture = textures[hit.texture].name;
-  if (part === 'sprite') return { kind: part, sprite, texture };
-  if (part === 'panel') return { kind: part, cell: [i, j], face, texture };
+  if (part === 'sprite') return { kind: part, sprite, texture: textures[sprites[sprite].views[0]].name };
+  if (part === 'panel') return { kind: part, cell: [i, j], texture };
   const isLevel = face === 'top' || face === 'underside';
   return { kind: isLevel ? (part === 'ground' ? 'floor' : 'ceiling') : 'wall', cell: [i, j], face, texture };
 }
