@@ -26,13 +26,15 @@ function addMasked(
   from: number,
   to: number,
   depth: number,
+  kind: number,
 ): Span {
   if (lists.masked[x] === NO_SPAN) lists.masked[x] = spans.startList();
-  // Things come roughly nearest first, so the search is short. At equal depth a panel lies behind all else.
+  // Things come roughly nearest first, so the search is short. At equal depth the first to come is in
+  // front, except that a sprite covers a panel.
   let behind = lists.masked[x];
   for (let next = spans.after(behind); next !== NO_SPAN; next = spans.after(next)) {
-    const isPanel = readLabel(spans.labelOf(next)).kind === PANEL;
-    if (isPanel ? spans.depthOf(next) * SAME_DEPTH < depth : spans.depthOf(next) <= depth * SAME_DEPTH) break;
+    const winsTie = readLabel(spans.labelOf(next)).kind === PANEL && kind !== PANEL;
+    if (winsTie ? spans.depthOf(next) * SAME_DEPTH < depth : spans.depthOf(next) <= depth * SAME_DEPTH) break;
     behind = next;
   }
   const span = spans.add(from, to);
@@ -48,6 +50,7 @@ export function castMasked(
   from: number,
   to: number,
   depth: number,
+  kind: number,
   dress: (span: Span) => void,
 ): void {
   const { fan, spans } = column;
@@ -68,10 +71,10 @@ export function castMasked(
     } else if (!(flags & IS_BACKDROP) && spans.depthOf(span) * SAME_DEPTH < depth) continue;
     if (start >= end) continue;
     if (start > runTo) {
-      if (runTo > runFrom) dress(addMasked(column, lists, x, runFrom, runTo, depth));
+      if (runTo > runFrom) dress(addMasked(column, lists, x, runFrom, runTo, depth, kind));
       runFrom = start;
     }
     runTo = end;
   }
-  if (runTo > runFrom) dress(addMasked(column, lists, x, runFrom, runTo, depth));
+  if (runTo > runFrom) dress(addMasked(column, lists, x, runFrom, runTo, depth, kind));
 }

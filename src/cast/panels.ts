@@ -35,7 +35,7 @@ export function castPanel(column: Column, lists: ColumnLists, x: number, cell: n
   for (let from = fan.rowBelow(panel.top, scale); from < to; ) {
     const storey = fan.storeyAt(from, depth, panel.top);
     const end = Math.min(fan.rowAfterStorey(from, storey, scale), to);
-    castMasked(column, lists, x, from, end, depth, (span) => {
+    castMasked(column, lists, x, from, end, depth, PANEL, (span) => {
       spans.setSurface(span, picture, 0, makeLabel(PANEL, 0, cell), depth);
       spans.setMapping(span, across - open, storey - fan.eyeZ, 0, -depth);
       column.light(span, panel.texture, column.patchOn(cell, PANEL, 0, storey), tile, alongY);

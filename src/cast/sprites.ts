@@ -78,7 +78,16 @@ function castBillboard(
     hit.u = 0.5 + (depth * (sideways[x] * normalAhead - ahead[x] * normalRight) - offset) / sprite.width;
     if (!(hit.u >= 0 && hit.u < 1)) continue;
     const scale = fan.scaleAt(depth);
-    castMasked(column, lists, x, fan.rowBelow(top, scale), fan.rowBelow(sprite.z, scale), depth, dress);
+    castMasked(
+      column,
+      lists,
+      x,
+      fan.rowBelow(top, scale),
+      fan.rowBelow(sprite.z, scale),
+      depth,
+      SPRITE,
+      dress,
+    );
   }
 }
 
