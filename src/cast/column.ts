@@ -1,6 +1,7 @@
 import { NO_TINT } from '../kernels/layout.ts';
 import type { TextureId, View } from '../scene/scene.ts';
 import type { Address } from '../wasm/memory.ts';
+import { aspectOf } from '../world/atlas.ts';
 import { patchOn } from '../world/light/light-map.ts';
 import { PICTURES_PER_TEXTURE, picturesAt } from '../world/pictures.ts';
 import type { World } from '../world/world.ts';
@@ -24,6 +25,8 @@ export class Column {
   farScale = Number.NaN;
   /** The cells with panels that the walk has passed, nearest first. */
   readonly panelCells: number[] = [];
+  /** The frames of an animated sky may differ in shape. */
+  readonly skyAspect: number;
   private readonly pictures: Uint32Array;
 
   constructor(
@@ -38,6 +41,8 @@ export class Column {
     this.walk = new GridWalk(world.grid, this.fan);
     this.gaps = new Gaps(spans);
     this.pictures = picturesAt(world.pictures, view.time ?? 0);
+    this.skyAspect =
+      world.sky === undefined ? Number.NaN : aspectOf(world.memory, this.pictureOf(world.sky, 0));
   }
 
   /** One of the four pictures that a texture has at this time. */

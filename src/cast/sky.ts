@@ -28,11 +28,11 @@ export function castBackdrop(column: Column): void {
   const { world, fan, gaps } = column;
   if (gaps.isClosed) return;
   const end = gaps.bottom;
-  if (world.sky) {
-    const picture = column.pictureOf(world.sky.texture, 0);
+  if (world.sky !== undefined) {
+    const picture = column.pictureOf(world.sky, 0);
     const turns = atan2(fan.y, fan.x) / 360;
     const u = turns - Math.floor(turns);
-    const rate = world.sky.aspect / (2 * Math.PI * length(fan.x, fan.y));
+    const rate = column.skyAspect / (2 * Math.PI * length(fan.x, fan.y));
     castAbove(column, fan.rowBelowSlope(1 / rate), picture, SKY, u, 0, 0);
     castAbove(column, fan.rowBelowSlope(0), picture, SKY, u, 1, rate);
   }

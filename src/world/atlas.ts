@@ -41,6 +41,12 @@ function writeRecord(view: DataView, record: Address, picture: Picture, bitmapAt
   view.setUint32(record + PICTURE_WRAP + 4, isPowerOfTwo(height) ? height - 1 : 0xffff, true);
 }
 
+/** The width of a stored picture over its height. */
+export function aspectOf(memory: WebAssembly.Memory, record: Address): number {
+  const view = new DataView(memory.buffer);
+  return view.getFloat64(record + PICTURE_WIDTH, true) / view.getFloat64(record + PICTURE_HEIGHT, true);
+}
+
 /**
  * The address of each picture's record. A bitmap is stored once, however many pictures are cut from it.
  * Cut-outs keep their colours where they are partly transparent; other pictures are laid over black.

@@ -25,8 +25,7 @@ export interface World extends Terrain {
   readonly sprites: readonly Sprite[];
   readonly spriteBins: SpriteBins;
   readonly background: Address;
-  /** `aspect` is its width over its height. */
-  readonly sky: { readonly texture: TextureId; readonly aspect: number } | undefined;
+  readonly sky: TextureId | undefined;
   readonly fog: Fog | undefined;
 }
 
@@ -71,10 +70,7 @@ export function buildWorld(scene: Scene): World {
     sprites,
     spriteBins: binSprites(sprites, grid),
     background: storeColor(memory, scene.background),
-    sky:
-      sky === undefined
-        ? undefined
-        : { texture: sky, aspect: textures[sky].picture.width / textures[sky].picture.height },
+    sky,
     fog,
   };
 }
