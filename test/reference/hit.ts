@@ -23,8 +23,11 @@ export interface Hit {
 /** Depths that agree to this share differ only by rounding. */
 const TIE = 1e-12;
 
-function rank({ part, sprite }: Hit): number {
-  return sprite === undefined ? Number(part === 'panel') : 2 + sprite;
+/** Of two panels on one grid line, that of the eye's side is at the far edge of its cell. */
+function rank({ part, sprite, face, point }: Hit): number {
+  if (part === 'sprite') return 3 + sprite;
+  if (part !== 'panel') return 0;
+  return 1 + Math.round({ north: point.y, south: 1 - point.y, west: point.x, east: 1 - point.x }[face]);
 }
 
 export function isInFront(hit: Hit, other: Hit | undefined): boolean {

@@ -33,6 +33,15 @@ interface Patch {
 
 const within = (value: number, low: number, high: number): number => clamp(value, low + E, high - E);
 
+function bilinear({ across, up, pointAt }: Patch, lightAt: (point: Vector) => number[]): number[] {
+  const [column, row] = [across, up].map((share) => clamp(Math.floor(share * 4), 0, 3));
+  const [a, b, c, d] = [0, 1, 2, 3].map((corner) =>
+    lightAt(pointAt((column + (corner % 2)) / 4, (row + Math.floor(corner / 2)) / 4)),
+  );
+  const [right, over] = [across * 4 - column, up * 4 - row];
+  return a.map((_, at) => mix(mix(a[at], b[at], right), mix(c[at], d[at], right), over));
+}
+
 export class Lighting {
   private readonly scene: Scene;
   private readonly boxes: Boxes;
@@ -47,8 +56,10 @@ export class Lighting {
   at(hit: Hit): readonly number[] {
     const normal = hit.face && hit.part !== 'panel' ? NORMALS[hit.face] : undefined;
     const { ambient = [1, 1, 1] } = tileAt(this.scene, hit.i + (normal?.x ?? 0), hit.j + (normal?.y ?? 0));
-    const lights = this.scene.lights?.length ? this.between(this.patchOf(hit), normal) : [0, 0, 0];
-    return ambient.map((level, channel) => Math.min(BRIGHTEST, level + lights[channel]));
+    if (!this.scene.lights?.length) return ambient;
+    return bilinear(this.patchOf(hit), (point) =>
+      this.allLights(point, normal).map((level, channel) => Math.min(BRIGHTEST, ambient[channel] + level)),
+    );
   }
 
   private patchOf({ part, i, j, point, face, sprite, v }: Hit): Patch {
@@ -97,15 +108,6 @@ export class Lighting {
     ];
   }
 
-  private between({ across, up, pointAt }: Patch, normal?: Vector): number[] {
-    const [column, row] = [across, up].map((share) => clamp(Math.floor(share * 4), 0, 3));
-    const [a, b, c, d] = [0, 1, 2, 3].map((corner) =>
-      this.allLights(pointAt((column + (corner % 2)) / 4, (row + Math.floor(corner / 2)) / 4), normal),
-    );
-    const [right, over] = [across * 4 - column, up * 4 - row];
-    return a.map((_, at) => mix(mix(a[at], b[at], right), mix(c[at], d[at], right), over));
-  }
-
   private allLights(point: Vector, normal?: Vector): number[] {
     const key = `${point.x} ${point.y} ${point.z} ${normal?.x} ${normal?.y} ${normal?.z}`;
     let sum = this.known.get(key);
@@ -141,7 +143,9 @@ export class Lighting {
       for (let i = Math.floor(Math.min(source.x, point.x)); i <= Math.max(source.x, point.x); i++) {
         const from = Math.max(0, enters(point.x, x, i, i + 1), enters(point.y, y, j, j + 1));
         const to = Math.min(1, leaves(point.x, x, i, i + 1), leaves(point.y, y, j, j + 1));
-        if (from >= to) continue;
+        // A line exactly through a corner goes north or south first, or it would slip between two walls.
+        const cutsCorner = from > 0 && enters(point.y, y, j, j + 1) === leaves(point.x, x, i, i + 1);
+        if (from >= to && !(from === to && cutsCorner)) continue;
         const heights = [from, to].map((share) => (share === 1 ? source.z : mix(point.z, source.z, share)));
         const [low, high] = [Math.min(...heights), Math.max(...heights)];
         if (this.boxes.inCell(i, j).some((box) => high > box.bottom && low < box.top)) return true;

@@ -85,7 +85,7 @@ export const ambient: Feature = (dice, scene) => {
     ...scene,
     tiles: scene.tiles.map((tile, index) => ({
       ...tile,
-      ambient: index > 0 && dice.chance(0.4) ? dice.pick([undefined, brightness(dice, 1.5)]) : usual,
+      ambient: index > 0 && dice.chance(0.4) ? dice.pick([undefined, brightness(dice, 1)]) : usual,
     })),
     textures: scene.textures.map((texture) => ({ ...texture, glows: dice.chance(0.15) })),
   };

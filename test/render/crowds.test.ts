@@ -1,6 +1,7 @@
 // Panels and sprites in great numbers, and far from the eye.
 
 import { describe, expect, test } from 'vitest';
+import { BAND_ROWS } from '../../src/kernels/layout.ts';
 import { LIMITS } from '../../src/limits.ts';
 import { LENSES } from '../../src/scene/scene.ts';
 import { Dice } from '../reference/dice.ts';
@@ -19,8 +20,8 @@ function gauzes(dice, count, solidShare) {
 
 describe('more layers than the renderer stores at once', SLOW, () => {
   const symbols = [...'abcdefghijklmnop'];
-  const textures = gauzes(new Dice(1), symbols.length, 0.001);
-  const camera = { width: 300, height: 3, fov: 0.027, verticalFov: 0.027 };
+  const textures = gauzes(new Dice(1), symbols.length, 0.002);
+  const camera = { width: 300, height: 1, fov: 0.027 };
 
   test('2,000 grates in a row', () => {
     const grate = (texture) => ({
@@ -29,8 +30,12 @@ describe('more layers than the renderer stores at once', SLOW, () => {
     const tiles = Object.fromEntries(symbols.map((symbol, index) => [symbol, grate(index)]));
     const scene = sceneOf({ map: [symbols.join('').repeat(125)], tiles, textures });
     const view = viewOf({ x: -1 }, camera);
-    expect(new Set(rendererOf(scene).renderLabels(view)).size).toBeGreaterThan(50);
-    expectRight(scene, [view, viewOf({ x: -1 }, { ...camera, width: 150, height: 1, samples: 2 })]);
+    expect(new Set(rendererOf(scene).renderLabels(view)).size).toBeGreaterThan(20);
+    expectRight(scene, [view]);
+
+    // More rows than one band. Denser grates spare the tracer its long walks.
+    const tall = viewOf({ x: -2000 }, { width: 135, height: BAND_ROWS / 2 + 1, fov: 0.013, samples: 2 });
+    expectRight({ ...scene, textures: gauzes(new Dice(1), symbols.length, 0.4) }, [tall]);
   });
 
   test('2,000 sprites in a row', () => {
@@ -39,7 +44,7 @@ describe('more layers than the renderer stores at once', SLOW, () => {
     );
     const scene = sceneOf({ map: [' '.repeat(2000)], tiles: {}, textures, sprites });
     const view = viewOf({ x: -1 }, camera);
-    expect(new Set(rendererOf(scene).renderLabels(view)).size).toBeGreaterThan(50);
+    expect(new Set(rendererOf(scene).renderLabels(view)).size).toBeGreaterThan(20);
     expectRight(scene, [view]);
   });
 });

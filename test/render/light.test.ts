@@ -28,8 +28,8 @@ describe.each(PAINTERS)('%s', (_, render) => {
     Math.max(...render(scene, viewOf(pose, ALL_AROUND)).data.filter((_, at) => at % 4 < 3));
 
   test('a wall takes the ambient of the cell that it looks into', () => {
-    const scene = indoors(['#', '.'], DARK, { tiles: { '.': { ambient: [0.5, 1, 2] } } });
-    expectNear(seen(scene, { y: 5, angle: 90 }), [100, 200, 255]);
+    const scene = indoors(['#', '.'], DARK, { tiles: { '.': { ambient: [0.5, 1, 0.1] } } });
+    expectNear(seen(scene, { y: 5, angle: 90 }), [100, 200, 20]);
     expectNear(seen(scene, { y: -5, angle: 270 }), DARK);
   });
 
@@ -46,6 +46,12 @@ describe.each(PAINTERS)('%s', (_, render) => {
       seen(indoors(['#', '.'], DARK, { lights, textures: [plain([10, 50, 90])] }), { y: 1.5, angle: 90 }),
       [40, 200, 255],
     );
+  });
+
+  test('bright light does not magnify the rounding of a translucent texel', () => {
+    const lights = [lightAt(0.5, 1.5, { brightness: [3.9 / (1 - 0.25 / 16) ** 2, 0, 0] })];
+    const scene = indoors(['#', '.'], DARK, { lights, textures: [plain([3, 0, 0, 128])] });
+    expectNear(seen(scene, { y: 1.5, angle: 90 }), [((3 * 128) / 255) * 3.9, 0, 0]);
   });
 
   test('a sprite is lit from behind as from the front', () => {

@@ -80,6 +80,13 @@ describe.each(PAINTERS)('%s', (_, render) => {
     expect(withSprites(2, 0)).toEqual([RED]);
   });
 
+  test("of two panels on one grid line, each side sees its own cell's", () => {
+    const tiles = { n: { panel: panelOf(0, { offset: 1 }) }, s: { panel: panelOf(1, { offset: 0 }) } };
+    const scene = sceneOf({ map: ['n', 's'], tiles, textures: COLORS });
+    expect(seen(scene, { y: -1, angle: 270 })).toEqual(RED);
+    expect(seen(scene, { y: 3, angle: 90 })).toEqual(GREEN);
+  });
+
   describe('a sprite', () => {
     const alone = (textures, more = {}) =>
       sceneOf({ map: [' '], tiles: {}, textures, sprites: [spriteOf(0, more)] });

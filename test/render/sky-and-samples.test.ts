@@ -20,6 +20,13 @@ describe.each(PAINTERS)('%s', (_, render) => {
       }
     });
 
+    test('keeps its texels square in a frame of another shape than the first', () => {
+      const frames = [graph(2, 8, 0).picture, open.textures[0].picture];
+      const textures = [{ name: 'clouds', picture: frames[0], animation: { frames, rate: 1 } }];
+      const view = { ...viewOf({}, { width: 16, height: 12, fov: 360, lens: 'panorama' }), time: 1 };
+      expect(render({ ...open, textures }, view)).toEqual(render(open, view));
+    });
+
     test('holds its top row overhead', () => {
       const frame = render(open, viewOf({ angle: -30, pitch: 89.9 }, { width: 1, height: 1 }));
       expect(pixelAt(frame, 0, 0)).toEqual([16, 0, 7, 255]);
