@@ -7,7 +7,7 @@ import type { Column } from './column.ts';
 import { NO_SPAN, type Span } from './spans.ts';
 
 /** Depths within this factor are equal but for rounding. */
-export const SAME_DEPTH = 1 + 1e-9;
+export const SAME_DEPTH = 1 + 1e-12;
 
 /** The two lists of each column of a frame. Each starts with an empty span. */
 export interface ColumnLists {

@@ -101,6 +101,17 @@ describe.each(PAINTERS)('%s', (_, render) => {
       ]);
     });
 
+    test('covers a later one that is only a little behind it, from far away too', () => {
+      const sprites = [spriteOf(0, {}), spriteOf(1, { x: 0.500001 })];
+      expect(
+        pixelAt(
+          render({ ...alone(COLORS), sprites }, viewOf({ x: -10_000 }, { ...ONE_RAY, fov: 0.01 })),
+          0,
+          0,
+        ),
+      ).toEqual(RED);
+    });
+
     test('stands on its foot', () => {
       // 100 pixels a unit at depth 1, so 50 at depth 2.
       const view = viewOf({ x: -1.5 }, { width: 1, verticalFov: 90 });
