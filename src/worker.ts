@@ -7,9 +7,17 @@ import { footageJob } from './sequence/films/footage.ts';
 import { gifJob } from './sequence/films/gif.ts';
 import { surveyJob } from './sequence/films/survey.ts';
 import { framesJob } from './sequence/frames.ts';
+import { seriesJob } from './sequence/runs/write-series.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
-const JOBS: readonly Job<unknown, unknown>[] = [framesJob, pairsJob, footageJob, gifJob, surveyJob];
+const JOBS: readonly Job<unknown, unknown>[] = [
+  framesJob,
+  seriesJob,
+  pairsJob,
+  footageJob,
+  gifJob,
+  surveyJob,
+];
 
 function report(message: Report<unknown>, moved: ArrayBuffer[] = []): void {
   parentPort?.postMessage(message, moved);

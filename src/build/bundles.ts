@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { hashRenderer } from './renderer-hash.ts';
 
 /** Few runs need these, so they stay out of the bundles, which every run must parse. */
 const RARE_LIBRARIES = ['cli-progress', 'gifenc', 'jpeg-js'];
@@ -41,7 +42,11 @@ export async function buildBundles(): Promise<string[]> {
       plugins: [lazyChildProcess],
       // `import()` becomes `require()`, which does not start Node's ES module loader.
       supported: { 'dynamic-import': false },
-      define: { 'import.meta.url': 'bundleUrl', PACKAGE_VERSION: JSON.stringify(version) },
+      define: {
+        'import.meta.url': 'bundleUrl',
+        PACKAGE_VERSION: JSON.stringify(version),
+        RENDERER_HASH: JSON.stringify(await hashRenderer()),
+      },
       banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
     }),
     build({

@@ -4,7 +4,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
  * Lets work that has temporary files clean up after Ctrl-C, and then dies by the same signal, so that a shell's
  * loop stops too. At all other times, and on a second Ctrl-C, a signal ends the process at once.
  */
-export async function interruptibly(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+export async function interruptibly<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
   const controller = new AbortController();
   const stopListening = (): void => {
     for (const name of SIGNALS) process.off(name, interrupt);
@@ -16,7 +16,7 @@ export async function interruptibly(work: (signal: AbortSignal) => Promise<void>
 
   for (const name of SIGNALS) process.on(name, interrupt);
   try {
-    await work(controller.signal);
+    return await work(controller.signal);
   } finally {
     // A signal that came during the last frame is heard only on the event loop's next turn.
     await new Promise(setImmediate);

@@ -1,11 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { DatasetFlags } from '../sequence/datasets/plan.ts';
 import type { PartChoice, Range, Shard } from '../sequence/part.ts';
+import { addDatasetFlags } from './dataset-flags.ts';
 import { countUpTo, parseFps, parseOutput } from './flags.ts';
 
-export interface SequenceFlags extends PartChoice {
+export interface SequenceFlags extends PartChoice, DatasetFlags {
   readonly output: string;
   readonly raw?: boolean;
-  readonly scale: number;
   readonly fps: number;
   readonly jobs?: number;
   readonly resume?: boolean;
@@ -19,7 +20,7 @@ const MOST_SHARDS = 1_000_000;
 
 /** The flags that every sequence takes, whatever its poses. */
 export function addSequenceFlags(command: Command): Command {
-  return command
+  command
     .requiredOption(
       '-o, --output <path>',
       'a folder, a pattern with %04d or ####, a .gif, .mp4 or .webm file, or - for stdout',
@@ -35,6 +36,7 @@ export function addSequenceFlags(command: Command): Command {
     .addOption(
       new Option('--verify', 'write nothing, and list missing, damaged and stale frames').conflicts('clean'),
     );
+  return addDatasetFlags(command);
 }
 
 function parseRange(text: string): Range {

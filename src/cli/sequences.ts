@@ -1,57 +1,148 @@
+// Joins any pose source to any output. Every refusal comes before the first write.
+
 import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
+import { GridcastError } from '../errors.ts';
+import { writeToStdout } from '../files/descriptor.ts';
 import { makeFolder } from '../files/folder.ts';
+import { writeShared } from '../files/write.ts';
 import { scaledSize } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
-import { refuseFrameClashes } from '../sequence/clashes.ts';
-import { frameFile, frameNames } from '../sequence/frame-names.ts';
-import { writeFrames } from '../sequence/frames.ts';
-import type { PoseSource } from '../sequence/poses/source.ts';
-import { buildWorld } from '../world/world.ts';
+import { type PlannedLayer, planLayers } from '../sequence/datasets/plan.ts';
+import { type FileOf, sidecars } from '../sequence/datasets/sidecars.ts';
+import { type FilmKind, filmKind } from '../sequence/films/kind.ts';
+import { frameFile } from '../sequence/frame-names.ts';
+import { choosePart, indicesOf, type Part } from '../sequence/part.ts';
+import { type PoseSource, refuseBadPoses } from '../sequence/poses/source.ts';
+import { refuseOverlaps } from '../sequence/runs/overlaps.ts';
+import { inspectFolders, type RunFiles } from '../sequence/runs/prepare.ts';
+import { planSeries } from '../sequence/runs/series.ts';
+import { describeExtras } from '../sequence/runs/survey.ts';
+import { verifySeries, verifySidecar } from '../sequence/runs/verify.ts';
+import { writeSeries } from '../sequence/runs/write-series.ts';
+import { buildWorld, type World } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
-import { say } from './messages.ts';
-import { formatRate, startProgress } from './progress.ts';
+import { DIFFERENT, printable, say } from './messages.ts';
+import type { SequenceFlags } from './sequence-flags.ts';
+import { counted, describeFrames, tallying } from './tally.ts';
 
-interface SequenceFlags {
-  readonly output: string;
+interface Run extends RunFiles {
+  readonly world: World;
+  readonly poses: PoseSource;
   readonly scale: number;
-  readonly fps: number;
-  readonly jobs?: number;
+  readonly threads: number;
 }
 
-/** Writes the frames of any pose source, with progress and a closing line. */
-export async function writeSequence(scene: Scene, poses: PoseSource, flags: SequenceFlags): Promise<void> {
-  const { count } = poses;
-  const { width, height } = scaledSize(poses.start.camera, flags.scale);
-  const names = frameNames(flags.output, count);
-  const frames = {
-    world: buildWorld(scene),
-    poses: { ...poses, fps: flags.fps },
-    scale: flags.scale,
-    output: names,
+/** Writes or verifies the frames of any pose source, with progress and a closing line. */
+export async function writeSequence(scene: Scene, source: PoseSource, flags: SequenceFlags): Promise<void> {
+  const film = filmKind(flags.output, flags.raw);
+  const part = choosePart(source.count, flags);
+  refuseSenselessFlags(film, part, flags);
+  const run = planRun(scene, { ...source, fps: flags.fps }, part, film, flags);
+  if (flags.verify) return verify(run);
+
+  const prepareFolders = inspectFolders(run, flags.clean);
+  if (film && (await writeFootage(run, film, flags)) === 'closed') return;
+  const { removed, spared } = prepareFolders();
+  if (removed > 0) say(`removed ${counted(removed, 'file')} beyond the end of the sequence`);
+  for (const extras of spared) say(`left ${describeExtras(extras)}: not gridcast's to remove`);
+  if (run.series.length > 0) await writeNumbered(run, flags.resume ?? false);
+  for (const { file, produce } of run.sidecars) await interruptibly(async () => writeShared(file, produce));
+}
+
+function refuseSenselessFlags(film: FilmKind | undefined, part: Part, flags: SequenceFlags): void {
+  const refuse = (cause: string, remedy: string): never => {
+    throw new GridcastError({ cause, remedy });
   };
-  makeFolder(names.folder);
-  refuseFrameClashes(names, count, scene.inputs);
-
-  const start = process.uptime();
-  let bytes = 0;
-  await interruptibly(async (signal) => {
-    const progress = await startProgress(count);
-    await writeFrames(frames, {
-      threads: flags.jobs ?? availableParallelism(),
-      signal,
-      onResult(size) {
-        bytes += size;
-        progress?.tick();
-      },
-    }).finally(() => progress?.stop());
-  });
-
-  const seconds = process.uptime() - start;
-  const first = frameFile(names, 0);
-  const files =
-    count === 1 ? `1 frame, ${first}` : `${count} frames, ${first} to ${frameFile(names, count - 1)}`;
-  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-  say(
-    `wrote ${files} (${width}x${height}, ${size} in ${seconds.toFixed(2)} s, ${formatRate(count / seconds)} frames/s)`,
+  if (flags.clean && (flags.range || flags.shard)) {
+    refuse('a part of a sequence never removes anything', 'Give --clean without --range and --shard.');
+  }
+  if (!film) return;
+  const hasLayers = flags.depth !== undefined || flags.labels !== undefined;
+  const flag = (['resume', 'verify', 'clean'] as const).find(
+    (name) => flags[name] && !(name === 'clean' && hasLayers),
   );
+  if (flag) {
+    refuse(
+      `--${flag} works on numbered files, and a film or a stream is made in one piece`,
+      `Leave out --${flag}, or name a folder or a pattern with -o.`,
+    );
+  }
+  if (part.count === 0) refuse('this shard has no frames, and a film needs one', 'Use fewer shards.');
+}
+
+function planRun(
+  scene: Scene,
+  poses: PoseSource,
+  part: Part,
+  film: FilmKind | undefined,
+  flags: SequenceFlags,
+): Run {
+  const { output, scale, jobs: threads = availableParallelism() } = flags;
+  const { inputs } = scene;
+  scaledSize(poses.start.camera, scale);
+  const rendered = flags.verify ? { ...part, count: 0 } : part;
+  refuseBadPoses(scene, poses, indicesOf(rendered));
+  const world = buildWorld(scene);
+  const colors: PlannedLayer[] = film ? [] : [{ layer: { kind: 'color' }, output }];
+  const layers = [...colors, ...planLayers(scene, world, poses, rendered, flags)];
+  const series = planSeries(scene, layers, poses.count, scale);
+  const fileOf: FileOf = (kind, index) => {
+    const found = series.find(({ layer }) => layer.kind === kind);
+    return found && frameFile(found.names, index);
+  };
+  const described = sidecars(scene, poses, flags, fileOf);
+  const singles = [...(film && output !== '-' ? [output] : []), ...described.map(({ file }) => file)];
+  refuseOverlaps(series, poses.count, singles, inputs);
+  return { world, poses, part, total: poses.count, scale, threads, series, sidecars: described, inputs };
+}
+
+function verify({ series, sidecars, poses, part }: Run): void {
+  const lines = [
+    ...series.flatMap((one) => verifySeries(one, poses, part)),
+    ...sidecars.flatMap(verifySidecar),
+  ];
+  if (lines.length > 0) {
+    process.exitCode = DIFFERENT;
+    writeToStdout(Buffer.from(`${printable(lines.join('\n'))}\n`));
+  } else say(`verified ${counted(part.count, 'frame')}: whole and up to date`);
+}
+
+async function writeFootage(
+  run: Run,
+  kind: FilmKind,
+  { output, fps }: SequenceFlags,
+): Promise<'done' | 'closed'> {
+  const { world, poses, part, scale, threads } = run;
+  const { writeFilm } = await import('../sequence/films/film.ts');
+  if (output !== '-') makeFolder(dirname(output));
+  const { result, figures } = await tallying(
+    part.count,
+    scaledSize(poses.start.camera, scale),
+    (signal, onFrame) =>
+      writeFilm({ kind, output, world, poses, part, scale, fps }, { threads, signal, onFrame }),
+  );
+  const place = output === '-' ? 'standard output' : output;
+  if (result === 'done') say(`wrote ${counted(part.count, 'frame')} to ${place} (${figures(part.count)})`);
+  return result;
+}
+
+async function writeNumbered(run: Run, resume: boolean): Promise<void> {
+  const { world, poses, part, scale, series, threads } = run;
+  if (part.count === 0) return say('wrote no frames: this shard has none');
+  let kept = 0;
+  const { figures } = await tallying(part.count, scaledSize(poses.start.camera, scale), (signal, onFrame) => {
+    const onResult = (size: number): void => {
+      if (size === 0) kept++;
+      onFrame(size);
+    };
+    return writeSeries({ world, poses, part, scale, series, resume }, { threads, signal, onResult });
+  });
+  const written = part.count - kept;
+  const frames = describeFrames(series[0].names, part);
+  if (written === 0) say(`kept ${counted(kept, 'frame')}, ${frames}`);
+  else
+    say(
+      `wrote ${counted(written, 'frame')}${kept > 0 ? ` and kept ${kept}` : ''}, ${frames} (${figures(written)})`,
+    );
 }

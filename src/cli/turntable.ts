@@ -1,25 +1,14 @@
 import type { Command } from 'commander';
 import type { Point } from '../sequence/poses/turn.ts';
-import {
-  addCameraFlags,
-  type CameraFlags,
-  countUpTo,
-  loadOptions,
-  parseFps,
-  parseOutput,
-  parsePoint,
-} from './flags.ts';
+import { addCameraFlags, type CameraFlags, countUpTo, loadOptions, parsePoint } from './flags.ts';
+import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
-interface TurntableFlags extends CameraFlags {
-  readonly output: string;
+interface TurntableFlags extends CameraFlags, SequenceFlags {
   readonly frames: number;
-  readonly fps: number;
   readonly around?: Point;
-  readonly jobs?: number;
 }
 
 const MOST_FRAMES = 1_000_000_000;
-const MOST_JOBS = 1024;
 
 const EXAMPLES = `
 Examples:
@@ -31,12 +20,9 @@ export function addTurntable(program: Command): void {
     .command('turntable')
     .description('render one full turn as numbered frames')
     .argument('<scene>', 'a JSON or YAML scene file')
-    .requiredOption('-o, --output <path>', 'a folder, or a pattern with %04d or ####', parseOutput)
     .option('--frames <n>', 'frames in the turn', countUpTo(MOST_FRAMES), 120)
-    .option('--fps <n>', 'frames a second, for doors and animated textures', parseFps, 30)
-    .option('--around <x,y>', 'orbit this point, facing it, instead of turning on the spot', parsePoint)
-    .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(MOST_JOBS));
-  addCameraFlags(command).addHelpText('after', EXAMPLES).action(turntable);
+    .option('--around <x,y>', 'orbit this point, facing it, instead of turning on the spot', parsePoint);
+  addCameraFlags(addSequenceFlags(command)).addHelpText('after', EXAMPLES).action(turntable);
 }
 
 async function turntable(file: string, flags: TurntableFlags): Promise<void> {

@@ -1,10 +1,12 @@
-// A temporary is named .gridcast-<target>-<process>-<moment>.tmp. The target's name appears as a
-// checksum, so the temporary's name is short however long the real one is.
+// A temporary is named .gridcast-<tag>-<process>-<moment>.tmp. The tag tells what it is to become,
+// through a checksum, so the temporary's name is short however long the real one is.
 
-import { readdirSync, unlinkSync } from 'node:fs';
+import { unlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, sep } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { attempt } from './identity.ts';
+import { namesIn } from './walk.ts';
 
 const TEMPORARY_NAME = /^\.gridcast-(\w+)-(\w+\.\d+)-\w+\.tmp$/;
 
@@ -20,14 +22,23 @@ function checksum(text: string): string {
   return crc32(text).toString(36);
 }
 
+export function tagFor(file: string): string {
+  return checksum(basename(file));
+}
+
+/** The tag of a temporary. Any other name has none. */
+export function tagIn(name: string): string | undefined {
+  return TEMPORARY_NAME.exec(name)?.[1];
+}
+
 /** Unlike `join`, keeps a `..` that follows a symbolic link for the system to resolve. */
 export function inFolder(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
 /** A fresh hidden name beside `file`. Threads never share one: their targets or their nanoseconds differ. */
-export function temporaryFor(file: string): string {
-  const parts = [checksum(basename(file)), processTag(), process.hrtime.bigint().toString(36)];
+export function temporaryFor(file: string, tag = tagFor(file)): string {
+  const parts = [tag, processTag(), process.hrtime.bigint().toString(36)];
   return inFolder(dirname(file), `.gridcast-${parts.join('-')}.tmp`);
 }
 
@@ -42,20 +53,14 @@ export function discard(temporary: string): void {
 
 /**
  * Removes the temporaries that this process left in `folder`: call it once its workers have stopped.
- * Those of other processes may be in use, and go only if they were to become one of `targets`.
+ * Those of other processes go only if they were to become one of `targets`, which all write with `writeShared`.
  */
 export function removeTemporaries(folder: string, targets: Iterable<string> = []): void {
-  const claimed = new Set(Array.from(targets, (file) => checksum(basename(file))));
-  for (const name of namesIn(folder)) {
-    const match = TEMPORARY_NAME.exec(name);
-    if (match && (match[2] === processTag() || claimed.has(match[1]))) discard(inFolder(folder, name));
-  }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  const claimed = new Set(Array.from(targets, tagFor));
+  attempt(() => {
+    for (const name of namesIn(folder)) {
+      const match = TEMPORARY_NAME.exec(name);
+      if (match && (match[2] === processTag() || claimed.has(match[1]))) discard(inFolder(folder, name));
+    }
+  });
 }

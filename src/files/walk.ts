@@ -1,7 +1,19 @@
-import { readdirSync } from 'node:fs';
+import { opendirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { realPath, statOf } from './identity.ts';
 import { explainingFailure } from './system-error.ts';
+
+const NAMES_A_READ = 1024;
+
+/** The names in a folder, in no order, without holding them all. */
+export function* namesIn(folder: string): Generator<string> {
+  const entries = explainingFailure(folder, 'read', () => opendirSync(folder, { bufferSize: NAMES_A_READ }));
+  try {
+    for (let entry = entries.readSync(); entry; entry = entries.readSync()) yield entry.name;
+  } finally {
+    entries.closeSync();
+  }
+}
 
 /**
  * The files under `folder`, sorted, as paths within it that use `/` on every system.

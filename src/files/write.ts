@@ -8,6 +8,10 @@ import { discard, inFolder, temporaryFor } from './temporary.ts';
 type Producer = (write: (bytes: Uint8Array) => void) => void;
 
 const MOST_LINKS = 40;
+/** What a local and a network disk say of a file that someone else has removed. */
+const VANISHED: readonly unknown[] = ['ENOENT', 'ESTALE'];
+/** A run tidies only once, so each failed attempt takes another run. */
+const MOST_ATTEMPTS = 1000;
 const PERMISSIONS = 0o777;
 /** Where /dev/stdout and a shell's `>(command)` lead. */
 const OPEN_DESCRIPTOR = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/;
@@ -17,6 +21,30 @@ const OPEN_DESCRIPTOR = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/;
  * Symbolic links are followed. Devices and pipes are written to directly.
  */
 export function writeAtomically(file: string, produce: Producer): void {
+  writeThrough(file, produce, (path, mode) => replace(path, temporaryFor(path), produce, mode));
+}
+
+/**
+ * As `writeAtomically`, for a file that other runs may write too. None can tell a live run's temporary from a
+ * killed one's, so it may be removed under us: `produce` is then called again, and must give the same bytes.
+ */
+export function writeShared(file: string, produce: Producer, tag?: string): void {
+  writeThrough(file, produce, (path, mode) => {
+    for (let attempts = 1; ; attempts++) {
+      try {
+        return replace(path, temporaryFor(path, tag), produce, mode);
+      } catch (error) {
+        if (!VANISHED.includes(errorCode(error)) || attempts === MOST_ATTEMPTS) throw error;
+      }
+    }
+  });
+}
+
+function writeThrough(
+  file: string,
+  produce: Producer,
+  replaceFile: (path: string, mode: number | undefined) => void,
+): void {
   explainingFailure(file, 'write', () => {
     let path = file;
     for (let links = 0; links <= MOST_LINKS; links++) {
@@ -25,7 +53,7 @@ export function writeAtomically(file: string, produce: Producer): void {
       if (descriptor) return produce((bytes) => writeAll(Number(descriptor), bytes));
 
       const stats = lstatSync(path, { throwIfNoEntry: false });
-      if (!stats || stats.isFile()) return replace(path, produce, stats && stats.mode & PERMISSIONS);
+      if (!stats || stats.isFile()) return replaceFile(path, stats && stats.mode & PERMISSIONS);
       if (!stats.isSymbolicLink()) return fillAndClose(openSync(path, constants.O_WRONLY), produce);
       const link = readlinkSync(path);
       path = isAbsolute(link) ? link : inFolder(dirname(path), link);
@@ -49,8 +77,7 @@ export function createExclusively(file: string, text: string): void {
 }
 
 /** `mode` is that of the file to be replaced, so that a private file stays private. */
-function replace(file: string, produce: Producer, mode: number | undefined): void {
-  const temporary = temporaryFor(file);
+function replace(file: string, temporary: string, produce: Producer, mode: number | undefined): void {
   const descriptor = openSync(temporary, 'wx', mode);
   try {
     fillAndClose(descriptor, produce);

@@ -1,11 +1,9 @@
 // Finds, before anything is written, the outputs that would destroy something.
 
-import { lstatSync, opendirSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync } from 'node:fs';
 import { type Fault, GridcastError } from '../errors.ts';
 import { attempt, FileSet, statOf } from '../files/identity.ts';
 import { readStamp } from '../image/stamp.ts';
-import { type FrameNames, frameIndex } from './frame-names.ts';
 
 export interface Output {
   readonly file: string;
@@ -13,13 +11,18 @@ export interface Output {
   readonly namedBy: 'user' | 'gridcast';
 }
 
-function lossBy({ file, namedBy }: Output, inputs: FileSet): Fault | undefined {
+/** What writing this output would destroy, if anything. */
+export function lossBy(
+  { file, namedBy }: Output,
+  inputs: FileSet,
+  isOurs: (file: string) => unknown = readStamp,
+): Fault | undefined {
   const input = inputs.find(file);
   if (input !== undefined) {
     return {
       file,
       cause: `the output would replace the input ${input}`,
-      remedy: 'Choose another name with -o.',
+      remedy: 'Choose another name for the output.',
     };
   }
   const entry = attempt(() => lstatSync(file));
@@ -28,14 +31,14 @@ function lossBy({ file, namedBy }: Output, inputs: FileSet): Fault | undefined {
     return {
       file,
       cause: 'the output is there already, and is not a regular file',
-      remedy: 'Choose another name with -o.',
+      remedy: 'Choose another name for the output.',
     };
   }
-  if (namedBy === 'user' || (entry.isFile() && attempt(() => readStamp(file)))) return undefined;
+  if (namedBy === 'user' || (entry.isFile() && attempt(() => isOurs(file)))) return undefined;
   return {
     file,
     cause: `the output would replace a ${entry.isFile() ? 'file' : 'link'} that gridcast did not write`,
-    remedy: 'Move it away, or choose another name with -o.',
+    remedy: 'Move it away, or choose another name for the output.',
   };
 }
 
@@ -52,24 +55,5 @@ export function refuseClashes(outputs: readonly Output[], inputs: readonly strin
       remedy: 'Give each a name of its own: rename a scene, or render them one at a time with -o.',
     };
   });
-  if (faults.length > 0) throw new GridcastError(faults);
-}
-
-const MOST_FAULTS = 5;
-
-/** Goes by what the folder holds, so a long sequence into an empty folder costs nothing. */
-export function refuseFrameClashes(names: FrameNames, count: number, inputs: readonly string[]): void {
-  const read = new FileSet(inputs);
-  const faults: Fault[] = [];
-  const folder = opendirSync(names.folder);
-  try {
-    for (let entry = folder.readSync(); entry && faults.length < MOST_FAULTS; entry = folder.readSync()) {
-      if ((frameIndex(names, entry.name) ?? count) >= count) continue;
-      const fault = lossBy({ file: join(names.folder, entry.name), namedBy: 'gridcast' }, read);
-      if (fault) faults.push(fault);
-    }
-  } finally {
-    folder.closeSync();
-  }
   if (faults.length > 0) throw new GridcastError(faults);
 }

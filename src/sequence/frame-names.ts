@@ -9,6 +9,8 @@ export interface FrameNames {
   readonly prefix: string;
   readonly digits: number;
   readonly suffix: string;
+  /** Whether gridcast chose `digits`, so that another length of sequence has another number of them. */
+  readonly grows: boolean;
 }
 
 const DEFAULT_DIGITS = 4;
@@ -27,11 +29,11 @@ export function frameNames(output: string, count: number, extension = '.png'): F
       remedy: `Name a folder, or a pattern such as frame_%0${ample}d${extension} or frame_${'#'.repeat(ample)}${extension}.`,
     });
 
-  if (output === '-') throw refuse('a sequence cannot go to standard output');
+  if (output === '-') throw refuse('numbered files cannot go to standard output');
   if (namesFolder(output, extension)) {
     if (/%\d*d|##/.test(name) && !isFolder(output))
       throw refuse(`the pattern does not end with ${extension}`);
-    return { folder: normalize(output), prefix: 'frame_', digits: ample, suffix: extension };
+    return { folder: normalize(output), prefix: 'frame_', digits: ample, suffix: extension, grows: true };
   }
 
   const printf = [...name.matchAll(PRINTF_NUMBER)];
@@ -47,6 +49,7 @@ export function frameNames(output: string, count: number, extension = '.png'): F
     prefix: name.slice(0, number.index),
     digits,
     suffix: name.slice(number.index + number[0].length),
+    grows: false,
   };
 }
 
@@ -54,12 +57,37 @@ export function frameFile({ folder, prefix, digits, suffix }: FrameNames, index:
   return join(folder, prefix + String(index).padStart(digits, '0') + suffix);
 }
 
-/** The number of the frame that has this file name, where case is ignored. */
-export function frameIndex({ prefix, digits, suffix }: FrameNames, name: string): number | undefined {
-  const folded = foldName(name);
-  const before = foldName(prefix);
-  const number = folded.slice(before.length, before.length + digits);
-  const matches =
-    number.length === digits && /^\d+$/.test(number) && folded === before + number + foldName(suffix);
-  return matches ? Number(number) : undefined;
+/** The names as printf writes them. */
+export function framePattern({ folder, prefix, digits, suffix }: FrameNames): string {
+  return join(folder, `${prefix}%0${digits}d${suffix}`);
+}
+
+/**
+ * Reads the digits from a file name that these names give to a frame of any sequence, however long.
+ * Case is ignored.
+ */
+export function digitsReader(names: FrameNames): (name: string) => string | undefined {
+  const [prefix, suffix] = [names.prefix, names.suffix].map(foldName);
+  const number = names.grows
+    ? new RegExp(`^\\d{${DEFAULT_DIGITS},}$`)
+    : new RegExp(`^([1-9]\\d*)?\\d{${names.digits}}$`);
+  return (name) => {
+    const folded = foldName(name);
+    const digits = folded.slice(prefix.length, -suffix.length);
+    return folded.startsWith(prefix) && folded.endsWith(suffix) && number.test(digits) ? digits : undefined;
+  };
+}
+
+/** Whether, in one folder, a frame of one could be taken for a frame of the other. */
+export function namesOverlap(one: FrameNames, other: FrameNames, count: number): boolean {
+  const reaches = (from: FrameNames, to: FrameNames): boolean =>
+    [0, count - 1].some((index) => digitsReader(to)(basename(frameFile(from, index))) !== undefined);
+  // No file name holds a slash, so it can stand for any digit.
+  const [a, b] = [one, other].map(({ prefix, digits, suffix }) =>
+    foldName(prefix + '/'.repeat(digits) + suffix),
+  );
+  const canAgree =
+    a.length === b.length &&
+    a.split('').every((letter, at) => letter === b[at] || /^(\/\d|\d\/)$/.test(letter + b[at]));
+  return canAgree || reaches(one, other) || reaches(other, one);
 }

@@ -41,7 +41,8 @@ describe('an output never replaces an input', () => {
     const box = sandbox({ 'room.json': ROOM, 'gallery.json': roomWith('frame_0002.png') });
     box.run('render room.json -o frame_0002.png');
     expectRefusal(box, 'turntable gallery.json -o . --frames 3', 'replace the input');
-    expect(box.run('turntable gallery.json -o . --frames 2').status).toBe(0);
+    expect(box.run('turntable gallery.json -o . --frames 2 --clean').status).toBe(0);
+    expect(box.list()).toContain('frame_0002.png');
   });
 });
 

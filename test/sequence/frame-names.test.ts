@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { frameFile, frameIndex, frameNames } from '../../src/sequence/frame-names.ts';
+import { digitsReader, frameFile, frameNames, namesOverlap } from '../../src/sequence/frame-names.ts';
 
 test.each([
   ['out', 10_000, 'out/frame_0007.png'],
@@ -34,14 +34,29 @@ test('names sort in order and lead back to their frames', () => {
   const property = fc.property(index, index, (a, b) => {
     const names = frameNames('./', Math.max(a, b) + 1);
     expect(frameFile(names, a) < frameFile(names, b)).toBe(a < b);
-    expect(frameIndex(names, frameFile(names, a).toUpperCase())).toBe(a);
+    expect(Number(digitsReader(names)(frameFile(names, a).toUpperCase()))).toBe(a);
   });
   fc.assert(property, { seed: 1 });
 });
 
-test.each(['frame_007.png', 'frame_00007.png', 'frame_0x07.png', 'frame_0007.png~'])(
-  '%s is no frame',
-  (name) => {
-    expect(frameIndex(frameNames('out', 10), name)).toBeUndefined();
-  },
-);
+test.each(['frame_007.png', 'frame_.png', 'frame_0x07.png', 'frame_0007.png~'])('%s is no frame', (name) => {
+  expect(digitsReader(frameNames('out', 10))(name)).toBeUndefined();
+});
+
+test.each([
+  ['out', 'frame_00007.png', '00007'],
+  ['f####.png', 'f10007.png', '10007'],
+  ['f####.png', 'f00007.png', undefined],
+])('under %s, the digits of %s are %s', (output, name, digits) => {
+  expect(digitsReader(frameNames(output, 10))(name)).toBe(digits);
+});
+
+test.each([
+  ['f##.png', 'F%02d.PNG', true],
+  ['f##.png', 'f1##.png', true],
+  ['5##.png', '##5.png', true],
+  ['cam1_##.png', 'cam2_##.png', false],
+  ['f##.png', 'f##_depth.png', false],
+])('%s and %s overlap: %s', (one, other, overlap) => {
+  expect(namesOverlap(frameNames(one, 100), frameNames(other, 100), 100)).toBe(overlap);
+});

@@ -1,0 +1,30 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { build } from 'esbuild';
+
+/** These, with all that they import, turn a loaded scene and a view into a file's bytes. */
+const ROOTS = [
+  'src/world/world.ts',
+  'src/render/renderer.ts',
+  'src/sequence/layers.ts',
+  'src/kernels/index.ts',
+];
+
+/** Names the renderer in each frame's fingerprint. It is the same wherever the same sources are built. */
+export async function hashRenderer(): Promise<string> {
+  const { metafile } = await build({
+    entryPoints: ROOTS,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    packages: 'external',
+    outdir: 'dist',
+    write: false,
+    metafile: true,
+  });
+  const hash = createHash('sha256');
+  // Git may check files out with either line ending.
+  for (const file of Object.keys(metafile.inputs).sort())
+    hash.update(readFileSync(file, 'utf8').replaceAll('\r\n', '\n'));
+  return hash.digest('hex');
+}

@@ -1,0 +1,44 @@
+import { type FrameNames, frameFile } from '../sequence/frame-names.ts';
+import type { Part } from '../sequence/part.ts';
+import { interruptibly } from './interrupt.ts';
+import { formatRate, startProgress } from './progress.ts';
+
+interface Tally<Result> {
+  readonly result: Result;
+  /** Size, time and rate for a closing line, given how many frames were rendered. */
+  readonly figures: (frames: number) => string;
+}
+
+/** Runs work on `count` frames under a progress bar, and lets a signal stop it cleanly. */
+export async function tallying<Result>(
+  count: number,
+  { width, height }: { width: number; height: number },
+  work: (signal: AbortSignal, onFrame: (bytes: number) => void) => Promise<Result>,
+): Promise<Tally<Result>> {
+  const start = process.uptime();
+  let bytes = 0;
+  const result = await interruptibly(async (signal) => {
+    const progress = await startProgress(count);
+    return work(signal, (size) => {
+      bytes += size;
+      progress?.tick();
+    }).finally(() => progress?.stop());
+  });
+  const seconds = process.uptime() - start;
+  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  return {
+    result,
+    figures: (frames) =>
+      `${width}x${height}, ${size} in ${seconds.toFixed(2)} s, ${formatRate(frames / seconds)} frames/s`,
+  };
+}
+
+export function counted(count: number, thing: string): string {
+  return `${count} ${thing}${count === 1 ? '' : 's'}`;
+}
+
+export function describeFrames(names: FrameNames, { first, count }: Part): string {
+  return count === 1
+    ? frameFile(names, first)
+    : `${frameFile(names, first)} to ${frameFile(names, first + count - 1)}`;
+}

@@ -1,0 +1,42 @@
+import { lstatSync } from 'node:fs';
+import { attempt } from '../../files/identity.ts';
+import { tagFor } from '../../files/temporary.ts';
+import type { Scene } from '../../scene/scene.ts';
+import type { PlannedLayer } from '../datasets/plan.ts';
+import { type FrameNames, frameNames } from '../frame-names.ts';
+import { extensionOf, isWhole, type Layer, readLayerStamp } from '../layers.ts';
+import { layerFingerprint, sceneFingerprint } from './fingerprint.ts';
+
+/** One layer of a sequence, as numbered files. */
+export interface Series {
+  readonly layer: Layer;
+  readonly names: FrameNames;
+  readonly fingerprint: string;
+  /** With a frame's number after it, this tags the frame's temporaries. */
+  readonly tag: string;
+}
+
+export type Flaw = 'missing' | 'damaged' | 'stale';
+
+export function planSeries(
+  scene: Scene,
+  layers: readonly PlannedLayer[],
+  count: number,
+  scale: number,
+): Series[] {
+  if (layers.length === 0) return [];
+  const ofScene = sceneFingerprint(scene);
+  return layers.map(({ layer, output }) => {
+    const names = frameNames(output, count, extensionOf(layer));
+    const tag = `${tagFor(`${names.prefix}#${names.suffix}`)}_`;
+    return { layer, names, fingerprint: layerFingerprint(ofScene, layer, scale), tag };
+  });
+}
+
+/** Why a file is not the frame that has this fingerprint, if it is not. */
+export function flawOf(file: string, fingerprint: string): Flaw | undefined {
+  if (!attempt(() => lstatSync(file, { throwIfNoEntry: false }))) return 'missing';
+  const stamp = readLayerStamp(file);
+  if (stamp && stamp.fingerprint !== fingerprint) return 'stale';
+  return stamp && isWhole(file) ? undefined : 'damaged';
+}

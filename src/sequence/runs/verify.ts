@@ -1,0 +1,61 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { statOf } from '../../files/identity.ts';
+import { explainingFailure } from '../../files/system-error.ts';
+import type { Sidecar } from '../datasets/sidecars.ts';
+import { frameFile, framePattern } from '../frame-names.ts';
+import { indicesOf, type Part } from '../part.ts';
+import { type PoseSource, viewAt } from '../poses/source.ts';
+import { frameFingerprint } from './fingerprint.ts';
+import { type Flaw, flawOf, type Series } from './series.ts';
+import { describeExtras, survey } from './survey.ts';
+
+/** Gathers rising numbers into ranges, spelled as `--range` takes them. */
+class Ranges {
+  private readonly ranges: [first: number, last: number][] = [];
+
+  add(index: number): void {
+    const latest = this.ranges.at(-1);
+    if (latest?.[1] === index - 1) latest[1] = index;
+    else this.ranges.push([index, index]);
+  }
+
+  toString(): string {
+    return this.ranges.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(' ');
+  }
+}
+
+/** A line for each kind of flaw that the part's files have, and one for files beyond the sequence's end. */
+export function verifySeries(series: Series, poses: PoseSource, part: Part): string[] {
+  const flawed = new Map<Flaw, Ranges>();
+  for (const index of indicesOf(part)) {
+    const fingerprint = frameFingerprint(series.fingerprint, viewAt(poses, index));
+    const flaw = flawOf(frameFile(series.names, index), fingerprint);
+    if (!flaw) continue;
+    if (!flawed.has(flaw)) flawed.set(flaw, new Ranges());
+    flawed.get(flaw)?.add(index);
+  }
+  const lines = [...flawed].map(([flaw, ranges]) => `${flaw} ${framePattern(series.names)}: ${ranges}`);
+  const { extras } = survey(series, poses.count, part);
+  return extras ? [...lines, `extra ${describeExtras(extras)}`] : lines;
+}
+
+/** A line if the file is not, byte for byte, what a run would write. */
+export function verifySidecar({ file, produce }: Sidecar): string[] {
+  const stats = statOf(file);
+  if (!stats?.isFile()) return [`missing ${file}`];
+  return explainingFailure(file, 'read', () => {
+    const descriptor = openSync(file, 'r');
+    let [length, isSame] = [0, true];
+    try {
+      produce((expected) => {
+        const actual = Buffer.alloc(expected.length);
+        readSync(descriptor, actual, 0, actual.length, length);
+        isSame &&= actual.equals(expected);
+        length += expected.length;
+      });
+    } finally {
+      closeSync(descriptor);
+    }
+    return isSame && length === Number(stats.size) ? [] : [`stale ${file}`];
+  });
+}

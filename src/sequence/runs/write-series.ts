@@ -1,0 +1,66 @@
+import { removeTemporaries } from '../../files/temporary.ts';
+import { writeShared } from '../../files/write.ts';
+import { Renderer } from '../../render/renderer.ts';
+import type { Job } from '../../threads/job.ts';
+import { type RunOptions, runJob } from '../../threads/pool.ts';
+import type { World } from '../../world/world.ts';
+import { frameFile } from '../frame-names.ts';
+import { frameMs } from '../frames.ts';
+import { layerWriter } from '../layers.ts';
+import type { Part } from '../part.ts';
+import { type PoseSource, viewAt } from '../poses/source.ts';
+import { frameFingerprint } from './fingerprint.ts';
+import { flawOf, type Series } from './series.ts';
+
+interface Work {
+  readonly world: World;
+  readonly poses: PoseSource;
+  readonly part: Part;
+  readonly scale: number;
+  readonly series: readonly Series[];
+  /** Whether to keep the files that are right already. */
+  readonly resume: boolean;
+}
+
+/** An item is all the layers of one frame, and its result is the bytes written: 0 where all were kept. */
+export const seriesJob: Job<Work, number> = {
+  name: 'series',
+  start({ world, poses, part, scale, series, resume }, checkpoint) {
+    const renderer = new Renderer(world);
+    const writers = series.map(({ layer }) => layerWriter(renderer, layer, scale));
+    return (item) => {
+      const index = part.first + item;
+      const view = viewAt(poses, index);
+      let size = 0;
+      for (const [which, { names, fingerprint: ofLayer, tag }] of series.entries()) {
+        const file = frameFile(names, index);
+        const fingerprint = frameFingerprint(ofLayer, view);
+        if (resume && !flawOf(file, fingerprint)) continue;
+        const produce = (write: (bytes: Uint8Array) => void): void =>
+          writers[which](view, { role: 'frame', fingerprint }, (bytes) => {
+            checkpoint();
+            write(bytes);
+            size += bytes.length;
+          });
+        writeShared(file, produce, tag + index);
+      }
+      return size;
+    };
+  },
+};
+
+/** Writes a part's files into folders that exist. However it ends, it leaves only whole files. */
+export async function writeSeries(
+  work: Work,
+  options: Pick<RunOptions<number>, 'threads' | 'signal' | 'onResult'>,
+): Promise<void> {
+  const { poses, part, scale, series } = work;
+  const itemMs = series.length * frameMs(poses.start.camera, scale);
+  try {
+    await runJob(seriesJob, work, { ...options, count: part.count, itemMs });
+  } catch (error) {
+    // A worker that died could not remove its own.
+    for (const { names } of series) removeTemporaries(names.folder);
+    throw error;
+  }
+}
