@@ -88,14 +88,14 @@ export function labelLegend(scene: Scene): LegendEntry[] {
 
 /** Turns the caster's labels, which tell every cell and face apart, into the legend's numbers. */
 export function labelNumbering({ grid, blocks, sky }: World): (label: number) => number {
-  const classes = classesOf(blocks, sky?.texture);
+  const classes = classesOf(blocks, sky);
   const numbers = new Map(classes.map(({ kind, texture }, at) => [keyOf(kind, texture), at + 1]));
   const numberOf = (kind: Kind, texture: TextureId | undefined): number =>
     numbers.get(keyOf(kind, texture as TextureId)) as number;
   return (label) => {
     const { kind, face, place } = readLabel(label);
     if (kind === BACKGROUND) return 0;
-    if (kind === SKY) return numberOf('sky', sky?.texture);
+    if (kind === SKY) return numberOf('sky', sky);
     if (kind === SPRITE) return classes.length + 1 + place;
     const { ground, ceiling, panel } = blocks[grid.cells[place]];
     if (kind === PANEL) return numberOf('panel', (panel as PlacedPanel).texture);
