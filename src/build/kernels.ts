@@ -7,7 +7,7 @@ export function buildKernels(): void {
     process.execPath,
     [
       ['node_modules/assemblyscript/bin/asc.js', 'src/kernels/index.ts', '--outFile', 'dist/kernels.wasm'],
-      ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort='],
+      ['-O3', '--noAssert', '--disableWarning', '112', '--runtime', 'stub', '--use', 'abort='],
       ['--enable', 'simd', '--enable', 'threads'],
       ['--importMemory', '--noExportMemory', '--sharedMemory', '--maximumMemory', '65536'],
     ].flat(),

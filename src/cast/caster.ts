@@ -8,6 +8,7 @@ import {
   LAYER_LABEL,
   SPAN_BYTES,
   STRIP_BYTES,
+  STRIPS,
 } from '../kernels/layout.ts';
 import type { Camera, Fog, View } from '../scene/scene.ts';
 import { type Kernels, loadKernels } from '../wasm/kernels.ts';
@@ -105,11 +106,11 @@ export class Caster {
     const pitch = (Math.ceil((width + LANES) / 16) | 1) * 64;
     const at = this.scratch.layOut({
       columns: width * COLUMN_BYTES,
-      strips: (LANES + 2) * STRIP_BYTES,
+      strips: STRIPS * STRIP_BYTES,
       rowTables: height * 24,
       band: BAND_ROWS * pitch,
     });
-    this.setFrame(column.fan, layer, at.rowTables);
+    this.setFrame(column.fan, layer, at.strips, at.rowTables);
     const records = new DataView(this.world.memory.buffer, at.columns, width * COLUMN_BYTES);
 
     const castRegion = (region: Region): void => {
@@ -124,7 +125,7 @@ export class Caster {
       for (let top = region.top; top < region.bottom; top += BAND_ROWS) {
         const rows = Math.min(BAND_ROWS, region.bottom - top);
         const columns = at.columns + left * COLUMN_BYTES;
-        this.kernels.fillBand(columns, right - left, top, top + rows, at.strips, at.band + left * 4, pitch);
+        this.kernels.fillBand(columns, right - left, top, top + rows, at.band + left * 4, pitch);
         if (right === width) for (let row = 0; row < rows; row++) takeRow(at.band + row * pitch);
       }
     };
@@ -132,7 +133,7 @@ export class Caster {
   }
 
   /** Tabulates each row's slope and its inverse at `tables`, as doubles and then as floats. */
-  private setFrame(fan: Fan, layer: Layer, tables: Address): void {
+  private setFrame(fan: Fan, layer: Layer, strips: Address, tables: Address): void {
     const { height, rowsPerUnit } = fan.optics;
     const exact = new Float64Array(this.world.memory.buffer, tables, height * 2);
     const rough = new Float32Array(exact.buffer, tables + exact.byteLength, exact.length);
@@ -144,6 +145,7 @@ export class Caster {
     const roughAt = rough.byteOffset;
     this.kernels.setFrame(
       LAYERS[layer],
+      strips,
       rowsPerUnit,
       tables,
       tables + height * 8,

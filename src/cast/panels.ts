@@ -2,7 +2,7 @@
 
 import type { Panel } from '../scene/scene.ts';
 import { type PlacedPanel, runsAlongY } from '../world/blocks.ts';
-import { makeLabel, PANEL } from '../world/label.ts';
+import { EAST, makeLabel, NORTH, PANEL, SOUTH, WEST } from '../world/label.ts';
 import { CUT_OUT } from '../world/pictures.ts';
 import type { Column } from './column.ts';
 import { type ColumnLists, castMasked } from './masked.ts';
@@ -29,6 +29,7 @@ export function castPanel(column: Column, lists: ColumnLists, x: number, cell: n
   const open = view.doors?.get(cell) ?? openingAt(panel.open, view.time ?? 0);
   if (!(depth > 0 && across >= open && across < 1)) return;
 
+  const face = alongY ? (fan.x < 0 ? EAST : WEST) : fan.y < 0 ? SOUTH : NORTH;
   const scale = fan.scaleAt(depth);
   const picture = column.pictureOf(panel.texture, CUT_OUT + ((i + j) & 1));
   const to = fan.rowBelow(panel.bottom, scale);
@@ -36,9 +37,9 @@ export function castPanel(column: Column, lists: ColumnLists, x: number, cell: n
     const storey = fan.storeyAt(from, depth, panel.top);
     const end = Math.min(fan.rowAfterStorey(from, storey, scale), to);
     castMasked(column, lists, x, from, end, depth, PANEL, (span) => {
-      spans.setSurface(span, picture, 0, makeLabel(PANEL, 0, cell), depth);
+      spans.setSurface(span, picture, 0, makeLabel(PANEL, face, cell), depth);
       spans.setMapping(span, across - open, storey - fan.eyeZ, 0, -depth);
-      column.light(span, panel.texture, column.patchOn(cell, PANEL, 0, storey), tile, alongY);
+      column.light(span, panel.texture, column.patchOn(cell, PANEL, face, storey), tile, alongY);
       // The texture slides with the door, and the light stays.
       spans.shiftLight(span, open);
     });

@@ -1,7 +1,7 @@
 // Fills a band of rows from the columns' spans: four columns at a time into strips, which are then
 // turned on their side.
 
-import { layer } from './frame';
+import { layer, strips } from './frame';
 import {
   COLUMN_BYTES,
   COLUMN_MASKED,
@@ -36,7 +36,7 @@ function fillStrip(column: usize, top: i32, bottom: i32, strip: usize, spare: us
   }
 }
 
-function transposeStrips(strips: usize, rows: i32, out: usize, pitch: usize): void {
+function transposeStrips(rows: i32, out: usize, pitch: usize): void {
   const opaque = i32x4.splat(layer === LAYER_COLOR ? 0xff000000 : 0);
   const end = strips + rows * 4;
   for (let strip = strips; strip < end; strip += LANES * 4) {
@@ -60,20 +60,12 @@ function transposeStrips(strips: usize, rows: i32, out: usize, pitch: usize): vo
  * Fills rows `top` to `bottom` of `count` columns. A column's bands are filled in order from the top.
  * `pitch` is the bytes from one row of `out` to the next.
  */
-export function fillBand(
-  columns: usize,
-  count: i32,
-  top: i32,
-  bottom: i32,
-  strips: usize,
-  out: usize,
-  pitch: usize,
-): void {
+export function fillBand(columns: usize, count: i32, top: i32, bottom: i32, out: usize, pitch: usize): void {
   const spare = strips + LANES * STRIP_BYTES;
   for (let x = 0; x < count; x += LANES) {
     for (let lane = 0; lane < min(LANES, count - x); lane++) {
       fillStrip(columns + (x + lane) * COLUMN_BYTES, top, bottom, strips + lane * STRIP_BYTES, spare);
     }
-    transposeStrips(strips, bottom - top, out + x * 4, pitch);
+    transposeStrips(bottom - top, out + x * 4, pitch);
   }
 }

@@ -1,6 +1,7 @@
 // What stays the same while a frame is filled.
 
 export let layer: i32 = 0;
+export let strips: usize = 0;
 export let rowsPerSlope: f64 = 0;
 /** A double for each row. */
 export let slopes: usize = 0;
@@ -11,6 +12,7 @@ export let roughInverseSlopes: usize = 0;
 
 export function setFrame(
   frameLayer: i32,
+  workingRoom: usize,
   focalLength: f64,
   slopeTable: usize,
   inverseTable: usize,
@@ -18,6 +20,7 @@ export function setFrame(
   roughInverseTable: usize,
 ): void {
   layer = frameLayer;
+  strips = workingRoom;
   rowsPerSlope = focalLength;
   slopes = slopeTable;
   inverseSlopes = inverseTable;

@@ -41,8 +41,16 @@ export const NO_TINT = 256 | (256 << TINT_BITS) | (256 << (2 * TINT_BITS));
  */
 export const PATCH_SQUARES = 4;
 export const SQUARE_BYTES = 32;
-export const PATCH_BYTES = PATCH_SQUARES * PATCH_SQUARES * SQUARE_BYTES;
 export const LIGHT_ONE = 2048;
+/** After the squares comes a picture: the surface's texture with this light in it, if it has such a copy. */
+export const PATCH_COPY = PATCH_SQUARES * PATCH_SQUARES * SQUARE_BYTES;
+export const PATCH_COPY_STATE = PATCH_COPY + PICTURE_BYTES; // i32
+export const PATCH_BYTES = PATCH_COPY + 64;
+
+export const NO_COPY = 0;
+export const COPY_IS_EMPTY = 1;
+export const COPY_IS_FILLED = 2;
+export const LARGEST_LIT_COPY = 128;
 
 /** One column of the frame. */
 export const COLUMN_OPAQUE = 0; // address of the first span that is not yet filled; they go top to bottom
@@ -61,6 +69,9 @@ export const BAND_ROWS = 128;
 export const LANES = 4;
 /** A column of a band, with room to run over. */
 export const STRIP_BYTES = (BAND_ROWS + 2 * LANES) * 4;
+
+/** The kernels' working room: a strip for each lane, two for a masked span, and one for filling a lit copy. */
+export const STRIPS = LANES + 3;
 
 /** A deflate token is three symbols and some raw bits, each u16. Symbols below 256 are literal bytes. */
 export const TOKEN_BYTES = 8;

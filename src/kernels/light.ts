@@ -1,15 +1,6 @@
-// Multiplies the pixels of a strip by a patch of the light map, which is bilinear in each of its squares.
+// Multiplies a line of pixels by a patch of the light map, which is bilinear in each of its squares.
 
-import {
-  LANES,
-  LIGHT_ONE,
-  PATCH_SQUARES,
-  SPAN_ORIGIN,
-  SPAN_PATCH,
-  SPAN_PATCH_SHIFT,
-  SPAN_STEP,
-  SQUARE_BYTES,
-} from './layout';
+import { LANES, LIGHT_ONE, PATCH_SQUARES, SQUARE_BYTES } from './layout';
 
 /** A float from 512 to 516 has the number of its square in bits 14 and 15, and its place in it below. */
 const FIXED_POINT: f32 = 512;
@@ -35,14 +26,24 @@ function times(channels: v128, brightness: v128): v128 {
   return i16x8.q15mulr_sat_s(i16x8.shl(channels, 15 - ctz(LIGHT_ONE)), brightness);
 }
 
-/** `weights` holds each row's w as a float. */
-export function light(span: usize, weights: usize, strip: usize, end: usize): void {
-  const patch = v128.load32_splat(span, SPAN_PATCH);
-  const u = load<f64>(span, SPAN_ORIGIN) + load<f32>(span, SPAN_PATCH_SHIFT);
-  const originU = f32x4.splat(<f32>(u * PATCH_SQUARES + FIXED_POINT));
-  const originV = f32x4.splat(<f32>(load<f64>(span, SPAN_ORIGIN + 8) * PATCH_SQUARES + FIXED_POINT));
-  const stepU = f32x4.splat(<f32>(load<f64>(span, SPAN_STEP) * PATCH_SQUARES));
-  const stepV = f32x4.splat(<f32>(load<f64>(span, SPAN_STEP + 8) * PATCH_SQUARES));
+/** The pixels lie at (u, v) = origin + step · w, and `weights` holds each one's w as a float. */
+export function light(
+  patchAt: usize,
+  origin: v128,
+  step: v128,
+  weights: usize,
+  from: usize,
+  to: usize,
+  end: usize,
+): void {
+  const patch = i32x4.splat(<i32>patchAt);
+  const perUnit = f64x2.splat(PATCH_SQUARES);
+  const origins = f32x4.demote_f64x2_zero(f64x2.add(f64x2.mul(origin, perUnit), f64x2.splat(FIXED_POINT)));
+  const steps = f32x4.demote_f64x2_zero(f64x2.mul(step, perUnit));
+  const originU = f32x4.splat(f32x4.extract_lane(origins, 0));
+  const originV = f32x4.splat(f32x4.extract_lane(origins, 1));
+  const stepU = f32x4.splat(f32x4.extract_lane(steps, 0));
+  const stepV = f32x4.splat(f32x4.extract_lane(steps, 1));
   const strides = i32x4.splat(SQUARE_BYTES | ((SQUARE_BYTES * PATCH_SQUARES) << 16));
   do {
     const w = v128.load(weights);
@@ -76,11 +77,12 @@ export function light(span: usize, weights: usize, strip: usize, end: usize): vo
       v128.shuffle<i32>(rest, rest, 3, 3, 3, 3),
     );
 
-    const pixels = v128.load(strip);
+    const pixels = v128.load(from);
     const upperPair = times(i16x8.extend_low_i8x16_u(pixels), i16x8.narrow_i32x4_s(first, second));
     const lowerPair = times(i16x8.extend_high_i8x16_u(pixels), i16x8.narrow_i32x4_s(third, fourth));
-    v128.store(strip, i8x16.narrow_i16x8_u(upperPair, lowerPair));
+    v128.store(to, i8x16.narrow_i16x8_u(upperPair, lowerPair));
     weights += LANES * 4;
-    strip += LANES * 4;
-  } while (strip < end);
+    from += LANES * 4;
+    to += LANES * 4;
+  } while (to < end);
 }

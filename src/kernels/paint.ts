@@ -12,25 +12,32 @@ import {
   slopes,
 } from './frame';
 import {
+  COPY_IS_EMPTY,
   IS_BACKDROP,
   IS_LEVEL,
   LANES,
   LAYER_COLOR,
   LAYER_LABEL,
+  NO_COPY,
   NO_TINT,
+  PATCH_COPY,
+  PATCH_COPY_STATE,
   PICTURE_HEIGHT,
   SPAN_DEPTH,
   SPAN_FLAGS,
   SPAN_LABEL,
+  SPAN_ORIGIN,
   SPAN_PATCH,
+  SPAN_PATCH_SHIFT,
   SPAN_PICTURE,
   SPAN_STEP,
   SPAN_TINT,
   STRIP_BYTES,
 } from './layout';
 import { light } from './light';
+import { fillLitCopy } from './lit-copy';
 import { fetchTexels, stretchTexels } from './texels';
-import { fog, tint } from './tint';
+import { fogByRow, fogEvenly, tint } from './tint';
 
 /** Below this many rows a texel, fetching pixel by pixel is quicker than writing runs. */
 const SHORTEST_RUN = 2;
@@ -39,26 +46,36 @@ function isLevel(span: usize): bool {
   return (load<i32>(span, SPAN_FLAGS) & IS_LEVEL) !== 0;
 }
 
-function fetch(span: usize, row: i32, strip: usize, end: usize): void {
-  const height = load<f64>(load<usize>(span, SPAN_PICTURE), PICTURE_HEIGHT);
+function fetch(span: usize, picture: usize, row: i32, strip: usize, end: usize): void {
+  const height = load<f64>(picture, PICTURE_HEIGHT);
   const texelsPerSlope = abs(load<f64>(span, SPAN_STEP + 8)) * height;
   if (!isLevel(span) && texelsPerSlope * SHORTEST_RUN <= rowsPerSlope) {
-    stretchTexels(span, load<f64>(slopes + row * 8), rowsPerSlope / texelsPerSlope, strip, end);
+    stretchTexels(span, picture, load<f64>(slopes + row * 8), rowsPerSlope / texelsPerSlope, strip, end);
   } else {
-    fetchTexels(span, (isLevel(span) ? inverseSlopes : slopes) + row * 8, strip, end);
+    fetchTexels(span, picture, (isLevel(span) ? inverseSlopes : slopes) + row * 8, strip, end);
   }
 }
 
 /** `reach` is the column's distance on the map for each unit of depth. */
 function paintColor(span: usize, reach: f64, row: i32, strip: usize, end: usize): void {
-  fetch(span, row, strip, end);
+  const picture = load<usize>(span, SPAN_PICTURE);
+  const patch = load<usize>(span, SPAN_PATCH);
+  const copyState = patch ? atomic.load<i32>(patch + PATCH_COPY_STATE) : NO_COPY;
+  if (copyState === COPY_IS_EMPTY) fillLitCopy(patch, picture);
+  fetch(span, copyState === NO_COPY ? picture : patch + PATCH_COPY, row, strip, end);
+
   const weights = (isLevel(span) ? roughInverseSlopes : roughSlopes) + row * 4;
-  if (load<usize>(span, SPAN_PATCH)) light(span, weights, strip, end);
-  else if (load<i32>(span, SPAN_TINT) !== NO_TINT) tint(load<i32>(span, SPAN_TINT), strip, end);
+  if (!patch) {
+    if (load<i32>(span, SPAN_TINT) !== NO_TINT) tint(load<i32>(span, SPAN_TINT), strip, end);
+  } else if (copyState === NO_COPY) {
+    const origin = f64x2.add(v128.load(span, SPAN_ORIGIN), f64x2(load<f32>(span, SPAN_PATCH_SHIFT), 0));
+    light(patch, origin, v128.load(span, SPAN_STEP), weights, strip, strip, end);
+  }
+
   if (fogRate === 0 || load<i32>(span, SPAN_FLAGS) & IS_BACKDROP) return;
   const rate = fogRate * reach * load<f64>(span, SPAN_DEPTH);
-  const offset = isLevel(span) ? fogOffset : fogOffset + rate;
-  fog(fogColor, weights, <f32>offset, <f32>(isLevel(span) ? rate : 0), strip, end);
+  if (isLevel(span)) fogByRow(fogColor, weights, <f32>fogOffset, <f32>rate, strip, end);
+  else fogEvenly(fogColor, <i32>nearest(min(max(fogOffset + rate, 0), 256)), strip, end);
 }
 
 function paintDepth(span: usize, row: i32, strip: usize, end: usize): void {
@@ -91,7 +108,7 @@ export function paintMasked(
   paint(span, reach, row, spare, spare + bytes);
   // Light and fog leave alpha as it is, so colours are their own mask.
   const texels = layer === LAYER_COLOR ? spare : spare + STRIP_BYTES;
-  if (texels !== spare) fetch(span, row, texels, texels + bytes);
+  if (texels !== spare) fetch(span, load<usize>(span, SPAN_PICTURE), row, texels, texels + bytes);
   v128.store(texels + bytes, i32x4.splat(0));
   for (let at: usize = 0; at < bytes; at += LANES * 4) {
     const isSolid = i32x4.shr_s(v128.load(texels + at), 31);

@@ -9,7 +9,6 @@ import {
   PICTURE_WIDTH,
   PICTURE_WRAP,
   SPAN_ORIGIN,
-  SPAN_PICTURE,
   SPAN_STEP,
 } from './layout';
 
@@ -22,8 +21,7 @@ function wholeParts(first: v128, second: v128, mask: v128): v128 {
 }
 
 /** `weights` holds each row's w as a double. */
-export function fetchTexels(span: usize, weights: usize, strip: usize, end: usize): void {
-  const picture = load<usize>(span, SPAN_PICTURE);
+export function fetchTexels(span: usize, picture: usize, weights: usize, strip: usize, end: usize): void {
   const texels = v128.load32_splat(picture, PICTURE_TEXELS);
   const size = v128.load(picture, PICTURE_WIDTH);
   const last = v128.load32_splat(picture, PICTURE_LAST);
@@ -69,8 +67,14 @@ function fixedRows(rows: f64): i64 {
  * For an upright span whose texels are several rows tall: writes each texel's whole run at once.
  * `slope` is the first row's.
  */
-export function stretchTexels(span: usize, slope: f64, rowsPerTexel: f64, strip: usize, end: usize): void {
-  const picture = load<usize>(span, SPAN_PICTURE);
+export function stretchTexels(
+  span: usize,
+  picture: usize,
+  slope: f64,
+  rowsPerTexel: f64,
+  strip: usize,
+  end: usize,
+): void {
   const stride = load<usize>(picture, PICTURE_STRIDE) << 2;
   const lastRow = <i32>load<u16>(picture, PICTURE_LAST + 2);
   const u = load<f64>(span, SPAN_ORIGIN) * load<f64>(picture, PICTURE_WIDTH);

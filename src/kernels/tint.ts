@@ -15,43 +15,61 @@ function highBytes(even: v128, odd: v128): v128 {
   return v128.or(i16x8.shr_u(even, 8), v128.andnot(odd, i16x8.splat(0xff)));
 }
 
+/** Each channel times its weight, plus what is added to it, over 256. */
+function scale(
+  evenWeights: v128,
+  oddWeights: v128,
+  evenAdded: v128,
+  oddAdded: v128,
+  strip: usize,
+  end: usize,
+): void {
+  do {
+    const pixels = v128.load(strip);
+    const even = i16x8.add(i16x8.mul(evenBytes(pixels), evenWeights), evenAdded);
+    const odd = i16x8.add(i16x8.mul(oddBytes(pixels), oddWeights), oddAdded);
+    v128.store(strip, highBytes(even, odd));
+    strip += LANES * 4;
+  } while (strip < end);
+}
+
 export function tint(weights: i32, strip: usize, end: usize): void {
   const mask = (1 << TINT_BITS) - 1;
   const half = i16x8.splat(128);
   const redAndBlue = i32x4.splat((weights & mask) | ((weights >> (2 * TINT_BITS)) << 16));
   const greenAndAlpha = i32x4.splat(((weights >> TINT_BITS) & mask) | (256 << 16));
-  do {
-    const pixels = v128.load(strip);
-    const even = i16x8.add(i16x8.mul(evenBytes(pixels), redAndBlue), half);
-    const odd = i16x8.add(i16x8.mul(oddBytes(pixels), greenAndAlpha), half);
-    v128.store(strip, highBytes(even, odd));
-    strip += LANES * 4;
-  } while (strip < end);
+  scale(redAndBlue, greenAndAlpha, half, half, strip, end);
+}
+
+/** `color` has an alpha of 0, and the pixels keep theirs. */
+export function fogEvenly(color: i32, thickness: i32, strip: usize, end: usize): void {
+  if (thickness === 0) return;
+  const clear = 256 - thickness;
+  const redAndBlue = i32x4.splat((color & 0xff00ff) * thickness + 0x800080);
+  const green = i32x4.splat(((color >> 8) & 0xff) * thickness + 128);
+  scale(i16x8.splat(<i16>clear), i32x4.splat(clear | (256 << 16)), redAndBlue, green, strip, end);
 }
 
 /** Adding 2²³ to a float rounds it to a whole number in the low bits. */
 const ROUND_TO_LOW_BITS: f32 = 8388608;
 
 /** Mixes in `color` by `offset + rate · w`, held to 0…256. `weights` holds each row's w as a float. */
-export function fog(color: i32, weights: usize, offset: f32, rate: f32, strip: usize, end: usize): void {
+export function fogByRow(color: i32, weights: usize, offset: f32, rate: f32, strip: usize, end: usize): void {
   const half = i16x8.splat(128);
-  const full = i16x8.splat(256);
   const fogEven = evenBytes(i32x4.splat(color));
   const fogOdd = oddBytes(i32x4.splat(color));
   const offsets = f32x4.splat(offset);
   const rates = f32x4.splat(rate);
   do {
     const exact = f32x4.add(offsets, f32x4.mul(rates, v128.load(weights)));
-    const held = f32x4.pmin(f32x4.splat(256), f32x4.pmax(f32x4.splat(0), exact));
+    const held = f32x4.pmin(f32x4.pmax(exact, f32x4.splat(0)), f32x4.splat(256));
     const high = i32x4.shl(f32x4.add(held, f32x4.splat(ROUND_TO_LOW_BITS)), 16);
-    const thick = v128.or(high, i32x4.shr_u(high, 16));
-    const clear = i16x8.sub(full, thick);
+    const thickness = v128.or(high, i32x4.shr_u(high, 16));
+    // Only the high byte of each step towards the fog is kept, so it may wrap like the byte that it is added to.
     const pixels = v128.load(strip);
-    const even = i16x8.add(i16x8.mul(evenBytes(pixels), clear), i16x8.add(i16x8.mul(fogEven, thick), half));
-    // Alpha gets none of the fog, whose own is 0, and keeps all of its weight.
-    const oddClear = i16x8.sub(full, i32x4.shr_u(high, 16));
-    const odd = i16x8.add(i16x8.mul(oddBytes(pixels), oddClear), i16x8.add(i16x8.mul(fogOdd, thick), half));
-    v128.store(strip, highBytes(even, odd));
+    const even = i16x8.add(i16x8.mul(i16x8.sub(fogEven, evenBytes(pixels)), thickness), half);
+    const odd = i16x8.add(i16x8.mul(i16x8.sub(fogOdd, oddBytes(pixels)), thickness), half);
+    v128.store(strip, i8x16.add(pixels, highBytes(even, odd)));
     weights += LANES * 4;
     strip += LANES * 4;
   } while (strip < end);

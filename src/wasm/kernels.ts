@@ -6,6 +6,7 @@ import type { Address } from './memory.ts';
 export interface Kernels {
   setFrame(
     layer: number,
+    strips: Address,
     rowsPerSlope: number,
     slopes: Address,
     inverseSlopes: Address,
@@ -13,15 +14,7 @@ export interface Kernels {
     roughInverseSlopes: Address,
   ): void;
   setFog(color: number, offset: number, rate: number): void;
-  fillBand(
-    columns: Address,
-    count: number,
-    top: number,
-    bottom: number,
-    strips: Address,
-    out: Address,
-    pitch: number,
-  ): void;
+  fillBand(columns: Address, count: number, top: number, bottom: number, out: Address, pitch: number): void;
   addSamples(rays: Address, width: number, samples: number, sums: Address): void;
   averageSamples(sums: Address, width: number, samples: number, pixels: Address): void;
 

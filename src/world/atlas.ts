@@ -2,6 +2,7 @@
 
 import type { Bitmap } from '../image/bitmap.ts';
 import {
+  LANES,
   PICTURE_BYTES,
   PICTURE_HEIGHT,
   PICTURE_LAST,
@@ -30,12 +31,17 @@ function layOverBlack(texels: Uint8Array): void {
   }
 }
 
-function writeRecord(view: DataView, record: Address, picture: Picture, bitmapAt: Address): void {
-  const { bitmap, x, y, width, height } = picture;
+export function writePictureRecord(
+  view: DataView,
+  record: Address,
+  { width, height }: Picture,
+  texels: Address,
+  stride: number,
+): void {
   view.setFloat64(record + PICTURE_WIDTH, width, true);
   view.setFloat64(record + PICTURE_HEIGHT, height, true);
-  view.setUint32(record + PICTURE_TEXELS, bitmapAt + (y * bitmap.width + x) * 4, true);
-  view.setUint32(record + PICTURE_STRIDE, bitmap.width, true);
+  view.setUint32(record + PICTURE_TEXELS, texels, true);
+  view.setUint32(record + PICTURE_STRIDE, stride, true);
   view.setUint32(record + PICTURE_LAST, (width - 1) | ((height - 1) << 16), true);
   view.setUint32(record + PICTURE_WRAP, isPowerOfTwo(width) ? width - 1 : 0xffff, true);
   view.setUint32(record + PICTURE_WRAP + 4, isPowerOfTwo(height) ? height - 1 : 0xffff, true);
@@ -63,7 +69,7 @@ export function storePictures(
     offsets.set(bitmap, bytes);
     bytes += bitmap.data.length;
   }
-  const start = allocate(memory, bytes);
+  const start = allocate(memory, bytes + LANES * 4);
   for (const [{ data }, offset] of offsets) {
     const texels = new Uint8Array(memory.buffer, start + offset, data.length);
     texels.set(data);
@@ -73,7 +79,9 @@ export function storePictures(
   const view = new DataView(memory.buffer);
   const records = new Map(pictures.map((picture, index) => [picture, start + index * PICTURE_BYTES]));
   for (const [picture, record] of records) {
-    writeRecord(view, record, picture, start + (offsets.get(picture.bitmap) as number));
+    const { bitmap, x, y } = picture;
+    const texels = start + (offsets.get(bitmap) as number) + (y * bitmap.width + x) * 4;
+    writePictureRecord(view, record, picture, texels, bitmap.width);
   }
   return records;
 }

@@ -3,18 +3,19 @@
 import { GridcastError } from '../../errors.ts';
 import { PATCH_BYTES } from '../../kernels/layout.ts';
 import { LIMITS } from '../../limits.ts';
-import type { Brightness, Grid, Scene } from '../../scene/scene.ts';
+import type { Brightness, Grid, Picture, Scene } from '../../scene/scene.ts';
 import { type Address, allocate } from '../../wasm/memory.ts';
 import { type Terrain, tileAt } from '../blocks.ts';
-import { GROUND } from '../label.ts';
+import { GROUND, PANEL } from '../label.ts';
 import { bakePatch, type Lighting } from './bake.ts';
 import { type Lamp, lampOf, mayReach } from './lamp.ts';
+import { type LitCopy, reserveLitCopies, takesLitCopy } from './lit-copies.ts';
 import { facesOf, isUpright, type Patch, spritePatch, storeyOf } from './patches.ts';
 
 export const FULL_LIGHT: Brightness = [1, 1, 1];
 
-/** A cell's entries: six faces of ground, six of ceiling, and a panel. */
-const FACES_PER_CELL = 13;
+/** A cell's entries: six faces of ground, six of ceiling, and four of a panel. */
+const FACES_PER_CELL = 16;
 /** An entry is the address of a face's first patch, and the tops of its first and last lit storeys. */
 const ENTRY_WORDS = 3;
 
@@ -92,19 +93,24 @@ function patchRoom(memory: WebAssembly.Memory, file: string | undefined): (count
 }
 
 export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Terrain): LightMap | undefined {
-  const { grid, tiles, lights = [], sprites = [] } = scene;
+  const { grid, tiles, textures, lights = [], sprites = [] } = scene;
   if (lights.length === 0) return undefined;
   const allLamps = lights.map(lampOf);
   const byCell = lampsByCell(grid, allLamps);
   const takeRoom = patchRoom(memory, scene.file);
+  const copies: LitCopy[] = [];
 
   /** The address of the first of the patches, or 0 if no light falls on any. */
-  function bake(patches: readonly Patch[], lighting: Lighting): Address {
+  function bake(patches: readonly Patch[], lighting: Lighting, copied: Picture | undefined): Address {
     const room = takeRoom(patches.length);
     const lit = patches.filter((patch, index) =>
       bakePatch(terrain, patch, lighting, room.subarray((index * PATCH_BYTES) / 2)),
     );
-    return lit.length > 0 ? room.byteOffset : 0;
+    if (lit.length === 0) return 0;
+    for (let index = 0; copied && index < patches.length; index++) {
+      copies.push({ patch: room.byteOffset + index * PATCH_BYTES, picture: copied });
+    }
+    return room.byteOffset;
   }
 
   const starts = sharedWords(grid.cells.length);
@@ -115,13 +121,16 @@ export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Te
     starts[cell] = start;
     for (const face of facesOf(terrain, cell % grid.width, Math.floor(cell / grid.width))) {
       const lamps = near.filter((lamp) => mayReach(lamp, face));
-      if (lamps.length === 0) continue;
+      const texture = textures[face.texture];
+      if (lamps.length === 0 || texture.glows) continue;
       const [first, last] = litStoreys(face, lamps);
       const patches = isUpright(face)
         ? Array.from({ length: last - first + 1 }, (_, index) => storeyOf(face, first + index))
         : [face];
       const ambient = tiles[face.tile].ambient ?? FULL_LIGHT;
-      const address = bake(patches, { lamps, ambient, shade: face.isShaded ? scene.sideShade : 1 });
+      // A door's texture slides under its light.
+      const copied = face.kind !== PANEL && takesLitCopy(texture, false) ? texture.picture : undefined;
+      const address = bake(patches, { lamps, ambient, shade: face.isShaded ? scene.sideShade : 1 }, copied);
       entries.set([address, first, last], entryOf(start, face.kind, face.face));
     }
   }
@@ -135,7 +144,10 @@ export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Te
       mayReach(lamp, patch),
     );
     const ambient = tiles[tileAt(grid, i, j)].ambient ?? FULL_LIGHT;
-    return lamps.length === 0 ? 0 : bake([patch], { lamps, ambient, shade: 1 });
+    const texture = textures[sprite.views[0]];
+    const copied = sprite.views.length === 1 && takesLitCopy(texture, true) ? texture.picture : undefined;
+    return lamps.length === 0 ? 0 : bake([patch], { lamps, ambient, shade: 1 }, copied);
   });
+  reserveLitCopies(memory, copies);
   return { starts, entries, sprites: spritePatches };
 }

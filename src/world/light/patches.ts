@@ -1,8 +1,8 @@
 // The rectangles that the light map covers. docs/light.md has the rule.
 
-import type { Sprite } from '../../scene/scene.ts';
+import type { Sprite, TextureId } from '../../scene/scene.ts';
 import { type Box, type PlacedPanel, runsAlongY, type Terrain, tileAt } from '../blocks.ts';
-import { CEILING, EAST, GROUND, PANEL, TOP, UNDERSIDE, WEST } from '../label.ts';
+import { CEILING, EAST, GROUND, NORTH, PANEL, SOUTH, TOP, UNDERSIDE, WEST } from '../label.ts';
 
 /** Keeps a point off the surfaces around it, so that they neither shadow it by rounding nor let light through. */
 export const CLEARANCE = 1 / 1_048_576;
@@ -27,6 +27,7 @@ export interface LitFace extends Patch {
   /** The tile whose ambient light it has. */
   readonly tile: number;
   readonly isShaded: boolean;
+  readonly texture: TextureId;
 }
 
 const DOWNWARDS: Vector = [0, 0, -1];
@@ -62,7 +63,15 @@ function* boxFaces(terrain: Terrain, i: number, j: number, box: Box, kind: numbe
     const x = i + 0.5 + normal[0] * (0.5 + CLEARANCE);
     const y = j + 0.5 + normal[1] * (0.5 + CLEARANCE);
     const isShaded = face === EAST || face === WEST;
-    yield { ...upright(x, y, [normal[1], -normal[0], 0], bottom, top), normal, kind, face, tile, isShaded };
+    yield {
+      ...upright(x, y, [normal[1], -normal[0], 0], bottom, top),
+      normal,
+      kind,
+      face,
+      tile,
+      isShaded,
+      texture: box.sides[face],
+    };
   }
   for (const face of [TOP, UNDERSIDE]) {
     const z = face === TOP ? box.top + CLEARANCE : box.bottom - CLEARANCE;
@@ -77,24 +86,29 @@ function* boxFaces(terrain: Terrain, i: number, j: number, box: Box, kind: numbe
       face,
       tile: tileAt(grid, i, j),
       isShaded: false,
+      texture: box.level,
     };
   }
 }
 
-function panelFace(terrain: Terrain, i: number, j: number, panel: PlacedPanel): LitFace {
+function* panelFaces(terrain: Terrain, i: number, j: number, panel: PlacedPanel): Generator<LitFace> {
+  const { texture, bottom, top } = panel;
   const offset = Math.max(CLEARANCE, Math.min(panel.offset, 1 - CLEARANCE));
+  const tile = tileAt(terrain.grid, i, j);
   const isShaded = runsAlongY(terrain, panel, i, j);
   const patch = isShaded
-    ? upright(i + offset, j + 0.5, [0, 1, 0], panel.bottom, panel.top)
-    : upright(i + 0.5, j + offset, [1, 0, 0], panel.bottom, panel.top);
-  return { ...patch, normal: undefined, kind: PANEL, face: 0, tile: tileAt(terrain.grid, i, j), isShaded };
+    ? upright(i + offset, j + 0.5, [0, 1, 0], bottom, top)
+    : upright(i + 0.5, j + offset, [1, 0, 0], bottom, top);
+  for (const face of isShaded ? [EAST, WEST] : [NORTH, SOUTH]) {
+    yield { ...patch, normal: SIDE_NORMALS[face], kind: PANEL, face, tile, isShaded, texture };
+  }
 }
 
 export function* facesOf(terrain: Terrain, i: number, j: number): Generator<LitFace> {
   const { ground, ceiling, panel } = terrain.blocks[tileAt(terrain.grid, i, j)];
   if (ground) yield* boxFaces(terrain, i, j, ground, GROUND);
   if (ceiling) yield* boxFaces(terrain, i, j, ceiling, CEILING);
-  if (panel) yield panelFace(terrain, i, j, panel);
+  if (panel) yield* panelFaces(terrain, i, j, panel);
 }
 
 export function isUpright({ down }: Patch): boolean {
