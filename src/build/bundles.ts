@@ -53,6 +53,8 @@ export async function buildBundles(): Promise<string[]> {
       ...COMMON,
       entryPoints: ['src/index.ts'],
       format: 'esm',
+      // This writes the records' offsets into the casters' inner loops as numbers.
+      minifySyntax: true,
       // The CommonJS libraries inside it call `require`.
       banner: {
         js: `import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);`,

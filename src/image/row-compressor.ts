@@ -15,7 +15,6 @@ const MOST_BYTES_PER_TOKEN = 6;
 const MOST_HEADER_BYTES = 512;
 /** Compressed bytes are handed on in pieces of about this size. */
 const PIECE_BYTES = 1 << 20;
-const NO_FILTER = 0;
 const ZLIB_HEADER = 0x0178;
 
 /** Takes the next piece of a file or stream. The bytes are only valid during the call. */
@@ -81,9 +80,8 @@ export class RowCompressor {
     rows((pixels) => {
       if (tokensEnd - at.tokens >= BLOCK_TOKENS * TOKEN_BYTES) endBlock(false);
       kernels.compareRow(pixels, width, at.above, at.leftBits, at.aboveBits);
-      checksum = kernels.checksumRow(checksum, NO_FILTER, at.above, width, pixelBytes);
-      tokensEnd =
-        kernels.tokenizeRow(NO_FILTER, at.above, width, pixelBytes, position, canLookUp, tokensEnd) >>> 0;
+      checksum = kernels.checksumRow(checksum, at.above, width, pixelBytes);
+      tokensEnd = kernels.tokenizeRow(at.above, width, pixelBytes, position, canLookUp, tokensEnd) >>> 0;
       position += lineBytes;
       canLookUp = lineBytes <= WINDOW_BYTES;
     });

@@ -8,11 +8,11 @@ function sumOfLanes(lanes: v128): u64 {
 }
 
 /**
- * Continues an Adler-32 over a scanline: its filter byte, and the first `pixelBytes` bytes of each pixel. Zeros
+ * Continues an Adler-32 over a scanline: its filter byte, which is 0, and the first `pixelBytes` bytes of each pixel. Zeros
  * must follow the pixels. A byte counts once in `low`, and in `high` once for every byte from it to the end. So
  * it is enough to sum the bytes at each place in a vector, and to sum those sums as they grow.
  */
-export function checksumRow(checksum: u32, filter: u32, pixels: usize, width: i32, pixelBytes: i32): u32 {
+export function checksumRow(checksum: u32, pixels: usize, width: i32, pixelBytes: i32): u32 {
   const isRgb = pixelBytes === 3;
   const evenPlaces = isRgb ? i16x8(12, 10, 9, 7, 6, 4, 3, 1) : i16x8(8, 0, 6, 0, 4, 0, 2, 0);
   const oddPlaces = isRgb ? i16x8(11, 0, 8, 0, 5, 0, 2, 0) : i16x8(7, 0, 5, 0, 3, 0, 1, 0);
@@ -21,7 +21,7 @@ export function checksumRow(checksum: u32, filter: u32, pixels: usize, width: i3
   const lowByte = i16x8.splat(0xff);
   const vectorBytes = <u64>(pixelBytes * 4);
 
-  let low = <u64>((checksum & 0xffff) + filter);
+  let low = <u64>(checksum & 0xffff);
   let high = <u64>(checksum >> 16) + low;
   for (let left = (width + 3) >> 2; left > 0; left -= BATCH) {
     const vectors = min(left, BATCH);

@@ -40,7 +40,6 @@ function bitsAt(bits: usize, x: i32): u64 {
 
 /** Appends the tokens of a scanline that starts at `position` in the stream, and returns their end. */
 export function tokenizeRow(
-  filter: u32,
   pixels: usize,
   width: i32,
   pixelBytes: i32,
@@ -57,7 +56,8 @@ export function tokenizeRow(
   const shortest = pixelBytes === 3 ? 1 : 2;
   const shortestBits = <u64>((1 << shortest) - 1);
 
-  store<u64>(tokens, literalToken(filter, 2) | ((<u64>SYMBOL_RAW) << 16));
+  // The filter byte: none.
+  store<u64>(tokens, literalToken(0, 2) | ((<u64>SYMBOL_RAW) << 16));
   tokens += TOKEN_BYTES;
 
   for (let x = 0; x < width; ) {

@@ -21,11 +21,10 @@ export interface Kernels {
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
   codeDepths(pixels: Address, width: number, levelsPerTile: number): number;
   compareRow(pixels: Address, width: number, kept: Address, leftBits: Address, aboveBits: Address): void;
-  checksumRow(checksum: number, filter: number, pixels: Address, width: number, pixelBytes: number): number;
+  checksumRow(checksum: number, pixels: Address, width: number, pixelBytes: number): number;
   countSymbols(tokens: Address, end: Address, step: number, counts: Address): void;
   setMatcher(runs: Address, leftBits: Address, aboveBits: Address): void;
   tokenizeRow(
-    filter: number,
     pixels: Address,
     width: number,
     pixelBytes: number,

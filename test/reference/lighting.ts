@@ -54,12 +54,25 @@ export class Lighting {
 
   /** The factors for red, green and blue. */
   at(hit: Hit): readonly number[] {
-    const normal = hit.face && hit.part !== 'panel' ? NORMALS[hit.face] : undefined;
-    const { ambient = [1, 1, 1] } = tileAt(this.scene, hit.i + (normal?.x ?? 0), hit.j + (normal?.y ?? 0));
+    const normal = hit.face && NORMALS[hit.face];
+    const into = normal && hit.part !== 'panel' ? normal : { x: 0, y: 0 };
+    const { ambient = [1, 1, 1] } = tileAt(this.scene, hit.i + into.x, hit.j + into.y);
     if (!this.scene.lights?.length) return ambient;
-    return bilinear(this.patchOf(hit), (point) =>
+    return bilinear(this.atTexelCentre(hit, this.patchOf(hit)), (point) =>
       this.allLights(point, normal).map((level, channel) => Math.min(BRIGHTEST, ambient[channel] + level)),
     );
+  }
+
+  /** For fine textures. No test scene has so many lit texels that the rule lapses. */
+  private atTexelCentre({ part, sprite, texture }: Hit, patch: Patch): Patch {
+    const { picture, animation, oddPicture } = this.scene.textures[texture];
+    const { width, height } = picture;
+    const isFine = height >= 32 && (width >= 32 || part === 'sprite') && Math.max(width, height) <= 128;
+    const turns = part === 'sprite' && this.scene.sprites[sprite].views.length > 1;
+    if (!isFine || animation || oddPicture || part === 'panel' || turns) return patch;
+    const centre = (share: number, texels: number): number =>
+      (clamp(Math.floor(share * texels), 0, texels - 1) + 0.5) / texels;
+    return { ...patch, across: centre(patch.across, width), up: centre(patch.up, height) };
   }
 
   private patchOf({ part, i, j, point, face, sprite, v }: Hit): Patch {

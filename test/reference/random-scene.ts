@@ -29,6 +29,7 @@ function randomTextures(dice: Dice): Texture[] {
   const side = (): number => dice.pick([1, 2, 3, 4, 7, 8, 16, 33, 64]);
   function picture(): Picture {
     if (dice.chance(0.15)) return randomPicture(dice, 1, 1);
+    if (dice.chance(0.25)) return randomPicture(dice, dice.pick([32, 45, 128]), dice.pick([32, 37, 64]));
     if (dice.chance(0.7)) return randomPicture(dice, side(), side());
     const [x, y] = [dice.whole(0, atlas.width - 1), dice.whole(0, atlas.height - 1)];
     return { ...atlas, x, y, width: dice.whole(1, atlas.width - x), height: dice.whole(1, atlas.height - y) };

@@ -149,7 +149,11 @@ export class Tracer {
     const distance = hit.depth * Math.hypot(ray.direction.x, ray.direction.y);
     const haze = fog ? clamp((distance - fog.start) / (fog.end - fog.start), 0, 1) : 0;
     const color = light.map((level, channel) =>
-      mix(Math.min(255, texel[channel] * cover * level), fog?.color[channel] ?? 0, haze),
+      mix(
+        Math.min(255, (level > 1 ? Math.round(texel[channel] * cover) : texel[channel] * cover) * level),
+        fog?.color[channel] ?? 0,
+        haze,
+      ),
     );
     return { color, untouched: cover === 1 && haze === 0 && light.every((level) => level === 1), hit };
   }

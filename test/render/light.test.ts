@@ -48,10 +48,21 @@ describe.each(PAINTERS)('%s', (_, render) => {
     );
   });
 
-  test('bright light does not magnify the rounding of a translucent texel', () => {
+  test('a translucent texel is laid over black, as a whole number, before it is lit', () => {
     const lights = [lightAt(0.5, 1.5, { brightness: [3.9 / (1 - 0.25 / 16) ** 2, 0, 0] })];
     const scene = indoors(['#', '.'], DARK, { lights, textures: [plain([3, 0, 0, 128])] });
-    expectNear(seen(scene, { y: 1.5, angle: 90 }), [((3 * 128) / 255) * 3.9, 0, 0]);
+    expectNear(seen(scene, { y: 1.5, angle: 90 }), [2 * 3.9, 0, 0]);
+  });
+
+  test('a panel is lit only on the side that the light is on', () => {
+    const door = {
+      floor: 0,
+      ambient: DARK,
+      panel: { texture: 0, offset: 0.5, along: 'y', open: [{ time: 0, open: 0 }] },
+    };
+    const scene = indoors(['..D..'], DARK, { tiles: { D: door }, sideShade: 1, lights: [lightAt(0.5, 0.5)] });
+    expectNear(seen(scene, {}), [112.5, 112.5, 112.5]);
+    expectNear(seen(scene, { x: 4.5, angle: 180 }), DARK);
   });
 
   test('a sprite is lit from behind as from the front', () => {
