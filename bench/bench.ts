@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Option, program } from 'commander';
 import { diff } from './diff.ts';
+import { films } from './films.ts';
 import { frames, startup, threads } from './frames.ts';
 import type { Row, Workload } from './measure.ts';
 import { world } from './world.ts';
@@ -14,6 +15,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   startup,
   diff,
   world,
+  films,
 };
 
 function describe({ what, value, detail, atMost, atLeast }: Row): string {

@@ -25,3 +25,9 @@ test('a terminal gets no PNG', () => {
   expect(stdout).toMatch(/^standard output is a terminal/);
   expect(status).toBe(2);
 });
+
+test.each(['', ' --raw'])('a terminal gets no stream%s', (flag) => {
+  const { status, stdout } = inTerminal(`turntable room.json -o -${flag}`);
+  expect(stdout).toContain('standard output is a terminal');
+  expect(status).toBe(2);
+});

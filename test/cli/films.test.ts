@@ -1,0 +1,156 @@
+import { once } from 'node:events';
+import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+
+const ENDLESS = '--frames 1000000 --size 640x400 --jobs 2';
+const COUNT_WORKERS = `if (!require('node:worker_threads').isMainThread) require('node:fs').appendFileSync('workers', '.');`;
+
+async function streamed(box, command) {
+  const { child, ended } = box.start(command);
+  const pieces = await child.stdout.toArray();
+  expect(await ended).toEqual([0, null]);
+  return Buffer.concat(pieces);
+}
+
+describe('streams', () => {
+  test('a PNG stream is the stills, one after another', () => {
+    const box = sandbox();
+    const stills = [110, 200].map(
+      (angle) => box.run(`render room.json -o - --scale 2 --pose 2.5,3.5,${angle}`).stdout,
+    );
+    const { stdout } = box.run('turntable room.json -o - --scale 2 --frames 4 --range 1-2');
+    expect(stdout.equals(Buffer.concat(stills))).toBe(true);
+  });
+
+  test('a raw stream from three threads is the frames in order', async () => {
+    const box = sandbox();
+    const turn = 'turntable room.json --frames 40 --size 320x200 --samples 6 --jobs 3 -o';
+    box.run(`${turn} out`);
+    box.preload(COUNT_WORKERS);
+    const frames = box.list('out').map((name) => box.picture(`out/${name}`).data);
+    expect((await streamed(box, `${turn} - --raw`)).equals(Buffer.concat(frames))).toBe(true);
+    expect(box.list()).toContain('workers');
+  });
+
+  test.each(['', ' --raw'])('a closed pipe ends the run quietly%s', async (flag) => {
+    const running = sandbox().start(`turntable room.json -o - ${ENDLESS}${flag}`);
+    await once(running.child.stdout, 'data');
+    running.child.stdout.destroy();
+    expect(await running.ended).toEqual([0, null]);
+    expect(running.stderr).toBe('');
+  });
+
+  test('Ctrl-C works while the pipe is full', async () => {
+    const { child } = sandbox().start(`turntable room.json -o - --raw ${ENDLESS}`);
+    await once(child.stdout, 'readable');
+    await setTimeout(500);
+    child.kill('SIGINT');
+    expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+    child.stdout.destroy();
+  });
+
+  test('--raw is refused for a file', () => {
+    const box = sandbox();
+    const { status, stderr } = box.run('turntable room.json -o out.gif --raw');
+    expect([status, box.list()]).toEqual([2, ['room.json']]);
+    expect(stderr).toContain('--raw writes to standard output only');
+  });
+});
+
+describe('GIF', () => {
+  test('it loops, and its bytes are the same for any --jobs', () => {
+    const box = sandbox({ 'room.json': { ...ROOM, fog: { color: '#203040', start: 0, end: 8 } } });
+    box.preload(COUNT_WORKERS);
+    const turn = 'turntable room.json --frames 70 --size 640x400';
+    box.run(`${turn} -o one.gif --jobs 1`);
+    box.run(`${turn} -o new/three.GIF --jobs 3`);
+    expect(box.list()).toContain('workers');
+    expect(box.read('new/three.GIF').equals(box.read('one.gif'))).toBe(true);
+    expect(box.read('one.gif').includes('NETSCAPE2.0\x03\x01\0\0')).toBe(true);
+  });
+
+  test('Ctrl-C leaves an earlier film whole', async () => {
+    const box = sandbox({ 'room.json': ROOM, 'out.gif': 'earlier' });
+    const { child, ended } = box.start(`turntable room.json -o out.gif ${ENDLESS}`);
+    await until(() => expect(box.list()).toHaveLength(3));
+    child.kill('SIGINT');
+    expect(await ended).toEqual([null, 'SIGINT']);
+    expect([box.list(), `${box.read('out.gif')}`]).toEqual([['out.gif', 'room.json'], 'earlier']);
+  });
+
+  test('a link stays a link, and a private film private', () => {
+    const box = sandbox({ 'room.json': ROOM, 'real.gif': 'earlier' });
+    chmodSync(box.path('real.gif'), 0o600);
+    symlinkSync('real.gif', box.path('link.gif'));
+    box.run('turntable room.json -o link.gif --frames 2');
+    expect(lstatSync(box.path('link.gif')).isSymbolicLink()).toBe(true);
+    expect(box.read('real.gif').toString('latin1', 0, 6)).toBe('GIF89a');
+    expect(statSync(box.path('real.gif')).mode & 0o777).toBe(0o600);
+  });
+});
+
+test.each(['gif', 'mp4', 'webm'])('a .%s never replaces an input', (extension) => {
+  const box = sandbox({ 'room.json': roomWith('wall.png'), 'wall.png': foreignPng() });
+  symlinkSync('wall.png', box.path(`out.${extension}`));
+  const { status, stderr } = box.run(`turntable room.json -o out.${extension}`);
+  expect(stderr).toContain('would replace the input');
+  expect([status, box.read('wall.png')]).toEqual([2, foreignPng()]);
+});
+
+describe('trouble with ffmpeg leaves an earlier film whole', () => {
+  /** The only ffmpeg on the PATH runs this code. */
+  function withFfmpeg(code) {
+    const box = sandbox({ 'room.json': ROOM, 'out/film.mp4': 'earlier' });
+    if (code) {
+      box.write('bin/ffmpeg', `#!${process.execPath}\n${code}`);
+      chmodSync(box.path('bin/ffmpeg'), 0o755);
+    }
+    vi.stubEnv('PATH', box.path('bin'));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    return box;
+  }
+
+  function expectUntouched(box) {
+    expect([box.list('out'), `${box.read('out/film.mp4')}`]).toEqual([['film.mp4'], 'earlier']);
+  }
+
+  test.each([
+    ['it is missing', undefined, /film.mp4: a video needs ffmpeg, which is not on the PATH/],
+    [
+      'it lacks the encoder',
+      `console.error("Unknown encoder 'libx264'"); process.exit(1)`,
+      /lacks the encoder libx264\n {2}ffmpeg: Unknown encoder/,
+    ],
+    [
+      'it dies midway',
+      `process.stdin.once('data', () => { console.error('Alas'); process.kill(process.pid, 'SIGKILL') })`,
+      /killed by SIGKILL\)\n {2}ffmpeg: Alas\n/,
+    ],
+    ['it leaves early', 'process.exit(0)', /stopped before the film was finished \(exit code 0\)/],
+    [
+      'it fails at the end',
+      `process.stdin.resume().on('end', () => { console.error(process.argv.at(-1) + ': No space'); process.exit(1) })`,
+      /exit code 1\)\n {2}ffmpeg: out\/film.mp4: No space/,
+    ],
+  ])('%s', (_, code, message) => {
+    const box = withFfmpeg(code);
+    const { status, stderr } = box.run('turntable room.json -o out/film.mp4');
+    expect(stderr).toMatch(message);
+    expect(status).toBe(2);
+    expectUntouched(box);
+  });
+
+  test.each([1, 100_000])('it is stuck on %i frames, until Ctrl-C ends it too', async (frames) => {
+    const box = withFfmpeg(
+      `require('fs').writeFileSync('pid', '' + process.pid); setTimeout(() => {}, 50_000)`,
+    );
+    const { child, ended } = box.start(`turntable room.json -o out/film.mp4 --frames ${frames}`);
+    await until(() => expect(Number(box.read('pid'))).toBeGreaterThan(0));
+    child.kill('SIGINT');
+    expect(await ended).toEqual([null, 'SIGINT']);
+    expect(() => process.kill(Number(box.read('pid')), 0)).toThrow('ESRCH');
+    expectUntouched(box);
+  });
+});

@@ -1,0 +1,146 @@
+// ffprobe and ffmpeg read what gridcast writes.
+
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
+
+const CRYPT = `${ROOT}scenes/crypt.yaml`;
+
+/** Strong, flat colours, which a wrong matrix or range would shift by many levels. */
+const PLAIN = { ...ROOM, tiles: { '#': { wall: '#e02020' }, '.': {} }, floor: '#20d030', ceiling: '#2030e0' };
+
+function tool(name, args) {
+  return execFileSync(name, ['-v', 'error', ...args], { maxBuffer: 1 << 28 });
+}
+
+function probe(file) {
+  const args = '-count_frames -show_streams -show_format -show_packets -of json'.split(' ');
+  const { streams, format, packets } = JSON.parse(tool('ffprobe', [...args, file]));
+  const seconds = packets.reduce((sum, packet) => sum + Number(packet.duration_time), 0);
+  return {
+    ...streams[0],
+    frames: Number(streams[0].nb_read_frames),
+    seconds,
+    stated: Number(format.duration),
+  };
+}
+
+function decode(file, inputOptions = []) {
+  const options = '-fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -f rawvideo -pix_fmt rgba -';
+  return tool('ffmpeg', [...inputOptions, '-i', file, ...options.split(' ')]);
+}
+
+/** Writes a turn as a film, and returns the pixels of the same turn written as PNG files. */
+function turn(box, scene, film, flags) {
+  for (const output of [film, 'frames']) {
+    const { status, stderr, stdout } = box.run(['turntable', scene, '-o', output, ...flags.split(' ')]);
+    expect(status, stderr).toBe(0);
+    if (output === '-') box.write('stream', stdout);
+  }
+  return Buffer.concat(box.list('frames').map((name) => box.picture(`frames/${name}`).data));
+}
+
+function meanError(actual, expected) {
+  expect(actual.length).toBe(expected.length);
+  return actual.reduce((sum, level, at) => sum + Math.abs(level - expected[at]), 0) / (0.75 * actual.length);
+}
+
+test('a PNG stream', () => {
+  const box = sandbox();
+  const expected = turn(box, 'room.json', '-', '--frames 25');
+  expect(decode(box.path('stream'), ['-f', 'image2pipe']).equals(expected)).toBe(true);
+});
+
+test('a raw stream', () => {
+  const box = sandbox();
+  const expected = turn(box, 'room.json', 'more', '--frames 25');
+  box.write('stream', box.run('turntable room.json -o - --raw --frames 25').stdout);
+  const options = '-f rawvideo -pixel_format rgba -video_size 64x40'.split(' ');
+  expect(decode(box.path('stream'), options).equals(expected)).toBe(true);
+});
+
+test.each([
+  [30, 90, 3],
+  [24, 90, 3.75],
+  [60, 75, 1.5],
+])('a GIF of 90 frames at %i a second has %i pictures and lasts %d s', (fps, frames, seconds) => {
+  const box = sandbox();
+  box.run(`turntable room.json -o out.gif --frames 90 --fps ${fps}`);
+  expect(probe(box.path('out.gif'))).toMatchObject({ frames, seconds: expect.closeTo(seconds, 5) });
+});
+
+test('a GIF of few colours is exact, even one that shows in a single frame', () => {
+  const frames = Array.from({ length: 200 }, (_, index) => (index === 2 ? '#e12020' : '#e02020'));
+  const box = sandbox({ 'room.json': { ...PLAIN, tiles: { '#': { wall: { frames, rate: 25 } }, '.': {} } } });
+  const expected = turn(box, 'room.json', 'out.gif', '--frames 200 --fps 25 --time 0.01 --scale 2');
+  expect(expected.includes(Buffer.from('e12020ff', 'hex'))).toBe(true);
+  expect(decode(box.path('out.gif')).equals(expected)).toBe(true);
+});
+
+test('a GIF of a lit scene is close, and draws each colour one way throughout', () => {
+  const box = sandbox();
+  const expected = turn(box, CRYPT, 'out.gif', '--frames 30 --size 160x100');
+  const actual = decode(box.path('out.gif'));
+  expect(meanError(actual, expected)).toBeLessThan(3);
+  const drawn = new Map();
+  const pairs = new Set();
+  for (let at = 0; at < actual.length; at += 4) {
+    drawn.set(expected.readInt32LE(at), actual.readInt32LE(at));
+    pairs.add(`${expected.readInt32LE(at)} ${actual.readInt32LE(at)}`);
+  }
+  expect(drawn.size).toBeGreaterThan(10_000);
+  expect(pairs.size).toBe(drawn.size);
+  expect(new Set(drawn.values()).size).toBeLessThanOrEqual(256);
+});
+
+const TAGS = {
+  pix_fmt: 'yuv420p',
+  color_range: 'tv',
+  color_space: 'bt709',
+  color_primaries: 'bt709',
+  color_transfer: 'bt709',
+};
+
+test.each([
+  ['mp4', 'h264'],
+  ['webm', 'vp9'],
+])('a .%s is %s in BT.709, whatever its name', (extension, codec_name) => {
+  const box = sandbox({ 'room.json': PLAIN });
+  const name = `./-a: 50% 'b'.${extension}`;
+  const expected = turn(box, 'room.json', name, '--frames 45 --fps 29.97 --size 320x200');
+  expect(probe(box.path(name))).toMatchObject({
+    ...TAGS,
+    codec_name,
+    frames: 45,
+    stated: expect.closeTo(45 / 29.97, 2),
+  });
+  expect(meanError(decode(box.path(name)), expected)).toBeLessThan(2.5);
+});
+
+test("a folder's name is no protocol, and an MP4 has its index first", () => {
+  const box = sandbox();
+  expect(box.run('turntable room.json -o pipe:1/out.mp4 --frames 5').status).toBe(0);
+  expect(box.read('pipe:1/out.mp4').toString('latin1')).toMatch(/ftyp.*moov.*mdat/s);
+});
+
+test.each([
+  ['mp4', '65x41', 66, 42],
+  ['webm', '65x41', 65, 41],
+  ['mp4', '64x41', 64, 42],
+  ['mp4', '1x1', 2, 2],
+  ['webm', '1x1', 1, 1],
+])('a .%s of %s is %ix%i, with no pixel moved', (extension, size, width, height) => {
+  const wall = { pattern: 'checker', colors: ['#000000', '#ffffff'] };
+  const box = sandbox({
+    'room.json': { ...ROOM, tiles: { '#': { wall }, '.': {} }, floor: wall, ceiling: wall },
+  });
+  turn(box, 'room.json', `out.${extension}`, `--frames 1 --size ${size}`);
+  expect(probe(box.path(`out.${extension}`))).toMatchObject({ ...TAGS, width, height, frames: 1 });
+  const still = box.picture('frames/frame_0000.png');
+  const expected = Buffer.alloc(width * height * 4).map((_, at) => {
+    const x = Math.min((at >> 2) % width, still.width - 1);
+    const y = Math.min(Math.floor((at >> 2) / width), still.height - 1);
+    return still.data[4 * (y * still.width + x) + (at & 3)];
+  });
+  expect(meanError(decode(box.path(`out.${extension}`)), expected)).toBeLessThan(4);
+});
