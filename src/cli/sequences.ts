@@ -10,6 +10,7 @@ import { scaledSize } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { type PlannedLayer, planLayers } from '../sequence/datasets/plan.ts';
 import { type FileOf, sidecars } from '../sequence/datasets/sidecars.ts';
+import { gifTiming } from '../sequence/films/gif-timing.ts';
 import { type FilmKind, filmKind } from '../sequence/films/kind.ts';
 import { frameFile } from '../sequence/frame-names.ts';
 import { choosePart, indicesOf, type Part } from '../sequence/part.ts';
@@ -124,6 +125,9 @@ async function writeFootage(
   );
   const place = output === '-' ? 'standard output' : output;
   if (result === 'done') say(`wrote ${counted(part.count, 'frame')} to ${place} (${figures(part.count)})`);
+  const shown = kind === 'gif' ? gifTiming(part.count, fps).pictures : part.count;
+  if (shown < part.count)
+    say(`a GIF plays at most 50 frames a second, so it shows ${shown} of them in the same time`);
   return result;
 }
 

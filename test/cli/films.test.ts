@@ -71,6 +71,12 @@ describe('GIF', () => {
     expect(box.read('one.gif').includes('NETSCAPE2.0\x03\x01\0\0')).toBe(true);
   });
 
+  test('it says when it leaves frames out', () => {
+    const box = sandbox();
+    expect(box.run('turntable room.json -o a.gif --frames 12 --fps 60').stderr).toContain('shows 10 of them');
+    expect(box.run('turntable room.json -o a.gif --frames 12 --fps 50').stderr).not.toContain('shows');
+  });
+
   test('Ctrl-C leaves an earlier film whole', async () => {
     const box = sandbox({ 'room.json': ROOM, 'out.gif': 'earlier' });
     const { child, ended } = box.start(`turntable room.json -o out.gif ${ENDLESS}`);
