@@ -97,6 +97,19 @@ sideShade: 1
 fog: { color: "#090b18", start: 4, end: 24 }
 player: { x: 6.5, y: 11.7, z: 0.75, angle: 90, pitch: 6 }
 camera: { width: 480, height: 270, fov: 88 }
+# gridcast animate: up the nave to the tomb, round to look back from under the vault, and down again.
+path:
+  smooth: true
+  loop: true
+  keys:
+    - { time: 0 }
+    - { time: 2.5, y: 8.4, z: 0.6, pitch: 9 }
+    - { time: 5, x: 6.1, y: 5.6, z: 1.1, angle: 78, pitch: 12, fov: 76 }
+    - { time: 7, x: 6.5, y: 3.9, z: 1.9, angle: -20, pitch: -6, fov: 88 }
+    - { time: 9, x: 6.9, y: 4.4, z: 2.1, angle: -95, pitch: -16 }
+    - { time: 12, x: 7.1, y: 8.5, z: 1.2, angle: -175, pitch: -8 }
+    - { time: 14.5, x: 6.9, y: 11.6, z: 0.9, angle: 108, pitch: 2 }
+    - { time: 16, x: 6.5, y: 11.7, z: 0.75, angle: 90, pitch: 6 }
 shots:
   nave: {}
   aisle: { player: { x: 7.5, y: 10.7, z: 0.65, angle: 117 } }

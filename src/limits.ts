@@ -34,6 +34,14 @@ export const LIMITS = {
   /** The sum of every light's radius squared, which the cost of the light map follows. */
   lightArea: 100_000,
   samples: 8,
+  sequenceFrames: 1_000_000_000,
+  pathKeys: 100_000,
+  /** The least time between two of them, in seconds. */
+  pathKeyGap: 0.001,
+  poses: 2_000_000,
+  poseFileBytes: 256 * MIB,
+  /** One row of a CSV file. */
+  poseRecordBytes: MIB,
   /** How far a comparison looks for a matching pixel. Its cost grows with the square of this. */
   shift: 8,
   /** The PNG files in one HTML report, where they take a third more, and those of one failure in it. */

@@ -7,7 +7,7 @@ import { CUT_OUT } from '../world/pictures.ts';
 import type { Column } from './column.ts';
 import { type ColumnLists, castMasked } from './masked.ts';
 
-function openingAt(keys: Panel['open'], time: number): number {
+export function openingAt(keys: Panel['open'], time: number): number {
   const next = keys.findIndex((key) => key.time > time);
   if (next <= 0) return keys[next === 0 ? 0 : keys.length - 1].open;
   const before = keys[next - 1];

@@ -76,6 +76,13 @@ export function parseFps(text: string): number {
   throw new InvalidArgumentError(`Expected ${expected}.`);
 }
 
+export function parseSpeed(text: string): number {
+  const expected = 'tiles a second, from 0.001 to 1000, such as 1.5';
+  const [speed] = parseNumbers(text, [1], expected);
+  if (speed >= 0.001 && speed <= 1000) return speed;
+  throw new InvalidArgumentError(`Expected ${expected}.`);
+}
+
 function parsePose(text: string): Partial<Player> {
   const [x, y, angle, z] = parseNumbers(text, [3, 4], 'x,y,angle or x,y,angle,z, such as 2.5,3.5,90');
   return z === undefined ? { x, y, angle } : { x, y, angle, z };

@@ -1,6 +1,7 @@
 // The entry point of the command, built as dist/cli.cjs.
 
 import { Command, CommanderError } from 'commander';
+import { addAnimate } from './animate.ts';
 import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';
 import { addInit } from './init.ts';
@@ -17,7 +18,7 @@ const program = new Command('gridcast')
   .version(PACKAGE_VERSION)
   .exitOverride()
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
-for (const add of [addRender, addTurntable, addDiff, addTest, addCheck, addInit]) add(program);
+for (const add of [addRender, addTurntable, addAnimate, addDiff, addTest, addCheck, addInit]) add(program);
 
 process.on('uncaughtException', (error) => {
   reportTrouble(error);

@@ -39,7 +39,7 @@ export async function writeSequence(scene: Scene, source: PoseSource, flags: Seq
   const film = filmKind(flags.output, flags.raw);
   const part = choosePart(source.count, flags);
   refuseSenselessFlags(film, part, flags);
-  const run = planRun(scene, { ...source, fps: flags.fps }, part, film, flags);
+  const run = planRun(scene, source, part, film, flags);
   if (flags.verify) return verify(run);
 
   const prepareFolders = inspectFolders(run, flags.clean);

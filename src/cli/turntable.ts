@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { Point } from '../sequence/poses/turn.ts';
+import { LIMITS } from '../limits.ts';
+import type { Point, Turn } from '../sequence/poses/turn.ts';
 import { addCameraFlags, type CameraFlags, countUpTo, loadOptions, parsePoint } from './flags.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
@@ -7,8 +8,6 @@ interface TurntableFlags extends CameraFlags, SequenceFlags {
   readonly frames: number;
   readonly around?: Point;
 }
-
-const MOST_FRAMES = 1_000_000_000;
 
 const EXAMPLES = `
 Examples:
@@ -20,7 +19,7 @@ export function addTurntable(program: Command): void {
     .command('turntable')
     .description('render one full turn as numbered frames')
     .argument('<scene>', 'a JSON or YAML scene file')
-    .option('--frames <n>', 'frames in the turn', countUpTo(MOST_FRAMES), 120)
+    .option('--frames <n>', 'frames in the turn', countUpTo(LIMITS.sequenceFrames), 120)
     .option('--around <x,y>', 'orbit this point, facing it, instead of turning on the spot', parsePoint);
   addCameraFlags(addSequenceFlags(command)).addHelpText('after', EXAMPLES).action(turntable);
 }
@@ -34,9 +33,6 @@ async function turntable(file: string, flags: TurntableFlags): Promise<void> {
   const scene = await loadScene(file, loadOptions(flags));
   const start = resolveView(scene);
   const { around, frames: count } = flags;
-  await writeSequence(
-    scene,
-    around ? orbit(scene, start, around, count) : { kind: 'turn', start, count },
-    flags,
-  );
+  const turn: Turn = around ? orbit(scene, start, around, count) : { kind: 'turn', start, count };
+  await writeSequence(scene, { ...turn, fps: flags.fps }, flags);
 }

@@ -9,6 +9,7 @@ import { placeLights } from './lights.ts';
 import { readMap, SPACE, type TypedMap } from './map.ts';
 import { checkWays, type Maze, makeMaze } from './maze/maze.ts';
 import { applyOptions, type LoadOptions, withoutCeiling } from './options.ts';
+import { checkPath } from './path.ts';
 import { type Report, SceneError } from './report.ts';
 import type { Player, Scene, Shot } from './scene.ts';
 import { seconds } from './schema/values.ts';
@@ -19,7 +20,7 @@ import type { Path, SceneSource } from './source.ts';
 import { planSprites } from './sprites.ts';
 import { TextureTable } from './textures.ts';
 import { resolveTiles } from './tiles.ts';
-import { changesView, checkLens } from './view.ts';
+import { changesView, checkLens, given } from './view.ts';
 
 type EyeCheck = (player: SceneData['player'], path: Path) => void;
 
@@ -65,6 +66,7 @@ export async function assembleScene(
   checkShotNames(Object.keys(data.shots ?? {}), report);
   // An option meant for the scene's own view need not suit its shots. Each is checked again when it is drawn.
   if (!changesView(options) && options.seed === undefined) checkShotViews(data, checkEye, report);
+  checkPath(data, report);
   checkFog(data.fog, report);
   const { time } = options;
   if (time !== undefined && sift(seconds, time, ['time'], report) === null) report.markUnwritten(['time']);
@@ -120,6 +122,7 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
     player,
     camera,
     ...(shots.length > 0 && { shots: new Map(shots) }),
+    ...(data.path && { path: { ...DEFAULTS.path, ...given(data.path), keys: data.path.keys } }),
     wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
     background: parseColor(background) as Color,
     sideShade: data.sideShade ?? DEFAULTS.sideShade,

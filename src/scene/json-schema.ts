@@ -8,6 +8,7 @@ import {
   tileSpriteSchema,
 } from './schema/fittings.ts';
 import { mazeMapSchema, mazeSchema } from './schema/maze.ts';
+import { pathKeySchema, pathSchema } from './schema/path.ts';
 import {
   animationSchema,
   glowingSchema,
@@ -92,6 +93,7 @@ export function sceneJsonSchema(): object {
         'Where the eye is and where it looks. In a maze it starts in cell (1, 1) and looks down a passage.',
       camera: 'The size of the frame, and its lens.',
       shots: 'Named views, for render --shot. gridcast test keeps a golden of each.',
+      path: 'The way that gridcast animate takes the eye.',
       floor: 'The floor of every tile that names none of its own.',
       ceiling: 'The ceiling of every tile that names none of its own.',
       wallHeight: 'How high walls and ceilings are, in tiles, unless a tile says otherwise.',
@@ -125,6 +127,7 @@ export function sceneJsonSchema(): object {
       along:
         'The axis that it runs along. By default y where the cells north and south both have a wall, else x.',
       offset: 'How far into the cell it stands, from the north or west edge.',
+      door: 'Whether --walk-to may open it. By default a panel is a door if it is solid, or ever stands open.',
       open: 'How far it has slid aside, 0 to 1, or a list of { time, open } between which it slides evenly.',
     },
     DEFAULTS.panel,
@@ -164,6 +167,25 @@ export function sceneJsonSchema(): object {
     player: "Values in place of those of the scene's player.",
     camera: "Values in place of those of the scene's camera.",
     time: 'The moment that it shows, in seconds.',
+  });
+  annotate(
+    pathSchema,
+    {
+      keys: 'Timed poses. What a key leaves out stays as in the key before, or as the player has it.',
+      smooth: 'Whether to curve through the keys, rather than run straight between them.',
+      look: "keys follows the keys' angles; ahead looks along the way.",
+      loop: 'Whether to return to the first key, with no doubled frame.',
+    },
+    DEFAULTS.path,
+  );
+  annotate(pathKeySchema, {
+    time: 'In seconds, later than the key before.',
+    ...PLACE,
+    z: "The height of the eye. Until one is given, 0.5 above the ground of the key's cell.",
+    angle: 'Degrees counter-clockwise: 0 looks east, 90 north.',
+    pitch: 'Degrees above the horizon.',
+    fov: 'The horizontal field of view in degrees.',
+    turn: 'How to reach this angle: the short way, left, right, or by the literal difference of the numbers.',
   });
   annotate(imageSchema, {
     file: 'A PNG, JPEG, BMP or PPM, relative to the scene file.',

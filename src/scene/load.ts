@@ -24,8 +24,8 @@ export async function loadScene(file: string, options: LoadOptions = {}): Promis
     );
   });
   if (options.shot === undefined) return assembleScene(source, report, options);
-  const { seed, ceiling, ...overrides } = options;
-  const scene = await assembleScene(source, report, { seed, ceiling });
+  const { seed, seedNeedsMaze, ceiling, ...overrides } = options;
+  const scene = await assembleScene(source, report, { seed, seedNeedsMaze, ceiling });
   try {
     return withView(scene, overrides);
   } catch (error) {
@@ -36,7 +36,7 @@ export async function loadScene(file: string, options: LoadOptions = {}): Promis
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
 export function createScene(
   data: SceneInput,
-  { folder = '.', seed, ceiling }: WorldOptions & { folder?: string } = {},
+  { folder = '.', seed, seedNeedsMaze, ceiling }: WorldOptions & { folder?: string } = {},
 ): Promise<Scene> {
-  return assembleScene({ data, folder }, new Report(), { seed, ceiling });
+  return assembleScene({ data, folder }, new Report(), { seed, seedNeedsMaze, ceiling });
 }

@@ -9,6 +9,8 @@ import { given, type ViewOverrides } from './view.ts';
 export interface WorldOptions {
   /** In place of the maze's own. */
   readonly seed?: number;
+  /** False where the seed has another use too, so that a scene with no maze is no error. */
+  readonly seedNeedsMaze?: boolean;
   /** False takes away every ceiling, before the eye is checked. */
   readonly ceiling?: boolean;
 }
@@ -16,8 +18,9 @@ export interface WorldOptions {
 export type LoadOptions = ViewOverrides & WorldOptions;
 
 /** A scene's unchecked data with the options in place of its own values. */
-export function applyOptions(data: unknown, { pose, camera, seed }: LoadOptions, report: Report): unknown {
+export function applyOptions(data: unknown, options: LoadOptions, report: Report): unknown {
   if (!hasKeys(data)) return data;
+  const { pose, camera, seed, seedNeedsMaze = true } = options;
   const merged = { ...data };
   for (const [section, values] of Object.entries({ player: given(pose), camera: given(camera) })) {
     const own = data[section] === undefined ? {} : data[section];
@@ -30,6 +33,7 @@ export function applyOptions(data: unknown, { pose, camera, seed }: LoadOptions,
   if (seed === undefined) return merged;
 
   if (!hasKeys(data.map)) {
+    if (!seedNeedsMaze) return merged;
     report.markUnwritten(['seed']);
     const remedy = 'Leave it out, or generate the map: map: { maze: { width: 21, height: 21 } }.';
     report.add({

@@ -32,6 +32,7 @@ export function planPanel(
   return {
     texture: textures.look(panel.texture, [...path, 'texture']),
     ...(panel.along && { along: panel.along }),
+    ...(typeof panel.door === 'boolean' && { door: panel.door }),
     offset: panel.offset ?? DEFAULTS.panel.offset,
     open: keys.map(({ time, open }) => ({ time: time ?? 0, open: open ?? 0 })),
   };

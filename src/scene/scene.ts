@@ -20,6 +20,7 @@ export interface Scene {
   /** Of the scene's own view, in seconds. Absent for 0. */
   readonly time?: number;
   readonly shots?: ReadonlyMap<string, Shot>;
+  readonly path?: CameraPath;
   readonly wallHeight: number;
   readonly background: Color;
   readonly sideShade: number;
@@ -72,6 +73,8 @@ export interface Panel {
   readonly offset: number;
   /** One key or more, in order of time. Between keys it slides evenly, and beyond them it holds. */
   readonly open: readonly { readonly time: number; readonly open: number }[];
+  /** Whether a walk may open it. Absent where its look and its keys decide. */
+  readonly door?: boolean;
 }
 
 export interface Sprite {
@@ -147,6 +150,25 @@ export interface Camera {
 
 /** A named view, with the scene's own values wherever it gives none. */
 export type Shot = Pick<Scene, 'player' | 'camera' | 'time'>;
+
+export const TURNS = ['short', 'left', 'right', 'literal'] as const;
+export const LOOKS = ['keys', 'ahead'] as const;
+
+/** What it leaves out stays as in the key before, or as in the scene's view. */
+export interface PathKey extends Partial<Pose> {
+  readonly time: number;
+  readonly fov?: number;
+  /** How the eye gets to this key's angle. Absent for the short way. */
+  readonly turn?: (typeof TURNS)[number];
+}
+
+export interface CameraPath {
+  /** Two or more, in order of time. */
+  readonly keys: readonly PathKey[];
+  readonly smooth: boolean;
+  readonly look: (typeof LOOKS)[number];
+  readonly loop: boolean;
+}
 
 export interface Fog {
   readonly color: Color;

@@ -12,6 +12,7 @@ import {
   tileSpriteOrTexture,
 } from './schema/fittings.ts';
 import { mazeMapSchema } from './schema/maze.ts';
+import { pathSchema } from './schema/path.ts';
 import { TEXTURE, textureSchema } from './schema/textures.ts';
 import {
   between,
@@ -19,7 +20,9 @@ import {
   coordinate,
   degrees,
   expecting,
+  fov,
   oneOf,
+  pitch,
   positiveUpTo,
   seconds,
   wholeBetween,
@@ -28,6 +31,7 @@ import {
 export const DEFAULTS = {
   player: { angle: 0, pitch: 0 },
   camera: { width: 320, height: 200, fov: 60, lens: 'flat' },
+  path: { smooth: false, look: 'keys', loop: false },
   fog: { start: 0 },
   wallHeight: 1,
   background: '#000000',
@@ -77,14 +81,14 @@ export const playerSchema = expecting(
     y: coordinate(),
     z: z.optional(coordinate()),
     angle: z.optional(degrees()),
-    pitch: z.optional(expecting('a number above -90 and under 90', z.number().check(z.gt(-90), z.lt(90)))),
+    pitch: z.optional(pitch()),
   }),
 );
 
 export const cameraSchema = z.strictObject({
   width: z.optional(wholeBetween(1, LIMITS.frameSide)),
   height: z.optional(wholeBetween(1, LIMITS.frameSide)),
-  fov: z.optional(between(NARROWEST, 360)),
+  fov: z.optional(fov()),
   verticalFov: z.optional(
     expecting(`a number from ${NARROWEST} to under 180`, z.number().check(z.gte(NARROWEST), z.lt(180))),
   ),
@@ -127,6 +131,7 @@ const sceneKeys = {
   player: playerSchema,
   camera: z.optional(cameraSchema),
   shots: z.optional(expecting('a set of names, each with its shot', z.record(z.string(), shotSchema))),
+  path: z.optional(pathSchema),
   floor: z.optional(textureSchema),
   ceiling: z.optional(textureSchema),
   wallHeight: z.optional(positiveUpTo(LIMITS.coordinate)),

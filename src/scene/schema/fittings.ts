@@ -3,7 +3,17 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
 import { animationSchema, glow, imageSchema, patternSchema, textureSchema, textureText } from './textures.ts';
-import { between, color, coordinate, degrees, expecting, oneOf, positiveUpTo, seconds } from './values.ts';
+import {
+  between,
+  color,
+  coordinate,
+  degrees,
+  expecting,
+  oneOf,
+  positiveUpTo,
+  seconds,
+  yesOrNo,
+} from './values.ts';
 
 const share = between(0, 1);
 const size = positiveUpTo(LIMITS.coordinate);
@@ -23,6 +33,7 @@ export const panelSchema = expecting(
     texture: textureSchema,
     along: z.optional(oneOf(['x', 'y'])),
     offset: z.optional(share),
+    door: z.optional(yesOrNo()),
     open: z.optional(
       expecting('a number from 0 to 1, or a list of { time, open }', z.union([share, openKeys])),
     ),

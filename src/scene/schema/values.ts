@@ -32,6 +32,10 @@ export function positiveUpTo(most: number): z.ZodMiniNumber<number> {
 
 export const coordinate = (): z.ZodMiniNumber<number> => between(-LIMITS.coordinate, LIMITS.coordinate);
 export const degrees = (): z.ZodMiniNumber<number> => expecting('a number of degrees', z.number());
+export const pitch = (): z.ZodMiniNumber<number> =>
+  expecting('a number above -90 and under 90', z.number().check(z.gt(-90), z.lt(90)));
+export const fov = (): z.ZodMiniNumber<number> => between(LIMITS.narrowestFov, 360);
+export const yesOrNo = (): z.ZodMiniBoolean<boolean> => expecting('true or false', z.boolean());
 export const seed = wholeBetween(0, 0xffff_ffff);
 export const seconds = between(-LIMITS.seconds, LIMITS.seconds);
 

@@ -1,21 +1,59 @@
 // A pose source is plain data, from which any frame's view follows directly, on any thread.
 
-import { GridcastError } from '../../errors.ts';
+import { type Fault, GridcastError } from '../../errors.ts';
 import { eyeProblem } from '../../scene/eye.ts';
 import type { Scene, View } from '../../scene/scene.ts';
+import { listedValue, listedView, type PoseList } from './list/list.ts';
+import { type KeyedPath, pathViewAt, placeOnPath } from './path.ts';
+import { type RandomPoses, randomView } from './random.ts';
+import { secondsAt } from './timing.ts';
 import { type Turn, turnView } from './turn.ts';
+import { type Walk, walkViewAt } from './walk/walk.ts';
 
-export type PoseSource = Turn;
+export type PoseSource = Turn | KeyedPath | Walk | PoseList | RandomPoses;
 
 export function viewAt(source: PoseSource, index: number): View {
-  return turnView(source, index);
+  switch (source.kind) {
+    case 'turn':
+      return turnView(source, index);
+    case 'path':
+      return pathViewAt(source, secondsAt(source, index));
+    case 'walk':
+      return walkViewAt(source, secondsAt(source, index));
+    case 'list':
+      return listedView(source, index);
+    case 'random':
+      return randomView(source, index);
+  }
 }
 
-/** Throws for the first of these frames whose eye may not be where it is. */
+/** Throws for the first of these frames that cannot be drawn, naming it and its key or line. */
 export function refuseBadPoses(scene: Scene, source: PoseSource, indices: Iterable<number>): void {
   for (const index of indices) {
-    const problem = eyeProblem(scene, viewAt(source, index).pose);
+    const { file = scene.file, where, isGrounded } = originOf(source, index);
+    const problem = viewProblem(scene, viewAt(source, index), isGrounded);
     if (problem)
-      throw new GridcastError({ file: scene.file, ...problem, cause: `in frame ${index}, ${problem.cause}` });
+      throw new GridcastError({ file, cause: `${where}: ${problem.cause}`, remedy: problem.remedy });
   }
+}
+
+/** Where a frame's pose was written, and whether its eye height was left to the ground. */
+function originOf(source: PoseSource, index: number): { file?: string; where: string; isGrounded: boolean } {
+  if (source.kind === 'path') {
+    const { where, isGrounded } = placeOnPath(source, secondsAt(source, index));
+    return { where: `frame ${index}, ${where}`, isGrounded };
+  }
+  if (source.kind !== 'list') return { where: `frame ${index}`, isGrounded: false };
+  const isGrounded = (listedValue(source, 'z', index) ?? source.z) === undefined;
+  return { file: source.file, where: `line ${source.lines[index]}, frame ${index}`, isGrounded };
+}
+
+function viewProblem(scene: Scene, { camera, pose }: View, isGrounded: boolean): Fault | undefined {
+  if (camera.fov >= 180 && camera.lens !== 'panorama') {
+    return {
+      cause: `fov cannot be ${camera.fov} with the ${camera.lens} lens`,
+      remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
+    };
+  }
+  return (isGrounded ? eyeProblem(scene, { x: pose.x, y: pose.y }) : undefined) ?? eyeProblem(scene, pose);
 }

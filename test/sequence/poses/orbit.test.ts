@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view.ts';
-import { orbit } from '../../src/sequence/poses/orbit.ts';
-import { viewAt } from '../../src/sequence/poses/source.ts';
+import { createScene } from '../../../src/scene/load.ts';
+import { resolveView } from '../../../src/scene/view.ts';
+import { orbit } from '../../../src/sequence/poses/orbit.ts';
+import { viewAt } from '../../../src/sequence/poses/source.ts';
 
 /** An open 12 by 12 floor with one wall, at (8, 3). */
 const map = Array.from({ length: 12 }, (_, y) => (y === 3 ? '........#...' : '............'));

@@ -1,0 +1,71 @@
+import { visit } from 'jsonc-parser';
+import { LIMITS } from '../../../limits.ts';
+import { type Field, fieldNamed, type PoseTable, type Row } from './table.ts';
+
+const SHAPE =
+  'Write a list of poses, such as [{ "x": 1.5, "y": 2.5, "angle": 90 }], or one pose on each line.';
+
+export function readJsonList(text: string, table: PoseTable): void {
+  readPoses(text, 1, 1, table);
+}
+
+export function readJsonLines(text: string, table: PoseTable): void {
+  for (let start = 0, line = 1; start < text.length; line++) {
+    const found = text.indexOf('\n', start);
+    const end = found < 0 ? text.length : found;
+    if (end > start) readPoses(text.slice(start, end), line, 0, table);
+    start = end + 1;
+  }
+}
+
+/** Takes each pose as it is parsed, so that no tree is built. Poses lie inside `poseDepth` brackets. */
+function readPoses(text: string, firstLine: number, poseDepth: number, table: PoseTable): void {
+  let depth = 0;
+  let row: Row = {};
+  let names: string[] = [];
+  let checkedNames: string[] = [];
+  let field: Field | undefined;
+  let poseLine = firstLine;
+
+  const open = (isObject: boolean, line: number): void => {
+    if (depth <= poseDepth && isObject !== (depth === poseDepth)) throw notAPose(line);
+    if (depth === poseDepth) [row, names, poseLine] = [{}, [], firstLine + line];
+    if (depth === poseDepth + 1 && field) table.number(field, isObject ? '{…}' : '[…]', firstLine + line);
+    if (++depth > LIMITS.nesting)
+      throw table.fault(firstLine + line, `values are nested more than ${LIMITS.nesting} deep`, SHAPE);
+  };
+  const notAPose = (line: number): Error => table.fault(firstLine + line, 'this is not a pose', SHAPE);
+  visit(
+    text,
+    {
+      onObjectBegin: (_offset, _length, line) => open(true, line),
+      onArrayBegin: (_offset, _length, line) => open(false, line),
+      onArrayEnd: () => void depth--,
+      onObjectEnd() {
+        if (--depth !== poseDepth) return;
+        if (
+          names.some((name, index) => name !== checkedNames[index]) ||
+          names.length !== checkedNames.length
+        ) {
+          table.fieldsOf(names, poseLine);
+          checkedNames = names;
+        }
+        table.add(row, poseLine);
+      },
+      onObjectProperty(name) {
+        if (depth !== poseDepth + 1) return;
+        names.push(name);
+        field = fieldNamed(name);
+      },
+      onLiteralValue(value: unknown, _offset, _length, line) {
+        if (depth <= poseDepth) throw notAPose(line);
+        if (depth > poseDepth + 1 || !field || value === null || value === '') return;
+        row[field] = table.number(field, String(value).trim(), firstLine + line);
+      },
+      onError(_code, _offset, _length, line, column) {
+        throw table.fault(firstLine + line, `this is not valid JSON at column ${column + 1}`, SHAPE);
+      },
+    },
+    { allowTrailingComma: true, allowEmptyContent: true },
+  );
+}

@@ -1,0 +1,40 @@
+import { eyeHeight } from '../../../scene/eye.ts';
+import type { Layout } from '../../../scene/layout.ts';
+import type { View } from '../../../scene/scene.ts';
+import type { Field } from './table.ts';
+
+/** Poses from a file, a column for each value that it uses. */
+export interface PoseList {
+  readonly kind: 'list';
+  readonly start: View;
+  readonly count: number;
+  readonly fps: number;
+  readonly file: string;
+  /** NaN, or nothing, where a pose gives no value. */
+  readonly columns: Readonly<Partial<Record<Field, Float64Array>>>;
+  readonly lines: Uint32Array;
+  readonly layout: Layout;
+  /** The player's eye height, if the scene gives one. */
+  readonly z: number | undefined;
+}
+
+export function listedValue({ columns }: PoseList, field: Field, index: number): number | undefined {
+  const value = columns[field]?.[index];
+  return Number.isNaN(value) ? undefined : value;
+}
+
+export function listedView(list: PoseList, index: number): View {
+  const { camera, pose, time = 0 } = list.start;
+  const value = (field: Field): number | undefined => listedValue(list, field, index);
+  const place = { x: value('x') ?? pose.x, y: value('y') ?? pose.y, z: value('z') ?? list.z };
+  return {
+    camera: { ...camera, fov: value('fov') ?? camera.fov },
+    pose: {
+      ...place,
+      z: eyeHeight(list.layout, place),
+      angle: value('angle') ?? pose.angle,
+      pitch: value('pitch') ?? pose.pitch,
+    },
+    time: time + (value('time') ?? index / list.fps),
+  };
+}

@@ -1,0 +1,142 @@
+// A walk along a route: the player turns to face it, sets off, and comes to rest at its end.
+
+import { openingAt } from '../../../cast/panels.ts';
+import { atan2, length } from '../../../math/trig.ts';
+import type { Panel, Scene, View } from '../../../scene/scene.ts';
+import { sharedNumbers } from '../shared.ts';
+import { type Pace, type Timing, timeJourney } from '../timing.ts';
+import { knotBefore, shortTurn, type Track, valueAt } from '../track.ts';
+import type { Point } from '../turn.ts';
+import { cellOf, footingAt, type Ground, middleOf, surveyGround } from './ground.ts';
+import { findRoute } from './route.ts';
+
+/** The route. Its tracks go by distance along it, in place of time. */
+interface Line {
+  readonly x: Track;
+  readonly y: Track;
+  readonly floor: Track;
+  readonly distance: number;
+}
+
+export interface Walk extends Timing {
+  readonly kind: 'walk';
+  readonly start: View;
+  readonly ground: Ground;
+  readonly line: Line;
+  /** The doors on the way, in order. */
+  readonly doors: { readonly distances: Float64Array; readonly cells: Float64Array };
+  /** In tiles a second. */
+  readonly speed: number;
+  /** The seconds spent turning on the spot, and then in gathering speed and in losing it. */
+  readonly lead: number;
+  readonly ease: number;
+}
+
+const DEGREES_A_SECOND = 90;
+const EASE_SECONDS = 0.5;
+const DOOR_SECONDS = 0.75;
+/** In tiles from the middle of its cell: a door is fully open within the first, and left alone beyond the second. */
+const [DOOR_NEAR, DOOR_FAR] = [1.1, 2.6];
+/** The eye is at the mean of the line over this far either way, which rounds corners and steps. */
+const ROUNDING = 0.5;
+const ROUNDING_SAMPLES = 8;
+/** It looks along the chord between these distances from it. */
+const [LOOK_FROM, LOOK_TO] = [-0.5, 1];
+
+export function planWalk(scene: Scene, start: View, goal: Point, speed: number, pace: Pace): Walk {
+  const ground = surveyGround(scene, start.pose);
+  const corners = findRoute(scene, ground, start.pose, goal);
+  const column = (pick: (corner: Point, index: number) => number): Float64Array =>
+    sharedNumbers(corners.map(pick));
+  let distance = 0;
+  const times = column(({ x, y }, index) => {
+    if (index > 0) distance += length(x - corners[index - 1].x, y - corners[index - 1].y);
+    return distance;
+  });
+  const line = {
+    x: { times, values: column(({ x }) => x) },
+    y: { times, values: column(({ y }) => y) },
+    floor: { times, values: column(({ x, y }) => footingAt(ground, x, y).floor) },
+    distance,
+  };
+  const atDoors = [...corners.keys()].filter(
+    (index) => footingAt(ground, corners[index].x, corners[index].y).panel?.passage === 'door',
+  );
+  const doors = {
+    distances: sharedNumbers(atDoors.map((index) => times[index])),
+    cells: sharedNumbers(atDoors.map((index) => cellOf(ground, corners[index]))),
+  };
+  const turn = Math.abs(shortTurn(start.pose.angle % 360, headingAt(line, 0)));
+  const lead = Math.max(turn / DEGREES_A_SECOND, doors.distances[0] < DOOR_FAR ? DOOR_SECONDS : 0);
+  const ease = Math.min(EASE_SECONDS, distance / speed);
+  const timing = timeJourney(lead + distance / speed + ease, false, pace);
+  return { kind: 'walk', start, ...timing, ground, line, doors, speed, lead, ease };
+}
+
+/** The view some seconds after the start. */
+export function walkViewAt(walk: Walk, seconds: number): View {
+  const { start, line, lead } = walk;
+  const along = distanceAt(walk, seconds);
+  const time = (start.time ?? 0) + seconds;
+  const readiness = seconds < lead ? smoothStep(seconds / lead) : 1;
+  const doors = doorsAt(walk, along, readiness, time);
+  const heading = headingAt(line, along);
+  const facing = start.pose.angle % 360;
+  const pose =
+    along === 0
+      ? { ...start.pose, angle: facing + readiness * shortTurn(facing, heading) }
+      : {
+          x: roundedAt(line, line.x, along),
+          y: roundedAt(line, line.y, along),
+          z: roundedAt(line, line.floor, along) + walk.ground.eye,
+          angle: heading,
+          pitch: start.pose.pitch,
+        };
+  return { camera: start.camera, pose, time, ...(doors.size > 0 && { doors }) };
+}
+
+function distanceAt({ line, speed, lead, ease, seconds: whole }: Walk, seconds: number): number {
+  const [gone, left] = [Math.max(0, seconds - lead), Math.max(0, whole - seconds)];
+  if (gone < ease) return (speed * gone * gone) / (2 * ease);
+  return left < ease ? line.distance - (speed * left * left) / (2 * ease) : speed * (gone - ease / 2);
+}
+
+function roundedAt({ distance }: Line, track: Track, along: number): number {
+  const reach = Math.max(0, Math.min(ROUNDING, along, distance - along));
+  const middle = valueAt(track, along);
+  let sum = 0;
+  for (let sample = 0.5; sample < ROUNDING_SAMPLES; sample++) {
+    const offset = (reach * sample) / ROUNDING_SAMPLES;
+    sum += valueAt(track, along - offset) + valueAt(track, along + offset) - 2 * middle;
+  }
+  return middle + sum / (2 * ROUNDING_SAMPLES);
+}
+
+function headingAt(line: Line, along: number): number {
+  const change = (track: Track): number =>
+    roundedAt(line, track, along + LOOK_TO) - roundedAt(line, track, along + LOOK_FROM);
+  return atan2(-change(line.y), change(line.x));
+}
+
+/** Doors open ahead and close behind, so only the nearest few are ever in a view. None is held more shut than its tile says. */
+function doorsAt(
+  { doors, ground }: Walk,
+  along: number,
+  readiness: number,
+  time: number,
+): Map<number, number> {
+  const { distances, cells } = doors;
+  const openings = new Map<number, number>();
+  for (let door = knotBefore(distances, along - DOOR_FAR); distances[door] < along + DOOR_FAR; door++) {
+    const nearness = (DOOR_FAR - Math.abs(distances[door] - along)) / (DOOR_FAR - DOOR_NEAR);
+    if (nearness <= 0) continue;
+    const { x, y } = middleOf(ground, cells[door]);
+    const own = openingAt((footingAt(ground, x, y).panel as Panel).open, time);
+    openings.set(cells[door], Math.max(own, readiness * smoothStep(Math.min(1, nearness))));
+  }
+  return openings;
+}
+
+function smoothStep(share: number): number {
+  return share * share * (3 - 2 * share);
+}

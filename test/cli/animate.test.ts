@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { ROOM, sandbox } from './sandbox.ts';
+
+const FILES = {
+  'room.json': {
+    ...ROOM,
+    shots: { own: {} },
+    path: { keys: [{ time: 0 }, { time: 1, y: 1.5, angle: 0, fov: 90 }] },
+  },
+  'maze.json': { map: { maze: { width: 9, height: 9 } }, camera: ROOM.camera },
+  'poses.csv': 'x,y,angle,fov\n2.5,3.5,20,\n2.5,1.5,0,90\n4.5,3.5,0,\n',
+};
+
+function pixels(box, command, name) {
+  expect(box.run(command)).toMatchObject({ status: 0 });
+  return box.picture(name).data;
+}
+
+test("a path's and a list's frames are the stills of their poses", () => {
+  const box = sandbox(FILES);
+  const still = pixels(box, 'render room.json --pose 2.5,1.5,0 --fov 90', 'room.png');
+  expect(pixels(box, 'animate room.json --fps 4 -o path', 'path/frame_0004.png')).toEqual(still);
+  expect(box.list('path')).toHaveLength(5);
+  expect(
+    pixels(box, 'animate room.json --poses poses.csv --range 0-1 -o list', 'list/frame_0001.png'),
+  ).toEqual(still);
+});
+
+test('a walk starts with the still, and takes --frames', () => {
+  const box = sandbox(FILES);
+  const first = pixels(box, 'animate room.json --walk-to 6.5,3.5 --frames 6 -o walk', 'walk/frame_0000.png');
+  expect(first).toEqual(pixels(box, 'render room.json', 'room.png'));
+  expect(box.list('walk')).toHaveLength(6);
+});
+
+test('with --random, --seed needs no maze, and varies one', () => {
+  const box = sandbox(FILES);
+  const draw = (words) => pixels(box, `animate ${words} --random 1 -o out`, 'out/frame_0000.png');
+  expect(draw('room.json --seed 1 --shot own')).not.toEqual(draw('room.json --seed 2'));
+  box.write('five.json', { ...FILES['maze.json'], map: { maze: { width: 9, height: 9, seed: 5 } } });
+  expect(draw('maze.json --seed 5')).toEqual(draw('five.json --seed 5'));
+});
+
+test.each([
+  ['room.json --poses poses.csv', /poses.csv: line 4, frame 2: .* wall/],
+  ['maze.json', /no path to follow/],
+  ['room.json --walk-to 4.5,3.5', /no way to 4.5,3.5/],
+  ['room.json --seed 1', /no maze/],
+  ['room.json --speed 1', /only for a walk/],
+  ['room.json --random 2 --frames 3', /cannot be used with/],
+  ['room.json --random 2 --walk-to 1.5,1.5', /cannot be used with/],
+])('animate %s writes nothing', (words, message) => {
+  const box = sandbox(FILES);
+  expect(box.run(`animate ${words} -o out`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(message),
+  });
+  expect(box.list()).toEqual(Object.keys(FILES).sort());
+});
+
+test('no output replaces the pose file', () => {
+  const box = sandbox({ ...FILES, 'poses.json': '[{"x":2.5,"y":2.5}]' });
+  expect(box.run('animate room.json --poses poses.json --transforms poses.json -o out').status).toBe(2);
+  expect(box.read('poses.json').toString()).toBe('[{"x":2.5,"y":2.5}]');
+});

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { LIMITS } from '../../../src/limits.ts';
+import { resolveView } from '../../../src/scene/view.ts';
+import { readPoseList } from '../../../src/sequence/poses/list/read.ts';
+import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
+import { room, write } from '../../scene/helpers.ts';
+import { indicesOf, viewsOf } from './helpers.ts';
+
+async function read(text) {
+  const scene = await room({});
+  const list = await readPoseList(scene, resolveView(scene), write({ 'poses.txt': text }), 10);
+  refuseBadPoses(scene, list, indicesOf(list));
+  return viewsOf(list).map(({ pose, camera, time }) => ({ ...pose, fov: camera.fov, time }));
+}
+
+const TWO = [
+  { x: 1.5, y: 2.25, z: 0.5, angle: 90, pitch: 0, fov: 60, time: 0 },
+  { x: 2, y: 1.5, z: 0.5, angle: -45, pitch: 0, fov: 60, time: 0.1 },
+];
+
+test.each([
+  'x,y,angle\n1.5,2.25,90\n2,1.5,-45',
+  '\uFEFF"X", Y ,"Angle (deg)"\r\n1.5, 2.25, 90\r\n\r\n,,\r\n2,1.5,−45\r\n',
+  'sep=;\nx;y;angle\n1,5;2,25;90\n2;1,5;-45\n',
+  'My poses,,\n\nx,y,angle\n"1,5","2,25",90\n2,"1,5",-45\n',
+  'frame\tangle\ty\tx\tz\ra, 5" b\t90\t2.25\t1.5\t\rb\t-45\t1.5\t2\t0.5\r',
+  '\t"x"\ty\tangle\n\t1.5\t2.25\t90\n\t2\t1.5\t-45\n',
+  'name,x,y,angle,\n"two\nlines",1.5,2.25,90,\nb,2,1.5,-4.5E+01,\n',
+  '// poses\n[{"x":1.5,"y":2.25,"angle":90,"meta":{"x":9}},\n{"X":"2","y":1.5,"z":null,"angle":-45},]',
+  '{"x":1.5,"y":2.25,"angle":90,"tags":[1]}\r\n\r\n{"x":2,"y":1.5,"angle":-45}',
+])('reads %j', async (text) => {
+  expect(await read(text)).toEqual(TWO);
+});
+
+test('reads every field', async () => {
+  const pose = { x: 1.5, y: 1.25, z: 0.7, angle: 5, pitch: -10, fov: 90, time: 4 };
+  expect(await read(`${Object.keys(pose)}\n${Object.values(pose)}`)).toEqual([pose]);
+});
+
+test.each([
+  ['', /holds no poses/],
+  ['x,y\n', /holds no poses/],
+  ['[]', /holds no poses/],
+  ['1.5,1.5,0\nx,y,angle\n1.5,1.5,0', /line 1: there is no header/],
+  ['x,y,X\n1,1,1', /line 1: x is given twice/],
+  ['x,y,yaw\n1.5,1.5,1', /"yaw" may or may not be the angle/],
+  ['x,y,angle (rad)\n1.5,1.5,1', /may or may not be the angle/],
+  ['x,y\n1,5,2,5', /line 2: there are 4 values under 2 headings/],
+  ['x,y,angle\n1.5,1.5', /line 2: there are 2 values/],
+  ['x;y\n1,5;1,5\n1.500;2', /line 2: "1,5" has a decimal comma, but "1.500" on line 3/],
+  ['x,y\n"1,500",2', /line 2: .* decimals or thousands/],
+  ['n,x,y\n"a\nb",1.5,1.5\n\nc,1.5,', /line 5: the pose has no y/],
+  ['x,y\n1.5,1.5\n"1.5,1.5\n1,1', /line 3: the quotes/],
+  ['x,y,angle\n1.5,1.5,1e999', /line 2: angle cannot be "1e999"/],
+  ['x,y,pitch\n1.5,1.5,90', /line 2: pitch cannot be "90"/],
+  ['x,y,fov\n1.5,1.5,180', /line 2, frame 0: fov cannot be 180 with the flat lens/],
+  ['x,y\n1.5,1.5\n\n0.5,0.5', /poses.txt: line 4, frame 1: .* inside the wall/],
+  ['[{"x":1.5,"y":1.5},\n{"x":96,"y":96}]', /line 2, frame 1: .* off the 4×4 map/],
+  ['[\n[1.5,1.5]]', /line 2: this is not a pose/],
+  ['[{"x":[1],"y":1}]', /x cannot be/],
+  ['{"x":1.5,"y":1.5}\n{"x":1.5,"x":2,"y":1}', /line 2: x is given twice/],
+  ['{"x":1.5,"y":1.5}\n{"x":1.5,', /line 2: this is not valid JSON/],
+  [`{"a":${'['.repeat(50)}`, /nested more than 32/],
+  [Buffer.from('\uFEFFx,y', 'utf16le'), /not UTF-8/],
+])('refuses %j', async (text, message) => {
+  await expect(read(text)).rejects.toThrow(message);
+});
+
+test('refuses a row past the limit', async () => {
+  await expect(read(`x,y\n${'1'.repeat(2 * LIMITS.poseRecordBytes)}`)).rejects.toThrow(
+    /line 2: the row is longer/,
+  );
+});

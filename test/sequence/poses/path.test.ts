@@ -1,0 +1,159 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createScene } from '../../../src/scene/load.ts';
+import { resolveView } from '../../../src/scene/view.ts';
+import { followPath, pathViewAt } from '../../../src/sequence/poses/path.ts';
+import { refuseBadPoses, viewAt } from '../../../src/sequence/poses/source.ts';
+import { expectFaults } from '../../scene/helpers.ts';
+import { indicesOf, posesOf, sharpestTurn, turnBetween, viewsOf } from './helpers.ts';
+
+const HALL = {
+  map: ['#######', '#.....#', '#..#..#', '#....s#', '#######'],
+  tiles: { s: { wall: 'red', height: 0.25 } },
+  player: { x: 1.5, y: 1.5, angle: 10 },
+};
+const SQUARE = [{ time: 0 }, { time: 2, x: 4.5 }, { time: 4, y: 3.5 }, { time: 6, x: 1.5 }];
+
+async function follow(path, pace = {}) {
+  const scene = await createScene({ ...HALL, path });
+  const source = followPath(scene, resolveView(scene), { fps: 10, ...pace });
+  return { ...source, check: (indices = indicesOf(source)) => refuseBadPoses(scene, source, indices) };
+}
+
+test('what a key leaves out stays as it was, and the eye keeps to the ground until it has a height', async () => {
+  const path = await follow({
+    keys: [
+      { time: 1 },
+      { time: 2, x: 5.5, fov: 80 },
+      { time: 3, y: 3.5 },
+      { time: 4, z: 0.9 },
+      { time: 5, y: 1.5 },
+    ],
+  });
+  expect(viewAt(path, 5)).toMatchObject({
+    pose: { x: 3.5, y: 1.5, z: 0.5, angle: 10 },
+    camera: { fov: 70 },
+    time: 1.5,
+  });
+  expect(viewAt(path, 20)).toMatchObject({ pose: { x: 5.5, y: 3.5, z: 0.75 }, camera: { fov: 80 } });
+  expect(viewAt(path, 40).pose.z).toBe(0.9);
+  expect(pathViewAt(path, 0.25).pose.x).toBe(2.5);
+});
+
+test.each([
+  [2, {}, 21],
+  [0.1 + 0.2, {}, 4],
+  [0.25, {}, 4],
+  [2, { fps: 0.001 }, 2],
+  [2, { frames: 7 }, 7],
+])('a path of %d seconds at %j has %d frames, and ends on its last key', async (time, pace, count) => {
+  const poses = posesOf(await follow({ keys: [{ time: 0 }, { time, x: 2.5 }] }, pace));
+  expect([poses.length, poses[0].x, poses.at(-1).x]).toEqual([count, 1.5, 2.5]);
+});
+
+test('one frame is the first key, and too many are refused', async () => {
+  expect(posesOf(await follow({ keys: SQUARE }, { frames: 1 }))).toMatchObject([{ x: 1.5, y: 1.5 }]);
+  await expect(follow({ keys: [{ time: 0 }, { time: 1e12 }] })).rejects.toThrow(
+    /more than 1000000000 frames/,
+  );
+});
+
+test('a loop has no doubled frame, whether or not its closing key is written', async () => {
+  const implied = posesOf(await follow({ keys: SQUARE, loop: true }));
+  expect(implied).toHaveLength(80);
+  expect(implied.at(-1).y).toBeCloseTo(1.6);
+  expect(posesOf(await follow({ keys: [...SQUARE, { time: 8, y: 1.5 }], loop: true }))).toEqual(implied);
+});
+
+test.each([
+  [{ angle: 350 }, -10],
+  [{ angle: 190 }, 190],
+  [{ angle: -170 }, -170],
+  [{ angle: 350, turn: 'left' }, 350],
+  [{ angle: 20, turn: 'right' }, -340],
+  [{ turn: 'left' }, 370],
+  [{ angle: 730, turn: 'literal' }, 730],
+])('from 10°, %j turns to %d', async (key, end) => {
+  const path = await follow({ keys: [{ time: 0 }, { time: 1, ...key }, { time: 2 }] });
+  expect([5, 10, 20].map((index) => viewAt(path, index).pose.angle)).toEqual([(10 + end) / 2, end, end]);
+});
+
+test.each([false, true])('looking ahead follows the way, and round a loop (smooth: %s)', async (smooth) => {
+  const poses = posesOf(await follow({ keys: SQUARE, look: 'ahead', loop: true, smooth }, { fps: 30 }));
+  for (const [side, angle] of [0, -90, 180, 90].entries()) {
+    expect(turnBetween(poses[30 + 60 * side].angle, angle)).toBeLessThan(1);
+  }
+  expect(sharpestTurn([...poses, poses[0]])).toBeLessThan(6);
+});
+
+test('any smooth path meets its keys, is finite, and never overshoots in pitch, fov or height', async () => {
+  const within = (min, max) => fc.double({ min, max, noNaN: true });
+  const key = fc.record(
+    {
+      x: within(-1e6, 1e6),
+      y: within(0, 5),
+      z: within(0, 1),
+      pitch: within(-89.999, 89.999),
+      fov: within(0.01, 179.999),
+    },
+    { requiredKeys: [] },
+  );
+  const steps = fc.array(fc.tuple(fc.constantFrom(0.001, 0.5, 1000), key), { minLength: 2, maxLength: 6 });
+  const property = fc.asyncProperty(
+    steps,
+    fc.boolean(),
+    fc.constantFrom('keys', 'ahead'),
+    async (list, loop, look) => {
+      let time = 0;
+      const keys = list.map(([gap, values]) => {
+        time += gap;
+        return { time, ...values };
+      });
+      const path = await follow({ keys, smooth: true, loop, look }, { frames: 40 });
+      for (const { pose, camera } of viewsOf(path)) {
+        expect(Object.values(pose).every(Number.isFinite)).toBe(true);
+        expect(
+          Math.abs(pose.pitch) < 90 && camera.fov >= 0.01 && camera.fov < 180 && pose.z >= 0 && pose.z <= 1,
+        ).toBe(true);
+      }
+      for (const { time, fov: _fov, ...values } of keys) {
+        expect(pathViewAt(path, time - keys[0].time).pose).toMatchObject(values);
+      }
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test('a frame in a wall is named with its keys, and only if it is to be rendered', async () => {
+  const through = await follow({
+    keys: [
+      { time: 0, y: 2.5 },
+      { time: 4, x: 5.5 },
+    ],
+  });
+  expect(() => through.check()).toThrow(
+    /frame 15, between path.keys\[0\] and path.keys\[1\]: .* wall of cell \(3, 2\)/,
+  );
+  expect(() => through.check([0, 14, 40])).not.toThrow();
+  const into = await follow({ keys: [{ time: 0 }, { time: 1, x: 3.5, y: 2.5 }, { time: 2, x: 50 }] });
+  expect(() => into.check([10])).toThrow(/frame 10, at path.keys\[1\]: .* inside the wall/);
+  expect(() => into.check([20])).toThrow(/off the 7×5 map/);
+});
+
+test('keys that contradict each other or the lens are faults of the scene', async () => {
+  await expectFaults(
+    createScene({
+      ...HALL,
+      path: {
+        look: 'ahead',
+        keys: [
+          { time: 1, angle: 5 },
+          { time: 1, fov: 200 },
+        ],
+      },
+    }),
+    /keys\[0\].angle has no effect/,
+    /keys\[1\].time is 1/,
+    /keys\[1\].fov.* cannot be 200/,
+  );
+});
