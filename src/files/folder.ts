@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { GridcastError } from '../errors.ts';
+import { statOf } from './identity.ts';
 import { errorCode, explainingFailure } from './system-error.ts';
 
 /** Whether an output is a folder. Otherwise it has the `expected` extension, so a slip cannot replace a file of another kind. */
@@ -25,16 +26,25 @@ export function isFolder(path: string): boolean {
   }
 }
 
-/** Makes an output folder and its parents. Node's own `recursive` spins for ever where no folder can be made, as in /proc. */
-export function makeFolder(folder: string): void {
-  if (isFolder(folder)) return;
-  if (existsSync(folder)) {
+/** Refuses a folder that a file stands in the way of, and makes nothing. */
+export function refuseBlockedFolder(folder: string): void {
+  // One look, since another run may make the folder between two. With a final slash, a file would seem absent.
+  const stats = statOf(folder.replace(/(?<=[^:])[\\/]+$/, ''));
+  if (stats?.isDirectory()) return;
+  if (stats) {
     throw new GridcastError({
       file: folder,
       cause: 'this is not a folder',
       remedy: 'Name a folder, or one that can be made.',
     });
   }
+  if (dirname(folder) !== folder) refuseBlockedFolder(dirname(folder));
+}
+
+/** Makes an output folder and its parents. Node's own `recursive` spins for ever where no folder can be made, as in /proc. */
+export function makeFolder(folder: string): void {
+  if (isFolder(folder)) return;
+  refuseBlockedFolder(folder);
   if (dirname(folder) !== folder) makeFolder(dirname(folder));
   explainingFailure(folder, 'write', () => {
     try {

@@ -1,10 +1,11 @@
 // Runs the built command in a folder of its own, as a user would.
 
 import { spawn, spawnSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
 import { onTestFinished, vi } from 'vitest';
@@ -49,6 +50,13 @@ export function sandbox(files = { 'room.json': ROOM }) {
     read: (name) => readFileSync(path(name)),
     picture: (name) => PNG.sync.read(box.read(name)),
     list: (name = '.') => readdirSync(path(name)).sort(),
+    /** A checksum of each file in a folder and below it, by name. */
+    digests: (name) =>
+      Object.fromEntries(
+        readdirSync(path(name), { recursive: true })
+          .filter((file) => statSync(path(join(name, file))).isFile())
+          .map((file) => [file.replaceAll(sep, '/'), hash('sha1', box.read(join(name, file)))]),
+      ),
     write(name, content) {
       mkdirSync(dirname(path(name)), { recursive: true });
       writeFileSync(path(name), content.constructor === Object ? JSON.stringify(content) : content);

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../errors.ts';
-import { makeFolder } from '../../files/folder.ts';
+import { makeFolder, refuseBlockedFolder } from '../../files/folder.ts';
 import { discard, removeTemporaries } from '../../files/temporary.ts';
 import type { Sidecar } from '../datasets/sidecars.ts';
 import type { Part } from '../part.ts';
@@ -36,16 +36,15 @@ function extrasFault(extras: Extras, { total, part }: RunFiles): Fault {
 /** Makes every refusal that the folders call for, and touches nothing. The result gets them ready to be written to. */
 export function inspectFolders(files: RunFiles, clean = false): () => Cleaning {
   const { series, sidecars, total, part, inputs } = files;
+  const folders = [...series.map(({ names }) => names.folder), ...sidecars.map(({ file }) => dirname(file))];
+  folders.forEach(refuseBlockedFolder);
   const surveys = series.map((one) => surveyToWrite(one, total, part, inputs));
   const faults = surveys.flatMap(({ extras }) => (extras && !clean ? extrasFault(extras, files) : []));
   if (faults.length > 0) throw new GridcastError(faults);
 
   return () => {
-    for (const { names } of series) makeFolder(names.folder);
-    for (const { file } of sidecars) {
-      makeFolder(dirname(file));
-      removeTemporaries(dirname(file), [file]);
-    }
+    folders.forEach(makeFolder);
+    for (const { file } of sidecars) removeTemporaries(dirname(file), [file]);
     for (const { temporaries } of surveys) temporaries.forEach(discard);
     const crowded = series.filter((_, which) => surveys[which].extras);
     const removed = crowded.reduce((sum, one) => sum + removeExtras(one, total, inputs), 0);

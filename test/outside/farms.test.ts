@@ -1,0 +1,60 @@
+// The recipes are read from the manual, so what it prints is what is run.
+
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { load } from 'js-yaml';
+import { expect, test } from 'vitest';
+import { BIN, ROOT, sandbox } from '../cli/sandbox.ts';
+
+function recipe(heading) {
+  const page = readFileSync(join(ROOT, 'docs/farms.md'), 'utf8');
+  return /```\w+\n(.*?)```/s.exec(page.split(`\n## ${heading}\n`)[1])[1];
+}
+
+const eight = (first) => Array.from({ length: 8 }, (_, index) => String(first + index));
+
+test.each([
+  ['GNU parallel', (text, run) => run(['sh', '-c', text])],
+  [
+    'Slurm job array',
+    (text, run) => {
+      for (const id of eight(1))
+        run(['sh', '-c', text], { SLURM_ARRAY_TASK_ID: id, SLURM_CPUS_PER_TASK: '2' });
+    },
+  ],
+  [
+    'Kubernetes Indexed Job',
+    (text, run) => {
+      const { completions, template } = load(text).spec;
+      expect(completions).toBe(8);
+      for (const index of eight(0)) run(template.spec.containers[0].command, { JOB_COMPLETION_INDEX: index });
+    },
+  ],
+])("the command of the recipe for a %s gives one process's files", (heading, follow) => {
+  const box = sandbox({ 'bin/gridcast': '#!/bin/sh\nexec "$NODE" "$BIN" "$@"\n' });
+  chmodSync(box.path('bin/gridcast'), 0o755);
+  const PATH = box.path('bin') + delimiter + process.env.PATH;
+  const run = ([program, ...args], variables = {}) =>
+    execFileSync(program, args, {
+      cwd: box.path('.'),
+      env: {
+        ...process.env,
+        PATH,
+        NODE: process.execPath,
+        BIN,
+        PARALLEL_HOME: box.path('bin'),
+        ...variables,
+      },
+      stdio: 'pipe',
+    });
+  run(['gridcast', 'init']);
+  follow(recipe(heading), run);
+  run(['sh', '-c', recipe('Afterwards')]);
+
+  box.run('turntable scene.yaml --frames 240 -o one/frames --depth one/depth');
+  for (const folder of ['frames', 'depth']) {
+    expect(box.list(folder)).toHaveLength(240);
+    expect(box.digests(folder)).toEqual(box.digests(`one/${folder}`));
+  }
+});
