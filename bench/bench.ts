@@ -7,6 +7,7 @@ import { diff } from './diff.ts';
 import { films } from './films.ts';
 import { frames, startup, threads } from './frames.ts';
 import type { Row, Workload } from './measure.ts';
+import { poses } from './poses.ts';
 import { world } from './world.ts';
 
 const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
@@ -15,6 +16,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   startup,
   diff,
   world,
+  poses,
   films,
 };
 

@@ -28,7 +28,7 @@ function digestData(data: unknown): string {
 
 /** Leaves out what only leads to views, and the names of things. Whatever else a scene holds counts. */
 export function sceneFingerprint(scene: Scene): string {
-  const { file, inputs, player, camera, time, shots, tiles, textures, ...content } = scene;
+  const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = scene;
   return digestData({
     renderer: RENDERER_HASH,
     ...content,

@@ -40,6 +40,7 @@ test('reads every field', async () => {
 test.each([
   ['', /holds no poses/],
   ['x,y\n', /holds no poses/],
+  ['n,x,y\na,1.25,1.25\nb,1.25,1.25\nTotal,2.5,2.5', /line 4: .* a summary/],
   ['[]', /holds no poses/],
   ['1.5,1.5,0\nx,y,angle\n1.5,1.5,0', /line 1: there is no header/],
   ['x,y,X\n1,1,1', /line 1: x is given twice/],

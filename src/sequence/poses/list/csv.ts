@@ -5,6 +5,7 @@ import { type Field, fieldNamed, type PoseTable, type Row } from './table.ts';
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A title, notes or Excel's `sep=;` may come before the header. */
 const LINES_BEFORE_HEADER = 20;
+const SUMMARY = /^(totals?|sum|average):?$/i;
 const COULD_BE_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 
 interface Sighting {
@@ -25,6 +26,13 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
     if (cells.length < needed || cells.slice(header.length).some((cell) => cell !== '')) {
       const remedy = 'Give one value for each column, and write decimals with a point.';
       throw table.fault(line, `there are ${cells.length} values under ${header.length} headings`, remedy);
+    }
+    if (SUMMARY.test(cells[0])) {
+      throw table.fault(
+        line,
+        `the row ${quote(cells[0])} looks like a summary, not a pose`,
+        'Take it out, or rename it.',
+      );
     }
     const row: Row = {};
     for (const [column, field] of header.entries()) {
