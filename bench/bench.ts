@@ -3,6 +3,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Option, program } from 'commander';
+import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
 import { films } from './films.ts';
 import { frames, startup, threads } from './frames.ts';
@@ -18,6 +19,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   world,
   poses,
   films,
+  datasets,
 };
 
 function describe({ what, value, detail, atMost, atLeast }: Row): string {
