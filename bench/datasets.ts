@@ -42,17 +42,11 @@ function merelyWrite(folder: string, sizes: ReadonlyMap<string, number>): void {
 }
 
 async function* speed(scene: string): AsyncGenerator<Row> {
-  let sizes = new Map<string, number>();
-  const [ours, bare] = await race(
-    3,
-    () =>
-      inScratchFolder(async (folder) => {
-        const time = await timed(() => gridcast(dataset(scene, folder, FRAMES)));
-        sizes = sizesIn(folder);
-        return time;
-      }),
-    () => inScratchFolder((folder) => timed(() => merelyWrite(folder, sizes))),
-  );
+  const { ours, sizes } = await inScratchFolder(async (folder) => ({
+    ours: await timed(() => gridcast(dataset(scene, folder, FRAMES))),
+    sizes: sizesIn(folder),
+  }));
+  const bare = await inScratchFolder((folder) => timed(() => merelyWrite(folder, sizes)));
   const what = `${FRAMES} frames at 128x128 with depth and labels`;
   yield { what, value: (1000 * FRAMES) / ours, detail: 'frames a second' };
   yield ratio(`those ÷ merely writing ${sizes.size} files of their sizes`, ours / 1000, bare / 1000, 's');

@@ -35,21 +35,28 @@ export function labelCoding(levelOf: (label: number) => number): GreyCoding {
   const SLOT_BITS = 12;
   const labels = new Int32Array(1 << SLOT_BITS).fill(-1);
   const coded = new Int32Array(1 << SLOT_BITS);
-  let words: Int32Array = new Int32Array();
+  const codeOf = (label: number): number => {
+    const slot = Math.imul(label, 0x9e3779b1) >>> (32 - SLOT_BITS);
+    if (labels[slot] !== label) {
+      const level = levelOf(label);
+      labels[slot] = label;
+      coded[slot] = (level >> 8) | ((level & 0xff) << 8);
+    }
+    return coded[slot];
+  };
+  let known: Int32Array = new Int32Array();
   return {
     layer: 'label',
     codeRow(_kernels, memory, pixels, width) {
-      const first = pixels / 4;
-      if (words.length < first + width) words = new Int32Array(memory.buffer);
-      for (let at = first; at < first + width; at++) {
+      const end = (pixels >>> 2) + width;
+      if (known.length < end) known = new Int32Array(memory.buffer);
+      const words = known;
+      // Most pixels show what their neighbour does.
+      for (let at = end - width; at < end; ) {
         const label = words[at];
-        const slot = Math.imul(label, 0x9e3779b1) >>> (32 - SLOT_BITS);
-        if (labels[slot] !== label) {
-          const level = levelOf(label);
-          labels[slot] = label;
-          coded[slot] = (level >> 8) | ((level & 0xff) << 8);
-        }
-        words[at] = coded[slot];
+        const code = codeOf(label);
+        do words[at++] = code;
+        while (at < end && words[at] === label);
       }
     },
   };
