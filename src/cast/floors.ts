@@ -14,10 +14,13 @@ export function castLevel(column: Column, box: Box, kind: number): void {
   if (!fromAbove && fan.eyeZ >= box.bottom) return;
 
   const z = fromAbove ? box.top : box.bottom;
-  const from = fan.rowBelow(z, fromAbove ? farScale : nearScale);
+  let from = fan.rowBelow(z, fromAbove ? farScale : nearScale);
   const to = fan.rowBelow(z, fromAbove ? nearScale : farScale);
   const rise = z - fan.eyeZ;
-  for (let span = gaps.claim(from, to); span !== NO_SPAN; span = gaps.claim(from, to)) {
+  while (from < to) {
+    const span = gaps.claim(from, to);
+    if (span === NO_SPAN) return;
+    from = spans.toOf(span);
     const face = fromAbove ? TOP : UNDERSIDE;
     spans.setSurface(span, column.pictureHere(box.level), IS_LEVEL, makeLabel(kind, face, column.cell), rise);
     spans.setMapping(span, fan.eyeX - walk.i, fan.eyeY - walk.j, rise * fan.x, rise * fan.y);

@@ -6,9 +6,9 @@ import { NO_SPAN, type Span, type SpanStore } from './spans.ts';
  */
 export class Gaps {
   /** Top to bottom. Each knows the span just above it, which keeps the column's spans in order. */
-  private readonly from: number[] = [];
-  private readonly to: number[] = [];
-  private readonly above: Span[] = [];
+  private readonly from: number[] = [0];
+  private readonly to: number[] = [0];
+  private readonly above: Span[] = [NO_SPAN];
   private count = 0;
 
   constructor(private readonly spans: SpanStore) {}

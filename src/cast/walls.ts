@@ -29,12 +29,12 @@ export function castSide(column: Column, box: Box, kind: number): void {
   while (from < to) {
     const storey = fan.storeyAt(from, near, box.top);
     const end = Math.min(fan.rowAfterStorey(from, storey, nearScale), to);
-    for (let span = gaps.claim(from, end); span !== NO_SPAN; span = gaps.claim(from, end)) {
-      spans.setSurface(span, column.pictureHere(texture), 0, makeLabel(kind, face, cell), near);
-      spans.setMapping(span, u, storey - fan.eyeZ, 0, -near);
-      const patch = column.patchOn(cell, kind, face, storey);
-      column.light(span, texture, patch, column.tileBefore, face === EAST || face === WEST);
-    }
-    from = end;
+    const span = gaps.claim(from, end);
+    from = span === NO_SPAN ? end : spans.toOf(span);
+    if (span === NO_SPAN) continue;
+    spans.setSurface(span, column.pictureHere(texture), 0, makeLabel(kind, face, cell), near);
+    spans.setMapping(span, u, storey - fan.eyeZ, 0, -near);
+    const patch = column.patchOn(cell, kind, face, storey);
+    column.light(span, texture, patch, column.tileBefore, face === EAST || face === WEST);
   }
 }
