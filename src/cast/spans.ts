@@ -13,12 +13,14 @@ import {
   SPAN_TINT,
   SPAN_TO,
 } from '../kernels/layout.ts';
-import type { Address } from '../wasm/memory.ts';
+import { type Address, allocate } from '../wasm/memory.ts';
 
 /** A span, as the index of its first 32-bit word in the store. */
 export type Span = number;
 export const NO_SPAN: Span = -1;
 
+/** 40 MiB of records, of which a usual frame touches one or two. */
+export const SPAN_CAPACITY = 1 << 19;
 const SPAN_WORDS = SPAN_BYTES / 4;
 
 /** Thrown when a frame has more spans than the store holds. The caster then casts less of it at once. */
@@ -29,16 +31,15 @@ export class SpanStore {
   private readonly words: Int32Array;
   private readonly floats: Float32Array;
   private readonly doubles: Float64Array;
+  private readonly start: Address;
   private end: Span = 0;
 
-  constructor(
-    memory: WebAssembly.Memory,
-    private readonly start: Address,
-    capacity: number,
-  ) {
-    this.words = new Int32Array(memory.buffer, start, capacity * SPAN_WORDS);
-    this.floats = new Float32Array(memory.buffer, start, capacity * SPAN_WORDS);
-    this.doubles = new Float64Array(memory.buffer, start, (capacity * SPAN_WORDS) / 2);
+  constructor(memory: WebAssembly.Memory) {
+    const words = SPAN_CAPACITY * SPAN_WORDS;
+    this.start = allocate(memory, words * 4);
+    this.words = new Int32Array(memory.buffer, this.start, words);
+    this.floats = new Float32Array(memory.buffer, this.start, words);
+    this.doubles = new Float64Array(memory.buffer, this.start, words / 2);
   }
 
   clear(): void {

@@ -10,22 +10,22 @@ export let inverseSlopes: usize = 0;
 export let roughSlopes: usize = 0;
 export let roughInverseSlopes: usize = 0;
 
+/** Each table holds every row's slope, and then every row's inverse. */
 export function setFrame(
   frameLayer: i32,
   workingRoom: usize,
+  height: i32,
   focalLength: f64,
-  slopeTable: usize,
-  inverseTable: usize,
-  roughTable: usize,
-  roughInverseTable: usize,
+  doubles: usize,
+  floats: usize,
 ): void {
   layer = frameLayer;
   strips = workingRoom;
   rowsPerSlope = focalLength;
-  slopes = slopeTable;
-  inverseSlopes = inverseTable;
-  roughSlopes = roughTable;
-  roughInverseSlopes = roughInverseTable;
+  slopes = doubles;
+  inverseSlopes = doubles + height * 8;
+  roughSlopes = floats;
+  roughInverseSlopes = floats + height * 4;
 }
 
 export let fogColor: i32 = 0;

@@ -10,6 +10,7 @@ import {
   roughSlopes,
   rowsPerSlope,
   slopes,
+  strips,
 } from './frame';
 import {
   COPY_IS_EMPTY,
@@ -56,25 +57,27 @@ function fetch(span: usize, picture: usize, row: i32, strip: usize, end: usize):
   }
 }
 
-/** `reach` is the column's distance on the map for each unit of depth. */
-function paintColor(span: usize, reach: f64, row: i32, strip: usize, end: usize): void {
+function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
   const picture = load<usize>(span, SPAN_PICTURE);
   const patch = load<usize>(span, SPAN_PATCH);
   const copyState = patch ? atomic.load<i32>(patch + PATCH_COPY_STATE) : NO_COPY;
   if (copyState === COPY_IS_EMPTY) fillLitCopy(patch, picture);
   fetch(span, copyState === NO_COPY ? picture : patch + PATCH_COPY, row, strip, end);
 
-  const weights = (isLevel(span) ? roughInverseSlopes : roughSlopes) + row * 4;
   if (!patch) {
     if (load<i32>(span, SPAN_TINT) !== NO_TINT) tint(load<i32>(span, SPAN_TINT), strip, end);
   } else if (copyState === NO_COPY) {
+    const weights = (isLevel(span) ? roughInverseSlopes : roughSlopes) + row * 4;
     const origin = f64x2.add(v128.load(span, SPAN_ORIGIN), f64x2(load<f32>(span, SPAN_PATCH_SHIFT), 0));
     light(patch, origin, v128.load(span, SPAN_STEP), weights, strip, strip, end);
   }
+}
 
+/** `reach` is the column's distance on the map for each unit of depth. */
+function addFog(span: usize, reach: f64, row: i32, strip: usize, end: usize): void {
   if (fogRate === 0 || load<i32>(span, SPAN_FLAGS) & IS_BACKDROP) return;
   const rate = fogRate * reach * load<f64>(span, SPAN_DEPTH);
-  if (isLevel(span)) fogByRow(fogColor, weights, <f32>fogOffset, <f32>rate, strip, end);
+  if (isLevel(span)) fogByRow(fogColor, roughInverseSlopes + row * 4, <f32>fogOffset, <f32>rate, strip, end);
   else fogEvenly(fogColor, <i32>nearest(min(max(fogOffset + rate, 0), 256)), strip, end);
 }
 
@@ -88,7 +91,8 @@ function paintDepth(span: usize, row: i32, strip: usize, end: usize): void {
 
 export function paint(span: usize, reach: f64, row: i32, strip: usize, end: usize): void {
   if (layer === LAYER_COLOR) {
-    paintColor(span, reach, row, strip, end);
+    paintLit(span, row, strip, end);
+    addFog(span, reach, row, strip, end);
   } else if (layer === LAYER_LABEL) {
     for (; strip < end; strip += LANES * 4) v128.store(strip, v128.load32_splat(span, SPAN_LABEL));
   } else {
@@ -114,4 +118,14 @@ export function paintMasked(
     const isSolid = i32x4.shr_s(v128.load(texels + at), 31);
     v128.store(strip + at, v128.bitselect(v128.load(spare + at), v128.load(strip + at), isSolid));
   }
+}
+
+/** Writes one pixel of a span three times: as its texel, with light, and with fog too. */
+export function paintSteps(span: usize, reach: f64, row: i32, out: usize): void {
+  fetch(span, load<usize>(span, SPAN_PICTURE), row, strips, strips + 4);
+  store<u32>(out, load<u32>(strips), 0);
+  paintLit(span, row, strips, strips + 4);
+  store<u32>(out, load<u32>(strips), 4);
+  addFog(span, reach, row, strips, strips + 4);
+  store<u32>(out, load<u32>(strips), 8);
 }

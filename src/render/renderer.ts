@@ -1,4 +1,5 @@
-import { Caster, type Layer, type RowSink } from '../cast/caster.ts';
+import { Caster, type RowSink } from '../cast/caster.ts';
+import type { Layer } from '../cast/stage.ts';
 import { GridcastError } from '../errors.ts';
 import type { Bitmap } from '../image/bitmap.ts';
 import { PngEncoder } from '../image/png-encoder.ts';

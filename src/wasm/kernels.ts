@@ -7,12 +7,12 @@ export interface Kernels {
   setFrame(
     layer: number,
     strips: Address,
+    height: number,
     rowsPerSlope: number,
-    slopes: Address,
-    inverseSlopes: Address,
-    roughSlopes: Address,
-    roughInverseSlopes: Address,
+    doubles: Address,
+    floats: Address,
   ): void;
+  paintSteps(span: Address, reach: number, row: number, out: Address): void;
   setFog(color: number, offset: number, rate: number): void;
   fillBand(columns: Address, count: number, top: number, bottom: number, out: Address, pitch: number): void;
   addSamples(rays: Address, width: number, samples: number, sums: Address): void;
