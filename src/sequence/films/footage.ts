@@ -2,6 +2,7 @@ import { Renderer, scaledSize } from '../../render/renderer.ts';
 import { runInOrder } from '../../threads/in-order.ts';
 import type { Job } from '../../threads/job.ts';
 import type { World } from '../../world/world.ts';
+import { frameMs } from '../frames.ts';
 import type { Part } from '../part.ts';
 import { type PoseSource, viewAt } from '../poses/source.ts';
 
@@ -45,15 +46,11 @@ export const footageJob: Job<Footage & { readonly coding: Coding }, Uint8Array> 
   },
 };
 
-const PIXELS_PER_MS = 200_000;
-
 /** Roughly what one frame costs: time on one core, and the most bytes in any coding. */
 export function frameCost({ poses, scale }: Footage): { itemMs: number; itemBytes: number } {
   const { camera } = poses.start;
   const { width, height } = scaledSize(camera, scale);
-  const { samples = 1 } = camera;
-  const rays = camera.width * camera.height * samples * samples;
-  return { itemMs: Math.max(rays, width * height) / PIXELS_PER_MS, itemBytes: width * height * 4 };
+  return { itemMs: frameMs(camera, scale), itemBytes: width * height * 4 };
 }
 
 export function pourFrames(
