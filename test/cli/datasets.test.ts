@@ -60,6 +60,14 @@ test('a depth that does not fit stops a sequence before its first frame, and the
   expect(Math.max(...readGrey(box.read('d/frame_0002.png')).levels)).toBe(87.5 * 740);
 });
 
+test("a part's advice counts the other parts' frames, but not those that cannot be drawn", () => {
+  const poses = ['x,y,angle,fov', '10,1.5,0,60', '2,1.5,0,60', '1.1,1.5,0,180', '0.5,1.5,0,60'].join('\n');
+  const { stderr } = sandbox({ 'hall.json': HALL, 'poses.csv': poses }).run(
+    'animate hall.json --poses poses.csv --range 0-0 -o rgb --depth d',
+  );
+  expect(stderr).toMatch(/frame 0 has a depth of 79 tiles[\s\S]*--depth-scale 750,.*every part/);
+});
+
 test.each([
   ['render room.json --depth d.exr', /--depth writes \.png or \.npy files, not \.exr/],
   ['render room.json --labels ids.npy', /--labels writes \.png files/],

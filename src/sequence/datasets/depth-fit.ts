@@ -4,11 +4,10 @@ import { GridcastError } from '../../errors.ts';
 import { cos, length, sin } from '../../math/trig.ts';
 import { depthLevel, MOST_GREY } from '../../render/grey.ts';
 import { Renderer } from '../../render/renderer.ts';
-import { eyeProblem } from '../../scene/eye.ts';
 import type { Scene, View } from '../../scene/scene.ts';
 import type { World } from '../../world/world.ts';
 import { indicesOf, type Part } from '../part.ts';
-import { type PoseSource, viewAt } from '../poses/source.ts';
+import { type PoseSource, refuseBadPoses, viewAt } from '../poses/source.ts';
 
 /** Far more than the caster's 32-bit depths can err by. */
 const ROUNDING_ROOM = 1.001;
@@ -51,6 +50,17 @@ function gaugeOf(world: World): Gauge {
   };
 }
 
+/** Only the part's own poses have been checked. */
+function canBeDrawn(scene: Scene, source: PoseSource, index: number): boolean {
+  try {
+    refuseBadPoses(scene, source, [index]);
+    return true;
+  } catch (error) {
+    if (error instanceof GridcastError) return false;
+    throw error;
+  }
+}
+
 /** A depth that no frame passes. It is the same whichever part asks, so all parts get the same advice. */
 function deepestOfAll(scene: Scene, source: PoseSource, gauge: Gauge): number {
   const { width, height } = source.start.camera;
@@ -59,7 +69,7 @@ function deepestOfAll(scene: Scene, source: PoseSource, gauge: Gauge): number {
   for (let index = 0; index < source.count; index++) {
     const view = viewAt(source, index);
     const bound = gauge.bound(view);
-    if (bound > deepest && !eyeProblem(scene, view.pose))
+    if (bound > deepest && canBeDrawn(scene, source, index))
       deepest = Math.max(deepest, mayCast ? gauge.deepest(view) : bound);
   }
   return deepest;
