@@ -8,3 +8,8 @@ export async function collectGarbage(): Promise<void> {
   }
   collector();
 }
+
+/** Keeps every thread's space for new objects at its present size, which V8 would go on doubling through a long run. */
+export async function stopNurseryGrowth(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
+}

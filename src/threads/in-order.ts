@@ -1,3 +1,4 @@
+import { collectGarbage, stopNurseryGrowth } from './garbage.ts';
 import { Items, type Job } from './job.ts';
 import { type RunOptions, runJob } from './pool.ts';
 
@@ -13,6 +14,8 @@ const LEAST_BYTES = 8 << 20;
 const MOST_BYTES = 512 << 20;
 /** Tiny results weigh less than the objects that hold them. */
 const LEAST_ITEM_BYTES = 16 << 10;
+/** Results outlive the quick collections while they wait, and so pile up until a full one. */
+const WINDOWS_A_COLLECTION = 2;
 
 /**
  * Runs items on all threads, and hands over their results in order. Threads wait for a slow consumer.
@@ -32,6 +35,7 @@ export async function runInOrder<Input, Result>(
   let wake: (() => void) | undefined;
 
   async function consumeAll(): Promise<void> {
+    let spent = 0;
     for (let next = 0; next < options.count && !signal.aborted; ) {
       items.holdFrom(next + ahead);
       while (!ready.has(next)) {
@@ -46,6 +50,12 @@ export async function runInOrder<Input, Result>(
         ready.delete(next);
       }
       await consume(results);
+      spent += results.length;
+      if (spent >= WINDOWS_A_COLLECTION * ahead) {
+        spent = 0;
+        await stopNurseryGrowth();
+        await collectGarbage();
+      }
     }
   }
 

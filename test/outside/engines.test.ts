@@ -37,3 +37,15 @@ test('a turntable has the same bytes at 1 and 2 jobs, from both engines', () => 
   expect(written(process.execPath, [...turntable, '--jobs', '2'])).toEqual(expected);
   expect(written('bun', [...turntable, '--jobs', '2'])).toEqual(expected);
 });
+
+test.each(['film.gif', '-'])('-o %s has the same bytes from both engines', (output) => {
+  const box = sandbox({});
+  const turn = ['turntable', join(ROOT, 'scenes/crypt.yaml'), '--size', '48x32', '--frames', '1100'];
+  const [fromNode, fromBun] = [process.execPath, 'bun'].map((engine) => {
+    const options = { cwd: box.path('.'), stdio: 'pipe', maxBuffer: 1 << 26 };
+    const stdout = execFileSync(engine, [BIN, ...turn, '--jobs', '2', '-o', output], options);
+    return output === '-' ? stdout : box.read(output);
+  });
+  expect(fromNode.length).toBeGreaterThan(100_000);
+  expect(fromBun.equals(fromNode)).toBe(true);
+});

@@ -1,8 +1,9 @@
 // ffprobe and ffmpeg read what gridcast writes.
 
 import { execFileSync } from 'node:child_process';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
+import { launchChromium } from './browser.ts';
 
 const CRYPT = `${ROOT}scenes/crypt.yaml`;
 
@@ -144,3 +145,24 @@ test.each([
   });
   expect(meanError(decode(box.path(`out.${extension}`)), expected)).toBeLessThan(4);
 });
+
+test.each(['mp4', 'webm'])(
+  'Chromium plays a .%s of an odd size to its end, in the right colours',
+  async (extension) => {
+    const box = sandbox({ 'room.json': PLAIN });
+    box.run(`turntable room.json -o out.${extension} --frames 6 --size 321x201`);
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    const source = `data:video/${extension};base64,${box.read(`out.${extension}`).toString('base64')}`;
+    const floor = await page.evaluate(async (src) => {
+      const video = Object.assign(document.createElement('video'), { src, muted: true });
+      await video.play();
+      await new Promise((onended) => Object.assign(video, { onended }));
+      const canvas = new OffscreenCanvas(321, 201).getContext('2d');
+      canvas.drawImage(video, 0, 0);
+      return [...canvas.getImageData(160, 198, 1, 1).data];
+    }, source);
+    expect(meanError(floor, [0x20, 0xd0, 0x30, 255])).toBeLessThan(4);
+  },
+);
