@@ -33,7 +33,7 @@ export function drawPoses(scene: Scene, start: View, count: number, seed: number
   const ground = surveyGround(scene, start.pose);
   const marks = flood(ground, start.pose);
   let reached = 0;
-  for (let cell = 0; cell < marks.length; cell++) if (marks[cell] !== 0) reached++;
+  for (let cell = 0; cell < marks.length; cell++) reached += isMarked(marks[cell]);
   if (reached === 0) {
     throw new GridcastError({
       file: scene.file,
@@ -42,8 +42,16 @@ export function drawPoses(scene: Scene, start: View, count: number, seed: number
     });
   }
   const cells = new Uint32Array(new SharedArrayBuffer(4 * reached));
-  for (let cell = 0, next = 0; next < reached; cell++) if (marks[cell] !== 0) cells[next++] = cell;
+  for (let cell = 0, next = 0; next < reached; cell++) {
+    cells[next] = cell;
+    next += isMarked(marks[cell]);
+  }
   return { kind: 'random', start, count, seed, ground, cells };
+}
+
+/** 1 or 0, without a branch: over a large maze, branches cost more than the counting. */
+function isMarked(mark: number): number {
+  return (mark + 255) >> 8;
 }
 
 export function randomView({ start, seed, ground, cells }: RandomPoses, index: number): View {

@@ -1,10 +1,24 @@
-// A breadth-first search of the cells, at a byte a cell.
+// A search of the cells, at a byte a cell. With a goal it is breadth first, and so finds the shortest way.
 
 import type { Point } from '../turn.ts';
-import { ALL_SIDES, canStep, cellOf, exitsFrom, type Ground, isFencedOff, middleOf } from './ground.ts';
+import {
+  ALL_SIDES,
+  canStep,
+  cellOf,
+  EAST,
+  exitsFrom,
+  type Ground,
+  isFencedOff,
+  middleOf,
+  NORTH,
+  SOUTH,
+  WEST,
+} from './ground.ts';
 
 /** A cell's mark is 0 until it is reached, and then 1 + the side by which the cell before it was left. */
 const START = 5;
+/** For each mark, the sides that do not lead back. */
+const ONWARD = [0, ~WEST, ~NORTH, ~EAST, ~SOUTH, ALL_SIDES];
 const SIDE_BITS = 7;
 /** Above those bits, it counts the rounds for which the search is held up there. */
 const ONE_ROUND = 8;
@@ -23,6 +37,7 @@ export function flood(ground: Ground, start: Point, search?: Search): Uint8Array
   const { width, cells } = ground.grid;
   const { footings } = ground;
   const marks = new Uint8Array(cells.length);
+  const isWalkable = Uint8Array.from(footings, (footing) => Number(footing.isWalkable));
   const strides = stridesOf(ground);
   const first = cellOf(ground, start);
   const clutter = search?.clutter.size ? search.clutter : undefined;
@@ -31,37 +46,47 @@ export function flood(ground: Ground, start: Point, search?: Search): Uint8Array
     return !isFencedOff(ground, middle) && (exitsFrom(ground, middle) & (1 << (side ^ 2))) !== 0;
   };
 
+  let edge = [first];
+  let size = 1;
+  const spreadFrom = (cell: number): void => {
+    const from = footings[cells[cell]];
+    const column = cell % width;
+    // Gathered without branching on the map, which in a maze no processor can predict.
+    let sides =
+      (column < width - 1 ? isWalkable[cells[cell + 1]] * EAST : 0) |
+      (cell + width < cells.length ? isWalkable[cells[cell + width]] * SOUTH : 0) |
+      (column > 0 ? isWalkable[cells[cell - 1]] * WEST : 0) |
+      (cell >= width ? isWalkable[cells[cell - width]] * NORTH : 0);
+    sides &= ONWARD[marks[cell]];
+    if (from.panel) sides &= exitsFrom(ground, cell === first ? start : middleOf(ground, cell));
+    for (; sides !== 0; sides &= sides - 1) {
+      const side = 31 - Math.clz32(sides & -sides);
+      const next = cell + strides[side];
+      if (marks[next] !== 0) continue;
+      const to = footings[cells[next]];
+      if ((to !== from && !canStep(ground, from, to)) || (to.panel && !admits(next, side))) continue;
+      marks[next] = 1 + side + (clutter?.has(next) ? DETOUR * ONE_ROUND : 0);
+      edge[size++] = next;
+    }
+  };
+
   marks[first] = START;
-  let [edge, nextEdge] = [[first], [first]];
-  for (
-    let size = 1, nextSize = 0;
-    size > 0 && !(search && marks[search.goal]);
-    size = nextSize, nextSize = 0
-  ) {
-    for (let index = 0; index < size; index++) {
-      const cell = edge[index];
-      if (marks[cell] >= ONE_ROUND) {
+  // Where only the reach matters, depth first stays in the cache.
+  while (!search && size > 0) spreadFrom(edge[--size]);
+  for (let spare: number[] = []; search && size > 0 && marks[search.goal] === 0; ) {
+    const round = edge;
+    const count = size;
+    edge = spare;
+    size = 0;
+    for (let index = 0; index < count; index++) {
+      const cell = round[index];
+      if (marks[cell] < ONE_ROUND) spreadFrom(cell);
+      else {
         marks[cell] -= ONE_ROUND;
-        nextEdge[nextSize++] = cell;
-        continue;
-      }
-      const from = footings[cells[cell]];
-      const exits = from.panel
-        ? exitsFrom(ground, cell === first ? start : middleOf(ground, cell))
-        : ALL_SIDES;
-      const column = cell % width;
-      for (let side = 0; side < 4; side++) {
-        const next = cell + strides[side];
-        const wraps = side === 0 ? column === width - 1 : side === 2 && column === 0;
-        if (wraps || next < 0 || next >= cells.length || marks[next] !== 0 || !(exits & (1 << side)))
-          continue;
-        const to = footings[cells[next]];
-        if (!canStep(ground, from, to) || (to.panel && !admits(next, side))) continue;
-        marks[next] = 1 + side + (clutter?.has(next) ? DETOUR * ONE_ROUND : 0);
-        nextEdge[nextSize++] = next;
+        edge[size++] = cell;
       }
     }
-    [edge, nextEdge] = [nextEdge, edge];
+    spare = round;
   }
   if (isFencedOff(ground, start)) marks[first] = 0;
   return marks;
