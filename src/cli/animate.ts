@@ -14,6 +14,7 @@ import {
   parsePoint,
   parseSpeed,
 } from './flags.ts';
+import { loadAndWarn } from './load.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
 interface AnimateFlags extends CameraFlags, SequenceFlags {
@@ -68,10 +69,9 @@ async function animate(file: string, flags: AnimateFlags): Promise<void> {
       remedy: 'Add --walk-to x,y, or leave it out.',
     });
   }
-  const { loadScene } = await import('../scene/load.ts');
   const { writeSequence } = await import('./sequences.ts');
 
-  const scene = await loadScene(file, { ...loadOptions(flags), seedNeedsMaze: flags.random === undefined });
+  const scene = await loadAndWarn(file, { ...loadOptions(flags), seedNeedsMaze: flags.random === undefined });
   // No output may replace the pose file.
   const inputs = flags.poses === undefined ? scene.inputs : [...scene.inputs, resolve(flags.poses)];
   await writeSequence({ ...scene, inputs }, await choosePoses(scene, flags), flags);

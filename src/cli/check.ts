@@ -1,16 +1,22 @@
 import type { Command } from 'commander';
+import type { ImportOptions } from '../scene/formats.ts';
+import { addImportFlags } from './flags.ts';
+import { loadAndWarn } from './load.ts';
 import { reportTrouble, say } from './messages.ts';
 
 export function addCheck(program: Command): void {
-  program
+  const command = program
     .command('check')
     .description('validate scenes and their textures without rendering')
-    .argument('<scene...>', 'JSON or YAML scene files')
-    .addHelpText('after', '\nExample:\n  gridcast check scenes/*.yaml')
-    .action(check);
+    .argument('<scene...>', 'scene files');
+  addImportFlags(command).addHelpText('after', '\nExample:\n  gridcast check scenes/*.yaml').action(check);
 }
 
-async function check(files: string[]): Promise<void> {
-  const { loadScene } = await import('../scene/load.ts');
-  for (const file of files) await loadScene(file).then(() => say(`${file}: ok`), reportTrouble);
+async function check(files: string[], options: ImportOptions): Promise<void> {
+  for (const file of files) {
+    await loadAndWarn(file, options).then(
+      ({ notes = [] }) => say([`${file}: ok`, ...notes].join('\n  ')),
+      reportTrouble,
+    );
+  }
 }

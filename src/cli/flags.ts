@@ -2,11 +2,12 @@
 
 import { type Command, InvalidArgumentError } from 'commander';
 import { LIMITS } from '../limits.ts';
+import { type ImportOptions, TREATMENTS, type Treatment } from '../scene/formats.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import type { Camera, Player } from '../scene/scene.ts';
 import type { Point } from '../sequence/poses/turn.ts';
 
-export interface CameraFlags {
+export interface CameraFlags extends ImportOptions {
   readonly shot?: string;
   readonly size?: Pick<Camera, 'width' | 'height'>;
   readonly pose?: Partial<Player>;
@@ -20,7 +21,7 @@ export interface CameraFlags {
 }
 
 export function addCameraFlags(command: Command): Command {
-  return command
+  return addImportFlags(command)
     .option('--shot <name>', "start from one of the scene's shots")
     .option('--size <WxH>', 'frame size in pixels', parseSize)
     .option('--pose <x,y,angle[,z]>', 'the eye, in tiles and degrees (0 looks east, 90 north)', parsePose)
@@ -37,13 +38,35 @@ export function addCameraFlags(command: Command): Command {
     .option('--scale <n>', 'enlarge each pixel to n by n', countUpTo(LIMITS.frameSide), 1);
 }
 
+export function addImportFlags(command: Command): Command {
+  return command.option(
+    '--treat <name=kind,...>',
+    `what a .cub file's private letters and identifiers are: ${TREATMENTS.join(', ')}`,
+    parseTreatments,
+  );
+}
+
+/** Any character may be a cell's letter, so a name may be a comma or an equals sign. The flag may be repeated. */
+function parseTreatments(text: string, earlier: ImportOptions['treat']): ImportOptions['treat'] {
+  const pair = new RegExp(`\\s*(\\S[^\\s,=]*)\\s*=\\s*(${TREATMENTS.join('|')})\\s*(?:,|$)`, 'guy');
+  if (text === '' || text.replace(pair, '') !== '') {
+    throw new InvalidArgumentError(
+      `Expected pairs such as B=wall,P=floor. The kinds are ${TREATMENTS.join(', ')}.`,
+    );
+  }
+  return {
+    ...earlier,
+    ...Object.fromEntries([...text.matchAll(pair)].map(([, name, kind]) => [name, kind as Treatment])),
+  };
+}
+
 export function loadOptions(flags: CameraFlags): LoadOptions {
-  const { shot, size, pose, fov, verticalFov, samples, time, seed, ceiling } = flags;
-  return { shot, pose, camera: { ...size, fov, verticalFov, samples }, time, seed, ceiling };
+  const { shot, size, pose, fov, verticalFov, samples, time, seed, ceiling, treat } = flags;
+  return { shot, pose, camera: { ...size, fov, verticalFov, samples }, time, seed, ceiling, treat };
 }
 
 export function hasCameraFlags(flags: CameraFlags): boolean {
-  const { camera, ceiling, ...others } = loadOptions(flags);
+  const { camera, ceiling, treat: _treat, ...others } = loadOptions(flags);
   return (
     flags.scale > 1 ||
     !ceiling ||

@@ -3,7 +3,7 @@ import { GridcastError } from '../errors.ts';
 import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
 import { makeFolder, namesFolder } from '../files/folder.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
-import { loadScene, SceneError } from '../scene/load.ts';
+import { SceneError } from '../scene/load.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view.ts';
 import { type Output, refuseClashes } from '../sequence/clashes.ts';
@@ -13,6 +13,7 @@ import { buildWorld, type World } from '../world/world.ts';
 import { hasDatasetFlags } from './dataset-flags.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
+import { loadAndWarn } from './load.ts';
 import { reportTrouble, say } from './messages.ts';
 
 export type StillFlags = CameraFlags & DatasetFlags;
@@ -76,7 +77,7 @@ export async function writeStills(
 
 async function load(still: Still, flags: CameraFlags): Promise<Scene | undefined> {
   try {
-    const scene = await loadScene(still.sceneFile, loadOptions(flags));
+    const scene = await loadAndWarn(still.sceneFile, loadOptions(flags));
     still.inputs = scene.inputs;
     return scene;
   } catch (error) {
@@ -129,7 +130,7 @@ export async function printStill(
     });
   }
   await refuseTerminal('a PNG');
-  const scene = await loadScene(sceneFiles[0], loadOptions(flags));
+  const scene = await loadAndWarn(sceneFiles[0], loadOptions(flags));
   const options = { stamp: { role: 'still' }, scale: flags.scale } as const;
   const world = buildWorld(scene);
   const writeDataset = await planDataset(scene, world, undefined, flags);

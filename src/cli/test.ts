@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { addReportFlags, parseOutput, type ReportFlags } from './flags.ts';
+import type { ImportOptions } from '../scene/formats.ts';
+import { addImportFlags, addReportFlags, parseOutput, type ReportFlags } from './flags.ts';
 
-interface TestFlags extends ReportFlags {
+interface TestFlags extends ReportFlags, ImportOptions {
   readonly snapshots?: string;
   readonly update?: boolean;
   readonly prune?: boolean;
@@ -23,7 +24,7 @@ export function addTest(program: Command): void {
     .option('--snapshots <folder>', 'where the goldens are (default: snapshots)', parseOutput)
     .option('--update', 'write changed and missing goldens, and remove obsolete ones')
     .option('--prune', 'the named scenes are all there are: any other golden is obsolete');
-  addReportFlags(command).addHelpText('after', EXAMPLES).action(test);
+  addImportFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(test);
 }
 
 async function test(scenes: string[], flags: TestFlags): Promise<void> {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { LIMITS } from '../limits.ts';
 import type { Point, Turn } from '../sequence/poses/turn.ts';
 import { addCameraFlags, type CameraFlags, countUpTo, loadOptions, parsePoint } from './flags.ts';
+import { loadAndWarn } from './load.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
 interface TurntableFlags extends CameraFlags, SequenceFlags {
@@ -25,12 +26,11 @@ export function addTurntable(program: Command): void {
 }
 
 async function turntable(file: string, flags: TurntableFlags): Promise<void> {
-  const { loadScene } = await import('../scene/load.ts');
   const { resolveView } = await import('../scene/view.ts');
   const { orbit } = await import('../sequence/poses/orbit.ts');
   const { writeSequence } = await import('./sequences.ts');
 
-  const scene = await loadScene(file, loadOptions(flags));
+  const scene = await loadAndWarn(file, loadOptions(flags));
   const start = resolveView(scene);
   const { around, frames: count } = flags;
   const turn: Turn = around ? orbit(scene, start, around, count) : { kind: 'turn', start, count };

@@ -23,6 +23,8 @@ interface Sides {
   readonly actual: Side;
   /** Every file that was read. */
   readonly inputs: readonly string[];
+  /** Those of the scenes, each after its file's name. */
+  readonly warnings: ReadonlySet<string>;
   /** The size that a scene took from the image on the other side. */
   readonly borrowedSize?: Size;
 }
@@ -51,6 +53,7 @@ export async function openSides(
       : undefined;
   const overrides = { ...view, camera: { ...view.camera, ...borrowedSize } };
   const inputs = images.flatMap((side) => side?.file ?? []);
+  const warnings = new Set<string>();
 
   async function draw(source: string | Scene): Promise<Side> {
     const { loadScene } = await import('../scene/load.ts');
@@ -58,6 +61,7 @@ export async function openSides(
     const isFile = typeof source === 'string';
     const scene = isFile ? await loadScene(source, overrides) : source;
     for (const input of scene.inputs) inputs.push(input);
+    for (const warning of scene.warnings ?? []) warnings.add(`${scene.file}: ${warning}`);
     return sceneSide(
       scene,
       new Renderer(buildWorld(scene)),
@@ -68,7 +72,7 @@ export async function openSides(
 
   const expected = images[0] ?? (await draw(sources[0] as string | Scene));
   const actual = images[1] ?? (await draw(sources[1] as string | Scene));
-  return { expected, actual, inputs, borrowedSize };
+  return { expected, actual, inputs, warnings, borrowedSize };
 }
 
 function imageSide(source: Source): Side | undefined {

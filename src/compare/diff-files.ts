@@ -25,6 +25,7 @@ export async function diffFiles(
   const file = chosen ?? output;
   const named = output && !chosen ? [...reports, output] : reports;
   refuseLosses({ named, chosen: chosen ? [chosen] : [] }, sides.inputs);
+  for (const warning of sides.warnings) say?.(warning);
   if (sides.borrowedSize) {
     const { width, height } = sides.borrowedSize;
     const enlarged = options.scale > 1 ? ` once enlarged ${options.scale} times` : '';

@@ -6,6 +6,7 @@ import { GridcastError } from '../errors.ts';
 import { isFolder } from '../files/folder.ts';
 import { FileSet } from '../files/identity.ts';
 import { Renderer } from '../render/renderer.ts';
+import type { ImportOptions } from '../scene/formats.ts';
 import { loadScene, SceneError } from '../scene/load.ts';
 import { resolveView } from '../scene/view.ts';
 import { buildWorld } from '../world/world.ts';
@@ -19,7 +20,7 @@ import { ifReadable, toOutcome } from './pictures.ts';
 import type { Outcome, Run, RunContext } from './results.ts';
 import { fileSide } from './side.ts';
 
-export interface SnapshotOptions {
+export interface SnapshotOptions extends ImportOptions {
   /** Scene files, and folders of them. By default, scenes/. */
   readonly scenes?: readonly string[];
   /** The folder of goldens. By default, snapshots/. */
@@ -46,7 +47,7 @@ export async function runSnapshots(options: SnapshotOptions, context: RunContext
     });
   }
 
-  const suite = new Suite(snapshots, context);
+  const suite = new Suite(snapshots, context, { treat: options.treat });
   const entries = findScenes(paths);
   for (const entry of entries) await suite.check(entry);
   const isFull = (scenes.length === 0 || prune) && suite.allLoaded;
@@ -55,6 +56,14 @@ export async function runSnapshots(options: SnapshotOptions, context: RunContext
   if (update) await suite.writeFailing(inputs);
   if (isFull) await suite.sweep(inputs, update);
   return { command: 'test', expected: snapshots, actual: paths.join(', '), outcomes: suite.outcomes };
+}
+
+function guessedStart(file: string): GridcastError {
+  return new GridcastError({
+    file,
+    cause: 'the level has no start, and a guessed one moves as the level is edited',
+    remedy: 'Mark the start in the level, or test a scene that gives the player.',
+  });
 }
 
 /** A golden that failed, and its place among the outcomes. */
@@ -72,12 +81,15 @@ class Suite {
   constructor(
     private readonly snapshots: string,
     private readonly context: RunContext,
+    private readonly importOptions: ImportOptions,
   ) {}
 
   async check(entry: SceneEntry): Promise<void> {
     try {
-      const scene = await loadScene(entry.file);
+      const scene = await loadScene(entry.file, this.importOptions);
       for (const input of scene.inputs) this.inputs.push(input);
+      if (scene.guessedStart) throw guessedStart(entry.file);
+      for (const warning of scene.warnings ?? []) this.context.say?.(`${entry.file}: ${warning}`);
       const goldens = goldensOf(entry, scene);
       const renderer = new Renderer(buildWorld(scene));
       const failures: Failure[] = [];
@@ -104,7 +116,7 @@ class Suite {
 
   async writeFailing(inputs: FileSet): Promise<void> {
     for (const [sceneFile, failures] of this.failures) {
-      const scene = await loadScene(sceneFile);
+      const scene = await loadScene(sceneFile, this.importOptions);
       const renderer = new Renderer(buildWorld(scene));
       for (const { shot, index } of failures) {
         await this.listen();

@@ -30,8 +30,8 @@ export async function assembleScene(
   report: Report,
   options: LoadOptions,
 ): Promise<Scene> {
-  const { file, folder } = source;
-  const sceneFiles = file === undefined ? [] : [resolve(file)];
+  const { file, folder, notes, warnings, guessedStart } = source;
+  const sceneFiles = [file ?? [], source.inputs ?? []].flat().map((input) => resolve(input));
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
   const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
   if (!written) throw new SceneError(report.faults(source), sceneFiles);
@@ -77,6 +77,7 @@ export async function assembleScene(
   const sprites = placeSprites(textures);
   return {
     ...(file !== undefined && { file }),
+    ...given({ notes, warnings, guessedStart }),
     inputs,
     grid: map.grid,
     tiles,

@@ -1,5 +1,6 @@
 // What a caller changes in a scene as it is loaded.
 
+import type { ImportOptions } from './formats.ts';
 import type { Report } from './report.ts';
 import type { Tile } from './scene.ts';
 import { hasKeys } from './sift.ts';
@@ -15,7 +16,7 @@ export interface WorldOptions {
   readonly ceiling?: boolean;
 }
 
-export type LoadOptions = ViewOverrides & WorldOptions;
+export type LoadOptions = ViewOverrides & WorldOptions & ImportOptions;
 
 /** A scene's unchecked data with the options in place of its own values. */
 export function applyOptions(data: unknown, options: LoadOptions, report: Report): unknown {

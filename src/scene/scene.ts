@@ -5,7 +5,17 @@
 
 import type { Bitmap, Color } from '../image/bitmap.ts';
 
-export interface Scene {
+/** What an importer has to say about a level. Each text is in lower case, with no file name or full stop. */
+export interface Remarks {
+  /** How the level was understood, for those who ask. */
+  readonly notes?: readonly string[];
+  /** What anyone who uses the level should be told. */
+  readonly warnings?: readonly string[];
+  /** Whether the player's place is a guess, which moves as the level is edited. */
+  readonly guessedStart?: boolean;
+}
+
+export interface Scene extends Remarks {
   /** The scene file, as the user named it. A scene made from an object has none. */
   readonly file?: string;
   /** Absolute paths of every file that was read, the scene file included. */

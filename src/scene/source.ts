@@ -1,4 +1,5 @@
 import type { Place } from '../errors.ts';
+import type { Remarks } from './scene.ts';
 
 /** The keys and list indices that lead from the top of a scene to one of its values. */
 export type Path = readonly (string | number)[];
@@ -20,12 +21,14 @@ export interface Problem extends Spot {
 }
 
 /** A scene's data, not yet checked, and the way back to where each part of it was written. */
-export interface SceneSource {
+export interface SceneSource extends Remarks {
   readonly data: unknown;
   /** As the user named it. */
   readonly file?: string;
   /** Image paths are relative to this. */
   readonly folder: string;
+  /** Other files that were read, such as tilesets. */
+  readonly inputs?: readonly string[];
   /** Called once, and only if there are faults. */
   readonly locate?: (spots: readonly Spot[]) => (Place | undefined)[];
 }

@@ -2,13 +2,18 @@ import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../errors.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { LIMITS } from '../../limits.ts';
+import { type ImportOptions, importerFor } from '../formats.ts';
 import type { Report } from '../report.ts';
 import type { SceneSource } from '../source.ts';
 import { parseJson } from './json.ts';
 import { locateSpots } from './locate.ts';
 
 /** Faults that leave the data readable go in `report`. Any other is thrown. */
-export async function readSceneFile(file: string, report: Report): Promise<SceneSource> {
+export async function readSceneFile(
+  file: string,
+  report: Report,
+  options: ImportOptions = {},
+): Promise<SceneSource> {
   const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
   const text = decode(bytes).replace(/\r\n?/g, '\n');
   if (!/\S/.test(text)) {
@@ -17,6 +22,8 @@ export async function readSceneFile(file: string, report: Report): Promise<Scene
       remedy: 'Run gridcast init for a scene to start from.',
     });
   }
+  const loadImporter = importerFor(file);
+  if (loadImporter) return (await loadImporter())(file, text, report, options);
   const extension = extname(file).toLowerCase();
   const isJson = /^\.jsonc?$/.test(extension) || (!/^\.ya?ml$/.test(extension) && /^\s*[{/]/.test(text));
   if (!isJson && bytes.length > LIMITS.yamlFileBytes) {

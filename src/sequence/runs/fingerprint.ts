@@ -28,7 +28,8 @@ function digestData(data: unknown): string {
 
 /** Leaves out what only leads to views, and the names of things. Whatever else a scene holds counts. */
 export function sceneFingerprint(scene: Scene): string {
-  const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = scene;
+  const { notes, warnings, guessedStart, ...described } = scene;
+  const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = described;
   return digestData({
     renderer: RENDERER_HASH,
     ...content,

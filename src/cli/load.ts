@@ -1,0 +1,17 @@
+import type { LoadOptions } from '../scene/options.ts';
+import type { Scene } from '../scene/scene.ts';
+import { say } from './messages.ts';
+
+const said = new Set<string>();
+
+/** Loads a scene and says its warnings, once however often it is loaded. */
+export async function loadAndWarn(file: string, options: LoadOptions): Promise<Scene> {
+  const { loadScene } = await import('../scene/load.ts');
+  const scene = await loadScene(file, options);
+  for (const warning of scene.warnings ?? []) {
+    const message = `${file}: ${warning}`;
+    if (!said.has(message)) say(message);
+    said.add(message);
+  }
+  return scene;
+}
