@@ -21,11 +21,14 @@ import { planSeries } from '../sequence/runs/series.ts';
 import { describeExtras } from '../sequence/runs/survey.ts';
 import { verifySeries, verifySidecar } from '../sequence/runs/verify.ts';
 import { writeSeries } from '../sequence/runs/write-series.ts';
+import { stopNurseryGrowth } from '../threads/garbage.ts';
 import { buildWorld, type World } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
 import { DIFFERENT, printable, say } from './messages.ts';
 import type { SequenceFlags } from './sequence-flags.ts';
 import { counted, describeFrames, tallying } from './tally.ts';
+
+const LONG_RUN = 1000;
 
 interface Run extends RunFiles {
   readonly world: World;
@@ -39,6 +42,8 @@ export async function writeSequence(scene: Scene, source: PoseSource, flags: Seq
   const film = filmKind(flags.output, flags.raw);
   const part = choosePart(source.count, flags);
   refuseSenselessFlags(film, part, flags);
+  // Planning goes through every frame too.
+  if (part.count >= LONG_RUN) await stopNurseryGrowth();
   const run = planRun(scene, source, part, film, flags);
   if (flags.verify) return verify(run);
 
@@ -98,11 +103,10 @@ function planRun(
   return { world, poses, part, total: poses.count, scale, threads, series, sidecars: described, inputs };
 }
 
-function verify({ series, sidecars, poses, part }: Run): void {
-  const lines = [
-    ...series.flatMap((one) => verifySeries(one, poses, part)),
-    ...sidecars.flatMap(verifySidecar),
-  ];
+async function verify({ series, sidecars, poses, part }: Run): Promise<void> {
+  const lines: string[] = [];
+  for (const one of series) lines.push(...(await verifySeries(one, poses, part)));
+  lines.push(...sidecars.flatMap(verifySidecar));
   if (lines.length > 0) {
     process.exitCode = DIFFERENT;
     writeToStdout(Buffer.from(`${printable(lines.join('\n'))}\n`));

@@ -13,3 +13,13 @@ export async function collectGarbage(): Promise<void> {
 export async function stopNurseryGrowth(): Promise<void> {
   (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
 }
+
+const ITEMS_A_LOOK = 100;
+const ITEMS_A_COLLECTION = 1000;
+
+/** Keeps a thread's memory flat through many small items. Call it with how many the thread has done. */
+export async function tidyAfter(items: number): Promise<void> {
+  // Again and again, because each new worker undoes it.
+  if (items % ITEMS_A_LOOK === 0) await stopNurseryGrowth();
+  if (items % ITEMS_A_COLLECTION === 0) await collectGarbage();
+}

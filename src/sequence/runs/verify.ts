@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { statOf } from '../../files/identity.ts';
 import { explainingFailure } from '../../files/system-error.ts';
+import { tidyAfter } from '../../threads/garbage.ts';
 import type { Sidecar } from '../datasets/sidecars.ts';
 import { frameFile, framePattern } from '../frame-names.ts';
 import { indicesOf, type Part } from '../part.ts';
@@ -25,11 +26,12 @@ class Ranges {
 }
 
 /** A line for each kind of flaw that the part's files have, and one for files beyond the sequence's end. */
-export function verifySeries(series: Series, poses: PoseSource, part: Part): string[] {
+export async function verifySeries(series: Series, poses: PoseSource, part: Part): Promise<string[]> {
   const flawed = new Map<Flaw, Ranges>();
   for (const index of indicesOf(part)) {
     const fingerprint = frameFingerprint(series.fingerprint, viewAt(poses, index));
     const flaw = flawOf(frameFile(series.names, index), fingerprint);
+    await tidyAfter(index - part.first + 1);
     if (!flaw) continue;
     if (!flawed.has(flaw)) flawed.set(flaw, new Ranges());
     flawed.get(flaw)?.add(index);

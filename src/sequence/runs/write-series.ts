@@ -1,6 +1,7 @@
 import { removeTemporaries } from '../../files/temporary.ts';
 import { writeShared } from '../../files/write.ts';
 import { Renderer } from '../../render/renderer.ts';
+import { tidyAfter } from '../../threads/garbage.ts';
 import type { Job } from '../../threads/job.ts';
 import { type RunOptions, runJob } from '../../threads/pool.ts';
 import type { World } from '../../world/world.ts';
@@ -28,7 +29,8 @@ export const seriesJob: Job<Work, number> = {
   start({ world, poses, part, scale, series, resume }, checkpoint) {
     const renderer = new Renderer(world);
     const writers = series.map(({ layer }) => layerWriter(renderer, layer, scale));
-    return (item) => {
+    let done = 0;
+    return async (item) => {
       const index = part.first + item;
       const view = viewAt(poses, index);
       let size = 0;
@@ -44,6 +46,7 @@ export const seriesJob: Job<Work, number> = {
           });
         writeShared(file, produce, tag + index);
       }
+      await tidyAfter(++done);
       return size;
     };
   },
