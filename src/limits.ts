@@ -7,6 +7,8 @@ export const LIMITS = {
   textureSide: 8192,
   /** All of a scene's textures together, at four bytes a texel. */
   textureBytes: 1024 * MIB,
+  xpmFileBytes: 500 * MIB,
+  xpmColors: 4_000_000,
   sceneFileBytes: 64 * MIB,
   /** A cell names its tile in 16 bits. */
   tiles: 65_535,

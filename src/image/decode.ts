@@ -9,6 +9,7 @@ import { JPEG } from './jpeg-decoder.ts';
 import { explainNonImage } from './non-images.ts';
 import { PNG } from './png-decoder.ts';
 import { PPM } from './ppm-decoder.ts';
+import { XPM } from './xpm-decoder.ts';
 
 /** An image whose size is known, and whose pixels have not been read. */
 export interface ImageFile extends Size {
@@ -16,14 +17,14 @@ export interface ImageFile extends Size {
   decode(): Promise<Bitmap>;
   /** At the file's full depth. Refuses an image that is larger than a frame can be. */
   decodeExact(): Promise<Raster>;
-  /** The parts of the file that decide its pixels. Nothing where `decodeExact` is sure to refuse it. */
+  /** The parts of the file that decide its pixels. Nothing where only `decodeExact` can tell. */
   encodedPixels(): Buffer[] | undefined;
 }
 
 /** What marks a file in a folder as an image, in lower case. Its format is still told by content. */
-export const IMAGE_EXTENSIONS: readonly string[] = ['.png', '.jpg', '.jpeg', '.bmp', '.ppm'];
+export const IMAGE_EXTENSIONS: readonly string[] = ['.png', '.jpg', '.jpeg', '.bmp', '.ppm', '.xpm'];
 
-const FORMATS: readonly ImageFormat[] = [PNG, JPEG, BMP, PPM];
+const FORMATS: readonly ImageFormat[] = [PNG, JPEG, BMP, PPM, XPM];
 const SIGNATURE_BYTES = 256;
 /** Room for the largest frame at eight bytes a pixel, uncompressed. */
 const MAX_FILE_BYTES = 2304 * 1024 * 1024;
@@ -31,9 +32,7 @@ const MAX_FILE_BYTES = 2304 * 1024 * 1024;
 /** Tells the format by content and reads the size. Check that against your limits before you decode. */
 export function openImage(file: string): ImageFile {
   const format = identify(file);
-  const header = format.headerBytes
-    ? readFileStart(file, format.headerBytes)
-    : readRegularFile(file, MAX_FILE_BYTES);
+  const header = format.headerBytes ? readFileStart(file, format.headerBytes) : readWhole(file, format);
   const size = measure(file, format, header);
   const fitsFrame = Math.max(size.width, size.height) <= LIMITS.frameSide;
   return {
@@ -52,8 +51,13 @@ export function sameEncodedPixels(a: ImageFile, b: ImageFile): boolean {
   return ours.every((part, index) => part.equals(theirs[index]));
 }
 
+function readWhole(file: string, { maxBytes = MAX_FILE_BYTES }: ImageFormat): Buffer {
+  return readRegularFile(file, maxBytes);
+}
+
 function encodedPixels(file: string, format: ImageFormat): Buffer[] | undefined {
-  const bytes = readRegularFile(file, MAX_FILE_BYTES);
+  if (!format.encodedPixels) return undefined;
+  const bytes = readWhole(file, format);
   try {
     return format.encodedPixels(bytes);
   } catch {
@@ -93,7 +97,7 @@ function measure(file: string, format: ImageFormat, bytes: Buffer): Size {
 
 /** Reads the file afresh, so that opening many images holds none of them in memory. */
 async function decode(file: string, format: ImageFormat, opened: Size): Promise<Raster> {
-  const bytes = readRegularFile(file, MAX_FILE_BYTES);
+  const bytes = readWhole(file, format);
   const { width, height } = measure(file, format, bytes);
   if (width !== opened.width || height !== opened.height) {
     throw new GridcastError({
@@ -110,6 +114,7 @@ async function decode(file: string, format: ImageFormat, opened: Size): Promise<
 }
 
 function undecodable(file: string, { name }: ImageFormat, error: unknown): GridcastError {
+  if (error instanceof GridcastError) return new GridcastError({ ...error.faults[0], file });
   const { message } = error as Error;
   if (error instanceof UnsupportedFeature) {
     return new GridcastError({

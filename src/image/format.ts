@@ -12,10 +12,12 @@ export interface ImageFormat {
   readonly signature: RegExp;
   /** How much of the file `measure` needs. Absent where the size may lie anywhere in it. */
   readonly headerBytes?: number;
+  /** The largest file, where that is less than for other images. */
+  readonly maxBytes?: number;
   /** The size of what `decode` would return, without decoding. */
   measure(bytes: Buffer): Size;
   /** The parts of the file that decide its pixels. Throws for such damage as shows without decoding. */
-  encodedPixels(bytes: Buffer): Buffer[];
+  encodedPixels?(bytes: Buffer): Buffer[];
   decode(bytes: Buffer): Promise<Raster>;
 }
 

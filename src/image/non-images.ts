@@ -30,7 +30,12 @@ const LOOKALIKES: readonly (readonly [start: RegExp, cause: string, remedy?: str
     'this PPM was saved as UTF-16 text, as `>` does in Windows PowerShell',
     'Have your program write the file itself, or redirect its output in cmd.exe.',
   ],
-  [/^\/\* XPM \*\//, 'this is an XPM image'],
+  [/^(\xff\xfe|\xfe\xff)?\0?\/\0\*\0 \0X\0P\0M/, 'this XPM was saved as UTF-16 text', 'Save it as UTF-8.'],
+  [
+    /^(! XPM2|#define \w+_format 1)/,
+    'this is an XPM of version 1 or 2',
+    'Save it afresh from an image editor.',
+  ],
   [/^8BPS/, 'this is a Photoshop document'],
   [/^DDS /, 'this is a DDS texture'],
 ];

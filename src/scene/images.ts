@@ -88,7 +88,8 @@ export class ImageSet {
       return await step();
     } catch (error) {
       if (!(error instanceof GridcastError)) throw error;
-      this.complain(use, error.faults[0].cause, error.faults[0].remedy);
+      const [{ place, cause, remedy }] = error.faults;
+      this.complain(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
       return undefined;
     }
   }

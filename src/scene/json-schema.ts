@@ -188,7 +188,7 @@ export function sceneJsonSchema(): object {
     turn: 'How to reach this angle: the short way, left, right, or by the literal difference of the numbers.',
   });
   annotate(imageSchema, {
-    file: 'A PNG, JPEG, BMP or PPM, relative to the scene file.',
+    file: 'A PNG, JPEG, BMP, PPM or XPM, relative to the scene file.',
     rect: 'The part to use: [x, y, width, height] in pixels from the top left.',
     glow: GLOW,
   });

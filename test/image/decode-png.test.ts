@@ -136,7 +136,7 @@ describe('damaged files', () => {
     ['\n<!DOCTYPE html><svg>', 'a web page'],
     ['<?xml version="1.0"?>\n<svg>', 'an SVG drawing'],
     [png({}).toString(), 'saved as text'],
-    ['hello', 'not a PNG, JPEG, BMP or PPM image'],
+    ['hello', 'not a PNG, JPEG, BMP, PPM or XPM image'],
   ])('says what a file really is (%#)', (content, cause) => {
     expect(() => openImage(saved(content))).toThrow(cause);
   });
