@@ -5,7 +5,7 @@ import { type Address, Scratch } from '../wasm/memory.ts';
 import type { World } from '../world/world.ts';
 import type { Region } from './geometry.ts';
 import { SPAN_CAPACITY, SpanOverflow } from './spans.ts';
-import { type Layer, Stage } from './stage.ts';
+import { type Frame, type Layer, Stage } from './stage.ts';
 
 /** Takes a row of 32-bit pixels, which are only valid during the call. */
 export type RowSink = (pixels: Address) => void;
@@ -46,6 +46,8 @@ function halves(region: Region): Region[] {
 export class Caster {
   private readonly stage: Stage;
   private readonly scratch: Scratch;
+  /** The last frame, if all its spans are still in the store. */
+  private kept: Frame | undefined;
 
   constructor(world: World) {
     this.stage = new Stage(world);
@@ -73,26 +75,40 @@ export class Caster {
   }
 
   private castRays(view: View, layer: Layer, takeRow: RowSink): void {
-    const { width, height } = view.camera;
-    const { geometry, kernels } = this.stage;
-    const { column, records, band, pitch } = this.stage.set(view, layer);
+    const { stage, kept } = this;
+    const whole = { left: 0, right: view.camera.width, top: 0, bottom: view.camera.height };
+    // Depths are the same whether or not spans cross cells, so the spans of the layer before will do.
+    if (layer === 'depth' && kept?.column.view === view) {
+      stage.setLayer(layer);
+      stage.geometry.rewind(kept.column, whole, kept.records);
+      this.fill(kept, whole, takeRow);
+      return;
+    }
 
+    this.kept = undefined;
+    const frame = stage.set(view, layer);
     const castRegion = (region: Region): void => {
       try {
-        geometry.cast(column, region, records);
+        stage.geometry.cast(frame.column, region, frame.records);
       } catch (error) {
         if (!(error instanceof SpanOverflow)) throw error;
         halves(region).forEach(castRegion);
         return;
       }
-      const { left, right } = region;
-      const columns = records.byteOffset + left * COLUMN_BYTES;
-      for (let top = region.top; top < region.bottom; top += BAND_ROWS) {
-        const rows = Math.min(BAND_ROWS, region.bottom - top);
-        kernels.fillBand(columns, right - left, top, top + rows, band + left * 4, pitch);
-        if (right === width) for (let row = 0; row < rows; row++) takeRow(band + row * pitch);
-      }
+      if (region === whole) this.kept = frame;
+      this.fill(frame, region, takeRow);
     };
-    castRegion({ left: 0, right: width, top: 0, bottom: height });
+    castRegion(whole);
+  }
+
+  private fill({ column, records, band, pitch }: Frame, region: Region, takeRow: RowSink): void {
+    const { left, right } = region;
+    const columns = records.byteOffset + left * COLUMN_BYTES;
+    for (let top = region.top; top < region.bottom; top += BAND_ROWS) {
+      const rows = Math.min(BAND_ROWS, region.bottom - top);
+      this.stage.kernels.fillBand(columns, right - left, top, top + rows, band + left * 4, pitch);
+      if (right < column.fan.optics.width) continue;
+      for (let row = 0; row < rows; row++) takeRow(band + row * pitch);
+    }
   }
 }

@@ -44,6 +44,12 @@ export class Geometry {
       records.setFloat64(x * COLUMN_BYTES + COLUMN_REACH, length(fan.x, fan.y), true);
     }
     if (finder) castSprites(column, lists, finder.found, left, right);
+    this.rewind(column, region, records);
+  }
+
+  /** Points the records at the first spans of the region that was cast last, so that it can be filled. */
+  rewind({ spans }: Column, { left, right }: Region, records: DataView): void {
+    const { lists } = this;
     for (let x = left; x < right; x++) {
       const masked = lists.masked[x] === NO_SPAN ? 0 : spans.addressAfter(lists.masked[x]);
       records.setInt32(x * COLUMN_BYTES + COLUMN_OPAQUE, spans.addressAfter(lists.opaque[x]), true);

@@ -73,9 +73,14 @@ export class Stage {
     });
     this.tabulateSlopes(column.fan, at.exact, at.rough);
     const { rowsPerUnit } = column.fan.optics;
-    this.kernels.setFrame(LAYERS[layer], at.strips, height, rowsPerUnit, at.exact, at.rough);
+    this.setLayer(layer);
+    this.kernels.setFrame(at.strips, height, rowsPerUnit, at.exact, at.rough);
     const records = new DataView(this.world.memory.buffer, at.columns, width * COLUMN_BYTES);
     return { column, records, band: at.band, pitch };
+  }
+
+  setLayer(layer: Layer): void {
+    this.kernels.setLayer(LAYERS[layer]);
   }
 
   /** Each row's slope and then each one's inverse, as doubles and as floats. */

@@ -1,6 +1,11 @@
 // What stays the same while a frame is filled.
 
 export let layer: i32 = 0;
+
+export function setLayer(next: i32): void {
+  layer = next;
+}
+
 export let strips: usize = 0;
 export let rowsPerSlope: f64 = 0;
 /** A double for each row. */
@@ -12,14 +17,12 @@ export let roughInverseSlopes: usize = 0;
 
 /** Each table holds every row's slope, and then every row's inverse. */
 export function setFrame(
-  frameLayer: i32,
   workingRoom: usize,
   height: i32,
   focalLength: f64,
   doubles: usize,
   floats: usize,
 ): void {
-  layer = frameLayer;
   strips = workingRoom;
   rowsPerSlope = focalLength;
   slopes = doubles;

@@ -4,7 +4,7 @@
 export { checksumRow } from './adler';
 export { fillBand } from './band';
 export { countSymbols, writeTokens } from './bits';
-export { setFog, setFrame } from './frame';
+export { setFog, setFrame, setLayer } from './frame';
 export { setMatcher, tokenizeRow } from './matches';
 export { paintSteps } from './paint';
 export { codeDepths, compareRow, stretchRow } from './rows';

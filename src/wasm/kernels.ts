@@ -4,14 +4,8 @@ import type { Address } from './memory.ts';
 
 /** What src/kernels exports, where each is described. Results are signed: read an address with `>>> 0`. */
 export interface Kernels {
-  setFrame(
-    layer: number,
-    strips: Address,
-    height: number,
-    rowsPerSlope: number,
-    doubles: Address,
-    floats: Address,
-  ): void;
+  setLayer(layer: number): void;
+  setFrame(strips: Address, height: number, rowsPerSlope: number, doubles: Address, floats: Address): void;
   paintSteps(span: Address, reach: number, row: number, out: Address): void;
   setFog(color: number, offset: number, rate: number): void;
   fillBand(columns: Address, count: number, top: number, bottom: number, out: Address, pitch: number): void;

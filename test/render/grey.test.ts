@@ -47,3 +47,17 @@ test('grey files hold the depths and labels of seeded views', () => {
     );
   }
 });
+
+test('depths are the same after any other layer of the same view', () => {
+  for (const seed of seeds(20)) {
+    const dice = new Dice(17, seed);
+    const scene = randomScene(dice, { heights: true });
+    const view = randomView(dice, scene, VIEWS['tall frames']);
+    const renderer = rendererOf(scene);
+    const alone = Buffer.from(renderer.renderDepth({ ...view }).buffer);
+    for (const before of ['render', 'renderLabels', 'renderDepth']) {
+      renderer[before](view);
+      expect(alone.equals(Buffer.from(renderer.renderDepth(view).buffer))).toBe(true);
+    }
+  }
+});
