@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+export const MIB = 1024 * 1024;
 
 /** Input past these is refused before anything is allocated for it. docs/scenes.md lists them for users. */
 export const LIMITS = {
@@ -23,6 +23,8 @@ export const LIMITS = {
   coordinate: 1_000_000,
   narrowestFov: 0.01,
   patterns: 4096,
+  /** All of them together, at four bytes a texel. */
+  patternBytes: 128 * MIB,
   animationFrames: 1024,
   framesASecond: 1000,
   /** Either side of zero. A double still tells milliseconds apart there. */

@@ -4,7 +4,13 @@ import cssColors from 'color-name';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Canvas } from '../src/patterns/canvas.ts';
-import { builtInWall, drawPattern, PATTERN_NAMES, patternColorCount } from '../src/patterns/patterns.ts';
+import {
+  builtInWall,
+  drawPattern,
+  PATTERN_NAMES,
+  patternBytes,
+  patternColorCount,
+} from '../src/patterns/patterns.ts';
 import { PLAIN_SHADE, ramp } from '../src/patterns/ramp.ts';
 
 const SKIES = ['day', 'dusk', 'night'];
@@ -251,6 +257,11 @@ test('walls 1 to 9 differ in their mean colour, and higher numbers repeat them',
   for (const a of upTo(9))
     for (const b of upTo(a)) expect(difference(means[a], means[b])).toBeGreaterThan(20);
   expect(['10', '18', '901'].map(builtInWall)).toEqual(['1', '9', '1'].map(builtInWall));
+});
+
+test.each(PATTERN_NAMES)('the bytes of %s are known before it is drawn', (pattern) => {
+  const { bitmap, oddBitmap } = drawPattern({ pattern });
+  expect(patternBytes(pattern)).toBe(bitmap.data.length + (oddBitmap?.data.length ?? 0));
 });
 
 test('no name is also a colour', () => {

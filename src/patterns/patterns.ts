@@ -7,7 +7,8 @@ import { bricks, flagstones, marble, mossy, stone } from './masonry.ts';
 import { metal } from './metal.ts';
 import { fence, gate, grate, window } from './panels.ts';
 import { bush, cypress, tree } from './plants.ts';
-import { drawSky, isSky, SKIES } from './skies.ts';
+import { SIZE } from './relief.ts';
+import { drawSky, isSky, SKIES, SKY_SIZE } from './skies.ts';
 import { barrel, brazier, column, sconce, urn } from './turned.ts';
 import { planks, timber } from './woodwork.ts';
 
@@ -124,6 +125,13 @@ export function drawPattern({ pattern, seed = 0, colors = [] }: PatternSpec): {
 
 function texel(color: Color): Bitmap {
   return { width: 1, height: 1, data: Uint8Array.of(...color, 255) };
+}
+
+/** What `drawPattern` will allocate for its pictures. */
+export function patternBytes(name: PatternName): number {
+  if (name === 'checker') return CHECKER.length * 4;
+  const [width, height] = isSky(name) ? SKY_SIZE : (DRAWN[name].size ?? [SIZE, SIZE]);
+  return width * height * 4;
 }
 
 /** The most colours that a pattern takes. */

@@ -6,6 +6,7 @@ import { cos, length, sin } from '../math/trig.ts';
 
 const WIDTH = 2048;
 const HEIGHT = 256;
+export const SKY_SIZE = [WIDTH, HEIGHT] as const;
 /** The sun or moon stands at 135°, in the north-west. */
 const SUN_X = (WIDTH * 5) / 8;
 const LATTICE = 64;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Color } from '../image/bitmap.ts';
-import { LIMITS } from '../limits.ts';
-import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../patterns/patterns.ts';
+import { LIMITS, MIB } from '../limits.ts';
+import { PATTERN_NAMES, type PatternSpec, patternBytes, patternColorCount } from '../patterns/patterns.ts';
 import { colorNames, parseColor } from './color.ts';
 import { ImageSet, type ImageUse } from './images.ts';
 import { nearest } from './nearest.ts';
@@ -79,16 +79,27 @@ export class TextureTable {
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is sound. */
   async load(): Promise<Texture[] | undefined> {
     const stills = this.used.flatMap(stillsOf);
-    const patterns = new Map<string, Look>();
-    for (const look of stills) if ('pattern' in look.paint) patterns.set(paintKey(look.paint), look);
-    if (patterns.size > LIMITS.patterns) {
-      const { path } = [...patterns.values()][LIMITS.patterns];
-      const cause = `the scene uses more than ${LIMITS.patterns} different patterns`;
-      this.report.add({ path, cause, remedy: 'Let tiles share their seeds and colours.' });
-    }
+    this.limitPatterns(stills);
     const files = stills.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
     const bitmaps = await this.images.load(new Set(files));
     return this.report.isEmpty ? makeTextures(this.used, bitmaps) : undefined;
+  }
+
+  private limitPatterns(stills: readonly Still[]): void {
+    const seen = new Set<string>();
+    let bytes = 0;
+    for (const { paint, path } of stills) {
+      if (!('pattern' in paint) || seen.has(paintKey(paint))) continue;
+      seen.add(paintKey(paint));
+      bytes += patternBytes(paint.pattern.pattern);
+      if (seen.size <= LIMITS.patterns && bytes <= LIMITS.patternBytes) continue;
+      const cause =
+        seen.size > LIMITS.patterns
+          ? `the scene uses more than ${LIMITS.patterns} different patterns`
+          : `the scene's patterns come to more than ${LIMITS.patternBytes / MIB} MiB, where a sky takes ${patternBytes('day') / MIB}`;
+      this.report.add({ path, cause, remedy: 'Use fewer different seeds and colours.' });
+      return;
+    }
   }
 
   /** One name may stand for another. A name that stands for itself, `red: red`, means the colour or pattern. */

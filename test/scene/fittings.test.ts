@@ -171,6 +171,14 @@ test('sprites, lights and frames past their limits are refused', async () => {
   await expectFaults(room({ sprites }), /more than 4096 different patterns/);
 });
 
+test('patterns count by their bytes, once each', async () => {
+  const skies = (count, seedOf) => ({
+    sky: { frames: Array.from({ length: count }, (_, n) => ({ pattern: 'day', seed: seedOf(n) })) },
+  });
+  await expectFaults(room(skies(65, (n) => n)), /patterns come to more than 128 MiB, where a sky takes 2/);
+  await expect(room(skies(1000, (n) => n % 2))).resolves.toHaveProperty('sky');
+});
+
 test("time is the override's, or else the shot's", async () => {
   const file = write({
     's.json': JSON.stringify({ ...ROOM, shots: { late: { time: 5, camera: { samples: 2 } } } }),
