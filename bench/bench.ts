@@ -6,13 +6,15 @@ import { Argument, Option, program } from 'commander';
 import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
 import { films } from './films.ts';
-import { frames, startup, threads } from './frames.ts';
+import { frames, sizes, startup, threads } from './frames.ts';
 import type { Row, Workload } from './measure.ts';
 import { poses } from './poses.ts';
-import { world } from './world.ts';
+import { casting, world } from './world.ts';
 
 const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   frames,
+  sizes,
+  casting,
   threads,
   startup,
   diff,

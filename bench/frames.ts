@@ -1,7 +1,7 @@
 // Getting frames onto disk, beside other encoders.
 
 import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { type Bitmap, loadScene, render, type Scene } from '../src/index.ts';
@@ -19,47 +19,66 @@ import {
 } from './measure.ts';
 
 const FRAMES = 120;
+/** sharp encodes an even share of the turn. */
+const SHARP_FRAMES = 30;
+const SHOWCASE = join(import.meta.dirname, '../scenes/crypt.yaml');
 
 function turntable(scene: string, folder: string, size: string, frames: number, jobs: number): string[] {
-  return ['turntable', scene, '-o', folder, '--size', size, '--frames', `${frames}`, '--jobs', `${jobs}`];
+  return [
+    'turntable',
+    scene,
+    '-o',
+    folder,
+    '--size',
+    size,
+    '--samples',
+    '1',
+    '--frames',
+    `${frames}`,
+    '--jobs',
+    `${jobs}`,
+  ];
 }
 
 function frameOf(scene: Scene, size: string, index: number, count: number): Bitmap {
   const [width, height] = size.split('x').map(Number);
   return render(scene, {
-    camera: { width, height },
+    camera: { width, height, samples: 1 },
     pose: { angle: scene.player.angle + (360 * index) / count },
   });
 }
 
-/** Without alpha, like our files: it is sharp's faster case. */
 function rgbOf({ data }: Bitmap): Uint8Array {
   const rgb = new Uint8Array((data.length / 4) * 3);
   for (let from = 0, to = 0; from < data.length; from++) if ((from & 3) !== 3) rgb[to++] = data[from];
   return rgb;
 }
 
-async function timeSharp(scene: Scene, size: string, count: number): Promise<number> {
+async function timeSharp(scene: Scene, size: string, count: number, channels: 3 | 4): Promise<number> {
   sharp.concurrency(1);
   sharp.cache(false);
   let total = 0;
   for (let index = 0; index < count; index++) {
     const frame = frameOf(scene, size, index, count);
-    const image = sharp(rgbOf(frame), { raw: { width: frame.width, height: frame.height, channels: 3 } });
+    const { width, height, data } = frame;
+    const image = sharp(channels === 3 ? rgbOf(frame) : data, { raw: { width, height, channels } });
     total += await timed(() => image.png({ compressionLevel: 1 }).toBuffer());
   }
   return total;
 }
 
-/** Our side is the whole process, start-up included. */
-async function againstSharp(file: string, size: string, count: number, atMost: number): Promise<Row> {
+/** Our side is the whole process, start-up included. sharp gets the frames as they are, and then without alpha. */
+async function* againstSharp(file: string, size: string, count: number, atMost: number): AsyncGenerator<Row> {
   const scene = await loadScene(file);
-  const [ours, theirs] = await race(
+  const [ours, rgba, rgb] = await race(
     3,
-    () => timeInto((folder) => turntable(file, folder, size, count, 1)),
-    () => timeSharp(scene, size, count),
+    async () => (await timeInto((folder) => turntable(file, folder, size, count, 1))) / count,
+    async () => (await timeSharp(scene, size, SHARP_FRAMES, 4)) / SHARP_FRAMES,
+    async () => (await timeSharp(scene, size, SHARP_FRAMES, 3)) / SHARP_FRAMES,
   );
-  return ratio(`a ${size} frame on disk ÷ sharp's encode`, ours / count, theirs / count, 'ms', { atMost });
+  const what = `${basename(file)}: a ${size} frame on disk ÷ sharp's encode`;
+  yield ratio(`${what} of RGBA`, ours, rgba, 'ms', { atMost });
+  yield ratio(`${what} of RGB`, ours, rgb, 'ms', { atMost });
 }
 
 async function fileSize(file: string): Promise<Row> {
@@ -80,8 +99,15 @@ async function fileSize(file: string): Promise<Row> {
 }
 
 export async function* frames({ scene }: Workload): AsyncGenerator<Row> {
-  yield againstSharp(scene, '1920x1080', FRAMES, 0.8);
+  yield* againstSharp(scene, '1920x1080', FRAMES, 0.5);
   yield fileSize(scene);
+}
+
+export async function* sizes({ scene }: Workload): AsyncGenerator<Row> {
+  // Enough small frames for start-up not to be most of their time.
+  yield* againstSharp(scene, '320x200', FRAMES * 20, 0.8);
+  yield* againstSharp(scene, '3840x2160', FRAMES / 2, 0.8);
+  yield* againstSharp(SHOWCASE, '1920x1080', FRAMES, 0.8);
 }
 
 export async function* threads({ scene }: Workload): AsyncGenerator<Row> {
@@ -107,5 +133,5 @@ export async function* startup({ scene }: Workload): AsyncGenerator<Row> {
     () => timeInto((folder) => ['render', scene, '--size', '320x200', '-o', folder]),
     () => timed(() => run(process.execPath, ['-e', '0'])),
   );
-  yield ratio('a 320x200 still ÷ `node -e 0`', ours, bare, 'ms', { atMost: 4.5 });
+  yield ratio('a 320x200 still ÷ `node -e 0`', ours, bare, 'ms', { atMost: 3.5 });
 }

@@ -1,13 +1,13 @@
-// What a furnished world costs to cast, and that what is out of sight costs nothing.
+// Casting alone: beside filling a frame, what a furnished world costs, and that what is out of sight costs nothing.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Caster } from '../src/cast/caster.ts';
-import { createScene, type SceneInput } from '../src/index.ts';
+import { createScene, loadScene, type Scene, type SceneInput } from '../src/index.ts';
 import { randomStream } from '../src/math/random.ts';
 import { resolveView } from '../src/scene/view.ts';
 import { buildWorld } from '../src/world/world.ts';
-import { type Row, race, ratio, timed } from './measure.ts';
+import { type Row, race, ratio, timed, type Workload } from './measure.ts';
 
 const FRAMES = 24;
 const ROUNDS = 7;
@@ -71,8 +71,7 @@ function closedRoom(side: number, count: number): SceneInput {
 }
 
 /** Gives the function that casts one turn at 1080p, and returns the milliseconds a frame. */
-async function turntable(input: SceneInput): Promise<() => Promise<number>> {
-  const scene = await createScene(input);
+function turntable(scene: Scene): () => Promise<number> {
   const caster = new Caster(buildWorld(scene));
   const views = Array.from({ length: FRAMES }, (_, index) =>
     resolveView(scene, { camera: { width: 1920, height: 1080 }, pose: { angle: (360 * index) / FRAMES } }),
@@ -85,8 +84,25 @@ async function turntable(input: SceneInput): Promise<() => Promise<number>> {
 }
 
 async function compare(what: string, ours: SceneInput, base: SceneInput, atMost: number): Promise<Row> {
-  const [more, less] = await race(ROUNDS, await turntable(ours), await turntable(base));
+  const [more, less] = await race(
+    ROUNDS,
+    turntable(await createScene(ours)),
+    turntable(await createScene(base)),
+  );
   return ratio(what, more, less, 'ms', { atMost });
+}
+
+export async function* casting({ scene }: Workload): AsyncGenerator<Row> {
+  const frame = new Uint32Array(1920 * 1080);
+  const fillTurn = (): void => {
+    for (let index = 0; index < FRAMES; index++) frame.fill(0xff203040 + index);
+  };
+  const [cast, fill] = await race(
+    ROUNDS,
+    turntable(await loadScene(scene)),
+    async () => (await timed(fillTurn)) / FRAMES,
+  );
+  yield ratio('casting a 1920x1080 frame ÷ filling one', cast, fill, 'ms', { atMost: 10 });
 }
 
 export async function* world(): AsyncGenerator<Row> {
