@@ -9,6 +9,7 @@ import {
   COLUMN_REACH,
   LANES,
   LAYER_COLOR,
+  SPAN_BYTES,
   SPAN_FROM,
   SPAN_NEXT,
   SPAN_TO,
@@ -56,6 +57,21 @@ function transposeStrips(rows: i32, out: usize, pitch: usize): void {
   }
 }
 
+/** Columns whose spans are fetched into the cache together. */
+const WARMED_COLUMNS = 32;
+
+/** Reads the spans that are about to be painted. In a loop this short, their cache misses overlap. */
+function warmSpans(columns: usize, count: i32, bottom: i32): i32 {
+  let seen = 0;
+  for (const end = columns + count * COLUMN_BYTES; columns < end; columns += COLUMN_BYTES) {
+    for (let span = load<usize>(columns, COLUMN_OPAQUE); ; span = load<usize>(span, SPAN_NEXT)) {
+      seen += load<i32>(span) + load<i32>(span, SPAN_BYTES - 4);
+      if (load<i32>(span, SPAN_TO) >= bottom) break;
+    }
+  }
+  return seen;
+}
+
 /**
  * Fills rows `top` to `bottom` of `count` columns. A column's bands are filled in order from the top.
  * `pitch` is the bytes from one row of `out` to the next.
@@ -63,6 +79,9 @@ function transposeStrips(rows: i32, out: usize, pitch: usize): void {
 export function fillBand(columns: usize, count: i32, top: i32, bottom: i32, out: usize, pitch: usize): void {
   const spare = strips + LANES * STRIP_BYTES;
   for (let x = 0; x < count; x += LANES) {
+    if (x % WARMED_COLUMNS === 0) {
+      store<i32>(spare, warmSpans(columns + x * COLUMN_BYTES, min(WARMED_COLUMNS, count - x), bottom));
+    }
     for (let lane = 0; lane < min(LANES, count - x); lane++) {
       fillStrip(columns + (x + lane) * COLUMN_BYTES, top, bottom, strips + lane * STRIP_BYTES, spare);
     }
