@@ -13,3 +13,4 @@ draw crypt crypt --shot aisle --size 960x540
 draw courtyard courtyard --shot sunset --size 960x540
 draw courtyard-above courtyard --shot above --size 640x360
 draw maze maze --shot above --size 640x360
+node ../../bin/gridcast.cjs render ../../scenes/dungeon.yaml --scale 2
