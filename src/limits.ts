@@ -19,6 +19,8 @@ export const LIMITS = {
   /** Keys, lists and objects in a JSON file, each of which costs far more memory than its text. */
   jsonParts: 2_000_000,
   nesting: 32,
+  /** Lines before the map of a .cub file. */
+  cubSettings: 1000,
   /** Positions and heights, either side of zero. */
   coordinate: 1_000_000,
   narrowestFov: 0.01,

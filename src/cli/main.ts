@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { addAnimate } from './animate.ts';
 import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';
+import { addImport } from './import.ts';
 import { addInit } from './init.ts';
 import { reportTrouble, TROUBLE } from './messages.ts';
 import { addRender } from './render.ts';
@@ -18,7 +19,8 @@ const program = new Command('gridcast')
   .version(PACKAGE_VERSION)
   .exitOverride()
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
-for (const add of [addRender, addTurntable, addAnimate, addDiff, addTest, addCheck, addInit]) add(program);
+for (const add of [addRender, addTurntable, addAnimate, addDiff, addTest, addCheck, addImport, addInit])
+  add(program);
 
 process.on('uncaughtException', (error) => {
   reportTrouble(error);

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
 import { eyeProblem } from './eye.ts';
+import type { ImageUse } from './images.ts';
 import { isInDoubt } from './layout.ts';
 import { placeLights } from './lights.ts';
 import { readMap, SPACE, type TypedMap } from './map.ts';
@@ -29,6 +30,7 @@ export async function assembleScene(
   source: SceneSource,
   report: Report,
   options: LoadOptions,
+  onImage?: (use: ImageUse) => void,
 ): Promise<Scene> {
   const { file, folder, notes, warnings, guessedStart } = source;
   const sceneFiles = [file ?? [], source.inputs ?? []].flat().map((input) => resolve(input));
@@ -74,6 +76,7 @@ export async function assembleScene(
 
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
+  if (onImage) for (const use of table.images.mentions) onImage(use);
   const sprites = placeSprites(textures);
   return {
     ...(file !== undefined && { file }),

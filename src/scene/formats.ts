@@ -16,7 +16,9 @@ export interface ImportOptions {
 type Importer = (file: string, text: string, report: Report, options: ImportOptions) => Promise<SceneSource>;
 
 /** By extension. Each is loaded only when a file needs it. */
-const IMPORTERS: Readonly<Record<string, () => Promise<Importer>>> = {};
+const IMPORTERS: Readonly<Record<string, () => Promise<Importer>>> = {
+  '.cub': async () => (await import('./importers/cub/cub.ts')).importCub,
+};
 
 export function importerFor(file: string): (() => Promise<Importer>) | undefined {
   return IMPORTERS[extname(file).toLowerCase()];

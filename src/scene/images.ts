@@ -30,6 +30,10 @@ export class ImageSet {
     return [...this.uses.keys()];
   }
 
+  get mentions(): ImageUse[] {
+    return [...this.uses.values()].flat();
+  }
+
   add(use: ImageUse): void {
     const uses = this.uses.get(use.file) ?? [];
     uses.push(use);

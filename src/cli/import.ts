@@ -1,0 +1,66 @@
+import { lstatSync } from 'node:fs';
+import { dirname, extname } from 'node:path';
+import type { Command } from 'commander';
+import { GridcastError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import type { ImportOptions } from '../scene/formats.ts';
+import { addImportFlags, parseOutput } from './flags.ts';
+import { say } from './messages.ts';
+
+interface ImportFlags extends ImportOptions {
+  readonly output: string;
+  readonly force?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  gridcast import level.tmx -o scene.yaml
+  gridcast import maps/bonus.cub -o bonus.yaml --treat B=wall,P=floor`;
+
+export function addImport(program: Command): void {
+  const command = program
+    .command('import')
+    .description('write a cub3D or Tiled level as a native scene that renders the same pixels')
+    .argument('<level>', 'a .cub, .tmx, .tmj or .json file')
+    .requiredOption('-o, --output <file>', 'the scene to write: .yaml, .yml or .json', parseOutput)
+    .option('--force', 'replace the file if it exists');
+  addImportFlags(command).addHelpText('after', EXAMPLES).action(importLevel);
+}
+
+async function importLevel(file: string, { output, force, treat }: ImportFlags): Promise<void> {
+  const { exportScene } = await import('../scene/export.ts');
+  const { toJson, toYaml } = await import('../scene/text/write.ts');
+  const { refuseClashes } = await import('../sequence/clashes.ts');
+  const { attempt } = await import('../files/identity.ts');
+  const { makeFolder } = await import('../files/folder.ts');
+  const { createExclusively, writeAtomically } = await import('../files/write.ts');
+  const { interruptibly } = await import('./interrupt.ts');
+  const refusal = (cause: string, remedy: string): Error =>
+    new GridcastError({ file: output, cause, remedy });
+
+  const extension = extname(output).toLowerCase();
+  if (!['.yaml', '.yml', '.json'].includes(extension)) {
+    throw refusal('a scene is written as YAML or JSON', 'End the name with .yaml, .yml or .json.');
+  }
+  const { scene, data } = await exportScene(file, dirname(output), { treat });
+  refuseClashes([{ file: output, namedBy: 'user' }], scene.inputs);
+  if (!force && attempt(() => lstatSync(output))) {
+    throw refusal('the file exists already', 'Choose another name, or replace it with --force.');
+  }
+  const isJson = extension === '.json';
+  const text = isJson ? toJson(data) : toYaml(data);
+  if (Buffer.byteLength(text) > (isJson ? LIMITS.sceneFileBytes : LIMITS.yamlFileBytes)) {
+    throw refusal(
+      `the scene would be over the size limit for ${isJson ? 'JSON' : 'YAML'}`,
+      isJson ? 'Render the level as it is.' : 'Write it as .json, which may be larger.',
+    );
+  }
+
+  for (const warning of scene.warnings ?? []) say(`${file}: ${warning}`);
+  makeFolder(dirname(output));
+  await interruptibly(async () => {
+    if (force) writeAtomically(output, (write) => write(Buffer.from(text)));
+    else createExclusively(output, text);
+  });
+  say([`wrote ${output}`, ...(scene.notes ?? [])].join('\n  '));
+}
