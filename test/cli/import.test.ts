@@ -1,0 +1,91 @@
+import { symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { foreignPng, ROOM, sandbox } from './sandbox.ts';
+
+const HEAD = 'NO art/a.png\nSO art/b.png\nWE art/a.png\nEA art/b.png\nF 1,2,3\nC 4,5,6\n';
+const level = (text) =>
+  sandbox({ 'game/maps/a.cub': text, 'game/art/a.png': foreignPng(50), 'game/art/b.png': foreignPng(90) });
+const PRIVATE = `${HEAD}111111\n1E0D01\n111B11`;
+
+test.each([
+  'render game/maps/a.cub',
+  'check game/maps/a.cub',
+  'turntable game/maps/a.cub -o frames --frames 2',
+  'animate game/maps/a.cub -o frames --walk-to 4.5,1.5 --fps 1',
+  'diff game/maps/a.cub game/maps/a.cub',
+  'test game --update',
+  'import game/maps/a.cub -o a.yaml',
+])('%s offers --treat, and takes it', (command) => {
+  const box = level(PRIVATE);
+  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining('--treat B=wall') });
+  expect(box.run(`${command} --treat B=wall`).status).toBe(0);
+});
+
+test('the accept command keeps --treat', () => {
+  const { stdout } = level(PRIVATE).run('test game --treat B=wall');
+  expect(stdout.toString()).toMatch(/To accept: .*test game --treat B=wall --update/);
+});
+
+test.each(['B', 'B=roof', 'B=wall,P', ''])('--treat %j is refused', (value) => {
+  const { status, stderr } = level(PRIVATE).run(['check', 'game/maps/a.cub', '--treat', value]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Expected pairs')]);
+});
+
+test('check names the open cell', () => {
+  expect(level(`${HEAD}111\n1N0\n111`).run('check game/maps/a.cub')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('open to the east of cell (2, 1), on line 8, column 3'),
+  });
+});
+
+test.each([
+  ['yaml', '1111111\n'],
+  ['yaml', '111\n'],
+  ['json', '111\n'],
+])('symbols and paths stay text in %s elsewhere, over the last row %j', (extension, lastRow) => {
+  const name = 'art/#a: {b}, *c "d\' null.png';
+  const letters = [...'#:*&,=~"\'\\-[😀'];
+  const ascii = lastRow.length > 4 ? letters.slice(0, -1) : letters;
+  const box = level(`${HEAD.replace('art/b.png', name)} ${ascii.join('')}\n#E00D01\n${lastRow}`);
+  box.write(`game/${name}`, foreignPng(130));
+  const treat = letters.flatMap((letter) => ['--treat', `${letter}=wall`]);
+  expect(box.run(['import', 'game/maps/a.cub', '-o', `far/away/a.${extension}`, ...treat]).status).toBe(0);
+  const diff = ['diff', 'game/maps/a.cub', `far/away/a.${extension}`, '--pose', '2.5,1.5,250', ...treat];
+  expect(box.run(diff).status).toBe(0);
+});
+
+test('a scene written through a linked folder finds its images by either way', () => {
+  const box = level(`${HEAD}111\n1N1\n111`);
+  box.write('deep/down/keep', '');
+  symlinkSync(box.path('deep/down'), box.path('link'), 'junction');
+  expect(box.run('import game/maps/a.cub -o link/a.yaml').status).toBe(0);
+  expect(box.run('check link/a.yaml deep/down/a.yaml').status).toBe(0);
+});
+
+test('paths of a native scene move too, and stay paths', () => {
+  const scene = {
+    ...ROOM,
+    tiles: { '#': { wall: 'art/red', sprite: { texture: 'art/red' } } },
+    sky: 'art/red',
+  };
+  const box = sandbox({ 'room.json': scene, 'art/red': foreignPng(50) });
+  expect(box.run('import room.json -o art/room.yaml').status).toBe(0);
+  expect(box.run('diff room.json art/room.yaml').status).toBe(0);
+});
+
+test('a file is replaced only with --force, and an input never', () => {
+  const box = level(`${HEAD}111\n1N1\n111`);
+  box.write('a.yaml', 'mine');
+  expect(box.run('import game/maps/a.cub -o a.yaml').stderr).toContain('--force');
+  expect(box.read('a.yaml').toString()).toBe('mine');
+  expect(box.run('import game/maps/a.cub -o a.yaml --force').status).toBe(0);
+  expect(box.read('a.yaml').toString()).toContain('map: |\n  111\n  101\n');
+
+  symlinkSync(box.path('game/art/a.png'), box.path('link.yaml'));
+  const before = box.digests('.');
+  for (const words of ['a.yaml -o ./a.yaml', 'game/maps/a.cub -o link.yaml']) {
+    expect(box.run(`import ${words} --force`).stderr).toContain('would replace the input');
+  }
+  expect(box.run('import game/maps/a.cub -o game/maps/a.cub --force').status).toBe(2);
+  expect(box.digests('.')).toEqual(before);
+});

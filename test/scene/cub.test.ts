@@ -1,0 +1,207 @@
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { render } from '../../src/index.ts';
+import { loadScene } from '../../src/scene/load.ts';
+import { expectPictureOrClearError, mutate } from '../mutate.ts';
+import { colorOf, expectFaults, failure, rowsOf, tileOf, write } from './helpers.ts';
+
+/** An image of one pixel, told by its red. */
+const image = (red) => `P3 1 1 255 ${red} 0 0\n`;
+const IMAGES = Object.fromEntries(
+  ['n', 's', 'w', 'e', 'x', 'y'].map((name, index) => [`art/${name}.ppm`, image(10 * (index + 1))]),
+);
+const HEAD = 'NO art/n.ppm\nSO art/s.ppm\nWE art/w.ppm\nEA art/e.ppm\nF 1,2,3\nC 4,5,6\n';
+const ROOM = '11111\n10001\n10N01\n10001\n11111\n';
+const cub = (text, treat = {}, files = {}) =>
+  loadScene(write({ 'maps/good/a.cub': text, ...IMAGES, ...files }), { treat });
+const redOf = (scene, id) => colorOf(scene, id)[0];
+
+function middleColumn(scene, pose = {}) {
+  const { data } = render(scene, { pose, camera: { width: 1, height: 100 } });
+  return Array.from({ length: 100 }, (_, y) => [...data.subarray(4 * y, 4 * y + 3)].join());
+}
+
+describe('the picture', () => {
+  test.each([
+    ['N', 10],
+    ['S', 20],
+    ['W', 30],
+    ['E', 40],
+  ])('a player who looks %s sees the wall of that name, unshaded', async (letter, red) => {
+    const column = middleColumn(await cub(HEAD + ROOM.replace('N', letter)));
+    expect([column[0], column[50], column[99]]).toEqual(['4,5,6', `${red},0,0`, '1,2,3']);
+  });
+
+  test('a wall fills the height from one tile away, and half of it from two', async () => {
+    const scene = await cub(HEAD + ROOM);
+    expect(scene.camera).toMatchObject({ fov: 66.85, verticalFov: 53.13 });
+    expect(scene.player).toMatchObject({ x: 2.5, y: 2.5 });
+    const wallRows = (y) => middleColumn(scene, { y }).filter((color) => color === '10,0,0').length;
+    expect([wallRows(2), wallRows(3)]).toEqual([100, 50]);
+  });
+});
+
+describe('forms', () => {
+  test.each([
+    ['no final newline', HEAD + ROOM.trimEnd()],
+    ['CRLF and a BOM', `\ufeff${(HEAD + ROOM).replaceAll('\n', '\r\n')}`],
+    ['another order', `${HEAD.split('\n').reverse().join('\n\n \t\n')}\n${ROOM}\n\n`],
+    ['indents and tabs', HEAD.replace(/^(\w+) (.*)/gm, ' \t$1\t \t$2  ') + ROOM],
+    ['spaces in colours', HEAD.replaceAll(',', ' ,  ') + ROOM],
+    ['values that touch', HEAD.replace('F ', 'F').replace('NO ', 'NO./') + ROOM],
+    ['backslashes', HEAD.replaceAll('/', '\\') + ROOM],
+    ['spaces between cells', HEAD + ROOM.replace(/\w/g, '$& ')],
+    ['tabs between cells', HEAD + ROOM.replace(/\w/g, '$&\t')],
+    ['lines that no cell uses', `S gone.xpm\nDO gone.xpm\n${HEAD}${ROOM}`],
+  ])('%s', async (_, text) => {
+    expect(render(await cub(text))).toEqual(render(await cub(HEAD + ROOM)));
+  });
+
+  test('ragged rows, spaces inside and tabs keep their columns', async () => {
+    const scene = await cub(`${HEAD}\t111\n  \t1N1\n11  111 1`);
+    expect(rowsOf(scene)).toEqual(['    111  ', '    101  ', '11  111 1']);
+    expect(scene.notes).toEqual([]);
+  });
+
+  test('an indent of a spaced map counts in cells', async () => {
+    expect(rowsOf(await cub(`${HEAD}  1 1 1\n1 1 N 1\n1   1 1`))).toEqual([' 111', '1101', '1 11']);
+  });
+
+  test('the nearest folder that has a texture wins, and the working folder comes last', async () => {
+    const scene = await cub(HEAD + ROOM, {}, { 'maps/art/n.ppm': image(99) });
+    expect(redOf(scene, tileOf(scene, '1').wall.south)).toBe(99);
+    const far = await cub(HEAD.replace('art/n.ppm', 'snapshots/minimal.png') + ROOM);
+    expect(far.inputs).toContain(join(process.cwd(), 'snapshots/minimal.png'));
+  });
+
+  test('the older form has a size and sprites', async () => {
+    const scene = await cub(`R 100 110\nS art/x.ppm\n${HEAD}${ROOM.replace('10001', '10201')}`);
+    expect(scene.camera).toMatchObject({ width: 100, height: 110 });
+    expect(scene.sprites).toMatchObject([{ x: 2.5, y: 1.5, width: 1, height: 1 }]);
+    expect(middleColumn(scene)[50]).toBe('50,0,0');
+  });
+
+  test('F and C may be textures, or missing', async () => {
+    const scene = await cub(HEAD.replace('1,2,3', 'art/x.ppm').replace('C 4,5,6', '') + ROOM);
+    expect(middleColumn(scene)[99]).toBe('50,0,0');
+    expect(scene.warnings).toEqual(['the file has no C line, so there is no ceiling']);
+  });
+
+  test.each([
+    ['D art/x.ppm\n', 'D'],
+    ['DO art/x.ppm\n', 'DO'],
+    ['', 'door'],
+  ])('doors with %j', async (line, name) => {
+    const scene = await cub(`${line}${HEAD}11111\n1ED01\n11111`);
+    const { texture, door } = tileOf(scene, 'D').panel;
+    expect([scene.textures[texture].name, door]).toEqual([name, true]);
+  });
+
+  test('the leaves of a wide door lie across their passage', async () => {
+    const scene = await cub(`${HEAD}111111\n1E0D01\n100D01\n1DD111\n100111\n111111`);
+    expect(rowsOf(scene).slice(1, 4)).toEqual(['100|01', '100|01', '1DD111']);
+    expect(tileOf(scene, '|').panel).toMatchObject({ along: 'y', door: true });
+  });
+
+  test.each([
+    ['111\n1N0\n111', 'east of cell (2, 1), on line 8, column 3'],
+    ['1111\n1N01\n11', 'south of cell (2, 1), on line 8, column 3'],
+    ['\t111\n\t1N1\n\n\t101', 'south of cell (5, 1), on line 8, column 3, and at 1 more cell'],
+  ])('the open map %j renders, with a note', async (map, where) => {
+    const scene = await cub(HEAD + map);
+    expect(middleColumn(scene)[50]).toBe('10,0,0');
+    expect(scene.notes).toEqual([`the map is open to the ${where}`]);
+  });
+});
+
+describe('private names', () => {
+  const PRIVATE = `${HEAD}B art/x.ppm\nSPEED 5\nNO art/y.ppm\n1B111\n1P3N1\n11111`;
+
+  test('are refused by name and line, with one flag for all', async () => {
+    await expectFaults(
+      cub(PRIVATE),
+      /^7:1 unknown identifier "B".*--treat B=wall,SPEED=ignore,NO=ignore,P=wall,3=wall$/,
+      /^8:1 unknown identifier "SPEED"/,
+      /^9:1 the identifier "NO" repeats the NO of line 1/,
+      /^10:2 unknown cell "B"/,
+      /^11:2 unknown cell "P"/,
+      /^11:3 unknown cell "3"/,
+    );
+  });
+
+  test('mean what the user says', async () => {
+    const scene = await cub(PRIVATE, { B: 'wall', SPEED: 'ignore', NO: 'ignore', P: 'ignore', 3: 'door' });
+    expect(redOf(scene, tileOf(scene, 'B').wall.north)).toBe(50);
+    expect(redOf(scene, tileOf(scene, '1').wall.south)).toBe(10);
+    expect(tileOf(scene, 'P').wall).toBeUndefined();
+    expect(tileOf(scene, '3').panel.door).toBe(true);
+    expect(scene.notes).toContain('"NO" on line 9: ignored');
+  });
+
+  test('an identifier that is no letter dresses its kind', async () => {
+    const scene = await cub(`${HEAD}GATE art/x.ppm\nFT art/y.ppm\n11111\n1EDW1\n11111`, {
+      GATE: 'door',
+      FT: 'floor',
+      W: 'wall',
+    });
+    expect(redOf(scene, tileOf(scene, 'D').panel.texture)).toBe(50);
+    expect(redOf(scene, tileOf(scene, '0').floor)).toBe(60);
+  });
+
+  test('ignoring a second S line keeps the player S', async () => {
+    const scene = await cub(`S art/x.ppm\nS art/y.ppm\n${HEAD}111\n1S1\n111`, { S: 'ignore' });
+    expect(scene.player.angle).toBe(270);
+  });
+
+  test('a map may begin with private letters, and a comment is an identifier', async () => {
+    const scene = await cub(`#level\n${HEAD}# the map\nAAA A\nANA\nAAA`, {
+      A: 'wall',
+      '#': 'ignore',
+      '#level': 'ignore',
+    });
+    expect(rowsOf(scene)).toEqual(['AAA A', 'A0A  ', 'AAA  ']);
+  });
+});
+
+describe('faults', () => {
+  test.each([
+    [HEAD, /^the file has no map/],
+    [ROOM + HEAD, /^6:1 "NO" comes after the map, which begins on line 1/],
+    [HEAD.replace('1,2,3', '1,2,256') + ROOM, /^5:3 "1,2,256" is not a colour/],
+    [HEAD.replace('1,2,3', '1,2') + ROOM, /^5:3 "1,2" is not a colour/],
+    [HEAD.replace('art/n.ppm', '') + ROOM, /^1:3 "NO" has no value/],
+    [HEAD.replace('NO art/n.ppm', '') + ROOM, /^the file has no NO line/],
+    [HEAD.replace('art/n.ppm', 'a.cub') + ROOM, /^1:4 image "a.cub"/],
+    [`R 20000 100\n${HEAD}${ROOM}`, /^1:3 the resolution cannot be "20000 100"/],
+    [`${HEAD}101`, /^the map has no player/],
+    [`${HEAD}1N0S1`, /^7:4 the map has a second player, after that on line 7, column 2/],
+    [`${HEAD}1N21`, /^7:3 unknown cell "2", which is a sprite only with an S line/],
+    [`${HEAD}1 1 1\n 1 N 1`, /^8:2 .* between two columns/],
+    [`${HEAD}N${'1'.repeat(4096)}`, /^7:1 the row has too many cells/],
+    [`${HEAD}N${'1'.repeat(1e6)}`, /^7:1 the line is too long/],
+    [`${HEAD}N1${'\n'.repeat(4096)}11`, /^4103:1 the map has too many rows/],
+    [`${HEAD}N1${'\n11'.repeat(1e5)}`, /the file has too many lines/],
+    [HEAD.repeat(200) + ROOM, /^1001:1 more than 1000 lines/],
+  ])('%#', (text, pattern) => expectFaults(cub(text), pattern));
+
+  test('a missing texture is watched for in every place where it may appear', async () => {
+    const file = write({ 'maps/a.cub': HEAD.replace('n.ppm', 'new.ppm') + ROOM, ...IMAGES });
+    const { faults, inputs } = await failure(loadScene(file));
+    expect(faults).toMatchObject([{ file, place: { line: 1, column: 4 } }]);
+    expect(inputs).toContain(join(dirname(file), '../art/new.ppm'));
+  });
+
+  test('any slip gives a picture or a clear error', async () => {
+    const map = '  11111\n\t1B1\n1102D01\n10N0001\n1111111\n';
+    const texts = [`R 64 40\nS art/x.ppm\nDO art/y.ppm\n${HEAD}\n${map}`, HEAD + ROOM.replace(/\w/g, '$& ')];
+    const file = write({ 'a.cub': '', ...IMAGES });
+    const options = { treat: { B: 'wall', X: 'door' }, camera: { width: 16, height: 10 } } as const;
+    const counts = { picture: 0, error: 0 };
+    for (let seed = 0; seed < 1500; seed++) {
+      writeFileSync(file, mutate(texts[seed % 2], seed, ['NO', 'DO ', 'S', 'D', 'X', '2', '😀']));
+      counts[await expectPictureOrClearError(async () => render(await loadScene(file, options)))]++;
+    }
+    expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(50);
+  });
+});
