@@ -41,7 +41,7 @@ export function addAnimate(program: Command): void {
   const command = program
     .command('animate')
     .description("render the scene's path, a walk, a list of poses or random poses")
-    .argument('<scene>', 'a JSON or YAML scene file')
+    .argument('<scene>', 'a scene file, or a cub3D or Tiled level')
     .addOption(
       new Option('--walk-to <x,y>', 'find a way from the player to this point, and walk it')
         .argParser(parsePoint)

@@ -19,7 +19,7 @@ export function addRender(program: Command): void {
   const command = program
     .command('render')
     .description('render one picture of each scene')
-    .argument('<scene...>', 'JSON or YAML scene files')
+    .argument('<scene...>', 'scene files, or cub3D or Tiled levels')
     .option(
       '-o, --output <path>',
       "a .png file, a folder, or - for stdout (default: the scene's name with .png)",

@@ -19,7 +19,7 @@ export function addTurntable(program: Command): void {
   const command = program
     .command('turntable')
     .description('render one full turn as numbered frames')
-    .argument('<scene>', 'a JSON or YAML scene file')
+    .argument('<scene>', 'a scene file, or a cub3D or Tiled level')
     .option('--frames <n>', 'frames in the turn', countUpTo(LIMITS.sequenceFrames), 120)
     .option('--around <x,y>', 'orbit this point, facing it, instead of turning on the spot', parsePoint);
   addCameraFlags(addSequenceFlags(command)).addHelpText('after', EXAMPLES).action(turntable);

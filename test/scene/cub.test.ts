@@ -55,7 +55,8 @@ describe('forms', () => {
     ['tabs between cells', HEAD + ROOM.replace(/\w/g, '$&\t')],
     ['lines that no cell uses', `S gone.xpm\nDO gone.xpm\n${HEAD}${ROOM}`],
   ])('%s', async (_, text) => {
-    expect(render(await cub(text))).toEqual(render(await cub(HEAD + ROOM)));
+    const [form, clean] = [render(await cub(text)), render(await cub(HEAD + ROOM))];
+    expect(Buffer.compare(form.data, clean.data)).toBe(0);
   });
 
   test('ragged rows, spaces inside and tabs keep their columns', async () => {

@@ -43,7 +43,7 @@ function decode(bytes: Uint8Array): string {
   } catch {
     throw new GridcastError({
       cause: 'the file is not UTF-8 text',
-      remedy: 'Give a JSON or YAML scene, saved as UTF-8.',
+      remedy: 'Give a scene or a level, saved as UTF-8.',
     });
   }
 }
