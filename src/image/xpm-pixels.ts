@@ -4,9 +4,17 @@ import { readColor } from './xpm-colors.ts';
 import type { XpmHeader } from './xpm-decoder.ts';
 import type { XpmStrings } from './xpm-text.ts';
 
+interface KeyIndex {
+  get(key: number): number | undefined;
+  set(key: number, offset: number): void;
+}
+
+/** A table with a place for every possible key is several times quicker than a map. */
+const LONGEST_TABLED_KEY = 3;
+
 interface Palette {
   /** Each key's place in `samples`. */
-  readonly offsets: Map<number, number>;
+  readonly offsets: KeyIndex;
   /** Red, green, blue and alpha: at 16 bits only if some colour needs them. */
   readonly samples: Uint8Array | Uint16Array;
 }
@@ -41,7 +49,7 @@ function readPalette(strings: XpmStrings, { colors, keyLength }: XpmHeader): Pal
     const cause = `the image has more than ${LIMITS.xpmColors} colours, which is the limit for an XPM`;
     throw strings.fault(cause, 0, 'Save it as a PNG.');
   }
-  const offsets = new Map<number, number>();
+  const offsets = keyIndex(keyLength);
   const deep = new Uint16Array(colors * 4);
   for (let index = 0; index < colors; index++) {
     if (!strings.next()) throw strings.fault(`the file ends after ${index} of its ${colors} colours`);
@@ -63,6 +71,18 @@ function nextRow(strings: XpmStrings, { width, height, keyLength }: XpmHeader, r
     `this row's length is ${length}, and the header asks for ${wanted} (width ${width} × key length ${keyLength})`,
     Math.min(length, wanted),
   );
+}
+
+function keyIndex(keyLength: number): KeyIndex {
+  if (keyLength > LONGEST_TABLED_KEY) return new Map();
+  // Offsets are stored plus one, so that the table needs no filling and its unused pages take no memory.
+  const table = new Int32Array(1 << (8 * keyLength));
+  return {
+    get: (key) => (table[key] === 0 ? undefined : table[key] - 1),
+    set: (key, offset) => {
+      table[key] = offset + 1;
+    },
+  };
 }
 
 /** A key's characters as one number. */

@@ -1,0 +1,117 @@
+import { truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openImage } from '../../src/image/decode.ts';
+import { LIMITS } from '../../src/limits.ts';
+import { loadScene } from '../../src/scene/load.ts';
+import { scratchFolder } from '../files/scratch.ts';
+import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
+import { FORMS, PICTURE, PLAIN, xpm } from './xpm-forms.ts';
+
+function written(content) {
+  const file = join(scratchFolder(), 'art.xpm');
+  writeFileSync(file, content);
+  return file;
+}
+
+const decoded = async (content) => openImage(written(content)).decodeExact();
+
+test.each(Object.entries(FORMS))('%s', async (_, text) => {
+  expect(await decoded(text)).toEqual({ width: 2, height: 2, data: Uint8Array.from(PICTURE) });
+});
+
+test.each([
+  ['green', [0, 255, 0, 255]],
+  ['gray', [190, 190, 190, 255]],
+  ['gray37', [94, 94, 94, 255]],
+  ['Grey50', [127, 127, 127, 255]],
+  ['gray100', [255, 255, 255, 255]],
+  ['DimGray', [105, 105, 105, 255]],
+  ['light goldenrod m white', [238, 221, 130, 255]],
+  ['HotPink3', [205, 96, 144, 255]],
+  ['teal', [0, 128, 128, 255]],
+  ['#80102030', [16, 32, 48, 128]],
+  ['#123456789abc', [0x1234, 0x5678, 0x9abc, 0xffff]],
+])('the colour %s', async (color, samples) => {
+  expect([...(await decoded(xpm('1 1 1 1', `. c ${color}`, '.'))).data]).toEqual(samples);
+});
+
+test.each(['gray101', 'red0', 'red5', 'navy1', 'constructor', 'constructor1', '#12', '#12345', '#ggg'])(
+  '%s is no colour',
+  (color) =>
+    expect(decoded(xpm('1 1 1 1', `. c ${color}`, '.'))).rejects.toThrow(`:4:6: unknown colour "${color}"`),
+);
+
+test.each([
+  ['2 2 3 1', '2 2 3', ':3:2: the header is not four whole numbers'],
+  ['2 2 3 1', '0 2 3 1', ':3:2: the header is not four whole numbers above 0'],
+  ['2 2 3 1', '2 2 3 7', ':3:2: a pixel takes 7 characters, and the limit is 6'],
+  ['2 2 3 1', '2 2 4000001 1', ':3:2: the image has more than 4000000 colours'],
+  ['2 2 3 1', '2 2 4 1', ':7:2: this should define a colour'],
+  ['2 2 3 1', '2 2 2 1', ":6:4: this row's length is 11, and the header asks for 2"],
+  ['2 2 3 1', '16384 16384 3 1', ":7:4: this row's length is 2, and the header asks for 16384"],
+  ['2 2 3 1', '16385 2 3 1', ': the image is 16385×2, and the limit is 16384 a side'],
+  ['2 2 3 1', '2 3 3 1', ':8:2: the file ends after 2 of its 3 rows'],
+  ['2 2 3 1', '2 1 3 1', ':8:2: the header gives a height of 1, and there are more rows'],
+  ['c None', 's None', ':5:2: this should define a colour'],
+  ['c None', 'c', ':5:2: this should define a colour'],
+  ['c None', 'c None'.padEnd(2000), ':5:2: this is too long to define a colour'],
+  ['".a"', '".z"', `:8:3: the pixel "z" is not among the image's colours`],
+  ['"a "', '"a ', ':7:1: a string has no closing quote'],
+  [/"\. c.*/s, '', ':5:2: the file ends after 2 of its 3 colours'],
+  [/".*/s, '/* never closed "', ': this XPM is damaged: it has no header'],
+  [/.*/s, '! XPM2\n2 2 3 1\n', ': this is an XPM of version 1 or 2'],
+])('%s changed to %.20s is refused', (from, to, message) =>
+  expect(decoded(PLAIN.replace(from, to))).rejects.toThrow(`art.xpm${message}`),
+);
+
+test('UTF-16 is named', () =>
+  expect(decoded(Buffer.from(`\ufeff${PLAIN}`, 'utf16le'))).rejects.toThrow('saved as UTF-16'));
+
+test('a file past the limit is refused unread', async () => {
+  const file = written(PLAIN);
+  truncateSync(file, LIMITS.xpmFileBytes + 1);
+  await expect(openImage(file).decode()).rejects.toThrow('the limit is 500 MiB');
+});
+
+test("a scene's fault gives the place in the scene and in the image", async () => {
+  const scene = join(dirname(written(PLAIN.replace('#0000FF', 'bleu'))), 'room.yaml');
+  writeFileSync(scene, 'map: ["."]\nplayer: { x: 0.5, y: 0.5 }\nsky: art.xpm\n');
+  await expect(loadScene(scene)).rejects.toThrow(
+    'room.yaml:3:6: image "art.xpm": line 6, column 6: unknown colour "bleu"',
+  );
+});
+
+test('a large image with a colour for every pixel', async () => {
+  const [width, height] = [401, 300];
+  const digit = (value) => String.fromCharCode(35 + (Math.floor(value) % 50));
+  const keys = Array.from({ length: width * height }, (_, n) => digit(n) + digit(n / 50) + digit(n / 2500));
+  const colors = keys.map((key, n) => `${key} c #${n.toString(16).padStart(6, '0')}`);
+  const rows = Array.from({ length: height }, (_, y) => keys.slice(y * width, (y + 1) * width).join(''));
+  const { data } = await decoded(
+    xpm(`${width} ${height} ${keys.length} 3`, [...colors, ...rows].join('",\n"')),
+  );
+  const pixels = Buffer.from(data);
+  expect(keys.findIndex((_, n) => pixels.readUInt32BE(n * 4) !== n * 256 + 255)).toBe(-1);
+});
+
+test('a damaged file gives a picture or a clear error', async () => {
+  const file = written('');
+  const samples = Object.values(FORMS).map((text) => Buffer.from(text));
+  const outcomes = { picture: 0, error: 0 };
+  for (let seed = 0; seed < 3000; seed++) {
+    writeFileSync(file, mutateBytes(samples[seed % samples.length], seed, ['None', ' c ', ' s ', 'XPMEXT']));
+    const outcome = await expectPictureOrClearError(async () => {
+      const { width, height, data } = await openImage(file).decodeExact().catch(rejectSlips);
+      expect(data).toHaveLength(width * height * 4);
+    });
+    outcomes[outcome]++;
+  }
+  expect(Math.min(outcomes.picture, outcomes.error)).toBeGreaterThan(300);
+});
+
+/** Any exception in a decoder is reported as damage, so one without a place would be a slip of ours. */
+function rejectSlips(error) {
+  if (!/a side/.test(error.message)) expect(error.faults[0].place, error.message).toBeDefined();
+  throw error;
+}
