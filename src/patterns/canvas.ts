@@ -86,25 +86,27 @@ export class Canvas {
 
   toBitmap(materials: readonly Material[]): Bitmap {
     const ramps = materials.map(([color]) => ramp(color));
-    const roughness = materials.map(([, rough]) => rough);
-    const { width, height, tones, relief, materials: indices } = this;
+    const roughness = Int32Array.from(materials, ([, rough]) => rough);
+    const { width, height } = this;
     const texels = new Int32Array(width * height);
-    const above = relief.slice().copyWithin(width, 0);
-    above.set(relief.subarray(-width));
+    for (let y = 0; y < height; y++) this.colorRow(y, texels, ramps, roughness);
+    return { width, height, data: new Uint8Array(texels.buffer) };
+  }
+
+  /** A function of its own, so that the engine compiles it once for all patterns. */
+  private colorRow(y: number, texels: Int32Array, ramps: readonly Int32Array[], roughness: Int32Array): void {
+    const { width, height, tones, relief, materials } = this;
+    const up = (((y - 1) & (height - 1)) - y) * width;
     // Locals, because the interpreter reads them faster than a module's constants.
-    const [area, clear, bits, bias] = [
-      texels.length,
-      CLEAR,
-      SHADE_BITS,
-      (2 * PLAIN_SHADE + 1) << (SHADE_BITS - 1),
-    ];
-    for (let at = 0; at < area; at++) {
-      const material = indices[at];
+    const clear = CLEAR;
+    const bits = SHADE_BITS;
+    const bias = (2 * PLAIN_SHADE + 1) << (bits - 1);
+    for (let at = y * width, end = at + width; at < end; at++) {
+      const material = materials[at];
       if (material === clear) continue;
       // Lumps are pale, and paler on the slopes that face the light.
-      const grain = ((relief[at] * 3 - above[at] * 2) * roughness[material]) >> 8;
+      const grain = ((relief[at] * 3 - relief[at + up] * 2) * roughness[material]) >> 8;
       texels[at] = ramps[material][(tones[at] + grain + bias) >> bits];
     }
-    return { width, height, data: new Uint8Array(texels.buffer) };
   }
 }

@@ -51,16 +51,17 @@ export const fence: Pattern = {
 const [LEAD, GROUND, PETAL, HEART] = [0, 1, 2, 3];
 /** A rose window from its middle outwards: each ring's outer radius, its number of panes, and their two colours. */
 const ROSE = [
-  [6, 1, HEART, HEART],
-  [15, 8, PETAL, HEART],
-  [24, 16, GROUND, PETAL],
-  [30, 24, GROUND, GROUND],
+  { outer: 6, panes: 1, even: HEART, odd: HEART },
+  { outer: 15, panes: 8, even: PETAL, odd: HEART },
+  { outer: 24, panes: 16, even: GROUND, odd: PETAL },
+  { outer: 30, panes: 24, even: GROUND, odd: GROUND },
 ];
 
+type Ring = (typeof ROSE)[number];
+
 /** One texel of the window, `radius` from its middle and `turn` of the way round. */
-function glaze(canvas: Canvas, x: number, y: number, radius: number, turn: number): void {
-  const ring = ROSE.find(([outer]) => radius < outer) ?? ROSE[ROSE.length - 1];
-  const [outer, panes, even, odd] = ring;
+function glaze(canvas: Canvas, x: number, y: number, ring: Ring, radius: number, turn: number): void {
+  const { outer, panes, even, odd } = ring;
   const place = turn * panes + 0.5;
   const offCentre = panes > 1 ? Math.abs((place % 1) - 0.5) : 0;
   const toSide = ((0.5 - offCentre) * 2 * Math.PI * radius) / panes;
@@ -79,11 +80,18 @@ export const window: Pattern = {
   ],
   draw(canvas) {
     canvas.clear();
-    for (let y = 0; y < SIZE; y++) {
-      for (let x = 0; x < SIZE; x++) {
-        const [dx, dy] = [x - 31.5, y - 31.5];
-        const radius = length(dx, dy);
-        if (radius < 31.5) glaze(canvas, x, y, radius, 1 + atan2(dy, dx) / 360);
+    const middle = SIZE / 2;
+    // Angles are slow to find, so each serves all four quarters.
+    for (let down = 0; down < middle; down++) {
+      for (let across = 0; across < middle; across++) {
+        const radius = length(across + 0.5, down + 0.5);
+        if (radius >= middle - 0.5) break;
+        const angle = atan2(down + 0.5, across + 0.5);
+        const ring = ROSE.find(({ outer }) => radius < outer) ?? ROSE[ROSE.length - 1];
+        glaze(canvas, middle + across, middle + down, ring, radius, 1 + angle / 360);
+        glaze(canvas, middle + across, middle - 1 - down, ring, radius, 1 - angle / 360);
+        glaze(canvas, middle - 1 - across, middle + down, ring, radius, 1 + (180 - angle) / 360);
+        glaze(canvas, middle - 1 - across, middle - 1 - down, ring, radius, 1 - (180 - angle) / 360);
       }
     }
   },

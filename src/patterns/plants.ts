@@ -4,14 +4,22 @@ import type { Canvas, Material, Pattern } from './canvas.ts';
 const LEAF = 0;
 const BARK: Material = [[92, 66, 48], 30];
 
+/** Rounds, but never to −0, which would turn the sums that follow into slow floating-point ones. */
+function whole(value: number): number {
+  return Math.round(value) | 0;
+}
+
 /** A ball of leaves, lit from the top left. */
 function clump(canvas: Canvas, x: number, y: number, radius: number, tone: number): void {
   for (let leaf = 0; leaf < radius * radius * 2; leaf++) {
-    const [dx, dy] = [canvas.between(-radius, radius), canvas.between(-radius, radius)];
+    const dx = canvas.between(-radius, radius);
+    const dy = canvas.between(-radius, radius);
     if (dx * dx + dy * dy > radius * radius) continue;
-    const lit = tone - Math.round((10 * dx + 32 * dy) / radius) + canvas.between(-6, 6);
-    canvas.fill(x + dx - 1, y + dy, 3, 2, LEAF, lit - 10);
-    canvas.fill(x + dx - 1, y + dy, 2, 1, LEAF, lit + 6);
+    const lit = tone - whole((10 * dx + 32 * dy) / radius) + canvas.between(-6, 6);
+    for (let across = -1; across <= 1; across++) {
+      canvas.dot(x + dx + across, y + dy, LEAF, across < 1 ? lit + 6 : lit - 10);
+      canvas.dot(x + dx + across, y + dy + 1, LEAF, lit - 10);
+    }
   }
 }
 
@@ -21,9 +29,9 @@ function crown(canvas: Canvas, y: number, wide: number, high: number, radius: nu
   for (let index = count; index > 0; index--) {
     const [out, angle] = [Math.sqrt(index / count), start + index * 137.5];
     const [dx, dy] = [out * cos(angle), out * sin(angle)];
-    const tone = Math.round(4 - 12 * dx - 22 * dy - 16 * out);
+    const tone = whole(4 - 12 * dx - 22 * dy - 16 * out);
     const size = radius - canvas.between(0, radius >> 2);
-    clump(canvas, canvas.width / 2 + Math.round(dx * wide), y + Math.round(dy * high), size, tone);
+    clump(canvas, canvas.width / 2 + whole(dx * wide), y + whole(dy * high), size, tone);
   }
 }
 
@@ -59,7 +67,7 @@ export const cypress: Pattern = {
       const down = y / 120;
       const half = Math.round(24 * down * Math.sqrt(1 - down));
       const dx = (y % 2 ? 1 : -1) * canvas.between(y % 3 ? half >> 1 : 0, half);
-      clump(canvas, 16 + dx, y, 2 + (half >> 2), Math.round(6 - 2.5 * dx - 20 * down));
+      clump(canvas, 16 + dx, y, 2 + (half >> 2), whole(6 - 2.5 * dx - 20 * down));
     }
   },
 };

@@ -10,6 +10,9 @@ export const SKY_SIZE = [WIDTH, HEIGHT] as const;
 /** The sun or moon stands at 135°, in the north-west. */
 const SUN_X = (WIDTH * 5) / 8;
 const LATTICE = 64;
+/** Clouds are wide and soft, so the noise is read only at every fourth texel of a row. */
+const CLOUD_STEP = 4;
+const CLOUD_SAMPLES = WIDTH / CLOUD_STEP + 1;
 
 interface Sky {
   readonly colors: readonly Color[];
@@ -77,80 +80,105 @@ function noise(lattice: Float64Array, x: number, y: number): number {
   return sum / 1.875;
 }
 
-/** Held within 0 to 1 and rounded to one of a few levels, for a painted look. */
-function stepped(share: number, levels: number): number {
-  return Math.round(Math.min(1, Math.max(0, share)) * levels) / levels;
+/** Held within 0 to 1 and rounded to quarters, for a painted look. */
+function stepped(share: number): number {
+  return ((Math.min(1, Math.max(0, share)) * 4 + 0.5) | 0) / 4;
 }
 
-function blend(data: Uint8ClampedArray, x: number, y: number, color: Color, share: number): void {
-  const at = (y * WIDTH + x) * 4;
-  for (let channel = 0; channel < 3; channel++)
-    data[at + channel] += (color[channel] - data[at + channel]) * share;
+function texelOf(color: Color): number {
+  return new Int32Array(Uint8Array.of(...color, 255).buffer)[0];
 }
 
-function drawAir(data: Uint8ClampedArray, zenith: Color, horizon: Color): void {
-  data.fill(255);
-  const texels = new Int32Array(data.buffer);
-  for (let y = 0; y < HEIGHT; y++) {
-    data.set(zenith, y * WIDTH * 4);
-    blend(data, 0, y, horizon, (y * y) / (HEIGHT * HEIGHT));
-    texels.fill(texels[y * WIDTH], y * WIDTH, (y + 1) * WIDTH);
-  }
+/** The texel that lies `share` of the way from one to another. Each product holds two channels. */
+function mix(from: number, to: number, share: number): number {
+  const part = (share * 256 + 0.5) | 0;
+  const even = Math.imul(from & 0xff00ff, 256 - part) + Math.imul(to & 0xff00ff, part) + 0x800080;
+  const odd =
+    Math.imul((from >> 8) & 0xff00ff, 256 - part) + Math.imul((to >> 8) & 0xff00ff, part) + 0x800080;
+  return ((even >> 8) & 0xff00ff) | (odd & ~0xff00ff);
 }
 
-function drawSun(data: Uint8ClampedArray, color: Color, [height, radius, halo]: Sky['sun']): void {
-  const reach = HEIGHT - height - 1;
-  for (let y = 0; y < HEIGHT; y++) {
-    for (let dx = -2 * reach; dx <= 2 * reach; dx++) {
-      const dy = y - HEIGHT + height;
-      const near = Math.max(0, 1 - length(dx / 2, dy) / reach);
-      const glare = (0.6 * near * near + (0.4 * near * radius) / (length(dx, dy) + 1)) * halo;
-      blend(data, SUN_X + dx, y, color, length(dx, dy) < radius ? 1 : glare);
+/** How thick the cloud is at every few texels of a row, and how deep in its own shadow. */
+class Clouds {
+  private readonly east = new Float64Array(CLOUD_SAMPLES).map((_, at) =>
+    cos((360 * CLOUD_STEP * at) / WIDTH),
+  );
+  private readonly north = new Float64Array(CLOUD_SAMPLES).map((_, at) =>
+    sin((360 * CLOUD_STEP * at) / WIDTH),
+  );
+  private readonly density = new Float64Array(CLOUD_SAMPLES);
+  private readonly gloom = new Float64Array(CLOUD_SAMPLES);
+  /** The density in the last few rows. */
+  private readonly above = new Float64Array(CLOUD_SAMPLES);
+
+  /** Clouds lie on a plane overhead, so they flatten towards the horizon and meet without a seam. */
+  descendTo(y: number, lattice: Float64Array): void {
+    const { east, north, density, gloom, above } = this;
+    const distance = 900 / (HEIGHT + 44 - y);
+    const thinning = Math.max(0, 1 - y / 70, 1 - (HEIGHT - y) / 60) * 0.5;
+    for (let at = 0; at < CLOUD_SAMPLES; at++) {
+      const here = noise(lattice, east[at] * distance, north[at] * distance) - 0.54 - thinning;
+      density[at] = here;
+      gloom[at] = here * 1.5 + (here - above[at]) * 10;
+      above[at] += (here - above[at]) * 0.25;
     }
   }
-}
 
-/** Clouds lie on a plane overhead, so they flatten towards the horizon and meet without a seam. */
-function drawClouds(data: Uint8ClampedArray, lattice: Float64Array, lit: Color, shadow: Color): void {
-  for (let x = 0; x < WIDTH; x++) {
-    const [east, north] = [cos((360 * x) / WIDTH), sin((360 * x) / WIDTH)];
-    let above = 0;
-    for (let y = 1; y < HEIGHT; y++) {
-      const distance = 900 / (HEIGHT + 44 - y);
-      const thinning = Math.max(0, 1 - y / 70, 1 - (HEIGHT - y) / 60) * 0.5;
-      const density = noise(lattice, east * distance, north * distance) - 0.54 - thinning;
-      if (density > 0) {
-        const cover = stepped(density * 14, 4) * 0.85;
-        blend(data, x, y, lit, cover);
-        blend(data, x, y, shadow, cover * stepped(density * 1.5 + (density - above) * 10, 4) * 0.4);
+  draw(row: Int32Array, lit: number, shadow: number): void {
+    const { density, gloom } = this;
+    for (let at = 0; at + 1 < CLOUD_SAMPLES; at++) {
+      if (density[at] <= 0 && density[at + 1] <= 0) continue;
+      for (let x = at * CLOUD_STEP, across = 0; across < 1; x++, across += 1 / CLOUD_STEP) {
+        const cover = stepped((density[at] + (density[at + 1] - density[at]) * across) * 14) * 0.85;
+        const shade = stepped(gloom[at] + (gloom[at + 1] - gloom[at]) * across) * 0.4;
+        row[x] = mix(mix(row[x], lit, cover), shadow, cover * shade);
       }
-      above += (density - above) * 0.25;
     }
+  }
+}
+
+/** One row of the sun and of its halo, an oval twice as wide as it is high. */
+function drawSun(row: Int32Array, y: number, color: number, [height, radius, halo]: Sky['sun']): void {
+  const reach = HEIGHT - height - 1;
+  const dy = y - HEIGHT + height;
+  for (let dx = 0; dx * dx < 4 * (reach * reach - dy * dy); dx++) {
+    const near = 1 - length(dx / 2, dy) / reach;
+    const away = length(dx, dy);
+    const glare = away < radius ? 1 : (0.6 * near + (0.4 * radius) / (away + 1)) * near * halo;
+    row[SUN_X + dx] = mix(row[SUN_X + dx], color, glare);
+    if (dx > 0) row[SUN_X - dx] = mix(row[SUN_X - dx], color, glare);
   }
 }
 
 /** Three ridges, the nearer lower and less hazy. */
-function drawHills(data: Uint8ClampedArray, lattice: Float64Array, color: Color): void {
-  for (let x = 0; x < WIDTH; x++) {
-    for (let ridge = 0; ridge < 3; ridge++) {
-      const height = Math.round(noise(lattice, (x * LATTICE) / WIDTH, ridge * 7.3) * (44 - ridge * 14));
-      for (let y = HEIGHT - height; y < HEIGHT; y++) blend(data, x, y, color, 0.45);
-    }
+function drawHills(texels: Int32Array, x: number, lattice: Float64Array, color: number): void {
+  for (let ridge = 0; ridge < 3; ridge++) {
+    const height = Math.round(noise(lattice, (x * LATTICE) / WIDTH, ridge * 7.3) * (44 - ridge * 14));
+    for (let y = HEIGHT - height; y < HEIGHT; y++)
+      texels[y * WIDTH + x] = mix(texels[y * WIDTH + x], color, 0.45);
   }
 }
 
+/** Each step draws one row or column, as the engine compiles a small function much sooner than a long loop. */
 export function drawSky({ colors, sun, stars }: Sky, seed: number): Bitmap {
-  const [zenith, horizon, cloud, light, hills] = colors;
+  const [zenith, horizon, cloud, light, hills] = colors.map(texelOf);
   const random = randomStream(seed);
   const lattice = new Float64Array(LATTICE * LATTICE).map(() => random());
-  const data = new Uint8ClampedArray(WIDTH * HEIGHT * 4);
-  drawAir(data, zenith, horizon);
+  const texels = new Int32Array(WIDTH * HEIGHT);
+  const rows = Array.from({ length: HEIGHT }, (_, y) =>
+    texels.subarray(y * WIDTH, (y + 1) * WIDTH).fill(mix(zenith, horizon, (y * y) / (HEIGHT * HEIGHT))),
+  );
   for (let star = 0; star < stars; star++) {
-    const [x, y] = [Math.floor(random() * WIDTH), 1 + Math.floor(random() * (HEIGHT - 40))];
-    blend(data, x, y, light, random() * random());
+    const x = Math.floor(random() * WIDTH);
+    const row = rows[1 + Math.floor(random() * (HEIGHT - 40))];
+    row[x] = mix(row[x], light, random() * random());
   }
-  drawClouds(data, lattice, cloud, zenith);
-  drawSun(data, light, sun);
-  drawHills(data, lattice, hills);
-  return { width: WIDTH, height: HEIGHT, data: new Uint8Array(data.buffer) };
+  const clouds = new Clouds();
+  for (let y = 1; y < HEIGHT; y++) {
+    clouds.descendTo(y, lattice);
+    clouds.draw(rows[y], cloud, zenith);
+    drawSun(rows[y], y, light, sun);
+  }
+  for (let x = 0; x < WIDTH; x++) drawHills(texels, x, lattice, hills);
+  return { width: WIDTH, height: HEIGHT, data: new Uint8Array(texels.buffer) };
 }
