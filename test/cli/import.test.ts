@@ -89,3 +89,12 @@ test('a file is replaced only with --force, and an input never', () => {
   expect(box.run('import game/maps/a.cub -o game/maps/a.cub --force').status).toBe(2);
   expect(box.digests('.')).toEqual(before);
 });
+
+test('a level too large for YAML is refused, with JSON as the way out', () => {
+  const box = level(`${HEAD}1N\n${`${'1'.repeat(4096)}\n`.repeat(2200)}`);
+  expect(box.run('import game/maps/a.cub -o a.yaml')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Write it as .json'),
+  });
+  expect(box.list()).toEqual(['game']);
+});

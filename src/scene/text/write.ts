@@ -4,6 +4,8 @@ import { COLLECTION_STYLE, CORE_SCHEMA, dump, mergeTag, type Node, visit } from 
 import type { SceneInput } from '../schema.ts';
 
 const WIDEST_INLINE = 90;
+/** The library's patterns overflow the stack on one text of several million characters. */
+const MOST_BLOCK_CELLS = 1024 * 1024;
 
 export function toYaml(data: SceneInput): string {
   return dump(
@@ -29,7 +31,9 @@ export function toYaml(data: SceneInput): string {
 /** Rows stay a list, in quotes, where a block would hide something or an editor trim it. */
 function asBlock(map: SceneInput['map']): SceneInput['map'] {
   const isPlain = (row: unknown): boolean => typeof row === 'string' && /^[ -~]*[!-~]$/.test(row);
-  return Array.isArray(map) && map.every(isPlain) ? `${map.join('\n')}\n` : map;
+  if (!Array.isArray(map) || !map.every(isPlain)) return map;
+  const block = `${map.join('\n')}\n`;
+  return block.length > MOST_BLOCK_CELLS + map.length ? map : block;
 }
 
 function isWord(node: Node): boolean {
