@@ -19,6 +19,13 @@ export function sampleView(view: View): View {
   };
 }
 
+export function tooManyLayers(): GridcastError {
+  return new GridcastError({
+    cause: `more than ${SPAN_CAPACITY / LANES} sprites and panels lie behind one another`,
+    remedy: 'Spread them out, or hide some behind a wall.',
+  });
+}
+
 /** For a region with more spans than the store holds. Rows go first, since narrow regions must be one band tall. */
 function halves(region: Region): Region[] {
   const { left, right, top, bottom } = region;
@@ -36,10 +43,7 @@ function halves(region: Region): Region[] {
       { ...region, left: middle },
     ];
   }
-  throw new GridcastError({
-    cause: `more than ${SPAN_CAPACITY / LANES} sprites and panels lie behind one another`,
-    remedy: 'Spread them out, or hide some behind a wall.',
-  });
+  throw tooManyLayers();
 }
 
 /** Casts frames of one world, on one thread: geometry column by column, then pixels band by band. */

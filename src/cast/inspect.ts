@@ -8,6 +8,8 @@ import {
   COLUMN_REACH,
   IS_BACKDROP,
   IS_LEVEL,
+  NO_COPY,
+  PATCH_COPY_STATE,
   PICTURE_HEIGHT,
   PICTURE_WIDTH,
   SPAN_DEPTH,
@@ -15,25 +17,48 @@ import {
   SPAN_LABEL,
   SPAN_NEXT,
   SPAN_ORIGIN,
+  SPAN_PATCH,
+  SPAN_PATCH_SHIFT,
   SPAN_PICTURE,
   SPAN_STEP,
+  SPAN_TINT,
+  TINT_BITS,
 } from '../kernels/layout.ts';
-import type { View } from '../scene/scene.ts';
+import type { Brightness, View } from '../scene/scene.ts';
 import type { Address } from '../wasm/memory.ts';
-import { EAST, WEST } from '../world/label.ts';
+import type { Box } from '../world/blocks.ts';
+import { EAST, GROUND, PANEL, readLabel, SPRITE, WEST } from '../world/label.ts';
+import { tooManyLayers } from './caster.ts';
 import type { Column } from './column.ts';
+import { SpanOverflow } from './spans.ts';
 import type { Stage } from './stage.ts';
+
+/** How an upright surface stands in the ray's column. */
+export interface Projection {
+  /** Its height in tiles, and in pixels. */
+  readonly size: number;
+  readonly height: number;
+  /** Its edges, in pixels below the top of the frame. They may be off it. */
+  readonly top: number;
+  readonly bottom: number;
+  /** The first and last rows that it covers, unless something is in front. */
+  readonly rows: readonly [first: number, last: number];
+}
 
 /** Where a ray meets a surface. */
 export interface Meeting {
   readonly label: number;
   /** Absent for sky and background. */
   readonly depth: number | undefined;
+  /** Absent for those too, and for level surfaces. */
+  readonly projection: Projection | undefined;
   readonly u: number;
   readonly v: number;
   readonly texel: readonly [column: number, row: number];
   readonly textureSize: readonly [width: number, height: number];
   readonly alpha: number;
+  /** What the texel is multiplied by, side shade included, and whether that comes from the light map. */
+  readonly light: { readonly factor: Brightness; readonly isMapped: boolean };
   /** The texel (laid over black, unless on a panel or sprite), then with light and shade, and then with fog. */
   readonly colors: { readonly texel: Color; readonly lit: Color; readonly final: Color };
 }
@@ -71,10 +96,57 @@ function crossingsUpTo({ fan, walk }: Column, depth: number): Crossing[] {
   return crossings;
 }
 
+function extentOf({ world }: Column, label: number): Pick<Box, 'bottom' | 'top'> {
+  const { kind, place } = readLabel(label);
+  if (kind === SPRITE) {
+    const { z, height } = world.sprites[place];
+    return { bottom: z, top: z + height };
+  }
+  const { ground, ceiling, panel } = world.blocks[world.grid.cells[place]];
+  return (kind === PANEL ? panel : kind === GROUND ? ground : ceiling) as Box;
+}
+
+function projectionOf(column: Column, label: number, depth: number): Projection {
+  const { fan } = column;
+  const { bottom, top } = extentOf(column, label);
+  const scale = fan.scaleAt(depth);
+  // Row 0's ray is half a pixel below the top of the frame.
+  const horizon = fan.slopeOf(-0.5) * fan.optics.rowsPerUnit;
+  return {
+    size: top - bottom,
+    height: (top - bottom) * scale,
+    top: horizon - (top - fan.eyeZ) * scale,
+    bottom: horizon - (bottom - fan.eyeZ) * scale,
+    rows: [fan.rowBelow(top, scale), fan.rowBelow(bottom, scale) - 1],
+  };
+}
+
+/** Light is at most 4, so this grey never burns out. */
+const DIM = 63;
+
+/** Lights a white pixel and a dim one, and reads the factor off them. */
+function gaugeLight(
+  { kernels, world }: Stage,
+  patch: Address,
+  u: number,
+  v: number,
+  at: Address,
+): Brightness {
+  const pixels = new Uint8Array(world.memory.buffer, at, 8).fill(255).fill(DIM, 4);
+  kernels.lightAt(patch, u, v, at);
+  const factor = (channel: number): number =>
+    pixels[channel] < 255 ? pixels[channel] / 255 : Math.max(pixels[channel + 4] / DIM, 1);
+  return [factor(0), factor(1), factor(2)];
+}
+
 /** The ray through the centre of pixel (x, y). */
 export function inspect(stage: Stage, view: View, x: number, y: number): Inspection {
   const { column, records, band } = stage.set(view, 'color', true);
-  stage.geometry.cast(column, { left: x, right: x + 1, top: y, bottom: y + 1 }, records);
+  try {
+    stage.geometry.cast(column, { left: x, right: x + 1, top: y, bottom: y + 1 }, records);
+  } catch (error) {
+    throw error instanceof SpanOverflow ? tooManyLayers() : error;
+  }
   const { fan } = column;
   const slope = fan.slopeOf(y);
   const memory = new DataView(stage.world.memory.buffer);
@@ -87,6 +159,19 @@ export function inspect(stage: Stage, view: View, x: number, y: number): Inspect
   ];
   const record = records.byteOffset + x * COLUMN_BYTES;
 
+  /** Where a patch keeps a lit copy of the texture, a texel has the light of its `centre`. */
+  function lightOn(span: Address, [u, v]: number[], centre: number[]): Meeting['light'] {
+    const patch = word(span + SPAN_PATCH);
+    if (patch === 0) {
+      const tint = (channel: number): number =>
+        ((word(span + SPAN_TINT) >> (channel * TINT_BITS)) % (1 << TINT_BITS)) / 256;
+      return { factor: [tint(0), tint(1), tint(2)], isMapped: false };
+    }
+    const isByTexel = memory.getInt32(patch + PATCH_COPY_STATE, true) !== NO_COPY;
+    const [across, down] = isByTexel ? centre : [u + memory.getFloat32(span + SPAN_PATCH_SHIFT, true), v];
+    return { factor: gaugeLight(stage, patch, across, down, band), isMapped: true };
+  }
+
   function meetingWith(span: Address): Meeting {
     const flags = word(span + SPAN_FLAGS);
     const w = flags & IS_LEVEL ? 1 / slope : slope;
@@ -98,15 +183,21 @@ export function inspect(stage: Stage, view: View, x: number, y: number): Inspect
     );
     const texelAt = (share: number, size: number): number =>
       Math.max(0, Math.min(Math.floor(share * size), size - 1));
+    const texel = [texelAt(u, width), texelAt(v, height)] as const;
+    const light = lightOn(span, [u, v], [(texel[0] + 0.5) / width, (texel[1] + 0.5) / height]);
+    const label = word(span + SPAN_LABEL);
+    const depth = double(span + SPAN_DEPTH) * (flags & IS_LEVEL ? w : 1);
     stage.kernels.paintSteps(span, double(record + COLUMN_REACH), y, band);
     return {
-      label: word(span + SPAN_LABEL),
-      depth: flags & IS_BACKDROP ? undefined : double(span + SPAN_DEPTH) * (flags & IS_LEVEL ? w : 1),
+      label,
+      depth: flags & IS_BACKDROP ? undefined : depth,
+      projection: flags & (IS_BACKDROP | IS_LEVEL) ? undefined : projectionOf(column, label, depth),
       u,
       v,
-      texel: [texelAt(u, width), texelAt(v, height)],
+      texel,
       textureSize: [width, height],
       alpha: memory.getUint8(band + 3),
+      light,
       colors: { texel: color(band), lit: color(band + 4), final: color(band + 8) },
     };
   }

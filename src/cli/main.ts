@@ -6,7 +6,9 @@ import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';
 import { addImport } from './import.ts';
 import { addInit } from './init.ts';
+import { addMap } from './map.ts';
 import { reportTrouble, TROUBLE } from './messages.ts';
+import { addProbe } from './probe.ts';
 import { addRender } from './render.ts';
 import { addTest } from './test.ts';
 import { addTurntable } from './turntable.ts';
@@ -19,7 +21,18 @@ const program = new Command('gridcast')
   .version(PACKAGE_VERSION)
   .exitOverride()
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
-for (const add of [addRender, addTurntable, addAnimate, addDiff, addTest, addCheck, addImport, addInit])
+for (const add of [
+  addRender,
+  addTurntable,
+  addAnimate,
+  addDiff,
+  addTest,
+  addMap,
+  addProbe,
+  addCheck,
+  addImport,
+  addInit,
+])
   add(program);
 
 process.on('uncaughtException', (error) => {

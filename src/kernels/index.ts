@@ -6,6 +6,6 @@ export { fillBand } from './band';
 export { countSymbols, writeTokens } from './bits';
 export { setFog, setFrame, setLayer } from './frame';
 export { setMatcher, tokenizeRow } from './matches';
-export { paintSteps } from './paint';
+export { lightAt, paintSteps } from './paint';
 export { codeDepths, compareRow, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';

@@ -129,3 +129,8 @@ export function paintSteps(span: usize, reach: f64, row: i32, out: usize): void 
   addFog(span, reach, row, strips, strips + 4);
   store<u32>(out, load<u32>(strips), 8);
 }
+
+/** Multiplies four pixels by a patch's light at one point. */
+export function lightAt(patch: usize, u: f64, v: f64, pixels: usize): void {
+  light(patch, f64x2(u, v), f64x2.splat(0), roughSlopes, pixels, pixels, pixels + LANES * 4);
+}

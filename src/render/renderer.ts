@@ -21,7 +21,10 @@ export interface PngOptions {
 }
 
 /** The size of a frame once it is enlarged, which must be within the limit too. */
-export function scaledSize(camera: Camera, scale: number): { width: number; height: number } {
+export function scaledSize(
+  camera: Pick<Camera, 'width' | 'height'>,
+  scale: number,
+): { width: number; height: number } {
   const width = camera.width * scale;
   const height = camera.height * scale;
   if (Math.max(width, height) > LIMITS.frameSide) {

@@ -9,7 +9,7 @@ import { isInDoubt } from './layout.ts';
 import { placeLights } from './lights.ts';
 import { readMap, SPACE, type TypedMap } from './map.ts';
 import { checkWays, type Maze, makeMaze } from './maze/maze.ts';
-import { applyOptions, type LoadOptions, withoutCeiling } from './options.ts';
+import { applyOptions, type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
 import { checkPath } from './path.ts';
 import { type Report, SceneError } from './report.ts';
 import type { Player, Scene, Shot } from './scene.ts';
@@ -29,7 +29,7 @@ type EyeCheck = (player: SceneData['player'], path: Path) => void;
 export async function assembleScene(
   source: SceneSource,
   report: Report,
-  options: LoadOptions,
+  options: LoadOptions & EyeOptions,
   onImage?: (use: ImageUse) => void,
 ): Promise<Scene> {
   const { file, folder, notes, warnings, guessedStart } = source;
@@ -57,6 +57,7 @@ export async function assembleScene(
   const tiles = options.ceiling === false ? tiling.tiles.map(withoutCeiling) : tiling.tiles;
 
   const checkEye: EyeCheck = (player, path) => {
+    if (options.allowsAnyEye) return;
     const { x = null, y = null, z } = player ?? {};
     if (!isMapSound || x === null || y === null || z === null || isInDoubt(layout, tiling.doubtful, x, y))
       return;

@@ -4,7 +4,7 @@ import { quote } from './report.ts';
 import type { Player } from './scene.ts';
 
 type Eye = Pick<Player, 'x' | 'y' | 'z'>;
-type EyeProblem = Pick<Fault, 'cause' | 'remedy'>;
+export type EyeProblem = Pick<Fault, 'cause' | 'remedy'>;
 
 const EYE_ABOVE_GROUND = 0.5;
 const TUTORIAL_UNITS = 64;

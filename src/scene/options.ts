@@ -18,6 +18,11 @@ export interface WorldOptions {
 
 export type LoadOptions = ViewOverrides & WorldOptions & ImportOptions;
 
+/** For drawing a map, which shows an eye in a wall as well as any other. */
+export interface EyeOptions {
+  readonly allowsAnyEye?: boolean;
+}
+
 /** A scene's unchecked data with the options in place of its own values. */
 export function applyOptions(data: unknown, options: LoadOptions, report: Report): unknown {
   if (!hasKeys(data)) return data;

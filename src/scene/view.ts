@@ -1,5 +1,5 @@
 import { GridcastError } from '../errors.ts';
-import { eyeHeight, eyeProblem } from './eye.ts';
+import { type EyeProblem, eyeHeight, eyeProblem } from './eye.ts';
 import { Report } from './report.ts';
 import type { Camera, Player, Scene, View } from './scene.ts';
 import { seconds } from './schema/values.ts';
@@ -23,6 +23,13 @@ export interface ViewOverrides {
 /** The scene's camera and pose with the overrides applied, held to the same rules as a scene file. */
 export function resolveView(scene: Scene, overrides: ViewOverrides = {}): View {
   refuseWorldOptions(overrides);
+  const { view, problem } = proposeView(scene, overrides);
+  if (problem) throw new GridcastError({ file: scene.file, ...problem });
+  return view;
+}
+
+/** The same, but an eye that may not be where it is comes back with the reason. */
+export function proposeView(scene: Scene, overrides: ViewOverrides): { view: View; problem?: EyeProblem } {
   const report = new Report();
   const shot = shotOf(scene, overrides.shot);
   const camera = { ...shot.camera, ...given(overrides.camera) };
@@ -32,9 +39,8 @@ export function resolveView(scene: Scene, overrides: ViewOverrides = {}): View {
   const time = overrides.time === undefined ? (shot.time ?? scene.time) : overrides.time;
   if (time !== undefined) sift(seconds, time, ['time'], report);
   if (!report.isEmpty) throw new GridcastError(report.faults());
-  const problem = eyeProblem(scene, player);
-  if (problem) throw new GridcastError({ file: scene.file, ...problem });
-  return { camera, pose: { ...player, z: eyeHeight(scene, player) }, ...(time !== undefined && { time }) };
+  const pose = { ...player, z: eyeHeight(scene, player) };
+  return { view: { camera, pose, ...(time !== undefined && { time }) }, problem: eyeProblem(scene, player) };
 }
 
 /** They would otherwise be ignored without a word. */

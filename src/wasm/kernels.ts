@@ -7,6 +7,7 @@ export interface Kernels {
   setLayer(layer: number): void;
   setFrame(strips: Address, height: number, rowsPerSlope: number, doubles: Address, floats: Address): void;
   paintSteps(span: Address, reach: number, row: number, out: Address): void;
+  lightAt(patch: Address, u: number, v: number, pixels: Address): void;
   setFog(color: number, offset: number, rate: number): void;
   fillBand(columns: Address, count: number, top: number, bottom: number, out: Address, pitch: number): void;
   addSamples(rays: Address, width: number, samples: number, sums: Address): void;

@@ -1,0 +1,43 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { MapOptions } from '../seeing/map/map.ts';
+import { addCameraFlags, type CameraFlags, countUpTo, parseNumbers, parseOutput } from './flags.ts';
+
+export interface MapFlags extends CameraFlags, Pick<MapOptions, 'cell' | 'crop'> {
+  readonly output?: string;
+}
+
+const LARGEST_CELL = 512;
+
+const EXAMPLES = `
+Examples:
+  gridcast map dungeon.yaml
+  gridcast map dungeon.yaml -o corner.png --crop 0,0,8,6 --cell 96 --pose 2.5,3.5,90`;
+
+function parseCrop(text: string): MapOptions['crop'] {
+  const expected = 'x,y,width,height in whole cells, such as 8,0,16,12';
+  const numbers = parseNumbers(text, [4], expected);
+  const [left, top, width, height] = numbers;
+  if (numbers.every(Number.isInteger) && width > 0 && height > 0) return { left, top, width, height };
+  throw new InvalidArgumentError(`Expected ${expected}.`);
+}
+
+export function addMapFlags(command: Command): Command {
+  return command
+    .option('--cell <pixels>', 'the size of a cell on the map (default: to fit)', countUpTo(LARGEST_CELL))
+    .option('--crop <x,y,width,height>', 'draw only these cells', parseCrop);
+}
+
+export function addMap(program: Command): void {
+  const command = program
+    .command('map')
+    .description('draw a level from above, with the eye and its rays')
+    .argument('<scene>', 'a scene file')
+    .option(
+      '-o, --output <path>',
+      "a .png file, a folder, or - for stdout (default: the scene's name with -map.png)",
+      parseOutput,
+    );
+  addCameraFlags(addMapFlags(command))
+    .addHelpText('after', EXAMPLES)
+    .action(async (file: string, flags: MapFlags) => (await import('./seeing.ts')).map(file, flags));
+}

@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { addCameraFlags, parseNumbers, parseOutput } from './flags.ts';
+import { addMapFlags, type MapFlags } from './map.ts';
+
+export interface ProbeFlags extends MapFlags {
+  readonly json?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  gridcast probe dungeon.yaml 160,100
+  gridcast probe dungeon.yaml 40,120 --pose 2.5,3.5,90 --json -o ray.png`;
+
+function parsePixel(text: string): number[] {
+  const expected = 'a column and a row, as whole numbers from 0 at the top left, such as 160,100';
+  const pixel = parseNumbers(text, [2], expected);
+  if (pixel.every((at) => Number.isInteger(at) && at >= 0)) return pixel;
+  throw new InvalidArgumentError(`Expected ${expected}.`);
+}
+
+export function addProbe(program: Command): void {
+  const command = program
+    .command('probe')
+    .description('explain one pixel, from its ray to its colour')
+    .argument('<scene>', 'a scene file')
+    .argument('<x,y>', "the pixel's column and row, from 0 at the top left", parsePixel)
+    .option('--json', 'print the explanation as JSON')
+    .option('-o, --output <path>', 'also draw the ray on the map: a .png file or a folder', parseOutput);
+  addCameraFlags(addMapFlags(command))
+    .addHelpText('after', EXAMPLES)
+    .action(async (file: string, pixel: number[], flags: ProbeFlags) =>
+      (await import('./seeing.ts')).probe(file, pixel, flags),
+    );
+}

@@ -1,0 +1,101 @@
+// The work of `map` and `probe`.
+
+import { dirname, join, parse } from 'node:path';
+import { GridcastError } from '../errors.ts';
+import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
+import { makeFolder, namesFolder } from '../files/folder.ts';
+import { writeAtomically } from '../files/write.ts';
+import type { Bitmap } from '../image/bitmap.ts';
+import { encodePng } from '../image/png-encoder.ts';
+import { scaledSize } from '../render/renderer.ts';
+import type { EyeOptions, LoadOptions } from '../scene/options.ts';
+import type { Scene } from '../scene/scene.ts';
+import { proposeView, resolveView } from '../scene/view.ts';
+import { explain } from '../seeing/explain.ts';
+import { drawMap } from '../seeing/map/map.ts';
+import { enlarged } from '../seeing/map/swatch.ts';
+import { prober } from '../seeing/probe.ts';
+import { type Output, refuseClashes } from '../sequence/clashes.ts';
+import { buildWorld } from '../world/world.ts';
+import { loadOptions } from './flags.ts';
+import { interruptibly } from './interrupt.ts';
+import { loadAndWarn } from './load.ts';
+import type { MapFlags } from './map.ts';
+import { printable, say } from './messages.ts';
+import type { ProbeFlags } from './probe.ts';
+
+/** Where a picture goes, once it is known to harm nothing. */
+function planOutput(file: string, scene: Scene, { output = '.', shot }: MapFlags, kind: string): string {
+  const name = [parse(file).name, ...(shot === undefined ? [] : [shot]), kind].join('-');
+  const planned: Output = namesFolder(output)
+    ? { file: join(output, `${name}.png`), namedBy: 'gridcast' }
+    : { file: output, namedBy: 'user' };
+  refuseClashes([planned], scene.inputs);
+  return planned.file;
+}
+
+async function writePicture(file: string, picture: Bitmap): Promise<void> {
+  const png = encodePng(picture);
+  makeFolder(dirname(file));
+  await interruptibly(async () => writeAtomically(file, (write) => write(png)));
+  say(`wrote ${file} (${picture.width}x${picture.height})`);
+}
+
+export async function map(file: string, flags: MapFlags): Promise<void> {
+  if (flags.output === '-') await refuseTerminal('a PNG');
+  const options = loadOptions(flags);
+  const { shot, seed, ceiling, treat, cell, crop, scale } = flags;
+  // A shot is taken only after loading, which would hold its eye to the rules.
+  const loading: LoadOptions & EyeOptions = {
+    ...(shot === undefined ? options : { seed, ceiling, treat }),
+    allowsAnyEye: true,
+  };
+  const scene = await loadAndWarn(file, loading);
+  const { view, problem } = proposeView(scene, options);
+  const output = flags.output === '-' ? undefined : planOutput(file, scene, flags, 'map');
+  // Lights stop no ray, and are slow to bake.
+  const world = buildWorld({ ...scene, lights: undefined });
+  const drawn = drawMap(scene, world, view, { cell, crop, trouble: problem?.cause });
+  scaledSize(drawn, scale);
+  const picture = enlarged(drawn, scale);
+  if (problem) say(new GridcastError({ file, ...problem }).message);
+  if (output === undefined) writeToStdout(encodePng(picture));
+  else await writePicture(output, picture);
+}
+
+function refuseStrayFlags({ output, cell, crop }: ProbeFlags): void {
+  if (output === '-') {
+    throw new GridcastError({
+      cause: 'standard output takes the explanation, so it cannot take the picture too',
+      remedy: 'Name a file with -o.',
+    });
+  }
+  if (output === undefined && (cell || crop)) {
+    throw new GridcastError({
+      cause: `${cell ? '--cell' : '--crop'} is for the picture, and none is asked for`,
+      remedy: 'Add -o ray.png, or leave it out.',
+    });
+  }
+}
+
+/** With `--scale`, the pixel is one of the enlarged picture. */
+export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): Promise<void> {
+  refuseStrayFlags(flags);
+  const { cell, crop, scale } = flags;
+  const scene = await loadAndWarn(file, loadOptions(flags));
+  const view = resolveView(scene);
+  const { width, height } = scaledSize(view.camera, scale);
+  if (x >= width || y >= height) {
+    throw new GridcastError({
+      file,
+      cause: `pixel (${x}, ${y}) is outside the ${width}×${height} frame`,
+      remedy: `Give a column from 0 to ${width - 1} and a row from 0 to ${height - 1}, or the --size or --scale of your picture.`,
+    });
+  }
+  const output = flags.output === undefined ? undefined : planOutput(file, scene, flags, 'probe');
+  const world = buildWorld(scene);
+  const result = prober(scene, world)(view, Math.floor(x / scale), Math.floor(y / scale));
+  if (output) await writePicture(output, drawMap(scene, world, view, { cell, crop, probe: result }));
+  const text = flags.json ? JSON.stringify(result, undefined, 2) : printable(explain(result));
+  writeToStdout(Buffer.from(`${text}\n`));
+}

@@ -1,0 +1,139 @@
+// A probe as text, in the order in which a raycaster works things out.
+
+import type { Color } from '../image/bitmap.ts';
+import { describeSurface } from '../render/surface.ts';
+import { hexOf, rounded } from './numbers.ts';
+import type { Contact, Probe, Ray } from './probe.ts';
+
+type Row = readonly string[];
+
+/** A longer list keeps this many rows at each end. */
+const KEPT_ROWS = 6;
+
+const tuple = (values: readonly number[], places = 4): string =>
+  `(${values.map((value) => rounded(value, places)).join(', ')})`;
+
+function colorText(color: Color): string {
+  return `${hexOf(color)}  ${color.map((level) => String(level).padStart(3)).join(' ')}`;
+}
+
+/** Columns line up. A row's last entry may run over those of longer rows. */
+function section(title: string, rows: readonly Row[]): string {
+  const widthOf = (column: number): number =>
+    Math.max(...rows.map((row) => (column < row.length - 1 ? row[column].length : 0)));
+  const lines = rows.map((row) => `  ${row.map((text, column) => text.padEnd(widthOf(column))).join('  ')}`);
+  return [title, ...lines].map((line) => line.trimEnd()).join('\n');
+}
+
+function shortened(rows: readonly Row[]): readonly Row[] {
+  const hidden = rows.length - 2 * KEPT_ROWS;
+  if (hidden < 4) return rows;
+  return [...rows.slice(0, KEPT_ROWS), [`… ${hidden} more, which --json lists`], ...rows.slice(-KEPT_ROWS)];
+}
+
+function raySection({ pose, camera, samples, ray: { direction } }: Probe): string {
+  const { x, y, slope, angle, offset } = direction;
+  const turn = rounded(Math.abs(offset), 3);
+  const side = turn === '0' ? 'straight ahead' : `${turn}° ${offset > 0 ? 'left' : 'right'} of the view`;
+  return section(samples ? "Ray through the pixel's centre" : 'Ray', [
+    ['eye', `${tuple([pose.x, pose.y, pose.z])}, looking at ${rounded(pose.angle)}°`],
+    ['lens', `${camera.lens}, ${rounded(camera.fov)}° wide`],
+    ['angle', `${Number(rounded(angle, 3)) % 360}°, ${side}`],
+    ['direction', `${tuple([x, y])} on the map and ${rounded(slope)} up, for each unit of depth`],
+  ]);
+}
+
+function crossingsSection({ crossings }: Ray): string {
+  if (crossings.length === 0) return 'No grid line crossed';
+  const rows = crossings.map(({ axis, line, point, distance, depth, cell, symbol }, index) => [
+    String(index + 1),
+    `${axis} = ${line}`,
+    tuple(point, 3),
+    distance.toFixed(4),
+    depth.toFixed(4),
+    `${tuple(cell)} ${JSON.stringify(symbol)}`,
+  ]);
+  const heads = ['', 'line', 'at (x, y, z)', 'distance', 'depth', 'into cell'];
+  return section('Grid lines crossed', [heads, ...shortened(rows)]);
+}
+
+function passedSection({ passed }: Ray): string[] {
+  const rows = passed.map(({ surface, depth = 0, texel, alpha }) => [
+    describeSurface(surface),
+    `depth ${rounded(depth)}`,
+    `texel ${tuple(texel)} has alpha ${alpha}`,
+  ]);
+  return rows.length > 0 ? [section('Passed through, where alpha is below 128', shortened(rows))] : [];
+}
+
+function projectionRows({ projection, depth = 0 }: Contact, focalLength: number): Row[] {
+  if (!projection) return [];
+  const { size, height, top, bottom, rows } = projection;
+  const sum = `${rounded(size)} × ${rounded(focalLength, 2)} / ${rounded(depth)}`;
+  return [
+    ['projected height', `${rounded(height, 2)} pixels = ${sum} (height × focal length / depth)`],
+    ['rows', `${rows[0]} to ${rows[1]}, between edges at ${rounded(top, 2)} and ${rounded(bottom, 2)}`],
+  ];
+}
+
+function hitSection({ hit, focalLength, direction }: Ray, eyeZ: number): string {
+  const { surface, point, distance = 0, depth = 0, u, v, texel, textureSize } = hit;
+  if (surface.kind === 'background') return 'Hit nothing, so the pixel shows the background';
+  const rows: Row[] = [];
+  if (point) {
+    const reason = hit.projection
+      ? ''
+      : ` = ${rounded(point[2] - eyeZ)} / ${rounded(direction.slope)} (rise from the eye / slope)`;
+    rows.push(
+      ['point', tuple(point)],
+      ['true distance', `${rounded(distance)}, on the map`],
+      ['corrected distance', `${rounded(depth)}${reason || ', the depth'}`],
+      ...projectionRows(hit, focalLength),
+    );
+  }
+  rows.push(['(u, v)', tuple([u, v])], ['texel', `${tuple(texel)} of ${textureSize.join('×')}`]);
+  return section(`Hit ${describeSurface(surface)}`, rows);
+}
+
+function colorSection({ surface, depth, colors, alpha, light, fog }: Contact): string {
+  if (surface.kind === 'background') return section('Colour', [['background', colorText(colors.final)]]);
+  const isDarkened = alpha < 255 && surface.kind !== 'panel' && surface.kind !== 'sprite';
+  const rows = [
+    ['texel', colorText(colors.texel), isDarkened ? `with its alpha of ${alpha}, over black` : ''],
+  ];
+  if (depth !== undefined) {
+    const { factor, isMapped } = light;
+    const times = factor.every((level) => level === factor[0]) ? rounded(factor[0], 3) : tuple(factor, 3);
+    const source = isMapped ? 'lights, ambient light and side shade' : 'ambient light and side shade';
+    rows.push(['light', colorText(colors.lit), times === '1' ? 'unchanged' : `× ${times}, from ${source}`]);
+  }
+  if (fog) {
+    const span = `from distance ${rounded(fog.start)} to ${rounded(fog.end)}`;
+    rows.push(['fog', colorText(colors.final), `${rounded(fog.weight, 3)} of ${hexOf(fog.color)}, ${span}`]);
+  }
+  return section('Colour', [...rows, ['final', colorText(colors.final), '']]);
+}
+
+function samplesSection({ samples, color }: Probe): string[] {
+  if (!samples) return [];
+  const rows = samples.map(({ at, hit }) => [
+    tuple(at, 3),
+    colorText(hit.colors.final),
+    describeSurface(hit.surface) + (hit.surface.kind === 'background' ? '' : `, texel ${tuple(hit.texel)}`),
+  ]);
+  return [section('Samples, which alone make the pixel', [...rows, ['mean', colorText(color), '']])];
+}
+
+export function explain(probe: Probe): string {
+  const { pixel, camera, pose, time, ray, color } = probe;
+  const moment = time === 0 ? '' : ` at ${time} s`;
+  return [
+    `Pixel ${tuple(pixel)} of ${camera.width}×${camera.height}${moment} is ${hexOf(color)}`,
+    raySection(probe),
+    crossingsSection(ray),
+    ...passedSection(ray),
+    hitSection(ray, pose.z),
+    colorSection(ray.hit),
+    ...samplesSection(probe),
+  ].join('\n\n');
+}

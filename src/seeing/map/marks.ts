@@ -1,0 +1,49 @@
+// The symbols that a map and its legend share.
+
+import type { Color } from '../../image/bitmap.ts';
+import { cos, sin } from '../../math/trig.ts';
+import { GLYPH_HEIGHT } from './font.ts';
+import { INKS } from './inks.ts';
+import { type Point, type Sheet, textWidth } from './sheet.ts';
+
+export function stepFrom([x, y]: Point, angle: number, distance: number): Point {
+  return [x + cos(angle) * distance, y - sin(angle) * distance];
+}
+
+/** Text on a dark ground, so that it can be read over any texture. */
+export function tag(sheet: Sheet, text: string, corner: Point, size: number, color: Color): void {
+  const [left, top] = corner.map(Math.round);
+  sheet.fill(left, top, textWidth(text, size) + 4, GLYPH_HEIGHT * size + 4, INKS.outline, 0.75);
+  sheet.text(text, left + 2, top + 2, size, color);
+}
+
+export function dot(sheet: Sheet, at: Point, radius: number, color: Color): void {
+  sheet.disc(at, radius + Math.min(radius / 2, 1.5), INKS.outline);
+  sheet.disc(at, radius, color);
+}
+
+export function stroke(sheet: Sheet, points: readonly Point[], weight: number, color: Color): void {
+  const trace = (width: number, ink: Color): void => {
+    for (let at = 1; at < points.length; at++) sheet.line(points[at - 1], points[at], width, ink);
+  };
+  trace(weight + Math.min(weight, 2), INKS.outline);
+  trace(weight, color);
+}
+
+export function sun(sheet: Sheet, at: Point, radius: number, color: Color): void {
+  if (radius >= 3) {
+    for (let angle = 0; angle < 360; angle += 45) {
+      stroke(sheet, [stepFrom(at, angle, radius * 1.7), stepFrom(at, angle, radius * 2.2)], 1.2, color);
+    }
+  }
+  dot(sheet, at, radius, color);
+}
+
+/** A disc with an arrow the way that it looks. */
+export function eyeMark(sheet: Sheet, at: Point, angle: number, radius: number, color: Color): void {
+  const tip = stepFrom(at, angle, radius * 3);
+  const barb = (side: number): Point => stepFrom(tip, angle + side * 145, radius);
+  stroke(sheet, [at, tip, barb(1), tip, barb(-1)], Math.max(radius / 3, 1.5), color);
+  dot(sheet, at, radius, color);
+  sheet.disc(at, radius * 0.4, INKS.outline);
+}

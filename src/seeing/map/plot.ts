@@ -1,0 +1,56 @@
+// Which part of the level a map shows, and where on the sheet.
+
+import { GridcastError } from '../../errors.ts';
+import type { Grid, Pose } from '../../scene/scene.ts';
+import type { Point, Rectangle, Sheet } from './sheet.ts';
+
+/** Cells are as large as keeps the longer side within this many pixels. */
+const USUAL_SIDE = 1024;
+const LARGEST_USUAL_CELL = 64;
+/** An eye off the map widens the picture if it is within this many cells, or the map's own size. */
+const NEARBY = 16;
+
+export interface Plot {
+  readonly sheet: Sheet;
+  /** The cells shown. Some may be off the map. */
+  readonly cells: Rectangle;
+  /** The pixels that show them. */
+  readonly area: Rectangle;
+  /** Pixels to a cell. */
+  readonly cell: number;
+}
+
+export function toSheet({ cells, area, cell }: Plot, x: number, y: number): Point {
+  return [area.left + (x - cells.left) * cell, area.top + (y - cells.top) * cell];
+}
+
+export function contains({ left, top, width, height }: Rectangle, x: number, y: number): boolean {
+  return x >= left && y >= top && x <= left + width && y <= top + height;
+}
+
+/** The whole map, and the eye too unless it is far away. */
+export function usualCells({ width, height }: Grid, { x, y }: Pose): Rectangle {
+  const reach = Math.max(width, height, NEARBY);
+  const near = { left: -reach, top: -reach, width: width + 2 * reach, height: height + 2 * reach };
+  if (!contains(near, x, y)) return { left: 0, top: 0, width, height };
+  const [left, top] = [x, y].map((at) => (at > 0 ? 0 : Math.floor(at) - 1));
+  const end = (at: number, side: number): number => (at < side ? side : Math.floor(at) + 2);
+  return { left, top, width: end(x, width) - left, height: end(y, height) - top };
+}
+
+/** The part of `crop` that lies within `whole`. */
+export function cropped(whole: Rectangle, crop: Rectangle): Rectangle {
+  const [left, top] = [Math.max(whole.left, crop.left), Math.max(whole.top, crop.top)];
+  const [right, bottom] = [whole.left + whole.width, whole.top + whole.height];
+  const width = Math.min(right, crop.left + crop.width) - left;
+  const height = Math.min(bottom, crop.top + crop.height) - top;
+  if (width > 0 && height > 0) return { left, top, width, height };
+  throw new GridcastError({
+    cause: `the crop from cell (${crop.left}, ${crop.top}) holds nothing of the map`,
+    remedy: `Give x,y,width,height in cells, with x from ${whole.left} to ${right - 1} and y from ${whole.top} to ${bottom - 1}.`,
+  });
+}
+
+export function usualCell({ width, height }: Rectangle): number {
+  return Math.max(1, Math.min(Math.floor(USUAL_SIDE / Math.max(width, height)), LARGEST_USUAL_CELL));
+}

@@ -1,0 +1,115 @@
+// Smooth lines, discs and text on a bitmap, by arithmetic that is the same on every machine.
+
+import type { Bitmap, Color } from '../../image/bitmap.ts';
+import { length } from '../../math/trig.ts';
+import { GLYPH_ADVANCE, glyphOf } from './font.ts';
+
+export type Point = readonly [x: number, y: number];
+
+export interface Rectangle {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export function textWidth(text: string, size: number): number {
+  return (text.length * GLYPH_ADVANCE - 1) * size;
+}
+
+export class Sheet implements Bitmap {
+  readonly data: Uint8Array;
+  /** Nothing is drawn outside it. */
+  clip: Rectangle;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+    paper: Color,
+  ) {
+    this.data = Buffer.alloc(width * height * 4, Uint8Array.of(...paper, 255));
+    this.clip = { left: 0, top: 0, width, height };
+  }
+
+  /** Lays `color` over each pixel of an area, as thickly as `cover` says for the pixel's centre. */
+  shade(area: Rectangle, color: Color, cover: (x: number, y: number) => number): void {
+    const { clip, data } = this;
+    const left = Math.max(Math.floor(area.left), clip.left);
+    const right = Math.min(area.left + area.width, clip.left + clip.width);
+    const bottom = Math.min(area.top + area.height, clip.top + clip.height);
+    for (let y = Math.max(Math.floor(area.top), clip.top); y < bottom; y++) {
+      for (let x = left; x < right; x++) {
+        const share = Math.min(cover(x + 0.5, y + 0.5), 1);
+        if (!(share > 0)) continue;
+        for (let channel = 0, at = (y * this.width + x) * 4; channel < 3; channel++, at++) {
+          data[at] += Math.round((color[channel] - data[at]) * share);
+        }
+      }
+    }
+  }
+
+  fill(left: number, top: number, width: number, height: number, color: Color, opacity = 1): void {
+    this.shade({ left, top, width, height }, color, () => opacity);
+  }
+
+  /** Shades the square around a point, by each pixel's distance from it. */
+  around([x, y]: Point, reach: number, color: Color, cover: (distance: number) => number): void {
+    const area = { left: x - reach - 1, top: y - reach - 1, width: 2 * reach + 2, height: 2 * reach + 2 };
+    this.shade(area, color, (px, py) => cover(length(px - x, py - y)));
+  }
+
+  disc(centre: Point, radius: number, color: Color, opacity = 1): void {
+    this.around(centre, radius, color, (distance) => opacity * Math.min(radius + 0.5 - distance, 1));
+  }
+
+  ring(centre: Point, radius: number, weight: number, color: Color): void {
+    this.around(centre, radius + weight, color, (distance) => (weight + 1) / 2 - Math.abs(distance - radius));
+  }
+
+  /** With round ends. It costs no more than its part on the sheet, however far off those lie. */
+  line([x0, y0]: Point, [x1, y1]: Point, weight: number, color: Color, opacity = 1): void {
+    const [dx, dy] = [x1 - x0, y1 - y0];
+    const squared = dx * dx + dy * dy || 1;
+    const reach = (weight + 1) / 2;
+    const cover = (x: number, y: number): number => {
+      const along = Math.max(0, Math.min(((x - x0) * dx + (y - y0) * dy) / squared, 1));
+      return opacity * Math.min(reach - length(x - x0 - along * dx, y - y0 - along * dy), 1);
+    };
+    const xAt = (y: number, level: number): number =>
+      x0 + dx * (dy === 0 ? level : Math.max(0, Math.min((y - y0) / dy, 1)));
+    const bottom = Math.min(Math.max(y0, y1) + reach, this.height);
+    for (let top = Math.max(Math.floor(Math.min(y0, y1) - reach), 0); top < bottom; top++) {
+      const [from, to] = [xAt(top - reach, 0), xAt(top + 1 + reach, 1)];
+      const left = Math.min(from, to) - reach;
+      this.shade({ left, top, width: Math.abs(to - from) + 2 * reach, height: 1 }, color, cover);
+    }
+  }
+
+  /** Lays a bitmap over the sheet by its alpha. */
+  paste(bitmap: Bitmap, left: number, top: number): void {
+    const { clip, data } = this;
+    const right = Math.min(left + bitmap.width, clip.left + clip.width);
+    const bottom = Math.min(top + bitmap.height, clip.top + clip.height);
+    for (let y = Math.max(top, clip.top); y < bottom; y++) {
+      for (let x = Math.max(left, clip.left); x < right; x++) {
+        const from = ((y - top) * bitmap.width + x - left) * 4;
+        const share = bitmap.data[from + 3] / 255;
+        for (let channel = 0, at = (y * this.width + x) * 4; channel < 3; channel++, at++) {
+          data[at] += Math.round((bitmap.data[from + channel] - data[at]) * share);
+        }
+      }
+    }
+  }
+
+  /** Each pixel of the font is `size` a side. */
+  text(text: string, left: number, top: number, size: number, color: Color): void {
+    for (const [index, letter] of [...text].entries()) {
+      const glyph = glyphOf(letter);
+      const [x, y] = [Math.round(left) + index * GLYPH_ADVANCE * size, Math.round(top)];
+      const area = { left: x, top: y, width: glyph[0].length * size, height: glyph.length * size };
+      this.shade(area, color, (px, py) =>
+        Number(glyph[Math.floor((py - y) / size)][Math.floor((px - x) / size)] === '#'),
+      );
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { INKS } from '../../src/seeing/map/inks.ts';
+import { foreignPng, ROOM, ROOT, roomWith, sandbox } from './sandbox.ts';
+
+const shows = ({ data }, ink) => data.includes(Uint8Array.of(...ink, 255));
+
+test('map names its picture after the scene, and replaces only its own', () => {
+  const box = sandbox();
+  expect([box.run('map room.json').status, box.run('map room.json').status]).toEqual([0, 0]);
+  expect(box.run('map room.json -o -').stdout.equals(box.read('room-map.png'))).toBe(true);
+  expect(shows(box.picture('room-map.png'), INKS.trouble)).toBe(false);
+  box.write('room-map.png', foreignPng());
+  expect(box.run('map room.json')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('did not write'),
+  });
+  expect(box.read('room-map.png')).toEqual(foreignPng());
+});
+
+test.each(['map room.json', 'probe room.json 1,1'])('%s never replaces a texture', (command) => {
+  const box = sandbox({ 'room.json': roomWith('wall.png'), 'wall.png': foreignPng() });
+  expect(box.run(`${command} -o wall.png`).stderr).toContain('would replace the input');
+  expect(box.read('wall.png')).toEqual(foreignPng());
+});
+
+test.each([
+  [{ player: { x: 4.5, y: 3.5 } }, '', 'inside the wall of cell (4, 3)'],
+  [{ shots: { bad: { player: { x: 0.5 } } } }, ' --shot bad', 'inside the wall of cell (0, 3)'],
+  [{}, ' --pose -3,2,0', 'off the 9×7 map'],
+  [{}, ' --pose 160,224,0', 'Divided by 64'],
+  [{}, ' --pose 1000000,-1000000,0', 'off the 9×7 map'],
+  [{ map: ['#'], player: { x: 0.5, y: 6.5 } }, '', 'off the 1×1 map'],
+])('map shows an eye that may not be there: %j%s', (changes, flags, reason) => {
+  const box = sandbox({ 'room.json': { ...ROOM, ...changes } });
+  expect(box.run(`map room.json -o m.png${flags}`)).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining(reason),
+  });
+  const picture = box.picture('m.png');
+  // Down to the seventh row of cells, since the caption below is red too.
+  const cells = picture.data.subarray(0, picture.width * 4 * (58 + 7 * 64));
+  expect(shows({ data: cells }, INKS.trouble)).toBe(true);
+});
+
+test('--cell, --crop and --scale set the size of a map', () => {
+  const box = sandbox();
+  const heightWith = (flags) => Number(/x(\d+)\)/.exec(box.run(`map room.json ${flags}`).stderr)[1]);
+  const whole = heightWith('--cell 20');
+  expect([
+    heightWith('--cell 10'),
+    heightWith('--cell 20 --crop 2,4,50,50'),
+    heightWith('--cell 20 --scale 2'),
+  ]).toEqual([whole - 70, whole - 80, whole * 2]);
+});
+
+test("probe's colour is that of the picture that the same flags render", () => {
+  const box = sandbox();
+  const flags = '--size 50x30 --pose 1.5,1.5,-30 --samples 3 --scale 2';
+  box.run(`render room.json ${flags}`);
+  const { color, pixel, samples } = JSON.parse(box.run(`probe room.json 71,45 --json ${flags}`).stdout);
+  const at = (45 * 100 + 71) * 4;
+  expect(color).toEqual([...box.picture('room.png').data.subarray(at, at + 3)]);
+  expect([pixel, samples.length]).toEqual([[35, 22], 9]);
+});
+
+test.each([
+  ['probe room.json 64,0', 'pixel (64, 0) is outside the 64×40 frame'],
+  ['probe room.json 0,40 -o ray.png', 'a row from 0 to 39'],
+  ['probe room.json 1.5,2', 'whole numbers'],
+  ['probe room.json 1,2 -o -', 'cannot take the picture too'],
+  ['probe room.json 1,2 --cell 8', 'Add -o'],
+  ['probe room.json 1,2 --pose 0.5,0.5,0', 'inside the wall'],
+  ['map room.json --crop 9,0,2,2', 'x from 0 to 8'],
+  ['map room.json --crop 0,0,0,2', 'x,y,width,height'],
+  ['map room.json --scale 100', 'past the limit'],
+  ['map room.json -o map.jpg', 'not .jpg'],
+])('%s exits 2, says why and writes nothing', (command, reason) => {
+  const box = sandbox();
+  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
+  expect(box.list()).toEqual(['room.json']);
+});
+
+test('the probe in the docs is what the command prints and draws', () => {
+  const page = readFileSync(join(ROOT, 'docs/casters.md'), 'utf8');
+  const [, scene, rest, text] = /^\$ gridcast probe (\S+) (.*)\n([^`]*)/m.exec(page);
+  const box = sandbox({ 'docs.png': readFileSync(join(ROOT, 'docs/images/probe.png')) });
+  expect(String(box.run(['probe', join(ROOT, scene), ...rest.split(' '), '-o', 'ray.png']).stdout)).toBe(
+    text,
+  );
+  expect(box.picture('ray.png').data.equals(box.picture('docs.png').data)).toBe(true);
+});
