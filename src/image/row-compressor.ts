@@ -1,7 +1,7 @@
 // Compresses rows of pixels into the zlib stream of a PNG, with no filter. It is ours, not node:zlib,
 // because that is several times slower on cast frames and gives other bytes on other CPUs.
 
-import { HASH_BITS, SYMBOL_COUNT, TOKEN_BYTES, WINDOW_BYTES } from '../kernels/layout.ts';
+import { MATCHER_ROW, SYMBOL_COUNT, TOKEN_BYTES, WINDOW_BYTES } from '../kernels/layout.ts';
 import { type Kernels, loadKernels } from '../wasm/kernels.ts';
 import { type Address, Scratch } from '../wasm/memory.ts';
 import { BitWriter, writeBlock } from './deflate-block.ts';
@@ -39,12 +39,9 @@ export class RowCompressor {
     const mostTokens = BLOCK_TOKENS + width + 1;
     const outBytes = PIECE_BYTES + mostTokens * MOST_BYTES_PER_TOKEN + MOST_HEADER_BYTES;
     const at = this.scratch.layOut({
-      runs: 8 << HASH_BITS,
+      matcher: MATCHER_ROW + width * 4,
       counts: SYMBOL_COUNT * 4,
       codes: SYMBOL_COUNT * 4,
-      leftBits: width / 8,
-      aboveBits: width / 8,
-      above: width * 4,
       tokens: mostTokens * TOKEN_BYTES,
       out: outBytes,
     });
@@ -52,8 +49,7 @@ export class RowCompressor {
     const counts = new Uint32Array(buffer, at.counts, SYMBOL_COUNT);
     const codes = new Uint32Array(buffer, at.codes, SYMBOL_COUNT);
     const out = new BitWriter(new Uint8Array(buffer, at.out, outBytes));
-    new Uint32Array(buffer, at.runs, 2 << HASH_BITS).fill(0);
-    kernels.setMatcher(at.runs, at.leftBits, at.aboveBits);
+    new Uint32Array(buffer, at.matcher, MATCHER_ROW / 4).fill(0);
 
     // Positions start a window in, which puts the run table's zeros out of reach.
     let position = WINDOW_BYTES + 1;
@@ -79,9 +75,9 @@ export class RowCompressor {
     out.write(ZLIB_HEADER, 16);
     rows((pixels) => {
       if (tokensEnd - at.tokens >= BLOCK_TOKENS * TOKEN_BYTES) endBlock(false);
-      kernels.compareRow(pixels, width, at.above, at.leftBits, at.aboveBits);
-      checksum = kernels.checksumRow(checksum, at.above, width, pixelBytes);
-      tokensEnd = kernels.tokenizeRow(at.above, width, pixelBytes, position, canLookUp, tokensEnd) >>> 0;
+      kernels.compareRow(at.matcher, pixels, width, canLookUp);
+      checksum = kernels.checksumRow(checksum, at.matcher + MATCHER_ROW, width, pixelBytes);
+      tokensEnd = kernels.tokenizeRow(at.matcher, width, pixelBytes, position, tokensEnd) >>> 0;
       position += lineBytes;
       canLookUp = lineBytes <= WINDOW_BYTES;
     });

@@ -5,7 +5,7 @@ export { checksumRow } from './adler';
 export { fillBand } from './band';
 export { countSymbols, writeTokens } from './bits';
 export { setFog, setFrame, setLayer } from './frame';
-export { setMatcher, tokenizeRow } from './matches';
+export { tokenizeRow } from './matches';
 export { lightAt, paintSteps } from './paint';
 export { codeDepths, compareRow, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';

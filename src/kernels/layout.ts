@@ -81,4 +81,12 @@ export const SYMBOL_RAW = 550; // + a number of raw bits
 export const SYMBOL_COUNT = 564;
 
 export const WINDOW_BYTES = 32768;
-export const HASH_BITS = 12;
+
+/** What the matcher works on lies at fixed places, so that its loop needs one register for all of it. */
+export const RUN_SLOT_BITS = 12;
+/** A bit for each pixel of the widest row, and room to run over. */
+const MASK_BYTES = 2048 + 64;
+export const MATCHER_LEFT_BITS = 0; // set where a pixel differs from the one to its left
+export const MATCHER_ABOVE_BITS = MASK_BYTES; // and from the one above
+export const MATCHER_RUNS = 2 * MASK_BYTES; // by hash, two u32: a run's colour and length, and its position in the stream
+export const MATCHER_ROW = MATCHER_RUNS + (8 << RUN_SLOT_BITS); // the pixels of the row last compared

@@ -1,22 +1,22 @@
 // Finds deflate matches a whole pixel at a time. A cast frame is runs of one texel, in rows much like the row
 // above. So a run is copied from the left or from above, or else from the last run of its colour.
 
-import { HASH_BITS, SYMBOL_DISTANCE, SYMBOL_LENGTH, SYMBOL_RAW, TOKEN_BYTES, WINDOW_BYTES } from './layout';
+import {
+  MATCHER_ABOVE_BITS,
+  MATCHER_LEFT_BITS,
+  MATCHER_ROW,
+  MATCHER_RUNS,
+  RUN_SLOT_BITS,
+  SYMBOL_DISTANCE,
+  SYMBOL_LENGTH,
+  SYMBOL_RAW,
+  TOKEN_BYTES,
+  WINDOW_BYTES,
+} from './layout';
 
 const LONGEST_MATCH = 258;
 /** How many pixels ahead one load of a bit mask is sure to show. */
-const SIGHT = 56;
-
-/** Each entry is a run: its colour and length in one u32, and its position in the stream in another. */
-let runs: usize = 0;
-let leftBits: usize = 0;
-let aboveBits: usize = 0;
-
-export function setMatcher(runTable: usize, left: usize, above: usize): void {
-  runs = runTable;
-  leftBits = left;
-  aboveBits = above;
-}
+const SIGHT: u32 = 56;
 
 /** A match's token, to which its length in bytes is still to be added. */
 function matchToken(distance: u32): u64 {
@@ -28,52 +28,50 @@ function matchToken(distance: u32): u64 {
   return SYMBOL_LENGTH | ((<u64>symbols) << 16) | ((<u64>raw) << 48);
 }
 
-function literalToken(color: u32, pixelBytes: i32): u64 {
+function literalToken(color: u32, pixelBytes: u32): u64 {
   const third = pixelBytes === 3 ? color >> 16 : SYMBOL_RAW;
   return <u64>((color & 0xff) | ((color & 0xff00) << 8)) | ((<u64>third) << 32);
 }
 
-/** The bits from bit `x` on, with one set to stop any run at `SIGHT`. */
-function bitsAt(bits: usize, x: i32): u64 {
-  return (load<u64>(bits + (x >> 3)) >> (x & 7)) | ((<u64>1) << SIGHT);
+/** The bits from bit `x` on. */
+function bitsAt(bits: usize, x: u32): u64 {
+  return load<u64>(bits + (x >> 3)) >> (x & 7);
 }
 
-/** Appends the tokens of a scanline that starts at `position` in the stream, and returns their end. */
-export function tokenizeRow(
-  pixels: usize,
-  width: i32,
-  pixelBytes: i32,
-  position: u32,
-  canLookUp: bool,
-  tokens: usize,
-): usize {
-  const table = runs;
-  const left = leftBits;
-  const above = canLookUp ? aboveBits : leftBits;
-  const fromLeft = matchToken(pixelBytes);
-  const fromAbove = canLookUp ? matchToken(width * pixelBytes + 1) : fromLeft;
+/** How many of the lowest bits are clear, up to `SIGHT`. */
+function runIn(bits: u64): u32 {
+  return <u32>ctz(bits | ((<u64>1) << SIGHT));
+}
+
+/** `Pixel` is u16 for grey and u32 for RGB. Each gets its own compiled copy, with its sizes as constants. */
+function tokenize<Pixel>(matcher: usize, width: u32, position: u32, tokens: usize): usize {
+  const pixelBytes: u32 = sizeof<Pixel>() === 4 ? 3 : 2;
   // A match is three bytes or more.
-  const shortest = pixelBytes === 3 ? 1 : 2;
+  const shortest: u32 = pixelBytes === 3 ? 1 : 2;
   const shortestBits = <u64>((1 << shortest) - 1);
+  const fromLeft = matchToken(pixelBytes);
+  const fromAbove = matchToken(width * pixelBytes + 1);
 
   // The filter byte: none.
   store<u64>(tokens, literalToken(0, 2) | ((<u64>SYMBOL_RAW) << 16));
   tokens += TOKEN_BYTES;
 
-  for (let x = 0; x < width; ) {
-    const leftAhead = bitsAt(left, x);
-    const aboveAhead = bitsAt(above, x);
-    if (min(leftAhead & shortestBits, aboveAhead & shortestBits) === 0) {
-      const leftRun = <i32>ctz(leftAhead);
-      const aboveRun = <i32>ctz(aboveAhead);
+  for (let x: u32 = 0; x < width; ) {
+    const masks = matcher + (x >> 3);
+    const left = load<u64>(masks, MATCHER_LEFT_BITS) >> (x & 7);
+    const above = load<u64>(masks, MATCHER_ABOVE_BITS) >> (x & 7);
+    if (shortest === 1 ? (left & above & 1) === 0 : min(left & shortestBits, above & shortestBits) === 0) {
+      const leftRun = runIn(left);
+      const aboveRun = runIn(above);
       let run = max(leftRun, aboveRun);
       // On a tie, the left: its distance takes eleven bits less.
       let source = select(fromAbove, fromLeft, aboveRun > leftRun);
       if (run === SIGHT) {
-        const leftMore = select(<i32>ctz(bitsAt(left, x + SIGHT)), -1, leftRun === SIGHT);
-        const aboveMore = select(<i32>ctz(bitsAt(above, x + SIGHT)), -1, aboveRun === SIGHT);
-        run = min(SIGHT + max(leftMore, aboveMore), LONGEST_MATCH / pixelBytes);
-        source = select(fromLeft, fromAbove, SIGHT + leftMore >= run);
+        const wholeLeft = leftRun < SIGHT ? 0 : SIGHT + runIn(bitsAt(matcher + MATCHER_LEFT_BITS, x + SIGHT));
+        const wholeAbove =
+          aboveRun < SIGHT ? 0 : SIGHT + runIn(bitsAt(matcher + MATCHER_ABOVE_BITS, x + SIGHT));
+        run = min<u32>(max(wholeLeft, wholeAbove), LONGEST_MATCH / pixelBytes);
+        source = select(fromLeft, fromAbove, <u32>wholeLeft >= run);
       }
       store<u64>(tokens, source + run * pixelBytes);
       tokens += TOKEN_BYTES;
@@ -82,20 +80,22 @@ export function tokenizeRow(
     }
 
     // A new colour. The step ends with its run whatever the table holds, so the next need not wait for it.
-    const run = <i32>ctz(leftAhead & ~1);
-    const key = load<u32>(pixels + (x << 2)) << 8;
-    const slot = table + (((key * 0x9e3779b1) >> (32 - HASH_BITS)) << 3);
-    const here = position + 1 + x * pixelBytes;
-    const distance = here - load<u32>(slot, 4);
-    const lastRun = load<u32>(slot) ^ key;
-    store<u32>(slot, key | run);
-    store<u32>(slot, here, 4);
-    let taken = min<i32>(run, lastRun);
-    if (lastRun < 256 && distance <= <u32>WINDOW_BYTES && taken >= shortest) {
-      store<u64>(tokens, matchToken(distance) + taken * pixelBytes);
-    } else {
+    const run = runIn(left & ~1);
+    const key = load<u32>(matcher + (x << 2), MATCHER_ROW) << 8;
+    const slot = matcher + (((key * 0x9e3779b1) >> (32 - RUN_SLOT_BITS)) << 3);
+    const here = position + x * pixelBytes;
+    const distance = here - load<u32>(slot, MATCHER_RUNS + 4);
+    const lastRun = load<u32>(slot, MATCHER_RUNS) ^ key;
+    store<u32>(slot, key | run, MATCHER_RUNS);
+    store<u32>(slot, here, MATCHER_RUNS + 4);
+    let taken = min(run, lastRun);
+    const isNoMatch =
+      (lastRun >> 8) | ((distance - 1) / WINDOW_BYTES) | (shortest > 1 && taken < shortest ? 1 : 0);
+    if (isNoMatch) {
       store<u64>(tokens, literalToken(key >> 8, pixelBytes));
       taken = 1;
+    } else {
+      store<u64>(tokens, matchToken(distance) + taken * pixelBytes);
     }
     const rest = run - taken;
     store<u64>(tokens, fromLeft + rest * pixelBytes, TOKEN_BYTES);
@@ -104,4 +104,17 @@ export function tokenizeRow(
     if (shortest === 2 && rest === 1) x--;
   }
   return tokens;
+}
+
+/** Appends the tokens of the row last compared, which starts at `position` in the stream, and returns their end. */
+export function tokenizeRow(
+  matcher: usize,
+  width: u32,
+  pixelBytes: u32,
+  position: u32,
+  tokens: usize,
+): usize {
+  return pixelBytes === 3
+    ? tokenize<u32>(matcher, width, position, tokens)
+    : tokenize<u16>(matcher, width, position, tokens);
 }

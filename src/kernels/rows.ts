@@ -1,5 +1,7 @@
 // Prepares rows of 32-bit pixels for the matcher.
 
+import { MATCHER_ABOVE_BITS, MATCHER_LEFT_BITS, MATCHER_ROW } from './layout';
+
 /** Repeats each pixel `scale` times. */
 export function stretchRow(pixels: usize, width: i32, scale: i32, out: usize): void {
   for (const end = pixels + width * 4; pixels < end; pixels += 4) {
@@ -37,10 +39,14 @@ function endRuns(bits: usize, width: i32): void {
 }
 
 /**
- * Notes with a bit each which pixels differ from the one to the left, and which from the one in `kept`, the row
- * above. They then replace it there, followed by a vector of zeros.
+ * Notes which pixels differ from the one to the left, and which from the one above: all, unless `canLookUp`.
+ * They then become the matcher's row, followed by a vector of zeros.
  */
-export function compareRow(pixels: usize, width: i32, kept: usize, leftBits: usize, aboveBits: usize): void {
+export function compareRow(matcher: usize, pixels: usize, width: i32, canLookUp: bool): void {
+  const leftBits = matcher + MATCHER_LEFT_BITS;
+  const aboveBits = matcher + MATCHER_ABOVE_BITS;
+  const usable = canLookUp ? -1 : 0;
+  let kept = matcher + MATCHER_ROW;
   const end = kept + width * 4;
   for (let bit: usize = 0; kept < end; bit += 2) {
     const a = v128.load(pixels);
@@ -60,7 +66,7 @@ export function compareRow(pixels: usize, width: i32, kept: usize, leftBits: usi
       i32x4.eq(d, v128.load(kept, 48)),
     );
     store<u16>(leftBits + bit, <u16>~sameAsLeft);
-    store<u16>(aboveBits + bit, <u16>~sameAsAbove);
+    store<u16>(aboveBits + bit, <u16>~(sameAsAbove & usable));
     v128.store(kept, a);
     v128.store(kept, b, 16);
     v128.store(kept, c, 32);

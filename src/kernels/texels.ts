@@ -26,7 +26,8 @@ export function fetchTexels(span: usize, picture: usize, weights: usize, strip: 
   const size = v128.load(picture, PICTURE_WIDTH);
   const last = v128.load32_splat(picture, PICTURE_LAST);
   const wrap = v128.load64_splat(picture, PICTURE_WRAP);
-  const strides = i32x4.splat(1 | (load<i32>(picture, PICTURE_STRIDE) << 16));
+  // In bytes, and negated, since the widest texture's only fits 16 bits that way.
+  const strides = i16x8.neg(i32x4.splat(4 | (load<i32>(picture, PICTURE_STRIDE) << 18)));
   const origin = f64x2.add(f64x2.mul(v128.load(span, SPAN_ORIGIN), size), f64x2.splat(FIXED_POINT));
   const step = f64x2.mul(v128.load(span, SPAN_STEP), size);
   do {
@@ -38,9 +39,9 @@ export function fetchTexels(span: usize, picture: usize, weights: usize, strip: 
       i16x8.narrow_i32x4_u(wholeParts(at0, at1, wrap), wholeParts(at2, at3, wrap)),
       last,
     );
-    const offsets = i32x4.add(i32x4.shl(i32x4.dot_i16x8_s(inside, strides), 2), texels);
-    const upper = i64x2.extract_lane(offsets, 0);
-    const lower = i64x2.extract_lane(offsets, 1);
+    const addresses = i32x4.sub(texels, i32x4.dot_i16x8_s(inside, strides));
+    const upper = i64x2.extract_lane(addresses, 0);
+    const lower = i64x2.extract_lane(addresses, 1);
     store<u32>(strip, load<u32>(<usize>upper), 0);
     store<u32>(strip, load<u32>(<usize>(upper >>> 32)), 4);
     store<u32>(strip, load<u32>(<usize>lower), 8);

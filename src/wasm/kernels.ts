@@ -15,16 +15,14 @@ export interface Kernels {
 
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
   codeDepths(pixels: Address, width: number, levelsPerTile: number): number;
-  compareRow(pixels: Address, width: number, kept: Address, leftBits: Address, aboveBits: Address): void;
+  compareRow(matcher: Address, pixels: Address, width: number, canLookUp: boolean): void;
   checksumRow(checksum: number, pixels: Address, width: number, pixelBytes: number): number;
   countSymbols(tokens: Address, end: Address, step: number, counts: Address): void;
-  setMatcher(runs: Address, leftBits: Address, aboveBits: Address): void;
   tokenizeRow(
-    pixels: Address,
+    matcher: Address,
     width: number,
     pixelBytes: number,
     position: number,
-    canLookUp: boolean,
     tokens: Address,
   ): Address;
   writeTokens(tokens: Address, end: Address, codes: Address, out: Address, position: number): number;
