@@ -4,6 +4,8 @@ export interface Place {
   readonly column: number;
   /** The whole line, as typed. */
   readonly text: string;
+  /** Where a scene is made from several files: the one that this line is in. */
+  readonly file?: string;
 }
 
 /** One thing that the user can put right. */

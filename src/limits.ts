@@ -19,6 +19,14 @@ export const LIMITS = {
   /** Keys, lists and objects in a JSON file, each of which costs far more memory than its text. */
   jsonParts: 2_000_000,
   nesting: 32,
+  xmlTags: 2_000_000,
+  /** The tilesets, templates and map that one scene refers to. */
+  tiledFileBytes: 128 * MIB,
+  tiledLayers: 1024,
+  /** All of a Tiled map's layers together: eight of the largest. */
+  tiledCells: 8 * 4096 * 4096,
+  /** The different piles of tiles in a Tiled map's cells, counted after each layer. */
+  tiledStacks: 262_144,
   /** Lines before the map of a .cub file. */
   cubSettings: 1000,
   /** Positions and heights, either side of zero. */

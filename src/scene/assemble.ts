@@ -97,6 +97,8 @@ export async function assembleScene(
 
 function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | undefined {
   if (map === null || report.hasMisread('map')) return undefined;
+  // A Tiled map is rows by now, unless its key is mistyped.
+  if (typeof map === 'object' && 'tiled' in map) return undefined;
   const spaceIsVoid = tiles?.[SPACE] === undefined;
   return typeof map === 'object' && 'maze' in map
     ? makeMaze(map.maze, spaceIsVoid, report)

@@ -2,6 +2,7 @@
 
 import { extname } from 'node:path';
 import type { Report } from './report.ts';
+import { hasKeys } from './sift.ts';
 import type { SceneSource } from './source.ts';
 
 export const TREATMENTS = ['wall', 'floor', 'door', 'ignore'] as const;
@@ -15,11 +16,29 @@ export interface ImportOptions {
 /** Lines of `text` end in \n. Faults that leave the data readable go in `report`. Any other is thrown. */
 type Importer = (file: string, text: string, report: Report, options: ImportOptions) => Promise<SceneSource>;
 
+const loadTiled = (): Promise<typeof import('./importers/tiled/tiled.ts')> =>
+  import('./importers/tiled/tiled.ts');
+
 /** By extension. Each is loaded only when a file needs it. */
 const IMPORTERS: Readonly<Record<string, () => Promise<Importer>>> = {
   '.cub': async () => (await import('./importers/cub/cub.ts')).importCub,
+  '.tmx': async () => (await loadTiled()).importTiled,
+  '.tmj': async () => (await loadTiled()).importTiled,
 };
 
 export function importerFor(file: string): (() => Promise<Importer>) | undefined {
   return IMPORTERS[extname(file).toLowerCase()];
+}
+
+/** Parsed data may be a Tiled map, or a scene that takes its map from one. Any other is given back as it is. */
+export async function followTiled(source: SceneSource): Promise<SceneSource> {
+  if (!hasKeys(source.data)) return source;
+  const { map, layers, tilewidth } = source.data;
+  if (map === undefined && layers !== undefined && tilewidth !== undefined) {
+    return (await loadTiled()).importParsedTiled(source);
+  }
+  const namesTiled = hasKeys(map)
+    ? 'tiled' in map
+    : typeof map === 'string' && /^.+\.(tmx|tmj|json)$/i.test(map);
+  return namesTiled ? (await loadTiled()).withTiledMap(source) : source;
 }

@@ -3,6 +3,7 @@ import type { Bitmap } from '../image/bitmap.ts';
 import { type ImageFile, openImage } from '../image/decode.ts';
 import { LIMITS } from '../limits.ts';
 import { quote, type Report } from './report.ts';
+import type { Retouching } from './retouch.ts';
 import type { Path } from './source.ts';
 
 /** One mention of an image file in a scene. */
@@ -12,6 +13,7 @@ export interface ImageUse {
   readonly file: string;
   readonly path: Path;
   readonly rect?: { readonly area: readonly [number, number, number, number]; readonly path: Path };
+  readonly retouching?: Retouching;
 }
 
 const BYTES_A_TEXEL = 4;
@@ -47,7 +49,7 @@ export class ImageSet {
     for (const [file, uses] of this.uses) {
       const image = await this.attempt(uses[0], () => openImage(file));
       if (!image || !this.fits(image, uses) || !wanted.has(file)) continue;
-      bytes += image.width * image.height * BYTES_A_TEXEL;
+      bytes += texelsHeld(image, uses) * BYTES_A_TEXEL;
       if (bytes > LIMITS.textureBytes) {
         const cause = `the scene's images come to more than ${LIMITS.textureBytes / GIB} GiB, at 4 bytes a pixel`;
         this.complain(uses[0], cause, 'Use fewer or smaller images.');
@@ -111,4 +113,14 @@ export class ImageSet {
       this.report.add({ path, kind: 'image', cause: `image ${quote(typed)}: ${cause}`, remedy });
     }
   }
+}
+
+/** Each retouched part of an image is a copy. */
+function texelsHeld({ width, height }: ImageFile, uses: readonly ImageUse[]): number {
+  const copies = new Map<string, number>();
+  for (const { rect, retouching } of uses) {
+    const area = rect?.area ?? [0, 0, width, height];
+    if (retouching) copies.set(JSON.stringify([area, retouching]), area[2] * area[3]);
+  }
+  return [...copies.values()].reduce((sum, texels) => sum + texels, width * height);
 }

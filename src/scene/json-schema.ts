@@ -16,6 +16,7 @@ import {
   patternSchema,
   textureSchema,
 } from './schema/textures.ts';
+import { tiledMapSchema } from './schema/tiled.ts';
 import {
   cameraSchema,
   DEFAULTS,
@@ -65,9 +66,10 @@ export function sceneJsonSchema(): object {
 
   metadata.add(mazeSceneSchema, {
     title: 'gridcast scene',
-    // Only a maze may do without the player's place.
+    // Only a maze or a Tiled map may do without the player's place.
     anyOf: [
       { properties: { map: { type: 'object' } } },
+      { properties: { map: { type: 'string', pattern: '\\.(tmx|tmj|json)$' } } },
       { required: ['player'], properties: { player: { type: 'object', required: ['x', 'y'] } } },
     ],
   });
@@ -85,7 +87,7 @@ export function sceneJsonSchema(): object {
     {
       $schema: 'Where an editor finds this schema.',
       version: 'The version of the scene format.',
-      map: 'Rows of symbols, north first: one multi-line string, a list of strings, or a list of lists. Or a maze.',
+      map: 'Rows of symbols, north first: one multi-line string, a list of strings, or a list of lists. Or a maze, or a Tiled map.',
       tiles:
         'What each symbol stands for. Unless defined here, 0 and . are open, and # and other numbers are walls.',
       textures: 'Names for textures, which may stand wherever a texture is expected.',
@@ -132,6 +134,12 @@ export function sceneJsonSchema(): object {
     },
     DEFAULTS.panel,
   );
+  annotate(tiledMapSchema, {
+    tiled: 'A Tiled map, relative to the scene file.',
+    layers: 'What each layer or group is, where its name does not tell.',
+    walls: 'The layer whose tiles or rectangles are the walls, or floorless for every cell without a floor.',
+    wall: 'The texture of walls that have no tile.',
+  });
   annotate(mazeMapSchema, { maze: 'A connected maze, the same for a seed on every machine.' });
   annotate(
     mazeSchema,
@@ -190,6 +198,9 @@ export function sceneJsonSchema(): object {
   annotate(imageSchema, {
     file: 'A PNG, JPEG, BMP, PPM or XPM, relative to the scene file.',
     rect: 'The part to use: [x, y, width, height] in pixels from the top left.',
+    flip: 'x swaps left and right, y top and bottom.',
+    rotate: 'Degrees clockwise, after the flip.',
+    transparent: 'A colour that is made see-through.',
     glow: GLOW,
   });
   annotate(patternSchema, {

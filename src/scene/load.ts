@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { assembleScene } from './assemble.ts';
-import type { ImportOptions } from './formats.ts';
+import { followTiled, type ImportOptions } from './formats.ts';
 import type { LoadOptions, WorldOptions } from './options.ts';
 import { Report, SceneError } from './report.ts';
 import type { Scene } from './scene.ts';
@@ -41,9 +41,9 @@ export function readSource(file: string, report: Report, options: ImportOptions)
 }
 
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
-export function createScene(
+export async function createScene(
   data: SceneInput,
   { folder = '.', seed, seedNeedsMaze, ceiling }: WorldOptions & { folder?: string } = {},
 ): Promise<Scene> {
-  return assembleScene({ data, folder }, new Report(), { seed, seedNeedsMaze, ceiling });
+  return assembleScene(await followTiled({ data, folder }), new Report(), { seed, seedNeedsMaze, ceiling });
 }

@@ -3,6 +3,7 @@
 import type { Bitmap, Color } from '../image/bitmap.ts';
 import { drawPattern, type PatternSpec } from '../patterns/patterns.ts';
 import type { ImageUse } from './images.ts';
+import { retouch } from './retouch.ts';
 import type { Picture, Texture } from './scene.ts';
 import type { Path } from './source.ts';
 
@@ -70,7 +71,8 @@ export function makeTextures(looks: readonly Look[], bitmaps: ReadonlyMap<string
 
 export function paintKey(paint: Paint): string {
   if ('color' in paint) return paint.color.join();
-  if ('image' in paint) return JSON.stringify([paint.image.file, paint.image.rect?.area]);
+  if ('image' in paint)
+    return JSON.stringify([paint.image.file, paint.image.rect?.area, paint.image.retouching]);
   const { pattern, seed, colors } = paint.pattern;
   return JSON.stringify([pattern, seed, colors]);
 }
@@ -83,9 +85,10 @@ function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictu
     return { picture: whole(bitmap), ...(oddBitmap && { oddPicture: whole(oddBitmap) }) };
   }
   const bitmap = bitmaps.get(paint.image.file) as Bitmap;
-  if (!paint.image.rect) return { picture: whole(bitmap) };
-  const [x, y, width, height] = paint.image.rect.area;
-  return { picture: { bitmap, x, y, width, height } };
+  const { rect, retouching } = paint.image;
+  const [x, y, width, height] = rect?.area ?? [0, 0, bitmap.width, bitmap.height];
+  const picture = { bitmap, x, y, width, height };
+  return { picture: retouching ? whole(retouch(picture, retouching)) : picture };
 }
 
 function whole(bitmap: Bitmap): Picture {

@@ -58,7 +58,7 @@ export class Report {
       const place = isWritten ? places[index] : undefined;
       const needsPath = isWritten && !place && !cause.includes(pathName(path));
       return {
-        file,
+        file: place?.file ?? file,
         place,
         cause: needsPath ? `${pathName(path)}: ${cause}` : cause,
         remedy: typeof remedy === 'string' ? remedy : remedy(),

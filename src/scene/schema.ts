@@ -14,6 +14,7 @@ import {
 import { mazeMapSchema } from './schema/maze.ts';
 import { pathSchema } from './schema/path.ts';
 import { TEXTURE, textureSchema } from './schema/textures.ts';
+import { tiledMapSchema } from './schema/tiled.ts';
 import {
   between,
   color,
@@ -112,11 +113,12 @@ export const fogSchema = z.strictObject({
 });
 
 export const mapSchema = expecting(
-  'rows of symbols: one multi-line string, a list of strings, or a list of lists; or { maze: { width, height } }',
+  'rows of symbols: one multi-line string, a list of strings, or a list of lists; { maze: { width, height } } or { tiled: file }',
   z.union([
     z.string(),
     z.array(z.union([z.string(), z.array(z.union([z.number(), z.string()]))])),
     mazeMapSchema,
+    tiledMapSchema,
   ]),
 );
 

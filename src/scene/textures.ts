@@ -17,6 +17,7 @@ import {
   withGlow,
 } from './paint.ts';
 import { pathName, quote, type Report } from './report.ts';
+import { type Retouching, retouchingOf } from './retouch.ts';
 import type { Texture, TextureId } from './scene.ts';
 import type { AnimationInput, TextureInput } from './schema/textures.ts';
 import { DEFAULTS, type SceneInput } from './schema.ts';
@@ -137,7 +138,7 @@ export class TextureTable {
     if ('file' in input) {
       if (input.file === null) return STAND_IN;
       const rect = input.rect ? { area: input.rect, path: [...path, 'rect'] } : undefined;
-      return this.imageLook(input.file, [...path, 'file'], rect);
+      return this.imageLook(input.file, [...path, 'file'], rect, retouchingOf(input));
     }
     if (input.pattern === null) return STAND_IN;
     const colors = input.colors?.map((text) => parseColor(text) as Color);
@@ -201,8 +202,8 @@ export class TextureTable {
     return STAND_IN;
   }
 
-  private imageLook(typed: string, path: Path, rect?: ImageUse['rect']): Look {
-    const image = { typed, file: resolve(this.folder, typed.replaceAll('\\', '/')), path, rect };
+  private imageLook(typed: string, path: Path, rect?: ImageUse['rect'], retouching?: Retouching): Look {
+    const image = { typed, file: resolve(this.folder, typed.replaceAll('\\', '/')), path, rect, retouching };
     this.images.add(image);
     return { name: typed, paint: { image }, path };
   }

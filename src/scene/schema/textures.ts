@@ -20,6 +20,9 @@ export const imageSchema = z.strictObject({
       z.tuple([corner, corner, side, side]),
     ),
   ),
+  flip: z.optional(oneOf(['x', 'y'])),
+  rotate: z.optional(expecting('0, 90, 180 or 270', z.literal([0, 90, 180, 270]))),
+  transparent: z.optional(color),
   glow: z.optional(glow),
 });
 

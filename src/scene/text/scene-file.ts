@@ -2,7 +2,7 @@ import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../errors.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { LIMITS } from '../../limits.ts';
-import { type ImportOptions, importerFor } from '../formats.ts';
+import { followTiled, type ImportOptions, importerFor } from '../formats.ts';
 import type { Report } from '../report.ts';
 import type { SceneSource } from '../source.ts';
 import { parseJson } from './json.ts';
@@ -34,7 +34,12 @@ export async function readSceneFile(
   }
   const parse = isJson ? parseJson : (await import('./yaml.ts')).parseYaml;
   const { data, walk } = parse(text, report);
-  return { data, file, folder: dirname(file), locate: (spots) => locateSpots(text, walk, spots) };
+  return followTiled({
+    data,
+    file,
+    folder: dirname(file),
+    locate: (spots) => locateSpots(text, walk, spots),
+  });
 }
 
 function decode(bytes: Uint8Array): string {

@@ -1,0 +1,77 @@
+import { isAbsolute, relative } from 'node:path';
+import { GridcastError } from '../../../errors.ts';
+import { readRegularFile } from '../../../files/read.ts';
+import { LIMITS, MIB } from '../../../limits.ts';
+import { quote, Report } from '../../report.ts';
+import { parseJson } from '../../text/json.ts';
+import { locateSpots } from '../../text/locate.ts';
+import { Part } from './part.ts';
+import { readXml } from './xml.ts';
+
+type Kind = 'map' | 'tileset' | 'template';
+
+/** XML or JSON, whatever the file's name: Tiled also saves them as .xml and .json. */
+export async function parseTiled(file: string, text: string): Promise<Part> {
+  try {
+    if (!/^\s*[{/]/.test(text)) return await readXml(file, text);
+    const report = new Report();
+    const { data, walk } = parseJson(text, report);
+    const root = new Part({ file, locate: (spots) => locateSpots(text, walk, spots) }, data);
+    if (!report.isEmpty) throw new GridcastError(report.faults(root.document));
+    return root;
+  } catch (error) {
+    throw error instanceof GridcastError
+      ? new GridcastError(error.faults.map((fault) => ({ ...fault, file })))
+      : error;
+  }
+}
+
+export function expectKind(root: Part, kind: Kind): Part {
+  const type = root.at('type').text(kind);
+  if (type === kind) return root;
+  throw root.error(`this file holds a ${quote(type)}, not a Tiled ${kind}`, `Name the ${kind}'s own file.`);
+}
+
+/** The files that a map refers to, each read once. */
+export class TiledFiles {
+  private readonly roots = new Map<string, Part | undefined>();
+  private bytes = 0;
+
+  /** Absolute, and with those that could not be read. */
+  get names(): string[] {
+    return [...this.roots.keys()];
+  }
+
+  async open(reference: Part, kind: Kind, file = reference.file()): Promise<Part> {
+    let root = this.roots.get(file);
+    if (!root) {
+      this.roots.set(file, undefined);
+      const shown = isAbsolute(reference.document.file ?? '') ? file : relative('.', file);
+      root = await parseTiled(shown, this.read(reference, kind, file));
+      this.roots.set(file, root);
+    }
+    return expectKind(root, kind);
+  }
+
+  private read(reference: Part, kind: Kind, file: string): string {
+    const subject = `${kind} ${quote(reference.text())}`;
+    if (file.includes('\0')) throw reference.error(`the path of ${subject} holds a control character`);
+    let bytes: Buffer;
+    try {
+      bytes = readRegularFile(file, LIMITS.sceneFileBytes);
+    } catch (error) {
+      if (!(error instanceof GridcastError)) throw error;
+      throw reference.error(`${subject}: ${error.faults[0].cause}`, error.faults[0].remedy);
+    }
+    this.bytes += bytes.length;
+    if (this.bytes > LIMITS.tiledFileBytes) {
+      const cause = `the map's files come to more than ${LIMITS.tiledFileBytes / MIB} MiB`;
+      throw reference.error(cause, 'Remove the tilesets that it does not use.');
+    }
+    try {
+      return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+    } catch {
+      throw reference.error(`${subject} is not UTF-8 text`, 'Save it as UTF-8.');
+    }
+  }
+}

@@ -1,0 +1,91 @@
+// The grid as a native map: rows of symbols, and a tile for each symbol.
+
+import { LIMITS } from '../../../limits.ts';
+import { tileSchema } from '../../schema.ts';
+import type { Cells, Piece, Stack } from './cells.ts';
+import type { Draft, Entries } from './draft.ts';
+import type { Palette } from './palette.ts';
+import type { Part } from './part.ts';
+
+export interface Legend {
+  readonly map: string[];
+  readonly tiles: Record<string, Entries>;
+  /** By stack. */
+  readonly tileOf: readonly (Entries | undefined)[];
+}
+
+const SYMBOLS = {
+  wall: '#ABCEFGHIJKLMNOPQRSTUVWXYZ@%&$',
+  panel: 'D123456789+=',
+  open: '.abcdefghijklmnopqrstuvwxyz',
+  empty: '_',
+};
+/** For a door that is drawn as a plain rectangle. */
+const DOOR = 'planks';
+
+/** `wall` is the scene's texture for walls that have none. */
+export function makeLegend(cells: Cells, palette: Palette, draft: Draft, wall?: Part): Legend {
+  const counts = new Uint32Array(cells.stacks.length);
+  for (const id of cells.ids) counts[id]++;
+  const used = [...counts.keys()].filter((id) => counts[id] > 0).sort((a, b) => counts[b] - counts[a]);
+  const write = (stack: Stack, path: string[]): Entries => {
+    const tile: Entries = {};
+    for (const piece of shownPieces(stack)) {
+      const { surface, stamp, along, part, properties } = piece;
+      const texture = stamp ? palette.use(stamp) : surface === 'wall' ? wall?.value : DOOR;
+      tile[surface] = surface === 'panel' ? { texture, ...(along && { along }) } : texture;
+      draft.credit(path, part);
+      if (surface === 'wall' && !stamp && wall?.exists) draft.credit([...path, 'wall'], wall);
+      draft.apply(tile, path, properties, Object.keys(tileSchema.shape));
+    }
+    return tile;
+  };
+
+  const nextSymbol = symbolSupply();
+  const byContent = new Map<string, string>();
+  const tiles: Legend['tiles'] = {};
+  const symbolOf: string[] = [];
+  for (const id of used) {
+    const stack = cells.stacks[id];
+    const tile = write(stack, ['unnamed']);
+    const content = JSON.stringify(tile);
+    let symbol = byContent.get(content);
+    if (symbol === undefined) {
+      if (byContent.size === LIMITS.tiles) {
+        const cause = `the map has more than ${LIMITS.tiles} different kinds of cell`;
+        throw Object.values(cells.stacks[id || 1])[0].part.error(cause, 'Use fewer different tiles.');
+      }
+      const isEmpty = content === '{}' && cells.stacks.some(({ floor }) => floor);
+      symbol = nextSymbol(SYMBOLS[tile.wall ? 'wall' : tile.panel ? 'panel' : isEmpty ? 'empty' : 'open']);
+      byContent.set(content, symbol);
+      tiles[symbol] = write(stack, ['tiles', symbol]);
+    }
+    symbolOf[id] = symbol;
+  }
+  const { width, height } = cells.area;
+  const map = Array.from({ length: height }, (_, j) =>
+    Array.from(cells.ids.subarray(j * width, (j + 1) * width), (id) => symbolOf[id]).join(''),
+  );
+  return { map, tiles, tileOf: symbolOf.map((symbol) => tiles[symbol]) };
+}
+
+/** A door opens the wall that it is painted on. A wall hides the floor, and the ceiling unless it is low. */
+function shownPieces({ wall, floor, ceiling, panel }: Stack): Piece[] {
+  const pieces =
+    wall && !panel ? [wall.properties.has('height') ? ceiling : undefined, wall] : [floor, ceiling, panel];
+  return pieces.filter((piece) => piece !== undefined);
+}
+
+/** Gives the first unused symbol of a kind, and letters of other alphabets when those run out. */
+function symbolSupply(): (kind: string) => string {
+  const taken = new Map<string, number>();
+  let codePoint = 0xbf;
+  return (kind) => {
+    const index = taken.get(kind) ?? 0;
+    taken.set(kind, index + 1);
+    if (index < kind.length) return kind[index];
+    do codePoint++;
+    while (!/[\p{Lu}\p{Ll}\p{sc=Han}]/u.test(String.fromCodePoint(codePoint)));
+    return String.fromCodePoint(codePoint);
+  };
+}

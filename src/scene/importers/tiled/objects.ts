@@ -1,0 +1,111 @@
+// The objects of an object layer, with their templates filled in and their places in cells.
+
+import { cos, sin } from '../../../math/trig.ts';
+import { quote } from '../../report.ts';
+import type { Area } from './chunks.ts';
+import { classOf, type Layer } from './layers.ts';
+import type { Part } from './part.ts';
+import { mergeProperties, type Properties, readProperties } from './properties.ts';
+import { isEmpty, type Stamp, stampOf, type TilesetList, type TilesetShelf } from './tilesets.ts';
+
+export interface MapObject {
+  readonly part: Part;
+  /** For messages. */
+  readonly title: string;
+  readonly name: string;
+  readonly className: string;
+  readonly shape: 'tile' | 'rectangle' | (typeof SHAPES)[number];
+  readonly stamp?: Stamp;
+  readonly isVisible: boolean;
+  readonly opacity: number;
+  /** Degrees clockwise. */
+  readonly rotation: number;
+  /** What it covers once it is turned. */
+  readonly box: Area;
+  /** Its tile's, then its template's, then its own. */
+  readonly properties: Properties;
+}
+
+/** What it takes to read an object. */
+export interface Surroundings {
+  readonly shelf: TilesetShelf;
+  readonly tilesets: TilesetList;
+  /** In pixels. */
+  readonly cellWidth: number;
+  readonly cellHeight: number;
+}
+
+const SHAPES = ['ellipse', 'capsule', 'point', 'polygon', 'polyline', 'text'] as const;
+
+export async function readObjects(layer: Layer, around: Surroundings): Promise<MapObject[]> {
+  const objects: MapObject[] = [];
+  for (const part of layer.part.at('objects').list()) {
+    const reference = part.at('template');
+    const template = reference.exists ? await around.shelf.files.open(reference, 'template') : undefined;
+    // A template's tile is numbered by the template's own tileset.
+    const tileset = part.at('gid').exists ? undefined : template?.at('tileset');
+    const tilesets = tileset?.exists ? await around.shelf.read([tileset]) : around.tilesets;
+    objects.push(readObject(part, template?.at('object') ?? part, layer, { ...around, tilesets }));
+  }
+  return objects;
+}
+
+function readObject(part: Part, template: Part, layer: Layer, around: Surroundings): MapObject {
+  const at = (key: string): Part =>
+    (part.at(key).exists || !template.at(key).exists ? part : template).at(key);
+  const name = at('name').text('');
+  const title = `object ${name ? quote(name) : at('id').number(0)} of layer ${layer.title}`;
+  const gid = at('gid').whole(0, 0);
+  const stamp = isEmpty(gid) ? undefined : stampOf(around.tilesets, gid, at('gid'), title);
+  const cutout = stamp?.tileset.cutout(stamp.id);
+  const width = at('width').number(0) || (cutout?.width ?? 0);
+  const height = at('height').number(0) || (cutout?.height ?? 0);
+  const [left, top] = stamp ? tileCorner(stamp, width, height) : [0, 0];
+  const rotation = at('rotation').number(0) % 360;
+
+  // It turns about its x and y.
+  const [cosine, sine] = [cos(rotation), sin(rotation)];
+  const [middleX, middleY] = [left + width / 2, top + height / 2];
+  const x = at('x').number(0) + layer.offsetX + middleX * cosine - middleY * sine;
+  const y = at('y').number(0) + layer.offsetY + middleX * sine + middleY * cosine;
+  const across = Math.abs(width * cosine) + Math.abs(height * sine);
+  const down = Math.abs(width * sine) + Math.abs(height * cosine);
+  const { cellWidth, cellHeight } = around;
+  const ofTile = mergeProperties(layer.properties, stamp?.tileset.propertiesOf(stamp.id) ?? new Map());
+  return {
+    part,
+    title,
+    name,
+    className: classOf(part) || classOf(template) || (stamp?.tileset.classOf(stamp.id) ?? ''),
+    shape: stamp ? 'tile' : (SHAPES.find((shape) => at(shape).value) ?? 'rectangle'),
+    stamp,
+    isVisible: at('visible').flag(true),
+    opacity: at('opacity').number(1),
+    rotation,
+    box: {
+      x: (x - across / 2) / cellWidth,
+      y: (y - down / 2) / cellHeight,
+      width: across / cellWidth,
+      height: down / cellHeight,
+    },
+    properties: readProperties(part, readProperties(template, ofTile)),
+  };
+}
+
+/** From a tile object's x and y to its top left corner, in pixels. */
+function tileCorner({ tileset, id }: Stamp, width: number, height: number): [number, number] {
+  const stated = tileset.part.at('objectalignment');
+  const alignment = stated.text('unspecified').replace('unspecified', 'bottomleft');
+  if (!/^(center|(top|bottom)?(left|right)?)$/.test(alignment)) {
+    throw stated.error(`tileset ${quote(tileset.name)} has the unknown object alignment ${quote(alignment)}`);
+  }
+  const share = (first: string, last: string): number =>
+    alignment.includes(first) ? 0 : alignment.includes(last) ? 1 : 0.5;
+  // The tileset's offset is stretched with the tile.
+  const offset = tileset.part.at('tileoffset');
+  const cutout = tileset.cutout(id);
+  return [
+    width * (offset.at('x').number(0) / cutout.width - share('left', 'right')),
+    height * (offset.at('y').number(0) / cutout.height - share('top', 'bottom')),
+  ];
+}

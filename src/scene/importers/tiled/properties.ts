@@ -1,0 +1,47 @@
+// Custom properties. Those named after our keys are used; the rest are the game's own.
+
+import { hasKeys } from '../../sift.ts';
+import { Part } from './part.ts';
+
+/** By name. The members of a class have dotted names, as if typed so: `light.radius`. */
+export type Properties = ReadonlyMap<string, Part>;
+
+export function readProperties(owner: Part, inherited: Properties = new Map()): Properties {
+  if (!owner.at('properties').exists) return inherited;
+  const properties = new Map(inherited);
+  const addMembers = (name: string, part: Part): void => {
+    properties.set(name, hasKeys(part.value) ? new Part(part.document, true, part.path) : part);
+    for (const key of part.keys) addMembers(`${name}.${key}`, part.at(key));
+  };
+  const addAll = (parent: Part, prefix: string): void => {
+    for (const property of parent.at('properties').list()) {
+      const name = prefix + property.at('name').text();
+      const value = property.at('value');
+      const typed = typedValue(value, property.at('type').text('string'));
+      if (typed !== '') addMembers(name, new Part(value.document, typed, value.path));
+      addAll(property, `${name}.`);
+    }
+  };
+  addAll(owner, '');
+  return properties;
+}
+
+/** A property is text until its author picks a type, so text that spells a number or a truth is one. */
+function typedValue(part: Part, type: string): unknown {
+  const { value } = part;
+  if (type === 'class') return hasKeys(value) ? value : true;
+  if (typeof value !== 'string' || value === '') return value;
+  if (type === 'file') return { file: part.file() };
+  if (value === 'true' || value === 'false') return value === 'true';
+  return value.trim() !== '' && Number.isFinite(Number(value)) ? Number(value) : value;
+}
+
+export function mergeProperties(...all: Properties[]): Properties {
+  return new Map(all.flatMap((properties) => [...properties]));
+}
+
+/** Whether a key, or any of its members, is set, and the key is not switched off. */
+export function isSet(properties: Properties, key: string): boolean {
+  if (properties.has(key)) return properties.get(key)?.value !== false;
+  return [...properties.keys()].some((name) => name.startsWith(`${key}.`));
+}

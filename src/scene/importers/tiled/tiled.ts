@@ -1,0 +1,117 @@
+// Tiled maps as native scenes: on their own, or as the `map` of a scene that adds to them.
+
+import { dirname, resolve } from 'node:path';
+import { GridcastError } from '../../../errors.ts';
+import { Report, SceneError } from '../../report.ts';
+import { tiledMapSchema } from '../../schema/tiled.ts';
+import { hasKeys, sift } from '../../sift.ts';
+import type { SceneSource } from '../../source.ts';
+import { buildLevel, refuseBlends } from './build.ts';
+import { Draft, type Entries } from './draft.ts';
+import { expectKind, parseTiled, TiledFiles } from './files.ts';
+import { makeLegend } from './legend.ts';
+import { Palette } from './palette.ts';
+import { Part } from './part.ts';
+import { readProperties } from './properties.ts';
+import { guessedStart, markedStart } from './start.ts';
+import { placeThings } from './things.ts';
+
+const MAP_KEYS = 'floor ceiling wallHeight background sideShade fog sky ambient camera'.split(' ');
+
+export async function importTiled(file: string, text: string): Promise<SceneSource> {
+  const root = await parseTiled(file, text);
+  return importParsedTiled({ ...root.document, data: root.value, folder: dirname(file) });
+}
+
+export function importParsedTiled(source: SceneSource): Promise<SceneSource> {
+  return withFiles(source, (files) =>
+    convert(source, expectKind(new Part(source, source.data), 'map'), files),
+  );
+}
+
+/** For a native scene whose `map` names a Tiled file. */
+export function withTiledMap(source: SceneSource): Promise<SceneSource> {
+  return withFiles(source, async (files) => {
+    const scene = new Part(source, source.data);
+    const choices = scene.at('map');
+    const isShort = typeof choices.value === 'string';
+    const report = new Report();
+    if (!isShort) sift(tiledMapSchema, choices.value, ['map'], report);
+    if (!report.isEmpty) throw new GridcastError(report.faults(source));
+    if (scene.at('tiles').exists) {
+      const remedy = 'Its symbols are not fixed. Put tile keys in custom properties, in Tiled.';
+      throw scene.at('tiles').error('a scene with a Tiled map cannot have tiles', remedy);
+    }
+    const name = isShort ? choices : choices.at('tiled');
+    const file = resolve(source.folder, name.text().replaceAll('\\', '/'));
+    return convert(source, await files.open(name, 'map', file), files, scene);
+  });
+}
+
+/** A failure names every file that was tried, so that --watch sees it mended. */
+async function withFiles(
+  { file }: SceneSource,
+  read: (files: TiledFiles) => Promise<SceneSource>,
+): Promise<SceneSource> {
+  const files = new TiledFiles();
+  try {
+    return { ...(await read(files)), inputs: files.names };
+  } catch (error) {
+    if (!(error instanceof GridcastError)) throw error;
+    throw new SceneError(error.faults, [...(file === undefined ? [] : [resolve(file)]), ...files.names]);
+  }
+}
+
+async function convert(
+  source: SceneSource,
+  map: Part,
+  files: TiledFiles,
+  scene?: Part,
+): Promise<SceneSource> {
+  const { map: _map, ...own } = (scene?.value ?? {}) as Entries;
+  const choices = scene?.at('map');
+  const draft = new Draft(source.folder);
+  const palette = new Palette(draft, scene?.at('textures').keys ?? []);
+  const level = await buildLevel(map, files, draft, choices);
+  await refuseBlends(level, palette);
+  const legend = makeLegend(level.cells, palette, draft, choices?.at('wall'));
+  const things = placeThings(level, palette, draft, own);
+
+  const ownPose = hasKeys(own.player) ? own.player : {};
+  const needsStart = ownPose.x === undefined || ownPose.y === undefined;
+  const marked = needsStart ? markedStart(level.markers, level.cells, draft) : undefined;
+  const guessed = needsStart && !marked ? guessedStart(level.cells, legend, things.sprites) : undefined;
+  if (guessed) {
+    draft.warnings.push(
+      `the map marks no start, so the eye is in the middle of the largest open area, at ${guessed.x}, ${guessed.y}; an object named "player" sets it`,
+    );
+  }
+  for (const key of Object.keys(ownPose))
+    if (scene) draft.credit(['player', key], scene.at('player').at(key));
+
+  const data: Entries = { map: legend.map, tiles: legend.tiles, ...mapSettings(map, draft, own), ...own };
+  const additions = { textures: palette.textures, player: marked ?? guessed ?? {} };
+  // A key of the scene that has the wrong form is left to be reported.
+  for (const [key, added] of Object.entries(additions)) {
+    const { [key]: written = {} } = own;
+    if (hasKeys(written) && Object.keys(added).length > 0) data[key] = { ...added, ...written };
+  }
+  for (const [key, list] of Object.entries(things)) {
+    if (list.length > 0 && Array.isArray(own[key] ?? [])) data[key] = list;
+  }
+  const { notes, warnings } = draft;
+  const locate = draft.locator(source, (spot) => (scene ? spot : { path: [] }));
+  return { ...source, data, locate, notes, warnings, guessedStart: guessed !== undefined };
+}
+
+/** The scene's own keys win. */
+function mapSettings(map: Part, draft: Draft, own: Entries): Entries {
+  const color = map.at('backgroundcolor');
+  const keys = MAP_KEYS.filter((key) => !(key in own));
+  return draft.apply(
+    color.exists ? { background: `#${color.argb().slice(2)}` } : {},
+    [],
+    readProperties(map),
+    keys,
+  );
+}
