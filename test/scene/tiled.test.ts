@@ -1,0 +1,114 @@
+import { writeFileSync } from 'node:fs';
+import { deflateSync, gzipSync } from 'node:zlib';
+import { PNG } from 'pngjs';
+import { expect, test } from 'vitest';
+import { loadScene } from '../../src/scene/load.ts';
+import { expectPictureOrClearError, mutate } from '../mutate.ts';
+import { expectFaults, rowsOf, tileOf, write } from './helpers.ts';
+
+/** Two tiles of 2×2 in a margin of 1, whose reds are 1 to 4 and 5 to 8. */
+const sheet = new PNG({ width: 7, height: 4 });
+for (const [index, at] of [8, 9, 15, 16, 11, 12, 18, 19].entries())
+  sheet.data.set([index + 1, 0, 0, 255], 4 * at);
+const FILES = {
+  'art/a.png': PNG.sync.write(sheet),
+  'art/a.tsx': `<tileset name="a" tilewidth="2" tileheight="2" margin="1" spacing="1" tilecount="2">
+<image source="a.png" trans="080000"/><tile id="1"><properties><property name="height" value="0.5"/></properties></tile></tileset>`,
+  'art/b.tx':
+    '<template><tileset firstgid="7" source="a.tsx"/><object gid="7" width="2" height="2"/></template>',
+};
+const GIDS = [1, 1, 1, 1, 1, 0, 0, 2, 1, 1, 1, 1];
+const ROWS = ['####', '#..A', '####'];
+const bytes = Buffer.from(Uint32Array.from(GIDS).buffer);
+const csv = (gids) => `<data encoding="csv">${gids}</data>`;
+const packed = (method, data) =>
+  `<data encoding="base64" compression="${method}">${data.toString('base64')}</data>`;
+const layer = (name, data = csv(GIDS), more = '') =>
+  `<layer name="${name}" width="4" height="3" ${more}>${data}</layer>`;
+const objects = (name, body) => `<objectgroup name="${name}">${body}</objectgroup>`;
+const chunk = (x) => `<chunk x="${x}" y="0" width="4" height="3">${GIDS}</chunk>`;
+const START = objects('things', '<object name="Player" x="3" y="3" rotation="90"/>');
+const tmx = (body, more = '') =>
+  `<map width="4" height="3" tilewidth="2" tileheight="2" ${more}>\n<tileset firstgid="1" source="art/a.tsx"/>\n${body}\n</map>`;
+const TMJ = JSON.stringify({
+  tilewidth: 2,
+  tileheight: 2,
+  width: 4,
+  height: 3,
+  tilesets: [{ firstgid: 1, source: 'art/a.tsx' }],
+  layers: [{ type: 'tilelayer', name: 'Walls', width: 4, height: 3, data: GIDS }],
+});
+const open = (text, name = 'level.tmx', more = {}) => loadScene(write({ [name]: text, ...FILES, ...more }));
+function reds(scene, symbol) {
+  const { bitmap, x, y } = scene.textures[tileOf(scene, symbol).wall.north].picture;
+  return [0, 1, 2, 3].map((at) => bitmap.data[4 * ((y + (at >> 1)) * bitmap.width + x + (at & 1))]);
+}
+
+test.each([
+  csv(GIDS),
+  packed('', bytes),
+  packed('zlib', deflateSync(bytes)),
+  packed('gzip', gzipSync(bytes)),
+  `<data>${GIDS.map((gid) => `<tile gid="${gid}"/>`).join('')}</data>`,
+])('layer data %#', async (data) => {
+  const scene = await open(tmx(layer('walls', data) + START));
+  expect(rowsOf(scene)).toEqual(ROWS);
+  expect(reds(scene, 'A')).toEqual([5, 6, 7, 0]);
+  expect(tileOf(scene, 'A').height).toBe(0.5);
+  expect(scene.player).toMatchObject({ x: 1.5, y: 1.5, angle: 270 });
+});
+
+test.each(['level.tmj', 'level.json'])('%s, with a guessed start', async (name) => {
+  const scene = await open(TMJ, name);
+  expect(rowsOf(scene)).toEqual(ROWS);
+  expect(scene).toMatchObject({ guessedStart: true, player: { x: 1.5, y: 1.5 } });
+});
+
+test.each(
+  ['1234', '1324', '3412', '2413', '2143', '3142', '4321', '4231'].map((order, bits) => [bits, order]),
+)('flip bits %i', async (bits, order) => {
+  const scene = await open(tmx(layer('walls', csv(GIDS.map((gid) => gid && ((bits << 29) | gid) >>> 0)))));
+  expect(reds(scene, '#').join('')).toBe(order);
+});
+
+test('chunks, hidden groups, templates and layers of no known role', async () => {
+  const group = `<group name="Walls" visible="0">${layer('one', csv(chunk(-4)))}</group>`;
+  const sprite = objects('more', '<object template="art/b.tx" x="-4" y="4"/>');
+  const scene = await open(tmx(group + sprite + layer('odd', csv(chunk(-4))), 'infinite="1"'));
+  expect(rowsOf(scene)).toEqual(ROWS);
+  expect(scene.sprites).toMatchObject([{ x: 2.5, y: 1.5 }]);
+  expect(scene.warnings[0]).toMatch(/"odd" is left out/);
+});
+
+test.each([
+  ['floorless', layer('floor', csv(GIDS.map((gid) => (gid ? 0 : 1)))), ['####', '#..#', '####']],
+  ['solid', objects('solid', '<object width="2" height="6"/>'), ['#...', '#...', '#...']],
+])('a scene whose walls are %s', async (walls, body, rows) => {
+  const text = `map: { tiled: level.tmx, walls: ${walls}, wall: red }`;
+  expect(rowsOf(await open(text, 'scene.yaml', { 'level.tmx': tmx(body) }))).toEqual(rows);
+});
+
+test.each([
+  [layer('walls', packed('zstd', bytes)), /^3:.*zstd/],
+  [layer('walls', packed('zlib', deflateSync(Buffer.alloc(1e6)))), /more than its 12 cells/],
+  [layer('walls', undefined, 'opacity="0.5"'), /^3:51 .*opacity/],
+  [layer('walls', undefined, 'tintcolor="#f00000"'), /tint/],
+  [layer('walls', undefined, 'offsetx="1"'), /offset/],
+  [layer('walls', csv(chunk(0) + chunk(1e9))), /spans at least 1000000004×3/],
+  [layer('walls') + layer('walls 2'), /see-through tile 1/],
+  [layer('odd'), /"odd" \(tiles\)[\s\S]*tiled: "level.tmx"/],
+  ['&bomb;', /^3:1 .*not valid XML/],
+])('refuses %#', (body, pattern) => expectFaults(open(tmx(body)), pattern));
+
+test.each([
+  ['level.tmx', tmx(layer('walls') + START + objects('doors', '<object template="art/b.tx" x="4" y="4"/>'))],
+  ['level.tmj', TMJ],
+])('any slip in %s gives a scene or a clear error', async (name, text) => {
+  const file = write({ [name]: text, ...FILES });
+  const outcomes = new Set();
+  for (let seed = 0; seed < 400; seed++) {
+    writeFileSync(file, mutate(text, seed));
+    outcomes.add(await expectPictureOrClearError(() => loadScene(file)));
+  }
+  expect(outcomes.size).toBe(2);
+});
