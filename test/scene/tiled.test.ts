@@ -84,7 +84,7 @@ test.each([
   ['floorless', layer('floor', csv(GIDS.map((gid) => (gid ? 0 : 1)))), ['####', '#..#', '####']],
   ['solid', objects('solid', '<object width="2" height="6"/>'), ['#...', '#...', '#...']],
 ])('a scene whose walls are %s', async (walls, body, rows) => {
-  const text = `map: { tiled: level.tmx, walls: ${walls}, wall: red }`;
+  const text = `map: { tiled: level.tmx, walls: ${walls}, wall: { file: art/a.png, rect: [1, 1, 2, 2] } }`;
   expect(rowsOf(await open(text, 'scene.yaml', { 'level.tmx': tmx(body) }))).toEqual(rows);
 });
 

@@ -79,7 +79,8 @@ function inspect(text: string, events: readonly Event[], report: Report): Findin
       keysByDepth[path.length - 1].add(name);
     }
     if (event.type === EVENT_ID.MAPPING) keysByDepth[path.length] = new Set();
-    if (path[0] === 'map' && (path.length === 1 || !key)) keepAsTyped(event);
+    // The wall of a Tiled map is a texture, whose numbers are no symbols.
+    if (path[0] === 'map' && path[1] !== 'wall' && (path.length === 1 || !key)) keepAsTyped(event);
     if (path.length === 1 && name === 'tiles') lostHashTile = findLostHashTile(text, keyStart);
     if (path.length === 2 && path[0] === 'tiles' && name === '#') lostHashTile = undefined;
     const trap = findTrap(text, path, value);
