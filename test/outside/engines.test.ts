@@ -1,51 +1,91 @@
-import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
+// .ci/run puts the other engines on the PATH.
+
+import { spawnSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { BIN, ROOT, sandbox, shippedScenes } from '../cli/sandbox.ts';
+import { BIN, ROOT, roomWith, sandbox, shippedScenes } from '../cli/sandbox.ts';
 
+const ENGINES = ['node-oldest', 'node-newest', 'bun'];
 const CASES = join(ROOT, '../shared/cases');
+const CRYPT = join(ROOT, 'scenes/crypt.yaml');
 
-/** The names and hashes of the files that one command writes. */
-function written(engine, args) {
-  const box = sandbox({});
-  execFileSync(engine, [BIN, ...args, '-o', box.path('.')], { stdio: 'pipe' });
-  return box.list().map((name) => `${name} ${createHash('sha256').update(box.read(name)).digest('hex')}`);
+/** All that one command writes and prints. */
+function resultOf(engine, args, files = {}) {
+  const box = sandbox(files);
+  const { error, status, stdout, stderr } = spawnSync(engine, [BIN, ...args], {
+    cwd: box.path('.'),
+    maxBuffer: 1 << 26,
+  });
+  expect({ error, status }, `${engine}: ${stderr}`).toEqual({ error: undefined, status: 0 });
+  return {
+    files: box.digests('.'),
+    stdout: stdout.length > 0 && hash('sha1', stdout),
+    // Times and rates vary, but no engine may add a warning.
+    messageLines: stderr.toString().split('\n').length,
+  };
 }
 
+function agreedResult(args, files = {}) {
+  const expected = resultOf(process.execPath, args, files);
+  for (const engine of ENGINES) expect(resultOf(engine, args, files), engine).toEqual(expected);
+  return expected;
+}
+
+const count = ({ files }) => Object.keys(files).length;
+
+test('every shipped scene', () => {
+  expect(count(agreedResult(['render', ...shippedScenes()]))).toBe(shippedScenes().length);
+});
+
+test('every shipped shot', () => {
+  const goldens = readdirSync(join(ROOT, 'snapshots'), { recursive: true }).filter((name) =>
+    /\.png$/.test(name),
+  );
+  expect(count(agreedResult(['test', ...shippedScenes(), '--update']))).toBe(goldens.length);
+});
+
+test('the core cases', () => {
+  const names = readdirSync(CASES).filter((name) => /^core-.*\.json$/.test(name));
+  expect(count(agreedResult(['render', ...names.map((name) => join(CASES, name))]))).toBe(names.length);
+});
+
+test('a turntable, at 1 and 2 jobs', () => {
+  const turn = [
+    'turntable',
+    join(CASES, 'speed/hall.json'),
+    ...'--size 1920x1080 --frames 77 -o out'.split(' '),
+  ];
+  const result = agreedResult([...turn, '--jobs', '2']);
+  expect(count(result)).toBe(77);
+  expect(resultOf(process.execPath, [...turn, '--jobs', '1'])).toEqual(result);
+});
+
+test('a path with depths, labels and cameras, at 2 jobs', () => {
+  const flags =
+    '--frames 60 --size 1280x720 --jobs 2 -o rgb --depth depth --labels ids --transforms cameras.json';
+  expect(count(agreedResult(['animate', CRYPT, ...flags.split(' ')]))).toBe(3 * 60 + 2);
+});
+
 test.each([
-  ['shipped scenes', shippedScenes],
-  [
-    'core cases',
-    () =>
-      readdirSync(CASES)
-        .filter((name) => /^core-.*\.json$/.test(name))
-        .map((name) => join(CASES, name)),
-  ],
-])('Bun and Node give the same bytes for the %s', (_, findScenes) => {
-  const scenes = findScenes();
-  const fromNode = written(process.execPath, ['render', ...scenes]);
-  expect(fromNode).toHaveLength(scenes.length);
-  expect(written('bun', ['render', ...scenes])).toEqual(fromNode);
+  ['film.gif', { files: { 'film.gif': expect.any(String) } }],
+  ['-', { stdout: expect.any(String) }],
+])('a long turn with -o %s', (output, written) => {
+  const flags = '--size 48x32 --frames 1100 --jobs 2 -o';
+  expect(agreedResult(['turntable', CRYPT, ...flags.split(' '), output])).toMatchObject(written);
 });
 
-test('a turntable has the same bytes at 1 and 2 jobs, from both engines', () => {
-  const turntable = ['turntable', join(CASES, 'speed/hall.json'), '--size', '1920x1080', '--frames', '77'];
-  const expected = written(process.execPath, [...turntable, '--jobs', '1']);
-  expect(expected).toHaveLength(77);
-  expect(written(process.execPath, [...turntable, '--jobs', '2'])).toEqual(expected);
-  expect(written('bun', [...turntable, '--jobs', '2'])).toEqual(expected);
+test.each([false, true])('a JPEG texture, progressive: %s', async (progressive) => {
+  const photo = await sharp(join(ROOT, 'docs/images/courtyard.png')).jpeg({ progressive }).toBuffer();
+  const files = { 'photo.jpg': photo, 'room.json': roomWith('photo.jpg') };
+  expect(agreedResult(['render', 'room.json', '--size', '640x400'], files).files).toHaveProperty([
+    'room.png',
+  ]);
 });
 
-test.each(['film.gif', '-'])('-o %s has the same bytes from both engines', (output) => {
-  const box = sandbox({});
-  const turn = ['turntable', join(ROOT, 'scenes/crypt.yaml'), '--size', '48x32', '--frames', '1100'];
-  const [fromNode, fromBun] = [process.execPath, 'bun'].map((engine) => {
-    const options = { cwd: box.path('.'), stdio: 'pipe', maxBuffer: 1 << 26 };
-    const stdout = execFileSync(engine, [BIN, ...turn, '--jobs', '2', '-o', output], options);
-    return output === '-' ? stdout : box.read(output);
-  });
-  expect(fromNode.length).toBeGreaterThan(100_000);
-  expect(fromBun.equals(fromNode)).toBe(true);
+test('a map and a probe', () => {
+  expect(count(agreedResult(['map', CRYPT]))).toBe(1);
+  expect(count(agreedResult(['probe', CRYPT, '100,100', '-o', 'ray.png']))).toBe(1);
 });

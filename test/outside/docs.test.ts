@@ -1,0 +1,135 @@
+// Follows the manual: each page's examples run in order, in a folder that looks like a clone.
+
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { load } from 'js-yaml';
+import MarkdownIt from 'markdown-it';
+import { expect, test } from 'vitest';
+import { BIN, foreignPng, ROOT, sandbox } from '../cli/sandbox.ts';
+
+const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((name) =>
+  name.endsWith('.md'),
+);
+
+const tokensOf = (page) => new MarkdownIt().parse(readFileSync(join(ROOT, page), 'utf8'), {});
+const blocksOf = (page) => tokensOf(page).filter(({ type }) => type === 'fence');
+const blockOf = (page, start) => blocksOf(page).find(({ content }) => content.startsWith(start)).content;
+
+function anchorsOf(page) {
+  return tokensOf(page)
+    .filter((_, at, tokens) => tokens[at - 1]?.type === 'heading_open')
+    .map(({ content }) =>
+      content
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+}
+
+test('every relative link leads to a file and a heading, and the README to every page', () => {
+  const links = PAGES.flatMap((page) =>
+    tokensOf(page)
+      .flatMap(({ children }) => children ?? [])
+      .map((token) => token.attrGet('href') ?? token.attrGet('src'))
+      .filter((link) => link && !URL.canParse(link))
+      .map((link) => link.split('#'))
+      .map(([path, anchor]) => ({ page, file: path ? join(dirname(page), path) : page, anchor })),
+  );
+  const isBroken = ({ file, anchor }) =>
+    !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
+  expect(links.filter(isBroken)).toEqual([]);
+  const listed = links.filter(({ page }) => page === 'README.md').map(({ file }) => file);
+  expect(PAGES.filter((page) => !listed.includes(page))).toEqual(['README.md']);
+});
+
+const TILED_LEVEL = `<map orientation="orthogonal" width="3" height="3" tilewidth="1" tileheight="1">
+  <tileset firstgid="1" name="walls" tilewidth="1" tileheight="1" tilecount="1" columns="1">
+    <image source="front.png" width="1" height="1"/>
+  </tileset>
+  <layer name="walls" width="3" height="3"><data encoding="csv">1,1,1,1,0,1,1,1,1</data></layer>
+  <objectgroup name="things"><object id="1" name="player" x="1.5" y="1.5"><point/></object></objectgroup>
+</map>`;
+
+/** Makes the files that the examples take to be the reader's own. */
+const READERS_FILES = `
+  gridcast render scenes/dungeon.yaml -o before.png
+  convert before.png screenshot.bmp
+  mkdir -p frames-old frames-new levels maps/textures
+  for copy in after.png frames-old frames-new; do cp before.png $copy; done
+  cp scenes/minimal.json levels
+  for face in north south west east; do convert front.png maps/textures/$face.xpm; done
+  cp -r maps/textures textures
+  gridcast render maps/level.cub -o - | convert - frame.ppm`;
+
+function readersFolder() {
+  const cub = blockOf('docs/cub3d.md', 'NO ');
+  const box = sandbox({
+    'package.json': { type: 'module' },
+    'tsconfig.json': {
+      compilerOptions: { strict: true, module: 'nodenext', skipLibCheck: true, types: ['node'] },
+    },
+    'poses.csv': blockOf('docs/animation.md', 'name,'),
+    'maps/level.cub': cub,
+    'bonus.cub': `GUN gun.xpm\n${cub.replace('D0000', 'DP3PB')}`,
+    'level.tmx': TILED_LEVEL,
+    ...Object.fromEntries(['front', 'left', 'back', 'right'].map((name) => [`${name}.png`, foreignPng()])),
+  });
+  for (const name of ['scenes', 'snapshots']) cpSync(join(ROOT, name), box.path(name), { recursive: true });
+  mkdirSync(box.path('node_modules/.bin'), { recursive: true });
+  symlinkSync(BIN, box.path('node_modules/.bin/gridcast'));
+  symlinkSync(ROOT, box.path('node_modules/gridcast'));
+  for (const name of ['vitest', '@types'])
+    symlinkSync(join(ROOT, 'node_modules', name), box.path(`node_modules/${name}`));
+
+  const PATH = [box.path('node_modules/.bin'), join(ROOT, 'node_modules/.bin'), process.env.PATH].join(
+    delimiter,
+  );
+  const env = { ...process.env, PATH, GITHUB_STEP_SUMMARY: 'summary.md' };
+  function shell(script) {
+    const options = { cwd: box.path('.'), env, maxBuffer: 1 << 26 };
+    const { status, stdout, stderr } = spawnSync('bash', ['-euo', 'pipefail', '-c', script], options);
+    expect.soft(status, `${script}\n${stdout.subarray(-2000)}${stderr}`).toBe(0);
+  }
+  shell(READERS_FILES);
+  return { ...box, shell };
+}
+
+/** A snippet is given the map and the player that it lacks. */
+function completeScene(snippet) {
+  const { map, player } = load(snippet);
+  const room = map ? '' : 'map: { maze: { width: 9, height: 7, loops: 1, rooms: 20 } }\n';
+  return `${room}${!map || map.maze || player ? '' : 'player: { x: 1.5, y: 1.5 }\n'}${snippet}`;
+}
+
+const FOLLOW = {
+  // Lines for npm set up, test or measure the checkout itself.
+  sh: (box, text) => box.shell(text.replace(/^.*\bnp[mx] .*$/gm, '')),
+  yaml(box, text) {
+    const ciStep = /npx (gridcast .*)/.exec(text);
+    if (ciStep) return box.shell(ciStep[1]);
+    box.write('snippet.yaml', completeScene(text));
+    box.shell('gridcast render snippet.yaml');
+  },
+  ts(box, text) {
+    const [file, runner] = text.includes("'vitest'")
+      ? ['example.test.ts', 'vitest run']
+      : ['example.ts', 'tsx'];
+    box.write(file, text);
+    box.shell(`tsc --noEmit; ${runner} ${file}`);
+  },
+  python(box, text) {
+    box.write('example.py', text);
+    box.shell('/usr/bin/python3 example.py');
+  },
+};
+
+const examplesOf = (page) => blocksOf(page).filter(({ info }) => info in FOLLOW);
+
+// farms.test.ts runs the recipes for farms, and code.md shows parts of the source.
+const MANUAL = PAGES.filter((page) => !/farms|code/.test(page) && examplesOf(page).length > 0);
+
+test.each(MANUAL)('the examples of %s run', (page) => {
+  const box = readersFolder();
+  for (const { info, content } of examplesOf(page)) FOLLOW[info](box, content);
+});
