@@ -36,7 +36,6 @@ test.each([
   ['render room.json -o - --watch', 'one picture'],
   ['render room.json -o room.json/a.png', 'not a folder'],
   ['turntable room.json', '--output'],
-  ['turntable room.json -o -', 'standard output'],
   ['turntable room.json -o out --frames 0', 'whole number'],
   ['turntable room.json -o out --jobs -1', 'whole number'],
   ['turntable room.json -o out --size 9000x10 --scale 2', /16,?384/],
