@@ -1,4 +1,5 @@
 import { GridcastError } from '../errors.ts';
+import { MIB } from '../limits.ts';
 
 /** A byte offset into a WebAssembly memory. */
 export type Address = number;
@@ -6,10 +7,19 @@ export type Address = number;
 const PAGE_BYTES = 65_536;
 const MOST_PAGES = 65_536;
 
+/**
+ * V8 does not count shared memories when it decides to collect garbage, so a run through many scenes would pile up
+ * hundreds of dead ones. Each has a buffer that is counted, and that is never touched and so takes no room.
+ */
+const ballast = new WeakMap<WebAssembly.Memory, Buffer>();
+const BALLAST_BYTES = 4 * MIB;
+
 /** A memory that threads can share. Its first page is never handed out, so address 0 can mean "none". */
 export function createMemory(): WebAssembly.Memory {
   try {
-    return new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+    const memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+    ballast.set(memory, Buffer.allocUnsafeSlow(BALLAST_BYTES));
+    return memory;
   } catch {
     throw new GridcastError({
       cause: 'cannot reserve address space for WebAssembly, as happens under a `ulimit -v`',
