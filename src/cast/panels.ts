@@ -8,8 +8,14 @@ import type { Column } from './column.ts';
 import { type ColumnLists, castMasked } from './masked.ts';
 
 export function openingAt(keys: Panel['open'], time: number): number {
-  const next = keys.findIndex((key) => key.time > time);
-  if (next <= 0) return keys[next === 0 ? 0 : keys.length - 1].open;
+  // By halves, since every column asks, and a recorded door may have a key for each frame.
+  let next = 0;
+  for (let end = keys.length; next < end; ) {
+    const middle = (next + end) >> 1;
+    if (keys[middle].time > time) end = middle;
+    else next = middle + 1;
+  }
+  if (next === 0 || next === keys.length) return keys[Math.max(next - 1, 0)].open;
   const before = keys[next - 1];
   return (
     before.open + ((keys[next].open - before.open) * (time - before.time)) / (keys[next].time - before.time)
