@@ -9,6 +9,10 @@ export const LIMITS = {
   textureBytes: 1024 * MIB,
   xpmFileBytes: 500 * MIB,
   xpmColors: 4_000_000,
+  pngChunks: 500_000,
+  jpegSegments: 10_000,
+  /** Each takes a pass over the whole image, however short it is. */
+  jpegScans: 100,
   sceneFileBytes: 64 * MIB,
   /** A cell names its tile in 16 bits. */
   tiles: 65_535,
@@ -16,8 +20,10 @@ export const LIMITS = {
   yamlFileBytes: 8 * MIB,
   /** Values that a YAML file repeats through its aliases. */
   aliasedValues: 1_000_000,
-  /** Keys, lists and objects in a JSON file, each of which costs far more memory than its text. */
-  jsonParts: 2_000_000,
+  /** Values in a JSON file, apart from a map's cells. Each costs far more memory than its text. */
+  jsonValues: 5_000_000,
+  /** Keys of one JSON object, which slows down as it grows. */
+  jsonKeys: 100_000,
   nesting: 32,
   xmlTags: 2_000_000,
   /** The tilesets, templates and map that one scene refers to. */
@@ -63,4 +69,6 @@ export const LIMITS = {
   reportFailureBytes: 128 * MIB,
   /** Squares of one tile that lights reach. Each takes 512 bytes. */
   lightPatches: 1_000_000,
+  /** The same, counted once for each light that reaches them. Baking takes time in proportion. */
+  lightings: 4_000_000,
 } as const;

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 import type { Bitmap } from './bitmap.ts';
 import { CUT_SHORT, type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
 import { type Orientation, orient, readOrientation, shownSize } from './orientation.ts';
@@ -41,6 +42,8 @@ const NO_SUBSAMPLING = 0x11;
 const WORKING_BYTES_A_PIXEL = 4 * 6 + 4;
 /** Blocks are padded to a multiple of at most this many pixels. */
 const LARGEST_BLOCK = 32;
+/** A block of 64 samples takes a bit at the least, and subsampling can halve their number. */
+const MOST_PIXELS_A_BYTE = 64 * 8 * 2;
 
 function measure(bytes: Buffer): Size {
   const header = readHeader(bytes);
@@ -49,6 +52,9 @@ function measure(bytes: Buffer): Size {
 
 async function decode(bytes: Buffer): Promise<Bitmap> {
   const { width, height, orientation, isRgb, channels, restartsInProgressiveScans } = readHeader(bytes);
+  if (width * height > bytes.length * MOST_PIXELS_A_BYTE) {
+    throw new Error(`it holds too little pixel data for its size of ${width}×${height}`);
+  }
   // jpeg-js reads past the end of a one-channel scan that has restart markers, if the channel is padded for
   // subsampling. A lone channel's sampling factors mean nothing, so grey images can do without them.
   if (channels.length === CHANNEL_BYTES) channels[1] = NO_SUBSAMPLING;
@@ -84,6 +90,9 @@ function readHeader(bytes: Buffer): Header {
   if (!frame || frame.length < 9) throw new Error('it has no header');
   if (frame[0] !== 8) throw new UnsupportedFeature(`${frame[0]} bits a sample`);
   if (!find([START_OF_SCAN])) throw new Error('it has no pixel data');
+  if (segments.filter(({ marker }) => marker === START_OF_SCAN).length > LIMITS.jpegScans) {
+    throw new UnsupportedFeature(`more than ${LIMITS.jpegScans} scans`);
+  }
 
   const exif = find([EXIF], 'Exif\0\0');
   const adobeTransform = find([ADOBE], 'Adobe')?.[6];
@@ -110,7 +119,9 @@ function readSegments(bytes: Buffer): Segment[] {
     if (standsAlone) continue;
     if (at + 4 > bytes.length) break;
     const end = at + 2 + bytes.readUInt16BE(at + 2);
-    segments.push({ marker, data: bytes.subarray(at + 4, end) });
+    if (segments.push({ marker, data: bytes.subarray(at + 4, end) }) > LIMITS.jpegSegments) {
+      throw new UnsupportedFeature(`more than ${LIMITS.jpegSegments} segments`);
+    }
     at = end - 1;
   }
   throw new Error(CUT_SHORT);

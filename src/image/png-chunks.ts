@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
-import { CUT_SHORT } from './format.ts';
+import { LIMITS } from '../limits.ts';
+import { CUT_SHORT, UnsupportedFeature } from './format.ts';
 
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 /** A chunk's length, type and checksum. */
@@ -31,7 +32,8 @@ export function chunkAt(bytes: Buffer, offset: number): Chunk | undefined {
 
 /** The chunks that pixels depend on, each checked. Whatever follows IEND is ignored, as viewers do. */
 export function* pixelChunks(bytes: Buffer): Generator<Chunk, undefined> {
-  for (let offset = PNG_SIGNATURE.length; ; ) {
+  for (let offset = PNG_SIGNATURE.length, count = 1; ; count++) {
+    if (count > LIMITS.pngChunks) throw new UnsupportedFeature(`more than ${LIMITS.pngChunks} chunks`);
     const chunk = chunkAt(bytes, offset);
     if (!chunk) throw new Error(CUT_SHORT);
     if (!/^[a-z]{4}$/i.test(chunk.type)) throw new Error(`there is no chunk at byte ${offset}`);

@@ -36,7 +36,7 @@ export async function assembleScene(
   const sceneFiles = [file ?? [], source.inputs ?? []].flat().map((input) => resolve(input));
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
   const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
-  if (!written) throw new SceneError(report.faults(source), sceneFiles);
+  if (!written || report.isFull) throw new SceneError(report.faults(source), sceneFiles);
 
   const map = mapOf(written, report);
   const maze = map && 'start' in map ? map : undefined;

@@ -11,6 +11,9 @@ export interface Obstacle {
   readonly remedy: string;
 }
 
+/** Nearer to a surface than this is on it. Only beside zero can two numbers differ by so little. */
+const TOUCHING = 1e-30;
+
 /** The box that a point is in or on, if any. Looks at four cells at most. */
 export function boxProblem(scene: Layout, x: number, y: number, z: number): Obstacle | undefined {
   const column = Math.floor(x);
@@ -51,9 +54,11 @@ export function hasCeiling(tile: Tile): boolean {
 
 function boxAt(scene: Layout, tile: Tile, z: number): 'wall' | 'ground' | 'ceiling' | undefined {
   const hasGround = tile.wall !== undefined || tile.floor !== undefined;
-  if (hasGround && z <= tile.height && (z >= 0 || z >= mapBase(scene.tiles)))
+  if (hasGround && z <= tile.height + TOUCHING && (z >= -TOUCHING || z >= mapBase(scene.tiles)))
     return tile.wall ? 'wall' : 'ground';
-  return hasCeiling(tile) && z >= tile.ceilingHeight && z <= scene.wallHeight ? 'ceiling' : undefined;
+  return hasCeiling(tile) && z >= tile.ceilingHeight - TOUCHING && z <= scene.wallHeight + TOUCHING
+    ? 'ceiling'
+    : undefined;
 }
 
 const bases = new WeakMap<readonly Tile[], number>();

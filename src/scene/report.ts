@@ -14,6 +14,7 @@ export class SceneError extends GridcastError {
 
 const MOST_OF_A_KIND = 20;
 const MOST_OF_NO_KIND = 100;
+const MOST_COUNTED = 10_000;
 
 /** Gathers a scene's problems, so that they can be told all at once. */
 export class Report {
@@ -24,6 +25,11 @@ export class Report {
 
   get isEmpty(): boolean {
     return this.problems.size === 0;
+  }
+
+  /** So much is wrong that looking further would only keep the user waiting. */
+  get isFull(): boolean {
+    return this.omitted >= MOST_COUNTED;
   }
 
   /** The first problem at a spot is its cause; any later one there only follows from it. */
@@ -69,7 +75,7 @@ export class Report {
         (a.place?.line ?? 0) - (b.place?.line ?? 0) || (a.place?.column ?? 0) - (b.place?.column ?? 0),
     );
     if (this.omitted > 0) {
-      const cause = `and ${this.omitted} more like these`;
+      const cause = `and ${this.isFull ? 'at least ' : ''}${this.omitted} more like these`;
       faults.push({ file, cause, remedy: 'Put these right, then check the scene again.' });
     }
     return faults;

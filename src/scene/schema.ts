@@ -143,8 +143,8 @@ const sceneKeys = {
   sky: z.optional(textureSchema),
   sprites: z.optional(
     expecting(
-      'a list of sprites, each such as { texture: barrel.png, x: 2.5, y: 1.5 }',
-      z.array(spriteSchema),
+      `a list of up to ${LIMITS.sprites} sprites, each such as { texture: barrel.png, x: 2.5, y: 1.5 }`,
+      z.array(spriteSchema).check(z.maxLength(LIMITS.sprites)),
     ),
   ),
   ambient: z.optional(ambientSchema),

@@ -36,6 +36,7 @@ export function hasKeys(value: unknown): value is Entries {
 }
 
 function siftValue(schema: Schema, value: unknown, path: Path, report: Report): unknown {
+  if (report.isFull) return null;
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if (def.type === 'optional')
     return value === undefined ? value : siftValue(def.innerType, value, path, report);
@@ -71,10 +72,14 @@ function siftItems(schema: z.core.$ZodArray, value: unknown[], path: Path, repor
     report.add({ path, cause, remedy: `It must be ${expectation(schema)}.` });
     return null;
   }
-  // Lists can be long, and one parse of a sound item costs far less than sifting it.
-  const items = Array.from(value, (item, index) =>
-    z.safeParse(element, item).success ? item : siftValue(element, item, [...path, index], report),
-  );
+  const items: unknown[] = [];
+  for (const [index, item] of value.entries()) {
+    if (report.isFull) return null;
+    // Lists can be long, and one parse of a sound item costs far less than sifting it.
+    items.push(
+      z.safeParse(element, item).success ? item : siftValue(element, item, [...path, index], report),
+    );
+  }
   return items.includes(null) ? null : items;
 }
 
@@ -82,6 +87,7 @@ function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: R
   const known = Object.keys(shape);
   const sifted: Entries = {};
   for (const key of Object.keys(value)) {
+    if (report.isFull) break;
     if (Object.hasOwn(shape, key) || value[key] === undefined) continue;
     const meant = nearest(key, known);
     report.add({

@@ -213,7 +213,7 @@ export class TextureTable {
     const hex = parseColor(`#${text}`) && `#${text}`;
     const meant = nearest(text, others) ?? hex ?? nearest(text, [...PATTERN_NAMES, ...colorNames()]);
     if (meant) return `Did you mean ${quote(meant)}?`;
-    return `Define it under textures, or give a colour, an image path or a pattern (${PATTERN_NAMES.join(', ')}).`;
+    return 'Define it under textures, or give a colour, an image path or a pattern such as bricks (see docs/patterns.md).';
   }
 }
 

@@ -10,37 +10,54 @@ export function parseJson(text: string, report: Report): ParsedText {
   return { data: readData(text, report), walk: (visitValue) => walkJson(text, visitValue) };
 }
 
+/** Objects made from this have no keys to inherit, so `__proto__` is one like any other, and yet stay compact. */
+const NO_KEYS = Object.create(null);
+
+interface Parent {
+  readonly value: unknown[] | Record<string, unknown>;
+  /** The map, or one of its rows. */
+  readonly isMap: boolean;
+  keys: number;
+}
+
 function readData(text: string, report: Report): unknown {
   const top: unknown[] = [];
-  const parents: (unknown[] | Record<string, unknown>)[] = [top];
+  const parents: Parent[] = [{ value: top, isMap: false, keys: 0 }];
   let key = '';
-  let parts = 0;
-  const countPart = (offset: number): void => {
-    if (++parts <= LIMITS.jsonParts) return;
-    const cause = `the file has more than ${LIMITS.jsonParts} keys, lists and objects`;
-    throw syntaxError(text, offset, cause, 'Write each cell of the map as one number or symbol.');
+  let values = 0;
+  const add = (value: unknown, offset: number): void => {
+    const { value: parent, isMap } = parents[parents.length - 1];
+    const length = Array.isArray(parent) ? parent.push(value) : 0;
+    if (!Array.isArray(parent)) parent[key] = value;
+    if (isMap && length > LIMITS.mapSide) {
+      const side = LIMITS.mapSide;
+      const cause = `the map has more than ${side} ${parents.length > 3 ? 'cells in a row' : 'rows'}`;
+      throw syntaxError(text, offset, cause, `Write it as a list of rows, within ${side}×${side}.`);
+    }
+    if ((!isMap || typeof value === 'object') && ++values > LIMITS.jsonValues) {
+      const cause = `the file has more than ${LIMITS.jsonValues} values, apart from the map's cells`;
+      throw syntaxError(text, offset, cause, 'Let tiles place the things that repeat.');
+    }
   };
-  const add = (value: unknown): void => {
-    const parent = parents[parents.length - 1];
-    if (Array.isArray(parent)) parent.push(value);
-    else parent[key] = value;
-  };
-  const open = (value: unknown[] | Record<string, unknown>, offset: number): void => {
-    countPart(offset);
-    add(value);
-    if (parents.push(value) > LIMITS.nesting + 1) throw nestingError(text, offset);
+  const open = (value: Parent['value'], offset: number): void => {
+    add(value, offset);
+    const depth = parents.length;
+    const isMap = Array.isArray(value) && (depth === 2 ? key === 'map' : depth === 3 && parents[2].isMap);
+    if (parents.push({ value, isMap, keys: 0 }) > LIMITS.nesting + 1) throw nestingError(text, offset);
   };
   run(text, {
-    // Without a prototype, `__proto__` is a key like any other.
-    onObjectBegin: (offset) => open(Object.create(null), offset),
+    onObjectBegin: (offset) => open(Object.create(NO_KEYS), offset),
     onArrayBegin: (offset) => open([], offset),
     onObjectEnd: () => void parents.pop(),
     onArrayEnd: () => void parents.pop(),
     onLiteralValue: add,
     onObjectProperty(name, offset, _length, _line, _column, parentPath) {
-      countPart(offset);
+      const parent = parents[parents.length - 1];
+      if (++parent.keys > LIMITS.jsonKeys) {
+        throw syntaxError(text, offset, `this object has more than ${LIMITS.jsonKeys} keys`, 'Use fewer.');
+      }
       key = name;
-      if (Object.hasOwn(parents[parents.length - 1], name)) report.add(duplicateKey([...parentPath(), name]));
+      if (Object.hasOwn(parent.value, name)) report.add(duplicateKey([...parentPath(), name]));
     },
   });
   return top[0];

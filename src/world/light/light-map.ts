@@ -10,7 +10,7 @@ import { GROUND, PANEL } from '../label.ts';
 import { bakePatch, type Lighting } from './bake.ts';
 import { type Lamp, lampOf, mayReach } from './lamp.ts';
 import { type LitCopy, reserveLitCopies, takesLitCopy } from './lit-copies.ts';
-import { facesOf, isUpright, type Patch, spritePatch, storeyOf } from './patches.ts';
+import { facesOf, isUpright, type LitFace, type Patch, spritePatch, storeyOf } from './patches.ts';
 
 export const FULL_LIGHT: Brightness = [1, 1, 1];
 
@@ -25,6 +25,15 @@ export interface LightMap {
   readonly entries: Int32Array;
   /** By sprite: its patch, or 0. */
   readonly sprites: Uint32Array;
+}
+
+/** A face that is still to be baked, from its `first` storey to its `last`. */
+interface FaceToBake {
+  readonly face: LitFace;
+  readonly lamps: readonly Lamp[];
+  readonly first: number;
+  readonly last: number;
+  readonly entry: number;
 }
 
 function entryOf(start: number, kind: number, face: number): number {
@@ -66,20 +75,29 @@ function litStoreys(face: Patch, lamps: readonly Lamp[]): [first: number, last: 
   return [Math.ceil(Math.max(face.low[2], lowest)), Math.ceil(Math.min(face.high[2], highest))];
 }
 
-/** Hands out room for patches, and refuses a scene that needs too many. */
-function patchRoom(memory: WebAssembly.Memory, file: string | undefined): (count: number) => Int16Array {
+/** Adds up what baking will cost, and refuses a scene as soon as that is too much. */
+function budget(file: string | undefined): (patches: number, lamps: number) => void {
+  let [allPatches, lightings] = [0, 0];
+  return (patches, lamps) => {
+    allPatches += patches;
+    lightings += patches * lamps;
+    if (allPatches <= LIMITS.lightPatches && lightings <= LIMITS.lightings) return;
+    throw new GridcastError({
+      file,
+      cause:
+        allPatches > LIMITS.lightPatches
+          ? `the lights reach more than ${LIMITS.lightPatches} square tiles of surface`
+          : `the square tiles and sprites that each light reaches add up to more than ${LIMITS.lightings}`,
+      remedy: 'Use fewer lights, smaller radii or lower walls.',
+    });
+  };
+}
+
+/** Hands out room for patches. */
+function patchRoom(memory: WebAssembly.Memory): (count: number) => Int16Array {
   const PATCHES_AT_ONCE = 2048;
   let room: Int16Array = new Int16Array();
-  let total = 0;
   return (count) => {
-    total += count;
-    if (total > LIMITS.lightPatches) {
-      throw new GridcastError({
-        file,
-        cause: `the lights reach more than ${LIMITS.lightPatches} square tiles of surface`,
-        remedy: 'Use fewer lights, smaller radii or lower walls.',
-      });
-    }
     const length = (count * PATCH_BYTES) / 2;
     if (room.length < length) {
       const bytes = Math.max(count, PATCHES_AT_ONCE) * PATCH_BYTES;
@@ -97,7 +115,7 @@ export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Te
   if (lights.length === 0) return undefined;
   const allLamps = lights.map(lampOf);
   const byCell = lampsByCell(grid, allLamps);
-  const takeRoom = patchRoom(memory, scene.file);
+  const takeRoom = patchRoom(memory);
   const copies: LitCopy[] = [];
 
   /** The address of the first of the patches, or 0 if no light falls on any. */
@@ -113,29 +131,23 @@ export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Te
     return room.byteOffset;
   }
 
+  const spend = budget(scene.file);
   const starts = sharedWords(grid.cells.length);
   const entries = sharedWords((byCell.size + 1) * FACES_PER_CELL * ENTRY_WORDS);
+  const faces: FaceToBake[] = [];
   let start = 0;
   for (const [cell, near] of byCell) {
     start += FACES_PER_CELL * ENTRY_WORDS;
     starts[cell] = start;
     for (const face of facesOf(terrain, cell % grid.width, Math.floor(cell / grid.width))) {
       const lamps = near.filter((lamp) => mayReach(lamp, face));
-      const texture = textures[face.texture];
-      if (lamps.length === 0 || texture.glows) continue;
+      if (lamps.length === 0 || textures[face.texture].glows) continue;
       const [first, last] = litStoreys(face, lamps);
-      const patches = isUpright(face)
-        ? Array.from({ length: last - first + 1 }, (_, index) => storeyOf(face, first + index))
-        : [face];
-      const ambient = tiles[face.tile].ambient ?? FULL_LIGHT;
-      // A door's texture slides under its light.
-      const copied = face.kind !== PANEL && takesLitCopy(texture, false) ? texture.picture : undefined;
-      const address = bake(patches, { lamps, ambient, shade: face.isShaded ? scene.sideShade : 1 }, copied);
-      entries.set([address, first, last], entryOf(start, face.kind, face.face));
+      spend(last - first + 1, lamps.length);
+      faces.push({ face, lamps, first, last, entry: entryOf(start, face.kind, face.face) });
     }
   }
-
-  const spritePatches = Uint32Array.from(sprites, (sprite) => {
+  const spriteLamps = sprites.map((sprite) => {
     const i = Math.floor(sprite.x);
     const j = Math.floor(sprite.y);
     const isOnMap = i >= 0 && j >= 0 && i < grid.width && j < grid.height;
@@ -143,10 +155,28 @@ export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Te
     const lamps = (isOnMap ? (byCell.get(j * grid.width + i) ?? []) : allLamps).filter((lamp) =>
       mayReach(lamp, patch),
     );
-    const ambient = tiles[tileAt(grid, i, j)].ambient ?? FULL_LIGHT;
+    if (lamps.length > 0) spend(1, lamps.length);
+    return lamps;
+  });
+
+  for (const { face, lamps, first, last, entry } of faces) {
+    const texture = textures[face.texture];
+    const patches = isUpright(face)
+      ? Array.from({ length: last - first + 1 }, (_, index) => storeyOf(face, first + index))
+      : [face];
+    const ambient = tiles[face.tile].ambient ?? FULL_LIGHT;
+    // A door's texture slides under its light.
+    const copied = face.kind !== PANEL && takesLitCopy(texture, false) ? texture.picture : undefined;
+    const address = bake(patches, { lamps, ambient, shade: face.isShaded ? scene.sideShade : 1 }, copied);
+    entries.set([address, first, last], entry);
+  }
+  const spritePatches = Uint32Array.from(sprites, (sprite, index) => {
+    const lamps = spriteLamps[index];
+    if (lamps.length === 0) return 0;
+    const ambient = tiles[tileAt(grid, Math.floor(sprite.x), Math.floor(sprite.y))].ambient ?? FULL_LIGHT;
     const texture = textures[sprite.views[0]];
     const copied = sprite.views.length === 1 && takesLitCopy(texture, true) ? texture.picture : undefined;
-    return lamps.length === 0 ? 0 : bake([patch], { lamps, ambient, shade: 1 }, copied);
+    return bake([spritePatch(sprite)], { lamps, ambient, shade: 1 }, copied);
   });
   reserveLitCopies(memory, copies);
   return { starts, entries, sprites: spritePatches };
