@@ -23,20 +23,24 @@ export async function runComparison(
   const reports = [flags.report, flags.junit, flags.markdown].filter((file) => file !== undefined);
   for (const file of reports) checkReportName(file);
 
+  let run: Run | undefined;
   async function work(signal?: AbortSignal): Promise<void> {
     const gallery =
       flags.report && explainingFailure(tmpdir(), 'write', () => mkdtempSync(join(tmpdir(), 'gridcast-')));
     try {
-      const run = await compare({ reports, gallery, signal, say });
-      printRun(run, flags);
-      if (reports.length === 0) return;
-      (await import('../compare/reports/reports.ts')).writeReports(run, flags);
-      say(`wrote ${reports.join(', ')}`);
+      run = await compare({ reports, gallery, signal, say });
+      if (reports.length > 0) (await import('../compare/reports/reports.ts')).writeReports(run, flags);
     } finally {
       if (gallery) rmSync(gallery, { recursive: true, force: true });
     }
   }
-  await (writesPictures || reports.length > 0 ? interruptibly(work) : work());
+  try {
+    await (writesPictures || reports.length > 0 ? interruptibly(work) : work());
+  } finally {
+    // Only now, since a signal that is being listened for cannot end a wait on a full pipe.
+    if (run) printRun(run, flags);
+  }
+  if (reports.length > 0) say(`wrote ${reports.join(', ')}`);
 }
 
 /** In `--report scenes/*.yaml`, the first scene is taken for the report's name. */

@@ -148,6 +148,8 @@ export function addReportFlags(command: Command): Command {
 
 /** Catches `-o "$UNSET"`, and `-o --watch`. */
 export function parseOutput(text: string): string {
+  // Node reads stray bytes as U+FFFD, so the file would get another name than was typed.
+  if (text.includes('\ufffd')) throw new InvalidArgumentError('Expected a path in UTF-8.');
   if (text !== '' && !/^-./.test(text)) return text;
   throw new InvalidArgumentError('Expected a path. Put ./ before a name that begins with a dash.');
 }

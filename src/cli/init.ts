@@ -17,6 +17,7 @@ export function addInit(program: Command): void {
 async function init(folder: string): Promise<void> {
   const { createExclusively } = await import('../files/write.ts');
   const { makeFolder } = await import('../files/folder.ts');
+  const { discard } = await import('../files/temporary.ts');
   const { interruptibly } = await import('./interrupt.ts');
 
   const scene = join(folder, 'scene.yaml');
@@ -25,7 +26,13 @@ async function init(folder: string): Promise<void> {
   await interruptibly(async () => {
     createExclusively(scene, STARTER_SCENE);
     if (lstatSync(schema, { throwIfNoEntry: false })) return say(`wrote ${scene}, and kept ${schema}`);
-    createExclusively(schema, readFileSync(builtFile('scene.schema.json'), 'utf8'));
+    try {
+      createExclusively(schema, readFileSync(builtFile('scene.schema.json'), 'utf8'));
+    } catch (error) {
+      // Left alone, the scene would be in the way of a second try.
+      discard(scene);
+      throw error;
+    }
     say(`wrote ${scene} and ${schema}`);
   });
   say('Give the scene to `gridcast render` to see it.');

@@ -3,32 +3,17 @@
 import { dirname } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { makeFolder, namesFolder } from '../files/folder.ts';
-import { FileSet } from '../files/identity.ts';
 import { writeAtomically } from '../files/write.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view.ts';
-import { refuseClashes } from '../sequence/clashes.ts';
 import { type DatasetFlags, planLayers } from '../sequence/datasets/plan.ts';
 import { type Sidecar, sidecars } from '../sequence/datasets/sidecars.ts';
 import { extensionOf, layerWriter } from '../sequence/layers.ts';
+import { refuseOverlaps } from '../sequence/runs/overlaps.ts';
 import type { World } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
 import { say } from './messages.ts';
-
-function refuseSharedNames(files: readonly string[]): void {
-  const taken = new FileSet();
-  for (const file of files) {
-    if (taken.find(file) !== undefined) {
-      throw new GridcastError({
-        file,
-        cause: 'two outputs would be written to this one file',
-        remedy: 'Give each of -o, --depth, --labels and --transforms a name of its own.',
-      });
-    }
-    taken.add(file);
-  }
-}
 
 /** Makes every check, and returns what then writes the files. There is no `picture` where it goes to stdout. */
 export function planStillDataset(
@@ -60,11 +45,7 @@ export function planStillDataset(
     ...sidecars(scene, source, flags, (kind) => (kind === 'color' ? picture : flags[kind])),
   ];
   const files = outputs.map(({ file }) => file);
-  refuseSharedNames(picture === undefined ? files : [picture, ...files]);
-  refuseClashes(
-    files.map((file) => ({ file, namedBy: 'user' })),
-    scene.inputs,
-  );
+  refuseOverlaps([], 1, picture === undefined ? files : [picture, ...files], scene.inputs);
   for (const file of files) makeFolder(dirname(file));
 
   return () =>

@@ -4,6 +4,7 @@ import { dirname, extname, join } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { namesFolder } from '../files/folder.ts';
 import { attempt, FileSet, isWithin } from '../files/identity.ts';
+import { removeTemporaries } from '../files/temporary.ts';
 import { listFiles } from '../files/walk.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../image/decode.ts';
 import { runJob } from '../threads/pool.ts';
@@ -44,7 +45,11 @@ export async function diffFolders(
         outcomes[index] = outcome;
       },
     },
-  );
+  ).catch((error: unknown) => {
+    // A worker that died could not remove its own.
+    for (const folder of new Set(chosen.map(dirname))) removeTemporaries(folder);
+    throw error;
+  });
   const written = outcomes.filter(({ status }) => status === 'changed').length;
   if (stale > 0) say?.(`removed ${diffImages(stale)} of an earlier run`);
   if (output && written > 0) say?.(`wrote ${diffImages(written)} in ${output}`);

@@ -1,9 +1,9 @@
 // Keeps diff images and reports from destroying anything.
 
 import { lstatSync, unlinkSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { type Fault, GridcastError } from '../errors.ts';
-import { attempt, FileSet } from '../files/identity.ts';
+import { attempt, FileSet, isWithin, realPath } from '../files/identity.ts';
 import { explainingFailure } from '../files/system-error.ts';
 import { readStamp, type Stamp } from '../image/stamp.ts';
 
@@ -37,12 +37,23 @@ interface Outputs {
   readonly chosen?: readonly string[];
 }
 
+/** A device or a shell's own pipe, such as /dev/stdout, will do. A named pipe may never find a reader. */
+function obstacleTo(file: string, outputFolders: readonly string[]): string | undefined {
+  const stats = attempt(() => lstatSync(realPath(file)));
+  if (stats?.isDirectory() || stats?.isFIFO())
+    return 'the output is there already, and is not a regular file';
+  if (!outputFolders.some((folder) => isWithin(folder, file))) return undefined;
+  return 'this would be both a file and the folder of another output';
+}
+
 export function refuseLosses({ named, chosen = [] }: Outputs, inputs: readonly string[]): void {
   if (named.length + chosen.length === 0) return;
   const read = new FileSet(inputs);
   const written = new FileSet();
   const faults: Fault[] = [];
-  for (const [index, file] of [...named, ...chosen].entries()) {
+  const files = [...named, ...chosen];
+  const folders = [...new Set(files.map(dirname))];
+  for (const [index, file] of files.entries()) {
     const [input, twin] = [read.find(file), written.find(file)];
     written.add(file);
     const refuse = (cause: string): void => {
@@ -50,7 +61,10 @@ export function refuseLosses({ named, chosen = [] }: Outputs, inputs: readonly s
     };
     if (input !== undefined) refuse(`the output would replace the input ${input}`);
     else if (twin !== undefined) refuse(`two outputs would be written to this one file, also named ${twin}`);
-    else if (index >= named.length && isTaken(file) && !isOurs(file, DIFF_ROLES)) {
+    else if (index < named.length) {
+      const obstacle = obstacleTo(file, folders);
+      if (obstacle) refuse(obstacle);
+    } else if (isTaken(file) && !isOurs(file, DIFF_ROLES)) {
       refuse('the output would replace something that gridcast did not write as a diff image');
     }
     if (faults.length === MOST_FAULTS) break;

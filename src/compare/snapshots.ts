@@ -52,7 +52,8 @@ export async function runSnapshots(options: SnapshotOptions, context: RunContext
   for (const entry of entries) await suite.check(entry);
   const isFull = (scenes.length === 0 || prune) && suite.allLoaded;
   const inputs = new FileSet(suite.inputs);
-  refuseLosses({ named: context.reports ?? [] }, suite.inputs);
+  const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
+  refuseLosses({ named: context.reports ?? [] }, [...suite.inputs, ...goldens]);
   if (update) await suite.writeFailing(inputs);
   if (isFull) await suite.sweep(inputs, update);
   return { command: 'test', expected: snapshots, actual: paths.join(', '), outcomes: suite.outcomes };

@@ -1,6 +1,6 @@
 // Tells which file a path is, however it is spelled.
 
-import { type BigIntStats, realpathSync, statSync } from 'node:fs';
+import { type BigIntStats, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { foldName } from './names.ts';
 
@@ -13,10 +13,20 @@ export function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-/** The path with links followed, as far as it exists. */
+/** Where a write to this path would land: links are followed, even one to a file that is yet to be. */
 export function realPath(path: string): string {
   const real = attempt(() => realpathSync.native(path));
-  return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = realPath(dirname(path));
+  // Links that go round in a circle fail the first look.
+  const link = attempt(() => (statSync(path, { throwIfNoEntry: false }) ? undefined : readlinkSync(path)));
+  if (link === undefined) return join(folder, basename(path));
+  return realPath(isAbsolute(link) ? link : inFolder(folder, link));
+}
+
+/** Unlike `join`, keeps a `..` that follows a symbolic link for the system to resolve. */
+export function inFolder(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
 export function statOf(file: string): BigIntStats | undefined {

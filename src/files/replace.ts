@@ -1,7 +1,7 @@
-import { closeSync, lstatSync, openSync, readlinkSync, renameSync, statSync } from 'node:fs';
-import { dirname, isAbsolute } from 'node:path';
+import { closeSync, openSync, renameSync, statSync } from 'node:fs';
+import { realPath } from './identity.ts';
 import { explainingFailure } from './system-error.ts';
-import { discard, inFolder, temporaryFor } from './temporary.ts';
+import { discard, removeAbandoned, temporaryFor } from './temporary.ts';
 
 /** Like `writeAtomically`, for a regular file that takes a while to fill, or that another program fills. */
 export async function replaceWhenDone(
@@ -11,7 +11,8 @@ export async function replaceWhenDone(
   const explaining = <Result>(work: () => Result): Result => explainingFailure(file, 'write', work);
   // This also refuses links that go round in a circle.
   const stats = explaining(() => statSync(file, { throwIfNoEntry: false }));
-  const target = explaining(() => followLinks(file));
+  const target = realPath(file);
+  removeAbandoned(target);
   const temporary = temporaryFor(target);
   // Its owner must be able to open it again, even where it replaces a read-only file.
   const mode = stats && (stats.mode & 0o777) | 0o600;
@@ -23,10 +24,4 @@ export async function replaceWhenDone(
     discard(temporary);
     throw error;
   }
-}
-
-function followLinks(path: string): string {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  const link = readlinkSync(path);
-  return followLinks(isAbsolute(link) ? link : inFolder(dirname(path), link));
 }

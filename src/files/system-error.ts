@@ -16,6 +16,9 @@ const UNWRITABLE: Explanation = [
   'Choose another folder, or change the permissions of this one.',
 ];
 
+/** Node reads a name's stray bytes as U+FFFD, and so looks for another file. */
+const NOT_UTF8: Explanation = ['the name is not valid UTF-8', 'Rename the file or its folder.'];
+
 const EITHER_WAY: Record<string, Explanation> = {
   EISDIR: ['this is a folder, not a file', 'Name a file.'],
   ENOTDIR: ['part of this path is a file, not a folder', 'Check the folders in the path.'],
@@ -54,7 +57,8 @@ export function errorCode(error: unknown): string | undefined {
 
 /** What a system error code means to someone who wanted to read or write `file`. */
 export function fileError(code: string, file: string, action: Action): GridcastError {
-  const [cause, remedy] = ONE_WAY[action][code] ??
+  const isGarbled = code === 'ENOENT' && file.includes('\ufffd');
+  const [cause, remedy] = (isGarbled ? NOT_UTF8 : ONE_WAY[action][code]) ??
     EITHER_WAY[code] ?? [`the system could not ${action} it (${code})`, 'Check the path and the disk.'];
   return new GridcastError({ file, cause, remedy });
 }

@@ -3,12 +3,15 @@
 
 import { unlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { basename, dirname, sep } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { attempt } from './identity.ts';
+import { attempt, inFolder, statOf } from './identity.ts';
+import { errorCode } from './system-error.ts';
 import { namesIn } from './walk.ts';
 
 const TEMPORARY_NAME = /^\.gridcast-(\w+)-(\w+\.\d+)-\w+\.tmp$/;
+/** A temporary that has not grown for this long is taken for dead, where its process cannot be asked. */
+const LONGEST_PAUSE_MS = 60 * 60 * 1000;
 
 let knownProcessTag: string | undefined;
 
@@ -29,11 +32,6 @@ export function tagFor(file: string): string {
 /** The tag of a temporary. Any other name has none. */
 export function tagIn(name: string): string | undefined {
   return TEMPORARY_NAME.exec(name)?.[1];
-}
-
-/** Unlike `join`, keeps a `..` that follows a symbolic link for the system to resolve. */
-export function inFolder(folder: string, name: string): string {
-  return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
 /** A fresh hidden name beside `file`. Threads never share one: their targets or their nanoseconds differ. */
@@ -63,4 +61,30 @@ export function removeTemporaries(folder: string, targets: Iterable<string> = []
       if (match && (match[2] === processTag() || claimed.has(match[1]))) discard(inFolder(folder, name));
     }
   });
+}
+
+/** Removes what killed runs left of `file`, and spares a run that is still writing it. Call it before starting one. */
+export function removeAbandoned(file: string): void {
+  const [folder, tag] = [dirname(file), tagFor(file)];
+  attempt(() => {
+    for (const name of namesIn(folder)) {
+      const match = TEMPORARY_NAME.exec(name);
+      if (match?.[1] !== tag) continue;
+      const temporary = inFolder(folder, name);
+      const pause = Date.now() - Number(statOf(temporary)?.mtimeMs);
+      if (hasEnded(match[2]) || pause > LONGEST_PAUSE_MS) discard(temporary);
+    }
+  });
+}
+
+/** Known only of this machine's processes. Our own number is an earlier holder's, as in a container that restarts. */
+function hasEnded(owner: string): boolean {
+  const [machine, pid] = owner.split('.');
+  if (machine !== checksum(hostname())) return false;
+  try {
+    process.kill(Number(pid), 0);
+    return owner === processTag();
+  } catch (error) {
+    return errorCode(error) === 'ESRCH';
+  }
 }

@@ -1,8 +1,9 @@
 import { closeSync, constants, linkSync, lstatSync, openSync, readlinkSync, renameSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { writeAll } from './descriptor.ts';
+import { inFolder } from './identity.ts';
 import { errorCode, explainingFailure, fileError } from './system-error.ts';
-import { discard, inFolder, temporaryFor } from './temporary.ts';
+import { discard, temporaryFor } from './temporary.ts';
 
 /** Hands a file's bytes to `write`, piece by piece. A piece may be reused as soon as `write` returns. */
 type Producer = (write: (bytes: Uint8Array) => void) => void;

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { realPath } from '../files/identity.ts';
 import { removeTemporaries } from '../files/temporary.ts';
 import { writeAtomically } from '../files/write.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
@@ -57,7 +58,7 @@ export async function writeFrames(
     await runJob(framesJob, frames, { ...options, count: poses.count, itemMs });
   } catch (error) {
     // A worker that died could not remove its own.
-    removeTemporaries(dirname(output));
+    removeTemporaries(dirname(realPath(output)));
     throw error;
   }
 }
