@@ -1,13 +1,14 @@
 // The entry point of the command, built as dist/cli.cjs.
 
 import { Command, CommanderError } from 'commander';
+import { writeToStdout } from '../files/descriptor.ts';
 import { addAnimate } from './animate.ts';
 import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';
 import { addImport } from './import.ts';
 import { addInit } from './init.ts';
 import { addMap } from './map.ts';
-import { reportTrouble, TROUBLE } from './messages.ts';
+import { logStream, reportTrouble, TROUBLE } from './messages.ts';
 import { addProbe } from './probe.ts';
 import { addRender } from './render.ts';
 import { addTest } from './test.ts';
@@ -20,6 +21,10 @@ const program = new Command('gridcast')
   .description('Render Wolfenstein-style grid worlds to PNG.')
   .version(PACKAGE_VERSION)
   .exitOverride()
+  .configureOutput({
+    writeOut: (text) => writeToStdout(Buffer.from(text)),
+    writeErr: (text) => logStream().write(text),
+  })
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
 for (const add of [
   addRender,

@@ -10,11 +10,14 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
 }
 
+/** Stderr. A log that nobody reads any more, or a terminal that was closed, is no reason to fail. */
+export function logStream(): NodeJS.WriteStream {
+  return process.stderr.off('error', ignore).on('error', ignore);
+}
+
 /** Prints to stderr. */
 export function say(text: string): void {
-  // A log that nobody reads any more is no reason to fail.
-  process.stderr.off('error', ignore).on('error', ignore);
-  process.stderr.write(`${printable(text)}\n`);
+  logStream().write(`${printable(text)}\n`);
 }
 
 /** Prints an error without a stack trace, and sets the exit code. */

@@ -1,4 +1,8 @@
+import { logStream } from './messages.ts';
+
 export interface Progress {
+  /** Shows how far a step has got that comes before the first frame. */
+  prepare(step: string, done: number, total: number): void;
   /** Counts one more frame. */
   tick(): void;
   /** Leaves the terminal as it was. */
@@ -11,7 +15,8 @@ export async function startProgress(total: number): Promise<Progress | undefined
   const { default: library } = await import('cli-progress');
   const bar = new library.SingleBar(
     {
-      format: '{bar} {value}/{total}  {rate} frames/s  {left} left',
+      format: '{bar} {value}/{total}  {status}',
+      stream: logStream(),
       barsize: 30,
       clearOnComplete: true,
       // Cut long lines, and leave the terminal's own wrapping on: a kill could not turn it on again.
@@ -19,13 +24,21 @@ export async function startProgress(total: number): Promise<Progress | undefined
     },
     library.Presets.shades_classic,
   );
-  const start = process.uptime();
+  let start = process.uptime();
   let done = 0;
-  bar.start(total, 0, { rate: '-', left: '-' });
+  bar.start(total, 0, { status: '' });
   return {
+    prepare(step, stepsDone, steps) {
+      start = process.uptime();
+      bar.setTotal(steps);
+      bar.update(stepsDone, { status: step });
+    },
     tick() {
       const rate = ++done / (process.uptime() - start);
-      bar.update(done, { rate: formatRate(rate), left: formatClock((total - done) / rate) });
+      bar.setTotal(total);
+      bar.update(done, {
+        status: `${formatRate(rate)} frames/s  ${formatClock((total - done) / rate)} left`,
+      });
     },
     stop: () => bar.stop(),
   };

@@ -20,7 +20,7 @@ import { inspectFolders, type RunFiles } from '../sequence/runs/prepare.ts';
 import { planSeries } from '../sequence/runs/series.ts';
 import { describeExtras } from '../sequence/runs/survey.ts';
 import { verifySeries, verifySidecar } from '../sequence/runs/verify.ts';
-import { writeSeries } from '../sequence/runs/write-series.ts';
+import { confirmSeries, writeSeries } from '../sequence/runs/write-series.ts';
 import { stopNurseryGrowth } from '../threads/garbage.ts';
 import { buildWorld, type World } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
@@ -124,8 +124,8 @@ async function writeFootage(
   const { result, figures } = await tallying(
     part.count,
     scaledSize(poses.start.camera, scale),
-    (signal, onFrame) =>
-      writeFilm({ kind, output, world, poses, part, scale, fps }, { threads, signal, onFrame }),
+    (signal, onFrame, onPrepare) =>
+      writeFilm({ kind, output, world, poses, part, scale, fps }, { threads, signal, onFrame, onPrepare }),
   );
   const place = output === '-' ? 'standard output' : output;
   if (result === 'done') say(`wrote ${counted(part.count, 'frame')} to ${place} (${figures(part.count)})`);
@@ -146,6 +146,7 @@ async function writeNumbered(run: Run, resume: boolean): Promise<void> {
     };
     return writeSeries({ world, poses, part, scale, series, resume }, { threads, signal, onResult });
   });
+  await confirmSeries(run);
   const written = part.count - kept;
   const frames = describeFrames(series[0].names, part);
   if (written === 0) say(`kept ${counted(kept, 'frame')}, ${frames}`);

@@ -1,7 +1,7 @@
 import { type FrameNames, frameFile } from '../sequence/frame-names.ts';
 import type { Part } from '../sequence/part.ts';
 import { interruptibly } from './interrupt.ts';
-import { formatRate, startProgress } from './progress.ts';
+import { formatRate, type Progress, startProgress } from './progress.ts';
 
 interface Tally<Result> {
   readonly result: Result;
@@ -13,16 +13,21 @@ interface Tally<Result> {
 export async function tallying<Result>(
   count: number,
   { width, height }: { width: number; height: number },
-  work: (signal: AbortSignal, onFrame: (bytes: number) => void) => Promise<Result>,
+  work: (
+    signal: AbortSignal,
+    onFrame: (bytes: number) => void,
+    onPrepare?: Progress['prepare'],
+  ) => Promise<Result>,
 ): Promise<Tally<Result>> {
   const start = process.uptime();
   let bytes = 0;
   const result = await interruptibly(async (signal) => {
     const progress = await startProgress(count);
-    return work(signal, (size) => {
+    const onFrame = (size: number): void => {
       bytes += size;
       progress?.tick();
-    }).finally(() => progress?.stop());
+    };
+    return work(signal, onFrame, progress?.prepare).finally(() => progress?.stop());
   });
   const seconds = process.uptime() - start;
   const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;

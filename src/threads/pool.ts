@@ -56,7 +56,9 @@ export async function runJob<Input, Result>(
         'batch' in report ? accept(report.batch) : fail(new GridcastError(report.faults)),
       );
       worker.on('error', (error) => fail(workerDied(error.message)));
-      worker.on('exit', (code) => code !== 0 && done < count && fail(workerDied(`exit code ${code}`)));
+      worker.on('exit', (code) => {
+        if (items.left > 0 || (code !== 0 && done < count)) fail(workerDied(`exit code ${code}`));
+      });
       exits.push(new Promise((resolve) => worker.on('exit', resolve)));
       workers.push(worker);
     }

@@ -20,6 +20,8 @@ export interface FilmOptions {
   readonly signal?: AbortSignal;
   /** Called once for each frame of the part, in order. The bytes add up to the output's size. */
   readonly onFrame: (bytes: number) => void;
+  /** Called as a step goes on that comes before the first frame. */
+  readonly onPrepare?: (step: string, done: number, total: number) => void;
 }
 
 /** Takes a film's next pieces, and settles when there is room for more. */

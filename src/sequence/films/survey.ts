@@ -61,19 +61,24 @@ function pick(pixels: Int32Array): Int32Array {
 export async function choosePalette(
   footage: Footage,
   timing: GifTiming,
-  { threads, signal }: FilmOptions,
+  { threads, signal, onPrepare }: FilmOptions,
 ): Promise<Color[]> {
   const histogram = new Histogram();
   const colors = new Set<number>();
   const fits = (): boolean => colors.size <= PALETTE_SIZE;
 
-  function onResult(finding: Finding | undefined): void {
+  function record(finding: Finding | undefined): void {
     if (!finding) return;
     histogram.add(finding.picks);
     if (fits()) for (const pixel of finding.fresh) colors.add(pixel);
   }
 
   function survey(looks: number): Promise<void> {
+    let done = 0;
+    const onResult = (finding: Finding | undefined): void => {
+      record(finding);
+      onPrepare?.('choosing colours', ++done, looks);
+    };
     const options = { count: looks, itemMs: frameCost(footage).itemMs, threads, signal, onResult };
     return runJob(surveyJob, { ...footage, timing, looks, known: new Set(colors) }, options);
   }

@@ -1,3 +1,5 @@
+import { GridcastError } from '../../errors.ts';
+import { statOf } from '../../files/identity.ts';
 import { removeTemporaries } from '../../files/temporary.ts';
 import { writeShared } from '../../files/write.ts';
 import { Renderer } from '../../render/renderer.ts';
@@ -7,8 +9,8 @@ import { type RunOptions, runJob } from '../../threads/pool.ts';
 import type { World } from '../../world/world.ts';
 import { frameFile } from '../frame-names.ts';
 import { frameMs } from '../frames.ts';
-import { layerWriter } from '../layers.ts';
-import type { Part } from '../part.ts';
+import { layerWriter, readLayerStamp } from '../layers.ts';
+import { indicesOf, type Part } from '../part.ts';
 import { type PoseSource, viewAt } from '../poses/source.ts';
 import { frameFingerprint } from './fingerprint.ts';
 import { flawOf, type Series } from './series.ts';
@@ -65,5 +67,26 @@ export async function writeSeries(
     // A worker that died could not remove its own.
     for (const { names } of series) removeTemporaries(names.folder);
     throw error;
+  }
+}
+
+/** Success must mean that the frames are there, whatever another run or program did to the folder meanwhile. */
+export async function confirmSeries({
+  poses,
+  part,
+  series,
+}: Pick<Work, 'poses' | 'part' | 'series'>): Promise<void> {
+  for (const index of indicesOf(part)) {
+    const view = viewAt(poses, index);
+    for (const { names, fingerprint } of series) {
+      const file = frameFile(names, index);
+      if (readLayerStamp(file)?.fingerprint === frameFingerprint(fingerprint, view)) continue;
+      throw new GridcastError({
+        file,
+        cause: `something else ${statOf(file) ? 'replaced' : 'removed'} this frame during the run`,
+        remedy: 'Give each sequence a folder or a name of its own, and run again with --resume.',
+      });
+    }
+    await tidyAfter(index - part.first + 1);
   }
 }
