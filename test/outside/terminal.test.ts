@@ -20,6 +20,14 @@ test('a terminal gets a bar with the rate and the time left', () => {
   expect(status).toBe(0);
 });
 
+test("the bar moves while a GIF's palette is chosen", () => {
+  const { status, stdout } = inTerminal(
+    'turntable room.json -o a.gif --size 1280x720 --samples 3 --frames 70 --jobs 1',
+  );
+  expect(stdout).toMatch(/ [1-9]\d*\/64 +choosing colours.*\/70 +[\d.]+ frames\/s/s);
+  expect(status).toBe(0);
+});
+
 test('a terminal gets no PNG', () => {
   const { status, stdout } = inTerminal('render room.json -o -');
   expect(stdout).toMatch(/^standard output is a terminal/);

@@ -1,0 +1,152 @@
+// What other programs, other runs and odd outputs can do to a run.
+
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, renameSync, symlinkSync, utimesSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { foreignPng, ROOM, sandbox, until } from './sandbox.ts';
+
+const onWindows = process.platform === 'win32';
+const PAIR = { 'room.json': ROOM, 'a.png': foreignPng(1), 'b.png': foreignPng(2) };
+const temporaries = (box, folder) => box.list(folder).filter((name) => name.endsWith('.tmp'));
+
+/** Runs `code` once, just before the file that ends with `name` is given that name. */
+function before(name, code) {
+  return `const fs = require('node:fs'), { renameSync } = fs;
+    let done = false;
+    fs.renameSync = (from, to) => {
+      if (!done && to.endsWith('${name}')) { done = true; ${code}; }
+      renameSync(from, to);
+    };`;
+}
+
+describe('a sequence does not claim frames that are gone', () => {
+  test.each([
+    ['its folder is replaced', "fs.rmSync('out', { recursive: true }); fs.mkdirSync('out')", 'removed this'],
+    ['its folder is removed', "fs.rmSync('out', { recursive: true })", 'folder does not exist'],
+    [
+      'another run overtakes it',
+      "fs.copyFileSync('other/frame_0001.png', 'out/frame_0001.png')",
+      'replaced this',
+    ],
+  ])('%s', (_, act, cause) => {
+    const box = sandbox();
+    box.run('turntable room.json -o other --frames 5 --fov 50');
+    box.preload(before('frame_0003.png', act));
+    const { status, stderr } = box.run('turntable room.json -o out --frames 5');
+    expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+    expect(stderr).not.toContain('wrote');
+  });
+});
+
+describe.skipIf(onWindows)("a film's temporary", () => {
+  const LONG = 'turntable room.json -o a.gif --frames 1000000';
+
+  async function startLong(box) {
+    const running = box.start(LONG);
+    await until(() => expect(temporaries(box)).toHaveLength(1));
+    return async () => {
+      running.child.kill('SIGKILL');
+      await running.ended;
+    };
+  }
+
+  test('is spared while its run lives, and removed by the next run to that name once it is killed', async () => {
+    const box = sandbox();
+    const kill = await startLong(box);
+    expect(box.run('turntable room.json -o a.gif --frames 2').status).toBe(0);
+    await kill();
+    box.run('turntable room.json -o b.gif --frames 2');
+    expect(temporaries(box)).toHaveLength(1);
+    box.run('turntable room.json -o a.gif --frames 2');
+    expect(box.list()).toEqual(['a.gif', 'b.gif', 'room.json']);
+  });
+
+  test("that is another machine's is removed only when old", async () => {
+    const box = sandbox();
+    await (await startLong(box))();
+    const [name] = temporaries(box);
+    const foreign = name.replace(/-\w+\.(\d+)-/, '-elsewhere.$1-');
+    renameSync(box.path(name), box.path(foreign));
+    box.run('turntable room.json -o a.gif --frames 2');
+    expect(temporaries(box)).toEqual([foreign]);
+    utimesSync(box.path(foreign), 0, 0);
+    box.run('turntable room.json -o a.gif --frames 2');
+    expect(temporaries(box)).toEqual([]);
+  });
+});
+
+test.skipIf(onWindows).each([
+  ['diff a.png b.png -o pipe.png', 'not a regular file'],
+  ['diff a.png b.png --junit pipe.xml', 'not a regular file'],
+  ['test room.json --update --junit folder', 'not a regular file'],
+  ['render room.json -o pipe.png', 'not a regular file'],
+  ['map room.json -o pipe.png', 'not a regular file'],
+  ['diff a.png b.png -o new --junit new', 'both a file and the folder'],
+  ['render room.json -o new.png --depth new.png/depth.png', 'both a file and the folder'],
+  ['render room.json -o dangling.png --depth absent.png', 'two outputs'],
+  ['diff a.png b.png -o absent.png --junit dangling.xml', 'two outputs'],
+  ['test room.json --update --junit golden.xml', 'would replace'],
+  ['render room.json -o circle.png', 'in a circle'],
+  ['turntable room.json -o circle.gif', 'in a circle'],
+  ['render room.json -o caf\ufffd.png', 'UTF-8'],
+  ['render caf\ufffd.json', 'UTF-8'],
+])('%s is refused, and nothing is written', (command, cause) => {
+  const box = sandbox(PAIR);
+  execFileSync('mkfifo', [box.path('pipe.png'), box.path('pipe.xml')]);
+  mkdirSync(box.path('folder'));
+  const links = {
+    'dangling.png': 'absent.png',
+    'dangling.xml': 'dangling.png',
+    'golden.xml': 'snapshots/room.png',
+    'circle.png': 'circle.png',
+    'circle.gif': 'circle.gif',
+  };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, box.path(name));
+  const names = box.list();
+  const { status, stderr } = box.run(command);
+  expect([status, stderr, box.list()]).toEqual([2, expect.stringContaining(cause), names]);
+});
+
+describe('a worker that dies', () => {
+  const inWorkers = (code) => `if (!require('node:worker_threads').isMainThread) { ${code} }`;
+
+  test('leaves no temporary among diff images', () => {
+    const box = sandbox();
+    box.run('render room.json -o a/1.png --size 8x8 --scale 2');
+    box.run('render room.json -o b/1.png --size 16x16');
+    for (let copy = 2; copy < 400; copy++) {
+      for (const side of 'ab') box.write(`${side}/${copy}.png`, box.read(`${side}/1.png`));
+    }
+    // The main thread dawdles, so that a worker is started and gets a share.
+    box.preload(`require('node:os').availableParallelism = () => 2;
+      const fs = require('node:fs'), { renameSync } = fs;
+      fs.renameSync = (from, to) => {
+        ${inWorkers('process.exit(9)')}
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+        renameSync(from, to);
+      };`);
+    const { status, stderr } = box.run('diff a b -o out');
+    expect([status, stderr, temporaries(box, 'out')]).toEqual([2, expect.stringContaining('died'), []]);
+  });
+
+  test.each([0, 9])('with exit code %i fails a film that waits for its frame', (code) => {
+    const box = sandbox({ 'room.json': ROOM, 'a.gif': 'old' });
+    box.preload(
+      inWorkers(`const { parentPort, workerData } = require('node:worker_threads');
+        if (workerData.jobName === 'gif') parentPort.postMessage = () => process.exit(${code});`),
+    );
+    const { status, stderr } = box.run('turntable room.json -o a.gif --size 640x400 --frames 300 --jobs 2');
+    expect([status, stderr]).toEqual([2, expect.stringContaining('a worker thread died')]);
+    expect([temporaries(box), box.read('a.gif').toString()]).toEqual([[], 'old']);
+  });
+});
+
+test.skipIf(onWindows)('a signal ends a comparison whose reader has stopped reading', async () => {
+  const names = Array.from({ length: 3000 }, (_, index) => `a/${'long'.repeat(50)}${index}.png`);
+  const box = sandbox(Object.fromEntries([...names, 'b/only.png'].map((name) => [name, ''])));
+  const { child } = box.start('diff a b --json --junit junit.xml');
+  await new Promise((resolve) => child.stdout.once('readable', resolve));
+  child.kill('SIGTERM');
+  await until(() => expect(child.signalCode).toBe('SIGTERM'));
+  child.stdout.destroy();
+});
