@@ -29,8 +29,10 @@ export async function buildLevel(map: Part, files: TiledFiles, draft: Draft, cho
 
   const cells = new Cells(extentOf(map, layers, plans));
   const level = { cells, things: [], markers: [], warnings: draft.warnings };
-  for (const [index, { title }] of layers.entries())
-    draft.notes.push(`layer ${title}: ${plans[index].lay(level)}`);
+  for (const [index, { title }] of layers.entries()) {
+    const takenAs = plans[index].lay(level);
+    if (takenAs) draft.notes.push(`layer ${title}: ${takenAs}`);
+  }
   const { x, y } = cells.area;
   if (x !== 0 || y !== 0) draft.notes.push(`cell 0, 0 is Tiled's cell ${x}, ${y}`);
 

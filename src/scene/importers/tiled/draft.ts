@@ -43,7 +43,7 @@ export class Draft {
         holder = inner;
       }
       const isSwitch = part.value === true && !['glow', 'door'].includes(key);
-      if (!isSwitch) holder[key] = this.sceneValue(key, part.value);
+      if (!isSwitch) holder[key] = this.sceneValue(key, part);
       else if (key === 'light') holder[key] ??= {};
       this.credit([...path, ...steps], part);
     }
@@ -76,9 +76,10 @@ export class Draft {
     return this.origins.get(path.join('\n')) ?? this.originOf(path.slice(0, -1));
   }
 
-  private sceneValue(key: string, value: unknown): unknown {
+  private sceneValue(key: string, part: Part): unknown {
+    const { value } = part;
     if (typeof value !== 'string') return value;
-    if (key === 'file') return this.pathTo(value);
+    if (key === 'file') return this.pathTo(part.file());
     // Tiled's colour picker writes the alpha first.
     return /^#[\da-f]{8}$/i.test(value) ? `#${value.slice(3)}` : value;
   }

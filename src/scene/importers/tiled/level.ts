@@ -21,8 +21,8 @@ export interface Thing {
 /** Layers are read twice: for their extent, and once that is known to fit, for their content. */
 export interface LayerPlan {
   readonly areas: readonly (Area & { readonly part: Part })[];
-  /** Gives what the layer was taken as. */
-  lay(level: Level): string;
+  /** Gives what the layer was taken as, unless a warning says that. */
+  lay(level: Level): string | undefined;
 }
 
 export interface Level {

@@ -3,7 +3,7 @@ import type { Piece, Surface } from './cells.ts';
 import type { Area } from './chunks.ts';
 import { IGNORE_IT, refuseEffects } from './layers.ts';
 import { addThing, counted, type LayerPlan, type Level, surfaceOf } from './level.ts';
-import { type MapObject, readObjects, type Surroundings } from './objects.ts';
+import { type MapObject, pictureIn, readObjects, type Surroundings } from './objects.ts';
 import { isSet } from './properties.ts';
 import { type Casting, startRank } from './roles.ts';
 
@@ -43,8 +43,8 @@ export async function planObjectLayer(casting: Casting, around: Surroundings): P
         level.cells.fill({ ...block.piece, layer }, block.area);
         tally(block.piece.surface === 'panel' ? 'door' : block.piece.surface);
       } else if (stamp || isLight) {
-        if (stamp) refuseSprite(object, around);
-        addThing(level, { box, stamp, properties, part });
+        if (stamp) refuseSprite(object);
+        addThing(level, { box: stamp ? pictureIn(box, stamp, around) : box, stamp, properties, part });
         tally(stamp ? 'sprite' : 'light');
       } else if (shape === 'text') {
         throw part.error(`${title} is text, which gridcast does not draw`, `Hide it, ${IGNORE_IT}.`);
@@ -93,15 +93,9 @@ function blockOf(object: MapObject, surface: Surface): { area: Area; piece: Piec
   };
 }
 
-function refuseSprite(object: MapObject, { cellWidth, cellHeight }: Surroundings): void {
-  const { stamp, box, part, title } = object;
+function refuseSprite(object: MapObject): void {
   refuseOpacity(object);
   if (object.rotation !== 0) throw rotationError(object);
-  if (stamp?.tileset.part.at('fillmode').text('stretch') === 'stretch' || !stamp) return;
-  const { width, height } = stamp.tileset.cutout(stamp.id);
-  if (Math.abs((box.width * cellWidth * height) / (box.height * cellHeight * width) - 1) < 0.01) return;
-  const cause = `${title} is stretched, and its tileset's fill mode is one that gridcast does not draw`;
-  throw part.error(cause, "Give it its tile's proportions, or set the tileset's Fill Mode to Stretch.");
 }
 
 function refuseOpacity({ opacity, part, title }: MapObject): void {

@@ -6,7 +6,7 @@ import type { Area } from './chunks.ts';
 import { classOf, type Layer } from './layers.ts';
 import type { Part } from './part.ts';
 import { mergeProperties, type Properties, readProperties } from './properties.ts';
-import { isEmpty, type Stamp, stampOf, type TilesetList, type TilesetShelf } from './tilesets.ts';
+import { isEmpty, type Stamp, sizeOf, stampOf, type TilesetList, type TilesetShelf } from './tilesets.ts';
 
 export interface MapObject {
   readonly part: Part;
@@ -108,4 +108,13 @@ function tileCorner({ tileset, id }: Stamp, width: number, height: number): [num
     width * (offset.at('x').number(0) / cutout.width - share('left', 'right')),
     height * (offset.at('y').number(0) / cutout.height - share('top', 'bottom')),
   ];
+}
+
+/** The part of a box that a tile fills: all of it, unless the tileset keeps its tiles' proportions. */
+export function pictureIn(box: Area, stamp: Stamp, { cellWidth, cellHeight }: Surroundings): Area {
+  if (stamp.tileset.part.at('fillmode').text('stretch') !== 'preserve-aspect-fit') return box;
+  const [across, down] = sizeOf(stamp);
+  const scale = Math.min((box.width * cellWidth) / across, (box.height * cellHeight) / down);
+  const [width, height] = [(scale * across) / cellWidth, (scale * down) / cellHeight];
+  return { x: box.x + (box.width - width) / 2, y: box.y + (box.height - height) / 2, width, height };
 }

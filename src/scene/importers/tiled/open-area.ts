@@ -1,10 +1,17 @@
 // A start for a map that marks none.
 
+import { cos, sin } from '../../../math/trig.ts';
+
 export interface Pose {
   readonly x: number;
   readonly y: number;
   readonly angle: number;
 }
+
+/** Degrees between the views that are tried. */
+const TURN = 5;
+/** In cells: a step along a view, and the room that it needs on each side, so that a crack is no view. */
+const PACE = 0.125;
 
 /**
  * The middle of the largest open area, looking the longest way. `open` has a 1 for each cell that can be stood in,
@@ -21,13 +28,18 @@ export function middleOfOpenArea(open: Uint8Array, stride: number, mayTouchEdge:
   const middle = area.reduce((best, cell) =>
     room[cell] > room[best] || (room[cell] === room[best] && offCentre(cell) < offCentre(best)) ? cell : best,
   );
-  const views = [1, -stride, -1, stride].map((step) => {
-    let length = 0;
-    while (open[middle + length * step]) length++;
-    return length;
-  });
-  const angle = 90 * views.indexOf(Math.max(...views));
-  return { x: (middle % stride) - 0.5, y: Math.floor(middle / stride) - 0.5, angle };
+  const [x, y] = [(middle % stride) + 0.5, Math.floor(middle / stride) + 0.5];
+  const views = Array.from({ length: 360 / TURN }, (_, turn) => pacesInView(open, stride, x, y, turn * TURN));
+  return { x: x - 1, y: y - 1, angle: TURN * views.indexOf(Math.max(...views)) };
+}
+
+function pacesInView(open: Uint8Array, stride: number, x: number, y: number, angle: number): number {
+  const [dx, dy] = [PACE * cos(angle), -PACE * sin(angle)];
+  const isOpen = (paces: number, side: number): boolean =>
+    open[Math.floor(y + paces * dy + side * dx) * stride + Math.floor(x + paces * dx - side * dy)] === 1;
+  let paces = 0;
+  while (isOpen(paces, -1) && isOpen(paces, 1)) paces++;
+  return paces;
 }
 
 function largestArea(open: Uint8Array, stride: number, mayTouchEdge: boolean): Uint32Array {

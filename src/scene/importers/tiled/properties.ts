@@ -9,16 +9,18 @@ export type Properties = ReadonlyMap<string, Part>;
 export function readProperties(owner: Part, inherited: Properties = new Map()): Properties {
   if (!owner.at('properties').exists) return inherited;
   const properties = new Map(inherited);
-  const addMembers = (name: string, part: Part): void => {
-    properties.set(name, hasKeys(part.value) ? new Part(part.document, true, part.path) : part);
-    for (const key of part.keys) addMembers(`${name}.${key}`, part.at(key));
+  const add = (name: string, part: Part, type: string): void => {
+    // The key `file` takes the path itself.
+    const value = typedValue(part, type === 'file' && name.endsWith('.file') ? 'string' : type);
+    if (value === '') return;
+    const typed = new Part(part.document, value, part.path);
+    properties.set(name, hasKeys(value) ? new Part(part.document, true, part.path) : typed);
+    for (const key of typed.keys) add(`${name}.${key}`, typed.at(key), 'string');
   };
   const addAll = (parent: Part, prefix: string): void => {
     for (const property of parent.at('properties').list()) {
       const name = prefix + property.at('name').text();
-      const value = property.at('value');
-      const typed = typedValue(value, property.at('type').text('string'));
-      if (typed !== '') addMembers(name, new Part(value.document, typed, value.path));
+      add(name, property.at('value'), property.at('type').text('string'));
       addAll(property, `${name}.`);
     }
   };
@@ -30,6 +32,11 @@ export function readProperties(owner: Part, inherited: Properties = new Map()): 
 function typedValue(part: Part, type: string): unknown {
   const { value } = part;
   if (type === 'class') return hasKeys(value) ? value : true;
+  if (Array.isArray(value)) {
+    return value.map((item) =>
+      hasKeys(item) ? typedValue(new Part(part.document, item.value, part.path), 'string') : item,
+    );
+  }
   if (typeof value !== 'string' || value === '') return value;
   if (type === 'file') return { file: part.file() };
   if (value === 'true' || value === 'false') return value === 'true';

@@ -59,7 +59,9 @@ export function castLayers(layers: readonly Layer[], choices?: Part): Casting[] 
     const said = handlesOf(layer).find((handle) => stated.has(handle));
     const role = said === undefined ? ownRole(layer) : stated.get(said);
     if (role) return { layer, role, isStated: true };
-    const names = [...layer.names, layer.part.at('class').text('')];
+    const names = layer.lineage
+      .toReversed()
+      .flatMap((part) => [part.at('name').text(''), part.at('class').text('')]);
     const named = layer.type === 'imagelayer' ? undefined : names.map(roleOfName).findLast(Boolean);
     // The scene has said what the walls are.
     const isReplaced = named === 'walls' && choices?.at('walls').exists && layer.type === 'objectgroup';

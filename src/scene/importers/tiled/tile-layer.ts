@@ -3,12 +3,12 @@ import type { LayerRole } from '../../schema/tiled.ts';
 import { type Chunk, chunksOf, isBlank } from './chunks.ts';
 import { IGNORE_IT, type Layer, refuseEffects } from './layers.ts';
 import { addThing, counted, type LayerPlan, type Level, surfaceOf } from './level.ts';
-import type { Surroundings } from './objects.ts';
+import { pictureIn, type Surroundings } from './objects.ts';
 import type { Part } from './part.ts';
 import { mergeProperties } from './properties.ts';
 import { startRank } from './roles.ts';
 import type { Marker } from './start.ts';
-import { isEmpty, type Stamp, stampOf } from './tilesets.ts';
+import { isEmpty, type Stamp, sizeOf, stampOf } from './tilesets.ts';
 
 type Placer = (x: number, y: number) => void;
 
@@ -21,7 +21,7 @@ export function planTileLayer(layer: Layer, role: LayerRole | undefined, around:
   const stampIn = (gid: number, { data }: Chunk): Stamp =>
     stampOf(around.tilesets, gid, data, `layer ${layer.title}`);
 
-  const lay = (level: Level): string => {
+  const lay = (level: Level): string | undefined => {
     if (role === 'start') return markStart(layer, chunks, stampIn, level);
     const count = visit(chunks, (gid, chunk) =>
       role ? placer(layer, role, stampIn(gid, chunk), around, level) : () => {},
@@ -31,7 +31,7 @@ export function planTileLayer(layer: Layer, role: LayerRole | undefined, around:
       level.warnings.push(
         `layer ${layer.title} is left out, since its name does not tell what it is; give it a custom property gridcast: walls, floor, ceiling, doors, sprites or ignore`,
       );
-      return 'left out: its name does not tell what it is';
+      return undefined;
     }
     refuseEffects(layer);
     if (!Number.isInteger(dx) || !Number.isInteger(dy)) {
@@ -79,13 +79,12 @@ function placer(layer: Layer, role: LayerRole, stamp: Stamp, around: Surrounding
     const piece = { surface, stamp, properties, part, layer };
     return (x, y) => level.cells.lay(piece, x, y);
   }
-  const cutout = tileset.cutout(id);
-  const size = stamp.flips & 1 ? [cutout.height, cutout.width] : [cutout.width, cutout.height];
+  const size = sizeOf(stamp);
   const fitsGrid = tileset.part.at('tilerendersize').text('tile') === 'grid';
   const [width, height] = fitsGrid ? [1, 1] : [size[0] / around.cellWidth, size[1] / around.cellHeight];
   // Tiled draws a tile from its cell's bottom left corner.
-  return (x, y) =>
-    addThing(level, { box: { x: x + dx, y: y + dy + 1 - height, width, height }, stamp, properties, part });
+  const box = pictureIn({ x: dx, y: dy + 1 - height, width, height }, stamp, around);
+  return (x, y) => addThing(level, { box: { ...box, x: box.x + x, y: box.y + y }, stamp, properties, part });
 }
 
 function offsetError(offset: Part, name: string, layer: Layer): Error {
@@ -99,7 +98,7 @@ function markStart(
   chunks: readonly Chunk[],
   stampIn: (gid: number, chunk: Chunk) => Stamp,
   level: Level,
-): string {
+): string | undefined {
   const found: Marker[] = [];
   const count = visit(chunks, (gid, chunk) => {
     const { tileset, id } = stampIn(gid, chunk);
@@ -121,5 +120,5 @@ function markStart(
   level.warnings.push(
     `layer ${layer.title} is left out: it has ${count} tiles, and a start is one; give the player's tile the class "player"`,
   );
-  return `left out: it has ${count} tiles, and a start is one`;
+  return undefined;
 }

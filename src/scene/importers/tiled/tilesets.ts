@@ -82,7 +82,8 @@ export class Tileset {
       const [x, y] = ['x', 'y'].map((name) => owner.at(name).whole(0, 0));
       const width = owner.at('width').whole(0, 0) || imageWidth();
       const height = owner.at('height').whole(0, 0) || statedHeight.whole(0, 0) || this.sizeOf(source)[1];
-      return { ...common, width, height, ...(owner.at('width').exists && { rect: [x, y, width, height] }) };
+      const isCut = ['x', 'y', 'width', 'height'].some((name) => owner.at(name).exists);
+      return { ...common, width, height, ...(isCut && { rect: [x, y, width, height] }) };
     }
     const [width, height] = ['tilewidth', 'tileheight'].map((name) => owner.at(name).whole(1));
     const [margin, spacing] = ['margin', 'spacing'].map((name) => owner.at(name).whole(0, 0));
@@ -140,6 +141,12 @@ export class TilesetShelf {
     }
     return list.sort((a, b) => a.firstGid - b.firstGid);
   }
+}
+
+/** Width and height in pixels, once it is flipped. */
+export function sizeOf({ tileset, id, flips }: Stamp): [number, number] {
+  const { width, height } = tileset.cutout(id);
+  return flips & 1 ? [height, width] : [width, height];
 }
 
 export function isEmpty(gid: number): boolean {

@@ -91,6 +91,7 @@ function reshape(element: XmlElement, convert: (child: XmlElement) => Entries): 
     else if (name === 'properties' || name === 'animation') entries[name] = elementsIn(child).map(convert);
     else if (name === 'data' || name === 'image' || element.name === 'template')
       entries[name] = convert(child);
+    else if (name === 'item') append('value', convert(child));
     else if (SINGLES.includes(name)) entries[name] = convert(child);
     else if (name === 'tileset' || name === 'tile' || name === 'object') append(`${name}s`, convert(child));
   }
