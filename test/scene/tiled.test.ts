@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { deflateSync, gzipSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { loadScene } from '../../src/scene/load.ts';
+import { loadScene, render } from '../../src/index.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
 import { expectFaults, rowsOf, tileOf, write } from './helpers.ts';
 
@@ -78,6 +78,7 @@ test('chunks, hidden groups, templates and layers of no known role', async () =>
   expect(rowsOf(scene)).toEqual(ROWS);
   expect(scene.sprites).toMatchObject([{ x: 2.5, y: 1.5 }]);
   expect(scene.warnings[0]).toMatch(/"odd" is left out/);
+  expect(scene.notes.join()).not.toMatch(/odd/);
 });
 
 test.each([
@@ -103,12 +104,16 @@ test.each([
 test.each([
   ['level.tmx', tmx(layer('walls') + START + objects('doors', '<object template="art/b.tx" x="4" y="4"/>'))],
   ['level.tmj', TMJ],
-])('any slip in %s gives a scene or a clear error', async (name, text) => {
+])('any slip in %s gives a picture or a clear error', async (name, text) => {
   const file = write({ [name]: text, ...FILES });
   const outcomes = new Set();
   for (let seed = 0; seed < 400; seed++) {
     writeFileSync(file, mutate(text, seed));
-    outcomes.add(await expectPictureOrClearError(() => loadScene(file)));
+    outcomes.add(
+      await expectPictureOrClearError(async () =>
+        render(await loadScene(file), { camera: { width: 16, height: 10 } }),
+      ),
+    );
   }
   expect(outcomes.size).toBe(2);
 });
