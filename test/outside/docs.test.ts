@@ -48,13 +48,16 @@ const TILED_LEVEL = `<map orientation="orthogonal" width="3" height="3" tilewidt
     <image source="front.png" width="1" height="1"/>
   </tileset>
   <layer name="walls" width="3" height="3"><data encoding="csv">1,1,1,1,0,1,1,1,1</data></layer>
-  <objectgroup name="things"><object id="1" name="player" x="1.5" y="1.5"><point/></object></objectgroup>
+  <layer name="floor" width="3" height="3"><data encoding="csv">0,0,0,0,1,0,0,0,0</data></layer>
+  <layer name="Layer 2" width="3" height="3"><data encoding="csv">0,0,0,0,1,0,0,0,0</data></layer>
+  <objectgroup name="triggers"><object id="1" name="player" x="1.5" y="1.5"><point/></object></objectgroup>
 </map>`;
 
 /** Makes the files that the examples take to be the reader's own. */
 const READERS_FILES = `
   gridcast render scenes/dungeon.yaml -o before.png
   convert before.png screenshot.bmp
+  cp before.png atlas.png
   mkdir -p frames-old frames-new levels maps/textures
   for copy in after.png frames-old frames-new; do cp before.png $copy; done
   cp scenes/minimal.json levels
@@ -103,8 +106,7 @@ function completeScene(snippet) {
 }
 
 const FOLLOW = {
-  // Lines for npm set up, test or measure the checkout itself.
-  sh: (box, text) => box.shell(text.replace(/^.*\bnp[mx] .*$/gm, '')),
+  sh: (box, text) => box.shell(text),
   yaml(box, text) {
     const ciStep = /npx (gridcast .*)/.exec(text);
     if (ciStep) return box.shell(ciStep[1]);
@@ -124,7 +126,10 @@ const FOLLOW = {
   },
 };
 
-const examplesOf = (page) => blocksOf(page).filter(({ info }) => info in FOLLOW);
+/** Leaves out the blocks that set up, test or measure the checkout itself. */
+function examplesOf(page) {
+  return blocksOf(page).filter(({ info, content }) => info in FOLLOW && !/^npm /m.test(content));
+}
 
 // farms.test.ts runs the recipes for farms, and code.md shows parts of the source.
 const MANUAL = PAGES.filter((page) => !/farms|code/.test(page) && examplesOf(page).length > 0);
