@@ -1,10 +1,10 @@
-// The built command at and past its limits. The caps on memory are about half as much again as it takes.
+// The built command at and past its limits.
 
 import { spawnSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/limits.ts';
-import { ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
+import { foreignPng, ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 
 const REPORT_PEAK = `process.on('exit', () => {
   if (require('node:worker_threads').isMainThread)
@@ -96,6 +96,23 @@ describe('within the limits', () => {
     expect(status, stderr).toBe(0);
     expect(box.read('out.png').readUInt32BE(16)).toBe(LIMITS.frameSide);
     expect(peak).toBeLessThan(300);
+  });
+
+  test("the cells of a Tiled map in JSON are not counted among the file's values", () => {
+    const side = Math.ceil(Math.sqrt(LIMITS.jsonValues));
+    const size = { width: side, height: side };
+    const tile = { tilewidth: 1, tileheight: 1 };
+    const box = sandbox({
+      'a.png': foreignPng(),
+      'level.tmj': {
+        ...size,
+        ...tile,
+        tilesets: [{ firstgid: 1, name: 'a', image: 'a.png', tilecount: 1, ...tile }],
+        layers: [{ type: 'tilelayer', name: 'walls', ...size, data: numbers(side).flat() }],
+      },
+    });
+    const { status, stderr } = box.run('check level.tmj');
+    expect(status, stderr).toBe(0);
   });
 
   test('one scene after another leaves no memory behind', () => {

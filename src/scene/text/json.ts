@@ -5,9 +5,9 @@ import { quote, type Report } from '../report.ts';
 import { offsetPastEscapes, type ParsedText, type Walk } from './locate.ts';
 import { duplicateKey, nestingError, syntaxError } from './syntax.ts';
 
-/** JSON, with comments and trailing commas allowed. */
-export function parseJson(text: string, report: Report): ParsedText {
-  return { data: readData(text, report), walk: (visitValue) => walkJson(text, visitValue) };
+/** JSON, with comments and trailing commas allowed. Lists under `flatMapKey` hold cells, as a scene's rows do. */
+export function parseJson(text: string, report: Report, flatMapKey?: string): ParsedText {
+  return { data: readData(text, report, flatMapKey), walk: (visitValue) => walkJson(text, visitValue) };
 }
 
 /** Objects made from this have no keys to inherit, so `__proto__` is one like any other, and yet stay compact. */
@@ -17,16 +17,17 @@ interface Parent {
   readonly value: unknown[] | Record<string, unknown>;
   /** The map, or one of its rows. */
   readonly isMap: boolean;
+  readonly holdsCells: boolean;
   keys: number;
 }
 
-function readData(text: string, report: Report): unknown {
+function readData(text: string, report: Report, flatMapKey: string | undefined): unknown {
   const top: unknown[] = [];
-  const parents: Parent[] = [{ value: top, isMap: false, keys: 0 }];
+  const parents: Parent[] = [{ value: top, isMap: false, holdsCells: false, keys: 0 }];
   let key = '';
   let values = 0;
   const add = (value: unknown, offset: number): void => {
-    const { value: parent, isMap } = parents[parents.length - 1];
+    const { value: parent, isMap, holdsCells } = parents[parents.length - 1];
     const length = Array.isArray(parent) ? parent.push(value) : 0;
     if (!Array.isArray(parent)) parent[key] = value;
     if (isMap && length > LIMITS.mapSide) {
@@ -34,7 +35,7 @@ function readData(text: string, report: Report): unknown {
       const cause = `the map has more than ${side} ${parents.length > 3 ? 'cells in a row' : 'rows'}`;
       throw syntaxError(text, offset, cause, `Write it as a list of rows, within ${side}×${side}.`);
     }
-    if ((!isMap || typeof value === 'object') && ++values > LIMITS.jsonValues) {
+    if ((!holdsCells || typeof value === 'object') && ++values > LIMITS.jsonValues) {
       const cause = `the file has more than ${LIMITS.jsonValues} values, apart from the map's cells`;
       throw syntaxError(text, offset, cause, 'Let tiles place the things that repeat.');
     }
@@ -43,7 +44,9 @@ function readData(text: string, report: Report): unknown {
     add(value, offset);
     const depth = parents.length;
     const isMap = Array.isArray(value) && (depth === 2 ? key === 'map' : depth === 3 && parents[2].isMap);
-    if (parents.push({ value, isMap, keys: 0 }) > LIMITS.nesting + 1) throw nestingError(text, offset);
+    const holdsCells = isMap || (Array.isArray(value) && key === flatMapKey);
+    if (parents.push({ value, isMap, holdsCells, keys: 0 }) > LIMITS.nesting + 1)
+      throw nestingError(text, offset);
   };
   run(text, {
     onObjectBegin: (offset) => open(Object.create(NO_KEYS), offset),

@@ -15,7 +15,7 @@ export async function parseTiled(file: string, text: string): Promise<Part> {
   try {
     if (!/^\s*[{/]/.test(text)) return await readXml(file, text);
     const report = new Report();
-    const { data, walk } = parseJson(text, report);
+    const { data, walk } = parseJson(text, report, 'data');
     const root = new Part({ file, locate: (spots) => locateSpots(text, walk, spots) }, data);
     if (!report.isEmpty) throw new GridcastError(report.faults(root.document));
     return root;
