@@ -154,7 +154,11 @@ test('fog takes its colour from the background', async () => {
 test('the JSON Schema describes every key', () => {
   const { properties, required, anyOf, additionalProperties } = sceneJsonSchema();
   expect([required, additionalProperties]).toEqual([['map'], false]);
-  expect(anyOf).toMatchObject([{ properties: { map: { type: 'object' } } }, { required: ['player'] }]);
+  expect(anyOf).toMatchObject([
+    { properties: { map: { type: 'object' } } },
+    { properties: { map: { type: 'string', pattern: expect.stringContaining('tmx') } } },
+    { required: ['player'] },
+  ]);
   expect(properties.camera.properties.fov).toMatchObject({ default: 60, maximum: 360 });
   const sections = [
     properties,
