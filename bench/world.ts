@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Caster } from '../src/cast/caster.ts';
 import { createScene, loadScene, type Scene, type SceneInput } from '../src/index.ts';
 import { randomStream } from '../src/math/random.ts';
-import { resolveView } from '../src/scene/view.ts';
+import { resolveView } from '../src/scene/view/view.ts';
 import { buildWorld } from '../src/world/world.ts';
 import { type Row, race, ratio, timed, type Workload } from './measure.ts';
 

@@ -3,7 +3,7 @@
 import type { Bitmap } from './image/bitmap.ts';
 import { Renderer } from './render/renderer.ts';
 import type { Scene } from './scene/scene.ts';
-import { resolveView, type ViewOverrides } from './scene/view.ts';
+import { resolveView, type ViewOverrides } from './scene/view/view.ts';
 import { type LegendEntry, labelLegend, labelNumbering } from './sequence/datasets/label-numbers.ts';
 import { buildWorld } from './world/world.ts';
 
@@ -12,11 +12,11 @@ export type { Difference, Outcome, Run, Verdict } from './compare/results.ts';
 export { describeFailures } from './compare/run-text.ts';
 export { type SnapshotOptions, testScenes } from './compare/snapshots.ts';
 export { type Fault, GridcastError, type Place } from './errors.ts';
-export { encodePng } from './image/png-encoder.ts';
+export { encodePng } from './image/png/encoder.ts';
 export { createScene, loadScene } from './scene/load.ts';
 export type { LoadOptions } from './scene/options.ts';
 export type { Camera, Lens, Player } from './scene/scene.ts';
-export type { SceneInput } from './scene/schema.ts';
+export type { SceneInput } from './scene/schema/scene.ts';
 export type { Bitmap, LegendEntry, Scene, ViewOverrides };
 
 /** One number for each pixel, row by row from the top. */

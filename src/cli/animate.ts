@@ -78,7 +78,7 @@ async function animate(file: string, flags: AnimateFlags): Promise<void> {
 }
 
 async function choosePoses(scene: Scene, flags: AnimateFlags): Promise<PoseSource> {
-  const { resolveView } = await import('../scene/view.ts');
+  const { resolveView } = await import('../scene/view/view.ts');
   const start = resolveView(scene);
   if (flags.walkTo) {
     const { planWalk } = await import('../sequence/poses/walk/walk.ts');

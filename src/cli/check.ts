@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../scene/formats.ts';
+import type { ImportOptions } from '../scene/importers/formats.ts';
 import { addImportFlags } from './flags.ts';
 import { loadAndWarn } from './load.ts';
 import { reportTrouble, say } from './messages.ts';

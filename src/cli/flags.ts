@@ -2,7 +2,7 @@
 
 import { type Command, InvalidArgumentError } from 'commander';
 import { LIMITS } from '../limits.ts';
-import { type ImportOptions, TREATMENTS, type Treatment } from '../scene/formats.ts';
+import { type ImportOptions, TREATMENTS, type Treatment } from '../scene/importers/formats.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import type { Camera, Player } from '../scene/scene.ts';
 import type { Point } from '../sequence/poses/turn.ts';

@@ -3,7 +3,7 @@ import { dirname, extname } from 'node:path';
 import type { Command } from 'commander';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import type { ImportOptions } from '../scene/formats.ts';
+import type { ImportOptions } from '../scene/importers/formats.ts';
 import { addImportFlags, parseOutput } from './flags.ts';
 import { say } from './messages.ts';
 

@@ -6,7 +6,7 @@ import { makeFolder, namesFolder } from '../files/folder.ts';
 import { writeAtomically } from '../files/write.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
-import { resolveView } from '../scene/view.ts';
+import { resolveView } from '../scene/view/view.ts';
 import { type DatasetFlags, planLayers } from '../sequence/datasets/plan.ts';
 import { type Sidecar, sidecars } from '../sequence/datasets/sidecars.ts';
 import { extensionOf, layerWriter } from '../sequence/layers.ts';

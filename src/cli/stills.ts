@@ -5,7 +5,7 @@ import { makeFolder, namesFolder } from '../files/folder.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
 import { SceneError } from '../scene/load.ts';
 import type { Scene } from '../scene/scene.ts';
-import { resolveView } from '../scene/view.ts';
+import { resolveView } from '../scene/view/view.ts';
 import { type Output, refuseClashes } from '../sequence/clashes.ts';
 import type { DatasetFlags } from '../sequence/datasets/plan.ts';
 import { writeFrames } from '../sequence/frames.ts';

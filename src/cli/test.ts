@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../scene/formats.ts';
+import type { ImportOptions } from '../scene/importers/formats.ts';
 import { addImportFlags, addReportFlags, parseOutput, type ReportFlags } from './flags.ts';
 
 interface TestFlags extends ReportFlags, ImportOptions {

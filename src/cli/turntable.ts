@@ -26,7 +26,7 @@ export function addTurntable(program: Command): void {
 }
 
 async function turntable(file: string, flags: TurntableFlags): Promise<void> {
-  const { resolveView } = await import('../scene/view.ts');
+  const { resolveView } = await import('../scene/view/view.ts');
   const { orbit } = await import('../sequence/poses/orbit.ts');
   const { writeSequence } = await import('./sequences.ts');
 

@@ -57,7 +57,7 @@ export async function openSides(
 
   async function draw(source: string | Scene): Promise<Side> {
     const { loadScene } = await import('../scene/load.ts');
-    const { resolveView } = await import('../scene/view.ts');
+    const { resolveView } = await import('../scene/view/view.ts');
     const isFile = typeof source === 'string';
     const scene = isFile ? await loadScene(source, overrides) : source;
     for (const input of scene.inputs) inputs.push(input);

@@ -5,7 +5,7 @@ import { dirname, extname, join } from 'node:path';
 import { type Fault, GridcastError } from '../errors.ts';
 import { attempt, FileSet, isWithin, realPath } from '../files/identity.ts';
 import { explainingFailure } from '../files/system-error.ts';
-import { readStamp, type Stamp } from '../image/stamp.ts';
+import { readStamp, type Stamp } from '../image/png/stamp.ts';
 
 const MOST_FAULTS = 5;
 

@@ -2,14 +2,14 @@ import { GridcastError } from '../errors.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
 import { LIMITS } from '../limits.ts';
 import type { Bitmap, Raster } from './bitmap.ts';
-import { BMP } from './bmp-decoder.ts';
+import { BMP } from './decoders/bmp.ts';
+import { type ImageFormat, type Size, UnsupportedFeature } from './decoders/format.ts';
+import { JPEG } from './decoders/jpeg.ts';
+import { explainNonImage } from './decoders/non-images.ts';
+import { PNG } from './decoders/png.ts';
+import { PPM } from './decoders/ppm.ts';
+import { XPM } from './decoders/xpm/xpm.ts';
 import { toBitmap } from './depth.ts';
-import { type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
-import { JPEG } from './jpeg-decoder.ts';
-import { explainNonImage } from './non-images.ts';
-import { PNG } from './png-decoder.ts';
-import { PPM } from './ppm-decoder.ts';
-import { XPM } from './xpm-decoder.ts';
 
 /** An image whose size is known, and whose pixels have not been read. */
 export interface ImageFile extends Size {

@@ -3,25 +3,25 @@
 import { resolve } from 'node:path';
 import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
-import { eyeProblem } from './eye.ts';
-import type { ImageUse } from './images.ts';
+import { placeLights } from './fittings/lights.ts';
+import { planSprites } from './fittings/sprites.ts';
 import { isInDoubt } from './layout.ts';
-import { placeLights } from './lights.ts';
-import { readMap, SPACE, type TypedMap } from './map.ts';
-import { checkWays, type Maze, makeMaze } from './maze/maze.ts';
+import { readMap, SPACE, type TypedMap } from './map/map.ts';
+import { checkWays, type Maze, makeMaze } from './map/maze.ts';
+import { resolveTiles } from './map/tiles.ts';
 import { applyOptions, type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
-import { checkPath } from './path.ts';
 import { type Report, SceneError } from './report.ts';
 import type { Player, Scene, Shot } from './scene.ts';
+import { DEFAULTS, mazeSceneSchema, type SceneInput, sceneSchema } from './schema/scene.ts';
+import { hasKeys, type SceneData, sift } from './schema/sift.ts';
 import { seconds } from './schema/values.ts';
-import { DEFAULTS, mazeSceneSchema, type SceneInput, sceneSchema } from './schema.ts';
-import { checkShotNames } from './shots.ts';
-import { hasKeys, type SceneData, sift } from './sift.ts';
 import type { Path, SceneSource } from './source.ts';
-import { planSprites } from './sprites.ts';
-import { TextureTable } from './textures.ts';
-import { resolveTiles } from './tiles.ts';
-import { changesView, checkLens, given } from './view.ts';
+import type { ImageUse } from './textures/images.ts';
+import { TextureTable } from './textures/table.ts';
+import { eyeProblem } from './view/eye.ts';
+import { checkPath } from './view/path.ts';
+import { checkShotNames } from './view/shots.ts';
+import { changesView, checkLens, given } from './view/view.ts';
 
 type EyeCheck = (player: SceneData['player'], path: Path) => void;
 

@@ -4,12 +4,12 @@ import { relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { realPath } from '../files/identity.ts';
 import { assembleScene } from './assemble.ts';
-import type { ImportOptions } from './formats.ts';
-import type { ImageUse } from './images.ts';
+import type { ImportOptions } from './importers/formats.ts';
 import { readSource } from './load.ts';
 import { Report } from './report.ts';
 import type { Scene } from './scene.ts';
-import type { SceneInput } from './schema.ts';
+import type { SceneInput } from './schema/scene.ts';
+import type { ImageUse } from './textures/images.ts';
 
 type Branch = Record<string | number, unknown>;
 

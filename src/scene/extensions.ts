@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { importerFor } from './formats.ts';
+import { importerFor } from './importers/formats.ts';
 
 const SCENE_EXTENSIONS = ['.json', '.jsonc', '.yaml', '.yml'];
 

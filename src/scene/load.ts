@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { assembleScene } from './assemble.ts';
-import { followTiled, type ImportOptions } from './formats.ts';
+import { followTiled, type ImportOptions } from './importers/formats.ts';
 import type { LoadOptions, WorldOptions } from './options.ts';
 import { Report, SceneError } from './report.ts';
 import type { Scene } from './scene.ts';
-import type { SceneInput } from './schema.ts';
+import type { SceneInput } from './schema/scene.ts';
 import type { SceneSource } from './source.ts';
 import { readSceneFile } from './text/scene-file.ts';
-import { withView } from './view.ts';
+import { withView } from './view/view.ts';
 
 export { SceneError };
 

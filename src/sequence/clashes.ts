@@ -3,7 +3,7 @@
 import { lstatSync } from 'node:fs';
 import { type Fault, GridcastError } from '../errors.ts';
 import { attempt, FileSet, statOf } from '../files/identity.ts';
-import { readStamp } from '../image/stamp.ts';
+import { readStamp } from '../image/png/stamp.ts';
 
 export interface Output {
   readonly file: string;

@@ -2,9 +2,9 @@
 
 import { attempt } from '../files/identity.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
-import { chunkAt, PNG_SIGNATURE } from '../image/png-chunks.ts';
-import type { ByteSink } from '../image/row-compressor.ts';
-import { readStamp, type Stamp } from '../image/stamp.ts';
+import { chunkAt, PNG_SIGNATURE } from '../image/png/chunks.ts';
+import type { ByteSink } from '../image/png/row-compressor.ts';
+import { readStamp, type Stamp } from '../image/png/stamp.ts';
 import { LIMITS } from '../limits.ts';
 import { depthCoding, type GreyCoding, labelCoding } from '../render/grey.ts';
 import type { Renderer } from '../render/renderer.ts';

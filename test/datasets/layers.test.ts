@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view.ts';
+import { resolveView } from '../../src/scene/view/view.ts';
 import { labelLegend } from '../../src/sequence/datasets/label-numbers.ts';
 import { isWhole, layerWriter, readLayerStamp } from '../../src/sequence/layers.ts';
 import { sandbox, shippedScenes } from '../cli/sandbox.ts';

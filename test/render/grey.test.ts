@@ -1,6 +1,6 @@
 import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { pixelChunks } from '../../src/image/png-chunks.ts';
+import { pixelChunks } from '../../src/image/png/chunks.ts';
 import { depthCoding, depthLevel, labelCoding } from '../../src/render/grey.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { randomScene } from '../reference/random-scene.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createScene, loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view.ts';
+import { resolveView } from '../../src/scene/view/view.ts';
 import { colorOf, expectFaults, png, ROOM, room, tileOf, write, YAML_ROOM, yaml } from './helpers.ts';
 
 const withTile = (tile, others = {}) => room({ tiles: { '.': tile }, ...others });

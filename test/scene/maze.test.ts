@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createScene, loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view.ts';
+import { resolveView } from '../../src/scene/view/view.ts';
 import { expectFaults, ROOM, rowsOf, write, yaml } from './helpers.ts';
 
 const PLAIN = { '#': { wall: 'gray' }, r: {}, D: {}, L: {} };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view.ts';
+import { resolveView } from '../../src/scene/view/view.ts';
 
 const withShots = (shots) =>
   createScene({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadScene } from '../../src/scene/load.ts';
-import { eyeProblem, resolveView } from '../../src/scene/view.ts';
+import { eyeProblem, resolveView } from '../../src/scene/view/view.ts';
 import { expectFaults, room, write } from './helpers.ts';
 
 const terrain = () =>

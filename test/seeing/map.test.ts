@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view.ts';
+import { resolveView } from '../../src/scene/view/view.ts';
 import { INKS } from '../../src/seeing/map/inks.ts';
 import { drawMap } from '../../src/seeing/map/map.ts';
 import { buildWorld } from '../../src/world/world.ts';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Renderer } from '../../src/render/renderer.ts';
 import { surfaceOf } from '../../src/render/surface.ts';
 import { createScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view.ts';
+import { resolveView } from '../../src/scene/view/view.ts';
 import { explain } from '../../src/seeing/explain.ts';
 import { prober } from '../../src/seeing/probe.ts';
 import { buildWorld } from '../../src/world/world.ts';

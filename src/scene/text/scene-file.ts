@@ -2,7 +2,7 @@ import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../errors.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { LIMITS } from '../../limits.ts';
-import { followTiled, type ImportOptions, importerFor } from '../formats.ts';
+import { followTiled, type ImportOptions, importerFor } from '../importers/formats.ts';
 import type { Report } from '../report.ts';
 import type { SceneSource } from '../source.ts';
 import { parseJson } from './json.ts';

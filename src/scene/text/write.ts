@@ -1,7 +1,7 @@
 // A scene's data as text that people can go on editing: a row of the map to a line, and small things on one line.
 
 import { COLLECTION_STYLE, CORE_SCHEMA, dump, mergeTag, type Node, visit } from 'js-yaml';
-import type { SceneInput } from '../schema.ts';
+import type { SceneInput } from '../schema/scene.ts';
 
 const WIDEST_INLINE = 90;
 /** The library's patterns overflow the stack on one text of several million characters. */

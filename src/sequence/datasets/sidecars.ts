@@ -6,7 +6,7 @@ import { GridcastError } from '../../errors.ts';
 import { namesFolder } from '../../files/folder.ts';
 import { attempt, realPath } from '../../files/identity.ts';
 import { readFileStart } from '../../files/read.ts';
-import type { ByteSink } from '../../image/row-compressor.ts';
+import type { ByteSink } from '../../image/png/row-compressor.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { frameNames } from '../frame-names.ts';
 import type { Layer } from '../layers.ts';

@@ -1,5 +1,5 @@
 import type { Color } from '../../image/bitmap.ts';
-import { createGifEncoder, type GifEncoder } from '../../image/gif-encoder.ts';
+import { createGifEncoder, type GifEncoder } from '../../image/gif/encoder.ts';
 import { Renderer } from '../../render/renderer.ts';
 import { runInOrder } from '../../threads/in-order.ts';
 import type { Job } from '../../threads/job.ts';

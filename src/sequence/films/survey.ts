@@ -1,8 +1,8 @@
 // Looks through a film for the colours that its one palette must serve.
 
 import type { Color } from '../../image/bitmap.ts';
-import { colorOf, PALETTE_SIZE, pixelsOf } from '../../image/palette.ts';
-import { Histogram } from '../../image/quantize.ts';
+import { colorOf, PALETTE_SIZE, pixelsOf } from '../../image/gif/palette.ts';
+import { Histogram } from '../../image/gif/quantize.ts';
 import { Renderer } from '../../render/renderer.ts';
 import type { Job } from '../../threads/job.ts';
 import { runJob } from '../../threads/pool.ts';

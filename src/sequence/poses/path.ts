@@ -2,8 +2,8 @@
 
 import { GridcastError } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
-import { eyeHeight, eyeProblem } from '../../scene/eye.ts';
 import type { CameraPath, PathKey, Pose, Scene, View } from '../../scene/scene.ts';
+import { eyeHeight, eyeProblem } from '../../scene/view/eye.ts';
 import { headingTrack } from './heading.ts';
 import { type Pace, type Timing, timeJourney } from './timing.ts';
 import {

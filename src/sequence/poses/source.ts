@@ -1,8 +1,8 @@
 // A pose source is plain data, from which any frame's view follows directly, on any thread.
 
 import { type Fault, GridcastError } from '../../errors.ts';
-import { eyeProblem } from '../../scene/eye.ts';
 import type { Scene, View } from '../../scene/scene.ts';
+import { eyeProblem } from '../../scene/view/eye.ts';
 import { listedValue, listedView, type PoseList } from './list/list.ts';
 import { type KeyedPath, pathViewAt, placeOnPath } from './path.ts';
 import { type RandomPoses, randomView } from './random.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../../src/limits.ts';
-import { resolveView } from '../../../src/scene/view.ts';
+import { resolveView } from '../../../src/scene/view/view.ts';
 import { readPoseList } from '../../../src/sequence/poses/list/read.ts';
 import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
 import { room, write } from '../../scene/helpers.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createScene } from '../../../src/scene/load.ts';
-import { resolveView } from '../../../src/scene/view.ts';
+import { resolveView } from '../../../src/scene/view/view.ts';
 import { drawPoses } from '../../../src/sequence/poses/random.ts';
 import { refuseBadPoses, viewAt } from '../../../src/sequence/poses/source.ts';
 import { planWalk } from '../../../src/sequence/poses/walk/walk.ts';

@@ -2,7 +2,7 @@
 
 import { GridcastError, type Place } from '../../../errors.ts';
 import { LIMITS } from '../../../limits.ts';
-import { SPACE } from '../../map.ts';
+import { SPACE } from '../../map/map.ts';
 import { type Line, tooLarge } from './lines.ts';
 
 export interface Cell {

@@ -1,8 +1,8 @@
 // What each setting and each letter of the map means: by the format, or else by the user's word.
 
 import type { Fault, Place } from '../../../errors.ts';
-import type { Treatment } from '../../formats.ts';
 import { quote } from '../../report.ts';
+import type { Treatment } from '../formats.ts';
 import type { Cell, Cells } from './cells.ts';
 import { IDENTIFIERS, type Setting, type Treatments } from './lines.ts';
 

@@ -2,8 +2,8 @@
 
 import { type Fault, GridcastError, type Place } from '../../../errors.ts';
 import { LIMITS } from '../../../limits.ts';
-import type { Treatment } from '../../formats.ts';
 import { quote } from '../../report.ts';
+import type { Treatment } from '../formats.ts';
 
 export type Treatments = ReadonlyMap<string, Treatment>;
 

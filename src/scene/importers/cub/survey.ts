@@ -1,6 +1,6 @@
 // What follows from the cells' neighbours.
 
-import { SPACE } from '../../map.ts';
+import { SPACE } from '../../map/map.ts';
 import type { Cell, Cells } from './cells.ts';
 
 const SIDES = [

@@ -1,9 +1,9 @@
 // A tile for each letter of the map.
 
 import type { Fault } from '../../../errors.ts';
-import type { Treatment } from '../../formats.ts';
 import { quote } from '../../report.ts';
-import type { TileInput } from '../../schema.ts';
+import type { TileInput } from '../../schema/scene.ts';
+import type { Treatment } from '../formats.ts';
 import type { Legend } from './legend.ts';
 import type { Setting } from './lines.ts';
 import type { Looks } from './looks.ts';

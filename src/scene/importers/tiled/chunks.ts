@@ -2,7 +2,7 @@
 
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { quote } from '../../report.ts';
-import { hasKeys } from '../../sift.ts';
+import { hasKeys } from '../../schema/sift.ts';
 import type { Layer } from './layers.ts';
 import type { Part } from './part.ts';
 

@@ -2,7 +2,7 @@
 
 import { relative, sep } from 'node:path';
 import type { Place } from '../../../errors.ts';
-import { hasKeys } from '../../sift.ts';
+import { hasKeys } from '../../schema/sift.ts';
 import type { Path, SceneSource, Spot } from '../../source.ts';
 import type { Document, Part } from './part.ts';
 import type { Properties } from './properties.ts';

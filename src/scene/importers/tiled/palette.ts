@@ -5,7 +5,7 @@ import { openImage } from '../../../image/decode.ts';
 import { LIMITS } from '../../../limits.ts';
 import { parseColor } from '../../color.ts';
 import { quote } from '../../report.ts';
-import { retouch } from '../../retouch.ts';
+import { retouch } from '../../textures/retouch.ts';
 import type { Draft, Entries } from './draft.ts';
 import { imageError, type Stamp, type Tileset } from './tilesets.ts';
 

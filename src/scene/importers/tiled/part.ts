@@ -3,7 +3,7 @@
 import { dirname, resolve } from 'node:path';
 import { type Fault, GridcastError } from '../../../errors.ts';
 import { describe } from '../../report.ts';
-import { hasKeys } from '../../sift.ts';
+import { hasKeys } from '../../schema/sift.ts';
 import type { Path, SceneSource } from '../../source.ts';
 
 export type Document = Pick<SceneSource, 'file' | 'locate'>;

@@ -3,8 +3,8 @@
 import { dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../errors.ts';
 import { Report, SceneError } from '../../report.ts';
+import { hasKeys, sift } from '../../schema/sift.ts';
 import { tiledMapSchema } from '../../schema/tiled.ts';
-import { hasKeys, sift } from '../../sift.ts';
 import type { SceneSource } from '../../source.ts';
 import { buildLevel, refuseBlends } from './build.ts';
 import { Draft, type Entries } from './draft.ts';

@@ -3,7 +3,7 @@
 import { GridcastError } from '../../../errors.ts';
 import { type ImageFile, openImage } from '../../../image/decode.ts';
 import { quote } from '../../report.ts';
-import { hasKeys } from '../../sift.ts';
+import { hasKeys } from '../../schema/sift.ts';
 import type { TiledFiles } from './files.ts';
 import { classOf } from './layers.ts';
 import type { Part } from './part.ts';

@@ -1,6 +1,6 @@
-import { eyeHeight } from '../../../scene/eye.ts';
 import type { Layout } from '../../../scene/layout.ts';
 import type { View } from '../../../scene/scene.ts';
+import { eyeHeight } from '../../../scene/view/eye.ts';
 import type { Field } from './table.ts';
 
 /** Poses from a file, a column for each value that it uses. */

@@ -1,0 +1,27 @@
+import type { Raster } from '../bitmap.ts';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A kind of image file that gridcast reads. */
+export interface ImageFormat {
+  readonly name: string;
+  /** Matches the file's first bytes, read as Latin-1. */
+  readonly signature: RegExp;
+  /** How much of the file `measure` needs. Absent where the size may lie anywhere in it. */
+  readonly headerBytes?: number;
+  /** The largest file, where that is less than for other images. */
+  readonly maxBytes?: number;
+  /** The size of what `decode` would return, without decoding. */
+  measure(bytes: Buffer): Size;
+  /** The parts of the file that decide its pixels. Throws for such damage as shows without decoding. */
+  encodedPixels?(bytes: Buffer): Buffer[];
+  decode(bytes: Buffer): Promise<Raster>;
+}
+
+/** Thrown for a sound file that uses a part of its format that we lack. Any other error means damage. */
+export class UnsupportedFeature extends Error {}
+
+export const CUT_SHORT = 'the file ends too soon';

@@ -1,0 +1,112 @@
+// The header and codes of one dynamic deflate block (RFC 1951, 3.2.7).
+
+import { SYMBOL_DISTANCE, SYMBOL_LENGTH, SYMBOL_RAW } from '../../kernels/layout.ts';
+import { canonicalCodes, codeLengths } from './huffman.ts';
+
+const END_OF_BLOCK = 256;
+const LITERAL_CODES = 286;
+const DISTANCE_CODES = 30;
+const MOST_RAW_BITS = 13;
+const HEADER_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
+const FEW_ZEROS = 17;
+const MANY_ZEROS = 18;
+
+/** Appends bits to a buffer, lowest first. */
+export class BitWriter {
+  /** In bits. */
+  position = 0;
+
+  constructor(readonly bytes: Uint8Array) {}
+
+  /** Up to 16 bits. */
+  write(value: number, count: number): void {
+    const at = this.position >>> 3;
+    const used = this.position & 7;
+    const bits = (this.bytes[at] & ((1 << used) - 1)) | (value << used);
+    this.bytes[at] = bits;
+    this.bytes[at + 1] = bits >> 8;
+    this.bytes[at + 2] = bits >> 16;
+    this.position += count;
+  }
+}
+
+function lengthRawBits(length: number): number {
+  return length === 258 ? 0 : 29 - Math.clz32((length - 3) | 4);
+}
+
+function lengthCode(length: number): number {
+  const rawBits = lengthRawBits(length);
+  return length === 258 ? 285 : 257 + rawBits * 4 + ((length - 3) >> rawBits);
+}
+
+/** Sends the lengths of both codes, with runs of unused symbols shortened. */
+function writeCodeLengths(out: BitWriter, lengths: Uint8Array): void {
+  const symbols: number[] = [];
+  const zeroRuns: number[] = [];
+  const counts = new Uint32Array(HEADER_ORDER.length);
+  for (let at = 0; at < lengths.length; ) {
+    let zeros = 0;
+    while (zeros < 138 && at + zeros < lengths.length && lengths[at + zeros] === 0) zeros++;
+    const symbol = zeros < 3 ? lengths[at] : zeros < 11 ? FEW_ZEROS : MANY_ZEROS;
+    symbols.push(symbol);
+    zeroRuns.push(zeros);
+    counts[symbol]++;
+    at += zeros < 3 ? 1 : zeros;
+  }
+
+  const sizes = codeLengths(counts, 7);
+  const codes = canonicalCodes(sizes);
+  out.write(HEADER_ORDER.length - 4, 4);
+  for (const symbol of HEADER_ORDER) out.write(sizes[symbol], 3);
+  symbols.forEach((symbol, index) => {
+    out.write(codes[symbol], sizes[symbol]);
+    if (symbol === FEW_ZEROS) out.write(zeroRuns[index] - 3, 3);
+    if (symbol === MANY_ZEROS) out.write(zeroRuns[index] - 11, 7);
+  });
+}
+
+/**
+ * Writes a block whose tokens use each symbol `counts` times. `writeTokens` is called for its body, once
+ * `table` holds every symbol's bits and their number.
+ */
+export function writeBlock(
+  out: BitWriter,
+  counts: Uint32Array,
+  table: Uint32Array,
+  isLast: boolean,
+  writeTokens: () => void,
+): void {
+  const literalCounts = new Uint32Array(LITERAL_CODES);
+  literalCounts.set(counts.subarray(0, 256));
+  literalCounts[END_OF_BLOCK] = 1;
+  for (let length = 3; length <= 258; length++) {
+    literalCounts[lengthCode(length)] += counts[SYMBOL_LENGTH + length];
+  }
+  const literalSizes = codeLengths(literalCounts, 15);
+  const distanceSizes = codeLengths(counts.subarray(SYMBOL_DISTANCE, SYMBOL_DISTANCE + DISTANCE_CODES), 15);
+  const literals = canonicalCodes(literalSizes);
+  const distances = canonicalCodes(distanceSizes);
+
+  for (let byte = 0; byte < 256; byte++) table[byte] = (literals[byte] << 8) | literalSizes[byte];
+  for (let length = 3; length <= 258; length++) {
+    const code = lengthCode(length);
+    const rawBits = lengthRawBits(length);
+    const bits = literals[code] | (((length - 3) & ((1 << rawBits) - 1)) << literalSizes[code]);
+    table[SYMBOL_LENGTH + length] = (bits << 8) | (literalSizes[code] + rawBits);
+  }
+  for (let code = 0; code < DISTANCE_CODES; code++) {
+    table[SYMBOL_DISTANCE + code] = (distances[code] << 8) | distanceSizes[code];
+  }
+  for (let rawBits = 0; rawBits <= MOST_RAW_BITS; rawBits++) table[SYMBOL_RAW + rawBits] = rawBits;
+
+  const allSizes = new Uint8Array(LITERAL_CODES + DISTANCE_CODES);
+  allSizes.set(literalSizes);
+  allSizes.set(distanceSizes, LITERAL_CODES);
+  out.write(isLast ? 1 : 0, 1);
+  out.write(2, 2); // dynamic codes
+  out.write(LITERAL_CODES - 257, 5);
+  out.write(DISTANCE_CODES - 1, 5);
+  writeCodeLengths(out, allSizes);
+  writeTokens();
+  out.write(literals[END_OF_BLOCK], literalSizes[END_OF_BLOCK]);
+}

@@ -1,0 +1,43 @@
+// The level formats of other programs. An importer turns a file into the data of a native scene.
+
+import { extname } from 'node:path';
+import type { Report } from '../report.ts';
+import { hasKeys } from '../schema/sift.ts';
+import type { SceneSource } from '../source.ts';
+
+export const TREATMENTS = ['wall', 'floor', 'door', 'ignore'] as const;
+export type Treatment = (typeof TREATMENTS)[number];
+
+export interface ImportOptions {
+  /** What a cub3D scene's private identifiers and cell letters are, by name. Other formats have none. */
+  readonly treat?: Readonly<Record<string, Treatment>>;
+}
+
+/** Lines of `text` end in \n. Faults that leave the data readable go in `report`. Any other is thrown. */
+type Importer = (file: string, text: string, report: Report, options: ImportOptions) => Promise<SceneSource>;
+
+const loadTiled = (): Promise<typeof import('./tiled/tiled.ts')> => import('./tiled/tiled.ts');
+
+/** By extension. Each is loaded only when a file needs it. */
+const IMPORTERS: Readonly<Record<string, () => Promise<Importer>>> = {
+  '.cub': async () => (await import('./cub/cub.ts')).importCub,
+  '.tmx': async () => (await loadTiled()).importTiled,
+  '.tmj': async () => (await loadTiled()).importTiled,
+};
+
+export function importerFor(file: string): (() => Promise<Importer>) | undefined {
+  return IMPORTERS[extname(file).toLowerCase()];
+}
+
+/** Parsed data may be a Tiled map, or a scene that takes its map from one. Any other is given back as it is. */
+export async function followTiled(source: SceneSource): Promise<SceneSource> {
+  if (!hasKeys(source.data)) return source;
+  const { map, layers, tilewidth } = source.data;
+  if (map === undefined && layers !== undefined && tilewidth !== undefined) {
+    return (await loadTiled()).importParsedTiled(source);
+  }
+  const namesTiled = hasKeys(map)
+    ? 'tiled' in map
+    : typeof map === 'string' && /^.+\.(tmx|tmj|json)$/i.test(map);
+  return namesTiled ? (await loadTiled()).withTiledMap(source) : source;
+}

@@ -1,0 +1,180 @@
+import { builtInWall } from '../../patterns/patterns.ts';
+import { ambientOf } from '../fittings/lights.ts';
+import { type PanelPlan, planPanel } from '../fittings/panels.ts';
+import { planTileSprite, type SpritePlan } from '../fittings/sprites.ts';
+import { pathName, quote, type Report } from '../report.ts';
+import { FACES, type Face, type TextureId, type Tile } from '../scene.ts';
+import type { TileLightInput } from '../schema/fittings.ts';
+import { DEFAULTS, type TileInput } from '../schema/scene.ts';
+import type { SceneData, Sifted } from '../schema/sift.ts';
+import type { Path, Spot } from '../source.ts';
+import type { Look } from '../textures/paint.ts';
+import type { TextureTable } from '../textures/table.ts';
+import type { SymbolMap, TypedMap } from './map.ts';
+import { checkMapSlips } from './slips.ts';
+
+/** A checked tile whose textures have no ids yet: only those that the map uses get one. */
+interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight'> {
+  readonly wall?: Readonly<Record<Face, Look>>;
+  readonly floor?: Look;
+  readonly ceiling?: Look;
+  readonly lintel?: Look;
+  readonly panel?: PanelPlan;
+  readonly sprite?: SpritePlan;
+  readonly light?: Sifted<TileLightInput>;
+  readonly ambient?: Sifted<TileInput['ambient']>;
+  /** Where it was written, unless it is built in. */
+  readonly path?: Path;
+  /** False where a fault leaves the tile's boxes in doubt. */
+  readonly isSound: boolean;
+}
+
+export interface Tiling {
+  /** By symbol index. */
+  readonly tiles: Tile[];
+  /** Tiles that only stand in for faulty ones. */
+  readonly doubtful: ReadonlySet<Tile>;
+  /** What each tile places in its cells, by symbol index. */
+  readonly fittings: readonly Pick<TilePlan, 'sprite' | 'light' | 'path'>[];
+}
+
+const NUMBER = /^-?\d+(\.\d+)?$/;
+
+/** Checks every tile that the scene defines, and gives a tile to each symbol of the map. */
+export function resolveTiles(
+  data: SceneData,
+  map: SymbolMap | TypedMap | undefined,
+  textures: TextureTable,
+  report: Report,
+): Tiling {
+  const wallHeight = data.wallHeight ?? DEFAULTS.wallHeight;
+  const open: TilePlan = {
+    floor: textures.optionalLook(data.floor, ['floor']),
+    ceiling: textures.optionalLook(data.ceiling, ['ceiling']),
+    height: 0,
+    ceilingHeight: wallHeight,
+    isSound: data.wallHeight !== null,
+  };
+  const unknown = { ...open, isSound: false };
+  const defined = new Map<string, TilePlan>();
+  for (const [symbol, tile] of Object.entries(data.tiles ?? {})) {
+    defined.set(symbol, tile ? planTile(tile, ['tiles', symbol], open, textures, report) : unknown);
+  }
+
+  const planOf = (symbol: string, firstUse: Spot): TilePlan => {
+    // A list may pad its numbers: 01 is 1 unless it has a tile of its own.
+    const plain = NUMBER.test(symbol) ? String(Number(symbol)) : symbol;
+    const own = defined.get(symbol) ?? defined.get(plain);
+    if (own || data.tiles === null) return own ?? unknown;
+    if (plain === '0' || plain === '.') return open;
+    if (symbol === '#' || NUMBER.test(symbol)) {
+      const look = textures.patternLook(builtInWall(plain), firstUse.path);
+      return { ...open, wall: byFace(() => look), height: wallHeight };
+    }
+    const cause = `the map's symbol ${quote(symbol)} is not defined`;
+    report.add({ ...firstUse, kind: 'symbol', cause, remedy: symbolRemedy(symbol) });
+    return unknown;
+  };
+
+  const nothing: TilePlan = { height: 0, ceilingHeight: wallHeight, isSound: data.tiles !== null };
+  const symbols = map?.symbols ?? [];
+  const plans = symbols.map(({ symbol, firstUse }, index) =>
+    index === 0 ? nothing : planOf(symbol, firstUse),
+  );
+  if (map && 'rowLengths' in map && data.tiles !== null) {
+    const isOpen = plans.map((plan) => plan !== nothing && plan.isSound && !plan.wall);
+    checkMapSlips(map, isOpen, report);
+  }
+  const hasLights = Boolean(data.lights?.length) || plans.some((plan) => plan.light);
+  const ambient = data.ambient ?? (hasLights ? DEFAULTS.ambientWithLights : 1);
+  const tiles = plans.map((plan, index) =>
+    makeTile(symbols[index].symbol, { ...plan, ambient: plan.ambient ?? ambient }, textures),
+  );
+  return { tiles, doubtful: new Set(tiles.filter((_, index) => !plans[index].isSound)), fittings: plans };
+}
+
+function planTile(
+  tile: NonNullable<Sifted<TileInput>>,
+  path: Path,
+  open: TilePlan,
+  textures: TextureTable,
+  report: Report,
+): TilePlan {
+  const lookOf = (key: 'floor' | 'ceiling' | 'lintel'): Look | undefined =>
+    tile[key] === undefined ? open[key] : textures.optionalLook(tile[key], [...path, key]);
+  const wall = planWall(tile.wall, [...path, 'wall'], textures);
+  const wallHeight = open.ceilingHeight;
+  const height = tile.height ?? (wall ? wallHeight : 0);
+  const ceilingHeight = tile.ceilingHeight ?? wallHeight;
+  let isSound = open.isSound && ![tile.wall, tile.height, tile.ceilingHeight].includes(null);
+
+  const at = [...path, 'ceilingHeight'];
+  if (open.isSound && ceilingHeight > wallHeight) {
+    const cause = `${pathName(at)} is ${ceilingHeight}, above the wallHeight of ${wallHeight}`;
+    report.add({
+      path: at,
+      cause,
+      remedy: 'For a tall hall, raise wallHeight and lower the other ceilings.',
+    });
+    isSound = false;
+  } else if (isSound && !wall && ceilingHeight <= height) {
+    report.add({
+      path: tile.ceilingHeight === undefined ? [...path, 'height'] : at,
+      cause: `${pathName(path)} has a height of ${height}, which leaves no room under its ceilingHeight of ${ceilingHeight}`,
+      remedy:
+        'Lower the height, raise the ceiling (wallHeight, unless the tile sets it), or give the tile a wall.',
+    });
+    isSound = false;
+  }
+  const looks = { floor: lookOf('floor'), ceiling: lookOf('ceiling'), lintel: lookOf('lintel') };
+  const panel = tile.panel ? planPanel(tile.panel, [...path, 'panel'], textures, report) : undefined;
+  if (panel && isSound && ceilingHeight <= height) {
+    report.add({
+      path: [...path, 'panel'],
+      at: 'key',
+      cause: `the panel of ${pathName(path)} has no room between a height of ${height} and a ceilingHeight of ${ceilingHeight}`,
+      remedy: 'Take the wall away, or give the tile a lower height: a panel stands on top of it.',
+    });
+  }
+  const sprite = tile.sprite ? planTileSprite(tile.sprite, [...path, 'sprite'], textures, report) : undefined;
+  const { light, ambient } = tile;
+  return { wall, ...looks, panel, sprite, light, ambient, height, ceilingHeight, path, isSound };
+}
+
+function planWall(wall: Sifted<TileInput['wall']>, path: Path, textures: TextureTable): TilePlan['wall'] {
+  if (wall && typeof wall === 'object' && 'north' in wall) {
+    return byFace((face) => textures.look(wall[face], [...path, face]));
+  }
+  const look = textures.optionalLook(wall, path);
+  return look && byFace(() => look);
+}
+
+function makeTile(symbol: string, plan: TilePlan, textures: TextureTable): Tile {
+  const { wall, height, ceilingHeight, panel } = plan;
+  const ambient = ambientOf(plan.ambient ?? 1);
+  const use = (look: Look): TextureId => textures.use(look);
+  return {
+    symbol,
+    ...(wall && { wall: byFace((face) => use(wall[face])) }),
+    ...(plan.floor && { floor: use(plan.floor) }),
+    ...(plan.ceiling && { ceiling: use(plan.ceiling) }),
+    height,
+    ceilingHeight,
+    ...(plan.lintel && { lintel: use(plan.lintel) }),
+    ...(panel && { panel: { ...panel, texture: use(panel.texture) } }),
+    ...(ambient && { ambient }),
+  };
+}
+
+function byFace<Value>(valueOn: (face: Face) => Value): Record<Face, Value> {
+  return Object.fromEntries(FACES.map((face) => [face, valueOn(face)])) as Record<Face, Value>;
+}
+
+function symbolRemedy(symbol: string): string {
+  const define = `under tiles, as ${quote(symbol)}: { wall: bricks } or as ${quote(symbol)}: {}.`;
+  if (symbol === ',') return `Write rows without commas, or as lists, [1, 0, 0, 1]. Or define it ${define}`;
+  if (/^[\p{C}\p{Z}\p{M}]$/u.test(symbol)) {
+    return 'Delete it. Each code point of a row is a cell, even a tab, an accent or one that cannot be seen.';
+  }
+  return `Define it ${define}`;
+}

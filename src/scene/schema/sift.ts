@@ -1,0 +1,161 @@
+// Holds data against the schema one value at a time. A single parse would give all or nothing;
+// this keeps the sound values, so that their faults of meaning are found in the same run.
+
+import * as z from 'zod/mini';
+import { nearest } from '../nearest.ts';
+import { describe, pathName, quote, type Report } from '../report.ts';
+import type { Path } from '../source.ts';
+import { mapSchema, type SceneInput } from './scene.ts';
+import { expectations } from './values.ts';
+
+/** Data in which `null` stands for each value whose fault has been reported. Rules that need one are skipped. */
+export type Sifted<T> =
+  | null
+  | (T extends readonly unknown[]
+      ? { [Index in keyof T]: NonNullable<Sifted<T[Index]>> }
+      : T extends object
+        ? { readonly [Key in keyof T]: Sifted<T[Key]> }
+        : T);
+
+export type SceneData = NonNullable<Sifted<SceneInput>>;
+
+type Schema = z.core.$ZodType;
+type Entries = Record<string, unknown>;
+
+export function sift<S extends Schema>(
+  schema: S,
+  value: unknown,
+  path: Path,
+  report: Report,
+): Sifted<z.input<S>> {
+  return siftValue(schema, value, path, report) as Sifted<z.input<S>>;
+}
+
+export function hasKeys(value: unknown): value is Entries {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+function siftValue(schema: Schema, value: unknown, path: Path, report: Report): unknown {
+  if (report.isFull) return null;
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if (def.type === 'optional')
+    return value === undefined ? value : siftValue(def.innerType, value, path, report);
+  // A map may have millions of cells, which are checked as they are read.
+  if (schema === mapSchema && (typeof value === 'string' || Array.isArray(value))) return value;
+  if (def.type === 'object' && hasKeys(value)) return siftKeys(def.shape, value, path, report);
+  if (def.type === 'record' && hasKeys(value)) {
+    const entries = Object.entries(value);
+    return Object.fromEntries(
+      entries.map(([key, item]) => [key, siftValue(def.valueType, item, [...path, key], report)]),
+    );
+  }
+  if (def.type === 'array' && Array.isArray(value) && value.length > 0) {
+    return siftItems(schema as z.core.$ZodArray, value, path, report);
+  }
+  if (def.type === 'union' && Array.isArray(value)) {
+    const list = def.options.find((option) => option instanceof z.ZodMiniArray);
+    if (list) return siftValue(list, value, path, report);
+  }
+  if (def.type === 'union' && hasKeys(value)) {
+    const shape = intendedShape(def.options, Object.keys(value));
+    if (shape) return siftKeys(shape, value, path, report);
+  }
+  if (z.safeParse(schema, value).success) return value;
+  reportValue(schema, value, path, report);
+  return null;
+}
+
+function siftItems(schema: z.core.$ZodArray, value: unknown[], path: Path, report: Report): unknown[] | null {
+  const { element, checks = [] } = schema._zod.def;
+  if (!z.safeParse(z.array(z.unknown()).check(...(checks as z.core.$ZodCheck<unknown[]>[])), value).success) {
+    const cause = `${pathName(path)} cannot be a list of ${value.length}`;
+    report.add({ path, cause, remedy: `It must be ${expectation(schema)}.` });
+    return null;
+  }
+  const items: unknown[] = [];
+  for (const [index, item] of value.entries()) {
+    if (report.isFull) return null;
+    // Lists can be long, and one parse of a sound item costs far less than sifting it.
+    items.push(
+      z.safeParse(element, item).success ? item : siftValue(element, item, [...path, index], report),
+    );
+  }
+  return items.includes(null) ? null : items;
+}
+
+function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: Report): Entries {
+  const known = Object.keys(shape);
+  const sifted: Entries = {};
+  for (const key of Object.keys(value)) {
+    if (report.isFull) break;
+    if (Object.hasOwn(shape, key) || value[key] === undefined) continue;
+    const meant = nearest(key, known);
+    report.add({
+      path: [...path, key],
+      at: 'key',
+      kind: 'unknown key',
+      cause: `unknown key ${quote(key)} in ${pathName(path)}`,
+      remedy: meant ? `Did you mean ${quote(meant)}?` : `The keys here are ${known.join(', ')}.`,
+    });
+    if (meant) sifted[meant] = null;
+  }
+  const missing = known.filter(
+    (key) => value[key] === undefined && !(key in sifted) && shape[key]._zod.def.type !== 'optional',
+  );
+  if (missing.length > 0) {
+    report.add({
+      path,
+      kind: 'missing key',
+      cause: `${pathName(path)} has no ${missing.map(quote).join(' or ')}`,
+      remedy: missing.map((key) => `Add ${key}, ${expectation(shape[key])}.`).join(' '),
+    });
+  }
+  for (const key of known) {
+    if (missing.includes(key)) sifted[key] = null;
+    else if (value[key] !== undefined)
+      sifted[key] = siftValue(shape[key], value[key], [...path, key], report);
+  }
+  return sifted;
+}
+
+/** Of a union's objects, the one that has most of these keys, allowing for slips. */
+function intendedShape(options: readonly Schema[], keys: readonly string[]): z.core.$ZodShape | undefined {
+  let best: z.core.$ZodShape | undefined;
+  let bestScore = 0;
+  for (const option of options) {
+    if (!(option instanceof z.ZodMiniObject)) continue;
+    const known = Object.keys(option.shape);
+    const score = keys.filter((key) => known.includes(key) || nearest(key, known)).length;
+    if (score > bestScore) [best, bestScore] = [option.shape, score];
+  }
+  return best;
+}
+
+function expectation(schema: Schema): string {
+  const keys = schema instanceof z.ZodMiniObject ? Object.keys(schema.shape) : [];
+  return expectations.get(schema) ?? `a set of keys: { ${keys.join(', ')} }`;
+}
+
+function reportValue(schema: Schema, value: unknown, path: Path, report: Report): void {
+  const isOrdinary = typeof value !== 'number' || Number.isFinite(value);
+  const keys = hasKeys(value) ? Object.keys(value).slice(0, 4).map(quote) : undefined;
+  const found = keys ? `{${keys.map((key) => ` ${key}: …`).join()} }` : describe(value);
+  report.add({
+    path,
+    cause: `${pathName(path)} ${isOrdinary ? 'cannot be' : 'must be a finite number, not'} ${found}`,
+    remedy: `${hint(schema, value)}It must be ${expectation(schema)}.`,
+  });
+}
+
+function hint(schema: Schema, value: unknown): string {
+  const accepts = (other: unknown): boolean => z.safeParse(schema, other).success;
+  if (typeof value === 'number' && Number.isFinite(value) && schema !== mapSchema && accepts(String(value))) {
+    return 'If that is a name, put it in quotes. ';
+  }
+  if (typeof value !== 'string' || value.trim() === '') return '';
+  if (accepts(Number(value))) return 'Take away the quotes. ';
+  if (accepts(Number(value.replace(',', '.')))) return 'Write decimals with a point. ';
+  const choices = schema instanceof z.ZodMiniEnum ? schema.options.map(String) : [];
+  const meant = accepts(`#${value}`) ? `#${value}` : nearest(value, choices);
+  return meant ? `Did you mean ${quote(meant)}? ` : '';
+}

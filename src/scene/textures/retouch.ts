@@ -1,0 +1,46 @@
+// Flipping, turning and keying out a colour, for textures that are cut from an image.
+
+import type { Bitmap, Color } from '../../image/bitmap.ts';
+import { orient } from '../../image/orientation.ts';
+import { parseColor } from '../color.ts';
+import type { Picture } from '../scene.ts';
+import type { Sifted } from '../schema/sift.ts';
+
+export interface Retouching {
+  readonly flip?: 'x' | 'y';
+  /** Degrees clockwise, after the flip. */
+  readonly rotate?: number;
+  readonly transparent?: Color;
+}
+
+type Written = NonNullable<Sifted<Omit<Retouching, 'transparent'> & { transparent?: string }>>;
+
+/** Nothing for an image that is used as it is. */
+export function retouchingOf({ flip, rotate, transparent }: Written): Retouching | undefined {
+  if (!flip && !rotate && !transparent) return undefined;
+  return { flip: flip ?? undefined, rotate: rotate ?? 0, transparent: parseColor(transparent ?? '') };
+}
+
+/** A copy of the picture's own pixels. */
+export function retouch(picture: Picture, { flip, rotate = 0, transparent }: Retouching): Bitmap {
+  const { bitmap, x, y, width, height } = picture;
+  const data = new Uint8Array(4 * width * height);
+  for (let row = 0; row < height; row++) {
+    const start = 4 * ((y + row) * bitmap.width + x);
+    data.set(bitmap.data.subarray(start, start + 4 * width), 4 * row * width);
+  }
+  if (transparent) {
+    const [red, green, blue] = transparent;
+    for (let at = 0; at < data.length; at += 4) {
+      if (data[at] === red && data[at + 1] === green && data[at + 2] === blue) data.fill(0, at, at + 4);
+    }
+  }
+  return orient(
+    { width, height, data },
+    {
+      swap: rotate === 90 || rotate === 270,
+      mirrorX: (rotate === 180 || rotate === 270) !== (flip === 'x'),
+      mirrorY: (rotate === 90 || rotate === 180) !== (flip === 'y'),
+    },
+  );
+}

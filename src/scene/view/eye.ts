@@ -1,0 +1,62 @@
+import type { Fault } from '../../errors.ts';
+import { boxProblem, isOnMap, type Layout, type Obstacle, tileAt } from '../layout.ts';
+import { quote } from '../report.ts';
+import type { Player } from '../scene.ts';
+
+type Eye = Pick<Player, 'x' | 'y' | 'z'>;
+export type EyeProblem = Pick<Fault, 'cause' | 'remedy'>;
+
+const EYE_ABOVE_GROUND = 0.5;
+const TUTORIAL_UNITS = 64;
+
+/** The height of the eye: as given, or else half a tile above its cell's ground. */
+export function eyeHeight(scene: Layout, { x, y, z }: Eye): number {
+  return z ?? tileAt(scene, Math.floor(x), Math.floor(y)).height + EYE_ABOVE_GROUND;
+}
+
+/** Why the eye may not be here, if it may not. Looks at four cells at most. */
+export function eyeProblem(scene: Layout, player: Eye): EyeProblem | undefined {
+  const problem = obstacle(scene, player);
+  if (!problem) return undefined;
+  const { x, y, z } = player;
+  return {
+    cause: `the eye at x ${x}, y ${y}${z === undefined ? '' : `, z ${z}`} is ${problem.cause}`,
+    remedy: likelySlip(scene, player) ?? problem.remedy,
+  };
+}
+
+function obstacle(scene: Layout, eye: Eye): Obstacle | undefined {
+  const unfounded =
+    eye.z === undefined ? missingGround(scene, Math.floor(eye.x), Math.floor(eye.y)) : undefined;
+  return unfounded ?? boxProblem(scene, eye.x, eye.y, eyeHeight(scene, eye));
+}
+
+/** Without `z`, the eye needs a cell to stand in. */
+function missingGround(scene: Layout, i: number, j: number): Obstacle | undefined {
+  const tile = tileAt(scene, i, j);
+  if (tile !== scene.tiles[0] && tile.height < scene.wallHeight) return undefined;
+  const { width, height } = scene.grid;
+  const move = 'Move it to an open cell (x counts columns and y rows, from 0)';
+  if (tile === scene.tiles[0]) {
+    const cause = isOnMap(scene, i, j)
+      ? `over the void of cell (${i}, ${j})`
+      : `off the ${width}×${height} map`;
+    return { cause, remedy: `${move}, or give z to look from there.` };
+  }
+  return {
+    cause: `inside the ${tile.wall ? 'wall' : 'ground'} of cell (${i}, ${j}), symbol ${quote(tile.symbol)}`,
+    remedy: `${move}, or give a z above ${tile.height} to look from over it.`,
+  };
+}
+
+function likelySlip(scene: Layout, { x, y }: Eye): string | undefined {
+  const scaled = { x: x / TUTORIAL_UNITS, y: y / TUTORIAL_UNITS };
+  const isFar = !isOnMap(scene, x, y) || Math.max(x, y) >= TUTORIAL_UNITS;
+  if (isFar && !obstacle(scene, scaled)) {
+    return `Tutorials count 64 units a tile, and gridcast counts 1. Divided by 64, x ${scaled.x}, y ${scaled.y} is on an open cell.`;
+  }
+  if (!isOnMap(scene, x, y) && !obstacle(scene, { x: y, y: x })) {
+    return `Are x and y swapped? x counts columns and y rows, and x ${y}, y ${x} is on an open cell.`;
+  }
+  return undefined;
+}

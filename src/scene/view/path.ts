@@ -1,0 +1,37 @@
+import { LIMITS } from '../../limits.ts';
+import { pathName, type Report } from '../report.ts';
+import type { SceneData } from '../schema/sift.ts';
+import { checkLens } from './view.ts';
+
+/** Less than the gap, so that 0.009 − 0.008 is enough. */
+const LEAST_GAP = LIMITS.pathKeyGap * 0.999;
+
+/** The rules between a path's values. Walls are a matter for the frames that are rendered. */
+export function checkPath({ path, camera }: SceneData, report: Report): void {
+  const keys = path?.keys ?? [];
+  for (const [index, key] of keys.entries()) {
+    const refuse = (name: string, words: string, remedy: string): void => {
+      const at = ['path', 'keys', index, name];
+      report.add({ path: at, kind: `path ${name}`, cause: `${pathName(at)} ${words}`, remedy });
+    };
+    const before = index > 0 ? keys[index - 1].time : null;
+    if (before !== null && key.time !== null && key.time - before < LEAST_GAP) {
+      refuse(
+        'time',
+        `is ${key.time}, and the key before it is at ${before}`,
+        `Put the keys in order, at least ${LIMITS.pathKeyGap} seconds apart. Times count from the start, not from the key before.`,
+      );
+    }
+    if (path?.look === 'ahead') {
+      for (const name of ['angle', 'turn'] as const) {
+        if (key[name] !== undefined)
+          refuse(name, 'has no effect with look: ahead', 'Take away one or the other.');
+      }
+    } else if (index === 0 && key.turn) {
+      refuse('turn', 'has no key before it to turn from', 'Put it on the key at which the turn ends.');
+    }
+    if (key.fov && camera !== null) {
+      checkLens({ lens: camera?.lens, fov: key.fov }, report, ['path', 'keys', index, 'fov']);
+    }
+  }
+}
