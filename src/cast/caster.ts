@@ -4,8 +4,8 @@ import type { View } from '../scene/scene.ts';
 import { type Address, Scratch } from '../wasm/memory.ts';
 import type { World } from '../world/world.ts';
 import type { Region } from './geometry.ts';
-import { SPAN_CAPACITY, SpanOverflow } from './spans.ts';
-import { type Frame, type Layer, Stage } from './stage.ts';
+import { SpanOverflow } from './spans.ts';
+import { type Frame, type Layer, MOST_SPANS, Stage } from './stage.ts';
 
 /** Takes a row of 32-bit pixels, which are only valid during the call. */
 export type RowSink = (pixels: Address) => void;
@@ -21,7 +21,7 @@ export function sampleView(view: View): View {
 
 export function tooManyLayers(): GridcastError {
   return new GridcastError({
-    cause: `more than ${SPAN_CAPACITY / LANES} sprites and panels lie behind one another`,
+    cause: `more than ${MOST_SPANS / LANES} sprites and panels lie behind one another`,
     remedy: 'Spread them out, or hide some behind a wall.',
   });
 }
@@ -96,7 +96,8 @@ export class Caster {
         stage.geometry.cast(frame.column, region, frame.records);
       } catch (error) {
         if (!(error instanceof SpanOverflow)) throw error;
-        halves(region).forEach(castRegion);
+        if (stage.enlarge()) this.castRays(view, layer, takeRow);
+        else halves(region).forEach(castRegion);
         return;
       }
       if (region === whole) this.kept = frame;

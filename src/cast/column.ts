@@ -11,11 +11,22 @@ import { GridWalk } from './grid-walk.ts';
 import type { Optics } from './lens.ts';
 import type { Span, SpanStore } from './spans.ts';
 
+/** The two lists of each column of a frame. Each starts with an empty span. */
+interface ColumnLists {
+  /** Top to bottom. */
+  readonly opaque: Int32Array;
+  /** Farthest first, or `NO_SPAN` while there are none. */
+  readonly masked: Int32Array;
+  /** The depth beyond which nothing shows. */
+  readonly farthest: Float64Array;
+}
+
 /** The column that is being cast: what the casters of each kind of surface work on. One serves a whole frame. */
 export class Column {
   readonly fan: Fan;
   readonly walk: GridWalk;
   readonly gaps: Gaps;
+  readonly lists: ColumnLists;
   /** The cell that the walk is in, as an index in the grid; its tile; and the tile that the walk came from. */
   cell = 0;
   tile = 0;
@@ -40,6 +51,12 @@ export class Column {
     this.fan = new Fan(optics, view.pose);
     this.walk = new GridWalk(world.grid, this.fan);
     this.gaps = new Gaps(spans);
+    const { width } = optics;
+    this.lists = {
+      opaque: new Int32Array(width),
+      masked: new Int32Array(width),
+      farthest: new Float64Array(width),
+    };
     this.pictures = picturesAt(world.pictures, view.time ?? 0);
     this.skyAspect =
       world.sky === undefined ? Number.NaN : aspectOf(world.memory, this.pictureOf(world.sky, 0));

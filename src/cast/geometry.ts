@@ -3,7 +3,6 @@ import { length } from '../math/trig.ts';
 import type { World } from '../world/world.ts';
 import { castBoxes } from './boxes.ts';
 import type { Column } from './column.ts';
-import type { ColumnLists } from './masked.ts';
 import { castPanel } from './panels.ts';
 import { castBackdrop } from './sky.ts';
 import { NO_SPAN } from './spans.ts';
@@ -18,14 +17,9 @@ export interface Region {
   readonly bottom: number;
 }
 
-function listsFor(width: number): ColumnLists {
-  return { opaque: new Int32Array(width), masked: new Int32Array(width), farthest: new Float64Array(width) };
-}
-
 /** Works out which surface each pixel of a region shows, as spans. It touches no pixel. */
 export class Geometry {
   private readonly finder: SpriteFinder | undefined;
-  private lists = listsFor(0);
 
   constructor(world: World) {
     this.finder = world.sprites.length > 0 ? new SpriteFinder(world) : undefined;
@@ -35,21 +29,19 @@ export class Geometry {
   cast(column: Column, region: Region, records: DataView): void {
     const { spans, fan } = column;
     const { left, right } = region;
-    if (this.lists.opaque.length < right) this.lists = listsFor(fan.optics.width);
-    const { lists, finder } = this;
+    const { finder } = this;
     spans.clear();
     finder?.begin();
     for (let x = left; x < right; x++) {
       this.castColumn(column, x, region);
       records.setFloat64(x * COLUMN_BYTES + COLUMN_REACH, length(fan.x, fan.y), true);
     }
-    if (finder) castSprites(column, lists, finder.found, left, right);
+    if (finder) castSprites(column, finder.found, left, right);
     this.rewind(column, region, records);
   }
 
   /** Points the records at the first spans of the region that was cast last, so that it can be filled. */
-  rewind({ spans }: Column, { left, right }: Region, records: DataView): void {
-    const { lists } = this;
+  rewind({ spans, lists }: Column, { left, right }: Region, records: DataView): void {
     for (let x = left; x < right; x++) {
       const masked = lists.masked[x] === NO_SPAN ? 0 : spans.addressAfter(lists.masked[x]);
       records.setInt32(x * COLUMN_BYTES + COLUMN_OPAQUE, spans.addressAfter(lists.opaque[x]), true);
@@ -58,8 +50,8 @@ export class Geometry {
   }
 
   private castColumn(column: Column, x: number, { top, bottom }: Region): void {
-    const { fan, walk, gaps, panelCells } = column;
-    const { lists, finder } = this;
+    const { fan, walk, gaps, lists, panelCells } = column;
+    const { finder } = this;
     fan.turnTo(x);
     lists.opaque[x] = gaps.open(top, bottom);
     lists.masked[x] = NO_SPAN;
@@ -71,6 +63,6 @@ export class Geometry {
     lists.farthest[x] = gaps.isClosed ? walk.far : Number.POSITIVE_INFINITY;
     castBackdrop(column);
     if (panelCells.length === 0) return;
-    for (const cell of panelCells.splice(0)) castPanel(column, lists, x, cell);
+    for (const cell of panelCells.splice(0)) castPanel(column, x, cell);
   }
 }

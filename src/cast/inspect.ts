@@ -145,7 +145,9 @@ export function inspect(stage: Stage, view: View, x: number, y: number): Inspect
   try {
     stage.geometry.cast(column, { left: x, right: x + 1, top: y, bottom: y + 1 }, records);
   } catch (error) {
-    throw error instanceof SpanOverflow ? tooManyLayers() : error;
+    if (!(error instanceof SpanOverflow)) throw error;
+    if (!stage.enlarge()) throw tooManyLayers();
+    return inspect(stage, view, x, y);
   }
   const { fan } = column;
   const slope = fan.slopeOf(y);

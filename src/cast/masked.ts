@@ -9,19 +9,8 @@ import { NO_SPAN, type Span } from './spans.ts';
 /** Depths within this factor are equal but for rounding. */
 export const SAME_DEPTH = 1 + 1e-12;
 
-/** The two lists of each column of a frame. Each starts with an empty span. */
-export interface ColumnLists {
-  /** Top to bottom. */
-  readonly opaque: Int32Array;
-  /** Farthest first, or `NO_SPAN` while there are none. */
-  readonly masked: Int32Array;
-  /** The depth beyond which nothing shows. */
-  readonly farthest: Float64Array;
-}
-
 function addMasked(
-  { spans }: Column,
-  lists: ColumnLists,
+  { spans, lists }: Column,
   x: number,
   from: number,
   to: number,
@@ -45,7 +34,6 @@ function addMasked(
 /** Calls `dress` with a new masked span for each run of these rows in which something at `depth` is seen. */
 export function castMasked(
   column: Column,
-  lists: ColumnLists,
   x: number,
   from: number,
   to: number,
@@ -53,7 +41,7 @@ export function castMasked(
   kind: number,
   dress: (span: Span) => void,
 ): void {
-  const { fan, spans } = column;
+  const { fan, spans, lists } = column;
   let runFrom = from;
   let runTo = from;
   for (let span = spans.after(lists.opaque[x]); span !== NO_SPAN; span = spans.after(span)) {
@@ -71,10 +59,10 @@ export function castMasked(
     } else if (!(flags & IS_BACKDROP) && spans.depthOf(span) * SAME_DEPTH < depth) continue;
     if (start >= end) continue;
     if (start > runTo) {
-      if (runTo > runFrom) dress(addMasked(column, lists, x, runFrom, runTo, depth, kind));
+      if (runTo > runFrom) dress(addMasked(column, x, runFrom, runTo, depth, kind));
       runFrom = start;
     }
     runTo = end;
   }
-  if (runTo > runFrom) dress(addMasked(column, lists, x, runFrom, runTo, depth, kind));
+  if (runTo > runFrom) dress(addMasked(column, x, runFrom, runTo, depth, kind));
 }

@@ -5,7 +5,7 @@ import { type PlacedPanel, runsAlongY } from '../world/blocks.ts';
 import { EAST, makeLabel, NORTH, PANEL, SOUTH, WEST } from '../world/label.ts';
 import { CUT_OUT } from '../world/pictures.ts';
 import type { Column } from './column.ts';
-import { type ColumnLists, castMasked } from './masked.ts';
+import { castMasked } from './masked.ts';
 
 export function openingAt(keys: Panel['open'], time: number): number {
   // By halves, since every column asks, and a recorded door may have a key for each frame.
@@ -23,7 +23,7 @@ export function openingAt(keys: Panel['open'], time: number): number {
 }
 
 /** Casts the panel of a cell that column `x` passes through. The column's opaque spans must be complete. */
-export function castPanel(column: Column, lists: ColumnLists, x: number, cell: number): void {
+export function castPanel(column: Column, x: number, cell: number): void {
   const { world, view, fan, spans } = column;
   const tile = world.grid.cells[cell];
   const panel = world.blocks[tile].panel as PlacedPanel;
@@ -42,7 +42,7 @@ export function castPanel(column: Column, lists: ColumnLists, x: number, cell: n
   for (let from = fan.rowBelow(panel.top, scale); from < to; ) {
     const storey = fan.storeyAt(from, depth, panel.top);
     const end = Math.min(fan.rowAfterStorey(from, storey, scale), to);
-    castMasked(column, lists, x, from, end, depth, PANEL, (span) => {
+    castMasked(column, x, from, end, depth, PANEL, (span) => {
       spans.setSurface(span, picture, 0, makeLabel(PANEL, face, cell), depth);
       spans.setMapping(span, across - open, storey - fan.eyeZ, 0, -depth);
       column.light(span, panel.texture, column.patchOn(cell, PANEL, face, storey), tile, alongY);

@@ -19,8 +19,6 @@ import { type Address, allocate } from '../wasm/memory.ts';
 export type Span = number;
 export const NO_SPAN: Span = -1;
 
-/** 40 MiB of records, of which a usual frame touches one or two. */
-export const SPAN_CAPACITY = 1 << 19;
 const SPAN_WORDS = SPAN_BYTES / 4;
 
 /** Thrown when a frame has more spans than the store holds. The caster then casts less of it at once. */
@@ -34,8 +32,11 @@ export class SpanStore {
   private readonly start: Address;
   private end: Span = 0;
 
-  constructor(memory: WebAssembly.Memory) {
-    const words = SPAN_CAPACITY * SPAN_WORDS;
+  constructor(
+    memory: WebAssembly.Memory,
+    readonly capacity: number,
+  ) {
+    const words = capacity * SPAN_WORDS;
     this.start = allocate(memory, words * 4);
     this.words = new Int32Array(memory.buffer, this.start, words);
     this.floats = new Float32Array(memory.buffer, this.start, words);

@@ -8,7 +8,7 @@ import { CUT_OUT } from '../world/pictures.ts';
 import type { Column } from './column.ts';
 import type { Fan } from './fan.ts';
 import { columnTowards } from './lens.ts';
-import { type ColumnLists, castMasked, SAME_DEPTH } from './masked.ts';
+import { castMasked, SAME_DEPTH } from './masked.ts';
 import type { Span } from './spans.ts';
 
 interface Billboard {
@@ -50,14 +50,8 @@ function columnAt(
   );
 }
 
-function castBillboard(
-  column: Column,
-  lists: ColumnLists,
-  board: Billboard,
-  left: number,
-  right: number,
-): void {
-  const { world, fan, spans } = column;
+function castBillboard(column: Column, board: Billboard, left: number, right: number): void {
+  const { world, fan, spans, lists } = column;
   const { index, distance, normalAhead, normalRight, offset } = board;
   const sprite = world.sprites[index];
   const top = sprite.z + sprite.height;
@@ -78,27 +72,12 @@ function castBillboard(
     hit.u = 0.5 + (depth * (sideways[x] * normalAhead - ahead[x] * normalRight) - offset) / sprite.width;
     if (!(hit.u >= 0 && hit.u < 1)) continue;
     const scale = fan.scaleAt(depth);
-    castMasked(
-      column,
-      lists,
-      x,
-      fan.rowBelow(top, scale),
-      fan.rowBelow(sprite.z, scale),
-      depth,
-      SPRITE,
-      dress,
-    );
+    castMasked(column, x, fan.rowBelow(top, scale), fan.rowBelow(sprite.z, scale), depth, SPRITE, dress);
   }
 }
 
 /** Casts these sprites into columns `left` to `right`, whose opaque spans and panels must be complete. */
-export function castSprites(
-  column: Column,
-  lists: ColumnLists,
-  indices: readonly number[],
-  left: number,
-  right: number,
-): void {
+export function castSprites(column: Column, indices: readonly number[], left: number, right: number): void {
   const { world, fan } = column;
   const boards = indices
     .map((index) => billboardOf(fan, world.sprites[index], index))
@@ -113,7 +92,7 @@ export function castSprites(
     const first = held(Math.floor(leftEdge));
     const end = held(Math.floor(rightEdge) + 1);
     // Behind a panorama's eye, a sprite leaves by the right edge of the frame and comes in by the left.
-    if (leftEdge > rightEdge) castBillboard(column, lists, board, left, Math.min(end, first));
-    castBillboard(column, lists, board, first, leftEdge > rightEdge ? right : end);
+    if (leftEdge > rightEdge) castBillboard(column, board, left, Math.min(end, first));
+    castBillboard(column, board, first, leftEdge > rightEdge ? right : end);
   }
 }

@@ -23,6 +23,10 @@ import { SpanStore } from './spans.ts';
 /** Stands for 1 / 0 on the level row, where infinity could make a NaN, whose bits differ between CPUs. */
 const FAR_AWAY = 1e20;
 
+/** 5 MiB of spans holds a usual frame, and lets hundreds of threads share one memory. Heavy frames get 40. */
+const USUAL_SPANS = 1 << 16;
+export const MOST_SPANS = 1 << 19;
+
 /** A pixel is RGBA, a label, or a depth as a float, which is 0 where nothing is hit. */
 const LAYERS = { color: LAYER_COLOR, label: LAYER_LABEL, depth: LAYER_DEPTH };
 export type Layer = keyof typeof LAYERS;
@@ -46,7 +50,7 @@ export class Stage {
   readonly kernels: Kernels;
   readonly geometry: Geometry;
   private readonly scratch: Scratch;
-  private readonly spans: SpanStore;
+  private spans: SpanStore;
   private readonly lenses = new Map<string, Optics>();
 
   constructor(readonly world: World) {
@@ -54,7 +58,7 @@ export class Stage {
     this.kernels = loadKernels(memory);
     this.geometry = new Geometry(world);
     this.scratch = new Scratch(memory);
-    this.spans = new SpanStore(memory);
+    this.spans = new SpanStore(memory, USUAL_SPANS);
     if (fog) setFog(this.kernels, fog);
   }
 
@@ -77,6 +81,13 @@ export class Stage {
     this.kernels.setFrame(at.strips, height, rowsPerUnit, at.exact, at.rough);
     const records = new DataView(this.world.memory.buffer, at.columns, width * COLUMN_BYTES);
     return { column, records, band: at.band, pitch };
+  }
+
+  /** Makes room for more spans in the frames that are set from now on. False if there is no more to be had. */
+  enlarge(): boolean {
+    if (this.spans.capacity === MOST_SPANS) return false;
+    this.spans = new SpanStore(this.world.memory, MOST_SPANS);
+    return true;
   }
 
   setLayer(layer: Layer): void {

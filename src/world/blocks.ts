@@ -1,6 +1,6 @@
 // What a tile is as geometry: a box of ground, a box of ceiling and a panel, or some of them.
 
-import { FACES, type Grid, type Panel, type TextureId, type Tile } from '../scene/scene.ts';
+import { FACES, type Grid, type Panel, type Scene, type TextureId, type Tile } from '../scene/scene.ts';
 
 export interface Box {
   readonly bottom: number;
@@ -27,6 +27,9 @@ export interface Block {
 export interface Terrain {
   readonly grid: Grid;
   readonly blocks: readonly Block[];
+  /** No box or panel reaches below `base` or above `summit`. */
+  readonly base: number;
+  readonly summit: number;
 }
 
 function groundOf({ wall, floor, height }: Tile, base: number): Box | undefined {
@@ -53,6 +56,12 @@ export function blockOf(tile: Tile, base: number, wallHeight: number): Block {
     panel: panel && height < ceilingHeight ? { ...panel, bottom: height, top: ceilingHeight } : undefined,
     hasWall: tile.wall !== undefined,
   };
+}
+
+export function terrainOf({ grid, tiles, wallHeight }: Scene): Terrain {
+  const base = tiles.reduce((lowest, { height }) => Math.min(lowest, height), 0);
+  const summit = tiles.reduce((highest, { height }) => Math.max(highest, height), wallHeight);
+  return { grid, blocks: tiles.map((tile) => blockOf(tile, base, wallHeight)), base, summit };
 }
 
 /** Outside the map it is void's, tile 0. */

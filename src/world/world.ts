@@ -3,7 +3,7 @@ import { TINT_BITS } from '../kernels/layout.ts';
 import type { Brightness, Fog, Picture, Scene, Sprite, Texture, TextureId } from '../scene/scene.ts';
 import { type Address, createMemory } from '../wasm/memory.ts';
 import { repeats, storePictures } from './atlas.ts';
-import { type Block, blockOf, type Terrain } from './blocks.ts';
+import { type Block, type Terrain, terrainOf } from './blocks.ts';
 import { bakeLights, FULL_LIGHT, type LightMap } from './light/light-map.ts';
 import { type PictureTable, storeTextures } from './pictures.ts';
 import { binSprites, type SpriteBins } from './sprite-bins.ts';
@@ -11,9 +11,6 @@ import { binSprites, type SpriteBins } from './sprite-bins.ts';
 /** A scene made ready to cast. Posting it to a thread shares its large parts and copies the rest. */
 export interface World extends Terrain {
   readonly memory: WebAssembly.Memory;
-  /** No box or panel reaches below `base` or above `summit`. */
-  readonly base: number;
-  readonly summit: number;
   /** By tile: 1 where a run of its cells can be cast as if it were one cell. */
   readonly merges: Uint8Array;
   readonly pictures: PictureTable;
@@ -49,18 +46,14 @@ function canMerge({ ground, ceiling, panel }: Block, textures: readonly Texture[
 }
 
 export function buildWorld(scene: Scene): World {
-  const { grid, tiles, textures, wallHeight, sideShade, fog, sky, sprites = [] } = scene;
+  const { grid, tiles, textures, sideShade, fog, sky, sprites = [] } = scene;
   const memory = createMemory();
-  const base = tiles.reduce((lowest, { height }) => Math.min(lowest, height), 0);
-  const blocks = tiles.map((tile) => blockOf(tile, base, wallHeight));
-  const lightMap = bakeLights(memory, scene, { grid, blocks });
+  const terrain = terrainOf(scene);
+  const lightMap = bakeLights(memory, scene, terrain);
   return {
     memory,
-    grid,
-    blocks,
-    base,
-    summit: tiles.reduce((highest, { height }) => Math.max(highest, height), wallHeight),
-    merges: Uint8Array.from(blocks, (block) => Number(!lightMap && canMerge(block, textures))),
+    ...terrain,
+    merges: Uint8Array.from(terrain.blocks, (block) => Number(!lightMap && canMerge(block, textures))),
     pictures: storeTextures(memory, scene),
     glows: Uint8Array.from(textures, ({ glows }) => Number(glows === true)),
     tints: Int32Array.from(

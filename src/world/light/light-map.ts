@@ -1,16 +1,14 @@
 // Bakes a scene's lights, once, into a patch for each surface that they reach.
 
-import { GridcastError } from '../../errors.ts';
 import { PATCH_BYTES } from '../../kernels/layout.ts';
-import { LIMITS } from '../../limits.ts';
-import type { Brightness, Grid, Picture, Scene } from '../../scene/scene.ts';
+import type { Brightness, Picture, Scene } from '../../scene/scene.ts';
 import { type Address, allocate } from '../../wasm/memory.ts';
 import { type Terrain, tileAt } from '../blocks.ts';
 import { GROUND, PANEL } from '../label.ts';
 import { bakePatch, type Lighting } from './bake.ts';
-import { type Lamp, lampOf, mayReach } from './lamp.ts';
 import { type LitCopy, reserveLitCopies, takesLitCopy } from './lit-copies.ts';
-import { facesOf, isUpright, type LitFace, type Patch, spritePatch, storeyOf } from './patches.ts';
+import { isUpright, type Patch, spritePatch, storeyOf } from './patches.ts';
+import { type ReachedFace, surveyLights } from './survey.ts';
 
 export const FULL_LIGHT: Brightness = [1, 1, 1];
 
@@ -25,15 +23,6 @@ export interface LightMap {
   readonly entries: Int32Array;
   /** By sprite: its patch, or 0. */
   readonly sprites: Uint32Array;
-}
-
-/** A face that is still to be baked, from its `first` storey to its `last`. */
-interface FaceToBake {
-  readonly face: LitFace;
-  readonly lamps: readonly Lamp[];
-  readonly first: number;
-  readonly last: number;
-  readonly entry: number;
 }
 
 function entryOf(start: number, kind: number, face: number): number {
@@ -51,46 +40,6 @@ export function patchOn(map: LightMap, cell: number, kind: number, face: number,
 
 function sharedWords(count: number): Int32Array {
   return new Int32Array(new SharedArrayBuffer(count * 4));
-}
-
-/** The lamps that come near each cell, for the cells that have any. */
-function lampsByCell({ width, height }: Grid, lamps: readonly Lamp[]): Map<number, Lamp[]> {
-  const byCell = new Map<number, Lamp[]>();
-  for (const lamp of lamps) {
-    const { x, y, radius } = lamp;
-    for (let j = Math.max(0, Math.floor(y - radius)); j < Math.min(height, y + radius); j++) {
-      for (let i = Math.max(0, Math.floor(x - radius)); i < Math.min(width, x + radius); i++) {
-        byCell.get(j * width + i)?.push(lamp) ?? byCell.set(j * width + i, [lamp]);
-      }
-    }
-  }
-  return byCell;
-}
-
-/** The tops of the first and last storeys of a face that its lamps can reach. */
-function litStoreys(face: Patch, lamps: readonly Lamp[]): [first: number, last: number] {
-  if (!isUpright(face)) return [0, 0];
-  const lowest = lamps.reduce((least, { z, radius }) => Math.min(least, z - radius), face.high[2]);
-  const highest = lamps.reduce((most, { z, radius }) => Math.max(most, z + radius), face.low[2]);
-  return [Math.ceil(Math.max(face.low[2], lowest)), Math.ceil(Math.min(face.high[2], highest))];
-}
-
-/** Adds up what baking will cost, and refuses a scene as soon as that is too much. */
-function budget(file: string | undefined): (patches: number, lamps: number) => void {
-  let [allPatches, lightings] = [0, 0];
-  return (patches, lamps) => {
-    allPatches += patches;
-    lightings += patches * lamps;
-    if (allPatches <= LIMITS.lightPatches && lightings <= LIMITS.lightings) return;
-    throw new GridcastError({
-      file,
-      cause:
-        allPatches > LIMITS.lightPatches
-          ? `the lights reach more than ${LIMITS.lightPatches} square tiles of surface`
-          : `the square tiles and sprites that each light reaches add up to more than ${LIMITS.lightings}`,
-      remedy: 'Use fewer lights, smaller radii or lower walls.',
-    });
-  };
 }
 
 /** Hands out room for patches. */
@@ -113,8 +62,7 @@ function patchRoom(memory: WebAssembly.Memory): (count: number) => Int16Array {
 export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Terrain): LightMap | undefined {
   const { grid, tiles, textures, lights = [], sprites = [] } = scene;
   if (lights.length === 0) return undefined;
-  const allLamps = lights.map(lampOf);
-  const byCell = lampsByCell(grid, allLamps);
+  const { faces, spriteLamps } = surveyLights(scene, terrain);
   const takeRoom = patchRoom(memory);
   const copies: LitCopy[] = [];
 
@@ -131,35 +79,7 @@ export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Te
     return room.byteOffset;
   }
 
-  const spend = budget(scene.file);
-  const starts = sharedWords(grid.cells.length);
-  const entries = sharedWords((byCell.size + 1) * FACES_PER_CELL * ENTRY_WORDS);
-  const faces: FaceToBake[] = [];
-  let start = 0;
-  for (const [cell, near] of byCell) {
-    start += FACES_PER_CELL * ENTRY_WORDS;
-    starts[cell] = start;
-    for (const face of facesOf(terrain, cell % grid.width, Math.floor(cell / grid.width))) {
-      const lamps = near.filter((lamp) => mayReach(lamp, face));
-      if (lamps.length === 0 || textures[face.texture].glows) continue;
-      const [first, last] = litStoreys(face, lamps);
-      spend(last - first + 1, lamps.length);
-      faces.push({ face, lamps, first, last, entry: entryOf(start, face.kind, face.face) });
-    }
-  }
-  const spriteLamps = sprites.map((sprite) => {
-    const i = Math.floor(sprite.x);
-    const j = Math.floor(sprite.y);
-    const isOnMap = i >= 0 && j >= 0 && i < grid.width && j < grid.height;
-    const patch = spritePatch(sprite);
-    const lamps = (isOnMap ? (byCell.get(j * grid.width + i) ?? []) : allLamps).filter((lamp) =>
-      mayReach(lamp, patch),
-    );
-    if (lamps.length > 0) spend(1, lamps.length);
-    return lamps;
-  });
-
-  for (const { face, lamps, first, last, entry } of faces) {
+  function bakeFace({ face, lamps, first, last }: ReachedFace): Address {
     const texture = textures[face.texture];
     const patches = isUpright(face)
       ? Array.from({ length: last - first + 1 }, (_, index) => storeyOf(face, first + index))
@@ -167,8 +87,19 @@ export function bakeLights(memory: WebAssembly.Memory, scene: Scene, terrain: Te
     const ambient = tiles[face.tile].ambient ?? FULL_LIGHT;
     // A door's texture slides under its light.
     const copied = face.kind !== PANEL && takesLitCopy(texture, false) ? texture.picture : undefined;
-    const address = bake(patches, { lamps, ambient, shade: face.isShaded ? scene.sideShade : 1 }, copied);
-    entries.set([address, first, last], entry);
+    return bake(patches, { lamps, ambient, shade: face.isShaded ? scene.sideShade : 1 }, copied);
+  }
+
+  const starts = sharedWords(grid.cells.length);
+  const entries = sharedWords((faces.size + 1) * FACES_PER_CELL * ENTRY_WORDS);
+  let start = 0;
+  for (const [cell, reachedFaces] of faces) {
+    start += FACES_PER_CELL * ENTRY_WORDS;
+    starts[cell] = start;
+    for (const reached of reachedFaces) {
+      const { face, first, last } = reached;
+      entries.set([bakeFace(reached), first, last], entryOf(start, face.kind, face.face));
+    }
   }
   const spritePatches = Uint32Array.from(sprites, (sprite, index) => {
     const lamps = spriteLamps[index];
