@@ -1,3 +1,8 @@
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
 /** Pixels as red, green, blue and alpha bytes, row by row from the top. Alpha is not premultiplied. */
 export interface Bitmap {
   readonly width: number;

@@ -1,9 +1,9 @@
 import { GridcastError } from '../errors.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
 import { LIMITS } from '../limits.ts';
-import type { Bitmap, Raster } from './bitmap.ts';
+import type { Bitmap, Raster, Size } from './bitmap.ts';
 import { BMP } from './decoders/bmp.ts';
-import { type ImageFormat, type Size, UnsupportedFeature } from './decoders/format.ts';
+import { type ImageFormat, UnsupportedFeature } from './decoders/format.ts';
 import { JPEG } from './decoders/jpeg.ts';
 import { explainNonImage } from './decoders/non-images.ts';
 import { PNG } from './decoders/png.ts';
@@ -18,7 +18,7 @@ export interface ImageFile extends Size {
   /** At the file's full depth. Refuses an image that is larger than a frame can be. */
   decodeExact(): Promise<Raster>;
   /** The parts of the file that decide its pixels. Nothing where only `decodeExact` can tell. */
-  encodedPixels(): Buffer[] | undefined;
+  encodedPixels(): Uint8Array[] | undefined;
 }
 
 /** What marks a file in a folder as an image, in lower case. Its format is still told by content. */
@@ -48,7 +48,7 @@ export function sameEncodedPixels(a: ImageFile, b: ImageFile): boolean {
   if (a.width !== b.width || a.height !== b.height) return false;
   const [ours, theirs] = [a.encodedPixels(), b.encodedPixels()];
   if (!ours || ours.length !== theirs?.length) return false;
-  return ours.every((part, index) => part.equals(theirs[index]));
+  return ours.every((part, index) => Buffer.compare(part, theirs[index]) === 0);
 }
 
 function readWhole(file: string, { maxBytes = MAX_FILE_BYTES }: ImageFormat): Buffer {

@@ -1,7 +1,6 @@
 // A camera stores pixels as its sensor saw them, and notes in Exif how a viewer must turn them.
 
-import type { Bitmap } from './bitmap.ts';
-import type { Size } from './decoders/format.ts';
+import type { Bitmap, Size } from './bitmap.ts';
 
 /** How to find a shown pixel among the stored ones: swap x and y, then mirror either. */
 export interface Orientation {

@@ -1,4 +1,5 @@
-import { CUT_SHORT, type Size, UnsupportedFeature } from './format.ts';
+import type { Size } from '../bitmap.ts';
+import { CUT_SHORT, UnsupportedFeature } from './format.ts';
 
 export interface BmpHeader extends Size {
   readonly topDown: boolean;

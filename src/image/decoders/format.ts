@@ -1,9 +1,4 @@
-import type { Raster } from '../bitmap.ts';
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
+import type { Raster, Size } from '../bitmap.ts';
 
 /** A kind of image file that gridcast reads. */
 export interface ImageFormat {

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../limits.ts';
-import type { Bitmap } from '../bitmap.ts';
+import type { Bitmap, Size } from '../bitmap.ts';
 import { type Orientation, orient, readOrientation, shownSize } from '../orientation.ts';
-import { CUT_SHORT, type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
+import { CUT_SHORT, type ImageFormat, UnsupportedFeature } from './format.ts';
 
 export const JPEG: ImageFormat = {
   name: 'JPEG',

@@ -1,6 +1,6 @@
 // Short cuts for the kinds of PNG that gridcast writes, on which pngjs's general code is several times slower.
 
-import type { Size } from './format.ts';
+import type { Size } from '../bitmap.ts';
 
 /** Unfiltered rows: the first starts at `start`, and each next one `stride` bytes on. */
 export interface Rows extends Size {

@@ -7,9 +7,9 @@ import filters from 'pngjs/lib/filter-parse-sync.js';
 import normalise from 'pngjs/lib/format-normaliser.js';
 import interlacing from 'pngjs/lib/interlace.js';
 import { errorCode } from '../../files/system-error.ts';
-import type { Raster } from '../bitmap.ts';
+import type { Raster, Size } from '../bitmap.ts';
 import { chunkAt, PNG_HEADER_BYTES, PNG_SIGNATURE, pixelChunks } from '../png/chunks.ts';
-import { type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
+import { type ImageFormat, UnsupportedFeature } from './format.ts';
 import { expandGrey16, expandRgb8, plainRows, type Rows } from './png-rows.ts';
 
 export const PNG: ImageFormat = {

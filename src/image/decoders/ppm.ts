@@ -1,5 +1,5 @@
-import type { Raster } from '../bitmap.ts';
-import { CUT_SHORT, type ImageFormat, type Size, UnsupportedFeature } from './format.ts';
+import type { Raster, Size } from '../bitmap.ts';
+import { CUT_SHORT, type ImageFormat, UnsupportedFeature } from './format.ts';
 import { readTextSamples } from './ppm-text.ts';
 
 export const PPM: ImageFormat = {

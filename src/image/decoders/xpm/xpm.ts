@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../limits.ts';
-import type { Raster } from '../../bitmap.ts';
-import type { ImageFormat, Size } from '../format.ts';
+import type { Raster, Size } from '../../bitmap.ts';
+import type { ImageFormat } from '../format.ts';
 import { XpmStrings } from './text.ts';
 
 export const XPM: ImageFormat = {
