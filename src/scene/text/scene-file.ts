@@ -1,7 +1,8 @@
 import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../errors.ts';
 import { readRegularFile } from '../../files/read.ts';
-import { LIMITS } from '../../limits.ts';
+import { decodeText } from '../../files/text.ts';
+import { LIMITS, MIB } from '../../limits.ts';
 import { followTiled, type ImportOptions, importerFor } from '../importers/formats.ts';
 import type { Report } from '../report.ts';
 import type { SceneSource } from '../source.ts';
@@ -15,7 +16,7 @@ export async function readSceneFile(
   options: ImportOptions = {},
 ): Promise<SceneSource> {
   const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
-  const text = decode(bytes).replace(/\r\n?/g, '\n');
+  const text = decodeText(bytes, { remedy: 'Give a scene or a level, saved as UTF-8.' });
   if (!/\S/.test(text)) {
     throw new GridcastError({
       cause: 'the file is empty',
@@ -28,8 +29,8 @@ export async function readSceneFile(
   const isJson = /^\.jsonc?$/.test(extension) || (!/^\.ya?ml$/.test(extension) && /^\s*[{/]/.test(text));
   if (!isJson && bytes.length > LIMITS.yamlFileBytes) {
     throw new GridcastError({
-      cause: `the file is over ${mebibytes(LIMITS.yamlFileBytes)}, the limit for YAML`,
-      remedy: `Write the scene as JSON, which may be up to ${mebibytes(LIMITS.sceneFileBytes)}.`,
+      cause: `the file is over ${LIMITS.yamlFileBytes / MIB} MiB, the limit for YAML`,
+      remedy: `Write the scene as JSON, which may be up to ${LIMITS.sceneFileBytes / MIB} MiB.`,
     });
   }
   const parse = isJson ? parseJson : (await import('./yaml.ts')).parseYaml;
@@ -40,19 +41,4 @@ export async function readSceneFile(
     folder: dirname(file),
     locate: (spots) => locateSpots(text, walk, spots),
   });
-}
-
-function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new GridcastError({
-      cause: 'the file is not UTF-8 text',
-      remedy: 'Give a scene or a level, saved as UTF-8.',
-    });
-  }
-}
-
-function mebibytes(bytes: number): string {
-  return `${bytes / 1024 / 1024} MiB`;
 }

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { GridcastError } from '../../../errors.ts';
 import { readRegularFile } from '../../../files/read.ts';
+import { decodeText } from '../../../files/text.ts';
 import { LIMITS, MIB } from '../../../limits.ts';
 import { quote, Report } from '../../report.ts';
 import { parseJson } from '../../text/json.ts';
@@ -56,22 +57,15 @@ export class TiledFiles {
   private read(reference: Part, kind: Kind, file: string): string {
     const subject = `${kind} ${quote(reference.text())}`;
     if (file.includes('\0')) throw reference.error(`the path of ${subject} holds a control character`);
-    let bytes: Buffer;
     try {
-      bytes = readRegularFile(file, LIMITS.sceneFileBytes);
+      const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
+      this.bytes += bytes.length;
+      if (this.bytes <= LIMITS.tiledFileBytes) return decodeText(bytes, { remedy: 'Save it as UTF-8.' });
     } catch (error) {
       if (!(error instanceof GridcastError)) throw error;
       throw reference.error(`${subject}: ${error.faults[0].cause}`, error.faults[0].remedy);
     }
-    this.bytes += bytes.length;
-    if (this.bytes > LIMITS.tiledFileBytes) {
-      const cause = `the map's files come to more than ${LIMITS.tiledFileBytes / MIB} MiB`;
-      throw reference.error(cause, 'Remove the tilesets that it does not use.');
-    }
-    try {
-      return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-    } catch {
-      throw reference.error(`${subject} is not UTF-8 text`, 'Save it as UTF-8.');
-    }
+    const cause = `the map's files come to more than ${LIMITS.tiledFileBytes / MIB} MiB`;
+    throw reference.error(cause, 'Remove the tilesets that it does not use.');
   }
 }

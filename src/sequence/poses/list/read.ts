@@ -1,5 +1,6 @@
 import { GridcastError } from '../../../errors.ts';
 import { readRegularFile } from '../../../files/read.ts';
+import { decodeText } from '../../../files/text.ts';
 import { LIMITS } from '../../../limits.ts';
 import type { Scene, View } from '../../../scene/scene.ts';
 import { sharedNumbers } from '../shared.ts';
@@ -10,7 +11,8 @@ import { PoseTable } from './table.ts';
 
 /** Reads CSV, a JSON list or JSON Lines, which their first character tells apart. */
 export async function readPoseList(scene: Scene, start: View, file: string, fps: number): Promise<PoseList> {
-  const text = decode(readRegularFile(file, LIMITS.poseFileBytes), file).replace(/\r\n?/g, '\n');
+  const remedy = 'Save it as "CSV UTF-8", or as JSON in UTF-8.';
+  const text = decodeText(readRegularFile(file, LIMITS.poseFileBytes), { file, remedy });
   const table = new PoseTable(file);
   const first = /^[ \t]*(?!\/\/)(\S)/m.exec(text)?.[1];
   if (first === '[') readJsonList(text, table);
@@ -42,16 +44,4 @@ export async function readPoseList(scene: Scene, start: View, file: string, fps:
     layout: { grid, tiles, wallHeight },
     z: player.z,
   };
-}
-
-function decode(bytes: Uint8Array, file: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new GridcastError({
-      file,
-      cause: 'the file is not UTF-8 text',
-      remedy: 'Save it as "CSV UTF-8", or as JSON in UTF-8.',
-    });
-  }
 }
