@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../../src/limits.ts';
 import { resolveView } from '../../../src/scene/view/view.ts';
+import { surplusCsvLine, surplusJsonLine } from '../../../src/sequence/poses/list/count.ts';
 import { readPoseList } from '../../../src/sequence/poses/list/read.ts';
 import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
 import { room, write } from '../../scene/helpers.ts';
@@ -71,4 +72,24 @@ test('refuses a row past the limit', async () => {
   await expect(read(`x,y\n${'1'.repeat(2 * LIMITS.poseRecordBytes)}`)).rejects.toThrow(
     /line 2: the row is longer/,
   );
+});
+
+// The first pose has no y, which reading it would find.
+test.each([
+  ['CSV', 'Poses\nx,y\n1,\n', '1,1\n', '', 3],
+  ['JSON Lines', '{"x":1}\n', '{}\n', '', 1],
+  ['a JSON list', '[\n{"x":1},\n', '{},\n', ']', 2],
+])('refuses too many poses in %s before it reads any', async (_, start, pose, end, firstLine) => {
+  await expect(read(start + pose.repeat(LIMITS.poses) + end)).rejects.toThrow(
+    `line ${firstLine + LIMITS.poses}: there are more than 2000000 poses`,
+  );
+});
+
+test('only poses count towards the limit', () => {
+  const csv = `n,x,y\n\n , ,""\n"a ""\n1,1"",\nb",1,1\n5" c,1,1\n${',1,1\n'.repeat(LIMITS.poses - 2)}`;
+  expect(surplusCsvLine(csv, ',')).toBeUndefined();
+  expect(surplusCsvLine(`${csv},1,1`, ',')).toBe(LIMITS.poses + 5);
+  const json = `// {}\n/* {} */{"a":{},"b":"\\"}{"}\n${'{}\n'.repeat(LIMITS.poses - 1)}`;
+  expect(surplusJsonLine(json)).toBeUndefined();
+  expect(surplusJsonLine(`${json}{}`)).toBe(LIMITS.poses + 1);
 });

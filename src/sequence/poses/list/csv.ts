@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../limits.ts';
 import { quote } from '../../../scene/report.ts';
+import { surplusCsvLine } from './count.ts';
 import { type Field, fieldNamed, type PoseTable, type Row } from './table.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -13,11 +14,18 @@ interface Sighting {
   readonly line: number;
 }
 
+/** The first number with a point, with a comma, and with a comma that may mark thousands. */
+type DecimalMarks = Partial<Record<'point' | 'comma' | 'doubtful', Sighting>>;
+
 export async function readCsv(text: string, table: PoseTable): Promise<void> {
   const { parse, CsvError } = await import('csv-parse/sync');
   const { delimiter, above } = findHeader(text, table);
   const skipped = above.length;
-  const marks: { point?: Sighting; comma?: Sighting; doubtful?: Sighting } = {};
+  const rows = text.slice(above.reduce((sum, { length }) => sum + length + 1, 0));
+  const surplus = surplusCsvLine(rows, delimiter);
+  if (surplus !== undefined) throw table.tooMany(skipped + surplus + 1);
+
+  const marks: DecimalMarks = {};
   let fields: (Field | undefined)[] | undefined;
   let line = skipped + 1;
 
@@ -47,7 +55,7 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
   };
 
   try {
-    parse(text.slice(above.reduce((sum, { length }) => sum + length + 1, 0)), {
+    parse(rows, {
       delimiter,
       record_delimiter: '\n',
       trim: true,
@@ -69,8 +77,10 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
         : 'the quotes do not pair up';
     throw table.fault(line, cause, 'Close each quoted value, and double any quote inside one.');
   }
+  checkDecimalMarks(marks, table);
+}
 
-  const { point, comma, doubtful } = marks;
+function checkDecimalMarks({ point, comma, doubtful }: DecimalMarks, table: PoseTable): void {
   const remedy = 'Write all decimals with a point, and no thousands separators.';
   if (point && comma) {
     const cause = `${quote(comma.text)} has a decimal comma, but ${quote(point.text)} on line ${point.line} has a point`;

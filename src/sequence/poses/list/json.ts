@@ -1,21 +1,29 @@
 import { visit } from 'jsonc-parser';
 import { LIMITS } from '../../../limits.ts';
+import { surplusJsonLine } from './count.ts';
 import { type Field, fieldNamed, type PoseTable, type Row } from './table.ts';
 
 const SHAPE =
   'Write a list of poses, such as [{ "x": 1.5, "y": 2.5, "angle": 90 }], or one pose on each line.';
 
 export function readJsonList(text: string, table: PoseTable): void {
+  refuseTooMany(text, table);
   readPoses(text, 1, 1, table);
 }
 
 export function readJsonLines(text: string, table: PoseTable): void {
+  refuseTooMany(text, table);
   for (let start = 0, line = 1; start < text.length; line++) {
     const found = text.indexOf('\n', start);
     const end = found < 0 ? text.length : found;
     if (end > start) readPoses(text.slice(start, end), line, 0, table);
     start = end + 1;
   }
+}
+
+function refuseTooMany(text: string, table: PoseTable): void {
+  const surplus = surplusJsonLine(text);
+  if (surplus !== undefined) throw table.tooMany(surplus + 1);
 }
 
 /** Takes each pose as it is parsed, so that no tree is built. Poses lie inside `poseDepth` brackets. */

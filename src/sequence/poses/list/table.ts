@@ -63,6 +63,10 @@ export class PoseTable {
     return new GridcastError({ file: this.file, cause: `line ${line}: ${cause}`, remedy });
   }
 
+  tooMany(line: number): GridcastError {
+    return this.fault(line, `there are more than ${LIMITS.poses} poses`, 'Split the file.');
+  }
+
   /** The field that each name stands for, if any. */
   fieldsOf(names: readonly string[], line: number): (Field | undefined)[] {
     const fields = names.map(fieldNamed);
@@ -94,9 +98,7 @@ export class PoseTable {
       );
     }
     const index = this.lines.push(line) - 1;
-    if (index === LIMITS.poses) {
-      throw this.fault(line, `there are more than ${LIMITS.poses} poses`, 'Split the file.');
-    }
+    if (index === LIMITS.poses) throw this.tooMany(line);
     for (const field of FIELDS) {
       const value = row[field];
       if (value === undefined) continue;
