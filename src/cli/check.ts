@@ -14,9 +14,17 @@ export function addCheck(program: Command): void {
 
 async function check(files: string[], options: ImportOptions): Promise<void> {
   for (const file of files) {
-    await loadAndWarn(file, options).then(
-      ({ notes = [] }) => say([`${file}: ok`, ...notes].join('\n  ')),
-      reportTrouble,
-    );
+    await checkScene(file, options).catch(reportTrouble);
   }
+}
+
+async function checkScene(file: string, options: ImportOptions): Promise<void> {
+  const scene = await loadAndWarn(file, options);
+  if (scene.lights) {
+    const { terrainOf } = await import('../world/blocks.ts');
+    const { surveyLights } = await import('../world/light/survey.ts');
+    // This refuses lights that would cost too much to bake.
+    surveyLights(scene, terrainOf(scene));
+  }
+  say([`${file}: ok`, ...(scene.notes ?? [])].join('\n  '));
 }
