@@ -2,8 +2,9 @@
 
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
-import { builtInWall, drawPattern, PATTERN_NAMES, type PatternSpec } from '../../src/patterns/patterns.ts';
-import { isSky } from '../../src/patterns/skies.ts';
+import { drawPattern, PATTERN_NAMES, type PatternSpec } from '../../src/patterns/patterns.ts';
+import { SKIES } from '../../src/patterns/skies.ts';
+import { builtInWall } from '../../src/patterns/walls.ts';
 
 const COLUMNS = 9;
 const SWATCH = 128;
@@ -15,8 +16,8 @@ type Swatch = readonly [caption: string, spec: PatternSpec];
 const patterns = PATTERN_NAMES.map((pattern): Swatch => [pattern, { pattern }]);
 /** Each group starts a row of its own. */
 const groups = [
-  patterns.filter(([name]) => !isSky(name)),
-  patterns.filter(([name]) => isSky(name)),
+  patterns.filter(([name]) => !(name in SKIES)),
+  patterns.filter(([name]) => name in SKIES),
   [...'123456789'].map((symbol): Swatch => [`wall ${symbol}`, builtInWall(symbol)]),
 ];
 
@@ -37,7 +38,7 @@ const layers = [];
 let [left, top] = [WIDTH, -SWATCH - CAPTION];
 for (const group of groups) {
   for (const [index, [caption, spec]] of group.entries()) {
-    const room = isSky(caption) ? 8 * SWATCH : SWATCH;
+    const room = caption in SKIES ? 8 * SWATCH : SWATCH;
     if (index === 0 || left + room > WIDTH) [left, top] = [GAP, top + SWATCH + CAPTION + GAP];
     const label = `<svg width="${SWATCH}" height="${CAPTION}"><text y="15" font-family="monospace" font-size="14" fill="#ddd">${caption}</text></svg>`;
     layers.push(

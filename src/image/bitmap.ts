@@ -19,3 +19,7 @@ export interface Raster {
   readonly height: number;
   readonly data: Uint8Array | Uint16Array;
 }
+
+export function onePixel(color: Color): Bitmap {
+  return { width: 1, height: 1, data: Uint8Array.of(...color, 255) };
+}

@@ -1,66 +1,27 @@
-import type { Bitmap, Color } from '../image/bitmap.ts';
+import { type Bitmap, type Color, onePixel } from '../image/bitmap.ts';
 import { Canvas } from './canvas.ts';
-import { flame, lava, water } from './elements.ts';
-import { arch, banner, bars, battlement, door, torch } from './fittings.ts';
-import { cobbles, dirt, grass, rubble } from './ground.ts';
-import { bricks, flagstones, marble, mossy, stone } from './masonry.ts';
-import { metal } from './metal.ts';
-import { fence, gate, grate, window } from './panels.ts';
-import { bush, cypress, tree } from './plants.ts';
+import { flame, lava, water } from './drawings/elements.ts';
+import { arch, banner, bars, battlement, door, torch } from './drawings/fittings.ts';
+import { cobbles, dirt, grass, rubble } from './drawings/ground.ts';
+import { bricks, flagstones, marble, mossy, stone } from './drawings/masonry.ts';
+import { metal } from './drawings/metal.ts';
+import { fence, gate, grate, window } from './drawings/panels.ts';
+import { bush, cypress, tree } from './drawings/plants.ts';
+import { barrel, brazier, column, sconce, urn } from './drawings/turned.ts';
+import { planks, timber } from './drawings/woodwork.ts';
 import { SIZE } from './relief.ts';
-import { drawSky, isSky, SKIES, SKY_SIZE } from './skies.ts';
-import { barrel, brazier, column, sconce, urn } from './turned.ts';
-import { planks, timber } from './woodwork.ts';
+import { drawSky, SKIES, SKY_SIZE } from './skies.ts';
 
-export const PATTERN_NAMES = [
-  'bricks',
-  'stone',
-  'mossy',
-  'rubble',
-  'planks',
-  'timber',
-  'metal',
-  'marble',
-  'flagstones',
-  'cobbles',
-  'dirt',
-  'grass',
-  'door',
-  'bars',
-  'banner',
-  'torch',
-  'checker',
-  'water',
-  'lava',
-  'gate',
-  'arch',
-  'battlement',
-  'grate',
-  'fence',
-  'window',
-  'flame',
-  'sconce',
-  'brazier',
-  'barrel',
-  'urn',
-  'column',
-  'tree',
-  'cypress',
-  'bush',
-  'day',
-  'dusk',
-  'night',
-] as const;
-export type PatternName = (typeof PATTERN_NAMES)[number];
+/** One colour for even cells and one for odd. */
+const checker: { readonly cells: readonly Color[] } = {
+  cells: [
+    [222, 216, 200],
+    [52, 54, 66],
+  ],
+};
 
-export interface PatternSpec {
-  readonly pattern: PatternName;
-  readonly seed?: number;
-  /** These replace the pattern's own colours, in order. */
-  readonly colors?: readonly Color[];
-}
-
-const DRAWN = {
+/** Every pattern, in the order in which they are listed to users. */
+const PATTERNS = {
   bricks,
   stone,
   mossy,
@@ -77,6 +38,7 @@ const DRAWN = {
   bars,
   banner,
   torch,
+  checker,
   water,
   lava,
   gate,
@@ -94,83 +56,48 @@ const DRAWN = {
   tree,
   cypress,
   bush,
+  ...SKIES,
 };
-const CHECKER: readonly Color[] = [
-  [222, 216, 200],
-  [52, 54, 66],
-];
+
+export type PatternName = keyof typeof PATTERNS;
+export const PATTERN_NAMES = Object.keys(PATTERNS) as readonly PatternName[];
+
+export interface PatternSpec {
+  readonly pattern: PatternName;
+  readonly seed?: number;
+  /** These replace the pattern's own colours, in order. */
+  readonly colors?: readonly Color[];
+}
 
 /** `oddBitmap`, where there is one, is shown instead in cells where i + j is odd. */
-export function drawPattern({ pattern, seed = 0, colors = [] }: PatternSpec): {
+export function drawPattern({ pattern: name, seed = 0, colors = [] }: PatternSpec): {
   bitmap: Bitmap;
   oddBitmap?: Bitmap;
 } {
-  if (pattern === 'checker') {
-    const [bitmap, oddBitmap] = CHECKER.map((color, index) => texel(colors[index] ?? color));
+  const pattern = PATTERNS[name];
+  const chosen = (own: Color, index: number): Color => colors[index] ?? own;
+  if ('cells' in pattern) {
+    const [bitmap, oddBitmap] = pattern.cells.map(chosen).map(onePixel);
     return { bitmap, oddBitmap };
   }
-  if (isSky(pattern)) {
-    const sky = SKIES[pattern];
-    return {
-      bitmap: drawSky({ ...sky, colors: sky.colors.map((own, index) => colors[index] ?? own) }, seed),
-    };
-  }
-  const { materials, size, draw } = DRAWN[pattern];
+  if ('sun' in pattern) return { bitmap: drawSky({ ...pattern, colors: pattern.colors.map(chosen) }, seed) };
+  const { materials, size, draw } = pattern;
   const canvas = new Canvas(seed, size?.[0], size?.[1]);
   draw(canvas);
-  return {
-    bitmap: canvas.toBitmap(materials.map(([color, rough], index) => [colors[index] ?? color, rough])),
-  };
-}
-
-function texel(color: Color): Bitmap {
-  return { width: 1, height: 1, data: Uint8Array.of(...color, 255) };
+  return { bitmap: canvas.toBitmap(materials.map(([own, rough], index) => [chosen(own, index), rough])) };
 }
 
 /** What `drawPattern` will allocate for its pictures. */
 export function patternBytes(name: PatternName): number {
-  if (name === 'checker') return CHECKER.length * 4;
-  const [width, height] = isSky(name) ? SKY_SIZE : (DRAWN[name].size ?? [SIZE, SIZE]);
+  const pattern = PATTERNS[name];
+  if ('cells' in pattern) return pattern.cells.length * 4;
+  const [width, height] = 'sun' in pattern ? SKY_SIZE : (pattern.size ?? [SIZE, SIZE]);
   return width * height * 4;
 }
 
 /** The most colours that a pattern takes. */
 export function patternColorCount(name: PatternName): number {
-  if (isSky(name)) return SKIES[name].colors.length;
-  return (name === 'checker' ? CHECKER : DRAWN[name].materials).length;
-}
-
-/** The looks of walls 1, 2, 3… */
-const WALLS: readonly PatternSpec[] = [
-  { pattern: 'bricks' },
-  {
-    pattern: 'stone',
-    seed: 1,
-    colors: [
-      [76, 96, 168],
-      [40, 44, 72],
-    ],
-  },
-  { pattern: 'planks' },
-  { pattern: 'mossy' },
-  { pattern: 'metal' },
-  { pattern: 'rubble' },
-  { pattern: 'timber' },
-  { pattern: 'marble' },
-  {
-    pattern: 'bricks',
-    seed: 1,
-    colors: [
-      [122, 78, 142],
-      [66, 56, 76],
-    ],
-  },
-];
-
-/** The look of `#` or of a wall's number, where the scene gives it none. */
-export function builtInWall(symbol: string): PatternSpec {
-  const number = Math.abs(Number(symbol));
-  return Number.isSafeInteger(number) && number > 0
-    ? WALLS[(number - 1) % WALLS.length]
-    : { pattern: 'stone' };
+  const pattern = PATTERNS[name];
+  if ('cells' in pattern) return pattern.cells.length;
+  return ('sun' in pattern ? pattern.colors : pattern.materials).length;
 }

@@ -1,6 +1,6 @@
 // Panoramas of a whole turn. At this shape they reach 38° up, and the plain top row does for the rest.
 
-import type { Bitmap, Color } from '../image/bitmap.ts';
+import { type Bitmap, type Color, onePixel } from '../image/bitmap.ts';
 import { randomStream } from '../math/random.ts';
 import { cos, length, sin } from '../math/trig.ts';
 
@@ -58,10 +58,6 @@ export const SKIES = {
   },
 } satisfies Record<string, Sky>;
 
-export function isSky(name: string): name is keyof typeof SKIES {
-  return Object.hasOwn(SKIES, name);
-}
-
 /** Smooth noise from 0 to 1, with features one unit across and three finer octaves. */
 function noise(lattice: Float64Array, x: number, y: number): number {
   let sum = 0;
@@ -86,7 +82,7 @@ function stepped(share: number): number {
 }
 
 function texelOf(color: Color): number {
-  return new Int32Array(Uint8Array.of(...color, 255).buffer)[0];
+  return new Int32Array(onePixel(color).data.buffer)[0];
 }
 
 /** The texel that lies `share` of the way from one to another. Each product holds two channels. */

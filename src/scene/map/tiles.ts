@@ -1,4 +1,4 @@
-import { builtInWall } from '../../patterns/patterns.ts';
+import { builtInWall } from '../../patterns/walls.ts';
 import { ambientOf } from '../fittings/lights.ts';
 import { type PanelPlan, planPanel } from '../fittings/panels.ts';
 import { planTileSprite, type SpritePlan } from '../fittings/sprites.ts';

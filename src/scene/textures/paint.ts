@@ -1,6 +1,6 @@
 // What a texture is made of, and the making.
 
-import type { Bitmap, Color } from '../../image/bitmap.ts';
+import { type Bitmap, type Color, onePixel } from '../../image/bitmap.ts';
 import { drawPattern, type PatternSpec } from '../../patterns/patterns.ts';
 import type { Picture, Texture } from '../scene.ts';
 import type { Path } from '../source.ts';
@@ -78,8 +78,7 @@ export function paintKey(paint: Paint): string {
 }
 
 function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictures {
-  if ('color' in paint)
-    return { picture: whole({ width: 1, height: 1, data: Uint8Array.of(...paint.color, 255) }) };
+  if ('color' in paint) return { picture: whole(onePixel(paint.color)) };
   if ('pattern' in paint) {
     const { bitmap, oddBitmap } = drawPattern(paint.pattern);
     return { picture: whole(bitmap), ...(oddBitmap && { oddPicture: whole(oddBitmap) }) };

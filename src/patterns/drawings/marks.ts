@@ -1,7 +1,7 @@
 // Small details that many patterns share.
 
-import type { Canvas } from './canvas.ts';
-import { AREA, SIZE } from './relief.ts';
+import type { Canvas } from '../canvas.ts';
+import { AREA, SIZE } from '../relief.ts';
 
 /** A dark line that wanders downwards, with a lit lip. */
 export function crack(canvas: Canvas, x: number, y: number, length: number): void {

@@ -1,9 +1,9 @@
 // Fire and water. Different seeds, shown in turn, make them move.
 
-import { sin } from '../math/trig.ts';
-import type { Canvas, Pattern } from './canvas.ts';
+import { sin } from '../../math/trig.ts';
+import type { Canvas, Pattern } from '../canvas.ts';
+import { AREA, SIZE } from '../relief.ts';
 import { packStones } from './ground.ts';
-import { AREA, SIZE } from './relief.ts';
 
 /** A drop shape that stands on row `foot` and sways more towards its tip. */
 function tongue(

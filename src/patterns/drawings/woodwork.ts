@@ -1,6 +1,6 @@
-import type { Canvas, Material, Pattern } from './canvas.ts';
+import type { Canvas, Material, Pattern } from '../canvas.ts';
+import { SIZE } from '../relief.ts';
 import { bar, crack, figure, rivet } from './marks.ts';
-import { SIZE } from './relief.ts';
 
 export const WOOD: Material = [[134, 88, 50], 10];
 

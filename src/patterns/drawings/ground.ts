@@ -1,6 +1,6 @@
-import type { Canvas, Pattern } from './canvas.ts';
+import type { Canvas, Pattern } from '../canvas.ts';
+import { AREA, SIZE } from '../relief.ts';
 import { pits } from './marks.ts';
-import { AREA, SIZE } from './relief.ts';
 
 /** Rounded stones, `across` to a side. A texel belongs to the nearest centre, and is joint where two are as near. */
 export function packStones(canvas: Canvas, across: number): void {

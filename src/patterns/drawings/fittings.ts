@@ -1,9 +1,9 @@
 // Things set in or hung on the `stone` pattern. With the same seed and colours they match the wall beside them.
 
-import { type Canvas, CLEAR, type Material, type Pattern } from './canvas.ts';
+import { type Canvas, CLEAR, type Material, type Pattern } from '../canvas.ts';
+import { SIZE } from '../relief.ts';
 import { bar, figure, rivet } from './marks.ts';
 import { drawStonework, STONE, STONEWORK } from './masonry.ts';
-import { SIZE } from './relief.ts';
 import { board, WOOD } from './woodwork.ts';
 
 export const IRON: Material = [[78, 80, 92], 14];

@@ -1,5 +1,5 @@
-import { cos, sin } from '../math/trig.ts';
-import type { Canvas, Material, Pattern } from './canvas.ts';
+import { cos, sin } from '../../math/trig.ts';
+import type { Canvas, Material, Pattern } from '../canvas.ts';
 
 const LEAF = 0;
 const BARK: Material = [[92, 66, 48], 30];

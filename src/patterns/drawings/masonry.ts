@@ -1,6 +1,6 @@
-import type { Canvas, Material, Pattern } from './canvas.ts';
+import type { Canvas, Material, Pattern } from '../canvas.ts';
+import { SIZE } from '../relief.ts';
 import { crack, overgrow, pits } from './marks.ts';
-import { SIZE } from './relief.ts';
 
 export const STONE = 0;
 const MORTAR = 1;

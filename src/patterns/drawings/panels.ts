@@ -1,10 +1,10 @@
 // Flat things that stand across a cell.
 
-import { atan2, length } from '../math/trig.ts';
-import type { Canvas, Pattern } from './canvas.ts';
+import { atan2, length } from '../../math/trig.ts';
+import type { Canvas, Pattern } from '../canvas.ts';
+import { SIZE } from '../relief.ts';
 import { IRON, RING } from './fittings.ts';
 import { bar, figure, rivet } from './marks.ts';
-import { SIZE } from './relief.ts';
 import { board, WOOD } from './woodwork.ts';
 
 export const gate: Pattern = {

@@ -1,6 +1,6 @@
-import type { Pattern } from './canvas.ts';
+import type { Pattern } from '../canvas.ts';
+import { SIZE } from '../relief.ts';
 import { pits, rivet } from './marks.ts';
-import { SIZE } from './relief.ts';
 
 const STEEL = 0;
 const RUST = 1;
