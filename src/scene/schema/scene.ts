@@ -1,4 +1,5 @@
 // The shape of a scene file. Rules that tie one value to another are checked where those values are used.
+// A new key also needs its words in descriptions.ts, and a place in the Scene that ../assemble.ts makes.
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';

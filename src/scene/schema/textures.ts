@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
 import { PATTERN_NAMES } from '../../patterns/patterns.ts';
-import { color, expecting, oneOf, positiveUpTo, seed, wholeBetween } from './values.ts';
+import { color, expecting, oneOf, positiveUpTo, seed, wholeBetween, yesOrNo } from './values.ts';
 
-export const glow = expecting('true or false', z.boolean());
+export const glow = yesOrNo();
 
 export const textureText = expecting(
   "a texture's name, a colour, a pattern or an image path",
