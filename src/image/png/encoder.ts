@@ -7,7 +7,7 @@ import { FRAMING_BYTES, PNG_SIGNATURE } from './chunks.ts';
 import { type ByteSink, RowCompressor, type RowSource } from './row-compressor.ts';
 import { encodeStamp, STAMP_CHUNK, type Stamp } from './stamp.ts';
 
-export interface PngHeader {
+interface PngHeader {
   readonly width: number;
   readonly height: number;
   readonly stamp: Stamp;

@@ -7,7 +7,7 @@ import { randomStream } from '../../math/random.ts';
 export const PARTS = ['wall', 'open', 'room', 'door'] as const;
 export const [WALL, OPEN, ROOM, DOOR] = [0, 1, 2, 3];
 
-export interface Plan {
+interface Plan {
   readonly width: number;
   readonly height: number;
   /** Row by row, each an index into `PARTS`. */

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Color } from '../../image/bitmap.ts';
-import { LIMITS, MIB } from '../../limits.ts';
-import { PATTERN_NAMES, type PatternSpec, patternBytes, patternColorCount } from '../../patterns/patterns.ts';
+import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../../patterns/patterns.ts';
 import { colorNames, parseColor } from '../color.ts';
 import { nearest } from '../nearest.ts';
 import { pathName, quote, type Report } from '../report.ts';
@@ -12,16 +11,8 @@ import type { Sifted } from '../schema/sift.ts';
 import type { AnimationInput, TextureInput } from '../schema/textures.ts';
 import type { Path } from '../source.ts';
 import { ImageSet, type ImageUse } from './images.ts';
-import {
-  isStill,
-  type Look,
-  lookKey,
-  makeTextures,
-  paintKey,
-  type Still,
-  stillsOf,
-  withGlow,
-} from './paint.ts';
+import { isStill, type Look, lookKey, makeTextures, type Still, stillsOf, withGlow } from './paint.ts';
+import { limitPatterns } from './pattern-limits.ts';
 import { type Retouching, retouchingOf } from './retouch.ts';
 
 /** Lets the checks go on past a texture whose fault has been reported. */
@@ -80,27 +71,10 @@ export class TextureTable {
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is sound. */
   async load(): Promise<Texture[] | undefined> {
     const stills = this.used.flatMap(stillsOf);
-    this.limitPatterns(stills);
+    limitPatterns(stills, this.report);
     const files = stills.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
     const bitmaps = await this.images.load(new Set(files));
     return this.report.isEmpty ? makeTextures(this.used, bitmaps) : undefined;
-  }
-
-  private limitPatterns(stills: readonly Still[]): void {
-    const seen = new Set<string>();
-    let bytes = 0;
-    for (const { paint, path } of stills) {
-      if (!('pattern' in paint) || seen.has(paintKey(paint))) continue;
-      seen.add(paintKey(paint));
-      bytes += patternBytes(paint.pattern.pattern);
-      if (seen.size <= LIMITS.patterns && bytes <= LIMITS.patternBytes) continue;
-      const cause =
-        seen.size > LIMITS.patterns
-          ? `the scene uses more than ${LIMITS.patterns} different patterns`
-          : `the scene's patterns come to more than ${LIMITS.patternBytes / MIB} MiB, where a sky takes ${patternBytes('day') / MIB}`;
-      this.report.add({ path, cause, remedy: 'Use fewer different seeds and colours.' });
-      return;
-    }
   }
 
   /** One name may stand for another. A name that stands for itself, `red: red`, means the colour or pattern. */
@@ -196,7 +170,7 @@ export class TextureTable {
         remedy,
       });
     } else if (this.namesAreKnown) {
-      const remedy = (): string => this.nameRemedy(text);
+      const remedy = (): string => nameRemedy(text, [...this.definitions.keys()]);
       this.report.add({ path, kind: 'texture', cause: `unknown texture ${quote(text)}`, remedy });
     }
     return STAND_IN;
@@ -206,14 +180,6 @@ export class TextureTable {
     const image = { typed, file: resolve(this.folder, typed.replaceAll('\\', '/')), path, rect, retouching };
     this.images.add(image);
     return { name: typed, paint: { image }, path };
-  }
-
-  private nameRemedy(text: string): string {
-    const others = [...this.definitions.keys()].filter((name) => name !== text);
-    const hex = parseColor(`#${text}`) && `#${text}`;
-    const meant = nearest(text, others) ?? hex ?? nearest(text, [...PATTERN_NAMES, ...colorNames()]);
-    if (meant) return `Did you mean ${quote(meant)}?`;
-    return 'Define it under textures, or give a colour, an image path or a pattern such as bricks (see docs/patterns.md).';
   }
 }
 
@@ -225,4 +191,12 @@ function nameIn(input: Sifted<TextureInput>): string | undefined {
 
 function glowOf(input: Sifted<TextureInput>): boolean | null | undefined {
   return typeof input === 'string' ? undefined : input?.glow;
+}
+
+function nameRemedy(text: string, names: readonly string[]): string {
+  const others = names.filter((name) => name !== text);
+  const hex = parseColor(`#${text}`) && `#${text}`;
+  const meant = nearest(text, others) ?? hex ?? nearest(text, [...PATTERN_NAMES, ...colorNames()]);
+  if (meant) return `Did you mean ${quote(meant)}?`;
+  return 'Define it under textures, or give a colour, an image path or a pattern such as bricks (see docs/patterns.md).';
 }

@@ -2,7 +2,7 @@ import type { XpmStrings } from './text.ts';
 import { x11Color } from './x11-colors.ts';
 
 /** Red, green, blue and alpha, each from 0 to `FULL`. */
-export type DeepColor = readonly [number, number, number, number];
+type DeepColor = readonly [number, number, number, number];
 
 const FULL = 0xffff;
 /** A colour can be given for each kind of screen. The best comes first: colour, grey, four greys, mono. */

@@ -11,7 +11,7 @@ import type { Looks } from './looks.ts';
 /** `NO` is the wall seen when looking north, which is the face that looks south. */
 const FACE_SETTINGS = { north: 'SO', east: 'WE', south: 'NO', west: 'EA' } as const;
 
-export interface Dressing {
+interface Dressing {
   readonly tiles: Record<string, TileInput>;
   readonly floor?: string;
   readonly ceiling?: string;

@@ -10,7 +10,7 @@ import type { Part } from './part.ts';
 import { type Properties, readProperties } from './properties.ts';
 
 /** Where a tile's pixels are. */
-export interface Cutout {
+interface Cutout {
   readonly source: Part;
   readonly rect?: [number, number, number, number];
   readonly transparent?: string;
