@@ -3,6 +3,7 @@
 import { resolve } from 'node:path';
 import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
+import { given, hasKeys } from './entries.ts';
 import { placeLights } from './fittings/lights.ts';
 import { planSprites } from './fittings/sprites.ts';
 import { isInDoubt } from './layout.ts';
@@ -13,7 +14,7 @@ import { applyOptions, type EyeOptions, type LoadOptions, withoutCeiling } from 
 import { type Report, SceneError } from './report.ts';
 import type { Player, Scene, Shot } from './scene.ts';
 import { DEFAULTS, mazeSceneSchema, type SceneInput, sceneSchema } from './schema/scene.ts';
-import { hasKeys, type SceneData, sift } from './schema/sift.ts';
+import { type SceneData, sift } from './schema/sift.ts';
 import { seconds } from './schema/values.ts';
 import type { Path, SceneSource } from './source.ts';
 import type { ImageUse } from './textures/images.ts';
@@ -21,7 +22,7 @@ import { TextureTable } from './textures/table.ts';
 import { eyeProblem } from './view/eye.ts';
 import { checkPath } from './view/path.ts';
 import { checkShotNames } from './view/shots.ts';
-import { changesView, checkLens, given } from './view/view.ts';
+import { changesView, checkLens } from './view/view.ts';
 
 type EyeCheck = (player: SceneData['player'], path: Path) => void;
 

@@ -1,10 +1,10 @@
 // What a caller changes in a scene as it is loaded.
 
+import { given, hasKeys } from './entries.ts';
 import type { ImportOptions } from './importers/formats.ts';
 import type { Report } from './report.ts';
 import type { Tile } from './scene.ts';
-import { hasKeys } from './schema/sift.ts';
-import { given, type ViewOverrides } from './view/view.ts';
+import type { ViewOverrides } from './view/view.ts';
 
 /** These change the world and not only the view, so they are given when a scene is loaded. */
 export interface WorldOptions {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadScene } from '../../src/scene/load.ts';
-import { eyeProblem, resolveView } from '../../src/scene/view/view.ts';
+import { eyeProblem } from '../../src/scene/view/eye.ts';
+import { resolveView } from '../../src/scene/view/view.ts';
 import { expectFaults, room, write } from './helpers.ts';
 
 const terrain = () =>

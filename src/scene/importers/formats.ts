@@ -1,8 +1,8 @@
 // The level formats of other programs. An importer turns a file into the data of a native scene.
 
 import { extname } from 'node:path';
+import { hasKeys } from '../entries.ts';
 import type { Report } from '../report.ts';
-import { hasKeys } from '../schema/sift.ts';
 import type { SceneSource } from '../source.ts';
 
 export const TREATMENTS = ['wall', 'floor', 'door', 'ignore'] as const;

@@ -2,6 +2,7 @@
 // this keeps the sound values, so that their faults of meaning are found in the same run.
 
 import * as z from 'zod/mini';
+import { type Entries, hasKeys } from '../entries.ts';
 import { nearest } from '../nearest.ts';
 import { describe, pathName, quote, type Report } from '../report.ts';
 import type { Path } from '../source.ts';
@@ -20,7 +21,6 @@ export type Sifted<T> =
 export type SceneData = NonNullable<Sifted<SceneInput>>;
 
 type Schema = z.core.$ZodType;
-type Entries = Record<string, unknown>;
 
 export function sift<S extends Schema>(
   schema: S,
@@ -29,10 +29,6 @@ export function sift<S extends Schema>(
   report: Report,
 ): Sifted<z.input<S>> {
   return siftValue(schema, value, path, report) as Sifted<z.input<S>>;
-}
-
-export function hasKeys(value: unknown): value is Entries {
-  return Object.prototype.toString.call(value) === '[object Object]';
 }
 
 function siftValue(schema: Schema, value: unknown, path: Path, report: Report): unknown {

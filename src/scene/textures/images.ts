@@ -61,8 +61,6 @@ export class ImageSet {
     for (const [use, image] of opened) {
       const bitmap = await this.attempt(use, () => image.decode());
       if (bitmap) bitmaps.set(use.file, bitmap);
-      // The file's bytes are of no more use.
-      opened.delete(use);
     }
     return bitmaps;
   }

@@ -10,6 +10,7 @@ import { DEFAULTS, type SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { AnimationInput, TextureInput } from '../schema/textures.ts';
 import type { Path } from '../source.ts';
+import { resolveTyped } from '../typed-path.ts';
 import { ImageSet, type ImageUse } from './images.ts';
 import { isStill, type Look, lookKey, makeTextures, type Still, stillsOf, withGlow } from './paint.ts';
 import { limitPatterns } from './pattern-limits.ts';
@@ -177,7 +178,7 @@ export class TextureTable {
   }
 
   private imageLook(typed: string, path: Path, rect?: ImageUse['rect'], retouching?: Retouching): Look {
-    const image = { typed, file: resolve(this.folder, typed.replaceAll('\\', '/')), path, rect, retouching };
+    const image = { typed, file: resolveTyped(this.folder, typed), path, rect, retouching };
     this.images.add(image);
     return { name: typed, paint: { image }, path };
   }

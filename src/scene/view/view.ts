@@ -1,4 +1,5 @@
 import { GridcastError } from '../../errors.ts';
+import { given } from '../entries.ts';
 import { Report } from '../report.ts';
 import type { Camera, Player, Scene, View } from '../scene.ts';
 import { cameraSchema, DEFAULTS, playerSchema } from '../schema/scene.ts';
@@ -7,8 +8,6 @@ import { seconds } from '../schema/values.ts';
 import type { Path } from '../source.ts';
 import { type EyeProblem, eyeHeight, eyeProblem } from './eye.ts';
 import { shotOf } from './shots.ts';
-
-export { eyeProblem };
 
 /** Values that replace the scene's own, one by one. `undefined` replaces nothing. */
 export interface ViewOverrides {
@@ -79,9 +78,4 @@ export function checkLens(
     cause: `camera.fov cannot be ${fov} with the ${lens} lens`,
     remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
   });
-}
-
-export function given<Values extends object>(values: Values | undefined): Partial<Values> {
-  const entries = Object.entries(values ?? {}).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(entries) as Partial<Values>;
 }

@@ -1,7 +1,7 @@
 import { GridcastError } from '../../errors.ts';
 import { atan2, length } from '../../math/trig.ts';
 import type { Scene, View } from '../../scene/scene.ts';
-import { eyeProblem } from '../../scene/view/view.ts';
+import { eyeProblem } from '../../scene/view/eye.ts';
 import { type Point, type Turn, turnAbout } from './turn.ts';
 
 /** Far beyond any map, and small enough that a crossing's place is still exact. */

@@ -3,10 +3,10 @@
 import { dirname } from 'node:path';
 import type { Fault, Place } from '../../../errors.ts';
 import { LIMITS } from '../../../limits.ts';
+import { given } from '../../entries.ts';
 import { quote, type Report, SceneError } from '../../report.ts';
 import type { TileInput } from '../../schema/scene.ts';
 import type { SceneSource, Spot } from '../../source.ts';
-import { given } from '../../view/view.ts';
 import type { ImportOptions } from '../formats.ts';
 import { type Cell, Cells } from './cells.ts';
 import { type Kind, type Legend, readLegend } from './legend.ts';

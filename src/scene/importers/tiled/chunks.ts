@@ -1,8 +1,8 @@
 // The cells of a tile layer. A layer of a finite map is one chunk.
 
 import { gunzipSync, inflateSync } from 'node:zlib';
+import { hasKeys } from '../../entries.ts';
 import { quote } from '../../report.ts';
-import { hasKeys } from '../../schema/sift.ts';
 import type { Layer } from './layers.ts';
 import type { Part } from './part.ts';
 

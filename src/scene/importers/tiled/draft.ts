@@ -2,12 +2,10 @@
 
 import { relative, sep } from 'node:path';
 import type { Place } from '../../../errors.ts';
-import { hasKeys } from '../../schema/sift.ts';
+import { type Entries, hasKeys } from '../../entries.ts';
 import type { Path, SceneSource, Spot } from '../../source.ts';
 import type { Document, Part } from './part.ts';
 import type { Properties } from './properties.ts';
-
-export type Entries = Record<string, unknown>;
 
 export class Draft {
   readonly notes: string[] = [];

@@ -1,9 +1,10 @@
 // The grid as a native map: rows of symbols, and a tile for each symbol.
 
 import { LIMITS } from '../../../limits.ts';
+import type { Entries } from '../../entries.ts';
 import { tileSchema } from '../../schema/scene.ts';
 import type { Cells, Piece, Stack } from './cells.ts';
-import type { Draft, Entries } from './draft.ts';
+import type { Draft } from './draft.ts';
 import type { Palette } from './palette.ts';
 import type { Part } from './part.ts';
 

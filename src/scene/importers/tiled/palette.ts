@@ -4,9 +4,10 @@ import type { Bitmap } from '../../../image/bitmap.ts';
 import { openImage } from '../../../image/decode.ts';
 import { LIMITS } from '../../../limits.ts';
 import { parseColor } from '../../color.ts';
+import type { Entries } from '../../entries.ts';
 import { quote } from '../../report.ts';
 import { retouch } from '../../textures/retouch.ts';
-import type { Draft, Entries } from './draft.ts';
+import type { Draft } from './draft.ts';
 import { imageError, type Stamp, type Tileset } from './tilesets.ts';
 
 /** By flip bits. Tiled swaps x and y first and then mirrors; a texture flips first and then turns. */

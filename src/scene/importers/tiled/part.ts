@@ -1,10 +1,11 @@
 // Tiled's files are read in the shape of its JSON format, whichever format they were saved in.
 
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../../errors.ts';
+import { hasKeys } from '../../entries.ts';
 import { describe } from '../../report.ts';
-import { hasKeys } from '../../schema/sift.ts';
 import type { Path, SceneSource } from '../../source.ts';
+import { resolveTyped } from '../../typed-path.ts';
 
 export type Document = Pick<SceneSource, 'file' | 'locate'>;
 
@@ -80,7 +81,7 @@ export class Part {
 
   /** The absolute path of the file that this value names. */
   file(): string {
-    return resolve(dirname(this.document.file ?? '.'), this.text().replaceAll('\\', '/'));
+    return resolveTyped(dirname(this.document.file ?? '.'), this.text());
   }
 
   fault(cause: string, remedy: string): Fault {

@@ -1,6 +1,6 @@
 // Custom properties. Those named after our keys are used; the rest are the game's own.
 
-import { hasKeys } from '../../schema/sift.ts';
+import { hasKeys } from '../../entries.ts';
 import { Part } from './part.ts';
 
 /** By name. The members of a class have dotted names, as if typed so: `light.radius`. */

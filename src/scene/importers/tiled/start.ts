@@ -1,7 +1,8 @@
 // Where the player starts.
 
+import type { Entries } from '../../entries.ts';
 import type { Cells } from './cells.ts';
-import type { Draft, Entries } from './draft.ts';
+import type { Draft } from './draft.ts';
 import type { Legend } from './legend.ts';
 import { middleOfOpenArea, type Pose } from './open-area.ts';
 import type { Part } from './part.ts';

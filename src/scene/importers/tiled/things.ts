@@ -1,6 +1,7 @@
 // Sprites and lights.
 
-import type { Draft, Entries } from './draft.ts';
+import type { Entries } from '../../entries.ts';
+import type { Draft } from './draft.ts';
 import type { Level } from './level.ts';
 import type { Palette } from './palette.ts';
 import { isSet, type Properties } from './properties.ts';

@@ -2,12 +2,14 @@
 
 import { dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../errors.ts';
+import { type Entries, hasKeys } from '../../entries.ts';
 import { Report, SceneError } from '../../report.ts';
-import { hasKeys, sift } from '../../schema/sift.ts';
+import { sift } from '../../schema/sift.ts';
 import { tiledMapSchema } from '../../schema/tiled.ts';
 import type { SceneSource } from '../../source.ts';
+import { resolveTyped } from '../../typed-path.ts';
 import { buildLevel, refuseBlends } from './build.ts';
-import { Draft, type Entries } from './draft.ts';
+import { Draft } from './draft.ts';
 import { expectKind, parseTiled, TiledFiles } from './files.ts';
 import { makeLegend } from './legend.ts';
 import { Palette } from './palette.ts';
@@ -43,7 +45,7 @@ export function withTiledMap(source: SceneSource): Promise<SceneSource> {
       throw scene.at('tiles').error('a scene with a Tiled map cannot have tiles', remedy);
     }
     const name = isShort ? choices : choices.at('tiled');
-    const file = resolve(source.folder, name.text().replaceAll('\\', '/'));
+    const file = resolveTyped(source.folder, name.text());
     return convert(source, await files.open(name, 'map', file), files, scene);
   });
 }

@@ -2,8 +2,8 @@
 
 import { GridcastError } from '../../../errors.ts';
 import { type ImageFile, openImage } from '../../../image/decode.ts';
+import { hasKeys } from '../../entries.ts';
 import { quote } from '../../report.ts';
-import { hasKeys } from '../../schema/sift.ts';
 import type { TiledFiles } from './files.ts';
 import { classOf } from './layers.ts';
 import type { Part } from './part.ts';

@@ -3,12 +3,11 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import type { GridcastError } from '../../../errors.ts';
 import { LIMITS } from '../../../limits.ts';
+import type { Entries } from '../../entries.ts';
 import type { Spot } from '../../source.ts';
 import { placesAt } from '../../text/locate.ts';
 import { syntaxError } from '../../text/syntax.ts';
 import { Part } from './part.ts';
-
-type Entries = Record<string, unknown>;
 
 const LAYER_TYPES = new Map([
   ['layer', 'tilelayer'],
