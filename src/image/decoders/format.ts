@@ -1,6 +1,6 @@
 import type { Raster, Size } from '../bitmap.ts';
 
-/** A kind of image file that gridcast reads. */
+/** A kind of image file that gridcast reads. Each is listed in ../decode.ts, with its extensions. */
 export interface ImageFormat {
   readonly name: string;
   /** Matches the file's first bytes, read as Latin-1. */
@@ -20,3 +20,8 @@ export interface ImageFormat {
 export class UnsupportedFeature extends Error {}
 
 export const CUT_SHORT = 'the file ends too soon';
+
+/** For a file whose header and pixel data disagree. */
+export function sizeMismatch(amount: 'little' | 'much', { width, height }: Size): Error {
+  return new Error(`it holds too ${amount} pixel data for its size of ${width}×${height}`);
+}

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../limits.ts';
 import type { Bitmap, Size } from '../bitmap.ts';
 import { type Orientation, orient, readOrientation, shownSize } from '../orientation.ts';
-import { CUT_SHORT, type ImageFormat, UnsupportedFeature } from './format.ts';
+import { CUT_SHORT, type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 
 export const JPEG: ImageFormat = {
   name: 'JPEG',
@@ -53,7 +53,7 @@ function measure(bytes: Buffer): Size {
 async function decode(bytes: Buffer): Promise<Bitmap> {
   const { width, height, orientation, isRgb, channels, restartsInProgressiveScans } = readHeader(bytes);
   if (width * height > bytes.length * MOST_PIXELS_A_BYTE) {
-    throw new Error(`it holds too little pixel data for its size of ${width}×${height}`);
+    throw sizeMismatch('little', { width, height });
   }
   // jpeg-js reads past the end of a one-channel scan that has restart markers, if the channel is padded for
   // subsampling. A lone channel's sampling factors mean nothing, so grey images can do without them.

@@ -9,7 +9,7 @@ import interlacing from 'pngjs/lib/interlace.js';
 import { errorCode } from '../../files/system-error.ts';
 import type { Raster, Size } from '../bitmap.ts';
 import { chunkAt, PNG_HEADER_BYTES, PNG_SIGNATURE, pixelChunks } from '../png/chunks.ts';
-import { type ImageFormat, UnsupportedFeature } from './format.ts';
+import { type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 import { expandGrey16, expandRgb8, plainRows, type Rows } from './png-rows.ts';
 
 export const PNG: ImageFormat = {
@@ -126,18 +126,16 @@ function inflateRows(compressed: Buffer, { width, height, depth, bpp, interlace 
     (sum, pass) => sum + pass.height * (1 + Math.ceil((pass.width * bpp * depth) / 8)),
     0,
   );
-  const mismatch = (amount: string): Error =>
-    new Error(`it holds too ${amount} pixel data for its size of ${width}×${height}`);
-  if (compressed.length * BEST_COMPRESSION < length) throw mismatch('little');
+  if (compressed.length * BEST_COMPRESSION < length) throw sizeMismatch('little', { width, height });
   try {
     // One output buffer with room to spare saves joining many.
     const rows = inflateSync(compressed, {
       maxOutputLength: length,
       chunkSize: length + constants.Z_MIN_CHUNK,
     });
-    if (rows.length < length) throw mismatch('little');
+    if (rows.length < length) throw sizeMismatch('little', { width, height });
     return rows;
   } catch (error) {
-    throw errorCode(error) === 'ERR_BUFFER_TOO_LARGE' ? mismatch('much') : error;
+    throw errorCode(error) === 'ERR_BUFFER_TOO_LARGE' ? sizeMismatch('much', { width, height }) : error;
   }
 }

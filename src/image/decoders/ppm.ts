@@ -1,5 +1,5 @@
 import type { Raster, Size } from '../bitmap.ts';
-import { CUT_SHORT, type ImageFormat, UnsupportedFeature } from './format.ts';
+import { CUT_SHORT, type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 import { readTextSamples } from './ppm-text.ts';
 
 export const PPM: ImageFormat = {
@@ -72,7 +72,7 @@ function readSamples(bytes: Buffer, header: Header): Buffer {
   if (first && others.every((other) => other.equals(first))) return first;
   if (first) throw new Error('its line ends cannot be told from its pixels');
   if (PPM.signature.test(rest(readings[0]))) throw new UnsupportedFeature('several pictures in one file');
-  throw new Error(`it holds too much pixel data for its size of ${width}×${height}`);
+  throw sizeMismatch('much', header);
 }
 
 /** By the format, one byte parts the header from the pixels. Programs also put a longer line end there. */
