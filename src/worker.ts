@@ -6,18 +6,11 @@ import { GridcastError } from './errors.ts';
 import { footageJob } from './sequence/films/footage.ts';
 import { gifJob } from './sequence/films/gif.ts';
 import { surveyJob } from './sequence/films/survey.ts';
-import { framesJob } from './sequence/frames.ts';
 import { seriesJob } from './sequence/runs/write-series.ts';
+import { stillJob } from './sequence/still.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
-const JOBS: readonly Job<unknown, unknown>[] = [
-  framesJob,
-  seriesJob,
-  pairsJob,
-  footageJob,
-  gifJob,
-  surveyJob,
-];
+const JOBS: readonly Job<unknown, unknown>[] = [stillJob, seriesJob, pairsJob, footageJob, gifJob, surveyJob];
 
 function report(message: Report<unknown>, moved: ArrayBuffer[] = []): void {
   parentPort?.postMessage(message, moved);

@@ -8,7 +8,8 @@ import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view/view.ts';
 import { type Output, refuseClashes } from '../sequence/clashes.ts';
 import type { DatasetFlags } from '../sequence/datasets/plan.ts';
-import { writeFrames } from '../sequence/frames.ts';
+import { writeStill } from '../sequence/still.ts';
+import { dimensions } from '../words.ts';
 import { buildWorld, type World } from '../world/world.ts';
 import { hasDatasetFlags } from './dataset-flags.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
@@ -71,7 +72,7 @@ export async function writeStills(
   );
   for (const still of sound) {
     const scene = still === sound[0] ? first : await load(still, flags);
-    if (scene) await writeStill(scene, still.output.file, flags).catch(reportTrouble);
+    if (scene) await writeFiles(scene, still.output.file, flags).catch(reportTrouble);
   }
 }
 
@@ -98,24 +99,12 @@ async function planDataset(
   return planStillDataset(scene, world, picture, flags);
 }
 
-async function writeStill(scene: Scene, output: string, flags: StillFlags): Promise<void> {
-  const { scale } = flags;
-  const frames = {
-    world: buildWorld(scene),
-    poses: { kind: 'turn' as const, start: resolveView(scene), count: 1 },
-    scale,
-    output,
-  };
-  const { width, height } = scaledSize(scene.camera, scale);
-  const writeDataset = await planDataset(scene, frames.world, output, flags);
+async function writeFiles(scene: Scene, output: string, flags: StillFlags): Promise<void> {
+  const still = { world: buildWorld(scene), view: resolveView(scene), scale: flags.scale, output };
+  const size = dimensions(scaledSize(scene.camera, flags.scale));
+  const writeDataset = await planDataset(scene, still.world, output, flags);
   makeFolder(dirname(output));
-  await interruptibly((signal) =>
-    writeFrames(frames, {
-      threads: 1,
-      signal,
-      onResult: () => say(`wrote ${output} (${width}x${height})`),
-    }),
-  );
+  await interruptibly((signal) => writeStill(still, signal, () => say(`wrote ${output} (${size})`)));
   await writeDataset?.();
 }
 

@@ -1,8 +1,8 @@
+import { frameMs } from '../../render/cost.ts';
 import { Renderer, scaledSize } from '../../render/renderer.ts';
 import { runInOrder } from '../../threads/in-order.ts';
 import type { Job } from '../../threads/job.ts';
 import type { World } from '../../world/world.ts';
-import { frameMs } from '../frames.ts';
 import type { Part } from '../part.ts';
 import { type PoseSource, viewAt } from '../poses/source.ts';
 

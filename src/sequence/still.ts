@@ -1,0 +1,45 @@
+// A still is a job of one item, so that a long one runs on a worker while the main thread listens for Ctrl-C.
+
+import { dirname } from 'node:path';
+import { realPath } from '../files/identity.ts';
+import { removeTemporaries } from '../files/temporary.ts';
+import { writeAtomically } from '../files/write.ts';
+import { frameMs } from '../render/cost.ts';
+import { Renderer } from '../render/renderer.ts';
+import type { View } from '../scene/scene.ts';
+import type { Job } from '../threads/job.ts';
+import { runJob } from '../threads/pool.ts';
+import type { World } from '../world/world.ts';
+
+interface Still {
+  readonly world: World;
+  readonly view: View;
+  readonly scale: number;
+  readonly output: string;
+}
+
+export const stillJob: Job<Still, void> = {
+  name: 'still',
+  start({ world, view, scale, output }, checkpoint) {
+    const renderer = new Renderer(world);
+    return () =>
+      writeAtomically(output, (write) => {
+        renderer.writePng(view, { stamp: { role: 'still' }, scale }, (bytes) => {
+          checkpoint();
+          write(bytes);
+        });
+      });
+  },
+};
+
+/** Writes one PNG, whole or not at all, into a folder that exists. */
+export async function writeStill(still: Still, signal: AbortSignal, onWritten: () => void): Promise<void> {
+  const itemMs = frameMs(still.view.camera, still.scale);
+  try {
+    await runJob(stillJob, still, { count: 1, itemMs, threads: 1, signal, onResult: onWritten });
+  } catch (error) {
+    // A worker that died could not remove its own.
+    removeTemporaries(dirname(realPath(still.output)));
+    throw error;
+  }
+}
