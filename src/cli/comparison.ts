@@ -3,17 +3,17 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
-import { printable, summarize } from '../compare/describe.ts';
+import { summarize } from '../compare/describe.ts';
 import type { Run, RunContext } from '../compare/results.ts';
 import { outcomeText } from '../compare/run-text.ts';
 import { GridcastError } from '../errors.ts';
-import { writeToStdout } from '../files/descriptor.ts';
 import { explainingFailure } from '../files/system-error.ts';
 import { IMAGE_EXTENSIONS } from '../image/decode.ts';
 import { isSceneFile } from '../scene/extensions.ts';
+import { printable } from '../words.ts';
 import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
-import { DIFFERENT, say, TROUBLE } from './messages.ts';
+import { DIFFERENT, print, printJson, say, TROUBLE } from './messages.ts';
 
 export async function runComparison(
   flags: ReportFlags,
@@ -60,20 +60,12 @@ function printRun(run: Run, { json }: ReportFlags): void {
   if (!passed) process.exitCode = errors.length > 0 ? TROUBLE : DIFFERENT;
   for (const message of errors) say(message);
 
-  const lines = json
-    ? [
-        JSON.stringify(
-          { passed, ...run, outcomes: outcomes.map(({ pictures: _, ...outcome }) => outcome) },
-          null,
-          2,
-        ),
-      ]
-    : [
-        ...outcomes
-          .filter((outcome) => (outcome.status === 'same' ? outcome.difference : outcome.status !== 'error'))
-          .map((outcome) => outcomeText(outcome, command)),
-        summarize(run),
-        ...(accept ? [`To accept: ${printable(accept)}`] : []),
-      ];
-  writeToStdout(Buffer.from(`${lines.join('\n')}\n`));
+  if (json) {
+    printJson({ passed, ...run, outcomes: outcomes.map(({ pictures: _, ...outcome }) => outcome) });
+    return;
+  }
+  const lines = outcomes
+    .filter((outcome) => (outcome.status === 'same' ? outcome.difference : outcome.status !== 'error'))
+    .map((outcome) => outcomeText(outcome, command));
+  print([...lines, summarize(run), ...(accept ? [`To accept: ${printable(accept)}`] : [])].join('\n'));
 }

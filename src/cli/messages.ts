@@ -1,13 +1,14 @@
 import { GridcastError } from '../errors.ts';
+import { writeToStdout } from '../files/descriptor.ts';
+import { printable } from '../words.ts';
 
 export const DIFFERENT = 1;
 export const TROUBLE = 2;
 
 function ignore(): void {}
 
-/** So that a name from a scene or a folder cannot send the terminal commands. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
+function printableLines(text: string): string {
+  return `${text.split('\n').map(printable).join('\n')}\n`;
 }
 
 /** Stderr. A log that nobody reads any more, or a terminal that was closed, is no reason to fail. */
@@ -15,9 +16,18 @@ export function logStream(): NodeJS.WriteStream {
   return process.stderr.off('error', ignore).on('error', ignore);
 }
 
-/** Prints to stderr. */
+/** Tells what gridcast did or could not do, on stderr. */
 export function say(text: string): void {
-  logStream().write(`${printable(text)}\n`);
+  logStream().write(printableLines(text));
+}
+
+/** Prints what the user asked to know, on stdout. */
+export function print(text: string): void {
+  writeToStdout(Buffer.from(printableLines(text)));
+}
+
+export function printJson(result: object): void {
+  writeToStdout(Buffer.from(`${JSON.stringify(result, undefined, 2)}\n`));
 }
 
 /** Prints an error without a stack trace, and sets the exit code. */

@@ -16,12 +16,13 @@ import { drawMap } from '../seeing/map/map.ts';
 import { enlarged } from '../seeing/map/swatch.ts';
 import { prober } from '../seeing/probe.ts';
 import { type Output, refuseClashes } from '../sequence/clashes.ts';
+import { dimensions } from '../words.ts';
 import { buildWorld } from '../world/world.ts';
 import { loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { loadAndWarn } from './load.ts';
 import type { MapFlags } from './map.ts';
-import { printable, say } from './messages.ts';
+import { print, printJson, say } from './messages.ts';
 import type { ProbeFlags } from './probe.ts';
 
 /** Where a picture goes, once it is known to harm nothing. */
@@ -38,7 +39,7 @@ async function writePicture(file: string, picture: Bitmap): Promise<void> {
   const png = encodePng(picture);
   makeFolder(dirname(file));
   await interruptibly(async () => writeAtomically(file, (write) => write(png)));
-  say(`wrote ${file} (${picture.width}x${picture.height})`);
+  say(`wrote ${file} (${dimensions(picture)})`);
 }
 
 export async function map(file: string, flags: MapFlags): Promise<void> {
@@ -96,6 +97,6 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
   const world = buildWorld(scene);
   const result = prober(scene, world)(view, Math.floor(x / scale), Math.floor(y / scale));
   if (output) await writePicture(output, drawMap(scene, world, view, { cell, crop, probe: result }));
-  const text = flags.json ? JSON.stringify(result, undefined, 2) : printable(explain(result));
-  writeToStdout(Buffer.from(`${text}\n`));
+  if (flags.json) printJson(result);
+  else print(explain(result));
 }

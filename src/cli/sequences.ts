@@ -3,7 +3,6 @@
 import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
 import { GridcastError } from '../errors.ts';
-import { writeToStdout } from '../files/descriptor.ts';
 import { makeFolder } from '../files/folder.ts';
 import { writeShared } from '../files/write.ts';
 import { scaledSize } from '../render/renderer.ts';
@@ -22,11 +21,12 @@ import { describeExtras } from '../sequence/runs/survey.ts';
 import { verifySeries, verifySidecar } from '../sequence/runs/verify.ts';
 import { confirmSeries, writeSeries } from '../sequence/runs/write-series.ts';
 import { stopNurseryGrowth } from '../threads/garbage.ts';
+import { counted, grouped } from '../words.ts';
 import { buildWorld, type World } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
-import { DIFFERENT, printable, say } from './messages.ts';
+import { DIFFERENT, print, say } from './messages.ts';
 import type { SequenceFlags } from './sequence-flags.ts';
-import { counted, describeFrames, tallying } from './tally.ts';
+import { describeFrames, tallying } from './tally.ts';
 
 const LONG_RUN = 1000;
 
@@ -109,7 +109,7 @@ async function verify({ series, sidecars, poses, part }: Run): Promise<void> {
   lines.push(...sidecars.flatMap(verifySidecar));
   if (lines.length > 0) {
     process.exitCode = DIFFERENT;
-    writeToStdout(Buffer.from(`${printable(lines.join('\n'))}\n`));
+    print(lines.join('\n'));
   } else say(`verified ${counted(part.count, 'frame')}: whole and up to date`);
 }
 
@@ -131,7 +131,7 @@ async function writeFootage(
   if (result === 'done') say(`wrote ${counted(part.count, 'frame')} to ${place} (${figures(part.count)})`);
   const shown = kind === 'gif' ? gifTiming(part.count, fps).pictures : part.count;
   if (shown < part.count)
-    say(`a GIF plays at most 50 frames a second, so it shows ${shown} of them in the same time`);
+    say(`a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`);
   return result;
 }
 
@@ -152,6 +152,6 @@ async function writeNumbered(run: Run, resume: boolean): Promise<void> {
   if (written === 0) say(`kept ${counted(kept, 'frame')}, ${frames}`);
   else
     say(
-      `wrote ${counted(written, 'frame')}${kept > 0 ? ` and kept ${kept}` : ''}, ${frames} (${figures(written)})`,
+      `wrote ${counted(written, 'frame')}${kept > 0 ? ` and kept ${grouped(kept)}` : ''}, ${frames} (${figures(written)})`,
     );
 }

@@ -1,5 +1,6 @@
 import { type FrameNames, frameFile } from '../sequence/frame-names.ts';
 import type { Part } from '../sequence/part.ts';
+import { dimensions } from '../words.ts';
 import { interruptibly } from './interrupt.ts';
 import { formatRate, type Progress, startProgress } from './progress.ts';
 
@@ -12,7 +13,7 @@ interface Tally<Result> {
 /** Runs work on `count` frames under a progress bar, and lets a signal stop it cleanly. */
 export async function tallying<Result>(
   count: number,
-  { width, height }: { width: number; height: number },
+  frame: { width: number; height: number },
   work: (
     signal: AbortSignal,
     onFrame: (bytes: number) => void,
@@ -34,12 +35,8 @@ export async function tallying<Result>(
   return {
     result,
     figures: (frames) =>
-      `${width}x${height}, ${size} in ${seconds.toFixed(2)} s, ${formatRate(frames / seconds)} frames/s`,
+      `${dimensions(frame)}, ${size} in ${seconds.toFixed(2)} s, ${formatRate(frames / seconds)} frames/s`,
   };
-}
-
-export function counted(count: number, thing: string): string {
-  return `${count} ${thing}${count === 1 ? '' : 's'}`;
 }
 
 export function describeFrames(names: FrameNames, { first, count }: Part): string {

@@ -1,7 +1,7 @@
 // "What changed": differing pixels, grouped by what they show.
 
 import { describeSurface, type Surface } from '../render/surface.ts';
-import { grouped } from './describe.ts';
+import { grouped } from '../words.ts';
 import type { Difference } from './results.ts';
 import type { Labels } from './side.ts';
 

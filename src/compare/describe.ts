@@ -1,6 +1,7 @@
 // Results in words, the same for the terminal and for every report.
 
-import type { Difference, Outcome, Run, Size } from './results.ts';
+import { counted, dimensions, grouped, printable } from '../words.ts';
+import type { Difference, Outcome, Run } from './results.ts';
 
 type Status = Outcome['status'];
 type Command = Run['command'];
@@ -45,19 +46,6 @@ export function statusWord(status: Status, command: Command): string {
   return status;
 }
 
-/** Spells out what would break a line, reorder it, or be refused by XML. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufffe\uffff]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
-/** 1203 as "1,203", in every locale. */
-export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-}
-
 /** Never rounds a few pixels to none, or most to all. */
 export function percent(share: number): string {
   if (share > 0 && share < 0.0001) return '<0.01%';
@@ -92,12 +80,4 @@ function measure({ pixels, share, largest, bitDepth, bounds }: Difference): stri
 
 function changes(difference: Difference): string[] {
   return (difference.changes ?? []).map(({ what, pixels }) => `${what}: ${grouped(pixels)} px`);
-}
-
-function dimensions({ width, height }: Size): string {
-  return `${width}x${height}`;
-}
-
-function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,6 +1,7 @@
 import { basename, join, parse } from 'node:path';
 import { namesFolder } from '../files/folder.ts';
 import type { LoadOptions } from '../scene/options.ts';
+import { dimensions } from '../words.ts';
 import { openSides } from './compare.ts';
 import { DIFF_ROLES, isOurs, refuseLosses, removeFile } from './outputs.ts';
 import { type Allowance, compareSides, errorVerdict } from './pair.ts';
@@ -27,9 +28,8 @@ export async function diffFiles(
   refuseLosses({ named, chosen: chosen ? [chosen] : [] }, sides.inputs);
   for (const warning of sides.warnings) say?.(warning);
   if (sides.borrowedSize) {
-    const { width, height } = sides.borrowedSize;
     const enlarged = options.scale > 1 ? ` once enlarged ${options.scale} times` : '';
-    say?.(`rendering the scene at ${width}x${height}, the size of the image${enlarged}`);
+    say?.(`rendered the scene at ${dimensions(sides.borrowedSize)}, the size of the image${enlarged}`);
   }
 
   const comparison = await compareSides(sides.expected, sides.actual, options.allowance).catch((error) => ({

@@ -8,6 +8,7 @@ import { removeTemporaries } from '../files/temporary.ts';
 import { listFiles } from '../files/walk.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../image/decode.ts';
 import { runJob } from '../threads/pool.ts';
+import { counted } from '../words.ts';
 import type { DiffOptions } from './diff-files.ts';
 import { DIFF_ROLES, diffImageIn, isOurs, refuseLosses, removeFile } from './outputs.ts';
 import { type Pair, pairsJob } from './pairs-job.ts';
@@ -51,13 +52,9 @@ export async function diffFolders(
     throw error;
   });
   const written = outcomes.filter(({ status }) => status === 'changed').length;
-  if (stale > 0) say?.(`removed ${diffImages(stale)} of an earlier run`);
-  if (output && written > 0) say?.(`wrote ${diffImages(written)} in ${output}`);
+  if (stale > 0) say?.(`removed ${counted(stale, 'diff image')} of an earlier run`);
+  if (output && written > 0) say?.(`wrote ${counted(written, 'diff image')} to ${output}`);
   return outcomes;
-}
-
-function diffImages(count: number): string {
-  return count === 1 ? '1 diff image' : `${count} diff images`;
 }
 
 function pairUp(expected: string, actual: string): Pair[] {

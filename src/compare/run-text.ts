@@ -1,4 +1,5 @@
-import { describeOutcome, failuresOf, printable } from './describe.ts';
+import { printable } from '../words.ts';
+import { describeOutcome, failuresOf } from './describe.ts';
 import type { Outcome, Run } from './results.ts';
 
 /** A name and its verdict, with any details indented below. */

@@ -21,7 +21,7 @@ test('another encoder is equal, and one level in one pixel is not, unless it is 
   box.write('other.png', PNG.sync.write(picture));
   const result = box.run('diff room.png other.png -o d.png');
   expect(result.status).toBe(1);
-  expect(text(result)).toContain('1 px (0.04%), largest difference 1 of 255, in 1x1 at (7, 5)');
+  expect(text(result)).toContain('1 px (0.04%), largest difference 1 of 255, in 1×1 at (7, 5)');
   expect(box.picture('d.png').width).toBe(64);
   const allowances = ['--max-pixels 0.03%', '--max-pixels 0.04%', '--max-pixels 1', '--tolerance 1 -o d.png'];
   expect(allowances.map((flags) => box.run(`diff room.png other.png ${flags}`).status)).toEqual([1, 0, 0, 0]);
@@ -31,7 +31,7 @@ test('another encoder is equal, and one level in one pixel is not, unless it is 
 test('a scene takes the size of the image, unless one is named', () => {
   const box = sandbox();
   box.run('render room.json --size 30x20 --scale 2');
-  expect(box.run('diff room.json room.png').stderr).toContain('at 60x40');
+  expect(box.run('diff room.json room.png').stderr).toContain('at 60×40');
   expect(box.run('diff room.png room.json --scale 2').status).toBe(0);
   expect(text(box.run('diff room.json room.png --size 30x20'))).toContain('expected 30x20, actual 60x40');
 });

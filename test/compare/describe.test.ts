@@ -7,9 +7,9 @@ test('each status has its words', () => {
     ['same'],
     ['obsolete: no scene draws this golden'],
     ['missing: there is no golden yet'],
-    ['resized: expected 320x200, actual 640x400'],
+    ['resized: expected 320×200, actual 640×400'],
     [
-      'changed: 1,406 px (2.2%), largest difference 37 of 255, in 50x40 at (10, 20)',
+      'changed: 1,406 px (2.2%), largest difference 37 of 255, in 50×40 at (10, 20)',
       'wall (3, 4), north face, texture brick: 1,203 px',
       'floor (2, 4), texture moss: 203 px',
     ],
@@ -25,7 +25,7 @@ test('diff says which side has a lone file', () => {
 test('a pass says what was excused, at its own depth', () => {
   const difference = { ...DIFFERENCE, largest: 1000, bitDepth: 16, changes: undefined };
   expect(describeOutcome({ status: 'same', difference }, 'diff')).toEqual([
-    'same: within the allowance, 1,406 px (2.2%), largest difference 1,000 of 65,535, in 50x40 at (10, 20)',
+    'same: within the allowance, 1,406 px (2.2%), largest difference 1,000 of 65,535, in 50×40 at (10, 20)',
   ]);
 });
 

@@ -2,7 +2,8 @@
 
 import { readFileSync } from 'node:fs';
 import { builtFile } from '../../built-files.ts';
-import { describeOutcome, failuresOf, grouped, percent, statusWord, summarize, tally } from '../describe.ts';
+import { grouped } from '../../words.ts';
+import { describeOutcome, failuresOf, percent, statusWord, summarize, tally } from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
 import { escaped } from './markup.ts';
 import { chooseExhibits, type Exhibit, pictureBlocks } from './pictures.ts';

@@ -1,6 +1,7 @@
 // Users' text goes only in code, the one place where a forge makes no links, mentions or emoji of it.
 
-import { describeOutcome, failuresOf, grouped, printable, summarize } from '../describe.ts';
+import { grouped, printable } from '../../words.ts';
+import { describeOutcome, failuresOf, summarize } from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
 
 /** GitHub drops a job summary of more than 1 MiB. This leaves room for the closing line. */

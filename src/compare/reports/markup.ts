@@ -1,4 +1,4 @@
-import { printable } from '../describe.ts';
+import { printable } from '../../words.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 

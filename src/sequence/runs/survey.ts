@@ -10,6 +10,7 @@ import { readFileStart } from '../../files/read.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { tagIn } from '../../files/temporary.ts';
 import { namesIn } from '../../files/walk.ts';
+import { counted } from '../../words.ts';
 import { lossBy } from '../clashes.ts';
 import { digitsReader, type FrameNames } from '../frame-names.ts';
 import { readLayerStamp } from '../layers.ts';
@@ -116,5 +117,5 @@ export function removeExtras({ names }: Series, total: number, inputs: readonly 
 }
 
 export function describeExtras({ count, first, last }: Extras): string {
-  return count === 1 ? first : `${first} to ${last} (${count} files)`;
+  return count === 1 ? first : `${first} to ${last} (${counted(count, 'file')})`;
 }
