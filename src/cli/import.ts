@@ -1,4 +1,3 @@
-import { lstatSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import type { Command } from 'commander';
 import { GridcastError } from '../errors.ts';
@@ -30,8 +29,8 @@ export function addImport(program: Command): void {
 async function importLevel(file: string, { output, force, treat }: ImportFlags): Promise<void> {
   const { exportScene } = await import('../scene/export.ts');
   const { toJson, toYaml } = await import('../scene/text/write.ts');
-  const { refuseClashes } = await import('../sequence/clashes.ts');
-  const { attempt } = await import('../files/identity.ts');
+  const { refuseClashes } = await import('../outputs/clashes.ts');
+  const { entryAt } = await import('../files/identity.ts');
   const { makeFolder } = await import('../files/folder.ts');
   const { createExclusively, writeAtomically } = await import('../files/write.ts');
   const { interruptibly } = await import('./interrupt.ts');
@@ -44,7 +43,7 @@ async function importLevel(file: string, { output, force, treat }: ImportFlags):
   }
   const { scene, data } = await exportScene(file, dirname(output), { treat });
   refuseClashes([{ file: output, namedBy: 'user' }], scene.inputs);
-  if (!force && attempt(() => lstatSync(output))) {
+  if (!force && entryAt(output)) {
     throw refusal('the file exists already', 'Choose another name, or replace it with --force.');
   }
   const isJson = extension === '.json';

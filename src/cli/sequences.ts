@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { makeFolder } from '../files/folder.ts';
 import { writeShared } from '../files/write.ts';
+import { refuseClashes } from '../outputs/clashes.ts';
 import { scaledSize } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { type PlannedLayer, planLayers } from '../sequence/datasets/plan.ts';
@@ -14,7 +15,6 @@ import { type FilmKind, filmKind } from '../sequence/films/kind.ts';
 import { frameFile } from '../sequence/frame-names.ts';
 import { choosePart, indicesOf, type Part } from '../sequence/part.ts';
 import { type PoseSource, refuseBadPoses } from '../sequence/poses/source.ts';
-import { refuseOverlaps } from '../sequence/runs/overlaps.ts';
 import { inspectFolders, type RunFiles } from '../sequence/runs/prepare.ts';
 import { planSeries } from '../sequence/runs/series.ts';
 import { describeExtras } from '../sequence/runs/survey.ts';
@@ -99,7 +99,11 @@ function planRun(
   };
   const described = sidecars(scene, poses, flags, fileOf);
   const singles = [...(film && output !== '-' ? [output] : []), ...described.map(({ file }) => file)];
-  refuseOverlaps(series, poses.count, singles, inputs);
+  refuseClashes(
+    singles.map((file) => ({ file, namedBy: 'user' })),
+    inputs,
+    series.map(({ names }) => names.folder),
+  );
   return { world, poses, part, total: poses.count, scale, threads, series, sidecars: described, inputs };
 }
 

@@ -4,13 +4,13 @@ import { dirname } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { makeFolder, namesFolder } from '../files/folder.ts';
 import { writeAtomically } from '../files/write.ts';
+import { refuseClashes } from '../outputs/clashes.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view/view.ts';
 import { type DatasetFlags, planLayers } from '../sequence/datasets/plan.ts';
 import { type Sidecar, sidecars } from '../sequence/datasets/sidecars.ts';
 import { extensionOf, layerWriter } from '../sequence/layers.ts';
-import { refuseOverlaps } from '../sequence/runs/overlaps.ts';
 import type { World } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
 import { say } from './messages.ts';
@@ -45,7 +45,11 @@ export function planStillDataset(
     ...sidecars(scene, source, flags, (kind) => (kind === 'color' ? picture : flags[kind])),
   ];
   const files = outputs.map(({ file }) => file);
-  refuseOverlaps([], 1, picture === undefined ? files : [picture, ...files], scene.inputs);
+  const all = picture === undefined ? files : [picture, ...files];
+  refuseClashes(
+    all.map((file) => ({ file, namedBy: 'user' })),
+    scene.inputs,
+  );
   for (const file of files) makeFolder(dirname(file));
 
   return () =>

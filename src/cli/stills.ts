@@ -2,11 +2,11 @@ import { dirname, join, parse, resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
 import { makeFolder, namesFolder } from '../files/folder.ts';
+import { type Output, refuseClashes } from '../outputs/clashes.ts';
 import { Renderer, scaledSize } from '../render/renderer.ts';
 import { SceneError } from '../scene/load.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view/view.ts';
-import { type Output, refuseClashes } from '../sequence/clashes.ts';
 import type { DatasetFlags } from '../sequence/datasets/plan.ts';
 import { writeStill } from '../sequence/still.ts';
 import { dimensions } from '../words.ts';
@@ -46,7 +46,7 @@ export function planStills(sceneFiles: readonly string[], flags: StillFlags & { 
   return sceneFiles.map((sceneFile) => ({
     sceneFile,
     output: intoFolder
-      ? { file: join(output, parse(sceneFile).name + ending), namedBy: 'gridcast' }
+      ? { file: join(output, parse(sceneFile).name + ending), namedBy: 'gridcast', scene: sceneFile }
       : { file: output, namedBy: 'user' },
     inputs: [resolve(sceneFile)],
   }));

@@ -1,9 +1,12 @@
 import { basename, join, parse } from 'node:path';
 import { namesFolder } from '../files/folder.ts';
+import { removeFile } from '../files/write.ts';
+import { refuseClashes } from '../outputs/clashes.ts';
+import { isOurs } from '../outputs/ownership.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import { dimensions } from '../words.ts';
 import { openSides } from './compare.ts';
-import { DIFF_ROLES, isOurs, refuseLosses, removeFile } from './outputs.ts';
+import { chosenOutput, DIFF_ROLES, namedOutput } from './outputs.ts';
 import { type Allowance, compareSides, errorVerdict } from './pair.ts';
 import { toOutcome } from './pictures.ts';
 import type { Outcome, RunContext } from './results.ts';
@@ -25,7 +28,7 @@ export async function diffFiles(
   const chosen = output && namesFolder(output) ? join(output, `${parse(actual).name}-diff.png`) : undefined;
   const file = chosen ?? output;
   const named = output && !chosen ? [...reports, output] : reports;
-  refuseLosses({ named, chosen: chosen ? [chosen] : [] }, sides.inputs);
+  refuseClashes([...named.map(namedOutput), ...(chosen ? [chosenOutput(chosen)] : [])], sides.inputs);
   for (const warning of sides.warnings) say?.(warning);
   if (sides.borrowedSize) {
     const enlarged = options.scale > 1 ? ` once enlarged ${options.scale} times` : '';

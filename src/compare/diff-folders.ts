@@ -6,11 +6,14 @@ import { namesFolder } from '../files/folder.ts';
 import { attempt, FileSet, isWithin } from '../files/identity.ts';
 import { removeTemporaries } from '../files/temporary.ts';
 import { listFiles } from '../files/walk.ts';
+import { removeFile } from '../files/write.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../image/decode.ts';
+import { refuseClashes } from '../outputs/clashes.ts';
+import { isOurs } from '../outputs/ownership.ts';
 import { runJob } from '../threads/pool.ts';
 import { counted } from '../words.ts';
 import type { DiffOptions } from './diff-files.ts';
-import { DIFF_ROLES, diffImageIn, isOurs, refuseLosses, removeFile } from './outputs.ts';
+import { chosenOutput, DIFF_ROLES, diffImageIn, namedOutput } from './outputs.ts';
 import { type Pair, pairsJob } from './pairs-job.ts';
 import type { Outcome } from './results.ts';
 
@@ -29,7 +32,7 @@ export async function diffFolders(
   const inputs = pairs.flatMap(({ name }) => [join(expected, name), join(actual, name)]);
   if (output) checkOutputFolder(output, [expected, actual]);
   const chosen = output ? pairs.map(({ name }) => diffImageIn(output, name)) : [];
-  refuseLosses({ named: reports, chosen }, inputs);
+  refuseClashes([...reports.map(namedOutput), ...chosen.map(chosenOutput)], inputs);
   const stale = removeEarlierDiffs(chosen, inputs);
 
   const outcomes = new Array<Outcome>(pairs.length);

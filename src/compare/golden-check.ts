@@ -1,8 +1,7 @@
-import { statOf } from '../files/identity.ts';
+import { entryAt, statOf } from '../files/identity.ts';
 import { readRegularFile } from '../files/read.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { Scene, View } from '../scene/scene.ts';
-import { isTaken } from './outputs.ts';
 import { type Comparison, compareSides } from './pair.ts';
 import { fileSide, sceneSide } from './side.ts';
 
@@ -16,7 +15,7 @@ export async function checkGolden(
   view: View,
 ): Promise<Comparison> {
   const actual = sceneSide(scene, renderer, view);
-  if (!isTaken(file)) return { verdict: { status: 'added' }, actual };
+  if (!entryAt(file)) return { verdict: { status: 'added' }, actual };
   const expected = fileSide(file);
   const isSameSize = expected.width === actual.width && expected.height === actual.height;
   if (isSameSize && hasSameBytes(file, renderer, view)) return { verdict: { status: 'same' } };

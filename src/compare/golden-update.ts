@@ -2,12 +2,12 @@ import { rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { makeFolder } from '../files/folder.ts';
-import { attempt, type FileSet, isWithin } from '../files/identity.ts';
-import { writeAtomically } from '../files/write.ts';
+import { attempt, entryAt, type FileSet, isWithin } from '../files/identity.ts';
+import { removeFile, writeAtomically } from '../files/write.ts';
+import { isOurs } from '../outputs/ownership.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { View } from '../scene/scene.ts';
 import { GOLDEN_PNG } from './golden-check.ts';
-import { isOurs, isTaken, removeFile } from './outputs.ts';
 
 export function refuseGoldenLoss(file: string, snapshots: string, inputs: FileSet): void {
   const refuse = (cause: string, remedy: string): never => {
@@ -19,7 +19,7 @@ export function refuseGoldenLoss(file: string, snapshots: string, inputs: FileSe
       'Rename one, or keep the goldens elsewhere.',
     );
   }
-  if (isTaken(file) && !isOurs(file, ['golden', 'still'])) {
+  if (entryAt(file) && !isOurs(file, ['golden', 'still'])) {
     refuse(
       'the golden would replace something that gridcast did not write as one',
       'Move it away, and update again.',

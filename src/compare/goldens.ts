@@ -7,9 +7,9 @@ import { isFolder } from '../files/folder.ts';
 import { isWithin, realPath, statOf } from '../files/identity.ts';
 import { foldName } from '../files/names.ts';
 import { listFiles } from '../files/walk.ts';
+import { isOurs } from '../outputs/ownership.ts';
 import { isSceneFile } from '../scene/extensions.ts';
 import type { Scene } from '../scene/scene.ts';
-import { isOurs } from './outputs.ts';
 
 export const SCENES_FOLDER = 'scenes';
 

@@ -4,7 +4,8 @@
 import { join, resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { isFolder } from '../files/folder.ts';
-import { FileSet } from '../files/identity.ts';
+import { entryAt, FileSet } from '../files/identity.ts';
+import { refuseClashes } from '../outputs/clashes.ts';
 import { Renderer } from '../render/renderer.ts';
 import type { ImportOptions } from '../scene/importers/formats.ts';
 import { loadScene, SceneError } from '../scene/load.ts';
@@ -14,7 +15,7 @@ import { describeOutcome } from './describe.ts';
 import { checkGolden } from './golden-check.ts';
 import { refuseGoldenLoss, removeGolden, writeGolden } from './golden-update.ts';
 import { findObsolete, findScenes, goldensOf, noScenes, SCENES_FOLDER, type SceneEntry } from './goldens.ts';
-import { isTaken, refuseLosses } from './outputs.ts';
+import { namedOutput } from './outputs.ts';
 import { errorVerdict } from './pair.ts';
 import { ifReadable, toOutcome } from './pictures.ts';
 import type { Outcome, Run, RunContext } from './results.ts';
@@ -39,7 +40,7 @@ export async function runSnapshots(options: SnapshotOptions, context: RunContext
   const { scenes = [], snapshots = 'snapshots', update = false, prune = false } = options;
   const paths = scenes.length > 0 ? scenes : [SCENES_FOLDER];
   if (scenes.length === 0 && !isFolder(SCENES_FOLDER)) throw noScenes(paths);
-  if (isTaken(snapshots) && !isFolder(snapshots)) {
+  if (entryAt(snapshots) && !isFolder(snapshots)) {
     throw new GridcastError({
       file: snapshots,
       cause: 'this is not a folder',
@@ -53,7 +54,7 @@ export async function runSnapshots(options: SnapshotOptions, context: RunContext
   const isFull = (scenes.length === 0 || prune) && suite.allLoaded;
   const inputs = new FileSet(suite.inputs);
   const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
-  refuseLosses({ named: context.reports ?? [] }, [...suite.inputs, ...goldens]);
+  refuseClashes((context.reports ?? []).map(namedOutput), [...suite.inputs, ...goldens]);
   if (update) await suite.writeFailing(inputs);
   if (isFull) await suite.sweep(inputs, update);
   return { command: 'test', expected: snapshots, actual: paths.join(', '), outcomes: suite.outcomes };

@@ -1,6 +1,6 @@
 // Tells which file a path is, however it is spelled.
 
-import { type BigIntStats, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { type BigIntStats, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { foldName } from './names.ts';
 
@@ -31,6 +31,11 @@ export function inFolder(folder: string, name: string): string {
 
 export function statOf(file: string): BigIntStats | undefined {
   return attempt(() => statSync(file, { bigint: true }));
+}
+
+/** What has this very name, even a link that leads nowhere. */
+export function entryAt(path: string): Stats | undefined {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** Two paths are one file, here or on a disk that ignores case, if they share any of these. */

@@ -1,4 +1,13 @@
-import { closeSync, constants, linkSync, lstatSync, openSync, readlinkSync, renameSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  linkSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  renameSync,
+  unlinkSync,
+} from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { writeAll } from './descriptor.ts';
 import { inFolder } from './identity.ts';
@@ -75,6 +84,10 @@ export function createExclusively(file: string, text: string): void {
       discard(temporary);
     }
   });
+}
+
+export function removeFile(file: string): void {
+  explainingFailure(file, 'write', () => unlinkSync(file));
 }
 
 /** `mode` is that of the file to be replaced, so that a private file stays private. */

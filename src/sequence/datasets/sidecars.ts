@@ -1,10 +1,9 @@
 // The JSON files that describe a dataset. Each is about the whole sequence, so every part writes the same bytes.
 
-import { lstatSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { GridcastError } from '../../errors.ts';
 import { namesFolder } from '../../files/folder.ts';
-import { attempt, realPath } from '../../files/identity.ts';
+import { attempt, entryAt, realPath } from '../../files/identity.ts';
 import { readFileStart } from '../../files/read.ts';
 import type { ByteSink } from '../../image/png/row-compressor.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -31,7 +30,7 @@ function openingOf(role: string): string {
 }
 
 function refuseForeignFile(file: string, role: string, remedy: string): void {
-  if (!attempt(() => lstatSync(file))) return;
+  if (!entryAt(file)) return;
   const opening = openingOf(role);
   if (attempt(() => readFileStart(file, opening.length))?.toString() === opening) return;
   throw new GridcastError({

@@ -1,9 +1,9 @@
-import { lstatSync } from 'node:fs';
-import { attempt } from '../../files/identity.ts';
+import { GridcastError } from '../../errors.ts';
+import { entryAt, FileSet } from '../../files/identity.ts';
 import { tagFor } from '../../files/temporary.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { PlannedLayer } from '../datasets/plan.ts';
-import { type FrameNames, frameNames } from '../frame-names.ts';
+import { type FrameNames, frameNames, framePattern, namesOverlap } from '../frame-names.ts';
 import { extensionOf, isWhole, type Layer, readLayerStamp } from '../layers.ts';
 import { layerFingerprint, sceneFingerprint } from './fingerprint.ts';
 
@@ -26,16 +26,33 @@ export function planSeries(
 ): Series[] {
   if (layers.length === 0) return [];
   const ofScene = sceneFingerprint(scene);
-  return layers.map(({ layer, output }) => {
+  const series = layers.map(({ layer, output }) => {
     const names = frameNames(output, count, extensionOf(layer));
     const tag = `${tagFor(`${names.prefix}#${names.suffix}`)}_`;
     return { layer, names, fingerprint: layerFingerprint(ofScene, layer, scale), tag };
   });
+  refuseSharedNames(series, count);
+  return series;
+}
+
+function refuseSharedNames(series: readonly Series[], count: number): void {
+  for (const [index, { layer, names }] of series.entries()) {
+    const folder = new FileSet([names.folder]);
+    const rival = series
+      .slice(0, index)
+      .find((other) => folder.find(other.names.folder) && namesOverlap(names, other.names, count));
+    if (!rival) continue;
+    throw new GridcastError({
+      file: framePattern(names),
+      cause: `the ${rival.layer.kind} and ${layer.kind} frames would share these names`,
+      remedy: 'Give each output a folder or a name of its own.',
+    });
+  }
 }
 
 /** Why a file is not the frame that has this fingerprint, if it is not. */
 export function flawOf(file: string, fingerprint: string): Flaw | undefined {
-  if (!attempt(() => lstatSync(file, { throwIfNoEntry: false }))) return 'missing';
+  if (!entryAt(file)) return 'missing';
   const stamp = readLayerStamp(file);
   if (stamp && stamp.fingerprint !== fingerprint) return 'stale';
   return stamp && isWhole(file) ? undefined : 'damaged';

@@ -1,17 +1,17 @@
 // What an output folder holds before a run. All of this goes by the folder's names, one at a time, so
 // an empty folder costs nothing, and a full one no memory.
 
-import { lstatSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../../errors.ts';
 import { isFolder } from '../../files/folder.ts';
-import { attempt, FileSet } from '../../files/identity.ts';
+import { attempt, entryAt, FileSet } from '../../files/identity.ts';
 import { readFileStart } from '../../files/read.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { tagIn } from '../../files/temporary.ts';
 import { namesIn } from '../../files/walk.ts';
+import { lossBy, MOST_CLASHES } from '../../outputs/clashes.ts';
 import { counted } from '../../words.ts';
-import { lossBy } from '../clashes.ts';
 import { digitsReader, type FrameNames } from '../frame-names.ts';
 import { readLayerStamp } from '../layers.ts';
 import { isInPart, type Part } from '../part.ts';
@@ -30,8 +30,6 @@ export interface Survey {
   /** Other runs' temporaries for the part's frames, which a kill may have left. */
   readonly temporaries: readonly string[];
 }
-
-const MOST_FAULTS = 5;
 
 function entriesOf({ folder }: FrameNames): Iterable<string> {
   return isFolder(folder) ? namesIn(folder) : [];
@@ -72,8 +70,8 @@ export function surveyToWrite(series: Series, total: number, part: Part, inputs:
   const read = new FileSet(inputs);
   const faults: Fault[] = [];
   const found = survey(series, total, part, (file) => {
-    const fault = lossBy({ file, namedBy: 'gridcast' }, read, isReplaceable);
-    if (fault && faults.push(fault) === MOST_FAULTS) throw new GridcastError(faults);
+    const fault = lossBy({ file, namedBy: 'gridcast', replaces: { test: isReplaceable } }, read);
+    if (fault && faults.push(fault) === MOST_CLASHES) throw new GridcastError(faults);
   });
   if (faults.length > 0) throw new GridcastError(faults);
   return found;
@@ -107,7 +105,7 @@ export function removeExtras({ names }: Series, total: number, inputs: readonly 
     const file = join(names.folder, name);
     const isOurs =
       name === names.prefix + digits + names.suffix &&
-      attempt(() => lstatSync(file))?.isFile() &&
+      entryAt(file)?.isFile() &&
       readLayerStamp(file)?.role === 'frame';
     if (!isOurs || read.find(file)) continue;
     explainingFailure(file, 'write', () => rmSync(file, { force: true }));
