@@ -33,7 +33,7 @@ test('a scene takes the size of the image, unless one is named', () => {
   box.run('render room.json --size 30x20 --scale 2');
   expect(box.run('diff room.json room.png').stderr).toContain('at 60×40');
   expect(box.run('diff room.png room.json --scale 2').status).toBe(0);
-  expect(text(box.run('diff room.json room.png --size 30x20'))).toContain('expected 30x20, actual 60x40');
+  expect(text(box.run('diff room.json room.png --size 30x20'))).toContain('expected 30×20, actual 60×40');
 });
 
 test('folders: changed, added, removed and damaged files are all told', () => {
