@@ -42,6 +42,7 @@ export class Renderer {
   private readonly encoder: PngEncoder;
   private readonly kernels: Kernels;
   private readonly scratch: Scratch;
+  private lent: ArrayBuffer | undefined;
 
   constructor(readonly world: World) {
     this.caster = new Caster(world);
@@ -52,6 +53,12 @@ export class Renderer {
 
   render(view: View, scale = 1): Bitmap {
     return { ...scaledSize(view.camera, scale), data: new Uint8Array(this.collect(view, 'color', scale)) };
+  }
+
+  /** As `render`, but the pixels last only until the next call, which saves allocating each frame. */
+  renderBriefly(view: View, scale = 1): Bitmap {
+    this.lent = this.collect(view, 'color', scale, this.lent);
+    return { ...scaledSize(view.camera, scale), data: new Uint8Array(this.lent) };
   }
 
   /** Which surface each pixel shows, as a label that `surfaceOf` reads. */
@@ -78,9 +85,10 @@ export class Renderer {
     this.encoder.encode(header, rows, write);
   }
 
-  private collect(view: View, layer: Layer, scale: number): ArrayBuffer {
+  private collect(view: View, layer: Layer, scale: number, spare?: ArrayBuffer): ArrayBuffer {
     const { width, height } = scaledSize(view.camera, scale);
-    const frame = new Uint32Array(width * height);
+    const bytes = width * height * 4;
+    const frame = new Uint32Array(spare?.byteLength === bytes ? spare : new ArrayBuffer(bytes));
     let filled = 0;
     const takeRow = this.enlarging(view.camera.width, scale, (pixels) => {
       frame.set(new Uint32Array(this.world.memory.buffer, pixels, width), filled);

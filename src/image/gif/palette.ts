@@ -52,14 +52,17 @@ export class PaletteMapper {
     const pixels = pixelsOf(bitmap);
     if (this.indices.length !== pixels.length) this.indices = new Uint8Array(pixels.length);
     const { cachedPixels, cachedIndices, indices } = this;
-    for (let at = 0; at < pixels.length; at++) {
+    for (let at = 0; at < pixels.length; ) {
       const pixel = pixels[at];
       const slot = Math.imul(pixel, 0x9e3779b1) >>> (32 - CACHE_BITS);
       if (cachedPixels[slot] !== pixel) {
         cachedPixels[slot] = pixel;
         cachedIndices[slot] = nearestEntry(this.channels, colorOf(pixel));
       }
-      indices[at] = cachedIndices[slot];
+      // A magnified texel is a run of one colour.
+      const index = cachedIndices[slot];
+      do indices[at++] = index;
+      while (at < pixels.length && pixels[at] === pixel);
     }
     return indices;
   }

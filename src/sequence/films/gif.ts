@@ -21,7 +21,7 @@ export const gifJob: Job<Gif, Uint8Array> = {
     let encode: GifEncoder | undefined;
     return async (picture) => {
       encode ??= await createGifEncoder(palette);
-      return encode(renderer.render(viewAt(poses, part.first + frameOf(timing, picture)), scale), {
+      return encode(renderer.renderBriefly(viewAt(poses, part.first + frameOf(timing, picture)), scale), {
         hundredths: delayOf(timing, picture),
         isFirst: picture === 0,
         isLast: picture === timing.pictures - 1,

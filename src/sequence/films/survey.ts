@@ -35,7 +35,7 @@ export const surveyJob: Job<Survey, Finding | undefined> = {
     const renderer = new Renderer(world);
     return (index) => {
       const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.pictures) / looks));
-      const pixels = pixelsOf(renderer.render(viewAt(poses, part.first + frame)));
+      const pixels = pixelsOf(renderer.renderBriefly(viewAt(poses, part.first + frame)));
       const fresh = freshColors(pixels, known);
       return fresh.size > 0 ? { fresh, picks: pick(pixels) } : undefined;
     };
@@ -51,7 +51,7 @@ function freshColors(pixels: Int32Array, known: ReadonlySet<number>): Set<number
 }
 
 function pick(pixels: Int32Array): Int32Array {
-  if (pixels.length <= PICKS) return pixels;
+  if (pixels.length <= PICKS) return pixels.slice();
   return new Int32Array(PICKS).map(
     (_, index) => pixels[Math.floor(((index * GOLDEN_RATIO) % 1) * pixels.length)],
   );
