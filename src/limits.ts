@@ -55,6 +55,20 @@ export const LIMITS = {
   lightArea: 100_000,
   samples: 8,
   sequenceFrames: 1_000_000_000,
+  lowestFps: 0.001,
+  jobs: 1024,
+  /** Few enough that frames times shards is exact. */
+  shards: 1_000_000,
+  /** Far beyond any map, and small enough that a crossing's place is still exact. */
+  orbitRadius: 100_000,
+  /** In tiles a second. */
+  slowestWalk: 0.001,
+  fastestWalk: 1000,
+  /** Levels to a tile in a depth PNG. */
+  leastDepthScale: 0.001,
+  mostDepthScale: 1_000_000_000,
+  /** A cell's side on a drawn map, in pixels. */
+  mapCell: 512,
   pathKeys: 100_000,
   /** The least time between two of them, in seconds. */
   pathKeyGap: 0.001,

@@ -10,9 +10,9 @@ import {
   type CameraFlags,
   countUpTo,
   loadOptions,
+  numberWithin,
   parseOutput,
   parsePoint,
-  parseSpeed,
 } from './flags.ts';
 import { loadAndWarn } from './load.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
@@ -37,6 +37,9 @@ Examples:
   gridcast animate maze.yaml --random 1000 --seed 7 -o images --depth depths`;
 
 export function addAnimate(program: Command): void {
+  const { slowestWalk, fastestWalk } = LIMITS;
+  const speeds = `tiles a second, from ${slowestWalk} to ${fastestWalk}, such as 1.5`;
+  const parseSpeed = numberWithin(speeds, slowestWalk, fastestWalk);
   const frameCount = countUpTo(LIMITS.sequenceFrames);
   const command = program
     .command('animate')

@@ -1,11 +1,15 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { LIMITS } from '../limits.ts';
 import type { DatasetFlags } from '../sequence/datasets/plan.ts';
-import { parseNumbers, parseOutput } from './flags.ts';
-
-const LEAST_DEPTH_SCALE = 0.001;
-const MOST_DEPTH_SCALE = 1_000_000_000;
+import { numberWithin, parseOutput } from './flags.ts';
 
 export function addDatasetFlags(command: Command): Command {
+  const { leastDepthScale: least, mostDepthScale: most } = LIMITS;
+  const parseDepthScale = numberWithin(
+    `levels to a tile, from ${least} to ${most}, such as 256`,
+    least,
+    most,
+  );
   return command
     .option('--depth <path>', 'also write depths, as 16-bit .png or float32 .npy', parseOutput)
     .option('--depth-scale <n>', 'levels to a tile in a depth PNG (default: 1000)', parseDepthScale)
@@ -15,11 +19,4 @@ export function addDatasetFlags(command: Command): Command {
 
 export function hasDatasetFlags({ depth, depthScale, labels, transforms }: DatasetFlags): boolean {
   return (depth ?? depthScale ?? labels ?? transforms) !== undefined;
-}
-
-function parseDepthScale(text: string): number {
-  const expected = `levels to a tile, from ${LEAST_DEPTH_SCALE} to ${MOST_DEPTH_SCALE}, such as 256`;
-  const [scale] = parseNumbers(text, [1], expected);
-  if (scale >= LEAST_DEPTH_SCALE && scale <= MOST_DEPTH_SCALE) return scale;
-  throw new InvalidArgumentError(`Expected ${expected}.`);
 }

@@ -21,6 +21,8 @@ export interface CameraFlags extends ImportOptions {
 }
 
 export function addCameraFlags(command: Command): Command {
+  const parseDegrees = numberWithin('a number of degrees, such as 66.5');
+  const parseSeconds = numberWithin('a number of seconds, such as 2.5');
   return addImportFlags(command)
     .option('--shot <name>', "start from one of the scene's shots")
     .option('--size <WxH>', 'frame size in pixels', parseSize)
@@ -82,28 +84,13 @@ export function parseNumbers(text: string, counts: readonly number[], expected: 
   throw new InvalidArgumentError(`Expected ${expected}.`);
 }
 
-function parseDegrees(text: string): number {
-  return parseNumbers(text, [1], 'a number of degrees, such as 66.5')[0];
-}
-
-function parseSeconds(text: string): number {
-  return parseNumbers(text, [1], 'a number of seconds, such as 2.5')[0];
-}
-
-const LOWEST_FPS = 0.001;
-
-export function parseFps(text: string): number {
-  const expected = `frames a second, at least ${LOWEST_FPS}, such as 24 or 29.97`;
-  const [fps] = parseNumbers(text, [1], expected);
-  if (fps >= LOWEST_FPS) return fps;
-  throw new InvalidArgumentError(`Expected ${expected}.`);
-}
-
-export function parseSpeed(text: string): number {
-  const expected = 'tiles a second, from 0.001 to 1000, such as 1.5';
-  const [speed] = parseNumbers(text, [1], expected);
-  if (speed >= 0.001 && speed <= 1000) return speed;
-  throw new InvalidArgumentError(`Expected ${expected}.`);
+/** Reads one number. `expected` says what it is, its range if it has one, and gives an example. */
+export function numberWithin(expected: string, least = -Infinity, most = Infinity): (text: string) => number {
+  return (text) => {
+    const [number] = parseNumbers(text, [1], expected);
+    if (number >= least && number <= most) return number;
+    throw new InvalidArgumentError(`Expected ${expected}.`);
+  };
 }
 
 function parsePose(text: string): Partial<Player> {

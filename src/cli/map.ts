@@ -1,12 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { LIMITS } from '../limits.ts';
 import type { MapOptions } from '../seeing/map/map.ts';
 import { addCameraFlags, type CameraFlags, countUpTo, parseNumbers, parseOutput } from './flags.ts';
 
 export interface MapFlags extends CameraFlags, Pick<MapOptions, 'cell' | 'crop'> {
   readonly output?: string;
 }
-
-const LARGEST_CELL = 512;
 
 const EXAMPLES = `
 Examples:
@@ -23,7 +22,7 @@ function parseCrop(text: string): MapOptions['crop'] {
 
 export function addMapFlags(command: Command): Command {
   return command
-    .option('--cell <pixels>', 'the size of a cell on the map (default: to fit)', countUpTo(LARGEST_CELL))
+    .option('--cell <pixels>', 'the size of a cell on the map (default: to fit)', countUpTo(LIMITS.mapCell))
     .option('--crop <x,y,width,height>', 'draw only these cells', parseCrop);
 }
 

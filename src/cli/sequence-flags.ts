@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { LIMITS } from '../limits.ts';
 import type { DatasetFlags } from '../sequence/datasets/plan.ts';
 import type { PartChoice, Range, Shard } from '../sequence/part.ts';
 import { addDatasetFlags } from './dataset-flags.ts';
-import { countUpTo, parseFps, parseOutput } from './flags.ts';
+import { countUpTo, numberWithin, parseOutput } from './flags.ts';
 
 export interface SequenceFlags extends PartChoice, DatasetFlags {
   readonly output: string;
@@ -14,12 +15,10 @@ export interface SequenceFlags extends PartChoice, DatasetFlags {
   readonly clean?: boolean;
 }
 
-const MOST_JOBS = 1024;
-/** Few enough that frames times shards is exact. */
-const MOST_SHARDS = 1_000_000;
-
 /** The flags that every sequence takes, whatever its poses. */
 export function addSequenceFlags(command: Command): Command {
+  const { lowestFps } = LIMITS;
+  const parseFps = numberWithin(`frames a second, at least ${lowestFps}, such as 24 or 29.97`, lowestFps);
   command
     .requiredOption(
       '-o, --output <path>',
@@ -28,7 +27,7 @@ export function addSequenceFlags(command: Command): Command {
     )
     .option('--raw', 'with -o -, write RGBA bytes in place of PNG files')
     .option('--fps <n>', 'frames a second', parseFps, 30)
-    .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(MOST_JOBS))
+    .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(LIMITS.jobs))
     .option('--range <first-last>', 'render only these frames, counted from 0', parseRange)
     .option('--shard <i/n>', 'render only the i-th of n equal parts, counted from 1', parseShard)
     .option('--resume', 'keep the frames that are whole and up to date')
@@ -47,8 +46,8 @@ function parseRange(text: string): Range {
 
 function parseShard(text: string): Shard {
   const [number, of] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.slice(1).map(Number) ?? [0, 0];
-  if (number >= 1 && number <= of && of <= MOST_SHARDS) return { number, of };
+  if (number >= 1 && number <= of && of <= LIMITS.shards) return { number, of };
   throw new InvalidArgumentError(
-    `Expected i/n, such as 2/8, with i from 1 to n and n at most ${MOST_SHARDS}. Add 1 to an index that counts from 0.`,
+    `Expected i/n, such as 2/8, with i from 1 to n and n at most ${LIMITS.shards}. Add 1 to an index that counts from 0.`,
   );
 }

@@ -1,11 +1,9 @@
 import { GridcastError } from '../../errors.ts';
+import { LIMITS } from '../../limits.ts';
 import { atan2, length } from '../../math/trig.ts';
 import type { Scene, View } from '../../scene/scene.ts';
 import { eyeProblem } from '../../scene/view/eye.ts';
 import { type Point, type Turn, turnAbout } from './turn.ts';
-
-/** Far beyond any map, and small enough that a crossing's place is still exact. */
-const LONGEST_RADIUS = 100_000;
 
 /**
  * A level circle about `centre` from the view's position, facing inwards. All of the circle must be clear, not only
@@ -24,8 +22,11 @@ export function orbit(scene: Scene, view: View, centre: Point, count: number): T
       'starts at its own centre',
       'Move the eye with --pose, or leave out --around to turn on the spot.',
     );
-  if (radius > LONGEST_RADIUS) {
-    throw refuse(`has a radius of more than ${LONGEST_RADIUS} tiles`, 'Choose a centre nearer to the eye.');
+  if (radius > LIMITS.orbitRadius) {
+    throw refuse(
+      `has a radius of more than ${LIMITS.orbitRadius} tiles`,
+      'Choose a centre nearer to the eye.',
+    );
   }
 
   const pose = { ...view.pose, angle: atan2(view.pose.y - centre.y, centre.x - view.pose.x) };
