@@ -57,11 +57,11 @@ export async function writeSequence(scene: Scene, source: PoseSource, flags: Seq
 }
 
 function refuseSenselessFlags(film: FilmKind | undefined, part: Part, flags: SequenceFlags): void {
-  const refuse = (cause: string, remedy: string): never => {
-    throw new GridcastError({ cause, remedy });
-  };
   if (flags.clean && (flags.range || flags.shard)) {
-    refuse('a part of a sequence never removes anything', 'Give --clean without --range and --shard.');
+    throw new GridcastError({
+      cause: 'a part of a sequence never removes anything',
+      remedy: 'Give --clean without --range and --shard.',
+    });
   }
   if (!film) return;
   const hasLayers = flags.depth !== undefined || flags.labels !== undefined;
@@ -69,12 +69,16 @@ function refuseSenselessFlags(film: FilmKind | undefined, part: Part, flags: Seq
     (name) => flags[name] && !(name === 'clean' && hasLayers),
   );
   if (flag) {
-    refuse(
-      `--${flag} works on numbered files, and a film or a stream is made in one piece`,
-      `Leave out --${flag}, or name a folder or a pattern with -o.`,
-    );
+    throw new GridcastError({
+      cause: `--${flag} works on numbered files, and a film or a stream is made in one piece`,
+      remedy: `Leave out --${flag}, or name a folder or a pattern with -o.`,
+    });
   }
-  if (part.count === 0) refuse('this shard has no frames, and a film needs one', 'Use fewer shards.');
+  if (part.count === 0)
+    throw new GridcastError({
+      cause: 'this shard has no frames, and a film needs one',
+      remedy: 'Use fewer shards.',
+    });
 }
 
 function planRun(

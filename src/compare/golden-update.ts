@@ -10,23 +10,26 @@ import type { View } from '../scene/scene.ts';
 import { GOLDEN_PNG } from './golden-check.ts';
 
 export function refuseGoldenLoss(file: string, snapshots: string, inputs: FileSet): void {
-  const refuse = (cause: string, remedy: string): never => {
-    throw new GridcastError({ file, cause, remedy });
-  };
   if (inputs.find(file) !== undefined) {
-    refuse(
-      'the golden would replace a file that a scene reads',
-      'Rename one, or keep the goldens elsewhere.',
-    );
+    throw new GridcastError({
+      file,
+      cause: 'the golden would replace a file that a scene reads',
+      remedy: 'Rename one, or keep the goldens elsewhere.',
+    });
   }
   if (entryAt(file) && !isOurs(file, ['golden', 'still'])) {
-    refuse(
-      'the golden would replace something that gridcast did not write as one',
-      'Move it away, and update again.',
-    );
+    throw new GridcastError({
+      file,
+      cause: 'the golden would replace something that gridcast did not write as one',
+      remedy: 'Move it away, and update again.',
+    });
   }
   if (!isWithin(file, snapshots)) {
-    refuse(`a link leads the golden out of ${snapshots}`, 'Put a folder in place of the link.');
+    throw new GridcastError({
+      file,
+      cause: `a link leads the golden out of ${snapshots}`,
+      remedy: 'Put a folder in place of the link.',
+    });
   }
 }
 

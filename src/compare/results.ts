@@ -31,7 +31,7 @@ export type Verdict =
   | { readonly status: 'error'; readonly message: string };
 
 /** PNG files on disk, there for as long as the reports take to write. */
-export interface Pictures {
+interface Pictures {
   readonly expected?: string;
   readonly actual?: string;
   readonly diff?: string;

@@ -22,27 +22,27 @@ export function frameNames(output: string, count: number, extension = '.png'): F
   const needed = String(count - 1).length;
   const ample = Math.max(DEFAULT_DIGITS, needed);
   const name = basename(output);
-  const refuse = (cause: string): GridcastError =>
+  const refusal = (cause: string): GridcastError =>
     new GridcastError({
       file: output,
       cause,
       remedy: `Name a folder, or a pattern such as frame_%0${ample}d${extension} or frame_${'#'.repeat(ample)}${extension}.`,
     });
 
-  if (output === '-') throw refuse('numbered files cannot go to standard output');
+  if (output === '-') throw refusal('numbered files cannot go to standard output');
   if (namesFolder(output, extension)) {
     if (/%\d*d|##/.test(name) && !isFolder(output))
-      throw refuse(`the pattern does not end with ${extension}`);
+      throw refusal(`the pattern does not end with ${extension}`);
     return { folder: normalize(output), prefix: 'frame_', digits: ample, suffix: extension, grows: true };
   }
 
   const printf = [...name.matchAll(PRINTF_NUMBER)];
   const [number, another] = printf.length > 0 ? printf : name.matchAll(HASH_NUMBER);
-  if (!number) throw refuse('the file name has no place for the frame number');
-  if (another) throw refuse('the file name has more than one place for the frame number');
+  if (!number) throw refusal('the file name has no place for the frame number');
+  if (another) throw refusal('the file name has more than one place for the frame number');
   const digits = printf.length > 0 ? Number(number[1]) || 1 : number[0].length;
   if (digits < needed) {
-    throw refuse(`${count} frames need ${needed} digits to sort in order, and ${number[0]} gives ${digits}`);
+    throw refusal(`${count} frames need ${needed} digits to sort in order, and ${number[0]} gives ${digits}`);
   }
   return {
     folder: normalize(dirname(output)),

@@ -89,18 +89,19 @@ function pathsFrom(
 }
 
 function transforms(file: string, source: PoseSource, flags: DatasetFlags, fileOf: FileOf): Sidecar {
-  const refuse = (cause: string, remedy: string): GridcastError => new GridcastError({ file, cause, remedy });
+  const refusal = (cause: string, remedy: string): GridcastError =>
+    new GridcastError({ file, cause, remedy });
   const { lens } = source.start.camera;
-  if (!/\.json$/i.test(file)) throw refuse('--transforms writes a JSON file', 'End the name with .json.');
+  if (!/\.json$/i.test(file)) throw refusal('--transforms writes a JSON file', 'End the name with .json.');
   if (lens !== 'flat') {
-    throw refuse(
+    throw refusal(
       `nerfstudio's format cannot describe the ${lens} lens`,
       'Use the flat lens, or leave out --transforms.',
     );
   }
   const colorPath = pathsFrom(file, 'color', fileOf);
   if (!colorPath) {
-    throw refuse(
+    throw refusal(
       '--transforms names a PNG file for each frame, and a film or a stream has none',
       'Write PNG files with -o, or leave out --transforms.',
     );

@@ -11,19 +11,19 @@ import { type Point, type Turn, turnAbout } from './turn.ts';
  */
 export function orbit(scene: Scene, view: View, centre: Point, count: number): Turn {
   const radius = length(centre.x - view.pose.x, centre.y - view.pose.y);
-  const refuse = (cause: string, remedy: string): GridcastError =>
+  const refusal = (cause: string, remedy: string): GridcastError =>
     new GridcastError({
       file: scene.file,
       cause: `the orbit around ${centre.x},${centre.y} ${cause}`,
       remedy,
     });
   if (radius === 0)
-    throw refuse(
+    throw refusal(
       'starts at its own centre',
       'Move the eye with --pose, or leave out --around to turn on the spot.',
     );
   if (radius > LIMITS.orbitRadius) {
-    throw refuse(
+    throw refusal(
       `has a radius of more than ${LIMITS.orbitRadius} tiles`,
       'Choose a centre nearer to the eye.',
     );
@@ -41,13 +41,13 @@ export function orbit(scene: Scene, view: View, centre: Point, count: number): T
     for (const { x, y } of [point, turnAbout(centre, pose, (turn + nextTurn) / 2)]) {
       const place = `${Number(x.toFixed(2))},${Number(y.toFixed(2))}`;
       if (eyeProblem(scene, { ...pose, x, y })) {
-        throw refuse(
+        throw refusal(
           `runs into a wall at ${place}`,
           'Choose another centre, or start nearer to it with --pose.',
         );
       }
       if (scene.player.z === undefined && eyeProblem(scene, { ...pose, x, y, z: undefined })) {
-        throw refuse(
+        throw refusal(
           `leaves the map's open cells at ${place}`,
           'If that is meant, give the eye height: --pose x,y,angle,z.',
         );

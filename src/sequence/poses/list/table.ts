@@ -4,7 +4,7 @@ import { GridcastError } from '../../../errors.ts';
 import { LIMITS } from '../../../limits.ts';
 import { quote } from '../../../scene/report.ts';
 
-export const FIELDS = ['x', 'y', 'z', 'angle', 'pitch', 'fov', 'time'] as const;
+const FIELDS = ['x', 'y', 'z', 'angle', 'pitch', 'fov', 'time'] as const;
 export type Field = (typeof FIELDS)[number];
 export type Row = Partial<Record<Field, number>>;
 

@@ -16,21 +16,21 @@ const PROBE_SPACING = 0.5;
 
 /** The corners of the line, from start to goal. Each cell with a panel, and each side of a step, has one. */
 export function findRoute(scene: Scene, ground: Ground, start: Point, target: Point): Point[] {
-  const refuse = (cause: string, remedy: string): GridcastError =>
+  const refusal = (cause: string, remedy: string): GridcastError =>
     new GridcastError({
       file: scene.file,
       cause: `there is no way to ${target.x},${target.y}: ${cause}`,
       remedy,
     });
   const problem = goalProblem(scene, ground, target);
-  if (problem) throw refuse(problem, 'Choose a point in an open cell: x counts columns and y rows, from 0.');
+  if (problem) throw refusal(problem, 'Choose a point in an open cell: x counts columns and y rows, from 0.');
 
   const last = cellOf(ground, target);
   const clutter = clutterOf(scene, ground);
   const marks = flood(ground, start, { goal: last, clutter });
   if (marks[last] === 0) {
     const { x, y } = nearestReached(ground, marks, target) ?? start;
-    throw refuse(
+    throw refusal(
       `the nearest that the player can come is ${x},${y}`,
       `A walk does not pass walls, void, steps of more than ${Number(ground.step.toFixed(3))}, ceilings too low for an eye ${Number(ground.eye.toFixed(3))} above the ground, or panels that are not doors. To open a panel, give it door: true.`,
     );
@@ -49,7 +49,7 @@ export function findRoute(scene: Scene, ground: Ground, start: Point, target: Po
   const floorAt = ({ x, y }: Point): number => footingAt(ground, x, y).floor;
   const goal = isFree(target.x, target.y, floorAt(target), GOAL_BERTH) ? target : middleOf(ground, last);
   if ([goal, target].some(({ x, y }) => length(x - start.x, y - start.y) < 1e-6)) {
-    throw refuse('the player is there already', 'Choose another point, or start elsewhere with --pose.');
+    throw refusal('the player is there already', 'Choose another point, or start elsewhere with --pose.');
   }
 
   const cells = traceBack(ground, marks, start, last);
