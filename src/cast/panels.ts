@@ -1,26 +1,10 @@
 // Doors, fences and grates: thin walls inside a cell, seen through where their texels are clear.
 
-import type { Panel } from '../scene/scene.ts';
-import { type PlacedPanel, runsAlongY } from '../world/blocks.ts';
+import { openingAt, type PlacedPanel, runsAlongY } from '../world/blocks.ts';
 import { EAST, makeLabel, NORTH, PANEL, SOUTH, WEST } from '../world/label.ts';
 import { CUT_OUT } from '../world/pictures.ts';
 import type { Column } from './column.ts';
 import { castMasked } from './masked.ts';
-
-export function openingAt(keys: Panel['open'], time: number): number {
-  // By halves, since every column asks, and a recorded door may have a key for each frame.
-  let next = 0;
-  for (let end = keys.length; next < end; ) {
-    const middle = (next + end) >> 1;
-    if (keys[middle].time > time) end = middle;
-    else next = middle + 1;
-  }
-  if (next === 0 || next === keys.length) return keys[Math.max(next - 1, 0)].open;
-  const before = keys[next - 1];
-  return (
-    before.open + ((keys[next].open - before.open) * (time - before.time)) / (keys[next].time - before.time)
-  );
-}
 
 /** Casts the panel of a cell that column `x` passes through. The column's opaque spans must be complete. */
 export function castPanel(column: Column, x: number, cell: number): void {

@@ -74,3 +74,19 @@ export function runsAlongY({ grid, blocks }: Terrain, { along }: Panel, i: numbe
   if (along !== undefined) return along === 'y';
   return blocks[tileAt(grid, i, j - 1)].hasWall && blocks[tileAt(grid, i, j + 1)].hasWall;
 }
+
+/** How far a panel has slid aside at a moment, from 0 to 1. */
+export function openingAt(keys: Panel['open'], time: number): number {
+  // By halves, since every column asks, and a recorded door may have a key for each frame.
+  let next = 0;
+  for (let end = keys.length; next < end; ) {
+    const middle = (next + end) >> 1;
+    if (keys[middle].time > time) end = middle;
+    else next = middle + 1;
+  }
+  if (next === 0 || next === keys.length) return keys[Math.max(next - 1, 0)].open;
+  const before = keys[next - 1];
+  return (
+    before.open + ((keys[next].open - before.open) * (time - before.time)) / (keys[next].time - before.time)
+  );
+}

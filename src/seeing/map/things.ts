@@ -1,10 +1,9 @@
 // What stands on the cells or moves over them. Each function says whether it drew anything, for the legend.
 
-import { openingAt } from '../../cast/panels.ts';
 import type { Bitmap, Color } from '../../image/bitmap.ts';
 import type { Scene, View } from '../../scene/scene.ts';
 import { followPath, pathViewAt } from '../../sequence/poses/path.ts';
-import { runsAlongY, type Terrain } from '../../world/blocks.ts';
+import { openingAt, runsAlongY, type Terrain } from '../../world/blocks.ts';
 import { INKS } from './inks.ts';
 import { dot, stepFrom, stroke, sun, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';

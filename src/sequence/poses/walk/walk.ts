@@ -1,8 +1,8 @@
 // A walk along a route: the player turns to face it, sets off, and comes to rest at its end.
 
-import { openingAt } from '../../../cast/panels.ts';
 import { atan2, length } from '../../../math/trig.ts';
 import type { Panel, Scene, View } from '../../../scene/scene.ts';
+import { openingAt } from '../../../world/blocks.ts';
 import { sharedNumbers } from '../shared.ts';
 import { type Pace, type Timing, timeJourney } from '../timing.ts';
 import { knotBefore, shortTurn, type Track, valueAt } from '../track.ts';
