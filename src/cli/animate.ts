@@ -13,6 +13,7 @@ import {
   numberWithin,
   parseOutput,
   parsePoint,
+  SCENE_HELP,
 } from './flags.ts';
 import { loadAndWarn } from './load.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
@@ -44,7 +45,7 @@ export function addAnimate(program: Command): void {
   const command = program
     .command('animate')
     .description("render the scene's path, a walk, a list of poses or random poses")
-    .argument('<scene>', 'a scene file, or a cub3D or Tiled level')
+    .argument('<scene>', SCENE_HELP)
     .addOption(
       new Option('--walk-to <x,y>', 'find a way from the player to this point, and walk it')
         .argParser(parsePoint)

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ImportOptions } from '../scene/importers/formats.ts';
-import { addImportFlags } from './flags.ts';
+import { addImportFlags, SCENES_HELP } from './flags.ts';
 import { loadAndWarn } from './load.ts';
 import { reportTrouble, say } from './messages.ts';
 
@@ -8,7 +8,7 @@ export function addCheck(program: Command): void {
   const command = program
     .command('check')
     .description('validate scenes and their textures without rendering')
-    .argument('<scene...>', 'scene files');
+    .argument('<scene...>', SCENES_HELP);
   addImportFlags(command).addHelpText('after', '\nExample:\n  gridcast check scenes/*.yaml').action(check);
 }
 

@@ -11,6 +11,7 @@ export function addDatasetFlags(command: Command): Command {
     most,
   );
   return command
+    .optionsGroup('Dataset:')
     .option('--depth <path>', 'also write depths, as 16-bit .png or float32 .npy', parseOutput)
     .option('--depth-scale <n>', 'levels to a tile in a depth PNG (default: 1000)', parseDepthScale)
     .option('--labels <path>', 'also write what each pixel shows, as 16-bit .png with a legend', parseOutput)

@@ -20,10 +20,15 @@ export interface CameraFlags extends ImportOptions {
   readonly scale: number;
 }
 
+/** How every command's help describes a scene among its arguments. */
+export const SCENE_HELP = 'a scene file, or a cub3D or Tiled level';
+export const SCENES_HELP = 'scene files, or cub3D or Tiled levels';
+
 export function addCameraFlags(command: Command): Command {
   const parseDegrees = numberWithin('a number of degrees, such as 66.5');
   const parseSeconds = numberWithin('a number of seconds, such as 2.5');
-  return addImportFlags(command)
+  command
+    .optionsGroup('Camera:')
     .option('--shot <name>', "start from one of the scene's shots")
     .option('--size <WxH>', 'frame size in pixels', parseSize)
     .option('--pose <x,y,angle[,z]>', 'the eye, in tiles and degrees (0 looks east, 90 north)', parsePose)
@@ -35,17 +40,20 @@ export function addCameraFlags(command: Command): Command {
     )
     .option('--samples <n>', 'smooth edges with n by n rays a pixel', countUpTo(LIMITS.samples))
     .option('--time <seconds>', 'the moment to show, for doors and animated textures', parseSeconds)
-    .option('--seed <n>', "in place of the maze's seed", countUpTo(0xffff_ffff, 0))
-    .option('--no-ceiling', 'take the ceilings away, to see a level from above')
     .option('--scale <n>', 'enlarge each pixel to n by n', countUpTo(LIMITS.frameSide), 1);
+  return addImportFlags(command)
+    .option('--seed <n>', "in place of the maze's seed", countUpTo(0xffff_ffff, 0))
+    .option('--no-ceiling', 'take the ceilings away, to see a level from above');
 }
 
 export function addImportFlags(command: Command): Command {
-  return command.option(
-    '--treat <name=kind,...>',
-    `what a .cub file's private letters and identifiers are: ${TREATMENTS.join(', ')}`,
-    parseTreatments,
-  );
+  return command
+    .optionsGroup('Level:')
+    .option(
+      '--treat <name=kind,...>',
+      `what a .cub file's private letters and identifiers are: ${TREATMENTS.join(', ')}`,
+      parseTreatments,
+    );
 }
 
 /** Any character may be a cell's letter, so a name may be a comma or an equals sign. The flag may be repeated. */
@@ -127,10 +135,11 @@ export interface ReportFlags {
 
 export function addReportFlags(command: Command): Command {
   return command
+    .optionsGroup('Reports:')
     .option('--json', 'print the result as JSON')
     .option('--report <file.html>', 'write a page that shows each failure', parseOutput)
     .option('--junit <file.xml>', 'write JUnit XML', parseOutput)
-    .option('--markdown <file>', 'write a job summary', parseOutput);
+    .option('--markdown <file.md>', 'write a job summary', parseOutput);
 }
 
 /** Catches `-o "$UNSET"`, and `-o --watch`. */

@@ -18,7 +18,7 @@ import { addTurntable } from './turntable.ts';
 declare const PACKAGE_VERSION: string;
 
 const program = new Command('gridcast')
-  .description('Render Wolfenstein-style grid worlds to PNG.')
+  .description('Render Wolfenstein-style grid worlds to pictures, films and datasets.')
   .version(PACKAGE_VERSION)
   .exitOverride()
   .configureOutput({

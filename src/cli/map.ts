@@ -1,7 +1,14 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { LIMITS } from '../limits.ts';
 import type { MapOptions } from '../seeing/map/map.ts';
-import { addCameraFlags, type CameraFlags, countUpTo, parseNumbers, parseOutput } from './flags.ts';
+import {
+  addCameraFlags,
+  type CameraFlags,
+  countUpTo,
+  parseNumbers,
+  parseOutput,
+  SCENE_HELP,
+} from './flags.ts';
 
 export interface MapFlags extends CameraFlags, Pick<MapOptions, 'cell' | 'crop'> {
   readonly output?: string;
@@ -22,6 +29,7 @@ function parseCrop(text: string): MapOptions['crop'] {
 
 export function addMapFlags(command: Command): Command {
   return command
+    .optionsGroup('Map:')
     .option('--cell <pixels>', 'the size of a cell on the map (default: to fit)', countUpTo(LIMITS.mapCell))
     .option('--crop <x,y,width,height>', 'draw only these cells', parseCrop);
 }
@@ -30,7 +38,7 @@ export function addMap(program: Command): void {
   const command = program
     .command('map')
     .description('draw a level from above, with the eye and its rays')
-    .argument('<scene>', 'a scene file')
+    .argument('<scene>', SCENE_HELP)
     .option(
       '-o, --output <path>',
       "a .png file, a folder, or - for stdout (default: the scene's name with -map.png)",

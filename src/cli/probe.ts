@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { addCameraFlags, parseNumbers, parseOutput } from './flags.ts';
+import { addCameraFlags, parseNumbers, parseOutput, SCENE_HELP } from './flags.ts';
 import { addMapFlags, type MapFlags } from './map.ts';
 
 export interface ProbeFlags extends MapFlags {
@@ -22,7 +22,7 @@ export function addProbe(program: Command): void {
   const command = program
     .command('probe')
     .description('explain one pixel, from its ray to its colour')
-    .argument('<scene>', 'a scene file')
+    .argument('<scene>', SCENE_HELP)
     .argument('<x,y>', "the pixel's column and row, from 0 at the top left", parsePixel)
     .option('--json', 'print the explanation as JSON')
     .option('-o, --output <path>', 'also draw the ray on the map: a .png file or a folder', parseOutput);

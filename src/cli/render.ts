@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { addDatasetFlags } from './dataset-flags.ts';
-import { addCameraFlags, parseOutput } from './flags.ts';
+import { addCameraFlags, parseOutput, SCENES_HELP } from './flags.ts';
 import type { StillFlags } from './stills.ts';
 
 interface RenderFlags extends StillFlags {
@@ -19,16 +19,14 @@ export function addRender(program: Command): void {
   const command = program
     .command('render')
     .description('render one picture of each scene')
-    .argument('<scene...>', 'scene files, or cub3D or Tiled levels')
+    .argument('<scene...>', SCENES_HELP)
     .option(
       '-o, --output <path>',
       "a .png file, a folder, or - for stdout (default: the scene's name with .png)",
       parseOutput,
-    );
-  addDatasetFlags(addCameraFlags(command))
-    .option('--watch', 'render again whenever a scene or a texture changes')
-    .addHelpText('after', EXAMPLES)
-    .action(render);
+    )
+    .option('--watch', 'render again whenever a scene or a texture changes');
+  addDatasetFlags(addCameraFlags(command)).addHelpText('after', EXAMPLES).action(render);
 }
 
 async function render(files: string[], flags: RenderFlags): Promise<void> {

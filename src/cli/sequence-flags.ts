@@ -20,6 +20,7 @@ export function addSequenceFlags(command: Command): Command {
   const { lowestFps } = LIMITS;
   const parseFps = numberWithin(`frames a second, at least ${lowestFps}, such as 24 or 29.97`, lowestFps);
   command
+    .optionsGroup('Output:')
     .requiredOption(
       '-o, --output <path>',
       'a folder, a pattern with %04d or ####, a .gif, .mp4 or .webm file, or - for stdout',
@@ -28,6 +29,7 @@ export function addSequenceFlags(command: Command): Command {
     .option('--raw', 'with -o -, write RGBA bytes in place of PNG files')
     .option('--fps <n>', 'frames a second', parseFps, 30)
     .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(LIMITS.jobs))
+    .optionsGroup('Parts and reruns:')
     .option('--range <first-last>', 'render only these frames, counted from 0', parseRange)
     .option('--shard <i/n>', 'render only the i-th of n equal parts, counted from 1', parseShard)
     .option('--resume', 'keep the frames that are whole and up to date')

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { LIMITS } from '../limits.ts';
 import type { Point, Turn } from '../sequence/poses/turn.ts';
-import { addCameraFlags, type CameraFlags, countUpTo, loadOptions, parsePoint } from './flags.ts';
+import { addCameraFlags, type CameraFlags, countUpTo, loadOptions, parsePoint, SCENE_HELP } from './flags.ts';
 import { loadAndWarn } from './load.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
@@ -18,8 +18,8 @@ Examples:
 export function addTurntable(program: Command): void {
   const command = program
     .command('turntable')
-    .description('render one full turn as numbered frames')
-    .argument('<scene>', 'a scene file, or a cub3D or Tiled level')
+    .description('render one full turn as numbered frames or a film')
+    .argument('<scene>', SCENE_HELP)
     .option('--frames <n>', 'frames in the turn', countUpTo(LIMITS.sequenceFrames), 120)
     .option('--around <x,y>', 'orbit this point, facing it, instead of turning on the spot', parsePoint);
   addCameraFlags(addSequenceFlags(command)).addHelpText('after', EXAMPLES).action(turntable);

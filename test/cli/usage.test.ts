@@ -2,14 +2,20 @@ import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOM, sandbox } from './sandbox.ts';
 
-test.each(['--help', 'render --help', 'turntable --help', 'check --help', 'init --help'])(
-  '%s has an example',
-  (command) => {
-    const { status, stdout } = sandbox().run(command);
-    expect(status).toBe(0);
-    expect(stdout.toString()).toMatch(/Examples?:\n {2}gridcast /);
-  },
-);
+const COMMANDS = 'render turntable animate diff test map probe check import init'.split(' ');
+
+test('--help lists every command, and has an example', () => {
+  const { status, stdout } = sandbox().run('--help');
+  const listed = stdout.toString().match(/(?<=^ {2})[a-z]+(?= [[<])/gm);
+  expect([status, listed]).toEqual([0, [...COMMANDS, 'help']]);
+  expect(stdout.toString()).toMatch(/Example:\n {2}gridcast /);
+});
+
+test.each(COMMANDS)('%s --help has an example of it', (command) => {
+  const { status, stdout } = sandbox().run(`${command} --help`);
+  expect(status).toBe(0);
+  expect(stdout.toString()).toMatch(new RegExp(`Examples?:\\n {2}gridcast ${command} `));
+});
 
 test('--version is the package version', () => {
   expect(sandbox().run('--version').stdout.toString().trim()).toBe(manifest.version);
