@@ -1,5 +1,6 @@
 // The built package, imported by its own name as a dependent would.
 
+import { readFileSync } from 'node:fs';
 import { createScene, encodePng, GridcastError, loadScene, render } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
@@ -33,4 +34,23 @@ test('bad input is a GridcastError with its faults', async () => {
   const scene = await createScene(ROOM);
   expect(() => render(scene, { pose: { x: 4.5 } })).toThrow(GridcastError);
   expect(() => render(scene, { camera: { width: 0 } })).toThrow(GridcastError);
+});
+
+const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
+
+test('the manual names every export', () => {
+  const lists = [
+    ...read('dist/types/index.d.ts').matchAll(
+      /^export (?:(?:type )?\{(.*)\}|(?:declare function|interface) (\w+))/gm,
+    ),
+  ];
+  const names = lists.flatMap(([, list, name]) => name ?? list.replaceAll('type ', '').match(/\w+/g));
+  expect(names).toEqual(expect.arrayContaining(['render', 'loadScene', 'Scene']));
+  expect(names.filter((name) => !new RegExp(`\`${name}[\`(]`).test(read('docs/api.md')))).toEqual([]);
+});
+
+test("the types leave out the options that are only the commands'", () => {
+  const types = read('dist/types/scene/options.d.ts');
+  expect(types).toContain('ceiling?');
+  expect(types).not.toMatch(/seedNeedsMaze|allowsAnyEye/);
 });

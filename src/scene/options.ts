@@ -10,7 +10,7 @@ import type { ViewOverrides } from './view/view.ts';
 export interface WorldOptions {
   /** In place of the maze's own. */
   readonly seed?: number;
-  /** False where the seed has another use too, so that a scene with no maze is no error. */
+  /** @internal False where the seed has another use too, so that a scene with no maze is no error. */
   readonly seedNeedsMaze?: boolean;
   /** False takes away every ceiling, before the eye is checked. */
   readonly ceiling?: boolean;
@@ -18,7 +18,7 @@ export interface WorldOptions {
 
 export type LoadOptions = ViewOverrides & WorldOptions & ImportOptions;
 
-/** For drawing a map, which shows an eye in a wall as well as any other. */
+/** @internal For drawing a map, which shows an eye in a wall as well as any other. */
 export interface EyeOptions {
   readonly allowsAnyEye?: boolean;
 }
