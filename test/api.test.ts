@@ -50,7 +50,7 @@ test('the manual names every export', () => {
 });
 
 test("the types leave out the options that are only the commands'", () => {
-  const types = read('dist/types/scene/options.d.ts');
+  const types = read('dist/types/scene/options.d.ts') + read('dist/types/scene/load.d.ts');
   expect(types).toContain('ceiling?');
   expect(types).not.toMatch(/seedNeedsMaze|allowsAnyEye/);
 });

@@ -43,7 +43,7 @@ export function readSource(file: string, report: Report, options: ImportOptions)
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
 export async function createScene(
   data: SceneInput,
-  { folder = '.', seed, seedNeedsMaze, ceiling }: WorldOptions & { folder?: string } = {},
+  { folder = '.', seed, ceiling }: WorldOptions & { folder?: string } = {},
 ): Promise<Scene> {
-  return assembleScene(await followTiled({ data, folder }), new Report(), { seed, seedNeedsMaze, ceiling });
+  return assembleScene(await followTiled({ data, folder }), new Report(), { seed, ceiling });
 }

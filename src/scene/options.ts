@@ -18,8 +18,9 @@ export interface WorldOptions {
 
 export type LoadOptions = ViewOverrides & WorldOptions & ImportOptions;
 
-/** @internal For drawing a map, which shows an eye in a wall as well as any other. */
+/** For drawing a map, which shows an eye in a wall as well as any other. */
 export interface EyeOptions {
+  /** @internal */
   readonly allowsAnyEye?: boolean;
 }
 

@@ -59,7 +59,3 @@ export function surfaceOf(
   if (isDoor || (isSet(properties, 'panel') && !hasOwnPanel)) return 'panel';
   return properties.get('wall')?.value === true ? 'wall' : surface;
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,8 +1,9 @@
+import { counted } from '../../../words.ts';
 import { quote } from '../../report.ts';
 import type { Piece, Surface } from './cells.ts';
 import type { Area } from './chunks.ts';
 import { IGNORE_IT, refuseEffects } from './layers.ts';
-import { addThing, counted, type LayerPlan, type Level, surfaceOf } from './level.ts';
+import { addThing, type LayerPlan, type Level, surfaceOf } from './level.ts';
 import { type MapObject, pictureIn, readObjects, type Surroundings } from './objects.ts';
 import { isSet } from './properties.ts';
 import { type Casting, startRank } from './roles.ts';

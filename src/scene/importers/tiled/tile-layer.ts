@@ -1,8 +1,9 @@
+import { counted } from '../../../words.ts';
 import { quote } from '../../report.ts';
 import type { LayerRole } from '../../schema/tiled.ts';
 import { type Chunk, chunksOf, isBlank } from './chunks.ts';
 import { IGNORE_IT, type Layer, refuseEffects } from './layers.ts';
-import { addThing, counted, type LayerPlan, type Level, surfaceOf } from './level.ts';
+import { addThing, type LayerPlan, type Level, surfaceOf } from './level.ts';
 import { pictureIn, type Surroundings } from './objects.ts';
 import type { Part } from './part.ts';
 import { mergeProperties } from './properties.ts';
