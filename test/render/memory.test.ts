@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Renderer } from '../../src/render/renderer.ts';
 import { loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view.ts';
+import { resolveView } from '../../src/scene/view/view.ts';
 import { allocate } from '../../src/wasm/memory.ts';
 import { buildWorld } from '../../src/world/world.ts';
 
