@@ -46,7 +46,7 @@ test.each([
 
 test('--cell, --crop and --scale set the size of a map', () => {
   const box = sandbox();
-  const heightWith = (flags) => Number(/x(\d+)\)/.exec(box.run(`map room.json ${flags}`).stderr)[1]);
+  const heightWith = (flags) => Number(/×(\d+)\)/.exec(box.run(`map room.json ${flags}`).stderr)[1]);
   const whole = heightWith('--cell 20');
   expect([
     heightWith('--cell 10'),
