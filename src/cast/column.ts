@@ -50,7 +50,7 @@ export class Column {
   ) {
     this.fan = new Fan(optics, view.pose);
     this.walk = new GridWalk(world.grid, this.fan);
-    this.gaps = new Gaps(spans);
+    this.gaps = new Gaps(spans, optics.height);
     const { width } = optics;
     this.lists = {
       opaque: new Int32Array(width),

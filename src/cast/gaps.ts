@@ -6,12 +6,21 @@ import { NO_SPAN, type Span, type SpanStore } from './spans.ts';
  */
 export class Gaps {
   /** Top to bottom. Each knows the span just above it, which keeps the column's spans in order. */
-  private readonly from: number[] = [0];
-  private readonly to: number[] = [0];
-  private readonly above: Span[] = [NO_SPAN];
+  private readonly from: Int32Array;
+  private readonly to: Int32Array;
+  private readonly above: Int32Array;
   private count = 0;
 
-  constructor(private readonly spans: SpanStore) {}
+  constructor(
+    private readonly spans: SpanStore,
+    height: number,
+  ) {
+    // Between two gaps lies a row at least.
+    const most = Math.ceil(height / 2);
+    this.from = new Int32Array(most);
+    this.to = new Int32Array(most);
+    this.above = new Int32Array(most);
+  }
 
   /** Starts a column with these rows open. The result is an empty span that heads the column's list. */
   open(from: number, to: number): Span {

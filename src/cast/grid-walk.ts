@@ -5,7 +5,10 @@ import type { Fan } from './fan.ts';
 /** The depth for each unit crossed, for a ray that runs along the grid lines and never crosses one. */
 const NEVER = 1e200;
 
-/** Steps along a column's line on the map, from grid line to grid line. */
+/**
+ * Steps along a column's line on the map, from grid line to grid line. All four directions run the same
+ * operations, since the engine throws optimised code away when it meets one that it has not seen.
+ */
 export class GridWalk {
   /** The cell that the walk is in. */
   i = 0;
@@ -18,6 +21,9 @@ export class GridWalk {
   /** The face of the cell by which it entered. */
   face = NORTH;
 
+  /** 1 where the line runs east, or south, and else 0: a cell is left by the grid line at i + this, or j + this. */
+  private eastward = 0;
+  private southward = 0;
   private depthPerX = Number.NaN;
   private depthPerY = Number.NaN;
   private leavesByX = false;
@@ -31,20 +37,22 @@ export class GridWalk {
   start(): boolean {
     const { width, height } = this.grid;
     const { eyeX, eyeY, x, y } = this.fan;
+    this.eastward = x < 0 ? 0 : 1;
+    this.southward = y < 0 ? 0 : 1;
     this.depthPerX = x === 0 ? NEVER : 1 / x;
     this.depthPerY = y === 0 ? NEVER : 1 / y;
 
-    const enterX = ((x < 0 ? width : 0) - eyeX) * this.depthPerX;
-    const enterY = ((y < 0 ? height : 0) - eyeY) * this.depthPerY;
-    const leaveX = ((x < 0 ? 0 : width) - eyeX) * this.depthPerX;
-    const leaveY = ((y < 0 ? 0 : height) - eyeY) * this.depthPerY;
+    const enterX = (width * (1 - this.eastward) - eyeX) * this.depthPerX;
+    const enterY = (height * (1 - this.southward) - eyeY) * this.depthPerY;
+    const leaveX = (width * this.eastward - eyeX) * this.depthPerX;
+    const leaveY = (height * this.southward - eyeY) * this.depthPerY;
     const near = Math.max(0, enterX, enterY);
     this.exit = Math.min(leaveX, leaveY);
     if (!(near < this.exit)) return false;
 
     this.i = Math.max(0, Math.min(Math.floor(eyeX + near * x), width - 1)) | 0;
     this.j = Math.max(0, Math.min(Math.floor(eyeY + near * y), height - 1)) | 0;
-    this.face = near === enterX ? (x < 0 ? EAST : WEST) : y < 0 ? SOUTH : NORTH;
+    this.face = this.faceEntered(near === enterX);
     this.near = near;
     this.findExit();
     return true;
@@ -52,14 +60,12 @@ export class GridWalk {
 
   /** Goes to the next cell. False once the line has left the map. */
   advance(): boolean {
-    const { x, y } = this.fan;
-    if (this.leavesByX) {
-      this.i += x < 0 ? -1 : 1;
-      this.face = x < 0 ? EAST : WEST;
-    } else {
-      this.j += y < 0 ? -1 : 1;
-      this.face = y < 0 ? SOUTH : NORTH;
-    }
+    const { leavesByX } = this;
+    const stepI = 2 * this.eastward - 1;
+    const stepJ = 2 * this.southward - 1;
+    this.i += leavesByX ? stepI : 0;
+    this.j += leavesByX ? 0 : stepJ;
+    this.face = this.faceEntered(leavesByX);
     this.near = this.far;
     this.findExit();
     return this.i >= 0 && this.j >= 0 && this.i < this.grid.width && this.j < this.grid.height;
@@ -68,18 +74,16 @@ export class GridWalk {
   /** Goes on through up to `most` more cells of the same tile. It still counts as entered where it was. */
   crossRun(most: number): void {
     const { width, height, cells } = this.grid;
-    const { eyeX, eyeY, x, y } = this.fan;
-    const { depthPerX, depthPerY } = this;
-    const stepI = x < 0 ? -1 : 1;
-    const stepJ = y < 0 ? -1 : 1;
-    const lineI = x < 0 ? 0 : 1;
-    const lineJ = y < 0 ? 0 : 1;
+    const { eyeX, eyeY } = this.fan;
+    const { eastward, southward, depthPerX, depthPerY } = this;
+    const stepI = 2 * eastward - 1;
+    const stepJ = 2 * southward - 1;
     let { i, j } = this;
     const tile = cells[j * width + i];
     for (let left = most; left > 0; left--) {
-      const byX = (i + lineI - eyeX) * depthPerX <= (j + lineJ - eyeY) * depthPerY;
-      const nextI = byX ? i + stepI : i;
-      const nextJ = byX ? j : j + stepJ;
+      const byX = (i + eastward - eyeX) * depthPerX <= (j + southward - eyeY) * depthPerY;
+      const nextI = i + (byX ? stepI : 0);
+      const nextJ = j + (byX ? 0 : stepJ);
       if (nextI < 0 || nextJ < 0 || nextI >= width || nextJ >= height) break;
       if (cells[nextJ * width + nextI] !== tile) break;
       i = nextI;
@@ -90,11 +94,15 @@ export class GridWalk {
     this.findExit();
   }
 
+  private faceEntered(byX: boolean): number {
+    const { eastward, southward } = this;
+    return byX ? (eastward ? WEST : EAST) : southward ? NORTH : SOUTH;
+  }
+
   /** Measured from the eye each time, so that no error builds up along the way. */
   private findExit(): void {
-    const { eyeX, eyeY, x, y } = this.fan;
-    const byX = ((x < 0 ? this.i : this.i + 1) - eyeX) * this.depthPerX;
-    const byY = ((y < 0 ? this.j : this.j + 1) - eyeY) * this.depthPerY;
+    const byX = (this.i + this.eastward - this.fan.eyeX) * this.depthPerX;
+    const byY = (this.j + this.southward - this.fan.eyeY) * this.depthPerY;
     this.leavesByX = byX <= byY;
     this.far = this.leavesByX ? byX : byY;
   }

@@ -27,7 +27,7 @@ import {
 import type { Brightness, View } from '../scene/scene.ts';
 import type { Address } from '../wasm/memory.ts';
 import type { Box } from '../world/blocks.ts';
-import { EAST, GROUND, PANEL, readLabel, SPRITE, WEST } from '../world/label.ts';
+import { GROUND, looksEastOrWest, PANEL, readLabel, SPRITE } from '../world/label.ts';
 import { tooManyLayers } from './caster.ts';
 import type { Column } from './column.ts';
 import { SpanOverflow } from './spans.ts';
@@ -89,7 +89,7 @@ function crossingsUpTo({ fan, walk }: Column, depth: number): Crossing[] {
   for (let isOnMap = walk.start(); isOnMap && walk.near <= depth; isOnMap = walk.advance()) {
     const { i, j, face, near } = walk;
     if (near === 0) continue;
-    const byX = face === EAST || face === WEST;
+    const byX = looksEastOrWest(face);
     const line = byX ? i + Number(fan.x < 0) : j + Number(fan.y < 0);
     crossings.push({ axis: byX ? 'x' : 'y', line, depth: near, cell: [i, j] });
   }

@@ -2,16 +2,18 @@
 // stretched by the focal length over that depth.
 
 import type { Box } from '../world/blocks.ts';
-import { EAST, makeLabel, NORTH, SOUTH, WEST } from '../world/label.ts';
+import { looksEastOrWest, makeLabel, SOUTH } from '../world/label.ts';
 import type { Column } from './column.ts';
 import { NO_SPAN } from './spans.ts';
 
 /** How far across the face the line meets it, from the left for a viewer who faces it. */
 function acrossFace({ fan, walk }: Column): number {
   const { face, near } = walk;
-  const alongX = face === NORTH || face === SOUTH;
-  const across = alongX ? fan.eyeX - walk.i + near * fan.x : fan.eyeY - walk.j + near * fan.y;
-  return face === SOUTH || face === WEST ? across : 1 - across;
+  const x = fan.eyeX - walk.i + near * fan.x;
+  const y = fan.eyeY - walk.j + near * fan.y;
+  const across = looksEastOrWest(face) ? y : x;
+  const mirrored = 1 - across;
+  return face >= SOUTH ? across : mirrored;
 }
 
 /** Casts the side of a box by which the walk entered its cell. */
@@ -35,6 +37,6 @@ export function castSide(column: Column, box: Box, kind: number): void {
     spans.setSurface(span, column.pictureHere(texture), 0, makeLabel(kind, face, cell), near);
     spans.setMapping(span, u, storey - fan.eyeZ, 0, -near);
     const patch = column.patchOn(cell, kind, face, storey);
-    column.light(span, texture, patch, column.tileBefore, face === EAST || face === WEST);
+    column.light(span, texture, patch, column.tileBefore, looksEastOrWest(face));
   }
 }

@@ -8,6 +8,11 @@ export const WEST: number = 3;
 export const TOP: number = 4;
 export const UNDERSIDE: number = 5;
 
+/** For a side. */
+export function looksEastOrWest(face: number): boolean {
+  return face % 2 === 1;
+}
+
 export const BACKGROUND = 0;
 export const GROUND = 1;
 export const CEILING = 2;

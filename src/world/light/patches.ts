@@ -2,7 +2,18 @@
 
 import type { Sprite, TextureId } from '../../scene/scene.ts';
 import { type Box, type PlacedPanel, runsAlongY, type Terrain, tileAt } from '../blocks.ts';
-import { CEILING, EAST, GROUND, NORTH, PANEL, SOUTH, TOP, UNDERSIDE, WEST } from '../label.ts';
+import {
+  CEILING,
+  EAST,
+  GROUND,
+  looksEastOrWest,
+  NORTH,
+  PANEL,
+  SOUTH,
+  TOP,
+  UNDERSIDE,
+  WEST,
+} from '../label.ts';
 
 /** Keeps a point off the surfaces around it, so that they neither shadow it by rounding nor let light through. */
 export const CLEARANCE = 1 / 1_048_576;
@@ -62,7 +73,7 @@ function* boxFaces(terrain: Terrain, i: number, j: number, box: Box, kind: numbe
     if (top <= bottom) continue;
     const x = i + 0.5 + normal[0] * (0.5 + CLEARANCE);
     const y = j + 0.5 + normal[1] * (0.5 + CLEARANCE);
-    const isShaded = face === EAST || face === WEST;
+    const isShaded = looksEastOrWest(face);
     yield {
       ...upright(x, y, [normal[1], -normal[0], 0], bottom, top),
       normal,
