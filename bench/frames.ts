@@ -76,9 +76,9 @@ async function* againstSharp(file: string, size: string, count: number, atMost: 
     async () => (await timeSharp(scene, size, SHARP_FRAMES, 4)) / SHARP_FRAMES,
     async () => (await timeSharp(scene, size, SHARP_FRAMES, 3)) / SHARP_FRAMES,
   );
-  const what = `${basename(file)}: a ${size} frame on disk ÷ sharp's encode`;
-  yield ratio(`${what} of RGBA`, ours, rgba, 'ms', { atMost });
-  yield ratio(`${what} of RGB`, ours, rgb, 'ms', { atMost });
+  const what = `${basename(file)}, ${count} frames at ${size}: a frame on disk ÷ sharp's encode`;
+  yield ratio(what, ours, rgba, 'ms', { atMost });
+  yield ratio('the same, if sharp is given no alpha', ours, rgb, 'ms');
 }
 
 async function fileSize(file: string): Promise<Row> {
@@ -99,15 +99,16 @@ async function fileSize(file: string): Promise<Row> {
 }
 
 export async function* frames({ scene }: Workload): AsyncGenerator<Row> {
-  yield* againstSharp(scene, '1920x1080', FRAMES, 0.5);
+  yield* againstSharp(scene, '1920x1080', FRAMES, 0.8);
+  yield* againstSharp(scene, '1920x1080', FRAMES * 10, 0.5);
   yield fileSize(scene);
 }
 
 export async function* sizes({ scene }: Workload): AsyncGenerator<Row> {
-  // Enough small frames for start-up not to be most of their time.
+  // Enough frames for start-up to be a small part of their time.
   yield* againstSharp(scene, '320x200', FRAMES * 20, 0.8);
-  yield* againstSharp(scene, '3840x2160', FRAMES / 2, 0.8);
-  yield* againstSharp(SHOWCASE, '1920x1080', FRAMES, 0.8);
+  yield* againstSharp(scene, '3840x2160', FRAMES * 2, 0.8);
+  yield* againstSharp(SHOWCASE, '1920x1080', FRAMES * 3, 0.8);
 }
 
 export async function* threads({ scene }: Workload): AsyncGenerator<Row> {

@@ -69,7 +69,9 @@ export function gridcast(args: readonly string[], status = 0): void {
 }
 
 export function peakMegabytes(args: readonly string[], status = 0): number {
-  const messages = run(process.execPath, ['--require', REPORT_PEAK, LAUNCHER, ...args], status);
+  // Through a shell that stays, since a process starts with its parent's peak as its own.
+  const command = [process.execPath, '--require', REPORT_PEAK, LAUNCHER, ...args];
+  const messages = run('sh', ['-c', '"$@"; exit $?', 'sh', ...command], status);
   return (Number(messages.trimEnd().split('\n').at(-1)) * 1024) / 1e6;
 }
 

@@ -10,7 +10,7 @@ import { GridcastError } from '../errors.ts';
 import { explainingFailure } from '../files/system-error.ts';
 import { IMAGE_EXTENSIONS } from '../image/decode.ts';
 import { isSceneFile } from '../scene/extensions.ts';
-import { printable } from '../words.ts';
+import { counted, printable } from '../words.ts';
 import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { DIFFERENT, print, printJson, say, TROUBLE } from './messages.ts';
@@ -53,7 +53,7 @@ function checkReportName(file: string): void {
   });
 }
 
-function printRun(run: Run, { json }: ReportFlags): void {
+function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }): void {
   const { outcomes, command, accept } = run;
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'error' ? [outcome.message] : []));
   const passed = outcomes.every(({ status }) => status === 'same');
@@ -67,5 +67,7 @@ function printRun(run: Run, { json }: ReportFlags): void {
   const lines = outcomes
     .filter((outcome) => (outcome.status === 'same' ? outcome.difference : outcome.status !== 'error'))
     .map((outcome) => outcomeText(outcome, command));
-  print([...lines, summarize(run), ...(accept ? [`To accept: ${printable(accept)}`] : [])].join('\n'));
+  // A golden that has just been written counts as the same, which it was not.
+  const summary = update && passed ? `${counted(outcomes.length, 'golden')} now up to date` : summarize(run);
+  print([...lines, summary, ...(accept ? [`To accept: ${printable(accept)}`] : [])].join('\n'));
 }

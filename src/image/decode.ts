@@ -1,5 +1,6 @@
 import { GridcastError } from '../errors.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
+import { errorCode } from '../files/system-error.ts';
 import { LIMITS } from '../limits.ts';
 import type { Bitmap, Raster, Size } from './bitmap.ts';
 import { BMP } from './decoders/bmp.ts';
@@ -109,6 +110,8 @@ async function decode(file: string, format: ImageFormat, opened: Size): Promise<
   try {
     return await format.decode(bytes);
   } catch (error) {
+    // A library that is missing from the installation is no fault of the file.
+    if (errorCode(error)?.endsWith('MODULE_NOT_FOUND')) throw error;
     throw undecodable(file, format, error);
   }
 }

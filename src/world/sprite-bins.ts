@@ -2,7 +2,7 @@
 
 import type { Grid, Sprite } from '../scene/scene.ts';
 
-export const BIN_SIDE = 8;
+const BIN_SIDE = 8;
 /** A sprite is in every bin this near to it. So a ray finds it by looking once in twice this distance. */
 export const BIN_MARGIN = 2;
 /** Wider sprites would be in too many bins. */

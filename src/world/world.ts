@@ -1,4 +1,4 @@
-import type { Color } from '../image/bitmap.ts';
+import { type Color, onePixel } from '../image/bitmap.ts';
 import { TINT_BITS } from '../kernels/layout.ts';
 import type { Brightness, Fog, Picture, Scene, Sprite, Texture, TextureId } from '../scene/scene.ts';
 import { type Address, createMemory } from '../wasm/memory.ts';
@@ -27,8 +27,7 @@ export interface World extends Terrain {
 }
 
 function storeColor(memory: WebAssembly.Memory, color: Color): Address {
-  const bitmap = { width: 1, height: 1, data: Uint8Array.of(...color, 255) };
-  const picture: Picture = { bitmap, x: 0, y: 0, width: 1, height: 1 };
+  const picture: Picture = { bitmap: onePixel(color), x: 0, y: 0, width: 1, height: 1 };
   return storePictures(memory, [picture], false).get(picture) as Address;
 }
 
