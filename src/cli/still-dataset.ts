@@ -9,7 +9,7 @@ import { Renderer, scaledSize } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view/view.ts';
 import { type DatasetFlags, planLayers } from '../sequence/datasets/plan.ts';
-import { type Sidecar, sidecars } from '../sequence/datasets/sidecars.ts';
+import { refuseForeignFile, type Sidecar, sidecars } from '../sequence/datasets/sidecars.ts';
 import { extensionOf, layerWriter } from '../sequence/layers.ts';
 import type { World } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
@@ -27,7 +27,7 @@ export function planStillDataset(
   const source = { kind: 'turn', start: view, count: 1 } as const;
   const renderer = new Renderer(world);
   const layers = planLayers(scene, world, source, { first: 0, count: 1 }, flags).map(
-    ({ layer, output }): Sidecar => {
+    ({ layer, output }): Omit<Sidecar, 'role'> => {
       const extension = extensionOf(layer);
       if (namesFolder(output, extension)) {
         throw new GridcastError({
@@ -40,10 +40,9 @@ export function planStillDataset(
       return { file: output, produce: (write) => writeLayer(view, { role: 'still' }, write) };
     },
   );
-  const outputs = [
-    ...layers,
-    ...sidecars(scene, source, flags, (kind) => (kind === 'color' ? picture : flags[kind])),
-  ];
+  const described = sidecars(scene, source, flags, (kind) => (kind === 'color' ? picture : flags[kind]));
+  described.forEach(refuseForeignFile);
+  const outputs = [...layers, ...described];
   const files = outputs.map(({ file }) => file);
   const all = picture === undefined ? files : [picture, ...files];
   refuseClashes(

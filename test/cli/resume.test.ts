@@ -46,7 +46,7 @@ test('--verify lists every flaw and writes nothing; --resume mends those and no 
     'stale out/rgb/frame_%04d.png: 9',
     'damaged out/depth/%04d.npy: 10',
     'missing out/ids/legend.json',
-    'stale out/t.json',
+    'damaged out/t.json',
   ]);
   expect(box.digests('out')).toEqual(flawed);
 
@@ -55,6 +55,33 @@ test('--verify lists every flaw and writes nothing; --resume mends those and no 
   expect(box.run(`${command} --resume`).stderr).toContain('wrote 11 frames and kept 1');
   expect(box.digests('out')).toEqual(sound);
   expect(kept.map((file) => statSync(file).mtimeMs)).toEqual([1000, 1000, 1000]);
+});
+
+test.each(['out/ids/legend.json', 'out/t.json'])(
+  '%s is damaged and mended wherever it was cut off',
+  (file) => {
+    const box = sandbox();
+    const command = `turntable room.json --frames 2 ${LAYERS}`;
+    box.run(command);
+    const whole = box.read(file);
+    for (const length of [0, 10, 100]) {
+      box.write(file, whole.subarray(0, length));
+      expect(verdict(box, command)).toEqual([1, `damaged ${file}`]);
+      expect(box.run(`${command} --resume`).status).toBe(0);
+      expect(box.read(file)).toEqual(whole);
+    }
+  },
+);
+
+test("--verify tells another run's transforms from somebody else's, which --resume spares", () => {
+  const box = sandbox();
+  const command = 'turntable room.json --frames 2 -o out --transforms t.json';
+  box.run(command);
+  expect(verdict(box, `${command} --fov 70`)).toContain('stale t.json');
+  box.write('t.json', '{}');
+  expect(verdict(box, command)).toEqual([1, 'damaged t.json']);
+  expect(box.run(`${command} --resume`).status).toBe(2);
+  expect(box.read('t.json').toString()).toBe('{}');
 });
 
 test("--resume spares a picture that is not gridcast's", () => {

@@ -14,7 +14,11 @@ import { labelLegend } from './label-numbers.ts';
 import { type DatasetFlags, depthLayer } from './plan.ts';
 import { transformsOf } from './transforms.ts';
 
+const FLAGS = { legend: '--labels', transforms: '--transforms' };
+type Role = keyof typeof FLAGS;
+
 export interface Sidecar {
+  readonly role: Role;
   readonly file: string;
   produce(write: ByteSink): void;
 }
@@ -23,25 +27,33 @@ export interface Sidecar {
 export type FileOf = (kind: Layer['kind'], index: number) => string | undefined;
 
 const PIECE_LENGTH = 1 << 16;
+/** How a whole sidecar ends. */
+export const CLOSING = '\n  ]\n}\n';
 
 /** How a sidecar starts, which tells it from a file that is not ours to replace. */
-function openingOf(role: string): string {
+function openingOf(role: Role): string {
   return `{\n  "generator": "gridcast ${role}",\n`;
 }
 
-function refuseForeignFile(file: string, role: string, remedy: string): void {
-  if (!entryAt(file)) return;
+/** One that was cut off within its opening counts too: nothing of worth is in it. */
+export function holdsOurs({ role, file }: Sidecar): boolean {
   const opening = openingOf(role);
-  if (attempt(() => readFileStart(file, opening.length))?.toString() === opening) return;
+  const start = attempt(() => readFileStart(file, opening.length));
+  return start !== undefined && opening.startsWith(start.toString());
+}
+
+export function refuseForeignFile(sidecar: Sidecar): void {
+  const { role, file } = sidecar;
+  if (!entryAt(file) || holdsOurs(sidecar)) return;
   throw new GridcastError({
     file,
     cause: `the ${role} would replace a file that gridcast did not write as such`,
-    remedy,
+    remedy: `Move it away, or choose another name with ${FLAGS[role]}.`,
   });
 }
 
 /** Writes an object that ends in a long list, an item to a line, without ever holding it all. */
-function writeJson(role: string, top: object, list: string, items: Iterable<object>, write: ByteSink): void {
+function writeJson(role: Role, top: object, list: string, items: Iterable<object>, write: ByteSink): void {
   const members = Object.entries(top).map(([key, value]) => `  "${key}": ${JSON.stringify(value)},\n`);
   let text = `${openingOf(role)}${members.join('')}  "${list}": [`;
   let separator = '';
@@ -52,7 +64,7 @@ function writeJson(role: string, top: object, list: string, items: Iterable<obje
     write(Buffer.from(text));
     text = '';
   }
-  write(Buffer.from(`${text}\n  ]\n}\n`));
+  write(Buffer.from(text + CLOSING));
 }
 
 /** `ids/` has ids/legend.json, `ids_%04d.png` has ids_legend.json, and a still's `ids.png` has ids.legend.json. */
@@ -64,8 +76,11 @@ function legendFile(labels: string, firstFile: string | undefined): string {
 }
 
 function legend(scene: Scene, file: string): Sidecar {
-  refuseForeignFile(file, 'legend', 'Move it away, or choose another name with --labels.');
-  return { file, produce: (write) => writeJson('legend', {}, 'labels', labelLegend(scene), write) };
+  return {
+    role: 'legend',
+    file,
+    produce: (write) => writeJson('legend', {}, 'labels', labelLegend(scene), write),
+  };
 }
 
 /** Spells a layer's paths as seen from `file`, with forward slashes. Links are followed, as `..` will follow them. */
@@ -106,12 +121,12 @@ function transforms(file: string, source: PoseSource, flags: DatasetFlags, fileO
       'Write PNG files with -o, or leave out --transforms.',
     );
   }
-  refuseForeignFile(file, 'transforms', 'Move it away, or choose another name with --transforms.');
   const depthPath = pathsFrom(file, 'depth', fileOf);
   const labelPath = pathsFrom(file, 'labels', fileOf);
   const depth = depthLayer(flags);
   const units = depth && { depth_unit_scale_factor: depth.format === 'png' ? 1 / depth.levelsPerTile : 1 };
   return {
+    role: 'transforms',
     file,
     produce(write) {
       const { top, frames } = transformsOf(source, flags.scale, (index) => ({
@@ -124,7 +139,7 @@ function transforms(file: string, source: PoseSource, flags: DatasetFlags, fileO
   };
 }
 
-/** The legend and the transforms, where the flags ask for them. Neither may replace a file of the user's. */
+/** The legend and the transforms, where the flags ask for them. */
 export function sidecars(scene: Scene, source: PoseSource, flags: DatasetFlags, fileOf: FileOf): Sidecar[] {
   return [
     ...(flags.labels === undefined ? [] : [legend(scene, legendFile(flags.labels, fileOf('labels', 0)))]),

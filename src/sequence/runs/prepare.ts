@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../errors.ts';
 import { makeFolder, refuseBlockedFolder } from '../../files/folder.ts';
 import { discard, removeTemporaries } from '../../files/temporary.ts';
-import type { Sidecar } from '../datasets/sidecars.ts';
+import { refuseForeignFile, type Sidecar } from '../datasets/sidecars.ts';
 import type { Part } from '../part.ts';
 import type { Series } from './series.ts';
 import { describeExtras, type Extras, removeExtras, survey, surveyToWrite } from './survey.ts';
@@ -38,6 +38,7 @@ export function inspectFolders(files: RunFiles, clean = false): () => Cleaning {
   const { series, sidecars, total, part, inputs } = files;
   const folders = [...series.map(({ names }) => names.folder), ...sidecars.map(({ file }) => dirname(file))];
   folders.forEach(refuseBlockedFolder);
+  sidecars.forEach(refuseForeignFile);
   const surveys = series.map((one) => surveyToWrite(one, total, part, inputs));
   const faults = surveys.flatMap(({ extras }) => (extras && !clean ? extrasFault(extras, files) : []));
   if (faults.length > 0) throw new GridcastError(faults);

@@ -1,8 +1,8 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { statOf } from '../../files/identity.ts';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { entryAt } from '../../files/identity.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { tidyAfter } from '../../threads/garbage.ts';
-import type { Sidecar } from '../datasets/sidecars.ts';
+import { CLOSING, holdsOurs, type Sidecar } from '../datasets/sidecars.ts';
 import { frameFile, framePattern } from '../frame-names.ts';
 import { indicesOf, type Part } from '../part.ts';
 import { type PoseSource, viewAt } from '../poses/source.ts';
@@ -42,22 +42,33 @@ export async function verifySeries(series: Series, poses: PoseSource, part: Part
 }
 
 /** A line if the file is not, byte for byte, what a run would write. */
-export function verifySidecar({ file, produce }: Sidecar): string[] {
-  const stats = statOf(file);
-  if (!stats?.isFile()) return [`missing ${file}`];
+export function verifySidecar(sidecar: Sidecar): string[] {
+  const flaw = sidecarFlaw(sidecar);
+  return flaw ? [`${flaw} ${sidecar.file}`] : [];
+}
+
+function sidecarFlaw(sidecar: Sidecar): Flaw | undefined {
+  const { file, produce } = sidecar;
+  if (!entryAt(file)) return 'missing';
+  if (!holdsOurs(sidecar)) return 'damaged';
   return explainingFailure(file, 'read', () => {
     const descriptor = openSync(file, 'r');
-    let [length, isSame] = [0, true];
+    const holdsAt = (position: number, expected: Uint8Array): boolean => {
+      const actual = Buffer.alloc(expected.length);
+      readSync(descriptor, actual, 0, actual.length, position);
+      return actual.equals(expected);
+    };
     try {
+      const { size } = fstatSync(descriptor);
+      if (!holdsAt(Math.max(size - CLOSING.length, 0), Buffer.from(CLOSING))) return 'damaged';
+      let [length, isSame] = [0, true];
       produce((expected) => {
-        const actual = Buffer.alloc(expected.length);
-        readSync(descriptor, actual, 0, actual.length, length);
-        isSame &&= actual.equals(expected);
+        isSame &&= holdsAt(length, expected);
         length += expected.length;
       });
+      return isSame && length === size ? undefined : 'stale';
     } finally {
       closeSync(descriptor);
     }
-    return isSame && length === Number(stats.size) ? [] : [`stale ${file}`];
   });
 }
