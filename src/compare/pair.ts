@@ -3,8 +3,8 @@ import type { Bitmap } from '../image/bitmap.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { explainChanges } from './changes.ts';
 import { drawDiff } from './diff-image.ts';
-import { comparePixels, type Leeway } from './pixels.ts';
-import type { Size, Verdict } from './results.ts';
+import { comparePixels, type Leeway, type PixelComparison } from './pixels.ts';
+import type { Difference, Size, Verdict } from './results.ts';
 import type { Side } from './side.ts';
 
 export interface Allowance extends Leeway {
@@ -35,11 +35,12 @@ export async function compareSides(
     return { verdict: { status: 'same' } };
   }
   const original = await expected.pixels();
-  const { difference: measured, mask } = comparePixels(original, await actual.pixels(), allowance);
+  const compared = comparePixels(original, await actual.pixels(), allowance);
+  const { difference: measured, mask } = compared;
   if (measured.pixels === 0) return { verdict: { status: 'same' } };
 
-  const [shown, former] = [actual, expected].flatMap((side) => side.labels?.() ?? []);
-  const difference = shown ? { ...measured, changes: explainChanges(mask, shown, former) } : measured;
+  const changes = changesOf(compared, expected, actual);
+  const difference = changes ? { ...measured, changes } : measured;
   if (difference.pixels <= allowed) return { verdict: { status: 'same', difference } };
   return {
     verdict: { status: 'changed', difference },
@@ -47,6 +48,13 @@ export async function compareSides(
     actual,
     drawDiff: () => drawDiff(original, mask),
   };
+}
+
+function changesOf(compared: PixelComparison, expected: Side, actual: Side): Difference['changes'] {
+  const { difference, mask, isAllInAlpha } = compared;
+  if (isAllInAlpha) return [{ what: 'alpha, so one side is more transparent', pixels: difference.pixels }];
+  const [shown, former] = [actual, expected].flatMap((side) => side.labels?.() ?? []);
+  return shown && explainChanges(mask, shown, former);
 }
 
 /** Trouble with one picture or scene, which must not hide the results of the others. */

@@ -19,6 +19,8 @@ export interface PixelComparison {
   readonly difference: Difference;
   /** A byte a pixel: 1 where it differs. */
   readonly mask: Uint8Array;
+  /** Whether each of those pixels differs in alpha, which few viewers show. */
+  readonly isAllInAlpha: boolean;
 }
 
 /** One picture of a pair, with the factor that brings its samples to the pair's depth. */
@@ -46,7 +48,23 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
   }
   const { pixels, bounds } = survey(mask, width, height);
   const share = pixels / mask.length;
-  return { difference: { width, height, pixels, share, largest, bitDepth, ...(bounds && { bounds }) }, mask };
+  const difference: Difference = {
+    width,
+    height,
+    pixels,
+    share,
+    largest,
+    bitDepth,
+    ...(bounds && { bounds }),
+  };
+  return { difference, mask, isAllInAlpha: isAllInAlpha(a, b, mask) };
+}
+
+function isAllInAlpha(a: Side, b: Side, mask: Uint8Array): boolean {
+  for (let pixel = mask.indexOf(1); pixel >= 0; pixel = mask.indexOf(1, pixel + 1)) {
+    if (a.data[pixel * 4 + 3] * a.scale === b.data[pixel * 4 + 3] * b.scale) return false;
+  }
+  return true;
 }
 
 function checkLevel(name: string, value: number, most: number): void {

@@ -15,7 +15,7 @@ export interface Difference extends Size {
   readonly bitDepth: 8 | 16;
   /** Around the differing pixels. Absent where there are none. */
   readonly bounds?: Size & { readonly x: number; readonly y: number };
-  /** Where a side is a scene: what the differing pixels show, largest first, and never more than a few lines. */
+  /** Where a side is a scene, or alpha differs: what the differing pixels show, largest first, and never more than a few lines. */
   readonly changes?: readonly { readonly what: string; readonly pixels: number }[];
 }
 

@@ -11,6 +11,21 @@ function folders() {
   return sandbox({ ...same, 'a/sub/x.png': foreignPng(10), 'b/sub/x.png': foreignPng(13) });
 }
 
+test('a difference in alpha is named as such, and not put down to surfaces', () => {
+  const box = sandbox();
+  box.run('render room.json');
+  const picture = box.picture('room.png');
+  for (let at = 3; at < picture.data.length; at += 4) picture.data[at] = 0;
+  box.write('dump.png', PNG.sync.write(picture));
+  for (const expected of ['room.json', 'room.png'])
+    expect(json(box.run(`diff ${expected} dump.png --json`)).outcomes[0].difference.changes).toEqual([
+      { what: 'alpha, so one side is more transparent', pixels: 64 * 40 },
+    ]);
+  picture.data.set([1, 2, 3, 255]);
+  box.write('dump.png', PNG.sync.write(picture));
+  expect(text(box.run('diff room.json dump.png'))).not.toContain('alpha');
+});
+
 test('another encoder is equal, and one level in one pixel is not, unless it is allowed', () => {
   const box = sandbox();
   box.run('render room.json');
