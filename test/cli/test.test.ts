@@ -48,7 +48,8 @@ test('only a full run in which every scene loaded finds obsolete goldens, and on
   expect([broken.status, broken.stdout.toString()]).toEqual([2, expect.stringContaining('1 error, 1 same')]);
   rmSync(box.path('scenes/broken.yaml'));
   expect(box.run('test scenes/room.json --prune').stdout.toString()).toContain('2 obsolete');
-  expect(box.run('test --update').status).toBe(0);
+  const update = box.run('test --update');
+  expect([update.status, update.stdout.toString()]).toEqual([0, '1 golden now up to date\n']);
   expect(box.list('snapshots')).toEqual(['photo.png', 'room.png', 'still.png']);
 });
 

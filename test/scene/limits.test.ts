@@ -43,6 +43,10 @@ test('the remedy for an unknown texture is short', async () => {
   await expectFaults(room({ floor: 'qqqqqq' }), /unknown texture "qqqqqq" \| .{20,120}$/);
 });
 
+test('the remedy for an unknown sky names a sky', async () => {
+  await expectFaults(room({ sky: 'qqqqqq' }), /a pattern such as day /);
+});
+
 test('an eye that is too near the floor to be told from it is on it', async () => {
   const at = (z) => room({ floor: 'red', player: { ...ROOM.player, z } });
   await expectFaults(at(Number.MIN_VALUE), /inside or on the ground/);

@@ -171,7 +171,7 @@ export class TextureTable {
         remedy,
       });
     } else if (this.namesAreKnown) {
-      const remedy = (): string => nameRemedy(text, [...this.definitions.keys()]);
+      const remedy = (): string => nameRemedy(text, [...this.definitions.keys()], path);
       this.report.add({ path, kind: 'texture', cause: `unknown texture ${quote(text)}`, remedy });
     }
     return STAND_IN;
@@ -194,10 +194,11 @@ function glowOf(input: Sifted<TextureInput>): boolean | null | undefined {
   return typeof input === 'string' ? undefined : input?.glow;
 }
 
-function nameRemedy(text: string, names: readonly string[]): string {
+function nameRemedy(text: string, names: readonly string[], path: Path): string {
   const others = names.filter((name) => name !== text);
   const hex = parseColor(`#${text}`) && `#${text}`;
   const meant = nearest(text, others) ?? hex ?? nearest(text, [...PATTERN_NAMES, ...colorNames()]);
   if (meant) return `Did you mean ${quote(meant)}?`;
-  return 'Define it under textures, or give a colour, an image path or a pattern such as bricks (see docs/patterns.md).';
+  const example = path[0] === 'sky' ? 'day' : 'bricks';
+  return `Define it under textures, or give a colour, an image path or a pattern such as ${example} (see docs/patterns.md).`;
 }
