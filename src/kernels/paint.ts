@@ -62,7 +62,7 @@ function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
   const patch = load<usize>(span, SPAN_PATCH);
   const copyState = patch ? atomic.load<i32>(patch + PATCH_COPY_STATE) : NO_COPY;
   if (copyState === COPY_IS_EMPTY) fillLitCopy(patch, picture);
-  fetch(span, copyState === NO_COPY ? picture : patch + PATCH_COPY, row, strip, end);
+  inline.always(fetch(span, copyState === NO_COPY ? picture : patch + PATCH_COPY, row, strip, end));
 
   if (!patch) {
     if (load<i32>(span, SPAN_TINT) !== NO_TINT) tint(load<i32>(span, SPAN_TINT), strip, end);
@@ -91,8 +91,9 @@ function paintDepth(span: usize, row: i32, strip: usize, end: usize): void {
 
 export function paint(span: usize, reach: f64, row: i32, strip: usize, end: usize): void {
   if (layer === LAYER_COLOR) {
-    paintLit(span, row, strip, end);
-    addFog(span, reach, row, strip, end);
+    // Most spans are so short that a call is a fair part of their cost.
+    inline.always(paintLit(span, row, strip, end));
+    inline.always(addFog(span, reach, row, strip, end));
   } else if (layer === LAYER_LABEL) {
     for (; strip < end; strip += LANES * 4) v128.store(strip, v128.load32_splat(span, SPAN_LABEL));
   } else {

@@ -2,7 +2,6 @@
 
 import {
   LANES,
-  PICTURE_HEIGHT,
   PICTURE_LAST,
   PICTURE_STRIDE,
   PICTURE_TEXELS,
@@ -51,17 +50,19 @@ export function fetchTexels(span: usize, picture: usize, weights: usize, strip: 
   } while (strip < end);
 }
 
-function heldTo(last: i32, coordinate: f64): i32 {
-  return <i32>min(max(coordinate, 0), <f64>last);
-}
-
 /** Rows in 32.32 fixed point. */
 const ONE_ROW: f64 = 4294967296;
 /** Far beyond any strip, yet far from overflow. */
-const MANY_ROWS: f64 = 1048576;
+const MANY_ROWS: f64 = 262144;
 
-function fixedRows(rows: f64): i64 {
-  return <i64>(min(rows, MANY_ROWS) * ONE_ROW);
+/** Rounds two doubles down to 64-bit integers. One scalar cast, with its checks, takes longer. */
+function floors(values: v128): v128 {
+  const zero = f64x2.splat(FIXED_POINT * ONE_ROW);
+  return i64x2.sub(f64x2.add(f64x2.floor(values), zero), zero);
+}
+
+function fixedRows(rows: v128): v128 {
+  return floors(f64x2.mul(f64x2.pmin(rows, f64x2.splat(MANY_ROWS)), f64x2.splat(ONE_ROW)));
 }
 
 /**
@@ -76,20 +77,23 @@ export function stretchTexels(
   strip: usize,
   end: usize,
 ): void {
-  const stride = load<usize>(picture, PICTURE_STRIDE) << 2;
-  const lastRow = <i32>load<u16>(picture, PICTURE_LAST + 2);
-  const u = load<f64>(span, SPAN_ORIGIN) * load<f64>(picture, PICTURE_WIDTH);
-  const v =
-    (load<f64>(span, SPAN_ORIGIN + 8) + load<f64>(span, SPAN_STEP + 8) * slope) *
-    load<f64>(picture, PICTURE_HEIGHT);
-  const firstRow = heldTo(lastRow, v);
-  const top = load<usize>(picture, PICTURE_TEXELS) + (heldTo(load<u16>(picture, PICTURE_LAST), u) << 2);
-  const lastTexel = top + stride * lastRow;
-  const runLength = fixedRows(rowsPerTexel);
+  const one = f64x2.splat(1);
+  const size = v128.load(picture, PICTURE_WIDTH);
+  const along = f64x2.mul(v128.load(span, SPAN_STEP), f64x2.splat(slope));
+  const place = f64x2.mul(f64x2.add(v128.load(span, SPAN_ORIGIN), along), size);
+  const inside = f64x2.pmin(f64x2.pmax(place, f64x2.splat(0)), f64x2.sub(size, one));
+  const first = floors(inside);
+  // A whole texel, and what is left of the first.
+  const lengths = v128.shuffle<f64>(one, f64x2.sub(f64x2.add(f64x2.floor(inside), one), place), 0, 3);
+  const runs = fixedRows(f64x2.mul(lengths, f64x2.splat(rowsPerTexel)));
+  const runLength = i64x2.extract_lane(runs, 0);
 
-  let texel = top + stride * firstRow;
+  const stride = load<usize>(picture, PICTURE_STRIDE) << 2;
+  const top = load<usize>(picture, PICTURE_TEXELS) + ((<usize>i64x2.extract_lane(first, 0)) << 2);
+  const lastTexel = top + stride * load<u16>(picture, PICTURE_LAST + 2);
+  let texel = top + stride * <usize>i64x2.extract_lane(first, 1);
   // Where the texel's run ends, plus almost a row, so that dropping the fraction rounds up.
-  let runEnd = fixedRows((firstRow + 1 - v) * rowsPerTexel) + 0xffffffff;
+  let runEnd = i64x2.extract_lane(runs, 1) + 0xffffffff;
   let at = strip;
   do {
     const pixels = v128.load32_splat(texel);
