@@ -59,7 +59,8 @@ export class Fan {
 
   /** The whole height just above where a row's ray is at depth `t`, on a face that reaches up to `top`. */
   storeyAt(row: number, t: number, top: number): number {
-    return Math.ceil(Math.min(this.eyeZ + t * this.slopeOf(row), top));
+    // Rounding up can give -0, for which the engine would keep every storey as a fraction.
+    return Math.ceil(Math.min(this.eyeZ + t * this.slopeOf(row), top)) | 0;
   }
 
   /** Where that storey ends: always after `row`, whatever the rounding. */
