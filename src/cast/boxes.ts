@@ -3,7 +3,7 @@
 import type { Block } from '../world/blocks.ts';
 import { CEILING, GROUND } from '../world/label.ts';
 import type { Column } from './column.ts';
-import { castLevel } from './floors.ts';
+import { castLevels } from './floors.ts';
 import { castSide } from './walls.ts';
 
 /** The kernels count texels in 20 bits, which is this many cells of the largest texture, and more. */
@@ -12,14 +12,6 @@ const LONGEST_RUN = 32;
 function castSides(column: Column, { ground, ceiling }: Block): void {
   if (ground) castSide(column, ground, GROUND);
   if (ceiling) castSide(column, ceiling, CEILING);
-}
-
-/** In the order that a ray can meet them. */
-function castLevels(column: Column, { ground, ceiling }: Block): void {
-  const roofFirst = ceiling !== undefined && column.fan.eyeZ > ceiling.top;
-  if (roofFirst) castLevel(column, ceiling, CEILING);
-  if (ground) castLevel(column, ground, GROUND);
-  if (ceiling && !roofFirst) castLevel(column, ceiling, CEILING);
 }
 
 /** Whether every open row's ray has passed above or below all boxes, and is heading away from them. */
