@@ -115,7 +115,7 @@ export async function* threads({ scene }: Workload): AsyncGenerator<Row> {
   const count = FRAMES * 10;
   const longRun = (jobs: number) => () =>
     timeInto((folder) => turntable(scene, folder, '1920x1080', count, jobs));
-  const [two, one] = await race(1, longRun(2), longRun(1));
+  const [two, one] = await race(3, longRun(2), longRun(1));
   yield ratio('2 jobs ÷ 1 job', (1000 * count) / two, (1000 * count) / one, 'frames a second', {
     atLeast: 1.7,
   });
