@@ -6,9 +6,11 @@ import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/limits.ts';
 import { foreignPng, ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 
+// In MiB. Not `maxRSS`, which starts from the size of the test runner that made the process.
+const PEAK = `/VmHWM:(.*)kB/.exec(process.getBuiltinModule('node:fs').readFileSync('/proc/self/status'))[1] / 1024`;
 const REPORT_PEAK = `process.on('exit', () => {
   if (require('node:worker_threads').isMainThread)
-    require('node:fs').writeFileSync('peak', String(process.resourceUsage().maxRSS / 1024));
+    require('node:fs').writeFileSync('peak', String(${PEAK}));
 });`;
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -119,7 +121,7 @@ describe('within the limits', () => {
     const script = `import { createScene, render } from '${pathToFileURL(`${ROOT}dist/index.js`)}';
       const data = { map: { maze: { width: 5, height: 5 } }, camera: { width: 2048, height: 128 } };
       for (let count = 0; count < 400; count++) render(await createScene(data));
-      console.log(process.resourceUsage().maxRSS / 1024);`;
+      console.log(${PEAK});`;
     const { status, stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', script]);
     expect(status, `${stderr}`).toBe(0);
     expect(Number(stdout)).toBeLessThan(220);
