@@ -112,6 +112,7 @@ test.each([
   ['{"a": 1\n\n', /^1:8 a \{ is never closed/],
   ['[[1, 1], [1, 0]]', /^1:1 the scene cannot be a list/],
   ['['.repeat(99_999), /nested more than 32/],
+  ['```json\n{}\n```', /^1:1 this Markdown fence/],
 ])('JSON fault %#', (text, pattern) => expectFaults(json(text), pattern));
 
 test('a folder is not read', async () => {

@@ -140,6 +140,7 @@ function explain(text: string, code: ParseErrorCode, offset: number, token: stri
 }
 
 function explainToken(ahead: string, token: string): readonly [cause: string, remedy: string] {
+  if (ahead.startsWith('```')) return ['this Markdown fence is not JSON', 'Delete the lines of ```.'];
   const notFinite = /^[-+]?(NaN|Infinity)/.exec(ahead);
   if (notFinite) return [`${notFinite[0]} is not a finite number`, 'Write an ordinary number.'];
   const remedy = /^[-+]?\.?\d/.test(ahead)

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../limits.ts';
 import { quote } from '../../../scene/report.ts';
+import { counted } from '../../../words.ts';
 import { surplusCsvLine } from './count.ts';
 import { type Field, fieldNamed, type PoseTable, type Row } from './table.ts';
 
@@ -33,7 +34,8 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
     const needed = header.findLastIndex((field) => field !== undefined) + 1;
     if (cells.length < needed || cells.slice(header.length).some((cell) => cell !== '')) {
       const remedy = 'Give one value for each column, and write decimals with a point.';
-      throw table.fault(line, `there are ${cells.length} values under ${header.length} headings`, remedy);
+      const cause = `the row has ${counted(cells.length, 'value')} under ${header.length} headings`;
+      throw table.fault(line, cause, remedy);
     }
     if (SUMMARY.test(cells[0])) {
       throw table.fault(

@@ -14,6 +14,8 @@ export async function readPoseList(scene: Scene, start: View, file: string, fps:
   const remedy = 'Save it as "CSV UTF-8", or as JSON in UTF-8.';
   const text = decodeText(readRegularFile(file, LIMITS.poseFileBytes), { file, remedy });
   const table = new PoseTable(file);
+  if (text.startsWith('```'))
+    throw table.fault(1, 'this Markdown fence is not a pose', 'Delete the lines of ```.');
   const first = /^[ \t]*(?!\/\/)(\S)/m.exec(text)?.[1];
   if (first === '[') readJsonList(text, table);
   else if (first === '{') readJsonLines(text, table);
