@@ -1,4 +1,7 @@
-// How every message writes a count, a size and a user's text.
+// How every message writes a number, a size and a user's text.
+
+/** A number as people type it, which `Number` alone would take too loosely. */
+export const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** 1203 as "1,203", in every locale. */
 export function grouped(count: number): string {
@@ -8,6 +11,11 @@ export function grouped(count: number): string {
 /** As in "1 frame" and "1,203 frames". */
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Without trailing zeros or a minus on zero. Four places hide the nudge that every ray is given. */
+export function rounded(value: number, places = 4): string {
+  return String(Number(value.toFixed(places)));
 }
 
 /** As in "320×200". */

@@ -1,6 +1,7 @@
 // Follows one ray through the very casters and kernels that draw frames.
 
 import type { Color } from '../image/bitmap.ts';
+import { SOLID_ALPHA } from '../image/bitmap.ts';
 import {
   COLUMN_BYTES,
   COLUMN_MASKED,
@@ -208,7 +209,7 @@ export function inspect(stage: Stage, view: View, x: number, y: number): Inspect
   for (let span = word(record + COLUMN_MASKED); span !== 0; span = word(span + SPAN_NEXT)) {
     masked.push(meetingWith(span));
   }
-  const solid = masked.reverse().findIndex(({ alpha }) => alpha >= 128);
+  const solid = masked.reverse().findIndex(({ alpha }) => alpha >= SOLID_ALPHA);
   const hit = solid < 0 ? meetingWith(word(record + COLUMN_OPAQUE)) : masked[solid];
   return {
     direction: { x: fan.x, y: fan.y, slope },

@@ -6,6 +6,7 @@ import { type ImportOptions, TREATMENTS, type Treatment } from '../scene/importe
 import type { LoadOptions } from '../scene/options.ts';
 import type { Camera, Player } from '../scene/scene.ts';
 import type { Point } from '../sequence/poses/turn.ts';
+import { DECIMAL } from '../words.ts';
 
 export interface CameraFlags extends ImportOptions {
   readonly shot?: string;
@@ -83,8 +84,6 @@ export function hasCameraFlags(flags: CameraFlags): boolean {
     Object.values({ ...camera, ...others }).some((value) => value !== undefined)
   );
 }
-
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 export function parseNumbers(text: string, counts: readonly number[], expected: string): number[] {
   const numbers = text.split(',').map((part) => (DECIMAL.test(part.trim()) ? Number(part) : Number.NaN));

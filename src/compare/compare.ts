@@ -1,13 +1,13 @@
 // Two single pictures, each an image or a scene.
 
-import type { Bitmap } from '../image/bitmap.ts';
+import type { Bitmap, Size } from '../image/bitmap.ts';
 import { Renderer } from '../render/renderer.ts';
 import { isSceneFile } from '../scene/extensions.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import type { Scene } from '../scene/scene.ts';
 import { buildWorld } from '../world/world.ts';
 import { type Allowance, compareSides } from './pair.ts';
-import type { Size, Verdict } from './results.ts';
+import type { Verdict } from './results.ts';
 import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
 
 /** The path of an image or a scene file, a loaded scene, or pixels. */

@@ -1,6 +1,6 @@
 // Results in words, the same for the terminal and for every report.
 
-import { counted, dimensions, grouped, printable } from '../words.ts';
+import { counted, dimensions, grouped, printable, rounded } from '../words.ts';
 import type { Difference, Outcome, Run } from './results.ts';
 
 type Status = Outcome['status'];
@@ -50,7 +50,7 @@ export function statusWord(status: Status, command: Command): string {
 export function percent(share: number): string {
   if (share > 0 && share < 0.0001) return '<0.01%';
   if (share < 1 && share > 0.9999) return '>99.99%';
-  return `${Number((share * 100).toFixed(2))}%`;
+  return `${rounded(share * 100, 2)}%`;
 }
 
 function explain(outcome: Outcome, command: Command): string[] {

@@ -1,10 +1,10 @@
 import { GridcastError } from '../errors.ts';
-import type { Bitmap } from '../image/bitmap.ts';
+import type { Bitmap, Size } from '../image/bitmap.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { explainChanges } from './changes.ts';
 import { drawDiff } from './diff-image.ts';
 import { comparePixels, type Leeway, type PixelComparison } from './pixels.ts';
-import type { Difference, Size, Verdict } from './results.ts';
+import type { Difference, Verdict } from './results.ts';
 import type { Side } from './side.ts';
 
 export interface Allowance extends Leeway {

@@ -1,9 +1,6 @@
 // What comparing pictures finds out. Plain data: it crosses threads, and every report is made from it.
 
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
+import type { Size } from '../image/bitmap.ts';
 
 /** How two pictures of one size differ, beyond what `tolerance` and `shift` excuse. */
 export interface Difference extends Size {

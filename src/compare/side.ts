@@ -1,12 +1,11 @@
 // One side of a comparison: an image file, pixels in memory, or a view of a scene.
 
 import { GridcastError } from '../errors.ts';
-import type { Bitmap, Raster } from '../image/bitmap.ts';
+import type { Bitmap, Raster, Size } from '../image/bitmap.ts';
 import { type ImageFile, openImage } from '../image/decode.ts';
 import { type Renderer, scaledSize } from '../render/renderer.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';
 import type { Scene, View } from '../scene/scene.ts';
-import type { Size } from './results.ts';
 
 /** What each pixel of a frame shows. */
 export interface Labels {
@@ -42,16 +41,11 @@ export function bitmapSide(bitmap: Bitmap): Side {
 }
 
 export function sceneSide(scene: Scene, renderer: Renderer, view: View, scale = 1): Side {
-  const size = scaledSize(view.camera, scale);
-  const enlarged = (frame: Uint32Array): Uint32Array => enlarge(frame, view.camera, scale);
   return {
-    ...size,
-    pixels: once(async () => {
-      const frame = enlarged(new Uint32Array(renderer.render(view).data.buffer));
-      return { ...size, data: new Uint8Array(frame.buffer) };
-    }),
+    ...scaledSize(view.camera, scale),
+    pixels: once(async () => renderer.render(view, scale)),
     labels: () => ({
-      labels: enlarged(renderer.renderLabels(view)),
+      labels: renderer.renderLabels(view, scale),
       surfaceOf: (label) => surfaceOf(scene, label),
     }),
   };
@@ -63,14 +57,4 @@ function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
     made ??= make();
     return made;
   };
-}
-
-function enlarge(frame: Uint32Array, { width, height }: Size, scale: number): Uint32Array {
-  if (scale === 1) return frame;
-  const large = new Uint32Array(frame.length * scale * scale);
-  for (let y = 0, at = 0; y < height * scale; y++) {
-    const row = Math.floor(y / scale) * width;
-    for (let x = 0; x < width; x++, at += scale) large.fill(frame[row + x], at, at + scale);
-  }
-  return large;
 }

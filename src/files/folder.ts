@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { statOf } from './identity.ts';
@@ -19,11 +19,7 @@ export function namesFolder(output: string, expected = '.png'): boolean {
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return statOf(path)?.isDirectory() ?? false;
 }
 
 /** Refuses a folder that a file stands in the way of, and makes nothing. */

@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { GridcastError } from '../errors.ts';
+import { MIB } from '../limits.ts';
 import { explainingFailure, fileError } from './system-error.ts';
 
-const MIB = 1024 * 1024;
 /** Node refuses a single read of 2 GiB or more. */
 const LONGEST_READ = 1024 * MIB;
 

@@ -42,11 +42,8 @@ export function temporaryFor(file: string, tag = tagFor(file)): string {
 
 /** Removes a temporary if it can. */
 export function discard(temporary: string): void {
-  try {
-    unlinkSync(temporary);
-  } catch {
-    // Tidying up must not hide the trouble that called for it.
-  }
+  // Tidying up must not hide the trouble that called for it.
+  attempt(() => unlinkSync(temporary));
 }
 
 /**

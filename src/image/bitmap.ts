@@ -23,3 +23,6 @@ export interface Raster {
 export function onePixel(color: Color): Bitmap {
   return { width: 1, height: 1, data: Uint8Array.of(...color, 255) };
 }
+
+/** Panels and sprites are see-through where their alpha is under this. */
+export const SOLID_ALPHA = 128;

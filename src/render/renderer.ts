@@ -62,8 +62,8 @@ export class Renderer {
   }
 
   /** Which surface each pixel shows, as a label that `surfaceOf` reads. */
-  renderLabels(view: View): Uint32Array {
-    return new Uint32Array(this.collect(view, 'label', 1));
+  renderLabels(view: View, scale = 1): Uint32Array {
+    return new Uint32Array(this.collect(view, 'label', scale));
   }
 
   /** Each pixel's depth, or 0 where its ray meets nothing. */

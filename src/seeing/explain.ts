@@ -2,7 +2,7 @@
 
 import type { Color } from '../image/bitmap.ts';
 import { describeSurface } from '../render/surface.ts';
-import { hexOf, rounded } from './numbers.ts';
+import { rounded } from '../words.ts';
 import type { Contact, Probe, Ray } from './probe.ts';
 
 type Row = readonly string[];
@@ -12,6 +12,10 @@ const KEPT_ROWS = 6;
 
 const tuple = (values: readonly number[], places = 4): string =>
   `(${values.map((value) => rounded(value, places)).join(', ')})`;
+
+function hexOf(color: Color): string {
+  return `#${Buffer.from(color).toString('hex')}`;
+}
 
 function colorText(color: Color): string {
   return `${hexOf(color)}  ${color.map((level) => String(level).padStart(3)).join(' ')}`;

@@ -70,7 +70,12 @@ export function tileAt({ width, height, cells }: Grid, i: number, j: number): nu
 }
 
 /** Unless a panel says, it joins the walls north and south of it if there are both. */
-export function runsAlongY({ grid, blocks }: Terrain, { along }: Panel, i: number, j: number): boolean {
+export function runsAlongY(
+  { grid, blocks }: { readonly grid: Grid; readonly blocks: readonly Pick<Block, 'hasWall'>[] },
+  { along }: Panel,
+  i: number,
+  j: number,
+): boolean {
   if (along !== undefined) return along === 'y';
   return blocks[tileAt(grid, i, j - 1)].hasWall && blocks[tileAt(grid, i, j + 1)].hasWall;
 }

@@ -4,8 +4,8 @@ import { GridcastError } from '../../errors.ts';
 import type { Bitmap } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Scene, View } from '../../scene/scene.ts';
+import { rounded } from '../../words.ts';
 import type { World } from '../../world/world.ts';
-import { rounded } from '../numbers.ts';
 import type { Probe } from '../probe.ts';
 import { INKS } from './inks.ts';
 import {

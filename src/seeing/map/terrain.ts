@@ -2,7 +2,7 @@
 
 import { hasCeiling, tileAt } from '../../scene/layout.ts';
 import type { Scene, Tile } from '../../scene/scene.ts';
-import { rounded } from '../numbers.ts';
+import { rounded } from '../../words.ts';
 import { INKS } from './inks.ts';
 import { tag } from './marks.ts';
 import { type Plot, toSheet } from './plot.ts';

@@ -3,6 +3,7 @@ import { LIMITS } from '../../limits.ts';
 import { atan2, length } from '../../math/trig.ts';
 import type { Scene, View } from '../../scene/scene.ts';
 import { eyeProblem } from '../../scene/view/eye.ts';
+import { rounded } from '../../words.ts';
 import { type Point, type Turn, turnAbout } from './turn.ts';
 
 /**
@@ -39,7 +40,7 @@ export function orbit(scene: Scene, view: View, centre: Point, count: number): T
   for (const [index, { point, turn }] of crossings.entries()) {
     const nextTurn = crossings[index + 1]?.turn ?? crossings[0].turn + 360;
     for (const { x, y } of [point, turnAbout(centre, pose, (turn + nextTurn) / 2)]) {
-      const place = `${Number(x.toFixed(2))},${Number(y.toFixed(2))}`;
+      const place = `${rounded(x, 2)},${rounded(y, 2)}`;
       if (eyeProblem(scene, { ...pose, x, y })) {
         throw refusal(
           `runs into a wall at ${place}`,

@@ -1,3 +1,4 @@
+import { DEEP_LEVELS } from '../../depth.ts';
 import type { XpmStrings } from './text.ts';
 import { x11Color } from './x11-colors.ts';
 
@@ -58,5 +59,5 @@ function hexColor(digits: string): DeepColor | undefined {
 function namedColor(name: string): DeepColor | undefined {
   if (name.toLowerCase() === 'none') return [0, 0, 0, 0];
   const color = x11Color(name);
-  return color && [color[0] * 257, color[1] * 257, color[2] * 257, FULL];
+  return color && [color[0] * DEEP_LEVELS, color[1] * DEEP_LEVELS, color[2] * DEEP_LEVELS, FULL];
 }

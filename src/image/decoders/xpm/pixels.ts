@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../limits.ts';
 import type { Raster } from '../../bitmap.ts';
+import { DEEP_LEVELS } from '../../depth.ts';
 import { readColor } from './colors.ts';
 import type { XpmStrings } from './text.ts';
 import type { XpmHeader } from './xpm.ts';
@@ -58,7 +59,7 @@ function readPalette(strings: XpmStrings, { colors, keyLength }: XpmHeader): Pal
     offsets.set(keyAt(strings.bytes, strings.start, keyLength), index * 4);
   }
   // Such a sample is one byte twice over, so keeping its low byte loses nothing.
-  const fitsBytes = deep.every((sample) => sample % 257 === 0);
+  const fitsBytes = deep.every((sample) => sample % DEEP_LEVELS === 0);
   return { offsets, samples: fitsBytes ? new Uint8Array(deep) : deep };
 }
 

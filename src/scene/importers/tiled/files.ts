@@ -62,8 +62,7 @@ export class TiledFiles {
       this.bytes += bytes.length;
       if (this.bytes <= LIMITS.tiledFileBytes) return decodeText(bytes, { remedy: 'Save it as UTF-8.' });
     } catch (error) {
-      if (!(error instanceof GridcastError)) throw error;
-      throw reference.error(`${subject}: ${error.faults[0].cause}`, error.faults[0].remedy);
+      throw reference.blame(kind, error);
     }
     const cause = `the map's files come to more than ${LIMITS.tiledFileBytes / MIB} MiB`;
     throw reference.error(cause, 'Remove the tilesets that it does not use.');

@@ -8,7 +8,7 @@ import type { Entries } from '../../entries.ts';
 import { quote } from '../../report.ts';
 import { retouch } from '../../textures/retouch.ts';
 import type { Draft } from './draft.ts';
-import { imageError, type Stamp, type Tileset } from './tilesets.ts';
+import type { Stamp, Tileset } from './tilesets.ts';
 
 /** By flip bits. Tiled swaps x and y first and then mirrors; a texture flips first and then turns. */
 const TURNS = [
@@ -58,7 +58,7 @@ export class Palette {
     for (const id of new Set([stamp.id, ...this.frameIds(stamp)])) {
       const { source, rect, transparent } = stamp.tileset.cutout(id);
       const bitmap = await this.decode(source.file()).catch((error) =>
-        Promise.reject(imageError(source, error)),
+        Promise.reject(source.blame('image', error)),
       );
       const [x, y, width, height] = rect ?? [0, 0, bitmap.width, bitmap.height];
       // A rectangle outside its image is reported with the scene's other faults.
@@ -82,8 +82,9 @@ export class Palette {
     // The scene will be refused for these.
     if (isTooBig || this.decodedBytes > LIMITS.textureBytes)
       return { width: 0, height: 0, data: new Uint8Array() };
-    this.bitmaps.set(file, await image.decode());
-    return this.decode(file);
+    const decoded = await image.decode();
+    this.bitmaps.set(file, decoded);
+    return decoded;
   }
 
   private nameOf({ tileset, id, flips }: Stamp): string {

@@ -1,9 +1,9 @@
 // Tiled's files are read in the shape of its JSON format, whichever format they were saved in.
 
 import { dirname } from 'node:path';
-import { type Fault, GridcastError } from '../../../errors.ts';
+import { GridcastError } from '../../../errors.ts';
 import { hasKeys } from '../../entries.ts';
-import { describe } from '../../report.ts';
+import { describe, quote } from '../../report.ts';
 import type { Path, SceneSource } from '../../source.ts';
 import { resolveTyped } from '../../typed-path.ts';
 
@@ -84,13 +84,16 @@ export class Part {
     return resolveTyped(dirname(this.document.file ?? '.'), this.text());
   }
 
-  fault(cause: string, remedy: string): Fault {
+  error(cause: string, remedy = RESAVE): GridcastError {
     const { file, locate } = this.document;
-    return { file, place: locate?.([{ path: this.path }])[0], cause, remedy };
+    return new GridcastError({ file, place: locate?.([{ path: this.path }])[0], cause, remedy });
   }
 
-  error(cause: string, remedy = RESAVE): GridcastError {
-    return new GridcastError(this.fault(cause, remedy));
+  /** Moves a fault in the file that this value names to this value's line. */
+  blame(kind: string, error: unknown): unknown {
+    if (!(error instanceof GridcastError)) return error;
+    const [{ cause, remedy }] = error.faults;
+    return this.error(`${kind} ${quote(this.text())}: ${cause}`, remedy);
   }
 
   private misfit(expected: string): GridcastError {

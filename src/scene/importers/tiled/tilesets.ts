@@ -1,7 +1,4 @@
-// From a global tile id to a tile.
-
-import { GridcastError } from '../../../errors.ts';
-import { type ImageFile, openImage } from '../../../image/decode.ts';
+import { openImage } from '../../../image/decode.ts';
 import { hasKeys } from '../../entries.ts';
 import { quote } from '../../report.ts';
 import type { TiledFiles } from './files.ts';
@@ -97,25 +94,20 @@ export class Tileset {
 
   private sizeOf(source: Part): readonly [number, number] {
     const file = source.file();
-    const size = this.sizes.get(file) ?? withImage(source, ({ width, height }) => [width, height] as const);
+    const size = this.sizes.get(file) ?? imageSize(source);
     this.sizes.set(file, size);
     return size;
   }
 }
 
-function withImage<Result>(source: Part, use: (image: ImageFile) => Result): Result {
+function imageSize(source: Part): readonly [number, number] {
   const file = source.file();
   try {
-    return use(openImage(file));
+    const { width, height } = openImage(file);
+    return [width, height];
   } catch (error) {
-    throw imageError(source, error);
+    throw source.blame('image', error);
   }
-}
-
-/** Moves a fault in an image file to the line that names it. */
-export function imageError(source: Part, error: unknown): unknown {
-  if (!(error instanceof GridcastError)) return error;
-  return source.error(`image ${quote(source.text())}: ${error.faults[0].cause}`, error.faults[0].remedy);
 }
 
 /** Reads tilesets for a map and its templates, which then share them. */

@@ -3,6 +3,7 @@
 import { GridcastError } from '../../../errors.ts';
 import { LIMITS } from '../../../limits.ts';
 import { quote } from '../../../scene/report.ts';
+import { DECIMAL } from '../../../words.ts';
 
 const FIELDS = ['x', 'y', 'z', 'angle', 'pitch', 'fov', 'time'] as const;
 export type Field = (typeof FIELDS)[number];
@@ -37,7 +38,6 @@ const LOOKALIKES: readonly (readonly [Field, RegExp])[] = [
   ['z', /\bz\b|^eye/],
 ];
 const OWN_UNITS = / ?[([](deg|degrees|°|tiles|s|seconds)[)\]]$/;
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 function plainName(name: string): string {
   return name.trim().toLowerCase().replaceAll('_', ' ').replace(OWN_UNITS, '');

@@ -3,7 +3,7 @@
 import { GridcastError } from '../../../errors.ts';
 import { hasCeiling } from '../../../scene/layout.ts';
 import type { Grid, Panel, Pose, Scene } from '../../../scene/scene.ts';
-import { tileAt } from '../../../world/blocks.ts';
+import { runsAlongY, tileAt } from '../../../world/blocks.ts';
 import type { Point } from '../turn.ts';
 import { type Passage, passageOf } from './passage.ts';
 
@@ -87,8 +87,8 @@ export function canStep({ step }: Ground, from: Footing, to: Footing): boolean {
   );
 }
 
-function panelRunsAlongY(ground: Ground, { along }: Panel, { x, y }: Point): boolean {
-  return along ? along === 'y' : footingAt(ground, x, y - 1).hasWall && footingAt(ground, x, y + 1).hasWall;
+function panelRunsAlongY({ grid, footings }: Ground, panel: Panel, { x, y }: Point): boolean {
+  return runsAlongY({ grid, blocks: footings }, panel, Math.floor(x), Math.floor(y));
 }
 
 /** How far a point is east or south of the panel of its cell. */

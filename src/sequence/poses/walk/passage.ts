@@ -1,11 +1,11 @@
 // Whether a panel lets a walker by.
 
+import { SOLID_ALPHA } from '../../../image/bitmap.ts';
 import type { Panel, Picture, Scene } from '../../../scene/scene.ts';
 
 /** A door slides aside, an archway needs no opening, and a barrier stops the walker. */
 export type Passage = 'door' | 'archway' | 'barrier';
 
-const SOLID_ALPHA = 128;
 /** A door may have a keyhole or a hatch. */
 const LEAST_SOLID_SHARE = 0.9;
 /** The part of a panel's width that the walker passes through. */

@@ -5,6 +5,7 @@ import { length } from '../../../math/trig.ts';
 import { isOnMap, tileAt } from '../../../scene/layout.ts';
 import { quote } from '../../../scene/report.ts';
 import type { Scene } from '../../../scene/scene.ts';
+import { rounded } from '../../../words.ts';
 import type { Point } from '../turn.ts';
 import { flood, traceBack } from './flood.ts';
 import { cellOf, footingAt, type Ground, isFencedOff, middleOf } from './ground.ts';
@@ -32,7 +33,7 @@ export function findRoute(scene: Scene, ground: Ground, start: Point, target: Po
     const { x, y } = nearestReached(ground, marks, target) ?? start;
     throw refusal(
       `the nearest that the player can come is ${x},${y}`,
-      `A walk does not pass walls, void, steps of more than ${Number(ground.step.toFixed(3))}, ceilings too low for an eye ${Number(ground.eye.toFixed(3))} above the ground, or panels that are not doors. To open a panel, give it door: true.`,
+      `A walk does not pass walls, void, steps of more than ${rounded(ground.step, 3)}, ceilings too low for an eye ${rounded(ground.eye, 3)} above the ground, or panels that are not doors. To open a panel, give it door: true.`,
     );
   }
 
