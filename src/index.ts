@@ -1,11 +1,10 @@
 // The public API.
 
 import type { Bitmap } from './image/bitmap.ts';
-import { Renderer } from './render/renderer.ts';
+import { rendererOf } from './render/renderer-of.ts';
 import type { Scene } from './scene/scene.ts';
 import { resolveView, type ViewOverrides } from './scene/view/view.ts';
 import { type LegendEntry, labelLegend, labelNumbering } from './sequence/datasets/label-numbers.ts';
-import { buildWorld } from './world/world.ts';
 
 export { type CompareOptions, compare } from './compare/compare.ts';
 export type { Difference, Outcome, Run, Verdict } from './compare/results.ts';
@@ -26,14 +25,7 @@ export interface PixelMap<Data> {
   readonly data: Data;
 }
 
-const renderers = new WeakMap<Scene, Renderer>();
 const labellings = new WeakMap<Scene, { legend: LegendEntry[]; numberOf: (label: number) => number }>();
-
-function rendererOf(scene: Scene): Renderer {
-  const renderer = renderers.get(scene) ?? new Renderer(buildWorld(scene));
-  renderers.set(scene, renderer);
-  return renderer;
-}
 
 /** Draws the scene into new RGBA pixels. Only the first call for a scene prepares its world. */
 export function render(scene: Scene, overrides?: ViewOverrides): Bitmap {

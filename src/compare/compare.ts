@@ -1,11 +1,10 @@
 // Two single pictures, each an image or a scene.
 
 import type { Bitmap, Size } from '../image/bitmap.ts';
-import { Renderer } from '../render/renderer.ts';
+import { rendererOf } from '../render/renderer-of.ts';
 import { isSceneFile } from '../scene/extensions.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import type { Scene } from '../scene/scene.ts';
-import { buildWorld } from '../world/world.ts';
 import { type Allowance, compareSides } from './pair.ts';
 import type { Verdict } from './results.ts';
 import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
@@ -62,12 +61,7 @@ export async function openSides(
     const scene = isFile ? await loadScene(source, overrides) : source;
     for (const input of scene.inputs) inputs.push(input);
     for (const warning of scene.warnings ?? []) warnings.add(`${scene.file}: ${warning}`);
-    return sceneSide(
-      scene,
-      new Renderer(buildWorld(scene)),
-      resolveView(scene, isFile ? {} : overrides),
-      scale,
-    );
+    return sceneSide(scene, rendererOf(scene), resolveView(scene, isFile ? {} : overrides), scale);
   }
 
   const expected = images[0] ?? (await draw(sources[0] as string | Scene));

@@ -30,7 +30,7 @@ export function inFolder(folder: string, name: string): string {
 }
 
 export function statOf(file: string): BigIntStats | undefined {
-  return attempt(() => statSync(file, { bigint: true }));
+  return attempt(() => statSync(file, { bigint: true, throwIfNoEntry: false }));
 }
 
 /** What has this very name, even a link that leads nowhere. */

@@ -43,8 +43,8 @@ export function shownSize({ width, height }: Size, orientation: Orientation | un
 
 /** The picture as a viewer shows it. */
 export function orient(stored: Bitmap, orientation: Orientation | undefined): Bitmap {
-  if (!orientation) return stored;
-  const { swap, mirrorX, mirrorY } = orientation;
+  const { swap, mirrorX, mirrorY } = orientation ?? {};
+  if (!swap && !mirrorX && !mirrorY) return stored;
   const { width, height } = shownSize(stored, orientation);
   const source = new Uint32Array(stored.data.buffer, stored.data.byteOffset, width * height);
   const shown = new Uint32Array(width * height);

@@ -31,7 +31,6 @@ function readPoses(text: string, firstLine: number, poseDepth: number, table: Po
   let depth = 0;
   let row: Row = {};
   let names: string[] = [];
-  let checkedNames: string[] = [];
   let field: Field | undefined;
   let poseLine = firstLine;
 
@@ -51,13 +50,7 @@ function readPoses(text: string, firstLine: number, poseDepth: number, table: Po
       onArrayEnd: () => void depth--,
       onObjectEnd() {
         if (--depth !== poseDepth) return;
-        if (
-          names.some((name, index) => name !== checkedNames[index]) ||
-          names.length !== checkedNames.length
-        ) {
-          table.fieldsOf(names, poseLine);
-          checkedNames = names;
-        }
+        table.checkNames(names, poseLine);
         table.add(row, poseLine);
       },
       onObjectProperty(name) {

@@ -54,6 +54,7 @@ export class PoseTable {
   /** The line of each pose. */
   readonly lines: number[] = [];
   private readonly file: string;
+  private checkedNames: readonly string[] = [];
 
   constructor(file: string) {
     this.file = file;
@@ -79,6 +80,14 @@ export class PoseTable {
       throw this.fault(line, `${quote(name)} may or may not be the ${field}`, remedy);
     }
     return fields;
+  }
+
+  /** Refuses what `fieldsOf` does. Most poses have the names of the one before. */
+  checkNames(names: readonly string[], line: number): void {
+    const known = this.checkedNames;
+    if (names.length === known.length && names.every((name, at) => name === known[at])) return;
+    this.fieldsOf(names, line);
+    this.checkedNames = names;
   }
 
   /** `text` has a decimal point, if any; `typed` is how the file has it. */
