@@ -44,7 +44,11 @@ export class Renderer {
   private readonly scratch: Scratch;
   private lent: ArrayBuffer | undefined;
 
-  constructor(readonly world: World) {
+  /** `checkpoint` is called for each row, and may throw to abandon the frame. */
+  constructor(
+    readonly world: World,
+    private readonly checkpoint: () => void = () => {},
+  ) {
     this.caster = new Caster(world);
     this.encoder = new PngEncoder(world.memory);
     this.kernels = loadKernels(world.memory);
@@ -76,11 +80,7 @@ export class Renderer {
     const header = { ...scaledSize(view.camera, scale), stamp, isGrey: grey !== undefined };
     const rows: RowSource = (addRow) => {
       const takeRow = this.enlarging(view.camera.width, scale, addRow);
-      this.caster.cast(
-        view,
-        grey?.layer ?? 'color',
-        grey ? this.coding(view.camera.width, grey, takeRow) : takeRow,
-      );
+      this.cast(view, grey?.layer ?? 'color', grey ? this.coding(view.camera.width, grey, takeRow) : takeRow);
     };
     this.encoder.encode(header, rows, write);
   }
@@ -94,8 +94,15 @@ export class Renderer {
       frame.set(new Uint32Array(this.world.memory.buffer, pixels, width), filled);
       filled += width;
     });
-    this.caster.cast(view, layer, takeRow);
+    this.cast(view, layer, takeRow);
     return frame.buffer;
+  }
+
+  private cast(view: View, layer: Layer, takeRow: RowSink): void {
+    this.caster.cast(view, layer, (pixels) => {
+      this.checkpoint();
+      takeRow(pixels);
+    });
   }
 
   private coding(width: number, grey: GreyCoding, takeRow: RowSink): RowSink {

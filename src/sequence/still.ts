@@ -21,14 +21,9 @@ interface Still {
 export const stillJob: Job<Still, void> = {
   name: 'still',
   start({ world, view, scale, output }, checkpoint) {
-    const renderer = new Renderer(world);
+    const renderer = new Renderer(world, checkpoint);
     return () =>
-      writeAtomically(output, (write) => {
-        renderer.writePng(view, { stamp: { role: 'still' }, scale }, (bytes) => {
-          checkpoint();
-          write(bytes);
-        });
-      });
+      writeAtomically(output, (write) => renderer.writePng(view, { stamp: { role: 'still' }, scale }, write));
   },
 };
 

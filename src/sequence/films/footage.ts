@@ -33,13 +33,12 @@ type Coding = 'png' | 'rgba';
 export const footageJob: Job<Footage & { readonly coding: Coding }, Uint8Array> = {
   name: 'footage',
   start({ world, poses, part, scale, coding }, checkpoint) {
-    const renderer = new Renderer(world);
+    const renderer = new Renderer(world, checkpoint);
     return (index) => {
       const view = viewAt(poses, part.first + index);
       if (coding === 'rgba') return renderer.render(view, scale).data;
       const pieces: Uint8Array[] = [];
       renderer.writePng(view, { stamp: { role: 'still' }, scale }, (piece) => {
-        checkpoint();
         pieces.push(new Uint8Array(piece));
       });
       // A small Buffer shares its memory with others, and so could not be moved between threads.

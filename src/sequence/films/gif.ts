@@ -16,8 +16,8 @@ interface Gif extends Footage {
 /** An item's result is one picture's stretch of the file. */
 export const gifJob: Job<Gif, Uint8Array> = {
   name: 'gif',
-  start({ world, poses, part, scale, timing, palette }) {
-    const renderer = new Renderer(world);
+  start({ world, poses, part, scale, timing, palette }, checkpoint) {
+    const renderer = new Renderer(world, checkpoint);
     let encode: GifEncoder | undefined;
     return async (picture) => {
       encode ??= await createGifEncoder(palette);

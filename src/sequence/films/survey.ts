@@ -31,8 +31,8 @@ const GOLDEN_RATIO = 0.6180339887498949;
 
 export const surveyJob: Job<Survey, Finding | undefined> = {
   name: 'survey',
-  start({ world, poses, part, timing, looks, known }) {
-    const renderer = new Renderer(world);
+  start({ world, poses, part, timing, looks, known }, checkpoint) {
+    const renderer = new Renderer(world, checkpoint);
     return (index) => {
       const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.pictures) / looks));
       const pixels = pixelsOf(renderer.renderBriefly(viewAt(poses, part.first + frame)));

@@ -29,7 +29,7 @@ interface Work {
 export const seriesJob: Job<Work, number> = {
   name: 'series',
   start({ world, poses, part, scale, series, resume }, checkpoint) {
-    const renderer = new Renderer(world);
+    const renderer = new Renderer(world, checkpoint);
     const writers = series.map(({ layer }) => layerWriter(renderer, layer, scale));
     let done = 0;
     return async (item) => {
@@ -42,7 +42,6 @@ export const seriesJob: Job<Work, number> = {
         if (resume && !flawOf(file, fingerprint)) continue;
         const produce = (write: (bytes: Uint8Array) => void): void =>
           writers[which](view, { role: 'frame', fingerprint }, (bytes) => {
-            checkpoint();
             write(bytes);
             size += bytes.length;
           });
