@@ -29,7 +29,7 @@ test("other angles agree with the engine's", () => {
 test('the source uses nothing whose result differs between machines', () => {
   const source = join(import.meta.dirname, '../src');
   const unstable =
-    /Math\.(a?(sin|cos|tan)h?|atan2|pow|exp|expm1|log\w*|hypot|cbrt)\(|\w \*\* \w|\.relaxed_|\bdeflate(Raw)?Sync\b/;
+    /Math\.(a?(sin|cos|tan)h?|atan2|pow|exp|expm1|log\w*|hypot|cbrt)\(| \*\*=? |\.relaxed_|\bdeflate(Raw)?Sync\b/;
   const offenders = readdirSync(source, { recursive: true })
     // The report's page only shows pictures, in a browser.
     .filter((file) => file.endsWith('.ts') && !/reports.page/.test(file))

@@ -23,7 +23,8 @@ test('a difference in alpha is named as such, and not put down to surfaces', () 
     ]);
   picture.data.set([1, 2, 3, 255]);
   box.write('dump.png', PNG.sync.write(picture));
-  expect(text(box.run('diff room.json dump.png'))).not.toContain('alpha');
+  const mixed = box.run('diff room.json dump.png');
+  expect([mixed.status, text(mixed)]).toEqual([1, expect.not.stringContaining('alpha')]);
 });
 
 test('another encoder is equal, and one level in one pixel is not, unless it is allowed', () => {

@@ -2,10 +2,9 @@ import { once } from 'node:events';
 import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+import { COUNT_WORKERS, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
 const ENDLESS = '--frames 1000000 --size 640x400 --jobs 2';
-const COUNT_WORKERS = `if (!require('node:worker_threads').isMainThread) require('node:fs').appendFileSync('workers', '.');`;
 
 async function streamed(box, command) {
   const { child, ended } = box.start(command);
@@ -74,7 +73,8 @@ describe('GIF', () => {
   test('it says when it leaves frames out', () => {
     const box = sandbox();
     expect(box.run('turntable room.json -o a.gif --frames 12 --fps 60').stderr).toContain('shows 10 of them');
-    expect(box.run('turntable room.json -o a.gif --frames 12 --fps 50').stderr).not.toContain('shows');
+    const whole = box.run('turntable room.json -o a.gif --frames 12 --fps 50');
+    expect([whole.status, whole.stderr]).toEqual([0, expect.not.stringContaining('shows')]);
   });
 
   test('Ctrl-C leaves an earlier film whole', async () => {

@@ -68,11 +68,9 @@ test.each([
   ['IMG_%04d.png', 'IMG_0042.png'],
   ['img_####.png', 'IMG_0042.PNG'],
 ])('a turntable into %s spares %s', (output, photo) => {
-  expectRefusal(
-    sandbox({ 'room.json': ROOM, [photo]: foreignPng() }),
-    `turntable room.json -o ${output}`,
-    'did not write',
-  );
+  const box = sandbox({ 'room.json': ROOM, [photo]: foreignPng() });
+  expectRefusal(box, `turntable room.json -o ${output}`, 'did not write');
+  expect(box.read(photo)).toEqual(foreignPng());
 });
 
 test('a turntable replaces its own frames', () => {
@@ -100,7 +98,7 @@ describe.skipIf(onWindows)('a signal', () => {
 
   test('stops one huge frame midway, and keeps the old picture', async () => {
     const box = sandbox({ 'room.json': ROOM, 'out/big.png': 'old' });
-    const running = box.start('render room.json -o out/big.png --size 16384x16384');
+    const running = box.start('render room.json -o out/big.png --size 16384x16384 --samples 4');
     await until(() => expect(box.list('out')).toHaveLength(2));
     running.child.kill('SIGINT');
     expect(await running.ended).toEqual([null, 'SIGINT']);

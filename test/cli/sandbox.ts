@@ -95,3 +95,6 @@ export function shippedScenes() {
   const names = readdirSync(join(ROOT, 'scenes')).filter((name) => /\.(json|yaml)$/.test(name));
   return names.map((name) => join(ROOT, 'scenes', name));
 }
+
+/** To preload: each worker adds a dot to the file `workers`. */
+export const COUNT_WORKERS = `if (!require('node:worker_threads').isMainThread) require('node:fs').appendFileSync('workers', '.');`;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sandbox } from './sandbox.ts';
+import { COUNT_WORKERS, sandbox } from './sandbox.ts';
 
 test('120 frames by default, and one closing line in a log', () => {
   const box = sandbox();
@@ -23,8 +23,6 @@ test.each([
     expect(box.picture(`out/t${index}.png`).data.equals(box.picture('room.png').data)).toBe(true);
   }
 });
-
-const COUNT_WORKERS = `if (!require('node:worker_threads').isMainThread) require('node:fs').appendFileSync('workers', '.');`;
 
 test('workers write the same bytes as the main thread', () => {
   const box = sandbox();

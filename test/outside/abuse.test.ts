@@ -127,7 +127,7 @@ describe('a signal at a seeded moment ends the run, and leaves only whole files'
     'turntable room.json -o out --frames 100000 --labels out/labels',
     'turntable room.json -o out/old.gif --frames 100000',
     'animate room.json -o out/old.mp4 --random 100000',
-    'render room.json -o out/old.png --size 16384x16384',
+    'render room.json -o out/old.png --size 16384x16384 --samples 4',
   ].flatMap((command) => ['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => [signal, command]));
 
   test.each(cases.map((one, index) => [...one, delays[index]]))('%s: %s', async (signal, command, delay) => {
@@ -148,20 +148,19 @@ describe('a signal at a seeded moment ends the run, and leaves only whole files'
 test('of two different runs into one folder, the one that lost frames fails', async () => {
   const box = sandbox();
   const commands = [50, 80].map((fov) => `turntable room.json -o out --frames 1000 --fov ${fov}`);
-  const runs = commands.map(box.start);
-  // Neither may be through before the other has begun.
-  runs[0].child.kill('SIGSTOP');
+  // The second run pauses itself after its first frame, so the other overtakes it on any machine.
+  box.preload(`const fs = require('node:fs'), { renameSync } = fs;
+    fs.renameSync = (from, to) => {
+      renameSync(from, to);
+      if (to.endsWith('frame_0000.png') && process.argv.includes('80')) process.kill(process.pid, 'SIGSTOP');
+    };`);
+  const overtaken = box.start(commands[1]);
   await until(() => expect(existsSync(box.path('out/frame_0000.png'))).toBe(true));
-  runs[1].child.kill('SIGSTOP');
-  runs[0].child.kill('SIGCONT');
-  await runs[0].ended;
+  expect(box.run(commands[0]).status).toBe(0);
   expect(box.run(`${commands[0]} --verify`).status).toBe(0);
-  runs[1].child.kill('SIGCONT');
-  expect(await Promise.all(runs.map(({ ended }) => ended))).toEqual([
-    [0, null],
-    [2, null],
-  ]);
-  expect(runs[1].stderr).toContain('something else replaced this frame');
+  overtaken.child.kill('SIGCONT');
+  expect(await overtaken.ended).toEqual([2, null]);
+  expect(overtaken.stderr).toContain('something else replaced this frame');
 });
 
 test('a worker that runs out of memory is exit 2, and leaves no temporary', () => {
