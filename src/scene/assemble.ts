@@ -33,7 +33,7 @@ export async function assembleScene(
   options: LoadOptions & EyeOptions,
   onImage?: (use: ImageUse) => void,
 ): Promise<Scene> {
-  const { file, folder, notes, warnings, guessedStart } = source;
+  const { file, folder, notes, warnings, leftOut, guessedStart } = source;
   const sceneFiles = [file ?? [], source.inputs ?? []].flat().map((input) => resolve(input));
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
   const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
@@ -82,7 +82,7 @@ export async function assembleScene(
   const sprites = placeSprites(textures);
   return {
     ...(file !== undefined && { file }),
-    ...given({ notes, warnings, guessedStart }),
+    ...given({ notes, warnings, leftOut, guessedStart }),
     inputs,
     grid: map.grid,
     tiles,

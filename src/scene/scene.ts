@@ -11,6 +11,8 @@ export interface Remarks {
   readonly notes?: readonly string[];
   /** What anyone who uses the level should be told. */
   readonly warnings?: readonly string[];
+  /** The visible things that were left out, each with its remedy. Each is also among the warnings. */
+  readonly leftOut?: readonly string[];
   /** Whether the player's place is a guess, which moves as the level is edited. */
   readonly guessedStart?: boolean;
 }
