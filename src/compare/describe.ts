@@ -7,7 +7,7 @@ type Status = Outcome['status'];
 type Command = Run['command'];
 
 /** Most urgent first. */
-const STATUSES: readonly Status[] = ['error', 'changed', 'resized', 'added', 'removed', 'same'];
+const STATUSES: readonly Status[] = ['error', 'changed', 'resized', 'unequal', 'added', 'removed', 'same'];
 
 /** Lines for a person: the verdict, then what changed in the world or the rest of an error. */
 export function describeOutcome(outcome: Outcome, command: Command): string[] {
@@ -63,6 +63,10 @@ function explain(outcome: Outcome, command: Command): string[] {
       return [measure(outcome.difference), ...changes(outcome.difference)];
     case 'resized':
       return [`expected ${dimensions(outcome.expectedSize)}, actual ${dimensions(outcome.actualSize)}`];
+    case 'unequal': {
+      const sizes = `expected ${counted(outcome.expectedBytes, 'byte')}, actual ${grouped(outcome.actualBytes)}`;
+      return [`the bytes differ, first at offset ${grouped(outcome.offset)} (${sizes})`];
+    }
     case 'added':
       return [command === 'test' ? 'there is no golden yet' : 'only on the actual side'];
     case 'removed':

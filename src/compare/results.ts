@@ -21,6 +21,13 @@ export type Verdict =
   | { readonly status: 'same'; readonly difference?: Difference }
   | { readonly status: 'changed'; readonly difference: Difference }
   | { readonly status: 'resized'; readonly expectedSize: Size; readonly actualSize: Size }
+  /** Files that gridcast has no pixels for, such as films and arrays, and whose bytes differ. `offset` is that of the first. */
+  | {
+      readonly status: 'unequal';
+      readonly offset: number;
+      readonly expectedBytes: number;
+      readonly actualBytes: number;
+    }
   /** There is no expected picture: a new file, or a missing golden. */
   | { readonly status: 'added' }
   /** There is no actual picture: a deleted file, or an obsolete golden. */
@@ -47,6 +54,8 @@ export interface Run {
   readonly expected: string;
   readonly actual: string;
   readonly outcomes: readonly Outcome[];
+  /** What the user should know though it fails nothing, each a whole message. Absent where there is none. */
+  readonly warnings?: readonly string[];
   /** The shell command that accepts the changes, where there is one. */
   readonly accept?: string;
 }
