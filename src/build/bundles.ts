@@ -3,7 +3,7 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { hashRenderer } from './renderer-hash.ts';
 
 /** Few runs need these, so they stay out of the bundles, which every run must parse. */
-const RARE_LIBRARIES = ['@rgrove/parse-xml', 'cli-progress', 'csv-parse', 'gifenc', 'jpeg-js'];
+const RARE_LIBRARIES = ['@rgrove/parse-xml', 'cli-progress', 'csv-parse', 'gifenc', 'jpeg-js', 'tinyglobby'];
 
 /** Commander loads node:child_process, which is slow, for a kind of subcommand that gridcast does not have. */
 const lazyChildProcess: Plugin = {

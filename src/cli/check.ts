@@ -12,8 +12,9 @@ export function addCheck(program: Command): void {
   addImportFlags(command).addHelpText('after', '\nExample:\n  gridcast check scenes/*.yaml').action(check);
 }
 
-async function check(files: string[], options: ImportOptions): Promise<void> {
-  for (const file of files) {
+async function check(scenes: string[], options: ImportOptions): Promise<void> {
+  const { findScenes } = await import('../scene/find.ts');
+  for (const file of await findScenes(scenes)) {
     await checkScene(file, options).catch(reportTrouble);
   }
 }

@@ -23,7 +23,7 @@ export interface CameraFlags extends ImportOptions {
 
 /** How every command's help describes a scene among its arguments. */
 export const SCENE_HELP = 'a scene file, or a cub3D or Tiled level';
-export const SCENES_HELP = 'scene files, or cub3D or Tiled levels';
+export const SCENES_HELP = 'scene files, cub3D or Tiled levels, folders of them, or patterns';
 
 export function addCameraFlags(command: Command): Command {
   const parseDegrees = numberWithin('a number of degrees, such as 66.5');

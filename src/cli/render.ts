@@ -29,7 +29,9 @@ export function addRender(program: Command): void {
   addDatasetFlags(addCameraFlags(command)).addHelpText('after', EXAMPLES).action(render);
 }
 
-async function render(files: string[], flags: RenderFlags): Promise<void> {
+async function render(scenes: string[], flags: RenderFlags): Promise<void> {
+  const { findScenes } = await import('../scene/find.ts');
+  const files = await findScenes(scenes);
   const { planStills, printStill, writeStills } = await import('./stills.ts');
   if (flags.output === '-') return printStill(files, flags);
   const stills = planStills(files, flags);
