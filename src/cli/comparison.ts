@@ -1,13 +1,11 @@
 // What `diff` and `test` share: reports, the printed result and the exit code.
 
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { extname, join } from 'node:path';
+import { extname } from 'node:path';
 import { summarize } from '../compare/describe.ts';
+import { Gallery } from '../compare/gallery.ts';
 import type { Run, RunContext } from '../compare/results.ts';
 import { outcomeText } from '../compare/run-text.ts';
 import { GridcastError } from '../errors.ts';
-import { explainingFailure } from '../files/system-error.ts';
 import { IMAGE_EXTENSIONS } from '../image/decode.ts';
 import { isSceneFile } from '../scene/extensions.ts';
 import { counted, printable } from '../words.ts';
@@ -15,27 +13,39 @@ import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { DIFFERENT, print, printJson, say, TROUBLE } from './messages.ts';
 
+const NO_ROOM = 'the report has no room for the pictures of the last failures';
+
+/**
+ * A signal that is listened for cannot end synchronous work, such as decoding a texture, so this listens only while
+ * temporary files exist. Where `workersWrite`, that is all along.
+ */
 export async function runComparison(
   flags: ReportFlags,
-  writesPictures: boolean,
+  workersWrite: boolean,
   compare: (context: RunContext) => Promise<Run>,
 ): Promise<void> {
   const reports = [flags.report, flags.junit, flags.markdown].filter((file) => file !== undefined);
   for (const file of reports) checkReportName(file);
+  const gallery = flags.report === undefined ? undefined : new Gallery();
+  const withTemporaries = (work: (signal: AbortSignal) => Promise<void>): Promise<void> =>
+    interruptibly((signal) => (gallery ? gallery.open(() => work(signal)) : work(signal)));
 
   let run: Run | undefined;
-  async function work(signal?: AbortSignal): Promise<void> {
-    const gallery =
-      flags.report && explainingFailure(tmpdir(), 'write', () => mkdtempSync(join(tmpdir(), 'gridcast-')));
-    try {
-      run = await compare({ reports, gallery, signal, say });
-      if (reports.length > 0) (await import('../compare/reports/reports.ts')).writeReports(run, flags);
-    } finally {
-      if (gallery) rmSync(gallery, { recursive: true, force: true });
-    }
+  async function report(): Promise<void> {
+    if (run && reports.length > 0)
+      await (await import('../compare/reports/reports.ts')).writeReports(run, flags);
   }
   try {
-    await (writesPictures || reports.length > 0 ? interruptibly(work) : work());
+    if (workersWrite) {
+      await withTemporaries(async (signal) => {
+        run = await compare({ reports, gallery, signal, say });
+        await report();
+      });
+    } else {
+      run = await compare({ reports, gallery, whileWriting: interruptibly, say });
+      if (gallery?.overflowed) run = { ...run, warnings: [...(run.warnings ?? []), NO_ROOM] };
+      if (reports.length > 0) await withTemporaries(report);
+    }
   } finally {
     // Only now, since a signal that is being listened for cannot end a wait on a full pipe.
     if (run) printRun(run, flags);
@@ -54,11 +64,11 @@ function checkReportName(file: string): void {
 }
 
 function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }): void {
-  const { outcomes, command, accept } = run;
+  const { outcomes, command, accept, warnings = [] } = run;
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'error' ? [outcome.message] : []));
   const passed = outcomes.every(({ status }) => status === 'same');
   if (!passed) process.exitCode = errors.length > 0 ? TROUBLE : DIFFERENT;
-  for (const message of errors) say(message);
+  for (const message of [...warnings, ...errors]) say(message);
 
   if (json) {
     printJson({ passed, ...run, outcomes: outcomes.map(({ pictures: _, ...outcome }) => outcome) });

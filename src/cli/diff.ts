@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Allowance } from '../compare/pair.ts';
-import type { Outcome, RunContext } from '../compare/results.ts';
+import type { Findings, RunContext } from '../compare/results.ts';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import {
@@ -24,12 +24,12 @@ Exit code: 0 same, 1 different, 2 trouble.
 Examples:
   gridcast diff before.png after.png -o diff.png
   gridcast diff frames-old frames-new --report report.html
-  gridcast diff level.yaml screenshot.bmp --shift 1 --max-pixels 0.5%`;
+  gridcast diff level.yaml screenshot.bmp --tolerance 1 --shift 1 --max-pixels 0.5%`;
 
 export function addDiff(program: Command): void {
   const command = program
     .command('diff')
-    .description('compare two images, scenes or folders of images')
+    .description('compare two images, scenes or folders')
     .argument('<expected>', 'an image, a scene file or a folder')
     .argument('<actual>', 'an image or a scene file, or the other folder')
     .option('-o, --output <path>', 'write a diff image, or a folder of them', parseOutput)
@@ -48,8 +48,10 @@ function parseMaxPixels(text: string): Allowance['maxPixels'] {
 
 async function diff(expected: string, actual: string, flags: DiffFlags): Promise<void> {
   const { runComparison } = await import('./comparison.ts');
-  await runComparison(flags, flags.output !== undefined, async (context) => {
-    return { command: 'diff', expected, actual, outcomes: await compare(expected, actual, flags, context) };
+  const { isFolder } = await import('../files/folder.ts');
+  const workersWrite = isFolder(expected) && (flags.output ?? flags.report) !== undefined;
+  await runComparison(flags, workersWrite, async (context) => {
+    return { command: 'diff', expected, actual, ...(await compare(expected, actual, flags, context)) };
   });
 }
 
@@ -58,7 +60,7 @@ async function compare(
   actual: string,
   flags: DiffFlags,
   context: RunContext,
-): Promise<Outcome[]> {
+): Promise<Findings> {
   const { isFolder } = await import('../files/folder.ts');
   const { isSceneFile } = await import('../scene/extensions.ts');
   const { tolerance, shift, maxPixels, output, scale } = flags;
@@ -86,5 +88,5 @@ async function compare(
   if (isFolder(expected))
     return (await import('../compare/diff-folders.ts')).diffFolders(expected, actual, options);
   const { diffFiles } = await import('../compare/diff-files.ts');
-  return [await diffFiles(expected, actual, { ...options, view: loadOptions(flags), scale })];
+  return diffFiles(expected, actual, { ...options, view: loadOptions(flags), scale });
 }

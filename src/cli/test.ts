@@ -20,28 +20,33 @@ export function addTest(program: Command): void {
   const command = program
     .command('test')
     .description('hold scenes against their golden pictures')
-    .argument('[scenes...]', 'scene files, or folders of them (default: scenes)')
+    .argument('[scenes...]', 'scene files, folders or patterns (default: scenes)')
     .option('--snapshots <folder>', 'where the goldens are (default: snapshots)', parseOutput)
     .option('--update', 'write changed and missing goldens, and remove obsolete ones')
-    .option('--prune', 'the named scenes are all there are: any other golden is obsolete');
+    .option(
+      '--prune',
+      'look for obsolete goldens in any run, and let --update remove those of unknown scenes',
+    );
   addImportFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(test);
 }
 
 async function test(scenes: string[], flags: TestFlags): Promise<void> {
   const { runComparison } = await import('./comparison.ts');
   const { runSnapshots } = await import('../compare/snapshots.ts');
-  await runComparison(flags, flags.update === true, async (context) => {
-    const run = await runSnapshots({ ...flags, scenes }, context);
-    const canAccept = run.outcomes.some(({ status }) => status !== 'same' && status !== 'error');
-    return canAccept ? { ...run, accept: acceptCommand() } : run;
-  });
+  await runComparison(flags, false, (context) =>
+    runSnapshots({ ...flags, scenes }, context, acceptCommand()),
+  );
 }
 
-/** The command as it was typed, with --update before any `--`. */
+/** The command as it was typed, with --update before any `--`. Reports are left out: their paths may be a CI runner's. */
 function acceptCommand(): string {
-  const words = process.argv.slice(2);
-  const end = words.indexOf('--', 1);
-  words.splice(end < 0 ? words.length : end, 0, '--update');
+  const typed = process.argv.slice(2);
+  const end = typed.includes('--', 1) ? typed.indexOf('--', 1) : typed.length;
+  const flags = typed.slice(0, end).filter((word, index) => {
+    const isReportFile = /^--(report|junit|markdown)$/.test(typed[index - 1]);
+    return !isReportFile && !/^--(json|report|junit|markdown)(=|$)/.test(word);
+  });
+  const words = [...flags, '--update', ...typed.slice(end)];
   // npm puts gridcast on the path of its scripts, but not on that of the user's shell.
   return [process.env.npm_command ? 'npx gridcast' : 'gridcast', ...words.map(shellWord)].join(' ');
 }

@@ -1,11 +1,12 @@
-// Two single pictures, each an image or a scene.
+// Two single things, each an image or a scene. Two scenes make a pair of pictures for every shot.
 
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import { rendererOf } from '../render/renderer-of.ts';
 import { isSceneFile } from '../scene/extensions.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import type { Scene } from '../scene/scene.ts';
-import { type Allowance, compareSides } from './pair.ts';
+import { compareBytes, isComparedByBytes } from './bytes.ts';
+import { type Allowance, type Comparison, compareSides } from './pair.ts';
 import type { Verdict } from './results.ts';
 import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
 
@@ -17,32 +18,55 @@ export interface CompareOptions extends Allowance {
   readonly view?: LoadOptions;
 }
 
-interface Sides {
-  readonly expected: Side;
-  readonly actual: Side;
+interface Pairing {
+  /** Absent for the first pair, which is the view that was asked for. */
+  readonly shot?: string;
+  compare(allowance: Allowance): Promise<Comparison>;
+}
+
+interface Pairings {
+  readonly pairs: readonly Pairing[];
   /** Every file that was read. */
   readonly inputs: readonly string[];
   /** Those of the scenes, each after its file's name. */
-  readonly warnings: ReadonlySet<string>;
+  readonly warnings: readonly string[];
   /** The size that a scene took from the image on the other side. */
   readonly borrowedSize?: Size;
 }
 
-/** Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one. */
+/**
+ * Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one.
+ * Two scenes are compared in every shot, unless `view` names one. The verdict is then that of the first to differ.
+ */
 export async function compare(
   expected: Source,
   actual: Source,
   options: CompareOptions = {},
-): Promise<Verdict> {
-  const sides = await openSides([expected, actual], options.view);
-  return (await compareSides(sides.expected, sides.actual, options)).verdict;
+): Promise<Verdict & { readonly shot?: string; readonly warnings?: readonly string[] }> {
+  const { pairs, warnings } = await pairUp([expected, actual], options.view);
+  const verdicts: (Verdict & { shot?: string })[] = [];
+  for (const { shot, compare } of pairs) {
+    const { verdict } = await compare(options);
+    verdicts.push(shot === undefined ? verdict : { ...verdict, shot });
+    if (verdict.status !== 'same') break;
+  }
+  const verdict =
+    verdicts.find(({ status }) => status !== 'same') ??
+    verdicts.find((each) => 'difference' in each) ??
+    verdicts[0];
+  return warnings.length > 0 ? { ...verdict, warnings } : verdict;
 }
 
-export async function openSides(
+export async function pairUp(
   sources: readonly [Source, Source],
   view: LoadOptions = {},
   scale = 1,
-): Promise<Sides> {
+): Promise<Pairings> {
+  const [first, second] = sources;
+  if (hasNoPixels(first) && hasNoPixels(second)) {
+    const pairs = [{ compare: async () => ({ verdict: compareBytes(first, second) }) }];
+    return { pairs, inputs: [first, second], warnings: [] };
+  }
   const images = sources.map(imageSide);
   const image = images.includes(undefined) ? images.find((side) => side !== undefined) : undefined;
   const isSizeNamed = (view.camera?.width ?? view.camera?.height) !== undefined;
@@ -54,19 +78,46 @@ export async function openSides(
   const inputs = images.flatMap((side) => side?.file ?? []);
   const warnings = new Set<string>();
 
-  async function draw(source: string | Scene): Promise<Side> {
+  async function open(source: string | Scene): Promise<{ side: Side; shots: Map<string, () => Side> }> {
     const { loadScene } = await import('../scene/load.ts');
     const { resolveView } = await import('../scene/view/view.ts');
     const isFile = typeof source === 'string';
     const scene = isFile ? await loadScene(source, overrides) : source;
     for (const input of scene.inputs) inputs.push(input);
-    for (const warning of scene.warnings ?? []) warnings.add(`${scene.file}: ${warning}`);
-    return sceneSide(scene, rendererOf(scene), resolveView(scene, isFile ? {} : overrides), scale);
+    for (const warning of scene.warnings ?? []) warnings.add(`${scene.file ?? 'the scene'}: ${warning}`);
+    const draw = (changes: LoadOptions): Side =>
+      sceneSide(scene, rendererOf(scene), resolveView(scene, changes), scale);
+    const { pose, camera, time } = overrides;
+    const names = image || view.shot !== undefined ? [] : [...(scene.shots?.keys() ?? [])];
+    return {
+      side: draw(isFile ? {} : overrides),
+      shots: new Map(names.map((shot) => [shot, () => draw({ shot, pose, camera, time })])),
+    };
   }
 
-  const expected = images[0] ?? (await draw(sources[0] as string | Scene));
-  const actual = images[1] ?? (await draw(sources[1] as string | Scene));
-  return { expected, actual, inputs, warnings, borrowedSize };
+  const sides: { side: Side; shots?: Map<string, () => Side> }[] = [];
+  for (const [index, source] of sources.entries()) {
+    const side = images[index];
+    sides.push(side ? { side } : await open(source as string | Scene));
+  }
+  const pairs: Pairing[] = [
+    { compare: (allowance) => compareSides(sides[0].side, sides[1].side, allowance) },
+  ];
+  for (const shot of new Set(sides.flatMap(({ shots }) => [...(shots?.keys() ?? [])]))) {
+    pairs.push({
+      shot,
+      async compare(allowance) {
+        const [expected, actual] = sides.map(({ shots }) => shots?.get(shot)?.());
+        if (expected && actual) return compareSides(expected, actual, allowance);
+        return { verdict: { status: actual ? 'added' : 'removed' }, expected, actual };
+      },
+    });
+  }
+  return { pairs, inputs, warnings: [...warnings], borrowedSize };
+}
+
+function hasNoPixels(source: Source): source is string {
+  return typeof source === 'string' && isComparedByBytes(source) && !isSceneFile(source);
 }
 
 function imageSide(source: Source): Side | undefined {

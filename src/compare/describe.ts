@@ -18,7 +18,8 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
 
 /** One line, as in "12 goldens: 2 changed, 1 missing, 9 same". */
 export function summarize(run: Run): string {
-  const total = counted(run.outcomes.length, run.command === 'test' ? 'golden' : 'picture');
+  const noun = run.outcomes.some(({ status }) => status === 'unequal') ? 'file' : 'picture';
+  const total = counted(run.outcomes.length, run.command === 'test' ? 'golden' : noun);
   const parts = tally(run).map(({ label }) => label);
   return parts.length > 0 ? `${total}: ${parts.join(', ')}` : total;
 }

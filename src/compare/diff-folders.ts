@@ -4,7 +4,7 @@ import { dirname, extname, join } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { namesFolder } from '../files/folder.ts';
 import { attempt, FileSet, isWithin } from '../files/identity.ts';
-import { removeTemporaries } from '../files/temporary.ts';
+import { removeTemporaries, tagIn } from '../files/temporary.ts';
 import { listFiles } from '../files/walk.ts';
 import { removeFile } from '../files/write.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../image/decode.ts';
@@ -12,40 +12,43 @@ import { refuseClashes } from '../outputs/clashes.ts';
 import { isOurs } from '../outputs/ownership.ts';
 import { runJob } from '../threads/pool.ts';
 import { counted } from '../words.ts';
+import { isComparedByBytes } from './bytes.ts';
 import type { DiffOptions } from './diff-files.ts';
 import { chosenOutput, DIFF_ROLES, diffImageIn, namedOutput } from './outputs.ts';
 import { type Pair, pairsJob } from './pairs-job.ts';
-import type { Outcome } from './results.ts';
+import type { Findings, Outcome } from './results.ts';
 
 /** A rough cost of one pair on one core, if few pairs need decoding. */
 const PAIR_MS = 0.2;
 const PIXELS_PER_MS = 500_000;
 
-/** Compares the images of two folders, paired by path. */
-export async function diffFolders(
-  expected: string,
-  actual: string,
-  options: DiffOptions,
-): Promise<Outcome[]> {
+const MOST_NAMED = 10;
+
+/** Compares the files of two folders, paired by path. */
+export async function diffFolders(expected: string, actual: string, options: DiffOptions): Promise<Findings> {
   const { allowance, output, reports = [], gallery, signal, say } = options;
-  const pairs = pairUp(expected, actual);
+  const { pairs, passedOver } = pairFiles(expected, actual);
   const inputs = pairs.flatMap(({ name }) => [join(expected, name), join(actual, name)]);
   if (output) checkOutputFolder(output, [expected, actual]);
-  const chosen = output ? pairs.map(({ name }) => diffImageIn(output, name)) : [];
+  const chosen = output
+    ? pairs.filter(({ name }) => isImage(name)).map(({ name }) => diffImageIn(output, name))
+    : [];
   refuseClashes([...reports.map(namedOutput), ...chosen.map(chosenOutput)], inputs);
   const stale = removeEarlierDiffs(chosen, inputs);
 
   const outcomes = new Array<Outcome>(pairs.length);
-  const { width = 0, height = 0 } = attempt(() => openImage(inputs[0])) ?? {};
+  const warnings = new Array<string | undefined>(pairs.length);
+  const { width = 0, height = 0 } = attempt(() => openImage(inputs.find(isImage) ?? '')) ?? {};
   await runJob(
     pairsJob,
-    { expected, actual, pairs, allowance, output, gallery },
+    { expected, actual, pairs, allowance, output, gallery: gallery?.folder },
     {
       count: pairs.length,
       itemMs: PAIR_MS + (width * height) / PIXELS_PER_MS,
       threads: availableParallelism(),
       signal,
-      onResult(outcome, index) {
+      onResult({ outcome, warning }, index) {
+        warnings[index] = warning;
         outcomes[index] = outcome;
       },
     },
@@ -57,27 +60,40 @@ export async function diffFolders(
   const written = outcomes.filter(({ status }) => status === 'changed').length;
   if (stale > 0) say?.(`removed ${counted(stale, 'diff image')} of an earlier run`);
   if (output && written > 0) say?.(`wrote ${counted(written, 'diff image')} to ${output}`);
-  return outcomes;
+  const told = [...warnings, passedOverWarning(passedOver)].filter((warning) => warning !== undefined);
+  return { outcomes, ...(told.length > 0 && { warnings: told }) };
 }
 
-function pairUp(expected: string, actual: string): Pair[] {
-  const [before, after] = [expected, actual].map((folder) => new Set(imagesIn(folder)));
-  if (before.size + after.size === 0) {
-    throw new GridcastError({
-      cause: `there are no images in ${expected} or ${actual}`,
-      remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
-    });
-  }
-  return [...new Set([...before, ...after])].sort().map((name) => {
+function pairFiles(expected: string, actual: string): { pairs: Pair[]; passedOver: string[] } {
+  const [before, after] = [expected, actual].map((folder) => new Set(listFiles(folder, isLitter)));
+  const names = [...new Set([...before, ...after])].sort();
+  const isCompared = (name: string): boolean => isImage(name) || isComparedByBytes(name);
+  const pairs = names.filter(isCompared).map((name): Pair => {
     if (before.has(name) && after.has(name)) return { name };
     return { name, onlyIn: before.has(name) ? 'expected' : 'actual' };
   });
+  if (pairs.length > 0) return { pairs, passedOver: names.filter((name) => !isCompared(name)) };
+  throw new GridcastError({
+    cause: `there are no images, films or arrays in ${expected} or ${actual}`,
+    remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
+  });
 }
 
-/** macOS keeps a file's metadata in a `._` twin, which has its extension and is no image. */
-function imagesIn(folder: string): string[] {
-  const files = listFiles(folder, (name) => name.startsWith('._') || name === '.git');
-  return files.filter((name) => IMAGE_EXTENSIONS.includes(extname(name).toLowerCase()));
+function isImage(name: string): boolean {
+  return IMAGE_EXTENSIONS.includes(extname(name).toLowerCase());
+}
+
+/** What systems and killed runs leave in a folder. macOS keeps a file's metadata in a `._` twin. */
+function isLitter(name: string): boolean {
+  return /^(\._.*|\.git|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name) || tagIn(name) !== undefined;
+}
+
+function passedOverWarning(names: readonly string[]): string | undefined {
+  if (names.length === 0) return undefined;
+  const rest = names.slice(MOST_NAMED);
+  const kinds = [...new Set(rest.map((name) => extname(name) || 'no extension'))].join(', ');
+  const listed = names.slice(0, MOST_NAMED).join(', ') + (rest.length > 0 ? ` and more (${kinds})` : '');
+  return `did not compare ${counted(names.length, 'file')} of no known kind of picture, film, array or table: ${listed}`;
 }
 
 function checkOutputFolder(output: string, compared: readonly string[]): void {

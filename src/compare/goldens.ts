@@ -1,17 +1,19 @@
-// Which scenes a run has, and which files are their goldens. A golden is named after its scene's file
-// alone, so neither the other arguments nor the working folder can change it.
+// Which files are a scene's goldens, and whose golden a file is. A golden is named after its scene's file
+// alone, so neither the other arguments nor the working folder can change it. Its stamp records the scene.
 
-import { basename, dirname, join, parse } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { isFolder } from '../files/folder.ts';
-import { isWithin, realPath, statOf } from '../files/identity.ts';
+import { entryAt, FileSet, isWithin, realPath, statOf } from '../files/identity.ts';
 import { foldName } from '../files/names.ts';
 import { listFiles } from '../files/walk.ts';
-import { isOurs } from '../outputs/ownership.ts';
-import { isSceneFile } from '../scene/extensions.ts';
+import type { Stamp } from '../image/png/stamp.ts';
+import { stampOf } from '../outputs/ownership.ts';
+import { findScenes, scenesIn } from '../scene/find.ts';
 import type { Scene } from '../scene/scene.ts';
 
 export const SCENES_FOLDER = 'scenes';
+export const SNAPSHOTS_FOLDER = 'snapshots';
 
 export interface SceneEntry {
   readonly file: string;
@@ -22,70 +24,96 @@ export interface SceneEntry {
 export interface Golden {
   /** Its path within the snapshots folder. */
   readonly name: string;
+  readonly file: string;
+  /** The scene's file. */
+  readonly scene: string;
   readonly shot?: string;
 }
 
-/** The named files, and the scenes in the named folders, once each. */
-export function findScenes(paths: readonly string[]): SceneEntry[] {
-  const files = distinct(paths.flatMap((path) => (isFolder(path) ? scenesIn(path) : [path])));
-  if (files.length === 0) throw noScenes(paths);
+/** The scenes of a run, each with any other that it would share its goldens with. */
+export async function listScenes(paths: readonly string[]): Promise<SceneEntry[]> {
+  const files = await findScenes(paths);
   // A partial run must not write a golden that a scene left out of it has a claim to.
   const isPartOfDefault = isFolder(SCENES_FOLDER) && files.some((file) => isWithin(file, SCENES_FOLDER));
   const claims = new Map<string, string[]>();
-  for (const file of distinct([...files, ...(isPartOfDefault ? scenesIn(SCENES_FOLDER) : [])])) {
+  for (const file of isPartOfDefault ? await findScenes([...files, SCENES_FOLDER]) : files) {
     claims.set(stemKey(file), [...(claims.get(stemKey(file)) ?? []).slice(0, 1), file]);
   }
   return files.map((file) => ({ file, twin: claims.get(stemKey(file))?.find((other) => other !== file) }));
 }
 
-export function noScenes(paths: readonly string[]): GridcastError {
-  return new GridcastError({
-    cause: `there are no scenes in ${paths.join(' or ')}`,
-    remedy: 'Name scene files or a folder of them, or run this in the folder that holds scenes/.',
-  });
-}
-
-export function goldensOf({ file, twin }: SceneEntry, scene: Scene): Golden[] {
-  const { name } = parse(file);
-  if (twin !== undefined || /^\.+$/.test(name)) {
+export function goldensOf({ file, twin }: SceneEntry, { shots }: Scene, snapshots: string): Golden[] {
+  if (twin !== undefined || /^\.+$/.test(parse(file).name)) {
     throw new GridcastError({
       file,
       cause: twin ? `this scene and ${twin} would share their goldens` : 'this name cannot name a golden',
       remedy: "Rename it: goldens are named after the scene's file, without its folder, extension or case.",
     });
   }
-  if (!scene.shots) return [{ name: `${name}.png` }];
-  return [...scene.shots.keys()].map((shot) => ({ name: `${name}/${shot}.png`, shot }));
+  return [...(shots?.keys() ?? [undefined])].map((shot) => {
+    const name = goldenName(file, shot);
+    return { name, file: join(snapshots, name), scene: file, shot };
+  });
 }
 
-/** The files that gridcast wrote as goldens in this folder, other than the `wanted`. */
-export function findObsolete(snapshots: string, wanted: readonly string[]): string[] {
+function goldenName(scene: string, shot: string | undefined): string {
+  return shot === undefined ? `${parse(scene).name}.png` : `${parse(scene).name}/${shot}.png`;
+}
+
+/** The path is from the golden to its scene, so the bytes are the same in every clone and on every system. */
+export function stampFor({ file, scene, shot }: Golden): Stamp {
+  const path = relative(realPath(dirname(file)), join(realPath(dirname(scene)), basename(scene)));
+  return { role: 'golden', scene: path.replaceAll(sep, '/').normalize(), shot };
+}
+
+/** The scene that a golden was written for. */
+export interface Owner {
+  readonly scene: string;
+  readonly exists: boolean;
+  /** The golden's path within the snapshots folder that it was written to. */
+  readonly name: string;
+}
+
+/** A golden that was copied or renamed has no owner: the scene that it records would never look for it there. */
+export function recordedOwner(file: string): Owner | undefined {
+  const { scene: path, shot } = stampOf(file) ?? {};
+  if (path === undefined) return undefined;
+  const name = goldenName(path, shot);
+  if (!foldName(resolve(file).replaceAll(sep, '/')).endsWith(foldName(`/${name}`))) return undefined;
+  // A disk may keep the accents of a name apart from their letters.
+  const spellings = [path, path.normalize('NFD')].map((each) => resolve(realPath(dirname(file)), each));
+  const found = spellings.find((each) => entryAt(each));
+  return { scene: relative('.', found ?? spellings[0]), exists: found !== undefined, name };
+}
+
+/** The scenes that `gridcast test` holds against this folder by default: those in scenes/, beside snapshots/. */
+export function defaultScenesOf(snapshots: string): string[] {
+  const folder = join(snapshots, '..', SCENES_FOLDER);
+  return basename(resolve(snapshots)) === SNAPSHOTS_FOLDER && isFolder(folder) ? scenesIn(folder) : [];
+}
+
+/** Another scene that exists, and whose golden this is. One with no record goes to the default scene of its name. */
+export function rivalFor({ file, scene }: Golden, defaultScenes: readonly string[]): string | undefined {
+  if (!entryAt(file)) return undefined;
+  const owner = recordedOwner(file);
+  const claimant = owner?.exists
+    ? owner.scene
+    : defaultScenes.find((each) => stemKey(each) === stemKey(scene));
+  return claimant !== undefined && new FileSet([scene]).find(claimant) === undefined ? claimant : undefined;
+}
+
+/** The files in this folder that are named like goldens, other than the `wanted`. */
+export function findUnwanted(snapshots: string, wanted: readonly string[]): string[] {
   if (!isFolder(snapshots)) return [];
   const byFold = new Map(wanted.map((name) => [foldName(name), name]));
-  return listFiles(snapshots, (name) => name === '.git' || name === 'node_modules').filter((name) => {
+  const isIgnored = (name: string): boolean => /^(\._|\.git$|node_modules$)/.test(name);
+  return listFiles(snapshots, isIgnored).filter((name) => {
     const file = join(snapshots, name);
     const match = byFold.get(foldName(name));
     // Where a disk ignores case, a golden of another case is still the one in use.
     if (match && statOf(join(snapshots, match))?.ino === statOf(file)?.ino) return false;
-    return /^([^/]+\/)?[^/]+\.png$/.test(name) && isOurs(file, ['golden']) && isWithin(file, snapshots);
+    return /^([^/]+\/)?[^/]+\.png$/.test(name) && isWithin(file, snapshots);
   });
-}
-
-/** `gridcast init` puts a JSON Schema beside its scene. */
-function scenesIn(folder: string): string[] {
-  const isIgnored = (name: string): boolean => /^\.|^node_modules$|\.schema\.json$/.test(name);
-  return listFiles(folder, isIgnored)
-    .filter(isSceneFile)
-    .map((name) => join(folder, name));
-}
-
-function distinct(files: readonly string[]): string[] {
-  const byPlace = new Map<string, string>();
-  for (const file of files) {
-    const place = join(realPath(dirname(file)), basename(file));
-    if (!byPlace.has(place)) byPlace.set(place, file);
-  }
-  return [...byPlace.values()];
 }
 
 function stemKey(file: string): string {

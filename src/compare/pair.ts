@@ -58,7 +58,7 @@ function changesOf(compared: PixelComparison, expected: Side, actual: Side): Dif
 }
 
 /** Trouble with one picture or scene, which must not hide the results of the others. */
-export function errorVerdict(error: unknown): Verdict {
+export function errorVerdict(error: unknown): Extract<Verdict, { status: 'error' }> {
   if (!(error instanceof GridcastError)) throw error;
   return { status: 'error', message: error.message };
 }

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
+import { attempt } from '../files/identity.ts';
 import { collectGarbage } from '../threads/garbage.ts';
 import type { Job } from '../threads/job.ts';
+import { compareBytes, isComparedByBytes } from './bytes.ts';
+import { Gallery } from './gallery.ts';
 import { diffImageIn } from './outputs.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict } from './pair.ts';
 import { ifReadable, toOutcome } from './pictures.ts';
@@ -23,38 +26,53 @@ interface Pairs {
   readonly gallery?: string;
 }
 
+export interface PairResult {
+  readonly outcome: Outcome;
+  readonly warning?: string;
+}
+
 /** Less than one decoded pair of large frames leaves behind. */
 const MOST_GARBAGE_BYTES = 24 * 1024 * 1024;
 
-/** Compares the images of two folders. No pixels outlive their item. */
-export const pairsJob: Job<Pairs, Outcome> = {
+/** Compares the files of two folders. No pixels outlive their item. */
+export const pairsJob: Job<Pairs, PairResult> = {
   name: 'pairs',
-  start({ pairs, allowance, output, gallery, ...folders }) {
-    async function comparePair({ name, onlyIn }: Pair): Promise<Comparison> {
-      if (!onlyIn) {
-        return compareSides(
-          fileSide(join(folders.expected, name)),
-          fileSide(join(folders.actual, name)),
-          allowance,
-        );
-      }
-      const side = await ifReadable(() => fileSide(join(folders[onlyIn], name)));
-      return { verdict: { status: onlyIn === 'actual' ? 'added' : 'removed' }, [onlyIn]: side };
-    }
+  start({ pairs, allowance, output, gallery: galleryFolder, ...folders }) {
+    const gallery = galleryFolder ? new Gallery(galleryFolder, true) : undefined;
 
-    async function judge(index: number): Promise<Outcome> {
-      const { name } = pairs[index];
-      const comparison = await comparePair(pairs[index]).catch((error) => ({ verdict: errorVerdict(error) }));
-      return toOutcome(name, comparison, {
-        diffImage: output ? { file: diffImageIn(output, name), stamp: { role: 'folder diff' } } : undefined,
-        gallery: gallery ? { folder: gallery, index } : undefined,
-      });
+    async function comparePair({ name, onlyIn }: Pair): Promise<Comparison & { warning?: string }> {
+      if (onlyIn) {
+        const side = await ifReadable(() => fileSide(join(folders[onlyIn], name)));
+        return { verdict: { status: onlyIn === 'actual' ? 'added' : 'removed' }, [onlyIn]: side };
+      }
+      const [expected, actual] = [folders.expected, folders.actual].map((folder) => join(folder, name));
+      try {
+        if (isComparedByBytes(name)) return { verdict: compareBytes(expected, actual) };
+        return await compareSides(fileSide(expected), fileSide(actual), allowance);
+      } catch (error) {
+        // Equal bytes settle it. Unequal ones may still hold one picture, so there the trouble stands.
+        const verdict = errorVerdict(error);
+        if (attempt(() => compareBytes(expected, actual))?.status !== 'same') return { verdict };
+        const warning = `${name} is the same only by its bytes, since it cannot be decoded:\n${verdict.message}`;
+        return { verdict: { status: 'same' }, warning };
+      }
     }
 
     return async (index) => {
-      const outcome = await judge(index);
+      const result = await judge(pairs[index]);
       if (process.memoryUsage().arrayBuffers > MOST_GARBAGE_BYTES) await collectGarbage();
-      return outcome;
+      return result;
     };
+
+    async function judge(pair: Pair): Promise<PairResult> {
+      const { warning, ...comparison } = await comparePair(pair);
+      const outcome = await toOutcome(pair.name, comparison, {
+        diffImage: output
+          ? { file: diffImageIn(output, pair.name), stamp: { role: 'folder diff' } }
+          : undefined,
+        gallery,
+      });
+      return { outcome, warning };
+    }
   },
 };

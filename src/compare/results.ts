@@ -1,6 +1,7 @@
 // What comparing pictures finds out. Plain data: it crosses threads, and every report is made from it.
 
 import type { Size } from '../image/bitmap.ts';
+import type { Gallery } from './gallery.ts';
 
 /** How two pictures of one size differ, beyond what `tolerance` and `shift` excuse. */
 export interface Difference extends Size {
@@ -44,6 +45,8 @@ interface Pictures {
 export type Outcome = Verdict & {
   /** The pair's path within its folder, or the golden's name. */
   readonly name: string;
+  /** Where two scenes are compared in every shot: which one. */
+  readonly shot?: string;
   /** Only for failures, and only when a report shows them. */
   readonly pictures?: Pictures;
 };
@@ -60,13 +63,18 @@ export interface Run {
   readonly accept?: string;
 }
 
+export type Findings = Pick<Run, 'outcomes' | 'warnings'>;
+
 /** What a command lends to a run. */
 export interface RunContext {
   /** The files that reports will be written to. A run that needs one of them is refused. */
   readonly reports?: readonly string[];
-  /** A temporary folder. Where there is one, failures get their `pictures`. */
-  readonly gallery?: string;
+  /** Where there is one, failures get their `pictures`. */
+  readonly gallery?: Gallery;
+  /** Stops the workers that compare two folders. */
   readonly signal?: AbortSignal;
+  /** Runs work that has a temporary file, and holds Ctrl-C back until it is done. */
+  readonly whileWriting?: (work: () => Promise<void>) => Promise<void>;
   /** Takes messages that are no result. */
   readonly say?: (message: string) => void;
 }

@@ -1,34 +1,55 @@
 // Holds scenes against their goldens. Nothing is written until every scene has been read, so that
 // no golden replaces a later scene's texture. Only one scene is in memory at a time.
 
-import { join, resolve } from 'node:path';
-import { GridcastError } from '../errors.ts';
+import { join } from 'node:path';
+import { type Fault, GridcastError } from '../errors.ts';
 import { isFolder } from '../files/folder.ts';
-import { entryAt, FileSet } from '../files/identity.ts';
+import { entryAt, FileSet, isWithin } from '../files/identity.ts';
+import { foldName } from '../files/names.ts';
 import { refuseClashes } from '../outputs/clashes.ts';
-import { Renderer } from '../render/renderer.ts';
+import { isOurs } from '../outputs/ownership.ts';
+import { rendererOf } from '../render/renderer-of.ts';
 import type { ImportOptions } from '../scene/importers/formats.ts';
-import { loadScene, SceneError } from '../scene/load.ts';
+import { loadScene } from '../scene/load.ts';
 import { resolveView } from '../scene/view/view.ts';
-import { buildWorld } from '../world/world.ts';
+import { counted } from '../words.ts';
 import { describeOutcome } from './describe.ts';
-import { checkGolden } from './golden-check.ts';
-import { refuseGoldenLoss, removeGolden, writeGolden } from './golden-update.ts';
-import { findObsolete, findScenes, goldensOf, noScenes, SCENES_FOLDER, type SceneEntry } from './goldens.ts';
+import {
+  checkGolden,
+  drawGolden,
+  goldenLoss,
+  isStripped,
+  lfsPointerFault,
+  removeGolden,
+} from './golden-files.ts';
+import {
+  defaultScenesOf,
+  findUnwanted,
+  type Golden,
+  goldensOf,
+  listScenes,
+  recordedOwner,
+  rivalFor,
+  SCENES_FOLDER,
+  type SceneEntry,
+  SNAPSHOTS_FOLDER,
+  stampFor,
+} from './goldens.ts';
 import { namedOutput } from './outputs.ts';
 import { errorVerdict } from './pair.ts';
-import { ifReadable, toOutcome } from './pictures.ts';
+import { ifReadable, savePng, toOutcome } from './pictures.ts';
 import type { Outcome, Run, RunContext } from './results.ts';
 import { fileSide } from './side.ts';
+import { inputsOf, inputsOfNeighbours, loadWithoutQuotingStrays, refuseGuesswork } from './suite-scenes.ts';
 
 export interface SnapshotOptions extends ImportOptions {
-  /** Scene files, and folders of them. By default, scenes/. */
+  /** Scene files, folders of them, and patterns. By default, scenes/. */
   readonly scenes?: readonly string[];
   /** The folder of goldens. By default, snapshots/. */
   readonly snapshots?: string;
   /** Writes the goldens that changed or are missing, and removes obsolete ones. They then count as the same. */
   readonly update?: boolean;
-  /** Says that the named scenes are all there are, so that any other golden is obsolete. */
+  /** Looks for obsolete goldens though scenes are named, and lets `update` remove those whose scene is unknown. */
   readonly prune?: boolean;
 }
 
@@ -36,10 +57,20 @@ export function testScenes(options: SnapshotOptions = {}): Promise<Run> {
   return runSnapshots(options, {});
 }
 
-export async function runSnapshots(options: SnapshotOptions, context: RunContext): Promise<Run> {
-  const { scenes = [], snapshots = 'snapshots', update = false, prune = false } = options;
+/** `accept` is the command that updates. The run has it only if an update would mend something. */
+export async function runSnapshots(
+  options: SnapshotOptions,
+  context: RunContext,
+  accept?: string,
+): Promise<Run> {
+  const { scenes = [], snapshots = SNAPSHOTS_FOLDER, update = false, prune = false } = options;
   const paths = scenes.length > 0 ? scenes : [SCENES_FOLDER];
-  if (scenes.length === 0 && !isFolder(SCENES_FOLDER)) throw noScenes(paths);
+  if (scenes.length === 0 && !isFolder(SCENES_FOLDER)) {
+    throw new GridcastError({
+      cause: `there are no scenes in ${SCENES_FOLDER}`,
+      remedy: 'Name scene files or a folder of them, or run this in the folder that holds scenes/.',
+    });
+  }
   if (entryAt(snapshots) && !isFolder(snapshots)) {
     throw new GridcastError({
       file: snapshots,
@@ -49,126 +80,176 @@ export async function runSnapshots(options: SnapshotOptions, context: RunContext
   }
 
   const suite = new Suite(snapshots, context, { treat: options.treat });
-  const entries = findScenes(paths);
-  for (const entry of entries) await suite.check(entry);
-  const isFull = (scenes.length === 0 || prune) && suite.allLoaded;
-  const inputs = new FileSet(suite.inputs);
+  for (const entry of await listScenes(paths)) await suite.check(entry);
   const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
   refuseClashes((context.reports ?? []).map(namedOutput), [...suite.inputs, ...goldens]);
-  if (update) await suite.writeFailing(inputs);
-  if (isFull) await suite.sweep(inputs, update);
-  return { command: 'test', expected: snapshots, actual: paths.join(', '), outcomes: suite.outcomes };
+  await (update ? suite.update() : suite.advise());
+  if (scenes.length === 0 || prune) await suite.sweep(update, prune);
+  return {
+    command: 'test',
+    expected: snapshots,
+    actual: paths.join(', '),
+    outcomes: suite.outcomes,
+    ...(suite.warnings.length > 0 && { warnings: suite.warnings }),
+    ...(accept && suite.canAccept && { accept }),
+  };
 }
 
-function guessedStart(file: string): GridcastError {
-  return new GridcastError({
-    file,
-    cause: 'the level has no start, and a guessed one moves as the level is edited',
-    remedy: 'Mark the start in the level, or test a scene that gives the player.',
-  });
-}
-
-/** A golden that failed, and its place among the outcomes. */
-interface Failure {
-  readonly shot?: string;
+/** A golden that an update would write. */
+interface Due extends Golden {
+  /** Its place among the outcomes. */
   readonly index: number;
+  /** Another scene whose golden it is. */
+  readonly rival?: string;
 }
 
 class Suite {
   readonly outcomes: Outcome[] = [];
+  readonly warnings: string[] = [];
   readonly inputs: string[] = [];
-  allLoaded = true;
-  private readonly failures = new Map<string, Failure[]>();
+  canAccept = false;
+  private readonly scenes: string[] = [];
+  private broken = 0;
+  private readonly due = new Map<string, Due[]>();
+  private readonly defaultScenes: readonly string[];
+  private ownInputs?: FileSet;
+  private allInputs?: FileSet;
 
   constructor(
     private readonly snapshots: string,
     private readonly context: RunContext,
     private readonly importOptions: ImportOptions,
-  ) {}
+  ) {
+    this.defaultScenes = defaultScenesOf(snapshots);
+  }
 
   async check(entry: SceneEntry): Promise<void> {
+    this.scenes.push(entry.file);
     try {
-      const scene = await loadScene(entry.file, this.importOptions);
+      const scene = await loadWithoutQuotingStrays(entry.file, this.importOptions);
       for (const input of scene.inputs) this.inputs.push(input);
-      if (scene.guessedStart) throw guessedStart(entry.file);
-      for (const warning of scene.warnings ?? []) this.context.say?.(`${entry.file}: ${warning}`);
-      const goldens = goldensOf(entry, scene);
-      const renderer = new Renderer(buildWorld(scene));
-      const failures: Failure[] = [];
-      for (const { name, shot } of goldens) {
-        await this.listen();
-        const index = this.outcomes.length;
-        const comparison = await checkGolden(
-          join(this.snapshots, name),
-          scene,
-          renderer,
-          resolveView(scene, { shot }),
-        ).catch((error) => ({ verdict: errorVerdict(error) }));
-        this.outcomes.push(await toOutcome(name, comparison, { gallery: this.gallery() }));
-        if (comparison.verdict.status !== 'same') failures.push({ shot, index });
+      refuseGuesswork(entry.file, scene);
+      for (const warning of scene.warnings ?? []) this.warnings.push(`${entry.file}: ${warning}`);
+      const due: Due[] = [];
+      for (const golden of goldensOf(entry, scene, this.snapshots)) {
+        const { name, file, shot } = golden;
+        const view = resolveView(scene, { shot });
+        const comparison = await checkGolden(file, scene, rendererOf(scene), view).catch((error) => ({
+          verdict: errorVerdict(error),
+        }));
+        const index = this.outcomes.push(await toOutcome(name, comparison, this.context)) - 1;
+        const rival = rivalFor(golden, this.defaultScenes);
+        // A stripped golden is left without a record, since it would only be stripped again.
+        const lacksRecord = isOurs(file, ['golden']) && !recordedOwner(file)?.exists;
+        if (comparison.verdict.status !== 'same' || (lacksRecord && !rival))
+          due.push({ ...golden, index, rival });
+        else if (rival)
+          this.warnings.push(`${file}: this is the golden of ${rival}, which ${entry.file} matches`);
       }
-      if (failures.length > 0) this.failures.set(entry.file, failures);
+      if (due.length > 0) this.due.set(entry.file, due);
     } catch (error) {
       this.outcomes.push({ name: entry.file, ...errorVerdict(error) });
-      this.allLoaded = false;
-      for (const input of error instanceof SceneError ? error.inputs : [resolve(entry.file)])
-        this.inputs.push(input);
+      this.broken++;
+      for (const input of inputsOf(error, entry.file)) this.inputs.push(input);
     }
   }
 
-  async writeFailing(inputs: FileSet): Promise<void> {
-    for (const [sceneFile, failures] of this.failures) {
+  /** Finds out whether an update would be of use, and tells where it would be refused. */
+  async advise(): Promise<void> {
+    for (const golden of [...this.due.values()].flat()) {
+      if (['same', 'error'].includes(this.outcomes[golden.index].status)) continue;
+      const loss = await this.lossBy(golden);
+      if (loss) this.warnings.push(new GridcastError(loss).message);
+      else this.canAccept = true;
+    }
+  }
+
+  async update(): Promise<void> {
+    for (const [sceneFile, goldens] of this.due) {
       const scene = await loadScene(sceneFile, this.importOptions);
-      const renderer = new Renderer(buildWorld(scene));
-      for (const { shot, index } of failures) {
-        await this.listen();
+      for (const golden of goldens) {
+        const { name, file, shot, index } = golden;
         const outcome = this.outcomes[index];
-        const file = join(this.snapshots, outcome.name);
+        const loss = await this.lossBy(golden);
+        if (loss && outcome.status === 'same') continue;
         try {
-          refuseGoldenLoss(file, this.snapshots, inputs);
-          writeGolden(file, renderer, resolveView(scene, { shot }));
-          this.outcomes[index] = { name: outcome.name, status: 'same' };
-          const [why, ...changes] =
-            outcome.status === 'error' ? ['it was damaged'] : describeOutcome(outcome, 'test');
-          this.context.say?.(
-            [`wrote ${file}${outcome.status === 'added' ? '' : `, ${why}`}`, ...changes].join('\n  '),
-          );
+          if (loss) throw new GridcastError(loss);
+          const png = drawGolden(rendererOf(scene), resolveView(scene, { shot }), stampFor(golden));
+          await savePng(file, png, this.context);
+          this.outcomes[index] = { name, status: 'same' };
+          this.context.say?.(`wrote ${file}${reasonToWrite(outcome)}`);
         } catch (error) {
-          this.outcomes[index] = { name: outcome.name, ...errorVerdict(error) };
+          this.outcomes[index] = { name, ...errorVerdict(error) };
         }
       }
     }
   }
 
   /** Reports or removes the goldens that no scene draws or reads. */
-  async sweep(inputs: FileSet, update: boolean): Promise<void> {
-    for (const name of findObsolete(
-      this.snapshots,
-      this.outcomes.map((outcome) => outcome.name),
-    )) {
+  async sweep(update: boolean, prune: boolean): Promise<void> {
+    if (this.broken > 0) {
+      this.warnings.push(
+        `${this.snapshots}: obsolete goldens were not looked for, since ${counted(this.broken, 'scene')} could not be tested`,
+      );
+      return;
+    }
+    const tested = new FileSet(this.scenes);
+    const wanted = this.outcomes.map(({ name }) => name);
+    let spared = 0;
+    for (const name of findUnwanted(this.snapshots, wanted)) {
       const file = join(this.snapshots, name);
-      if (inputs.find(file) !== undefined) continue;
-      if (update) {
+      const pointer = lfsPointerFault(file);
+      if (pointer) this.warnings.push(new GridcastError(pointer).message);
+      if (!isOurs(file, ['golden']) && !isStripped(file)) continue;
+      const owner = recordedOwner(file);
+      const isOfInnerFolder = owner && foldName(owner.name) !== foldName(name);
+      const isOfOtherSuite = owner?.exists && tested.find(owner.scene) === undefined;
+      if (isOfInnerFolder || isOfOtherSuite || (await this.inputsAround(file)).find(file) !== undefined)
+        continue;
+
+      // A scene that is gone from a folder which this run did not search may only have moved within it.
+      const mayRemove =
+        prune || (owner !== undefined && (owner.exists || isWithin(owner.scene, SCENES_FOLDER)));
+      if (update && mayRemove) {
         removeGolden(this.snapshots, name);
         this.context.say?.(`removed ${file}, which no scene draws`);
-      } else {
-        const expected = await ifReadable(() => fileSide(file));
-        this.outcomes.push(
-          await toOutcome(name, { verdict: { status: 'removed' }, expected }, { gallery: this.gallery() }),
-        );
+        continue;
       }
+      if (mayRemove) this.canAccept = true;
+      else spared++;
+      const expected = await ifReadable(() => fileSide(file));
+      this.outcomes.push(await toOutcome(name, { verdict: { status: 'removed' }, expected }, this.context));
     }
+    if (spared === 0) return;
+    const cause = `${counted(spared, 'obsolete golden')} may belong to scenes outside this run`;
+    const remedy =
+      'Test any such scenes with --update. Then --update --prune removes the goldens that are left.';
+    this.warnings.push(new GridcastError({ file: this.snapshots, cause, remedy }).message);
   }
 
-  private gallery(): { folder: string; index: number } | undefined {
-    const folder = this.context.gallery;
-    return folder === undefined ? undefined : { folder, index: this.outcomes.length };
+  private async lossBy({ file, scene, rival }: Due): Promise<Fault | undefined> {
+    if (rival === undefined) return goldenLoss(file, this.snapshots, await this.inputsAround(file));
+    return {
+      file,
+      cause: `this is the golden of ${rival}, so it is not updated for ${scene}`,
+      remedy: 'Rename one of the scenes, or keep their goldens apart with --snapshots.',
+    };
   }
 
-  /** Signals are heard only on a turn of the event loop. */
-  private async listen(): Promise<void> {
-    if (!this.context.signal) return;
-    await new Promise(setImmediate);
-    this.context.signal.throwIfAborted();
+  /** The inputs that a file might be. With no stamp it may be the texture of a scene that was not tested. */
+  private async inputsAround(file: string): Promise<FileSet> {
+    this.ownInputs ??= new FileSet(this.inputs);
+    if (!isStripped(file)) return this.ownInputs;
+    this.allInputs ??= new FileSet([
+      ...this.inputs,
+      ...(await inputsOfNeighbours(this.scenes, this.defaultScenes, this.importOptions)),
+    ]);
+    return this.allInputs;
   }
+}
+
+function reasonToWrite(outcome: Outcome): string {
+  if (outcome.status === 'added') return '';
+  if (outcome.status === 'same') return ', with the same pixels, to record its scene';
+  return `, ${outcome.status === 'error' ? 'it was damaged' : describeOutcome(outcome, 'test').join('\n  ')}`;
 }

@@ -3,12 +3,12 @@
 import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../errors.ts';
 import { attempt, entryAt, FileSet, isWithin, realPath, statOf } from '../files/identity.ts';
-import { readStamp } from '../image/png/stamp.ts';
+import { isOurs, stampOf } from './ownership.ts';
 
 /** The files that an output may replace when gridcast chose its name. */
 export interface Replaceable {
   readonly test: (file: string) => unknown;
-  /** What gridcast must have written them as, if not just any picture. */
+  /** What gridcast must have written them as, for the message. */
   readonly as?: string;
 }
 
@@ -16,6 +16,7 @@ export interface Output {
   readonly file: string;
   /** A name that the user spelled out may replace any file but an input; one that gridcast chose, only its own. */
   readonly namedBy: 'user' | 'gridcast';
+  /** By default, stills. */
   readonly replaces?: Replaceable;
   /** Whether a device or a shell's own pipe will do, such as /dev/stdout. */
   readonly takesDevice?: boolean;
@@ -26,7 +27,7 @@ export interface Output {
 /** More would bury the first. */
 export const MOST_CLASHES = 5;
 
-const ANY_PICTURE: Replaceable = { test: readStamp };
+const STILLS: Replaceable = { test: (file) => isOurs(file, ['still']) };
 const RENAME = 'Choose another name for the output.';
 
 /** `folders` are those of any outputs that are too many to list. */
@@ -50,7 +51,7 @@ export function refuseClashes(
 
 /** What writing this output would destroy, if anything. */
 export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
-  const { file, namedBy, replaces = ANY_PICTURE } = output;
+  const { file, namedBy, replaces = STILLS } = output;
   const input = inputs.find(file);
   if (input !== undefined)
     return { file, cause: `the output would replace the input ${input}`, remedy: RENAME };
@@ -58,11 +59,15 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
   if (!entry) return undefined;
   if (isObstacle(output))
     return { file, cause: 'the output is there already, and is not a regular file', remedy: RENAME };
-  if (namedBy === 'user' || (entry.isFile() && attempt(() => replaces.test(file)))) return undefined;
-  const role = replaces.as ? ` as ${replaces.as}` : '';
+  if (namedBy === 'user') return undefined;
+  const role = stampOf(file)?.role;
+  if (role !== 'golden' && entry.isFile() && attempt(() => replaces.test(file))) return undefined;
+  const victim = role
+    ? `a picture that gridcast wrote as a ${role.endsWith('diff') ? 'diff image' : role}`
+    : `a ${entry.isFile() ? 'file' : 'link'} that gridcast did not write${replaces.as ? ` as ${replaces.as}` : ''}`;
   return {
     file,
-    cause: `the output would replace a ${entry.isFile() ? 'file' : 'link'} that gridcast did not write${role}`,
+    cause: `the output would replace ${victim}`,
     remedy: 'Move it away, or choose another name for the output.',
   };
 }

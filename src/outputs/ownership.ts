@@ -3,8 +3,13 @@
 import { entryAt } from '../files/identity.ts';
 import { readStamp, type Stamp } from '../image/png/stamp.ts';
 
-/** Whether gridcast wrote this very file, which is no link, in one of these roles. */
+/** The stamp of this very file. A link has none. */
+export function stampOf(file: string): Stamp | undefined {
+  return entryAt(file)?.isFile() ? readStamp(file) : undefined;
+}
+
+/** Whether gridcast wrote this very file in one of these roles. */
 export function isOurs(file: string, roles: readonly Stamp['role'][]): boolean {
-  const stamp = entryAt(file)?.isFile() && readStamp(file);
-  return stamp ? roles.includes(stamp.role) : false;
+  const stamp = stampOf(file);
+  return stamp !== undefined && roles.includes(stamp.role);
 }

@@ -1,7 +1,9 @@
-import { existsSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { compare, loadScene } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, sandbox } from './sandbox.ts';
+import { foreignPng, ROOM, ROOT, sandbox } from './sandbox.ts';
 
 const text = ({ stdout }) => stdout.toString();
 const json = ({ stdout }) => JSON.parse(stdout);
@@ -129,3 +131,107 @@ test('render --shot draws the shot, under a name of its own', () => {
   expect(box.run('diff room-up.png room.json --pose 2.5,3.5,90').status).toBe(0);
   expect(box.run('diff room-up.png room.json').status).toBe(1);
 });
+
+test('two scenes are compared in every shot', async () => {
+  const shots = { front: {}, back: { player: { angle: 180 } } };
+  const box = sandbox({
+    'old.json': { ...ROOM, shots: { ...shots, gone: {} } },
+    'new.json': { ...ROOM, sprites: [{ x: 1.4, y: 3.5, texture: 'red' }], shots: { ...shots, fresh: {} } },
+  });
+  const result = box.run('diff old.json new.json --json -o d.png --size 32x20 --report r.html');
+  expect(json(result).outcomes.map(({ shot, status }) => `${shot} ${status}`)).toEqual([
+    'undefined same',
+    'front same',
+    'back changed',
+    'gone removed',
+    'fresh added',
+  ]);
+  expect([result.status, box.picture('d-back.png').width]).toEqual([1, 32]);
+  expect(text(box.run('diff old.json new.json --shot front'))).toBe('1 picture: 1 same\n');
+  const [before, after] = [box.path('old.json'), await loadScene(box.path('new.json'))];
+  expect(await compare(before, after)).toMatchObject({ status: 'changed', shot: 'back' });
+  expect(await compare(before, after, { view: { shot: 'front' } })).toEqual({ status: 'same' });
+});
+
+test('files with no pixels to read are compared by their bytes, and any others are named', () => {
+  const long = 'x'.repeat(1_500_000);
+  const pairs = {
+    'cut.mp4': ['abc', 'ab'],
+    'depth.npy': [`${long}1`, `${long}2`],
+    'labels.json': ['[1]', '[2]'],
+    'notes.txt': ['a', 'b'],
+    'same.GIF': ['GIF89a', 'GIF89a'],
+    'torn.png': ['torn', 'torn'],
+  };
+  const box = sandbox({ 'a/gone.webp': 'RIFF', 'b/.DS_Store': 'litter' });
+  for (const [name, [ours, theirs]] of Object.entries(pairs)) {
+    box.write(`a/${name}`, ours);
+    box.write(`b/${name}`, theirs);
+  }
+  const result = box.run('diff a b --json -o d --report r.html');
+  expect([result.status, json(result).warnings]).toEqual([
+    1,
+    [
+      expect.stringContaining('torn.png is the same only by its bytes'),
+      expect.stringMatching(/1 file .*: notes.txt$/),
+    ],
+  ]);
+  expect(json(result).outcomes).toMatchObject([
+    { name: 'cut.mp4', status: 'unequal', offset: 2, expectedBytes: 3, actualBytes: 2 },
+    { name: 'depth.npy', status: 'unequal', offset: long.length },
+    { name: 'gone.webp', status: 'removed' },
+    { name: 'labels.json', status: 'unequal' },
+    { name: 'same.GIF', status: 'same' },
+    { name: 'torn.png', status: 'same' },
+  ]);
+  expect(text(box.run('diff a/cut.mp4 b/cut.mp4'))).toContain('the bytes differ, first at offset 2');
+});
+
+/** A tutorial's caster, looking east: a ray through each column's left edge, whole wall heights, and `>> 1` to shade. */
+function tutorialScreenshot({ map, player, camera: { width, height, fov } }, color) {
+  const png = new PNG({ width, height });
+  const plane = Math.tan((fov * Math.PI) / 360);
+  for (let column = 0; column < width; column++) {
+    const slope = plane * ((2 * column) / width - 1);
+    let [x, y, depth, crossedX] = [Math.floor(player.x), Math.floor(player.y)];
+    while (map[y][x] !== '#') {
+      const [toX, toY] = [x + 1 - player.x, Math.abs((y + (slope > 0) - player.y) / slope)];
+      [depth, crossedX] = [Math.min(toX, toY), toX < toY];
+      if (crossedX) x++;
+      else y += Math.sign(slope);
+    }
+    const half = Math.floor(width / 2 / plane / depth) >> 1;
+    const wall = color.map((level) => (crossedX ? level >> 1 : level));
+    for (let row = 0; row < height; row++) {
+      const isWall = row >= height / 2 - half && row < height / 2 + half;
+      png.data.set([...(isWall ? wall : [0, 0, 0]), 255], (row * width + column) * 4);
+    }
+  }
+  return PNG.sync.write(png);
+}
+
+test.each(['comparing', 'casters'])(
+  'the recipe in %s.md passes a right caster, and fails a wrong one',
+  (page) => {
+    const [flags] = /(--[a-z]+ \d+ )+--max-pixels [\d.]+%/.exec(
+      readFileSync(join(ROOT, `docs/${page}.md`), 'utf8'),
+    );
+    const scene = {
+      map: ROOM.map,
+      tiles: { '#': { wall: '#ff6533' }, '.': {} },
+      floor: '#000000',
+      ceiling: '#000000',
+      sideShade: 0.5,
+      player: { x: 1.3, y: 2.4 },
+      camera: { width: 320, height: 200, fov: 66 },
+    };
+    const box = sandbox({
+      'room.json': scene,
+      'right.png': tutorialScreenshot(scene, [0xff, 0x65, 0x33]),
+      'wrong.png': tutorialScreenshot({ ...scene, camera: { ...scene.camera, fov: 60 } }, [0xff, 0x65, 0x33]),
+    });
+    expect(['right', 'wrong'].map((name) => box.run(`diff room.json ${name}.png ${flags}`).status)).toEqual([
+      0, 1,
+    ]);
+  },
+);

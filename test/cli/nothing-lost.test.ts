@@ -73,6 +73,28 @@ test.each([
   expect(box.read(photo)).toEqual(foreignPng());
 });
 
+test.each([
+  ['render room.json -o out', 'room.png'],
+  ['map room.json -o out', 'room-map.png'],
+  ['turntable room.json -o out --frames 1', 'frame_0000.png'],
+  ['diff room.json red.json -o out', 'red-diff.png'],
+])('%s spares a golden', (command, name) => {
+  const scene = `scenes/${name.replace('png', 'json')}`;
+  const box = sandbox({ 'room.json': ROOM, 'red.json': roomWith('red'), [scene]: ROOM });
+  box.run('test --snapshots out --update');
+  const before = box.digests('out');
+  expectRefusal(box, command, 'wrote as a golden');
+  expect(box.digests('out')).toEqual(before);
+});
+
+test('a still spares a frame and a diff image', () => {
+  const box = sandbox({ 'room.json': ROOM, 'frame_0000.json': roomWith('red') });
+  box.run('turntable room.json -o . --frames 1');
+  box.run('diff room.json frame_0000.json -o room.png');
+  expectRefusal(box, 'render frame_0000.json', 'wrote as a frame');
+  expectRefusal(box, 'render room.json', 'wrote as a diff image');
+});
+
 test('a turntable replaces its own frames', () => {
   const box = sandbox();
   box.run('turntable room.json -o out --frames 2');

@@ -1,10 +1,30 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { testScenes } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { BIN, foreignPng, ROOM, roomWith, sandbox } from './sandbox.ts';
+import { BIN, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
 const HALL = { ...ROOM, shots: { east: {}, north: { player: { angle: 90 } } } };
+
+const text = ({ stdout }) => stdout.toString();
+const json = ({ stdout }) => JSON.parse(stdout);
+
+/** A PNG with this chunk, or none, in place of its stamp. */
+function withChunk(png, type, data) {
+  const rest = png.subarray(png.toString('latin1', 37, 41) === 'grID' ? 45 + png.readUInt32BE(33) : 33);
+  if (!type) return Buffer.concat([png.subarray(0, 33), rest]);
+  const chunk = Buffer.from(`....${type}${data}....`, 'latin1');
+  chunk.writeUInt32BE(data.length);
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  return Buffer.concat([png.subarray(0, 33), chunk, rest]);
+}
+
+const stripped = (png) => withChunk(png);
+/** As the first release wrote its goldens. */
+const marked = (png) => withChunk(png, 'grID', 'gridcast golden');
+const PHOTO = withChunk(foreignPng(), 'tEXt', 'Software\0an editor');
 
 function accepted() {
   const box = sandbox({
@@ -39,13 +59,14 @@ test('only goldens whose pixels changed are written', () => {
 
 test('only a full run in which every scene loaded finds obsolete goldens, and only ours', () => {
   const box = accepted();
-  box.write('snapshots/photo.png', foreignPng());
+  box.write('snapshots/photo.png', PHOTO);
   box.run('render scenes/room.json -o snapshots/still.png');
   rmSync(box.path('scenes/sub'), { recursive: true });
   expect(box.run('test scenes/room.json --update').status).toBe(0);
   box.write('scenes/broken.yaml', 'map: [');
   const broken = box.run('test --update');
   expect([broken.status, broken.stdout.toString()]).toEqual([2, expect.stringContaining('1 error, 1 same')]);
+  expect(json(box.run('test --json')).warnings).toEqual([expect.stringContaining('were not looked for')]);
   rmSync(box.path('scenes/broken.yaml'));
   expect(box.run('test scenes/room.json --prune').stdout.toString()).toContain('2 obsolete');
   const update = box.run('test --update');
@@ -57,14 +78,14 @@ test('an update spares foreign files and textures, and mends a damaged golden', 
   const box = accepted();
   const golden = box.read('snapshots/hall/east.png');
   box.write('snapshots/hall/east.png', golden.subarray(0, 200));
-  box.write('snapshots/hall/north.png', foreignPng());
+  box.write('snapshots/hall/north.png', PHOTO);
   box.write('snapshots/old.png', golden);
   box.write('scenes/room.json', roomWith('red'));
   box.write('scenes/z.json', { ...roomWith('../snapshots/room.png'), floor: '../snapshots/old.png' });
   const texture = box.read('snapshots/room.png');
   expect(box.run('test --update').status).toBe(2);
   expect(box.read('snapshots/hall/east.png')).toEqual(golden);
-  expect(box.read('snapshots/hall/north.png')).toEqual(foreignPng());
+  expect(box.read('snapshots/hall/north.png')).toEqual(PHOTO);
   expect(box.read('snapshots/room.png')).toEqual(texture);
   expect(box.list('snapshots')).toContain('old.png');
 });
@@ -107,3 +128,188 @@ test.skipIf(process.platform === 'win32')('the printed command accepts the chang
   });
   expect(box.run(command).status).toBe(0);
 });
+
+test('the printed command leaves the reports out', () => {
+  const result = sandbox().run('test --markdown a.md room.json --junit=b.xml --json --report c.html --prune');
+  expect(json(result).accept).toMatch(/gridcast test room.json --prune --update$/);
+});
+
+test.each(['snapshots', 'snapshots/levels'])('a suite spares the goldens of another in %s', (folder) => {
+  const box = sandbox({ 'scenes/room.json': ROOM, 'levels/cave.json': ROOM, 'levels/hall.json': HALL });
+  box.run(`test levels --snapshots ${folder} --update`);
+  const before = box.digests('snapshots');
+  expect(Object.keys(before)).toHaveLength(3);
+  for (const command of ['test --update', 'test --update --prune', 'test'])
+    expect(box.run(command).status).toBe(0);
+  expect(box.digests('snapshots')).toMatchObject(before);
+});
+
+test("a scene's goldens in an inner folder are not taken for its shots", () => {
+  const box = accepted();
+  box.run('test scenes/room.json --snapshots snapshots/room --update');
+  expect(box.run('test --update --prune').status).toBe(0);
+  expect(box.list('snapshots/room')).toEqual(['room.png']);
+});
+
+test.each([
+  ['with a record', (png) => png],
+  ['with only a mark', marked],
+  ['stripped', stripped],
+])('a golden %s is not replaced for another scene', (_, alter) => {
+  const box = accepted();
+  const golden = alter(box.read('snapshots/room.png'));
+  box.write('snapshots/room.png', golden);
+  box.write('drafts/room.json', ROOM);
+  expect(box.run('test drafts --update').status).toBe(0);
+  box.write('drafts/room.json', roomWith('red'));
+  const { accept, warnings, outcomes } = json(box.run('test drafts --json'));
+  expect([accept, warnings, outcomes[0].status]).toEqual([
+    undefined,
+    [expect.stringMatching(/golden of scenes.room/)],
+    'changed',
+  ]);
+  expect(box.run('test drafts --update').status).toBe(2);
+  expect(box.run('render drafts/room.json -o snapshots').status).toBe(2);
+  expect(box.read('snapshots/room.png')).toEqual(golden);
+});
+
+test('a golden has the same bytes wherever its project is, and from whatever folder it is written', () => {
+  const box = sandbox({ 'one/scenes/\u00e9t\u00e9/hall.json': HALL, 'one/levels/cave.json': ROOM });
+  cpSync(box.path('one'), box.path('deep/two'), { recursive: true });
+  for (const root of ['one', box.path('deep/two')])
+    box.run(['test', `${root}/scenes`, `${root}/levels`, '--snapshots', `${root}/snapshots`, '--update']);
+  expect(box.digests('one')).toEqual(box.digests('deep/two'));
+  expect(box.read('one/snapshots/hall/east.png').toString()).toContain(
+    '\0../../scenes/\u00e9t\u00e9/hall.json\0east',
+  );
+  renameSync(box.path('one'), box.path('moved'));
+  const moved = box.run('test moved/scenes --snapshots moved/snapshots --update --prune');
+  expect([moved.status, moved.stderr, box.digests('moved')]).toEqual([0, '', box.digests('deep/two')]);
+});
+
+test('a scene that moved keeps its golden, and an update records its new place', () => {
+  const box = sandbox({ 'scenes/room.json': ROOM, 'levels/cave.json': ROOM });
+  box.run('test scenes levels --update');
+  renameSync(box.path('levels'), box.path('maps'));
+  expect(text(box.run('test --update'))).toContain('cave.png: obsolete');
+  expect(box.run('test maps').status).toBe(0);
+  expect(box.run('test maps --update').stderr).toContain('to record its scene');
+  expect(box.run('test --update --prune').status).toBe(0);
+  expect(box.list('snapshots')).toEqual(['cave.png', 'room.png']);
+});
+
+test('a renamed scene or a dropped shot leaves an obsolete golden, and a copied golden is free', () => {
+  const box = accepted();
+  box.write('scenes/sub/hall.json', { ...HALL, shots: { east: {} } });
+  renameSync(box.path('scenes/room.json'), box.path('scenes/den.json'));
+  expect(box.run('test --update').status).toBe(0);
+  expect(Object.keys(box.digests('snapshots')).sort()).toEqual(['den.png', 'hall/east.png']);
+  box.write('snapshots/red.png', box.read('snapshots/den.png'));
+  box.write('scenes/red.json', roomWith('red'));
+  expect(box.run('test --update').status).toBe(0);
+});
+
+test.each([
+  ['only a mark', marked],
+  ['no stamp', stripped],
+])('a golden with %s compares, takes a change, and goes only with --prune', (_, alter) => {
+  const box = accepted();
+  for (const name of ['room', 'hall/east'])
+    box.write(`snapshots/${name}.png`, alter(box.read(`snapshots/${name}.png`)));
+  expect(box.run('test').status).toBe(0);
+  box.write('scenes/room.json', roomWith('red'));
+  expect(text(box.run('test'))).toContain('To accept');
+  expect(box.run('test scenes/room.json --update').status).toBe(0);
+
+  rmSync(box.path('scenes/sub'), { recursive: true });
+  const update = box.run('test --update');
+  expect([update.status, box.list('snapshots/hall')]).toEqual([1, ['east.png']]);
+  expect(text(update)).toMatch(/east.png: obsolete[^\n]*\n[^\n]*\n$/);
+  expect(update.stderr).toContain('--prune');
+  expect([box.run('test --update --prune').status, box.list('snapshots')]).toEqual([0, ['room.png']]);
+});
+
+test('an update gives a record to a golden with only a mark', () => {
+  const box = accepted();
+  const golden = box.read('snapshots/room.png');
+  box.write('snapshots/room.png', marked(golden));
+  box.run('test --update');
+  expect(box.read('snapshots/room.png')).toEqual(golden);
+});
+
+test('the texture of a scene that is not tested is not taken for a stripped golden', () => {
+  const textures = { 'room.png': foreignPng(), 'moss.png': foreignPng() };
+  const box = sandbox({
+    'room.json': ROOM,
+    'z.json': { ...roomWith('room.png'), floor: 'moss.png' },
+    ...textures,
+  });
+  expect(box.run('test room.json --snapshots . --update --prune').stderr).toContain('a scene reads');
+  for (const name of Object.keys(textures)) expect(box.read(name)).toEqual(foreignPng());
+});
+
+test('a Git LFS pointer is never replaced or removed', () => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 9\n`;
+  const box = sandbox({
+    'scenes/room.json': ROOM,
+    'snapshots/room.png': pointer,
+    'snapshots/old.png': pointer,
+  });
+  const before = box.digests('snapshots');
+  for (const command of ['test', 'test --update --prune']) {
+    const result = box.run(command);
+    expect([result.status, result.stderr.match(/git lfs pull/g).length]).toEqual([2, 2]);
+    expect(text(result)).not.toContain('To accept');
+  }
+  expect(box.digests('snapshots')).toEqual(before);
+});
+
+test('a file that is not a scene is not quoted, and a broken scene is', () => {
+  const box = sandbox({
+    'scenes/secrets.yaml': 'hunter2: hunter2\nmap: { hunter2: 1 }\n',
+    'scenes/torn.yaml': 'token: "hunter2\n',
+    'scenes/word.yaml': 'hunter2',
+    'scenes/package.json': { name: 'hunter2', version: 'hunter2' },
+    'scenes/room.json': { ...ROOM, flor: 'stone' },
+  });
+  const result = box.run('test --json --report r.html --junit r.xml --markdown r.md');
+  expect(json(result).outcomes.map(({ status }) => status)).toEqual(Array(5).fill('error'));
+  for (const output of [result.stdout, result.stderr, ...['r.html', 'r.xml', 'r.md'].map(box.read)]) {
+    expect(String(output)).toContain('flor');
+    expect(String(output)).not.toContain('hunter2');
+  }
+});
+
+test('the command and the API expand patterns', async () => {
+  const box = accepted();
+  expect(text(box.run('test scenes/r*.json'))).toBe('1 golden: 1 same\n');
+  const run = await testScenes({ scenes: [box.path('scenes/*/*.json')], snapshots: box.path('snapshots') });
+  expect(run.outcomes.map(({ name, status }) => `${name} ${status}`)).toEqual([
+    'hall/east.png same',
+    'hall/north.png same',
+  ]);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'Ctrl-C ends an update in the middle of synchronous work',
+  async () => {
+    const box = sandbox({
+      'scenes/a.json': ROOM,
+      'scenes/b.json': roomWith('../wall.png'),
+      'wall.png': foreignPng(),
+    });
+    // Opening the texture never ends, as decoding a huge one seems not to.
+    box.preload(`const fs = require('node:fs'), { openSync } = fs;
+    process.env.TMPDIR = process.cwd();
+    fs.openSync = (file, ...rest) => {
+      if (!String(file).endsWith('wall.png')) return openSync(file, ...rest);
+      fs.mkdirSync('busy');
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    };`);
+    const running = box.start('test --update --report r.html');
+    await until(() => expect(existsSync(box.path('busy'))).toBe(true));
+    running.child.kill('SIGINT');
+    expect(await running.ended).toEqual([null, 'SIGINT']);
+    expect(box.list()).toEqual(['busy', 'preload.cjs', 'scenes', 'wall.png']);
+  },
+);
