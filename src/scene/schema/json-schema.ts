@@ -1,7 +1,22 @@
 import * as z from 'zod/mini';
 import { type Annotate, describeKeys } from './descriptions.ts';
-import { mazeSceneSchema } from './scene.ts';
+import { mazeSchema } from './maze.ts';
+import { mapSchema, mazeSceneSchema } from './scene.ts';
 import { animationSchema, glowingSchema, imageSchema, patternSchema, textureSchema } from './textures.ts';
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+/** What an editor may take unquoted YAML for. In a map gridcast reads it as typed, so `0011` and `~` are text. */
+const ANY_SCALAR: JsonSchema[] = [
+  { type: 'string' },
+  { type: 'number' },
+  { type: 'boolean' },
+  { type: 'null' },
+];
+const [, rowsSchema] = mapSchema.def.options;
+const symbolListSchema = mazeSchema.shape.wall.def.innerType.def.options.find(
+  (option) => option instanceof z.ZodMiniArray,
+);
 
 /** The JSON Schema with which editors complete and check scene files. */
 export function sceneJsonSchema(): object {
@@ -22,7 +37,7 @@ export function sceneJsonSchema(): object {
     // Only a maze or a Tiled map may do without the player's place.
     anyOf: [
       { properties: { map: { type: 'object' } } },
-      { properties: { map: { type: 'string', pattern: '\\.(tmx|tmj|json)$' } } },
+      { properties: { map: { type: 'string', pattern: '\\.(tmx|tmj|json|TMX|TMJ|JSON)$' } } },
       { required: ['player'], properties: { player: { type: 'object', required: ['x', 'y'] } } },
     ],
   });
@@ -35,5 +50,17 @@ export function sceneJsonSchema(): object {
   metadata.add(glowingSchema, { id: 'glowing' });
   metadata.add(animationSchema, { id: 'animation' });
   describeKeys(annotate);
-  return z.toJSONSchema(mazeSceneSchema, { metadata, target: 'draft-7', io: 'input' });
+  return z.toJSONSchema(mazeSceneSchema, { metadata, target: 'draft-7', io: 'input', override: allowYaml });
+}
+
+/** Widens the schema to what gridcast reads as text in YAML, where an editor sees numbers and the like. */
+function allowYaml({ zodSchema, jsonSchema }: { zodSchema: z.core.$ZodType; jsonSchema: JsonSchema }): void {
+  // It says only that keys are strings, which an editor holds against the key 1.
+  delete jsonSchema.propertyNames;
+  if (zodSchema === symbolListSchema) jsonSchema.items = { anyOf: ANY_SCALAR };
+  if (zodSchema === rowsSchema) {
+    jsonSchema.items = { anyOf: [...ANY_SCALAR, { type: 'array', items: { anyOf: ANY_SCALAR } }] };
+  }
+  // A map of one row.
+  if (zodSchema === mapSchema) jsonSchema.anyOf?.push({ type: 'number' });
 }
