@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
+import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { chooseExhibits } from '../../src/compare/reports/pictures.ts';
 import { writeReports } from '../../src/compare/reports/reports.ts';
@@ -59,9 +60,37 @@ test('Markdown stays within a job summary, and counts what it leaves out', () =>
   expect(text.match(/^- /gm)).toHaveLength(5000 - omitted);
 });
 
-test('the page holds a picture byte for byte', () => {
+test.each([
+  ['passes', [EVERY_STATUS[0]]],
+  ['fails', EVERY_STATUS],
+])('all three reports give the warnings of a run that %s', (_, outcomes) => {
+  const run = runOf(outcomes, { warnings: ['a.tmx: a layer is left out', 'b <&> `c`'] });
+  expect(written('junit', run)).toContain(
+    '<system-err>warning: a.tmx: a layer is left out\nwarning: b &lt;&amp;&gt; `c`\n</system-err>\n  </testsuite>',
+  );
+  expect(written('markdown', run)).toContain(
+    '**2 warnings**\n\n- `a.tmx: a layer is left out`\n- `` b <&> `c` ``\n',
+  );
+  expect(written('report', run).match(/(?<=<b>Warning:<\/b> ).*(?=<\/li>)/g)).toEqual([
+    'a.tmx: a layer is left out',
+    'b &lt;&amp;&gt; `c`',
+  ]);
+  for (const kind of ['junit', 'markdown']) expect(written(kind, runOf(outcomes))).not.toMatch(/warning/);
+});
+
+test('in Markdown, many warnings and many failures leave room for each other', () => {
+  const failure = { name: '🧱'.repeat(40), status: 'changed', difference: DIFFERENCE };
+  const warnings = Array(20_000).fill('w'.repeat(100));
+  const text = written('markdown', runOf(Array(5000).fill(failure), { warnings }));
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(1024 * 1024);
+  const omitted = [...text.matchAll(/and ([\d,]+) more/g)].map(([, count]) => Number(count.replace(',', '')));
+  expect(text.match(/^- `w/gm)).toHaveLength(20_000 - omitted[0]);
+  expect(text.match(/^- `🧱/gm)).toHaveLength(5000 - omitted[1]);
+});
+
+test('the page holds a plain PNG byte for byte', () => {
   const file = join(scratchFolder(), 'a.png');
-  const bytes = randomBytes(200_000);
+  const bytes = PNG.sync.write({ width: 250, height: 200, data: randomBytes(200_000) });
   writeFileSync(file, bytes);
   expect(written('report', runOf([added(file)])).includes(`>${bytes.toString('base64')}<`)).toBe(true);
 });

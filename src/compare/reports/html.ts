@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { builtFile } from '../../built-files.ts';
-import { grouped } from '../../words.ts';
+import { counted, grouped } from '../../words.ts';
 import { describeOutcome, failuresOf, percent, statusWord, summarize, tally } from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
 import { escaped } from './markup.ts';
@@ -18,7 +18,8 @@ export function* htmlReport(run: Run): Generator<string> {
   yield header(run, exhibits.length > 0);
   if (exhibits.length > 0) {
     yield '<nav aria-label="Results">\n';
-    yield '<input id="filter" type="search" placeholder="Filter" aria-label="Filter the failures">\n';
+    yield '<input id="filter" type="search" placeholder="Filter" aria-label="Filter the failures" autocomplete="off">\n';
+    yield '<p id="no-match" role="status"></p>\n';
     yield '<ol id="failures">\n';
     for (const exhibit of exhibits) yield link(exhibit, run);
     yield '</ol>\n';
@@ -28,6 +29,7 @@ export function* htmlReport(run: Run): Generator<string> {
     yield `</div>\n${viewer}</main>\n<script>${script}</script>\n`;
   } else {
     yield '<main class="passed">\n<h2>Nothing changed</h2>\n';
+    yield warningList(run);
     yield* passes(run);
     yield '</main>\n';
   }
@@ -66,6 +68,8 @@ function hashSource(text: string): string {
 
 function header(run: Run, failed: boolean): string {
   const counts = tally(run).map(({ status, label }) => `<li class="${status}">${label}</li>`);
+  if (run.warnings?.length)
+    counts.push(`<li class="warning">${counted(run.warnings.length, 'warning')}</li>`);
   const accept =
     failed && run.accept ? `<p>To accept: <code id="accept">${escaped(run.accept)}</code></p>` : '';
   return `<header>
@@ -73,27 +77,47 @@ function header(run: Run, failed: boolean): string {
 <ul id="tally">${counts.join('')}</ul>
 <p>Expected <code>${escaped(run.expected)}</code>, actual <code>${escaped(run.actual)}</code></p>
 ${accept}
-</header>
+${failed ? warningList(run) : ''}</header>
 `;
+}
+
+function warningList({ warnings = [] }: Run): string {
+  const items = warnings.map((warning) => `<li><b>Warning:</b> ${escaped(warning)}</li>\n`);
+  return items.length > 0 ? `<ul id="warnings" class="warning">\n${items.join('')}</ul>\n` : '';
 }
 
 function link({ id, outcome }: Exhibit, { command }: Run): string {
   const note =
     outcome.status === 'changed' ? percent(outcome.difference.share) : statusWord(outcome.status, command);
   const label = `<span>${escaped(outcome.name).replaceAll('/', '/<wbr>')}</span> <small>${escaped(note)}</small>`;
-  return `<li class="${outcome.status}"><a href="#${id}" tabindex="-1">${label}</a></li>\n`;
+  const keywords = keywordsOf(outcome, command).map(escaped).join('\n');
+  return `<li class="${outcome.status}"><a href="#${id}" tabindex="-1" data-keywords="${keywords}">${label}</a></li>\n`;
+}
+
+/** What the filter looks in. Measurements are left out, or "25" would match every "of 255". */
+function keywordsOf(outcome: Outcome, command: Run['command']): string[] {
+  const changes = (outcome.status === 'changed' && outcome.difference.changes) || [];
+  const cause = outcome.status === 'error' ? outcome.message.split('\n', 1) : [];
+  return [outcome.name, statusWord(outcome.status, command), ...changes.map(({ what }) => what), ...cause];
 }
 
 function finding({ id, outcome, pictures, tooBig }: Exhibit, { command }: Run): string {
   const [verdict, ...details] = describeOutcome(outcome, command).map(escaped);
   const sides = pictures.map(({ side }) => side).join(' ');
+  const notice = pictures.length === 0 ? ` data-notice="${whyNoPictures(outcome, tooBig)}"` : '';
   return [
-    `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${boundsAttribute(outcome)}>`,
+    `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${notice}${boundsAttribute(outcome)}>`,
     `<h2>${escaped(outcome.name)}</h2><p>${verdict}</p>`,
     details.length > 0 ? `<pre>${details.join('\n')}</pre>` : '',
-    tooBig ? '<p>These pictures are left out: the page has no room for them.</p>' : '',
     '</article>\n',
   ].join('');
+}
+
+function whyNoPictures({ status }: Outcome, tooBig: boolean): string {
+  if (tooBig) return 'These pictures are left out: the page has no room for them.';
+  return status === 'unequal'
+    ? 'These files were compared by their bytes, so there is no picture to show.'
+    : 'There is no picture to show.';
 }
 
 function boundsAttribute(outcome: Outcome): string {

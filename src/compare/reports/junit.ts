@@ -13,6 +13,8 @@ export function* junitReport(run: Run): Generator<string> {
   yield `<testsuites name="${name}" ${totals} time="0">\n`;
   yield `  <testsuite name="${name}" ${totals} skipped="0" time="0">\n`;
   for (const outcome of run.outcomes) yield testCase(outcome, run);
+  const warnings = (run.warnings ?? []).map((warning) => `warning: ${escaped(warning)}\n`);
+  if (warnings.length > 0) yield `    <system-err>${warnings.join('')}</system-err>\n`;
   yield '  </testsuite>\n</testsuites>\n';
 }
 

@@ -1,29 +1,45 @@
 // Users' text goes only in code, the one place where a forge makes no links, mentions or emoji of it.
 
-import { grouped, printable } from '../../words.ts';
+import { counted, grouped, printable } from '../../words.ts';
 import { describeOutcome, failuresOf, summarize } from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
 
-/** GitHub drops a job summary of more than 1 MiB. This leaves room for the closing line. */
-const MOST_BYTES = 1_000_000;
+/** GitHub drops a job summary of more than 1 MiB. These leave room for the lines that count what is left out. */
+const MOST_BYTES = 900_000;
+const MOST_WARNING_BYTES = 100_000;
 
 export function* markdownReport(run: Run): Generator<string> {
   const failures = failuresOf(run);
-  let room = MOST_BYTES;
-  const fits = (text: string): boolean => {
-    const bytes = Buffer.byteLength(text);
-    if (bytes > room) return false;
-    room -= bytes;
+  const fits = budget(MOST_BYTES);
+  yield* introduction(run, failures.length > 0).filter(fits);
+  // Warnings have room of their own, so that neither list crowds the other out.
+  const warnings = (run.warnings ?? []).map((warning) => `- ${code(warning)}\n`);
+  if (warnings.length > 0) {
+    yield `⚠️ **${counted(warnings.length, 'warning')}**\n\n`;
+    yield* list(warnings, budget(MOST_WARNING_BYTES));
+    if (failures.length > 0) yield `\n❌ **${counted(failures.length, 'failure')}**\n\n`;
+  }
+  yield* list(
+    failures.map((failure) => listItem(failure, run.command)),
+    fits,
+  );
+}
+
+/** Gives a test of whether a text still fits. One that does takes up its room. */
+function budget(bytes: number): (text: string) => boolean {
+  let room = bytes;
+  return (text) => {
+    const length = Buffer.byteLength(text);
+    if (length > room) return false;
+    room -= length;
     return true;
   };
+}
 
-  yield* introduction(run, failures.length > 0).filter(fits);
-  let omitted = 0;
-  for (const failure of failures) {
-    const item = listItem(failure, run.command);
-    if (fits(item)) yield item;
-    else omitted++;
-  }
+function* list(items: readonly string[], fits: (text: string) => boolean): Generator<string> {
+  const shown = items.filter(fits);
+  yield* shown;
+  const omitted = items.length - shown.length;
   if (omitted > 0) yield `\n…and ${grouped(omitted)} more, for which a job summary has no room.\n`;
 }
 

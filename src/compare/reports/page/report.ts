@@ -1,16 +1,19 @@
 // The page's script: which failure is current, and what the buttons and keys do.
 
 import { element, elements } from './dom.ts';
-import { chooseMode, flip, showPictures, zoomToChange } from './stage.ts';
+import { visitCluster } from './marks.ts';
+import { chooseMode, flip, showPictures } from './stage.ts';
 import { watchViewports, zoomIn, zoomOut, zoomToFit } from './zoom.ts';
 
 const findings = elements('#findings article');
 const failures = elements<HTMLAnchorElement>('#failures a').map((link, index) => ({
   link,
   finding: findings[index],
+  keywords: folded(link.dataset.keywords ?? ''),
 }));
 type Failure = (typeof failures)[number];
 
+const list = element('#failures');
 const filter = element<HTMLInputElement>('#filter');
 const split = element<HTMLInputElement>('#split');
 
@@ -22,10 +25,23 @@ function select(failure: Failure): void {
   mark(current, false);
   mark(failure, true);
   current = failure;
-  if (hadFocus) failure.link.focus();
-  failure.link.scrollIntoView({ block: 'nearest' });
-  element('#position').textContent = `${listed.indexOf(failure) + 1} of ${listed.length}`;
+  if (hadFocus) failure.link.focus({ preventScroll: true });
+  showPlaceInList();
+  element('#findings').scrollTop = 0;
   showPictures(failure.finding);
+}
+
+/** Selects a failure and puts it in the address, so that a reload or a copied link comes back to it. */
+function goTo(failure: Failure): void {
+  select(failure);
+  history.replaceState(null, '', failure.link.hash);
+}
+
+/** Scrolls the list alone: `scrollIntoView` would scroll the page too. */
+function showPlaceInList(): void {
+  element('#position').textContent = `${listed.indexOf(current) + 1} of ${listed.length}`;
+  const [row, frame] = [current.link, list].map((each) => each.getBoundingClientRect());
+  list.scrollTop += Math.min(row.top - frame.top, 0) || Math.max(row.bottom - frame.bottom, 0);
 }
 
 /** Only the current link takes a tab stop, so that the keyboard gets past a long list. */
@@ -37,32 +53,56 @@ function mark({ link, finding }: Failure, isCurrent: boolean): void {
 
 function step(by: number): void {
   const failure = listed[listed.indexOf(current) + by];
-  if (!failure) return;
-  select(failure);
-  history.replaceState(null, '', failure.link.hash);
+  if (failure) goTo(failure);
 }
 
 function followAddress(): void {
-  select(failures.find(({ link }) => link.hash === location.hash) ?? failures[0]);
+  const failure = failures.find(({ link }) => link.hash === location.hash) ?? failures[0];
+  if (failure.link.hidden) clearFilter();
+  select(failure);
+}
+
+/** Follows a link without the jump to its target. */
+function clickLink(event: MouseEvent): void {
+  const failure = failures.find(({ link }) => link.contains(event.target as Node));
+  if (!failure || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  goTo(failure);
 }
 
 function applyFilter(): void {
-  const text = filter.value.toLowerCase();
-  for (const { link, finding } of failures) link.hidden = !finding.textContent.toLowerCase().includes(text);
+  const text = folded(filter.value.trim());
+  for (const { link, keywords } of failures) link.hidden = !keywords.includes(text);
   listed = failures.filter(({ link }) => !link.hidden);
-  select(current.link.hidden ? (listed[0] ?? current) : current);
+  element('#no-match').textContent = listed.length > 0 ? '' : 'No failure matches. Escape clears the filter.';
+  if (current.link.hidden && listed.length > 0) goTo(listed[0]);
+  else showPlaceInList();
+}
+
+function clearFilter(): void {
+  filter.value = '';
+  applyFilter();
+}
+
+/** macOS may store an accent apart from its letter, and a keyboard does not. */
+function folded(text: string): string {
+  return text.normalize().toLowerCase();
 }
 
 /** A key presses the button that names it. */
 function pressKey(event: KeyboardEvent): void {
   const { key, ctrlKey, metaKey, altKey } = event;
   const target = event.target as HTMLElement;
-  if (ctrlKey || metaKey || altKey) return;
+  if (ctrlKey || metaKey || altKey || event.isComposing) return;
+  if (key === 'Escape') clearFilter();
   if (target === filter) {
-    if (key === 'Enter') current.link.focus();
+    if (key !== 'Enter' && key !== 'Escape') return;
+    event.preventDefault();
+    current.link.focus({ preventScroll: true });
     return;
   }
-  if (key.startsWith('Arrow') && target.closest('#split, .zoomed .viewport, pre, #findings')) return;
+  if (key.startsWith('Arrow') && target.closest('#split, .zoomed .viewport, pre, #findings, #warnings'))
+    return;
 
   const name = key === '+' ? 'Plus' : key;
   const button = elements('button').find((each) =>
@@ -81,17 +121,26 @@ const ACTIONS = {
   'zoom-out': zoomOut,
   'zoom-in': zoomIn,
   fit: zoomToFit,
-  'to-change': zoomToChange,
+  'previous-cluster': () => visitCluster(-1),
+  'next-cluster': () => visitCluster(1),
 };
 for (const [id, action] of Object.entries(ACTIONS)) element(`#${id}`).addEventListener('click', action);
 for (const button of elements<HTMLButtonElement>('#modes [value]')) {
   button.addEventListener('click', () => chooseMode(button.value));
 }
 split.addEventListener('input', () => element('#stage').style.setProperty('--split', `${split.value}%`));
+list.addEventListener('click', clickLink);
 filter.addEventListener('input', applyFilter);
 addEventListener('keydown', pressKey);
 addEventListener('hashchange', followAddress);
 
+// Room is made once for the longest words, so that nothing moves from one failure to the next.
+const mostLines = elements('#findings pre').reduce(
+  (most, { textContent }) => Math.max(most, textContent.split('\n').length),
+  0,
+);
+document.body.style.setProperty('--lines', String(mostLines));
+document.body.style.setProperty('--digits', String(String(failures.length).length));
 document.body.classList.add('live');
 element('#findings').ariaLive = 'polite';
 watchViewports();

@@ -1,13 +1,16 @@
 // Shows one failure's pictures. No others are decoded.
 
+import { type Cluster, findClusters } from './clusters.ts';
 import { element, elements } from './dom.ts';
+import { markClusters } from './marks.ts';
 import { pictureId, SIDES, type Side } from './names.ts';
-import { type Box, layOut, setPictureSize, zoomTo } from './zoom.ts';
+import { layOut, setPictureSize } from './zoom.ts';
 
 const BLINK_MS = 500;
 const ARRIVAL_POLL_MS = 50;
 const NEEDS: Record<string, Side[]> = {
   sides: [],
+  single: [],
   slider: ['expected', 'actual'],
   blink: ['expected', 'actual'],
   diff: ['diff'],
@@ -19,9 +22,8 @@ const modeButtons = elements<HTMLButtonElement>('#modes [value]');
 
 let wanted: HTMLElement | undefined;
 let sides: Side[] = [];
-let bounds: Box | undefined;
-/** Kept through failures that lack the pictures for it. */
-let chosenMode = 'sides';
+/** Kept through failures that lack the pictures for it. Where no failure has a pair, none needs room for one. */
+let chosenMode = document.querySelector('article[data-sides*="expected actual"]') ? 'sides' : 'single';
 let blinker: number | undefined;
 
 export async function showPictures(finding: HTMLElement): Promise<void> {
@@ -46,10 +48,12 @@ export async function showPictures(finding: HTMLElement): Promise<void> {
   if (wanted !== finding) return;
 
   const whole = loaded.every(Boolean);
-  notice.textContent = whole ? '' : 'These pictures are damaged, or too large for this browser.';
+  notice.textContent = whole
+    ? (finding.dataset.notice ?? '')
+    : 'These pictures are damaged, or too large for this browser.';
   sides = whole ? needed : [];
   present(images);
-  outline(finding.dataset.bounds);
+  markClusters(clustersOf(finding));
   stage.ariaBusy = 'false';
 }
 
@@ -65,10 +69,6 @@ export function flip(): void {
   stage.classList.toggle('flipped');
 }
 
-export function zoomToChange(): void {
-  if (bounds) zoomTo(bounds);
-}
-
 function load(image: HTMLImageElement): Promise<boolean> {
   return new Promise((resolve) => {
     image.onload = () => resolve(true);
@@ -77,12 +77,11 @@ function load(image: HTMLImageElement): Promise<boolean> {
 }
 
 function present(images: readonly HTMLImageElement[]): void {
-  for (const side of SIDES) element(`#${side}`).hidden = !sides.includes(side);
+  for (const side of SIDES) element(`#${side}`).classList.toggle('absent', !sides.includes(side));
   sides.forEach((side, index) => {
     images[index].style.setProperty('--width', String(images[index].naturalWidth));
     element(`#${side} img`).replaceWith(images[index]);
   });
-  stage.dataset.pictures = String(sides.length);
   element<HTMLFieldSetElement>('#modes').disabled = sides.length === 0;
   element<HTMLFieldSetElement>('#zoom').disabled = sides.length === 0;
   applyMode();
@@ -93,25 +92,25 @@ function present(images: readonly HTMLImageElement[]): void {
   );
 }
 
-/** A few changed pixels would vanish from a shrunken picture, so the diff has a box around them. */
-function outline(numbers: string | undefined): void {
-  const [x, y, width, height] = numbers?.split(' ').map(Number) ?? [];
-  bounds = numbers ? { x, y, width, height } : undefined;
-  const box = element('#bounds');
-  for (const [name, value] of Object.entries(bounds ?? {})) box.style.setProperty(`--${name}`, String(value));
-  box.hidden = !bounds;
-  element<HTMLButtonElement>('#to-change').disabled = !bounds;
+function clustersOf(finding: HTMLElement): Cluster[] {
+  if (!finding.dataset.bounds || !sides.includes('diff')) return [];
+  const [x, y, width, height] = finding.dataset.bounds.split(' ').map(Number);
+  return findClusters(element<HTMLImageElement>('#diff img'), { x, y, width, height });
+}
+
+function isPossible(mode: string): boolean {
+  return NEEDS[mode].every((side) => sides.includes(side));
 }
 
 function applyMode(): void {
-  const possible = (mode: string): boolean => NEEDS[mode].every((side) => sides.includes(side));
-  const mode = possible(chosenMode) ? chosenMode : 'sides';
+  // The views that stand in for the chosen one put the picture in the same place.
+  const mode = [chosenMode, 'slider'].find(isPossible) ?? 'single';
   stage.dataset.mode = mode;
   for (const button of modeButtons) {
-    button.disabled = !possible(button.value);
+    button.disabled = !isPossible(button.value);
     button.ariaPressed = String(button.value === mode);
   }
-  element<HTMLButtonElement>('#flip').disabled = !possible('blink');
+  element<HTMLButtonElement>('#flip').disabled = !isPossible('blink');
 
   clearInterval(blinker);
   if (mode === 'blink') blinker = window.setInterval(() => stage.classList.toggle('flipped'), BLINK_MS);

@@ -12,7 +12,7 @@ export interface Box {
 
 const MOST_SCALE = 64;
 /** Room around a change, as a multiple of its size. */
-const SURROUNDINGS = 1.1;
+const SURROUNDINGS = 1.25;
 
 const stage = element('#stage');
 const viewports = elements('.viewport');
