@@ -15,9 +15,14 @@ export function writeAll(descriptor: number, bytes: Uint8Array): void {
       written += writeSync(descriptor, bytes, written, Math.min(bytes.length - written, LONGEST_WRITE));
     } catch (error) {
       if (errorCode(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, FULL_PIPE_PAUSE_MS);
+      pause(FULL_PIPE_PAUSE_MS);
     }
   }
+}
+
+/** Blocks this thread. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 export function isClosedPipe(error: unknown): boolean {

@@ -1,7 +1,8 @@
-import { closeSync, openSync, renameSync, statSync } from 'node:fs';
+import { closeSync, openSync, statSync } from 'node:fs';
 import { realPath } from './identity.ts';
 import { explainingFailure } from './system-error.ts';
 import { discard, removeAbandoned, temporaryFor } from './temporary.ts';
+import { renameFile } from './write.ts';
 
 /** Like `writeAtomically`, for a regular file that takes a while to fill, or that another program fills. */
 export async function replaceWhenDone(
@@ -19,7 +20,7 @@ export async function replaceWhenDone(
   const descriptor = explaining(() => openSync(temporary, 'wx', mode));
   try {
     await fill(temporary, descriptor).finally(() => explaining(() => closeSync(descriptor)));
-    explaining(() => renameSync(temporary, target));
+    explaining(() => renameFile(temporary, target));
   } catch (error) {
     discard(temporary);
     throw error;

@@ -9,7 +9,7 @@ import {
   unlinkSync,
 } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import { writeAll } from './descriptor.ts';
+import { pause, writeAll } from './descriptor.ts';
 import { inFolder } from './identity.ts';
 import { errorCode, explainingFailure, fileError } from './system-error.ts';
 import { discard, temporaryFor } from './temporary.ts';
@@ -22,6 +22,9 @@ const MOST_LINKS = 40;
 const VANISHED: readonly unknown[] = ['ENOENT', 'ESTALE'];
 /** A run tidies only once, so each failed attempt takes another run. */
 const MOST_ATTEMPTS = 1000;
+/** What Windows says of a file that a virus scanner or an indexer has open. */
+const HELD: readonly unknown[] = ['EPERM', 'EBUSY', 'EACCES'];
+const HELD_PAUSES_MS = [10, 20, 50, 100, 200, 400, 800];
 const PERMISSIONS = 0o777;
 /** Where /dev/stdout and a shell's `>(command)` lead. */
 const OPEN_DESCRIPTOR = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/;
@@ -87,7 +90,24 @@ export function createExclusively(file: string, text: string): void {
 }
 
 export function removeFile(file: string): void {
-  explainingFailure(file, 'write', () => unlinkSync(file));
+  explainingFailure(file, 'write', () => retryWhileHeld(() => unlinkSync(file)));
+}
+
+export function renameFile(from: string, to: string): void {
+  retryWhileHeld(() => renameSync(from, to));
+}
+
+function retryWhileHeld(step: () => void): void {
+  for (const ms of HELD_PAUSES_MS) {
+    try {
+      step();
+      return;
+    } catch (error) {
+      if (!HELD.includes(errorCode(error))) throw error;
+      pause(ms);
+    }
+  }
+  step();
 }
 
 /** `mode` is that of the file to be replaced, so that a private file stays private. */
@@ -95,7 +115,7 @@ function replace(file: string, temporary: string, produce: Producer, mode: numbe
   const descriptor = openSync(temporary, 'wx', mode);
   try {
     fillAndClose(descriptor, produce);
-    renameSync(temporary, file);
+    renameFile(temporary, file);
   } catch (error) {
     discard(temporary);
     throw error;
@@ -118,6 +138,6 @@ function nameExclusively(temporary: string, file: string): void {
     if (errorCode(error) === 'EEXIST') throw error;
     // Memory sticks and some network folders have no hard links: claim the name, then fill it.
     closeSync(openSync(file, 'wx'));
-    renameSync(temporary, file);
+    renameFile(temporary, file);
   }
 }

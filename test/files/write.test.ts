@@ -11,7 +11,12 @@ import { scratchFolder } from './scratch.ts';
 
 vi.mock('node:fs', async (original) => {
   const real = await original();
-  return { ...real, writeSync: vi.fn(real.writeSync), linkSync: vi.fn(real.linkSync) };
+  return {
+    ...real,
+    writeSync: vi.fn(real.writeSync),
+    linkSync: vi.fn(real.linkSync),
+    renameSync: vi.fn(real.renameSync),
+  };
 });
 afterEach(() => vi.resetAllMocks());
 
@@ -55,6 +60,15 @@ describe('writeAtomically', () => {
       .mockImplementationOnce((descriptor, bytes, offset) => fs.writeSync(descriptor, bytes, offset, 2));
     writeText(join(folder, 'a'), 'abcdef');
     expect(contents(folder)).toEqual({ a: 'abcdef' });
+  });
+
+  test('waits for a file that another program holds, but not for ever', () => {
+    const folder = scratchFolder();
+    for (const code of ['EPERM', 'EBUSY', 'EACCES']) fs.renameSync.mockImplementationOnce(failWith(code));
+    writeText(join(folder, 'a'), 'old');
+    fs.renameSync.mockImplementation(failWith('EBUSY'));
+    expect(() => writeText(join(folder, 'a'), 'new')).toThrow('the file is in use');
+    expect(contents(folder)).toEqual({ a: 'old' });
   });
 
   test('takes the longest name there is', () => {
