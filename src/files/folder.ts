@@ -13,8 +13,8 @@ export function namesFolder(output: string, expected = '.png'): boolean {
   if (/^(\.\d*)?$/.test(extension)) return true;
   throw new GridcastError({
     file: output,
-    cause: `gridcast writes ${expected.slice(1).toUpperCase()} files, not ${extension}`,
-    remedy: `End the name with ${expected}, or with / for a folder.`,
+    cause: `pictures are written as ${expected}, not ${extension}`,
+    remedy: `End the name with ${expected}, or with / for a folder. For a .gif, .mp4 or .webm film, use turntable or animate. For .npy depths, use --depth.`,
   });
 }
 

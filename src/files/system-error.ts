@@ -3,6 +3,8 @@ import { GridcastError } from '../errors.ts';
 type Action = 'read' | 'write';
 type Explanation = readonly [cause: string, remedy: string];
 
+export const NO_SUCH_FILE = 'no such file';
+
 const OUT_OF_HANDLES: Explanation = [
   'too many files are open',
   'Close other programs, or raise the limit with `ulimit -n`.',
@@ -33,7 +35,7 @@ const EITHER_WAY: Record<string, Explanation> = {
 
 const ONE_WAY: Record<Action, Record<string, Explanation>> = {
   read: {
-    ENOENT: ['no such file', 'Check the path and its spelling.'],
+    ENOENT: [NO_SUCH_FILE, 'Check the path and its spelling.'],
     EACCES: UNREADABLE,
     EPERM: UNREADABLE,
   },

@@ -4,7 +4,7 @@ import { errorCode } from '../files/system-error.ts';
 import { LIMITS } from '../limits.ts';
 import type { Bitmap, Raster, Size } from './bitmap.ts';
 import { BMP } from './decoders/bmp.ts';
-import { type ImageFormat, UnsupportedFeature } from './decoders/format.ts';
+import { type ImageFormat, UNDECODABLE, UnsupportedFeature } from './decoders/format.ts';
 import { JPEG } from './decoders/jpeg.ts';
 import { explainNonImage } from './decoders/non-images.ts';
 import { PNG } from './decoders/png.ts';
@@ -133,9 +133,11 @@ function undecodable(file: string, { name }: ImageFormat, error: unknown): Gridc
       remedy: 'Use a smaller image, or allow the program more memory.',
     });
   }
+  // Any other kind of error is JavaScript's or zlib's own, and tells a user nothing.
+  const isWorded = (error as Error).name === 'Error' && errorCode(error) === undefined;
   return new GridcastError({
     file,
-    cause: `this ${name} is damaged: ${message}`,
+    cause: `this ${name} is damaged: ${isWorded ? message : UNDECODABLE}`,
     remedy: 'Fetch the file again, or save it afresh from an image editor.',
   });
 }

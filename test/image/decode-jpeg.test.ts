@@ -91,7 +91,9 @@ test('a file cut anywhere is refused', () => {
 test('a header that promises more than the file holds is refused', async () => {
   const bytes = Buffer.from(plain);
   bytes.writeUInt16BE(500, bytes.indexOf('ffc0', 0, 'hex') + 5);
-  await expect(open(bytes).decode()).rejects.toThrow('this JPEG is damaged');
+  await expect(open(bytes).decode()).rejects.toThrow(
+    /this JPEG is damaged: its pixel data cannot be decoded/,
+  );
 });
 
 test.each([

@@ -20,6 +20,7 @@ export interface ImageFormat {
 export class UnsupportedFeature extends Error {}
 
 export const CUT_SHORT = 'the file ends too soon';
+export const UNDECODABLE = 'its pixel data cannot be decoded';
 
 /** For a file whose header and pixel data disagree. */
 export function sizeMismatch(amount: 'little' | 'much', { width, height }: Size): Error {

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../limits.ts';
 import type { Bitmap, Size } from '../bitmap.ts';
 import { type Orientation, orient, readOrientation, shownSize } from '../orientation.ts';
-import { CUT_SHORT, type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
+import { CUT_SHORT, type ImageFormat, sizeMismatch, UNDECODABLE, UnsupportedFeature } from './format.ts';
 
 export const JPEG: ImageFormat = {
   name: 'JPEG',
@@ -70,8 +70,11 @@ async function decode(bytes: Buffer): Promise<Bitmap> {
     });
     return orient({ width, height, data }, orientation);
   } catch (error) {
-    if (!restartsInProgressiveScans || error instanceof RangeError) throw error;
-    throw new UnsupportedFeature('a layout of restart markers in progressive scans');
+    // Memory may have run out. The library's other messages speak of its own workings.
+    if (error instanceof RangeError) throw error;
+    if (restartsInProgressiveScans)
+      throw new UnsupportedFeature('a layout of restart markers in progressive scans');
+    throw new Error(UNDECODABLE);
   }
 }
 

@@ -1,4 +1,5 @@
 import { GridcastError } from '../../errors.ts';
+import { NO_SUCH_FILE } from '../../files/system-error.ts';
 import type { Bitmap } from '../../image/bitmap.ts';
 import { type ImageFile, openImage } from '../../image/decode.ts';
 import { LIMITS } from '../../limits.ts';
@@ -93,7 +94,11 @@ export class ImageSet {
     } catch (error) {
       if (!(error instanceof GridcastError)) throw error;
       const [{ place, cause, remedy }] = error.faults;
-      this.complain(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
+      if (cause === NO_SUCH_FILE && use.file !== use.typed) {
+        const advice = 'Check its spelling. A relative path starts at the folder of the file that names it.';
+        this.complain(use, `${cause}: it was looked for at ${use.file}`, advice);
+      } else
+        this.complain(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
       return undefined;
     }
   }
