@@ -2,7 +2,7 @@
 export interface Place {
   readonly line: number;
   readonly column: number;
-  /** The whole line, as typed. */
+  /** The whole line, as typed, or empty where it was too long to keep. */
   readonly text: string;
   /** Where a scene is made from several files: the one that this line is in. */
   readonly file?: string;
@@ -40,6 +40,7 @@ function describeFault({ file, place, cause, remedy }: Fault): string {
 
 /** The line with a caret under the column. A long line, such as minified JSON, is cut to fit. */
 function excerpt({ line, column, text }: Place): string[] {
+  if (text === '' && column > 1) return [];
   const start = Math.max(0, Math.min(column - 1 - EXCERPT_WIDTH / 2, text.length - EXCERPT_WIDTH));
   const shown = text.slice(start, start + EXCERPT_WIDTH).replace(/\p{Cc}/gu, ' ');
   const gutter = ' '.repeat(String(line).length);

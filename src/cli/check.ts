@@ -7,7 +7,7 @@ import { reportTrouble, say } from './messages.ts';
 export function addCheck(program: Command): void {
   const command = program
     .command('check')
-    .description('validate scenes and their textures without rendering')
+    .description('make sure that scenes, their shots and their paths will render')
     .argument('<scene...>', SCENES_HELP);
   addImportFlags(command).addHelpText('after', '\nExample:\n  gridcast check scenes/*.yaml').action(check);
 }
@@ -21,11 +21,7 @@ async function check(scenes: string[], options: ImportOptions): Promise<void> {
 
 async function checkScene(file: string, options: ImportOptions): Promise<void> {
   const scene = await loadAndWarn(file, options);
-  if (scene.lights) {
-    const { terrainOf } = await import('../world/blocks.ts');
-    const { surveyLights } = await import('../world/light/survey.ts');
-    // This refuses lights that would cost too much to bake.
-    surveyLights(scene, terrainOf(scene));
-  }
+  const { refuseUnrenderable } = await import('../sequence/renderable.ts');
+  refuseUnrenderable(scene);
   say([`${file}: ok`, ...(scene.notes ?? [])].join('\n  '));
 }

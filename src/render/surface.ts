@@ -1,6 +1,7 @@
 // Reads a pixel's label back into the terms of the scene.
 
 import { FACES, type Scene, type TextureId } from '../scene/scene.ts';
+import { rounded } from '../words.ts';
 import { type Box, blockOf, type PlacedPanel } from '../world/blocks.ts';
 import { BACKGROUND, GROUND, PANEL, readLabel, SKY, SPRITE, TOP } from '../world/label.ts';
 
@@ -11,8 +12,12 @@ export interface Surface {
   readonly kind: 'wall' | 'floor' | 'ceiling' | 'panel' | 'sprite' | 'sky' | 'background';
   readonly cell?: readonly [i: number, j: number];
   readonly face?: (typeof BOX_FACES)[number];
-  /** An index into the scene's sprites. */
+  /** An index into the scene's sprites, of which those that tiles place come first. */
   readonly sprite?: number;
+  /** A sprite's index in the scene file's list. One that a tile placed has none. */
+  readonly listed?: number;
+  /** Where a sprite stands. */
+  readonly position?: readonly [x: number, y: number];
   /** The texture's name. For a sprite with several views, it is that of the front. */
   readonly texture?: string;
 }
@@ -22,8 +27,12 @@ export function surfaceOf(scene: Scene, label: number): Surface {
   const nameOf = (texture: TextureId | undefined): string => scene.textures[texture as TextureId].name;
   if (kind === BACKGROUND) return { kind: 'background' };
   if (kind === SKY) return { kind: 'sky', texture: nameOf(scene.sky) };
-  if (kind === SPRITE)
-    return { kind: 'sprite', sprite: place, texture: nameOf(scene.sprites?.[place].views[0]) };
+  if (kind === SPRITE) {
+    const { sprites = [], firstListedSprite = Infinity } = scene;
+    const { x, y, views } = sprites[place];
+    const listed = place >= firstListedSprite && { listed: place - firstListedSprite };
+    return { kind: 'sprite', sprite: place, ...listed, position: [x, y], texture: nameOf(views[0]) };
+  }
 
   const { width, cells } = scene.grid;
   const cell = [place % width, Math.floor(place / width)] as const;
@@ -38,11 +47,13 @@ export function surfaceOf(scene: Scene, label: number): Surface {
   };
 }
 
-/** As in "wall (3, 4), north face, texture brick". */
-export function describeSurface({ kind, cell, face, sprite, texture }: Surface): string {
+/** As in "wall (3, 4), north face, texture brick", or "sprites[0] at (3.5, 2.5), texture barrel". */
+export function describeSurface({ kind, cell, face, listed, position, texture }: Surface): string {
+  const name = listed === undefined ? kind : `sprites[${listed}]`;
+  const at = position ? ` at (${position.map((value) => rounded(value)).join(', ')})` : '';
   const isUsualFace = face === (kind === 'floor' ? 'top' : kind === 'ceiling' ? 'underside' : undefined);
   return [
-    cell ? `${kind} (${cell.join(', ')})` : sprite === undefined ? kind : `${kind} ${sprite}`,
+    cell ? `${kind} (${cell.join(', ')})` : name + at,
     ...(isUsualFace ? [] : [`${face} face`]),
     ...(texture === undefined ? [] : [`texture ${texture}`]),
   ].join(', ');

@@ -11,7 +11,7 @@ import { readMap, SPACE, type TypedMap } from './map/map.ts';
 import { checkWays, type Maze, makeMaze } from './map/maze.ts';
 import { resolveTiles } from './map/tiles.ts';
 import { applyOptions, type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
-import { type Report, SceneError } from './report.ts';
+import { Report, SceneError } from './report.ts';
 import type { Player, Scene, Shot } from './scene.ts';
 import { DEFAULTS, mazeSceneSchema, type SceneInput, sceneSchema } from './schema/scene.ts';
 import { type SceneData, sift } from './schema/sift.ts';
@@ -20,7 +20,7 @@ import type { Path, SceneSource } from './source.ts';
 import type { ImageUse } from './textures/images.ts';
 import { TextureTable } from './textures/table.ts';
 import { eyeProblem } from './view/eye.ts';
-import { checkPath } from './view/path.ts';
+import { checkPath, withPlaces } from './view/path.ts';
 import { checkShotNames } from './view/shots.ts';
 import { changesView, checkLens } from './view/view.ts';
 
@@ -33,7 +33,7 @@ export async function assembleScene(
   options: LoadOptions & EyeOptions,
   onImage?: (use: ImageUse) => void,
 ): Promise<Scene> {
-  const { file, folder, notes, warnings, leftOut, guessedStart } = source;
+  const { file, folder, warnings, leftOut, guessedStart } = source;
   const sceneFiles = [file ?? [], source.inputs ?? []].flat().map((input) => resolve(input));
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
   const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
@@ -79,21 +79,35 @@ export async function assembleScene(
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
   if (onImage) for (const use of table.images.mentions) onImage(use);
-  const sprites = placeSprites(textures);
+  const slips = new Report();
+  const sprites = placeSprites(textures, slips);
+  // With no fault reported, no null is left in the data.
+  const { path, ...settings } = withDefaults(data as SceneInput);
   return {
     ...(file !== undefined && { file }),
-    ...given({ notes, warnings, leftOut, guessedStart }),
+    ...given({ notes: notesOf(source, slips), warnings, leftOut, guessedStart }),
     inputs,
     grid: map.grid,
     tiles,
     textures,
-    // With no fault reported, no null is left in the data.
-    ...withDefaults(data as SceneInput),
+    ...settings,
+    ...(path && { path: withPlaces(path, source) }),
     ...(time !== undefined && { time }),
     ...(skyId !== undefined && { sky: skyId }),
     ...(sprites.length > 0 && { sprites }),
+    ...(data.sprites?.length && { firstListedSprite: sprites.length - data.sprites.length }),
     ...(lights.length > 0 && { lights }),
   };
+}
+
+/** A slip leaves the scene valid, and may be meant, so it is told only to those who ask. */
+function notesOf(source: SceneSource, slips: Report): Scene['notes'] {
+  if (slips.isEmpty) return source.notes;
+  const warnings = slips.faults(source).map(({ file, place, cause }) => {
+    const line = place ? `line ${place.line}${file === source.file ? '' : ` of ${file}`}: ` : '';
+    return `warning: ${line}${cause}`;
+  });
+  return [...(source.notes ?? []), ...warnings];
 }
 
 function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | undefined {

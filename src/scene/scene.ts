@@ -3,11 +3,12 @@
 // One unit is one tile. x runs east along a map row, y south down the rows, z up.
 // Angles are degrees, counter-clockwise as the map is read: 0 looks east, 90 north.
 
+import type { Place } from '../errors.ts';
 import type { Bitmap, Color } from '../image/bitmap.ts';
 
 /** What an importer has to say about a level. Each text is in lower case, with no file name or full stop. */
 export interface Remarks {
-  /** How the level was understood, for those who ask. */
+  /** How the level was understood, and what looks like a slip, for those who ask. */
   readonly notes?: readonly string[];
   /** What anyone who uses the level should be told. */
   readonly warnings?: readonly string[];
@@ -40,6 +41,8 @@ export interface Scene extends Remarks {
   readonly sky?: TextureId;
   /** Those that tiles place, row by row, and then the listed ones. At equal depth the later is in front. */
   readonly sprites?: readonly Sprite[];
+  /** The index in `sprites` of the first listed one. Absent where none is listed. */
+  readonly firstListedSprite?: number;
   /** Those that tiles place, and the listed ones. */
   readonly lights?: readonly Light[];
 }
@@ -180,6 +183,8 @@ export interface CameraPath {
   readonly smooth: boolean;
   readonly look: (typeof LOOKS)[number];
   readonly loop: boolean;
+  /** Where each key was written, if in a file. */
+  readonly places?: readonly (Place | undefined)[];
 }
 
 export interface Fog {

@@ -29,6 +29,6 @@ export interface SceneSource extends Remarks {
   readonly folder: string;
   /** Other files that were read, such as tilesets. */
   readonly inputs?: readonly string[];
-  /** Called once, and only if there are faults. */
+  /** Each call goes through the whole text, so ask for many spots at once. */
   readonly locate?: (spots: readonly Spot[]) => (Place | undefined)[];
 }

@@ -23,3 +23,91 @@ test('check refuses lights past the limits on lit surface as render does, and go
     stderr: `${drawn.stderr}lit.json: ok\n`,
   });
 });
+
+const THROUGH_A_WALL = `map: ["#######", "#..#..#", "#######"]
+player: { x: 1.5, y: 1.5 }
+path:
+  keys:
+    - { time: 0 }
+    - { time: 1, x: 3.5 }
+    - { time: 2, x: 5.5 }
+    - { time: 2.001, x: 1.5 }
+`;
+
+test('check and animate give the line of a bad key, and the still renders all the same', () => {
+  const box = sandbox({ 'a.yaml': THROUGH_A_WALL });
+  const { status, stderr } = box.run('check a.yaml');
+  expect([status, stderr.match(/^a\.yaml.*?(?=: the eye)/gm)]).toEqual([
+    2,
+    ['a.yaml:6:7: at path.keys[1]', 'a.yaml:8:7: between path.keys[2] and path.keys[3]'],
+  ]);
+  expect(box.run('animate a.yaml -o out').stderr).toMatch(
+    /^a\.yaml:6:7: frame 23, .*\n {2}6 \| +- \{ time: 1,/,
+  );
+  expect(box.run('render a.yaml').status).toBe(0);
+});
+
+test('a key on a very long line is placed, but not quoted', () => {
+  const keys = [...Array.from({ length: 200 }, (_, time) => ({ time })), { time: 200, x: 4.5 }];
+  const box = sandbox({ 'a.json': { ...ROOM, path: { keys } } });
+  const column = box.read('a.json').indexOf('{"time":200') + 1;
+  expect(box.run('check a.json').stderr).toMatch(
+    new RegExp(`^a.json:1:${column}: at path.keys\\[200\\].*\n {2}Move it`),
+  );
+});
+
+test('check refuses a path with too many frames, and a shot with too many sprites in a row', () => {
+  const box = sandbox({
+    'long.json': { ...ROOM, path: { keys: [{ time: 0 }, { time: 1e9 }] } },
+    'crowd.json': {
+      ...ROOM,
+      camera: { width: 4, height: 4 },
+      player: { x: 2.5, y: 1.5, angle: 180 },
+      shots: { east: { player: { angle: 0 } } },
+      sprites: Array(140_000).fill({ x: 3.5, y: 1.5, width: 3, texture: 'tree' }),
+    },
+  });
+  expect(box.run('render crowd.json').status).toBe(0);
+  expect(box.run('render crowd.json --shot east').stderr).toContain('behind one another');
+  const { status, stderr } = box.run('check long.json crowd.json');
+  expect(stderr).toMatch(/^long.json: .* frames\n.*\ncrowd.json: .* behind one another/);
+  expect(status).toBe(2);
+});
+
+test('check warns of sprites in a wall or off the map, and render does not', () => {
+  const box = sandbox({
+    'a.yaml': `map: ["#####", "#.tP#", "#s.# "]
+player: { x: 1.5, y: 1.5 }
+tiles:
+  s: { wall: red, height: 0.3 }
+  P: { wall: red, sprite: tree }
+  t: { sprite: { texture: tree, offset: [0, -1] } }
+sprites:
+  - { x: 0.5, y: 1.5, texture: tree }
+  - { x: 0.5, y: 1.5, z: 0, texture: tree }
+  - { x: 9, y: 1.5, texture: tree }
+  - { x: 4.5, y: 2.5, texture: tree }
+  - { x: 0.5, y: 1.5, z: 1, texture: tree }
+  - { x: 1.5, y: 2.5, texture: tree }
+  - { x: 3, y: 1.5, z: 0.2, texture: tree }
+`,
+  });
+  const { status, stderr } = box.run('check a.yaml');
+  expect([status, ...stderr.trimEnd().split('\n  warning: ')]).toEqual([
+    0,
+    'a.yaml: ok',
+    'line 6: tiles.t.sprite at x 2.5, y 0.5 is inside the wall of cell (2, 0), symbol "#", so it is put on top',
+    'line 8: sprites[0] at x 0.5, y 1.5 is inside the wall of cell (0, 1), symbol "#", so it is put on top',
+    'line 9: sprites[1] at x 0.5, y 1.5 is inside the wall of cell (0, 1), symbol "#"',
+    'line 10: sprites[2] at x 9, y 1.5 is off the 5×3 map',
+    'line 11: sprites[3] at x 4.5, y 2.5 is off the map, over the void of cell (4, 2)',
+  ]);
+  expect(box.run('render a.yaml').stderr).toBe('wrote a.png (320×200)\n');
+});
+
+test('a missing image says where it was looked for', () => {
+  const box = sandbox({ 'levels/a.json': { ...ROOM, floor: 'art/floor.png' } });
+  expect(box.run('check levels').stderr).toMatch(
+    /no such file: it was looked for at \S+levels.art.floor\.png\n/,
+  );
+});

@@ -91,3 +91,16 @@ test('the probe in the docs is what the command prints and draws', () => {
   );
   expect(box.picture('ray.png').data.equals(box.picture('docs.png').data)).toBe(true);
 });
+
+test('a sprite is named by its place in the list, or by where a tile put it', () => {
+  const scene = {
+    ...ROOM,
+    map: ROOM.map.with(1, '#.tt....#'),
+    tiles: { ...ROOM.tiles, t: { sprite: 'red' } },
+    sprites: [{ x: 3.25, y: 3.5, texture: 'blue' }],
+  };
+  const box = sandbox({ 'a.json': scene });
+  const hit = (angle) => /^Hit .*/m.exec(box.run(`probe a.json 32,20 --pose 2.5,3.5,${angle}`).stdout)[0];
+  expect(hit(0)).toBe('Hit sprites[0] at (3.25, 3.5), texture blue');
+  expect(hit(90)).toBe('Hit sprite at (2.5, 1.5), texture red');
+});

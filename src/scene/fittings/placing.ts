@@ -15,14 +15,14 @@ export function countPlaced({ cells }: Grid, byTile: readonly unknown[]): Uint32
 export function forEachPlaced<Item extends { readonly offset?: Offset | null }>(
   { width, cells }: Grid,
   byTile: readonly (Item | undefined)[],
-  visit: (item: Item, x: number, y: number) => void,
+  visit: (item: Item, x: number, y: number, tile: number) => void,
 ): void {
   if (!byTile.some(Boolean)) return;
   for (let cell = 0; cell < cells.length; cell++) {
     const item = byTile[cells[cell]];
     if (!item) continue;
     const [dx, dy] = item.offset ?? [0, 0];
-    visit(item, (cell % width) + 0.5 + dx, Math.floor(cell / width) + 0.5 + dy);
+    visit(item, (cell % width) + 0.5 + dx, Math.floor(cell / width) + 0.5 + dy, cells[cell]);
   }
 }
 

@@ -1,8 +1,9 @@
 import { LIMITS } from '../../limits.ts';
-import { type Layout, tileAt } from '../layout.ts';
+import { dimensions } from '../../words.ts';
+import { isOnMap, type Layout, tileAt } from '../layout.ts';
 import type { Tiling } from '../map/tiles.ts';
-import { pathName, type Report } from '../report.ts';
-import type { Sprite, Texture, TextureId } from '../scene.ts';
+import { pathName, quote, type Report } from '../report.ts';
+import type { Sprite, Texture, TextureId, Tile } from '../scene.ts';
 import type { SpriteInput, TileSpriteInput } from '../schema/fittings.ts';
 import { DEFAULTS, type TileInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
@@ -29,16 +30,21 @@ export function planTileSprite(
   return { ...input, looks: looksOf(input, path, textures, report) };
 }
 
-/** Checks the sprites, and gives the function that places them once the textures' sizes are known. */
+/**
+ * Checks the sprites, and gives the function that places them once the textures' sizes are known.
+ * That function tells `slips` of those that seem misplaced.
+ */
 export function planSprites(
   listed: readonly Listed[],
   layout: Layout | undefined,
   { fittings }: Tiling,
   table: TextureTable,
   report: Report,
-): (textures: readonly Texture[]) => Sprite[] {
+): (textures: readonly Texture[], slips: Report) => Sprite[] {
   const use = (looks: readonly Look[]): TextureId[] => looks.map((look) => table.use(look));
-  const byTile = fittings.map(({ sprite }) => sprite && { ...sprite, ids: use(sprite.looks) });
+  const byTile = fittings.map(
+    ({ sprite, path = [] }) => sprite && { ...sprite, ids: use(sprite.looks), path: [...path, 'sprite'] },
+  );
   const counts = layout ? [...countPlaced(layout.grid, byTile)] : [];
   const total = sum(counts) + listed.length;
   if (total > LIMITS.sprites) {
@@ -64,22 +70,59 @@ export function planSprites(
     return ids;
   });
 
-  return (textures) => {
+  return (textures, slips) => {
     if (!layout) return [];
     const sprites: Sprite[] = [];
-    const place = (figure: Figure, views: readonly TextureId[], x: number, y: number): void => {
+    const place = (
+      figure: Figure,
+      views: readonly TextureId[],
+      x: number,
+      y: number,
+      path: Path,
+      home?: Tile,
+    ): void => {
       const { picture } = textures[views[0]];
       const z = figure.z ?? tileAt(layout, Math.floor(x), Math.floor(y)).height;
       const height = figure.height ?? DEFAULTS.sprite.height;
       const width = figure.width ?? (height * picture.width) / picture.height;
-      sprites.push({ views, x, y, z, width, height, angle: figure.angle ?? DEFAULTS.sprite.angle });
+      const sprite = { views, x, y, z, width, height, angle: figure.angle ?? DEFAULTS.sprite.angle };
+      sprites.push(sprite);
+      const slip = misplacement(layout, sprite, figure.z !== undefined, home);
+      if (slip)
+        slips.add({
+          path,
+          kind: 'sprite',
+          cause: `${pathName(path)} at x ${x}, y ${y} is ${slip}`,
+          remedy: 'Move it to an open cell.',
+        });
     };
-    forEachPlaced(layout.grid, byTile, (sprite, x, y) => place(sprite, sprite.ids, x, y));
+    forEachPlaced(layout.grid, byTile, (sprite, x, y, tile) =>
+      place(sprite, sprite.ids, x, y, sprite.path, layout.tiles[tile]),
+    );
     for (const [index, sprite] of listed.entries()) {
-      place(sprite, listedIds[index], sprite.x as number, sprite.y as number);
+      place(sprite, listedIds[index], sprite.x as number, sprite.y as number, ['sprites', index]);
     }
     return sprites;
   };
+}
+
+/** Finishes "it is …". `home` is the tile that placed the sprite, if one did: a statue on its own pillar is no slip. */
+function misplacement(
+  layout: Layout,
+  { x, y, z, height }: Sprite,
+  hasZ: boolean,
+  home?: Tile,
+): string | undefined {
+  if (!isOnMap(layout, x, y)) return `off the ${dimensions(layout.grid)} map`;
+  const [i, j] = [Math.floor(x), Math.floor(y)];
+  const tile = tileAt(layout, i, j);
+  if (tile === layout.tiles[0]) return `off the map, over the void of cell (${i}, ${j})`;
+  // On a grid line, it hangs on the wall's face.
+  const isBuried = z + height / 2 < tile.height && x !== i && y !== j;
+  const isLifted = !hasZ && tile !== home && tile.height >= layout.wallHeight;
+  if (!tile.wall || !(isBuried || isLifted)) return undefined;
+  const wall = `inside the wall of cell (${i}, ${j}), symbol ${quote(tile.symbol)}`;
+  return isLifted ? `${wall}, so it is put on top` : wall;
 }
 
 function looksOf(

@@ -1,12 +1,15 @@
 import { LIMITS } from '../../limits.ts';
 import { pathName, type Report } from '../report.ts';
+import type { CameraPath } from '../scene.ts';
 import type { SceneData } from '../schema/sift.ts';
+import type { SceneSource } from '../source.ts';
 import { checkLens } from './view.ts';
 
 /** Less than the gap, so that 0.009 − 0.008 is enough. */
 const LEAST_GAP = LIMITS.pathKeyGap * 0.999;
+const LONGEST_KEPT_LINE = 1000;
 
-/** The rules between a path's values. Walls are a matter for the frames that are rendered. */
+/** The rules between a path's values. Walls are left to `check` and `animate`, since a still needs no path. */
 export function checkPath({ path, camera }: SceneData, report: Report): void {
   const keys = path?.keys ?? [];
   for (const [index, key] of keys.entries()) {
@@ -34,4 +37,13 @@ export function checkPath({ path, camera }: SceneData, report: Report): void {
       checkLens({ lens: camera?.lens, fov: key.fov }, report, ['path', 'keys', index, 'fov']);
     }
   }
+}
+
+/** Notes where each key was written. Minified JSON is one long line, of which each key must not keep a copy. */
+export function withPlaces(path: CameraPath, { locate }: SceneSource): CameraPath {
+  if (!locate) return path;
+  const places = locate(path.keys.map((_, index) => ({ path: ['path', 'keys', index] }))).map((place) =>
+    place && place.text.length > LONGEST_KEPT_LINE ? { ...place, text: '' } : place,
+  );
+  return { ...path, places };
 }

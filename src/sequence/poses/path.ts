@@ -76,16 +76,21 @@ export function pathViewAt({ start, from, tracks }: KeyedPath, seconds: number):
   };
 }
 
-/** Where a moment lies among the keys, in words, and whether its eye height was left to the ground. */
+/** Where a moment lies among the keys, in words, the key that it is at or heads for, and whether its eye height was left to the ground. */
 export function placeOnPath(
   { tracks, keys, grounded }: KeyedPath,
   seconds: number,
-): { where: string; isGrounded: boolean } {
+): { where: string; key: number; isGrounded: boolean } {
   const { times } = tracks.x;
   const knot = knotBefore(times, seconds);
   const name = (index: number): string => `path.keys[${index % keys}]`;
-  if (seconds === times[knot]) return { where: `at ${name(knot)}`, isGrounded: knot < grounded };
-  return { where: `between ${name(knot)} and ${name(knot + 1)}`, isGrounded: knot + 1 < grounded };
+  if (seconds === times[knot])
+    return { where: `at ${name(knot)}`, key: knot % keys, isGrounded: knot < grounded };
+  return {
+    where: `between ${name(knot)} and ${name(knot + 1)}`,
+    key: (knot + 1) % keys,
+    isGrounded: knot + 1 < grounded,
+  };
 }
 
 /** What a key leaves out stays as it was. Angles are unwound, so that each differs from the last by its turn. */

@@ -1,7 +1,7 @@
 // A pose source is plain data, from which any frame's view follows directly, on any thread.
 
-import { type Fault, GridcastError } from '../../errors.ts';
-import type { Scene, View } from '../../scene/scene.ts';
+import { type Fault, GridcastError, type Place } from '../../errors.ts';
+import type { Pose, Scene, View } from '../../scene/scene.ts';
 import { eyeProblem } from '../../scene/view/eye.ts';
 import { listedValue, listedView, type PoseList } from './list/list.ts';
 import { type KeyedPath, pathViewAt, placeOnPath } from './path.ts';
@@ -30,18 +30,22 @@ export function viewAt(source: PoseSource, index: number): View {
 /** Throws for the first of these frames that cannot be drawn, naming it and its key or line. */
 export function refuseBadPoses(scene: Scene, source: PoseSource, indices: Iterable<number>): void {
   for (const index of indices) {
-    const { file = scene.file, where, isGrounded } = originOf(source, index);
+    const { file = scene.file, place, where, isGrounded } = originOf(scene, source, index);
     const problem = viewProblem(scene, viewAt(source, index), isGrounded);
     if (problem)
-      throw new GridcastError({ file, cause: `${where}: ${problem.cause}`, remedy: problem.remedy });
+      throw new GridcastError({ file, place, cause: `${where}: ${problem.cause}`, remedy: problem.remedy });
   }
 }
 
 /** Where a frame's pose was written, and whether its eye height was left to the ground. */
-function originOf(source: PoseSource, index: number): { file?: string; where: string; isGrounded: boolean } {
+function originOf(
+  scene: Scene,
+  source: PoseSource,
+  index: number,
+): { file?: string; place?: Place; where: string; isGrounded: boolean } {
   if (source.kind === 'path') {
-    const { where, isGrounded } = placeOnPath(source, secondsAt(source, index));
-    return { where: `frame ${index}, ${where}`, isGrounded };
+    const { where, key, isGrounded } = placeOnPath(source, secondsAt(source, index));
+    return { place: scene.path?.places?.[key], where: `frame ${index}, ${where}`, isGrounded };
   }
   if (source.kind !== 'list') return { where: `frame ${index}`, isGrounded: false };
   const isGrounded = (listedValue(source, 'z', index) ?? source.z) === undefined;
@@ -55,5 +59,10 @@ function viewProblem(scene: Scene, { camera, pose }: View, isGrounded: boolean):
       remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
     };
   }
+  return poseProblem(scene, pose, isGrounded);
+}
+
+/** An eye whose height was left to the ground needs ground to stand on. */
+export function poseProblem(scene: Scene, pose: Pose, isGrounded: boolean): Fault | undefined {
   return (isGrounded ? eyeProblem(scene, { x: pose.x, y: pose.y }) : undefined) ?? eyeProblem(scene, pose);
 }

@@ -63,6 +63,20 @@ export function valueAt({ times, values, slopes }: Track, time: number): number 
   return straight + share * rest * bulge;
 }
 
+/** The moments between a knot and the next at which the value stops rising and falls, or the other way round. */
+export function reversalsAfter({ times, values, slopes }: Track, knot: number): number[] {
+  if (!slopes) return [];
+  const span = times[knot + 1] - times[knot];
+  const change = values[knot + 1] - values[knot];
+  const [first, last] = [slopes[knot] * span, slopes[knot + 1] * span];
+  // The curve's slope is a·share² + b·share + first. This form of its roots holds where a is 0 too.
+  const [a, b] = [3 * (first + last - 2 * change), 6 * change - 4 * first - 2 * last];
+  const q = -(b + (b < 0 ? -1 : 1) * Math.sqrt(b * b - 4 * a * first)) / 2;
+  return [q / a, first / q]
+    .filter((share) => share > 0 && share < 1)
+    .map((share) => times[knot] + share * span);
+}
+
 /** As `valueAt`, but not even rounding takes it past the knots on either side. */
 export function boundedValueAt(track: Track, time: number): number {
   const knot = knotBefore(track.times, time);

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { createScene } from '../../../src/scene/load.ts';
 import { resolveView } from '../../../src/scene/view/view.ts';
 import { followPath, pathViewAt } from '../../../src/sequence/poses/path.ts';
+import { pathFaults } from '../../../src/sequence/poses/path-check.ts';
 import { refuseBadPoses, viewAt } from '../../../src/sequence/poses/source.ts';
 import { expectFaults } from '../../scene/helpers.ts';
 import { indicesOf, posesOf, sharpestTurn, turnBetween, viewsOf } from './helpers.ts';
@@ -17,7 +18,11 @@ const SQUARE = [{ time: 0 }, { time: 2, x: 4.5 }, { time: 4, y: 3.5 }, { time: 6
 async function follow(path, pace = {}) {
   const scene = await createScene({ ...HALL, path });
   const source = followPath(scene, resolveView(scene), { fps: 10, ...pace });
-  return { ...source, check: (indices = indicesOf(source)) => refuseBadPoses(scene, source, indices) };
+  return {
+    ...source,
+    faults: () => pathFaults(scene, source).map(({ cause }) => cause),
+    check: (indices = indicesOf(source)) => refuseBadPoses(scene, source, indices),
+  };
 }
 
 test('what a key leaves out stays as it was, and the eye keeps to the ground until it has a height', async () => {
@@ -156,4 +161,72 @@ test('keys that contradict each other or the lens are faults of the scene', asyn
     /keys\[1\].time is 1/,
     /keys\[1\].fov.* cannot be 200/,
   );
+});
+
+test.each([
+  [
+    'clips a corner',
+    {
+      keys: [
+        { time: 0, x: 2.5, y: 2.500001 },
+        { time: 1, x: 3.5, y: 1.500001 },
+      ],
+    },
+    'wall of cell (3, 2)',
+  ],
+  [
+    'drops through a step',
+    {
+      keys: [
+        { time: 0, x: 5.5, y: 3.5, z: 9 },
+        { time: 1, z: -3 },
+      ],
+    },
+    'wall of cell (5, 3)',
+  ],
+  [
+    'swings wide',
+    {
+      smooth: true,
+      keys: [
+        { time: 0, y: 1.1 },
+        { time: 1, x: 5.5 },
+        { time: 2, y: 2.9 },
+      ],
+    },
+    'wall of cell',
+  ],
+  [
+    'loops back',
+    { loop: true, keys: [{ time: 0 }, { time: 1, x: 5.5 }, { time: 2, y: 3.5 }] },
+    'wall of cell (3, 2)',
+  ],
+])('a path that %s is found out, though its keys are good', async (_, path, obstacle) => {
+  const faults = (await follow(path)).faults();
+  expect(faults[0]).toMatch(/^between path.keys/);
+  expect(faults[0]).toContain(obstacle);
+});
+
+test('a path has faults just where many frames of it have', async () => {
+  const within = (min, max) =>
+    fc.integer({ min: min * 97, max: max * 97 }).map((value) => (value + 0.3) / 97);
+  const key = fc.record({ x: within(1, 5), y: within(1, 3), z: within(0, 2) }, { requiredKeys: ['x', 'y'] });
+  const verdicts = [];
+  const property = fc.asyncProperty(
+    fc.array(key, { minLength: 2, maxLength: 4 }),
+    fc.boolean(),
+    fc.boolean(),
+    async (list, smooth, loop) => {
+      const path = await follow(
+        { keys: list.map((values, time) => ({ time, ...values })), smooth, loop },
+        { fps: 2000 },
+      );
+      const isGood = path.faults().length === 0;
+      verdicts.push(isGood);
+      if (isGood) path.check();
+      else expect(() => path.check()).toThrow('the eye at');
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 150 });
+  expect(new Set(verdicts).size).toBe(2);
 });
