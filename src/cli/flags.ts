@@ -1,6 +1,6 @@
 // Flags are checked here for their form only. What makes a camera or a pose valid is the scene's business.
 
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../limits.ts';
 import { type ImportOptions, TREATMENTS, type Treatment } from '../scene/importers/formats.ts';
 import type { LoadOptions } from '../scene/options.ts';
@@ -25,12 +25,39 @@ export interface CameraFlags extends ImportOptions {
 export const SCENE_HELP = 'a scene file, or a cub3D or Tiled level';
 export const SCENES_HELP = 'scene files, cub3D or Tiled levels, folders of them, or patterns';
 
-export function addCameraFlags(command: Command): Command {
+/**
+ * Commander lets the last of a repeated flag win. This refuses one whose new value would lose any of the earlier,
+ * so a flag may be repeated just where its parser gathers the values.
+ */
+export function refuseRepeats(command: Command): void {
+  for (const option of command.options.filter(({ required }) => required)) {
+    const parse = option.parseArg ?? ((text: string): unknown => text);
+    option.argParser((text: string, earlier: unknown) => {
+      const value = parse(text, earlier);
+      if (command.getOptionValueSource(option.attributeName()) !== 'cli' || keeps(value, earlier))
+        return value;
+      return command.error(
+        `error: ${option.long} is given twice, with different values. Give it once, or run the command once for each.`,
+      );
+    });
+  }
+}
+
+function keeps(value: unknown, earlier: unknown): boolean {
+  if (typeof earlier !== 'object' || earlier === null) return value === earlier;
+  return Object.entries(earlier).every(([key, part]) => keeps(Object(value)[key], part));
+}
+
+/** `shot` stands in for the usual `--shot`, which takes one name. */
+export function addCameraFlags(
+  command: Command,
+  shot = new Option('--shot <name>', "start from one of the scene's shots"),
+): Command {
   const parseDegrees = numberWithin('a number of degrees, such as 66.5');
   const parseSeconds = numberWithin('a number of seconds, such as 2.5');
   command
     .optionsGroup('Camera:')
-    .option('--shot <name>', "start from one of the scene's shots")
+    .addOption(shot)
     .option('--size <WxH>', 'frame size in pixels', parseSize)
     .option('--pose <x,y,angle[,z]>', 'the eye, in tiles and degrees (0 looks east, 90 north)', parsePose)
     .option('--fov <degrees>', 'horizontal field of view', parseDegrees)
@@ -65,10 +92,13 @@ function parseTreatments(text: string, earlier: ImportOptions['treat']): ImportO
       `Expected pairs such as B=wall,P=floor. The kinds are ${TREATMENTS.join(', ')}.`,
     );
   }
-  return {
-    ...earlier,
-    ...Object.fromEntries([...text.matchAll(pair)].map(([, name, kind]) => [name, kind as Treatment])),
-  };
+  const kinds = new Map(Object.entries(earlier ?? {}));
+  for (const [, name, kind] of text.matchAll(pair)) {
+    if ((kinds.get(name) ?? kind) !== kind)
+      throw new InvalidArgumentError(`${name} cannot be both ${kinds.get(name)} and ${kind}.`);
+    kinds.set(name, kind as Treatment);
+  }
+  return Object.fromEntries(kinds);
 }
 
 export function loadOptions(flags: CameraFlags): LoadOptions {

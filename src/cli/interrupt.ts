@@ -26,3 +26,19 @@ export async function interruptibly<Result>(work: (signal: AbortSignal) => Promi
       process.kill(process.pid, process.platform === 'win32' ? 'SIGINT' : controller.signal.reason);
   }
 }
+
+/**
+ * For process 1, as in a container. The kernel drops every signal that it does not listen for, even its own, and it
+ * cannot listen while it works. So it only waits: a child does the work, and is sent the signals.
+ */
+export async function runInChild(): Promise<void> {
+  const { spawn } = await import('node:child_process');
+  const { constants } = await import('node:os');
+  for (const name of SIGNALS) process.on(name, () => child.kill(name));
+  // In a group of its own, the child hears a terminal's Ctrl-C only once.
+  const options = { stdio: 'inherit', detached: true } as const;
+  const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1)], options);
+  child.on('exit', (code, signal) => {
+    process.exitCode = code ?? 128 + constants.signals[signal as NodeJS.Signals];
+  });
+}

@@ -1,14 +1,15 @@
 // The entry point of the command, built as dist/cli.cjs.
 
 import { Command, CommanderError } from 'commander';
-import { writeToStdout } from '../files/descriptor.ts';
 import { addAnimate } from './animate.ts';
 import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';
+import { refuseRepeats } from './flags.ts';
 import { addImport } from './import.ts';
 import { addInit } from './init.ts';
+import { runInChild } from './interrupt.ts';
 import { addMap } from './map.ts';
-import { logStream, reportTrouble, TROUBLE } from './messages.ts';
+import { logStream, printText, reportTrouble, TROUBLE } from './messages.ts';
 import { addProbe } from './probe.ts';
 import { addRender } from './render.ts';
 import { addTest } from './test.ts';
@@ -22,7 +23,7 @@ const program = new Command('gridcast')
   .version(PACKAGE_VERSION)
   .exitOverride()
   .configureOutput({
-    writeOut: (text) => writeToStdout(Buffer.from(text)),
+    writeOut: printText,
     writeErr: (text) => logStream().write(text),
   })
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
@@ -39,13 +40,14 @@ for (const add of [
   addInit,
 ])
   add(program);
+program.commands.forEach(refuseRepeats);
 
 process.on('uncaughtException', (error) => {
   reportTrouble(error);
   process.exit();
 });
 
-program.parseAsync().catch((error: unknown) => {
+(process.pid === 1 ? runInChild() : program.parseAsync()).catch((error: unknown) => {
   // Commander has had its say. Its own code for misuse is 1, which here means that pictures differ.
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : TROUBLE;
   else reportTrouble(error);

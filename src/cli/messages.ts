@@ -1,5 +1,5 @@
 import { GridcastError } from '../errors.ts';
-import { writeToStdout } from '../files/descriptor.ts';
+import { STDOUT, writeToStdout } from '../files/descriptor.ts';
 import { printable } from '../words.ts';
 
 export const DIFFERENT = 1;
@@ -23,11 +23,18 @@ export function say(text: string): void {
 
 /** Prints what the user asked to know, on stdout. */
 export function print(text: string): void {
-  writeToStdout(Buffer.from(printableLines(text)));
+  printText(printableLines(text));
 }
 
 export function printJson(result: object): void {
-  writeToStdout(Buffer.from(`${JSON.stringify(result, undefined, 2)}\n`));
+  printText(`${JSON.stringify(result, undefined, 2)}\n`);
+}
+
+/** Puts text on stdout as it is. A Windows console reads bytes in its own code page, so it gets Node's stream. */
+export function printText(text: string): void {
+  const isConsole = process.platform === 'win32' && process.getBuiltinModule('node:tty').isatty(STDOUT);
+  if (isConsole) process.stdout.write(text);
+  else writeToStdout(Buffer.from(text));
 }
 
 /** Prints an error without a stack trace, and sets the exit code. */

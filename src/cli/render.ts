@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { addDatasetFlags } from './dataset-flags.ts';
 import { addCameraFlags, parseOutput, SCENES_HELP } from './flags.ts';
 import type { StillFlags } from './stills.ts';
@@ -13,6 +13,7 @@ Examples:
   gridcast render dungeon.yaml
   gridcast render dungeon.yaml -o hall.png --size 1920x1080 --pose 2.5,3.5,90
   gridcast render dungeon.yaml --depth depth.png --labels labels.png
+  gridcast render crypt.yaml --shot door --shot altar
   gridcast render scenes/*.yaml -o pictures --scale 3 --watch`;
 
 export function addRender(program: Command): void {
@@ -26,7 +27,10 @@ export function addRender(program: Command): void {
       parseOutput,
     )
     .option('--watch', 'render again whenever a scene or a texture changes');
-  addDatasetFlags(addCameraFlags(command)).addHelpText('after', EXAMPLES).action(render);
+  const shot = new Option('--shot <name>', "render one of the scene's shots; repeat it for more").argParser(
+    (name, earlier: string[] = []) => [...new Set([...earlier, name])],
+  );
+  addDatasetFlags(addCameraFlags(command, shot)).addHelpText('after', EXAMPLES).action(render);
 }
 
 async function render(scenes: string[], flags: RenderFlags): Promise<void> {

@@ -17,39 +17,46 @@ import { interruptibly } from './interrupt.ts';
 import { loadAndWarn } from './load.ts';
 import { reportTrouble, say } from './messages.ts';
 
-export type StillFlags = CameraFlags & DatasetFlags;
+export type StillFlags = Omit<CameraFlags, 'shot'> & DatasetFlags & { readonly shot?: readonly string[] };
 
 export interface Still {
   readonly sceneFile: string;
+  readonly shot?: string;
   readonly output: Output;
   /** The files that the latest load read or looked for. */
   inputs: readonly string[];
 }
 
 export function planStills(sceneFiles: readonly string[], flags: StillFlags & { output?: string }): Still[] {
-  const { output = '.', shot } = flags;
-  if (sceneFiles.length > 1 && hasDatasetFlags(flags)) {
+  const { output = '.', shot: shots = [undefined] } = flags;
+  const count = sceneFiles.length * shots.length;
+  if (count > 1 && hasDatasetFlags(flags)) {
     throw new GridcastError({
-      cause: `--depth, --labels and --transforms describe one scene, and there are ${sceneFiles.length}`,
-      remedy: 'Render the scenes one at a time.',
+      cause: `--depth, --labels and --transforms describe one picture, and there are ${count}`,
+      remedy: 'Render one scene and one shot at a time.',
     });
   }
-  const ending = shot === undefined ? '.png' : `-${shot}.png`;
   const intoFolder = namesFolder(output);
-  if (!intoFolder && sceneFiles.length > 1) {
+  if (!intoFolder && count > 1) {
     throw new GridcastError({
       file: output,
-      cause: `one file cannot hold the pictures of ${sceneFiles.length} scenes`,
+      cause: `one file cannot hold ${count} pictures`,
       remedy: 'Name a folder with -o.',
     });
   }
-  return sceneFiles.map((sceneFile) => ({
-    sceneFile,
-    output: intoFolder
-      ? { file: join(output, parse(sceneFile).name + ending), namedBy: 'gridcast', scene: sceneFile }
-      : { file: output, namedBy: 'user' },
-    inputs: [resolve(sceneFile)],
-  }));
+  return sceneFiles.flatMap((sceneFile) =>
+    shots.map((shot): Still => {
+      const name = `${parse(sceneFile).name}${shot === undefined ? '' : `-${shot}`}.png`;
+      return {
+        sceneFile,
+        shot,
+        output: intoFolder
+          ? { file: join(output, name), namedBy: 'gridcast', scene: sceneFile }
+          : { file: output, namedBy: 'user' },
+        inputs: [resolve(sceneFile)],
+      };
+    }),
+  );
 }
 
 /** Writes the stills that are `due`, harming no file of `all` the run's. A broken scene does not hold up the others. */
@@ -60,9 +67,10 @@ export async function writeStills(
 ): Promise<void> {
   // Every scene's inputs must be known before the first write. To keep memory flat, all but one are then loaded again.
   const sound: Still[] = [];
+  const told = new Set<string>();
   let first: Scene | undefined;
   for (const still of due) {
-    const scene = await load(still, flags);
+    const scene = await load(still, flags, told);
     if (scene) sound.push(still);
     first ??= scene;
   }
@@ -71,19 +79,21 @@ export async function writeStills(
     all.flatMap(({ inputs }) => inputs),
   );
   for (const still of sound) {
-    const scene = still === sound[0] ? first : await load(still, flags);
+    const scene = still === sound[0] ? first : await load(still, flags, told);
     if (scene) await writeFiles(scene, still.output.file, flags).catch(reportTrouble);
   }
 }
 
-async function load(still: Still, flags: CameraFlags): Promise<Scene | undefined> {
+/** A broken scene fails alike for each of its shots, so faults that were `told` are not told again. */
+async function load(still: Still, flags: StillFlags, told: Set<string>): Promise<Scene | undefined> {
   try {
-    const scene = await loadAndWarn(still.sceneFile, loadOptions(flags));
+    const scene = await loadAndWarn(still.sceneFile, loadOptions({ ...flags, shot: still.shot }));
     still.inputs = scene.inputs;
     return scene;
   } catch (error) {
     if (error instanceof SceneError) still.inputs = [resolve(still.sceneFile), ...error.inputs];
-    reportTrouble(error);
+    if (!told.has(String(error))) reportTrouble(error);
+    told.add(String(error));
     return undefined;
   }
 }
@@ -112,14 +122,15 @@ export async function printStill(
   sceneFiles: readonly string[],
   flags: StillFlags & { watch?: boolean },
 ): Promise<void> {
-  if (sceneFiles.length > 1 || flags.watch) {
+  const [shot, otherShot] = flags.shot ?? [];
+  if (sceneFiles.length > 1 || otherShot !== undefined || flags.watch) {
     throw new GridcastError({
       cause: 'standard output takes one picture',
-      remedy: 'With several scenes or with --watch, name a file or a folder with -o.',
+      remedy: 'With several scenes or shots, or with --watch, name a file or a folder with -o.',
     });
   }
   await refuseTerminal('a PNG');
-  const scene = await loadAndWarn(sceneFiles[0], loadOptions(flags));
+  const scene = await loadAndWarn(sceneFiles[0], loadOptions({ ...flags, shot }));
   const options = { stamp: { role: 'still' }, scale: flags.scale } as const;
   const world = buildWorld(scene);
   const writeDataset = await planDataset(scene, world, undefined, flags);

@@ -78,3 +78,15 @@ test('--watch outlives a bad edit, saves by rename, and waits for a missing text
   await pillarIs(77);
   expect(running.stderr.match(/wrote other/g)).toHaveLength(1);
 });
+
+test('each --shot is rendered, of each scene that a pattern finds', () => {
+  const scene = { ...ROOM, shots: { a: {}, b: { player: { angle: 200 } }, c: {} } };
+  const box = sandbox({ 'in/one.json': scene, 'in/two.json': scene, 'in/bad.json': { ...scene, flor: 1 } });
+  const { status, stderr } = box.run(
+    'render in/*.json -o out --shot a --shot b --shot a --size 32x20 --size 32X20',
+  );
+  expect([status, stderr.match(/unknown key/g).length]).toEqual([2, 1]);
+  expect(box.list('out')).toEqual(['one-a.png', 'one-b.png', 'two-a.png', 'two-b.png']);
+  expect(box.read('out/two-b.png')).toEqual(box.run('render in/two.json --shot b --size 32x20 -o -').stdout);
+  expect(box.read('out/two-b.png')).not.toEqual(box.read('out/two-a.png'));
+});
