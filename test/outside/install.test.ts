@@ -1,20 +1,26 @@
 // Installs the package outside the checkout. The git install takes the last commit, not the working tree.
+// .ci/run puts the package managers on the PATH.
 
 import { execFileSync } from 'node:child_process';
-import { cpSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { describe, expect, test } from 'vitest';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
 
 const NPM_INSTALL = ['install', '--no-audit', '--no-fund', '--prefer-offline'];
 
-function project() {
+/** `programs` are put first on the PATH: for each name, the program that answers to it. */
+function project(programs = {}) {
   const box = sandbox({ 'package.json': { private: true, type: 'module' } });
   // As in a new shell: npm passes its own settings, the checkout's path among them, to the scripts that it runs.
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name)),
   );
+  mkdirSync(box.path('bin'));
+  for (const [name, program] of Object.entries(programs))
+    symlinkSync(execFileSync('which', [program], { encoding: 'utf8' }).trim(), box.path(`bin/${name}`));
+  env.PATH = box.path('bin') + delimiter + env.PATH;
+  env.npm_config_prefix = box.path('prefix');
   const exec = (program, args, cwd = '.') =>
     execFileSync(program, args, { cwd: box.path(cwd), env, encoding: 'utf8', stdio: 'pipe' });
   return { ...box, exec };
@@ -25,8 +31,8 @@ function pack(box) {
   const filter = (path) => !['node_modules', 'dist', '.git'].some((name) => path === join(ROOT, name));
   cpSync(ROOT, box.path('source'), { recursive: true, filter });
   symlinkSync(join(ROOT, 'node_modules'), box.path('source/node_modules'));
-  box.exec('npm', ['pack', '--pack-destination', box.path('.')], 'source');
-  return box.path(box.list().find((name) => name.endsWith('.tgz')));
+  box.exec('npm', ['pack'], 'source');
+  return box.path(`source/${box.list('source').find((name) => name.endsWith('.tgz'))}`);
 }
 
 function expectTurntable(box, bin) {
@@ -57,6 +63,9 @@ test('from a tarball: the command, and the API under strict TypeScript', () => {
   box.exec('npm', [...NPM_INSTALL, '--ignore-scripts', pack(box)]);
   expectTurntable(box, 'node_modules/.bin/gridcast');
   expect(box.read('node_modules/gridcast/dist/THIRD-PARTY-NOTICES.txt').toString()).toMatch(/^commander \d/m);
+  expect(box.list('node_modules/gridcast/docs')).toEqual(
+    box.list('source/docs').filter((name) => name.endsWith('.md')),
+  );
 
   box.write('use.ts', CONSUMER);
   box.write('tsconfig.json', {
@@ -67,14 +76,35 @@ test('from a tarball: the command, and the API under strict TypeScript', () => {
   expect(box.exec(process.execPath, ['use.js'])).toBe('320 80 true\n');
 });
 
-test('from a tarball, globally', () => {
-  const box = project();
-  box.exec('npm', [...NPM_INSTALL, '--global', '--prefix', box.path('prefix'), pack(box)]);
-  expectTurntable(box, 'prefix/bin/gridcast');
+const [GLOBAL, LOCAL, GIT] = readFileSync(join(ROOT, 'README.md'), 'utf8').match(/^npm install [^#]*/gm);
+
+function follow(box, line, clone) {
+  const [program, ...args] = line.trim().split(' ');
+  box.exec(
+    program,
+    args.map((word) => word.replace('/path/to/gridcast', clone)),
+  );
+}
+
+describe.each(['npm-11', 'npm-12'])("the README's lines, with %s", (npm) => {
+  test('from a tarball, globally and in a project', () => {
+    const box = project({ npm, node: 'node-newest' });
+    pack(box);
+    follow(box, GLOBAL, box.path('source'));
+    expectTurntable(box, 'prefix/bin/gridcast');
+    follow(box, LOCAL, box.path('source'));
+    expect(() => box.exec(box.path('node_modules/.bin/gridcast'), ['render', '*.yaml'])).not.toThrow();
+  });
+
+  test('as a git dependency', () => {
+    const box = project({ npm, node: 'node-newest' });
+    follow(box, GIT, resolve(ROOT));
+    expectTurntable(box, 'node_modules/.bin/gridcast');
+  });
 });
 
-test('as a git dependency', () => {
+test('from a tarball, with pnpm', () => {
   const box = project();
-  box.exec('npm', [...NPM_INSTALL, `git+${pathToFileURL(resolve(ROOT))}`]);
+  box.exec('pnpm-10', ['add', pack(box)]);
   expectTurntable(box, 'node_modules/.bin/gridcast');
 });
