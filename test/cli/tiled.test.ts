@@ -194,3 +194,26 @@ test('--watch follows a tileset, through a bad edit', async () => {
   box.write('art/set.tsx', tsx('200.png'));
   await until(() => expect(middleRed(box.picture('level.png'))).toBe(200));
 });
+
+test('test refuses a map with something left out, until its layer has a role', () => {
+  const pillar = '<object id="5" x="24" y="8" width="8" height="8"/>';
+  const box = project({ 'level.tmx': tmx({ body: objects('Pillars', pillar) }) });
+  expect(box.run('test level.tmx --update')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('rectangle 5 of layer "Pillars"'),
+  });
+  box.write(
+    'level.tmx',
+    tmx({ body: objects('Pillars', properties({ gridcast: 'walls', wall: 'stone' }) + pillar) }),
+  );
+  expect(box.run('test level.tmx --update').status).toBe(0);
+});
+
+test('a guessed eye is not announced when --pose moves it', () => {
+  const box = project({ 'level.tmj': tmj() });
+  expect(box.run('render level.tmj').stderr).toContain('marks no start');
+  expect(box.run('render level.tmj --pose 2.5,1.5,0')).toMatchObject({
+    status: 0,
+    stderr: expect.not.stringContaining('start'),
+  });
+});

@@ -1,9 +1,11 @@
-// Other people's Tiled maps.
+// Other people's Tiled maps, and our own as Tiled itself draws them.
 
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadScene, render } from '../../src/index.ts';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
+import { fromAbove, SEEN_FROM_ABOVE } from '../scene/tiled-maps.ts';
 
 const FOLDER = join(ROOT, '../shared/inputs/tiled');
 const FOX = 'PilzHere_Foxenstein3D/core/assets/maps';
@@ -23,4 +25,16 @@ test.each([
     expect(new Set(data).size).toBeGreaterThan(8);
     expect(Buffer.compare(data, render(scene, { pose: { angle } }).data)).toBe(0);
   }
+});
+
+test.each(SEEN_FROM_ABOVE)("$name has the pixels of Tiled's tmxrasterizer", async ({ files, unseen }) => {
+  const box = sandbox(files);
+  const hidden = [...unseen, 'things'].flatMap((name) => ['--hide-layer', name]);
+  execFileSync('tmxrasterizer', ['--no-smoothing', ...hidden, 'level.tmx', 'tiled.png'], {
+    cwd: box.path('.'),
+    env: { ...process.env, QT_QPA_PLATFORM: 'offscreen' },
+    stdio: 'pipe',
+  });
+  const ours = fromAbove(await loadScene(box.path('level.tmx')));
+  expect(Buffer.compare(ours, box.picture('tiled.png').data)).toBe(0);
 });

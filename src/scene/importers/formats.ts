@@ -4,17 +4,18 @@ import { extname } from 'node:path';
 import { hasKeys } from '../entries.ts';
 import type { Report } from '../report.ts';
 import type { SceneSource } from '../source.ts';
+import type { ViewOverrides } from '../view/view.ts';
+import type { ImportOptions } from './options.ts';
 
-export const TREATMENTS = ['wall', 'floor', 'door', 'ignore'] as const;
-export type Treatment = (typeof TREATMENTS)[number];
-
-export interface ImportOptions {
-  /** What a cub3D scene's private identifiers and cell letters are, by name. Other formats have none. */
-  readonly treat?: Readonly<Record<string, Treatment>>;
-}
+export { type ImportOptions, TREATMENTS, type Treatment } from './options.ts';
 
 /** Lines of `text` end in \n. Faults that leave the data readable go in `report`. Any other is thrown. */
-type Importer = (file: string, text: string, report: Report, options: ImportOptions) => Promise<SceneSource>;
+type Importer = (
+  file: string,
+  text: string,
+  report: Report,
+  options: ImportOptions & ViewOverrides,
+) => Promise<SceneSource>;
 
 const loadTiled = (): Promise<typeof import('./tiled/tiled.ts')> => import('./tiled/tiled.ts');
 
@@ -30,14 +31,17 @@ export function importerFor(file: string): (() => Promise<Importer>) | undefined
 }
 
 /** Parsed data may be a Tiled map, or a scene that takes its map from one. Any other is given back as it is. */
-export async function followTiled(source: SceneSource): Promise<SceneSource> {
+export async function followTiled(
+  source: SceneSource,
+  view: ImportOptions & ViewOverrides = {},
+): Promise<SceneSource> {
   if (!hasKeys(source.data)) return source;
   const { map, layers, tilewidth } = source.data;
   if (map === undefined && layers !== undefined && tilewidth !== undefined) {
-    return (await loadTiled()).importParsedTiled(source);
+    return (await loadTiled()).importParsedTiled(source, view);
   }
   const namesTiled = hasKeys(map)
     ? 'tiled' in map
     : typeof map === 'string' && /^.+\.(tmx|tmj|json)$/i.test(map);
-  return namesTiled ? (await loadTiled()).withTiledMap(source) : source;
+  return namesTiled ? (await loadTiled()).withTiledMap(source, view) : source;
 }

@@ -35,10 +35,13 @@ export async function readSceneFile(
   }
   const parse = isJson ? parseJson : (await import('./yaml.ts')).parseYaml;
   const { data, walk } = parse(text, report);
-  return followTiled({
-    data,
-    file,
-    folder: dirname(file),
-    locate: (spots) => locateSpots(text, walk, spots),
-  });
+  return followTiled(
+    {
+      data,
+      file,
+      folder: dirname(file),
+      locate: (spots) => locateSpots(text, walk, spots),
+    },
+    options,
+  );
 }

@@ -7,12 +7,11 @@ import { given } from '../../entries.ts';
 import { quote, type Report, SceneError } from '../../report.ts';
 import type { TileInput } from '../../schema/scene.ts';
 import type { SceneSource, Spot } from '../../source.ts';
-import type { ImportOptions } from '../formats.ts';
-import { type Cell, Cells } from './cells.ts';
+import type { ImportOptions } from '../options.ts';
+import { type Cell, Cells, describeOpening, isLeafAlongY } from './cells.ts';
 import { type Kind, type Legend, readLegend } from './legend.ts';
 import { type Setting, splitFile } from './lines.ts';
 import { Looks } from './looks.ts';
-import { describeOpening, isLeafAlongY } from './survey.ts';
 import { dress } from './tiles.ts';
 
 /** A camera plane of 0.66, and a wall one tile away that fills the height. */

@@ -2,7 +2,7 @@
 
 import type { Fault, Place } from '../../../errors.ts';
 import { quote } from '../../report.ts';
-import type { Treatment } from '../formats.ts';
+import type { Treatment } from '../options.ts';
 import type { Cell, Cells } from './cells.ts';
 import { IDENTIFIERS, type Setting, type Treatments } from './lines.ts';
 

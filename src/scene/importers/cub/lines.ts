@@ -3,7 +3,7 @@
 import { type Fault, GridcastError, type Place } from '../../../errors.ts';
 import { LIMITS } from '../../../limits.ts';
 import { quote } from '../../report.ts';
-import type { Treatment } from '../formats.ts';
+import type { Treatment } from '../options.ts';
 
 export type Treatments = ReadonlyMap<string, Treatment>;
 

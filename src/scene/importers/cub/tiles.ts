@@ -3,7 +3,7 @@
 import type { Fault } from '../../../errors.ts';
 import { quote } from '../../report.ts';
 import type { TileInput } from '../../schema/scene.ts';
-import type { Treatment } from '../formats.ts';
+import type { Treatment } from '../options.ts';
 import type { Legend } from './legend.ts';
 import type { Setting } from './lines.ts';
 import type { Looks } from './looks.ts';

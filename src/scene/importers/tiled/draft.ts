@@ -41,7 +41,8 @@ export class Draft {
         holder = inner;
       }
       const isSwitch = part.value === true && !['glow', 'door'].includes(key);
-      if (!isSwitch) holder[key] = this.sceneValue(key, part);
+      const isPath = key === 'file' && typeof part.value === 'string';
+      if (!isSwitch) holder[key] = isPath ? this.pathTo(part.file()) : part.value;
       else if (key === 'light') holder[key] ??= {};
       this.credit([...path, ...steps], part);
     }
@@ -72,13 +73,5 @@ export class Draft {
   private originOf(path: Path): Part | undefined {
     if (path.length === 0) return undefined;
     return this.origins.get(path.join('\n')) ?? this.originOf(path.slice(0, -1));
-  }
-
-  private sceneValue(key: string, part: Part): unknown {
-    const { value } = part;
-    if (typeof value !== 'string') return value;
-    if (key === 'file') return this.pathTo(part.file());
-    // Tiled's colour picker writes the alpha first.
-    return /^#[\da-f]{8}$/i.test(value) ? `#${value.slice(3)}` : value;
   }
 }

@@ -9,12 +9,12 @@ import { locateSpots } from '../../text/locate.ts';
 import { Part } from './part.ts';
 import { readXml } from './xml.ts';
 
-type Kind = 'map' | 'tileset' | 'template';
+type Kind = 'map' | 'tileset' | 'template' | 'project' | 'objecttypes';
 
 /** XML or JSON, whatever the file's name: Tiled also saves them as .xml and .json. */
 export async function parseTiled(file: string, text: string): Promise<Part> {
   try {
-    if (!/^\s*[{/]/.test(text)) return await readXml(file, text);
+    if (!/^\s*[{[/]/.test(text)) return await readXml(file, text);
     const report = new Report();
     const { data, walk } = parseJson(text, report, 'data');
     const root = new Part({ file, locate: (spots) => locateSpots(text, walk, spots) }, data);
@@ -41,6 +41,11 @@ export class TiledFiles {
   /** Absolute, and with those that could not be read. */
   get names(): string[] {
     return [...this.roots.keys()];
+  }
+
+  /** Counts a file that was read elsewhere among the map's. */
+  add(file: string): void {
+    if (!this.roots.has(file)) this.roots.set(file, undefined);
   }
 
   async open(reference: Part, kind: Kind, file = reference.file()): Promise<Part> {

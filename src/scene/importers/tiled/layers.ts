@@ -3,7 +3,7 @@
 import { LIMITS } from '../../../limits.ts';
 import { quote } from '../../report.ts';
 import type { Part } from './part.ts';
-import { type Properties, readProperties } from './properties.ts';
+import type { Properties, PropertyReader } from './properties.ts';
 
 export interface Layer {
   readonly part: Part;
@@ -13,6 +13,8 @@ export interface Layer {
   /** The whole path, quoted for messages. */
   readonly title: string;
   readonly isVisible: boolean;
+  /** How many of itself and its groups are hidden. */
+  readonly timesHidden: number;
   /** In pixels. */
   readonly offsetX: number;
   readonly offsetY: number;
@@ -23,24 +25,31 @@ export interface Layer {
 
 export const IGNORE_IT = 'or give the layer a custom property gridcast with the value ignore';
 
-export function readLayers(owner: Part, group?: Layer, layers: Layer[] = []): Layer[] {
+export function readLayers(
+  owner: Part,
+  reader: PropertyReader,
+  group?: Layer,
+  layers: Layer[] = [],
+): Layer[] {
   for (const part of owner.at('layers').list()) {
     const names = [...(group?.names ?? []), part.at('name').text('')];
+    const timesHidden = (part.at('visible').flag(true) ? 0 : 1) + (group?.timesHidden ?? 0);
     const layer: Layer = {
       part,
       type: part.at('type').text(),
       names,
       title: quote(names.join('/')),
-      isVisible: part.at('visible').flag(true) && (group?.isVisible ?? true),
+      isVisible: timesHidden === 0,
+      timesHidden,
       offsetX: part.at('offsetx').number(0) + (group?.offsetX ?? 0),
       offsetY: part.at('offsety').number(0) + (group?.offsetY ?? 0),
-      properties: readProperties(part, group?.properties),
+      properties: reader.readWithClass(part, 'layer', group?.properties),
       lineage: [part, ...(group?.lineage ?? [])],
     };
     if (!/^(tilelayer|objectgroup|imagelayer|group)$/.test(layer.type)) {
       throw part.at('type').error(`layer ${layer.title} has the unknown type ${quote(layer.type)}`);
     }
-    if (layer.type === 'group') readLayers(part, layer, layers);
+    if (layer.type === 'group') readLayers(part, reader, layer, layers);
     else if (layers.push(layer) > LIMITS.tiledLayers) {
       throw part.error(`the map has more than ${LIMITS.tiledLayers} layers`, 'Merge some of them.');
     }
@@ -63,9 +72,4 @@ export function refuseEffects({ lineage, title }: Layer): void {
       if (factor.number(1) !== 1) refuse(factor, `a parallax factor of ${factor.number()}`, '1');
     }
   }
-}
-
-/** Tiled has called it both. */
-export function classOf(part: Part): string {
-  return part.at('class').text('') || part.at('type').text('');
 }

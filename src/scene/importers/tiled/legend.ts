@@ -1,12 +1,13 @@
-// The grid as a native map: rows of symbols, and a tile for each symbol.
+// The level in a native scene's terms: rows of symbols, a tile for each symbol, sprites and lights.
 
 import { LIMITS } from '../../../limits.ts';
 import type { Entries } from '../../entries.ts';
 import { tileSchema } from '../../schema/scene.ts';
-import type { Cells, Piece, Stack } from './cells.ts';
 import type { Draft } from './draft.ts';
+import { type Cells, hasTexture, type Level, type Piece, type Stack } from './level.ts';
 import type { Palette } from './palette.ts';
 import type { Part } from './part.ts';
+import { isSet, type Properties } from './properties.ts';
 
 export interface Legend {
   readonly map: string[];
@@ -33,8 +34,10 @@ export function makeLegend(cells: Cells, palette: Palette, draft: Draft, wall?: 
     const tile: Entries = {};
     for (const piece of shownPieces(stack)) {
       const { surface, stamp, along, part, properties } = piece;
-      const texture = stamp ? palette.use(stamp) : surface === 'wall' ? wall?.value : DOOR;
-      tile[surface] = surface === 'panel' ? { texture, ...(along && { along }) } : texture;
+      const texture = stamp && palette.use(stamp);
+      if (surface === 'panel') tile.panel = { texture: texture ?? DOOR, ...(along && { along }) };
+      else if (surface === 'wall') tile.wall = texture ?? wall?.value;
+      else if (texture) tile[surface] = texture;
       draft.credit(path, part);
       if (surface === 'wall' && !stamp && wall?.exists) draft.credit([...path, 'wall'], wall);
       draft.apply(tile, path, properties, Object.keys(tileSchema.shape));
@@ -70,10 +73,14 @@ export function makeLegend(cells: Cells, palette: Palette, draft: Draft, wall?: 
   return { map, tiles, tileOf: symbolOf.map((symbol) => tiles[symbol]) };
 }
 
-/** A door opens the wall that it is painted on. A wall hides the floor, and the ceiling unless it is low. */
+/**
+ * A door opens the wall that it lies on, and shows that wall's tile if it has no texture itself.
+ * A wall hides the floor, and the ceiling unless it is low.
+ */
 function shownPieces({ wall, floor, ceiling, panel }: Stack): Piece[] {
+  const door = panel && !hasTexture(panel) ? { ...panel, stamp: wall?.stamp } : panel;
   const pieces =
-    wall && !panel ? [wall.properties.has('height') ? ceiling : undefined, wall] : [floor, ceiling, panel];
+    wall && !panel ? [wall.properties.has('height') ? ceiling : undefined, wall] : [floor, ceiling, door];
   return pieces.filter((piece) => piece !== undefined);
 }
 
@@ -89,4 +96,43 @@ function symbolSupply(): (kind: string) => string {
     while (!/[\p{Lu}\p{Ll}\p{sc=Han}]/u.test(String.fromCodePoint(codePoint)));
     return String.fromCodePoint(codePoint);
   };
+}
+
+const SPRITE_KEYS = ['z', 'height', 'width', 'glow'];
+
+/** Sprites and lights. They follow those of the scene itself, whose faults thus keep their places. */
+export function placeThings(
+  level: Level,
+  palette: Palette,
+  draft: Draft,
+  own: Entries,
+): Record<string, Entries[]> {
+  const [sprites, lights] = [own.sprites, own.lights].map((list) => (Array.isArray(list) ? [...list] : []));
+  const { area } = level.cells;
+  for (const { box, stamp, properties, part } of level.things) {
+    // A tall picture stands on the square at its foot.
+    const x = box.x + box.width / 2 - area.x;
+    const y = box.y + box.height - Math.min(box.width, box.height) / 2 - area.y;
+    if (stamp) {
+      const path = ['sprites', sprites.length];
+      const keys = new Map([...properties, ...membersOf(properties, 'sprite')]);
+      // No sprite is 0 high, so such a height is the game's own.
+      if (Number(keys.get('height')?.value) <= 0) keys.delete('height');
+      const size = keys.has('height') ? {} : { height: box.height, width: box.width };
+      draft.credit(path, part);
+      sprites.push(draft.apply({ texture: palette.use(stamp), x, y, ...size }, path, keys, SPRITE_KEYS));
+    }
+    if (isSet(properties, 'light')) {
+      const path = ['lights', lights.length];
+      const keys = membersOf(properties, 'light');
+      draft.credit(path, part);
+      lights.push(draft.apply({ x, y }, path, keys, [...keys.keys()]));
+    }
+  }
+  return { sprites, lights };
+}
+
+function membersOf(properties: Properties, key: string): Properties {
+  const members = [...properties].filter(([name]) => name.startsWith(`${key}.`));
+  return new Map(members.map(([name, part]) => [name.slice(key.length + 1), part]));
 }

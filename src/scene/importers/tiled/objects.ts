@@ -3,15 +3,17 @@
 import { cos, sin } from '../../../math/trig.ts';
 import { quote } from '../../report.ts';
 import type { Area } from './chunks.ts';
-import { classOf, type Layer } from './layers.ts';
+import type { Layer } from './layers.ts';
 import type { Part } from './part.ts';
-import { mergeProperties, type Properties, readProperties } from './properties.ts';
+import { classOf, mergeProperties, type Properties } from './properties.ts';
 import { isEmpty, type Stamp, sizeOf, stampOf, type TilesetList, type TilesetShelf } from './tilesets.ts';
 
 export interface MapObject {
   readonly part: Part;
   /** For messages. */
   readonly title: string;
+  /** The same without its layer, as in `rectangle 5`. */
+  readonly label: string;
   readonly name: string;
   readonly className: string;
   readonly shape: 'tile' | 'rectangle' | (typeof SHAPES)[number];
@@ -22,7 +24,9 @@ export interface MapObject {
   readonly rotation: number;
   /** What it covers once it is turned. */
   readonly box: Area;
-  /** Its tile's, then its template's, then its own. */
+  /** Whether its own `gridcast` property says `ignore`. */
+  readonly isIgnored: boolean;
+  /** Its layer's, then its class's, its tile's, its template's and its own. */
   readonly properties: Properties;
 }
 
@@ -54,7 +58,8 @@ function readObject(part: Part, template: Part, layer: Layer, around: Surroundin
   const at = (key: string): Part =>
     (part.at(key).exists || !template.at(key).exists ? part : template).at(key);
   const name = at('name').text('');
-  const title = `object ${name ? quote(name) : at('id').number(0)} of layer ${layer.title}`;
+  const handle = name ? quote(name) : at('id').number(0);
+  const title = `object ${handle} of layer ${layer.title}`;
   const gid = at('gid').whole(0, 0);
   const stamp = isEmpty(gid) ? undefined : stampOf(around.tilesets, gid, at('gid'), title);
   const cutout = stamp?.tileset.cutout(stamp.id);
@@ -71,13 +76,23 @@ function readObject(part: Part, template: Part, layer: Layer, around: Surroundin
   const across = Math.abs(width * cosine) + Math.abs(height * sine);
   const down = Math.abs(width * sine) + Math.abs(height * cosine);
   const { cellWidth, cellHeight } = around;
-  const ofTile = mergeProperties(layer.properties, stamp?.tileset.propertiesOf(stamp.id) ?? new Map());
+  const { reader } = around.shelf;
+  const ownClass = classOf(part) || classOf(template);
+  const className = ownClass || (stamp?.tileset.classOf(stamp.id) ?? '');
+  const defaults = reader.defaultsOf(className, 'object', ownClass ? 'object' : 'tile');
+  const own = reader.read(
+    part,
+    reader.read(template, stamp?.tileset.propertiesOf(stamp.id, defaults) ?? defaults),
+  );
+  const role = own.get('gridcast')?.value;
+  const shape = stamp ? 'tile' : (SHAPES.find((shape) => at(shape).value) ?? 'rectangle');
   return {
     part,
     title,
     name,
-    className: classOf(part) || classOf(template) || (stamp?.tileset.classOf(stamp.id) ?? ''),
-    shape: stamp ? 'tile' : (SHAPES.find((shape) => at(shape).value) ?? 'rectangle'),
+    label: `${stamp ? 'object' : shape} ${handle}`,
+    className,
+    shape,
     stamp,
     isVisible: at('visible').flag(true),
     opacity: at('opacity').number(1),
@@ -88,7 +103,8 @@ function readObject(part: Part, template: Part, layer: Layer, around: Surroundin
       width: across / cellWidth,
       height: down / cellHeight,
     },
-    properties: readProperties(part, readProperties(template, ofTile)),
+    isIgnored: typeof role === 'string' && role.trim().toLowerCase() === 'ignore',
+    properties: mergeProperties(layer.properties, own),
   };
 }
 

@@ -92,8 +92,9 @@ export class Part {
   /** Moves a fault in the file that this value names to this value's line. */
   blame(kind: string, error: unknown): unknown {
     if (!(error instanceof GridcastError)) return error;
-    const [{ cause, remedy }] = error.faults;
-    return this.error(`${kind} ${quote(this.text())}: ${cause}`, remedy);
+    const [{ place, cause, remedy }] = error.faults;
+    const where = place ? `line ${place.line}, column ${place.column}: ` : '';
+    return this.error(`${kind} ${quote(this.text())}: ${where}${cause}`, remedy);
   }
 
   private misfit(expected: string): GridcastError {

@@ -3,48 +3,83 @@ import { quote } from '../../report.ts';
 import type { LayerRole } from '../../schema/tiled.ts';
 import { type Chunk, chunksOf, isBlank } from './chunks.ts';
 import { IGNORE_IT, type Layer, refuseEffects } from './layers.ts';
-import { addThing, type LayerPlan, type Level, surfaceOf } from './level.ts';
+import { type LayerPlan, type Level, type Marker, surfaceOf } from './level.ts';
 import { pictureIn, type Surroundings } from './objects.ts';
 import type { Part } from './part.ts';
 import { mergeProperties } from './properties.ts';
-import { startRank } from './roles.ts';
-import type { Marker } from './start.ts';
+import { type Casting, GIVE_A_ROLE, isSpawn, startRank } from './roles.ts';
 import { isEmpty, type Stamp, sizeOf, stampOf } from './tilesets.ts';
 
 type Placer = (x: number, y: number) => void;
+/** Asks for one placer for each different tile, and gives the number of tiles. */
+type TileVisit = (placerOf: (stamp: Stamp) => Placer) => number;
 
-export function planTileLayer(layer: Layer, role: LayerRole | undefined, around: Surroundings): LayerPlan {
-  const isDrawn = role !== undefined && role !== 'start';
+export function planTileLayer(casting: Casting, around: Surroundings): LayerPlan {
+  const { layer, role } = casting;
   const [dx, dy] = [layer.offsetX / around.cellWidth, layer.offsetY / around.cellHeight];
   const chunks = chunksOf(layer)
     .filter((chunk) => !isBlank(chunk))
     .map((chunk) => ({ ...chunk, x: chunk.x + Math.round(dx), y: chunk.y + Math.round(dy) }));
-  const stampIn = (gid: number, { data }: Chunk): Stamp =>
-    stampOf(around.tilesets, gid, data, `layer ${layer.title}`);
+  const visitTiles: TileVisit = (placerOf) =>
+    visit(chunks, (gid, { data }) => placerOf(stampOf(around.tilesets, gid, data, `layer ${layer.title}`)));
+  let isFilled: boolean | undefined;
+  const hasTiles = (): boolean => {
+    isFilled ??= chunks.some((chunk) => chunk.decode().some((gid) => !isEmpty(gid)));
+    return isFilled;
+  };
+  const refuseLayer = (): void => {
+    refuseEffects(layer);
+    if (Number.isInteger(dx) && Number.isInteger(dy)) return;
+    const cause = `layer ${layer.title} has an offset of ${layer.offsetX}, ${layer.offsetY} pixels, which takes it off the grid`;
+    throw layer.part.error(cause, `Offset it by whole cells, ${IGNORE_IT}.`);
+  };
 
-  const lay = (level: Level): string | undefined => {
-    if (role === 'start') return markStart(layer, chunks, stampIn, level);
-    const count = visit(chunks, (gid, chunk) =>
-      role ? placer(layer, role, stampIn(gid, chunk), around, level) : () => {},
-    );
-    if (count === 0) return 'empty';
-    if (!isDrawn) {
-      level.warnings.push(
-        `layer ${layer.title} is left out, since its name does not tell what it is; give it a custom property gridcast: walls, floor, ceiling, doors, sprites or ignore`,
-      );
+  /** Once it is known where the player is, the other tiles of a start layer are sprites. */
+  const layStarts = (level: Level): string | undefined => {
+    const { start } = level;
+    const isHere = start?.part === layer.part;
+    const count = visit(chunks, () => () => {});
+    const others = count - (isHere ? 1 : 0);
+    if (others === 0) return isHere ? 'start' : 'empty';
+    if (!layer.isVisible) return isHere ? 'start' : 'left out: hidden';
+    if (!start && count > 1) {
+      const remedy = `give the player's tile the class "player", or ${GIVE_A_ROLE}`;
+      level.leaveOut(layer, `it has ${count} tiles, and a start is one; ${remedy}`);
       return undefined;
     }
-    refuseEffects(layer);
-    if (!Number.isInteger(dx) || !Number.isInteger(dy)) {
-      const cause = `layer ${layer.title} has an offset of ${layer.offsetX}, ${layer.offsetY} pixels, which takes it off the grid`;
-      throw layer.part.error(cause, `Offset it by whole cells, ${IGNORE_IT}.`);
+    let takenAs = isHere ? 'start' : undefined;
+    level.drawIfAble(layer, undefined, () => {
+      refuseLayer();
+      visitTiles((stamp) => {
+        const place = placer(layer, 'sprites', stamp, around, level);
+        return (x, y) => (isHere && x + 0.5 === start.x && y + 0.5 === start.y ? undefined : place(x, y));
+      });
+      takenAs = `${isHere ? 'start, ' : ''}sprites (${counted(others, 'tile')})`;
+    });
+    return takenAs;
+  };
+
+  const lay = (level: Level): string | undefined => {
+    if (role === 'start') return layStarts(level);
+    if (!role) {
+      if (!hasTiles()) return 'empty';
+      level.leaveOut(layer, `its name does not tell what it is; ${GIVE_A_ROLE}`);
+      return undefined;
     }
+    const count = visitTiles((stamp) => placer(layer, role, stamp, around, level));
+    if (count === 0) return 'empty';
+    refuseLayer();
     return `${role} (${counted(count, 'tile')})`;
   };
-  return { areas: chunks.map((chunk) => ({ ...chunk, part: chunk.data })), lay };
+  return {
+    areas: chunks.map((chunk) => ({ ...chunk, part: chunk.data })),
+    hasTiles,
+    hasShapes: false,
+    markers: () => (role === 'start' ? markersOf(casting, visitTiles) : []),
+    lay,
+  };
 }
 
-/** Asks for one placer for each different tile, and gives the number of tiles. */
 function visit(chunks: readonly Chunk[], placerOf: (gid: number, chunk: Chunk) => Placer): number {
   const placers = new Map<number, Placer>();
   let count = 0;
@@ -85,7 +120,7 @@ function placer(layer: Layer, role: LayerRole, stamp: Stamp, around: Surrounding
   const [width, height] = fitsGrid ? [1, 1] : [size[0] / around.cellWidth, size[1] / around.cellHeight];
   // Tiled draws a tile from its cell's bottom left corner.
   const box = pictureIn({ x: dx, y: dy + 1 - height, width, height }, stamp, around);
-  return (x, y) => addThing(level, { box: { ...box, x: box.x + x, y: box.y + y }, stamp, properties, part });
+  return (x, y) => level.addThing({ box: { ...box, x: box.x + x, y: box.y + y }, stamp, properties, part });
 }
 
 function offsetError(offset: Part, name: string, layer: Layer): Error {
@@ -93,33 +128,28 @@ function offsetError(offset: Part, name: string, layer: Layer): Error {
   return offset.error(cause, `Set it to 0, 0, ${IGNORE_IT}.`);
 }
 
-/** The layer's only tile, or else the one whose class says that it is the player. */
-function markStart(
-  layer: Layer,
-  chunks: readonly Chunk[],
-  stampIn: (gid: number, chunk: Chunk) => Stamp,
-  level: Level,
-): string | undefined {
-  const found: Marker[] = [];
-  const count = visit(chunks, (gid, chunk) => {
-    const { tileset, id } = stampIn(gid, chunk);
-    const properties = mergeProperties(layer.properties, tileset.propertiesOf(id));
-    const common = { title: `the tile of layer ${layer.title}`, part: layer.part, properties, angle: 0 };
-    const rank = startRank(tileset.classOf(id));
+/** The layer's only tile, or else those whose class says that they are the player. */
+function markersOf({ layer, isStated, isNamed }: Casting, visitTiles: TileVisit): Marker[] {
+  const found: (Marker & { className: string })[] = [];
+  const count = visitTiles(({ tileset, id }) => {
+    const className = tileset.classOf(id);
+    const marker = {
+      title: `the tile of layer ${layer.title}`,
+      part: layer.part,
+      properties: mergeProperties(layer.properties, tileset.propertiesOf(id)),
+      rank: startRank(className),
+      isVisible: layer.isVisible || isNamed,
+      isSpawn: isSpawn(className),
+    };
     let isFirst = true;
     return (x, y) => {
-      if (isFirst) found.push({ ...common, rank, x: x + 0.5, y: y + 0.5 });
+      if (isFirst) found.push({ ...marker, className, x: x + 0.5, y: y + 0.5, angle: 0 });
       isFirst = false;
     };
   });
-  if (count === 0) return 'empty';
-  const layerRank = startRank(layer.names.at(-1) ?? '') || 1;
-  const markers = count === 1 ? [{ ...found[0], rank: layerRank }] : found.filter(({ rank }) => rank > 0);
-  for (const marker of markers) level.markers.push(marker);
-  if (markers.length > 0)
-    return count === 1 ? 'start' : `start (${counted(count - 1, 'other tile')} left out)`;
-  level.warnings.push(
-    `layer ${layer.title} is left out: it has ${count} tiles, and a start is one; give the player's tile the class "player"`,
-  );
-  return undefined;
+  if (count !== 1) return found.filter(({ rank }) => rank > 0);
+  const [only] = found;
+  const name = layer.names.at(-1) ?? '';
+  const isMonster = !isStated && isSpawn(name) && only.rank === 0 && only.className !== '';
+  return isMonster ? [] : [{ ...only, rank: startRank(name) || 1, isSpawn: isSpawn(name) }];
 }

@@ -1,38 +1,45 @@
 // Tiled maps as native scenes: on their own, or as the `map` of a scene that adds to them.
 
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../errors.ts';
 import { type Entries, hasKeys } from '../../entries.ts';
-import { Report, SceneError } from '../../report.ts';
+import { quote, Report, SceneError } from '../../report.ts';
 import { sift } from '../../schema/sift.ts';
 import { tiledMapSchema } from '../../schema/tiled.ts';
 import type { SceneSource } from '../../source.ts';
 import { resolveTyped } from '../../typed-path.ts';
+import type { ViewOverrides } from '../../view/view.ts';
 import { buildLevel, refuseBlends } from './build.ts';
 import { Draft } from './draft.ts';
 import { expectKind, parseTiled, TiledFiles } from './files.ts';
-import { makeLegend } from './legend.ts';
+import { makeLegend, placeThings } from './legend.ts';
 import { Palette } from './palette.ts';
 import { Part } from './part.ts';
-import { readProperties } from './properties.ts';
+import { readProject } from './project.ts';
+import { PropertyReader } from './properties.ts';
 import { guessedStart, markedStart } from './start.ts';
-import { placeThings } from './things.ts';
+import { TilesetShelf } from './tilesets.ts';
 
 const MAP_KEYS = 'floor ceiling wallHeight background sideShade fog sky ambient camera'.split(' ');
 
-export async function importTiled(file: string, text: string): Promise<SceneSource> {
+export async function importTiled(
+  file: string,
+  text: string,
+  _report: Report,
+  view: ViewOverrides,
+): Promise<SceneSource> {
   const root = await parseTiled(file, text);
-  return importParsedTiled({ ...root.document, data: root.value, folder: dirname(file) });
+  return importParsedTiled({ ...root.document, data: root.value, folder: dirname(file) }, view);
 }
 
-export function importParsedTiled(source: SceneSource): Promise<SceneSource> {
+export function importParsedTiled(source: SceneSource, view: ViewOverrides): Promise<SceneSource> {
   return withFiles(source, (files) =>
-    convert(source, expectKind(new Part(source, source.data), 'map'), files),
+    convert(source, expectKind(new Part(source, source.data), 'map'), files, view),
   );
 }
 
 /** For a native scene whose `map` names a Tiled file. */
-export function withTiledMap(source: SceneSource): Promise<SceneSource> {
+export function withTiledMap(source: SceneSource, view: ViewOverrides): Promise<SceneSource> {
   return withFiles(source, async (files) => {
     const scene = new Part(source, source.data);
     const choices = scene.at('map');
@@ -46,7 +53,7 @@ export function withTiledMap(source: SceneSource): Promise<SceneSource> {
     }
     const name = isShort ? choices : choices.at('tiled');
     const file = resolveTyped(source.folder, name.text());
-    return convert(source, await files.open(name, 'map', file), files, scene);
+    return convert(source, await files.open(name, 'map', file), files, view, scene);
   });
 }
 
@@ -68,30 +75,46 @@ async function convert(
   source: SceneSource,
   map: Part,
   files: TiledFiles,
+  view: ViewOverrides,
   scene?: Part,
 ): Promise<SceneSource> {
   const { map: _map, ...own } = (scene?.value ?? {}) as Entries;
   const choices = scene?.at('map');
   const draft = new Draft(source.folder);
-  const palette = new Palette(draft, scene?.at('textures').keys ?? []);
-  const level = await buildLevel(map, files, draft, choices);
+  const textureNames = scene?.at('textures').keys ?? [];
+  const reader = new PropertyReader(await readProject(map, files), textureNames);
+  const settings = { ...mapSettings(map, reader, draft, own), ...own };
+  const { level, starts } = await buildLevel(map, new TilesetShelf(files, reader), draft, settings, choices);
+  const palette = new Palette(draft, textureNames);
   await refuseBlends(level, palette);
   const legend = makeLegend(level.cells, palette, draft, choices?.at('wall'));
   const things = placeThings(level, palette, draft, own);
+  const leftOut = level.leftOut();
+  for (const file of reader.projects) draft.notes.push(`classes: from ${quote(basename(file))}`);
+  reader.tellOfForeign(draft);
 
   const ownPose = hasKeys(own.player) ? own.player : {};
   const needsStart = ownPose.x === undefined || ownPose.y === undefined;
-  const marked = needsStart ? markedStart(level.markers, level.cells, draft) : undefined;
+  const marked = needsStart && level.start ? markedStart(level.start, level.cells, draft) : undefined;
   const guessed = needsStart && !marked ? guessedStart(level.cells, legend, things.sprites) : undefined;
-  if (guessed) {
+  // The caller may put the eye elsewhere, and then nobody needs to hear of the start.
+  const shotPose = view.shot === undefined ? undefined : scene?.at('shots').at(view.shot).at('player');
+  const showsStart = (['x', 'y'] as const).some(
+    (axis) => (view.pose?.[axis] ?? shotPose?.at(axis).value ?? ownPose[axis]) === undefined,
+  );
+  if (showsStart && guessed) {
     draft.warnings.push(
       `the map marks no start, so the eye is in the middle of the largest open area, at ${guessed.x}, ${guessed.y}; an object named "player" sets it`,
+    );
+  } else if (showsStart && starts.length > 1) {
+    draft.warnings.push(
+      `several things could be the start, so the first is taken: ${starts[0].title}; name only one of them "player"`,
     );
   }
   for (const key of Object.keys(ownPose))
     if (scene) draft.credit(['player', key], scene.at('player').at(key));
 
-  const data: Entries = { map: legend.map, tiles: legend.tiles, ...mapSettings(map, draft, own), ...own };
+  const data: Entries = { map: legend.map, tiles: legend.tiles, ...settings };
   const additions = { textures: palette.textures, player: marked ?? guessed ?? {} };
   // A key of the scene that has the wrong form is left to be reported.
   for (const [key, added] of Object.entries(additions)) {
@@ -101,19 +124,27 @@ async function convert(
   for (const [key, list] of Object.entries(things)) {
     if (list.length > 0 && Array.isArray(own[key] ?? [])) data[key] = list;
   }
-  const { notes, warnings } = draft;
+  const [notes, warnings] = [draft.notes, [...leftOut, ...draft.warnings]];
   const locate = draft.locator(source, (spot) => (scene ? spot : { path: [] }));
-  return { ...source, data, locate, notes, warnings, guessedStart: guessed !== undefined };
+  return {
+    ...source,
+    data,
+    locate,
+    notes,
+    warnings,
+    leftOut,
+    guessedStart: showsStart && guessed !== undefined,
+  };
 }
 
 /** The scene's own keys win. */
-function mapSettings(map: Part, draft: Draft, own: Entries): Entries {
+function mapSettings(map: Part, reader: PropertyReader, draft: Draft, own: Entries): Entries {
   const color = map.at('backgroundcolor');
   const keys = MAP_KEYS.filter((key) => !(key in own));
   return draft.apply(
     color.exists ? { background: `#${color.argb().slice(2)}` } : {},
     [],
-    readProperties(map),
+    reader.readWithClass(map, 'map'),
     keys,
   );
 }

@@ -1,10 +1,13 @@
+import { GridcastError } from '../../../errors.ts';
 import { openImage } from '../../../image/decode.ts';
 import { hasKeys } from '../../entries.ts';
 import { quote } from '../../report.ts';
 import type { TiledFiles } from './files.ts';
-import { classOf } from './layers.ts';
 import type { Part } from './part.ts';
-import { type Properties, readProperties } from './properties.ts';
+import { classOf, mergeProperties, type Properties, type PropertyReader } from './properties.ts';
+
+/** Width and height in pixels. */
+type Size = readonly [number, number];
 
 /** Where a tile's pixels are. */
 interface Cutout {
@@ -33,24 +36,31 @@ export class Tileset {
   readonly name: string;
   private readonly tiles: Map<number, Part>;
   private readonly properties: Properties;
-  private readonly sizes = new Map<string, readonly [number, number]>();
+  private readonly shelf: TilesetShelf;
 
-  constructor(part: Part) {
+  constructor(part: Part, shelf: TilesetShelf) {
+    this.shelf = shelf;
     this.part = part;
     this.name = part.at('name').text('');
-    this.properties = readProperties(part);
+    this.properties = shelf.reader.readWithClass(part, 'tileset');
     const tiles = part.at('tiles').list();
     this.tiles = new Map(tiles.map((tile) => [tile.at('id').whole(0), tile]));
   }
 
   has(id: number): boolean {
     if (!this.part.at('image').exists) return this.tiles.get(id)?.at('image').exists ?? false;
-    return id < (this.part.at('tilecount').whole(0, 0) || Number.POSITIVE_INFINITY);
+    return id < this.sheet().count;
   }
 
-  propertiesOf(id: number): Properties {
+  /** `defaults` are those of an object's class, which takes the place of the tile's. */
+  propertiesOf(id: number, defaults?: Properties): Properties {
+    const { reader } = this.shelf;
+    const inherited = mergeProperties(
+      this.properties,
+      defaults ?? reader.defaultsOf(this.classOf(id), 'tile'),
+    );
     const tile = this.tiles.get(id);
-    return tile ? readProperties(tile, this.properties) : this.properties;
+    return tile ? reader.read(tile, inherited) : inherited;
   }
 
   classOf(id: number): string {
@@ -65,58 +75,78 @@ export class Tileset {
   cutout(id: number): Cutout {
     const isSheet = this.part.at('image').exists;
     const owner = isSheet ? this.part : (this.tiles.get(id) as Part);
+    const { source, key, size } = this.imageOf(owner);
+    const common = { source, ...(key.exists && { transparent: `#${key.argb().slice(2)}` }) };
+    if (isSheet) {
+      const { width, height, margin, spacing, columns } = this.sheet();
+      const x = margin + (id % columns) * (width + spacing);
+      const y = margin + Math.floor(id / columns) * (height + spacing);
+      return { ...common, width, height, rect: [x, y, width, height] };
+    }
+    const keys = ['x', 'y', 'width', 'height'].map((name) => owner.at(name));
+    const [x, y, cutWidth, cutHeight] = keys.map((part) => part.whole(0, 0));
+    const [width, height] = [cutWidth || size?.[0] || 1, cutHeight || size?.[1] || 1];
+    return {
+      ...common,
+      width,
+      height,
+      ...(keys.some((part) => part.exists) && { rect: [x, y, width, height] }),
+    };
+  }
+
+  /** As in Tiled, the image decides how many tiles there are. What the tileset says is only how it once was. */
+  private sheet(): Record<'width' | 'height' | 'margin' | 'spacing' | 'columns' | 'count', number> {
+    const { part } = this;
+    const [width, height] = ['tilewidth', 'tileheight'].map((name) => part.at(name).whole(1));
+    const [margin, spacing] = ['margin', 'spacing'].map((name) => part.at(name).whole(0, 0));
+    const { size } = this.imageOf(part);
+    const along = (length: number, tile: number): number =>
+      Math.max(0, Math.floor((length - margin + spacing) / (tile + spacing)));
+    const columns = size ? along(size[0], width) : part.at('columns').whole(0, 0) || 1;
+    const count = size ? columns * along(size[1], height) : Number.POSITIVE_INFINITY;
+    return { width, height, margin, spacing, columns, count };
+  }
+
+  /** An image that cannot be read has the size that the tileset states, if any: the scene may replace its tiles. */
+  private imageOf(owner: Part): { source: Part; key: Part; size?: Size } {
     const image = owner.at('image');
-    const [source, key, statedWidth, statedHeight] = hasKeys(image.value)
-      ? ['source', 'trans', 'width', 'height'].map((name) => image.at(name))
-      : ['image', 'transparentcolor', 'imagewidth', 'imageheight'].map((name) => owner.at(name));
     if (image.at('data').exists) {
       const cause = `tileset ${quote(this.name)} has an embedded image, which gridcast does not read`;
       throw image.error(cause, 'Save the image as a file, and let the tileset refer to that.');
     }
-    const imageWidth = (): number => statedWidth.whole(0, 0) || this.sizeOf(source)[0];
-    const common = { source, ...(key.exists && { transparent: `#${key.argb().slice(2)}` }) };
-    if (!isSheet) {
-      const [x, y] = ['x', 'y'].map((name) => owner.at(name).whole(0, 0));
-      const width = owner.at('width').whole(0, 0) || imageWidth();
-      const height = owner.at('height').whole(0, 0) || statedHeight.whole(0, 0) || this.sizeOf(source)[1];
-      const isCut = ['x', 'y', 'width', 'height'].some((name) => owner.at(name).exists);
-      return { ...common, width, height, ...(isCut && { rect: [x, y, width, height] }) };
-    }
-    const [width, height] = ['tilewidth', 'tileheight'].map((name) => owner.at(name).whole(1));
-    const [margin, spacing] = ['margin', 'spacing'].map((name) => owner.at(name).whole(0, 0));
-    const columns =
-      owner.at('columns').whole(0, 0) ||
-      Math.max(1, Math.floor((imageWidth() - margin + spacing) / (width + spacing)));
-    const x = margin + (id % columns) * (width + spacing);
-    const y = margin + Math.floor(id / columns) * (height + spacing);
-    return { ...common, width, height, rect: [x, y, width, height] };
-  }
-
-  private sizeOf(source: Part): readonly [number, number] {
-    const file = source.file();
-    const size = this.sizes.get(file) ?? imageSize(source);
-    this.sizes.set(file, size);
-    return size;
-  }
-}
-
-function imageSize(source: Part): readonly [number, number] {
-  const file = source.file();
-  try {
-    const { width, height } = openImage(file);
-    return [width, height];
-  } catch (error) {
-    throw source.blame('image', error);
+    const [source, key, ...stated] = hasKeys(image.value)
+      ? ['source', 'trans', 'width', 'height'].map((name) => image.at(name))
+      : ['image', 'transparentcolor', 'imagewidth', 'imageheight'].map((name) => owner.at(name));
+    const [width, height] = stated.map((part) => part.whole(0, 0));
+    const size = this.shelf.imageSize(source.file()) ?? (width && height ? [width, height] : undefined);
+    return { source, key, size };
   }
 }
 
 /** Reads tilesets for a map and its templates, which then share them. */
 export class TilesetShelf {
   readonly files: TiledFiles;
+  readonly reader: PropertyReader;
   private readonly known = new Map<Part, Tileset>();
+  private readonly sizes = new Map<string, Size | undefined>();
 
-  constructor(files: TiledFiles) {
+  constructor(files: TiledFiles, reader: PropertyReader) {
     this.files = files;
+    this.reader = reader;
+  }
+
+  /** Nothing for an image that cannot be read. That is reported with the scene's other faults, if it is used. */
+  imageSize(file: string): Size | undefined {
+    if (this.sizes.has(file) || file.includes('\0')) return this.sizes.get(file);
+    this.files.add(file);
+    this.sizes.set(file, undefined);
+    try {
+      const { width, height } = openImage(file);
+      this.sizes.set(file, [width, height]);
+    } catch (error) {
+      if (!(error instanceof GridcastError)) throw error;
+    }
+    return this.sizes.get(file);
   }
 
   /** In order of first id. */
@@ -127,7 +157,7 @@ export class TilesetShelf {
       // Tiled's built-in tileset for automapping rules is no file.
       if (source.text('').startsWith(':/')) continue;
       const part = source.exists ? await this.files.open(source, 'tileset') : reference;
-      const tileset = this.known.get(part) ?? new Tileset(part);
+      const tileset = this.known.get(part) ?? new Tileset(part, this);
       this.known.set(part, tileset);
       list.push({ firstGid: reference.at('firstgid').whole(1), tileset });
     }
@@ -135,8 +165,8 @@ export class TilesetShelf {
   }
 }
 
-/** Width and height in pixels, once it is flipped. */
-export function sizeOf({ tileset, id, flips }: Stamp): [number, number] {
+/** Once it is flipped. */
+export function sizeOf({ tileset, id, flips }: Stamp): Size {
   const { width, height } = tileset.cutout(id);
   return flips & 1 ? [height, width] : [width, height];
 }
@@ -157,5 +187,5 @@ export function stampOf(tilesets: TilesetList, gid: number, part: Part, user: st
   const { tileset, firstGid = 0 } = tilesets[low - 1] ?? {};
   if (tileset?.has(global - firstGid)) return { tileset, id: global - firstGid, flips: gid >>> 29 };
   const cause = `${user} uses tile ${global}, which is in none of the map's tilesets`;
-  throw part.error(cause, 'Put another tile there, or restore the tileset that had it.');
+  throw part.error(cause, 'Put another tile there, or restore the tileset or the image that had it.');
 }

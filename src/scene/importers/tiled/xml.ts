@@ -16,6 +16,7 @@ const LAYER_TYPES = new Map([
   ['group', 'group'],
 ]);
 const SINGLES = ['tileoffset', 'ellipse', 'capsule', 'point', 'polygon', 'polyline', 'text'];
+const LISTED = ['tileset', 'tile', 'object', 'objecttype'];
 
 export async function readXml(file: string, text: string): Promise<Part> {
   const root = await parse(text);
@@ -92,7 +93,8 @@ function reshape(element: XmlElement, convert: (child: XmlElement) => Entries): 
       entries[name] = convert(child);
     else if (name === 'item') append('value', convert(child));
     else if (SINGLES.includes(name)) entries[name] = convert(child);
-    else if (name === 'tileset' || name === 'tile' || name === 'object') append(`${name}s`, convert(child));
+    else if (name === 'property') append('properties', convert(child));
+    else if (LISTED.includes(name)) append(`${name}s`, convert(child));
   }
   return entries;
 }
