@@ -2,9 +2,14 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import type { Scene } from '../scene/scene.ts';
+import { given } from '../scene/entries.ts';
+import type { EyeOptions, LoadOptions } from '../scene/options.ts';
+import type { Scene, View } from '../scene/scene.ts';
+import type { Recording } from '../sequence/poses/list/replay.ts';
+import type { PoseTable } from '../sequence/poses/list/table.ts';
 import type { PoseSource } from '../sequence/poses/source.ts';
 import type { Point } from '../sequence/poses/turn.ts';
+import { grouped } from '../words.ts';
 import {
   addCameraFlags,
   type CameraFlags,
@@ -16,17 +21,19 @@ import {
   SCENE_HELP,
 } from './flags.ts';
 import { loadAndWarn } from './load.ts';
+import { say } from './messages.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
 interface AnimateFlags extends CameraFlags, SequenceFlags {
   readonly frames?: number;
-  readonly walkTo?: Point;
+  readonly walkTo?: readonly Point[];
   readonly speed?: number;
   readonly poses?: string;
   readonly random?: number;
 }
 
 const WALKING_SPEED = 2;
+const MOST_NAMES = 20;
 
 const EXAMPLES = `
 With --random, --seed picks the poses, and also the maze if the scene has one.
@@ -47,13 +54,19 @@ export function addAnimate(program: Command): void {
     .description("render the scene's path, a walk, a list of poses or random poses")
     .argument('<scene>', SCENE_HELP)
     .addOption(
-      new Option('--walk-to <x,y>', 'find a way from the player to this point, and walk it')
-        .argParser(parsePoint)
+      new Option(
+        '--walk-to <x,y>',
+        'find a way from the player to this point, and walk it; repeat it for more goals',
+      )
+        .argParser((text, earlier: Point[] = []) => [...earlier, parsePoint(text)])
         .conflicts(['poses', 'random']),
     )
     .option('--speed <n>', `of the walk, in tiles a second (default: ${WALKING_SPEED})`, parseSpeed)
     .addOption(
-      new Option('--poses <file>', 'one frame for each pose in a CSV, JSON or JSON Lines file')
+      new Option(
+        '--poses <file>',
+        'one frame for each pose in a CSV, JSON or JSON Lines file, or replay a --transforms file',
+      )
         .argParser(parseOutput)
         .conflicts('random'),
     )
@@ -66,19 +79,83 @@ export function addAnimate(program: Command): void {
   addCameraFlags(addSequenceFlags(command)).addHelpText('after', EXAMPLES).action(animate);
 }
 
-async function animate(file: string, flags: AnimateFlags): Promise<void> {
+async function animate(file: string, flags: AnimateFlags, command: Command): Promise<void> {
   if (flags.speed !== undefined && !flags.walkTo) {
     throw new GridcastError({
       cause: '--speed is only for a walk',
       remedy: 'Add --walk-to x,y, or leave it out.',
     });
   }
+  if (flags.poses !== undefined) {
+    const { readPoseFile } = await import('../sequence/poses/list/read.ts');
+    const { table, recording } = await readPoseFile(flags.poses);
+    if (!recording) return animateList(file, table, flags);
+    return replay(file, table, recording, flags, command.getOptionValueSource('scale') !== 'default');
+  }
   const { writeSequence } = await import('./sequences.ts');
-
   const scene = await loadAndWarn(file, { ...loadOptions(flags), seedNeedsMaze: flags.random === undefined });
+  await writeSequence(scene, await choosePoses(scene, flags), flags);
+}
+
+async function animateList(file: string, table: PoseTable, flags: AnimateFlags): Promise<void> {
+  const { quote } = await import('../scene/report.ts');
+  const { resolveView } = await import('../scene/view/view.ts');
+  const scene = await loadAndWarn(file, loadOptions(flags));
+  const unused = [...table.unused];
+  if (unused.length > 0) {
+    const more = unused.length > MOST_NAMES ? ` and ${grouped(unused.length - MOST_NAMES)} more` : '';
+    say(`${table.file}: columns not used: ${unused.slice(0, MOST_NAMES).map(quote).join(', ')}${more}`);
+  }
+  await writeList(scene, resolveView(scene), table, flags);
+}
+
+/** The recorded run's settings stand in for the flags that are not given. */
+async function replay(
+  file: string,
+  table: PoseTable,
+  { scene: fingerprint, settings }: Recording,
+  typed: AnimateFlags,
+  hasScale: boolean,
+): Promise<void> {
+  const { proposeView } = await import('../scene/view/view.ts');
+  const { depthLayer } = await import('../sequence/datasets/plan.ts');
+  const { sceneFingerprint } = await import('../sequence/runs/fingerprint.ts');
+  const { camera, depthScale, ...recorded } = settings;
+  const flags = {
+    ...recorded,
+    ...typed,
+    ...(depthLayer(typed)?.format === 'png' && { depthScale: typed.depthScale ?? depthScale }),
+    ceiling: typed.ceiling && recorded.ceiling !== false,
+    scale: hasScale ? typed.scale : (recorded.scale ?? 1),
+  };
+  const options = loadOptions(flags);
+  const loading: LoadOptions & EyeOptions = {
+    ...options,
+    camera: { ...camera, ...given(options.camera) },
+    // The seed may have picked only the poses, and the player's own place is not used.
+    seedNeedsMaze: flags.seed !== recorded.seed,
+    allowsAnyEye: true,
+  };
+  const scene = await loadAndWarn(file, loading);
+  if (fingerprint === undefined)
+    say(
+      `${table.file}: it records only the cameras, so times, doors and the scene may differ from its run's`,
+    );
+  else if (fingerprint !== sceneFingerprint(scene))
+    say(
+      `${table.file}: it was made from another scene, --seed or --no-ceiling, so the frames may differ from its own`,
+    );
+  // The recorded times already include the recorded start.
+  const time = (scene.time ?? 0) - (recorded.time ?? 0);
+  await writeList(scene, { ...proposeView(scene, {}).view, time }, table, flags);
+}
+
+async function writeList(scene: Scene, start: View, table: PoseTable, flags: AnimateFlags): Promise<void> {
+  const { listPoses } = await import('../sequence/poses/list/read.ts');
+  const { writeSequence } = await import('./sequences.ts');
   // No output may replace the pose file.
-  const inputs = flags.poses === undefined ? scene.inputs : [...scene.inputs, resolve(flags.poses)];
-  await writeSequence({ ...scene, inputs }, await choosePoses(scene, flags), flags);
+  const inputs = [...scene.inputs, resolve(table.file)];
+  await writeSequence({ ...scene, inputs }, listPoses(scene, start, table, flags.fps), flags);
 }
 
 async function choosePoses(scene: Scene, flags: AnimateFlags): Promise<PoseSource> {
@@ -87,10 +164,6 @@ async function choosePoses(scene: Scene, flags: AnimateFlags): Promise<PoseSourc
   if (flags.walkTo) {
     const { planWalk } = await import('../sequence/poses/walk/walk.ts');
     return planWalk(scene, start, flags.walkTo, flags.speed ?? WALKING_SPEED, flags);
-  }
-  if (flags.poses !== undefined) {
-    const { readPoseList } = await import('../sequence/poses/list/read.ts');
-    return readPoseList(scene, start, flags.poses, flags.fps);
   }
   if (flags.random !== undefined) {
     const { drawPoses } = await import('../sequence/poses/random.ts');

@@ -3,7 +3,9 @@
 import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
 import { GridcastError } from '../errors.ts';
+import { refuseTerminal } from '../files/descriptor.ts';
 import { makeFolder } from '../files/folder.ts';
+import { discard } from '../files/temporary.ts';
 import { writeShared } from '../files/write.ts';
 import { refuseClashes } from '../outputs/clashes.ts';
 import { scaledSize } from '../render/renderer.ts';
@@ -15,6 +17,7 @@ import { type FilmKind, filmKind } from '../sequence/films/kind.ts';
 import { frameFile } from '../sequence/frame-names.ts';
 import { choosePart, indicesOf, type Part } from '../sequence/part.ts';
 import { type PoseSource, refuseBadPoses } from '../sequence/poses/source.ts';
+import { findStrangers, refuseLateStrangers, refuseMixture } from '../sequence/runs/mixture.ts';
 import { inspectFolders, type RunFiles } from '../sequence/runs/prepare.ts';
 import { planSeries } from '../sequence/runs/series.ts';
 import { describeExtras } from '../sequence/runs/survey.ts';
@@ -32,7 +35,6 @@ const LONG_RUN = 1000;
 
 interface Run extends RunFiles {
   readonly world: World;
-  readonly poses: PoseSource;
   readonly scale: number;
   readonly threads: number;
 }
@@ -48,12 +50,38 @@ export async function writeSequence(scene: Scene, source: PoseSource, flags: Seq
   if (flags.verify) return verify(run);
 
   const prepareFolders = inspectFolders(run, flags.clean);
-  if (film && (await writeFootage(run, film, flags)) === 'closed') return;
+  const { doubts, outdated } = await refuseMixture(run);
+  const isStream = film !== undefined && flags.output === '-';
+  // A film that fails, or a stream that is refused, leaves the folders as they were.
+  if (isStream) await refuseTerminal('frames');
+  else if (film) await writeFootage(run, film, flags);
   const { removed, spared } = prepareFolders();
+  // If the run is stopped, no transforms are better than wrong ones.
+  if (outdated) discard(outdated);
+  doubts.forEach(say);
   if (removed > 0) say(`removed ${counted(removed, 'file')} beyond the end of the sequence`);
   for (const extras of spared) say(`left ${describeExtras(extras)}: not gridcast's to remove`);
+  if (isStream) return writeStream(run, film, flags);
   if (run.series.length > 0) await writeNumbered(run, flags.resume ?? false);
-  for (const { file, produce } of run.sidecars) await interruptibly(async () => writeShared(file, produce));
+  await writeSidecars(run);
+}
+
+async function writeSidecars({ sidecars }: Run): Promise<void> {
+  for (const { file, produce } of sidecars) await interruptibly(async () => writeShared(file, produce));
+}
+
+/** The reader may stop at any frame, so all that goes with a frame is on disk before the frame leaves. */
+async function writeStream(run: Run, kind: FilmKind, flags: SequenceFlags): Promise<void> {
+  await writeSidecars(run);
+  if ((await writeFootage(run, kind, flags, run.series)) === 'closed') {
+    const { stranger } = findStrangers(run, { first: 0, count: 0 });
+    if (stranger)
+      say(`the reader stopped early, so ${stranger} and others like it are still an earlier run's`);
+  } else if (run.series.length > 0) {
+    await confirmSeries(run);
+    refuseLateStrangers(run);
+    for (const { names } of run.series) say(`wrote ${describeFrames(names, run.part)}`);
+  }
 }
 
 function refuseSenselessFlags(film: FilmKind | undefined, part: Part, flags: SequenceFlags): void {
@@ -89,7 +117,7 @@ function planRun(
   flags: SequenceFlags,
 ): Run {
   const { output, scale, jobs: threads = availableParallelism() } = flags;
-  const { inputs } = scene;
+  const { inputs, grid } = scene;
   scaledSize(poses.start.camera, scale);
   const rendered = flags.verify ? { ...part, count: 0 } : part;
   refuseBadPoses(scene, poses, indicesOf(rendered));
@@ -108,7 +136,18 @@ function planRun(
     inputs,
     series.map(({ names }) => names.folder),
   );
-  return { world, poses, part, total: poses.count, scale, threads, series, sidecars: described, inputs };
+  return {
+    world,
+    grid,
+    poses,
+    part,
+    total: poses.count,
+    scale,
+    threads,
+    series,
+    sidecars: described,
+    inputs,
+  };
 }
 
 async function verify({ series, sidecars, poses, part }: Run): Promise<void> {
@@ -125,6 +164,7 @@ async function writeFootage(
   run: Run,
   kind: FilmKind,
   { output, fps }: SequenceFlags,
+  series?: Run['series'],
 ): Promise<'done' | 'closed'> {
   const { world, poses, part, scale, threads } = run;
   const { writeFilm } = await import('../sequence/films/film.ts');
@@ -133,7 +173,10 @@ async function writeFootage(
     part.count,
     scaledSize(poses.start.camera, scale),
     (signal, onFrame, onPrepare) =>
-      writeFilm({ kind, output, world, poses, part, scale, fps }, { threads, signal, onFrame, onPrepare }),
+      writeFilm(
+        { kind, output, world, poses, part, scale, fps, series },
+        { threads, signal, onFrame, onPrepare },
+      ),
   );
   const place = output === '-' ? 'standard output' : output;
   if (result === 'done') say(`wrote ${counted(part.count, 'frame')} to ${place} (${figures(part.count)})`);
@@ -155,6 +198,7 @@ async function writeNumbered(run: Run, resume: boolean): Promise<void> {
     return writeSeries({ world, poses, part, scale, series, resume }, { threads, signal, onResult });
   });
   await confirmSeries(run);
+  refuseLateStrangers(run);
   const written = part.count - kept;
   const frames = describeFrames(series[0].names, part);
   if (written === 0) say(`kept ${counted(kept, 'frame')}, ${frames}`);

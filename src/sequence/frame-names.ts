@@ -63,14 +63,12 @@ export function framePattern({ folder, prefix, digits, suffix }: FrameNames): st
 }
 
 /**
- * Reads the digits from a file name that these names give to a frame of any sequence, however long.
- * Case is ignored.
+ * Reads the digits from a file name that these names give to a frame of any sequence, however long. A pattern has
+ * one width only, so shot10000.png is nothing to shot%04d.png. Case is ignored.
  */
 export function digitsReader(names: FrameNames): (name: string) => string | undefined {
   const [prefix, suffix] = [names.prefix, names.suffix].map(foldName);
-  const number = names.grows
-    ? new RegExp(`^\\d{${DEFAULT_DIGITS},}$`)
-    : new RegExp(`^([1-9]\\d*)?\\d{${names.digits}}$`);
+  const number = new RegExp(names.grows ? `^\\d{${DEFAULT_DIGITS},}$` : `^\\d{${names.digits}}$`);
   return (name) => {
     const folded = foldName(name);
     const digits = folded.slice(prefix.length, -suffix.length);

@@ -63,3 +63,17 @@ test('no output replaces the pose file', () => {
   expect(box.run('animate room.json --poses poses.json --transforms poses.json -o out').status).toBe(2);
   expect(box.read('poses.json').toString()).toBe('[{"x":2.5,"y":2.5}]');
 });
+
+test('a repeated --walk-to goes by way of each goal', () => {
+  const box = sandbox(FILES);
+  box.run('animate room.json --walk-to 1.5,1.5 --walk-to 7.5,5.5 --size 8x8 -o out --transforms t.json');
+  const poses = JSON.parse(box.read('t.json')).frames.map(({ pose }) => pose);
+  expect(Math.min(...poses.map(({ x, y }) => Math.hypot(x - 1.5, y - 1.5)))).toBeLessThan(0.01);
+  expect(poses.at(-1)).toMatchObject({ x: 7.5, y: 5.5 });
+});
+
+test("a pose file's unused columns are named", () => {
+  const box = sandbox({ ...FILES, 'named.csv': 'name,x,y,score\nhall,2.5,2.5,7' });
+  const { status, stderr } = box.run('animate room.json --poses named.csv -o out');
+  expect([status, stderr.split('\n')[0]]).toEqual([0, 'named.csv: columns not used: "name", "score"']);
+});

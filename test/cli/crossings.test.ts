@@ -28,6 +28,9 @@ test.each(POSE_SOURCES)('%s', async (source) => {
   const frames = box.list('whole/rgb').map((name) => box.picture(`whole/rgb/${name}`).data);
   expect(new Set(frames.map((pixels) => pixels.toString('latin1'))).size).toBe(FRAMES);
 
+  expect(box.run(`animate room.json --poses whole/t.json ${dataset('replay')}`).stderr).toMatch(/^wrote/);
+  expect(box.digests('replay')).toEqual(whole);
+
   succeed(`${dataset('parts')} --shard 3/3 --jobs 2`);
   succeed(`${dataset('parts')} --range 0-2`);
   expect(succeed(`${dataset('parts')} --resume --clean`).stderr).toContain('wrote 1 frame and kept 5');

@@ -102,7 +102,7 @@ describe('frames beyond the end', () => {
   test.each([
     ['-o out --frames 4', '-o out'],
     ['-o out --frames 20000 --range 1', '-o out'],
-    ['-o out/#####.png --frames 20000 --range 10000', '-o out/####.png'],
+    ['-o out/#####.png --frames 20000 --range 10000', '-o out/#####.png'],
     ['-o old --depth out/####.npy --frames 4', '-o new --depth out/####.npy'],
     ['-o old --labels out --frames 4', '-o new.gif --labels out'],
   ])('of %s stop %s, until --clean', (earlier, later) => {
@@ -112,6 +112,21 @@ describe('frames beyond the end', () => {
     expectRefusal(box, `${later} --frames 2 --shard 1/2`, 'A part of a sequence never');
     expect(box.run(`${TURN} ${later} --frames 2 --clean`).status).toBe(0);
     expect(box.list('out').filter((name) => name !== 'legend.json')).toHaveLength(2);
+  });
+
+  test.each([
+    ['out/shot1%04d.png', 'out/shot%04d.png'],
+    ['out/shot1%04d.png', 'out/shot%05d.png'],
+    ['out/shot%05d.png', 'out/shot%04d.png'],
+    ['out/frame_1%04d.png', 'out'],
+  ])('are not those of the separate sequence %s, for %s', (separate, output) => {
+    const box = sandbox();
+    box.run(`${TURN} -o ${separate} --frames 3`);
+    const before = box.digests('out');
+    for (const flag of ['', ' --clean', ' --verify'])
+      expect(box.run(`${TURN} -o ${output} --frames 2${flag}`).status).toBe(0);
+    expect(box.digests('out')).toMatchObject(before);
+    expect(box.list('out')).toHaveLength(5);
   });
 
   test.skipIf(process.platform === 'win32')("--clean takes only gridcast's frames under its pattern", () => {

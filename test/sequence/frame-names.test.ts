@@ -45,7 +45,7 @@ test.each(['frame_007.png', 'frame_.png', 'frame_0x07.png', 'frame_0007.png~'])(
 
 test.each([
   ['out', 'frame_00007.png', '00007'],
-  ['f####.png', 'f10007.png', '10007'],
+  ['f####.png', 'f10007.png', undefined],
   ['f####.png', 'f00007.png', undefined],
 ])('under %s, the digits of %s are %s', (output, name, digits) => {
   expect(digitsReader(frameNames(output, 10))(name)).toBe(digits);
@@ -53,7 +53,8 @@ test.each([
 
 test.each([
   ['f##.png', 'F%02d.PNG', true],
-  ['f##.png', 'f1##.png', true],
+  ['f##.png', 'f1##.png', false],
+  ['f###.png', 'f1##.png', true],
   ['5##.png', '##5.png', true],
   ['cam1_##.png', 'cam2_##.png', false],
   ['f##.png', 'f##_depth.png', false],

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { GridcastError } from '../../errors.ts';
 import { isFolder } from '../../files/folder.ts';
+import type { LoadOptions } from '../../scene/options.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { World } from '../../world/world.ts';
 import type { Layer } from '../layers.ts';
@@ -8,6 +9,9 @@ import type { Part } from '../part.ts';
 import type { PoseSource } from '../poses/source.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
 import { labelLegend } from './label-numbers.ts';
+
+/** The flags that change a scene as it is loaded, which the transforms record. */
+export type SceneFlags = Pick<LoadOptions, 'seed' | 'ceiling' | 'treat'>;
 
 export interface DatasetFlags {
   readonly depth?: string;

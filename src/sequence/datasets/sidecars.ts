@@ -10,9 +10,10 @@ import type { Scene } from '../../scene/scene.ts';
 import { frameNames } from '../frame-names.ts';
 import type { Layer } from '../layers.ts';
 import type { PoseSource } from '../poses/source.ts';
+import { sceneFingerprint } from '../runs/fingerprint.ts';
 import { labelLegend } from './label-numbers.ts';
-import { type DatasetFlags, depthLayer } from './plan.ts';
-import { transformsOf } from './transforms.ts';
+import { type DatasetFlags, depthLayer, type SceneFlags } from './plan.ts';
+import { PATH_KEYS, type Settings, transformsOf } from './transforms.ts';
 
 const FLAGS = { legend: '--labels', transforms: '--transforms' };
 type Role = keyof typeof FLAGS;
@@ -36,7 +37,7 @@ function openingOf(role: Role): string {
 }
 
 /** One that was cut off within its opening counts too: nothing of worth is in it. */
-export function holdsOurs({ role, file }: Sidecar): boolean {
+export function holdsOurs({ role, file }: Pick<Sidecar, 'role' | 'file'>): boolean {
   const opening = openingOf(role);
   const start = attempt(() => readFileStart(file, opening.length));
   return start !== undefined && opening.startsWith(start.toString());
@@ -103,7 +104,29 @@ function pathsFrom(
   return (index) => folder + basename(fileOf(kind, index) as string);
 }
 
-function transforms(file: string, source: PoseSource, flags: DatasetFlags, fileOf: FileOf): Sidecar {
+/** In a fixed order and without defaults, so that one run always gives the same text. */
+function settingsOf(scene: Scene, source: PoseSource, flags: DatasetFlags & SceneFlags): Settings {
+  const { width, height, fov, verticalFov, lens, samples } = source.start.camera;
+  const { scale, seed, ceiling, treat, depthScale } = flags;
+  const camera = { width, height, fov, verticalFov, lens, samples };
+  return {
+    camera,
+    scale,
+    time: scene.time || undefined,
+    seed,
+    ceiling: ceiling === false ? false : undefined,
+    treat,
+    depthScale,
+  };
+}
+
+function transforms(
+  file: string,
+  scene: Scene,
+  source: PoseSource,
+  flags: DatasetFlags & SceneFlags,
+  fileOf: FileOf,
+): Sidecar {
   const refusal = (cause: string, remedy: string): GridcastError =>
     new GridcastError({ file, cause, remedy });
   const { lens } = source.start.camera;
@@ -129,20 +152,26 @@ function transforms(file: string, source: PoseSource, flags: DatasetFlags, fileO
     role: 'transforms',
     file,
     produce(write) {
-      const { top, frames } = transformsOf(source, flags.scale, (index) => ({
-        file_path: colorPath(index),
-        depth_file_path: depthPath?.(index),
-        label_file_path: labelPath?.(index),
+      const { top, frames } = transformsOf(source, scene.grid, flags.scale, (index) => ({
+        [PATH_KEYS.color]: colorPath(index),
+        [PATH_KEYS.depth]: depthPath?.(index),
+        [PATH_KEYS.labels]: labelPath?.(index),
       }));
-      writeJson('transforms', { ...top, ...units }, 'frames', frames, write);
+      const run = { scene_fingerprint: sceneFingerprint(scene), settings: settingsOf(scene, source, flags) };
+      writeJson('transforms', { ...top, ...units, ...run }, 'frames', frames, write);
     },
   };
 }
 
 /** The legend and the transforms, where the flags ask for them. */
-export function sidecars(scene: Scene, source: PoseSource, flags: DatasetFlags, fileOf: FileOf): Sidecar[] {
+export function sidecars(
+  scene: Scene,
+  source: PoseSource,
+  flags: DatasetFlags & SceneFlags,
+  fileOf: FileOf,
+): Sidecar[] {
   return [
     ...(flags.labels === undefined ? [] : [legend(scene, legendFile(flags.labels, fileOf('labels', 0)))]),
-    ...(flags.transforms === undefined ? [] : [transforms(flags.transforms, source, flags, fileOf)]),
+    ...(flags.transforms === undefined ? [] : [transforms(flags.transforms, scene, source, flags, fileOf)]),
   ];
 }

@@ -3,13 +3,34 @@
 
 import { focalLength, verticalFocalLength } from '../../cast/lens.ts';
 import { cos, sin, tan } from '../../math/trig.ts';
-import type { Pose, View } from '../../scene/scene.ts';
+import type { LoadOptions } from '../../scene/options.ts';
+import type { Camera, Grid, Pose, View } from '../../scene/scene.ts';
 import { type PoseSource, viewAt } from '../poses/source.ts';
+
+/** What a run was given that holds for all its frames. With the scene and each frame's state, it decides every file. */
+export interface Settings extends Pick<LoadOptions, 'time' | 'seed' | 'ceiling' | 'treat'> {
+  readonly camera: Camera;
+  readonly scale: number;
+  readonly depthScale?: number;
+}
+
+/** A frame's view, in the scene's own terms. A matrix could give it back only to within rounding. */
+interface FrameState {
+  readonly pose: Pose;
+  /** Where it is not the run's. */
+  readonly camera?: Pick<Camera, 'fov'>;
+  readonly time: number;
+  /** How far open, by "column,row". */
+  readonly doors?: Readonly<Record<string, number>>;
+}
+
+/** The key under which a frame names its file of each layer. */
+export const PATH_KEYS = { color: 'file_path', depth: 'depth_file_path', labels: 'label_file_path' } as const;
 
 type Intrinsics = Record<'w' | 'h' | 'fl_x' | 'fl_y' | 'cx' | 'cy', number>;
 
 /** Pitch shears the picture, which moves the principal point and leaves the camera level. */
-function intrinsicsOf({ camera, pose }: View, scale: number): Intrinsics {
+export function intrinsicsOf({ camera, pose }: View, scale: number): Intrinsics {
   const { width, height } = camera;
   const rowsPerUnit = verticalFocalLength(camera);
   return {
@@ -22,7 +43,7 @@ function intrinsicsOf({ camera, pose }: View, scale: number): Intrinsics {
   };
 }
 
-function cameraToWorld({ x, y, z, angle }: Pose): number[][] {
+export function cameraToWorld({ x, y, z, angle }: Pose): number[][] {
   const east = cos(angle);
   const north = sin(angle);
   return [
@@ -31,6 +52,19 @@ function cameraToWorld({ x, y, z, angle }: Pose): number[][] {
     [0, 1, 0, z],
     [0, 0, 0, 1],
   ];
+}
+
+export function stateOf({ camera, pose, time = 0, doors }: View, start: View, { width }: Grid): FrameState {
+  const { x, y, z, angle, pitch } = pose;
+  const openings = [...(doors ?? [])]
+    .sort(([one], [other]) => one - other)
+    .map(([cell, open]) => [`${cell % width},${Math.floor(cell / width)}`, open]);
+  return {
+    pose: { x, y, z, angle, pitch },
+    ...(camera.fov !== start.camera.fov && { camera: { fov: camera.fov } }),
+    time,
+    ...(openings.length > 0 && { doors: Object.fromEntries(openings) }),
+  };
 }
 
 /** Nerfstudio reads intrinsics from the frames only where the top of the file has none, so never give both. */
@@ -46,6 +80,7 @@ function hasOneCamera(source: PoseSource): boolean {
 /** The keys at the top of the file, and the entries of its `frames`, made one at a time. */
 export function transformsOf(
   source: PoseSource,
+  grid: Grid,
   scale: number,
   pathsOf: (index: number) => object,
 ): { top: object; frames: Iterable<object> } {
@@ -57,6 +92,7 @@ export function transformsOf(
         ...pathsOf(index),
         ...(!isShared && intrinsicsOf(view, scale)),
         transform_matrix: cameraToWorld(view.pose),
+        ...stateOf(view, source.start, grid),
       };
     }
   }

@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs';
-import { refuseTerminal, writeAll } from '../../files/descriptor.ts';
+import { writeAll } from '../../files/descriptor.ts';
 import { replaceWhenDone } from '../../files/replace.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { scaledSize } from '../../render/renderer.ts';
@@ -20,7 +20,6 @@ export async function writeFilm(
   options: FilmOptions,
 ): Promise<'done' | 'closed'> {
   if (kind === 'png-stream' || kind === 'raw-stream') {
-    await refuseTerminal('frames');
     return intoStdout((sink) => pourFrames(footage, kind === 'png-stream' ? 'png' : 'rgba', options, sink));
   }
   await replaceWhenDone(output, async (temporary, descriptor) => {

@@ -1,3 +1,4 @@
+import { removeTemporaries } from '../../files/temporary.ts';
 import { frameMs } from '../../render/cost.ts';
 import { Renderer, scaledSize } from '../../render/renderer.ts';
 import { runInOrder } from '../../threads/in-order.ts';
@@ -5,6 +6,8 @@ import type { Job } from '../../threads/job.ts';
 import type { World } from '../../world/world.ts';
 import type { Part } from '../part.ts';
 import { type PoseSource, viewAt } from '../poses/source.ts';
+import type { Series } from '../runs/series.ts';
+import { frameWriter } from '../runs/write-series.ts';
 
 /** The frames that a film is made of. */
 export interface Footage {
@@ -13,6 +16,8 @@ export interface Footage {
   readonly part: Part;
   readonly scale: number;
   readonly fps: number;
+  /** Layers to write before each frame leaves, since a stream's reader may stop at any frame. */
+  readonly series?: readonly Series[];
 }
 
 export interface FilmOptions {
@@ -32,9 +37,11 @@ type Coding = 'png' | 'rgba';
 /** An item's result is a whole frame. */
 export const footageJob: Job<Footage & { readonly coding: Coding }, Uint8Array> = {
   name: 'footage',
-  start({ world, poses, part, scale, coding }, checkpoint) {
+  start({ world, poses, part, scale, coding, series = [] }, checkpoint) {
     const renderer = new Renderer(world, checkpoint);
+    const writeLayers = frameWriter(renderer, { poses, scale, series, resume: false });
     return (index) => {
+      if (series.length > 0) writeLayers(part.first + index);
       const view = viewAt(poses, part.first + index);
       if (coding === 'rgba') return renderer.render(view, scale).data;
       const pieces: Uint8Array[] = [];
@@ -48,13 +55,13 @@ export const footageJob: Job<Footage & { readonly coding: Coding }, Uint8Array> 
 };
 
 /** Roughly what one frame costs: time on one core, and the most bytes in any coding. */
-export function frameCost({ poses, scale }: Footage): { itemMs: number; itemBytes: number } {
+export function frameCost({ poses, scale, series = [] }: Footage): { itemMs: number; itemBytes: number } {
   const { camera } = poses.start;
   const { width, height } = scaledSize(camera, scale);
-  return { itemMs: frameMs(camera, scale), itemBytes: width * height * 4 };
+  return { itemMs: (1 + series.length) * frameMs(camera, scale), itemBytes: width * height * 4 };
 }
 
-export function pourFrames(
+export async function pourFrames(
   footage: Footage,
   coding: Coding,
   { threads, signal, onFrame }: FilmOptions,
@@ -65,5 +72,11 @@ export function pourFrames(
     for (const frame of frames) onFrame(frame.length);
   }
   const options = { ...frameCost(footage), count: footage.part.count, threads, signal, consume };
-  return runInOrder(footageJob, { ...footage, coding }, options);
+  try {
+    await runInOrder(footageJob, { ...footage, coding }, options);
+  } catch (error) {
+    // A worker that died could not remove its own.
+    for (const { names } of footage.series ?? []) removeTemporaries(names.folder);
+    throw error;
+  }
 }

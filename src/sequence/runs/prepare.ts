@@ -2,8 +2,10 @@ import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../errors.ts';
 import { makeFolder, refuseBlockedFolder } from '../../files/folder.ts';
 import { discard, removeTemporaries } from '../../files/temporary.ts';
+import type { Grid } from '../../scene/scene.ts';
 import { refuseForeignFile, type Sidecar } from '../datasets/sidecars.ts';
 import type { Part } from '../part.ts';
+import type { PoseSource } from '../poses/source.ts';
 import type { Series } from './series.ts';
 import { describeExtras, type Extras, removeExtras, survey, surveyToWrite } from './survey.ts';
 
@@ -11,6 +13,8 @@ import { describeExtras, type Extras, removeExtras, survey, surveyToWrite } from
 export interface RunFiles {
   readonly series: readonly Series[];
   readonly sidecars: readonly Sidecar[];
+  readonly poses: PoseSource;
+  readonly grid: Grid;
   readonly total: number;
   readonly part: Part;
   readonly inputs: readonly string[];

@@ -5,13 +5,13 @@ import type { Scene } from '../../scene/scene.ts';
 import type { PlannedLayer } from '../datasets/plan.ts';
 import { type FrameNames, frameNames, framePattern, namesOverlap } from '../frame-names.ts';
 import { extensionOf, isWhole, type Layer, readLayerStamp } from '../layers.ts';
-import { layerFingerprint, sceneFingerprint } from './fingerprint.ts';
+import { type LayerFingerprint, layerFingerprint, sceneFingerprint } from './fingerprint.ts';
 
 /** One layer of a sequence, as numbered files. */
 export interface Series {
   readonly layer: Layer;
   readonly names: FrameNames;
-  readonly fingerprint: string;
+  readonly fingerprint: LayerFingerprint;
   /** With a frame's number after it, this tags the frame's temporaries. */
   readonly tag: string;
 }

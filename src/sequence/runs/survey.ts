@@ -10,11 +10,13 @@ import { readFileStart } from '../../files/read.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { tagIn } from '../../files/temporary.ts';
 import { namesIn } from '../../files/walk.ts';
+import { LIMITS } from '../../limits.ts';
 import { lossBy, MOST_CLASHES } from '../../outputs/clashes.ts';
 import { counted } from '../../words.ts';
 import { digitsReader, type FrameNames } from '../frame-names.ts';
 import { readLayerStamp } from '../layers.ts';
 import { isInPart, type Part } from '../part.ts';
+import { partsOf } from './fingerprint.ts';
 import type { Series } from './series.ts';
 
 /** Files that are named like a sequence's frames, and are none of them: those of a longer one, mostly. */
@@ -39,12 +41,18 @@ function isExtra(digits: string, names: FrameNames, total: number): boolean {
   return digits.length !== names.digits || Number(digits) >= total;
 }
 
-/** `onFrame` hears of each file that has the name of one of the part's frames. */
+/** Whether a frame was written under another number, as shot10007.png is frame 7 of shot1%04d.png. */
+function isRenumbered(file: string, digits: string): boolean {
+  const index = partsOf(readLayerStamp(file)?.fingerprint)?.index;
+  return index !== undefined && index !== Number(digits);
+}
+
+/** `onFrame` hears of each file that has the name of one of the sequence's frames. */
 export function survey(
   { names, tag }: Series,
   total: number,
   part: Part,
-  onFrame?: (file: string) => void,
+  onFrame?: (file: string, index: number) => void,
 ): Survey {
   const digitsOf = digitsReader(names);
   const temporaries: string[] = [];
@@ -56,10 +64,11 @@ export function survey(
       if (found?.startsWith(tag) && (part.count === total || isInPart(part, Number(found.slice(tag.length)))))
         temporaries.push(join(names.folder, name));
     } else if (isExtra(digits, names, total)) {
+      if (!digits.startsWith('0') && isRenumbered(join(names.folder, name), digits)) continue;
       if (count++ === 0 || name < first) first = name;
       if (name > last) last = name;
-    } else if (isInPart(part, Number(digits))) {
-      onFrame?.(join(names.folder, name));
+    } else {
+      onFrame?.(join(names.folder, name), Number(digits));
     }
   }
   return { temporaries, extras: count > 0 ? { count, first: join(names.folder, first), last } : undefined };
@@ -69,7 +78,8 @@ export function survey(
 export function surveyToWrite(series: Series, total: number, part: Part, inputs: readonly string[]): Survey {
   const read = new FileSet(inputs);
   const faults: Fault[] = [];
-  const found = survey(series, total, part, (file) => {
+  const found = survey(series, total, part, (file, index) => {
+    if (!isInPart(part, index)) return;
     const fault = lossBy({ file, namedBy: 'gridcast', replaces: { test: isReplaceable } }, read);
     if (fault && faults.push(fault) === MOST_CLASHES) throw new GridcastError(faults);
   });
@@ -98,15 +108,22 @@ function isReplaceable(file: string): boolean {
 export function removeExtras({ names }: Series, total: number, inputs: readonly string[]): number {
   const digitsOf = digitsReader(names);
   const read = new FileSet(inputs);
+  // A frame of version 0.1.0 does not hold its number. 10007 is its own only if the count came by way of 09999.
+  const countedWidths = Array.from(String(LIMITS.sequenceFrames), (_, nines) => nines + 1).filter((width) =>
+    entryAt(join(names.folder, names.prefix + '0'.padEnd(width, '9') + names.suffix)),
+  );
   let removed = 0;
   for (const name of entriesOf(names)) {
     const digits = digitsOf(name);
     if (digits === undefined || !isExtra(digits, names, total)) continue;
     const file = join(names.folder, name);
-    const isOurs =
-      name === names.prefix + digits + names.suffix &&
-      entryAt(file)?.isFile() &&
-      readLayerStamp(file)?.role === 'frame';
+    const stamp = entryAt(file)?.isFile() ? readLayerStamp(file) : undefined;
+    const index = partsOf(stamp?.fingerprint)?.index;
+    const hasOwnNumber =
+      index === undefined
+        ? digits.startsWith('0') || countedWidths.includes(digits.length)
+        : index === Number(digits);
+    const isOurs = name === names.prefix + digits + names.suffix && stamp?.role === 'frame' && hasOwnNumber;
     if (!isOurs || read.find(file)) continue;
     explainingFailure(file, 'write', () => rmSync(file, { force: true }));
     removed++;

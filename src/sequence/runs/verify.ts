@@ -29,7 +29,7 @@ class Ranges {
 export async function verifySeries(series: Series, poses: PoseSource, part: Part): Promise<string[]> {
   const flawed = new Map<Flaw, Ranges>();
   for (const index of indicesOf(part)) {
-    const fingerprint = frameFingerprint(series.fingerprint, viewAt(poses, index));
+    const fingerprint = frameFingerprint(series.fingerprint, viewAt(poses, index), index);
     const flaw = flawOf(frameFile(series.names, index), fingerprint);
     await tidyAfter(index - part.first + 1);
     if (!flaw) continue;

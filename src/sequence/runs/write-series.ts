@@ -25,28 +25,38 @@ interface Work {
   readonly resume: boolean;
 }
 
-/** An item is all the layers of one frame, and its result is the bytes written: 0 where all were kept. */
+/** Writes all the layers of one frame, and counts the bytes: 0 where all were kept. */
+export function frameWriter(
+  renderer: Renderer,
+  { poses, scale, series, resume }: Omit<Work, 'world' | 'part'>,
+): (index: number) => number {
+  const writers = series.map(({ layer }) => layerWriter(renderer, layer, scale));
+  return (index) => {
+    const view = viewAt(poses, index);
+    let size = 0;
+    for (const [which, { names, fingerprint: ofLayer, tag }] of series.entries()) {
+      const file = frameFile(names, index);
+      const fingerprint = frameFingerprint(ofLayer, view, index);
+      if (resume && !flawOf(file, fingerprint)) continue;
+      const produce = (write: (bytes: Uint8Array) => void): void =>
+        writers[which](view, { role: 'frame', fingerprint }, (bytes) => {
+          write(bytes);
+          size += bytes.length;
+        });
+      writeShared(file, produce, tag + index);
+    }
+    return size;
+  };
+}
+
+/** An item is one frame, and its result is the bytes written. */
 export const seriesJob: Job<Work, number> = {
   name: 'series',
-  start({ world, poses, part, scale, series, resume }, checkpoint) {
-    const renderer = new Renderer(world, checkpoint);
-    const writers = series.map(({ layer }) => layerWriter(renderer, layer, scale));
+  start(work, checkpoint) {
+    const writeFrame = frameWriter(new Renderer(work.world, checkpoint), work);
     let done = 0;
     return async (item) => {
-      const index = part.first + item;
-      const view = viewAt(poses, index);
-      let size = 0;
-      for (const [which, { names, fingerprint: ofLayer, tag }] of series.entries()) {
-        const file = frameFile(names, index);
-        const fingerprint = frameFingerprint(ofLayer, view);
-        if (resume && !flawOf(file, fingerprint)) continue;
-        const produce = (write: (bytes: Uint8Array) => void): void =>
-          writers[which](view, { role: 'frame', fingerprint }, (bytes) => {
-            write(bytes);
-            size += bytes.length;
-          });
-        writeShared(file, produce, tag + index);
-      }
+      const size = writeFrame(work.part.first + item);
       await tidyAfter(++done);
       return size;
     };
@@ -79,7 +89,7 @@ export async function confirmSeries({
     const view = viewAt(poses, index);
     for (const { names, fingerprint } of series) {
       const file = frameFile(names, index);
-      if (readLayerStamp(file)?.fingerprint === frameFingerprint(fingerprint, view)) continue;
+      if (readLayerStamp(file)?.fingerprint === frameFingerprint(fingerprint, view, index)) continue;
       throw new GridcastError({
         file,
         cause: `something else ${statOf(file) ? 'replaced' : 'removed'} this frame during the run`,

@@ -2,17 +2,24 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '../../../src/limits.ts';
 import { resolveView } from '../../../src/scene/view/view.ts';
 import { surplusCsvLine, surplusJsonLine } from '../../../src/sequence/poses/list/count.ts';
-import { readPoseList } from '../../../src/sequence/poses/list/read.ts';
+import { listPoses, readPoseFile } from '../../../src/sequence/poses/list/read.ts';
 import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
 import { room, write } from '../../scene/helpers.ts';
 import { indicesOf, viewsOf } from './helpers.ts';
 
 async function read(text) {
   const scene = await room({});
-  const list = await readPoseList(scene, resolveView(scene), write({ 'poses.txt': text }), 10);
+  const { table } = await readPoseFile(write({ 'poses.txt': text }));
+  const list = listPoses(scene, resolveView(scene), table, 10);
   refuseBadPoses(scene, list, indicesOf(list));
   return viewsOf(list).map(({ pose, camera, time }) => ({ ...pose, fov: camera.fov, time }));
 }
+
+const formatsOf = (pose) => [
+  `${Object.keys(pose).join(';')}\n${Object.values(pose).join(';')}`,
+  JSON.stringify([pose]),
+  JSON.stringify(pose),
+];
 
 const TWO = [
   { x: 1.5, y: 2.25, z: 0.5, angle: 90, pitch: 0, fov: 60, time: 0 },
@@ -39,6 +46,73 @@ test('reads every field', async () => {
 });
 
 test.each([
+  ['Time (sec)', 1.5, { time: 1.5 }],
+  ['time (ms)', 1500, { time: 1.5 }],
+  ['time（ms）', 1500, { time: 1.5 }],
+  ['time_s', 1.5, { time: 1.5 }],
+  ['timeMs', 1500, { time: 1.5 }],
+  ['Time in seconds', 1.5, { time: 1.5 }],
+  ['t', 1.5, { time: 1.5 }],
+  ['seconds', 1.5, { time: 1.5 }],
+  ['timestamp [ns]', 1.5e9, { time: 1.5 }],
+  ['angle (rad)', Math.PI / 2, { angle: 90 }],
+  ['pitch_deg', 10, { pitch: 10 }],
+  ['camera.fov', 75, { fov: 75 }],
+  ['roll', 0, { angle: 0, pitch: 0, time: 0 }],
+])('reads the column %s in every format', async (name, value, expected) => {
+  for (const text of formatsOf({ x: 1.5, y: 1.5, [name]: value }))
+    expect(await read(text)).toMatchObject([expected]);
+});
+
+test.each([
+  ['timestamp', /"timestamp" may or may not be the time\n.*time \(ms\)/],
+  ['time (frames)', /may or may not be the time/],
+  ['facing', /"facing" may or may not be the angle/],
+  ['Azimuth', /may or may not be the angle/],
+  ['dirX', /may or may not be the angle/],
+  ['qw', /may or may not be the angle/],
+  ['elevation', /may or may not be the pitch/],
+  ['height', /may or may not be the z/],
+  ['z (m)', /may or may not be the z/],
+  ['doors', /may or may not be the doors/],
+  ['roll', /roll cannot be "1"\n.*always level/],
+  ['door 1,1', /there is no door at 1,1/],
+])('refuses the column %s in every format', async (name, message) => {
+  for (const text of formatsOf({ x: 1.5, y: 1.5, [name]: 1 }))
+    await expect(read(text)).rejects.toThrow(message);
+});
+
+test("names the unused columns, and reads a field's own name before another", async () => {
+  const pose = { name: 'a', t: 9, x: 1.5, y: 1.5, time: 2, angle: 5, yaw: 7, width: 3, height: 4 };
+  for (const text of formatsOf(pose)) {
+    const { table } = await readPoseFile(write({ 'poses.txt': text }));
+    expect([...table.unused]).toEqual(['name', 't', 'yaw', 'width', 'height']);
+    expect(await read(text)).toMatchObject([{ time: 2, angle: 5, z: 0.5 }]);
+  }
+  const { table } = await readPoseFile(write({ 'poses.txt': ',x,y,\n0,1.5,1.5,' }));
+  expect([...table.unused]).toEqual(['column 1']);
+});
+
+test.each([
+  'x,y,"door 2,1",door_2_2\n1.5,1.5,0.5,1\n1.5,1.5,,\n1.5,1.5,,0',
+  '{"pose":{"x":1.5,"y":1.5},"doors":{"2,1":0.5,"2,2":1}}\n{"x":1.5,"y":1.5,"doors":null}\n{"doors":{"2,2":0},"x":1.5,"y":1.5}',
+])('reads the doors of %j', async (text) => {
+  const scene = await room({
+    map: ['####', '#.D#', '#.D#', '####'],
+    tiles: { D: { panel: { texture: 'gate' } } },
+  });
+  const { table } = await readPoseFile(write({ 'poses.txt': text }));
+  const views = viewsOf(listPoses(scene, resolveView(scene), table, 10));
+  expect(views.map(({ doors }) => doors && Object.fromEntries(doors))).toEqual([
+    { 6: 0.5, 10: 1 },
+    undefined,
+    { 10: 0 },
+  ]);
+});
+
+test.each([
+  ['x,y,"door 1,1"\n1.5,1.5,2', /line 2: door 1,1 cannot be "2"/],
+  ['x,y,t,seconds\n1.5,1.5,1,1', /time is given twice/],
   ['', /holds no poses/],
   ['x,y\n', /holds no poses/],
   ['n,x,y\na,1.25,1.25\nb,1.25,1.25\nTotal,2.5,2.5', /line 4: .* a summary/],
@@ -46,7 +120,7 @@ test.each([
   ['1.5,1.5,0\nx,y,angle\n1.5,1.5,0', /line 1: there is no header/],
   ['x,y,X\n1,1,1', /line 1: x is given twice/],
   ['x,y,yaw\n1.5,1.5,1', /"yaw" may or may not be the angle/],
-  ['x,y,angle (rad)\n1.5,1.5,1', /may or may not be the angle/],
+  ['x,y,angle (turns)\n1.5,1.5,1', /may or may not be the angle/],
   ['x,y\n1,5,2,5', /line 2: the row has 4 values under 2 headings/],
   ['x,y,angle\n1.5,1.5', /line 2: the row has 2 values/],
   ['x,y\n1.5', /line 2: the row has 1 value under/],

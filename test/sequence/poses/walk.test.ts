@@ -49,7 +49,7 @@ function level(rows, player = {}) {
 }
 
 function walk(scene, x, y) {
-  const source = planWalk(scene, resolveView(scene), { x, y }, 2, { fps: 30 });
+  const source = planWalk(scene, resolveView(scene), [{ x, y }], 2, { fps: 30 });
   refuseBadPoses(scene, source, indicesOf(source));
   return source;
 }
@@ -141,4 +141,29 @@ test('a random frame depends on its seed and number alone, on any thread', async
   const draw = (count, seed) => drawPoses(scene, resolveView(scene), count, seed);
   expect(viewAt(structuredClone(draw(1e9, 3)), 7)).toEqual(viewAt(draw(8, 3), 7));
   expect(viewAt(draw(8, 4), 7)).not.toEqual(viewAt(draw(8, 3), 7));
+});
+
+test('a walk reaches each goal in turn, and neither the eye nor a door jumps between legs', async () => {
+  const scene = await level(['..D...', '..#...']);
+  const goals = [
+    { x: 4.5, y: 1.5 },
+    { x: 6.5, y: 2.5 },
+    { x: 3.5, y: 1.5 },
+    { x: 1.5, y: 2.5 },
+  ];
+  const source = planWalk(scene, resolveView(scene), goals, 2, { fps: 100 });
+  refuseBadPoses(scene, source, indicesOf(source));
+  const poses = posesOf(source);
+  const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+  let reached = 0;
+  for (const goal of goals) {
+    reached = poses.findIndex((pose, index) => index > reached && apart(pose, goal) < 0.001);
+    expect(reached).toBeGreaterThan(0);
+  }
+  expect(poses.at(-1)).toMatchObject(goals.at(-1));
+  expect(greatest(poses, apart)).toBeLessThan(0.021);
+  expect(sharpestTurn(poses)).toBeLessThan(4);
+  const openings = viewsOf(source).map(({ doors }) => doors?.get(scene.grid.width + 3) ?? 0);
+  expect(Math.max(...openings)).toBe(1);
+  expect(greatest(openings, (a, b) => Math.abs(a - b))).toBeLessThan(0.03);
 });

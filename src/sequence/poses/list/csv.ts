@@ -1,8 +1,9 @@
 import { LIMITS } from '../../../limits.ts';
 import { quote } from '../../../scene/report.ts';
 import { counted } from '../../../words.ts';
+import { type Column, columnNamed } from './columns.ts';
 import { surplusCsvLine } from './count.ts';
-import { type Field, fieldNamed, type PoseTable, type Row } from './table.ts';
+import type { PoseTable } from './table.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A title, notes or Excel's `sep=;` may come before the header. */
@@ -27,11 +28,12 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
   if (surplus !== undefined) throw table.tooMany(skipped + surplus + 1);
 
   const marks: DecimalMarks = {};
-  let fields: (Field | undefined)[] | undefined;
+  let columns: readonly (Column | undefined)[] | undefined;
+  let unnamed: number[] = [];
   let line = skipped + 1;
 
-  const readRow = (cells: readonly string[], header: readonly (Field | undefined)[]): void => {
-    const needed = header.findLastIndex((field) => field !== undefined) + 1;
+  const readRow = (cells: readonly string[], header: readonly (Column | undefined)[]): void => {
+    const needed = header.findLastIndex((column) => column !== undefined) + 1;
     if (cells.length < needed || cells.slice(header.length).some((cell) => cell !== '')) {
       const remedy = 'Give one value for each column, and write decimals with a point.';
       const cause = `the row has ${counted(cells.length, 'value')} under ${header.length} headings`;
@@ -44,16 +46,16 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
         'Take it out, or rename it.',
       );
     }
-    const row: Row = {};
-    for (const [column, field] of header.entries()) {
-      const cell = field && cells[column].trim();
-      if (!field || !cell) continue;
-      row[field] = table.number(field, cell.replace(',', '.'), line, cell);
+    for (const at of unnamed) if (cells[at]) table.unused.add(`column ${at + 1}`);
+    for (const [at, column] of header.entries()) {
+      const cell = column && cells[at].trim();
+      if (!column || !cell) continue;
+      table.set(column, cell.replace(',', '.'), line, cell);
       if (cell.includes('.')) marks.point ??= { text: cell, line };
       else if (delimiter !== ';' && COULD_BE_THOUSANDS.test(cell)) marks.doubtful ??= { text: cell, line };
       else if (cell.includes(',')) marks.comma ??= { text: cell, line };
     }
-    table.add(row, line);
+    table.endPose(line);
   };
 
   try {
@@ -65,8 +67,10 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
       relax_quotes: true,
       max_record_size: LIMITS.poseRecordBytes,
       on_record(cells: string[], { lines }) {
-        if (!fields) fields = table.fieldsOf(cells, line);
-        else if (cells.some((cell) => cell !== '')) readRow(cells, fields);
+        if (!columns) {
+          columns = table.columnsOf(cells, line);
+          unnamed = [...cells.keys()].filter((at) => cells[at] === '');
+        } else if (cells.some((cell) => cell !== '')) readRow(cells, columns);
         line = skipped + lines + 1;
         return null;
       },
@@ -103,7 +107,7 @@ function findHeader(text: string, table: PoseTable): { delimiter: string; above:
   for (const [index, line] of lines.entries()) {
     const heads = line.slice(0, LIMITS.poseRecordBytes).replaceAll('"', '');
     const delimiter = DELIMITERS.find((candidate) => {
-      const fields = heads.split(candidate).map(fieldNamed);
+      const fields = heads.split(candidate).map((name) => columnNamed(name)?.field);
       return fields.includes('x') && fields.includes('y');
     });
     if (delimiter) return { delimiter, above: lines.slice(0, index) };
@@ -113,6 +117,6 @@ function findHeader(text: string, table: PoseTable): { delimiter: string; above:
   throw table.fault(
     1,
     'there is no header that names the columns x and y',
-    'Start the file with one, such as x,y,angle, parted by commas, semicolons or tabs.',
+    'Start the file with one, such as x,y,angle, parted by commas, semicolons or tabs. x and y are in tiles.',
   );
 }

@@ -1,10 +1,13 @@
 import { visit } from 'jsonc-parser';
 import { LIMITS } from '../../../limits.ts';
 import { surplusJsonLine } from './count.ts';
-import { type Field, fieldNamed, type PoseTable, type Row } from './table.ts';
+import type { PoseTable } from './table.ts';
 
 const SHAPE =
   'Write a list of poses, such as [{ "x": 1.5, "y": 2.5, "angle": 90 }], or one pose on each line.';
+
+/** The keys in these are read as columns, as in `"pose": { "x": 1.5 }`. */
+const GROUP = /^(pose|camera|doors)$/i;
 
 export function readJsonList(text: string, table: PoseTable): void {
   refuseTooMany(text, table);
@@ -29,15 +32,22 @@ function refuseTooMany(text: string, table: PoseTable): void {
 /** Takes each pose as it is parsed, so that no tree is built. Poses lie inside `poseDepth` brackets. */
 function readPoses(text: string, firstLine: number, poseDepth: number, table: PoseTable): void {
   let depth = 0;
-  let row: Row = {};
-  let names: string[] = [];
-  let field: Field | undefined;
+  let [names, values]: string[][] = [[], []];
+  let key = '';
+  /** The name of the group that is open, if one is. */
+  let group: string | undefined;
   let poseLine = firstLine;
 
+  const take = (value: string): void => {
+    if (depth !== poseDepth + (group ? 2 : 1) || (value === '' && GROUP.test(key))) return;
+    names.push(group ? `${group}.${key}` : key);
+    values.push(value);
+  };
   const open = (isObject: boolean, line: number): void => {
     if (depth <= poseDepth && isObject !== (depth === poseDepth)) throw notAPose(line);
-    if (depth === poseDepth) [row, names, poseLine] = [{}, [], firstLine + line];
-    if (depth === poseDepth + 1 && field) table.number(field, isObject ? '{…}' : '[…]', firstLine + line);
+    if (depth === poseDepth) [names, values, poseLine] = [[], [], firstLine + line];
+    if (depth === poseDepth + 1 && isObject && GROUP.test(key)) group = key;
+    else take(isObject ? '{…}' : '[…]');
     if (++depth > LIMITS.nesting)
       throw table.fault(firstLine + line, `values are nested more than ${LIMITS.nesting} deep`, SHAPE);
   };
@@ -49,19 +59,15 @@ function readPoses(text: string, firstLine: number, poseDepth: number, table: Po
       onArrayBegin: (_offset, _length, line) => open(false, line),
       onArrayEnd: () => void depth--,
       onObjectEnd() {
-        if (--depth !== poseDepth) return;
-        table.checkNames(names, poseLine);
-        table.add(row, poseLine);
+        if (--depth === poseDepth + 1) group = undefined;
+        if (depth === poseDepth) table.addPose(names, values, poseLine);
       },
       onObjectProperty(name) {
-        if (depth !== poseDepth + 1) return;
-        names.push(name);
-        field = fieldNamed(name);
+        key = name;
       },
       onLiteralValue(value: unknown, _offset, _length, line) {
         if (depth <= poseDepth) throw notAPose(line);
-        if (depth > poseDepth + 1 || !field || value === null || value === '') return;
-        row[field] = table.number(field, String(value).trim(), firstLine + line);
+        take(String(value ?? '').trim());
       },
       onError(_code, _offset, _length, line, column) {
         throw table.fault(firstLine + line, `this is not valid JSON at column ${column + 1}`, SHAPE);

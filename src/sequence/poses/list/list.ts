@@ -1,7 +1,8 @@
 import type { Layout } from '../../../scene/layout.ts';
 import type { View } from '../../../scene/scene.ts';
 import { eyeHeight } from '../../../scene/view/eye.ts';
-import type { Field } from './table.ts';
+import { knotBefore } from '../track.ts';
+import type { Field } from './columns.ts';
 
 /** Poses from a file, a column for each value that it uses. */
 export interface PoseList {
@@ -12,6 +13,8 @@ export interface PoseList {
   readonly file: string;
   /** NaN, or nothing, where a pose gives no value. */
   readonly columns: Readonly<Partial<Record<Field, Float64Array>>>;
+  /** Each door that a pose sets: the pose's index, which never falls, the cell's, and how far open it is. */
+  readonly doors: Readonly<Record<'poses' | 'cells' | 'openings', Float64Array>>;
   readonly lines: Uint32Array;
   readonly layout: Layout;
   /** The player's eye height, if the scene gives one. */
@@ -23,10 +26,17 @@ export function listedValue({ columns }: PoseList, field: Field, index: number):
   return Number.isNaN(value) ? undefined : value;
 }
 
+function listedDoors({ doors: { poses, cells, openings } }: PoseList, index: number): Map<number, number> {
+  const doors = new Map<number, number>();
+  for (let at = knotBefore(poses, index); poses[at] === index; at--) doors.set(cells[at], openings[at]);
+  return doors;
+}
+
 export function listedView(list: PoseList, index: number): View {
   const { camera, pose, time = 0 } = list.start;
   const value = (field: Field): number | undefined => listedValue(list, field, index);
   const place = { x: value('x') ?? pose.x, y: value('y') ?? pose.y, z: value('z') ?? list.z };
+  const doors = listedDoors(list, index);
   return {
     camera: { ...camera, fov: value('fov') ?? camera.fov },
     pose: {
@@ -36,5 +46,6 @@ export function listedView(list: PoseList, index: number): View {
       pitch: value('pitch') ?? pose.pitch,
     },
     time: time + (value('time') ?? index / list.fps),
+    ...(doors.size > 0 && { doors }),
   };
 }

@@ -2,33 +2,41 @@ import { GridcastError } from '../../../errors.ts';
 import { readRegularFile } from '../../../files/read.ts';
 import { decodeText } from '../../../files/text.ts';
 import { LIMITS } from '../../../limits.ts';
+import { tileAt } from '../../../scene/layout.ts';
 import type { Scene, View } from '../../../scene/scene.ts';
 import { sharedNumbers } from '../shared.ts';
 import { readCsv } from './csv.ts';
 import { readJsonLines, readJsonList } from './json.ts';
 import type { PoseList } from './list.ts';
+import { isTransforms, type Recording, readTransforms } from './replay.ts';
 import { PoseTable } from './table.ts';
 
-/** Reads CSV, a JSON list or JSON Lines, which their first character tells apart. */
-export async function readPoseList(scene: Scene, start: View, file: string, fps: number): Promise<PoseList> {
+/** Reads CSV, a JSON list, JSON Lines or transforms. It needs no scene, since transforms say how to load that. */
+export async function readPoseFile(file: string): Promise<{ table: PoseTable; recording?: Recording }> {
   const remedy = 'Save it as "CSV UTF-8", or as JSON in UTF-8.';
   const text = decodeText(readRegularFile(file, LIMITS.poseFileBytes), { file, remedy });
   const table = new PoseTable(file);
   if (text.startsWith('```'))
     throw table.fault(1, 'this Markdown fence is not a pose', 'Delete the lines of ```.');
   const first = /^[ \t]*(?!\/\/)(\S)/m.exec(text)?.[1];
+  let recording: Recording | undefined;
   if (first === '[') readJsonList(text, table);
+  else if (first === '{' && isTransforms(text)) recording = readTransforms(text, table);
   else if (first === '{') readJsonLines(text, table);
   else if (first) await readCsv(text, table);
 
-  const count = table.lines.length;
-  if (count === 0) {
+  if (table.lines.length === 0) {
     throw new GridcastError({
       file,
       cause: 'the file holds no poses',
       remedy: 'Give at least one, with its x and y.',
     });
   }
+  return { table, recording };
+}
+
+export function listPoses(scene: Scene, start: View, table: PoseTable, fps: number): PoseList {
+  const count = table.lines.length;
   const lines = new Uint32Array(new SharedArrayBuffer(4 * count));
   lines.set(table.lines);
   const columns = Object.fromEntries(
@@ -40,10 +48,25 @@ export async function readPoseList(scene: Scene, start: View, file: string, fps:
     start,
     count,
     fps,
-    file,
+    file: table.file,
     columns,
+    doors: placeDoors(scene, table),
     lines,
     layout: { grid, tiles, wallHeight },
     z: player.z,
   };
+}
+
+function placeDoors(scene: Scene, table: PoseTable): PoseList['doors'] {
+  const { poses, cells, openings } = table.doors;
+  const indices = cells.map((cell, at) => {
+    const [column, row] = cell.split(',').map(Number);
+    if (tileAt(scene, column, row).panel) return row * scene.grid.width + column;
+    throw table.fault(
+      table.lines[poses[at]],
+      `there is no door at ${cell}`,
+      'Name a cell that has a panel, by its column and its row, counted from 0.',
+    );
+  });
+  return { poses: sharedNumbers(poses), cells: sharedNumbers(indices), openings: sharedNumbers(openings) };
 }

@@ -1,4 +1,4 @@
-// A walk along a route: the player turns to face it, sets off, and comes to rest at its end.
+// A walk has a leg for each goal. In each, the player turns to face the route, sets off, and comes to rest at its end.
 
 import { atan2, length } from '../../../math/trig.ts';
 import type { Panel, Scene, View } from '../../../scene/scene.ts';
@@ -21,6 +21,15 @@ interface Line {
 export interface Walk extends Timing {
   readonly kind: 'walk';
   readonly start: View;
+  readonly legs: readonly Leg[];
+}
+
+interface Leg {
+  /** Where the leg before ended, with the doors that it held open. */
+  readonly start: View;
+  /** The seconds of the walk that go before it, and its own. */
+  readonly after: number;
+  readonly seconds: number;
   readonly ground: Ground;
   readonly line: Line;
   /** The doors on the way, in order. */
@@ -43,8 +52,26 @@ const ROUNDING_SAMPLES = 8;
 /** It looks along the chord between these distances from it. */
 const [LOOK_FROM, LOOK_TO] = [-0.5, 1];
 
-export function planWalk(scene: Scene, start: View, goal: Point, speed: number, pace: Pace): Walk {
+export function planWalk(
+  scene: Scene,
+  start: View,
+  goals: readonly Point[],
+  speed: number,
+  pace: Pace,
+): Walk {
   const ground = surveyGround(scene, start.pose);
+  const legs: Leg[] = [];
+  let [from, seconds] = [start, 0];
+  for (const goal of goals) {
+    const leg = { ...planLeg(scene, ground, from, goal, speed), after: seconds };
+    legs.push(leg);
+    seconds += leg.seconds;
+    from = legViewAt(leg, leg.seconds, (start.time ?? 0) + seconds);
+  }
+  return { kind: 'walk', start, ...timeJourney(seconds, false, pace), legs };
+}
+
+function planLeg(scene: Scene, ground: Ground, start: View, goal: Point, speed: number): Omit<Leg, 'after'> {
   const corners = findRoute(scene, ground, start.pose, goal);
   const column = (pick: (corner: Point, index: number) => number): Float64Array =>
     sharedNumbers(corners.map(pick));
@@ -67,19 +94,23 @@ export function planWalk(scene: Scene, start: View, goal: Point, speed: number, 
     cells: sharedNumbers(atDoors.map((index) => cellOf(ground, corners[index]))),
   };
   const turn = Math.abs(shortTurn(start.pose.angle % 360, headingAt(line, 0)));
-  const lead = Math.max(turn / DEGREES_A_SECOND, doors.distances[0] < DOOR_FAR ? DOOR_SECONDS : 0);
+  const movesDoors = start.doors !== undefined || doors.distances[0] < DOOR_FAR;
+  const lead = Math.max(turn / DEGREES_A_SECOND, movesDoors ? DOOR_SECONDS : 0);
   const ease = Math.min(EASE_SECONDS, distance / speed);
-  const timing = timeJourney(lead + distance / speed + ease, false, pace);
-  return { kind: 'walk', start, ...timing, ground, line, doors, speed, lead, ease };
+  return { start, seconds: lead + distance / speed + ease, ground, line, doors, speed, lead, ease };
 }
 
 /** The view some seconds after the start. */
-export function walkViewAt(walk: Walk, seconds: number): View {
-  const { start, line, lead } = walk;
-  const along = distanceAt(walk, seconds);
-  const time = (start.time ?? 0) + seconds;
+export function walkViewAt({ start, legs }: Walk, seconds: number): View {
+  const leg = legs.findLast(({ after }) => after <= seconds) ?? legs[0];
+  return legViewAt(leg, seconds - leg.after, (start.time ?? 0) + seconds);
+}
+
+function legViewAt(leg: Leg, seconds: number, time: number): View {
+  const { start, line, lead } = leg;
+  const along = distanceAt(leg, seconds);
   const readiness = seconds < lead ? smoothStep(seconds / lead) : 1;
-  const doors = doorsAt(walk, along, readiness, time);
+  const doors = doorsAt(leg, along, readiness, time);
   const heading = headingAt(line, along);
   const facing = start.pose.angle % 360;
   const pose =
@@ -88,14 +119,14 @@ export function walkViewAt(walk: Walk, seconds: number): View {
       : {
           x: roundedAt(line, line.x, along),
           y: roundedAt(line, line.y, along),
-          z: roundedAt(line, line.floor, along) + walk.ground.eye,
+          z: roundedAt(line, line.floor, along) + leg.ground.eye,
           angle: heading,
           pitch: start.pose.pitch,
         };
   return { camera: start.camera, pose, time, ...(doors.size > 0 && { doors }) };
 }
 
-function distanceAt({ line, speed, lead, ease, seconds: whole }: Walk, seconds: number): number {
+function distanceAt({ line, speed, lead, ease, seconds: whole }: Leg, seconds: number): number {
   const [gone, left] = [Math.max(0, seconds - lead), Math.max(0, whole - seconds)];
   if (gone < ease) return (speed * gone * gone) / (2 * ease);
   return left < ease ? line.distance - (speed * left * left) / (2 * ease) : speed * (gone - ease / 2);
@@ -120,19 +151,24 @@ function headingAt(line: Line, along: number): number {
 
 /** Doors open ahead and close behind, so only the nearest few are ever in a view. None is held more shut than its tile says. */
 function doorsAt(
-  { doors, ground }: Walk,
+  { start, doors, ground }: Leg,
   along: number,
   readiness: number,
   time: number,
 ): Map<number, number> {
   const { distances, cells } = doors;
   const openings = new Map<number, number>();
+  // While the player turns, the doors go from where the leg before left them to where this one wants them.
+  if (readiness < 1) for (const [cell, open] of start.doors ?? []) openings.set(cell, (1 - readiness) * open);
   for (let door = knotBefore(distances, along - DOOR_FAR); distances[door] < along + DOOR_FAR; door++) {
     const nearness = (DOOR_FAR - Math.abs(distances[door] - along)) / (DOOR_FAR - DOOR_NEAR);
     if (nearness <= 0) continue;
-    const { x, y } = middleOf(ground, cells[door]);
-    const own = openingAt((footingAt(ground, x, y).panel as Panel).open, time);
-    openings.set(cells[door], Math.max(own, readiness * smoothStep(Math.min(1, nearness))));
+    const before = (1 - readiness) * (start.doors?.get(cells[door]) ?? 0);
+    openings.set(cells[door], Math.min(1, before + readiness * smoothStep(Math.min(1, nearness))));
+  }
+  for (const [cell, open] of openings) {
+    const { x, y } = middleOf(ground, cell);
+    openings.set(cell, Math.max(open, openingAt((footingAt(ground, x, y).panel as Panel).open, time)));
   }
   return openings;
 }
