@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { testScenes } from 'gridcast';
+import { compare, testScenes } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { BIN, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
@@ -313,3 +313,24 @@ test.skipIf(process.platform === 'win32')(
     expect(box.list()).toEqual(['busy', 'preload.cjs', 'scenes', 'wall.png']);
   },
 );
+
+test('a Tiled map is refused until all that it shows has a role', async () => {
+  const level = (role) => `<map orientation="orthogonal" width="3" height="3" tilewidth="1" tileheight="1">
+    <tileset firstgid="1" name="walls" tilewidth="1" tileheight="1"><image source="wall.png"/></tileset>
+    <layer name="Walls" width="3" height="3"><data encoding="csv">1,1,1,1,0,1,1,1,1</data></layer>
+    <layer name="${role}" width="3" height="3"><data encoding="csv">0,0,0,0,1,0,0,0,0</data></layer>
+    <objectgroup name="Things"><object id="1" name="player" x="1.5" y="1.5"><point/></object></objectgroup>
+  </map>`;
+  const box = sandbox({ 'level.tmx': level('Mystery'), 'wall.png': foreignPng() });
+  expect(box.run('test level.tmx --update')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/left out.*Mystery/s),
+  });
+  expect(box.list()).toEqual(['level.tmx', 'wall.png']);
+
+  const warnings = [expect.stringMatching(/level.tmx: .*Mystery/)];
+  expect(json(box.run('diff level.tmx level.tmx --json')).warnings).toEqual(warnings);
+  expect(await compare(box.path('level.tmx'), box.path('level.tmx'))).toEqual({ status: 'same', warnings });
+  box.write('level.tmx', level('Floor'));
+  expect(box.run('test level.tmx --update').status).toBe(0);
+});
