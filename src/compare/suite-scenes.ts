@@ -35,8 +35,8 @@ export async function loadWithoutQuotingStrays(file: string, options: ImportOpti
 export function refuseGuesswork(file: string, { guessedStart, leftOut = [] }: Scene): void {
   const faults = leftOut.map((what) => ({
     file,
-    cause: 'something visible was left out, so a golden would miss changes to it',
-    remedy: what,
+    cause: what,
+    remedy: 'Settle this first: a golden would miss changes to what is left out.',
   }));
   if (guessedStart) {
     faults.push({

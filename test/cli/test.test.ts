@@ -324,7 +324,7 @@ test('a Tiled map is refused until all that it shows has a role', async () => {
   const box = sandbox({ 'level.tmx': level('Mystery'), 'wall.png': foreignPng() });
   expect(box.run('test level.tmx --update')).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/left out.*Mystery/s),
+    stderr: expect.stringMatching(/Mystery.* left out.*golden would miss/s),
   });
   expect(box.list()).toEqual(['level.tmx', 'wall.png']);
 
