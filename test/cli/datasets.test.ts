@@ -79,7 +79,7 @@ test.each([
   ['render room.json --depth-scale 5', /there is no --depth/],
   ['render room.json --depth d.npy --depth-scale 5', /holds depths in tiles/],
   ['render room.json --depth d.png --depth-scale 0', /levels to a tile/],
-  ['render room.json fish.json --depth d.png', /describe one scene/],
+  ['render room.json fish.json --depth d.png', /describe one picture/],
   ['render room.json --labels my.png', /my\.legend\.json: the legend would replace/],
   ['render room.json --transforms fish.json', /the transforms would replace/],
   ['render room.json --transforms t.txt', /End the name with \.json/],

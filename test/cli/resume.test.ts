@@ -166,7 +166,7 @@ describe.skipIf(process.platform === 'win32')(
       'just before %s gets its name',
       (name) => {
         const box = sandbox();
-        const short = `${command} --frames 5`;
+        const short = command.replace(/--frames \d+/, '--frames 5');
         box.run(short);
         const unbroken = box.digests('out');
         rmSync(box.path('out'), { recursive: true });
