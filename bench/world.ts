@@ -2,11 +2,10 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Caster } from '../src/cast/caster.ts';
 import { createScene, loadScene, type Scene, type SceneInput } from '../src/index.ts';
 import { randomStream } from '../src/math/random.ts';
+import { threadRenderer } from '../src/render/renderer.ts';
 import { resolveView } from '../src/scene/view/view.ts';
-import { buildWorld } from '../src/world/world.ts';
 import { type Row, race, ratio, timed, type Workload } from './measure.ts';
 
 const FRAMES = 24;
@@ -72,12 +71,11 @@ function closedRoom(side: number, count: number): SceneInput {
 
 /** Gives the function that casts one turn at 1080p, and returns the milliseconds a frame. */
 function turntable(scene: Scene): () => Promise<number> {
-  const caster = new Caster(buildWorld(scene));
   const views = Array.from({ length: FRAMES }, (_, index) =>
     resolveView(scene, { camera: { width: 1920, height: 1080 }, pose: { angle: (360 * index) / FRAMES } }),
   );
   const turn = (): void => {
-    for (const view of views) caster.cast(view, 'color', () => {});
+    for (const view of views) threadRenderer().draw(scene, view, 'color', () => {});
   };
   turn();
   return async () => (await timed(turn)) / FRAMES;

@@ -1,17 +1,19 @@
 // The public API.
 
+import { GridcastError } from './errors.ts';
 import type { Bitmap } from './image/bitmap.ts';
-import { rendererOf } from './render/renderer-of.ts';
+import { pngBytes } from './image/png/write.ts';
+import { type LegendEntry, labelsOf } from './level/labels.ts';
+import { LIMITS } from './limits.ts';
+import { drawColors, drawDepths, drawLabels } from './render/layers.ts';
 import type { Scene } from './scene/scene.ts';
 import { resolveView, type ViewOverrides } from './scene/view/view.ts';
-import { type LegendEntry, labelLegend, labelNumbering } from './sequence/datasets/label-numbers.ts';
 
 export { type CompareOptions, compare } from './compare/compare.ts';
 export type { Difference, Outcome, Run, Verdict } from './compare/results.ts';
 export { describeFailures } from './compare/run-text.ts';
 export { type SnapshotOptions, testScenes } from './compare/snapshots.ts';
 export { type Fault, GridcastError, type Place } from './errors.ts';
-export { encodePng } from './image/png/encoder.ts';
 export { createScene, loadScene } from './scene/load.ts';
 export type { LoadOptions } from './scene/options.ts';
 export type { Camera, Lens, Player } from './scene/scene.ts';
@@ -25,19 +27,17 @@ export interface PixelMap<Data> {
   readonly data: Data;
 }
 
-const labellings = new WeakMap<Scene, { legend: LegendEntry[]; numberOf: (label: number) => number }>();
-
-/** Draws the scene into new RGBA pixels. Only the first call for a scene prepares its world. */
+/** Draws the scene into new RGBA pixels. */
 export function render(scene: Scene, overrides?: ViewOverrides): Bitmap {
   const view = resolveView(scene, overrides);
-  return rendererOf(scene).render(view);
+  return drawColors(scene, view);
 }
 
 /** Each pixel's depth in tiles, or 0 where its ray meets nothing. */
 export function renderDepth(scene: Scene, overrides?: ViewOverrides): PixelMap<Float32Array> {
   const view = resolveView(scene, overrides);
   const { width, height } = view.camera;
-  return { width, height, data: rendererOf(scene).renderDepth(view) };
+  return { width, height, data: drawDepths(scene, view) };
 }
 
 /** What each pixel shows, as an index into `legend`, which is the same for every view of the scene. */
@@ -47,11 +47,18 @@ export function renderLabels(
 ): PixelMap<Uint16Array> & { readonly legend: readonly LegendEntry[] } {
   const view = resolveView(scene, overrides);
   const { width, height } = view.camera;
-  const renderer = rendererOf(scene);
-  const { legend, numberOf } = labellings.get(scene) ?? {
-    legend: labelLegend(scene),
-    numberOf: labelNumbering(renderer.world),
-  };
-  labellings.set(scene, { legend, numberOf });
-  return { width, height, data: new Uint16Array(renderer.renderLabels(view).map(numberOf)), legend };
+  return { width, height, data: drawLabels(scene, view), legend: labelsOf(scene).legend };
+}
+
+/** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */
+export function encodePng(bitmap: Bitmap): Uint8Array {
+  const { width, height, data } = bitmap;
+  const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= LIMITS.frameSide;
+  if (!fits(width) || !fits(height) || data.length !== width * height * 4) {
+    throw new GridcastError({
+      cause: `cannot encode ${data.length} bytes as a ${width}×${height} picture`,
+      remedy: `Give four bytes a pixel, and sides from 1 to ${LIMITS.frameSide}.`,
+    });
+  }
+  return pngBytes(bitmap);
 }

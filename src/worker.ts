@@ -9,6 +9,7 @@ import { surveyJob } from './sequence/films/survey.ts';
 import { seriesJob } from './sequence/runs/write-series.ts';
 import { stillJob } from './sequence/still.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
+import { threadMemory } from './wasm/memory.ts';
 
 const JOBS: readonly Job<unknown, unknown>[] = [stillJob, seriesJob, pairsJob, footageJob, gifJob, surveyJob];
 
@@ -16,7 +17,8 @@ function report(message: Report<unknown>, moved: ArrayBuffer[] = []): void {
   parentPort?.postMessage(message, moved);
 }
 
-async function work({ jobName, input, count, state }: Assignment): Promise<void> {
+async function work({ jobName, input, count, state, memory }: Assignment): Promise<void> {
+  threadMemory(memory);
   const job = JOBS.find(({ name }) => name === jobName);
   if (!job) throw new Error(`no job is named ${jobName}`);
   const items = new Items(count, state);

@@ -9,13 +9,14 @@ const SRC = join(import.meta.dirname, '../src');
 /** Each part may import only from the layers before its own. */
 const LAYERS = [
   ['errors.ts', 'limits.ts', 'words.ts', 'built-files.ts', 'math', 'kernels'],
-  ['files', 'wasm', 'threads'],
+  ['files', 'wasm'],
   ['image'],
   ['patterns', 'outputs'],
   ['scene'],
-  ['world'],
+  ['level'],
   ['cast'],
   ['render'],
+  ['threads'],
   ['sequence', 'compare'],
   ['seeing'],
   ['cli', 'index.ts', 'worker.ts'],

@@ -1,16 +1,28 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 
-/** Compiles src/kernels to WebAssembly SIMD. */
+const BINARY = 'dist/kernels.wasm';
+
+/** The module's import of its memory, up to the byte that says whether that is shared. */
+const MEMORY_IMPORT = '\x03env\x06memory\x02';
+
+/** Compiles src/kernels to WebAssembly SIMD, as a JavaScript module, so that bundlers need no setting for it. */
 export function buildKernels(): void {
   // In a process of its own, because tsx would spend longer transforming the compiler than it takes to run.
   execFileSync(
     process.execPath,
     [
-      ['node_modules/assemblyscript/bin/asc.js', 'src/kernels/index.ts', '--outFile', 'dist/kernels.wasm'],
+      ['node_modules/assemblyscript/bin/asc.js', 'src/kernels/index.ts', '--outFile', BINARY],
       ['-O3', '--noAssert', '--disableWarning', '112', '--runtime', 'stub', '--use', 'abort='],
-      ['--enable', 'simd', '--enable', 'threads'],
-      ['--importMemory', '--noExportMemory', '--sharedMemory', '--maximumMemory', '65536'],
+      ['--enable', 'simd', '--importMemory', '--noExportMemory', '--maximumMemory', '65536'],
     ].flat(),
     { stdio: 'inherit' },
+  );
+  const binary = readFileSync(BINARY);
+  rmSync(BINARY);
+  const flagsAt = binary.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length;
+  writeFileSync(
+    'dist/kernels.js',
+    `export const BASE64 = '${binary.toString('base64')}';\nexport const MEMORY_FLAGS_AT = ${flagsAt};\n`,
   );
 }

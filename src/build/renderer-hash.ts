@@ -3,12 +3,7 @@ import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 /** These, with all that they import, turn a loaded scene and a view into a file's bytes. */
-const ROOTS = [
-  'src/world/world.ts',
-  'src/render/renderer.ts',
-  'src/sequence/layers.ts',
-  'src/kernels/index.ts',
-];
+const ROOTS = ['src/sequence/layers.ts', 'src/kernels/index.ts'];
 
 /** Names the renderer in each frame's fingerprint. It is the same wherever the same sources are built. */
 export async function hashRenderer(): Promise<string> {
@@ -18,6 +13,7 @@ export async function hashRenderer(): Promise<string> {
     platform: 'node',
     format: 'esm',
     packages: 'external',
+    external: ['#kernels'],
     outdir: 'dist',
     write: false,
     metafile: true,

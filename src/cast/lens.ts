@@ -18,9 +18,19 @@ export interface Optics extends Pick<Camera, 'width' | 'height' | 'fov' | 'lens'
   readonly middleRow: number;
   /** How many rows tall one unit is at depth 1. */
   readonly rowsPerUnit: number;
-  /** Each column's c, as its parts along the view direction and to the viewer's right. */
+  /** Each column's c, as its parts along the view direction and along the camera plane. */
   readonly ahead: Float64Array;
   readonly right: Float64Array;
+}
+
+export function isSameLens(one: Camera, other: Camera): boolean {
+  return (
+    one.width === other.width &&
+    one.height === other.height &&
+    one.fov === other.fov &&
+    one.verticalFov === other.verticalFov &&
+    one.lens === other.lens
+  );
 }
 
 /** In columns. */

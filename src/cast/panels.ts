@@ -1,35 +1,35 @@
 // Doors, fences and grates: thin walls inside a cell, seen through where their texels are clear.
 
-import { openingAt, type PlacedPanel, runsAlongY } from '../world/blocks.ts';
-import { EAST, makeLabel, NORTH, PANEL, SOUTH, WEST } from '../world/label.ts';
-import { CUT_OUT } from '../world/pictures.ts';
-import type { Column } from './column.ts';
+import { IS_MASKED } from '../kernels/layout.ts';
+import { openingAt, type PlacedPanel, runsAlongY } from '../level/blocks.ts';
+import { EAST, NORTH, PANEL, SOUTH, surfaceId, WEST } from '../level/surface-id.ts';
+import type { Frame } from './frame.ts';
 import { castMasked } from './masked.ts';
 
 /** Casts the panel of a cell that column `x` passes through. The column's opaque spans must be complete. */
-export function castPanel(column: Column, x: number, cell: number): void {
-  const { world, view, fan, spans } = column;
-  const tile = world.grid.cells[cell];
-  const panel = world.blocks[tile].panel as PlacedPanel;
-  const i = cell % world.grid.width;
-  const j = (cell - i) / world.grid.width;
-  const alongY = runsAlongY(world, panel, i, j);
-  const depth = alongY ? (i + panel.offset - fan.eyeX) / fan.x : (j + panel.offset - fan.eyeY) / fan.y;
-  const across = alongY ? fan.eyeY - j + depth * fan.y : fan.eyeX - i + depth * fan.x;
-  const open = view.doors?.get(cell) ?? openingAt(panel.open, view.time ?? 0);
+export function castPanel(frame: Frame, x: number, cell: number): void {
+  const { level, state, ray, spans } = frame;
+  const tile = level.grid.cells[cell];
+  const panel = level.blocks[tile].panel as PlacedPanel;
+  const i = cell % level.grid.width;
+  const j = (cell - i) / level.grid.width;
+  const alongY = runsAlongY(level, panel, i, j);
+  const depth = alongY ? (i + panel.offset - ray.eyeX) / ray.x : (j + panel.offset - ray.eyeY) / ray.y;
+  const across = alongY ? ray.eyeY - j + depth * ray.y : ray.eyeX - i + depth * ray.x;
+  const open = state.doors?.get(cell) ?? openingAt(panel.open, state.time ?? 0);
   if (!(depth > 0 && across >= open && across < 1)) return;
 
-  const face = alongY ? (fan.x < 0 ? EAST : WEST) : fan.y < 0 ? SOUTH : NORTH;
-  const scale = fan.scaleAt(depth);
-  const picture = column.pictureOf(panel.texture, CUT_OUT + ((i + j) & 1));
-  const to = fan.rowBelow(panel.bottom, scale);
-  for (let from = fan.rowBelow(panel.top, scale); from < to; ) {
-    const storey = fan.storeyAt(from, depth, panel.top);
-    const end = Math.min(fan.rowAfterStorey(from, storey, scale), to);
-    castMasked(column, x, from, end, depth, PANEL, (span) => {
-      spans.setSurface(span, picture, 0, makeLabel(PANEL, face, cell), depth);
-      spans.setMapping(span, across - open, storey - fan.eyeZ, 0, -depth);
-      column.light(span, panel.texture, column.patchOn(cell, PANEL, face, storey), tile, alongY);
+  const face = alongY ? (ray.x < 0 ? EAST : WEST) : ray.y < 0 ? SOUTH : NORTH;
+  const scale = ray.scaleAt(depth);
+  const picture = frame.pictures.pictureOf(panel.texture, (i + j) & 1);
+  const to = ray.rowBelow(panel.bottom, scale);
+  for (let from = ray.rowBelow(panel.top, scale); from < to; ) {
+    const storey = ray.storeyAt(from, depth, panel.top);
+    const end = Math.min(ray.rowAfterStorey(from, storey, scale), to);
+    castMasked(frame, x, from, end, depth, PANEL, (span) => {
+      spans.setSurface(span, picture, IS_MASKED, surfaceId(PANEL, face, cell), depth);
+      spans.setMapping(span, across - open, storey - ray.eyeZ, 0, -depth);
+      frame.light(span, panel.texture, frame.patchOn(cell, PANEL, face, storey), tile, alongY);
       // The texture slides with the door, and the light stays.
       spans.shiftLight(span, open);
     });

@@ -3,123 +3,138 @@ import {
   SPAN_DEPTH,
   SPAN_FLAGS,
   SPAN_FROM,
-  SPAN_LABEL,
   SPAN_NEXT,
+  SPAN_NUMBER,
   SPAN_ORIGIN,
   SPAN_PATCH,
   SPAN_PATCH_SHIFT,
   SPAN_PICTURE,
   SPAN_STEP,
+  SPAN_SURFACE,
   SPAN_TINT,
   SPAN_TO,
 } from '../kernels/layout.ts';
-import { type Address, allocate } from '../wasm/memory.ts';
+import type { Address } from '../wasm/kernels.ts';
+import type { Memory } from '../wasm/memory.ts';
 
-/** A span, as the index of its first 32-bit word in the store. */
+/** A span, as the index of its first 32-bit word in the memory. */
 export type Span = number;
-export const NO_SPAN: Span = -1;
+export const NO_SPAN: Span = 0;
 
 const SPAN_WORDS = SPAN_BYTES / 4;
 
-/** Thrown when a frame has more spans than the store holds. The caster then casts less of it at once. */
+/** 5 MiB of spans holds a usual frame, and lets hundreds of threads share one memory. Heavy frames get 40. */
+const USUAL_SPANS = 1 << 16;
+export const MOST_SPANS = 1 << 19;
+
+/** Thrown when a frame has more spans than the store holds. */
 export class SpanOverflow extends Error {}
 
-/** Span records, written where the kernels read them. src/kernels/layout.ts says what they mean. */
+/** Span records, written where the kernels read them. The kernels' layout.ts says what they mean. */
 export class SpanStore {
-  private readonly words: Int32Array;
-  private readonly floats: Float32Array;
-  private readonly doubles: Float64Array;
-  private readonly start: Address;
-  private end: Span = 0;
+  private first: Span = NO_SPAN;
+  private end: Span = NO_SPAN;
+  private limit: Span = NO_SPAN;
 
-  constructor(
-    memory: WebAssembly.Memory,
-    readonly capacity: number,
-  ) {
-    const words = capacity * SPAN_WORDS;
-    this.start = allocate(memory, words * 4);
-    this.words = new Int32Array(memory.buffer, this.start, words);
-    this.floats = new Float32Array(memory.buffer, this.start, words);
-    this.doubles = new Float64Array(memory.buffer, this.start, words / 2);
+  constructor(private readonly memory: Memory) {
+    this.makeRoom(USUAL_SPANS);
+  }
+
+  /** Drops the spans and makes room for more. False if there is no more to be had. */
+  enlarge(): boolean {
+    const [start, bytes] = [this.first * 4, (this.limit - this.first) * 4];
+    if (bytes === MOST_SPANS * SPAN_BYTES) return false;
+    this.makeRoom(MOST_SPANS);
+    this.memory.free(start, bytes);
+    return true;
+  }
+
+  private makeRoom(count: number): void {
+    this.first = this.end = this.memory.allocate(count * SPAN_BYTES) >>> 2;
+    this.limit = this.first + count * SPAN_WORDS;
   }
 
   clear(): void {
-    this.end = 0;
+    this.end = this.first;
   }
 
   add(from: number, to: number): Span {
     const span = this.end;
-    if (span === this.words.length) throw new SpanOverflow();
+    if (span === this.limit) throw new SpanOverflow();
     this.end += SPAN_WORDS;
-    this.words[span + SPAN_FROM / 4] = from;
-    this.words[span + SPAN_TO / 4] = to;
+    this.memory.words[span + SPAN_FROM / 4] = from;
+    this.memory.words[span + SPAN_TO / 4] = to;
     return span;
+  }
+
+  /** Gives every span a number, from the id of its surface, for the kernels to fill it with. */
+  number(numberOf: (surface: number) => number): void {
+    const { words } = this.memory;
+    for (let span = this.first; span < this.end; span += SPAN_WORDS) {
+      const isHead = words[span + SPAN_TO / 4] === 0;
+      if (!isHead) words[span + SPAN_NUMBER / 4] = numberOf(words[span + SPAN_SURFACE / 4]);
+    }
   }
 
   /** An empty span, to head a new list. */
   startList(): Span {
     const head = this.add(0, 0);
-    this.words[head + SPAN_NEXT / 4] = 0;
+    this.memory.words[head + SPAN_NEXT / 4] = 0;
     return head;
   }
 
-  setSurface(span: Span, picture: Address, flags: number, label: number, depth: number): void {
-    this.words[span + SPAN_PICTURE / 4] = picture;
-    this.words[span + SPAN_FLAGS / 4] = flags;
-    this.words[span + SPAN_LABEL / 4] = label;
-    this.doubles[(span >> 1) + SPAN_DEPTH / 8] = depth;
+  setSurface(span: Span, picture: Address, flags: number, surface: number, depth: number): void {
+    this.memory.words[span + SPAN_PICTURE / 4] = picture;
+    this.memory.words[span + SPAN_FLAGS / 4] = flags;
+    this.memory.words[span + SPAN_SURFACE / 4] = surface;
+    this.memory.doubles[(span >> 1) + SPAN_DEPTH / 8] = depth;
   }
 
   setMapping(span: Span, u: number, v: number, stepU: number, stepV: number): void {
     const at = span >> 1;
-    this.doubles[at + SPAN_ORIGIN / 8] = u;
-    this.doubles[at + SPAN_ORIGIN / 8 + 1] = v;
-    this.doubles[at + SPAN_STEP / 8] = stepU;
-    this.doubles[at + SPAN_STEP / 8 + 1] = stepV;
+    this.memory.doubles[at + SPAN_ORIGIN / 8] = u;
+    this.memory.doubles[at + SPAN_ORIGIN / 8 + 1] = v;
+    this.memory.doubles[at + SPAN_STEP / 8] = stepU;
+    this.memory.doubles[at + SPAN_STEP / 8 + 1] = stepV;
   }
 
   setLight(span: Span, patch: Address, tint: number): void {
-    this.words[span + SPAN_PATCH / 4] = patch;
-    this.words[span + SPAN_PATCH_SHIFT / 4] = 0;
-    this.words[span + SPAN_TINT / 4] = tint;
+    this.memory.words[span + SPAN_PATCH / 4] = patch;
+    this.memory.words[span + SPAN_PATCH_SHIFT / 4] = 0;
+    this.memory.words[span + SPAN_TINT / 4] = tint;
   }
 
   shiftLight(span: Span, shift: number): void {
-    this.floats[span + SPAN_PATCH_SHIFT / 4] = shift;
+    this.memory.floats[span + SPAN_PATCH_SHIFT / 4] = shift;
   }
 
   /** Links `span` into a list just after `above`. */
   insertAfter(above: Span, span: Span): void {
-    this.words[span + SPAN_NEXT / 4] = this.words[above + SPAN_NEXT / 4];
-    this.words[above + SPAN_NEXT / 4] = this.start + span * 4;
-  }
-
-  addressAfter(span: Span): number {
-    return this.words[span + SPAN_NEXT / 4];
+    this.memory.words[span + SPAN_NEXT / 4] = this.memory.words[above + SPAN_NEXT / 4];
+    this.memory.words[above + SPAN_NEXT / 4] = span << 2;
   }
 
   after(span: Span): Span {
-    const address = this.addressAfter(span);
-    return address === 0 ? NO_SPAN : (address - this.start) >> 2;
+    return this.memory.words[span + SPAN_NEXT / 4] >>> 2;
   }
 
   fromOf(span: Span): number {
-    return this.words[span + SPAN_FROM / 4];
+    return this.memory.words[span + SPAN_FROM / 4];
   }
 
   toOf(span: Span): number {
-    return this.words[span + SPAN_TO / 4];
+    return this.memory.words[span + SPAN_TO / 4];
   }
 
   flagsOf(span: Span): number {
-    return this.words[span + SPAN_FLAGS / 4];
+    return this.memory.words[span + SPAN_FLAGS / 4];
   }
 
-  labelOf(span: Span): number {
-    return this.words[span + SPAN_LABEL / 4];
+  surfaceOf(span: Span): number {
+    return this.memory.words[span + SPAN_SURFACE / 4];
   }
 
   depthOf(span: Span): number {
-    return this.doubles[(span >> 1) + SPAN_DEPTH / 8];
+    return this.memory.doubles[(span >> 1) + SPAN_DEPTH / 8];
   }
 }

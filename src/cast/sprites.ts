@@ -1,17 +1,59 @@
 // Sprites: upright rectangles that turn to the viewer. Here places are (ahead, right), as the eye has them.
 
+import { IS_MASKED } from '../kernels/layout.ts';
+import { tileAt } from '../level/blocks.ts';
+import { BIN_MARGIN, binAlong, type SpriteBins } from '../level/sprite-bins.ts';
+import { SPRITE, surfaceId } from '../level/surface-id.ts';
 import { atan2, length } from '../math/trig.ts';
 import type { Sprite, TextureId } from '../scene/scene.ts';
-import { tileAt } from '../world/blocks.ts';
-import { makeLabel, SPRITE } from '../world/label.ts';
-import { CUT_OUT } from '../world/pictures.ts';
-import type { Column } from './column.ts';
-import type { Fan } from './fan.ts';
+import type { Frame } from './frame.ts';
 import { columnTowards } from './lens.ts';
 import { castMasked, SAME_DEPTH } from './masked.ts';
+import type { Ray } from './ray.ts';
 import type { Span } from './spans.ts';
 
+/** Collects the sprites that lie near the columns' rays, so that a frame's cost follows what is in view. */
+export class SpriteFinder {
+  /** Sprites' numbers. */
+  found: number[] = [];
+  /** The search in which each bin, and each sprite, was last met. Nothing has to be cleared between searches. */
+  private binMet = new Float64Array(0);
+  private spriteMet = new Float64Array(0);
+  private search = 0;
+
+  begin({ level: { sprites, spriteBins }, state }: Frame): void {
+    if (this.binMet.length <= spriteBins.strays) this.binMet = new Float64Array(spriteBins.strays + 1);
+    if (this.spriteMet.length < sprites.length) this.spriteMet = new Float64Array(sprites.length);
+    this.search++;
+    this.found = [];
+    // The bins know only where the scene put them.
+    for (const index of state.sprites?.keys() ?? []) this.meet(index);
+    this.lookIn(spriteBins, spriteBins.strays);
+  }
+
+  /** Looks along a column's ray, between two depths on the map. */
+  lookAlong({ level: { grid, spriteBins }, ray }: Frame, near: number, far: number): void {
+    const step = (2 * BIN_MARGIN) / length(ray.x, ray.y);
+    for (let depth = near + step / 2; depth < far + step / 2; depth += step) {
+      const row = binAlong(ray.eyeY + depth * ray.y, grid.height);
+      this.lookIn(spriteBins, row * spriteBins.across + binAlong(ray.eyeX + depth * ray.x, grid.width));
+    }
+  }
+
+  private lookIn({ starts, members }: SpriteBins, bin: number): void {
+    if (this.binMet[bin] === this.search) return;
+    this.binMet[bin] = this.search;
+    for (let at = starts[bin]; at < starts[bin + 1]; at++) this.meet(members[at]);
+  }
+
+  private meet(index: number): void {
+    if (this.spriteMet[index] !== this.search) this.found.push(index);
+    this.spriteMet[index] = this.search;
+  }
+}
+
 interface Billboard {
+  readonly sprite: Sprite;
   readonly index: number;
   /** From the eye to its plane, and the unit vector that goes that way. */
   readonly distance: number;
@@ -28,18 +70,19 @@ export function viewFacing({ views, x, y, angle }: Sprite, eyeX: number, eyeY: n
   return views.at(Math.round(turns * views.length) % views.length) as TextureId;
 }
 
-function billboardOf(fan: Fan, { x, y }: Sprite, index: number): Billboard {
-  const ahead = (x - fan.eyeX) * fan.aheadX + (y - fan.eyeY) * fan.aheadY;
-  const right = (y - fan.eyeY) * fan.aheadX - (x - fan.eyeX) * fan.aheadY;
-  if (fan.optics.lens !== 'panorama')
-    return { index, distance: ahead, normalAhead: 1, normalRight: 0, offset: right };
+function billboardOf(ray: Ray, sprite: Sprite, index: number): Billboard {
+  const { x, y } = sprite;
+  const ahead = (x - ray.eyeX) * ray.aheadX + (y - ray.eyeY) * ray.aheadY;
+  const right = (y - ray.eyeY) * ray.aheadX - (x - ray.eyeX) * ray.aheadY;
+  if (ray.optics.lens !== 'panorama')
+    return { sprite, index, distance: ahead, normalAhead: 1, normalRight: 0, offset: right };
   const distance = length(ahead, right);
-  return { index, distance, normalAhead: ahead / distance, normalRight: right / distance, offset: 0 };
+  return { sprite, index, distance, normalAhead: ahead / distance, normalRight: right / distance, offset: 0 };
 }
 
-/** The column, fractional, that sees the point of a billboard's plane that is `offset` right of its normal. */
+/** The frame, fractional, that sees the point of a billboard's plane that is `offset` right of its normal. */
 function columnAt(
-  { optics }: Fan,
+  { optics }: Ray,
   { distance, normalAhead, normalRight }: Billboard,
   offset: number,
 ): number {
@@ -50,49 +93,60 @@ function columnAt(
   );
 }
 
-function castBillboard(column: Column, board: Billboard, left: number, right: number): void {
-  const { world, fan, spans, lists } = column;
-  const { index, distance, normalAhead, normalRight, offset } = board;
-  const sprite = world.sprites[index];
+function castBillboard(frame: Frame, board: Billboard, left: number, right: number): void {
+  const { level, ray, spans } = frame;
+  const { sprite, index, distance, normalAhead, normalRight, offset } = board;
   const top = sprite.z + sprite.height;
-  const texture = viewFacing(sprite, fan.eyeX, fan.eyeY);
-  const tile = tileAt(world.grid, Math.floor(sprite.x), Math.floor(sprite.y));
+  const texture = viewFacing(sprite, ray.eyeX, ray.eyeY);
+  const tile = tileAt(level.grid, Math.floor(sprite.x), Math.floor(sprite.y));
+  let patch: number | undefined;
   const hit = { depth: Number.NaN, u: Number.NaN };
-  const dress = (span: Span): void => {
-    spans.setSurface(span, column.pictureOf(texture, CUT_OUT), 0, makeLabel(SPRITE, 0, index), hit.depth);
-    spans.setMapping(span, hit.u, (top - fan.eyeZ) / sprite.height, 0, -hit.depth / sprite.height);
-    column.light(span, texture, world.lightMap?.sprites[index] ?? 0, tile, false);
+  const fillIn = (span: Span): void => {
+    spans.setSurface(
+      span,
+      frame.pictures.pictureOf(texture, 0),
+      IS_MASKED,
+      surfaceId(SPRITE, 0, index),
+      hit.depth,
+    );
+    spans.setMapping(span, hit.u, (top - ray.eyeZ) / sprite.height, 0, -hit.depth / sprite.height);
+    // Only now is the sprite known to be in view, and worth baking.
+    patch ??= frame.lightMap?.patchOf(sprite, index) ?? 0;
+    frame.light(span, texture, patch, tile, false);
   };
 
-  const { ahead, right: sideways } = fan.optics;
+  const { ahead, right: sideways } = ray.optics;
   for (let x = left; x < right; x++) {
     const depth = distance / (ahead[x] * normalAhead + sideways[x] * normalRight);
-    if (!(depth > 0) || depth > lists.farthest[x] * SAME_DEPTH) continue;
+    if (!(depth > 0) || depth > frame.farthest[x] * SAME_DEPTH) continue;
     hit.depth = depth;
     hit.u = 0.5 + (depth * (sideways[x] * normalAhead - ahead[x] * normalRight) - offset) / sprite.width;
     if (!(hit.u >= 0 && hit.u < 1)) continue;
-    const scale = fan.scaleAt(depth);
-    castMasked(column, x, fan.rowBelow(top, scale), fan.rowBelow(sprite.z, scale), depth, SPRITE, dress);
+    const scale = ray.scaleAt(depth);
+    castMasked(frame, x, ray.rowBelow(top, scale), ray.rowBelow(sprite.z, scale), depth, SPRITE, fillIn);
   }
 }
 
 /** Casts these sprites into columns `left` to `right`, whose opaque spans and panels must be complete. */
-export function castSprites(column: Column, indices: readonly number[], left: number, right: number): void {
-  const { world, fan } = column;
-  const boards = indices
-    .map((index) => billboardOf(fan, world.sprites[index], index))
-    .filter(({ distance }) => distance > 0)
-    // Nearest first. Dropping the last bits lets the later of two sprites in one plane come first.
-    .sort((a, b) => Math.fround(a.distance) - Math.fround(b.distance) || b.index - a.index);
+export function castSprites(frame: Frame, indices: readonly number[], left: number, right: number): void {
+  const { ray } = frame;
+  const boards: Billboard[] = [];
+  for (const index of indices) {
+    const sprite = frame.spriteAt(index);
+    const board = sprite && billboardOf(ray, sprite, index);
+    if (board && board.distance > 0) boards.push(board);
+  }
+  // Nearest first. Dropping the last bits lets the later of two sprites in one plane come first.
+  boards.sort((a, b) => Math.fround(a.distance) - Math.fround(b.distance) || b.index - a.index);
   const held = (x: number): number => Math.max(left, Math.min(x, right)) | 0;
   for (const board of boards) {
-    const half = world.sprites[board.index].width / 2;
-    const leftEdge = columnAt(fan, board, board.offset - half);
-    const rightEdge = columnAt(fan, board, board.offset + half);
+    const half = board.sprite.width / 2;
+    const leftEdge = columnAt(ray, board, board.offset - half);
+    const rightEdge = columnAt(ray, board, board.offset + half);
     const first = held(Math.floor(leftEdge));
     const end = held(Math.floor(rightEdge) + 1);
     // Behind a panorama's eye, a sprite leaves by the right edge of the frame and comes in by the left.
-    if (leftEdge > rightEdge) castBillboard(column, board, left, Math.min(end, first));
-    castBillboard(column, board, first, leftEdge > rightEdge ? right : end);
+    if (leftEdge > rightEdge) castBillboard(frame, board, left, Math.min(end, first));
+    castBillboard(frame, board, first, leftEdge > rightEdge ? right : end);
   }
 }

@@ -6,18 +6,17 @@ import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
 import { makeFolder, namesFolder } from '../files/folder.ts';
 import { writeAtomically } from '../files/write.ts';
 import type { Bitmap } from '../image/bitmap.ts';
-import { encodePng } from '../image/png/encoder.ts';
+import { pngBytes } from '../image/png/write.ts';
 import { type Output, refuseClashes } from '../outputs/clashes.ts';
-import { scaledSize } from '../render/renderer.ts';
+import { scaledSize } from '../render/layers.ts';
 import type { EyeOptions, LoadOptions } from '../scene/options.ts';
 import type { Scene } from '../scene/scene.ts';
 import { proposeView, resolveView } from '../scene/view/view.ts';
 import { explain } from '../seeing/explain.ts';
 import { drawMap } from '../seeing/map/map.ts';
 import { enlarged } from '../seeing/map/swatch.ts';
-import { prober } from '../seeing/probe.ts';
+import { probePixel } from '../seeing/probe.ts';
 import { dimensions } from '../words.ts';
-import { buildWorld } from '../world/world.ts';
 import { loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { loadAndWarn } from './load.ts';
@@ -36,7 +35,7 @@ function planOutput(file: string, scene: Scene, { output = '.', shot }: MapFlags
 }
 
 async function writePicture(file: string, picture: Bitmap): Promise<void> {
-  const png = encodePng(picture);
+  const png = pngBytes(picture);
   makeFolder(dirname(file));
   await interruptibly(async () => writeAtomically(file, (write) => write(png)));
   say(`wrote ${file} (${dimensions(picture)})`);
@@ -54,13 +53,12 @@ export async function map(file: string, flags: MapFlags): Promise<void> {
   const scene = await loadAndWarn(file, loading);
   const { view, problem } = proposeView(scene, options);
   const output = flags.output === '-' ? undefined : planOutput(file, scene, flags, 'map');
-  // Lights stop no ray, and are slow to bake.
-  const world = buildWorld({ ...scene, lights: undefined });
-  const drawn = drawMap(scene, world, view, { cell, crop, trouble: problem?.cause });
+  // Lights stop no ray, and a map is drawn even of a scene that has too many.
+  const drawn = drawMap({ ...scene, lights: undefined }, view, { cell, crop, trouble: problem?.cause });
   scaledSize(drawn, scale);
   const picture = enlarged(drawn, scale);
   if (problem) say(new GridcastError({ file, ...problem }).message);
-  if (output === undefined) writeToStdout(encodePng(picture));
+  if (output === undefined) writeToStdout(pngBytes(picture));
   else await writePicture(output, picture);
 }
 
@@ -94,9 +92,8 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
     });
   }
   const output = flags.output === undefined ? undefined : planOutput(file, scene, flags, 'probe');
-  const world = buildWorld(scene);
-  const result = prober(scene, world)(view, Math.floor(x / scale), Math.floor(y / scale));
-  if (output) await writePicture(output, drawMap(scene, world, view, { cell, crop, probe: result }));
+  const result = probePixel(scene, view, Math.floor(x / scale), Math.floor(y / scale));
+  if (output) await writePicture(output, drawMap(scene, view, { cell, crop, probe: result }));
   if (flags.json) printJson(result);
   else print(explain(result));
 }

@@ -7,8 +7,9 @@ import { refuseTerminal } from '../files/descriptor.ts';
 import { makeFolder } from '../files/folder.ts';
 import { discard } from '../files/temporary.ts';
 import { writeShared } from '../files/write.ts';
+import { levelOf } from '../level/level.ts';
 import { refuseClashes } from '../outputs/clashes.ts';
-import { scaledSize } from '../render/renderer.ts';
+import { scaledSize } from '../render/layers.ts';
 import type { Scene } from '../scene/scene.ts';
 import { type PlannedLayer, planLayers } from '../sequence/datasets/plan.ts';
 import { type FileOf, sidecars } from '../sequence/datasets/sidecars.ts';
@@ -25,7 +26,6 @@ import { verifySeries, verifySidecar } from '../sequence/runs/verify.ts';
 import { confirmSeries, writeSeries } from '../sequence/runs/write-series.ts';
 import { stopNurseryGrowth } from '../threads/garbage.ts';
 import { counted, grouped } from '../words.ts';
-import { buildWorld, type World } from '../world/world.ts';
 import { interruptibly } from './interrupt.ts';
 import { DIFFERENT, print, say } from './messages.ts';
 import type { SequenceFlags } from './sequence-flags.ts';
@@ -34,7 +34,7 @@ import { describeFrames, tallying } from './tally.ts';
 const LONG_RUN = 1000;
 
 interface Run extends RunFiles {
-  readonly world: World;
+  readonly scene: Scene;
   readonly scale: number;
   readonly threads: number;
 }
@@ -121,9 +121,10 @@ function planRun(
   scaledSize(poses.start.camera, scale);
   const rendered = flags.verify ? { ...part, count: 0 } : part;
   refuseBadPoses(scene, poses, indicesOf(rendered));
-  const world = buildWorld(scene);
+  // This refuses lights that would cost too much to bake.
+  levelOf(scene);
   const colors: PlannedLayer[] = film ? [] : [{ layer: { kind: 'color' }, output }];
-  const layers = [...colors, ...planLayers(scene, world, poses, rendered, flags)];
+  const layers = [...colors, ...planLayers(scene, poses, rendered, flags)];
   const series = planSeries(scene, layers, poses.count, scale);
   const fileOf: FileOf = (kind, index) => {
     const found = series.find(({ layer }) => layer.kind === kind);
@@ -137,7 +138,7 @@ function planRun(
     series.map(({ names }) => names.folder),
   );
   return {
-    world,
+    scene,
     grid,
     poses,
     part,
@@ -166,7 +167,7 @@ async function writeFootage(
   { output, fps }: SequenceFlags,
   series?: Run['series'],
 ): Promise<'done' | 'closed'> {
-  const { world, poses, part, scale, threads } = run;
+  const { scene, poses, part, scale, threads } = run;
   const { writeFilm } = await import('../sequence/films/film.ts');
   if (output !== '-') makeFolder(dirname(output));
   const { result, figures } = await tallying(
@@ -174,7 +175,7 @@ async function writeFootage(
     scaledSize(poses.start.camera, scale),
     (signal, onFrame, onPrepare) =>
       writeFilm(
-        { kind, output, world, poses, part, scale, fps, series },
+        { kind, output, scene, poses, part, scale, fps, series },
         { threads, signal, onFrame, onPrepare },
       ),
   );
@@ -187,7 +188,7 @@ async function writeFootage(
 }
 
 async function writeNumbered(run: Run, resume: boolean): Promise<void> {
-  const { world, poses, part, scale, series, threads } = run;
+  const { scene, poses, part, scale, series, threads } = run;
   if (part.count === 0) return say('wrote no frames: this shard has none');
   let kept = 0;
   const { figures } = await tallying(part.count, scaledSize(poses.start.camera, scale), (signal, onFrame) => {
@@ -195,7 +196,7 @@ async function writeNumbered(run: Run, resume: boolean): Promise<void> {
       if (size === 0) kept++;
       onFrame(size);
     };
-    return writeSeries({ world, poses, part, scale, series, resume }, { threads, signal, onResult });
+    return writeSeries({ scene, poses, part, scale, series, resume }, { threads, signal, onResult });
   });
   await confirmSeries(run);
   refuseLateStrangers(run);

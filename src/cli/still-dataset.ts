@@ -5,28 +5,25 @@ import { GridcastError } from '../errors.ts';
 import { makeFolder, namesFolder } from '../files/folder.ts';
 import { writeAtomically } from '../files/write.ts';
 import { refuseClashes } from '../outputs/clashes.ts';
-import { Renderer, scaledSize } from '../render/renderer.ts';
+import { scaledSize } from '../render/layers.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view/view.ts';
 import { type DatasetFlags, planLayers } from '../sequence/datasets/plan.ts';
 import { refuseForeignFile, type Sidecar, sidecars } from '../sequence/datasets/sidecars.ts';
-import { extensionOf, layerWriter } from '../sequence/layers.ts';
-import type { World } from '../world/world.ts';
+import { extensionOf, writeLayer } from '../sequence/layers.ts';
 import { interruptibly } from './interrupt.ts';
 import { say } from './messages.ts';
 
 /** Makes every check, and returns what then writes the files. There is no `picture` where it goes to stdout. */
 export function planStillDataset(
   scene: Scene,
-  world: World,
   picture: string | undefined,
   flags: DatasetFlags,
 ): () => Promise<void> {
   scaledSize(scene.camera, flags.scale);
   const view = resolveView(scene);
   const source = { kind: 'turn', start: view, count: 1 } as const;
-  const renderer = new Renderer(world);
-  const layers = planLayers(scene, world, source, { first: 0, count: 1 }, flags).map(
+  const layers = planLayers(scene, source, { first: 0, count: 1 }, flags).map(
     ({ layer, output }): Omit<Sidecar, 'role'> => {
       const extension = extensionOf(layer);
       if (namesFolder(output, extension)) {
@@ -36,8 +33,10 @@ export function planStillDataset(
           remedy: `Name a file, such as ${layer.kind}${extension}.`,
         });
       }
-      const writeLayer = layerWriter(renderer, layer, flags.scale);
-      return { file: output, produce: (write) => writeLayer(view, { role: 'still' }, write) };
+      return {
+        file: output,
+        produce: (write) => writeLayer(scene, view, layer, { role: 'still' }, flags, write),
+      };
     },
   );
   const described = sidecars(scene, source, flags, (kind) => (kind === 'color' ? picture : flags[kind]));

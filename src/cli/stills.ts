@@ -2,15 +2,16 @@ import { dirname, join, parse, resolve } from 'node:path';
 import { GridcastError } from '../errors.ts';
 import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
 import { makeFolder, namesFolder } from '../files/folder.ts';
+import { levelOf } from '../level/level.ts';
 import { type Output, refuseClashes } from '../outputs/clashes.ts';
-import { Renderer, scaledSize } from '../render/renderer.ts';
+import { scaledSize } from '../render/layers.ts';
 import { SceneError } from '../scene/load.ts';
 import type { Scene } from '../scene/scene.ts';
 import { resolveView } from '../scene/view/view.ts';
 import type { DatasetFlags } from '../sequence/datasets/plan.ts';
+import { writeLayer } from '../sequence/layers.ts';
 import { writeStill } from '../sequence/still.ts';
 import { dimensions } from '../words.ts';
-import { buildWorld, type World } from '../world/world.ts';
 import { hasDatasetFlags } from './dataset-flags.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
@@ -100,19 +101,20 @@ async function load(still: Still, flags: StillFlags, told: Set<string>): Promise
 
 async function planDataset(
   scene: Scene,
-  world: World,
   picture: string | undefined,
   flags: StillFlags,
 ): Promise<(() => Promise<void>) | undefined> {
   if (!hasDatasetFlags(flags)) return undefined;
   const { planStillDataset } = await import('./still-dataset.ts');
-  return planStillDataset(scene, world, picture, flags);
+  return planStillDataset(scene, picture, flags);
 }
 
 async function writeFiles(scene: Scene, output: string, flags: StillFlags): Promise<void> {
-  const still = { world: buildWorld(scene), view: resolveView(scene), scale: flags.scale, output };
+  // This refuses lights that would cost too much to bake.
+  levelOf(scene);
+  const still = { scene, view: resolveView(scene), scale: flags.scale, output };
   const size = dimensions(scaledSize(scene.camera, flags.scale));
-  const writeDataset = await planDataset(scene, still.world, output, flags);
+  const writeDataset = await planDataset(scene, output, flags);
   makeFolder(dirname(output));
   await interruptibly((signal) => writeStill(still, signal, () => say(`wrote ${output} (${size})`)));
   await writeDataset?.();
@@ -131,9 +133,7 @@ export async function printStill(
   }
   await refuseTerminal('a PNG');
   const scene = await loadAndWarn(sceneFiles[0], loadOptions({ ...flags, shot }));
-  const options = { stamp: { role: 'still' }, scale: flags.scale } as const;
-  const world = buildWorld(scene);
-  const writeDataset = await planDataset(scene, world, undefined, flags);
-  new Renderer(world).writePng(resolveView(scene), options, writeToStdout);
+  const writeDataset = await planDataset(scene, undefined, flags);
+  writeLayer(scene, resolveView(scene), { kind: 'color' }, { role: 'still' }, flags, writeToStdout);
   await writeDataset?.();
 }

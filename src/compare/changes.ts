@@ -3,7 +3,7 @@
 import { describeSurface, type Surface } from '../render/surface.ts';
 import { grouped } from '../words.ts';
 import type { Difference } from './results.ts';
-import type { Labels } from './side.ts';
+import type { SurfaceMap } from './side.ts';
 
 type Change = NonNullable<Difference['changes']>[number];
 
@@ -25,14 +25,14 @@ interface Patch {
 }
 
 /** `former` is the expected side, where both sides are scenes. */
-export function explainChanges(mask: Uint8Array, shown: Labels, former?: Labels): Change[] {
-  const now = survey(mask, shown);
-  const before = former && survey(mask, former);
+export function explainChanges(mask: Uint8Array, shown: SurfaceMap, former?: SurfaceMap): Change[] {
+  const now = countBySurface(mask, shown);
+  const before = former && countBySurface(mask, former);
   // A wall that is taken away bares many surfaces, and a new one hides many: the larger patch is the cause.
   for (let pixel = mask.indexOf(1); pixel >= 0 && pixel < mask.length; pixel++) {
     if (!mask[pixel]) continue;
-    const patch = now.get(shown.labels[pixel]) as Patch;
-    const old = former && before?.get(former.labels[pixel]);
+    const patch = now.get(shown.ids[pixel]) as Patch;
+    const old = former && before?.get(former.ids[pixel]);
     (old && old.differing > patch.differing && !isSamePlace(old, patch) ? old : patch).blamed++;
   }
 
@@ -48,13 +48,13 @@ export function explainChanges(mask: Uint8Array, shown: Labels, former?: Labels)
   return [...changes, { what: `${grouped(rest.length)} smaller changes`, pixels: total(rest, 'pixels') }];
 }
 
-function survey(mask: Uint8Array, { labels, surfaceOf }: Labels): Map<number, Patch> {
+function countBySurface(mask: Uint8Array, { ids, surfaceOf }: SurfaceMap): Map<number, Patch> {
   const patches = new Map<number, Patch>();
   for (let pixel = 0; pixel < mask.length; ) {
-    const label = labels[pixel];
-    const patch = patches.get(label) ?? { surface: surfaceOf(label), area: 0, differing: 0, blamed: 0 };
-    patches.set(label, patch);
-    for (; pixel < mask.length && labels[pixel] === label; pixel++) {
+    const id = ids[pixel];
+    const patch = patches.get(id) ?? { surface: surfaceOf(id), area: 0, differing: 0, blamed: 0 };
+    patches.set(id, patch);
+    for (; pixel < mask.length && ids[pixel] === id; pixel++) {
       patch.area++;
       patch.differing += mask[pixel];
     }

@@ -1,7 +1,6 @@
 // Two single things, each an image or a scene. Two scenes make a pair of pictures for every shot.
 
 import type { Bitmap, Size } from '../image/bitmap.ts';
-import { rendererOf } from '../render/renderer-of.ts';
 import { isSceneFile } from '../scene/extensions.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -85,8 +84,7 @@ export async function pairUp(
     const scene = isFile ? await loadScene(source, overrides) : source;
     for (const input of scene.inputs) inputs.push(input);
     for (const warning of scene.warnings ?? []) warnings.add(`${scene.file ?? 'the scene'}: ${warning}`);
-    const draw = (changes: LoadOptions): Side =>
-      sceneSide(scene, rendererOf(scene), resolveView(scene, changes), scale);
+    const draw = (changes: LoadOptions): Side => sceneSide(scene, resolveView(scene, changes), scale);
     const { pose, camera, time } = overrides;
     const names = image || view.shot !== undefined ? [] : [...(scene.shots?.keys() ?? [])];
     return {

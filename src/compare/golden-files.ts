@@ -7,37 +7,32 @@ import { attempt, entryAt, type FileSet, isWithin, statOf } from '../files/ident
 import { readFileStart, readRegularFile } from '../files/read.ts';
 import { removeFile } from '../files/write.ts';
 import { explainNonImage } from '../image/decoders/non-images.ts';
-import { PNG_HEADER_BYTES, PNG_SIGNATURE } from '../image/png/chunks.ts';
+import { PNG_HEADER_BYTES } from '../image/png/chunks.ts';
+import { PNG_SIGNATURE } from '../image/png/encoder.ts';
 import type { Stamp } from '../image/png/stamp.ts';
+import { pngBytes } from '../image/png/write.ts';
 import { isOurs, stampOf } from '../outputs/ownership.ts';
-import type { Renderer } from '../render/renderer.ts';
+import { pngSourceOf } from '../render/layers.ts';
 import type { Scene, View } from '../scene/scene.ts';
 import { type Comparison, compareSides } from './pair.ts';
 import { fileSide, sceneSide } from './side.ts';
 
-export async function checkGolden(
-  file: string,
-  scene: Scene,
-  renderer: Renderer,
-  view: View,
-): Promise<Comparison> {
-  const actual = sceneSide(scene, renderer, view);
+export async function checkGolden(file: string, scene: Scene, view: View): Promise<Comparison> {
+  const actual = sceneSide(scene, view);
   if (!entryAt(file)) return { verdict: { status: 'added' }, actual };
   const expected = fileSide(file);
   const stamp = stampOf(file);
   // Encoding the view is faster than decoding the golden.
   if (stamp && expected.width === actual.width && expected.height === actual.height) {
-    const png = drawGolden(renderer, view, stamp);
+    const png = drawGolden(scene, view, stamp);
     if (Number(statOf(file)?.size) === png.length && png.equals(readRegularFile(file, png.length)))
       return { verdict: { status: 'same' } };
   }
   return compareSides(expected, actual);
 }
 
-export function drawGolden(renderer: Renderer, view: View, stamp: Stamp): Buffer {
-  const pieces: Buffer[] = [];
-  renderer.writePng(view, { stamp }, (piece) => pieces.push(Buffer.from(piece)));
-  return Buffer.concat(pieces);
+export function drawGolden(scene: Scene, view: View, stamp: Stamp): Buffer {
+  return pngBytes(pngSourceOf(scene, view, { kind: 'color' }), stamp);
 }
 
 /** As far as the type of a PNG's second chunk. */

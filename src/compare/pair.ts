@@ -20,7 +20,7 @@ export interface Comparison {
   readonly drawDiff?: () => Bitmap;
 }
 
-/** Does the least work that settles it: sizes, then bytes, then pixels, then labels. */
+/** Does the least work that settles it: sizes, then bytes, then pixels, then surfaces. */
 export async function compareSides(
   expected: Side,
   actual: Side,
@@ -53,7 +53,7 @@ export async function compareSides(
 function changesOf(compared: PixelComparison, expected: Side, actual: Side): Difference['changes'] {
   const { difference, mask, isAllInAlpha } = compared;
   if (isAllInAlpha) return [{ what: 'alpha, so one side is more transparent', pixels: difference.pixels }];
-  const [shown, former] = [actual, expected].flatMap((side) => side.labels?.() ?? []);
+  const [shown, former] = [actual, expected].flatMap((side) => side.surfaces?.() ?? []);
   return shown && explainChanges(mask, shown, former);
 }
 

@@ -6,9 +6,9 @@ import { makeFolder } from '../files/folder.ts';
 import { readFileStart } from '../files/read.ts';
 import { writeAtomically } from '../files/write.ts';
 import { toBitmap } from '../image/depth.ts';
-import { PNG_SIGNATURE } from '../image/png/chunks.ts';
-import { encodePng } from '../image/png/encoder.ts';
+import { PNG_SIGNATURE } from '../image/png/encoder.ts';
 import type { Stamp } from '../image/png/stamp.ts';
+import { pngBytes } from '../image/png/write.ts';
 import type { Gallery } from './gallery.ts';
 import type { Comparison } from './pair.ts';
 import type { Outcome, RunContext } from './results.ts';
@@ -26,12 +26,12 @@ export async function toOutcome(
   if (verdict.status === 'same') return { name, ...verdict };
   const { diffImage, gallery } = destinations;
   if (drawDiff && diffImage)
-    await savePng(diffImage.file, encodePng(drawDiff(), diffImage.stamp), destinations);
+    await savePng(diffImage.file, pngBytes(drawDiff(), diffImage.stamp), destinations);
   if (!gallery) return { name, ...verdict };
   const pictures = {
     expected: expected && (await pngOf(expected, gallery)),
     actual: actual && (await pngOf(actual, gallery)),
-    diff: drawDiff && (diffImage?.file ?? gallery.add(encodePng(drawDiff()))),
+    diff: drawDiff && (diffImage?.file ?? gallery.add(pngBytes(drawDiff()))),
   };
   return { name, ...verdict, pictures };
 }
@@ -49,7 +49,7 @@ export async function ifReadable<Value>(read: () => Value | Promise<Value>): Pro
 async function pngOf({ file, pixels }: Side, gallery: Gallery): Promise<string | undefined> {
   if (file && readFileStart(file, PNG_SIGNATURE.length).toString('latin1') === PNG_SIGNATURE) return file;
   const raster = await ifReadable(pixels);
-  return raster && gallery.add(encodePng(toBitmap(raster)));
+  return raster && gallery.add(pngBytes(toBitmap(raster)));
 }
 
 /** Takes finished bytes, so that its temporary file exists only for a moment. */

@@ -3,14 +3,14 @@
 import { GridcastError } from '../errors.ts';
 import type { Bitmap, Raster, Size } from '../image/bitmap.ts';
 import { type ImageFile, openImage } from '../image/decode.ts';
-import { type Renderer, scaledSize } from '../render/renderer.ts';
+import { drawColors, drawSurfaceIds, scaledSize } from '../render/layers.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';
 import type { Scene, View } from '../scene/scene.ts';
 
 /** What each pixel of a frame shows. */
-export interface Labels {
-  readonly labels: Uint32Array;
-  surfaceOf(label: number): Surface;
+export interface SurfaceMap {
+  readonly ids: Uint32Array;
+  surfaceOf(id: number): Surface;
 }
 
 export interface Side extends Size {
@@ -18,7 +18,7 @@ export interface Side extends Size {
   readonly image?: ImageFile;
   /** Decoded or drawn at the first call. */
   pixels(): Promise<Raster>;
-  labels?(): Labels;
+  surfaces?(): SurfaceMap;
 }
 
 export function fileSide(file: string): Side {
@@ -40,13 +40,13 @@ export function bitmapSide(bitmap: Bitmap): Side {
   return { width, height, pixels: async () => bitmap };
 }
 
-export function sceneSide(scene: Scene, renderer: Renderer, view: View, scale = 1): Side {
+export function sceneSide(scene: Scene, view: View, scale = 1): Side {
   return {
     ...scaledSize(view.camera, scale),
-    pixels: once(async () => renderer.render(view, scale)),
-    labels: () => ({
-      labels: renderer.renderLabels(view, scale),
-      surfaceOf: (label) => surfaceOf(scene, label),
+    pixels: once(async () => drawColors(scene, view, { scale })),
+    surfaces: () => ({
+      ids: drawSurfaceIds(scene, view, { scale }),
+      surfaceOf: (id) => surfaceOf(scene, id),
     }),
   };
 }

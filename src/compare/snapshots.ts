@@ -8,7 +8,6 @@ import { entryAt, FileSet, isWithin } from '../files/identity.ts';
 import { foldName } from '../files/names.ts';
 import { refuseClashes } from '../outputs/clashes.ts';
 import { isOurs } from '../outputs/ownership.ts';
-import { rendererOf } from '../render/renderer-of.ts';
 import type { ImportOptions } from '../scene/importers/formats.ts';
 import { loadScene } from '../scene/load.ts';
 import { resolveView } from '../scene/view/view.ts';
@@ -134,7 +133,7 @@ class Suite {
       for (const golden of goldensOf(entry, scene, this.snapshots)) {
         const { name, file, shot } = golden;
         const view = resolveView(scene, { shot });
-        const comparison = await checkGolden(file, scene, rendererOf(scene), view).catch((error) => ({
+        const comparison = await checkGolden(file, scene, view).catch((error) => ({
           verdict: errorVerdict(error),
         }));
         const index = this.outcomes.push(await toOutcome(name, comparison, this.context)) - 1;
@@ -174,7 +173,7 @@ class Suite {
         if (loss && outcome.status === 'same') continue;
         try {
           if (loss) throw new GridcastError(loss);
-          const png = drawGolden(rendererOf(scene), resolveView(scene, { shot }), stampFor(golden));
+          const png = drawGolden(scene, resolveView(scene, { shot }), stampFor(golden));
           await savePng(file, png, this.context);
           this.outcomes[index] = { name, status: 'same' };
           this.context.say?.(`wrote ${file}${reasonToWrite(outcome)}`);

@@ -1,12 +1,11 @@
-// Fills a band of rows from the columns' spans: four columns at a time into strips, which are then
-// turned on their side.
+// Fills a band of rows from the columns' spans: four columns at a time into strips, which are then transposed.
 
 import { layer, strips } from './frame';
 import {
   COLUMN_BYTES,
   COLUMN_MASKED,
   COLUMN_OPAQUE,
-  COLUMN_REACH,
+  COLUMN_RAY_LENGTH,
   LANES,
   LAYER_COLOR,
   SPAN_BYTES,
@@ -18,13 +17,13 @@ import {
 import { paint, paintMasked } from './paint';
 
 function fillStrip(column: usize, top: i32, bottom: i32, strip: usize, spare: usize): void {
-  const reach = load<f64>(column, COLUMN_REACH);
+  const rayLength = load<f64>(column, COLUMN_RAY_LENGTH);
   // Opaque spans go top to bottom, so each one paints over what the one above it ran over.
   let span = load<usize>(column, COLUMN_OPAQUE);
   for (let row = top; row < bottom; ) {
     const spanEnd = load<i32>(span, SPAN_TO);
     const to = min(spanEnd, bottom);
-    paint(span, reach, row, strip + (row - top) * 4, strip + (to - top) * 4);
+    paint(span, rayLength, row, strip + (row - top) * 4, strip + (to - top) * 4);
     if (to === spanEnd) span = load<usize>(span, SPAN_NEXT);
     row = to;
   }
@@ -33,7 +32,7 @@ function fillStrip(column: usize, top: i32, bottom: i32, strip: usize, spare: us
   for (span = load<usize>(column, COLUMN_MASKED); span; span = load<usize>(span, SPAN_NEXT)) {
     const from = max(load<i32>(span, SPAN_FROM), top);
     const to = min(load<i32>(span, SPAN_TO), bottom);
-    if (from < to) paintMasked(span, reach, from, strip + (from - top) * 4, (to - from) * 4, spare);
+    if (from < to) paintMasked(span, rayLength, from, strip + (from - top) * 4, (to - from) * 4, spare);
   }
 }
 

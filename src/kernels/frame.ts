@@ -41,3 +41,10 @@ export function setFog(color: i32, offset: f64, rate: f64): void {
   fogOffset = offset;
   fogRate = rate;
 }
+
+export let isLitByTexel: bool = false;
+
+/** Whether fine textures are lit a texel at a time, by the rule in docs/light.md. */
+export function setLitByTexel(next: bool): void {
+  isLitByTexel = next;
+}

@@ -4,8 +4,10 @@
 export { checksumRow } from './adler';
 export { fillBand } from './band';
 export { countSymbols, writeTokens } from './bits';
-export { setFog, setFrame, setLayer } from './frame';
+export { setFog, setFrame, setLayer, setLitByTexel } from './frame';
 export { tokenizeRow } from './matches';
 export { lightAt, paintSteps } from './paint';
-export { codeDepths, compareRow, stretchRow } from './rows';
+export { codeDepths, compareRow, narrowRow, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';
+export { setSurfaceCache } from './surface-cache';
+export { isOpaque } from './texels';

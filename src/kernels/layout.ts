@@ -6,30 +6,34 @@ export const PICTURE_HEIGHT = 8; // f64
 export const PICTURE_TEXELS = 16; // address of the top left texel
 export const PICTURE_STRIDE = 20; // i32: texels from one row to the next
 export const PICTURE_LAST = 24; // two u16: the last column and the last row
+export const PICTURE_IS_OPAQUE = 28; // i32: 1 if every texel's alpha is 255
 export const PICTURE_WRAP = 32; // two i32: masks that repeat a side that is a power of two, else 0xffff
 export const PICTURE_BYTES = 40;
 
 /**
  * The rows of one column that show one surface. Along it, (u, v) = origin + step · w, where w is the
- * row's slope on an upright surface and 1 / slope on a level one.
+ * row's slope on an upright surface and 1 / slope on a horizontal one.
  */
 export const SPAN_ORIGIN = 0; // two f64
 export const SPAN_STEP = 16; // two f64
-export const SPAN_DEPTH = 32; // f64: the depth if upright; if level, the height above the eye
+export const SPAN_DEPTH = 32; // f64: the depth if upright; if horizontal, the height above the eye
 export const SPAN_NEXT = 40; // address of the next span in its list, or 0
 export const SPAN_FROM = 44; // i32
 export const SPAN_TO = 48; // i32, exclusive
 export const SPAN_PICTURE = 52; // address
 export const SPAN_FLAGS = 56; // i32
-export const SPAN_LABEL = 60; // u32
+export const SPAN_SURFACE = 60; // u32: the id of its surface
 export const SPAN_PATCH = 64; // address of its patch of the light map, or 0
 export const SPAN_PATCH_SHIFT = 68; // f32: added to u in the patch
 export const SPAN_TINT = 72; // i32: its light where it has no patch
+export const SPAN_NUMBER = 76; // u32: what its pixels are in a layer of numbers
 export const SPAN_BYTES = 80;
 
-export const IS_LEVEL = 1;
+export const IS_HORIZONTAL = 1;
 /** Sky and background: infinitely far, and without fog. */
 export const IS_BACKDROP = 2;
+/** Panels and sprites: seen through where their texels are clear. */
+export const IS_MASKED = 4;
 
 /** A tint is three weights out of 256, red lowest. */
 export const TINT_BITS = 9;
@@ -42,25 +46,21 @@ export const NO_TINT = 256 | (256 << TINT_BITS) | (256 << (2 * TINT_BITS));
 export const PATCH_SQUARES = 4;
 export const SQUARE_BYTES = 32;
 export const LIGHT_ONE = 2048;
-/** After the squares comes a picture: the surface's texture with this light in it, if it has such a copy. */
-export const PATCH_COPY = PATCH_SQUARES * PATCH_SQUARES * SQUARE_BYTES;
-export const PATCH_COPY_STATE = PATCH_COPY + PICTURE_BYTES; // i32
-export const PATCH_BYTES = PATCH_COPY + 64;
-
-export const NO_COPY = 0;
-export const COPY_IS_EMPTY = 1;
-export const COPY_IS_FILLED = 2;
-export const LARGEST_LIT_COPY = 128;
+/** After the squares comes a picture in the surface cache: the surface's texture with this light in it. */
+export const PATCH_PICTURE = PATCH_SQUARES * PATCH_SQUARES * SQUARE_BYTES;
+export const PATCH_CACHED_AT = PATCH_PICTURE + PICTURE_BYTES; // i64: its position in the cache, or 0
+export const PATCH_IS_BY_TEXEL = PATCH_CACHED_AT + 8; // i32: 1 if its texture is fine enough to be lit so
+export const PATCH_BYTES = PATCH_PICTURE + 64;
 
 /** One column of the frame. */
 export const COLUMN_OPAQUE = 0; // address of the first span that is not yet filled; they go top to bottom
 export const COLUMN_MASKED = 4; // address of the farthest span that can be seen through, or 0
-export const COLUMN_REACH = 8; // f64: distance on the map for each unit of depth
+export const COLUMN_RAY_LENGTH = 8; // f64: distance on the map for each unit of depth
 export const COLUMN_BYTES = 16;
 
 /** What the spans are filled with: 32 bits a pixel. */
 export const LAYER_COLOR = 0;
-export const LAYER_LABEL = 1;
+export const LAYER_NUMBER = 1;
 export const LAYER_DEPTH = 2;
 
 /** Rows that are filled at once: few enough to stay in the cache until the encoder has read them. */
@@ -70,7 +70,7 @@ export const LANES = 4;
 /** A column of a band, with room to run over. */
 export const STRIP_BYTES = (BAND_ROWS + 2 * LANES) * 4;
 
-/** The kernels' working room: a strip for each lane, two for a masked span, and one for filling a lit copy. */
+/** The kernels' working room: a strip for each lane, two for a masked span, and one for the surface cache. */
 export const STRIPS = LANES + 3;
 
 /** A deflate token is three symbols and some raw bits, each u16. Symbols below 256 are literal bytes. */

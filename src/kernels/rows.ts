@@ -10,6 +10,14 @@ export function stretchRow(pixels: usize, width: i32, scale: i32, out: usize): v
   }
 }
 
+/** Packs a row of 32-bit numbers into 16 bits each, in place. */
+export function narrowRow(pixels: usize, width: i32): void {
+  let out = pixels;
+  for (const end = pixels + width * 4; pixels < end; pixels += 32, out += 16) {
+    v128.store(out, i16x8.narrow_i32x4_u(v128.load(pixels), v128.load(pixels, 16)));
+  }
+}
+
 /** Turns float depths into big-endian 16-bit levels, in place. False if one does not fit. */
 export function codeDepths(pixels: usize, width: i32, levelsPerTile: f32): bool {
   const end = pixels + width * 4;

@@ -108,3 +108,10 @@ export function stretchTexels(
     runEnd += runLength;
   } while (at < end);
 }
+
+/** Whether every texel has an alpha of 255. */
+export function isOpaque(texels: usize, count: i32): bool {
+  let all: u32 = 0xffffffff;
+  for (const end = texels + count * 4; texels < end; texels += 4) all &= load<u32>(texels);
+  return all >>> 24 === 255;
+}

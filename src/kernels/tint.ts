@@ -41,6 +41,25 @@ export function tint(weights: i32, strip: usize, end: usize): void {
   scale(redAndBlue, greenAndAlpha, half, half, strip, end);
 }
 
+/** Channels times their pixel's alpha, over 255 and rounded, in the high bytes. */
+function timesAlpha(channels: v128, alphas: v128): v128 {
+  const product = i16x8.add(i16x8.mul(channels, alphas), i16x8.splat(128));
+  return i16x8.add(product, i16x8.shr_u(product, 8));
+}
+
+/** Nothing shows through a box or the sky, so their translucent texels darken. Alpha is kept. */
+export function layOverBlack(from: usize, to: usize, end: usize): void {
+  do {
+    const pixels = v128.load(from);
+    const alphas = i32x4.shr_u(pixels, 24);
+    const even = timesAlpha(evenBytes(pixels), v128.or(alphas, i32x4.shl(alphas, 16)));
+    const odd = timesAlpha(oddBytes(pixels), v128.or(alphas, i32x4.splat(255 << 16)));
+    v128.store(to, highBytes(even, odd));
+    from += LANES * 4;
+    to += LANES * 4;
+  } while (to < end);
+}
+
 /** `color` has an alpha of 0, and the pixels keep theirs. */
 export function fogEvenly(color: i32, thickness: i32, strip: usize, end: usize): void {
   if (thickness === 0) return;

@@ -1,9 +1,11 @@
-// Reads a pixel's label back into the terms of the scene.
+// Reads a surface's id back into the terms of the scene.
 
+import { textureOn } from '../level/blocks.ts';
+import { kindName } from '../level/labels.ts';
+import { levelOf } from '../level/level.ts';
+import { BACKGROUND, PANEL, readSurfaceId, SKY, SPRITE } from '../level/surface-id.ts';
 import { FACES, type Scene, type TextureId } from '../scene/scene.ts';
 import { rounded } from '../words.ts';
-import { type Box, blockOf, type PlacedPanel } from '../world/blocks.ts';
-import { BACKGROUND, GROUND, PANEL, readLabel, SKY, SPRITE, TOP } from '../world/label.ts';
 
 const BOX_FACES = [...FACES, 'top', 'underside'] as const;
 
@@ -22,8 +24,8 @@ export interface Surface {
   readonly texture?: string;
 }
 
-export function surfaceOf(scene: Scene, label: number): Surface {
-  const { kind, face, place } = readLabel(label);
+export function surfaceOf(scene: Scene, id: number): Surface {
+  const { kind, face, place } = readSurfaceId(id);
   const nameOf = (texture: TextureId | undefined): string => scene.textures[texture as TextureId].name;
   if (kind === BACKGROUND) return { kind: 'background' };
   if (kind === SKY) return { kind: 'sky', texture: nameOf(scene.sky) };
@@ -36,15 +38,8 @@ export function surfaceOf(scene: Scene, label: number): Surface {
 
   const { width, cells } = scene.grid;
   const cell = [place % width, Math.floor(place / width)] as const;
-  const { ground, ceiling, panel } = blockOf(scene.tiles[cells[place]], 0, scene.wallHeight);
-  if (kind === PANEL) return { kind: 'panel', cell, texture: nameOf((panel as PlacedPanel).texture) };
-  const box = (kind === GROUND ? ground : ceiling) as Box;
-  return {
-    kind: face < TOP ? 'wall' : kind === GROUND ? 'floor' : 'ceiling',
-    cell,
-    face: BOX_FACES[face],
-    texture: nameOf(face < TOP ? box.sides[face] : box.level),
-  };
+  const texture = nameOf(textureOn(levelOf(scene).blocks[cells[place]], kind, face));
+  return { kind: kindName(kind, face), cell, ...(kind !== PANEL && { face: BOX_FACES[face] }), texture };
 }
 
 /** As in "wall (3, 4), north face, texture brick", or "sprites[0] at (3.5, 2.5), texture barrel". */

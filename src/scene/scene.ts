@@ -50,7 +50,7 @@ export interface Scene extends Remarks {
 export interface Grid {
   readonly width: number;
   readonly height: number;
-  /** The tile of cell (i, j) is `tiles[cells[j * width + i]]`. It lies in shared memory, for all threads. */
+  /** The tile of cell (i, j) is `tiles[cells[j * width + i]]`. */
   readonly cells: Uint16Array;
 }
 
@@ -201,4 +201,6 @@ export interface View {
   readonly time?: number;
   /** How far single doors stand open, by their cells' indices in the grid, whatever their tiles say. */
   readonly doors?: ReadonlyMap<number, number>;
+  /** Sprites that differ from the scene's, by their indices in it. A hidden one is `undefined`. */
+  readonly sprites?: ReadonlyMap<number, Sprite | undefined>;
 }

@@ -1,21 +1,19 @@
 // All that makes one pixel what it is, in the terms of the scene. It is plain data, and is printed as JSON as it is.
 
-import { sampleView } from '../cast/caster.ts';
-import { type Crossing, inspect, type Meeting } from '../cast/inspect.ts';
 import { viewFacing } from '../cast/sprites.ts';
-import { Stage } from '../cast/stage.ts';
 import type { Color } from '../image/bitmap.ts';
 import { atan2, length } from '../math/trig.ts';
+import { type Crossing, inspect, type Meeting } from '../render/inspect.ts';
+import { sampleState } from '../render/renderer.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';
 import { tileAt } from '../scene/layout.ts';
 import type { Camera, Fog, Pose, Scene, View } from '../scene/scene.ts';
 import { shortTurn } from '../sequence/poses/track.ts';
-import type { World } from '../world/world.ts';
 
 type Position = readonly [x: number, y: number, z: number];
 
 /** A surface that a ray meets. Sky and background are nowhere, so they have no depth, distance or point. */
-export interface Contact extends Omit<Meeting, 'label'> {
+export interface Contact extends Omit<Meeting, 'id'> {
   readonly surface: Surface;
   /** On the map, with height ignored. */
   readonly distance?: number;
@@ -44,16 +42,16 @@ export interface Probe {
   readonly color: Color;
 }
 
-function follow(scene: Scene, stage: Stage, view: View, x: number, y: number): Ray {
-  const { direction, rowsPerUnit, crossings, passed, hit } = inspect(stage, view, x, y);
+function follow(scene: Scene, view: View, x: number, y: number): Ray {
+  const { direction, rowsPerUnit, crossings, passed, hit } = inspect(scene, view, x, y);
   const { pose } = view;
   const placeAt = (depth: number): { distance: number; point: Position } => ({
     distance: depth * length(direction.x, direction.y),
     point: [pose.x + depth * direction.x, pose.y + depth * direction.y, pose.z + depth * direction.slope],
   });
 
-  function contactOf({ label, ...meeting }: Meeting): Contact {
-    const named = surfaceOf(scene, label);
+  function contactOf({ id, ...meeting }: Meeting): Contact {
+    const named = surfaceOf(scene, id);
     const sprite = named.sprite === undefined ? undefined : scene.sprites?.[named.sprite];
     const surface = sprite
       ? { ...named, texture: scene.textures[viewFacing(sprite, pose.x, pose.y)].name }
@@ -80,24 +78,20 @@ function follow(scene: Scene, stage: Stage, view: View, x: number, y: number): R
   };
 }
 
-/** Returns the means to explain any pixel of a view. */
-export function prober(scene: Scene, world: World): (view: View, x: number, y: number) => Probe {
-  const stage = new Stage(world);
-  return (view, x, y) => {
-    const { camera, pose, time = 0 } = view;
-    const ray = follow(scene, stage, view, x, y);
-    const centre = { pixel: [x, y] as const, camera, pose, time, ray };
-    const { samples: side = 1 } = camera;
-    if (side === 1) return { ...centre, color: ray.hit.colors.final };
+export function probePixel(scene: Scene, view: View, x: number, y: number): Probe {
+  const { camera, pose, time = 0 } = view;
+  const ray = follow(scene, view, x, y);
+  const centre = { pixel: [x, y] as const, camera, pose, time, ray };
+  const { samples: side = 1 } = camera;
+  if (side === 1) return { ...centre, color: ray.hit.colors.final };
 
-    const samples = Array.from({ length: side * side }, (_, index) => {
-      const [column, row] = [x * side + (index % side), y * side + Math.floor(index / side)];
-      // Its projection would count the rows of samples, not those of the frame.
-      const hit = { ...follow(scene, stage, sampleView(view), column, row).hit, projection: undefined };
-      return { at: [(column + 0.5) / side, (row + 0.5) / side] as const, hit };
-    });
-    const mean = (channel: number): number =>
-      Math.round(samples.reduce((sum, { hit }) => sum + hit.colors.final[channel], 0) / samples.length);
-    return { ...centre, samples, color: [mean(0), mean(1), mean(2)] };
-  };
+  const samples = Array.from({ length: side * side }, (_, index) => {
+    const [column, row] = [x * side + (index % side), y * side + Math.floor(index / side)];
+    // Its projection would count the rows of samples, not those of the frame.
+    const hit = { ...follow(scene, sampleState(view), column, row).hit, projection: undefined };
+    return { at: [(column + 0.5) / side, (row + 0.5) / side] as const, hit };
+  });
+  const mean = (channel: number): number =>
+    Math.round(samples.reduce((sum, { hit }) => sum + hit.colors.final[channel], 0) / samples.length);
+  return { ...centre, samples, color: [mean(0), mean(1), mean(2)] };
 }

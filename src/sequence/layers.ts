@@ -2,14 +2,14 @@
 
 import { attempt } from '../files/identity.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
-import { chunkAt, PNG_SIGNATURE } from '../image/png/chunks.ts';
-import type { ByteSink } from '../image/png/row-compressor.ts';
+import { chunkAt } from '../image/png/chunks.ts';
+import type { ByteSink } from '../image/png/encoder.ts';
+import { PNG_SIGNATURE } from '../image/png/encoder.ts';
 import { readStamp, type Stamp } from '../image/png/stamp.ts';
+import { writePng } from '../image/png/write.ts';
 import { LIMITS } from '../limits.ts';
-import { depthCoding, type GreyCoding, labelCoding } from '../render/grey.ts';
-import type { Renderer } from '../render/renderer.ts';
-import type { View } from '../scene/scene.ts';
-import { labelNumbering } from './datasets/label-numbers.ts';
+import { type DrawOptions, drawDepths, pngSourceOf, scaledSize } from '../render/layers.ts';
+import type { Scene, View } from '../scene/scene.ts';
 import { isWholeNpy, LONGEST_NPY_HEADER, readNpyHeader, writeNpy } from './datasets/npy.ts';
 
 /** Plain data, which crosses threads. */
@@ -19,8 +19,6 @@ export type Layer =
   | { readonly kind: 'depth'; readonly format: 'npy' }
   | { readonly kind: 'labels' };
 
-export type LayerWriter = (view: View, stamp: Stamp, write: ByteSink) => void;
-
 /** No layer takes more than four bytes a pixel. */
 const LARGEST_FILE = LIMITS.frameSide * LIMITS.frameSide * 4 + LONGEST_NPY_HEADER;
 
@@ -28,17 +26,17 @@ export function extensionOf(layer: Layer): '.png' | '.npy' {
   return layer.kind === 'depth' && layer.format === 'npy' ? '.npy' : '.png';
 }
 
-/** Make one for each thread, and use it for all its frames. */
-export function layerWriter(renderer: Renderer, layer: Layer, scale: number): LayerWriter {
-  const pngWriter =
-    (grey?: GreyCoding): LayerWriter =>
-    (view, stamp, write) =>
-      renderer.writePng(view, { stamp, scale, grey }, write);
-  if (layer.kind === 'color') return pngWriter();
-  if (layer.kind === 'labels') return pngWriter(labelCoding(labelNumbering(renderer.world)));
-  if (layer.format === 'png') return pngWriter(depthCoding(layer.levelsPerTile));
-  return (view, stamp, write) =>
-    writeNpy(renderer.renderDepth(view, scale), view.camera.width * scale, stamp, write);
+export function writeLayer(
+  scene: Scene,
+  view: View,
+  layer: Layer,
+  stamp: Stamp,
+  options: DrawOptions,
+  write: ByteSink,
+): void {
+  if (layer.kind === 'depth' && layer.format === 'npy') {
+    writeNpy(drawDepths(scene, view, options), scaledSize(view.camera, options.scale).width, stamp, write);
+  } else writePng(pngSourceOf(scene, view, layer, options), stamp, write);
 }
 
 function isNpy(file: string): boolean {

@@ -1,12 +1,10 @@
 // What a scene that has loaded may still be refused for, once it is rendered or animated.
 
 import { GridcastError } from '../errors.ts';
-import { Renderer } from '../render/renderer.ts';
+import { levelOf } from '../level/level.ts';
+import { threadRenderer } from '../render/renderer.ts';
 import type { Scene, View } from '../scene/scene.ts';
 import { resolveView } from '../scene/view/view.ts';
-import { terrainOf } from '../world/blocks.ts';
-import { surveyLights } from '../world/light/survey.ts';
-import { buildWorld } from '../world/world.ts';
 import { followPath, pathViewAt } from './poses/path.ts';
 import { pathFaults } from './poses/path-check.ts';
 
@@ -21,12 +19,10 @@ export function refuseUnrenderable(scene: Scene): void {
     const views = [undefined, ...(scene.shots?.keys() ?? [])].map((shot) => resolveView(scene, { shot }));
     const keyViews = scene.path ? checkedKeyViews(scene, views[0]) : [];
     // This refuses lights that would cost too much to bake.
-    if (scene.lights) surveyLights(scene, terrainOf(scene));
+    levelOf(scene);
     if ((scene.sprites?.length ?? 0) < CROWD) return;
-    // Only drawing tells. Lights hide nothing, and are slow to bake.
-    const renderer = new Renderer(buildWorld({ ...scene, lights: undefined }));
-    for (const view of [...views, ...keyViews])
-      renderer.writePng(view, { stamp: { role: 'still' } }, () => {});
+    // Only drawing tells.
+    for (const view of [...views, ...keyViews]) threadRenderer().draw(scene, view, 'color', () => {});
   } catch (error) {
     if (!(error instanceof GridcastError)) throw error;
     throw new GridcastError(error.faults.map((fault) => ({ ...fault, file: fault.file ?? scene.file })));

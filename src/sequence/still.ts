@@ -4,15 +4,14 @@ import { dirname } from 'node:path';
 import { realPath } from '../files/identity.ts';
 import { removeTemporaries } from '../files/temporary.ts';
 import { writeAtomically } from '../files/write.ts';
-import { frameMs } from '../render/cost.ts';
-import { Renderer } from '../render/renderer.ts';
-import type { View } from '../scene/scene.ts';
+import type { Scene, View } from '../scene/scene.ts';
 import type { Job } from '../threads/job.ts';
 import { runJob } from '../threads/pool.ts';
-import type { World } from '../world/world.ts';
+import { frameMs } from './cost.ts';
+import { writeLayer } from './layers.ts';
 
 interface Still {
-  readonly world: World;
+  readonly scene: Scene;
   readonly view: View;
   readonly scale: number;
   readonly output: string;
@@ -20,10 +19,11 @@ interface Still {
 
 export const stillJob: Job<Still, void> = {
   name: 'still',
-  start({ world, view, scale, output }, checkpoint) {
-    const renderer = new Renderer(world, checkpoint);
+  start({ scene, view, scale, output }, checkpoint) {
     return () =>
-      writeAtomically(output, (write) => renderer.writePng(view, { stamp: { role: 'still' }, scale }, write));
+      writeAtomically(output, (write) =>
+        writeLayer(scene, view, { kind: 'color' }, { role: 'still' }, { scale, checkpoint }, write),
+      );
   },
 };
 

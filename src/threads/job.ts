@@ -2,6 +2,7 @@
 // the next number from a shared counter: nothing is queued, so memory does not grow with the job.
 
 import type { Fault } from '../errors.ts';
+import type { MemoryShare } from '../wasm/memory.ts';
 
 /**
  * Work in independent items. Its input and results cross threads, and src/worker.ts must list it.
@@ -19,6 +20,7 @@ export interface Assignment {
   readonly input: unknown;
   readonly count: number;
   readonly state: SharedArrayBuffer;
+  readonly memory: MemoryShare;
 }
 
 export type Batch<Result> = [index: number, result: Result][];
@@ -73,7 +75,7 @@ export class Items {
     if (heldFrom !== NONE && this.isHeld) Atomics.wait(this.cells, HELD_FROM, heldFrom);
   }
 
-  /** How the main thread does, since it must go on hearing signals and results. */
+  /** The main thread may not sleep, since it must go on hearing signals and results. */
   async waitWhileHeld(): Promise<void> {
     if (!this.isHeld) return;
     await new Promise<void>((resolve) => {

@@ -1,6 +1,9 @@
 import type { Worker } from 'node:worker_threads';
 import { builtFile } from '../built-files.ts';
 import { GridcastError } from '../errors.ts';
+import type { Bitmap } from '../image/bitmap.ts';
+import { threadRenderer } from '../render/renderer.ts';
+import { MAIN_THREAD, threadMemory } from '../wasm/memory.ts';
 import { type Assignment, type Batch, Items, type Job, type Report } from './job.ts';
 
 export interface RunOptions<Result> {
@@ -21,6 +24,8 @@ const WARM_UP_MS = 100;
 /** The main thread hears no signal while it runs an item, so longer items are left to workers. */
 const LONGEST_DEAF_MS = 200;
 
+let lastThread = MAIN_THREAD;
+
 /** Runs every item once. On the first failure or the signal, it stops all threads and then throws. */
 export async function runJob<Input, Result>(
   job: Job<Input, Result>,
@@ -34,6 +39,7 @@ export async function runJob<Input, Result>(
   const exits: Promise<unknown>[] = [];
   const failures: unknown[] = [];
   let done = 0;
+  let loan: Loan | undefined;
 
   function fail(error: unknown): void {
     failures.push(error);
@@ -50,13 +56,22 @@ export async function runJob<Input, Result>(
   async function growTo(size: number): Promise<void> {
     while (workers.length < size && items.left > 0) {
       const { Worker } = await import('node:worker_threads');
-      const workerData: Assignment = { jobName: job.name, input, count, state: items.state };
+      loan ??= lend(input);
+      const memory = { wasm: threadMemory().share.wasm, thread: ++lastThread, threads };
+      const workerData: Assignment = {
+        jobName: job.name,
+        input: loan.input,
+        count,
+        state: items.state,
+        memory,
+      };
       const worker = new Worker(builtFile('worker.cjs'), { workerData });
       worker.on('message', (report: Report<Result>) =>
         'batch' in report ? accept(report.batch) : fail(new GridcastError(report.faults)),
       );
       worker.on('error', (error) => fail(workerDied(error.message)));
       worker.on('exit', (code) => {
+        threadMemory().freeAllOf(memory.thread);
         if (items.left > 0 || (code !== 0 && done < count)) fail(workerDied(`exit code ${code}`));
       });
       exits.push(new Promise((resolve) => worker.on('exit', resolve)));
@@ -82,9 +97,45 @@ export async function runJob<Input, Result>(
   await (itemMs > LONGEST_DEAF_MS ? growTo(Math.min(threads, count)) : workAlongside()).catch(fail);
   // Stopped workers leave by themselves, which lets them clean up.
   await Promise.all(exits);
+  loan?.end();
   signal?.removeEventListener('abort', abort);
   if (failures.length > 0) throw failures[0];
   if (done < count) throw workerDied('it left its work unfinished');
+}
+
+interface Loan {
+  /** A job's input, in which whatever is large lies in shared memory, so that no worker gets a copy of it. */
+  readonly input: unknown;
+  readonly end: () => void;
+}
+
+const LARGEST_COPIED_BYTES = 65_536;
+
+function lend(input: unknown): Loan {
+  const { textures } = threadRenderer();
+  function share(value: unknown): unknown {
+    if (typeof value !== 'object' || value === null) return value;
+    if (ArrayBuffer.isView(value)) return value.byteLength > LARGEST_COPIED_BYTES ? sharedCopy(value) : value;
+    if ('bitmap' in value) return { ...value, bitmap: textures.storeBitmap(value.bitmap as Bitmap) };
+    let copy: object | undefined;
+    for (const [key, item] of Object.entries(value)) {
+      const shared = share(item);
+      if (Object.is(shared, item)) continue;
+      copy ??= Array.isArray(value) ? [...value] : { ...value };
+      Reflect.set(copy, key, shared);
+    }
+    return copy ?? value;
+  }
+  textures.emptyIfFull();
+  const shared = share(input);
+  textures.borrowers++;
+  return { input: shared, end: () => textures.borrowers-- };
+}
+
+function sharedCopy(array: ArrayBufferView): ArrayBufferView {
+  const buffer = new SharedArrayBuffer(array.byteLength);
+  new Uint8Array(buffer).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+  return Reflect.construct(array.constructor, [buffer]);
 }
 
 function workerDied(reason: string): GridcastError {

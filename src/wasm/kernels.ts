@@ -1,19 +1,24 @@
-import { readFileSync } from 'node:fs';
-import { builtFile } from '../built-files.ts';
-import type { Address } from './memory.ts';
+import { BASE64, MEMORY_FLAGS_AT } from '#kernels';
 
-/** What src/kernels exports, where each is described. Results are signed: read an address with `>>> 0`. */
+/** A byte offset into the kernels' memory. 0 means none. */
+export type Address = number;
+
+/** What the kernels export; each is described at its source. Results are signed: read an address with `>>> 0`. */
 export interface Kernels {
+  isOpaque(texels: Address, count: number): number;
   setLayer(layer: number): void;
   setFrame(strips: Address, height: number, rowsPerSlope: number, doubles: Address, floats: Address): void;
-  paintSteps(span: Address, reach: number, row: number, out: Address): void;
-  lightAt(patch: Address, u: number, v: number, pixels: Address): void;
   setFog(color: number, offset: number, rate: number): void;
+  setLitByTexel(isLitByTexel: boolean): void;
+  setSurfaceCache(start: Address, bytes: number): void;
   fillBand(columns: Address, count: number, top: number, bottom: number, out: Address, pitch: number): void;
+  paintSteps(span: Address, rayLength: number, row: number, out: Address): void;
+  lightAt(patch: Address, u: number, v: number, pixels: Address): void;
   addSamples(rays: Address, width: number, samples: number, sums: Address): void;
   averageSamples(sums: Address, width: number, samples: number, pixels: Address): void;
 
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
+  narrowRow(pixels: Address, width: number): void;
   codeDepths(pixels: Address, width: number, levelsPerTile: number): number;
   compareRow(matcher: Address, pixels: Address, width: number, canLookUp: boolean): void;
   checksumRow(checksum: number, pixels: Address, width: number, pixelBytes: number): number;
@@ -28,10 +33,14 @@ export interface Kernels {
   writeTokens(tokens: Address, end: Address, codes: Address, out: Address, position: number): number;
 }
 
-let compiled: WebAssembly.Module | undefined;
+const SHARED_FLAG = 2;
 
-/** Kernels that work in `memory`, with settings of their own. */
+/** A module must say whether its memory is shared, and that one bit is all that differs between the two kinds. */
 export function loadKernels(memory: WebAssembly.Memory): Kernels {
-  compiled ??= new WebAssembly.Module(readFileSync(builtFile('kernels.wasm')));
-  return new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
+  const text = atob(BASE64);
+  const binary = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at);
+  if (!(memory.buffer instanceof ArrayBuffer)) binary[MEMORY_FLAGS_AT] |= SHARED_FLAG;
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env: { memory } });
+  return exports as unknown as Kernels;
 }

@@ -1,25 +1,107 @@
+// The one memory that the kernels work in. Threads share it, so a texture is stored once however many draw it.
+
 import { GridcastError } from '../errors.ts';
 import { MIB } from '../limits.ts';
-
-/** A byte offset into a WebAssembly memory. */
-export type Address = number;
+import { type Address, type Kernels, loadKernels } from './kernels.ts';
 
 const PAGE_BYTES = 65_536;
 const MOST_PAGES = 65_536;
+/** The memory begins with a word for each page: the thread that owns it, or `FREE`. */
+const TABLE_PAGES = (MOST_PAGES * 4) / PAGE_BYTES;
+const FREE = 0;
+export const MAIN_THREAD = 1;
 
-/**
- * V8 does not count shared memories when it decides to collect garbage, so a run through many scenes would pile up
- * hundreds of dead ones. Each has a buffer that is counted, and that is never touched and so takes no room.
- */
-const ballast = new WeakMap<WebAssembly.Memory, Buffer>();
-const BALLAST_BYTES = 4 * MIB;
+/** What a worker needs in order to use the main thread's memory. */
+export interface MemoryShare {
+  readonly wasm: WebAssembly.Memory;
+  /** A number that no other thread has. */
+  readonly thread: number;
+  /** How many threads may draw at once. */
+  readonly threads: number;
+}
 
-/** A memory that threads can share. Its first page is never handed out, so address 0 can mean "none". */
-export function createMemory(): WebAssembly.Memory {
+/** One thread's use of the memory. */
+export class Memory {
+  readonly kernels: Kernels;
+  /** Views of the whole memory. Growth replaces them, so do not keep one across an allocation. */
+  words: Int32Array;
+  floats: Float32Array;
+  doubles: Float64Array;
+
+  constructor(readonly share: MemoryShare) {
+    const { buffer } = share.wasm;
+    this.kernels = loadKernels(share.wasm);
+    this.words = new Int32Array(buffer);
+    this.floats = new Float32Array(buffer);
+    this.doubles = new Float64Array(buffer);
+  }
+
+  /** The most that one cache of this thread should hold, so that all threads fit. */
+  get cacheBytes(): number {
+    return Math.max(MIB, Math.floor(512 / this.share.threads) * MIB);
+  }
+
+  bytesAt(address: Address, length: number): Uint8Array {
+    return new Uint8Array(this.words.buffer, address, length);
+  }
+
+  /** Takes the first run of free pages that is long enough. They hold whatever was left in them. */
+  allocate(bytes: number): Address {
+    const count = Math.ceil(bytes / PAGE_BYTES);
+    // Each page is claimed by itself and atomically, so threads need no lock.
+    for (let first = TABLE_PAGES, page = first; ; page++) {
+      if (page - first === count) return first * PAGE_BYTES;
+      if (page >= this.words.byteLength / PAGE_BYTES && !this.growTo(first + count)) {
+        this.words.fill(FREE, first, page);
+        throw new GridcastError({
+          cause: 'out of memory: the textures and the frames being rendered must fit in 4 GiB',
+          remedy: 'Use fewer --jobs, a smaller frame or smaller textures.',
+        });
+      }
+      if (Atomics.compareExchange(this.words, page, FREE, this.share.thread) === FREE) continue;
+      this.words.fill(FREE, first, page);
+      first = page + 1;
+    }
+  }
+
+  free(address: Address, bytes: number): void {
+    this.words.fill(FREE, address / PAGE_BYTES, Math.ceil((address + bytes) / PAGE_BYTES));
+  }
+
+  /** Takes back all that a thread had, once it has ended. */
+  freeAllOf(thread: number): void {
+    for (let page = 0; page < MOST_PAGES; page++) if (this.words[page] === thread) this.words[page] = FREE;
+  }
+
+  private growTo(pages: number): boolean {
+    const { wasm } = this.share;
+    try {
+      // Another thread may have grown it already, which growing by nothing finds out.
+      wasm.grow(Math.max(0, pages - wasm.grow(0)));
+      return true;
+    } catch {
+      return false;
+    } finally {
+      this.words = new Int32Array(wasm.buffer);
+      this.floats = new Float32Array(wasm.buffer);
+      this.doubles = new Float64Array(wasm.buffer);
+    }
+  }
+}
+
+let current: Memory | undefined;
+
+/** This thread's memory. A worker gives its share in the first call. */
+export function threadMemory(share?: MemoryShare): Memory {
+  current ??= new Memory(share ?? { wasm: reserve(), thread: MAIN_THREAD, threads: 1 });
+  return current;
+}
+
+function reserve(): WebAssembly.Memory {
+  // A page has shared memory only if its server sends special headers.
+  const shared = typeof SharedArrayBuffer === 'function';
   try {
-    const memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
-    ballast.set(memory, Buffer.allocUnsafeSlow(BALLAST_BYTES));
-    return memory;
+    return new WebAssembly.Memory({ initial: TABLE_PAGES, maximum: MOST_PAGES, shared });
   } catch {
     throw new GridcastError({
       cause: 'cannot reserve address space for WebAssembly, as happens under a `ulimit -v`',
@@ -28,43 +110,45 @@ export function createMemory(): WebAssembly.Memory {
   }
 }
 
-/** Fresh zeroed bytes. Growing is atomic, so threads need no lock; nothing is freed but the whole memory. */
-export function allocate(memory: WebAssembly.Memory, bytes: number): Address {
-  try {
-    return memory.grow(Math.ceil(bytes / PAGE_BYTES)) * PAGE_BYTES;
-  } catch {
-    throw new GridcastError({
-      cause: 'out of memory: the textures and the frames being rendered must fit in 4 GiB',
-      remedy: 'Use fewer --jobs, a smaller frame or smaller textures.',
-    });
-  }
-}
-
-/** Room on both sides of each buffer, for kernels that read or write a few vectors past an end. */
+/** Room around each buffer, for kernels that read or write a few vectors past an end. It is two cache lines. */
 const MARGIN = 128;
+const BLOCK_BYTES = MIB;
 
-/** Working buffers that are laid out anew for each frame, in the same bytes while they fit. */
-export class Scratch {
-  private start: Address = 0;
-  private capacity = 0;
+/** Hands out many small buffers, which are freed all at once. */
+export class Arena {
+  /** The bytes handed out since it was last cleared. */
+  used = 0;
+  private readonly blocks: { readonly start: Address; readonly bytes: number }[] = [];
+  private next: Address = 0;
+  private end: Address = 0;
 
-  constructor(private readonly memory: WebAssembly.Memory) {}
+  constructor(private readonly memory: Memory) {}
 
-  /** An address for each of the named sizes. What the last layout held is lost. */
-  layOut<Name extends string>(sizes: Record<Name, number>): Record<Name, Address> {
-    const names = Object.keys(sizes) as Name[];
-    const padded = (name: Name): number => Math.ceil(sizes[name] / MARGIN + 1) * MARGIN;
-    const needed = names.reduce((sum, name) => sum + padded(name), MARGIN);
-    if (needed > this.capacity) {
-      this.capacity = Math.max(needed, this.capacity * 2);
-      this.start = allocate(this.memory, this.capacity);
+  take(bytes: number): Address {
+    const aligned = Math.ceil(bytes / 64) * 64;
+    this.used += aligned;
+    if (aligned > BLOCK_BYTES / 4) return this.addBlock(aligned + 2 * MARGIN);
+    if (this.next + aligned > this.end) {
+      this.next = this.addBlock(BLOCK_BYTES);
+      this.end = this.next + BLOCK_BYTES - 2 * MARGIN;
     }
-    const addresses = { ...sizes };
-    let next = this.start + MARGIN;
-    for (const name of names) {
-      addresses[name] = next;
-      next += padded(name);
-    }
-    return addresses;
+    this.next += aligned;
+    return this.next - aligned;
+  }
+
+  private addBlock(bytes: number): Address {
+    const start = this.memory.allocate(bytes);
+    this.blocks.push({ start, bytes });
+    return start + MARGIN;
+  }
+
+  /** A buffer that kernels may write past. */
+  takeWithMargin(bytes: number): Address {
+    return this.take(bytes + MARGIN);
+  }
+
+  clear(): void {
+    for (const { start, bytes } of this.blocks.splice(0)) this.memory.free(start, bytes);
+    this.used = this.next = this.end = 0;
   }
 }

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { depthCoding } from '../../src/render/grey.ts';
+import { pngBytes } from '../../src/image/png/write.ts';
+import { drawDepths, pngSourceOf } from '../../src/render/layers.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { refuseDeepFrames } from '../../src/sequence/datasets/depth-fit.ts';
-import { buildWorld } from '../../src/world/world.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
@@ -18,13 +18,8 @@ function errorOf(work) {
   }
 }
 
-function refusal(
-  scene,
-  start,
-  levelsPerTile,
-  { count = 1, part = { first: 0, count }, world = buildWorld(scene) } = {},
-) {
-  return errorOf(() => refuseDeepFrames(scene, world, { kind: 'turn', start, count }, part, levelsPerTile));
+function refusal(scene, start, levelsPerTile, { count = 1, part = { first: 0, count } } = {}) {
+  return errorOf(() => refuseDeepFrames(scene, { kind: 'turn', start, count }, part, levelsPerTile));
 }
 
 const adviceIn = (message) => Number(/--depth-scale ([\d.]+)/.exec(message)[1]);
@@ -47,16 +42,13 @@ test.each(Object.keys(VIEWS))('it refuses just what the encoder cannot write, wi
       randomScene(dice, { heights: true }),
     );
     const view = randomView(dice, scene, VIEWS[kind]);
-    const world = buildWorld(scene);
-    const renderer = new Renderer(world);
-    const deepest = renderer.renderDepth(view).reduce((a, b) => Math.max(a, b));
+    const deepest = drawDepths(scene, view).reduce((a, b) => Math.max(a, b));
     if (deepest === 0) continue;
     const overflows = (scale) =>
-      errorOf(() =>
-        renderer.writePng(view, { stamp: { role: 'still' }, grey: depthCoding(scale) }, () => {}),
-      ) !== undefined;
+      errorOf(() => pngBytes(pngSourceOf(scene, view, { kind: 'depth', levelsPerTile: scale }))) !==
+      undefined;
     for (const level of [65_535.4, 65_535.5, 65_535.6]) {
-      const message = refusal(scene, view, level / deepest, { world });
+      const message = refusal(scene, view, level / deepest);
       expect(message !== undefined, `seed ${seed}, level ${level}`).toBe(overflows(level / deepest));
       if (!message) continue;
       expect(overflows(adviceIn(message))).toBe(false);
@@ -77,7 +69,7 @@ test.each(['flat', 'panorama'])('a sprite far off the map counts, with the %s le
 });
 
 test('no frame is cast where the size of the map vouches for it', () => {
-  const cast = vi.spyOn(Renderer.prototype, 'renderDepth');
+  const cast = vi.spyOn(Renderer.prototype, 'draw');
   onTestFinished(() => cast.mockRestore());
   expect(refusal(corridor(60), eyeAt(0.5), 1000, { count: 100 })).toBeUndefined();
   expect(cast).not.toHaveBeenCalled();

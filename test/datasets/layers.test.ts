@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { labelsOf } from '../../src/level/labels.ts';
 import { loadScene } from '../../src/scene/load.ts';
 import { resolveView } from '../../src/scene/view/view.ts';
-import { labelLegend } from '../../src/sequence/datasets/label-numbers.ts';
-import { isWhole, layerWriter, readLayerStamp } from '../../src/sequence/layers.ts';
+import { isWhole, readLayerStamp, writeLayer } from '../../src/sequence/layers.ts';
 import { sandbox, shippedScenes } from '../cli/sandbox.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
@@ -11,7 +11,6 @@ import { randomScene } from '../reference/random-scene.ts';
 import { randomView, VIEWS } from '../reference/random-view.ts';
 import { plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { Tracer } from '../reference/tracer.ts';
-import { rendererOf } from '../render/painters.ts';
 import { readGrey } from './grey-png.ts';
 
 const STAMP = { role: 'frame', fingerprint: '0123abcd' } as const;
@@ -19,9 +18,9 @@ const NPY = { kind: 'depth', format: 'npy' } as const;
 const DEPTH = { kind: 'depth', format: 'png', levelsPerTile: 100 } as const;
 const LABELS = { kind: 'labels' } as const;
 
-function bytesOf(renderer, layer, view, scale = 1) {
+function bytesOf(scene, layer, view, scale = 1) {
   const pieces = [];
-  layerWriter(renderer, layer, scale)(view, STAMP, (bytes) => pieces.push(Buffer.from(bytes)));
+  writeLayer(scene, view, layer, STAMP, { scale }, (bytes) => pieces.push(Buffer.from(bytes)));
   return Buffer.concat(pieces);
 }
 
@@ -36,12 +35,11 @@ function entryFor(scene, { hit, isSky }) {
 
 /** The pixels whose depths and label are not all those of the one surface that the tracer finds. */
 function disagreements(scene, view, scale) {
-  const renderer = rendererOf(scene);
-  const legend = labelLegend(scene);
+  const legend = labelsOf(scene).legend;
   const tracer = new Tracer(scene);
-  const { width, levels } = readGrey(bytesOf(renderer, DEPTH, view, scale));
-  const labels = readGrey(bytesOf(renderer, LABELS, view, scale)).levels;
-  const floats = bytesOf(renderer, NPY, view, scale).subarray(-levels.length * 4);
+  const { width, levels } = readGrey(bytesOf(scene, DEPTH, view, scale));
+  const labels = readGrey(bytesOf(scene, LABELS, view, scale)).levels;
+  const floats = bytesOf(scene, NPY, view, scale).subarray(-levels.length * 4);
   expect(levels.length).toBe(view.camera.width * view.camera.height * scale * scale);
   return [...levels.keys()].filter((at) => {
     const [x, y] = [at % width, Math.floor(at / width)].map((place) => Math.floor(place / scale) + 0.5);
@@ -87,9 +85,9 @@ test('labels go up to 65,535, and no further', () => {
     sprites: [...Array(count - 1).fill({ ...sprite, x: -9 }), sprite],
   });
   const view = viewOf({}, { width: 1, height: 1 });
-  expect(labelLegend(crowded(65_533)).at(-1)).toMatchObject({ label: 65_535, sprite: 65_532, x: 2 });
-  expect(readGrey(bytesOf(rendererOf(crowded(65_533)), LABELS, view)).levels).toEqual([65_535]);
-  expect(() => labelLegend(crowded(65_534))).toThrow(/need 65536 labels/);
+  expect(labelsOf(crowded(65_533)).legend.at(-1)).toMatchObject({ label: 65_535, sprite: 65_532, x: 2 });
+  expect(readGrey(bytesOf(crowded(65_533), LABELS, view)).levels).toEqual([65_535]);
+  expect(() => labelsOf(crowded(65_534))).toThrow(/need 65536 labels/);
 });
 
 test.each([
@@ -97,7 +95,7 @@ test.each([
   ['depth.png', DEPTH],
 ])('%s carries its stamp, and is not whole once any byte is changed, lost or added', (name, layer) => {
   const file = sandbox({}).path(name);
-  const bytes = bytesOf(rendererOf(corridor), layer, viewOf({}, { width: 5, height: 3 }));
+  const bytes = bytesOf(corridor, layer, viewOf({}, { width: 5, height: 3 }));
   const judge = (content) => {
     writeFileSync(file, content);
     return isWhole(file) && JSON.stringify(readLayerStamp(file)) === JSON.stringify(STAMP);

@@ -5,7 +5,8 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { GridcastError } from '../../src/errors.ts';
 import { openImage, sameEncodedPixels } from '../../src/image/decode.ts';
-import { encodeStamp, readStamp, STAMP_CHUNK } from '../../src/image/png/stamp.ts';
+import { STAMP_CHUNK } from '../../src/image/png/encoder.ts';
+import { encodeStamp, readStamp } from '../../src/image/png/stamp.ts';
 import { scratchFolder } from '../files/scratch.ts';
 
 const word = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { pixelChunks } from '../../src/image/png/chunks.ts';
-import { encodePng } from '../../src/image/png/encoder.ts';
 import { codeLengths } from '../../src/image/png/huffman.ts';
+import { encodePng } from '../../src/index.ts';
 import { randomStream } from '../../src/math/random.ts';
 
 /** Pixels that repeat the one to the left or above as often as asked, and are otherwise one of `colors`. */

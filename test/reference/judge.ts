@@ -114,7 +114,7 @@ export function faultsIn(frame: Bitmap, tracer: Tracer, view: View): string[] {
 }
 
 /** The same for labels, which go by the centre of a pixel whatever the number of samples. */
-export function labelFaultsIn(labels: Uint32Array, tracer: Tracer, view: View): string[] {
+export function surfaceFaultsIn(labels: Uint32Array, tracer: Tracer, view: View): string[] {
   const { width, height } = view.camera;
   if (labels.length !== width * height) return [`there are ${labels.length} labels`];
   return firstFaults(view, (x, y) => {

@@ -3,10 +3,11 @@
 import { describe, expect, test } from 'vitest';
 import { BAND_ROWS } from '../../src/kernels/layout.ts';
 import { LIMITS } from '../../src/limits.ts';
+import { drawSurfaceIds } from '../../src/render/layers.ts';
 import { LENSES } from '../../src/scene/scene.ts';
 import { Dice } from '../reference/dice.ts';
 import { graph, inFarCorner, paint, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
-import { expectRight, rendererOf } from './painters.ts';
+import { expectRight } from './painters.ts';
 
 const SLOW = { timeout: 60_000 };
 
@@ -30,7 +31,7 @@ describe('more layers than the renderer stores at once', SLOW, () => {
     const tiles = Object.fromEntries(symbols.map((symbol, index) => [symbol, grate(index)]));
     const scene = sceneOf({ map: [symbols.join('').repeat(125)], tiles, textures });
     const view = viewOf({ x: -1 }, camera);
-    expect(new Set(rendererOf(scene).renderLabels(view)).size).toBeGreaterThan(20);
+    expect(new Set(drawSurfaceIds(scene, view)).size).toBeGreaterThan(20);
     expectRight(scene, [view]);
 
     // More rows than one band. Denser grates spare the tracer its long walks.
@@ -44,7 +45,7 @@ describe('more layers than the renderer stores at once', SLOW, () => {
     );
     const scene = sceneOf({ map: [' '.repeat(2000)], tiles: {}, textures, sprites });
     const view = viewOf({ x: -1 }, camera);
-    expect(new Set(rendererOf(scene).renderLabels(view)).size).toBeGreaterThan(20);
+    expect(new Set(drawSurfaceIds(scene, view)).size).toBeGreaterThan(20);
     expectRight(scene, [view]);
   });
 });

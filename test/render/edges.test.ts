@@ -2,11 +2,12 @@
 
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/limits.ts';
+import { drawColors } from '../../src/render/layers.ts';
 import { LENSES } from '../../src/scene/scene.ts';
 import { graph, inFarCorner, paint, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { speckleIn } from '../reference/speckle.ts';
 import { Tracer } from '../reference/tracer.ts';
-import { expectRight, rendererOf } from './painters.ts';
+import { expectRight } from './painters.ts';
 
 const SLOW = { timeout: 60_000 };
 const ROUND_ANGLES = [0, 45, 90, 135, 180, 225, 270, 315];
@@ -34,10 +35,12 @@ describe('walls that touch only at a corner', () => {
   ];
 
   test.each(LENSES)('let nothing through with the %s lens', (lens) => {
-    const renderer = rendererOf(diamond);
     for (const [x, y] of eyes) {
       for (const angle of ROUND_ANGLES) {
-        const { data } = renderer.render(viewOf({ x, y, angle }, { width: 45, height: 45, fov: 90, lens }));
+        const { data } = drawColors(
+          diamond,
+          viewOf({ x, y, angle }, { width: 45, height: 45, fov: 90, lens }),
+        );
         const leaks = data.filter((value, at) => at % 4 === 0 && value > 0);
         expect(leaks, `pose ${x},${y},${angle}`).toHaveLength(0);
       }
@@ -64,13 +67,13 @@ describe('round poses do not speckle', SLOW, () => {
       [40, 25],
     ])('at %i×%i', (width, height) => {
       const scene = roomWith(textures);
-      const [renderer, tracer] = [rendererOf(scene), new Tracer(scene)];
+      const tracer = new Tracer(scene);
       const views = eyes.flatMap(([x, y]) =>
         [0, 45, 90, 180, 270].map((angle) => viewOf({ x, y, angle }, { width, height, fov: 90 })),
       );
       let pairsOnEdges = 0;
       for (const view of views) {
-        const { pairs, faults } = speckleIn(renderer.render(view), tracer, view);
+        const { pairs, faults } = speckleIn(drawColors(scene, view), tracer, view);
         expect(faults, JSON.stringify(view.pose)).toEqual([]);
         pairsOnEdges += pairs;
       }

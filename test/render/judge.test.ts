@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { faultsIn, labelFaultsIn } from '../reference/judge.ts';
+import { drawSurfaceIds } from '../../src/render/layers.ts';
+import { faultsIn, surfaceFaultsIn } from '../reference/judge.ts';
 import { graph, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { speckleIn } from '../reference/speckle.ts';
 import { Tracer } from '../reference/tracer.ts';
-import { rendererOf } from './painters.ts';
 
 const room = sceneOf({
   map: ['#####', '#...#', '#...#', '#...#', '#####'],
@@ -71,9 +71,9 @@ describe('the judge', () => {
   });
 
   test('rejects the label of another surface', () => {
-    const labels = rendererOf(room).renderLabels(view);
+    const labels = drawSurfaceIds(room, view);
     labels[32] = labels.at(-1);
-    expect(labelFaultsIn(labels, tracer, view)).toEqual([
+    expect(surfaceFaultsIn(labels, tracer, view)).toEqual([
       expect.stringContaining('pixel 32,0 is labelled floor'),
     ]);
   });

@@ -1,29 +1,84 @@
-import { expect, test } from 'vitest';
-import { Renderer } from '../../src/render/renderer.ts';
+// The renderer's caches: what they drop comes back the same, and memory stays flat.
+
+import { afterEach, expect, test, vi } from 'vitest';
 import { loadScene } from '../../src/scene/load.ts';
 import { resolveView } from '../../src/scene/view/view.ts';
-import { allocate } from '../../src/wasm/memory.ts';
-import { buildWorld } from '../../src/world/world.ts';
+import { Dice } from '../reference/dice.ts';
+import { randomPicture } from '../reference/random-scene.ts';
 
-const scene = await loadScene('scenes/crypt.yaml');
+const MIB = 2 ** 20;
+const crypt = await loadScene('scenes/crypt.yaml');
+const view = resolveView(crypt, { camera: { width: 160, height: 100, samples: 2 } });
 
-function pngOf(renderer, camera) {
-  const pieces = [];
-  const view = resolveView(scene, { camera });
-  renderer.writePng(view, { stamp: { role: 'still' } }, (bytes) => pieces.push(Buffer.from(bytes)));
-  return Buffer.concat(pieces);
+/** A new thread's renderer, as far as this one can tell. */
+async function freshThread(share?) {
+  vi.resetModules();
+  const memory = (await import('../../src/wasm/memory.ts')).threadMemory(share);
+  const { pngSourceOf } = await import('../../src/render/layers.ts');
+  const { pngBytes } = await import('../../src/image/png/write.ts');
+  const png = (scene, state) => pngBytes(pngSourceOf(scene, state, { kind: 'color' })).toString('base64');
+  return { memory, png, size: () => memory.share.wasm.buffer.byteLength };
 }
 
-test('a thread whose buffers lie past 2 GiB, where addresses look negative, writes the same file', () => {
-  const world = buildWorld(scene);
-  const low = pngOf(new Renderer(world), { samples: 2 });
-  allocate(world.memory, 3 * 2 ** 30);
-  expect(pngOf(new Renderer(world), { samples: 2 }).equals(low)).toBe(true);
+const right = (await freshThread()).png(crypt, view);
+afterEach(() => vi.unstubAllGlobals());
+
+test('a thread whose buffers lie past 2 GiB, where addresses look negative, writes the same file', async () => {
+  const { memory, png } = await freshThread();
+  memory.allocate(3 * 2 ** 30);
+  expect(png(crypt, view)).toBe(right);
 });
 
-test('one memory has room for 256 threads at 1080p', () => {
-  const world = buildWorld(scene);
-  const before = world.memory.buffer.byteLength;
-  pngOf(new Renderer(world), { width: 1920, height: 1080, samples: 1 });
-  expect(before + 256 * (world.memory.buffer.byteLength - before)).toBeLessThan(2 ** 32);
+test('so does one with no shared memory, whose views are lost each time that it grows', async () => {
+  vi.stubGlobal('SharedArrayBuffer', undefined);
+  const { memory, png } = await freshThread();
+  expect(memory.words.buffer).toBeInstanceOf(ArrayBuffer);
+  expect(png(crypt, view)).toBe(right);
+});
+
+test('one memory has room for 256 threads at 1080p, whose small caches give the same file', async () => {
+  const main = await freshThread();
+  const { png, size } = await freshThread({ ...main.memory.share, thread: 2, threads: 256 });
+  const large = resolveView(crypt, { camera: { width: 1920, height: 1080, samples: 1 } });
+  const drawn = png(crypt, large);
+  expect(256 * size()).toBeLessThan(2 ** 32);
+  expect(png(crypt, view)).toBe(right);
+  expect(drawn).toBe(main.png(crypt, large));
+});
+
+test('the pages of a thread that has ended serve the next', async () => {
+  const main = await freshThread();
+  const sizes = [];
+  for (const thread of [2, 3, 4]) {
+    const worker = await freshThread({ ...main.memory.share, thread, threads: 2 });
+    expect(worker.png(crypt, view)).toBe(right);
+    main.memory.freeAllOf(thread);
+    sizes.push(worker.size());
+  }
+  expect(new Set(sizes).size).toBe(1);
+});
+
+test('memory is flat through ever new textures, and a scene from before is still right', async () => {
+  const { png, size } = await freshThread();
+  png(crypt, view);
+  const before = size();
+  const picture = randomPicture(new Dice(1, 1), 1024, 512);
+  const small = { ...view, camera: { ...view.camera, width: 8, height: 8 } };
+  for (let scene = 0; scene < 200; scene++) {
+    const texture = { name: 'new', picture: { ...picture, bitmap: { ...picture.bitmap } } };
+    png({ ...crypt, textures: [...crypt.textures, texture] }, small);
+  }
+  expect(size() - before).toBeLessThan(48 * MIB);
+  expect(png(crypt, view)).toBe(right);
+});
+
+test('memory is flat through ever new lit levels', async () => {
+  const { png, size } = await freshThread();
+  const above = { shot: 'above', camera: { width: 64, height: 64 } };
+  const first = await loadScene('scenes/maze.yaml');
+  const expected = png(first, resolveView(first, above));
+  const before = size();
+  for (let level = 0; level < 150; level++) png({ ...first }, resolveView(first, above));
+  expect(size() - before).toBeLessThan(12 * MIB);
+  expect(png(first, resolveView(first, above))).toBe(expected);
 });

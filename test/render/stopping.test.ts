@@ -1,20 +1,22 @@
 import { expect, test } from 'vitest';
-import { Renderer } from '../../src/render/renderer.ts';
+import { pngBytes } from '../../src/image/png/write.ts';
+import { drawColors, drawDepths, pngSourceOf } from '../../src/render/layers.ts';
 import { loadScene } from '../../src/scene/load.ts';
 import { resolveView } from '../../src/scene/view/view.ts';
-import { buildWorld } from '../../src/world/world.ts';
 
 const scene = await loadScene('scenes/minimal.json');
 const view = resolveView(scene, { camera: { samples: 2 } });
 
 test.each([
-  ['a PNG', (renderer) => renderer.writePng(view, { stamp: { role: 'still' } }, () => {})],
-  ['pixels', (renderer) => renderer.render(view)],
-  ['depths', (renderer) => renderer.renderDepth(view)],
-])('%s can be abandoned at any row, however few bytes it makes', (_, draw) => {
+  ['a PNG', (options) => pngBytes(pngSourceOf(scene, view, { kind: 'color' }, options))],
+  ['pixels', (options) => drawColors(scene, view, options).data],
+  ['depths', (options) => drawDepths(scene, view, options)],
+])('%s can be abandoned at any row, however few bytes it makes, and the next is right', (_, draw) => {
+  const whole = Buffer.from(draw().buffer);
   let rows = 0;
-  const renderer = new Renderer(buildWorld(scene), () => {
+  const checkpoint = () => {
     if (++rows === view.camera.height) throw new Error('stopped');
-  });
-  expect(() => draw(renderer)).toThrow('stopped');
+  };
+  expect(() => draw({ checkpoint })).toThrow('stopped');
+  expect(whole.equals(Buffer.from(draw().buffer))).toBe(true);
 });

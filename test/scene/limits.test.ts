@@ -3,8 +3,8 @@
 import { crc32 } from 'node:zlib';
 import jpeg from 'jpeg-js';
 import { describe, expect, test } from 'vitest';
+import { levelOf } from '../../src/level/level.ts';
 import { LIMITS } from '../../src/limits.ts';
-import { buildWorld } from '../../src/world/world.ts';
 import { expectFaults, faults, json, png, ROOM, room, YAML_ROOM, yaml } from './helpers.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -60,7 +60,7 @@ test('lights that each reach a great deal of wall are refused before any is bake
     player: { x: 0.5, y: 0.5 },
     lights: times(90, () => ({ x: 32.5, y: 32.5, z: 50, radius: 32 })),
   });
-  expect(() => buildWorld(scene)).toThrow(/each light reaches add up to more than 4000000/);
+  expect(() => levelOf(scene)).toThrow(/each light reaches add up to more than 4000000/);
 });
 
 describe('an image', () => {

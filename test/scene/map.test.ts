@@ -10,7 +10,6 @@ test('the smallest scene gets every default', async () => {
   expect(scene.camera).toEqual({ width: 320, height: 200, fov: 60, lens: 'flat' });
   expect(tileOf(scene, '.')).toEqual({ symbol: '.', height: 0, ceilingHeight: 1 });
   expect(tileOf(scene, '#')).toMatchObject({ height: 1, wall: { north: 0, west: 0 } });
-  expect(scene.grid.cells.buffer).toBeInstanceOf(SharedArrayBuffer);
 });
 
 test.each([

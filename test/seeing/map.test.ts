@@ -3,7 +3,6 @@ import { createScene } from '../../src/scene/load.ts';
 import { resolveView } from '../../src/scene/view/view.ts';
 import { INKS } from '../../src/seeing/map/inks.ts';
 import { drawMap } from '../../src/seeing/map/map.ts';
-import { buildWorld } from '../../src/world/world.ts';
 
 const CELL = 64;
 const LEVEL = {
@@ -16,7 +15,7 @@ const LEVEL = {
 /** The colour that the map has at any position in the level. */
 async function mapOf(changes, overrides = {}) {
   const scene = await createScene({ ...LEVEL, ...changes });
-  const { width, data } = drawMap(scene, buildWorld(scene), resolveView(scene, overrides), { cell: CELL });
+  const { width, data } = drawMap(scene, resolveView(scene, overrides), { cell: CELL });
   const colorOf = (pixel) => [...data.subarray(pixel * 4, pixel * 4 + 3)];
   let frameCorner = 0;
   while (String(colorOf(frameCorner)) !== String(INKS.bareFloor)) frameCorner++;

@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { Renderer } from '../../src/render/renderer.ts';
+import { drawColors, drawSurfaceIds } from '../../src/render/layers.ts';
 import { surfaceOf } from '../../src/render/surface.ts';
 import { createScene } from '../../src/scene/load.ts';
 import { resolveView } from '../../src/scene/view/view.ts';
 import { explain } from '../../src/seeing/explain.ts';
-import { prober } from '../../src/seeing/probe.ts';
-import { buildWorld } from '../../src/world/world.ts';
+import { probePixel } from '../../src/seeing/probe.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { ambient, animation, lights, panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
@@ -21,7 +20,7 @@ const HALL = {
 
 async function probeOf(data, x, y) {
   const scene = await createScene(data);
-  return prober(scene, buildWorld(scene))(resolveView(scene), x, y);
+  return probePixel(scene, resolveView(scene), x, y);
 }
 
 test('a wall two tiles ahead is 138.56 pixels tall, even at the side of the frame', async () => {
@@ -61,7 +60,7 @@ test('a ray passes between bars, and tells of it', async () => {
     map: ['#####', '#...#', '#..g#', '#...#', '#####'],
     tiles: { ...HALL.tiles, g: { panel: { texture: 'grate', along: 'y' } } },
   });
-  const probe = prober(scene, buildWorld(scene));
+  const probe = (...args) => probePixel(scene, ...args);
   const row = Array.from({ length: 100 }, (_, x) => probe(resolveView(scene), 110 + x, 80));
   expect(new Set(row.map(({ ray }) => `${ray.passed.length} ${ray.hit.surface.kind}`))).toEqual(
     new Set(['0 panel', '1 wall']),
@@ -80,14 +79,15 @@ describe.each([
     for (const seed of seeds(3)) {
       const dice = new Dice(kind, seed);
       const scene = features.reduce((made, add) => add(dice, made), randomScene(dice, { heights }));
-      const world = buildWorld(scene);
       const view = randomView(dice, scene, VIEWS[name]);
-      const renderer = new Renderer(world);
-      const [{ width, height, data }, labels] = [renderer.render(view), renderer.renderLabels(view)];
-      const probeAt = prober(scene, world);
+      const [{ width, height, data }, labels] = [drawColors(scene, view), drawSurfaceIds(scene, view)];
       for (let tries = 0; tries < 40; tries++) {
         const [x, y] = [dice.whole(0, width - 1), dice.whole(0, height - 1)];
-        const [probe, at, where] = [probeAt(view, x, y), y * width + x, `seed ${seed}, pixel ${x},${y}`];
+        const [probe, at, where] = [
+          probePixel(scene, view, x, y),
+          y * width + x,
+          `seed ${seed}, pixel ${x},${y}`,
+        ];
         expect(probe.color, where).toEqual([...data.subarray(at * 4, at * 4 + 3)]);
         const { surface, colors, light, fog, projection } = probe.ray.hit;
         const { texture: _texture, ...place } = surfaceOf(scene, labels[at]);

@@ -3,7 +3,8 @@
 import { statSync } from 'node:fs';
 import { readRegularFile } from '../../files/read.ts';
 import { explainingFailure } from '../../files/system-error.ts';
-import { FRAMING_BYTES, PNG_SIGNATURE, pixelChunks } from '../../image/png/chunks.ts';
+import { FRAMING_BYTES, pixelChunks } from '../../image/png/chunks.ts';
+import { PNG_SIGNATURE } from '../../image/png/encoder.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Outcome } from '../results.ts';
 import { pictureId, SIDES, type Side } from './page/names.ts';

@@ -8,7 +8,8 @@ import normalise from 'pngjs/lib/format-normaliser.js';
 import interlacing from 'pngjs/lib/interlace.js';
 import { errorCode } from '../../files/system-error.ts';
 import type { Raster, Size } from '../bitmap.ts';
-import { chunkAt, PNG_HEADER_BYTES, PNG_SIGNATURE, pixelChunks } from '../png/chunks.ts';
+import { chunkAt, PNG_HEADER_BYTES, pixelChunks } from '../png/chunks.ts';
+import { PNG_SIGNATURE } from '../png/encoder.ts';
 import { type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 import { expandGrey16, expandRgb8, plainRows, type Rows } from './png-rows.ts';
 

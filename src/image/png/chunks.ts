@@ -1,8 +1,8 @@
 import { crc32 } from 'node:zlib';
 import { LIMITS } from '../../limits.ts';
 import { CUT_SHORT, UnsupportedFeature } from '../decoders/format.ts';
+import { PNG_SIGNATURE } from './encoder.ts';
 
-export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 /** A chunk's length, type and checksum. */
 export const FRAMING_BYTES = 12;
 /** The signature and the IHDR chunk, which always comes first. */

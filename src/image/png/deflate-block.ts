@@ -16,7 +16,7 @@ export class BitWriter {
   /** In bits. */
   position = 0;
 
-  constructor(readonly bytes: Uint8Array) {}
+  constructor(public bytes: Uint8Array) {}
 
   /** Up to 16 bits. */
   write(value: number, count: number): void {

@@ -1,100 +1,186 @@
-import { crc32 } from 'node:zlib';
-import { GridcastError } from '../../errors.ts';
+// Writes PNG files, with no filter. The compression is ours, because zlib is several times slower on cast frames and
+// gives other bytes on other CPUs.
+
+import { MATCHER_ROW, SYMBOL_COUNT, TOKEN_BYTES, WINDOW_BYTES } from '../../kernels/layout.ts';
 import { LIMITS } from '../../limits.ts';
-import { createMemory, Scratch } from '../../wasm/memory.ts';
-import type { Bitmap } from '../bitmap.ts';
-import { FRAMING_BYTES, PNG_SIGNATURE } from './chunks.ts';
-import { type ByteSink, RowCompressor, type RowSource } from './row-compressor.ts';
-import { encodeStamp, STAMP_CHUNK, type Stamp } from './stamp.ts';
+import type { Address } from '../../wasm/kernels.ts';
+import { Arena, type Memory, threadMemory } from '../../wasm/memory.ts';
+import type { Bitmap, Size } from '../bitmap.ts';
+import { BitWriter, writeBlock } from './deflate-block.ts';
 
-interface PngHeader {
-  readonly width: number;
-  readonly height: number;
-  readonly stamp: Stamp;
-  /** 16-bit grey, from the first two bytes of each pixel, in place of 8-bit RGB. */
-  readonly isGrey?: boolean;
+export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
+
+/**
+ * The private chunk, right after the header, that marks a file as gridcast's. The case of its letters
+ * says ancillary, private and unsafe to copy, so an image editor drops it when someone changes the picture.
+ */
+export const STAMP_CHUNK = 'grID';
+
+export interface PngSource extends Size {
+  /** 16-bit grey from the first two bytes of each pixel, whose third must be 0, in place of 8-bit RGB. */
+  readonly isGrey: boolean;
+  /** Calls `addRow` with each row in turn, from the top, as 32-bit pixels in the kernels' memory. */
+  readonly rows: (addRow: (pixels: Address) => void) => void;
 }
 
-/** Writes PNG files from rows that lie in a WebAssembly memory. */
+/** Takes the next piece of a file or stream. The bytes are only valid during the call. */
+export type ByteSink = (bytes: Uint8Array) => void;
+
+/** A block ends with the row that reaches this many tokens. */
+const BLOCK_TOKENS = 65_536;
+const MOST_TOKENS = BLOCK_TOKENS + LIMITS.frameSide + 1;
+/** A long block's codes come from every seventh token, and every symbol gets one in case it was missed. */
+const SAMPLE_STEP = 7;
+const LEAST_SAMPLED_TOKENS = 16_384;
+/** Each IDAT chunk is handed on once it is about this large, so a small file is one write. */
+const CHUNK_BYTES = 1 << 20;
+/** A token takes six bytes at most. The rest is for a block's codes, the stamp and the other chunks. */
+const OUT_BYTES = CHUNK_BYTES + MOST_TOKENS * 6 + 65_536;
+const ZLIB_HEADER = 0x0178;
+
 export class PngEncoder {
-  private readonly compressor: RowCompressor;
-  /** Chunks gather here, so that a small file is one write. */
-  private pending = Buffer.alloc(0);
-  private length = 0;
+  private readonly memory: Memory = threadMemory();
+  private readonly matcher: Address;
+  private readonly counts: Address;
+  private readonly codes: Address;
+  private readonly tokens: Address;
+  private readonly outAt: Address;
+  private readonly row: Address;
+  /** The file is put together in the kernels' memory, where they write its compressed part. */
+  private readonly out = new BitWriter(new Uint8Array());
+  /** The byte at which the open chunk's type begins. */
+  private chunkAt = 0;
 
-  constructor(memory: WebAssembly.Memory) {
-    this.compressor = new RowCompressor(memory);
+  /** Node has a faster `crc32` than any that is portable. */
+  constructor(private readonly crc32: (bytes: Uint8Array) => number) {
+    const arena = new Arena(this.memory);
+    this.matcher = arena.takeWithMargin(MATCHER_ROW + LIMITS.frameSide * 4);
+    this.counts = arena.takeWithMargin(SYMBOL_COUNT * 4);
+    this.codes = arena.takeWithMargin(SYMBOL_COUNT * 4);
+    this.tokens = arena.takeWithMargin(MOST_TOKENS * TOKEN_BYTES);
+    this.row = arena.takeWithMargin(LIMITS.frameSide * 4);
+    this.outAt = arena.takeWithMargin(OUT_BYTES);
   }
 
-  encode({ width, height, stamp, isGrey }: PngHeader, rows: RowSource, write: ByteSink): void {
-    const header = Buffer.alloc(13);
-    header.writeUInt32BE(width, 0);
-    header.writeUInt32BE(height, 4);
-    header.set(isGrey ? [16, 0] : [8, 2], 8); // bit depth and colour type
+  /** `stamp` is the content of the private chunk. */
+  encode({ width, height, isGrey, rows }: PngSource, stamp: Uint8Array, write: ByteSink): void {
+    const { memory, matcher, tokens, out } = this;
+    const { kernels } = memory;
+    out.bytes = memory.bytesAt(this.outAt, OUT_BYTES);
+    out.position = 0;
+    this.writeText(PNG_SIGNATURE);
+    this.beginChunk('IHDR');
+    this.writeWord(width);
+    this.writeWord(height);
+    for (const byte of isGrey ? [16, 0, 0, 0, 0] : [8, 2, 0, 0, 0]) out.write(byte, 8);
+    this.endChunk();
+    this.beginChunk(STAMP_CHUNK);
+    for (const byte of stamp) out.write(byte, 8);
+    this.endChunk();
+    this.beginChunk('IDAT');
+    out.write(ZLIB_HEADER, 16);
 
-    this.length = 0;
-    this.makeRoom(PNG_SIGNATURE.length).write(PNG_SIGNATURE, 'latin1');
-    this.addChunk('IHDR', header);
-    this.addChunk(STAMP_CHUNK, encodeStamp(stamp));
-    let pieces = 0;
-    this.compressor.compress(width, isGrey ? 2 : 3, rows, (piece) => {
-      if (pieces++ > 0) this.flush(write);
-      this.addChunk('IDAT', piece);
+    const pixelBytes = isGrey ? 2 : 3;
+    const lineBytes = 1 + width * pixelBytes;
+    memory.bytesAt(matcher, MATCHER_ROW).fill(0);
+    // Positions start a window in, which puts the run table's zeros out of reach.
+    let position = WINDOW_BYTES + 1;
+    let canLookUp = false;
+    let tokensEnd = tokens;
+    let adler = 1;
+    rows((pixels) => {
+      if (tokensEnd - tokens >= BLOCK_TOKENS * TOKEN_BYTES) {
+        this.writeTokens(tokensEnd, false);
+        tokensEnd = tokens;
+        if (out.position >>> 3 >= CHUNK_BYTES) this.handOn(write);
+      }
+      kernels.compareRow(matcher, pixels, width, canLookUp);
+      adler = kernels.checksumRow(adler, matcher + MATCHER_ROW, width, pixelBytes);
+      tokensEnd = kernels.tokenizeRow(matcher, width, pixelBytes, position, tokensEnd) >>> 0;
+      position += lineBytes;
+      canLookUp = lineBytes <= WINDOW_BYTES;
     });
-    this.addChunk('IEND', new Uint8Array());
-    this.flush(write);
+    this.writeTokens(tokensEnd, true);
+    out.write(0, -out.position & 7);
+    this.writeWord(adler);
+    this.endChunk();
+    this.beginChunk('IEND');
+    this.endChunk();
+    write(out.bytes.subarray(0, out.position >>> 3));
   }
 
-  private addChunk(type: string, data: Uint8Array): void {
-    const chunk = this.makeRoom(data.length + FRAMING_BYTES);
-    chunk.writeUInt32BE(data.length, 0);
-    chunk.write(type, 4, 'latin1');
-    // As `set` would, but that copies from shared memory a byte at a time.
-    if (data.length > 0) chunk.fill(data, 8, 8 + data.length);
-    chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  }
-
-  private makeRoom(bytes: number): Buffer {
-    const start = this.length;
-    this.length += bytes;
-    if (this.length > this.pending.length) {
-      this.pending = Buffer.concat([this.pending.subarray(0, start)], this.length * 2);
+  /** The whole file, in a buffer of its own. */
+  toBytes(source: PngSource, stamp: Uint8Array): Uint8Array {
+    const pieces: Uint8Array[] = [];
+    this.encode(source, stamp, (piece) => pieces.push(piece.slice()));
+    if (pieces.length === 1) return pieces[0];
+    const file = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+    let at = 0;
+    for (const piece of pieces) {
+      file.set(piece, at);
+      at += piece.length;
     }
-    return this.pending.subarray(start, this.length);
+    return file;
   }
 
-  private flush(write: ByteSink): void {
-    write(this.pending.subarray(0, this.length));
-    this.length = 0;
+  /** Frames are opaque, so alpha is left out. */
+  sourceOf({ width, height, data }: Bitmap): PngSource {
+    const rowBytes = width * 4;
+    const rows: PngSource['rows'] = (addRow) => {
+      for (let y = 0; y < height; y++) {
+        this.memory.bytesAt(this.row, rowBytes).set(data.subarray(y * rowBytes, (y + 1) * rowBytes));
+        addRow(this.row);
+      }
+    };
+    return { width, height, isGrey: false, rows };
   }
-}
 
-let standalone: { memory: WebAssembly.Memory; encoder: PngEncoder; scratch: Scratch } | undefined;
-
-/** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */
-export function encodePng(bitmap: Bitmap, stamp: Stamp = { role: 'still' }): Uint8Array {
-  const { width, height, data } = bitmap;
-  const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= LIMITS.frameSide;
-  if (!fits(width) || !fits(height) || data.length !== width * height * 4) {
-    throw new GridcastError({
-      cause: `cannot encode ${data.length} bytes as a ${width}×${height} picture`,
-      remedy: `Give four bytes a pixel, and sides from 1 to ${LIMITS.frameSide}.`,
+  /** Writes the tokens so far as one deflate block. */
+  private writeTokens(end: Address, isLast: boolean): void {
+    const { memory, tokens, out } = this;
+    // Drawing the rows may have grown the memory.
+    out.bytes = memory.bytesAt(this.outAt, OUT_BYTES);
+    const counts = new Uint32Array(out.bytes.buffer, this.counts, SYMBOL_COUNT);
+    const codes = new Uint32Array(out.bytes.buffer, this.codes, SYMBOL_COUNT);
+    const isSampled = end - tokens >= LEAST_SAMPLED_TOKENS * TOKEN_BYTES;
+    counts.fill(isSampled ? 1 : 0);
+    memory.kernels.countSymbols(tokens, end, isSampled ? SAMPLE_STEP : 1, this.counts);
+    writeBlock(out, counts, codes, isLast, () => {
+      out.position = memory.kernels.writeTokens(tokens, end, this.codes, this.outAt, out.position);
     });
   }
-  if (!standalone) {
-    const memory = createMemory();
-    standalone = { memory, encoder: new PngEncoder(memory), scratch: new Scratch(memory) };
+
+  /** Ends the IDAT chunk at its last whole byte, hands on all so far, and begins another with the bits left over. */
+  private handOn(write: ByteSink): void {
+    const { out } = this;
+    const spareBits = out.position & 7;
+    const spare = out.bytes[out.position >>> 3] & ((1 << spareBits) - 1);
+    out.position -= spareBits;
+    this.endChunk();
+    write(out.bytes.subarray(0, out.position >>> 3));
+    out.position = 0;
+    this.beginChunk('IDAT');
+    out.write(spare, spareBits);
   }
-  const rowBytes = width * 4;
-  const { row } = standalone.scratch.layOut({ row: rowBytes });
-  const pixels = new Uint8Array(standalone.memory.buffer, row, rowBytes);
-  const pieces: Uint8Array[] = [];
-  const rows: RowSource = (addRow) => {
-    for (let y = 0; y < height; y++) {
-      pixels.set(data.subarray(y * rowBytes, (y + 1) * rowBytes));
-      addRow(row);
-    }
-  };
-  standalone.encoder.encode({ width, height, stamp }, rows, (piece) => pieces.push(Buffer.from(piece)));
-  return Buffer.concat(pieces);
+
+  private beginChunk(type: string): void {
+    this.writeWord(0);
+    this.chunkAt = this.out.position >>> 3;
+    this.writeText(type);
+  }
+
+  private endChunk(): void {
+    const { out, chunkAt } = this;
+    const end = out.position >>> 3;
+    for (let byte = 0; byte < 4; byte++) out.bytes[chunkAt - 1 - byte] = (end - chunkAt - 4) >> (8 * byte);
+    this.writeWord(this.crc32(out.bytes.subarray(chunkAt, end)));
+  }
+
+  private writeWord(value: number): void {
+    for (let shift = 24; shift >= 0; shift -= 8) this.out.write((value >>> shift) & 0xff, 8);
+  }
+
+  private writeText(text: string): void {
+    for (let at = 0; at < text.length; at++) this.out.write(text.charCodeAt(at), 8);
+  }
 }

@@ -1,12 +1,7 @@
 import { GridcastError } from '../../errors.ts';
 import { readFileStart } from '../../files/read.ts';
-import { chunkAt, PNG_HEADER_BYTES, PNG_SIGNATURE } from './chunks.ts';
-
-/**
- * The private PNG chunk, right after the header, that marks a file as gridcast's. The case of its letters
- * says ancillary, private and unsafe to copy, so an image editor drops it when someone changes the picture.
- */
-export const STAMP_CHUNK = 'grID';
+import { chunkAt, PNG_HEADER_BYTES } from './chunks.ts';
+import { PNG_SIGNATURE, STAMP_CHUNK } from './encoder.ts';
 
 const ROLES = ['still', 'frame', 'golden', 'diff', 'folder diff'] as const;
 /** Room for a golden's path to its scene, and the name of its shot. */

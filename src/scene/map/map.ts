@@ -54,7 +54,7 @@ export function readMap(
     });
     return undefined;
   }
-  const cells = new Uint16Array(new SharedArrayBuffer(2 * width * rows.length));
+  const cells = new Uint16Array(width * rows.length);
   const grid = { width, height: rows.length, cells };
   const symbols = fillCells(grid, rows, spaceIsVoid, spotOf, report);
   return symbols && { grid, symbols, rowLengths, spotOf };

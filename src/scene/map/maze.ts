@@ -48,7 +48,7 @@ export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report:
   const { width, height, parts } = plan;
   const random = randomStream(maze.seed, 3);
   const pickers = choices.map((options) => picker(options, random));
-  const cells = new Uint16Array(new SharedArrayBuffer(2 * parts.length));
+  const cells = new Uint16Array(parts.length);
   for (let cell = 0; cell < cells.length; cell++) cells[cell] = pickers[parts[cell]]();
   // The eye starts on the plainest ground, rather than inside a rare symbol's sprite.
   cells[width + 1] = choices[OPEN][indexOfGreatest(choices[OPEN].map(({ weight }) => weight))].index;

@@ -2,10 +2,10 @@
 
 import { GridcastError } from '../../errors.ts';
 import type { Bitmap } from '../../image/bitmap.ts';
+import { levelOf } from '../../level/level.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Scene, View } from '../../scene/scene.ts';
 import { rounded } from '../../words.ts';
-import type { World } from '../../world/world.ts';
 import type { Probe } from '../probe.ts';
 import { INKS } from './inks.ts';
 import {
@@ -61,15 +61,15 @@ function layOut({ grid }: Scene, { pose }: View, options: MapOptions): Plot {
 }
 
 /** From the ground up. Returns what the legend must explain. */
-function drawLevel(plot: Plot, scene: Scene, world: World, view: View, options: MapOptions): LegendEntry[] {
+function drawLevel(plot: Plot, scene: Scene, view: View, options: MapOptions): LegendEntry[] {
   const { trouble, probe } = options;
   drawTerrain(plot, scene);
-  if (!trouble) drawFan(plot, world, view, probe ? 0.45 : 1);
+  if (!trouble) drawFan(plot, scene, view, probe ? 0.45 : 1);
   const drawn: [LegendEntry, boolean][] = [
     ['eye', !trouble],
     ['level rays', !trouble],
     ['low ceiling', scene.tiles.some((tile) => hasLowCeiling(scene, tile))],
-    ['panel', drawPanels(plot, scene, world, view.time ?? 0)],
+    ['panel', drawPanels(plot, scene, levelOf(scene), view.time ?? 0)],
     ['sprite', drawSprites(plot, scene)],
     ['light', drawLights(plot, scene)],
     ['height', drawHeights(plot, scene)],
@@ -89,14 +89,14 @@ function captionOf({ pose, camera }: View, { trouble, probe }: MapOptions): Item
   return phrases.map((text) => ({ text, ink: INKS.text }));
 }
 
-export function drawMap(scene: Scene, world: World, view: View, options: MapOptions = {}): Bitmap {
+export function drawMap(scene: Scene, view: View, options: MapOptions = {}): Bitmap {
   const plot = layOut(scene, view, options);
   const { sheet, area } = plot;
   const everywhere = sheet.clip;
   sheet.fill(area.left - 1, area.top - 1, area.width + 2, 1, INKS.bareFloor);
   sheet.fill(area.left - 1, area.top, 1, area.height + 1, INKS.bareFloor);
   sheet.clip = area;
-  const entries = drawLevel(plot, scene, world, view, options);
+  const entries = drawLevel(plot, scene, view, options);
   sheet.clip = everywhere;
   drawAxes(plot);
   drawEye(plot, view.pose, !options.trouble);

@@ -1,11 +1,10 @@
 // The eye and what leaves it: the fan of level rays, and the one ray of a probe.
 
-import { Fan } from '../../cast/fan.ts';
 import { columnTowards, opticsOf } from '../../cast/lens.ts';
+import { Ray as ColumnRay } from '../../cast/ray.ts';
 import { atan2, length } from '../../math/trig.ts';
-import { Renderer } from '../../render/renderer.ts';
-import type { Pose, View } from '../../scene/scene.ts';
-import type { World } from '../../world/world.ts';
+import { drawDepths } from '../../render/layers.ts';
+import type { Pose, Scene, View } from '../../scene/scene.ts';
 import type { Ray } from '../probe.ts';
 import { INKS } from './inks.ts';
 import { dot, eyeMark, stepFrom, stroke, tag } from './marks.ts';
@@ -19,19 +18,20 @@ const ENDLESS = 1e7;
 const MOST_NUMBERED_CROSSINGS = 40;
 
 /** The casters draw a frame of one row, level with the eye. Its depths are where the rays end. */
-export function drawFan(plot: Plot, world: World, { camera, pose, time }: View, strength: number): void {
+export function drawFan(plot: Plot, scene: Scene, { camera, pose, time }: View, strength: number): void {
   const { sheet, cell } = plot;
   const row: View = {
     camera: { width: FAN_COLUMNS, height: 1, fov: camera.fov, lens: camera.lens },
     pose: { ...pose, pitch: 0 },
     time,
   };
-  const depths = new Renderer(world).renderDepth(row);
-  const fan = new Fan(opticsOf(row.camera), row.pose);
+  const depths = drawDepths(scene, row);
+  const ray = new ColumnRay(opticsOf(row.camera));
+  ray.placeEye(row.pose);
   const eye = toSheet(plot, pose.x, pose.y);
   const ends = Array.from(depths, (depth, column) => {
-    fan.turnTo(column);
-    return toSheet(plot, pose.x + (depth || ENDLESS) * fan.x, pose.y + (depth || ENDLESS) * fan.y);
+    ray.aimAt(column);
+    return toSheet(plot, pose.x + (depth || ENDLESS) * ray.x, pose.y + (depth || ENDLESS) * ray.y);
   });
   const reaches = ends.map(([x, y]) => length(x - eye[0], y - eye[1]));
 
@@ -40,9 +40,9 @@ export function drawFan(plot: Plot, world: World, { camera, pose, time }: View, 
   const bounds = { left, top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
   sheet.shade(bounds, INKS.fan, (x, y) => {
     const [east, south] = [x - eye[0], y - eye[1]];
-    const ahead = east * fan.aheadX + south * fan.aheadY;
+    const ahead = east * ray.aheadX + south * ray.aheadY;
     if (ahead <= 0 && camera.lens !== 'panorama') return 0;
-    const column = Math.floor(columnTowards(fan.optics, ahead, south * fan.aheadX - east * fan.aheadY));
+    const column = Math.floor(columnTowards(ray.optics, ahead, south * ray.aheadX - east * ray.aheadY));
     if (column < 0 || column >= FAN_COLUMNS) return 0;
     const distance = length(east, south);
     return strength * (0.12 + 0.2 / (1 + distance / (4 * cell))) * Math.min(reaches[column] - distance, 1);

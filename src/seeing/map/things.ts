@@ -1,9 +1,9 @@
 // What stands on the cells or moves over them. Each function says whether it drew anything, for the legend.
 
 import type { Bitmap, Color } from '../../image/bitmap.ts';
+import { openingAt, runsAlongY, type Terrain } from '../../level/blocks.ts';
 import type { Scene, View } from '../../scene/scene.ts';
 import { followPath, pathViewAt } from '../../sequence/poses/path.ts';
-import { openingAt, runsAlongY, type Terrain } from '../../world/blocks.ts';
 import { INKS } from './inks.ts';
 import { dot, stepFrom, stroke, sun, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';

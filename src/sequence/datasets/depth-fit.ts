@@ -2,10 +2,8 @@
 
 import { GridcastError } from '../../errors.ts';
 import { cos, length, sin } from '../../math/trig.ts';
-import { depthLevel, MOST_GREY } from '../../render/grey.ts';
-import { Renderer } from '../../render/renderer.ts';
+import { depthLevel, drawDepths, MOST_GREY } from '../../render/layers.ts';
 import type { Scene, View } from '../../scene/scene.ts';
-import type { World } from '../../world/world.ts';
 import { indicesOf, type Part } from '../part.ts';
 import { type PoseSource, refuseBadPoses, viewAt } from '../poses/source.ts';
 
@@ -21,16 +19,15 @@ interface Gauge {
   deepest(view: View): number;
 }
 
-function gaugeOf(world: World): Gauge {
+function gaugeOf(scene: Scene): Gauge {
   // The rectangle that holds the map, and the sprites however they turn.
-  let [west, east, north, south] = [0, world.grid.width, 0, world.grid.height];
-  for (const { x, y, width } of world.sprites) {
+  let [west, east, north, south] = [0, scene.grid.width, 0, scene.grid.height];
+  for (const { x, y, width } of scene.sprites ?? []) {
     west = Math.min(west, x - width / 2);
     east = Math.max(east, x + width / 2);
     north = Math.min(north, y - width / 2);
     south = Math.max(south, y + width / 2);
   }
-  let renderer: Renderer | undefined;
   return {
     bound({ camera, pose: { x, y, angle } }) {
       if (camera.lens === 'panorama')
@@ -41,8 +38,7 @@ function gaugeOf(world: World): Gauge {
       return ahead * ROUNDING_ROOM;
     },
     deepest(view) {
-      renderer ??= new Renderer(world);
-      const depths = renderer.renderDepth(view);
+      const depths = drawDepths(scene, view);
       let deepest = 0;
       for (let at = 0; at < depths.length; at++) if (depths[at] > deepest) deepest = depths[at];
       return deepest;
@@ -82,14 +78,8 @@ function scaleFor(depth: number): number {
 }
 
 /** Only frames that the bound cannot vouch for are cast. */
-export function refuseDeepFrames(
-  scene: Scene,
-  world: World,
-  source: PoseSource,
-  part: Part,
-  levelsPerTile: number,
-): void {
-  const gauge = gaugeOf(world);
+export function refuseDeepFrames(scene: Scene, source: PoseSource, part: Part, levelsPerTile: number): void {
+  const gauge = gaugeOf(scene);
   const fits = (depth: number): boolean => depthLevel(depth, levelsPerTile) <= MOST_GREY;
   for (const index of indicesOf(part)) {
     const view = viewAt(source, index);

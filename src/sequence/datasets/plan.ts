@@ -1,14 +1,13 @@
 import { extname } from 'node:path';
 import { GridcastError } from '../../errors.ts';
 import { isFolder } from '../../files/folder.ts';
+import { labelsOf } from '../../level/labels.ts';
 import type { LoadOptions } from '../../scene/options.ts';
 import type { Scene } from '../../scene/scene.ts';
-import type { World } from '../../world/world.ts';
 import type { Layer } from '../layers.ts';
 import type { Part } from '../part.ts';
 import type { PoseSource } from '../poses/source.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
-import { labelLegend } from './label-numbers.ts';
 
 /** The flags that change a scene as it is loaded, which the transforms record. */
 export type SceneFlags = Pick<LoadOptions, 'seed' | 'ceiling' | 'treat'>;
@@ -56,7 +55,6 @@ function refuseOtherTypes(flag: string, output: string, extensions: readonly str
 /** The layers besides colour that the flags ask for. Those that could not be written right are refused. */
 export function planLayers(
   scene: Scene,
-  world: World,
   source: PoseSource,
   part: Part,
   flags: DatasetFlags,
@@ -69,9 +67,9 @@ export function planLayers(
   }
   if (flags.labels !== undefined) {
     refuseOtherTypes('--labels', flags.labels, ['.png']);
-    labelLegend(scene);
+    labelsOf(scene).legend;
     planned.push({ layer: { kind: 'labels' }, output: flags.labels });
   }
-  if (depth?.format === 'png') refuseDeepFrames(scene, world, source, part, depth.levelsPerTile);
+  if (depth?.format === 'png') refuseDeepFrames(scene, source, part, depth.levelsPerTile);
   return planned;
 }

@@ -5,13 +5,13 @@ import { GridcastError } from '../../errors.ts';
 import { namesFolder } from '../../files/folder.ts';
 import { attempt, entryAt, realPath } from '../../files/identity.ts';
 import { readFileStart } from '../../files/read.ts';
-import type { ByteSink } from '../../image/png/row-compressor.ts';
+import type { ByteSink } from '../../image/png/encoder.ts';
+import { labelsOf } from '../../level/labels.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { frameNames } from '../frame-names.ts';
 import type { Layer } from '../layers.ts';
 import type { PoseSource } from '../poses/source.ts';
 import { sceneFingerprint } from '../runs/fingerprint.ts';
-import { labelLegend } from './label-numbers.ts';
 import { type DatasetFlags, depthLayer, type SceneFlags } from './plan.ts';
 import { PATH_KEYS, type Settings, transformsOf } from './transforms.ts';
 
@@ -80,7 +80,7 @@ function legend(scene: Scene, file: string): Sidecar {
   return {
     role: 'legend',
     file,
-    produce: (write) => writeJson('legend', {}, 'labels', labelLegend(scene), write),
+    produce: (write) => writeJson('legend', {}, 'labels', labelsOf(scene).legend, write),
   };
 }
 

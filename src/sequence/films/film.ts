@@ -2,7 +2,7 @@ import { fstatSync } from 'node:fs';
 import { writeAll } from '../../files/descriptor.ts';
 import { replaceWhenDone } from '../../files/replace.ts';
 import { explainingFailure } from '../../files/system-error.ts';
-import { scaledSize } from '../../render/renderer.ts';
+import { scaledSize } from '../../render/layers.ts';
 import { intoFfmpeg } from './ffmpeg.ts';
 import { type FilmOptions, type Footage, pourFrames } from './footage.ts';
 import { pourGif } from './gif.ts';

@@ -1,9 +1,10 @@
 import { removeTemporaries } from '../../files/temporary.ts';
-import { frameMs } from '../../render/cost.ts';
-import { Renderer, scaledSize } from '../../render/renderer.ts';
+import { pngBytes } from '../../image/png/write.ts';
+import { drawColors, pngSourceOf, scaledSize } from '../../render/layers.ts';
+import type { Scene } from '../../scene/scene.ts';
 import { runInOrder } from '../../threads/in-order.ts';
 import type { Job } from '../../threads/job.ts';
-import type { World } from '../../world/world.ts';
+import { frameMs } from '../cost.ts';
 import type { Part } from '../part.ts';
 import { type PoseSource, viewAt } from '../poses/source.ts';
 import type { Series } from '../runs/series.ts';
@@ -11,7 +12,7 @@ import { frameWriter } from '../runs/write-series.ts';
 
 /** The frames that a film is made of. */
 export interface Footage {
-  readonly world: World;
+  readonly scene: Scene;
   readonly poses: PoseSource;
   readonly part: Part;
   readonly scale: number;
@@ -37,19 +38,14 @@ type Coding = 'png' | 'rgba';
 /** An item's result is a whole frame. */
 export const footageJob: Job<Footage & { readonly coding: Coding }, Uint8Array> = {
   name: 'footage',
-  start({ world, poses, part, scale, coding, series = [] }, checkpoint) {
-    const renderer = new Renderer(world, checkpoint);
-    const writeLayers = frameWriter(renderer, { poses, scale, series, resume: false });
+  start({ scene, poses, part, scale, coding, series = [] }, checkpoint) {
+    const options = { scale, checkpoint };
+    const writeLayers = frameWriter({ scene, poses, scale, series, resume: false }, checkpoint);
     return (index) => {
       if (series.length > 0) writeLayers(part.first + index);
       const view = viewAt(poses, part.first + index);
-      if (coding === 'rgba') return renderer.render(view, scale).data;
-      const pieces: Uint8Array[] = [];
-      renderer.writePng(view, { stamp: { role: 'still' }, scale }, (piece) => {
-        pieces.push(new Uint8Array(piece));
-      });
-      // A small Buffer shares its memory with others, and so could not be moved between threads.
-      return pieces.length === 1 ? pieces[0] : new Uint8Array(Buffer.concat(pieces));
+      if (coding === 'rgba') return drawColors(scene, view, options).data;
+      return pngBytes(pngSourceOf(scene, view, { kind: 'color' }, options));
     };
   },
 };

@@ -1,6 +1,6 @@
 import type { Color } from '../../image/bitmap.ts';
 import { createGifEncoder, type GifEncoder } from '../../image/gif/encoder.ts';
-import { Renderer } from '../../render/renderer.ts';
+import { drawColors, scaledSize } from '../../render/layers.ts';
 import { runInOrder } from '../../threads/in-order.ts';
 import type { Job } from '../../threads/job.ts';
 import { viewAt } from '../poses/source.ts';
@@ -16,12 +16,13 @@ interface Gif extends Footage {
 /** An item's result is one picture's stretch of the file. */
 export const gifJob: Job<Gif, Uint8Array> = {
   name: 'gif',
-  start({ world, poses, part, scale, timing, palette }, checkpoint) {
-    const renderer = new Renderer(world, checkpoint);
+  start({ scene, poses, part, scale, timing, palette }, checkpoint) {
+    const { width, height } = scaledSize(poses.start.camera, scale);
+    const options = { scale, checkpoint, into: new Uint8Array(width * height * 4) };
     let encode: GifEncoder | undefined;
     return async (picture) => {
       encode ??= await createGifEncoder(palette);
-      return encode(renderer.renderBriefly(viewAt(poses, part.first + frameOf(timing, picture)), scale), {
+      return encode(drawColors(scene, viewAt(poses, part.first + frameOf(timing, picture)), options), {
         hundredths: delayOf(timing, picture),
         isFirst: picture === 0,
         isLast: picture === timing.pictures - 1,

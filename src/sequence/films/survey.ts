@@ -3,7 +3,7 @@
 import type { Color } from '../../image/bitmap.ts';
 import { colorOf, PALETTE_SIZE, pixelsOf } from '../../image/gif/palette.ts';
 import { Histogram } from '../../image/gif/quantize.ts';
-import { Renderer } from '../../render/renderer.ts';
+import { drawColors } from '../../render/layers.ts';
 import type { Job } from '../../threads/job.ts';
 import { runJob } from '../../threads/pool.ts';
 import { viewAt } from '../poses/source.ts';
@@ -31,11 +31,12 @@ const GOLDEN_RATIO = 0.6180339887498949;
 
 export const surveyJob: Job<Survey, Finding | undefined> = {
   name: 'survey',
-  start({ world, poses, part, timing, looks, known }, checkpoint) {
-    const renderer = new Renderer(world, checkpoint);
+  start({ scene, poses, part, timing, looks, known }, checkpoint) {
+    const { width, height } = poses.start.camera;
+    const options = { checkpoint, into: new Uint8Array(width * height * 4) };
     return (index) => {
       const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.pictures) / looks));
-      const pixels = pixelsOf(renderer.renderBriefly(viewAt(poses, part.first + frame)));
+      const pixels = pixelsOf(drawColors(scene, viewAt(poses, part.first + frame), options));
       const fresh = freshColors(pixels, known);
       return fresh.size > 0 ? { fresh, picks: pick(pixels) } : undefined;
     };

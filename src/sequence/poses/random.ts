@@ -21,7 +21,7 @@ export interface RandomPoses {
   readonly count: number;
   readonly seed: number;
   readonly ground: Ground;
-  /** The reachable cells, in shared memory. */
+  /** The reachable cells. */
   readonly cells: Uint32Array;
 }
 
@@ -41,7 +41,7 @@ export function drawPoses(scene: Scene, start: View, count: number, seed: number
       remedy: 'Start elsewhere with --pose, or give the panel door: true.',
     });
   }
-  const cells = new Uint32Array(new SharedArrayBuffer(4 * reached));
+  const cells = new Uint32Array(reached);
   for (let cell = 0, next = 0; next < reached; cell++) {
     cells[next] = cell;
     next += isMarked(marks[cell]);

@@ -1,7 +1,6 @@
 // One number that changes with time, through knots.
 
 import { length } from '../../math/trig.ts';
-import { sharedNumbers } from './shared.ts';
 
 export interface Track {
   /** Rising. Before the first and after the last, the value holds. */
@@ -14,7 +13,7 @@ export interface Track {
 type Numbers = readonly number[];
 
 export function straightTrack(times: Numbers, values: Numbers): Track {
-  return { times: sharedNumbers(times), values: sharedNumbers(values) };
+  return { times: Float64Array.from(times), values: Float64Array.from(values) };
 }
 
 /**
@@ -35,7 +34,7 @@ export function smoothTrack(times: Numbers, values: Numbers, isLoop: boolean, ac
     if (before.speed === 0 || after.speed === 0) return 0;
     return (before.share + after.share) / (1 / before.speed + 1 / after.speed);
   });
-  return { ...straightTrack(times, values), slopes: sharedNumbers(slopes) };
+  return { ...straightTrack(times, values), slopes: Float64Array.from(slopes) };
 }
 
 /** The last of some rising numbers that is at most `value`, or else the first. */

@@ -2,21 +2,20 @@ import { GridcastError } from '../../errors.ts';
 import { statOf } from '../../files/identity.ts';
 import { removeTemporaries } from '../../files/temporary.ts';
 import { writeShared } from '../../files/write.ts';
-import { frameMs } from '../../render/cost.ts';
-import { Renderer } from '../../render/renderer.ts';
+import type { Scene } from '../../scene/scene.ts';
 import { tidyAfter } from '../../threads/garbage.ts';
 import type { Job } from '../../threads/job.ts';
 import { type RunOptions, runJob } from '../../threads/pool.ts';
-import type { World } from '../../world/world.ts';
+import { frameMs } from '../cost.ts';
 import { frameFile } from '../frame-names.ts';
-import { layerWriter, readLayerStamp } from '../layers.ts';
+import { readLayerStamp, writeLayer } from '../layers.ts';
 import { indicesOf, type Part } from '../part.ts';
 import { type PoseSource, viewAt } from '../poses/source.ts';
 import { frameFingerprint } from './fingerprint.ts';
 import { flawOf, type Series } from './series.ts';
 
 interface Work {
-  readonly world: World;
+  readonly scene: Scene;
   readonly poses: PoseSource;
   readonly part: Part;
   readonly scale: number;
@@ -27,19 +26,19 @@ interface Work {
 
 /** Writes all the layers of one frame, and counts the bytes: 0 where all were kept. */
 export function frameWriter(
-  renderer: Renderer,
-  { poses, scale, series, resume }: Omit<Work, 'world' | 'part'>,
+  { scene, poses, scale, series, resume }: Omit<Work, 'part'>,
+  checkpoint: () => void,
 ): (index: number) => number {
-  const writers = series.map(({ layer }) => layerWriter(renderer, layer, scale));
+  const options = { scale, checkpoint };
   return (index) => {
     const view = viewAt(poses, index);
     let size = 0;
-    for (const [which, { names, fingerprint: ofLayer, tag }] of series.entries()) {
+    for (const { layer, names, fingerprint: ofLayer, tag } of series) {
       const file = frameFile(names, index);
       const fingerprint = frameFingerprint(ofLayer, view, index);
       if (resume && !flawOf(file, fingerprint)) continue;
       const produce = (write: (bytes: Uint8Array) => void): void =>
-        writers[which](view, { role: 'frame', fingerprint }, (bytes) => {
+        writeLayer(scene, view, layer, { role: 'frame', fingerprint }, options, (bytes) => {
           write(bytes);
           size += bytes.length;
         });
@@ -53,7 +52,7 @@ export function frameWriter(
 export const seriesJob: Job<Work, number> = {
   name: 'series',
   start(work, checkpoint) {
-    const writeFrame = frameWriter(new Renderer(work.world, checkpoint), work);
+    const writeFrame = frameWriter(work, checkpoint);
     let done = 0;
     return async (item) => {
       const size = writeFrame(work.part.first + item);

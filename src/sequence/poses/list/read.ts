@@ -4,7 +4,6 @@ import { decodeText } from '../../../files/text.ts';
 import { LIMITS } from '../../../limits.ts';
 import { tileAt } from '../../../scene/layout.ts';
 import type { Scene, View } from '../../../scene/scene.ts';
-import { sharedNumbers } from '../shared.ts';
 import { readCsv } from './csv.ts';
 import { readJsonLines, readJsonList } from './json.ts';
 import type { PoseList } from './list.ts';
@@ -37,10 +36,10 @@ export async function readPoseFile(file: string): Promise<{ table: PoseTable; re
 
 export function listPoses(scene: Scene, start: View, table: PoseTable, fps: number): PoseList {
   const count = table.lines.length;
-  const lines = new Uint32Array(new SharedArrayBuffer(4 * count));
+  const lines = new Uint32Array(count);
   lines.set(table.lines);
   const columns = Object.fromEntries(
-    Object.entries(table.columns).map(([field, values]) => [field, sharedNumbers(values)]),
+    Object.entries(table.columns).map(([field, values]) => [field, Float64Array.from(values)]),
   );
   const { grid, tiles, wallHeight, player } = scene;
   return {
@@ -68,5 +67,9 @@ function placeDoors(scene: Scene, table: PoseTable): PoseList['doors'] {
       'Name a cell that has a panel, by its column and its row, counted from 0.',
     );
   });
-  return { poses: sharedNumbers(poses), cells: sharedNumbers(indices), openings: sharedNumbers(openings) };
+  return {
+    poses: Float64Array.from(poses),
+    cells: Float64Array.from(indices),
+    openings: Float64Array.from(openings),
+  };
 }

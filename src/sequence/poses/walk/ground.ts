@@ -1,9 +1,9 @@
 // The map as a walker of the player's height finds it.
 
 import { GridcastError } from '../../../errors.ts';
+import { runsAlongY, tileAt } from '../../../level/blocks.ts';
 import { hasCeiling } from '../../../scene/layout.ts';
 import type { Grid, Panel, Pose, Scene } from '../../../scene/scene.ts';
-import { runsAlongY, tileAt } from '../../../world/blocks.ts';
 import type { Point } from '../turn.ts';
 import { type Passage, passageOf } from './passage.ts';
 

@@ -1,9 +1,8 @@
 // A walk has a leg for each goal. In each, the player turns to face the route, sets off, and comes to rest at its end.
 
+import { openingAt } from '../../../level/blocks.ts';
 import { atan2, length } from '../../../math/trig.ts';
 import type { Panel, Scene, View } from '../../../scene/scene.ts';
-import { openingAt } from '../../../world/blocks.ts';
-import { sharedNumbers } from '../shared.ts';
 import { type Pace, type Timing, timeJourney } from '../timing.ts';
 import { knotBefore, shortTurn, type Track, valueAt } from '../track.ts';
 import type { Point } from '../turn.ts';
@@ -74,7 +73,7 @@ export function planWalk(
 function planLeg(scene: Scene, ground: Ground, start: View, goal: Point, speed: number): Omit<Leg, 'after'> {
   const corners = findRoute(scene, ground, start.pose, goal);
   const column = (pick: (corner: Point, index: number) => number): Float64Array =>
-    sharedNumbers(corners.map(pick));
+    Float64Array.from(corners.map(pick));
   let distance = 0;
   const times = column(({ x, y }, index) => {
     if (index > 0) distance += length(x - corners[index - 1].x, y - corners[index - 1].y);
@@ -90,8 +89,8 @@ function planLeg(scene: Scene, ground: Ground, start: View, goal: Point, speed: 
     (index) => footingAt(ground, corners[index].x, corners[index].y).panel?.passage === 'door',
   );
   const doors = {
-    distances: sharedNumbers(atDoors.map((index) => times[index])),
-    cells: sharedNumbers(atDoors.map((index) => cellOf(ground, corners[index]))),
+    distances: Float64Array.from(atDoors.map((index) => times[index])),
+    cells: Float64Array.from(atDoors.map((index) => cellOf(ground, corners[index]))),
   };
   const turn = Math.abs(shortTurn(start.pose.angle % 360, headingAt(line, 0)));
   const movesDoors = start.doors !== undefined || doors.distances[0] < DOOR_FAR;

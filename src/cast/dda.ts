@@ -1,15 +1,15 @@
+import { EAST, NORTH, SOUTH, WEST } from '../level/surface-id.ts';
 import type { Grid } from '../scene/scene.ts';
-import { EAST, NORTH, SOUTH, WEST } from '../world/label.ts';
-import type { Fan } from './fan.ts';
+import type { Ray } from './ray.ts';
 
 /** The depth for each unit crossed, for a ray that runs along the grid lines and never crosses one. */
 const NEVER = 1e200;
 
 /**
- * Steps along a column's line on the map, from grid line to grid line. All four directions run the same
- * operations, since the engine throws optimised code away when it meets one that it has not seen.
+ * The digital differential analyser, or DDA: it walks a ray across the map, from grid line to grid line. All four
+ * directions run the same operations, since the engine throws optimised code away when it meets one that it has not seen.
  */
-export class GridWalk {
+export class Dda {
   /** The cell that the walk is in. */
   i = 0;
   j = 0;
@@ -29,14 +29,14 @@ export class GridWalk {
   private leavesByX = false;
 
   constructor(
-    private readonly grid: Grid,
-    private readonly fan: Fan,
+    private readonly ray: Ray,
+    public grid: Grid,
   ) {}
 
   /** Goes to the first cell on the line: the eye's, or where it enters the map. False if there is none. */
   start(): boolean {
     const { width, height } = this.grid;
-    const { eyeX, eyeY, x, y } = this.fan;
+    const { eyeX, eyeY, x, y } = this.ray;
     this.eastward = x < 0 ? 0 : 1;
     this.southward = y < 0 ? 0 : 1;
     this.depthPerX = x === 0 ? NEVER : 1 / x;
@@ -59,7 +59,7 @@ export class GridWalk {
   }
 
   /** Goes to the next cell. False once the line has left the map. */
-  advance(): boolean {
+  step(): boolean {
     const { leavesByX } = this;
     const stepI = 2 * this.eastward - 1;
     const stepJ = 2 * this.southward - 1;
@@ -71,21 +71,25 @@ export class GridWalk {
     return this.i >= 0 && this.j >= 0 && this.i < this.grid.width && this.j < this.grid.height;
   }
 
-  /** Goes on through up to `most` more cells of the same tile. It still counts as entered where it was. */
-  crossRun(most: number): void {
+  /**
+   * Goes on through up to `most` more cells of the same tile. It still counts as entered where it was.
+   * A cell that is not 0 in `lit` has light of its own, and is in no run.
+   */
+  crossRun(most: number, lit: Int32Array | undefined): void {
     const { width, height, cells } = this.grid;
-    const { eyeX, eyeY } = this.fan;
+    const { eyeX, eyeY } = this.ray;
     const { eastward, southward, depthPerX, depthPerY } = this;
     const stepI = 2 * eastward - 1;
     const stepJ = 2 * southward - 1;
     let { i, j } = this;
+    if (lit?.[j * width + i]) return;
     const tile = cells[j * width + i];
     for (let left = most; left > 0; left--) {
       const byX = (i + eastward - eyeX) * depthPerX <= (j + southward - eyeY) * depthPerY;
       const nextI = i + (byX ? stepI : 0);
       const nextJ = j + (byX ? 0 : stepJ);
       if (nextI < 0 || nextJ < 0 || nextI >= width || nextJ >= height) break;
-      if (cells[nextJ * width + nextI] !== tile) break;
+      if (cells[nextJ * width + nextI] !== tile || lit?.[nextJ * width + nextI]) break;
       i = nextI;
       j = nextJ;
     }
@@ -101,8 +105,8 @@ export class GridWalk {
 
   /** Measured from the eye each time, so that no error builds up along the way. */
   private findExit(): void {
-    const byX = (this.i + this.eastward - this.fan.eyeX) * this.depthPerX;
-    const byY = (this.j + this.southward - this.fan.eyeY) * this.depthPerY;
+    const byX = (this.i + this.eastward - this.ray.eyeX) * this.depthPerX;
+    const byY = (this.j + this.southward - this.ray.eyeY) * this.depthPerY;
     this.leavesByX = byX <= byY;
     this.far = this.leavesByX ? byX : byY;
   }

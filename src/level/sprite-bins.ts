@@ -33,9 +33,9 @@ export function binSprites(sprites: readonly Sprite[], { width, height }: Grid):
       visit(strays);
       return;
     }
-    const reach = size / 2 + BIN_MARGIN;
-    for (let row = binAlong(y - reach, height); row <= binAlong(y + reach, height); row++) {
-      for (let column = binAlong(x - reach, width); column <= binAlong(x + reach, width); column++) {
+    const radius = size / 2 + BIN_MARGIN;
+    for (let row = binAlong(y - radius, height); row <= binAlong(y + radius, height); row++) {
+      for (let column = binAlong(x - radius, width); column <= binAlong(x + radius, width); column++) {
         visit(row * across + column);
       }
     }

@@ -1,5 +1,5 @@
+import { scaledSize } from '../render/layers.ts';
 import type { Camera } from '../scene/scene.ts';
-import { scaledSize } from './renderer.ts';
 
 const FILE_MS = 0.2;
 const PIXELS_PER_MS = 200_000;

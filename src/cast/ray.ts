@@ -2,26 +2,26 @@ import { cos, sin, tan } from '../math/trig.ts';
 import type { Pose } from '../scene/scene.ts';
 import type { Optics } from './lens.ts';
 
-/** The rays of one column: they share a line on the map, and fan out upwards and downwards. */
-export class Fan {
+/** The ray of one column, on the map. Each row of the column looks along it at a slope of its own. */
+export class Ray {
   // Fields that hold fractions start as NaN, so that the engine stores them as plain doubles from the first.
-  readonly eyeX: number = Number.NaN;
-  readonly eyeY: number = Number.NaN;
-  readonly eyeZ: number = Number.NaN;
-  /** The view direction. */
-  readonly aheadX: number = Number.NaN;
-  readonly aheadY: number = Number.NaN;
-  /** The column's direction on the map: depth t is at eye + t · (x, y). */
+  eyeX = Number.NaN;
+  eyeY = Number.NaN;
+  eyeZ = Number.NaN;
+  /** The view direction. The camera plane runs to its right, along (−aheadY, aheadX). */
+  aheadX = Number.NaN;
+  aheadY = Number.NaN;
+  /** The column's direction: depth t is at eye + t · (x, y). */
   x = Number.NaN;
   y = Number.NaN;
-  /** The row number, fractional, whose ray is level. */
-  private readonly horizon: number = Number.NaN;
-  private readonly rowsPerUnit: number = Number.NaN;
+  /** The row number, fractional, that looks neither up nor down. */
+  private horizon = Number.NaN;
+  private rowsPerUnit = Number.NaN;
 
-  constructor(
-    readonly optics: Optics,
-    pose: Pose,
-  ) {
+  constructor(readonly optics: Optics) {}
+
+  placeEye(pose: Pose): void {
+    const { optics } = this;
     this.eyeX = pose.x;
     this.eyeY = pose.y;
     this.eyeZ = pose.z;
@@ -31,7 +31,8 @@ export class Fan {
     this.horizon = optics.middleRow + optics.rowsPerUnit * tan(pose.pitch);
   }
 
-  turnTo(column: number): void {
+  /** Points the ray through a column's place on the camera plane. */
+  aimAt(column: number): void {
     const ahead = this.optics.ahead[column];
     const right = this.optics.right[column];
     this.x = this.aheadX * ahead - this.aheadY * right;

@@ -1,6 +1,7 @@
 // What a tile is as geometry: a box of ground, a box of ceiling and a panel, or some of them.
 
 import { FACES, type Grid, type Panel, type Scene, type TextureId, type Tile } from '../scene/scene.ts';
+import { GROUND, PANEL, TOP } from './surface-id.ts';
 
 export interface Box {
   readonly bottom: number;
@@ -8,7 +9,7 @@ export interface Box {
   /** In the order of `FACES`. */
   readonly sides: readonly TextureId[];
   /** On the top and the underside. */
-  readonly level: TextureId;
+  readonly flat: TextureId;
 }
 
 export interface PlacedPanel extends Panel {
@@ -27,15 +28,15 @@ export interface Block {
 export interface Terrain {
   readonly grid: Grid;
   readonly blocks: readonly Block[];
-  /** No box or panel reaches below `base` or above `summit`. */
+  /** No box or panel reaches below `base` or above `top`. */
   readonly base: number;
-  readonly summit: number;
+  readonly top: number;
 }
 
 function groundOf({ wall, floor, height }: Tile, base: number): Box | undefined {
-  const level = floor ?? wall?.north;
-  if (level === undefined) return undefined;
-  return { bottom: base, top: height, sides: FACES.map((face) => wall?.[face] ?? level), level };
+  const flat = floor ?? wall?.north;
+  if (flat === undefined) return undefined;
+  return { bottom: base, top: height, sides: FACES.map((face) => wall?.[face] ?? flat), flat };
 }
 
 function ceilingOf({ ceiling, lintel, height, ceilingHeight }: Tile, wallHeight: number): Box | undefined {
@@ -44,7 +45,7 @@ function ceilingOf({ ceiling, lintel, height, ceilingHeight }: Tile, wallHeight:
     bottom: ceilingHeight,
     top: wallHeight,
     sides: FACES.map(() => lintel ?? ceiling),
-    level: ceiling,
+    flat: ceiling,
   };
 }
 
@@ -58,10 +59,17 @@ export function blockOf(tile: Tile, base: number, wallHeight: number): Block {
   };
 }
 
+/** The texture on one face of a block's ground, ceiling or panel, if it has that. */
+export function textureOn(block: Block, kind: number, face: number): TextureId | undefined {
+  if (kind === PANEL) return block.panel?.texture;
+  const box = kind === GROUND ? block.ground : block.ceiling;
+  return face < TOP ? box?.sides[face] : box?.flat;
+}
+
 export function terrainOf({ grid, tiles, wallHeight }: Scene): Terrain {
   const base = tiles.reduce((lowest, { height }) => Math.min(lowest, height), 0);
-  const summit = tiles.reduce((highest, { height }) => Math.max(highest, height), wallHeight);
-  return { grid, blocks: tiles.map((tile) => blockOf(tile, base, wallHeight)), base, summit };
+  const top = tiles.reduce((highest, { height }) => Math.max(highest, height), wallHeight);
+  return { grid, blocks: tiles.map((tile) => blockOf(tile, base, wallHeight)), base, top };
 }
 
 /** Outside the map it is void's, tile 0. */

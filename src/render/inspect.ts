@@ -1,38 +1,32 @@
 // Follows one ray through the very casters and kernels that draw frames.
 
-import type { Color } from '../image/bitmap.ts';
-import { SOLID_ALPHA } from '../image/bitmap.ts';
+import type { Frame } from '../cast/frame.ts';
+import { NO_SPAN } from '../cast/spans.ts';
+import { type Color, SOLID_ALPHA } from '../image/bitmap.ts';
 import {
-  COLUMN_BYTES,
-  COLUMN_MASKED,
-  COLUMN_OPAQUE,
-  COLUMN_REACH,
   IS_BACKDROP,
-  IS_LEVEL,
-  NO_COPY,
-  PATCH_COPY_STATE,
+  IS_HORIZONTAL,
+  PATCH_IS_BY_TEXEL,
   PICTURE_HEIGHT,
   PICTURE_WIDTH,
   SPAN_DEPTH,
   SPAN_FLAGS,
-  SPAN_LABEL,
-  SPAN_NEXT,
   SPAN_ORIGIN,
   SPAN_PATCH,
   SPAN_PATCH_SHIFT,
   SPAN_PICTURE,
   SPAN_STEP,
+  SPAN_SURFACE,
   SPAN_TINT,
   TINT_BITS,
 } from '../kernels/layout.ts';
-import type { Brightness, View } from '../scene/scene.ts';
-import type { Address } from '../wasm/memory.ts';
-import type { Box } from '../world/blocks.ts';
-import { GROUND, looksEastOrWest, PANEL, readLabel, SPRITE } from '../world/label.ts';
-import { tooManyLayers } from './caster.ts';
-import type { Column } from './column.ts';
-import { SpanOverflow } from './spans.ts';
-import type { Stage } from './stage.ts';
+import type { Box } from '../level/blocks.ts';
+import { GROUND, looksEastOrWest, PANEL, readSurfaceId, SPRITE } from '../level/surface-id.ts';
+import { length } from '../math/trig.ts';
+import type { Brightness, Scene, Sprite, View } from '../scene/scene.ts';
+import type { Address } from '../wasm/kernels.ts';
+import type { Memory } from '../wasm/memory.ts';
+import { threadRenderer, tooManyLayers } from './renderer.ts';
 
 /** How an upright surface stands in the ray's column. */
 export interface Projection {
@@ -48,10 +42,10 @@ export interface Projection {
 
 /** Where a ray meets a surface. */
 export interface Meeting {
-  readonly label: number;
+  readonly id: number;
   /** Absent for sky and background. */
   readonly depth: number | undefined;
-  /** Absent for those too, and for level surfaces. */
+  /** Absent for those too, and for horizontal surfaces. */
   readonly projection: Projection | undefined;
   readonly u: number;
   readonly v: number;
@@ -85,40 +79,41 @@ export interface Inspection {
   readonly hit: Meeting;
 }
 
-function crossingsUpTo({ fan, walk }: Column, depth: number): Crossing[] {
+function crossingsUpTo({ ray, dda }: Frame, depth: number): Crossing[] {
   const crossings: Crossing[] = [];
-  for (let isOnMap = walk.start(); isOnMap && walk.near <= depth; isOnMap = walk.advance()) {
-    const { i, j, face, near } = walk;
+  for (let isOnMap = dda.start(); isOnMap && dda.near <= depth; isOnMap = dda.step()) {
+    const { i, j, face, near } = dda;
     if (near === 0) continue;
     const byX = looksEastOrWest(face);
-    const line = byX ? i + Number(fan.x < 0) : j + Number(fan.y < 0);
+    const line = byX ? i + Number(ray.x < 0) : j + Number(ray.y < 0);
     crossings.push({ axis: byX ? 'x' : 'y', line, depth: near, cell: [i, j] });
   }
   return crossings;
 }
 
-function extentOf({ world }: Column, label: number): Pick<Box, 'bottom' | 'top'> {
-  const { kind, place } = readLabel(label);
+function extentOf(frame: Frame, id: number): Pick<Box, 'bottom' | 'top'> {
+  const { blocks, grid } = frame.level;
+  const { kind, place } = readSurfaceId(id);
   if (kind === SPRITE) {
-    const { z, height } = world.sprites[place];
+    const { z, height } = frame.spriteAt(place) as Sprite;
     return { bottom: z, top: z + height };
   }
-  const { ground, ceiling, panel } = world.blocks[world.grid.cells[place]];
+  const { ground, ceiling, panel } = blocks[grid.cells[place]];
   return (kind === PANEL ? panel : kind === GROUND ? ground : ceiling) as Box;
 }
 
-function projectionOf(column: Column, label: number, depth: number): Projection {
-  const { fan } = column;
-  const { bottom, top } = extentOf(column, label);
-  const scale = fan.scaleAt(depth);
+function projectionOf(frame: Frame, id: number, depth: number): Projection {
+  const { ray } = frame;
+  const { bottom, top } = extentOf(frame, id);
+  const scale = ray.scaleAt(depth);
   // Row 0's ray is half a pixel below the top of the frame.
-  const horizon = fan.slopeOf(-0.5) * fan.optics.rowsPerUnit;
+  const horizon = ray.slopeOf(-0.5) * ray.optics.rowsPerUnit;
   return {
     size: top - bottom,
     height: (top - bottom) * scale,
-    top: horizon - (top - fan.eyeZ) * scale,
-    bottom: horizon - (bottom - fan.eyeZ) * scale,
-    rows: [fan.rowBelow(top, scale), fan.rowBelow(bottom, scale) - 1],
+    top: horizon - (top - ray.eyeZ) * scale,
+    bottom: horizon - (bottom - ray.eyeZ) * scale,
+    rows: [ray.rowBelow(top, scale), ray.rowBelow(bottom, scale) - 1],
   };
 }
 
@@ -126,33 +121,23 @@ function projectionOf(column: Column, label: number, depth: number): Projection 
 const DIM = 63;
 
 /** Lights a white pixel and a dim one, and reads the factor off them. */
-function gaugeLight(
-  { kernels, world }: Stage,
-  patch: Address,
-  u: number,
-  v: number,
-  at: Address,
-): Brightness {
-  const pixels = new Uint8Array(world.memory.buffer, at, 8).fill(255).fill(DIM, 4);
-  kernels.lightAt(patch, u, v, at);
+function gaugeLight(memory: Memory, patch: Address, u: number, v: number, at: Address): Brightness {
+  const pixels = memory.bytesAt(at, 8).fill(255).fill(DIM, 4);
+  memory.kernels.lightAt(patch, u, v, at);
   const factor = (channel: number): number =>
     pixels[channel] < 255 ? pixels[channel] / 255 : Math.max(pixels[channel + 4] / DIM, 1);
   return [factor(0), factor(1), factor(2)];
 }
 
 /** The ray through the centre of pixel (x, y). */
-export function inspect(stage: Stage, view: View, x: number, y: number): Inspection {
-  const { column, records, band } = stage.set(view, 'color', true);
-  try {
-    stage.geometry.cast(column, { left: x, right: x + 1, top: y, bottom: y + 1 }, records);
-  } catch (error) {
-    if (!(error instanceof SpanOverflow)) throw error;
-    if (!stage.enlarge()) throw tooManyLayers();
-    return inspect(stage, view, x, y);
-  }
-  const { fan } = column;
-  const slope = fan.slopeOf(y);
-  const memory = new DataView(stage.world.memory.buffer);
+export function inspect(scene: Scene, state: View, x: number, y: number): Inspection {
+  const renderer = threadRenderer();
+  const frame = renderer.begin(scene, state, false);
+  if (!renderer.cast(frame, { left: x, right: x + 1, top: y, bottom: y + 1 })) throw tooManyLayers();
+  const { ray, spans } = frame;
+  const { band } = renderer.buffers;
+  const slope = ray.slopeOf(y);
+  const memory = new DataView(renderer.memory.words.buffer);
   const word = (at: Address): number => memory.getUint32(at, true);
   const double = (at: Address): number => memory.getFloat64(at, true);
   const color = (at: Address): Color => [
@@ -160,9 +145,8 @@ export function inspect(stage: Stage, view: View, x: number, y: number): Inspect
     memory.getUint8(at + 1),
     memory.getUint8(at + 2),
   ];
-  const record = records.byteOffset + x * COLUMN_BYTES;
 
-  /** Where a patch keeps a lit copy of the texture, a texel has the light of its `centre`. */
+  /** Where a texture is lit a texel at a time, each has the light of its `centre`. */
   function lightOn(span: Address, [u, v]: number[], centre: number[]): Meeting['light'] {
     const patch = word(span + SPAN_PATCH);
     if (patch === 0) {
@@ -170,14 +154,14 @@ export function inspect(stage: Stage, view: View, x: number, y: number): Inspect
         ((word(span + SPAN_TINT) >> (channel * TINT_BITS)) % (1 << TINT_BITS)) / 256;
       return { factor: [tint(0), tint(1), tint(2)], isMapped: false };
     }
-    const isByTexel = memory.getInt32(patch + PATCH_COPY_STATE, true) !== NO_COPY;
+    const isByTexel = word(patch + PATCH_IS_BY_TEXEL) && frame.level.lighting?.isByTexel(state.sprites);
     const [across, down] = isByTexel ? centre : [u + memory.getFloat32(span + SPAN_PATCH_SHIFT, true), v];
-    return { factor: gaugeLight(stage, patch, across, down, band), isMapped: true };
+    return { factor: gaugeLight(renderer.memory, patch, across, down, band), isMapped: true };
   }
 
   function meetingWith(span: Address): Meeting {
     const flags = word(span + SPAN_FLAGS);
-    const w = flags & IS_LEVEL ? 1 / slope : slope;
+    const w = flags & IS_HORIZONTAL ? 1 / slope : slope;
     const [u, v] = [0, 8].map(
       (axis) => double(span + SPAN_ORIGIN + axis) + double(span + SPAN_STEP + axis) * w,
     );
@@ -188,13 +172,13 @@ export function inspect(stage: Stage, view: View, x: number, y: number): Inspect
       Math.max(0, Math.min(Math.floor(share * size), size - 1));
     const texel = [texelAt(u, width), texelAt(v, height)] as const;
     const light = lightOn(span, [u, v], [(texel[0] + 0.5) / width, (texel[1] + 0.5) / height]);
-    const label = word(span + SPAN_LABEL);
-    const depth = double(span + SPAN_DEPTH) * (flags & IS_LEVEL ? w : 1);
-    stage.kernels.paintSteps(span, double(record + COLUMN_REACH), y, band);
+    const id = word(span + SPAN_SURFACE);
+    const depth = double(span + SPAN_DEPTH) * (flags & IS_HORIZONTAL ? w : 1);
+    renderer.memory.kernels.paintSteps(span, length(ray.x, ray.y), y, band);
     return {
-      label,
+      id,
       depth: flags & IS_BACKDROP ? undefined : depth,
-      projection: flags & (IS_BACKDROP | IS_LEVEL) ? undefined : projectionOf(column, label, depth),
+      projection: flags & (IS_BACKDROP | IS_HORIZONTAL) ? undefined : projectionOf(frame, id, depth),
       u,
       v,
       texel,
@@ -206,15 +190,19 @@ export function inspect(stage: Stage, view: View, x: number, y: number): Inspect
   }
 
   const masked: Meeting[] = [];
-  for (let span = word(record + COLUMN_MASKED); span !== 0; span = word(span + SPAN_NEXT)) {
-    masked.push(meetingWith(span));
+  for (
+    let span = frame.masked[x] && spans.after(frame.masked[x]);
+    span !== NO_SPAN;
+    span = spans.after(span)
+  ) {
+    masked.push(meetingWith(span * 4));
   }
   const solid = masked.reverse().findIndex(({ alpha }) => alpha >= SOLID_ALPHA);
-  const hit = solid < 0 ? meetingWith(word(record + COLUMN_OPAQUE)) : masked[solid];
+  const hit = solid < 0 ? meetingWith(spans.after(frame.opaque[x]) * 4) : masked[solid];
   return {
-    direction: { x: fan.x, y: fan.y, slope },
-    rowsPerUnit: fan.optics.rowsPerUnit,
-    crossings: crossingsUpTo(column, hit.depth ?? Number.POSITIVE_INFINITY),
+    direction: { x: ray.x, y: ray.y, slope },
+    rowsPerUnit: ray.optics.rowsPerUnit,
+    crossings: crossingsUpTo(frame, hit.depth ?? Number.POSITIVE_INFINITY),
     passed: solid < 0 ? masked : masked.slice(0, solid),
     hit,
   };

@@ -1,11 +1,12 @@
 // Numbers a scene's surfaces: 0 for the background, then each kind with each of its textures, then each sprite.
 
-import { GridcastError } from '../../errors.ts';
-import { MOST_GREY } from '../../render/grey.ts';
-import type { Scene, TextureId } from '../../scene/scene.ts';
-import { type Block, type Box, blockOf, type PlacedPanel } from '../../world/blocks.ts';
-import { BACKGROUND, GROUND, PANEL, readLabel, SKY, SPRITE, TOP } from '../../world/label.ts';
-import type { World } from '../../world/world.ts';
+import { GridcastError } from '../errors.ts';
+import type { Scene, TextureId } from '../scene/scene.ts';
+import { type Block, textureOn } from './blocks.ts';
+import { levelOf } from './level.ts';
+import { BACKGROUND, GROUND, PANEL, readSurfaceId, SKY, SPRITE, TOP } from './surface-id.ts';
+
+const MOST_LABELS = 0xffff;
 
 const KINDS = ['sky', 'wall', 'floor', 'ceiling', 'panel'] as const;
 type Kind = (typeof KINDS)[number];
@@ -49,8 +50,8 @@ function classesOf(blocks: readonly Block[], sky: TextureId | undefined): Surfac
   add('sky', sky);
   for (const [tile, { ground, ceiling, panel }] of blocks.entries()) {
     for (const side of [...(ground?.sides ?? []), ...(ceiling?.sides ?? [])]) add('wall', side, tile);
-    add('floor', ground?.level, tile);
-    add('ceiling', ceiling?.level, tile);
+    add('floor', ground?.flat, tile);
+    add('ceiling', ceiling?.flat, tile);
     add('panel', panel?.texture, tile);
   }
   return [...classes.values()].sort(
@@ -58,16 +59,33 @@ function classesOf(blocks: readonly Block[], sky: TextureId | undefined): Surfac
   );
 }
 
-/** Entry n describes label n. A scene with more than 16 bits' worth is refused. */
-export function labelLegend(scene: Scene): LegendEntry[] {
-  const { tiles, textures, wallHeight, sky, sprites = [] } = scene;
-  const blocks = tiles.map((tile) => blockOf(tile, 0, wallHeight));
-  const classes = classesOf(blocks, sky);
+export interface Labels {
+  /** Entry n describes label n. */
+  readonly legend: readonly LegendEntry[];
+  /** The label of the surface with this id. */
+  readonly labelOf: (id: number) => number;
+}
+
+const known = new WeakMap<Scene, Labels>();
+
+/** A scene with more labels than 16 bits hold is refused. */
+export function labelsOf(scene: Scene): Labels {
+  let labels = known.get(scene);
+  if (!labels) {
+    const classes = classesOf(levelOf(scene).blocks, scene.sky);
+    labels = { legend: legendOf(scene, classes), labelOf: numbering(scene, classes) };
+    known.set(scene, labels);
+  }
+  return labels;
+}
+
+function legendOf(scene: Scene, classes: readonly SurfaceClass[]): LegendEntry[] {
+  const { tiles, textures, sprites = [] } = scene;
   const needed = classes.length + sprites.length;
-  if (needed > MOST_GREY) {
+  if (needed > MOST_LABELS) {
     throw new GridcastError({
       file: scene.file,
-      cause: `${sprites.length} sprites and ${classes.length} other surfaces need ${needed} labels, and 16 bits hold ${MOST_GREY}`,
+      cause: `${sprites.length} sprites and ${classes.length} other surfaces need ${needed} labels, and 16 bits hold ${MOST_LABELS}`,
       remedy: 'Use fewer sprites or textures, or do without labels.',
     });
   }
@@ -86,21 +104,20 @@ export function labelLegend(scene: Scene): LegendEntry[] {
   return entries.map((entry, label) => ({ label, ...entry }));
 }
 
-/** Turns the caster's labels, which tell every cell and face apart, into the legend's numbers. */
-export function labelNumbering({ grid, blocks, sky }: World): (label: number) => number {
-  const classes = classesOf(blocks, sky);
-  const numbers = new Map(classes.map(({ kind, texture }, at) => [keyOf(kind, texture), at + 1]));
-  const numberOf = (kind: Kind, texture: TextureId | undefined): number =>
-    numbers.get(keyOf(kind, texture as TextureId)) as number;
-  return (label) => {
-    const { kind, face, place } = readLabel(label);
+function numbering(scene: Scene, classes: readonly SurfaceClass[]): Labels['labelOf'] {
+  const { grid, blocks } = levelOf(scene);
+  const labels = new Uint16Array(scene.textures.length * KINDS.length);
+  for (const [at, { kind, texture }] of classes.entries()) labels[keyOf(kind, texture)] = at + 1;
+  return (id) => {
+    const { kind, face, place } = readSurfaceId(id);
     if (kind === BACKGROUND) return 0;
-    if (kind === SKY) return numberOf('sky', sky);
+    if (kind === SKY) return labels[keyOf('sky', scene.sky as TextureId)];
     if (kind === SPRITE) return classes.length + 1 + place;
-    const { ground, ceiling, panel } = blocks[grid.cells[place]];
-    if (kind === PANEL) return numberOf('panel', (panel as PlacedPanel).texture);
-    const box = (kind === GROUND ? ground : ceiling) as Box;
-    if (face < TOP) return numberOf('wall', box.sides[face]);
-    return numberOf(kind === GROUND ? 'floor' : 'ceiling', box.level);
+    return labels[keyOf(kindName(kind, face), textureOn(blocks[grid.cells[place]], kind, face) as TextureId)];
   };
+}
+
+/** What users call a face of a cell's ground, ceiling or panel. */
+export function kindName(kind: number, face: number): Exclude<Kind, 'sky'> {
+  return kind === PANEL ? 'panel' : face < TOP ? 'wall' : kind === GROUND ? 'floor' : 'ceiling';
 }

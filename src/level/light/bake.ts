@@ -6,6 +6,7 @@ import type { Terrain } from '../blocks.ts';
 import { type Lamp, shareAt } from './lamp.ts';
 import type { Patch } from './patches.ts';
 
+export const FULL_LIGHT: Brightness = [1, 1, 1];
 const BRIGHTEST = 4;
 const POINTS = PATCH_SQUARES + 1;
 const CHANNELS = 4;
@@ -13,14 +14,14 @@ const CHANNELS = 4;
 const point = new Float64Array(3);
 const lattice = new Int16Array(POINTS * POINTS * CHANNELS);
 
-export interface Lighting {
-  readonly lamps: readonly Lamp[];
-  readonly ambient: Brightness;
-  readonly shade: number;
-}
-
 /** Fills the lattice, and says whether any lamp adds to it. */
-function lightLattice(terrain: Terrain, patch: Patch, { lamps, ambient, shade }: Lighting): boolean {
+export function lightLattice(
+  terrain: Terrain,
+  patch: Patch,
+  lamps: readonly Lamp[],
+  ambient = FULL_LIGHT,
+  shade = 1,
+): boolean {
   const { corner, across, down, low, high, normal } = patch;
   const isLine = across[0] === 0 && across[1] === 0;
   const level = (light: number): number => Math.round(Math.min(light, BRIGHTEST) * shade * LIGHT_ONE);
@@ -54,23 +55,19 @@ function lightLattice(terrain: Terrain, patch: Patch, { lamps, ambient, shade }:
   return isLit;
 }
 
-/** Writes the patch's squares to `out`. False if all of it lies in shadow. */
-export function bakePatch(terrain: Terrain, patch: Patch, lighting: Lighting, out: Int16Array): boolean {
-  const isLit = lightLattice(terrain, patch, lighting);
-  for (let row = 0, square = 0; row < PATCH_SQUARES; row++) {
-    for (let column = 0; column < PATCH_SQUARES; column++, square += SQUARE_BYTES / 2) {
+/** Writes the lattice that was filled last as a patch's squares, from word `square` on. */
+export function writeSquares(words: Int32Array, square: number): void {
+  for (let row = 0; row < PATCH_SQUARES; row++) {
+    for (let column = 0; column < PATCH_SQUARES; column++, square += SQUARE_BYTES / 4) {
       for (let channel = 0; channel < CHANNELS; channel++) {
         const at = (row * POINTS + column) * CHANNELS + channel;
         const corner = lattice[at];
         const perU = lattice[at + CHANNELS] - corner;
         const perV = lattice[at + POINTS * CHANNELS] - corner;
-        const pair = square + channel * 2;
-        out[pair] = perU;
-        out[pair + 1] = perV;
-        out[pair + 2 * CHANNELS] = corner;
-        out[pair + 2 * CHANNELS + 1] = lattice[at + (POINTS + 1) * CHANNELS] - corner - perU - perV;
+        const perBoth = lattice[at + (POINTS + 1) * CHANNELS] - corner - perU - perV;
+        words[square + channel] = (perU & 0xffff) | (perV << 16);
+        words[square + CHANNELS + channel] = corner | (perBoth << 16);
       }
     }
   }
-  return isLit;
 }

@@ -1,0 +1,116 @@
+// The baked light of a level, in the kernels' memory. A face is baked when a frame first sees it.
+
+import { PATCH_BYTES, PATCH_CACHED_AT, PATCH_IS_BY_TEXEL } from '../../kernels/layout.ts';
+import { MIB } from '../../limits.ts';
+import type { Sprite } from '../../scene/scene.ts';
+import type { Address } from '../../wasm/kernels.ts';
+import { Arena, type Memory } from '../../wasm/memory.ts';
+import type { Level } from '../level.ts';
+import { FACES_PER_CELL, faceIndex } from '../surface-id.ts';
+import { lightLattice, writeSquares } from './bake.ts';
+import type { Lighting, Reached } from './lighting.ts';
+
+/** An entry is the address of a face's first patch, the top of its first lit storey, and how many are lit. */
+const ENTRY_WORDS = 3;
+/** In place of an address. */
+const NOT_BAKED = 0;
+const IN_SHADOW = 1;
+
+export class LightMap {
+  /** What its patches take. */
+  bytes = 0;
+  private readonly slots: Int32Array;
+  private readonly entries: Int32Array;
+  private readonly spritePatches: Int32Array;
+
+  constructor(
+    private readonly level: Level,
+    private readonly lighting: Lighting,
+    private readonly memory: Memory,
+    private readonly arena: Arena,
+  ) {
+    this.slots = lighting.slots;
+    this.entries = new Int32Array((lighting.cells.length + 1) * FACES_PER_CELL * ENTRY_WORDS);
+    this.spritePatches = new Int32Array(level.sprites.length);
+  }
+
+  /** The patch on a face, or 0 where only ambient light falls. A horizontal face's storey is 0. */
+  patchOn(cell: number, kind: number, face: number, storey: number): Address {
+    const { slots, entries } = this;
+    if (slots[cell] === 0) return 0;
+    const entry = (slots[cell] * FACES_PER_CELL + faceIndex(kind, face)) * ENTRY_WORDS;
+    if (entries[entry] === NOT_BAKED) this.bakeFace(entry, cell, kind, face);
+    const index = storey - entries[entry + 1];
+    return index >= 0 && index < entries[entry + 2] ? entries[entry] + index * PATCH_BYTES : 0;
+  }
+
+  /** The patch of a sprite. One that has moved is baked for this frame alone. */
+  patchOf(sprite: Sprite, index: number): Address {
+    const hasMoved = sprite !== this.level.sprites[index];
+    const patch =
+      (!hasMoved && this.spritePatches[index]) || this.bake(this.lighting.onSprite(sprite), hasMoved);
+    if (!hasMoved) this.spritePatches[index] = patch;
+    return patch === IN_SHADOW ? 0 : patch;
+  }
+
+  private bakeFace(entry: number, cell: number, kind: number, face: number): void {
+    const reached = this.lighting.onFace(cell, kind, face);
+    const first = this.bake(reached, false);
+    this.entries[entry] = first;
+    if (!reached || first === IN_SHADOW) return;
+    this.entries[entry + 1] = reached.firstStorey;
+    this.entries[entry + 2] = reached.patches.length;
+  }
+
+  private bake(reached: Reached | undefined, isFleeting: boolean): Address {
+    if (!reached) return IN_SHADOW;
+    const { patches, lamps, texels, tile, isShaded } = reached;
+    const { tiles, sideShade } = this.level.scene;
+    const first = this.arena.take(patches.length * PATCH_BYTES);
+    if (!isFleeting) this.bytes += patches.length * PATCH_BYTES;
+    const { words } = this.memory;
+    let isLit = false;
+    for (const [index, patch] of patches.entries()) {
+      if (lightLattice(this.level, patch, lamps, tiles[tile].ambient, isShaded ? sideShade : 1)) isLit = true;
+      const at = (first + index * PATCH_BYTES) / 4;
+      writeSquares(words, at);
+      words.fill(0, at + PATCH_CACHED_AT / 4, at + PATCH_CACHED_AT / 4 + 2);
+      words[at + PATCH_IS_BY_TEXEL / 4] = Number(texels > 0);
+    }
+    return isLit ? first : IN_SHADOW;
+  }
+}
+
+/** Patches that the level in hand has no use for are dropped once there are this many bytes of them. */
+const MOST_IDLE_BYTES = 8 * MIB;
+/** 2,048 surfaces of 64 × 64 texels. */
+const SURFACE_CACHE_BYTES = 32 * MIB;
+
+/** The light maps of one thread. */
+export class LightMaps {
+  private maps = new WeakMap<Level, LightMap>();
+  private readonly arena: Arena;
+  private hasSurfaceCache = false;
+
+  constructor(private readonly memory: Memory) {
+    this.arena = new Arena(memory);
+  }
+
+  /** Patches that were handed out before this call may be gone after it. */
+  of(level: Level): LightMap | undefined {
+    const { memory, arena } = this;
+    if (!level.lighting) return undefined;
+    if (!this.hasSurfaceCache) {
+      const bytes = Math.min(SURFACE_CACHE_BYTES, memory.cacheBytes);
+      memory.kernels.setSurfaceCache(memory.allocate(bytes), bytes);
+      this.hasSurfaceCache = true;
+    }
+    if (arena.used - (this.maps.get(level)?.bytes ?? 0) > MOST_IDLE_BYTES || arena.used > memory.cacheBytes) {
+      arena.clear();
+      this.maps = new WeakMap();
+    }
+    const map = this.maps.get(level) ?? new LightMap(level, level.lighting, memory, arena);
+    this.maps.set(level, map);
+    return map;
+  }
+}

@@ -1,0 +1,141 @@
+// Textures in the kernels' memory. A bitmap is stored once, however many pictures, scenes and threads use it.
+
+import { type Bitmap, onePixel } from '../image/bitmap.ts';
+import {
+  PICTURE_BYTES,
+  PICTURE_HEIGHT,
+  PICTURE_IS_OPAQUE,
+  PICTURE_LAST,
+  PICTURE_STRIDE,
+  PICTURE_TEXELS,
+  PICTURE_WIDTH,
+  PICTURE_WRAP,
+} from '../kernels/layout.ts';
+import { MIB } from '../limits.ts';
+import type { Picture, Scene, Texture, TextureId } from '../scene/scene.ts';
+import type { Address } from '../wasm/kernels.ts';
+import { Arena, type Memory } from '../wasm/memory.ts';
+import { isPowerOfTwo } from './level.ts';
+
+/** A bitmap whose texels lie in the memory, so that posting it to a thread copies none of them. */
+export interface StoredBitmap extends Bitmap {
+  readonly address: Address;
+  readonly isOpaque: boolean;
+}
+
+/** So that frame 3 at 30 a second, times a rate of 10, is not just short of 1. */
+const ROUNDING_ROOM = 1e-9;
+
+/** The addresses of one scene's pictures. */
+export class PictureTable {
+  readonly background: Address;
+  /** Two for each texture: what it shows now in even cells, and in odd ones. */
+  private readonly current: Uint32Array;
+  private readonly animations: { texture: TextureId; rate: number; frames: Address[] }[] = [];
+
+  constructor(
+    { textures, background }: Scene,
+    private readonly memory: Memory,
+    store: (picture: Picture) => Address,
+  ) {
+    this.background = store({ bitmap: onePixel(background), x: 0, y: 0, width: 1, height: 1 });
+    this.current = new Uint32Array(textures.length * 2);
+    textures.forEach(({ picture, oddPicture, animation }: Texture, texture) => {
+      const even = store(picture);
+      this.current.set([even, oddPicture ? store(oddPicture) : even], texture * 2);
+      if (animation)
+        this.animations.push({ texture, rate: animation.rate, frames: animation.frames.map(store) });
+    });
+  }
+
+  setTime(time: number): void {
+    for (const { texture, rate, frames } of this.animations) {
+      const frame = frames.at(Math.floor(time * rate + ROUNDING_ROOM) % frames.length) as Address;
+      this.current.fill(frame, texture * 2, texture * 2 + 2);
+    }
+  }
+
+  /** `parity` is 1 in cells where i + j is odd. */
+  pictureOf(texture: TextureId, parity: number): Address {
+    return this.current[texture * 2 + parity];
+  }
+
+  /** A picture's width over its height. */
+  aspectOf(picture: Address): number {
+    const { doubles } = this.memory;
+    return doubles[(picture + PICTURE_WIDTH) / 8] / doubles[(picture + PICTURE_HEIGHT) / 8];
+  }
+}
+
+const LEAST_BUDGET = 32 * MIB;
+/** Leaves room for the largest scene, and for the threads that draw it. */
+const MOST_BUDGET = 1024 * MIB;
+
+/**
+ * Nothing tells when a scene has gone, so the store is emptied whenever it passes its budget, and what is still in use
+ * is stored again. The budget follows how much that is, as a garbage collector's does.
+ */
+export class TextureStore {
+  /** While other threads draw from the store, it is not emptied. */
+  borrowers = 0;
+  private readonly arena: Arena;
+  private bitmaps = new WeakMap<Bitmap, StoredBitmap>();
+  private tables = new WeakMap<Scene, PictureTable>();
+  private readonly everStored = new WeakSet<Bitmap>();
+  private bytesStoredAgain = 0;
+  private budget = LEAST_BUDGET;
+
+  constructor(private readonly memory: Memory) {
+    this.arena = new Arena(memory);
+  }
+
+  /** Addresses that were handed out before this call may be gone after it. */
+  tableOf(scene: Scene): PictureTable {
+    let table = this.tables.get(scene);
+    if (table) return table;
+    this.emptyIfFull();
+    table = new PictureTable(scene, this.memory, (picture) => this.storePicture(picture));
+    this.tables.set(scene, table);
+    return table;
+  }
+
+  emptyIfFull(): void {
+    this.budget = Math.min(Math.max(this.budget, 2 * this.bytesStoredAgain), MOST_BUDGET);
+    if (this.arena.used <= this.budget || this.borrowers > 0) return;
+    this.arena.clear();
+    this.bitmaps = new WeakMap();
+    this.tables = new WeakMap();
+    this.budget = Math.max(LEAST_BUDGET, 2 * this.bytesStoredAgain);
+    this.bytesStoredAgain = 0;
+  }
+
+  storeBitmap(bitmap: Bitmap): StoredBitmap {
+    const known = 'address' in bitmap ? (bitmap as StoredBitmap) : this.bitmaps.get(bitmap);
+    if (known) return known;
+    const { width, height } = bitmap;
+    const address = this.arena.take(bitmap.data.length);
+    const data = this.memory.bytesAt(address, bitmap.data.length);
+    data.set(bitmap.data);
+    const isOpaque = this.memory.kernels.isOpaque(address, width * height) !== 0;
+    const stored = { width, height, data, address, isOpaque };
+    this.bitmaps.set(bitmap, stored);
+    if (this.everStored.has(bitmap)) this.bytesStoredAgain += data.length;
+    this.everStored.add(bitmap);
+    return stored;
+  }
+
+  private storePicture({ bitmap, x, y, width, height }: Picture): Address {
+    const { address, isOpaque } = this.storeBitmap(bitmap);
+    const record = this.arena.take(PICTURE_BYTES);
+    const { words, doubles } = this.memory;
+    doubles[(record + PICTURE_WIDTH) / 8] = width;
+    doubles[(record + PICTURE_HEIGHT) / 8] = height;
+    words[(record + PICTURE_TEXELS) / 4] = address + (y * bitmap.width + x) * 4;
+    words[(record + PICTURE_STRIDE) / 4] = bitmap.width;
+    words[(record + PICTURE_LAST) / 4] = (width - 1) | ((height - 1) << 16);
+    words[(record + PICTURE_IS_OPAQUE) / 4] = Number(isOpaque);
+    words[(record + PICTURE_WRAP) / 4] = isPowerOfTwo(width) ? width - 1 : 0xffff;
+    words[(record + PICTURE_WRAP) / 4 + 1] = isPowerOfTwo(height) ? height - 1 : 0xffff;
+    return record;
+  }
+}
