@@ -2,10 +2,10 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createScene, loadScene, type Scene, type SceneInput } from '../src/index.ts';
-import { randomStream } from '../src/math/random.ts';
-import { threadRenderer } from '../src/render/renderer.ts';
-import { resolveView } from '../src/scene/view/view.ts';
+import { randomStream } from '../src/core/math/random.ts';
+import { threadRenderer } from '../src/core/render/renderer.ts';
+import { resolveState } from '../src/core/scene/view/view.ts';
+import { createScene, loadScene, type Scene, type SceneInput } from '../src/node/index.ts';
 import { type Row, race, ratio, timed, type Workload } from './measure.ts';
 
 const FRAMES = 24;
@@ -72,7 +72,7 @@ function closedRoom(side: number, count: number): SceneInput {
 /** Gives the function that casts one turn at 1080p, and returns the milliseconds a frame. */
 function turntable(scene: Scene): () => Promise<number> {
   const views = Array.from({ length: FRAMES }, (_, index) =>
-    resolveView(scene, { camera: { width: 1920, height: 1080 }, pose: { angle: (360 * index) / FRAMES } }),
+    resolveState(scene, { camera: { width: 1920, height: 1080 }, pose: { angle: (360 * index) / FRAMES } }),
   );
   const turn = (): void => {
     for (const view of views) threadRenderer().draw(scene, view, 'color', () => {});

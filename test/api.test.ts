@@ -40,7 +40,7 @@ const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf
 
 test('the manual names every export', () => {
   const lists = [
-    ...read('dist/types/index.d.ts').matchAll(
+    ...read('dist/types/node/index.d.ts').matchAll(
       /^export (?:(?:type )?\{(.*)\}|(?:declare function|interface) (\w+))/gm,
     ),
   ];
@@ -50,7 +50,7 @@ test('the manual names every export', () => {
 });
 
 test("the types leave out the options that are only the commands'", () => {
-  const types = read('dist/types/scene/options.d.ts') + read('dist/types/scene/load.d.ts');
+  const types = read('dist/types/core/scene/options.d.ts') + read('dist/types/node/scene-files/load.d.ts');
   expect(types).toContain('ceiling?');
   expect(types).not.toMatch(/seedNeedsMaze|allowsAnyEye/);
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { atan2, cos, sin, tan } from '../src/math/trig.ts';
+import { atan2, cos, sin, tan } from '../src/core/math/trig.ts';
 
 test('round angles are exact', () => {
   expect([0, 90, 180, 270, 360, -90, 450].map((angle) => sin(angle) + 0)).toEqual([0, 1, 0, -1, 0, -1, 1]);

@@ -8,22 +8,26 @@ const SRC = join(import.meta.dirname, '../src');
 
 /** Each part may import only from the layers before its own. */
 const LAYERS = [
-  ['errors.ts', 'limits.ts', 'words.ts', 'built-files.ts', 'math', 'kernels'],
-  ['files', 'wasm'],
-  ['image'],
-  ['patterns', 'outputs'],
-  ['scene'],
-  ['level'],
-  ['cast'],
-  ['render'],
-  ['threads'],
-  ['sequence', 'compare'],
-  ['seeing'],
-  ['cli', 'index.ts', 'worker.ts'],
+  ['core/errors.ts', 'core/limits.ts', 'core/words.ts', 'core/math', 'core/kernels'],
+  ['core/wasm'],
+  ['core/image'],
+  ['core/patterns'],
+  ['core/scene'],
+  ['core/level', 'core/text'],
+  ['core/cast'],
+  ['core/render', 'core/poses'],
+  ['core/inspect'],
+  ['node/built-files.ts', 'node/files'],
+  ['node/image', 'node/threads'],
+  ['node/importers', 'node/outputs'],
+  ['node/scene-files'],
+  ['node/sequence', 'node/compare'],
+  ['node/pose-files'],
+  ['cli', 'node/index.ts', 'node/worker.ts'],
   ['build'],
 ];
 
-const partOf = (file) => file.split('/')[0];
+const partOf = (file) => /^((core|node)\/)?[^/]+/.exec(file)[0];
 const layerOf = (file) => LAYERS.findIndex((parts) => parts.includes(partOf(file)));
 
 const FILES = readdirSync(SRC, { recursive: true, encoding: 'utf8' })
@@ -48,6 +52,20 @@ test('imports point one way', () => {
   const crossings = FILES.flatMap(importsOf).filter(
     ({ file, imported }) => partOf(file) !== partOf(imported),
   );
-  expect(crossings).toContainEqual({ file: 'cli/diff.ts', imported: 'compare/diff-files.ts' });
+  expect(crossings).toContainEqual({ file: 'cli/diff.ts', imported: 'node/compare/diff-files.ts' });
   expect(crossings.filter(({ file, imported }) => layerOf(imported) >= layerOf(file))).toEqual([]);
+});
+
+test('no file imports itself in a circle, even for a type', () => {
+  const imports = new Map(FILES.map((file) => [file, importsOf(file).map(({ imported }) => imported)]));
+  const done = new Set();
+  const circles = [];
+  function visit(file, trail) {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file].join(' → '));
+    if (trail.includes(file) || done.has(file)) return;
+    for (const imported of imports.get(file) ?? []) visit(imported, [...trail, file]);
+    done.add(file);
+  }
+  for (const file of FILES) visit(file, []);
+  expect(circles).toEqual([]);
 });

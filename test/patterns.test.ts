@@ -3,10 +3,15 @@ import { readFileSync } from 'node:fs';
 import cssColors from 'color-name';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Canvas } from '../src/patterns/canvas.ts';
-import { drawPattern, PATTERN_NAMES, patternBytes, patternColorCount } from '../src/patterns/patterns.ts';
-import { PLAIN_SHADE, ramp } from '../src/patterns/ramp.ts';
-import { builtInWall } from '../src/patterns/walls.ts';
+import { Canvas } from '../src/core/patterns/canvas.ts';
+import {
+  drawPattern,
+  PATTERN_NAMES,
+  patternBytes,
+  patternColorCount,
+} from '../src/core/patterns/patterns.ts';
+import { PLAIN_SHADE, ramp } from '../src/core/patterns/ramp.ts';
+import { builtInWall } from '../src/core/patterns/walls.ts';
 
 const SKIES = ['day', 'dusk', 'night'];
 const PANELS = ['arch', 'battlement', 'grate', 'fence', 'window'];

@@ -2,9 +2,9 @@
 
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
-import { drawPattern, PATTERN_NAMES, type PatternSpec } from '../../src/patterns/patterns.ts';
-import { SKIES } from '../../src/patterns/skies.ts';
-import { builtInWall } from '../../src/patterns/walls.ts';
+import { drawPattern, PATTERN_NAMES, type PatternSpec } from '../../src/core/patterns/patterns.ts';
+import { SKIES } from '../../src/core/patterns/skies.ts';
+import { builtInWall } from '../../src/core/patterns/walls.ts';
 
 const COLUMNS = 9;
 const SWATCH = 128;

@@ -1,7 +1,7 @@
 // Builds dist/: the kernels, the bundles and their bytecode, the report's page, the types and the JSON Schema.
 
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { sceneJsonSchema } from '../scene/schema/json-schema.ts';
+import { sceneJsonSchema } from '../core/scene/schema/json-schema.ts';
 import { buildBundles } from './bundles.ts';
 import { buildCodeCache } from './code-cache.ts';
 import { buildDeclarations } from './declarations.ts';

@@ -35,7 +35,7 @@ export async function buildBundles(): Promise<string[]> {
   const results = await Promise.all([
     build({
       ...COMMON,
-      entryPoints: { cli: 'src/cli/main.ts', worker: 'src/worker.ts' },
+      entryPoints: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' },
       format: 'cjs',
       outExtension: { '.js': '.cjs' },
       minify: true,
@@ -51,7 +51,7 @@ export async function buildBundles(): Promise<string[]> {
     }),
     build({
       ...COMMON,
-      entryPoints: ['src/index.ts'],
+      entryPoints: ['src/node/index.ts'],
       format: 'esm',
       // This writes the records' offsets into the casters' inner loops as numbers.
       minifySyntax: true,

@@ -6,13 +6,13 @@ const BINARY = 'dist/kernels.wasm';
 /** The module's import of its memory, up to the byte that says whether that is shared. */
 const MEMORY_IMPORT = '\x03env\x06memory\x02';
 
-/** Compiles src/kernels to WebAssembly SIMD, as a JavaScript module, so that bundlers need no setting for it. */
+/** Compiles src/core/kernels to WebAssembly SIMD, as a JavaScript module, so that bundlers need no setting for it. */
 export function buildKernels(): void {
   // In a process of its own, because tsx would spend longer transforming the compiler than it takes to run.
   execFileSync(
     process.execPath,
     [
-      ['node_modules/assemblyscript/bin/asc.js', 'src/kernels/index.ts', '--outFile', BINARY],
+      ['node_modules/assemblyscript/bin/asc.js', 'src/core/kernels/index.ts', '--outFile', BINARY],
       ['-O3', '--noAssert', '--disableWarning', '112', '--runtime', 'stub', '--use', 'abort='],
       ['--enable', 'simd', '--importMemory', '--noExportMemory', '--maximumMemory', '65536'],
     ].flat(),

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 /** These, with all that they import, turn a loaded scene and a view into a file's bytes. */
-const ROOTS = ['src/sequence/layers.ts', 'src/kernels/index.ts'];
+const ROOTS = ['src/node/sequence/layers.ts', 'src/core/kernels/index.ts'];
 
 /** Names the renderer in each frame's fingerprint. It is the same wherever the same sources are built. */
 export async function hashRenderer(): Promise<string> {

@@ -1,7 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const SOURCE = 'src/compare/reports/page';
+const SOURCE = 'src/node/compare/reports/page';
 
 /** The script, style and fixed markup that go into every HTML report. */
 export async function buildReportPage(): Promise<void> {

@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { GridcastError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
-import { given } from '../scene/entries.ts';
-import type { EyeOptions, LoadOptions } from '../scene/options.ts';
-import type { Scene, View } from '../scene/scene.ts';
-import type { Recording } from '../sequence/poses/list/replay.ts';
-import type { PoseTable } from '../sequence/poses/list/table.ts';
-import type { PoseSource } from '../sequence/poses/source.ts';
-import type { Point } from '../sequence/poses/turn.ts';
-import { grouped } from '../words.ts';
+import { GridcastError } from '../core/errors.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { PoseSource } from '../core/poses/source.ts';
+import type { Point } from '../core/poses/turn.ts';
+import { given } from '../core/scene/entries.ts';
+import type { EyeOptions, LoadOptions } from '../core/scene/options.ts';
+import type { FrameState, Scene } from '../core/scene/scene.ts';
+import { grouped } from '../core/words.ts';
+import type { Recording } from '../node/pose-files/replay.ts';
+import type { PoseTable } from '../node/pose-files/table.ts';
 import {
   addCameraFlags,
   type CameraFlags,
@@ -87,7 +87,7 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
     });
   }
   if (flags.poses !== undefined) {
-    const { readPoseFile } = await import('../sequence/poses/list/read.ts');
+    const { readPoseFile } = await import('../node/pose-files/read.ts');
     const { table, recording } = await readPoseFile(flags.poses);
     if (!recording) return animateList(file, table, flags);
     return replay(file, table, recording, flags, command.getOptionValueSource('scale') !== 'default');
@@ -98,15 +98,15 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
 }
 
 async function animateList(file: string, table: PoseTable, flags: AnimateFlags): Promise<void> {
-  const { quote } = await import('../scene/report.ts');
-  const { resolveView } = await import('../scene/view/view.ts');
+  const { quote } = await import('../core/scene/report.ts');
+  const { resolveState } = await import('../core/scene/view/view.ts');
   const scene = await loadAndWarn(file, loadOptions(flags));
   const unused = [...table.unused];
   if (unused.length > 0) {
     const more = unused.length > MOST_NAMES ? ` and ${grouped(unused.length - MOST_NAMES)} more` : '';
     say(`${table.file}: columns not used: ${unused.slice(0, MOST_NAMES).map(quote).join(', ')}${more}`);
   }
-  await writeList(scene, resolveView(scene), table, flags);
+  await writeList(scene, resolveState(scene), table, flags);
 }
 
 /** The recorded run's settings stand in for the flags that are not given. */
@@ -117,9 +117,9 @@ async function replay(
   typed: AnimateFlags,
   hasScale: boolean,
 ): Promise<void> {
-  const { proposeView } = await import('../scene/view/view.ts');
-  const { depthLayer } = await import('../sequence/datasets/plan.ts');
-  const { sceneFingerprint } = await import('../sequence/runs/fingerprint.ts');
+  const { proposeState } = await import('../core/scene/view/view.ts');
+  const { depthLayer } = await import('../node/sequence/datasets/plan.ts');
+  const { sceneFingerprint } = await import('../node/sequence/runs/fingerprint.ts');
   const { camera, depthScale, ...recorded } = settings;
   const flags = {
     ...recorded,
@@ -147,11 +147,16 @@ async function replay(
     );
   // The recorded times already include the recorded start.
   const time = (scene.time ?? 0) - (recorded.time ?? 0);
-  await writeList(scene, { ...proposeView(scene, {}).view, time }, table, flags);
+  await writeList(scene, { ...proposeState(scene, {}).state, time }, table, flags);
 }
 
-async function writeList(scene: Scene, start: View, table: PoseTable, flags: AnimateFlags): Promise<void> {
-  const { listPoses } = await import('../sequence/poses/list/read.ts');
+async function writeList(
+  scene: Scene,
+  start: FrameState,
+  table: PoseTable,
+  flags: AnimateFlags,
+): Promise<void> {
+  const { listPoses } = await import('../node/pose-files/read.ts');
   const { writeSequence } = await import('./sequences.ts');
   // No output may replace the pose file.
   const inputs = [...scene.inputs, resolve(table.file)];
@@ -159,16 +164,16 @@ async function writeList(scene: Scene, start: View, table: PoseTable, flags: Ani
 }
 
 async function choosePoses(scene: Scene, flags: AnimateFlags): Promise<PoseSource> {
-  const { resolveView } = await import('../scene/view/view.ts');
-  const start = resolveView(scene);
+  const { resolveState } = await import('../core/scene/view/view.ts');
+  const start = resolveState(scene);
   if (flags.walkTo) {
-    const { planWalk } = await import('../sequence/poses/walk/walk.ts');
+    const { planWalk } = await import('../core/poses/walk/walk.ts');
     return planWalk(scene, start, flags.walkTo, flags.speed ?? WALKING_SPEED, flags);
   }
   if (flags.random !== undefined) {
-    const { drawPoses } = await import('../sequence/poses/random.ts');
+    const { drawPoses } = await import('../core/poses/random.ts');
     return drawPoses(scene, start, flags.random, flags.seed ?? 0);
   }
-  const { followPath } = await import('../sequence/poses/path.ts');
+  const { followPath } = await import('../core/poses/path.ts');
   return followPath(scene, start, flags);
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../scene/importers/formats.ts';
+import type { ImportOptions } from '../node/importers/formats.ts';
 import { addImportFlags, SCENES_HELP } from './flags.ts';
 import { loadAndWarn } from './load.ts';
 import { reportTrouble, say } from './messages.ts';
@@ -13,7 +13,7 @@ export function addCheck(program: Command): void {
 }
 
 async function check(scenes: string[], options: ImportOptions): Promise<void> {
-  const { findScenes } = await import('../scene/find.ts');
+  const { findScenes } = await import('../node/scene-files/find.ts');
   for (const file of await findScenes(scenes)) {
     await checkScene(file, options).catch(reportTrouble);
   }
@@ -21,7 +21,7 @@ async function check(scenes: string[], options: ImportOptions): Promise<void> {
 
 async function checkScene(file: string, options: ImportOptions): Promise<void> {
   const scene = await loadAndWarn(file, options);
-  const { refuseUnrenderable } = await import('../sequence/renderable.ts');
+  const { refuseUnrenderable } = await import('../node/sequence/renderable.ts');
   refuseUnrenderable(scene);
   say([`${file}: ok`, ...(scene.notes ?? [])].join('\n  '));
 }

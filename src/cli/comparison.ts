@@ -1,14 +1,14 @@
 // What `diff` and `test` share: reports, the printed result and the exit code.
 
 import { extname } from 'node:path';
-import { summarize } from '../compare/describe.ts';
-import { Gallery } from '../compare/gallery.ts';
-import type { Run, RunContext } from '../compare/results.ts';
-import { outcomeText } from '../compare/run-text.ts';
-import { GridcastError } from '../errors.ts';
-import { IMAGE_EXTENSIONS } from '../image/decode.ts';
-import { isSceneFile } from '../scene/extensions.ts';
-import { counted, printable } from '../words.ts';
+import { GridcastError } from '../core/errors.ts';
+import { counted, printable } from '../core/words.ts';
+import { summarize } from '../node/compare/describe.ts';
+import { Gallery } from '../node/compare/gallery.ts';
+import type { Run, RunContext } from '../node/compare/results.ts';
+import { outcomeText } from '../node/compare/run-text.ts';
+import { IMAGE_EXTENSIONS } from '../node/image/decode.ts';
+import { isSceneFile } from '../node/scene-files/extensions.ts';
 import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { DIFFERENT, print, printJson, say, TROUBLE } from './messages.ts';
@@ -33,7 +33,7 @@ export async function runComparison(
   let run: Run | undefined;
   async function report(): Promise<void> {
     if (run && reports.length > 0)
-      await (await import('../compare/reports/reports.ts')).writeReports(run, flags);
+      await (await import('../node/compare/reports/reports.ts')).writeReports(run, flags);
   }
   try {
     if (workersWrite) {

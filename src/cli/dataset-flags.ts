@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { LIMITS } from '../limits.ts';
-import type { DatasetFlags } from '../sequence/datasets/plan.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { DatasetFlags } from '../node/sequence/datasets/plan.ts';
 import { numberWithin, parseOutput } from './flags.ts';
 
 export function addDatasetFlags(command: Command): Command {

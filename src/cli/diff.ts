@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Allowance } from '../compare/pair.ts';
-import type { Findings, RunContext } from '../compare/results.ts';
-import { GridcastError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
+import { GridcastError } from '../core/errors.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { Allowance } from '../node/compare/pair.ts';
+import type { Findings, RunContext } from '../node/compare/results.ts';
 import {
   addCameraFlags,
   addReportFlags,
@@ -48,7 +48,7 @@ function parseMaxPixels(text: string): Allowance['maxPixels'] {
 
 async function diff(expected: string, actual: string, flags: DiffFlags): Promise<void> {
   const { runComparison } = await import('./comparison.ts');
-  const { isFolder } = await import('../files/folder.ts');
+  const { isFolder } = await import('../node/files/folder.ts');
   const workersWrite = isFolder(expected) && (flags.output ?? flags.report) !== undefined;
   await runComparison(flags, workersWrite, async (context) => {
     return { command: 'diff', expected, actual, ...(await compare(expected, actual, flags, context)) };
@@ -61,8 +61,8 @@ async function compare(
   flags: DiffFlags,
   context: RunContext,
 ): Promise<Findings> {
-  const { isFolder } = await import('../files/folder.ts');
-  const { isSceneFile } = await import('../scene/extensions.ts');
+  const { isFolder } = await import('../node/files/folder.ts');
+  const { isSceneFile } = await import('../node/scene-files/extensions.ts');
   const { tolerance, shift, maxPixels, output, scale } = flags;
   const options = { ...context, output, allowance: { tolerance, shift, maxPixels } };
   if (output === '-') {
@@ -86,7 +86,7 @@ async function compare(
     });
   }
   if (isFolder(expected))
-    return (await import('../compare/diff-folders.ts')).diffFolders(expected, actual, options);
-  const { diffFiles } = await import('../compare/diff-files.ts');
+    return (await import('../node/compare/diff-folders.ts')).diffFolders(expected, actual, options);
+  const { diffFiles } = await import('../node/compare/diff-files.ts');
   return diffFiles(expected, actual, { ...options, view: loadOptions(flags), scale });
 }

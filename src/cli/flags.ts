@@ -1,12 +1,12 @@
 // Flags are checked here for their form only. What makes a camera or a pose valid is the scene's business.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { LIMITS } from '../limits.ts';
-import { type ImportOptions, TREATMENTS, type Treatment } from '../scene/importers/formats.ts';
-import type { LoadOptions } from '../scene/options.ts';
-import type { Camera, Player } from '../scene/scene.ts';
-import type { Point } from '../sequence/poses/turn.ts';
-import { DECIMAL } from '../words.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { Point } from '../core/poses/turn.ts';
+import type { LoadOptions } from '../core/scene/options.ts';
+import type { Camera, Player } from '../core/scene/scene.ts';
+import { DECIMAL } from '../core/words.ts';
+import { type ImportOptions, TREATMENTS, type Treatment } from '../node/importers/formats.ts';
 
 export interface CameraFlags extends ImportOptions {
   readonly shot?: string;

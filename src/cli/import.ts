@@ -1,8 +1,8 @@
 import { dirname, extname } from 'node:path';
 import type { Command } from 'commander';
-import { GridcastError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
-import type { ImportOptions } from '../scene/importers/formats.ts';
+import { GridcastError } from '../core/errors.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { ImportOptions } from '../node/importers/formats.ts';
 import { addImportFlags, parseOutput } from './flags.ts';
 import { say } from './messages.ts';
 
@@ -27,12 +27,12 @@ export function addImport(program: Command): void {
 }
 
 async function importLevel(file: string, { output, force, treat }: ImportFlags): Promise<void> {
-  const { exportScene } = await import('../scene/export.ts');
-  const { toJson, toYaml } = await import('../scene/text/write.ts');
-  const { refuseClashes } = await import('../outputs/clashes.ts');
-  const { entryAt } = await import('../files/identity.ts');
-  const { makeFolder } = await import('../files/folder.ts');
-  const { createExclusively, writeAtomically } = await import('../files/write.ts');
+  const { exportScene } = await import('../node/scene-files/export.ts');
+  const { toJson, toYaml } = await import('../core/text/write.ts');
+  const { refuseClashes } = await import('../node/outputs/clashes.ts');
+  const { entryAt } = await import('../node/files/identity.ts');
+  const { makeFolder } = await import('../node/files/folder.ts');
+  const { createExclusively, writeAtomically } = await import('../node/files/write.ts');
   const { interruptibly } = await import('./interrupt.ts');
   const refusal = (cause: string, remedy: string): Error =>
     new GridcastError({ file: output, cause, remedy });

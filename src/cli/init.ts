@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { builtFile } from '../built-files.ts';
+import { builtFile } from '../node/built-files.ts';
 import { say } from './messages.ts';
 import { SCHEMA_NAME, STARTER_SCENE } from './starter-scene.ts';
 
@@ -15,9 +15,9 @@ export function addInit(program: Command): void {
 }
 
 async function init(folder: string): Promise<void> {
-  const { createExclusively } = await import('../files/write.ts');
-  const { makeFolder } = await import('../files/folder.ts');
-  const { discard } = await import('../files/temporary.ts');
+  const { createExclusively } = await import('../node/files/write.ts');
+  const { makeFolder } = await import('../node/files/folder.ts');
+  const { discard } = await import('../node/files/temporary.ts');
   const { interruptibly } = await import('./interrupt.ts');
 
   const scene = join(folder, 'scene.yaml');

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { LIMITS } from '../limits.ts';
-import type { MapOptions } from '../seeing/map/map.ts';
+import type { MapOptions } from '../core/inspect/map/map.ts';
+import { LIMITS } from '../core/limits.ts';
 import {
   addCameraFlags,
   type CameraFlags,

@@ -1,6 +1,6 @@
-import { GridcastError } from '../errors.ts';
-import { STDOUT, writeToStdout } from '../files/descriptor.ts';
-import { printable } from '../words.ts';
+import { GridcastError } from '../core/errors.ts';
+import { printable } from '../core/words.ts';
+import { STDOUT, writeToStdout } from '../node/files/descriptor.ts';
 
 export const DIFFERENT = 1;
 export const TROUBLE = 2;

@@ -34,7 +34,7 @@ export function addRender(program: Command): void {
 }
 
 async function render(scenes: string[], flags: RenderFlags): Promise<void> {
-  const { findScenes } = await import('../scene/find.ts');
+  const { findScenes } = await import('../node/scene-files/find.ts');
   const files = await findScenes(scenes);
   const { planStills, printStill, writeStills } = await import('./stills.ts');
   if (flags.output === '-') return printStill(files, flags);

@@ -1,22 +1,22 @@
 // The work of `map` and `probe`.
 
 import { dirname, join, parse } from 'node:path';
-import { GridcastError } from '../errors.ts';
-import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
-import { makeFolder, namesFolder } from '../files/folder.ts';
-import { writeAtomically } from '../files/write.ts';
-import type { Bitmap } from '../image/bitmap.ts';
-import { pngBytes } from '../image/png/write.ts';
-import { type Output, refuseClashes } from '../outputs/clashes.ts';
-import { scaledSize } from '../render/layers.ts';
-import type { EyeOptions, LoadOptions } from '../scene/options.ts';
-import type { Scene } from '../scene/scene.ts';
-import { proposeView, resolveView } from '../scene/view/view.ts';
-import { explain } from '../seeing/explain.ts';
-import { drawMap } from '../seeing/map/map.ts';
-import { enlarged } from '../seeing/map/swatch.ts';
-import { probePixel } from '../seeing/probe.ts';
-import { dimensions } from '../words.ts';
+import { GridcastError } from '../core/errors.ts';
+import type { Bitmap } from '../core/image/bitmap.ts';
+import { explain } from '../core/inspect/explain.ts';
+import { drawMap } from '../core/inspect/map/map.ts';
+import { enlarged } from '../core/inspect/map/swatch.ts';
+import { probePixel } from '../core/inspect/probe.ts';
+import { scaledSize } from '../core/render/layers.ts';
+import type { EyeOptions, LoadOptions } from '../core/scene/options.ts';
+import type { Scene } from '../core/scene/scene.ts';
+import { proposeState, resolveState } from '../core/scene/view/view.ts';
+import { dimensions } from '../core/words.ts';
+import { refuseTerminal, writeToStdout } from '../node/files/descriptor.ts';
+import { makeFolder, namesFolder } from '../node/files/folder.ts';
+import { writeAtomically } from '../node/files/write.ts';
+import { pngBytes } from '../node/image/png/write.ts';
+import { type Output, refuseClashes } from '../node/outputs/clashes.ts';
 import { loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { loadAndWarn } from './load.ts';
@@ -51,10 +51,10 @@ export async function map(file: string, flags: MapFlags): Promise<void> {
     allowsAnyEye: true,
   };
   const scene = await loadAndWarn(file, loading);
-  const { view, problem } = proposeView(scene, options);
+  const { state, problem } = proposeState(scene, options);
   const output = flags.output === '-' ? undefined : planOutput(file, scene, flags, 'map');
   // Lights stop no ray, and a map is drawn even of a scene that has too many.
-  const drawn = drawMap({ ...scene, lights: undefined }, view, { cell, crop, trouble: problem?.cause });
+  const drawn = drawMap({ ...scene, lights: undefined }, state, { cell, crop, trouble: problem?.cause });
   scaledSize(drawn, scale);
   const picture = enlarged(drawn, scale);
   if (problem) say(new GridcastError({ file, ...problem }).message);
@@ -82,8 +82,8 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
   refuseStrayFlags(flags);
   const { cell, crop, scale } = flags;
   const scene = await loadAndWarn(file, loadOptions(flags));
-  const view = resolveView(scene);
-  const { width, height } = scaledSize(view.camera, scale);
+  const state = resolveState(scene);
+  const { width, height } = scaledSize(state.camera, scale);
   if (x >= width || y >= height) {
     throw new GridcastError({
       file,
@@ -92,8 +92,8 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
     });
   }
   const output = flags.output === undefined ? undefined : planOutput(file, scene, flags, 'probe');
-  const result = probePixel(scene, view, Math.floor(x / scale), Math.floor(y / scale));
-  if (output) await writePicture(output, drawMap(scene, view, { cell, crop, probe: result }));
+  const result = probePixel(scene, state, Math.floor(x / scale), Math.floor(y / scale));
+  if (output) await writePicture(output, drawMap(scene, state, { cell, crop, probe: result }));
   if (flags.json) printJson(result);
   else print(explain(result));
 }

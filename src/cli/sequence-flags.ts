@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { LIMITS } from '../limits.ts';
-import type { DatasetFlags } from '../sequence/datasets/plan.ts';
-import type { PartChoice, Range, Shard } from '../sequence/part.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { DatasetFlags } from '../node/sequence/datasets/plan.ts';
+import type { PartChoice, Range, Shard } from '../node/sequence/part.ts';
 import { addDatasetFlags } from './dataset-flags.ts';
 import { countUpTo, numberWithin, parseOutput } from './flags.ts';
 

@@ -2,30 +2,30 @@
 
 import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
-import { GridcastError } from '../errors.ts';
-import { refuseTerminal } from '../files/descriptor.ts';
-import { makeFolder } from '../files/folder.ts';
-import { discard } from '../files/temporary.ts';
-import { writeShared } from '../files/write.ts';
-import { levelOf } from '../level/level.ts';
-import { refuseClashes } from '../outputs/clashes.ts';
-import { scaledSize } from '../render/layers.ts';
-import type { Scene } from '../scene/scene.ts';
-import { type PlannedLayer, planLayers } from '../sequence/datasets/plan.ts';
-import { type FileOf, sidecars } from '../sequence/datasets/sidecars.ts';
-import { gifTiming } from '../sequence/films/gif-timing.ts';
-import { type FilmKind, filmKind } from '../sequence/films/kind.ts';
-import { frameFile } from '../sequence/frame-names.ts';
-import { choosePart, indicesOf, type Part } from '../sequence/part.ts';
-import { type PoseSource, refuseBadPoses } from '../sequence/poses/source.ts';
-import { findStrangers, refuseLateStrangers, refuseMixture } from '../sequence/runs/mixture.ts';
-import { inspectFolders, type RunFiles } from '../sequence/runs/prepare.ts';
-import { planSeries } from '../sequence/runs/series.ts';
-import { describeExtras } from '../sequence/runs/survey.ts';
-import { verifySeries, verifySidecar } from '../sequence/runs/verify.ts';
-import { confirmSeries, writeSeries } from '../sequence/runs/write-series.ts';
-import { stopNurseryGrowth } from '../threads/garbage.ts';
-import { counted, grouped } from '../words.ts';
+import { GridcastError } from '../core/errors.ts';
+import { levelOf } from '../core/level/level.ts';
+import { type PoseSource, refuseBadPoses } from '../core/poses/source.ts';
+import { scaledSize } from '../core/render/layers.ts';
+import type { Scene } from '../core/scene/scene.ts';
+import { counted, grouped } from '../core/words.ts';
+import { refuseTerminal } from '../node/files/descriptor.ts';
+import { makeFolder } from '../node/files/folder.ts';
+import { discard } from '../node/files/temporary.ts';
+import { writeShared } from '../node/files/write.ts';
+import { refuseClashes } from '../node/outputs/clashes.ts';
+import { type PlannedLayer, planLayers } from '../node/sequence/datasets/plan.ts';
+import { type FileOf, sidecars } from '../node/sequence/datasets/sidecars.ts';
+import { gifTiming } from '../node/sequence/films/gif-timing.ts';
+import { type FilmKind, filmKind } from '../node/sequence/films/kind.ts';
+import { frameFile } from '../node/sequence/frame-names.ts';
+import { choosePart, indicesOf, type Part } from '../node/sequence/part.ts';
+import { findStrangers, refuseLateStrangers, refuseMixture } from '../node/sequence/runs/mixture.ts';
+import { inspectFolders, type RunFiles } from '../node/sequence/runs/prepare.ts';
+import { planSeries } from '../node/sequence/runs/series.ts';
+import { describeExtras } from '../node/sequence/runs/survey.ts';
+import { verifySeries, verifySidecar } from '../node/sequence/runs/verify.ts';
+import { confirmSeries, writeSeries } from '../node/sequence/runs/write-series.ts';
+import { stopNurseryGrowth } from '../node/threads/garbage.ts';
 import { interruptibly } from './interrupt.ts';
 import { DIFFERENT, print, say } from './messages.ts';
 import type { SequenceFlags } from './sequence-flags.ts';
@@ -168,7 +168,7 @@ async function writeFootage(
   series?: Run['series'],
 ): Promise<'done' | 'closed'> {
   const { scene, poses, part, scale, threads } = run;
-  const { writeFilm } = await import('../sequence/films/film.ts');
+  const { writeFilm } = await import('../node/sequence/films/film.ts');
   if (output !== '-') makeFolder(dirname(output));
   const { result, figures } = await tallying(
     part.count,

@@ -1,16 +1,16 @@
 // The depth, labels, legend and transforms that go with one still.
 
 import { dirname } from 'node:path';
-import { GridcastError } from '../errors.ts';
-import { makeFolder, namesFolder } from '../files/folder.ts';
-import { writeAtomically } from '../files/write.ts';
-import { refuseClashes } from '../outputs/clashes.ts';
-import { scaledSize } from '../render/layers.ts';
-import type { Scene } from '../scene/scene.ts';
-import { resolveView } from '../scene/view/view.ts';
-import { type DatasetFlags, planLayers } from '../sequence/datasets/plan.ts';
-import { refuseForeignFile, type Sidecar, sidecars } from '../sequence/datasets/sidecars.ts';
-import { extensionOf, writeLayer } from '../sequence/layers.ts';
+import { GridcastError } from '../core/errors.ts';
+import { scaledSize } from '../core/render/layers.ts';
+import type { Scene } from '../core/scene/scene.ts';
+import { resolveState } from '../core/scene/view/view.ts';
+import { makeFolder, namesFolder } from '../node/files/folder.ts';
+import { writeAtomically } from '../node/files/write.ts';
+import { refuseClashes } from '../node/outputs/clashes.ts';
+import { type DatasetFlags, planLayers } from '../node/sequence/datasets/plan.ts';
+import { refuseForeignFile, type Sidecar, sidecars } from '../node/sequence/datasets/sidecars.ts';
+import { extensionOf, writeLayer } from '../node/sequence/layers.ts';
 import { interruptibly } from './interrupt.ts';
 import { say } from './messages.ts';
 
@@ -21,8 +21,8 @@ export function planStillDataset(
   flags: DatasetFlags,
 ): () => Promise<void> {
   scaledSize(scene.camera, flags.scale);
-  const view = resolveView(scene);
-  const source = { kind: 'turn', start: view, count: 1 } as const;
+  const state = resolveState(scene);
+  const source = { kind: 'turn', start: state, count: 1 } as const;
   const layers = planLayers(scene, source, { first: 0, count: 1 }, flags).map(
     ({ layer, output }): Omit<Sidecar, 'role'> => {
       const extension = extensionOf(layer);
@@ -35,7 +35,7 @@ export function planStillDataset(
       }
       return {
         file: output,
-        produce: (write) => writeLayer(scene, view, layer, { role: 'still' }, flags, write),
+        produce: (write) => writeLayer(scene, state, layer, { role: 'still' }, flags, write),
       };
     },
   );

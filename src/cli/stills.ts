@@ -1,17 +1,17 @@
 import { dirname, join, parse, resolve } from 'node:path';
-import { GridcastError } from '../errors.ts';
-import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
-import { makeFolder, namesFolder } from '../files/folder.ts';
-import { levelOf } from '../level/level.ts';
-import { type Output, refuseClashes } from '../outputs/clashes.ts';
-import { scaledSize } from '../render/layers.ts';
-import { SceneError } from '../scene/load.ts';
-import type { Scene } from '../scene/scene.ts';
-import { resolveView } from '../scene/view/view.ts';
-import type { DatasetFlags } from '../sequence/datasets/plan.ts';
-import { writeLayer } from '../sequence/layers.ts';
-import { writeStill } from '../sequence/still.ts';
-import { dimensions } from '../words.ts';
+import { GridcastError } from '../core/errors.ts';
+import { levelOf } from '../core/level/level.ts';
+import { scaledSize } from '../core/render/layers.ts';
+import type { Scene } from '../core/scene/scene.ts';
+import { resolveState } from '../core/scene/view/view.ts';
+import { dimensions } from '../core/words.ts';
+import { refuseTerminal, writeToStdout } from '../node/files/descriptor.ts';
+import { makeFolder, namesFolder } from '../node/files/folder.ts';
+import { type Output, refuseClashes } from '../node/outputs/clashes.ts';
+import { SceneError } from '../node/scene-files/load.ts';
+import type { DatasetFlags } from '../node/sequence/datasets/plan.ts';
+import { writeLayer } from '../node/sequence/layers.ts';
+import { writeStill } from '../node/sequence/still.ts';
 import { hasDatasetFlags } from './dataset-flags.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
@@ -112,7 +112,7 @@ async function planDataset(
 async function writeFiles(scene: Scene, output: string, flags: StillFlags): Promise<void> {
   // This refuses lights that would cost too much to bake.
   levelOf(scene);
-  const still = { scene, view: resolveView(scene), scale: flags.scale, output };
+  const still = { scene, state: resolveState(scene), scale: flags.scale, output };
   const size = dimensions(scaledSize(scene.camera, flags.scale));
   const writeDataset = await planDataset(scene, output, flags);
   makeFolder(dirname(output));
@@ -134,6 +134,6 @@ export async function printStill(
   await refuseTerminal('a PNG');
   const scene = await loadAndWarn(sceneFiles[0], loadOptions({ ...flags, shot }));
   const writeDataset = await planDataset(scene, undefined, flags);
-  writeLayer(scene, resolveView(scene), { kind: 'color' }, { role: 'still' }, flags, writeToStdout);
+  writeLayer(scene, resolveState(scene), { kind: 'color' }, { role: 'still' }, flags, writeToStdout);
   await writeDataset?.();
 }

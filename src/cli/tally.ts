@@ -1,6 +1,6 @@
-import { type FrameNames, frameFile } from '../sequence/frame-names.ts';
-import type { Part } from '../sequence/part.ts';
-import { dimensions } from '../words.ts';
+import { dimensions } from '../core/words.ts';
+import { type FrameNames, frameFile } from '../node/sequence/frame-names.ts';
+import type { Part } from '../node/sequence/part.ts';
 import { interruptibly } from './interrupt.ts';
 import { formatRate, type Progress, startProgress } from './progress.ts';
 

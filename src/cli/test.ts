@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../scene/importers/formats.ts';
+import type { ImportOptions } from '../node/importers/formats.ts';
 import { addImportFlags, addReportFlags, parseOutput, type ReportFlags } from './flags.ts';
 
 interface TestFlags extends ReportFlags, ImportOptions {
@@ -32,7 +32,7 @@ export function addTest(program: Command): void {
 
 async function test(scenes: string[], flags: TestFlags): Promise<void> {
   const { runComparison } = await import('./comparison.ts');
-  const { runSnapshots } = await import('../compare/snapshots.ts');
+  const { runSnapshots } = await import('../node/compare/snapshots.ts');
   await runComparison(flags, false, (context) =>
     runSnapshots({ ...flags, scenes }, context, acceptCommand()),
   );

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { LIMITS } from '../limits.ts';
-import type { Point, Turn } from '../sequence/poses/turn.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { Point, Turn } from '../core/poses/turn.ts';
 import { addCameraFlags, type CameraFlags, countUpTo, loadOptions, parsePoint, SCENE_HELP } from './flags.ts';
 import { loadAndWarn } from './load.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
@@ -26,12 +26,12 @@ export function addTurntable(program: Command): void {
 }
 
 async function turntable(file: string, flags: TurntableFlags): Promise<void> {
-  const { resolveView } = await import('../scene/view/view.ts');
-  const { orbit } = await import('../sequence/poses/orbit.ts');
+  const { resolveState } = await import('../core/scene/view/view.ts');
+  const { orbit } = await import('../core/poses/orbit.ts');
   const { writeSequence } = await import('./sequences.ts');
 
   const scene = await loadAndWarn(file, loadOptions(flags));
-  const start = resolveView(scene);
+  const start = resolveState(scene);
   const { around, frames: count } = flags;
   const turn: Turn = around ? orbit(scene, start, around, count) : { kind: 'turn', start, count };
   await writeSequence(scene, { ...turn, fps: flags.fps }, flags);

@@ -2,7 +2,7 @@
 
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { createScene, loadScene, render } from '../../src/index.ts';
+import { createScene, loadScene, render } from '../../src/node/index.ts';
 import { foreignPng, sandbox, until } from './sandbox.ts';
 
 const strip = new PNG({ width: 2, height: 1 });

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { chooseExhibits } from '../../src/compare/reports/pictures.ts';
-import { writeReports } from '../../src/compare/reports/reports.ts';
-import { GridcastError } from '../../src/errors.ts';
-import { LIMITS } from '../../src/limits.ts';
+import { GridcastError } from '../../src/core/errors.ts';
+import { LIMITS } from '../../src/core/limits.ts';
+import { chooseExhibits } from '../../src/node/compare/reports/pictures.ts';
+import { writeReports } from '../../src/node/compare/reports/reports.ts';
 import { scratchFolder } from '../files/scratch.ts';
 import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf } from './runs.ts';
 

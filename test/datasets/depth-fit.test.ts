@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { pngBytes } from '../../src/image/png/write.ts';
-import { drawDepths, pngSourceOf } from '../../src/render/layers.ts';
-import { Renderer } from '../../src/render/renderer.ts';
-import { refuseDeepFrames } from '../../src/sequence/datasets/depth-fit.ts';
+import { drawDepths, pngSourceOf } from '../../src/core/render/layers.ts';
+import { Renderer } from '../../src/core/render/renderer.ts';
+import { pngBytes } from '../../src/node/image/png/write.ts';
+import { refuseDeepFrames } from '../../src/node/sequence/datasets/depth-fit.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { labelsOf } from '../../src/level/labels.ts';
-import { loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
-import { isWhole, readLayerStamp, writeLayer } from '../../src/sequence/layers.ts';
+import { labelsOf } from '../../src/core/level/labels.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { loadScene } from '../../src/node/scene-files/load.ts';
+import { isWhole, readLayerStamp, writeLayer } from '../../src/node/sequence/layers.ts';
 import { sandbox, shippedScenes } from '../cli/sandbox.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
@@ -68,7 +68,7 @@ test("depths and labels are the tracer's in seeded scenes, whatever the samples 
 
 test.each(shippedScenes())("depths and labels are the tracer's in %s", async (file) => {
   const scene = await loadScene(file);
-  const view = resolveView(scene, { camera: { width: 64, height: 40, samples: 2 } });
+  const view = resolveState(scene, { camera: { width: 64, height: 40, samples: 2 } });
   expect(disagreements(scene, view, 2)).toEqual([]);
 });
 

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readFileStart, readRegularFile } from '../../src/files/read.ts';
-import { explainingFailure } from '../../src/files/system-error.ts';
+import { readFileStart, readRegularFile } from '../../src/node/files/read.ts';
+import { explainingFailure } from '../../src/node/files/system-error.ts';
 import { scratchFolder } from './scratch.ts';
 
 function fileOf(text) {

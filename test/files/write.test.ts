@@ -4,9 +4,9 @@ import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { writeToStdout } from '../../src/files/descriptor.ts';
-import { removeTemporaries, temporaryFor } from '../../src/files/temporary.ts';
-import { createExclusively, writeAtomically } from '../../src/files/write.ts';
+import { writeToStdout } from '../../src/node/files/descriptor.ts';
+import { removeTemporaries, temporaryFor } from '../../src/node/files/temporary.ts';
+import { createExclusively, writeAtomically } from '../../src/node/files/write.ts';
 import { scratchFolder } from './scratch.ts';
 
 vi.mock('node:fs', async (original) => {
@@ -149,7 +149,7 @@ test("removeTemporaries takes this process's, and another's only for a named tar
 
 describe('writeToStdout', () => {
   const SIZE = 4_000_000;
-  const module = new URL('../../src/files/descriptor.ts', import.meta.url).href;
+  const module = new URL('../../src/node/files/descriptor.ts', import.meta.url).href;
   // Touching process.stdout makes its pipe non-blocking.
   const script = `import { writeToStdout } from ${JSON.stringify(module)};
     process.stdout; process.exitCode = writeToStdout(Buffer.alloc(${SIZE}, 7)) ? 0 : 9;`;

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openImage, sameEncodedPixels } from '../../src/image/decode.ts';
+import { openImage, sameEncodedPixels } from '../../src/node/image/decode.ts';
 import { scratchFolder } from '../files/scratch.ts';
 
 function opened(content) {

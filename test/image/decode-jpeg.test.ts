@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { openImage } from '../../src/image/decode.ts';
+import { openImage } from '../../src/node/image/decode.ts';
 import { scratchFolder } from '../files/scratch.ts';
 
 const [width, height] = [53, 37];

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { GridcastError } from '../../src/errors.ts';
-import { openImage, sameEncodedPixels } from '../../src/image/decode.ts';
-import { STAMP_CHUNK } from '../../src/image/png/encoder.ts';
-import { encodeStamp, readStamp } from '../../src/image/png/stamp.ts';
+import { GridcastError } from '../../src/core/errors.ts';
+import { STAMP_CHUNK } from '../../src/core/image/png/encoder.ts';
+import { openImage, sameEncodedPixels } from '../../src/node/image/decode.ts';
+import { encodeStamp, readStamp } from '../../src/node/image/png/stamp.ts';
 import { scratchFolder } from '../files/scratch.ts';
 
 const word = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');

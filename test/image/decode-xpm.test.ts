@@ -1,9 +1,9 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openImage } from '../../src/image/decode.ts';
-import { LIMITS } from '../../src/limits.ts';
-import { loadScene } from '../../src/scene/load.ts';
+import { LIMITS } from '../../src/core/limits.ts';
+import { openImage } from '../../src/node/image/decode.ts';
+import { loadScene } from '../../src/node/scene-files/load.ts';
 import { scratchFolder } from '../files/scratch.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { FORMS, PICTURE, PLAIN, xpm } from './xpm-forms.ts';

@@ -2,10 +2,10 @@ import { inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { pixelChunks } from '../../src/image/png/chunks.ts';
-import { codeLengths } from '../../src/image/png/huffman.ts';
-import { encodePng } from '../../src/index.ts';
-import { randomStream } from '../../src/math/random.ts';
+import { codeLengths } from '../../src/core/image/png/huffman.ts';
+import { randomStream } from '../../src/core/math/random.ts';
+import { pixelChunks } from '../../src/node/image/png/chunks.ts';
+import { encodePng } from '../../src/node/index.ts';
 
 /** Pixels that repeat the one to the left or above as often as asked, and are otherwise one of `colors`. */
 function picture(width, height, { seed = 1, left = 0, above = 0, colors = 1 << 24 } = {}) {

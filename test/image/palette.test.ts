@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { colorOf, PaletteMapper } from '../../src/image/gif/palette.ts';
-import { Histogram } from '../../src/image/gif/quantize.ts';
+import { colorOf, PaletteMapper } from '../../src/node/image/gif/palette.ts';
+import { Histogram } from '../../src/node/image/gif/quantize.ts';
 
 const opaque = (red, green, blue) => 0xff000000 | (blue << 16) | (green << 8) | red;
 const bitmapOf = (pixels) => ({ width: pixels.length, height: 1, data: new Uint8Array(pixels.buffer) });

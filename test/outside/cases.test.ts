@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { loadScene } from '../../src/node/scene-files/load.ts';
 import { expectRight, PAINTERS } from '../render/painters.ts';
 
 const CASES = [
@@ -43,7 +43,7 @@ function shareThatDiffers(frame, expected) {
 describe.each(CASES)('%s', { timeout: 60_000 }, (name) => {
   async function load() {
     const scene = await loadScene(caseFile(`${name}.json`));
-    return { scene, view: resolveView(scene, {}) };
+    return { scene, view: resolveState(scene, {}) };
   }
 
   test.each(PAINTERS)('%s draws the given picture', async (_, render) => {

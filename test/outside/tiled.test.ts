@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadScene, render } from '../../src/index.ts';
+import { loadScene, render } from '../../src/node/index.ts';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
 import { fromAbove, SEEN_FROM_ABOVE } from '../scene/tiled-maps.ts';
 

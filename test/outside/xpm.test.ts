@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { openImage } from '../../src/image/decode.ts';
+import { openImage } from '../../src/node/image/decode.ts';
 import { scratchFolder } from '../files/scratch.ts';
 import { FORMS, xpm } from '../image/xpm-forms.ts';
 

@@ -1,8 +1,8 @@
 // Holds every pixel of a frame to "How exact" in docs/picture.md. No share of wrong pixels is allowed.
 
-import type { Bitmap } from '../../src/image/bitmap.ts';
-import { type Surface, surfaceOf } from '../../src/render/surface.ts';
-import type { Scene, View } from '../../src/scene/scene.ts';
+import type { Bitmap } from '../../src/core/image/bitmap.ts';
+import { type Surface, surfaceOf } from '../../src/core/render/surface.ts';
+import type { FrameState, Scene } from '../../src/core/scene/scene.ts';
 import { meanOf, type Sight, samplesOf, type Tracer } from './tracer.ts';
 
 const LEVELS = 2;
@@ -51,7 +51,7 @@ function agrees(pixel: readonly number[], sights: readonly Sight[]): boolean {
 }
 
 /** Moves one ray at a time, wherever that brings the mean nearer, until the pixel is explained. */
-function isRight(pixel: readonly number[], tracer: Tracer, view: View, x: number, y: number): boolean {
+function isRight(pixel: readonly number[], tracer: Tracer, view: FrameState, x: number, y: number): boolean {
   const { samples = 1 } = view.camera;
   const points = samplesOf(view, x, y);
   let sights = points.map((at) => tracer.trace(view, at[0] + NUDGE[0] / samples, at[1] + NUDGE[1] / samples));
@@ -82,7 +82,10 @@ function nameOf({ kind, cell, face, sprite, texture }: Surface): string {
   return [kind, sprite, cell, face, texture].filter((part) => part !== undefined).join(' ');
 }
 
-function firstFaults({ camera }: View, faultAt: (x: number, y: number) => string | undefined): string[] {
+function firstFaults(
+  { camera }: FrameState,
+  faultAt: (x: number, y: number) => string | undefined,
+): string[] {
   const faults: string[] = [];
   for (let y = 0; y < camera.height; y++) {
     for (let x = 0; x < camera.width && faults.length < MOST_FAULTS; x++) {
@@ -99,7 +102,7 @@ export function pixelAt({ data, width }: Bitmap, x: number, y: number): number[]
 }
 
 /** Describes the first few wrong pixels of a frame. A right frame has none. */
-export function faultsIn(frame: Bitmap, tracer: Tracer, view: View): string[] {
+export function faultsIn(frame: Bitmap, tracer: Tracer, view: FrameState): string[] {
   const { width, height } = view.camera;
   if (frame.width !== width || frame.height !== height || frame.data.length !== width * height * 4) {
     return [`the frame is ${frame.width}×${frame.height} in ${frame.data.length} bytes`];
@@ -114,7 +117,7 @@ export function faultsIn(frame: Bitmap, tracer: Tracer, view: View): string[] {
 }
 
 /** The same for labels, which go by the centre of a pixel whatever the number of samples. */
-export function surfaceFaultsIn(labels: Uint32Array, tracer: Tracer, view: View): string[] {
+export function surfaceFaultsIn(labels: Uint32Array, tracer: Tracer, view: FrameState): string[] {
   const { width, height } = view.camera;
   if (labels.length !== width * height) return [`there are ${labels.length} labels`];
   return firstFaults(view, (x, y) => {

@@ -1,6 +1,6 @@
 // The rules of docs/light.md.
 
-import type { Light, Scene } from '../../src/scene/scene.ts';
+import type { Light, Scene } from '../../src/core/scene/scene.ts';
 import { type Box, type Boxes, type BoxFace, tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { clamp, mix } from './numbers.ts';

@@ -1,6 +1,14 @@
 // Each of these adds one feature to a scene of boxes.
 
-import type { Brightness, Light, Panel, Scene, Sprite, Texture, TextureId } from '../../src/scene/scene.ts';
+import type {
+  Brightness,
+  Light,
+  Panel,
+  Scene,
+  Sprite,
+  Texture,
+  TextureId,
+} from '../../src/core/scene/scene.ts';
 import { Boxes } from './boxes.ts';
 import type { Dice } from './dice.ts';
 import { randomPicture } from './random-scene.ts';

@@ -1,10 +1,10 @@
-import { type Camera, LENSES, type Pose, type Scene, type View } from '../../src/scene/scene.ts';
+import { type Camera, type FrameState, LENSES, type Pose, type Scene } from '../../src/core/scene/scene.ts';
 import { Boxes } from './boxes.ts';
 import type { Dice } from './dice.ts';
 import { degrees } from './numbers.ts';
 
 /** Proposes a view. It need not care whether the eye is in a box. */
-export type ViewMaker = (dice: Dice, scene: Scene) => View;
+export type ViewMaker = (dice: Dice, scene: Scene) => FrameState;
 
 function anyCamera(dice: Dice): Camera {
   const lens = dice.pick(LENSES);
@@ -39,7 +39,7 @@ function roundPose(dice: Dice, { grid, wallHeight }: Scene): Pose {
 }
 
 /** From this far off, on a bearing and at a height of its own, with the map about filling the frame. */
-function lookingAtMap(dice: Dice, { grid }: Scene, distance: number): View {
+function lookingAtMap(dice: Dice, { grid }: Scene, distance: number): FrameState {
   const angle = dice.pick([dice.whole(0, 7) * 45, dice.between(0, 360)]);
   const rise = dice.pick([0, dice.between(-0.5, 1)]);
   const pose = {
@@ -110,7 +110,7 @@ function randomTime(dice: Dice): number | undefined {
 }
 
 /** The first proposed view whose eye is clear of every box. */
-export function randomView(dice: Dice, scene: Scene, propose: ViewMaker): View {
+export function randomView(dice: Dice, scene: Scene, propose: ViewMaker): FrameState {
   const boxes = new Boxes(scene);
   for (;;) {
     const view = propose(dice, scene);

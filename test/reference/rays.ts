@@ -1,4 +1,4 @@
-import type { View } from '../../src/scene/scene.ts';
+import type { FrameState } from '../../src/core/scene/scene.ts';
 import { radians } from './numbers.ts';
 
 export interface Vector {
@@ -39,7 +39,7 @@ export function aheadOf(angle: number): Omit<Vector, 'z'> {
 }
 
 /** The ray through a point of the frame. The centre of the top left pixel is (0.5, 0.5). */
-export function rayThrough({ camera, pose }: View, frameX: number, frameY: number): Ray {
+export function rayThrough({ camera, pose }: FrameState, frameX: number, frameY: number): Ray {
   const { width, height, lens, verticalFov } = camera;
   const fov = radians(camera.fov);
   const s = frameX - width / 2;

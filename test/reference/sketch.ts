@@ -1,8 +1,9 @@
 // Loaded scenes and views made directly, so that a test of the picture depends on no file and no loader.
 
-import type { Bitmap } from '../../src/image/bitmap.ts';
+import type { Bitmap } from '../../src/core/image/bitmap.ts';
 import type {
   Camera,
+  FrameState,
   Picture,
   Pose,
   Scene,
@@ -10,8 +11,7 @@ import type {
   Texture,
   TextureId,
   Tile,
-  View,
-} from '../../src/scene/scene.ts';
+} from '../../src/core/scene/scene.ts';
 
 export interface Sketch
   extends Partial<
@@ -53,7 +53,7 @@ export function spriteOf(texture: TextureId, more: Partial<Sprite>): Sprite {
   return { views: [texture], x: 0.5, y: 0.5, z: 0, width: 1, height: 1, angle: 0, ...more };
 }
 
-export function viewOf(pose: Partial<Pose>, camera: Partial<Camera> = {}): View {
+export function viewOf(pose: Partial<Pose>, camera: Partial<Camera> = {}): FrameState {
   return {
     pose: { x: 0.5, y: 0.5, z: 0.5, angle: 0, pitch: 0, ...pose },
     camera: { width: 320, height: 200, fov: 60, lens: 'flat', ...camera },

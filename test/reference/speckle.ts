@@ -1,7 +1,7 @@
 // Finds edges that run exactly through pixel centres, and checks that a frame keeps to one side of each.
 
-import type { Bitmap } from '../../src/image/bitmap.ts';
-import type { View } from '../../src/scene/scene.ts';
+import type { Bitmap } from '../../src/core/image/bitmap.ts';
+import type { FrameState } from '../../src/core/scene/scene.ts';
 import { pixelAt } from './judge.ts';
 import type { Tracer } from './tracer.ts';
 
@@ -34,7 +34,7 @@ export interface Speckle {
 }
 
 /** For scenes without fog, where a colour changes only at an edge. */
-export function speckleIn(frame: Bitmap, tracer: Tracer, view: View): Speckle {
+export function speckleIn(frame: Bitmap, tracer: Tracer, view: FrameState): Speckle {
   /** Names the edge at a point by the colours around it. Corners and plain areas have no name. */
   function edgeAt(x: number, y: number): string | undefined {
     const [a, b, c, d] = PROBES.map(([dx, dy]) => {

@@ -1,4 +1,4 @@
-import type { Sprite, TextureId, View } from '../../src/scene/scene.ts';
+import type { FrameState, Sprite, TextureId } from '../../src/core/scene/scene.ts';
 import type { Hit } from './hit.ts';
 import { degrees, modulo } from './numbers.ts';
 import { aheadOf, pointInCell, type Ray, type Vector } from './rays.ts';
@@ -9,7 +9,7 @@ function viewFrom(eye: Vector, { x, y, angle, views }: Sprite): TextureId {
   return views[modulo(Math.round(steps + 1e-12), views.length)];
 }
 
-export function hitSprite(view: View, ray: Ray, sprite: Sprite, index: number): Hit | undefined {
+export function hitSprite(view: FrameState, ray: Ray, sprite: Sprite, index: number): Hit | undefined {
   const { eye, direction } = ray;
   const [east, south] = [sprite.x - eye.x, sprite.y - eye.y];
   const distance = Math.sqrt(east * east + south * south);

@@ -1,7 +1,7 @@
 // The rules of docs/picture.md, one ray at a time. It shares only types with the renderer.
 
-import type { Bitmap } from '../../src/image/bitmap.ts';
-import type { Picture, Scene, Texture, View } from '../../src/scene/scene.ts';
+import type { Bitmap } from '../../src/core/image/bitmap.ts';
+import type { FrameState, Picture, Scene, Texture } from '../../src/core/scene/scene.ts';
 import { Boxes, hitBox } from './boxes.ts';
 import { type Hit, isInFront } from './hit.ts';
 import { Lighting } from './lighting.ts';
@@ -44,7 +44,7 @@ function skyToward({ direction: { x, y, z } }: Ray, picture: Picture): Sight {
 }
 
 /** The points of the frame whose rays make up a pixel. */
-export function samplesOf({ camera: { samples = 1 } }: View, x: number, y: number): [number, number][] {
+export function samplesOf({ camera: { samples = 1 } }: FrameState, x: number, y: number): [number, number][] {
   return Array.from({ length: samples * samples }, (_, index) => [
     x + ((index % samples) + 0.5) / samples,
     y + (Math.floor(index / samples) + 0.5) / samples,
@@ -69,7 +69,7 @@ export class Tracer {
   }
 
   /** What shows at a point of the frame. The centre of the top left pixel is (0.5, 0.5). */
-  trace(view: View, frameX: number, frameY: number): Sight {
+  trace(view: FrameState, frameX: number, frameY: number): Sight {
     const { sprites = [], sky, textures, background } = this.scene;
     const { time = 0 } = view;
     const ray = rayThrough(view, frameX, frameY);
@@ -83,7 +83,7 @@ export class Tracer {
     return { color: background, untouched: true };
   }
 
-  render(view: View): Bitmap {
+  render(view: FrameState): Bitmap {
     const { width, height } = view.camera;
     const data = new Uint8Array(width * height * 4).fill(255);
     for (let y = 0; y < height; y++) {

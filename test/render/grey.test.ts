@@ -1,8 +1,6 @@
 import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { pixelChunks } from '../../src/image/png/chunks.ts';
-import { pngBytes } from '../../src/image/png/write.ts';
-import { labelsOf } from '../../src/level/labels.ts';
+import { labelsOf } from '../../src/core/level/labels.ts';
 import {
   depthLevel,
   drawColors,
@@ -10,7 +8,9 @@ import {
   drawLabels,
   drawSurfaceIds,
   pngSourceOf,
-} from '../../src/render/layers.ts';
+} from '../../src/core/render/layers.ts';
+import { pixelChunks } from '../../src/node/image/png/chunks.ts';
+import { pngBytes } from '../../src/node/image/png/write.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { randomView, VIEWS } from '../reference/random-view.ts';

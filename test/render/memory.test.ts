@@ -1,21 +1,21 @@
 // The renderer's caches: what they drop comes back the same, and memory stays flat.
 
 import { afterEach, expect, test, vi } from 'vitest';
-import { loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { loadScene } from '../../src/node/scene-files/load.ts';
 import { Dice } from '../reference/dice.ts';
 import { randomPicture } from '../reference/random-scene.ts';
 
 const MIB = 2 ** 20;
 const crypt = await loadScene('scenes/crypt.yaml');
-const view = resolveView(crypt, { camera: { width: 160, height: 100, samples: 2 } });
+const view = resolveState(crypt, { camera: { width: 160, height: 100, samples: 2 } });
 
 /** A new thread's renderer, as far as this one can tell. */
 async function freshThread(share?) {
   vi.resetModules();
-  const memory = (await import('../../src/wasm/memory.ts')).threadMemory(share);
-  const { pngSourceOf } = await import('../../src/render/layers.ts');
-  const { pngBytes } = await import('../../src/image/png/write.ts');
+  const memory = (await import('../../src/core/wasm/memory.ts')).threadMemory(share);
+  const { pngSourceOf } = await import('../../src/core/render/layers.ts');
+  const { pngBytes } = await import('../../src/node/image/png/write.ts');
   const png = (scene, state) => pngBytes(pngSourceOf(scene, state, { kind: 'color' })).toString('base64');
   return { memory, png, size: () => memory.share.wasm.buffer.byteLength };
 }
@@ -39,7 +39,7 @@ test('so does one with no shared memory, whose views are lost each time that it 
 test('one memory has room for 256 threads at 1080p, whose small caches give the same file', async () => {
   const main = await freshThread();
   const { png, size } = await freshThread({ ...main.memory.share, thread: 2, threads: 256 });
-  const large = resolveView(crypt, { camera: { width: 1920, height: 1080, samples: 1 } });
+  const large = resolveState(crypt, { camera: { width: 1920, height: 1080, samples: 1 } });
   const drawn = png(crypt, large);
   expect(256 * size()).toBeLessThan(2 ** 32);
   expect(png(crypt, view)).toBe(right);
@@ -76,9 +76,9 @@ test('memory is flat through ever new lit levels', async () => {
   const { png, size } = await freshThread();
   const above = { shot: 'above', camera: { width: 64, height: 64 } };
   const first = await loadScene('scenes/maze.yaml');
-  const expected = png(first, resolveView(first, above));
+  const expected = png(first, resolveState(first, above));
   const before = size();
-  for (let level = 0; level < 150; level++) png({ ...first }, resolveView(first, above));
+  for (let level = 0; level < 150; level++) png({ ...first }, resolveState(first, above));
   expect(size() - before).toBeLessThan(12 * MIB);
-  expect(png(first, resolveView(first, above))).toBe(expected);
+  expect(png(first, resolveState(first, above))).toBe(expected);
 });

@@ -1,18 +1,18 @@
 import { expect } from 'vitest';
-import type { Bitmap } from '../../src/image/bitmap.ts';
-import { drawColors, drawSurfaceIds } from '../../src/render/layers.ts';
-import type { Scene, View } from '../../src/scene/scene.ts';
+import type { Bitmap } from '../../src/core/image/bitmap.ts';
+import { drawColors, drawSurfaceIds } from '../../src/core/render/layers.ts';
+import type { FrameState, Scene } from '../../src/core/scene/scene.ts';
 import { faultsIn, surfaceFaultsIn } from '../reference/judge.ts';
 import { Tracer } from '../reference/tracer.ts';
 
 /** For `describe.each`, where an answer is known: it then vouches for the tracer too. */
-export const PAINTERS: [string, (scene: Scene, view: View) => Bitmap][] = [
+export const PAINTERS: [string, (scene: Scene, view: FrameState) => Bitmap][] = [
   ['the renderer', drawColors],
   ['the reference tracer', (scene, view) => new Tracer(scene).render(view)],
 ];
 
 /** Holds every pixel and every surface of the renderer's frames to the tracer. */
-export function expectRight(scene: Scene, views: readonly View[], note = ''): void {
+export function expectRight(scene: Scene, views: readonly FrameState[], note = ''): void {
   const tracer = new Tracer(scene);
   for (const view of views) {
     const where = `${note} ${JSON.stringify(view)}`;

@@ -1,7 +1,7 @@
 // Each expected value here is worked out from the geometry, with no tracer.
 
 import { describe, expect, test } from 'vitest';
-import { LENSES } from '../../src/scene/scene.ts';
+import { LENSES } from '../../src/core/scene/scene.ts';
 import { pixelAt } from '../reference/judge.ts';
 import { graph, paint, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { PAINTERS } from './painters.ts';

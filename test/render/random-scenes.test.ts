@@ -1,7 +1,7 @@
 // Seeded scenes and views, every pixel judged. GRIDCAST_SEED_FACTOR=50 tries fifty times as many.
 
 import { describe, test } from 'vitest';
-import { LIMITS } from '../../src/limits.ts';
+import { LIMITS } from '../../src/core/limits.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { ambient, animation, lights, panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { pngBytes } from '../../src/image/png/write.ts';
-import { drawColors, drawDepths, pngSourceOf } from '../../src/render/layers.ts';
-import { loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
+import { drawColors, drawDepths, pngSourceOf } from '../../src/core/render/layers.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { pngBytes } from '../../src/node/image/png/write.ts';
+import { loadScene } from '../../src/node/scene-files/load.ts';
 
 const scene = await loadScene('scenes/minimal.json');
-const view = resolveView(scene, { camera: { samples: 2 } });
+const view = resolveState(scene, { camera: { samples: 2 } });
 
 test.each([
   ['a PNG', (options) => pngBytes(pngSourceOf(scene, view, { kind: 'color' }, options))],

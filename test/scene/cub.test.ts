@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { render } from '../../src/index.ts';
-import { loadScene } from '../../src/scene/load.ts';
+import { render } from '../../src/node/index.ts';
+import { loadScene } from '../../src/node/scene-files/load.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
 import { colorOf, expectFaults, failure, rowsOf, tileOf, write } from './helpers.ts';
 

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { findScenes } from '../../src/scene/find.ts';
+import { findScenes } from '../../src/node/scene-files/find.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'gridcast (x86) [1]-'));
 afterAll(() => rmSync(root, { recursive: true }));

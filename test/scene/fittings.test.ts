@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { createScene, loadScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
 import { colorOf, expectFaults, png, ROOM, room, tileOf, write, YAML_ROOM, yaml } from './helpers.ts';
 
 const withTile = (tile, others = {}) => room({ tiles: { '.': tile }, ...others });
@@ -184,12 +184,12 @@ test("time is the override's, or else the shot's", async () => {
     's.json': JSON.stringify({ ...ROOM, shots: { late: { time: 5, camera: { samples: 2 } } } }),
   });
   const scene = await loadScene(file);
-  expect(resolveView(scene).time).toBeUndefined();
-  expect(resolveView(scene, { shot: 'late' })).toMatchObject({ time: 5, camera: { samples: 2 } });
-  expect(resolveView(scene, { shot: 'late', time: 0 }).time).toBe(0);
-  expect(resolveView(await loadScene(file, { time: 2 })).time).toBe(2);
-  expect(resolveView(await loadScene(file, { shot: 'late' })).time).toBe(5);
-  expect(() => resolveView(scene, { time: Number.NaN })).toThrow(/time must be a finite number/);
+  expect(resolveState(scene).time).toBeUndefined();
+  expect(resolveState(scene, { shot: 'late' })).toMatchObject({ time: 5, camera: { samples: 2 } });
+  expect(resolveState(scene, { shot: 'late', time: 0 }).time).toBe(0);
+  expect(resolveState(await loadScene(file, { time: 2 })).time).toBe(2);
+  expect(resolveState(await loadScene(file, { shot: 'late' })).time).toBe(5);
+  expect(() => resolveState(scene, { time: Number.NaN })).toThrow(/time must be a finite number/);
   await expectFaults(loadScene(file, { time: 1e300 }), /^time cannot be/);
 });
 

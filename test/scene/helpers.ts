@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished } from 'vitest';
-import { createScene, loadScene, SceneError } from '../../src/scene/load.ts';
+import { createScene, loadScene, SceneError } from '../../src/node/scene-files/load.ts';
 
 export const ROOM = { map: ['####', '#..#', '#..#', '####'], player: { x: 1.5, y: 1.5 } };
 export const PLAYER = 'player: { x: 1.5, y: 1.5 }\n';

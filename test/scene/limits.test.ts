@@ -3,8 +3,8 @@
 import { crc32 } from 'node:zlib';
 import jpeg from 'jpeg-js';
 import { describe, expect, test } from 'vitest';
-import { levelOf } from '../../src/level/level.ts';
-import { LIMITS } from '../../src/limits.ts';
+import { levelOf } from '../../src/core/level/level.ts';
+import { LIMITS } from '../../src/core/limits.ts';
 import { expectFaults, faults, json, png, ROOM, room, YAML_ROOM, yaml } from './helpers.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

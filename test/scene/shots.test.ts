@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { createScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { createScene } from '../../src/node/scene-files/load.ts';
 
 const withShots = (shots) =>
   createScene({
@@ -12,11 +12,11 @@ const withShots = (shots) =>
 
 test('a shot replaces values one by one, and overrides replace those', async () => {
   const scene = await withShots({ door: { player: { x: 2.5 }, camera: { width: 64, height: 48 } } });
-  expect(resolveView(scene, { shot: 'door', camera: { height: 8 } })).toEqual({
+  expect(resolveState(scene, { shot: 'door', camera: { height: 8 } })).toEqual({
     pose: { x: 2.5, y: 1.5, z: 0.5, angle: 10, pitch: 0 },
     camera: { width: 64, height: 8, fov: 70, lens: 'flat' },
   });
-  expect(() => resolveView(scene, { shot: 'dor' })).toThrow('Did you mean "door"?');
+  expect(() => resolveState(scene, { shot: 'dor' })).toThrow('Did you mean "door"?');
 });
 
 test.each(['../x', 'a\\b', '..', '', 'CON', 'nul.x', 'a:b', 'end.', 'a\nb', 'é'.repeat(101)])(

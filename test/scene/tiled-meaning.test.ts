@@ -2,7 +2,7 @@
 
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadScene } from '../../src/index.ts';
+import { loadScene } from '../../src/node/index.ts';
 import { expectFaults, failure, write } from './helpers.ts';
 import {
   FLOOR,

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { deflateSync, gzipSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { loadScene, render } from '../../src/index.ts';
+import { loadScene, render } from '../../src/node/index.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
 import { expectFaults, rowsOf, tileOf, write } from './helpers.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { loadScene } from '../../src/scene/load.ts';
-import { eyeProblem } from '../../src/scene/view/eye.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
+import { eyeProblem } from '../../src/core/scene/view/eye.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { loadScene } from '../../src/node/scene-files/load.ts';
 import { expectFaults, room, write } from './helpers.ts';
 
 const terrain = () =>
@@ -45,7 +45,7 @@ test.each([
 });
 
 test('overrides replace values one by one, and z follows the ground', async () => {
-  const view = resolveView(await terrain(), {
+  const view = resolveState(await terrain(), {
     pose: { x: 3.5, y: undefined },
     camera: { lens: 'panorama', fov: 360 },
   });
@@ -67,7 +67,7 @@ test.each([
   [{ pose: { x: 0.5 } }, /inside the wall/],
 ])('the overrides %j are refused', async (overrides, pattern) => {
   const scene = await terrain();
-  expect(() => resolveView(scene, overrides)).toThrow(pattern);
+  expect(() => resolveState(scene, overrides)).toThrow(pattern);
 });
 
 test("overrides stand in for the file's own pose, and are not blamed on its lines", async () => {

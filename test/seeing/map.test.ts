@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { createScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
-import { INKS } from '../../src/seeing/map/inks.ts';
-import { drawMap } from '../../src/seeing/map/map.ts';
+import { INKS } from '../../src/core/inspect/map/inks.ts';
+import { drawMap } from '../../src/core/inspect/map/map.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { createScene } from '../../src/node/scene-files/load.ts';
 
 const CELL = 64;
 const LEVEL = {
@@ -15,7 +15,7 @@ const LEVEL = {
 /** The colour that the map has at any position in the level. */
 async function mapOf(changes, overrides = {}) {
   const scene = await createScene({ ...LEVEL, ...changes });
-  const { width, data } = drawMap(scene, resolveView(scene, overrides), { cell: CELL });
+  const { width, data } = drawMap(scene, resolveState(scene, overrides), { cell: CELL });
   const colorOf = (pixel) => [...data.subarray(pixel * 4, pixel * 4 + 3)];
   let frameCorner = 0;
   while (String(colorOf(frameCorner)) !== String(INKS.bareFloor)) frameCorner++;

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { drawColors, drawSurfaceIds } from '../../src/render/layers.ts';
-import { surfaceOf } from '../../src/render/surface.ts';
-import { createScene } from '../../src/scene/load.ts';
-import { resolveView } from '../../src/scene/view/view.ts';
-import { explain } from '../../src/seeing/explain.ts';
-import { probePixel } from '../../src/seeing/probe.ts';
+import { explain } from '../../src/core/inspect/explain.ts';
+import { probePixel } from '../../src/core/inspect/probe.ts';
+import { drawColors, drawSurfaceIds } from '../../src/core/render/layers.ts';
+import { surfaceOf } from '../../src/core/render/surface.ts';
+import { resolveState } from '../../src/core/scene/view/view.ts';
+import { createScene } from '../../src/node/scene-files/load.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { ambient, animation, lights, panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
@@ -20,7 +20,7 @@ const HALL = {
 
 async function probeOf(data, x, y) {
   const scene = await createScene(data);
-  return probePixel(scene, resolveView(scene), x, y);
+  return probePixel(scene, resolveState(scene), x, y);
 }
 
 test('a wall two tiles ahead is 138.56 pixels tall, even at the side of the frame', async () => {
@@ -61,7 +61,7 @@ test('a ray passes between bars, and tells of it', async () => {
     tiles: { ...HALL.tiles, g: { panel: { texture: 'grate', along: 'y' } } },
   });
   const probe = (...args) => probePixel(scene, ...args);
-  const row = Array.from({ length: 100 }, (_, x) => probe(resolveView(scene), 110 + x, 80));
+  const row = Array.from({ length: 100 }, (_, x) => probe(resolveState(scene), 110 + x, 80));
   expect(new Set(row.map(({ ray }) => `${ray.passed.length} ${ray.hit.surface.kind}`))).toEqual(
     new Set(['0 panel', '1 wall']),
   );

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { runInOrder } from '../../src/threads/in-order.ts';
+import { runInOrder } from '../../src/node/threads/in-order.ts';
 
 const ONE_THREAD = { count: 100, itemMs: 0, threads: 1 };
 

@@ -1,7 +1,7 @@
-import { viewAt } from '../../../src/sequence/poses/source.ts';
+import { stateAt } from '../../../src/core/poses/source.ts';
 
 export const indicesOf = ({ count }) => Array.from({ length: count }, (_, index) => index);
-export const viewsOf = (source) => indicesOf(source).map((index) => viewAt(source, index));
+export const viewsOf = (source) => indicesOf(source).map((index) => stateAt(source, index));
 export const posesOf = (source) => viewsOf(source).map(({ pose }) => pose);
 export const turnBetween = (from, to) => Math.abs(((((to - from) % 360) + 540) % 360) - 180);
 

@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../../src/limits.ts';
-import { resolveView } from '../../../src/scene/view/view.ts';
-import { surplusCsvLine, surplusJsonLine } from '../../../src/sequence/poses/list/count.ts';
-import { listPoses, readPoseFile } from '../../../src/sequence/poses/list/read.ts';
-import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
+import { LIMITS } from '../../../src/core/limits.ts';
+import { refuseBadPoses } from '../../../src/core/poses/source.ts';
+import { resolveState } from '../../../src/core/scene/view/view.ts';
+import { surplusCsvLine, surplusJsonLine } from '../../../src/node/pose-files/count.ts';
+import { listPoses, readPoseFile } from '../../../src/node/pose-files/read.ts';
 import { room, write } from '../../scene/helpers.ts';
 import { indicesOf, viewsOf } from './helpers.ts';
 
 async function read(text) {
   const scene = await room({});
   const { table } = await readPoseFile(write({ 'poses.txt': text }));
-  const list = listPoses(scene, resolveView(scene), table, 10);
+  const list = listPoses(scene, resolveState(scene), table, 10);
   refuseBadPoses(scene, list, indicesOf(list));
   return viewsOf(list).map(({ pose, camera, time }) => ({ ...pose, fov: camera.fov, time }));
 }
@@ -102,7 +102,7 @@ test.each([
     tiles: { D: { panel: { texture: 'gate' } } },
   });
   const { table } = await readPoseFile(write({ 'poses.txt': text }));
-  const views = viewsOf(listPoses(scene, resolveView(scene), table, 10));
+  const views = viewsOf(listPoses(scene, resolveState(scene), table, 10));
   expect(views.map(({ doors }) => doors && Object.fromEntries(doors))).toEqual([
     { 6: 0.5, 10: 1 },
     undefined,

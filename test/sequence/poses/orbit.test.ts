@@ -1,25 +1,25 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createScene } from '../../../src/scene/load.ts';
-import { resolveView } from '../../../src/scene/view/view.ts';
-import { orbit } from '../../../src/sequence/poses/orbit.ts';
-import { viewAt } from '../../../src/sequence/poses/source.ts';
+import { orbit } from '../../../src/core/poses/orbit.ts';
+import { stateAt } from '../../../src/core/poses/source.ts';
+import { resolveState } from '../../../src/core/scene/view/view.ts';
+import { createScene } from '../../../src/node/scene-files/load.ts';
 
 /** An open 12 by 12 floor with one wall, at (8, 3). */
 const map = Array.from({ length: 12 }, (_, y) => (y === 3 ? '........#...' : '............'));
 
 async function orbitFrom(player, centre, count = 1) {
   const scene = await createScene({ map, player });
-  return orbit(scene, resolveView(scene), centre, count);
+  return orbit(scene, resolveState(scene), centre, count);
 }
 
 test('it starts exactly at the player, keeps its distance and faces the centre', async () => {
   const centre = { x: 4.1, y: 7.3 };
   const poses = await orbitFrom({ x: 2.7, y: 6.1, pitch: 5 }, centre, 7);
-  expect(viewAt(poses, 0).pose).toMatchObject({ x: 2.7, y: 6.1, z: 0.5, pitch: 5 });
+  expect(stateAt(poses, 0).pose).toMatchObject({ x: 2.7, y: 6.1, z: 0.5, pitch: 5 });
   const radius = Math.hypot(1.4, 1.2);
   for (let index = 0; index < 7; index++) {
-    const { x, y, angle } = viewAt(poses, index).pose;
+    const { x, y, angle } = stateAt(poses, index).pose;
     expect(x + radius * Math.cos((angle * Math.PI) / 180)).toBeCloseTo(centre.x, 10);
     expect(y - radius * Math.sin((angle * Math.PI) / 180)).toBeCloseTo(centre.y, 10);
   }

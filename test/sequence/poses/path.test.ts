@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createScene } from '../../../src/scene/load.ts';
-import { resolveView } from '../../../src/scene/view/view.ts';
-import { followPath, pathViewAt } from '../../../src/sequence/poses/path.ts';
-import { pathFaults } from '../../../src/sequence/poses/path-check.ts';
-import { refuseBadPoses, viewAt } from '../../../src/sequence/poses/source.ts';
+import { followPath, pathStateAt } from '../../../src/core/poses/path.ts';
+import { pathFaults } from '../../../src/core/poses/path-check.ts';
+import { refuseBadPoses, stateAt } from '../../../src/core/poses/source.ts';
+import { resolveState } from '../../../src/core/scene/view/view.ts';
+import { createScene } from '../../../src/node/scene-files/load.ts';
 import { expectFaults } from '../../scene/helpers.ts';
 import { indicesOf, posesOf, sharpestTurn, turnBetween, viewsOf } from './helpers.ts';
 
@@ -17,7 +17,7 @@ const SQUARE = [{ time: 0 }, { time: 2, x: 4.5 }, { time: 4, y: 3.5 }, { time: 6
 
 async function follow(path, pace = {}) {
   const scene = await createScene({ ...HALL, path });
-  const source = followPath(scene, resolveView(scene), { fps: 10, ...pace });
+  const source = followPath(scene, resolveState(scene), { fps: 10, ...pace });
   return {
     ...source,
     faults: () => pathFaults(scene, source).map(({ cause }) => cause),
@@ -35,14 +35,14 @@ test('what a key leaves out stays as it was, and the eye keeps to the ground unt
       { time: 5, y: 1.5 },
     ],
   });
-  expect(viewAt(path, 5)).toMatchObject({
+  expect(stateAt(path, 5)).toMatchObject({
     pose: { x: 3.5, y: 1.5, z: 0.5, angle: 10 },
     camera: { fov: 70 },
     time: 1.5,
   });
-  expect(viewAt(path, 20)).toMatchObject({ pose: { x: 5.5, y: 3.5, z: 0.75 }, camera: { fov: 80 } });
-  expect(viewAt(path, 40).pose.z).toBe(0.9);
-  expect(pathViewAt(path, 0.25).pose.x).toBe(2.5);
+  expect(stateAt(path, 20)).toMatchObject({ pose: { x: 5.5, y: 3.5, z: 0.75 }, camera: { fov: 80 } });
+  expect(stateAt(path, 40).pose.z).toBe(0.9);
+  expect(pathStateAt(path, 0.25).pose.x).toBe(2.5);
 });
 
 test.each([
@@ -80,7 +80,7 @@ test.each([
   [{ angle: 730, turn: 'literal' }, 730],
 ])('from 10°, %j turns to %d', async (key, end) => {
   const path = await follow({ keys: [{ time: 0 }, { time: 1, ...key }, { time: 2 }] });
-  expect([5, 10, 20].map((index) => viewAt(path, index).pose.angle)).toEqual([(10 + end) / 2, end, end]);
+  expect([5, 10, 20].map((index) => stateAt(path, index).pose.angle)).toEqual([(10 + end) / 2, end, end]);
 });
 
 test.each([false, true])('looking ahead follows the way, and round a loop (smooth: %s)', async (smooth) => {
@@ -122,7 +122,7 @@ test('any smooth path meets its keys, is finite, and never overshoots in pitch, 
         ).toBe(true);
       }
       for (const { time, fov: _fov, ...values } of keys) {
-        expect(pathViewAt(path, time - keys[0].time).pose).toMatchObject(values);
+        expect(pathStateAt(path, time - keys[0].time).pose).toMatchObject(values);
       }
     },
   );

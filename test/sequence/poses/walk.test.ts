@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createScene } from '../../../src/scene/load.ts';
-import { resolveView } from '../../../src/scene/view/view.ts';
-import { drawPoses } from '../../../src/sequence/poses/random.ts';
-import { refuseBadPoses, viewAt } from '../../../src/sequence/poses/source.ts';
-import { planWalk } from '../../../src/sequence/poses/walk/walk.ts';
+import { drawPoses } from '../../../src/core/poses/random.ts';
+import { refuseBadPoses, stateAt } from '../../../src/core/poses/source.ts';
+import { planWalk } from '../../../src/core/poses/walk/walk.ts';
+import { resolveState } from '../../../src/core/scene/view/view.ts';
+import { createScene } from '../../../src/node/scene-files/load.ts';
 import { clearance, greatest, indicesOf, posesOf, sharpestTurn, viewsOf } from './helpers.ts';
 
 const step = (height) => ({ wall: 'gray', height });
@@ -49,7 +49,7 @@ function level(rows, player = {}) {
 }
 
 function walk(scene, x, y) {
-  const source = planWalk(scene, resolveView(scene), [{ x, y }], 2, { fps: 30 });
+  const source = planWalk(scene, resolveState(scene), [{ x, y }], 2, { fps: 30 });
   refuseBadPoses(scene, source, indicesOf(source));
   return source;
 }
@@ -123,7 +123,7 @@ test('in any maze it keeps clear of walls, and neither jumps nor jerks', async (
 
 test('random poses are even over the reachable cells, on the ground and clear of walls and doors', async () => {
   const scene = await level(['.aD.G..', '..#L#..']);
-  const poses = posesOf(drawPoses(scene, resolveView(scene), 6000, 1));
+  const poses = posesOf(drawPoses(scene, resolveState(scene), 6000, 1));
   const counts = {};
   for (const { x, y, z } of poses) {
     const cell = `${Math.floor(x)},${Math.floor(y)}`;
@@ -138,9 +138,9 @@ test('random poses are even over the reachable cells, on the ground and clear of
 
 test('a random frame depends on its seed and number alone, on any thread', async () => {
   const scene = await level(['....']);
-  const draw = (count, seed) => drawPoses(scene, resolveView(scene), count, seed);
-  expect(viewAt(structuredClone(draw(1e9, 3)), 7)).toEqual(viewAt(draw(8, 3), 7));
-  expect(viewAt(draw(8, 4), 7)).not.toEqual(viewAt(draw(8, 3), 7));
+  const draw = (count, seed) => drawPoses(scene, resolveState(scene), count, seed);
+  expect(stateAt(structuredClone(draw(1e9, 3)), 7)).toEqual(stateAt(draw(8, 3), 7));
+  expect(stateAt(draw(8, 4), 7)).not.toEqual(stateAt(draw(8, 3), 7));
 });
 
 test('a walk reaches each goal in turn, and neither the eye nor a door jumps between legs', async () => {
@@ -151,7 +151,7 @@ test('a walk reaches each goal in turn, and neither the eye nor a door jumps bet
     { x: 3.5, y: 1.5 },
     { x: 1.5, y: 2.5 },
   ];
-  const source = planWalk(scene, resolveView(scene), goals, 2, { fps: 100 });
+  const source = planWalk(scene, resolveState(scene), goals, 2, { fps: 100 });
   refuseBadPoses(scene, source, indicesOf(source));
   const poses = posesOf(source);
   const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);

@@ -1,0 +1,209 @@
+// Follows one ray through the very casters and kernels that draw frames.
+
+import type { Frame } from '../cast/frame.ts';
+import { NO_SPAN } from '../cast/spans.ts';
+import { type Color, SOLID_ALPHA } from '../image/bitmap.ts';
+import {
+  IS_BACKDROP,
+  IS_HORIZONTAL,
+  PATCH_IS_BY_TEXEL,
+  PICTURE_HEIGHT,
+  PICTURE_WIDTH,
+  SPAN_DEPTH,
+  SPAN_FLAGS,
+  SPAN_ORIGIN,
+  SPAN_PATCH,
+  SPAN_PATCH_SHIFT,
+  SPAN_PICTURE,
+  SPAN_STEP,
+  SPAN_SURFACE,
+  SPAN_TINT,
+  TINT_BITS,
+} from '../kernels/layout.ts';
+import type { Box } from '../level/blocks.ts';
+import { GROUND, looksEastOrWest, PANEL, readSurfaceId, SPRITE } from '../level/surface-id.ts';
+import { length } from '../math/trig.ts';
+import { threadRenderer, tooManyLayers } from '../render/renderer.ts';
+import type { Brightness, FrameState, Scene, Sprite } from '../scene/scene.ts';
+import type { Address } from '../wasm/kernels.ts';
+import type { Memory } from '../wasm/memory.ts';
+
+/** How an upright surface stands in the ray's column. */
+export interface Projection {
+  /** Its height in tiles, and in pixels. */
+  readonly size: number;
+  readonly height: number;
+  /** Its edges, in pixels below the top of the frame. They may be off it. */
+  readonly top: number;
+  readonly bottom: number;
+  /** The first and last rows that it covers, unless something is in front. */
+  readonly rows: readonly [first: number, last: number];
+}
+
+/** Where a ray meets a surface. */
+export interface Meeting {
+  readonly id: number;
+  /** Absent for sky and background. */
+  readonly depth: number | undefined;
+  /** Absent for those too, and for horizontal surfaces. */
+  readonly projection: Projection | undefined;
+  readonly u: number;
+  readonly v: number;
+  readonly texel: readonly [column: number, row: number];
+  readonly textureSize: readonly [width: number, height: number];
+  readonly alpha: number;
+  /** What the texel is multiplied by, side shade included, and whether that comes from the light map. */
+  readonly light: { readonly factor: Brightness; readonly isMapped: boolean };
+  /** The texel (laid over black, unless on a panel or sprite), then with light and shade, and then with fog. */
+  readonly colors: { readonly texel: Color; readonly lit: Color; readonly final: Color };
+}
+
+export interface Crossing {
+  /** The grid line is `axis` = `line`. */
+  readonly axis: 'x' | 'y';
+  readonly line: number;
+  readonly depth: number;
+  /** The cell beyond it. */
+  readonly cell: readonly [i: number, j: number];
+}
+
+export interface Inspection {
+  /** The ray is eye + depth · (x, y, slope). */
+  readonly direction: { readonly x: number; readonly y: number; readonly slope: number };
+  /** How many rows tall one unit is at depth 1. */
+  readonly rowsPerUnit: number;
+  /** Those on the map, up to the hit. */
+  readonly crossings: readonly Crossing[];
+  /** Panels and sprites that the ray passed through by their clear texels, nearest first. */
+  readonly passed: readonly Meeting[];
+  readonly hit: Meeting;
+}
+
+function crossingsUpTo({ ray, dda }: Frame, depth: number): Crossing[] {
+  const crossings: Crossing[] = [];
+  for (let isOnMap = dda.start(); isOnMap && dda.near <= depth; isOnMap = dda.step()) {
+    const { i, j, face, near } = dda;
+    if (near === 0) continue;
+    const byX = looksEastOrWest(face);
+    const line = byX ? i + Number(ray.x < 0) : j + Number(ray.y < 0);
+    crossings.push({ axis: byX ? 'x' : 'y', line, depth: near, cell: [i, j] });
+  }
+  return crossings;
+}
+
+function extentOf(frame: Frame, id: number): Pick<Box, 'bottom' | 'top'> {
+  const { blocks, grid } = frame.level;
+  const { kind, place } = readSurfaceId(id);
+  if (kind === SPRITE) {
+    const { z, height } = frame.spriteAt(place) as Sprite;
+    return { bottom: z, top: z + height };
+  }
+  const { ground, ceiling, panel } = blocks[grid.cells[place]];
+  return (kind === PANEL ? panel : kind === GROUND ? ground : ceiling) as Box;
+}
+
+function projectionOf(frame: Frame, id: number, depth: number): Projection {
+  const { ray } = frame;
+  const { bottom, top } = extentOf(frame, id);
+  const scale = ray.scaleAt(depth);
+  // Row 0's ray is half a pixel below the top of the frame.
+  const horizon = ray.slopeOf(-0.5) * ray.optics.rowsPerUnit;
+  return {
+    size: top - bottom,
+    height: (top - bottom) * scale,
+    top: horizon - (top - ray.eyeZ) * scale,
+    bottom: horizon - (bottom - ray.eyeZ) * scale,
+    rows: [ray.rowBelow(top, scale), ray.rowBelow(bottom, scale) - 1],
+  };
+}
+
+/** Light is at most 4, so this grey never burns out. */
+const DIM = 63;
+
+/** Lights a white pixel and a dim one, and reads the factor off them. */
+function gaugeLight(memory: Memory, patch: Address, u: number, v: number, at: Address): Brightness {
+  const pixels = memory.bytesAt(at, 8).fill(255).fill(DIM, 4);
+  memory.kernels.lightAt(patch, u, v, at);
+  const factor = (channel: number): number =>
+    pixels[channel] < 255 ? pixels[channel] / 255 : Math.max(pixels[channel + 4] / DIM, 1);
+  return [factor(0), factor(1), factor(2)];
+}
+
+/** The ray through the centre of pixel (x, y). */
+export function inspect(scene: Scene, state: FrameState, x: number, y: number): Inspection {
+  const renderer = threadRenderer();
+  const frame = renderer.begin(scene, state, false);
+  if (!renderer.cast(frame, { left: x, right: x + 1, top: y, bottom: y + 1 })) throw tooManyLayers();
+  const { ray, spans } = frame;
+  const { band } = renderer.buffers;
+  const slope = ray.slopeOf(y);
+  const memory = new DataView(renderer.memory.words.buffer);
+  const word = (at: Address): number => memory.getUint32(at, true);
+  const double = (at: Address): number => memory.getFloat64(at, true);
+  const color = (at: Address): Color => [
+    memory.getUint8(at),
+    memory.getUint8(at + 1),
+    memory.getUint8(at + 2),
+  ];
+
+  /** Where a texture is lit a texel at a time, each has the light of its `centre`. */
+  function lightOn(span: Address, [u, v]: number[], centre: number[]): Meeting['light'] {
+    const patch = word(span + SPAN_PATCH);
+    if (patch === 0) {
+      const tint = (channel: number): number =>
+        ((word(span + SPAN_TINT) >> (channel * TINT_BITS)) % (1 << TINT_BITS)) / 256;
+      return { factor: [tint(0), tint(1), tint(2)], isMapped: false };
+    }
+    const isByTexel = word(patch + PATCH_IS_BY_TEXEL) && frame.level.lighting?.isByTexel(state.sprites);
+    const [across, down] = isByTexel ? centre : [u + memory.getFloat32(span + SPAN_PATCH_SHIFT, true), v];
+    return { factor: gaugeLight(renderer.memory, patch, across, down, band), isMapped: true };
+  }
+
+  function meetingWith(span: Address): Meeting {
+    const flags = word(span + SPAN_FLAGS);
+    const w = flags & IS_HORIZONTAL ? 1 / slope : slope;
+    const [u, v] = [0, 8].map(
+      (axis) => double(span + SPAN_ORIGIN + axis) + double(span + SPAN_STEP + axis) * w,
+    );
+    const [width, height] = [PICTURE_WIDTH, PICTURE_HEIGHT].map((side) =>
+      double(word(span + SPAN_PICTURE) + side),
+    );
+    const texelAt = (share: number, size: number): number =>
+      Math.max(0, Math.min(Math.floor(share * size), size - 1));
+    const texel = [texelAt(u, width), texelAt(v, height)] as const;
+    const light = lightOn(span, [u, v], [(texel[0] + 0.5) / width, (texel[1] + 0.5) / height]);
+    const id = word(span + SPAN_SURFACE);
+    const depth = double(span + SPAN_DEPTH) * (flags & IS_HORIZONTAL ? w : 1);
+    renderer.memory.kernels.paintSteps(span, length(ray.x, ray.y), y, band);
+    return {
+      id,
+      depth: flags & IS_BACKDROP ? undefined : depth,
+      projection: flags & (IS_BACKDROP | IS_HORIZONTAL) ? undefined : projectionOf(frame, id, depth),
+      u,
+      v,
+      texel,
+      textureSize: [width, height],
+      alpha: memory.getUint8(band + 3),
+      light,
+      colors: { texel: color(band), lit: color(band + 4), final: color(band + 8) },
+    };
+  }
+
+  const masked: Meeting[] = [];
+  for (
+    let span = frame.masked[x] && spans.after(frame.masked[x]);
+    span !== NO_SPAN;
+    span = spans.after(span)
+  ) {
+    masked.push(meetingWith(span * 4));
+  }
+  const solid = masked.reverse().findIndex(({ alpha }) => alpha >= SOLID_ALPHA);
+  const hit = solid < 0 ? meetingWith(spans.after(frame.opaque[x]) * 4) : masked[solid];
+  return {
+    direction: { x: ray.x, y: ray.y, slope },
+    rowsPerUnit: ray.optics.rowsPerUnit,
+    crossings: crossingsUpTo(frame, hit.depth ?? Number.POSITIVE_INFINITY),
+    passed: solid < 0 ? masked : masked.slice(0, solid),
+    hit,
+  };
+}

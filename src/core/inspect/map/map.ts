@@ -1,0 +1,111 @@
+// A level from above, north at the top.
+
+import { GridcastError } from '../../errors.ts';
+import type { Bitmap } from '../../image/bitmap.ts';
+import { levelOf } from '../../level/level.ts';
+import { LIMITS } from '../../limits.ts';
+import type { FrameState, Scene } from '../../scene/scene.ts';
+import { rounded } from '../../words.ts';
+import type { Probe } from '../probe.ts';
+import { INKS } from './inks.ts';
+import {
+  drawAxes,
+  drawLines,
+  type Item,
+  type LegendEntry,
+  LINE_HEIGHT,
+  legend,
+  numberWidth,
+  words,
+  wrap,
+} from './margins.ts';
+import { cropped, type Plot, usualCell, usualCells } from './plot.ts';
+import { drawEye, drawFan, drawRay } from './rays.ts';
+import { type Rectangle, Sheet } from './sheet.ts';
+import { drawHeights, drawTerrain, hasLowCeiling } from './terrain.ts';
+import { drawLights, drawPanels, drawPath, drawSprites } from './things.ts';
+
+const MARGIN = 16;
+const TOP_MARGIN = 58;
+/** Room for a caption under the smallest map. */
+const NARROWEST = 560;
+/** More than the longest caption and legend take on the narrowest sheet. */
+const MOST_LINES = 12;
+
+export interface MapOptions {
+  /** Pixels to a cell. */
+  readonly cell?: number;
+  readonly crop?: Rectangle;
+  /** Why the eye may not be where it is. No rays are then cast. */
+  readonly trouble?: string;
+  readonly probe?: Probe;
+}
+
+function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plot {
+  const whole = usualCells(grid, pose);
+  const cells = options.crop ? cropped(whole, options.crop) : whole;
+  const { cell = usualCell(cells) } = options;
+  const [width, height] = [cells.width * cell, cells.height * cell];
+  const left = numberWidth(cells) + 30 + MARGIN;
+  const wanted = left + width + numberWidth(cells) / 2 + MARGIN;
+  const sheetHeight = TOP_MARGIN + height + 2 * MARGIN + MOST_LINES * LINE_HEIGHT;
+  if (Math.max(wanted, sheetHeight) > LIMITS.frameSide) {
+    throw new GridcastError({
+      cause: `${cells.width}×${cells.height} cells of ${cell} pixels, with their margins, are past the limit of ${LIMITS.frameSide} pixels a side`,
+      remedy: 'Use a smaller --cell, or show a part with --crop.',
+    });
+  }
+  const sheet = new Sheet(Math.max(wanted, NARROWEST), sheetHeight, INKS.paper);
+  const area = { left: left + Math.floor((sheet.width - wanted) / 2), top: TOP_MARGIN, width, height };
+  return { sheet, cells, cell, area };
+}
+
+/** From the ground up. Returns what the legend must explain. */
+function drawLevel(plot: Plot, scene: Scene, state: FrameState, options: MapOptions): LegendEntry[] {
+  const { trouble, probe } = options;
+  drawTerrain(plot, scene);
+  if (!trouble) drawFan(plot, scene, state, probe ? 0.45 : 1);
+  const drawn: [LegendEntry, boolean][] = [
+    ['eye', !trouble],
+    ['level rays', !trouble],
+    ['low ceiling', scene.tiles.some((tile) => hasLowCeiling(scene, tile))],
+    ['panel', drawPanels(plot, scene, levelOf(scene), state.time ?? 0)],
+    ['sprite', drawSprites(plot, scene)],
+    ['light', drawLights(plot, scene)],
+    ['height', drawHeights(plot, scene)],
+    ['path', !probe && drawPath(plot, scene, state)],
+  ];
+  if (probe) drawRay(plot, state.pose, probe.ray);
+  const entries = drawn.filter(([, isDrawn]) => isDrawn).map(([entry]) => entry);
+  return probe ? [...entries, 'x line', 'y line', 'hit'] : entries;
+}
+
+function captionOf({ pose, camera }: FrameState, { trouble, probe }: MapOptions): Item[] {
+  // The font has no room for a map's symbols.
+  if (trouble) return words(trouble.replace(/, symbol .*/s, ''), INKS.trouble);
+  const [x, y, z, angle, fov] = [pose.x, pose.y, pose.z, pose.angle, camera.fov].map((n) => rounded(n, 2));
+  const state = [`x ${x},`, `y ${y},`, `z ${z},`, `angle ${angle}°,`, `fov ${fov}°`];
+  const phrases = probe ? [`pixel (${probe.pixel.join(', ')}):`, ...state] : state;
+  return phrases.map((text) => ({ text, ink: INKS.text }));
+}
+
+export function drawMap(scene: Scene, state: FrameState, options: MapOptions = {}): Bitmap {
+  const plot = layOut(scene, state, options);
+  const { sheet, area } = plot;
+  const everywhere = sheet.clip;
+  sheet.fill(area.left - 1, area.top - 1, area.width + 2, 1, INKS.bareFloor);
+  sheet.fill(area.left - 1, area.top, 1, area.height + 1, INKS.bareFloor);
+  sheet.clip = area;
+  const entries = drawLevel(plot, scene, state, options);
+  sheet.clip = everywhere;
+  drawAxes(plot);
+  drawEye(plot, state.pose, !options.trouble);
+
+  const lines = [captionOf(state, options), legend(entries)].flatMap((items) =>
+    wrap(items, sheet.width - MARGIN),
+  );
+  const top = area.top + area.height + MARGIN + 8;
+  drawLines(sheet, lines, MARGIN, top);
+  const height = top + lines.length * LINE_HEIGHT + 6;
+  return { width: sheet.width, height, data: sheet.data.subarray(0, sheet.width * height * 4) };
+}

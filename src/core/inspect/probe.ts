@@ -1,0 +1,97 @@
+// All that makes one pixel what it is, in the terms of the scene. It is plain data, and is printed as JSON as it is.
+
+import { viewFacing } from '../cast/sprites.ts';
+import type { Color } from '../image/bitmap.ts';
+import { atan2, length } from '../math/trig.ts';
+import { shortTurn } from '../poses/track.ts';
+import { sampleState } from '../render/renderer.ts';
+import { type Surface, surfaceOf } from '../render/surface.ts';
+import { tileAt } from '../scene/layout.ts';
+import type { Camera, Fog, FrameState, Pose, Scene } from '../scene/scene.ts';
+import { type Crossing, inspect, type Meeting } from './follow-ray.ts';
+
+type Position = readonly [x: number, y: number, z: number];
+
+/** A surface that a ray meets. Sky and background are nowhere, so they have no depth, distance or point. */
+export interface Contact extends Omit<Meeting, 'id'> {
+  readonly surface: Surface;
+  /** On the map, with height ignored. */
+  readonly distance?: number;
+  readonly point?: Position;
+  readonly fog?: Fog & { readonly weight: number };
+}
+
+export interface Ray {
+  /** The ray is eye + depth · (x, y, slope). `offset` is its angle to the left of the view's. */
+  readonly direction: { x: number; y: number; slope: number; angle: number; offset: number };
+  readonly focalLength: number;
+  readonly crossings: readonly (Crossing & { distance: number; point: Position; symbol: string })[];
+  readonly passed: readonly Contact[];
+  readonly hit: Contact;
+}
+
+export interface Probe {
+  readonly pixel: readonly [x: number, y: number];
+  readonly camera: Camera;
+  readonly pose: Pose;
+  readonly time: number;
+  /** Through the pixel's centre. */
+  readonly ray: Ray;
+  /** Where the camera takes several: each one's place in the frame, and what it shows. */
+  readonly samples?: readonly { at: readonly [x: number, y: number]; hit: Contact }[];
+  readonly color: Color;
+}
+
+function follow(scene: Scene, state: FrameState, x: number, y: number): Ray {
+  const { direction, rowsPerUnit, crossings, passed, hit } = inspect(scene, state, x, y);
+  const { pose } = state;
+  const placeAt = (depth: number): { distance: number; point: Position } => ({
+    distance: depth * length(direction.x, direction.y),
+    point: [pose.x + depth * direction.x, pose.y + depth * direction.y, pose.z + depth * direction.slope],
+  });
+
+  function contactOf({ id, ...meeting }: Meeting): Contact {
+    const named = surfaceOf(scene, id);
+    const sprite = named.sprite === undefined ? undefined : scene.sprites?.[named.sprite];
+    const surface = sprite
+      ? { ...named, texture: scene.textures[viewFacing(sprite, pose.x, pose.y)].name }
+      : named;
+    if (meeting.depth === undefined) return { surface, ...meeting };
+    const place = placeAt(meeting.depth);
+    const { fog } = scene;
+    if (!fog) return { surface, ...place, ...meeting };
+    const weight = Math.max(0, Math.min((place.distance - fog.start) / (fog.end - fog.start), 1));
+    return { surface, ...place, ...meeting, fog: { ...fog, weight } };
+  }
+
+  const angle = (atan2(-direction.y, direction.x) + 360) % 360;
+  return {
+    direction: { ...direction, angle, offset: shortTurn(pose.angle % 360, angle) },
+    focalLength: rowsPerUnit,
+    crossings: crossings.map((crossing) => ({
+      ...crossing,
+      ...placeAt(crossing.depth),
+      symbol: tileAt(scene, ...crossing.cell).symbol,
+    })),
+    passed: passed.map(contactOf),
+    hit: contactOf(hit),
+  };
+}
+
+export function probePixel(scene: Scene, state: FrameState, x: number, y: number): Probe {
+  const { camera, pose, time = 0 } = state;
+  const ray = follow(scene, state, x, y);
+  const centre = { pixel: [x, y] as const, camera, pose, time, ray };
+  const { samples: side = 1 } = camera;
+  if (side === 1) return { ...centre, color: ray.hit.colors.final };
+
+  const samples = Array.from({ length: side * side }, (_, index) => {
+    const [column, row] = [x * side + (index % side), y * side + Math.floor(index / side)];
+    // Its projection would count the rows of samples, not those of the frame.
+    const hit = { ...follow(scene, sampleState(state), column, row).hit, projection: undefined };
+    return { at: [(column + 0.5) / side, (row + 0.5) / side] as const, hit };
+  });
+  const mean = (channel: number): number =>
+    Math.round(samples.reduce((sum, { hit }) => sum + hit.colors.final[channel], 0) / samples.length);
+  return { ...centre, samples, color: [mean(0), mean(1), mean(2)] };
+}

@@ -1,0 +1,51 @@
+import type { Field } from '../../node/pose-files/columns.ts';
+import type { Layout } from '../scene/layout.ts';
+import type { FrameState } from '../scene/scene.ts';
+import { eyeHeight } from '../scene/view/eye.ts';
+import { knotBefore } from './track.ts';
+
+/** Poses from a file, a column for each value that it uses. */
+export interface PoseList {
+  readonly kind: 'list';
+  readonly start: FrameState;
+  readonly count: number;
+  readonly fps: number;
+  readonly file: string;
+  /** NaN, or nothing, where a pose gives no value. */
+  readonly columns: Readonly<Partial<Record<Field, Float64Array>>>;
+  /** Each door that a pose sets: the pose's index, which never falls, the cell's, and how far open it is. */
+  readonly doors: Readonly<Record<'poses' | 'cells' | 'openings', Float64Array>>;
+  readonly lines: Uint32Array;
+  readonly layout: Layout;
+  /** The player's eye height, if the scene gives one. */
+  readonly z: number | undefined;
+}
+
+export function listedValue({ columns }: PoseList, field: Field, index: number): number | undefined {
+  const value = columns[field]?.[index];
+  return Number.isNaN(value) ? undefined : value;
+}
+
+function listedDoors({ doors: { poses, cells, openings } }: PoseList, index: number): Map<number, number> {
+  const doors = new Map<number, number>();
+  for (let at = knotBefore(poses, index); poses[at] === index; at--) doors.set(cells[at], openings[at]);
+  return doors;
+}
+
+export function listedState(list: PoseList, index: number): FrameState {
+  const { camera, pose, time = 0 } = list.start;
+  const value = (field: Field): number | undefined => listedValue(list, field, index);
+  const place = { x: value('x') ?? pose.x, y: value('y') ?? pose.y, z: value('z') ?? list.z };
+  const doors = listedDoors(list, index);
+  return {
+    camera: { ...camera, fov: value('fov') ?? camera.fov },
+    pose: {
+      ...place,
+      z: eyeHeight(list.layout, place),
+      angle: value('angle') ?? pose.angle,
+      pitch: value('pitch') ?? pose.pitch,
+    },
+    time: time + (value('time') ?? index / list.fps),
+    ...(doors.size > 0 && { doors }),
+  };
+}

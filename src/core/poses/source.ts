@@ -1,0 +1,68 @@
+// A pose source is plain data, from which any frame's view follows directly, on any thread.
+
+import { type Fault, GridcastError, type Place } from '../errors.ts';
+import type { FrameState, Pose, Scene } from '../scene/scene.ts';
+import { eyeProblem } from '../scene/view/eye.ts';
+import { listedState, listedValue, type PoseList } from './list.ts';
+import { type KeyedPath, pathStateAt, placeOnPath } from './path.ts';
+import { type RandomPoses, randomState } from './random.ts';
+import { secondsAt } from './timing.ts';
+import { type Turn, turnState } from './turn.ts';
+import { type Walk, walkStateAt } from './walk/walk.ts';
+
+export type PoseSource = Turn | KeyedPath | Walk | PoseList | RandomPoses;
+
+export function stateAt(source: PoseSource, index: number): FrameState {
+  switch (source.kind) {
+    case 'turn':
+      return turnState(source, index);
+    case 'path':
+      return pathStateAt(source, secondsAt(source, index));
+    case 'walk':
+      return walkStateAt(source, secondsAt(source, index));
+    case 'list':
+      return listedState(source, index);
+    case 'random':
+      return randomState(source, index);
+  }
+}
+
+/** Throws for the first of these frames that cannot be drawn, naming it and its key or line. */
+export function refuseBadPoses(scene: Scene, source: PoseSource, indices: Iterable<number>): void {
+  for (const index of indices) {
+    const { file = scene.file, place, where, isGrounded } = originOf(scene, source, index);
+    const problem = viewProblem(scene, stateAt(source, index), isGrounded);
+    if (problem)
+      throw new GridcastError({ file, place, cause: `${where}: ${problem.cause}`, remedy: problem.remedy });
+  }
+}
+
+/** Where a frame's pose was written, and whether its eye height was left to the ground. */
+function originOf(
+  scene: Scene,
+  source: PoseSource,
+  index: number,
+): { file?: string; place?: Place; where: string; isGrounded: boolean } {
+  if (source.kind === 'path') {
+    const { where, key, isGrounded } = placeOnPath(source, secondsAt(source, index));
+    return { place: scene.path?.places?.[key], where: `frame ${index}, ${where}`, isGrounded };
+  }
+  if (source.kind !== 'list') return { where: `frame ${index}`, isGrounded: false };
+  const isGrounded = (listedValue(source, 'z', index) ?? source.z) === undefined;
+  return { file: source.file, where: `line ${source.lines[index]}, frame ${index}`, isGrounded };
+}
+
+function viewProblem(scene: Scene, { camera, pose }: FrameState, isGrounded: boolean): Fault | undefined {
+  if (camera.fov >= 180 && camera.lens !== 'panorama') {
+    return {
+      cause: `fov cannot be ${camera.fov} with the ${camera.lens} lens`,
+      remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
+    };
+  }
+  return poseProblem(scene, pose, isGrounded);
+}
+
+/** An eye whose height was left to the ground needs ground to stand on. */
+export function poseProblem(scene: Scene, pose: Pose, isGrounded: boolean): Fault | undefined {
+  return (isGrounded ? eyeProblem(scene, { x: pose.x, y: pose.y }) : undefined) ?? eyeProblem(scene, pose);
+}

@@ -1,0 +1,40 @@
+// Which moments of a journey its frames show.
+
+import { GridcastError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+
+export interface Pace {
+  readonly fps: number;
+  /** Spreads this many frames over the whole journey, whatever `fps`. */
+  readonly frames?: number;
+}
+
+export interface Timing {
+  readonly count: number;
+  /** The journey's length. */
+  readonly seconds: number;
+  /** Frames to a second of the journey. */
+  readonly rate: number;
+}
+
+/** So that 0.1 + 0.2 seconds at 10 frames a second gain no frame. */
+const ROUNDING = 1e-6;
+
+/** An open journey ends on its last pose. A loop stops a frame short of its first, and is stretched to whole frames. */
+export function timeJourney(seconds: number, isLoop: boolean, { fps, frames }: Pace): Timing {
+  const natural = isLoop ? Math.max(1, Math.round(seconds * fps)) : Math.ceil(seconds * fps - ROUNDING) + 1;
+  const count = frames ?? natural;
+  if (!(count <= LIMITS.sequenceFrames)) {
+    throw new GridcastError({
+      cause: `${Number(seconds.toPrecision(6))} seconds at ${fps} frames a second are more than ${LIMITS.sequenceFrames} frames`,
+      remedy: 'Lower --fps, or give --frames.',
+    });
+  }
+  const steps = isLoop ? count : count - 1;
+  const isSpread = (isLoop || frames !== undefined) && steps > 0 && seconds > 0;
+  return { count, seconds, rate: isSpread ? steps / seconds : fps };
+}
+
+export function secondsAt({ seconds, rate }: Timing, index: number): number {
+  return index >= seconds * rate - ROUNDING && index > 0 ? seconds : index / rate;
+}

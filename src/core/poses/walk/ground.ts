@@ -1,0 +1,117 @@
+// The map as a walker of the player's height finds it.
+
+import { GridcastError } from '../../errors.ts';
+import { runsAlongY, tileAt } from '../../level/blocks.ts';
+import { hasCeiling } from '../../scene/layout.ts';
+import type { Grid, Panel, Pose, Scene } from '../../scene/scene.ts';
+import type { Point } from '../turn.ts';
+import { type Passage, passageOf } from './passage.ts';
+
+export interface Footing {
+  readonly floor: number;
+  /** The highest ground on which the walker would still fit under this cell's ceiling. */
+  readonly highestFloor: number;
+  readonly isWalkable: boolean;
+  readonly hasWall: boolean;
+  readonly panel: (Panel & { readonly passage: Passage }) | undefined;
+}
+
+export interface Ground {
+  readonly grid: Grid;
+  /** One for each tile. */
+  readonly footings: readonly Footing[];
+  /** The eye's height above the ground. */
+  readonly eye: number;
+  /** The highest step, up or down. */
+  readonly step: number;
+}
+
+const HIGHEST_STEP = 0.4;
+const STEP_TO_EYE = 0.8;
+const HEADROOM = 0.1;
+/** So that the step from 0.8 to 1.2 is not more than 0.4. */
+const ROUNDING = 1e-9;
+/** A panel nearer than this to the middle of its cell leaves no room to walk along it. */
+const ELBOW_ROOM = 0.25;
+
+/** Bits for the sides of a cell, clockwise. */
+export const [EAST, SOUTH, WEST, NORTH] = [1, 2, 4, 8];
+export const ALL_SIDES = EAST | SOUTH | WEST | NORTH;
+
+export function surveyGround(scene: Scene, { x, y, z }: Pose): Ground {
+  const { grid, tiles, wallHeight } = scene;
+  const home = tiles[tileAt(grid, Math.floor(x), Math.floor(y))];
+  const eye = z - home.height;
+  const room = hasCeiling(home) ? home.ceilingHeight - z : HEADROOM;
+  if (home === tiles[0] || home.height >= wallHeight || eye <= 0 || room <= 0) {
+    throw new GridcastError({
+      file: scene.file,
+      cause: `the player at x ${x}, y ${y}, z ${z} does not stand in an open cell, so can walk nowhere`,
+      remedy: 'Start between the floor and the ceiling of an open cell: --pose x,y,angle,z.',
+    });
+  }
+  const footings = tiles.map((tile, index): Footing => {
+    const { height: floor, panel } = tile;
+    const headroom = Math.min(HEADROOM, room);
+    const highestFloor = hasCeiling(tile) ? tile.ceilingHeight - eye - headroom + ROUNDING : Number.MAX_VALUE;
+    return {
+      floor,
+      highestFloor,
+      isWalkable: index > 0 && floor < wallHeight && floor <= highestFloor,
+      hasWall: tile.wall !== undefined,
+      panel: panel && { ...panel, passage: passageOf(scene, panel, floor, eye) },
+    };
+  });
+  return { grid, footings, eye, step: Math.min(HIGHEST_STEP, eye * STEP_TO_EYE) + ROUNDING };
+}
+
+export function footingAt({ grid, footings }: Ground, x: number, y: number): Footing {
+  return footings[tileAt(grid, Math.floor(x), Math.floor(y))];
+}
+
+export function cellOf({ grid }: Ground, { x, y }: Point): number {
+  return Math.floor(y) * grid.width + Math.floor(x);
+}
+
+export function middleOf({ grid }: Ground, cell: number): Point {
+  return { x: (cell % grid.width) + 0.5, y: Math.floor(cell / grid.width) + 0.5 };
+}
+
+/** Whether heights let the walker from one cell to its neighbour. */
+export function canStep({ step }: Ground, from: Footing, to: Footing): boolean {
+  return (
+    to.isWalkable &&
+    Math.abs(to.floor - from.floor) <= step &&
+    from.floor <= to.highestFloor &&
+    to.floor <= from.highestFloor
+  );
+}
+
+function panelRunsAlongY({ grid, footings }: Ground, panel: Panel, { x, y }: Point): boolean {
+  return runsAlongY({ grid, blocks: footings }, panel, Math.floor(x), Math.floor(y));
+}
+
+/** How far a point is east or south of the panel of its cell. */
+export function pastPanel(ground: Ground, panel: Panel, point: Point): number {
+  const across = panelRunsAlongY(ground, panel, point) ? point.x : point.y;
+  return across - Math.floor(across) - panel.offset;
+}
+
+/** Whether a barrier fills the point's cell, or stands between the point and the cell's middle. */
+export function isFencedOff(ground: Ground, point: Point): boolean {
+  const { panel } = footingAt(ground, point.x, point.y);
+  if (panel?.passage !== 'barrier') return false;
+  return (
+    Math.abs(panel.offset - 0.5) < ELBOW_ROOM || pastPanel(ground, panel, point) * (0.5 - panel.offset) <= 0
+  );
+}
+
+/** The sides by which a panel lets a walker at this point leave its cell. */
+export function exitsFrom(ground: Ground, point: Point): number {
+  const { panel } = footingAt(ground, point.x, point.y);
+  if (!panel || panel.passage === 'door') return ALL_SIDES;
+  const [near, far] = panelRunsAlongY(ground, panel, point) ? [WEST, EAST] : [NORTH, SOUTH];
+  if (panel.passage === 'archway') return Math.abs(panel.offset - 0.5) < ELBOW_ROOM ? near | far : ALL_SIDES;
+  const [away, towards] = pastPanel(ground, panel, point) < 0 ? [near, far] : [far, near];
+  return isFencedOff(ground, point) ? away : ALL_SIDES - towards;
+}

@@ -1,0 +1,150 @@
+// A frame's layers, as arrays or as the rows of a PNG. Each is another fill of the spans that were cast once.
+
+import { GridcastError } from '../errors.ts';
+import type { Bitmap, Size } from '../image/bitmap.ts';
+import type { PngSource } from '../image/png/encoder.ts';
+import { labelsOf } from '../level/labels.ts';
+import { LIMITS } from '../limits.ts';
+import type { FrameState, Scene } from '../scene/scene.ts';
+import type { Address } from '../wasm/kernels.ts';
+import { Arena, threadMemory } from '../wasm/memory.ts';
+import { type Fill, type RowSink, threadRenderer } from './renderer.ts';
+
+export interface DrawOptions {
+  /** Each pixel becomes a square of this many a side. */
+  readonly scale?: number;
+  /** Called for each row. It may throw to abandon the frame. */
+  readonly checkpoint?: () => void;
+}
+
+/** `into` is filled in place of a new array, and must be of the frame's size. */
+type Options<Data> = DrawOptions & { readonly into?: Data };
+
+/** The size of a frame once it is enlarged, which must be within the limit too. */
+export function scaledSize(camera: Size, scale = 1): Size {
+  const width = camera.width * scale;
+  const height = camera.height * scale;
+  if (Math.max(width, height) > LIMITS.frameSide) {
+    throw new GridcastError({
+      cause: `a scale of ${scale} makes the frame ${width}×${height}, past the limit of ${LIMITS.frameSide} a side`,
+      remedy: 'Use a smaller scale or size.',
+    });
+  }
+  return { width, height };
+}
+
+export function drawColors(scene: Scene, state: FrameState, options: Options<Uint8Array> = {}): Bitmap {
+  const { width, height } = scaledSize(state.camera, options.scale);
+  const data = options.into ?? new Uint8Array(width * height * 4);
+  drawRows(scene, state, 'color', options, copyRows(data, width * 4));
+  return { width, height, data };
+}
+
+/** Each pixel's depth, or 0 where its ray meets nothing. */
+export function drawDepths(
+  scene: Scene,
+  state: FrameState,
+  options: Options<Float32Array> = {},
+): Float32Array {
+  const { width, height } = scaledSize(state.camera, options.scale);
+  const depths = options.into ?? new Float32Array(width * height);
+  drawRows(scene, state, 'depth', options, copyRows(depths, width * 4));
+  return depths;
+}
+
+/** Each pixel's index in the scene's legend. */
+export function drawLabels(scene: Scene, state: FrameState, into?: Uint16Array): Uint16Array {
+  const { width, height } = state.camera;
+  const labels = into ?? new Uint16Array(width * height);
+  const { kernels } = threadMemory();
+  const copy = copyRows(labels, width * 2);
+  drawRows(scene, state, { numberOf: labelsOf(scene).labelOf }, {}, (pixels) => {
+    kernels.narrowRow(pixels, width);
+    copy(pixels);
+  });
+  return labels;
+}
+
+const SURFACE_IDS: Fill = { numberOf: (id) => id, byCell: true };
+
+/** The id of the surface that each pixel shows, which `surfaceOf` reads. */
+export function drawSurfaceIds(scene: Scene, state: FrameState, options: DrawOptions = {}): Uint32Array {
+  const { width, height } = scaledSize(state.camera, options.scale);
+  const ids = new Uint32Array(width * height);
+  drawRows(scene, state, SURFACE_IDS, options, copyRows(ids, width * 4));
+  return ids;
+}
+
+/** What a PNG can hold of a frame. Depths and labels are 16-bit grey. */
+export type PngLayer =
+  | { readonly kind: 'color' }
+  | { readonly kind: 'depth'; readonly levelsPerTile: number }
+  | { readonly kind: 'labels' };
+
+export const MOST_GREY = 65_535;
+
+/** The grey level of a depth. The kernels round the same way. Whatever is hit is at least 1, since 0 is nothing. */
+export function depthLevel(depth: number, levelsPerTile: number): number {
+  return depth > 0
+    ? Math.max(1, Math.floor(Math.fround(Math.fround(depth * Math.fround(levelsPerTile)) + 0.5)))
+    : 0;
+}
+
+/** The frame is drawn as the encoder asks for it, so it is never whole in memory. Every depth must fit. */
+export function pngSourceOf(
+  scene: Scene,
+  state: FrameState,
+  layer: PngLayer,
+  options: DrawOptions = {},
+): PngSource {
+  const size = scaledSize(state.camera, options.scale);
+  const rows = (addRow: RowSink): void => {
+    if (layer.kind === 'depth') {
+      const { kernels } = threadMemory();
+      const addScaled = scaling(state.camera.width, options, addRow);
+      threadRenderer().draw(scene, state, 'depth', (pixels) => {
+        if (!kernels.codeDepths(pixels, state.camera.width, layer.levelsPerTile))
+          throw new Error('a depth does not fit in 16 bits');
+        addScaled(pixels);
+      });
+    } else drawRows(scene, state, layer.kind === 'color' ? 'color' : bigEndianLabels(scene), options, addRow);
+  };
+  return { ...size, isGrey: layer.kind !== 'color', rows };
+}
+
+function bigEndianLabels(scene: Scene): Fill {
+  const { labelOf } = labelsOf(scene);
+  return {
+    numberOf(id) {
+      const label = labelOf(id);
+      return (label >> 8) | ((label & 0xff) << 8);
+    },
+  };
+}
+
+function drawRows(scene: Scene, state: FrameState, fill: Fill, options: DrawOptions, takeRow: RowSink): void {
+  threadRenderer().draw(scene, state, fill, scaling(state.camera.width, options, takeRow));
+}
+
+let stretchedRow: Address | undefined;
+
+function scaling(width: number, { scale = 1, checkpoint }: DrawOptions, takeRow: RowSink): RowSink {
+  const memory = threadMemory();
+  stretchedRow ??= new Arena(memory).takeWithMargin(LIMITS.frameSide * 4);
+  const stretched = stretchedRow;
+  return (pixels) => {
+    checkpoint?.();
+    if (scale > 1) memory.kernels.stretchRow(pixels, width, scale, stretched);
+    for (let copy = 0; copy < scale; copy++) takeRow(scale > 1 ? stretched : pixels);
+  };
+}
+
+function copyRows({ buffer, byteOffset, byteLength }: ArrayBufferView, rowBytes: number): RowSink {
+  const memory = threadMemory();
+  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+  let filled = 0;
+  return (pixels) => {
+    bytes.set(memory.bytesAt(pixels, rowBytes), filled);
+    filled += rowBytes;
+  };
+}

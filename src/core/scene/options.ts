@@ -1,0 +1,60 @@
+// What a caller changes in a scene as it is loaded.
+
+import type { ImportOptions } from '../../node/importers/formats.ts';
+import { given, hasKeys } from './entries.ts';
+import type { Report } from './report.ts';
+import type { Tile } from './scene.ts';
+import type { ViewOverrides } from './view/view.ts';
+
+/** These change the world and not only the view, so they are given when a scene is loaded. */
+export interface WorldOptions {
+  /** In place of the maze's own. */
+  readonly seed?: number;
+  /** @internal False where the seed has another use too, so that a scene with no maze is no error. */
+  readonly seedNeedsMaze?: boolean;
+  /** False takes away every ceiling, before the eye is checked. */
+  readonly ceiling?: boolean;
+}
+
+export type LoadOptions = ViewOverrides & WorldOptions & ImportOptions;
+
+/** For drawing a map, which shows an eye in a wall as well as any other. */
+export interface EyeOptions {
+  /** @internal */
+  readonly allowsAnyEye?: boolean;
+}
+
+/** A scene's unchecked data with the options in place of its own values. */
+export function applyOptions(data: unknown, options: LoadOptions, report: Report): unknown {
+  if (!hasKeys(data)) return data;
+  const { pose, camera, seed, seedNeedsMaze = true } = options;
+  const merged = { ...data };
+  for (const [section, values] of Object.entries({ player: given(pose), camera: given(camera) })) {
+    const own = data[section] === undefined ? {} : data[section];
+    const keys = Object.keys(values);
+    if (keys.length === 0 || !hasKeys(own)) continue;
+    merged[section] = { ...own, ...values };
+    for (const key of keys) report.markUnwritten([section, key]);
+  }
+  if (pose?.x !== undefined || pose?.y !== undefined) report.markUnwritten(['player']);
+  if (seed === undefined) return merged;
+
+  if (!hasKeys(data.map)) {
+    if (!seedNeedsMaze) return merged;
+    report.markUnwritten(['seed']);
+    const remedy = 'Leave it out, or generate the map: map: { maze: { width: 21, height: 21 } }.';
+    report.add({
+      path: ['seed'],
+      cause: 'a seed is given, but the scene has no maze for it to vary',
+      remedy,
+    });
+  } else if (hasKeys(data.map.maze)) {
+    merged.map = { ...data.map, maze: { ...data.map.maze, seed } };
+    report.markUnwritten(['map', 'maze', 'seed']);
+  }
+  return merged;
+}
+
+export function withoutCeiling({ ceiling: _ceiling, lintel: _lintel, ...tile }: Tile): Tile {
+  return tile;
+}

@@ -1,0 +1,206 @@
+// A scene after loading: checked, with names resolved, defaults filled in and images decoded.
+//
+// One unit is one tile. x runs east along a map row, y south down the rows, z up.
+// Angles are degrees, counter-clockwise as the map is read: 0 looks east, 90 north.
+
+import type { Place } from '../errors.ts';
+import type { Bitmap, Color } from '../image/bitmap.ts';
+
+/** What an importer has to say about a level. Each text is in lower case, with no file name or full stop. */
+export interface Remarks {
+  /** How the level was understood, and what looks like a slip, for those who ask. */
+  readonly notes?: readonly string[];
+  /** What anyone who uses the level should be told. */
+  readonly warnings?: readonly string[];
+  /** The visible things that were left out, each with its remedy. Each is also among the warnings. */
+  readonly leftOut?: readonly string[];
+  /** Whether the player's place is a guess, which moves as the level is edited. */
+  readonly guessedStart?: boolean;
+}
+
+export interface Scene extends Remarks {
+  /** The scene file, as the user named it. A scene made from an object has none. */
+  readonly file?: string;
+  /** Absolute paths of every file that was read, the scene file included. */
+  readonly inputs: readonly string[];
+  readonly grid: Grid;
+  /** Tile 0 is void. */
+  readonly tiles: readonly Tile[];
+  /** Every texture in use, once each. */
+  readonly textures: readonly Texture[];
+  readonly player: Player;
+  readonly camera: Camera;
+  /** Of the scene's own view, in seconds. Absent for 0. */
+  readonly time?: number;
+  readonly shots?: ReadonlyMap<string, Shot>;
+  readonly path?: CameraPath;
+  readonly wallHeight: number;
+  readonly background: Color;
+  readonly sideShade: number;
+  readonly fog?: Fog;
+  readonly sky?: TextureId;
+  /** Those that tiles place, row by row, and then the listed ones. At equal depth the later is in front. */
+  readonly sprites?: readonly Sprite[];
+  /** The index in `sprites` of the first listed one. Absent where none is listed. */
+  readonly firstListedSprite?: number;
+  /** Those that tiles place, and the listed ones. */
+  readonly lights?: readonly Light[];
+}
+
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+  /** The tile of cell (i, j) is `tiles[cells[j * width + i]]`. */
+  readonly cells: Uint16Array;
+}
+
+/** An index into `Scene.textures`. */
+export type TextureId = number;
+
+export const FACES = ['north', 'east', 'south', 'west'] as const;
+/** The way that a side of a box looks: the north face is seen by a viewer who looks south. */
+export type Face = (typeof FACES)[number];
+
+export interface Tile {
+  readonly symbol: string;
+  readonly wall?: Readonly<Record<Face, TextureId>>;
+  /** The tile's own, or else the scene's. Absent where there is neither, or the tile says `none`. */
+  readonly floor?: TextureId;
+  readonly ceiling?: TextureId;
+  /** The top of the cell's ground. */
+  readonly height: number;
+  /** The underside of the cell's ceiling. */
+  readonly ceilingHeight: number;
+  /** On the sides of a lowered ceiling. Absent where the tile names none. */
+  readonly lintel?: TextureId;
+  readonly panel?: Panel;
+  /** The tile's own, or else the scene's, which void has too. Absent where it is full white. */
+  readonly ambient?: Brightness;
+}
+
+/** A factor for red, green and blue: 1 shows a texel as it is. */
+export type Brightness = readonly [red: number, green: number, blue: number];
+
+export interface Panel {
+  readonly texture: TextureId;
+  /** Absent where each cell's neighbours decide. */
+  readonly along?: 'x' | 'y';
+  readonly offset: number;
+  /** One key or more, in order of time. Between keys it slides evenly, and beyond them it holds. */
+  readonly open: readonly { readonly time: number; readonly open: number }[];
+  /** Whether a walk may open it. Absent where its look and its keys decide. */
+  readonly door?: boolean;
+}
+
+export interface Sprite {
+  /** One texture, or 4 or 8: as seen from the front, and then from places counter-clockwise around it. */
+  readonly views: readonly TextureId[];
+  readonly x: number;
+  readonly y: number;
+  /** Its foot. */
+  readonly z: number;
+  readonly width: number;
+  readonly height: number;
+  /** The way that it faces. */
+  readonly angle: number;
+}
+
+export interface Light {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  /** Its colour times its intensity. */
+  readonly brightness: Brightness;
+  readonly radius: number;
+}
+
+export interface Texture {
+  /** What the user would call it: its name in `textures`, or else its path, colour or pattern. */
+  readonly name: string;
+  readonly picture: Picture;
+  /** Shown instead in cells where i + j is odd: a checkerboard by whole tiles. */
+  readonly oddPicture?: Picture;
+  /** Shown in a loop in place of `picture`, which is the first of them, at `rate` frames a second. */
+  readonly animation?: { readonly frames: readonly Picture[]; readonly rate: number };
+  /** Whether it shows as it is, whatever the light and the side. */
+  readonly glows?: boolean;
+}
+
+/** A rectangle of a bitmap. Pictures cut from one file share one bitmap; a colour is one texel. */
+export interface Picture {
+  readonly bitmap: Bitmap;
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Pose {
+  readonly x: number;
+  readonly y: number;
+  /** The height of the eye. */
+  readonly z: number;
+  readonly angle: number;
+  /** Up is positive. */
+  readonly pitch: number;
+}
+
+/** A pose as people give it: without `z`, the eye is half a tile above its cell's ground. */
+export type Player = Omit<Pose, 'z'> & { readonly z?: number };
+
+export const LENSES = ['flat', 'angular', 'panorama'] as const;
+export type Lens = (typeof LENSES)[number];
+
+export interface Camera {
+  readonly width: number;
+  readonly height: number;
+  /** Horizontal. */
+  readonly fov: number;
+  /** Absent for square pixels. */
+  readonly verticalFov?: number;
+  readonly lens: Lens;
+  /** A pixel is the mean of this many rays a side. Absent for 1. */
+  readonly samples?: number;
+}
+
+/** A named view, with the scene's own values wherever it gives none. */
+export type Shot = Pick<Scene, 'player' | 'camera' | 'time'>;
+
+export const TURNS = ['short', 'left', 'right', 'literal'] as const;
+export const LOOKS = ['keys', 'ahead'] as const;
+
+/** What it leaves out stays as in the key before, or as in the scene's view. */
+export interface PathKey extends Partial<Pose> {
+  readonly time: number;
+  readonly fov?: number;
+  /** How the eye gets to this key's angle. Absent for the short way. */
+  readonly turn?: (typeof TURNS)[number];
+}
+
+export interface CameraPath {
+  /** Two or more, in order of time. */
+  readonly keys: readonly PathKey[];
+  readonly smooth: boolean;
+  readonly look: (typeof LOOKS)[number];
+  readonly loop: boolean;
+  /** Where each key was written, if in a file. */
+  readonly places?: readonly (Place | undefined)[];
+}
+
+export interface Fog {
+  readonly color: Color;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** All that a frame depends on besides the scene. Plain data, so it crosses threads. */
+export interface FrameState {
+  readonly camera: Camera;
+  readonly pose: Pose;
+  /** In seconds. Absent for 0. */
+  readonly time?: number;
+  /** How far single doors stand open, by their cells' indices in the grid, whatever their tiles say. */
+  readonly doors?: ReadonlyMap<number, number>;
+  /** Sprites that differ from the scene's, by their indices in it. A hidden one is `undefined`. */
+  readonly sprites?: ReadonlyMap<number, Sprite | undefined>;
+}

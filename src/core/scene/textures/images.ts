@@ -1,0 +1,129 @@
+import { NO_SUCH_FILE } from '../../../node/files/system-error.ts';
+import { type ImageFile, openImage } from '../../../node/image/decode.ts';
+import { GridcastError } from '../../errors.ts';
+import type { Bitmap } from '../../image/bitmap.ts';
+import { LIMITS } from '../../limits.ts';
+import { quote, type Report } from '../report.ts';
+import type { Path } from '../source.ts';
+import type { Retouching } from './retouch.ts';
+
+/** One mention of an image file in a scene. */
+export interface ImageUse {
+  readonly typed: string;
+  /** Absolute. */
+  readonly file: string;
+  readonly path: Path;
+  readonly rect?: { readonly area: readonly [number, number, number, number]; readonly path: Path };
+  readonly retouching?: Retouching;
+}
+
+const BYTES_A_TEXEL = 4;
+const GIB = 1024 * 1024 * 1024;
+
+/** A scene's image files. Each is opened once, and none is decoded until all are known to fit. */
+export class ImageSet {
+  private readonly uses = new Map<string, ImageUse[]>();
+  private readonly report: Report;
+
+  constructor(report: Report) {
+    this.report = report;
+  }
+
+  get files(): string[] {
+    return [...this.uses.keys()];
+  }
+
+  get mentions(): ImageUse[] {
+    return [...this.uses.values()].flat();
+  }
+
+  add(use: ImageUse): void {
+    const uses = this.uses.get(use.file) ?? [];
+    uses.push(use);
+    this.uses.set(use.file, uses);
+  }
+
+  /** Checks the header of every file, and decodes the wanted ones. */
+  async load(wanted: ReadonlySet<string>): Promise<Map<string, Bitmap>> {
+    const opened = new Map<ImageUse, ImageFile>();
+    let bytes = 0;
+    for (const [file, uses] of this.uses) {
+      const image = await this.attempt(uses[0], () => openImage(file));
+      if (!image || !this.fits(image, uses) || !wanted.has(file)) continue;
+      bytes += texelsHeld(image, uses) * BYTES_A_TEXEL;
+      if (bytes > LIMITS.textureBytes) {
+        const cause = `the scene's images come to more than ${LIMITS.textureBytes / GIB} GiB, at 4 bytes a pixel`;
+        this.complain(uses[0], cause, 'Use fewer or smaller images.');
+        return new Map();
+      }
+      opened.set(uses[0], image);
+    }
+    const bitmaps = new Map<string, Bitmap>();
+    for (const [use, image] of opened) {
+      const bitmap = await this.attempt(use, () => image.decode());
+      if (bitmap) bitmaps.set(use.file, bitmap);
+    }
+    return bitmaps;
+  }
+
+  private fits({ width, height }: ImageFile, uses: readonly ImageUse[]): boolean {
+    const side = LIMITS.textureSide;
+    if (width > side || height > side) {
+      this.complain(uses[0], `it is ${width}×${height}`, `Scale it down to ${side}×${side} or less.`);
+      return false;
+    }
+    for (const { typed, rect } of uses) {
+      if (!rect || (rect.area[0] + rect.area[2] <= width && rect.area[1] + rect.area[3] <= height)) continue;
+      this.report.add({
+        path: rect.path,
+        kind: 'rect',
+        cause: `the rect [${rect.area.join(', ')}] reaches outside ${quote(typed)}, which is ${width}×${height}`,
+        remedy: 'Keep it within the image. A rect is [x, y, width, height], in pixels from the top left.',
+      });
+    }
+    return true;
+  }
+
+  /** Moves a fault in an image file to the line of the scene that names it. */
+  private async attempt<Result>(
+    use: ImageUse,
+    step: () => Result | Promise<Result>,
+  ): Promise<Result | undefined> {
+    try {
+      return await step();
+    } catch (error) {
+      if (!(error instanceof GridcastError)) throw error;
+      const [{ place, cause, remedy }] = error.faults;
+      if (cause === NO_SUCH_FILE && use.file !== use.typed) {
+        const advice = 'Check its spelling. A relative path starts at the folder of the file that names it.';
+        this.complain(use, `${cause}: it was looked for at ${use.file}`, advice);
+      } else
+        this.complain(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
+      return undefined;
+    }
+  }
+
+  private complain({ typed, path }: ImageUse, cause: string, remedy: string): void {
+    if (/\p{Cc}/u.test(typed)) {
+      const escapes = 'Inside double quotes a backslash starts an escape. Write / or \\\\ instead.';
+      this.report.add({
+        path,
+        kind: 'image',
+        cause: `the path ${quote(typed)} holds a control character`,
+        remedy: escapes,
+      });
+    } else {
+      this.report.add({ path, kind: 'image', cause: `image ${quote(typed)}: ${cause}`, remedy });
+    }
+  }
+}
+
+/** Each retouched part of an image is a copy. */
+function texelsHeld({ width, height }: ImageFile, uses: readonly ImageUse[]): number {
+  const copies = new Map<string, number>();
+  for (const { rect, retouching } of uses) {
+    const area = rect?.area ?? [0, 0, width, height];
+    if (retouching) copies.set(JSON.stringify([area, retouching]), area[2] * area[3]);
+  }
+  return [...copies.values()].reduce((sum, texels) => sum + texels, width * height);
+}

@@ -1,0 +1,34 @@
+// Faults that JSON and YAML share.
+
+import { GridcastError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { pathName, quote } from '../scene/report.ts';
+import type { Path, Problem } from '../scene/source.ts';
+import { placesAt } from './locate.ts';
+
+/** A fault past which the text cannot be read. */
+export function syntaxError(text: string, offset: number, cause: string, remedy: string): GridcastError {
+  // A fault at the very end is shown on the last line that has something on it.
+  const [place] = placesAt(text, [Math.min(offset, text.trimEnd().length)]);
+  return new GridcastError({ place, cause, remedy });
+}
+
+export function nestingError(text: string, offset: number): GridcastError {
+  const cause = `values are nested more than ${LIMITS.nesting} deep`;
+  return syntaxError(
+    text,
+    offset,
+    cause,
+    'No scene needs that many levels. Look for brackets that are never closed.',
+  );
+}
+
+export function duplicateKey(path: Path): Problem {
+  return {
+    path: [...path],
+    at: 'key',
+    kind: 'duplicate key',
+    cause: `duplicate key ${quote(String(path.at(-1)))} in ${pathName(path.slice(0, -1))}`,
+    remedy: 'It is also given further up. Keep one of the two.',
+  };
+}

@@ -1,0 +1,56 @@
+// Files that gridcast has no pixels for are compared by their bytes.
+
+import { closeSync, openSync, readSync } from 'node:fs';
+import { extname } from 'node:path';
+import { MIB } from '../../core/limits.ts';
+import { statOf } from '../files/identity.ts';
+import { readFileStart } from '../files/read.ts';
+import { explainingFailure } from '../files/system-error.ts';
+import type { Verdict } from './results.ts';
+
+const PICTURES =
+  'apng avif dds exr gif hdr heic heif ico jp2 jxl ktx ktx2 pam pbm pcx pfm pgm pnm psd qoi svg tga tif tiff webp xbm xpm42';
+const FILMS = 'avi flv m4v mkv mov mp4 mpeg mpg ogv webm wmv y4m';
+const ARRAYS = 'bin h5 hdf5 mat npy npz raw rgb rgba yuv';
+/** A dataset's legends, transforms and poses. */
+const TABLES = 'csv json jsonl tsv';
+const EXTENSIONS = new Set([PICTURES, FILMS, ARRAYS, TABLES].join(' ').split(' '));
+
+export function isComparedByBytes(file: string): boolean {
+  return EXTENSIONS.has(extname(file).slice(1).toLowerCase());
+}
+
+export function compareBytes(expected: string, actual: string): Verdict {
+  const [expectedBytes, actualBytes] = [expected, actual].map((file) => {
+    // This refuses what is missing, or is no regular file.
+    readFileStart(file, 0);
+    return Number(statOf(file)?.size);
+  });
+  const shared = Math.min(expectedBytes, actualBytes);
+  let offset = 0;
+  while (offset < shared) {
+    const length = Math.min(MIB, shared - offset);
+    const [ours, theirs] = [expected, actual].map((file) => readPiece(file, offset, length));
+    if (!ours.equals(theirs)) {
+      offset += ours.findIndex((byte, index) => byte !== theirs[index]);
+      break;
+    }
+    offset += length;
+  }
+  const isSame = offset === shared && expectedBytes === actualBytes;
+  return isSame ? { status: 'same' } : { status: 'unequal', offset, expectedBytes, actualBytes };
+}
+
+/** A film can be larger than memory. */
+function readPiece(file: string, offset: number, length: number): Buffer {
+  return explainingFailure(file, 'read', () => {
+    const descriptor = openSync(file, 'r');
+    try {
+      const piece = Buffer.alloc(length);
+      readSync(descriptor, piece, 0, length, offset);
+      return piece;
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}

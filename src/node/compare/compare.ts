@@ -1,0 +1,124 @@
+// Two single things, each an image or a scene. Two scenes make a pair of pictures for every shot.
+
+import type { Bitmap, Size } from '../../core/image/bitmap.ts';
+import type { LoadOptions } from '../../core/scene/options.ts';
+import type { Scene } from '../../core/scene/scene.ts';
+import { isSceneFile } from '../scene-files/extensions.ts';
+import { compareBytes, isComparedByBytes } from './bytes.ts';
+import { type Allowance, type Comparison, compareSides } from './pair.ts';
+import type { Verdict } from './results.ts';
+import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
+
+/** The path of an image or a scene file, a loaded scene, or pixels. */
+type Source = string | Scene | Bitmap;
+
+export interface CompareOptions extends Allowance {
+  /** For each side that is a scene. */
+  readonly view?: LoadOptions;
+}
+
+interface Pairing {
+  /** Absent for the first pair, which is the view that was asked for. */
+  readonly shot?: string;
+  compare(allowance: Allowance): Promise<Comparison>;
+}
+
+interface Pairings {
+  readonly pairs: readonly Pairing[];
+  /** Every file that was read. */
+  readonly inputs: readonly string[];
+  /** Those of the scenes, each after its file's name. */
+  readonly warnings: readonly string[];
+  /** The size that a scene took from the image on the other side. */
+  readonly borrowedSize?: Size;
+}
+
+/**
+ * Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one.
+ * Two scenes are compared in every shot, unless `view` names one. The verdict is then that of the first to differ.
+ */
+export async function compare(
+  expected: Source,
+  actual: Source,
+  options: CompareOptions = {},
+): Promise<Verdict & { readonly shot?: string; readonly warnings?: readonly string[] }> {
+  const { pairs, warnings } = await pairUp([expected, actual], options.view);
+  const verdicts: (Verdict & { shot?: string })[] = [];
+  for (const { shot, compare } of pairs) {
+    const { verdict } = await compare(options);
+    verdicts.push(shot === undefined ? verdict : { ...verdict, shot });
+    if (verdict.status !== 'same') break;
+  }
+  const verdict =
+    verdicts.find(({ status }) => status !== 'same') ??
+    verdicts.find((each) => 'difference' in each) ??
+    verdicts[0];
+  return warnings.length > 0 ? { ...verdict, warnings } : verdict;
+}
+
+export async function pairUp(
+  sources: readonly [Source, Source],
+  view: LoadOptions = {},
+  scale = 1,
+): Promise<Pairings> {
+  const [first, second] = sources;
+  if (hasNoPixels(first) && hasNoPixels(second)) {
+    const pairs = [{ compare: async () => ({ verdict: compareBytes(first, second) }) }];
+    return { pairs, inputs: [first, second], warnings: [] };
+  }
+  const images = sources.map(imageSide);
+  const image = images.includes(undefined) ? images.find((side) => side !== undefined) : undefined;
+  const isSizeNamed = (view.camera?.width ?? view.camera?.height) !== undefined;
+  const borrowedSize =
+    image && !isSizeNamed
+      ? { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) }
+      : undefined;
+  const overrides = { ...view, camera: { ...view.camera, ...borrowedSize } };
+  const inputs = images.flatMap((side) => side?.file ?? []);
+  const warnings = new Set<string>();
+
+  async function open(source: string | Scene): Promise<{ side: Side; shots: Map<string, () => Side> }> {
+    const { loadScene } = await import('../scene-files/load.ts');
+    const { resolveState } = await import('../../core/scene/view/view.ts');
+    const isFile = typeof source === 'string';
+    const scene = isFile ? await loadScene(source, overrides) : source;
+    for (const input of scene.inputs) inputs.push(input);
+    for (const warning of scene.warnings ?? []) warnings.add(`${scene.file ?? 'the scene'}: ${warning}`);
+    const draw = (changes: LoadOptions): Side => sceneSide(scene, resolveState(scene, changes), scale);
+    const { pose, camera, time } = overrides;
+    const names = image || view.shot !== undefined ? [] : [...(scene.shots?.keys() ?? [])];
+    return {
+      side: draw(isFile ? {} : overrides),
+      shots: new Map(names.map((shot) => [shot, () => draw({ shot, pose, camera, time })])),
+    };
+  }
+
+  const sides: { side: Side; shots?: Map<string, () => Side> }[] = [];
+  for (const [index, source] of sources.entries()) {
+    const side = images[index];
+    sides.push(side ? { side } : await open(source as string | Scene));
+  }
+  const pairs: Pairing[] = [
+    { compare: (allowance) => compareSides(sides[0].side, sides[1].side, allowance) },
+  ];
+  for (const shot of new Set(sides.flatMap(({ shots }) => [...(shots?.keys() ?? [])]))) {
+    pairs.push({
+      shot,
+      async compare(allowance) {
+        const [expected, actual] = sides.map(({ shots }) => shots?.get(shot)?.());
+        if (expected && actual) return compareSides(expected, actual, allowance);
+        return { verdict: { status: actual ? 'added' : 'removed' }, expected, actual };
+      },
+    });
+  }
+  return { pairs, inputs, warnings: [...warnings], borrowedSize };
+}
+
+function hasNoPixels(source: Source): source is string {
+  return typeof source === 'string' && isComparedByBytes(source) && !isSceneFile(source);
+}
+
+function imageSide(source: Source): Side | undefined {
+  if (typeof source === 'string') return isSceneFile(source) ? undefined : fileSide(source);
+  return 'data' in source ? bitmapSide(source) : undefined;
+}

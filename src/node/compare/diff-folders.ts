@@ -1,0 +1,127 @@
+import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { dirname, extname, join } from 'node:path';
+import { GridcastError } from '../../core/errors.ts';
+import { counted } from '../../core/words.ts';
+import { namesFolder } from '../files/folder.ts';
+import { attempt, FileSet, isWithin } from '../files/identity.ts';
+import { removeTemporaries, tagIn } from '../files/temporary.ts';
+import { listFiles } from '../files/walk.ts';
+import { removeFile } from '../files/write.ts';
+import { IMAGE_EXTENSIONS, openImage } from '../image/decode.ts';
+import { refuseClashes } from '../outputs/clashes.ts';
+import { isOurs } from '../outputs/ownership.ts';
+import { runJob } from '../threads/pool.ts';
+import { isComparedByBytes } from './bytes.ts';
+import type { DiffOptions } from './diff-files.ts';
+import { chosenOutput, DIFF_ROLES, diffImageIn, namedOutput } from './outputs.ts';
+import { type Pair, pairsJob } from './pairs-job.ts';
+import type { Findings, Outcome } from './results.ts';
+
+/** A rough cost of one pair on one core, if few pairs need decoding. */
+const PAIR_MS = 0.2;
+const PIXELS_PER_MS = 500_000;
+
+const MOST_NAMED = 10;
+
+/** Compares the files of two folders, paired by path. */
+export async function diffFolders(expected: string, actual: string, options: DiffOptions): Promise<Findings> {
+  const { allowance, output, reports = [], gallery, signal, say } = options;
+  const { pairs, passedOver } = pairFiles(expected, actual);
+  const inputs = pairs.flatMap(({ name }) => [join(expected, name), join(actual, name)]);
+  if (output) checkOutputFolder(output, [expected, actual]);
+  const chosen = output
+    ? pairs.filter(({ name }) => isImage(name)).map(({ name }) => diffImageIn(output, name))
+    : [];
+  refuseClashes([...reports.map(namedOutput), ...chosen.map(chosenOutput)], inputs);
+  const stale = removeEarlierDiffs(chosen, inputs);
+
+  const outcomes = new Array<Outcome>(pairs.length);
+  const warnings = new Array<string | undefined>(pairs.length);
+  const { width = 0, height = 0 } = attempt(() => openImage(inputs.find(isImage) ?? '')) ?? {};
+  await runJob(
+    pairsJob,
+    { expected, actual, pairs, allowance, output, gallery: gallery?.folder },
+    {
+      count: pairs.length,
+      itemMs: PAIR_MS + (width * height) / PIXELS_PER_MS,
+      threads: availableParallelism(),
+      signal,
+      onResult({ outcome, warning }, index) {
+        warnings[index] = warning;
+        outcomes[index] = outcome;
+      },
+    },
+  ).catch((error: unknown) => {
+    // A worker that died could not remove its own.
+    for (const folder of new Set(chosen.map(dirname))) removeTemporaries(folder);
+    throw error;
+  });
+  const written = outcomes.filter(({ status }) => status === 'changed').length;
+  if (stale > 0) say?.(`removed ${counted(stale, 'diff image')} of an earlier run`);
+  if (output && written > 0) say?.(`wrote ${counted(written, 'diff image')} to ${output}`);
+  const told = [...warnings, passedOverWarning(passedOver)].filter((warning) => warning !== undefined);
+  return { outcomes, ...(told.length > 0 && { warnings: told }) };
+}
+
+function pairFiles(expected: string, actual: string): { pairs: Pair[]; passedOver: string[] } {
+  const [before, after] = [expected, actual].map((folder) => new Set(listFiles(folder, isLitter)));
+  const names = [...new Set([...before, ...after])].sort();
+  const isCompared = (name: string): boolean => isImage(name) || isComparedByBytes(name);
+  const pairs = names.filter(isCompared).map((name): Pair => {
+    if (before.has(name) && after.has(name)) return { name };
+    return { name, onlyIn: before.has(name) ? 'expected' : 'actual' };
+  });
+  if (pairs.length > 0) return { pairs, passedOver: names.filter((name) => !isCompared(name)) };
+  throw new GridcastError({
+    cause: `there are no images, films or arrays in ${expected} or ${actual}`,
+    remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
+  });
+}
+
+function isImage(name: string): boolean {
+  return IMAGE_EXTENSIONS.includes(extname(name).toLowerCase());
+}
+
+/** What systems and killed runs leave in a folder. macOS keeps a file's metadata in a `._` twin. */
+function isLitter(name: string): boolean {
+  return /^(\._.*|\.git|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name) || tagIn(name) !== undefined;
+}
+
+function passedOverWarning(names: readonly string[]): string | undefined {
+  if (names.length === 0) return undefined;
+  const rest = names.slice(MOST_NAMED);
+  const kinds = [...new Set(rest.map((name) => extname(name) || 'no extension'))].join(', ');
+  const listed = names.slice(0, MOST_NAMED).join(', ') + (rest.length > 0 ? ` and more (${kinds})` : '');
+  return `did not compare ${counted(names.length, 'file')} of no known kind of picture, film, array or table: ${listed}`;
+}
+
+function checkOutputFolder(output: string, compared: readonly string[]): void {
+  if (!namesFolder(output)) {
+    throw new GridcastError({
+      file: output,
+      cause: 'one file cannot hold the diff images of two folders',
+      remedy: 'Name a folder with -o.',
+    });
+  }
+  const around = compared.find((folder) => isWithin(output, folder));
+  if (around === undefined) return;
+  throw new GridcastError({
+    file: output,
+    cause: `the diff images would lie in ${around}, and be compared next time`,
+    remedy: 'Name a folder outside both with -o.',
+  });
+}
+
+/** Those at this run's names, and those that a comparison of folders left beside them. Returns how many. */
+function removeEarlierDiffs(chosen: readonly string[], inputs: readonly string[]): number {
+  const names = new Set(chosen);
+  const earlier = [...new Set(chosen.map(dirname))]
+    .flatMap((folder) => (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name)))
+    .filter((file) => isOurs(file, names.has(file) ? DIFF_ROLES : ['folder diff']));
+  if (earlier.length === 0) return 0;
+  const read = new FileSet(inputs);
+  const stale = earlier.filter((file) => read.find(file) === undefined);
+  for (const file of stale) removeFile(file);
+  return stale.length;
+}

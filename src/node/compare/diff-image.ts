@@ -1,0 +1,26 @@
+import type { Bitmap, Color, Raster } from '../../core/image/bitmap.ts';
+import { bitDepthOf } from '../image/depth.ts';
+
+const CHANGED: Color = [230, 0, 60];
+/** How much of the picture's darkness is kept: enough to find one's way in it. */
+const CONTRAST = 0.35;
+
+/** The expected picture in pale grey, with the pixels of `mask` in red. */
+export function drawDiff(expected: Raster, mask: Uint8Array): Bitmap {
+  const { width, height, data: samples } = expected;
+  const white = (1 << bitDepthOf(expected)) - 1;
+  const fade = (255 * CONTRAST) / (white * white);
+  const [red, green, blue] = CHANGED;
+  const data = new Uint8Array(width * height * 4).fill(255);
+  for (let pixel = 0, at = 0; pixel < mask.length; pixel++, at += 4) {
+    if (mask[pixel]) {
+      data[at] = red;
+      data[at + 1] = green;
+      data[at + 2] = blue;
+    } else {
+      const luma = (77 * samples[at] + 150 * samples[at + 1] + 29 * samples[at + 2]) >> 8;
+      data[at] = data[at + 1] = data[at + 2] = 255 - (white - luma) * samples[at + 3] * fade;
+    }
+  }
+  return { width, height, data };
+}

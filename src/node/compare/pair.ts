@@ -1,0 +1,75 @@
+import { GridcastError } from '../../core/errors.ts';
+import type { Bitmap, Size } from '../../core/image/bitmap.ts';
+import { sameEncodedPixels } from '../image/decode.ts';
+import { explainChanges } from './changes.ts';
+import { drawDiff } from './diff-image.ts';
+import { comparePixels, type Leeway, type PixelComparison } from './pixels.ts';
+import type { Difference, Verdict } from './results.ts';
+import type { Side } from './side.ts';
+
+export interface Allowance extends Leeway {
+  /** How many pixels may differ: a count, or a share such as "0.5%". */
+  readonly maxPixels?: number | `${number}%`;
+}
+
+/** A verdict, with what its pictures are made from. */
+export interface Comparison {
+  readonly verdict: Verdict;
+  readonly expected?: Side;
+  readonly actual?: Side;
+  readonly drawDiff?: () => Bitmap;
+}
+
+/** Does the least work that settles it: sizes, then bytes, then pixels, then surfaces. */
+export async function compareSides(
+  expected: Side,
+  actual: Side,
+  allowance: Allowance = {},
+): Promise<Comparison> {
+  const allowed = allowedPixels(allowance, expected);
+  if (expected.width !== actual.width || expected.height !== actual.height) {
+    const [expectedSize, actualSize] = [expected, actual].map(({ width, height }) => ({ width, height }));
+    return { verdict: { status: 'resized', expectedSize, actualSize }, expected, actual };
+  }
+  if (expected.image && actual.image && sameEncodedPixels(expected.image, actual.image)) {
+    return { verdict: { status: 'same' } };
+  }
+  const original = await expected.pixels();
+  const compared = comparePixels(original, await actual.pixels(), allowance);
+  const { difference: measured, mask } = compared;
+  if (measured.pixels === 0) return { verdict: { status: 'same' } };
+
+  const changes = changesOf(compared, expected, actual);
+  const difference = changes ? { ...measured, changes } : measured;
+  if (difference.pixels <= allowed) return { verdict: { status: 'same', difference } };
+  return {
+    verdict: { status: 'changed', difference },
+    expected,
+    actual,
+    drawDiff: () => drawDiff(original, mask),
+  };
+}
+
+function changesOf(compared: PixelComparison, expected: Side, actual: Side): Difference['changes'] {
+  const { difference, mask, isAllInAlpha } = compared;
+  if (isAllInAlpha) return [{ what: 'alpha, so one side is more transparent', pixels: difference.pixels }];
+  const [shown, former] = [actual, expected].flatMap((side) => side.surfaces?.() ?? []);
+  return shown && explainChanges(mask, shown, former);
+}
+
+/** Trouble with one picture or scene, which must not hide the results of the others. */
+export function errorVerdict(error: unknown): Extract<Verdict, { status: 'error' }> {
+  if (!(error instanceof GridcastError)) throw error;
+  return { status: 'error', message: error.message };
+}
+
+function allowedPixels({ maxPixels = 0 }: Allowance, { width, height }: Size): number {
+  if (typeof maxPixels === 'number' && Number.isInteger(maxPixels) && maxPixels >= 0) return maxPixels;
+  const percent = Number(/^([\d.]+)%$/.exec(String(maxPixels))?.[1]);
+  // 0.57% of 10,000 is 57, though the product of the floats falls just short.
+  if (percent <= 100) return Math.floor((percent * width * height) / 100 + 1e-6);
+  throw new GridcastError({
+    cause: `maxPixels cannot be ${maxPixels}`,
+    remedy: 'Give a whole number, or a share such as "0.5%".',
+  });
+}

@@ -1,0 +1,146 @@
+import { GridcastError } from '../../core/errors.ts';
+import type { Raster } from '../../core/image/bitmap.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { bitDepthOf, DEEP_LEVELS } from '../image/depth.ts';
+import type { Difference } from './results.ts';
+
+/** What a comparison excuses. By default, nothing. */
+export interface Leeway {
+  /**
+   * How far each channel may be off, in levels of the difference's `bitDepth`: of 65,535 where either picture
+   * has 16 bits. So a tolerance equal to a reported `largest` always excuses it.
+   */
+  readonly tolerance?: number;
+  /** How many pixels away, across and down, a match may lie: up to `LIMITS.shift`. */
+  readonly shift?: number;
+}
+
+export interface PixelComparison {
+  readonly difference: Difference;
+  /** A byte a pixel: 1 where it differs. */
+  readonly mask: Uint8Array;
+  /** Whether each of those pixels differs in alpha, which few viewers show. */
+  readonly isAllInAlpha: boolean;
+}
+
+/** One picture of a pair, with the factor that brings its samples to the pair's depth. */
+interface Side extends Raster {
+  readonly scale: number;
+}
+
+/** Compares two pictures of one size, channel by channel, alpha included. */
+export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway = {}): PixelComparison {
+  const { tolerance = 0, shift = 0 } = leeway;
+  checkLevel('tolerance', tolerance, 0xffff);
+  checkLevel('shift', shift, LIMITS.shift);
+  const { width, height } = expected;
+  if (actual.width !== width || actual.height !== height) throw new RangeError('the sizes are not equal');
+  const bitDepth = bitDepthOf(expected) === 16 ? 16 : bitDepthOf(actual);
+  const [a, b] = [expected, actual].map((raster): Side => {
+    return { width, height, data: raster.data, scale: bitDepthOf(raster) === bitDepth ? 1 : DEEP_LEVELS };
+  });
+
+  const mask = new Uint8Array(width * height);
+  let largest = 0;
+  for (let y = 0; y < height; y++) {
+    if (a.scale === b.scale && Buffer.compare(rowBytes(a, y), rowBytes(b, y)) === 0) continue;
+    largest = Math.max(largest, markRow(a, b, y, tolerance, shift, mask));
+  }
+  const { pixels, bounds } = survey(mask, width, height);
+  const share = pixels / mask.length;
+  const difference: Difference = {
+    width,
+    height,
+    pixels,
+    share,
+    largest,
+    bitDepth,
+    ...(bounds && { bounds }),
+  };
+  return { difference, mask, isAllInAlpha: isAllInAlpha(a, b, mask) };
+}
+
+function isAllInAlpha(a: Side, b: Side, mask: Uint8Array): boolean {
+  for (let pixel = mask.indexOf(1); pixel >= 0; pixel = mask.indexOf(1, pixel + 1)) {
+    if (a.data[pixel * 4 + 3] * a.scale === b.data[pixel * 4 + 3] * b.scale) return false;
+  }
+  return true;
+}
+
+function checkLevel(name: string, value: number, most: number): void {
+  if (Number.isInteger(value) && value >= 0 && value <= most) return;
+  throw new GridcastError({
+    cause: `${name} cannot be ${value}`,
+    remedy: `Give a whole number from 0 to ${most}.`,
+  });
+}
+
+function rowBytes({ data, width }: Raster, y: number): Uint8Array {
+  const length = width * 4 * data.BYTES_PER_ELEMENT;
+  return new Uint8Array(data.buffer, data.byteOffset + y * length, length);
+}
+
+/** Marks a row's differing pixels, and returns the largest distance among them. */
+function markRow(a: Side, b: Side, y: number, tolerance: number, shift: number, mask: Uint8Array): number {
+  let largest = 0;
+  for (let x = 0, pixel = y * a.width; x < a.width; x++, pixel++) {
+    const apart = distance(a, pixel, b, pixel);
+    if (apart <= tolerance) continue;
+    // Both ways, or a thin line could appear unseen: the background that it covers has a match next to it.
+    if (shift > 0 && hasMatch(a, b, x, y, tolerance, shift) && hasMatch(b, a, x, y, tolerance, shift))
+      continue;
+    mask[pixel] = 1;
+    if (apart > largest) largest = apart;
+  }
+  return largest;
+}
+
+/** Whether `other` has the colour of `own`'s pixel within `shift` of the same place. */
+function hasMatch(own: Side, other: Side, x: number, y: number, tolerance: number, shift: number): boolean {
+  const { width, height } = own;
+  const left = Math.max(x - shift, 0);
+  const right = Math.min(x + shift, width - 1);
+  const bottom = Math.min(y + shift, height - 1);
+  const pixel = y * width + x;
+  const { data, scale } = other;
+  // Green alone rules out most candidates, at a fraction of the cost.
+  const green = own.data[pixel * 4 + 1] * own.scale;
+  const greenTolerance = own.data[pixel * 4 + 3] === 0 ? 0xffff : tolerance;
+  for (let row = Math.max(y - shift, 0); row <= bottom; row++) {
+    for (let near = row * width + left, last = row * width + right; near <= last; near++) {
+      if (Math.abs(data[near * 4 + 1] * scale - green) > greenTolerance) continue;
+      if (distance(own, pixel, other, near) <= tolerance) return true;
+    }
+  }
+  return false;
+}
+
+/** The largest difference in one channel. Encoders store any colour under zero alpha, so two such are equal. */
+function distance(a: Side, pixelOfA: number, b: Side, pixelOfB: number): number {
+  const i = pixelOfA * 4;
+  const j = pixelOfB * 4;
+  if (a.data[i + 3] === 0 && b.data[j + 3] === 0) return 0;
+  return Math.max(
+    Math.abs(a.data[i] * a.scale - b.data[j] * b.scale),
+    Math.abs(a.data[i + 1] * a.scale - b.data[j + 1] * b.scale),
+    Math.abs(a.data[i + 2] * a.scale - b.data[j + 2] * b.scale),
+    Math.abs(a.data[i + 3] * a.scale - b.data[j + 3] * b.scale),
+  );
+}
+
+function survey(mask: Uint8Array, width: number, height: number): Pick<Difference, 'pixels' | 'bounds'> {
+  let [pixels, left, right, top, bottom] = [0, width, 0, height, 0];
+  for (let y = 0; y < height; y++) {
+    const row = Buffer.from(mask.buffer, y * width, width);
+    const first = row.indexOf(1);
+    if (first < 0) continue;
+    const last = row.lastIndexOf(1);
+    for (let x = first; x <= last; x++) pixels += row[x];
+    left = Math.min(left, first);
+    right = Math.max(right, last);
+    top = Math.min(top, y);
+    bottom = y;
+  }
+  if (pixels === 0) return { pixels };
+  return { pixels, bounds: { x: left, y: top, width: right - left + 1, height: bottom - top + 1 } };
+}

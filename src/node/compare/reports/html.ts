@@ -1,0 +1,138 @@
+// The page is all its text, then its script, then the pictures, so it works long before it has all loaded.
+
+import { readFileSync } from 'node:fs';
+import { counted, grouped } from '../../../core/words.ts';
+import { builtFile } from '../../built-files.ts';
+import { describeOutcome, failuresOf, percent, statusWord, summarize, tally } from '../describe.ts';
+import type { Outcome, Run } from '../results.ts';
+import { escaped } from './markup.ts';
+import { chooseExhibits, type Exhibit, pictureBlocks } from './pictures.ts';
+
+export function* htmlReport(run: Run): Generator<string> {
+  const exhibits = chooseExhibits(failuresOf(run));
+  const [style, script, viewer] = (['report.css', 'report.js', 'report.html'] as const).map((name) =>
+    readFileSync(builtFile(name), 'utf8'),
+  );
+
+  yield head(run, style, script);
+  yield header(run, exhibits.length > 0);
+  if (exhibits.length > 0) {
+    yield '<nav aria-label="Results">\n';
+    yield '<input id="filter" type="search" placeholder="Filter" aria-label="Filter the failures" autocomplete="off">\n';
+    yield '<p id="no-match" role="status"></p>\n';
+    yield '<ol id="failures">\n';
+    for (const exhibit of exhibits) yield link(exhibit, run);
+    yield '</ol>\n';
+    yield* passes(run);
+    yield '</nav>\n<main>\n<div id="findings">\n';
+    for (const exhibit of exhibits) yield finding(exhibit, run);
+    yield `</div>\n${viewer}</main>\n<script>${script}</script>\n`;
+  } else {
+    yield '<main class="passed">\n<h2>Nothing changed</h2>\n';
+    yield warningList(run);
+    yield* passes(run);
+    yield '</main>\n';
+  }
+  for (const exhibit of exhibits) yield* pictureBlocks(exhibit);
+  yield '</body>\n</html>\n';
+}
+
+function head(run: Run, style: string, script: string): string {
+  const policy = [
+    "default-src 'none'",
+    'img-src data:',
+    `style-src ${hashSource(style)}`,
+    `script-src ${hashSource(script)}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${summarize(run)} · gridcast ${run.command}</title>
+<link rel="icon" href="data:,">
+<style>${style}</style>
+</head>
+<body>
+`;
+}
+
+function hashSource(text: string): string {
+  // Loaded here, since it is slow to load and few runs write a page.
+  const { createHash } = process.getBuiltinModule('node:crypto');
+  return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+}
+
+function header(run: Run, failed: boolean): string {
+  const counts = tally(run).map(({ status, label }) => `<li class="${status}">${label}</li>`);
+  if (run.warnings?.length)
+    counts.push(`<li class="warning">${counted(run.warnings.length, 'warning')}</li>`);
+  const accept =
+    failed && run.accept ? `<p>To accept: <code id="accept">${escaped(run.accept)}</code></p>` : '';
+  return `<header>
+<h1>gridcast ${run.command} <span class="${failed ? 'error">failed' : 'same">passed'}</span></h1>
+<ul id="tally">${counts.join('')}</ul>
+<p>Expected <code>${escaped(run.expected)}</code>, actual <code>${escaped(run.actual)}</code></p>
+${accept}
+${failed ? warningList(run) : ''}</header>
+`;
+}
+
+function warningList({ warnings = [] }: Run): string {
+  const items = warnings.map((warning) => `<li><b>Warning:</b> ${escaped(warning)}</li>\n`);
+  return items.length > 0 ? `<ul id="warnings" class="warning">\n${items.join('')}</ul>\n` : '';
+}
+
+function link({ id, outcome }: Exhibit, { command }: Run): string {
+  const note =
+    outcome.status === 'changed' ? percent(outcome.difference.share) : statusWord(outcome.status, command);
+  const label = `<span>${escaped(outcome.name).replaceAll('/', '/<wbr>')}</span> <small>${escaped(note)}</small>`;
+  const keywords = keywordsOf(outcome, command).map(escaped).join('\n');
+  return `<li class="${outcome.status}"><a href="#${id}" tabindex="-1" data-keywords="${keywords}">${label}</a></li>\n`;
+}
+
+/** What the filter looks in. Measurements are left out, or "25" would match every "of 255". */
+function keywordsOf(outcome: Outcome, command: Run['command']): string[] {
+  const changes = (outcome.status === 'changed' && outcome.difference.changes) || [];
+  const cause = outcome.status === 'error' ? outcome.message.split('\n', 1) : [];
+  return [outcome.name, statusWord(outcome.status, command), ...changes.map(({ what }) => what), ...cause];
+}
+
+function finding({ id, outcome, pictures, tooBig }: Exhibit, { command }: Run): string {
+  const [verdict, ...details] = describeOutcome(outcome, command).map(escaped);
+  const sides = pictures.map(({ side }) => side).join(' ');
+  const notice = pictures.length === 0 ? ` data-notice="${whyNoPictures(outcome, tooBig)}"` : '';
+  return [
+    `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${notice}${boundsAttribute(outcome)}>`,
+    `<h2>${escaped(outcome.name)}</h2><p>${verdict}</p>`,
+    details.length > 0 ? `<pre>${details.join('\n')}</pre>` : '',
+    '</article>\n',
+  ].join('');
+}
+
+function whyNoPictures({ status }: Outcome, tooBig: boolean): string {
+  if (tooBig) return 'These pictures are left out: the page has no room for them.';
+  return status === 'unequal'
+    ? 'These files were compared by their bytes, so there is no picture to show.'
+    : 'There is no picture to show.';
+}
+
+function boundsAttribute(outcome: Outcome): string {
+  const bounds = outcome.status === 'changed' && outcome.difference.bounds;
+  return bounds ? ` data-bounds="${bounds.x} ${bounds.y} ${bounds.width} ${bounds.height}"` : '';
+}
+
+/** One folded piece of text, which costs the browser next to nothing however long it is. */
+function* passes({ outcomes, command }: Run): Generator<string> {
+  const same = outcomes.filter(({ status }) => status === 'same');
+  if (same.length === 0) return;
+  yield `<details id="passes"><summary>${grouped(same.length)} same</summary><pre>`;
+  for (const outcome of same) {
+    const [verdict] = describeOutcome(outcome, command);
+    yield `${escaped(verdict === 'same' ? outcome.name : `${outcome.name}  ${verdict}`)}\n`;
+  }
+  yield '</pre></details>\n';
+}

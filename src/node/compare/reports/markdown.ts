@@ -1,0 +1,78 @@
+// Users' text goes only in code, the one place where a forge makes no links, mentions or emoji of it.
+
+import { counted, grouped, printable } from '../../../core/words.ts';
+import { describeOutcome, failuresOf, summarize } from '../describe.ts';
+import type { Outcome, Run } from '../results.ts';
+
+/** GitHub drops a job summary of more than 1 MiB. These leave room for the lines that count what is left out. */
+const MOST_BYTES = 900_000;
+const MOST_WARNING_BYTES = 100_000;
+
+export function* markdownReport(run: Run): Generator<string> {
+  const failures = failuresOf(run);
+  const fits = budget(MOST_BYTES);
+  yield* introduction(run, failures.length > 0).filter(fits);
+  // Warnings have room of their own, so that neither list crowds the other out.
+  const warnings = (run.warnings ?? []).map((warning) => `- ${code(warning)}\n`);
+  if (warnings.length > 0) {
+    yield `⚠️ **${counted(warnings.length, 'warning')}**\n\n`;
+    yield* list(warnings, budget(MOST_WARNING_BYTES));
+    if (failures.length > 0) yield `\n❌ **${counted(failures.length, 'failure')}**\n\n`;
+  }
+  yield* list(
+    failures.map((failure) => listItem(failure, run.command)),
+    fits,
+  );
+}
+
+/** Gives a test of whether a text still fits. One that does takes up its room. */
+function budget(bytes: number): (text: string) => boolean {
+  let room = bytes;
+  return (text) => {
+    const length = Buffer.byteLength(text);
+    if (length > room) return false;
+    room -= length;
+    return true;
+  };
+}
+
+function* list(items: readonly string[], fits: (text: string) => boolean): Generator<string> {
+  const shown = items.filter(fits);
+  yield* shown;
+  const omitted = items.length - shown.length;
+  if (omitted > 0) yield `\n…and ${grouped(omitted)} more, for which a job summary has no room.\n`;
+}
+
+function introduction(run: Run, failed: boolean): string[] {
+  const parts = [
+    `### ${failed ? '❌' : '✅'} gridcast ${run.command} ${failed ? 'failed' : 'passed'}\n\n`,
+    `**${summarize(run)}.** Expected ${code(run.expected)}, actual ${code(run.actual)}.\n\n`,
+  ];
+  if (failed && run.accept) parts.push(`To accept the changes:\n\n${codeBlock([run.accept], '')}\n`);
+  return parts;
+}
+
+function listItem(outcome: Outcome, command: Run['command']): string {
+  const lines = describeOutcome(outcome, command);
+  // An error's first line quotes the user. The other verdicts are all our own words.
+  const [verdict, ...details] = outcome.status === 'error' ? ['error', ...lines] : lines;
+  return `- ${code(outcome.name)} ${verdict}\n${details.length > 0 ? codeBlock(details, '  ') : ''}`;
+}
+
+/** The spaces, which readers strip, part the fence from a backtick at either end of the text. */
+function code(text: string): string {
+  const fence = fenceFor(text, 1);
+  const space = /^[` ]|[` ]$|^$/.test(text) ? ' ' : '';
+  return fence + space + printable(text) + space + fence;
+}
+
+function codeBlock(lines: readonly string[], indent: string): string {
+  const fence = fenceFor(lines.join('\n'), 3);
+  return [`${fence}text`, ...lines.map(printable), fence].map((line) => `${indent}${line}\n`).join('');
+}
+
+/** More backticks than the text has in a row. */
+function fenceFor(text: string, least: number): string {
+  const runs: string[] = text.match(/`+/g) ?? [];
+  return '`'.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), least));
+}

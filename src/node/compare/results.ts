@@ -1,0 +1,80 @@
+// What comparing pictures finds out. Plain data: it crosses threads, and every report is made from it.
+
+import type { Size } from '../../core/image/bitmap.ts';
+import type { Gallery } from './gallery.ts';
+
+/** How two pictures of one size differ, beyond what `tolerance` and `shift` excuse. */
+export interface Difference extends Size {
+  readonly pixels: number;
+  /** Of all pixels, from 0 to 1. */
+  readonly share: number;
+  /** The largest difference in one channel, in levels of `bitDepth`. */
+  readonly largest: number;
+  readonly bitDepth: 8 | 16;
+  /** Around the differing pixels. Absent where there are none. */
+  readonly bounds?: Size & { readonly x: number; readonly y: number };
+  /** Where a side is a scene, or alpha differs: what the differing pixels show, largest first, and never more than a few lines. */
+  readonly changes?: readonly { readonly what: string; readonly pixels: number }[];
+}
+
+export type Verdict =
+  /** `difference` is there when some pixels differ, but no more than are allowed. */
+  | { readonly status: 'same'; readonly difference?: Difference }
+  | { readonly status: 'changed'; readonly difference: Difference }
+  | { readonly status: 'resized'; readonly expectedSize: Size; readonly actualSize: Size }
+  /** Files that gridcast has no pixels for, such as films and arrays, and whose bytes differ. `offset` is that of the first. */
+  | {
+      readonly status: 'unequal';
+      readonly offset: number;
+      readonly expectedBytes: number;
+      readonly actualBytes: number;
+    }
+  /** There is no expected picture: a new file, or a missing golden. */
+  | { readonly status: 'added' }
+  /** There is no actual picture: a deleted file, or an obsolete golden. */
+  | { readonly status: 'removed' }
+  | { readonly status: 'error'; readonly message: string };
+
+/** PNG files on disk, there for as long as the reports take to write. */
+interface Pictures {
+  readonly expected?: string;
+  readonly actual?: string;
+  readonly diff?: string;
+}
+
+export type Outcome = Verdict & {
+  /** The pair's path within its folder, or the golden's name. */
+  readonly name: string;
+  /** Where two scenes are compared in every shot: which one. */
+  readonly shot?: string;
+  /** Only for failures, and only when a report shows them. */
+  readonly pictures?: Pictures;
+};
+
+export interface Run {
+  readonly command: 'diff' | 'test';
+  /** What was held against what, as the user named them. */
+  readonly expected: string;
+  readonly actual: string;
+  readonly outcomes: readonly Outcome[];
+  /** What the user should know though it fails nothing, each a whole message. Absent where there is none. */
+  readonly warnings?: readonly string[];
+  /** The shell command that accepts the changes, where there is one. */
+  readonly accept?: string;
+}
+
+export type Findings = Pick<Run, 'outcomes' | 'warnings'>;
+
+/** What a command lends to a run. */
+export interface RunContext {
+  /** The files that reports will be written to. A run that needs one of them is refused. */
+  readonly reports?: readonly string[];
+  /** Where there is one, failures get their `pictures`. */
+  readonly gallery?: Gallery;
+  /** Stops the workers that compare two folders. */
+  readonly signal?: AbortSignal;
+  /** Runs work that has a temporary file, and holds Ctrl-C back until it is done. */
+  readonly whileWriting?: (work: () => Promise<void>) => Promise<void>;
+  /** Takes messages that are no result. */
+  readonly say?: (message: string) => void;
+}

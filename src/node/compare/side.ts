@@ -1,0 +1,60 @@
+// One side of a comparison: an image file, pixels in memory, or a view of a scene.
+
+import { GridcastError } from '../../core/errors.ts';
+import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
+import { drawColors, drawSurfaceIds, scaledSize } from '../../core/render/layers.ts';
+import { type Surface, surfaceOf } from '../../core/render/surface.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import { type ImageFile, openImage } from '../image/decode.ts';
+
+/** What each pixel of a frame shows. */
+export interface SurfaceMap {
+  readonly ids: Uint32Array;
+  surfaceOf(id: number): Surface;
+}
+
+export interface Side extends Size {
+  readonly file?: string;
+  readonly image?: ImageFile;
+  /** Decoded or drawn at the first call. */
+  pixels(): Promise<Raster>;
+  surfaces?(): SurfaceMap;
+}
+
+export function fileSide(file: string): Side {
+  const image = openImage(file);
+  return { width: image.width, height: image.height, file, image, pixels: once(() => image.decodeExact()) };
+}
+
+export function bitmapSide(bitmap: Bitmap): Side {
+  const { width, height, data } = bitmap;
+  if (
+    ![width, height].every((side) => Number.isInteger(side) && side > 0) ||
+    data.length !== width * height * 4
+  ) {
+    throw new GridcastError({
+      cause: `cannot compare ${data.length} bytes as a ${width}×${height} picture`,
+      remedy: 'Give four bytes a pixel.',
+    });
+  }
+  return { width, height, pixels: async () => bitmap };
+}
+
+export function sceneSide(scene: Scene, state: FrameState, scale = 1): Side {
+  return {
+    ...scaledSize(state.camera, scale),
+    pixels: once(async () => drawColors(scene, state, { scale })),
+    surfaces: () => ({
+      ids: drawSurfaceIds(scene, state, { scale }),
+      surfaceOf: (id) => surfaceOf(scene, id),
+    }),
+  };
+}
+
+function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
+  let made: Promise<Value> | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}

@@ -1,0 +1,254 @@
+// Holds scenes against their goldens. Nothing is written until every scene has been read, so that
+// no golden replaces a later scene's texture. Only one scene is in memory at a time.
+
+import { join } from 'node:path';
+import { type Fault, GridcastError } from '../../core/errors.ts';
+import { foldName } from '../../core/scene/file-names.ts';
+import { resolveState } from '../../core/scene/view/view.ts';
+import { counted } from '../../core/words.ts';
+import { isFolder } from '../files/folder.ts';
+import { entryAt, FileSet, isWithin } from '../files/identity.ts';
+import type { ImportOptions } from '../importers/formats.ts';
+import { refuseClashes } from '../outputs/clashes.ts';
+import { isOurs } from '../outputs/ownership.ts';
+import { loadScene } from '../scene-files/load.ts';
+import { describeOutcome } from './describe.ts';
+import {
+  checkGolden,
+  drawGolden,
+  goldenLoss,
+  isStripped,
+  lfsPointerFault,
+  removeGolden,
+} from './golden-files.ts';
+import {
+  defaultScenesOf,
+  findUnwanted,
+  type Golden,
+  goldensOf,
+  listScenes,
+  recordedOwner,
+  rivalFor,
+  SCENES_FOLDER,
+  type SceneEntry,
+  SNAPSHOTS_FOLDER,
+  stampFor,
+} from './goldens.ts';
+import { namedOutput } from './outputs.ts';
+import { errorVerdict } from './pair.ts';
+import { ifReadable, savePng, toOutcome } from './pictures.ts';
+import type { Outcome, Run, RunContext } from './results.ts';
+import { fileSide } from './side.ts';
+import { inputsOf, inputsOfNeighbours, loadWithoutQuotingStrays, refuseGuesswork } from './suite-scenes.ts';
+
+export interface SnapshotOptions extends ImportOptions {
+  /** Scene files, folders of them, and patterns. By default, scenes/. */
+  readonly scenes?: readonly string[];
+  /** The folder of goldens. By default, snapshots/. */
+  readonly snapshots?: string;
+  /** Writes the goldens that changed or are missing, and removes obsolete ones. They then count as the same. */
+  readonly update?: boolean;
+  /** Looks for obsolete goldens though scenes are named, and lets `update` remove those whose scene is unknown. */
+  readonly prune?: boolean;
+}
+
+export function testScenes(options: SnapshotOptions = {}): Promise<Run> {
+  return runSnapshots(options, {});
+}
+
+/** `accept` is the command that updates. The run has it only if an update would mend something. */
+export async function runSnapshots(
+  options: SnapshotOptions,
+  context: RunContext,
+  accept?: string,
+): Promise<Run> {
+  const { scenes = [], snapshots = SNAPSHOTS_FOLDER, update = false, prune = false } = options;
+  const paths = scenes.length > 0 ? scenes : [SCENES_FOLDER];
+  if (scenes.length === 0 && !isFolder(SCENES_FOLDER)) {
+    throw new GridcastError({
+      cause: `there are no scenes in ${SCENES_FOLDER}`,
+      remedy: 'Name scene files or a folder of them, or run this in the folder that holds scenes/.',
+    });
+  }
+  if (entryAt(snapshots) && !isFolder(snapshots)) {
+    throw new GridcastError({
+      file: snapshots,
+      cause: 'this is not a folder',
+      remedy: 'Name a folder for the goldens.',
+    });
+  }
+
+  const suite = new Suite(snapshots, context, { treat: options.treat });
+  for (const entry of await listScenes(paths)) await suite.check(entry);
+  const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
+  refuseClashes((context.reports ?? []).map(namedOutput), [...suite.inputs, ...goldens]);
+  await (update ? suite.update() : suite.advise());
+  if (scenes.length === 0 || prune) await suite.sweep(update, prune);
+  return {
+    command: 'test',
+    expected: snapshots,
+    actual: paths.join(', '),
+    outcomes: suite.outcomes,
+    ...(suite.warnings.length > 0 && { warnings: suite.warnings }),
+    ...(accept && suite.canAccept && { accept }),
+  };
+}
+
+/** A golden that an update would write. */
+interface Due extends Golden {
+  /** Its place among the outcomes. */
+  readonly index: number;
+  /** Another scene whose golden it is. */
+  readonly rival?: string;
+}
+
+class Suite {
+  readonly outcomes: Outcome[] = [];
+  readonly warnings: string[] = [];
+  readonly inputs: string[] = [];
+  canAccept = false;
+  private readonly scenes: string[] = [];
+  private broken = 0;
+  private readonly due = new Map<string, Due[]>();
+  private readonly defaultScenes: readonly string[];
+  private ownInputs?: FileSet;
+  private allInputs?: FileSet;
+
+  constructor(
+    private readonly snapshots: string,
+    private readonly context: RunContext,
+    private readonly importOptions: ImportOptions,
+  ) {
+    this.defaultScenes = defaultScenesOf(snapshots);
+  }
+
+  async check(entry: SceneEntry): Promise<void> {
+    this.scenes.push(entry.file);
+    try {
+      const scene = await loadWithoutQuotingStrays(entry.file, this.importOptions);
+      for (const input of scene.inputs) this.inputs.push(input);
+      refuseGuesswork(entry.file, scene);
+      for (const warning of scene.warnings ?? []) this.warnings.push(`${entry.file}: ${warning}`);
+      const due: Due[] = [];
+      for (const golden of goldensOf(entry, scene, this.snapshots)) {
+        const { name, file, shot } = golden;
+        const state = resolveState(scene, { shot });
+        const comparison = await checkGolden(file, scene, state).catch((error) => ({
+          verdict: errorVerdict(error),
+        }));
+        const index = this.outcomes.push(await toOutcome(name, comparison, this.context)) - 1;
+        const rival = rivalFor(golden, this.defaultScenes);
+        // A stripped golden is left without a record, since it would only be stripped again.
+        const lacksRecord = isOurs(file, ['golden']) && !recordedOwner(file)?.exists;
+        if (comparison.verdict.status !== 'same' || (lacksRecord && !rival))
+          due.push({ ...golden, index, rival });
+        else if (rival)
+          this.warnings.push(`${file}: this is the golden of ${rival}, which ${entry.file} matches`);
+      }
+      if (due.length > 0) this.due.set(entry.file, due);
+    } catch (error) {
+      this.outcomes.push({ name: entry.file, ...errorVerdict(error) });
+      this.broken++;
+      for (const input of inputsOf(error, entry.file)) this.inputs.push(input);
+    }
+  }
+
+  /** Finds out whether an update would be of use, and tells where it would be refused. */
+  async advise(): Promise<void> {
+    for (const golden of [...this.due.values()].flat()) {
+      if (['same', 'error'].includes(this.outcomes[golden.index].status)) continue;
+      const loss = await this.lossBy(golden);
+      if (loss) this.warnings.push(new GridcastError(loss).message);
+      else this.canAccept = true;
+    }
+  }
+
+  async update(): Promise<void> {
+    for (const [sceneFile, goldens] of this.due) {
+      const scene = await loadScene(sceneFile, this.importOptions);
+      for (const golden of goldens) {
+        const { name, file, shot, index } = golden;
+        const outcome = this.outcomes[index];
+        const loss = await this.lossBy(golden);
+        if (loss && outcome.status === 'same') continue;
+        try {
+          if (loss) throw new GridcastError(loss);
+          const png = drawGolden(scene, resolveState(scene, { shot }), stampFor(golden));
+          await savePng(file, png, this.context);
+          this.outcomes[index] = { name, status: 'same' };
+          this.context.say?.(`wrote ${file}${reasonToWrite(outcome)}`);
+        } catch (error) {
+          this.outcomes[index] = { name, ...errorVerdict(error) };
+        }
+      }
+    }
+  }
+
+  /** Reports or removes the goldens that no scene draws or reads. */
+  async sweep(update: boolean, prune: boolean): Promise<void> {
+    if (this.broken > 0) {
+      this.warnings.push(
+        `${this.snapshots}: obsolete goldens were not looked for, since ${counted(this.broken, 'scene')} could not be tested`,
+      );
+      return;
+    }
+    const tested = new FileSet(this.scenes);
+    const wanted = this.outcomes.map(({ name }) => name);
+    let spared = 0;
+    for (const name of findUnwanted(this.snapshots, wanted)) {
+      const file = join(this.snapshots, name);
+      const pointer = lfsPointerFault(file);
+      if (pointer) this.warnings.push(new GridcastError(pointer).message);
+      if (!isOurs(file, ['golden']) && !isStripped(file)) continue;
+      const owner = recordedOwner(file);
+      const isOfInnerFolder = owner && foldName(owner.name) !== foldName(name);
+      const isOfOtherSuite = owner?.exists && tested.find(owner.scene) === undefined;
+      if (isOfInnerFolder || isOfOtherSuite || (await this.inputsAround(file)).find(file) !== undefined)
+        continue;
+
+      // A scene that is gone from a folder which this run did not search may only have moved within it.
+      const mayRemove =
+        prune || (owner !== undefined && (owner.exists || isWithin(owner.scene, SCENES_FOLDER)));
+      if (update && mayRemove) {
+        removeGolden(this.snapshots, name);
+        this.context.say?.(`removed ${file}, which no scene draws`);
+        continue;
+      }
+      if (mayRemove) this.canAccept = true;
+      else spared++;
+      const expected = await ifReadable(() => fileSide(file));
+      this.outcomes.push(await toOutcome(name, { verdict: { status: 'removed' }, expected }, this.context));
+    }
+    if (spared === 0) return;
+    const cause = `${counted(spared, 'obsolete golden')} may belong to scenes outside this run`;
+    const remedy =
+      'Test any such scenes with --update. Then --update --prune removes the goldens that are left.';
+    this.warnings.push(new GridcastError({ file: this.snapshots, cause, remedy }).message);
+  }
+
+  private async lossBy({ file, scene, rival }: Due): Promise<Fault | undefined> {
+    if (rival === undefined) return goldenLoss(file, this.snapshots, await this.inputsAround(file));
+    return {
+      file,
+      cause: `this is the golden of ${rival}, so it is not updated for ${scene}`,
+      remedy: 'Rename one of the scenes, or keep their goldens apart with --snapshots.',
+    };
+  }
+
+  /** The inputs that a file might be. With no stamp it may be the texture of a scene that was not tested. */
+  private async inputsAround(file: string): Promise<FileSet> {
+    this.ownInputs ??= new FileSet(this.inputs);
+    if (!isStripped(file)) return this.ownInputs;
+    this.allInputs ??= new FileSet([
+      ...this.inputs,
+      ...(await inputsOfNeighbours(this.scenes, this.defaultScenes, this.importOptions)),
+    ]);
+    return this.allInputs;
+  }
+}
+
+function reasonToWrite(outcome: Outcome): string {
+  if (outcome.status === 'added') return '';
+  if (outcome.status === 'same') return ', with the same pixels, to record its scene';
+  return `, ${outcome.status === 'error' ? 'it was damaged' : describeOutcome(outcome, 'test').join('\n  ')}`;
+}

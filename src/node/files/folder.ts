@@ -1,0 +1,59 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, extname } from 'node:path';
+import { GridcastError } from '../../core/errors.ts';
+import { statOf } from './identity.ts';
+import { errorCode, explainingFailure } from './system-error.ts';
+
+/** Whether an output is a folder. Otherwise it has the `expected` extension, so a slip cannot replace a file of another kind. */
+export function namesFolder(output: string, expected = '.png'): boolean {
+  if (/[\\/]$/.test(output) || isFolder(output)) return true;
+  const extension = extname(output).toLowerCase();
+  if (extension === expected) return false;
+  // The end of `take-1.5` is no file type.
+  if (/^(\.\d*)?$/.test(extension)) return true;
+  throw new GridcastError({
+    file: output,
+    cause: `pictures are written as ${expected}, not ${extension}`,
+    remedy: `End the name with ${expected}, or with / for a folder. For a .gif, .mp4 or .webm film, use turntable or animate. For .npy depths, use --depth.`,
+  });
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() ?? false;
+}
+
+/** Refuses a folder that a file stands in the way of, and makes nothing. */
+export function refuseBlockedFolder(folder: string): void {
+  // One look, since another run may make the folder between two. With a final slash, a file would seem absent.
+  const stats = statOf(folder.replace(/(?<=[^:])[\\/]+$/, ''));
+  if (stats?.isDirectory()) return;
+  if (stats) {
+    throw new GridcastError({
+      file: folder,
+      cause: 'this is not a folder',
+      remedy: 'Name a folder, or one that can be made.',
+    });
+  }
+  if (dirname(folder) !== folder) refuseBlockedFolder(dirname(folder));
+}
+
+/** Makes an output folder and its parents. Node's own `recursive` spins for ever where no folder can be made, as in /proc. */
+export function makeFolder(folder: string): void {
+  if (isFolder(folder)) return;
+  refuseBlockedFolder(folder);
+  if (dirname(folder) !== folder) makeFolder(dirname(folder));
+  explainingFailure(folder, 'write', () => {
+    try {
+      mkdirSync(folder);
+    } catch (error) {
+      // Another run may have just made it.
+      if (isFolder(folder)) return;
+      if (errorCode(error) !== 'ENOENT') throw error;
+      throw new GridcastError({
+        file: folder,
+        cause: 'no folder can be made here',
+        remedy: 'Choose another place.',
+      });
+    }
+  });
+}

@@ -1,0 +1,72 @@
+// Tells which file a path is, however it is spelled.
+
+import { type BigIntStats, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { foldName } from '../../core/scene/file-names.ts';
+
+/** Something that cannot be looked at cannot be written either, and the writer will say why. */
+export function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where a write to this path would land: links are followed, even one to a file that is yet to be. */
+export function realPath(path: string): string {
+  const real = attempt(() => realpathSync.native(path));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = realPath(dirname(path));
+  // Links that go round in a circle fail the first look.
+  const link = attempt(() => (statSync(path, { throwIfNoEntry: false }) ? undefined : readlinkSync(path)));
+  if (link === undefined) return join(folder, basename(path));
+  return realPath(isAbsolute(link) ? link : inFolder(folder, link));
+}
+
+/** Unlike `join`, keeps a `..` that follows a symbolic link for the system to resolve. */
+export function inFolder(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+export function statOf(file: string): BigIntStats | undefined {
+  return attempt(() => statSync(file, { bigint: true, throwIfNoEntry: false }));
+}
+
+/** What has this very name, even a link that leads nowhere. */
+export function entryAt(path: string): Stats | undefined {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** Two paths are one file, here or on a disk that ignores case, if they share any of these. */
+function identities(file: string): string[] {
+  const stats = statOf(file);
+  const paths = [realPath(file), join(realPath(dirname(file)), basename(file))].map(foldName);
+  // Some network disks number every file 0.
+  return stats?.ino ? [...paths, `${stats.dev}:${stats.ino}`] : paths;
+}
+
+/** Finds which of a set of files a path is, however it is spelled. */
+export class FileSet {
+  private readonly byIdentity = new Map<string, string>();
+
+  constructor(files: readonly string[] = []) {
+    for (const file of new Set(files)) this.add(file);
+  }
+
+  add(file: string): void {
+    for (const identity of identities(file)) this.byIdentity.set(identity, file);
+  }
+
+  find(file: string): string | undefined {
+    return identities(file)
+      .map((identity) => this.byIdentity.get(identity))
+      .find((found) => found !== undefined);
+  }
+}
+
+/** Whether `path` is `folder` or lies in it, once links are followed. */
+export function isWithin(path: string, folder: string): boolean {
+  const way = relative(realPath(folder), realPath(path));
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}

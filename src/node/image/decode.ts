@@ -1,0 +1,143 @@
+import { GridcastError } from '../../core/errors.ts';
+import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { readFileStart, readRegularFile } from '../files/read.ts';
+import { errorCode } from '../files/system-error.ts';
+import { BMP } from './decoders/bmp.ts';
+import { type ImageFormat, UNDECODABLE, UnsupportedFeature } from './decoders/format.ts';
+import { JPEG } from './decoders/jpeg.ts';
+import { explainNonImage } from './decoders/non-images.ts';
+import { PNG } from './decoders/png.ts';
+import { PPM } from './decoders/ppm.ts';
+import { XPM } from './decoders/xpm/xpm.ts';
+import { toBitmap } from './depth.ts';
+
+/** An image whose size is known, and whose pixels have not been read. */
+export interface ImageFile extends Size {
+  /** At eight bits a sample. */
+  decode(): Promise<Bitmap>;
+  /** At the file's full depth. Refuses an image that is larger than a frame can be. */
+  decodeExact(): Promise<Raster>;
+  /** The parts of the file that decide its pixels. Nothing where only `decodeExact` can tell. */
+  encodedPixels(): Uint8Array[] | undefined;
+}
+
+/** What marks a file in a folder as an image, in lower case. Its format is still told by content. */
+export const IMAGE_EXTENSIONS: readonly string[] = ['.png', '.jpg', '.jpeg', '.bmp', '.ppm', '.xpm'];
+
+const FORMATS: readonly ImageFormat[] = [PNG, JPEG, BMP, PPM, XPM];
+const SIGNATURE_BYTES = 256;
+/** Room for the largest frame at eight bytes a pixel, uncompressed. */
+const MAX_FILE_BYTES = 2304 * 1024 * 1024;
+
+/** Tells the format by content and reads the size. Check that against your limits before you decode. */
+export function openImage(file: string): ImageFile {
+  const format = identify(file);
+  const header = format.headerBytes ? readFileStart(file, format.headerBytes) : readWhole(file, format);
+  const size = measure(file, format, header);
+  const fitsFrame = Math.max(size.width, size.height) <= LIMITS.frameSide;
+  return {
+    ...size,
+    decode: async () => toBitmap(await decode(file, format, size)),
+    decodeExact: () => (fitsFrame ? decode(file, format, size) : Promise.reject(tooLarge(file, size))),
+    encodedPixels: () => (fitsFrame ? encodedPixels(file, format) : undefined),
+  };
+}
+
+/** True where two files show one picture because they encode it alike. False means that only decoding can tell. */
+export function sameEncodedPixels(a: ImageFile, b: ImageFile): boolean {
+  if (a.width !== b.width || a.height !== b.height) return false;
+  const [ours, theirs] = [a.encodedPixels(), b.encodedPixels()];
+  if (!ours || ours.length !== theirs?.length) return false;
+  return ours.every((part, index) => Buffer.compare(part, theirs[index]) === 0);
+}
+
+function readWhole(file: string, { maxBytes = MAX_FILE_BYTES }: ImageFormat): Buffer {
+  return readRegularFile(file, maxBytes);
+}
+
+function encodedPixels(file: string, format: ImageFormat): Buffer[] | undefined {
+  if (!format.encodedPixels) return undefined;
+  const bytes = readWhole(file, format);
+  try {
+    return format.encodedPixels(bytes);
+  } catch {
+    // Decoding meets the same damage, and explains it.
+    return undefined;
+  }
+}
+
+function tooLarge(file: string, { width, height }: Size): GridcastError {
+  return new GridcastError({
+    file,
+    cause: `the image is ${width}×${height}, and the limit is ${LIMITS.frameSide} a side`,
+    remedy: 'Check that this is the file you meant, or crop it.',
+  });
+}
+
+function identify(file: string): ImageFormat {
+  const start = readFileStart(file, SIGNATURE_BYTES).toString('latin1');
+  const format = FORMATS.find(({ signature }) => signature.test(start));
+  if (format) return format;
+  const names = FORMATS.map(({ name }) => name);
+  throw new GridcastError({
+    file,
+    ...explainNonImage(start, `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`),
+  });
+}
+
+function measure(file: string, format: ImageFormat, bytes: Buffer): Size {
+  try {
+    const { width, height } = format.measure(bytes);
+    if (width === 0 || height === 0) throw new Error(`its header gives a size of ${width}×${height}`);
+    return { width, height };
+  } catch (error) {
+    throw undecodable(file, format, error);
+  }
+}
+
+/** Reads the file afresh, so that opening many images holds none of them in memory. */
+async function decode(file: string, format: ImageFormat, opened: Size): Promise<Raster> {
+  const bytes = readWhole(file, format);
+  const { width, height } = measure(file, format, bytes);
+  if (width !== opened.width || height !== opened.height) {
+    throw new GridcastError({
+      file,
+      cause: 'the image changed while it was being read',
+      remedy: 'Try again.',
+    });
+  }
+  try {
+    return await format.decode(bytes);
+  } catch (error) {
+    // A library that is missing from the installation is no fault of the file.
+    if (errorCode(error)?.endsWith('MODULE_NOT_FOUND')) throw error;
+    throw undecodable(file, format, error);
+  }
+}
+
+function undecodable(file: string, { name }: ImageFormat, error: unknown): GridcastError {
+  if (error instanceof GridcastError) return new GridcastError({ ...error.faults[0], file });
+  const { message } = error as Error;
+  if (error instanceof UnsupportedFeature) {
+    return new GridcastError({
+      file,
+      cause: `this ${name} uses ${message}, which gridcast does not read`,
+      remedy: 'Save it as a PNG from an image editor.',
+    });
+  }
+  if (error instanceof RangeError && /allocat|memory/i.test(message)) {
+    return new GridcastError({
+      file,
+      cause: 'there is not enough memory to decode this image',
+      remedy: 'Use a smaller image, or allow the program more memory.',
+    });
+  }
+  // Any other kind of error is JavaScript's or zlib's own, and tells a user nothing.
+  const isWorded = (error as Error).name === 'Error' && errorCode(error) === undefined;
+  return new GridcastError({
+    file,
+    cause: `this ${name} is damaged: ${isWorded ? message : UNDECODABLE}`,
+    remedy: 'Fetch the file again, or save it afresh from an image editor.',
+  });
+}

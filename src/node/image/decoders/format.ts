@@ -1,0 +1,28 @@
+import type { Raster, Size } from '../../../core/image/bitmap.ts';
+
+/** A kind of image file that gridcast reads. Each is listed in ../decode.ts, with its extensions. */
+export interface ImageFormat {
+  readonly name: string;
+  /** Matches the file's first bytes, read as Latin-1. */
+  readonly signature: RegExp;
+  /** How much of the file `measure` needs. Absent where the size may lie anywhere in it. */
+  readonly headerBytes?: number;
+  /** The largest file, where that is less than for other images. */
+  readonly maxBytes?: number;
+  /** The size of what `decode` would return, without decoding. */
+  measure(bytes: Buffer): Size;
+  /** The parts of the file that decide its pixels. Throws for such damage as shows without decoding. */
+  encodedPixels?(bytes: Buffer): Buffer[];
+  decode(bytes: Buffer): Promise<Raster>;
+}
+
+/** Thrown for a sound file that uses a part of its format that we lack. Any other error means damage. */
+export class UnsupportedFeature extends Error {}
+
+export const CUT_SHORT = 'the file ends too soon';
+export const UNDECODABLE = 'its pixel data cannot be decoded';
+
+/** For a file whose header and pixel data disagree. */
+export function sizeMismatch(amount: 'little' | 'much', { width, height }: Size): Error {
+  return new Error(`it holds too ${amount} pixel data for its size of ${width}×${height}`);
+}

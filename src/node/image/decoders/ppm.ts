@@ -1,0 +1,100 @@
+import type { Raster, Size } from '../../../core/image/bitmap.ts';
+import { CUT_SHORT, type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
+import { readTextSamples } from './ppm-text.ts';
+
+export const PPM: ImageFormat = {
+  name: 'PPM',
+  signature: /^(\xef\xbb\xbf)?\s*P[36][\s#]/,
+  headerBytes: 65_536,
+  measure: readHeader,
+  encodedPixels,
+  decode,
+};
+
+interface Header extends Size {
+  readonly isText: boolean;
+  /** The value of a full channel: the format's "maxval". */
+  readonly white: number;
+  /** Just past the last digit of `white`. */
+  readonly end: number;
+}
+
+const FIELD = String.raw`(?:\s|#[^\r\n]*[\r\n])+(\d+)`;
+const HEADER = new RegExp(String.raw`^[^P]*P([36])${FIELD}${FIELD}${FIELD}(?=[\s#])`);
+/** Enough of the bytes before or after the pixels to tell what they are. */
+const GLANCE = 256;
+
+function readHeader(bytes: Buffer): Header {
+  const fields = HEADER.exec(bytes.toString('latin1', 0, PPM.headerBytes));
+  if (!fields) throw new Error('its header is not three whole numbers: width, height and largest value');
+  const [kind, width, height, white] = fields.slice(1).map(Number);
+  if (white < 1 || white > 0xffff) throw new Error(`its largest value is ${white}, not from 1 to 65535`);
+  return { width, height, isText: kind === 3, white, end: fields[0].length };
+}
+
+function encodedPixels(bytes: Buffer): Buffer[] {
+  const header = readHeader(bytes);
+  return [Buffer.from(`${header.white}`), readSamples(bytes, header)];
+}
+
+async function decode(bytes: Buffer): Promise<Raster> {
+  const header = readHeader(bytes);
+  const { width, height, white } = header;
+  const samples = readSamples(bytes, header);
+  const isDeep = white > 0xff;
+  const full = isDeep ? 0xffff : 0xff;
+  const data = new (isDeep ? Uint16Array : Uint8Array)(width * height * 4).fill(full);
+  const levels = Uint16Array.from({ length: white + 1 }, (_, value) => Math.round((value * full) / white));
+  for (let from = 0, to = 0; to < data.length; to++) {
+    if ((to & 3) === 3) continue;
+    const value = isDeep ? (samples[from++] << 8) | samples[from++] : samples[from++];
+    if (value > white) throw new Error(`it holds the value ${value}, and its header allows up to ${white}`);
+    data[to] = levels[value];
+  }
+  return { width, height, data };
+}
+
+/** Red, green and blue as a binary PPM holds them: one byte each, or two with the high one first. */
+function readSamples(bytes: Buffer, header: Header): Buffer {
+  const { width, height, white, isText, end } = header;
+  const count = width * height * 3;
+  if (isText) return readTextSamples(bytes, end, count, white);
+
+  const length = white > 0xff ? 2 * count : count;
+  const readings = possibleBodies(bytes, end, length).filter((body) => body.length >= length);
+  if (readings.length === 0) throw new Error(CUT_SHORT);
+  const exact = readings.find((body) => body.length === length);
+  if (exact) return exact;
+  const rest = (body: Buffer): string => body.toString('latin1', length, length + GLANCE);
+  const [first, ...others] = readings
+    .filter((body) => /^(\r?\n)+$/.test(rest(body)))
+    .map((body) => body.subarray(0, length));
+  if (first && others.every((other) => other.equals(first))) return first;
+  if (first) throw new Error('its line ends cannot be told from its pixels');
+  if (PPM.signature.test(rest(readings[0]))) throw new UnsupportedFeature('several pictures in one file');
+  throw sizeMismatch('much', header);
+}
+
+/** By the format, one byte parts the header from the pixels. Programs also put a longer line end there. */
+function possibleBodies(bytes: Buffer, end: number, length: number): Buffer[] {
+  const lineEnd = /^[ \t]*(#[^\r\n]*)?\r?\n/.exec(bytes.toString('latin1', end, end + GLANCE))?.[0];
+  if (!lineEnd) return [bytes.subarray(end + 1)];
+  const body = bytes.subarray(end + lineEnd.length);
+  if (!lineEnd.endsWith('\r\n')) return [bytes.subarray(end + 1), body];
+  const bodies = body.length > length ? [body, ...undoTextMode(body)] : [body];
+  return bytes.subarray(0, end).includes('\r\n') ? bodies : [bytes.subarray(end + 1), ...bodies];
+}
+
+/** A file opened in text mode on Windows gets a 13 before every byte 10. Gives nothing if one has none. */
+function undoTextMode(body: Buffer): Buffer[] {
+  const original = Buffer.alloc(body.length);
+  let length = 0;
+  for (let at = 0; at < body.length; at++) {
+    if (body[at] === 10) {
+      if (body[at - 1] !== 13) return [];
+      length--;
+    }
+    original[length++] = body[at];
+  }
+  return [original.subarray(0, length)];
+}

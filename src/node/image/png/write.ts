@@ -1,0 +1,25 @@
+// The PNG encoder with Node's own checksum, and a stamp in each file.
+
+import { crc32 } from 'node:zlib';
+import type { Bitmap } from '../../../core/image/bitmap.ts';
+import { type ByteSink, PngEncoder, type PngSource } from '../../../core/image/png/encoder.ts';
+import { encodeStamp, type Stamp } from './stamp.ts';
+
+let current: PngEncoder | undefined;
+
+function threadEncoder(): PngEncoder {
+  current ??= new PngEncoder(crc32);
+  return current;
+}
+
+export function writePng(source: PngSource, stamp: Stamp, write: ByteSink): void {
+  threadEncoder().encode(source, encodeStamp(stamp), write);
+}
+
+/** The whole file. Its memory is its own, so it can be moved to another thread. */
+export function pngBytes(source: PngSource | Bitmap, stamp: Stamp = { role: 'still' }): Buffer {
+  const encoder = threadEncoder();
+  return Buffer.from(
+    encoder.toBytes('data' in source ? encoder.sourceOf(source) : source, encodeStamp(stamp)).buffer,
+  );
+}

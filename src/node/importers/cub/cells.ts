@@ -1,0 +1,163 @@
+// The map's lines as a grid of letters. Cell (0, 0) is the first column of the first row, indented or not.
+
+import { GridcastError, type Place } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { SPACE } from '../../../core/scene/map/map.ts';
+import { type Line, tooLarge } from './lines.ts';
+
+export interface Cell {
+  readonly i: number;
+  readonly j: number;
+}
+
+const TAB_WIDTH = 4;
+const BLANK = /\s/;
+
+export class Cells {
+  /** A code point for each cell, and 0 where there is none. Rows are ragged. */
+  private readonly rows: Uint32Array[] = [];
+  private readonly lines = new Map<number, Line>();
+  /** Columns of text to a cell. */
+  private readonly pitch: number;
+
+  constructor(lines: readonly Line[]) {
+    this.pitch = pitchOf(lines);
+    const row = new Uint32Array(LIMITS.mapSide);
+    for (const line of lines) {
+      const j = line.line - lines[0].line;
+      if (j >= LIMITS.mapSide) throw new GridcastError(tooLarge(line, 'the map has too many rows'));
+      let length = 0;
+      forEachLetter(line, (code, column) => {
+        length = Math.floor(column / this.pitch) + 1;
+        row[length - 1] = code;
+      });
+      if (length > LIMITS.mapSide) throw new GridcastError(tooLarge(line, 'the row has too many cells'));
+      while (this.rows.length < j) this.rows.push(new Uint32Array());
+      this.rows.push(row.slice(0, length));
+      this.lines.set(j, line);
+      row.fill(0, 0, length);
+    }
+  }
+
+  get isSpacedOut(): boolean {
+    return this.pitch > 1;
+  }
+
+  /** A space where there is no cell. */
+  at(i: number, j: number): string {
+    const isInside = j >= 0 && j < this.rows.length && i >= 0 && i < this.rows[j].length;
+    return letterOf(isInside ? this.rows[j][i] : 0);
+  }
+
+  set({ i, j }: Cell, letter: string): void {
+    this.rows[j][i] = letter.codePointAt(0) as number;
+  }
+
+  /** In reading order. */
+  forEach(visit: (letter: string, i: number, j: number) => void): void {
+    for (const [j, row] of this.rows.entries()) {
+      for (let i = 0; i < row.length; i++) if (row[i] !== 0) visit(letterOf(row[i]), i, j);
+    }
+  }
+
+  placeOf({ i, j }: Cell): Place {
+    const line = this.lines.get(j) as Line;
+    let place = line;
+    forEachLetter(line, (_, column, index) => {
+      if (Math.floor(column / this.pitch) === i) place = { ...line, column: index + 1 };
+    });
+    return place;
+  }
+
+  toRows(): string[] {
+    return this.rows.map((row) => String.fromCodePoint(...row).replaceAll('\0', SPACE));
+  }
+}
+
+function letterOf(code: number): string {
+  return code === 0 ? SPACE : String.fromCodePoint(code);
+}
+
+/** `column` is where the letter shows, with tabs spread, and `index` where it is in the text. */
+function forEachLetter(line: Line, visit: (code: number, column: number, index: number) => void): void {
+  const { text } = line;
+  for (let index = 0, column = 0; index < text.length; index++, column++) {
+    const code = text.codePointAt(index) as number;
+    if ((code > 0x20 && code < 0x7f) || !BLANK.test(text[index])) {
+      if (code === 0) {
+        const place = { ...line, column: index + 1 };
+        throw new GridcastError({ place, cause: 'the map holds a NUL character', remedy: 'Delete it.' });
+      }
+      visit(code, column, index);
+    } else if (text[index] === '\t') column += TAB_WIDTH - 1 - (column % TAB_WIDTH);
+    if (code > 0xffff) index++;
+  }
+}
+
+/** 1, unless no two letters touch: the map then has a gap between all its cells, and the narrowest is the measure. */
+function pitchOf(lines: readonly Line[]): number {
+  if (lines.some(({ text }) => /\S\S/u.test(text))) return 1;
+  let pitch = Number.POSITIVE_INFINITY;
+  for (const line of lines) {
+    let before = Number.NEGATIVE_INFINITY;
+    forEachLetter(line, (_, column) => {
+      pitch = Math.min(pitch, column - before);
+      before = column;
+    });
+  }
+  if (!Number.isFinite(pitch)) return 1;
+  let phase: number | undefined;
+  for (const line of lines) {
+    forEachLetter(line, (_, column, index) => {
+      phase ??= column % pitch;
+      if (column % pitch === phase) return;
+      throw new GridcastError({
+        place: { ...line, column: index + 1 },
+        cause: 'the map has gaps between its cells, and this cell lies between two columns',
+        remedy: 'Line it up with the cells of the first row.',
+      });
+    });
+  }
+  return pitch;
+}
+
+const SIDES = [
+  ['north', 0, -1],
+  ['west', -1, 0],
+  ['east', 1, 0],
+  ['south', 0, 1],
+] as const;
+
+/** Names the first cell that is no wall and has nothing beside it, if there is one. */
+export function describeOpening(cells: Cells, walls: ReadonlySet<string>): string | undefined {
+  let first: string | undefined;
+  let others = 0;
+  cells.forEach((letter, i, j) => {
+    if (walls.has(letter)) return;
+    const side = SIDES.find((step) => cells.at(i + step[1], j + step[2]) === SPACE);
+    if (!side) return;
+    if (first) {
+      others++;
+      return;
+    }
+    const { line, column } = cells.placeOf({ i, j });
+    first = `the map is open to the ${side[0]} of cell (${i}, ${j}), on line ${line}, column ${column}`;
+  });
+  return others === 0 ? first : `${first}, and at ${others} more ${others === 1 ? 'cell' : 'cells'}`;
+}
+
+/** A panel runs north to south by itself only between two walls. So must the leaves of a wider door there. */
+export function isLeafAlongY(
+  cells: Cells,
+  { i, j }: Cell,
+  walls: ReadonlySet<string>,
+  doors: ReadonlySet<string>,
+): boolean {
+  const isShut = (letter: string): boolean => walls.has(letter) || doors.has(letter);
+  const ends = [cells.at(i, j - 1), cells.at(i, j + 1)];
+  return (
+    ends.some((letter) => doors.has(letter)) &&
+    ends.every(isShut) &&
+    ![cells.at(i - 1, j), cells.at(i + 1, j)].every(isShut)
+  );
+}

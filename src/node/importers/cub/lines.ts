@@ -1,0 +1,108 @@
+// A .cub file is settings, one to a line, and then the map. Nothing marks where the map begins.
+
+import { type Fault, GridcastError, type Place } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { quote } from '../../../core/scene/report.ts';
+import type { Treatment } from '../options.ts';
+
+export type Treatments = ReadonlyMap<string, Treatment>;
+
+/** A line that is not blank. Its column is that of its first word. */
+export type Line = Place;
+
+export interface Setting {
+  readonly name: string;
+  readonly value: string;
+  readonly line: Line;
+  readonly valuePlace: Place;
+}
+
+export const IDENTIFIERS = ['NO', 'SO', 'WE', 'EA', 'F', 'C', 'R', 'S', 'D', 'DO'];
+
+/** A standard identifier may touch its value: `F220,100,0`. */
+const NAME = /^(?:NO|SO|WE|EA|DO)(?=[./])|^[FC](?=\d+\s*,)|^\S+/;
+/** Rows hold neither. */
+const PATH_OR_COLOR = /\w[/\\]\w|\w\.[a-z]{3}|\d\s*,\s*\d/i;
+const STANDARD_CELL = /[012NSEWD\s]/;
+/** A row may have a gap after each cell, and a cell two UTF-16 units. */
+const LONGEST_LINE = 4 * LIMITS.mapSide;
+
+export function splitFile(text: string, treatments: Treatments): { settings: Setting[]; rows: Line[] } {
+  const lines = readLines(text).map(asSetting);
+  const lastSetting = lines.findLastIndex(isSurelySetting);
+  const start = lines.findIndex(
+    (line, index) => isRow(line, treatments) && (index > lastSetting || /[01]/.test(line.line.text)),
+  );
+  if (start < 0) {
+    throw new GridcastError({
+      cause: 'the file has no map',
+      remedy: 'End it with rows of 1 for walls and 0 for floor, and N, S, E or W for the player.',
+    });
+  }
+  if (lastSetting > start) {
+    const { name, line } = lines.slice(start).find(isSurelySetting) as Setting;
+    throw new GridcastError({
+      place: line,
+      cause: `${quote(name)} comes after the map, which begins on line ${lines[start].line.line}`,
+      remedy: 'Move it up: the map is last in a .cub file.',
+    });
+  }
+  if (start > LIMITS.cubSettings) throw new GridcastError(tooManySettings(lines[LIMITS.cubSettings].line));
+  return { settings: lines.slice(0, start), rows: lines.slice(start).map(({ line }) => line) };
+}
+
+function readLines(text: string): Line[] {
+  const lines: Line[] = [];
+  let [number, start] = [1, 0];
+  for (const { 0: words, index } of text.matchAll(/\S[^\n]*/g)) {
+    for (let at = start; at < index; at++) {
+      if (text[at] !== '\n') continue;
+      number++;
+      start = at + 1;
+    }
+    const line = {
+      line: number,
+      column: index - start + 1,
+      text: text.slice(start, index) + words.trimEnd(),
+    };
+    if (line.text.length > LONGEST_LINE) throw new GridcastError(tooLarge(line, 'the line is too long'));
+    if (lines.push(line) > LIMITS.cubSettings + LIMITS.mapSide) {
+      throw new GridcastError(tooLarge(line, 'the file has too many lines'));
+    }
+  }
+  return lines;
+}
+
+function asSetting(line: Line): Setting {
+  const words = line.text.trimStart();
+  const [name] = NAME.exec(words) as RegExpExecArray;
+  const value = words.slice(name.length).trimStart();
+  return { name, value, line, valuePlace: { ...line, column: line.text.length - value.length + 1 } };
+}
+
+function isSurelySetting({ name, value }: Setting): boolean {
+  return PATH_OR_COLOR.test(value) || (name === 'R' && /^\d\d+\s+\d\d+$/.test(value));
+}
+
+/** Whether the map may begin here. Private identifiers and private cells can look alike. */
+function isRow(line: Setting, treatments: Treatments): boolean {
+  const { name, value } = line;
+  const isNamed = IDENTIFIERS.includes(name) || treatments.has(name);
+  if (isSurelySetting(line) || (isNamed && name.length > 1)) return false;
+  if (value === '') return !IDENTIFIERS.includes(name);
+  const isCell = (letter: string): boolean =>
+    STANDARD_CELL.test(letter) || (treatments.get(letter) ?? 'ignore') !== 'ignore';
+  return /^\d/.test(name) || [...name, ...value].every(isCell);
+}
+
+export function tooLarge(place: Place, cause: string): Fault {
+  return { place, cause, remedy: `Keep the map within ${LIMITS.mapSide}×${LIMITS.mapSide} cells.` };
+}
+
+function tooManySettings(place: Place): Fault {
+  return {
+    place,
+    cause: `more than ${LIMITS.cubSettings} lines come before the map`,
+    remedy: 'Check that this is a cub3D scene.',
+  };
+}

@@ -1,0 +1,47 @@
+// The level formats of other programs. An importer turns a file into the data of a native scene.
+
+import { extname } from 'node:path';
+import { hasKeys } from '../../core/scene/entries.ts';
+import type { Report } from '../../core/scene/report.ts';
+import type { SceneSource } from '../../core/scene/source.ts';
+import type { ViewOverrides } from '../../core/scene/view/view.ts';
+import type { ImportOptions } from './options.ts';
+
+export { type ImportOptions, TREATMENTS, type Treatment } from './options.ts';
+
+/** Lines of `text` end in \n. Faults that leave the data readable go in `report`. Any other is thrown. */
+type Importer = (
+  file: string,
+  text: string,
+  report: Report,
+  options: ImportOptions & ViewOverrides,
+) => Promise<SceneSource>;
+
+const loadTiled = (): Promise<typeof import('./tiled/tiled.ts')> => import('./tiled/tiled.ts');
+
+/** By extension. Each is loaded only when a file needs it. */
+const IMPORTERS: Readonly<Record<string, () => Promise<Importer>>> = {
+  '.cub': async () => (await import('./cub/cub.ts')).importCub,
+  '.tmx': async () => (await loadTiled()).importTiled,
+  '.tmj': async () => (await loadTiled()).importTiled,
+};
+
+export function importerFor(file: string): (() => Promise<Importer>) | undefined {
+  return IMPORTERS[extname(file).toLowerCase()];
+}
+
+/** Parsed data may be a Tiled map, or a scene that takes its map from one. Any other is given back as it is. */
+export async function followTiled(
+  source: SceneSource,
+  view: ImportOptions & ViewOverrides = {},
+): Promise<SceneSource> {
+  if (!hasKeys(source.data)) return source;
+  const { map, layers, tilewidth } = source.data;
+  if (map === undefined && layers !== undefined && tilewidth !== undefined) {
+    return (await loadTiled()).importParsedTiled(source, view);
+  }
+  const namesTiled = hasKeys(map)
+    ? 'tiled' in map
+    : typeof map === 'string' && /^.+\.(tmx|tmj|json)$/i.test(map);
+  return namesTiled ? (await loadTiled()).withTiledMap(source, view) : source;
+}

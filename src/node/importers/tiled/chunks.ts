@@ -1,0 +1,100 @@
+// The cells of a tile layer. A layer of a finite map is one chunk.
+
+import { gunzipSync, inflateSync } from 'node:zlib';
+import { hasKeys } from '../../../core/scene/entries.ts';
+import { quote } from '../../../core/scene/report.ts';
+import type { Layer } from './layers.ts';
+import type { Part } from './part.ts';
+
+/** In cells. */
+export interface Area {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Chunk extends Area {
+  readonly data: Part;
+  /** Global tile ids with their flip bits, row by row. Nothing is allocated until this is called. */
+  decode(): Uint32Array;
+}
+
+const FARTHEST = 2_147_483_648;
+const REFORMAT = "In Tiled's Map Properties, set Tile Layer Format to CSV, or to Base64 with zlib or gzip.";
+
+export function chunksOf({ part, title }: Layer): Chunk[] {
+  // XML keeps in a <data> element what JSON keeps in the layer.
+  const store = hasKeys(part.at('data').value) ? part.at('data') : part;
+  const chunk = (holder: Part, frame: Part): Chunk => {
+    const [x, y] = ['x', 'y'].map((key) => frame.at(key).whole(-FARTHEST, 0));
+    const [width, height] = ['width', 'height'].map((key) => frame.at(key).whole(0));
+    const data = holder.at('data');
+    return { x, y, width, height, data, decode: () => decode(store, data, width * height, title) };
+  };
+  return store.at('chunks').exists
+    ? store
+        .at('chunks')
+        .list()
+        .map((holder) => chunk(holder, holder))
+    : [chunk(store, part)];
+}
+
+export function isBlank({ data }: Chunk): boolean {
+  return typeof data.value === 'string' && !/\S/.test(data.value);
+}
+
+function decode(store: Part, data: Part, count: number, title: string): Uint32Array {
+  const encoding = store.at('encoding').text('') || 'csv';
+  if (encoding !== 'csv' && encoding !== 'base64') {
+    throw store.at('encoding').error(`layer ${title} has the unknown encoding ${quote(encoding)}`, REFORMAT);
+  }
+  const gids = new Uint32Array(count);
+  let found = 0;
+  const add = (gid: unknown, typed = gid): void => {
+    if (typeof gid !== 'number' || gid >>> 0 !== gid) {
+      const shown = typeof typed === 'object' ? 'a value' : quote(String(typed));
+      throw data.error(`cell ${found + 1} of layer ${title} holds ${shown}, which is not a tile's number`);
+    }
+    gids[found++] = gid;
+  };
+  if (Array.isArray(data.value)) {
+    for (const gid of data.value) add(gid);
+  } else if (encoding === 'csv') {
+    const text = data.text();
+    for (let start = 0; start < text.length; ) {
+      const comma = text.indexOf(',', start);
+      const end = comma < 0 ? text.length : comma;
+      const typed = text.slice(start, end).trim();
+      if (typed !== '' || comma >= 0) add(/^\d+$/.test(typed) ? Number(typed) : undefined, typed);
+      start = end + 1;
+    }
+  } else {
+    const bytes = unpack(store.at('compression'), data, 4 * count, title);
+    found = bytes.length / 4;
+    if (found === count)
+      for (let index = 0; index < count; index++) gids[index] = bytes.readUInt32LE(4 * index);
+  }
+  if (found !== count)
+    throw data.error(`layer ${title} has data for ${found} cells, where its size needs ${count}`);
+  return gids;
+}
+
+function unpack(compression: Part, data: Part, size: number, title: string): Buffer {
+  const method = compression.text('');
+  if (!['', 'zlib', 'gzip'].includes(method)) {
+    const cause = `layer ${title} is compressed with ${quote(method)}, which gridcast does not read`;
+    throw compression.error(cause, REFORMAT);
+  }
+  // Buffer.from would skip what it cannot read.
+  if (/[^\sA-Za-z\d+/=]/.test(data.text())) throw data.error(`the data of layer ${title} is not base64`);
+  const packed = Buffer.from(data.text(), 'base64');
+  if (method === '') return packed;
+  try {
+    return (method === 'gzip' ? gunzipSync : inflateSync)(packed, { maxOutputLength: Math.max(size, 1) });
+  } catch {
+    throw data.error(
+      `the ${method} data of layer ${title} is damaged, or holds more than its ${size / 4} cells`,
+    );
+  }
+}

@@ -1,0 +1,77 @@
+// The native scene as it is being written, and where in Tiled's files each part of it came from.
+
+import { relative, sep } from 'node:path';
+import type { Place } from '../../../core/errors.ts';
+import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
+import type { Path, SceneSource, Spot } from '../../../core/scene/source.ts';
+import type { Document, Part } from './part.ts';
+import type { Properties } from './properties.ts';
+
+export class Draft {
+  readonly notes: string[] = [];
+  readonly warnings: string[] = [];
+  private readonly folder: string;
+  private readonly origins = new Map<string, Part>();
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  /** A file as the scene names it. */
+  pathTo(file: string): string {
+    return relative(this.folder, file).replaceAll(sep, '/');
+  }
+
+  /** Faults at or under `path` are shown at `part`. */
+  credit(path: Path, part: Part): void {
+    this.origins.set(path.join('\n'), part);
+  }
+
+  /** Copies into `target`, which is at `path` in the scene, the properties that start with one of `keys`. */
+  apply(target: Entries, path: Path, properties: Properties, keys: readonly string[]): Entries {
+    for (const [name, part] of properties) {
+      const steps = name.split('.');
+      const isOff = properties.get(steps[0])?.value === false && steps[0] !== 'glow';
+      if (!keys.includes(steps[0]) || isOff || steps.includes('__proto__')) continue;
+      const key = steps[steps.length - 1];
+      let holder = target;
+      for (const step of steps.slice(0, -1)) {
+        const inner = { ...(hasKeys(holder[step]) && holder[step]) };
+        holder[step] = inner;
+        holder = inner;
+      }
+      const isSwitch = part.value === true && !['glow', 'door'].includes(key);
+      const isPath = key === 'file' && typeof part.value === 'string';
+      if (!isSwitch) holder[key] = isPath ? this.pathTo(part.file()) : part.value;
+      else if (key === 'light') holder[key] ??= {};
+      this.credit([...path, ...steps], part);
+    }
+    return target;
+  }
+
+  /** What came from no Tiled file is looked for in `fallback`. */
+  locator(fallback: Document, pathIn: (spot: Spot) => Spot): SceneSource['locate'] {
+    return (spots) => {
+      const batches = new Map<Document, { index: number; spot: Spot }[]>();
+      for (const [index, spot] of spots.entries()) {
+        const origin = this.originOf(spot.path);
+        const document = origin?.document ?? fallback;
+        const batch = batches.get(document) ?? [];
+        batch.push({ index, spot: origin ? { path: origin.path } : pathIn(spot) });
+        batches.set(document, batch);
+      }
+      const places: (Place | undefined)[] = [];
+      for (const [{ file, locate }, batch] of batches) {
+        for (const [at, place] of (locate?.(batch.map(({ spot }) => spot)) ?? []).entries()) {
+          places[batch[at].index] = place && { ...place, file };
+        }
+      }
+      return places;
+    };
+  }
+
+  private originOf(path: Path): Part | undefined {
+    if (path.length === 0) return undefined;
+    return this.origins.get(path.join('\n')) ?? this.originOf(path.slice(0, -1));
+  }
+}

@@ -1,0 +1,75 @@
+import { isAbsolute, relative } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import { LIMITS, MIB } from '../../../core/limits.ts';
+import { quote, Report } from '../../../core/scene/report.ts';
+import { parseJson } from '../../../core/text/json.ts';
+import { locateSpots } from '../../../core/text/locate.ts';
+import { readRegularFile } from '../../files/read.ts';
+import { decodeText } from '../../files/text.ts';
+import { Part } from './part.ts';
+import { readXml } from './xml.ts';
+
+type Kind = 'map' | 'tileset' | 'template' | 'project' | 'objecttypes';
+
+/** XML or JSON, whatever the file's name: Tiled also saves them as .xml and .json. */
+export async function parseTiled(file: string, text: string): Promise<Part> {
+  try {
+    if (!/^\s*[{[/]/.test(text)) return await readXml(file, text);
+    const report = new Report();
+    const { data, walk } = parseJson(text, report, 'data');
+    const root = new Part({ file, locate: (spots) => locateSpots(text, walk, spots) }, data);
+    if (!report.isEmpty) throw new GridcastError(report.faults(root.document));
+    return root;
+  } catch (error) {
+    throw error instanceof GridcastError
+      ? new GridcastError(error.faults.map((fault) => ({ ...fault, file })))
+      : error;
+  }
+}
+
+export function expectKind(root: Part, kind: Kind): Part {
+  const type = root.at('type').text(kind);
+  if (type === kind) return root;
+  throw root.error(`this file holds a ${quote(type)}, not a Tiled ${kind}`, `Name the ${kind}'s own file.`);
+}
+
+/** The files that a map refers to, each read once. */
+export class TiledFiles {
+  private readonly roots = new Map<string, Part | undefined>();
+  private bytes = 0;
+
+  /** Absolute, and with those that could not be read. */
+  get names(): string[] {
+    return [...this.roots.keys()];
+  }
+
+  /** Counts a file that was read elsewhere among the map's. */
+  add(file: string): void {
+    if (!this.roots.has(file)) this.roots.set(file, undefined);
+  }
+
+  async open(reference: Part, kind: Kind, file = reference.file()): Promise<Part> {
+    let root = this.roots.get(file);
+    if (!root) {
+      this.roots.set(file, undefined);
+      const shown = isAbsolute(reference.document.file ?? '') ? file : relative('.', file);
+      root = await parseTiled(shown, this.read(reference, kind, file));
+      this.roots.set(file, root);
+    }
+    return expectKind(root, kind);
+  }
+
+  private read(reference: Part, kind: Kind, file: string): string {
+    const subject = `${kind} ${quote(reference.text())}`;
+    if (file.includes('\0')) throw reference.error(`the path of ${subject} holds a control character`);
+    try {
+      const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
+      this.bytes += bytes.length;
+      if (this.bytes <= LIMITS.tiledFileBytes) return decodeText(bytes, { remedy: 'Save it as UTF-8.' });
+    } catch (error) {
+      throw reference.blame(kind, error);
+    }
+    const cause = `the map's files come to more than ${LIMITS.tiledFileBytes / MIB} MiB`;
+    throw reference.error(cause, 'Remove the tilesets that it does not use.');
+  }
+}

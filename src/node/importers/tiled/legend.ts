@@ -1,0 +1,138 @@
+// The level in a native scene's terms: rows of symbols, a tile for each symbol, sprites and lights.
+
+import { LIMITS } from '../../../core/limits.ts';
+import type { Entries } from '../../../core/scene/entries.ts';
+import { tileSchema } from '../../../core/scene/schema/scene.ts';
+import type { Draft } from './draft.ts';
+import { type Cells, hasTexture, type Level, type Piece, type Stack } from './level.ts';
+import type { Palette } from './palette.ts';
+import type { Part } from './part.ts';
+import { isSet, type Properties } from './properties.ts';
+
+export interface Legend {
+  readonly map: string[];
+  readonly tiles: Record<string, Entries>;
+  /** By stack. */
+  readonly tileOf: readonly (Entries | undefined)[];
+}
+
+const SYMBOLS = {
+  wall: '#ABCEFGHIJKLMNOPQRSTUVWXYZ@%&$',
+  panel: 'D123456789+=',
+  open: '.abcdefghijklmnopqrstuvwxyz',
+  empty: '_',
+};
+/** For a door that is drawn as a plain rectangle. */
+const DOOR = 'planks';
+
+/** `wall` is the scene's texture for walls that have none. */
+export function makeLegend(cells: Cells, palette: Palette, draft: Draft, wall?: Part): Legend {
+  const counts = new Uint32Array(cells.stacks.length);
+  for (const id of cells.ids) counts[id]++;
+  const used = [...counts.keys()].filter((id) => counts[id] > 0).sort((a, b) => counts[b] - counts[a]);
+  const write = (stack: Stack, path: string[]): Entries => {
+    const tile: Entries = {};
+    for (const piece of shownPieces(stack)) {
+      const { surface, stamp, along, part, properties } = piece;
+      const texture = stamp && palette.use(stamp);
+      if (surface === 'panel') tile.panel = { texture: texture ?? DOOR, ...(along && { along }) };
+      else if (surface === 'wall') tile.wall = texture ?? wall?.value;
+      else if (texture) tile[surface] = texture;
+      draft.credit(path, part);
+      if (surface === 'wall' && !stamp && wall?.exists) draft.credit([...path, 'wall'], wall);
+      draft.apply(tile, path, properties, Object.keys(tileSchema.shape));
+    }
+    return tile;
+  };
+
+  const nextSymbol = symbolSupply();
+  const byContent = new Map<string, string>();
+  const tiles: Legend['tiles'] = {};
+  const symbolOf: string[] = [];
+  for (const id of used) {
+    const stack = cells.stacks[id];
+    const tile = write(stack, ['unnamed']);
+    const content = JSON.stringify(tile);
+    let symbol = byContent.get(content);
+    if (symbol === undefined) {
+      if (byContent.size === LIMITS.tiles) {
+        const cause = `the map has more than ${LIMITS.tiles} different kinds of cell`;
+        throw Object.values(cells.stacks[id || 1])[0].part.error(cause, 'Use fewer different tiles.');
+      }
+      const isEmpty = content === '{}' && cells.stacks.some(({ floor }) => floor);
+      symbol = nextSymbol(SYMBOLS[tile.wall ? 'wall' : tile.panel ? 'panel' : isEmpty ? 'empty' : 'open']);
+      byContent.set(content, symbol);
+      tiles[symbol] = write(stack, ['tiles', symbol]);
+    }
+    symbolOf[id] = symbol;
+  }
+  const { width, height } = cells.area;
+  const map = Array.from({ length: height }, (_, j) =>
+    Array.from(cells.ids.subarray(j * width, (j + 1) * width), (id) => symbolOf[id]).join(''),
+  );
+  return { map, tiles, tileOf: symbolOf.map((symbol) => tiles[symbol]) };
+}
+
+/**
+ * A door opens the wall that it lies on, and shows that wall's tile if it has no texture itself.
+ * A wall hides the floor, and the ceiling unless it is low.
+ */
+function shownPieces({ wall, floor, ceiling, panel }: Stack): Piece[] {
+  const door = panel && !hasTexture(panel) ? { ...panel, stamp: wall?.stamp } : panel;
+  const pieces =
+    wall && !panel ? [wall.properties.has('height') ? ceiling : undefined, wall] : [floor, ceiling, door];
+  return pieces.filter((piece) => piece !== undefined);
+}
+
+/** Gives the first unused symbol of a kind, and letters of other alphabets when those run out. */
+function symbolSupply(): (kind: string) => string {
+  const taken = new Map<string, number>();
+  let codePoint = 0xbf;
+  return (kind) => {
+    const index = taken.get(kind) ?? 0;
+    taken.set(kind, index + 1);
+    if (index < kind.length) return kind[index];
+    do codePoint++;
+    while (!/[\p{Lu}\p{Ll}\p{sc=Han}]/u.test(String.fromCodePoint(codePoint)));
+    return String.fromCodePoint(codePoint);
+  };
+}
+
+const SPRITE_KEYS = ['z', 'height', 'width', 'glow'];
+
+/** Sprites and lights. They follow those of the scene itself, whose faults thus keep their places. */
+export function placeThings(
+  level: Level,
+  palette: Palette,
+  draft: Draft,
+  own: Entries,
+): Record<string, Entries[]> {
+  const [sprites, lights] = [own.sprites, own.lights].map((list) => (Array.isArray(list) ? [...list] : []));
+  const { area } = level.cells;
+  for (const { box, stamp, properties, part } of level.things) {
+    // A tall picture stands on the square at its foot.
+    const x = box.x + box.width / 2 - area.x;
+    const y = box.y + box.height - Math.min(box.width, box.height) / 2 - area.y;
+    if (stamp) {
+      const path = ['sprites', sprites.length];
+      const keys = new Map([...properties, ...membersOf(properties, 'sprite')]);
+      // No sprite is 0 high, so such a height is the game's own.
+      if (Number(keys.get('height')?.value) <= 0) keys.delete('height');
+      const size = keys.has('height') ? {} : { height: box.height, width: box.width };
+      draft.credit(path, part);
+      sprites.push(draft.apply({ texture: palette.use(stamp), x, y, ...size }, path, keys, SPRITE_KEYS));
+    }
+    if (isSet(properties, 'light')) {
+      const path = ['lights', lights.length];
+      const keys = membersOf(properties, 'light');
+      draft.credit(path, part);
+      lights.push(draft.apply({ x, y }, path, keys, [...keys.keys()]));
+    }
+  }
+  return { sprites, lights };
+}
+
+function membersOf(properties: Properties, key: string): Properties {
+  const members = [...properties].filter(([name]) => name.startsWith(`${key}.`));
+  return new Map(members.map(([name, part]) => [name.slice(key.length + 1), part]));
+}

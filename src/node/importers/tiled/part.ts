@@ -1,0 +1,105 @@
+// Tiled's files are read in the shape of its JSON format, whichever format they were saved in.
+
+import { dirname } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import { hasKeys } from '../../../core/scene/entries.ts';
+import { describe, quote } from '../../../core/scene/report.ts';
+import type { Path, SceneSource } from '../../../core/scene/source.ts';
+import { resolveTyped } from '../../files/typed-path.ts';
+
+export type Document = Pick<SceneSource, 'file' | 'locate'>;
+
+const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+const RESAVE = 'Open the file in Tiled and save it again.';
+
+/** A value in a file, with the way back to where it was written. XML holds only text, so text is converted on demand. */
+export class Part {
+  readonly document: Document;
+  readonly value: unknown;
+  readonly path: Path;
+
+  constructor(document: Document, value: unknown, path: Path = []) {
+    this.document = document;
+    this.value = value;
+    this.path = path;
+  }
+
+  get exists(): boolean {
+    return this.value !== undefined;
+  }
+
+  get keys(): string[] {
+    return hasKeys(this.value) ? Object.keys(this.value) : [];
+  }
+
+  at(key: string): Part {
+    const value = hasKeys(this.value) && Object.hasOwn(this.value, key) ? this.value[key] : undefined;
+    return new Part(this.document, value, [...this.path, key]);
+  }
+
+  list(): Part[] {
+    const items = this.value ?? [];
+    if (!Array.isArray(items)) throw this.misfit('a list');
+    return items.map((item, index) => {
+      const part = new Part(this.document, item, [...this.path, index]);
+      if (!hasKeys(item)) throw part.misfit('a set of keys');
+      return part;
+    });
+  }
+
+  text(fallback?: string): string {
+    const value = this.value ?? fallback;
+    if (typeof value !== 'string') throw this.misfit('text');
+    return value;
+  }
+
+  number(fallback?: number): number {
+    const { value = fallback } = this;
+    const number = typeof value === 'string' && NUMBER.test(value.trim()) ? Number(value) : value;
+    if (typeof number !== 'number' || !Number.isFinite(number)) throw this.misfit('a number');
+    return number;
+  }
+
+  whole(least: number, fallback?: number): number {
+    const number = this.number(fallback);
+    if (Number.isInteger(number) && number >= least && number <= 0xffff_ffff) return number;
+    throw this.misfit(`a whole number of 32 bits, from ${least}`);
+  }
+
+  flag(fallback: boolean): boolean {
+    const text = String(hasKeys(this.value) || Array.isArray(this.value) ? '' : (this.value ?? fallback));
+    if (!/^(0|1|true|false)$/.test(text)) throw this.misfit('true or false');
+    return text === '1' || text === 'true';
+  }
+
+  /** Tiled writes #RRGGBB or #AARRGGBB, at times without the #. This gives all eight digits. */
+  argb(): string {
+    const digits = /^#?([\da-f]{6}|[\da-f]{8})$/i.exec(this.text())?.[1];
+    if (!digits) throw this.misfit('a colour, #RRGGBB or #AARRGGBB');
+    return digits.toLowerCase().padStart(8, 'f');
+  }
+
+  /** The absolute path of the file that this value names. */
+  file(): string {
+    return resolveTyped(dirname(this.document.file ?? '.'), this.text());
+  }
+
+  error(cause: string, remedy = RESAVE): GridcastError {
+    const { file, locate } = this.document;
+    return new GridcastError({ file, place: locate?.([{ path: this.path }])[0], cause, remedy });
+  }
+
+  /** Moves a fault in the file that this value names to this value's line. */
+  blame(kind: string, error: unknown): unknown {
+    if (!(error instanceof GridcastError)) return error;
+    const [{ place, cause, remedy }] = error.faults;
+    const where = place ? `line ${place.line}, column ${place.column}: ` : '';
+    return this.error(`${kind} ${quote(this.text())}: ${where}${cause}`, remedy);
+  }
+
+  private misfit(expected: string): GridcastError {
+    const key = this.path.findLast((step) => typeof step === 'string');
+    const cause = this.exists ? `${key} cannot be ${describe(this.value)}` : `${key} is missing`;
+    return this.error(cause, `It must be ${expected}. ${RESAVE}`);
+  }
+}

@@ -1,0 +1,199 @@
+// Custom properties. Those that can be our keys are used; the rest are the game's own.
+
+import * as z from 'zod/mini';
+import { LIMITS } from '../../../core/limits.ts';
+import { PATTERN_NAMES } from '../../../core/patterns/patterns.ts';
+import { parseColor } from '../../../core/scene/color.ts';
+import { hasKeys } from '../../../core/scene/entries.ts';
+import { nearest } from '../../../core/scene/nearest.ts';
+import { describe, quote } from '../../../core/scene/report.ts';
+import { lightSchema, spriteSchema, tileLightSchema } from '../../../core/scene/schema/fittings.ts';
+import { playerSchema, sceneSchema, tileSchema } from '../../../core/scene/schema/scene.ts';
+import { Part } from './part.ts';
+import type { ClassUse, FindClass, TiledClass } from './project.ts';
+
+/** By name. The members of a class have dotted names, as if typed so: `light.radius`. */
+export type Properties = ReadonlyMap<string, Part>;
+
+type Schema = z.core.$ZodType;
+
+const NONE: Properties = new Map();
+/** In one class, with those of the classes within it. */
+const MOST_MEMBERS = 10_000;
+
+/** Our keys that are everyday words, which a game may use for something else. */
+const SHARED_KEYS = new Map<string, Schema>([
+  ...schemasOf(tileSchema.shape, 'wall', 'floor', 'ceiling', 'height', 'panel', 'sprite', 'ambient'),
+  ...schemasOf(sceneSchema.shape, 'sky', 'background', 'fog', 'camera'),
+  ...schemasOf(spriteSchema.shape, 'z', 'width', 'glow'),
+  ...schemasOf(playerSchema.shape, 'angle', 'pitch'),
+  ['light', z.union([tileLightSchema, lightSchema])],
+]);
+const TEXTURE_KEYS = ['wall', 'floor', 'ceiling', 'sky', 'sprite'];
+/** With formats that we do not read, so that their users are told so. */
+const IMAGE_FILE = /\.(png|jpe?g|bmp|p[bgnp]m|xpm|gif|webp|tga|tiff?|svg)$/i;
+/** As in `atlas-13`. */
+const TILE_TEXTURE = /-\d+(-flip[xy])?(-rotate\d+)?$/;
+
+export class PropertyReader {
+  /** The project files whose defaults were taken. */
+  readonly projects = new Set<string>();
+  /** The first value of each property that has one of our names, and is left to the game. */
+  private readonly foreign = new Map<string, unknown>();
+  private readonly defaults = new Map<TiledClass, Properties>();
+  private readonly findClass: FindClass;
+  private readonly textureNames: readonly string[];
+  private depth = 0;
+
+  /** `textureNames` are those that the scene defines. */
+  constructor(findClass: FindClass, textureNames: readonly string[]) {
+    this.findClass = findClass;
+    this.textureNames = [...textureNames, ...PATTERN_NAMES, 'none'];
+  }
+
+  /** The owner's own properties, over the inherited ones. */
+  read(owner: Part, inherited = NONE): Properties {
+    const list = owner.at('properties').list();
+    return list.length === 0 ? inherited : this.addAll(new Map(inherited), list, '', false);
+  }
+
+  /** Those of a map, layer or tileset, over its class's defaults, over the inherited ones. */
+  readWithClass(owner: Part, use: ClassUse, inherited = NONE): Properties {
+    return this.read(owner, mergeProperties(inherited, this.defaultsOf(owner.at('class').text(''), use)));
+  }
+
+  defaultsOf(className: string, ...uses: ClassUse[]): Properties {
+    const found = className === '' ? undefined : this.findClass(className, uses);
+    if (!found) return NONE;
+    let defaults = this.defaults.get(found);
+    if (defaults) return defaults;
+    // A class that holds itself ends here, as in Tiled.
+    this.defaults.set(found, NONE);
+    if (++this.depth > LIMITS.nesting) {
+      throw found.part.error(`classes are nested more than ${LIMITS.nesting} deep`, 'Nest fewer.');
+    }
+    defaults = this.addAll(new Map(), found.members, '', true);
+    this.depth--;
+    this.defaults.set(found, defaults);
+    this.projects.add(found.part.document.file ?? '');
+    return defaults;
+  }
+
+  /** A word that might have been meant as a texture or a colour gets a warning, and the rest a note. */
+  tellOfForeign({ notes, warnings }: { notes: string[]; warnings: string[] }): void {
+    for (const [name, value] of this.foreign) {
+      const shown = hasKeys(value) ? 'a file' : describe(value);
+      const text = `property ${quote(name)} is left to the game: gridcast has no use for ${shown} there`;
+      const takesWords = /^(wall|floor|ceiling|sky|background|ambient)$/.test(name);
+      (takesWords && typeof value === 'string' && !value.includes('.') ? warnings : notes).push(text);
+    }
+  }
+
+  private addAll(
+    properties: Map<string, Part>,
+    list: readonly Part[],
+    prefix: string,
+    isDefault: boolean,
+  ): Properties {
+    const set = (name: string, part: Part, isUnset: boolean): void => {
+      if (this.isOurs(name, part.value, isUnset)) {
+        properties.set(name, part);
+      } else if (!this.foreign.has(name)) {
+        this.foreign.set(name, part.value);
+      }
+    };
+    const add = (name: string, part: Part, type: string): void => {
+      // The key `file` takes the path itself.
+      const value = typedValue(part, type === 'file' && name.endsWith('.file') ? 'string' : type);
+      if (value === '' || value === undefined) return;
+      const typed = new Part(part.document, value, part.path);
+      if (type === 'file' && !this.isOurs(name, value, isDefault)) {
+        set(name, typed, isDefault);
+        return;
+      }
+      set(name, hasKeys(value) ? new Part(part.document, true, part.path) : typed, isDefault);
+      for (const key of typed.keys) add(`${name}.${key}`, typed.at(key), 'string');
+    };
+    for (const property of list) {
+      const name = prefix + property.at('name').text();
+      const type = property.at('type').text('string');
+      if (type === 'class') {
+        // Maps and projects spell it differently.
+        const className = property.at('propertytype').text('') || property.at('propertyType').text('');
+        for (const [key, part] of this.defaultsOf(className, 'property')) set(`${name}.${key}`, part, true);
+      }
+      add(name, property.at(property.at('default').exists ? 'default' : 'value'), type);
+      this.addAll(properties, property.at('properties').list(), `${name}.`, isDefault);
+      if (isDefault && properties.size > MOST_MEMBERS) {
+        throw property.error(`a class has more than ${MOST_MEMBERS} members`, 'Nest fewer classes in it.');
+      }
+    }
+    return properties;
+  }
+
+  /** A likely slip counts as ours, so that it is reported. A default that nobody chose, such as a radius of 0, does not. */
+  private isOurs(name: string, value: unknown, isDefault: boolean): boolean {
+    const [key, member, ...deeper] = name.split('.');
+    const schema = SHARED_KEYS.get(key);
+    if (!schema) return true;
+    const fits = (option: Schema): boolean =>
+      typeof value === 'boolean' || z.safeParse(option, value).success;
+    if (member !== undefined) {
+      const members = membersIn(schema);
+      const options = members.filter(([known]) => known === member);
+      if (options.length > 0) return !isDefault || deeper.length > 0 || options.some(([, one]) => fits(one));
+      const known = members.map(([known]) => known);
+      return !isDefault && nearest(member, known) !== undefined;
+    }
+    if (hasKeys(value)) return TEXTURE_KEYS.includes(key) && IMAGE_FILE.test(String(value.file));
+    if (typeof value !== 'string') return fits(schema);
+    if (/^(#|rgba?\(|hsla?\(|-?\d+,\d+$)/i.test(value)) return true;
+    if (!TEXTURE_KEYS.includes(key)) return fits(schema);
+    const isNamed = this.textureNames.includes(value) || nearest(value, this.textureNames) !== undefined;
+    return isNamed || IMAGE_FILE.test(value) || TILE_TEXTURE.test(value) || parseColor(value) !== undefined;
+  }
+}
+
+function schemasOf(shape: Readonly<Record<string, Schema>>, ...keys: string[]): [string, Schema][] {
+  return keys.map((key) => [key, shape[key]]);
+}
+
+/** The keys of every set of keys that the schema allows. */
+function membersIn(schema: Schema): [string, Schema][] {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if (def.type === 'optional') return membersIn(def.innerType);
+  if (def.type === 'union') return def.options.flatMap(membersIn);
+  return def.type === 'object' ? Object.entries(def.shape) : [];
+}
+
+/** A property is text until its author picks a type, so text that spells a number or a truth is one. */
+function typedValue(part: Part, type: string): unknown {
+  const { value } = part;
+  if (type === 'class') return hasKeys(value) ? value : true;
+  if (Array.isArray(value)) {
+    return value.map((item) =>
+      hasKeys(item) ? typedValue(new Part(part.document, item.value, part.path), 'string') : item,
+    );
+  }
+  if (typeof value !== 'string' || value === '') return value;
+  if (type === 'file') return { file: part.file() };
+  if (value === 'true' || value === 'false') return value === 'true';
+  // Tiled's colour picker writes the alpha first.
+  if (/^#[\da-f]{8}$/i.test(value)) return `#${value.slice(3)}`;
+  return value.trim() !== '' && Number.isFinite(Number(value)) ? Number(value) : value;
+}
+
+export function mergeProperties(...all: Properties[]): Properties {
+  return new Map(all.flatMap((properties) => [...properties]));
+}
+
+/** Whether a key, or any of its members, is set, and the key is not switched off. */
+export function isSet(properties: Properties, key: string): boolean {
+  if (properties.has(key)) return properties.get(key)?.value !== false;
+  return [...properties.keys()].some((name) => name.startsWith(`${key}.`));
+}
+
+/** The class of a tile or an object, which Tiled has also called its type. */
+export function classOf(part: Part): string {
+  return part.at('class').text('') || part.at('type').text('');
+}

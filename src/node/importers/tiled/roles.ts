@@ -1,0 +1,156 @@
+// What each layer is for: as the scene says, or its `gridcast` property, or else its name.
+
+import { nearest } from '../../../core/scene/nearest.ts';
+import { quote } from '../../../core/scene/report.ts';
+import { LAYER_ROLES, type LayerRole } from '../../../core/scene/schema/tiled.ts';
+import type { Layer } from './layers.ts';
+import type { Part } from './part.ts';
+
+export interface Casting {
+  readonly layer: Layer;
+  /** Absent where nothing tells. */
+  readonly role?: LayerRole;
+  /** Whether the user said so, as opposed to a name. */
+  readonly isStated: boolean;
+  /** Whether the scene names this very layer, so that it counts even if it is hidden. */
+  readonly isNamed: boolean;
+  /** The group that is its storey, such as "Floor 1". */
+  readonly storey?: Part;
+}
+
+export const GIVE_A_ROLE =
+  'give the layer a custom property gridcast: walls, floor, ceiling, doors, sprites or ignore';
+
+const ROLE_WORDS: readonly [LayerRole, RegExp][] = [
+  ['walls', /^walls?$/],
+  ['floor', /^(floor|ground)s?$/],
+  ['ceiling', /^(ceiling|ceil|roof)s?$/],
+  ['doors', /^doors?$/],
+  ['start', /^(player|spawn|start|playerstart|playerspawn|spawnpoint)s?$/],
+  ['sprites', /^((sprite|object|item|prop|thing|pickup|monster|decor|decoration)s?|(enem|entit)(y|ies))$/],
+];
+const START_FILLERS = /^(spot|point|pos|position|location|marker|tile|layer|info|level|map|the|one|p)s?$/;
+/** A "door trigger" is no door. */
+const UNSEEN = /^(trigger|sensor)s?$/;
+const STOREY =
+  /\bfloor \d+\b|\b(\d+( st| nd| rd| th)?|ground|first|second|third|upper|lower|top|bottom) floor\b|\bfloor (one|two|three)\b/;
+
+/** `PlayerStart_2` is "player start 2". */
+function spaced(name: string): string {
+  const words = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .match(/\p{L}+|\d+/gu);
+  return words?.join(' ') ?? '';
+}
+
+function wordsOf(name: string): string[] {
+  return spaced(name).match(/\p{L}+/gu) ?? [];
+}
+
+function roleOfWord(word: string): LayerRole | undefined {
+  return ROLE_WORDS.find(([, pattern]) => pattern.test(word))?.[0];
+}
+
+/** Nothing for a name that could mean two things, such as `wall decorations`. */
+export function roleOfName(name: string): LayerRole | undefined {
+  // "Floor 1 walls" is walls, but "floor 1" is a floor.
+  const rest = spaced(name).replace(STOREY, '');
+  const telling = wordsOf(rest).some(roleOfWord) ? rest : name;
+  const words = wordsOf(telling);
+  const roles = new Set(words.flatMap((word) => roleOfWord(word) ?? []));
+  if ((roles.has('start') && startRank(telling) === 0) || words.some((word) => UNSEEN.test(word)))
+    roles.clear();
+  return roles.size === 1 ? [...roles][0] : undefined;
+}
+
+/** How surely a name means the player's start: 2 for `player`, 1 for `spawn point`, 0 for `bat spawn`. */
+export function startRank(name: string): number {
+  const words = wordsOf(name).filter((word) => !START_FILLERS.test(word));
+  if (words.length === 0 || words.some((word) => roleOfWord(word) !== 'start')) return 0;
+  return words.some((word) => word.startsWith('player')) ? 2 : 1;
+}
+
+/** Whether a name says "spawn", and neither "player" nor "start". */
+export function isSpawn(name: string): boolean {
+  return startRank(name) === 1 && !/start/i.test(name);
+}
+
+/** The groups whose word "floor" means a storey: by their names, or since they hold both a floor and walls. */
+function storeysOf(layers: readonly Layer[]): Set<Part> {
+  const held = new Map<Part, Set<LayerRole | undefined>>();
+  for (const { lineage } of layers) {
+    const roles = new Set<LayerRole | undefined>();
+    for (const [depth, part] of lineage.entries()) {
+      if (depth > 0) held.set(part, new Set([...(held.get(part) ?? []), ...roles]));
+      roles.add(roleOfName(part.at('name').text('')));
+    }
+  }
+  const isStorey = ([group, roles]: [Part, Set<LayerRole | undefined>]): boolean => {
+    const name = group.at('name').text('');
+    if (roleOfName(name) !== 'floor' && roleOfName(group.at('class').text('')) !== 'floor') return false;
+    return STOREY.test(spaced(name)) || (roles.has('floor') && roles.has('walls'));
+  };
+  return new Set([...held].filter(isStorey).map(([group]) => group));
+}
+
+/** `choices` is the `map` of a native scene. */
+export function castLayers(layers: readonly Layer[], choices?: Part): Casting[] {
+  const stated = statedRoles(layers, choices);
+  const storeys = storeysOf(layers);
+  return layers.map((layer) => {
+    const storey = layer.lineage.findLast((part) => storeys.has(part));
+    const said = handlesOf(layer).find((handle) => stated.has(handle));
+    const role = said === undefined ? ownRole(layer) : stated.get(said);
+    const isNamed = said !== undefined && handlesOf(layer).indexOf(said) < 2;
+    if (role) return { layer, role, isStated: true, isNamed, storey };
+    const names = layer.lineage
+      .filter((part) => !storeys.has(part))
+      .toReversed()
+      .flatMap((part) => [part.at('name').text(''), part.at('class').text('')]);
+    const named = layer.type === 'imagelayer' ? undefined : names.map(roleOfName).findLast(Boolean);
+    // The scene has said what the walls are.
+    const isReplaced = named === 'walls' && choices?.at('walls').exists && layer.type === 'objectgroup';
+    return { layer, role: isReplaced ? 'sprites' : named, isStated: false, isNamed, storey };
+  });
+}
+
+/** The names by which a scene may mean a layer, the most exact first. */
+function handlesOf({ names }: Layer): string[] {
+  return names.flatMap((name, depth) => [name, names.slice(0, depth + 1).join('/')]).reverse();
+}
+
+function statedRoles(layers: readonly Layer[], choices?: Part): Map<string, LayerRole> {
+  const stated = new Map<string, LayerRole>();
+  if (!choices) return stated;
+  const handles = new Set(layers.flatMap(handlesOf));
+  const state = (name: string, role: LayerRole, part: Part): void => {
+    stated.set(name, role);
+    if (handles.has(name)) return;
+    const meant = nearest(name, [...handles, 'floorless']);
+    const remedy = meant ? `Did you mean ${quote(meant)}?` : `Its layers are ${listLayers(layers)}.`;
+    throw part.error(`the Tiled map has no layer ${quote(name)}`, remedy);
+  };
+  const [roles, walls] = [choices.at('layers'), choices.at('walls')];
+  for (const name of roles.keys) state(name, roles.at(name).value as LayerRole, roles.at(name));
+  if (walls.exists && walls.value !== 'floorless') state(walls.text(), 'walls', walls);
+  return stated;
+}
+
+function ownRole({ properties, title }: Layer): LayerRole | undefined {
+  const property = properties.get('gridcast');
+  const role = LAYER_ROLES.find((name) => name === property?.text().trim().toLowerCase());
+  if (role || !property) return role;
+  const cause = `layer ${title} cannot be taken as ${quote(property.text())}`;
+  throw property.error(cause, `Its gridcast property must be one of ${LAYER_ROLES.join(', ')}.`);
+}
+
+const KINDS: Readonly<Record<string, string>> = { tilelayer: 'tiles', objectgroup: 'objects' };
+const MOST_LISTED = 30;
+
+export function listLayers(layers: readonly Layer[]): string {
+  const listed = layers
+    .slice(0, MOST_LISTED)
+    .map(({ title, type }) => `${title} (${KINDS[type] ?? 'image'})`);
+  return [...listed, ...(layers.length > MOST_LISTED ? ['…'] : [])].join(', ') || 'none';
+}

@@ -1,0 +1,150 @@
+// Tiled maps as native scenes: on their own, or as the `map` of a scene that adds to them.
+
+import { basename, dirname, resolve } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
+import { quote, Report, SceneError } from '../../../core/scene/report.ts';
+import { sift } from '../../../core/scene/schema/sift.ts';
+import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
+import type { SceneSource } from '../../../core/scene/source.ts';
+import type { ViewOverrides } from '../../../core/scene/view/view.ts';
+import { resolveTyped } from '../../files/typed-path.ts';
+import { buildLevel, refuseBlends } from './build.ts';
+import { Draft } from './draft.ts';
+import { expectKind, parseTiled, TiledFiles } from './files.ts';
+import { makeLegend, placeThings } from './legend.ts';
+import { Palette } from './palette.ts';
+import { Part } from './part.ts';
+import { readProject } from './project.ts';
+import { PropertyReader } from './properties.ts';
+import { guessedStart, markedStart } from './start.ts';
+import { TilesetShelf } from './tilesets.ts';
+
+const MAP_KEYS = 'floor ceiling wallHeight background sideShade fog sky ambient camera'.split(' ');
+
+export async function importTiled(
+  file: string,
+  text: string,
+  _report: Report,
+  view: ViewOverrides,
+): Promise<SceneSource> {
+  const root = await parseTiled(file, text);
+  return importParsedTiled({ ...root.document, data: root.value, folder: dirname(file) }, view);
+}
+
+export function importParsedTiled(source: SceneSource, view: ViewOverrides): Promise<SceneSource> {
+  return withFiles(source, (files) =>
+    convert(source, expectKind(new Part(source, source.data), 'map'), files, view),
+  );
+}
+
+/** For a native scene whose `map` names a Tiled file. */
+export function withTiledMap(source: SceneSource, view: ViewOverrides): Promise<SceneSource> {
+  return withFiles(source, async (files) => {
+    const scene = new Part(source, source.data);
+    const choices = scene.at('map');
+    const isShort = typeof choices.value === 'string';
+    const report = new Report();
+    if (!isShort) sift(tiledMapSchema, choices.value, ['map'], report);
+    if (!report.isEmpty) throw new GridcastError(report.faults(source));
+    if (scene.at('tiles').exists) {
+      const remedy = 'Its symbols are not fixed. Put tile keys in custom properties, in Tiled.';
+      throw scene.at('tiles').error('a scene with a Tiled map cannot have tiles', remedy);
+    }
+    const name = isShort ? choices : choices.at('tiled');
+    const file = resolveTyped(source.folder, name.text());
+    return convert(source, await files.open(name, 'map', file), files, view, scene);
+  });
+}
+
+/** A failure names every file that was tried, so that --watch sees it mended. */
+async function withFiles(
+  { file }: SceneSource,
+  read: (files: TiledFiles) => Promise<SceneSource>,
+): Promise<SceneSource> {
+  const files = new TiledFiles();
+  try {
+    return { ...(await read(files)), inputs: files.names };
+  } catch (error) {
+    if (!(error instanceof GridcastError)) throw error;
+    throw new SceneError(error.faults, [...(file === undefined ? [] : [resolve(file)]), ...files.names]);
+  }
+}
+
+async function convert(
+  source: SceneSource,
+  map: Part,
+  files: TiledFiles,
+  view: ViewOverrides,
+  scene?: Part,
+): Promise<SceneSource> {
+  const { map: _map, ...own } = (scene?.value ?? {}) as Entries;
+  const choices = scene?.at('map');
+  const draft = new Draft(source.folder);
+  const textureNames = scene?.at('textures').keys ?? [];
+  const reader = new PropertyReader(await readProject(map, files), textureNames);
+  const settings = { ...mapSettings(map, reader, draft, own), ...own };
+  const { level, starts } = await buildLevel(map, new TilesetShelf(files, reader), draft, settings, choices);
+  const palette = new Palette(draft, textureNames);
+  await refuseBlends(level, palette);
+  const legend = makeLegend(level.cells, palette, draft, choices?.at('wall'));
+  const things = placeThings(level, palette, draft, own);
+  const leftOut = level.leftOut();
+  for (const file of reader.projects) draft.notes.push(`classes: from ${quote(basename(file))}`);
+  reader.tellOfForeign(draft);
+
+  const ownPose = hasKeys(own.player) ? own.player : {};
+  const needsStart = ownPose.x === undefined || ownPose.y === undefined;
+  const marked = needsStart && level.start ? markedStart(level.start, level.cells, draft) : undefined;
+  const guessed = needsStart && !marked ? guessedStart(level.cells, legend, things.sprites) : undefined;
+  // The caller may put the eye elsewhere, and then nobody needs to hear of the start.
+  const shotPose = view.shot === undefined ? undefined : scene?.at('shots').at(view.shot).at('player');
+  const showsStart = (['x', 'y'] as const).some(
+    (axis) => (view.pose?.[axis] ?? shotPose?.at(axis).value ?? ownPose[axis]) === undefined,
+  );
+  if (showsStart && guessed) {
+    draft.warnings.push(
+      `the map marks no start, so the eye is in the middle of the largest open area, at ${guessed.x}, ${guessed.y}; an object named "player" sets it`,
+    );
+  } else if (showsStart && starts.length > 1) {
+    draft.warnings.push(
+      `several things could be the start, so the first is taken: ${starts[0].title}; name only one of them "player"`,
+    );
+  }
+  for (const key of Object.keys(ownPose))
+    if (scene) draft.credit(['player', key], scene.at('player').at(key));
+
+  const data: Entries = { map: legend.map, tiles: legend.tiles, ...settings };
+  const additions = { textures: palette.textures, player: marked ?? guessed ?? {} };
+  // A key of the scene that has the wrong form is left to be reported.
+  for (const [key, added] of Object.entries(additions)) {
+    const { [key]: written = {} } = own;
+    if (hasKeys(written) && Object.keys(added).length > 0) data[key] = { ...added, ...written };
+  }
+  for (const [key, list] of Object.entries(things)) {
+    if (list.length > 0 && Array.isArray(own[key] ?? [])) data[key] = list;
+  }
+  const [notes, warnings] = [draft.notes, [...leftOut, ...draft.warnings]];
+  const locate = draft.locator(source, (spot) => (scene ? spot : { path: [] }));
+  return {
+    ...source,
+    data,
+    locate,
+    notes,
+    warnings,
+    leftOut,
+    guessedStart: showsStart && guessed !== undefined,
+  };
+}
+
+/** The scene's own keys win. */
+function mapSettings(map: Part, reader: PropertyReader, draft: Draft, own: Entries): Entries {
+  const color = map.at('backgroundcolor');
+  const keys = MAP_KEYS.filter((key) => !(key in own));
+  return draft.apply(
+    color.exists ? { background: `#${color.argb().slice(2)}` } : {},
+    [],
+    reader.readWithClass(map, 'map'),
+    keys,
+  );
+}

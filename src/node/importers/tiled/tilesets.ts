@@ -1,0 +1,191 @@
+import { GridcastError } from '../../../core/errors.ts';
+import { hasKeys } from '../../../core/scene/entries.ts';
+import { quote } from '../../../core/scene/report.ts';
+import { openImage } from '../../image/decode.ts';
+import type { TiledFiles } from './files.ts';
+import type { Part } from './part.ts';
+import { classOf, mergeProperties, type Properties, type PropertyReader } from './properties.ts';
+
+/** Width and height in pixels. */
+type Size = readonly [number, number];
+
+/** Where a tile's pixels are. */
+interface Cutout {
+  readonly source: Part;
+  readonly rect?: [number, number, number, number];
+  readonly transparent?: string;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A tile as it is placed. */
+export interface Stamp {
+  readonly tileset: Tileset;
+  readonly id: number;
+  /** 4 for horizontal, 2 for vertical and 1 for diagonal. */
+  readonly flips: number;
+}
+
+export type TilesetList = readonly { readonly firstGid: number; readonly tileset: Tileset }[];
+
+/** The fourth bit from the top turns hexagons, and means nothing in other maps. */
+const ID_BITS = 0x0fff_ffff;
+
+export class Tileset {
+  readonly part: Part;
+  readonly name: string;
+  private readonly tiles: Map<number, Part>;
+  private readonly properties: Properties;
+  private readonly shelf: TilesetShelf;
+
+  constructor(part: Part, shelf: TilesetShelf) {
+    this.shelf = shelf;
+    this.part = part;
+    this.name = part.at('name').text('');
+    this.properties = shelf.reader.readWithClass(part, 'tileset');
+    const tiles = part.at('tiles').list();
+    this.tiles = new Map(tiles.map((tile) => [tile.at('id').whole(0), tile]));
+  }
+
+  has(id: number): boolean {
+    if (!this.part.at('image').exists) return this.tiles.get(id)?.at('image').exists ?? false;
+    return id < this.sheet().count;
+  }
+
+  /** `defaults` are those of an object's class, which takes the place of the tile's. */
+  propertiesOf(id: number, defaults?: Properties): Properties {
+    const { reader } = this.shelf;
+    const inherited = mergeProperties(
+      this.properties,
+      defaults ?? reader.defaultsOf(this.classOf(id), 'tile'),
+    );
+    const tile = this.tiles.get(id);
+    return tile ? reader.read(tile, inherited) : inherited;
+  }
+
+  classOf(id: number): string {
+    const tile = this.tiles.get(id);
+    return tile ? classOf(tile) : '';
+  }
+
+  framesOf(id: number): Part[] {
+    return this.tiles.get(id)?.at('animation').list() ?? [];
+  }
+
+  cutout(id: number): Cutout {
+    const isSheet = this.part.at('image').exists;
+    const owner = isSheet ? this.part : (this.tiles.get(id) as Part);
+    const { source, key, size } = this.imageOf(owner);
+    const common = { source, ...(key.exists && { transparent: `#${key.argb().slice(2)}` }) };
+    if (isSheet) {
+      const { width, height, margin, spacing, columns } = this.sheet();
+      const x = margin + (id % columns) * (width + spacing);
+      const y = margin + Math.floor(id / columns) * (height + spacing);
+      return { ...common, width, height, rect: [x, y, width, height] };
+    }
+    const keys = ['x', 'y', 'width', 'height'].map((name) => owner.at(name));
+    const [x, y, cutWidth, cutHeight] = keys.map((part) => part.whole(0, 0));
+    const [width, height] = [cutWidth || size?.[0] || 1, cutHeight || size?.[1] || 1];
+    return {
+      ...common,
+      width,
+      height,
+      ...(keys.some((part) => part.exists) && { rect: [x, y, width, height] }),
+    };
+  }
+
+  /** As in Tiled, the image decides how many tiles there are. What the tileset says is only how it once was. */
+  private sheet(): Record<'width' | 'height' | 'margin' | 'spacing' | 'columns' | 'count', number> {
+    const { part } = this;
+    const [width, height] = ['tilewidth', 'tileheight'].map((name) => part.at(name).whole(1));
+    const [margin, spacing] = ['margin', 'spacing'].map((name) => part.at(name).whole(0, 0));
+    const { size } = this.imageOf(part);
+    const along = (length: number, tile: number): number =>
+      Math.max(0, Math.floor((length - margin + spacing) / (tile + spacing)));
+    const columns = size ? along(size[0], width) : part.at('columns').whole(0, 0) || 1;
+    const count = size ? columns * along(size[1], height) : Number.POSITIVE_INFINITY;
+    return { width, height, margin, spacing, columns, count };
+  }
+
+  /** An image that cannot be read has the size that the tileset states, if any: the scene may replace its tiles. */
+  private imageOf(owner: Part): { source: Part; key: Part; size?: Size } {
+    const image = owner.at('image');
+    if (image.at('data').exists) {
+      const cause = `tileset ${quote(this.name)} has an embedded image, which gridcast does not read`;
+      throw image.error(cause, 'Save the image as a file, and let the tileset refer to that.');
+    }
+    const [source, key, ...stated] = hasKeys(image.value)
+      ? ['source', 'trans', 'width', 'height'].map((name) => image.at(name))
+      : ['image', 'transparentcolor', 'imagewidth', 'imageheight'].map((name) => owner.at(name));
+    const [width, height] = stated.map((part) => part.whole(0, 0));
+    const size = this.shelf.imageSize(source.file()) ?? (width && height ? [width, height] : undefined);
+    return { source, key, size };
+  }
+}
+
+/** Reads tilesets for a map and its templates, which then share them. */
+export class TilesetShelf {
+  readonly files: TiledFiles;
+  readonly reader: PropertyReader;
+  private readonly known = new Map<Part, Tileset>();
+  private readonly sizes = new Map<string, Size | undefined>();
+
+  constructor(files: TiledFiles, reader: PropertyReader) {
+    this.files = files;
+    this.reader = reader;
+  }
+
+  /** Nothing for an image that cannot be read. That is reported with the scene's other faults, if it is used. */
+  imageSize(file: string): Size | undefined {
+    if (this.sizes.has(file) || file.includes('\0')) return this.sizes.get(file);
+    this.files.add(file);
+    this.sizes.set(file, undefined);
+    try {
+      const { width, height } = openImage(file);
+      this.sizes.set(file, [width, height]);
+    } catch (error) {
+      if (!(error instanceof GridcastError)) throw error;
+    }
+    return this.sizes.get(file);
+  }
+
+  /** In order of first id. */
+  async read(references: readonly Part[]): Promise<TilesetList> {
+    const list = [];
+    for (const reference of references) {
+      const source = reference.at('source');
+      // Tiled's built-in tileset for automapping rules is no file.
+      if (source.text('').startsWith(':/')) continue;
+      const part = source.exists ? await this.files.open(source, 'tileset') : reference;
+      const tileset = this.known.get(part) ?? new Tileset(part, this);
+      this.known.set(part, tileset);
+      list.push({ firstGid: reference.at('firstgid').whole(1), tileset });
+    }
+    return list.sort((a, b) => a.firstGid - b.firstGid);
+  }
+}
+
+/** Once it is flipped. */
+export function sizeOf({ tileset, id, flips }: Stamp): Size {
+  const { width, height } = tileset.cutout(id);
+  return flips & 1 ? [height, width] : [width, height];
+}
+
+export function isEmpty(gid: number): boolean {
+  return (gid & ID_BITS) === 0;
+}
+
+/** `user` says where the tile is placed. */
+export function stampOf(tilesets: TilesetList, gid: number, part: Part, user: string): Stamp {
+  const global = gid & ID_BITS;
+  let [low, high] = [0, tilesets.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (tilesets[middle].firstGid <= global) low = middle + 1;
+    else high = middle;
+  }
+  const { tileset, firstGid = 0 } = tilesets[low - 1] ?? {};
+  if (tileset?.has(global - firstGid)) return { tileset, id: global - firstGid, flips: gid >>> 29 };
+  const cause = `${user} uses tile ${global}, which is in none of the map's tilesets`;
+  throw part.error(cause, 'Put another tile there, or restore the tileset or the image that had it.');
+}

@@ -1,0 +1,75 @@
+import { GridcastError } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { PoseList } from '../../core/poses/list.ts';
+import { tileAt } from '../../core/scene/layout.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import { readRegularFile } from '../files/read.ts';
+import { decodeText } from '../files/text.ts';
+import { readCsv } from './csv.ts';
+import { readJsonLines, readJsonList } from './json.ts';
+import { isTransforms, type Recording, readTransforms } from './replay.ts';
+import { PoseTable } from './table.ts';
+
+/** Reads CSV, a JSON list, JSON Lines or transforms. It needs no scene, since transforms say how to load that. */
+export async function readPoseFile(file: string): Promise<{ table: PoseTable; recording?: Recording }> {
+  const remedy = 'Save it as "CSV UTF-8", or as JSON in UTF-8.';
+  const text = decodeText(readRegularFile(file, LIMITS.poseFileBytes), { file, remedy });
+  const table = new PoseTable(file);
+  if (text.startsWith('```'))
+    throw table.fault(1, 'this Markdown fence is not a pose', 'Delete the lines of ```.');
+  const first = /^[ \t]*(?!\/\/)(\S)/m.exec(text)?.[1];
+  let recording: Recording | undefined;
+  if (first === '[') readJsonList(text, table);
+  else if (first === '{' && isTransforms(text)) recording = readTransforms(text, table);
+  else if (first === '{') readJsonLines(text, table);
+  else if (first) await readCsv(text, table);
+
+  if (table.lines.length === 0) {
+    throw new GridcastError({
+      file,
+      cause: 'the file holds no poses',
+      remedy: 'Give at least one, with its x and y.',
+    });
+  }
+  return { table, recording };
+}
+
+export function listPoses(scene: Scene, start: FrameState, table: PoseTable, fps: number): PoseList {
+  const count = table.lines.length;
+  const lines = new Uint32Array(count);
+  lines.set(table.lines);
+  const columns = Object.fromEntries(
+    Object.entries(table.columns).map(([field, values]) => [field, Float64Array.from(values)]),
+  );
+  const { grid, tiles, wallHeight, player } = scene;
+  return {
+    kind: 'list',
+    start,
+    count,
+    fps,
+    file: table.file,
+    columns,
+    doors: placeDoors(scene, table),
+    lines,
+    layout: { grid, tiles, wallHeight },
+    z: player.z,
+  };
+}
+
+function placeDoors(scene: Scene, table: PoseTable): PoseList['doors'] {
+  const { poses, cells, openings } = table.doors;
+  const indices = cells.map((cell, at) => {
+    const [column, row] = cell.split(',').map(Number);
+    if (tileAt(scene, column, row).panel) return row * scene.grid.width + column;
+    throw table.fault(
+      table.lines[poses[at]],
+      `there is no door at ${cell}`,
+      'Name a cell that has a panel, by its column and its row, counted from 0.',
+    );
+  });
+  return {
+    poses: Float64Array.from(poses),
+    cells: Float64Array.from(indices),
+    openings: Float64Array.from(openings),
+  };
+}

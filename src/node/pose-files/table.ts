@@ -1,0 +1,112 @@
+// The poses of a file, whatever its format, and the rules for their values.
+
+import { GridcastError } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { quote } from '../../core/scene/report.ts';
+import { DECIMAL } from '../../core/words.ts';
+import { type Column, columnsNamed, FIELDS, type Field } from './columns.ts';
+
+type Rule = readonly [words: string, holds: (value: number) => boolean];
+const within = (most: number): Rule => [
+  `a number from -${most} to ${most}`,
+  (value) => Math.abs(value) <= most,
+];
+const RULES: Readonly<Record<Column['field'], Rule>> = {
+  x: within(LIMITS.coordinate),
+  y: within(LIMITS.coordinate),
+  z: within(LIMITS.coordinate),
+  angle: ['a number of degrees', Number.isFinite],
+  pitch: ['a number above -90 and under 90', (value) => Math.abs(value) < 90],
+  roll: ['0, since the camera is always level', (value) => value === 0],
+  fov: [
+    `a number from ${LIMITS.narrowestFov} to 360`,
+    (value) => value >= LIMITS.narrowestFov && value <= 360,
+  ],
+  time: within(LIMITS.seconds),
+  door: ['a number from 0, shut, to 1, open', (value) => value >= 0 && value <= 1],
+};
+
+export class PoseTable {
+  readonly file: string;
+  /** Only those that the file uses, with NaN where a pose gives none. A column may stop short. */
+  readonly columns: Partial<Record<Field, number[]>> = {};
+  /** Each door that a pose sets, in order of the poses. */
+  readonly doors = { poses: [] as number[], cells: [] as string[], openings: [] as number[] };
+  /** The line of each pose. */
+  readonly lines: number[] = [];
+  /** The names of the columns that were passed over. */
+  readonly unused = new Set<string>();
+  private row: Partial<Record<Field, number>> = {};
+  private names: readonly string[] = [];
+  private named: readonly (Column | undefined)[] = [];
+
+  constructor(file: string) {
+    this.file = file;
+  }
+
+  fault(line: number, cause: string, remedy: string): GridcastError {
+    return new GridcastError({ file: this.file, cause: `line ${line}: ${cause}`, remedy });
+  }
+
+  tooMany(line: number): GridcastError {
+    return this.fault(line, `there are more than ${LIMITS.poses} poses`, 'Split the file.');
+  }
+
+  /** What each name holds, if anything that is used. In JSON, most poses have the names of the one before. */
+  columnsOf(names: readonly string[], line: number): readonly (Column | undefined)[] {
+    if (names.length === this.names.length && names.every((name, at) => name === this.names[at]))
+      return this.named;
+    this.named = columnsNamed(names, ({ cause, remedy }) => this.fault(line, cause, remedy));
+    this.names = names;
+    for (const [at, name] of names.entries()) if (name !== '' && !this.named[at]) this.unused.add(name);
+    return this.named;
+  }
+
+  /** Gives the next pose a value. `text` has a decimal point, if any; `typed` is how the file has it. */
+  set({ field, perUnit, cell }: Column, text: string, line: number, typed = text): void {
+    const [words, holds] = RULES[field];
+    const plain = text.replace('−', '-');
+    const value = Number(plain) / perUnit;
+    if (!DECIMAL.test(plain) || !holds(value)) {
+      const units = perUnit === 1 ? '' : `, once it is in ${field === 'time' ? 'seconds' : 'degrees'}`;
+      const what = cell ? `door ${cell}` : field;
+      throw this.fault(line, `${what} cannot be ${quote(typed)}`, `It must be ${words}${units}.`);
+    }
+    if (field === 'door') {
+      this.doors.poses.push(this.lines.length);
+      this.doors.cells.push(cell as string);
+      this.doors.openings.push(value);
+    } else if (field !== 'roll') this.row[field] = value;
+  }
+
+  /** Ends the pose whose values were set. */
+  endPose(line: number): void {
+    const { row } = this;
+    if (row.x === undefined || row.y === undefined) {
+      throw this.fault(
+        line,
+        `the pose has no ${row.x === undefined ? 'x' : 'y'}`,
+        'Give each pose an x and a y, in tiles.',
+      );
+    }
+    const index = this.lines.push(line) - 1;
+    if (index === LIMITS.poses) throw this.tooMany(line);
+    for (const field of FIELDS) {
+      const value = row[field];
+      if (value === undefined) continue;
+      this.columns[field] ??= [];
+      const column = this.columns[field];
+      while (column.length < index) column.push(Number.NaN);
+      column.push(value);
+    }
+    this.row = {};
+  }
+
+  /** Adds a pose of JSON: its names, and their values as text, which is empty for none. */
+  addPose(names: readonly string[], values: readonly string[], line: number): void {
+    for (const [at, column] of this.columnsOf(names, line).entries()) {
+      if (column && values[at] !== '') this.set(column, values[at], line);
+    }
+    this.endPose(line);
+  }
+}

@@ -1,0 +1,49 @@
+// Any scene file or level, as the data of a native scene that lives in another folder.
+
+import { relative, resolve, sep } from 'node:path';
+import { GridcastError } from '../../core/errors.ts';
+import { assembleScene } from '../../core/scene/assemble.ts';
+import { Report } from '../../core/scene/report.ts';
+import type { Scene } from '../../core/scene/scene.ts';
+import type { SceneInput } from '../../core/scene/schema/scene.ts';
+import type { ImageUse } from '../../core/scene/textures/images.ts';
+import { realPath } from '../files/identity.ts';
+import type { ImportOptions } from '../importers/formats.ts';
+import { readSource } from './load.ts';
+
+type Branch = Record<string | number, unknown>;
+
+/** The scene is loaded in full, so data that would not render is never given. */
+export async function exportScene(
+  file: string,
+  folder: string,
+  options: ImportOptions,
+): Promise<{ scene: Scene; data: SceneInput }> {
+  const report = new Report();
+  const source = await readSource(file, report, options);
+  const images: ImageUse[] = [];
+  const scene = await assembleScene(source, report, {}, (image) => images.push(image));
+  // A copy, in which no two places share an object. A relative $schema would lead nowhere.
+  const { $schema: _schema, ...data } = JSON.parse(JSON.stringify(source.data));
+  for (const { file: image, path } of images) {
+    const parent = path.slice(0, -1).reduce((branch: Branch, step) => branch[step] as Branch, data);
+    const key = path[path.length - 1];
+    const moved = pathFrom(folder, image);
+    // A bare word could be taken for a name or a colour.
+    parent[key] = key === 'file' || moved.includes('/') ? moved : `./${moved}`;
+  }
+  return { scene, data };
+}
+
+function pathFrom(folder: string, image: string): string {
+  const way = relative(folder, image);
+  // Out of a linked folder, `..` leads to one place or another by how the scene is reached.
+  const isSure = realPath(resolve(realPath(resolve(folder)), way)) === realPath(image);
+  const path = (isSure ? way : image).replaceAll(sep, '/');
+  if (!path.includes('\\')) return path;
+  throw new GridcastError({
+    file: image,
+    cause: 'the way to this image has a backslash in a name, which a scene reads as a slash',
+    remedy: 'Rename that folder, or write the scene inside it.',
+  });
+}

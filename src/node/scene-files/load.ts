@@ -1,0 +1,49 @@
+import { resolve } from 'node:path';
+import { GridcastError } from '../../core/errors.ts';
+import { assembleScene } from '../../core/scene/assemble.ts';
+import type { LoadOptions, WorldOptions } from '../../core/scene/options.ts';
+import { Report, SceneError } from '../../core/scene/report.ts';
+import type { Scene } from '../../core/scene/scene.ts';
+import type { SceneInput } from '../../core/scene/schema/scene.ts';
+import type { SceneSource } from '../../core/scene/source.ts';
+import { withView } from '../../core/scene/view/view.ts';
+import { followTiled, type ImportOptions } from '../importers/formats.ts';
+import { readSceneFile } from './read.ts';
+
+export { SceneError };
+
+/**
+ * Reads a scene, or a level of another program, and its images, or throws a SceneError with all of its faults.
+ * The options replace the scene's own values before anything is checked, or else those of the shot that they name.
+ */
+export async function loadScene(file: string, options: LoadOptions = {}): Promise<Scene> {
+  const report = new Report();
+  const source = await readSource(file, report, options);
+  if (options.shot === undefined) return assembleScene(source, report, options);
+  const { seed, seedNeedsMaze, ceiling, ...overrides } = options;
+  const scene = await assembleScene(source, report, { seed, seedNeedsMaze, ceiling });
+  try {
+    return withView(scene, overrides);
+  } catch (error) {
+    throw error instanceof GridcastError ? new SceneError(error.faults, scene.inputs) : error;
+  }
+}
+
+/** An importer throws a SceneError of its own for a fault in another file, and names that among its inputs. */
+export function readSource(file: string, report: Report, options: ImportOptions): Promise<SceneSource> {
+  return readSceneFile(file, report, options).catch((error: unknown) => {
+    if (!(error instanceof GridcastError)) throw error;
+    throw new SceneError(
+      error.faults.map((fault) => ({ ...fault, file: fault.file ?? file })),
+      [resolve(file), ...(error instanceof SceneError ? error.inputs : [])],
+    );
+  });
+}
+
+/** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
+export async function createScene(
+  data: SceneInput,
+  { folder = '.', seed, ceiling }: WorldOptions & { folder?: string } = {},
+): Promise<Scene> {
+  return assembleScene(await followTiled({ data, folder }), new Report(), { seed, ceiling });
+}

@@ -1,0 +1,54 @@
+// NumPy's .npy format, version 1.0, for rows of floats. Its header is a line of Python, and no keys may be added
+// to it, so a comment at the end of that line carries the stamp and the floats' checksum.
+
+import { crc32 } from 'node:zlib';
+import type { ByteSink } from '../../../core/image/png/encoder.ts';
+import { decodeStamp, encodeStamp, type Stamp } from '../../image/png/stamp.ts';
+
+const MAGIC = '\x93NUMPY\x01\x00';
+/** The magic, and the header's length in two bytes. */
+const PREAMBLE_BYTES = MAGIC.length + 2;
+const ALIGNMENT = 64;
+const HEADER = /^\{.*'shape': \((\d+), (\d+)\), \} # (.+), crc32 (\d+) *\n$/;
+
+export const LONGEST_NPY_HEADER = 512;
+
+interface Header {
+  readonly width: number;
+  readonly height: number;
+  readonly stamp: Stamp;
+  readonly checksum: number;
+}
+
+function encodeHeader({ width, height, stamp, checksum }: Header): Buffer {
+  const array = `{'descr': '<f4', 'fortran_order': False, 'shape': (${height}, ${width}), }`;
+  const line = `${array} # ${Buffer.from(encodeStamp(stamp)).toString('latin1')}, crc32 ${checksum}`;
+  const length = Math.ceil((PREAMBLE_BYTES + line.length + 1) / ALIGNMENT) * ALIGNMENT;
+  const header = Buffer.from(`${`${MAGIC}\0\0${line}`.padEnd(length - 1)}\n`, 'latin1');
+  header.writeUInt16LE(length - PREAMBLE_BYTES, MAGIC.length);
+  return header;
+}
+
+export function writeNpy(floats: Float32Array, width: number, stamp: Stamp, write: ByteSink): void {
+  const bytes = new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength);
+  write(encodeHeader({ width, height: floats.length / width, stamp, checksum: crc32(bytes) }));
+  write(bytes);
+}
+
+/** The header that these bytes start with, if it is one that `writeNpy` writes. */
+export function readNpyHeader(bytes: Buffer): Header | undefined {
+  if (bytes.length < PREAMBLE_BYTES) return undefined;
+  const start = bytes.subarray(0, PREAMBLE_BYTES + bytes.readUInt16LE(MAGIC.length));
+  const line = start.toString('latin1', PREAMBLE_BYTES, LONGEST_NPY_HEADER);
+  const [, height, width, text = '', checksum] = HEADER.exec(line) ?? [];
+  const stamp = decodeStamp(text);
+  const header = stamp && { width: Number(width), height: Number(height), stamp, checksum: Number(checksum) };
+  return header && encodeHeader(header).equals(start) ? header : undefined;
+}
+
+export function isWholeNpy(bytes: Buffer): boolean {
+  const header = readNpyHeader(bytes);
+  if (!header) return false;
+  const floats = bytes.subarray(encodeHeader(header).length);
+  return floats.length === header.width * header.height * 4 && crc32(floats) === header.checksum;
+}

@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import { GridcastError } from '../../../core/errors.ts';
+import { errorCode } from '../../files/system-error.ts';
+import { ENCODERS, ffmpegArguments, type Video } from './ffmpeg-arguments.ts';
+import type { Sink } from './footage.ts';
+
+interface Encoding extends Video {
+  /** The name that the user knows. */
+  readonly output: string;
+  /** Where ffmpeg writes. */
+  readonly temporary: string;
+  readonly signal?: AbortSignal;
+}
+
+const KEPT_CHARACTERS = 4000;
+const KEPT_LINES = 6;
+const OTHER_OUTPUTS = 'write a .gif or a folder of frames, which need nothing else';
+
+/** Feeds RGBA frames to the user's ffmpeg. However it ends, ffmpeg has ended too. */
+export async function intoFfmpeg(encoding: Encoding, pour: (sink: Sink) => Promise<void>): Promise<void> {
+  const { spawn } = await import('node:child_process');
+  const { output, temporary, signal } = encoding;
+  const ffmpeg = spawn('ffmpeg', ffmpegArguments(encoding, temporary), {
+    stdio: ['pipe', 'ignore', 'pipe'],
+    windowsHide: true,
+  });
+  await once(ffmpeg, 'spawn').catch((error: unknown) => {
+    throw notStarted(output, errorCode(error));
+  });
+
+  let words = '';
+  ffmpeg.stderr.setEncoding('utf8').on('data', (text: string) => {
+    words = (words + text).slice(-KEPT_CHARACTERS);
+  });
+  const ended = new Promise((resolve) => ffmpeg.on('close', resolve));
+  const kill = (): void => {
+    ffmpeg.kill('SIGKILL');
+    // If it is a wrapper, the real one holds these too.
+    ffmpeg.stdin.destroy();
+    ffmpeg.stderr.destroy();
+  };
+  const failure = (): GridcastError => failed(encoding, ffmpeg.signalCode ?? ffmpeg.exitCode, words);
+  // The write that failed hears of it as well.
+  ffmpeg.stdin.on('error', () => {});
+
+  async function send(frames: readonly Uint8Array[]): Promise<void> {
+    const writes = frames.map((frame) => new Promise((resolve) => ffmpeg.stdin.write(frame, resolve)));
+    if (!(await Promise.all(writes)).some(Boolean)) return;
+    await ended;
+    throw failure();
+  }
+
+  signal?.addEventListener('abort', kill);
+  try {
+    await pour(send);
+    ffmpeg.stdin.end();
+    await ended;
+    signal?.throwIfAborted();
+    if (ffmpeg.exitCode !== 0) throw failure();
+  } finally {
+    signal?.removeEventListener('abort', kill);
+    kill();
+    await ended;
+  }
+}
+
+function notStarted(file: string, code: string | undefined): GridcastError {
+  return new GridcastError({
+    file,
+    cause: `a video needs ffmpeg, which ${code === 'ENOENT' ? 'is not on the PATH' : `could not be started (${code})`}`,
+    remedy: `Install ffmpeg, or ${OTHER_OUTPUTS}.`,
+  });
+}
+
+function failed(
+  { kind, output, temporary }: Encoding,
+  ending: string | number | null,
+  words: string,
+): GridcastError {
+  const lines = words
+    .replaceAll(`file:${temporary}`, () => output)
+    .split(/[\r\n]+/)
+    .filter(Boolean)
+    .slice(-KEPT_LINES);
+  const quoted = lines.map((line) => `\n  ffmpeg: ${line}`).join('');
+  // The encoder's own options are unknown too, and ffmpeg may trip over those first.
+  if (/Unknown encoder|Encoder not found|Unrecognized option '(crf|cpu-used|row-mt)'/.test(words)) {
+    return new GridcastError({
+      file: output,
+      cause: `this ffmpeg lacks the encoder ${ENCODERS[kind]}${quoted}`,
+      remedy: `Install one that has it, or ${OTHER_OUTPUTS}.`,
+    });
+  }
+  const how = typeof ending === 'string' ? `killed by ${ending}` : `exit code ${ending}`;
+  return new GridcastError({
+    file: output,
+    cause: `ffmpeg stopped before the film was finished (${how})${quoted}`,
+    remedy: `Check the disk, the memory and the frame size, or ${OTHER_OUTPUTS}.`,
+  });
+}

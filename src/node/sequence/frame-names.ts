@@ -1,0 +1,91 @@
+import { basename, dirname, join, normalize } from 'node:path';
+import { GridcastError } from '../../core/errors.ts';
+import { foldName } from '../../core/scene/file-names.ts';
+import { isFolder, namesFolder } from '../files/folder.ts';
+
+/** Frame 7 is `prefix`, 7 padded to `digits`, and `suffix`, in `folder`. */
+export interface FrameNames {
+  readonly folder: string;
+  readonly prefix: string;
+  readonly digits: number;
+  readonly suffix: string;
+  /** Whether gridcast chose `digits`, so that another length of sequence has another number of them. */
+  readonly grows: boolean;
+}
+
+const DEFAULT_DIGITS = 4;
+const PRINTF_NUMBER = /%(\d{0,2})d/g;
+const HASH_NUMBER = /#+/g;
+
+/** The names that a folder or a pattern gives to `count` frames. They sort in order. */
+export function frameNames(output: string, count: number, extension = '.png'): FrameNames {
+  const needed = String(count - 1).length;
+  const ample = Math.max(DEFAULT_DIGITS, needed);
+  const name = basename(output);
+  const refusal = (cause: string): GridcastError =>
+    new GridcastError({
+      file: output,
+      cause,
+      remedy: `Name a folder, or a pattern such as frame_%0${ample}d${extension} or frame_${'#'.repeat(ample)}${extension}.`,
+    });
+
+  if (output === '-') throw refusal('numbered files cannot go to standard output');
+  if (namesFolder(output, extension)) {
+    if (/%\d*d|##/.test(name) && !isFolder(output))
+      throw refusal(`the pattern does not end with ${extension}`);
+    return { folder: normalize(output), prefix: 'frame_', digits: ample, suffix: extension, grows: true };
+  }
+
+  const printf = [...name.matchAll(PRINTF_NUMBER)];
+  const [number, another] = printf.length > 0 ? printf : name.matchAll(HASH_NUMBER);
+  if (!number) throw refusal('the file name has no place for the frame number');
+  if (another) throw refusal('the file name has more than one place for the frame number');
+  const digits = printf.length > 0 ? Number(number[1]) || 1 : number[0].length;
+  if (digits < needed) {
+    throw refusal(`${count} frames need ${needed} digits to sort in order, and ${number[0]} gives ${digits}`);
+  }
+  return {
+    folder: normalize(dirname(output)),
+    prefix: name.slice(0, number.index),
+    digits,
+    suffix: name.slice(number.index + number[0].length),
+    grows: false,
+  };
+}
+
+export function frameFile({ folder, prefix, digits, suffix }: FrameNames, index: number): string {
+  return join(folder, prefix + String(index).padStart(digits, '0') + suffix);
+}
+
+/** The names as printf writes them. */
+export function framePattern({ folder, prefix, digits, suffix }: FrameNames): string {
+  return join(folder, `${prefix}%0${digits}d${suffix}`);
+}
+
+/**
+ * Reads the digits from a file name that these names give to a frame of any sequence, however long. A pattern has
+ * one width only, so shot10000.png is nothing to shot%04d.png. Case is ignored.
+ */
+export function digitsReader(names: FrameNames): (name: string) => string | undefined {
+  const [prefix, suffix] = [names.prefix, names.suffix].map(foldName);
+  const number = new RegExp(names.grows ? `^\\d{${DEFAULT_DIGITS},}$` : `^\\d{${names.digits}}$`);
+  return (name) => {
+    const folded = foldName(name);
+    const digits = folded.slice(prefix.length, -suffix.length);
+    return folded.startsWith(prefix) && folded.endsWith(suffix) && number.test(digits) ? digits : undefined;
+  };
+}
+
+/** Whether, in one folder, a frame of one could be taken for a frame of the other. */
+export function namesOverlap(one: FrameNames, other: FrameNames, count: number): boolean {
+  const reaches = (from: FrameNames, to: FrameNames): boolean =>
+    [0, count - 1].some((index) => digitsReader(to)(basename(frameFile(from, index))) !== undefined);
+  // No file name holds a slash, so it can stand for any digit.
+  const [a, b] = [one, other].map(({ prefix, digits, suffix }) =>
+    foldName(prefix + '/'.repeat(digits) + suffix),
+  );
+  const canAgree =
+    a.length === b.length &&
+    a.split('').every((letter, at) => letter === b[at] || /^(\/\d|\d\/)$/.test(letter + b[at]));
+  return canAgree || reaches(one, other) || reaches(other, one);
+}

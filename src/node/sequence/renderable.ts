@@ -1,0 +1,37 @@
+// What a scene that has loaded may still be refused for, once it is rendered or animated.
+
+import { GridcastError } from '../../core/errors.ts';
+import { levelOf } from '../../core/level/level.ts';
+import { followPath, pathStateAt } from '../../core/poses/path.ts';
+import { pathFaults } from '../../core/poses/path-check.ts';
+import { threadRenderer } from '../../core/render/renderer.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import { resolveState } from '../../core/scene/view/view.ts';
+
+/** The default of `animate`. A path can have too many frames. */
+const PACE = { fps: 30 };
+/** Fewer sprites than this cannot reach the limit on how many lie behind one another. */
+const CROWD = 50_000;
+
+/** Throws unless the scene's own view, its shots and its path can all be drawn. */
+export function refuseUnrenderable(scene: Scene): void {
+  try {
+    const views = [undefined, ...(scene.shots?.keys() ?? [])].map((shot) => resolveState(scene, { shot }));
+    const keyViews = scene.path ? checkedKeyViews(scene, views[0]) : [];
+    // This refuses lights that would cost too much to bake.
+    levelOf(scene);
+    if ((scene.sprites?.length ?? 0) < CROWD) return;
+    // Only drawing tells.
+    for (const state of [...views, ...keyViews]) threadRenderer().draw(scene, state, 'color', () => {});
+  } catch (error) {
+    if (!(error instanceof GridcastError)) throw error;
+    throw new GridcastError(error.faults.map((fault) => ({ ...fault, file: fault.file ?? scene.file })));
+  }
+}
+
+function checkedKeyViews(scene: Scene, start: FrameState): FrameState[] {
+  const path = followPath(scene, start, PACE);
+  const faults = pathFaults(scene, path);
+  if (faults.length > 0) throw new GridcastError(faults);
+  return Array.from(path.tracks.x.times, (seconds) => pathStateAt(path, seconds));
+}

@@ -1,0 +1,85 @@
+// A frame's fingerprint covers all that decides its bytes, and nothing that differs between machines, parts or runs.
+
+import type { Bitmap } from '../../../core/image/bitmap.ts';
+import type { FrameState, Scene } from '../../../core/scene/scene.ts';
+import type { Layer } from '../layers.ts';
+
+/** The build fills this in. */
+declare const RENDERER_HASH: string;
+
+const HEX_DIGITS = 32;
+/** The hexadecimal digits of a fingerprint's lesser parts. */
+const SHORT = 8;
+
+function digest(data: string | NodeJS.ArrayBufferView): string {
+  // Loaded on first use, which a still never makes.
+  return process.getBuiltinModule('node:crypto').hash('sha256', data).slice(0, HEX_DIGITS);
+}
+
+/** Of plain data. A bitmap that appears many times, as a sheet of textures does, is read once. */
+function digestData(data: unknown): string {
+  const bitmaps = new Map<Bitmap, unknown>();
+  const text = JSON.stringify(data, (key, value) => {
+    if (ArrayBuffer.isView(value)) return digest(value as NodeJS.ArrayBufferView);
+    if (key !== 'bitmap') return value instanceof Map ? [...value] : value;
+    if (!bitmaps.has(value)) bitmaps.set(value, [value.width, value.height, digest(value.data)]);
+    return bitmaps.get(value);
+  });
+  return digest(text);
+}
+
+/** Leaves out what only leads to views, and the names of things. Whatever else a scene holds counts. */
+export function sceneFingerprint(scene: Scene): string {
+  const { notes, warnings, leftOut, guessedStart, firstListedSprite, ...described } = scene;
+  const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = described;
+  return digestData({
+    ...content,
+    tiles: tiles.map(({ symbol, ...tile }) => tile),
+    textures: textures.map(({ name, ...texture }) => texture),
+  });
+}
+
+/** What all the frames of one layer have in common. */
+export interface LayerFingerprint {
+  readonly scene: string;
+  readonly scale: number;
+  readonly layer: string;
+}
+
+export function layerFingerprint(scene: string, layer: Layer, scale: number): LayerFingerprint {
+  return { scene, scale, layer: digestData(layer).slice(0, SHORT) };
+}
+
+/** A frame's fingerprint is these, one after another, so that two frames can be compared in each. */
+export interface FingerprintParts {
+  /** Of the scene, the view and the scale. All the layers of a frame share it. */
+  readonly subject: string;
+  readonly layer: string;
+  readonly renderer: string;
+  readonly index: number;
+}
+
+export function frameFingerprint(
+  { scene, scale, layer }: LayerFingerprint,
+  { camera, pose, time = 0, doors = new Map() }: FrameState,
+  index: number,
+): string {
+  const { width, height, fov, verticalFov, lens, samples = 1 } = camera;
+  const { x, y, z, angle, pitch } = pose;
+  const open = [...doors].sort(([one], [other]) => one - other);
+  const subject = digest(
+    [scene, scale, width, height, fov, verticalFov, lens, samples, x, y, z, angle, pitch, time, open].join(
+      ' ',
+    ),
+  );
+  return subject + layer + RENDERER_HASH.slice(0, SHORT) + index.toString(16).padStart(SHORT, '0');
+}
+
+/** Nothing for a fingerprint of version 0.1.0, which is a single hash. */
+export function partsOf(fingerprint = ''): FingerprintParts | undefined {
+  if (fingerprint.length !== HEX_DIGITS + 3 * SHORT) return undefined;
+  const [layer, renderer, index] = [0, 1, 2].map((at) =>
+    fingerprint.slice(HEX_DIGITS + at * SHORT, HEX_DIGITS + (at + 1) * SHORT),
+  );
+  return { subject: fingerprint.slice(0, HEX_DIGITS), layer, renderer, index: Number.parseInt(index, 16) };
+}

@@ -1,0 +1,146 @@
+import type { Worker } from 'node:worker_threads';
+import { GridcastError } from '../../core/errors.ts';
+import type { Bitmap } from '../../core/image/bitmap.ts';
+import { threadRenderer } from '../../core/render/renderer.ts';
+import { MAIN_THREAD, threadMemory } from '../../core/wasm/memory.ts';
+import { builtFile } from '../built-files.ts';
+import { type Assignment, type Batch, Items, type Job, type Report } from './job.ts';
+
+export interface RunOptions<Result> {
+  readonly count: number;
+  /** A rough guess at one item's time, which stands until there is a measured one. */
+  readonly itemMs: number;
+  /** The most threads to use, the main thread included. */
+  readonly threads: number;
+  readonly signal?: AbortSignal;
+  /** Called on the main thread for each finished item, in no particular order. */
+  readonly onResult: (result: Result, index: number) => void;
+}
+
+/** A worker takes about half this long to start and warm up, so a smaller share would not repay it. */
+const LEAST_SHARE_MS = 120;
+/** The first items run on cold code, and say little about the rest. */
+const WARM_UP_MS = 100;
+/** The main thread hears no signal while it runs an item, so longer items are left to workers. */
+const LONGEST_DEAF_MS = 200;
+
+let lastThread = MAIN_THREAD;
+
+/** Runs every item once. On the first failure or the signal, it stops all threads and then throws. */
+export async function runJob<Input, Result>(
+  job: Job<Input, Result>,
+  input: Input,
+  options: RunOptions<Result>,
+  items = new Items(options.count),
+): Promise<void> {
+  const { count, itemMs, threads, signal, onResult } = options;
+  signal?.throwIfAborted();
+  const workers: Worker[] = [];
+  const exits: Promise<unknown>[] = [];
+  const failures: unknown[] = [];
+  let done = 0;
+  let loan: Loan | undefined;
+
+  function fail(error: unknown): void {
+    failures.push(error);
+    items.stop();
+  }
+
+  function accept(batch: Batch<Result>): void {
+    for (const [index, result] of batch) onResult(result, index);
+    done += batch.length;
+    // Any worker that is still starting has nothing left to do.
+    if (done === count) for (const worker of workers) void worker.terminate();
+  }
+
+  async function growTo(size: number): Promise<void> {
+    while (workers.length < size && items.left > 0) {
+      const { Worker } = await import('node:worker_threads');
+      loan ??= lend(input);
+      const memory = { wasm: threadMemory().share.wasm, thread: ++lastThread, threads };
+      const workerData: Assignment = {
+        jobName: job.name,
+        input: loan.input,
+        count,
+        state: items.state,
+        memory,
+      };
+      const worker = new Worker(builtFile('worker.cjs'), { workerData });
+      worker.on('message', (report: Report<Result>) =>
+        'batch' in report ? accept(report.batch) : fail(new GridcastError(report.faults)),
+      );
+      worker.on('error', (error) => fail(workerDied(error.message)));
+      worker.on('exit', (code) => {
+        threadMemory().freeAllOf(memory.thread);
+        if (items.left > 0 || (code !== 0 && done < count)) fail(workerDied(`exit code ${code}`));
+      });
+      exits.push(new Promise((resolve) => worker.on('exit', resolve)));
+      workers.push(worker);
+    }
+  }
+
+  async function workAlongside(): Promise<void> {
+    const run = job.start(input, items.checkpoint);
+    const start = process.uptime();
+    while (items.left > 0) {
+      const elapsedMs = (process.uptime() - start) * 1000;
+      const leftMs = items.left * (elapsedMs > WARM_UP_MS ? elapsedMs / done : itemMs);
+      await growTo(Math.min(threads, items.left, Math.floor(leftMs / LEAST_SHARE_MS)) - 1);
+      accept(await items.runBatch(run));
+      await new Promise(setImmediate);
+      await items.waitWhileHeld();
+    }
+  }
+
+  const abort = (): void => fail(signal?.reason);
+  signal?.addEventListener('abort', abort);
+  await (itemMs > LONGEST_DEAF_MS ? growTo(Math.min(threads, count)) : workAlongside()).catch(fail);
+  // Stopped workers leave by themselves, which lets them clean up.
+  await Promise.all(exits);
+  loan?.end();
+  signal?.removeEventListener('abort', abort);
+  if (failures.length > 0) throw failures[0];
+  if (done < count) throw workerDied('it left its work unfinished');
+}
+
+interface Loan {
+  /** A job's input, in which whatever is large lies in shared memory, so that no worker gets a copy of it. */
+  readonly input: unknown;
+  readonly end: () => void;
+}
+
+const LARGEST_COPIED_BYTES = 65_536;
+
+function lend(input: unknown): Loan {
+  const { textures } = threadRenderer();
+  function share(value: unknown): unknown {
+    if (typeof value !== 'object' || value === null) return value;
+    if (ArrayBuffer.isView(value)) return value.byteLength > LARGEST_COPIED_BYTES ? sharedCopy(value) : value;
+    if ('bitmap' in value) return { ...value, bitmap: textures.storeBitmap(value.bitmap as Bitmap) };
+    let copy: object | undefined;
+    for (const [key, item] of Object.entries(value)) {
+      const shared = share(item);
+      if (Object.is(shared, item)) continue;
+      copy ??= Array.isArray(value) ? [...value] : { ...value };
+      Reflect.set(copy, key, shared);
+    }
+    return copy ?? value;
+  }
+  textures.emptyIfFull();
+  const shared = share(input);
+  textures.borrowers++;
+  return { input: shared, end: () => textures.borrowers-- };
+}
+
+function sharedCopy(array: ArrayBufferView): ArrayBufferView {
+  const buffer = new SharedArrayBuffer(array.byteLength);
+  new Uint8Array(buffer).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+  return Reflect.construct(array.constructor, [buffer]);
+}
+
+function workerDied(reason: string): GridcastError {
+  return new GridcastError({
+    cause: `a worker thread died (${reason})`,
+    remedy: 'If memory is short, use fewer --jobs or a smaller --size.',
+  });
+}
