@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { atan2, cos, sin, tan } from '../src/core/math/trig.ts';
@@ -26,13 +26,52 @@ test("other angles agree with the engine's", () => {
   );
 });
 
-test('the source uses nothing whose result differs between machines', () => {
-  const source = join(import.meta.dirname, '../src');
-  const unstable =
-    /Math\.(a?(sin|cos|tan)h?|atan2|pow|exp|expm1|log\w*|hypot|cbrt)\(| \*\*=? |\.relaxed_|\bdeflate(Raw)?Sync\b/;
-  const offenders = readdirSync(source, { recursive: true })
+const SRC = join(import.meta.dirname, '../src');
+
+/** What differs between machines or runs. */
+const UNSTABLE = {
+  arithmetic: /Math\.(a?(sin|cos|tan)h?|atan2|pow|exp|expm1|log\w*|hypot|cbrt)\b| \*\*=? |\.relaxed_/,
+  zlib: /\bdeflate(Raw)?Sync\b/,
+  chance: /Math\.random\b|\b(random(Bytes|Fill|FillSync|Int|UUID)|getRandomValues)\b/,
+  clock: /\bDate\b|\bperformance(\.(?!md\b)\w| })|\bhrtime\b/,
+  locale: /\bIntl\b|\btoLocale|\blocaleCompare\b/,
+};
+
+/** The only uses. None reaches a pixel or a file's bytes. */
+const ALLOWED = [
+  'cli/watch.ts: clock', // Tells whether a file changed during a render.
+  'node/compare/gallery.ts: chance', // Names temporary files.
+  'node/files/temporary.ts: clock', // Names temporary files, and tells whether one is still being written.
+];
+
+function unstableIn(source) {
+  const code = source.replace(/^\s*(\/\/|\/\*\*| \* ).*/gm, '');
+  return Object.keys(UNSTABLE).filter((kind) => UNSTABLE[kind].test(code));
+}
+
+test.each([
+  ['Math.pow(a, 2)', 'arithmetic'],
+  ['a ** 2', 'arithmetic'],
+  ['angles.map(Math.sin)', 'arithmetic'],
+  ['deflateSync(rows)', 'zlib'],
+  ['Math.random()', 'chance'],
+  ['crypto.randomUUID()', 'chance'],
+  ['new Date()', 'clock'],
+  ['Date.now()', 'clock'],
+  ['performance.now()', 'clock'],
+  ['new Intl.Collator()', 'locale'],
+  ['count.toLocaleString()', 'locale'],
+  ['a.localeCompare(b)', 'locale'],
+])('%s is caught', (code, kind) => {
+  expect(unstableIn(code)).toEqual([kind]);
+});
+
+test('the source uses nothing whose result differs between machines or runs', () => {
+  const uses = readdirSync(SRC, { recursive: true })
+    .map((file) => file.replaceAll(sep, '/'))
     // The report's page only shows pictures, in a browser.
-    .filter((file) => file.endsWith('.ts') && !/reports.page/.test(file))
-    .filter((file) => unstable.test(readFileSync(join(source, file), 'utf8')));
-  expect(offenders).toEqual([]);
+    .filter((file) => file.endsWith('.ts') && !file.includes('reports/page/'))
+    .flatMap((file) => unstableIn(readFileSync(join(SRC, file), 'utf8')).map((kind) => `${file}: ${kind}`));
+  expect(uses).toContain('cli/watch.ts: clock');
+  expect(uses.filter((use) => !ALLOWED.includes(use))).toEqual([]);
 });

@@ -1,10 +1,11 @@
 // The rules of docs/light.md.
 
-import type { Light, Scene } from '../../src/core/scene/scene.ts';
+import type { FrameState, Light, Scene } from '../../src/core/scene/scene.ts';
 import { type Box, type Boxes, type BoxFace, tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { clamp, mix } from './numbers.ts';
 import { enters, leaves, type Vector } from './rays.ts';
+import { spriteIn } from './sprites.ts';
 
 const E = 2 ** -20;
 const [P, Q] = [0.171, 0.073];
@@ -53,31 +54,31 @@ export class Lighting {
   }
 
   /** The factors for red, green and blue. */
-  at(hit: Hit): readonly number[] {
+  at(view: FrameState, hit: Hit): readonly number[] {
     const normal = hit.face && NORMALS[hit.face];
     const into = normal && hit.part !== 'panel' ? normal : { x: 0, y: 0 };
     const { ambient = [1, 1, 1] } = tileAt(this.scene, hit.i + into.x, hit.j + into.y);
     if (!this.scene.lights?.length) return ambient;
-    return bilinear(this.atTexelCentre(hit, this.patchOf(hit)), (point) =>
+    return bilinear(this.atTexelCentre(view, hit, this.patchOf(view, hit)), (point) =>
       this.allLights(point, normal).map((level, channel) => Math.min(BRIGHTEST, ambient[channel] + level)),
     );
   }
 
-  /** For fine textures. No test scene has so many lit texels that the rule lapses. */
-  private atTexelCentre({ part, sprite, texture }: Hit, patch: Patch): Patch {
+  /** For fine textures. The bound of 2²⁶ lit texels is left to light.test.ts: no traced scene comes near it. */
+  private atTexelCentre(view: FrameState, { part, sprite, texture }: Hit, patch: Patch): Patch {
     const { picture, animation, oddPicture } = this.scene.textures[texture];
     const { width, height } = picture;
     const isFine = height >= 32 && (width >= 32 || part === 'sprite') && Math.max(width, height) <= 128;
-    const turns = part === 'sprite' && this.scene.sprites[sprite].views.length > 1;
+    const turns = part === 'sprite' && spriteIn(view, this.scene, sprite).views.length > 1;
     if (!isFine || animation || oddPicture || part === 'panel' || turns) return patch;
     const centre = (share: number, texels: number): number =>
       (clamp(Math.floor(share * texels), 0, texels - 1) + 0.5) / texels;
     return { ...patch, across: centre(patch.across, width), up: centre(patch.up, height) };
   }
 
-  private patchOf({ part, i, j, point, face, sprite, v }: Hit): Patch {
+  private patchOf(view: FrameState, { part, i, j, point, face, sprite, v }: Hit): Patch {
     if (!face) {
-      const { x, y, z, height } = this.scene.sprites[sprite];
+      const { x, y, z, height } = spriteIn(view, this.scene, sprite);
       return {
         across: 0,
         up: 1 - v,

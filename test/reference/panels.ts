@@ -1,4 +1,4 @@
-import type { Panel, Scene } from '../../src/core/scene/scene.ts';
+import type { FrameState, Panel, Scene } from '../../src/core/scene/scene.ts';
 import { tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { fraction, mix } from './numbers.ts';
@@ -11,7 +11,7 @@ function openAt({ open: keys }: Panel, time: number): number {
   return mix(from.open, to.open, (time - from.time) / (to.time - from.time));
 }
 
-export function hitPanel(scene: Scene, ray: Ray, i: number, j: number, time: number): Hit | undefined {
+export function hitPanel(scene: Scene, view: FrameState, ray: Ray, i: number, j: number): Hit | undefined {
   const { panel, height, ceilingHeight } = tileAt(scene, i, j);
   if (!panel) return undefined;
   const { eye, direction } = ray;
@@ -21,7 +21,8 @@ export function hitPanel(scene: Scene, ray: Ray, i: number, j: number, time: num
   if (!(depth > 0 && depth < Infinity)) return undefined;
 
   const point = pointInCell(ray, depth, i, j);
-  const u = point[along] - openAt(panel, time);
+  const open = view.doors?.get(j * scene.grid.width + i) ?? openAt(panel, view.time ?? 0);
+  const u = point[along] - open;
   if (u < 0 || point[along] >= 1 || point.z < height || point.z >= ceilingHeight) return undefined;
   const face = along === 'x' ? (direction.y > 0 ? 'north' : 'south') : direction.x > 0 ? 'west' : 'east';
   return { part: 'panel', depth, i, j, point, face, texture: panel.texture, u, v: fraction(-point.z) };

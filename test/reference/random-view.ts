@@ -1,4 +1,11 @@
-import { type Camera, type FrameState, LENSES, type Pose, type Scene } from '../../src/core/scene/scene.ts';
+import {
+  type Camera,
+  type FrameState,
+  LENSES,
+  type Pose,
+  type Scene,
+  type Sprite,
+} from '../../src/core/scene/scene.ts';
 import { Boxes } from './boxes.ts';
 import type { Dice } from './dice.ts';
 import { degrees } from './numbers.ts';
@@ -109,6 +116,24 @@ function randomTime(dice: Dice): number | undefined {
   return dice.pick([undefined, dice.whole(-90, 90) / 30, dice.between(-3, 3), dice.between(0, 1e6)]);
 }
 
+/** Some of the cells that have a panel, so that cells of one tile differ. */
+function randomDoors(dice: Dice, { grid, tiles }: Scene): FrameState['doors'] {
+  const cells = [...grid.cells.keys()].filter((cell) => tiles[grid.cells[cell]].panel && dice.chance(0.5));
+  return new Map(cells.map((cell) => [cell, dice.pick([0, 0.5, 1, dice.between(0, 1)])]));
+}
+
+/** Some are hidden. Others are turned, lifted, or moved to anywhere or to another's place. */
+function randomSprites(dice: Dice, { grid, sprites = [] }: Scene): FrameState['sprites'] {
+  const moved = (sprite: Sprite): Sprite => {
+    const anywhere = { x: dice.between(-2, grid.width + 2), y: dice.between(-2, grid.height + 2) };
+    const { x, y } = dice.pick([anywhere, anywhere, sprite, dice.pick(sprites)]);
+    const z = dice.pick([sprite.z, dice.between(-1, 2)]);
+    return { ...sprite, x, y, z, angle: dice.pick([sprite.angle, dice.between(0, 360)]) };
+  };
+  const chosen = [...sprites.entries()].filter(() => dice.chance(0.5));
+  return new Map(chosen.map(([index, sprite]) => [index, dice.chance(0.3) ? undefined : moved(sprite)]));
+}
+
 /** The first proposed view whose eye is clear of every box. */
 export function randomView(dice: Dice, scene: Scene, propose: ViewMaker): FrameState {
   const boxes = new Boxes(scene);
@@ -116,4 +141,13 @@ export function randomView(dice: Dice, scene: Scene, propose: ViewMaker): FrameS
     const view = propose(dice, scene);
     if (!boxes.touch(view.pose.x, view.pose.y, view.pose.z)) return { ...view, time: randomTime(dice) };
   }
+}
+
+/** Such a view, of a world in which doors and sprites may have moved. */
+export function randomState(dice: Dice, scene: Scene, propose: ViewMaker): FrameState {
+  return {
+    ...randomView(dice, scene, propose),
+    doors: dice.chance(0.6) ? randomDoors(dice, scene) : undefined,
+    sprites: dice.chance(0.6) ? randomSprites(dice, scene) : undefined,
+  };
 }

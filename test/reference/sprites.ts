@@ -1,4 +1,4 @@
-import type { FrameState, Sprite, TextureId } from '../../src/core/scene/scene.ts';
+import type { FrameState, Scene, Sprite, TextureId } from '../../src/core/scene/scene.ts';
 import type { Hit } from './hit.ts';
 import { degrees, modulo } from './numbers.ts';
 import { aheadOf, pointInCell, type Ray, type Vector } from './rays.ts';
@@ -7,6 +7,11 @@ function viewFrom(eye: Vector, { x, y, angle, views }: Sprite): TextureId {
   const steps = (degrees(Math.atan2(y - eye.y, eye.x - x)) - angle) / (360 / views.length);
   // Halves round up, even where atan2 falls a hair short of one.
   return views[modulo(Math.round(steps + 1e-12), views.length)];
+}
+
+/** A sprite as it is in this frame. A hidden one is `undefined`. */
+export function spriteIn(view: FrameState, scene: Scene, index: number): Sprite | undefined {
+  return view.sprites?.has(index) ? view.sprites.get(index) : scene.sprites[index];
 }
 
 export function hitSprite(view: FrameState, ray: Ray, sprite: Sprite, index: number): Hit | undefined {

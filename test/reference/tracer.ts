@@ -8,7 +8,7 @@ import { Lighting } from './lighting.ts';
 import { clamp, fraction, mix, modulo } from './numbers.ts';
 import { hitPanel } from './panels.ts';
 import { enters, leaves, type Ray, rayThrough } from './rays.ts';
-import { hitSprite } from './sprites.ts';
+import { hitSprite, spriteIn } from './sprites.ts';
 
 export interface Sight {
   /** Red, green and blue, not rounded. */
@@ -73,12 +73,13 @@ export class Tracer {
     const { sprites = [], sky, textures, background } = this.scene;
     const { time = 0 } = view;
     const ray = rayThrough(view, frameX, frameY);
-    let nearest = this.nearestOnMap(ray, time);
+    let nearest = this.nearestOnMap(view, ray);
     for (let index = 0; index < sprites.length; index++) {
-      const hit = hitSprite(view, ray, sprites[index], index);
+      const sprite = spriteIn(view, this.scene, index);
+      const hit = sprite && hitSprite(view, ray, sprite, index);
       if (hit && isInFront(hit, nearest) && this.isSolid(hit, time)) nearest = hit;
     }
-    if (nearest) return this.shade(ray, nearest, time);
+    if (nearest) return this.shade(view, ray, nearest);
     if (sky !== undefined && ray.direction.z > 0) return skyToward(ray, pictureAt(textures[sky], time));
     return { color: background, untouched: true };
   }
@@ -96,7 +97,8 @@ export class Tracer {
   }
 
   /** Cuts the ray into pieces a tile long, and tries every box and panel in the cells around each piece. */
-  private nearestOnMap(ray: Ray, time: number): Hit | undefined {
+  private nearestOnMap(view: FrameState, ray: Ray): Hit | undefined {
+    const { time = 0 } = view;
     const { eye, direction } = ray;
     const { boxes } = this;
     const { width, height } = this.scene.grid;
@@ -120,7 +122,7 @@ export class Tracer {
             const hit = hitBox(ray, i, j, box);
             if (hit && isInFront(hit, nearest)) nearest = hit;
           }
-          const hit = hitPanel(this.scene, ray, i, j, time);
+          const hit = hitPanel(this.scene, view, ray, i, j);
           if (hit && isInFront(hit, nearest) && this.isSolid(hit, time)) nearest = hit;
         }
       }
@@ -138,14 +140,14 @@ export class Tracer {
     return this.texel(hit, time)[3] >= 128;
   }
 
-  private shade(ray: Ray, hit: Hit, time: number): Sight {
+  private shade(view: FrameState, ray: Ray, hit: Hit): Sight {
     const { fog, sideShade, textures } = this.scene;
-    const texel = this.texel(hit, time);
+    const texel = this.texel(hit, view.time ?? 0);
     const cover = hit.part === 'panel' || hit.part === 'sprite' ? 1 : texel[3] / 255;
     const shade = hit.face === 'east' || hit.face === 'west' ? sideShade : 1;
     const light = textures[hit.texture].glows
       ? [1, 1, 1]
-      : this.lighting.at(hit).map((level) => level * shade);
+      : this.lighting.at(view, hit).map((level) => level * shade);
     const distance = hit.depth * Math.hypot(ray.direction.x, ray.direction.y);
     const haze = fog ? clamp((distance - fog.start) / (fog.end - fog.start), 0, 1) : 0;
     const color = light.map((level, channel) =>

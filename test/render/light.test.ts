@@ -1,8 +1,9 @@
 // Each expected value here is worked out from docs/light.md, with no tracer.
 
 import { describe, expect, test } from 'vitest';
+import { drawColors } from '../../src/core/render/layers.ts';
 import { pixelAt } from '../reference/judge.ts';
-import { graph, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { graph, paint, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { PAINTERS } from './painters.ts';
 import { expectNear } from './pixels.ts';
 
@@ -73,6 +74,20 @@ describe.each(PAINTERS)('%s', (_, render) => {
     expectNear(seen(scene, {}), [112.5, 112.5, 112.5]);
   });
 
+  test('a moved sprite is lit by where it is, and a hidden one is gone', () => {
+    const sprite = spriteOf(0, { x: 1.5 });
+    const scene = indoors(['........'], DARK, {
+      lights: [lightAt(7.5, 0.5)],
+      sprites: [sprite],
+      background: [1, 2, 3],
+    });
+    const seenWith = (changed) =>
+      pixelAt(render(scene, { ...viewOf({}, ONE_RAY), sprites: new Map([[0, changed]]) }), 0, 0);
+    expectNear(seenWith({ ...sprite, x: 5.5 }), [112.5, 112.5, 112.5]);
+    expect(seenWith(sprite)).toEqual([0, 0, 0, 255]);
+    expect(seenWith(undefined)).toEqual([1, 2, 3, 255]);
+  });
+
   test('a glowing texture takes fog, but neither light nor shade', () => {
     const more = { textures: [{ ...GREY, glows: true }], lights: [lightAt(1, 0.5)] };
     expect(seen(indoors(['..#'], DARK, more), {})).toEqual([200, 200, 200, 255]);
@@ -129,5 +144,62 @@ describe.each(PAINTERS)('%s', (_, render) => {
     expect(frameWith({ lights: [] })).toEqual(unlit);
     expect(frameWith({ lights: [lightAt(9, 9)] })).toEqual(unlit);
     expect(frameWith({ textures: [{ ...textures[0], glows: true }] })).toEqual(unlit);
+  });
+});
+
+describe('fine textures are lit a texel at a time up to 2²⁶ lit texels', () => {
+  const fine = (width, height) => ({
+    name: 'fine',
+    picture: paint(width, height, () => [200, 200, 200, 255]),
+  });
+  const textures = [fine(128, 128), fine(1, 32)];
+  // 63 × 64 cells of floor and 64 sprites make 2¹² patches of 2¹⁴ texels. The last sprite is the one in view.
+  const map = Array(63).fill('.'.repeat(64));
+  const crowd = [...Array(63).fill(spriteOf(0, { x: 20.5 })), spriteOf(0, { x: 1.5, z: 0.25 })];
+  const lights = [
+    lightAt(32, 32, { z: 5, radius: 64, brightness: [0.1, 0.1, 0.1] }),
+    lightAt(1.5, 0.5, { z: 0.25, radius: 0.2, brightness: [3, 3, 3] }),
+  ];
+  const sceneWith = (...more) =>
+    indoors(map, DARK, {
+      textures,
+      lights,
+      sprites: [...crowd, ...more],
+      tiles: { '.': { floor: 0, ambient: DARK } },
+    });
+  const lit = spriteOf(1, { x: 30.5 });
+  const outOfReach = { ...lit, x: 500 };
+  const underTheFloor = { ...lit, z: -3 };
+
+  /** Looks at most of the height of one texel, where the light falls steeply. */
+  function isTexelEven(scene, ...changes) {
+    const view = viewOf({ z: 0.25 + 28.5 / 128 }, { width: 1, height: 16, verticalFov: 0.4 });
+    const reds = drawColors(scene, { ...view, sprites: new Map(changes) }).data.filter(
+      (_, at) => at % 4 === 0,
+    );
+    expect(Math.min(...reds)).toBeGreaterThan(50);
+    return new Set(reds).size === 1;
+  }
+
+  test('at the bound, and not with 32 more', () => {
+    expect(isTexelEven(sceneWith())).toBe(true);
+    expect(isTexelEven(sceneWith(lit))).toBe(false);
+  });
+
+  test('what no light falls on does not count', () => {
+    expect(isTexelEven(sceneWith(outOfReach, underTheFloor))).toBe(true);
+  });
+
+  test('a sprite that moves into the light counts, in that frame only', () => {
+    const scene = sceneWith(outOfReach);
+    expect(isTexelEven(scene, [64, lit])).toBe(false);
+    expect(isTexelEven(scene)).toBe(true);
+  });
+
+  test('a sprite that leaves the light or hides does not', () => {
+    const scene = sceneWith(lit);
+    expect(isTexelEven(scene, [64, underTheFloor])).toBe(true);
+    expect(isTexelEven(scene, [64, undefined])).toBe(true);
+    expect(isTexelEven(scene)).toBe(false);
   });
 });

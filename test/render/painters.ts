@@ -15,7 +15,7 @@ export const PAINTERS: [string, (scene: Scene, view: FrameState) => Bitmap][] = 
 export function expectRight(scene: Scene, views: readonly FrameState[], note = ''): void {
   const tracer = new Tracer(scene);
   for (const view of views) {
-    const where = `${note} ${JSON.stringify(view)}`;
+    const where = `${note} ${JSON.stringify(view, (_, value) => (value instanceof Map ? [...value] : value))}`;
     expect(faultsIn(drawColors(scene, view), tracer, view), where).toEqual([]);
     expect(surfaceFaultsIn(drawSurfaceIds(scene, view), tracer, view), where).toEqual([]);
   }

@@ -5,7 +5,7 @@ import { LIMITS } from '../../src/core/limits.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { ambient, animation, lights, panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
-import { randomView, VIEWS } from '../reference/random-view.ts';
+import { randomState, VIEWS } from '../reference/random-view.ts';
 import { inFarCorner } from '../reference/sketch.ts';
 import { expectRight } from './painters.ts';
 
@@ -27,7 +27,7 @@ describe.each([
     for (const seed of seeds(usualSeeds)) {
       const dice = new Dice(kind, seed);
       const scene = sceneFrom(dice);
-      const views = [1, 2, 3].map(() => randomView(dice, scene, VIEWS[name]));
+      const views = [1, 2, 3].map(() => randomState(dice, scene, VIEWS[name]));
       expectRight(scene, views, `seed ${seed}`);
     }
   });
@@ -36,12 +36,18 @@ describe.each([
     for (const seed of seeds(1)) {
       const dice = new Dice(LIMITS.mapSide, seed);
       const corner = sceneFrom(dice);
-      const views = Object.values(VIEWS).map((propose) => randomView(dice, corner, propose));
+      const views = Object.values(VIEWS).map((propose) => randomState(dice, corner, propose));
       const [east, south] = [LIMITS.mapSide - corner.grid.width, LIMITS.mapSide - corner.grid.height];
-      const moved = views.map(({ camera, pose, time }) => ({
+      const shifted = (thing) => thing && { ...thing, x: thing.x + east, y: thing.y + south };
+      const { width } = corner.grid;
+      const shiftedCell = (cell) =>
+        (Math.floor(cell / width) + south) * LIMITS.mapSide + (cell % width) + east;
+      const moved = views.map(({ camera, pose, time, doors = [], sprites = [] }) => ({
         time,
+        doors: new Map([...doors].map(([cell, open]) => [shiftedCell(cell), open])),
+        sprites: new Map([...sprites].map(([index, sprite]) => [index, shifted(sprite)])),
         camera: { ...camera, width: Math.min(camera.width, 32), height: Math.min(camera.height, 24) },
-        pose: { ...pose, x: pose.x + east, y: pose.y + south },
+        pose: shifted(pose),
       }));
       expectRight(inFarCorner(corner, LIMITS.mapSide, ' '), moved, `seed ${seed}`);
     }

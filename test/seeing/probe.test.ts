@@ -8,7 +8,7 @@ import { createScene } from '../../src/node/scene-files/load.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { ambient, animation, lights, panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
-import { randomView, VIEWS } from '../reference/random-view.ts';
+import { randomState, VIEWS } from '../reference/random-view.ts';
 
 /** The wall ahead is two tiles away. */
 const HALL = {
@@ -79,7 +79,7 @@ describe.each([
     for (const seed of seeds(3)) {
       const dice = new Dice(kind, seed);
       const scene = features.reduce((made, add) => add(dice, made), randomScene(dice, { heights }));
-      const view = randomView(dice, scene, VIEWS[name]);
+      const view = randomState(dice, scene, VIEWS[name]);
       const [{ width, height, data }, labels] = [drawColors(scene, view), drawSurfaceIds(scene, view)];
       for (let tries = 0; tries < 40; tries++) {
         const [x, y] = [dice.whole(0, width - 1), dice.whole(0, height - 1)];

@@ -3,7 +3,7 @@
 import type { Color } from '../image/bitmap.ts';
 import { describeSurface } from '../render/surface.ts';
 import { rounded } from '../words.ts';
-import type { Contact, Probe, Ray } from './probe.ts';
+import type { Contact, Probe, Trace } from './probe.ts';
 
 type Row = readonly string[];
 
@@ -14,7 +14,7 @@ const tuple = (values: readonly number[], places = 4): string =>
   `(${values.map((value) => rounded(value, places)).join(', ')})`;
 
 function hexOf(color: Color): string {
-  return `#${Buffer.from(color).toString('hex')}`;
+  return `#${color.map((level) => level.toString(16).padStart(2, '0')).join('')}`;
 }
 
 function colorText(color: Color): string {
@@ -47,7 +47,7 @@ function raySection({ pose, camera, samples, ray: { direction } }: Probe): strin
   ]);
 }
 
-function crossingsSection({ crossings }: Ray): string {
+function crossingsSection({ crossings }: Trace): string {
   if (crossings.length === 0) return 'No grid line crossed';
   const rows = crossings.map(({ axis, line, point, distance, depth, cell, symbol }, index) => [
     String(index + 1),
@@ -61,7 +61,7 @@ function crossingsSection({ crossings }: Ray): string {
   return section('Grid lines crossed', [heads, ...shortened(rows)]);
 }
 
-function passedSection({ passed }: Ray): string[] {
+function passedSection({ passed }: Trace): string[] {
   const rows = passed.map(({ surface, depth = 0, texel, alpha }) => [
     describeSurface(surface),
     `depth ${rounded(depth)}`,
@@ -80,7 +80,7 @@ function projectionRows({ projection, depth = 0 }: Contact, focalLength: number)
   ];
 }
 
-function hitSection({ hit, focalLength, direction }: Ray, eyeZ: number): string {
+function hitSection({ hit, focalLength, direction }: Trace, eyeZ: number): string {
   const { surface, point, distance = 0, depth = 0, u, v, texel, textureSize } = hit;
   if (surface.kind === 'background') return 'Hit nothing, so the pixel shows the background';
   const rows: Row[] = [];

@@ -21,7 +21,8 @@ export interface Contact extends Omit<Meeting, 'id'> {
   readonly fog?: Fog & { readonly weight: number };
 }
 
-export interface Ray {
+/** The way that one ray takes, and what it meets. */
+export interface Trace {
   /** The ray is eye + depth · (x, y, slope). `offset` is its angle to the left of the view's. */
   readonly direction: { x: number; y: number; slope: number; angle: number; offset: number };
   readonly focalLength: number;
@@ -36,13 +37,13 @@ export interface Probe {
   readonly pose: Pose;
   readonly time: number;
   /** Through the pixel's centre. */
-  readonly ray: Ray;
+  readonly ray: Trace;
   /** Where the camera takes several: each one's place in the frame, and what it shows. */
   readonly samples?: readonly { at: readonly [x: number, y: number]; hit: Contact }[];
   readonly color: Color;
 }
 
-function follow(scene: Scene, state: FrameState, x: number, y: number): Ray {
+function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
   const { direction, rowsPerUnit, crossings, passed, hit } = inspect(scene, state, x, y);
   const { pose } = state;
   const placeAt = (depth: number): { distance: number; point: Position } => ({

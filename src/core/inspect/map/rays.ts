@@ -1,11 +1,11 @@
 // The eye and what leaves it: the fan of level rays, and the one ray of a probe.
 
 import { columnTowards, opticsOf } from '../../cast/lens.ts';
-import { Ray as ColumnRay } from '../../cast/ray.ts';
+import { Ray } from '../../cast/ray.ts';
 import { atan2, length } from '../../math/trig.ts';
 import { drawDepths } from '../../render/layers.ts';
 import type { FrameState, Pose, Scene } from '../../scene/scene.ts';
-import type { Ray } from '../probe.ts';
+import type { Trace } from '../probe.ts';
 import { INKS } from './inks.ts';
 import { dot, eyeMark, stepFrom, stroke, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';
@@ -31,7 +31,7 @@ export function drawFan(
     time,
   };
   const depths = drawDepths(scene, row);
-  const ray = new ColumnRay(opticsOf(row.camera));
+  const ray = new Ray(opticsOf(row.camera));
   ray.placeEye(row.pose);
   const eye = toSheet(plot, pose.x, pose.y);
   const ends = Array.from(depths, (depth, column) => {
@@ -89,7 +89,7 @@ export function drawEye(plot: Plot, { x, y, angle }: Pose, isValid: boolean): vo
 }
 
 /** Crossings are numbered as in the probe's text. */
-export function drawRay(plot: Plot, pose: Pose, { direction, crossings, passed, hit }: Ray): void {
+export function drawRay(plot: Plot, pose: Pose, { direction, crossings, passed, hit }: Trace): void {
   const { sheet, cell } = plot;
   const at = (depth: number): Point =>
     toSheet(plot, pose.x + depth * direction.x, pose.y + depth * direction.y);
