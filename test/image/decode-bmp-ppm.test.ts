@@ -1,15 +1,8 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openImage, sameEncodedPixels } from '../../src/node/image/decode.ts';
-import { scratchFolder } from '../files/scratch.ts';
+import { write } from '../scene/helpers.ts';
 
-function opened(content) {
-  const file = join(scratchFolder(), 'shot');
-  writeFileSync(file, content, 'latin1');
-  return openImage(file);
-}
-
+const opened = (content) => openImage(write({ shot: Buffer.from(content, 'latin1') }));
 const pixels = async (content) => [...(await opened(content).decodeExact()).data];
 const words = (values) => Buffer.from(Uint32Array.from(values).buffer);
 

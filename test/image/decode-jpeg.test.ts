@@ -1,9 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { openImage } from '../../src/node/image/decode.ts';
-import { scratchFolder } from '../files/scratch.ts';
+import { write } from '../scene/helpers.ts';
 
 const [width, height] = [53, 37];
 const ramps = Buffer.from(
@@ -16,11 +14,7 @@ const ramps = Buffer.from(
 const source = () => sharp(ramps, { raw: { width, height, channels: 3 } });
 const plain = await source().jpeg().toBuffer();
 
-function open(bytes) {
-  const file = join(scratchFolder(), 'really a JPEG.png');
-  writeFileSync(file, bytes);
-  return openImage(file);
-}
+const open = (bytes) => openImage(write({ 'really a JPEG.png': bytes }));
 
 /** Decoders may round and enlarge chroma differently, so a few levels are allowed. */
 async function expectAsLibjpegShows(bytes) {

@@ -4,16 +4,11 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
 import { openImage } from '../../src/node/image/decode.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
-import { scratchFolder } from '../files/scratch.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
+import { write } from '../scene/helpers.ts';
 import { FORMS, PICTURE, PLAIN, xpm } from './xpm-forms.ts';
 
-function written(content) {
-  const file = join(scratchFolder(), 'art.xpm');
-  writeFileSync(file, content);
-  return file;
-}
-
+const written = (content) => write({ 'art.xpm': content });
 const decoded = async (content) => openImage(written(content)).decodeExact();
 
 test.each(Object.entries(FORMS))('%s', async (_, text) => {

@@ -1,5 +1,6 @@
-// pngjs turns rows into pixels. Reading the chunks and inflating are done here, because its own reader
-// refuses bytes after IEND, makes up rows that are missing, and inflates without a cap.
+// pngjs turns rows into pixels, through its inner stages, which is why package.json pins its version. Its public reader
+// refuses bytes after IEND, makes up missing rows and inflates without a cap. That reader and fast-png also take about
+// twice as long over gridcast's own files.
 
 import { constants, inflateSync } from 'node:zlib';
 import bitmapper from 'pngjs/lib/bitmapper.js';
@@ -11,7 +12,6 @@ import { PNG_SIGNATURE } from '../../../core/image/png/encoder.ts';
 import { errorCode } from '../../files/system-error.ts';
 import { chunkAt, PNG_HEADER_BYTES, pixelChunks } from '../png/chunks.ts';
 import { type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
-import { expandGrey16, expandRgb8, plainRows, type Rows } from './png-rows.ts';
 
 export const PNG: ImageFormat = {
   name: 'PNG',
@@ -29,6 +29,13 @@ interface Header extends Size {
   /** Samples a pixel. */
   readonly bpp: number;
   readonly interlace: boolean;
+}
+
+/** Unfiltered rows: the first starts at `start`, and each next one `stride` bytes on. */
+interface Rows extends Size {
+  readonly bytes: Buffer;
+  readonly start: number;
+  readonly stride: number;
 }
 
 const GREY = 0;
@@ -86,24 +93,56 @@ async function decode(bytes: Buffer): Promise<Raster> {
   const transColor = transparency && readTransparentColor(transparency, header);
   const scanlines = inflateRows(Buffer.concat(compressed), header);
   const { width, height } = header;
-  const expand = transColor ? undefined : shortCut(header);
+  const expand = transColor ? undefined : fastPath(header);
   if (expand) return { width, height, data: expand(unfilter(scanlines, header)) };
   const samples = bitmapper.dataToBitMap(filters.process(scanlines, header), header);
   return { width, height, data: normalise(samples, { ...header, palette, transColor }, header.depth === 16) };
 }
 
-function shortCut({ colorType, depth, interlace }: Header): ((rows: Rows) => Raster['data']) | undefined {
+/** For the kinds of PNG that gridcast writes. */
+function fastPath({ colorType, depth, interlace }: Header): ((rows: Rows) => Raster['data']) | undefined {
   if (interlace) return undefined;
   if (colorType === RGB && depth === 8) return expandRgb8;
   return colorType === GREY && depth === 16 ? expandGrey16 : undefined;
 }
 
 function unfilter(scanlines: Buffer, header: Header): Rows {
-  const plain = plainRows(scanlines, header);
-  if (plain) return plain;
   const { width, height } = header;
-  const bytes = filters.process(scanlines, header);
-  return { bytes, start: 0, stride: bytes.length / height, width, height };
+  const stride = scanlines.length / height;
+  for (let at = 0; at < scanlines.length; at += stride) {
+    // A row's first byte names its filter.
+    if (scanlines[at] === 0) continue;
+    return { bytes: filters.process(scanlines, header), start: 0, stride: stride - 1, width, height };
+  }
+  return { bytes: scanlines, start: 1, stride, width, height };
+}
+
+function expandRgb8({ bytes, start, stride, width, height }: Rows): Uint8Array {
+  const data = new Uint8Array(width * height * 4);
+  const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const target = new DataView(data.buffer);
+  for (let y = 0; y < height; y++) {
+    expandRgb8Row(source, start + y * stride, target, y * width * 4, width);
+  }
+  return data;
+}
+
+function expandRgb8Row(source: DataView, from: number, target: DataView, to: number, width: number): void {
+  const last = from + 3 * (width - 1);
+  // Each pixel is read as one word, whose spare byte becomes alpha. The last may have no byte to spare.
+  for (; from < last; from += 3, to += 4) target.setInt32(to, source.getInt32(from, true) | 0xff000000, true);
+  target.setInt32(to, source.getUint16(last, true) | (source.getUint8(last + 2) << 16) | 0xff000000, true);
+}
+
+function expandGrey16({ bytes, start, stride, width, height }: Rows): Uint16Array {
+  const data = new Uint16Array(width * height * 4);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0, from = start + y * stride; x < width; x++, from += 2, to += 4) {
+      data[to] = data[to + 1] = data[to + 2] = (bytes[from] << 8) | bytes[from + 1];
+      data[to + 3] = 0xffff;
+    }
+  }
+  return data;
 }
 
 function readPalette(colors: Buffer | undefined, alphas: Buffer | undefined): number[][] {

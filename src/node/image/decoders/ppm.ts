@@ -1,6 +1,5 @@
 import type { Raster, Size } from '../../../core/image/bitmap.ts';
 import { CUT_SHORT, type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
-import { readTextSamples } from './ppm-text.ts';
 
 export const PPM: ImageFormat = {
   name: 'PPM',
@@ -22,7 +21,15 @@ interface Header extends Size {
 const FIELD = String.raw`(?:\s|#[^\r\n]*[\r\n])+(\d+)`;
 const HEADER = new RegExp(String.raw`^[^P]*P([36])${FIELD}${FIELD}${FIELD}(?=[\s#])`);
 /** Enough of the bytes before or after the pixels to tell what they are. */
-const GLANCE = 256;
+const PEEK_BYTES = 256;
+
+const TAB = 9;
+const LINE_FEED = 10;
+const RETURN = 13;
+const SPACE = 32;
+const COMMENT = 35;
+const ZERO = 48;
+const LONGEST_QUOTE = 20;
 
 function readHeader(bytes: Buffer): Header {
   const fields = HEADER.exec(bytes.toString('latin1', 0, PPM.headerBytes));
@@ -65,7 +72,7 @@ function readSamples(bytes: Buffer, header: Header): Buffer {
   if (readings.length === 0) throw new Error(CUT_SHORT);
   const exact = readings.find((body) => body.length === length);
   if (exact) return exact;
-  const rest = (body: Buffer): string => body.toString('latin1', length, length + GLANCE);
+  const rest = (body: Buffer): string => body.toString('latin1', length, length + PEEK_BYTES);
   const [first, ...others] = readings
     .filter((body) => /^(\r?\n)+$/.test(rest(body)))
     .map((body) => body.subarray(0, length));
@@ -77,7 +84,7 @@ function readSamples(bytes: Buffer, header: Header): Buffer {
 
 /** By the format, one byte parts the header from the pixels. Programs also put a longer line end there. */
 function possibleBodies(bytes: Buffer, end: number, length: number): Buffer[] {
-  const lineEnd = /^[ \t]*(#[^\r\n]*)?\r?\n/.exec(bytes.toString('latin1', end, end + GLANCE))?.[0];
+  const lineEnd = /^[ \t]*(#[^\r\n]*)?\r?\n/.exec(bytes.toString('latin1', end, end + PEEK_BYTES))?.[0];
   if (!lineEnd) return [bytes.subarray(end + 1)];
   const body = bytes.subarray(end + lineEnd.length);
   if (!lineEnd.endsWith('\r\n')) return [bytes.subarray(end + 1), body];
@@ -85,16 +92,57 @@ function possibleBodies(bytes: Buffer, end: number, length: number): Buffer[] {
   return bytes.subarray(0, end).includes('\r\n') ? bodies : [bytes.subarray(end + 1), ...bodies];
 }
 
-/** A file opened in text mode on Windows gets a 13 before every byte 10. Gives nothing if one has none. */
+/** A file opened in text mode on Windows gets a return before every line feed. Gives no body if one lacks it. */
 function undoTextMode(body: Buffer): Buffer[] {
   const original = Buffer.alloc(body.length);
   let length = 0;
   for (let at = 0; at < body.length; at++) {
-    if (body[at] === 10) {
-      if (body[at - 1] !== 13) return [];
+    if (body[at] === LINE_FEED) {
+      if (body[at - 1] !== RETURN) return [];
       length--;
     }
     original[length++] = body[at];
   }
   return [original.subarray(0, length)];
+}
+
+const isBlank = (byte: number): boolean => byte === SPACE || (byte >= TAB && byte <= RETURN);
+
+/** The numbers of a text PPM, laid out as in a binary one. It reads bytes, since a large frame is too long for a string. */
+function readTextSamples(bytes: Buffer, start: number, count: number, white: number): Buffer {
+  if (bytes.length - start < 2 * count) throw new Error(CUT_SHORT);
+  const samples = Buffer.alloc(white > 0xff ? 2 * count : count);
+  let filled = 0;
+  for (let at = skipBlanks(bytes, start); at < bytes.length; at = skipBlanks(bytes, at)) {
+    const word = at;
+    let value = 0;
+    for (; at < bytes.length && !isBlank(bytes[at]) && bytes[at] !== COMMENT; at++) {
+      const digit = bytes[at] - ZERO;
+      value = digit >= 0 && digit <= 9 ? value * 10 + digit : Number.POSITIVE_INFINITY;
+    }
+    if (value > white) throw badWord(bytes, word, at, `which is not a whole number from 0 to ${white}`);
+    if (filled === samples.length) throw badWord(bytes, word, at, 'after the last pixel');
+    if (white > 0xff) samples[filled++] = value >> 8;
+    samples[filled++] = value;
+  }
+  if (filled < samples.length) throw new Error(CUT_SHORT);
+  return samples;
+}
+
+/** Steps over white space and comments. */
+function skipBlanks(bytes: Buffer, at: number): number {
+  for (let inComment = false; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === COMMENT) inComment = true;
+    else if (byte === LINE_FEED || byte === RETURN) inComment = false;
+    else if (!inComment && !isBlank(byte)) break;
+  }
+  return at;
+}
+
+function badWord(bytes: Buffer, start: number, end: number, fault: string): Error {
+  let line = 1;
+  for (let at = 0; at < start; at++) if (bytes[at] === LINE_FEED) line++;
+  const word = bytes.toString('utf8', start, Math.min(end, start + LONGEST_QUOTE));
+  return new Error(`line ${line} has ${JSON.stringify(word)}, ${fault}`);
 }

@@ -4,18 +4,15 @@ const QUOTE = 0x22;
 const SLASH = 0x2f;
 const STAR = 0x2a;
 const NEWLINE = 0x0a;
-const FETCH_AGAIN = 'Put that line right, or save the image afresh from an image editor.';
+const MEND_OR_RESAVE = 'Put that line right, or save the image afresh from an image editor.';
 
 /** An XPM is a C array of strings. This steps from one to the next. A backslash escapes nothing. */
 export class XpmStrings {
   /** Where the current string lies in `bytes`, without its quotes. */
   start = 0;
   end = -1;
-  readonly bytes: Buffer;
 
-  constructor(bytes: Buffer) {
-    this.bytes = bytes;
-  }
+  constructor(readonly bytes: Buffer) {}
 
   /** Moves to the next string. False if there is none, and then stays on the last. */
   next(): boolean {
@@ -37,7 +34,7 @@ export class XpmStrings {
   }
 
   /** An error that points `offset` characters into the current string. */
-  fault(cause: string, offset = 0, remedy = FETCH_AGAIN): GridcastError {
+  fault(cause: string, offset = 0, remedy = MEND_OR_RESAVE): GridcastError {
     return new GridcastError({ place: this.place(this.start + offset), cause, remedy });
   }
 
