@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { INKS } from '../../src/core/inspect/map/inks.ts';
+import { INKS } from '../../src/core/inspect/map/marks.ts';
 import { foreignPng, ROOM, ROOT, roomWith, sandbox } from './sandbox.ts';
 
 const shows = ({ data }, ink) => data.includes(Uint8Array.of(...ink, 255));

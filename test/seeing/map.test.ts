@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { INKS } from '../../src/core/inspect/map/inks.ts';
 import { drawMap } from '../../src/core/inspect/map/map.ts';
+import { INKS } from '../../src/core/inspect/map/marks.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 

@@ -1,16 +1,16 @@
 import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
-import type { GridcastError } from '../errors.ts';
+import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { quote, type Report } from '../scene/report.ts';
 import { offsetPastEscapes, type ParsedText, type Walk } from './locate.ts';
-import { duplicateKey, nestingError, syntaxError } from './syntax.ts';
+import { duplicateKey, findFence, nestingError, syntaxError } from './syntax.ts';
 
 /** JSON, with comments and trailing commas allowed. Lists under `flatMapKey` hold cells, as a scene's rows do. */
 export function parseJson(text: string, report: Report, flatMapKey?: string): ParsedText {
   return { data: readData(text, report, flatMapKey), walk: (visitValue) => walkJson(text, visitValue) };
 }
 
-/** Objects made from this have no keys to inherit, so `__proto__` is one like any other, and yet stay compact. */
+/** With this as prototype, `__proto__` is an ordinary key. Objects with a null prototype would take more memory. */
 const NO_KEYS = Object.create(null);
 
 interface Parent {
@@ -48,7 +48,7 @@ function readData(text: string, report: Report, flatMapKey: string | undefined):
     if (parents.push({ value, isMap, holdsCells, keys: 0 }) > LIMITS.nesting + 1)
       throw nestingError(text, offset);
   };
-  run(text, {
+  visitJson(text, {
     onObjectBegin: (offset) => open(Object.create(NO_KEYS), offset),
     onArrayBegin: (offset) => open([], offset),
     onObjectEnd: () => void parents.pop(),
@@ -69,22 +69,22 @@ function readData(text: string, report: Report, flatMapKey: string | undefined):
 function walkJson(text: string, visitValue: Parameters<Walk>[0]): void {
   const path: (string | number)[] = [];
   let keyOffset = 0;
-  const reach = (start: number, offsetOf?: (index: number) => number): void => {
+  const visitAt = (start: number, offsetOf?: (index: number) => number): void => {
     const step = path.at(-1);
     if (typeof step === 'number') path[path.length - 1] = step + 1;
     visitValue(path, { start, keyStart: typeof step === 'string' ? keyOffset : undefined, offsetOf });
   };
   const open = (start: number, beforeFirst: string | number): void => {
-    reach(start);
+    visitAt(start);
     path.push(beforeFirst);
   };
-  run(text, {
+  visitJson(text, {
     onObjectBegin: (start) => open(start, ''),
     onArrayBegin: (start) => open(start, -1),
     onObjectEnd: () => void path.pop(),
     onArrayEnd: () => void path.pop(),
     onLiteralValue: (value, start) =>
-      reach(
+      visitAt(
         start,
         typeof value === 'string' ? (index) => offsetPastEscapes(text, start + 1, index) : undefined,
       ),
@@ -96,7 +96,7 @@ function walkJson(text: string, visitValue: Parameters<Walk>[0]): void {
 }
 
 /** Stops at the first syntax error, since those after it mostly follow from it. */
-function run(text: string, visitor: JSONVisitor): void {
+function visitJson(text: string, visitor: JSONVisitor): void {
   const onError = (code: ParseErrorCode, offset: number, length: number): never => {
     throw explain(text, code, offset, text.slice(offset, offset + length));
   };
@@ -134,13 +134,14 @@ const MESSAGES: Readonly<Record<string, readonly [cause: string, remedy: string]
 };
 
 function explain(text: string, code: ParseErrorCode, offset: number, token: string): GridcastError {
+  const fence = findFence(text, 'JSON');
+  if (fence) return new GridcastError(fence);
   const [cause, remedy] =
     MESSAGES[printParseErrorCode(code)] ?? explainToken(text.slice(offset, offset + 9), token);
   return syntaxError(text, offset, cause, remedy);
 }
 
 function explainToken(ahead: string, token: string): readonly [cause: string, remedy: string] {
-  if (ahead.startsWith('```')) return ['this Markdown fence is not JSON', 'Delete the lines of ```.'];
   const notFinite = /^[-+]?(NaN|Infinity)/.exec(ahead);
   if (notFinite) return [`${notFinite[0]} is not a finite number`, 'Write an ordinary number.'];
   const remedy = /^[-+]?\.?\d/.test(ahead)

@@ -18,9 +18,9 @@ export interface ParsedText {
 }
 
 /** The spots at and under one path, by their index. */
-interface Wanted {
+interface SpotTree {
   readonly spots: number[];
-  readonly children: Map<string | number, Wanted>;
+  readonly children: Map<string | number, SpotTree>;
 }
 
 /** Finds all the spots in one walk. One that was never written gets the place of its nearest parent. */
@@ -28,10 +28,10 @@ export function locateSpots(text: string, walk: Walk, spots: readonly Spot[]): P
   const root = treeOf(spots);
   const offsets = spots.map(() => 0);
   walk((path, written) => {
-    let wanted: Wanted | undefined = root;
-    for (let depth = 0; wanted && depth < path.length; depth++) wanted = wanted.children.get(path[depth]);
-    if (!wanted) return;
-    for (const index of wanted.spots) {
+    let tree: SpotTree | undefined = root;
+    for (let depth = 0; tree && depth < path.length; depth++) tree = tree.children.get(path[depth]);
+    if (!tree) return;
+    for (const index of tree.spots) {
       const at = spots[index].path.length === path.length ? spots[index].at : 'key';
       if (at === 'key') offsets[index] = written.keyStart ?? written.start;
       else offsets[index] = (at === undefined ? undefined : written.offsetOf?.(at)) ?? written.start;
@@ -40,12 +40,12 @@ export function locateSpots(text: string, walk: Walk, spots: readonly Spot[]): P
   return placesAt(text, offsets);
 }
 
-function treeOf(spots: readonly Spot[]): Wanted {
-  const root: Wanted = { spots: [...spots.keys()], children: new Map() };
+function treeOf(spots: readonly Spot[]): SpotTree {
+  const root: SpotTree = { spots: [...spots.keys()], children: new Map() };
   for (const [index, { path }] of spots.entries()) {
     let node = root;
     for (const step of path) {
-      const child: Wanted = node.children.get(step) ?? { spots: [], children: new Map() };
+      const child: SpotTree = node.children.get(step) ?? { spots: [], children: new Map() };
       node.children.set(step, child);
       child.spots.push(index);
       node = child;

@@ -1,6 +1,6 @@
-// Faults that JSON and YAML share.
+// Faults that files of several formats share.
 
-import { GridcastError } from '../errors.ts';
+import { type Fault, GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { pathName, quote } from '../scene/report.ts';
 import type { Path, Problem } from '../scene/source.ts';
@@ -11,6 +11,14 @@ export function syntaxError(text: string, offset: number, cause: string, remedy:
   // A fault at the very end is shown on the last line that has something on it.
   const [place] = placesAt(text, [Math.min(offset, text.trimEnd().length)]);
   return new GridcastError({ place, cause, remedy });
+}
+
+/** Text that is pasted from a web page often brings its fence along. `expected` is what should be there. */
+export function findFence(text: string, expected: string): Fault | undefined {
+  const offset = text.search(/^```/m);
+  if (offset < 0) return undefined;
+  const [place] = placesAt(text, [offset]);
+  return { place, cause: `this Markdown fence is not ${expected}`, remedy: 'Delete the lines of ```.' };
 }
 
 export function nestingError(text: string, offset: number): GridcastError {

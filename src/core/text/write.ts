@@ -19,8 +19,8 @@ export function toYaml(data: SceneInput): string {
       transform: (documents) =>
         visit(documents, (node, { depth }) => {
           if (depth === 0 || (node.kind !== 'mapping' && node.kind !== 'sequence')) return;
-          const isTable = depth === 1 && !childrenOf(node).every(isWord);
-          const isRow = depth > 1 && node.kind === 'sequence' && node.items.every(isWord);
+          const isTable = depth === 1 && !childrenOf(node).every(isScalar);
+          const isRow = depth > 1 && node.kind === 'sequence' && node.items.every(isScalar);
           if (isRow || (!isTable && widthOf(node) <= WIDEST_INLINE && (depth > 1 || node.kind === 'mapping')))
             node.style = COLLECTION_STYLE.FLOW;
         }),
@@ -36,7 +36,7 @@ function asBlock(map: SceneInput['map']): SceneInput['map'] {
   return block.length > MOST_BLOCK_CELLS + map.length ? map : block;
 }
 
-function isWord(node: Node): boolean {
+function isScalar(node: Node): boolean {
   return node.kind === 'scalar';
 }
 

@@ -8,23 +8,23 @@ import {
   SCALAR_STYLE,
   YAMLException,
 } from 'js-yaml';
-import type { GridcastError } from '../errors.ts';
+import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Report } from '../scene/report.ts';
 import type { ParsedText, Walk } from './locate.ts';
-import { duplicateKey, nestingError, syntaxError } from './syntax.ts';
+import { duplicateKey, findFence, nestingError, syntaxError } from './syntax.ts';
 import { findHashInBrackets, findLostHashTile, findTrap } from './yaml-traps.ts';
 import { type ValueEvent, walkYaml } from './yaml-walk.ts';
 
 const MERGE_KEY = '<<';
 /** Long text counts as several values, since it is read again for each alias. */
-const CHARACTERS_A_VALUE = 64;
+const CHARACTERS_PER_VALUE = 64;
 
 export function parseYaml(text: string, report: Report): ParsedText {
   try {
     const events = parseEvents(text, { maxDepth: LIMITS.nesting });
     checkAliases(text, events);
-    const { asTyped, lostHashTile } = inspect(text, events, report);
+    const { asTyped, lostHashTile } = checkValues(text, events, report);
     // For a moment these pass as quoted, so that a row 0011 or a key 1.0 is not read as a number.
     for (const event of asTyped) event.style = SCALAR_STYLE.SINGLE_QUOTED;
     // `json` lets duplicate keys through: they are in the report already.
@@ -59,7 +59,7 @@ interface Findings {
   readonly lostHashTile?: number;
 }
 
-function inspect(text: string, events: readonly Event[], report: Report): Findings {
+function checkValues(text: string, events: readonly Event[], report: Report): Findings {
   const asTyped: Findings['asTyped'] = [];
   const keepAsTyped = (event: ValueEvent): void => {
     const isPlain = event.type === EVENT_ID.SCALAR && event.style === SCALAR_STYLE.PLAIN;
@@ -79,7 +79,7 @@ function inspect(text: string, events: readonly Event[], report: Report): Findin
       keysByDepth[path.length - 1].add(name);
     }
     if (event.type === EVENT_ID.MAPPING) keysByDepth[path.length] = new Set();
-    // The wall of a Tiled map is a texture, whose numbers are no symbols.
+    // The wall of a Tiled map is a texture, so its numbers stay numbers.
     if (path[0] === 'map' && path[1] !== 'wall' && (path.length === 1 || !key)) keepAsTyped(event);
     if (path.length === 1 && name === 'tiles') lostHashTile = findLostHashTile(text, keyStart);
     if (path.length === 2 && path[0] === 'tiles' && name === '#') lostHashTile = undefined;
@@ -110,7 +110,7 @@ function checkAliases(text: string, events: readonly Event[]): void {
         size = sizes.get(anchor) ?? 1;
         repeated += size;
       } else if (event.type === EVENT_ID.SCALAR) {
-        size += Math.floor((event.valueEnd - event.valueStart) / CHARACTERS_A_VALUE);
+        size += Math.floor((event.valueEnd - event.valueStart) / CHARACTERS_PER_VALUE);
         if (anchor) sizes.set(anchor, size);
       } else {
         open.push({ anchor, countBefore: count });
@@ -130,9 +130,8 @@ function explain(text: string, { reason, mark }: YAMLException): GridcastError {
   const offset = mark?.position ?? 0;
   if (reason.includes('maxDepth')) return nestingError(text, offset);
   // Two things that come along when a scene is pasted from a web page.
-  const fence = text.search(/^```/m);
-  if (fence >= 0)
-    return syntaxError(text, fence, 'this Markdown fence is not YAML', 'Delete the lines of ```.');
+  const fence = findFence(text, 'YAML');
+  if (fence) return new GridcastError(fence);
   const noBreakSpace = text.search(/(?<=^|:)\u00a0/m);
   if (noBreakSpace >= 0) {
     return syntaxError(text, noBreakSpace, 'this is a no-break space', 'Replace it with an ordinary space.');

@@ -29,7 +29,7 @@ const TIMES: Units = [
   [/^(mins?|minutes?)$/, 1 / 60],
 ];
 
-/** Each pattern captures what follows the name, which must be a unit. A bare `timestamp` could be in any. */
+/** Each pattern captures what follows the name, which must be a unit. A bare `timestamp` is not read: its unit could be any. */
 const NAMES: readonly (readonly [Column['field'], RegExp, Units])[] = [
   ['x', /^x\b(.*)/, LENGTHS],
   ['y', /^y\b(.*)/, LENGTHS],
@@ -44,7 +44,7 @@ const NAMES: readonly (readonly [Column['field'], RegExp, Units])[] = [
 ];
 const DOOR = /^doors? (\d+)(?: ?, ?| )(\d+)$/;
 
-/** To leave these unused, where the field itself is absent, would give wrong pictures. */
+/** Names that may mean a field. If the field itself is absent they are refused, since ignoring them may give wrong pictures. */
 const LOOKALIKES: readonly (readonly [Column['field'], RegExp, remedy: string])[] = [
   [
     'angle',
@@ -101,7 +101,7 @@ function distanceFrom(field: string, name: string): number {
   return words === field ? 0 : 1;
 }
 
-/** What each name holds, if anything that is used. Throws what `refusal` makes of names that leave a doubt. */
+/** The column for each name, or `undefined` for an unused one. Ambiguous names are refused. */
 export function columnsNamed(
   names: readonly string[],
   refusal: (fault: Fault) => Error,

@@ -11,13 +11,13 @@ const LINES_BEFORE_HEADER = 20;
 const SUMMARY = /^(totals?|sum|average):?$/i;
 const COULD_BE_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 
-interface Sighting {
+interface Example {
   readonly text: string;
   readonly line: number;
 }
 
 /** The first number with a point, with a comma, and with a comma that may mark thousands. */
-type DecimalMarks = Partial<Record<'point' | 'comma' | 'doubtful', Sighting>>;
+type DecimalMarks = Partial<Record<'point' | 'comma' | 'doubtful', Example>>;
 
 export async function readCsv(text: string, table: PoseTable): Promise<void> {
   const { parse, CsvError } = await import('csv-parse/sync');
@@ -101,7 +101,7 @@ function checkDecimalMarks({ point, comma, doubtful }: DecimalMarks, table: Pose
   }
 }
 
-/** The header is the first line that names x and y, and what parts them is the delimiter. */
+/** The header is the first line that names x and y, and what separates them is the delimiter. */
 function findHeader(text: string, table: PoseTable): { delimiter: string; above: string[] } {
   const lines = text.split('\n', LINES_BEFORE_HEADER + 1);
   for (const [index, line] of lines.entries()) {

@@ -3,6 +3,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { PoseList } from '../../core/poses/list.ts';
 import { tileAt } from '../../core/scene/layout.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import { findFence } from '../../core/text/syntax.ts';
 import { readRegularFile } from '../files/read.ts';
 import { decodeText } from '../files/text.ts';
 import { readCsv } from './csv.ts';
@@ -10,13 +11,14 @@ import { readJsonLines, readJsonList } from './json.ts';
 import { isTransforms, type Recording, readTransforms } from './replay.ts';
 import { PoseTable } from './table.ts';
 
-/** Reads CSV, a JSON list, JSON Lines or transforms. It needs no scene, since transforms say how to load that. */
+/** Reads CSV, a JSON list, JSON Lines or transforms. It takes no scene, since a transforms file says how to load the scene. */
 export async function readPoseFile(file: string): Promise<{ table: PoseTable; recording?: Recording }> {
   const remedy = 'Save it as "CSV UTF-8", or as JSON in UTF-8.';
   const text = decodeText(readRegularFile(file, LIMITS.poseFileBytes), { file, remedy });
   const table = new PoseTable(file);
-  if (text.startsWith('```'))
-    throw table.fault(1, 'this Markdown fence is not a pose', 'Delete the lines of ```.');
+  // Further down, it may be part of a quoted value.
+  const fence = findFence(text.slice(0, 3), 'a pose');
+  if (fence) throw table.fault(1, fence.cause, fence.remedy);
   const first = /^[ \t]*(?!\/\/)(\S)/m.exec(text)?.[1];
   let recording: Recording | undefined;
   if (first === '[') readJsonList(text, table);

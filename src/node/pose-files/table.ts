@@ -27,7 +27,6 @@ const RULES: Readonly<Record<Column['field'], Rule>> = {
 };
 
 export class PoseTable {
-  readonly file: string;
   /** Only those that the file uses, with NaN where a pose gives none. A column may stop short. */
   readonly columns: Partial<Record<Field, number[]>> = {};
   /** Each door that a pose sets, in order of the poses. */
@@ -40,9 +39,7 @@ export class PoseTable {
   private names: readonly string[] = [];
   private named: readonly (Column | undefined)[] = [];
 
-  constructor(file: string) {
-    this.file = file;
-  }
+  constructor(readonly file: string) {}
 
   fault(line: number, cause: string, remedy: string): GridcastError {
     return new GridcastError({ file: this.file, cause: `line ${line}: ${cause}`, remedy });
@@ -52,7 +49,7 @@ export class PoseTable {
     return this.fault(line, `there are more than ${LIMITS.poses} poses`, 'Split the file.');
   }
 
-  /** What each name holds, if anything that is used. In JSON, most poses have the names of the one before. */
+  /** The column for each name. The last answer is kept, since in JSON most poses repeat the names of the one before. */
   columnsOf(names: readonly string[], line: number): readonly (Column | undefined)[] {
     if (names.length === this.names.length && names.every((name, at) => name === this.names[at]))
       return this.named;

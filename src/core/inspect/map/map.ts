@@ -7,7 +7,6 @@ import { LIMITS } from '../../limits.ts';
 import type { FrameState, Scene } from '../../scene/scene.ts';
 import { rounded } from '../../words.ts';
 import type { Probe } from '../probe.ts';
-import { INKS } from './inks.ts';
 import {
   drawAxes,
   drawLines,
@@ -19,8 +18,9 @@ import {
   words,
   wrap,
 } from './margins.ts';
-import { cropped, type Plot, usualCell, usualCells } from './plot.ts';
-import { drawEye, drawFan, drawRay } from './rays.ts';
+import { INKS } from './marks.ts';
+import { cropped, defaultCellSize, defaultCells, type Plot } from './plot.ts';
+import { drawEye, drawFieldOfView, drawRay } from './rays.ts';
 import { type Rectangle, Sheet } from './sheet.ts';
 import { drawHeights, drawTerrain, hasLowCeiling } from './terrain.ts';
 import { drawLights, drawPanels, drawPath, drawSprites } from './things.ts';
@@ -42,29 +42,29 @@ export interface MapOptions {
 }
 
 function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plot {
-  const whole = usualCells(grid, pose);
+  const whole = defaultCells(grid, pose);
   const cells = options.crop ? cropped(whole, options.crop) : whole;
-  const { cell = usualCell(cells) } = options;
-  const [width, height] = [cells.width * cell, cells.height * cell];
+  const { cell: cellSize = defaultCellSize(cells) } = options;
+  const [width, height] = [cells.width * cellSize, cells.height * cellSize];
   const left = numberWidth(cells) + 30 + MARGIN;
   const wanted = left + width + numberWidth(cells) / 2 + MARGIN;
   const sheetHeight = TOP_MARGIN + height + 2 * MARGIN + MOST_LINES * LINE_HEIGHT;
   if (Math.max(wanted, sheetHeight) > LIMITS.frameSide) {
     throw new GridcastError({
-      cause: `${cells.width}×${cells.height} cells of ${cell} pixels, with their margins, are past the limit of ${LIMITS.frameSide} pixels a side`,
+      cause: `${cells.width}×${cells.height} cells of ${cellSize} pixels, with their margins, are past the limit of ${LIMITS.frameSide} pixels a side`,
       remedy: 'Use a smaller --cell, or show a part with --crop.',
     });
   }
   const sheet = new Sheet(Math.max(wanted, NARROWEST), sheetHeight, INKS.paper);
   const area = { left: left + Math.floor((sheet.width - wanted) / 2), top: TOP_MARGIN, width, height };
-  return { sheet, cells, cell, area };
+  return { sheet, cells, cellSize, area };
 }
 
 /** From the ground up. Returns what the legend must explain. */
 function drawLevel(plot: Plot, scene: Scene, state: FrameState, options: MapOptions): LegendEntry[] {
   const { trouble, probe } = options;
   drawTerrain(plot, scene);
-  if (!trouble) drawFan(plot, scene, state, probe ? 0.45 : 1);
+  if (!trouble) drawFieldOfView(plot, scene, state, probe ? 0.45 : 1);
   const drawn: [LegendEntry, boolean][] = [
     ['eye', !trouble],
     ['level rays', !trouble],
@@ -81,7 +81,7 @@ function drawLevel(plot: Plot, scene: Scene, state: FrameState, options: MapOpti
 }
 
 function captionOf({ pose, camera }: FrameState, { trouble, probe }: MapOptions): Item[] {
-  // The font has no room for a map's symbols.
+  // The font may lack a map's symbols.
   if (trouble) return words(trouble.replace(/, symbol .*/s, ''), INKS.trouble);
   const [x, y, z, angle, fov] = [pose.x, pose.y, pose.z, pose.angle, camera.fov].map((n) => rounded(n, 2));
   const state = [`x ${x},`, `y ${y},`, `z ${z},`, `angle ${angle}°,`, `fov ${fov}°`];

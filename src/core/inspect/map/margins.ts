@@ -2,8 +2,7 @@
 
 import type { Color } from '../../image/bitmap.ts';
 import { GLYPH_ADVANCE, GLYPH_HEIGHT } from './font.ts';
-import { INKS } from './inks.ts';
-import { dot, eyeMark, stroke, sun, tag } from './marks.ts';
+import { dot, eyeMark, INKS, stroke, sun, tag } from './marks.ts';
 import { type Plot, toSheet } from './plot.ts';
 import { type Point, type Rectangle, type Sheet, textWidth } from './sheet.ts';
 import { hatch } from './terrain.ts';
@@ -19,7 +18,7 @@ const dash = (sheet: Sheet, [x, y]: Point, weight: number, ink: Color): void =>
 
 const SYMBOLS = {
   eye: (sheet, [x, y]) => eyeMark(sheet, [x - 5, y], 0, 5, INKS.eye),
-  'level rays': (sheet, at) => dash(sheet, at, 1.5, INKS.fan),
+  'level rays': (sheet, at) => dash(sheet, at, 1.5, INKS.view),
   panel: (sheet, at) => dash(sheet, at, 5, INKS.door),
   sprite: (sheet, at) => sheet.ring(at, 7, 2, INKS.sprite),
   light: (sheet, at) => sun(sheet, at, 4, INKS.light),
@@ -84,9 +83,11 @@ export function numberWidth({ left, top, width, height }: Rectangle): number {
 }
 
 /** Every 1st, 2nd, 5th, 10th … grid line, so that the numbers stand apart. */
-function numberingStep({ cells, cell }: Plot): number {
+function numberingStep({ cells, cellSize }: Plot): number {
   for (let power = 1; ; power *= 10) {
-    const step = [power, 2 * power, 5 * power].find((each) => each * cell >= numberWidth(cells) * 1.3 + 10);
+    const step = [power, 2 * power, 5 * power].find(
+      (each) => each * cellSize >= numberWidth(cells) * 1.3 + 10,
+    );
     if (step) return step;
   }
 }

@@ -5,8 +5,8 @@ import type { Grid, Pose } from '../../scene/scene.ts';
 import type { Point, Rectangle, Sheet } from './sheet.ts';
 
 /** Cells are as large as keeps the longer side within this many pixels. */
-const USUAL_SIDE = 1024;
-const LARGEST_USUAL_CELL = 64;
+const DEFAULT_SIDE = 1024;
+const LARGEST_DEFAULT_CELL = 64;
 /** An eye off the map widens the picture if it is within this many cells, or the map's own size. */
 const NEARBY = 16;
 
@@ -17,11 +17,11 @@ export interface Plot {
   /** The pixels that show them. */
   readonly area: Rectangle;
   /** Pixels to a cell. */
-  readonly cell: number;
+  readonly cellSize: number;
 }
 
-export function toSheet({ cells, area, cell }: Plot, x: number, y: number): Point {
-  return [area.left + (x - cells.left) * cell, area.top + (y - cells.top) * cell];
+export function toSheet({ cells, area, cellSize }: Plot, x: number, y: number): Point {
+  return [area.left + (x - cells.left) * cellSize, area.top + (y - cells.top) * cellSize];
 }
 
 export function contains({ left, top, width, height }: Rectangle, x: number, y: number): boolean {
@@ -29,9 +29,9 @@ export function contains({ left, top, width, height }: Rectangle, x: number, y: 
 }
 
 /** The whole map, and the eye too unless it is far away. */
-export function usualCells({ width, height }: Grid, { x, y }: Pose): Rectangle {
-  const reach = Math.max(width, height, NEARBY);
-  const near = { left: -reach, top: -reach, width: width + 2 * reach, height: height + 2 * reach };
+export function defaultCells({ width, height }: Grid, { x, y }: Pose): Rectangle {
+  const margin = Math.max(width, height, NEARBY);
+  const near = { left: -margin, top: -margin, width: width + 2 * margin, height: height + 2 * margin };
   if (!contains(near, x, y)) return { left: 0, top: 0, width, height };
   const [left, top] = [x, y].map((at) => (at > 0 ? 0 : Math.floor(at) - 1));
   const end = (at: number, side: number): number => (at < side ? side : Math.floor(at) + 2);
@@ -51,6 +51,6 @@ export function cropped(whole: Rectangle, crop: Rectangle): Rectangle {
   });
 }
 
-export function usualCell({ width, height }: Rectangle): number {
-  return Math.max(1, Math.min(Math.floor(USUAL_SIDE / Math.max(width, height)), LARGEST_USUAL_CELL));
+export function defaultCellSize({ width, height }: Rectangle): number {
+  return Math.max(1, Math.min(Math.floor(DEFAULT_SIDE / Math.max(width, height)), LARGEST_DEFAULT_CELL));
 }

@@ -1,4 +1,4 @@
-// The eye and what leaves it: the fan of level rays, and the one ray of a probe.
+// The eye and what leaves it: the field of view, and the one ray of a probe.
 
 import { columnTowards, opticsOf } from '../../cast/lens.ts';
 import { Ray } from '../../cast/ray.ts';
@@ -6,27 +6,26 @@ import { atan2, length } from '../../math/trig.ts';
 import { drawDepths } from '../../render/layers.ts';
 import type { FrameState, Pose, Scene } from '../../scene/scene.ts';
 import type { Trace } from '../probe.ts';
-import { INKS } from './inks.ts';
-import { dot, eyeMark, stepFrom, stroke, tag } from './marks.ts';
+import { dot, eyeMark, INKS, stepFrom, stroke, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';
 import { type Point, textWidth } from './sheet.ts';
 
-/** The lit area is that of all these columns, and lines are drawn for a few. */
-const FAN_COLUMNS = 2049;
+/** The field of view is shaded from this many rays. Only a few of them are drawn as lines. */
+const COLUMNS = 2049;
 /** In tiles: off any picture, from any eye. */
-const ENDLESS = 1e7;
+const FAR_AWAY = 1e7;
 const MOST_NUMBERED_CROSSINGS = 40;
 
 /** The casters draw a frame of one row, level with the eye. Its depths are where the rays end. */
-export function drawFan(
+export function drawFieldOfView(
   plot: Plot,
   scene: Scene,
   { camera, pose, time }: FrameState,
   strength: number,
 ): void {
-  const { sheet, cell } = plot;
+  const { sheet, cellSize } = plot;
   const row: FrameState = {
-    camera: { width: FAN_COLUMNS, height: 1, fov: camera.fov, lens: camera.lens },
+    camera: { width: COLUMNS, height: 1, fov: camera.fov, lens: camera.lens },
     pose: { ...pose, pitch: 0 },
     time,
   };
@@ -36,43 +35,45 @@ export function drawFan(
   const eye = toSheet(plot, pose.x, pose.y);
   const ends = Array.from(depths, (depth, column) => {
     ray.aimAt(column);
-    return toSheet(plot, pose.x + (depth || ENDLESS) * ray.x, pose.y + (depth || ENDLESS) * ray.y);
+    return toSheet(plot, pose.x + (depth || FAR_AWAY) * ray.x, pose.y + (depth || FAR_AWAY) * ray.y);
   });
-  const reaches = ends.map(([x, y]) => length(x - eye[0], y - eye[1]));
+  const lengths = ends.map(([x, y]) => length(x - eye[0], y - eye[1]));
 
   const [xs, ys] = [0, 1].map((axis) => [eye, ...ends].map((point) => point[axis]));
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
   const bounds = { left, top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
-  sheet.shade(bounds, INKS.fan, (x, y) => {
+  sheet.shade(bounds, INKS.view, (x, y) => {
     const [east, south] = [x - eye[0], y - eye[1]];
     const ahead = east * ray.aheadX + south * ray.aheadY;
     if (ahead <= 0 && camera.lens !== 'panorama') return 0;
     const column = Math.floor(columnTowards(ray.optics, ahead, south * ray.aheadX - east * ray.aheadY));
-    if (column < 0 || column >= FAN_COLUMNS) return 0;
+    if (column < 0 || column >= COLUMNS) return 0;
     const distance = length(east, south);
-    return strength * (0.12 + 0.2 / (1 + distance / (4 * cell))) * Math.min(reaches[column] - distance, 1);
+    return (
+      strength * (0.12 + 0.2 / (1 + distance / (4 * cellSize))) * Math.min(lengths[column] - distance, 1)
+    );
   });
 
   const lines = camera.fov > 120 ? 32 : 16;
-  for (let column = 0; column < FAN_COLUMNS; column += (FAN_COLUMNS - 1) / lines) {
-    const isEdge = column % (FAN_COLUMNS - 1) === 0;
-    sheet.line(eye, ends[column], 1, INKS.fan, strength * (isEdge ? 0.95 : 0.45));
-    sheet.disc(ends[column], Math.min(cell / 8, 2), INKS.fan, strength);
+  for (let column = 0; column < COLUMNS; column += (COLUMNS - 1) / lines) {
+    const isEdge = column % (COLUMNS - 1) === 0;
+    sheet.line(eye, ends[column], 1, INKS.view, strength * (isEdge ? 0.95 : 0.45));
+    sheet.disc(ends[column], Math.min(cellSize / 8, 2), INKS.view, strength);
   }
 }
 
-function eyeRadius({ cell }: Plot): number {
-  return Math.max(5, Math.min(cell / 6, 9));
+function eyeRadius({ cellSize }: Plot): number {
+  return Math.max(5, Math.min(cellSize / 6, 9));
 }
 
 /** An eye that is off the picture is an arrow at the edge, pointing to it. */
 export function drawEye(plot: Plot, { x, y, angle }: Pose, isValid: boolean): void {
-  const { sheet, area, cell } = plot;
+  const { sheet, area, cellSize } = plot;
   const ink = isValid ? INKS.eye : INKS.trouble;
   const at = toSheet(plot, x, y);
   if (contains(plot.cells, x, y)) {
     // A ring finds the eye where it is a speck on a large map.
-    if (!isValid || cell < 12) {
+    if (!isValid || cellSize < 12) {
       sheet.ring(at, eyeRadius(plot) * 4, 4, INKS.outline);
       sheet.ring(at, eyeRadius(plot) * 4, 2, ink);
     }
@@ -90,21 +91,21 @@ export function drawEye(plot: Plot, { x, y, angle }: Pose, isValid: boolean): vo
 
 /** Crossings are numbered as in the probe's text. */
 export function drawRay(plot: Plot, pose: Pose, { direction, crossings, passed, hit }: Trace): void {
-  const { sheet, cell } = plot;
+  const { sheet, cellSize } = plot;
   const at = (depth: number): Point =>
     toSheet(plot, pose.x + depth * direction.x, pose.y + depth * direction.y);
-  stroke(sheet, [at(0), at(hit.depth ?? ENDLESS)], 2, INKS.ray);
+  stroke(sheet, [at(0), at(hit.depth ?? FAR_AWAY)], 2, INKS.ray);
   for (const { depth = 0 } of passed) sheet.ring(at(depth), 5, 1.5, INKS.ray);
   if (hit.depth !== undefined) {
     sheet.ring(at(hit.depth), 9, 4, INKS.outline);
     sheet.ring(at(hit.depth), 9, 2, INKS.ray);
   }
-  if (cell < 8) return;
-  const size = cell >= 48 ? 2 : 1;
+  if (cellSize < 8) return;
+  const size = cellSize >= 48 ? 2 : 1;
   for (const [index, { axis, depth }] of crossings.entries()) {
     const ink = axis === 'x' ? INKS.xLine : INKS.yLine;
-    dot(sheet, at(depth), Math.min(cell / 8, 4), ink);
-    if (cell < 20 || index >= MOST_NUMBERED_CROSSINGS) continue;
+    dot(sheet, at(depth), Math.min(cellSize / 8, 4), ink);
+    if (cellSize < 20 || index >= MOST_NUMBERED_CROSSINGS) continue;
     // The two kinds take a side each, since they may come close together.
     const [x, y] = stepFrom(at(depth), direction.angle + (axis === 'x' ? 90 : -90), 8 + 8 * size);
     const text = String(index + 1);

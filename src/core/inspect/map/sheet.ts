@@ -27,7 +27,8 @@ export class Sheet implements Bitmap {
     readonly height: number,
     paper: Color,
   ) {
-    this.data = Buffer.alloc(width * height * 4, Uint8Array.of(...paper, 255));
+    const [pixel] = new Uint32Array(Uint8Array.of(...paper, 255).buffer);
+    this.data = new Uint8Array(new Uint32Array(width * height).fill(pixel).buffer);
     this.clip = { left: 0, top: 0, width, height };
   }
 
@@ -53,8 +54,8 @@ export class Sheet implements Bitmap {
   }
 
   /** Shades the square around a point, by each pixel's distance from it. */
-  around([x, y]: Point, reach: number, color: Color, cover: (distance: number) => number): void {
-    const area = { left: x - reach - 1, top: y - reach - 1, width: 2 * reach + 2, height: 2 * reach + 2 };
+  around([x, y]: Point, radius: number, color: Color, cover: (distance: number) => number): void {
+    const area = { left: x - radius - 1, top: y - radius - 1, width: 2 * radius + 2, height: 2 * radius + 2 };
     this.shade(area, color, (px, py) => cover(length(px - x, py - y)));
   }
 
@@ -66,22 +67,22 @@ export class Sheet implements Bitmap {
     this.around(centre, radius + weight, color, (distance) => (weight + 1) / 2 - Math.abs(distance - radius));
   }
 
-  /** With round ends. It costs no more than its part on the sheet, however far off those lie. */
+  /** With round ends. It costs no more than its part on the sheet, however far off its ends lie. */
   line([x0, y0]: Point, [x1, y1]: Point, weight: number, color: Color, opacity = 1): void {
     const [dx, dy] = [x1 - x0, y1 - y0];
     const squared = dx * dx + dy * dy || 1;
-    const reach = (weight + 1) / 2;
+    const halfWidth = (weight + 1) / 2;
     const cover = (x: number, y: number): number => {
       const along = Math.max(0, Math.min(((x - x0) * dx + (y - y0) * dy) / squared, 1));
-      return opacity * Math.min(reach - length(x - x0 - along * dx, y - y0 - along * dy), 1);
+      return opacity * Math.min(halfWidth - length(x - x0 - along * dx, y - y0 - along * dy), 1);
     };
     const xAt = (y: number, level: number): number =>
       x0 + dx * (dy === 0 ? level : Math.max(0, Math.min((y - y0) / dy, 1)));
-    const bottom = Math.min(Math.max(y0, y1) + reach, this.height);
-    for (let top = Math.max(Math.floor(Math.min(y0, y1) - reach), 0); top < bottom; top++) {
-      const [from, to] = [xAt(top - reach, 0), xAt(top + 1 + reach, 1)];
-      const left = Math.min(from, to) - reach;
-      this.shade({ left, top, width: Math.abs(to - from) + 2 * reach, height: 1 }, color, cover);
+    const bottom = Math.min(Math.max(y0, y1) + halfWidth, this.height);
+    for (let top = Math.max(Math.floor(Math.min(y0, y1) - halfWidth), 0); top < bottom; top++) {
+      const [from, to] = [xAt(top - halfWidth, 0), xAt(top + 1 + halfWidth, 1)];
+      const left = Math.min(from, to) - halfWidth;
+      this.shade({ left, top, width: Math.abs(to - from) + 2 * halfWidth, height: 1 }, color, cover);
     }
   }
 

@@ -1,7 +1,7 @@
 import type { Bitmap } from '../../image/bitmap.ts';
 import type { Picture } from '../../scene/scene.ts';
 
-/** A side of the square of texels that stands for all those under a pixel. */
+/** A pixel averages at most this many texels each way. */
 const MOST_SAMPLES = 8;
 
 /** A picture at another size, averaged where it shrinks. */

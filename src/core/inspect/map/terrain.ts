@@ -3,8 +3,7 @@
 import { hasCeiling, tileAt } from '../../scene/layout.ts';
 import type { Scene, Tile } from '../../scene/scene.ts';
 import { rounded } from '../../words.ts';
-import { INKS } from './inks.ts';
-import { tag } from './marks.ts';
+import { INKS, tag } from './marks.ts';
 import { type Plot, toSheet } from './plot.ts';
 import { Sheet, textWidth } from './sheet.ts';
 import { swatchOf } from './swatch.ts';
@@ -31,22 +30,23 @@ export function hatch(sheet: Sheet, left: number, top: number, side: number): vo
   );
 }
 
-function drawTile(scene: Scene, tile: Tile, isOdd: boolean, cell: number): Sheet {
-  const sheet = new Sheet(cell, cell, INKS.bareFloor);
+function drawTile(scene: Scene, tile: Tile, isOdd: boolean, cellSize: number): Sheet {
+  const sheet = new Sheet(cellSize, cellSize, INKS.bareFloor);
   const standsTall = isWall(scene, tile);
   const shown = standsTall ? (tile.wall?.south ?? tile.floor) : (tile.floor ?? tile.wall?.north);
   if (shown !== undefined) {
     const { picture, oddPicture = picture } = scene.textures[shown];
-    sheet.paste(swatchOf(isOdd ? oddPicture : picture, cell, cell), 0, 0);
+    sheet.paste(swatchOf(isOdd ? oddPicture : picture, cellSize, cellSize), 0, 0);
   }
   // The less room a wall has to show its texture and its edge, the paler it must be to stand out.
-  if (standsTall) sheet.fill(0, 0, cell, cell, INKS.wall, Math.min(0.16 + 2.4 / cell, 0.7));
-  else sheet.fill(0, 0, cell, cell, INKS.floor, Math.max(0.35, Math.min(0.6 - 0.35 * tile.height, 0.9)));
-  if (cell < DETAILED_CELL) return sheet;
-  if (hasLowCeiling(scene, tile)) hatch(sheet, 0, 0, cell);
+  if (standsTall) sheet.fill(0, 0, cellSize, cellSize, INKS.wall, Math.min(0.16 + 2.4 / cellSize, 0.7));
+  else
+    sheet.fill(0, 0, cellSize, cellSize, INKS.floor, Math.max(0.35, Math.min(0.6 - 0.35 * tile.height, 0.9)));
+  if (cellSize < DETAILED_CELL) return sheet;
+  if (hasLowCeiling(scene, tile)) hatch(sheet, 0, 0, cellSize);
   const [ink, opacity] = standsTall ? [INKS.outline, 0.35] : [INKS.wall, 0.11];
-  sheet.fill(0, 0, cell, 1, ink, opacity);
-  sheet.fill(0, 1, 1, cell - 1, ink, opacity);
+  sheet.fill(0, 0, cellSize, 1, ink, opacity);
+  sheet.fill(0, 1, 1, cellSize - 1, ink, opacity);
   return sheet;
 }
 
@@ -67,57 +67,61 @@ export function forEachCell(
 
 /** A rim where the ground drops, and a shadow where it rises to the north or west. */
 function drawRelief(plot: Plot, scene: Scene, tile: Tile, i: number, j: number): void {
-  const { sheet, cell } = plot;
+  const { sheet, cellSize } = plot;
   const [left, top] = toSheet(plot, i, j);
   const riseTo = (east: number, south: number): number =>
     tileAt(scene, i + east, j + south).height - tile.height;
-  const shadow = (rise: number): number => (cell / 4) * Math.min(rise + 0.2, 1);
+  const shadow = (rise: number): number => (cellSize / 4) * Math.min(rise + 0.2, 1);
   const [north, west] = [riseTo(0, -1), riseTo(-1, 0)];
   if (north > 0) {
     const height = shadow(north);
-    sheet.shade({ left, top, width: cell, height }, INKS.outline, (_, y) => 0.6 * (1 - (y - top) / height));
+    sheet.shade(
+      { left, top, width: cellSize, height },
+      INKS.outline,
+      (_, y) => 0.6 * (1 - (y - top) / height),
+    );
   }
   if (west > 0) {
     const width = shadow(west);
-    sheet.shade({ left, top, width, height: cell }, INKS.outline, (x) => 0.6 * (1 - (x - left) / width));
+    sheet.shade({ left, top, width, height: cellSize }, INKS.outline, (x) => 0.6 * (1 - (x - left) / width));
   }
-  const [rim, opacity] = isWall(scene, tile) ? [cell >= 24 ? 2 : 1, 0.9] : [1, 0.5];
-  if (north < 0) sheet.fill(left, top, cell, rim, INKS.wall, opacity);
-  if (west < 0) sheet.fill(left, top, rim, cell, INKS.wall, opacity);
-  if (riseTo(0, 1) < 0) sheet.fill(left, top + cell - rim, cell, rim, INKS.wall, opacity);
-  if (riseTo(1, 0) < 0) sheet.fill(left + cell - rim, top, rim, cell, INKS.wall, opacity);
+  const [rim, opacity] = isWall(scene, tile) ? [cellSize >= 24 ? 2 : 1, 0.9] : [1, 0.5];
+  if (north < 0) sheet.fill(left, top, cellSize, rim, INKS.wall, opacity);
+  if (west < 0) sheet.fill(left, top, rim, cellSize, INKS.wall, opacity);
+  if (riseTo(0, 1) < 0) sheet.fill(left, top + cellSize - rim, cellSize, rim, INKS.wall, opacity);
+  if (riseTo(1, 0) < 0) sheet.fill(left + cellSize - rim, top, rim, cellSize, INKS.wall, opacity);
 }
 
 export function drawTerrain(plot: Plot, scene: Scene): void {
-  const { sheet, cells, area, cell } = plot;
+  const { sheet, cells, area, cellSize } = plot;
   const drawn = [new Map<Tile, Sheet>(), new Map<Tile, Sheet>()];
   forEachCell(plot, scene, (tile, i, j) => {
     const parity = (i + j) & 1;
     let picture = drawn[parity].get(tile);
     if (!picture) {
-      picture = drawTile(scene, tile, parity === 1, cell);
+      picture = drawTile(scene, tile, parity === 1, cellSize);
       drawn[parity].set(tile, picture);
     }
-    sheet.paste(picture, area.left + (i - cells.left) * cell, area.top + (j - cells.top) * cell);
-    if (cell >= DETAILED_CELL) drawRelief(plot, scene, tile, i, j);
+    sheet.paste(picture, area.left + (i - cells.left) * cellSize, area.top + (j - cells.top) * cellSize);
+    if (cellSize >= DETAILED_CELL) drawRelief(plot, scene, tile, i, j);
   });
 }
 
 /** Each stretch of one height is marked at its north-west corners, where the number fits. True if any is. */
 export function drawHeights(plot: Plot, scene: Scene): boolean {
-  const { sheet, cells, cell } = plot;
+  const { sheet, cells, cellSize } = plot;
   let isAnyDrawn = false;
-  if (cell < textWidth('0', 1) + 4) return false;
+  if (cellSize < textWidth('0', 1) + 4) return false;
   forEachCell(plot, scene, (tile, i, j) => {
     if (!hasOddHeight(scene, tile)) return;
     if (i > cells.left && tileAt(scene, i - 1, j).height === tile.height) return;
     if (j > cells.top && tileAt(scene, i, j - 1).height === tile.height) return;
     const text = rounded(tile.height, 2);
-    const size = cell >= 60 && textWidth(text, 2) + 8 <= cell ? 2 : 1;
+    const size = cellSize >= 60 && textWidth(text, 2) + 8 <= cellSize ? 2 : 1;
     const width = textWidth(text, size) + 4;
-    if (width > cell) return;
+    if (width > cellSize) return;
     const [left, top] = toSheet(plot, i, j);
-    const inset = Math.min(cell - width, 3);
+    const inset = Math.min(cellSize - width, 3);
     tag(sheet, text, [left + inset, top + inset], size, INKS.text);
     isAnyDrawn = true;
   });

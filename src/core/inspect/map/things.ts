@@ -4,8 +4,7 @@ import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { openingAt, runsAlongY, type Terrain } from '../../level/blocks.ts';
 import { followPath, pathStateAt } from '../../poses/path.ts';
 import type { FrameState, Scene } from '../../scene/scene.ts';
-import { INKS } from './inks.ts';
-import { dot, stepFrom, stroke, sun, tag } from './marks.ts';
+import { dot, INKS, stepFrom, stroke, sun, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';
 import type { Point } from './sheet.ts';
 import { swatchOf } from './swatch.ts';
@@ -19,7 +18,7 @@ const PATH_PIECES = 2048;
 
 /** The part that has slid away is a thin line. */
 export function drawPanels(plot: Plot, scene: Scene, terrain: Terrain, time: number): boolean {
-  const { sheet, cell } = plot;
+  const { sheet, cellSize } = plot;
   let isAnyDrawn = false;
   if (!scene.tiles.some(({ panel }) => panel)) return false;
   forEachCell(plot, scene, ({ panel, height, ceilingHeight }, i, j) => {
@@ -29,21 +28,21 @@ export function drawPanels(plot: Plot, scene: Scene, terrain: Terrain, time: num
       alongY ? toSheet(plot, i + panel.offset, j + share) : toSheet(plot, i + share, j + panel.offset);
     const open = openingAt(panel.open, time);
     if (open > 0) sheet.line(at(0), at(open), 1, INKS.door, 0.7);
-    if (open < 1) stroke(sheet, [at(open), at(1)], Math.max(cell / 10, 1), INKS.door);
+    if (open < 1) stroke(sheet, [at(open), at(1)], Math.max(cellSize / 10, 1), INKS.door);
     isAnyDrawn = true;
   });
   return isAnyDrawn;
 }
 
 export function drawSprites(plot: Plot, { sprites = [], textures }: Scene): boolean {
-  const { sheet, cell } = plot;
+  const { sheet, cellSize } = plot;
   const shown = sprites.filter(({ x, y }) => contains(plot.cells, x, y));
-  const radius = cell * 0.32;
+  const radius = cellSize * 0.32;
   const swatches = new Map<number, Bitmap>();
   for (const { x, y, angle, views } of shown) {
     const at = toSheet(plot, x, y);
-    if (cell < PICTURED_CELL) {
-      dot(sheet, at, Math.max(cell / 4, 0.75), INKS.sprite);
+    if (cellSize < PICTURED_CELL) {
+      dot(sheet, at, Math.max(cellSize / 4, 0.75), INKS.sprite);
       continue;
     }
     const { picture } = textures[views[0]];
@@ -63,15 +62,15 @@ export function drawSprites(plot: Plot, { sprites = [], textures }: Scene): bool
 }
 
 export function drawLights(plot: Plot, { lights = [] }: Scene): boolean {
-  const { sheet, cell } = plot;
+  const { sheet, cellSize } = plot;
   const shown = lights.filter(({ x, y }) => contains(plot.cells, x, y));
   for (const { x, y, brightness } of shown) {
     const level = (channel: number): number =>
       64 + (191 * brightness[channel]) / Math.max(...brightness, 1e-9);
     const hue: Color = [level(0), level(1), level(2)];
     const at = toSheet(plot, x, y);
-    sheet.around(at, cell, hue, (distance) => 0.3 * (1 - distance / cell));
-    sun(sheet, at, cell < PICTURED_CELL ? Math.max(cell / 6, 1) : Math.max(cell / 14, 3), hue);
+    sheet.around(at, cellSize, hue, (distance) => 0.3 * (1 - distance / cellSize));
+    sun(sheet, at, cellSize < PICTURED_CELL ? Math.max(cellSize / 6, 1) : Math.max(cellSize / 14, 3), hue);
   }
   return shown.length > 0;
 }
@@ -79,7 +78,7 @@ export function drawLights(plot: Plot, { lights = [] }: Scene): boolean {
 /** The line that the eye follows, and at each key its number and the way that it looks. */
 export function drawPath(plot: Plot, scene: Scene, start: FrameState): boolean {
   if (!scene.path) return false;
-  const { sheet, cell } = plot;
+  const { sheet, cellSize } = plot;
   const path = followPath(scene, start, { fps: 1, frames: 1 });
   const { times } = path.tracks.x;
   const placeAt = (seconds: number): Point => {
@@ -92,7 +91,7 @@ export function drawPath(plot: Plot, scene: Scene, start: FrameState): boolean {
     const step = (times[knot] - times[knot - 1]) / pieces;
     for (let left = pieces - 1; left >= 0; left--) points.push(placeAt(times[knot] - left * step));
   }
-  stroke(sheet, points, cell < PICTURED_CELL ? 1.2 : 2, INKS.path);
+  stroke(sheet, points, cellSize < PICTURED_CELL ? 1.2 : 2, INKS.path);
   if (path.keys > MOST_NUMBERED_KEYS) return true;
 
   // From the last, so that where the eye stands still the first key's number is on top.
@@ -100,7 +99,7 @@ export function drawPath(plot: Plot, scene: Scene, start: FrameState): boolean {
     const at = placeAt(times[key]);
     stroke(sheet, [at, stepFrom(at, pathStateAt(path, times[key]).pose.angle, 13)], 1.5, INKS.path);
     dot(sheet, at, 3.5, INKS.path);
-    tag(sheet, String(key), [at[0] + 6, at[1] + 6], cell >= 48 ? 2 : 1, INKS.path);
+    tag(sheet, String(key), [at[0] + 6, at[1] + 6], cellSize >= 48 ? 2 : 1, INKS.path);
   }
   return true;
 }

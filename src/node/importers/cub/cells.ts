@@ -13,22 +13,22 @@ export interface Cell {
 const TAB_WIDTH = 4;
 const BLANK = /\s/;
 
-export class Cells {
+export class LetterGrid {
   /** A code point for each cell, and 0 where there is none. Rows are ragged. */
   private readonly rows: Uint32Array[] = [];
   private readonly lines = new Map<number, Line>();
   /** Columns of text to a cell. */
-  private readonly pitch: number;
+  private readonly spacing: number;
 
   constructor(lines: readonly Line[]) {
-    this.pitch = pitchOf(lines);
+    this.spacing = spacingOf(lines);
     const row = new Uint32Array(LIMITS.mapSide);
     for (const line of lines) {
       const j = line.line - lines[0].line;
       if (j >= LIMITS.mapSide) throw new GridcastError(tooLarge(line, 'the map has too many rows'));
       let length = 0;
       forEachLetter(line, (code, column) => {
-        length = Math.floor(column / this.pitch) + 1;
+        length = Math.floor(column / this.spacing) + 1;
         row[length - 1] = code;
       });
       if (length > LIMITS.mapSide) throw new GridcastError(tooLarge(line, 'the row has too many cells'));
@@ -40,7 +40,7 @@ export class Cells {
   }
 
   get isSpacedOut(): boolean {
-    return this.pitch > 1;
+    return this.spacing > 1;
   }
 
   /** A space where there is no cell. */
@@ -64,7 +64,7 @@ export class Cells {
     const line = this.lines.get(j) as Line;
     let place = line;
     forEachLetter(line, (_, column, index) => {
-      if (Math.floor(column / this.pitch) === i) place = { ...line, column: index + 1 };
+      if (Math.floor(column / this.spacing) === i) place = { ...line, column: index + 1 };
     });
     return place;
   }
@@ -94,23 +94,23 @@ function forEachLetter(line: Line, visit: (code: number, column: number, index: 
   }
 }
 
-/** 1, unless no two letters touch: the map then has a gap between all its cells, and the narrowest is the measure. */
-function pitchOf(lines: readonly Line[]): number {
+/** 1, unless no two letters touch. Then the map is spaced out, and this is the least step from a letter to the next. */
+function spacingOf(lines: readonly Line[]): number {
   if (lines.some(({ text }) => /\S\S/u.test(text))) return 1;
-  let pitch = Number.POSITIVE_INFINITY;
+  let spacing = Number.POSITIVE_INFINITY;
   for (const line of lines) {
     let before = Number.NEGATIVE_INFINITY;
     forEachLetter(line, (_, column) => {
-      pitch = Math.min(pitch, column - before);
+      spacing = Math.min(spacing, column - before);
       before = column;
     });
   }
-  if (!Number.isFinite(pitch)) return 1;
+  if (!Number.isFinite(spacing)) return 1;
   let phase: number | undefined;
   for (const line of lines) {
     forEachLetter(line, (_, column, index) => {
-      phase ??= column % pitch;
-      if (column % pitch === phase) return;
+      phase ??= column % spacing;
+      if (column % spacing === phase) return;
       throw new GridcastError({
         place: { ...line, column: index + 1 },
         cause: 'the map has gaps between its cells, and this cell lies between two columns',
@@ -118,7 +118,7 @@ function pitchOf(lines: readonly Line[]): number {
       });
     });
   }
-  return pitch;
+  return spacing;
 }
 
 const SIDES = [
@@ -129,7 +129,7 @@ const SIDES = [
 ] as const;
 
 /** Names the first cell that is no wall and has nothing beside it, if there is one. */
-export function describeOpening(cells: Cells, walls: ReadonlySet<string>): string | undefined {
+export function describeOpening(cells: LetterGrid, walls: ReadonlySet<string>): string | undefined {
   let first: string | undefined;
   let others = 0;
   cells.forEach((letter, i, j) => {
@@ -146,9 +146,9 @@ export function describeOpening(cells: Cells, walls: ReadonlySet<string>): strin
   return others === 0 ? first : `${first}, and at ${others} more ${others === 1 ? 'cell' : 'cells'}`;
 }
 
-/** A panel runs north to south by itself only between two walls. So must the leaves of a wider door there. */
+/** Whether a cell is part of a door that is several cells wide and runs north to south. Only a lone door finds that out itself. */
 export function isLeafAlongY(
-  cells: Cells,
+  cells: LetterGrid,
   { i, j }: Cell,
   walls: ReadonlySet<string>,
   doors: ReadonlySet<string>,

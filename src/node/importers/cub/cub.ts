@@ -8,11 +8,11 @@ import { quote, type Report, SceneError } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ImportOptions } from '../options.ts';
-import { type Cell, Cells, describeOpening, isLeafAlongY } from './cells.ts';
+import { type Cell, describeOpening, isLeafAlongY, LetterGrid } from './cells.ts';
 import { type Kind, type Legend, readLegend } from './legend.ts';
 import { type Setting, splitFile } from './lines.ts';
-import { Looks } from './looks.ts';
-import { dress } from './tiles.ts';
+import { TextureReader } from './textures.ts';
+import { makeTiles } from './tiles.ts';
 
 /** A camera plane of 0.66, and a wall one tile away that fills the height. */
 const CAMERA = { fov: 66.85, verticalFov: 53.13 };
@@ -26,16 +26,16 @@ export async function importCub(
 ): Promise<SceneSource> {
   const treatments = new Map(Object.entries(treat));
   const { settings, rows } = splitFile(text, treatments);
-  const cells = new Cells(rows);
+  const cells = new LetterGrid(rows);
   const faults: Fault[] = [];
   const legend = readLegend(settings, cells, treatments, faults);
-  const looks = new Looks(dirname(file), faults);
-  const { tiles, floor, ceiling, notes } = dress(legend, looks, faults);
+  const reader = new TextureReader(dirname(file), faults);
+  const { tiles, floor, ceiling, notes } = makeTiles(legend, reader, faults);
   const camera = { ...readSize(legend.standard.get('R'), faults), ...CAMERA };
   const start = findStart(cells, lettersOf(legend, 'player'), faults);
   if (!start || faults.length > 0) {
     faults.sort((a, b) => (a.place?.line ?? text.length) - (b.place?.line ?? text.length));
-    throw new SceneError(faults, looks.missing);
+    throw new SceneError(faults, reader.missing);
   }
 
   const player = { x: start.i + 0.5, y: start.j + 0.5, angle: ANGLES[cells.at(start.i, start.j)] };
@@ -49,7 +49,7 @@ export async function importCub(
   const padded = opening ? map.map((row) => row + ' '.repeat(width - [...row].length)) : map;
 
   const placeOf = ({ path: [key, name] }: Spot): Place | undefined => {
-    if (key === 'textures') return looks.settings.get(String(name))?.valuePlace;
+    if (key === 'textures') return reader.settings.get(String(name))?.valuePlace;
     if (key === 'player') return cells.placeOf(start);
     return key === 'map' || key === 'tiles' ? rows[0] : undefined;
   };
@@ -57,7 +57,7 @@ export async function importCub(
     data: given({
       map: padded,
       tiles,
-      textures: looks.textures,
+      textures: reader.textures,
       floor,
       ceiling,
       sideShade: 1,
@@ -96,7 +96,7 @@ function readSize(setting: Setting | undefined, faults: Fault[]): { width?: numb
   return { width, height };
 }
 
-function findStart(cells: Cells, players: ReadonlySet<string>, faults: Fault[]): Cell | undefined {
+function findStart(cells: LetterGrid, players: ReadonlySet<string>, faults: Fault[]): Cell | undefined {
   const starts: Cell[] = [];
   cells.forEach((letter, i, j) => {
     if (starts.length < 2 && players.has(letter)) starts.push({ i, j });
@@ -117,7 +117,7 @@ function findStart(cells: Cells, players: ReadonlySet<string>, faults: Fault[]):
 
 /** Gives the leaves that need `along: y` a symbol of their own. */
 function turnWideDoors(
-  cells: Cells,
+  cells: LetterGrid,
   tiles: Record<string, TileInput>,
   walls: ReadonlySet<string>,
   doors: Set<string>,

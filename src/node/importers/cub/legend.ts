@@ -3,7 +3,7 @@
 import type { Fault, Place } from '../../../core/errors.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { Treatment } from '../options.ts';
-import type { Cell, Cells } from './cells.ts';
+import type { Cell, LetterGrid } from './cells.ts';
 import { IDENTIFIERS, type Setting, type Treatments } from './lines.ts';
 
 export type Kind = Treatment | 'sprite' | 'player';
@@ -35,7 +35,7 @@ const STANDARD_LETTERS = new Map<string, Kind>([
 
 export function readLegend(
   settings: readonly Setting[],
-  cells: Cells,
+  cells: LetterGrid,
   treatments: Treatments,
   faults: Fault[],
 ): Legend {
@@ -65,7 +65,7 @@ export function readLegend(
     treatments.size + STANDARD_LETTERS.size + MOST_UNKNOWNS + 2,
   )) {
     const usual = letter === '2' && standard.has('S') ? 'sprite' : STANDARD_LETTERS.get(letter);
-    // To ignore a second `S` line is not to lose a player who looks south.
+    // With two `S` lines, --treat S=ignore means the second line, not the player who looks south.
     const treated = usual && repeated.has(letter) ? undefined : treatments.get(letter);
     const kind = treated ?? usual;
     if (kind) letters.set(letter, { kind, isTreated: treated !== undefined });
@@ -78,7 +78,7 @@ export function readLegend(
   return { standard, extras, letters };
 }
 
-function firstUses(cells: Cells, most: number): Map<string, Cell> {
+function firstUses(cells: LetterGrid, most: number): Map<string, Cell> {
   const uses = new Map<string, Cell>();
   cells.forEach((letter, i, j) => {
     if (!uses.has(letter) && uses.size < most) uses.set(letter, { i, j });
@@ -86,7 +86,7 @@ function firstUses(cells: Cells, most: number): Map<string, Cell> {
   return uses;
 }
 
-/** Each offers one flag for them all, ready to be edited. */
+/** A fault for each. All suggest the same --treat flag, which names every unknown. */
 function refuse(unknowns: readonly Unknown[]): Fault[] {
   const shown = unknowns.slice(0, MOST_UNKNOWNS);
   const likely = new Map(shown.map(({ name, likely }) => [name, likely]));

@@ -21,7 +21,7 @@ export const IDENTIFIERS = ['NO', 'SO', 'WE', 'EA', 'F', 'C', 'R', 'S', 'D', 'DO
 
 /** A standard identifier may touch its value: `F220,100,0`. */
 const NAME = /^(?:NO|SO|WE|EA|DO)(?=[./])|^[FC](?=\d+\s*,)|^\S+/;
-/** Rows hold neither. */
+/** No row of a map holds a path or a colour. */
 const PATH_OR_COLOR = /\w[/\\]\w|\w\.[a-z]{3}|\d\s*,\s*\d/i;
 const STANDARD_CELL = /[012NSEWD\s]/;
 /** A row may have a gap after each cell, and a cell two UTF-16 units. */

@@ -6,12 +6,12 @@ import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import type { Treatment } from '../options.ts';
 import type { Legend } from './legend.ts';
 import type { Setting } from './lines.ts';
-import type { Looks } from './looks.ts';
+import type { TextureReader } from './textures.ts';
 
 /** `NO` is the wall seen when looking north, which is the face that looks south. */
 const FACE_SETTINGS = { north: 'SO', east: 'WE', south: 'NO', west: 'EA' } as const;
 
-interface Dressing {
+interface Tiling {
   readonly tiles: Record<string, TileInput>;
   readonly floor?: string;
   readonly ceiling?: string;
@@ -19,31 +19,35 @@ interface Dressing {
   readonly notes: string[];
 }
 
-export function dress({ standard, extras, letters }: Legend, looks: Looks, faults: Fault[]): Dressing {
+export function makeTiles(
+  { standard, extras, letters }: Legend,
+  reader: TextureReader,
+  faults: Fault[],
+): Tiling {
   const used = new Set<Setting>();
-  const standardLook = (name: string): string | undefined => {
+  const standardTexture = (name: string): string | undefined => {
     const setting = standard.get(name);
-    return setting && looks.use(setting);
+    return setting && reader.use(setting);
   };
-  /** That of the line named as the letter is, or with no letter, of the first line that is named as none is. */
-  const extraLook = (kind: Treatment, letter?: string): string | undefined => {
+  /** From the private setting with this letter's name or, without a letter, the first that belongs to no letter. */
+  const extraTexture = (kind: Treatment, letter?: string): string | undefined => {
     const isFor = (name: string): boolean => (letter ? name === letter : !letters.get(name)?.isTreated);
     const extra = extras.find((other) => other.kind === kind && isFor(other.name));
     if (extra) used.add(extra);
-    return extra && looks.use(extra, `${kind} ${extra.name}`);
+    return extra && reader.use(extra, `${kind} ${extra.name}`);
   };
-  const faceLook = (name: string): string => {
-    const look = standardLook(name) ?? extraLook('wall');
+  const faceTexture = (name: string): string => {
+    const texture = standardTexture(name) ?? extraTexture('wall');
     const remedy = `Add one before the map, such as: ${name} ./textures/wall.xpm`;
-    if (!look) faults.push({ cause: `the file has no ${name} line`, remedy });
-    return look ?? name;
+    if (!texture) faults.push({ cause: `the file has no ${name} line`, remedy });
+    return texture ?? name;
   };
   const { north, east, south, west } = FACE_SETTINGS;
   const faces = {
-    north: faceLook(north),
-    east: faceLook(east),
-    south: faceLook(south),
-    west: faceLook(west),
+    north: faceTexture(north),
+    east: faceTexture(east),
+    south: faceTexture(south),
+    west: faceTexture(west),
   };
 
   const tiles: Record<string, TileInput> = {};
@@ -51,18 +55,18 @@ export function dress({ standard, extras, letters }: Legend, looks: Looks, fault
   for (const [letter, { kind, isTreated }] of letters) {
     if (isTreated) notes.push(`cell ${quote(letter)}: ${kind === 'ignore' ? 'ignored, so floor' : kind}`);
     if (kind === 'wall') {
-      tiles[letter] = { wall: (isTreated && (extraLook(kind, letter) ?? extraLook(kind))) || faces };
+      tiles[letter] = { wall: (isTreated && (extraTexture(kind, letter) ?? extraTexture(kind))) || faces };
     } else if (kind === 'door') {
-      const texture = extraLook(kind, letter) ?? extraLook(kind) ?? standardLook('DO') ?? 'door';
+      const texture = extraTexture(kind, letter) ?? extraTexture(kind) ?? standardTexture('DO') ?? 'door';
       tiles[letter] = { panel: { texture, door: true } };
     } else if (kind === 'sprite') {
-      tiles[letter] = { sprite: { texture: standardLook('S'), width: 1 } };
+      tiles[letter] = { sprite: { texture: standardTexture('S'), width: 1 } };
     } else if (kind !== 'player') {
-      const floor = isTreated ? extraLook('floor', letter) : undefined;
+      const floor = isTreated ? extraTexture('floor', letter) : undefined;
       tiles[letter] = floor ? { floor } : {};
     }
   }
-  const floor = extraLook('floor') ?? standardLook('F');
+  const floor = extraTexture('floor') ?? standardTexture('F');
   for (const extra of extras) {
     const fate = used.has(extra)
       ? `a ${extra.kind}'s texture`
@@ -71,5 +75,5 @@ export function dress({ standard, extras, letters }: Legend, looks: Looks, fault
         : 'not used';
     notes.push(`${quote(extra.name)} on line ${extra.line.line}: ${fate}`);
   }
-  return { tiles, floor, ceiling: standardLook('C'), notes };
+  return { tiles, floor, ceiling: standardTexture('C'), notes };
 }

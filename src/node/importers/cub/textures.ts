@@ -11,7 +11,7 @@ const COLOR = /^(\d+)\s*,\s*(\d+)\s*,\s*(\d+)$/;
 const MEANT_AS_COLOR = /^[-+\d][^/\\]*,|^[-+\d\s,.]*$/;
 
 /** Names a texture for each setting that is used, so that a line that nothing uses needs no file. */
-export class Looks {
+export class TextureReader {
   readonly textures: Record<string, TextureInput> = {};
   /** By texture name. */
   readonly settings = new Map<string, Setting>();
@@ -26,8 +26,8 @@ export class Looks {
   use(setting: Setting, name = setting.name): string {
     if (!this.settings.has(name)) {
       this.settings.set(name, setting);
-      const look = MEANT_AS_COLOR.test(setting.value) ? this.color(setting) : this.image(setting);
-      if (look) this.textures[name] = look;
+      const texture = MEANT_AS_COLOR.test(setting.value) ? this.color(setting) : this.image(setting);
+      if (texture) this.textures[name] = texture;
     }
     return name;
   }
