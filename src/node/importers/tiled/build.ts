@@ -4,55 +4,60 @@ import { basename } from 'node:path';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Area } from './chunks.ts';
+import { type Area, CellGrid, type CellSurface, hasTexture, SURFACES } from './cells.ts';
 import type { Draft } from './draft.ts';
 import { IGNORE_IT, readLayers } from './layers.ts';
-import { boundsOf, hasTexture, type LayerPlan, Level, type Marker, SURFACES } from './level.ts';
+import { type LayerPlan, LevelBuilder, type StartMarker } from './level-builder.ts';
 import { planObjectLayer } from './object-layer.ts';
-import type { Surroundings } from './objects.ts';
-import type { Palette } from './palette.ts';
-import type { Part } from './part.ts';
-import { type Casting, castLayers, listLayers } from './roles.ts';
+import type { MapContext } from './objects.ts';
+import { assignRoles, type LayerUse, listLayers } from './roles.ts';
 import { bestMarkers } from './start.ts';
+import type { TileTextures } from './textures.ts';
 import { planTileLayer } from './tile-layer.ts';
-import type { TilesetShelf } from './tilesets.ts';
+import type { TiledNode } from './tiled-node.ts';
+import type { TilesetLoader } from './tilesets.ts';
 
-type PlannedLayer = Casting & LayerPlan;
+type PlannedLayer = LayerUse & LayerPlan;
 
-/** `settings` are the scene's keys, and `choices` is the `map` of a native scene. `starts` are equally likely. */
-export async function buildLevel(
-  map: Part,
-  shelf: TilesetShelf,
+/** `settings` are the scene's keys, and `mapOptions` is a scene file's `map`. `starts` are the best markers, tied. */
+export async function stackLayers(
+  map: TiledNode,
+  loader: TilesetLoader,
   draft: Draft,
   settings: Entries,
-  choices?: Part,
-): Promise<{ level: Level; starts: Marker[] }> {
-  refuseProjection(map);
+  mapOptions?: TiledNode,
+): Promise<{ builder: LevelBuilder; starts: StartMarker[] }> {
+  const orientation = map.at('orientation');
+  if (orientation.text('orthogonal') !== 'orthogonal') {
+    const cause = `the map's orientation is ${quote(orientation.text())}, and gridcast reads only orthogonal maps`;
+    throw orientation.error(cause, "Set Orientation to Orthogonal in Tiled's Map Properties.");
+  }
   const [cellWidth, cellHeight] = ['tilewidth', 'tileheight'].map((key) => map.at(key).whole(1));
-  const around = { shelf, tilesets: await shelf.read(map.at('tilesets').list()), cellWidth, cellHeight };
-  const layers = readLayers(map, shelf.reader);
+  const context = { loader, tilesets: await loader.read(map.at('tilesets').list()), cellWidth, cellHeight };
+  const layers = readLayers(map, loader.reader);
   const plans: PlannedLayer[] = [];
-  for (const casting of castLayers(layers, choices))
-    plans.push({ ...casting, ...(await planLayer(casting, around)) });
+  for (const use of assignRoles(layers, mapOptions))
+    plans.push({ ...use, ...(await planLayer(use, context)) });
 
   const area = extentOf(map, plans);
   const present = plans.filter((plan) => !isOnOtherStorey(plan, plans));
-  const inUse = new Set(present.filter((plan) => !givesWay(plan, present)));
+  const inUse = new Set(present.filter((plan) => !isReplaced(plan, present)));
   const starts = bestMarkers(present.flatMap((plan) => plan.markers()));
   const painted = new Map<string, boolean>();
-  const level = new Level(area, {
-    start: starts[0],
-    isPainted(surface) {
-      const paints = ({ role, hasTiles }: PlannedLayer): boolean =>
-        !!role && SURFACES[role] === surface && hasTiles();
-      if (!painted.has(surface)) painted.set(surface, [...inUse].some(paints));
-      return painted.get(surface) === true;
-    },
-    hasDefault: (surface) =>
-      (surface === 'wall' ? choices?.at('wall').value : settings[surface]) !== undefined,
-  });
+  const isPainted = (surface: CellSurface): boolean => {
+    const paints = ({ role, hasTiles }: PlannedLayer): boolean =>
+      !!role && SURFACES[role] === surface && hasTiles();
+    if (!painted.has(surface)) painted.set(surface, [...inUse].some(paints));
+    return painted.get(surface) === true;
+  };
+  const hasDefault = (surface: CellSurface): boolean =>
+    (surface === 'wall' ? mapOptions?.at('wall').value : settings[surface]) !== undefined;
+  const cells = new CellGrid(area);
+  const builder = new LevelBuilder(cells, starts[0], isPainted, hasDefault);
   for (const plan of plans) {
-    const takenAs = inUse.has(plan) ? plan.lay(level) : 'left out: hidden, and visible layers take its place';
+    const takenAs = inUse.has(plan)
+      ? plan.lay(builder)
+      : 'left out: hidden, and visible layers take its place';
     if (takenAs) draft.notes.push(`layer ${plan.layer.title}: ${takenAs}`);
   }
   if (area.x !== 0 || area.y !== 0) draft.notes.push(`cell 0, 0 is Tiled's cell ${area.x}, ${area.y}`);
@@ -62,33 +67,33 @@ export async function buildLevel(
     draft.warnings.push(`the storeys ${names} are drawn as one; hide all but one of them`);
   }
 
-  const { cells } = level;
-  const walls = choices?.at('walls');
+  const walls = mapOptions?.at('walls');
   if (walls?.value === 'floorless') {
     if (!cells.stacks.some(({ floor }) => floor)) {
       const remedy = `Say which is the floor, as in layers: { name: floor }. The layers are ${listLayers(layers)}.`;
       throw walls.error('the walls are the floorless cells, but no layer can be taken for the floor', remedy);
     }
-    cells.fillFloorless({ surface: 'wall', properties: new Map(), part: walls });
+    cells.fillFloorless({ surface: 'wall', properties: new Map(), node: walls });
     draft.notes.push('walls: every cell without a floor');
   } else if (!plans.some(({ role }) => role === 'walls') && !cells.stacks.some(({ wall }) => wall)) {
     const remedy = `Its layers are ${listLayers(layers)}. Name one "walls", or say in a scene file what the walls are:`;
-    throw map.error('no layer can be taken for the walls', remedy + sceneForm(map, 'floorless'));
+    throw map.error('no layer can be taken for the walls', remedy + exampleScene(map, 'floorless'));
   }
-  const bare = level.hasDefault('wall')
-    ? undefined
-    : cells.find(({ wall }) => wall && !hasTexture(wall))?.wall;
+  const bare = hasDefault('wall') ? undefined : cells.find(({ wall }) => wall && !hasTexture(wall))?.wall;
   if (bare) {
     const name = bare.layer ? quote(bare.layer.names.join('/')) : 'floorless';
     const remedy = `Name one in ${bare.layer ? 'a custom property wall of the layer, or in ' : ''}a scene file:`;
     const cause = `the walls${bare.layer ? ` of layer ${name}` : ''} have no texture`;
-    throw bare.part.error(cause, remedy + sceneForm(map, name));
+    throw bare.node.error(cause, remedy + exampleScene(map, name));
   }
-  return { level, starts };
+  return { builder, starts };
 }
 
-/** Ceilings and the like are hidden to see what is under them. But beside a visible one, a hidden layer is a draft. */
-function givesWay({ layer, role, isNamed, hasTiles }: PlannedLayer, plans: readonly PlannedLayer[]): boolean {
+/** Designers hide a ceiling just to see under it, so a hidden layer counts, unless a visible one has its role. */
+function isReplaced(
+  { layer, role, isNamed, hasTiles }: PlannedLayer,
+  plans: readonly PlannedLayer[],
+): boolean {
   if (isNamed || !role || role === 'start' || role === 'ignore') return false;
   return plans.some(
     (other) =>
@@ -98,62 +103,72 @@ function givesWay({ layer, role, isNamed, hasTiles }: PlannedLayer, plans: reado
   );
 }
 
-/** A hidden storey lends nothing to a visible one, not even what that one lacks. */
+/** While one storey is visible, no layer of a hidden storey counts. */
 function isOnOtherStorey({ storey, isNamed }: PlannedLayer, plans: readonly PlannedLayer[]): boolean {
   if (isNamed || !storey || storey.at('visible').flag(true)) return false;
   return plans.some((other) => other.storey && other.role === 'walls' && other.layer.isVisible);
 }
 
 /** Tiled would blend a tile with the one beneath it, and a surface has one texture. */
-export async function refuseBlends({ cells }: Level, palette: Palette): Promise<void> {
-  for (const { stamp, layer, part, surface } of cells.covering) {
-    if (!stamp || (await palette.isSolid(stamp))) continue;
-    const cause = `layer ${layer?.title} lays see-through tile ${stamp.id} of ${quote(stamp.tileset.name)} over another ${surface} tile, and gridcast does not blend tiles`;
-    throw part.error(cause, `Draw the two as one tile, ${IGNORE_IT}.`);
+export async function refuseBlends({ cells }: LevelBuilder, tileTextures: TileTextures): Promise<void> {
+  for (const { placed, layer, node, surface } of cells.covering) {
+    if (!placed || (await tileTextures.isSolid(placed))) continue;
+    const cause = `layer ${layer?.title} lays see-through tile ${placed.id} of ${quote(placed.tileset.name)} over another ${surface} tile, and gridcast does not blend tiles`;
+    throw node.error(cause, `Draw the two as one tile, ${IGNORE_IT}.`);
   }
 }
 
-function refuseProjection(map: Part): void {
-  const orientation = map.at('orientation');
-  if (orientation.text('orthogonal') === 'orthogonal') return;
-  const cause = `the map's orientation is ${quote(orientation.text())}, and gridcast reads only orthogonal maps`;
-  throw orientation.error(cause, "Set Orientation to Orthogonal in Tiled's Map Properties.");
-}
-
-function planLayer(casting: Casting, around: Surroundings): LayerPlan | Promise<LayerPlan> {
-  const { layer, role, isStated } = casting;
+function planLayer(use: LayerUse, context: MapContext): LayerPlan | Promise<LayerPlan> {
+  const { layer, role, isStated } = use;
   const nothing = { areas: [], hasTiles: () => false, hasShapes: false, markers: () => [] };
   if (role === 'ignore') return { ...nothing, lay: () => 'ignored' };
-  if (layer.type === 'objectgroup') return planObjectLayer(casting, around);
+  if (layer.type === 'objectgroup') return planObjectLayer(use, context);
   const countsHidden = layer.type === 'tilelayer' && (isStated || (role && role !== 'sprites'));
   if (!layer.isVisible && !countsHidden) return { ...nothing, lay: () => 'left out: hidden' };
-  if (layer.type === 'tilelayer') return planTileLayer(casting, around);
-  const image = layer.part.at('image');
+  if (layer.type === 'tilelayer') return planTileLayer(use, context);
+  const image = layer.node.at('image');
   if (!image.value || image.at('source').value === '') return { ...nothing, lay: () => 'empty' };
   const reason = `gridcast draws no image layers; hide it, ${IGNORE_IT}`;
-  return { ...nothing, lay: (level) => void level.leaveOut(layer, reason) };
+  return { ...nothing, lay: (builder) => void builder.leaveOut(layer, reason) };
 }
 
 /** Objects are cut off at the edges of a finite map. */
-function extentOf(map: Part, plans: readonly PlannedLayer[]): Area {
+function extentOf(map: TiledNode, plans: readonly PlannedLayer[]): Area {
   const isInfinite = map.at('infinite').flag(false);
   const areas = plans.flatMap(({ areas, layer }) => (isInfinite || layer.type === 'tilelayer' ? areas : []));
   const sizeOf = (key: string): number => (isInfinite ? 0 : map.at(key).whole(1));
-  const own = { x: 0, y: 0, width: sizeOf('width'), height: sizeOf('height'), part: map };
+  const own = { x: 0, y: 0, width: sizeOf('width'), height: sizeOf('height'), node: map };
   const bounds = boundsOf([own, ...areas], map);
   let total = 0;
-  for (const { width, height, part } of plans.flatMap((plan) => plan.areas)) {
+  for (const { width, height, node } of plans.flatMap((plan) => plan.areas)) {
     total += Math.min(width, bounds.width) * Math.min(height, bounds.height);
     if (total <= LIMITS.tiledCells) continue;
-    throw part.error(
-      `the map's layers have more than ${LIMITS.tiledCells} cells in all`,
-      'Merge or ignore some.',
-    );
+    const cause = `the map's layers have more than ${LIMITS.tiledCells} cells in all`;
+    throw node.error(cause, 'Merge or ignore some.');
   }
   return bounds;
 }
 
-function sceneForm({ document }: Part, walls: string): string {
+/** The least area that holds all of these, refused past the limits before anything is allocated for it. */
+function boundsOf(areas: readonly (Area & { readonly node: TiledNode })[], map: TiledNode): Area {
+  const side = LIMITS.mapSide;
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, width, height, node } of areas) {
+    if (width * height === 0) continue;
+    [left, top] = [Math.min(left, x), Math.min(top, y)];
+    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+    if (right - left <= side && bottom - top <= side) continue;
+    const cause = `the map spans at least ${right - left}×${bottom - top} cells`;
+    throw node.error(cause, `Keep it within ${side}×${side}. Look for a stray tile far from the rest.`);
+  }
+  if (left > right) throw map.error('the map has no cells', 'Paint some tiles.');
+  // Where it fits, a cell keeps the coordinates that Tiled shows.
+  const x = left > 0 && right <= side ? 0 : left;
+  const y = top > 0 && bottom <= side ? 0 : top;
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+function exampleScene({ document }: TiledNode, walls: string): string {
   return [
     '',
     'map:',

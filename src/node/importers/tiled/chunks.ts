@@ -3,19 +3,12 @@
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Layer } from './layers.ts';
-import type { Part } from './part.ts';
-
-/** In cells. */
-export interface Area {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-}
+import type { Area } from './cells.ts';
+import type { TiledLayer } from './layers.ts';
+import type { TiledNode } from './tiled-node.ts';
 
 export interface Chunk extends Area {
-  readonly data: Part;
+  readonly data: TiledNode;
   /** Global tile ids with their flip bits, row by row. Nothing is allocated until this is called. */
   decode(): Uint32Array;
 }
@@ -23,10 +16,10 @@ export interface Chunk extends Area {
 const FARTHEST = 2_147_483_648;
 const REFORMAT = "In Tiled's Map Properties, set Tile Layer Format to CSV, or to Base64 with zlib or gzip.";
 
-export function chunksOf({ part, title }: Layer): Chunk[] {
+export function chunksOf({ node, title }: TiledLayer): Chunk[] {
   // XML keeps in a <data> element what JSON keeps in the layer.
-  const store = hasKeys(part.at('data').value) ? part.at('data') : part;
-  const chunk = (holder: Part, frame: Part): Chunk => {
+  const store = hasKeys(node.at('data').value) ? node.at('data') : node;
+  const chunk = (holder: TiledNode, frame: TiledNode): Chunk => {
     const [x, y] = ['x', 'y'].map((key) => frame.at(key).whole(-FARTHEST, 0));
     const [width, height] = ['width', 'height'].map((key) => frame.at(key).whole(0));
     const data = holder.at('data');
@@ -37,14 +30,14 @@ export function chunksOf({ part, title }: Layer): Chunk[] {
         .at('chunks')
         .list()
         .map((holder) => chunk(holder, holder))
-    : [chunk(store, part)];
+    : [chunk(store, node)];
 }
 
 export function isBlank({ data }: Chunk): boolean {
   return typeof data.value === 'string' && !/\S/.test(data.value);
 }
 
-function decode(store: Part, data: Part, count: number, title: string): Uint32Array {
+function decode(store: TiledNode, data: TiledNode, count: number, title: string): Uint32Array {
   const encoding = store.at('encoding').text('') || 'csv';
   if (encoding !== 'csv' && encoding !== 'base64') {
     throw store.at('encoding').error(`layer ${title} has the unknown encoding ${quote(encoding)}`, REFORMAT);
@@ -80,7 +73,7 @@ function decode(store: Part, data: Part, count: number, title: string): Uint32Ar
   return gids;
 }
 
-function unpack(compression: Part, data: Part, size: number, title: string): Buffer {
+function unpack(compression: TiledNode, data: TiledNode, size: number, title: string): Buffer {
   const method = compression.text('');
   if (!['', 'zlib', 'gzip'].includes(method)) {
     const cause = `layer ${title} is compressed with ${quote(method)}, which gridcast does not read`;

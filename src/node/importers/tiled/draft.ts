@@ -4,32 +4,29 @@ import { relative, sep } from 'node:path';
 import type { Place } from '../../../core/errors.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import type { Path, SceneSource, Spot } from '../../../core/scene/source.ts';
-import type { Document, Part } from './part.ts';
 import type { Properties } from './properties.ts';
+import type { SourceFile, TiledNode } from './tiled-node.ts';
 
 export class Draft {
   readonly notes: string[] = [];
   readonly warnings: string[] = [];
-  private readonly folder: string;
-  private readonly origins = new Map<string, Part>();
+  private readonly origins = new Map<string, TiledNode>();
 
-  constructor(folder: string) {
-    this.folder = folder;
-  }
+  constructor(private readonly folder: string) {}
 
   /** A file as the scene names it. */
   pathTo(file: string): string {
     return relative(this.folder, file).replaceAll(sep, '/');
   }
 
-  /** Faults at or under `path` are shown at `part`. */
-  credit(path: Path, part: Part): void {
-    this.origins.set(path.join('\n'), part);
+  /** Faults at or under `path` are shown at `node`. */
+  setOrigin(path: Path, node: TiledNode): void {
+    this.origins.set(path.join('\n'), node);
   }
 
   /** Copies into `target`, which is at `path` in the scene, the properties that start with one of `keys`. */
   apply(target: Entries, path: Path, properties: Properties, keys: readonly string[]): Entries {
-    for (const [name, part] of properties) {
+    for (const [name, node] of properties) {
       const steps = name.split('.');
       const isOff = properties.get(steps[0])?.value === false && steps[0] !== 'glow';
       if (!keys.includes(steps[0]) || isOff || steps.includes('__proto__')) continue;
@@ -40,24 +37,24 @@ export class Draft {
         holder[step] = inner;
         holder = inner;
       }
-      const isSwitch = part.value === true && !['glow', 'door'].includes(key);
-      const isPath = key === 'file' && typeof part.value === 'string';
-      if (!isSwitch) holder[key] = isPath ? this.pathTo(part.file()) : part.value;
+      const isSwitch = node.value === true && !['glow', 'door'].includes(key);
+      const isPath = key === 'file' && typeof node.value === 'string';
+      if (!isSwitch) holder[key] = isPath ? this.pathTo(node.file()) : node.value;
       else if (key === 'light') holder[key] ??= {};
-      this.credit([...path, ...steps], part);
+      this.setOrigin([...path, ...steps], node);
     }
     return target;
   }
 
-  /** What came from no Tiled file is looked for in `fallback`. */
-  locator(fallback: Document, pathIn: (spot: Spot) => Spot): SceneSource['locate'] {
+  /** A value with no origin is shown in `fallback`: at its own place in a scene file, or at the top of a Tiled map. */
+  locator(fallback: SourceFile, isScene: boolean): SceneSource['locate'] {
     return (spots) => {
-      const batches = new Map<Document, { index: number; spot: Spot }[]>();
+      const batches = new Map<SourceFile, { index: number; spot: Spot }[]>();
       for (const [index, spot] of spots.entries()) {
         const origin = this.originOf(spot.path);
         const document = origin?.document ?? fallback;
         const batch = batches.get(document) ?? [];
-        batch.push({ index, spot: origin ? { path: origin.path } : pathIn(spot) });
+        batch.push({ index, spot: !origin && isScene ? spot : { path: origin?.path ?? [] } });
         batches.set(document, batch);
       }
       const places: (Place | undefined)[] = [];
@@ -70,7 +67,7 @@ export class Draft {
     };
   }
 
-  private originOf(path: Path): Part | undefined {
+  private originOf(path: Path): TiledNode | undefined {
     if (path.length === 0) return undefined;
     return this.origins.get(path.join('\n')) ?? this.originOf(path.slice(0, -1));
   }

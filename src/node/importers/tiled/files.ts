@@ -6,18 +6,18 @@ import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { decodeText } from '../../files/text.ts';
-import { Part } from './part.ts';
+import { TiledNode } from './tiled-node.ts';
 import { readXml } from './xml.ts';
 
 type Kind = 'map' | 'tileset' | 'template' | 'project' | 'objecttypes';
 
 /** XML or JSON, whatever the file's name: Tiled also saves them as .xml and .json. */
-export async function parseTiled(file: string, text: string): Promise<Part> {
+export async function parseTiled(file: string, text: string): Promise<TiledNode> {
   try {
     if (!/^\s*[{[/]/.test(text)) return await readXml(file, text);
     const report = new Report();
     const { data, walk } = parseJson(text, report, 'data');
-    const root = new Part({ file, locate: (spots) => locateSpots(text, walk, spots) }, data);
+    const root = new TiledNode({ file, locate: (spots) => locateSpots(text, walk, spots) }, data);
     if (!report.isEmpty) throw new GridcastError(report.faults(root.document));
     return root;
   } catch (error) {
@@ -27,7 +27,7 @@ export async function parseTiled(file: string, text: string): Promise<Part> {
   }
 }
 
-export function expectKind(root: Part, kind: Kind): Part {
+export function expectKind(root: TiledNode, kind: Kind): TiledNode {
   const type = root.at('type').text(kind);
   if (type === kind) return root;
   throw root.error(`this file holds a ${quote(type)}, not a Tiled ${kind}`, `Name the ${kind}'s own file.`);
@@ -35,7 +35,7 @@ export function expectKind(root: Part, kind: Kind): Part {
 
 /** The files that a map refers to, each read once. */
 export class TiledFiles {
-  private readonly roots = new Map<string, Part | undefined>();
+  private readonly roots = new Map<string, TiledNode | undefined>();
   private bytes = 0;
 
   /** Absolute, and with those that could not be read. */
@@ -48,7 +48,7 @@ export class TiledFiles {
     if (!this.roots.has(file)) this.roots.set(file, undefined);
   }
 
-  async open(reference: Part, kind: Kind, file = reference.file()): Promise<Part> {
+  async open(reference: TiledNode, kind: Kind, file = reference.file()): Promise<TiledNode> {
     let root = this.roots.get(file);
     if (!root) {
       this.roots.set(file, undefined);
@@ -59,7 +59,7 @@ export class TiledFiles {
     return expectKind(root, kind);
   }
 
-  private read(reference: Part, kind: Kind, file: string): string {
+  private read(reference: TiledNode, kind: Kind, file: string): string {
     const subject = `${kind} ${quote(reference.text())}`;
     if (file.includes('\0')) throw reference.error(`the path of ${subject} holds a control character`);
     try {

@@ -2,11 +2,11 @@
 
 import { LIMITS } from '../../../core/limits.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Part } from './part.ts';
 import type { Properties, PropertyReader } from './properties.ts';
+import type { TiledNode } from './tiled-node.ts';
 
-export interface Layer {
-  readonly part: Part;
+export interface TiledLayer {
+  readonly node: TiledNode;
   readonly type: string;
   /** Those of its groups, outermost first, then its own. */
   readonly names: readonly string[];
@@ -20,55 +20,55 @@ export interface Layer {
   readonly offsetY: number;
   readonly properties: Properties;
   /** Itself and its groups. */
-  readonly lineage: readonly Part[];
+  readonly ancestry: readonly TiledNode[];
 }
 
 export const IGNORE_IT = 'or give the layer a custom property gridcast with the value ignore';
 
 export function readLayers(
-  owner: Part,
+  owner: TiledNode,
   reader: PropertyReader,
-  group?: Layer,
-  layers: Layer[] = [],
-): Layer[] {
-  for (const part of owner.at('layers').list()) {
-    const names = [...(group?.names ?? []), part.at('name').text('')];
-    const timesHidden = (part.at('visible').flag(true) ? 0 : 1) + (group?.timesHidden ?? 0);
-    const layer: Layer = {
-      part,
-      type: part.at('type').text(),
+  group?: TiledLayer,
+  layers: TiledLayer[] = [],
+): TiledLayer[] {
+  for (const node of owner.at('layers').list()) {
+    const names = [...(group?.names ?? []), node.at('name').text('')];
+    const timesHidden = (node.at('visible').flag(true) ? 0 : 1) + (group?.timesHidden ?? 0);
+    const layer: TiledLayer = {
+      node,
+      type: node.at('type').text(),
       names,
       title: quote(names.join('/')),
       isVisible: timesHidden === 0,
       timesHidden,
-      offsetX: part.at('offsetx').number(0) + (group?.offsetX ?? 0),
-      offsetY: part.at('offsety').number(0) + (group?.offsetY ?? 0),
-      properties: reader.readWithClass(part, 'layer', group?.properties),
-      lineage: [part, ...(group?.lineage ?? [])],
+      offsetX: node.at('offsetx').number(0) + (group?.offsetX ?? 0),
+      offsetY: node.at('offsety').number(0) + (group?.offsetY ?? 0),
+      properties: reader.readWithClass(node, 'layer', group?.properties),
+      ancestry: [node, ...(group?.ancestry ?? [])],
     };
     if (!/^(tilelayer|objectgroup|imagelayer|group)$/.test(layer.type)) {
-      throw part.at('type').error(`layer ${layer.title} has the unknown type ${quote(layer.type)}`);
+      throw node.at('type').error(`layer ${layer.title} has the unknown type ${quote(layer.type)}`);
     }
-    if (layer.type === 'group') readLayers(part, reader, layer, layers);
+    if (layer.type === 'group') readLayers(node, reader, layer, layers);
     else if (layers.push(layer) > LIMITS.tiledLayers) {
-      throw part.error(`the map has more than ${LIMITS.tiledLayers} layers`, 'Merge some of them.');
+      throw node.error(`the map has more than ${LIMITS.tiledLayers} layers`, 'Merge some of them.');
     }
   }
   return layers;
 }
 
 /** Refuses a layer that Tiled draws in a way that gridcast cannot. */
-export function refuseEffects({ lineage, title }: Layer): void {
-  const refuse = (part: Part, effect: string, normal: string): never => {
+export function refuseEffects({ ancestry, title }: TiledLayer): void {
+  const refuse = (node: TiledNode, effect: string, normal: string): never => {
     const cause = `layer ${title} has ${effect}, which gridcast does not draw`;
-    throw part.error(cause, `Set it to ${normal}, ${IGNORE_IT}.`);
+    throw node.error(cause, `Set it to ${normal}, ${IGNORE_IT}.`);
   };
-  for (const part of lineage) {
-    const [opacity, tint, mode] = ['opacity', 'tintcolor', 'mode'].map((key) => part.at(key));
+  for (const node of ancestry) {
+    const [opacity, tint, mode] = ['opacity', 'tintcolor', 'mode'].map((key) => node.at(key));
     if (opacity.number(1) !== 1) refuse(opacity, `an opacity of ${opacity.number()}`, '1');
     if (tint.exists && tint.argb() !== 'ffffffff') refuse(tint, 'a tint colour', 'white');
     if (mode.text('normal') !== 'normal') refuse(mode, `the blend mode ${quote(mode.text())}`, 'normal');
-    for (const factor of [part.at('parallaxx'), part.at('parallaxy')]) {
+    for (const factor of [node.at('parallaxx'), node.at('parallaxy')]) {
       if (factor.number(1) !== 1) refuse(factor, `a parallax factor of ${factor.number()}`, '1');
     }
   }

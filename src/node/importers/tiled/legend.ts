@@ -3,16 +3,17 @@
 import { LIMITS } from '../../../core/limits.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
+import { type CellGrid, hasTexture, type Piece, type Stack } from './cells.ts';
 import type { Draft } from './draft.ts';
-import { type Cells, hasTexture, type Level, type Piece, type Stack } from './level.ts';
-import type { Palette } from './palette.ts';
-import type { Part } from './part.ts';
+import type { LevelBuilder } from './level-builder.ts';
 import { isSet, type Properties } from './properties.ts';
+import type { TileTextures } from './textures.ts';
+import type { TiledNode } from './tiled-node.ts';
 
 export interface Legend {
   readonly map: string[];
   readonly tiles: Record<string, Entries>;
-  /** By stack. */
+  /** The tile of each stack of the grid. */
   readonly tileOf: readonly (Entries | undefined)[];
 }
 
@@ -26,20 +27,25 @@ const SYMBOLS = {
 const DOOR = 'planks';
 
 /** `wall` is the scene's texture for walls that have none. */
-export function makeLegend(cells: Cells, palette: Palette, draft: Draft, wall?: Part): Legend {
+export function makeLegend(
+  cells: CellGrid,
+  tileTextures: TileTextures,
+  draft: Draft,
+  wall?: TiledNode,
+): Legend {
   const counts = new Uint32Array(cells.stacks.length);
   for (const id of cells.ids) counts[id]++;
   const used = [...counts.keys()].filter((id) => counts[id] > 0).sort((a, b) => counts[b] - counts[a]);
   const write = (stack: Stack, path: string[]): Entries => {
     const tile: Entries = {};
     for (const piece of shownPieces(stack)) {
-      const { surface, stamp, along, part, properties } = piece;
-      const texture = stamp && palette.use(stamp);
+      const { surface, placed, along, node, properties } = piece;
+      const texture = placed && tileTextures.use(placed);
       if (surface === 'panel') tile.panel = { texture: texture ?? DOOR, ...(along && { along }) };
       else if (surface === 'wall') tile.wall = texture ?? wall?.value;
       else if (texture) tile[surface] = texture;
-      draft.credit(path, part);
-      if (surface === 'wall' && !stamp && wall?.exists) draft.credit([...path, 'wall'], wall);
+      draft.setOrigin(path, node);
+      if (surface === 'wall' && !placed && wall?.exists) draft.setOrigin([...path, 'wall'], wall);
       draft.apply(tile, path, properties, Object.keys(tileSchema.shape));
     }
     return tile;
@@ -57,7 +63,7 @@ export function makeLegend(cells: Cells, palette: Palette, draft: Draft, wall?: 
     if (symbol === undefined) {
       if (byContent.size === LIMITS.tiles) {
         const cause = `the map has more than ${LIMITS.tiles} different kinds of cell`;
-        throw Object.values(cells.stacks[id || 1])[0].part.error(cause, 'Use fewer different tiles.');
+        throw Object.values(cells.stacks[id || 1])[0].node.error(cause, 'Use fewer different tiles.');
       }
       const isEmpty = content === '{}' && cells.stacks.some(({ floor }) => floor);
       symbol = nextSymbol(SYMBOLS[tile.wall ? 'wall' : tile.panel ? 'panel' : isEmpty ? 'empty' : 'open']);
@@ -78,7 +84,7 @@ export function makeLegend(cells: Cells, palette: Palette, draft: Draft, wall?: 
  * A wall hides the floor, and the ceiling unless it is low.
  */
 function shownPieces({ wall, floor, ceiling, panel }: Stack): Piece[] {
-  const door = panel && !hasTexture(panel) ? { ...panel, stamp: wall?.stamp } : panel;
+  const door = panel && !hasTexture(panel) ? { ...panel, placed: wall?.placed } : panel;
   const pieces =
     wall && !panel ? [wall.properties.has('height') ? ceiling : undefined, wall] : [floor, ceiling, door];
   return pieces.filter((piece) => piece !== undefined);
@@ -100,32 +106,34 @@ function symbolSupply(): (kind: string) => string {
 
 const SPRITE_KEYS = ['z', 'height', 'width', 'glow'];
 
-/** Sprites and lights. They follow those of the scene itself, whose faults thus keep their places. */
+/** Sprites and lights. They come after the scene's own, so that those keep their indices. */
 export function placeThings(
-  level: Level,
-  palette: Palette,
+  builder: LevelBuilder,
+  tileTextures: TileTextures,
   draft: Draft,
   own: Entries,
 ): Record<string, Entries[]> {
   const [sprites, lights] = [own.sprites, own.lights].map((list) => (Array.isArray(list) ? [...list] : []));
-  const { area } = level.cells;
-  for (const { box, stamp, properties, part } of level.things) {
+  const { area } = builder.cells;
+  for (const { box, placed, properties, node } of builder.things) {
     // A tall picture stands on the square at its foot.
     const x = box.x + box.width / 2 - area.x;
     const y = box.y + box.height - Math.min(box.width, box.height) / 2 - area.y;
-    if (stamp) {
+    if (placed) {
       const path = ['sprites', sprites.length];
       const keys = new Map([...properties, ...membersOf(properties, 'sprite')]);
       // No sprite is 0 high, so such a height is the game's own.
       if (Number(keys.get('height')?.value) <= 0) keys.delete('height');
       const size = keys.has('height') ? {} : { height: box.height, width: box.width };
-      draft.credit(path, part);
-      sprites.push(draft.apply({ texture: palette.use(stamp), x, y, ...size }, path, keys, SPRITE_KEYS));
+      draft.setOrigin(path, node);
+      sprites.push(
+        draft.apply({ texture: tileTextures.use(placed), x, y, ...size }, path, keys, SPRITE_KEYS),
+      );
     }
     if (isSet(properties, 'light')) {
       const path = ['lights', lights.length];
       const keys = membersOf(properties, 'light');
-      draft.credit(path, part);
+      draft.setOrigin(path, node);
       lights.push(draft.apply({ x, y }, path, keys, [...keys.keys()]));
     }
   }
@@ -134,5 +142,5 @@ export function placeThings(
 
 function membersOf(properties: Properties, key: string): Properties {
   const members = [...properties].filter(([name]) => name.startsWith(`${key}.`));
-  return new Map(members.map(([name, part]) => [name.slice(key.length + 1), part]));
+  return new Map(members.map(([name, node]) => [name.slice(key.length + 1), node]));
 }

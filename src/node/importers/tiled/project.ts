@@ -6,14 +6,14 @@ import { GridcastError } from '../../../core/errors.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { resolveTyped } from '../../files/typed-path.ts';
 import type { TiledFiles } from './files.ts';
-import { Part } from './part.ts';
+import { TiledNode } from './tiled-node.ts';
 
 /** What a class may be the class of, in Tiled's words. */
 export type ClassUse = 'property' | 'map' | 'layer' | 'object' | 'tile' | 'tileset';
 
 export interface TiledClass {
-  readonly part: Part;
-  readonly members: readonly Part[];
+  readonly node: TiledNode;
+  readonly members: readonly TiledNode[];
   /** Absent for any. */
   readonly uses?: readonly unknown[];
 }
@@ -24,21 +24,21 @@ export type FindClass = (name: string, uses: readonly ClassUse[]) => TiledClass 
 /** A map does not say which project it belongs to, unless its author gives it this property. */
 const PROJECT_PROPERTY = 'gridcast.project';
 
-export async function readProject(map: Part, files: TiledFiles): Promise<FindClass> {
+export async function readProject(map: TiledNode, files: TiledFiles): Promise<FindClass> {
   const properties = map.at('properties').list();
-  const named = properties.find((part) => part.at('name').value === PROJECT_PROPERTY)?.at('value');
+  const named = properties.find((node) => node.at('name').value === PROJECT_PROPERTY)?.at('value');
   const classes = new Map<string, TiledClass[]>();
   try {
     const projects = named ? [await files.open(named, 'project')] : await projectsOf(map, files);
     for (const project of projects) {
       for (const found of await classesIn(project, files)) {
-        const name = found.part.at('name').text();
+        const name = found.node.at('name').text();
         if (!classes.get(name)?.push(found)) classes.set(name, [found]);
       }
     }
   } catch (error) {
     if (named || !(error instanceof GridcastError)) throw error;
-    // A damaged project is nothing to a map that uses no class.
+    // A damaged project matters only if the map uses a class.
     return () => {
       throw error;
     };
@@ -49,24 +49,24 @@ export async function readProject(map: Part, files: TiledFiles): Promise<FindCla
     );
     const membersOf = ({ members }: TiledClass): string => JSON.stringify(members.map(({ value }) => value));
     const rival = others.find(
-      (other) => other.part.document !== first.part.document && membersOf(other) !== membersOf(first),
+      (other) => other.node.document !== first.node.document && membersOf(other) !== membersOf(first),
     );
     if (!rival) return first;
-    throw rival.part.error(
-      `class ${quote(name)} has other defaults in ${quote(basename(first.part.document.file ?? ''))}`,
+    throw rival.node.error(
+      `class ${quote(name)} has other defaults in ${quote(basename(first.node.document.file ?? ''))}`,
       `Name the map's own project file in a custom property ${PROJECT_PROPERTY} of the map.`,
     );
   };
 }
 
-/** The nearest above the map. Of several there, the map's namesake, or else those that list its folder. */
-async function projectsOf(map: Part, files: TiledFiles): Promise<Part[]> {
+/** The nearest project files above the map. Of several, the one named like the map, or else those that list its folder. */
+async function projectsOf(map: TiledNode, files: TiledFiles): Promise<TiledNode[]> {
   const mapFile = resolve(map.document.file ?? '');
   const found = nearestProjectFiles(dirname(mapFile));
   const namesake = found.find((file) => parse(file).name === parse(mapFile).name);
-  const projects: Part[] = [];
+  const projects: TiledNode[] = [];
   for (const file of namesake ? [namesake] : found) {
-    projects.push(await files.open(new Part(map.document, basename(file)), 'project', file));
+    projects.push(await files.open(new TiledNode(map.document, basename(file)), 'project', file));
   }
   const owners = projects.filter((project) => {
     const [folders, home] = [project.at('folders').value, dirname(project.document.file ?? '')];
@@ -91,14 +91,14 @@ function nearestProjectFiles(folder: string): string[] {
   return isLast ? projects.map((name) => join(folder, name)) : nearestProjectFiles(dirname(folder));
 }
 
-async function classesIn(project: Part, files: TiledFiles): Promise<TiledClass[]> {
+async function classesIn(project: TiledNode, files: TiledFiles): Promise<TiledClass[]> {
   const classes = project
     .at('propertyTypes')
     .list()
-    .filter((part) => part.at('type').value === 'class')
-    .map((part): TiledClass => {
-      const uses = part.at('useAs').value;
-      return { part, members: part.at('members').list(), uses: Array.isArray(uses) ? uses : undefined };
+    .filter((node) => node.at('type').value === 'class')
+    .map((node): TiledClass => {
+      const uses = node.at('useAs').value;
+      return { node, members: node.at('members').list(), uses: Array.isArray(uses) ? uses : undefined };
     });
   // Before Tiled 1.9 the classes of objects and tiles had a file of their own, which need not exist.
   const reference = project.at('objectTypesFile');
@@ -106,6 +106,6 @@ async function classesIn(project: Part, files: TiledFiles): Promise<TiledClass[]
   const root = await files.open(reference, 'objecttypes');
   const types = (Array.isArray(root.value) ? root : root.at('objecttypes')).list();
   return classes.concat(
-    types.map((part) => ({ part, members: part.at('properties').list(), uses: ['object', 'tile'] })),
+    types.map((node) => ({ node, members: node.at('properties').list(), uses: ['object', 'tile'] })),
   );
 }

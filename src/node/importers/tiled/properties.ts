@@ -9,11 +9,11 @@ import { nearest } from '../../../core/scene/nearest.ts';
 import { describe, quote } from '../../../core/scene/report.ts';
 import { lightSchema, spriteSchema, tileLightSchema } from '../../../core/scene/schema/fittings.ts';
 import { playerSchema, sceneSchema, tileSchema } from '../../../core/scene/schema/scene.ts';
-import { Part } from './part.ts';
 import type { ClassUse, FindClass, TiledClass } from './project.ts';
+import { TiledNode } from './tiled-node.ts';
 
 /** By name. The members of a class have dotted names, as if typed so: `light.radius`. */
-export type Properties = ReadonlyMap<string, Part>;
+export type Properties = ReadonlyMap<string, TiledNode>;
 
 type Schema = z.core.$ZodType;
 
@@ -41,24 +41,25 @@ export class PropertyReader {
   /** The first value of each property that has one of our names, and is left to the game. */
   private readonly foreign = new Map<string, unknown>();
   private readonly defaults = new Map<TiledClass, Properties>();
-  private readonly findClass: FindClass;
   private readonly textureNames: readonly string[];
   private depth = 0;
 
   /** `textureNames` are those that the scene defines. */
-  constructor(findClass: FindClass, textureNames: readonly string[]) {
-    this.findClass = findClass;
+  constructor(
+    private readonly findClass: FindClass,
+    textureNames: readonly string[],
+  ) {
     this.textureNames = [...textureNames, ...PATTERN_NAMES, 'none'];
   }
 
   /** The owner's own properties, over the inherited ones. */
-  read(owner: Part, inherited = NONE): Properties {
+  read(owner: TiledNode, inherited = NONE): Properties {
     const list = owner.at('properties').list();
     return list.length === 0 ? inherited : this.addAll(new Map(inherited), list, '', false);
   }
 
   /** Those of a map, layer or tileset, over its class's defaults, over the inherited ones. */
-  readWithClass(owner: Part, use: ClassUse, inherited = NONE): Properties {
+  readWithClass(owner: TiledNode, use: ClassUse, inherited = NONE): Properties {
     return this.read(owner, mergeProperties(inherited, this.defaultsOf(owner.at('class').text(''), use)));
   }
 
@@ -70,17 +71,17 @@ export class PropertyReader {
     // A class that holds itself ends here, as in Tiled.
     this.defaults.set(found, NONE);
     if (++this.depth > LIMITS.nesting) {
-      throw found.part.error(`classes are nested more than ${LIMITS.nesting} deep`, 'Nest fewer.');
+      throw found.node.error(`classes are nested more than ${LIMITS.nesting} deep`, 'Nest fewer.');
     }
     defaults = this.addAll(new Map(), found.members, '', true);
     this.depth--;
     this.defaults.set(found, defaults);
-    this.projects.add(found.part.document.file ?? '');
+    this.projects.add(found.node.document.file ?? '');
     return defaults;
   }
 
   /** A word that might have been meant as a texture or a colour gets a warning, and the rest a note. */
-  tellOfForeign({ notes, warnings }: { notes: string[]; warnings: string[] }): void {
+  reportForeign({ notes, warnings }: { notes: string[]; warnings: string[] }): void {
     for (const [name, value] of this.foreign) {
       const shown = hasKeys(value) ? 'a file' : describe(value);
       const text = `property ${quote(name)} is left to the game: gridcast has no use for ${shown} there`;
@@ -90,28 +91,28 @@ export class PropertyReader {
   }
 
   private addAll(
-    properties: Map<string, Part>,
-    list: readonly Part[],
+    properties: Map<string, TiledNode>,
+    list: readonly TiledNode[],
     prefix: string,
     isDefault: boolean,
   ): Properties {
-    const set = (name: string, part: Part, isUnset: boolean): void => {
-      if (this.isOurs(name, part.value, isUnset)) {
-        properties.set(name, part);
+    const set = (name: string, node: TiledNode, isClassDefault: boolean): void => {
+      if (this.isOurs(name, node.value, isClassDefault)) {
+        properties.set(name, node);
       } else if (!this.foreign.has(name)) {
-        this.foreign.set(name, part.value);
+        this.foreign.set(name, node.value);
       }
     };
-    const add = (name: string, part: Part, type: string): void => {
+    const add = (name: string, node: TiledNode, type: string): void => {
       // The key `file` takes the path itself.
-      const value = typedValue(part, type === 'file' && name.endsWith('.file') ? 'string' : type);
+      const value = typedValue(node, type === 'file' && name.endsWith('.file') ? 'string' : type);
       if (value === '' || value === undefined) return;
-      const typed = new Part(part.document, value, part.path);
+      const typed = new TiledNode(node.document, value, node.path);
       if (type === 'file' && !this.isOurs(name, value, isDefault)) {
         set(name, typed, isDefault);
         return;
       }
-      set(name, hasKeys(value) ? new Part(part.document, true, part.path) : typed, isDefault);
+      set(name, hasKeys(value) ? new TiledNode(node.document, true, node.path) : typed, isDefault);
       for (const key of typed.keys) add(`${name}.${key}`, typed.at(key), 'string');
     };
     for (const property of list) {
@@ -120,7 +121,7 @@ export class PropertyReader {
       if (type === 'class') {
         // Maps and projects spell it differently.
         const className = property.at('propertytype').text('') || property.at('propertyType').text('');
-        for (const [key, part] of this.defaultsOf(className, 'property')) set(`${name}.${key}`, part, true);
+        for (const [key, node] of this.defaultsOf(className, 'property')) set(`${name}.${key}`, node, true);
       }
       add(name, property.at(property.at('default').exists ? 'default' : 'value'), type);
       this.addAll(properties, property.at('properties').list(), `${name}.`, isDefault);
@@ -131,7 +132,7 @@ export class PropertyReader {
     return properties;
   }
 
-  /** A likely slip counts as ours, so that it is reported. A default that nobody chose, such as a radius of 0, does not. */
+  /** A likely typo counts as ours, so that it is reported. A class's unusable default, such as a radius of 0, does not. */
   private isOurs(name: string, value: unknown, isDefault: boolean): boolean {
     const [key, member, ...deeper] = name.split('.');
     const schema = SHARED_KEYS.get(key);
@@ -166,17 +167,17 @@ function membersIn(schema: Schema): [string, Schema][] {
   return def.type === 'object' ? Object.entries(def.shape) : [];
 }
 
-/** A property is text until its author picks a type, so text that spells a number or a truth is one. */
-function typedValue(part: Part, type: string): unknown {
-  const { value } = part;
+/** A property is text until its author picks a type, so text that spells a number or a boolean is taken as one. */
+function typedValue(node: TiledNode, type: string): unknown {
+  const { value } = node;
   if (type === 'class') return hasKeys(value) ? value : true;
   if (Array.isArray(value)) {
     return value.map((item) =>
-      hasKeys(item) ? typedValue(new Part(part.document, item.value, part.path), 'string') : item,
+      hasKeys(item) ? typedValue(new TiledNode(node.document, item.value, node.path), 'string') : item,
     );
   }
   if (typeof value !== 'string' || value === '') return value;
-  if (type === 'file') return { file: part.file() };
+  if (type === 'file') return { file: node.file() };
   if (value === 'true' || value === 'false') return value === 'true';
   // Tiled's colour picker writes the alpha first.
   if (/^#[\da-f]{8}$/i.test(value)) return `#${value.slice(3)}`;
@@ -194,6 +195,6 @@ export function isSet(properties: Properties, key: string): boolean {
 }
 
 /** The class of a tile or an object, which Tiled has also called its type. */
-export function classOf(part: Part): string {
-  return part.at('class').text('') || part.at('type').text('');
+export function classOf(node: TiledNode): string {
+  return node.at('class').text('') || node.at('type').text('');
 }

@@ -3,19 +3,19 @@
 import { nearest } from '../../../core/scene/nearest.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { LAYER_ROLES, type LayerRole } from '../../../core/scene/schema/tiled.ts';
-import type { Layer } from './layers.ts';
-import type { Part } from './part.ts';
+import type { TiledLayer } from './layers.ts';
+import type { TiledNode } from './tiled-node.ts';
 
-export interface Casting {
-  readonly layer: Layer;
+export interface LayerUse {
+  readonly layer: TiledLayer;
   /** Absent where nothing tells. */
   readonly role?: LayerRole;
-  /** Whether the user said so, as opposed to a name. */
+  /** Whether the user stated the role. If not, it is guessed from a name. */
   readonly isStated: boolean;
   /** Whether the scene names this very layer, so that it counts even if it is hidden. */
   readonly isNamed: boolean;
   /** The group that is its storey, such as "Floor 1". */
-  readonly storey?: Part;
+  readonly storey?: TiledNode;
 }
 
 export const GIVE_A_ROLE =
@@ -77,16 +77,16 @@ export function isSpawn(name: string): boolean {
 }
 
 /** The groups whose word "floor" means a storey: by their names, or since they hold both a floor and walls. */
-function storeysOf(layers: readonly Layer[]): Set<Part> {
-  const held = new Map<Part, Set<LayerRole | undefined>>();
-  for (const { lineage } of layers) {
+function storeysOf(layers: readonly TiledLayer[]): Set<TiledNode> {
+  const held = new Map<TiledNode, Set<LayerRole | undefined>>();
+  for (const { ancestry } of layers) {
     const roles = new Set<LayerRole | undefined>();
-    for (const [depth, part] of lineage.entries()) {
-      if (depth > 0) held.set(part, new Set([...(held.get(part) ?? []), ...roles]));
-      roles.add(roleOfName(part.at('name').text('')));
+    for (const [depth, node] of ancestry.entries()) {
+      if (depth > 0) held.set(node, new Set([...(held.get(node) ?? []), ...roles]));
+      roles.add(roleOfName(node.at('name').text('')));
     }
   }
-  const isStorey = ([group, roles]: [Part, Set<LayerRole | undefined>]): boolean => {
+  const isStorey = ([group, roles]: [TiledNode, Set<LayerRole | undefined>]): boolean => {
     const name = group.at('name').text('');
     if (roleOfName(name) !== 'floor' && roleOfName(group.at('class').text('')) !== 'floor') return false;
     return STOREY.test(spaced(name)) || (roles.has('floor') && roles.has('walls'));
@@ -94,50 +94,50 @@ function storeysOf(layers: readonly Layer[]): Set<Part> {
   return new Set([...held].filter(isStorey).map(([group]) => group));
 }
 
-/** `choices` is the `map` of a native scene. */
-export function castLayers(layers: readonly Layer[], choices?: Part): Casting[] {
-  const stated = statedRoles(layers, choices);
+/** `mapOptions` is the `map` of a native scene. */
+export function assignRoles(layers: readonly TiledLayer[], mapOptions?: TiledNode): LayerUse[] {
+  const stated = statedRoles(layers, mapOptions);
   const storeys = storeysOf(layers);
   return layers.map((layer) => {
-    const storey = layer.lineage.findLast((part) => storeys.has(part));
-    const said = handlesOf(layer).find((handle) => stated.has(handle));
+    const storey = layer.ancestry.findLast((node) => storeys.has(node));
+    const said = aliasesOf(layer).find((handle) => stated.has(handle));
     const role = said === undefined ? ownRole(layer) : stated.get(said);
-    const isNamed = said !== undefined && handlesOf(layer).indexOf(said) < 2;
+    const isNamed = said !== undefined && aliasesOf(layer).indexOf(said) < 2;
     if (role) return { layer, role, isStated: true, isNamed, storey };
-    const names = layer.lineage
-      .filter((part) => !storeys.has(part))
+    const names = layer.ancestry
+      .filter((node) => !storeys.has(node))
       .toReversed()
-      .flatMap((part) => [part.at('name').text(''), part.at('class').text('')]);
+      .flatMap((node) => [node.at('name').text(''), node.at('class').text('')]);
     const named = layer.type === 'imagelayer' ? undefined : names.map(roleOfName).findLast(Boolean);
     // The scene has said what the walls are.
-    const isReplaced = named === 'walls' && choices?.at('walls').exists && layer.type === 'objectgroup';
+    const isReplaced = named === 'walls' && mapOptions?.at('walls').exists && layer.type === 'objectgroup';
     return { layer, role: isReplaced ? 'sprites' : named, isStated: false, isNamed, storey };
   });
 }
 
 /** The names by which a scene may mean a layer, the most exact first. */
-function handlesOf({ names }: Layer): string[] {
+function aliasesOf({ names }: TiledLayer): string[] {
   return names.flatMap((name, depth) => [name, names.slice(0, depth + 1).join('/')]).reverse();
 }
 
-function statedRoles(layers: readonly Layer[], choices?: Part): Map<string, LayerRole> {
+function statedRoles(layers: readonly TiledLayer[], mapOptions?: TiledNode): Map<string, LayerRole> {
   const stated = new Map<string, LayerRole>();
-  if (!choices) return stated;
-  const handles = new Set(layers.flatMap(handlesOf));
-  const state = (name: string, role: LayerRole, part: Part): void => {
+  if (!mapOptions) return stated;
+  const aliases = new Set(layers.flatMap(aliasesOf));
+  const state = (name: string, role: LayerRole, node: TiledNode): void => {
     stated.set(name, role);
-    if (handles.has(name)) return;
-    const meant = nearest(name, [...handles, 'floorless']);
+    if (aliases.has(name)) return;
+    const meant = nearest(name, [...aliases, 'floorless']);
     const remedy = meant ? `Did you mean ${quote(meant)}?` : `Its layers are ${listLayers(layers)}.`;
-    throw part.error(`the Tiled map has no layer ${quote(name)}`, remedy);
+    throw node.error(`the Tiled map has no layer ${quote(name)}`, remedy);
   };
-  const [roles, walls] = [choices.at('layers'), choices.at('walls')];
+  const [roles, walls] = [mapOptions.at('layers'), mapOptions.at('walls')];
   for (const name of roles.keys) state(name, roles.at(name).value as LayerRole, roles.at(name));
   if (walls.exists && walls.value !== 'floorless') state(walls.text(), 'walls', walls);
   return stated;
 }
 
-function ownRole({ properties, title }: Layer): LayerRole | undefined {
+function ownRole({ properties, title }: TiledLayer): LayerRole | undefined {
   const property = properties.get('gridcast');
   const role = LAYER_ROLES.find((name) => name === property?.text().trim().toLowerCase());
   if (role || !property) return role;
@@ -148,7 +148,7 @@ function ownRole({ properties, title }: Layer): LayerRole | undefined {
 const KINDS: Readonly<Record<string, string>> = { tilelayer: 'tiles', objectgroup: 'objects' };
 const MOST_LISTED = 30;
 
-export function listLayers(layers: readonly Layer[]): string {
+export function listLayers(layers: readonly TiledLayer[]): string {
   const listed = layers
     .slice(0, MOST_LISTED)
     .map(({ title, type }) => `${title} (${KINDS[type] ?? 'image'})`);

@@ -2,38 +2,40 @@
 
 import { cos, sin } from '../../../core/math/trig.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
+import type { CellGrid } from './cells.ts';
 import type { Draft } from './draft.ts';
 import type { Legend } from './legend.ts';
-import type { Cells, Marker } from './level.ts';
+import type { StartMarker } from './level-builder.ts';
 
-type Pose = Pick<Marker, 'x' | 'y' | 'angle'>;
+type Start = Pick<StartMarker, 'x' | 'y' | 'angle'>;
 
 /** Degrees between the views that are tried. */
 const TURN = 5;
-/** In cells: a step along a view, and the room that it needs on each side, so that a crack is no view. */
-const PACE = 0.125;
+/** In cells: a step along a view, and the room that it needs on each side, so that no view is through a crack. */
+const STEP = 0.125;
 
-/** The marker that is the start, and then those that have as good a claim. */
-export function bestMarkers(markers: readonly Marker[]): Marker[] {
+/** The marker that is the start, and then any that rank as high. */
+export function bestMarkers(markers: readonly StartMarker[]): StartMarker[] {
   const skipsHidden = markers.some(({ isVisible, isSpawn }) => isVisible && !isSpawn);
-  const claim = ({ rank, isVisible }: Marker): number => (isVisible ? rank + 0.5 : skipsHidden ? 0 : rank);
-  const best = markers.reduce((most, marker) => Math.max(most, claim(marker)), 0);
-  return markers.filter((marker) => claim(marker) === best);
+  const score = ({ rank, isVisible }: StartMarker): number =>
+    isVisible ? rank + 0.5 : skipsHidden ? 0 : rank;
+  const best = markers.reduce((most, marker) => Math.max(most, score(marker)), 0);
+  return markers.filter((marker) => score(marker) === best);
 }
 
-export function markedStart(marker: Marker, { area }: Cells, draft: Draft): Entries {
+export function markedStart(marker: StartMarker, { area }: CellGrid, draft: Draft): Entries {
   const pose = { x: marker.x - area.x, y: marker.y - area.y, angle: marker.angle };
   draft.notes.push(`start: ${marker.title}, at ${pose.x}, ${pose.y}`);
-  draft.credit(['player'], marker.part);
+  draft.setOrigin(['player'], marker.node);
   return draft.apply(pose, ['player'], marker.properties, ['angle', 'pitch', 'z']);
 }
 
 /** The middle of the largest open area inside the walls, looking the longest way. */
 export function guessedStart(
-  cells: Cells,
+  cells: CellGrid,
   { tileOf }: Legend,
   sprites: readonly Entries[],
-): Pose | undefined {
+): Start | undefined {
   const { width, height } = cells.area;
   const stride = width + 2;
   /** A 1 for each such cell, within a border of 0. */
@@ -81,27 +83,30 @@ function wallsAround(shut: Uint8Array, stride: number): Uint8Array {
   return sides;
 }
 
-function middleOf(area: Uint32Array, open: Uint8Array, stride: number): Pose {
-  const room = clearances(open, stride);
+function middleOf(area: Uint32Array, open: Uint8Array, stride: number): Start {
+  const clearance = clearances(open, stride);
   const meanX = area.reduce((sum, cell) => sum + (cell % stride), 0) / area.length;
   const meanY = area.reduce((sum, cell) => sum + Math.floor(cell / stride), 0) / area.length;
   const offCentre = (cell: number): number =>
     Math.abs((cell % stride) - meanX) + Math.abs(Math.floor(cell / stride) - meanY);
   const middle = area.reduce((best, cell) =>
-    room[cell] > room[best] || (room[cell] === room[best] && offCentre(cell) < offCentre(best)) ? cell : best,
+    clearance[cell] > clearance[best] ||
+    (clearance[cell] === clearance[best] && offCentre(cell) < offCentre(best))
+      ? cell
+      : best,
   );
   const [x, y] = [(middle % stride) + 0.5, Math.floor(middle / stride) + 0.5];
-  const views = Array.from({ length: 360 / TURN }, (_, turn) => pacesInView(open, stride, x, y, turn * TURN));
+  const views = Array.from({ length: 360 / TURN }, (_, turn) => stepsInView(open, stride, x, y, turn * TURN));
   return { x: x - 1, y: y - 1, angle: TURN * views.indexOf(Math.max(...views)) };
 }
 
-function pacesInView(open: Uint8Array, stride: number, x: number, y: number, angle: number): number {
-  const [dx, dy] = [PACE * cos(angle), -PACE * sin(angle)];
-  const isOpen = (paces: number, side: number): boolean =>
-    open[Math.floor(y + paces * dy + side * dx) * stride + Math.floor(x + paces * dx - side * dy)] === 1;
-  let paces = 0;
-  while (isOpen(paces, -1) && isOpen(paces, 1)) paces++;
-  return paces;
+function stepsInView(open: Uint8Array, stride: number, x: number, y: number, angle: number): number {
+  const [dx, dy] = [STEP * cos(angle), -STEP * sin(angle)];
+  const isOpen = (steps: number, side: number): boolean =>
+    open[Math.floor(y + steps * dy + side * dx) * stride + Math.floor(x + steps * dx - side * dy)] === 1;
+  let steps = 0;
+  while (isOpen(steps, -1) && isOpen(steps, 1)) steps++;
+  return steps;
 }
 
 /**
@@ -149,14 +154,14 @@ function bestArea(
 
 /** For each cell, how many king's moves it is from one that is not open. */
 function clearances(open: Uint8Array, stride: number): Uint16Array {
-  const room = new Uint16Array(open.length);
+  const clearance = new Uint16Array(open.length);
   const behind = (cell: number, way: number): number => {
     const row = cell - way * stride;
-    return 1 + Math.min(room[cell - way], room[row - 1], room[row], room[row + 1]);
+    return 1 + Math.min(clearance[cell - way], clearance[row - 1], clearance[row], clearance[row + 1]);
   };
-  for (let cell = 0; cell < open.length; cell++) if (open[cell]) room[cell] = behind(cell, 1);
+  for (let cell = 0; cell < open.length; cell++) if (open[cell]) clearance[cell] = behind(cell, 1);
   for (let cell = open.length - 1; cell >= 0; cell--) {
-    if (open[cell]) room[cell] = Math.min(room[cell], behind(cell, -1));
+    if (open[cell]) clearance[cell] = Math.min(clearance[cell], behind(cell, -1));
   }
-  return room;
+  return clearance;
 }

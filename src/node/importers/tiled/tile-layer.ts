@@ -1,27 +1,29 @@
 import { quote } from '../../../core/scene/report.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { counted } from '../../../core/words.ts';
+import { cellSurfaceOf } from './cells.ts';
 import { type Chunk, chunksOf, isBlank } from './chunks.ts';
-import { IGNORE_IT, type Layer, refuseEffects } from './layers.ts';
-import { type LayerPlan, type Level, type Marker, surfaceOf } from './level.ts';
-import { pictureIn, type Surroundings } from './objects.ts';
-import type { Part } from './part.ts';
+import { IGNORE_IT, refuseEffects, type TiledLayer } from './layers.ts';
+import type { LayerPlan, LevelBuilder, StartMarker } from './level-builder.ts';
+import { type MapContext, pictureIn } from './objects.ts';
 import { mergeProperties } from './properties.ts';
-import { type Casting, GIVE_A_ROLE, isSpawn, startRank } from './roles.ts';
-import { isEmpty, type Stamp, sizeOf, stampOf } from './tilesets.ts';
+import { GIVE_A_ROLE, isSpawn, type LayerUse, startRank } from './roles.ts';
+import { isEmpty, type PlacedTile, placedTileOf, sizeOf } from './tilesets.ts';
 
 type Placer = (x: number, y: number) => void;
-/** Asks for one placer for each different tile, and gives the number of tiles. */
-type TileVisit = (placerOf: (stamp: Stamp) => Placer) => number;
+/** Calls `placerOf` once for each different tile, and its result at each of that tile's cells. Gives the number of cells. */
+type TileVisit = (placerOf: (placed: PlacedTile) => Placer) => number;
 
-export function planTileLayer(casting: Casting, around: Surroundings): LayerPlan {
-  const { layer, role } = casting;
-  const [dx, dy] = [layer.offsetX / around.cellWidth, layer.offsetY / around.cellHeight];
+export function planTileLayer(use: LayerUse, context: MapContext): LayerPlan {
+  const { layer, role } = use;
+  const [dx, dy] = [layer.offsetX / context.cellWidth, layer.offsetY / context.cellHeight];
   const chunks = chunksOf(layer)
     .filter((chunk) => !isBlank(chunk))
     .map((chunk) => ({ ...chunk, x: chunk.x + Math.round(dx), y: chunk.y + Math.round(dy) }));
   const visitTiles: TileVisit = (placerOf) =>
-    visit(chunks, (gid, { data }) => placerOf(stampOf(around.tilesets, gid, data, `layer ${layer.title}`)));
+    visit(chunks, (gid, { data }) =>
+      placerOf(placedTileOf(context.tilesets, gid, data, `layer ${layer.title}`)),
+    );
   let isFilled: boolean | undefined;
   const hasTiles = (): boolean => {
     isFilled ??= chunks.some((chunk) => chunk.decode().some((gid) => !isEmpty(gid)));
@@ -31,27 +33,27 @@ export function planTileLayer(casting: Casting, around: Surroundings): LayerPlan
     refuseEffects(layer);
     if (Number.isInteger(dx) && Number.isInteger(dy)) return;
     const cause = `layer ${layer.title} has an offset of ${layer.offsetX}, ${layer.offsetY} pixels, which takes it off the grid`;
-    throw layer.part.error(cause, `Offset it by whole cells, ${IGNORE_IT}.`);
+    throw layer.node.error(cause, `Offset it by whole cells, ${IGNORE_IT}.`);
   };
 
   /** Once it is known where the player is, the other tiles of a start layer are sprites. */
-  const layStarts = (level: Level): string | undefined => {
-    const { start } = level;
-    const isHere = start?.part === layer.part;
+  const layStarts = (builder: LevelBuilder): string | undefined => {
+    const { start } = builder;
+    const isHere = start?.node === layer.node;
     const count = visit(chunks, () => () => {});
     const others = count - (isHere ? 1 : 0);
     if (others === 0) return isHere ? 'start' : 'empty';
     if (!layer.isVisible) return isHere ? 'start' : 'left out: hidden';
     if (!start && count > 1) {
       const remedy = `give the player's tile the class "player", or ${GIVE_A_ROLE}`;
-      level.leaveOut(layer, `it has ${count} tiles, and a start is one; ${remedy}`);
+      builder.leaveOut(layer, `it has ${count} tiles, and a start is one; ${remedy}`);
       return undefined;
     }
     let takenAs = isHere ? 'start' : undefined;
-    level.drawIfAble(layer, undefined, () => {
+    builder.drawIfAble(layer, undefined, () => {
       refuseLayer();
-      visitTiles((stamp) => {
-        const place = placer(layer, 'sprites', stamp, around, level);
+      visitTiles((placed) => {
+        const place = placer(layer, 'sprites', placed, context, builder);
         return (x, y) => (isHere && x + 0.5 === start.x && y + 0.5 === start.y ? undefined : place(x, y));
       });
       takenAs = `${isHere ? 'start, ' : ''}sprites (${counted(others, 'tile')})`;
@@ -59,23 +61,23 @@ export function planTileLayer(casting: Casting, around: Surroundings): LayerPlan
     return takenAs;
   };
 
-  const lay = (level: Level): string | undefined => {
-    if (role === 'start') return layStarts(level);
+  const lay = (builder: LevelBuilder): string | undefined => {
+    if (role === 'start') return layStarts(builder);
     if (!role) {
       if (!hasTiles()) return 'empty';
-      level.leaveOut(layer, `its name does not tell what it is; ${GIVE_A_ROLE}`);
+      builder.leaveOut(layer, `its name does not tell what it is; ${GIVE_A_ROLE}`);
       return undefined;
     }
-    const count = visitTiles((stamp) => placer(layer, role, stamp, around, level));
+    const count = visitTiles((placed) => placer(layer, role, placed, context, builder));
     if (count === 0) return 'empty';
     refuseLayer();
     return `${role} (${counted(count, 'tile')})`;
   };
   return {
-    areas: chunks.map((chunk) => ({ ...chunk, part: chunk.data })),
+    areas: chunks.map((chunk) => ({ ...chunk, node: chunk.data })),
     hasTiles,
     hasShapes: false,
-    markers: () => (role === 'start' ? markersOf(casting, visitTiles) : []),
+    markers: () => (role === 'start' ? markersOf(use, visitTiles) : []),
     lay,
   };
 }
@@ -100,42 +102,45 @@ function visit(chunks: readonly Chunk[], placerOf: (gid: number, chunk: Chunk) =
   return count;
 }
 
-function placer(layer: Layer, role: LayerRole, stamp: Stamp, around: Surroundings, level: Level): Placer {
-  const { part } = layer;
-  const { tileset, id } = stamp;
+function placer(
+  layer: TiledLayer,
+  role: LayerRole,
+  placed: PlacedTile,
+  context: MapContext,
+  builder: LevelBuilder,
+): Placer {
+  const { node } = layer;
+  const { tileset, id } = placed;
   const properties = mergeProperties(layer.properties, tileset.propertiesOf(id));
-  const surface = surfaceOf(role, properties, stamp);
-  const offset = tileset.part.at('tileoffset');
-  const [dx, dy] = [
-    offset.at('x').number(0) / around.cellWidth,
-    offset.at('y').number(0) / around.cellHeight,
-  ];
+  const surface = cellSurfaceOf(role, properties, placed);
+  const offset = tileset.node.at('tileoffset');
+  const dx = offset.at('x').number(0) / context.cellWidth;
+  const dy = offset.at('y').number(0) / context.cellHeight;
   if (surface) {
-    if (dx !== 0 || dy !== 0) throw offsetError(offset, tileset.name, layer);
-    const piece = { surface, stamp, properties, part, layer };
-    return (x, y) => level.cells.lay(piece, x, y);
+    if (dx !== 0 || dy !== 0) {
+      const cause = `tileset ${quote(tileset.name)} has a drawing offset (tileoffset), which takes layer ${layer.title} off the grid`;
+      throw offset.error(cause, `Set it to 0, 0, ${IGNORE_IT}.`);
+    }
+    const piece = { surface, placed, properties, node, layer };
+    return (x, y) => builder.cells.lay(piece, x, y);
   }
-  const size = sizeOf(stamp);
-  const fitsGrid = tileset.part.at('tilerendersize').text('tile') === 'grid';
-  const [width, height] = fitsGrid ? [1, 1] : [size[0] / around.cellWidth, size[1] / around.cellHeight];
+  const size = sizeOf(placed);
+  const fitsGrid = tileset.node.at('tilerendersize').text('tile') === 'grid';
+  const [width, height] = fitsGrid ? [1, 1] : [size[0] / context.cellWidth, size[1] / context.cellHeight];
   // Tiled draws a tile from its cell's bottom left corner.
-  const box = pictureIn({ x: dx, y: dy + 1 - height, width, height }, stamp, around);
-  return (x, y) => level.addThing({ box: { ...box, x: box.x + x, y: box.y + y }, stamp, properties, part });
-}
-
-function offsetError(offset: Part, name: string, layer: Layer): Error {
-  const cause = `tileset ${quote(name)} has a drawing offset (tileoffset), which takes layer ${layer.title} off the grid`;
-  return offset.error(cause, `Set it to 0, 0, ${IGNORE_IT}.`);
+  const box = pictureIn({ x: dx, y: dy + 1 - height, width, height }, placed, context);
+  return (x, y) =>
+    builder.addThing({ box: { ...box, x: box.x + x, y: box.y + y }, placed, properties, node });
 }
 
 /** The layer's only tile, or else those whose class says that they are the player. */
-function markersOf({ layer, isStated, isNamed }: Casting, visitTiles: TileVisit): Marker[] {
-  const found: (Marker & { className: string })[] = [];
+function markersOf({ layer, isStated, isNamed }: LayerUse, visitTiles: TileVisit): StartMarker[] {
+  const found: (StartMarker & { className: string })[] = [];
   const count = visitTiles(({ tileset, id }) => {
     const className = tileset.classOf(id);
     const marker = {
       title: `the tile of layer ${layer.title}`,
-      part: layer.part,
+      node: layer.node,
       properties: mergeProperties(layer.properties, tileset.propertiesOf(id)),
       rank: startRank(className),
       isVisible: layer.isVisible || isNamed,

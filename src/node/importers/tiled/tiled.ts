@@ -1,4 +1,7 @@
 // Tiled maps as native scenes: on their own, or as the `map` of a scene that adds to them.
+//
+// `convert` shows the steps: files.ts reads XML or JSON; roles.ts says what each layer is for; build.ts lays the layers
+// on one grid; legend.ts turns that grid into rows of symbols and their tiles; and start.ts places the player.
 
 import { basename, dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
@@ -9,16 +12,16 @@ import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { resolveTyped } from '../../files/typed-path.ts';
-import { buildLevel, refuseBlends } from './build.ts';
+import { refuseBlends, stackLayers } from './build.ts';
 import { Draft } from './draft.ts';
 import { expectKind, parseTiled, TiledFiles } from './files.ts';
 import { makeLegend, placeThings } from './legend.ts';
-import { Palette } from './palette.ts';
-import { Part } from './part.ts';
 import { readProject } from './project.ts';
 import { PropertyReader } from './properties.ts';
 import { guessedStart, markedStart } from './start.ts';
-import { TilesetShelf } from './tilesets.ts';
+import { TileTextures } from './textures.ts';
+import { TiledNode } from './tiled-node.ts';
+import { TilesetLoader } from './tilesets.ts';
 
 const MAP_KEYS = 'floor ceiling wallHeight background sideShade fog sky ambient camera'.split(' ');
 
@@ -34,24 +37,24 @@ export async function importTiled(
 
 export function importParsedTiled(source: SceneSource, view: ViewOverrides): Promise<SceneSource> {
   return withFiles(source, (files) =>
-    convert(source, expectKind(new Part(source, source.data), 'map'), files, view),
+    convert(source, expectKind(new TiledNode(source, source.data), 'map'), files, view),
   );
 }
 
 /** For a native scene whose `map` names a Tiled file. */
 export function withTiledMap(source: SceneSource, view: ViewOverrides): Promise<SceneSource> {
   return withFiles(source, async (files) => {
-    const scene = new Part(source, source.data);
-    const choices = scene.at('map');
-    const isShort = typeof choices.value === 'string';
+    const scene = new TiledNode(source, source.data);
+    const mapOptions = scene.at('map');
+    const isShort = typeof mapOptions.value === 'string';
     const report = new Report();
-    if (!isShort) sift(tiledMapSchema, choices.value, ['map'], report);
+    if (!isShort) sift(tiledMapSchema, mapOptions.value, ['map'], report);
     if (!report.isEmpty) throw new GridcastError(report.faults(source));
     if (scene.at('tiles').exists) {
       const remedy = 'Its symbols are not fixed. Put tile keys in custom properties, in Tiled.';
       throw scene.at('tiles').error('a scene with a Tiled map cannot have tiles', remedy);
     }
-    const name = isShort ? choices : choices.at('tiled');
+    const name = isShort ? mapOptions : mapOptions.at('tiled');
     const file = resolveTyped(source.folder, name.text());
     return convert(source, await files.open(name, 'map', file), files, view, scene);
   });
@@ -73,31 +76,37 @@ async function withFiles(
 
 async function convert(
   source: SceneSource,
-  map: Part,
+  map: TiledNode,
   files: TiledFiles,
   view: ViewOverrides,
-  scene?: Part,
+  scene?: TiledNode,
 ): Promise<SceneSource> {
   const { map: _map, ...own } = (scene?.value ?? {}) as Entries;
-  const choices = scene?.at('map');
+  const mapOptions = scene?.at('map');
   const draft = new Draft(source.folder);
   const textureNames = scene?.at('textures').keys ?? [];
   const reader = new PropertyReader(await readProject(map, files), textureNames);
   const settings = { ...mapSettings(map, reader, draft, own), ...own };
-  const { level, starts } = await buildLevel(map, new TilesetShelf(files, reader), draft, settings, choices);
-  const palette = new Palette(draft, textureNames);
-  await refuseBlends(level, palette);
-  const legend = makeLegend(level.cells, palette, draft, choices?.at('wall'));
-  const things = placeThings(level, palette, draft, own);
-  const leftOut = level.leftOut();
+  const { builder, starts } = await stackLayers(
+    map,
+    new TilesetLoader(files, reader),
+    draft,
+    settings,
+    mapOptions,
+  );
+  const tileTextures = new TileTextures(draft, new Set(textureNames));
+  await refuseBlends(builder, tileTextures);
+  const legend = makeLegend(builder.cells, tileTextures, draft, mapOptions?.at('wall'));
+  const things = placeThings(builder, tileTextures, draft, own);
+  const leftOut = builder.leftOut();
   for (const file of reader.projects) draft.notes.push(`classes: from ${quote(basename(file))}`);
-  reader.tellOfForeign(draft);
+  reader.reportForeign(draft);
 
   const ownPose = hasKeys(own.player) ? own.player : {};
   const needsStart = ownPose.x === undefined || ownPose.y === undefined;
-  const marked = needsStart && level.start ? markedStart(level.start, level.cells, draft) : undefined;
-  const guessed = needsStart && !marked ? guessedStart(level.cells, legend, things.sprites) : undefined;
-  // The caller may put the eye elsewhere, and then nobody needs to hear of the start.
+  const marked = needsStart && builder.start ? markedStart(builder.start, builder.cells, draft) : undefined;
+  const guessed = needsStart && !marked ? guessedStart(builder.cells, legend, things.sprites) : undefined;
+  // No warning about the start is needed if a flag or a shot puts the eye elsewhere.
   const shotPose = view.shot === undefined ? undefined : scene?.at('shots').at(view.shot).at('player');
   const showsStart = (['x', 'y'] as const).some(
     (axis) => (view.pose?.[axis] ?? shotPose?.at(axis).value ?? ownPose[axis]) === undefined,
@@ -112,10 +121,10 @@ async function convert(
     );
   }
   for (const key of Object.keys(ownPose))
-    if (scene) draft.credit(['player', key], scene.at('player').at(key));
+    if (scene) draft.setOrigin(['player', key], scene.at('player').at(key));
 
   const data: Entries = { map: legend.map, tiles: legend.tiles, ...settings };
-  const additions = { textures: palette.textures, player: marked ?? guessed ?? {} };
+  const additions = { textures: tileTextures.textures, player: marked ?? guessed ?? {} };
   // A key of the scene that has the wrong form is left to be reported.
   for (const [key, added] of Object.entries(additions)) {
     const { [key]: written = {} } = own;
@@ -125,26 +134,14 @@ async function convert(
     if (list.length > 0 && Array.isArray(own[key] ?? [])) data[key] = list;
   }
   const [notes, warnings] = [draft.notes, [...leftOut, ...draft.warnings]];
-  const locate = draft.locator(source, (spot) => (scene ? spot : { path: [] }));
-  return {
-    ...source,
-    data,
-    locate,
-    notes,
-    warnings,
-    leftOut,
-    guessedStart: showsStart && guessed !== undefined,
-  };
+  const locate = draft.locator(source, scene !== undefined);
+  return { ...source, data, locate, notes, warnings, leftOut, guessedStart: showsStart && !!guessed };
 }
 
 /** The scene's own keys win. */
-function mapSettings(map: Part, reader: PropertyReader, draft: Draft, own: Entries): Entries {
+function mapSettings(map: TiledNode, reader: PropertyReader, draft: Draft, own: Entries): Entries {
   const color = map.at('backgroundcolor');
   const keys = MAP_KEYS.filter((key) => !(key in own));
-  return draft.apply(
-    color.exists ? { background: `#${color.argb().slice(2)}` } : {},
-    [],
-    reader.readWithClass(map, 'map'),
-    keys,
-  );
+  const settings = color.exists ? { background: `#${color.argb().slice(2)}` } : {};
+  return draft.apply(settings, [], reader.readWithClass(map, 'map'), keys);
 }

@@ -3,15 +3,15 @@ import { hasKeys } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { openImage } from '../../image/decode.ts';
 import type { TiledFiles } from './files.ts';
-import type { Part } from './part.ts';
 import { classOf, mergeProperties, type Properties, type PropertyReader } from './properties.ts';
+import type { TiledNode } from './tiled-node.ts';
 
 /** Width and height in pixels. */
 type Size = readonly [number, number];
 
 /** Where a tile's pixels are. */
 interface Cutout {
-  readonly source: Part;
+  readonly source: TiledNode;
   readonly rect?: [number, number, number, number];
   readonly transparent?: string;
   readonly width: number;
@@ -19,7 +19,7 @@ interface Cutout {
 }
 
 /** A tile as it is placed. */
-export interface Stamp {
+export interface PlacedTile {
   readonly tileset: Tileset;
   readonly id: number;
   /** 4 for horizontal, 2 for vertical and 1 for diagonal. */
@@ -32,29 +32,28 @@ export type TilesetList = readonly { readonly firstGid: number; readonly tileset
 const ID_BITS = 0x0fff_ffff;
 
 export class Tileset {
-  readonly part: Part;
   readonly name: string;
-  private readonly tiles: Map<number, Part>;
+  private readonly tiles: Map<number, TiledNode>;
   private readonly properties: Properties;
-  private readonly shelf: TilesetShelf;
 
-  constructor(part: Part, shelf: TilesetShelf) {
-    this.shelf = shelf;
-    this.part = part;
-    this.name = part.at('name').text('');
-    this.properties = shelf.reader.readWithClass(part, 'tileset');
-    const tiles = part.at('tiles').list();
+  constructor(
+    readonly node: TiledNode,
+    private readonly loader: TilesetLoader,
+  ) {
+    this.name = node.at('name').text('');
+    this.properties = loader.reader.readWithClass(node, 'tileset');
+    const tiles = node.at('tiles').list();
     this.tiles = new Map(tiles.map((tile) => [tile.at('id').whole(0), tile]));
   }
 
   has(id: number): boolean {
-    if (!this.part.at('image').exists) return this.tiles.get(id)?.at('image').exists ?? false;
+    if (!this.node.at('image').exists) return this.tiles.get(id)?.at('image').exists ?? false;
     return id < this.sheet().count;
   }
 
   /** `defaults` are those of an object's class, which takes the place of the tile's. */
   propertiesOf(id: number, defaults?: Properties): Properties {
-    const { reader } = this.shelf;
+    const { reader } = this.loader;
     const inherited = mergeProperties(
       this.properties,
       defaults ?? reader.defaultsOf(this.classOf(id), 'tile'),
@@ -68,13 +67,13 @@ export class Tileset {
     return tile ? classOf(tile) : '';
   }
 
-  framesOf(id: number): Part[] {
+  framesOf(id: number): TiledNode[] {
     return this.tiles.get(id)?.at('animation').list() ?? [];
   }
 
   cutout(id: number): Cutout {
-    const isSheet = this.part.at('image').exists;
-    const owner = isSheet ? this.part : (this.tiles.get(id) as Part);
+    const isSheet = this.node.at('image').exists;
+    const owner = isSheet ? this.node : (this.tiles.get(id) as TiledNode);
     const { source, key, size } = this.imageOf(owner);
     const common = { source, ...(key.exists && { transparent: `#${key.argb().slice(2)}` }) };
     if (isSheet) {
@@ -84,31 +83,31 @@ export class Tileset {
       return { ...common, width, height, rect: [x, y, width, height] };
     }
     const keys = ['x', 'y', 'width', 'height'].map((name) => owner.at(name));
-    const [x, y, cutWidth, cutHeight] = keys.map((part) => part.whole(0, 0));
+    const [x, y, cutWidth, cutHeight] = keys.map((node) => node.whole(0, 0));
     const [width, height] = [cutWidth || size?.[0] || 1, cutHeight || size?.[1] || 1];
     return {
       ...common,
       width,
       height,
-      ...(keys.some((part) => part.exists) && { rect: [x, y, width, height] }),
+      ...(keys.some((node) => node.exists) && { rect: [x, y, width, height] }),
     };
   }
 
-  /** As in Tiled, the image decides how many tiles there are. What the tileset says is only how it once was. */
+  /** As in Tiled, the image decides how many tiles there are. The tileset's own count may be out of date. */
   private sheet(): Record<'width' | 'height' | 'margin' | 'spacing' | 'columns' | 'count', number> {
-    const { part } = this;
-    const [width, height] = ['tilewidth', 'tileheight'].map((name) => part.at(name).whole(1));
-    const [margin, spacing] = ['margin', 'spacing'].map((name) => part.at(name).whole(0, 0));
-    const { size } = this.imageOf(part);
+    const { node } = this;
+    const [width, height] = ['tilewidth', 'tileheight'].map((name) => node.at(name).whole(1));
+    const [margin, spacing] = ['margin', 'spacing'].map((name) => node.at(name).whole(0, 0));
+    const { size } = this.imageOf(node);
     const along = (length: number, tile: number): number =>
       Math.max(0, Math.floor((length - margin + spacing) / (tile + spacing)));
-    const columns = size ? along(size[0], width) : part.at('columns').whole(0, 0) || 1;
+    const columns = size ? along(size[0], width) : node.at('columns').whole(0, 0) || 1;
     const count = size ? columns * along(size[1], height) : Number.POSITIVE_INFINITY;
     return { width, height, margin, spacing, columns, count };
   }
 
   /** An image that cannot be read has the size that the tileset states, if any: the scene may replace its tiles. */
-  private imageOf(owner: Part): { source: Part; key: Part; size?: Size } {
+  private imageOf(owner: TiledNode): { source: TiledNode; key: TiledNode; size?: Size } {
     const image = owner.at('image');
     if (image.at('data').exists) {
       const cause = `tileset ${quote(this.name)} has an embedded image, which gridcast does not read`;
@@ -117,23 +116,21 @@ export class Tileset {
     const [source, key, ...stated] = hasKeys(image.value)
       ? ['source', 'trans', 'width', 'height'].map((name) => image.at(name))
       : ['image', 'transparentcolor', 'imagewidth', 'imageheight'].map((name) => owner.at(name));
-    const [width, height] = stated.map((part) => part.whole(0, 0));
-    const size = this.shelf.imageSize(source.file()) ?? (width && height ? [width, height] : undefined);
+    const [width, height] = stated.map((node) => node.whole(0, 0));
+    const size = this.loader.imageSize(source.file()) ?? (width && height ? [width, height] : undefined);
     return { source, key, size };
   }
 }
 
 /** Reads tilesets for a map and its templates, which then share them. */
-export class TilesetShelf {
-  readonly files: TiledFiles;
-  readonly reader: PropertyReader;
-  private readonly known = new Map<Part, Tileset>();
+export class TilesetLoader {
+  private readonly known = new Map<TiledNode, Tileset>();
   private readonly sizes = new Map<string, Size | undefined>();
 
-  constructor(files: TiledFiles, reader: PropertyReader) {
-    this.files = files;
-    this.reader = reader;
-  }
+  constructor(
+    readonly files: TiledFiles,
+    readonly reader: PropertyReader,
+  ) {}
 
   /** Nothing for an image that cannot be read. That is reported with the scene's other faults, if it is used. */
   imageSize(file: string): Size | undefined {
@@ -150,23 +147,23 @@ export class TilesetShelf {
   }
 
   /** In order of first id. */
-  async read(references: readonly Part[]): Promise<TilesetList> {
+  async read(references: readonly TiledNode[]): Promise<TilesetList> {
     const list = [];
     for (const reference of references) {
       const source = reference.at('source');
       // Tiled's built-in tileset for automapping rules is no file.
       if (source.text('').startsWith(':/')) continue;
-      const part = source.exists ? await this.files.open(source, 'tileset') : reference;
-      const tileset = this.known.get(part) ?? new Tileset(part, this);
-      this.known.set(part, tileset);
+      const node = source.exists ? await this.files.open(source, 'tileset') : reference;
+      const tileset = this.known.get(node) ?? new Tileset(node, this);
+      this.known.set(node, tileset);
       list.push({ firstGid: reference.at('firstgid').whole(1), tileset });
     }
     return list.sort((a, b) => a.firstGid - b.firstGid);
   }
 }
 
-/** Once it is flipped. */
-export function sizeOf({ tileset, id, flips }: Stamp): Size {
+/** A tile's size in pixels, once it is flipped. */
+export function sizeOf({ tileset, id, flips }: PlacedTile): Size {
   const { width, height } = tileset.cutout(id);
   return flips & 1 ? [height, width] : [width, height];
 }
@@ -175,8 +172,8 @@ export function isEmpty(gid: number): boolean {
   return (gid & ID_BITS) === 0;
 }
 
-/** `user` says where the tile is placed. */
-export function stampOf(tilesets: TilesetList, gid: number, part: Part, user: string): Stamp {
+/** `owner` names the layer or object that has the tile, for a message. */
+export function placedTileOf(tilesets: TilesetList, gid: number, node: TiledNode, owner: string): PlacedTile {
   const global = gid & ID_BITS;
   let [low, high] = [0, tilesets.length];
   while (low < high) {
@@ -186,6 +183,6 @@ export function stampOf(tilesets: TilesetList, gid: number, part: Part, user: st
   }
   const { tileset, firstGid = 0 } = tilesets[low - 1] ?? {};
   if (tileset?.has(global - firstGid)) return { tileset, id: global - firstGid, flips: gid >>> 29 };
-  const cause = `${user} uses tile ${global}, which is in none of the map's tilesets`;
-  throw part.error(cause, 'Put another tile there, or restore the tileset or the image that had it.');
+  const cause = `${owner} uses tile ${global}, which is in none of the map's tilesets`;
+  throw node.error(cause, 'Put another tile there, or restore the tileset or the image that had it.');
 }

@@ -7,7 +7,7 @@ import type { Entries } from '../../../core/scene/entries.ts';
 import type { Spot } from '../../../core/scene/source.ts';
 import { placesAt } from '../../../core/text/locate.ts';
 import { syntaxError } from '../../../core/text/syntax.ts';
-import { Part } from './part.ts';
+import { TiledNode } from './tiled-node.ts';
 
 const LAYER_TYPES = new Map([
   ['layer', 'tilelayer'],
@@ -15,10 +15,10 @@ const LAYER_TYPES = new Map([
   ['imagelayer', 'imagelayer'],
   ['group', 'group'],
 ]);
-const SINGLES = ['tileoffset', 'ellipse', 'capsule', 'point', 'polygon', 'polyline', 'text'];
+const SINGLES = 'data image tileoffset ellipse capsule point polygon polyline text'.split(' ');
 const LISTED = ['tileset', 'tile', 'object', 'objecttype'];
 
-export async function readXml(file: string, text: string): Promise<Part> {
+export async function readXml(file: string, text: string): Promise<TiledNode> {
   const root = await parse(text);
   const starts = new Map<unknown, number>();
   const convert = (element: XmlElement, depth: number): Entries => {
@@ -38,7 +38,7 @@ export async function readXml(file: string, text: string): Promise<Part> {
     }
     return start;
   };
-  return new Part({ file, locate: (spots) => placesAt(text, spots.map(offsetOf)) }, data);
+  return new TiledNode({ file, locate: (spots) => placesAt(text, spots.map(offsetOf)) }, data);
 }
 
 /** The library reads no DTD, and expands no entity but XML's own five. */
@@ -59,12 +59,8 @@ async function parse(text: string): Promise<XmlElement> {
     // The library counts code points.
     let offset = 0;
     for (let left = error.pos; left > 0; left--) offset += (text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1;
-    throw syntaxError(
-      text,
-      offset,
-      `this is not valid XML: ${reason}`,
-      'Mend it, or save it again from Tiled.',
-    );
+    const cause = `this is not valid XML: ${reason}`;
+    throw syntaxError(text, offset, cause, 'Mend it, or save it again from Tiled.');
   }
 }
 
@@ -89,10 +85,8 @@ function reshape(element: XmlElement, convert: (child: XmlElement) => Entries): 
     const type = LAYER_TYPES.get(name);
     if (type) append('layers', Object.assign(convert(child), { type }));
     else if (name === 'properties' || name === 'animation') entries[name] = elementsIn(child).map(convert);
-    else if (name === 'data' || name === 'image' || element.name === 'template')
-      entries[name] = convert(child);
+    else if (SINGLES.includes(name) || element.name === 'template') entries[name] = convert(child);
     else if (name === 'item') append('value', convert(child));
-    else if (SINGLES.includes(name)) entries[name] = convert(child);
     else if (name === 'property') append('properties', convert(child));
     else if (LISTED.includes(name)) append(`${name}s`, convert(child));
   }

@@ -7,22 +7,18 @@ import { describe, quote } from '../../../core/scene/report.ts';
 import type { Path, SceneSource } from '../../../core/scene/source.ts';
 import { resolveTyped } from '../../files/typed-path.ts';
 
-export type Document = Pick<SceneSource, 'file' | 'locate'>;
+export type SourceFile = Pick<SceneSource, 'file' | 'locate'>;
 
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const RESAVE = 'Open the file in Tiled and save it again.';
 
-/** A value in a file, with the way back to where it was written. XML holds only text, so text is converted on demand. */
-export class Part {
-  readonly document: Document;
-  readonly value: unknown;
-  readonly path: Path;
-
-  constructor(document: Document, value: unknown, path: Path = []) {
-    this.document = document;
-    this.value = value;
-    this.path = path;
-  }
+/** A value in a file, and where it was written. XML holds only text, so text is converted on demand. */
+export class TiledNode {
+  constructor(
+    readonly document: SourceFile,
+    readonly value: unknown,
+    readonly path: Path = [],
+  ) {}
 
   get exists(): boolean {
     return this.value !== undefined;
@@ -32,50 +28,50 @@ export class Part {
     return hasKeys(this.value) ? Object.keys(this.value) : [];
   }
 
-  at(key: string): Part {
+  at(key: string): TiledNode {
     const value = hasKeys(this.value) && Object.hasOwn(this.value, key) ? this.value[key] : undefined;
-    return new Part(this.document, value, [...this.path, key]);
+    return new TiledNode(this.document, value, [...this.path, key]);
   }
 
-  list(): Part[] {
+  list(): TiledNode[] {
     const items = this.value ?? [];
-    if (!Array.isArray(items)) throw this.misfit('a list');
+    if (!Array.isArray(items)) throw this.wrongType('a list');
     return items.map((item, index) => {
-      const part = new Part(this.document, item, [...this.path, index]);
-      if (!hasKeys(item)) throw part.misfit('a set of keys');
-      return part;
+      const node = new TiledNode(this.document, item, [...this.path, index]);
+      if (!hasKeys(item)) throw node.wrongType('a set of keys');
+      return node;
     });
   }
 
   text(fallback?: string): string {
     const value = this.value ?? fallback;
-    if (typeof value !== 'string') throw this.misfit('text');
+    if (typeof value !== 'string') throw this.wrongType('text');
     return value;
   }
 
   number(fallback?: number): number {
     const { value = fallback } = this;
     const number = typeof value === 'string' && NUMBER.test(value.trim()) ? Number(value) : value;
-    if (typeof number !== 'number' || !Number.isFinite(number)) throw this.misfit('a number');
+    if (typeof number !== 'number' || !Number.isFinite(number)) throw this.wrongType('a number');
     return number;
   }
 
   whole(least: number, fallback?: number): number {
     const number = this.number(fallback);
     if (Number.isInteger(number) && number >= least && number <= 0xffff_ffff) return number;
-    throw this.misfit(`a whole number of 32 bits, from ${least}`);
+    throw this.wrongType(`a whole number of 32 bits, from ${least}`);
   }
 
   flag(fallback: boolean): boolean {
     const text = String(hasKeys(this.value) || Array.isArray(this.value) ? '' : (this.value ?? fallback));
-    if (!/^(0|1|true|false)$/.test(text)) throw this.misfit('true or false');
+    if (!/^(0|1|true|false)$/.test(text)) throw this.wrongType('true or false');
     return text === '1' || text === 'true';
   }
 
   /** Tiled writes #RRGGBB or #AARRGGBB, at times without the #. This gives all eight digits. */
   argb(): string {
     const digits = /^#?([\da-f]{6}|[\da-f]{8})$/i.exec(this.text())?.[1];
-    if (!digits) throw this.misfit('a colour, #RRGGBB or #AARRGGBB');
+    if (!digits) throw this.wrongType('a colour, #RRGGBB or #AARRGGBB');
     return digits.toLowerCase().padStart(8, 'f');
   }
 
@@ -97,7 +93,7 @@ export class Part {
     return this.error(`${kind} ${quote(this.text())}: ${where}${cause}`, remedy);
   }
 
-  private misfit(expected: string): GridcastError {
+  private wrongType(expected: string): GridcastError {
     const key = this.path.findLast((step) => typeof step === 'string');
     const cause = this.exists ? `${key} cannot be ${describe(this.value)}` : `${key} is missing`;
     return this.error(cause, `It must be ${expected}. ${RESAVE}`);

@@ -8,7 +8,7 @@ import { quote } from '../../../core/scene/report.ts';
 import { retouch } from '../../../core/scene/textures/retouch.ts';
 import { openImage } from '../../image/decode.ts';
 import type { Draft } from './draft.ts';
-import type { Stamp, Tileset } from './tilesets.ts';
+import type { PlacedTile, Tileset } from './tilesets.ts';
 
 /** By flip bits. Tiled swaps x and y first and then mirrors; a texture flips first and then turns. */
 const TURNS = [
@@ -22,10 +22,8 @@ const TURNS = [
   { flip: 'x', rotate: 90 },
 ] as const;
 
-export class Palette {
+export class TileTextures {
   readonly textures: Entries = {};
-  private readonly draft: Draft;
-  private readonly ownNames: ReadonlySet<string>;
   private readonly prefixes = new Map<Tileset, string>();
   private readonly uses = new Map<string, number>();
   private readonly solid = new Map<string, boolean>();
@@ -33,30 +31,30 @@ export class Palette {
   private decodedBytes = 0;
 
   /** The scene's own textures take the place of tiles with the same names. */
-  constructor(draft: Draft, ownNames: readonly string[]) {
-    this.draft = draft;
-    this.ownNames = new Set(ownNames);
-  }
+  constructor(
+    private readonly draft: Draft,
+    private readonly ownNames: ReadonlySet<string>,
+  ) {}
 
   /** Defines the tile's texture, once, and gives its name. */
-  use(stamp: Stamp): string {
-    const name = this.nameOf(stamp);
+  use(placed: PlacedTile): string {
+    const name = this.nameOf(placed);
     if (name in this.textures || this.ownNames.has(name)) return name;
-    const { tileset, id } = stamp;
-    const texture = tileset.framesOf(id).length > 0 ? this.animation(stamp) : this.still(stamp);
-    this.draft.credit(['textures', name], tileset.cutout(id).source);
+    const { tileset, id } = placed;
+    const texture = tileset.framesOf(id).length > 0 ? this.animation(placed) : this.still(placed);
+    this.draft.setOrigin(['textures', name], tileset.cutout(id).source);
     this.textures[name] = this.draft.apply(texture, ['textures', name], tileset.propertiesOf(id), ['glow']);
     return name;
   }
 
   /** Whether the tile hides all of one beneath it. */
-  async isSolid(stamp: Stamp): Promise<boolean> {
-    const name = this.nameOf(stamp);
+  async isSolid(placed: PlacedTile): Promise<boolean> {
+    const name = this.nameOf(placed);
     let isSolid = this.solid.get(name);
     if (isSolid !== undefined) return isSolid;
     isSolid = true;
-    for (const id of new Set([stamp.id, ...this.frameIds(stamp)])) {
-      const { source, rect, transparent } = stamp.tileset.cutout(id);
+    for (const id of new Set([placed.id, ...this.frameIds(placed)])) {
+      const { source, rect, transparent } = placed.tileset.cutout(id);
       const bitmap = await this.decode(source.file()).catch((error) =>
         Promise.reject(source.blame('image', error)),
       );
@@ -87,7 +85,7 @@ export class Palette {
     return decoded;
   }
 
-  private nameOf({ tileset, id, flips }: Stamp): string {
+  private nameOf({ tileset, id, flips }: PlacedTile): string {
     let prefix = this.prefixes.get(tileset);
     if (prefix === undefined) {
       const plain = tileset.name.slice(0, 60).replace(/[^\p{L}\p{N}_-]+/gu, '-') || 'tile';
@@ -99,13 +97,13 @@ export class Palette {
     return [prefix, id, ...Object.entries(TURNS[flips]).map(([key, value]) => key + value)].join('-');
   }
 
-  private still({ tileset, id, flips }: Stamp): Entries {
+  private still({ tileset, id, flips }: PlacedTile): Entries {
     const { source, rect, transparent } = tileset.cutout(id);
     const file = this.draft.pathTo(source.file());
     return { file, ...(rect && { rect }), ...TURNS[flips], ...(transparent && { transparent }) };
   }
 
-  private frameIds({ tileset, id }: Stamp): number[] {
+  private frameIds({ tileset, id }: PlacedTile): number[] {
     return tileset.framesOf(id).map((frame) => {
       const shown = frame.at('tileid').whole(0);
       if (tileset.has(shown)) return shown;
@@ -114,16 +112,16 @@ export class Palette {
   }
 
   /** Our frames are equally long, so a longer one is repeated. */
-  private animation(stamp: Stamp): Entries {
-    const frames = stamp.tileset.framesOf(stamp.id);
+  private animation(placed: PlacedTile): Entries {
+    const frames = placed.tileset.framesOf(placed.id);
     const durations = frames.map((frame) => frame.at('duration').whole(1));
     const tick = durations.reduce(commonDivisor);
     if (durations.reduce((sum, duration) => sum + duration) / tick > LIMITS.animationFrames) {
-      const cause = `the animation of tile ${stamp.id} needs more than ${LIMITS.animationFrames} frames of equal length`;
+      const cause = `the animation of tile ${placed.id} needs more than ${LIMITS.animationFrames} frames of equal length`;
       throw frames[0].error(cause, 'Round its durations, to multiples of 50 ms for example.');
     }
-    const stills = this.frameIds(stamp).flatMap((id, index) =>
-      Array.from({ length: durations[index] / tick }, () => this.still({ ...stamp, id })),
+    const stills = this.frameIds(placed).flatMap((id, index) =>
+      Array.from({ length: durations[index] / tick }, () => this.still({ ...placed, id })),
     );
     return { frames: stills, rate: 1000 / tick };
   }
