@@ -1,10 +1,10 @@
 // Sprites: upright rectangles that turn to the viewer. Here places are (ahead, right), as the eye has them.
 
 import { IS_MASKED } from '../kernels/layout.ts';
-import { tileAt } from '../level/blocks.ts';
 import { BIN_MARGIN, binAlong, type SpriteBins } from '../level/sprite-bins.ts';
 import { SPRITE, surfaceId } from '../level/surface-id.ts';
 import { atan2, length } from '../math/trig.ts';
+import { tileIndexAt } from '../scene/layout.ts';
 import type { Sprite, TextureId } from '../scene/scene.ts';
 import type { Frame } from './frame.ts';
 import { columnTowards } from './lens.ts';
@@ -98,7 +98,7 @@ function castBillboard(frame: Frame, board: Billboard, left: number, right: numb
   const { sprite, index, distance, normalAhead, normalRight, offset } = board;
   const top = sprite.z + sprite.height;
   const texture = viewFacing(sprite, ray.eyeX, ray.eyeY);
-  const tile = tileAt(level.grid, Math.floor(sprite.x), Math.floor(sprite.y));
+  const tile = tileIndexAt(level.grid, Math.floor(sprite.x), Math.floor(sprite.y));
   let patch: number | undefined;
   const hit = { depth: Number.NaN, u: Number.NaN };
   const fillIn = (span: Span): void => {

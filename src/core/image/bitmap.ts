@@ -1,3 +1,5 @@
+import type { Fault } from '../errors.ts';
+
 export interface Size {
   readonly width: number;
   readonly height: number;
@@ -26,3 +28,27 @@ export function onePixel(color: Color): Bitmap {
 
 /** Panels and sprites are see-through where their alpha is under this. */
 export const SOLID_ALPHA = 128;
+
+/** A `Bitmap` as a caller may give it. A canvas's `ImageData` is one, and its bytes may be a `Buffer`. */
+export interface BitmapInput extends Size {
+  readonly data: Uint8Array | Uint8ClampedArray;
+}
+
+/** Why a caller's object is no bitmap, if it is none. */
+export function bitmapProblem({ width, height, data }: BitmapInput): Fault | undefined {
+  const remedy = 'A Bitmap is { width, height, data }, with four bytes a pixel: red, green, blue and alpha.';
+  if (![width, height].every((side) => Number.isInteger(side) && side > 0))
+    return { cause: 'its width and height are not whole numbers above 0', remedy };
+  if (!isArrayOf(data, 'Uint8', 'Uint8Clamped')) return { cause: 'its data is not a Uint8Array', remedy };
+  if (data.length === width * height * 4) return undefined;
+  return {
+    cause: `it has ${data.length} bytes, and ${width}×${height} pixels take ${width * height * 4}`,
+    remedy,
+  };
+}
+
+/** By name, since an array from a frame or a test runner's sandbox is no instance of our classes. */
+export function isArrayOf(value: unknown, ...types: string[]): boolean {
+  const tag = Object.prototype.toString.call(value);
+  return types.some((type) => tag === `[object ${type}Array]`);
+}

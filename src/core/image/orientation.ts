@@ -22,10 +22,10 @@ const TURNS: Record<number, Orientation | undefined> = {
 };
 
 /** The turn that Exif data asks for, if any. Like viewers, it takes broken data to ask for none. */
-export function readOrientation(exif: Buffer): Orientation | undefined {
+export function readOrientation(exif: Uint8Array): Orientation | undefined {
   if (exif.length < 8) return undefined;
   const view = new DataView(exif.buffer, exif.byteOffset, exif.length);
-  const littleEndian = exif.toString('latin1', 0, 2) === 'II';
+  const littleEndian = String.fromCharCode(exif[0], exif[1]) === 'II';
   const directory = view.getUint32(4, littleEndian);
   if (directory + 2 > exif.length) return undefined;
   const end = Math.min(directory + 2 + ENTRY_BYTES * view.getUint16(directory, littleEndian), exif.length);

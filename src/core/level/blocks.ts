@@ -1,5 +1,6 @@
 // What a tile is as geometry: a box of ground, a box of ceiling and a panel, or some of them.
 
+import { tileIndexAt } from '../scene/layout.ts';
 import { FACES, type Grid, type Panel, type Scene, type TextureId, type Tile } from '../scene/scene.ts';
 import { GROUND, PANEL, TOP } from './surface-id.ts';
 
@@ -72,11 +73,6 @@ export function terrainOf({ grid, tiles, wallHeight }: Scene): Terrain {
   return { grid, blocks: tiles.map((tile) => blockOf(tile, base, wallHeight)), base, top };
 }
 
-/** Outside the map it is void's, tile 0. */
-export function tileAt({ width, height, cells }: Grid, i: number, j: number): number {
-  return i >= 0 && j >= 0 && i < width && j < height ? cells[j * width + i] : 0;
-}
-
 /** Unless a panel says, it joins the walls north and south of it if there are both. */
 export function runsAlongY(
   { grid, blocks }: { readonly grid: Grid; readonly blocks: readonly Pick<Block, 'hasWall'>[] },
@@ -85,7 +81,7 @@ export function runsAlongY(
   j: number,
 ): boolean {
   if (along !== undefined) return along === 'y';
-  return blocks[tileAt(grid, i, j - 1)].hasWall && blocks[tileAt(grid, i, j + 1)].hasWall;
+  return blocks[tileIndexAt(grid, i, j - 1)].hasWall && blocks[tileIndexAt(grid, i, j + 1)].hasWall;
 }
 
 /** How far a panel has slid aside at a moment, from 0 to 1. */

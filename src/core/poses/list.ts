@@ -1,8 +1,10 @@
-import type { Field } from '../../node/pose-files/columns.ts';
+import { lastAtMost } from '../math/lists.ts';
 import type { Layout } from '../scene/layout.ts';
 import type { FrameState } from '../scene/scene.ts';
 import { eyeHeight } from '../scene/view/eye.ts';
-import { knotBefore } from './track.ts';
+
+export const FIELDS = ['x', 'y', 'z', 'angle', 'pitch', 'fov', 'time'] as const;
+export type Field = (typeof FIELDS)[number];
 
 /** Poses from a file, a column for each value that it uses. */
 export interface PoseList {
@@ -28,7 +30,7 @@ export function listedValue({ columns }: PoseList, field: Field, index: number):
 
 function listedDoors({ doors: { poses, cells, openings } }: PoseList, index: number): Map<number, number> {
   const doors = new Map<number, number>();
-  for (let at = knotBefore(poses, index); poses[at] === index; at--) doors.set(cells[at], openings[at]);
+  for (let at = lastAtMost(poses, index); poses[at] === index; at--) doors.set(cells[at], openings[at]);
   return doors;
 }
 

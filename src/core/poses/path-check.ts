@@ -1,10 +1,11 @@
 // Checks a path at every moment, so that it renders at any frame rate.
 
 import type { Fault } from '../errors.ts';
+import { lastAtMost } from '../math/lists.ts';
 import type { Pose, Scene } from '../scene/scene.ts';
 import { type KeyedPath, pathStateAt, placeOnPath } from './path.ts';
 import { poseProblem } from './source.ts';
-import { knotBefore, reversalsAfter } from './track.ts';
+import { reversalsAfter } from './track.ts';
 
 const MOST_FAULTS = 20;
 
@@ -77,6 +78,6 @@ class LegSearch {
     const { x, y, z } = pathStateAt(this.path, seconds).pose;
     const { width, height } = this.scene.grid;
     const cell = (value: number, size: number): number => Math.min(Math.max(Math.floor(value), -1), size);
-    return [cell(x, width), cell(y, height), knotBefore(this.heights, z)];
+    return [cell(x, width), cell(y, height), lastAtMost(this.heights, z)];
   }
 }

@@ -1,23 +1,16 @@
-// The scene's path, as a track for each part of the view.
+// The scene's path, as a track for each channel of the view.
 
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { lastAtMost } from '../math/lists.ts';
+import { atan2 } from '../math/trig.ts';
 import type { CameraPath, FrameState, PathKey, Pose, Scene } from '../scene/scene.ts';
 import { eyeHeight, eyeProblem } from '../scene/view/eye.ts';
-import { headingTrack } from './heading.ts';
 import { type Pace, type Timing, timeJourney } from './timing.ts';
-import {
-  boundedValueAt,
-  knotBefore,
-  shortTurn,
-  smoothTrack,
-  straightTrack,
-  type Track,
-  valueAt,
-} from './track.ts';
+import { boundedValueAt, shortTurn, smoothTrack, straightTrack, type Track, valueAt } from './track.ts';
 
-const PARTS = ['x', 'y', 'z', 'angle', 'pitch', 'fov'] as const;
-type Part = (typeof PARTS)[number];
+const CHANNELS = ['x', 'y', 'z', 'angle', 'pitch', 'fov'] as const;
+type Channel = (typeof CHANNELS)[number];
 type Knot = Pose & { readonly time: number; readonly fov: number };
 
 export interface KeyedPath extends Timing {
@@ -25,7 +18,7 @@ export interface KeyedPath extends Timing {
   readonly start: FrameState;
   /** The first key's time. The tracks count from it. */
   readonly from: number;
-  readonly tracks: Readonly<Record<Part, Track>>;
+  readonly tracks: Readonly<Record<Channel, Track>>;
   /** How many keys were written. A loop may have one more knot. */
   readonly keys: number;
   /** How many knots come before any eye height is given. These need ground to stand on. */
@@ -46,11 +39,11 @@ export function followPath(scene: Scene, start: FrameState, pace: Pace): KeyedPa
   if (path.loop) closeLoop(knots);
   const from = knots[0].time;
   const times = knots.map(({ time }) => time - from);
-  const valuesOf = (part: Part): number[] => knots.map((knot) => knot[part]);
-  const track = (part: Part, across?: Part): Track =>
+  const valuesOf = (channel: Channel): number[] => knots.map((knot) => knot[channel]);
+  const track = (channel: Channel, across?: Channel): Track =>
     path.smooth
-      ? smoothTrack(times, valuesOf(part), path.loop, across && valuesOf(across))
-      : straightTrack(times, valuesOf(part));
+      ? smoothTrack(times, valuesOf(channel), path.loop, across && valuesOf(across))
+      : straightTrack(times, valuesOf(channel));
   const [x, y] = [track('x', 'y'), track('y', 'x')];
   const angle = (path.look === 'ahead' && headingTrack(x, y, path.loop)) || track('angle');
   const firstHeight = scene.player.z === undefined ? path.keys.findIndex(({ z }) => z !== undefined) : 0;
@@ -67,7 +60,7 @@ export function followPath(scene: Scene, start: FrameState, pace: Pace): KeyedPa
 
 /** The view some seconds after the first key. */
 export function pathStateAt({ start, from, tracks }: KeyedPath, seconds: number): FrameState {
-  const bounded = (part: Part): number => boundedValueAt(tracks[part], seconds);
+  const bounded = (channel: Channel): number => boundedValueAt(tracks[channel], seconds);
   const [x, y] = [valueAt(tracks.x, seconds), valueAt(tracks.y, seconds)];
   return {
     camera: { ...start.camera, fov: bounded('fov') },
@@ -82,7 +75,7 @@ export function placeOnPath(
   seconds: number,
 ): { where: string; key: number; isGrounded: boolean } {
   const { times } = tracks.x;
-  const knot = knotBefore(times, seconds);
+  const knot = lastAtMost(times, seconds);
   const name = (index: number): string => `path.keys[${index % keys}]`;
   if (seconds === times[knot])
     return { where: `at ${name(knot)}`, key: knot % keys, isGrounded: knot < grounded };
@@ -121,7 +114,53 @@ function turnOf({ turn }: PathKey, from: number, to: number): number {
 function closeLoop(knots: Knot[]): void {
   const [first, last] = [knots[0], knots[knots.length - 1]];
   const turn = shortTurn(last.angle, first.angle);
-  if (Math.abs(turn) < 1e-6 && PARTS.every((part) => part === 'angle' || first[part] === last[part])) return;
+  if (
+    Math.abs(turn) < 1e-6 &&
+    CHANNELS.every((channel) => channel === 'angle' || first[channel] === last[channel])
+  )
+    return;
   const time = last.time + (last.time - first.time) / (knots.length - 1);
   knots.push({ ...first, angle: last.angle + turn, time });
+}
+
+/** Half the time that a straight path takes to look round a corner. */
+const CORNER_SECONDS = 0.4;
+const CURVE_SHARES = [1, 3, 5, 7, 9, 11].map((twelfths) => twelfths / 12);
+/** The share of a leg over which its direction is measured. */
+const GLANCE = 1 / 64;
+
+/**
+ * The angle that looks along the way, or nothing for a path that never moves. It is sampled within the legs that move,
+ * so corners and pauses, which have no direction, turn smoothly from one leg to the next.
+ */
+function headingTrack(x: Track, y: Track, isLoop: boolean): Track | undefined {
+  let samples: { time: number; angle: number }[] = [];
+  for (let knot = 0; knot < x.times.length - 1; knot++) {
+    if (x.values[knot] === x.values[knot + 1] && y.values[knot] === y.values[knot + 1]) continue;
+    const span = x.times[knot + 1] - x.times[knot];
+    const corner = Math.min(CORNER_SECONDS / span, 1 / 3);
+    for (const share of x.slopes ? CURVE_SHARES : [corner, 1 - corner]) {
+      const time = x.times[knot] + share * span;
+      const glance = span * Math.min(GLANCE, corner);
+      const change = (track: Track): number => valueAt(track, time + glance) - valueAt(track, time - glance);
+      samples.push({ time, angle: atan2(-change(y), change(x)) });
+    }
+  }
+  if (samples.length === 0) return undefined;
+  if (isLoop) {
+    const lap = x.times[x.times.length - 1];
+    const shifted = (some: typeof samples, by: number): typeof samples =>
+      some.map(({ time, angle }) => ({ time: time + by, angle }));
+    samples = [...shifted(samples.slice(-2), -lap), ...samples, ...shifted(samples.slice(0, 2), lap)];
+  }
+  let unwound = 0;
+  const angles = samples.map(({ angle }) => {
+    unwound += shortTurn(unwound, angle);
+    return unwound;
+  });
+  return smoothTrack(
+    samples.map(({ time }) => time),
+    angles,
+    false,
+  );
 }

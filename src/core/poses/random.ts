@@ -38,7 +38,7 @@ export function drawPoses(scene: Scene, start: FrameState, count: number, seed: 
     throw new GridcastError({
       file: scene.file,
       cause: 'the player is shut in by a panel that is not a door, and can reach no cell',
-      remedy: 'Start elsewhere with --pose, or give the panel door: true.',
+      remedy: 'Start from another pose, or give the panel door: true.',
     });
   }
   const cells = new Uint32Array(reached);

@@ -1,5 +1,6 @@
 // One number that changes with time, through knots.
 
+import { lastAtMost } from '../math/lists.ts';
 import { length } from '../math/trig.ts';
 
 export interface Track {
@@ -37,19 +38,8 @@ export function smoothTrack(times: Numbers, values: Numbers, isLoop: boolean, ac
   return { ...straightTrack(times, values), slopes: Float64Array.from(slopes) };
 }
 
-/** The last of some rising numbers that is at most `value`, or else the first. */
-export function knotBefore(rising: Float64Array, value: number): number {
-  let low = 0;
-  for (let high = rising.length - 1; low < high; ) {
-    const middle = (low + high + 1) >> 1;
-    if (rising[middle] <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
 export function valueAt({ times, values, slopes }: Track, time: number): number {
-  const knot = knotBefore(times, time);
+  const knot = lastAtMost(times, time);
   if (time <= times[knot] || knot === times.length - 1) return values[knot];
   const span = times[knot + 1] - times[knot];
   const change = values[knot + 1] - values[knot];
@@ -78,7 +68,7 @@ export function reversalsAfter({ times, values, slopes }: Track, knot: number): 
 
 /** As `valueAt`, but not even rounding takes it past the knots on either side. */
 export function boundedValueAt(track: Track, time: number): number {
-  const knot = knotBefore(track.times, time);
+  const knot = lastAtMost(track.times, time);
   const [from, to = from] = track.values.subarray(knot, knot + 2);
   return Math.min(Math.max(valueAt(track, time), Math.min(from, to)), Math.max(from, to));
 }

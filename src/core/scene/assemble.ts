@@ -1,6 +1,5 @@
 // Data in, Scene out. Nothing here knows which format the data was written in.
 
-import { resolve } from 'node:path';
 import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
 import { given, hasKeys } from './entries.ts';
@@ -16,25 +15,23 @@ import type { Player, Scene, Shot } from './scene.ts';
 import { DEFAULTS, mazeSceneSchema, type SceneInput, sceneSchema } from './schema/scene.ts';
 import { type SceneData, sift } from './schema/sift.ts';
 import { seconds } from './schema/values.ts';
-import type { Path, SceneSource } from './source.ts';
+import type { FullSource, Path } from './source.ts';
 import type { ImageUse } from './textures/images.ts';
 import { TextureTable } from './textures/table.ts';
 import { eyeProblem } from './view/eye.ts';
 import { checkPath, withPlaces } from './view/path.ts';
-import { checkShotNames } from './view/shots.ts';
-import { changesView, checkLens } from './view/view.ts';
+import { changesView, checkLens, checkShotNames } from './view/view.ts';
 
 type EyeCheck = (player: SceneData['player'], path: Path) => void;
 
 /** Throws a SceneError with every fault, those that reading the source has put in `report` included. */
 export async function assembleScene(
-  source: SceneSource,
+  source: FullSource,
   report: Report,
   options: LoadOptions & EyeOptions,
   onImage?: (use: ImageUse) => void,
 ): Promise<Scene> {
-  const { file, folder, warnings, leftOut, guessedStart } = source;
-  const sceneFiles = [file ?? [], source.inputs ?? []].flat().map((input) => resolve(input));
+  const { file, inputs: sceneFiles, warnings, leftOut, guessedStart } = source;
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
   const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
   if (!written || report.isFull) throw new SceneError(report.faults(source), sceneFiles);
@@ -42,7 +39,7 @@ export async function assembleScene(
   const map = mapOf(written, report);
   const maze = map && 'start' in map ? map : undefined;
   const data = maze ? withStart(written, maze) : written;
-  const table = new TextureTable(data.textures, folder, report);
+  const table = new TextureTable(data.textures, source.images, report);
   const tiling = resolveTiles(data, map, table, report);
   const layout = map && {
     grid: map.grid,
@@ -50,7 +47,7 @@ export async function assembleScene(
     wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
   };
   const isMapSound = layout !== undefined && (!maze || checkWays(maze, layout, report));
-  const sky = table.optionalLook(data.sky, ['sky']);
+  const sky = table.optionalPlan(data.sky, ['sky']);
   const skyId = sky && table.use(sky);
   const placeSprites = planSprites(data.sprites ?? [], layout, tiling, table, report);
   // Placed under the ceilings, so that taking those away moves no light.
@@ -80,7 +77,7 @@ export async function assembleScene(
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
   if (onImage) for (const use of table.images.mentions) onImage(use);
   const slips = new Report();
-  const sprites = placeSprites(textures, slips);
+  const { sprites, roster } = placeSprites(textures, slips);
   // With no fault reported, no null is left in the data.
   const { path, ...settings } = withDefaults(data as SceneInput);
   return {
@@ -94,14 +91,14 @@ export async function assembleScene(
     ...(path && { path: withPlaces(path, source) }),
     ...(time !== undefined && { time }),
     ...(skyId !== undefined && { sky: skyId }),
-    ...(sprites.length > 0 && { sprites }),
+    ...(roster && { sprites, spriteRoster: roster }),
     ...(data.sprites?.length && { firstListedSprite: sprites.length - data.sprites.length }),
     ...(lights.length > 0 && { lights }),
   };
 }
 
 /** A slip leaves the scene valid, and may be meant, so it is told only to those who ask. */
-function notesOf(source: SceneSource, slips: Report): Scene['notes'] {
+function notesOf(source: FullSource, slips: Report): Scene['notes'] {
   if (slips.isEmpty) return source.notes;
   const warnings = slips.faults(source).map(({ file, place, cause }) => {
     const line = place ? `line ${place.line}${file === source.file ? '' : ` of ${file}`}: ` : '';

@@ -14,6 +14,7 @@ export function nameProblem(name: string): string | undefined {
   if (/^[. ]|[. ]$/.test(name)) return 'it begins or ends with a dot or a space';
   if (/^(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/i.test(name))
     return 'Windows keeps that name for a device';
-  if (Buffer.byteLength(name) > LONGEST_NAME_BYTES) return `it is over ${LONGEST_NAME_BYTES} bytes long`;
+  if (new TextEncoder().encode(name).length > LONGEST_NAME_BYTES)
+    return `it is over ${LONGEST_NAME_BYTES} bytes long`;
   return undefined;
 }

@@ -1,7 +1,7 @@
 // Where a scene's boxes are, for the things that may not be inside one.
 
 import { quote } from './report.ts';
-import type { Scene, Tile } from './scene.ts';
+import type { Grid, Scene, Tile } from './scene.ts';
 
 export type Layout = Pick<Scene, 'grid' | 'tiles' | 'wallHeight'>;
 
@@ -74,6 +74,16 @@ export function isOnMap({ grid }: Layout, x: number, y: number): boolean {
   return x >= 0 && y >= 0 && x < grid.width && y < grid.height;
 }
 
-export function tileAt(scene: Layout, i: number, j: number): Tile {
-  return scene.tiles[isOnMap(scene, i, j) ? scene.grid.cells[j * scene.grid.width + i] : 0];
+/** Outside the map it is void's, 0. */
+export function tileIndexAt({ width, height, cells }: Grid, i: number, j: number): number {
+  return i >= 0 && j >= 0 && i < width && j < height ? cells[j * width + i] : 0;
+}
+
+export function tileAt({ grid, tiles }: Layout, i: number, j: number): Tile {
+  return tiles[tileIndexAt(grid, i, j)];
+}
+
+/** The top of the ground under a point. */
+export function groundAt(scene: Layout, x: number, y: number): number {
+  return tileAt(scene, Math.floor(x), Math.floor(y)).height;
 }

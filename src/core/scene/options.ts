@@ -1,13 +1,12 @@
 // What a caller changes in a scene as it is loaded.
 
-import type { ImportOptions } from '../../node/importers/formats.ts';
 import { given, hasKeys } from './entries.ts';
 import type { Report } from './report.ts';
 import type { Tile } from './scene.ts';
 import type { ViewOverrides } from './view/view.ts';
 
-/** These change the world and not only the view, so they are given when a scene is loaded. */
-export interface WorldOptions {
+/** These change the map and not only the view, so they are given when a scene is made. */
+export interface MapOptions {
   /** In place of the maze's own. */
   readonly seed?: number;
   /** @internal False where the seed has another use too, so that a scene with no maze is no error. */
@@ -16,7 +15,15 @@ export interface WorldOptions {
   readonly ceiling?: boolean;
 }
 
-export type LoadOptions = ViewOverrides & WorldOptions & ImportOptions;
+export const TREATMENTS = ['wall', 'floor', 'door', 'ignore'] as const;
+export type Treatment = (typeof TREATMENTS)[number];
+
+export interface ImportOptions {
+  /** What a cub3D scene's private identifiers and cell letters are, by name. Other formats have none. */
+  readonly treat?: Readonly<Record<string, Treatment>>;
+}
+
+export type LoadOptions = ViewOverrides & MapOptions & ImportOptions;
 
 /** For drawing a map, which shows an eye in a wall as well as any other. */
 export interface EyeOptions {

@@ -109,6 +109,8 @@ export function describe(value: unknown): string {
     const isShort = value.length <= 8 && value.every((item) => typeof item === 'number');
     return isShort ? `[${value.join(', ')}]` : 'a list';
   }
+  if (value instanceof Promise) return 'a promise';
+  if (ArrayBuffer.isView(value)) return `a ${value.constructor.name}`;
   if (value === null || value === undefined) return 'empty';
   return typeof value === 'number' || typeof value === 'boolean'
     ? String(value)

@@ -43,6 +43,7 @@ export interface Scene extends Remarks {
   readonly sprites?: readonly Sprite[];
   /** The index in `sprites` of the first listed one. Absent where none is listed. */
   readonly firstListedSprite?: number;
+  readonly spriteRoster?: SpriteRoster;
   /** Those that tiles place, and the listed ones. */
   readonly lights?: readonly Light[];
 }
@@ -103,6 +104,14 @@ export interface Sprite {
   readonly height: number;
   /** The way that it faces. */
   readonly angle: number;
+}
+
+/** What it takes to find and move a scene's sprites. No pixel of the scene itself depends on it. */
+export interface SpriteRoster {
+  /** The indices of the sprites that have each name. */
+  readonly named: ReadonlyMap<string, readonly number[]>;
+  /** By index: 1 where a sprite was given no `z`, and so stands on the ground wherever it goes. */
+  readonly isGrounded: Uint8Array;
 }
 
 export interface Light {

@@ -1,4 +1,5 @@
 import type { Place } from '../errors.ts';
+import type { Bitmap, Size } from '../image/bitmap.ts';
 import type { Remarks } from './scene.ts';
 
 /** The keys and list indices that lead from the top of a scene to one of its values. */
@@ -31,4 +32,27 @@ export interface SceneSource extends Remarks {
   readonly inputs?: readonly string[];
   /** Each call goes through the whole text, so ask for many spots at once. */
   readonly locate?: (spots: readonly Spot[]) => (Place | undefined)[];
+}
+
+/** An image whose size is known, and whose pixels need not have been read. */
+export interface OpenImage extends Size {
+  decode(): Promise<Bitmap>;
+}
+
+/** Where a scene's images come from. The core has no files of its own. */
+export interface ImageSource {
+  /** The one name of the image that a typed path leads to. For a file, that is its absolute path. */
+  resolve(typed: string): string;
+  /** Whether a bare word, which could be a mistyped colour or pattern, names an image. */
+  exists(word: string): boolean;
+  open(file: string, typed: string): OpenImage;
+  /** False for an image in memory, which is none of the scene's inputs. */
+  isFile(file: string): boolean;
+}
+
+/** A source with all that it takes to make the scene. */
+export interface FullSource extends Omit<SceneSource, 'folder'> {
+  /** Absolute paths of the files that were read, the scene file included. */
+  readonly inputs: readonly string[];
+  readonly images: ImageSource;
 }

@@ -1,6 +1,7 @@
 import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { cached } from '../../core/scene/textures/cache.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
 import { errorCode } from '../files/system-error.ts';
 import { BMP } from './decoders/bmp.ts';
@@ -14,7 +15,7 @@ import { toBitmap } from './depth.ts';
 
 /** An image whose size is known, and whose pixels have not been read. */
 export interface ImageFile extends Size {
-  /** At eight bits a sample. */
+  /** At eight bits a sample. Files with the same content share one bitmap, which must not be changed. */
   decode(): Promise<Bitmap>;
   /** At the file's full depth. Refuses an image that is larger than a frame can be. */
   decodeExact(): Promise<Raster>;
@@ -27,6 +28,7 @@ export const IMAGE_EXTENSIONS: readonly string[] = ['.png', '.jpg', '.jpeg', '.b
 
 const FORMATS: readonly ImageFormat[] = [PNG, JPEG, BMP, PPM, XPM];
 const SIGNATURE_BYTES = 256;
+const LARGEST_UNHASHED_BYTES = 256 * 1024;
 /** Room for the largest frame at eight bytes a pixel, uncompressed. */
 const MAX_FILE_BYTES = 2304 * 1024 * 1024;
 
@@ -38,8 +40,16 @@ export function openImage(file: string): ImageFile {
   const fitsFrame = Math.max(size.width, size.height) <= LIMITS.frameSide;
   return {
     ...size,
-    decode: async () => toBitmap(await decode(file, format, size)),
-    decodeExact: () => (fitsFrame ? decode(file, format, size) : Promise.reject(tooLarge(file, size))),
+    async decode() {
+      const bytes = reread(file, format, size);
+      return cached(contentKey(bytes), size.width * size.height * 4, () =>
+        decode(file, format, bytes).then(toBitmap),
+      );
+    },
+    async decodeExact() {
+      if (!fitsFrame) throw tooLarge(file, size);
+      return decode(file, format, reread(file, format, size));
+    },
     encodedPixels: () => (fitsFrame ? encodedPixels(file, format) : undefined),
   };
 }
@@ -97,7 +107,7 @@ function measure(file: string, format: ImageFormat, bytes: Buffer): Size {
 }
 
 /** Reads the file afresh, so that opening many images holds none of them in memory. */
-async function decode(file: string, format: ImageFormat, opened: Size): Promise<Raster> {
+function reread(file: string, format: ImageFormat, opened: Size): Buffer {
   const bytes = readWhole(file, format);
   const { width, height } = measure(file, format, bytes);
   if (width !== opened.width || height !== opened.height) {
@@ -107,6 +117,17 @@ async function decode(file: string, format: ImageFormat, opened: Size): Promise<
       remedy: 'Try again.',
     });
   }
+  return bytes;
+}
+
+/** A small file is its own key, since loading node:crypto would take longer than decoding it. */
+function contentKey(bytes: Buffer): string {
+  return bytes.length <= LARGEST_UNHASHED_BYTES
+    ? `image ${bytes.toString('latin1')}`
+    : `hashed ${process.getBuiltinModule('node:crypto').hash('sha256', bytes)}`;
+}
+
+async function decode(file: string, format: ImageFormat, bytes: Buffer): Promise<Raster> {
   try {
     return await format.decode(bytes);
   } catch (error) {

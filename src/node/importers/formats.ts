@@ -2,12 +2,12 @@
 
 import { extname } from 'node:path';
 import { hasKeys } from '../../core/scene/entries.ts';
+import type { ImportOptions } from '../../core/scene/options.ts';
 import type { Report } from '../../core/scene/report.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
-import type { ImportOptions } from './options.ts';
 
-export { type ImportOptions, TREATMENTS, type Treatment } from './options.ts';
+export { type ImportOptions, TREATMENTS, type Treatment } from '../../core/scene/options.ts';
 
 /** Lines of `text` end in \n. Faults that leave the data readable go in `report`. Any other is thrown. */
 type Importer = (

@@ -1,10 +1,8 @@
 // What the names in a pose file mean, whatever its format.
 
 import type { Fault } from '../../core/errors.ts';
+import type { Field } from '../../core/poses/list.ts';
 import { quote } from '../../core/scene/report.ts';
-
-export const FIELDS = ['x', 'y', 'z', 'angle', 'pitch', 'fov', 'time'] as const;
-export type Field = (typeof FIELDS)[number];
 
 /** What a column holds. Roll is read only to see that it is 0. */
 export interface Column {

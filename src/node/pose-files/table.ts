@@ -2,9 +2,10 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { FIELDS, type Field } from '../../core/poses/list.ts';
 import { quote } from '../../core/scene/report.ts';
 import { DECIMAL } from '../../core/words.ts';
-import { type Column, columnsNamed, FIELDS, type Field } from './columns.ts';
+import { type Column, columnsNamed } from './columns.ts';
 
 type Rule = readonly [words: string, holds: (value: number) => boolean];
 const within = (most: number): Rule => [

@@ -1,12 +1,17 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { assembleScene } from '../../core/scene/assemble.ts';
-import type { LoadOptions, WorldOptions } from '../../core/scene/options.ts';
+import { copyData } from '../../core/scene/in-memory.ts';
+import type { LoadOptions, MapOptions } from '../../core/scene/options.ts';
 import { Report, SceneError } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { SceneInput } from '../../core/scene/schema/scene.ts';
-import type { SceneSource } from '../../core/scene/source.ts';
+import type { FullSource, SceneSource } from '../../core/scene/source.ts';
 import { withView } from '../../core/scene/view/view.ts';
+import { NO_SUCH_FILE } from '../files/system-error.ts';
+import { resolveTyped } from '../files/typed-path.ts';
+import { type ImageFile, openImage } from '../image/decode.ts';
 import { followTiled, type ImportOptions } from '../importers/formats.ts';
 import { readSceneFile } from './read.ts';
 
@@ -30,8 +35,8 @@ export async function loadScene(file: string, options: LoadOptions = {}): Promis
 }
 
 /** An importer throws a SceneError of its own for a fault in another file, and names that among its inputs. */
-export function readSource(file: string, report: Report, options: ImportOptions): Promise<SceneSource> {
-  return readSceneFile(file, report, options).catch((error: unknown) => {
+export function readSource(file: string, report: Report, options: ImportOptions): Promise<FullSource> {
+  return readSceneFile(file, report, options).then(withFiles, (error: unknown) => {
     if (!(error instanceof GridcastError)) throw error;
     throw new SceneError(
       error.faults.map((fault) => ({ ...fault, file: fault.file ?? file })),
@@ -43,7 +48,38 @@ export function readSource(file: string, report: Report, options: ImportOptions)
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
 export async function createScene(
   data: SceneInput,
-  { folder = '.', seed, ceiling }: WorldOptions & { folder?: string } = {},
+  { folder = '.', seed, ceiling }: MapOptions & { folder?: string } = {},
 ): Promise<Scene> {
-  return assembleScene(await followTiled({ data, folder }), new Report(), { seed, ceiling });
+  const copied = copyData(data);
+  const source = withFiles(await followTiled({ data: copied.data, folder }));
+  return assembleScene({ ...source, images: copied.imagesWith(source.images) }, new Report(), {
+    seed,
+    ceiling,
+  });
+}
+
+function withFiles({ folder, ...source }: SceneSource): FullSource {
+  return {
+    ...source,
+    inputs: [source.file ?? [], source.inputs ?? []].flat().map((input) => resolve(input)),
+    images: {
+      resolve: (typed) => resolveTyped(folder, typed),
+      exists: (word) => existsSync(resolve(folder, word)),
+      open: openTexture,
+      isFile: () => true,
+    },
+  };
+}
+
+function openTexture(file: string, typed: string): ImageFile {
+  try {
+    return openImage(file);
+  } catch (error) {
+    if (!(error instanceof GridcastError) || error.faults[0].cause !== NO_SUCH_FILE || file === typed)
+      throw error;
+    throw new GridcastError({
+      cause: `${NO_SUCH_FILE}: it was looked for at ${file}`,
+      remedy: 'Check its spelling. A relative path starts at the folder of the file that names it.',
+    });
+  }
 }

@@ -1,7 +1,8 @@
 // How much of one light reaches one point.
 
+import { tileIndexAt } from '../../scene/layout.ts';
 import type { Light } from '../../scene/scene.ts';
-import { type Box, type Terrain, tileAt } from '../blocks.ts';
+import type { Box, Terrain } from '../blocks.ts';
 import { CLEARANCE, type Patch, type Vector } from './patches.ts';
 
 /** Four sources around a light soften its shadows. The odd numbers keep them out of line with the grid's corners. */
@@ -57,7 +58,7 @@ function isHidden({ grid, blocks }: Terrain, point: Float64Array, source: Vector
   let nextY = (south < 0 ? y - j : j + 1 - y) * perY;
   for (let enter = 0; enter < 1; ) {
     const leave = Math.min(nextX, nextY, 1);
-    const { ground, ceiling } = blocks[tileAt(grid, i, j)];
+    const { ground, ceiling } = blocks[tileIndexAt(grid, i, j)];
     const from = z + enter * up;
     const to = z + leave * up;
     if (leave > 0 && (passesThrough(ground, from, to) || passesThrough(ceiling, from, to))) return true;

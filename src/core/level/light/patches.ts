@@ -1,7 +1,8 @@
 // The rectangles that the light map covers. docs/light.md has the rule.
 
+import { tileIndexAt } from '../../scene/layout.ts';
 import type { Sprite } from '../../scene/scene.ts';
-import { type Box, type PlacedPanel, runsAlongY, type Terrain, tileAt } from '../blocks.ts';
+import { type Box, type PlacedPanel, runsAlongY, type Terrain } from '../blocks.ts';
 import { GROUND, looksEastOrWest, PANEL, TOP } from '../surface-id.ts';
 
 /** Keeps a point off the surfaces around it, so that they neither shadow it by rounding nor let light through. */
@@ -53,7 +54,7 @@ function upright(x: number, y: number, across: Vector, normal: Vector, bottom: n
 
 function sideOf({ grid, blocks }: Terrain, i: number, j: number, box: Box, face: number): Face | undefined {
   const normal = SIDE_NORMALS[face];
-  const tile = tileAt(grid, i + normal[0], j + normal[1]);
+  const tile = tileIndexAt(grid, i + normal[0], j + normal[1]);
   const { ground, ceiling } = blocks[tile];
   const bottom = Math.max(box.bottom, ground?.top ?? box.bottom);
   const top = Math.min(box.top, ceiling && box.top <= ceiling.top ? ceiling.bottom : box.top);
@@ -74,7 +75,7 @@ function flatOf({ grid }: Terrain, i: number, j: number, box: Box, face: number)
     high: [i + 1 - CLEARANCE, j + 1 - CLEARANCE, z],
     normal: [0, 0, face === TOP ? 1 : -1],
   };
-  return { patch, tile: tileAt(grid, i, j), isShaded: false };
+  return { patch, tile: tileIndexAt(grid, i, j), isShaded: false };
 }
 
 function panelSideOf(
@@ -90,7 +91,7 @@ function panelSideOf(
   const patch = alongY
     ? upright(i + offset, j + 0.5, [0, 1, 0], SIDE_NORMALS[face], panel.bottom, panel.top)
     : upright(i + 0.5, j + offset, [1, 0, 0], SIDE_NORMALS[face], panel.bottom, panel.top);
-  return { patch, tile: tileAt(terrain.grid, i, j), isShaded: alongY };
+  return { patch, tile: tileIndexAt(terrain.grid, i, j), isShaded: alongY };
 }
 
 /** One face of a cell's ground, ceiling or panel, if it has that face and some of it is in the open. */

@@ -1,11 +1,11 @@
 // The map as a walker of the player's height finds it.
 
 import { GridcastError } from '../../errors.ts';
-import { runsAlongY, tileAt } from '../../level/blocks.ts';
-import { hasCeiling } from '../../scene/layout.ts';
-import type { Grid, Panel, Pose, Scene } from '../../scene/scene.ts';
+import { SOLID_ALPHA } from '../../image/bitmap.ts';
+import { runsAlongY } from '../../level/blocks.ts';
+import { hasCeiling, tileIndexAt } from '../../scene/layout.ts';
+import type { Grid, Panel, Picture, Pose, Scene } from '../../scene/scene.ts';
 import type { Point } from '../turn.ts';
-import { type Passage, passageOf } from './passage.ts';
 
 export interface Footing {
   readonly floor: number;
@@ -40,14 +40,14 @@ export const ALL_SIDES = EAST | SOUTH | WEST | NORTH;
 
 export function surveyGround(scene: Scene, { x, y, z }: Pose): Ground {
   const { grid, tiles, wallHeight } = scene;
-  const home = tiles[tileAt(grid, Math.floor(x), Math.floor(y))];
+  const home = tiles[tileIndexAt(grid, Math.floor(x), Math.floor(y))];
   const eye = z - home.height;
   const room = hasCeiling(home) ? home.ceilingHeight - z : HEADROOM;
   if (home === tiles[0] || home.height >= wallHeight || eye <= 0 || room <= 0) {
     throw new GridcastError({
       file: scene.file,
       cause: `the player at x ${x}, y ${y}, z ${z} does not stand in an open cell, so can walk nowhere`,
-      remedy: 'Start between the floor and the ceiling of an open cell: --pose x,y,angle,z.',
+      remedy: 'Give a pose with its eye between the floor and the ceiling of an open cell.',
     });
   }
   const footings = tiles.map((tile, index): Footing => {
@@ -66,7 +66,7 @@ export function surveyGround(scene: Scene, { x, y, z }: Pose): Ground {
 }
 
 export function footingAt({ grid, footings }: Ground, x: number, y: number): Footing {
-  return footings[tileAt(grid, Math.floor(x), Math.floor(y))];
+  return footings[tileIndexAt(grid, Math.floor(x), Math.floor(y))];
 }
 
 export function cellOf({ grid }: Ground, { x, y }: Point): number {
@@ -114,4 +114,38 @@ export function exitsFrom(ground: Ground, point: Point): number {
   if (panel.passage === 'archway') return Math.abs(panel.offset - 0.5) < ELBOW_ROOM ? near | far : ALL_SIDES;
   const [away, towards] = pastPanel(ground, panel, point) < 0 ? [near, far] : [far, near];
   return isFencedOff(ground, point) ? away : ALL_SIDES - towards;
+}
+
+/** A door slides aside, an archway needs no opening, and a barrier stops the walker. */
+export type Passage = 'door' | 'archway' | 'barrier';
+
+/** A door may have a keyhole or a hatch. */
+const LEAST_SOLID_SHARE = 0.9;
+/** The part of a panel's width that the walker passes through. */
+const BODY = { left: 0.35, right: 0.65 };
+/** A threshold this high is stepped over. */
+const SILL = 0.05;
+const PROBES = 61;
+
+export function passageOf({ textures }: Scene, panel: Panel, ground: number, eye: number): Passage {
+  if (panel.door !== undefined) return panel.door ? 'door' : 'barrier';
+  if (panel.open.some(({ open }) => open > 0)) return 'door';
+  const { picture } = textures[panel.texture];
+  if (solidShare(picture, BODY.left, BODY.right, ground + SILL, ground + eye) === 0) return 'archway';
+  return solidShare(picture, 0, 1, 0, 1) >= LEAST_SOLID_SHARE ? 'door' : 'barrier';
+}
+
+/** Of the rectangle of a panel between two places across it and two heights. */
+function solidShare(picture: Picture, left: number, right: number, bottom: number, top: number): number {
+  const { bitmap, x, y, width, height } = picture;
+  let solid = 0;
+  for (let up = 0.5; up < PROBES; up++) {
+    const z = bottom + ((top - bottom) * up) / PROBES;
+    const row = y + Math.min(height - 1, Math.floor((Math.ceil(z) - z) * height));
+    for (let across = 0.5; across < PROBES; across++) {
+      const column = x + Math.floor((left + ((right - left) * across) / PROBES) * width);
+      if (bitmap.data[4 * (row * bitmap.width + column) + 3] >= SOLID_ALPHA) solid++;
+    }
+  }
+  return solid / (PROBES * PROBES);
 }

@@ -1,6 +1,6 @@
 // The line of a walk: the shortest run of cells, pulled straight across open floor.
 
-import { GridcastError } from '../../errors.ts';
+import type { Fault } from '../../errors.ts';
 import { length } from '../../math/trig.ts';
 import { isOnMap, tileAt } from '../../scene/layout.ts';
 import { quote } from '../../scene/report.ts';
@@ -15,26 +15,24 @@ const BERTH = 0.45;
 const GOAL_BERTH = 0.25;
 const PROBE_SPACING = 0.5;
 
-/** The corners of the line, from start to goal. Each cell with a panel, and each side of a step, has one. */
-export function findRoute(scene: Scene, ground: Ground, start: Point, target: Point): Point[] {
-  const refusal = (cause: string, remedy: string): GridcastError =>
-    new GridcastError({
-      file: scene.file,
-      cause: `there is no way to ${target.x},${target.y}: ${cause}`,
-      remedy,
-    });
+/**
+ * The corners of the line, from start to goal. Each cell with a panel, and each side of a step, has one.
+ * A walker who is there already has only the start. Where there is no way, it gives the reason.
+ */
+export function routeCorners(scene: Scene, ground: Ground, start: Point, target: Point): Point[] | Fault {
   const problem = goalProblem(scene, ground, target);
-  if (problem) throw refusal(problem, 'Choose a point in an open cell: x counts columns and y rows, from 0.');
+  if (problem)
+    return { cause: problem, remedy: 'Choose a point in an open cell: x counts columns and y rows, from 0.' };
 
   const last = cellOf(ground, target);
   const clutter = clutterOf(scene, ground);
   const marks = flood(ground, start, { goal: last, clutter });
   if (marks[last] === 0) {
     const { x, y } = nearestReached(ground, marks, target) ?? start;
-    throw refusal(
-      `the nearest that the player can come is ${x},${y}`,
-      `A walk does not pass walls, void, steps of more than ${rounded(ground.step, 3)}, ceilings too low for an eye ${rounded(ground.eye, 3)} above the ground, or panels that are not doors. To open a panel, give it door: true.`,
-    );
+    return {
+      cause: `the nearest that the player can come is ${x},${y}`,
+      remedy: `A walk does not pass walls, void, steps of more than ${rounded(ground.step, 3)}, ceilings too low for an eye ${rounded(ground.eye, 3)} above the ground, or panels that are not doors. To open a panel, give it door: true.`,
+    };
   }
 
   const isFree = (x: number, y: number, floor: number, berth: number): boolean => {
@@ -49,9 +47,7 @@ export function findRoute(scene: Scene, ground: Ground, start: Point, target: Po
   };
   const floorAt = ({ x, y }: Point): number => footingAt(ground, x, y).floor;
   const goal = isFree(target.x, target.y, floorAt(target), GOAL_BERTH) ? target : middleOf(ground, last);
-  if ([goal, target].some(({ x, y }) => length(x - start.x, y - start.y) < 1e-6)) {
-    throw refusal('the player is there already', 'Choose another point, or start elsewhere with --pose.');
-  }
+  if ([goal, target].some(({ x, y }) => length(x - start.x, y - start.y) < 1e-6)) return [start];
 
   const cells = traceBack(ground, marks, start, last);
   const end = Math.max(1, cells.length - 1);

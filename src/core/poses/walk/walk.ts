@@ -1,13 +1,15 @@
 // A walk has a leg for each goal. In each, the player turns to face the route, sets off, and comes to rest at its end.
 
+import { GridcastError } from '../../errors.ts';
 import { openingAt } from '../../level/blocks.ts';
+import { lastAtMost } from '../../math/lists.ts';
 import { atan2, length } from '../../math/trig.ts';
 import type { FrameState, Panel, Scene } from '../../scene/scene.ts';
 import { type Pace, type Timing, timeJourney } from '../timing.ts';
-import { knotBefore, shortTurn, type Track, valueAt } from '../track.ts';
+import { shortTurn, type Track, valueAt } from '../track.ts';
 import type { Point } from '../turn.ts';
 import { cellOf, footingAt, type Ground, middleOf, surveyGround } from './ground.ts';
-import { findRoute } from './route.ts';
+import { routeCorners } from './route.ts';
 
 /** The route. Its tracks go by distance along it, in place of time. */
 interface Line {
@@ -51,6 +53,11 @@ const ROUNDING_SAMPLES = 8;
 /** It looks along the chord between these distances from it. */
 const [LOOK_FROM, LOOK_TO] = [-0.5, 1];
 
+const ALREADY_THERE = {
+  cause: 'the player is there already',
+  remedy: 'Choose another point, or start from another pose.',
+};
+
 export function planWalk(
   scene: Scene,
   start: FrameState,
@@ -77,7 +84,15 @@ function planLeg(
   goal: Point,
   speed: number,
 ): Omit<Leg, 'after'> {
-  const corners = findRoute(scene, ground, start.pose, goal);
+  const corners = routeCorners(scene, ground, start.pose, goal);
+  if (!Array.isArray(corners) || corners.length === 1) {
+    const { cause, remedy } = Array.isArray(corners) ? ALREADY_THERE : corners;
+    throw new GridcastError({
+      file: scene.file,
+      cause: `there is no way to ${goal.x},${goal.y}: ${cause}`,
+      remedy,
+    });
+  }
   const column = (pick: (corner: Point, index: number) => number): Float64Array =>
     Float64Array.from(corners.map(pick));
   let distance = 0;
@@ -165,7 +180,7 @@ function doorsAt(
   const openings = new Map<number, number>();
   // While the player turns, the doors go from where the leg before left them to where this one wants them.
   if (readiness < 1) for (const [cell, open] of start.doors ?? []) openings.set(cell, (1 - readiness) * open);
-  for (let door = knotBefore(distances, along - DOOR_FAR); distances[door] < along + DOOR_FAR; door++) {
+  for (let door = lastAtMost(distances, along - DOOR_FAR); distances[door] < along + DOOR_FAR; door++) {
     const nearness = (DOOR_FAR - Math.abs(distances[door] - along)) / (DOOR_FAR - DOOR_NEAR);
     if (nearness <= 0) continue;
     const before = (1 - readiness) * (start.doors?.get(cells[door]) ?? 0);

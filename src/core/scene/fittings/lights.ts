@@ -1,15 +1,15 @@
 import type { Color } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
+import { indexOfGreatest, sum } from '../../math/lists.ts';
 import { parseColor } from '../color.ts';
 import { boxProblem, hasCeiling, isInDoubt, type Layout, type Obstacle, tileAt } from '../layout.ts';
-import type { Tiling } from '../map/tiles.ts';
 import { quote, type Report } from '../report.ts';
 import type { Brightness, Light, Tile } from '../scene.ts';
 import type { LightInput, TileLightInput } from '../schema/fittings.ts';
 import { DEFAULTS } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
-import { countPlaced, forEachPlaced, indexOfGreatest, sum } from './placing.ts';
+import { countPlaced, forEachPlaced, type Tiling } from './placing.ts';
 
 type Lamp = NonNullable<Sifted<TileLightInput>>;
 type Listed = NonNullable<Sifted<LightInput>>;

@@ -1,6 +1,29 @@
 // Tiles place sprites and lights in every one of their cells.
 
-import type { Grid } from '../scene.ts';
+import type { Grid, Tile } from '../scene.ts';
+import type { TileLightInput, TileSpriteInput } from '../schema/fittings.ts';
+import type { Sifted } from '../schema/sift.ts';
+import type { Path } from '../source.ts';
+import type { TexturePlan } from '../textures/plan.ts';
+
+/** A tile's sprite, whose textures get ids only if the map uses the tile. */
+export type SpritePlan = NonNullable<Sifted<TileSpriteInput>> & { readonly plans: readonly TexturePlan[] };
+
+export interface TileFittings {
+  readonly sprite?: SpritePlan;
+  readonly light?: Sifted<TileLightInput>;
+  /** Where the tile was written, unless it is built in. */
+  readonly path?: Path;
+}
+
+export interface Tiling {
+  /** By symbol index. */
+  readonly tiles: Tile[];
+  /** Tiles that only stand in for faulty ones. */
+  readonly doubtful: ReadonlySet<Tile>;
+  /** What each tile places in its cells, by symbol index. */
+  readonly fittings: readonly TileFittings[];
+}
 
 type Offset = readonly [dx: number, dy: number];
 
@@ -24,14 +47,4 @@ export function forEachPlaced<Item extends { readonly offset?: Offset | null }>(
     const [dx, dy] = item.offset ?? [0, 0];
     visit(item, (cell % width) + 0.5 + dx, Math.floor(cell / width) + 0.5 + dy, cells[cell]);
   }
-}
-
-export function sum(numbers: Iterable<number>): number {
-  let total = 0;
-  for (const number of numbers) total += number;
-  return total;
-}
-
-export function indexOfGreatest(numbers: readonly number[]): number {
-  return numbers.reduce((best, number, index) => (number > numbers[best] ? index : best), 0);
 }

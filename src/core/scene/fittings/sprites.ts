@@ -1,22 +1,19 @@
 import { LIMITS } from '../../limits.ts';
-import { dimensions } from '../../words.ts';
-import { isOnMap, type Layout, tileAt } from '../layout.ts';
-import type { Tiling } from '../map/tiles.ts';
+import { indexOfGreatest, sum } from '../../math/lists.ts';
+import { DECIMAL, dimensions } from '../../words.ts';
+import { groundAt, isOnMap, type Layout, tileAt } from '../layout.ts';
 import { pathName, quote, type Report } from '../report.ts';
-import type { Sprite, Texture, TextureId, Tile } from '../scene.ts';
+import type { Sprite, SpriteRoster, Texture, TextureId, Tile } from '../scene.ts';
 import type { SpriteInput, TileSpriteInput } from '../schema/fittings.ts';
 import { DEFAULTS, type TileInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
-import { type Look, withGlow } from '../textures/paint.ts';
+import { type TexturePlan, withGlow } from '../textures/plan.ts';
 import type { TextureTable } from '../textures/table.ts';
-import { countPlaced, forEachPlaced, indexOfGreatest, sum } from './placing.ts';
+import { countPlaced, forEachPlaced, type SpritePlan, type Tiling } from './placing.ts';
 
 type Figure = NonNullable<Sifted<TileSpriteInput>>;
 type Listed = NonNullable<Sifted<SpriteInput>>;
-
-/** A tile's sprite, whose textures get ids only if the map uses the tile. */
-export type SpritePlan = Figure & { readonly looks: readonly Look[] };
 
 export function planTileSprite(
   input: NonNullable<Sifted<TileInput['sprite']>>,
@@ -25,9 +22,9 @@ export function planTileSprite(
   report: Report,
 ): SpritePlan {
   if (typeof input === 'string' || 'file' in input || 'pattern' in input || 'frames' in input) {
-    return { looks: [textures.look(input, path)] };
+    return { plans: [textures.plan(input, path)] };
   }
-  return { ...input, looks: looksOf(input, path, textures, report) };
+  return { ...input, plans: planViews(input, path, textures, report) };
 }
 
 /**
@@ -40,10 +37,10 @@ export function planSprites(
   { fittings }: Tiling,
   table: TextureTable,
   report: Report,
-): (textures: readonly Texture[], slips: Report) => Sprite[] {
-  const use = (looks: readonly Look[]): TextureId[] => looks.map((look) => table.use(look));
+): (textures: readonly Texture[], slips: Report) => { sprites: Sprite[]; roster?: SpriteRoster } {
+  const use = (plans: readonly TexturePlan[]): TextureId[] => plans.map((plan) => table.use(plan));
   const byTile = fittings.map(
-    ({ sprite, path = [] }) => sprite && { ...sprite, ids: use(sprite.looks), path: [...path, 'sprite'] },
+    ({ sprite, path = [] }) => sprite && { ...sprite, ids: use(sprite.plans), path: [...path, 'sprite'] },
   );
   const counts = layout ? [...countPlaced(layout.grid, byTile)] : [];
   const total = sum(counts) + listed.length;
@@ -55,8 +52,9 @@ export function planSprites(
       cause: `the scene has ${total} sprites, past the limit of ${LIMITS.sprites}`,
       remedy: "Use fewer. A tile's sprite counts once for each of its cells.",
     });
-    return () => [];
+    return () => ({ sprites: [] });
   }
+  const named = checkNames(byTile, listed, report);
 
   // Many sprites share few textures, so each is looked up once.
   const known = new Map<string, TextureId[]>();
@@ -64,15 +62,16 @@ export function planSprites(
     const key = JSON.stringify({ texture: sprite.texture, views: sprite.views, glow: sprite.glow });
     let ids = known.get(key);
     if (!ids) {
-      ids = use(looksOf(sprite, ['sprites', index], table, report));
+      ids = use(planViews(sprite, ['sprites', index], table, report));
       known.set(key, ids);
     }
     return ids;
   });
 
   return (textures, slips) => {
-    if (!layout) return [];
+    if (!layout || total === 0) return { sprites: [] };
     const sprites: Sprite[] = [];
+    const isGrounded = new Uint8Array(total);
     const place = (
       figure: Figure,
       views: readonly TextureId[],
@@ -82,10 +81,12 @@ export function planSprites(
       home?: Tile,
     ): void => {
       const { picture } = textures[views[0]];
-      const z = figure.z ?? tileAt(layout, Math.floor(x), Math.floor(y)).height;
+      const z = figure.z ?? groundAt(layout, x, y);
       const height = figure.height ?? DEFAULTS.sprite.height;
       const width = figure.width ?? (height * picture.width) / picture.height;
       const sprite = { views, x, y, z, width, height, angle: figure.angle ?? DEFAULTS.sprite.angle };
+      isGrounded[sprites.length] = Number(figure.z === undefined);
+      if (figure.name) named.get(figure.name)?.push(sprites.length);
       sprites.push(sprite);
       const slip = misplacement(layout, sprite, figure.z !== undefined, home);
       if (slip)
@@ -102,8 +103,31 @@ export function planSprites(
     for (const [index, sprite] of listed.entries()) {
       place(sprite, listedIds[index], sprite.x as number, sprite.y as number, ['sprites', index]);
     }
-    return sprites;
+    return { sprites, roster: { named, isGrounded } };
   };
+}
+
+/** Gives each name an empty list. Tiles may share a name, but a listed sprite's is its own. */
+function checkNames(
+  byTile: readonly ((Figure & { readonly path: Path }) | undefined)[],
+  listed: readonly Listed[],
+  report: Report,
+): Map<string, number[]> {
+  const owners = new Map<string, Path>();
+  const claim = (name: string, owner: Path, mayShare: boolean): void => {
+    const [path, rival] = [[...owner, 'name'], owners.get(name)];
+    if (DECIMAL.test(name)) {
+      const remedy = 'Put a letter in it: a number stands for a place in the list of sprites.';
+      report.add({ path, kind: 'name', cause: `${pathName(path)} cannot be the number ${name}`, remedy });
+    } else if (rival && !mayShare) {
+      const cause = `${pathName(owner)} cannot be named ${quote(name)}, as ${pathName(rival)} is`;
+      report.add({ path, kind: 'name', cause, remedy: 'Give it a name of its own.' });
+    }
+    owners.set(name, rival ?? owner);
+  };
+  for (const sprite of byTile) if (sprite?.name) claim(sprite.name, sprite.path, true);
+  for (const [index, { name }] of listed.entries()) if (name) claim(name, ['sprites', index], false);
+  return new Map(Array.from(owners.keys(), (name) => [name, []]));
 }
 
 /** Finishes "it is …". `home` is the tile that placed the sprite, if one did: a statue on its own pillar is no slip. */
@@ -125,19 +149,19 @@ function misplacement(
   return isLifted ? `${wall}, so it is put on top` : wall;
 }
 
-function looksOf(
+function planViews(
   { texture, views, glow }: Figure,
   path: Path,
   textures: TextureTable,
   report: Report,
-): Look[] {
+): TexturePlan[] {
   if ((texture === undefined) === (views === undefined)) {
     const has = texture === undefined ? 'no "texture"' : 'both "texture" and "views"';
     const remedy = 'Give it either a texture, or views: a list of 4 or 8 textures.';
     report.add({ path, kind: 'sprite', cause: `${pathName(path)} has ${has}`, remedy });
   }
-  const looks = views
-    ? views.map((view, index) => textures.look(view, [...path, 'views', index]))
-    : [textures.look(texture ?? null, [...path, 'texture'])];
-  return looks.map((look) => withGlow(look, glow));
+  const plans = views
+    ? views.map((view, index) => textures.plan(view, [...path, 'views', index]))
+    : [textures.plan(texture ?? null, [...path, 'texture'])];
+  return plans.map((plan) => withGlow(plan, glow));
 }

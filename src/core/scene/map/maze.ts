@@ -1,8 +1,8 @@
 // A maze as a map of the scene's symbols.
 
 import { LIMITS } from '../../limits.ts';
+import { indexOfGreatest, lastAtMost } from '../../math/lists.ts';
 import { randomStream } from '../../math/random.ts';
-import { indexOfGreatest } from '../fittings/placing.ts';
 import type { Layout } from '../layout.ts';
 import { pathName, quote, type Report } from '../report.ts';
 import type { MazeInput } from '../schema/maze.ts';
@@ -89,19 +89,11 @@ function listSymbols(
 
 function picker(choices: readonly Choice[], random: () => number): () => number {
   let total = 0;
-  const ends = choices.map(({ weight }) => {
+  const starts = new Float64Array(choices.length);
+  for (const [at, { weight }] of choices.entries()) {
+    starts[at] = total;
     total += weight;
-    return total;
-  });
-  return () => {
-    // Drawn even where there is no choice, so that one part's symbols do not move another's.
-    const draw = random() * total;
-    let low = 0;
-    for (let high = ends.length - 1; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (draw < ends[middle]) high = middle;
-      else low = middle + 1;
-    }
-    return choices[low].index;
-  };
+  }
+  // Drawn even where there is no choice, so that one part's symbols do not move another's.
+  return () => choices[lastAtMost(starts, random() * total)].index;
 }

@@ -1,42 +1,31 @@
 import { builtInWall } from '../../patterns/walls.ts';
 import { ambientOf } from '../fittings/lights.ts';
-import { type PanelPlan, planPanel } from '../fittings/panels.ts';
-import { planTileSprite, type SpritePlan } from '../fittings/sprites.ts';
+import type { TileFittings, Tiling } from '../fittings/placing.ts';
+import { planTileSprite } from '../fittings/sprites.ts';
 import { pathName, quote, type Report } from '../report.ts';
-import { FACES, type Face, type TextureId, type Tile } from '../scene.ts';
-import type { TileLightInput } from '../schema/fittings.ts';
+import { FACES, type Face, type Panel, type TextureId, type Tile } from '../scene.ts';
+import type { PanelInput } from '../schema/fittings.ts';
 import { DEFAULTS, type TileInput } from '../schema/scene.ts';
 import type { SceneData, Sifted } from '../schema/sift.ts';
 import type { Path, Spot } from '../source.ts';
-import type { Look } from '../textures/paint.ts';
+import type { TexturePlan } from '../textures/plan.ts';
 import type { TextureTable } from '../textures/table.ts';
 import type { SymbolMap, TypedMap } from './map.ts';
 import { checkMapSlips } from './slips.ts';
 
 /** A checked tile whose textures have no ids yet: only those that the map uses get one. */
-interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight'> {
-  readonly wall?: Readonly<Record<Face, Look>>;
-  readonly floor?: Look;
-  readonly ceiling?: Look;
-  readonly lintel?: Look;
+interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight'>, TileFittings {
+  readonly wall?: Readonly<Record<Face, TexturePlan>>;
+  readonly floor?: TexturePlan;
+  readonly ceiling?: TexturePlan;
+  readonly lintel?: TexturePlan;
   readonly panel?: PanelPlan;
-  readonly sprite?: SpritePlan;
-  readonly light?: Sifted<TileLightInput>;
   readonly ambient?: Sifted<TileInput['ambient']>;
-  /** Where it was written, unless it is built in. */
-  readonly path?: Path;
   /** False where a fault leaves the tile's boxes in doubt. */
   readonly isSound: boolean;
 }
 
-export interface Tiling {
-  /** By symbol index. */
-  readonly tiles: Tile[];
-  /** Tiles that only stand in for faulty ones. */
-  readonly doubtful: ReadonlySet<Tile>;
-  /** What each tile places in its cells, by symbol index. */
-  readonly fittings: readonly Pick<TilePlan, 'sprite' | 'light' | 'path'>[];
-}
+type PanelPlan = Omit<Panel, 'texture'> & { readonly texture: TexturePlan };
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
 
@@ -49,8 +38,8 @@ export function resolveTiles(
 ): Tiling {
   const wallHeight = data.wallHeight ?? DEFAULTS.wallHeight;
   const open: TilePlan = {
-    floor: textures.optionalLook(data.floor, ['floor']),
-    ceiling: textures.optionalLook(data.ceiling, ['ceiling']),
+    floor: textures.optionalPlan(data.floor, ['floor']),
+    ceiling: textures.optionalPlan(data.ceiling, ['ceiling']),
     height: 0,
     ceilingHeight: wallHeight,
     isSound: data.wallHeight !== null,
@@ -68,8 +57,8 @@ export function resolveTiles(
     if (own || data.tiles === null) return own ?? unknown;
     if (plain === '0' || plain === '.') return open;
     if (symbol === '#' || NUMBER.test(symbol)) {
-      const look = textures.patternLook(builtInWall(plain), firstUse.path);
-      return { ...open, wall: byFace(() => look), height: wallHeight };
+      const texture = textures.patternPlan(builtInWall(plain), firstUse.path);
+      return { ...open, wall: byFace(() => texture), height: wallHeight };
     }
     const cause = `the map's symbol ${quote(symbol)} is not defined`;
     report.add({ ...firstUse, kind: 'symbol', cause, remedy: symbolRemedy(symbol) });
@@ -100,8 +89,8 @@ function planTile(
   textures: TextureTable,
   report: Report,
 ): TilePlan {
-  const lookOf = (key: 'floor' | 'ceiling' | 'lintel'): Look | undefined =>
-    tile[key] === undefined ? open[key] : textures.optionalLook(tile[key], [...path, key]);
+  const planOf = (key: 'floor' | 'ceiling' | 'lintel'): TexturePlan | undefined =>
+    tile[key] === undefined ? open[key] : textures.optionalPlan(tile[key], [...path, key]);
   const wall = planWall(tile.wall, [...path, 'wall'], textures);
   const wallHeight = open.ceilingHeight;
   const height = tile.height ?? (wall ? wallHeight : 0);
@@ -126,7 +115,7 @@ function planTile(
     });
     isSound = false;
   }
-  const looks = { floor: lookOf('floor'), ceiling: lookOf('ceiling'), lintel: lookOf('lintel') };
+  const surfaces = { floor: planOf('floor'), ceiling: planOf('ceiling'), lintel: planOf('lintel') };
   const panel = tile.panel ? planPanel(tile.panel, [...path, 'panel'], textures, report) : undefined;
   if (panel && isSound && ceilingHeight <= height) {
     report.add({
@@ -138,21 +127,21 @@ function planTile(
   }
   const sprite = tile.sprite ? planTileSprite(tile.sprite, [...path, 'sprite'], textures, report) : undefined;
   const { light, ambient } = tile;
-  return { wall, ...looks, panel, sprite, light, ambient, height, ceilingHeight, path, isSound };
+  return { wall, ...surfaces, panel, sprite, light, ambient, height, ceilingHeight, path, isSound };
 }
 
 function planWall(wall: Sifted<TileInput['wall']>, path: Path, textures: TextureTable): TilePlan['wall'] {
   if (wall && typeof wall === 'object' && 'north' in wall) {
-    return byFace((face) => textures.look(wall[face], [...path, face]));
+    return byFace((face) => textures.plan(wall[face], [...path, face]));
   }
-  const look = textures.optionalLook(wall, path);
-  return look && byFace(() => look);
+  const plan = textures.optionalPlan(wall, path);
+  return plan && byFace(() => plan);
 }
 
 function makeTile(symbol: string, plan: TilePlan, textures: TextureTable): Tile {
   const { wall, height, ceilingHeight, panel } = plan;
   const ambient = ambientOf(plan.ambient ?? 1);
-  const use = (look: Look): TextureId => textures.use(look);
+  const use = (texture: TexturePlan): TextureId => textures.use(texture);
   return {
     symbol,
     ...(wall && { wall: byFace((face) => use(wall[face])) }),
@@ -177,4 +166,33 @@ function symbolRemedy(symbol: string): string {
     return 'Delete it. Each code point of a row is a cell, even a tab, an accent or one that cannot be seen.';
   }
   return `Define it ${define}`;
+}
+
+function planPanel(
+  panel: NonNullable<Sifted<PanelInput>>,
+  path: Path,
+  textures: TextureTable,
+  report: Report,
+): PanelPlan {
+  const open = panel.open ?? DEFAULTS.panel.open;
+  const keys = typeof open === 'number' ? [{ time: 0, open }] : open;
+  for (let index = 1; index < keys.length; index++) {
+    const [before, time] = [keys[index - 1].time, keys[index].time];
+    if (before === null || time === null || time > before) continue;
+    const at = [...path, 'open', index, 'time'];
+    const cause = `${pathName(at)} is ${time}, which is not after the ${before} of the key before it`;
+    report.add({
+      path: at,
+      kind: 'key order',
+      cause,
+      remedy: 'Put the keys in order, each at a time of its own.',
+    });
+  }
+  return {
+    texture: textures.plan(panel.texture, [...path, 'texture']),
+    ...(panel.along && { along: panel.along }),
+    ...(typeof panel.door === 'boolean' && { door: panel.door }),
+    offset: panel.offset ?? DEFAULTS.panel.offset,
+    open: keys.map(({ time, open }) => ({ time: time ?? 0, open: open ?? 0 })),
+  };
 }

@@ -33,6 +33,7 @@ const GLOW = 'Whether it shows as it is, whatever the light and the side.';
 const OFFSET = "[dx, dy]: tiles east and south of the cell's centre.";
 const PLACE = { x: 'Tiles east of the left edge of the map.', y: 'Tiles south of the top edge of the map.' };
 const SPRITE = {
+  name: "What a program calls it, to move or hide it. A tile's name stands for all that the tile places.",
   texture: 'See-through where its alpha is under 128. Give this or views.',
   views: '4 or 8 textures: from the front, then from places counter-clockwise around it.',
   angle: 'The way that it faces, which picks the view: 0 is east, 90 north.',

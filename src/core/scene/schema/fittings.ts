@@ -42,6 +42,7 @@ export const panelSchema = expecting(
 
 const fourOrEight = z.refine<unknown[]>(({ length }) => length === 4 || length === 8);
 const spriteKeys = {
+  name: z.optional(expecting('a name, such as guard', z.string().check(z.minLength(1)))),
   texture: z.optional(textureSchema),
   views: z.optional(expecting('a list of 4 or 8 textures', z.array(textureSchema).check(fourOrEight))),
   angle: z.optional(degrees()),

@@ -1,16 +1,14 @@
-import { NO_SUCH_FILE } from '../../../node/files/system-error.ts';
-import { type ImageFile, openImage } from '../../../node/image/decode.ts';
 import { GridcastError } from '../../errors.ts';
-import type { Bitmap } from '../../image/bitmap.ts';
+import type { Bitmap, Size } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
 import { quote, type Report } from '../report.ts';
-import type { Path } from '../source.ts';
+import type { ImageSource, OpenImage, Path } from '../source.ts';
 import type { Retouching } from './retouch.ts';
 
 /** One mention of an image file in a scene. */
 export interface ImageUse {
   readonly typed: string;
-  /** Absolute. */
+  /** As `ImageSource.resolve` names it. */
   readonly file: string;
   readonly path: Path;
   readonly rect?: { readonly area: readonly [number, number, number, number]; readonly path: Path };
@@ -23,14 +21,14 @@ const GIB = 1024 * 1024 * 1024;
 /** A scene's image files. Each is opened once, and none is decoded until all are known to fit. */
 export class ImageSet {
   private readonly uses = new Map<string, ImageUse[]>();
-  private readonly report: Report;
 
-  constructor(report: Report) {
-    this.report = report;
-  }
+  constructor(
+    private readonly source: ImageSource,
+    private readonly report: Report,
+  ) {}
 
   get files(): string[] {
-    return [...this.uses.keys()];
+    return [...this.uses.keys()].filter((file) => this.source.isFile(file));
   }
 
   get mentions(): ImageUse[] {
@@ -45,10 +43,10 @@ export class ImageSet {
 
   /** Checks the header of every file, and decodes the wanted ones. */
   async load(wanted: ReadonlySet<string>): Promise<Map<string, Bitmap>> {
-    const opened = new Map<ImageUse, ImageFile>();
+    const opened = new Map<ImageUse, OpenImage>();
     let bytes = 0;
     for (const [file, uses] of this.uses) {
-      const image = await this.attempt(uses[0], () => openImage(file));
+      const image = await this.attempt(uses[0], () => this.source.open(file, uses[0].typed));
       if (!image || !this.fits(image, uses) || !wanted.has(file)) continue;
       bytes += texelsHeld(image, uses) * BYTES_A_TEXEL;
       if (bytes > LIMITS.textureBytes) {
@@ -66,7 +64,7 @@ export class ImageSet {
     return bitmaps;
   }
 
-  private fits({ width, height }: ImageFile, uses: readonly ImageUse[]): boolean {
+  private fits({ width, height }: Size, uses: readonly ImageUse[]): boolean {
     const side = LIMITS.textureSide;
     if (width > side || height > side) {
       this.complain(uses[0], `it is ${width}×${height}`, `Scale it down to ${side}×${side} or less.`);
@@ -94,11 +92,7 @@ export class ImageSet {
     } catch (error) {
       if (!(error instanceof GridcastError)) throw error;
       const [{ place, cause, remedy }] = error.faults;
-      if (cause === NO_SUCH_FILE && use.file !== use.typed) {
-        const advice = 'Check its spelling. A relative path starts at the folder of the file that names it.';
-        this.complain(use, `${cause}: it was looked for at ${use.file}`, advice);
-      } else
-        this.complain(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
+      this.complain(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
       return undefined;
     }
   }
@@ -119,7 +113,7 @@ export class ImageSet {
 }
 
 /** Each retouched part of an image is a copy. */
-function texelsHeld({ width, height }: ImageFile, uses: readonly ImageUse[]): number {
+function texelsHeld({ width, height }: Size, uses: readonly ImageUse[]): number {
   const copies = new Map<string, number>();
   for (const { rect, retouching } of uses) {
     const area = rect?.area ?? [0, 0, width, height];

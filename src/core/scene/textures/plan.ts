@@ -1,9 +1,12 @@
 // What a texture is made of, and the making.
 
 import { type Bitmap, type Color, onePixel } from '../../image/bitmap.ts';
-import { drawPattern, type PatternSpec } from '../../patterns/patterns.ts';
+import { LIMITS, MIB } from '../../limits.ts';
+import { drawPattern, type PatternSpec, patternBytes } from '../../patterns/patterns.ts';
+import type { Report } from '../report.ts';
 import type { Picture, Texture } from '../scene.ts';
 import type { Path } from '../source.ts';
+import { cached, serialOf } from './cache.ts';
 import type { ImageUse } from './images.ts';
 import { retouch } from './retouch.ts';
 
@@ -11,7 +14,7 @@ type Paint = { readonly color: Color } | { readonly pattern: PatternSpec } | { r
 type Pictures = Pick<Texture, 'picture' | 'oddPicture'>;
 
 /** A texture with its names followed, but nothing drawn or decoded yet. */
-export interface Look {
+export interface TexturePlan {
   readonly name: string;
   readonly paint: Paint | Animation;
   /** Where it was written. */
@@ -20,56 +23,57 @@ export interface Look {
   readonly glows?: boolean;
 }
 
-export interface Still extends Look {
+/** One frame of an animation, or a texture that does not move. */
+export interface FramePlan extends TexturePlan {
   readonly paint: Paint;
 }
 
 interface Animation {
-  readonly frames: readonly Still[];
+  readonly frames: readonly FramePlan[];
   readonly rate: number;
 }
 
-export function isStill(look: Look): look is Still {
-  return !('frames' in look.paint);
+export function isOneFrame(plan: TexturePlan): plan is FramePlan {
+  return !('frames' in plan.paint);
 }
 
-export function stillsOf(look: Look): readonly Still[] {
-  return 'frames' in look.paint ? look.paint.frames : [look as Still];
+export function framesOf(plan: TexturePlan): readonly FramePlan[] {
+  return 'frames' in plan.paint ? plan.paint.frames : [plan as FramePlan];
 }
 
-export function withGlow(look: Look, glows: boolean | null | undefined): Look {
-  return typeof glows === 'boolean' ? { ...look, glows } : look;
+export function withGlow(plan: TexturePlan, glows: boolean | null | undefined): TexturePlan {
+  return typeof glows === 'boolean' ? { ...plan, glows } : plan;
 }
 
-/** Equal for looks that make the same texture. */
-export function lookKey(look: Look): string {
-  return JSON.stringify([look.name, look.glows, isStill(look) ? paintKey(look.paint) : look.path]);
+/** Equal for plans that make the same texture. */
+export function textureKey(plan: TexturePlan): string {
+  return JSON.stringify([plan.name, plan.glows, isOneFrame(plan) ? paintKey(plan.paint) : plan.path]);
 }
 
-/** Paint that several looks share is made once. */
-export function makeTextures(looks: readonly Look[], bitmaps: ReadonlyMap<string, Bitmap>): Texture[] {
+/** Paint that several plans share is made once. */
+export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap<string, Bitmap>): Texture[] {
   const made = new Map<string, Pictures>();
-  const picturesOf = ({ paint }: Still): Pictures => {
+  const picturesOf = ({ paint }: FramePlan): Pictures => {
     const key = paintKey(paint);
     const pictures = made.get(key) ?? makePictures(paint, bitmaps);
     made.set(key, pictures);
     return pictures;
   };
-  return looks.map((look) => {
-    const { name, paint } = look;
-    const stills = stillsOf(look);
-    const frames = stills.map((still) => picturesOf(still).picture);
+  return plans.map((plan) => {
+    const { name, paint } = plan;
+    const frames = framesOf(plan);
+    const pictures = frames.map((frame) => picturesOf(frame).picture);
     return {
       name,
       ...('frames' in paint
-        ? { picture: frames[0], animation: { frames, rate: paint.rate } }
-        : picturesOf(stills[0])),
-      ...((look.glows ?? stills[0].glows) && { glows: true }),
+        ? { picture: pictures[0], animation: { frames: pictures, rate: paint.rate } }
+        : picturesOf(frames[0])),
+      ...((plan.glows ?? frames[0].glows) && { glows: true }),
     };
   });
 }
 
-export function paintKey(paint: Paint): string {
+function paintKey(paint: Paint): string {
   if ('color' in paint) return paint.color.join();
   if ('image' in paint)
     return JSON.stringify([paint.image.file, paint.image.rect?.area, paint.image.retouching]);
@@ -80,16 +84,40 @@ export function paintKey(paint: Paint): string {
 function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictures {
   if ('color' in paint) return { picture: whole(onePixel(paint.color)) };
   if ('pattern' in paint) {
-    const { bitmap, oddBitmap } = drawPattern(paint.pattern);
+    const { bitmap, oddBitmap } = cached(
+      `pattern ${paintKey(paint)}`,
+      patternBytes(paint.pattern.pattern),
+      () => drawPattern(paint.pattern),
+    );
     return { picture: whole(bitmap), ...(oddBitmap && { oddPicture: whole(oddBitmap) }) };
   }
   const bitmap = bitmaps.get(paint.image.file) as Bitmap;
   const { rect, retouching } = paint.image;
   const [x, y, width, height] = rect?.area ?? [0, 0, bitmap.width, bitmap.height];
   const picture = { bitmap, x, y, width, height };
-  return { picture: retouching ? whole(retouch(picture, retouching)) : picture };
+  if (!retouching) return { picture };
+  const key = `retouched ${JSON.stringify([serialOf(bitmap), x, y, width, height, retouching])}`;
+  return { picture: whole(cached(key, width * height * 4, () => retouch(picture, retouching))) };
 }
 
 function whole(bitmap: Bitmap): Picture {
   return { bitmap, x: 0, y: 0, width: bitmap.width, height: bitmap.height };
+}
+
+/** Reports the first pattern past the limits, before any is drawn. */
+export function limitPatterns(frames: readonly FramePlan[], report: Report): void {
+  const seen = new Set<string>();
+  let bytes = 0;
+  for (const { paint, path } of frames) {
+    if (!('pattern' in paint) || seen.has(paintKey(paint))) continue;
+    seen.add(paintKey(paint));
+    bytes += patternBytes(paint.pattern.pattern);
+    if (seen.size <= LIMITS.patterns && bytes <= LIMITS.patternBytes) continue;
+    const cause =
+      seen.size > LIMITS.patterns
+        ? `the scene uses more than ${LIMITS.patterns} different patterns`
+        : `the scene's patterns come to more than ${LIMITS.patternBytes / MIB} MiB, where a sky takes ${patternBytes('day') / MIB}`;
+    report.add({ path, cause, remedy: 'Use fewer different seeds and colours.' });
+    return;
+  }
 }

@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { resolveTyped } from '../../../node/files/typed-path.ts';
 import type { Color } from '../../image/bitmap.ts';
 import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../../patterns/patterns.ts';
 import { colorNames, parseColor } from '../color.ts';
@@ -10,14 +7,23 @@ import type { Texture, TextureId } from '../scene.ts';
 import { DEFAULTS, type SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { AnimationInput, TextureInput } from '../schema/textures.ts';
-import type { Path } from '../source.ts';
+import type { ImageSource, Path } from '../source.ts';
+import { trimCache } from './cache.ts';
 import { ImageSet, type ImageUse } from './images.ts';
-import { isStill, type Look, lookKey, makeTextures, type Still, stillsOf, withGlow } from './paint.ts';
-import { limitPatterns } from './pattern-limits.ts';
+import {
+  type FramePlan,
+  framesOf,
+  isOneFrame,
+  limitPatterns,
+  makeTextures,
+  type TexturePlan,
+  textureKey,
+  withGlow,
+} from './plan.ts';
 import { type Retouching, retouchingOf } from './retouch.ts';
 
 /** Lets the checks go on past a texture whose fault has been reported. */
-const STAND_IN: Still = { name: '', paint: { color: [0, 0, 0] }, path: [] };
+const STAND_IN: FramePlan = { name: '', paint: { color: [0, 0, 0] }, path: [] };
 const NONE = 'none';
 
 /** Works out what each texture of a scene means, and makes those that are used, once each. */
@@ -25,20 +31,20 @@ export class TextureTable {
   readonly images: ImageSet;
   private readonly definitions: Map<string, Sifted<TextureInput>>;
   private readonly namesAreKnown: boolean;
-  private readonly named = new Map<string, Look>();
+  private readonly named = new Map<string, TexturePlan>();
   private readonly ids = new Map<string, TextureId>();
-  private readonly used: Look[] = [];
+  private readonly used: TexturePlan[] = [];
   /** Frames may be given by name, so they wait here until every name has been followed. */
   private waiting?: (() => void)[] = [];
-  private readonly folder: string;
-  private readonly report: Report;
 
-  constructor(definitions: Sifted<SceneInput['textures']>, folder: string, report: Report) {
+  constructor(
+    definitions: Sifted<SceneInput['textures']>,
+    private readonly source: ImageSource,
+    private readonly report: Report,
+  ) {
     this.definitions = new Map(Object.entries(definitions ?? {}));
     this.namesAreKnown = definitions !== null;
-    this.folder = folder;
-    this.report = report;
-    this.images = new ImageSet(report);
+    this.images = new ImageSet(source, report);
     for (const name of this.definitions.keys()) this.follow(name);
     for (const findFrames of this.waiting ?? []) findFrames();
     this.waiting = undefined;
@@ -48,72 +54,74 @@ export class TextureTable {
     }
   }
 
-  optionalLook(input: Sifted<TextureInput> | undefined, path: Path): Look | undefined {
-    return input === undefined || input === NONE ? undefined : this.look(input, path);
+  optionalPlan(input: Sifted<TextureInput> | undefined, path: Path): TexturePlan | undefined {
+    return input === undefined || input === NONE ? undefined : this.plan(input, path);
   }
 
-  look(input: Sifted<TextureInput>, path: Path): Look {
+  plan(input: Sifted<TextureInput>, path: Path): TexturePlan {
     const name = nameIn(input);
     const named = name === undefined ? undefined : this.named.get(name);
-    return withGlow(named ?? this.unnamedLook(input, path), glowOf(input));
+    return withGlow(named ?? this.unnamedPlan(input, path), glowOf(input));
   }
 
-  patternLook(pattern: PatternSpec, path: Path): Look {
+  patternPlan(pattern: PatternSpec, path: Path): TexturePlan {
     return { name: pattern.pattern, paint: { pattern }, path };
   }
 
-  use(look: Look): TextureId {
-    const key = lookKey(look);
-    const id = this.ids.get(key) ?? this.used.push(look) - 1;
+  use(plan: TexturePlan): TextureId {
+    const key = textureKey(plan);
+    const id = this.ids.get(key) ?? this.used.push(plan) - 1;
     this.ids.set(key, id);
     return id;
   }
 
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is sound. */
   async load(): Promise<Texture[] | undefined> {
-    const stills = this.used.flatMap(stillsOf);
-    limitPatterns(stills, this.report);
-    const files = stills.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
+    const frames = this.used.flatMap(framesOf);
+    limitPatterns(frames, this.report);
+    const files = frames.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
     const bitmaps = await this.images.load(new Set(files));
-    return this.report.isEmpty ? makeTextures(this.used, bitmaps) : undefined;
+    const textures = this.report.isEmpty ? makeTextures(this.used, bitmaps) : undefined;
+    trimCache();
+    return textures;
   }
 
   /** One name may stand for another. A name that stands for itself, `red: red`, means the colour or pattern. */
   private follow(start: string): void {
     const chain = new Set<string>();
     let name = start;
-    let look = this.named.get(name);
-    while (!look) {
+    let plan = this.named.get(name);
+    while (!plan) {
       chain.add(name);
       const input = this.definitions.get(name) ?? null;
       const path = ['textures', name];
       const next = nameIn(input);
       if (next === undefined || next === name || !this.definitions.has(next)) {
-        look = this.unnamedLook(input, path);
+        plan = this.unnamedPlan(input, path);
       } else if (chain.has(next)) {
         const cause = `the texture names ${quote(name)} and ${quote(next)} lead back to each other`;
         this.report.add({ path, cause, remedy: 'Give one of them a colour, a pattern or an image.' });
-        look = STAND_IN;
+        plan = STAND_IN;
       } else {
         name = next;
-        look = this.named.get(name);
+        plan = this.named.get(name);
       }
     }
     for (const link of [...chain].reverse()) {
-      look = withGlow({ ...look, name: link }, glowOf(this.definitions.get(link) ?? null));
-      this.named.set(link, look);
+      plan = withGlow({ ...plan, name: link }, glowOf(this.definitions.get(link) ?? null));
+      this.named.set(link, plan);
     }
   }
 
-  private unnamedLook(input: Sifted<TextureInput>, path: Path): Look {
+  private unnamedPlan(input: Sifted<TextureInput>, path: Path): TexturePlan {
     if (input === null) return STAND_IN;
-    if (typeof input === 'string') return this.textLook(input, path);
-    if ('texture' in input) return this.unnamedLook(input.texture, [...path, 'texture']);
-    if ('frames' in input) return this.animationLook(input, path);
+    if (typeof input === 'string') return this.textPlan(input, path);
+    if ('texture' in input) return this.unnamedPlan(input.texture, [...path, 'texture']);
+    if ('frames' in input) return this.animationPlan(input, path);
     if ('file' in input) {
       if (input.file === null) return STAND_IN;
       const rect = input.rect ? { area: input.rect, path: [...path, 'rect'] } : undefined;
-      return this.imageLook(input.file, [...path, 'file'], rect, retouchingOf(input));
+      return this.imagePlan(input.file, [...path, 'file'], rect, retouchingOf(input));
     }
     if (input.pattern === null) return STAND_IN;
     const colors = input.colors?.map((text) => parseColor(text) as Color);
@@ -123,14 +131,14 @@ export class TextureTable {
       this.report.add({ path: [...path, 'colors', most], cause, remedy: `Give it ${most} at most.` });
       return STAND_IN;
     }
-    return this.patternLook({ pattern: input.pattern, seed: input.seed ?? undefined, colors }, path);
+    return this.patternPlan({ pattern: input.pattern, seed: input.seed ?? undefined, colors }, path);
   }
 
-  private animationLook(input: NonNullable<Sifted<AnimationInput>>, path: Path): Look {
-    const frames: Still[] = [];
+  private animationPlan(input: NonNullable<Sifted<AnimationInput>>, path: Path): TexturePlan {
+    const frames: FramePlan[] = [];
     const findFrames = (): void => {
       for (const [index, frame] of (input.frames ?? []).entries()) {
-        frames.push(this.frameLook(frame, [...path, 'frames', index]));
+        frames.push(this.framePlan(frame, [...path, 'frames', index]));
       }
       const sound = frames.filter((frame) => frame.paint !== STAND_IN.paint);
       if (input.glow !== undefined || sound.every((frame) => !frame.glows === !sound[0].glows)) return;
@@ -143,25 +151,25 @@ export class TextureTable {
     return { name: pathName(path), paint: { frames, rate: input.rate ?? DEFAULTS.animation.rate }, path };
   }
 
-  private frameLook(input: Sifted<TextureInput>, path: Path): Still {
-    const look = this.look(input, path);
-    const isChecker = 'pattern' in look.paint && look.paint.pattern.pattern === 'checker';
-    if (isStill(look) && !isChecker) return look;
+  private framePlan(input: Sifted<TextureInput>, path: Path): FramePlan {
+    const plan = this.plan(input, path);
+    const isChecker = 'pattern' in plan.paint && plan.paint.pattern.pattern === 'checker';
+    if (isOneFrame(plan) && !isChecker) return plan;
     const [trait, remedy] = isChecker
       ? ['changes from cell to cell', 'Give each of the two colours a tile with frames of its own.']
       : ['has frames of its own', 'List its frames here instead.'];
-    const cause = `a frame cannot be ${quote(look.name)}, which ${trait}`;
+    const cause = `a frame cannot be ${quote(plan.name)}, which ${trait}`;
     this.report.add({ path, kind: 'frame', cause, remedy });
     return STAND_IN;
   }
 
-  private textLook(text: string, path: Path): Look {
+  private textPlan(text: string, path: Path): TexturePlan {
     const color = parseColor(text);
     if (color) return { name: text, paint: { color }, path };
     const pattern = PATTERN_NAMES.find((name) => name === text);
-    if (pattern) return this.patternLook({ pattern }, path);
-    const isPath = /[/\\]|\.[a-z]/i.test(text) || existsSync(resolve(this.folder, text));
-    if (isPath) return this.imageLook(text, path);
+    if (pattern) return this.patternPlan({ pattern }, path);
+    const isPath = /[/\\]|\.[a-z]/i.test(text) || this.source.exists(text);
+    if (isPath) return this.imagePlan(text, path);
     if (/^#|^(rgb|hsl)a?\(/i.test(text)) {
       const remedy = 'Write it as "#rgb", "#rrggbb" or a CSS name.';
       this.report.add({
@@ -177,8 +185,13 @@ export class TextureTable {
     return STAND_IN;
   }
 
-  private imageLook(typed: string, path: Path, rect?: ImageUse['rect'], retouching?: Retouching): Look {
-    const image = { typed, file: resolveTyped(this.folder, typed), path, rect, retouching };
+  private imagePlan(
+    typed: string,
+    path: Path,
+    rect?: ImageUse['rect'],
+    retouching?: Retouching,
+  ): TexturePlan {
+    const image = { typed, file: this.source.resolve(typed), path, rect, retouching };
     this.images.add(image);
     return { name: typed, paint: { image }, path };
   }

@@ -1,5 +1,5 @@
 import type { Fault } from '../../errors.ts';
-import { boxProblem, isOnMap, type Layout, type Obstacle, tileAt } from '../layout.ts';
+import { boxProblem, groundAt, isOnMap, type Layout, type Obstacle, tileAt } from '../layout.ts';
 import { quote } from '../report.ts';
 import type { Player } from '../scene.ts';
 
@@ -11,7 +11,7 @@ const TUTORIAL_UNITS = 64;
 
 /** The height of the eye: as given, or else half a tile above its cell's ground. */
 export function eyeHeight(scene: Layout, { x, y, z }: Eye): number {
-  return z ?? tileAt(scene, Math.floor(x), Math.floor(y)).height + EYE_ABOVE_GROUND;
+  return z ?? groundAt(scene, x, y) + EYE_ABOVE_GROUND;
 }
 
 /** Why the eye may not be here, if it may not. Looks at four cells at most. */

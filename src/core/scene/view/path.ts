@@ -40,7 +40,7 @@ export function checkPath({ path, camera }: SceneData, report: Report): void {
 }
 
 /** Notes where each key was written. Minified JSON is one long line, of which each key must not keep a copy. */
-export function withPlaces(path: CameraPath, { locate }: SceneSource): CameraPath {
+export function withPlaces(path: CameraPath, { locate }: Pick<SceneSource, 'locate'>): CameraPath {
   if (!locate) return path;
   const places = locate(path.keys.map((_, index) => ({ path: ['path', 'keys', index] }))).map((place) =>
     place && place.text.length > LONGEST_KEPT_LINE ? { ...place, text: '' } : place,

@@ -1,13 +1,14 @@
 import { GridcastError } from '../../errors.ts';
 import { given } from '../entries.ts';
-import { Report } from '../report.ts';
-import type { Camera, FrameState, Player, Scene } from '../scene.ts';
-import { cameraSchema, DEFAULTS, playerSchema } from '../schema/scene.ts';
+import { foldName, nameProblem } from '../file-names.ts';
+import { nearest } from '../nearest.ts';
+import { quote, Report } from '../report.ts';
+import type { Camera, FrameState, Player, Scene, Shot } from '../scene.ts';
+import { cameraSchema, DEFAULTS, shotSchema } from '../schema/scene.ts';
 import { type Sifted, sift } from '../schema/sift.ts';
 import { seconds } from '../schema/values.ts';
 import type { Path } from '../source.ts';
 import { type EyeProblem, eyeHeight, eyeProblem } from './eye.ts';
-import { shotOf } from './shots.ts';
 
 /** Values that replace the scene's own, one by one. `undefined` replaces nothing. */
 export interface ViewOverrides {
@@ -21,7 +22,6 @@ export interface ViewOverrides {
 
 /** The scene's camera and pose with the overrides applied, held to the same rules as a scene file. */
 export function resolveState(scene: Scene, overrides: ViewOverrides = {}): FrameState {
-  refuseWorldOptions(overrides);
   const { state, problem } = proposeState(scene, overrides);
   if (problem) throw new GridcastError({ file: scene.file, ...problem });
   return state;
@@ -36,22 +36,20 @@ export function proposeState(
   const shot = shotOf(scene, overrides.shot);
   const camera = { ...shot.camera, ...given(overrides.camera) };
   const player = { ...shot.player, ...given(overrides.pose) };
-  checkLens(sift(cameraSchema, camera, ['camera'], report), report);
-  sift(playerSchema, player, ['pose'], report);
+  // The scene's own values have been checked, and a small frame takes little longer than checking them again.
+  const changed = sift(
+    cameraSchema,
+    overrides.camera === undefined ? {} : overrides.camera,
+    ['camera'],
+    report,
+  );
+  checkLens({ ...shot.camera, ...changed }, report);
+  sift(shotSchema.shape.player, overrides.pose, ['pose'], report);
   const time = overrides.time === undefined ? (shot.time ?? scene.time) : overrides.time;
   if (time !== undefined) sift(seconds, time, ['time'], report);
   if (!report.isEmpty) throw new GridcastError(report.faults());
   const pose = { ...player, z: eyeHeight(scene, player) };
   return { state: { camera, pose, ...(time !== undefined && { time }) }, problem: eyeProblem(scene, player) };
-}
-
-/** They would otherwise be ignored without a word. */
-function refuseWorldOptions({ seed, ceiling }: ViewOverrides & { seed?: unknown; ceiling?: unknown }): void {
-  if (seed === undefined && ceiling !== false) return;
-  throw new GridcastError({
-    cause: `${seed === undefined ? 'ceiling' : 'seed'} cannot change a scene that is already loaded`,
-    remedy: 'Give it to loadScene or createScene.',
-  });
 }
 
 /** The scene with the overridden view as its own. */
@@ -80,5 +78,41 @@ export function checkLens(
     path,
     cause: `camera.fov cannot be ${fov} with the ${lens} lens`,
     remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
+  });
+}
+
+const MOST_LISTED = 20;
+
+/** A shot's name becomes a file's, so it must be one on every system. */
+export function checkShotNames(names: readonly string[], report: Report): void {
+  const seen = new Map<string, string>();
+  for (const name of names) {
+    const twin = seen.get(foldName(name));
+    seen.set(foldName(name), name);
+    const problem =
+      twin === undefined ? nameProblem(name) : `some disks cannot tell it from the shot ${quote(twin)}`;
+    if (!problem) continue;
+    report.add({
+      path: ['shots', name],
+      at: 'key',
+      kind: 'shot name',
+      cause: `the shot ${quote(name)} cannot name a file: ${problem}`,
+      remedy: 'Rename it, with letters, digits and dashes.',
+    });
+  }
+}
+
+/** The named shot, or without a name the scene's own view. */
+function shotOf(scene: Scene, name: string | undefined): Shot {
+  const shot = name === undefined ? scene : scene.shots?.get(name);
+  if (shot) return shot;
+  const names = [...(scene.shots?.keys() ?? [])];
+  const meant = nearest(String(name), names);
+  const listed = `${names.slice(0, MOST_LISTED).map(quote).join(', ')}${names.length > MOST_LISTED ? ', …' : ''}`;
+  const choices = names.length > 0 ? `Its shots are ${listed}.` : 'It has no shots: add some under shots.';
+  throw new GridcastError({
+    file: scene.file,
+    cause: `the scene has no shot named ${quote(String(name))}`,
+    remedy: meant ? `Did you mean ${quote(meant)}?` : choices,
   });
 }

@@ -1,8 +1,8 @@
 // What each setting and each letter of the map means: by the format, or else by the user's word.
 
 import type { Fault, Place } from '../../../core/errors.ts';
+import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Treatment } from '../options.ts';
 import type { Cell, LetterGrid } from './cells.ts';
 import { IDENTIFIERS, type Setting, type Treatments } from './lines.ts';
 

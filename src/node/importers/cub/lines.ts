@@ -2,8 +2,8 @@
 
 import { type Fault, GridcastError, type Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Treatment } from '../options.ts';
 
 export type Treatments = ReadonlyMap<string, Treatment>;
 

@@ -1,9 +1,9 @@
 // A tile for each letter of the map.
 
 import type { Fault } from '../../../core/errors.ts';
+import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
-import type { Treatment } from '../options.ts';
 import type { Legend } from './legend.ts';
 import type { Setting } from './lines.ts';
 import type { TextureReader } from './textures.ts';

@@ -30,7 +30,7 @@ function digestData(data: unknown): string {
 
 /** Leaves out what only leads to views, and the names of things. Whatever else a scene holds counts. */
 export function sceneFingerprint(scene: Scene): string {
-  const { notes, warnings, leftOut, guessedStart, firstListedSprite, ...described } = scene;
+  const { notes, warnings, leftOut, guessedStart, firstListedSprite, spriteRoster, ...described } = scene;
   const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = described;
   return digestData({
     ...content,

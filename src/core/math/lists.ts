@@ -1,0 +1,22 @@
+// Sums and searches over lists of numbers.
+
+export function sum(numbers: Iterable<number>): number {
+  let total = 0;
+  for (const number of numbers) total += number;
+  return total;
+}
+
+export function indexOfGreatest(numbers: readonly number[]): number {
+  return numbers.reduce((best, number, index) => (number > numbers[best] ? index : best), 0);
+}
+
+/** The index of the last of some rising numbers that is at most `value`, or else the first. */
+export function lastAtMost(rising: ArrayLike<number>, value: number): number {
+  let low = 0;
+  for (let high = rising.length - 1; low < high; ) {
+    const middle = (low + high + 1) >> 1;
+    if (rising[middle] <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

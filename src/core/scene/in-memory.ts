@@ -1,0 +1,87 @@
+// Scene data that a program hands over. It is copied, so that nothing the program does later reaches the scene.
+
+import { GridcastError } from '../errors.ts';
+import { type Bitmap, type BitmapInput, bitmapProblem } from '../image/bitmap.ts';
+import { LIMITS } from '../limits.ts';
+import { hasKeys } from './entries.ts';
+import type { ImageSource, OpenImage } from './source.ts';
+
+export interface CopiedData {
+  /** Each bitmap has become a name, which the schema takes for an image's path. */
+  readonly data: unknown;
+  /** Serves those names, and leaves any other to `files`. */
+  imagesWith(files: ImageSource): ImageSource;
+}
+
+export function copyData(original: unknown): CopiedData {
+  const names = new Map<object, string>();
+  const openers = new Map<string, () => OpenImage>();
+  const trail: object[] = [];
+
+  function copy(value: unknown): unknown {
+    // No sound scene holds itself or is nested so deeply, so the schema will refuse what is left uncopied.
+    if (typeof value !== 'object' || !value || trail.includes(value) || trail.length > LIMITS.nesting)
+      return value;
+    if (
+      'data' in value &&
+      (ArrayBuffer.isView(value.data) || typeof Reflect.get(value, 'width') === 'number')
+    )
+      return nameOf(value as BitmapInput);
+    trail.push(value);
+    const copied = Array.isArray(value)
+      ? value.map(copy)
+      : hasKeys(value)
+        ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copy(item)]))
+        : value;
+    trail.pop();
+    return copied;
+  }
+
+  function nameOf(bitmap: BitmapInput): string {
+    const name = names.get(bitmap) ?? `<bitmap ${names.size + 1}>`;
+    if (!names.has(bitmap)) openers.set(name, openerOf(bitmap));
+    names.set(bitmap, name);
+    return name;
+  }
+
+  return {
+    data: copy(original),
+    imagesWith: (files) => ({
+      resolve: (typed) => (openers.has(typed) ? typed : files.resolve(typed)),
+      exists: (word) => openers.has(word) || files.exists(word),
+      open: (file, typed) => openers.get(file)?.() ?? files.open(file, typed),
+      isFile: (file) => !openers.has(file) && files.isFile(file),
+    }),
+  };
+}
+
+/** The pixels are taken now. A fault waits until the place in the scene is known. */
+function openerOf(input: BitmapInput): () => OpenImage {
+  const problem = bitmapProblem(input);
+  if (problem) {
+    return () => {
+      throw new GridcastError(problem);
+    };
+  }
+  const bitmap = snapshotOf(input);
+  return () => ({ width: bitmap.width, height: bitmap.height, decode: async () => bitmap });
+}
+
+const snapshots = new WeakMap<object, Bitmap>();
+
+/** The same copy for as long as the pixels are unchanged, so that scenes share it. */
+function snapshotOf({ width, height, data }: BitmapInput): Bitmap {
+  const last = snapshots.get(data);
+  if (last?.width === width && last.height === height && haveSamePixels(last.data, data)) return last;
+  const snapshot = { width, height, data: new Uint8Array(data) };
+  snapshots.set(data, snapshot);
+  return snapshot;
+}
+
+function haveSamePixels(one: ArrayBufferView, other: ArrayBufferView): boolean {
+  const [a, b] = [one, other].map((bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+  for (let at = 0, end = a.byteLength; at < end; at += 4) {
+    if (a.getInt32(at, true) !== b.getInt32(at, true)) return false;
+  }
+  return true;
+}
