@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { hashRenderer } from './renderer-hash.ts';
 
-/** Few runs need these, so they stay out of the bundles, which every run must parse. */
+/** Few runs need these, so they stay out of the command's bundle, which every run must parse. */
 const RARE_LIBRARIES = ['@rgrove/parse-xml', 'cli-progress', 'csv-parse', 'gifenc', 'jpeg-js', 'tinyglobby'];
 
 /** Commander loads node:child_process, which is slow, for a kind of subcommand that gridcast does not have. */
@@ -18,48 +19,87 @@ const lazyChildProcess: Plugin = {
   },
 };
 
-const COMMON = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-  external: RARE_LIBRARIES,
-  outdir: 'dist',
-  legalComments: 'none',
-  metafile: true,
-} satisfies BuildOptions;
+/** Gets Node's own modules with no `require`, which an ES module lacks. `kinds` are the imports to treat so. */
+function builtinsWithoutRequire(kinds: RegExp): Plugin {
+  return {
+    name: 'builtins-without-require',
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^[a-z]/ }, ({ path, kind }) =>
+        isBuiltin(path) && kinds.test(kind) ? { path, namespace: 'builtin' } : undefined,
+      );
+      onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+        contents: `module.exports = process.getBuiltinModule('${path}');`,
+      }));
+    },
+  };
+}
+
+/** The command and the API load one copy of it, when they first need it. This path holds from bin/ and from dist/. */
+const sharedWorker: Plugin = {
+  name: 'shared-worker',
+  setup({ onResolve }) {
+    onResolve({ filter: /^#worker$/ }, () => ({ path: '../dist/worker.cjs', external: true }));
+  },
+};
 
 /** Bundles the command, its worker and the API. Returns the paths of the files that went into them. */
 export async function buildBundles(): Promise<string[]> {
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const define = {
+    PACKAGE_VERSION: JSON.stringify(version),
+    RENDERER_HASH: JSON.stringify(await hashRenderer()),
+    // One library makes a `require` from this, which it never needs. In a user's CommonJS bundle it would be empty.
+    'import.meta.url': 'process.execPath',
+  };
+  const common = {
+    bundle: true,
+    platform: 'node',
+    target: 'node20.19',
+    mainFields: ['module', 'main'],
+    define,
+    outdir: 'dist',
+    legalComments: 'none',
+    metafile: true,
+  } satisfies BuildOptions;
   const results = await Promise.all([
     build({
-      ...COMMON,
-      entryPoints: { cli: 'src/cli/main.ts', worker: 'src/node/worker.ts' },
+      ...common,
+      entryPoints: ['src/node/worker.ts'],
+      // It runs as a script or as a module, whichever Node's --input-type says.
+      format: 'iife',
+      minify: true,
+      write: false,
+      plugins: [builtinsWithoutRequire(/./), sharedWorker],
+      banner: { js: `'use strict';` },
+    }),
+    build({
+      ...common,
+      entryPoints: { cli: 'src/cli/main.ts' },
       format: 'cjs',
       outExtension: { '.js': '.cjs' },
       minify: true,
-      plugins: [lazyChildProcess],
+      external: RARE_LIBRARIES,
+      plugins: [lazyChildProcess, sharedWorker],
       // `import()` becomes `require()`, which does not start Node's ES module loader.
       supported: { 'dynamic-import': false },
-      define: {
-        'import.meta.url': 'bundleUrl',
-        PACKAGE_VERSION: JSON.stringify(version),
-        RENDERER_HASH: JSON.stringify(await hashRenderer()),
-      },
+      define: { ...define, 'import.meta.url': 'bundleUrl' },
       banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
     }),
     build({
-      ...COMMON,
-      entryPoints: ['src/node/index.ts'],
+      ...common,
+      entryPoints: { index: 'src/node/index.ts', core: 'src/core/index.ts' },
       format: 'esm',
+      // The two entries share one copy of the core, and what few programs need is loaded late.
+      splitting: true,
+      chunkNames: 'api-[hash]',
       // This writes the records' offsets into the casters' inner loops as numbers.
       minifySyntax: true,
-      // The CommonJS libraries inside it call `require`.
-      banner: {
-        js: `import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);`,
-      },
+      plugins: [builtinsWithoutRequire(/^require-call$/), sharedWorker],
     }),
   ]);
+  writeFileSync(
+    'dist/worker.cjs',
+    `exports.WORKER_SOURCE = ${JSON.stringify(results[0].outputFiles[0].text)};\n`,
+  );
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

@@ -13,7 +13,7 @@ export async function hashRenderer(): Promise<string> {
     platform: 'node',
     format: 'esm',
     packages: 'external',
-    external: ['#kernels'],
+    external: ['#kernels', '#worker'],
     outdir: 'dist',
     write: false,
     metafile: true,

@@ -1,64 +1,148 @@
-// The public API.
+// The main entry: all of gridcast/core, and what needs files. A function here replaces the core's of the same name.
 
+import { fileURLToPath } from 'node:url';
+import * as z from 'zod/mini';
+import {
+  checkBitmap,
+  checkEncodable,
+  checkOptions,
+  checkScene,
+  checkSceneData,
+  frozen,
+  isScene,
+  MAP_OPTIONS,
+  VIEW_OPTIONS,
+  wrongArgument,
+} from '../core/api/arguments.ts';
 import { GridcastError } from '../core/errors.ts';
-import type { Bitmap } from '../core/image/bitmap.ts';
-import { type LegendEntry, labelsOf } from '../core/level/labels.ts';
-import { LIMITS } from '../core/limits.ts';
-import { drawColors, drawDepths, drawLabels } from '../core/render/layers.ts';
+import type { Bitmap, BitmapInput } from '../core/image/bitmap.ts';
+import { hasKeys } from '../core/scene/entries.ts';
+import type { SceneInMemory } from '../core/scene/in-memory.ts';
+import { type LoadOptions, type MapOptions, TREATMENTS } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
-import { resolveState, type ViewOverrides } from '../core/scene/view/view.ts';
+import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
+import { expecting, oneOf, yesOrNo } from '../core/scene/schema/values.ts';
+import * as comparing from './compare/compare.ts';
+import type { Run } from './compare/results.ts';
+import * as runText from './compare/run-text.ts';
+import * as snapshots from './compare/snapshots.ts';
 import { pngBytes } from './image/png/write.ts';
+import * as loading from './scene-files/load.ts';
 
-export { type Fault, GridcastError, type Place } from '../core/errors.ts';
-export type { LoadOptions } from '../core/scene/options.ts';
-export type { Camera, Lens, Player } from '../core/scene/scene.ts';
-export type { SceneInput } from '../core/scene/schema/scene.ts';
-export { type CompareOptions, compare } from './compare/compare.ts';
+export * from '../core/index.ts';
+export type { CompareOptions } from './compare/compare.ts';
 export type { Difference, Outcome, Run, Verdict } from './compare/results.ts';
-export { describeFailures } from './compare/run-text.ts';
-export { type SnapshotOptions, testScenes } from './compare/snapshots.ts';
-export { createScene, loadScene } from './scene-files/load.ts';
-export type { Bitmap, LegendEntry, Scene, ViewOverrides };
+export type { LoadOptions };
 
-/** One number for each pixel, row by row from the top. */
-export interface PixelMap<Data> {
-  readonly width: number;
-  readonly height: number;
-  readonly data: Data;
+/** A path, or a `file:` URL. */
+type FileName = string | URL;
+
+const treat = expecting(
+  "a set of names, each with what it is, such as { D: 'door' }",
+  z.record(z.string(), oneOf(TREATMENTS)),
+);
+/** Loading takes these apart before it checks them, and would make nothing of a number or a string. */
+const WHOLE_VIEW = { ...VIEW_OPTIONS, pose: shotSchema.shape.player, camera: cameraSchema };
+const LOAD_OPTIONS = { ...WHOLE_VIEW, ...MAP_OPTIONS, treat };
+
+/** Reads a scene, or a level of another program, and its images. The options replace the scene's own values. */
+export async function loadScene(file: FileName, options: LoadOptions = {}): Promise<Scene> {
+  if (hasKeys(file)) throw wrongArgument('loadScene', 'a path', file, "For a scene's data, use createScene.");
+  checkOptions('loadScene', options, LOAD_OPTIONS);
+  return frozen(await loading.loadScene(pathOf('loadScene', file), { ...options }));
 }
 
-/** Draws the scene into new RGBA pixels. */
-export function render(scene: Scene, overrides?: ViewOverrides): Bitmap {
-  const state = resolveState(scene, overrides);
-  return drawColors(scene, state);
-}
-
-/** Each pixel's depth in tiles, or 0 where its ray meets nothing. */
-export function renderDepth(scene: Scene, overrides?: ViewOverrides): PixelMap<Float32Array> {
-  const state = resolveState(scene, overrides);
-  const { width, height } = state.camera;
-  return { width, height, data: drawDepths(scene, state) };
-}
-
-/** What each pixel shows, as an index into `legend`, which is the same for every view of the scene. */
-export function renderLabels(
-  scene: Scene,
-  overrides?: ViewOverrides,
-): PixelMap<Uint16Array> & { readonly legend: readonly LegendEntry[] } {
-  const state = resolveState(scene, overrides);
-  const { width, height } = state.camera;
-  return { width, height, data: drawLabels(scene, state), legend: labelsOf(scene).legend };
+/** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
+export async function createScene(
+  data: SceneInMemory,
+  options: MapOptions & { readonly folder?: FileName } = {},
+): Promise<Scene> {
+  checkSceneData(data);
+  checkOptions('createScene', options, { ...MAP_OPTIONS, folder: null });
+  const folder = pathOf("createScene's folder", options.folder || '.');
+  return frozen(await loading.createScene(data, { ...options, folder }));
 }
 
 /** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */
-export function encodePng(bitmap: Bitmap): Uint8Array {
-  const { width, height, data } = bitmap;
-  const fits = (side: number): boolean => Number.isInteger(side) && side >= 1 && side <= LIMITS.frameSide;
-  if (!fits(width) || !fits(height) || data.length !== width * height * 4) {
-    throw new GridcastError({
-      cause: `cannot encode ${data.length} bytes as a ${width}×${height} picture`,
-      remedy: `Give four bytes a pixel, and sides from 1 to ${LIMITS.frameSide}.`,
-    });
+export function encodePng(bitmap: BitmapInput): Uint8Array {
+  return pngBytes(checkEncodable(bitmap));
+}
+
+/**
+ * Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one.
+ * Two scenes are compared in every shot, unless `view` names one. The verdict is then that of the first to differ.
+ */
+export async function compare(
+  expected: FileName | Scene | BitmapInput,
+  actual: FileName | Scene | BitmapInput,
+  options: comparing.CompareOptions = {},
+): ReturnType<typeof comparing.compare> {
+  const sides = [sideOf(expected), sideOf(actual)] as const;
+  checkOptions('compare', options, { tolerance: null, shift: null, maxPixels: null, view: null });
+  const { view = {} } = options;
+  checkOptions("compare's view", view, sides.some(isScene) ? { ...WHOLE_VIEW, treat } : LOAD_OPTIONS);
+  return comparing.compare(...sides, options);
+}
+
+function sideOf(side: unknown): string | Scene | Bitmap {
+  if (typeof side === 'string' || side instanceof URL) return pathOf('compare', side);
+  if (isScene(side) || (hasKeys(side) && 'map' in side)) {
+    checkScene('compare', side);
+    return side as Scene;
   }
-  return pngBytes(bitmap);
+  if (typeof side === 'object' && side && 'data' in side) return checkBitmap('compare', side);
+  throw wrongArgument(
+    'compare',
+    'two pictures',
+    side,
+    'Give each as a Bitmap, a Scene, or the path of an image or a scene.',
+  );
+}
+
+export interface SnapshotOptions extends Omit<snapshots.SnapshotOptions, 'scenes' | 'snapshots'> {
+  /** Scene files, folders of them, and patterns. By default, scenes/. */
+  readonly scenes?: FileName | readonly FileName[];
+  /** The folder of goldens. By default, snapshots/. */
+  readonly snapshots?: FileName;
+}
+
+/** Holds scenes against their goldens, as `gridcast test` does. */
+export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
+  checkOptions('testScenes', options, {
+    scenes: null,
+    snapshots: null,
+    update: yesOrNo(),
+    prune: yesOrNo(),
+    treat,
+  });
+  const { scenes = [], snapshots: folder } = options;
+  return snapshots.testScenes({
+    ...options,
+    scenes: [scenes].flat().map((scene) => pathOf("testScenes's scenes", scene)),
+    snapshots: folder === undefined ? undefined : pathOf("testScenes's snapshots", folder),
+  });
+}
+
+/** A run's failures in words. Empty if it passed. */
+export function describeFailures(run: Run): string {
+  if (!Array.isArray(run?.outcomes))
+    throw wrongArgument('describeFailures', 'a run', run, 'Give it what testScenes returns.');
+  return runText.describeFailures(run);
+}
+
+function pathOf(caller: string, file: unknown): string {
+  const remedy = 'Give a path, or a file: URL. Anything else must be downloaded first.';
+  if (file instanceof URL || (typeof file === 'string' && /^(file|https?):\/\//i.test(file))) {
+    try {
+      return fileURLToPath(file);
+    } catch {
+      throw new GridcastError({
+        file: String(file),
+        cause: 'this URL does not name a file on this machine',
+        remedy,
+      });
+    }
+  }
+  if (typeof file === 'string' && file !== '' && !file.includes('\0')) return file;
+  throw wrongArgument(caller, 'a path', file, remedy);
 }

@@ -1,4 +1,4 @@
-// The entry point of a worker thread, built as dist/worker.cjs.
+// The entry point of a worker thread, whose bundle is the text in dist/worker.cjs.
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { GridcastError } from '../core/errors.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { resolveState } from '../../src/core/scene/view/view.ts';
+import { render } from '../../src/core/index.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
 import { expectFaults, ROOM, rowsOf, write, yaml } from './helpers.ts';
 
@@ -153,7 +153,7 @@ test("a seed replaces the maze's own, also under a shot, and needs a maze and a 
   expect(rowsOf(await loadScene(file, { seed: 2 }))).toEqual(expected);
   const scene = await loadScene(file, { seed: 2, shot: 'a' });
   expect(rowsOf(scene)).toEqual(expected);
-  expect(() => resolveState(scene, { seed: 3 } as object)).toThrow(/seed cannot change a scene/);
+  expect(() => render(scene, { seed: 3 } as object)).toThrow(/"seed"\n.*cannot change a scene/);
   await expectFaults(loadScene(file, { seed: -1 }), /^map.maze.seed cannot be -1/);
   await expectFaults(createScene(ROOM, { seed: 2 }), /^a seed is given, but the scene has no maze/);
 });

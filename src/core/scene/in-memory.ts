@@ -4,7 +4,37 @@ import { GridcastError } from '../errors.ts';
 import { type Bitmap, type BitmapInput, bitmapProblem } from '../image/bitmap.ts';
 import { LIMITS } from '../limits.ts';
 import { hasKeys } from './entries.ts';
+import type { Face } from './scene.ts';
+import type { SceneInput } from './schema/scene.ts';
 import type { ImageSource, OpenImage } from './source.ts';
+
+type TextureKey =
+  | Face
+  | 'textures'
+  | 'texture'
+  | 'file'
+  | 'frames'
+  | 'views'
+  | 'sprite'
+  | 'wall'
+  | 'floor'
+  | 'ceiling'
+  | 'lintel'
+  | 'sky';
+
+/** The same data, with a bitmap allowed for each string that is a texture. A maze's `wall` is a symbol. */
+type WithBitmaps<Data, IsTexture = false> = Data extends string
+  ? Data | (IsTexture extends true ? BitmapInput : never)
+  : Data extends readonly unknown[]
+    ? { [Index in keyof Data]: WithBitmaps<Data[Index], IsTexture> }
+    : {
+        [Key in keyof Data]: Key extends 'maze'
+          ? Data[Key]
+          : WithBitmaps<Data[Key], string extends Key ? IsTexture : Key extends TextureKey ? true : false>;
+      };
+
+/** What a scene file would hold, but that a bitmap may stand wherever an image's path may. */
+export type SceneInMemory = WithBitmaps<SceneInput>;
 
 export interface CopiedData {
   /** Each bitmap has become a name, which the schema takes for an image's path. */

@@ -110,7 +110,8 @@ export function describe(value: unknown): string {
     return isShort ? `[${value.join(', ')}]` : 'a list';
   }
   if (value instanceof Promise) return 'a promise';
-  if (ArrayBuffer.isView(value)) return `a ${value.constructor.name}`;
+  if (ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set)
+    return `a ${value.constructor.name}`;
   if (value === null || value === undefined) return 'empty';
   return typeof value === 'number' || typeof value === 'boolean'
     ? String(value)

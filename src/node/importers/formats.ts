@@ -1,9 +1,9 @@
 // The level formats of other programs. An importer turns a file into the data of a native scene.
 
 import { extname } from 'node:path';
-import { hasKeys } from '../../core/scene/entries.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
 import type { Report } from '../../core/scene/report.ts';
+import { isTiledMap, namesTiledMap } from '../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
 
@@ -35,13 +35,6 @@ export async function followTiled(
   source: SceneSource,
   view: ImportOptions & ViewOverrides = {},
 ): Promise<SceneSource> {
-  if (!hasKeys(source.data)) return source;
-  const { map, layers, tilewidth } = source.data;
-  if (map === undefined && layers !== undefined && tilewidth !== undefined) {
-    return (await loadTiled()).importParsedTiled(source, view);
-  }
-  const namesTiled = hasKeys(map)
-    ? 'tiled' in map
-    : typeof map === 'string' && /^.+\.(tmx|tmj|json)$/i.test(map);
-  return namesTiled ? (await loadTiled()).withTiledMap(source, view) : source;
+  if (isTiledMap(source.data)) return (await loadTiled()).importParsedTiled(source, view);
+  return namesTiledMap(source.data) ? (await loadTiled()).withTiledMap(source, view) : source;
 }

@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { assembleScene } from '../../core/scene/assemble.ts';
-import { copyData } from '../../core/scene/in-memory.ts';
+import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
 import type { LoadOptions, MapOptions } from '../../core/scene/options.ts';
 import { Report, SceneError } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
-import type { SceneInput } from '../../core/scene/schema/scene.ts';
 import type { FullSource, SceneSource } from '../../core/scene/source.ts';
 import { withView } from '../../core/scene/view/view.ts';
 import { NO_SUCH_FILE } from '../files/system-error.ts';
@@ -47,7 +46,7 @@ export function readSource(file: string, report: Report, options: ImportOptions)
 
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
 export async function createScene(
-  data: SceneInput,
+  data: SceneInMemory,
   { folder = '.', seed, ceiling }: MapOptions & { folder?: string } = {},
 ): Promise<Scene> {
   const copied = copyData(data);

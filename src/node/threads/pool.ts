@@ -3,7 +3,6 @@ import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap } from '../../core/image/bitmap.ts';
 import { threadRenderer } from '../../core/render/renderer.ts';
 import { MAIN_THREAD, threadMemory } from '../../core/wasm/memory.ts';
-import { builtFile } from '../built-files.ts';
 import { type Assignment, type Batch, Items, type Job, type Report } from './job.ts';
 
 export interface RunOptions<Result> {
@@ -56,6 +55,7 @@ export async function runJob<Input, Result>(
   async function growTo(size: number): Promise<void> {
     while (workers.length < size && items.left > 0) {
       const { Worker } = await import('node:worker_threads');
+      const { WORKER_SOURCE } = await import('#worker');
       loan ??= lend(input);
       const memory = { wasm: threadMemory().share.wasm, thread: ++lastThread, threads };
       const workerData: Assignment = {
@@ -65,7 +65,7 @@ export async function runJob<Input, Result>(
         state: items.state,
         memory,
       };
-      const worker = new Worker(builtFile('worker.cjs'), { workerData });
+      const worker = new Worker(WORKER_SOURCE, { eval: true, workerData });
       worker.on('message', (report: Report<Result>) =>
         'batch' in report ? accept(report.batch) : fail(new GridcastError(report.faults)),
       );

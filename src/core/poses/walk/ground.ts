@@ -38,7 +38,7 @@ const ELBOW_ROOM = 0.25;
 export const [EAST, SOUTH, WEST, NORTH] = [1, 2, 4, 8];
 export const ALL_SIDES = EAST | SOUTH | WEST | NORTH;
 
-export function surveyGround(scene: Scene, { x, y, z }: Pose): Ground {
+export function surveyGround(scene: Scene, { x, y, z }: Pick<Pose, 'x' | 'y' | 'z'>): Ground {
   const { grid, tiles, wallHeight } = scene;
   const home = tiles[tileIndexAt(grid, Math.floor(x), Math.floor(y))];
   const eye = z - home.height;

@@ -56,6 +56,14 @@ export const spriteSchema = expecting(
   'a sprite, such as { texture: barrel.png, x: 2.5, y: 1.5 }',
   z.strictObject({ ...place, ...spriteKeys }),
 );
+/** What one frame may change in a sprite. */
+export const spriteChangeSchema = z.strictObject({
+  x: z.optional(place.x),
+  y: z.optional(place.y),
+  z: spriteKeys.z,
+  angle: spriteKeys.angle,
+  hidden: z.optional(yesOrNo()),
+});
 export const tileSpriteSchema = z.strictObject({ ...spriteKeys, offset });
 /** `{ texture, glow }` is read as a sprite here, to the same effect. */
 export const tileSpriteOrTexture = expecting(

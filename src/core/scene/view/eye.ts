@@ -6,7 +6,7 @@ import type { Player } from '../scene.ts';
 type Eye = Pick<Player, 'x' | 'y' | 'z'>;
 export type EyeProblem = Pick<Fault, 'cause' | 'remedy'>;
 
-const EYE_ABOVE_GROUND = 0.5;
+export const EYE_ABOVE_GROUND = 0.5;
 const TUTORIAL_UNITS = 64;
 
 /** The height of the eye: as given, or else half a tile above its cell's ground. */

@@ -1,0 +1,125 @@
+// What a program needs in order to move about a scene.
+
+import * as z from 'zod/mini';
+import { GridcastError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { cameraToWorld, intrinsicsOf } from '../poses/pinhole.ts';
+import { drawPoses, randomState } from '../poses/random.ts';
+import type { Point } from '../poses/turn.ts';
+import { type Passage, passageOf, surveyGround } from '../poses/walk/ground.ts';
+import { routeCorners } from '../poses/walk/route.ts';
+import { hasCeiling } from '../scene/layout.ts';
+import type { Player, Pose, Scene, Tile } from '../scene/scene.ts';
+import { playerSchema } from '../scene/schema/scene.ts';
+import { expecting, seed, wholeBetween } from '../scene/schema/values.ts';
+import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../scene/view/eye.ts';
+import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
+import { checkOptions, checkScene, checkValue, VIEW_OPTIONS } from './arguments.ts';
+
+export interface Cell {
+  readonly symbol: string;
+  /** A `wall` reaches the scene's `wallHeight`. A step or a low wall is `open`, with a `height`. */
+  readonly kind: 'open' | 'wall' | 'void';
+  /** The top of its ground. */
+  readonly height: number;
+  /** The underside of its ceiling, if it has one. */
+  readonly ceilingHeight?: number;
+  /** What its panel is to a walker, if it has one. */
+  readonly panel?: Passage;
+}
+
+/** The map's rows, so that the cell at a point is `cells[Math.floor(y)][Math.floor(x)]`. */
+export function mapCells(scene: Scene): Cell[][] {
+  checkScene('mapCells', scene);
+  const { width, height, cells } = scene.grid;
+  // Cells of one tile share an object.
+  const byTile = scene.tiles.map((tile) => Object.freeze(cellOf(scene, tile)));
+  return Array.from({ length: height }, (_, j) =>
+    Array.from(cells.subarray(j * width, (j + 1) * width), (tile) => byTile[tile]),
+  );
+}
+
+function cellOf(scene: Scene, tile: Tile): Cell {
+  const { symbol, height, ceilingHeight, panel } = tile;
+  return {
+    symbol,
+    kind: tile === scene.tiles[0] ? 'void' : height >= scene.wallHeight ? 'wall' : 'open',
+    height,
+    ...(hasCeiling(tile) && { ceilingHeight }),
+    ...(panel && { panel: passageOf(scene, panel, height, EYE_ABOVE_GROUND) }),
+  };
+}
+
+/** A point, which may be a whole pose. */
+type Standpoint = Pick<Player, 'x' | 'y'> & Partial<Pose>;
+const pointSchema = expecting('a point, such as { x: 1.5, y: 1.5 }', z.strictObject(playerSchema.shape));
+
+/** Whether `render` would take this as its pose. Without `z`, the eye is as high as the scene's player has it. */
+export function canStand(scene: Scene, point: Standpoint): boolean {
+  checkScene('canStand', scene);
+  checkValue(pointSchema, point, 'point');
+  return !eyeProblem(scene, { x: point.x, y: point.y, z: point.z ?? scene.player.z });
+}
+
+/** The corners of the line that a walk takes, from `from` to `to`. Nothing where there is no way. */
+export function findRoute(scene: Scene, from: Standpoint, to: Standpoint): Point[] | undefined {
+  checkScene('findRoute', scene);
+  checkValue(pointSchema, from, 'from');
+  checkValue(pointSchema, to, 'to');
+  const eye = { x: from.x, y: from.y, z: from.z ?? scene.player.z };
+  const problem = eyeProblem(scene, eye);
+  if (problem) throw new GridcastError({ file: scene.file, ...problem });
+  const ground = surveyGround(scene, { ...eye, z: eyeHeight(scene, eye) });
+  const corners = routeCorners(scene, ground, eye, to);
+  return Array.isArray(corners) ? corners.map(({ x, y }) => ({ x, y })) : undefined;
+}
+
+/** `shot` and `pose` give the start, from which the cells must be reachable, and the eye's height and pitch. */
+export interface RandomOptions extends Pick<ViewOverrides, 'shot' | 'pose'> {
+  readonly seed?: number;
+}
+
+const poseCount = wholeBetween(0, LIMITS.poses);
+
+/** Poses drawn evenly from the cells that the player can reach. A longer list begins with a shorter one. */
+export function randomPoses(scene: Scene, count: number, options: RandomOptions = {}): Pose[] {
+  checkScene('randomPoses', scene);
+  checkValue(poseCount, count, 'count');
+  checkOptions('randomPoses', options, { seed, shot: null, pose: null });
+  const poses = drawPoses(scene, resolveState(scene, options), count, options.seed ?? 0);
+  return Array.from({ length: count }, (_, index) => randomState(poses, index).pose);
+}
+
+/** Each matrix is a list of rows. */
+export interface CameraMatrices {
+  readonly width: number;
+  readonly height: number;
+  /** [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], in pixels. */
+  readonly intrinsics: number[][];
+  /** 4×4. The world's y is the scene's −y, and the camera looks along its own −z. */
+  readonly cameraToWorld: number[][];
+}
+
+/** The pinhole camera that `render` would draw with. */
+export function cameraMatrices(scene: Scene, view: ViewOverrides = {}): CameraMatrices {
+  checkScene('cameraMatrices', scene);
+  checkOptions('cameraMatrices', view, VIEW_OPTIONS);
+  const state = resolveState(scene, view);
+  if (state.camera.lens !== 'flat')
+    throw new GridcastError({
+      cause: `no matrix describes the ${state.camera.lens} lens`,
+      remedy: 'Use the flat lens.',
+    });
+  const { w, h, fl_x, fl_y, cx, cy } = intrinsicsOf(state, 1);
+  return {
+    width: w,
+    height: h,
+    intrinsics: [
+      [fl_x, 0, cx],
+      [0, fl_y, cy],
+      [0, 0, 1],
+    ],
+    // Adding 0 turns −0 into 0.
+    cameraToWorld: cameraToWorld(state.pose).map((row) => row.map((value) => value + 0)),
+  };
+}

@@ -1,0 +1,73 @@
+// gridcast/core: the API that needs no Node. It runs in a page, a worker or Bun.
+
+import crc from 'crc-32';
+import { checkEncodable, checkOptions, checkSceneData, frozen, MAP_OPTIONS } from './api/arguments.ts';
+import { GridcastError } from './errors.ts';
+import type { BitmapInput } from './image/bitmap.ts';
+import { PngEncoder } from './image/png/encoder.ts';
+import { assembleScene } from './scene/assemble.ts';
+import { copyData, type SceneInMemory } from './scene/in-memory.ts';
+import type { MapOptions } from './scene/options.ts';
+import { Report } from './scene/report.ts';
+import type { Scene } from './scene/scene.ts';
+import { isTiledMap, namesTiledMap } from './scene/schema/tiled.ts';
+import type { ImageSource } from './scene/source.ts';
+
+export { type PixelMap, type RenderOptions, render, renderDepth, renderLabels } from './api/frames.ts';
+export {
+  type CameraMatrices,
+  type Cell,
+  cameraMatrices,
+  canStand,
+  findRoute,
+  mapCells,
+  type RandomOptions,
+  randomPoses,
+} from './api/moving.ts';
+export { type Fault, GridcastError, type Place } from './errors.ts';
+export type { Bitmap, BitmapInput } from './image/bitmap.ts';
+export type { LegendEntry } from './level/labels.ts';
+export type { Point } from './poses/turn.ts';
+export type { Camera, Lens, Player, Pose } from './scene/scene.ts';
+export type { SpriteChange } from './scene/view/changes.ts';
+export type { ViewOverrides } from './scene/view/view.ts';
+export type { MapOptions, Scene, SceneInMemory as SceneInput };
+
+const NO_FILES: ImageSource = {
+  resolve: (typed) => typed,
+  exists: () => false,
+  isFile: () => false,
+  open() {
+    throw new GridcastError({
+      cause: 'gridcast/core reads no files',
+      remedy:
+        "Give a Bitmap in its place, such as a canvas's ImageData. In Node, import createScene from gridcast.",
+    });
+  },
+};
+
+/** Makes a scene from what a scene file would hold, with bitmaps in place of image files. */
+export async function createScene(data: SceneInMemory, options: MapOptions = {}): Promise<Scene> {
+  checkSceneData(data);
+  checkOptions('createScene', options, MAP_OPTIONS);
+  if (isTiledMap(data) || namesTiledMap(data)) {
+    throw new GridcastError({
+      cause: 'gridcast/core reads no Tiled maps',
+      remedy: 'Turn the map into a scene with gridcast import. In Node, import createScene from gridcast.',
+    });
+  }
+  const copied = copyData(data);
+  const source = { data: copied.data, inputs: [], images: copied.imagesWith(NO_FILES) };
+  return frozen(await assembleScene(source, new Report(), { seed: options.seed, ceiling: options.ceiling }));
+}
+
+/** What the commands put in a still, so that the bytes are the same. */
+const STAMP = 'gridcast still';
+let encoder: PngEncoder | undefined;
+
+/** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */
+export function encodePng(bitmap: BitmapInput): Uint8Array {
+  const pixels = checkEncodable(bitmap);
+  encoder ??= new PngEncoder(crc.buf);
+  return encoder.toBytes(encoder.sourceOf(pixels), new TextEncoder().encode(STAMP));
+}

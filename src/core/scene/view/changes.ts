@@ -1,0 +1,129 @@
+// Sprites and doors that one frame has otherwise than its scene.
+
+import { GridcastError } from '../../errors.ts';
+import { counted, dimensions } from '../../words.ts';
+import { hasKeys } from '../entries.ts';
+import { groundAt, isOnMap, tileAt } from '../layout.ts';
+import { nearest } from '../nearest.ts';
+import { describe, pathName, quote, Report } from '../report.ts';
+import type { FrameState, Scene, Sprite } from '../scene.ts';
+import { openKeySchema, spriteChangeSchema } from '../schema/fittings.ts';
+import { sift } from '../schema/sift.ts';
+
+/** What it leaves out stays as in the scene. */
+export interface SpriteChange {
+  readonly x?: number;
+  readonly y?: number;
+  readonly z?: number;
+  readonly angle?: number;
+  readonly hidden?: boolean;
+}
+
+export interface Changes {
+  /** By a sprite's `name`, or by its place in the scene's list of sprites. */
+  readonly sprites?:
+    | Readonly<Record<string, SpriteChange | undefined>>
+    | readonly (SpriteChange | undefined)[];
+  /** How far each door stands open, from 0 to 1, by its cell's column and row: "4,2". */
+  readonly doors?: Readonly<Record<string, number | undefined>>;
+}
+
+const MOST_NAMES_SHOWN = 20;
+
+export function withChanges(scene: Scene, state: FrameState, { sprites, doors }: Changes): FrameState {
+  if (sprites === undefined && doors === undefined) return state;
+  const report = new Report();
+  const changed = {
+    ...state,
+    sprites: sprites === undefined ? undefined : changeSprites(scene, sprites, report),
+    doors: doors === undefined ? undefined : openDoors(scene, doors, report),
+  };
+  if (!report.isEmpty) throw new GridcastError(report.faults());
+  return changed;
+}
+
+function changeSprites(scene: Scene, changes: unknown, report: Report): FrameState['sprites'] {
+  const { sprites = [], spriteRoster } = scene;
+  const changed = new Map<number, Sprite | undefined>();
+  const entries = Array.isArray(changes)
+    ? Object.entries(changes)
+    : entriesOf(changes, 'sprites', '{ guard: { x: 2.5 } }', report);
+  for (const [key, value] of entries) {
+    if (value === undefined) continue;
+    const path = ['sprites', key];
+    const indices = findSprites(scene, key, report);
+    const change = sift(spriteChangeSchema, value, path, report);
+    if (!indices || !change) continue;
+    if (indices.length !== 1 && (change.x ?? change.y ?? null) !== null) {
+      const cause = `${pathName(path)} stands for ${counted(indices.length, 'sprite')}, so it cannot take x or y`;
+      report.add({ path, cause, remedy: "To move one, put it in the scene's list of sprites." });
+    }
+    for (const index of indices) {
+      if (changed.has(index)) {
+        const cause = `${pathName(path)} is a sprite that is given twice, by its name and by its place`;
+        report.add({ path, cause, remedy: 'Give all its changes under one of the two.' });
+      }
+      const sprite = sprites[index];
+      const [x, y] = [change.x ?? sprite.x, change.y ?? sprite.y];
+      const z = change.z ?? (spriteRoster?.isGrounded[index] ? groundAt(scene, x, y) : sprite.z);
+      const { views, width, height } = sprite;
+      const angle = change.angle ?? sprite.angle;
+      changed.set(index, change.hidden ? undefined : { views, x, y, z, width, height, angle });
+    }
+  }
+  return changed;
+}
+
+function findSprites(scene: Scene, key: string, report: Report): readonly number[] | undefined {
+  const { sprites = [], firstListedSprite = sprites.length, spriteRoster } = scene;
+  const named = spriteRoster?.named.get(key);
+  if (named) return named;
+  const path = ['sprites', key];
+  if (/^-?\d+$/.test(key)) {
+    const [place, count] = [Number(key), sprites.length - firstListedSprite];
+    if (place >= 0 && place < count) return [firstListedSprite + place];
+    const cause = `there is no sprites[${key}]: the scene lists ${counted(count, 'sprite')}`;
+    report.add({ path, cause, remedy: "Places count from 0. A tile's sprite has none, so give it a name." });
+    return undefined;
+  }
+  const names = [...(spriteRoster?.named.keys() ?? [])];
+  const meant = nearest(key, names);
+  const shown = names.slice(0, MOST_NAMES_SHOWN).map(quote).join(', ');
+  const choices = shown
+    ? `The names are ${shown}${names.length > MOST_NAMES_SHOWN ? ', …' : ''}.`
+    : 'Give a sprite that name in the scene, or give its place in the list.';
+  const remedy = meant ? `Did you mean ${quote(meant)}?` : choices;
+  report.add({ path, cause: `no sprite is named ${quote(key)}`, remedy });
+  return undefined;
+}
+
+function openDoors(scene: Scene, doors: unknown, report: Report): FrameState['doors'] {
+  const openings = new Map<number, number>();
+  for (const [key, value] of entriesOf(doors, 'doors', '{ "4,2": 0.5 }', report)) {
+    if (value === undefined) continue;
+    const path = ['doors', key];
+    const open = sift(openKeySchema.shape.open, value, path, report);
+    const [, i, j] = /^(\d+), ?(\d+)$/.exec(key)?.map(Number) ?? [];
+    const cell = j * scene.grid.width + i;
+    const problem = openings.has(cell) ? 'is a door that is given twice' : doorProblem(scene, i, j);
+    if (problem) {
+      const remedy = 'Name a cell that has a panel once, by its column and then its row, from 0: "4,2".';
+      report.add({ path, cause: `${pathName(path)} ${problem}`, remedy });
+    } else if (open !== null) openings.set(cell, open);
+  }
+  return openings;
+}
+
+function doorProblem(scene: Scene, i: number | undefined, j: number): string | undefined {
+  if (i === undefined) return 'is not a cell';
+  if (!isOnMap(scene, i, j)) return `is off the ${dimensions(scene.grid)} map`;
+  const { panel, symbol } = tileAt(scene, i, j);
+  return panel ? undefined : `is a cell with no panel, symbol ${quote(symbol)}`;
+}
+
+function entriesOf(value: unknown, key: string, example: string, report: Report): [string, unknown][] {
+  if (hasKeys(value)) return Object.entries(value);
+  const remedy = `It must be a plain object, such as ${example}.`;
+  report.add({ path: [key], cause: `${key} cannot be ${describe(value)}`, remedy });
+  return [];
+}
