@@ -1,10 +1,13 @@
 // The built package, imported by its own name as a dependent would.
 
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as main from 'gridcast';
 import { createScene, encodePng, GridcastError, loadScene, render } from 'gridcast';
+import * as core from 'gridcast/core';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, roomWith, sandbox } from './cli/sandbox.ts';
+import { foreignPng, ROOM, ROOT, roomWith, sandbox } from './cli/sandbox.ts';
 
 test('a file, an object and the command give the same pixels', async () => {
   const data = roomWith('wall.png');
@@ -15,6 +18,28 @@ test('a file, an object and the command give the same pixels', async () => {
   expect(box.picture('room.png').data.equals(frame.data)).toBe(true);
   expect(render(await createScene(data, { folder: box.path('.') }))).toEqual(frame);
   expect(PNG.sync.read(Buffer.from(encodePng(frame))).data.equals(frame.data)).toBe(true);
+});
+
+test('the main entry has all of the core, and they share one copy of it', async () => {
+  const own = Object.entries(core).flatMap(([name, value]) =>
+    Reflect.get(main, name) === value ? [] : name,
+  );
+  expect(own.sort()).toEqual(['createScene', 'encodePng']);
+  const box = sandbox();
+  box.run('render room.json --size 1280x720');
+  const frame = core.render(await core.createScene(ROOM), { camera: { width: 1280, height: 720 } });
+  expect(box.read('room.png').equals(core.encodePng(frame))).toBe(true);
+  expect(box.read('room.png').equals(encodePng(frame))).toBe(true);
+});
+
+test('the core uses nothing of Node', () => {
+  const files = readdirSync(join(ROOT, 'src/core'), { recursive: true }).filter((name) =>
+    name.endsWith('.ts'),
+  );
+  expect(files).toContain('index.ts');
+  const ofNode = /['"]node:|\bBuffer\b|\bprocess\b|\brequire\(|\bsetImmediate\b|\bNodeJS\b|import\.meta/;
+  const code = (name) => read(`src/core/${name}`).replace(/\/\*.*?\*\/|\/\/[^\n]*/gs, '');
+  expect(files.filter((name) => ofNode.test(code(name)))).toEqual([]);
 });
 
 test('overrides last for one call, and each frame keeps its own pixels', async () => {
@@ -39,12 +64,13 @@ test('bad input is a GridcastError with its faults', async () => {
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
 
 test('the manual names every export', () => {
+  const types = read('dist/types/node/index.d.ts') + read('dist/types/core/index.d.ts');
   const lists = [
-    ...read('dist/types/node/index.d.ts').matchAll(
-      /^export (?:(?:type )?\{(.*)\}|(?:declare function|interface) (\w+))/gm,
-    ),
+    ...types.matchAll(/^export (?:(?:type )?\{([^}]*)\}|(?:declare function|interface) (\w+))/gm),
   ];
-  const names = lists.flatMap(([, list, name]) => name ?? list.replaceAll('type ', '').match(/\w+/g));
+  const names = lists.flatMap(
+    ([, list, name]) => name ?? list.replace(/type |\w+ as /g, '').match(/\w+/g) ?? [],
+  );
   expect(names).toEqual(expect.arrayContaining(['render', 'loadScene', 'Scene']));
   expect(names.filter((name) => !new RegExp(`\`${name}[\`(]`).test(read('docs/api.md')))).toEqual([]);
 });
