@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../node/importers/formats.ts';
+import type { ImportOptions } from '../core/scene/options.ts';
 import { addImportFlags, SCENES_HELP } from './flags.ts';
 import { loadAndWarn } from './load.ts';
 import { reportTrouble, say } from './messages.ts';

@@ -4,9 +4,9 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../core/limits.ts';
 import type { Point } from '../core/poses/turn.ts';
 import type { LoadOptions } from '../core/scene/options.ts';
+import { type ImportOptions, TREATMENTS, type Treatment } from '../core/scene/options.ts';
 import type { Camera, Player } from '../core/scene/scene.ts';
 import { DECIMAL } from '../core/words.ts';
-import { type ImportOptions, TREATMENTS, type Treatment } from '../node/importers/formats.ts';
 
 export interface CameraFlags extends ImportOptions {
   readonly shot?: string;

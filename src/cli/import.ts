@@ -2,7 +2,7 @@ import { dirname, extname } from 'node:path';
 import type { Command } from 'commander';
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
-import type { ImportOptions } from '../node/importers/formats.ts';
+import type { ImportOptions } from '../core/scene/options.ts';
 import { addImportFlags, parseOutput } from './flags.ts';
 import { say } from './messages.ts';
 

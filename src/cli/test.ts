@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../node/importers/formats.ts';
+import type { ImportOptions } from '../core/scene/options.ts';
 import { addImportFlags, addReportFlags, parseOutput, type ReportFlags } from './flags.ts';
 
 interface TestFlags extends ReportFlags, ImportOptions {

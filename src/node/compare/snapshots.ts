@@ -4,11 +4,11 @@
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
 import { foldName } from '../../core/scene/file-names.ts';
+import type { ImportOptions } from '../../core/scene/options.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { counted } from '../../core/words.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, FileSet, isWithin } from '../files/identity.ts';
-import type { ImportOptions } from '../importers/formats.ts';
 import { refuseClashes } from '../outputs/clashes.ts';
 import { isOurs } from '../outputs/ownership.ts';
 import { loadScene } from '../scene-files/load.ts';

@@ -3,11 +3,12 @@
 import { dirname, join, resolve } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { ImportOptions } from '../../core/scene/options.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import { attempt, FileSet } from '../files/identity.ts';
 import { readRegularFile } from '../files/read.ts';
 import { namesIn } from '../files/walk.ts';
-import { type ImportOptions, importerFor } from '../importers/formats.ts';
+import { importerFor } from '../importers/formats.ts';
 import { isSceneFile } from '../scene-files/extensions.ts';
 import { loadScene, SceneError } from '../scene-files/load.ts';
 

@@ -7,8 +7,6 @@ import { isTiledMap, namesTiledMap } from '../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
 
-export { type ImportOptions, TREATMENTS, type Treatment } from '../../core/scene/options.ts';
-
 /** Lines of `text` end in \n. Faults that leave the data readable go in `report`. Any other is thrown. */
 type Importer = (
   file: string,

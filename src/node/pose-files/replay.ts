@@ -4,9 +4,9 @@ import * as z from 'zod/mini';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { atan2 } from '../../core/math/trig.ts';
+import { TREATMENTS } from '../../core/scene/options.ts';
 import type { Camera, Pose } from '../../core/scene/scene.ts';
 import { cameraSchema } from '../../core/scene/schema/scene.ts';
-import { TREATMENTS } from '../importers/formats.ts';
 import { cameraToWorld, type Settings } from '../sequence/datasets/transforms.ts';
 import type { PoseTable } from './table.ts';
 

@@ -3,12 +3,12 @@
 import { relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { assembleScene } from '../../core/scene/assemble.ts';
+import type { ImportOptions } from '../../core/scene/options.ts';
 import { Report } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { SceneInput } from '../../core/scene/schema/scene.ts';
 import type { ImageUse } from '../../core/scene/textures/images.ts';
 import { realPath } from '../files/identity.ts';
-import type { ImportOptions } from '../importers/formats.ts';
 import { readSource } from './load.ts';
 
 type Branch = Record<string | number, unknown>;

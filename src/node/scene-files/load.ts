@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { assembleScene } from '../../core/scene/assemble.ts';
 import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
-import type { LoadOptions, MapOptions } from '../../core/scene/options.ts';
+import type { ImportOptions, LoadOptions, MapOptions } from '../../core/scene/options.ts';
 import { Report, SceneError } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { FullSource, SceneSource } from '../../core/scene/source.ts';
@@ -11,7 +11,7 @@ import { withView } from '../../core/scene/view/view.ts';
 import { NO_SUCH_FILE } from '../files/system-error.ts';
 import { resolveTyped } from '../files/typed-path.ts';
 import { type ImageFile, openImage } from '../image/decode.ts';
-import { followTiled, type ImportOptions } from '../importers/formats.ts';
+import { followTiled } from '../importers/formats.ts';
 import { readSceneFile } from './read.ts';
 
 export { SceneError };

@@ -1,13 +1,14 @@
 import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS, MIB } from '../../core/limits.ts';
+import type { ImportOptions } from '../../core/scene/options.ts';
 import type { Report } from '../../core/scene/report.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import { parseJson } from '../../core/text/json.ts';
 import { locateSpots } from '../../core/text/locate.ts';
 import { readRegularFile } from '../files/read.ts';
 import { decodeText } from '../files/text.ts';
-import { followTiled, type ImportOptions, importerFor } from '../importers/formats.ts';
+import { followTiled, importerFor } from '../importers/formats.ts';
 
 /** Faults that leave the data readable go in `report`. Any other is thrown. */
 export async function readSceneFile(
