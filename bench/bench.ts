@@ -3,6 +3,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Option, program } from 'commander';
+import { changes } from './changes.ts';
 import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
 import { films } from './films.ts';
@@ -19,6 +20,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   startup,
   diff,
   world,
+  changes,
   poses,
   films,
   datasets,

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const LAUNCHER = join(import.meta.dirname, '../bin/gridcast.cjs');
+export const LAUNCHER = join(import.meta.dirname, '../bin/gridcast.cjs');
 const REPORT_PEAK = join(import.meta.dirname, 'report-peak.cjs');
 
 /** One figure of the report. */
