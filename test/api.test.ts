@@ -6,8 +6,10 @@ import * as main from 'gridcast';
 import { createScene, encodePng, GridcastError, loadScene, render } from 'gridcast';
 import * as core from 'gridcast/core';
 import { PNG } from 'pngjs';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { foreignPng, ROOM, ROOT, roomWith, sandbox } from './cli/sandbox.ts';
+import { FLOOR, PLAYER, sheet, tmx, WALLS } from './scene/tiled-maps.ts';
 
 test('a file, an object and the command give the same pixels', async () => {
   const data = roomWith('wall.png');
@@ -30,6 +32,21 @@ test('the main entry has all of the core, and they share one copy of it', async 
   const frame = core.render(await core.createScene(ROOM), { camera: { width: 1280, height: 720 } });
   expect(box.read('room.png').equals(core.encodePng(frame))).toBe(true);
   expect(box.read('room.png').equals(encodePng(frame))).toBe(true);
+});
+
+test('the libraries that load late work in the built API', async () => {
+  const box = sandbox({
+    'a.png': sheet(2, 2),
+    'level.tmx': tmx(FLOOR + WALLS + PLAYER),
+    'room.json': roomWith('a.jpg'),
+  });
+  box.write('a.jpg', await sharp(sheet(2, 2)).jpeg().toBuffer());
+  box.run('test level.tmx room.json --update');
+  const { outcomes } = await main.testScenes({
+    scenes: box.path('*.{tmx,json}'),
+    snapshots: box.path('snapshots'),
+  });
+  expect(outcomes.map(({ status }) => status)).toEqual(['same', 'same']);
 });
 
 test('the core uses nothing of Node', () => {

@@ -152,7 +152,6 @@ import { encodePng, loadScene, render, testScenes } from 'gridcast';
 async function main() {
   for (const name of ['photo.yaml', 'level.tmx']) writeFileSync('out/' + name + '.png', encodePng(render(await loadScene(name))));
   await testScenes({ scenes: '*.yaml', snapshots: 'out/goldens', update: true });
-  //SEQ
 }
 main();`;
 

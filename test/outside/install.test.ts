@@ -47,6 +47,7 @@ function expectTurntable(box, bin) {
 
 const CONSUMER = `
 import { type Bitmap, createScene, encodePng, GridcastError, render, type SceneInput } from 'gridcast';
+import * as core from 'gridcast/core';
 
 const data: SceneInput = { map: ['###', '#.#', '###'], player: { x: 1.5, y: 1.5 } };
 const scene = await createScene(data);
@@ -54,6 +55,10 @@ const frame: Bitmap = render(scene, { pose: { angle: 90 }, camera: { lens: 'pano
 const png: Uint8Array = encodePng(frame);
 // @ts-expect-error: the types are real, not any.
 const wrong: SceneInput = { ...data, sideShade: 'dark' };
+const painted: SceneInput = { ...data, sky: frame, tiles: { '#': { wall: { file: frame, rect: [0, 0, 8, 8] } } } };
+core.render(await core.createScene(painted), { into: new Uint8ClampedArray(320 * 200 * 4), doors: {}, sprites: {} });
+// @ts-expect-error: a bitmap is no colour.
+const odd: SceneInput = { ...data, background: frame };
 const error = await createScene(wrong).catch((thrown: unknown) => thrown);
 console.log(frame.width, png[1], error instanceof GridcastError);
 `;

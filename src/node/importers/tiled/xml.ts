@@ -49,7 +49,8 @@ async function parse(text: string): Promise<XmlElement> {
     const cause = `the file has more than ${LIMITS.xmlTags} tags`;
     throw syntaxError(text, at, cause, "Set the map's Tile Layer Format to CSV or Base64.");
   }
-  const { parseXml, XmlError } = await import('@rgrove/parse-xml');
+  // A CommonJS library in a chunk of its own has only a default export.
+  const { parseXml, XmlError } = (await import('@rgrove/parse-xml')).default;
   try {
     return parseXml(text, { includeOffsets: true }).root as XmlElement;
   } catch (error) {
