@@ -21,6 +21,8 @@ export type Treatment = (typeof TREATMENTS)[number];
 export interface ImportOptions {
   /** What a cub3D scene's private identifiers and cell letters are, by name. Other formats have none. */
   readonly treat?: Readonly<Record<string, Treatment>>;
+  /** Takes the likeliest meaning of what would be refused as ambiguous or missing, and warns of each guess. */
+  readonly guess?: boolean;
 }
 
 export type LoadOptions = ViewOverrides & MapOptions & ImportOptions;

@@ -3,16 +3,21 @@
 import { relative, sep } from 'node:path';
 import type { Place } from '../../../core/errors.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
+import type { ImportOptions } from '../../../core/scene/options.ts';
 import type { Path, SceneSource, Spot } from '../../../core/scene/source.ts';
+import { Account } from '../account.ts';
 import type { Properties } from './properties.ts';
 import type { SourceFile, TiledNode } from './tiled-node.ts';
 
-export class Draft {
-  readonly notes: string[] = [];
-  readonly warnings: string[] = [];
+export class Draft extends Account {
   private readonly origins = new Map<string, TiledNode>();
 
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    options: ImportOptions,
+  ) {
+    super(options);
+  }
 
   /** A file as the scene names it. */
   pathTo(file: string): string {

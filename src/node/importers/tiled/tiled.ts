@@ -6,19 +6,21 @@
 import { basename, dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
+import type { ImportOptions } from '../../../core/scene/options.ts';
 import { quote, Report, SceneError } from '../../../core/scene/report.ts';
 import { sift } from '../../../core/scene/schema/sift.ts';
 import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { resolveTyped } from '../../files/typed-path.ts';
+import { guessedStart } from '../start.ts';
 import { refuseBlends, stackLayers } from './build.ts';
 import { Draft } from './draft.ts';
 import { expectKind, parseTiled, TiledFiles } from './files.ts';
 import { makeLegend, placeThings } from './legend.ts';
 import { readProject } from './project.ts';
 import { PropertyReader } from './properties.ts';
-import { guessedStart, markedStart } from './start.ts';
+import { markedStart } from './start.ts';
 import { TileTextures } from './textures.ts';
 import { TiledNode } from './tiled-node.ts';
 import { TilesetLoader } from './tilesets.ts';
@@ -29,20 +31,23 @@ export async function importTiled(
   file: string,
   text: string,
   _report: Report,
-  view: ViewOverrides,
+  view: ImportOptions & ViewOverrides,
 ): Promise<SceneSource> {
   const root = await parseTiled(file, text);
   return importParsedTiled({ ...root.document, data: root.value, folder: dirname(file) }, view);
 }
 
-export function importParsedTiled(source: SceneSource, view: ViewOverrides): Promise<SceneSource> {
+export function importParsedTiled(
+  source: SceneSource,
+  view: ImportOptions & ViewOverrides,
+): Promise<SceneSource> {
   return withFiles(source, (files) =>
     convert(source, expectKind(new TiledNode(source, source.data), 'map'), files, view),
   );
 }
 
 /** For a native scene whose `map` names a Tiled file. */
-export function withTiledMap(source: SceneSource, view: ViewOverrides): Promise<SceneSource> {
+export function withTiledMap(source: SceneSource, view: ImportOptions & ViewOverrides): Promise<SceneSource> {
   return withFiles(source, async (files) => {
     const scene = new TiledNode(source, source.data);
     const mapOptions = scene.at('map');
@@ -78,12 +83,12 @@ async function convert(
   source: SceneSource,
   map: TiledNode,
   files: TiledFiles,
-  view: ViewOverrides,
+  view: ImportOptions & ViewOverrides,
   scene?: TiledNode,
 ): Promise<SceneSource> {
   const { map: _map, ...own } = (scene?.value ?? {}) as Entries;
   const mapOptions = scene?.at('map');
-  const draft = new Draft(source.folder);
+  const draft = new Draft(source.folder, view);
   const textureNames = scene?.at('textures').keys ?? [];
   const reader = new PropertyReader(await readProject(map, files), textureNames);
   const settings = { ...mapSettings(map, reader, draft, own), ...own };
@@ -98,6 +103,7 @@ async function convert(
   await refuseBlends(builder, tileTextures);
   const legend = makeLegend(builder.cells, tileTextures, draft, mapOptions?.at('wall'));
   const things = placeThings(builder, tileTextures, draft, own);
+  if (draft.faults.length > 0) throw new GridcastError(draft.faults);
   const leftOut = builder.leftOut();
   for (const file of reader.projects) draft.notes.push(`classes: from ${quote(basename(file))}`);
   reader.reportForeign(draft);
@@ -105,16 +111,15 @@ async function convert(
   const ownPose = hasKeys(own.player) ? own.player : {};
   const needsStart = ownPose.x === undefined || ownPose.y === undefined;
   const marked = needsStart && builder.start ? markedStart(builder.start, builder.cells, draft) : undefined;
-  const guessed = needsStart && !marked ? guessedStart(builder.cells, legend, things.sprites) : undefined;
+  const cells = { ...builder.cells.area, ids: builder.cells.ids, tileOf: legend.tileOf };
+  const guessed = needsStart && !marked ? guessedStart(cells, things.sprites) : undefined;
   // No warning about the start is needed if a flag or a shot puts the eye elsewhere.
   const shotPose = view.shot === undefined ? undefined : scene?.at('shots').at(view.shot).at('player');
   const showsStart = (['x', 'y'] as const).some(
     (axis) => (view.pose?.[axis] ?? shotPose?.at(axis).value ?? ownPose[axis]) === undefined,
   );
   if (showsStart && guessed) {
-    draft.warnings.push(
-      `the map marks no start, so the eye is in the middle of the largest open area, at ${guessed.x}, ${guessed.y}; an object named "player" sets it`,
-    );
+    draft.placedEye(guessed, 'an object named "player" sets it');
   } else if (showsStart && starts.length > 1) {
     draft.warnings.push(
       `several things could be the start, so the first is taken: ${starts[0].title}; name only one of them "player"`,

@@ -1,0 +1,152 @@
+// Where the eye goes in a level that marks no start.
+
+import { cos, sin } from '../../core/math/trig.ts';
+import type { Entries } from '../../core/scene/entries.ts';
+
+export type Start = { x: number; y: number; angle: number };
+
+/** A level's cells, row by row. Each is an index into `tileOf`, where the void has no tile. */
+export interface Cells {
+  readonly width: number;
+  readonly height: number;
+  readonly ids: ArrayLike<number>;
+  readonly tileOf: readonly (Entries | undefined)[];
+}
+
+/** Degrees between the views that are tried. */
+const TURN = 5;
+/** In cells: a step along a view, and the room that it needs on each side, so that no view is through a crack. */
+const STEP = 0.125;
+
+/** The middle of the largest open area inside the walls, looking the longest way. */
+export function guessedStart(
+  { width, height, ids, tileOf }: Cells,
+  sprites: readonly Entries[] = [],
+): Start | undefined {
+  const stride = width + 2;
+  /** A 1 for each such cell, within a border of 0. */
+  const mask = (test: (tile: Entries) => unknown): Uint8Array => {
+    const passes = tileOf.map((tile) => tile && test(tile));
+    const bits = new Uint8Array(stride * (height + 2));
+    for (let j = 0; j < height; j++) {
+      for (let i = 0; i < width; i++) if (passes[ids[j * width + i]]) bits[(j + 1) * stride + i + 1] = 1;
+    }
+    return bits;
+  };
+  const hasFloors = tileOf.some((tile) => tile?.floor);
+  const open = mask((tile) => !tile.wall && !tile.panel && (tile.floor || !hasFloors));
+  const shut = mask((tile) => tile.wall || tile.panel);
+  const sides = wallsAround(shut, stride);
+  const clear = open.slice();
+  for (const { x, y } of sprites) {
+    const [i, j] = [Math.floor(Number(x)), Math.floor(Number(y))];
+    if (i >= 0 && i < width) clear[(j + 1) * stride + i + 1] = 0;
+  }
+  // Sprites are kept clear of, unless they fill every room.
+  let best = bestArea(clear, sides, stride, hasFloors);
+  if (!best.isInside) {
+    const crowded = bestArea(open, sides, stride, hasFloors);
+    if (crowded.isInside || best.area.length === 0) best = crowded;
+  }
+  return best.area.length > 0 ? middleOf(best.area, best.open, stride) : undefined;
+}
+
+/** For each cell, in how many of the four directions there is a wall. */
+function wallsAround(shut: Uint8Array, stride: number): Uint8Array {
+  const sides = new Uint8Array(shut.length);
+  for (const way of [1, -1]) {
+    const inColumn = new Uint8Array(stride);
+    let inRow = 0;
+    for (let step = 0; step < shut.length; step++) {
+      const cell = way > 0 ? step : shut.length - 1 - step;
+      const column = step % stride;
+      inRow = column === 0 ? 0 : inRow | shut[cell];
+      inColumn[column] |= shut[cell];
+      sides[cell] += inRow + inColumn[column];
+    }
+  }
+  return sides;
+}
+
+function middleOf(area: Uint32Array, open: Uint8Array, stride: number): Start {
+  const clearance = clearances(open, stride);
+  const meanX = area.reduce((sum, cell) => sum + (cell % stride), 0) / area.length;
+  const meanY = area.reduce((sum, cell) => sum + Math.floor(cell / stride), 0) / area.length;
+  const offCentre = (cell: number): number =>
+    Math.abs((cell % stride) - meanX) + Math.abs(Math.floor(cell / stride) - meanY);
+  const middle = area.reduce((best, cell) =>
+    clearance[cell] > clearance[best] ||
+    (clearance[cell] === clearance[best] && offCentre(cell) < offCentre(best))
+      ? cell
+      : best,
+  );
+  const [x, y] = [(middle % stride) + 0.5, Math.floor(middle / stride) + 0.5];
+  const views = Array.from({ length: 360 / TURN }, (_, turn) => stepsInView(open, stride, x, y, turn * TURN));
+  return { x: x - 1, y: y - 1, angle: TURN * views.indexOf(Math.max(...views)) };
+}
+
+function stepsInView(open: Uint8Array, stride: number, x: number, y: number, angle: number): number {
+  const [dx, dy] = [STEP * cos(angle), -STEP * sin(angle)];
+  const isOpen = (steps: number, side: number): boolean =>
+    open[Math.floor(y + steps * dy + side * dx) * stride + Math.floor(x + steps * dx - side * dy)] === 1;
+  let steps = 0;
+  while (isOpen(steps, -1) && isOpen(steps, 1)) steps++;
+  return steps;
+}
+
+/**
+ * A cell is inside if it has walls on all four sides, near or far. Where a doorway joins a room to the outdoors,
+ * only the room counts. A map without floors has no outdoors, so there an area that is closed beats any that is not.
+ */
+function bestArea(
+  open: Uint8Array,
+  sides: Uint8Array,
+  stride: number,
+  hasFloors: boolean,
+): { open: Uint8Array; area: Uint32Array; isInside: boolean } {
+  const unseen = open.slice();
+  const queue = new Uint32Array(open.length);
+  const steps = [1, -1, stride, -stride];
+  let best = { open, area: queue.subarray(0, 0), isInside: false };
+  let [bestScore, end] = [0, 0];
+  for (let seed = unseen.indexOf(1); seed >= 0; seed = unseen.indexOf(1, seed)) {
+    const start = end;
+    let [touchesEdge, inside] = [false, 0];
+    unseen[seed] = 0;
+    queue[end++] = seed;
+    for (let next = start; next < end; next++) {
+      const cell = queue[next];
+      const column = cell % stride;
+      if (sides[cell] === 4) inside++;
+      touchesEdge ||=
+        column === 1 || column === stride - 2 || cell < 2 * stride || cell >= open.length - 2 * stride;
+      for (const step of steps) {
+        if (!unseen[cell + step]) continue;
+        unseen[cell + step] = 0;
+        queue[end++] = cell + step;
+      }
+    }
+    const isWhole = inside === 0 || 2 * inside > end - start;
+    const tier = (inside > 0 ? 1 : 0) + (hasFloors || touchesEdge ? 0 : 1);
+    const score = tier * open.length + (isWhole ? end - start : inside);
+    if (score <= bestScore) continue;
+    const whole = queue.subarray(start, end);
+    best = { open, area: isWhole ? whole : whole.filter((cell) => sides[cell] === 4), isInside: inside > 0 };
+    bestScore = score;
+  }
+  return best;
+}
+
+/** For each cell, how many king's moves it is from one that is not open. */
+function clearances(open: Uint8Array, stride: number): Uint16Array {
+  const clearance = new Uint16Array(open.length);
+  const behind = (cell: number, way: number): number => {
+    const row = cell - way * stride;
+    return 1 + Math.min(clearance[cell - way], clearance[row - 1], clearance[row], clearance[row + 1]);
+  };
+  for (let cell = 0; cell < open.length; cell++) if (open[cell]) clearance[cell] = behind(cell, 1);
+  for (let cell = open.length - 1; cell >= 0; cell--) {
+    if (open[cell]) clearance[cell] = Math.min(clearance[cell], behind(cell, -1));
+  }
+  return clearance;
+}
