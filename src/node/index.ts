@@ -59,8 +59,8 @@ export async function createScene(
 ): Promise<Scene> {
   checkSceneData(data);
   checkOptions('createScene', options, { ...MAP_OPTIONS, folder: null });
-  const folder = pathOf("createScene's folder", options.folder || '.');
-  return frozen(await loading.createScene(data, { ...options, folder }));
+  const folder = options.folder === '' ? '.' : pathOf("createScene's folder", options.folder ?? '.');
+  return frozen(await loading.createScene(data, { ...options, folder }, (url) => pathOf('createScene', url)));
 }
 
 /** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */

@@ -21,6 +21,8 @@ test.each([
   [() => render(scene, { ceiling: false }), /already loaded/],
   [() => render(scene, { pose: [2.5, 2.5] }), /pose cannot be \[2.5, 2.5\]/],
   [() => render(scene, { pose: { yaw: 2 } }), /unknown key "yaw"/],
+  [() => render(scene, { pose: Promise.resolve({}) }), /pose cannot be a promise\n.*await/],
+  [() => createScene({ ...ROOM, camera: new Map([['fov', 90]]) }), /camera cannot be a Map/],
   [() => render(scene, { camera: 64 }), /camera cannot be 64/],
   [() => render(scene, { camera: { fov: 200 } }), /with the flat lens/],
   [() => render(scene, 'north'), /its options in an object/],
@@ -131,6 +133,7 @@ test('a file: URL is a path, and one path is a list', async () => {
   const url = (name) => pathToFileURL(box.path(name));
   const made = await createScene(roomWith('wall.png'), { folder: url('my art') });
   expect(render(await loadScene(url('my art/room.json').href))).toEqual(render(made));
+  expect(render(await createScene(roomWith(url('my art/wall.png'))))).toEqual(render(made));
   expect(await compare(url('my art/room.json'), made)).toEqual({ status: 'same' });
   await testScenes({ scenes: url('my art/room.json'), snapshots: url('goldens'), update: true });
   const { outcomes } = await testScenes({ scenes: box.path('my art'), snapshots: box.path('goldens') });

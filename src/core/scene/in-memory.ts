@@ -24,7 +24,7 @@ type TextureKey =
 
 /** The same data, with a bitmap allowed for each string that is a texture. A maze's `wall` is a symbol. */
 type WithBitmaps<Data, IsTexture = false> = Data extends string
-  ? Data | (IsTexture extends true ? BitmapInput : never)
+  ? Data | (IsTexture extends true ? BitmapInput | URL : never)
   : Data extends readonly unknown[]
     ? { [Index in keyof Data]: WithBitmaps<Data[Index], IsTexture> }
     : {
@@ -43,7 +43,8 @@ export interface CopiedData {
   imagesWith(files: ImageSource): ImageSource;
 }
 
-export function copyData(original: unknown): CopiedData {
+/** `pathOf` turns a URL into the path of an image. */
+export function copyData(original: unknown, pathOf: (url: URL) => string = String): CopiedData {
   const names = new Map<object, string>();
   const openers = new Map<string, () => OpenImage>();
   const trail: object[] = [];
@@ -52,6 +53,7 @@ export function copyData(original: unknown): CopiedData {
     // No sound scene holds itself or is nested so deeply, so the schema will refuse what is left uncopied.
     if (typeof value !== 'object' || !value || trail.includes(value) || trail.length > LIMITS.nesting)
       return value;
+    if (value instanceof URL) return pathOf(value);
     if (
       'data' in value &&
       (ArrayBuffer.isView(value.data) || typeof Reflect.get(value, 'width') === 'number')

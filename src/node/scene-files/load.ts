@@ -48,8 +48,9 @@ export function readSource(file: string, report: Report, options: ImportOptions)
 export async function createScene(
   data: SceneInMemory,
   { folder = '.', seed, ceiling }: MapOptions & { folder?: string } = {},
+  pathOf?: (url: URL) => string,
 ): Promise<Scene> {
-  const copied = copyData(data);
+  const copied = copyData(data, pathOf);
   const source = withFiles(await followTiled({ data: copied.data, folder }));
   return assembleScene({ ...source, images: copied.imagesWith(source.images) }, new Report(), {
     seed,

@@ -56,7 +56,9 @@ function siftValue(schema: Schema, value: unknown, path: Path, report: Report): 
     const shape = intendedShape(def.options, Object.keys(value));
     if (shape) return siftKeys(shape, value, path, report);
   }
-  if (z.safeParse(schema, value).success) return value;
+  // To zod, a promise or a Map is an object with no keys, and so would pass for one that changes nothing.
+  const isPlain = typeof value !== 'object' || Array.isArray(value) || hasKeys(value);
+  if (isPlain && z.safeParse(schema, value).success) return value;
   reportValue(schema, value, path, report);
   return null;
 }
@@ -144,6 +146,7 @@ function reportValue(schema: Schema, value: unknown, path: Path, report: Report)
 }
 
 function hint(schema: Schema, value: unknown): string {
+  if (value instanceof Promise) return 'Put await before the call that made it. ';
   const accepts = (other: unknown): boolean => z.safeParse(schema, other).success;
   if (typeof value === 'number' && Number.isFinite(value) && schema !== mapSchema && accepts(String(value))) {
     return 'If that is a name, put it in quotes. ';

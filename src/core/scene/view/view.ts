@@ -4,7 +4,7 @@ import { foldName, nameProblem } from '../file-names.ts';
 import { nearest } from '../nearest.ts';
 import { quote, Report } from '../report.ts';
 import type { Camera, FrameState, Player, Scene, Shot } from '../scene.ts';
-import { cameraSchema, DEFAULTS, shotSchema } from '../schema/scene.ts';
+import { DEFAULTS, shotSchema } from '../schema/scene.ts';
 import { type Sifted, sift } from '../schema/sift.ts';
 import { seconds } from '../schema/values.ts';
 import type { Path } from '../source.ts';
@@ -34,17 +34,14 @@ export function proposeState(
 ): { state: FrameState; problem?: EyeProblem } {
   const report = new Report();
   const shot = shotOf(scene, overrides.shot);
-  const camera = { ...shot.camera, ...given(overrides.camera) };
-  const player = { ...shot.player, ...given(overrides.pose) };
-  // The scene's own values have been checked, and a small frame takes little longer than checking them again.
-  const changed = sift(
-    cameraSchema,
-    overrides.camera === undefined ? {} : overrides.camera,
-    ['camera'],
-    report,
-  );
-  checkLens({ ...shot.camera, ...changed }, report);
-  sift(shotSchema.shape.player, overrides.pose, ['pose'], report);
+  // Only what changes is checked, since a small frame takes little longer than checking everything.
+  const cameraChange = sift(shotSchema.shape.camera, overrides.camera, ['camera'], report);
+  const camera = { ...shot.camera, ...cameraChange } as Camera;
+  checkLens(camera, report);
+  const player = {
+    ...shot.player,
+    ...sift(shotSchema.shape.player, overrides.pose, ['pose'], report),
+  } as Player;
   const time = overrides.time === undefined ? (shot.time ?? scene.time) : overrides.time;
   if (time !== undefined) sift(seconds, time, ['time'], report);
   if (!report.isEmpty) throw new GridcastError(report.faults());
