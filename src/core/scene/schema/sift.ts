@@ -57,8 +57,7 @@ function siftValue(schema: Schema, value: unknown, path: Path, report: Report): 
     if (shape) return siftKeys(shape, value, path, report);
   }
   // To zod, a promise or a Map is an object with no keys, and so would pass for one that changes nothing.
-  const isPlain = typeof value !== 'object' || Array.isArray(value) || hasKeys(value);
-  if (isPlain && z.safeParse(schema, value).success) return value;
+  if (def.type !== 'object' && z.safeParse(schema, value).success) return value;
   reportValue(schema, value, path, report);
   return null;
 }
