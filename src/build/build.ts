@@ -6,13 +6,14 @@ import { buildBundles } from './bundles.ts';
 import { buildCodeCache } from './code-cache.ts';
 import { buildDeclarations } from './declarations.ts';
 import { buildKernels } from './kernels.ts';
+import { buildLibwebp } from './libwebp.ts';
 import { buildNotices } from './notices.ts';
 import { buildReportPage } from './report-page.ts';
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 buildKernels();
-buildNotices(await buildBundles());
+buildNotices([...(await buildLibwebp()), ...(await buildBundles())]);
 buildCodeCache();
 await buildReportPage();
 buildDeclarations();

@@ -4,7 +4,15 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { hashRenderer } from './renderer-hash.ts';
 
 /** Few runs need these, so they stay out of the command's bundle, which every run must parse. */
-const RARE_LIBRARIES = ['@rgrove/parse-xml', 'cli-progress', 'csv-parse', 'gifenc', 'jpeg-js', 'tinyglobby'];
+const RARE_LIBRARIES = [
+  '@rgrove/parse-xml',
+  'cli-progress',
+  'csv-parse',
+  'fzstd',
+  'gifenc',
+  'jpeg-js',
+  'tinyglobby',
+];
 
 /** Commander loads node:child_process, which is slow, for a kind of subcommand that gridcast does not have. */
 const lazyChildProcess: Plugin = {
@@ -34,13 +42,15 @@ function builtinsWithoutRequire(kinds: RegExp): Plugin {
   };
 }
 
-/** The command and the API load one copy of it, when they first need it. This path holds from bin/ and from dist/. */
-const sharedWorker: Plugin = {
-  name: 'shared-worker',
-  setup({ onResolve }) {
-    onResolve({ filter: /^#worker$/ }, () => ({ path: '../dist/worker.cjs', external: true }));
-  },
-};
+/** The command and the API load one copy of each, when they first need it. This path holds from bin/ and from dist/. */
+function sharedScripts(filter: RegExp): Plugin {
+  return {
+    name: 'shared-scripts',
+    setup({ onResolve }) {
+      onResolve({ filter }, ({ path }) => ({ path: `../dist/${path.slice(1)}.cjs`, external: true }));
+    },
+  };
+}
 
 /** Bundles the command, its worker and the API. Returns the paths of the files that went into them. */
 export async function buildBundles(): Promise<string[]> {
@@ -69,7 +79,7 @@ export async function buildBundles(): Promise<string[]> {
       format: 'iife',
       minify: true,
       write: false,
-      plugins: [builtinsWithoutRequire(/./), sharedWorker],
+      plugins: [builtinsWithoutRequire(/./), sharedScripts(/^#worker$/)],
       banner: { js: `'use strict';` },
     }),
     build({
@@ -79,7 +89,7 @@ export async function buildBundles(): Promise<string[]> {
       outExtension: { '.js': '.cjs' },
       minify: true,
       external: RARE_LIBRARIES,
-      plugins: [lazyChildProcess, sharedWorker],
+      plugins: [lazyChildProcess, sharedScripts(/^#(worker|libwebp)$/)],
       // `import()` becomes `require()`, which does not start Node's ES module loader.
       supported: { 'dynamic-import': false },
       define: { ...define, 'import.meta.url': 'bundleUrl' },
@@ -94,7 +104,7 @@ export async function buildBundles(): Promise<string[]> {
       chunkNames: 'api-[hash]',
       // This writes the records' offsets into the casters' inner loops as numbers.
       minifySyntax: true,
-      plugins: [builtinsWithoutRequire(/^require-call$/), sharedWorker],
+      plugins: [builtinsWithoutRequire(/^require-call$/), sharedScripts(/^#(worker|libwebp)$/)],
     }),
   ]);
   writeFileSync(

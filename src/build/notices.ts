@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 
@@ -8,9 +9,11 @@ export function buildNotices(bundledFiles: readonly string[]): void {
   const folders = new Set(bundledFiles.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
-    if (!licence) throw new Error(`${name} is bundled, but has no licence file`);
-    return `${name} ${version}\n\n${readFileSync(join(folder, licence), 'utf8').trim()}\n`;
+    // A library that wraps another's code has that licence too, in a folder within.
+    const licences = globSync('{,*/}licen[cs]e*', { cwd: folder, caseSensitiveMatch: false }).sort();
+    if (licences.length === 0) throw new Error(`${name} is bundled, but has no licence file`);
+    const texts = licences.map((file) => readFileSync(join(folder, file), 'utf8').trim());
+    return `${name} ${version}\n\n${texts.join('\n\n')}\n`;
   });
   const heading = 'The bundles in this folder contain the following libraries.\n';
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', [heading, ...notices].join(`\n${'-'.repeat(80)}\n\n`));

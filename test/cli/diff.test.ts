@@ -172,6 +172,7 @@ test('files with no pixels to read are compared by their bytes, and any others a
   expect([result.status, json(result).warnings]).toEqual([
     1,
     [
+      expect.stringContaining('same.GIF is the same only by its bytes'),
       expect.stringContaining('torn.png is the same only by its bytes'),
       expect.stringMatching(/1 file .*: notes.txt$/),
     ],

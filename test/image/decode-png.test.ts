@@ -131,13 +131,11 @@ describe('damaged files', () => {
 
   test.each([
     ['', 'the file is empty'],
-    ['GIF89a', 'a GIF image'],
-    ['RIFF\n\0\0\0WEBPVP8 ', 'a WebP image'],
     ['version https://git-lfs.github.com/spec/v1\n', 'a Git LFS pointer'],
     ['\n<!DOCTYPE html><svg>', 'a web page'],
     ['<?xml version="1.0"?>\n<svg>', 'an SVG drawing'],
     [png({}).toString(), 'saved as text'],
-    ['hello', 'not a PNG, JPEG, BMP, PPM or XPM image'],
+    ['hello', 'not a PNG, JPEG, GIF, WebP, BMP, TGA, PPM, XPM or XPM42 image'],
   ])('says what a file really is (%#)', (content, cause) => {
     expect(() => openImage(saved(content))).toThrow(cause);
   });

@@ -150,7 +150,7 @@ import { writeFileSync } from 'node:fs';
 import { encodePng, loadScene, render, testScenes } from 'gridcast';
 
 async function main() {
-  for (const name of ['photo.yaml', 'level.tmx']) writeFileSync('out/' + name + '.png', encodePng(render(await loadScene(name))));
+  for (const name of ['photo.yaml', 'webp.json', 'level.tmx']) writeFileSync('out/' + name + '.png', encodePng(render(await loadScene(name))));
   await testScenes({ scenes: '*.yaml', snapshots: 'out/goldens', update: true });
 }
 main();`;
@@ -166,6 +166,8 @@ test.each([
     [name]: source.read(name),
     'photo.jpg': await sharp(ART).jpeg().toBuffer(),
     'photo.yaml': JSON.stringify(roomWith('photo.jpg')),
+    'photo.webp': await sharp(ART).webp().toBuffer(),
+    'webp.json': roomWith('photo.webp'),
     'a.png': ART,
     'level.tmx': tmx(FLOOR + WALLS + PLAYER),
     'count.cjs': COUNT_WORKERS,
@@ -173,8 +175,9 @@ test.each([
   mkdirSync(box.path('out'));
   execFileSync(engine, ['--require', './count.cjs', name], { cwd: box.path('.') });
 
-  for (const scene of ['photo.yaml', 'level.tmx']) box.run(`render ${scene} -o right/${scene}.png`);
+  for (const scene of ['photo.yaml', 'webp.json', 'level.tmx'])
+    box.run(`render ${scene} -o right/${scene}.png`);
   box.run('test photo.yaml --snapshots right/goldens --update');
-  expect(Object.keys(box.digests('out'))).toHaveLength(3);
+  expect(Object.keys(box.digests('out'))).toHaveLength(4);
   expect(box.digests('out')).toEqual(box.digests('right'));
 });

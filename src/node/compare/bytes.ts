@@ -1,4 +1,4 @@
-// Files that gridcast has no pixels for are compared by their bytes.
+// Animations, and files that gridcast has no pixels for, are compared by their bytes.
 
 import { closeSync, openSync, readSync } from 'node:fs';
 import { extname } from 'node:path';
@@ -9,7 +9,7 @@ import { explainingFailure } from '../files/system-error.ts';
 import type { Verdict } from './results.ts';
 
 const PICTURES =
-  'apng avif dds exr gif hdr heic heif ico jp2 jxl ktx ktx2 pam pbm pcx pfm pgm pnm psd qoi svg tga tif tiff webp xbm xpm42';
+  'apng avif dds exr hdr heic heif ico jp2 jxl ktx ktx2 pam pbm pcx pfm pgm pnm psd qoi svg tif tiff xbm';
 const FILMS = 'avi flv m4v mkv mov mp4 mpeg mpg ogv webm wmv y4m';
 const ARRAYS = 'bin h5 hdf5 mat npy npz raw rgb rgba yuv';
 /** A dataset's legends, transforms and poses. */

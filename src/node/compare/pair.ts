@@ -1,6 +1,7 @@
 import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Size } from '../../core/image/bitmap.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
+import { compareBytes } from './bytes.ts';
 import { explainChanges } from './changes.ts';
 import { drawDiff } from './diff-image.ts';
 import { comparePixels, type Leeway, type PixelComparison } from './pixels.ts';
@@ -20,19 +21,22 @@ export interface Comparison {
   readonly drawDiff?: () => Bitmap;
 }
 
-/** Does the least work that settles it: sizes, then bytes, then pixels, then surfaces. */
+/** Does the least work that settles it: bytes, then sizes, then pixels, then surfaces. */
 export async function compareSides(
   expected: Side,
   actual: Side,
   allowance: Allowance = {},
 ): Promise<Comparison> {
   const allowed = allowedPixels(allowance, expected);
+  if (expected.image && actual.image && sameEncodedPixels(expected.image, actual.image)) {
+    return { verdict: { status: 'same' } };
+  }
+  if (expected.file && actual.file && [expected, actual].some(({ image }) => image?.isAnimated())) {
+    return { verdict: compareBytes(expected.file, actual.file) };
+  }
   if (expected.width !== actual.width || expected.height !== actual.height) {
     const [expectedSize, actualSize] = [expected, actual].map(({ width, height }) => ({ width, height }));
     return { verdict: { status: 'resized', expectedSize, actualSize }, expected, actual };
-  }
-  if (expected.image && actual.image && sameEncodedPixels(expected.image, actual.image)) {
-    return { verdict: { status: 'same' } };
   }
   const original = await expected.pixels();
   const compared = comparePixels(original, await actual.pixels(), allowance);

@@ -2,31 +2,38 @@ import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { cached } from '../../core/scene/textures/cache.ts';
+import { attempt } from '../files/identity.ts';
 import { readFileStart, readRegularFile } from '../files/read.ts';
 import { errorCode } from '../files/system-error.ts';
 import { BMP } from './decoders/bmp.ts';
 import { type ImageFormat, UNDECODABLE, UnsupportedFeature } from './decoders/format.ts';
+import { GIF } from './decoders/gif.ts';
 import { JPEG } from './decoders/jpeg.ts';
 import { explainNonImage } from './decoders/non-images.ts';
 import { PNG } from './decoders/png.ts';
 import { PPM } from './decoders/ppm.ts';
+import { TGA } from './decoders/tga.ts';
+import { WEBP } from './decoders/webp.ts';
 import { XPM } from './decoders/xpm/xpm.ts';
+import { XPM42 } from './decoders/xpm/xpm42.ts';
 import { toBitmap } from './depth.ts';
 
 /** An image whose size is known, and whose pixels have not been read. */
 export interface ImageFile extends Size {
   /** At eight bits a sample. Files with the same content share one bitmap, which must not be changed. */
   decode(): Promise<Bitmap>;
-  /** At the file's full depth. Refuses an image that is larger than a frame can be. */
+  /** At the file's full depth. Refuses an animation, and an image that is larger than a frame can be. */
   decodeExact(): Promise<Raster>;
   /** The parts of the file that decide its pixels. Nothing where only `decodeExact` can tell. */
   encodedPixels(): Uint8Array[] | undefined;
+  isAnimated(): boolean;
 }
 
 /** What marks a file in a folder as an image, in lower case. Its format is still told by content. */
-export const IMAGE_EXTENSIONS: readonly string[] = ['.png', '.jpg', '.jpeg', '.bmp', '.ppm', '.xpm'];
+export const IMAGE_EXTENSIONS: readonly string[] =
+  '.png .jpg .jpeg .gif .webp .bmp .tga .ppm .xpm .xpm42'.split(' ');
 
-const FORMATS: readonly ImageFormat[] = [PNG, JPEG, BMP, PPM, XPM];
+const FORMATS: readonly ImageFormat[] = [PNG, JPEG, GIF, WEBP, BMP, TGA, PPM, XPM, XPM42];
 const SIGNATURE_BYTES = 256;
 const LARGEST_UNHASHED_BYTES = 256 * 1024;
 /** Room for the largest frame at eight bytes a pixel, uncompressed. */
@@ -42,15 +49,25 @@ export function openImage(file: string): ImageFile {
     ...size,
     async decode() {
       const bytes = reread(file, format, size);
+      // An animated PNG also holds a still image, for programs that show only one.
+      if (format !== PNG && isAnimated(format, bytes)) {
+        const remedy =
+          'Save each frame as an image. A texture can list them: { frames: [1.png, 2.png], rate: 10 }.';
+        throw animated(file, format, remedy);
+      }
       return cached(contentKey(bytes), size.width * size.height * 4, () =>
         decode(file, format, bytes).then(toBitmap),
       );
     },
     async decodeExact() {
       if (!fitsFrame) throw tooLarge(file, size);
-      return decode(file, format, reread(file, format, size));
+      const bytes = reread(file, format, size);
+      if (isAnimated(format, bytes))
+        throw animated(file, format, 'Save the frame that you mean as a still image.');
+      return decode(file, format, bytes);
     },
     encodedPixels: () => (fitsFrame ? encodedPixels(file, format) : undefined),
+    isAnimated: () => format.isAnimated !== undefined && isAnimated(format, readWhole(file, format)),
   };
 }
 
@@ -75,6 +92,19 @@ function encodedPixels(file: string, format: ImageFormat): Buffer[] | undefined 
     // Decoding meets the same damage, and explains it.
     return undefined;
   }
+}
+
+function isAnimated(format: ImageFormat, bytes: Buffer): boolean {
+  // Decoding meets the same damage, and explains it.
+  return attempt(() => format.isAnimated?.(bytes)) ?? false;
+}
+
+function animated(file: string, { name }: ImageFormat, remedy: string): GridcastError {
+  return new GridcastError({
+    file,
+    cause: `this ${name} is an animation, and one picture is needed here`,
+    remedy,
+  });
 }
 
 function tooLarge(file: string, { width, height }: Size): GridcastError {

@@ -165,7 +165,7 @@ export function describeKeys(annotate: Annotate): void {
     turn: 'How to reach this angle: the short way, left, right, or by the literal difference of the numbers.',
   });
   annotate(imageSchema, {
-    file: 'A PNG, JPEG, BMP, PPM or XPM, relative to the scene file.',
+    file: 'A PNG, JPEG, GIF, WebP, BMP, TGA, PPM, XPM or XPM42, relative to the scene file.',
     rect: 'The part to use: [x, y, width, height] in pixels from the top left.',
     flip: 'x swaps left and right, y top and bottom.',
     rotate: 'Degrees clockwise, after the flip.',

@@ -13,6 +13,8 @@ export interface ImageFormat {
   measure(bytes: Buffer): Size;
   /** The parts of the file that decide its pixels. Throws for such damage as shows without decoding. */
   encodedPixels?(bytes: Buffer): Buffer[];
+  /** Whether it holds more frames than the one that `decode` gives. */
+  isAnimated?(bytes: Buffer): boolean;
   decode(bytes: Buffer): Promise<Raster>;
 }
 

@@ -19,8 +19,6 @@ const LOOKALIKES: readonly (readonly [start: RegExp, cause: string, remedy?: str
     'Download the image itself, not the page that shows it.',
   ],
   [/^\W*<(.*<)?(!doctype )?svg/is, 'this is an SVG drawing'],
-  [/^GIF8[79]a/, 'this is a GIF image'],
-  [/^RIFF.{4}WEBP/s, 'this is a WebP image'],
   [/^.{4}ftypavi[fs]/s, 'this is an AVIF image'],
   [/^.{4}ftyp(hei[cx]|mif1)/s, 'this is a HEIF image'],
   [/^(II\*\0|MM\0\*)/, 'this is a TIFF image'],
@@ -30,7 +28,11 @@ const LOOKALIKES: readonly (readonly [start: RegExp, cause: string, remedy?: str
     'this PPM was saved as UTF-16 text, as `>` does in Windows PowerShell',
     'Have your program write the file itself, or redirect its output in cmd.exe.',
   ],
-  [/^(\xff\xfe|\xfe\xff)?\0?\/\0\*\0 \0X\0P\0M/, 'this XPM was saved as UTF-16 text', 'Save it as UTF-8.'],
+  [
+    /^(\xff\xfe|\xfe\xff)?\0?(\/\0\*\0 |!)\0X\0P\0M/,
+    'this XPM was saved as UTF-16 text',
+    'Save it as UTF-8.',
+  ],
   [
     /^(! XPM2|#define \w+_format 1)/,
     'this is an XPM of version 1 or 2',

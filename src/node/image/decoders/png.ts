@@ -10,7 +10,7 @@ import interlacing from 'pngjs/lib/interlace.js';
 import type { Raster, Size } from '../../../core/image/bitmap.ts';
 import { PNG_SIGNATURE } from '../../../core/image/png/encoder.ts';
 import { errorCode } from '../../files/system-error.ts';
-import { chunkAt, PNG_HEADER_BYTES, pixelChunks } from '../png/chunks.ts';
+import { chunkAt, FRAMING_BYTES, PNG_HEADER_BYTES, pixelChunks } from '../png/chunks.ts';
 import { type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 
 export const PNG: ImageFormat = {
@@ -19,6 +19,7 @@ export const PNG: ImageFormat = {
   headerBytes: PNG_HEADER_BYTES,
   measure: readHeader,
   encodedPixels,
+  isAnimated,
   decode,
 };
 
@@ -72,9 +73,24 @@ function readHeader(bytes: Buffer): Header {
   return { width, height, depth, colorType, bpp: layout.samples, interlace: interlace === 1 };
 }
 
+/** An animation is announced before the pixel data, and its later frames lie in fdAT chunks. */
+function isAnimated(bytes: Buffer): boolean {
+  for (
+    let at = PNG_HEADER_BYTES;
+    at + FRAMING_BYTES <= bytes.length;
+    at += FRAMING_BYTES + bytes.readUInt32BE(at)
+  ) {
+    const type = bytes.toString('latin1', at + 4, at + 8);
+    if (type === 'IDAT') break;
+    if (type === 'acTL') return bytes.includes('fdAT', at);
+  }
+  return false;
+}
+
 function encodedPixels(bytes: Buffer): Buffer[] {
   const chunks = [...pixelChunks(bytes)];
   if (!chunks.some(({ type }) => type === 'IDAT')) throw new Error('it has no pixel data');
+  if (isAnimated(bytes)) return [bytes];
   return chunks.flatMap(({ type, data }) => [Buffer.from(type), data]);
 }
 

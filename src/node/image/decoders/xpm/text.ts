@@ -4,6 +4,7 @@ const QUOTE = 0x22;
 const SLASH = 0x2f;
 const STAR = 0x2a;
 const NEWLINE = 0x0a;
+const RETURN = 0x0d;
 const MEND_OR_RESAVE = 'Put that line right, or save the image afresh from an image editor.';
 
 /** An XPM is a C array of strings. This steps from one to the next. A backslash escapes nothing. */
@@ -59,5 +60,20 @@ export class XpmStrings {
     const lineEnd = bytes.indexOf(NEWLINE, at);
     const text = bytes.toString('latin1', lineStart, lineEnd < 0 ? undefined : lineEnd);
     return { line, column: at - lineStart + 1, text };
+  }
+}
+
+/** An XPM42 has a line where an XPM has a string. Empty lines are passed over. */
+export class XpmLines extends XpmStrings {
+  override next(): boolean {
+    const { bytes } = this;
+    const endsLine = (at: number): boolean => bytes[at] === NEWLINE || bytes[at] === RETURN;
+    let at = this.end + 1;
+    while (endsLine(at)) at++;
+    if (at >= bytes.length) return false;
+    this.start = at;
+    while (at < bytes.length && !endsLine(at)) at++;
+    this.end = at;
+    return true;
   }
 }

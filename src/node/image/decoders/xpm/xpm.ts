@@ -2,7 +2,7 @@ import type { Raster, Size } from '../../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../../core/limits.ts';
 import { DEEP_LEVELS } from '../../depth.ts';
 import type { ImageFormat } from '../format.ts';
-import { XpmStrings } from './text.ts';
+import { XpmLines, XpmStrings } from './text.ts';
 
 export const XPM: ImageFormat = {
   name: 'XPM',
@@ -13,7 +13,7 @@ export const XPM: ImageFormat = {
   decode,
 };
 
-interface XpmHeader extends Size {
+export interface XpmHeader extends Size {
   readonly colors: number;
   /** How many characters stand for one pixel. */
   readonly keyLength: number;
@@ -32,6 +32,9 @@ interface KeyIndex {
 /** A table with a place for every possible key is several times quicker than a map. */
 const LONGEST_TABLED_KEY = 3;
 
+/** The colour that the current string defines, at 16 bits a sample. */
+type ColorReader = () => ArrayLike<number>;
+
 interface Palette {
   /** Each key's place in `samples`. */
   readonly offsets: KeyIndex;
@@ -41,7 +44,11 @@ interface Palette {
 
 function readHeader(strings: XpmStrings): XpmHeader {
   if (!strings.next()) throw new Error('it has no header, such as "64 64 16 1"');
-  const [width, height, colors, keyLength] = HEADER.exec(strings.text())?.slice(1, 5).map(Number) ?? [];
+  return checkedHeader(strings, HEADER.exec(strings.text())?.slice(1, 5) ?? []);
+}
+
+export function checkedHeader(strings: XpmStrings, fields: readonly string[]): XpmHeader {
+  const [width, height, colors, keyLength] = fields.map(Number);
   if (!(width && height && colors && keyLength)) {
     throw strings.fault(
       'the header is not four whole numbers above 0: width, height, colours and key length',
@@ -54,14 +61,19 @@ function readHeader(strings: XpmStrings): XpmHeader {
   return { width, height, colors, keyLength };
 }
 
-/** After the header comes a string for each colour, and then one for each row. */
 async function decode(file: Buffer): Promise<Raster> {
   const strings = new XpmStrings(file);
   const header = readHeader(strings);
+  const { readColor } = await import('./colors.ts');
+  return readPixels(strings, header, () => readColor(strings, header.keyLength));
+}
+
+/** After the header comes a string for each colour, and then one for each row. */
+export function readPixels(strings: XpmStrings, header: XpmHeader, readColor: ColorReader): Raster {
   const { width, height, keyLength } = header;
-  const { offsets, samples } = await readPalette(strings, header);
+  const { offsets, samples } = readPalette(strings, header, readColor);
   // A file that is too short for its size fails at some row, and needs no room for those after it.
-  const mostPixels = Math.min(width * height, Math.floor(file.length / keyLength));
+  const mostPixels = Math.min(width * height, Math.floor(strings.bytes.length / keyLength));
   const data = new (samples instanceof Uint8Array ? Uint8Array : Uint16Array)(mostPixels * 4);
   for (let row = 0, to = 0; row < height; row++) {
     nextRow(strings, header, row);
@@ -75,23 +87,23 @@ async function decode(file: Buffer): Promise<Raster> {
       for (let channel = 0; channel < 4; channel++) data[to++] = samples[from + channel];
     }
   }
-  if (strings.next() && !/^\s*XPM(END)?EXT/.test(strings.text())) {
+  while (strings.next() && !/^\s*XPM(END)?EXT/.test(strings.text())) {
+    if (strings instanceof XpmLines && strings.text().trim() === '') continue;
     throw strings.fault(`the header gives a height of ${height}, and there are more rows`);
   }
   return { width, height, data };
 }
 
-async function readPalette(strings: XpmStrings, { colors, keyLength }: XpmHeader): Promise<Palette> {
+function readPalette(strings: XpmStrings, { colors, keyLength }: XpmHeader, readColor: ColorReader): Palette {
   if (colors > LIMITS.xpmColors) {
     const cause = `the image has more than ${LIMITS.xpmColors} colours, which is the limit for an XPM`;
     throw strings.fault(cause, 0, 'Save it as a PNG.');
   }
-  const { readColor } = await import('./colors.ts');
   const offsets = keyIndex(keyLength);
   const deep = new Uint16Array(colors * 4);
   for (let index = 0; index < colors; index++) {
     if (!strings.next()) throw strings.fault(`the file ends after ${index} of its ${colors} colours`);
-    deep.set(readColor(strings, keyLength), index * 4);
+    deep.set(readColor(), index * 4);
     // Real files define a key twice, and their readers take the later colour.
     offsets.set(keyAt(strings.bytes, strings.start, keyLength), index * 4);
   }

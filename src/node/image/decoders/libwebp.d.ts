@@ -1,0 +1,6 @@
+// dist/libwebp.cjs, which src/build/libwebp.ts writes.
+
+/** Gives null for a damaged file. */
+export function decodeWebp(
+  bytes: Uint8Array,
+): Promise<{ width: number; height: number; data: Uint8ClampedArray } | null>;
