@@ -22,8 +22,8 @@ const LAYERS = [
   ['node/image', 'node/threads'],
   ['node/importers', 'node/outputs'],
   ['node/scene-files'],
-  ['node/sequence', 'node/compare'],
   ['node/pose-files'],
+  ['node/sequence', 'node/compare'],
   ['cli', 'node/index.ts', 'node/worker.ts'],
   ['build'],
 ];

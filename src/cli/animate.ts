@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
-import type { PoseSource } from '../core/poses/source.ts';
 import type { Point } from '../core/poses/turn.ts';
 import { given } from '../core/scene/entries.ts';
 import type { EyeOptions, LoadOptions } from '../core/scene/options.ts';
@@ -10,6 +9,7 @@ import type { FrameState, Scene } from '../core/scene/scene.ts';
 import { grouped } from '../core/words.ts';
 import type { Recording } from '../node/pose-files/replay.ts';
 import type { PoseTable } from '../node/pose-files/table.ts';
+import type { Poses } from '../node/sequence/poses.ts';
 import {
   addCameraFlags,
   type CameraFlags,
@@ -20,8 +20,7 @@ import {
   parsePoint,
   SCENE_HELP,
 } from './flags.ts';
-import { loadAndWarn } from './load.ts';
-import { say } from './messages.ts';
+import { loadAndWarn, say } from './messages.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
 interface AnimateFlags extends CameraFlags, SequenceFlags {
@@ -32,7 +31,6 @@ interface AnimateFlags extends CameraFlags, SequenceFlags {
   readonly random?: number;
 }
 
-const WALKING_SPEED = 2;
 const MOST_NAMES = 20;
 
 const EXAMPLES = `
@@ -61,7 +59,7 @@ export function addAnimate(program: Command): void {
         .argParser((text, earlier: Point[] = []) => [...earlier, parsePoint(text)])
         .conflicts(['poses', 'random']),
     )
-    .option('--speed <n>', `of the walk, in tiles a second (default: ${WALKING_SPEED})`, parseSpeed)
+    .option('--speed <n>', 'of the walk, in tiles a second (default: 2)', parseSpeed)
     .addOption(
       new Option(
         '--poses <file>',
@@ -92,9 +90,10 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
     if (!recording) return animateList(file, table, flags);
     return replay(file, table, recording, flags, command.getOptionValueSource('scale') !== 'default');
   }
-  const { writeSequence } = await import('./sequences.ts');
+  const { sourceOf } = await import('../node/sequence/poses.ts');
+  const { writeFrames } = await import('./sequences.ts');
   const scene = await loadAndWarn(file, { ...loadOptions(flags), seedNeedsMaze: flags.random === undefined });
-  await writeSequence(scene, await choosePoses(scene, flags), flags);
+  await writeFrames(scene, sourceOf(scene, choosePoses(flags), flags.fps), flags);
 }
 
 async function animateList(file: string, table: PoseTable, flags: AnimateFlags): Promise<void> {
@@ -119,7 +118,7 @@ async function replay(
 ): Promise<void> {
   const { proposeState } = await import('../core/scene/view/view.ts');
   const { depthLayer } = await import('../node/sequence/datasets/plan.ts');
-  const { sceneFingerprint } = await import('../node/sequence/runs/fingerprint.ts');
+  const { sceneFingerprint } = await import('../node/sequence/fingerprint.ts');
   const { camera, depthScale, ...recorded } = settings;
   const flags = {
     ...recorded,
@@ -157,23 +156,13 @@ async function writeList(
   flags: AnimateFlags,
 ): Promise<void> {
   const { listPoses } = await import('../node/pose-files/read.ts');
-  const { writeSequence } = await import('./sequences.ts');
+  const { writeFrames } = await import('./sequences.ts');
   // No output may replace the pose file.
   const inputs = [...scene.inputs, resolve(table.file)];
-  await writeSequence({ ...scene, inputs }, listPoses(scene, start, table, flags.fps), flags);
+  await writeFrames({ ...scene, inputs }, listPoses(scene, start, table, flags.fps), flags);
 }
 
-async function choosePoses(scene: Scene, flags: AnimateFlags): Promise<PoseSource> {
-  const { resolveState } = await import('../core/scene/view/view.ts');
-  const start = resolveState(scene);
-  if (flags.walkTo) {
-    const { planWalk } = await import('../core/poses/walk/walk.ts');
-    return planWalk(scene, start, flags.walkTo, flags.speed ?? WALKING_SPEED, flags);
-  }
-  if (flags.random !== undefined) {
-    const { drawPoses } = await import('../core/poses/random.ts');
-    return drawPoses(scene, start, flags.random, flags.seed ?? 0);
-  }
-  const { followPath } = await import('../core/poses/path.ts');
-  return followPath(scene, start, flags);
+function choosePoses({ walkTo, speed, random, seed, frames }: AnimateFlags): Poses {
+  if (walkTo) return { kind: 'walk', to: walkTo, speed, frames };
+  return random === undefined ? { kind: 'path', frames } : { kind: 'random', frames: random, seed };
 }

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import type { ImportOptions } from '../core/scene/options.ts';
 import { addImportFlags, SCENES_HELP } from './flags.ts';
-import { loadAndWarn } from './load.ts';
-import { reportTrouble, say } from './messages.ts';
+import { loadAndWarn, reportTrouble, say } from './messages.ts';
 
 export function addCheck(program: Command): void {
   const command = program

@@ -3,11 +3,12 @@
 import { extname } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
 import { counted, printable } from '../core/words.ts';
-import { summarize } from '../node/compare/describe.ts';
+import { outcomeText, summarize } from '../node/compare/describe.ts';
 import { Gallery } from '../node/compare/gallery.ts';
 import type { Run, RunContext } from '../node/compare/results.ts';
-import { outcomeText } from '../node/compare/run-text.ts';
 import { IMAGE_EXTENSIONS } from '../node/image/decode.ts';
+import { Executor, type Guard } from '../node/outputs/executor.ts';
+import type { Output } from '../node/outputs/plan.ts';
 import { isSceneFile } from '../node/scene-files/extensions.ts';
 import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
@@ -24,38 +25,44 @@ export async function runComparison(
   workersWrite: boolean,
   compare: (context: RunContext) => Promise<Run>,
 ): Promise<void> {
-  const reports = [flags.report, flags.junit, flags.markdown].filter((file) => file !== undefined);
-  for (const file of reports) checkReportName(file);
+  const files = [flags.report, flags.junit, flags.markdown].filter((file) => file !== undefined);
+  const reports = files.map(reportAt);
   const gallery = flags.report === undefined ? undefined : new Gallery();
-  const withTemporaries = (work: (signal: AbortSignal) => Promise<void>): Promise<void> =>
-    interruptibly((signal) => (gallery ? gallery.open(() => work(signal)) : work(signal)));
-
   let run: Run | undefined;
-  async function report(): Promise<void> {
-    if (run && reports.length > 0)
-      await (await import('../node/compare/reports/reports.ts')).writeReports(run, flags);
+  /** Listens for signals, and keeps the gallery open, until `work` is done. */
+  const withGallery = (work: (guard: Guard) => Promise<void>): Promise<void> =>
+    interruptibly((signal) => {
+      const guarded = (): Promise<void> => work((inner) => inner(signal));
+      return gallery ? gallery.open(guarded) : guarded();
+    });
+  async function report(guard: Guard): Promise<void> {
+    if (!run || reports.length === 0) return;
+    const { reportOutputs } = await import('../node/compare/reports/reports.ts');
+    await new Executor(guard).write(reportOutputs(run, flags));
   }
+
   try {
     if (workersWrite) {
-      await withTemporaries(async (signal) => {
-        run = await compare({ reports, gallery, signal, say });
-        await report();
+      await withGallery(async (guard) => {
+        run = await compare({ reports, gallery, guard, say });
+        await report(guard);
       });
     } else {
-      run = await compare({ reports, gallery, whileWriting: interruptibly, say });
+      run = await compare({ reports, gallery, guard: interruptibly, say });
       if (gallery?.overflowed) run = { ...run, warnings: [...(run.warnings ?? []), NO_ROOM] };
-      if (reports.length > 0) await withTemporaries(report);
+      if (reports.length > 0) await withGallery(report);
     }
   } finally {
     // Only now, since a signal that is being listened for cannot end a wait on a full pipe.
     if (run) printRun(run, flags);
   }
-  if (reports.length > 0) say(`wrote ${reports.join(', ')}`);
+  if (reports.length > 0) say(`wrote ${files.join(', ')}`);
 }
 
 /** In `--report scenes/*.yaml`, the first scene is taken for the report's name. */
-function checkReportName(file: string): void {
-  if (file !== '-' && !isSceneFile(file) && !IMAGE_EXTENSIONS.includes(extname(file).toLowerCase())) return;
+function reportAt(file: string): Output {
+  if (file !== '-' && !isSceneFile(file) && !IMAGE_EXTENSIONS.includes(extname(file).toLowerCase()))
+    return { file, role: 'report', namedBy: 'user' };
   throw new GridcastError({
     file,
     cause: `a report cannot take the name of ${file === '-' ? 'standard output' : 'a scene or an image'}`,

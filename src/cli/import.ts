@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { ImportOptions } from '../core/scene/options.ts';
+import type { ProducedOutput } from '../node/outputs/plan.ts';
 import { addImportFlags, parseOutput } from './flags.ts';
 import { say } from './messages.ts';
 
@@ -29,10 +30,7 @@ export function addImport(program: Command): void {
 async function importLevel(file: string, { output, force, treat }: ImportFlags): Promise<void> {
   const { exportScene } = await import('../node/scene-files/export.ts');
   const { toJson, toYaml } = await import('../core/text/write.ts');
-  const { refuseClashes } = await import('../node/outputs/clashes.ts');
-  const { entryAt } = await import('../node/files/identity.ts');
-  const { makeFolder } = await import('../node/files/folder.ts');
-  const { createExclusively, writeAtomically } = await import('../node/files/write.ts');
+  const { execute } = await import('../node/outputs/executor.ts');
   const { interruptibly } = await import('./interrupt.ts');
   const refusal = (cause: string, remedy: string): Error =>
     new GridcastError({ file: output, cause, remedy });
@@ -42,10 +40,6 @@ async function importLevel(file: string, { output, force, treat }: ImportFlags):
     throw refusal('a scene is written as YAML or JSON', 'End the name with .yaml, .yml or .json.');
   }
   const { scene, data } = await exportScene(file, dirname(output), { treat });
-  refuseClashes([{ file: output, namedBy: 'user' }], scene.inputs);
-  if (!force && entryAt(output)) {
-    throw refusal('the file exists already', 'Choose another name, or replace it with --force.');
-  }
   const isJson = extension === '.json';
   const text = isJson ? toJson(data) : toYaml(data);
   if (Buffer.byteLength(text) > (isJson ? LIMITS.sceneFileBytes : LIMITS.yamlFileBytes)) {
@@ -56,10 +50,13 @@ async function importLevel(file: string, { output, force, treat }: ImportFlags):
   }
 
   for (const warning of scene.warnings ?? []) say(`${file}: ${warning}`);
-  makeFolder(dirname(output));
-  await interruptibly(async () => {
-    if (force) writeAtomically(output, (write) => write(Buffer.from(text)));
-    else createExclusively(output, text);
-  });
+  const planned: ProducedOutput = {
+    file: output,
+    role: 'scene',
+    namedBy: 'user',
+    ifTaken: force ? undefined : 'Choose another name, or replace it with --force.',
+    produce: (write) => write(Buffer.from(text)),
+  };
+  await execute({ outputs: [planned], inputs: scene.inputs }, interruptibly);
   say([`wrote ${output}`, ...(scene.notes ?? [])].join('\n  '));
 }

@@ -1,7 +1,10 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { builtFile } from '../node/built-files.ts';
+import { entryAt } from '../node/files/identity.ts';
+import type { ProducedOutput } from '../node/outputs/plan.ts';
+import { interruptibly } from './interrupt.ts';
 import { say } from './messages.ts';
 import { SCHEMA_NAME, STARTER_SCENE } from './starter-scene.ts';
 
@@ -15,25 +18,22 @@ export function addInit(program: Command): void {
 }
 
 async function init(folder: string): Promise<void> {
-  const { createExclusively } = await import('../node/files/write.ts');
-  const { makeFolder } = await import('../node/files/folder.ts');
-  const { discard } = await import('../node/files/temporary.ts');
-  const { interruptibly } = await import('./interrupt.ts');
-
-  const scene = join(folder, 'scene.yaml');
-  const schema = join(folder, SCHEMA_NAME);
-  makeFolder(folder);
-  await interruptibly(async () => {
-    createExclusively(scene, STARTER_SCENE);
-    if (lstatSync(schema, { throwIfNoEntry: false })) return say(`wrote ${scene}, and kept ${schema}`);
-    try {
-      createExclusively(schema, readFileSync(builtFile('scene.schema.json'), 'utf8'));
-    } catch (error) {
-      // Left alone, the scene would be in the way of a second try.
-      discard(scene);
-      throw error;
-    }
-    say(`wrote ${scene} and ${schema}`);
+  const { execute } = await import('../node/outputs/executor.ts');
+  const [scene, schema] = [join(folder, 'scene.yaml'), join(folder, SCHEMA_NAME)];
+  const newFile = (file: string, content: Uint8Array): ProducedOutput => ({
+    file,
+    role: 'scene',
+    namedBy: 'gridcast',
+    ifTaken: 'Move it away, or name another folder.',
+    produce: (write) => write(content),
   });
+  const keepsSchema = entryAt(schema) !== undefined;
+  // The scene goes last: after a failure, it would be in the way of a second try.
+  const outputs = [
+    ...(keepsSchema ? [] : [newFile(schema, readFileSync(builtFile('scene.schema.json')))]),
+    newFile(scene, Buffer.from(STARTER_SCENE)),
+  ];
+  await execute({ outputs, inputs: [] }, interruptibly);
+  say(`wrote ${scene}${keepsSchema ? ', and kept' : ' and'} ${schema}`);
   say('Give the scene to `gridcast render` to see it.');
 }

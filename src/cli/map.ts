@@ -1,18 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { MapOptions } from '../core/inspect/map/map.ts';
 import { LIMITS } from '../core/limits.ts';
-import {
-  addCameraFlags,
-  type CameraFlags,
-  countUpTo,
-  parseNumbers,
-  parseOutput,
-  SCENE_HELP,
-} from './flags.ts';
-
-export interface MapFlags extends CameraFlags, Pick<MapOptions, 'cell' | 'crop'> {
-  readonly output?: string;
-}
+import { addCameraFlags, countUpTo, parseNumbers, parseOutput, SCENE_HELP } from './flags.ts';
+import type { MapFlags } from './inspection.ts';
 
 const EXAMPLES = `
 Examples:
@@ -46,5 +36,5 @@ export function addMap(program: Command): void {
     );
   addCameraFlags(addMapFlags(command))
     .addHelpText('after', EXAMPLES)
-    .action(async (file: string, flags: MapFlags) => (await import('./seeing.ts')).map(file, flags));
+    .action(async (file: string, flags: MapFlags) => (await import('./inspection.ts')).map(file, flags));
 }

@@ -1,4 +1,6 @@
 import { GridcastError } from '../core/errors.ts';
+import type { LoadOptions } from '../core/scene/options.ts';
+import type { Scene } from '../core/scene/scene.ts';
 import { printable } from '../core/words.ts';
 import { STDOUT, writeToStdout } from '../node/files/descriptor.ts';
 
@@ -42,4 +44,18 @@ export function reportTrouble(error: unknown): void {
   process.exitCode = TROUBLE;
   if (error instanceof GridcastError) say(error.message);
   else say(`gridcast failed unexpectedly: ${String(error).replace(/\s*\n\s*/g, ' ')}`);
+}
+
+const said = new Set<string>();
+
+/** Loads a scene and says its warnings, once however often it is loaded. */
+export async function loadAndWarn(file: string, options: LoadOptions): Promise<Scene> {
+  const { loadScene } = await import('../node/scene-files/load.ts');
+  const scene = await loadScene(file, options);
+  for (const warning of scene.warnings ?? []) {
+    const message = `${file}: ${warning}`;
+    if (!said.has(message)) say(message);
+    said.add(message);
+  }
+  return scene;
 }

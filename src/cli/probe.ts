@@ -1,10 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { addCameraFlags, parseNumbers, parseOutput, SCENE_HELP } from './flags.ts';
-import { addMapFlags, type MapFlags } from './map.ts';
-
-export interface ProbeFlags extends MapFlags {
-  readonly json?: boolean;
-}
+import type { ProbeFlags } from './inspection.ts';
+import { addMapFlags } from './map.ts';
 
 const EXAMPLES = `
 Examples:
@@ -29,6 +26,6 @@ export function addProbe(program: Command): void {
   addCameraFlags(addMapFlags(command))
     .addHelpText('after', EXAMPLES)
     .action(async (file: string, pixel: number[], flags: ProbeFlags) =>
-      (await import('./seeing.ts')).probe(file, pixel, flags),
+      (await import('./inspection.ts')).probe(file, pixel, flags),
     );
 }

@@ -1,12 +1,7 @@
 import { type Command, Option } from 'commander';
-import { addDatasetFlags } from './dataset-flags.ts';
 import { addCameraFlags, parseOutput, SCENES_HELP } from './flags.ts';
-import type { StillFlags } from './stills.ts';
-
-interface RenderFlags extends StillFlags {
-  readonly output?: string;
-  readonly watch?: boolean;
-}
+import { addDatasetFlags } from './sequence-flags.ts';
+import type { RenderFlags } from './stills.ts';
 
 const EXAMPLES = `
 Examples:
@@ -35,11 +30,6 @@ export function addRender(program: Command): void {
 
 async function render(scenes: string[], flags: RenderFlags): Promise<void> {
   const { findScenes } = await import('../node/scene-files/find.ts');
-  const files = await findScenes(scenes);
-  const { planStills, printStill, writeStills } = await import('./stills.ts');
-  if (flags.output === '-') return printStill(files, flags);
-  const stills = planStills(files, flags);
-  if (!flags.watch) return writeStills(stills, stills, flags);
-  const { watch } = await import('./watch.ts');
-  return watch(stills, (changed) => writeStills(changed, stills, flags));
+  const { renderStills } = await import('./stills.ts');
+  await renderStills(await findScenes(scenes), flags);
 }

@@ -1,18 +1,24 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { LIMITS } from '../core/limits.ts';
-import type { DatasetFlags } from '../node/sequence/datasets/plan.ts';
-import type { PartChoice, Range, Shard } from '../node/sequence/part.ts';
-import { addDatasetFlags } from './dataset-flags.ts';
+import type { Range, Shard } from '../node/sequence/frames.ts';
+import type { OutputOptions } from '../node/sequence/sequence.ts';
 import { countUpTo, numberWithin, parseOutput } from './flags.ts';
 
-export interface SequenceFlags extends PartChoice, DatasetFlags {
-  readonly output: string;
-  readonly raw?: boolean;
-  readonly fps: number;
-  readonly jobs?: number;
-  readonly resume?: boolean;
-  readonly verify?: boolean;
-  readonly clean?: boolean;
+export type SequenceFlags = Omit<OutputOptions, 'scale'> & { readonly fps: number };
+
+export function addDatasetFlags(command: Command): Command {
+  const { leastDepthScale: least, mostDepthScale: most } = LIMITS;
+  const parseDepthScale = numberWithin(
+    `levels to a tile, from ${least} to ${most}, such as 256`,
+    least,
+    most,
+  );
+  return command
+    .optionsGroup('Dataset:')
+    .option('--depth <path>', 'also write depths, as 16-bit .png or float32 .npy', parseOutput)
+    .option('--depth-scale <n>', 'levels to a tile in a depth PNG (default: 1000)', parseDepthScale)
+    .option('--labels <path>', 'also write what each pixel shows, as 16-bit .png with a legend', parseOutput)
+    .option('--transforms <file.json>', "also write the cameras in nerfstudio's format", parseOutput);
 }
 
 /** The flags that every sequence takes, whatever its poses. */
@@ -34,9 +40,7 @@ export function addSequenceFlags(command: Command): Command {
     .option('--shard <i/n>', 'render only the i-th of n equal parts, counted from 1', parseShard)
     .option('--resume', 'keep the frames that are whole and up to date')
     .option('--clean', "remove gridcast's own frames beyond the end of this sequence")
-    .addOption(
-      new Option('--verify', 'write nothing, and list missing, damaged and stale frames').conflicts('clean'),
-    );
+    .option('--verify', 'write nothing, and list missing, damaged and stale frames');
   return addDatasetFlags(command);
 }
 

@@ -1,37 +1,53 @@
-import { dirname, join, parse, resolve } from 'node:path';
+// The work of `render`: one picture for each scene and shot.
+
+import { join, parse, resolve } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
-import { levelOf } from '../core/level/level.ts';
 import { scaledSize } from '../core/render/layers.ts';
-import type { Scene } from '../core/scene/scene.ts';
-import { resolveState } from '../core/scene/view/view.ts';
 import { dimensions } from '../core/words.ts';
-import { refuseTerminal, writeToStdout } from '../node/files/descriptor.ts';
-import { makeFolder, namesFolder } from '../node/files/folder.ts';
-import { type Output, refuseClashes } from '../node/outputs/clashes.ts';
+import { refuseTerminal } from '../node/files/descriptor.ts';
+import { namesFolder } from '../node/files/folder.ts';
+import { checkPlan, type Output } from '../node/outputs/plan.ts';
 import { SceneError } from '../node/scene-files/load.ts';
-import type { DatasetFlags } from '../node/sequence/datasets/plan.ts';
-import { writeLayer } from '../node/sequence/layers.ts';
-import { writeStill } from '../node/sequence/still.ts';
-import { hasDatasetFlags } from './dataset-flags.ts';
+import { asksForDataset, type DatasetOptions } from '../node/sequence/datasets/plan.ts';
+import { outputsOf, planStill, type Still, stillWriter } from '../node/sequence/still.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
-import { loadAndWarn } from './load.ts';
-import { reportTrouble, say } from './messages.ts';
+import { loadAndWarn, reportTrouble, say } from './messages.ts';
 
-export type StillFlags = Omit<CameraFlags, 'shot'> & DatasetFlags & { readonly shot?: readonly string[] };
+export interface RenderFlags extends Omit<CameraFlags, 'shot'>, DatasetOptions {
+  readonly shot?: readonly string[];
+  readonly output?: string;
+  readonly watch?: boolean;
+}
 
-export interface Still {
+/** A still that is asked for, before its scene is loaded. */
+interface Request {
   readonly sceneFile: string;
   readonly shot?: string;
-  readonly output: Output;
+  /** Absent for stdout. */
+  readonly picture?: Output;
   /** The files that the latest load read or looked for. */
   inputs: readonly string[];
 }
 
-export function planStills(sceneFiles: readonly string[], flags: StillFlags & { output?: string }): Still[] {
+export async function renderStills(sceneFiles: readonly string[], flags: RenderFlags): Promise<void> {
+  const requests = listRequests(sceneFiles, flags);
+  if (flags.output === '-') await refuseTerminal('a PNG');
+  if (!flags.watch) return writeStills(requests, requests, flags);
+  const { watch } = await import('./watch.ts');
+  return watch(requests, (changed) => writeStills(changed, requests, flags));
+}
+
+function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Request[] {
   const { output = '.', shot: shots = [undefined] } = flags;
   const count = sceneFiles.length * shots.length;
-  if (count > 1 && hasDatasetFlags(flags)) {
+  if (output === '-' && (count > 1 || flags.watch)) {
+    throw new GridcastError({
+      cause: 'standard output takes one picture',
+      remedy: 'With several scenes or shots, or with --watch, name a file or a folder with -o.',
+    });
+  }
+  if (count > 1 && asksForDataset(flags)) {
     throw new GridcastError({
       cause: `--depth, --labels and --transforms describe one picture, and there are ${count}`,
       remedy: 'Render one scene and one shot at a time.',
@@ -46,94 +62,57 @@ export function planStills(sceneFiles: readonly string[], flags: StillFlags & { 
     });
   }
   return sceneFiles.flatMap((sceneFile) =>
-    shots.map((shot): Still => {
+    shots.map((shot) => {
       const name = `${parse(sceneFile).name}${shot === undefined ? '' : `-${shot}`}.png`;
-      return {
-        sceneFile,
-        shot,
-        output: intoFolder
-          ? { file: join(output, name), namedBy: 'gridcast', scene: sceneFile }
-          : { file: output, namedBy: 'user' },
-        inputs: [resolve(sceneFile)],
-      };
+      const picture: Output = intoFolder
+        ? { file: join(output, name), role: 'still', namedBy: 'gridcast', scene: sceneFile }
+        : { file: output, role: 'still', namedBy: 'user' };
+      return { sceneFile, shot, picture: output === '-' ? undefined : picture, inputs: [resolve(sceneFile)] };
     }),
   );
 }
 
-/** Writes the stills that are `due`, harming no file of `all` the run's. A broken scene does not hold up the others. */
-export async function writeStills(
-  due: readonly Still[],
-  all: readonly Still[],
-  flags: StillFlags,
+/** Writes the stills that are `due`, harming no input of `all` the run's. A broken scene does not hold up the others. */
+async function writeStills(
+  due: readonly Request[],
+  all: readonly Request[],
+  flags: RenderFlags,
 ): Promise<void> {
   // Every scene's inputs must be known before the first write. To keep memory flat, all but one are then loaded again.
-  const sound: Still[] = [];
+  const sound: Request[] = [];
+  const outputs: Output[] = [];
   const told = new Set<string>();
-  let first: Scene | undefined;
-  for (const still of due) {
-    const scene = await load(still, flags, told);
-    if (scene) sound.push(still);
-    first ??= scene;
+  let first: Still | undefined;
+  for (const request of due) {
+    const still = await load(request, flags, told);
+    if (!still) continue;
+    sound.push(request);
+    outputs.push(...outputsOf(still));
+    first ??= still;
   }
-  refuseClashes(
-    sound.map(({ output }) => output),
-    all.flatMap(({ inputs }) => inputs),
-  );
-  for (const still of sound) {
-    const scene = still === sound[0] ? first : await load(still, flags, told);
-    if (scene) await writeFiles(scene, still.output.file, flags).catch(reportTrouble);
+  checkPlan({ outputs, inputs: all.flatMap(({ inputs }) => inputs) });
+  const write = stillWriter(interruptibly);
+  for (const request of sound) {
+    const still = request === sound[0] ? first : await load(request, flags, told);
+    if (!still) continue;
+    const size = dimensions(scaledSize(still.frames.scene.camera, flags.scale));
+    await write(still).then(() => {
+      for (const { file } of outputsOf(still))
+        say(`wrote ${file}${file === request.picture?.file ? ` (${size})` : ''}`);
+    }, reportTrouble);
   }
 }
 
 /** A broken scene fails alike for each of its shots, so faults that were `told` are not told again. */
-async function load(still: Still, flags: StillFlags, told: Set<string>): Promise<Scene | undefined> {
+async function load(request: Request, flags: RenderFlags, told: Set<string>): Promise<Still | undefined> {
   try {
-    const scene = await loadAndWarn(still.sceneFile, loadOptions({ ...flags, shot: still.shot }));
-    still.inputs = scene.inputs;
-    return scene;
+    const scene = await loadAndWarn(request.sceneFile, loadOptions({ ...flags, shot: request.shot }));
+    request.inputs = scene.inputs;
+    return planStill(scene, request.picture, flags.scale, { ...flags, loadedWith: flags });
   } catch (error) {
-    if (error instanceof SceneError) still.inputs = [resolve(still.sceneFile), ...error.inputs];
+    if (error instanceof SceneError) request.inputs = [resolve(request.sceneFile), ...error.inputs];
     if (!told.has(String(error))) reportTrouble(error);
     told.add(String(error));
     return undefined;
   }
-}
-
-async function planDataset(
-  scene: Scene,
-  picture: string | undefined,
-  flags: StillFlags,
-): Promise<(() => Promise<void>) | undefined> {
-  if (!hasDatasetFlags(flags)) return undefined;
-  const { planStillDataset } = await import('./still-dataset.ts');
-  return planStillDataset(scene, picture, flags);
-}
-
-async function writeFiles(scene: Scene, output: string, flags: StillFlags): Promise<void> {
-  // This refuses lights that would cost too much to bake.
-  levelOf(scene);
-  const still = { scene, state: resolveState(scene), scale: flags.scale, output };
-  const size = dimensions(scaledSize(scene.camera, flags.scale));
-  const writeDataset = await planDataset(scene, output, flags);
-  makeFolder(dirname(output));
-  await interruptibly((signal) => writeStill(still, signal, () => say(`wrote ${output} (${size})`)));
-  await writeDataset?.();
-}
-
-export async function printStill(
-  sceneFiles: readonly string[],
-  flags: StillFlags & { watch?: boolean },
-): Promise<void> {
-  const [shot, otherShot] = flags.shot ?? [];
-  if (sceneFiles.length > 1 || otherShot !== undefined || flags.watch) {
-    throw new GridcastError({
-      cause: 'standard output takes one picture',
-      remedy: 'With several scenes or shots, or with --watch, name a file or a folder with -o.',
-    });
-  }
-  await refuseTerminal('a PNG');
-  const scene = await loadAndWarn(sceneFiles[0], loadOptions({ ...flags, shot }));
-  const writeDataset = await planDataset(scene, undefined, flags);
-  writeLayer(scene, resolveState(scene), { kind: 'color' }, { role: 'still' }, flags, writeToStdout);
-  await writeDataset?.();
 }

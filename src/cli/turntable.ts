@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { LIMITS } from '../core/limits.ts';
-import type { Point, Turn } from '../core/poses/turn.ts';
+import type { Point } from '../core/poses/turn.ts';
 import { addCameraFlags, type CameraFlags, countUpTo, loadOptions, parsePoint, SCENE_HELP } from './flags.ts';
-import { loadAndWarn } from './load.ts';
+import { loadAndWarn } from './messages.ts';
 import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
 interface TurntableFlags extends CameraFlags, SequenceFlags {
-  readonly frames: number;
+  readonly frames?: number;
   readonly around?: Point;
 }
 
@@ -20,19 +20,14 @@ export function addTurntable(program: Command): void {
     .command('turntable')
     .description('render one full turn as numbered frames or a film')
     .argument('<scene>', SCENE_HELP)
-    .option('--frames <n>', 'frames in the turn', countUpTo(LIMITS.sequenceFrames), 120)
+    .option('--frames <n>', 'frames in the turn (default: 120)', countUpTo(LIMITS.sequenceFrames))
     .option('--around <x,y>', 'orbit this point, facing it, instead of turning on the spot', parsePoint);
   addCameraFlags(addSequenceFlags(command)).addHelpText('after', EXAMPLES).action(turntable);
 }
 
 async function turntable(file: string, flags: TurntableFlags): Promise<void> {
-  const { resolveState } = await import('../core/scene/view/view.ts');
-  const { orbit } = await import('../core/poses/orbit.ts');
-  const { writeSequence } = await import('./sequences.ts');
-
+  const { sourceOf } = await import('../node/sequence/poses.ts');
+  const { writeFrames } = await import('./sequences.ts');
   const scene = await loadAndWarn(file, loadOptions(flags));
-  const start = resolveState(scene);
-  const { around, frames: count } = flags;
-  const turn: Turn = around ? orbit(scene, start, around, count) : { kind: 'turn', start, count };
-  await writeSequence(scene, { ...turn, fps: flags.fps }, flags);
+  await writeFrames(scene, sourceOf(scene, { ...flags, kind: 'turntable' }, flags.fps), flags);
 }

@@ -24,7 +24,7 @@ import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
 import { expecting, oneOf, yesOrNo } from '../core/scene/schema/values.ts';
 import * as comparing from './compare/compare.ts';
 import type { Run } from './compare/results.ts';
-import * as runText from './compare/run-text.ts';
+import * as describing from './compare/describe.ts';
 import * as snapshots from './compare/snapshots.ts';
 import { pngBytes } from './image/png/write.ts';
 import * as loading from './scene-files/load.ts';
@@ -127,7 +127,7 @@ export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
 export function describeFailures(run: Run): string {
   if (!Array.isArray(run?.outcomes))
     throw wrongArgument('describeFailures', 'a run', run, 'Give it what testScenes returns.');
-  return runText.describeFailures(run);
+  return describing.describeFailures(run);
 }
 
 function pathOf(caller: string, file: unknown): string {

@@ -4,17 +4,15 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { GridcastError } from '../core/errors.ts';
 import { threadMemory } from '../core/wasm/memory.ts';
 import { pairsJob } from './compare/pairs-job.ts';
-import { footageJob } from './sequence/films/footage.ts';
-import { gifJob } from './sequence/films/gif.ts';
-import { surveyJob } from './sequence/films/survey.ts';
-import { seriesJob } from './sequence/runs/write-series.ts';
-import { stillJob } from './sequence/still.ts';
+import { gifJob, streamJob } from './sequence/films/jobs.ts';
+import { paletteJob } from './sequence/films/palette.ts';
+import { filesJob } from './sequence/frame-files.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
-const JOBS: readonly Job<unknown, unknown>[] = [stillJob, seriesJob, pairsJob, footageJob, gifJob, surveyJob];
+const JOBS: readonly Job<unknown, unknown>[] = [filesJob, streamJob, gifJob, paletteJob, pairsJob];
 
-function report(message: Report<unknown>, moved: ArrayBuffer[] = []): void {
-  parentPort?.postMessage(message, moved);
+function report(message: Report<unknown>): void {
+  parentPort?.postMessage(message);
 }
 
 async function work({ jobName, input, count, state, memory }: Assignment): Promise<void> {
@@ -24,11 +22,7 @@ async function work({ jobName, input, count, state, memory }: Assignment): Promi
   const items = new Items(count, state);
   const run = job.start(input, items.checkpoint);
   while (items.left > 0) {
-    const batch = await items.runBatch(run);
-    report(
-      { batch },
-      batch.flatMap(([, result]) => (result instanceof Uint8Array ? [result.buffer as ArrayBuffer] : [])),
-    );
+    report({ batch: await items.runBatch(run) });
     items.sleepWhileHeld();
   }
 }

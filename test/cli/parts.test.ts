@@ -1,7 +1,7 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { choosePart, indicesOf } from '../../src/node/sequence/part.ts';
+import { choosePart, indicesOf } from '../../src/node/sequence/frames.ts';
 import { foreignPng, ROOM, sandbox, until } from './sandbox.ts';
 
 const TURN = 'turntable room.json';

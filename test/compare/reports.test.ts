@@ -7,9 +7,8 @@ import { expect, test } from 'vitest';
 import { GridcastError } from '../../src/core/errors.ts';
 import { LIMITS } from '../../src/core/limits.ts';
 import { chooseExhibits } from '../../src/node/compare/reports/pictures.ts';
-import { writeReports } from '../../src/node/compare/reports/reports.ts';
 import { scratchFolder } from '../files/scratch.ts';
-import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf } from './runs.ts';
+import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf, writeReports } from './runs.ts';
 
 function written(kind, run) {
   const file = join(scratchFolder(), 'new/folder/report');

@@ -1,3 +1,6 @@
+import { reportOutputs } from '../../src/node/compare/reports/reports.ts';
+import { writeOutput } from '../../src/node/outputs/executor.ts';
+
 export const DIFFERENCE = {
   width: 320,
   height: 200,
@@ -53,4 +56,8 @@ export function runNaming(text) {
     { name: text, status: 'same' },
   ];
   return runOf(outcomes, { expected: text, actual: text, accept: text });
+}
+
+export function writeReports(run, files) {
+  reportOutputs(run, files).forEach(writeOutput);
 }

@@ -19,7 +19,9 @@ function errorOf(work) {
 }
 
 function refusal(scene, start, levelsPerTile, { count = 1, part = { first: 0, count } } = {}) {
-  return errorOf(() => refuseDeepFrames(scene, { kind: 'turn', start, count }, part, levelsPerTile));
+  return errorOf(() =>
+    refuseDeepFrames({ scene, poses: { kind: 'turn', start, count }, part }, levelsPerTile),
+  );
 }
 
 const adviceIn = (message) => Number(/--depth-scale ([\d.]+)/.exec(message)[1]);

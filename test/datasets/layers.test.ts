@@ -2,8 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { labelsOf } from '../../src/core/level/labels.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
+import { readAnyStamp } from '../../src/node/outputs/ownership.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
-import { isWhole, readLayerStamp, writeLayer } from '../../src/node/sequence/layers.ts';
+import { isWhole, writeLayer } from '../../src/node/sequence/layers.ts';
 import { sandbox, shippedScenes } from '../cli/sandbox.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
@@ -98,9 +99,9 @@ test.each([
   const bytes = bytesOf(corridor, layer, viewOf({}, { width: 5, height: 3 }));
   const judge = (content) => {
     writeFileSync(file, content);
-    return isWhole(file) && JSON.stringify(readLayerStamp(file)) === JSON.stringify(STAMP);
+    return isWhole(file) && JSON.stringify(readAnyStamp(file)) === JSON.stringify(STAMP);
   };
-  expect([isWhole(file), readLayerStamp(file)]).toEqual([false, undefined]);
+  expect([isWhole(file), readAnyStamp(file)]).toEqual([false, undefined]);
   expect(judge(bytes)).toBe(true);
   expect(judge(Buffer.concat([bytes, Buffer.of(0)]))).toBe(false);
   for (let at = 0; at < bytes.length; at++) {

@@ -5,8 +5,9 @@ import { basename, join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { writeToStdout } from '../../src/node/files/descriptor.ts';
-import { removeTemporaries, temporaryFor } from '../../src/node/files/temporary.ts';
-import { createExclusively, writeAtomically } from '../../src/node/files/write.ts';
+import { Executor } from '../../src/node/outputs/executor.ts';
+import { temporaryFor } from '../../src/node/outputs/temporary.ts';
+import { createExclusively, writeAtomically } from '../../src/node/outputs/write.ts';
 import { scratchFolder } from './scratch.ts';
 
 vi.mock('node:fs', async (original) => {
@@ -21,6 +22,7 @@ vi.mock('node:fs', async (original) => {
 afterEach(() => vi.resetAllMocks());
 
 const writeText = (file, content) => writeAtomically(file, (write) => write(Buffer.from(content)));
+const createText = (file, content) => createExclusively(file, (write) => write(Buffer.from(content)));
 const contents = (folder) =>
   Object.fromEntries(
     fs.readdirSync(folder).map((name) => [name, fs.readFileSync(join(folder, name), 'utf8')]),
@@ -128,23 +130,47 @@ describe.skipIf(process.platform === 'win32')('special targets', () => {
 test.each([true, false])('createExclusively never replaces (hard links: %s)', (hasLinks) => {
   if (!hasLinks) fs.linkSync.mockImplementation(failWith('EPERM'));
   const folder = scratchFolder();
-  createExclusively(join(folder, 'a'), 'première');
-  expect(() => createExclusively(join(folder, 'a'), 'second')).toThrow('already exists');
+  createText(join(folder, 'a'), 'première');
+  expect(() => createText(join(folder, 'a'), 'second')).toThrow('already exists');
   fs.writeSync.mockImplementationOnce(failWith('ENOSPC'));
-  expect(() => createExclusively(join(folder, 'b'), 'third')).toThrow('the disk is full');
+  expect(() => createText(join(folder, 'b'), 'third')).toThrow('the disk is full');
   expect(contents(folder)).toEqual({ a: 'première' });
 });
 
-test("removeTemporaries takes this process's, and another's only for a named target", () => {
-  const folder = scratchFolder();
-  const foreign = (name) => basename(temporaryFor(name)).replace(`.${process.pid}-`, `.${process.pid + 1}-`);
-  const [first, second] = [foreign('1.png'), foreign('2.png')];
-  const mine = basename(temporaryFor('3.png'));
-  for (const name of [first, second, mine, '.gridcast-notes.tmp']) fs.writeFileSync(join(folder, name), '');
-  removeTemporaries(folder);
-  expect(contents(folder)).toEqual({ [first]: '', [second]: '', '.gridcast-notes.tmp': '' });
-  removeTemporaries(folder, [join(folder, '1.png')]);
-  expect(contents(folder)).toEqual({ [second]: '', '.gridcast-notes.tmp': '' });
+describe('the executor', () => {
+  /** The name of a temporary of a process that lives. */
+  const foreign = (name, isRetry) =>
+    basename(temporaryFor(name, undefined, isRetry)).replace(`.${process.pid}-`, `.${process.ppid}-`);
+  function folderWith(names) {
+    const folder = scratchFolder();
+    for (const name of names) fs.writeFileSync(join(folder, name), '');
+    return folder;
+  }
+  const run = (folder, name, role, work = async () => {}) =>
+    new Executor().run([{ file: join(folder, name), role, namedBy: 'user' }], work);
+
+  test("after a failure, takes only this process's temporaries, and only of its outputs", async () => {
+    const spared = [foreign('1.png'), basename(temporaryFor('2.png')), '.gridcast-notes.tmp'];
+    const folder = folderWith([...spared, basename(temporaryFor('1.png'))]);
+    await expect(run(folder, '1.png', 'still', () => Promise.reject('died'))).rejects.toBe('died');
+    expect(fs.readdirSync(folder).sort()).toEqual(spared.sort());
+  });
+
+  test("takes a live run's temporary only for a sidecar that it writes too, and never a retry's", async () => {
+    const spared = [foreign('other.json'), foreign('t.json', true)];
+    const folder = folderWith([...spared, foreign('t.json')]);
+    await run(folder, 't.json', 'transforms');
+    expect(fs.readdirSync(folder).sort()).toEqual(spared.sort());
+  });
+
+  test("tells this process's temporary from that of an earlier one with its number", async () => {
+    const [live, dead] = [0, 1].map(() => basename(temporaryFor('a.gif')));
+    const folder = folderWith([live, dead]);
+    const before = Date.now() / 1000 - process.uptime() - 5;
+    fs.utimesSync(join(folder, dead), before, before);
+    await run(folder, 'a.gif', 'film');
+    expect(fs.readdirSync(folder)).toEqual([live]);
+  });
 });
 
 describe('writeToStdout', () => {

@@ -5,10 +5,9 @@ import { crc32, deflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { writeReports } from '../../src/node/compare/reports/reports.ts';
 import { openImage } from '../../src/node/image/decode.ts';
 import { sandbox } from '../cli/sandbox.ts';
-import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf } from '../compare/runs.ts';
+import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf, writeReports } from '../compare/runs.ts';
 import { scratchFolder } from '../files/scratch.ts';
 import { launchChromium } from './browser.ts';
 

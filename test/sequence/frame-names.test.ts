@@ -1,7 +1,12 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { digitsReader, frameFile, frameNames, namesOverlap } from '../../src/node/sequence/frame-names.ts';
+import {
+  digitsReader,
+  frameFile,
+  frameNames,
+  namesOverlap,
+} from '../../src/node/sequence/series/frame-names.ts';
 
 test.each([
   ['out', 10_000, 'out/frame_0007.png'],

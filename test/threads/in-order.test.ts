@@ -1,11 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { runInOrder } from '../../src/node/threads/in-order.ts';
+import { orderedJob, runInOrder } from '../../src/node/threads/in-order.ts';
 
 const ONE_THREAD = { count: 100, itemMs: 0, threads: 1 };
 
 function counting(made = []) {
-  return { name: 'counting', start: () => (index) => made.push(index) - 1 };
+  return orderedJob('counting', () => (index, slot) => {
+    made.push(index);
+    slot[0] = index;
+    return 1;
+  });
 }
 
 test.each([
@@ -19,7 +23,7 @@ test.each([
   async function consume(results) {
     await setTimeout(1);
     lead = Math.max(lead, made.length - taken.length);
-    taken.push(...results);
+    taken.push(...results.flatMap((bytes) => [...bytes]));
   }
   await runInOrder(counting(made), undefined, { ...ONE_THREAD, itemBytes, consume });
   expect(taken).toEqual([...Array(100).keys()]);

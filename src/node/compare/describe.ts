@@ -86,3 +86,15 @@ function measure({ pixels, share, largest, bitDepth, bounds }: Difference): stri
 function changes(difference: Difference): string[] {
   return (difference.changes ?? []).map(({ what, pixels }) => `${what}: ${grouped(pixels)} px`);
 }
+
+/** A name and its verdict, with any details indented below. */
+export function outcomeText(outcome: Outcome, command: Run['command']): string {
+  return `${printable(outcome.name)}: ${describeOutcome(outcome, command).join('\n  ')}`;
+}
+
+/** Every failure of a run in words. Empty where it passed. */
+export function describeFailures(run: Run): string {
+  return failuresOf(run)
+    .map((outcome) => outcomeText(outcome, run.command))
+    .join('\n');
+}

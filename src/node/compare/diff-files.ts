@@ -2,13 +2,13 @@ import { basename, join, parse } from 'node:path';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import { dimensions } from '../../core/words.ts';
 import { namesFolder } from '../files/folder.ts';
-import { removeFile } from '../files/write.ts';
-import { type Output, refuseClashes } from '../outputs/clashes.ts';
-import { isOurs } from '../outputs/ownership.ts';
+import { Executor } from '../outputs/executor.ts';
+import { isReplaceable } from '../outputs/ownership.ts';
+import { checkPlan } from '../outputs/plan.ts';
+import { removeFile } from '../outputs/write.ts';
 import { pairUp } from './compare.ts';
-import { chosenOutput, DIFF_ROLES, namedOutput } from './outputs.ts';
-import { type Allowance, errorVerdict } from './pair.ts';
-import { toOutcome } from './pictures.ts';
+import { type Allowance, type Comparison, errorVerdict } from './pair.ts';
+import { type DiffImage, toOutcome, withPixels } from './pictures.ts';
 import type { Findings, Outcome, RunContext } from './results.ts';
 
 export interface DiffOptions extends RunContext {
@@ -23,14 +23,15 @@ export async function diffFiles(
   actual: string,
   options: DiffOptions & { readonly view: LoadOptions; readonly scale: number },
 ): Promise<Findings> {
-  const { output, reports = [], say } = options;
+  const { output, reports = [], gallery, guard, say } = options;
   const { pairs, inputs, warnings, borrowedSize } = await pairUp(
     [expected, actual],
     options.view,
     options.scale,
   );
   const diffImages = output ? pairs.map(({ shot }) => diffImageOf(output, actual, shot)) : [];
-  refuseClashes([...reports.map(namedOutput), ...diffImages], inputs);
+  checkPlan({ outputs: [...reports, ...diffImages], inputs });
+  const executor = new Executor(guard);
   if (borrowedSize) {
     const enlarged = options.scale > 1 ? ` once enlarged ${options.scale} times` : '';
     say?.(`rendered the scene at ${dimensions(borrowedSize)}, the size of the image${enlarged}`);
@@ -38,27 +39,29 @@ export async function diffFiles(
 
   const outcomes: Outcome[] = [];
   for (const [index, { shot, compare }] of pairs.entries()) {
-    const file = diffImages.at(index)?.file;
+    const diffImage = diffImages.at(index);
     const name = shot === undefined ? basename(actual) : `${basename(actual)}, shot ${shot}`;
-    const comparison = await compare(options.allowance).catch((error) => ({ verdict: errorVerdict(error) }));
-    const outcome = await toOutcome(name, comparison, {
-      ...options,
-      diffImage: file ? { file, stamp: { role: 'diff' } } : undefined,
-    });
-    outcomes.push(shot === undefined ? outcome : { ...outcome, shot });
-    if (file && outcome.status === 'changed') say?.(`wrote ${file}`);
-    else if (file && isOurs(file, DIFF_ROLES)) {
-      removeFile(file);
-      say?.(`removed ${file}, the diff image of an earlier run`);
+    const comparison: Comparison = await compare(options.allowance).catch((error) => ({
+      verdict: errorVerdict(error),
+    }));
+    if (diffImage && comparison.drawDiff) {
+      await executor.write([withPixels(diffImage, comparison.drawDiff())]);
+      say?.(`wrote ${diffImage.file}`);
+    } else if (diffImage && isReplaceable(diffImage.file, 'diff')) {
+      removeFile(diffImage.file);
+      say?.(`removed ${diffImage.file}, the diff image of an earlier run`);
     }
+    const outcome = await toOutcome(name, comparison, gallery, diffImage?.file);
+    outcomes.push(shot === undefined ? outcome : { ...outcome, shot });
   }
   return { outcomes, ...(warnings.length > 0 && { warnings }) };
 }
 
-function diffImageOf(output: string, actual: string, shot: string | undefined): Output {
+function diffImageOf(output: string, actual: string, shot: string | undefined): DiffImage {
   const ending = shot === undefined ? '' : `-${shot}`;
-  if (namesFolder(output)) return chosenOutput(join(output, `${parse(actual).name}${ending}-diff.png`));
-  if (shot === undefined) return namedOutput(output);
+  const chosen = (file: string): DiffImage => ({ file, role: 'diff', namedBy: 'gridcast' });
+  if (namesFolder(output)) return chosen(join(output, `${parse(actual).name}${ending}-diff.png`));
+  if (shot === undefined) return { file: output, role: 'diff', namedBy: 'user' };
   const { dir, name, ext } = parse(output);
-  return chosenOutput(join(dir, name + ending + ext));
+  return chosen(join(dir, name + ending + ext));
 }

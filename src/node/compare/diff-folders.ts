@@ -5,17 +5,18 @@ import { GridcastError } from '../../core/errors.ts';
 import { counted } from '../../core/words.ts';
 import { namesFolder } from '../files/folder.ts';
 import { attempt, FileSet, isWithin } from '../files/identity.ts';
-import { removeTemporaries, tagIn } from '../files/temporary.ts';
 import { listFiles } from '../files/walk.ts';
-import { removeFile } from '../files/write.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../image/decode.ts';
-import { refuseClashes } from '../outputs/clashes.ts';
-import { isOurs } from '../outputs/ownership.ts';
+import { Executor } from '../outputs/executor.ts';
+import { isReplaceable, stampOf } from '../outputs/ownership.ts';
+import { checkPlan } from '../outputs/plan.ts';
+import { isTemporary } from '../outputs/temporary.ts';
+import { removeFile } from '../outputs/write.ts';
 import { runJob } from '../threads/pool.ts';
 import { isComparedByBytes } from './bytes.ts';
 import type { DiffOptions } from './diff-files.ts';
-import { chosenOutput, DIFF_ROLES, diffImageIn, namedOutput } from './outputs.ts';
 import { type Pair, pairsJob } from './pairs-job.ts';
+import { diffImageIn } from './pictures.ts';
 import type { Findings, Outcome } from './results.ts';
 
 /** A rough cost of one pair on one core, if few pairs need decoding. */
@@ -26,37 +27,39 @@ const MOST_NAMED = 10;
 
 /** Compares the files of two folders, paired by path. */
 export async function diffFolders(expected: string, actual: string, options: DiffOptions): Promise<Findings> {
-  const { allowance, output, reports = [], gallery, signal, say } = options;
+  const { allowance, output, reports = [], gallery, guard, say } = options;
   const { pairs, passedOver } = pairFiles(expected, actual);
   const inputs = pairs.flatMap(({ name }) => [join(expected, name), join(actual, name)]);
   if (output) checkOutputFolder(output, [expected, actual]);
   const chosen = output
     ? pairs.filter(({ name }) => isImage(name)).map(({ name }) => diffImageIn(output, name))
     : [];
-  refuseClashes([...reports.map(namedOutput), ...chosen.map(chosenOutput)], inputs);
-  const stale = removeEarlierDiffs(chosen, inputs);
+  checkPlan({ outputs: [...reports, ...chosen], inputs });
+  const stale = removeEarlierDiffs(
+    chosen.map(({ file }) => file),
+    inputs,
+  );
 
   const outcomes = new Array<Outcome>(pairs.length);
   const warnings = new Array<string | undefined>(pairs.length);
   const { width = 0, height = 0 } = attempt(() => openImage(inputs.find(isImage) ?? '')) ?? {};
-  await runJob(
-    pairsJob,
-    { expected, actual, pairs, allowance, output, gallery: gallery?.folder },
-    {
-      count: pairs.length,
-      itemMs: PAIR_MS + (width * height) / PIXELS_PER_MS,
-      threads: availableParallelism(),
-      signal,
-      onResult({ outcome, warning }, index) {
-        warnings[index] = warning;
-        outcomes[index] = outcome;
+  // With nothing to clean up, Ctrl-C may end the process at once.
+  await new Executor(output || gallery ? guard : undefined).run(chosen, (signal) =>
+    runJob(
+      pairsJob,
+      { expected, actual, pairs, allowance, output, gallery: gallery?.folder },
+      {
+        count: pairs.length,
+        itemMs: PAIR_MS + (width * height) / PIXELS_PER_MS,
+        threads: availableParallelism(),
+        signal,
+        onResult({ outcome, warning }, index) {
+          warnings[index] = warning;
+          outcomes[index] = outcome;
+        },
       },
-    },
-  ).catch((error: unknown) => {
-    // A worker that died could not remove its own.
-    for (const folder of new Set(chosen.map(dirname))) removeTemporaries(folder);
-    throw error;
-  });
+    ),
+  );
   const written = outcomes.filter(({ status }) => status === 'changed').length;
   if (stale > 0) say?.(`removed ${counted(stale, 'diff image')} of an earlier run`);
   if (output && written > 0) say?.(`wrote ${counted(written, 'diff image')} to ${output}`);
@@ -85,7 +88,7 @@ function isImage(name: string): boolean {
 
 /** What systems and killed runs leave in a folder. macOS keeps a file's metadata in a `._` twin. */
 function isLitter(name: string): boolean {
-  return /^(\._.*|\.git|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name) || tagIn(name) !== undefined;
+  return /^(\._.*|\.git|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name) || isTemporary(name);
 }
 
 function passedOverWarning(names: readonly string[]): string | undefined {
@@ -118,7 +121,9 @@ function removeEarlierDiffs(chosen: readonly string[], inputs: readonly string[]
   const names = new Set(chosen);
   const earlier = [...new Set(chosen.map(dirname))]
     .flatMap((folder) => (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name)))
-    .filter((file) => isOurs(file, names.has(file) ? DIFF_ROLES : ['folder diff']));
+    .filter((file) =>
+      names.has(file) ? isReplaceable(file, 'diff') : stampOf(file)?.role === 'folder diff',
+    );
   if (earlier.length === 0) return 0;
   const read = new FileSet(inputs);
   const stale = earlier.filter((file) => read.find(file) === undefined);

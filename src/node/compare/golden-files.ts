@@ -3,17 +3,16 @@
 import { rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Fault } from '../../core/errors.ts';
-import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
 import { pngSourceOf } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { attempt, entryAt, type FileSet, isWithin, statOf } from '../files/identity.ts';
-import { readFileStart, readRegularFile } from '../files/read.ts';
-import { removeFile } from '../files/write.ts';
+import { readRegularFile } from '../files/read.ts';
 import { explainNonImage } from '../image/decoders/non-images.ts';
-import { PNG_HEADER_BYTES } from '../image/png/chunks.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import { pngBytes } from '../image/png/write.ts';
-import { isOurs, stampOf } from '../outputs/ownership.ts';
+import { stampOf, startOf } from '../outputs/ownership.ts';
+import { lossBy, type Output } from '../outputs/plan.ts';
+import { removeFile } from '../outputs/write.ts';
 import { type Comparison, compareSides } from './pair.ts';
 import { fileSide, sceneSide } from './side.ts';
 
@@ -35,44 +34,16 @@ export function drawGolden(scene: Scene, state: FrameState, stamp: Stamp): Buffe
   return pngBytes(pngSourceOf(scene, state, { kind: 'color' }), stamp);
 }
 
-/** As far as the type of a PNG's second chunk. */
-const START_BYTES = PNG_HEADER_BYTES + 8;
-
-function startOf(file: string): string {
-  return (
-    (entryAt(file)?.isFile() && attempt(() => readFileStart(file, START_BYTES))?.toString('latin1')) || ''
-  );
-}
-
-/** A PNG with nothing before its pixels, as an optimiser leaves a golden. Editors and cameras add metadata. */
-export function isStripped(file: string): boolean {
-  const start = startOf(file);
-  return start.startsWith(PNG_SIGNATURE) && /(PLTE|IDAT)$/.test(start);
-}
-
 export function lfsPointerFault(file: string): Fault | undefined {
-  const start = startOf(file);
+  const start = startOf(file, 64) ?? '';
   return start.includes('https://git-lfs') ? { file, ...explainNonImage(start, 'PNG') } : undefined;
 }
 
 /** What would be lost if this golden were written, if anything. */
-export function goldenLoss(file: string, snapshots: string, inputs: FileSet): Fault | undefined {
-  if (inputs.find(file) !== undefined) {
-    return {
-      file,
-      cause: 'the golden would replace a file that a scene reads',
-      remedy: 'Rename one, or keep the goldens elsewhere.',
-    };
-  }
-  if (entryAt(file) && !isOurs(file, ['golden', 'still']) && !isStripped(file)) {
-    return (
-      lfsPointerFault(file) ?? {
-        file,
-        cause: 'the golden would replace something that gridcast did not write as one',
-        remedy: 'Move it away, and update again.',
-      }
-    );
-  }
+export function goldenLoss(golden: Output, snapshots: string, inputs: FileSet): Fault | undefined {
+  const { file } = golden;
+  const loss = lossBy(golden, inputs);
+  if (loss) return lfsPointerFault(file) ?? loss;
   if (isWithin(file, snapshots)) return undefined;
   return {
     file,

@@ -10,6 +10,7 @@ import { entryAt, FileSet, isWithin, realPath, statOf } from '../files/identity.
 import { listFiles } from '../files/walk.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import { stampOf } from '../outputs/ownership.ts';
+import type { Output } from '../outputs/plan.ts';
 import { findScenes, scenesIn } from '../scene-files/find.ts';
 
 export const SCENES_FOLDER = 'scenes';
@@ -21,10 +22,9 @@ export interface SceneEntry {
   readonly twin?: string;
 }
 
-export interface Golden {
+export interface Golden extends Output {
   /** Its path within the snapshots folder. */
   readonly name: string;
-  readonly file: string;
   /** The scene's file. */
   readonly scene: string;
   readonly shot?: string;
@@ -52,7 +52,7 @@ export function goldensOf({ file, twin }: SceneEntry, { shots }: Scene, snapshot
   }
   return [...(shots?.keys() ?? [undefined])].map((shot) => {
     const name = goldenName(file, shot);
-    return { name, file: join(snapshots, name), scene: file, shot };
+    return { name, file: join(snapshots, name), role: 'golden', namedBy: 'gridcast', scene: file, shot };
   });
 }
 

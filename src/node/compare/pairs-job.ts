@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { attempt } from '../files/identity.ts';
-import { collectGarbage } from '../threads/garbage.ts';
+import { writeOutput } from '../outputs/executor.ts';
 import type { Job } from '../threads/job.ts';
 import { compareBytes, isComparedByBytes } from './bytes.ts';
 import { Gallery } from './gallery.ts';
-import { diffImageIn } from './outputs.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict } from './pair.ts';
-import { ifReadable, toOutcome } from './pictures.ts';
+import { diffImageIn, ifReadable, toOutcome, withPixels } from './pictures.ts';
 import type { Outcome } from './results.ts';
 import { fileSide } from './side.ts';
 
@@ -30,9 +29,6 @@ export interface PairResult {
   readonly outcome: Outcome;
   readonly warning?: string;
 }
-
-/** Less than one decoded pair of large frames leaves behind. */
-const MOST_GARBAGE_BYTES = 24 * 1024 * 1024;
 
 /** Compares the files of two folders. No pixels outlive their item. */
 export const pairsJob: Job<Pairs, PairResult> = {
@@ -59,20 +55,11 @@ export const pairsJob: Job<Pairs, PairResult> = {
     }
 
     return async (index) => {
-      const result = await judge(pairs[index]);
-      if (process.memoryUsage().arrayBuffers > MOST_GARBAGE_BYTES) await collectGarbage();
-      return result;
+      const { name } = pairs[index];
+      const { warning, ...comparison } = await comparePair(pairs[index]);
+      const diffImage = output ? diffImageIn(output, name) : undefined;
+      if (diffImage && comparison.drawDiff) writeOutput(withPixels(diffImage, comparison.drawDiff()));
+      return { outcome: await toOutcome(name, comparison, gallery, diffImage?.file), warning };
     };
-
-    async function judge(pair: Pair): Promise<PairResult> {
-      const { warning, ...comparison } = await comparePair(pair);
-      const outcome = await toOutcome(pair.name, comparison, {
-        diffImage: output
-          ? { file: diffImageIn(output, pair.name), stamp: { role: 'folder diff' } }
-          : undefined,
-        gallery,
-      });
-      return { outcome, warning };
-    }
   },
 };

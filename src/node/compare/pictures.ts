@@ -1,37 +1,44 @@
 // The files that show a failure: its diff image, and its pictures for a report.
 
-import { dirname } from 'node:path';
+import { extname, join } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
+import type { Bitmap } from '../../core/image/bitmap.ts';
 import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
-import { makeFolder } from '../files/folder.ts';
 import { readFileStart } from '../files/read.ts';
-import { writeAtomically } from '../files/write.ts';
 import { toBitmap } from '../image/depth.ts';
-import type { Stamp } from '../image/png/stamp.ts';
 import { pngBytes } from '../image/png/write.ts';
+import type { Output, ProducedOutput } from '../outputs/plan.ts';
 import type { Gallery } from './gallery.ts';
 import type { Comparison } from './pair.ts';
-import type { Outcome, RunContext } from './results.ts';
+import type { Outcome } from './results.ts';
 import type { Side } from './side.ts';
 
-export interface Destinations extends Pick<RunContext, 'gallery' | 'whileWriting'> {
-  readonly diffImage?: { readonly file: string; readonly stamp: Stamp };
+export type DiffImage = Output & { readonly role: 'diff' | 'folder diff' };
+
+/** That of a pair within two folders. Another kind of image keeps its extension, so that wall.bmp and wall.png get one each. */
+export function diffImageIn(folder: string, name: string): DiffImage {
+  const file = join(folder, extname(name).toLowerCase() === '.png' ? name : `${name}.png`);
+  return { file, role: 'folder diff', namedBy: 'gridcast' };
 }
 
+/** The PNG is made at once, so that its temporary file exists only for a moment. */
+export function withPixels(output: DiffImage, diff: Bitmap): ProducedOutput {
+  const png = pngBytes(diff, { role: output.role });
+  return { ...output, produce: (write) => write(png) };
+}
+
+/** `diffImage` is where the pair's diff image has been written, if anywhere. */
 export async function toOutcome(
   name: string,
   { verdict, expected, actual, drawDiff }: Comparison,
-  destinations: Destinations,
+  gallery?: Gallery,
+  diffImage?: string,
 ): Promise<Outcome> {
-  if (verdict.status === 'same') return { name, ...verdict };
-  const { diffImage, gallery } = destinations;
-  if (drawDiff && diffImage)
-    await savePng(diffImage.file, pngBytes(drawDiff(), diffImage.stamp), destinations);
-  if (!gallery) return { name, ...verdict };
+  if (verdict.status === 'same' || !gallery) return { name, ...verdict };
   const pictures = {
     expected: expected && (await pngOf(expected, gallery)),
     actual: actual && (await pngOf(actual, gallery)),
-    diff: drawDiff && (diffImage?.file ?? gallery.add(pngBytes(drawDiff()))),
+    diff: drawDiff && (diffImage ?? gallery.add(pngBytes(drawDiff()))),
   };
   return { name, ...verdict, pictures };
 }
@@ -50,14 +57,4 @@ async function pngOf({ file, pixels }: Side, gallery: Gallery): Promise<string |
   if (file && readFileStart(file, PNG_SIGNATURE.length).toString('latin1') === PNG_SIGNATURE) return file;
   const raster = await ifReadable(pixels);
   return raster && gallery.add(pngBytes(toBitmap(raster)));
-}
-
-/** Takes finished bytes, so that its temporary file exists only for a moment. */
-export async function savePng(
-  file: string,
-  png: Uint8Array,
-  { whileWriting = (work) => work() }: Destinations,
-): Promise<void> {
-  makeFolder(dirname(file));
-  await whileWriting(async () => writeAtomically(file, (write) => write(png)));
 }

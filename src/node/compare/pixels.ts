@@ -46,7 +46,7 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
     if (a.scale === b.scale && Buffer.compare(rowBytes(a, y), rowBytes(b, y)) === 0) continue;
     largest = Math.max(largest, markRow(a, b, y, tolerance, shift, mask));
   }
-  const { pixels, bounds } = survey(mask, width, height);
+  const { pixels, bounds } = measureMask(mask, width, height);
   const share = pixels / mask.length;
   const difference: Difference = {
     width,
@@ -128,7 +128,7 @@ function distance(a: Side, pixelOfA: number, b: Side, pixelOfB: number): number 
   );
 }
 
-function survey(mask: Uint8Array, width: number, height: number): Pick<Difference, 'pixels' | 'bounds'> {
+function measureMask(mask: Uint8Array, width: number, height: number): Pick<Difference, 'pixels' | 'bounds'> {
   let [pixels, left, right, top, bottom] = [0, width, 0, height, 0];
   for (let y = 0; y < height; y++) {
     const row = Buffer.from(mask.buffer, y * width, width);

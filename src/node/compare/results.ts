@@ -1,6 +1,8 @@
 // What comparing pictures finds out. Plain data: it crosses threads, and every report is made from it.
 
 import type { Size } from '../../core/image/bitmap.ts';
+import type { Guard } from '../outputs/executor.ts';
+import type { Output } from '../outputs/plan.ts';
 import type { Gallery } from './gallery.ts';
 
 /** How two pictures of one size differ, beyond what `tolerance` and `shift` excuse. */
@@ -67,14 +69,11 @@ export type Findings = Pick<Run, 'outcomes' | 'warnings'>;
 
 /** What a command lends to a run. */
 export interface RunContext {
-  /** The files that reports will be written to. A run that needs one of them is refused. */
-  readonly reports?: readonly string[];
+  /** The reports that will be written afterwards, for the run to check with its own plan. */
+  readonly reports?: readonly Output[];
   /** Where there is one, failures get their `pictures`. */
   readonly gallery?: Gallery;
-  /** Stops the workers that compare two folders. */
-  readonly signal?: AbortSignal;
-  /** Runs work that has a temporary file, and holds Ctrl-C back until it is done. */
-  readonly whileWriting?: (work: () => Promise<void>) => Promise<void>;
+  readonly guard?: Guard;
   /** Takes messages that are no result. */
   readonly say?: (message: string) => void;
 }

@@ -9,18 +9,12 @@ import { resolveState } from '../../core/scene/view/view.ts';
 import { counted } from '../../core/words.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, FileSet, isWithin } from '../files/identity.ts';
-import { refuseClashes } from '../outputs/clashes.ts';
-import { isOurs } from '../outputs/ownership.ts';
+import { Executor } from '../outputs/executor.ts';
+import { isStripped, stampOf } from '../outputs/ownership.ts';
+import { checkPlan } from '../outputs/plan.ts';
 import { loadScene } from '../scene-files/load.ts';
 import { describeOutcome } from './describe.ts';
-import {
-  checkGolden,
-  drawGolden,
-  goldenLoss,
-  isStripped,
-  lfsPointerFault,
-  removeGolden,
-} from './golden-files.ts';
+import { checkGolden, drawGolden, goldenLoss, lfsPointerFault, removeGolden } from './golden-files.ts';
 import {
   defaultScenesOf,
   findUnwanted,
@@ -34,9 +28,8 @@ import {
   SNAPSHOTS_FOLDER,
   stampFor,
 } from './goldens.ts';
-import { namedOutput } from './outputs.ts';
 import { errorVerdict } from './pair.ts';
-import { ifReadable, savePng, toOutcome } from './pictures.ts';
+import { ifReadable, toOutcome } from './pictures.ts';
 import type { Outcome, Run, RunContext } from './results.ts';
 import { fileSide } from './side.ts';
 import { inputsOf, inputsOfNeighbours, loadWithoutQuotingStrays, refuseGuesswork } from './suite-scenes.ts';
@@ -81,7 +74,7 @@ export async function runSnapshots(
   const suite = new Suite(snapshots, context, { treat: options.treat });
   for (const entry of await listScenes(paths)) await suite.check(entry);
   const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
-  refuseClashes((context.reports ?? []).map(namedOutput), [...suite.inputs, ...goldens]);
+  checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });
   await (update ? suite.update() : suite.advise());
   if (scenes.length === 0 || prune) await suite.sweep(update, prune);
   return {
@@ -136,10 +129,10 @@ class Suite {
         const comparison = await checkGolden(file, scene, state).catch((error) => ({
           verdict: errorVerdict(error),
         }));
-        const index = this.outcomes.push(await toOutcome(name, comparison, this.context)) - 1;
+        const index = this.outcomes.push(await toOutcome(name, comparison, this.context.gallery)) - 1;
         const rival = rivalFor(golden, this.defaultScenes);
         // A stripped golden is left without a record, since it would only be stripped again.
-        const lacksRecord = isOurs(file, ['golden']) && !recordedOwner(file)?.exists;
+        const lacksRecord = stampOf(file)?.role === 'golden' && !recordedOwner(file)?.exists;
         if (comparison.verdict.status !== 'same' || (lacksRecord && !rival))
           due.push({ ...golden, index, rival });
         else if (rival)
@@ -163,7 +156,9 @@ class Suite {
     }
   }
 
+  /** Each golden is checked by itself, so that one that may not be written does not hold up the others. */
   async update(): Promise<void> {
+    const executor = new Executor(this.context.guard);
     for (const [sceneFile, goldens] of this.due) {
       const scene = await loadScene(sceneFile, this.importOptions);
       for (const golden of goldens) {
@@ -174,7 +169,7 @@ class Suite {
         try {
           if (loss) throw new GridcastError(loss);
           const png = drawGolden(scene, resolveState(scene, { shot }), stampFor(golden));
-          await savePng(file, png, this.context);
+          await executor.write([{ ...golden, produce: (write) => write(png) }]);
           this.outcomes[index] = { name, status: 'same' };
           this.context.say?.(`wrote ${file}${reasonToWrite(outcome)}`);
         } catch (error) {
@@ -199,7 +194,7 @@ class Suite {
       const file = join(this.snapshots, name);
       const pointer = lfsPointerFault(file);
       if (pointer) this.warnings.push(new GridcastError(pointer).message);
-      if (!isOurs(file, ['golden']) && !isStripped(file)) continue;
+      if (stampOf(file)?.role !== 'golden' && !isStripped(file)) continue;
       const owner = recordedOwner(file);
       const isOfInnerFolder = owner && foldName(owner.name) !== foldName(name);
       const isOfOtherSuite = owner?.exists && tested.find(owner.scene) === undefined;
@@ -217,7 +212,9 @@ class Suite {
       if (mayRemove) this.canAccept = true;
       else spared++;
       const expected = await ifReadable(() => fileSide(file));
-      this.outcomes.push(await toOutcome(name, { verdict: { status: 'removed' }, expected }, this.context));
+      this.outcomes.push(
+        await toOutcome(name, { verdict: { status: 'removed' }, expected }, this.context.gallery),
+      );
     }
     if (spared === 0) return;
     const cause = `${counted(spared, 'obsolete golden')} may belong to scenes outside this run`;
@@ -226,8 +223,9 @@ class Suite {
     this.warnings.push(new GridcastError({ file: this.snapshots, cause, remedy }).message);
   }
 
-  private async lossBy({ file, scene, rival }: Due): Promise<Fault | undefined> {
-    if (rival === undefined) return goldenLoss(file, this.snapshots, await this.inputsAround(file));
+  private async lossBy(golden: Due): Promise<Fault | undefined> {
+    const { file, scene, rival } = golden;
+    if (rival === undefined) return goldenLoss(golden, this.snapshots, await this.inputsAround(file));
     return {
       file,
       cause: `this is the golden of ${rival}, so it is not updated for ${scene}`,

@@ -1,11 +1,12 @@
-import { writeSync } from 'node:fs';
+import { writeSync, writev } from 'node:fs';
+import { promisify } from 'node:util';
 import { GridcastError } from '../../core/errors.ts';
-import { errorCode, explainingFailure } from './system-error.ts';
+import { errorCode, explainingFailure, fileError } from './system-error.ts';
 
 export const STDOUT = 1;
 /** Node refuses a single write of 2 GiB or more. */
 const LONGEST_WRITE = 1 << 30;
-export const FULL_PIPE_PAUSE_MS = 1;
+const FULL_PIPE_PAUSE_MS = 1;
 
 /** Writes every byte, however few the system takes at a time, and waits while a pipe is full. */
 export function writeAll(descriptor: number, bytes: Uint8Array): void {
@@ -51,4 +52,21 @@ export function writeToStdout(bytes: Uint8Array): boolean {
       throw error;
     }
   });
+}
+
+/** Node writes on a thread of its own, so a full pipe stops neither the rendering nor Ctrl-C. A closed pipe throws. */
+export async function streamToStdout(pieces: readonly Uint8Array[]): Promise<void> {
+  const left = [...pieces];
+  while (left.length > 0) {
+    try {
+      let { bytesWritten } = await promisify(writev)(STDOUT, left);
+      while (left.length > 0 && bytesWritten >= left[0].length)
+        bytesWritten -= (left.shift() as Uint8Array).length;
+      if (bytesWritten > 0) left[0] = left[0].subarray(bytesWritten);
+    } catch (error) {
+      const code = errorCode(error);
+      if (code === 'EAGAIN') await new Promise((resolve) => setTimeout(resolve, FULL_PIPE_PAUSE_MS));
+      else throw code && !isClosedPipe(error) ? fileError(code, 'standard output', 'write') : error;
+    }
+  }
 }

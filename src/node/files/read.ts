@@ -1,15 +1,17 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { GridcastError } from '../../core/errors.ts';
 import { MIB } from '../../core/limits.ts';
+import { attempt } from './identity.ts';
 import { explainingFailure, fileError } from './system-error.ts';
 
 /** Node refuses a single read of 2 GiB or more. */
 const LONGEST_READ = 1024 * MIB;
+const SCRATCH_BYTES = 8 * MIB;
 
 /** A whole file. Folders, pipes, devices and files of more than `maxBytes` are refused unread. */
 export function readRegularFile(file: string, maxBytes: number): Buffer {
-  return readPart(file, (size) => {
-    if (size <= maxBytes) return size;
+  return readBytes(file, (size) => {
+    if (size <= maxBytes) return Buffer.allocUnsafeSlow(size);
     throw new GridcastError({
       file,
       cause: `the file is too big: ${describeSize(size)}, and the limit is ${describeSize(maxBytes)}`,
@@ -20,10 +22,24 @@ export function readRegularFile(file: string, maxBytes: number): Buffer {
 
 /** The first `length` bytes of a regular file, or all of a shorter one. */
 export function readFileStart(file: string, length: number): Buffer {
-  return readPart(file, (size) => Math.min(size, length));
+  return readBytes(file, (size) => Buffer.allocUnsafeSlow(Math.min(size, length)));
 }
 
-function readPart(file: string, chooseLength: (size: number) => number): Buffer {
+/** Serves every small `peekFile`, so that a look at each of a million frames makes no garbage. */
+let scratch: Buffer | undefined;
+
+/** As `readFileStart`, but nothing for a file that cannot be read. The bytes are valid until the next call. */
+export function peekFile(file: string, length: number): Buffer | undefined {
+  return attempt(() =>
+    readBytes(file, (size) => {
+      const wanted = Math.min(size, length);
+      scratch ??= Buffer.allocUnsafeSlow(SCRATCH_BYTES);
+      return wanted > SCRATCH_BYTES ? Buffer.allocUnsafeSlow(wanted) : scratch.subarray(0, wanted);
+    }),
+  );
+}
+
+function readBytes(file: string, bufferFor: (size: number) => Buffer): Buffer {
   return explainingFailure(file, 'read', () => {
     // Opening a named pipe would otherwise wait for a writer.
     const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -37,15 +53,15 @@ function readPart(file: string, chooseLength: (size: number) => number): Buffer 
           remedy: 'Save its content to a file, and name that.',
         });
       }
-      return readUpTo(descriptor, chooseLength(stats.size));
+      return fill(descriptor, bufferFor(stats.size));
     } finally {
       closeSync(descriptor);
     }
   });
 }
 
-function readUpTo(descriptor: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafeSlow(length);
+function fill(descriptor: number, bytes: Buffer): Buffer {
+  const { length } = bytes;
   let filled = 0;
   while (filled < length) {
     const count = readSync(descriptor, bytes, filled, Math.min(length - filled, LONGEST_READ), filled);

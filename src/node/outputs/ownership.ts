@@ -1,15 +1,83 @@
-// gridcast knows its own pictures by their stamp.
+// The one rule for what an output may replace. gridcast knows its own files by a mark near their start, which says
+// what it wrote them as: a stamp in a picture or an array, and the first key of a JSON file.
 
+import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
 import { entryAt } from '../files/identity.ts';
+import { peekFile } from '../files/read.ts';
+import { LONGEST_NPY_HEADER, readNpyHeader } from '../image/npy.ts';
+import { PNG_HEADER_BYTES } from '../image/png/chunks.ts';
 import { readStamp, type Stamp } from '../image/png/stamp.ts';
+
+/** The JSON files that describe a dataset. */
+export type SidecarRole = 'legend' | 'transforms';
+/** What a file is written as. A map counts as a still. Films, reports and scenes carry no mark. */
+export type Role = Stamp['role'] | SidecarRole | 'film' | 'report' | 'scene';
+
+export function isSidecar(role: Role): role is SidecarRole {
+  return role === 'legend' || role === 'transforms';
+}
+
+/** Whether `file` is gridcast's own to replace with an output of this role. */
+export function isReplaceable(file: string, role: Role): boolean {
+  // One that was cut off within its opening counts too, since nothing is lost with it.
+  if (isSidecar(role)) return openingOf(role).startsWith(startOf(file, openingOf(role).length) ?? '\0');
+  const written = stampOf(file)?.role;
+  switch (role) {
+    case 'frame':
+      return written ? written === 'frame' : isDamagedFrame(file);
+    case 'golden':
+      return written === 'golden' || written === 'still' || isStripped(file);
+    case 'diff':
+    case 'folder diff':
+      return written === 'diff' || written === 'folder diff';
+    default:
+      return written === role;
+  }
+}
+
+/** How a sidecar starts. */
+export function openingOf(role: SidecarRole): string {
+  return `{\n  "generator": "gridcast ${role}",\n`;
+}
+
+export function isNpy(file: string): boolean {
+  return /\.npy$/i.test(file);
+}
+
+/** The stamp of a PNG or .npy file that gridcast wrote, or of the one that a link leads to. */
+export function readAnyStamp(file: string): Stamp | undefined {
+  if (!isNpy(file)) return readStamp(file);
+  const start = peekFile(file, LONGEST_NPY_HEADER);
+  return start && readNpyHeader(start)?.stamp;
+}
 
 /** The stamp of this very file. A link has none. */
 export function stampOf(file: string): Stamp | undefined {
-  return entryAt(file)?.isFile() ? readStamp(file) : undefined;
+  return entryAt(file)?.isFile() ? readAnyStamp(file) : undefined;
 }
 
-/** Whether gridcast wrote this very file in one of these roles. */
-export function isOurs(file: string, roles: readonly Stamp['role'][]): boolean {
-  const stamp = stampOf(file);
-  return stamp !== undefined && roles.includes(stamp.role);
+/** A file's first bytes, one to a character. */
+export function startOf(file: string, length: number): string | undefined {
+  return peekFile(file, length)?.toString('latin1');
+}
+
+/** A PNG with nothing before its pixels, as an optimiser leaves a golden. Editors and cameras add metadata. */
+export function isStripped(file: string): boolean {
+  const start = (entryAt(file)?.isFile() && startOf(file, PNG_HEADER_BYTES + 8)) || '';
+  return start.startsWith(PNG_SIGNATURE) && /(PLTE|IDAT)$/.test(start);
+}
+
+/** Enough to hold a frame's stamp. */
+const STAMP_END = 256;
+/** No whole picture or array is this short. */
+const SHORTEST_FILE = 60;
+
+/** A power cut or a bad copy may spoil a frame's stamp. Then its words are still there, or the file is too short to hold a picture. */
+function isDamagedFrame(file: string): boolean {
+  const start = startOf(file, STAMP_END);
+  if (start === undefined) return false;
+  const isOfOurFormats = ['\x89PNG', '\x93NUMPY'].some((magic) =>
+    start.startsWith(magic.slice(0, start.length)),
+  );
+  return isOfOurFormats && (start.length < SHORTEST_FILE || /(grID|\} # )gridcast frame/.test(start));
 }

@@ -7,8 +7,8 @@ import { atan2 } from '../../core/math/trig.ts';
 import { TREATMENTS } from '../../core/scene/options.ts';
 import type { Camera, Pose } from '../../core/scene/scene.ts';
 import { cameraSchema } from '../../core/scene/schema/scene.ts';
-import { cameraToWorld, type Settings } from '../sequence/datasets/transforms.ts';
 import type { PoseTable } from './table.ts';
+import { cameraToWorld, type Settings } from './transforms.ts';
 
 /** What a transforms file says besides its poses. Only gridcast's own have a scene, times and doors. */
 export interface Recording {

@@ -1,16 +1,16 @@
-// A layer is one kind of file that a frame can be written as.
+// A frame's layers as files.
 
 import type { ByteSink } from '../../core/image/png/encoder.ts';
 import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { type DrawOptions, drawDepths, pngSourceOf, scaledSize } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
-import { attempt } from '../files/identity.ts';
-import { readFileStart, readRegularFile } from '../files/read.ts';
+import { peekFile } from '../files/read.ts';
+import { isWholeNpy, LONGEST_NPY_HEADER, writeNpy } from '../image/npy.ts';
 import { chunkAt } from '../image/png/chunks.ts';
-import { readStamp, type Stamp } from '../image/png/stamp.ts';
+import type { Stamp } from '../image/png/stamp.ts';
 import { writePng } from '../image/png/write.ts';
-import { isWholeNpy, LONGEST_NPY_HEADER, readNpyHeader, writeNpy } from './datasets/npy.ts';
+import { isNpy } from '../outputs/ownership.ts';
 
 /** Plain data, which crosses threads. */
 export type Layer =
@@ -26,6 +26,9 @@ export function extensionOf(layer: Layer): '.png' | '.npy' {
   return layer.kind === 'depth' && layer.format === 'npy' ? '.npy' : '.png';
 }
 
+/** Serves every .npy file of a run, and is let go after it. */
+let spareDepths: WeakRef<Float32Array> | undefined;
+
 export function writeLayer(
   scene: Scene,
   state: FrameState,
@@ -35,24 +38,20 @@ export function writeLayer(
   write: ByteSink,
 ): void {
   if (layer.kind === 'depth' && layer.format === 'npy') {
-    writeNpy(drawDepths(scene, state, options), scaledSize(state.camera, options.scale).width, stamp, write);
+    const { width, height } = scaledSize(state.camera, options.scale);
+    const spare = spareDepths?.deref();
+    const depths = drawDepths(scene, state, {
+      ...options,
+      into: spare?.length === width * height ? spare : undefined,
+    });
+    if (depths !== spare) spareDepths = new WeakRef(depths);
+    writeNpy(depths, width, stamp, write);
   } else writePng(pngSourceOf(scene, state, layer, options), stamp, write);
-}
-
-function isNpy(file: string): boolean {
-  return /\.npy$/i.test(file);
-}
-
-/** The stamp of a PNG or .npy file that gridcast wrote. Anything else has none. */
-export function readLayerStamp(file: string): Stamp | undefined {
-  if (!isNpy(file)) return readStamp(file);
-  const start = attempt(() => readFileStart(file, LONGEST_NPY_HEADER));
-  return start && readNpyHeader(start)?.stamp;
 }
 
 /** Whether a PNG or .npy file that gridcast wrote is all there, with every checksum right. */
 export function isWhole(file: string): boolean {
-  const bytes = attempt(() => readRegularFile(file, LARGEST_FILE));
+  const bytes = peekFile(file, LARGEST_FILE + 1);
   return bytes !== undefined && (isNpy(file) ? isWholeNpy(bytes) : isWholePng(bytes));
 }
 

@@ -1,79 +1,117 @@
-import { collectGarbage, stopNurseryGrowth } from './garbage.ts';
+// Items whose bytes must leave in order, as a film's frames do. Each item writes into a slot of a ring that all
+// threads share, and the slot is used again once its bytes have left. So a long run makes no garbage.
+
 import { Items, type Job } from './job.ts';
 import { type RunOptions, runJob } from './pool.ts';
 
-export interface OrderOptions<Result> extends Omit<RunOptions<Result>, 'onResult'> {
-  /** The most that one result can weigh. */
-  readonly itemBytes: number;
-  /** Takes the results that come next. It is not called again until it has settled. */
-  readonly consume: (results: Result[]) => Promise<void>;
+/** Item i writes into slot i % slots. */
+interface Ring {
+  readonly buffer: SharedArrayBuffer;
+  readonly slots: number;
+  readonly slotBytes: number;
 }
 
-/** Results that wait get room for two a thread, but within these. One result is allowed whatever its size. */
+/** An item's result is how many bytes of its slot it has filled. */
+export type OrderedJob<Input> = Job<{ readonly input: Input; readonly ring: Ring }, number>;
+
+export function orderedJob<Input>(
+  name: string,
+  start: (
+    input: Input,
+    checkpoint: () => void,
+  ) => (index: number, slot: Uint8Array) => number | Promise<number>,
+): OrderedJob<Input> {
+  return {
+    name,
+    start({ input, ring }, checkpoint) {
+      const fill = start(input, checkpoint);
+      return (index) => fill(index, slotOf(ring, index, ring.slotBytes));
+    },
+  };
+}
+
+function slotOf({ buffer, slots, slotBytes }: Ring, index: number, length: number): Uint8Array {
+  return new Uint8Array(buffer, (index % slots) * slotBytes, length);
+}
+
+export interface OrderOptions extends Omit<RunOptions<number>, 'onResult'> {
+  /** The size of an item before it is encoded. */
+  readonly itemBytes: number;
+  /** Takes the items that come next, which are valid until it settles. It is not called again before that. */
+  readonly consume: (items: Uint8Array[]) => Promise<void>;
+}
+
+/** Items that wait get room for two a thread, but within these. One item is allowed whatever its size. */
 const LEAST_BYTES = 8 << 20;
 const MOST_BYTES = 512 << 20;
-/** Tiny results weigh less than the objects that hold them. */
-const LEAST_ITEM_BYTES = 16 << 10;
-/** Results outlive the quick collections while they wait, and so pile up until a full one. */
-const WINDOWS_A_COLLECTION = 2;
+const MOST_SLOTS = 512;
+const HEADER_BYTES = 4096;
+const EMPTY = -1;
 
-/**
- * Runs items on all threads, and hands over their results in order. Threads wait for a slow consumer.
- * A failure or the signal ends the run even while the consumer is stuck.
- */
-export async function runInOrder<Input, Result>(
-  job: Job<Input, Result>,
+/** The collector is slow to free shared memory, so a later run takes this one's if it is still there. */
+let spare: WeakRef<SharedArrayBuffer> | undefined;
+
+function ringFor({ threads, itemBytes }: OrderOptions): Ring {
+  const room = Math.min(MOST_BYTES, Math.max(LEAST_BYTES, 2 * threads * itemBytes));
+  const slots = Math.max(1, Math.min(MOST_SLOTS, Math.floor(room / itemBytes)));
+  // No PNG or GIF doubles a frame. Pages that are never written take no memory.
+  const slotBytes = 2 * itemBytes + HEADER_BYTES;
+  const last = spare?.deref();
+  spare = undefined;
+  const buffer =
+    last && last.byteLength >= slots * slotBytes ? last : new SharedArrayBuffer(slots * slotBytes);
+  return { buffer, slots, slotBytes };
+}
+
+/** Threads wait for a slow consumer. A failure or the signal ends the run even while the consumer is stuck. */
+export async function runInOrder<Input>(
+  job: OrderedJob<Input>,
   input: Input,
-  { itemBytes, consume, ...options }: OrderOptions<Result>,
+  options: OrderOptions,
 ): Promise<void> {
-  const room = Math.min(MOST_BYTES, Math.max(LEAST_BYTES, 2 * options.threads * itemBytes));
-  const ahead = Math.max(1, Math.floor(room / Math.max(itemBytes, LEAST_ITEM_BYTES)));
-  const items = new Items(options.count);
-  const ready = new Map<number, Result>();
+  options.signal?.throwIfAborted();
+  const { count, consume } = options;
+  const ring = ringFor(options);
+  const { slots } = ring;
+  const lengths = new Float64Array(slots).fill(EMPTY);
+  const items = new Items(count);
   const controller = new AbortController();
   const { signal } = controller;
   let wake: (() => void) | undefined;
 
   async function consumeAll(): Promise<void> {
-    let spent = 0;
-    for (let next = 0; next < options.count && !signal.aborted; ) {
-      items.holdFrom(next + ahead);
-      while (!ready.has(next)) {
+    for (let next = 0; next < count && !signal.aborted; ) {
+      items.holdFrom(next + slots);
+      while (lengths[next % slots] === EMPTY) {
         await new Promise<void>((resolve) => {
           wake = resolve;
         });
       }
       // Half at most, so that threads can fill one half while the other is consumed.
-      const results: Result[] = [];
-      for (; ready.has(next) && results.length < ahead / 2; next++) {
-        results.push(ready.get(next) as Result);
-        ready.delete(next);
+      const ready: Uint8Array[] = [];
+      for (; lengths[next % slots] !== EMPTY && ready.length < slots / 2; next++) {
+        ready.push(slotOf(ring, next, lengths[next % slots]));
+        lengths[next % slots] = EMPTY;
       }
-      await consume(results);
-      spent += results.length;
-      if (spent >= WINDOWS_A_COLLECTION * ahead) {
-        spent = 0;
-        await stopNurseryGrowth();
-        await collectGarbage();
-      }
+      await consume(ready);
     }
   }
 
-  function onResult(result: Result, index: number): void {
-    ready.set(index, result);
+  function onResult(length: number, index: number): void {
+    lengths[index % slots] = length;
     wake?.();
   }
 
-  options.signal?.throwIfAborted();
   const abort = (): void => controller.abort(options.signal?.reason);
   options.signal?.addEventListener('abort', abort);
   const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve));
   const consumed = consumeAll().catch((error: unknown) => controller.abort(error));
   try {
-    const threads = Math.min(options.threads, ahead);
-    await runJob(job, input, { ...options, threads, signal, onResult }, items);
+    const threads = Math.min(options.threads, slots);
+    await runJob(job, { input, ring }, { ...options, threads, signal, onResult }, items);
     await Promise.race([consumed, aborted]);
     signal.throwIfAborted();
+    spare = new WeakRef(ring.buffer);
   } finally {
     controller.abort();
     options.signal?.removeEventListener('abort', abort);

@@ -4,10 +4,7 @@
 import type { Fault } from '../../core/errors.ts';
 import type { MemoryShare } from '../../core/wasm/memory.ts';
 
-/**
- * Work in independent items. Its input and results cross threads, and src/worker.ts must list it.
- * A result that is a Uint8Array is moved, not copied, so it must have its buffer to itself.
- */
+/** Work in independent items. Its input and results cross threads, and node/worker.ts must list it. */
 export interface Job<Input, Result> {
   readonly name: string;
   /** Runs once on each thread. A long item calls `checkpoint` now and then, which throws once the run is stopped. */
@@ -69,13 +66,13 @@ export class Items {
     this.wake?.();
   }
 
-  /** How a worker waits while the next item is held back. */
+  /** Blocks a worker while the next item is held back. */
   sleepWhileHeld(): void {
     const heldFrom = Atomics.load(this.cells, HELD_FROM);
     if (heldFrom !== NONE && this.isHeld) Atomics.wait(this.cells, HELD_FROM, heldFrom);
   }
 
-  /** The main thread may not sleep, since it must go on hearing signals and results. */
+  /** The same for the main thread, which may not block, since it must go on hearing signals and results. */
   async waitWhileHeld(): Promise<void> {
     if (!this.isHeld) return;
     await new Promise<void>((resolve) => {

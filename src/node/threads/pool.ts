@@ -46,7 +46,11 @@ export async function runJob<Input, Result>(
   }
 
   function accept(batch: Batch<Result>): void {
-    for (const [index, result] of batch) onResult(result, index);
+    try {
+      for (const [index, result] of batch) onResult(result, index);
+    } catch (error) {
+      fail(error);
+    }
     done += batch.length;
     // Any worker that is still starting has nothing left to do.
     if (done === count) for (const worker of workers) void worker.terminate();
@@ -132,10 +136,17 @@ function lend(input: unknown): Loan {
   return { input: shared, end: () => textures.borrowers-- };
 }
 
+/** The collector is slow to free shared memory, so each array is copied once, however many jobs it is lent to. */
+const sharedCopies = new WeakMap<ArrayBufferView, ArrayBufferView>();
+
 function sharedCopy(array: ArrayBufferView): ArrayBufferView {
+  const known = sharedCopies.get(array);
+  if (known) return known;
   const buffer = new SharedArrayBuffer(array.byteLength);
   new Uint8Array(buffer).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
-  return Reflect.construct(array.constructor, [buffer]);
+  const copy: ArrayBufferView = Reflect.construct(array.constructor, [buffer]);
+  sharedCopies.set(array, copy);
+  return copy;
 }
 
 function workerDied(reason: string): GridcastError {

@@ -7,6 +7,7 @@ export interface GifFrame {
   readonly isLast: boolean;
 }
 
+/** The bytes are valid until the next call. */
 export type GifEncoder = (bitmap: Bitmap, frame: GifFrame) => Uint8Array;
 
 /** Encodes each frame without regard to any other. Joined in order, the pieces are a GIF that loops. */
@@ -25,6 +26,6 @@ export async function createGifEncoder(palette: readonly Color[]): Promise<GifEn
       repeat: 0,
     });
     if (isLast) gif.finish();
-    return gif.bytes();
+    return gif.bytesView();
   };
 }

@@ -15,7 +15,7 @@ declare module 'gifenc' {
     writeHeader(): void;
     writeFrame(indices: Uint8Array, width: number, height: number, options: FrameOptions): void;
     finish(): void;
-    /** A copy of all that was written since the last reset. */
-    bytes(): Uint8Array;
+    /** All that was written since the last reset. */
+    bytesView(): Uint8Array;
   };
 }

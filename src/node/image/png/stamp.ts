@@ -1,6 +1,5 @@
-import { GridcastError } from '../../../core/errors.ts';
 import { PNG_SIGNATURE, STAMP_CHUNK } from '../../../core/image/png/encoder.ts';
-import { readFileStart } from '../../files/read.ts';
+import { peekFile } from '../../files/read.ts';
 import { chunkAt, PNG_HEADER_BYTES } from './chunks.ts';
 
 const ROLES = ['still', 'frame', 'golden', 'diff', 'folder diff'] as const;
@@ -35,14 +34,8 @@ export function decodeStamp(text: string): Stamp | undefined {
 
 /** The stamp of a PNG that gridcast wrote. Anything else, missing or unreadable files included, has none. */
 export function readStamp(file: string): Stamp | undefined {
-  let start: Buffer;
-  try {
-    start = readFileStart(file, PNG_HEADER_BYTES + LONGEST_CHUNK);
-  } catch (error) {
-    if (error instanceof GridcastError) return undefined;
-    throw error;
-  }
-  if (start.toString('latin1', 0, PNG_SIGNATURE.length) !== PNG_SIGNATURE) return undefined;
+  const start = peekFile(file, PNG_HEADER_BYTES + LONGEST_CHUNK);
+  if (start?.toString('latin1', 0, PNG_SIGNATURE.length) !== PNG_SIGNATURE) return undefined;
   const chunk = chunkAt(start, PNG_HEADER_BYTES);
   if (chunk?.type !== STAMP_CHUNK || !chunk.intact) return undefined;
   return decodeStamp(chunk.data.toString());

@@ -16,7 +16,7 @@ export function writePng(source: PngSource, stamp: Stamp, write: ByteSink): void
   threadEncoder().encode(source, encodeStamp(stamp), write);
 }
 
-/** The whole file. Its memory is its own, so it can be moved to another thread. */
+/** The whole file. */
 export function pngBytes(source: PngSource | Bitmap, stamp: Stamp = { role: 'still' }): Buffer {
   const encoder = threadEncoder();
   return Buffer.from(

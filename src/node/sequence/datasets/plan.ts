@@ -1,23 +1,27 @@
 import { extname } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
-import type { PoseSource } from '../../../core/poses/source.ts';
 import type { LoadOptions } from '../../../core/scene/options.ts';
-import type { Scene } from '../../../core/scene/scene.ts';
 import { isFolder } from '../../files/folder.ts';
+import type { Frames } from '../frames.ts';
 import type { Layer } from '../layers.ts';
-import type { Part } from '../part.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
 
-/** The flags that change a scene as it is loaded, which the transforms record. */
-export type SceneFlags = Pick<LoadOptions, 'seed' | 'ceiling' | 'treat'>;
-
-export interface DatasetFlags {
+export interface DatasetOptions {
+  /** Where depths go, as 16-bit .png or float32 .npy. */
   readonly depth?: string;
+  /** Levels to a tile in a depth PNG. By default, 1000. */
   readonly depthScale?: number;
+  /** Where labels go, as 16-bit .png with a legend. */
   readonly labels?: string;
+  /** A .json file for the cameras, in nerfstudio's format. */
   readonly transforms?: string;
-  readonly scale: number;
+  /** What the scene was loaded with. The transforms record it, so that a replay loads the same scene. */
+  readonly loadedWith?: Pick<LoadOptions, 'seed' | 'ceiling' | 'treat'>;
+}
+
+export function asksForDataset({ depth, depthScale, labels, transforms }: DatasetOptions): boolean {
+  return (depth ?? depthScale ?? labels ?? transforms) !== undefined;
 }
 
 export interface PlannedLayer {
@@ -31,7 +35,7 @@ const DEFAULT_DEPTH_SCALE = 1000;
 export function depthLayer({
   depth,
   depthScale,
-}: DatasetFlags): Extract<Layer, { kind: 'depth' }> | undefined {
+}: DatasetOptions): Extract<Layer, { kind: 'depth' }> | undefined {
   const isNpy = depth !== undefined && /\.npy$/i.test(depth) && !isFolder(depth);
   if (depth !== undefined && !isNpy)
     return { kind: 'depth', format: 'png', levelsPerTile: depthScale ?? DEFAULT_DEPTH_SCALE };
@@ -52,24 +56,20 @@ function refuseOtherTypes(flag: string, output: string, extensions: readonly str
   });
 }
 
-/** The layers besides colour that the flags ask for. Those that could not be written right are refused. */
-export function planLayers(
-  scene: Scene,
-  source: PoseSource,
-  part: Part,
-  flags: DatasetFlags,
-): PlannedLayer[] {
+/** The layers besides colour that the options ask for. Those that could not be written right are refused. */
+export function planLayers(frames: Frames, options: DatasetOptions): PlannedLayer[] {
   const planned: PlannedLayer[] = [];
-  const depth = depthLayer(flags);
-  if (depth && flags.depth !== undefined) {
-    refuseOtherTypes('--depth', flags.depth, ['.png', '.npy']);
-    planned.push({ layer: depth, output: flags.depth });
+  const depth = depthLayer(options);
+  if (depth && options.depth !== undefined) {
+    refuseOtherTypes('--depth', options.depth, ['.png', '.npy']);
+    planned.push({ layer: depth, output: options.depth });
   }
-  if (flags.labels !== undefined) {
-    refuseOtherTypes('--labels', flags.labels, ['.png']);
-    labelsOf(scene).legend;
-    planned.push({ layer: { kind: 'labels' }, output: flags.labels });
+  if (options.labels !== undefined) {
+    refuseOtherTypes('--labels', options.labels, ['.png']);
+    // This refuses a scene with too many labels.
+    labelsOf(frames.scene).legend;
+    planned.push({ layer: { kind: 'labels' }, output: options.labels });
   }
-  if (depth?.format === 'png') refuseDeepFrames(scene, source, part, depth.levelsPerTile);
+  if (depth?.format === 'png') refuseDeepFrames(frames, depth.levelsPerTile);
   return planned;
 }

@@ -4,57 +4,28 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import type { ByteSink } from '../../../core/image/png/encoder.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
-import type { PoseSource } from '../../../core/poses/source.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
-import { namesFolder } from '../../files/folder.ts';
-import { attempt, entryAt, realPath } from '../../files/identity.ts';
-import { readFileStart } from '../../files/read.ts';
-import { frameNames } from '../frame-names.ts';
-import type { Layer } from '../layers.ts';
-import { sceneFingerprint } from '../runs/fingerprint.ts';
-import { type DatasetFlags, depthLayer, type SceneFlags } from './plan.ts';
-import { PATH_KEYS, type Settings, transformsOf } from './transforms.ts';
-
-const FLAGS = { legend: '--labels', transforms: '--transforms' };
-type Role = keyof typeof FLAGS;
-
-export interface Sidecar {
-  readonly role: Role;
-  readonly file: string;
-  produce(write: ByteSink): void;
-}
-
-/** The file of one layer of a frame, if it has one. */
-export type FileOf = (kind: Layer['kind'], index: number) => string | undefined;
+import { realPath } from '../../files/identity.ts';
+import { openingOf, type SidecarRole } from '../../outputs/ownership.ts';
+import type { ProducedOutput } from '../../outputs/plan.ts';
+import { PATH_KEYS, type Settings, transformsOf } from '../../pose-files/transforms.ts';
+import { sceneFingerprint } from '../fingerprint.ts';
+import { fileOf, type LayerFiles } from '../frame-files.ts';
+import type { Frames } from '../frames.ts';
+import { type DatasetOptions, depthLayer } from './plan.ts';
 
 const PIECE_LENGTH = 1 << 16;
 /** How a whole sidecar ends. */
 export const CLOSING = '\n  ]\n}\n';
 
-/** How a sidecar starts, which tells it from a file that is not ours to replace. */
-function openingOf(role: Role): string {
-  return `{\n  "generator": "gridcast ${role}",\n`;
-}
-
-/** One that was cut off within its opening counts too: nothing of worth is in it. */
-export function holdsOurs({ role, file }: Pick<Sidecar, 'role' | 'file'>): boolean {
-  const opening = openingOf(role);
-  const start = attempt(() => readFileStart(file, opening.length));
-  return start !== undefined && opening.startsWith(start.toString());
-}
-
-export function refuseForeignFile(sidecar: Sidecar): void {
-  const { role, file } = sidecar;
-  if (!entryAt(file) || holdsOurs(sidecar)) return;
-  throw new GridcastError({
-    file,
-    cause: `the ${role} would replace a file that gridcast did not write as such`,
-    remedy: `Move it away, or choose another name with ${FLAGS[role]}.`,
-  });
-}
-
 /** Writes an object that ends in a long list, an item to a line, without ever holding it all. */
-function writeJson(role: Role, top: object, list: string, items: Iterable<object>, write: ByteSink): void {
+function writeJson(
+  role: SidecarRole,
+  top: object,
+  list: string,
+  items: Iterable<object>,
+  write: ByteSink,
+): void {
   const members = Object.entries(top).map(([key, value]) => `  "${key}": ${JSON.stringify(value)},\n`);
   let text = `${openingOf(role)}${members.join('')}  "${list}": [`;
   let separator = '';
@@ -69,29 +40,24 @@ function writeJson(role: Role, top: object, list: string, items: Iterable<object
 }
 
 /** `ids/` has ids/legend.json, `ids_%04d.png` has ids_legend.json, and a still's `ids.png` has ids.legend.json. */
-function legendFile(labels: string, firstFile: string | undefined): string {
-  if (firstFile === labels) return labels.replace(/\.png$/i, '.legend.json');
-  if (namesFolder(labels)) return join(labels, 'legend.json');
-  const { folder, prefix, suffix } = frameNames(labels, 1);
-  return join(folder, `${prefix}legend${suffix.replace(/\.png$/i, '.json')}`);
+function legendFile(labels: LayerFiles): string {
+  if ('file' in labels) return labels.file.replace(/\.png$/i, '.legend.json');
+  const { folder, prefix, suffix, grows } = labels.names;
+  return join(folder, grows ? 'legend.json' : `${prefix}legend${suffix.replace(/\.png$/i, '.json')}`);
 }
 
-function legend(scene: Scene, file: string): Sidecar {
+function legend(scene: Scene, labels: LayerFiles): ProducedOutput {
   return {
+    file: legendFile(labels),
     role: 'legend',
-    file,
+    namedBy: 'gridcast',
     produce: (write) => writeJson('legend', {}, 'labels', labelsOf(scene).legend, write),
   };
 }
 
 /** Spells a layer's paths as seen from `file`, with forward slashes. Links are followed, as `..` will follow them. */
-function pathsFrom(
-  file: string,
-  kind: Layer['kind'],
-  fileOf: FileOf,
-): ((index: number) => string) | undefined {
-  const first = fileOf(kind, 0);
-  if (first === undefined) return undefined;
+function pathsFrom(file: string, files: LayerFiles): (index: number) => string {
+  const first = fileOf(files, 0);
   const way = relative(realPath(dirname(file)), realPath(dirname(first)));
   if (isAbsolute(way)) {
     throw new GridcastError({
@@ -101,13 +67,13 @@ function pathsFrom(
     });
   }
   const folder = way === '' ? '' : `${way.split(sep).join('/')}/`;
-  return (index) => folder + basename(fileOf(kind, index) as string);
+  return (index) => folder + basename(fileOf(files, index));
 }
 
 /** In a fixed order and without defaults, so that one run always gives the same text. */
-function settingsOf(scene: Scene, source: PoseSource, flags: DatasetFlags & SceneFlags): Settings {
-  const { width, height, fov, verticalFov, lens, samples } = source.start.camera;
-  const { scale, seed, ceiling, treat, depthScale } = flags;
+function settingsOf({ scene, poses, scale }: Frames, { loadedWith, depthScale }: DatasetOptions): Settings {
+  const { width, height, fov, verticalFov, lens, samples } = poses.start.camera;
+  const { seed, ceiling, treat } = loadedWith ?? {};
   const camera = { width, height, fov, verticalFov, lens, samples };
   return {
     camera,
@@ -122,14 +88,14 @@ function settingsOf(scene: Scene, source: PoseSource, flags: DatasetFlags & Scen
 
 function transforms(
   file: string,
-  scene: Scene,
-  source: PoseSource,
-  flags: DatasetFlags & SceneFlags,
-  fileOf: FileOf,
-): Sidecar {
+  frames: Frames,
+  layers: readonly LayerFiles[],
+  options: DatasetOptions,
+): ProducedOutput {
+  const { scene, poses, scale } = frames;
   const refusal = (cause: string, remedy: string): GridcastError =>
     new GridcastError({ file, cause, remedy });
-  const { lens } = source.start.camera;
+  const { lens } = poses.start.camera;
   if (!/\.json$/i.test(file)) throw refusal('--transforms writes a JSON file', 'End the name with .json.');
   if (lens !== 'flat') {
     throw refusal(
@@ -137,41 +103,43 @@ function transforms(
       'Use the flat lens, or leave out --transforms.',
     );
   }
-  const colorPath = pathsFrom(file, 'color', fileOf);
+  const [colorPath, depthPath, labelPath] = ['color', 'depth', 'labels'].map((kind) => {
+    const files = layers.find(({ layer }) => layer.kind === kind);
+    return files && pathsFrom(file, files);
+  });
   if (!colorPath) {
     throw refusal(
       '--transforms names a PNG file for each frame, and a film or a stream has none',
       'Write PNG files with -o, or leave out --transforms.',
     );
   }
-  const depthPath = pathsFrom(file, 'depth', fileOf);
-  const labelPath = pathsFrom(file, 'labels', fileOf);
-  const depth = depthLayer(flags);
+  const depth = depthLayer(options);
   const units = depth && { depth_unit_scale_factor: depth.format === 'png' ? 1 / depth.levelsPerTile : 1 };
   return {
-    role: 'transforms',
     file,
+    role: 'transforms',
+    namedBy: 'user',
     produce(write) {
-      const { top, frames } = transformsOf(source, scene.grid, flags.scale, (index) => ({
+      const { top, frames: entries } = transformsOf(poses, scene.grid, scale, (index) => ({
         [PATH_KEYS.color]: colorPath(index),
         [PATH_KEYS.depth]: depthPath?.(index),
         [PATH_KEYS.labels]: labelPath?.(index),
       }));
-      const run = { scene_fingerprint: sceneFingerprint(scene), settings: settingsOf(scene, source, flags) };
-      writeJson('transforms', { ...top, ...units, ...run }, 'frames', frames, write);
+      const run = { scene_fingerprint: sceneFingerprint(scene), settings: settingsOf(frames, options) };
+      writeJson('transforms', { ...top, ...units, ...run }, 'frames', entries, write);
     },
   };
 }
 
-/** The legend and the transforms, where the flags ask for them. */
-export function sidecars(
-  scene: Scene,
-  source: PoseSource,
-  flags: DatasetFlags & SceneFlags,
-  fileOf: FileOf,
-): Sidecar[] {
+/** The legend and the transforms, where the options ask for them. */
+export function planSidecars(
+  frames: Frames,
+  layers: readonly LayerFiles[],
+  options: DatasetOptions,
+): ProducedOutput[] {
+  const labels = layers.find(({ layer }) => layer.kind === 'labels');
   return [
-    ...(flags.labels === undefined ? [] : [legend(scene, legendFile(flags.labels, fileOf('labels', 0)))]),
-    ...(flags.transforms === undefined ? [] : [transforms(flags.transforms, scene, source, flags, fileOf)]),
+    ...(labels ? [legend(frames.scene, labels)] : []),
+    ...(options.transforms === undefined ? [] : [transforms(options.transforms, frames, layers, options)]),
   ];
 }

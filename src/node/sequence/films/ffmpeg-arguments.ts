@@ -1,4 +1,4 @@
-import type { VideoKind } from './kind.ts';
+export type VideoKind = 'mp4' | 'webm';
 
 export interface Video {
   readonly kind: VideoKind;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { GridcastError } from '../../../core/errors.ts';
 import { errorCode } from '../../files/system-error.ts';
 import { ENCODERS, ffmpegArguments, type Video } from './ffmpeg-arguments.ts';
-import type { Sink } from './footage.ts';
+import type { Sink } from './jobs.ts';
 
 interface Encoding extends Video {
   /** The name that the user knows. */
@@ -17,7 +17,7 @@ const KEPT_LINES = 6;
 const OTHER_OUTPUTS = 'write a .gif or a folder of frames, which need nothing else';
 
 /** Feeds RGBA frames to the user's ffmpeg. However it ends, ffmpeg has ended too. */
-export async function intoFfmpeg(encoding: Encoding, pour: (sink: Sink) => Promise<void>): Promise<void> {
+export async function intoFfmpeg(encoding: Encoding, feed: (sink: Sink) => Promise<unknown>): Promise<void> {
   const { spawn } = await import('node:child_process');
   const { output, temporary, signal } = encoding;
   const ffmpeg = spawn('ffmpeg', ffmpegArguments(encoding, temporary), {
@@ -35,12 +35,12 @@ export async function intoFfmpeg(encoding: Encoding, pour: (sink: Sink) => Promi
   const ended = new Promise((resolve) => ffmpeg.on('close', resolve));
   const kill = (): void => {
     ffmpeg.kill('SIGKILL');
-    // If it is a wrapper, the real one holds these too.
+    // Where `ffmpeg` is a script, the program that it started would keep these open.
     ffmpeg.stdin.destroy();
     ffmpeg.stderr.destroy();
   };
   const failure = (): GridcastError => failed(encoding, ffmpeg.signalCode ?? ffmpeg.exitCode, words);
-  // The write that failed hears of it as well.
+  // `send` hears of a failed write through its callback.
   ffmpeg.stdin.on('error', () => {});
 
   async function send(frames: readonly Uint8Array[]): Promise<void> {
@@ -52,7 +52,7 @@ export async function intoFfmpeg(encoding: Encoding, pour: (sink: Sink) => Promi
 
   signal?.addEventListener('abort', kill);
   try {
-    await pour(send);
+    await feed(send);
     ffmpeg.stdin.end();
     await ended;
     signal?.throwIfAborted();

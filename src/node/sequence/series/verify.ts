@@ -1,14 +1,31 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { type PoseSource, stateAt } from '../../../core/poses/source.ts';
-import { entryAt } from '../../files/identity.ts';
+import { GridcastError } from '../../../core/errors.ts';
+import { entryAt, statOf } from '../../files/identity.ts';
 import { explainingFailure } from '../../files/system-error.ts';
-import { tidyAfter } from '../../threads/garbage.ts';
-import { CLOSING, holdsOurs, type Sidecar } from '../datasets/sidecars.ts';
-import { frameFile, framePattern } from '../frame-names.ts';
-import { indicesOf, type Part } from '../part.ts';
-import { frameFingerprint } from './fingerprint.ts';
+import { isReplaceable, readAnyStamp } from '../../outputs/ownership.ts';
+import type { ProducedOutput } from '../../outputs/plan.ts';
+import { CLOSING } from '../datasets/sidecars.ts';
+import { frameFingerprint } from '../fingerprint.ts';
+import { type Frames, frameAt, indicesOf } from '../frames.ts';
+import { describeExtras, findExtras } from './extras.ts';
+import { frameFile, framePattern } from './frame-names.ts';
 import { type Flaw, flawOf, type Series } from './series.ts';
-import { describeExtras, survey } from './survey.ts';
+
+/** Success must mean that the frames are there, whatever another run or program did to the folder meanwhile. */
+export function confirmSeries(frames: Frames, series: readonly Series[]): void {
+  for (const index of indicesOf(frames.part)) {
+    const { state } = frameAt(frames, index);
+    for (const { names, fingerprint } of series) {
+      const file = frameFile(names, index);
+      if (readAnyStamp(file)?.fingerprint === frameFingerprint(fingerprint, state, index)) continue;
+      throw new GridcastError({
+        file,
+        cause: `something else ${statOf(file) ? 'replaced' : 'removed'} this frame during the run`,
+        remedy: 'Give each sequence a folder or a name of its own, and run again with --resume.',
+      });
+    }
+  }
+}
 
 /** Gathers rising numbers into ranges, spelled as `--range` takes them. */
 class Ranges {
@@ -25,32 +42,42 @@ class Ranges {
   }
 }
 
+/** Verifying pauses this often, so that a signal can be heard. */
+const FRAMES_A_PAUSE = 64;
+
 /** A line for each kind of flaw that the part's files have, and one for files beyond the sequence's end. */
-export async function verifySeries(series: Series, poses: PoseSource, part: Part): Promise<string[]> {
+export async function verifySeries(
+  frames: Frames,
+  series: Series,
+  onFrame: () => void,
+  signal?: AbortSignal,
+): Promise<string[]> {
   const flawed = new Map<Flaw, Ranges>();
-  for (const index of indicesOf(part)) {
-    const fingerprint = frameFingerprint(series.fingerprint, stateAt(poses, index), index);
+  for (const index of indicesOf(frames.part)) {
+    if (index % FRAMES_A_PAUSE === 0) await new Promise(setImmediate);
+    signal?.throwIfAborted();
+    const fingerprint = frameFingerprint(series.fingerprint, frameAt(frames, index).state, index);
     const flaw = flawOf(frameFile(series.names, index), fingerprint);
-    await tidyAfter(index - part.first + 1);
+    onFrame();
     if (!flaw) continue;
     if (!flawed.has(flaw)) flawed.set(flaw, new Ranges());
     flawed.get(flaw)?.add(index);
   }
   const lines = [...flawed].map(([flaw, ranges]) => `${flaw} ${framePattern(series.names)}: ${ranges}`);
-  const { extras } = survey(series, poses.count, part);
+  const extras = findExtras(series.names, frames.poses.count);
   return extras ? [...lines, `extra ${describeExtras(extras)}`] : lines;
 }
 
 /** A line if the file is not, byte for byte, what a run would write. */
-export function verifySidecar(sidecar: Sidecar): string[] {
+export function verifySidecar(sidecar: ProducedOutput): string[] {
   const flaw = sidecarFlaw(sidecar);
   return flaw ? [`${flaw} ${sidecar.file}`] : [];
 }
 
-function sidecarFlaw(sidecar: Sidecar): Flaw | undefined {
+function sidecarFlaw(sidecar: ProducedOutput): Flaw | undefined {
   const { file, produce } = sidecar;
   if (!entryAt(file)) return 'missing';
-  if (!holdsOurs(sidecar)) return 'damaged';
+  if (!isReplaceable(file, sidecar.role)) return 'damaged';
   return explainingFailure(file, 'read', () => {
     const descriptor = openSync(file, 'r');
     const holdsAt = (position: number, expected: Uint8Array): boolean => {

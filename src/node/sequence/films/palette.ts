@@ -1,16 +1,17 @@
 // Looks through a film for the colours that its one palette must serve.
 
 import type { Color } from '../../../core/image/bitmap.ts';
-import { stateAt } from '../../../core/poses/source.ts';
 import { drawColors } from '../../../core/render/layers.ts';
 import { colorOf, PALETTE_SIZE, pixelsOf } from '../../image/gif/palette.ts';
 import { Histogram } from '../../image/gif/quantize.ts';
 import type { Job } from '../../threads/job.ts';
 import { runJob } from '../../threads/pool.ts';
-import { type FilmOptions, type Footage, frameCost } from './footage.ts';
+import type { JobOptions } from '../frame-files.ts';
+import { type Frames, frameAt, layerMs } from '../frames.ts';
 import { frameOf, type GifTiming } from './gif-timing.ts';
 
-interface Survey extends Footage {
+interface Search {
+  readonly frames: Frames;
   readonly timing: GifTiming;
   /** How many pictures to look at, evenly spread. */
   readonly looks: number;
@@ -29,14 +30,15 @@ const PICKS = 16_384;
 /** Its multiples spread evenly, and never line up with a frame's columns or a texture's pattern. */
 const GOLDEN_RATIO = 0.6180339887498949;
 
-export const surveyJob: Job<Survey, Finding | undefined> = {
-  name: 'survey',
-  start({ scene, poses, part, timing, looks, known }, checkpoint) {
-    const { width, height } = poses.start.camera;
+export const paletteJob: Job<Search, Finding | undefined> = {
+  name: 'palette',
+  start({ frames, timing, looks, known }, checkpoint) {
+    const { width, height } = frames.poses.start.camera;
     const options = { checkpoint, into: new Uint8Array(width * height * 4) };
     return (index) => {
       const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.pictures) / looks));
-      const pixels = pixelsOf(drawColors(scene, stateAt(poses, part.first + frame), options));
+      const { scene, state } = frameAt(frames, frames.part.first + frame);
+      const pixels = pixelsOf(drawColors(scene, state, options));
       const fresh = freshColors(pixels, known);
       return fresh.size > 0 ? { fresh, picks: pick(pixels) } : undefined;
     };
@@ -60,9 +62,9 @@ function pick(pixels: Int32Array): Int32Array {
 
 /** The film's own colours if a palette can hold them all, or else the best for pictures from all through it. */
 export async function choosePalette(
-  footage: Footage,
+  frames: Frames,
   timing: GifTiming,
-  { threads, signal, onPrepare }: FilmOptions,
+  { threads, signal, onProgress }: JobOptions,
 ): Promise<Color[]> {
   const histogram = new Histogram();
   const colors = new Set<number>();
@@ -74,18 +76,18 @@ export async function choosePalette(
     if (fits()) for (const pixel of finding.fresh) colors.add(pixel);
   }
 
-  function survey(looks: number): Promise<void> {
+  function search(looks: number): Promise<void> {
     let done = 0;
     const onResult = (finding: Finding | undefined): void => {
       record(finding);
-      onPrepare?.('choosing colours', ++done, looks);
+      onProgress?.({ step: 'palette', done: ++done, total: looks });
     };
-    const options = { count: looks, itemMs: frameCost(footage).itemMs, threads, signal, onResult };
-    return runJob(surveyJob, { ...footage, timing, looks, known: new Set(colors) }, options);
+    const options = { count: looks, itemMs: layerMs(frames), threads, signal, onResult };
+    return runJob(paletteJob, { frames, timing, looks, known: new Set(colors) }, options);
   }
 
-  await survey(Math.min(timing.pictures, FIRST_LOOKS));
+  await search(Math.min(timing.pictures, FIRST_LOOKS));
   // A colour may show in one picture only, so only a look at all of them can promise an exact palette.
-  if (fits() && timing.pictures > FIRST_LOOKS) await survey(timing.pictures);
+  if (fits() && timing.pictures > FIRST_LOOKS) await search(timing.pictures);
   return fits() ? [...colors].sort((a, b) => a - b).map(colorOf) : histogram.palette();
 }

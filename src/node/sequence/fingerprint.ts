@@ -1,18 +1,18 @@
 // A frame's fingerprint covers all that decides its bytes, and nothing that differs between machines, parts or runs.
 
-import type { Bitmap } from '../../../core/image/bitmap.ts';
-import type { FrameState, Scene } from '../../../core/scene/scene.ts';
-import type { Layer } from '../layers.ts';
+import type { Bitmap } from '../../core/image/bitmap.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import type { Layer } from './layers.ts';
 
 /** The build fills this in. */
 declare const RENDERER_HASH: string;
 
 const HEX_DIGITS = 32;
-/** The hexadecimal digits of a fingerprint's lesser parts. */
+/** The hexadecimal digits of a fingerprint's shorter fields. */
 const SHORT = 8;
 
 function digest(data: string | NodeJS.ArrayBufferView): string {
-  // Loaded on first use, which a still never makes.
+  // Loaded on first use, which most stills never make.
   return process.getBuiltinModule('node:crypto').hash('sha256', data).slice(0, HEX_DIGITS);
 }
 
@@ -51,7 +51,7 @@ export function layerFingerprint(scene: string, layer: Layer, scale: number): La
 }
 
 /** A frame's fingerprint is these, one after another, so that two frames can be compared in each. */
-export interface FingerprintParts {
+export interface FingerprintFields {
   /** Of the scene, the view and the scale. All the layers of a frame share it. */
   readonly subject: string;
   readonly layer: string;
@@ -61,22 +61,36 @@ export interface FingerprintParts {
 
 export function frameFingerprint(
   { scene, scale, layer }: LayerFingerprint,
-  { camera, pose, time = 0, doors = new Map() }: FrameState,
+  { camera, pose, time = 0, doors = new Map(), sprites }: FrameState,
   index: number,
 ): string {
   const { width, height, fov, verticalFov, lens, samples = 1 } = camera;
   const { x, y, z, angle, pitch } = pose;
   const open = [...doors].sort(([one], [other]) => one - other);
-  const subject = digest(
-    [scene, scale, width, height, fov, verticalFov, lens, samples, x, y, z, angle, pitch, time, open].join(
-      ' ',
-    ),
-  );
+  const facts = [
+    scene,
+    scale,
+    width,
+    height,
+    fov,
+    verticalFov,
+    lens,
+    samples,
+    x,
+    y,
+    z,
+    angle,
+    pitch,
+    time,
+    open,
+  ];
+  if (sprites?.size) facts.push(digestData([...sprites].sort(([one], [other]) => one - other)));
+  const subject = digest(facts.join(' '));
   return subject + layer + RENDERER_HASH.slice(0, SHORT) + index.toString(16).padStart(SHORT, '0');
 }
 
 /** Nothing for a fingerprint of version 0.1.0, which is a single hash. */
-export function partsOf(fingerprint = ''): FingerprintParts | undefined {
+export function fieldsOf(fingerprint = ''): FingerprintFields | undefined {
   if (fingerprint.length !== HEX_DIGITS + 3 * SHORT) return undefined;
   const [layer, renderer, index] = [0, 1, 2].map((at) =>
     fingerprint.slice(HEX_DIGITS + at * SHORT, HEX_DIGITS + (at + 1) * SHORT),

@@ -5,21 +5,28 @@ import { createReadStream } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Fault, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { stateAt } from '../../../core/poses/source.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
+import { foldName } from '../../../core/scene/file-names.ts';
 import { isFolder } from '../../files/folder.ts';
 import { attempt, entryAt, FileSet, realPath } from '../../files/identity.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { namesIn } from '../../files/walk.ts';
-import { holdsOurs } from '../datasets/sidecars.ts';
-import { cameraToWorld, intrinsicsOf, PATH_KEYS, recordedState } from '../datasets/transforms.ts';
-import { digitsReader, frameFile } from '../frame-names.ts';
-import { type Layer, readLayerStamp } from '../layers.ts';
-import { isInPart, type Part } from '../part.ts';
-import { type FingerprintParts, frameFingerprint, partsOf } from './fingerprint.ts';
-import type { RunFiles } from './prepare.ts';
-import type { Series } from './series.ts';
-import { survey } from './survey.ts';
+import { isReplaceable, readAnyStamp } from '../../outputs/ownership.ts';
+import type { ProducedOutput } from '../../outputs/plan.ts';
+import { cameraToWorld, intrinsicsOf, PATH_KEYS, recordedState } from '../../pose-files/transforms.ts';
+import { type FingerprintFields, fieldsOf, frameFingerprint, sceneFingerprint } from '../fingerprint.ts';
+import { fileOf, type LayerFiles } from '../frame-files.ts';
+import { type Frames, frameAt, isInPart } from '../frames.ts';
+import type { Layer } from '../layers.ts';
+import { digitsReader, frameFile } from '../series/frame-names.ts';
+import { numberedFiles, type Series } from '../series/series.ts';
+
+/** Frames, the files of their layers, and the files that describe those. */
+export interface Dataset<Files extends LayerFiles = LayerFiles> {
+  readonly frames: Frames;
+  readonly layers: readonly Files[];
+  readonly sidecars: readonly ProducedOutput[];
+}
 
 /** A part reads about this many of the other parts' frames, however many there are. */
 const OTHER_FRAMES = 1000;
@@ -29,36 +36,44 @@ const [MOST_NAMES, MOST_FOLDERS] = [2000, 64];
 const SAMPLES = 8;
 const FLAGS: Readonly<Record<Layer['kind'], string>> = { color: '-o', depth: '--depth', labels: '--labels' };
 
-function stampedParts(file: string): FingerprintParts | undefined {
-  return partsOf(readLayerStamp(file)?.fingerprint);
+function stampedFields(file: string): FingerprintFields | undefined {
+  return fieldsOf(readAnyStamp(file)?.fingerprint);
 }
 
-function plannedParts({ poses }: RunFiles, series: Series, index: number): FingerprintParts {
-  return partsOf(frameFingerprint(series.fingerprint, stateAt(poses, index), index)) as FingerprintParts;
+function plannedFields(frames: Frames, series: Series, index: number): FingerprintFields {
+  return fieldsOf(
+    frameFingerprint(series.fingerprint, frameAt(frames, index).state, index),
+  ) as FingerprintFields;
 }
 
-/** Among a series' frames outside `part`: one of another sequence, and one of another version, which cannot be judged. */
-export function findStrangers(run: RunFiles, part: Part): { stranger?: string; unjudged?: string } {
+/** Among the frames outside `part`: a stranger, which is of another sequence, and one of another version, which cannot be judged. */
+export function findStrangers(
+  { frames, layers }: Dataset<Series>,
+  part = frames.part,
+): { stranger?: string; unjudged?: string } {
   const found: { stranger?: string; unjudged?: string } = {};
-  if (part.count === run.total) return found;
-  const stride = Math.ceil(run.total / OTHER_FRAMES);
-  for (const series of run.series) {
+  const total = frames.poses.count;
+  if (part.count === total) return found;
+  const stride = Math.ceil(total / OTHER_FRAMES);
+  for (const series of layers) {
     let seen = 0;
-    survey(series, run.total, part, (file, index) => {
-      if (isInPart(part, index) || found.stranger || (seen++ >= OTHER_FRAMES && index % stride !== 0)) return;
-      const stamp = readLayerStamp(file);
-      if (stamp?.role !== 'frame') return;
-      const [stamped, planned] = [partsOf(stamp.fingerprint), plannedParts(run, series, index)];
-      if (stamped?.subject === planned.subject && stamped.layer === planned.layer) return;
-      found[stamped?.renderer === planned.renderer ? 'stranger' : 'unjudged'] ??= file;
-    });
+    for (const { file, index } of numberedFiles(series.names, total)) {
+      if (index === undefined || isInPart(part, index) || (seen++ >= OTHER_FRAMES && index % stride !== 0))
+        continue;
+      const stamp = readAnyStamp(file);
+      if (stamp?.role !== 'frame') continue;
+      const [stamped, planned] = [fieldsOf(stamp.fingerprint), plannedFields(frames, series, index)];
+      if (stamped?.subject === planned.subject && stamped.layer === planned.layer) continue;
+      if (stamped?.renderer === planned.renderer) return { stranger: file };
+      found.unjudged ??= file;
+    }
   }
   return found;
 }
 
 /** Parts that start together find nothing of each other, so each looks again at its end. */
-export function refuseLateStrangers(run: RunFiles): void {
-  const { stranger } = findStrangers(run, run.part);
+export function refuseLateStrangers(run: Dataset<Series>): void {
+  const { stranger } = findStrangers(run);
   if (!stranger) return;
   throw new GridcastError({
     file: stranger,
@@ -76,9 +91,9 @@ export interface Mixture {
   readonly outdated?: string;
 }
 
-/** Refuses a run that is sure to leave a mixture. It touches nothing. */
-export async function refuseMixture(run: RunFiles): Promise<Mixture> {
-  const { stranger, unjudged } = findStrangers(run, run.part);
+/** Refuses a sequence that is sure to leave a mixture. It touches nothing. */
+export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
+  const { stranger, unjudged } = findStrangers(run);
   if (stranger) {
     throw new GridcastError({
       file: stranger,
@@ -87,18 +102,9 @@ export async function refuseMixture(run: RunFiles): Promise<Mixture> {
         'Give every part the same scene and flags. To start again, remove the old frames, choose another folder, or run without --range and --shard.',
     });
   }
-  const nearby = filesNear(run.series);
-  const own = new FileSet(run.sidecars.map(({ file }) => file));
-  let outdated: string | undefined;
-  for (const file of nearby) {
-    if (!/\.json$/i.test(file) || !holdsOurs({ role: 'transforms', file })) continue;
-    const left = await layersLeftBy(run, file);
-    if (!left) continue;
-    const isOwn = own.find(file) !== undefined;
-    if (!isOwn || left.length > 0) throw new GridcastError(datasetFault(file, isOwn, left));
-    outdated = realPath(file);
-  }
-  const doubts = partedLayers(run, nearby).map(
+  const nearby = filesNear(run.layers.map(({ names }) => names.folder));
+  const outdated = await checkTransforms(run, nearby);
+  const doubts = layersLeftBehind(run, nearby).map(
     (file) =>
       `${file} and the rest of its layer show the frames that this run replaces, and will not match the new ones`,
   );
@@ -109,7 +115,21 @@ export async function refuseMixture(run: RunFiles): Promise<Mixture> {
   return { doubts, outdated };
 }
 
-function datasetFault(file: string, isOwn: boolean, left: readonly LayerFile[]): Fault {
+/** Refuses a run that would make any of the `nearby` transforms untrue, and leave them or a layer of theirs. Gives `outdated`. */
+export async function checkTransforms(run: Dataset, nearby: readonly string[]): Promise<string | undefined> {
+  let outdated: string | undefined;
+  for (const file of nearby) {
+    if (!/\.json$/i.test(file) || !isReplaceable(file, 'transforms')) continue;
+    const left = await layersLeftBy(run, file);
+    if (!left) continue;
+    const isOwn = new FileSet(run.sidecars.map((sidecar) => sidecar.file)).find(file) !== undefined;
+    if (!isOwn || left.length > 0) throw new GridcastError(datasetFault(file, isOwn, left));
+    outdated = realPath(file);
+  }
+  return outdated;
+}
+
+function datasetFault(file: string, isOwn: boolean, left: readonly NamedFile[]): Fault {
   const flags = [...left.map(({ kind }) => FLAGS[kind]), ...(isOwn ? [] : ['--transforms'])];
   const rest = left.map(({ path }) => `, ${path} and its like`).join('');
   return {
@@ -123,9 +143,9 @@ function datasetFault(file: string, isOwn: boolean, left: readonly LayerFile[]):
  * Frames do not say which dataset they are in, since their bytes must not depend on it. So this lists what is in
  * the frames' folders, the two above each and the working folder, and in the subfolders of all but the topmost.
  */
-function filesNear(series: readonly Series[]): string[] {
-  if (series.length === 0) return [];
-  const homes = series.map(({ names }) => realPath(resolve(names.folder)));
+export function filesNear(folders: readonly string[], mostSubfolders = MOST_FOLDERS): string[] {
+  if (folders.length === 0) return [];
+  const homes = folders.map((folder) => realPath(resolve(folder)));
   const here = realPath(resolve());
   const listings = new Map<string, string[]>();
   const list = (folder: string): string[] => {
@@ -142,15 +162,18 @@ function filesNear(series: readonly Series[]): string[] {
     return paths.sort();
   };
   for (const folder of new Set([...homes, ...homes.map(dirname), here])) {
-    const subfolders = list(folder).filter((path) => !/\.(png|npy)$/.test(path) && isFolder(path));
-    subfolders.slice(0, MOST_FOLDERS).forEach(list);
+    const paths = list(folder);
+    if (mostSubfolders === 0) continue;
+    const subfolders = paths.filter((path) => !/\.(png|npy)$/.test(path) && isFolder(path));
+    subfolders.slice(0, mostSubfolders).forEach(list);
   }
   for (const home of homes) list(dirname(dirname(home)));
   const files = [...listings.values()].flat().filter((path) => /\.(json|png|npy)$/i.test(path));
   return files.map((path) => relative(here, path));
 }
 
-interface LayerFile {
+/** A file that transforms name. */
+interface NamedFile {
   readonly kind: Layer['kind'];
   readonly path: string;
 }
@@ -186,48 +209,58 @@ async function* entriesOf(file: string): AsyncGenerator<Entries> {
  * Nothing if these transforms name none of the run's frames, or still describe them after it. Otherwise, a file
  * of each layer that they name and the run would leave.
  */
-async function layersLeftBy(run: RunFiles, file: string): Promise<LayerFile[] | undefined> {
-  const left: LayerFile[] = [];
+async function layersLeftBy(run: Dataset, file: string): Promise<NamedFile[] | undefined> {
+  const left: NamedFile[] = [];
+  const { scene, poses, part } = run.frames;
   let indexOf: ((entry: Entries) => number) | undefined;
+  let fingerprint: string | undefined;
   for await (const entry of entriesOf(file)) {
     if (!indexOf) {
       for (const [kind, key] of Object.entries(PATH_KEYS) as [Layer['kind'], string][]) {
         if (typeof entry[key] !== 'string') continue;
         const path = relative(realPath('.'), resolve(realPath(dirname(file)), entry[key]));
-        const digitsOf = run.series
-          .filter(({ names }) => new FileSet([names.folder]).find(dirname(path)))
-          .map(({ names }) => digitsReader(names))
-          .find((read) => read(basename(path)));
-        if (digitsOf) indexOf = (other) => Number(digitsOf(basename(String(other[key]))));
+        const read = run.layers
+          .filter((files) => new FileSet([dirname(fileOf(files, 0))]).find(dirname(path)))
+          .map(indexReader)
+          .find((each) => !Number.isNaN(each(basename(path))));
+        if (read) indexOf = (other) => read(basename(String(other[key])));
         else if (entryAt(path)) left.push({ kind, path });
       }
       if (!indexOf) return undefined;
     }
     const index = indexOf(entry);
-    if (index >= run.total || (isInPart(run.part, index) && !describes(entry, run, index))) return left;
+    fingerprint ??= sceneFingerprint(scene);
+    if (index >= poses.count || (isInPart(part, index) && !describes(entry, run, fingerprint, index)))
+      return left;
   }
   return undefined;
 }
 
+/** Gives the frame that a file name is of, or NaN. */
+function indexReader(files: LayerFiles): (name: string) => number {
+  if ('file' in files) return (name) => (foldName(name) === foldName(basename(files.file)) ? 0 : Number.NaN);
+  const digitsOf = digitsReader(files.names);
+  return (name) => Number(digitsOf(name));
+}
+
 /** Whether all that an entry says of a frame is true of the run's. Those of version 0.1.0 give only the camera. */
-function describes(entry: Entries, { poses, series, grid }: RunFiles, index: number): boolean {
-  const state = stateAt(poses, index);
-  const { scene, scale } = series[0].fingerprint;
-  const depth = series.map(({ layer }) => layer).find((layer) => layer.kind === 'depth');
-  const { pose, time, doors } = recordedState(state, poses.start, grid);
+function describes(entry: Entries, { frames, layers }: Dataset, fingerprint: string, index: number): boolean {
+  const { scene, state } = frameAt(frames, index);
+  const depth = layers.map(({ layer }) => layer).find((layer) => layer.kind === 'depth');
+  const { pose, time, doors } = recordedState(state, frames.poses.start, scene.grid);
   const facts = {
-    ...intrinsicsOf(state, scale),
+    ...intrinsicsOf(state, frames.scale),
     transform_matrix: cameraToWorld(state.pose),
-    ...('pose' in entry && { scene_fingerprint: scene, pose, time, doors }),
+    ...('pose' in entry && { scene_fingerprint: fingerprint, pose, time, doors }),
     ...(depth?.format === 'png' &&
       PATH_KEYS.depth in entry && { depth_unit_scale_factor: 1 / depth.levelsPerTile }),
   };
   return Object.entries(facts).every(([key, fact]) => JSON.stringify(fact) === JSON.stringify(entry[key]));
 }
 
-/** A file of each layer nearby that has the subjects of frames which the run will give others. */
-function partedLayers(run: RunFiles, nearby: readonly string[]): string[] {
-  const replaced = run.series.filter(({ names }) => entryAt(frameFile(names, run.part.first)));
+/** A file of each layer nearby that matches frames now, and will not once the run has replaced them. */
+function layersLeftBehind({ frames, layers: planned }: Dataset<Series>, nearby: readonly string[]): string[] {
+  const replaced = planned.filter(({ names }) => entryAt(frameFile(names, frames.part.first)));
   if (replaced.length === 0) return [];
   const layers = new Map<string, string[]>();
   for (const file of nearby.filter((path) => !/\.json$/i.test(path))) {
@@ -235,23 +268,23 @@ function partedLayers(run: RunFiles, nearby: readonly string[]): string[] {
     const files = layers.get(shape) ?? [];
     if (files.length < SAMPLES) layers.set(shape, [...files, file]);
   }
-  const isParted = (files: readonly string[], series: Series): boolean => {
+  const isLeftBehind = (files: readonly string[], series: Series): boolean => {
     let changes = false;
     for (const file of files) {
-      const theirs = stampedParts(file);
+      const theirs = stampedFields(file);
       if (!theirs || theirs.layer === series.fingerprint.layer) return false;
-      if (!isInPart(run.part, theirs.index)) continue;
-      const written = new FileSet(run.series.map(({ names }) => frameFile(names, theirs.index)));
+      if (!isInPart(frames.part, theirs.index)) continue;
+      const written = new FileSet(planned.map(({ names }) => frameFile(names, theirs.index)));
       if (
         written.find(file) ||
-        stampedParts(frameFile(series.names, theirs.index))?.subject !== theirs.subject
+        stampedFields(frameFile(series.names, theirs.index))?.subject !== theirs.subject
       )
         return false;
-      changes ||= plannedParts(run, series, theirs.index).subject !== theirs.subject;
+      changes ||= plannedFields(frames, series, theirs.index).subject !== theirs.subject;
     }
     return changes;
   };
   return [...layers.values()]
-    .filter((files) => replaced.some((series) => isParted(files, series)))
+    .filter((files) => replaced.some((series) => isLeftBehind(files, series)))
     .map(([first]) => first);
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join, normalize } from 'node:path';
-import { GridcastError } from '../../core/errors.ts';
-import { foldName } from '../../core/scene/file-names.ts';
-import { isFolder, namesFolder } from '../files/folder.ts';
+import { GridcastError } from '../../../core/errors.ts';
+import { foldName } from '../../../core/scene/file-names.ts';
+import { isFolder, namesFolder } from '../../files/folder.ts';
 
 /** Frame 7 is `prefix`, 7 padded to `digits`, and `suffix`, in `folder`. */
 export interface FrameNames {

@@ -1,6 +1,42 @@
-import { GridcastError } from '../../core/errors.ts';
+// What every job draws: a scene and a state for each index. Stills, series and films differ only in where the pixels go.
 
-/** A run of a sequence's frames. */
+import { GridcastError } from '../../core/errors.ts';
+import { type PoseSource, stateAt } from '../../core/poses/source.ts';
+import { scaledSize } from '../../core/render/layers.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+
+/** Plain data, since it crosses threads. `frameAt` is its function from an index to a frame. */
+export interface Frames {
+  readonly scene: Scene;
+  readonly poses: PoseSource;
+  /** Each pixel becomes a square of this many a side. */
+  readonly scale: number;
+  /** Those of the frames that this run draws. */
+  readonly part: Part;
+}
+
+export interface Frame {
+  readonly scene: Scene;
+  readonly state: FrameState;
+}
+
+export function frameAt({ scene, poses }: Frames, index: number): Frame {
+  return { scene, state: stateAt(poses, index) };
+}
+
+const FILE_MS = 0.2;
+const PIXELS_PER_MS = 200_000;
+
+/** A rough cost of one layer of one frame, on one core. */
+export function layerMs({ poses, scale }: Frames): number {
+  const { camera } = poses.start;
+  const { width, height } = scaledSize(camera, scale);
+  const { samples = 1 } = camera;
+  const rays = camera.width * camera.height * samples * samples;
+  return FILE_MS + Math.max(rays, width * height) / PIXELS_PER_MS;
+}
+
+/** Consecutive frames of a sequence. */
 export interface Part {
   readonly first: number;
   readonly count: number;

@@ -1,11 +1,11 @@
 // Cameras in nerfstudio's format. Its world is right-handed with z up, so its y is our −y. Its camera has
 // x to the right, y up and z backwards, and the centre of its top left pixel is (0.5, 0.5).
 
-import { focalLength, verticalFocalLength } from '../../../core/cast/lens.ts';
-import { cos, sin, tan } from '../../../core/math/trig.ts';
-import { type PoseSource, stateAt } from '../../../core/poses/source.ts';
-import type { LoadOptions } from '../../../core/scene/options.ts';
-import type { Camera, FrameState, Grid, Pose } from '../../../core/scene/scene.ts';
+import { focalLength, verticalFocalLength } from '../../core/cast/lens.ts';
+import { cos, sin, tan } from '../../core/math/trig.ts';
+import { type PoseSource, stateAt } from '../../core/poses/source.ts';
+import type { LoadOptions } from '../../core/scene/options.ts';
+import type { Camera, FrameState, Grid, Pose } from '../../core/scene/scene.ts';
 
 /** What a run was given that holds for all its frames. With the scene and each frame's state, it decides every file. */
 export interface Settings extends Pick<LoadOptions, 'time' | 'seed' | 'ceiling' | 'treat'> {

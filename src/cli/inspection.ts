@@ -1,10 +1,10 @@
 // The work of `map` and `probe`.
 
-import { dirname, join, parse } from 'node:path';
+import { join, parse } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
 import type { Bitmap } from '../core/image/bitmap.ts';
 import { explain } from '../core/inspect/explain.ts';
-import { drawMap } from '../core/inspect/map/map.ts';
+import { drawMap, type MapOptions } from '../core/inspect/map/map.ts';
 import { enlarged } from '../core/inspect/map/swatch.ts';
 import { probePixel } from '../core/inspect/probe.ts';
 import { scaledSize } from '../core/render/layers.ts';
@@ -13,53 +13,54 @@ import type { Scene } from '../core/scene/scene.ts';
 import { proposeState, resolveState } from '../core/scene/view/view.ts';
 import { dimensions } from '../core/words.ts';
 import { refuseTerminal, writeToStdout } from '../node/files/descriptor.ts';
-import { makeFolder, namesFolder } from '../node/files/folder.ts';
-import { writeAtomically } from '../node/files/write.ts';
+import { namesFolder } from '../node/files/folder.ts';
 import { pngBytes } from '../node/image/png/write.ts';
-import { type Output, refuseClashes } from '../node/outputs/clashes.ts';
-import { loadOptions } from './flags.ts';
+import { execute } from '../node/outputs/executor.ts';
+import type { Output } from '../node/outputs/plan.ts';
+import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
-import { loadAndWarn } from './load.ts';
-import type { MapFlags } from './map.ts';
-import { print, printJson, say } from './messages.ts';
-import type { ProbeFlags } from './probe.ts';
+import { loadAndWarn, print, printJson, say } from './messages.ts';
 
-/** Where a picture goes, once it is known to harm nothing. */
-function planOutput(file: string, scene: Scene, { output = '.', shot }: MapFlags, kind: string): string {
-  const name = [parse(file).name, ...(shot === undefined ? [] : [shot]), kind].join('-');
-  const planned: Output = namesFolder(output)
-    ? { file: join(output, `${name}.png`), namedBy: 'gridcast' }
-    : { file: output, namedBy: 'user' };
-  refuseClashes([planned], scene.inputs);
-  return planned.file;
+export interface MapFlags extends CameraFlags, Pick<MapOptions, 'cell' | 'crop'> {
+  readonly output?: string;
 }
 
-async function writePicture(file: string, picture: Bitmap): Promise<void> {
+export interface ProbeFlags extends MapFlags {
+  readonly json?: boolean;
+}
+
+function outputFor(file: string, { output = '.', shot }: MapFlags, command: string): Output {
+  const name = [parse(file).name, ...(shot === undefined ? [] : [shot]), command].join('-');
+  return namesFolder(output)
+    ? { file: join(output, `${name}.png`), role: 'still', namedBy: 'gridcast' }
+    : { file: output, role: 'still', namedBy: 'user' };
+}
+
+async function writePicture(output: Output, picture: Bitmap, { inputs }: Scene): Promise<void> {
   const png = pngBytes(picture);
-  makeFolder(dirname(file));
-  await interruptibly(async () => writeAtomically(file, (write) => write(png)));
-  say(`wrote ${file} (${dimensions(picture)})`);
+  await execute({ outputs: [{ ...output, produce: (write) => write(png) }], inputs }, interruptibly);
+  say(`wrote ${output.file} (${dimensions(picture)})`);
 }
 
 export async function map(file: string, flags: MapFlags): Promise<void> {
   if (flags.output === '-') await refuseTerminal('a PNG');
   const options = loadOptions(flags);
   const { shot, seed, ceiling, treat, cell, crop, scale } = flags;
-  // A shot is taken only after loading, which would hold its eye to the rules.
+  // Loading would refuse a shot whose eye is in a wall, so the shot is applied afterwards.
   const loading: LoadOptions & EyeOptions = {
     ...(shot === undefined ? options : { seed, ceiling, treat }),
     allowsAnyEye: true,
   };
   const scene = await loadAndWarn(file, loading);
   const { state, problem } = proposeState(scene, options);
-  const output = flags.output === '-' ? undefined : planOutput(file, scene, flags, 'map');
+  const output = flags.output === '-' ? undefined : outputFor(file, flags, 'map');
   // Lights stop no ray, and a map is drawn even of a scene that has too many.
   const drawn = drawMap({ ...scene, lights: undefined }, state, { cell, crop, trouble: problem?.cause });
   scaledSize(drawn, scale);
   const picture = enlarged(drawn, scale);
   if (problem) say(new GridcastError({ file, ...problem }).message);
   if (output === undefined) writeToStdout(pngBytes(picture));
-  else await writePicture(output, picture);
+  else await writePicture(output, picture, scene);
 }
 
 function refuseStrayFlags({ output, cell, crop }: ProbeFlags): void {
@@ -91,9 +92,9 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
       remedy: `Give a column from 0 to ${width - 1} and a row from 0 to ${height - 1}, or the --size or --scale of your picture.`,
     });
   }
-  const output = flags.output === undefined ? undefined : planOutput(file, scene, flags, 'probe');
+  const output = flags.output === undefined ? undefined : outputFor(file, flags, 'probe');
   const result = probePixel(scene, state, Math.floor(x / scale), Math.floor(y / scale));
-  if (output) await writePicture(output, drawMap(scene, state, { cell, crop, probe: result }));
+  if (output) await writePicture(output, drawMap(scene, state, { cell, crop, probe: result }), scene);
   if (flags.json) printJson(result);
   else print(explain(result));
 }

@@ -1,0 +1,80 @@
+// From a choice of poses, as the API and the commands give it, to their source.
+
+import { GridcastError } from '../../core/errors.ts';
+import { orbit } from '../../core/poses/orbit.ts';
+import { followPath } from '../../core/poses/path.ts';
+import { drawPoses } from '../../core/poses/random.ts';
+import type { PoseSource } from '../../core/poses/source.ts';
+import type { Point } from '../../core/poses/turn.ts';
+import { planWalk } from '../../core/poses/walk/walk.ts';
+import type { Scene } from '../../core/scene/scene.ts';
+import { resolveState } from '../../core/scene/view/view.ts';
+import { listPoses } from '../pose-files/read.ts';
+import { PoseTable } from '../pose-files/table.ts';
+
+/** What it leaves out is as in the scene's own view. */
+export interface ListedPose extends Point {
+  readonly z?: number;
+  readonly angle?: number;
+  readonly pitch?: number;
+  readonly fov?: number;
+  /** Seconds after the scene's own moment. By default, the frame's number over `fps`. */
+  readonly time?: number;
+  /** How far doors stand open, by column and row: `{ '4,2': 0.5 }`. */
+  readonly doors?: Readonly<Record<string, number>>;
+}
+
+export type Poses =
+  /** One full turn, on the spot or `around` a point. By default, 120 frames. */
+  | { readonly kind: 'turntable'; readonly frames?: number; readonly around?: Point }
+  /** The scene's path. By default, its length times `fps`. */
+  | { readonly kind: 'path'; readonly frames?: number }
+  /** From the player to each goal in turn. By default, at 2 tiles a second. */
+  | {
+      readonly kind: 'walk';
+      readonly to: readonly Point[];
+      readonly speed?: number;
+      readonly frames?: number;
+    }
+  | { readonly kind: 'random'; readonly frames: number; readonly seed?: number }
+  | { readonly kind: 'list'; readonly list: readonly ListedPose[] };
+
+const DEFAULT_TURN_FRAMES = 120;
+const DEFAULT_SPEED = 2;
+
+export function sourceOf(scene: Scene, poses: Poses, fps: number): PoseSource {
+  const start = resolveState(scene);
+  switch (poses.kind) {
+    case 'turntable': {
+      const { frames: count = DEFAULT_TURN_FRAMES, around } = poses;
+      return { ...(around ? orbit(scene, start, around, count) : { kind: 'turn', start, count }), fps };
+    }
+    case 'path':
+      return followPath(scene, start, { fps, frames: poses.frames });
+    case 'walk':
+      return planWalk(scene, start, poses.to, poses.speed ?? DEFAULT_SPEED, { fps, frames: poses.frames });
+    case 'random':
+      return drawPoses(scene, start, poses.frames, poses.seed ?? 0);
+    case 'list':
+      return listPoses(scene, start, tableOf(poses.list), fps);
+  }
+}
+
+/** Poses as data keep to the rules of a pose file, in which each would be a line. */
+function tableOf(list: readonly ListedPose[]): PoseTable {
+  const table = new PoseTable('poses.list');
+  table.fault = (line, cause, remedy) =>
+    new GridcastError({ cause: `poses.list[${line - 1}]: ${cause}`, remedy });
+  for (const [index, { doors = {}, ...pose }] of list.entries()) {
+    const values = [
+      ...Object.entries(pose),
+      ...Object.entries(doors).map(([cell, open]) => [`door ${cell}`, open] as const),
+    ];
+    table.addPose(
+      values.map(([name]) => name),
+      values.map(([, value]) => String(value ?? '')),
+      index + 1,
+    );
+  }
+  return table;
+}

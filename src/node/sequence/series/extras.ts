@@ -1,0 +1,78 @@
+// Extras are files that are named like a sequence's frames, and are none of them: those of a longer one, mostly.
+
+import { basename, join } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { counted } from '../../../core/words.ts';
+import { entryAt, FileSet } from '../../files/identity.ts';
+import { readAnyStamp, stampOf } from '../../outputs/ownership.ts';
+import { removeFile } from '../../outputs/write.ts';
+import { fieldsOf } from '../fingerprint.ts';
+import type { Frames } from '../frames.ts';
+import type { FrameNames } from './frame-names.ts';
+import { numberedFiles } from './series.ts';
+
+interface Extras {
+  readonly count: number;
+  /** The paths of the first and the last in order. */
+  readonly first: string;
+  readonly last: string;
+}
+
+export function findExtras(names: FrameNames, total: number): Extras | undefined {
+  let [count, first, last] = [0, '', ''];
+  for (const { file, digits, index } of numberedFiles(names, total)) {
+    if (index !== undefined || (!digits.startsWith('0') && isOfOtherPattern(file, digits))) continue;
+    if (count++ === 0 || file < first) first = file;
+    if (file > last) last = file;
+  }
+  return count > 0 ? { count, first, last } : undefined;
+}
+
+/** Whether a frame was written under another number, as shot10007.png is frame 7 of shot1%04d.png. */
+function isOfOtherPattern(file: string, digits: string): boolean {
+  const index = fieldsOf(readAnyStamp(file)?.fingerprint)?.index;
+  return index !== undefined && index !== Number(digits);
+}
+
+export function describeExtras({ count, first, last }: Extras): string {
+  return count === 1 ? first : `${first} to ${basename(last)} (${counted(count, 'file')})`;
+}
+
+export function refuseExtras(allNames: readonly FrameNames[], { poses, part }: Frames): void {
+  const remedy =
+    part.count === poses.count
+      ? 'Choose another folder, or remove them: --clean does so for those that gridcast wrote.'
+      : 'Choose another folder, or remove them first. A part of a sequence never does, and a whole one does with --clean.';
+  const faults = allNames
+    .flatMap((names) => findExtras(names, poses.count) ?? [])
+    .map((extras) => ({
+      cause: `frames beyond the end of this sequence of ${poses.count} are in its folder: ${describeExtras(extras)}`,
+      remedy,
+    }));
+  if (faults.length > 0) throw new GridcastError(faults);
+}
+
+/** Removes the extras that gridcast wrote as frames under these names, and counts them. */
+export function removeExtras(names: FrameNames, total: number, inputs: readonly string[]): number {
+  const read = new FileSet(inputs);
+  const fileFor = (digits: string): string => join(names.folder, names.prefix + digits + names.suffix);
+  // A frame of version 0.1.0 does not hold its number. It counts as frame 10007 only if frame 09999 is there too.
+  const reachedWidths = Array.from(String(LIMITS.sequenceFrames), (_, nines) => nines + 1).filter((width) =>
+    entryAt(fileFor('0'.padEnd(width, '9'))),
+  );
+  let removed = 0;
+  for (const { file, digits, index } of numberedFiles(names, total)) {
+    if (index !== undefined || file !== fileFor(digits)) continue;
+    const stamp = stampOf(file);
+    const number = fieldsOf(stamp?.fingerprint)?.index;
+    const hasOwnNumber =
+      number === undefined
+        ? digits.startsWith('0') || reachedWidths.includes(digits.length)
+        : number === Number(digits);
+    if (stamp?.role !== 'frame' || !hasOwnNumber || read.find(file)) continue;
+    removeFile(file);
+    removed++;
+  }
+  return removed;
+}

@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import { isFolder } from '../../files/folder.ts';
+import { entryAt, FileSet } from '../../files/identity.ts';
+import { namesIn } from '../../files/walk.ts';
+import { readAnyStamp } from '../../outputs/ownership.ts';
+import type { OutputSeries } from '../../outputs/plan.ts';
+import { tagFor } from '../../outputs/temporary.ts';
+import type { PlannedLayer } from '../datasets/plan.ts';
+import { type LayerFingerprint, layerFingerprint, sceneFingerprint } from '../fingerprint.ts';
+import { type Frames, isInPart } from '../frames.ts';
+import { extensionOf, isWhole, type Layer } from '../layers.ts';
+import { digitsReader, type FrameNames, frameNames, framePattern, namesOverlap } from './frame-names.ts';
+
+/** One layer of a sequence, as numbered files. */
+export interface Series {
+  readonly layer: Layer;
+  readonly names: FrameNames;
+  readonly fingerprint: LayerFingerprint;
+  /** With a frame's number after it, this tags the frame's temporaries. */
+  readonly tag: string;
+}
+
+export type Flaw = 'missing' | 'damaged' | 'stale';
+
+export function planSeries(
+  { scene, poses: { count }, scale }: Frames,
+  layers: readonly PlannedLayer[],
+): Series[] {
+  if (layers.length === 0) return [];
+  const ofScene = sceneFingerprint(scene);
+  const series = layers.map(({ layer, output }) => {
+    const names = frameNames(output, count, extensionOf(layer));
+    const tag = `${tagFor(`${names.prefix}#${names.suffix}`)}_`;
+    return { layer, names, fingerprint: layerFingerprint(ofScene, layer, scale), tag };
+  });
+  refuseSharedNames(series, count);
+  return series;
+}
+
+function refuseSharedNames(series: readonly Series[], count: number): void {
+  for (const [index, { layer, names }] of series.entries()) {
+    const folder = new FileSet([names.folder]);
+    const rival = series
+      .slice(0, index)
+      .find((other) => folder.find(other.names.folder) && namesOverlap(names, other.names, count));
+    if (!rival) continue;
+    throw new GridcastError({
+      file: framePattern(names),
+      cause: `the ${rival.layer.kind} and ${layer.kind} frames would share these names`,
+      remedy: 'Give each output a folder or a name of its own.',
+    });
+  }
+}
+
+/** The part's files of a series, for a plan. */
+export function seriesOutput({ names, tag }: Series, { poses, part }: Frames): OutputSeries {
+  return {
+    role: 'frame',
+    folder: names.folder,
+    *existing() {
+      for (const { file, index } of numberedFiles(names, poses.count))
+        if (index !== undefined && isInPart(part, index)) yield file;
+    },
+    hasTag: (found) =>
+      found.startsWith(tag) &&
+      (part.count === poses.count || isInPart(part, Number(found.slice(tag.length)))),
+  };
+}
+
+interface NumberedFile {
+  readonly file: string;
+  readonly digits: string;
+  /** Absent where the sequence has no frame of these digits. */
+  readonly index?: number;
+}
+
+/** The files that are named like frames. It goes by the folder's names, so an empty folder costs nothing, and a full one no memory. */
+export function* numberedFiles(names: FrameNames, total: number): Generator<NumberedFile> {
+  const digitsOf = digitsReader(names);
+  for (const name of isFolder(names.folder) ? namesIn(names.folder) : []) {
+    const digits = digitsOf(name);
+    if (digits === undefined) continue;
+    const isFrame = digits.length === names.digits && Number(digits) < total;
+    yield { file: join(names.folder, name), digits, index: isFrame ? Number(digits) : undefined };
+  }
+}
+
+/** Why a file is not the frame that has this fingerprint, if it is not. */
+export function flawOf(file: string, fingerprint: string): Flaw | undefined {
+  if (!entryAt(file)) return 'missing';
+  const stamp = readAnyStamp(file);
+  if (stamp && stamp.fingerprint !== fingerprint) return 'stale';
+  return stamp && isWhole(file) ? undefined : 'damaged';
+}

@@ -1,0 +1,129 @@
+// The API's way to write a sequence. The commands check their flags as they parse them, and call `runSequence` too.
+
+import * as z from 'zod/mini';
+import { GridcastError } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { Report } from '../../core/scene/report.ts';
+import type { Scene } from '../../core/scene/scene.ts';
+import { sift } from '../../core/scene/schema/sift.ts';
+import {
+  between,
+  coordinate,
+  degrees,
+  expecting,
+  fov,
+  oneOf,
+  pitch,
+  seconds,
+  seed,
+  wholeBetween,
+  yesOrNo,
+} from '../../core/scene/schema/values.ts';
+import { TREATMENTS } from '../importers/formats.ts';
+import { type Poses, sourceOf } from './poses.ts';
+import { DEFAULT_FPS, type OutputOptions, runSequence, type SequenceResult } from './sequence.ts';
+
+export type { Progress } from './frame-files.ts';
+export type { ListedPose } from './poses.ts';
+export type { Poses, SequenceResult };
+
+export interface SequenceOptions extends OutputOptions {
+  readonly poses: Poses;
+}
+
+/**
+ * Does what `turntable` and `animate` do, with the same bytes and the same refusals, starting from the scene's own
+ * view. It prints nothing and listens for no signal of the process.
+ *
+ * ```ts
+ * const scene = await loadScene('scenes/dungeon.yaml', { camera: { width: 128, height: 128 } });
+ * await writeSequence(scene, { poses: { kind: 'random', frames: 100 }, output: 'set/rgb', depth: 'set/depth' });
+ * ```
+ *
+ * | `poses` | the frames |
+ * | --- | --- |
+ * | `{ kind: 'turntable', frames?, around? }` | one full turn, on the spot or around `{ x, y }` |
+ * | `{ kind: 'path', frames? }` | the scene's path |
+ * | `{ kind: 'walk', to, speed?, frames? }` | a walk to each `{ x, y }` in the list `to` |
+ * | `{ kind: 'random', frames, seed? }` | random poses that the player can reach |
+ * | `{ kind: 'list', list }` | one for each `{ x, y, z?, angle?, pitch?, fov?, time?, doors? }` |
+ *
+ * `output`, `raw`, `fps`, `scale`, `jobs`, `depth`, `depthScale`, `labels`, `transforms`, `resume`, `verify` and `clean`
+ * are the flags of those names, and messages call them so. `range` is `{ first, last }`, and `shard` is `{ number, of }`.
+ * If the scene was loaded with a `seed`, `ceiling` or `treat`, give them in `loadedWith` for the transforms to record.
+ * An unknown option is refused.
+ *
+ * `onProgress` gets `{ step, done, total }`, where `step` is `palette`, `film` or `files`. A `signal` stops the run, leaves
+ * only whole files, and rejects with its reason. The result has `frames`, `kept`, `removed`, `warnings`, and the `flaws`
+ * that `verify` found.
+ */
+export async function writeSequence(scene: Scene, options: SequenceOptions): Promise<SequenceResult> {
+  checkOptions(options);
+  const { poses, fps = DEFAULT_FPS, signal } = options;
+  signal?.throwIfAborted();
+  return runSequence(scene, sourceOf(scene, poses, fps), options, { guard: (work) => work(signal) });
+}
+
+function checkOptions(options: SequenceOptions): void {
+  const report = new Report();
+  sift(optionsSchema(options?.poses?.kind), options, ['options'], report);
+  if (!report.isEmpty) throw new GridcastError(report.faults());
+  const { range, shard } = options;
+  if (range && range.first > range.last)
+    throw new GridcastError({ cause: 'options.range ends before it begins', remedy: 'Swap first and last.' });
+  if (shard && shard.number > shard.of)
+    throw new GridcastError({
+      cause: `there is no shard ${shard.number} of ${shard.of}`,
+      remedy: 'Count from 1.',
+    });
+}
+
+function optionsSchema(kind: Poses['kind']): z.ZodMiniType {
+  const { optional, strictObject } = z;
+  const listOf = (item: z.ZodMiniType): z.ZodMiniType =>
+    expecting('a list of one or more', z.array(item).check(z.minLength(1)));
+  const frames = wholeBetween(1, LIMITS.sequenceFrames);
+  const place = { x: coordinate(), y: coordinate() };
+  const doors = expecting("such as { '4,2': 0.5 }", z.record(z.string(), between(0, 1)));
+  const listed = z.partial(
+    strictObject({ z: coordinate(), angle: degrees(), pitch: pitch(), fov: fov(), time: seconds, doors }),
+  );
+  const keysOf = {
+    turntable: { frames: optional(frames), around: optional(strictObject(place)) },
+    path: { frames: optional(frames) },
+    walk: {
+      to: listOf(strictObject(place)),
+      speed: optional(between(LIMITS.slowestWalk, LIMITS.fastestWalk)),
+      frames: optional(frames),
+    },
+    random: { frames, seed: optional(seed) },
+    list: { list: listOf(strictObject({ ...place, ...listed.shape })) },
+  };
+  const path = expecting('a path', z.string().check(z.minLength(1)));
+  const index = wholeBetween(0, LIMITS.sequenceFrames);
+  const shards = wholeBetween(1, LIMITS.shards);
+  const treat = expecting("such as { B: 'wall' }", z.record(z.string(), oneOf(TREATMENTS)));
+  const others = strictObject({
+    raw: yesOrNo(),
+    fps: expecting(`a number, at least ${LIMITS.lowestFps}`, z.number().check(z.gte(LIMITS.lowestFps))),
+    scale: wholeBetween(1, LIMITS.frameSide),
+    jobs: wholeBetween(1, LIMITS.jobs),
+    depth: path,
+    depthScale: between(LIMITS.leastDepthScale, LIMITS.mostDepthScale),
+    labels: path,
+    transforms: path,
+    loadedWith: z.partial(strictObject({ seed, ceiling: yesOrNo(), treat })),
+    range: strictObject({ first: index, last: index }),
+    shard: strictObject({ number: shards, of: shards }),
+    resume: yesOrNo(),
+    verify: yesOrNo(),
+    clean: yesOrNo(),
+    signal: expecting('an AbortSignal', z.instanceof(AbortSignal)),
+    onProgress: expecting(
+      'a function',
+      z.custom((value) => typeof value === 'function'),
+    ),
+  });
+  const poses = strictObject({ kind: oneOf(Object.keys(keysOf)), ...keysOf[kind] });
+  return strictObject({ poses, output: path, ...z.partial(others).shape });
+}
