@@ -55,9 +55,9 @@ test('a depth that does not fit stops a sequence before its first frame, and the
   const command = 'turntable hall.json --frames 4 -o rgb --depth d';
   const { status, stderr } = box.run(command);
   expect([status, box.list()]).toEqual([2, ['hall.json']]);
-  expect(stderr).toMatch(/frame 2 has a depth of 87\.5 tiles[\s\S]*--depth-scale 740/);
-  expect(box.run(`${command} --depth-scale 740`)).toMatchObject(OK);
-  expect(Math.max(...readGrey(box.read('d/frame_0002.png')).levels)).toBe(87.5 * 740);
+  expect(stderr).toMatch(/frame 2 has a depth of 87\.5 tiles[\s\S]*--depth-scale 730/);
+  expect(box.run(`${command} --depth-scale 730`)).toMatchObject(OK);
+  expect(Math.max(...readGrey(box.read('d/frame_0002.png')).levels)).toBe(87.5 * 730);
 });
 
 test("a part's advice counts the other parts' frames, but not those that cannot be drawn", () => {
@@ -65,7 +65,7 @@ test("a part's advice counts the other parts' frames, but not those that cannot 
   const { stderr } = sandbox({ 'hall.json': HALL, 'poses.csv': poses }).run(
     'animate hall.json --poses poses.csv --range 0-0 -o rgb --depth d',
   );
-  expect(stderr).toMatch(/frame 0 has a depth of 79 tiles[\s\S]*--depth-scale 750,.*every part/);
+  expect(stderr).toMatch(/frame 0 has a depth of 79 tiles[\s\S]*--depth-scale 740,.*every part/);
 });
 
 test.each([
