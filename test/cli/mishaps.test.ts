@@ -75,6 +75,51 @@ describe.skipIf(onWindows)("a film's temporary", () => {
   });
 });
 
+describe.skipIf(onWindows).each([
+  ['render room.json -o out', 'room.png'],
+  ['render room.json --depth out/d.npy', 'd.npy'],
+  ['render room.json --labels out/ids.png', 'legend.json'],
+  ['map room.json -o out', 'map.png'],
+  ['test room.json --update --snapshots out', 'room.png'],
+  ['diff a.png b.png -o out', 'diff.png'],
+  ['diff a b -o out', '1.png'],
+  ['diff a.png b.png --junit out/junit.xml', 'junit.xml'],
+  ['import room.json -o out/room.yaml --force', 'room.yaml'],
+  ['init out', 'scene.yaml'],
+])('the temporary of %s', (command, name) => {
+  test('is removed by the next run after a kill, which does no harm to a run that lives', async () => {
+    const box = sandbox({ ...PAIR, 'a/1.png': PAIR['a.png'], 'b/1.png': PAIR['b.png'] });
+    // A run that finds the file `hold` takes it, and waits with its temporary until there is a file `go`.
+    box.preload(`const fs = require('node:fs');
+      for (const [call, real] of Object.entries({ renameSync: fs.renameSync, linkSync: fs.linkSync }))
+        fs[call] = (from, to) => {
+          if (to.endsWith('${name}') && fs.existsSync('hold')) {
+            fs.rmSync('hold');
+            while (!fs.existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+          }
+          real(from, to);
+        };`);
+    async function startHeld() {
+      box.write('hold', '');
+      const running = box.start(command);
+      await until(() => expect(box.list()).not.toContain('hold'));
+      return running;
+    }
+    const killed = await startHeld();
+    killed.child.kill('SIGKILL');
+    await killed.ended;
+    const [abandoned] = temporaries(box, 'out');
+    expect(abandoned).toBeDefined();
+    const held = await startHeld();
+    expect(temporaries(box, 'out')).toEqual([expect.not.stringContaining(abandoned)]);
+    // A second init would rightly take the name from the first.
+    if (!command.startsWith('init')) box.run(command);
+    box.write('go', '');
+    const [status] = await held.ended;
+    expect([status, temporaries(box, 'out')], held.stderr).toEqual([command.startsWith('diff') ? 1 : 0, []]);
+  });
+});
+
 test.skipIf(onWindows).each([
   ['diff a.png b.png -o pipe.png', 'not a regular file'],
   ['diff a.png b.png --junit pipe.xml', 'not a regular file'],

@@ -95,6 +95,18 @@ test('a still spares a frame and a diff image', () => {
   expectRefusal(box, 'render room.json', 'wrote as a diff image');
 });
 
+test.each([
+  ['render room.json -o frame_0000.png', '', 'a still'],
+  ['render room.json -o rgb.png --depth frame_0000.npy', ' --depth frame_####.npy', 'a still'],
+  ['diff room.json red.json -o frame_0000.png', ' --resume', 'a diff image'],
+])('a frame spares what %s wrote', (command, flags, role) => {
+  const box = sandbox({ 'room.json': ROOM, 'red.json': roomWith('red') });
+  box.run(command);
+  const before = box.digests('.');
+  expectRefusal(box, `turntable room.json -o . --frames 1${flags}`, `wrote as ${role}`);
+  expect(box.digests('.')).toEqual(before);
+});
+
 test('a turntable replaces its own frames', () => {
   const box = sandbox();
   box.run('turntable room.json -o out --frames 2');
@@ -117,6 +129,25 @@ describe.skipIf(onWindows)('a signal', () => {
       expect(box.read(`out/${name}`).subarray(-8, -4).toString()).toBe('IEND');
     }
   });
+
+  test.each(['--depth out/d.png', '--depth out/d.npy', '--labels out/d.png'])(
+    "stops a still's %s midway",
+    async (flag) => {
+      const box = sandbox();
+      // The layer's temporary waits for the signal, which only another thread can hear meanwhile.
+      box.preload(`const fs = require('node:fs'), { openSync } = fs;
+      if (require('node:worker_threads').isMainThread) process.once('SIGINT', () => fs.writeFileSync('heard', ''));
+      fs.openSync = (file, ...rest) => {
+        const descriptor = openSync(file, ...rest);
+        if (/out.\\.gridcast/.test(file)) while (!fs.existsSync('heard'));
+        return descriptor;
+      };`);
+      const running = box.start(`render room.json --size 6000x6000 ${flag}`);
+      await until(() => expect(box.list('out')).toHaveLength(1));
+      running.child.kill('SIGINT');
+      expect([await running.ended, box.list('out')]).toEqual([[null, 'SIGINT'], []]);
+    },
+  );
 
   test('stops one huge frame midway, and keeps the old picture', async () => {
     const box = sandbox({ 'room.json': ROOM, 'out/big.png': 'old' });

@@ -61,6 +61,30 @@ test.each(['t.json', 'a/b/t.json', 'a/b/rgb/t.json', 'a/t.json', 'a/b/meta/t.jso
   },
 );
 
+describe('a still of a dataset', () => {
+  const STILL = 'render room.json -o set/a.png';
+  const LAYERS = '--depth set/d.png --labels set/ids.png --transforms set/t.json';
+
+  test.each([
+    ['--fov 80', /leave the file, set.d\.png.*set.ids\.png/],
+    ['--fov 80 --transforms set/t.json --labels set/ids.png', /leave set.d\.png/],
+    ['--fov 80 --depth set/d.png --labels set/ids.png', /leave the file as before/],
+    ['--depth set/d.png --depth-scale 10', /t\.json: this run would change/],
+  ])('is refused with %s', (flags, message) => {
+    const box = sandbox();
+    box.run(`${STILL} ${LAYERS}`);
+    expectRefusal(box, `${STILL} ${flags}`, message);
+  });
+
+  test('may be mended, replaced whole, or joined by another', () => {
+    const box = sandbox();
+    box.run(`${STILL} ${LAYERS}`);
+    const other = 'render room.json -o set/b.png --fov 50 --depth set/e.png';
+    for (const command of [STILL, `${STILL} --fov 80 ${LAYERS}`, other, other])
+      expect(box.run(command).status, command).toBe(0);
+  });
+});
+
 test('a split of the transforms that another program saved is guarded too', () => {
   const box = sandbox();
   box.run(`${RANDOM} 4 -o rgb --transforms t.json`);

@@ -7,6 +7,7 @@ import { drawPoses } from '../../core/poses/random.ts';
 import type { PoseSource } from '../../core/poses/source.ts';
 import type { Point } from '../../core/poses/turn.ts';
 import { planWalk } from '../../core/poses/walk/walk.ts';
+import { quote } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { listPoses } from '../pose-files/read.ts';
@@ -66,6 +67,13 @@ function tableOf(list: readonly ListedPose[]): PoseTable {
   table.fault = (line, cause, remedy) =>
     new GridcastError({ cause: `poses.list[${line - 1}]: ${cause}`, remedy });
   for (const [index, { doors = {}, ...pose }] of list.entries()) {
+    const stray = Object.keys(doors).find((cell) => !/^\d+,\d+$/.test(cell));
+    if (stray !== undefined)
+      throw table.fault(
+        index + 1,
+        `${quote(stray)} names no door`,
+        "Give its column and its row, as in '4,2'.",
+      );
     const values = [
       ...Object.entries(pose),
       ...Object.entries(doors).map(([cell, open]) => [`door ${cell}`, open] as const),

@@ -1,11 +1,11 @@
 // The API's way to write a sequence. The commands check their flags as they parse them, and call `runSequence` too.
 
 import * as z from 'zod/mini';
+import { checkOptions, checkScene, type OptionRules } from '../../core/api/arguments.ts';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { Report } from '../../core/scene/report.ts';
+import { TREATMENTS } from '../../core/scene/options.ts';
 import type { Scene } from '../../core/scene/scene.ts';
-import { sift } from '../../core/scene/schema/sift.ts';
 import {
   between,
   coordinate,
@@ -19,7 +19,6 @@ import {
   wholeBetween,
   yesOrNo,
 } from '../../core/scene/schema/values.ts';
-import { TREATMENTS } from '../importers/formats.ts';
 import { type Poses, sourceOf } from './poses.ts';
 import { DEFAULT_FPS, type OutputOptions, runSequence, type SequenceResult } from './sequence.ts';
 
@@ -58,19 +57,24 @@ export interface SequenceOptions extends OutputOptions {
  * that `verify` found.
  */
 export async function writeSequence(scene: Scene, options: SequenceOptions): Promise<SequenceResult> {
-  checkOptions(options);
+  checkScene('writeSequence', scene);
+  checkSequenceOptions(options);
   const { poses, fps = DEFAULT_FPS, signal } = options;
   signal?.throwIfAborted();
   return runSequence(scene, sourceOf(scene, poses, fps), options, { guard: (work) => work(signal) });
 }
 
-function checkOptions(options: SequenceOptions): void {
-  const report = new Report();
-  sift(optionsSchema(options?.poses?.kind), options, ['options'], report);
-  if (!report.isEmpty) throw new GridcastError(report.faults());
+function checkSequenceOptions(options: SequenceOptions): void {
+  const rules = optionRules(options?.poses?.kind);
+  checkOptions('writeSequence', options, rules);
+  for (const key of ['poses', 'output'] as const) {
+    if (options[key] !== undefined) continue;
+    const remedy = "Give both, as in { poses: { kind: 'turntable' }, output: 'frames' }.";
+    throw new GridcastError({ cause: `writeSequence needs ${key}`, remedy });
+  }
   const { range, shard } = options;
   if (range && range.first > range.last)
-    throw new GridcastError({ cause: 'options.range ends before it begins', remedy: 'Swap first and last.' });
+    throw new GridcastError({ cause: 'range ends before it begins', remedy: 'Swap first and last.' });
   if (shard && shard.number > shard.of)
     throw new GridcastError({
       cause: `there is no shard ${shard.number} of ${shard.of}`,
@@ -78,7 +82,7 @@ function checkOptions(options: SequenceOptions): void {
     });
 }
 
-function optionsSchema(kind: Poses['kind']): z.ZodMiniType {
+function optionRules(kind: Poses['kind']): OptionRules {
   const { optional, strictObject } = z;
   const listOf = (item: z.ZodMiniType): z.ZodMiniType =>
     expecting('a list of one or more', z.array(item).check(z.minLength(1)));
@@ -103,7 +107,9 @@ function optionsSchema(kind: Poses['kind']): z.ZodMiniType {
   const index = wholeBetween(0, LIMITS.sequenceFrames);
   const shards = wholeBetween(1, LIMITS.shards);
   const treat = expecting("such as { B: 'wall' }", z.record(z.string(), oneOf(TREATMENTS)));
-  const others = strictObject({
+  return {
+    poses: strictObject({ kind: oneOf(Object.keys(keysOf)), ...keysOf[kind] }),
+    output: path,
     raw: yesOrNo(),
     fps: expecting(`a number, at least ${LIMITS.lowestFps}`, z.number().check(z.gte(LIMITS.lowestFps))),
     scale: wholeBetween(1, LIMITS.frameSide),
@@ -123,7 +129,5 @@ function optionsSchema(kind: Poses['kind']): z.ZodMiniType {
       'a function',
       z.custom((value) => typeof value === 'function'),
     ),
-  });
-  const poses = strictObject({ kind: oneOf(Object.keys(keysOf)), ...keysOf[kind] });
-  return strictObject({ poses, output: path, ...z.partial(others).shape });
+  };
 }

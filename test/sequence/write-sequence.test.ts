@@ -1,0 +1,138 @@
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { hashRenderer } from '../../src/build/renderer-hash.ts';
+import { createScene, loadScene } from '../../src/node/index.ts';
+import { writeSequence } from '../../src/node/sequence/write-sequence.ts';
+import { ROOM, sandbox } from '../cli/sandbox.ts';
+
+beforeAll(async () => vi.stubGlobal('RENDERER_HASH', await hashRenderer()));
+
+const SCENE = {
+  ...ROOM,
+  map: ROOM.map.with(1, '#.....D.#'),
+  tiles: { ...ROOM.tiles, D: { panel: { texture: 'planks', along: 'y' } } },
+  path: { keys: [{ time: 0 }, { time: 0.2, x: 3 }] },
+};
+const LIST = [
+  { x: 1.5, y: 1.5, angle: 0, doors: { '6,1': 0.5 } },
+  { x: 2.5, y: 4.5, z: 0.25, pitch: 10, fov: 80, time: 3 },
+];
+const TURN = { kind: 'turntable', frames: 4 };
+
+async function start() {
+  const box = sandbox({ 'room.json': SCENE, 'poses.json': JSON.stringify(LIST) });
+  return { box, scene: await loadScene(box.path('room.json')) };
+}
+
+test.each([
+  [
+    'turntable room.json --frames 3 --around 2.5,2.5',
+    { kind: 'turntable', frames: 3, around: { x: 2.5, y: 2.5 } },
+  ],
+  ['animate room.json', { kind: 'path' }],
+  ['animate room.json --walk-to 6.5,4.5 --speed 9', { kind: 'walk', to: [{ x: 6.5, y: 4.5 }], speed: 9 }],
+  ['animate room.json --random 3', { kind: 'random', frames: 3 }],
+  ['animate room.json --poses poses.json', { kind: 'list', list: LIST }],
+])('gives the dataset of %s', async (command, poses) => {
+  const { box, scene } = await start();
+  const run = box.run(
+    `${command} -o a/rgb --depth a/####.npy --labels a/ids --transforms a/t.json --fps 10 --scale 2`,
+  );
+  expect(run.status, run.stderr).toBe(0);
+  const [output, depth, labels, transforms] = ['b/rgb', 'b/####.npy', 'b/ids', 'b/t.json'].map(box.path);
+  await writeSequence(scene, { poses, output, depth, labels, transforms, fps: 10, scale: 2 });
+  expect(box.digests('b')).toEqual(box.digests('a'));
+});
+
+test("writes the command's film, tells its progress and warnings, and neither prints nor listens for signals", async () => {
+  const { box, scene } = await start();
+  box.run('turntable room.json --frames 4 --fps 100 -o a.gif');
+  const spies = [
+    vi.spyOn(process, 'on'),
+    vi.spyOn(process.stdout, 'write'),
+    vi.spyOn(process.stderr, 'write'),
+  ];
+  onTestFinished(() => vi.restoreAllMocks());
+  const steps = [];
+  const options = {
+    poses: TURN,
+    output: box.path('b.gif'),
+    fps: 100,
+    onProgress: (step) => steps.push(step),
+  };
+  const { warnings } = await writeSequence(scene, options);
+  for (const spy of spies) expect(spy).not.toHaveBeenCalled();
+  expect(box.read('b.gif')).toEqual(box.read('a.gif'));
+  expect(warnings).toEqual([expect.stringContaining('shows 2 of them')]);
+  expect([steps[0].step, steps.at(-1)]).toEqual(['palette', { step: 'film', done: 2, total: 2 }]);
+});
+
+test('writes parts, verifies, resumes and cleans', async () => {
+  const { box, scene } = await start();
+  const write = (options) => writeSequence(scene, { poses: TURN, output: box.path('out'), ...options });
+  expect(await write({ shard: { number: 2, of: 2 } })).toMatchObject({ frames: 2, kept: 0 });
+  expect((await write({ verify: true })).flaws).toEqual([expect.stringMatching(/^missing .*: 0-1$/)]);
+  expect(await write({ resume: true })).toMatchObject({ frames: 4, kept: 2 });
+  expect((await write({ verify: true })).flaws).toEqual([]);
+  expect(await write({ poses: { ...TURN, frames: 1 }, clean: true })).toMatchObject({ removed: 3 });
+});
+
+test.each(['out', 'out/a.gif'])(
+  'a signal or a failing callback stops %s, and leaves no temporary',
+  async (name) => {
+    const { box, scene } = await start();
+    const controller = new AbortController();
+    const options = { poses: { ...TURN, frames: 100_000 }, output: box.path(name), jobs: 2 };
+    const after =
+      (act) =>
+      ({ done }) =>
+        done > 50 && act();
+    const onProgress = after(() => controller.abort('stop'));
+    await expect(writeSequence(scene, { ...options, signal: controller.signal, onProgress })).rejects.toBe(
+      'stop',
+    );
+    await expect(
+      writeSequence(scene, { ...options, onProgress: after(() => JSON.parse('{')) }),
+    ).rejects.toThrow(SyntaxError);
+    expect(box.list('out').filter((file) => !/^frame_\d+\.png$/.test(file))).toEqual([]);
+  },
+);
+
+test('a run that fails does no harm to another of the same process in its folder', async () => {
+  const { box, scene } = await start();
+  const film = writeSequence(scene, { poses: { ...TURN, frames: 2000 }, output: box.path('out/a.gif') });
+  const failing = writeSequence(scene, {
+    poses: TURN,
+    output: box.path('out'),
+    onProgress: () => JSON.parse('{'),
+  });
+  await expect(failing).rejects.toThrow(SyntaxError);
+  await film;
+  expect(box.list('out')).toEqual(['a.gif']);
+});
+
+test.each([
+  [{ resum: true }, /no option "resum"[\s\S]*Did you mean "resume"/],
+  [{ poses: undefined }, /needs poses/],
+  [{ output: undefined }, /needs output/],
+  [{ poses: 'turntable' }, /poses cannot be/],
+  [{ poses: { kind: 'orbit' } }, /one of turntable, path/],
+  [{ poses: { kind: 'path', speed: 2 } }, /unknown key "speed"/],
+  [{ poses: { kind: 'random' } }, /has no "frames"/],
+  [{ poses: { kind: 'list', list: [] } }, /one or more/],
+  [{ poses: { kind: 'list', list: [{ x: 2, y: 2, yaw: 3 }] } }, /unknown key "yaw"/],
+  [
+    { poses: { kind: 'list', list: [LIST[0], { x: 2, y: 2, doors: { '1,1': 1 } }] } },
+    /list\[1\]: there is no door/,
+  ],
+  [{ poses: { kind: 'list', list: [{ x: 2, y: 2, doors: { front: 1 } }] } }, /front/],
+  [{ poses: { kind: 'list', list: [{ x: 0.5, y: 0.5 }] } }, /frame 0: .*wall/],
+  [{ jobs: 0 }, /jobs cannot be 0/],
+  [{ range: { first: 3, last: 1 } }, /ends before/],
+  [{ shard: { number: 3, of: 2 } }, /no shard 3 of 2/],
+  [{ signal: {} }, /AbortSignal/],
+])('%j is refused, and nothing is written', async (options, message) => {
+  const box = sandbox({});
+  const run = writeSequence(await createScene(SCENE), { poses: TURN, output: box.path('out'), ...options });
+  await expect(run).rejects.toMatchObject({ name: 'GridcastError', message: expect.stringMatching(message) });
+  expect(box.list()).toEqual([]);
+});
