@@ -4,16 +4,16 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { sceneJsonSchema } from '../core/scene/schema/json-schema.ts';
 import { buildBundles } from './bundles.ts';
 import { buildCodeCache } from './code-cache.ts';
+import { buildCodecs } from './codecs.ts';
 import { buildDeclarations } from './declarations.ts';
 import { buildKernels } from './kernels.ts';
-import { buildLibwebp } from './libwebp.ts';
 import { buildNotices } from './notices.ts';
 import { buildReportPage } from './report-page.ts';
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 buildKernels();
-buildNotices([...(await buildLibwebp()), ...(await buildBundles())]);
+buildNotices([...(await buildCodecs()), ...(await buildBundles())]);
 buildCodeCache();
 await buildReportPage();
 buildDeclarations();

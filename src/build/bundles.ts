@@ -10,7 +10,7 @@ const RARE_LIBRARIES = [
   'csv-parse',
   'fzstd',
   'gifenc',
-  'jpeg-js',
+
   'tinyglobby',
 ];
 
@@ -89,7 +89,7 @@ export async function buildBundles(): Promise<string[]> {
       outExtension: { '.js': '.cjs' },
       minify: true,
       external: RARE_LIBRARIES,
-      plugins: [lazyChildProcess, sharedScripts(/^#(worker|libwebp)$/)],
+      plugins: [lazyChildProcess, sharedScripts(/^#(worker|\w+-codec)$/)],
       // `import()` becomes `require()`, which does not start Node's ES module loader.
       supported: { 'dynamic-import': false },
       define: { ...define, 'import.meta.url': 'bundleUrl' },
@@ -104,7 +104,7 @@ export async function buildBundles(): Promise<string[]> {
       chunkNames: 'api-[hash]',
       // This writes the records' offsets into the casters' inner loops as numbers.
       minifySyntax: true,
-      plugins: [builtinsWithoutRequire(/^require-call$/), sharedScripts(/^#(worker|libwebp)$/)],
+      plugins: [builtinsWithoutRequire(/^require-call$/), sharedScripts(/^#(worker|\w+-codec)$/)],
     }),
   ]);
   writeFileSync(

@@ -1,3 +1,4 @@
+import jpeg from 'jpeg-js';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { openImage } from '../../src/node/image/decode.ts';
@@ -42,6 +43,24 @@ test.each([
   ['grey', () => source().toColourspace('b-w').jpeg()],
 ])('%s', async (_, encode) => {
   await expectAsLibjpegShows(await encode().toBuffer());
+});
+
+test('the pixels are exactly those of jpeg-js as it is published, which goldens hold', async () => {
+  for (let index = 0; index < 120; index++) {
+    const size = { width: 1 + ((index * 37) % 150), height: 1 + ((index * 53) % 90) };
+    const noise = Buffer.from(
+      Array.from({ length: size.width * size.height * 3 }, (_, at) => (at * at * index) % 251),
+    );
+    const bytes = await sharp(noise, { raw: { ...size, channels: 3 } })
+      .toColourspace(['srgb', 'srgb', 'srgb', 'b-w', 'cmyk'][index % 5])
+      .jpeg({
+        quality: 1 + ((index * 7) % 100),
+        progressive: index % 3 === 0,
+        chromaSubsampling: index % 2 ? '4:2:0' : '4:4:4',
+      })
+      .toBuffer();
+    expect(Buffer.compare((await open(bytes).decode()).data, jpeg.decode(bytes).data)).toBe(0);
+  }
 });
 
 test('channels that Adobe marks as RGB are not converted', async () => {

@@ -105,6 +105,7 @@ describe('XPM42', () => {
   test.each([
     ['plain', XPM42],
     ['from Windows', `\ufeff${XPM42.replaceAll('\n', '\r\n')}\r\n \r\n`],
+    ['with spaces after each line', XPM42.replaceAll('\n', ' \n')],
     ['with no last line end', XPM42.slice(0, -1)],
     ['with no key length', '!XPM42\n2 2 4 c\nr #FF0000FF\ng #00FF00FF\nb #0000FFFF\nw #FFFFFF\nrg\nbw\n'],
   ])('%s', async (_, text) => expect(await pixelsOf(text)).toEqual(FOUR));

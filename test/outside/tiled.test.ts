@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadScene, render } from '../../src/node/index.ts';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
-import { fromAbove, SEEN_FROM_ABOVE } from '../scene/tiled-maps.ts';
+import { fromAbove, SEEN_FROM_ABOVE, sheet, tmx } from '../scene/tiled-maps.ts';
 
 const FOLDER = join(ROOT, '../shared/inputs/tiled');
 const FOX = 'PilzHere_Foxenstein3D/core/assets/maps';
@@ -37,4 +37,20 @@ test.each(SEEN_FROM_ABOVE)("$name has the pixels of Tiled's tmxrasterizer", asyn
   });
   const ours = fromAbove(await loadScene(box.path('level.tmx')));
   expect(Buffer.compare(ours, box.picture('tiled.png').data)).toBe(0);
+});
+
+test('a large layer that zstd has packed has the same cells', async () => {
+  const gids = Array.from({ length: 300 * 300 }, (_, at) => Math.floor((at * at) / 128) % 5);
+  const level = (data) =>
+    tmx(`<layer name="walls" width="300" height="300">${data}</layer>`, { width: 300, height: 300 });
+  const bytes = Buffer.from(Uint32Array.from(gids).buffer);
+  const box = sandbox({
+    'a.png': sheet(2, 2),
+    'plain.tmx': level(`<data encoding="csv">${gids}</data>`),
+    'zstd.tmx': level(
+      `<data encoding="base64" compression="zstd">${execFileSync('zstd', { input: bytes }).toString('base64')}</data>`,
+    ),
+  });
+  const [plain, packed] = [await loadScene(box.path('plain.tmx')), await loadScene(box.path('zstd.tmx'))];
+  expect(packed.grid).toEqual(plain.grid);
 });

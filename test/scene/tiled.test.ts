@@ -23,6 +23,9 @@ const bytes = Buffer.from(Uint32Array.from(GIDS).buffer);
 const csv = (gids) => `<data encoding="csv">${gids}</data>`;
 const packed = (method, data) =>
   `<data encoding="base64" compression="${method}">${data.toString('base64')}</data>`;
+/** A Zstandard frame of one block that is stored as it is. */
+const zstd = (data) =>
+  Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0, ((data.length << 3) | 1) & 0xff, data.length >> 5, 0, ...data]);
 const layer = (name, data = csv(GIDS), more = '') =>
   `<layer name="${name}" width="4" height="3" ${more}>${data}</layer>`;
 const objects = (name, body) => `<objectgroup name="${name}">${body}</objectgroup>`;
@@ -49,6 +52,7 @@ test.each([
   packed('', bytes),
   packed('zlib', deflateSync(bytes)),
   packed('gzip', gzipSync(bytes)),
+  packed('zstd', zstd(bytes)),
   `<data>${GIDS.map((gid) => `<tile gid="${gid}"/>`).join('')}</data>`,
 ])('layer data %#', async (data) => {
   const scene = await open(tmx(layer('walls', data) + START));
@@ -91,6 +95,9 @@ test.each([
 
 test.each([
   [layer('walls', packed('zstd', bytes)), /^3:.*zstd/],
+  [layer('walls', packed('zstd', zstd(bytes.subarray(4)))), /data for 11 cells/],
+  [layer('walls', packed('zstd', zstd(Buffer.alloc(52)))), /more than its 12 cells/],
+  [layer('walls', packed('lzma', bytes)), /compressed with "lzma"/],
   [layer('walls', packed('zlib', deflateSync(Buffer.alloc(1e6)))), /more than its 12 cells/],
   [layer('walls', undefined, 'opacity="0.5"'), /^3:51 .*opacity/],
   [layer('walls', undefined, 'tintcolor="#f00000"'), /tint/],
@@ -104,6 +111,7 @@ test.each([
 test.each([
   ['level.tmx', tmx(layer('walls') + START + objects('doors', '<object template="art/b.tx" x="4" y="4"/>'))],
   ['level.tmj', TMJ],
+  ['zstd.tmx', tmx(layer('walls', packed('zstd', zstd(bytes))))],
 ])('any slip in %s gives a picture or a clear error', async (name, text) => {
   const file = write({ [name]: text, ...FILES });
   const outcomes = new Set();

@@ -106,7 +106,8 @@ export function describeKeys(annotate: Annotate): void {
   annotate(tiledMapSchema, {
     tiled: 'A Tiled map, relative to the scene file.',
     layers: 'What each layer or group is, where its name does not tell.',
-    walls: 'The layer whose tiles or rectangles are the walls, or floorless for every cell without a floor.',
+    walls:
+      'The layer whose tiles or rectangles are the walls, a list of the tiles that are, such as [atlas-0], or floorless for every cell without a floor.',
     wall: 'The texture of walls that have no tile.',
   });
   annotate(mazeMapSchema, { maze: 'A connected maze, the same for a seed on every machine.' });

@@ -11,7 +11,15 @@ export const tiledMapSchema = z.strictObject({
   layers: z.optional(
     expecting("a set of layers' names, each with its role", z.record(z.string(), oneOf(LAYER_ROLES))),
   ),
-  walls: z.optional(expecting("a layer's name, or floorless", z.string())),
+  walls: z.optional(
+    expecting(
+      "a layer's name, floorless, or a list of tiles such as [atlas-0, atlas-13]",
+      z.union([
+        z.string(),
+        z.array(expecting("a tile's tileset and ID, such as atlas-13", z.string())).check(z.minLength(1)),
+      ]),
+    ),
+  ),
   wall: z.optional(textureSchema),
 });
 

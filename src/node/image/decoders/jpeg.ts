@@ -58,11 +58,11 @@ async function decode(bytes: Buffer): Promise<Bitmap> {
   // jpeg-js reads past the end of a one-channel scan that has restart markers, if the channel is padded for
   // subsampling. A lone channel's sampling factors mean nothing, so grey images can do without them.
   if (channels.length === CHANNEL_BYTES) channels[1] = NO_SUBSAMPLING;
-  const { default: jpeg } = await import('jpeg-js');
+  const { decodeJpeg } = await import('#jpeg-codec');
   // Its default caps refuse large textures. These allow the size that the caller has seen, and no more.
   const paddedPixels = (width + LARGEST_BLOCK) * (height + LARGEST_BLOCK);
   try {
-    const { data } = jpeg.decode(bytes, {
+    const { data } = decodeJpeg(bytes, {
       useTArray: true,
       colorTransform: isRgb ? false : undefined,
       maxResolutionInMP: paddedPixels / 1e6,

@@ -1,3 +1,6 @@
+// @lunapaint/tga-codec is no substitute: it takes a spare byte of zero for alpha, and fails on a palette that starts above 0.
+// tga-js makes up the pixels that a damaged file lacks.
+
 import type { Bitmap, Size } from '../../../core/image/bitmap.ts';
 import { orient } from '../../../core/image/orientation.ts';
 import { CUT_SHORT, type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';

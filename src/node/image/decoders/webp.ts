@@ -41,7 +41,7 @@ function measure(bytes: Buffer): Size {
 /** libwebp refuses a picture whose size is not the header's, before it makes room for it. */
 async function decode(bytes: Buffer): Promise<Bitmap> {
   if (bytes.length < 8 + bytes.readUInt32LE(4)) throw new Error(CUT_SHORT);
-  const { decodeWebp } = await import('#libwebp');
+  const { decodeWebp } = await import('#webp-codec');
   const image = await decodeWebp(bytes);
   if (!image) throw new Error(UNDECODABLE);
   return { width: image.width, height: image.height, data: new Uint8Array(image.data.buffer) };

@@ -4,9 +4,9 @@ import { basename } from 'node:path';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
-import { type Area, CellGrid, type CellSurface, hasTexture, SURFACES } from './cells.ts';
+import { type Area, CellGrid, type CellSurface, hasTexture, type Stack, SURFACES } from './cells.ts';
 import type { Draft } from './draft.ts';
-import { IGNORE_IT, readLayers } from './layers.ts';
+import { IGNORE_IT, readLayers, type TiledLayer } from './layers.ts';
 import { type LayerPlan, LevelBuilder, type StartMarker } from './level-builder.ts';
 import { planObjectLayer } from './object-layer.ts';
 import type { MapContext } from './objects.ts';
@@ -16,24 +16,38 @@ import type { TileTextures } from './textures.ts';
 import { planTileLayer } from './tile-layer.ts';
 import type { TiledNode } from './tiled-node.ts';
 import type { TilesetLoader } from './tilesets.ts';
+import { likelyWallTiles, listedWallTiles } from './wall-tiles.ts';
 
 type PlannedLayer = LayerUse & LayerPlan;
 
-/** `settings` are the scene's keys, and `mapOptions` is a scene file's `map`. `starts` are the best markers, tied. */
+interface StackOptions {
+  /** The scene's keys. */
+  readonly settings: Entries;
+  /** A scene file's `map`. */
+  readonly mapOptions?: TiledNode;
+  /** Whether the eye will stand on the ground at the map's own start. */
+  readonly standsAtStart: boolean;
+  readonly guessedWallTiles?: ReadonlySet<string>;
+}
+
+/** `starts` are the best markers, tied. */
 export async function stackLayers(
   map: TiledNode,
   loader: TilesetLoader,
   draft: Draft,
-  settings: Entries,
-  mapOptions?: TiledNode,
+  options: StackOptions,
 ): Promise<{ builder: LevelBuilder; starts: StartMarker[] }> {
+  const { settings, mapOptions, standsAtStart, guessedWallTiles } = options;
   const orientation = map.at('orientation');
   if (orientation.text('orthogonal') !== 'orthogonal') {
     const cause = `the map's orientation is ${quote(orientation.text())}, and gridcast reads only orthogonal maps`;
     throw orientation.error(cause, "Set Orientation to Orthogonal in Tiled's Map Properties.");
   }
   const [cellWidth, cellHeight] = ['tilewidth', 'tileheight'].map((key) => map.at(key).whole(1));
-  const context = { loader, tilesets: await loader.read(map.at('tilesets').list()), cellWidth, cellHeight };
+  const tilesets = await loader.read(map.at('tilesets').list());
+  const walls = mapOptions?.at('walls');
+  const wallTiles = guessedWallTiles ?? listedWallTiles(walls, tilesets);
+  const context = { loader, tilesets, cellWidth, cellHeight, wallTiles };
   const layers = readLayers(map, loader.reader);
   const plans: PlannedLayer[] = [];
   for (const use of assignRoles(layers, mapOptions))
@@ -54,6 +68,7 @@ export async function stackLayers(
     (surface === 'wall' ? mapOptions?.at('wall').value : settings[surface]) !== undefined;
   const cells = new CellGrid(area);
   const builder = new LevelBuilder(cells, starts[0], isPainted, hasDefault);
+  const [earlierNotes, earlierWarnings] = [draft.notes.length, draft.warnings.length];
   for (const plan of plans) {
     const takenAs = inUse.has(plan)
       ? plan.lay(builder)
@@ -67,7 +82,19 @@ export async function stackLayers(
     draft.warnings.push(`the storeys ${names} are drawn as one; hide all but one of them`);
   }
 
-  const walls = mapOptions?.at('walls');
+  const lacksWalls = !plans.some(({ role }) => role === 'walls') && !cells.stacks.some(({ wall }) => wall);
+  const mayShare =
+    !wallTiles && walls?.value !== 'floorless' && (lacksWalls || (standsAtStart && lacksFloor(builder)));
+  const shared = mayShare ? likelySharedLayer([...inUse], builder) : undefined;
+  if (shared && (!lacksWalls || draft.mayGuess)) {
+    const cause = `layer ${shared.layer.title} seems to hold both floor and walls`;
+    const remedy = `List the tiles that are walls in a scene file. Those on its rim are:${exampleList(map, shared.tiles)}`;
+    const error = shared.layer.node.error(cause, remedy);
+    if (!draft.mayGuess) throw error;
+    [draft.notes.length, draft.warnings.length] = [earlierNotes, earlierWarnings];
+    draft.doubt(error.faults[0], `the walls are the tiles on its rim: ${shared.tiles.join(', ')}`);
+    return stackLayers(map, loader, draft, { ...options, guessedWallTiles: new Set(shared.tiles) });
+  }
   if (walls?.value === 'floorless') {
     if (!cells.stacks.some(({ floor }) => floor)) {
       const remedy = `Say which is the floor, as in layers: { name: floor }. The layers are ${listLayers(layers)}.`;
@@ -75,9 +102,15 @@ export async function stackLayers(
     }
     cells.fillFloorless({ surface: 'wall', properties: new Map(), node: walls });
     draft.notes.push('walls: every cell without a floor');
-  } else if (!plans.some(({ role }) => role === 'walls') && !cells.stacks.some(({ wall }) => wall)) {
+  } else if (walls && wallTiles && !cells.stacks.some(({ wall }) => wall)) {
+    throw walls.error(
+      'no layer of floor or walls has any of these tiles',
+      'Check their IDs in Tiled. They count from 0.',
+    );
+  } else if (lacksWalls) {
     const remedy = `Its layers are ${listLayers(layers)}. Name one "walls", or say in a scene file what the walls are:`;
-    throw map.error('no layer can be taken for the walls', remedy + exampleScene(map, 'floorless'));
+    const example = shared ? exampleList(map, shared.tiles) : exampleScene(map, 'floorless');
+    throw map.error('no layer can be taken for the walls', remedy + example);
   }
   const bare = hasDefault('wall') ? undefined : cells.find(({ wall }) => wall && !hasTexture(wall))?.wall;
   if (bare) {
@@ -87,6 +120,26 @@ export async function stackLayers(
     throw bare.node.error(cause, remedy + exampleScene(map, name));
   }
   return { builder, starts };
+}
+
+/** Whether the map has no floor, and a whole wall where the eye would stand: at the start, or else everywhere. */
+function lacksFloor({ cells, start }: LevelBuilder): boolean {
+  const isOpen = ({ wall, panel }: Stack): unknown => !wall || panel || wall.properties.has('height');
+  if (cells.stacks.some(({ floor }) => floor) || start?.properties.has('z')) return false;
+  return start ? !isOpen(cells.at(Math.floor(start.x), Math.floor(start.y))) : !cells.find(isOpen);
+}
+
+/** The lowest layer that looks like a floor with walls round it, and the tiles of those. */
+function likelySharedLayer(
+  plans: readonly PlannedLayer[],
+  { cells, start }: LevelBuilder,
+): { layer: TiledLayer; tiles: string[] } | undefined {
+  for (const { layer, role, visitTiles } of plans) {
+    if (!visitTiles || (role && role !== 'walls' && role !== 'floor')) continue;
+    const tiles = likelyWallTiles(visitTiles, cells.area, start);
+    if (tiles.length > 0) return { layer, tiles };
+  }
+  return undefined;
 }
 
 /** Designers hide a ceiling just to see under it, so a hidden layer counts, unless a visible one has its role. */
@@ -168,12 +221,20 @@ function boundsOf(areas: readonly (Area & { readonly node: TiledNode })[], map: 
   return { x, y, width: right - x, height: bottom - y };
 }
 
-function exampleScene({ document }: TiledNode, walls: string): string {
-  return [
-    '',
-    'map:',
-    `  tiled: ${JSON.stringify(basename(document.file ?? ''))}`,
-    `  walls: ${walls}   # a layer of tiles or rectangles, or floorless: every cell without a floor`,
-    '  wall: bricks   # the texture of walls that have no tile',
-  ].join('\n    ');
+function exampleScene(map: TiledNode, walls: string): string {
+  return exampleMap(map, [
+    `walls: ${walls}   # a layer of tiles or rectangles, a list of tiles, or floorless: every cell without a floor`,
+    'wall: bricks   # the texture of walls that have no tile',
+  ]);
+}
+
+function exampleList(map: TiledNode, tiles: readonly string[]): string {
+  return exampleMap(map, [
+    `walls: [${tiles.join(', ')}]   # by tileset and ID; the other tiles are floor. --guess takes this list`,
+  ]);
+}
+
+function exampleMap({ document }: TiledNode, lines: readonly string[]): string {
+  const keys = [`tiled: ${JSON.stringify(basename(document.file ?? ''))}`, ...lines];
+  return ['', 'map:', ...keys.map((line) => `  ${line}`)].join('\n    ');
 }

@@ -51,6 +51,12 @@ export class CellGrid {
     this.ids[index] = this.stacked(piece, this.ids[index]);
   }
 
+  /** Off the map, a cell is empty. */
+  at(x: number, y: number): Stack {
+    const index = (y - this.area.y) * this.area.width + x - this.area.x;
+    return this.stacks[this.holds({ x, y, width: 1, height: 1 }) ? this.ids[index] : 0];
+  }
+
   fill(piece: Piece, area: Area): void {
     this.visit(area, (index) => {
       this.ids[index] = this.stacked(piece, this.ids[index]);

@@ -14,16 +14,21 @@ export interface Chunk extends Area {
 }
 
 const FARTHEST = 2_147_483_648;
-const REFORMAT = "In Tiled's Map Properties, set Tile Layer Format to CSV, or to Base64 with zlib or gzip.";
+const REFORMAT = "In Tiled's Map Properties, set Tile Layer Format to CSV, or to Base64.";
+const UNWRITTEN = 0xffff_ffff;
 
-export function chunksOf({ node, title }: TiledLayer): Chunk[] {
+/** Throws unless the bytes unpack to `size` or fewer. */
+type Unpacker = (packed: Buffer, size: number) => Buffer;
+
+export async function chunksOf({ node, title }: TiledLayer): Promise<Chunk[]> {
   // XML keeps in a <data> element what JSON keeps in the layer.
   const store = hasKeys(node.at('data').value) ? node.at('data') : node;
+  const unpacker = await unpackerOf(store.at('compression').value ?? '');
   const chunk = (holder: TiledNode, frame: TiledNode): Chunk => {
     const [x, y] = ['x', 'y'].map((key) => frame.at(key).whole(-FARTHEST, 0));
     const [width, height] = ['width', 'height'].map((key) => frame.at(key).whole(0));
     const data = holder.at('data');
-    return { x, y, width, height, data, decode: () => decode(store, data, width * height, title) };
+    return { x, y, width, height, data, decode: () => decode(store, data, width * height, title, unpacker) };
   };
   return store.at('chunks').exists
     ? store
@@ -37,7 +42,13 @@ export function isBlank({ data }: Chunk): boolean {
   return typeof data.value === 'string' && !/\S/.test(data.value);
 }
 
-function decode(store: TiledNode, data: TiledNode, count: number, title: string): Uint32Array {
+function decode(
+  store: TiledNode,
+  data: TiledNode,
+  count: number,
+  title: string,
+  unpacker?: Unpacker,
+): Uint32Array {
   const encoding = store.at('encoding').text('') || 'csv';
   if (encoding !== 'csv' && encoding !== 'base64') {
     throw store.at('encoding').error(`layer ${title} has the unknown encoding ${quote(encoding)}`, REFORMAT);
@@ -63,7 +74,7 @@ function decode(store: TiledNode, data: TiledNode, count: number, title: string)
       start = end + 1;
     }
   } else {
-    const bytes = unpack(store.at('compression'), data, 4 * count, title);
+    const bytes = unpack(store.at('compression'), data, 4 * count, title, unpacker);
     found = bytes.length / 4;
     if (found === count)
       for (let index = 0; index < count; index++) gids[index] = bytes.readUInt32LE(4 * index);
@@ -73,21 +84,44 @@ function decode(store: TiledNode, data: TiledNode, count: number, title: string)
   return gids;
 }
 
-function unpack(compression: TiledNode, data: TiledNode, size: number, title: string): Buffer {
+function unpack(
+  compression: TiledNode,
+  data: TiledNode,
+  size: number,
+  title: string,
+  unpacker?: Unpacker,
+): Buffer {
   const method = compression.text('');
-  if (!['', 'zlib', 'gzip'].includes(method)) {
+  if (!unpacker) {
     const cause = `layer ${title} is compressed with ${quote(method)}, which gridcast does not read`;
     throw compression.error(cause, REFORMAT);
   }
   // Buffer.from would skip what it cannot read.
   if (/[^\sA-Za-z\d+/=]/.test(data.text())) throw data.error(`the data of layer ${title} is not base64`);
   const packed = Buffer.from(data.text(), 'base64');
-  if (method === '') return packed;
   try {
-    return (method === 'gzip' ? gunzipSync : inflateSync)(packed, { maxOutputLength: Math.max(size, 1) });
+    return unpacker(packed, size);
   } catch {
     throw data.error(
       `the ${method} data of layer ${title} is damaged, or holds more than its ${size / 4} cells`,
     );
   }
+}
+
+async function unpackerOf(method: unknown): Promise<Unpacker | undefined> {
+  if (method === '') return (packed) => packed;
+  if (method === 'zlib' || method === 'gzip') {
+    const inflate = method === 'gzip' ? gunzipSync : inflateSync;
+    return (packed, size) => inflate(packed, { maxOutputLength: Math.max(size, 1) });
+  }
+  if (method !== 'zstd') return undefined;
+  const { decompress } = await import('fzstd');
+  return (packed, size) => {
+    // Given a buffer, fzstd allocates no more, but does not say how much it wrote. No tile has the filler's number.
+    const bytes = Buffer.alloc(size + 4, 0xff);
+    if (decompress(packed, bytes) !== bytes || bytes.readUInt32LE(size) !== UNWRITTEN) throw new RangeError();
+    let end = size;
+    while (end > 0 && bytes.readUInt32LE(end - 4) === UNWRITTEN) end -= 4;
+    return bytes.subarray(0, end);
+  };
 }

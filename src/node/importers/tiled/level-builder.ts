@@ -40,10 +40,16 @@ interface Outline {
   readonly area?: Area;
 }
 
+export type Placer = (x: number, y: number) => void;
+/** Calls `placerOf` once for each different tile, and its result at each of that tile's cells. Gives the number of cells. */
+export type TileVisit = (placerOf: (placed: PlacedTile) => Placer) => number;
+
 /** A layer's extent is read first. Its content is read only once the whole map is known to fit. */
 export interface LayerPlan {
   readonly areas: readonly (Area & { readonly node: TiledNode })[];
   hasTiles(): boolean;
+  /** Only a tile layer that is in use has this. */
+  readonly visitTiles?: TileVisit;
   /** Whether it has objects that stand for walls, floors, ceilings or doors. */
   readonly hasShapes: boolean;
   markers(): StartMarker[];

@@ -44,6 +44,8 @@ export interface MapContext {
   /** In pixels. */
   readonly cellWidth: number;
   readonly cellHeight: number;
+  /** Where floor and walls share a layer: the names of the tiles that are walls. */
+  readonly wallTiles?: ReadonlySet<string>;
 }
 
 const SHAPES = ['ellipse', 'capsule', 'point', 'polygon', 'polyline', 'text'] as const;

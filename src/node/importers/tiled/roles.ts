@@ -110,7 +110,8 @@ export function assignRoles(layers: readonly TiledLayer[], mapOptions?: TiledNod
       .flatMap((node) => [node.at('name').text(''), node.at('class').text('')]);
     const named = layer.type === 'imagelayer' ? undefined : names.map(roleOfName).findLast(Boolean);
     // The scene has said what the walls are.
-    const isReplaced = named === 'walls' && mapOptions?.at('walls').exists && layer.type === 'objectgroup';
+    const isReplaced =
+      named === 'walls' && typeof mapOptions?.at('walls').value === 'string' && layer.type === 'objectgroup';
     return { layer, role: isReplaced ? 'sprites' : named, isStated: false, isNamed, storey };
   });
 }
@@ -133,7 +134,7 @@ function statedRoles(layers: readonly TiledLayer[], mapOptions?: TiledNode): Map
   };
   const [roles, walls] = [mapOptions.at('layers'), mapOptions.at('walls')];
   for (const name of roles.keys) state(name, roles.at(name).value as LayerRole, roles.at(name));
-  if (walls.exists && walls.value !== 'floorless') state(walls.text(), 'walls', walls);
+  if (typeof walls.value === 'string' && walls.value !== 'floorless') state(walls.text(), 'walls', walls);
   return stated;
 }
 

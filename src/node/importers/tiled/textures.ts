@@ -88,7 +88,7 @@ export class TileTextures {
   private nameOf({ tileset, id, flips }: PlacedTile): string {
     let prefix = this.prefixes.get(tileset);
     if (prefix === undefined) {
-      const plain = tileset.name.slice(0, 60).replace(/[^\p{L}\p{N}_-]+/gu, '-') || 'tile';
+      const plain = tileset.prefix;
       const count = (this.uses.get(plain) ?? 0) + 1;
       prefix = count > 1 ? `${plain}~${count}` : plain;
       this.uses.set(plain, count);

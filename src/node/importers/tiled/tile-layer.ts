@@ -4,20 +4,16 @@ import { counted } from '../../../core/words.ts';
 import { cellSurfaceOf } from './cells.ts';
 import { type Chunk, chunksOf, isBlank } from './chunks.ts';
 import { IGNORE_IT, refuseEffects, type TiledLayer } from './layers.ts';
-import type { LayerPlan, LevelBuilder, StartMarker } from './level-builder.ts';
+import type { LayerPlan, LevelBuilder, Placer, StartMarker, TileVisit } from './level-builder.ts';
 import { type MapContext, pictureIn } from './objects.ts';
 import { mergeProperties } from './properties.ts';
 import { GIVE_A_ROLE, isSpawn, type LayerUse, startRank } from './roles.ts';
-import { isEmpty, type PlacedTile, placedTileOf, sizeOf } from './tilesets.ts';
+import { isEmpty, type PlacedTile, placedTileOf, sizeOf, tileName } from './tilesets.ts';
 
-type Placer = (x: number, y: number) => void;
-/** Calls `placerOf` once for each different tile, and its result at each of that tile's cells. Gives the number of cells. */
-type TileVisit = (placerOf: (placed: PlacedTile) => Placer) => number;
-
-export function planTileLayer(use: LayerUse, context: MapContext): LayerPlan {
+export async function planTileLayer(use: LayerUse, context: MapContext): Promise<LayerPlan> {
   const { layer, role } = use;
   const [dx, dy] = [layer.offsetX / context.cellWidth, layer.offsetY / context.cellHeight];
-  const chunks = chunksOf(layer)
+  const chunks = (await chunksOf(layer))
     .filter((chunk) => !isBlank(chunk))
     .map((chunk) => ({ ...chunk, x: chunk.x + Math.round(dx), y: chunk.y + Math.round(dy) }));
   const visitTiles: TileVisit = (placerOf) =>
@@ -61,21 +57,41 @@ export function planTileLayer(use: LayerUse, context: MapContext): LayerPlan {
     return takenAs;
   };
 
+  const hasWallTiles = (): boolean => {
+    let isFound = false;
+    visitTiles((placed) => {
+      isFound ||= context.wallTiles?.has(tileName(placed)) === true;
+      return () => {};
+    });
+    return isFound;
+  };
+
   const lay = (builder: LevelBuilder): string | undefined => {
     if (role === 'start') return layStarts(builder);
-    if (!role) {
+    const isShared = context.wallTiles && (role ? role === 'walls' || role === 'floor' : hasWallTiles());
+    const laidAs = isShared ? 'floor' : role;
+    if (!laidAs) {
       if (!hasTiles()) return 'empty';
       builder.leaveOut(layer, `its name does not tell what it is; ${GIVE_A_ROLE}`);
       return undefined;
     }
-    const count = visitTiles((placed) => placer(layer, role, placed, context, builder));
+    const count = visitTiles((placed) =>
+      placer(
+        layer,
+        isShared && context.wallTiles?.has(tileName(placed)) ? 'walls' : laidAs,
+        placed,
+        context,
+        builder,
+      ),
+    );
     if (count === 0) return 'empty';
     refuseLayer();
-    return `${role} (${counted(count, 'tile')})`;
+    return `${isShared ? 'floor and walls' : role} (${counted(count, 'tile')})`;
   };
   return {
     areas: chunks.map((chunk) => ({ ...chunk, node: chunk.data })),
     hasTiles,
+    visitTiles,
     hasShapes: false,
     markers: () => (role === 'start' ? markersOf(use, visitTiles) : []),
     lay,

@@ -6,7 +6,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
-import type { ImportOptions } from '../../../core/scene/options.ts';
+import type { EyeOptions, ImportOptions } from '../../../core/scene/options.ts';
 import { quote, Report, SceneError } from '../../../core/scene/report.ts';
 import { sift } from '../../../core/scene/schema/sift.ts';
 import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
@@ -83,7 +83,7 @@ async function convert(
   source: SceneSource,
   map: TiledNode,
   files: TiledFiles,
-  view: ImportOptions & ViewOverrides,
+  view: ImportOptions & ViewOverrides & EyeOptions,
   scene?: TiledNode,
 ): Promise<SceneSource> {
   const { map: _map, ...own } = (scene?.value ?? {}) as Entries;
@@ -92,13 +92,18 @@ async function convert(
   const textureNames = scene?.at('textures').keys ?? [];
   const reader = new PropertyReader(await readProject(map, files), textureNames);
   const settings = { ...mapSettings(map, reader, draft, own), ...own };
-  const { builder, starts } = await stackLayers(
-    map,
-    new TilesetLoader(files, reader),
-    draft,
+  const ownPose = hasKeys(own.player) ? own.player : {};
+  const shotPose = view.shot === undefined ? undefined : scene?.at('shots').at(view.shot).at('player');
+  const isUnset = (axis: 'x' | 'y' | 'z'): boolean =>
+    (view.pose?.[axis] ?? shotPose?.at(axis).value ?? ownPose[axis]) === undefined;
+  // No warning about the start is needed if a flag or a shot puts the eye elsewhere.
+  const showsStart = isUnset('x') || isUnset('y');
+  const standsAtStart = (['x', 'y', 'z'] as const).every(isUnset) && !view.allowsAnyEye;
+  const { builder, starts } = await stackLayers(map, new TilesetLoader(files, reader), draft, {
     settings,
     mapOptions,
-  );
+    standsAtStart,
+  });
   const tileTextures = new TileTextures(draft, new Set(textureNames));
   await refuseBlends(builder, tileTextures);
   const legend = makeLegend(builder.cells, tileTextures, draft, mapOptions?.at('wall'));
@@ -108,16 +113,10 @@ async function convert(
   for (const file of reader.projects) draft.notes.push(`classes: from ${quote(basename(file))}`);
   reader.reportForeign(draft);
 
-  const ownPose = hasKeys(own.player) ? own.player : {};
   const needsStart = ownPose.x === undefined || ownPose.y === undefined;
   const marked = needsStart && builder.start ? markedStart(builder.start, builder.cells, draft) : undefined;
   const cells = { ...builder.cells.area, ids: builder.cells.ids, tileOf: legend.tileOf };
   const guessed = needsStart && !marked ? guessedStart(cells, things.sprites) : undefined;
-  // No warning about the start is needed if a flag or a shot puts the eye elsewhere.
-  const shotPose = view.shot === undefined ? undefined : scene?.at('shots').at(view.shot).at('player');
-  const showsStart = (['x', 'y'] as const).some(
-    (axis) => (view.pose?.[axis] ?? shotPose?.at(axis).value ?? ownPose[axis]) === undefined,
-  );
   if (showsStart && guessed) {
     draft.placedEye(guessed, 'an object named "player" sets it');
   } else if (showsStart && starts.length > 1) {
@@ -140,7 +139,16 @@ async function convert(
   }
   const [notes, warnings] = [draft.notes, [...leftOut, ...draft.warnings]];
   const locate = draft.locator(source, scene !== undefined);
-  return { ...source, data, locate, notes, warnings, leftOut, guessedStart: showsStart && !!guessed };
+  return {
+    ...source,
+    data,
+    locate,
+
+    notes,
+    warnings,
+    leftOut,
+    guessedStart: showsStart && !!guessed,
+  };
 }
 
 /** The scene's own keys win. */

@@ -33,6 +33,8 @@ const ID_BITS = 0x0fff_ffff;
 
 export class Tileset {
   readonly name: string;
+  /** The name as it starts those of its tiles. */
+  readonly prefix: string;
   private readonly tiles: Map<number, TiledNode>;
   private readonly properties: Properties;
 
@@ -41,6 +43,7 @@ export class Tileset {
     private readonly loader: TilesetLoader,
   ) {
     this.name = node.at('name').text('');
+    this.prefix = this.name.slice(0, 60).replace(/[^\p{L}\p{N}_-]+/gu, '-') || 'tile';
     this.properties = loader.reader.readWithClass(node, 'tileset');
     const tiles = node.at('tiles').list();
     this.tiles = new Map(tiles.map((tile) => [tile.at('id').whole(0), tile]));
@@ -160,6 +163,11 @@ export class TilesetLoader {
     }
     return list.sort((a, b) => a.firstGid - b.firstGid);
   }
+}
+
+/** What scenes and messages call a tile, such as `atlas-13`. */
+export function tileName({ tileset, id }: Pick<PlacedTile, 'tileset' | 'id'>): string {
+  return `${tileset.prefix}-${id}`;
 }
 
 /** A tile's size in pixels, once it is flipped. */

@@ -77,7 +77,8 @@ export function readPixels(strings: XpmStrings, header: XpmHeader, readColor: Co
   const data = new (samples instanceof Uint8Array ? Uint8Array : Uint16Array)(mostPixels * 4);
   for (let row = 0, to = 0; row < height; row++) {
     nextRow(strings, header, row);
-    const { bytes, start, end } = strings;
+    const { bytes, start } = strings;
+    const end = start + width * keyLength;
     for (let at = start; at < end; at += keyLength) {
       const from = offsets.get(keyAt(bytes, at, keyLength));
       if (from === undefined) {
@@ -116,6 +117,8 @@ function nextRow(strings: XpmStrings, { width, height, keyLength }: XpmHeader, r
   if (!strings.next()) throw strings.fault(`the file ends after ${row} of its ${height} rows`);
   const length = strings.end - strings.start;
   const wanted = width * keyLength;
+  // A bare line may end in spaces that are no pixels.
+  if (length > wanted && strings instanceof XpmLines && strings.text(wanted).trim() === '') return;
   if (length === wanted) return;
   throw strings.fault(
     `this row's length is ${length}, and the header asks for ${wanted} (width ${width} × key length ${keyLength})`,

@@ -1,4 +1,4 @@
-// dist/libwebp.cjs, which src/build/libwebp.ts writes.
+// dist/webp-codec.cjs, which src/build/codecs.ts writes.
 
 /** Gives null for a damaged file. */
 export function decodeWebp(

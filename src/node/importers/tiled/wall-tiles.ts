@@ -1,0 +1,58 @@
+// Maps whose floor and walls share a layer: which of the tiles are walls.
+
+import { nearest } from '../../../core/scene/nearest.ts';
+import { quote } from '../../../core/scene/report.ts';
+import type { Area } from './cells.ts';
+import type { StartMarker, TileVisit } from './level-builder.ts';
+import type { TiledNode } from './tiled-node.ts';
+import { type TilesetList, tileName } from './tilesets.ts';
+
+/** The tiles that a scene's `walls` lists, if it is a list. */
+export function listedWallTiles(
+  walls: TiledNode | undefined,
+  tilesets: TilesetList,
+): Set<string> | undefined {
+  if (!Array.isArray(walls?.value)) return undefined;
+  const names: string[] = walls.value;
+  for (const name of names) {
+    const id = Number(/\d+$/.exec(name)?.[0] ?? 0);
+    const known = tilesets.flatMap(({ tileset }) => (tileset.has(id) ? tileName({ tileset, id }) : []));
+    if (known.includes(name)) continue;
+    const example = nearest(name, known) ?? known[0] ?? 'atlas-13';
+    const remedy = `Name a tile by its tileset and the ID that Tiled shows for it, as in ${example}.`;
+    throw walls.error(`the Tiled map has no tile ${quote(name)}`, remedy);
+  }
+  return new Set(names);
+}
+
+/**
+ * Walls go round a level, so they are the tiles on the rim of what a layer paints. The tile under the start is floor,
+ * and so is the commonest one within.
+ */
+export function likelyWallTiles(visitTiles: TileVisit, area: Area, start?: StartMarker): string[] {
+  const { width, height } = area;
+  const numbers = new Map<string, number>();
+  // A border of empty cells lets every tile have four neighbours.
+  const stride = width + 2;
+  const cells = new Uint32Array(stride * (height + 2));
+  const indexOf = (x: number, y: number): number => (y - area.y + 1) * stride + x - area.x + 1;
+  visitTiles((placed) => {
+    const number = numbers.get(tileName(placed)) ?? numbers.size + 1;
+    numbers.set(tileName(placed), number);
+    return (x, y) => {
+      cells[indexOf(x, y)] = number;
+    };
+  });
+  const [onRim, within] = [new Uint32Array(numbers.size + 1), new Uint32Array(numbers.size + 1)];
+  for (let at = 0; at < cells.length; at++) {
+    if (cells[at] === 0) continue;
+    const isWithin = cells[at - 1] && cells[at + 1] && cells[at - stride] && cells[at + stride];
+    (isWithin ? within : onRim)[cells[at]]++;
+  }
+  const commonest = within.reduce((best, count, number) => (count > within[best] ? number : best), 0);
+  const underStart = start && cells[indexOf(Math.floor(start.x), Math.floor(start.y))];
+  if (commonest === 0) return [];
+  return [...numbers].flatMap(([name, number]) =>
+    onRim[number] > 0 && number !== commonest && number !== underStart ? name : [],
+  );
+}

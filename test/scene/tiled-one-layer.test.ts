@@ -1,0 +1,71 @@
+// Maps whose floor and walls share a layer.
+
+import { expect, test } from 'vitest';
+import { loadScene } from '../../src/node/scene-files/load.ts';
+import { expectFaults, write } from './helpers.ts';
+import { FLOOR, fromAbove, layer, objects, PLAYER, point, sheet, tmx } from './tiled-maps.ts';
+
+const ROWS = '11311 12221 12421 11111';
+const ART = { 'a.png': sheet(2, 2) };
+const open = (body, options = {}) => loadScene(write({ 'level.tmx': tmx(body), ...ART }), options);
+const around = (walls, body, options = {}) =>
+  loadScene(
+    write({
+      'scene.json': JSON.stringify({ map: { tiled: 'level.tmx', walls } }),
+      'level.tmx': tmx(body),
+      ...ART,
+    }),
+    options,
+  );
+const wallsOf = ({ grid, tiles }) =>
+  [...grid.cells]
+    .map((cell) => (tiles[cell].wall ? '#' : '.'))
+    .join('')
+    .match(/.{5}/g)
+    .join(' ');
+
+test.each(['Tile Layer 1', 'walls', 'ground'])(
+  'the listed tiles of layer %s are walls, and the others floor',
+  async (name) => {
+    const scene = await around(['a-0', 'a-2', 'a-3'], layer(name, ROWS) + PLAYER);
+    expect(wallsOf(scene)).toBe('##### #...# #.#.# #####');
+    expect(scene.warnings).toEqual([]);
+    const parted = await open(FLOOR + layer('walls', ROWS.replaceAll('2', '.')) + PLAYER);
+    expect(fromAbove(scene).equals(fromAbove(parted))).toBe(true);
+  },
+);
+
+test('a layer with no role and none of the tiles is still left out', async () => {
+  const scene = await around(
+    ['a-0', 'a-2'],
+    layer('one', ROWS) + layer('two', '..... ...4. ..... .....') + PLAYER,
+  );
+  expect(scene.leftOut).toEqual([expect.stringContaining('"two" is left out')]);
+});
+
+test.each([
+  ['named as the walls', (options) => around('one', layer('one', ROWS) + PLAYER, options)],
+  ['called walls, with no start', (options) => open(layer('walls', ROWS), options)],
+  ['called ground', (options) => open(layer('ground', ROWS) + PLAYER, options)],
+  ['with no role', (options) => open(layer('one', ROWS) + PLAYER, options)],
+])('a shared layer %s is refused with a list of tiles, which guessing takes', async (_, load) => {
+  const { message } = await load({}).catch((error) => error);
+  expect(message).toContain('walls: [a-0, a-2]');
+  expect(message).not.toContain('symbol');
+  const scene = await load({ guess: true });
+  expect(wallsOf(scene)).toBe('##### #...# #...# #####');
+  expect(scene.warnings[0]).toMatch(/^guess: .*the walls are the tiles on its rim: a-0, a-2$/);
+  expect(scene.notes.filter((note) => note.includes('20 tiles'))).toHaveLength(1);
+});
+
+test('a map of nothing but walls may be seen from above', async () => {
+  const body = layer('walls', ROWS) + objects('things', point('player', 1.5, 2.5));
+  expect(wallsOf(await open(body, { pose: { z: 3 } }))).toBe('##### ##### ##### #####');
+});
+
+test.each([
+  [['b-0'], /no tile "b-0"[\s\S]*as in a-0/],
+  [['a-4'], /no tile "a-4"/],
+  [[1], /such as atlas-13/],
+  [['a-3'], /no layer of floor or walls has any of these tiles/],
+])('refuses the walls %j', (walls, pattern) => expectFaults(around(walls, FLOOR + PLAYER), pattern));
