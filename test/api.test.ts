@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import * as main from 'gridcast';
 import { createScene, encodePng, GridcastError, loadScene, render } from 'gridcast';
 import * as core from 'gridcast/core';
@@ -47,6 +48,19 @@ test('the libraries that load late work in the built API', async () => {
     snapshots: box.path('snapshots'),
   });
   expect(outcomes.map(({ status }) => status)).toEqual(['same', 'same']);
+});
+
+test("a sequence is the command's, and its transforms record how the scene was loaded", async () => {
+  const box = sandbox({ 'maze.json': { map: { maze: { width: 9, height: 9 } }, camera: ROOM.camera } });
+  const flags = '--random 3 --seed 5 --no-ceiling -o right/rgb --transforms right/t.json';
+  expect(box.run(`animate maze.json ${flags}`).status).toBe(0);
+  await main.writeSequence(await loadScene(box.path('maze.json'), { seed: 5, ceiling: false }), {
+    poses: { kind: 'random', frames: 3, seed: 5 },
+    output: pathToFileURL(box.path('ours/rgb')),
+    transforms: box.path('ours/t.json'),
+  });
+  expect(box.read('ours/t.json').toString()).toBe(box.read('right/t.json').toString());
+  expect(box.digests('ours')).toEqual(box.digests('right'));
 });
 
 test('the core uses nothing of Node', () => {

@@ -1,7 +1,7 @@
 // gridcast/core: the API that needs no Node. It runs in a page, a worker or Bun.
 
 import crc from 'crc-32';
-import { checkEncodable, checkOptions, checkSceneData, frozen, MAP_OPTIONS } from './api/arguments.ts';
+import { checkEncodable, checkOptions, checkSceneData, MAP_OPTIONS, publish } from './api/arguments.ts';
 import { GridcastError } from './errors.ts';
 import type { BitmapInput } from './image/bitmap.ts';
 import { PngEncoder } from './image/png/encoder.ts';
@@ -58,7 +58,8 @@ export async function createScene(data: SceneInMemory, options: MapOptions = {})
   }
   const copied = copyData(data);
   const source = { data: copied.data, inputs: [], images: copied.imagesWith(NO_FILES) };
-  return frozen(await assembleScene(source, new Report(), { seed: options.seed, ceiling: options.ceiling }));
+  const chosen = { seed: options.seed, ceiling: options.ceiling };
+  return publish(await assembleScene(source, new Report(), chosen), chosen);
 }
 
 /** What the commands put in a still, so that the bytes are the same. */

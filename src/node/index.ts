@@ -8,9 +8,10 @@ import {
   checkOptions,
   checkScene,
   checkSceneData,
-  frozen,
   isScene,
+  loadOptionsOf,
   MAP_OPTIONS,
+  publish,
   VIEW_OPTIONS,
   wrongArgument,
 } from '../core/api/arguments.ts';
@@ -28,10 +29,12 @@ import type { Run } from './compare/results.ts';
 import * as snapshots from './compare/snapshots.ts';
 import { pngBytes } from './image/png/write.ts';
 import * as loading from './scene-files/load.ts';
+import type * as sequences from './sequence/write-sequence.ts';
 
 export * from '../core/index.ts';
 export type { CompareOptions } from './compare/compare.ts';
 export type { Difference, Outcome, Run, Verdict } from './compare/results.ts';
+export type { ListedPose, Poses, Progress, SequenceResult } from './sequence/write-sequence.ts';
 export type { LoadOptions };
 
 /** A path, or a `file:` URL. */
@@ -49,7 +52,8 @@ const LOAD_OPTIONS = { ...WHOLE_VIEW, ...MAP_OPTIONS, treat };
 export async function loadScene(file: FileName, options: LoadOptions = {}): Promise<Scene> {
   if (hasKeys(file)) throw wrongArgument('loadScene', 'a path', file, "For a scene's data, use createScene.");
   checkOptions('loadScene', options, LOAD_OPTIONS);
-  return frozen(await loading.loadScene(pathOf('loadScene', file), { ...options }));
+  const chosen = { ...options };
+  return publish(await loading.loadScene(pathOf('loadScene', file), chosen), chosen);
 }
 
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
@@ -60,12 +64,47 @@ export async function createScene(
   checkSceneData(data);
   checkOptions('createScene', options, { ...MAP_OPTIONS, folder: null });
   const folder = options.folder === '' ? '.' : pathOf("createScene's folder", options.folder ?? '.');
-  return frozen(await loading.createScene(data, { ...options, folder }, (url) => pathOf('createScene', url)));
+  const chosen = { ...options, folder };
+  return publish(await loading.createScene(data, chosen, (url) => pathOf('createScene', url)), chosen);
 }
 
 /** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */
 export function encodePng(bitmap: BitmapInput): Uint8Array {
   return pngBytes(checkEncodable(bitmap));
+}
+
+const SEQUENCE_PATHS = ['output', 'depth', 'labels', 'transforms'] as const;
+
+export interface SequenceOptions
+  extends Omit<sequences.SequenceOptions, (typeof SEQUENCE_PATHS)[number] | 'loadedWith'> {
+  /** A folder, a pattern with %04d or ####, a .gif, .mp4 or .webm file, or - for stdout. */
+  readonly output: FileName;
+  readonly depth?: FileName;
+  readonly labels?: FileName;
+  readonly transforms?: FileName;
+}
+
+/** Does what `turntable` and `animate` do, with the same bytes and the same refusals, from the scene's own view. */
+export async function writeSequence(
+  scene: Scene,
+  options: SequenceOptions,
+): Promise<sequences.SequenceResult> {
+  checkScene('writeSequence', scene);
+  if (!hasKeys(options as unknown))
+    throw wrongArgument(
+      'writeSequence',
+      'its options in an object',
+      options,
+      "Give at least { poses: { kind: 'turntable' }, output: 'frames' }.",
+    );
+  const chosen = { loadedWith: loadOptionsOf(scene), ...options };
+  for (const key of SEQUENCE_PATHS) {
+    if (options[key] !== undefined) chosen[key] = pathOf(`writeSequence's ${key}`, options[key]);
+  }
+  return (await import('./sequence/write-sequence.ts')).writeSequence(
+    scene,
+    chosen as sequences.SequenceOptions,
+  );
 }
 
 /**

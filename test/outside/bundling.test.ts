@@ -147,11 +147,13 @@ test("in Bun, the core gives the command's file", () => {
 
 const PROGRAM = `
 import { writeFileSync } from 'node:fs';
-import { encodePng, loadScene, render, testScenes } from 'gridcast';
+import { encodePng, loadScene, render, testScenes, writeSequence } from 'gridcast';
 
 async function main() {
   for (const name of ['photo.yaml', 'webp.json', 'level.tmx']) writeFileSync('out/' + name + '.png', encodePng(render(await loadScene(name))));
   await testScenes({ scenes: '*.yaml', snapshots: 'out/goldens', update: true });
+  const scene = await loadScene('photo.yaml', { camera: { width: 1920, height: 1080 } });
+  await writeSequence(scene, { poses: { kind: 'turntable', frames: 80 }, output: 'out/turn', jobs: 2 });
 }
 main();`;
 
@@ -174,10 +176,13 @@ test.each([
   });
   mkdirSync(box.path('out'));
   execFileSync(engine, ['--require', './count.cjs', name], { cwd: box.path('.') });
+  // Bun preloads nothing in a worker.
+  if (engine !== 'bun') expect(box.read('workers').toString()).toBe('.');
 
   for (const scene of ['photo.yaml', 'webp.json', 'level.tmx'])
     box.run(`render ${scene} -o right/${scene}.png`);
   box.run('test photo.yaml --snapshots right/goldens --update');
-  expect(Object.keys(box.digests('out'))).toHaveLength(4);
+  box.run('turntable photo.yaml -o right/turn --frames 80 --size 1920x1080');
+  expect(Object.keys(box.digests('out'))).toHaveLength(84);
   expect(box.digests('out')).toEqual(box.digests('right'));
 });

@@ -5,6 +5,7 @@ import { type Bitmap, type BitmapInput, bitmapProblem } from '../image/bitmap.ts
 import { LIMITS } from '../limits.ts';
 import { hasKeys } from '../scene/entries.ts';
 import { nearest } from '../scene/nearest.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { describe, quote, Report } from '../scene/report.ts';
 import type { Scene } from '../scene/scene.ts';
 import { cameraSchema, playerSchema } from '../scene/schema/scene.ts';
@@ -143,6 +144,18 @@ export function checkEncodable(value: unknown): Bitmap {
     cause: `cannot encode a ${dimensions(bitmap)} picture`,
     remedy: `Keep its sides within ${LIMITS.frameSide}.`,
   });
+}
+
+const loadOptions = new WeakMap<Scene, LoadOptions>();
+
+/** Hands a new scene to a program. Its options are remembered, since a dataset's transforms must record them. */
+export function publish(scene: Scene, { seed, ceiling, treat }: LoadOptions): Scene {
+  loadOptions.set(scene, { seed, ceiling, treat: treat && { ...treat } });
+  return frozen(scene);
+}
+
+export function loadOptionsOf(scene: Scene): LoadOptions | undefined {
+  return loadOptions.get(scene);
 }
 
 /** What is worked out from a scene is remembered, so an edit to one would only half show. Typed arrays cannot be frozen. */
