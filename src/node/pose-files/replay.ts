@@ -4,11 +4,12 @@ import * as z from 'zod/mini';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { atan2 } from '../../core/math/trig.ts';
+import { cameraToWorld } from '../../core/poses/pinhole.ts';
 import { TREATMENTS } from '../../core/scene/options.ts';
 import type { Camera, Pose } from '../../core/scene/scene.ts';
 import { cameraSchema } from '../../core/scene/schema/scene.ts';
 import type { PoseTable } from './table.ts';
-import { cameraToWorld, type Settings } from './transforms.ts';
+import type { Settings } from './transforms.ts';
 
 /** What a transforms file says besides its poses. Only gridcast's own have a scene, times and doors. */
 export interface Recording {

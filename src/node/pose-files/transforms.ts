@@ -1,8 +1,6 @@
-// Cameras in nerfstudio's format. Its world is right-handed with z up, so its y is our −y. Its camera has
-// x to the right, y up and z backwards, and the centre of its top left pixel is (0.5, 0.5).
+// Cameras in nerfstudio's format, with all else that it takes to draw each frame again.
 
-import { focalLength, verticalFocalLength } from '../../core/cast/lens.ts';
-import { cos, sin, tan } from '../../core/math/trig.ts';
+import { cameraToWorld, intrinsicsOf } from '../../core/poses/pinhole.ts';
 import { type PoseSource, stateAt } from '../../core/poses/source.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Camera, FrameState, Grid, Pose } from '../../core/scene/scene.ts';
@@ -26,33 +24,6 @@ interface RecordedState {
 
 /** The key under which a frame names its file of each layer. */
 export const PATH_KEYS = { color: 'file_path', depth: 'depth_file_path', labels: 'label_file_path' } as const;
-
-type Intrinsics = Record<'w' | 'h' | 'fl_x' | 'fl_y' | 'cx' | 'cy', number>;
-
-/** Pitch shears the picture, which moves the principal point and leaves the camera level. */
-export function intrinsicsOf({ camera, pose }: FrameState, scale: number): Intrinsics {
-  const { width, height } = camera;
-  const rowsPerUnit = verticalFocalLength(camera);
-  return {
-    w: width * scale,
-    h: height * scale,
-    fl_x: focalLength(camera) * scale,
-    fl_y: rowsPerUnit * scale,
-    cx: (width / 2) * scale,
-    cy: (height / 2 + rowsPerUnit * tan(pose.pitch)) * scale,
-  };
-}
-
-export function cameraToWorld({ x, y, z, angle }: Pose): number[][] {
-  const east = cos(angle);
-  const north = sin(angle);
-  return [
-    [north, 0, -east, x],
-    [-east, 0, -north, -y],
-    [0, 1, 0, z],
-    [0, 0, 0, 1],
-  ];
-}
 
 export function recordedState(
   { camera, pose, time = 0, doors }: FrameState,
