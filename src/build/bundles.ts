@@ -8,7 +8,7 @@ const RARE_LIBRARIES = [
   '@rgrove/parse-xml',
   'cli-progress',
   'csv-parse',
-  'fzstd',
+
   'gifenc',
 
   'tinyglobby',

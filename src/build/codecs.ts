@@ -1,4 +1,4 @@
-// The image libraries that cannot be used as they come. Each becomes one script, which is loaded when first needed.
+// The decoders that cannot be used as they come. Each becomes one script, which is loaded when first needed.
 
 import { readFileSync } from 'node:fs';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
@@ -40,6 +40,8 @@ const bufferForEachRow: Plugin = {
 export async function buildCodecs(): Promise<string[]> {
   const inputs = await Promise.all([
     buildCodec('jpeg', JPEG, { plugins: [bufferForEachRow] }),
+    // It would load its own WebAssembly through `fetch`, which takes Node long to start.
+    buildCodec('zstd', `export { ZSTDDecoder } from 'zstddec';`, { define: { fetch: 'undefined' } }),
     buildCodec('webp', WEBP, {
       // A user's bundler would not follow a .wasm file.
       loader: { '.wasm': 'base64' },

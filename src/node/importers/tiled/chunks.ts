@@ -15,7 +15,6 @@ export interface Chunk extends Area {
 
 const FARTHEST = 2_147_483_648;
 const REFORMAT = "In Tiled's Map Properties, set Tile Layer Format to CSV, or to Base64.";
-const UNWRITTEN = 0xffff_ffff;
 
 /** Throws unless the bytes unpack to `size` or fewer. */
 type Unpacker = (packed: Buffer, size: number) => Buffer;
@@ -115,13 +114,13 @@ async function unpackerOf(method: unknown): Promise<Unpacker | undefined> {
     return (packed, size) => inflate(packed, { maxOutputLength: Math.max(size, 1) });
   }
   if (method !== 'zstd') return undefined;
-  const { decompress } = await import('fzstd');
+  const { ZSTDDecoder } = await import('#zstd-codec');
+  const decoder = new ZSTDDecoder();
+  await decoder.init();
   return (packed, size) => {
-    // Given a buffer, fzstd allocates no more, but does not say how much it wrote. No tile has the filler's number.
-    const bytes = Buffer.alloc(size + 4, 0xff);
-    if (decompress(packed, bytes) !== bytes || bytes.readUInt32LE(size) !== UNWRITTEN) throw new RangeError();
-    let end = size;
-    while (end > 0 && bytes.readUInt32LE(end - 4) === UNWRITTEN) end -= 4;
-    return bytes.subarray(0, end);
+    const bytes = decoder.decode(packed, Math.max(size, 1));
+    // That is how it tells of damage, or of too much data.
+    if (bytes.length === 0 && size > 0) throw new RangeError();
+    return Buffer.from(bytes.buffer);
   };
 }

@@ -1,0 +1,3 @@
+// dist/zstd-codec.cjs, which src/build/codecs.ts writes.
+
+export { ZSTDDecoder } from 'zstddec';
