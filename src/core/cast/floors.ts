@@ -7,6 +7,7 @@
 
 import { IS_HORIZONTAL } from '../kernels/layout.ts';
 import type { Block, Box } from '../level/blocks.ts';
+import { onFlat } from '../level/placement.ts';
 import { CEILING, GROUND, surfaceId, TOP, UNDERSIDE } from '../level/surface-id.ts';
 import type { Frame } from './frame.ts';
 import { NO_SPAN } from './spans.ts';
@@ -43,6 +44,13 @@ function castFlat(frame: Frame, box: Box, kind: number): void {
     from = spans.toOf(span);
     spans.setSurface(span, frame.pictureHere(box.flat), IS_HORIZONTAL, surfaceId(kind, face, cell), rise);
     spans.setMapping(span, ray.eyeX - dda.i, ray.eyeY - dda.j, rise * ray.x, rise * ray.y);
-    frame.light(span, box.flat, frame.patchOn(cell, kind, face, 0), frame.tile, false);
+    frame.lightFace(span, box.flat, cell, kind, face, 0, frame.tile);
+    if (frame.isPlain(box.flat)) continue;
+    spans.placeTexture(
+      span,
+      onFlat(frame.level.placings[box.flat], dda.i, dda.j),
+      rise * ray.rateX,
+      rise * ray.rateY,
+    );
   }
 }

@@ -1,6 +1,8 @@
 import { NO_TINT } from '../kernels/layout.ts';
 import type { Level } from '../level/level.ts';
 import type { LightMap } from '../level/light/light-map.ts';
+import type { SunMap } from '../level/light/sun-map.ts';
+import { looksEastOrWest, TOP } from '../level/surface-id.ts';
 import type { PictureTable } from '../level/texture-store.ts';
 import type { FrameState, Sprite, TextureId } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
@@ -16,6 +18,8 @@ export interface Subject {
   readonly state: FrameState;
   readonly pictures: PictureTable;
   readonly lightMap: LightMap | undefined;
+  readonly sunMap: SunMap | undefined;
+  readonly isSmooth: boolean;
   /** Whether one span may cross several cells. It then has the id of the first. */
   readonly mayMerge: boolean;
 }
@@ -26,6 +30,8 @@ export class Frame {
   state: FrameState;
   pictures: PictureTable;
   lightMap: LightMap | undefined;
+  sunMap: SunMap | undefined;
+  isSmooth: boolean;
   mayMerge: boolean;
 
   /** The column that is being cast: its ray, the ray's walk through the grid, and the rows that are still empty. */
@@ -56,6 +62,8 @@ export class Frame {
     this.state = subject.state;
     this.pictures = subject.pictures;
     this.lightMap = subject.lightMap;
+    this.sunMap = subject.sunMap;
+    this.isSmooth = subject.isSmooth;
     this.mayMerge = subject.mayMerge;
     this.ray = new Ray(optics);
     this.dda = new Dda(this.ray, subject.level.grid);
@@ -83,14 +91,33 @@ export class Frame {
     return this.pictures.pictureOf(texture, (this.dda.i + this.dda.j) & 1);
   }
 
-  patchOn(cell: number, kind: number, face: number, storey: number): Address {
-    return this.lightMap ? this.lightMap.patchOn(cell, kind, face, storey) : 0;
+  /** Whether a texture's spans need nothing but their plain mapping. */
+  isPlain(texture: TextureId): boolean {
+    return !this.isSmooth && this.level.placings[texture] === undefined;
   }
 
-  /** Lights a span by its patch of the light map or, if that is 0, by the ambient light of `tile`. */
-  light(span: Span, texture: TextureId, patch: Address, tile: number, isShaded: boolean): void {
-    const { glows, tints } = this.level;
-    if (glows[texture]) this.spans.setLight(span, 0, NO_TINT);
-    else this.spans.setLight(span, patch, tints[isShaded ? tile * 2 + 1 : tile * 2]);
+  /** Lights the span of a cell's face. `tile` has the ambient light that falls on it. */
+  lightFace(
+    span: Span,
+    texture: TextureId,
+    cell: number,
+    kind: number,
+    face: number,
+    storey: number,
+    tile: number,
+  ): void {
+    const { level, lightMap, sunMap, spans } = this;
+    if (level.glows[texture]) {
+      spans.setLight(span, 0, NO_TINT, 0);
+      return;
+    }
+    const patch = lightMap ? lightMap.patchOn(cell, kind, face, storey) : 0;
+    const sun = sunMap ? sunMap.sunOn(cell, kind, face, storey) : 0;
+    spans.setLight(
+      span,
+      patch,
+      level.tints[face < TOP && looksEastOrWest(face) ? tile * 2 + 1 : tile * 2],
+      sun,
+    );
   }
 }

@@ -21,6 +21,9 @@ export interface Optics extends Pick<Camera, 'width' | 'height' | 'fov' | 'lens'
   /** Each column's c, as its parts along the view direction and along the camera plane. */
   readonly ahead: Float64Array;
   readonly right: Float64Array;
+  /** How much those change from each column to the next. */
+  readonly aheadRate: Float64Array;
+  readonly rightRate: Float64Array;
 }
 
 export function isSameLens(one: Camera, other: Camera): boolean {
@@ -56,6 +59,11 @@ export function opticsOf(camera: Camera): Optics {
     else if (lens === 'angular') right[column] = tan(angle);
     else [ahead[column], right[column]] = [cos(angle), sin(angle)];
   }
+  const turn = (fov / width) * RADIANS_PER_DEGREE;
+  const aheadRate = right.map((part) => (lens === 'panorama' ? -part * turn : 0));
+  const rightRate = right.map((part, column) =>
+    lens === 'flat' ? 1 / focal : turn * (lens === 'angular' ? 1 + part * part : ahead[column]),
+  );
   const middleRow = height / 2 - 0.5 - NUDGE_DOWN;
   return {
     width,
@@ -67,6 +75,8 @@ export function opticsOf(camera: Camera): Optics {
     rowsPerUnit: verticalFocalLength(camera),
     ahead,
     right,
+    aheadRate,
+    rightRate,
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { IS_MASKED } from '../kernels/layout.ts';
 import { openingAt, type PlacedPanel, runsAlongY } from '../level/blocks.ts';
+import { onPanel } from '../level/placement.ts';
 import { EAST, NORTH, PANEL, SOUTH, surfaceId, WEST } from '../level/surface-id.ts';
 import type { Frame } from './frame.ts';
 import { castMasked } from './masked.ts';
@@ -22,16 +23,18 @@ export function castPanel(frame: Frame, x: number, cell: number): void {
   const face = alongY ? (ray.x < 0 ? EAST : WEST) : ray.y < 0 ? SOUTH : NORTH;
   const scale = ray.scaleAt(depth);
   const picture = frame.pictures.pictureOf(panel.texture, (i + j) & 1);
+  const isPlain = frame.isPlain(panel.texture) && open === 0 && Number.isInteger(panel.bottom);
   const to = ray.rowBelow(panel.bottom, scale);
   for (let from = ray.rowBelow(panel.top, scale); from < to; ) {
     const storey = ray.storeyAt(from, depth, panel.top);
     const end = Math.min(ray.rowAfterStorey(from, storey, scale), to);
     castMasked(frame, x, from, end, depth, PANEL, (span) => {
       spans.setSurface(span, picture, IS_MASKED, surfaceId(PANEL, face, cell), depth);
-      spans.setMapping(span, across - open, storey - ray.eyeZ, 0, -depth);
-      frame.light(span, panel.texture, frame.patchOn(cell, PANEL, face, storey), tile, alongY);
-      // The texture slides with the door, and the light stays.
-      spans.shiftLight(span, open);
+      spans.setMapping(span, across, storey - ray.eyeZ, 0, -depth);
+      frame.lightFace(span, panel.texture, cell, PANEL, face, storey, tile);
+      if (isPlain) return;
+      const placement = onPanel(level.placings[panel.texture], panel, alongY ? j : i, storey, open);
+      spans.placeTexture(span, placement, depth * ray.sweepAlong(alongY), 0);
     });
     from = end;
   }

@@ -14,6 +14,9 @@ export class Ray {
   /** The column's direction: depth t is at eye + t · (x, y). */
   x = Number.NaN;
   y = Number.NaN;
+  /** How much that changes from this column to the next. */
+  rateX = Number.NaN;
+  rateY = Number.NaN;
   /** The row number, fractional, that looks neither up nor down. */
   private horizon = Number.NaN;
   private rowsPerUnit = Number.NaN;
@@ -37,6 +40,15 @@ export class Ray {
     const right = this.optics.right[column];
     this.x = this.aheadX * ahead - this.aheadY * right;
     this.y = this.aheadY * ahead + this.aheadX * right;
+    const aheadRate = this.optics.aheadRate[column];
+    const rightRate = this.optics.rightRate[column];
+    this.rateX = this.aheadX * aheadRate - this.aheadY * rightRate;
+    this.rateY = this.aheadY * aheadRate + this.aheadX * rightRate;
+  }
+
+  /** How far along an upright plane the next column meets it, for each unit of this one's depth. */
+  sweepAlong(runsAlongY: boolean): number {
+    return (this.x * this.rateY - this.y * this.rateX) / (runsAlongY ? this.x : this.y);
   }
 
   /** How far a row's ray rises for each unit of depth. */

@@ -1,4 +1,5 @@
 import { IS_BACKDROP, NO_TINT } from '../kernels/layout.ts';
+import { AS_IT_IS } from '../level/placement.ts';
 import { BACKGROUND, SKY, surfaceId } from '../level/surface-id.ts';
 import { atan2, length } from '../math/trig.ts';
 import type { Address } from '../wasm/kernels.ts';
@@ -15,11 +16,14 @@ function castAbove(
   horizon: number,
   rate: number,
 ): void {
-  const { gaps, spans } = frame;
+  const { ray, gaps, spans } = frame;
   for (let span = gaps.claim(0, to); span !== NO_SPAN; span = gaps.claim(0, to)) {
     spans.setSurface(span, picture, IS_BACKDROP, surfaceId(kind, 0, 0), 0);
     spans.setMapping(span, u, horizon, 0, -rate);
-    spans.setLight(span, 0, NO_TINT);
+    spans.setLight(span, 0, NO_TINT, 0);
+    if (!frame.isSmooth) continue;
+    const radians = (ray.x * ray.rateY - ray.y * ray.rateX) / (ray.x * ray.x + ray.y * ray.y);
+    spans.placeTexture(span, AS_IT_IS, radians / (2 * Math.PI), 0);
   }
 }
 

@@ -1,4 +1,7 @@
 import {
+  EXTRA_ACROSS,
+  HAS_EXTRA,
+  IS_REPEATING,
   SPAN_BYTES,
   SPAN_DEPTH,
   SPAN_FLAGS,
@@ -7,13 +10,14 @@ import {
   SPAN_NUMBER,
   SPAN_ORIGIN,
   SPAN_PATCH,
-  SPAN_PATCH_SHIFT,
   SPAN_PICTURE,
   SPAN_STEP,
+  SPAN_SUN,
   SPAN_SURFACE,
   SPAN_TINT,
   SPAN_TO,
 } from '../kernels/layout.ts';
+import type { Placement } from '../level/placement.ts';
 import type { Address } from '../wasm/kernels.ts';
 import type { Memory } from '../wasm/memory.ts';
 
@@ -71,8 +75,8 @@ export class SpanStore {
   number(numberOf: (surface: number) => number): void {
     const { words } = this.memory;
     for (let span = this.first; span < this.end; span += SPAN_WORDS) {
-      const isHead = words[span + SPAN_TO / 4] === 0;
-      if (!isHead) words[span + SPAN_NUMBER / 4] = numberOf(words[span + SPAN_SURFACE / 4]);
+      const hasRows = words[span + SPAN_TO / 4] > 0;
+      if (hasRows) words[span + SPAN_NUMBER / 4] = numberOf(words[span + SPAN_SURFACE / 4]);
     }
   }
 
@@ -98,14 +102,31 @@ export class SpanStore {
     this.memory.doubles[at + SPAN_STEP / 8 + 1] = stepV;
   }
 
-  setLight(span: Span, patch: Address, tint: number): void {
-    this.memory.words[span + SPAN_PATCH / 4] = patch;
-    this.memory.words[span + SPAN_PATCH_SHIFT / 4] = 0;
-    this.memory.words[span + SPAN_TINT / 4] = tint;
+  setLight(span: Span, patch: Address, tint: number, sun: Address): void {
+    const { words } = this.memory;
+    words[span + SPAN_PATCH / 4] = patch;
+    words[span + SPAN_SUN / 4] = sun;
+    words[span + SPAN_TINT / 4] = tint;
   }
 
-  shiftLight(span: Span, shift: number): void {
-    this.memory.floats[span + SPAN_PATCH_SHIFT / 4] = shift;
+  /**
+   * Moves the texture on the span that was added last, and leaves its light where it is. `acrossU` and `acrossV` say
+   * how its mapping changes from one column to the next, which the smooth filter needs.
+   */
+  placeTexture(span: Span, placement: Placement, acrossU: number, acrossV: number): void {
+    this.add(0, 0);
+    const { words, floats, doubles } = this.memory;
+    const { shiftU, shiftV, scaleU, scaleV, repeats } = placement;
+    const at = span >> 1;
+    const u = doubles[at + SPAN_ORIGIN / 8];
+    const v = doubles[at + SPAN_ORIGIN / 8 + 1];
+    const stepU = doubles[at + SPAN_STEP / 8];
+    const stepV = doubles[at + SPAN_STEP / 8 + 1];
+    this.setMapping(span + SPAN_WORDS, u, v, stepU, stepV);
+    this.setMapping(span, (u + shiftU) * scaleU, (v + shiftV) * scaleV, stepU * scaleU, stepV * scaleV);
+    floats[span + EXTRA_ACROSS / 4] = acrossU * scaleU;
+    floats[span + EXTRA_ACROSS / 4 + 1] = acrossV * scaleV;
+    words[span + SPAN_FLAGS / 4] |= repeats ? HAS_EXTRA | IS_REPEATING : HAS_EXTRA;
   }
 
   /** Links `span` into a list just after `above`. */

@@ -1,6 +1,7 @@
 // Sprites: upright rectangles that turn to the viewer. Here places are (ahead, right), as the eye has them.
 
-import { IS_MASKED } from '../kernels/layout.ts';
+import { IS_MASKED, NO_TINT } from '../kernels/layout.ts';
+import { AS_IT_IS } from '../level/placement.ts';
 import { BIN_MARGIN, binAlong, type SpriteBins } from '../level/sprite-bins.ts';
 import { SPRITE, surfaceId } from '../level/surface-id.ts';
 import { atan2, length } from '../math/trig.ts';
@@ -99,8 +100,10 @@ function castBillboard(frame: Frame, board: Billboard, left: number, right: numb
   const top = sprite.z + sprite.height;
   const texture = viewFacing(sprite, ray.eyeX, ray.eyeY);
   const tile = tileIndexAt(level.grid, Math.floor(sprite.x), Math.floor(sprite.y));
+  const glows = level.glows[texture] === 1;
   let patch: number | undefined;
-  const hit = { depth: Number.NaN, u: Number.NaN };
+  let sun: number | undefined;
+  const hit = { depth: Number.NaN, u: Number.NaN, sweep: Number.NaN };
   const fillIn = (span: Span): void => {
     spans.setSurface(
       span,
@@ -111,17 +114,20 @@ function castBillboard(frame: Frame, board: Billboard, left: number, right: numb
     );
     spans.setMapping(span, hit.u, (top - ray.eyeZ) / sprite.height, 0, -hit.depth / sprite.height);
     // Only now is the sprite known to be in view, and worth baking.
-    patch ??= frame.lightMap?.patchOf(sprite, index) ?? 0;
-    frame.light(span, texture, patch, tile, false);
+    patch ??= glows ? 0 : (frame.lightMap?.patchOf(sprite, index) ?? 0);
+    sun ??= glows ? 0 : (frame.sunMap?.sunOf(sprite, index) ?? 0);
+    spans.setLight(span, patch, glows ? NO_TINT : level.tints[tile * 2], sun);
+    if (frame.isSmooth) spans.placeTexture(span, AS_IT_IS, hit.sweep / sprite.width, 0);
   };
 
-  const { ahead, right: sideways } = ray.optics;
+  const { ahead, right: sideways, aheadRate, rightRate } = ray.optics;
   for (let x = left; x < right; x++) {
     const depth = distance / (ahead[x] * normalAhead + sideways[x] * normalRight);
     if (!(depth > 0) || depth > frame.farthest[x] * SAME_DEPTH) continue;
     hit.depth = depth;
     hit.u = 0.5 + (depth * (sideways[x] * normalAhead - ahead[x] * normalRight) - offset) / sprite.width;
     if (!(hit.u >= 0 && hit.u < 1)) continue;
+    hit.sweep = ((ahead[x] * rightRate[x] - sideways[x] * aheadRate[x]) * depth * depth) / distance;
     const scale = ray.scaleAt(depth);
     castMasked(frame, x, ray.rowBelow(top, scale), ray.rowBelow(sprite.z, scale), depth, SPRITE, fillIn);
   }

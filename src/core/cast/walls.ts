@@ -1,10 +1,11 @@
 // The wall caster. All of a column meets an upright face at one depth, so it shows one column of texels,
 // stretched by the focal length over that depth.
 
-import type { Box } from '../level/blocks.ts';
+import { type Box, openPartOf } from '../level/blocks.ts';
+import { onSide } from '../level/placement.ts';
 import { looksEastOrWest, SOUTH, surfaceId } from '../level/surface-id.ts';
 import type { Frame } from './frame.ts';
-import { NO_SPAN } from './spans.ts';
+import { NO_SPAN, type Span } from './spans.ts';
 
 /** How far across the face the ray meets it, from the left for a viewer who faces it. */
 function acrossFace({ ray, dda }: Frame): number {
@@ -14,6 +15,24 @@ function acrossFace({ ray, dda }: Frame): number {
   const across = looksEastOrWest(face) ? y : x;
   const mirrored = 1 - across;
   return face >= SOUTH ? across : mirrored;
+}
+
+function placeOnWall(
+  { level, ray, dda, spans, tileBefore }: Frame,
+  span: Span,
+  box: Box,
+  storey: number,
+): void {
+  const { i, j, face, near } = dda;
+  const placement = onSide(
+    level.placings[box.sides[face]],
+    i,
+    j,
+    face,
+    storey,
+    openPartOf(box, level.blocks[tileBefore]),
+  );
+  spans.placeTexture(span, placement, near * ray.sweepAlong(looksEastOrWest(face)), 0);
 }
 
 /** Casts the side of a box by which the walk entered its cell. */
@@ -36,7 +55,7 @@ export function castWall(frame: Frame, box: Box, kind: number): void {
     if (span === NO_SPAN) continue;
     spans.setSurface(span, frame.pictureHere(texture), 0, surfaceId(kind, face, cell), near);
     spans.setMapping(span, u, storey - ray.eyeZ, 0, -near);
-    const patch = frame.patchOn(cell, kind, face, storey);
-    frame.light(span, texture, patch, frame.tileBefore, looksEastOrWest(face));
+    frame.lightFace(span, texture, cell, kind, face, storey, frame.tileBefore);
+    if (!frame.isPlain(texture)) placeOnWall(frame, span, box, storey);
   }
 }

@@ -99,16 +99,20 @@ function hitSection({ hit, focalLength, direction }: Trace, eyeZ: number): strin
   return section(`Hit ${describeSurface(surface)}`, rows);
 }
 
-function colorSection({ surface, depth, colors, alpha, light, fog }: Contact): string {
+function colorSection({ surface, depth, colors, alpha, light, fog }: Contact, isSmooth: boolean): string {
   if (surface.kind === 'background') return section('Colour', [['background', colorText(colors.final)]]);
   const isDarkened = alpha < 255 && surface.kind !== 'panel' && surface.kind !== 'sprite';
   const rows = [
-    ['texel', colorText(colors.texel), isDarkened ? `with its alpha of ${alpha}, over black` : ''],
+    [
+      isSmooth ? 'footprint' : 'texel',
+      colorText(colors.texel),
+      isDarkened ? `with its alpha of ${alpha}, over black` : '',
+    ],
   ];
   if (depth !== undefined) {
-    const { factor, isMapped } = light;
+    const { factor, isMapped, sun } = light;
     const times = factor.every((level) => level === factor[0]) ? rounded(factor[0], 3) : tuple(factor, 3);
-    const source = isMapped ? 'lights, ambient light and side shade' : 'ambient light and side shade';
+    const source = `${sun ? 'the sun, ' : ''}${isMapped ? 'lights, ' : ''}ambient light and side shade`;
     rows.push(['light', colorText(colors.lit), times === '1' ? 'unchanged' : `× ${times}, from ${source}`]);
   }
   if (fog) {
@@ -118,11 +122,22 @@ function colorSection({ surface, depth, colors, alpha, light, fog }: Contact): s
   return section('Colour', [...rows, ['final', colorText(colors.final), '']]);
 }
 
+function blendSection({ blended, color }: Trace): string[] {
+  const rows = blended.map(({ surface, colors, cover }) => [
+    describeSurface(surface),
+    colorText(colors.final),
+    `alpha ${cover}`,
+  ]);
+  return rows.length > 0
+    ? [section('Blended, farthest first', [...shortened(rows), ['result', colorText(color), '']])]
+    : [];
+}
+
 function samplesSection({ samples, color }: Probe): string[] {
   if (!samples) return [];
-  const rows = samples.map(({ at, hit }) => [
+  const rows = samples.map(({ at, hit, color: sampled }) => [
     tuple(at, 3),
-    colorText(hit.colors.final),
+    colorText(sampled),
     describeSurface(hit.surface) + (hit.surface.kind === 'background' ? '' : `, texel ${tuple(hit.texel)}`),
   ]);
   return [section('Samples, which alone make the pixel', [...rows, ['mean', colorText(color), '']])];
@@ -137,7 +152,8 @@ export function explain(probe: Probe): string {
     crossingsSection(ray),
     ...passedSection(ray),
     hitSection(ray, pose.z),
-    colorSection(ray.hit),
+    colorSection(ray.hit, camera.filter === 'smooth'),
+    ...blendSection(ray),
     ...samplesSection(probe),
   ].join('\n\n');
 }

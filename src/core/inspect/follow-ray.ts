@@ -4,20 +4,29 @@ import type { Frame } from '../cast/frame.ts';
 import { NO_SPAN } from '../cast/spans.ts';
 import { type Color, SOLID_ALPHA } from '../image/bitmap.ts';
 import {
+  HAS_EXTRA,
   IS_BACKDROP,
   IS_HORIZONTAL,
+  IS_MASKED,
+  IS_REPEATING,
+  LIGHT_ONE,
   PATCH_IS_BY_TEXEL,
   PICTURE_HEIGHT,
   PICTURE_WIDTH,
+  SHADOW_SQUARES,
+  SHADOW_STRIDE,
+  SPAN_BYTES,
   SPAN_DEPTH,
   SPAN_FLAGS,
   SPAN_ORIGIN,
   SPAN_PATCH,
-  SPAN_PATCH_SHIFT,
   SPAN_PICTURE,
   SPAN_STEP,
+  SPAN_SUN,
   SPAN_SURFACE,
   SPAN_TINT,
+  SUN_SHADOW,
+  SUN_WEIGHTS,
   TINT_BITS,
 } from '../kernels/layout.ts';
 import type { Box } from '../level/blocks.ts';
@@ -51,10 +60,13 @@ export interface Meeting {
   readonly v: number;
   readonly texel: readonly [column: number, row: number];
   readonly textureSize: readonly [width: number, height: number];
+  /** That of the nearest texel. */
   readonly alpha: number;
-  /** What the texel is multiplied by, side shade included, and whether that comes from the light map. */
-  readonly light: { readonly factor: Brightness; readonly isMapped: boolean };
-  /** The texel (laid over black, unless on a panel or sprite), then with light and shade, and then with fog. */
+  /** How much of what lies behind it hides, out of 255. */
+  readonly cover: number;
+  /** What the texel is multiplied by, side shade included, whether the light map has a part in it, and the sun's part. */
+  readonly light: { readonly factor: Brightness; readonly isMapped: boolean; readonly sun?: Brightness };
+  /** The texture's colour (laid over black, unless on a panel or sprite), then with light and shade, and then with fog. */
   readonly colors: { readonly texel: Color; readonly lit: Color; readonly final: Color };
 }
 
@@ -76,7 +88,11 @@ export interface Inspection {
   readonly crossings: readonly Crossing[];
   /** Panels and sprites that the ray passed through by their clear texels, nearest first. */
   readonly passed: readonly Meeting[];
+  /** What the pixel's depth and label are those of. */
   readonly hit: Meeting;
+  /** Where colours are blended: all that has a part in the pixel, farthest first. */
+  readonly blended: readonly Meeting[];
+  readonly color: Color;
 }
 
 function crossingsUpTo({ ray, dda }: Frame, depth: number): Crossing[] {
@@ -147,31 +163,61 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
   ];
 
   /** Where a texture is lit a texel at a time, each has the light of its `centre`. */
-  function lightOn(span: Address, [u, v]: number[], centre: number[]): Meeting['light'] {
+  function lightOn(span: Address, point: number[], centre: number[]): Meeting['light'] {
     const patch = word(span + SPAN_PATCH);
     if (patch === 0) {
       const tint = (channel: number): number =>
         ((word(span + SPAN_TINT) >> (channel * TINT_BITS)) % (1 << TINT_BITS)) / 256;
       return { factor: [tint(0), tint(1), tint(2)], isMapped: false };
     }
-    const isByTexel = word(patch + PATCH_IS_BY_TEXEL) && frame.level.lighting?.isByTexel(state.sprites);
-    const [across, down] = isByTexel ? centre : [u + memory.getFloat32(span + SPAN_PATCH_SHIFT, true), v];
+    const isByTexel =
+      word(patch + PATCH_IS_BY_TEXEL) && !frame.isSmooth && frame.level.lighting?.isByTexel(state.sprites);
+    const [across, down] = isByTexel ? centre : point;
     return { factor: gaugeLight(renderer.memory, patch, across, down, band), isMapped: true };
+  }
+
+  /** A shadow map is bilinear between its points. */
+  function sunShare(shadow: Address, point: number[]): number {
+    const [u, v] = point.map((place) => Math.max(0, Math.min(place * SHADOW_SQUARES, SHADOW_SQUARES - 1e-9)));
+    const square = shadow + Math.floor(v) * SHADOW_STRIDE + Math.floor(u) * 2;
+    const side = (at: Address): number =>
+      memory.getUint8(at) * (1 - (v % 1)) + memory.getUint8(at + 1) * (v % 1);
+    return (side(square) * (1 - (u % 1)) + side(square + 2) * (u % 1)) / 256;
+  }
+
+  function withSun(span: Address, point: number[], light: Meeting['light']): Meeting['light'] {
+    const record = word(span + SPAN_SUN);
+    if (record === 0) return light;
+    const share = word(record + SUN_SHADOW) === 0 ? 1 : sunShare(word(record + SUN_SHADOW), point);
+    const [red, green, blue] = [0, 2, 4].map(
+      (at) => (share * memory.getInt16(record + SUN_WEIGHTS + at, true)) / LIGHT_ONE,
+    );
+    const { factor } = light;
+    return {
+      ...light,
+      factor: [factor[0] + red, factor[1] + green, factor[2] + blue],
+      sun: [red, green, blue],
+    };
   }
 
   function meetingWith(span: Address): Meeting {
     const flags = word(span + SPAN_FLAGS);
     const w = flags & IS_HORIZONTAL ? 1 / slope : slope;
-    const [u, v] = [0, 8].map(
-      (axis) => double(span + SPAN_ORIGIN + axis) + double(span + SPAN_STEP + axis) * w,
-    );
+    const placeIn = (record: Address): number[] =>
+      [0, 8].map((axis) => double(record + SPAN_ORIGIN + axis) + double(record + SPAN_STEP + axis) * w);
+    const [u, v] = placeIn(span).map((place) => (flags & IS_REPEATING ? place - Math.floor(place) : place));
+    const inPatch = placeIn(flags & HAS_EXTRA ? span + SPAN_BYTES : span);
     const [width, height] = [PICTURE_WIDTH, PICTURE_HEIGHT].map((side) =>
       double(word(span + SPAN_PICTURE) + side),
     );
     const texelAt = (share: number, size: number): number =>
       Math.max(0, Math.min(Math.floor(share * size), size - 1));
     const texel = [texelAt(u, width), texelAt(v, height)] as const;
-    const light = lightOn(span, [u, v], [(texel[0] + 0.5) / width, (texel[1] + 0.5) / height]);
+    const light = withSun(
+      span,
+      inPatch,
+      lightOn(span, inPatch, [(texel[0] + 0.5) / width, (texel[1] + 0.5) / height]),
+    );
     const id = word(span + SPAN_SURFACE);
     const depth = double(span + SPAN_DEPTH) * (flags & IS_HORIZONTAL ? w : 1);
     renderer.memory.kernels.paintSteps(span, length(ray.x, ray.y), y, band);
@@ -183,7 +229,8 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
       v,
       texel,
       textureSize: [width, height],
-      alpha: memory.getUint8(band + 3),
+      alpha: memory.getUint8(band + 15),
+      cover: flags & IS_MASKED ? memory.getUint8(band + 3) : 255,
       light,
       colors: { texel: color(band), lit: color(band + 4), final: color(band + 8) },
     };
@@ -197,13 +244,25 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
   ) {
     masked.push(meetingWith(span * 4));
   }
-  const solid = masked.reverse().findIndex(({ alpha }) => alpha >= SOLID_ALPHA);
-  const hit = solid < 0 ? meetingWith(spans.after(frame.opaque[x]) * 4) : masked[solid];
+  const layers = [meetingWith(spans.after(frame.opaque[x]) * 4), ...masked];
+  const hitAt = layers.findLastIndex(({ alpha }, index) => alpha >= SOLID_ALPHA || index === 0);
+  const hit = layers[hitAt];
+  const seen = layers
+    .slice(layers.findLastIndex(({ cover }) => cover === 255))
+    .filter(({ cover }) => cover > 0);
+  const blend = (channel: number): number =>
+    seen.reduce(
+      (behind, { colors, cover }) =>
+        Math.round((colors.final[channel] * cover + behind * (255 - cover)) / 255),
+      0,
+    );
   return {
     direction: { x: ray.x, y: ray.y, slope },
     rowsPerUnit: ray.optics.rowsPerUnit,
     crossings: crossingsUpTo(frame, hit.depth ?? Number.POSITIVE_INFINITY),
-    passed: solid < 0 ? masked : masked.slice(0, solid),
+    passed: layers.slice(hitAt + 1).reverse(),
     hit,
+    blended: seen.length > 1 || seen[0] !== hit ? seen : [],
+    color: [blend(0), blend(1), blend(2)],
   };
 }

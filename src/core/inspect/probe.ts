@@ -29,6 +29,9 @@ export interface Trace {
   readonly crossings: readonly (Crossing & { distance: number; point: Position; symbol: string })[];
   readonly passed: readonly Contact[];
   readonly hit: Contact;
+  /** Where colours are blended: all that has a part in the ray's, farthest first. */
+  readonly blended: readonly Contact[];
+  readonly color: Color;
 }
 
 export interface Probe {
@@ -39,12 +42,12 @@ export interface Probe {
   /** Through the pixel's centre. */
   readonly ray: Trace;
   /** Where the camera takes several: each one's place in the frame, and what it shows. */
-  readonly samples?: readonly { at: readonly [x: number, y: number]; hit: Contact }[];
+  readonly samples?: readonly { at: readonly [x: number, y: number]; hit: Contact; color: Color }[];
   readonly color: Color;
 }
 
 function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
-  const { direction, rowsPerUnit, crossings, passed, hit } = inspect(scene, state, x, y);
+  const { direction, rowsPerUnit, crossings, passed, hit, blended, color } = inspect(scene, state, x, y);
   const { pose } = state;
   const placeAt = (depth: number): { distance: number; point: Position } => ({
     distance: depth * length(direction.x, direction.y),
@@ -76,6 +79,8 @@ function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
     })),
     passed: passed.map(contactOf),
     hit: contactOf(hit),
+    blended: blended.map(contactOf),
+    color,
   };
 }
 
@@ -84,15 +89,19 @@ export function probePixel(scene: Scene, state: FrameState, x: number, y: number
   const ray = follow(scene, state, x, y);
   const centre = { pixel: [x, y] as const, camera, pose, time, ray };
   const { samples: side = 1 } = camera;
-  if (side === 1) return { ...centre, color: ray.hit.colors.final };
+  if (side === 1) return { ...centre, color: ray.color };
 
   const samples = Array.from({ length: side * side }, (_, index) => {
     const [column, row] = [x * side + (index % side), y * side + Math.floor(index / side)];
     // Its projection would count the rows of samples, not those of the frame.
-    const hit = { ...follow(scene, sampleState(state), column, row).hit, projection: undefined };
-    return { at: [(column + 0.5) / side, (row + 0.5) / side] as const, hit };
+    const { hit, color } = follow(scene, sampleState(state), column, row);
+    return {
+      at: [(column + 0.5) / side, (row + 0.5) / side] as const,
+      hit: { ...hit, projection: undefined },
+      color,
+    };
   });
   const mean = (channel: number): number =>
-    Math.round(samples.reduce((sum, { hit }) => sum + hit.colors.final[channel], 0) / samples.length);
+    Math.round(samples.reduce((sum, { color }) => sum + color[channel], 0) / samples.length);
   return { ...centre, samples, color: [mean(0), mean(1), mean(2)] };
 }

@@ -42,6 +42,12 @@ export function setFog(color: i32, offset: f64, rate: f64): void {
   fogRate = rate;
 }
 
+export let isSmooth: bool = false;
+
+export function setSmooth(next: bool): void {
+  isSmooth = next;
+}
+
 export let isLitByTexel: bool = false;
 
 /** Whether fine textures are lit a texel at a time, by the rule in docs/light.md. */

@@ -4,8 +4,9 @@
 export { checksumRow } from './adler';
 export { fillBand } from './band';
 export { countSymbols, writeTokens } from './bits';
-export { setFog, setFrame, setLayer, setLitByTexel } from './frame';
+export { setFog, setFrame, setLayer, setLitByTexel, setSmooth } from './frame';
 export { tokenizeRow } from './matches';
+export { firstMipmap, shrinkMipmap } from './mipmaps';
 export { lightAt, paintSteps } from './paint';
 export { codeDepths, compareRow, narrowRow, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';

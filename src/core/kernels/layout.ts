@@ -8,7 +8,15 @@ export const PICTURE_STRIDE = 20; // i32: texels from one row to the next
 export const PICTURE_LAST = 24; // two u16: the last column and the last row
 export const PICTURE_IS_OPAQUE = 28; // i32: 1 if every texel's alpha is 255
 export const PICTURE_WRAP = 32; // two i32: masks that repeat a side that is a power of two, else 0xffff
-export const PICTURE_BYTES = 40;
+/**
+ * The address of a list of addresses, one for each mipmap, or 0 until the smooth filter needs them. A mipmap is half
+ * as large as the one before, rounded up, and has a border in which it repeats.
+ */
+export const PICTURE_MIPMAPS = 40;
+export const PICTURE_LAST_MIPMAP = 44; // i32
+export const PICTURE_BYTES = 48;
+/** In texels: as far as any tap can reach. */
+export const MIPMAP_BORDER = 9;
 
 /**
  * The rows of one column that show one surface. Along it, (u, v) = origin + step · w, where w is the
@@ -24,16 +32,25 @@ export const SPAN_PICTURE = 52; // address
 export const SPAN_FLAGS = 56; // i32
 export const SPAN_SURFACE = 60; // u32: the id of its surface
 export const SPAN_PATCH = 64; // address of its patch of the light map, or 0
-export const SPAN_PATCH_SHIFT = 68; // f32: added to u in the patch
+export const SPAN_SUN = 68; // address of its sunlight, or 0
 export const SPAN_TINT = 72; // i32: its light where it has no patch
 export const SPAN_NUMBER = 76; // u32: what its pixels are in a layer of numbers
 export const SPAN_BYTES = 80;
+
+/**
+ * A span with `HAS_EXTRA` takes the next record too, whose origin and step lead into its patch and shadow map.
+ * In other spans, those of the texture do.
+ */
+export const EXTRA_ACROSS = SPAN_BYTES + 32; // two f32: (u, v) from one column to the next; times w if horizontal
 
 export const IS_HORIZONTAL = 1;
 /** Sky and background: infinitely far, and without fog. */
 export const IS_BACKDROP = 2;
 /** Panels and sprites: seen through where their texels are clear. */
 export const IS_MASKED = 4;
+export const HAS_EXTRA = 8;
+/** Its (u, v) may pass the end of the texture, whatever the texture's size. */
+export const IS_REPEATING = 16;
 
 /** A tint is three weights out of 256, red lowest. */
 export const TINT_BITS = 9;
@@ -51,6 +68,16 @@ export const PATCH_PICTURE = PATCH_SQUARES * PATCH_SQUARES * SQUARE_BYTES;
 export const PATCH_CACHED_AT = PATCH_PICTURE + PICTURE_BYTES; // i64: its position in the cache, or 0
 export const PATCH_IS_BY_TEXEL = PATCH_CACHED_AT + 8; // i32: 1 if its texture is fine enough to be lit so
 export const PATCH_BYTES = PATCH_PICTURE + 64;
+
+/** The sun on one patch. */
+export const SUN_WEIGHTS = 0; // four i16: red, green, blue and 0, where `LIGHT_ONE` is 1
+export const SUN_SHADOW = 8; // address of its shadow map, or 0 in full sun
+export const SUN_BYTES = 16;
+/** A shadow map is the points between its squares, row by row. Each is two bytes: its share, and that of the one below. */
+export const SHADOW_SQUARES = 64;
+export const SHADOW_STRIDE = (SHADOW_SQUARES + 1) * 2;
+/** The byte of a point in full sun. */
+export const SHADOW_FULL = 240;
 
 /** One column of the frame. */
 export const COLUMN_OPAQUE = 0; // address of the first span that is not yet filled; they go top to bottom
@@ -70,8 +97,11 @@ export const LANES = 4;
 /** A column of a band, with room to run over. */
 export const STRIP_BYTES = (BAND_ROWS + 2 * LANES) * 4;
 
-/** The kernels' working room: a strip for each lane, two for a masked span, and one for the surface cache. */
-export const STRIPS = LANES + 3;
+/** The kernels' working room: a strip for each lane, two for a masked span, one for the sun and one for the surface cache. */
+export const STRIPS = LANES + 4;
+/** After them comes room for the smooth filter's footprints, one for each four rows of a strip. */
+export const FOOTPRINT_BYTES = 256;
+export const WORKING_BYTES = STRIPS * STRIP_BYTES + (BAND_ROWS / LANES) * FOOTPRINT_BYTES;
 
 /** A deflate token is three symbols and some raw bits, each u16. Symbols below 256 are literal bytes. */
 export const TOKEN_BYTES = 8;

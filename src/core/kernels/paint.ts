@@ -6,6 +6,7 @@ import {
   fogRate,
   inverseSlopes,
   isLitByTexel,
+  isSmooth,
   layer,
   roughInverseSlopes,
   roughSlopes,
@@ -14,9 +15,11 @@ import {
   strips,
 } from './frame';
 import {
+  HAS_EXTRA,
   IS_BACKDROP,
   IS_HORIZONTAL,
   IS_MASKED,
+  IS_REPEATING,
   LANES,
   LAYER_COLOR,
   LAYER_NUMBER,
@@ -25,21 +28,26 @@ import {
   PATCH_PICTURE,
   PICTURE_HEIGHT,
   PICTURE_IS_OPAQUE,
+  PICTURE_MIPMAPS,
+  SPAN_BYTES,
   SPAN_DEPTH,
   SPAN_FLAGS,
   SPAN_NUMBER,
   SPAN_ORIGIN,
   SPAN_PATCH,
-  SPAN_PATCH_SHIFT,
   SPAN_PICTURE,
   SPAN_STEP,
+  SPAN_SUN,
   SPAN_TINT,
   STRIP_BYTES,
+  STRIPS,
 } from './layout';
 import { light } from './light';
+import { filterTexels } from './smooth';
+import { addSun } from './sun';
 import { cacheSurface, isInCache } from './surface-cache';
-import { fetchTexels, stretchTexels } from './texels';
-import { fogByRow, fogEvenly, layOverBlack, tint } from './tint';
+import { fetchRepeating, fetchTexels, stretchTexels } from './texels';
+import { blend, fogByRow, fogEvenly, layOverBlack, tint } from './tint';
 
 /** Below this many rows a texel, fetching pixel by pixel is quicker than writing runs. */
 const SHORTEST_RUN = 2;
@@ -48,13 +56,17 @@ function isHorizontal(span: usize): bool {
   return (load<i32>(span, SPAN_FLAGS) & IS_HORIZONTAL) !== 0;
 }
 
+/** Takes the nearest texel. */
 function fetch(span: usize, picture: usize, row: i32, strip: usize, end: usize): void {
   const height = load<f64>(picture, PICTURE_HEIGHT);
   const texelsPerSlope = abs(load<f64>(span, SPAN_STEP + 8)) * height;
-  if (!isHorizontal(span) && texelsPerSlope * SHORTEST_RUN <= rowsPerSlope) {
-    stretchTexels(span, picture, load<f64>(slopes + row * 8), rowsPerSlope / texelsPerSlope, strip, end);
+  const weights = (isHorizontal(span) ? inverseSlopes : slopes) + row * 8;
+  if (load<i32>(span, SPAN_FLAGS) & IS_REPEATING) {
+    fetchRepeating(span, picture, weights, strip, end);
+  } else if (!isHorizontal(span) && texelsPerSlope * SHORTEST_RUN <= rowsPerSlope) {
+    stretchTexels(span, picture, load<f64>(weights), rowsPerSlope / texelsPerSlope, strip, end);
   } else {
-    fetchTexels(span, picture, (isHorizontal(span) ? inverseSlopes : slopes) + row * 8, strip, end);
+    fetchTexels(span, picture, weights, strip, end);
   }
 }
 
@@ -62,21 +74,73 @@ function showsBlack(span: usize, picture: usize): bool {
   return !(load<i32>(picture, PICTURE_IS_OPAQUE) | (load<i32>(span, SPAN_FLAGS) & IS_MASKED));
 }
 
-function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
+/** The texture's colours, by the frame's filter, before any light. */
+function paintUnlit(span: usize, row: i32, strip: usize, end: usize): void {
   const picture = load<usize>(span, SPAN_PICTURE);
-  const patch = load<usize>(span, SPAN_PATCH);
-  const isCached = patch !== 0 && isLitByTexel && load<i32>(patch, PATCH_IS_BY_TEXEL) !== 0;
-  if (isCached && !isInCache(patch)) cacheSurface(patch, picture, showsBlack(span, picture));
-  inline.always(fetch(span, isCached ? patch + PATCH_PICTURE : picture, row, strip, end));
-  if (isCached) return;
+  // A picture of one texel has no mipmaps.
+  if (isSmooth && load<usize>(picture, PICTURE_MIPMAPS)) {
+    filterTexels(
+      span,
+      picture,
+      (isHorizontal(span) ? inverseSlopes : slopes) + row * 8,
+      roughWeights(span, row),
+      strip,
+      end,
+    );
+  } else {
+    inline.always(fetch(span, picture, row, strip, end));
+    if (showsBlack(span, picture)) layOverBlack(strip, strip, end);
+  }
+}
 
-  if (showsBlack(span, picture)) layOverBlack(strip, strip, end);
-  if (patch) {
-    const weights = (isHorizontal(span) ? roughInverseSlopes : roughSlopes) + row * 4;
-    const origin = f64x2.add(v128.load(span, SPAN_ORIGIN), f64x2(load<f32>(span, SPAN_PATCH_SHIFT), 0));
-    light(patch, origin, v128.load(span, SPAN_STEP), weights, strip, strip, end);
-  } else if (load<i32>(span, SPAN_TINT) !== NO_TINT) {
-    tint(load<i32>(span, SPAN_TINT), strip, end);
+/** The record whose origin and step lead into the span's patch and shadow map. */
+function lightMapping(span: usize): usize {
+  return load<i32>(span, SPAN_FLAGS) & HAS_EXTRA ? span + SPAN_BYTES : span;
+}
+
+function roughWeights(span: usize, row: i32): usize {
+  return (isHorizontal(span) ? roughInverseSlopes : roughSlopes) + row * 4;
+}
+
+function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
+  const patch = load<usize>(span, SPAN_PATCH);
+  const sun = load<usize>(span, SPAN_SUN);
+  const unlit = strips + (STRIPS - 2) * STRIP_BYTES;
+  if (patch !== 0 && isLitByTexel && load<i32>(patch, PATCH_IS_BY_TEXEL) !== 0) {
+    const picture = load<usize>(span, SPAN_PICTURE);
+    if (!isInCache(patch)) cacheSurface(patch, picture, showsBlack(span, picture));
+    inline.always(fetch(span, patch + PATCH_PICTURE, row, strip, end));
+    if (sun) paintUnlit(span, row, unlit, unlit + end - strip);
+  } else {
+    inline.always(paintUnlit(span, row, strip, end));
+    if (sun)
+      for (let at: usize = 0; at < end - strip; at += 16) v128.store(unlit + at, v128.load(strip + at));
+    if (patch) {
+      const mapping = lightMapping(span);
+      light(
+        patch,
+        v128.load(mapping, SPAN_ORIGIN),
+        v128.load(mapping, SPAN_STEP),
+        roughWeights(span, row),
+        strip,
+        strip,
+        end,
+      );
+    } else if (load<i32>(span, SPAN_TINT) !== NO_TINT) {
+      tint(load<i32>(span, SPAN_TINT), strip, end);
+    }
+  }
+  if (sun) {
+    const mapping = lightMapping(span);
+    addSun(
+      sun,
+      v128.load(mapping, SPAN_ORIGIN),
+      v128.load(mapping, SPAN_STEP),
+      roughWeights(span, row),
+      unlit,
+      strip,
+      end,
+    );
   }
 }
 
@@ -109,7 +173,7 @@ export function paint(span: usize, rayLength: f64, row: i32, strip: usize, end: 
   }
 }
 
-/** Paints only where the span's texels are solid. `spare` is room for two strips. */
+/** Colours blend by their alpha. Depths and numbers are painted where the texel is solid. `spare` is two strips. */
 export function paintMasked(
   span: usize,
   rayLength: f64,
@@ -119,9 +183,16 @@ export function paintMasked(
   spare: usize,
 ): void {
   paint(span, rayLength, row, spare, spare + bytes);
-  // Light and fog leave alpha as it is, so colours are their own mask.
-  const texels = layer === LAYER_COLOR ? spare : spare + STRIP_BYTES;
-  if (texels !== spare) fetch(span, load<usize>(span, SPAN_PICTURE), row, texels, texels + bytes);
+  if (layer === LAYER_COLOR) {
+    // Light and fog leave alpha as it is.
+    v128.store(spare + bytes, i32x4.splat(0));
+    for (let at: usize = 0; at < bytes; at += LANES * 4) {
+      v128.store(strip + at, blend(v128.load(spare + at), v128.load(strip + at)));
+    }
+    return;
+  }
+  const texels = spare + STRIP_BYTES;
+  fetch(span, load<usize>(span, SPAN_PICTURE), row, texels, texels + bytes);
   v128.store(texels + bytes, i32x4.splat(0));
   for (let at: usize = 0; at < bytes; at += LANES * 4) {
     const isSolid = i32x4.shr_s(v128.load(texels + at), 31);
@@ -129,16 +200,16 @@ export function paintMasked(
   }
 }
 
-/** Writes one pixel of a span three times: as its texel, with light, and with fog too. */
+/** Writes one pixel of a span four times: unlit, with light, with fog too, and as its nearest texel. */
 export function paintSteps(span: usize, rayLength: f64, row: i32, out: usize): void {
-  const picture = load<usize>(span, SPAN_PICTURE);
-  fetch(span, picture, row, strips, strips + 4);
-  if (showsBlack(span, picture)) layOverBlack(strips, strips, strips + 4);
+  paintUnlit(span, row, strips, strips + 4);
   store<u32>(out, load<u32>(strips), 0);
   paintLit(span, row, strips, strips + 4);
   store<u32>(out, load<u32>(strips), 4);
   addFog(span, rayLength, row, strips, strips + 4);
   store<u32>(out, load<u32>(strips), 8);
+  fetch(span, load<usize>(span, SPAN_PICTURE), row, strips, strips + 4);
+  store<u32>(out, load<u32>(strips), 12);
 }
 
 /** Multiplies four pixels by a patch's light at one point. */

@@ -12,7 +12,7 @@ import {
 } from './layout';
 
 /** Adding 1.5 · 2²⁰ to a double leaves its whole part in the high word and its fraction in the low one. */
-const FIXED_POINT: f64 = 1572864;
+export const FIXED_POINT: f64 = 1572864;
 
 /** The whole parts of four fixed-point doubles, masked. */
 function wholeParts(first: v128, second: v128, mask: v128): v128 {
@@ -48,6 +48,23 @@ export function fetchTexels(span: usize, picture: usize, weights: usize, strip: 
     weights += LANES * 8;
     strip += LANES * 4;
   } while (strip < end);
+}
+
+/** As `fetchTexels`, for a texture of any size that repeats within the span. */
+export function fetchRepeating(span: usize, picture: usize, weights: usize, strip: usize, end: usize): void {
+  const texels = load<usize>(picture, PICTURE_TEXELS);
+  const stride = load<usize>(picture, PICTURE_STRIDE);
+  const size = v128.load(picture, PICTURE_WIDTH);
+  const last = f64x2.sub(size, f64x2.splat(1));
+  const origin = v128.load(span, SPAN_ORIGIN);
+  const step = v128.load(span, SPAN_STEP);
+  for (; strip < end; strip += 4, weights += 8) {
+    const place = f64x2.add(origin, f64x2.mul(step, v128.load64_splat(weights)));
+    const inCopy = f64x2.pmin(f64x2.mul(f64x2.sub(place, f64x2.floor(place)), size), last);
+    const texel = floors(inCopy);
+    const at = <usize>i32x4.extract_lane(texel, 0) + <usize>i32x4.extract_lane(texel, 2) * stride;
+    store<u32>(strip, load<u32>(texels + at * 4));
+  }
 }
 
 /** Rows in 32.32 fixed point. */

@@ -41,10 +41,10 @@ export function tint(weights: i32, strip: usize, end: usize): void {
   scale(redAndBlue, greenAndAlpha, half, half, strip, end);
 }
 
-/** Channels times their pixel's alpha, over 255 and rounded, in the high bytes. */
-function timesAlpha(channels: v128, alphas: v128): v128 {
-  const product = i16x8.add(i16x8.mul(channels, alphas), i16x8.splat(128));
-  return i16x8.add(product, i16x8.shr_u(product, 8));
+/** Over 255 and rounded, in the high bytes. */
+function over255(products: v128): v128 {
+  const halfUp = i16x8.add(products, i16x8.splat(128));
+  return i16x8.add(halfUp, i16x8.shr_u(halfUp, 8));
 }
 
 /** Nothing shows through a box or the sky, so their translucent texels darken. Alpha is kept. */
@@ -52,12 +52,21 @@ export function layOverBlack(from: usize, to: usize, end: usize): void {
   do {
     const pixels = v128.load(from);
     const alphas = i32x4.shr_u(pixels, 24);
-    const even = timesAlpha(evenBytes(pixels), v128.or(alphas, i32x4.shl(alphas, 16)));
-    const odd = timesAlpha(oddBytes(pixels), v128.or(alphas, i32x4.splat(255 << 16)));
+    const even = over255(i16x8.mul(evenBytes(pixels), v128.or(alphas, i32x4.shl(alphas, 16))));
+    const odd = over255(i16x8.mul(oddBytes(pixels), v128.or(alphas, i32x4.splat(255 << 16))));
     v128.store(to, highBytes(even, odd));
     from += LANES * 4;
     to += LANES * 4;
   } while (to < end);
+}
+
+/** Four pixels laid over four others, by their own alpha. */
+export function blend(front: v128, back: v128): v128 {
+  const cover = i8x16.swizzle(front, i8x16(3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15, -1));
+  const clear = v128.xor(cover, i16x8.splat(255));
+  const even = i16x8.add(i16x8.mul(evenBytes(front), cover), i16x8.mul(evenBytes(back), clear));
+  const odd = i16x8.add(i16x8.mul(oddBytes(front), cover), i16x8.mul(oddBytes(back), clear));
+  return highBytes(over255(even), over255(odd));
 }
 
 /** `color` has an alpha of 0, and the pixels keep theirs. */

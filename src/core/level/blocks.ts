@@ -60,6 +60,14 @@ export function blockOf(tile: Tile, base: number, wallHeight: number): Block {
   };
 }
 
+/** The heights between which a side of a box is not hidden by the block that it looks into. */
+export function openPartOf(box: Box, { ground, ceiling }: Block): Pick<Box, 'bottom' | 'top'> {
+  return {
+    bottom: Math.max(box.bottom, ground?.top ?? box.bottom),
+    top: Math.min(box.top, ceiling && box.top <= ceiling.top ? ceiling.bottom : box.top),
+  };
+}
+
 /** The texture on one face of a block's ground, ceiling or panel, if it has that. */
 export function textureOn(block: Block, kind: number, face: number): TextureId | undefined {
   if (kind === PANEL) return block.panel?.texture;

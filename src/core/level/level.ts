@@ -1,5 +1,5 @@
 import { TINT_BITS } from '../kernels/layout.ts';
-import type { Brightness, Picture, Scene, Sprite, Texture } from '../scene/scene.ts';
+import type { Brightness, Picture, Placing, Scene, Sprite, Texture } from '../scene/scene.ts';
 import { type Block, type Terrain, terrainOf } from './blocks.ts';
 import { FULL_LIGHT } from './light/bake.ts';
 import { Lighting } from './light/lighting.ts';
@@ -10,6 +10,8 @@ export interface Level extends Terrain {
   readonly scene: Scene;
   /** By tile: 1 where a run of its cells can be cast as if it were one cell. */
   readonly merges: Uint8Array;
+  /** By texture. */
+  readonly placings: readonly (Placing | undefined)[];
   /** By texture: 1 where it takes no light or shade. */
   readonly glows: Uint8Array;
   /** Two for each tile: its ambient light, and that times `sideShade`. */
@@ -38,7 +40,8 @@ function buildLevel(scene: Scene): Level {
     blocks,
     base,
     top,
-    merges: Uint8Array.from(blocks, (block) => Number(canMerge(block, textures))),
+    merges: Uint8Array.from(blocks, (block) => Number(!scene.sun && canMerge(block, textures))),
+    placings: textures.map(({ placing }) => placing),
     glows: Uint8Array.from(textures, ({ glows }) => Number(glows === true)),
     tints: Int32Array.from(
       tiles.flatMap(({ ambient = FULL_LIGHT }) => [tintOf(ambient, 1), tintOf(ambient, sideShade)]),
@@ -60,10 +63,10 @@ export function isPowerOfTwo(side: number): boolean {
   return (side & (side - 1)) === 0;
 }
 
-/** Within one span, the kernels can repeat only a picture whose sides are powers of two. */
+/** Unless a texture is placed, the kernels can repeat it within a span only if its sides are powers of two. */
 function canMerge({ ground, ceiling, panel }: Block, textures: readonly Texture[]): boolean {
   const repeats = ({ width, height }: Picture): boolean => isPowerOfTwo(width) && isPowerOfTwo(height);
-  const tilesItself = ({ picture, oddPicture, animation }: Texture): boolean =>
-    !oddPicture && (animation?.frames ?? [picture]).every(repeats);
+  const tilesItself = ({ picture, oddPicture, animation, placing }: Texture): boolean =>
+    !oddPicture && (placing ? !placing.fit : (animation?.frames ?? [picture]).every(repeats));
   return !panel && [ground, ceiling].every((box) => !box || tilesItself(textures[box.flat]));
 }

@@ -2,17 +2,20 @@
 
 import { type Bitmap, onePixel } from '../image/bitmap.ts';
 import {
+  MIPMAP_BORDER,
   PICTURE_BYTES,
   PICTURE_HEIGHT,
   PICTURE_IS_OPAQUE,
   PICTURE_LAST,
+  PICTURE_LAST_MIPMAP,
+  PICTURE_MIPMAPS,
   PICTURE_STRIDE,
   PICTURE_TEXELS,
   PICTURE_WIDTH,
   PICTURE_WRAP,
 } from '../kernels/layout.ts';
 import { MIB } from '../limits.ts';
-import type { Picture, Scene, Texture, TextureId } from '../scene/scene.ts';
+import type { Camera, Picture, Scene, Texture, TextureId } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory } from '../wasm/memory.ts';
 import { isPowerOfTwo } from './level.ts';
@@ -21,10 +24,20 @@ import { isPowerOfTwo } from './level.ts';
 export interface StoredBitmap extends Bitmap {
   readonly address: Address;
   readonly isOpaque: boolean;
+  /** Those of the rectangles that the smooth filter has needed. */
+  readonly mipmaps: Map<string, Address>;
 }
 
 /** So that frame 3 at 30 a second, times a rate of 10, is not just short of 1. */
 const ROUNDING_ROOM = 1e-9;
+
+/** The frame that an animation shows at a moment. */
+export function frameAt<Frame>(
+  { frames, rate }: { frames: readonly Frame[]; rate: number },
+  time: number,
+): Frame {
+  return frames.at(Math.floor(time * rate + ROUNDING_ROOM) % frames.length) as Frame;
+}
 
 /** The addresses of one scene's pictures. */
 export class PictureTable {
@@ -35,6 +48,7 @@ export class PictureTable {
 
   constructor(
     { textures, background }: Scene,
+    readonly hasMipmaps: boolean,
     private readonly memory: Memory,
     store: (picture: Picture) => Address,
   ) {
@@ -49,9 +63,8 @@ export class PictureTable {
   }
 
   setTime(time: number): void {
-    for (const { texture, rate, frames } of this.animations) {
-      const frame = frames.at(Math.floor(time * rate + ROUNDING_ROOM) % frames.length) as Address;
-      this.current.fill(frame, texture * 2, texture * 2 + 2);
+    for (const animation of this.animations) {
+      this.current.fill(frameAt(animation, time), animation.texture * 2, animation.texture * 2 + 2);
     }
   }
 
@@ -90,11 +103,12 @@ export class TextureStore {
   }
 
   /** Addresses that were handed out before this call may be gone after it. */
-  tableOf(scene: Scene): PictureTable {
+  tableOf(scene: Scene, { filter }: Camera): PictureTable {
+    const isSmooth = filter === 'smooth';
     let table = this.tables.get(scene);
-    if (table) return table;
+    if (table && (table.hasMipmaps || !isSmooth)) return table;
     this.emptyIfFull();
-    table = new PictureTable(scene, this.memory, (picture) => this.storePicture(picture));
+    table = new PictureTable(scene, isSmooth, this.memory, (picture) => this.storePicture(picture, isSmooth));
     this.tables.set(scene, table);
     return table;
   }
@@ -117,15 +131,15 @@ export class TextureStore {
     const data = this.memory.bytesAt(address, bitmap.data.length);
     data.set(bitmap.data);
     const isOpaque = this.memory.kernels.isOpaque(address, width * height) !== 0;
-    const stored = { width, height, data, address, isOpaque };
+    const stored = { width, height, data, address, isOpaque, mipmaps: new Map() };
     this.bitmaps.set(bitmap, stored);
     if (this.everStored.has(bitmap)) this.bytesStoredAgain += data.length;
     this.everStored.add(bitmap);
     return stored;
   }
 
-  private storePicture({ bitmap, x, y, width, height }: Picture): Address {
-    const { address, isOpaque } = this.storeBitmap(bitmap);
+  private storePicture({ bitmap, x, y, width, height }: Picture, isSmooth: boolean): Address {
+    const { address, isOpaque, mipmaps } = this.storeBitmap(bitmap);
     const record = this.arena.take(PICTURE_BYTES);
     const { words, doubles } = this.memory;
     doubles[(record + PICTURE_WIDTH) / 8] = width;
@@ -136,6 +150,35 @@ export class TextureStore {
     words[(record + PICTURE_IS_OPAQUE) / 4] = Number(isOpaque);
     words[(record + PICTURE_WRAP) / 4] = isPowerOfTwo(width) ? width - 1 : 0xffff;
     words[(record + PICTURE_WRAP) / 4 + 1] = isPowerOfTwo(height) ? height - 1 : 0xffff;
+    words[(record + PICTURE_LAST_MIPMAP) / 4] = mipmapCount(width, height) - 1;
+    const key = [x, y, width, height].join();
+    if (isSmooth && width * height > 1 && !mipmaps.has(key))
+      mipmaps.set(key, this.storeMipmaps(record, width, height));
+    this.memory.words[(record + PICTURE_MIPMAPS) / 4] = mipmaps.get(key) ?? 0;
     return record;
   }
+
+  private storeMipmaps(picture: Address, width: number, height: number): Address {
+    const { memory, arena } = this;
+    const count = mipmapCount(width, height);
+    const list = arena.take(count * 4);
+    const sideAt = (side: number, level: number): number => Math.ceil(side / (1 << level));
+    for (let level = 0, before = 0; level < count; level++) {
+      const mipmap = arena.takeWithMargin(
+        (sideAt(width, level) + 2 * MIPMAP_BORDER) * (sideAt(height, level) + 2 * MIPMAP_BORDER) * 4,
+      );
+      // The filter counts from the texel above and left of the first.
+      memory.words[list / 4 + level] =
+        mipmap + (MIPMAP_BORDER - 1) * (sideAt(width, level) + 2 * MIPMAP_BORDER + 1) * 4;
+      if (level === 0) memory.kernels.firstMipmap(picture, mipmap, width, height);
+      else memory.kernels.shrinkMipmap(before, sideAt(width, level - 1), sideAt(height, level - 1), mipmap);
+      before = mipmap;
+    }
+    return list;
+  }
+}
+
+/** Down to one texel. */
+function mipmapCount(width: number, height: number): number {
+  return 33 - Math.clz32(Math.max(width, height) - 1);
 }

@@ -15,11 +15,10 @@ import {
   LAYER_COLOR,
   LAYER_DEPTH,
   LAYER_NUMBER,
-  STRIP_BYTES,
-  STRIPS,
+  WORKING_BYTES,
 } from '../kernels/layout.ts';
 import { levelOf } from '../level/level.ts';
-import { LightMaps } from '../level/light/light-map.ts';
+import { LightCache } from '../level/light/light-map.ts';
 import { TextureStore } from '../level/texture-store.ts';
 import { length } from '../math/trig.ts';
 import type { Camera, Fog, FrameState, Scene } from '../scene/scene.ts';
@@ -62,7 +61,7 @@ export function threadRenderer(): Renderer {
 /** Draws any frame of any scene, on one thread: spans column by column, and then pixels band by band. */
 export class Renderer {
   readonly textures: TextureStore;
-  private readonly lightMaps: LightMaps;
+  private readonly lights: LightCache;
   private readonly spans: SpanStore;
   private readonly finder = new SpriteFinder();
   private readonly arena: Arena;
@@ -72,7 +71,7 @@ export class Renderer {
 
   constructor(readonly memory: Memory) {
     this.textures = new TextureStore(memory);
-    this.lightMaps = new LightMaps(memory);
+    this.lights = new LightCache(memory);
     this.spans = new SpanStore(memory);
     this.arena = new Arena(memory);
   }
@@ -103,7 +102,7 @@ export class Renderer {
     const last = this.prepared?.frame;
     const isSame = last?.state === state && last.level.scene === scene && last.mayMerge === mayMerge;
     // The textures that the spans point to may have been dropped since.
-    if (isSame && this.isCastWhole && last.pictures === this.textures.tableOf(scene)) {
+    if (isSame && this.isCastWhole && last.pictures === this.textures.tableOf(scene, state.camera)) {
       this.fillRegion(last, whole, fill, takeRow);
       return;
     }
@@ -127,8 +126,10 @@ export class Renderer {
     const { memory, prepared } = this;
     const { camera } = state;
     const level = levelOf(scene);
-    const pictures = this.textures.tableOf(scene);
-    const subject = { level, state, pictures, lightMap: this.lightMaps.of(level), mayMerge };
+    const pictures = this.textures.tableOf(scene, camera);
+    const { lightMap, sunMap } = this.lights.of(level, state);
+    const isSmooth = camera.filter === 'smooth';
+    const subject = { level, state, pictures, lightMap, sunMap, mayMerge, isSmooth };
     if (!prepared || !isSameLens(prepared.camera, camera)) {
       this.prepared = undefined;
       this.prepared = {
@@ -155,7 +156,8 @@ export class Renderer {
       buffers.roughSlopes,
     );
     kernels.setLayer(LAYER_COLOR);
-    kernels.setLitByTexel(level.lighting?.isByTexel(state.sprites) ?? false);
+    kernels.setSmooth(isSmooth);
+    kernels.setLitByTexel(!isSmooth && (level.lighting?.isByTexel(state.sprites) ?? false));
     this.setFog(scene.fog);
     return frame;
   }
@@ -205,7 +207,7 @@ export class Renderer {
     const pitch = (Math.ceil((width + LANES) / 16) | 1) * 64;
     return {
       columns: arena.takeWithMargin(width * COLUMN_BYTES),
-      strips: arena.takeWithMargin(STRIPS * STRIP_BYTES),
+      strips: arena.takeWithMargin(WORKING_BYTES),
       slopes: arena.takeWithMargin(height * 16),
       roughSlopes: arena.takeWithMargin(height * 8),
       sums: arena.takeWithMargin(width * 8),

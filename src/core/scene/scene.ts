@@ -46,6 +46,15 @@ export interface Scene extends Remarks {
   readonly spriteRoster?: SpriteRoster;
   /** Those that tiles place, and the listed ones. */
   readonly lights?: readonly Light[];
+  readonly sun?: Sun;
+}
+
+export interface Sun {
+  /** The way to it on the map, and how far it stands above the horizon. */
+  readonly angle: number;
+  readonly elevation: number;
+  /** Its colour times its intensity. */
+  readonly brightness: Brightness;
 }
 
 export interface Grid {
@@ -133,6 +142,17 @@ export interface Texture {
   readonly animation?: { readonly frames: readonly Picture[]; readonly rate: number };
   /** Whether it shows as it is, whatever the light and the side. */
   readonly glows?: boolean;
+  /** How it lies on boxes and panels. Absent for one copy a tile. */
+  readonly placing?: Placing;
+}
+
+export interface Placing {
+  /** How many tiles one copy covers, across and down. */
+  readonly size: readonly [across: number, down: number];
+  /** How many tiles it is moved right and down. */
+  readonly offset: readonly [right: number, down: number];
+  /** Whether one copy is stretched over each face or panel. `size` and `offset` then count faces, not tiles. */
+  readonly fit: boolean;
 }
 
 /** A rectangle of a bitmap. Pictures cut from one file share one bitmap; a colour is one texel. */
@@ -170,7 +190,12 @@ export interface Camera {
   readonly lens: Lens;
   /** A pixel is the mean of this many rays a side. Absent for 1. */
   readonly samples?: number;
+  /** Absent for `nearest`. */
+  readonly filter?: Filter;
 }
+
+export const FILTERS = ['nearest', 'smooth'] as const;
+export type Filter = (typeof FILTERS)[number];
 
 /** A named view, with the scene's own values wherever it gives none. */
 export type Shot = Pick<Scene, 'player' | 'camera' | 'time'>;

@@ -6,9 +6,12 @@ export type Address = number;
 /** What the kernels export; each is described at its source. Results are signed: read an address with `>>> 0`. */
 export interface Kernels {
   isOpaque(texels: Address, count: number): number;
+  firstMipmap(picture: Address, mipmap: Address, width: number, height: number): void;
+  shrinkMipmap(before: Address, oldWidth: number, oldHeight: number, mipmap: Address): void;
   setLayer(layer: number): void;
   setFrame(strips: Address, height: number, rowsPerSlope: number, doubles: Address, floats: Address): void;
   setFog(color: number, offset: number, rate: number): void;
+  setSmooth(isSmooth: boolean): void;
   setLitByTexel(isLitByTexel: boolean): void;
   setSurfaceCache(start: Address, bytes: number): void;
   fillBand(columns: Address, count: number, top: number, bottom: number, out: Address, pitch: number): void;

@@ -2,6 +2,7 @@ import type { Worker } from 'node:worker_threads';
 import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap } from '../../core/image/bitmap.ts';
 import { threadRenderer } from '../../core/render/renderer.ts';
+import type { Scene } from '../../core/scene/scene.ts';
 import { MAIN_THREAD, threadMemory } from '../../core/wasm/memory.ts';
 import { type Assignment, type Batch, Items, type Job, type Report } from './job.ts';
 
@@ -120,6 +121,8 @@ function lend(input: unknown): Loan {
   function share(value: unknown): unknown {
     if (typeof value !== 'object' || value === null) return value;
     if (ArrayBuffer.isView(value)) return value.byteLength > LARGEST_COPIED_BYTES ? sharedCopy(value) : value;
+    // A scene's mipmaps are made here, once, and go with its bitmaps.
+    if ('textures' in value && 'camera' in value) textures.tableOf(value as Scene, (value as Scene).camera);
     if ('bitmap' in value) return { ...value, bitmap: textures.storeBitmap(value.bitmap as Bitmap) };
     let copy: object | undefined;
     for (const [key, item] of Object.entries(value)) {
@@ -131,9 +134,8 @@ function lend(input: unknown): Loan {
     return copy ?? value;
   }
   textures.emptyIfFull();
-  const shared = share(input);
   textures.borrowers++;
-  return { input: shared, end: () => textures.borrowers-- };
+  return { input: share(input), end: () => textures.borrowers-- };
 }
 
 /** The collector is slow to free shared memory, so each array is copied once, however many jobs it is lent to. */

@@ -3,7 +3,7 @@
 import { LIGHT_ONE, PATCH_SQUARES, SQUARE_BYTES } from '../../kernels/layout.ts';
 import type { Brightness } from '../../scene/scene.ts';
 import type { Terrain } from '../blocks.ts';
-import { type Lamp, shareAt } from './lamp.ts';
+import { type Clearness, type Lamp, shareAt } from './lamp.ts';
 import type { Patch } from './patches.ts';
 
 export const FULL_LIGHT: Brightness = [1, 1, 1];
@@ -14,11 +14,12 @@ const CHANNELS = 4;
 const point = new Float64Array(3);
 const lattice = new Int16Array(POINTS * POINTS * CHANNELS);
 
-/** Fills the lattice, and says whether any lamp adds to it. */
+/** Fills the lattice, and says whether any lamp adds to it. Without `clearness`, panels stop no light. */
 export function lightLattice(
   terrain: Terrain,
   patch: Patch,
   lamps: readonly Lamp[],
+  clearness?: Clearness,
   ambient = FULL_LIGHT,
   shade = 1,
 ): boolean {
@@ -40,7 +41,7 @@ export function lightLattice(
       let green = ambient[1];
       let blue = ambient[2];
       for (const lamp of lamps) {
-        const share = shareAt(terrain, lamp, point, normal);
+        const share = shareAt(terrain, lamp, point, normal, clearness);
         isLit ||= share > 0;
         red += share * lamp.brightness[0];
         green += share * lamp.brightness[1];

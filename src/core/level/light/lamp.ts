@@ -1,8 +1,9 @@
 // How much of one light reaches one point.
 
+import { PATCH_SQUARES } from '../../kernels/layout.ts';
 import { tileIndexAt } from '../../scene/layout.ts';
 import type { Light } from '../../scene/scene.ts';
-import type { Box, Terrain } from '../blocks.ts';
+import { type Box, type PlacedPanel, runsAlongY, type Terrain } from '../blocks.ts';
 import { CLEARANCE, type Patch, type Vector } from './patches.ts';
 
 /** Four sources around a light soften its shadows. The odd numbers keep them out of line with the grid's corners. */
@@ -42,8 +43,48 @@ function passesThrough(box: Box | undefined, from: number, to: number): boolean 
   return box !== undefined && (from > box.bottom || to > box.bottom) && (from < box.top || to < box.top);
 }
 
-/** Walks the cells on the line from the point, at 0, to the source, at 1. */
-function isHidden({ grid, blocks }: Terrain, point: Float64Array, source: Vector): boolean {
+/** The share of light that passes the panel of a cell. */
+export type Clearness = (cell: number) => number;
+
+/** Light is blended between points this far apart, so it would creep under a panel from any that is nearer. */
+const BESIDE_PANEL = 1 / PATCH_SQUARES - 2 * CLEARANCE;
+
+/** Whether the line from the point, at 0, to the source, at 1, is stopped by the panel of cell (i, j). */
+function meetsPanel(
+  terrain: Terrain,
+  i: number,
+  j: number,
+  point: Float64Array,
+  source: Vector,
+  isOnSurface: boolean,
+): boolean {
+  const panel = terrain.blocks[tileIndexAt(terrain.grid, i, j)].panel as PlacedPanel;
+  const alongY = runsAlongY(terrain, panel, i, j);
+  const [normal, along] = alongY ? [0, 1] : [1, 0];
+  const gap = (alongY ? i : j) + panel.offset - point[normal];
+  const isBeside =
+    isOnSurface &&
+    Math.floor(point[0]) === i &&
+    Math.floor(point[1]) === j &&
+    Math.abs(gap) < BESIDE_PANEL &&
+    panel.offset > 0 &&
+    panel.offset < 1;
+  const at = isBeside ? 0 : gap / (source[normal] - point[normal]);
+  const across = point[along] + at * (source[along] - point[along]) - (alongY ? j : i);
+  const z = point[2] + at * (source[2] - point[2]);
+  return (isBeside || (at > 0 && at < 1)) && across >= 0 && across < 1 && z > panel.bottom && z < panel.top;
+}
+
+/** How much of a source the point sees. It walks the cells on the line from the point, at 0, to the source, at 1. */
+function seenOf(
+  terrain: Terrain,
+  point: Float64Array,
+  source: Vector,
+  isOnSurface: boolean,
+  clearness: Clearness | undefined,
+): number {
+  const { grid, blocks } = terrain;
+  let seen = 1;
   const x = point[0];
   const y = point[1];
   const z = point[2];
@@ -58,10 +99,12 @@ function isHidden({ grid, blocks }: Terrain, point: Float64Array, source: Vector
   let nextY = (south < 0 ? y - j : j + 1 - y) * perY;
   for (let enter = 0; enter < 1; ) {
     const leave = Math.min(nextX, nextY, 1);
-    const { ground, ceiling } = blocks[tileIndexAt(grid, i, j)];
+    const { ground, ceiling, panel } = blocks[tileIndexAt(grid, i, j)];
     const from = z + enter * up;
     const to = z + leave * up;
-    if (leave > 0 && (passesThrough(ground, from, to) || passesThrough(ceiling, from, to))) return true;
+    if (leave > 0 && (passesThrough(ground, from, to) || passesThrough(ceiling, from, to))) return 0;
+    if (panel && clearness && meetsPanel(terrain, i, j, point, source, isOnSurface))
+      seen *= clearness(j * grid.width + i);
     if (nextX < nextY) {
       i += east < 0 ? -1 : 1;
       nextX += perX;
@@ -71,7 +114,7 @@ function isHidden({ grid, blocks }: Terrain, point: Float64Array, source: Vector
     }
     enter = leave;
   }
-  return false;
+  return seen;
 }
 
 /** From 0 to 1. */
@@ -80,6 +123,7 @@ export function shareAt(
   lamp: Lamp,
   point: Float64Array,
   normal: Vector | undefined,
+  clearness: Clearness | undefined,
 ): number {
   const east = lamp.x - point[0];
   const south = lamp.y - point[1];
@@ -89,6 +133,6 @@ export function shareAt(
   if (nearness <= 0) return 0;
   const cosine = normal ? (east * normal[0] + south * normal[1] + up * normal[2]) / Math.sqrt(squared) : 1;
   let seen = 0;
-  for (const source of lamp.sources) if (!isHidden(terrain, point, source)) seen++;
+  for (const source of lamp.sources) seen += seenOf(terrain, point, source, normal !== undefined, clearness);
   return (nearness * nearness * (1 + cosine) * seen) / (2 * lamp.sources.length);
 }

@@ -2,13 +2,15 @@
 
 import { PATCH_BYTES, PATCH_CACHED_AT, PATCH_IS_BY_TEXEL } from '../../kernels/layout.ts';
 import { MIB } from '../../limits.ts';
-import type { Sprite } from '../../scene/scene.ts';
+import type { FrameState, Sprite } from '../../scene/scene.ts';
 import type { Address } from '../../wasm/kernels.ts';
 import { Arena, type Memory } from '../../wasm/memory.ts';
 import type { Level } from '../level.ts';
-import { FACES_PER_CELL, faceIndex } from '../surface-id.ts';
+import { FACES_PER_CELL, faceIndex, PANEL } from '../surface-id.ts';
 import { lightLattice, writeSquares } from './bake.ts';
 import type { Lighting, Reached } from './lighting.ts';
+import { type Forget, PanelWatch, solidityOf } from './panel-watch.ts';
+import { SunMap } from './sun-map.ts';
 
 /** An entry is the address of a face's first patch, the top of its first lit storey, and how many are lit. */
 const ENTRY_WORDS = 3;
@@ -26,6 +28,7 @@ export class LightMap {
   constructor(
     private readonly level: Level,
     private readonly lighting: Lighting,
+    private readonly panels: PanelWatch,
     private readonly memory: Memory,
     private readonly arena: Arena,
   ) {
@@ -46,32 +49,58 @@ export class LightMap {
 
   /** The patch of a sprite. One that has moved is baked for this frame alone. */
   patchOf(sprite: Sprite, index: number): Address {
+    const { spritePatches } = this;
     const hasMoved = sprite !== this.level.sprites[index];
-    const patch =
-      (!hasMoved && this.spritePatches[index]) || this.bake(this.lighting.onSprite(sprite), hasMoved);
-    if (!hasMoved) this.spritePatches[index] = patch;
+    let patch = hasMoved ? NOT_BAKED : spritePatches[index];
+    if (patch === NOT_BAKED) {
+      patch = this.bake(
+        this.lighting.onSprite(sprite),
+        -1,
+        hasMoved ? undefined : () => spritePatches.fill(NOT_BAKED, index, index + 1),
+      );
+      if (!hasMoved) spritePatches[index] = patch;
+    }
     return patch === IN_SHADOW ? 0 : patch;
   }
 
   private bakeFace(entry: number, cell: number, kind: number, face: number): void {
+    const { entries } = this;
     const reached = this.lighting.onFace(cell, kind, face);
-    const first = this.bake(reached, false);
-    this.entries[entry] = first;
+    const first = this.bake(reached, kind === PANEL ? cell : -1, () =>
+      entries.fill(0, entry, entry + ENTRY_WORDS),
+    );
+    entries[entry] = first;
     if (!reached || first === IN_SHADOW) return;
-    this.entries[entry + 1] = reached.firstStorey;
-    this.entries[entry + 2] = reached.patches.length;
+    entries[entry + 1] = reached.firstStorey;
+    entries[entry + 2] = reached.patches.length;
   }
 
-  private bake(reached: Reached | undefined, isFleeting: boolean): Address {
+  /**
+   * `ownCell` is that of a panel whose patches these are, since it does not shade itself.
+   * `forget` is called once a panel in the way has changed. Patches without it are not kept.
+   */
+  private bake(reached: Reached | undefined, ownCell: number, forget: Forget): Address {
     if (!reached) return IN_SHADOW;
     const { patches, lamps, texels, tile, isShaded } = reached;
     const { tiles, sideShade } = this.level.scene;
     const first = this.arena.take(patches.length * PATCH_BYTES);
-    if (!isFleeting) this.bytes += patches.length * PATCH_BYTES;
+    let kept = forget ? patches.length * PATCH_BYTES : 0;
+    this.bytes += kept;
+    const drop = (): void => {
+      if (kept > 0) forget?.();
+      this.bytes -= kept;
+      kept = 0;
+    };
+    const clearness = (cell: number): number => {
+      if (cell === ownCell) return 1;
+      const { open, picture } = this.panels.consult(cell, forget && drop);
+      return 1 - (1 - open) * solidityOf(picture);
+    };
     const { words } = this.memory;
     let isLit = false;
     for (const [index, patch] of patches.entries()) {
-      if (lightLattice(this.level, patch, lamps, tiles[tile].ambient, isShaded ? sideShade : 1)) isLit = true;
+      if (lightLattice(this.level, patch, lamps, clearness, tiles[tile].ambient, isShaded ? sideShade : 1))
+        isLit = true;
       const at = (first + index * PATCH_BYTES) / 4;
       writeSquares(words, at);
       words.fill(0, at + PATCH_CACHED_AT / 4, at + PATCH_CACHED_AT / 4 + 2);
@@ -86,9 +115,17 @@ const MOST_IDLE_BYTES = 8 * MIB;
 /** 2,048 surfaces of 64 × 64 texels. */
 const SURFACE_CACHE_BYTES = 32 * MIB;
 
-/** The light maps of one thread. */
-export class LightMaps {
-  private maps = new WeakMap<Level, LightMap>();
+/** All that is baked for one level. */
+export interface BakedLight {
+  readonly lightMap: LightMap | undefined;
+  readonly sunMap: SunMap | undefined;
+}
+
+const UNLIT: BakedLight = { lightMap: undefined, sunMap: undefined };
+
+/** The baked light of one thread. */
+export class LightCache {
+  private levels = new WeakMap<Level, BakedLight & { readonly panels: PanelWatch }>();
   private readonly arena: Arena;
   private hasSurfaceCache = false;
 
@@ -96,21 +133,30 @@ export class LightMaps {
     this.arena = new Arena(memory);
   }
 
-  /** Patches that were handed out before this call may be gone after it. */
-  of(level: Level): LightMap | undefined {
+  /** Addresses that were handed out before this call may be gone after it. */
+  of(level: Level, state: FrameState): BakedLight {
     const { memory, arena } = this;
-    if (!level.lighting) return undefined;
-    if (!this.hasSurfaceCache) {
+    const { lighting, scene } = level;
+    if (!lighting && !scene.sun) return UNLIT;
+    if (lighting && !this.hasSurfaceCache) {
       const bytes = Math.min(SURFACE_CACHE_BYTES, memory.cacheBytes);
       memory.kernels.setSurfaceCache(memory.allocate(bytes), bytes);
       this.hasSurfaceCache = true;
     }
-    if (arena.used - (this.maps.get(level)?.bytes ?? 0) > MOST_IDLE_BYTES || arena.used > memory.cacheBytes) {
+    let baked = this.levels.get(level);
+    const inUse = (baked?.lightMap?.bytes ?? 0) + (baked?.sunMap?.bytes ?? 0);
+    if (arena.used - inUse > MOST_IDLE_BYTES || inUse > memory.cacheBytes) {
       arena.clear();
-      this.maps = new WeakMap();
+      this.levels = new WeakMap();
+      baked = undefined;
     }
-    const map = this.maps.get(level) ?? new LightMap(level, level.lighting, memory, arena);
-    this.maps.set(level, map);
-    return map;
+    if (!baked) {
+      const panels = new PanelWatch(level);
+      const lightMap = lighting && new LightMap(level, lighting, panels, memory, arena);
+      baked = { panels, lightMap, sunMap: scene.sun && new SunMap(level, scene.sun, panels, memory, arena) };
+      this.levels.set(level, baked);
+    }
+    baked.panels.update(state);
+    return baked;
   }
 }

@@ -67,7 +67,7 @@ export class Lighting {
     const lamps = this.cells[this.slots[cell] - 1].lamps.filter((lamp) => mayReach(lamp, patch));
     if (lamps.length === 0 || texture.glows) return undefined;
     // A door's texture slides under its light.
-    const texels = kind === PANEL ? 0 : fineTexels(texture, false);
+    const texels = kind === PANEL || texture.placing ? 0 : fineTexels(texture, false);
     if (!isUpright(patch)) return { patches: [patch], firstStorey: 0, lamps, texels, tile, isShaded };
 
     const lowest = lamps.reduce((least, { z, radius }) => Math.min(least, z - radius), patch.high[2]);

@@ -2,7 +2,7 @@
 
 import { tileIndexAt } from '../../scene/layout.ts';
 import type { Sprite } from '../../scene/scene.ts';
-import { type Box, type PlacedPanel, runsAlongY, type Terrain } from '../blocks.ts';
+import { type Box, openPartOf, type PlacedPanel, runsAlongY, type Terrain } from '../blocks.ts';
 import { GROUND, looksEastOrWest, PANEL, TOP } from '../surface-id.ts';
 
 /** Keeps a point off the surfaces around it, so that they neither shadow it by rounding nor let light through. */
@@ -31,7 +31,7 @@ export interface Face {
 
 const DOWNWARDS: Vector = [0, 0, -1];
 /** In the order of `FACES`. */
-const SIDE_NORMALS: readonly Vector[] = [
+export const SIDE_NORMALS: readonly Vector[] = [
   [0, -1, 0],
   [1, 0, 0],
   [0, 1, 0],
@@ -55,9 +55,7 @@ function upright(x: number, y: number, across: Vector, normal: Vector, bottom: n
 function sideOf({ grid, blocks }: Terrain, i: number, j: number, box: Box, face: number): Face | undefined {
   const normal = SIDE_NORMALS[face];
   const tile = tileIndexAt(grid, i + normal[0], j + normal[1]);
-  const { ground, ceiling } = blocks[tile];
-  const bottom = Math.max(box.bottom, ground?.top ?? box.bottom);
-  const top = Math.min(box.top, ceiling && box.top <= ceiling.top ? ceiling.bottom : box.top);
+  const { bottom, top } = openPartOf(box, blocks[tile]);
   if (top <= bottom) return undefined;
   const x = i + 0.5 + normal[0] * (0.5 + CLEARANCE);
   const y = j + 0.5 + normal[1] * (0.5 + CLEARANCE);
