@@ -48,6 +48,14 @@ export const LIMITS = {
   mazeRooms: 100_000,
   mazeRoomSide: 31,
   sprites: 500_000,
+  /** Of all placed sprites together. */
+  spriteKeys: 1_000_000,
+  /** The tiles that one copy of a texture covers. */
+  leastTextureSize: 0.01,
+  mostTextureSize: 10_000,
+  sunIntensity: 3,
+  /** In degrees. A lower sun's rays would cross too much of the map. */
+  lowestSun: 1,
   lights: 10_000,
   lightIntensity: 16,
   lightRadius: 32,

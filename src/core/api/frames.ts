@@ -4,6 +4,7 @@ import { GridcastError } from '../errors.ts';
 import { type Bitmap, type BitmapInput, isArrayOf, type Size } from '../image/bitmap.ts';
 import { type LegendEntry, labelsOf } from '../level/labels.ts';
 import { drawColors, drawDepths, drawLabels } from '../render/layers.ts';
+import { movedSprites } from '../scene/fittings/keys.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { type Changes, withChanges } from '../scene/view/changes.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
@@ -91,7 +92,8 @@ function targetOf<Data extends ArrayLike<number>>(
 }
 
 /** A moved sprite's entry tells where it is in this frame. Sprites come last in a legend. */
-function legendOf(scene: Scene, { sprites }: FrameState): readonly LegendEntry[] {
+function legendOf(scene: Scene, state: FrameState): readonly LegendEntry[] {
+  const sprites = movedSprites(scene, state);
   const legend = frozen(labelsOf(scene).legend);
   if (!sprites) return legend;
   const moved = [...legend];

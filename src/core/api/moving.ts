@@ -46,7 +46,7 @@ function cellOf(scene: Scene, tile: Tile): Cell {
     kind: tile === scene.tiles[0] ? 'void' : height >= scene.wallHeight ? 'wall' : 'open',
     height,
     ...(hasCeiling(tile) && { ceilingHeight }),
-    ...(panel && { panel: passageOf(scene, panel, height, EYE_ABOVE_GROUND) }),
+    ...(panel && { panel: passageOf(scene, panel, ceilingHeight - height, EYE_ABOVE_GROUND) }),
   };
 }
 
@@ -70,7 +70,7 @@ export function findRoute(scene: Scene, from: Standpoint, to: Standpoint): Point
   const problem = eyeProblem(scene, eye);
   if (problem) throw new GridcastError({ file: scene.file, ...problem });
   const ground = surveyGround(scene, { ...eye, z: eyeHeight(scene, eye) });
-  const corners = routeCorners(scene, ground, eye, to);
+  const corners = routeCorners(scene, ground, eye, to, { time: scene.time });
   return Array.isArray(corners) ? corners.map(({ x, y }) => ({ x, y })) : undefined;
 }
 

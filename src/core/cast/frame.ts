@@ -16,6 +16,8 @@ import type { Span, SpanStore } from './spans.ts';
 export interface Subject {
   readonly level: Level;
   readonly state: FrameState;
+  /** The sprites that keys or the state have moved or hidden. */
+  readonly movedSprites: FrameState['sprites'];
   readonly pictures: PictureTable;
   readonly lightMap: LightMap | undefined;
   readonly sunMap: SunMap | undefined;
@@ -28,6 +30,7 @@ export interface Subject {
 export class Frame {
   level: Level;
   state: FrameState;
+  movedSprites: FrameState['sprites'];
   pictures: PictureTable;
   lightMap: LightMap | undefined;
   sunMap: SunMap | undefined;
@@ -60,6 +63,7 @@ export class Frame {
   ) {
     this.level = subject.level;
     this.state = subject.state;
+    this.movedSprites = subject.movedSprites;
     this.pictures = subject.pictures;
     this.lightMap = subject.lightMap;
     this.sunMap = subject.sunMap;
@@ -82,8 +86,8 @@ export class Frame {
 
   /** A sprite as it is in this frame, or nothing if it is hidden. */
   spriteAt(index: number): Sprite | undefined {
-    const { sprites } = this.state;
-    return sprites?.has(index) ? sprites.get(index) : this.level.sprites[index];
+    const { movedSprites } = this;
+    return movedSprites?.has(index) ? movedSprites.get(index) : this.level.sprites[index];
   }
 
   /** The picture that a box shows in the walk's cell. */

@@ -22,13 +22,13 @@ export class SpriteFinder {
   private spriteMet = new Float64Array(0);
   private search = 0;
 
-  begin({ level: { sprites, spriteBins }, state }: Frame): void {
+  begin({ level: { sprites, spriteBins }, movedSprites }: Frame): void {
     if (this.binMet.length <= spriteBins.strays) this.binMet = new Float64Array(spriteBins.strays + 1);
     if (this.spriteMet.length < sprites.length) this.spriteMet = new Float64Array(sprites.length);
     this.search++;
     this.found = [];
     // The bins know only where the scene put them.
-    for (const index of state.sprites?.keys() ?? []) this.meet(index);
+    for (const index of movedSprites?.keys() ?? []) this.meet(index);
     this.lookIn(spriteBins, spriteBins.strays);
   }
 

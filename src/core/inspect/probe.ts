@@ -6,6 +6,7 @@ import { atan2, length } from '../math/trig.ts';
 import { shortTurn } from '../poses/track.ts';
 import { sampleState } from '../render/renderer.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';
+import { movedSprites } from '../scene/fittings/keys.ts';
 import { tileAt } from '../scene/layout.ts';
 import type { Camera, Fog, FrameState, Pose, Scene } from '../scene/scene.ts';
 import { type Crossing, inspect, type Meeting } from './follow-ray.ts';
@@ -49,14 +50,16 @@ export interface Probe {
 function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
   const { direction, rowsPerUnit, crossings, passed, hit, blended, color } = inspect(scene, state, x, y);
   const { pose } = state;
+  const moved = movedSprites(scene, state);
   const placeAt = (depth: number): { distance: number; point: Position } => ({
     distance: depth * length(direction.x, direction.y),
     point: [pose.x + depth * direction.x, pose.y + depth * direction.y, pose.z + depth * direction.slope],
   });
 
   function contactOf({ id, ...meeting }: Meeting): Contact {
-    const named = surfaceOf(scene, id);
-    const sprite = named.sprite === undefined ? undefined : scene.sprites?.[named.sprite];
+    const named = surfaceOf(scene, id, state);
+    const sprite =
+      named.sprite === undefined ? undefined : (moved?.get(named.sprite) ?? scene.sprites?.[named.sprite]);
     const surface = sprite
       ? { ...named, texture: scene.textures[viewFacing(sprite, pose.x, pose.y)].name }
       : named;

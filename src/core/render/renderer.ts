@@ -21,6 +21,7 @@ import { levelOf } from '../level/level.ts';
 import { LightCache } from '../level/light/light-map.ts';
 import { TextureStore } from '../level/texture-store.ts';
 import { length } from '../math/trig.ts';
+import { movedSprites } from '../scene/fittings/keys.ts';
 import type { Camera, Fog, FrameState, Scene } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory, threadMemory } from '../wasm/memory.ts';
@@ -129,7 +130,8 @@ export class Renderer {
     const pictures = this.textures.tableOf(scene, camera);
     const { lightMap, sunMap } = this.lights.of(level, state);
     const isSmooth = camera.filter === 'smooth';
-    const subject = { level, state, pictures, lightMap, sunMap, mayMerge, isSmooth };
+    const moved = movedSprites(scene, state);
+    const subject = { level, state, movedSprites: moved, pictures, lightMap, sunMap, mayMerge, isSmooth };
     if (!prepared || !isSameLens(prepared.camera, camera)) {
       this.prepared = undefined;
       this.prepared = {
@@ -157,7 +159,7 @@ export class Renderer {
     );
     kernels.setLayer(LAYER_COLOR);
     kernels.setSmooth(isSmooth);
-    kernels.setLitByTexel(!isSmooth && (level.lighting?.isByTexel(state.sprites) ?? false));
+    kernels.setLitByTexel(!isSmooth && (level.lighting?.isByTexel(moved) ?? false));
     this.setFog(scene.fog);
     return frame;
   }

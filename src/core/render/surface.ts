@@ -4,19 +4,20 @@ import { textureOn } from '../level/blocks.ts';
 import { kindName } from '../level/labels.ts';
 import { levelOf } from '../level/level.ts';
 import { BACKGROUND, PANEL, readSurfaceId, SKY, SPRITE } from '../level/surface-id.ts';
-import { FACES, type Scene, type TextureId } from '../scene/scene.ts';
+import { type Moment, movedSprites } from '../scene/fittings/keys.ts';
+import { FACES, type Owner, type Scene, type TextureId } from '../scene/scene.ts';
 import { rounded } from '../words.ts';
 
 const BOX_FACES = [...FACES, 'top', 'underside'] as const;
 
-export interface Surface {
+export interface Surface extends Partial<Owner> {
   /** A `wall` is any upright side of a box, a step's or a lintel's included. */
   readonly kind: 'wall' | 'floor' | 'ceiling' | 'panel' | 'sprite' | 'sky' | 'background';
   readonly cell?: readonly [i: number, j: number];
   readonly face?: (typeof BOX_FACES)[number];
   /** An index into the scene's sprites, of which those that tiles place come first. */
   readonly sprite?: number;
-  /** A sprite's index in the scene file's list. One that a tile placed has none. */
+  /** A sprite's index in the scene file's list. One that a tile or a thing placed has none. */
   readonly listed?: number;
   /** Where a sprite stands. */
   readonly position?: readonly [x: number, y: number];
@@ -24,16 +25,25 @@ export interface Surface {
   readonly texture?: string;
 }
 
-export function surfaceOf(scene: Scene, id: number): Surface {
+/** A sprite is told as it is at `moment`, which is by default that of the scene's own view. */
+export function surfaceOf(scene: Scene, id: number, moment: Moment = { time: scene.time }): Surface {
   const { kind, face, place } = readSurfaceId(id);
   const nameOf = (texture: TextureId | undefined): string => scene.textures[texture as TextureId].name;
   if (kind === BACKGROUND) return { kind: 'background' };
   if (kind === SKY) return { kind: 'sky', texture: nameOf(scene.sky) };
   if (kind === SPRITE) {
     const { sprites = [], firstListedSprite = Infinity } = scene;
-    const { x, y, views } = sprites[place];
+    const { x, y, views } = movedSprites(scene, moment)?.get(place) ?? sprites[place];
+    const owner = scene.spriteRoster?.owners.get(place);
     const listed = place >= firstListedSprite && { listed: place - firstListedSprite };
-    return { kind: 'sprite', sprite: place, ...listed, position: [x, y], texture: nameOf(views[0]) };
+    return {
+      kind: 'sprite',
+      sprite: place,
+      ...listed,
+      ...owner,
+      position: [x, y],
+      texture: nameOf(views[0]),
+    };
   }
 
   const { width, cells } = scene.grid;
@@ -43,13 +53,24 @@ export function surfaceOf(scene: Scene, id: number): Surface {
 }
 
 /** As in "wall (3, 4), north face, texture brick", or "sprites[0] at (3.5, 2.5), texture barrel". */
-export function describeSurface({ kind, cell, face, listed, position, texture }: Surface): string {
-  const name = listed === undefined ? kind : `sprites[${listed}]`;
+export function describeSurface({
+  kind,
+  cell,
+  face,
+  listed,
+  prop,
+  thing,
+  position,
+  texture,
+}: Surface): string {
+  const name =
+    listed !== undefined ? `sprites[${listed}]` : thing !== undefined ? `sprite of things[${thing}]` : kind;
   const at = position ? ` at (${position.map((value) => rounded(value)).join(', ')})` : '';
   const isUsualFace = face === (kind === 'floor' ? 'top' : kind === 'ceiling' ? 'underside' : undefined);
   return [
     cell ? `${kind} (${cell.join(', ')})` : name + at,
     ...(isUsualFace ? [] : [`${face} face`]),
+    ...(prop === undefined ? [] : [`prop ${prop}`]),
     ...(texture === undefined ? [] : [`texture ${texture}`]),
   ].join(', ');
 }

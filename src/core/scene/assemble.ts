@@ -3,7 +3,7 @@
 import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
 import { given, hasKeys } from './entries.ts';
-import { placeLights } from './fittings/lights.ts';
+import { placeLights, sunOf } from './fittings/lights.ts';
 import { planSprites } from './fittings/sprites.ts';
 import { isInDoubt } from './layout.ts';
 import { readMap, SPACE, type TypedMap } from './map/map.ts';
@@ -20,7 +20,7 @@ import type { ImageUse } from './textures/images.ts';
 import { TextureTable } from './textures/table.ts';
 import { eyeProblem } from './view/eye.ts';
 import { checkPath, withPlaces } from './view/path.ts';
-import { changesView, checkLens, checkShotNames } from './view/view.ts';
+import { changesView, checkLens, checkShotNames, withCamera } from './view/view.ts';
 
 type EyeCheck = (player: SceneData['player'], path: Path) => void;
 
@@ -47,7 +47,7 @@ export async function assembleScene(
     wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
   };
   const isMapSound = layout !== undefined && (!maze || checkWays(maze, layout, report));
-  const sky = table.optionalPlan(data.sky, ['sky']);
+  const sky = table.skyPlan(data.sky);
   const skyId = sky && table.use(sky);
   const placeSprites = planSprites(data.sprites ?? [], layout, tiling, table, report);
   // Placed under the ceilings, so that taking those away moves no light.
@@ -77,7 +77,7 @@ export async function assembleScene(
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
   if (onImage) for (const use of table.images.mentions) onImage(use);
   const slips = new Report();
-  const { sprites, roster } = placeSprites(textures, slips);
+  const sprites = placeSprites(textures, slips);
   // With no fault reported, no null is left in the data.
   const { path, ...settings } = withDefaults(data as SceneInput);
   return {
@@ -91,8 +91,7 @@ export async function assembleScene(
     ...(path && { path: withPlaces(path, source) }),
     ...(time !== undefined && { time }),
     ...(skyId !== undefined && { sky: skyId }),
-    ...(roster && { sprites, spriteRoster: roster }),
-    ...(data.sprites?.length && { firstListedSprite: sprites.length - data.sprites.length }),
+    ...sprites,
     ...(lights.length > 0 && { lights }),
   };
 }
@@ -128,12 +127,12 @@ function withStart(data: SceneData, { start }: Maze): SceneData {
 function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles' | 'textures'> {
   const { fog, background = DEFAULTS.background } = data;
   const player = { ...DEFAULTS.player, ...data.player } as Player;
-  const camera = { ...DEFAULTS.camera, ...data.camera };
+  const camera = withCamera(DEFAULTS.camera, data.camera);
   const shots = Object.entries(data.shots ?? {}).map(([name, shot]): [string, Shot] => [
     name,
     {
       player: { ...player, ...shot.player },
-      camera: { ...camera, ...shot.camera },
+      camera: withCamera(camera, shot.camera),
       ...(shot.time !== undefined && { time: shot.time }),
     },
   ]);
@@ -145,6 +144,7 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
     wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
     background: parseColor(background) as Color,
     sideShade: data.sideShade ?? DEFAULTS.sideShade,
+    ...(data.sun && { sun: sunOf(data.sun) }),
     ...(fog && { fog: { ...DEFAULTS.fog, ...fog, color: parseColor(fog.color ?? background) as Color } }),
   };
 }

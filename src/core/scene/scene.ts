@@ -39,12 +39,14 @@ export interface Scene extends Remarks {
   readonly sideShade: number;
   readonly fog?: Fog;
   readonly sky?: TextureId;
-  /** Those that tiles place, row by row, and then the listed ones. At equal depth the later is in front. */
+  /** Those that tiles place, row by row, then those of `things`, then the listed ones. At equal depth the later is in front. */
   readonly sprites?: readonly Sprite[];
   /** The index in `sprites` of the first listed one. Absent where none is listed. */
   readonly firstListedSprite?: number;
   readonly spriteRoster?: SpriteRoster;
-  /** Those that tiles place, and the listed ones. */
+  /** One for each sprite that has two keys or more. In `sprites`, it is as its first key has it. */
+  readonly motions?: readonly Motion[];
+  /** Those that tiles and `things` place, and the listed ones. */
   readonly lights?: readonly Light[];
   readonly sun?: Sun;
 }
@@ -115,12 +117,34 @@ export interface Sprite {
   readonly angle: number;
 }
 
+/** Where a sprite stands, and the way that it faces. */
+export type Stance = Pick<Sprite, 'x' | 'y' | 'z' | 'angle'>;
+
+/** A sprite's keys. It moves evenly between them, and beyond them it holds. */
+export interface Motion {
+  /** An index into `Scene.sprites`. */
+  readonly sprite: number;
+  /** Rising, with a stance for each. */
+  readonly times: readonly number[];
+  readonly stances: readonly Stance[];
+  /** Whether its foot is on the ground between the keys too. */
+  readonly followsGround: boolean;
+}
+
 /** What it takes to find and move a scene's sprites. No pixel of the scene itself depends on it. */
 export interface SpriteRoster {
   /** The indices of the sprites that have each name. */
   readonly named: ReadonlyMap<string, readonly number[]>;
   /** By index: 1 where a sprite was given no `z`, and so stands on the ground wherever it goes. */
   readonly isGrounded: Uint8Array;
+  /** By index, for the sprites that are parts of props. */
+  readonly owners: ReadonlyMap<number, Owner>;
+}
+
+/** A prop's name, and its index in the scene file's `things` unless a tile placed it. */
+export interface Owner {
+  readonly prop: string;
+  readonly thing?: number;
 }
 
 export interface Light {
@@ -235,6 +259,6 @@ export interface FrameState {
   readonly time?: number;
   /** How far single doors stand open, by their cells' indices in the grid, whatever their tiles say. */
   readonly doors?: ReadonlyMap<number, number>;
-  /** Sprites that differ from the scene's, by their indices in it. A hidden one is `undefined`. */
+  /** Sprites that differ from the scene's at that time, by their indices in it. A hidden one is `undefined`. */
   readonly sprites?: ReadonlyMap<number, Sprite | undefined>;
 }

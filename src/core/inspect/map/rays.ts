@@ -17,17 +17,13 @@ const FAR_AWAY = 1e7;
 const MOST_NUMBERED_CROSSINGS = 40;
 
 /** The casters draw a frame of one row, level with the eye. Its depths are where the rays end. */
-export function drawFieldOfView(
-  plot: Plot,
-  scene: Scene,
-  { camera, pose, time }: FrameState,
-  strength: number,
-): void {
+export function drawFieldOfView(plot: Plot, scene: Scene, state: FrameState, strength: number): void {
   const { sheet, cellSize } = plot;
+  const { camera, pose } = state;
   const row: FrameState = {
+    ...state,
     camera: { width: COLUMNS, height: 1, fov: camera.fov, lens: camera.lens },
     pose: { ...pose, pitch: 0 },
-    time,
   };
   const depths = drawDepths(scene, row);
   const ray = new Ray(opticsOf(row.camera));

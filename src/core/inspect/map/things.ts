@@ -3,6 +3,7 @@
 import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { openingAt, runsAlongY, type Terrain } from '../../level/blocks.ts';
 import { followPath, pathStateAt } from '../../poses/path.ts';
+import { shownSprites } from '../../scene/fittings/keys.ts';
 import type { FrameState, Scene } from '../../scene/scene.ts';
 import { dot, INKS, stepFrom, stroke, sun, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';
@@ -17,7 +18,12 @@ const MOST_NUMBERED_KEYS = 50;
 const PATH_PIECES = 2048;
 
 /** The part that has slid away is a thin line. */
-export function drawPanels(plot: Plot, scene: Scene, terrain: Terrain, time: number): boolean {
+export function drawPanels(
+  plot: Plot,
+  scene: Scene,
+  terrain: Terrain,
+  { time = 0, doors }: FrameState,
+): boolean {
   const { sheet, cellSize } = plot;
   let isAnyDrawn = false;
   if (!scene.tiles.some(({ panel }) => panel)) return false;
@@ -26,7 +32,7 @@ export function drawPanels(plot: Plot, scene: Scene, terrain: Terrain, time: num
     const alongY = runsAlongY(terrain, panel, i, j);
     const at = (share: number): Point =>
       alongY ? toSheet(plot, i + panel.offset, j + share) : toSheet(plot, i + share, j + panel.offset);
-    const open = openingAt(panel.open, time);
+    const open = doors?.get(j * scene.grid.width + i) ?? openingAt(panel.open, time);
     if (open > 0) sheet.line(at(0), at(open), 1, INKS.door, 0.7);
     if (open < 1) stroke(sheet, [at(open), at(1)], Math.max(cellSize / 10, 1), INKS.door);
     isAnyDrawn = true;
@@ -34,9 +40,9 @@ export function drawPanels(plot: Plot, scene: Scene, terrain: Terrain, time: num
   return isAnyDrawn;
 }
 
-export function drawSprites(plot: Plot, { sprites = [], textures }: Scene): boolean {
+export function drawSprites(plot: Plot, scene: Scene, state: FrameState): boolean {
   const { sheet, cellSize } = plot;
-  const shown = sprites.filter(({ x, y }) => contains(plot.cells, x, y));
+  const shown = shownSprites(scene, state).filter(({ x, y }) => contains(plot.cells, x, y));
   const radius = cellSize * 0.32;
   const swatches = new Map<number, Bitmap>();
   for (const { x, y, angle, views } of shown) {
@@ -45,7 +51,7 @@ export function drawSprites(plot: Plot, { sprites = [], textures }: Scene): bool
       dot(sheet, at, Math.max(cellSize / 4, 0.75), INKS.sprite);
       continue;
     }
-    const { picture } = textures[views[0]];
+    const { picture } = scene.textures[views[0]];
     const shrink = (radius * 1.6) / Math.max(picture.width, picture.height);
     const swatch =
       swatches.get(views[0]) ??

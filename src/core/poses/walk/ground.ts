@@ -59,7 +59,7 @@ export function surveyGround(scene: Scene, { x, y, z }: Pick<Pose, 'x' | 'y' | '
       highestFloor,
       isWalkable: index > 0 && floor < wallHeight && floor <= highestFloor,
       hasWall: tile.wall !== undefined,
-      panel: panel && { ...panel, passage: passageOf(scene, panel, floor, eye) },
+      panel: panel && { ...panel, passage: passageOf(scene, panel, tile.ceilingHeight - floor, eye) },
     };
   });
   return { grid, footings, eye, step: Math.min(HIGHEST_STEP, eye * STEP_TO_EYE) + ROUNDING };
@@ -127,23 +127,29 @@ const BODY = { left: 0.35, right: 0.65 };
 const SILL = 0.05;
 const PROBES = 61;
 
-export function passageOf({ textures }: Scene, panel: Panel, ground: number, eye: number): Passage {
+/** `height` is the panel's own, and `eye` is above its foot. */
+export function passageOf({ textures }: Scene, panel: Panel, height: number, eye: number): Passage {
   if (panel.door !== undefined) return panel.door ? 'door' : 'barrier';
   if (panel.open.some(({ open }) => open > 0)) return 'door';
-  const { picture } = textures[panel.texture];
-  if (solidShare(picture, BODY.left, BODY.right, ground + SILL, ground + eye) === 0) return 'archway';
-  return solidShare(picture, 0, 1, 0, 1) >= LEAST_SOLID_SHARE ? 'door' : 'barrier';
+  const { picture, placing } = textures[panel.texture];
+  const { size = [1, 1], offset = [0, 0], fit = false } = placing ?? {};
+  // One answer serves every cell of a tile, so a texture that is wider than a cell is taken as in the map's first.
+  const uAt = (across: number): number => (across - offset[0]) / size[0];
+  const vAt = (up: number): number => ((fit ? 1 - up / height : -up) - offset[1]) / size[1];
+  if (solidShare(picture, uAt(BODY.left), uAt(BODY.right), vAt(SILL), vAt(eye)) === 0) return 'archway';
+  return solidShare(picture, 0, 1, 0, -1) >= LEAST_SOLID_SHARE ? 'door' : 'barrier';
 }
 
-/** Of the rectangle of a panel between two places across it and two heights. */
+/** Of the rectangle of a repeating picture between two values of u and two of v. */
 function solidShare(picture: Picture, left: number, right: number, bottom: number, top: number): number {
   const { bitmap, x, y, width, height } = picture;
+  const texelAt = (place: number, side: number): number =>
+    Math.min(side - 1, Math.floor((place - Math.floor(place)) * side));
   let solid = 0;
   for (let up = 0.5; up < PROBES; up++) {
-    const z = bottom + ((top - bottom) * up) / PROBES;
-    const row = y + Math.min(height - 1, Math.floor((Math.ceil(z) - z) * height));
+    const row = y + texelAt(bottom + ((top - bottom) * up) / PROBES, height);
     for (let across = 0.5; across < PROBES; across++) {
-      const column = x + Math.floor((left + ((right - left) * across) / PROBES) * width);
+      const column = x + texelAt(left + ((right - left) * across) / PROBES, width);
       if (bitmap.data[4 * (row * bitmap.width + column) + 3] >= SOLID_ALPHA) solid++;
     }
   }

@@ -2,6 +2,7 @@
 
 import type { Fault } from '../../errors.ts';
 import { length } from '../../math/trig.ts';
+import { type Moment, shownSprites } from '../../scene/fittings/keys.ts';
 import { isOnMap, tileAt } from '../../scene/layout.ts';
 import { quote } from '../../scene/report.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -18,14 +19,21 @@ const PROBE_SPACING = 0.5;
 /**
  * The corners of the line, from start to goal. Each cell with a panel, and each side of a step, has one.
  * A walker who is there already has only the start. Where there is no way, it gives the reason.
+ * It goes around the sprites as they are at the moment when the walker sets off.
  */
-export function routeCorners(scene: Scene, ground: Ground, start: Point, target: Point): Point[] | Fault {
+export function routeCorners(
+  scene: Scene,
+  ground: Ground,
+  start: Point,
+  target: Point,
+  moment: Moment,
+): Point[] | Fault {
   const problem = goalProblem(scene, ground, target);
   if (problem)
     return { cause: problem, remedy: 'Choose a point in an open cell: x counts columns and y rows, from 0.' };
 
   const last = cellOf(ground, target);
-  const clutter = clutterOf(scene, ground);
+  const clutter = clutterOf(scene, ground, moment);
   const marks = flood(ground, start, { goal: last, clutter });
   if (marks[last] === 0) {
     const { x, y } = nearestReached(ground, marks, target) ?? start;
@@ -92,9 +100,9 @@ function goalProblem(scene: Scene, ground: Ground, goal: Point): string | undefi
 }
 
 /** The cells in which a sprite stands in the walker's way, rather than lying flat or hanging overhead. */
-function clutterOf(scene: Scene, ground: Ground): Set<number> {
+function clutterOf(scene: Scene, ground: Ground, moment: Moment): Set<number> {
   const cells = new Set<number>();
-  for (const { x, y, z, height } of scene.sprites ?? []) {
+  for (const { x, y, z, height } of shownSprites(scene, moment)) {
     const { floor } = footingAt(ground, x, y);
     if (isOnMap(scene, x, y) && z <= floor + ground.eye && z + height > floor + ground.eye / 2) {
       cells.add(cellOf(ground, { x, y }));

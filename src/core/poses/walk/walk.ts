@@ -84,7 +84,7 @@ function planLeg(
   goal: Point,
   speed: number,
 ): Omit<Leg, 'after'> {
-  const corners = routeCorners(scene, ground, start.pose, goal);
+  const corners = routeCorners(scene, ground, start.pose, goal, start);
   if (!Array.isArray(corners) || corners.length === 1) {
     const { cause, remedy } = Array.isArray(corners) ? ALREADY_THERE : corners;
     throw new GridcastError({

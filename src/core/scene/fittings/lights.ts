@@ -1,48 +1,54 @@
 import type { Color } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
-import { indexOfGreatest, sum } from '../../math/lists.ts';
+import { sum } from '../../math/lists.ts';
+import { rounded } from '../../words.ts';
 import { parseColor } from '../color.ts';
 import { boxProblem, hasCeiling, isInDoubt, type Layout, type Obstacle, tileAt } from '../layout.ts';
 import { quote, type Report } from '../report.ts';
-import type { Brightness, Light, Tile } from '../scene.ts';
-import type { LightInput, TileLightInput } from '../schema/fittings.ts';
+import type { Brightness, Light, Sun, Tile } from '../scene.ts';
+import type { LightInput, SunInput, TileLightInput } from '../schema/fittings.ts';
 import { DEFAULTS } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
-import { countPlaced, forEachPlaced, type Tiling } from './placing.ts';
+import { Placer, partName, type Thing, type Tiling } from './placing.ts';
 
 type Lamp = NonNullable<Sifted<TileLightInput>>;
 type Listed = NonNullable<Sifted<LightInput>>;
 
 const LIGHT_ABOVE_GROUND = 0.5;
 
-/** Nothing for full white. */
-export function ambientOf(level: number | string): Brightness | undefined {
-  const ambient = typeof level === 'number' ? brightnessOf('white', level) : brightnessOf(level, 1);
+/** A share of an ambient light. Nothing for full white. */
+export function ambientOf(level: number | string, share: number): Brightness | undefined {
+  const ambient =
+    typeof level === 'number' ? brightnessOf('white', level * share) : brightnessOf(level, share);
   return ambient.every((channel) => channel === 1) ? undefined : ambient;
 }
 
-/** The lights of the tiles, row by row, and then the listed ones. */
+export function sunOf(input: SunInput): Sun {
+  const { angle, elevation, color, intensity } = { ...DEFAULTS.sun, ...input };
+  return { angle, elevation, brightness: brightnessOf(color, intensity) };
+}
+
+/** The lights of the tiles, row by row, then those of the things, and then the listed ones. */
 export function placeLights(
   listed: readonly Listed[],
   layout: Layout,
   tiling: Tiling,
   report: Report,
 ): Light[] {
-  const byTile = tiling.fittings.map(({ light, path = [] }) =>
-    light ? { ...light, path: [...path, 'light'] } : undefined,
-  );
-  if (!fitLimits(listed, byTile, countPlaced(layout.grid, byTile), report)) return [];
+  const placer = new Placer('light', layout.grid, tiling);
+  if (!fitLimits(listed, placer, report)) return [];
 
   const lights: Light[] = [];
-  const place = (lamp: Lamp, path: Path, x: number, y: number): void => {
+  const place = (lamp: Lamp, path: Path, x: number, y: number, thing?: Thing): void => {
     if (lamp.z === null || lamp.offset === null || isInDoubt(layout, tiling.doubtful, x, y)) return;
-    const z = lamp.z ?? usualHeight(tileAt(layout, Math.floor(x), Math.floor(y)));
-    const problem = (lamp.z === undefined && wallProblem(layout, x, y)) || boxProblem(layout, x, y, z);
+    const z = heightOf(lamp.z, thing, tileAt(layout, Math.floor(x), Math.floor(y)));
+    const goesByGround = (thing ?? lamp).z === undefined;
+    const problem = (goesByGround && wallProblem(layout, x, y)) || boxProblem(layout, x, y, z);
     if (problem) {
-      const at = `x ${x}, y ${y}${lamp.z === undefined ? '' : `, z ${z}`}`;
-      const cause = `the light at ${at} is ${problem.cause}, where it lights nothing`;
-      report.add({ path, kind: 'light', cause, remedy: problem.remedy });
+      const at = `x ${rounded(x)}, y ${rounded(y)}${goesByGround ? '' : `, z ${rounded(z)}`}`;
+      const cause = `${thing ? partName(path, thing) : 'the light'} at ${at} is ${problem.cause}, where it lights nothing`;
+      report.add({ path: thing?.path ?? path, kind: 'light', cause, remedy: problem.remedy });
     }
     const brightness = brightnessOf(
       lamp.color ?? DEFAULTS.light.color,
@@ -50,7 +56,7 @@ export function placeLights(
     );
     lights.push({ x, y, z, brightness, radius: lamp.radius ?? DEFAULTS.light.radius });
   };
-  forEachPlaced(layout.grid, byTile, (lamp, x, y) => place(lamp, lamp.path, x, y));
+  placer.visit((lamp, x, y, thing) => place(lamp, lamp.path, x, y, thing));
   for (const [index, lamp] of listed.entries()) {
     if (lamp.x !== null && lamp.y !== null) place(lamp, ['lights', index], lamp.x, lamp.y);
   }
@@ -60,6 +66,13 @@ export function placeLights(
 function brightnessOf(color: string, intensity: number): Brightness {
   const [red, green, blue] = (parseColor(color) as Color).map((channel) => (channel / 255) * intensity);
   return [red, green, blue];
+}
+
+/** In a prop, `z` is above the prop's foot. */
+function heightOf(z: number | undefined, thing: Thing | undefined, tile: Tile): number {
+  if (thing?.z !== undefined) return thing.z + (z ?? LIGHT_ABOVE_GROUND);
+  if (z === undefined) return usualHeight(tile);
+  return thing ? tile.height + z : z;
 }
 
 function usualHeight(tile: Tile): number {
@@ -79,41 +92,33 @@ function wallProblem(layout: Layout, x: number, y: number): Obstacle | undefined
 }
 
 /** A fault goes to the list or the tile that adds the most. */
-function fitLimits(
-  listed: readonly Listed[],
-  byTile: readonly ((Lamp & { readonly path: Path }) | undefined)[],
-  counts: Uint32Array,
-  report: Report,
-): boolean {
+function fitLimits(listed: readonly Listed[], placer: Placer<'light'>, report: Report): boolean {
   const fits = (
-    weigh: (lamp: Lamp) => number,
+    weigh: (lamps: readonly Lamp[]) => number,
     most: number,
     has: (total: number) => string,
     remedy: string,
   ): boolean => {
-    const shares = [
-      sum(listed.map(weigh)),
-      ...byTile.map((lamp, tile) => (lamp ? counts[tile] * weigh(lamp) : 0)),
-    ];
-    if (sum(shares) <= most) return true;
+    const { total, path } = placer.total(weigh, weigh(listed));
+    if (total <= most) return true;
     report.add({
-      path: byTile[indexOfGreatest(shares) - 1]?.path ?? ['lights'],
+      path,
       at: 'key',
-      cause: `${has(Math.ceil(sum(shares)))}, past the limit of ${most}`,
-      remedy: `${remedy} A tile's light counts once for each of its cells.`,
+      cause: `${has(Math.ceil(total))}, past the limit of ${most}`,
+      remedy: `${remedy} A tile's light counts once for each of its cells, and a prop's each time that it is placed.`,
     });
     return false;
   };
   const area = ({ radius = DEFAULTS.light.radius }: Lamp): number => (radius === null ? 0 : radius * radius);
   return (
     fits(
-      () => 1,
+      ({ length }) => length,
       LIMITS.lights,
       (total) => `the scene has ${total} lights`,
       'Use fewer.',
     ) &&
     fits(
-      area,
+      (lamps) => sum(lamps.map(area)),
       LIMITS.lightArea,
       (total) => `the squares of the lights' radii add up to ${total}`,
       'Use fewer lights, or smaller radii.',

@@ -1,30 +1,33 @@
 import { LIMITS } from '../../limits.ts';
-import { indexOfGreatest, sum } from '../../math/lists.ts';
-import { DECIMAL, dimensions } from '../../words.ts';
+import { sum } from '../../math/lists.ts';
+import { DECIMAL, dimensions, rounded } from '../../words.ts';
 import { groundAt, isOnMap, type Layout, tileAt } from '../layout.ts';
 import { pathName, quote, type Report } from '../report.ts';
-import type { Sprite, SpriteRoster, Texture, TextureId, Tile } from '../scene.ts';
-import type { SpriteInput, TileSpriteInput } from '../schema/fittings.ts';
-import { DEFAULTS, type TileInput } from '../schema/scene.ts';
+import type { Motion, Owner, Scene, Sprite, Stance, Texture, TextureId, Tile } from '../scene.ts';
+import type { SpriteInput, SpriteOrTextureInput } from '../schema/fittings.ts';
+import { DEFAULTS } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
 import { type TexturePlan, withGlow } from '../textures/plan.ts';
 import type { TextureTable } from '../textures/table.ts';
-import { countPlaced, forEachPlaced, type SpritePlan, type Tiling } from './placing.ts';
+import { checkKeyOrder } from './keys.ts';
+import { type Group, Placer, partName, type SpritePart, type Thing, type Tiling } from './placing.ts';
 
-type Figure = NonNullable<Sifted<TileSpriteInput>>;
-type Listed = NonNullable<Sifted<SpriteInput>>;
+/** A listed sprite, or a tile's or a prop's, which has no `x` and `y`. */
+type Figure = NonNullable<Sifted<SpriteInput>>;
+type Placed = Pick<Scene, 'sprites' | 'firstListedSprite' | 'spriteRoster' | 'motions'>;
 
-export function planTileSprite(
-  input: NonNullable<Sifted<TileInput['sprite']>>,
+export function planSpritePart(
+  input: NonNullable<Sifted<SpriteOrTextureInput>>,
   path: Path,
   textures: TextureTable,
   report: Report,
-): SpritePlan {
+): SpritePart {
   if (typeof input === 'string' || 'file' in input || 'pattern' in input || 'frames' in input) {
-    return { plans: [textures.plan(input, path)] };
+    return { path, plans: [textures.wholePlan(input, path, 'sprite')] };
   }
-  return { ...input, plans: planViews(input, path, textures, report) };
+  checkKeyOrder(input.keys ?? [], [...path, 'keys'], report);
+  return { ...input, path, plans: planViews(input, path, textures, report) };
 }
 
 /**
@@ -32,33 +35,25 @@ export function planTileSprite(
  * That function tells `slips` of those that seem misplaced.
  */
 export function planSprites(
-  listed: readonly Listed[],
+  listed: readonly Figure[],
   layout: Layout | undefined,
-  { fittings }: Tiling,
+  tiling: Tiling,
   table: TextureTable,
   report: Report,
-): (textures: readonly Texture[], slips: Report) => { sprites: Sprite[]; roster?: SpriteRoster } {
-  const use = (plans: readonly TexturePlan[]): TextureId[] => plans.map((plan) => table.use(plan));
-  const byTile = fittings.map(
-    ({ sprite, path = [] }) => sprite && { ...sprite, ids: use(sprite.plans), path: [...path, 'sprite'] },
-  );
-  const counts = layout ? [...countPlaced(layout.grid, byTile)] : [];
-  const total = sum(counts) + listed.length;
-  if (total > LIMITS.sprites) {
-    const paths = [['sprites'], ...fittings.map(({ path = [] }) => [...path, 'sprite'])];
-    report.add({
-      path: paths[indexOfGreatest([listed.length, ...counts])],
-      at: 'key',
-      cause: `the scene has ${total} sprites, past the limit of ${LIMITS.sprites}`,
-      remedy: "Use fewer. A tile's sprite counts once for each of its cells.",
-    });
-    return () => ({ sprites: [] });
-  }
-  const named = checkNames(byTile, listed, report);
+): (textures: readonly Texture[], slips: Report) => Placed {
+  const placer = new Placer('sprite', layout?.grid, tiling);
+  const total = countWithinLimits(placer, listed, report);
+  if (total === undefined) return () => ({});
+  const { groups } = placer;
+  const named = checkNames(groups, listed, report);
 
+  const use = (plans: readonly TexturePlan[]): TextureId[] => plans.map((plan) => table.use(plan));
+  const parts = new Set(groups.flatMap(({ sprite }) => sprite));
+  const partIds = new Map(Array.from(parts, (part) => [part, use(part.plans)]));
   // Many sprites share few textures, so each is looked up once.
   const known = new Map<string, TextureId[]>();
   const listedIds = listed.map((sprite, index) => {
+    checkPlace(sprite, ['sprites', index], report);
     const key = JSON.stringify({ texture: sprite.texture, views: sprite.views, glow: sprite.glow });
     let ids = known.get(key);
     if (!ids) {
@@ -69,48 +64,145 @@ export function planSprites(
   });
 
   return (textures, slips) => {
-    if (!layout || total === 0) return { sprites: [] };
+    if (!layout || total === 0) return {};
     const sprites: Sprite[] = [];
+    const motions: Motion[] = [];
     const isGrounded = new Uint8Array(total);
-    const place = (
-      figure: Figure,
-      views: readonly TextureId[],
-      x: number,
-      y: number,
-      path: Path,
-      home?: Tile,
-    ): void => {
+    const owners = new Map<number, Owner>();
+    const place = (figure: Figure, views: readonly TextureId[], path: Path, site: Site): void => {
+      const [index, { thing }, { keys }] = [sprites.length, site, figure];
       const { picture } = textures[views[0]];
-      const z = figure.z ?? groundAt(layout, x, y);
       const height = figure.height ?? DEFAULTS.sprite.height;
       const width = figure.width ?? (height * picture.width) / picture.height;
-      const sprite = { views, x, y, z, width, height, angle: figure.angle ?? DEFAULTS.sprite.angle };
-      isGrounded[sprites.length] = Number(figure.z === undefined);
-      if (figure.name) named.get(figure.name)?.push(sprites.length);
-      sprites.push(sprite);
-      const slip = misplacement(layout, sprite, figure.z !== undefined, home);
-      if (slip)
-        slips.add({
-          path,
-          kind: 'sprite',
-          cause: `${pathName(path)} at x ${x}, y ${y} is ${slip}`,
-          remedy: 'Move it to an open cell.',
+      const stances = stancesOf(layout, figure, site);
+      const [{ x, y, z, angle }] = stances;
+      sprites.push({ views, x, y, z, width, height, angle });
+
+      const hasOwnZ = figure.z !== undefined || Boolean(keys?.some((key) => key.z !== undefined));
+      const followsGround = !hasOwnZ && thing?.z === undefined;
+      isGrounded[index] = Number(followsGround);
+      if (keys && keys.length > 1) {
+        motions.push({
+          sprite: index,
+          times: keys.map(({ time }) => time as number),
+          stances,
+          followsGround,
         });
+      }
+      if (thing) owners.set(index, thing.owner);
+      for (const name of namesOf(figure, thing)) named.get(name)?.push(index);
+
+      warnOfOverruled(figure, path, slips);
+      for (const [key, stance] of stances.entries()) {
+        const slip = misplacement(layout, stance, height, thing ? thing.z !== undefined : hasOwnZ, site.home);
+        if (!slip) continue;
+        const at = keys && stances.length > 1 ? [...path, 'keys', key] : path;
+        const cause = `${partName(at, thing)} at x ${rounded(stance.x)}, y ${rounded(stance.y)} is ${slip}`;
+        slips.add({ path: thing?.path ?? at, kind: 'sprite', cause, remedy: 'Move it to an open cell.' });
+      }
     };
-    forEachPlaced(layout.grid, byTile, (sprite, x, y, tile) =>
-      place(sprite, sprite.ids, x, y, sprite.path, layout.tiles[tile]),
-    );
+    placer.visit((part, x, y, thing, tile) => {
+      const home = tile === undefined ? undefined : layout.tiles[tile];
+      place(part, partIds.get(part) as TextureId[], part.path, { x, y, thing, home });
+    });
     for (const [index, sprite] of listed.entries()) {
-      place(sprite, listedIds[index], sprite.x as number, sprite.y as number, ['sprites', index]);
+      // What it lacks, its first key has.
+      place(sprite, listedIds[index], ['sprites', index], { x: sprite.x as number, y: sprite.y as number });
     }
-    return { sprites, roster: { named, isGrounded } };
+    return {
+      sprites,
+      spriteRoster: { named, isGrounded, owners },
+      ...(listed.length > 0 && { firstListedSprite: total - listed.length }),
+      ...(motions.length > 0 && { motions }),
+    };
   };
 }
 
-/** Gives each name an empty list. Tiles may share a name, but a listed sprite's is its own. */
+/** Where a sprite is placed, and by which thing and which tile, if any. */
+interface Site extends Pick<Stance, 'x' | 'y'> {
+  readonly thing?: Thing;
+  readonly home?: Tile;
+}
+
+/** One for each key, or the only one. Until a height is given, it stands on the ground. */
+function stancesOf(layout: Layout, figure: Figure, { x, y, thing }: Site): Stance[] {
+  let z = figure.z ?? undefined;
+  let angle = figure.angle ?? DEFAULTS.sprite.angle;
+  const keys: Omit<NonNullable<Figure['keys']>[number], 'time'>[] = figure.keys ?? [{}];
+  return keys.map((key) => {
+    [x, y, z, angle] = [key.x ?? x, key.y ?? y, key.z ?? z, key.angle ?? angle];
+    if (!thing) return { x, y, z: z ?? groundAt(layout, x, y), angle };
+    return { x, y, z: (thing.z ?? groundAt(layout, x, y)) + (z ?? 0), angle: angle + (thing.angle % 360) };
+  });
+}
+
+/** How many sprites the scene has, or nothing if it is past a limit. */
+function countWithinLimits(
+  placer: Placer<'sprite'>,
+  listed: readonly Figure[],
+  report: Report,
+): number | undefined {
+  const count = (
+    weigh: (sprites: readonly Figure[]) => number,
+    most: number,
+    what: string,
+  ): number | undefined => {
+    const { total, path } = placer.total(weigh, weigh(listed));
+    if (total <= most) return total;
+    report.add({
+      path,
+      at: 'key',
+      cause: `the scene has ${total} ${what}, past the limit of ${most}`,
+      remedy:
+        "Use fewer. A tile's sprite counts once for each of its cells, and a prop's each time that it is placed.",
+    });
+    return undefined;
+  };
+  const countKeys = (sprites: readonly Figure[]): number => sum(sprites.map(({ keys }) => keys?.length ?? 0));
+  const total = count(({ length }) => length, LIMITS.sprites, 'sprites');
+  return total !== undefined && count(countKeys, LIMITS.spriteKeys, 'keys of sprites') !== undefined
+    ? total
+    : undefined;
+}
+
+/** A listed sprite needs a place from the start. */
+function checkPlace(sprite: Figure, path: Path, report: Report): void {
+  const { keys } = sprite;
+  if (keys === null) return;
+  if (keys) checkKeyOrder(keys, [...path, 'keys'], report);
+  const missing = (['x', 'y'] as const).filter(
+    (axis) => sprite[axis] === undefined && keys?.[0][axis] === undefined,
+  );
+  if (missing.length === 0) return;
+  report.add({
+    path,
+    kind: 'missing key',
+    cause: `${pathName(path)} has no ${missing.map(quote).join(' or ')}`,
+    remedy: `Add ${missing.join(' and ')}, in tiles${keys ? ', to the sprite or to its first key' : ''}.`,
+  });
+}
+
+/** A sprite waits at its first key, and does not travel there from its own place. */
+function warnOfOverruled(figure: Figure, path: Path, slips: Report): void {
+  if (!figure.keys) return;
+  for (const name of ['x', 'y', 'z', 'angle'] as const) {
+    const [own, keyed] = [figure[name], figure.keys[0][name]];
+    if (own === undefined || keyed === undefined || own === keyed) continue;
+    const cause = `${pathName([...path, name])} has no effect, since the sprite starts at its first key's ${keyed}`;
+    slips.add({ path: [...path, name], kind: 'sprite', cause, remedy: 'Put it in an earlier key.' });
+  }
+}
+
+/** Its own name, its thing's, and the two together. */
+function namesOf({ name }: Figure, thing: Thing | undefined): string[] {
+  if (!thing?.name) return name ? [name] : [];
+  return name ? [...new Set([name, thing.name, `${thing.name}.${name}`])] : [thing.name];
+}
+
+/** Gives each name an empty list. Tiles and props may share a name, but a listed sprite's or thing's is its own. */
 function checkNames(
-  byTile: readonly ((Figure & { readonly path: Path }) | undefined)[],
-  listed: readonly Listed[],
+  groups: readonly Group[],
+  listed: readonly Figure[],
   report: Report,
 ): Map<string, number[]> {
   const owners = new Map<string, Path>();
@@ -125,7 +217,15 @@ function checkNames(
     }
     owners.set(name, rival ?? owner);
   };
-  for (const sprite of byTile) if (sprite?.name) claim(sprite.name, sprite.path, true);
+  for (const { sprite, thing } of groups) {
+    for (const { name, path } of sprite) {
+      if (name) claim(name, path, true);
+      if (name && thing?.name) claim(`${thing.name}.${name}`, path, true);
+    }
+  }
+  // Those of tiles come first.
+  for (const { thing } of groups)
+    if (thing?.name) claim(thing.name, thing.path, thing.owner.thing === undefined);
   for (const [index, { name }] of listed.entries()) if (name) claim(name, ['sprites', index], false);
   return new Map(Array.from(owners.keys(), (name) => [name, []]));
 }
@@ -133,7 +233,8 @@ function checkNames(
 /** Finishes "it is …". `home` is the tile that placed the sprite, if one did: a statue on its own pillar is no slip. */
 function misplacement(
   layout: Layout,
-  { x, y, z, height }: Sprite,
+  { x, y, z }: Stance,
+  height: number,
   hasZ: boolean,
   home?: Tile,
 ): string | undefined {
@@ -161,7 +262,7 @@ function planViews(
     report.add({ path, kind: 'sprite', cause: `${pathName(path)} has ${has}`, remedy });
   }
   const plans = views
-    ? views.map((view, index) => textures.plan(view, [...path, 'views', index]))
-    : [textures.plan(texture ?? null, [...path, 'texture'])];
+    ? views.map((view, index) => textures.wholePlan(view, [...path, 'views', index], 'sprite'))
+    : [textures.wholePlan(texture ?? null, [...path, 'texture'], 'sprite')];
   return plans.map((plan) => withGlow(plan, glow));
 }

@@ -1,7 +1,9 @@
 import { builtInWall } from '../../patterns/walls.ts';
+import { checkKeyOrder } from '../fittings/keys.ts';
 import { ambientOf } from '../fittings/lights.ts';
 import type { TileFittings, Tiling } from '../fittings/placing.ts';
-import { planTileSprite } from '../fittings/sprites.ts';
+import { PropTable } from '../fittings/props.ts';
+import { hasCeiling } from '../layout.ts';
 import { pathName, quote, type Report } from '../report.ts';
 import { FACES, type Face, type Panel, type TextureId, type Tile } from '../scene.ts';
 import type { PanelInput } from '../schema/fittings.ts';
@@ -45,9 +47,16 @@ export function resolveTiles(
     isSound: data.wallHeight !== null,
   };
   const unknown = { ...open, isSound: false };
+  const props = new PropTable(data.props, textures, report);
   const defined = new Map<string, TilePlan>();
   for (const [symbol, tile] of Object.entries(data.tiles ?? {})) {
-    defined.set(symbol, tile ? planTile(tile, ['tiles', symbol], open, textures, report) : unknown);
+    const path = ['tiles', symbol];
+    defined.set(
+      symbol,
+      tile
+        ? { ...planTile(tile, path, open, textures, report), groups: props.groupsOf(tile, path) }
+        : unknown,
+    );
   }
 
   const planOf = (symbol: string, firstUse: Spot): TilePlan => {
@@ -74,12 +83,20 @@ export function resolveTiles(
     const isOpen = plans.map((plan) => plan !== nothing && plan.isSound && !plan.wall);
     checkMapSlips(map, isOpen, report);
   }
-  const hasLights = Boolean(data.lights?.length) || plans.some((plan) => plan.light);
-  const ambient = data.ambient ?? (hasLights ? DEFAULTS.ambientWithLights : 1);
-  const tiles = plans.map((plan, index) =>
-    makeTile(symbols[index].symbol, { ...plan, ambient: plan.ambient ?? ambient }, textures),
-  );
-  return { tiles, doubtful: new Set(tiles.filter((_, index) => !plans[index].isSound)), fittings: plans };
+  const things = props.listedGroups(data.things);
+  const groups = [...things, ...plans.flatMap((plan) => plan.groups ?? [])];
+  const hasLights = Boolean(data.lights?.length) || groups.some(({ light }) => light.length > 0);
+  const outdoors =
+    data.ambient ?? (data.sun ? DEFAULTS.ambientWithSun : hasLights ? DEFAULTS.ambientWithLights : 1);
+  const indoors = data.sun ? (data.sun.indoors ?? DEFAULTS.sun.indoors) : 1;
+  const tiles = plans.map((plan, index): Tile => {
+    const tile = makeTile(symbols[index].symbol, plan, textures);
+    const share = plan.ambient === undefined && hasCeiling(tile) ? indoors : 1;
+    const ambient = ambientOf(plan.ambient ?? outdoors, share);
+    return { ...tile, ...(ambient && { ambient }) };
+  });
+  const doubtful = new Set(tiles.filter((_, index) => !plans[index].isSound));
+  return { tiles, doubtful, fittings: plans, things };
 }
 
 function planTile(
@@ -125,9 +142,7 @@ function planTile(
       remedy: 'Take the wall away, or give the tile a lower height: a panel stands on top of it.',
     });
   }
-  const sprite = tile.sprite ? planTileSprite(tile.sprite, [...path, 'sprite'], textures, report) : undefined;
-  const { light, ambient } = tile;
-  return { wall, ...surfaces, panel, sprite, light, ambient, height, ceilingHeight, path, isSound };
+  return { wall, ...surfaces, panel, ambient: tile.ambient, height, ceilingHeight, path, isSound };
 }
 
 function planWall(wall: Sifted<TileInput['wall']>, path: Path, textures: TextureTable): TilePlan['wall'] {
@@ -140,7 +155,6 @@ function planWall(wall: Sifted<TileInput['wall']>, path: Path, textures: Texture
 
 function makeTile(symbol: string, plan: TilePlan, textures: TextureTable): Tile {
   const { wall, height, ceilingHeight, panel } = plan;
-  const ambient = ambientOf(plan.ambient ?? 1);
   const use = (texture: TexturePlan): TextureId => textures.use(texture);
   return {
     symbol,
@@ -151,7 +165,6 @@ function makeTile(symbol: string, plan: TilePlan, textures: TextureTable): Tile 
     ceilingHeight,
     ...(plan.lintel && { lintel: use(plan.lintel) }),
     ...(panel && { panel: { ...panel, texture: use(panel.texture) } }),
-    ...(ambient && { ambient }),
   };
 }
 
@@ -176,18 +189,7 @@ function planPanel(
 ): PanelPlan {
   const open = panel.open ?? DEFAULTS.panel.open;
   const keys = typeof open === 'number' ? [{ time: 0, open }] : open;
-  for (let index = 1; index < keys.length; index++) {
-    const [before, time] = [keys[index - 1].time, keys[index].time];
-    if (before === null || time === null || time > before) continue;
-    const at = [...path, 'open', index, 'time'];
-    const cause = `${pathName(at)} is ${time}, which is not after the ${before} of the key before it`;
-    report.add({
-      path: at,
-      kind: 'key order',
-      cause,
-      remedy: 'Put the keys in order, each at a time of its own.',
-    });
-  }
+  checkKeyOrder(keys, [...path, 'open'], report);
   return {
     texture: textures.plan(panel.texture, [...path, 'texture']),
     ...(panel.along && { along: panel.along }),

@@ -5,9 +5,15 @@ import {
   lightSchema,
   openKeySchema,
   panelSchema,
+  propSchema,
+  spriteKeySchema,
   spriteSchema,
+  sunSchema,
+  thingSchema,
   tileLightSchema,
+  tileSpriteKeySchema,
   tileSpriteSchema,
+  tileThingSchema,
 } from './fittings.ts';
 import { mazeMapSchema, mazeSchema } from './maze.ts';
 import { pathKeySchema, pathSchema } from './path.ts';
@@ -20,7 +26,7 @@ import {
   shotSchema,
   tileSchema,
 } from './scene.ts';
-import { animationSchema, glowingSchema, imageSchema, patternSchema } from './textures.ts';
+import { animationSchema, imageSchema, patternSchema, variantSchema } from './textures.ts';
 import { tiledMapSchema } from './tiled.ts';
 
 export type Annotate = <Shape extends z.core.$ZodShape>(
@@ -30,17 +36,37 @@ export type Annotate = <Shape extends z.core.$ZodShape>(
 ) => void;
 
 const GLOW = 'Whether it shows as it is, whatever the light and the side.';
-const OFFSET = "[dx, dy]: tiles east and south of the cell's centre.";
+const LOOK = {
+  glow: GLOW,
+  size: 'How many tiles one copy covers on walls, floors and panels: a number, or [across, down]. By default 1.',
+  offset: '[right, down]: how many tiles it is moved.',
+  fit: 'Whether one copy is stretched over each face or panel. size and offset then count faces.',
+};
+const OFFSET = "[dx, dy]: tiles east and south of the cell's centre, or of the prop's place.";
+const TIME = 'In seconds, later than the key before.';
+const SEE_THROUGH = 'See-through as far as its alpha says.';
 const PLACE = { x: 'Tiles east of the left edge of the map.', y: 'Tiles south of the top edge of the map.' };
 const SPRITE = {
   name: "What a program calls it, to move or hide it. A tile's name stands for all that the tile places.",
-  texture: 'See-through where its alpha is under 128. Give this or views.',
+  texture: `${SEE_THROUGH} Give this or views.`,
   views: '4 or 8 textures: from the front, then from places counter-clockwise around it.',
   angle: 'The way that it faces, which picks the view: 0 is east, 90 north.',
   z: "The height of its foot. By default its cell's height.",
   height: 'In tiles.',
   width: "In tiles. By default it follows from the height and the texture's aspect.",
   glow: GLOW,
+  keys: 'Timed values, between which it moves evenly. What a key leaves out stays as before.',
+};
+const SPRITE_KEY = {
+  time: TIME,
+  z: 'The height of its foot. With none anywhere, it follows the ground.',
+  angle: 'The way that it faces. It turns the short way round.',
+};
+const THING = {
+  prop: 'A name from props.',
+  name: 'What a program calls all its sprites. With a dot and the name of one of them, it means that one.',
+  z: "The height that its parts' z is measured from. By default the ground under each.",
+  angle: "Degrees counter-clockwise by which its parts' offsets and angles are turned.",
 };
 const LIGHT = {
   z: "Its height. By default 0.5 above its cell's height, or half way to a ceiling that is no higher than that.",
@@ -74,8 +100,11 @@ export function describeKeys(annotate: Annotate): void {
       sky: 'A texture shown above the horizon in place of the background. Its width is one full turn.',
       sprites: 'Upright pictures that turn to face the eye.',
       ambient:
-        'The light that is everywhere: 0 to 1, or a colour. By default 1, or 0.25 in a scene with lights.',
+        'The light that is everywhere: 0 to 1, or a colour. By default 1, or 0.25 with lights, or a cool grey with a sun.',
       lights: 'Point lights, which walls, floors and ceilings shadow.',
+      sun: 'Daylight from one direction, which walls, roofs and panels shadow. {} is the usual sun.',
+      props: 'Names for groups of sprites and lights, which tiles and things place as one.',
+      things: 'Props, each at a place of its own.',
     },
     { version: 1, wallHeight, background, sideShade },
   );
@@ -87,14 +116,15 @@ export function describeKeys(annotate: Annotate): void {
     ceilingHeight: "The underside of the cell's ceiling: at most wallHeight, which is the default.",
     lintel: 'The texture on the sides of a lowered ceiling. By default the ceiling.',
     panel: 'A thin wall or sliding door across the cell.',
-    sprite: 'A sprite in each cell of this tile: a texture, or a sprite without x and y.',
-    light: 'A light in each cell of this tile: a light without x and y.',
+    sprite: 'A sprite in each cell of this tile: a texture, or a sprite without x and y. Or a list of them.',
+    light: 'A light in each cell of this tile: a light without x and y. Or a list of them.',
+    thing: 'A prop in each cell of this tile: its name, or a thing without x and y. Or a list of them.',
     ambient: "In place of the scene's ambient: 0 to 1, or a colour.",
   });
   annotate(
     panelSchema,
     {
-      texture: 'See-through where its alpha is under 128.',
+      texture: SEE_THROUGH,
       along:
         'The axis that it runs along. By default y where the cells north and south both have a wall, else x.',
       offset: 'How far into the cell it stands, from the north or west edge.',
@@ -127,18 +157,37 @@ export function describeKeys(annotate: Annotate): void {
     },
     DEFAULTS.maze,
   );
-  annotate(openKeySchema, { time: 'In seconds, later than the key before.', open: 'From 0, shut, to 1.' });
+  annotate(openKeySchema, { time: TIME, open: 'From 0, shut, to 1.' });
   annotate(spriteSchema, { ...PLACE, ...SPRITE }, DEFAULTS.sprite);
   annotate(tileSpriteSchema, { ...SPRITE, offset: OFFSET }, DEFAULTS.sprite);
+  annotate(tileSpriteKeySchema, SPRITE_KEY);
+  annotate(spriteKeySchema, { ...PLACE, ...SPRITE_KEY });
+  annotate(propSchema, {
+    sprite: "A texture, a sprite without x and y, or a list of them. Their z is above the prop's foot.",
+    light: "A light without x and y, or a list of them. Their z is above the prop's foot.",
+  });
+  annotate(thingSchema, { ...PLACE, ...THING }, { angle: 0 });
+  annotate(tileThingSchema, { ...THING, offset: OFFSET }, { angle: 0 });
+  annotate(
+    sunSchema,
+    {
+      angle: 'The way to it on the map: 0 is east, 90 north. The built-in skies have theirs at 135.',
+      elevation: 'Degrees above the horizon.',
+      color: 'The colour of its light.',
+      intensity: 'At 1, white light adds the full brightness of a texture that faces it.',
+      indoors: "The share of the scene's ambient that a cell with a ceiling gets, unless it has its own.",
+    },
+    DEFAULTS.sun,
+  );
   annotate(lightSchema, { ...PLACE, ...LIGHT }, DEFAULTS.light);
   annotate(tileLightSchema, { ...LIGHT, offset: OFFSET }, DEFAULTS.light);
-  annotate(glowingSchema, {
+  annotate(variantSchema, {
     texture: 'A name from textures, a colour, a pattern or an image path.',
-    glow: GLOW,
+    ...LOOK,
   });
   annotate(
     animationSchema,
-    { frames: 'Textures shown in a loop.', rate: 'Frames a second.', glow: GLOW },
+    { frames: 'Textures shown in a loop.', rate: 'Frames a second.', ...LOOK },
     DEFAULTS.animation,
   );
   annotate(shotSchema, {
@@ -157,7 +206,7 @@ export function describeKeys(annotate: Annotate): void {
     DEFAULTS.path,
   );
   annotate(pathKeySchema, {
-    time: 'In seconds, later than the key before.',
+    time: TIME,
     ...PLACE,
     z: "The height of the eye. Until one is given, 0.5 above the ground of the key's cell.",
     angle: 'Degrees counter-clockwise: 0 looks east, 90 north.',
@@ -171,13 +220,13 @@ export function describeKeys(annotate: Annotate): void {
     flip: 'x swaps left and right, y top and bottom.',
     rotate: 'Degrees clockwise, after the flip.',
     transparent: 'A colour that is made see-through.',
-    glow: GLOW,
+    ...LOOK,
   });
   annotate(patternSchema, {
     pattern: 'A built-in pattern.',
     seed: 'Picks one of its variations.',
     colors: "Colours in place of the pattern's own.",
-    glow: GLOW,
+    ...LOOK,
   });
   annotate(
     playerSchema,
@@ -199,8 +248,10 @@ export function describeKeys(annotate: Annotate): void {
       verticalFov: 'The vertical field of view in degrees. By default pixels are square.',
       lens: 'flat is true perspective; angular gives each column an equal angle; panorama also keeps true distance.',
       samples: 'Each pixel is the mean of this many rays a side, which smooths edges.',
+      filter:
+        'nearest shows single texels, the classic look. smooth shows the mean of all that a pixel covers.',
     },
-    { ...DEFAULTS.camera, samples: 1 },
+    { ...DEFAULTS.camera, samples: 1, filter: 'nearest' },
   );
   annotate(
     fogSchema,

@@ -1,4 +1,4 @@
-// What stands in the cells: panels, sprites and lights.
+// What stands in the cells: panels, sprites, lights and props. And the sun.
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
@@ -40,9 +40,21 @@ export const panelSchema = expecting(
   }),
 );
 
+const turnKeys = { time: seconds, z: z.optional(coordinate()), angle: z.optional(degrees()) };
+const mayPlace = { x: z.optional(place.x), y: z.optional(place.y) };
+export const spriteKeySchema = z.strictObject({ ...turnKeys, ...mayPlace });
+/** Tiles and props decide where their sprites stand, so those only rise, sink and turn. */
+export const tileSpriteKeySchema = z.strictObject(turnKeys);
+
+function keysOf<Key extends z.ZodMiniObject>(key: Key): z.ZodMiniOptional<z.ZodMiniArray<Key>> {
+  const words = `a list of one or more { ${Object.keys(key.shape).join(', ')} }`;
+  return z.optional(expecting(words, z.array(key).check(z.minLength(1))));
+}
+
+const name = z.optional(expecting('a name, such as guard', z.string().check(z.minLength(1))));
 const fourOrEight = z.refine<unknown[]>(({ length }) => length === 4 || length === 8);
 const spriteKeys = {
-  name: z.optional(expecting('a name, such as guard', z.string().check(z.minLength(1)))),
+  name,
   texture: z.optional(textureSchema),
   views: z.optional(expecting('a list of 4 or 8 textures', z.array(textureSchema).check(fourOrEight))),
   angle: z.optional(degrees()),
@@ -54,19 +66,23 @@ const spriteKeys = {
 
 export const spriteSchema = expecting(
   'a sprite, such as { texture: barrel.png, x: 2.5, y: 1.5 }',
-  z.strictObject({ ...place, ...spriteKeys }),
+  z.strictObject({
+    x: z.optional(place.x),
+    y: z.optional(place.y),
+    ...spriteKeys,
+    keys: keysOf(spriteKeySchema),
+  }),
 );
 /** What one frame may change in a sprite. */
 export const spriteChangeSchema = z.strictObject({
-  x: z.optional(place.x),
-  y: z.optional(place.y),
+  ...mayPlace,
   z: spriteKeys.z,
   angle: spriteKeys.angle,
   hidden: z.optional(yesOrNo()),
 });
-export const tileSpriteSchema = z.strictObject({ ...spriteKeys, offset });
+export const tileSpriteSchema = z.strictObject({ ...spriteKeys, offset, keys: keysOf(tileSpriteKeySchema) });
 /** `{ texture, glow }` is read as a sprite here, to the same effect. */
-export const tileSpriteOrTexture = expecting(
+const tileSpriteOrTexture = expecting(
   'a texture, or a sprite without x and y, such as { texture: barrel.png, height: 0.5 }',
   z.union([textureText, imageSchema, patternSchema, animationSchema, tileSpriteSchema]),
 );
@@ -87,10 +103,59 @@ export const tileLightSchema = expecting(
   z.strictObject({ ...lightKeys, offset }),
 );
 
+/** What a tile or a prop carries. */
+export const spritePartsSchema = expecting(
+  'a texture, a sprite without x and y, such as { texture: barrel.png, height: 0.5 }, or a list of them',
+  z.union([...tileSpriteOrTexture.def.options, z.array(tileSpriteOrTexture)]),
+);
+export const lightPartsSchema = expecting(
+  'a light without x and y, such as { color: orange, radius: 4 }, {} for a white one, or a list of them',
+  z.union([tileLightSchema, z.array(tileLightSchema)]),
+);
+
+export const propSchema = expecting(
+  'a prop, such as { sprite: flame, light: { color: orange } }',
+  z.strictObject({ sprite: z.optional(spritePartsSchema), light: z.optional(lightPartsSchema) }),
+);
+
+const propName = expecting('the name of one of the props', z.string().check(z.minLength(1)));
+const thingKeys = {
+  prop: propName,
+  name: z.optional(name.def.innerType),
+  z: z.optional(coordinate()),
+  angle: z.optional(degrees()),
+};
+export const thingSchema = expecting(
+  'a placed prop, such as { prop: torch, x: 2.5, y: 1.5 }',
+  z.strictObject({ ...place, ...thingKeys }),
+);
+export const tileThingSchema = z.strictObject({ ...thingKeys, offset });
+const TILE_THING = "a prop's name, or a placed prop without x and y, such as { prop: torch, angle: 90 }";
+const tileThing = expecting(TILE_THING, z.union([propName, tileThingSchema]));
+export const tileThingsSchema = expecting(
+  `${TILE_THING}, or a list of them`,
+  z.union([...tileThing.def.options, z.array(tileThing)]),
+);
+
+export const sunSchema = expecting(
+  'a sun, such as { angle: 135, elevation: 40 }, or {} for the usual one',
+  z.strictObject({
+    angle: z.optional(degrees()),
+    elevation: z.optional(between(LIMITS.lowestSun, 90)),
+    color: z.optional(color),
+    intensity: z.optional(between(0, LIMITS.sunIntensity)),
+    indoors: z.optional(share),
+  }),
+);
+
 export const ambientSchema = expecting('a number from 0 to 1, or a colour', z.union([share, color]));
 
 export type PanelInput = z.input<typeof panelSchema>;
 export type SpriteInput = z.input<typeof spriteSchema>;
 export type TileSpriteInput = z.input<typeof tileSpriteSchema>;
+export type SpriteOrTextureInput = z.input<typeof tileSpriteOrTexture>;
+export type PropInput = z.input<typeof propSchema>;
+export type TileThingInput = z.input<typeof tileThing>;
+export type SunInput = z.input<typeof sunSchema>;
 export type LightInput = z.input<typeof lightSchema>;
 export type TileLightInput = z.input<typeof tileLightSchema>;

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { type Annotate, describeKeys } from './descriptions.ts';
+import { spriteSchema } from './fittings.ts';
 import { mazeSchema } from './maze.ts';
 import { mapSchema, mazeSceneSchema } from './scene.ts';
-import { animationSchema, glowingSchema, imageSchema, patternSchema, textureSchema } from './textures.ts';
+import { animationSchema, imageSchema, patternSchema, textureSchema, variantSchema } from './textures.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -47,8 +48,9 @@ export function sceneJsonSchema(): object {
   });
   metadata.add(imageSchema, { id: 'image' });
   metadata.add(patternSchema, { id: 'pattern' });
-  metadata.add(glowingSchema, { id: 'glowing' });
+  metadata.add(variantSchema, { id: 'variant' });
   metadata.add(animationSchema, { id: 'animation' });
+  metadata.add(spriteSchema, { anyOf: [{ required: ['x', 'y'] }, { required: ['keys'] }] });
   describeKeys(annotate);
   return z.toJSONSchema(mazeSceneSchema, { metadata, target: 'draft-7', io: 'input', override: allowYaml });
 }

@@ -3,14 +3,18 @@
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
-import { LENSES } from '../scene.ts';
+import { FILTERS, LENSES } from '../scene.ts';
 import {
   ambientSchema,
+  lightPartsSchema,
   lightSchema,
   panelSchema,
+  propSchema,
+  spritePartsSchema,
   spriteSchema,
-  tileLightSchema,
-  tileSpriteOrTexture,
+  sunSchema,
+  thingSchema,
+  tileThingsSchema,
 } from './fittings.ts';
 import { mazeMapSchema } from './maze.ts';
 import { pathSchema } from './path.ts';
@@ -43,7 +47,9 @@ export const DEFAULTS = {
   sprite: { height: 1, angle: 0 },
   light: { color: 'white', intensity: 1, radius: 5 },
   maze: { seed: 0, rooms: 0, roomSize: 7, loops: 0, wall: '#', open: '.' },
+  sun: { angle: 135, elevation: 40, color: '#fff2dc', intensity: 0.8, indoors: 0.4 },
   ambientWithLights: 0.25,
+  ambientWithSun: '#858c9e',
 } as const;
 
 const NARROWEST = LIMITS.narrowestFov;
@@ -70,8 +76,9 @@ export const tileSchema = expecting(
     ceilingHeight: z.optional(coordinate()),
     lintel: z.optional(textureSchema),
     panel: z.optional(panelSchema),
-    sprite: z.optional(tileSpriteOrTexture),
-    light: z.optional(tileLightSchema),
+    sprite: z.optional(spritePartsSchema),
+    light: z.optional(lightPartsSchema),
+    thing: z.optional(tileThingsSchema),
     ambient: z.optional(ambientSchema),
   }),
 );
@@ -96,6 +103,7 @@ export const cameraSchema = z.strictObject({
   ),
   lens: z.optional(oneOf(LENSES)),
   samples: z.optional(wholeBetween(1, LIMITS.samples)),
+  filter: z.optional(oneOf(FILTERS)),
 });
 
 export const shotSchema = expecting(
@@ -150,6 +158,11 @@ const sceneKeys = {
   ),
   ambient: z.optional(ambientSchema),
   lights: z.optional(expecting('a list of lights, each such as { x: 2.5, y: 1.5 }', z.array(lightSchema))),
+  sun: z.optional(sunSchema),
+  props: z.optional(expecting('a set of names, each with its prop', z.record(z.string(), propSchema))),
+  things: z.optional(
+    expecting('a list of placed props, each such as { prop: torch, x: 2.5, y: 1.5 }', z.array(thingSchema)),
+  ),
 };
 
 export const sceneSchema = expecting(

@@ -2,11 +2,13 @@
 // this keeps the sound values, so that their faults of meaning are found in the same run.
 
 import * as z from 'zod/mini';
+import { indexOfGreatest } from '../../math/lists.ts';
 import { type Entries, hasKeys } from '../entries.ts';
 import { nearest } from '../nearest.ts';
 import { describe, pathName, quote, type Report } from '../report.ts';
 import type { Path } from '../source.ts';
 import { mapSchema, type SceneInput } from './scene.ts';
+import { PLACING_KEYS } from './textures.ts';
 import { expectations } from './values.ts';
 
 /** Data in which `null` stands for each value whose fault has been reported. Rules that need one are skipped. */
@@ -92,7 +94,9 @@ function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: R
       at: 'key',
       kind: 'unknown key',
       cause: `unknown key ${quote(key)} in ${pathName(path)}`,
-      remedy: meant ? `Did you mean ${quote(meant)}?` : `The keys here are ${known.join(', ')}.`,
+      remedy: meant
+        ? `Did you mean ${quote(meant)}?`
+        : `${placingHint(key, known)}The keys here are ${known.join(', ')}.`,
     });
     if (meant) sifted[meant] = null;
   }
@@ -115,17 +119,26 @@ function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: R
   return sifted;
 }
 
-/** Of a union's objects, the one that has most of these keys, allowing for slips. */
+/** For a key of a texture that was put beside `texture`, on a sprite or a panel. */
+function placingHint(key: string, known: readonly string[]): string {
+  if (!known.includes('texture') || !PLACING_KEYS.some((placing) => placing === key)) return '';
+  return known.includes('views')
+    ? 'A sprite always shows one whole copy of its texture. '
+    : `To place its texture, write texture: { texture: …, ${key}: … }. `;
+}
+
+/** Of a union's objects, the one that has most of these keys, allowing for slips. A key that several have counts less. */
 function intendedShape(options: readonly Schema[], keys: readonly string[]): z.core.$ZodShape | undefined {
-  let best: z.core.$ZodShape | undefined;
-  let bestScore = 0;
-  for (const option of options) {
-    if (!(option instanceof z.ZodMiniObject)) continue;
-    const known = Object.keys(option.shape);
-    const score = keys.filter((key) => known.includes(key) || nearest(key, known)).length;
-    if (score > bestScore) [best, bestScore] = [option.shape, score];
+  const shapes = options.flatMap((option) => (option instanceof z.ZodMiniObject ? [option.shape] : []));
+  if (shapes.length <= 1) return shapes[0];
+  const names = shapes.map((shape) => Object.keys(shape));
+  const scores = shapes.map(() => 0);
+  for (const key of keys) {
+    const takers = [...names.keys()].filter((at) => names[at].includes(key) || nearest(key, names[at]));
+    for (const at of takers) scores[at] += 1 / takers.length;
   }
-  return best;
+  const best = indexOfGreatest(scores);
+  return scores[best] > 0 ? shapes[best] : undefined;
 }
 
 function expectation(schema: Schema): string {

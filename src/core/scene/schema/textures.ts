@@ -1,7 +1,17 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
 import { PATTERN_NAMES } from '../../patterns/patterns.ts';
-import { color, expecting, oneOf, positiveUpTo, seed, wholeBetween, yesOrNo } from './values.ts';
+import {
+  between,
+  color,
+  coordinate,
+  expecting,
+  oneOf,
+  positiveUpTo,
+  seed,
+  wholeBetween,
+  yesOrNo,
+} from './values.ts';
 
 export const glow = yesOrNo();
 
@@ -11,6 +21,26 @@ export const textureText = expecting(
 );
 const corner = wholeBetween(0, LIMITS.textureSide);
 const side = wholeBetween(1, LIMITS.textureSide);
+
+const span = between(LIMITS.leastTextureSize, LIMITS.mostTextureSize);
+/** Every form of texture that has keys may have these. */
+const lookKeys = {
+  glow: z.optional(glow),
+  size: z.optional(
+    expecting(
+      `a number of tiles from ${LIMITS.leastTextureSize} to ${LIMITS.mostTextureSize}, or two: [across, down]`,
+      z.union([span, z.tuple([span, span])]),
+    ),
+  ),
+  offset: z.optional(
+    expecting(
+      `[right, down] in tiles, each within ±${LIMITS.coordinate}`,
+      z.tuple([coordinate(), coordinate()]),
+    ),
+  ),
+  fit: z.optional(yesOrNo()),
+};
+export const PLACING_KEYS = ['size', 'offset', 'fit'] as const;
 
 export const imageSchema = z.strictObject({
   file: expecting('an image path', z.string().check(z.minLength(1))),
@@ -23,22 +53,22 @@ export const imageSchema = z.strictObject({
   flip: z.optional(oneOf(['x', 'y'])),
   rotate: z.optional(expecting('0, 90, 180 or 270', z.literal([0, 90, 180, 270]))),
   transparent: z.optional(color),
-  glow: z.optional(glow),
+  ...lookKeys,
 });
 
 export const patternSchema = z.strictObject({
   pattern: oneOf(PATTERN_NAMES),
   seed: z.optional(seed),
   colors: z.optional(expecting('a list of one or more colours', z.array(color).check(z.minLength(1)))),
-  glow: z.optional(glow),
+  ...lookKeys,
 });
 
-export const glowingSchema = z.strictObject({ texture: textureText, glow: z.optional(glow) });
+export const variantSchema = z.strictObject({ texture: textureText, ...lookKeys });
 
 const STILL = 'a name, a colour, an image path, { file, rect }, { pattern, seed, colors }';
 const stillSchema = expecting(
   `a still texture: ${STILL} or { texture, glow }`,
-  z.union([textureText, imageSchema, patternSchema, glowingSchema]),
+  z.union([textureText, imageSchema, patternSchema, variantSchema]),
 );
 
 export const animationSchema = z.strictObject({
@@ -47,10 +77,10 @@ export const animationSchema = z.strictObject({
     z.array(stillSchema).check(z.minLength(1), z.maxLength(LIMITS.animationFrames)),
   ),
   rate: z.optional(positiveUpTo(LIMITS.framesASecond)),
-  glow: z.optional(glow),
+  ...lookKeys,
 });
 
-export const TEXTURE = `${STILL}, { frames, rate } or { texture, glow }`;
+export const TEXTURE = `${STILL}, { frames, rate } or { texture, size, glow }`;
 export const textureSchema = expecting(
   `a texture: ${TEXTURE}`,
   z.union([...stillSchema.def.options, animationSchema]),

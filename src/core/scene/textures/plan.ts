@@ -4,7 +4,7 @@ import { type Bitmap, type Color, onePixel } from '../../image/bitmap.ts';
 import { LIMITS, MIB } from '../../limits.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../../patterns/patterns.ts';
 import type { Report } from '../report.ts';
-import type { Picture, Texture } from '../scene.ts';
+import type { Picture, Placing, Texture } from '../scene.ts';
 import type { Path } from '../source.ts';
 import { cached, serialOf } from './cache.ts';
 import type { ImageUse } from './images.ts';
@@ -21,6 +21,8 @@ export interface TexturePlan {
   readonly path: Path;
   /** Absent where nothing says: an animation then does as its frames do. */
   readonly glows?: boolean;
+  /** As far as it has been given. */
+  readonly placing?: Partial<Placing>;
 }
 
 /** One frame of an animation, or a texture that does not move. */
@@ -45,9 +47,22 @@ export function withGlow(plan: TexturePlan, glows: boolean | null | undefined): 
   return typeof glows === 'boolean' ? { ...plan, glows } : plan;
 }
 
+/** Nothing where it would change nothing. */
+function placingOf({ paint, placing }: TexturePlan): Placing | undefined {
+  if (!placing || 'color' in paint) return undefined;
+  const { size = [1, 1], offset = [0, 0], fit = false } = placing;
+  const isUsual = !fit && size.every((tiles) => tiles === 1) && offset.every(Number.isInteger);
+  return isUsual ? undefined : { size, offset, fit };
+}
+
 /** Equal for plans that make the same texture. */
 export function textureKey(plan: TexturePlan): string {
-  return JSON.stringify([plan.name, plan.glows, isOneFrame(plan) ? paintKey(plan.paint) : plan.path]);
+  return JSON.stringify([
+    plan.name,
+    plan.glows,
+    placingOf(plan),
+    isOneFrame(plan) ? paintKey(plan.paint) : plan.path,
+  ]);
 }
 
 /** Paint that several plans share is made once. */
@@ -63,12 +78,14 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
     const { name, paint } = plan;
     const frames = framesOf(plan);
     const pictures = frames.map((frame) => picturesOf(frame).picture);
+    const placing = placingOf(plan);
     return {
       name,
       ...('frames' in paint
         ? { picture: pictures[0], animation: { frames: pictures, rate: paint.rate } }
         : picturesOf(frames[0])),
       ...((plan.glows ?? frames[0].glows) && { glows: true }),
+      ...(placing && { placing }),
     };
   });
 }

@@ -6,7 +6,7 @@ import { pathName, quote, type Report } from '../report.ts';
 import type { Texture, TextureId } from '../scene.ts';
 import { DEFAULTS, type SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
-import type { AnimationInput, TextureInput } from '../schema/textures.ts';
+import { type AnimationInput, PLACING_KEYS, type TextureInput } from '../schema/textures.ts';
 import type { ImageSource, Path } from '../source.ts';
 import { trimCache } from './cache.ts';
 import { ImageSet, type ImageUse } from './images.ts';
@@ -25,6 +25,17 @@ import { type Retouching, retouchingOf } from './retouch.ts';
 /** Lets the checks go on past a texture whose fault has been reported. */
 const STAND_IN: FramePlan = { name: '', paint: { color: [0, 0, 0] }, path: [] };
 const NONE = 'none';
+
+/** Why some textures cannot be placed. */
+const UNPLACED = {
+  sprite: {
+    reason: 'a sprite always shows one whole copy of its texture',
+    remedy:
+      "Size and move the sprite itself. A tile's is written as { texture: …, height: 2, offset: [0.2, 0] }.",
+  },
+  sky: { reason: 'the sky is always one whole copy, once around', remedy: 'Take it away.' },
+  frame: { reason: 'an animation is placed as a whole', remedy: 'Put it beside frames.' },
+} as const;
 
 /** Works out what each texture of a scene means, and makes those that are used, once each. */
 export class TextureTable {
@@ -61,7 +72,27 @@ export class TextureTable {
   plan(input: Sifted<TextureInput>, path: Path): TexturePlan {
     const name = nameIn(input);
     const named = name === undefined ? undefined : this.named.get(name);
-    return withGlow(named ?? this.unnamedPlan(input, path), glowOf(input));
+    return this.withLook(named ?? this.unnamedPlan(input, path), input, path);
+  }
+
+  /** For what cannot be placed. It may still be given a placed texture by name, so that one name serves everywhere. */
+  wholePlan(input: Sifted<TextureInput>, path: Path, user: keyof typeof UNPLACED): TexturePlan {
+    const key = placingKeyIn(input);
+    if (key) {
+      const cause = `${pathName(path)} cannot have ${quote(key)}: ${UNPLACED[user].reason}`;
+      this.report.add({
+        path: [...path, key],
+        at: 'key',
+        kind: 'placing',
+        cause,
+        remedy: UNPLACED[user].remedy,
+      });
+    }
+    return this.plan(input, path);
+  }
+
+  skyPlan(input: Sifted<TextureInput> | undefined): TexturePlan | undefined {
+    return input === undefined || input === NONE ? undefined : this.wholePlan(input, ['sky'], 'sky');
   }
 
   patternPlan(pattern: PatternSpec, path: Path): TexturePlan {
@@ -108,9 +139,29 @@ export class TextureTable {
       }
     }
     for (const link of [...chain].reverse()) {
-      plan = withGlow({ ...plan, name: link }, glowOf(this.definitions.get(link) ?? null));
+      plan = this.withLook({ ...plan, name: link }, this.definitions.get(link) ?? null, ['textures', link]);
       this.named.set(link, plan);
     }
+  }
+
+  /** Each key of the input replaces what a named texture came with. */
+  private withLook(plan: TexturePlan, input: Sifted<TextureInput>, path: Path): TexturePlan {
+    if (input === null || typeof input === 'string') return plan;
+    const { glow, size, offset, fit } = input;
+    const key = placingKeyIn(input);
+    if (!key) return withGlow(plan, glow);
+    if (isChecker(plan)) {
+      const cause = `${pathName(path)} cannot have ${quote(key)}: the squares of checker are the map's cells`;
+      const remedy = 'For other squares, place an image of them.';
+      this.report.add({ path: [...path, key], at: 'key', kind: 'placing', cause, remedy });
+    }
+    const placing = {
+      ...plan.placing,
+      ...(size && { size: typeof size === 'number' ? ([size, size] as const) : size }),
+      ...(offset && { offset }),
+      ...(typeof fit === 'boolean' && { fit }),
+    };
+    return withGlow({ ...plan, placing }, glow);
   }
 
   private unnamedPlan(input: Sifted<TextureInput>, path: Path): TexturePlan {
@@ -152,10 +203,9 @@ export class TextureTable {
   }
 
   private framePlan(input: Sifted<TextureInput>, path: Path): FramePlan {
-    const plan = this.plan(input, path);
-    const isChecker = 'pattern' in plan.paint && plan.paint.pattern.pattern === 'checker';
-    if (isOneFrame(plan) && !isChecker) return plan;
-    const [trait, remedy] = isChecker
+    const plan = this.wholePlan(input, path, 'frame');
+    if (isOneFrame(plan) && !isChecker(plan)) return plan;
+    const [trait, remedy] = isChecker(plan)
       ? ['changes from cell to cell', 'Give each of the two colours a tile with frames of its own.']
       : ['has frames of its own', 'List its frames here instead.'];
     const cause = `a frame cannot be ${quote(plan.name)}, which ${trait}`;
@@ -203,8 +253,14 @@ function nameIn(input: Sifted<TextureInput>): string | undefined {
   return (input && 'texture' in input && input.texture) || undefined;
 }
 
-function glowOf(input: Sifted<TextureInput>): boolean | null | undefined {
-  return typeof input === 'string' ? undefined : input?.glow;
+function placingKeyIn(input: Sifted<TextureInput>): string | undefined {
+  return input && typeof input === 'object'
+    ? PLACING_KEYS.find((key) => input[key] !== undefined)
+    : undefined;
+}
+
+function isChecker({ paint }: TexturePlan): boolean {
+  return 'pattern' in paint && paint.pattern.pattern === 'checker';
 }
 
 function nameRemedy(text: string, names: readonly string[], path: Path): string {

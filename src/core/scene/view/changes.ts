@@ -3,6 +3,7 @@
 import { GridcastError } from '../../errors.ts';
 import { counted, dimensions } from '../../words.ts';
 import { hasKeys } from '../entries.ts';
+import { movedSprites } from '../fittings/keys.ts';
 import { groundAt, isOnMap, tileAt } from '../layout.ts';
 import { nearest } from '../nearest.ts';
 import { describe, pathName, quote, Report } from '../report.ts';
@@ -10,7 +11,7 @@ import type { FrameState, Scene, Sprite } from '../scene.ts';
 import { openKeySchema, spriteChangeSchema } from '../schema/fittings.ts';
 import { sift } from '../schema/sift.ts';
 
-/** What it leaves out stays as in the scene. */
+/** What it leaves out stays as in the scene at the frame's time. */
 export interface SpriteChange {
   readonly x?: number;
   readonly y?: number;
@@ -35,15 +36,21 @@ export function withChanges(scene: Scene, state: FrameState, { sprites, doors }:
   const report = new Report();
   const changed = {
     ...state,
-    sprites: sprites === undefined ? undefined : changeSprites(scene, sprites, report),
+    sprites: sprites === undefined ? undefined : changeSprites(scene, state, sprites, report),
     doors: doors === undefined ? undefined : openDoors(scene, doors, report),
   };
   if (!report.isEmpty) throw new GridcastError(report.faults());
   return changed;
 }
 
-function changeSprites(scene: Scene, changes: unknown, report: Report): FrameState['sprites'] {
+function changeSprites(
+  scene: Scene,
+  { time }: FrameState,
+  changes: unknown,
+  report: Report,
+): FrameState['sprites'] {
   const { sprites = [], spriteRoster } = scene;
+  const keyed = movedSprites(scene, { time });
   const changed = new Map<number, Sprite | undefined>();
   const entries = Array.isArray(changes)
     ? Object.entries(changes)
@@ -63,7 +70,7 @@ function changeSprites(scene: Scene, changes: unknown, report: Report): FrameSta
         const cause = `${pathName(path)} is a sprite that is given twice, by its name and by its place`;
         report.add({ path, cause, remedy: 'Give all its changes under one of the two.' });
       }
-      const sprite = sprites[index];
+      const sprite = keyed?.get(index) ?? sprites[index];
       const [x, y] = [change.x ?? sprite.x, change.y ?? sprite.y];
       const z = change.z ?? (spriteRoster?.isGrounded[index] ? groundAt(scene, x, y) : sprite.z);
       const { views, width, height } = sprite;
@@ -83,7 +90,11 @@ function findSprites(scene: Scene, key: string, report: Report): readonly number
     const [place, count] = [Number(key), sprites.length - firstListedSprite];
     if (place >= 0 && place < count) return [firstListedSprite + place];
     const cause = `there is no sprites[${key}]: the scene lists ${counted(count, 'sprite')}`;
-    report.add({ path, cause, remedy: "Places count from 0. A tile's sprite has none, so give it a name." });
+    report.add({
+      path,
+      cause,
+      remedy: "Places count from 0. A tile's or a prop's sprite has none, so give it a name.",
+    });
     return undefined;
   }
   const names = [...(spriteRoster?.named.keys() ?? [])];

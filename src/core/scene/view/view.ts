@@ -36,7 +36,7 @@ export function proposeState(
   const shot = shotOf(scene, overrides.shot);
   // Only what changes is checked, since a small frame takes little longer than checking everything.
   const cameraChange = sift(shotSchema.shape.camera, overrides.camera, ['camera'], report);
-  const camera = { ...shot.camera, ...cameraChange } as Camera;
+  const camera = withCamera(shot.camera, cameraChange as Partial<Camera>);
   checkLens(camera, report);
   const player = {
     ...shot.player,
@@ -58,6 +58,12 @@ export function withView(scene: Scene, overrides: ViewOverrides): Scene {
     ...(time !== undefined && { time }),
     player: { ...shotOf(scene, overrides.shot).player, ...given(overrides.pose) },
   };
+}
+
+/** The usual filter is left out, so that asking for it gives the same camera as not asking. */
+export function withCamera(camera: Camera, changes: Partial<Camera> | undefined): Camera {
+  const { filter, ...others } = { ...camera, ...given(changes) };
+  return filter === 'smooth' ? { ...others, filter } : others;
 }
 
 export function changesView({ pose, camera }: ViewOverrides): boolean {
