@@ -46,9 +46,9 @@ export class Ray {
     this.rateY = this.aheadY * aheadRate + this.aheadX * rightRate;
   }
 
-  /** How far along an upright plane the next column meets it, for each unit of this one's depth. */
+  /** How far east or south along an upright plane the next column meets it, for each unit of this one's depth. */
   sweepAlong(runsAlongY: boolean): number {
-    return (this.x * this.rateY - this.y * this.rateX) / (runsAlongY ? this.x : this.y);
+    return (this.x * this.rateY - this.y * this.rateX) / (runsAlongY ? this.x : -this.y);
   }
 
   /** How far a row's ray rises for each unit of depth. */

@@ -32,7 +32,8 @@ function placeOnWall(
     storey,
     openPartOf(box, level.blocks[tileBefore]),
   );
-  spans.placeTexture(span, placement, near * ray.sweepAlong(looksEastOrWest(face)), 0);
+  // On every side, u grows towards the viewer's right.
+  spans.placeTexture(span, placement, near * Math.abs(ray.sweepAlong(looksEastOrWest(face))), 0);
 }
 
 /** Casts the side of a box by which the walk entered its cell. */

@@ -66,13 +66,16 @@ function meetsPanel(
     isOnSurface &&
     Math.floor(point[0]) === i &&
     Math.floor(point[1]) === j &&
+    point[2] > panel.bottom &&
+    point[2] < panel.top &&
     Math.abs(gap) < BESIDE_PANEL &&
     panel.offset > 0 &&
     panel.offset < 1;
-  const at = isBeside ? 0 : gap / (source[normal] - point[normal]);
+  if (isBeside) return true;
+  const at = gap / (source[normal] - point[normal]);
   const across = point[along] + at * (source[along] - point[along]) - (alongY ? j : i);
   const z = point[2] + at * (source[2] - point[2]);
-  return (isBeside || (at > 0 && at < 1)) && across >= 0 && across < 1 && z > panel.bottom && z < panel.top;
+  return at > 0 && at < 1 && across >= 0 && across < 1 && z > panel.bottom && z < panel.top;
 }
 
 /** How much of a source the point sees. It walks the cells on the line from the point, at 0, to the source, at 1. */
