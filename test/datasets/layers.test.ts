@@ -44,7 +44,7 @@ function disagreements(scene, view, scale) {
   expect(levels.length).toBe(view.camera.width * view.camera.height * scale * scale);
   return [...levels.keys()].filter((at) => {
     const [x, y] = [at % width, Math.floor(at / width)].map((place) => Math.floor(place / scale) + 0.5);
-    const sight = tracer.trace(view, x + 0.618034 / 16_384, y + 1 / 16_384);
+    const sight = tracer.stopAt(view, x + 0.618034 / 16_384, y + 1 / 16_384);
     const depth = sight.hit?.depth ?? 0;
     return !(
       Math.abs(floats.readFloatLE(at * 4) - depth) <= depth * 1e-5 &&

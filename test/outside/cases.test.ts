@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
+import { drawColors } from '../../src/core/render/layers.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
 import { expectRight, PAINTERS } from '../render/painters.ts';
@@ -59,3 +60,22 @@ describe.each(CASES)('%s', { timeout: 60_000 }, (name) => {
     expectRight(scene, [view]);
   });
 });
+
+test.each([
+  [1, 34],
+  [2, 40],
+])(
+  'with %i samples a side, the smooth filter is within %i dB of 1,024 rays a pixel',
+  async (samples, decibels) => {
+    const scene = await loadScene(caseFile('smooth/photo-hall.json'));
+    const view = resolveState(scene, {});
+    const { data } = drawColors(scene, { ...view, camera: { ...view.camera, filter: 'smooth', samples } });
+    const expected = PNG.sync.read(readFileSync(caseFile('smooth/photo-hall.png'))).data;
+    expect(data.length).toBe(expected.length);
+    const squares = data.reduce(
+      (sum, level, at) => (at % 4 === 3 ? sum : sum + (level - expected[at]) ** 2),
+      0,
+    );
+    expect(10 * Math.log10(255 ** 2 / (squares / (data.length * 0.75)))).toBeGreaterThanOrEqual(decibels);
+  },
+);

@@ -3,9 +3,18 @@
 import type { Face, Scene, TextureId, Tile } from '../../src/core/scene/scene.ts';
 import type { Hit } from './hit.ts';
 import { fraction } from './numbers.ts';
-import { enters, leaves, pointInCell, type Ray } from './rays.ts';
+import { enters, leaves, pointInCell, type Ray, type Vector } from './rays.ts';
 
 export type BoxFace = Face | 'top' | 'underside';
+
+export const NORMALS: Record<BoxFace, Vector> = {
+  north: { x: 0, y: -1, z: 0 },
+  east: { x: 1, y: 0, z: 0 },
+  south: { x: 0, y: 1, z: 0 },
+  west: { x: -1, y: 0, z: 0 },
+  top: { x: 0, y: 0, z: 1 },
+  underside: { x: 0, y: 0, z: -1 },
+};
 
 export interface Box {
   readonly part: 'ground' | 'ceiling';
@@ -68,6 +77,7 @@ export class Boxes {
   readonly bottom: number;
   readonly top: number;
   private readonly grid: Scene['grid'];
+  private readonly wallHeight: number;
   private readonly byTile: Box[][];
 
   constructor({ grid, tiles, wallHeight }: Scene) {
@@ -77,12 +87,67 @@ export class Boxes {
     this.bottom = Math.min(0, ...heights);
     this.top = Math.max(wallHeight, ...heights);
     this.grid = grid;
+    this.wallHeight = wallHeight;
     this.byTile = tiles.map((tile) => boxesOf(tile, this.bottom, wallHeight));
   }
 
   inCell(i: number, j: number): readonly Box[] {
     const { width, height, cells } = this.grid;
     return i < 0 || j < 0 || i >= width || j >= height ? [] : this.byTile[cells[j * width + i]];
+  }
+
+  /** Of the side of a box that was hit. */
+  openPart({ part, face, i, j }: Hit): [low: number, high: number] {
+    const { bottom, top } = this.inCell(i, j).find((box) => box.part === part);
+    const facing = this.inCell(i + NORMALS[face].x, j + NORMALS[face].y);
+    const [ground, ceiling] = ['ground', 'ceiling'].map((name) => facing.find((box) => box.part === name));
+    return [
+      ground ? Math.max(bottom, ground.top) : bottom,
+      ceiling && top <= this.wallHeight ? Math.min(top, ceiling.bottom) : top,
+    ];
+  }
+
+  /**
+   * Cuts a ray into pieces a tile long, and visits the cells around each piece, once each.
+   * `visit` returns the depth beyond which nothing matters.
+   */
+  visitCells({ eye, direction }: Ray, visit: (i: number, j: number) => number): void {
+    const { width, height } = this.grid;
+    const first = Math.max(0, enters(eye.x, direction.x, 0, width), enters(eye.y, direction.y, 0, height));
+    let last = Math.min(
+      leaves(eye.x, direction.x, 0, width),
+      leaves(eye.y, direction.y, 0, height),
+      leaves(eye.z, direction.z, this.bottom, this.top),
+    );
+    const step = 1 / Math.max(Math.abs(direction.x), Math.abs(direction.y), 1e-9);
+    const reachX = Math.abs(direction.x * step) / 2 + 0.001;
+    const reachY = Math.abs(direction.y * step) / 2 + 0.001;
+
+    let [west, east, north, south] = [0, -1, 0, -1];
+    for (let from = first; from <= last; from += step) {
+      const x = eye.x + (from + step / 2) * direction.x;
+      const y = eye.y + (from + step / 2) * direction.y;
+      for (let j = Math.floor(y - reachY); j <= y + reachY; j++) {
+        for (let i = Math.floor(x - reachX); i <= x + reachX; i++) {
+          if (i < west || i > east || j < north || j > south) last = Math.min(last, visit(i, j));
+        }
+      }
+      [west, east, north, south] = [Math.floor(x - reachX), x + reachX, Math.floor(y - reachY), y + reachY];
+    }
+  }
+
+  /** Whether a box of cell (i, j) stops light along a ray, up to depth `end`, where it is at height `endZ`. */
+  stop({ eye, direction }: Ray, end: number, i: number, j: number, endZ = Infinity): boolean {
+    // A line along the grid belongs to the cells east or south of it.
+    if ((direction.x === 0 && eye.x === i + 1) || (direction.y === 0 && eye.y === j + 1)) return false;
+    const [inY, outX] = [enters(eye.y, direction.y, j, j + 1), leaves(eye.x, direction.x, i, i + 1)];
+    const from = Math.max(0, enters(eye.x, direction.x, i, i + 1), inY);
+    const to = Math.min(end, outX, leaves(eye.y, direction.y, j, j + 1));
+    // A line exactly through a corner goes north or south first, or it would slip between two walls.
+    if (from >= to && !(from === to && from > 0 && inY === outX)) return false;
+    const heightAt = (depth: number): number => (depth === end ? endZ : eye.z + depth * direction.z);
+    const [low, high] = [Math.min(heightAt(from), heightAt(to)), Math.max(heightAt(from), heightAt(to))];
+    return this.inCell(i, j).some((box) => high > box.bottom && low < box.top);
   }
 
   /** Whether a point is in a box or on its surface, where no eye may be. */

@@ -20,6 +20,8 @@ export interface Hit {
   readonly v: number;
 }
 
+export const isOnBox = ({ part }: Hit): boolean => part === 'ground' || part === 'ceiling';
+
 /** Depths that agree to this share differ only by rounding. */
 const TIE = 1e-12;
 

@@ -3,7 +3,7 @@
 import type { Bitmap } from '../../src/core/image/bitmap.ts';
 import { type Surface, surfaceOf } from '../../src/core/render/surface.ts';
 import type { FrameState, Scene } from '../../src/core/scene/scene.ts';
-import { meanOf, type Sight, samplesOf, type Tracer } from './tracer.ts';
+import { meanOf, type Sight, type Stop, samplesOf, type Tracer } from './tracer.ts';
 
 const LEVELS = 2;
 const REACH = 1 / 32;
@@ -41,13 +41,18 @@ const OFFSETS: [number, number][] = [
 ];
 
 function errorOf(pixel: readonly number[], sights: readonly Sight[]): number[] {
-  return meanOf(sights).map((value, channel) => Math.abs(pixel[channel] - value));
+  const most = meanOf(sights, 'most');
+  return meanOf(sights, 'least').map((least, channel) =>
+    Math.max(0, least - pixel[channel], pixel[channel] - most[channel]),
+  );
 }
 
 /** Untouched texels may only be rounded, which changes nothing unless they differ. */
-function agrees(pixel: readonly number[], sights: readonly Sight[]): boolean {
+function agrees(pixel: readonly number[], sights: readonly Sight[], { sun }: Scene): boolean {
   const error = Math.max(...errorOf(pixel, sights));
-  return sights.every((sight) => sight.untouched) ? error < 1 : error <= LEVELS;
+  if (sights.every((sight) => sight.untouched)) return error < 1;
+  const blends = sights.reduce((sum, sight) => sum + sight.blends, 0) / sights.length;
+  return error <= LEVELS + (sun ? 1 : 0) + blends;
 }
 
 /** Moves one ray at a time, wherever that brings the mean nearer, until the pixel is explained. */
@@ -55,20 +60,20 @@ function isRight(pixel: readonly number[], tracer: Tracer, view: FrameState, x: 
   const { samples = 1 } = view.camera;
   const points = samplesOf(view, x, y);
   let sights = points.map((at) => tracer.trace(view, at[0] + NUDGE[0] / samples, at[1] + NUDGE[1] / samples));
-  if (agrees(pixel, sights)) return true;
+  if (agrees(pixel, sights, tracer.scene)) return true;
   // The rays share out the longer search, so that it costs no more than for one.
   for (const [turn, [dx, dy]] of OFFSETS.entries()) {
     for (const [index, at] of points.entries()) {
       if (turn > AROUND_A_TIE && Math.floor(turn / 2) % points.length !== index) continue;
       const moved = sights.with(index, tracer.trace(view, at[0] + dx, at[1] + dy));
-      if (agrees(pixel, moved)) return true;
+      if (agrees(pixel, moved, tracer.scene)) return true;
       if (Math.hypot(...errorOf(pixel, moved)) < Math.hypot(...errorOf(pixel, sights))) sights = moved;
     }
   }
   return false;
 }
 
-function surfaceIn({ textures, sky, sprites }: Scene, { hit, isSky }: Sight): Surface {
+function surfaceIn({ textures, sky, sprites }: Scene, { hit, isSky }: Stop): Surface {
   if (!hit) return isSky ? { kind: 'sky', texture: textures[sky].name } : { kind: 'background' };
   const { part, i, j, face, sprite } = hit;
   const texture = textures[hit.texture].name;
@@ -112,7 +117,8 @@ export function faultsIn(frame: Bitmap, tracer: Tracer, view: FrameState): strin
     if (pixel[3] === 255 && isRight(pixel, tracer, view, x, y)) return undefined;
     const sights = samplesOf(view, x, y).map((at) => tracer.trace(view, at[0] + NUDGE[0], at[1] + NUDGE[1]));
     const color = meanOf(sights).map((value) => value.toFixed(1));
-    return `is ${pixel}, not ${color} (${nameOf(surfaceIn(tracer.scene, sights[0]))}, depth ${sights[0].hit?.depth})`;
+    const stop = tracer.stopAt(view, x + 0.5 + NUDGE[0], y + 0.5 + NUDGE[1]);
+    return `is ${pixel}, not ${color} (${nameOf(surfaceIn(tracer.scene, stop))}, depth ${stop.hit?.depth})`;
   });
 }
 
@@ -123,7 +129,7 @@ export function surfaceFaultsIn(labels: Uint32Array, tracer: Tracer, view: Frame
   return firstFaults(view, (x, y) => {
     const given = nameOf(surfaceOf(tracer.scene, labels[y * width + x]));
     const seen = ([dx, dy]: [number, number]): string =>
-      nameOf(surfaceIn(tracer.scene, tracer.trace(view, x + 0.5 + dx, y + 0.5 + dy)));
+      nameOf(surfaceIn(tracer.scene, tracer.stopAt(view, x + 0.5 + dx, y + 0.5 + dy)));
     return OFFSETS.some((offset) => seen(offset) === given)
       ? undefined
       : `is labelled ${given}, not ${seen(NUDGE)}`;

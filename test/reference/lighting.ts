@@ -1,13 +1,16 @@
-// The rules of docs/light.md.
+// The rules of docs/light.md, for one frame.
 
-import type { FrameState, Light, Scene } from '../../src/core/scene/scene.ts';
-import { type Box, type Boxes, type BoxFace, tileAt } from './boxes.ts';
-import type { Hit } from './hit.ts';
-import { clamp, mix } from './numbers.ts';
-import { enters, leaves, type Vector } from './rays.ts';
+import type { FrameState, Light, Picture, Scene } from '../../src/core/scene/scene.ts';
+import { type Boxes, NORMALS, tileAt } from './boxes.ts';
+import { type Hit, isOnBox } from './hit.ts';
+import { clamp, remembered } from './numbers.ts';
+import { alongOf, hitPanel, openOf } from './panels.ts';
+import { bilinear, E, type Patch, patchOf, within } from './patches.ts';
+import { dot, minus, type Vector } from './rays.ts';
 import { spriteIn } from './sprites.ts';
+import { Sunlight } from './sunlight.ts';
+import { pictureOn, texelAt } from './textures.ts';
 
-const E = 2 ** -20;
 const [P, Q] = [0.171, 0.073];
 const SOURCES = [
   [P, Q],
@@ -16,155 +19,113 @@ const SOURCES = [
   [Q, -P],
 ];
 const BRIGHTEST = 4;
-const NORMALS: Record<BoxFace, Vector> = {
-  north: { x: 0, y: -1, z: 0 },
-  east: { x: 1, y: 0, z: 0 },
-  south: { x: 0, y: 1, z: 0 },
-  west: { x: -1, y: 0, z: 0 },
-  top: { x: 0, y: 0, z: 1 },
-  underside: { x: 0, y: 0, z: -1 },
-};
 
-interface Patch {
-  /** Where the hit lies on it, from 0 to 1. */
-  readonly across: number;
-  readonly up: number;
-  readonly pointAt: (across: number, up: number) => Vector;
-}
-
-const within = (value: number, low: number, high: number): number => clamp(value, low + E, high - E);
-
-function bilinear({ across, up, pointAt }: Patch, lightAt: (point: Vector) => number[]): number[] {
-  const [column, row] = [across, up].map((share) => clamp(Math.floor(share * 4), 0, 3));
-  const [a, b, c, d] = [0, 1, 2, 3].map((corner) =>
-    lightAt(pointAt((column + (corner % 2)) / 4, (row + Math.floor(corner / 2)) / 4)),
-  );
-  const [right, over] = [across * 4 - column, up * 4 - row];
-  return a.map((_, at) => mix(mix(a[at], b[at], right), mix(c[at], d[at], right), over));
+function solidityOf(picture: Picture): number {
+  let sum = 0;
+  for (let y = 0; y < picture.height; y++) {
+    for (let x = 0; x < picture.width; x++) sum += texelAt(picture, x, y)[3];
+  }
+  return sum / 255 / (picture.width * picture.height);
 }
 
 export class Lighting {
   private readonly scene: Scene;
   private readonly boxes: Boxes;
-  private readonly known = new Map<string, number[]>();
+  private readonly view: FrameState;
+  private readonly sunlight?: Sunlight;
+  private readonly known = new Map<string, number[][]>();
+  private readonly solidities = new Map<Picture, number>();
 
-  constructor(scene: Scene, boxes: Boxes) {
+  constructor(scene: Scene, boxes: Boxes, view: FrameState) {
     this.scene = scene;
     this.boxes = boxes;
+    this.view = view;
+    this.sunlight = scene.sun && new Sunlight(scene, boxes, view);
   }
 
   /** The factors for red, green and blue. */
-  at(view: FrameState, hit: Hit): readonly number[] {
-    const normal = hit.face && NORMALS[hit.face];
-    const into = normal && hit.part !== 'panel' ? normal : { x: 0, y: 0 };
-    const { ambient = [1, 1, 1] } = tileAt(this.scene, hit.i + into.x, hit.j + into.y);
-    if (!this.scene.lights?.length) return ambient;
-    return bilinear(this.atTexelCentre(view, hit, this.patchOf(view, hit)), (point) =>
-      this.allLights(point, normal).map((level, channel) => Math.min(BRIGHTEST, ambient[channel] + level)),
-    );
+  at(hit: Hit): readonly number[] {
+    const { scene } = this;
+    const into = hit.face && hit.part !== 'panel' ? NORMALS[hit.face] : { x: 0, y: 0 };
+    const { ambient = [1, 1, 1] } = tileAt(scene, hit.i + into.x, hit.j + into.y);
+    if (!scene.lights?.length && !scene.sun) return ambient;
+    const patch = patchOf(scene, this.boxes, this.view, hit);
+    const lattice = remembered(this.known, patch.name, (): number[][] => []);
+    const mapped = bilinear(this.atTexelCentre(hit, patch), 4, (column, row) => {
+      lattice[row * 5 + column] ??= this.sumAt(patch.pointAt(column / 4, row / 4), hit, ambient);
+      return lattice[row * 5 + column];
+    });
+    if (!scene.sun) return mapped;
+    const share = this.sunlight.shareAt(hit, patch);
+    return mapped.map((level, channel) => level + scene.sun.brightness[channel] * share);
   }
 
   /** For fine textures. The bound of 2²⁶ lit texels is left to light.test.ts: no traced scene comes near it. */
-  private atTexelCentre(view: FrameState, { part, sprite, texture }: Hit, patch: Patch): Patch {
-    const { picture, animation, oddPicture } = this.scene.textures[texture];
+  private atTexelCentre({ part, sprite, texture }: Hit, patch: Patch): Patch {
+    const { scene, view } = this;
+    const { picture, animation, oddPicture, placing } = scene.textures[texture];
     const { width, height } = picture;
     const isFine = height >= 32 && (width >= 32 || part === 'sprite') && Math.max(width, height) <= 128;
-    const turns = part === 'sprite' && spriteIn(view, this.scene, sprite).views.length > 1;
+    const turns = part === 'sprite' && spriteIn(view, scene, sprite).views.length > 1;
     if (!isFine || animation || oddPicture || part === 'panel' || turns) return patch;
+    if (view.camera.filter === 'smooth' || (placing && part !== 'sprite')) return patch;
     const centre = (share: number, texels: number): number =>
       (clamp(Math.floor(share * texels), 0, texels - 1) + 0.5) / texels;
-    return { ...patch, across: centre(patch.across, width), up: centre(patch.up, height) };
+    return { ...patch, across: centre(patch.across, width), down: centre(patch.down, height) };
   }
 
-  private patchOf(view: FrameState, { part, i, j, point, face, sprite, v }: Hit): Patch {
-    if (!face) {
-      const { x, y, z, height } = spriteIn(view, this.scene, sprite);
-      return {
-        across: 0,
-        up: 1 - v,
-        pointAt: (_, up) => ({ x, y, z: within(z + up * height, z, z + height) }),
-      };
+  private sumAt(point: Vector, hit: Hit, ambient: readonly number[]): number[] {
+    let sum = ambient;
+    for (const light of this.scene.lights ?? []) {
+      const share = this.shareOf(light, point, hit);
+      sum = sum.map((level, channel) => level + light.brightness[channel] * share);
     }
-    const normal = NORMALS[face];
-    const box = this.boxes.inCell(i, j).find((each) => each.part === part);
-    if (box && normal.z !== 0) {
-      const z = face === 'top' ? box.top + E : box.bottom - E;
-      return {
-        across: point.x,
-        up: point.y,
-        pointAt: (x, y) => ({ x: i + within(x, 0, 1), y: j + within(y, 0, 1), z }),
-      };
-    }
-
-    const { height, ceilingHeight, panel } = tileAt(this.scene, i, j);
-    const [low, high] = box ? this.openPart(box, i + normal.x, j + normal.y) : [height, ceilingHeight];
-    const plane = box ? (normal.x + normal.y > 0 ? 1 + E : -E) : within(panel.offset, 0, 1);
-    const storey = Math.floor(point.z);
-    return {
-      across: normal.x === 0 ? point.x : point.y,
-      up: point.z - storey,
-      pointAt: (across, up) => ({
-        x: i + (normal.x === 0 ? within(across, 0, 1) : plane),
-        y: j + (normal.x === 0 ? plane : within(across, 0, 1)),
-        z: within(storey + up, Math.max(storey, low), Math.min(storey + 1, high)),
-      }),
-    };
+    return sum.map((level) => Math.min(BRIGHTEST, level));
   }
 
-  /** Of the side of a box that looks into cell (i, j). */
-  private openPart({ bottom, top }: Box, i: number, j: number): [low: number, high: number] {
-    const [ground, ceiling] = ['ground', 'ceiling'].map((part) =>
-      this.boxes.inCell(i, j).find((box) => box.part === part),
-    );
-    return [
-      ground ? Math.max(bottom, ground.top) : bottom,
-      ceiling && top <= this.scene.wallHeight ? Math.min(top, ceiling.bottom) : top,
-    ];
-  }
-
-  private allLights(point: Vector, normal?: Vector): number[] {
-    const key = `${point.x} ${point.y} ${point.z} ${normal?.x} ${normal?.y} ${normal?.z}`;
-    let sum = this.known.get(key);
-    if (!sum) {
-      sum = [0, 0, 0];
-      for (const light of this.scene.lights ?? []) {
-        const share = this.shareOf(light, point, normal);
-        sum = sum.map((level, channel) => level + light.brightness[channel] * share);
-      }
-      this.known.set(key, sum);
-    }
-    return sum;
-  }
-
-  private shareOf(light: Light, point: Vector, normal?: Vector): number {
-    const [x, y, z] = [light.x - point.x, light.y - point.y, light.z - point.z];
-    const distance = Math.hypot(x, y, z);
-    const cos = normal ? (x * normal.x + y * normal.y + z * normal.z) / distance : 1;
+  private shareOf(light: Light, point: Vector, hit: Hit): number {
+    const toLight = minus(light, point);
+    const distance = Math.hypot(toLight.x, toLight.y, toLight.z);
+    const cos = hit.face ? dot(toLight, NORMALS[hit.face]) / distance : 1;
     if (distance >= light.radius || !(cos > 0)) return 0;
 
     const inOwnCell = (at: number, move: number): number =>
       within(at + move, Math.floor(at), Math.floor(at) + 1);
-    const seen = SOURCES.filter(
-      ([p, q]) => !this.isHidden({ x: inOwnCell(light.x, p), y: inOwnCell(light.y, q), z: light.z }, point),
-    );
-    return (1 - (distance / light.radius) ** 2) ** 2 * ((1 + cos) / 2) * (seen.length / SOURCES.length);
+    let seen = 0;
+    for (const [p, q] of SOURCES) {
+      const source = { x: inOwnCell(light.x, p), y: inOwnCell(light.y, q), z: light.z };
+      seen += this.reaching(source, point, hit) / SOURCES.length;
+    }
+    return (1 - (distance / light.radius) ** 2) ** 2 * ((1 + cos) / 2) * seen;
   }
 
   /** Tries every cell of the rectangle around the line. */
-  private isHidden(source: Vector, point: Vector): boolean {
-    const [x, y] = [source.x - point.x, source.y - point.y];
+  private reaching(source: Vector, point: Vector, hit: Hit): number {
+    const { scene, view } = this;
+    const line = { eye: point, direction: minus(source, point) };
+    let share = 1;
     for (let j = Math.floor(Math.min(source.y, point.y)); j <= Math.max(source.y, point.y); j++) {
       for (let i = Math.floor(Math.min(source.x, point.x)); i <= Math.max(source.x, point.x); i++) {
-        const from = Math.max(0, enters(point.x, x, i, i + 1), enters(point.y, y, j, j + 1));
-        const to = Math.min(1, leaves(point.x, x, i, i + 1), leaves(point.y, y, j, j + 1));
-        // A line exactly through a corner goes north or south first, or it would slip between two walls.
-        const cutsCorner = from > 0 && enters(point.y, y, j, j + 1) === leaves(point.x, x, i, i + 1);
-        if (from >= to && !(from === to && cutsCorner)) continue;
-        const heights = [from, to].map((share) => (share === 1 ? source.z : mix(point.z, source.z, share)));
-        const [low, high] = [Math.min(...heights), Math.max(...heights)];
-        if (this.boxes.inCell(i, j).some((box) => high > box.bottom && low < box.top)) return true;
+        if (this.boxes.stop(line, 1, i, j, source.z)) return 0;
+        const { panel } = tileAt(scene, i, j);
+        if (!panel || (hit.part === 'panel' && hit.i === i && hit.j === j)) continue;
+        if (
+          hitPanel(scene, view, line, i, j, 0)?.depth < 1 ||
+          (isOnBox(hit) && this.isByPanel(point, i, j))
+        ) {
+          const picture = pictureOn(scene, view, { part: 'panel', i, j, texture: panel.texture });
+          const solidity = remembered(this.solidities, picture, () => solidityOf(picture));
+          share *= 1 - (1 - openOf(scene, view, i, j)) * solidity;
+        }
       }
     }
-    return false;
+    return share;
+  }
+
+  private isByPanel({ x, y, z }: Vector, i: number, j: number): boolean {
+    const { panel, height, ceilingHeight } = tileAt(this.scene, i, j);
+    if (Math.floor(x) !== i || Math.floor(y) !== j || z < height || z > ceilingHeight) return false;
+    const fromPlane = (alongOf(this.scene, i, j) === 'x' ? y - j : x - i) - panel.offset;
+    return panel.offset > 0 && panel.offset < 1 && Math.abs(fromPlane) < 0.25 - 2 * E;
   }
 }

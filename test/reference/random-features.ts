@@ -113,3 +113,30 @@ export const lights: Feature = (dice, scene) => {
     lights: several(dice.whole(1, 8), light).filter(({ x, y, z }) => !boxes.touch(x, y, z)),
   };
 };
+
+export const placing: Feature = (dice, scene) => {
+  const size = (): number => dice.pick([1, 1, 2, 8, 0.5, dice.between(0.1, 5)]);
+  const offset = (): number => dice.pick([0, 0, place(dice, -3, 3), dice.between(-100, 100)]);
+  const placed = (texture: Texture): Texture => ({
+    ...texture,
+    placing: { size: [size(), size()], offset: [offset(), offset()], fit: dice.chance(0.4) },
+  });
+  return {
+    ...scene,
+    textures: scene.textures.map((texture) => (dice.chance(0.7) ? placed(texture) : texture)),
+  };
+};
+
+export const smooth: Feature = (_, scene) => ({ ...scene, camera: { ...scene.camera, filter: 'smooth' } });
+
+export const sun: Feature = (dice, scene) => ({
+  ...scene,
+  sun: {
+    angle: dice.pick([dice.whole(0, 7) * 45, dice.between(-360, 720)]),
+    elevation: dice.pick([45, 90, dice.between(1, 20), dice.between(20, 90), dice.between(20, 60)]),
+    brightness: brightness(dice, dice.pick([1, 1, 2, 4])),
+  },
+});
+
+/** All that a scene can have, but for the filter, which changes how fine textures are lit. */
+export const EVERYTHING = [panels, sprites, sky, animation, ambient, lights, placing, sun];

@@ -134,12 +134,13 @@ function randomSprites(dice: Dice, { grid, sprites = [] }: Scene): FrameState['s
   return new Map(chosen.map(([index, sprite]) => [index, dice.chance(0.3) ? undefined : moved(sprite)]));
 }
 
-/** The first proposed view whose eye is clear of every box. */
+/** The first proposed view whose eye is clear of every box, with the scene's filter. */
 export function randomView(dice: Dice, scene: Scene, propose: ViewMaker): FrameState {
   const boxes = new Boxes(scene);
   for (;;) {
     const view = propose(dice, scene);
-    if (!boxes.touch(view.pose.x, view.pose.y, view.pose.z)) return { ...view, time: randomTime(dice) };
+    if (boxes.touch(view.pose.x, view.pose.y, view.pose.z)) continue;
+    return { ...view, camera: { ...view.camera, filter: scene.camera.filter }, time: randomTime(dice) };
   }
 }
 
@@ -150,4 +151,9 @@ export function randomState(dice: Dice, scene: Scene, propose: ViewMaker): Frame
     doors: dice.chance(0.6) ? randomDoors(dice, scene) : undefined,
     sprites: dice.chance(0.6) ? randomSprites(dice, scene) : undefined,
   };
+}
+
+/** The next frame of a film with a still camera: only time, doors and sprites have moved. */
+export function nextState(dice: Dice, scene: Scene, { camera, pose }: FrameState): FrameState {
+  return randomState(dice, scene, () => ({ camera, pose }));
 }

@@ -7,6 +7,15 @@ export interface Vector {
   readonly z: number;
 }
 
+export const dot = (a: Vector, b: Vector): number => a.x * b.x + a.y * b.y + a.z * b.z;
+export const minus = (a: Vector, b: Vector): Vector => ({ x: a.x - b.x, y: a.y - b.y, z: a.z - b.z });
+export const scaled = ({ x, y, z }: Vector, by: number): Vector => ({ x: x * by, y: y * by, z: z * by });
+export const cross = (a: Vector, b: Vector): Vector => ({
+  x: a.y * b.z - a.z * b.y,
+  y: a.z * b.x - a.x * b.z,
+  z: a.x * b.y - a.y * b.x,
+});
+
 /** The points `eye + t · direction`, where t is depth. */
 export interface Ray {
   readonly eye: Vector;
@@ -32,10 +41,12 @@ export function pointInCell({ eye, direction }: Ray, depth: number, i: number, j
   };
 }
 
-/** Exact at the four points of the compass, where a sprite can lie in the plane of a wall. */
+/** Exact at the eight points of the compass, where a sprite can lie in the plane of a wall or of the eye. */
 export function aheadOf(angle: number): Omit<Vector, 'z'> {
   const [x, y] = [Math.cos(radians(angle % 360)), -Math.sin(radians(angle % 360))];
-  return angle % 90 === 0 ? { x: Math.round(x), y: Math.round(y) } : { x, y };
+  if (angle % 45 !== 0) return { x, y };
+  const side = angle % 90 === 0 ? 1 : Math.SQRT1_2;
+  return { x: Math.round(x) * side, y: Math.round(y) * side };
 }
 
 /** The ray through a point of the frame. The centre of the top left pixel is (0.5, 0.5). */

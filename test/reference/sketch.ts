@@ -4,6 +4,7 @@ import type { Bitmap } from '../../src/core/image/bitmap.ts';
 import type {
   Camera,
   FrameState,
+  Panel,
   Picture,
   Pose,
   Scene,
@@ -15,7 +16,7 @@ import type {
 
 export interface Sketch
   extends Partial<
-    Pick<Scene, 'wallHeight' | 'background' | 'sideShade' | 'fog' | 'sky' | 'sprites' | 'lights'>
+    Pick<Scene, 'wallHeight' | 'background' | 'sideShade' | 'fog' | 'sky' | 'sprites' | 'lights' | 'sun'>
   > {
   /** Rows of equal length. A space is void. */
   readonly map: readonly string[];
@@ -47,6 +48,10 @@ export function graph(width: number, height: number, blue: number): Texture {
 
 export function wallOf(texture: TextureId): Tile['wall'] {
   return { north: texture, east: texture, south: texture, west: texture };
+}
+
+export function panelOf(texture: TextureId, more: Partial<Panel> = {}): Panel {
+  return { texture, offset: 0.5, open: [{ time: 0, open: 0 }], ...more };
 }
 
 export function spriteOf(texture: TextureId, more: Partial<Sprite>): Sprite {

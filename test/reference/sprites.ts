@@ -14,12 +14,18 @@ export function spriteIn(view: FrameState, scene: Scene, index: number): Sprite 
   return view.sprites?.has(index) ? view.sprites.get(index) : scene.sprites[index];
 }
 
+/** It points away from the eye. */
+export function spriteNormal({ camera, pose }: FrameState, sprite: Sprite): Omit<Vector, 'z'> {
+  if (camera.lens !== 'panorama') return aheadOf(pose.angle);
+  const [east, south] = [sprite.x - pose.x, sprite.y - pose.y];
+  const distance = Math.sqrt(east * east + south * south);
+  return { x: east / distance, y: south / distance };
+}
+
 export function hitSprite(view: FrameState, ray: Ray, sprite: Sprite, index: number): Hit | undefined {
   const { eye, direction } = ray;
   const [east, south] = [sprite.x - eye.x, sprite.y - eye.y];
-  const distance = Math.sqrt(east * east + south * south);
-  const normal =
-    view.camera.lens === 'panorama' ? { x: east / distance, y: south / distance } : aheadOf(view.pose.angle);
+  const normal = spriteNormal(view, sprite);
   const depth = (east * normal.x + south * normal.y) / (direction.x * normal.x + direction.y * normal.y);
   if (!(depth > 0 && depth < Infinity)) return undefined;
 

@@ -1,45 +1,114 @@
 // The rules of docs/picture.md, one ray at a time. It shares only types with the renderer.
 
 import type { Bitmap } from '../../src/core/image/bitmap.ts';
-import type { FrameState, Picture, Scene, Texture } from '../../src/core/scene/scene.ts';
+import type { FrameState, Picture, Scene } from '../../src/core/scene/scene.ts';
 import { Boxes, hitBox } from './boxes.ts';
-import { type Hit, isInFront } from './hit.ts';
+import { type Hit, isInFront, isOnBox } from './hit.ts';
 import { Lighting } from './lighting.ts';
-import { clamp, fraction, mix, modulo } from './numbers.ts';
+import { clamp, fraction, mix, remembered } from './numbers.ts';
 import { hitPanel } from './panels.ts';
-import { enters, leaves, type Ray, rayThrough } from './rays.ts';
+import { type Ray, rayThrough, type Vector } from './rays.ts';
+import { footprintOn, smoothTexels, turnsAt } from './smooth.ts';
 import { hitSprite, spriteIn } from './sprites.ts';
+import { mappingOf, nearestTexel, pictureAt, pictureOn } from './textures.ts';
 
-export interface Sight {
-  /** Red, green and blue, not rounded. */
-  readonly color: readonly number[];
-  /** Whether the colour is a stored value that no light, shade, fog or alpha has touched. */
-  readonly untouched: boolean;
-  /** Absent where the ray meets nothing. */
+/** What stops a ray, for depth and labels. */
+export interface Stop {
+  /** Absent where nothing does. */
   readonly hit?: Hit;
   readonly isSky?: boolean;
 }
 
-function pictureAt({ picture, animation }: Texture, time: number): Picture {
-  if (!animation) return picture;
-  return animation.frames[modulo(Math.floor(time * animation.rate + 1e-9), animation.frames.length)];
+export interface Sight {
+  /** Red, green and blue, not rounded. */
+  readonly color: readonly number[];
+  /** The least and the most that they can be, with the freedom that "How exact" gives the smooth filter. */
+  readonly least: readonly number[];
+  readonly most: readonly number[];
+  /** Whether the colour is a stored value that no filter, light, shade, fog or alpha has touched. */
+  readonly untouched: boolean;
+  /** How many layers were blended in. */
+  readonly blends: number;
 }
 
-function texelOf({ bitmap, x, y, width, height }: Picture, u: number, v: number): number[] {
-  const column = x + clamp(Math.floor(u * width), 0, width - 1);
-  const row = y + clamp(Math.floor(v * height), 0, height - 1);
-  const at = (row * bitmap.width + column) * 4;
-  return [bitmap.data[at], bitmap.data[at + 1], bitmap.data[at + 2], bitmap.data[at + 3]];
+/** One surface along a ray. */
+interface Layer {
+  /** With colours times alpha: the exact one, and then any others that the smooth filter may give. */
+  readonly texels: readonly number[][];
+  readonly isFiltered: boolean;
+  /** Whether nothing shows through it, whatever its alpha. */
+  readonly isBacked: boolean;
+  readonly light: readonly number[];
+  readonly haze: number;
 }
 
-function skyToward({ direction: { x, y, z } }: Ray, picture: Picture): Sight {
-  const u = fraction(Math.atan2(y, x) / (2 * Math.PI));
-  const v = 1 - ((z / Math.hypot(x, y)) * picture.width) / (2 * Math.PI * picture.height);
-  const [red, green, blue, alpha] = texelOf(picture, u, v);
+const MEAN_LEVELS = 2;
+const UNLIT = [1, 1, 1];
+
+const timesAlpha = ([red, green, blue, alpha]: number[]): number[] => [
+  (red * alpha) / 255,
+  (green * alpha) / 255,
+  (blue * alpha) / 255,
+  alpha,
+];
+
+const isFiltered = ({ camera }: FrameState, { width, height }: Picture): boolean =>
+  camera.filter === 'smooth' && width * height > 1;
+
+function skyLayer(
+  view: FrameState,
+  { direction: { x, y, z } }: Ray,
+  turns: Vector[],
+  picture: Picture,
+): Layer {
+  const perRise = picture.width / (2 * Math.PI * picture.height * Math.hypot(x, y));
+  const place = { u: fraction(Math.atan2(y, x) / (2 * Math.PI)), v: Math.max(0, 1 - z * perRise) };
+  const layer = { isFiltered: isFiltered(view, picture), isBacked: true, light: UNLIT, haze: 0 };
+  if (!layer.isFiltered) return { ...layer, texels: [timesAlpha(nearestTexel(picture, place))] };
+  const across = (x * turns[0].y - y * turns[0].x) / (x * x + y * y) / (2 * Math.PI);
+  const down = place.v > 0 ? -turns[1].z * perRise : 0;
   return {
-    color: [red, green, blue].map((value) => (value * alpha) / 255),
-    untouched: alpha === 255,
-    isSky: true,
+    ...layer,
+    texels: smoothTexels(
+      picture,
+      place,
+      [
+        [across, 0],
+        [0, down],
+      ],
+      [true, false],
+    ),
+  };
+}
+
+function laidOver(behind: Sight, layer: Layer, fog: readonly number[]): Sight {
+  const { texels, isFiltered, isBacked, light, haze } = layer;
+  const blended = (under: number, channel: number, value: number, alpha: number): number => {
+    const cover = isBacked ? 1 : clamp(alpha, 0, 255) / 255;
+    const own = cover > 0 ? clamp(value / cover, 0, 255) : 0;
+    const lit = Math.min(255, (light[channel] > 1 && !isFiltered ? Math.round(own) : own) * light[channel]);
+    return mix(under, mix(lit, fog[channel], haze), cover);
+  };
+  const error = isFiltered ? MEAN_LEVELS : 0;
+  const extreme = (unders: readonly number[], pick: typeof Math.min, sign: number): number[] =>
+    unders.map((under, channel) => {
+      let best = -sign * Infinity;
+      for (const texel of texels) {
+        for (let alpha = -error; alpha <= error; alpha += MEAN_LEVELS) {
+          best = pick(best, blended(under, channel, texel[channel] + sign * error, texel[3] + alpha));
+        }
+      }
+      return best;
+    });
+  const [texel] = texels;
+  const color = behind.color.map((under, channel) => blended(under, channel, texel[channel], texel[3]));
+  const isCertain = !isFiltered && behind.least === behind.most;
+  return {
+    color,
+    least: isCertain ? color : extreme(behind.least, Math.min, -1),
+    most: isCertain ? color : extreme(behind.most, Math.max, 1),
+    untouched: !isFiltered && texel[3] === 255 && haze === 0 && light.every((level) => level === 1),
+    blends: isBacked || texel[3] === 255 ? 0 : behind.blends + 1,
   };
 }
 
@@ -51,37 +120,49 @@ export function samplesOf({ camera: { samples = 1 } }: FrameState, x: number, y:
   ]);
 }
 
-export function meanOf(sights: readonly Sight[]): number[] {
+export function meanOf(sights: readonly Sight[], of: 'color' | 'least' | 'most' = 'color'): number[] {
   return [0, 1, 2].map(
-    (channel) => sights.reduce((sum, { color }) => sum + color[channel], 0) / sights.length,
+    (channel) => sights.reduce((sum, sight) => sum + sight[of][channel], 0) / sights.length,
   );
 }
 
 export class Tracer {
   readonly scene: Scene;
   private readonly boxes: Boxes;
-  private readonly lighting: Lighting;
+  private readonly lightings = new Map<FrameState, Lighting>();
 
   constructor(scene: Scene) {
     this.scene = scene;
     this.boxes = new Boxes(scene);
-    this.lighting = new Lighting(scene, this.boxes);
   }
 
   /** What shows at a point of the frame. The centre of the top left pixel is (0.5, 0.5). */
   trace(view: FrameState, frameX: number, frameY: number): Sight {
-    const { sprites = [], sky, textures, background } = this.scene;
-    const { time = 0 } = view;
+    const { sky, textures, background, fog } = this.scene;
     const ray = rayThrough(view, frameX, frameY);
-    let nearest = this.nearestOnMap(view, ray);
-    for (let index = 0; index < sprites.length; index++) {
-      const sprite = spriteIn(view, this.scene, index);
-      const hit = sprite && hitSprite(view, ray, sprite, index);
-      if (hit && isInFront(hit, nearest) && this.isSolid(hit, time)) nearest = hit;
-    }
-    if (nearest) return this.shade(view, ray, nearest);
-    if (sky !== undefined && ray.direction.z > 0) return skyToward(ray, pictureAt(textures[sky], time));
-    return { color: background, untouched: true };
+    const turns = view.camera.filter === 'smooth' ? turnsAt(view, frameX, frameY) : [];
+    const layers: Layer[] = [];
+    const isCovered = this.hitsAlong(view, ray).some((hit) => {
+      const layer = this.layerAt(view, ray, turns, hit);
+      if (layer) layers.push(layer);
+      return layer && (layer.isBacked || (!layer.isFiltered && layer.texels[0][3] === 255));
+    });
+    if (!isCovered && this.isSky(ray))
+      layers.push(skyLayer(view, ray, turns, pictureAt(textures[sky], view.time ?? 0)));
+    const last: Sight = {
+      color: background,
+      least: background,
+      most: background,
+      untouched: true,
+      blends: 0,
+    };
+    return layers.reduceRight((behind, layer) => laidOver(behind, layer, fog?.color ?? background), last);
+  }
+
+  stopAt(view: FrameState, frameX: number, frameY: number): Stop {
+    const ray = rayThrough(view, frameX, frameY);
+    const hit = this.hitsAlong(view, ray).find((each) => isOnBox(each) || this.alphaAt(view, each) >= 128);
+    return hit ? { hit } : { isSky: this.isSky(ray) };
   }
 
   render(view: FrameState): Bitmap {
@@ -96,67 +177,58 @@ export class Tracer {
     return { width, height, data };
   }
 
-  /** Cuts the ray into pieces a tile long, and tries every box and panel in the cells around each piece. */
-  private nearestOnMap(view: FrameState, ray: Ray): Hit | undefined {
-    const { time = 0 } = view;
-    const { eye, direction } = ray;
-    const { boxes } = this;
-    const { width, height } = this.scene.grid;
-    const first = Math.max(0, enters(eye.x, direction.x, 0, width), enters(eye.y, direction.y, 0, height));
-    const last = Math.min(
-      leaves(eye.x, direction.x, 0, width),
-      leaves(eye.y, direction.y, 0, height),
-      leaves(eye.z, direction.z, boxes.bottom, boxes.top),
-    );
-    const step = 1 / Math.max(Math.abs(direction.x), Math.abs(direction.y));
-    const reachX = Math.abs(direction.x * step) / 2 + 0.001;
-    const reachY = Math.abs(direction.y * step) / 2 + 0.001;
+  private isSky({ direction }: Ray): boolean {
+    return this.scene.sky !== undefined && direction.z > 0;
+  }
 
-    let nearest: Hit | undefined;
-    for (let from = first; from <= (nearest?.depth ?? last); from += step) {
-      const x = eye.x + (from + step / 2) * direction.x;
-      const y = eye.y + (from + step / 2) * direction.y;
-      for (let j = Math.floor(y - reachY); j <= y + reachY; j++) {
-        for (let i = Math.floor(x - reachX); i <= x + reachX; i++) {
-          for (const box of boxes.inCell(i, j)) {
-            const hit = hitBox(ray, i, j, box);
-            if (hit && isInFront(hit, nearest)) nearest = hit;
-          }
-          const hit = hitPanel(this.scene, view, ray, i, j);
-          if (hit && isInFront(hit, nearest) && this.isSolid(hit, time)) nearest = hit;
-        }
+  private alphaAt(view: FrameState, hit: Hit): number {
+    return nearestTexel(pictureOn(this.scene, view, hit), mappingOf(this.scene, this.boxes, view, hit))[3];
+  }
+
+  /** Nearest first, up to the first that is sure to hide all behind it. Those that are sure to be clear are left out. */
+  private hitsAlong(view: FrameState, ray: Ray): Hit[] {
+    const { scene, boxes } = this;
+    const hits: Hit[] = [];
+    let last: Hit | undefined;
+    const add = (hit: Hit | undefined): void => {
+      if (!hit || !isInFront(hit, last)) return;
+      if (isOnBox(hit)) last = hit;
+      else if (isFiltered(view, pictureOn(scene, view, hit))) hits.push(hit);
+      else {
+        const alpha = this.alphaAt(view, hit);
+        if (alpha === 255) last = hit;
+        else if (alpha > 0) hits.push(hit);
       }
+    };
+    boxes.visitCells(ray, (i, j) => {
+      for (const box of boxes.inCell(i, j)) add(hitBox(ray, i, j, box));
+      add(hitPanel(scene, view, ray, i, j));
+      return last?.depth ?? Infinity;
+    });
+    for (let index = 0; index < (scene.sprites?.length ?? 0); index++) {
+      const sprite = spriteIn(view, scene, index);
+      add(sprite && hitSprite(view, ray, sprite, index));
     }
-    return nearest;
+    const inFront = hits.filter((hit) => isInFront(hit, last)).sort((a, b) => (isInFront(a, b) ? -1 : 1));
+    return last ? [...inFront, last] : inFront;
   }
 
-  private texel(hit: Hit, time: number): number[] {
-    const texture = this.scene.textures[hit.texture];
-    const isOdd = hit.part !== 'sprite' && (hit.i + hit.j) % 2 === 1;
-    return texelOf((isOdd && texture.oddPicture) || pictureAt(texture, time), hit.u, hit.v);
-  }
+  /** A clear texel of a panel or sprite makes none. */
+  private layerAt(view: FrameState, ray: Ray, turns: Vector[], hit: Hit): Layer | undefined {
+    const { scene, boxes } = this;
+    const { fog, sideShade, textures } = scene;
+    const [picture, mapping] = [pictureOn(scene, view, hit), mappingOf(scene, boxes, view, hit)];
+    const isBacked = isOnBox(hit);
+    const texels = isFiltered(view, picture)
+      ? smoothTexels(picture, mapping, footprintOn(mapping, ray, hit.depth, turns), [isBacked, isBacked])
+      : [timesAlpha(nearestTexel(picture, mapping))];
+    if (!isBacked && texels.every((texel) => texel[3] === 0)) return undefined;
 
-  private isSolid(hit: Hit, time: number): boolean {
-    return this.texel(hit, time)[3] >= 128;
-  }
-
-  private shade(view: FrameState, ray: Ray, hit: Hit): Sight {
-    const { fog, sideShade, textures } = this.scene;
-    const texel = this.texel(hit, view.time ?? 0);
-    const cover = hit.part === 'panel' || hit.part === 'sprite' ? 1 : texel[3] / 255;
     const shade = hit.face === 'east' || hit.face === 'west' ? sideShade : 1;
-    const light = textures[hit.texture].glows
-      ? [1, 1, 1]
-      : this.lighting.at(view, hit).map((level) => level * shade);
+    const lighting = remembered(this.lightings, view, () => new Lighting(scene, boxes, view));
+    const light = textures[hit.texture].glows ? UNLIT : lighting.at(hit).map((level) => level * shade);
     const distance = hit.depth * Math.hypot(ray.direction.x, ray.direction.y);
     const haze = fog ? clamp((distance - fog.start) / (fog.end - fog.start), 0, 1) : 0;
-    const color = light.map((level, channel) =>
-      mix(
-        Math.min(255, (level > 1 ? Math.round(texel[channel] * cover) : texel[channel] * cover) * level),
-        fog?.color[channel] ?? 0,
-        haze,
-      ),
-    );
-    return { color, untouched: cover === 1 && haze === 0 && light.every((level) => level === 1), hit };
+    return { texels, isFiltered: isFiltered(view, picture), isBacked, light, haze };
   }
 }

@@ -1,9 +1,11 @@
 // Each expected value here is worked out from the geometry, with no tracer.
 
 import { describe, expect, test } from 'vitest';
+import { drawDepths, drawSurfaceIds } from '../../src/core/render/layers.ts';
+import { surfaceOf } from '../../src/core/render/surface.ts';
 import { LENSES } from '../../src/core/scene/scene.ts';
 import { pixelAt } from '../reference/judge.ts';
-import { graph, paint, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { graph, paint, panelOf, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { PAINTERS } from './painters.ts';
 import { BLACK, BLUE, expectNear, GREEN, RED, rowsOf } from './pixels.ts';
 
@@ -12,8 +14,29 @@ const ONE_RAY = { width: 1, height: 1 };
 /** A unit square one tile away fills the frame. */
 const SQUARE = { width: 8, height: 8, fov: (Math.atan(0.5) * 360) / Math.PI };
 
-const panelOf = (texture, more = {}) => ({ texture, offset: 0.5, open: [{ time: 0, open: 0 }], ...more });
 const columnsIn = (frame) => Array.from({ length: frame.width }, (_, x) => pixelAt(frame, x, 1)[0] / 16);
+
+/** A red panel and a red sprite, each half a tile before a blue wall. */
+function panesOf(alpha) {
+  const [wall, textures] = [{ wall: wallOf(1) }, [plain([255, 0, 0, alpha]), plain(BLUE)]];
+  return [
+    sceneOf({ map: ['#', 'D'], tiles: { '#': wall, D: { panel: panelOf(0) } }, textures }),
+    sceneOf({ map: ['#'], tiles: { '#': wall }, textures, sprites: [spriteOf(0, { y: 1.5 })] }),
+  ];
+}
+
+test.each([
+  [0, 1, ['wall', 'wall']],
+  [127, 1, ['wall', 'wall']],
+  [128, 0.5, ['panel', 'sprite']],
+  [255, 0.5, ['panel', 'sprite']],
+])('through alpha %i, the depth is %d and the labels are %j', (alpha, depth, kinds) => {
+  const view = viewOf({ y: 2, angle: 90 }, ONE_RAY);
+  for (const [index, scene] of panesOf(alpha).entries()) {
+    expect(drawDepths(scene, view)[0]).toBeCloseTo(depth, 6);
+    expect(surfaceOf(scene, drawSurfaceIds(scene, view)[0]).kind).toBe(kinds[index]);
+  }
+});
 
 describe.each(PAINTERS)('%s', (_, render) => {
   const seen = (scene, pose) => pixelAt(render(scene, viewOf(pose, ONE_RAY)), 0, 0);
@@ -49,14 +72,29 @@ describe.each(PAINTERS)('%s', (_, render) => {
     });
   });
 
-  test.each([
-    [127, BLACK],
-    [128, RED],
-  ])('alpha %i makes a panel or a sprite all or nothing', (alpha, color) => {
-    const sketch = { map: ['D'], tiles: {}, textures: [plain([255, 0, 0, alpha])] };
-    for (const more of [{ tiles: { D: { panel: panelOf(0) } } }, { sprites: [spriteOf(0, {})] }]) {
-      expect(seen(sceneOf({ ...sketch, ...more }), { y: 2, angle: 90 })).toEqual(color);
-    }
+  test.each([0, 1, 127, 128, 254, 255])(
+    'alpha %i blends a panel or a sprite with what is behind',
+    (alpha) => {
+      for (const scene of panesOf(alpha)) {
+        expect(seen(scene, { y: 2, angle: 90 })).toEqual([alpha, 0, 255 - alpha, 255]);
+      }
+    },
+  );
+
+  test('stacked glass is laid farthest first, panels and sprites alike', () => {
+    const textures = [plain([255, 0, 0, 51]), plain([0, 255, 0, 51]), plain([0, 0, 255, 51])];
+    const tiles = { r: { panel: panelOf(0) }, b: { panel: panelOf(2) } };
+    const scene = sceneOf({ map: ['r', ' ', 'b'], tiles, textures, sprites: [spriteOf(1, { y: 1.5 })] });
+    // Each pane gives a fifth, and lets four fifths through.
+    expect(seen(scene, { y: -1, angle: 270 })).toEqual([51, 41, 33, 255]);
+    expect(seen(scene, { y: 4, angle: 90 })).toEqual([33, 41, 51, 255]);
+  });
+
+  test('a window on a sill shows one whole copy', () => {
+    const sill = { floor: 0, height: 0.4, ceilingHeight: 1.4, panel: panelOf(0) };
+    const scene = sceneOf({ map: ['W'], tiles: { W: sill }, textures: [graph(8, 8, 0)], wallHeight: 2 });
+    const frame = render(scene, viewOf({ y: 1.5, z: 0.9, angle: 90 }, SQUARE));
+    expect([...frame.data]).toEqual([...graph(8, 8, 0).picture.bitmap.data]);
   });
 
   test.each([

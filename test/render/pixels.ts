@@ -19,3 +19,5 @@ export function expectNear(pixel, color) {
   const errors = color.map((value, channel) => Math.abs(pixel[channel] - value));
   expect(Math.max(...errors), `${pixel} against ${color}`).toBeLessThanOrEqual(2);
 }
+
+export const redsIn = ({ data }) => [...data.filter((_, at) => at % 4 === 0)];

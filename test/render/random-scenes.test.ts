@@ -3,9 +3,20 @@
 import { describe, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
 import { Dice, seeds } from '../reference/dice.ts';
-import { ambient, animation, lights, panels, sky, sprites } from '../reference/random-features.ts';
+import {
+  ambient,
+  animation,
+  EVERYTHING,
+  lights,
+  panels,
+  placing,
+  sky,
+  smooth,
+  sprites,
+  sun,
+} from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
-import { randomState, VIEWS } from '../reference/random-view.ts';
+import { nextState, randomState, VIEWS } from '../reference/random-view.ts';
 import { inFarCorner } from '../reference/sketch.ts';
 import { expectRight } from './painters.ts';
 
@@ -17,8 +28,14 @@ describe.each([
   ['panels', 3, true, [panels]],
   ['sprites under a sky', 3, true, [sprites, sky]],
   ['lights', 2, true, [ambient, lights]],
-  ['everything, on level maps', 2, false, [panels, sprites, sky, animation, ambient, lights]],
-  ['everything, with heights', 2, true, [panels, sprites, sky, animation, ambient, lights]],
+  ['lights behind panels', 1, true, [panels, animation, ambient, lights]],
+  ['placed textures', 1, true, [panels, placing]],
+  ['the smooth filter', 1, true, [panels, sprites, sky, smooth]],
+  ['the sun', 1, true, [panels, sprites, ambient, sun]],
+  ['lit fittings, on level maps', 2, false, [panels, sprites, sky, animation, ambient, lights]],
+  ['lit fittings, with heights', 2, true, [panels, sprites, sky, animation, ambient, lights]],
+  ['everything', 1, true, EVERYTHING],
+  ['everything, smooth', 1, true, [...EVERYTHING, smooth]],
 ])('%s', { timeout: NO_TIMEOUT }, (_, usualSeeds, heights, features) => {
   const sceneFrom = (dice) =>
     features.reduce((scene, add) => add(dice, scene), randomScene(dice, { heights }));
@@ -28,6 +45,7 @@ describe.each([
       const dice = new Dice(kind, seed);
       const scene = sceneFrom(dice);
       const views = [1, 2, 3].map(() => randomState(dice, scene, VIEWS[name]));
+      if (features.includes(panels)) views.push(nextState(dice, scene, views[2]));
       expectRight(scene, views, `seed ${seed}`);
     }
   });

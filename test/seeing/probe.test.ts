@@ -6,9 +6,19 @@ import { surfaceOf } from '../../src/core/render/surface.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 import { Dice, seeds } from '../reference/dice.ts';
-import { ambient, animation, lights, panels, sky, sprites } from '../reference/random-features.ts';
+import {
+  ambient,
+  animation,
+  EVERYTHING,
+  lights,
+  panels,
+  sky,
+  smooth,
+  sprites,
+} from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { randomState, VIEWS } from '../reference/random-view.ts';
+import { panelOf, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 
 /** The wall ahead is two tiles away. */
 const HALL = {
@@ -70,10 +80,25 @@ test('a ray passes between bars, and tells of it', async () => {
   );
 });
 
+test('a probe lists the layers that are blended, farthest first', () => {
+  const tiles = { '#': { wall: wallOf(0) }, g: { panel: panelOf(1) } };
+  const textures = [plain([0, 0, 255]), plain([255, 0, 0, 51])];
+  const scene = sceneOf({ map: ['#', 'g'], tiles, textures });
+  const { ray, color } = probePixel(scene, viewOf({ y: 3, angle: 90 }), 160, 100);
+  expect(ray.blended.map(({ surface, cover }) => `${surface.kind} ${cover}`)).toEqual([
+    'wall 255',
+    'panel 51',
+  ]);
+  expect(ray.hit.surface.kind).toBe('wall');
+  expect(color).toEqual([51, 0, 204]);
+});
+
 describe.each([
   ['level maps', false, []],
   ['all but lights', true, [panels, sprites, sky, animation, ambient]],
-  ['everything', true, [panels, sprites, sky, animation, ambient, lights]],
+  ['all but the sun', true, [panels, sprites, sky, animation, ambient, lights]],
+  ['everything', true, EVERYTHING],
+  ['everything, smooth', true, [...EVERYTHING, smooth]],
 ])('on %s, a probe agrees with the frame', (_, heights, features) => {
   test.each(Object.keys(VIEWS).map((name, kind) => [name, kind]))('%s', (name, kind) => {
     for (const seed of seeds(3)) {

@@ -1,0 +1,71 @@
+// "The sun" of docs/light.md, for one frame.
+
+import type { FrameState, Scene } from '../../src/core/scene/scene.ts';
+import { type Boxes, NORMALS } from './boxes.ts';
+import type { Hit } from './hit.ts';
+import { remembered } from './numbers.ts';
+import { hitPanel } from './panels.ts';
+import { bilinear, type Patch } from './patches.ts';
+import { aheadOf, dot, type Vector } from './rays.ts';
+import { mappingOf, nearestTexel, pictureOn } from './textures.ts';
+
+const SQUARES = 64;
+const STARTS = [
+  [0.37, 0.13],
+  [0.87, 0.38],
+  [0.12, 0.63],
+  [0.62, 0.88],
+];
+
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
+
+export class Sunlight {
+  private readonly scene: Scene;
+  private readonly boxes: Boxes;
+  private readonly view: FrameState;
+  private readonly toSun: Vector;
+  private readonly known = new Map<string, Map<number, number>>();
+
+  constructor(scene: Scene, boxes: Boxes, view: FrameState) {
+    this.scene = scene;
+    this.boxes = boxes;
+    this.view = view;
+    const [onMap, upright] = [aheadOf(scene.sun.angle), aheadOf(scene.sun.elevation)];
+    this.toSun = { x: onMap.x * upright.x, y: onMap.y * upright.x, z: -upright.y };
+  }
+
+  /** `facing` times `seen`. */
+  shareAt(hit: Hit, patch: Patch): number {
+    const facing = hit.face ? dot(NORMALS[hit.face], this.toSun) : 0.75;
+    if (facing <= 0) return 0;
+    const squares = remembered(this.known, patch.name, () => new Map<number, number>());
+    const square = (column: number, row: number): number =>
+      remembered(squares, row * SQUARES + column, () =>
+        mean(
+          STARTS.map(([x, y]) =>
+            this.brought(patch.pointAt((column + x) / SQUARES, (row + y) / SQUARES), hit),
+          ),
+        ),
+      );
+    const touching = (at: number): number[] => [at - 1, at].filter((each) => each >= 0 && each < SQUARES);
+    const [seen] = bilinear(patch, SQUARES, (column, row) => [
+      mean(touching(column).flatMap((x) => touching(row).map((y) => square(x, y)))),
+    ]);
+    return facing * seen;
+  }
+
+  private brought(eye: Vector, from: Hit): number {
+    const { scene, boxes, view } = this;
+    const ray = { eye, direction: this.toSun };
+    let share = 1;
+    boxes.visitCells(ray, (i, j) => {
+      if (boxes.stop(ray, Infinity, i, j)) share = 0;
+      const isOwn = from.part === 'panel' && from.i === i && from.j === j;
+      const hit = !isOwn && hitPanel(scene, view, ray, i, j);
+      if (hit)
+        share *= 1 - nearestTexel(pictureOn(scene, view, hit), mappingOf(scene, boxes, view, hit))[3] / 255;
+      return share === 0 ? 0 : Infinity;
+    });
+    return share;
+  }
+}

@@ -1,0 +1,86 @@
+// Which picture a surface shows, and how it lies there.
+
+import type { FrameState, Picture, Scene, Texture } from '../../src/core/scene/scene.ts';
+import { type Boxes, type BoxFace, NORMALS, tileAt } from './boxes.ts';
+import type { Hit } from './hit.ts';
+import { clamp, fraction, modulo } from './numbers.ts';
+import { scaled, type Vector } from './rays.ts';
+import { spriteIn, spriteNormal } from './sprites.ts';
+
+/** A point of a picture, and how fast `u` and `v` grow along each axis of the world. */
+export interface Mapping {
+  readonly u: number;
+  readonly v: number;
+  readonly across: Vector;
+  readonly down: Vector;
+}
+
+const { north, east, south, west, underside } = NORMALS;
+const ACROSS: Record<BoxFace, Vector> = {
+  south: east,
+  north: west,
+  west: south,
+  east: north,
+  top: east,
+  underside: east,
+};
+
+export function pictureAt({ picture, animation }: Texture, time: number): Picture {
+  if (!animation) return picture;
+  return animation.frames[modulo(Math.floor(time * animation.rate + 1e-9), animation.frames.length)];
+}
+
+export function pictureOn(
+  { textures }: Scene,
+  { time = 0 }: FrameState,
+  { part, i, j, texture }: Pick<Hit, 'part' | 'i' | 'j' | 'texture'>,
+): Picture {
+  const isOdd = part !== 'sprite' && (i + j) % 2 === 1;
+  return (isOdd && textures[texture].oddPicture) || pictureAt(textures[texture], time);
+}
+
+export function texelAt({ bitmap, x, y }: Picture, column: number, row: number): number[] {
+  const at = ((y + row) * bitmap.width + x + column) * 4;
+  return [bitmap.data[at], bitmap.data[at + 1], bitmap.data[at + 2], bitmap.data[at + 3]];
+}
+
+export function nearestTexel(picture: Picture, { u, v }: Pick<Mapping, 'u' | 'v'>): number[] {
+  const { width, height } = picture;
+  return texelAt(
+    picture,
+    clamp(Math.floor(u * width), 0, width - 1),
+    clamp(Math.floor(v * height), 0, height - 1),
+  );
+}
+
+export function mappingOf(scene: Scene, boxes: Boxes, view: FrameState, hit: Hit): Mapping {
+  const { part, face, i, j, point, u, v } = hit;
+  if (!face) {
+    const sprite = spriteIn(view, scene, hit.sprite);
+    const { x, y } = spriteNormal(view, sprite);
+    const across = scaled({ x: -y, y: x, z: 0 }, 1 / sprite.width);
+    return { u, v, across, down: scaled(underside, 1 / sprite.height) };
+  }
+  const isLevel = NORMALS[face].z !== 0;
+  const across = part === 'panel' ? (NORMALS[face].x === 0 ? east : south) : ACROSS[face];
+  const down = isLevel ? south : underside;
+  const { placing } = scene.textures[hit.texture];
+  if (!placing) return { u, v, across, down };
+
+  const { size, offset, fit } = placing;
+  const { height, ceilingHeight } = tileAt(scene, i, j);
+  const [bottom, top] = part === 'panel' ? [height, ceilingHeight] : boxes.openPart(hit);
+  // The whole copies that an unplaced texture has had since the origin.
+  const before = across.x * i + across.y * j + Math.min(0, across.x + across.y);
+  const U = fit ? u : before + u;
+  let V: number;
+  if (isLevel) V = fit ? v : j + v;
+  else if (fit) V = (top - point.z) / (top - bottom);
+  else V = (part === 'panel' ? bottom : 0) - point.z;
+  return {
+    u: fraction((U - offset[0]) / size[0]),
+    v: fraction((V - offset[1]) / size[1]),
+    across: scaled(across, 1 / size[0]),
+    down: scaled(down, 1 / size[1] / (fit && !isLevel ? top - bottom : 1)),
+  };
+}
