@@ -6,7 +6,7 @@ import { type Hit, isOnBox } from './hit.ts';
 import { clamp, remembered } from './numbers.ts';
 import { alongOf, hitPanel, openOf } from './panels.ts';
 import { bilinear, E, type Patch, patchOf, within } from './patches.ts';
-import { dot, minus, type Vector } from './rays.ts';
+import { dot, minus, type Ray, type Vector } from './rays.ts';
 import { spriteIn } from './sprites.ts';
 import { Sunlight } from './sunlight.ts';
 import { pictureOn, texelAt } from './textures.ts';
@@ -109,10 +109,7 @@ export class Lighting {
         if (this.boxes.stop(line, 1, i, j, source.z)) return 0;
         const { panel } = tileAt(scene, i, j);
         if (!panel || (hit.part === 'panel' && hit.i === i && hit.j === j)) continue;
-        if (
-          hitPanel(scene, view, line, i, j, 0)?.depth < 1 ||
-          (isOnBox(hit) && this.isByPanel(point, i, j))
-        ) {
+        if (this.crossesPanel(line, i, j) || (isOnBox(hit) && this.isByPanel(point, i, j))) {
           const picture = pictureOn(scene, view, { part: 'panel', i, j, texture: panel.texture });
           const solidity = remembered(this.solidities, picture, () => solidityOf(picture));
           share *= 1 - (1 - openOf(scene, view, i, j)) * solidity;
@@ -122,9 +119,15 @@ export class Lighting {
     return share;
   }
 
+  /** As if it were shut. A line along its foot is not through it. */
+  private crossesPanel(line: Ray, i: number, j: number): boolean {
+    const hit = hitPanel(this.scene, this.view, line, i, j, 0);
+    return hit?.depth < 1 && hit.point.z > tileAt(this.scene, i, j).height;
+  }
+
   private isByPanel({ x, y, z }: Vector, i: number, j: number): boolean {
     const { panel, height, ceilingHeight } = tileAt(this.scene, i, j);
-    if (Math.floor(x) !== i || Math.floor(y) !== j || z < height || z > ceilingHeight) return false;
+    if (Math.floor(x) !== i || Math.floor(y) !== j || z <= height || z >= ceilingHeight) return false;
     const fromPlane = (alongOf(this.scene, i, j) === 'x' ? y - j : x - i) - panel.offset;
     return panel.offset > 0 && panel.offset < 1 && Math.abs(fromPlane) < 0.25 - 2 * E;
   }

@@ -4,9 +4,9 @@ import { degrees, modulo } from './numbers.ts';
 import { aheadOf, pointInCell, type Ray, type Vector } from './rays.ts';
 
 function viewFrom(eye: Vector, { x, y, angle, views }: Sprite): TextureId {
-  const steps = (degrees(Math.atan2(y - eye.y, eye.x - x)) - angle) / (360 / views.length);
-  // Halves round up, even where atan2 falls a hair short of one.
-  return views[modulo(Math.round(steps + 1e-12), views.length)];
+  // Halves round up, even where atan2 falls a last bit or two short of one.
+  const bearing = degrees(Math.atan2(y - eye.y, eye.x - x)) + 1e-13;
+  return views[modulo(Math.round((bearing - angle) / (360 / views.length)), views.length)];
 }
 
 /** A sprite as it is in this frame. A hidden one is `undefined`. */

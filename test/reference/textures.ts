@@ -53,6 +53,20 @@ export function nearestTexel(picture: Picture, { u, v }: Pick<Mapping, 'u' | 'v'
   );
 }
 
+/** In texels. */
+const EDGE_ERROR = 2 ** -32;
+
+/** The nearest texel of a box's picture, and then any across an edge that is too close to tell. */
+export function nearestTexels(picture: Picture, place: Pick<Mapping, 'u' | 'v'>): number[][] {
+  const near = (share: number, size: number): number[] => [
+    ...new Set([-EDGE_ERROR, EDGE_ERROR].map((error) => modulo(Math.floor(share * size + error), size))),
+  ];
+  const [columns, rows] = [near(place.u, picture.width), near(place.v, picture.height)];
+  const texel = nearestTexel(picture, place);
+  if (columns.length * rows.length === 1) return [texel];
+  return [texel, ...columns.flatMap((column) => rows.map((row) => texelAt(picture, column, row)))];
+}
+
 export function mappingOf(scene: Scene, boxes: Boxes, view: FrameState, hit: Hit): Mapping {
   const { part, face, i, j, point, u, v } = hit;
   if (!face) {

@@ -10,7 +10,7 @@ import { hitPanel } from './panels.ts';
 import { type Ray, rayThrough, type Vector } from './rays.ts';
 import { footprintOn, smoothTexels, turnsAt } from './smooth.ts';
 import { hitSprite, spriteIn } from './sprites.ts';
-import { mappingOf, nearestTexel, pictureAt, pictureOn } from './textures.ts';
+import { mappingOf, nearestTexel, nearestTexels, pictureAt, pictureOn } from './textures.ts';
 
 /** What stops a ray, for depth and labels. */
 export interface Stop {
@@ -22,7 +22,7 @@ export interface Stop {
 export interface Sight {
   /** Red, green and blue, not rounded. */
   readonly color: readonly number[];
-  /** The least and the most that they can be, with the freedom that "How exact" gives the smooth filter. */
+  /** The least and the most that they can be, with the freedom that "How exact" gives a texel. */
   readonly least: readonly number[];
   readonly most: readonly number[];
   /** Whether the colour is a stored value that no filter, light, shade, fog or alpha has touched. */
@@ -33,7 +33,7 @@ export interface Sight {
 
 /** One surface along a ray. */
 interface Layer {
-  /** With colours times alpha: the exact one, and then any others that the smooth filter may give. */
+  /** With colours times alpha: the exact one, and then any others that "How exact" allows. */
   readonly texels: readonly number[][];
   readonly isFiltered: boolean;
   /** Whether nothing shows through it, whatever its alpha. */
@@ -102,7 +102,7 @@ function laidOver(behind: Sight, layer: Layer, fog: readonly number[]): Sight {
     });
   const [texel] = texels;
   const color = behind.color.map((under, channel) => blended(under, channel, texel[channel], texel[3]));
-  const isCertain = !isFiltered && behind.least === behind.most;
+  const isCertain = !isFiltered && texels.length === 1 && behind.least === behind.most;
   return {
     color,
     least: isCertain ? color : extreme(behind.least, Math.min, -1),
@@ -221,7 +221,7 @@ export class Tracer {
     const isBacked = isOnBox(hit);
     const texels = isFiltered(view, picture)
       ? smoothTexels(picture, mapping, footprintOn(mapping, ray, hit.depth, turns), [isBacked, isBacked])
-      : [timesAlpha(nearestTexel(picture, mapping))];
+      : (isBacked ? nearestTexels(picture, mapping) : [nearestTexel(picture, mapping)]).map(timesAlpha);
     if (!isBacked && texels.every((texel) => texel[3] === 0)) return undefined;
 
     const shade = hit.face === 'east' || hit.face === 'west' ? sideShade : 1;
