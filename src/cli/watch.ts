@@ -5,7 +5,7 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reportTrouble, say } from './messages.ts';
 
-const POLL_MS = 100;
+const POLL_MS = 40;
 
 interface Watched {
   /** A run may change these. */

@@ -115,7 +115,7 @@ describe.each([
         ];
         expect(probe.color, where).toEqual([...data.subarray(at * 4, at * 4 + 3)]);
         const { surface, colors, light, fog, projection } = probe.ray.hit;
-        const { texture: _texture, ...place } = surfaceOf(scene, labels[at]);
+        const { texture: _texture, ...place } = surfaceOf(scene, labels[at], view);
         expect(surface, where).toMatchObject(place);
         expect(explain(probe), where).not.toMatch(/NaN|undefined|Infinity/);
         if (projection) expect(projection.rows[0] <= y && y <= projection.rows[1], where).toBe(true);

@@ -171,7 +171,9 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
       return { factor: [tint(0), tint(1), tint(2)], isMapped: false };
     }
     const isByTexel =
-      word(patch + PATCH_IS_BY_TEXEL) && !frame.isSmooth && frame.level.lighting?.isByTexel(state.sprites);
+      word(patch + PATCH_IS_BY_TEXEL) &&
+      !frame.isSmooth &&
+      frame.level.lighting?.isByTexel(frame.movedSprites);
     const [across, down] = isByTexel ? centre : point;
     return { factor: gaugeLight(renderer.memory, patch, across, down, band), isMapped: true };
   }

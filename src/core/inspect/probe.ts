@@ -2,8 +2,7 @@
 
 import { viewFacing } from '../cast/sprites.ts';
 import type { Color } from '../image/bitmap.ts';
-import { atan2, length } from '../math/trig.ts';
-import { shortTurn } from '../poses/track.ts';
+import { atan2, length, shortTurn } from '../math/trig.ts';
 import { sampleState } from '../render/renderer.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';
 import { movedSprites } from '../scene/fittings/keys.ts';

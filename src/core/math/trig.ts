@@ -57,3 +57,10 @@ export function atan2(y: number, x: number): number {
 export function length(x: number, y: number): number {
   return Math.sqrt(x * x + y * y);
 }
+
+/** The turn of at most 180° between two angles. Half a turn goes the way that the numbers do. */
+export function shortTurn(from: number, to: number): number {
+  // The difference of two huge angles can overflow.
+  const turn = (to - from) % 360 || 0;
+  return Math.abs(turn) > 180 ? turn - 360 * Math.sign(turn) : turn;
+}

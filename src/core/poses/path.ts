@@ -3,11 +3,11 @@
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { lastAtMost } from '../math/lists.ts';
-import { atan2 } from '../math/trig.ts';
+import { atan2, shortTurn } from '../math/trig.ts';
 import type { CameraPath, FrameState, PathKey, Pose, Scene } from '../scene/scene.ts';
 import { eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 import { type Pace, type Timing, timeJourney } from './timing.ts';
-import { boundedValueAt, shortTurn, smoothTrack, straightTrack, type Track, valueAt } from './track.ts';
+import { boundedValueAt, smoothTrack, straightTrack, type Track, valueAt } from './track.ts';
 
 const CHANNELS = ['x', 'y', 'z', 'angle', 'pitch', 'fov'] as const;
 type Channel = (typeof CHANNELS)[number];

@@ -72,9 +72,3 @@ export function boundedValueAt(track: Track, time: number): number {
   const [from, to = from] = track.values.subarray(knot, knot + 2);
   return Math.min(Math.max(valueAt(track, time), Math.min(from, to)), Math.max(from, to));
 }
-
-/** The turn of at most 180° between two angles. Half a turn goes the way that the numbers do. */
-export function shortTurn(from: number, to: number): number {
-  const turn = (to - from) % 360;
-  return Math.abs(turn) > 180 ? turn - 360 * Math.sign(turn) : turn;
-}

@@ -46,7 +46,7 @@ export function sceneSide(scene: Scene, state: FrameState, scale = 1): Side {
     pixels: once(async () => drawColors(scene, state, { scale })),
     surfaces: () => ({
       ids: drawSurfaceIds(scene, state, { scale }),
-      surfaceOf: (id) => surfaceOf(scene, id),
+      surfaceOf: (id) => surfaceOf(scene, id, state),
     }),
   };
 }

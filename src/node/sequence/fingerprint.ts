@@ -64,7 +64,7 @@ export function frameFingerprint(
   { camera, pose, time = 0, doors = new Map(), sprites }: FrameState,
   index: number,
 ): string {
-  const { width, height, fov, verticalFov, lens, samples = 1 } = camera;
+  const { width, height, fov, verticalFov, lens, samples = 1, filter } = camera;
   const { x, y, z, angle, pitch } = pose;
   const open = [...doors].sort(([one], [other]) => one - other);
   const facts = [
@@ -74,6 +74,7 @@ export function frameFingerprint(
     height,
     fov,
     verticalFov,
+    filter,
     lens,
     samples,
     x,

@@ -1,6 +1,7 @@
 // The timed keys of doors and sprites.
 
 import { lastAtMost } from '../../math/lists.ts';
+import { shortTurn } from '../../math/trig.ts';
 import { groundAt, type Layout } from '../layout.ts';
 import { pathName, type Report } from '../report.ts';
 import type { FrameState, Motion, Scene, Sprite, Stance } from '../scene.ts';
@@ -66,11 +67,4 @@ function stanceAt(layout: Layout, { times, stances, followsGround }: Motion, tim
   const [x, y] = [along('x'), along('y')];
   const angle = from.angle + shortTurn(from.angle, to.angle) * share;
   return { x, y, z: followsGround ? groundAt(layout, x, y) : along('z'), angle };
-}
-
-/** The turn of at most 180° between two angles. Half a turn goes the way that the numbers do. */
-function shortTurn(from: number, to: number): number {
-  // The difference of two huge angles can overflow.
-  const turn = (to - from) % 360 || 0;
-  return Math.abs(turn) > 180 ? turn - 360 * Math.sign(turn) : turn;
 }

@@ -15,7 +15,11 @@ const ROUNDING_ROOM = 1.001;
 function depthBound(scene: Scene): (state: FrameState) => number {
   // The rectangle that holds the map, and the sprites however they turn.
   let [west, east, north, south] = [0, scene.grid.width, 0, scene.grid.height];
-  for (const { x, y, width } of scene.sprites ?? []) {
+  const { sprites = [], motions = [] } = scene;
+  const keyed = motions.flatMap(({ sprite, stances }) =>
+    stances.map((at) => ({ ...sprites[sprite], ...at })),
+  );
+  for (const { x, y, width } of [...sprites, ...keyed]) {
     west = Math.min(west, x - width / 2);
     east = Math.max(east, x + width / 2);
     north = Math.min(north, y - width / 2);

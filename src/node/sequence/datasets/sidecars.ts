@@ -72,9 +72,9 @@ function pathsFrom(file: string, files: LayerFiles): (index: number) => string {
 
 /** In a fixed order and without defaults, so that one run always gives the same text. */
 function settingsOf({ scene, poses, scale }: Frames, { loadedWith, depthScale }: DatasetOptions): Settings {
-  const { width, height, fov, verticalFov, lens, samples } = poses.start.camera;
+  const { width, height, fov, verticalFov, lens, samples, filter } = poses.start.camera;
   const { seed, ceiling, treat } = loadedWith ?? {};
-  const camera = { width, height, fov, verticalFov, lens, samples };
+  const camera = { width, height, fov, verticalFov, lens, samples, filter };
   return {
     camera,
     scale,
