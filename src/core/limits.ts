@@ -42,6 +42,7 @@ export const LIMITS = {
   /** All of them together, at four bytes a texel. */
   patternBytes: 128 * MIB,
   animationFrames: 1024,
+  textureLayers: 64,
   framesASecond: 1000,
   /** Either side of zero. A double still tells milliseconds apart there. */
   seconds: 1_000_000_000_000,

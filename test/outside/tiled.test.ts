@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadScene, render } from '../../src/node/index.ts';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
+import { BLENDED } from '../scene/tiled-blends.ts';
 import { fromAbove, SEEN_FROM_ABOVE, sheet, tmx } from '../scene/tiled-maps.ts';
 
 const FOLDER = join(ROOT, '../shared/inputs/tiled');
@@ -27,7 +28,8 @@ test.each([
   }
 });
 
-test.each(SEEN_FROM_ABOVE)("$name has the pixels of Tiled's tmxrasterizer", async ({ files, unseen }) => {
+/** The map from above, as we draw it and as Tiled does. */
+async function bothPictures(files, unseen = []) {
   const box = sandbox(files);
   const hidden = [...unseen, 'things'].flatMap((name) => ['--hide-layer', name]);
   execFileSync('tmxrasterizer', ['--no-smoothing', ...hidden, 'level.tmx', 'tiled.png'], {
@@ -35,8 +37,21 @@ test.each(SEEN_FROM_ABOVE)("$name has the pixels of Tiled's tmxrasterizer", asyn
     env: { ...process.env, QT_QPA_PLATFORM: 'offscreen' },
     stdio: 'pipe',
   });
-  const ours = fromAbove(await loadScene(box.path('level.tmx')));
-  expect(Buffer.compare(ours, box.picture('tiled.png').data)).toBe(0);
+  return [fromAbove(await loadScene(box.path('level.tmx'))), box.picture('tiled.png').data];
+}
+
+test.each(SEEN_FROM_ABOVE)("$name has the pixels of Tiled's tmxrasterizer", async ({ files, unseen }) => {
+  const [ours, theirs] = await bothPictures(files, unseen);
+  expect(Buffer.compare(ours, theirs)).toBe(0);
+});
+
+// Qt keeps colours multiplied by their alpha, and rounds them at each step.
+test.each(BLENDED)("$name is within 3 levels of Tiled's tmxrasterizer", async ({ files }) => {
+  const [ours, theirs] = await bothPictures(files);
+  const shown = (data, at) => (at % 4 === 3 ? data[at] : Math.round((data[at] * data[at | 3]) / 255));
+  expect(
+    Math.max(...Array.from(ours, (_, at) => Math.abs(shown(ours, at) - shown(theirs, at)))),
+  ).toBeLessThanOrEqual(3);
 });
 
 test('a large layer that zstd has packed has the same cells', async () => {

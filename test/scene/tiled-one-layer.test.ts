@@ -58,6 +58,14 @@ test.each([
   expect(scene.notes.filter((note) => note.includes('20 tiles'))).toHaveLength(1);
 });
 
+test('a floor that reaches its own rim is no room: guessing puts walls where there is no floor', async () => {
+  const body = layer('floor', '.222. .2223 .222. .....') + PLAYER;
+  await expectFaults(open(body), /walls: floorless/);
+  const scene = await open(body, { guess: true });
+  expect(wallsOf(scene)).toBe('#...# #.... #...# #####');
+  expect(scene.warnings[0]).toMatch(/^guess: .*the cells without a floor$/);
+});
+
 test('a map of nothing but walls may be seen from above', async () => {
   const body = layer('walls', ROWS) + objects('things', point('player', 1.5, 2.5));
   expect(wallsOf(await open(body, { pose: { z: 3 } }))).toBe('##### ##### ##### #####');

@@ -99,11 +99,11 @@ test.each([
   [layer('walls', packed('zstd', zstd(Buffer.alloc(52)))), /more than its 12 cells/],
   [layer('walls', packed('lzma', bytes)), /compressed with "lzma"/],
   [layer('walls', packed('zlib', deflateSync(Buffer.alloc(1e6)))), /more than its 12 cells/],
-  [layer('walls', undefined, 'opacity="0.5"'), /^3:51 .*opacity/],
-  [layer('walls', undefined, 'tintcolor="#f00000"'), /tint/],
+  [layer('walls', undefined, 'parallaxx="0.5"'), /^3:53 .*parallax/],
+  [layer('walls', undefined, 'tintcolor="red"'), /tintcolor cannot be "red"/],
   [layer('walls', undefined, 'offsetx="1"'), /offset/],
   [layer('walls', csv(chunk(0) + chunk(1e9))), /spans at least 1000000004×3/],
-  [layer('walls') + layer('walls 2'), /see-through tile 1/],
+  [layer('walls').repeat(65), /more than 64 see-through tiles/],
   [layer('odd'), /"odd" \(tiles\)[\s\S]*tiled: "level.tmx"/],
   ['&bomb;', /^3:1 .*not valid XML/],
 ])('refuses %#', (body, pattern) => expectFaults(open(tmx(body)), pattern));
@@ -111,6 +111,7 @@ test.each([
 test.each([
   ['level.tmx', tmx(layer('walls') + START + objects('doors', '<object template="art/b.tx" x="4" y="4"/>'))],
   ['level.tmj', TMJ],
+  ['blend.tmx', tmx(layer('walls') + layer('walls 2', undefined, 'opacity="0.5" tintcolor="#80f00000"'))],
   ['zstd.tmx', tmx(layer('walls', packed('zstd', zstd(bytes))))],
 ])('any slip in %s gives a picture or a clear error', async (name, text) => {
   const file = write({ [name]: text, ...FILES });

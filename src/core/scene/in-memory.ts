@@ -14,6 +14,7 @@ type TextureKey =
   | 'texture'
   | 'file'
   | 'frames'
+  | 'layers'
   | 'views'
   | 'sprite'
   | 'wall'

@@ -23,7 +23,13 @@ export function planSpritePart(
   textures: TextureTable,
   report: Report,
 ): SpritePart {
-  if (typeof input === 'string' || 'file' in input || 'pattern' in input || 'frames' in input) {
+  if (
+    typeof input === 'string' ||
+    'file' in input ||
+    'pattern' in input ||
+    'layers' in input ||
+    'frames' in input
+  ) {
     return { path, plans: [textures.wholePlan(input, path, 'sprite')] };
   }
   checkKeyOrder(input.keys ?? [], [...path, 'keys'], report);

@@ -26,7 +26,7 @@ import {
   shotSchema,
   tileSchema,
 } from './scene.ts';
-import { animationSchema, imageSchema, patternSchema, variantSchema } from './textures.ts';
+import { animationSchema, imageSchema, layersSchema, patternSchema, variantSchema } from './textures.ts';
 import { tiledMapSchema } from './tiled.ts';
 
 export type Annotate = <Shape extends z.core.$ZodShape>(
@@ -220,8 +220,11 @@ export function describeKeys(annotate: Annotate): void {
     flip: 'x swaps left and right, y top and bottom.',
     rotate: 'Degrees clockwise, after the flip.',
     transparent: 'A colour that is made see-through.',
+    tint: 'A colour that multiplies its pixels.',
+    opacity: 'From 0 to 1. It multiplies its alpha.',
     ...LOOK,
   });
+  annotate(layersSchema, { layers: 'Textures laid over one another, the lowest first.', ...LOOK });
   annotate(patternSchema, {
     pattern: 'A built-in pattern.',
     seed: 'Picks one of its variations.',

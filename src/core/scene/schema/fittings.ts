@@ -2,7 +2,15 @@
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
-import { animationSchema, glow, imageSchema, patternSchema, textureSchema, textureText } from './textures.ts';
+import {
+  animationSchema,
+  glow,
+  imageSchema,
+  layersSchema,
+  patternSchema,
+  textureSchema,
+  textureText,
+} from './textures.ts';
 import {
   between,
   color,
@@ -84,7 +92,7 @@ export const tileSpriteSchema = z.strictObject({ ...spriteKeys, offset, keys: ke
 /** `{ texture, glow }` is read as a sprite here, to the same effect. */
 const tileSpriteOrTexture = expecting(
   'a texture, or a sprite without x and y, such as { texture: barrel.png, height: 0.5 }',
-  z.union([textureText, imageSchema, patternSchema, animationSchema, tileSpriteSchema]),
+  z.union([textureText, imageSchema, patternSchema, layersSchema, animationSchema, tileSpriteSchema]),
 );
 
 const lightKeys = {

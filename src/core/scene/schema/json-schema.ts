@@ -3,7 +3,14 @@ import { type Annotate, describeKeys } from './descriptions.ts';
 import { spriteSchema } from './fittings.ts';
 import { mazeSchema } from './maze.ts';
 import { mapSchema, mazeSceneSchema } from './scene.ts';
-import { animationSchema, imageSchema, patternSchema, textureSchema, variantSchema } from './textures.ts';
+import {
+  animationSchema,
+  imageSchema,
+  layersSchema,
+  patternSchema,
+  textureSchema,
+  variantSchema,
+} from './textures.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -49,6 +56,7 @@ export function sceneJsonSchema(): object {
   metadata.add(imageSchema, { id: 'image' });
   metadata.add(patternSchema, { id: 'pattern' });
   metadata.add(variantSchema, { id: 'variant' });
+  metadata.add(layersSchema, { id: 'layers' });
   metadata.add(animationSchema, { id: 'animation' });
   metadata.add(spriteSchema, { anyOf: [{ required: ['x', 'y'] }, { required: ['keys'] }] });
   describeKeys(annotate);

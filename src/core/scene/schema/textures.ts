@@ -53,6 +53,8 @@ export const imageSchema = z.strictObject({
   flip: z.optional(oneOf(['x', 'y'])),
   rotate: z.optional(expecting('0, 90, 180 or 270', z.literal([0, 90, 180, 270]))),
   transparent: z.optional(color),
+  tint: z.optional(color),
+  opacity: z.optional(between(0, 1)),
   ...lookKeys,
 });
 
@@ -65,10 +67,24 @@ export const patternSchema = z.strictObject({
 
 export const variantSchema = z.strictObject({ texture: textureText, ...lookKeys });
 
-const STILL = 'a name, a colour, an image path, { file, rect }, { pattern, seed, colors }';
+const PLAIN = 'a name, a colour, an image path, { file, rect }, { pattern, seed, colors }';
+const layerSchema = expecting(
+  `a layer: ${PLAIN} or { texture, glow }`,
+  z.union([textureText, imageSchema, patternSchema, variantSchema]),
+);
+
+export const layersSchema = z.strictObject({
+  layers: expecting(
+    `a list of 1 to ${LIMITS.textureLayers} textures`,
+    z.array(layerSchema).check(z.minLength(1), z.maxLength(LIMITS.textureLayers)),
+  ),
+  ...lookKeys,
+});
+
+const STILL = `${PLAIN}, { layers }`;
 const stillSchema = expecting(
   `a still texture: ${STILL} or { texture, glow }`,
-  z.union([textureText, imageSchema, patternSchema, variantSchema]),
+  z.union([...layerSchema.def.options, layersSchema]),
 );
 
 export const animationSchema = z.strictObject({
@@ -87,4 +103,5 @@ export const textureSchema = expecting(
 );
 
 export type TextureInput = z.input<typeof textureSchema>;
+export type LayersInput = z.input<typeof layersSchema>;
 export type AnimationInput = z.input<typeof animationSchema>;

@@ -6,11 +6,13 @@ import { drawPattern, type PatternSpec, patternBytes } from '../../patterns/patt
 import type { Report } from '../report.ts';
 import type { Picture, Placing, Texture } from '../scene.ts';
 import type { Path } from '../source.ts';
+import { blend, blendedSize } from './blend.ts';
 import { cached, serialOf } from './cache.ts';
 import type { ImageUse } from './images.ts';
 import { retouch } from './retouch.ts';
 
-type Paint = { readonly color: Color } | { readonly pattern: PatternSpec } | { readonly image: ImageUse };
+type Paint =
+  { readonly color: Color } | { readonly pattern: PatternSpec } | { readonly image: ImageUse } | Layers;
 type Pictures = Pick<Texture, 'picture' | 'oddPicture'>;
 
 /** A texture with its names followed, but nothing drawn or decoded yet. */
@@ -30,6 +32,11 @@ export interface FramePlan extends TexturePlan {
   readonly paint: Paint;
 }
 
+/** The lowest first. None has layers of its own. */
+interface Layers {
+  readonly layers: readonly FramePlan[];
+}
+
 interface Animation {
   readonly frames: readonly FramePlan[];
   readonly rate: number;
@@ -41,6 +48,16 @@ export function isOneFrame(plan: TexturePlan): plan is FramePlan {
 
 export function framesOf(plan: TexturePlan): readonly FramePlan[] {
   return 'frames' in plan.paint ? plan.paint.frames : [plan as FramePlan];
+}
+
+export function layersOf(plan: FramePlan): readonly FramePlan[] {
+  return 'layers' in plan.paint ? plan.paint.layers : [plan];
+}
+
+/** Where nothing says, a texture glows as its frames or layers do. */
+export function isGlowing(plan: TexturePlan): boolean {
+  const [part] = isOneFrame(plan) ? layersOf(plan) : framesOf(plan);
+  return plan.glows ?? (part !== undefined && part !== plan && isGlowing(part));
 }
 
 export function withGlow(plan: TexturePlan, glows: boolean | null | undefined): TexturePlan {
@@ -84,7 +101,7 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
       ...('frames' in paint
         ? { picture: pictures[0], animation: { frames: pictures, rate: paint.rate } }
         : picturesOf(frames[0])),
-      ...((plan.glows ?? frames[0].glows) && { glows: true }),
+      ...(isGlowing(plan) && { glows: true }),
       ...(placing && { placing }),
     };
   });
@@ -92,6 +109,7 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
 
 function paintKey(paint: Paint): string {
   if ('color' in paint) return paint.color.join();
+  if ('layers' in paint) return paint.layers.map((layer) => paintKey(layer.paint)).join(' under ');
   if ('image' in paint)
     return JSON.stringify([paint.image.file, paint.image.rect?.area, paint.image.retouching]);
   const { pattern, seed, colors } = paint.pattern;
@@ -108,6 +126,12 @@ function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictu
     );
     return { picture: whole(bitmap), ...(oddBitmap && { oddPicture: whole(oddBitmap) }) };
   }
+  if ('layers' in paint) {
+    const layers = layerPictures(paint, bitmaps);
+    const { width, height } = blendedSize(layers);
+    const key = `blended ${JSON.stringify(layers.map(({ bitmap, ...area }) => [serialOf(bitmap), area]))}`;
+    return { picture: whole(cached(key, width * height * 4, () => blend(layers))) };
+  }
   const bitmap = bitmaps.get(paint.image.file) as Bitmap;
   const { rect, retouching } = paint.image;
   const [x, y, width, height] = rect?.area ?? [0, 0, bitmap.width, bitmap.height];
@@ -115,6 +139,10 @@ function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictu
   if (!retouching) return { picture };
   const key = `retouched ${JSON.stringify([serialOf(bitmap), x, y, width, height, retouching])}`;
   return { picture: whole(cached(key, width * height * 4, () => retouch(picture, retouching))) };
+}
+
+function layerPictures({ layers }: Layers, bitmaps: ReadonlyMap<string, Bitmap>): Picture[] {
+  return layers.map(({ paint }) => makePictures(paint, bitmaps).picture);
 }
 
 function whole(bitmap: Bitmap): Picture {
@@ -135,6 +163,26 @@ export function limitPatterns(frames: readonly FramePlan[], report: Report): voi
         ? `the scene uses more than ${LIMITS.patterns} different patterns`
         : `the scene's patterns come to more than ${LIMITS.patternBytes / MIB} MiB, where a sky takes ${patternBytes('day') / MIB}`;
     report.add({ path, cause, remedy: 'Use fewer different seeds and colours.' });
+    return;
+  }
+}
+
+/** Reports the first texture that takes the layers past the limit, before any is blended. Each is stretched, so each counts in full. */
+export function limitLayers(
+  frames: readonly FramePlan[],
+  bitmaps: ReadonlyMap<string, Bitmap>,
+  report: Report,
+): void {
+  const seen = new Set<string>();
+  let bytes = 0;
+  for (const { paint, path } of frames) {
+    if (!('layers' in paint) || seen.has(paintKey(paint))) continue;
+    seen.add(paintKey(paint));
+    const { width, height } = blendedSize(layerPictures(paint, bitmaps));
+    bytes += 4 * width * height * paint.layers.length;
+    if (bytes <= LIMITS.textureBytes) continue;
+    const cause = `the scene's layers come to more than ${LIMITS.textureBytes / MIB} MiB, at 4 bytes a pixel`;
+    report.add({ path, cause, remedy: 'Use fewer or smaller layers.' });
     return;
   }
 }

@@ -1,4 +1,4 @@
-// Flipping, turning and keying out a colour, for textures that are cut from an image.
+// Flipping, turning, keying out a colour, tinting and fading, for textures that are cut from an image.
 
 import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { orient } from '../../image/orientation.ts';
@@ -11,18 +11,32 @@ export interface Retouching {
   /** Degrees clockwise, after the flip. */
   readonly rotate?: number;
   readonly transparent?: Color;
+  readonly tint?: Color;
+  /** From 0 to 1. */
+  readonly opacity?: number;
 }
 
-type Written = NonNullable<Sifted<Omit<Retouching, 'transparent'> & { transparent?: string }>>;
+type Written = NonNullable<
+  Sifted<Omit<Retouching, 'transparent' | 'tint'> & { transparent?: string; tint?: string }>
+>;
 
 /** Nothing for an image that is used as it is. */
-export function retouchingOf({ flip, rotate, transparent }: Written): Retouching | undefined {
-  if (!flip && !rotate && !transparent) return undefined;
-  return { flip: flip ?? undefined, rotate: rotate ?? 0, transparent: parseColor(transparent ?? '') };
+export function retouchingOf({ flip, rotate, transparent, tint, opacity }: Written): Retouching | undefined {
+  if (!flip && !rotate && !transparent && !tint && (opacity ?? 1) === 1) return undefined;
+  return {
+    flip: flip ?? undefined,
+    rotate: rotate ?? 0,
+    transparent: parseColor(transparent ?? ''),
+    tint: parseColor(tint ?? ''),
+    opacity: opacity ?? 1,
+  };
 }
 
 /** A copy of the picture's own pixels. */
-export function retouch(picture: Picture, { flip, rotate = 0, transparent }: Retouching): Bitmap {
+export function retouch(
+  picture: Picture,
+  { flip, rotate = 0, transparent, tint, opacity = 1 }: Retouching,
+): Bitmap {
   const { bitmap, x, y, width, height } = picture;
   const data = new Uint8Array(4 * width * height);
   for (let row = 0; row < height; row++) {
@@ -35,6 +49,8 @@ export function retouch(picture: Picture, { flip, rotate = 0, transparent }: Ret
       if (data[at] === red && data[at + 1] === green && data[at + 2] === blue) data.fill(0, at, at + 4);
     }
   }
+  if (tint) applyTint(data, tint);
+  if (opacity < 1) for (let at = 3; at < data.length; at += 4) data[at] = Math.round(data[at] * opacity);
   return orient(
     { width, height, data },
     {
@@ -43,4 +59,15 @@ export function retouch(picture: Picture, { flip, rotate = 0, transparent }: Ret
       mirrorY: (rotate === 90 || rotate === 180) !== (flip === 'y'),
     },
   );
+}
+
+/** As in Tiled, the tint multiplies what a pixel would show over white. */
+function applyTint(data: Uint8Array, tint: Color): void {
+  for (let at = 0; at < data.length; at += 4) {
+    const alpha = data[at + 3];
+    for (let channel = 0; channel < 3; channel++) {
+      const overWhite = data[at + channel] * alpha + 255 * (255 - alpha);
+      data[at + channel] = Math.round((overWhite * tint[channel]) / (255 * 255));
+    }
+  }
 }

@@ -6,14 +6,22 @@ import { pathName, quote, type Report } from '../report.ts';
 import type { Texture, TextureId } from '../scene.ts';
 import { DEFAULTS, type SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
-import { type AnimationInput, PLACING_KEYS, type TextureInput } from '../schema/textures.ts';
+import {
+  type AnimationInput,
+  type LayersInput,
+  PLACING_KEYS,
+  type TextureInput,
+} from '../schema/textures.ts';
 import type { ImageSource, Path } from '../source.ts';
 import { trimCache } from './cache.ts';
 import { ImageSet, type ImageUse } from './images.ts';
 import {
   type FramePlan,
   framesOf,
+  isGlowing,
   isOneFrame,
+  layersOf,
+  limitLayers,
   limitPatterns,
   makeTextures,
   type TexturePlan,
@@ -26,6 +34,8 @@ import { type Retouching, retouchingOf } from './retouch.ts';
 const STAND_IN: FramePlan = { name: '', paint: { color: [0, 0, 0] }, path: [] };
 const NONE = 'none';
 
+type Part = 'frame' | 'layer';
+
 /** Why some textures cannot be placed. */
 const UNPLACED = {
   sprite: {
@@ -35,6 +45,7 @@ const UNPLACED = {
   },
   sky: { reason: 'the sky is always one whole copy, once around', remedy: 'Take it away.' },
   frame: { reason: 'an animation is placed as a whole', remedy: 'Put it beside frames.' },
+  layer: { reason: 'layers are placed as a whole', remedy: 'Put it beside layers.' },
 } as const;
 
 /** Works out what each texture of a scene means, and makes those that are used, once each. */
@@ -45,8 +56,8 @@ export class TextureTable {
   private readonly named = new Map<string, TexturePlan>();
   private readonly ids = new Map<string, TextureId>();
   private readonly used: TexturePlan[] = [];
-  /** Frames may be given by name, so they wait here until every name has been followed. */
-  private waiting?: (() => void)[] = [];
+  /** Frames and layers may be given by name, so they wait here until every name has been followed. */
+  private waiting?: Record<Part, (() => void)[]> = { layer: [], frame: [] };
 
   constructor(
     definitions: Sifted<SceneInput['textures']>,
@@ -57,8 +68,10 @@ export class TextureTable {
     this.namesAreKnown = definitions !== null;
     this.images = new ImageSet(source, report);
     for (const name of this.definitions.keys()) this.follow(name);
-    for (const findFrames of this.waiting ?? []) findFrames();
+    // Whether a frame glows depends on its layers, so those come first.
+    const waiting = [...(this.waiting?.layer ?? []), ...(this.waiting?.frame ?? [])];
     this.waiting = undefined;
+    for (const findParts of waiting) findParts();
     if (this.definitions.has(NONE)) {
       const remedy = 'Give it another name: none leaves a surface out.';
       report.add({ path: ['textures', NONE], at: 'key', cause: 'a texture cannot be named "none"', remedy });
@@ -109,9 +122,11 @@ export class TextureTable {
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is sound. */
   async load(): Promise<Texture[] | undefined> {
     const frames = this.used.flatMap(framesOf);
-    limitPatterns(frames, this.report);
-    const files = frames.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
+    const layers = frames.flatMap(layersOf);
+    limitPatterns(layers, this.report);
+    const files = layers.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
     const bitmaps = await this.images.load(new Set(files));
+    if (this.report.isEmpty) limitLayers(frames, bitmaps, this.report);
     const textures = this.report.isEmpty ? makeTextures(this.used, bitmaps) : undefined;
     trimCache();
     return textures;
@@ -169,6 +184,7 @@ export class TextureTable {
     if (typeof input === 'string') return this.textPlan(input, path);
     if ('texture' in input) return this.unnamedPlan(input.texture, [...path, 'texture']);
     if ('frames' in input) return this.animationPlan(input, path);
+    if ('layers' in input) return this.layersPlan(input, path);
     if ('file' in input) {
       if (input.file === null) return STAND_IN;
       const rect = input.rect ? { area: input.rect, path: [...path, 'rect'] } : undefined;
@@ -186,31 +202,63 @@ export class TextureTable {
   }
 
   private animationPlan(input: NonNullable<Sifted<AnimationInput>>, path: Path): TexturePlan {
-    const frames: FramePlan[] = [];
-    const findFrames = (): void => {
-      for (const [index, frame] of (input.frames ?? []).entries()) {
-        frames.push(this.framePlan(frame, [...path, 'frames', index]));
-      }
-      const sound = frames.filter((frame) => frame.paint !== STAND_IN.paint);
-      if (input.glow !== undefined || sound.every((frame) => !frame.glows === !sound[0].glows)) return;
-      const cause = `only some of ${pathName([...path, 'frames'])} glow`;
-      const remedy = 'An animation glows as a whole: put glow: true or glow: false beside frames.';
-      this.report.add({ path: [...path, 'frames'], cause, remedy });
-    };
-    if (this.waiting) this.waiting.push(findFrames);
-    else findFrames();
+    const frames = this.partPlans('frame', input.frames, input.glow, [...path, 'frames']);
     return { name: pathName(path), paint: { frames, rate: input.rate ?? DEFAULTS.animation.rate }, path };
   }
 
-  private framePlan(input: Sifted<TextureInput>, path: Path): FramePlan {
-    const plan = this.wholePlan(input, path, 'frame');
-    if (isOneFrame(plan) && !isChecker(plan)) return plan;
-    const [trait, remedy] = isChecker(plan)
-      ? ['changes from cell to cell', 'Give each of the two colours a tile with frames of its own.']
-      : ['has frames of its own', 'List its frames here instead.'];
-    const cause = `a frame cannot be ${quote(plan.name)}, which ${trait}`;
-    this.report.add({ path, kind: 'frame', cause, remedy });
-    return STAND_IN;
+  private layersPlan(input: NonNullable<Sifted<LayersInput>>, path: Path): TexturePlan {
+    const layers = this.partPlans('layer', input.layers, input.glow, [...path, 'layers']);
+    return { name: pathName(path), paint: { layers }, path };
+  }
+
+  /** The list is filled once every name has been followed. */
+  private partPlans(
+    part: Part,
+    inputs: readonly Sifted<TextureInput>[] | null,
+    glow: boolean | null | undefined,
+    path: Path,
+  ): FramePlan[] {
+    const plans: FramePlan[] = [];
+    const findParts = (): void => {
+      for (const [index, input] of (inputs ?? []).entries())
+        plans.push(this.partPlan(part, input, [...path, index]));
+      const sound = plans.filter((plan) => plan.paint !== STAND_IN.paint);
+      if (glow !== undefined || sound.every((plan) => isGlowing(plan) === isGlowing(sound[0]))) return;
+      const whole = part === 'frame' ? 'An animation' : 'A texture';
+      const remedy = `${whole} glows as a whole: put glow: true or glow: false beside ${part}s.`;
+      this.report.add({ path, cause: `only some of ${pathName(path)} glow`, remedy });
+    };
+    if (this.waiting) this.waiting[part].push(findParts);
+    else findParts();
+    return plans;
+  }
+
+  private partPlan(part: Part, input: Sifted<TextureInput>, path: Path): FramePlan {
+    const plan = this.wholePlan(input, path, part);
+    const refuse = (trait: string, remedy: string): FramePlan => {
+      this.report.add({
+        path,
+        kind: part,
+        cause: `a ${part} cannot be ${quote(plan.name)}, which ${trait}`,
+        remedy,
+      });
+      return STAND_IN;
+    };
+    if (!isOneFrame(plan)) {
+      const remedy =
+        part === 'frame'
+          ? 'List its frames here instead.'
+          : 'Give each frame of an animation its layers instead.';
+      return refuse('has frames of its own', remedy);
+    }
+    if (isChecker(plan))
+      return refuse(
+        'changes from cell to cell',
+        `Give each of the two colours a tile with ${part}s of its own.`,
+      );
+    if (part === 'layer' && 'layers' in plan.paint)
+      return refuse('has layers of its own', 'List its layers here instead.');
+    return plan;
   }
 
   private textPlan(text: string, path: Path): TexturePlan {

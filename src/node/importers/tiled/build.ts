@@ -12,13 +12,14 @@ import { planObjectLayer } from './object-layer.ts';
 import type { MapContext } from './objects.ts';
 import { assignRoles, type LayerUse, listLayers } from './roles.ts';
 import { bestMarkers } from './start.ts';
-import type { TileTextures } from './textures.ts';
 import { planTileLayer } from './tile-layer.ts';
-import type { TiledNode } from './tiled-node.ts';
+import { TiledNode } from './tiled-node.ts';
 import type { TilesetLoader } from './tilesets.ts';
 import { likelyWallTiles, listedWallTiles } from './wall-tiles.ts';
 
 type PlannedLayer = LayerUse & LayerPlan;
+
+const GUESSED_WALL = 'bricks';
 
 interface StackOptions {
   /** The scene's keys. */
@@ -107,6 +108,17 @@ export async function stackLayers(
       'no layer of floor or walls has any of these tiles',
       'Check their IDs in Tiled. They count from 0.',
     );
+  } else if (lacksWalls && draft.mayGuess && cells.stacks.some(({ floor }) => floor)) {
+    draft.doubt(
+      map.error('no layer can be taken for the walls').faults[0],
+      'the walls are the cells without a floor',
+    );
+    const texture = new TiledNode(map.document, GUESSED_WALL);
+    cells.fillFloorless({
+      surface: 'wall',
+      properties: new Map(hasDefault('wall') ? [] : [['wall', texture]]),
+      node: map,
+    });
   } else if (lacksWalls) {
     const remedy = `Its layers are ${listLayers(layers)}. Name one "walls", or say in a scene file what the walls are:`;
     const example = shared ? exampleList(map, shared.tiles) : exampleScene(map, 'floorless');
@@ -160,15 +172,6 @@ function isReplaced(
 function isOnOtherStorey({ storey, isNamed }: PlannedLayer, plans: readonly PlannedLayer[]): boolean {
   if (isNamed || !storey || storey.at('visible').flag(true)) return false;
   return plans.some((other) => other.storey && other.role === 'walls' && other.layer.isVisible);
-}
-
-/** Tiled would blend a tile with the one beneath it, and a surface has one texture. */
-export async function refuseBlends({ cells }: LevelBuilder, tileTextures: TileTextures): Promise<void> {
-  for (const { placed, layer, node, surface } of cells.covering) {
-    if (!placed || (await tileTextures.isSolid(placed))) continue;
-    const cause = `layer ${layer?.title} lays see-through tile ${placed.id} of ${quote(placed.tileset.name)} over another ${surface} tile, and gridcast does not blend tiles`;
-    throw node.error(cause, `Draw the two as one tile, ${IGNORE_IT}.`);
-  }
 }
 
 function planLayer(use: LayerUse, context: MapContext): LayerPlan | Promise<LayerPlan> {

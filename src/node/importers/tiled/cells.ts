@@ -26,6 +26,8 @@ export interface Piece {
   readonly node: TiledNode;
   readonly layer?: TiledLayer;
   readonly along?: 'x' | 'y';
+  /** What this tile was laid over, on the same surface. It shows wherever the tile is see-through. */
+  readonly under?: Piece;
 }
 
 /** What a cell holds: the top piece of each surface. */
@@ -37,7 +39,7 @@ export class CellGrid {
   readonly ids: Uint32Array;
   readonly stacks: Stack[] = [{}];
   /** Tiles that were laid over another of the same surface. */
-  readonly covering = new Set<Piece>();
+  readonly covering = new Set<PlacedTile>();
   /** By piece and stack: the stack that laying the one on the other gives. */
   private readonly results = new Map<Piece, Map<number, number>>();
 
@@ -112,8 +114,11 @@ export class CellGrid {
     const known = results.get(id);
     if (known !== undefined) return known;
     const under = this.stacks[id][piece.surface];
-    if (under && hasTexture(under)) this.covering.add(piece);
     let top = piece;
+    if (under && hasTexture(under) && piece.placed && !hasOwnTexture(piece)) {
+      this.covering.add(piece.placed);
+      top = { ...piece, under };
+    }
     // A rectangle with no texture only adds its properties to the tile beneath it.
     if (under?.placed && !hasTexture(piece)) {
       const properties = mergeProperties(under.properties, piece.properties);
@@ -151,9 +156,14 @@ export function cellSurfaceOf(
 }
 
 /** Whether a piece has a tile, or a property that gives its surface a texture. */
-export function hasTexture({ placed, surface, properties }: Piece): boolean {
+export function hasTexture(piece: Piece): boolean {
+  return piece.placed !== undefined || hasOwnTexture(piece);
+}
+
+/** Such a property takes the place of its tile. */
+export function hasOwnTexture({ surface, properties }: Piece): boolean {
   const key = surface === 'panel' ? 'panel.texture' : surface;
   const isTexture = ([name, { value }]: [string, TiledNode]): boolean =>
     (name === key || name.startsWith(`${key}.`)) && typeof value !== 'boolean';
-  return placed !== undefined || [...properties].some(isTexture);
+  return [...properties].some(isTexture);
 }

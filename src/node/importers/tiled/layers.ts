@@ -4,6 +4,7 @@ import { LIMITS } from '../../../core/limits.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { Properties, PropertyReader } from './properties.ts';
 import type { TiledNode } from './tiled-node.ts';
+import type { Look } from './tilesets.ts';
 
 export interface TiledLayer {
   readonly node: TiledNode;
@@ -13,7 +14,7 @@ export interface TiledLayer {
   /** The whole path, quoted for messages. */
   readonly title: string;
   readonly isVisible: boolean;
-  /** How many of itself and its groups are hidden. */
+  /** How many of itself and its groups are hidden. A tile layer with an opacity of 0 is. */
   readonly timesHidden: number;
   /** In pixels. */
   readonly offsetX: number;
@@ -33,7 +34,8 @@ export function readLayers(
 ): TiledLayer[] {
   for (const node of owner.at('layers').list()) {
     const names = [...(group?.names ?? []), node.at('name').text('')];
-    const timesHidden = (node.at('visible').flag(true) ? 0 : 1) + (group?.timesHidden ?? 0);
+    const isClear = node.at('type').value === 'tilelayer' && node.at('opacity').number(1) <= 0;
+    const timesHidden = (node.at('visible').flag(true) && !isClear ? 0 : 1) + (group?.timesHidden ?? 0);
     const layer: TiledLayer = {
       node,
       type: node.at('type').text(),
@@ -57,6 +59,25 @@ export function readLayers(
   return layers;
 }
 
+/** Opacities and tints multiply, from an object out through its layer's groups. A tint's alpha is one more opacity. */
+export function lookOf({ ancestry, type }: TiledLayer, opacity = 1): Look {
+  let channels = [255, 255, 255];
+  for (const [depth, node] of ancestry.entries()) {
+    const own = Math.min(Math.max(node.at('opacity').number(1), 0), 1);
+    // A hidden tile layer that counts is drawn as if it were shown.
+    if (own > 0 || depth > 0 || type !== 'tilelayer') opacity *= own;
+    if (!node.at('tintcolor').exists) continue;
+    const [alpha, ...tint] = Buffer.from(node.at('tintcolor').argb(), 'hex');
+    opacity *= alpha / 255;
+    channels = channels.map((channel, index) => (channel * tint[index]) / 255);
+  }
+  const tint = `#${Buffer.from(channels.map(Math.round)).toString('hex')}`;
+  return {
+    ...(tint !== '#ffffff' && { tint }),
+    ...(opacity < 1 && { opacity: Math.round(Math.max(opacity, 0) * 1000) / 1000 }),
+  };
+}
+
 /** Refuses a layer that Tiled draws in a way that gridcast cannot. */
 export function refuseEffects({ ancestry, title }: TiledLayer): void {
   const refuse = (node: TiledNode, effect: string, normal: string): never => {
@@ -64,9 +85,7 @@ export function refuseEffects({ ancestry, title }: TiledLayer): void {
     throw node.error(cause, `Set it to ${normal}, ${IGNORE_IT}.`);
   };
   for (const node of ancestry) {
-    const [opacity, tint, mode] = ['opacity', 'tintcolor', 'mode'].map((key) => node.at(key));
-    if (opacity.number(1) !== 1) refuse(opacity, `an opacity of ${opacity.number()}`, '1');
-    if (tint.exists && tint.argb() !== 'ffffffff') refuse(tint, 'a tint colour', 'white');
+    const mode = node.at('mode');
     if (mode.text('normal') !== 'normal') refuse(mode, `the blend mode ${quote(mode.text())}`, 'normal');
     for (const factor of [node.at('parallaxx'), node.at('parallaxy')]) {
       if (factor.number(1) !== 1) refuse(factor, `a parallax factor of ${factor.number()}`, '1');

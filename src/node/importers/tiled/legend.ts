@@ -3,7 +3,7 @@
 import { LIMITS } from '../../../core/limits.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
-import { type CellGrid, hasTexture, type Piece, type Stack } from './cells.ts';
+import { type CellGrid, hasOwnTexture, hasTexture, type Piece, type Stack } from './cells.ts';
 import type { Draft } from './draft.ts';
 import type { LevelBuilder } from './level-builder.ts';
 import { isSet, type Properties } from './properties.ts';
@@ -38,8 +38,10 @@ export function makeLegend(
   const used = [...counts.keys()].filter((id) => counts[id] > 0).sort((a, b) => counts[b] - counts[a]);
   const write = (stack: Stack, path: string[]): Entries => {
     const tile: Entries = {};
-    for (const piece of shownPieces(stack)) {
-      const { surface, placed, along, node, properties } = piece;
+    for (const top of shownPieces(stack)) {
+      const [bottom, ...above] = blendedPieces(top, tileTextures);
+      const { surface, placed, node, properties } = bottom;
+      const along = top.along ?? bottom.along;
       const texture = placed && tileTextures.use(placed);
       if (surface === 'panel') tile.panel = { texture: texture ?? DOOR, ...(along && { along }) };
       else if (surface === 'wall') tile.wall = texture ?? wall?.value;
@@ -47,6 +49,15 @@ export function makeLegend(
       draft.setOrigin(path, node);
       if (surface === 'wall' && !placed && wall?.exists) draft.setOrigin([...path, 'wall'], wall);
       draft.apply(tile, path, properties, Object.keys(tileSchema.shape));
+      if (above.length === 0) continue;
+      for (const piece of above) draft.apply(tile, path, piece.properties, Object.keys(tileSchema.shape));
+      const [holder, key] = surface === 'panel' ? [tile.panel as Entries, 'texture'] : [tile, surface];
+      const base = placed && !hasOwnTexture(bottom) ? placed : { texture: holder[key] };
+      holder[key] = tileTextures.blend(
+        base,
+        above.flatMap((piece) => piece.placed ?? []),
+        top.node,
+      );
     }
     return tile;
   };
@@ -84,10 +95,26 @@ export function makeLegend(
  * A wall hides the floor, and the ceiling unless it is low.
  */
 function shownPieces({ wall, floor, ceiling, panel }: Stack): Piece[] {
-  const door = panel && !hasTexture(panel) ? { ...panel, placed: wall?.placed } : panel;
+  const door = panel && !hasTexture(panel) ? { ...panel, placed: wall?.placed, under: wall?.under } : panel;
   const pieces =
     wall && !panel ? [wall.properties.has('height') ? ceiling : undefined, wall] : [floor, ceiling, door];
   return pieces.filter((piece) => piece !== undefined);
+}
+
+/** The pieces of one surface that can be seen, from the bottom. */
+function blendedPieces(top: Piece, tileTextures: TileTextures): Piece[] {
+  const pieces = [top];
+  while (true) {
+    const { placed, under } = pieces[0];
+    if (!under || !placed || tileTextures.isSolid(placed)) return pieces;
+    // A door takes only the tiles of the wall that it shows.
+    pieces.unshift(
+      under.surface === top.surface ? under : { ...top, placed: under.placed, under: under.under },
+    );
+    if (pieces.length <= LIMITS.textureLayers) continue;
+    const cause = `more than ${LIMITS.textureLayers} see-through tiles lie over one another`;
+    throw top.node.error(cause, 'Merge or ignore some of their layers.');
+  }
 }
 
 /** Gives the first unused symbol of a kind, and letters of other alphabets when those run out. */

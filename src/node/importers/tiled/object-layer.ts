@@ -19,7 +19,7 @@ export async function planObjectLayer(use: LayerUse, context: MapContext): Promi
   const plans = objects.map((object) => {
     const { properties, placed, shape, isIgnored } = object;
     const marker = isIgnored ? undefined : markerOf(object, use, objects.length === 1);
-    const isDrawn = isShown && object.isVisible && !isIgnored;
+    const isDrawn = isShown && object.isVisible && placed?.opacity !== 0 && !isIgnored;
     const surface =
       isDrawn && !marker && shape !== 'text' ? cellSurfaceOf(role, properties, placed) : undefined;
     return { object, marker, isDrawn, surface };
@@ -35,7 +35,7 @@ export async function planObjectLayer(use: LayerUse, context: MapContext): Promi
     };
     const addThing = (object: MapObject): void => {
       const { box, placed, properties, node } = object;
-      if (placed) refuseEffectsOf(object, object.rotation !== 0);
+      if (placed) refuseTurn(object, object.rotation !== 0);
       builder.addThing({ box: placed ? pictureIn(box, placed, context) : box, placed, properties, node });
       tally(placed ? 'sprite' : 'light');
     };
@@ -148,7 +148,7 @@ function refuseBlock(object: MapObject, surface: CellSurface, area: Area): void 
     const cause = `${title} is of the shape ${quote(shape)}, which cannot be a ${surface}`;
     throw node.error(cause, 'Use rectangles.');
   }
-  refuseEffectsOf(object, rotation % 90 !== 0 || (!!placed && !isDoor && rotation !== 0));
+  refuseTurn(object, rotation % 90 !== 0 || (!!placed && !isDoor && rotation !== 0));
   const fits = (start: 'x' | 'y', length: 'width' | 'height'): boolean =>
     isThinDoor(surface, box[length]) ||
     (box[start] - area[start] <= SLACK && area[start] + area[length] - box[start] - box[length] <= SLACK);
@@ -157,9 +157,7 @@ function refuseBlock(object: MapObject, surface: CellSurface, area: Area): void 
   throw node.error(`${title} does not cover whole cells`, remedy);
 }
 
-function refuseEffectsOf({ opacity, rotation, node, title }: MapObject, isBadlyTurned: boolean): void {
-  if (opacity !== 1)
-    throw node.error(`${title} has an opacity of ${opacity}, which gridcast does not draw`, 'Set it to 1.');
+function refuseTurn({ rotation, node, title }: MapObject, isBadlyTurned: boolean): void {
   if (!isBadlyTurned) return;
   const cause = `${title} has a rotation of ${rotation}°, which gridcast does not draw`;
   throw node.at('rotation').error(cause, `Set it to 0, or hide the object, ${IGNORE_IT}.`);

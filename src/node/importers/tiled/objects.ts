@@ -3,7 +3,7 @@
 import { cos, sin } from '../../../core/math/trig.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { Area } from './cells.ts';
-import type { TiledLayer } from './layers.ts';
+import { lookOf, type TiledLayer } from './layers.ts';
 import { classOf, mergeProperties, type Properties } from './properties.ts';
 import type { TiledNode } from './tiled-node.ts';
 import {
@@ -26,7 +26,6 @@ export interface MapObject {
   readonly shape: 'tile' | 'rectangle' | (typeof SHAPES)[number];
   readonly placed?: PlacedTile;
   readonly isVisible: boolean;
-  readonly opacity: number;
   /** Degrees clockwise. */
   readonly rotation: number;
   /** What it covers once it is turned. */
@@ -70,7 +69,9 @@ function readObject(node: TiledNode, template: TiledNode, layer: TiledLayer, con
   const handle = name ? quote(name) : at('id').number(0);
   const title = `object ${handle} of layer ${layer.title}`;
   const gid = at('gid').whole(0, 0);
-  const placed = isEmpty(gid) ? undefined : placedTileOf(context.tilesets, gid, at('gid'), title);
+  const placed = isEmpty(gid)
+    ? undefined
+    : { ...placedTileOf(context.tilesets, gid, at('gid'), title), ...lookOf(layer, at('opacity').number(1)) };
   const cutout = placed?.tileset.cutout(placed.id);
   const width = at('width').number(0) || (cutout?.width ?? 0);
   const height = at('height').number(0) || (cutout?.height ?? 0);
@@ -104,7 +105,6 @@ function readObject(node: TiledNode, template: TiledNode, layer: TiledLayer, con
     shape,
     placed,
     isVisible: at('visible').flag(true),
-    opacity: at('opacity').number(1),
     rotation,
     box: {
       x: (x - across / 2) / cellWidth,

@@ -3,11 +3,12 @@
 import type { Bitmap } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { parseColor } from '../../../core/scene/color.ts';
-import type { Entries } from '../../../core/scene/entries.ts';
+import { type Entries, given } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { retouch } from '../../../core/scene/textures/retouch.ts';
 import { openImage } from '../../image/decode.ts';
 import type { Draft } from './draft.ts';
+import type { TiledNode } from './tiled-node.ts';
 import type { PlacedTile, Tileset } from './tilesets.ts';
 
 /** By flip bits. Tiled swaps x and y first and then mirrors; a texture flips first and then turns. */
@@ -41,18 +42,55 @@ export class TileTextures {
     const name = this.nameOf(placed);
     if (name in this.textures || this.ownNames.has(name)) return name;
     const { tileset, id } = placed;
-    const texture = tileset.framesOf(id).length > 0 ? this.animation(placed) : this.still(placed);
+    const texture = isAnimated(placed)
+      ? animation([placed], (time) => this.frameAt(placed, time))
+      : this.still(placed);
     this.draft.setOrigin(['textures', name], tileset.cutout(id).source);
     this.textures[name] = this.draft.apply(texture, ['textures', name], tileset.propertiesOf(id), ['glow']);
     return name;
   }
 
-  /** Whether the tile hides all of one beneath it. */
-  async isSolid(placed: PlacedTile): Promise<boolean> {
-    const name = this.nameOf(placed);
-    let isSolid = this.solid.get(name);
-    if (isSolid !== undefined) return isSolid;
-    isSolid = true;
+  /** The texture of tiles that lie over a tile, or over a texture that a property gives. `node` is the top one's layer. */
+  blend(base: PlacedTile | { texture: unknown }, above: readonly PlacedTile[], node: TiledNode): unknown {
+    const [own, tiles] = 'texture' in base ? [[base.texture], above] : [[], [base, ...above]];
+    const names = tiles.map((placed) => this.use(placed));
+    // One that the scene replaces does not move as the tile would.
+    const moving = tiles.filter((placed) => isAnimated(placed) && !this.ownNames.has(this.nameOf(placed)));
+    const stillAt = (time: number): Entries => ({
+      layers: [
+        ...own,
+        ...tiles.map((placed, index) =>
+          moving.includes(placed) ? this.frameAt(placed, time) : names[index],
+        ),
+      ],
+    });
+    const name = names.join('+');
+    if (own.length === 0 && (name in this.textures || this.ownNames.has(name))) return name;
+    const texture = moving.length > 0 ? animation(moving, stillAt) : stillAt(0);
+    if (own.length > 0) return texture;
+    this.draft.setOrigin(['textures', name], node);
+    this.textures[name] = {
+      ...texture,
+      ...(names.every((part) => (this.textures[part] as Entries)?.glow === true) && { glow: true }),
+    };
+    return name;
+  }
+
+  /** Whether the tile hides all of one beneath it. It must have been given to `findSolid`. */
+  isSolid(placed: PlacedTile): boolean {
+    return this.solid.get(this.nameOf(placed)) === true;
+  }
+
+  async findSolid(tiles: Iterable<PlacedTile>): Promise<void> {
+    for (const placed of tiles) {
+      const name = this.nameOf(placed);
+      if (!this.solid.has(name))
+        this.solid.set(name, placed.opacity === undefined && (await this.isOpaque(placed)));
+    }
+  }
+
+  private async isOpaque(placed: PlacedTile): Promise<boolean> {
+    let isSolid = true;
     for (const id of new Set([placed.id, ...this.frameIds(placed)])) {
       const { source, rect, transparent } = placed.tileset.cutout(id);
       const bitmap = await this.decode(source.file()).catch((error) =>
@@ -67,7 +105,6 @@ export class TileTextures {
       );
       isSolid &&= data.every((sample, index) => index % 4 !== 3 || sample === 255);
     }
-    this.solid.set(name, isSolid);
     return isSolid;
   }
 
@@ -85,7 +122,7 @@ export class TileTextures {
     return decoded;
   }
 
-  private nameOf({ tileset, id, flips }: PlacedTile): string {
+  private nameOf({ tileset, id, flips, tint, opacity }: PlacedTile): string {
     let prefix = this.prefixes.get(tileset);
     if (prefix === undefined) {
       const plain = tileset.prefix;
@@ -94,13 +131,14 @@ export class TileTextures {
       this.uses.set(plain, count);
       this.prefixes.set(tileset, prefix);
     }
-    return [prefix, id, ...Object.entries(TURNS[flips]).map(([key, value]) => key + value)].join('-');
+    const changes = given({ ...TURNS[flips], tint: tint?.slice(1), opacity });
+    return [prefix, id, ...Object.entries(changes).map(([key, value]) => key + value)].join('-');
   }
 
-  private still({ tileset, id, flips }: PlacedTile): Entries {
+  private still({ tileset, id, flips, tint, opacity }: PlacedTile): Entries {
     const { source, rect, transparent } = tileset.cutout(id);
     const file = this.draft.pathTo(source.file());
-    return { file, ...(rect && { rect }), ...TURNS[flips], ...(transparent && { transparent }) };
+    return { file, ...(rect && { rect }), ...TURNS[flips], ...given({ transparent, tint, opacity }) };
   }
 
   private frameIds({ tileset, id }: PlacedTile): number[] {
@@ -111,20 +149,39 @@ export class TileTextures {
     });
   }
 
-  /** Our frames are equally long, so a longer one is repeated. */
-  private animation(placed: PlacedTile): Entries {
-    const frames = placed.tileset.framesOf(placed.id);
-    const durations = frames.map((frame) => frame.at('duration').whole(1));
-    const tick = durations.reduce(commonDivisor);
-    if (durations.reduce((sum, duration) => sum + duration) / tick > LIMITS.animationFrames) {
-      const cause = `the animation of tile ${placed.id} needs more than ${LIMITS.animationFrames} frames of equal length`;
-      throw frames[0].error(cause, 'Round its durations, to multiples of 50 ms for example.');
-    }
-    const stills = this.frameIds(placed).flatMap((id, index) =>
-      Array.from({ length: durations[index] / tick }, () => this.still({ ...placed, id })),
-    );
-    return { frames: stills, rate: 1000 / tick };
+  /** What an animated tile shows after so many milliseconds. */
+  private frameAt(placed: PlacedTile, time: number): Entries {
+    const durations = durationsOf(placed);
+    let left = time % durations.reduce((sum, duration) => sum + duration);
+    let index = 0;
+    for (; left >= durations[index]; index++) left -= durations[index];
+    return this.still({ ...placed, id: this.frameIds(placed)[index] });
   }
+}
+
+function isAnimated({ tileset, id }: PlacedTile): boolean {
+  return tileset.framesOf(id).length > 0;
+}
+
+function durationsOf({ tileset, id }: PlacedTile): number[] {
+  return tileset.framesOf(id).map((frame) => frame.at('duration').whole(1));
+}
+
+/** One loop of tiles that move together. Our frames are equally long, so a longer one is repeated. */
+function animation(tiles: readonly PlacedTile[], stillAt: (time: number) => Entries): Entries {
+  const tick = tiles.flatMap(durationsOf).reduce(commonDivisor);
+  let count = 1;
+  for (const placed of tiles) {
+    const ticks = durationsOf(placed).reduce((sum, duration) => sum + duration) / tick;
+    count *= ticks / commonDivisor(count, ticks);
+    if (count <= LIMITS.animationFrames) continue;
+    const ids = tiles.map(({ id }) => id).join(' under ');
+    const cause = `the animation of tile ${ids} needs more than ${LIMITS.animationFrames} frames of equal length`;
+    throw placed.tileset
+      .framesOf(placed.id)[0]
+      .error(cause, 'Round its durations, to multiples of 50 ms for example.');
+  }
+  return { frames: Array.from({ length: count }, (_, index) => stillAt(index * tick)), rate: 1000 / tick };
 }
 
 function commonDivisor(a: number, b: number): number {

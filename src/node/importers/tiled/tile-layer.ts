@@ -3,7 +3,7 @@ import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { counted } from '../../../core/words.ts';
 import { cellSurfaceOf } from './cells.ts';
 import { type Chunk, chunksOf, isBlank } from './chunks.ts';
-import { IGNORE_IT, refuseEffects, type TiledLayer } from './layers.ts';
+import { IGNORE_IT, lookOf, refuseEffects, type TiledLayer } from './layers.ts';
 import type { LayerPlan, LevelBuilder, Placer, StartMarker, TileVisit } from './level-builder.ts';
 import { type MapContext, pictureIn } from './objects.ts';
 import { mergeProperties } from './properties.ts';
@@ -18,7 +18,7 @@ export async function planTileLayer(use: LayerUse, context: MapContext): Promise
     .map((chunk) => ({ ...chunk, x: chunk.x + Math.round(dx), y: chunk.y + Math.round(dy) }));
   const visitTiles: TileVisit = (placerOf) =>
     visit(chunks, (gid, { data }) =>
-      placerOf(placedTileOf(context.tilesets, gid, data, `layer ${layer.title}`)),
+      placerOf({ ...placedTileOf(context.tilesets, gid, data, `layer ${layer.title}`), ...lookOf(layer) }),
     );
   let isFilled: boolean | undefined;
   const hasTiles = (): boolean => {

@@ -14,7 +14,7 @@ import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { resolveTyped } from '../../files/typed-path.ts';
 import { guessedStart } from '../start.ts';
-import { refuseBlends, stackLayers } from './build.ts';
+import { stackLayers } from './build.ts';
 import { Draft } from './draft.ts';
 import { expectKind, parseTiled, TiledFiles } from './files.ts';
 import { makeLegend, placeThings } from './legend.ts';
@@ -105,7 +105,7 @@ async function convert(
     standsAtStart,
   });
   const tileTextures = new TileTextures(draft, new Set(textureNames));
-  await refuseBlends(builder, tileTextures);
+  await tileTextures.findSolid(builder.cells.covering);
   const legend = makeLegend(builder.cells, tileTextures, draft, mapOptions?.at('wall'));
   const things = placeThings(builder, tileTextures, draft, own);
   if (draft.faults.length > 0) throw new GridcastError(draft.faults);

@@ -18,8 +18,15 @@ interface Cutout {
   readonly height: number;
 }
 
+/** What a layer or object does to its tiles' pixels. Each is absent where it would change nothing. */
+export interface Look {
+  /** As #rrggbb. */
+  readonly tint?: string;
+  readonly opacity?: number;
+}
+
 /** A tile as it is placed. */
-export interface PlacedTile {
+export interface PlacedTile extends Look {
   readonly tileset: Tileset;
   readonly id: number;
   /** 4 for horizontal, 2 for vertical and 1 for diagonal. */

@@ -7,6 +7,9 @@ import type { StartMarker, TileVisit } from './level-builder.ts';
 import type { TiledNode } from './tiled-node.ts';
 import { type TilesetList, tileName } from './tilesets.ts';
 
+/** How much of a rim must be walls. Where more of it is floor, the layer is open ground. */
+const WALLED_SHARE = 0.75;
+
 /** The tiles that a scene's `walls` lists, if it is a list. */
 export function listedWallTiles(
   walls: TiledNode | undefined,
@@ -51,8 +54,10 @@ export function likelyWallTiles(visitTiles: TileVisit, area: Area, start?: Start
   }
   const commonest = within.reduce((best, count, number) => (count > within[best] ? number : best), 0);
   const underStart = start && cells[indexOf(Math.floor(start.x), Math.floor(start.y))];
-  if (commonest === 0) return [];
-  return [...numbers].flatMap(([name, number]) =>
-    onRim[number] > 0 && number !== commonest && number !== underStart ? name : [],
+  const walls = [...numbers].filter(
+    ([, number]) => onRim[number] > 0 && number !== commonest && number !== underStart,
   );
+  const walled = walls.reduce((sum, [, number]) => sum + onRim[number], 0);
+  const isRoom = commonest > 0 && walled >= WALLED_SHARE * onRim.reduce((sum, count) => sum + count);
+  return isRoom ? walls.map(([name]) => name) : [];
 }
