@@ -7,6 +7,7 @@ import { LIMITS } from '../../limits.ts';
 import type { FrameState, Scene } from '../../scene/scene.ts';
 import { rounded } from '../../words.ts';
 import type { Probe } from '../probe.ts';
+import { drawHighlights, type Highlight } from './highlights.ts';
 import {
   drawAxes,
   drawLines,
@@ -39,6 +40,8 @@ export interface MapOptions {
   /** Why the eye may not be where it is. No rays are then cast. */
   readonly trouble?: string;
   readonly probe?: Probe;
+  /** They take the place of the eye's rays, which would hide them. */
+  readonly highlights?: readonly Highlight[];
 }
 
 function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plot {
@@ -62,12 +65,13 @@ function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plo
 
 /** From the ground up. Returns what the legend must explain. */
 function drawLevel(plot: Plot, scene: Scene, state: FrameState, options: MapOptions): LegendEntry[] {
-  const { trouble, probe } = options;
+  const { trouble, probe, highlights } = options;
+  const hasRays = !trouble && !highlights;
   drawTerrain(plot, scene);
-  if (!trouble) drawFieldOfView(plot, scene, state, probe ? 0.45 : 1);
+  if (hasRays) drawFieldOfView(plot, scene, state, probe ? 0.45 : 1);
   const drawn: [LegendEntry, boolean][] = [
     ['eye', !trouble],
-    ['level rays', !trouble],
+    ['level rays', hasRays],
     ['low ceiling', scene.tiles.some((tile) => hasLowCeiling(scene, tile))],
     ['panel', drawPanels(plot, scene, levelOf(scene), state)],
     ['sprite', drawSprites(plot, scene, state)],
@@ -75,6 +79,7 @@ function drawLevel(plot: Plot, scene: Scene, state: FrameState, options: MapOpti
     ['height', drawHeights(plot, scene)],
     ['path', !probe && drawPath(plot, scene, state)],
   ];
+  if (highlights) drawHighlights(plot, highlights);
   if (probe) drawRay(plot, state.pose, probe.ray);
   const entries = drawn.filter(([, isDrawn]) => isDrawn).map(([entry]) => entry);
   return probe ? [...entries, 'x line', 'y line', 'hit'] : entries;
@@ -89,6 +94,11 @@ function captionOf({ pose, camera }: FrameState, { trouble, probe }: MapOptions)
   return phrases.map((text) => ({ text, ink: INKS.text }));
 }
 
+function meaningsOf({ highlights = [] }: MapOptions): Item[] {
+  const inks = new Map(highlights.map(({ meaning, ink = INKS.highlight }) => [meaning, ink]));
+  return [...inks].flatMap(([text, ink]) => (text ? { text, ink, symbol: 'highlight' as const } : []));
+}
+
 export function drawMap(scene: Scene, state: FrameState, options: MapOptions = {}): Bitmap {
   const plot = layOut(scene, state, options);
   const { sheet, area } = plot;
@@ -101,7 +111,7 @@ export function drawMap(scene: Scene, state: FrameState, options: MapOptions = {
   drawAxes(plot);
   drawEye(plot, state.pose, !options.trouble);
 
-  const lines = [captionOf(state, options), legend(entries)].flatMap((items) =>
+  const lines = [captionOf(state, options), [...legend(entries), ...meaningsOf(options)]].flatMap((items) =>
     wrap(items, sheet.width - MARGIN),
   );
   const top = area.top + area.height + MARGIN + 8;

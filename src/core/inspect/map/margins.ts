@@ -28,7 +28,8 @@ const SYMBOLS = {
   'x line': (sheet, at) => dot(sheet, at, 4, INKS.xLine),
   'y line': (sheet, at) => dot(sheet, at, 4, INKS.yLine),
   hit: (sheet, at) => sheet.ring(at, 7, 2, INKS.ray),
-} satisfies Record<string, (sheet: Sheet, at: Point) => void>;
+  highlight: (sheet, [x, y], ink) => sheet.fill(x - 7, y - 7, 14, 14, ink),
+} satisfies Record<string, (sheet: Sheet, at: Point, ink: Color) => void>;
 
 export type LegendEntry = keyof typeof SYMBOLS;
 
@@ -70,7 +71,7 @@ export function drawLines(sheet: Sheet, lines: readonly Item[][], left: number, 
     const y = top + index * LINE_HEIGHT;
     let x = left;
     for (const item of line) {
-      if (item.symbol) SYMBOLS[item.symbol](sheet, [x + 11, y + TEXT_HEIGHT / 2 + 1]);
+      if (item.symbol) SYMBOLS[item.symbol](sheet, [x + 11, y + TEXT_HEIGHT / 2 + 1], item.ink);
       sheet.text(item.text, item.symbol ? x + SYMBOL_ROOM : x, y, TEXT_SIZE, item.ink);
       x += widthOf(item);
     }

@@ -20,6 +20,7 @@ export const INKS = {
   view: [255, 214, 92],
   eye: [255, 255, 255],
   trouble: [255, 84, 84],
+  highlight: [255, 64, 160],
   ray: [255, 255, 255],
   xLine: [255, 116, 196],
   yLine: [96, 232, 220],
