@@ -130,6 +130,7 @@ async function replay(
   const options = loadOptions(flags);
   const loading: LoadOptions & EyeOptions = {
     ...options,
+    lookAt: undefined,
     camera: { ...camera, ...given(options.camera) },
     // The seed may have picked only the poses, and the player's own place is not used.
     seedNeedsMaze: flags.seed !== recorded.seed,

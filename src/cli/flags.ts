@@ -5,16 +5,19 @@ import { LIMITS } from '../core/limits.ts';
 import type { Point } from '../core/poses/turn.ts';
 import type { LoadOptions } from '../core/scene/options.ts';
 import { type ImportOptions, TREATMENTS, type Treatment } from '../core/scene/options.ts';
-import type { Camera, Player } from '../core/scene/scene.ts';
+import { type Camera, FILTERS, type Filter, type Player } from '../core/scene/scene.ts';
 import { DECIMAL } from '../core/words.ts';
 
 export interface CameraFlags extends ImportOptions {
   readonly shot?: string;
   readonly size?: Pick<Camera, 'width' | 'height'>;
   readonly pose?: Partial<Player>;
+  readonly pitch?: number;
+  readonly lookAt?: LoadOptions['lookAt'];
   readonly fov?: number;
   readonly verticalFov?: number;
   readonly samples?: number;
+  readonly filter?: Filter;
   readonly time?: number;
   readonly seed?: number;
   readonly ceiling: boolean;
@@ -59,7 +62,9 @@ export function addCameraFlags(
     .optionsGroup('Camera:')
     .addOption(shot)
     .option('--size <WxH>', 'frame size in pixels', parseSize)
-    .option('--pose <x,y,angle[,z]>', 'the eye, in tiles and degrees (0 looks east, 90 north)', parsePose)
+    .option('--pose <x,y[,angle[,z]]>', 'the eye, in tiles and degrees (0 looks east, 90 north)', parsePose)
+    .option('--pitch <degrees>', 'look up, or down if negative', parseDegrees)
+    .option('--look-at <x,y[,z]>', 'face this point, and with z look up or down at it', parseTarget)
     .option('--fov <degrees>', 'horizontal field of view', parseDegrees)
     .option(
       '--vertical-fov <degrees>',
@@ -67,6 +72,9 @@ export function addCameraFlags(
       parseDegrees,
     )
     .option('--samples <n>', 'smooth edges with n by n rays a pixel', countUpTo(LIMITS.samples))
+    .addOption(
+      new Option('--filter <name>', 'smooth keeps distant textures from shimmering').choices(FILTERS),
+    )
     .option('--time <seconds>', 'the moment to show, for doors and animated textures', parseSeconds)
     .option('--scale <n>', 'enlarge each pixel to n by n', countUpTo(LIMITS.frameSide), 1);
   return addImportFlags(command)
@@ -102,8 +110,10 @@ function parseTreatments(text: string, earlier: ImportOptions['treat']): ImportO
 }
 
 export function loadOptions(flags: CameraFlags): LoadOptions {
-  const { shot, size, pose, fov, verticalFov, samples, time, seed, ceiling, treat } = flags;
-  return { shot, pose, camera: { ...size, fov, verticalFov, samples }, time, seed, ceiling, treat };
+  const { shot, size, pitch, lookAt, fov, verticalFov, samples, filter, time, seed, ceiling, treat } = flags;
+  const pose = pitch === undefined ? flags.pose : { ...flags.pose, pitch };
+  const camera = { ...size, fov, verticalFov, samples, filter };
+  return { shot, pose, lookAt, camera, time, seed, ceiling, treat };
 }
 
 export function hasCameraFlags(flags: CameraFlags): boolean {
@@ -131,8 +141,17 @@ export function numberWithin(expected: string, least = -Infinity, most = Infinit
 }
 
 function parsePose(text: string): Partial<Player> {
-  const [x, y, angle, z] = parseNumbers(text, [3, 4], 'x,y,angle or x,y,angle,z, such as 2.5,3.5,90');
-  return z === undefined ? { x, y, angle } : { x, y, angle, z };
+  const [x, y, angle, z] = parseNumbers(
+    text,
+    [2, 3, 4],
+    'x,y or x,y,angle or x,y,angle,z, such as 2.5,3.5,90',
+  );
+  return { x, y, ...(angle !== undefined && { angle }), ...(z !== undefined && { z }) };
+}
+
+function parseTarget(text: string): LoadOptions['lookAt'] {
+  const [x, y, z] = parseNumbers(text, [2, 3], 'x,y or x,y,z, such as 4.5,3.5,0.8');
+  return z === undefined ? { x, y } : { x, y, z };
 }
 
 export function parsePoint(text: string): Point {

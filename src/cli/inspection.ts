@@ -48,7 +48,7 @@ export async function map(file: string, flags: MapFlags): Promise<void> {
   const { shot, seed, ceiling, treat, cell, crop, scale } = flags;
   // Loading would refuse a shot whose eye is in a wall, so the shot is applied afterwards.
   const loading: LoadOptions & EyeOptions = {
-    ...(shot === undefined ? options : { seed, ceiling, treat }),
+    ...(shot === undefined ? { ...options, lookAt: undefined } : { seed, ceiling, treat }),
     allowsAnyEye: true,
   };
   const scene = await loadAndWarn(file, loading);

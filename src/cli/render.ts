@@ -9,6 +9,8 @@ Examples:
   gridcast render dungeon.yaml -o hall.png --size 1920x1080 --pose 2.5,3.5,90
   gridcast render dungeon.yaml --depth depth.png --labels labels.png
   gridcast render crypt.yaml --shot door --shot altar
+  gridcast render crypt.yaml --all-shots -o pictures
+  gridcast render dungeon.yaml --pose 2.5,3.5 --look-at 8.5,6.5,0.2
   gridcast render scenes/*.yaml -o pictures --scale 3 --watch`;
 
 export function addRender(program: Command): void {
@@ -20,6 +22,9 @@ export function addRender(program: Command): void {
       '-o, --output <path>',
       "a .png file, a folder, or - for stdout (default: the scene's name with .png)",
       parseOutput,
+    )
+    .addOption(
+      new Option('--all-shots', "render the scene's own view and each of its shots").conflicts('shot'),
     )
     .option('--watch', 'render again whenever a scene or a texture changes');
   const shot = new Option('--shot <name>', "render one of the scene's shots; repeat it for more").argParser(

@@ -38,7 +38,8 @@ ceiling: "#2b2730"
 # The angle is in degrees: 0 looks east, 90 north.
 player: { x: 3.5, y: 4.5, angle: 12 }
 
-camera: { width: 960, height: 540, fov: 75 }
+# The smooth filter keeps distant textures from shimmering. nearest is the classic look.
+camera: { width: 960, height: 540, fov: 75, filter: smooth }
 
 # Things fade into this colour between these distances.
 fog: { color: "#0c0a10", start: 2, end: 16 }

@@ -16,6 +16,7 @@ import { loadAndWarn, reportTrouble, say } from './messages.ts';
 
 export interface RenderFlags extends Omit<CameraFlags, 'shot'>, DatasetOptions {
   readonly shot?: readonly string[];
+  readonly allShots?: boolean;
   readonly output?: string;
   readonly watch?: boolean;
 }
@@ -41,35 +42,35 @@ export async function renderStills(sceneFiles: readonly string[], flags: RenderF
 function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Request[] {
   const { output = '.', shot: shots = [undefined] } = flags;
   const count = sceneFiles.length * shots.length;
-  if (output === '-' && (count > 1 || flags.watch)) {
+  const areSeveral = count > 1 || flags.allShots;
+  if (output === '-' && (areSeveral || flags.watch)) {
     throw new GridcastError({
       cause: 'standard output takes one picture',
       remedy: 'With several scenes or shots, or with --watch, name a file or a folder with -o.',
     });
   }
-  if (count > 1 && asksForDataset(flags)) {
+  if (areSeveral && asksForDataset(flags)) {
     throw new GridcastError({
-      cause: `--depth, --labels and --transforms describe one picture, and there are ${count}`,
+      cause: `--depth, --labels and --transforms describe one picture, and ${flags.allShots ? '--all-shots asks for several' : `there are ${count}`}`,
       remedy: 'Render one scene and one shot at a time.',
     });
   }
-  const intoFolder = namesFolder(output);
-  if (!intoFolder && count > 1) {
+  if (areSeveral && !namesFolder(output)) {
     throw new GridcastError({
       file: output,
-      cause: `one file cannot hold ${count} pictures`,
+      cause: `one file cannot hold ${flags.allShots ? 'a picture of each shot' : `${count} pictures`}`,
       remedy: 'Name a folder with -o.',
     });
   }
-  return sceneFiles.flatMap((sceneFile) =>
-    shots.map((shot) => {
-      const name = `${parse(sceneFile).name}${shot === undefined ? '' : `-${shot}`}.png`;
-      const picture: Output = intoFolder
-        ? { file: join(output, name), role: 'still', namedBy: 'gridcast', scene: sceneFile }
-        : { file: output, role: 'still', namedBy: 'user' };
-      return { sceneFile, shot, picture: output === '-' ? undefined : picture, inputs: [resolve(sceneFile)] };
-    }),
-  );
+  return sceneFiles.flatMap((sceneFile) => shots.map((shot) => requestFor(sceneFile, shot, flags)));
+}
+
+function requestFor(sceneFile: string, shot: string | undefined, { output = '.' }: RenderFlags): Request {
+  const name = `${parse(sceneFile).name}${shot === undefined ? '' : `-${shot}`}.png`;
+  const picture: Output = namesFolder(output)
+    ? { file: join(output, name), role: 'still', namedBy: 'gridcast', scene: sceneFile }
+    : { file: output, role: 'still', namedBy: 'user' };
+  return { sceneFile, shot, picture: output === '-' ? undefined : picture, inputs: [resolve(sceneFile)] };
 }
 
 /** Writes the stills that are `due`, harming no input of `all` the run's. A broken scene does not hold up the others. */
@@ -83,13 +84,18 @@ async function writeStills(
   const outputs: Output[] = [];
   const told = new Set<string>();
   let first: Still | undefined;
-  for (const request of due) {
+  const plan = async (request: Request): Promise<void> => {
     const still = await load(request, flags, told);
-    if (!still) continue;
+    if (!still) return;
     sound.push(request);
     outputs.push(...outputsOf(still));
     first ??= still;
-  }
+    // The shots are listed at each load, since an edit under --watch may add or remove one.
+    if (!flags.allShots || request.shot !== undefined) return;
+    for (const shot of still.frames.scene.shots?.keys() ?? [])
+      await plan(requestFor(request.sceneFile, shot, flags));
+  };
+  for (const request of due) await plan(request);
   checkPlan({ outputs, inputs: all.flatMap(({ inputs }) => inputs) });
   const write = stillWriter(interruptibly);
   for (const request of sound) {

@@ -30,6 +30,7 @@ export type { LegendEntry } from './level/labels.ts';
 export type { Point } from './poses/turn.ts';
 export type { Camera, Lens, Player, Pose } from './scene/scene.ts';
 export type { SpriteChange } from './scene/view/changes.ts';
+export type { Target } from './scene/view/look-at.ts';
 export type { ViewOverrides } from './scene/view/view.ts';
 export type { MapOptions, Scene, SceneInMemory as SceneInput };
 

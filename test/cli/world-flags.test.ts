@@ -11,6 +11,23 @@ test.each([
   ['--seed 2', maze(1), maze(2)],
   ['--no-ceiling', { ...ROOM, ceiling: 'red' }, ROOM],
   ['--samples 3', ROOM, { ...ROOM, camera: { ...ROOM.camera, samples: 3 } }],
+  [
+    '--filter smooth',
+    roomWith('bricks'),
+    { ...roomWith('bricks'), camera: { ...ROOM.camera, filter: 'smooth' } },
+  ],
+  [
+    '--filter nearest',
+    { ...roomWith('bricks'), camera: { ...ROOM.camera, filter: 'smooth' } },
+    roomWith('bricks'),
+  ],
+  ['--pitch -20', ROOM, { ...ROOM, player: { ...ROOM.player, pitch: -20 } }],
+  ['--pose 1.5,1.5', ROOM, { ...ROOM, player: { ...ROOM.player, x: 1.5, y: 1.5 } }],
+  [
+    '--pose 1.5,2.5 --look-at 1.5,1.5,1.5',
+    ROOM,
+    { ...ROOM, player: { x: 1.5, y: 2.5, angle: 90, pitch: 45 } },
+  ],
   ['--time 1.5', roomWith({ frames: ['red', 'blue'], rate: 1 }), roomWith('blue')],
 ])('%s changes one scene into the other, in every rendering command', (flag, from, to) => {
   const box = sandbox({ 'from.json': from, 'to.json': to });
@@ -36,6 +53,16 @@ test.each([
 test.each([
   ['render room.json --seed 1', /room.json: a seed is given, but the scene has no maze/],
   ['render room.json --samples 9', /from 1 to 8/],
+  ['render room.json --filter linear', /nearest, smooth/],
+  ['render room.json --pitch 90', /pitch/],
+  ['render room.json --look-at 1', /x,y or x,y,z/],
+  ['render room.json --look-at 1,1,1 --pitch 5', /a pitch is given/],
+  ['map room.json --look-at 1,1,1 --pitch 5', /a pitch is given/],
+  ['render room.json --pose 1.5,1.5 --look-at 1.5,1.5,2', /where it stands/],
+  ['render room.json --all-shots --shot a', /cannot be used with/],
+  ['render room.json --all-shots -o a.png', /one file cannot hold/],
+  ['render room.json --all-shots -o -', /takes one picture/],
+  ['render room.json --all-shots --depth d.png', /describe one picture/],
   ['render room.json --time 1s', /number of seconds/],
   ['turntable room.json -o frames --fps 0', /frames a second/],
   ['diff a.png a.png --no-ceiling', /camera flags need a scene file/],
@@ -44,4 +71,32 @@ test.each([
   const box = sandbox({ 'room.json': ROOM, 'a.png': foreignPng() });
   expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
   expect(box.list()).toEqual(['a.png', 'room.json']);
+});
+
+const SHOTS = {
+  near: { player: { x: 1.5, y: 1.25, z: 0.8 } },
+  wide: { camera: { lens: 'panorama', fov: 300 } },
+};
+
+test.each(['', '--shot near', '--shot wide --vertical-fov 50', '--shot near --pose 1.5,2.5,10'])(
+  '--look-at puts its point at the centre of the picture, with "%s"',
+  (flags) => {
+    const box = sandbox({ 'room.json': { ...ROOM, shots: SHOTS } });
+    const { stdout } = box.run(
+      `probe room.json 16,10 --json --size 33x21 --look-at 3.25,1,0.3 ${flags}`.trim(),
+    );
+    const { point } = JSON.parse(stdout).ray.hit;
+    expect(point).toEqual([3.25, 1, 0.3].map((value) => expect.closeTo(value, 4)));
+  },
+);
+
+test('--all-shots renders the own view and each shot of each scene', () => {
+  const box = sandbox({ 'room.json': { ...ROOM, shots: SHOTS }, 'bare.json': ROOM });
+  const { status, stderr } = box.run('render room.json bare.json --all-shots -o all');
+  expect([status, stderr.match(/\w+(-\w+)?\.png/g)]).toEqual([
+    0,
+    ['room.png', 'room-near.png', 'room-wide.png', 'bare.png'],
+  ]);
+  for (const shot of Object.keys(SHOTS))
+    expect(box.run(`diff all/room-${shot}.png room.json --shot ${shot}`).status).toBe(0);
 });

@@ -18,7 +18,7 @@ export type Schema = Parameters<typeof sift>[0];
 /** A function's options, each with its schema, or with `null` where its value is checked as it is used. */
 export type OptionRules = Readonly<Record<string, Schema | null>>;
 
-export const VIEW_OPTIONS = { shot: null, pose: null, camera: null, time: null } as const;
+export const VIEW_OPTIONS = { shot: null, pose: null, lookAt: null, camera: null, time: null } as const;
 export const MAP_OPTIONS = { seed: null, ceiling: yesOrNo() } as const;
 
 const AT_LOADING = 'It cannot change a scene that is already loaded. Give it to';

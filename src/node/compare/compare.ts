@@ -85,11 +85,11 @@ export async function pairUp(
     for (const input of scene.inputs) inputs.push(input);
     for (const warning of scene.warnings ?? []) warnings.add(`${scene.file ?? 'the scene'}: ${warning}`);
     const draw = (changes: LoadOptions): Side => sceneSide(scene, resolveState(scene, changes), scale);
-    const { pose, camera, time } = overrides;
+    const { pose, lookAt, camera, time } = overrides;
     const names = image || view.shot !== undefined ? [] : [...(scene.shots?.keys() ?? [])];
     return {
       side: draw(isFile ? {} : overrides),
-      shots: new Map(names.map((shot) => [shot, () => draw({ shot, pose, camera, time })])),
+      shots: new Map(names.map((shot) => [shot, () => draw({ shot, pose, lookAt, camera, time })])),
     };
   }
 

@@ -23,9 +23,10 @@ export { SceneError };
 export async function loadScene(file: string, options: LoadOptions = {}): Promise<Scene> {
   const report = new Report();
   const source = await readSource(file, report, options);
-  if (options.shot === undefined) return assembleScene(source, report, options);
   const { seed, seedNeedsMaze, ceiling, ...overrides } = options;
-  const scene = await assembleScene(source, report, { seed, seedNeedsMaze, ceiling });
+  const hasShot = options.shot !== undefined;
+  const scene = await assembleScene(source, report, hasShot ? { seed, seedNeedsMaze, ceiling } : options);
+  if (!hasShot && options.lookAt === undefined) return scene;
   try {
     return withView(scene, overrides);
   } catch (error) {

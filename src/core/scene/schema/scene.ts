@@ -179,3 +179,6 @@ export const mazeSceneSchema = z.strictObject({
 /** A scene as it is written in a file. */
 export type SceneInput = z.input<typeof mazeSceneSchema>;
 export type TileInput = z.input<typeof tileSchema>;
+
+/** A point to look at. */
+export const targetSchema = z.strictObject({ x: coordinate(), y: coordinate(), z: z.optional(coordinate()) });

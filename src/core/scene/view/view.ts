@@ -4,17 +4,20 @@ import { foldName, nameProblem } from '../file-names.ts';
 import { nearest } from '../nearest.ts';
 import { quote, Report } from '../report.ts';
 import type { Camera, FrameState, Player, Scene, Shot } from '../scene.ts';
-import { DEFAULTS, shotSchema } from '../schema/scene.ts';
+import { DEFAULTS, shotSchema, targetSchema } from '../schema/scene.ts';
 import { type Sifted, sift } from '../schema/sift.ts';
 import { seconds } from '../schema/values.ts';
 import type { Path } from '../source.ts';
 import { type EyeProblem, eyeHeight, eyeProblem } from './eye.ts';
+import { lookingAt, type Target } from './look-at.ts';
 
 /** Values that replace the scene's own, one by one. `undefined` replaces nothing. */
 export interface ViewOverrides {
   /** Starts from this shot instead of the scene's own view. */
   readonly shot?: string;
   readonly pose?: Partial<Player>;
+  /** A point to have at the centre of the picture. It sets the angle, and with `z` the pitch. */
+  readonly lookAt?: Target;
   readonly camera?: Partial<Camera>;
   /** In seconds. */
   readonly time?: number;
@@ -44,19 +47,36 @@ export function proposeState(
   } as Player;
   const time = overrides.time === undefined ? (shot.time ?? scene.time) : overrides.time;
   if (time !== undefined) sift(seconds, time, ['time'], report);
+  checkTarget(overrides, report);
   if (!report.isEmpty) throw new GridcastError(report.faults());
-  const pose = { ...player, z: eyeHeight(scene, player) };
+  const placed = { ...player, z: eyeHeight(scene, player) };
+  const pose = overrides.lookAt ? lookingAt(placed, overrides.lookAt, scene.file) : placed;
   return { state: { camera, pose, ...(time !== undefined && { time }) }, problem: eyeProblem(scene, player) };
+}
+
+function checkTarget({ lookAt, pose }: ViewOverrides, report: Report): void {
+  if (lookAt === undefined) return;
+  const target = sift(targetSchema, lookAt, ['lookAt'], report);
+  if (target?.z === undefined || pose?.pitch === undefined) return;
+  report.add({
+    path: ['lookAt', 'z'],
+    cause: 'a pitch is given, and so is the height of the point to look at, which sets the pitch',
+    remedy: "Leave out the pitch, or the point's z.",
+  });
 }
 
 /** The scene with the overridden view as its own. */
 export function withView(scene: Scene, overrides: ViewOverrides): Scene {
-  const { camera, time } = resolveState(scene, overrides);
+  const {
+    camera,
+    time,
+    pose: { angle, pitch },
+  } = resolveState(scene, overrides);
   return {
     ...scene,
     camera,
     ...(time !== undefined && { time }),
-    player: { ...shotOf(scene, overrides.shot).player, ...given(overrides.pose) },
+    player: { ...shotOf(scene, overrides.shot).player, ...given(overrides.pose), angle, pitch },
   };
 }
 

@@ -1,0 +1,23 @@
+import { GridcastError } from '../../errors.ts';
+import { atan2, length } from '../../math/trig.ts';
+import type { Pose } from '../scene.ts';
+
+export interface Target {
+  readonly x: number;
+  readonly y: number;
+  /** Without it, the pitch stays as it is. */
+  readonly z?: number;
+}
+
+/** The pose, turned so that the target is at the centre of the picture. That is the same turn for every lens. */
+export function lookingAt(pose: Pose, { x, y, z }: Target, file?: string): Pose {
+  const [east, north] = [x - pose.x, pose.y - y];
+  const distance = length(east, north);
+  const pitch = z === undefined ? pose.pitch : atan2(z - pose.z, distance);
+  if (distance > 0 && Math.abs(pitch) < 90) return { ...pose, angle: atan2(north, east), pitch };
+  throw new GridcastError({
+    file,
+    cause: `the eye cannot look at x ${x}, y ${y}, since that is where it stands`,
+    remedy: 'Look at another point, or move the eye. It cannot look straight up or down.',
+  });
+}
