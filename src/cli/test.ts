@@ -25,7 +25,7 @@ export function addTest(program: Command): void {
     .option('--update', 'write changed and missing goldens, and remove obsolete ones')
     .option(
       '--prune',
-      'look for obsolete goldens in any run, and let --update remove those of unknown scenes',
+      'look for all obsolete goldens in any run, and let --update remove those of unknown scenes',
     );
   addImportFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(test);
 }

@@ -57,7 +57,7 @@ test('only goldens whose pixels changed are written', () => {
   expect(statSync(box.path('snapshots/hall/east.png')).ino).toBe(ino);
 });
 
-test('only a full run in which every scene loaded finds obsolete goldens, and only ours', () => {
+test('only a run in which every scene loaded finds the goldens of scenes that are gone, and only ours', () => {
   const box = accepted();
   box.write('snapshots/photo.png', PHOTO);
   box.run('render scenes/room.json -o snapshots/still.png');
@@ -191,7 +191,7 @@ test('a scene that moved keeps its golden, and an update records its new place',
   const box = sandbox({ 'scenes/room.json': ROOM, 'levels/cave.json': ROOM });
   box.run('test scenes levels --update');
   renameSync(box.path('levels'), box.path('maps'));
-  expect(text(box.run('test --update'))).toContain('cave.png: obsolete');
+  expect(box.run('test --update').stderr).toMatch(/may have moved to maps.cave/);
   expect(box.run('test maps').status).toBe(0);
   expect(box.run('test maps --update').stderr).toContain('to record its scene');
   expect(box.run('test --update --prune').status).toBe(0);
@@ -227,6 +227,78 @@ test.each([
   expect(text(update)).toMatch(/east.png: obsolete[^\n]*\n[^\n]*\n$/);
   expect(update.stderr).toContain('--prune');
   expect([box.run('test --update --prune').status, box.list('snapshots')]).toEqual([0, ['room.png']]);
+});
+
+test.each([
+  ['only a mark', marked],
+  ['no stamp', stripped],
+])('--prune spares a golden with %s whose scene exists and was not tested', (_, alter) => {
+  const box = sandbox({
+    'scenes/d.json': HALL,
+    'scenes/e.json': ROOM,
+    'levels/one.json': ROOM,
+    'levels/two.json': HALL,
+  });
+  box.run('test scenes levels --update');
+  const names = Object.keys(box.digests('snapshots')).sort();
+  // A file of settings has no claim to the golden of its name.
+  box.write('config/gone.json', { name: 'x' });
+  for (const scenes of ['levels ', 'scenes/e.json ', 'levels/one.json ', '']) {
+    for (const name of [...names, 'gone.png'])
+      box.write(`snapshots/${name}`, alter(box.read(`snapshots/${name === 'gone.png' ? 'e.png' : name}`)));
+    expect(box.run(`test ${scenes}--update --prune`).status).toBe(0);
+    expect(Object.keys(box.digests('snapshots')).sort()).toEqual(names);
+  }
+});
+
+test.each([
+  ['with a record', (png) => png],
+  ['with only a mark', marked],
+  ['stripped', stripped],
+])('a name that is spelled out does not replace a golden %s', (_, alter) => {
+  const box = accepted();
+  const golden = alter(box.read('snapshots/room.png'));
+  box.write('snapshots/room.png', golden);
+  box.write('drafts/room.json', roomWith('red'));
+  for (const command of ['render', 'map', 'diff scenes/room.json']) {
+    expect(box.run(`${command} drafts/room.json -o snapshots/room.png`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/would replace (a|the) golden.*delete it first/s),
+    });
+  }
+  expect(box.read('snapshots/room.png')).toEqual(golden);
+});
+
+test("a still may replace its own scene's golden, or a copy of any", () => {
+  const box = accepted();
+  box.write('copy.png', box.read('snapshots/hall/east.png'));
+  for (const file of ['copy.png', 'snapshots/room.png'])
+    expect(box.run(`render scenes/room.json -o ${file}`).status).toBe(0);
+});
+
+test('a scene that moved out of scenes/ does not lose its goldens', () => {
+  const box = accepted();
+  renameSync(box.path('scenes/sub'), box.path('levels'));
+  const before = box.digests('snapshots');
+  expect(box.run('test levels')).toMatchObject({ status: 0, stderr: expect.stringContaining('out of date') });
+  for (const command of ['test --update', 'test --update --prune'])
+    expect(box.run(command)).toMatchObject({ status: 0, stderr: expect.stringContaining('may have moved') });
+  expect(box.digests('snapshots')).toEqual(before);
+  box.run('test levels --update');
+  expect([box.run('test levels').stderr, box.run('test').stderr]).toEqual(['', '']);
+});
+
+test('a run that names scenes finds the obsolete goldens of those, and of no others', () => {
+  const box = sandbox({ 'scenes/d.json': HALL, 'levels/one.json': HALL, 'levels/two.json': ROOM });
+  box.run('test scenes levels --update');
+  for (const file of ['scenes/d.json', 'levels/one.json']) box.write(file, { ...HALL, shots: { east: {} } });
+  rmSync(box.path('levels/two.json'));
+  expect(text(box.run('test levels/one.json'))).toMatch(
+    /^one.north.png: obsolete.*1 obsolete, 1 same\nTo accept/s,
+  );
+  expect(text(box.run('test levels'))).toContain('2 obsolete, 1 same');
+  expect(box.run('test levels --update').status).toBe(0);
+  expect(Object.keys(box.digests('snapshots')).sort()).toEqual(['d/east.png', 'd/north.png', 'one/east.png']);
 });
 
 test('an update gives a record to a golden with only a mark', () => {

@@ -9,12 +9,9 @@ import { isFolder } from '../files/folder.ts';
 import { entryAt, FileSet, isWithin, realPath, statOf } from '../files/identity.ts';
 import { listFiles } from '../files/walk.ts';
 import type { Stamp } from '../image/png/stamp.ts';
-import { stampOf } from '../outputs/ownership.ts';
+import { goldenName, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER } from '../outputs/ownership.ts';
 import type { Output } from '../outputs/plan.ts';
 import { findScenes, scenesIn } from '../scene-files/find.ts';
-
-export const SCENES_FOLDER = 'scenes';
-export const SNAPSHOTS_FOLDER = 'snapshots';
 
 export interface SceneEntry {
   readonly file: string;
@@ -56,34 +53,10 @@ export function goldensOf({ file, twin }: SceneEntry, { shots }: Scene, snapshot
   });
 }
 
-function goldenName(scene: string, shot: string | undefined): string {
-  return shot === undefined ? `${parse(scene).name}.png` : `${parse(scene).name}/${shot}.png`;
-}
-
 /** The path is from the golden to its scene, so the bytes are the same in every clone and on every system. */
 export function stampFor({ file, scene, shot }: Golden): Stamp {
   const path = relative(realPath(dirname(file)), join(realPath(dirname(scene)), basename(scene)));
   return { role: 'golden', scene: path.replaceAll(sep, '/').normalize(), shot };
-}
-
-/** The scene that a golden was written for. */
-export interface Owner {
-  readonly scene: string;
-  readonly exists: boolean;
-  /** The golden's path within the snapshots folder that it was written to. */
-  readonly name: string;
-}
-
-/** A golden that was copied or renamed has no owner: the scene that it records would never look for it there. */
-export function recordedOwner(file: string): Owner | undefined {
-  const { scene: path, shot } = stampOf(file) ?? {};
-  if (path === undefined) return undefined;
-  const name = goldenName(path, shot);
-  if (!foldName(resolve(file).replaceAll(sep, '/')).endsWith(foldName(`/${name}`))) return undefined;
-  // A disk may keep the accents of a name apart from their letters.
-  const spellings = [path, path.normalize('NFD')].map((each) => resolve(realPath(dirname(file)), each));
-  const found = spellings.find((each) => entryAt(each));
-  return { scene: relative('.', found ?? spellings[0]), exists: found !== undefined, name };
 }
 
 /** The scenes that `gridcast test` holds against this folder by default: those in scenes/, beside snapshots/. */
@@ -116,6 +89,6 @@ export function findUnwanted(snapshots: string, wanted: readonly string[]): stri
   });
 }
 
-function stemKey(file: string): string {
+export function stemKey(file: string): string {
   return foldName(parse(file).name);
 }

@@ -10,7 +10,7 @@ import { counted } from '../../core/words.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, FileSet, isWithin } from '../files/identity.ts';
 import { Executor } from '../outputs/executor.ts';
-import { isStripped, stampOf } from '../outputs/ownership.ts';
+import { isStripped, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER, stampOf } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
 import { loadScene } from '../scene-files/load.ts';
 import { describeOutcome } from './describe.ts';
@@ -21,18 +21,23 @@ import {
   type Golden,
   goldensOf,
   listScenes,
-  recordedOwner,
   rivalFor,
-  SCENES_FOLDER,
   type SceneEntry,
-  SNAPSHOTS_FOLDER,
   stampFor,
+  stemKey,
 } from './goldens.ts';
 import { errorVerdict } from './pair.ts';
 import { ifReadable, toOutcome } from './pictures.ts';
 import type { Outcome, Run, RunContext } from './results.ts';
 import { fileSide } from './side.ts';
-import { inputsOf, inputsOfNeighbours, loadWithoutQuotingStrays, refuseGuesswork } from './suite-scenes.ts';
+import {
+  inputsOf,
+  inputsOfNeighbours,
+  loadWithoutQuotingStrays,
+  mayDraw,
+  refuseGuesswork,
+  scenesOfProject,
+} from './suite-scenes.ts';
 
 export interface SnapshotOptions extends ImportOptions {
   /** Scene files, folders of them, and patterns. By default, scenes/. */
@@ -41,7 +46,7 @@ export interface SnapshotOptions extends ImportOptions {
   readonly snapshots?: string;
   /** Writes the goldens that changed or are missing, and removes obsolete ones. They then count as the same. */
   readonly update?: boolean;
-  /** Looks for obsolete goldens though scenes are named, and lets `update` remove those whose scene is unknown. */
+  /** Looks for the obsolete goldens of any scene though some are named, and lets `update` remove those whose scene is unknown. */
   readonly prune?: boolean;
 }
 
@@ -76,7 +81,7 @@ export async function runSnapshots(
   const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
   checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });
   await (update ? suite.update() : suite.advise());
-  if (scenes.length === 0 || prune) await suite.sweep(update, prune);
+  await suite.sweep(paths.filter(isFolder), { update, prune, isWide: scenes.length === 0 || prune });
   return {
     command: 'test',
     expected: snapshots,
@@ -106,6 +111,7 @@ class Suite {
   private readonly defaultScenes: readonly string[];
   private ownInputs?: FileSet;
   private allInputs?: FileSet;
+  private projectScenes?: readonly string[];
 
   constructor(
     private readonly snapshots: string,
@@ -149,7 +155,14 @@ class Suite {
   /** Finds out whether an update would be of use, and tells where it would be refused. */
   async advise(): Promise<void> {
     for (const golden of [...this.due.values()].flat()) {
-      if (['same', 'error'].includes(this.outcomes[golden.index].status)) continue;
+      const { status } = this.outcomes[golden.index];
+      const former = status === 'same' && recordedOwner(golden.file);
+      if (former) {
+        const cause = `the record is out of date: it names ${former.scene}, which is gone`;
+        const remedy = `Test ${golden.scene} with --update to record its new place.`;
+        this.warnings.push(new GridcastError({ file: golden.file, cause, remedy }).message);
+      }
+      if (status === 'same' || status === 'error') continue;
       const loss = await this.lossBy(golden);
       if (loss) this.warnings.push(new GridcastError(loss).message);
       else this.canAccept = true;
@@ -179,8 +192,16 @@ class Suite {
     }
   }
 
-  /** Reports or removes the goldens that no scene draws or reads. */
-  async sweep(update: boolean, prune: boolean): Promise<void> {
+  /**
+   * Reports or removes the goldens that no scene draws or reads. Unless the sweep is wide, it keeps to those whose
+   * record names a scene that was tested, or one in the `folders` that were.
+   */
+  async sweep(
+    folders: readonly string[],
+    how: Record<'update' | 'prune' | 'isWide', boolean>,
+  ): Promise<void> {
+    const { update, prune, isWide } = how;
+    if (!isWide && !isFolder(this.snapshots)) return;
     if (this.broken > 0) {
       this.warnings.push(
         `${this.snapshots}: obsolete goldens were not looked for, since ${counted(this.broken, 'scene')} could not be tested`,
@@ -192,18 +213,25 @@ class Suite {
     let spared = 0;
     for (const name of findUnwanted(this.snapshots, wanted)) {
       const file = join(this.snapshots, name);
-      const pointer = lfsPointerFault(file);
+      const pointer = isWide && lfsPointerFault(file);
       if (pointer) this.warnings.push(new GridcastError(pointer).message);
       if (stampOf(file)?.role !== 'golden' && !isStripped(file)) continue;
       const owner = recordedOwner(file);
+      const isOurs = owner?.exists
+        ? tested.find(owner.scene) !== undefined
+        : owner !== undefined && folders.some((folder) => isWithin(owner.scene, folder));
       const isOfInnerFolder = owner && foldName(owner.name) !== foldName(name);
-      const isOfOtherSuite = owner?.exists && tested.find(owner.scene) === undefined;
-      if (isOfInnerFolder || isOfOtherSuite || (await this.inputsAround(file)).find(file) !== undefined)
-        continue;
+      if (isOfInnerFolder || (!isOurs && (owner?.exists || !isWide))) continue;
+      if ((await this.inputsAround(file)).find(file) !== undefined) continue;
+      const heir = owner?.exists ? undefined : await this.untestedSceneOf(name, tested);
+      if (heir !== undefined && owner) {
+        const cause = `this golden is kept, since its scene ${owner.scene} may have moved to ${heir}`;
+        const remedy = `If so, test ${heir} with --update to record that. If not, delete the golden.`;
+        this.warnings.push(new GridcastError({ file, cause, remedy }).message);
+      }
+      if (heir !== undefined) continue;
 
-      // A scene that is gone from a folder which this run did not search may only have moved within it.
-      const mayRemove =
-        prune || (owner !== undefined && (owner.exists || isWithin(owner.scene, SCENES_FOLDER)));
+      const mayRemove = prune || isOurs;
       if (update && mayRemove) {
         removeGolden(this.snapshots, name);
         this.context.say?.(`removed ${file}, which no scene draws`);
@@ -221,6 +249,20 @@ class Suite {
     const remedy =
       'Test any such scenes with --update. Then --update --prune removes the goldens that are left.';
     this.warnings.push(new GridcastError({ file: this.snapshots, cause, remedy }).message);
+  }
+
+  /** A scene outside this run that has a claim, by its name, to a golden whose record is missing or out of date. */
+  private async untestedSceneOf(name: string, tested: FileSet): Promise<string | undefined> {
+    const stem = foldName(name.replace(/\/.*|\.png$/s, ''));
+    const isNamesake = (scene: string): boolean =>
+      stemKey(scene) === stem && tested.find(scene) === undefined;
+    const usual = this.defaultScenes.find(isNamesake);
+    if (usual !== undefined) return usual;
+    this.projectScenes ??= await scenesOfProject([this.snapshots, ...this.scenes]);
+    for (const scene of this.projectScenes.filter(isNamesake)) {
+      if (await mayDraw(scene, name, this.importOptions)) return scene;
+    }
+    return undefined;
   }
 
   private async lossBy(golden: Due): Promise<Fault | undefined> {

@@ -1,19 +1,24 @@
 // Reading scenes for `test`, which takes whatever a folder holds and publishes its errors in reports.
 
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { foldName } from '../../core/scene/file-names.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
 import type { Scene } from '../../core/scene/scene.ts';
-import { attempt, FileSet } from '../files/identity.ts';
+import { attempt, FileSet, isWithin, realPath } from '../files/identity.ts';
 import { readRegularFile } from '../files/read.ts';
 import { namesIn } from '../files/walk.ts';
 import { importerFor } from '../importers/formats.ts';
+import { goldenName } from '../outputs/ownership.ts';
 import { isSceneFile } from '../scene-files/extensions.ts';
 import { loadScene, SceneError } from '../scene-files/load.ts';
 
 /** Any scene or Tiled map has two of these keys, and a file of settings hardly ever. */
 const SCENE_KEYS = /\b(map|maze|tiled|tiles|player|camera|shots|layers|tilewidth)(?=["']?\s*:)/g;
+
+/** How many folders down a moved scene is looked for. */
+const PROJECT_DEPTH = 6;
 
 /** A stray file may hold secrets, so nothing that it says is quoted. */
 export async function loadWithoutQuotingStrays(file: string, options: ImportOptions): Promise<Scene> {
@@ -21,15 +26,23 @@ export async function loadWithoutQuotingStrays(file: string, options: ImportOpti
     return await loadScene(file, options);
   } catch (error) {
     if (!(error instanceof SceneError) || importerFor(file)) throw error;
-    const text = attempt(() => readRegularFile(file, LIMITS.sceneFileBytes))?.toString('latin1');
+    const text = textOf(file);
     const isElsewhere = error.faults.every((fault) => fault.file !== file);
     const isUnread = !text?.trim() || text.includes('\0');
-    if (isElsewhere || new Set(text?.match(SCENE_KEYS)).size >= 2) throw error;
+    if (isElsewhere || looksLikeScene(text)) throw error;
     if (isUnread && error.faults.every(({ place }) => !place)) throw error;
     const cause = 'this does not look like a scene, which has a map and a player';
     const remedy = 'Keep it apart from the scenes. If it is one, gridcast check shows its faults.';
     throw new SceneError({ file, cause, remedy }, error.inputs);
   }
+}
+
+function textOf(file: string): string | undefined {
+  return attempt(() => readRegularFile(file, LIMITS.sceneFileBytes))?.toString('latin1');
+}
+
+function looksLikeScene(text: string | undefined): boolean {
+  return new Set(text?.match(SCENE_KEYS)).size >= 2;
 }
 
 /** A golden of a level that was partly guessed, or partly left out, would vouch for the wrong picture. */
@@ -71,6 +84,38 @@ export async function inputsOfNeighbours(
     );
   }
   return inputs.flat();
+}
+
+/** The scene files in the nearest folder that holds all these paths. Where only the disk's root does, in the working folder. */
+export async function scenesOfProject(paths: readonly string[]): Promise<string[]> {
+  let folder = dirname(realPath(paths[0]));
+  const isRoot = (): boolean => dirname(folder) === folder;
+  for (const path of paths) while (!isRoot() && !isWithin(path, folder)) folder = dirname(folder);
+  const cwd = isRoot() ? resolve() : folder;
+  const { glob } = await import('tinyglobby');
+  const names = await glob('**', {
+    cwd,
+    deep: PROJECT_DEPTH,
+    ignore: ['**/node_modules'],
+    followSymbolicLinks: false,
+  });
+  return names
+    .filter(isSceneFile)
+    .sort()
+    .map((name) => relative('.', join(cwd, name)));
+}
+
+/** Whether a scene has a golden of this name. A broken one may have, once it is mended. */
+export async function mayDraw(file: string, golden: string, options: ImportOptions): Promise<boolean> {
+  try {
+    const { shots } = await loadScene(file, options);
+    return [...(shots?.keys() ?? [undefined])].some(
+      (shot) => foldName(goldenName(file, shot)) === foldName(golden),
+    );
+  } catch (error) {
+    if (!(error instanceof GridcastError)) throw error;
+    return importerFor(file) !== undefined || looksLikeScene(textOf(file));
+  }
 }
 
 /** The files that a scene needs, as far as is known after this error. */

@@ -1,8 +1,11 @@
 // The one rule for what an output may replace. gridcast knows its own files by a mark near their start, which says
 // what it wrote them as: a stamp in a picture or an array, and the first key of a JSON file.
 
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
-import { entryAt } from '../files/identity.ts';
+import { foldName } from '../../core/scene/file-names.ts';
+import { isFolder } from '../files/folder.ts';
+import { entryAt, realPath } from '../files/identity.ts';
 import { peekFile } from '../files/read.ts';
 import { LONGEST_NPY_HEADER, readNpyHeader } from '../image/npy.ts';
 import { PNG_HEADER_BYTES } from '../image/png/chunks.ts';
@@ -65,6 +68,42 @@ export function startOf(file: string, length: number): string | undefined {
 export function isStripped(file: string): boolean {
   const start = (entryAt(file)?.isFile() && startOf(file, PNG_HEADER_BYTES + 8)) || '';
   return start.startsWith(PNG_SIGNATURE) && /(PLTE|IDAT)$/.test(start);
+}
+
+export const SCENES_FOLDER = 'scenes';
+export const SNAPSHOTS_FOLDER = 'snapshots';
+
+export function goldenName(scene: string, shot: string | undefined): string {
+  return shot === undefined ? `${parse(scene).name}.png` : `${parse(scene).name}/${shot}.png`;
+}
+
+/** The scene that a golden was written for. */
+export interface Owner {
+  readonly scene: string;
+  readonly exists: boolean;
+  /** The golden's path within the snapshots folder that it was written to. */
+  readonly name: string;
+}
+
+/** A golden that was copied or renamed has no owner: the scene that it records would never look for it there. */
+export function recordedOwner(file: string): Owner | undefined {
+  const { scene: path, shot } = stampOf(file) ?? {};
+  if (path === undefined) return undefined;
+  const name = goldenName(path, shot);
+  if (!foldName(resolve(file).replaceAll(sep, '/')).endsWith(foldName(`/${name}`))) return undefined;
+  // A disk may keep the accents of a name apart from their letters.
+  const spellings = [path, path.normalize('NFD')].map((each) => resolve(realPath(dirname(file)), each));
+  const found = spellings.find((each) => entryAt(each));
+  return { scene: relative('.', found ?? spellings[0]), exists: found !== undefined, name };
+}
+
+/** A stripped PNG counts only where `gridcast test` looks by default. A copy under another name is no golden. */
+export function isGolden(file: string): boolean {
+  const stamp = stampOf(file);
+  if (stamp) return stamp.role === 'golden' && (!stamp.scene || recordedOwner(file) !== undefined);
+  const isDefault = (folder: string): boolean =>
+    basename(folder) === SNAPSHOTS_FOLDER && isFolder(join(folder, '..', SCENES_FOLDER));
+  return isStripped(file) && [resolve(file, '..'), resolve(file, '../..')].some(isDefault);
 }
 
 /** Enough to hold a frame's stamp. */

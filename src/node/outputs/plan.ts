@@ -5,13 +5,13 @@ import { type Fault, GridcastError } from '../../core/errors.ts';
 import { foldName } from '../../core/scene/file-names.ts';
 import { refuseBlockedFolder } from '../files/folder.ts';
 import { entryAt, FileSet, realPath, statOf } from '../files/identity.ts';
-import { isReplaceable, isSidecar, type Role, stampOf } from './ownership.ts';
+import { isGolden, isReplaceable, isSidecar, type Role, recordedOwner, stampOf } from './ownership.ts';
 import type { Producer } from './write.ts';
 
 export interface Output {
   readonly file: string;
   readonly role: Role;
-  /** A name that the user spelled out may replace any file but an input; one that gridcast chose, only its own. */
+  /** A name that the user spelled out may replace any file but an input or a golden; one that gridcast chose, only its own. */
   readonly namedBy: 'user' | 'gridcast';
   /** Where it may replace nothing at all: what to tell the user if the name is taken. */
   readonly ifTaken?: string;
@@ -96,6 +96,8 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
       remedy: remedyFor(role, RENAME),
     };
   if (ifTaken) return { file, cause: 'the file already exists', remedy: ifTaken };
+  const golden = namedBy === 'user' && goldenAt(output, inputs);
+  if (golden) return golden;
   // A slip in the name of a sidecar could cost a scene, since both are JSON.
   if (namedBy === 'user' && !isSidecar(role)) return undefined;
   const isChosenLink = namedBy === 'gridcast' && !entry.isFile();
@@ -106,6 +108,19 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
     : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'transforms' ? 'such' : `a ${nounFor(role)}`}`;
   const remedy = remedyFor(role, 'Move it away, or choose another name for the output.');
   return { file, cause: `${subject} ${victim}`, remedy };
+}
+
+/** Only a still of the golden's own scene may take its place. */
+function goldenAt({ file, role }: Output, inputs: FileSet): Fault | undefined {
+  const target = realPath(file);
+  if (!isGolden(target)) return undefined;
+  const owner = recordedOwner(target);
+  if (role === 'still' && owner && inputs.find(owner.scene) !== undefined) return undefined;
+  return {
+    file,
+    cause: `the ${nounFor(role)} would replace ${owner ? `the golden of ${owner.scene}` : 'a golden'}`,
+    remedy: `${RENAME} gridcast test --update renews a golden. If this one is no longer wanted, delete it first.`,
+  };
 }
 
 function nounFor(role: Role): string {
