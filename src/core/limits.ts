@@ -57,6 +57,9 @@ export const LIMITS = {
   sunIntensity: 3,
   /** In degrees. A lower sun's rays would cross too much of the map. */
   lowestSun: 1,
+  /** Sprites that cast shadows; and the widest of them, and the longest shadow, in tiles. */
+  shadowSprites: 10_000,
+  spriteShadow: 32,
   lights: 10_000,
   lightIntensity: 16,
   lightRadius: 32,

@@ -1,12 +1,13 @@
 // "The sun" of docs/light.md, for one frame.
 
-import type { FrameState, Scene } from '../../src/core/scene/scene.ts';
+import type { FrameState, Scene, Sprite } from '../../src/core/scene/scene.ts';
 import { type Boxes, NORMALS } from './boxes.ts';
 import type { Hit } from './hit.ts';
-import { remembered } from './numbers.ts';
+import { modulo, remembered } from './numbers.ts';
 import { hitPanel } from './panels.ts';
 import { bilinear, type Patch } from './patches.ts';
 import { aheadOf, dot, type Vector } from './rays.ts';
+import { spriteIn } from './sprites.ts';
 import { mappingOf, nearestTexel, pictureOn } from './textures.ts';
 
 const SQUARES = 64;
@@ -66,6 +67,23 @@ export class Sunlight {
         share *= 1 - nearestTexel(pictureOn(scene, view, hit), mappingOf(scene, boxes, view, hit))[3] / 255;
       return share === 0 ? 0 : Infinity;
     });
+    for (const index of scene.sprites?.keys() ?? [])
+      share *= this.throughSprite(eye, spriteIn(view, scene, index));
     return share;
+  }
+
+  /** The sprite is what a camera far off in the sun's direction would see. */
+  private throughSprite(eye: Vector, sprite: Sprite | undefined): number {
+    const { scene, view, toSun } = this;
+    if (!sprite?.castsShadow || scene.sun.elevation === 90) return 1;
+    const ahead = aheadOf(scene.sun.angle + 180);
+    const away = (eye.x - sprite.x) * ahead.x + (eye.y - sprite.y) * ahead.y;
+    const length = away / Math.hypot(toSun.x, toSun.y);
+    const u = 0.5 + ((eye.y - sprite.y) * ahead.x - (eye.x - sprite.x) * ahead.y) / sprite.width;
+    const v = 1 - (eye.z + length * toSun.z - sprite.z) / sprite.height;
+    if (length <= 2 ** -20 || away >= 32 || Math.min(u, v) < 0 || Math.max(u, v) >= 1) return 1;
+    const { length: count } = sprite.views;
+    const texture = sprite.views[modulo(Math.round(((scene.sun.angle - sprite.angle) * count) / 360), count)];
+    return 1 - nearestTexel(pictureOn(scene, view, { part: 'sprite', texture }), { u, v })[3] / 255;
   }
 }

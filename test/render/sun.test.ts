@@ -46,6 +46,23 @@ describe.each(PAINTERS)('%s', (_, render) => {
   const floorAt = (scene, x, y, time = 0) => seen(scene, { x: x - 0.01, y, z: 0.01, pitch: -45 }, time)[0];
   const expectShare = (level, share, full = SUNLIT) => expectNear([level], [full * share]);
 
+  test('a sprite casts a shadow only if it is asked to, and the shadow goes where it does', () => {
+    const tree = { ...spriteOf(0, 1.5, 1.5), z: 0, width: 1, height: 2 };
+    const map = ['......', '......', '......'];
+    expectShare(floorAt(yard(map, {}, { sprites: [tree] }), 2.5, 1.5), 1);
+    const casting = { ...tree, castsShadow: true };
+    const scene = yard(map, {}, { sprites: [casting] });
+    expect(edgeAt(scene, 1.5, 2.5, 5)).toBeCloseTo(3.5, 1);
+    const under = (y, sprite) => {
+      const view = viewOf({ x: 2.49, y, z: 0.01, pitch: -45 }, { width: 1, height: 1 });
+      return pixelAt(render(scene, { ...view, sprites: new Map([[0, sprite]]) }), 0, 0)[0];
+    };
+    expectShare(under(1.5, { ...casting, y: 0.5 }), 1);
+    expect(under(0.5, { ...casting, y: 0.5 })).toBe(0);
+    expectShare(under(0.5, undefined), 1);
+    expect(floorAt(scene, 2.5, 1.5)).toBe(0);
+  });
+
   /** The x, between two others, at which the ground is half lit. */
   function edgeAt(scene, y, dark, lit, full = SUNLIT) {
     expect(floorAt(scene, dark, y)).toBe(0);

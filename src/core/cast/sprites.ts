@@ -2,11 +2,11 @@
 
 import { IS_MASKED, NO_TINT } from '../kernels/layout.ts';
 import { AS_IT_IS } from '../level/placement.ts';
-import { BIN_MARGIN, binAlong, type SpriteBins } from '../level/sprite-bins.ts';
+import { BIN_MARGIN, binAlong, type SpriteBins, viewFacing } from '../level/sprite-bins.ts';
 import { SPRITE, surfaceId } from '../level/surface-id.ts';
-import { atan2, length } from '../math/trig.ts';
+import { length } from '../math/trig.ts';
 import { tileIndexAt } from '../scene/layout.ts';
-import type { Sprite, TextureId } from '../scene/scene.ts';
+import type { Sprite } from '../scene/scene.ts';
 import type { Frame } from './frame.ts';
 import { columnTowards } from './lens.ts';
 import { castMasked, SAME_DEPTH } from './masked.ts';
@@ -62,13 +62,6 @@ interface Billboard {
   readonly normalRight: number;
   /** How far right of that vector its middle lies. */
   readonly offset: number;
-}
-
-/** The view of a sprite that faces the eye. */
-export function viewFacing({ views, x, y, angle }: Sprite, eyeX: number, eyeY: number): TextureId {
-  if (views.length === 1) return views[0];
-  const turns = (atan2(y - eyeY, eyeX - x) - (angle % 360)) / 360;
-  return views.at(Math.round(turns * views.length) % views.length) as TextureId;
 }
 
 function billboardOf(ray: Ray, sprite: Sprite, index: number): Billboard {

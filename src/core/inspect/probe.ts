@@ -1,7 +1,7 @@
 // All that makes one pixel what it is, in the terms of the scene. It is plain data, and is printed as JSON as it is.
 
-import { viewFacing } from '../cast/sprites.ts';
 import type { Color } from '../image/bitmap.ts';
+import { viewFacing } from '../level/sprite-bins.ts';
 import { atan2, length, shortTurn } from '../math/trig.ts';
 import { sampleState } from '../render/renderer.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';

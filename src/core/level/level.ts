@@ -1,4 +1,6 @@
+import { GridcastError } from '../errors.ts';
 import { TINT_BITS } from '../kernels/layout.ts';
+import { LIMITS } from '../limits.ts';
 import type { Brightness, Picture, Placing, Scene, Sprite, Texture } from '../scene/scene.ts';
 import { type Block, type Terrain, terrainOf } from './blocks.ts';
 import { FULL_LIGHT } from './light/bake.ts';
@@ -23,7 +25,7 @@ export interface Level extends Terrain {
 
 const levels = new WeakMap<Scene, Level>();
 
-/** Built once for each scene. Lights that would cost too much to bake are refused here. */
+/** Built once for each scene. Lights and shadows that would cost too much to bake are refused here. */
 export function levelOf(scene: Scene): Level {
   const level = levels.get(scene) ?? buildLevel(scene);
   levels.set(scene, level);
@@ -32,6 +34,7 @@ export function levelOf(scene: Scene): Level {
 
 function buildLevel(scene: Scene): Level {
   const { tiles, textures, sideShade, lights = [], sprites = [] } = scene;
+  refuseCostlyShadows(scene);
   const terrain = terrainOf(scene);
   const { grid, blocks, base, top } = terrain;
   return {
@@ -50,6 +53,20 @@ function buildLevel(scene: Scene): Level {
     sprites,
     spriteBins: binSprites(sprites, grid),
   };
+}
+
+function refuseCostlyShadows({ file, sprites = [] }: Scene): void {
+  const { shadowSprites, spriteShadow } = LIMITS;
+  const casters = sprites.filter(({ castsShadow }) => castsShadow);
+  const wide = casters.find(({ width }) => width > spriteShadow);
+  if (!wide && casters.length <= shadowSprites) return;
+  throw new GridcastError({
+    file,
+    cause: wide
+      ? `the sprite at x ${wide.x}, y ${wide.y} is ${wide.width} wide, and one that casts a shadow may be ${spriteShadow}`
+      : `${casters.length} sprites cast shadows, past the limit of ${shadowSprites}`,
+    remedy: `Take shadow: true away from ${wide ? 'it' : 'some'}.`,
+  });
 }
 
 function tintOf(brightness: Brightness, shade: number): number {

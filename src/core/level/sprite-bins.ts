@@ -1,6 +1,7 @@
 // Sorts sprites into square bins on the map, so that a frame looks only at those near its rays.
 
-import type { Grid, Sprite } from '../scene/scene.ts';
+import { atan2 } from '../math/trig.ts';
+import type { Grid, Sprite, TextureId } from '../scene/scene.ts';
 
 const BIN_SIDE = 8;
 /** A sprite is in every bin this near to it. So a ray finds it by looking once in twice this distance. */
@@ -52,4 +53,11 @@ export function binSprites(sprites: readonly Sprite[], { width, height }: Grid):
     });
   });
   return { across, starts, members, strays };
+}
+
+/** The view of a sprite that faces the eye. */
+export function viewFacing({ views, x, y, angle }: Sprite, eyeX: number, eyeY: number): TextureId {
+  if (views.length === 1) return views[0];
+  const turns = (atan2(y - eyeY, eyeX - x) - (angle % 360)) / 360;
+  return views.at(Math.round(turns * views.length) % views.length) as TextureId;
 }

@@ -128,9 +128,9 @@ export class Renderer {
     const { camera } = state;
     const level = levelOf(scene);
     const pictures = this.textures.tableOf(scene, camera);
-    const { lightMap, sunMap } = this.lights.of(level, state);
-    const isSmooth = camera.filter === 'smooth';
     const moved = movedSprites(scene, state);
+    const { lightMap, sunMap } = this.lights.of(level, state, moved);
+    const isSmooth = camera.filter === 'smooth';
     const subject = { level, state, movedSprites: moved, pictures, lightMap, sunMap, mayMerge, isSmooth };
     if (!prepared || !isSameLens(prepared.camera, camera)) {
       this.prepared = undefined;

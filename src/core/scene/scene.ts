@@ -115,6 +115,8 @@ export interface Sprite {
   readonly height: number;
   /** The way that it faces. */
   readonly angle: number;
+  /** In the sun. */
+  readonly castsShadow?: boolean;
 }
 
 /** Where a sprite stands, and the way that it faces. */

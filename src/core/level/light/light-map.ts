@@ -134,7 +134,7 @@ export class LightCache {
   }
 
   /** Addresses that were handed out before this call may be gone after it. */
-  of(level: Level, state: FrameState): BakedLight {
+  of(level: Level, state: FrameState, moved: FrameState['sprites']): BakedLight {
     const { memory, arena } = this;
     const { lighting, scene } = level;
     if (!lighting && !scene.sun) return UNLIT;
@@ -157,6 +157,7 @@ export class LightCache {
       this.levels.set(level, baked);
     }
     baked.panels.update(state);
+    baked.sunMap?.sprites?.update(moved, state.time ?? 0);
     return baked;
   }
 }

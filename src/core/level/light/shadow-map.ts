@@ -5,18 +5,20 @@ import { SHADOW_FULL, SHADOW_SQUARES, SHADOW_STRIDE } from '../../kernels/layout
 import type { Picture } from '../../scene/scene.ts';
 import type { Placement } from '../placement.ts';
 import { alphaAt } from './panel-watch.ts';
-import type { Patch, Vector } from './patches.ts';
+import { CLEARANCE, type Patch, type Vector } from './patches.ts';
 
-/** A box, or a panel as a box of no thickness. */
+/** A box, or the box around a panel or a sprite. */
 export interface Obstacle {
   readonly low: Vector;
   readonly high: Vector;
-  readonly panel?: {
+  /** An upright rectangle. The placement takes the distance along it from `corner`, and minus the height. */
+  readonly sheet?: {
     readonly picture: Picture;
-    /** The axis that it runs along, the edge of its cell on that axis, and its texture from there and from height 0. */
-    readonly along: 0 | 1;
-    readonly start: number;
+    readonly corner: readonly [x: number, y: number];
+    readonly along: readonly [x: number, y: number];
     readonly placement: Placement;
+    /** For a sprite, which shows one copy of its picture: how far its shadow reaches on the map. */
+    readonly farthest?: number;
   };
 }
 
@@ -35,7 +37,7 @@ const start = new Float64Array(3);
 
 /** Dims the rays of one row. They leave from `start`, each moved by its u times `across` on one axis. */
 function dimRow(
-  { low, high, panel }: Obstacle,
+  { low, high, sheet }: Obstacle,
   toSun: Vector,
   axis: number,
   across: number,
@@ -65,20 +67,23 @@ function dimRow(
     first = Math.min(Math.max(first, Math.ceil(Math.min(from, to) - shift)), SHADOW_SQUARES) | 0;
     last = Math.max(Math.min(last, Math.floor(Math.max(from, to) - shift)), -1) | 0;
   }
-  if (!panel) {
+  if (!sheet) {
     passing.fill(0, first, last + 1);
     return;
   }
-  const { picture, along, placement } = panel;
-  const normal = 1 - along;
-  for (let ray = first; ray <= last && toSun[normal] !== 0; ray++) {
+  const { picture, corner, along, placement, farthest } = sheet;
+  const closing = toSun[0] * along[1] - toSun[1] * along[0];
+  for (let ray = first; ray <= last && closing !== 0; ray++) {
     const moved = ((ray + shift) / SHADOW_SQUARES) * across;
-    const length = (low[normal] - start[normal] - (axis === normal ? moved : 0)) / toSun[normal];
-    const u = start[along] + (axis === along ? moved : 0) + length * toSun[along] - panel.start;
-    const v = -(start[2] + length * toSun[2]);
-    const column = texelOf((u + placement.shiftU) * placement.scaleU, picture.width);
-    const row = texelOf((v + placement.shiftV) * placement.scaleV, picture.height);
-    passing[ray] *= 1 - alphaAt(picture, column, row) / 255;
+    const x = start[0] + (axis === 0 ? moved : 0) - corner[0];
+    const y = start[1] + (axis === 1 ? moved : 0) - corner[1];
+    const length = (y * along[0] - x * along[1]) / closing;
+    const distance = (x + length * toSun[0]) * along[0] + (y + length * toSun[1]) * along[1];
+    const u = (distance + placement.shiftU) * placement.scaleU;
+    const v = (placement.shiftV - start[2] - length * toSun[2]) * placement.scaleV;
+    const isOnSprite = u >= 0 && u < 1 && v >= 0 && v < 1 && length > CLEARANCE;
+    if (farthest !== undefined && !(isOnSprite && length * Math.abs(closing) < farthest)) continue;
+    passing[ray] *= 1 - alphaAt(picture, texelOf(u, picture.width), texelOf(v, picture.height)) / 255;
   }
 }
 

@@ -20,6 +20,7 @@ import {
   type Vector,
 } from './patches.ts';
 import { castShadows, type Obstacle, SHADOW_BYTES, writeShadowMap } from './shadow-map.ts';
+import { SpriteShadows } from './sprite-shadows.ts';
 
 /** A sprite has no one way that it faces. */
 const SPRITE_FACING = 0.75;
@@ -33,6 +34,7 @@ const ENTRY_BYTES = 48;
 export class SunMap {
   /** What it has taken, in the kernels' memory and outside it. */
   bytes = 0;
+  readonly sprites: SpriteShadows | undefined;
   private readonly toSun: Vector;
   /** By face: the cosine between its normal and the way to the sun. */
   private readonly facings: readonly number[];
@@ -54,6 +56,8 @@ export class SunMap {
     const toSun = [cos(angle) * cos(elevation), -sin(angle) * cos(elevation), sin(elevation)] as const;
     this.toSun = toSun;
     this.facings = [...SIDE_NORMALS.map(([x, y]) => x * toSun[0] + y * toSun[1]), toSun[2], -toSun[2]];
+    const hasShadows = elevation < 90 && level.sprites.some(({ castsShadow }) => castsShadow);
+    this.sprites = hasShadows ? new SpriteShadows(level, toSun) : undefined;
     this.grounds = new Int32Array(level.grid.cells.length);
   }
 
@@ -157,7 +161,7 @@ export class SunMap {
     return sun;
   }
 
-  /** The boxes and panels that may lie between the patch and the sun, from the corner of cell (`homeI`, `homeJ`). */
+  /** The boxes, panels and sprites that may lie between the patch and the sun, from the corner of cell (`homeI`, `homeJ`). */
   private obstaclesTo(
     { low, high }: Patch,
     homeI: number,
@@ -212,9 +216,22 @@ export class SunMap {
         obstacles.push({
           low: alongY ? [x + offset, y + open, bottom] : [x + open, y + offset, bottom],
           high: alongY ? [x + offset, y + 1, top] : [x + 1, y + offset, top],
-          panel: { picture, along: alongY ? 1 : 0, start: alongY ? y : x, placement },
+          sheet: alongY
+            ? { picture, corner: [x + offset, y], along: [0, 1], placement }
+            : { picture, corner: [x, y + offset], along: [1, 0], placement },
         });
       }
+    }
+    for (const sprite of this.sprites?.over(homeI, homeJ, forget) ?? []) {
+      const inColumns = narrow(
+        [0, Number.POSITIVE_INFINITY],
+        0,
+        homeI + sprite.low[0],
+        homeI + sprite.high[0],
+      );
+      const inRows = narrow(inColumns, 1, homeJ + sprite.low[1], homeJ + sprite.high[1]);
+      const [enter, leave] = narrow(inRows, 2, sprite.low[2], sprite.high[2]);
+      if (enter <= leave) obstacles.push(sprite);
     }
     return obstacles;
   }

@@ -40,9 +40,7 @@ export function movedSprites(scene: Scene, { time = 0, sprites: changed }: Momen
   const moved = new Map<number, Sprite | undefined>();
   for (const motion of motions) {
     if (time <= motion.times[0]) continue;
-    const { views, width, height } = sprites[motion.sprite];
-    const { x, y, z, angle } = stanceAt(scene, motion, time);
-    moved.set(motion.sprite, { views, x, y, z, width, height, angle });
+    moved.set(motion.sprite, { ...sprites[motion.sprite], ...stanceAt(scene, motion, time) });
   }
   for (const [index, sprite] of changed ?? []) moved.set(index, sprite);
   return moved;

@@ -82,7 +82,7 @@ export function planSprites(
       const width = figure.width ?? (height * picture.width) / picture.height;
       const stances = stancesOf(layout, figure, site);
       const [{ x, y, z, angle }] = stances;
-      sprites.push({ views, x, y, z, width, height, angle });
+      sprites.push({ views, x, y, z, width, height, angle, ...(figure.shadow && { castsShadow: true }) });
 
       const hasOwnZ = figure.z !== undefined || Boolean(keys?.some((key) => key.z !== undefined));
       const followsGround = !hasOwnZ && thing?.z === undefined;

@@ -51,6 +51,7 @@ const SPRITE = {
   texture: `${SEE_THROUGH} Give this or views.`,
   views: '4 or 8 textures: from the front, then from places counter-clockwise around it.',
   angle: 'The way that it faces, which picks the view: 0 is east, 90 north.',
+  shadow: 'Whether it casts a shadow in the sun, as a tree should and a flame should not.',
   z: "The height of its foot. By default its cell's height.",
   height: 'In tiles.',
   width: "In tiles. By default it follows from the height and the texture's aspect.",

@@ -69,6 +69,7 @@ const spriteKeys = {
   z: z.optional(coordinate()),
   height: z.optional(size),
   width: z.optional(size),
+  shadow: z.optional(yesOrNo()),
   glow: z.optional(glow),
 };
 
