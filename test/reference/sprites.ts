@@ -4,8 +4,13 @@ import { degrees, modulo } from './numbers.ts';
 import { aheadOf, pointInCell, type Ray, type Vector } from './rays.ts';
 
 function viewFrom(eye: Vector, { x, y, angle, views }: Sprite): TextureId {
-  // Halves round up, even where atan2 falls a last bit or two short of one.
-  const bearing = degrees(Math.atan2(y - eye.y, eye.x - x)) + 1e-13;
+  const [east, north] = [eye.x - x, y - eye.y];
+  const rough = degrees(Math.atan2(north, east));
+  // Views change at the points of the compass, where the last bit of atan2 cannot tell the side.
+  const point = Math.round(rough / 45) * 45;
+  const way = aheadOf(point);
+  const side = Math.sign(north * Math.sign(way.x) + east * Math.sign(way.y));
+  const bearing = Math.abs(rough - point) < 1e-12 ? point + side * 1e-12 : rough;
   return views[modulo(Math.round((bearing - angle) / (360 / views.length)), views.length)];
 }
 
