@@ -22,7 +22,7 @@ textures:
   slits: { pattern: bars, colors: *sand }
   archway: { pattern: arch, colors: &shaded ["#786a5e", "#443a34"] }
   parapet: { pattern: battlement, colors: *shaded }
-  lawn: { pattern: grass, colors: ["#4f7040"] }
+  lawn: { pattern: grass, colors: ["#4f7040"], size: 1.5 }
   paving: { pattern: cobbles, colors: ["#968878", "#585440"] }
   oak: { pattern: tree, colors: ["#4f7238", "#4c382c"] }
   ripples:
@@ -32,9 +32,17 @@ textures:
       - { pattern: water, seed: 3, colors: *evening }
     rate: 3
   fire:
-    frames: [flame, { pattern: flame, seed: 1 }, { pattern: flame, seed: 2 }, { pattern: flame, seed: 3 }]
+    frames: [blaze, { pattern: blaze, seed: 1 }, { pattern: blaze, seed: 2 }, { pattern: blaze, seed: 3 }]
     rate: 10
     glow: true
+props:
+  brazier:
+    sprite: [{ texture: brazier, height: 0.5 }, { texture: fire, z: 0.42, height: 0.65 }]
+    light: { color: "#ff8c3c", intensity: 1.25, radius: 3.5, z: 0.8 }
+  planter:
+    sprite:
+      - { texture: { pattern: urn, colors: ["#7c4634", "#382c30"] }, height: 0.4, shadow: true }
+      - { texture: bush, z: 0.36, height: 0.3, shadow: true }
 tiles:
   "~": { floor: none, height: -8 } # the foot of the walls
   # Walls and towers.
@@ -48,11 +56,7 @@ tiles:
   "-": { wall: sand, floor: lawn, height: 0, ceilingHeight: 1, panel: { texture: parapet, along: x, offset: 0 } }
   "|": { wall: sand, floor: lawn, height: 0, ceilingHeight: 1, panel: { texture: parapet, along: y, offset: 0 } }
   "1": { wall: sand, height: 0.12 }
-  "!":
-    wall: sand
-    height: 0.12
-    sprite: { texture: brazier, height: 0.5 }
-    light: { color: "#ff8c3c", intensity: 1.25, radius: 3.5, z: 0.9 }
+  "!": { wall: sand, height: 0.12, thing: brazier }
   "W":
     wall: { pattern: door, colors: *sand }
     height: 1
@@ -64,24 +68,17 @@ tiles:
   "a": { ceiling: planks, ceilingHeight: 1, light: { color: "#ffa040", intensity: 0.9, radius: 2.2 } }
   # The garden.
   ",": { floor: lawn }
-  "t": { floor: lawn, sprite: { texture: oak, height: 2.6 } }
-  "c": { floor: lawn, sprite: { texture: cypress, height: 2.8 } }
-  "b": { floor: lawn, sprite: { texture: bush, height: 0.5 } }
+  "t": { floor: lawn, sprite: { texture: oak, height: 2.6, shadow: true } }
+  "c": { floor: lawn, sprite: { texture: cypress, height: 2.8, shadow: true } }
+  "b": { floor: lawn, sprite: { texture: bush, height: 0.5, shadow: true } }
   "f": { floor: lawn, ceilingHeight: 1, panel: { texture: fence, along: x } }
-  "o": { sprite: { texture: barrel, height: 0.5 } }
+  "o": { sprite: { texture: barrel, height: 0.5, shadow: true } }
   "_": &rim { wall: sand, floor: { pattern: flagstones, colors: *sand }, height: 0.12 }
-  "u": { <<: *rim, sprite: { texture: { pattern: urn, colors: ["#7c4634", "#382c30"] }, height: 0.4 } }
+  "u": { <<: *rim, thing: planter }
   "w": { floor: ripples, height: 0.04 }
 sprites:
-  - { texture: bush, x: 3.5, y: 7.5, z: 0.48, height: 0.3 }
-  - { texture: bush, x: 7.5, y: 7.5, z: 0.48, height: 0.3 }
-  - { texture: bush, x: 3.5, y: 11.5, z: 0.48, height: 0.3 }
-  - { texture: bush, x: 7.5, y: 11.5, z: 0.48, height: 0.3 }
-  - { texture: fire, x: 10.5, y: 4.5, z: 0.61, height: 0.55 }
-  - { texture: fire, x: 13.5, y: 4.5, z: 0.61, height: 0.55 }
-  - { texture: { pattern: tree, seed: 2, colors: ["#a8506c", "#4c382c"] }, x: 7.7, y: 4.8, height: 2.5 }
-lights:
-  - { x: -10, y: -3, z: 7, color: "#ffa458", intensity: 2.6, radius: 32 } # the sun
+  - { texture: { pattern: tree, seed: 2, colors: ["#a8506c", "#4c382c"] }, x: 7.7, y: 4.8, height: 2.5, shadow: true }
+sun: { angle: 150, elevation: 19, color: "#ffa458", intensity: 1.5, indoors: 0.7 }
 floor: paving
 wallHeight: 3
 sky: dusk
@@ -90,7 +87,15 @@ sideShade: 1
 background: "#5e4266"
 fog: { start: 10, end: 60 }
 player: { x: 5.8, y: 13.5, z: 1.25, angle: 92, pitch: 2 }
-camera: { width: 480, height: 270, fov: 102 }
+camera: { width: 480, height: 270, fov: 102, filter: smooth }
+# gridcast animate: along the pool, and round to the cloister.
+path:
+  smooth: true
+  loop: true
+  keys:
+    - { time: 0 }
+    - { time: 2, x: 4.6, y: 12.4, angle: 66 }
+    - { time: 4, x: 5.8, y: 13.5, angle: 92 }
 shots:
   sunset: {}
   cloister: { player: { x: 3.4, y: 10.6, z: 1, angle: 36 }, camera: { fov: 84 } }

@@ -7,11 +7,11 @@ map: |
   ###%22222%###
   ###o11111v%##
   ##%=I===I=###
-  ##[(,~.~.)]##
+  ##[,,~.~..]##
   #uG.,~.~,.Du#
   ###=Iw=wI=%##
   #uG..~.~,.Du#
-  ##[(,~.~.)]##
+  ##[,,~.~..]##
   ##%=I===I=###
   ###oo,.,.v###
   ###%##A#%####
@@ -26,11 +26,11 @@ textures:
   rose: { pattern: window, glow: true }
   fire:
     frames:
-      - { pattern: flame, seed: 1 }
-      - { pattern: flame, seed: 2 }
-      - { pattern: flame, seed: 3 }
-      - { pattern: flame, seed: 4 }
-      - { pattern: flame, seed: 5 }
+      - { pattern: blaze, seed: 1 }
+      - { pattern: blaze, seed: 2 }
+      - { pattern: blaze, seed: 3 }
+      - { pattern: blaze, seed: 4 }
+      - { pattern: blaze, seed: 5 }
     rate: 10
     glow: true
   pool:
@@ -40,6 +40,20 @@ textures:
       - { pattern: water, seed: 3, colors: *green }
     rate: 3
     glow: true
+props:
+  # It stands in a wall's cell, and reaches out of its east side.
+  torch:
+    sprite:
+      - { texture: sconce, z: 0.65, height: 0.5, offset: [0.7, 0] }
+      - { texture: halo, glow: true, z: 0.85, height: 1, offset: [0.7, 0] }
+      - { texture: fire, z: 1.07, height: 0.5, offset: [0.7, 0] }
+    light: { color: "#ff8c3c", intensity: 1.9, radius: 2.8, z: 1.25, offset: [0.9, 0] }
+  brazier:
+    sprite:
+      - { texture: brazier, height: 0.55 }
+      - { texture: halo, glow: true, z: 0.1, height: 1.3 }
+      - { texture: fire, z: 0.46, height: 0.75 }
+    light: { color: "#ff8c3c", intensity: 1.7, radius: 3.4, z: 0.9, offset: [0, 0.3] }
 tiles:
   "#": { wall: rock }
   "%": { wall: moss }
@@ -71,22 +85,14 @@ tiles:
   "u": { sprite: { texture: urn, height: 0.5 }, light: { color: "#40d8c0", intensity: 2.4, radius: 1.7, z: 0.8 } }
   "v": { sprite: { texture: urn, height: 0.6 } }
   "o": { sprite: { texture: barrel, height: 0.5 } }
-  # A wall holds a torch, and the cell beside it the flame.
-  "[": { wall: rock, sprite: { texture: sconce, z: 0.65, height: 0.5, offset: [0.7, 0] } }
-  "]": { wall: rock, sprite: { texture: sconce, z: 0.65, height: 0.5, offset: [-0.7, 0] } }
-  "(":
-    sprite: &flame { texture: fire, z: 1.13, height: 0.5, offset: [-0.3, 0] }
-    light: &glow { color: "#ff8c3c", intensity: 1.9, radius: 2.8, z: 1.25, offset: [-0.1, 0] }
-  ")": { sprite: { <<: *flame, offset: [0.3, 0] }, light: { <<: *glow, offset: [0.1, 0] } }
+  "[": { wall: rock, thing: torch }
+  "]": { wall: rock, thing: { prop: torch, angle: 180 } }
+things:
+  - { prop: brazier, x: 5.1, y: 5.3 }
+  - { prop: brazier, x: 7.9, y: 5.3 }
 sprites:
-  - { texture: brazier, x: 5.1, y: 5.3, height: 0.55 }
-  - { texture: brazier, x: 7.9, y: 5.3, height: 0.55 }
-  - { texture: fire, x: 5.1, y: 5.3, z: 0.66, height: 0.65 }
-  - { texture: fire, x: 7.9, y: 5.3, z: 0.66, height: 0.65 }
   - { texture: urn, x: 6.5, y: 3.5, height: 0.45 }
 lights:
-  - { x: 5.1, y: 5.6, z: 1, color: "#ff8c3c", intensity: 1.7, radius: 3.4 }
-  - { x: 7.9, y: 5.6, z: 1, color: "#ff8c3c", intensity: 1.7, radius: 3.4 }
   - { x: 6.5, y: 9.4, z: 1.4, color: "#ffa860", intensity: 0.45, radius: 3.2 }
   - { x: 6.5, y: 2.6, z: 2.3, color: "#6a70ff", intensity: 1.3, radius: 3 }
 floor: slab
@@ -96,7 +102,7 @@ ambient: "#242a46"
 sideShade: 1
 fog: { color: "#090b18", start: 4, end: 24 }
 player: { x: 6.5, y: 11.7, z: 0.75, angle: 90, pitch: 6 }
-camera: { width: 480, height: 270, fov: 88 }
+camera: { width: 480, height: 270, fov: 88, filter: smooth }
 # gridcast animate: up the nave to the tomb, round to look back from under the vault, and down again.
 path:
   smooth: true

@@ -131,7 +131,10 @@ export const smooth: Feature = (_, scene) => ({ ...scene, camera: { ...scene.cam
 
 export const sun: Feature = (dice, scene) => ({
   ...scene,
-  sprites: scene.sprites?.map((sprite, index) => ({ ...sprite, castsShadow: index % 3 === 0 })),
+  sprites: scene.sprites?.map((sprite, index) => ({
+    ...sprite,
+    castsShadow: index % 3 === 0 && sprite.width <= 32,
+  })),
   sun: {
     angle: dice.pick([dice.whole(0, 7) * 45, dice.between(-360, 720)]),
     elevation: dice.pick([45, 90, dice.between(1, 20), dice.between(20, 90), dice.between(20, 60)]),

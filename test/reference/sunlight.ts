@@ -79,7 +79,7 @@ export class Sunlight {
     const ahead = aheadOf(scene.sun.angle + 180);
     const away = (eye.x - sprite.x) * ahead.x + (eye.y - sprite.y) * ahead.y;
     const length = away / Math.hypot(toSun.x, toSun.y);
-    const u = 0.5 + ((eye.y - sprite.y) * ahead.x - (eye.x - sprite.x) * ahead.y) / sprite.width;
+    const u = 0.5 + ((eye.y - sprite.y) * ahead.x - (eye.x - sprite.x) * ahead.y + 2 ** -20) / sprite.width;
     const v = 1 - (eye.z + length * toSun.z - sprite.z) / sprite.height;
     if (length <= 2 ** -20 || away >= 32 || Math.min(u, v) < 0 || Math.max(u, v) >= 1) return 1;
     const { length: count } = sprite.views;

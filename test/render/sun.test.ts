@@ -47,7 +47,7 @@ describe.each(PAINTERS)('%s', (_, render) => {
   const expectShare = (level, share, full = SUNLIT) => expectNear([level], [full * share]);
 
   test('a sprite casts a shadow only if it is asked to, and the shadow goes where it does', () => {
-    const tree = { ...spriteOf(0, 1.5, 1.5), z: 0, width: 1, height: 2 };
+    const tree = spriteOf(0, { x: 1.5, y: 1.5, height: 2 });
     const map = ['......', '......', '......'];
     expectShare(floorAt(yard(map, {}, { sprites: [tree] }), 2.5, 1.5), 1);
     const casting = { ...tree, castsShadow: true };

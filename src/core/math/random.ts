@@ -10,7 +10,7 @@ const GOLDEN_STEP = 0x9e3779b9 | 0;
 const UINT32_RANGE = 0x1_0000_0000;
 
 /** A number in [0, 1) that depends only on these 32-bit integers, and is the same on every machine. */
-function noise(...keys: number[]): number {
+export function noise(...keys: number[]): number {
   let state = 0;
   for (const key of keys) state = scramble(scramble(state + GOLDEN_STEP) ^ key);
   return (state >>> 0) / UINT32_RANGE;

@@ -11,6 +11,7 @@ import { barrel, brazier, column, sconce, urn } from './drawings/turned.ts';
 import { planks, timber } from './drawings/woodwork.ts';
 import { SIZE } from './relief.ts';
 import { drawSky, SKIES, SKY_SIZE } from './skies.ts';
+import { drawVapour, VAPOUR_SIDE, VAPOURS } from './vapours.ts';
 
 /** One colour for even cells and one for odd. */
 const checker: { readonly cells: readonly Color[] } = {
@@ -56,6 +57,7 @@ const PATTERNS = {
   tree,
   cypress,
   bush,
+  ...VAPOURS,
   ...SKIES,
 };
 
@@ -81,6 +83,8 @@ export function drawPattern({ pattern: name, seed = 0, colors = [] }: PatternSpe
     return { bitmap, oddBitmap };
   }
   if ('sun' in pattern) return { bitmap: drawSky({ ...pattern, colors: pattern.colors.map(chosen) }, seed) };
+  if ('density' in pattern)
+    return { bitmap: drawVapour({ ...pattern, colors: pattern.colors.map(chosen) }, seed) };
   const { materials, size, draw } = pattern;
   const canvas = new Canvas(seed, size?.[0], size?.[1]);
   draw(canvas);
@@ -91,6 +95,7 @@ export function drawPattern({ pattern: name, seed = 0, colors = [] }: PatternSpe
 export function patternBytes(name: PatternName): number {
   const pattern = PATTERNS[name];
   if ('cells' in pattern) return pattern.cells.length * 4;
+  if ('density' in pattern) return VAPOUR_SIDE * VAPOUR_SIDE * 4;
   const [width, height] = 'sun' in pattern ? SKY_SIZE : (pattern.size ?? [SIZE, SIZE]);
   return width * height * 4;
 }
@@ -99,5 +104,5 @@ export function patternBytes(name: PatternName): number {
 export function patternColorCount(name: PatternName): number {
   const pattern = PATTERNS[name];
   if ('cells' in pattern) return pattern.cells.length;
-  return ('sun' in pattern ? pattern.colors : pattern.materials).length;
+  return ('colors' in pattern ? pattern.colors : pattern.materials).length;
 }

@@ -7,7 +7,7 @@ import type { Level } from '../level.ts';
 import { viewFacing } from '../sprite-bins.ts';
 import { frameAt } from '../texture-store.ts';
 import type { Forget } from './panel-watch.ts';
-import type { Vector } from './patches.ts';
+import { CLEARANCE, type Vector } from './patches.ts';
 import type { Obstacle } from './shadow-map.ts';
 
 /** The map is cut into squares of this many cells a side. */
@@ -28,14 +28,13 @@ interface Bin {
 
 export class SpriteShadows {
   private readonly bins = new Map<number, Bin>();
-  private readonly casters = new Map<number, Caster>();
+  /** For sprites that reach below the map, where shadows fall farther than the bins know. */
+  private readonly everywhere: Bin = { casters: new Map(), forgets: [] };
   private readonly animated: number[] = [];
   private movedBefore: readonly number[] = [];
   /** The way to the sun on the map, as a unit vector. */
   private readonly east: number;
   private readonly south: number;
-  /** Nothing that a shadow could fall on is below this. */
-  private readonly lowest: number;
 
   constructor(
     private readonly level: Level,
@@ -43,7 +42,6 @@ export class SpriteShadows {
   ) {
     this.east = toSun[0] / length(toSun[0], toSun[1]);
     this.south = toSun[1] / length(toSun[0], toSun[1]);
-    this.lowest = level.sprites.reduce((lowest, { z }) => Math.min(lowest, z), level.base);
     for (const [index, sprite] of level.sprites.entries()) {
       if (!sprite.castsShadow) continue;
       this.place(index, sprite, 0);
@@ -60,15 +58,18 @@ export class SpriteShadows {
     this.movedBefore = movedNow;
   }
 
-  /** What may shade cell (i, j), from that cell's corner and in the scene's order. `forget` is called once that changes. */
-  over(i: number, j: number, forget: Forget): Obstacle[] {
-    const { casters, forgets } = this.binAt(Math.floor(i / BIN_SIDE), Math.floor(j / BIN_SIDE));
+  /** What may shade cell (i, j) down to `lowest`, from that cell's corner and in the scene's order. `forget` is called once that changes. */
+  over(i: number, j: number, lowest: number, forget: Forget): Obstacle[] {
+    const { casters, forgets } =
+      lowest < this.level.base
+        ? this.everywhere
+        : this.binAt(Math.floor(i / BIN_SIDE), Math.floor(j / BIN_SIDE));
     if (forget) forgets.push(forget);
     const { east, south } = this;
     return [...casters]
       .sort(([one], [other]) => one - other)
       .map(([, { x, y, z, width, height, picture }]) => {
-        const [halfX, halfY] = [Math.abs(south * width) / 2, Math.abs(east * width) / 2];
+        const [halfX, halfY] = [south, east].map((part) => Math.abs(part * width) / 2 + 2 * CLEARANCE);
         return {
           low: [x - i - halfX, y - j - halfY, z],
           high: [x - i + halfX, y - j + halfY, z + height],
@@ -79,7 +80,8 @@ export class SpriteShadows {
             along: [south, -east],
             farthest: LIMITS.spriteShadow,
             placement: {
-              shiftU: 0,
+              // Sprites on a grid stand in line with each other's middles and edges, where rounding would decide.
+              shiftU: CLEARANCE,
               shiftV: z + height,
               scaleU: 1 / width,
               scaleV: 1 / height,
@@ -91,14 +93,12 @@ export class SpriteShadows {
   }
 
   private place(index: number, sprite: Sprite | undefined, time: number): void {
-    const before = this.casters.get(index);
+    const before = this.everywhere.casters.get(index);
     const now = sprite && this.casterOf(sprite, time);
     const keys = ['x', 'y', 'z', 'picture'] as const;
     if (keys.every((key) => before?.[key] === now?.[key])) return;
     if (before) this.touch(before, (bin) => bin.casters.delete(index));
     if (now) this.touch(now, (bin) => bin.casters.set(index, now));
-    if (now) this.casters.set(index, now);
-    else this.casters.delete(index);
   }
 
   private casterOf(sprite: Sprite, time: number): Caster {
@@ -110,20 +110,21 @@ export class SpriteShadows {
 
   /** Changes each bin that the caster's shadow may fall in. */
   private touch({ x, y, z, width, height }: Caster, change: (bin: Bin) => void): void {
-    const { toSun, east, south } = this;
-    const drop = Math.max(0, z + height - this.lowest);
+    const { toSun, east, south, level } = this;
+    const drop = Math.max(0, z + height - level.base);
     const far = Math.min(LIMITS.spriteShadow, (drop / toSun[2]) * length(toSun[0], toSun[1]));
     const binsAlong = (middle: number, shift: number): number[] =>
       [Math.min(0, shift) - width / 2, Math.max(0, shift) + width / 2].map((end) =>
         Math.floor((middle + end) / BIN_SIDE),
       );
     const [[left, right], [top, bottom]] = [binsAlong(x, -east * far), binsAlong(y, -south * far)];
+    const bins = [this.everywhere];
     for (let row = top; row <= bottom; row++) {
-      for (let column = left; column <= right; column++) {
-        const bin = this.binAt(column, row);
-        change(bin);
-        for (const forget of bin.forgets.splice(0)) forget();
-      }
+      for (let column = left; column <= right; column++) bins.push(this.binAt(column, row));
+    }
+    for (const bin of bins) {
+      change(bin);
+      for (const forget of bin.forgets.splice(0)) forget();
     }
   }
 

@@ -222,7 +222,7 @@ export class SunMap {
         });
       }
     }
-    for (const sprite of this.sprites?.over(homeI, homeJ, forget) ?? []) {
+    for (const sprite of this.sprites?.over(homeI, homeJ, low[2], forget) ?? []) {
       const inColumns = narrow(
         [0, Number.POSITIVE_INFINITY],
         0,

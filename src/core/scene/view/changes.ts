@@ -73,9 +73,8 @@ function changeSprites(
       const sprite = keyed?.get(index) ?? sprites[index];
       const [x, y] = [change.x ?? sprite.x, change.y ?? sprite.y];
       const z = change.z ?? (spriteRoster?.isGrounded[index] ? groundAt(scene, x, y) : sprite.z);
-      const { views, width, height } = sprite;
       const angle = change.angle ?? sprite.angle;
-      changed.set(index, change.hidden ? undefined : { views, x, y, z, width, height, angle });
+      changed.set(index, change.hidden ? undefined : { ...sprite, x, y, z, angle });
     }
   }
   return changed;
