@@ -66,6 +66,11 @@ test('a floor that reaches its own rim is no room: guessing puts walls where the
   expect(scene.warnings[0]).toMatch(/^guess: .*the cells without a floor$/);
 });
 
+test('an eye in a wall is told the tile, and no symbol', () =>
+  expect(
+    open(FLOOR + layer('walls', ROWS.replaceAll('2', '.')) + PLAYER, { pose: { x: 2.5, y: 2.5 } }),
+  ).rejects.toThrow(/cell \(2, 2\), tile a-3\n/));
+
 test('a map of nothing but walls may be seen from above', async () => {
   const body = layer('walls', ROWS) + objects('things', point('player', 1.5, 2.5));
   expect(wallsOf(await open(body, { pose: { z: 3 } }))).toBe('##### ##### ##### #####');

@@ -24,7 +24,7 @@ export function boxProblem(scene: Layout, x: number, y: number, z: number): Obst
       const tile = tileAt(scene, i, j);
       const box = boxAt(scene, tile, z);
       if (!box) continue;
-      const where = `the ${box} of cell (${i}, ${j}), symbol ${quote(tile.symbol)}`;
+      const where = `the ${box} of cell (${i}, ${j}), ${tileTitle(tile)}`;
       if (i !== column || j !== row) {
         return {
           cause: `on the surface of ${where}`,
@@ -46,6 +46,11 @@ export function isInDoubt(scene: Layout, doubtful: ReadonlySet<Tile>, x: number,
   return [Math.floor(y), Math.ceil(y) - 1].some((j) =>
     [Math.floor(x), Math.ceil(x) - 1].some((i) => doubtful.has(tileAt(scene, i, j))),
   );
+}
+
+/** For messages. */
+export function tileTitle({ title, symbol }: Tile): string {
+  return title ?? `symbol ${quote(symbol)}`;
 }
 
 export function hasCeiling(tile: Tile): boolean {

@@ -75,6 +75,8 @@ export type Face = (typeof FACES)[number];
 
 export interface Tile {
   readonly symbol: string;
+  /** What messages call it, where the user did not write the symbol. */
+  readonly title?: string;
   readonly wall?: Readonly<Record<Face, TextureId>>;
   /** The tile's own, or else the scene's. Absent where there is neither, or the tile says `none`. */
   readonly floor?: TextureId;

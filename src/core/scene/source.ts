@@ -30,6 +30,8 @@ export interface SceneSource extends Remarks {
   readonly folder: string;
   /** Other files that were read, such as tilesets. */
   readonly inputs?: readonly string[];
+  /** What messages call each symbol, where an importer made the symbols up. */
+  readonly tileTitles?: Readonly<Record<string, string>>;
   /** Each call goes through the whole text, so ask for many spots at once. */
   readonly locate?: (spots: readonly Spot[]) => (Place | undefined)[];
 }

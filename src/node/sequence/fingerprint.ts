@@ -34,7 +34,7 @@ export function sceneFingerprint(scene: Scene): string {
   const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = described;
   return digestData({
     ...content,
-    tiles: tiles.map(({ symbol, ...tile }) => tile),
+    tiles: tiles.map(({ symbol, title, ...tile }) => tile),
     textures: textures.map(({ name, ...texture }) => texture),
   });
 }

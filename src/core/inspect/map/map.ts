@@ -87,7 +87,7 @@ function drawLevel(plot: Plot, scene: Scene, state: FrameState, options: MapOpti
 
 function captionOf({ pose, camera }: FrameState, { trouble, probe }: MapOptions): Item[] {
   // The font may lack a map's symbols.
-  if (trouble) return words(trouble.replace(/, symbol .*/s, ''), INKS.trouble);
+  if (trouble) return words(trouble.replace(/(?<=cell \(.*?\)), .*/s, ''), INKS.trouble);
   const [x, y, z, angle, fov] = [pose.x, pose.y, pose.z, pose.angle, camera.fov].map((n) => rounded(n, 2));
   const state = [`x ${x},`, `y ${y},`, `z ${z},`, `angle ${angle}°,`, `fov ${fov}°`];
   const phrases = probe ? [`pixel (${probe.pixel.join(', ')}):`, ...state] : state;

@@ -3,8 +3,7 @@
 import type { Fault } from '../../errors.ts';
 import { length } from '../../math/trig.ts';
 import { type Moment, shownSprites } from '../../scene/fittings/keys.ts';
-import { isOnMap, tileAt } from '../../scene/layout.ts';
-import { quote } from '../../scene/report.ts';
+import { isOnMap, tileAt, tileTitle } from '../../scene/layout.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { rounded } from '../../words.ts';
 import type { Point } from '../turn.ts';
@@ -92,7 +91,7 @@ function goalProblem(scene: Scene, ground: Ground, goal: Point): string | undefi
   if (!isOnMap(scene, goal.x, goal.y)) return `it is off the ${scene.grid.width}×${scene.grid.height} map`;
   const [i, j] = [Math.floor(goal.x), Math.floor(goal.y)];
   const tile = tileAt(scene, i, j);
-  const cell = `cell (${i}, ${j}), symbol ${quote(tile.symbol)},`;
+  const cell = `cell (${i}, ${j}), ${tileTitle(tile)},`;
   if (tile === scene.tiles[0]) return `cell (${i}, ${j}) is void`;
   if (tile.height >= scene.wallHeight) return `${cell} is a wall`;
   if (!footingAt(ground, i, j).isWalkable) return `${cell} has too low a ceiling`;

@@ -3,8 +3,16 @@ import { LIMITS } from '../../limits.ts';
 import { sum } from '../../math/lists.ts';
 import { rounded } from '../../words.ts';
 import { parseColor } from '../color.ts';
-import { boxProblem, hasCeiling, isInDoubt, type Layout, type Obstacle, tileAt } from '../layout.ts';
-import { quote, type Report } from '../report.ts';
+import {
+  boxProblem,
+  hasCeiling,
+  isInDoubt,
+  type Layout,
+  type Obstacle,
+  tileAt,
+  tileTitle,
+} from '../layout.ts';
+import type { Report } from '../report.ts';
 import type { Brightness, Light, Sun, Tile } from '../scene.ts';
 import type { LightInput, SunInput, TileLightInput } from '../schema/fittings.ts';
 import { DEFAULTS } from '../schema/scene.ts';
@@ -83,10 +91,11 @@ function usualHeight(tile: Tile): number {
 /** A light with no `z` in a full wall's cell was not meant for the top of the wall. */
 function wallProblem(layout: Layout, x: number, y: number): Obstacle | undefined {
   const [i, j] = [Math.floor(x), Math.floor(y)];
-  const { wall, height, symbol } = tileAt(layout, i, j);
+  const tile = tileAt(layout, i, j);
+  const { wall, height } = tile;
   if (!wall || height < layout.wallHeight) return undefined;
   return {
-    cause: `inside the wall of cell (${i}, ${j}), symbol ${quote(symbol)}`,
+    cause: `inside the wall of cell (${i}, ${j}), ${tileTitle(tile)}`,
     remedy: `Move it to an open cell (a tile's light takes an offset, such as [0, 0.6]), or give a z above ${height}.`,
   };
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../limits.ts';
 import { sum } from '../../math/lists.ts';
 import { DECIMAL, dimensions, rounded } from '../../words.ts';
-import { groundAt, isOnMap, type Layout, tileAt } from '../layout.ts';
+import { groundAt, isOnMap, type Layout, tileAt, tileTitle } from '../layout.ts';
 import { pathName, quote, type Report } from '../report.ts';
 import type { Motion, Owner, Scene, Sprite, Stance, Texture, TextureId, Tile } from '../scene.ts';
 import type { SpriteInput, SpriteOrTextureInput } from '../schema/fittings.ts';
@@ -252,7 +252,7 @@ function misplacement(
   const isBuried = z + height / 2 < tile.height && x !== i && y !== j;
   const isLifted = !hasZ && tile !== home && tile.height >= layout.wallHeight;
   if (!tile.wall || !(isBuried || isLifted)) return undefined;
-  const wall = `inside the wall of cell (${i}, ${j}), symbol ${quote(tile.symbol)}`;
+  const wall = `inside the wall of cell (${i}, ${j}), ${tileTitle(tile)}`;
   return isLifted ? `${wall}, so it is put on top` : wall;
 }
 

@@ -9,7 +9,7 @@ import { FACES, type Face, type Panel, type TextureId, type Tile } from '../scen
 import type { PanelInput } from '../schema/fittings.ts';
 import { DEFAULTS, type TileInput } from '../schema/scene.ts';
 import type { SceneData, Sifted } from '../schema/sift.ts';
-import type { Path, Spot } from '../source.ts';
+import type { Path, SceneSource, Spot } from '../source.ts';
 import type { TexturePlan } from '../textures/plan.ts';
 import type { TextureTable } from '../textures/table.ts';
 import type { SymbolMap, TypedMap } from './map.ts';
@@ -37,6 +37,7 @@ export function resolveTiles(
   map: SymbolMap | TypedMap | undefined,
   textures: TextureTable,
   report: Report,
+  titles?: SceneSource['tileTitles'],
 ): Tiling {
   const wallHeight = data.wallHeight ?? DEFAULTS.wallHeight;
   const open: TilePlan = {
@@ -93,7 +94,7 @@ export function resolveTiles(
     const tile = makeTile(symbols[index].symbol, plan, textures);
     const share = plan.ambient === undefined && hasCeiling(tile) ? indoors : 1;
     const ambient = ambientOf(plan.ambient ?? outdoors, share);
-    return { ...tile, ...(ambient && { ambient }) };
+    return { ...tile, ...(ambient && { ambient }), ...(titles && { title: titles[tile.symbol] }) };
   });
   const doubtful = new Set(tiles.filter((_, index) => !plans[index].isSound));
   return { tiles, doubtful, fittings: plans, things };

@@ -4,7 +4,7 @@ import { GridcastError } from '../../errors.ts';
 import { counted, dimensions } from '../../words.ts';
 import { hasKeys } from '../entries.ts';
 import { movedSprites } from '../fittings/keys.ts';
-import { groundAt, isOnMap, tileAt } from '../layout.ts';
+import { groundAt, isOnMap, tileAt, tileTitle } from '../layout.ts';
 import { nearest } from '../nearest.ts';
 import { describe, pathName, quote, Report } from '../report.ts';
 import type { FrameState, Scene, Sprite } from '../scene.ts';
@@ -127,8 +127,8 @@ function openDoors(scene: Scene, doors: unknown, report: Report): FrameState['do
 function doorProblem(scene: Scene, i: number | undefined, j: number): string | undefined {
   if (i === undefined) return 'is not a cell';
   if (!isOnMap(scene, i, j)) return `is off the ${dimensions(scene.grid)} map`;
-  const { panel, symbol } = tileAt(scene, i, j);
-  return panel ? undefined : `is a cell with no panel, symbol ${quote(symbol)}`;
+  const tile = tileAt(scene, i, j);
+  return tile.panel ? undefined : `is a cell with no panel, ${tileTitle(tile)}`;
 }
 
 function entriesOf(value: unknown, key: string, example: string, report: Report): [string, unknown][] {

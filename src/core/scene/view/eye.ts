@@ -1,6 +1,5 @@
 import type { Fault } from '../../errors.ts';
-import { boxProblem, groundAt, isOnMap, type Layout, type Obstacle, tileAt } from '../layout.ts';
-import { quote } from '../report.ts';
+import { boxProblem, groundAt, isOnMap, type Layout, type Obstacle, tileAt, tileTitle } from '../layout.ts';
 import type { Player } from '../scene.ts';
 
 type Eye = Pick<Player, 'x' | 'y' | 'z'>;
@@ -44,7 +43,7 @@ function missingGround(scene: Layout, i: number, j: number): Obstacle | undefine
     return { cause, remedy: `${move}, or give z to look from there.` };
   }
   return {
-    cause: `inside the ${tile.wall ? 'wall' : 'ground'} of cell (${i}, ${j}), symbol ${quote(tile.symbol)}`,
+    cause: `inside the ${tile.wall ? 'wall' : 'ground'} of cell (${i}, ${j}), ${tileTitle(tile)}`,
     remedy: `${move}, or give a z above ${tile.height} to look from over it.`,
   };
 }

@@ -9,10 +9,13 @@ import type { LevelBuilder } from './level-builder.ts';
 import { isSet, type Properties } from './properties.ts';
 import type { TileTextures } from './textures.ts';
 import type { TiledNode } from './tiled-node.ts';
+import { tileName } from './tilesets.ts';
 
 export interface Legend {
   readonly map: string[];
   readonly tiles: Record<string, Entries>;
+  /** What messages call each symbol. */
+  readonly titles: Record<string, string>;
   /** The tile of each stack of the grid. */
   readonly tileOf: readonly (Entries | undefined)[];
 }
@@ -65,6 +68,7 @@ export function makeLegend(
   const nextSymbol = symbolSupply();
   const byContent = new Map<string, string>();
   const tiles: Legend['tiles'] = {};
+  const titles: Legend['titles'] = {};
   const symbolOf: string[] = [];
   for (const id of used) {
     const stack = cells.stacks[id];
@@ -80,6 +84,7 @@ export function makeLegend(
       symbol = nextSymbol(SYMBOLS[tile.wall ? 'wall' : tile.panel ? 'panel' : isEmpty ? 'empty' : 'open']);
       byContent.set(content, symbol);
       tiles[symbol] = write(stack, ['tiles', symbol]);
+      titles[symbol] = titleOf(stack);
     }
     symbolOf[id] = symbol;
   }
@@ -87,7 +92,7 @@ export function makeLegend(
   const map = Array.from({ length: height }, (_, j) =>
     Array.from(cells.ids.subarray(j * width, (j + 1) * width), (id) => symbolOf[id]).join(''),
   );
-  return { map, tiles, tileOf: symbolOf.map((symbol) => tiles[symbol]) };
+  return { map, tiles, titles, tileOf: symbolOf.map((symbol) => tiles[symbol]) };
 }
 
 /**
@@ -115,6 +120,12 @@ function blendedPieces(top: Piece, tileTextures: TileTextures): Piece[] {
     const cause = `more than ${LIMITS.textureLayers} see-through tiles lie over one another`;
     throw top.node.error(cause, 'Merge or ignore some of their layers.');
   }
+}
+
+function titleOf({ panel, wall, floor, ceiling }: Stack): string {
+  const piece = panel ?? wall ?? floor ?? ceiling;
+  if (!piece?.layer) return 'which has no tile';
+  return piece.placed ? `tile ${tileName(piece.placed)}` : `an object of layer ${piece.layer.title}`;
 }
 
 /** Gives the first unused symbol of a kind, and letters of other alphabets when those run out. */

@@ -143,6 +143,7 @@ async function convert(
     ...source,
     data,
     locate,
+    tileTitles: legend.titles,
 
     notes,
     warnings,
