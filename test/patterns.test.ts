@@ -26,7 +26,8 @@ const SPRITES = {
   cypress: [32, 128],
   bush: [64, 32],
 };
-const SEEDED = PATTERN_NAMES.filter((name) => name !== 'checker' && !SKIES.includes(name));
+const VAPOURS = ['blaze', 'halo', 'smoke'];
+const SEEDED = PATTERN_NAMES.filter((name) => !['checker', ...SKIES, ...VAPOURS].includes(name));
 const RUNS = { seed: 1, numRuns: 20 };
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 const texelsOf = (spec) => new Uint32Array(drawPattern(spec).bitmap.data.buffer);
@@ -49,6 +50,7 @@ describe('pixels stay the same from release to release', () => {
         "barrel": "6e9d0170d220 c9f6309bcc16",
         "bars": "abca4374447e 01d554d16bd7",
         "battlement": "91aa4343f702 1117b4109d18",
+        "blaze": "4ee51faae30e 36617aba0716",
         "brazier": "d75429f20393 0f7b4e8da819",
         "bricks": "f3dfd8524073 51132f3ac2db",
         "bush": "7025061cd595 5b99daa3bd03",
@@ -66,6 +68,7 @@ describe('pixels stay the same from release to release', () => {
         "gate": "d3dc01a795c2 66535ce1ac09",
         "grass": "ec8f26f91e3b f2197b2b469a",
         "grate": "fea240be2544 4b8a8a0e3342",
+        "halo": "8e30dcd0d721 4ca1f0822b65",
         "lava": "43deddb80ecb 314882e25b14",
         "marble": "37101b409812 c105441a1ec8",
         "metal": "13885cd16cf0 e78d9d52e038",
@@ -74,6 +77,7 @@ describe('pixels stay the same from release to release', () => {
         "planks": "0bb14fa8af12 17cbda5f68be",
         "rubble": "92afce2d747e 05334c50d932",
         "sconce": "f8a2eb601ba0 7eae860eecad",
+        "smoke": "994145b1020c 2f02a4385277",
         "stone": "b5904c8e93c6 8a830c7a571e",
         "timber": "7fb56d2e7797 b0c92b8a6dc3",
         "torch": "7c9b99749ece cba1d14b0bce",
@@ -172,6 +176,15 @@ test.each(Object.keys(SPRITES))('%s stands on its bottom row, and nothing wraps 
     const sides = upTo(height).flatMap((y) => [texels[y * width], texels[(y + 1) * width - 1]]);
     expect(sides.filter(Boolean)).toEqual([]);
     if (pattern !== 'flame') expect(texels.subarray(0, width).filter(Boolean)).toHaveLength(0);
+  }
+});
+
+test.each(VAPOURS)('%s fades out before its edges, through many alphas', (pattern) => {
+  for (const seed of upTo(8)) {
+    const alphas = [...texelsOf({ pattern, seed })].map((texel) => texel >>> 24);
+    const rim = alphas.filter((_, at) => [at % 64, at >> 6].some((place) => place === 0 || place === 63));
+    expect(Math.max(...rim)).toBeLessThan(16);
+    expect(new Set(alphas).size).toBeGreaterThan(60);
   }
 });
 

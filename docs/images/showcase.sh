@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 draw() {
   output=$1 scene=$2
   shift 2
-  node ../../bin/gridcast.cjs render "../../scenes/$scene.yaml" --samples 3 -o "$output.png" "$@"
+  node ../../bin/gridcast.cjs render "../../scenes/$scene.yaml" --samples 3 --filter smooth -o "$output.png" "$@"
 }
 
 draw crypt crypt --shot aisle --size 960x540

@@ -132,3 +132,17 @@ test.each([
   const sprites = [...HALL.sprites, { name, texture: 'red', x: 1.5, y: 1.5 }];
   await expect(createScene({ ...HALL, sprites })).rejects.toThrow(message);
 });
+
+test('a sprite that is moved takes its shadow with it', async () => {
+  const yard = (x) => ({
+    map: ['.....', '.....', '.....'],
+    floor: 'white',
+    sun: { angle: 180 },
+    sprites: [{ texture: 'tree', x, y: 1.5, shadow: true }],
+    player: { x: 2.5, y: 2.9, z: 1.5, angle: 90, pitch: -40 },
+    camera: { width: 48, height: 32, fov: 110 },
+  });
+  const scene = await createScene(yard(0.5));
+  render(scene);
+  expect(render(scene, { sprites: { 0: { x: 2 } } })).toEqual(render(await createScene(yard(2))));
+});

@@ -6,7 +6,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { render } from '../../src/core/index.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
-import { sceneFingerprint } from '../../src/node/sequence/runs/fingerprint.ts';
+import { sceneFingerprint } from '../../src/node/sequence/fingerprint.ts';
 import { expectFaults, png, ROOM, room, tileOf, write } from './helpers.ts';
 import { FLOOR, PLAYER, sheet, tmx } from './tiled-maps.ts';
 
