@@ -63,12 +63,13 @@ export function transformsOf(
   function* frames(): Generator<object> {
     for (let index = 0; index < source.count; index++) {
       const state = stateAt(source, index);
-      yield {
-        ...pathsOf(index),
-        ...(!isShared && intrinsicsOf(state, scale)),
-        transform_matrix: cameraToWorld(state.pose),
-        ...recordedState(state, source.start, grid),
-      };
+      // Node 20 makes a new hidden class for each `{ ...paths, more }`, and frees those late.
+      yield Object.assign(
+        pathsOf(index),
+        !isShared && intrinsicsOf(state, scale),
+        { transform_matrix: cameraToWorld(state.pose) },
+        recordedState(state, source.start, grid),
+      );
     }
   }
   return {

@@ -20,7 +20,11 @@ export interface Assignment {
   readonly memory: MemoryShare;
 }
 
-export type Batch<Result> = [index: number, result: Result][];
+/** Two lists, since a pair for each item would outlive many collections of the young objects. */
+export interface Batch<Result> {
+  readonly indices: number[];
+  readonly results: Result[];
+}
 
 /** What a worker sends back. An error loses its class between threads, so faults travel as data. */
 export type Report<Result> = { readonly batch: Batch<Result> } | { readonly faults: readonly Fault[] };
@@ -102,14 +106,16 @@ export class Items {
 
   /** Takes items and runs them for a moment. */
   async runBatch<Result>(run: (index: number) => Result | Promise<Result>): Promise<Batch<Result>> {
-    const batch: Batch<Result> = [];
+    const batch: Batch<Result> = { indices: [], results: [] };
     const until = process.uptime() + BATCH_MS / 1000;
     try {
       do {
         this.checkpoint();
         const index = this.take();
         if (index === undefined) break;
-        batch.push([index, await run(index)]);
+        const result = run(index);
+        batch.results.push(result instanceof Promise ? await result : result);
+        batch.indices.push(index);
       } while (process.uptime() < until);
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;

@@ -24,6 +24,9 @@ const WARM_UP_MS = 100;
 /** The main thread hears no signal while it runs an item, so longer items are left to workers. */
 const LONGEST_DEAF_MS = 200;
 
+/** A frame's objects die young. Left to itself, the space for them would go on doubling through a long run. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 3 };
+
 let lastThread = MAIN_THREAD;
 
 /** Runs every item once. On the first failure or the signal, it stops all threads and then throws. */
@@ -46,13 +49,13 @@ export async function runJob<Input, Result>(
     items.stop();
   }
 
-  function accept(batch: Batch<Result>): void {
+  function accept({ indices, results }: Batch<Result>): void {
     try {
-      for (const [index, result] of batch) onResult(result, index);
+      for (let at = 0; at < indices.length; at++) onResult(results[at], indices[at]);
     } catch (error) {
       fail(error);
     }
-    done += batch.length;
+    done += indices.length;
     // Any worker that is still starting has nothing left to do.
     if (done === count) for (const worker of workers) void worker.terminate();
   }
@@ -70,7 +73,7 @@ export async function runJob<Input, Result>(
         state: items.state,
         memory,
       };
-      const worker = new Worker(WORKER_SOURCE, { eval: true, workerData });
+      const worker = new Worker(WORKER_SOURCE, { eval: true, workerData, resourceLimits: RESOURCE_LIMITS });
       worker.on('message', (report: Report<Result>) =>
         'batch' in report ? accept(report.batch) : fail(new GridcastError(report.faults)),
       );
