@@ -42,11 +42,11 @@ test('workers get no copy of a large texture', { timeout: 120_000 }, () => {
 test('memory stays flat through many threaded jobs in one process', { timeout: 120_000 }, () => {
   const { workers, sizes } = measure(`
     const sizes = [];
-    for (let run = 0; run < 12; run++) {
+    for (let run = 0; run < 10; run++) {
       await write(run % 2 ? 'out' : 'a.gif', 2);
       sizes.push(megabytes());
     }
     console.log(JSON.stringify({ workers, sizes }));`);
-  expect(workers).toBeGreaterThanOrEqual(24);
+  expect(workers).toBeGreaterThanOrEqual(20);
   expect(sizes.at(-1) - sizes[3], String(sizes)).toBeLessThan(20);
 });

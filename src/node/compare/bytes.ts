@@ -3,9 +3,10 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { extname } from 'node:path';
 import { MIB } from '../../core/limits.ts';
-import { statOf } from '../files/identity.ts';
-import { readFileStart } from '../files/read.ts';
+import { attempt, statOf } from '../files/identity.ts';
+import { peekFile, readFileStart } from '../files/read.ts';
 import { explainingFailure } from '../files/system-error.ts';
+import { pixelChunks } from '../image/png/chunks.ts';
 import type { Verdict } from './results.ts';
 
 const PICTURES =
@@ -15,6 +16,8 @@ const ARRAYS = 'bin h5 hdf5 mat npy npz raw rgb rgba yuv';
 /** A dataset's legends, transforms and poses. */
 const TABLES = 'csv json jsonl tsv';
 const EXTENSIONS = new Set([PICTURES, FILMS, ARRAYS, TABLES].join(' ').split(' '));
+
+const LARGEST_QUICK_BYTES = 8 * MIB;
 
 export function isComparedByBytes(file: string): boolean {
   return EXTENSIONS.has(extname(file).slice(1).toLowerCase());
@@ -30,7 +33,7 @@ export function compareBytes(expected: string, actual: string): Verdict {
   let offset = 0;
   while (offset < shared) {
     const length = Math.min(MIB, shared - offset);
-    const [ours, theirs] = [expected, actual].map((file) => readPiece(file, offset, length));
+    const [ours, theirs] = [expected, actual].map((file, side) => readPiece(file, offset, length, side));
     if (!ours.equals(theirs)) {
       offset += ours.findIndex((byte, index) => byte !== theirs[index]);
       break;
@@ -41,14 +44,23 @@ export function compareBytes(expected: string, actual: string): Verdict {
   return isSame ? { status: 'same' } : { status: 'unequal', offset, expectedBytes, actualBytes };
 }
 
-/** A film can be larger than memory. */
-function readPiece(file: string, offset: number, length: number): Buffer {
+/** Whether two files are one sound PNG, byte for byte. That settles most pairs of two folders, and makes no garbage. */
+export function isSamePng(expected: string, actual: string): boolean {
+  if (statOf(expected)?.size !== statOf(actual)?.size || compareBytes(expected, actual).status !== 'same')
+    return false;
+  const bytes = peekFile(expected, LARGEST_QUICK_BYTES);
+  return !!bytes && !!attempt(() => [...pixelChunks(bytes)].some(({ type }) => type === 'IDAT'));
+}
+
+/** One for each side, since a film can be larger than memory. */
+const pieces: Buffer[] = [];
+
+function readPiece(file: string, offset: number, length: number, side: number): Buffer {
   return explainingFailure(file, 'read', () => {
     const descriptor = openSync(file, 'r');
     try {
-      const piece = Buffer.alloc(length);
-      readSync(descriptor, piece, 0, length, offset);
-      return piece;
+      pieces[side] ??= Buffer.alloc(MIB);
+      return pieces[side].subarray(0, readSync(descriptor, pieces[side], 0, length, offset));
     } finally {
       closeSync(descriptor);
     }

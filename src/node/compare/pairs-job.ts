@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { attempt } from '../files/identity.ts';
 import { writeOutput } from '../outputs/executor.ts';
 import type { Job } from '../threads/job.ts';
-import { compareBytes, isComparedByBytes } from './bytes.ts';
+import { compareBytes, isComparedByBytes, isSamePng } from './bytes.ts';
 import { Gallery } from './gallery.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict } from './pair.ts';
 import { diffImageIn, ifReadable, toOutcome, withPixels } from './pictures.ts';
 import type { Outcome } from './results.ts';
-import { fileSide } from './side.ts';
+import { fileSide, type Side } from './side.ts';
 
 export interface Pair {
   /** The path within both folders. */
@@ -36,15 +36,20 @@ export const pairsJob: Job<Pairs, PairResult> = {
   start({ pairs, allowance, output, gallery: galleryFolder, ...folders }) {
     const gallery = galleryFolder ? new Gallery(galleryFolder, true) : undefined;
 
+    const opened: Side[] = [];
+    const open = (file: string): Side => opened[opened.push(fileSide(file)) - 1];
+
     async function comparePair({ name, onlyIn }: Pair): Promise<Comparison & { warning?: string }> {
       if (onlyIn) {
-        const side = await ifReadable(() => fileSide(join(folders[onlyIn], name)));
+        const side = await ifReadable(() => open(join(folders[onlyIn], name)));
         return { verdict: { status: onlyIn === 'actual' ? 'added' : 'removed' }, [onlyIn]: side };
       }
       const [expected, actual] = [folders.expected, folders.actual].map((folder) => join(folder, name));
       try {
         if (isComparedByBytes(name)) return { verdict: compareBytes(expected, actual) };
-        return await compareSides(fileSide(expected), fileSide(actual), allowance);
+        const sides = [open(expected), open(actual)] as const;
+        if (isSamePng(expected, actual)) return { verdict: { status: 'same' } };
+        return await compareSides(...sides, allowance);
       } catch (error) {
         // Equal bytes settle it. Unequal ones may still hold one picture, so there the trouble stands.
         const verdict = errorVerdict(error);
@@ -59,7 +64,9 @@ export const pairsJob: Job<Pairs, PairResult> = {
       const { warning, ...comparison } = await comparePair(pairs[index]);
       const diffImage = output ? diffImageIn(output, name) : undefined;
       if (diffImage && comparison.drawDiff) writeOutput(withPixels(diffImage, comparison.drawDiff()));
-      return { outcome: await toOutcome(name, comparison, gallery, diffImage?.file), warning };
+      const outcome = await toOutcome(name, comparison, gallery, diffImage?.file);
+      for (const side of opened.splice(0)) side.release?.();
+      return { outcome, warning };
     };
   },
 };

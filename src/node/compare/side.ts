@@ -19,11 +19,39 @@ export interface Side extends Size {
   /** Decoded or drawn at the first call. */
   pixels(): Promise<Raster>;
   surfaces?(): SurfaceMap;
+  /** Gives back the memory of a file's pixels, which may not be used afterwards. */
+  release?(): void;
 }
 
 export function fileSide(file: string): Side {
   const image = openImage(file);
-  return { width: image.width, height: image.height, file, image, pixels: once(() => image.decodeExact()) };
+  let raster: Raster | undefined;
+  const pixels = once(async () => {
+    raster = await image.decodeExact();
+    return raster;
+  });
+  return {
+    width: image.width,
+    height: image.height,
+    file,
+    image,
+    pixels,
+    release: () => raster && free(raster.data),
+  };
+}
+
+/** Smaller arrays are not worth it, and may lie in Node's pool. */
+const LEAST_FREED_BYTES = 65_536;
+
+/**
+ * zlib and the decoders cannot fill a buffer of ours, so each image brings a new one. A buffer that is moved to a
+ * closed port is freed at once, as by Node 21's `transfer(0)`.
+ */
+function free({ buffer, byteLength }: Raster['data']): void {
+  if (byteLength < LEAST_FREED_BYTES || byteLength !== buffer.byteLength) return;
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(undefined, [buffer as ArrayBuffer]);
 }
 
 export function bitmapSide(bitmap: Bitmap): Side {
