@@ -62,7 +62,7 @@ async function compare(
   context: RunContext,
 ): Promise<Findings> {
   const { isFolder } = await import('../node/files/folder.ts');
-  const { isSceneFile } = await import('../node/scene-files/extensions.ts');
+  const { drawnSides } = await import('../node/compare/compare.ts');
   const { tolerance, shift, maxPixels, output, scale } = flags;
   const options = { ...context, output, allowance: { tolerance, shift, maxPixels } };
   if (output === '-') {
@@ -71,7 +71,7 @@ async function compare(
       remedy: 'Name a file with -o.',
     });
   }
-  if (hasCameraFlags(flags) && ![expected, actual].some(isSceneFile)) {
+  if (hasCameraFlags(flags) && !drawnSides([expected, actual]).includes(true)) {
     throw new GridcastError({
       cause: 'camera flags need a scene file, and neither side is one',
       remedy: 'Leave them out.',

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../core/limits.ts';
 import type { Point } from '../core/poses/turn.ts';
 import type { LoadOptions } from '../core/scene/options.ts';
-import { type ImportOptions, TREATMENTS, type Treatment } from '../core/scene/options.ts';
+import { type ImportOptions, importOptionsOf, TREATMENTS, type Treatment } from '../core/scene/options.ts';
 import { type Camera, FILTERS, type Filter, type Player } from '../core/scene/scene.ts';
 import { DECIMAL } from '../core/words.ts';
 
@@ -26,7 +26,7 @@ export interface CameraFlags extends ImportOptions {
 
 /** How every command's help describes a scene among its arguments. */
 export const SCENE_HELP = 'a scene file, or a cub3D or Tiled level';
-export const SCENES_HELP = 'scene files, cub3D or Tiled levels, folders of them, or patterns';
+export const SCENES_HELP = 'scene files, levels of other programs, grids, folders of them, or patterns';
 
 /**
  * Commander lets the last of a repeated flag win. This refuses one whose new value would lose any of the earlier,
@@ -87,9 +87,11 @@ export function addImportFlags(command: Command): Command {
     .optionsGroup('Level:')
     .option(
       '--treat <name=kind,...>',
-      `what a .cub file's private letters and identifiers are: ${TREATMENTS.join(', ')}`,
+      `what a level's own symbols and names are: ${TREATMENTS.join(', ')}`,
       parseTreatments,
-    );
+    )
+    .option('--guess', 'take the likeliest meaning of what is unknown or missing, and print each guess')
+    .option('--level <name>', 'which level of an LDtk project, or which grid of a file, by name or line');
 }
 
 /** Any character may be a cell's letter, so a name may be a comma or an equals sign. The flag may be repeated. */
@@ -110,14 +112,14 @@ function parseTreatments(text: string, earlier: ImportOptions['treat']): ImportO
 }
 
 export function loadOptions(flags: CameraFlags): LoadOptions {
-  const { shot, size, pitch, lookAt, fov, verticalFov, samples, filter, time, seed, ceiling, treat } = flags;
+  const { shot, size, pitch, lookAt, fov, verticalFov, samples, filter, time, seed, ceiling } = flags;
   const pose = pitch === undefined ? flags.pose : { ...flags.pose, pitch };
   const camera = { ...size, fov, verticalFov, samples, filter };
-  return { shot, pose, lookAt, camera, time, seed, ceiling, treat };
+  return { shot, pose, lookAt, camera, time, seed, ceiling, ...importOptionsOf(flags) };
 }
 
 export function hasCameraFlags(flags: CameraFlags): boolean {
-  const { camera, ceiling, treat: _treat, ...others } = loadOptions(flags);
+  const { camera, ceiling, treat: _treat, guess: _guess, ...others } = loadOptions(flags);
   return (
     flags.scale > 1 ||
     !ceiling ||

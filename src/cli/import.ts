@@ -15,19 +15,22 @@ interface ImportFlags extends ImportOptions {
 const EXAMPLES = `
 Examples:
   gridcast import level.tmx -o scene.yaml
+  gridcast import main.c -o level.yaml
   gridcast import maps/bonus.cub -o bonus.yaml --treat B=wall,P=floor`;
 
 export function addImport(program: Command): void {
   const command = program
     .command('import')
-    .description('write a cub3D or Tiled level as a native scene that renders the same pixels')
-    .argument('<level>', 'a .cub, .tmx, .tmj or .json file')
+    .description(
+      'write a level, or the grid in a source file, as a native scene that renders the same pixels',
+    )
+    .argument('<level>', 'a cub3D, Tiled or LDtk level, a grid in text or an image, or a source file')
     .requiredOption('-o, --output <file>', 'the scene to write: .yaml, .yml or .json', parseOutput)
     .option('--force', 'replace the file if it exists');
   addImportFlags(command).addHelpText('after', EXAMPLES).action(importLevel);
 }
 
-async function importLevel(file: string, { output, force, treat }: ImportFlags): Promise<void> {
+async function importLevel(file: string, { output, force, ...options }: ImportFlags): Promise<void> {
   const { exportScene } = await import('../node/scene-files/export.ts');
   const { toJson, toYaml } = await import('../core/text/write.ts');
   const { execute } = await import('../node/outputs/executor.ts');
@@ -39,7 +42,7 @@ async function importLevel(file: string, { output, force, treat }: ImportFlags):
   if (!['.yaml', '.yml', '.json'].includes(extension)) {
     throw refusal('a scene is written as YAML or JSON', 'End the name with .yaml, .yml or .json.');
   }
-  const { scene, data } = await exportScene(file, dirname(output), { treat });
+  const { scene, data } = await exportScene(file, dirname(output), options);
   const isJson = extension === '.json';
   const text = isJson ? toJson(data) : toYaml(data);
   if (Buffer.byteLength(text) > (isJson ? LIMITS.sceneFileBytes : LIMITS.yamlFileBytes)) {

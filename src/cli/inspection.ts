@@ -8,7 +8,7 @@ import { drawMap, type MapOptions } from '../core/inspect/map/map.ts';
 import { enlarged } from '../core/inspect/map/swatch.ts';
 import { probePixel } from '../core/inspect/probe.ts';
 import { scaledSize } from '../core/render/layers.ts';
-import type { EyeOptions, LoadOptions } from '../core/scene/options.ts';
+import { type EyeOptions, importOptionsOf, type LoadOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { proposeState, resolveState } from '../core/scene/view/view.ts';
 import { dimensions } from '../core/words.ts';
@@ -45,10 +45,12 @@ async function writePicture(output: Output, picture: Bitmap, { inputs }: Scene):
 export async function map(file: string, flags: MapFlags): Promise<void> {
   if (flags.output === '-') await refuseTerminal('a PNG');
   const options = loadOptions(flags);
-  const { shot, seed, ceiling, treat, cell, crop, scale } = flags;
+  const { shot, seed, ceiling, cell, crop, scale } = flags;
   // Loading would refuse a shot whose eye is in a wall, so the shot is applied afterwards.
   const loading: LoadOptions & EyeOptions = {
-    ...(shot === undefined ? { ...options, lookAt: undefined } : { seed, ceiling, treat }),
+    ...(shot === undefined
+      ? { ...options, lookAt: undefined }
+      : { seed, ceiling, ...importOptionsOf(flags) }),
     allowsAnyEye: true,
   };
   const scene = await loadAndWarn(file, loading);

@@ -66,7 +66,9 @@ function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Reques
 }
 
 function requestFor(sceneFile: string, shot: string | undefined, { output = '.' }: RenderFlags): Request {
-  const name = `${parse(sceneFile).name}${shot === undefined ? '' : `-${shot}`}.png`;
+  // A level that is itself a PNG must not share its picture's name.
+  const suffix = shot ?? (/\.png$/i.test(sceneFile) ? 'view' : undefined);
+  const name = `${parse(sceneFile).name}${suffix === undefined ? '' : `-${suffix}`}.png`;
   const picture: Output = namesFolder(output)
     ? { file: join(output, name), role: 'still', namedBy: 'gridcast', scene: sceneFile }
     : { file: output, role: 'still', namedBy: 'user' };

@@ -35,6 +35,13 @@ export const LIMITS = {
   tiledStacks: 262_144,
   /** Lines before the map of a .cub file. */
   cubSettings: 1000,
+  cubLetters: 1000,
+  /** Arrays that look like maps, in one source file. */
+  grids: 1000,
+  /** The colours of an image that is a map, or the IntGrid values of an LDtk level. */
+  mapColors: 256,
+  ldtkLayers: 256,
+  ldtkEntityCells: 1_000_000,
   /** Positions and heights, either side of zero. */
   coordinate: 1_000_000,
   narrowestFov: 0.01,

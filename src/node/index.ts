@@ -1,13 +1,13 @@
 // The main entry: all of gridcast/core, and what needs files. A function here replaces the core's of the same name.
 
 import { fileURLToPath } from 'node:url';
-import * as z from 'zod/mini';
 import {
   checkBitmap,
   checkEncodable,
   checkOptions,
   checkScene,
   checkSceneData,
+  IMPORT_OPTIONS,
   isScene,
   loadOptionsOf,
   MAP_OPTIONS,
@@ -19,10 +19,10 @@ import { GridcastError } from '../core/errors.ts';
 import type { Bitmap, BitmapInput } from '../core/image/bitmap.ts';
 import { hasKeys } from '../core/scene/entries.ts';
 import type { SceneInMemory } from '../core/scene/in-memory.ts';
-import { type LoadOptions, type MapOptions, TREATMENTS } from '../core/scene/options.ts';
+import type { LoadOptions, MapOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
-import { expecting, oneOf, yesOrNo } from '../core/scene/schema/values.ts';
+import { yesOrNo } from '../core/scene/schema/values.ts';
 import * as comparing from './compare/compare.ts';
 import * as describing from './compare/describe.ts';
 import type { Run } from './compare/results.ts';
@@ -40,13 +40,9 @@ export type { LoadOptions };
 /** A path, or a `file:` URL. */
 type FileName = string | URL;
 
-const treat = expecting(
-  "a set of names, each with what it is, such as { D: 'door' }",
-  z.record(z.string(), oneOf(TREATMENTS)),
-);
 /** Loading takes these apart before it checks them, and would make nothing of a number or a string. */
 const WHOLE_VIEW = { ...VIEW_OPTIONS, pose: shotSchema.shape.player, camera: cameraSchema };
-const LOAD_OPTIONS = { ...WHOLE_VIEW, ...MAP_OPTIONS, treat };
+const LOAD_OPTIONS = { ...WHOLE_VIEW, ...MAP_OPTIONS, ...IMPORT_OPTIONS };
 
 /** Reads a scene, or a level of another program, and its images. The options replace the scene's own values. */
 export async function loadScene(file: FileName, options: LoadOptions = {}): Promise<Scene> {
@@ -59,10 +55,10 @@ export async function loadScene(file: FileName, options: LoadOptions = {}): Prom
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
 export async function createScene(
   data: SceneInMemory,
-  options: MapOptions & { readonly folder?: FileName } = {},
+  options: MapOptions & { readonly folder?: FileName; readonly guess?: boolean } = {},
 ): Promise<Scene> {
   checkSceneData(data);
-  checkOptions('createScene', options, { ...MAP_OPTIONS, folder: null });
+  checkOptions('createScene', options, { ...MAP_OPTIONS, folder: null, guess: IMPORT_OPTIONS.guess });
   const folder = options.folder === '' ? '.' : pathOf("createScene's folder", options.folder ?? '.');
   const chosen = { ...options, folder };
   return publish(await loading.createScene(data, chosen, (url) => pathOf('createScene', url)), chosen);
@@ -119,7 +115,11 @@ export async function compare(
   const sides = [sideOf(expected), sideOf(actual)] as const;
   checkOptions('compare', options, { tolerance: null, shift: null, maxPixels: null, view: null });
   const { view = {} } = options;
-  checkOptions("compare's view", view, sides.some(isScene) ? { ...WHOLE_VIEW, treat } : LOAD_OPTIONS);
+  checkOptions(
+    "compare's view",
+    view,
+    sides.some(isScene) ? { ...WHOLE_VIEW, ...IMPORT_OPTIONS } : LOAD_OPTIONS,
+  );
   return comparing.compare(...sides, options);
 }
 
@@ -152,7 +152,7 @@ export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
     snapshots: null,
     update: yesOrNo(),
     prune: yesOrNo(),
-    treat,
+    ...IMPORT_OPTIONS,
   });
   const { scenes = [], snapshots: folder } = options;
   return snapshots.testScenes({

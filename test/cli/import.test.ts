@@ -98,3 +98,66 @@ test('a level too large for YAML is refused, with JSON as the way out', () => {
   });
   expect(box.list()).toEqual(['game']);
 });
+
+const GRID = '11111\n10001\n1P0K1\n11111\n';
+
+test.each([
+  'render a.txt',
+  'check a.txt',
+  'map a.txt',
+  'probe a.txt 1,1',
+  'turntable a.txt -o frames --frames 2',
+  'diff a.txt a.txt --size 8x8',
+  'test a.txt --update',
+  'import a.txt -o a.yaml',
+])('%s offers --guess, takes it, and prints each guess', (command) => {
+  const box = sandbox({ 'a.txt': GRID });
+  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining('--guess') });
+  expect(box.run(`${command} --guess`)).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('guess: line 3: unknown symbol "K"'),
+  });
+});
+
+test('a run with --guess and --level is replayed without them', () => {
+  const box = sandbox({ 'a.txt': `${GRID}\n${GRID.replace('10001', '10101')}` });
+  expect(box.run('turntable a.txt -o one --frames 2 --guess --level 6 --transforms one/t.json').status).toBe(
+    0,
+  );
+  expect(JSON.parse(box.read('one/t.json').toString()).settings).toMatchObject({ guess: true, level: '6' });
+  expect(box.run('animate a.txt -o two --poses one/t.json')).toMatchObject({ status: 0 });
+});
+
+test.each([
+  ['main.c', 'int a[] = {\n1,1,1,1,\n1,0,0,12,\n1,1,1,1\n};'],
+  ['a.json', { map: ['XXXX', 'X..X', 'XXXX'], floor: { file: 'gone.png', flip: 'x' } }],
+  ['a.ppm', `P3 4 3 9 ${[...'999990099999'].map((level) => `${level} 0 0 `).join('')}`],
+])('%s is imported with its guesses written out', (name, content) => {
+  const box = sandbox({ [name]: content });
+  expect(box.run(`import ${name} -o out/level.yaml --guess`).status).toBe(0);
+  expect(box.run(`render ${name} -o seen.png --guess`).status).toBe(0);
+  expect(box.run('diff out/level.yaml seen.png')).toMatchObject({
+    status: 0,
+    stderr: expect.not.stringContaining('guess'),
+  });
+});
+
+test('a grid is a level only where it is named, and diff takes an image as a picture', () => {
+  const box = sandbox({
+    'scenes/room.json': ROOM,
+    'scenes/a.txt': GRID,
+    'scenes/b.csv': '1,1,1\n1,0,1\n1,1,1',
+    'scenes/c.png': foreignPng(),
+  });
+  expect(box.run('check scenes').stderr).toMatch(/^[^\n]*room.json: ok\n$/);
+  expect(box.run('render scenes/b.csv').status).toBe(0);
+  expect(box.run('diff scenes/b.csv b.png').status).toBe(0);
+  expect(box.run('diff b.png b.png --size 8x8').stderr).toMatch(/camera flags need a scene/);
+});
+
+test("the picture of a PNG level does not take the level's name", () => {
+  const box = sandbox({ 'a.png': foreignPng() });
+  const before = box.read('a.png');
+  expect(box.run('render a.png').status).toBe(0);
+  expect([box.list(), box.read('a.png')]).toEqual([['a-view.png', 'a.png'], before]);
+});

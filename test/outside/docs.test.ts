@@ -76,6 +76,8 @@ function readersFolder() {
     'maps/level.cub': cub,
     'bonus.cub': `GUN gun.xpm\n${cub.replace('D0000', 'DP3PB')}`,
     'level.tmx': TILED_LEVEL,
+    'level.txt': blockOf('docs/grids.md', '1111'),
+    'main.c': blockOf('docs/grids.md', 'int '),
     ...Object.fromEntries(['front', 'left', 'back', 'right'].map((name) => [`${name}.png`, foreignPng()])),
   });
   for (const name of ['scenes', 'snapshots']) cpSync(join(ROOT, name), box.path(name), { recursive: true });

@@ -140,7 +140,7 @@ describe('past the limits', () => {
       () => withText('lights', `[${'0,'.repeat(3e6)}0]`),
     ],
     ['a file too long', 80, /too big/, () => ' '.repeat(LIMITS.sceneFileBytes + 1)],
-    ['a YAML file too long', 100, /limit for YAML/, () => 'a'.repeat(LIMITS.yamlFileBytes + 1)],
+    ['a YAML file too long', 100, /limit for YAML/, () => `map: ${'a'.repeat(LIMITS.yamlFileBytes)}`],
   ])('%s is refused in under %d MiB', (_, cap, message, make) => {
     const { box, status, stderr, peak } = render(make());
     expect(stderr).toMatch(message);

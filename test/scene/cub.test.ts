@@ -122,7 +122,7 @@ describe('private names', () => {
   test('are refused by name and line, with one flag for all', async () => {
     await expectFaults(
       cub(PRIVATE),
-      /^7:1 unknown identifier "B".*--treat B=wall,SPEED=ignore,NO=ignore,P=wall,3=wall$/,
+      /^7:1 unknown identifier "B".*--treat B=wall,SPEED=ignore,NO=animation,P=sprite,3=sprite$/,
       /^8:1 unknown identifier "SPEED"/,
       /^9:1 the identifier "NO" repeats the NO of line 1/,
       /^10:2 unknown cell "B"/,
@@ -165,6 +165,81 @@ describe('private names', () => {
   });
 });
 
+describe('advice and guesses', () => {
+  const guess = (text, files = {}) =>
+    loadScene(write({ 'maps/a.cub': text, ...IMAGES, ...files }), { guess: true });
+  const BONUS = `# a bonus level\n${HEAD}FL art/x.ppm\nCE art/y.ppm\nGUN art/x.ppm\nS1 art/y.ppm\nNO art/x.ppm
+1111B1111\n1000100K1\n10N020301\n100010001\n111111111`;
+
+  test('come from where a letter lies and what a line is called', async () => {
+    const { faults } = await failure(cub(BONUS));
+    const flag = faults[0].remedy.match(/--treat '(.*)'$/)[1];
+    expect(flag).toBe(
+      '#=ignore,FL=floor,CE=ceiling,GUN=ignore,S1=sprite,NO=animation,B=wall,K=sprite,2=door,3=sprite',
+    );
+    const [guessed, treated] = [
+      await guess(BONUS),
+      await cub(BONUS, Object.fromEntries(flag.split(',').map((pair) => pair.split('=')))),
+    ];
+    expect(guessed.warnings).toHaveLength(10);
+    const { floor, ceiling } = tileOf(guessed, '0');
+    expect([floor, ceiling].map((id) => redOf(guessed, id))).toEqual([50, 60]);
+    expect(guessed.textures[tileOf(guessed, '1').wall.south].animation.frames).toHaveLength(2);
+    for (const pose of [{}, { x: 5.5, angle: 10 }])
+      expect(Buffer.compare(render(guessed, { pose }).data, render(treated, { pose }).data)).toBe(0);
+  });
+
+  test.each([
+    ['1111111\n1E0K001\n1111111', 'sprite'],
+    ['111111\n10N001\n11KK11\n100001\n111111', 'door'],
+    ['1111111\n1N00001\n10KKK01\n10K0K01\n10KKK01\n1000001\n1111111', 'wall'],
+  ])('K in %j is a %s', (map, kind) => expectFaults(cub(HEAD + map), new RegExp(`--treat K=${kind}$`)));
+
+  test('several files on a line are an animation', async () => {
+    const scene = await cub(`DO art/x.ppm art/y.ppm\n${HEAD}11111\n1ED01\n11111`);
+    expect(scene.textures[tileOf(scene, 'D').panel.texture].animation.frames).toHaveLength(2);
+  });
+
+  test.each([
+    [HEAD.replace('n.ppm', 'gone.xpm') + ROOM, /no image .* a pattern stands in/],
+    [HEAD.replace('art/n.ppm', 'old/art/N.xpm') + ROOM, /n\.ppm" stands in/],
+    [HEAD.replace('1,2,3', '1,2,300,') + ROOM, /taken to be 1,2,255/],
+    [HEAD + ROOM.replace('N', '0'), /no player/],
+    [HEAD + ROOM.replace('10001', '1E0E1'), /the player is N, and the map has "E" too/],
+    [HEAD + ROOM.replace('10001', '10 01'), /spaces within its rooms/],
+    [`${HEAD}${ROOM}the end of it`, /comes after the map/],
+    [ROOM + HEAD, /comes after the map/],
+    [ROOM, /no SO line/],
+    [`R 99999 99999\n${HEAD}${ROOM}`, /the usual size/],
+  ])('--guess opens %j', async (text, warning) => {
+    const scene = await guess(text);
+    expect(scene.warnings[0]).toMatch(warning);
+    expect(scene.player).toMatchObject({ x: 2.5, y: 2.5 });
+  });
+
+  test('a size that is asked for overrides an R line that is too large', async () => {
+    const file = write({ 'a.cub': `R 99999 99999\n${HEAD}${ROOM}`, ...IMAGES });
+    expect((await loadScene(file, { camera: { width: 8, height: 6 } })).camera).toMatchObject({
+      width: 8,
+      height: 6,
+    });
+  });
+
+  test.each([
+    ['0 0 0  9 9 9  0 0 0', 0],
+    ['1 0 0  0 0 0  9 9 9', 255],
+    ['0 0 0  0 0 0  0 0 0', 255],
+  ])('the black of the sprite %s has an alpha of %d', async (pixels, alpha) => {
+    const scene = await cub(
+      `S ball.ppm\n${HEAD}11111\n1E201\n11111`,
+      {},
+      { 'ball.ppm': `P3 3 1 255 ${pixels}\n` },
+    );
+    const { data } = scene.textures.find(({ name }) => name === 'S').picture.bitmap;
+    expect(Math.min(data[3], data[7])).toBe(alpha);
+  });
+});
+
 describe('faults', () => {
   test.each([
     [HEAD, /^the file has no map/],
@@ -201,7 +276,11 @@ describe('faults', () => {
     const counts = { picture: 0, error: 0 };
     for (let seed = 0; seed < 1500; seed++) {
       writeFileSync(file, mutate(texts[seed % 2], seed, ['NO', 'DO ', 'S', 'D', 'X', '2', '😀']));
-      counts[await expectPictureOrClearError(async () => render(await loadScene(file, options)))]++;
+      counts[
+        await expectPictureOrClearError(async () =>
+          render(await loadScene(file, { ...options, guess: seed % 3 === 0 })),
+        )
+      ]++;
     }
     expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(50);
   });

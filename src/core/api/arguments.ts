@@ -1,16 +1,17 @@
 // What a program gives the API, checked. Types help only those who use them, and a wrong argument must not pass in silence.
 
+import * as z from 'zod/mini';
 import { GridcastError } from '../errors.ts';
 import { type Bitmap, type BitmapInput, bitmapProblem } from '../image/bitmap.ts';
 import { LIMITS } from '../limits.ts';
 import { hasKeys } from '../scene/entries.ts';
 import { nearest } from '../scene/nearest.ts';
-import type { LoadOptions } from '../scene/options.ts';
+import { importOptionsOf, type LoadOptions, TREATMENTS } from '../scene/options.ts';
 import { describe, quote, Report } from '../scene/report.ts';
 import type { Scene } from '../scene/scene.ts';
 import { cameraSchema, playerSchema } from '../scene/schema/scene.ts';
 import { sift } from '../scene/schema/sift.ts';
-import { yesOrNo } from '../scene/schema/values.ts';
+import { expecting, oneOf, yesOrNo } from '../scene/schema/values.ts';
 import { dimensions } from '../words.ts';
 
 export type Schema = Parameters<typeof sift>[0];
@@ -20,6 +21,14 @@ export type OptionRules = Readonly<Record<string, Schema | null>>;
 
 export const VIEW_OPTIONS = { shot: null, pose: null, lookAt: null, camera: null, time: null } as const;
 export const MAP_OPTIONS = { seed: null, ceiling: yesOrNo() } as const;
+export const IMPORT_OPTIONS = {
+  treat: expecting(
+    "a set of names, each with what it is, such as { D: 'door' }",
+    z.record(z.string(), oneOf(TREATMENTS)),
+  ),
+  guess: yesOrNo(),
+  level: expecting("a level's name or line, as a string", z.string()),
+} as const;
 
 const AT_LOADING = 'It cannot change a scene that is already loaded. Give it to';
 const AT_RENDERING = 'It lasts for one frame. Give it to render, renderDepth or renderLabels.';
@@ -27,7 +36,9 @@ const AT_RENDERING = 'It lasts for one frame. Give it to render, renderDepth or 
 const HINTS: Readonly<Record<string, string>> = {
   seed: `${AT_LOADING} loadScene or createScene.`,
   ceiling: `${AT_LOADING} loadScene or createScene.`,
-  treat: 'It tells how to read a .cub file. Give it to loadScene.',
+  treat: 'It tells how to read a level. Give it to loadScene.',
+  guess: 'It tells how to read a level. Give it to loadScene.',
+  level: 'It tells which level of a file to read. Give it to loadScene.',
   folder:
     "Only gridcast's own createScene takes it. A scene file's images are relative to that file, and gridcast/core reads no files.",
   sprites: AT_RENDERING,
@@ -149,8 +160,8 @@ export function checkEncodable(value: unknown): Bitmap {
 const loadOptions = new WeakMap<Scene, LoadOptions>();
 
 /** Hands a new scene to a program. Its options are remembered, since a dataset's transforms must record them. */
-export function publish(scene: Scene, { seed, ceiling, treat }: LoadOptions): Scene {
-  loadOptions.set(scene, { seed, ceiling, treat: treat && { ...treat } });
+export function publish(scene: Scene, options: LoadOptions): Scene {
+  loadOptions.set(scene, { seed: options.seed, ceiling: options.ceiling, ...importOptionsOf(options) });
   return frozen(scene);
 }
 

@@ -113,7 +113,7 @@ function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | und
   const spaceIsVoid = tiles?.[SPACE] === undefined;
   return typeof map === 'object' && 'maze' in map
     ? makeMaze(map.maze, spaceIsVoid, report)
-    : readMap(map, spaceIsVoid, report);
+    : readMap(map, spaceIsVoid, report, tiles?.[','] !== undefined);
 }
 
 /** The way down the first passage means nothing to a player who stands elsewhere. */

@@ -15,14 +15,30 @@ export interface MapOptions {
   readonly ceiling?: boolean;
 }
 
-export const TREATMENTS = ['wall', 'floor', 'door', 'ignore'] as const;
+export const TREATMENTS = [
+  'wall',
+  'floor',
+  'door',
+  'sprite',
+  'ceiling',
+  'player',
+  'animation',
+  'ignore',
+] as const;
 export type Treatment = (typeof TREATMENTS)[number];
 
 export interface ImportOptions {
-  /** What a cub3D scene's private identifiers and cell letters are, by name. Other formats have none. */
+  /** What a level's own symbols, identifiers and layers are, by name. Scenes and Tiled maps say that themselves. */
   readonly treat?: Readonly<Record<string, Treatment>>;
   /** Takes the likeliest meaning of what would be refused as ambiguous or missing, and warns of each guess. */
   readonly guess?: boolean;
+  /** Which level of a file that has several: by name, or in a source file by line. */
+  readonly level?: string;
+}
+
+/** These options alone, of any that hold them. */
+export function importOptionsOf({ treat, guess, level }: ImportOptions): ImportOptions {
+  return { treat: treat && { ...treat }, guess, level };
 }
 
 export type LoadOptions = ViewOverrides & MapOptions & ImportOptions;

@@ -1,5 +1,6 @@
 import type { Place } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
+import type { PatternName } from '../patterns/patterns.ts';
 import type { Remarks } from './scene.ts';
 
 /** The keys and list indices that lead from the top of a scene to one of its values. */
@@ -48,6 +49,8 @@ export interface ImageSource {
   /** Whether a bare word, which could be a mistyped colour or pattern, names an image. */
   exists(word: string): boolean;
   open(file: string, typed: string): OpenImage;
+  /** Where guesses are allowed: the pattern that takes the place of an image that cannot be opened. */
+  standIn?(typed: string, path: Path): PatternName | undefined;
   /** False for an image in memory, which is none of the scene's inputs. */
   isFile(file: string): boolean;
 }

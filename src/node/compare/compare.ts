@@ -3,6 +3,7 @@
 import type { Bitmap, Size } from '../../core/image/bitmap.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Scene } from '../../core/scene/scene.ts';
+import { gridFormatOf } from '../importers/grid/formats.ts';
 import { isSceneFile } from '../scene-files/extensions.ts';
 import { compareBytes, isComparedByBytes } from './bytes.ts';
 import { type Allowance, type Comparison, compareSides } from './pair.ts';
@@ -66,7 +67,8 @@ export async function pairUp(
     const pairs = [{ compare: async () => ({ verdict: compareBytes(first, second) }) }];
     return { pairs, inputs: [first, second], warnings: [] };
   }
-  const images = sources.map(imageSide);
+  const drawn = drawnSides(sources);
+  const images = sources.map((source, index) => (drawn[index] ? undefined : imageSide(source)));
   const image = images.includes(undefined) ? images.find((side) => side !== undefined) : undefined;
   const isSizeNamed = (view.camera?.width ?? view.camera?.height) !== undefined;
   const borrowedSize =
@@ -114,11 +116,21 @@ export async function pairUp(
   return { pairs, inputs, warnings: [...warnings], borrowedSize };
 }
 
+/** Which sides are files to render. An image is a picture here, and two tables are compared by their bytes. */
+export function drawnSides(sources: readonly Source[]): boolean[] {
+  const mayBeGrid = !sources.every(hasNoPixels);
+  return sources.map(
+    (source) =>
+      typeof source === 'string' &&
+      (isSceneFile(source) || (mayBeGrid && (gridFormatOf(source) ?? 'image') !== 'image')),
+  );
+}
+
 function hasNoPixels(source: Source): source is string {
   return typeof source === 'string' && isComparedByBytes(source) && !isSceneFile(source);
 }
 
 function imageSide(source: Source): Side | undefined {
-  if (typeof source === 'string') return isSceneFile(source) ? undefined : fileSide(source);
+  if (typeof source === 'string') return fileSide(source);
   return 'data' in source ? bitmapSide(source) : undefined;
 }

@@ -4,7 +4,7 @@
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
 import { foldName } from '../../core/scene/file-names.ts';
-import type { ImportOptions } from '../../core/scene/options.ts';
+import { type ImportOptions, importOptionsOf } from '../../core/scene/options.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { counted } from '../../core/words.ts';
 import { isFolder } from '../files/folder.ts';
@@ -76,7 +76,7 @@ export async function runSnapshots(
     });
   }
 
-  const suite = new Suite(snapshots, context, { treat: options.treat });
+  const suite = new Suite(snapshots, context, importOptionsOf(options));
   for (const entry of await listScenes(paths)) await suite.check(entry);
   const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
   checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });

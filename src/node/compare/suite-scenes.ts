@@ -10,6 +10,7 @@ import { attempt, FileSet, isWithin, realPath } from '../files/identity.ts';
 import { readRegularFile } from '../files/read.ts';
 import { namesIn } from '../files/walk.ts';
 import { importerFor } from '../importers/formats.ts';
+import { gridFormatOf } from '../importers/grid/formats.ts';
 import { goldenName } from '../outputs/ownership.ts';
 import { isSceneFile } from '../scene-files/extensions.ts';
 import { loadScene, SceneError } from '../scene-files/load.ts';
@@ -25,7 +26,7 @@ export async function loadWithoutQuotingStrays(file: string, options: ImportOpti
   try {
     return await loadScene(file, options);
   } catch (error) {
-    if (!(error instanceof SceneError) || importerFor(file)) throw error;
+    if (!(error instanceof SceneError) || importerFor(file) || gridFormatOf(file)) throw error;
     const text = textOf(file);
     const isElsewhere = error.faults.every((fault) => fault.file !== file);
     const isUnread = !text?.trim() || text.includes('\0');

@@ -1,11 +1,13 @@
 // The level formats of other programs. An importer turns a file into the data of a native scene.
 
 import { extname } from 'node:path';
+import { hasKeys } from '../../core/scene/entries.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
 import type { Report } from '../../core/scene/report.ts';
 import { isTiledMap, namesTiledMap } from '../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
+import { gridFileOf, isLdtkProject } from './grid/formats.ts';
 
 /** Lines of `text` end in \n. Faults that leave the data readable go in `report`. Any other is thrown. */
 type Importer = (
@@ -28,11 +30,24 @@ export function importerFor(file: string): (() => Promise<Importer>) | undefined
   return IMPORTERS[extname(file).toLowerCase()];
 }
 
-/** Parsed data may be a Tiled map, or a scene that takes its map from one. Any other is given back as it is. */
-export async function followTiled(
+export const loadGrids = (): Promise<typeof import('./grid/grid.ts')> => import('./grid/grid.ts');
+
+/** Parsed data may be another program's level, or a scene that takes its map from one. Any other is a scene. */
+export async function followLevel(
   source: SceneSource,
   view: ImportOptions & ViewOverrides = {},
 ): Promise<SceneSource> {
-  if (isTiledMap(source.data)) return (await loadTiled()).importParsedTiled(source, view);
-  return namesTiledMap(source.data) ? (await loadTiled()).withTiledMap(source, view) : source;
+  const { data, file } = source;
+  if (isTiledMap(data)) return (await loadTiled()).importParsedTiled(source, view);
+  if (namesTiledMap(data)) return (await loadTiled()).withTiledMap(source, view);
+  if (file !== undefined && isLdtkProject(data)) return (await loadGrids()).importGrid(file, 'ldtk', view);
+  const named = gridFileOf(data);
+  if (named) return (await loadGrids()).withGridFile(source, named.typed, named.level, view);
+  if (hasKeys(data) && data.map !== undefined)
+    return view.guess ? (await loadGrids()).withGuesses(source, view) : source;
+  // A game's own JSON is a list of rows, or has one under some key.
+  const isRows = Array.isArray(data) && data.length > 2 && data.every(Array.isArray);
+  return file !== undefined && (isRows || view.guess)
+    ? (await loadGrids()).importGrid(file, 'source', view)
+    : source;
 }

@@ -19,23 +19,12 @@ const TURN = 5;
 const STEP = 0.125;
 
 /** The middle of the largest open area inside the walls, looking the longest way. */
-export function guessedStart(
-  { width, height, ids, tileOf }: Cells,
-  sprites: readonly Entries[] = [],
-): Start | undefined {
+export function guessedStart(cells: Cells, sprites: readonly Entries[] = []): Start | undefined {
+  const { width, tileOf } = cells;
   const stride = width + 2;
-  /** A 1 for each such cell, within a border of 0. */
-  const mask = (test: (tile: Entries) => unknown): Uint8Array => {
-    const passes = tileOf.map((tile) => tile && test(tile));
-    const bits = new Uint8Array(stride * (height + 2));
-    for (let j = 0; j < height; j++) {
-      for (let i = 0; i < width; i++) if (passes[ids[j * width + i]]) bits[(j + 1) * stride + i + 1] = 1;
-    }
-    return bits;
-  };
   const hasFloors = tileOf.some((tile) => tile?.floor);
-  const open = mask((tile) => !tile.wall && !tile.panel && (tile.floor || !hasFloors));
-  const shut = mask((tile) => tile.wall || tile.panel);
+  const open = maskOf(cells, (tile) => !tile.wall && !tile.panel && (tile.floor || !hasFloors));
+  const shut = maskOf(cells, (tile) => tile.wall || tile.panel);
   const sides = wallsAround(shut, stride);
   const clear = open.slice();
   for (const { x, y } of sprites) {
@@ -81,8 +70,32 @@ function middleOf(area: Uint32Array, open: Uint8Array, stride: number): Start {
       : best,
   );
   const [x, y] = [(middle % stride) + 0.5, Math.floor(middle / stride) + 0.5];
+  return { x: x - 1, y: y - 1, angle: bestAngle(open, stride, x, y) };
+}
+
+/** The way to look from a start that is marked without one. */
+export function longestView(cells: Cells, { x, y }: Omit<Start, 'angle'>): number {
+  return bestAngle(
+    maskOf(cells, (tile) => !tile.wall && !tile.panel),
+    cells.width + 2,
+    x + 1,
+    y + 1,
+  );
+}
+
+function bestAngle(open: Uint8Array, stride: number, x: number, y: number): number {
   const views = Array.from({ length: 360 / TURN }, (_, turn) => stepsInView(open, stride, x, y, turn * TURN));
-  return { x: x - 1, y: y - 1, angle: TURN * views.indexOf(Math.max(...views)) };
+  return TURN * views.indexOf(Math.max(...views));
+}
+
+/** A 1 for each such cell, within a border of 0. */
+function maskOf({ width, height, ids, tileOf }: Cells, test: (tile: Entries) => unknown): Uint8Array {
+  const passes = tileOf.map((tile) => tile && test(tile));
+  const bits = new Uint8Array((width + 2) * (height + 2));
+  for (let j = 0; j < height; j++) {
+    for (let i = 0; i < width; i++) if (passes[ids[j * width + i]]) bits[(j + 1) * (width + 2) + i + 1] = 1;
+  }
+  return bits;
 }
 
 function stepsInView(open: Uint8Array, stride: number, x: number, y: number, angle: number): number {

@@ -39,6 +39,8 @@ const topSchema = z.looseObject({
       seed: z.optional(whole(0, 0xffff_ffff)),
       ceiling: z.optional(z.boolean()),
       treat: z.optional(z.record(z.string(), z.enum(TREATMENTS))),
+      guess: z.optional(z.boolean()),
+      level: z.optional(z.string()),
       depthScale: z.optional(between(LIMITS.leastDepthScale, LIMITS.mostDepthScale)),
     }),
   ),

@@ -6,7 +6,8 @@ import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Camera, FrameState, Grid, Pose } from '../../core/scene/scene.ts';
 
 /** What a run was given that holds for all its frames. With the scene and each frame's state, it decides every file. */
-export interface Settings extends Pick<LoadOptions, 'time' | 'seed' | 'ceiling' | 'treat'> {
+export interface Settings
+  extends Pick<LoadOptions, 'time' | 'seed' | 'ceiling' | 'treat' | 'guess' | 'level'> {
   readonly camera: Camera;
   readonly scale: number;
   readonly depthScale?: number;

@@ -7,6 +7,7 @@ import type { ImportOptions } from '../../core/scene/options.ts';
 import { Report } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { SceneInput } from '../../core/scene/schema/scene.ts';
+import type { Path } from '../../core/scene/source.ts';
 import type { ImageUse } from '../../core/scene/textures/images.ts';
 import { realPath } from '../files/identity.ts';
 import { readSource } from './load.ts';
@@ -20,13 +21,20 @@ export async function exportScene(
   options: ImportOptions,
 ): Promise<{ scene: Scene; data: SceneInput }> {
   const report = new Report();
-  const source = await readSource(file, report, options);
+  const standIns: [Path, string][] = [];
+  const source = await readSource(file, report, options, (path, pattern) => standIns.push([path, pattern]));
   const images: ImageUse[] = [];
   const scene = await assembleScene(source, report, {}, (image) => images.push(image));
   // A copy, in which no two places share an object. A relative $schema would lead nowhere.
   const { $schema: _schema, ...data } = JSON.parse(JSON.stringify(source.data));
+  const parentOf = (path: Path): Branch =>
+    path.slice(0, -1).reduce((branch: Branch, step) => branch[step] as Branch, data);
+  for (const [path, pattern] of standIns) {
+    const whole = path.at(-1) === 'file' ? path.slice(0, -1) : path;
+    parentOf(whole)[whole[whole.length - 1]] = { pattern };
+  }
   for (const { file: image, path } of images) {
-    const parent = path.slice(0, -1).reduce((branch: Branch, step) => branch[step] as Branch, data);
+    const parent = parentOf(path);
     const key = path[path.length - 1];
     const moved = pathFrom(folder, image);
     // A bare word could be taken for a name or a colour.

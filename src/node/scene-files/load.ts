@@ -11,7 +11,8 @@ import { withView } from '../../core/scene/view/view.ts';
 import { NO_SUCH_FILE } from '../files/system-error.ts';
 import { resolveTyped } from '../files/typed-path.ts';
 import { type ImageFile, openImage } from '../image/decode.ts';
-import { followTiled } from '../importers/formats.ts';
+import { followLevel } from '../importers/formats.ts';
+import { withStandIns } from '../importers/stand-ins.ts';
 import { readSceneFile } from './read.ts';
 
 export { SceneError };
@@ -35,8 +36,15 @@ export async function loadScene(file: string, options: LoadOptions = {}): Promis
 }
 
 /** An importer throws a SceneError of its own for a fault in another file, and names that among its inputs. */
-export function readSource(file: string, report: Report, options: ImportOptions): Promise<FullSource> {
-  return readSceneFile(file, report, options).then(withFiles, (error: unknown) => {
+export function readSource(
+  file: string,
+  report: Report,
+  options: ImportOptions,
+  onStandIn?: Parameters<typeof withStandIns>[1],
+): Promise<FullSource> {
+  const complete = (source: SceneSource): FullSource =>
+    options.guess ? withStandIns(withFiles(source), onStandIn) : withFiles(source);
+  return readSceneFile(file, report, options).then(complete, (error: unknown) => {
     if (!(error instanceof GridcastError)) throw error;
     throw new SceneError(
       error.faults.map((fault) => ({ ...fault, file: fault.file ?? file })),
@@ -48,12 +56,18 @@ export function readSource(file: string, report: Report, options: ImportOptions)
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
 export async function createScene(
   data: SceneInMemory,
-  { folder = '.', seed, ceiling }: MapOptions & { folder?: string } = {},
+  {
+    folder = '.',
+    seed,
+    ceiling,
+    guess,
+  }: MapOptions & Pick<ImportOptions, 'guess'> & { folder?: string } = {},
   pathOf?: (url: URL) => string,
 ): Promise<Scene> {
   const copied = copyData(data, pathOf);
-  const source = withFiles(await followTiled({ data: copied.data, folder }));
-  return assembleScene({ ...source, images: copied.imagesWith(source.images) }, new Report(), {
+  const source = withFiles(await followLevel({ data: copied.data, folder }, { guess }));
+  const full = { ...source, images: copied.imagesWith(source.images) };
+  return assembleScene(guess ? withStandIns(full) : full, new Report(), {
     seed,
     ceiling,
   });

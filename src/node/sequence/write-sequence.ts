@@ -1,10 +1,9 @@
 // The API's way to write a sequence. The commands check their flags as they parse them, and call `runSequence` too.
 
 import * as z from 'zod/mini';
-import { checkOptions, checkScene, type OptionRules } from '../../core/api/arguments.ts';
+import { checkOptions, checkScene, IMPORT_OPTIONS, type OptionRules } from '../../core/api/arguments.ts';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { TREATMENTS } from '../../core/scene/options.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import {
   between,
@@ -106,7 +105,6 @@ function optionRules(kind: Poses['kind']): OptionRules {
   const path = expecting('a path', z.string().check(z.minLength(1)));
   const index = wholeBetween(0, LIMITS.sequenceFrames);
   const shards = wholeBetween(1, LIMITS.shards);
-  const treat = expecting("such as { B: 'wall' }", z.record(z.string(), oneOf(TREATMENTS)));
   return {
     poses: strictObject({ kind: oneOf(Object.keys(keysOf)), ...keysOf[kind] }),
     output: path,
@@ -118,7 +116,7 @@ function optionRules(kind: Poses['kind']): OptionRules {
     depthScale: between(LIMITS.leastDepthScale, LIMITS.mostDepthScale),
     labels: path,
     transforms: path,
-    loadedWith: z.partial(strictObject({ seed, ceiling: yesOrNo(), treat })),
+    loadedWith: z.partial(strictObject({ seed, ceiling: yesOrNo(), ...IMPORT_OPTIONS })),
     range: strictObject({ first: index, last: index }),
     shard: strictObject({ number: shards, of: shards }),
     resume: yesOrNo(),

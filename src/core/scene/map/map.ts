@@ -2,6 +2,8 @@ import { LIMITS } from '../../limits.ts';
 import { describe, type Report } from '../report.ts';
 import type { Grid } from '../scene.ts';
 import type { Spot } from '../source.ts';
+import { cellOffset } from './arrays.ts';
+import { readPasted, splitAtCommas } from './pasted.ts';
 
 /** A map whose symbols have been numbered, but not yet given a meaning. */
 export interface SymbolMap {
@@ -21,17 +23,23 @@ type Row = string | readonly unknown[];
 
 export const SPACE = ' ';
 
-/** Gives nothing for a map with faults of its own. */
+/** Gives nothing for a map with faults of its own. Commas part the cells, unless one is a symbol. */
 export function readMap(
   map: string | readonly unknown[],
   spaceIsVoid: boolean,
   report: Report,
+  commaIsSymbol = false,
 ): TypedMap | undefined {
-  const rows = typeof map === 'string' ? splitRows(map) : map;
+  const pasted = typeof map === 'string' && !commaIsSymbol ? readPasted(map) : undefined;
+  const split = (row: unknown): unknown =>
+    (typeof row === 'string' && !commaIsSymbol && row.includes(',') && splitAtCommas(row)) || row;
+  const rows: readonly unknown[] =
+    typeof map === 'string' ? (pasted?.rows ?? splitRows(map)) : map.map(split);
   if (rows.length > LIMITS.mapSide) return refuseSize(['map'], 'the map has', 'rows', report);
   if (!areRows(rows, report)) return undefined;
 
   const spotOf = (column: number, j: number): Spot => {
+    if (pasted) return { path: ['map'], at: cellOffset(String(map), pasted, column, j) };
     const row = rows[j];
     if (typeof row !== 'string') return { path: column < row.length ? ['map', j, column] : ['map', j] };
     let at = 0;

@@ -65,7 +65,7 @@ export function resolveTiles(
     const plain = NUMBER.test(symbol) ? String(Number(symbol)) : symbol;
     const own = defined.get(symbol) ?? defined.get(plain);
     if (own || data.tiles === null) return own ?? unknown;
-    if (plain === '0' || plain === '.') return open;
+    if (plain === '0' || plain === '.' || plain === '_') return open;
     if (symbol === '#' || NUMBER.test(symbol)) {
       const texture = textures.patternPlan(builtInWall(plain), firstUse.path);
       return { ...open, wall: byFace(() => texture), height: wallHeight };

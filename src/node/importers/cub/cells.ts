@@ -2,7 +2,7 @@
 
 import { GridcastError, type Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { SPACE } from '../../../core/scene/map/map.ts';
+import { SPACE, type SymbolMap } from '../../../core/scene/map/map.ts';
 import { type Line, tooLarge } from './lines.ts';
 
 export interface Cell {
@@ -51,6 +51,28 @@ export class LetterGrid {
 
   set({ i, j }: Cell, letter: string): void {
     this.rows[j][i] = letter.codePointAt(0) as number;
+  }
+
+  toSymbolMap(): SymbolMap {
+    const [width, height] = [Math.max(...this.rows.map((row) => row.length)), this.rows.length];
+    const cells = new Uint16Array(width * height);
+    const ids = new Map([[0, 0]]);
+    for (const [j, row] of this.rows.entries()) {
+      for (let i = 0; i < row.length; i++) {
+        if (!ids.has(row[i])) ids.set(row[i], ids.size);
+        cells[j * width + i] = ids.get(row[i]) as number;
+      }
+      if (ids.size > LIMITS.cubLetters) {
+        const cause = `the map has more than ${LIMITS.cubLetters} different letters`;
+        throw new GridcastError({
+          place: this.lines.get(j),
+          cause,
+          remedy: 'Check that this is a cub3D scene.',
+        });
+      }
+    }
+    const symbols = [...ids.keys()].map((code) => ({ symbol: letterOf(code), firstUse: { path: ['map'] } }));
+    return { grid: { width, height, cells }, symbols };
   }
 
   /** In reading order. */

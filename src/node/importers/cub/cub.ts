@@ -1,45 +1,49 @@
 // cub3D scenes, the format of the 42 schools' raycaster project.
 
 import { dirname } from 'node:path';
-import type { Fault, Place } from '../../../core/errors.ts';
+import type { Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { given } from '../../../core/scene/entries.ts';
-import type { ImportOptions } from '../../../core/scene/options.ts';
+import type { ImportOptions, Treatment } from '../../../core/scene/options.ts';
 import { quote, type Report, SceneError } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
+import type { ViewOverrides } from '../../../core/scene/view/view.ts';
+import { Account } from '../account.ts';
+import { joinedToEdge, START_ANGLES } from '../evidence.ts';
+import { guessedStart, longestView, type Start } from '../start.ts';
 import { type Cell, describeOpening, isLeafAlongY, LetterGrid } from './cells.ts';
-import { type Kind, type Legend, readLegend } from './legend.ts';
+import { type Legend, readLegend } from './legend.ts';
 import { type Setting, splitFile } from './lines.ts';
 import { TextureReader } from './textures.ts';
 import { makeTiles } from './tiles.ts';
 
 /** A camera plane of 0.66, and a wall one tile away that fills the height. */
 const CAMERA = { fov: 66.85, verticalFov: 53.13 };
-const ANGLES: Readonly<Record<string, number>> = { E: 0, N: 90, W: 180, S: 270 };
 
 export async function importCub(
   file: string,
   text: string,
   _report: Report,
-  { treat = {} }: ImportOptions,
+  options: ImportOptions & ViewOverrides,
 ): Promise<SceneSource> {
-  const treatments = new Map(Object.entries(treat));
-  const { settings, rows } = splitFile(text, treatments);
+  const account = new Account(options);
+  const { settings, rows } = splitFile(text, account);
   const cells = new LetterGrid(rows);
-  const faults: Fault[] = [];
-  const legend = readLegend(settings, cells, treatments, faults);
-  const reader = new TextureReader(dirname(file), faults);
-  const { tiles, floor, ceiling, notes } = makeTiles(legend, reader, faults);
-  const camera = { ...readSize(legend.standard.get('R'), faults), ...CAMERA };
-  const start = findStart(cells, lettersOf(legend, 'player'), faults);
-  if (!start || faults.length > 0) {
+  const legend = readLegend(settings, cells, account);
+  const reader = new TextureReader(dirname(file), account);
+  const { tiles, floor, ceiling, sky } = makeTiles(legend, reader, account);
+  const camera = { ...readSize(legend.standard.get('R'), options.camera, account), ...CAMERA };
+  const start = findStart(cells, lettersOf(legend, 'player'), account);
+  const { faults, notes, warnings } = account;
+  if (faults.length > 0) {
     faults.sort((a, b) => (a.place?.line ?? text.length) - (b.place?.line ?? text.length));
     throw new SceneError(faults, reader.missing);
   }
+  await reader.keySprites();
 
-  const player = { x: start.i + 0.5, y: start.j + 0.5, angle: ANGLES[cells.at(start.i, start.j)] };
-  cells.set(start, '0');
+  if (account.mayGuess) fillRooms(cells, lettersOf(legend, 'wall'), account);
+  const player = start?.angle === undefined ? aimedStart(cells, tiles, start) : start;
   const walls = lettersOf(legend, 'wall');
   const opening = describeOpening(cells, walls);
   turnWideDoors(cells, tiles, walls, lettersOf(legend, 'door'));
@@ -50,7 +54,7 @@ export async function importCub(
 
   const placeOf = ({ path: [key, name] }: Spot): Place | undefined => {
     if (key === 'textures') return reader.settings.get(String(name))?.valuePlace;
-    if (key === 'player') return cells.placeOf(start);
+    if (key === 'player') return start && cells.placeOf(start);
     return key === 'map' || key === 'tiles' ? rows[0] : undefined;
   };
   return {
@@ -60,8 +64,9 @@ export async function importCub(
       textures: reader.textures,
       floor,
       ceiling,
+      sky,
       sideShade: 1,
-      player,
+      player: player && { x: player.x, y: player.y, angle: player.angle },
       camera,
     }),
     file,
@@ -72,47 +77,90 @@ export async function importCub(
       ...(cells.isSpacedOut ? ['the gaps between all cells are left out'] : []),
       opening ?? [],
     ].flat(),
+    guessedStart: start ? undefined : true,
     warnings: [
+      ...warnings,
       floor ? [] : 'the file has no F line, so there is no floor',
-      ceiling ? [] : 'the file has no C line, so there is no ceiling',
+      ceiling || sky ? [] : 'the file has no C line, so there is no ceiling',
     ].flat(),
   };
 }
 
-function lettersOf({ letters }: Legend, kind: Kind): Set<string> {
+function lettersOf({ letters }: Legend, kind: Treatment): Set<string> {
   return new Set([...letters.keys()].filter((letter) => letters.get(letter)?.kind === kind));
 }
 
-function readSize(setting: Setting | undefined, faults: Fault[]): { width?: number; height?: number } {
+/** A size that is asked for takes the place of the line, whatever that says. */
+function readSize(
+  setting: Setting | undefined,
+  asked: ViewOverrides['camera'],
+  account: Account,
+): { width?: number; height?: number } {
   if (!setting) return {};
   const [width, height] = /^(\d+)\s+(\d+)$/.exec(setting.value)?.slice(1).map(Number) ?? [0, 0];
-  if (Math.min(width, height) < 1 || Math.max(width, height) > LIMITS.frameSide) {
-    faults.push({
-      place: setting.valuePlace,
-      cause: `the resolution cannot be ${quote(setting.value)}`,
-      remedy: `Give a width and a height from 1 to ${LIMITS.frameSide}, such as: R 1280 720`,
-    });
+  if (Math.min(width, height) >= 1 && Math.max(width, height) <= LIMITS.frameSide) return { width, height };
+  if (asked?.width === undefined || asked.height === undefined) {
+    const cause = `the resolution cannot be ${quote(setting.value)}`;
+    const remedy = `Give a width and a height from 1 to ${LIMITS.frameSide}, such as R 1280 720, here or with --size.`;
+    account.doubt({ place: setting.valuePlace, cause, remedy }, 'the usual size is taken');
   }
-  return { width, height };
+  return {};
 }
 
-function findStart(cells: LetterGrid, players: ReadonlySet<string>, faults: Fault[]): Cell | undefined {
-  const starts: Cell[] = [];
+type Marked = Cell & Omit<Start, 'angle'> & { readonly angle?: number };
+
+/** The first player. All of them become floor. */
+function findStart(cells: LetterGrid, players: ReadonlySet<string>, account: Account): Marked | undefined {
+  const starts: Marked[] = [];
   cells.forEach((letter, i, j) => {
-    if (starts.length < 2 && players.has(letter)) starts.push({ i, j });
+    if (!players.has(letter)) return;
+    if (starts.length < 2) starts.push({ i, j, x: i + 0.5, y: j + 0.5, angle: START_ANGLES.get(letter) });
+    cells.set({ i, j }, '0');
   });
   const [first, second] = starts;
   if (!first) {
-    faults.push({ cause: 'the map has no player', remedy: 'Put N, S, E or W in the cell to start from.' });
+    const remedy = 'Put N, S, E or W in the cell to start from.';
+    account.doubt(
+      { cause: 'the map has no player', remedy },
+      'the eye is in the middle of the largest open area',
+    );
   } else if (second) {
     const { line, column } = cells.placeOf(first);
-    faults.push({
-      place: cells.placeOf(second),
-      cause: `the map has a second player, after that on line ${line}, column ${column}`,
-      remedy: 'Keep one of N, S, E and W. If a letter means something else here, say what with --treat.',
-    });
+    const cause = `the map has a second player, after that on line ${line}, column ${column}`;
+    const remedy = 'Keep one of N, S, E and W. If a letter means something else here, say what with --treat.';
+    account.doubt({ place: cells.placeOf(second), cause, remedy }, 'the first is taken');
   }
   return first;
+}
+
+/** For a map with no player, or with one that looks no way. */
+function aimedStart(
+  grid: LetterGrid,
+  tiles: Readonly<Record<string, TileInput>>,
+  marked: Marked | undefined,
+): Start | undefined {
+  const map = grid.toSymbolMap();
+  const tileOf = map.symbols.map(({ symbol }, id) => {
+    const { wall, panel, sprite } = tiles[symbol] ?? {};
+    return id === 0 || sprite ? undefined : { wall, panel };
+  });
+  const cells = { ...map.grid, ids: map.grid.cells, tileOf };
+  return marked ? { ...marked, angle: longestView(cells, marked) } : guessedStart(cells);
+}
+
+/** Some programs read a space within the walls as floor. */
+function fillRooms(cells: LetterGrid, walls: ReadonlySet<string>, account: Account): void {
+  const { grid, symbols } = cells.toSymbolMap();
+  const outdoors = joinedToEdge(grid, 0);
+  const isHole = (cell: number): boolean => grid.cells[cell] === 0 && !outdoors[cell];
+  const isOpen = (cell: number): boolean =>
+    grid.cells[cell] > 0 && !walls.has(symbols[grid.cells[cell]].symbol);
+  const steps = [1, -1, grid.width, -grid.width];
+  if (!grid.cells.some((_, cell) => isHole(cell) && steps.some((step) => isOpen(cell + step)))) return;
+  account.doubt({ cause: 'the map has spaces within its rooms', remedy: '' }, 'they are floor');
+  for (let cell = 0; cell < grid.cells.length; cell++) {
+    if (isHole(cell)) cells.set({ i: cell % grid.width, j: Math.floor(cell / grid.width) }, '0');
+  }
 }
 
 /** Gives the leaves that need `along: y` a symbol of their own. */

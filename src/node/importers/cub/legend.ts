@@ -1,106 +1,125 @@
-// What each setting and each letter of the map means: by the format, or else by the user's word.
+// What each setting and each letter of the map means: by the format, by the user's word, or else by a guess.
 
-import type { Fault, Place } from '../../../core/errors.ts';
+import type { SymbolMap } from '../../../core/scene/map/map.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Cell, LetterGrid } from './cells.ts';
-import { IDENTIFIERS, type Setting, type Treatments } from './lines.ts';
+import type { Account, Unknown } from '../account.ts';
+import { adviseSymbols, countCells } from '../evidence.ts';
+import type { LetterGrid } from './cells.ts';
+import { adviseIdentifier, adviseLetter } from './identifiers.ts';
+import { IDENTIFIERS, type Setting } from './lines.ts';
+import { imagesIn } from './textures.ts';
 
-export type Kind = Treatment | 'sprite' | 'player';
+export interface Meaning {
+  readonly kind: Treatment;
+  /** Absent where the format says. */
+  readonly by?: 'user' | 'guess';
+}
 
 export interface Legend {
   /** The first line of each standard identifier, with `D` under `DO`. */
   readonly standard: ReadonlyMap<string, Setting>;
   /** Private and repeated identifiers, in file order. */
-  readonly extras: readonly (Setting & { readonly kind: Treatment })[];
-  readonly letters: ReadonlyMap<string, { readonly kind: Kind; readonly isTreated: boolean }>;
+  readonly extras: readonly (Setting & Meaning)[];
+  readonly letters: ReadonlyMap<string, Meaning>;
 }
 
-interface Unknown {
-  readonly name: string;
-  readonly place: Place;
-  readonly cause: string;
-  /** The kind that the message offers first. */
-  readonly likely: Treatment;
-}
-
-const MOST_UNKNOWNS = 20;
-const LONGEST_NAME = 20;
-const STANDARD_LETTERS = new Map<string, Kind>([
+const PLAYERS = [...'NSEW'];
+const STANDARD_LETTERS = new Map<string, Treatment>([
   ['0', 'floor'],
   ['1', 'wall'],
   ['D', 'door'],
-  ...[...'NSEW'].map((letter): [string, Kind] => [letter, 'player']),
+  ...PLAYERS.map((letter): [string, Treatment] => [letter, 'player']),
 ]);
 
-export function readLegend(
-  settings: readonly Setting[],
-  cells: LetterGrid,
-  treatments: Treatments,
-  faults: Fault[],
-): Legend {
-  const standard = new Map<string, Setting>();
-  const extras: Legend['extras'][number][] = [];
-  const repeated = new Set<string>();
-  const unknowns: Unknown[] = [];
-  for (const setting of settings) {
-    const { name, line } = setting;
-    const key = name === 'D' ? 'DO' : name;
-    const first = standard.get(key);
-    const kind = treatments.get(name);
-    if (first) repeated.add(name);
-    if (!first && IDENTIFIERS.includes(name)) standard.set(key, setting);
-    else if (kind) extras.push({ ...setting, kind });
-    else {
-      const cause = first
-        ? `the identifier ${quote(name)} repeats the ${first.name} of line ${first.line.line}`
-        : `unknown identifier ${quote(name)}`;
-      unknowns.push({ name, place: line, cause, likely: 'ignore' });
-    }
-  }
+export function standardName(name: string): string {
+  return name === 'D' ? 'DO' : name;
+}
 
-  const letters = new Map<string, { kind: Kind; isTreated: boolean }>();
-  for (const [letter, cell] of firstUses(
-    cells,
-    treatments.size + STANDARD_LETTERS.size + MOST_UNKNOWNS + 2,
-  )) {
-    const usual = letter === '2' && standard.has('S') ? 'sprite' : STANDARD_LETTERS.get(letter);
-    // With two `S` lines, --treat S=ignore means the second line, not the player who looks south.
-    const treated = usual && repeated.has(letter) ? undefined : treatments.get(letter);
-    const kind = treated ?? usual;
-    if (kind) letters.set(letter, { kind, isTreated: treated !== undefined });
-    else {
-      const cause = `unknown cell ${quote(letter)}${letter === '2' ? ', which is a sprite only with an S line' : ''}`;
-      unknowns.push({ name: letter, place: cells.placeOf(cell), cause, likely: 'wall' });
-    }
+export function readLegend(settings: readonly Setting[], cells: LetterGrid, account: Account): Legend {
+  const standard = new Map<string, Setting>();
+  const others: Setting[] = [];
+  for (const setting of settings) {
+    const key = standardName(setting.name);
+    if (IDENTIFIERS.includes(key) && !standard.has(key)) standard.set(key, setting);
+    else others.push(setting);
   }
-  faults.push(...refuse(unknowns));
+  const { letters, unknowns: unknownLetters } = readLetters(cells, standard, others, account);
+
+  const named = new Set(others.map(({ name }) => name.toUpperCase()));
+  const hasSprites = [...letters].some(
+    ([letter, { kind, by }]) => kind === 'sprite' && by && !named.has(letter.toUpperCase()),
+  );
+  const unknowns = new Map<string, Unknown>();
+  const extras = others.map((setting): Setting & Meaning => {
+    const { name, line, value } = setting;
+    const treated = account.treatments.get(name);
+    if (treated) return { ...setting, kind: treated, by: 'user' };
+    const first = standard.get(standardName(name));
+    const letter = letters.get(name)?.by ? letters.get(name) : letters.get(name.toLowerCase());
+    const unknown: Unknown = unknowns.get(name) ?? {
+      name,
+      place: line,
+      ...(first
+        ? {
+            cause: `the identifier ${quote(name)} repeats the ${first.name} of line ${first.line.line}`,
+            ...(imagesIn(value).length > 0 && imagesIn(first.value).length > 0
+              ? { kind: 'animation', reason: 'each line names an image' }
+              : { kind: 'ignore', reason: 'the first line says it' }),
+          }
+        : {
+            cause: `unknown identifier ${quote(name)}`,
+            ...adviseIdentifier(setting, letter?.by && letter.kind, hasSprites),
+          }),
+    };
+    unknowns.set(name, unknown);
+    return { ...setting, kind: unknown.kind, by: 'guess' };
+  });
+  account.doubtNames([...unknowns.values(), ...unknownLetters]);
   return { standard, extras, letters };
 }
 
-function firstUses(cells: LetterGrid, most: number): Map<string, Cell> {
-  const uses = new Map<string, Cell>();
-  cells.forEach((letter, i, j) => {
-    if (!uses.has(letter) && uses.size < most) uses.set(letter, { i, j });
+function readLetters(
+  cells: LetterGrid,
+  standard: Legend['standard'],
+  others: readonly Setting[],
+  account: Account,
+): { letters: Map<string, Meaning>; unknowns: Unknown[] } {
+  const map = cells.toSymbolMap();
+  const counts = countCells(map);
+  const lone = loneStart(map, counts, account);
+  const meanings = map.symbols.map(({ symbol: letter }): Meaning | undefined => {
+    const usual = letter === '2' && standard.has('S') ? 'sprite' : STANDARD_LETTERS.get(letter);
+    // With two `S` lines, --treat S=ignore means the second line, not the player who looks south.
+    const isRepeated = standard.has(standardName(letter)) && others.some(({ name }) => name === letter);
+    const treated = account.treatments.get(letter);
+    if (treated && treated !== 'animation' && !(usual && isRepeated)) return { kind: treated, by: 'user' };
+    return usual && !(usual === 'player' && lone && letter !== lone) ? { kind: usual } : undefined;
   });
-  return uses;
+  const kinds = meanings.map((meaning) => meaning?.kind);
+  const advice = kinds.includes(undefined, 1) ? [...adviseSymbols(map, kinds)].sort(([a], [b]) => a - b) : [];
+  const unknowns = advice.map(([id, advised]): Unknown => {
+    const letter = map.symbols[id].symbol;
+    const { kind, reason } = adviseLetter(letter, others) ?? advised;
+    meanings[id] = { kind, by: 'guess' };
+    const cell = map.grid.cells.indexOf(id);
+    const place = cells.placeOf({ i: cell % map.grid.width, j: Math.floor(cell / map.grid.width) });
+    const cause = PLAYERS.includes(letter)
+      ? `the player is ${lone}, and the map has ${quote(letter)} too`
+      : `unknown cell ${quote(letter)}${letter === '2' ? ', which is a sprite only with an S line' : ''}`;
+    return { name: letter, place, cause, kind, reason };
+  });
+  const letters = new Map(
+    map.symbols.map(({ symbol }, id) => [symbol, meanings[id] as Meaning]).slice(1) as [string, Meaning][],
+  );
+  return { letters, unknowns };
 }
 
-/** A fault for each. All suggest the same --treat flag, which names every unknown. */
-function refuse(unknowns: readonly Unknown[]): Fault[] {
-  const shown = unknowns.slice(0, MOST_UNKNOWNS);
-  const likely = new Map(shown.map(({ name, likely }) => [name, likely]));
-  const pairs = [...likely]
-    .filter(([name]) => name.length <= LONGEST_NAME && /^[^\p{C}'][^\p{C}',=]*$/u.test(name))
-    .map((pair) => pair.join('='))
-    .join();
-  const flag = `--treat ${/^\w[\w=,]*$/.test(pairs) ? pairs : `'${pairs}'`}`;
-  const remedy = pairs
-    ? `Say whether it is a wall, floor or door, or to ignore it, as in: ${flag}`
-    : 'Delete it, or say with --treat whether it is a wall, floor or door, or to ignore it.';
-  const faults: Fault[] = shown.map(({ place, cause }) => ({ place, cause, remedy }));
-  if (unknowns.length > shown.length) {
-    faults.push({ cause: 'and more like these', remedy: 'Put these right, then check the scene again.' });
-  }
-  return faults;
+/** Where one of N, S, E and W comes once and another often, the other is an enemy, a sprite or a wall. */
+function loneStart({ symbols }: SymbolMap, counts: Uint32Array, { treatments }: Account): string | undefined {
+  const countOf = (letter: string): number =>
+    treatments.has(letter) ? 0 : (counts[symbols.findIndex(({ symbol }) => symbol === letter)] ?? 0);
+  return PLAYERS.some((letter) => countOf(letter) > 1)
+    ? PLAYERS.find((letter) => countOf(letter) === 1)
+    : undefined;
 }

@@ -4,8 +4,9 @@ import { type Fault, GridcastError, type Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
+import type { Account } from '../account.ts';
 
-export type Treatments = ReadonlyMap<string, Treatment>;
+type Treatments = ReadonlyMap<string, Treatment>;
 
 /** A line that is not blank. Its column is that of its first word. */
 export type Line = Place;
@@ -23,11 +24,14 @@ export const IDENTIFIERS = ['NO', 'SO', 'WE', 'EA', 'F', 'C', 'R', 'S', 'D', 'DO
 const NAME = /^(?:NO|SO|WE|EA|DO)(?=[./])|^[FC](?=\d+\s*,)|^\S+/;
 /** No row of a map holds a path or a colour. */
 const PATH_OR_COLOR = /\w[/\\]\w|\w\.[a-z]{3}|\d\s*,\s*\d/i;
+/** Words, and no wall. */
+const PROSE = /^(?!.*11).*\p{Ll}{3}/u;
 const STANDARD_CELL = /[012NSEWD\s]/;
 /** A row may have a gap after each cell, and a cell two UTF-16 units. */
 const LONGEST_LINE = 4 * LIMITS.mapSide;
 
-export function splitFile(text: string, treatments: Treatments): { settings: Setting[]; rows: Line[] } {
+export function splitFile(text: string, account: Account): { settings: Setting[]; rows: Line[] } {
+  const { treatments } = account;
   const lines = readLines(text).map(asSetting);
   const lastSetting = lines.findLastIndex(isSurelySetting);
   const start = lines.findIndex(
@@ -39,16 +43,29 @@ export function splitFile(text: string, treatments: Treatments): { settings: Set
       remedy: 'End it with rows of 1 for walls and 0 for floor, and N, S, E or W for the player.',
     });
   }
-  if (lastSetting > start) {
-    const { name, line } = lines.slice(start).find(isSurelySetting) as Setting;
-    throw new GridcastError({
-      place: line,
-      cause: `${quote(name)} comes after the map, which begins on line ${lines[start].line.line}`,
-      remedy: 'Move it up: the map is last in a .cub file.',
-    });
+  const late = new Set(
+    lines
+      .slice(start + 1)
+      .filter((line) => isSurelySetting(line) || (account.mayGuess && PROSE.test(line.line.text))),
+  );
+  for (const { name, line } of [...late].slice(0, 1)) {
+    const cause = `${quote(name)} comes after the map, which begins on line ${lines[start].line.line}`;
+    account.doubt(
+      { place: line, cause, remedy: 'Move it up: the map is last in a .cub file.' },
+      'it is read as if it came before',
+    );
+    if (!account.mayGuess) throw new GridcastError(account.faults);
   }
-  if (start > LIMITS.cubSettings) throw new GridcastError(tooManySettings(lines[LIMITS.cubSettings].line));
-  return { settings: lines.slice(0, start), rows: lines.slice(start).map(({ line }) => line) };
+  const settings = [...lines.slice(0, start), ...late];
+  if (settings.length > LIMITS.cubSettings)
+    throw new GridcastError(tooManySettings(settings[LIMITS.cubSettings].line));
+  return {
+    settings,
+    rows: lines
+      .slice(start)
+      .filter((line) => !late.has(line))
+      .map(({ line }) => line),
+  };
 }
 
 function readLines(text: string): Line[] {

@@ -1,14 +1,31 @@
 // The values of settings: colours, and paths of textures.
 
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import type { Fault } from '../../../core/errors.ts';
+import { basename, dirname, isAbsolute, parse, relative, resolve, sep } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import type { Bitmap } from '../../../core/image/bitmap.ts';
+import { LIMITS } from '../../../core/limits.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { TextureInput } from '../../../core/scene/schema/textures.ts';
-import { statOf } from '../../files/identity.ts';
+import type { AnimationInput, TextureInput } from '../../../core/scene/schema/textures.ts';
+import { attempt, statOf } from '../../files/identity.ts';
+import { namesIn } from '../../files/walk.ts';
+import { IMAGE_EXTENSIONS, openImage } from '../../image/decode.ts';
+import type { Account } from '../account.ts';
+import { STAND_INS } from '../stand-ins.ts';
 import type { Setting } from './lines.ts';
+
+export type Use = keyof typeof STAND_INS;
+type Still = AnimationInput['frames'][number];
 
 const COLOR = /^(\d+)\s*,\s*(\d+)\s*,\s*(\d+)$/;
 const MEANT_AS_COLOR = /^[-+\d][^/\\]*,|^[-+\d\s,.]*$/;
+/** A cub3D scene shades no side, so stand-ins differ to show the corners. */
+const WALL_STAND_INS: Readonly<Record<string, string>> = { EA: 'mossy', WE: 'mossy' };
+
+/** The words of a value that are paths of images. */
+export function imagesIn(value: string): string[] {
+  const words = value.split(/[\s,;"]+/);
+  return words.filter((word) => IMAGE_EXTENSIONS.includes(parse(word).ext.toLowerCase()));
+}
 
 /** Names a texture for each setting that is used, so that a line that nothing uses needs no file. */
 export class TextureReader {
@@ -17,49 +34,136 @@ export class TextureReader {
   readonly settings = new Map<string, Setting>();
   /** Where a texture that was not found may yet appear. */
   readonly missing: string[] = [];
+  private readonly sprites: { file: string; transparent?: string }[] = [];
+  /** Paths are relative to wherever the author ran the program, which is most often a folder above the map. */
+  private readonly bases: string[];
 
   constructor(
     private readonly folder: string,
-    private readonly faults: Fault[],
-  ) {}
+    private readonly account: Account,
+  ) {
+    this.bases = [...withAncestors(resolve(folder)), '.'];
+  }
 
-  use(setting: Setting, name = setting.name): string {
-    if (!this.settings.has(name)) {
-      this.settings.set(name, setting);
-      const texture = MEANT_AS_COLOR.test(setting.value) ? this.color(setting) : this.image(setting);
-      if (texture) this.textures[name] = texture;
-    }
+  /** Several lines, or several files on a line, are the frames of an animation. */
+  use(lines: readonly Setting[], use: Use, name = lines[0].name): string {
+    if (this.settings.has(name)) return name;
+    this.settings.set(name, lines[0]);
+    const frames = lines.flatMap((line): Still[] =>
+      MEANT_AS_COLOR.test(line.value) && imagesIn(line.value).length === 0
+        ? this.color(line)
+        : this.images(line, use),
+    );
+    const standIn = WALL_STAND_INS[name] ?? STAND_INS[use];
+    this.textures[name] = frames.length > 1 ? { frames } : (frames[0] ?? standIn);
     return name;
   }
 
-  private color({ name, value, valuePlace: place }: Setting): string | undefined {
-    const levels = COLOR.exec(value)?.slice(1).map(Number);
-    if (levels?.every((level) => level <= 255)) return `#${Buffer.from(levels).toString('hex')}`;
-    this.faults.push({
-      place,
-      cause: value === '' ? `${quote(name)} has no value` : `${quote(value)} is not a colour`,
-      remedy: 'Give a texture path, or red, green and blue from 0 to 255, such as 220,100,0.',
-    });
-    return undefined;
+  /** MiniLibX has no alpha, so programs skip a sprite's black pixels instead. */
+  async keySprites(): Promise<void> {
+    const keyed = new Map<string, boolean>();
+    for (const sprite of this.sprites) {
+      if (!keyed.has(sprite.file)) {
+        keyed.set(sprite.file, await isOnBlack(resolve(this.folder, sprite.file)));
+        if (keyed.get(sprite.file))
+          this.account.notes.push(`sprite ${quote(sprite.file)}: its black is see-through`);
+      }
+      if (keyed.get(sprite.file)) sprite.transparent = 'black';
+    }
   }
 
-  /** Paths are relative to wherever the author ran the program, which is most often a folder above the map. */
-  private image({ value, valuePlace: place }: Setting): TextureInput | undefined {
-    const typed = value.replaceAll('\\', '/');
-    const folders = [...withAncestors(resolve(this.folder)), '.'];
-    const candidates = [...new Set(folders.map((folder) => resolve(folder, typed)))];
-    const found = candidates.find((file) => statOf(file)?.isFile());
-    if (found) return { file: isAbsolute(typed) ? typed : relative(this.folder, found).replaceAll(sep, '/') };
-    this.missing.push(...candidates);
-    this.faults.push({
-      place,
-      cause: `there is no image ${quote(value)}${isAbsolute(typed) ? '' : " in the map's folder, any above it, or the working folder"}`,
-      remedy: 'Correct the path, or run gridcast in the folder that it starts from.',
+  private color({ name, value, valuePlace: place }: Setting): string[] {
+    const hexOf = (levels: number[]): string[] => [`#${Buffer.from(levels).toString('hex')}`];
+    const levels = COLOR.exec(value)?.slice(1).map(Number);
+    if (levels?.every((level) => level <= 255)) return hexOf(levels);
+    const numbers = (value.match(/-?\d+/g) ?? [])
+      .slice(0, 3)
+      .map((level) => Math.max(0, Math.min(255, Number(level))));
+    this.account.doubt(
+      {
+        place,
+        cause: value === '' ? `${quote(name)} has no value` : `${quote(value)} is not a colour`,
+        remedy: 'Give a texture path, or red, green and blue from 0 to 255, such as 220,100,0.',
+      },
+      numbers.length === 3 ? `it is taken to be ${numbers.join()}` : 'a pattern stands in for it',
+    );
+    return numbers.length === 3 ? hexOf(numbers) : [];
+  }
+
+  private images({ value, line, valuePlace: place }: Setting, use: Use): Still[] {
+    const listed = imagesIn(value);
+    const isOnePath =
+      listed.length === 0 || this.find(value) || (listed.length === 1 && value.endsWith(listed[0]));
+    if (!isOnePath && /[^\s,;"]/.test(listed.reduce((rest, path) => rest.replace(path, ''), value)))
+      this.account.warnings.push(`line ${line.line}: all but its images is left out`);
+    return (isOnePath ? [value] : listed).flatMap((typed) => {
+      let found = this.find(typed);
+      if (!found) {
+        found = this.account.mayGuess ? this.findAlike(typed) : undefined;
+        this.missing.push(...this.bases.map((base) => resolve(base, typed.replaceAll('\\', '/'))));
+        this.account.doubt(
+          {
+            place,
+            cause: `there is no image ${quote(typed)}${isAbsolute(typed) ? '' : " in the map's folder, any above it, or the working folder"}`,
+            remedy: 'Correct the path, or run gridcast in the folder that it starts from.',
+          },
+          `${found ? quote(relative('.', found)) : 'a pattern'} stands in for it`,
+        );
+      }
+      if (!found) return [];
+      const image = { file: found === typed ? typed : relative(this.folder, found).replaceAll(sep, '/') };
+      if (use === 'sprite') this.sprites.push(image);
+      return [image];
     });
+  }
+
+  private find(typed: string): string | undefined {
+    return this.bases
+      .map((base) => resolve(base, typed.replaceAll('\\', '/')))
+      .find((file) => statOf(file)?.isFile());
+  }
+
+  /** The same name in another case or format, or with fewer of its folders. */
+  private findAlike(typed: string): string | undefined {
+    const steps = typed.split(/[/\\]/).slice(-4);
+    const stem = parse(basename(steps.pop() ?? '')).name.toLowerCase();
+    const isAlike = (name: string): boolean =>
+      parse(name).name.toLowerCase() === stem && IMAGE_EXTENSIONS.includes(parse(name).ext.toLowerCase());
+    const folders = steps.flatMap((_, first) =>
+      this.bases.map((base) => resolve(base, ...steps.slice(first))),
+    );
+    for (const folder of new Set([...folders, resolve(this.folder)])) {
+      const name = attempt(() => [...namesIn(folder)])
+        ?.sort()
+        .find(isAlike);
+      if (name) return resolve(folder, name);
+    }
     return undefined;
   }
 }
 
 function withAncestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
+}
+
+/** An image that cannot be read is reported later, as a texture. */
+async function isOnBlack(file: string): Promise<boolean> {
+  try {
+    const image = openImage(file);
+    return Math.max(image.width, image.height) <= LIMITS.textureSide && hasBlackGround(await image.decode());
+  } catch (error) {
+    if (error instanceof GridcastError) return false;
+    throw error;
+  }
+}
+
+/** No pixel is see-through, both top corners are pure black, and something else is drawn. */
+function hasBlackGround({ width, data }: Bitmap): boolean {
+  const isBlack = (at: number): boolean => data[at] + data[at + 1] + data[at + 2] === 0;
+  let isDrawn = false;
+  for (let at = 0; at < data.length; at += 4) {
+    if (data[at + 3] < 255) return false;
+    isDrawn ||= !isBlack(at);
+  }
+  return isDrawn && isBlack(0) && isBlack(4 * (width - 1));
 }

@@ -1,79 +1,116 @@
 // A tile for each letter of the map.
 
-import type { Fault } from '../../../core/errors.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
-import type { Legend } from './legend.ts';
+import type { Account } from '../account.ts';
+import { STAND_INS } from '../stand-ins.ts';
+import { isSky } from './identifiers.ts';
+import { type Legend, standardName } from './legend.ts';
 import type { Setting } from './lines.ts';
-import type { TextureReader } from './textures.ts';
+import type { TextureReader, Use } from './textures.ts';
 
-/** `NO` is the wall seen when looking north, which is the face that looks south. */
-const FACE_SETTINGS = { north: 'SO', east: 'WE', south: 'NO', west: 'EA' } as const;
+type Extra = Legend['extras'][number];
 
 interface Tiling {
   readonly tiles: Record<string, TileInput>;
   readonly floor?: string;
   readonly ceiling?: string;
-  /** What became of each private letter and identifier. */
-  readonly notes: string[];
+  readonly sky?: string;
 }
 
 export function makeTiles(
   { standard, extras, letters }: Legend,
   reader: TextureReader,
-  faults: Fault[],
+  account: Account,
 ): Tiling {
   const used = new Set<Setting>();
-  const standardTexture = (name: string): string | undefined => {
+  const standardTexture = (name: string, use: Use): string | undefined => {
     const setting = standard.get(name);
-    return setting && reader.use(setting);
+    const frames = extras.filter((extra) => extra.kind === 'animation' && standardName(extra.name) === name);
+    for (const frame of frames) used.add(frame);
+    return setting && reader.use([setting, ...frames], use);
   };
-  /** From the private setting with this letter's name or, without a letter, the first that belongs to no letter. */
-  const extraTexture = (kind: Treatment, letter?: string): string | undefined => {
-    const isFor = (name: string): boolean => (letter ? name === letter : !letters.get(name)?.isTreated);
-    const extra = extras.find((other) => other.kind === kind && isFor(other.name));
-    if (extra) used.add(extra);
-    return extra && reader.use(extra, `${kind} ${extra.name}`);
+  const textureOf = (extra: Extra | undefined, use: Use): string | undefined => {
+    if (!extra) return undefined;
+    const moves = extra.by === 'guess' || extra.kind === 'sprite' || extra.kind === 'animation';
+    const lines = moves ? extras.filter(({ name }) => name === extra.name) : [extra];
+    for (const line of lines) used.add(line);
+    return reader.use(lines, use, `${extra.kind} ${extra.name}`);
   };
-  const faceTexture = (name: string): string => {
-    const texture = standardTexture(name) ?? extraTexture('wall');
+  /** The private setting with this letter's name. */
+  const ownLine = (kind: Treatment, letter: string): Extra | undefined => {
+    const ofKind = extras.filter(
+      (extra) => extra.kind === kind || (extra.kind === 'animation' && !standard.has(extra.name)),
+    );
+    const isAlike = ({ name, by }: Extra): boolean =>
+      (kind === 'sprite' && name === letter.toUpperCase()) ||
+      (by === 'guess' && kind === 'wall' && name.replace(/^\D+/, '') === letter);
+    return ofKind.find(({ name }) => name === letter) ?? ofKind.find(isAlike);
+  };
+  /** The private settings that belong to no letter. */
+  const spareLines = (kind: Treatment): Extra[] =>
+    extras.filter((extra) => extra.kind === kind && !letters.get(extra.name)?.by);
+  const faceTexture = (name: string, standIn: string): string => {
+    const texture = standardTexture(name, 'wall') ?? textureOf(spareLines('wall')[0], 'wall');
     const remedy = `Add one before the map, such as: ${name} ./textures/wall.xpm`;
-    if (!texture) faults.push({ cause: `the file has no ${name} line`, remedy });
-    return texture ?? name;
+    if (!texture)
+      account.doubt({ cause: `the file has no ${name} line`, remedy }, 'a pattern stands in for it');
+    return texture ?? standIn;
   };
-  const { north, east, south, west } = FACE_SETTINGS;
+  // `NO` is the wall seen when looking north, which is the face that looks south.
   const faces = {
-    north: faceTexture(north),
-    east: faceTexture(east),
-    south: faceTexture(south),
-    west: faceTexture(west),
+    north: faceTexture('SO', 'stone'),
+    east: faceTexture('WE', 'mossy'),
+    south: faceTexture('NO', 'stone'),
+    west: faceTexture('EA', 'mossy'),
   };
+  const owned = new Set(
+    [...letters].map(([letter, { kind, by }]) => by && kind === 'sprite' && ownLine(kind, letter)?.name),
+  );
+  const spareSprites = [
+    ...new Map(
+      spareLines('sprite')
+        .filter(({ name }) => !owned.has(name))
+        .map((line) => [line.name, line]),
+    ).values(),
+  ];
 
   const tiles: Record<string, TileInput> = {};
-  const notes: string[] = [];
-  for (const [letter, { kind, isTreated }] of letters) {
-    if (isTreated) notes.push(`cell ${quote(letter)}: ${kind === 'ignore' ? 'ignored, so floor' : kind}`);
+  // In the order of their letters, 3 before 4, which is how spare sprite lines are most often meant.
+  for (const [letter, { kind, by }] of [...letters].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    if (by === 'user')
+      account.notes.push(`cell ${quote(letter)}: ${kind === 'ignore' ? 'ignored, so floor' : kind}`);
+    const own = by || kind === 'door' ? ownLine(kind, letter) : undefined;
     if (kind === 'wall') {
-      tiles[letter] = { wall: (isTreated && (extraTexture(kind, letter) ?? extraTexture(kind))) || faces };
+      tiles[letter] = { wall: (by && textureOf(own ?? spareLines(kind)[0], 'wall')) || faces };
     } else if (kind === 'door') {
-      const texture = extraTexture(kind, letter) ?? extraTexture(kind) ?? standardTexture('DO') ?? 'door';
+      const texture =
+        textureOf(own ?? spareLines(kind)[0], 'panel') ?? standardTexture('DO', 'panel') ?? STAND_INS.panel;
       tiles[letter] = { panel: { texture, door: true } };
     } else if (kind === 'sprite') {
-      tiles[letter] = { sprite: { texture: standardTexture('S'), width: 1 } };
-    } else if (kind !== 'player') {
-      const floor = isTreated ? extraTexture('floor', letter) : undefined;
-      tiles[letter] = floor ? { floor } : {};
-    }
+      const texture =
+        (by && textureOf(own ?? spareSprites.shift(), 'sprite')) || standardTexture('S', 'sprite');
+      const isStandIn = !texture || typeof reader.textures[texture] === 'string';
+      tiles[letter] = {
+        sprite:
+          isStandIn && by ? { texture: texture ?? STAND_INS.sprite, height: 0.5 } : { texture, width: 1 },
+      };
+    } else if (kind === 'floor' || kind === 'ceiling') {
+      const texture = textureOf(own, kind);
+      tiles[letter] = texture ? { [kind]: texture } : {};
+    } else if (kind !== 'player') tiles[letter] = {};
   }
-  const floor = extraTexture('floor') ?? standardTexture('F');
+  const floor = textureOf(spareLines('floor')[0], 'floor') ?? standardTexture('F', 'floor');
+  const [above] = spareLines('ceiling');
+  const overhead =
+    above && isSky(above)
+      ? { sky: textureOf(above, 'sky') }
+      : { ceiling: textureOf(above, 'ceiling') ?? standardTexture('C', 'ceiling') };
   for (const extra of extras) {
-    const fate = used.has(extra)
-      ? `a ${extra.kind}'s texture`
-      : extra.kind === 'ignore'
-        ? 'ignored'
-        : 'not used';
-    notes.push(`${quote(extra.name)} on line ${extra.line.line}: ${fate}`);
+    const use = extra.kind === 'animation' ? 'a frame' : `a ${extra.kind}'s texture`;
+    const fate = used.has(extra) ? use : extra.kind === 'ignore' ? 'ignored' : 'not used';
+    account.notes.push(`${quote(extra.name)} on line ${extra.line.line}: ${fate}`);
   }
-  return { tiles, floor, ceiling: standardTexture('C'), notes };
+  return { tiles, floor, ...overhead };
 }

@@ -17,7 +17,7 @@ export interface DatasetOptions {
   /** A .json file for the cameras, in nerfstudio's format. */
   readonly transforms?: string;
   /** What the scene was loaded with. The transforms record it, so that a replay loads the same scene. */
-  readonly loadedWith?: Pick<LoadOptions, 'seed' | 'ceiling' | 'treat'>;
+  readonly loadedWith?: Pick<LoadOptions, 'seed' | 'ceiling' | 'treat' | 'guess' | 'level'>;
 }
 
 export function asksForDataset({ depth, depthScale, labels, transforms }: DatasetOptions): boolean {

@@ -73,7 +73,7 @@ function pathsFrom(file: string, files: LayerFiles): (index: number) => string {
 /** In a fixed order and without defaults, so that one run always gives the same text. */
 function settingsOf({ scene, poses, scale }: Frames, { loadedWith, depthScale }: DatasetOptions): Settings {
   const { width, height, fov, verticalFov, lens, samples, filter } = poses.start.camera;
-  const { seed, ceiling, treat } = loadedWith ?? {};
+  const { seed, ceiling, treat, guess, level } = loadedWith ?? {};
   const camera = { width, height, fov, verticalFov, lens, samples, filter };
   return {
     camera,
@@ -82,6 +82,8 @@ function settingsOf({ scene, poses, scale }: Frames, { loadedWith, depthScale }:
     seed,
     ceiling: ceiling === false ? false : undefined,
     treat,
+    guess: guess || undefined,
+    level,
     depthScale,
   };
 }

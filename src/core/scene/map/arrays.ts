@@ -1,0 +1,184 @@
+// Grids as programs write them: nested or flat arrays, and lists of strings, in C, Python and their kin.
+//
+// This knows no language. It follows brackets and commas, and skips comments, so any code may stand around a grid.
+
+import { LIMITS } from '../../limits.ts';
+
+export type Row = string | string[];
+
+/** A grid within a longer text. */
+export interface WrittenGrid {
+  readonly rows: Row[];
+  /** The offset of each row in the text. */
+  readonly starts: number[];
+}
+
+/** From its opening bracket to past its closing one. */
+export interface WrittenArray extends WrittenGrid {
+  readonly start: number;
+  readonly end: number;
+  /** One list of cells, whose rows are its lines. */
+  readonly isFlat?: boolean;
+}
+
+/** What has been read within one pair of brackets. */
+interface List {
+  readonly start: number;
+  readonly items: Row[];
+  /** The offset of each item that is a row, or the first cell of a line. */
+  readonly starts: number[];
+  /** The index of the first cell of each line. */
+  readonly breaks: number[];
+  kind?: 'cells' | 'rows' | 'other';
+  /** Since the last comma. Of `new int[] { 1, 0 }` or `L"#.#"`, only the row counts. */
+  item?: { value: Row; start: number; isRow: boolean; startsLine: boolean };
+  words: number;
+}
+
+const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|#.*|--\s.*/;
+const STRING =
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|`[^`]*`|"(?:\\.|[^"\\\n]){0,16384}"|'(?:\\.|[^'\\\n]){0,16384}'/;
+const WORD = /-?[\w.][\w.]*(?:::\w+)?/;
+const TOKEN = `(${COMMENT.source})|(${STRING.source})|(${WORD.source})|[^ \\t\\r]`;
+const TRUTH = new Map(Object.entries({ true: '1', false: '0', none: '0', null: '0', nil: '0' }));
+/** A row is this short or more, so that a list of a few names or numbers is no grid. */
+const LEAST_SIDE = 3;
+
+/** Every array that has rows, inner ones first. `onString` is told of each string, wherever it is. */
+export function* readArrays(
+  text: string,
+  from = 0,
+  onString?: (value: string, start: number) => void,
+): Generator<WrittenArray> {
+  const tokens = new RegExp(TOKEN, 'g');
+  tokens.lastIndex = from;
+  const lists = [newList(from)];
+  let startsLine = true;
+  for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
+    const { 0: mark, 1: comment, 2: string, 3: word, index } = token;
+    const list = lists[lists.length - 1];
+    if (comment || mark === '\n') {
+      startsLine ||= mark === '\n';
+      continue;
+    }
+    if (string) {
+      const quotes = /^("""|''')./s.test(string) ? 3 : 1;
+      const value = unescaped(string.slice(quotes, -quotes));
+      onString?.(value, index + quotes);
+      if (list.item?.isRow) list.kind = 'other';
+      list.item = { value, start: index + quotes, isRow: [...value.slice(0, 3)].length > 1, startsLine };
+      list.words = 1;
+    } else if (word) {
+      if (list.words++ === 0) list.item = { value: cellOf(word), start: index, isRow: false, startsLine };
+    } else if (mark === ',') endItem(list);
+    else if ('[{('.includes(mark)) {
+      // Brackets that are never closed must not pile up.
+      if (lists.push(newList(index)) > LIMITS.nesting) lists.shift();
+    } else if (']})'.includes(mark) && lists.length > 1) {
+      lists.pop();
+      endItem(list);
+      const array = arrayOf(list, index + 1);
+      if (array) yield array;
+      addList(lists[lists.length - 1], list);
+    } else if (!'<>!&@'.includes(mark)) list.kind = 'other';
+    startsLine = false;
+  }
+  // Rows may have been copied without the brackets around them all.
+  endItem(lists[0]);
+  const bare = lists.length === 1 && lists[0].kind === 'rows' && arrayOf(lists[0], text.length);
+  if (bare) yield bare;
+}
+
+function newList(start: number): List {
+  return { start, items: [], starts: [], breaks: [], words: 0 };
+}
+
+function unescaped(text: string): string {
+  return text.replace(/\\([\\"'n\n])/g, (_, mark) => (mark === 'n' ? '\n' : mark === '\n' ? '' : mark));
+}
+
+function cellOf(word: string): string {
+  if (word.length === 1) return word;
+  const number = /^(0x[\da-f]+)[ul]*$|^(-?\d+)(?:\.0*f?|[ulf]+)$/i.exec(word);
+  return number ? String(Number(number[1] ?? number[2])) : (TRUTH.get(word.toLowerCase()) ?? word);
+}
+
+function endItem(list: List): void {
+  const { item, items, words } = list;
+  [list.item, list.words] = [undefined, 0];
+  if (!item || list.kind === 'other') return;
+  const kind = item.isRow ? 'rows' : 'cells';
+  if ((list.kind ?? kind) !== kind || (words > 1 && !item.isRow)) {
+    list.kind = 'other';
+    return;
+  }
+  list.kind = kind;
+  if (item.isRow || item.startsLine || items.length === 0) {
+    list.starts.push(item.start);
+    list.breaks.push(items.length);
+  }
+  // One past the largest map is enough to refuse it.
+  if (items.length <= (item.isRow ? LIMITS.mapSide : LIMITS.mapSide * LIMITS.mapSide)) items.push(item.value);
+}
+
+/** A list of cells is a row of the list around it, and so is one row in brackets of its own. */
+function addList(outer: List, { kind, items, starts }: List): void {
+  if (kind === undefined) return;
+  const isWords = kind === 'rows' && items.every((item) => typeof item === 'string');
+  if (kind === 'other' || (kind === 'rows' && items.length > 1 && !isWords)) outer.kind = 'other';
+  const value = kind === 'rows' && items.length === 1 ? items[0] : (items as string[]);
+  outer.item = { value, start: starts[0], isRow: true, startsLine: false };
+  outer.words = 1;
+}
+
+function arrayOf({ kind, items, starts, breaks, start }: List, end: number): WrittenArray | undefined {
+  if (kind === 'rows') return items.length > 1 ? { rows: items, starts, start, end } : undefined;
+  if (kind !== 'cells') return undefined;
+  const cells = items as string[];
+  const rows = breaks.map((first, line) => cells.slice(first, breaks[line + 1]));
+  const isEven = rows.every((row) => row.length === rows[0].length);
+  if (isEven && Math.min(rows.length, rows[0].length) >= LEAST_SIDE)
+    return { rows, starts, start, end, isFlat: true };
+  const width = widthOf(cells);
+  if (!width) return undefined;
+  const cut = Array.from({ length: cells.length / width }, (_, j) => cells.slice(j * width, (j + 1) * width));
+  return { rows: cut, starts: cut.map(() => starts[0]), start, end, isFlat: true };
+}
+
+/** For cells whose lines are not rows: the one width at which walls close the map, or else a square's. */
+function widthOf(cells: readonly string[]): number | undefined {
+  const firstOpen = cells.indexOf('0');
+  if (firstOpen < 0) return undefined;
+  const closed: number[] = [];
+  for (let width = LEAST_SIDE; width < firstOpen && width * LEAST_SIDE <= cells.length; width++) {
+    const isShut = (cell: string, at: number): boolean =>
+      cell !== '0' || (at % width > 0 && at % width < width - 1 && at < cells.length - width);
+    if (cells.length % width === 0 && cells.every(isShut)) closed.push(width);
+  }
+  const side = Math.sqrt(cells.length);
+  return closed.length === 1 ? closed[0] : Number.isInteger(side) && side > LEAST_SIDE ? side : undefined;
+}
+
+/** Where a row's cell was written, near enough to show it: the first like it in its row. */
+export function cellOffset(text: string, { rows, starts }: WrittenGrid, column: number, j: number): number {
+  const row = rows[j] ?? '';
+  if (typeof row === 'string') return (starts[j] ?? 0) + Math.min(column, row.length);
+  const found = text.indexOf(row[column] ?? '', starts[j]);
+  return found >= 0 && found < (starts[j + 1] ?? text.length) ? found : starts[j];
+}
+
+/** The array that begins at `from`, after nothing but its declaration. */
+export function arrayAt(text: string, from: number): WrittenArray | undefined {
+  const lead = /(?:\s|\/\/.*|#.*){0,200}(?:[\w \t*<>,.:[\]]{1,200}=[ \t]*(?:\/\*.{0,200}?\*\/)?)?/y;
+  lead.lastIndex = from;
+  lead.exec(text);
+  const opening = /(?:\s|\/\/.*|#.*){0,200}(?:new [\w<>]+(?:\[[\d, ]*\])* *|[\w.]+(?=\())?\s*[[{(]/y;
+  opening.lastIndex = lead.lastIndex;
+  if (!opening.test(text)) return undefined;
+  const inner = text.slice(opening.lastIndex - 1, opening.lastIndex + 1);
+  const start = opening.lastIndex - (inner === '([' ? 0 : 1);
+  for (const array of readArrays(text, start)) {
+    if (array.start === start && array.end <= text.length && /[\]})]/.test(text[array.end - 1])) return array;
+  }
+  return undefined;
+}

@@ -1,0 +1,198 @@
+// What a symbol of a map most likely is, told by where its cells lie.
+
+import type { SymbolMap } from '../../core/scene/map/map.ts';
+import type { Treatment } from '../../core/scene/options.ts';
+import type { Grid } from '../../core/scene/scene.ts';
+
+export interface Advice {
+  readonly kind: Treatment;
+  /** Such as "it stands free". */
+  readonly reason: string;
+}
+
+/** Symbols that mark a start, the likeliest first, each with the way that it looks if it shows one. */
+export const START_ANGLES: ReadonlyMap<string, number | undefined> = new Map([
+  ...[...'Pp@'].map((symbol): [string, undefined] => [symbol, undefined]),
+  ...Object.entries({ N: 90, S: 270, E: 0, W: 180, '^': 90, v: 270, '>': 0, '<': 180, s: undefined }),
+]);
+const WIDEST_DOOR = 4;
+const STEPS = [
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+] as const;
+
+const WORDS: readonly (readonly [Treatment, RegExp])[] = [
+  ['ignore', /\b(trigger|sensor|shadow|zone|region|area|wall top)s?\b/],
+  ['player', /\b(player|hero)\b|^(spawn|start)( ?point| pos\w*)?$/],
+  ['door', /\b(door|gate)s?\b/],
+  ['wall', /\b(wall|collision|collider|solid|block|obstacle)s?\b/],
+  ['ceiling', /\b(ceiling|roof)s?\b/],
+  ['floor', /\b(floor|ground|grass|water|lava|path|road|empty|air|space|ladder|walkable|background|bg)s?\b/],
+  ['sprite', /\b(sprite|object|item|prop|enem(y|ie)|decor|decoration)s?\b/],
+];
+
+/** What a name such as `Wall_2` or `doorValue` says. */
+export function kindOfWords(name: string): Treatment | undefined {
+  const words = name
+    .replace(/(?<=[a-z])(?=[A-Z])|[\d_]+/g, ' ')
+    .trim()
+    .toLowerCase();
+  return WORDS.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+export function countCells({ grid, symbols }: SymbolMap): Uint32Array {
+  const counts = new Uint32Array(symbols.length);
+  for (const id of grid.cells) counts[id]++;
+  return counts;
+}
+
+/** A 1 for each cell of this symbol that others like it join to the map's edge. For the void, that is the outdoors. */
+export function joinedToEdge(grid: Grid, id: number): Uint8Array {
+  const { width, cells } = grid;
+  const joined = new Uint8Array(cells.length);
+  const queue = new Uint32Array(cells.length);
+  let end = 0;
+  const reach = (cell: number): void => {
+    if (cells[cell] !== id || joined[cell]) return;
+    joined[cell] = 1;
+    queue[end++] = cell;
+  };
+  edgeOf(grid).forEach(reach);
+  for (let next = 0; next < end; next++) {
+    const cell = queue[next];
+    if (cell % width > 0) reach(cell - 1);
+    if (cell % width < width - 1) reach(cell + 1);
+    reach(cell - width);
+    reach(cell + width);
+  }
+  return joined;
+}
+
+/** How many cells of this symbol are cut off from the map's edge. */
+export function countEnclosed(grid: Grid, id: number): number {
+  const joined = joinedToEdge(grid, id);
+  return grid.cells.reduce((sum, other, cell) => sum + (other === id && !joined[cell] ? 1 : 0), 0);
+}
+
+export function edgeOf({ width, height }: Grid): number[] {
+  const edge: number[] = [];
+  for (let i = 0; i < width; i++) edge.push(i, (height - 1) * width + i);
+  for (let j = 1; j < height - 1; j++) edge.push(j * width, (j + 1) * width - 1);
+  return edge;
+}
+
+/** The symbol of open ground, where no custom tells it: the commonest that is not the outer wall's. */
+export function findFloor(map: SymbolMap): number {
+  const counts = countCells(map);
+  const edge = edgeOf(map.grid);
+  const onEdge = new Uint32Array(counts.length);
+  for (const cell of edge) onEdge[map.grid.cells[cell]]++;
+  const commonest = (tally: Uint32Array, except = 0): number =>
+    tally.reduce(
+      (best, count, id) => (id > 0 && id !== except && (best === 0 || count > tally[best]) ? id : best),
+      0,
+    );
+  const outer = commonest(onEdge);
+  const inner = commonest(counts, outer);
+  // The edge is open ground if it is a margin around walls, or a field with a few of them.
+  const isMargin = countEnclosed(map.grid, outer) > counts[inner];
+  const isField = counts[outer] > 2 * counts[inner] && onEdge[inner] > edge.length / 10;
+  const isEmpty = counts[outer] - onEdge[outer] > 6 * counts[inner];
+  return inner === 0 || isMargin || isField || isEmpty ? outer : inner;
+}
+
+/** Advice for each symbol that has no kind in `known`, by its index. */
+export function adviseSymbols(
+  map: SymbolMap,
+  known: readonly (Treatment | undefined)[],
+): Map<number, Advice> {
+  const { width, height, cells } = map.grid;
+  const kinds = map.symbols.map((_, id) => (id === 0 ? 'floor' : known[id]));
+  const counts = countCells(map);
+  const advice = new Map<number, Advice>();
+  const advise = (id: number, kind: Treatment, reason: string): void => {
+    kinds[id] = kind;
+    advice.set(id, { kind, reason });
+  };
+  const outdoors = joinedToEdge(map.grid, 0);
+  const OUTDOORS = -1;
+  const at = (i: number, j: number): number =>
+    i < 0 || j < 0 || i >= width || j >= height || outdoors[j * width + i] ? OUTDOORS : cells[j * width + i];
+  const isShut = (id: number): boolean => id === OUTDOORS || kinds[id] === 'wall';
+  /** For each symbol that has no kind yet, how many of its cells pass. */
+  const tally = (test: (i: number, j: number, id: number) => boolean): Uint32Array => {
+    const passes = new Uint32Array(kinds.length);
+    for (let cell = 0; cell < cells.length; cell++) {
+      const id = cells[cell];
+      if (!kinds[id] && test(cell % width, Math.floor(cell / width), id)) passes[id]++;
+    }
+    return passes;
+  };
+  const adviseWhere = (test: (id: number) => boolean, kind: Treatment, reason: string): void => {
+    for (const id of kinds.keys()) if (!kinds[id] && test(id)) advise(id, kind, reason);
+  };
+  const around = (i: number, j: number, test: (id: number) => boolean): number =>
+    STEPS.reduce((sum, [di, dj]) => sum + Number(test(at(i + di, j + dj))), 0);
+  const isInGap = (i: number, j: number, id: number): boolean => {
+    const endsInWall = (di: number, dj: number): boolean => {
+      let steps = 1;
+      while (steps < WIDEST_DOOR && at(i + steps * di, j + steps * dj) === id) steps++;
+      return isShut(at(i + steps * di, j + steps * dj));
+    };
+    const isClear = (other: number): boolean => other !== id && !isShut(other);
+    const spans = (di: number, dj: number): boolean =>
+      endsInWall(di, dj) &&
+      endsInWall(-di, -dj) &&
+      isClear(at(i + dj, j + di)) &&
+      isClear(at(i - dj, j - di));
+    return spans(1, 0) || spans(0, 1);
+  };
+
+  for (const [id, { symbol }] of map.symbols.entries()) {
+    const kind = kinds[id] ? undefined : kindOfWords(symbol);
+    if (kind) advise(id, kind, 'its name says so');
+  }
+  if (!kinds.some((kind, id) => id > 0 && kind === 'floor') && countEnclosed(map.grid, 0) === 0) {
+    const floor = findFloor(map);
+    if (!kinds[floor] && counts[floor] > 1) advise(floor, 'floor', 'it fills the rooms');
+  }
+  const outer = tally((i, j) => around(i, j, (id) => id === OUTDOORS) > 0);
+  if (!kinds.includes('player')) {
+    const ids = [...START_ANGLES.keys()].map((start) =>
+      map.symbols.findIndex(({ symbol }) => symbol === start),
+    );
+    const start = ids.find((id) => id > 0 && !kinds[id] && counts[id] === 1);
+    if (start) advise(start, 'player', 'it often marks the start, and there is one');
+  }
+  const firstGaps = tally(isInGap);
+  adviseWhere(
+    (id) => outer[id] > firstGaps[id] && 8 * outer[id] >= counts[id],
+    'wall',
+    'it is in the outer wall',
+  );
+  const gaps = tally(isInGap);
+  // All along a corridor there are walls on both sides, so one gap at least must open onto more.
+  const isInCorridor = (i: number, j: number): boolean =>
+    STEPS.every(([di, dj]) => isShut(at(i + di + dj, j + dj - di)));
+  const doorways = tally(
+    (i, j, id) => isInGap(i, j, id) && (!isInCorridor(i, j) || /^d$/i.test(map.symbols[id].symbol)),
+  );
+  adviseWhere(
+    (id) => doorways[id] > 0 && 5 * gaps[id] >= 3 * counts[id],
+    'door',
+    'it is in a gap between two walls',
+  );
+  const alike = (i: number, j: number, id: number): number => around(i, j, (other) => other === id);
+  const inPatch = tally((i, j, id) => alike(i, j, id) > 2);
+  adviseWhere((id) => counts[id] > 16 && 2 * inPatch[id] > counts[id], 'floor', 'it covers whole areas');
+  const inLine = tally((i, j, id) => alike(i, j, id) === 2 || around(i, j, isShut) === 4);
+  adviseWhere(
+    (id) => 4 * inLine[id] > 3 * counts[id] || (inLine[id] > 4 && 2 * inLine[id] > counts[id]),
+    'wall',
+    'it is built up like a wall',
+  );
+  adviseWhere(() => true, 'sprite', 'it stands free');
+  return advice;
+}

@@ -1,0 +1,104 @@
+// Bare grids as scenes: on their own, or as the `map` of a scene that adds to them.
+
+import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
+import type { ImportOptions } from '../../../core/scene/options.ts';
+import { quote, SceneError } from '../../../core/scene/report.ts';
+import type { SceneSource } from '../../../core/scene/source.ts';
+import type { ViewOverrides } from '../../../core/scene/view/view.ts';
+import { readRegularFile } from '../../files/read.ts';
+import { decodeText } from '../../files/text.ts';
+import { resolveTyped } from '../../files/typed-path.ts';
+import { Account } from '../account.ts';
+import { findGrid } from './find.ts';
+import { type GridFormat, gridFormatOf } from './formats.ts';
+import { completeLevel, type Level } from './level.ts';
+
+type Options = ImportOptions & ViewOverrides;
+
+export function importGrid(file: string, format: GridFormat, options: Options): Promise<SceneSource> {
+  return convert(file, format, { data: {}, file, folder: dirname(file) }, options);
+}
+
+/** For a scene whose `map` is the name of a file. `level` is what follows a # in it. */
+export async function withGridFile(
+  scene: SceneSource,
+  typed: string,
+  level: string | undefined,
+  options: Options,
+): Promise<SceneSource> {
+  const path = resolveTyped(scene.folder, typed);
+  const file = isAbsolute(scene.file ?? '') ? path : relative('.', path);
+  try {
+    return await convert(file, gridFormatOf(file) ?? 'text', scene, {
+      ...options,
+      level: options.level ?? level,
+    });
+  } catch (error) {
+    if (!(error instanceof SceneError)) throw error;
+    // A fault with no line of its own is shown on the line that names the file.
+    const [place] = scene.locate?.([{ path: ['map'] }]) ?? [];
+    const faults = error.faults.map((fault) =>
+      fault.place || fault.file !== file
+        ? fault
+        : { ...fault, file: scene.file, place, cause: `map ${quote(typed)}: ${fault.cause}` },
+    );
+    throw new SceneError(faults, error.inputs);
+  }
+}
+
+/** With --guess, a scene's own map may have symbols that it does not define, and no player. */
+export function withGuesses(scene: SceneSource, options: Options): SceneSource {
+  const { map } = scene.data as Entries;
+  if (typeof map !== 'string' && !Array.isArray(map)) return scene;
+  return completeLevel({ map, locate: scene.locate }, scene, new Account(options), options, true);
+}
+
+/** A failure names every file that was tried, so that --watch sees it mended. */
+async function convert(
+  file: string,
+  format: GridFormat,
+  scene: SceneSource,
+  options: Options,
+): Promise<SceneSource> {
+  const account = new Account(options);
+  const inputs = [resolve(file)];
+  const { tiles } = scene.data as Entries;
+  const ownTiles = hasKeys(tiles) ? tiles : {};
+  const read = async (): Promise<Level> => {
+    if (format === 'image') return (await import('./image.ts')).readImageGrid(file, account, ownTiles);
+    if (format === 'ldtk') {
+      const { readLdtk } = await import('../ldtk/ldtk.ts');
+      return readLdtk(file, { account, inputs, ownTiles, folder: scene.folder, wanted: options.level });
+    }
+    const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
+    // Old programs have comments in other encodings, which are skipped anyway.
+    const text =
+      format === 'source'
+        ? new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n')
+        : decodeText(bytes, { remedy: 'Save it as UTF-8.' });
+    const level = findGrid(text, format === 'source', account, options.level);
+    if (level) return level;
+    throw new GridcastError({
+      cause: 'the file has no grid',
+      remedy:
+        format === 'source' && extname(file) !== '.json'
+          ? 'It needs an array of rows, a flat array with a row to a line, or a string for each row.'
+          : 'Write a row to a line, such as 1001 or 1,0,0,1. For a scene to start from, run gridcast init.',
+    });
+  };
+  try {
+    const level = await read();
+    const locate: Level['locate'] = (spots) =>
+      level.locate?.(spots).map((place) => place && { ...place, file }) ?? [];
+    return { ...completeLevel({ ...level, locate }, scene, account, options), inputs };
+  } catch (error) {
+    if (!(error instanceof GridcastError)) throw error;
+    throw new SceneError(
+      error.faults.map((fault) => ({ ...fault, file: fault.file ?? file })),
+      inputs,
+    );
+  }
+}

@@ -1,0 +1,109 @@
+// Grids in plain text: a character to a cell, or cells with commas, semicolons, tabs or spaces between them.
+
+import { LIMITS } from '../../../core/limits.ts';
+import type { Row, WrittenGrid } from '../../../core/scene/map/arrays.ts';
+
+interface Line {
+  readonly text: string;
+  readonly start: number;
+}
+
+const SEPARATORS = [',', ';', '\t', / +/];
+const BLANK = /^[\s,;]*$/;
+/** Fewer lines than this between blank ones belong with their neighbours. */
+const LEAST_ROWS = 3;
+/** Room for several of the largest grids. */
+export const MOST_LINES = 8 * LIMITS.mapSide;
+
+/** The grids, which blank lines part, and the offsets of the lines that are in none. `from` is that of the text. */
+export function readTextGrids(text: string, from = 0): { grids: WrittenGrid[]; others: number[] } {
+  const blocks: Line[][] = [[]];
+  const others: number[] = [];
+  let start = from;
+  for (const line of text.split('\n', MOST_LINES)) {
+    if (/^\s*\/\/ *\p{L}/u.test(line)) others.push(start);
+    else if (!BLANK.test(line)) blocks[blocks.length - 1].push({ text: line.trimEnd(), start });
+    else if (blocks[blocks.length - 1].length >= LEAST_ROWS) blocks.push([]);
+    start += line.length + 1;
+  }
+  if (blocks.length > 1 && blocks[blocks.length - 1].length < LEAST_ROWS) {
+    const last = blocks.pop() ?? [];
+    blocks[blocks.length - 1].push(...last);
+  }
+  const grids: WrittenGrid[] = [];
+  for (const block of blocks) {
+    const grid = gridOf(block);
+    const taken = new Set(grid?.starts);
+    if (grid) grids.push(grid);
+    for (const line of block) if (!taken.has(line.start)) others.push(line.start);
+  }
+  return { grids, others: others.sort((a, b) => a - b) };
+}
+
+/** Titles, sizes and settings may stand above and below the rows. */
+function gridOf(block: readonly Line[]): WrittenGrid | undefined {
+  const isRow = ({ text }: Line): boolean => !isProse(text);
+  const lines = block.slice(Math.max(0, block.findIndex(isRow)), block.findLastIndex(isRow) + 1);
+  if (lines.length < 2) return undefined;
+  const separator = separatorOf(lines);
+  let rows: Row[] = lines.map(({ text }) => (separator ? cellsOf(text, separator) : text));
+  const width = rows[rows.length >> 1].length;
+  const isBody = (row: Row, j: number): boolean =>
+    isRow(lines[j]) && (separator ? !isHeading(row, width) : !isSize(lines[j].text, width, lines.length));
+  const [first, end] = [Math.max(0, rows.findIndex(isBody)), rows.findLastIndex(isBody) + 1];
+  // A table that was saved with its row numbers has an empty corner.
+  const hasIndex = first > 0 && separator && rows[first - 1][0] === ' ' && rows[first - 1].length === width;
+  rows = rows.slice(first, end).map((row) => (hasIndex ? row.slice(1) : row));
+  return rows.length > 1 ? { rows, starts: lines.slice(first, end).map(({ start }) => start) } : undefined;
+}
+
+/** It has a word in it, and is no row of words, in which a few come again and again. */
+function isProse(text: string): boolean {
+  if (/^\s*\[[\w ]*[a-z][\w ]*\]$/i.test(text)) return true;
+  const words = text.slice(0, 1000).match(/\p{L}{3,}/gu) ?? [];
+  const isWord = (word: string): boolean =>
+    new Set(word.toLowerCase()).size > 2 && /[aeiouy]|[^ -~]/i.test(word);
+  return words.some(isWord) && new Set(words).size > words.length / 2;
+}
+
+/** A mark parts cells only if every long line has it, so that spaces can be floor within a solid wall. */
+function separatorOf(lines: readonly Line[]): string | RegExp | undefined {
+  const middle = lines[lines.length >> 1].text.trim();
+  const long = lines
+    .map(({ text }) => text.trim())
+    .filter((text) => 2 * text.length > middle.length && !isProse(text));
+  return SEPARATORS.find((separator) => {
+    if (typeof separator === 'string')
+      return long.length > 0 && long.every((text) => text.includes(separator));
+    const count = middle.split(separator).length;
+    const isCells = (text: string): boolean => !/\S\S/.test(text.replace(/-?\d+(\.\d+)?|\p{L}+/gu, '0'));
+    const even = long.filter((text) => text.split(separator).length === count);
+    const isSpaced = long.every((text) => text.includes(' ') && isCells(text));
+    return (
+      count > 2 && isSpaced && (even.length >= long.length - 2 || !long.some((text) => /\S\S/.test(text)))
+    );
+  });
+}
+
+/** An empty cell is a space. */
+function cellsOf(text: string, separator: string | RegExp): string[] {
+  const line = typeof separator === 'string' ? text : text.trim();
+  const cells = line
+    .split(separator, LIMITS.mapSide + 2)
+    .map((cell) => cell.trim().replace(/^"(.*)"$/, '$1') || ' ');
+  if (cells.at(-1) === ' ') cells.pop();
+  return cells;
+}
+
+/** A size or a position, or the names of a table's columns. */
+function isHeading(row: Row, width: number): boolean {
+  const isBrief = row.length <= 4 && row.length < width - 1;
+  return isBrief || (row.length >= 4 && new Set(row).size === row.length);
+}
+
+/** Numbers that are shorter than a row, of which one is the grid's width or near its height. */
+function isSize(text: string, width: number, lines: number): boolean {
+  if (text.length >= width || !/^[\d.]+(?:[ ,x\t]+[\d.]+){0,3}$/.test(text)) return false;
+  const numbers = text.split(/[ ,x\t]+/).map(Number);
+  return /[,x]|\d\.\d/.test(text) || numbers.some((n) => n === width || (n < lines && n >= lines - 3));
+}

@@ -1,0 +1,174 @@
+// An LDtk level's layers, laid on one grid. IntGrid values say what a cell is, and tiles what it looks like.
+
+import { GridcastError } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import type { Treatment } from '../../../core/scene/options.ts';
+import { quote } from '../../../core/scene/report.ts';
+import type { Account } from '../account.ts';
+import { findFloor, kindOfWords } from '../evidence.ts';
+import type { Layer, OpenLevel } from './project.ts';
+
+/** A part of a tileset. `file` is as the project names it. */
+export interface Cut {
+  readonly file: string;
+  readonly rect: readonly number[];
+  readonly flips?: number;
+}
+
+export interface Value {
+  readonly number: number;
+  readonly name?: string;
+  readonly kind: Treatment;
+  readonly color?: string;
+}
+
+export interface Cells {
+  readonly width: number;
+  readonly height: number;
+  /** A cell's side, in pixels. */
+  readonly size: number;
+  /** Each cell's index in `values`, where 0 is an empty cell. */
+  readonly ids: Uint16Array;
+  readonly values: Value[];
+  /** The tiles in a cell, from the bottom up, each with its layer's kind if that has one. */
+  readonly tiles: Map<number, { cut: Cut; kind?: Treatment }[]>;
+}
+
+/** By the user's word, or else by a word in the name. */
+export function kindOfName(name: string, { treatments }: Account): Treatment | undefined {
+  return treatments.get(name) ?? kindOfWords(name);
+}
+
+export function layCells({ level, defs }: OpenLevel, account: Account): Cells {
+  const layers = (level.layerInstances ?? []).filter((layer) => layer.__type !== 'Entities').reverse();
+  const kindOf = (layer: Layer): Treatment | undefined => kindOfName(layer.__identifier, account);
+  const grids = layers.filter((layer) => layer.__type === 'IntGrid' && kindOf(layer) !== 'ignore');
+  const main = grids.findLast((layer) => kindOf(layer) === 'wall') ?? grids.at(-1) ?? layers.at(-1);
+  if (!main)
+    throw new GridcastError({
+      cause: `level ${quote(level.identifier)} has no cells`,
+      remedy: 'Paint its walls on an IntGrid layer.',
+    });
+  const { __cWid: width, __cHei: height, __gridSize: size } = main;
+  if (grids.length * width * height > LIMITS.tiledCells) {
+    throw new GridcastError({
+      cause: `the level's layers have more than ${LIMITS.tiledCells} cells in all`,
+      remedy: 'Merge some.',
+    });
+  }
+  const cells: Cells = {
+    width,
+    height,
+    size,
+    ids: new Uint16Array(width * height),
+    values: [{ number: 0, kind: 'floor' }],
+    tiles: new Map(),
+  };
+  for (const layer of layers) {
+    const kind = kindOf(layer);
+    const isDrawn = kind !== 'ignore' && layer.visible !== false;
+    // Designers hide an IntGrid once tiles cover it.
+    if (grids.includes(layer)) layValues(cells, layer, kind, defs, account);
+    if (isDrawn) layTiles(cells, layer, kind);
+    const fate =
+      isDrawn || grids.includes(layer)
+        ? (kind ?? (grids.includes(layer) ? 'by its values' : 'tiles for walls and floor'))
+        : 'ignored';
+    account.notes.push(`layer ${quote(layer.__identifier)}: ${fate}`);
+  }
+  if (!cells.values.some(({ kind }) => kind === 'wall')) findWalls(cells, account);
+  return cells;
+}
+
+function layValues(
+  cells: Cells,
+  layer: Layer,
+  layerKind: Treatment | undefined,
+  defs: OpenLevel['defs'],
+  account: Account,
+): void {
+  const { __cWid: width, __cHei: height, __gridSize: size, __identifier: title } = layer;
+  const old = new Map(layer.intGrid.map(({ coordId, v }) => [coordId, v + 1]));
+  if (layer.intGridCsv && layer.intGridCsv.length !== width * height) {
+    const cause = `layer ${quote(title)} has ${layer.intGridCsv.length} values for its ${width}×${height} cells`;
+    throw new GridcastError({ cause, remedy: 'Open the project in LDtk and save it again.' });
+  }
+  const definitions = defs?.layers.find(({ uid }) => uid === layer.layerDefUid)?.intGridValues ?? [];
+  const defined = new Map(definitions.map((each, index) => [each.value ?? index + 1, each]));
+  const ids = new Map<number, number>();
+  const idOf = (number: number): number => {
+    const { identifier, color } = defined.get(number) ?? {};
+    const name = identifier ?? undefined;
+    const kind =
+      account.treatments.get(String(number)) ?? kindOfName(name ?? '', account) ?? layerKind ?? 'wall';
+    if (cells.values.length > LIMITS.mapColors) {
+      throw new GridcastError({
+        cause: `the level has more than ${LIMITS.mapColors} IntGrid values`,
+        remedy: 'Use fewer.',
+      });
+    }
+    account.notes.push(`value ${number}${name ? `, ${quote(name)},` : ''} of ${quote(title)}: ${kind}`);
+    return cells.values.push({ number, name, kind, color }) - 1;
+  };
+  for (let cell = 0; cell < cells.ids.length; cell++) {
+    const i = Math.floor((((cell % cells.width) + 0.5) * cells.size - (layer.__pxTotalOffsetX ?? 0)) / size);
+    const j = Math.floor(
+      ((Math.floor(cell / cells.width) + 0.5) * cells.size - (layer.__pxTotalOffsetY ?? 0)) / size,
+    );
+    const number = i >= 0 && i < width && (layer.intGridCsv?.[j * width + i] ?? old.get(j * width + i));
+    if (!number) continue;
+    if (!ids.has(number)) ids.set(number, idOf(number));
+    const id = ids.get(number) as number;
+    const { kind } = cells.values[id];
+    const isCovered =
+      cells.values[cells.ids[cell]].kind === 'wall' && (kind === 'floor' || kind === 'ceiling');
+    if (kind !== 'ignore' && !isCovered) cells.ids[cell] = id;
+  }
+}
+
+function layTiles({ width, height, size, tiles }: Cells, layer: Layer, kind: Treatment | undefined): void {
+  const { __gridSize: side, __tilesetRelPath: file } = layer;
+  if (!file) return;
+  for (const { px, src, f } of [...layer.autoLayerTiles, ...layer.gridTiles]) {
+    const i = Math.floor((px[0] + (layer.__pxTotalOffsetX ?? 0) + side / 2) / size);
+    const j = Math.floor((px[1] + (layer.__pxTotalOffsetY ?? 0) + side / 2) / size);
+    if (i < 0 || j < 0 || i >= width || j >= height) continue;
+    const pile = tiles.get(j * width + i) ?? [];
+    // An IntGrid's own tiles draw all of its values, and often the empty cells too.
+    pile.push({
+      cut: { file, rect: [...src, side, side], flips: f },
+      kind: layer.__type === 'IntGrid' && kind === 'wall' ? undefined : kind,
+    });
+    tiles.set(j * width + i, pile);
+  }
+}
+
+/** With no value for a wall, the walls are a layer's tiles, or else the cells that have no floor. */
+function findWalls({ ids, values, tiles, width, height }: Cells, account: Account): void {
+  const wall = values.push({ number: 0, kind: 'wall' }) - 1;
+  const build = (test: (cell: number) => unknown): void => {
+    for (let cell = 0; cell < ids.length; cell++) if (test(cell)) ids[cell] = wall;
+  };
+  const piles = [...tiles.values()];
+  if (piles.some((pile) => pile.some(({ kind }) => kind === 'wall'))) {
+    build((cell) => tiles.get(cell)?.some(({ kind }) => kind === 'wall'));
+  } else if (values.slice(1).some(({ kind }) => kind === 'floor')) {
+    account.notes.push('walls: every cell without a floor');
+    build((cell) => ids[cell] === 0);
+  } else if (piles.length > 0) {
+    const cause = 'no layer or IntGrid value is named as walls';
+    account.doubt(
+      { cause, remedy: 'Say which is, as in --treat Tiles=wall.' },
+      'the commonest tile within the edge is floor and the rest are walls',
+    );
+    const keys = new Map<string, number>();
+    const cells = ids.map((_, cell) => {
+      const key = String(tiles.get(cell)?.at(-1)?.cut.rect);
+      if (!keys.has(key) && keys.size < LIMITS.tiles) keys.set(key, keys.size + 1);
+      return keys.get(key) ?? 1;
+    });
+    const symbols = ['', ...keys.keys()].map((symbol) => ({ symbol, firstUse: { path: [] } }));
+    const floor = findFloor({ grid: { width, height, cells }, symbols });
+    build((cell) => cells[cell] !== floor && tiles.has(cell));
+  }
+}

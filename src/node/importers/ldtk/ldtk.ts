@@ -1,0 +1,230 @@
+// A level of an LDtk project: project.ts reads it, cells.ts lays its layers on one grid, and this gives each cell a tile.
+
+import { relative, sep } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import type { Bitmap } from '../../../core/image/bitmap.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { parseColor } from '../../../core/scene/color.ts';
+import { type Entries, given } from '../../../core/scene/entries.ts';
+import type { Treatment } from '../../../core/scene/options.ts';
+import { quote } from '../../../core/scene/report.ts';
+import { counted } from '../../../core/words.ts';
+import { resolveTyped } from '../../files/typed-path.ts';
+import { openImage } from '../../image/decode.ts';
+import type { Account } from '../account.ts';
+import { type Level, tileOfKind } from '../grid/level.ts';
+import { STAND_INS } from '../stand-ins.ts';
+import { type Cells, type Cut, kindOfName, layCells } from './cells.ts';
+import { type Entity, type OpenLevel, openLevel } from './project.ts';
+
+interface Context {
+  readonly account: Account;
+  /** Gains each file that is tried. */
+  readonly inputs: string[];
+  /** Those of the scene around the level, by an IntGrid value or its name. */
+  readonly ownTiles: Entries;
+  /** The scene's, where the paths of its images start. */
+  readonly folder: string;
+  readonly wanted?: string;
+}
+
+interface Things {
+  start?: Level['start'];
+  readonly sprites: Entries[];
+  /** The cells that entities make doors or walls of. */
+  readonly built: Map<number, { kind: Treatment; cut?: Cut }>;
+  readonly leftOut: string[];
+}
+
+/** By the bits of a tile's `f`. */
+const FLIPS = [{}, { flip: 'x' }, { flip: 'y' }, { rotate: 180 }];
+const ANGLES: Readonly<Record<string, number>> = {
+  east: 0,
+  right: 0,
+  north: 90,
+  up: 90,
+  west: 180,
+  left: 180,
+  south: 270,
+  down: 270,
+};
+
+export async function readLdtk(
+  file: string,
+  { account, inputs, ownTiles, folder, wanted }: Context,
+): Promise<Level> {
+  const project = openLevel(file, account, inputs, wanted);
+  const cells = layCells(project, account);
+  const textureOf = ({ file, rect, flips = 0 }: Cut): Entries => ({
+    file: relative(folder, resolveTyped(project.folder, file)).replaceAll(sep, '/'),
+    rect,
+    ...FLIPS[flips],
+  });
+  const things = placeEntities(project, cells, account, textureOf);
+  const isSolid = await solidTest(cells, project.folder);
+  let hidden = 0;
+  /** A surface has one texture: the top tile that hides all beneath it. */
+  const top = (cuts: readonly Cut[]): Entries | undefined => {
+    const index = Math.max(0, cuts.findLastIndex(isSolid));
+    hidden += Math.max(0, cuts.length - 1 - index);
+    return cuts[index] && textureOf(cuts[index]);
+  };
+
+  const tiles: Record<string, Entries> = Object.create(null);
+  const symbols = new Map<string, string>();
+  const symbolOf = (cell: number): string => {
+    const value = cells.values[cells.ids[cell]];
+    const own = [value.name, String(value.number)].find(
+      (name) => name !== undefined && Object.hasOwn(ownTiles, name),
+    );
+    const built = things.built.get(cell);
+    if (own !== undefined && !built && (value.number > 0 || value.kind === 'floor')) return own;
+    const pile = cells.tiles.get(cell) ?? [];
+    const cutsOf = (...kinds: (Treatment | undefined)[]): Cut[] =>
+      pile.filter(({ kind }) => kinds.includes(kind)).map(({ cut }) => cut);
+    const kind = built?.kind ?? (cutsOf('door').length > 0 ? 'door' : value.kind);
+    if (kind === 'player')
+      things.start ??= { x: (cell % cells.width) + 0.5, y: Math.floor(cell / cells.width) + 0.5 };
+    // Black is the colour that LDtk gives a value at first.
+    const color = parseColor(value.color ?? '')?.some((level) => level > 0) ? value.color : undefined;
+    const picture = built?.cut && textureOf(built.cut);
+    const sprite = top(cutsOf('sprite'));
+    const door = kind === 'door' && (picture ?? top(cutsOf('door')) ?? STAND_INS.panel);
+    const tile: Entries = given(
+      kind === 'wall'
+        ? {
+            wall:
+              picture ??
+              top(cutsOf('wall', undefined)) ??
+              color ??
+              (value.number > 0 && !built ? undefined : STAND_INS.wall),
+          }
+        : {
+            ...tileOfKind(kind),
+            ...(door && { panel: { texture: door, door: true } }),
+            ...(sprite && { sprite }),
+            floor: top(cutsOf('floor', undefined)) ?? (value.kind === 'floor' ? color : undefined),
+            ceiling: top(cutsOf('ceiling')) ?? (value.kind === 'ceiling' ? color : undefined),
+          },
+    );
+    // A scene reads these two as they are.
+    if (Object.keys(tile).length === 0) return kind === 'wall' ? String(value.number) : '0';
+    const key = JSON.stringify(tile);
+    const symbol = symbols.get(key) ?? `${kind}${symbols.size + 1}`;
+    symbols.set(key, symbol);
+    tiles[symbol] = tile;
+    return symbol;
+  };
+  // Cells that hold nothing but a value are all alike.
+  const bare = new Map<number, string>();
+  const map = Array.from({ length: cells.height }, (_, j) =>
+    Array.from({ length: cells.width }, (_, i) => {
+      const cell = j * cells.width + i;
+      if (cells.tiles.has(cell) || things.built.has(cell)) return symbolOf(cell);
+      const id = cells.ids[cell];
+      if (!bare.has(id)) bare.set(id, symbolOf(cell));
+      return bare.get(id);
+    }),
+  );
+  const { start, sprites, leftOut } = things;
+  if (hidden > 0)
+    leftOut.push(
+      `${counted(hidden, 'see-through tile')} over others left out; --treat LAYER=ignore ends this warning`,
+    );
+  if (project.level.bgRelPath) account.notes.push('the background image is not drawn');
+  const background = parseColor(project.level.__bgColor ?? '') && project.level.__bgColor;
+  return { map, tiles, start, sprites, leftOut, settings: given({ background }) };
+}
+
+/** An image that cannot be read is reported later, as a texture. */
+async function solidTest({ tiles }: Cells, folder: string): Promise<(cut: Cut) => boolean> {
+  const bitmaps = new Map<string, Bitmap>();
+  let bytes = 0;
+  const piled = [...tiles.values()].filter((pile) => pile.length > 1).flat();
+  for (const file of new Set(piled.map(({ cut }) => cut.file))) {
+    try {
+      const image = openImage(resolveTyped(folder, file));
+      bytes += 4 * image.width * image.height;
+      if (Math.max(image.width, image.height) <= LIMITS.textureSide && bytes <= LIMITS.textureBytes)
+        bitmaps.set(file, await image.decode());
+    } catch (error) {
+      if (!(error instanceof GridcastError)) throw error;
+    }
+  }
+  const known = new Map<string, boolean>();
+  const scan = ({ file, rect: [left, top, width, height] }: Cut): boolean => {
+    const bitmap = bitmaps.get(file);
+    if (!bitmap || left + width > bitmap.width || top + height > bitmap.height) return true;
+    for (let y = top; y < top + height; y++) {
+      for (let x = left; x < left + width; x++)
+        if (bitmap.data[4 * (y * bitmap.width + x) + 3] < 255) return false;
+    }
+    return true;
+  };
+  return (cut) => {
+    const key = `${cut.rect} ${cut.file}`;
+    if (!known.has(key)) known.set(key, scan(cut));
+    return known.get(key) as boolean;
+  };
+}
+
+function placeEntities(
+  { level, defs }: OpenLevel,
+  { size, width, height }: Cells,
+  account: Account,
+  textureOf: (cut: Cut) => Entries,
+): Things {
+  const things: Things = { sprites: [], built: new Map(), leftOut: [] };
+  const tilesets = new Map(defs?.tilesets.map(({ uid, relPath }) => [uid, relPath]));
+  const cutOf = ({ __tile: tile }: Entity): Cut | undefined => {
+    const file = tile && tilesets.get(tile.tilesetUid);
+    return file
+      ? { file, rect: 'srcRect' in tile ? tile.srcRect : [tile.x, tile.y, tile.w, tile.h] }
+      : undefined;
+  };
+  const unseen = new Set<string>();
+  let covered = 0;
+  for (const layer of level.layerInstances ?? []) {
+    if (kindOfName(layer.__identifier, account) === 'ignore') continue;
+    for (const entity of layer.entityInstances) {
+      const { __identifier: name, px, __pivot: pivot = [0, 0] } = entity;
+      const [w, h] = [(entity.width ?? size) / size, (entity.height ?? size) / size];
+      const x = (px[0] + (layer.__pxTotalOffsetX ?? 0)) / size + (0.5 - pivot[0]) * w;
+      const y = (px[1] + (layer.__pxTotalOffsetY ?? 0)) / size + (0.5 - pivot[1]) * h;
+      const [kind, cut] = [kindOfName(name, account), cutOf(entity)];
+      if (kind === 'player') {
+        // The middle of its cell, since a large entity's may lie on a wall's face.
+        things.start ??= { x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5, angle: angleOf(entity) };
+      } else if (kind === 'ignore' || layer.visible === false) continue;
+      else if (kind === 'door' || kind === 'wall') {
+        for (let j = Math.max(0, Math.round(y - h / 2)); j < Math.min(height, Math.round(y + h / 2)); j++) {
+          for (let i = Math.max(0, Math.round(x - w / 2)); i < Math.min(width, Math.round(x + w / 2)); i++) {
+            things.built.set(j * width + i, { kind, cut });
+            if (++covered <= LIMITS.ldtkEntityCells) continue;
+            const cause = `the level's door and wall entities cover more than ${LIMITS.ldtkEntityCells} cells`;
+            throw new GridcastError({ cause, remedy: 'Paint them on an IntGrid layer.' });
+          }
+        }
+      } else if (cut) things.sprites.push({ x, y, texture: textureOf(cut), height: Math.min(1, h || 1) });
+      else if (account.mayGuess || account.treatments.has(name)) {
+        things.sprites.push({ x, y, ...(tileOfKind('sprite').sprite as Entries) });
+        if (!account.treatments.has(name)) unseen.add(name);
+      } else unseen.add(name);
+    }
+  }
+  for (const name of unseen) {
+    const cause = `the entity ${quote(name)} has no tile`;
+    if (account.mayGuess) account.doubt({ cause, remedy: '' }, 'a pattern stands in for it');
+    else
+      things.leftOut.push(`${cause}, and is left out; --treat says whether it is a sprite or to ignore it`);
+  }
+  return things;
+}
+
+/** From a field such as `angle` or `facing`: degrees, or a side. */
+function angleOf({ fieldInstances }: Entity): number | undefined {
+  const { __value: value } =
+    fieldInstances.find((field) => /^(angle|facing|dir|direction)$/i.test(field.__identifier)) ?? {};
+  const side = String(typeof value === 'string' && value).toLowerCase();
+  return typeof value === 'number' ? value : Object.hasOwn(ANGLES, side) ? ANGLES[side] : undefined;
+}

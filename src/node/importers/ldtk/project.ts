@@ -1,0 +1,184 @@
+// LDtk's files: a project, and the levels that it may keep in files of their own. See https://ldtk.io/json.
+
+import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { GridcastError } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { pathName, quote, Report } from '../../../core/scene/report.ts';
+import type { Path } from '../../../core/scene/source.ts';
+import { parseJson } from '../../../core/text/json.ts';
+import { locateSpots } from '../../../core/text/locate.ts';
+import { statOf } from '../../files/identity.ts';
+import { readRegularFile } from '../../files/read.ts';
+import { decodeText } from '../../files/text.ts';
+import { resolveTyped } from '../../files/typed-path.ts';
+import type { Account } from '../account.ts';
+
+const list = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniType<z.output<Item>[]> =>
+  z.pipe(
+    z.nullish(z.array(item)),
+    z.transform((items) => items ?? []),
+  );
+const whole = (least: number, most = 1e9): z.ZodMiniType<number> => z.int().check(z.gte(least), z.lte(most));
+const pair = z.tuple([z.number(), z.number()]);
+const tile = z.object({ px: pair, src: z.tuple([whole(0), whole(0)]), f: z.optional(whole(0, 3)) });
+
+const entity = z.object({
+  __identifier: z.string(),
+  __pivot: z.optional(pair),
+  __tile: z.nullish(
+    z.union([
+      z.object({ tilesetUid: z.number(), x: whole(0), y: whole(0), w: whole(1), h: whole(1) }),
+      z.object({ tilesetUid: z.number(), srcRect: z.array(whole(0)) }),
+    ]),
+  ),
+  px: pair,
+  width: z.optional(whole(0)),
+  height: z.optional(whole(0)),
+  fieldInstances: list(z.object({ __identifier: z.string(), __value: z.optional(z.unknown()) })),
+});
+
+const layer = z.object({
+  __identifier: z.string(),
+  __type: z.string(),
+  __cWid: whole(1, LIMITS.mapSide),
+  __cHei: whole(1, LIMITS.mapSide),
+  __gridSize: whole(1),
+  __pxTotalOffsetX: z.optional(z.number()),
+  __pxTotalOffsetY: z.optional(z.number()),
+  __tilesetRelPath: z.nullish(z.string()),
+  layerDefUid: z.optional(z.number()),
+  visible: z.optional(z.boolean()),
+  intGridCsv: z.optional(
+    z.custom<number[]>((cells) => Array.isArray(cells) && cells.every(Number.isInteger)),
+  ),
+  /** Before version 0.8, in place of `intGridCsv`, and with values from 0. */
+  intGrid: list(z.object({ coordId: whole(0), v: z.int() })),
+  autoLayerTiles: list(tile),
+  gridTiles: list(tile),
+  entityInstances: list(entity),
+});
+
+const level = z.object({
+  identifier: z.string(),
+  __bgColor: z.optional(z.string()),
+  bgRelPath: z.nullish(z.string()),
+  externalRelPath: z.nullish(z.string()),
+  layerInstances: z.nullish(z.array(layer).check(z.maxLength(LIMITS.ldtkLayers))),
+});
+
+/** Only the level that is drawn is looked into. */
+const levels = list(z.looseObject({ identifier: z.string() }));
+const value = z.object({
+  value: z.optional(z.int()),
+  identifier: z.nullish(z.string()),
+  color: z.optional(z.string()),
+});
+const project = z.object({
+  levels,
+  worlds: list(z.object({ levels })),
+  defs: z.optional(
+    z.object({
+      layers: list(z.object({ uid: z.number(), intGridValues: list(value) })),
+      tilesets: list(z.object({ uid: z.number(), relPath: z.nullish(z.string()) })),
+    }),
+  ),
+});
+
+export type Layer = z.output<typeof layer>;
+export type Entity = z.output<typeof entity>;
+
+export interface OpenLevel {
+  readonly level: z.output<typeof level>;
+  readonly defs: z.output<typeof project>['defs'];
+  /** The project's, where the paths of images start. */
+  readonly folder: string;
+}
+
+const RESAVE = 'Open the project in LDtk and save it again.';
+const MOST_LISTED = 20;
+
+/** `wanted` is a level's name. Each file that is tried is added to `inputs`. */
+export function openLevel(file: string, account: Account, inputs: string[], wanted?: string): OpenLevel {
+  const open = (name: string): ReturnType<typeof readJson> => {
+    inputs.push(resolve(name));
+    return readJson(name);
+  };
+  const root = open(file);
+  if (extname(file).toLowerCase() === '.ldtkl') {
+    // A level's folder is named after its project, and lies beside it.
+    const folder = dirname(resolve(file));
+    const { defs } = statOf(`${folder}.ldtk`) ? open(`${folder}.ldtk`).read(project) : { defs: undefined };
+    return { level: root.read(level), defs, folder: dirname(folder) };
+  }
+  const { levels, worlds, defs } = root.read(project);
+  const all = [
+    ...levels.map(({ identifier }, at) => ({ identifier, path: ['levels', at] })),
+    ...worlds.flatMap((world, w) =>
+      world.levels.map(({ identifier }, at) => ({ identifier, path: ['worlds', w, 'levels', at] })),
+    ),
+  ];
+  if (all.length === 0) throw new GridcastError({ cause: 'the project has no levels', remedy: RESAVE });
+  const names =
+    all
+      .slice(0, MOST_LISTED)
+      .map(({ identifier }) => quote(identifier))
+      .join(', ') + (all.length > MOST_LISTED ? ' and more' : '');
+  const chosen = wanted === undefined ? all[0] : all.find(({ identifier }) => identifier === wanted);
+  if (!chosen)
+    throw new GridcastError({
+      cause: `the project has no level ${quote(wanted ?? '')}`,
+      remedy: `Name one of ${names}.`,
+    });
+  if (wanted === undefined && all.length > 1)
+    account.warnings.push(
+      `the project has the levels ${names}, and the first is drawn; --level names another`,
+    );
+  const folder = dirname(file);
+  const inProject = root.read(level, chosen.path);
+  if (inProject.layerInstances || !inProject.externalRelPath) return { level: inProject, defs, folder };
+  if (inProject.externalRelPath.includes('\0'))
+    throw new GridcastError({
+      cause: "the path of the level's file holds a control character",
+      remedy: RESAVE,
+    });
+  const path = resolveTyped(folder, inProject.externalRelPath);
+  return { level: open(isAbsolute(file) ? path : relative('.', path)).read(level), defs, folder };
+}
+
+/** `read` checks the value at a path, and names the line of its first fault. */
+function readJson(file: string): { read<Value>(schema: z.ZodMiniType<Value>, path?: Path): Value } {
+  const text = decodeText(readRegularFile(file, LIMITS.sceneFileBytes), { file, remedy: RESAVE });
+  let parsed: ReturnType<typeof parseJson>;
+  try {
+    parsed = parseJson(text, new Report(), 'intGridCsv');
+  } catch (error) {
+    throw error instanceof GridcastError ? new GridcastError({ ...error.faults[0], file }) : error;
+  }
+  return {
+    read(schema, path = []) {
+      const result = z.safeParse(
+        schema,
+        path.reduce((data, step) => (data as Record<string, unknown>)[step], parsed.data),
+      );
+      if (result.success) return result.data;
+      const [issue] = result.error.issues;
+      const at = [...path, ...(issue.path as Path)];
+      const [place] = locateSpots(text, parsed.walk, [{ path: at }]);
+      const name = at.length > 0 ? pathName(at) : 'the file';
+      if (issue.code !== 'too_big')
+        throw new GridcastError({
+          file,
+          place,
+          cause: `${name} is missing, or not as LDtk writes it`,
+          remedy: RESAVE,
+        });
+      throw new GridcastError({
+        file,
+        place,
+        cause: `${name} is over the limit of ${issue.maximum}`,
+        remedy: 'Make the level smaller.',
+      });
+    },
+  };
+}
