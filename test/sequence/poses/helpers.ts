@@ -1,4 +1,5 @@
 import { stateAt } from '../../../src/core/poses/source.ts';
+import { createScene } from '../../../src/node/scene-files/load.ts';
 
 export const indicesOf = ({ count }) => Array.from({ length: count }, (_, index) => index);
 export const viewsOf = (source) => indicesOf(source).map((index) => stateAt(source, index));
@@ -20,4 +21,46 @@ export function clearance({ grid, tiles, wallHeight }, { x, y }) {
     }
   }
   return least;
+}
+
+const step = (height) => ({ wall: 'gray', height });
+export const TILES = {
+  a: step(0.3),
+  b: step(0.6),
+  L: { ceilingHeight: 0.55 },
+  l: { ceilingHeight: 0.8 },
+  D: { panel: { texture: 'gate' } },
+  d: { panel: { texture: 'gate', along: 'x' } },
+  A: { panel: { texture: 'arch' } },
+  F: { panel: { texture: 'fence' } },
+  G: { panel: { texture: 'grate' } },
+  W: { panel: { texture: 'window' } },
+  P: { panel: { texture: 'grate', door: true } },
+  K: {
+    panel: {
+      texture: 'grate',
+      open: [
+        { time: 90, open: 0 },
+        { time: 91, open: 1 },
+      ],
+    },
+  },
+  S: { panel: { texture: 'gate', door: false } },
+  R: { panel: { texture: 'fence', along: 'x', offset: 0.1 } },
+  E: { panel: { texture: 'fence', along: 'y', offset: 1 } },
+  I: { sprite: 'column' },
+};
+
+/** The rows, with a wall round them. */
+export function level(rows, player = {}) {
+  const wall = '#'.repeat(rows[0].length + 2);
+  const map = [wall, ...rows.map((row) => `#${row}#`), wall];
+  return createScene({
+    map,
+    tiles: TILES,
+    floor: 'gray',
+    ceiling: 'gray',
+    wallHeight: 2,
+    player: { x: 1.5, y: 1.5, ...player },
+  });
 }

@@ -5,48 +5,7 @@ import { refuseBadPoses, stateAt } from '../../../src/core/poses/source.ts';
 import { planWalk } from '../../../src/core/poses/walk/walk.ts';
 import { resolveState } from '../../../src/core/scene/view/view.ts';
 import { createScene } from '../../../src/node/scene-files/load.ts';
-import { clearance, greatest, indicesOf, posesOf, sharpestTurn, viewsOf } from './helpers.ts';
-
-const step = (height) => ({ wall: 'gray', height });
-const TILES = {
-  a: step(0.3),
-  b: step(0.6),
-  L: { ceilingHeight: 0.55 },
-  l: { ceilingHeight: 0.8 },
-  D: { panel: { texture: 'gate' } },
-  d: { panel: { texture: 'gate', along: 'x' } },
-  A: { panel: { texture: 'arch' } },
-  F: { panel: { texture: 'fence' } },
-  G: { panel: { texture: 'grate' } },
-  W: { panel: { texture: 'window' } },
-  P: { panel: { texture: 'grate', door: true } },
-  K: {
-    panel: {
-      texture: 'grate',
-      open: [
-        { time: 90, open: 0 },
-        { time: 91, open: 1 },
-      ],
-    },
-  },
-  S: { panel: { texture: 'gate', door: false } },
-  R: { panel: { texture: 'fence', along: 'x', offset: 0.1 } },
-  E: { panel: { texture: 'fence', along: 'y', offset: 1 } },
-  I: { sprite: 'column' },
-};
-
-function level(rows, player = {}) {
-  const wall = '#'.repeat(rows[0].length + 2);
-  const map = [wall, ...rows.map((row) => `#${row}#`), wall];
-  return createScene({
-    map,
-    tiles: TILES,
-    floor: 'gray',
-    ceiling: 'gray',
-    wallHeight: 2,
-    player: { x: 1.5, y: 1.5, ...player },
-  });
-}
+import { clearance, greatest, indicesOf, level, posesOf, sharpestTurn, TILES, viewsOf } from './helpers.ts';
 
 function walk(scene, x, y) {
   const source = planWalk(scene, resolveState(scene), [{ x, y }], 2, { fps: 30 });

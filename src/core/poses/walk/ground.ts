@@ -24,6 +24,7 @@ export interface Ground {
   readonly eye: number;
   /** The highest step, up or down. */
   readonly step: number;
+  readonly hasDoors: boolean;
 }
 
 const HIGHEST_STEP = 0.4;
@@ -62,7 +63,8 @@ export function surveyGround(scene: Scene, { x, y, z }: Pick<Pose, 'x' | 'y' | '
       panel: panel && { ...panel, passage: passageOf(scene, panel, tile.ceilingHeight - floor, eye) },
     };
   });
-  return { grid, footings, eye, step: Math.min(HIGHEST_STEP, eye * STEP_TO_EYE) + ROUNDING };
+  const step = Math.min(HIGHEST_STEP, eye * STEP_TO_EYE) + ROUNDING;
+  return { grid, footings, eye, step, hasDoors: footings.some(({ panel }) => panel?.passage === 'door') };
 }
 
 export function footingAt({ grid, footings }: Ground, x: number, y: number): Footing {
@@ -87,7 +89,7 @@ export function canStep({ step }: Ground, from: Footing, to: Footing): boolean {
   );
 }
 
-function panelRunsAlongY({ grid, footings }: Ground, panel: Panel, { x, y }: Point): boolean {
+export function panelRunsAlongY({ grid, footings }: Ground, panel: Panel, { x, y }: Point): boolean {
   return runsAlongY({ grid, blocks: footings }, panel, Math.floor(x), Math.floor(y));
 }
 
@@ -122,7 +124,7 @@ export type Passage = 'door' | 'archway' | 'barrier';
 /** A door may have a keyhole or a hatch. */
 const LEAST_SOLID_SHARE = 0.9;
 /** The part of a panel's width that the walker passes through. */
-const BODY = { left: 0.35, right: 0.65 };
+export const BODY = { left: 0.35, right: 0.65 };
 /** A threshold this high is stepped over. */
 const SILL = 0.05;
 const PROBES = 61;

@@ -10,6 +10,7 @@ import { type Track, valueAt } from '../track.ts';
 import type { Point } from '../turn.ts';
 import { cellOf, footingAt, type Ground, middleOf, surveyGround } from './ground.ts';
 import { routeCorners } from './route.ts';
+import { DOOR_FAR, doorOpening, smoothStep } from './step.ts';
 
 /** The route. Its tracks go by distance along it, in place of time. */
 interface Line {
@@ -45,8 +46,6 @@ interface Leg {
 const DEGREES_A_SECOND = 90;
 const EASE_SECONDS = 0.5;
 const DOOR_SECONDS = 0.75;
-/** In tiles from the middle of its cell: a door is fully open within the first, and left alone beyond the second. */
-const [DOOR_NEAR, DOOR_FAR] = [1.1, 2.6];
 /** The eye is at the mean of the line over this far either way, which rounds corners and steps. */
 const ROUNDING = 0.5;
 const ROUNDING_SAMPLES = 8;
@@ -181,18 +180,14 @@ function doorsAt(
   // While the player turns, the doors go from where the leg before left them to where this one wants them.
   if (readiness < 1) for (const [cell, open] of start.doors ?? []) openings.set(cell, (1 - readiness) * open);
   for (let door = lastAtMost(distances, along - DOOR_FAR); distances[door] < along + DOOR_FAR; door++) {
-    const nearness = (DOOR_FAR - Math.abs(distances[door] - along)) / (DOOR_FAR - DOOR_NEAR);
-    if (nearness <= 0) continue;
+    const opening = doorOpening(Math.abs(distances[door] - along));
+    if (opening === 0) continue;
     const before = (1 - readiness) * (start.doors?.get(cells[door]) ?? 0);
-    openings.set(cells[door], Math.min(1, before + readiness * smoothStep(Math.min(1, nearness))));
+    openings.set(cells[door], Math.min(1, before + readiness * opening));
   }
   for (const [cell, open] of openings) {
     const { x, y } = middleOf(ground, cell);
     openings.set(cell, Math.max(open, openingAt((footingAt(ground, x, y).panel as Panel).open, time)));
   }
   return openings;
-}
-
-function smoothStep(share: number): number {
-  return share * share * (3 - 2 * share);
 }
