@@ -8,6 +8,7 @@ import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
 import { films } from './films.ts';
 import { frames, sizes, startup, threads } from './frames.ts';
+import { looks } from './looks.ts';
 import type { Row, Workload } from './measure.ts';
 import { poses } from './poses.ts';
 import { casting, world } from './world.ts';
@@ -21,6 +22,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   diff,
   world,
   changes,
+  looks,
   poses,
   films,
   datasets,
