@@ -33,6 +33,8 @@ function turntable(scene: string, folder: string, size: string, frames: number, 
     size,
     '--samples',
     '1',
+    '--filter',
+    'nearest',
     '--frames',
     `${frames}`,
     '--jobs',
@@ -43,7 +45,7 @@ function turntable(scene: string, folder: string, size: string, frames: number, 
 function frameOf(scene: Scene, size: string, index: number, count: number): Bitmap {
   const [width, height] = size.split('x').map(Number);
   return render(scene, {
-    camera: { width, height, samples: 1 },
+    camera: { width, height, samples: 1, filter: 'nearest' },
     pose: { angle: scene.player.angle + (360 * index) / count },
   });
 }

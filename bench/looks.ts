@@ -28,7 +28,10 @@ async function writePhotoHall(folder: string): Promise<string> {
   const raw = { width: PHOTO_SIDE, height: PHOTO_SIDE, channels: 1 } as const;
   for (const name of ['wall', 'floor', 'ceiling']) {
     const noise = new Uint8Array(PHOTO_SIDE * PHOTO_SIDE).map(() => random() * 256);
-    await sharp(noise, { raw }).blur(1.5).normalise().toFile(join(folder, `${name}.png`));
+    await sharp(noise, { raw })
+      .blur(1.5)
+      .normalise()
+      .toFile(join(folder, `${name}.png`));
   }
   const { map, player } = JSON.parse(readFileSync(join(import.meta.dirname, 'hall.json'), 'utf8'));
   const scene = {
@@ -51,7 +54,17 @@ async function smoothRows(folder: string): Promise<Row[]> {
     turn(await loadScene(file, { camera: { samples: 4 } })),
   );
   const onDisk = (flags: string) => () =>
-    timeInto((into) => ['turntable', file, '-o', into, '--frames', '240', '--jobs', '1', ...flags.split(' ')]);
+    timeInto((into) => [
+      'turntable',
+      file,
+      '-o',
+      into,
+      '--frames',
+      '240',
+      '--jobs',
+      '1',
+      ...flags.split(' '),
+    ]);
   const [smoothRun, sampledRun] = await race(3, onDisk('--filter smooth'), onDisk('--samples 4'));
   return [
     ratio('drawing a hall of 512² textures, smooth ÷ 4 samples', smooth, sampled, 'ms', { atMost: 0.6 }),
@@ -65,7 +78,13 @@ export async function* looks(): AsyncGenerator<Row> {
   const { sun, ...courtyard } = load(text, { schema: CORE_SCHEMA.withTags(mergeTag) }) as SceneInput;
   for (const filter of ['smooth', 'nearest'] as const) {
     const shaded = { ...courtyard, camera: { ...courtyard.camera, width: 1920, height: 1080, filter } };
-    const [sunny, dull] = await race(ROUNDS, turn(await createScene({ ...shaded, sun })), turn(await createScene(shaded)));
-    yield ratio(`drawing the courtyard at 1080p, ${filter}, with its sun ÷ without`, sunny, dull, 'ms', { atMost: 1.2 });
+    const [sunny, dull] = await race(
+      ROUNDS,
+      turn(await createScene({ ...shaded, sun })),
+      turn(await createScene(shaded)),
+    );
+    yield ratio(`drawing the courtyard at 1080p, ${filter}, with its sun ÷ without`, sunny, dull, 'ms', {
+      atMost: 1.2,
+    });
   }
 }
