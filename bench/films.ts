@@ -5,6 +5,7 @@ import { inScratchFolder, peakMegabytes, type Row, ratio, type Workload } from '
 
 const OUTPUTS: Record<string, (folder: string) => string[]> = {
   GIF: (folder) => [join(folder, 'film.gif')],
+  APNG: (folder) => [join(folder, 'film.apng')],
   MP4: (folder) => [join(folder, 'film.mp4')],
   WebM: (folder) => [join(folder, 'film.webm')],
   'PNG stream': () => ['-'],

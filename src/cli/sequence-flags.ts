@@ -29,11 +29,12 @@ export function addSequenceFlags(command: Command): Command {
     .optionsGroup('Output:')
     .requiredOption(
       '-o, --output <path>',
-      'a folder, a pattern with %04d or ####, a .gif, .mp4 or .webm file, or - for stdout',
+      'a folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout',
       parseOutput,
     )
     .option('--raw', 'with -o -, write RGBA bytes in place of PNG files')
     .option('--fps <n>', 'frames a second', parseFps, 30)
+    .option('--quality <n>', 'of an .mp4 or .webm film, from 1 to 100 (default: 70)', countUpTo(100))
     .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(LIMITS.jobs))
     .optionsGroup('Parts and reruns:')
     .option('--range <first-last>', 'render only these frames, counted from 0', parseRange)

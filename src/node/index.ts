@@ -73,7 +73,7 @@ const SEQUENCE_PATHS = ['output', 'depth', 'labels', 'transforms'] as const;
 
 export interface SequenceOptions
   extends Omit<sequences.SequenceOptions, (typeof SEQUENCE_PATHS)[number] | 'loadedWith'> {
-  /** A folder, a pattern with %04d or ####, a .gif, .mp4 or .webm file, or - for stdout. */
+  /** A folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout. */
   readonly output: FileName;
   readonly depth?: FileName;
   readonly labels?: FileName;

@@ -97,7 +97,52 @@ describe('GIF', () => {
   });
 });
 
-test.each(['gif', 'mp4', 'webm'])('a .%s never replaces an input', (extension) => {
+test.each(['gif', 'apng'])('a .%s stores next to nothing for a frame that changes nothing', (extension) => {
+  const poses = (count) => `x,y\n${'2.5,3.5\n'.repeat(count)}`;
+  const box = sandbox({ 'room.json': ROOM, '1.csv': poses(1), '21.csv': poses(21) });
+  const [short, long] = [1, 21].map((count) => {
+    box.run(`animate room.json --poses ${count}.csv -o out.${extension}`);
+    return box.read(`out.${extension}`).length;
+  });
+  expect((long - short) / 20).toBeLessThan(100);
+});
+
+describe('APNG', () => {
+  test('its first frame is the still, and its bytes are the same for any --jobs', () => {
+    const box = sandbox();
+    box.run('render room.json --size 320x200 --samples 6');
+    box.preload(COUNT_WORKERS);
+    const turn = 'turntable room.json --frames 43 --size 320x200 --samples 6';
+    box.run(`${turn} -o one.apng --jobs 1`);
+    box.run(`${turn} -o three.APNG --jobs 3`);
+    expect(box.list()).toContain('workers');
+    expect(box.read('three.APNG').equals(box.read('one.apng'))).toBe(true);
+    expect(box.picture('one.apng').data.equals(box.picture('room.png').data)).toBe(true);
+  });
+
+  test('it says when it is too fast for browsers', () => {
+    const box = sandbox();
+    const [fast, slow] = [91, 90].map((fps) =>
+      box.run(`turntable room.json -o a.apng --frames 2 --fps ${fps}`),
+    );
+    expect([fast.status, fast.stderr]).toEqual([0, expect.stringContaining('browsers')]);
+    expect([slow.status, slow.stderr]).toEqual([0, expect.not.stringContaining('browsers')]);
+  });
+});
+
+test.each([
+  ...['a.gif', 'a.apng', 'frames', '-'].map((output) => [
+    `${output} --quality 70`,
+    'only for .mp4 and .webm',
+  ]),
+  ['a.mp4 --quality 0', 'from 1 to 100'],
+])('-o %s is refused', (flags, message) => {
+  const box = sandbox();
+  const { status, stderr } = box.run(`turntable room.json -o ${flags}`);
+  expect([status, stderr, box.list()]).toEqual([2, expect.stringContaining(message), ['room.json']]);
+});
+
+test.each(['gif', 'apng', 'mp4', 'webm'])('a .%s never replaces an input', (extension) => {
   const box = sandbox({ 'room.json': roomWith('wall.png'), 'wall.png': foreignPng() });
   symlinkSync('wall.png', box.path(`out.${extension}`));
   const { status, stderr } = box.run(`turntable room.json -o out.${extension}`);

@@ -38,7 +38,7 @@ test.each([
   ['render room.json -o --watch', 'Expected a path'],
   [['render', 'room.json', '-o', ''], 'Expected a path'],
   ['render room.json -o room.jpg', 'not .jpg'],
-  ['turntable room.json -o a.npz', /not \.npz\n.*\.gif, \.mp4 or \.webm.*\.npy/],
+  ['turntable room.json -o a.npz', /not \.npz\n.*\.gif, \.apng, \.mp4 or \.webm.*\.npy/],
   ['render room.json other.json -o one.png', 'Name a folder'],
   ['render room.json --shot a --shot b -o one.png', 'Name a folder'],
   ['render room.json --shot a --shot b -o -', 'one picture'],

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { colorOf, PaletteMapper } from '../../src/node/image/gif/palette.ts';
+import { Ditherer } from '../../src/node/image/gif/dither.ts';
+import { colorOf } from '../../src/node/image/gif/palette.ts';
 import { Histogram } from '../../src/node/image/gif/quantize.ts';
 
 const opaque = (red, green, blue) => 0xff000000 | (blue << 16) | (green << 8) | red;
-const bitmapOf = (pixels) => ({ width: pixels.length, height: 1, data: new Uint8Array(pixels.buffer) });
 
 /** Every fifth level of each channel. */
 const CUBE = Int32Array.from({ length: 52 * 52 * 52 }, (_, at) =>
@@ -16,23 +16,57 @@ function paletteOf(...batches) {
   return histogram.palette();
 }
 
-test("a colour's index does not depend on the pixels before it", () => {
-  const palette = [0, 3, 6, 128, 131, 255].map((level) => [level, level, level]);
-  const forwards = new PaletteMapper(palette).indicesOf(bitmapOf(CUBE));
-  const backwards = new PaletteMapper(palette).indicesOf(bitmapOf(CUBE.toReversed()));
-  expect(Buffer.from(forwards).equals(backwards.toReversed())).toBe(true);
+function dithered(palette, width, height, pixelAt, scale = 1, ditherer = new Ditherer(palette, scale)) {
+  const pixels = new Int32Array(width * height).map((_, at) =>
+    pixelAt(Math.floor((at % width) / scale), Math.floor(at / width / scale)),
+  );
+  const indices = new Uint8Array(pixels.length);
+  ditherer.dither({ width, height, data: new Uint8Array(pixels.buffer) }, indices);
+  return [...indices];
+}
+
+const grey = (level) => opaque(level, level, level);
+const GREYS = [0, 16, 32, 255].map(grey).map(colorOf);
+
+test('a picture is dithered the same whatever came before it', () => {
+  const used = new Ditherer(GREYS);
+  dithered(GREYS, 52, 52 * 52, (x, y) => CUBE[52 * y + x], 1, used);
+  const ramp = (x) => grey(x >> 1);
+  expect(dithered(GREYS, 64, 4, ramp, 1, used)).toEqual(dithered(GREYS, 64, 4, ramp));
 });
 
 test('colours one level apart keep their own entries', () => {
-  const pixels = Int32Array.from({ length: 256 }, (_, at) => opaque(at & 7, (at >> 3) & 7, at >> 6));
-  const indices = new PaletteMapper([...pixels].map(colorOf)).indicesOf(bitmapOf(pixels));
-  expect([...indices]).toEqual([...Array(256).keys()]);
+  const pixelAt = (x, y) => opaque(x & 7, y & 7, (x >> 3) + 2 * (y >> 3));
+  const palette = Array.from({ length: 256 }, (_, at) => colorOf(pixelAt(at & 15, at >> 4)));
+  expect(dithered(palette, 16, 16, pixelAt)).toEqual([...Array(256).keys()]);
 });
 
-test('a palette has 256 different colours, whatever the order of the pixels', () => {
+test('a shade between two entries is within one level on average', () => {
+  for (let level = 0; level <= 32; level++) {
+    const sum = dithered(GREYS, 4, 4, () => grey(level)).reduce((total, index) => total + GREYS[index][0], 0);
+    expect(Math.abs(sum / 16 - level)).toBeLessThanOrEqual(1);
+  }
+});
+
+test('fine detail is not dithered', () => {
+  const indices = dithered(GREYS, 8, 8, (x, y) => grey((x + y) % 2 ? 6 : 0));
+  expect(new Set(indices)).toEqual(new Set([0]));
+});
+
+test('an enlarged pixel stays one colour', () => {
+  const ramp = (x, y) => grey(x + y);
+  const small = dithered(GREYS, 8, 8, ramp);
+  const enlarged = Array.from(
+    { length: 24 * 24 },
+    (_, at) => small[8 * Math.floor(at / 72) + Math.floor((at % 24) / 3)],
+  );
+  expect(dithered(GREYS, 24, 24, ramp, 3)).toEqual(enlarged);
+});
+
+test('a palette has 255 different colours, whatever the order of the pixels', () => {
   const dark = CUBE.subarray(0, 6000);
   const palette = paletteOf(dark);
-  expect(new Set(palette.map(String)).size).toBe(256);
+  expect(new Set(palette.map(String)).size).toBe(255);
   expect(paletteOf(dark.subarray(999).toReversed(), dark.subarray(0, 999))).toEqual(palette);
 });
 

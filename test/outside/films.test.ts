@@ -1,6 +1,8 @@
 // ffprobe and ffmpeg read what gridcast writes.
 
 import { execFileSync } from 'node:child_process';
+import { hash } from 'node:crypto';
+import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 import { launchChromium } from './browser.ts';
@@ -78,21 +80,115 @@ test('a GIF of few colours is exact, even one that shows in a single frame', () 
   expect(decode(box.path('out.gif')).equals(expected)).toBe(true);
 });
 
-test('a GIF of a lit scene is close, and draws each colour one way throughout', () => {
+test('a GIF of a lit scene is close', () => {
   const box = sandbox();
   const expected = turn(box, CRYPT, 'out.gif', '--frames 30 --size 160x100');
+  expect(meanError(decode(box.path('out.gif')), expected)).toBeLessThan(3);
+});
+
+/** Films the crypt's flames from an eye that mostly stands still, and returns the true pixels. */
+function flames(box, film) {
+  box.write('poses.csv', `x,y,angle\n${'7.5,10.7,117\n'.repeat(18)}7.5,10.7,120\n7.5,10.7,120\n`);
+  const command = ['animate', CRYPT, ...'--poses poses.csv --size 160x100 --fps 20 -o'.split(' ')];
+  expect(box.run([...command, film]).status).toBe(0);
+  box.run([...command, 'frames']);
+  return Buffer.concat(box.list('frames').map((name) => box.picture(`frames/${name}`).data));
+}
+
+test('in a GIF, nothing that stands still flickers', () => {
+  const box = sandbox();
+  const expected = flames(box, 'out.gif');
   const actual = decode(box.path('out.gif'));
   expect(meanError(actual, expected)).toBeLessThan(3);
-  const drawn = new Map();
-  const pairs = new Set();
-  for (let at = 0; at < actual.length; at += 4) {
-    drawn.set(expected.readInt32LE(at), actual.readInt32LE(at));
-    pairs.add(`${expected.readInt32LE(at)} ${actual.readInt32LE(at)}`);
+  const [row, frame] = [160 * 4, 160 * 100 * 4];
+  const stays = (pixels, at) => pixels.readInt32LE(at) === pixels.readInt32LE(at - frame);
+  const counts = { still: 0, moving: 0, flickering: 0 };
+  for (let at = frame + row; at < 18 * frame; at += 4) {
+    if (![at, at - 4, at - row].every((place) => stays(expected, place))) counts.moving++;
+    else counts[stays(actual, at) ? 'still' : 'flickering']++;
   }
-  expect(drawn.size).toBeGreaterThan(10_000);
-  expect(pairs.size).toBe(drawn.size);
-  expect(new Set(drawn.values()).size).toBeLessThanOrEqual(256);
+  expect(counts.flickering).toBe(0);
+  expect(Math.min(counts.still, counts.moving)).toBeGreaterThan(100);
 });
+
+test('ImageMagick puts a GIF together as ffmpeg does', () => {
+  const box = sandbox();
+  flames(box, 'out.gif');
+  const pixels = execFileSync('convert', [box.path('out.gif'), '-coalesce', '-depth', '8', 'rgba:-'], {
+    maxBuffer: 1 << 28,
+  });
+  expect(pixels.equals(decode(box.path('out.gif')))).toBe(true);
+});
+
+test.each(['gif', 'apng'])('Chromium loops a .%s, with the pixels that ffmpeg finds', async (extension) => {
+  const box = sandbox({ 'page.html': '' });
+  flames(box, `out.${extension}`);
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  // A blank page is no secure context, so it has no ImageDecoder.
+  await page.goto(pathToFileURL(box.path('page.html')).href);
+  const film = [`image/${extension.replace('apng', 'png')}`, box.read(`out.${extension}`).toString('base64')];
+  const { loops, durations, digest } = await page.evaluate(async ([type, base64]) => {
+    const decoder = new ImageDecoder({
+      type,
+      data: Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)),
+    });
+    await Promise.all([decoder.tracks.ready, decoder.completed]);
+    const { frameCount, repetitionCount } = decoder.tracks.selectedTrack;
+    const canvas = new OffscreenCanvas(160, 100 * frameCount).getContext('2d');
+    const durations = [];
+    for (let frameIndex = 0; frameIndex < frameCount; frameIndex++) {
+      const { image } = await decoder.decode({ frameIndex });
+      canvas.drawImage(image, 0, 100 * frameIndex);
+      durations.push(image.duration);
+    }
+    const digest = await crypto.subtle.digest('SHA-1', canvas.getImageData(0, 0, 160, 100 * frameCount).data);
+    return { loops: repetitionCount, durations, digest: [...new Uint8Array(digest)] };
+  }, film);
+  expect([loops, durations]).toEqual([Number.POSITIVE_INFINITY, Array(20).fill(50_000)]);
+  expect(Buffer.from(digest).toString('hex')).toBe(hash('sha1', decode(box.path(`out.${extension}`))));
+});
+
+test('an APNG of a few changes is exact', () => {
+  const box = sandbox();
+  const expected = flames(box, 'out.apng');
+  expect(decode(box.path('out.apng')).equals(expected)).toBe(true);
+});
+
+test.each([
+  ['--frames 21 --fps 29.97 --size 33x21 --scale 3', 21, 21 / 29.97],
+  ['--frames 30 --fps 60 --range 5-16', 12, 0.2],
+  ['--frames 2 --fps 0.5 --size 1x1', 2, 4],
+  ['--frames 2 --fps 24 --size 1600x1200 --filter smooth', 2, 2 / 24],
+])('an APNG with %s is exact, on time and well formed', (flags, frames, seconds) => {
+  const box = sandbox();
+  const expected = turn(box, CRYPT, 'out.apng', flags);
+  expect(decode(box.path('out.apng')).equals(expected)).toBe(true);
+  expect(probe(box.path('out.apng'))).toMatchObject({ frames, seconds: expect.closeTo(seconds, 3) });
+  expect(execFileSync('pngcheck', [box.path('out.apng')]).toString()).toMatch(/^OK/);
+});
+
+test.each(['mp4', 'webm'])(
+  'a higher --quality makes a .%s truer and larger, and 70 is the default',
+  (extension) => {
+    const box = sandbox();
+    const command = 'turntable room.json --frames 10 --size 128x80 -o';
+    const expected = box.run(`${command} - --raw`).stdout;
+    const films = [1, 70, 100].map((quality) => {
+      const name = `${quality}.${extension}`;
+      box.run(`${command} ${name} --quality ${quality}`);
+      return { bytes: box.read(name).length, error: meanError(decode(box.path(name)), expected) };
+    });
+    for (const index of [1, 2]) {
+      expect(films[index].bytes).toBeGreaterThan(films[index - 1].bytes);
+      expect(films[index].error).toBeLessThan(films[index - 1].error);
+    }
+    expect(probe(box.path(`100.${extension}`)).profile).toMatch(/^(High|Profile 0)$/);
+    box.run(`${command} usual.${extension}`);
+    expect(box.read(`usual.${extension}`).equals(box.read(`70.${extension}`))).toBe(true);
+  },
+);
 
 const TAGS = {
   pix_fmt: 'yuv420p',

@@ -14,7 +14,7 @@ export function namesFolder(output: string, expected = '.png'): boolean {
   throw new GridcastError({
     file: output,
     cause: `pictures are written as ${expected}, not ${extension}`,
-    remedy: `End the name with ${expected}, or with / for a folder. For a .gif, .mp4 or .webm film, use turntable or animate. For .npy depths, use --depth.`,
+    remedy: `End the name with ${expected}, or with / for a folder. For a .gif, .apng, .mp4 or .webm film, use turntable or animate. For .npy depths, use --depth.`,
   });
 }
 

@@ -14,8 +14,7 @@ import { discard } from '../outputs/temporary.ts';
 import { type Dataset, findStrangers, refuseLateStrangers, refuseMixture } from './datasets/mixture.ts';
 import { type DatasetOptions, type PlannedLayer, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
-import { type Film, filmAt, writeFilm, writeStream } from './films/film.ts';
-import { gifTiming } from './films/gif-timing.ts';
+import { type Film, filmAt, speedWarning, writeFilm, writeStream } from './films/film.ts';
 import { type JobOptions, type Progress, writeFrameFiles } from './frame-files.ts';
 import { choosePart, type Frames, indicesOf, type PartChoice } from './frames.ts';
 import { describeExtras, findExtras, refuseExtras, removeExtras } from './series/extras.ts';
@@ -26,12 +25,14 @@ import { confirmSeries, verifySeries, verifySidecar } from './series/verify.ts';
 export const DEFAULT_FPS = 30;
 
 export interface OutputOptions extends DatasetOptions, PartChoice {
-  /** A folder, a pattern with %04d or ####, a .gif, .mp4 or .webm file, or - for stdout. */
+  /** A folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout. */
   readonly output: string;
   /** On stdout, RGBA bytes in place of PNG files. */
   readonly raw?: boolean;
   /** Frames a second. By default, 30. */
   readonly fps?: number;
+  /** Of an .mp4 or .webm film, from 1 to 100. By default, 70. */
+  readonly quality?: number;
   /** Enlarges each pixel to n by n. */
   readonly scale?: number;
   /** The most threads to use. By default, one a core. */
@@ -93,7 +94,7 @@ class SequenceRun implements Dataset<Series> {
     private readonly host: Host,
   ) {
     const { output, fps = DEFAULT_FPS, scale = 1, verify } = options;
-    const film = filmAt(output, fps);
+    const film = filmAt(output, fps, options.quality);
     this.film = film && { ...film, role: 'film', namedBy: 'user' };
     this.isStream = output === '-';
     const isOnePiece = this.isStream || film !== undefined;
@@ -171,11 +172,8 @@ class SequenceRun implements Dataset<Series> {
     this.host.say?.(
       `wrote ${counted(count, 'frame')} to ${film.file} (${this.figures(count, bytes, seconds)})`,
     );
-    const shown = film.kind === 'gif' ? gifTiming(count, film.fps).pictures : count;
-    if (shown < count)
-      this.warn(
-        `a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`,
-      );
+    const warning = speedWarning(film, count);
+    if (warning) this.warn(warning);
   }
 
   private async writeStream(outputs: Outputs): Promise<void> {

@@ -46,7 +46,7 @@ export interface SequenceOptions extends OutputOptions {
  * | `{ kind: 'random', frames, seed? }` | random poses that the player can reach |
  * | `{ kind: 'list', list }` | one for each `{ x, y, z?, angle?, pitch?, fov?, time?, doors? }` |
  *
- * `output`, `raw`, `fps`, `scale`, `jobs`, `depth`, `depthScale`, `labels`, `transforms`, `resume`, `verify` and `clean`
+ * `output`, `raw`, `fps`, `quality`, `scale`, `jobs`, `depth`, `depthScale`, `labels`, `transforms`, `resume`, `verify` and `clean`
  * are the flags of those names, and messages call them so. `range` is `{ first, last }`, and `shard` is `{ number, of }`.
  * If the scene was loaded with a `seed`, `ceiling` or `treat`, give them in `loadedWith` for the transforms to record.
  * An unknown option is refused.
@@ -110,6 +110,7 @@ function optionRules(kind: Poses['kind']): OptionRules {
     output: path,
     raw: yesOrNo(),
     fps: expecting(`a number, at least ${LIMITS.lowestFps}`, z.number().check(z.gte(LIMITS.lowestFps))),
+    quality: wholeBetween(1, 100),
     scale: wholeBetween(1, LIMITS.frameSide),
     jobs: wholeBetween(1, LIMITS.jobs),
     depth: path,

@@ -1,31 +1,79 @@
-import type { Bitmap, Color } from '../../../core/image/bitmap.ts';
-import { PALETTE_SIZE, PaletteMapper } from './palette.ts';
+import type { Color, Size } from '../../../core/image/bitmap.ts';
+import { type AnimationEncoder, changedRectangle, cropInPlace } from '../changes.ts';
+import { Ditherer } from './dither.ts';
+import { PALETTE_SIZE } from './palette.ts';
 
-export interface GifFrame {
-  readonly hundredths: number;
-  readonly isFirst: boolean;
-  readonly isLast: boolean;
+export interface Gif extends Size {
+  readonly palette: readonly Color[];
+  /** The side of the squares that the frames' pixels were enlarged to. */
+  readonly scale: number;
+  readonly pictures: number;
+  /** In hundredths of a second. */
+  readonly delayOf: (picture: number) => number;
 }
 
-/** The bytes are valid until the next call. */
-export type GifEncoder = (bitmap: Bitmap, frame: GifFrame) => Uint8Array;
+/** The disposal method that leaves a picture under the next. */
+const KEEP = 1;
+const NONE = -1;
+/** Where a picture's left and top are in its bytes, after the graphic control extension. */
+const PLACE_AT = 9;
+/** A shorter run of transparent pixels breaks up more of LZW's patterns than it saves. */
+const SHORTEST_GAP = 4;
 
-/** Encodes each frame without regard to any other. Joined in order, the pieces are a GIF that loops. */
-export async function createGifEncoder(palette: readonly Color[]): Promise<GifEncoder> {
+/** Each picture but the first holds only what it changes. */
+export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
+  const { width, height, palette, scale, pictures, delayOf } = gif;
   // Only its container and its LZW: the index that it gives a colour depends on the pixels that came before.
-  const gif = (await import('gifenc')).GIFEncoder({ auto: false });
-  const mapper = new PaletteMapper(palette);
+  const file = (await import('gifenc')).GIFEncoder({ auto: false });
+  const ditherer = new Ditherer(palette, scale);
   const table = Array.from({ length: PALETTE_SIZE }, (_, index) => palette[index] ?? [0, 0, 0]);
-  return (bitmap, { hundredths, isFirst, isLast }) => {
-    gif.reset();
-    if (isFirst) gif.writeHeader();
-    gif.writeFrame(mapper.indicesOf(bitmap), bitmap.width, bitmap.height, {
-      first: isFirst,
-      palette: isFirst ? table : undefined,
-      delay: hundredths * 10,
-      repeat: 0,
-    });
-    if (isLast) gif.finish();
-    return gif.bytesView();
+  const [shown, next, spare] = [0, 1, 2].map(() => new Uint8Array(width * height));
+
+  function writeFirst(delay: number): void {
+    file.writeHeader();
+    file.writeFrame(next, width, height, { first: true, palette: table, repeat: 0, delay, dispose: KEEP });
+  }
+
+  function writeChanges(delay: number): void {
+    const area = changedRectangle(shown, next, gif);
+    spare.set(next);
+    const indices = cropInPlace(spare, width, area);
+    const transparentIndex = clearUnchanged(cropInPlace(shown, width, area), indices);
+    const options = { first: false, delay, dispose: KEEP, transparent: true, transparentIndex };
+    file.writeFrame(indices, area.width, area.height, options);
+    // gifenc puts every picture at the top left.
+    const { buffer, byteOffset } = file.bytesView();
+    const place = new DataView(buffer, byteOffset + PLACE_AT);
+    place.setUint16(0, area.left, true);
+    place.setUint16(2, area.top, true);
+  }
+
+  return {
+    follow: (data) => ditherer.dither({ width, height, data }, shown),
+    encode(data, picture) {
+      ditherer.dither({ width, height, data }, next);
+      file.reset();
+      (picture === 0 ? writeFirst : writeChanges)(10 * delayOf(picture));
+      if (picture === pictures - 1) file.finish();
+      shown.set(next);
+      return file.bytesView();
+    },
   };
+}
+
+/**
+ * Makes runs of unchanged pixels transparent, and gives the index that stands for that.
+ * Any index that no changed pixel needs will do, so a film of 256 colours stays exact.
+ */
+function clearUnchanged(before: Uint8Array, after: Uint8Array): number {
+  const isNeeded = new Uint8Array(PALETTE_SIZE);
+  for (let at = 0; at < after.length; at++) if (before[at] !== after[at]) isNeeded[after[at]] = 1;
+  const transparent = isNeeded.lastIndexOf(0);
+  if (transparent === NONE) return NONE;
+  for (let at = 0; at < after.length; at++) {
+    const start = at;
+    while (at < after.length && before[at] === after[at]) at++;
+    if (at - start >= SHORTEST_GAP) after.fill(transparent, start, at);
+  }
+  return transparent;
 }

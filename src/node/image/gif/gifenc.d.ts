@@ -7,7 +7,11 @@ declare module 'gifenc' {
     /** In milliseconds. */
     readonly delay: number;
     /** 0 loops for ever. */
-    readonly repeat: number;
+    readonly repeat?: number;
+    readonly dispose: number;
+    readonly transparent?: boolean;
+    /** −1 for none. */
+    readonly transparentIndex?: number;
   }
 
   export function GIFEncoder(options: { auto: boolean }): {

@@ -7,8 +7,6 @@ export const PALETTE_SIZE = 256;
 /** How much an error in red, green and blue shows. */
 export const CHANNEL_WEIGHTS = [3, 4, 2] as const;
 
-const CACHE_BITS = 19;
-
 export function pixelsOf({ data }: Bitmap): Int32Array {
   return new Int32Array(data.buffer, data.byteOffset, data.length / 4);
 }
@@ -33,37 +31,4 @@ export function nearestEntry(channels: Int32Array, [red, green, blue]: Color): n
     }
   }
   return nearest / 3;
-}
-
-/** Gives each colour its nearest entry, wherever and whenever it appears, so that still things never flicker. */
-export class PaletteMapper {
-  private readonly channels: Int32Array;
-  /** A slot answers only for the very pixel that it holds. No opaque pixel is 0, which marks an empty one. */
-  private readonly cachedPixels = new Int32Array(1 << CACHE_BITS);
-  private readonly cachedIndices = new Uint8Array(1 << CACHE_BITS);
-  private indices = new Uint8Array();
-
-  constructor(palette: readonly Color[]) {
-    this.channels = Int32Array.from(palette.flat());
-  }
-
-  /** The result lasts until the next call. */
-  indicesOf(bitmap: Bitmap): Uint8Array {
-    const pixels = pixelsOf(bitmap);
-    if (this.indices.length !== pixels.length) this.indices = new Uint8Array(pixels.length);
-    const { cachedPixels, cachedIndices, indices } = this;
-    for (let at = 0; at < pixels.length; ) {
-      const pixel = pixels[at];
-      const slot = Math.imul(pixel, 0x9e3779b1) >>> (32 - CACHE_BITS);
-      if (cachedPixels[slot] !== pixel) {
-        cachedPixels[slot] = pixel;
-        cachedIndices[slot] = nearestEntry(this.channels, colorOf(pixel));
-      }
-      // A magnified texel is a run of one colour.
-      const index = cachedIndices[slot];
-      do indices[at++] = index;
-      while (at < pixels.length && pixels[at] === pixel);
-    }
-    return indices;
-  }
 }

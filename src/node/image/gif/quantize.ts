@@ -15,6 +15,8 @@ interface Cluster {
   readonly error: number;
 }
 
+/** One index is left for transparent pixels. */
+const ENTRIES = PALETTE_SIZE - 1;
 const BINS = 1 << 18;
 const REFINEMENTS = 4;
 
@@ -37,7 +39,7 @@ export class Histogram {
   palette(): Color[] {
     const shades = this.shades();
     const clusters = [clusterOf(shades)];
-    while (clusters.length < Math.min(PALETTE_SIZE, shades.length)) {
+    while (clusters.length < Math.min(ENTRIES, shades.length)) {
       const worst = clusters.reduce((a, b) => (b.error > a.error ? b : a));
       clusters.splice(clusters.indexOf(worst), 1, ...split(worst));
     }

@@ -5,14 +5,24 @@ export interface Video {
   readonly width: number;
   readonly height: number;
   readonly fps: number;
+  /** From 1 to 100. */
+  readonly quality?: number;
 }
 
 export const ENCODERS = { mp4: 'libx264', webm: 'libvpx-vp9' } as const;
 
 const SETTINGS = {
-  mp4: '-crf 18 -movflags +faststart',
-  webm: '-crf 24 -b:v 0 -cpu-used 4 -row-mt 1',
+  mp4: '-movflags +faststart',
+  webm: '-b:v 0 -cpu-used 4 -row-mt 1',
 } as const;
+
+const DEFAULT_QUALITY = 70;
+/** Each encoder's CRF at the default quality, and its fall for each point more. H.264's never gets to 0, which few players take. */
+const CRF = { mp4: { usual: 18, slope: 0.45 }, webm: { usual: 24, slope: 0.56 } } as const;
+
+function crfOf({ kind, quality = DEFAULT_QUALITY }: Video): number {
+  return Math.round(CRF[kind].usual - CRF[kind].slope * (quality - DEFAULT_QUALITY));
+}
 
 /** Older versions of ffmpeg take the tags from these options, and newer ones from the frames. */
 const TAG_OPTIONS = '-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv';
@@ -43,7 +53,7 @@ export function ffmpegArguments(video: Video, file: string): string[] {
     '-hide_banner -loglevel error -xerror -y',
     `-f rawvideo -pixel_format rgba -video_size ${width}x${height} -framerate ${fps} -i pipe:0`,
     `-vf ${filters(video).join(',')}`,
-    `-c:v ${ENCODERS[kind]} ${SETTINGS[kind]} ${TAG_OPTIONS} -fflags +bitexact -f ${kind}`,
+    `-c:v ${ENCODERS[kind]} -crf ${crfOf(video)} ${SETTINGS[kind]} ${TAG_OPTIONS} -fflags +bitexact -f ${kind}`,
   ];
   // Without the prefix, a name could pass for an option or a protocol.
   return [...options.flatMap((line) => line.split(' ')), `file:${file}`];

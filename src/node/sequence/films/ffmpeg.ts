@@ -14,7 +14,7 @@ interface Encoding extends Video {
 
 const KEPT_CHARACTERS = 4000;
 const KEPT_LINES = 6;
-const OTHER_OUTPUTS = 'write a .gif or a folder of frames, which need nothing else';
+const OTHER_OUTPUTS = 'write a .gif, an .apng or a folder of frames, which need nothing else';
 
 /** Feeds RGBA frames to the user's ffmpeg. However it ends, ffmpeg has ended too. */
 export async function intoFfmpeg(encoding: Encoding, feed: (sink: Sink) => Promise<unknown>): Promise<void> {

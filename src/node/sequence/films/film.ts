@@ -1,37 +1,59 @@
 import { fstatSync } from 'node:fs';
+import { GridcastError } from '../../../core/errors.ts';
 import { scaledSize } from '../../../core/render/layers.ts';
+import { grouped } from '../../../core/words.ts';
 import { isClosedPipe, streamToStdout, writeAll } from '../../files/descriptor.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { replaceWhenFilled } from '../../outputs/write.ts';
 import type { FileWork, JobOptions } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
 import { intoFfmpeg } from './ffmpeg.ts';
-import { sendFrames, sendGif } from './jobs.ts';
+import { gifTiming } from './gif-timing.ts';
+import { sendAnimation, sendFrames } from './jobs.ts';
 
-const FILM_KINDS = ['gif', 'mp4', 'webm'] as const;
+const FILM_KINDS = ['gif', 'apng', 'mp4', 'webm'] as const;
+/** Browsers show a frame of under 11 ms for a tenth of a second. */
+const FASTEST_APNG = 90;
 
 export interface Film {
   readonly file: string;
   readonly kind: (typeof FILM_KINDS)[number];
   readonly fps: number;
+  readonly quality?: number;
 }
 
 /** The film that an output names, if it names one. */
-export function filmAt(file: string, fps: number): Film | undefined {
+export function filmAt(file: string, fps: number, quality?: number): Film | undefined {
   const kind = FILM_KINDS.find((each) => file.toLowerCase().endsWith(`.${each}`));
-  return kind && { file, kind, fps };
+  if (quality !== undefined && kind !== 'mp4' && kind !== 'webm') {
+    throw new GridcastError({
+      cause: '--quality is only for .mp4 and .webm films',
+      remedy: 'Leave it out, or name such a film with -o.',
+    });
+  }
+  return kind && { file, kind, fps, quality };
+}
+
+/** What to tell the user of a film that is faster than its format plays. */
+export function speedWarning({ kind, fps }: Film, count: number): string | undefined {
+  if (kind === 'apng' && fps > FASTEST_APNG && count > 1)
+    return `browsers play an APNG of over ${FASTEST_APNG} frames a second at 10, so lower --fps if it is for a page`;
+  const shown = kind === 'gif' ? gifTiming(count, fps).pictures : count;
+  if (shown >= count) return undefined;
+  return `a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`;
 }
 
 /** Writes a film, whole or not at all, and gives its size. */
-export function writeFilm(frames: Frames, { file, kind, fps }: Film, options: JobOptions): Promise<number> {
+export function writeFilm(frames: Frames, film: Film, options: JobOptions): Promise<number> {
+  const { file, kind, fps, quality } = film;
   return replaceWhenFilled(file, async (temporary, descriptor) => {
-    if (kind === 'gif') {
-      return sendGif(frames, fps, options, async (pieces) => {
+    if (kind === 'gif' || kind === 'apng') {
+      return sendAnimation(frames, kind, fps, options, async (pieces) => {
         for (const piece of pieces) explainingFailure(file, 'write', () => writeAll(descriptor, piece));
       });
     }
     const size = scaledSize(frames.poses.start.camera, frames.scale);
-    const video = { kind, ...size, fps, output: file, temporary, signal: options.signal };
+    const video = { kind, ...size, fps, quality, output: file, temporary, signal: options.signal };
     await intoFfmpeg(video, (sink) => sendFrames({ frames, layers: [], coding: 'rgba' }, options, sink));
     return fstatSync(descriptor).size;
   });

@@ -2,7 +2,9 @@
 
 import type { Color } from '../../../core/image/bitmap.ts';
 import { drawColors, scaledSize } from '../../../core/render/layers.ts';
-import { createGifEncoder, type GifEncoder } from '../../image/gif/encoder.ts';
+import type { AnimationEncoder } from '../../image/changes.ts';
+import { createGifEncoder } from '../../image/gif/encoder.ts';
+import { createApngEncoder } from '../../image/png/apng.ts';
 import { type OrderedJob, orderedJob, runInOrder } from '../../threads/in-order.ts';
 import { type FileWork, frameWriter, type JobOptions } from '../frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../frames.ts';
@@ -38,28 +40,59 @@ export const streamJob = orderedJob<Stream>('stream', (stream, checkpoint) => {
   };
 });
 
-interface Gif {
+type Format =
+  | { readonly kind: 'gif'; readonly timing: GifTiming; readonly palette: readonly Color[] }
+  | { readonly kind: 'apng'; readonly fps: number };
+
+interface Animation {
   readonly frames: Frames;
-  readonly timing: GifTiming;
-  readonly palette: readonly Color[];
+  readonly format: Format;
+  readonly pictures: number;
+  /** Pictures to an item. */
+  readonly runLength: number;
 }
 
-/** An item is one picture's stretch of the file. */
-export const gifJob = orderedJob<Gif>('gif', ({ frames, timing, palette }, checkpoint) => {
+/**
+ * An item is a run of pictures, as their stretch of the file. Each is encoded against the one before,
+ * so a thread draws that one too if another thread had it.
+ */
+export const animationJob = orderedJob<Animation>('animation', (animation, checkpoint) => {
+  const { frames, format, pictures, runLength } = animation;
   const options = { scale: frames.scale, checkpoint, into: new Uint8Array(frameBytes(frames)) };
-  let encode: GifEncoder | undefined;
-  return async (picture, slot) => {
-    encode ??= await createGifEncoder(palette);
-    const { scene, state } = frameAt(frames, frames.part.first + frameOf(timing, picture));
-    const bytes = encode(drawColors(scene, state, options), {
-      hundredths: delayOf(timing, picture),
-      isFirst: picture === 0,
-      isLast: picture === timing.pictures - 1,
-    });
-    slot.set(bytes);
-    return bytes.length;
+  const draw = (picture: number): Uint8Array => {
+    const frame = format.kind === 'gif' ? frameOf(format.timing, picture) : picture;
+    const { scene, state } = frameAt(frames, frames.part.first + frame);
+    return drawColors(scene, state, options).data;
+  };
+  let encoder: AnimationEncoder | undefined;
+  let next = 0;
+  return async (item, slot) => {
+    encoder ??= await encoderFor(animation);
+    const first = item * runLength;
+    if (first !== next) encoder.follow(draw(first - 1));
+    let length = 0;
+    for (next = first; next < Math.min(first + runLength, pictures); next++) {
+      const bytes = encoder.encode(draw(next), next);
+      slot.set(bytes, length);
+      length += bytes.length;
+    }
+    return length;
   };
 });
+
+async function encoderFor({ frames, format, pictures }: Animation): Promise<AnimationEncoder> {
+  const { scale } = frames;
+  const size = scaledSize(frames.poses.start.camera, scale);
+  if (format.kind === 'apng') return createApngEncoder({ ...size, frames: pictures, fps: format.fps });
+  const { palette, timing } = format;
+  return createGifEncoder({
+    ...size,
+    palette,
+    scale,
+    pictures,
+    delayOf: (picture) => delayOf(timing, picture),
+  });
+}
 
 function frameBytes({ poses, scale }: Frames): number {
   const { width, height } = scaledSize(poses.start.camera, scale);
@@ -79,17 +112,30 @@ export function sendFrames(stream: Stream, options: JobOptions, sink: Sink): Pro
 
 /** How much longer a GIF's picture takes than a PNG. */
 const GIF_COST = 4;
+/** A longer run draws fewer pictures twice, and takes more memory. */
+const LONGEST_RUN = 8;
+const RUN_BYTES = 32 << 20;
 
-export async function sendGif(frames: Frames, fps: number, options: JobOptions, sink: Sink): Promise<number> {
+export async function sendAnimation(
+  frames: Frames,
+  kind: Format['kind'],
+  fps: number,
+  options: JobOptions,
+  sink: Sink,
+): Promise<number> {
   const timing = gifTiming(frames.part.count, fps);
-  const palette = await choosePalette(frames, timing, options);
-  return send(gifJob, { frames, timing, palette }, { count: timing.pictures, cost: GIF_COST }, options, sink);
+  const format: Format =
+    kind === 'gif' ? { kind, timing, palette: await choosePalette(frames, timing, options) } : { kind, fps };
+  const [pictures, cost] = kind === 'gif' ? [timing.pictures, GIF_COST] : [frames.part.count, 1];
+  const runLength = Math.max(1, Math.min(LONGEST_RUN, Math.floor(RUN_BYTES / frameBytes(frames))));
+  const animation = { frames, format, pictures, runLength };
+  return send(animationJob, animation, { count: pictures, cost, runLength }, options, sink);
 }
 
 async function send<Input extends { frames: Frames }>(
   job: OrderedJob<Input>,
   input: Input,
-  { count, cost }: { count: number; cost: number },
+  { count, cost, runLength = 1 }: { count: number; cost: number; runLength?: number },
   { onProgress, ...options }: JobOptions,
   sink: Sink,
 ): Promise<number> {
@@ -97,16 +143,16 @@ async function send<Input extends { frames: Frames }>(
   async function consume(pieces: Uint8Array[]): Promise<void> {
     await sink(pieces);
     for (const piece of pieces) bytes += piece.length;
-    done += pieces.length;
+    done = Math.min(count, done + pieces.length * runLength);
     onProgress?.({ step: 'film', done, total: count });
   }
   onProgress?.({ step: 'film', done, total: count });
   const { frames } = input;
   await runInOrder(job, input, {
     ...options,
-    count,
-    itemMs: cost * layerMs(frames),
-    itemBytes: frameBytes(frames),
+    count: Math.ceil(count / runLength),
+    itemMs: runLength * cost * layerMs(frames),
+    itemBytes: runLength * frameBytes(frames),
     consume,
   });
   return bytes;
