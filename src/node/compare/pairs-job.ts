@@ -51,7 +51,7 @@ export const pairsJob: Job<Pairs, PairResult> = {
         if (isSamePng(expected, actual)) return { verdict: { status: 'same' } };
         return await compareSides(...sides, allowance);
       } catch (error) {
-        // Equal bytes settle it. Unequal ones may still hold one picture, so there the trouble stands.
+        // Files with equal bytes are the same. Others might still show one picture, so they stay an error.
         const verdict = errorVerdict(error);
         if (attempt(() => compareBytes(expected, actual))?.status !== 'same') return { verdict };
         const warning = `${name} is the same only by its bytes, since it cannot be decoded:\n${verdict.message}`;

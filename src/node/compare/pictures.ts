@@ -43,7 +43,7 @@ export async function toOutcome(
   return { name, ...verdict, pictures };
 }
 
-/** A verdict that needed no pixels stands, report or not, even if there are none to show. */
+/** Gives nothing for a picture that cannot be read. It is wanted only for a report, which must not change a verdict. */
 export async function ifReadable<Value>(read: () => Value | Promise<Value>): Promise<Value | undefined> {
   try {
     return await read();

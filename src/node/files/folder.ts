@@ -24,7 +24,7 @@ export function isFolder(path: string): boolean {
 
 /** Refuses a folder that a file stands in the way of, and makes nothing. */
 export function refuseBlockedFolder(folder: string): void {
-  // One look, since another run may make the folder between two. With a final slash, a file would seem absent.
+  // Another run may be making the folder, so this asks only once. A final slash would make a file seem absent.
   const stats = statOf(folder.replace(/(?<=[^:])[\\/]+$/, ''));
   if (stats?.isDirectory()) return;
   if (stats) {

@@ -4,7 +4,7 @@ import { type BigIntStats, lstatSync, readlinkSync, realpathSync, type Stats, st
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { foldName } from '../../core/scene/file-names.ts';
 
-/** Something that cannot be looked at cannot be written either, and the writer will say why. */
+/** Gives nothing in place of an error. Whoever later reads or writes the file will explain what is wrong with it. */
 export function attempt<T>(look: () => T): T | undefined {
   try {
     return look();
@@ -18,7 +18,7 @@ export function realPath(path: string): string {
   const real = attempt(() => realpathSync.native(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
   const folder = realPath(dirname(path));
-  // Links that go round in a circle fail the first look.
+  // `statSync` throws for links that go round in a circle, which ends the search.
   const link = attempt(() => (statSync(path, { throwIfNoEntry: false }) ? undefined : readlinkSync(path)));
   if (link === undefined) return join(folder, basename(path));
   return realPath(isAbsolute(link) ? link : inFolder(folder, link));

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { GridcastError } from '../../core/errors.ts';
+import { resolve } from 'node:path';
+import { type Fault, GridcastError } from '../../core/errors.ts';
 import { MIB } from '../../core/limits.ts';
 import { attempt } from './identity.ts';
 import { explainingFailure, fileError } from './system-error.ts';
@@ -74,4 +75,18 @@ function fill(descriptor: number, bytes: Buffer): Buffer {
 /** Rounds up, so that a file just past a limit does not seem to equal it. */
 function describeSize(bytes: number): string {
   return bytes < MIB ? `${bytes} bytes` : `${Math.ceil((bytes / MIB) * 10) / 10} MiB`;
+}
+
+/** UTF-8 as text with no byte-order mark, in which every line ends in \n. Any other encoding is refused. */
+export function decodeText(bytes: Uint8Array, advice: Pick<Fault, 'file' | 'remedy'>): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    throw new GridcastError({ ...advice, cause: 'the file is not UTF-8 text' });
+  }
+}
+
+/** The absolute path of a file that a scene or level names. Either slash separates folders, on every system. */
+export function resolveTyped(folder: string, typed: string): string {
+  return resolve(folder, typed.replaceAll('\\', '/'));
 }

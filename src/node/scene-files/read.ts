@@ -7,8 +7,7 @@ import type { SceneSource } from '../../core/scene/source.ts';
 import { parseJson } from '../../core/text/json.ts';
 import { locateSpots, type ParsedText } from '../../core/text/locate.ts';
 import { parseAroundArray } from '../../core/text/pasted.ts';
-import { readRegularFile } from '../files/read.ts';
-import { decodeText } from '../files/text.ts';
+import { decodeText, readRegularFile } from '../files/read.ts';
 import { followLevel, importerFor, loadGrids } from '../importers/formats.ts';
 import { gridFormatOf } from '../importers/grid/formats.ts';
 

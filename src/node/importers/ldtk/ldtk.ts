@@ -9,7 +9,7 @@ import { type Entries, given } from '../../../core/scene/entries.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { counted } from '../../../core/words.ts';
-import { resolveTyped } from '../../files/typed-path.ts';
+import { resolveTyped } from '../../files/read.ts';
 import { openImage } from '../../image/decode.ts';
 import type { Account } from '../account.ts';
 import { type Level, tileOfKind } from '../grid/level.ts';

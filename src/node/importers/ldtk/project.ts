@@ -9,9 +9,7 @@ import type { Path } from '../../../core/scene/source.ts';
 import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
 import { statOf } from '../../files/identity.ts';
-import { readRegularFile } from '../../files/read.ts';
-import { decodeText } from '../../files/text.ts';
-import { resolveTyped } from '../../files/typed-path.ts';
+import { decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
 import type { Account } from '../account.ts';
 
 const list = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniType<z.output<Item>[]> =>

@@ -4,8 +4,7 @@ import { LIMITS, MIB } from '../../../core/limits.ts';
 import { quote, Report } from '../../../core/scene/report.ts';
 import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
-import { readRegularFile } from '../../files/read.ts';
-import { decodeText } from '../../files/text.ts';
+import { decodeText, readRegularFile } from '../../files/read.ts';
 import { TiledNode } from './tiled-node.ts';
 import { readXml } from './xml.ts';
 

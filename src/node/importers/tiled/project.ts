@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { quote } from '../../../core/scene/report.ts';
-import { resolveTyped } from '../../files/typed-path.ts';
+import { resolveTyped } from '../../files/read.ts';
 import type { TiledFiles } from './files.ts';
 import { TiledNode } from './tiled-node.ts';
 

@@ -5,7 +5,7 @@ import { GridcastError } from '../../../core/errors.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { describe, quote } from '../../../core/scene/report.ts';
 import type { Path, SceneSource } from '../../../core/scene/source.ts';
-import { resolveTyped } from '../../files/typed-path.ts';
+import { resolveTyped } from '../../files/read.ts';
 
 export type SourceFile = Pick<SceneSource, 'file' | 'locate'>;
 

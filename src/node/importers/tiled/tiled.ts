@@ -12,7 +12,7 @@ import { sift } from '../../../core/scene/schema/sift.ts';
 import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
-import { resolveTyped } from '../../files/typed-path.ts';
+import { resolveTyped } from '../../files/read.ts';
 import { guessedStart } from '../start.ts';
 import { stackLayers } from './build.ts';
 import { Draft } from './draft.ts';
