@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Option, program } from 'commander';
 import { changes } from './changes.ts';
+import { coverage } from './coverage.ts';
 import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
 import { films } from './films.ts';
@@ -23,6 +24,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   world,
   changes,
   looks,
+  coverage,
   poses,
   films,
   datasets,

@@ -4,6 +4,7 @@ import { extname } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
 import { counted, printable } from '../core/words.ts';
 import { outcomeText, summarize } from '../node/compare/describe.ts';
+import { coverageLines, summarizeCoverage } from '../node/compare/describe-coverage.ts';
 import { Gallery } from '../node/compare/gallery.ts';
 import type { Run, RunContext } from '../node/compare/results.ts';
 import { IMAGE_EXTENSIONS } from '../node/image/decode.ts';
@@ -71,20 +72,28 @@ function reportAt(file: string): Output {
 }
 
 function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }): void {
-  const { outcomes, command, accept, warnings = [] } = run;
+  const { outcomes, command, accept, coverage, warnings = [] } = run;
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'error' ? [outcome.message] : []));
-  const passed = outcomes.every(({ status }) => status === 'same');
+  const areAllSame = outcomes.every(({ status }) => status === 'same');
+  const passed = areAllSame && coverage?.passed !== false;
   if (!passed) process.exitCode = errors.length > 0 ? TROUBLE : DIFFERENT;
   for (const message of [...warnings, ...errors]) say(message);
 
   if (json) {
-    printJson({ passed, ...run, outcomes: outcomes.map(({ pictures: _, ...outcome }) => outcome) });
+    printJson({
+      passed,
+      ...run,
+      outcomes: outcomes.map(({ pictures: _, ...outcome }) => outcome),
+      coverage: coverage && { ...coverage, scenes: coverage.scenes.map(({ map: _, ...scene }) => scene) },
+    });
     return;
   }
   const lines = outcomes
     .filter((outcome) => (outcome.status === 'same' ? outcome.difference : outcome.status !== 'error'))
     .map((outcome) => outcomeText(outcome, command));
   // A golden that has just been written counts as the same, which it was not.
-  const summary = update && passed ? `${counted(outcomes.length, 'golden')} now up to date` : summarize(run);
-  print([...lines, summary, ...(accept ? [`To accept: ${printable(accept)}`] : [])].join('\n'));
+  const summary =
+    update && areAllSame ? `${counted(outcomes.length, 'golden')} now up to date` : summarize(run);
+  const totals = coverage ? [...coverageLines(coverage), summary, summarizeCoverage(coverage)] : [summary];
+  print([...lines, ...totals, ...(accept ? [`To accept: ${printable(accept)}`] : [])].join('\n'));
 }

@@ -1,19 +1,24 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { GridcastError } from '../core/errors.ts';
 import type { ImportOptions } from '../core/scene/options.ts';
+import { DECIMAL, printable } from '../core/words.ts';
 import { addImportFlags, addReportFlags, parseOutput, type ReportFlags } from './flags.ts';
 
 interface TestFlags extends ReportFlags, ImportOptions {
   readonly snapshots?: string;
   readonly update?: boolean;
   readonly prune?: boolean;
+  readonly coverage?: string | true;
 }
 
 const EXAMPLES = `
-Exit code: 0 all match, 1 a golden is changed, missing or obsolete, 2 trouble.
+Exit code: 0 all match, 1 a golden is changed, missing or obsolete, or coverage is too low, 2 trouble.
 
 Examples:
   gridcast test --report report.html
   gridcast test scenes/dungeon.yaml --update
+  gridcast test --coverage 90
   gridcast test levels --snapshots goldens --prune`;
 
 export function addTest(program: Command): void {
@@ -26,16 +31,38 @@ export function addTest(program: Command): void {
     .option(
       '--prune',
       'look for all obsolete goldens in any run, and let --update remove those of unknown scenes',
+    )
+    .option(
+      '--coverage [percent]',
+      'say how much of each level is in some golden, and fail under the percentage',
     );
   addImportFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(test);
 }
 
-async function test(scenes: string[], flags: TestFlags): Promise<void> {
+async function test(named: string[], flags: TestFlags): Promise<void> {
+  const { coverage, scenes } = readCoverage(flags.coverage, named);
   const { runComparison } = await import('./comparison.ts');
   const { runSnapshots } = await import('../node/compare/snapshots.ts');
   await runComparison(flags, false, (context) =>
-    runSnapshots({ ...flags, scenes }, context, acceptCommand()),
+    runSnapshots({ ...flags, scenes, coverage }, context, acceptCommand()),
   );
+}
+
+/** In `--coverage scenes`, the word after the flag is no percentage, but the first of the scenes. */
+function readCoverage(
+  word: TestFlags['coverage'],
+  scenes: string[],
+): { coverage?: number | true; scenes: string[] } {
+  if (typeof word !== 'string') return { coverage: word, scenes };
+  const number = word.replace(/%$/, '');
+  if (!DECIMAL.test(number) && (existsSync(word) || /[*?[{]|\.[a-z]/i.test(word)))
+    return { coverage: true, scenes: [word, ...scenes] };
+  if (DECIMAL.test(number) && Number(number) >= 0 && Number(number) <= 100)
+    return { coverage: Number(number), scenes };
+  throw new GridcastError({
+    cause: `"${printable(word)}" after --coverage is neither a percentage nor a scene or a folder`,
+    remedy: 'Give a number from 0 to 100, such as --coverage 90, or none.',
+  });
 }
 
 /** The command as it was typed, with --update before any `--`. Reports are left out: their paths may be a CI runner's. */

@@ -88,6 +88,8 @@ export const LIMITS = {
   mostDepthScale: 1_000_000_000,
   /** A cell's side on a drawn map, in pixels. */
   mapCell: 512,
+  /** Where a walker can stand in a level whose coverage is measured. A frame is drawn from each. */
+  coveragePlaces: 32_768,
   pathKeys: 100_000,
   /** The least time between two of them, in seconds. */
   pathKeyGap: 0.001,

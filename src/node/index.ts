@@ -22,7 +22,7 @@ import type { SceneInMemory } from '../core/scene/in-memory.ts';
 import type { LoadOptions, MapOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
-import { yesOrNo } from '../core/scene/schema/values.ts';
+import { between, yesOrNo } from '../core/scene/schema/values.ts';
 import * as comparing from './compare/compare.ts';
 import * as describing from './compare/describe.ts';
 import type { Run } from './compare/results.ts';
@@ -33,7 +33,7 @@ import type * as sequences from './sequence/write-sequence.ts';
 
 export * from '../core/index.ts';
 export type { CompareOptions } from './compare/compare.ts';
-export type { Difference, Outcome, Run, Verdict } from './compare/results.ts';
+export type { Coverage, Difference, Outcome, Run, SceneCoverage, Verdict } from './compare/results.ts';
 export type { ListedPose, Poses, Progress, SequenceResult } from './sequence/write-sequence.ts';
 export type { LoadOptions };
 
@@ -152,6 +152,7 @@ export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
     snapshots: null,
     update: yesOrNo(),
     prune: yesOrNo(),
+    coverage: typeof options?.coverage === 'boolean' ? null : between(0, 100),
     ...IMPORT_OPTIONS,
   });
   const { scenes = [], snapshots: folder } = options;

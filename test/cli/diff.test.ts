@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { compare, loadScene } from 'gridcast';
+import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { foreignPng, ROOM, ROOT, sandbox } from './sandbox.ts';
@@ -236,3 +237,15 @@ test.each(['comparing', 'casters'])(
     ]);
   },
 );
+
+test('a JPEG that cannot be decoded is the same as itself only with a warning', () => {
+  const whole = jpeg.encode({ width: 8, height: 8, data: Buffer.alloc(256, 99) }).data;
+  const torn = Buffer.from(whole);
+  torn.writeUInt16BE(500, torn.indexOf('ffc0', 0, 'hex') + 5);
+  const box = sandbox({ 'whole.jpg': whole, 'torn.jpg': torn });
+  expect(box.run('diff whole.jpg whole.jpg')).toMatchObject({ status: 0, stderr: '' });
+  expect(box.run('diff torn.jpg torn.jpg')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('same only by its bytes'),
+  });
+});

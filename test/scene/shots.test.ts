@@ -1,13 +1,16 @@
 import { expect, test } from 'vitest';
+import { followPath } from '../../src/core/poses/path.ts';
+import { pathStateAt } from '../../src/core/scene/view/path-tracks.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 
-const withShots = (shots) =>
+const withShots = (shots, keys = {}) =>
   createScene({
     map: ['####', '#..#', '####'],
     player: { x: 1.5, y: 1.5, angle: 10 },
     camera: { fov: 70 },
     shots,
+    ...keys,
   });
 
 test('a shot replaces values one by one, and overrides replace those', async () => {
@@ -31,4 +34,28 @@ test('a shot is held to the rules of the scene', async () => {
   await expect(withShots({ a: { player: { x: 0.5 } } })).rejects.toThrow(/shots.a.player: .*inside the wall/);
   await expect(withShots({ a: { camera: { fov: 200 } } })).rejects.toThrow(/shots.a.camera: .*cannot be 200/);
   await expect(withShots({ a: { player: { x: 'a' } } })).rejects.toThrow('must be a number from');
+});
+
+const path = { smooth: true, keys: [{ time: 1 }, { time: 3, x: 2.5, z: 0.7, angle: 90, fov: 50 }] };
+
+test('a shot on the path is the frame at that time, and its own values come first', async () => {
+  const own = { path: 3, player: { angle: 5 }, camera: { width: 8 }, time: 9 };
+  const scene = await withShots({ early: { path: 1.5 }, own }, { path });
+  const frames = followPath(scene, resolveState(scene), { fps: 2 });
+  expect(resolveState(scene, { shot: 'early' })).toEqual(pathStateAt(frames, 0.5));
+  expect(resolveState(scene, { shot: 'own' })).toMatchObject({
+    pose: { x: 2.5, z: 0.7, angle: 5 },
+    camera: { width: 8, fov: 50 },
+    time: 9,
+  });
+});
+
+test.each([
+  [{ path: 2 }, {}, 'the scene has no path'],
+  [{ path: 0.5 }, { path }, 'shots.a.path is 0.5, and the path runs from 1 to 3 seconds'],
+  [{ path: 3.1 }, { path }, 'runs from 1 to 3'],
+  [{ path: 1 }, { path: { keys: [{ time: 0 }, { time: 1, x: 3.5 }] } }, 'inside'],
+  [{ path: 2, camera: { fov: 200 } }, { path }, 'cannot be 200'],
+])('the shot %j is refused with %j', async (a, keys, words) => {
+  await expect(withShots({ a }, keys)).rejects.toThrow(words);
 });

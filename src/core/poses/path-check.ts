@@ -2,10 +2,11 @@
 
 import type { Fault } from '../errors.ts';
 import { lastAtMost } from '../math/lists.ts';
+import { reversalsAfter } from '../math/track.ts';
 import type { Pose, Scene } from '../scene/scene.ts';
-import { type KeyedPath, pathStateAt, placeOnPath } from './path.ts';
+import { pathStateAt } from '../scene/view/path-tracks.ts';
+import { type KeyedPath, placeOnPath } from './path.ts';
 import { poseProblem } from './source.ts';
-import { reversalsAfter } from './track.ts';
 
 const MOST_FAULTS = 20;
 

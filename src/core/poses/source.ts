@@ -3,8 +3,9 @@
 import { type Fault, GridcastError, type Place } from '../errors.ts';
 import type { FrameState, Pose, Scene } from '../scene/scene.ts';
 import { eyeProblem } from '../scene/view/eye.ts';
+import { pathStateAt } from '../scene/view/path-tracks.ts';
 import { listedState, listedValue, type PoseList } from './list.ts';
-import { type KeyedPath, pathStateAt, placeOnPath } from './path.ts';
+import { type KeyedPath, placeOnPath } from './path.ts';
 import { type RandomPoses, randomState } from './random.ts';
 import { secondsAt } from './timing.ts';
 import { type Turn, turnState } from './turn.ts';

@@ -20,6 +20,7 @@ import type { ImageUse } from './textures/images.ts';
 import { TextureTable } from './textures/table.ts';
 import { eyeProblem } from './view/eye.ts';
 import { checkPath, withPlaces } from './view/path.ts';
+import { withPathShots } from './view/path-shots.ts';
 import { changesView, checkLens, checkShotNames, withCamera } from './view/view.ts';
 
 type EyeCheck = (player: SceneData['player'], path: Path) => void;
@@ -66,7 +67,8 @@ export async function assembleScene(
   checkLens(data.camera, report);
   checkShotNames(Object.keys(data.shots ?? {}), report);
   // An option meant for the scene's own view need not suit its shots. Each is checked again when it is drawn.
-  if (!changesView(options) && options.seed === undefined) checkShotViews(data, checkEye, report);
+  const checksShots = !changesView(options) && options.seed === undefined;
+  if (checksShots) checkShotViews(data, checkEye, report);
   checkPath(data, report);
   checkFog(data.fog, report);
   const { time } = options;
@@ -80,7 +82,7 @@ export async function assembleScene(
   const sprites = placeSprites(textures, slips);
   // With no fault reported, no null is left in the data.
   const { path, ...settings } = withDefaults(data as SceneInput);
-  return {
+  const scene: Scene = {
     ...(file !== undefined && { file }),
     ...given({ notes: notesOf(source, slips), warnings, leftOut, guessedStart }),
     inputs,
@@ -94,6 +96,14 @@ export async function assembleScene(
     ...sprites,
     ...(lights.length > 0 && { lights }),
   };
+  const whole = withPathShots(
+    scene,
+    (data as SceneInput).shots,
+    checksShots && !options.allowsAnyEye,
+    report,
+  );
+  if (!report.isEmpty) throw new SceneError(report.faults(source), inputs);
+  return whole;
 }
 
 /** A slip leaves the scene valid, and may be meant, so it is told only to those who ask. */
@@ -152,7 +162,8 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
 /** Only what a shot changes is its fault. */
 function checkShotViews(data: SceneData, checkEye: EyeCheck, report: Report): void {
   for (const [name, shot] of Object.entries(data.shots ?? {})) {
-    const { player, camera } = shot ?? {};
+    const { player, camera, path } = shot ?? {};
+    if (path !== undefined) continue;
     if (data.player && player && ['x', 'y', 'z'].some((key) => key in player)) {
       checkEye({ ...data.player, ...player }, ['shots', name, 'player']);
     }

@@ -3,10 +3,11 @@
 import type { Bitmap, Size } from '../../core/image/bitmap.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Scene } from '../../core/scene/scene.ts';
+import { sameEncodedPixels } from '../image/decode.ts';
 import { gridFormatOf } from '../importers/grid/formats.ts';
 import { isSceneFile } from '../scene-files/extensions.ts';
 import { compareBytes, isComparedByBytes } from './bytes.ts';
-import { type Allowance, type Comparison, compareSides } from './pair.ts';
+import { type Allowance, type Comparison, compareSides, errorVerdict, sameOnlyByBytes } from './pair.ts';
 import type { Verdict } from './results.ts';
 import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
 
@@ -77,7 +78,7 @@ export async function pairUp(
       : undefined;
   const overrides = { ...view, camera: { ...view.camera, ...borrowedSize } };
   const inputs = images.flatMap((side) => side?.file ?? []);
-  const warnings = new Set<string>();
+  const warnings = new Set<string>(await damageToBoth(images));
 
   async function open(source: string | Scene): Promise<{ side: Side; shots: Map<string, () => Side> }> {
     const { loadScene } = await import('../scene-files/load.ts');
@@ -123,6 +124,16 @@ export function drawnSides(sources: readonly Source[]): boolean[] {
     (source) =>
       typeof source === 'string' &&
       (isSceneFile(source) || (mayBeGrid && (gridFormatOf(source) ?? 'image') !== 'image')),
+  );
+}
+
+/** Files that are encoded alike are the same without being decoded. A PNG's checksums show damage, but other formats have none. */
+async function damageToBoth([expected, actual]: readonly (Side | undefined)[]): Promise<string[]> {
+  if (!expected?.image || !actual?.image || /\.png$/i.test(actual.file ?? '')) return [];
+  if (!sameEncodedPixels(expected.image, actual.image) || actual.image.isAnimated()) return [];
+  return actual.pixels().then(
+    () => [],
+    (error) => [sameOnlyByBytes(actual.file ?? '', errorVerdict(error).message)],
   );
 }
 

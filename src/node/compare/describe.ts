@@ -1,6 +1,7 @@
 // Results in words, the same for the terminal and for every report.
 
 import { counted, dimensions, grouped, printable, rounded } from '../../core/words.ts';
+import { summarizeCoverage } from './describe-coverage.ts';
 import type { Difference, Outcome, Run } from './results.ts';
 
 type Status = Outcome['status'];
@@ -94,7 +95,7 @@ export function outcomeText(outcome: Outcome, command: Run['command']): string {
 
 /** Every failure of a run in words. Empty where it passed. */
 export function describeFailures(run: Run): string {
-  return failuresOf(run)
-    .map((outcome) => outcomeText(outcome, run.command))
-    .join('\n');
+  const lines = failuresOf(run).map((outcome) => outcomeText(outcome, run.command));
+  if (run.coverage?.passed === false) lines.push(summarizeCoverage(run.coverage));
+  return lines.join('\n');
 }

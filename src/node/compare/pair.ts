@@ -67,6 +67,10 @@ export function errorVerdict(error: unknown): Extract<Verdict, { status: 'error'
   return { status: 'error', message: error.message };
 }
 
+export function sameOnlyByBytes(name: string, damage: string): string {
+  return `${name} is the same only by its bytes, since it cannot be decoded:\n${damage}`;
+}
+
 function allowedPixels({ maxPixels = 0 }: Allowance, { width, height }: Size): number {
   if (typeof maxPixels === 'number' && Number.isInteger(maxPixels) && maxPixels >= 0) return maxPixels;
   const percent = Number(/^([\d.]+)%$/.exec(String(maxPixels))?.[1]);

@@ -4,7 +4,7 @@ import { writeOutput } from '../outputs/executor.ts';
 import type { Job } from '../threads/job.ts';
 import { compareBytes, isComparedByBytes, isSamePng } from './bytes.ts';
 import { Gallery } from './gallery.ts';
-import { type Allowance, type Comparison, compareSides, errorVerdict } from './pair.ts';
+import { type Allowance, type Comparison, compareSides, errorVerdict, sameOnlyByBytes } from './pair.ts';
 import { diffImageIn, ifReadable, toOutcome, withPixels } from './pictures.ts';
 import type { Outcome } from './results.ts';
 import { fileSide, type Side } from './side.ts';
@@ -54,7 +54,7 @@ export const pairsJob: Job<Pairs, PairResult> = {
         // Files with equal bytes are the same. Others might still show one picture, so they stay an error.
         const verdict = errorVerdict(error);
         if (attempt(() => compareBytes(expected, actual))?.status !== 'same') return { verdict };
-        const warning = `${name} is the same only by its bytes, since it cannot be decoded:\n${verdict.message}`;
+        const warning = sameOnlyByBytes(name, verdict.message);
         return { verdict: { status: 'same' }, warning };
       }
     }

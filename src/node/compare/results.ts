@@ -1,6 +1,8 @@
 // What comparing pictures finds out. Plain data: it crosses threads, and every report is made from it.
 
 import type { Size } from '../../core/image/bitmap.ts';
+import type { ProposedShot } from '../../core/inspect/coverage.ts';
+import type { Surface } from '../../core/render/surface.ts';
 import type { Guard } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
 import type { Gallery } from './gallery.ts';
@@ -53,6 +55,31 @@ export type Outcome = Verdict & {
   readonly pictures?: Pictures;
 };
 
+/** Of the `total` parts that a walker could see, how many are in some golden. */
+export interface Share {
+  readonly covered: number;
+  readonly total: number;
+}
+
+export interface SceneCoverage extends Share, Readonly<Record<'surfaces' | 'sprites' | 'doors', Share>> {
+  /** The scene's file. */
+  readonly scene: string;
+  readonly unseen: readonly Surface[];
+  /** By name: the shots to add. `start` is among them where the scene has none yet, and keeps its own view. */
+  readonly shots: Readonly<Record<string, ProposedShot>>;
+  /** Whether the level's format has no place for shots. */
+  readonly needsImport?: boolean;
+  /** A PNG file with the unseen parts marked, only when a report shows it. */
+  readonly map?: string;
+}
+
+export interface Coverage extends Share {
+  /** The percentage that was asked for. */
+  readonly minimum?: number;
+  readonly passed: boolean;
+  readonly scenes: readonly SceneCoverage[];
+}
+
 export interface Run {
   readonly command: 'diff' | 'test';
   /** What was held against what, as the user named them. */
@@ -63,6 +90,8 @@ export interface Run {
   readonly warnings?: readonly string[];
   /** The shell command that accepts the changes, where there is one. */
   readonly accept?: string;
+  /** Only where `test` was asked for it. */
+  readonly coverage?: Coverage;
 }
 
 export type Findings = Pick<Run, 'outcomes' | 'warnings'>;

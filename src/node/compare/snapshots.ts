@@ -10,7 +10,14 @@ import { counted } from '../../core/words.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, FileSet, isWithin } from '../files/identity.ts';
 import { Executor } from '../outputs/executor.ts';
-import { isStripped, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER, stampOf } from '../outputs/ownership.ts';
+import {
+  goldenName,
+  isStripped,
+  recordedOwner,
+  SCENES_FOLDER,
+  SNAPSHOTS_FOLDER,
+  stampOf,
+} from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
 import { loadScene } from '../scene-files/load.ts';
 import { describeOutcome } from './describe.ts';
@@ -28,7 +35,7 @@ import {
 } from './goldens.ts';
 import { errorVerdict } from './pair.ts';
 import { ifReadable, toOutcome } from './pictures.ts';
-import type { Outcome, Run, RunContext } from './results.ts';
+import type { Coverage, Outcome, Run, RunContext, SceneCoverage } from './results.ts';
 import { fileSide } from './side.ts';
 import {
   inputsOf,
@@ -48,6 +55,8 @@ export interface SnapshotOptions extends ImportOptions {
   readonly update?: boolean;
   /** Looks for the obsolete goldens of any scene though some are named, and lets `update` remove those whose scene is unknown. */
   readonly prune?: boolean;
+  /** Measures how much of what a walker could see is in some golden. With a percentage, the run fails under it. */
+  readonly coverage?: boolean | number;
 }
 
 export function testScenes(options: SnapshotOptions = {}): Promise<Run> {
@@ -60,7 +69,13 @@ export async function runSnapshots(
   context: RunContext,
   accept?: string,
 ): Promise<Run> {
-  const { scenes = [], snapshots = SNAPSHOTS_FOLDER, update = false, prune = false } = options;
+  const {
+    scenes = [],
+    snapshots = SNAPSHOTS_FOLDER,
+    update = false,
+    prune = false,
+    coverage: wanted = false,
+  } = options;
   const paths = scenes.length > 0 ? scenes : [SCENES_FOLDER];
   if (scenes.length === 0 && !isFolder(SCENES_FOLDER)) {
     throw new GridcastError({
@@ -82,6 +97,7 @@ export async function runSnapshots(
   checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });
   await (update ? suite.update() : suite.advise());
   await suite.sweep(paths.filter(isFolder), { update, prune, isWide: scenes.length === 0 || prune });
+  const coverage = wanted !== false && (await suite.cover(wanted === true ? undefined : wanted));
   return {
     command: 'test',
     expected: snapshots,
@@ -89,6 +105,7 @@ export async function runSnapshots(
     outcomes: suite.outcomes,
     ...(suite.warnings.length > 0 && { warnings: suite.warnings }),
     ...(accept && suite.canAccept && { accept }),
+    ...(coverage && { coverage }),
   };
 }
 
@@ -106,7 +123,7 @@ class Suite {
   readonly inputs: string[] = [];
   canAccept = false;
   private readonly scenes: string[] = [];
-  private broken = 0;
+  private readonly broken = new Set<string>();
   private readonly due = new Map<string, Due[]>();
   private readonly defaultScenes: readonly string[];
   private ownInputs?: FileSet;
@@ -147,7 +164,7 @@ class Suite {
       if (due.length > 0) this.due.set(entry.file, due);
     } catch (error) {
       this.outcomes.push({ name: entry.file, ...errorVerdict(error) });
-      this.broken++;
+      this.broken.add(entry.file);
       for (const input of inputsOf(error, entry.file)) this.inputs.push(input);
     }
   }
@@ -202,9 +219,9 @@ class Suite {
   ): Promise<void> {
     const { update, prune, isWide } = how;
     if (!isWide && !isFolder(this.snapshots)) return;
-    if (this.broken > 0) {
+    if (this.broken.size > 0) {
       this.warnings.push(
-        `${this.snapshots}: obsolete goldens were not looked for, since ${counted(this.broken, 'scene')} could not be tested`,
+        `${this.snapshots}: obsolete goldens were not looked for, since ${counted(this.broken.size, 'scene')} could not be tested`,
       );
       return;
     }
@@ -249,6 +266,37 @@ class Suite {
     const remedy =
       'Test any such scenes with --update. Then --update --prune removes the goldens that are left.';
     this.warnings.push(new GridcastError({ file: this.snapshots, cause, remedy }).message);
+  }
+
+  /** Comes after any update, since only the goldens that match count. */
+  async cover(minimum: number | undefined): Promise<Coverage> {
+    const { coverageOf, totalCoverage } = await import('./coverage.ts');
+    const passed = new Set(this.outcomes.filter(({ status }) => status === 'same').map(({ name }) => name));
+    const scenes: SceneCoverage[] = [];
+    for (const file of this.scenes) {
+      if (this.broken.has(file)) continue;
+      try {
+        const scene = await loadScene(file, this.importOptions);
+        const found = coverageOf(
+          file,
+          scene,
+          (shot) => passed.has(goldenName(file, shot)),
+          this.context.gallery,
+        );
+        scenes.push(found);
+        if (found.total === 0)
+          this.warnings.push(
+            `${file}: coverage leaves this scene out, since its player can walk nowhere or sees nothing`,
+          );
+      } catch (error) {
+        this.outcomes.push({ name: file, ...errorVerdict(error) });
+      }
+    }
+    if (this.broken.size > 0)
+      this.warnings.push(
+        `coverage leaves out ${counted(this.broken.size, 'scene')} that could not be tested`,
+      );
+    return totalCoverage(scenes, minimum);
   }
 
   /** A scene outside this run that has a claim, by its name, to a golden whose record is missing or out of date. */

@@ -46,6 +46,11 @@ function looksLikeScene(text: string | undefined): boolean {
   return new Set(text?.match(SCENE_KEYS)).size >= 2;
 }
 
+/** Whether shots can be written into a level's file. Another program's level may be JSON too, but has no `map`. */
+export function canHoldShots(file: string): boolean {
+  return !importerFor(file) && !gridFormatOf(file) && /\bmap["']?\s*:/.test(textOf(file) ?? '');
+}
+
 /** A golden of a level that was partly guessed, or partly left out, would vouch for the wrong picture. */
 export function refuseGuesswork(file: string, { guessedStart, leftOut = [] }: Scene): void {
   const faults = leftOut.map((what) => ({

@@ -2,10 +2,11 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
-import { followPath, pathStateAt } from '../../core/poses/path.ts';
+import { followPath } from '../../core/poses/path.ts';
 import { pathFaults } from '../../core/poses/path-check.ts';
 import { threadRenderer } from '../../core/render/renderer.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import { pathStateAt } from '../../core/scene/view/path-tracks.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 
 /** The default of `animate`. A path can have too many frames. */

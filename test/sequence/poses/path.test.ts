@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { followPath, pathStateAt } from '../../../src/core/poses/path.ts';
+import { followPath } from '../../../src/core/poses/path.ts';
 import { pathFaults } from '../../../src/core/poses/path-check.ts';
 import { refuseBadPoses, stateAt } from '../../../src/core/poses/source.ts';
+import { pathStateAt } from '../../../src/core/scene/view/path-tracks.ts';
 import { resolveState } from '../../../src/core/scene/view/view.ts';
 import { createScene } from '../../../src/node/scene-files/load.ts';
 import { expectFaults } from '../../scene/helpers.ts';

@@ -2,9 +2,10 @@
 
 import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { openingAt, runsAlongY, type Terrain } from '../../level/blocks.ts';
-import { followPath, pathStateAt } from '../../poses/path.ts';
+import { followPath } from '../../poses/path.ts';
 import { shownSprites } from '../../scene/fittings/keys.ts';
 import type { FrameState, Scene } from '../../scene/scene.ts';
+import { pathStateAt } from '../../scene/view/path-tracks.ts';
 import { dot, INKS, stepFrom, stroke, sun, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';
 import type { Point } from './sheet.ts';

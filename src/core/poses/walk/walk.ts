@@ -3,10 +3,10 @@
 import { GridcastError } from '../../errors.ts';
 import { openingAt } from '../../level/blocks.ts';
 import { lastAtMost } from '../../math/lists.ts';
+import { type Track, valueAt } from '../../math/track.ts';
 import { atan2, length, shortTurn } from '../../math/trig.ts';
 import type { FrameState, Panel, Scene } from '../../scene/scene.ts';
 import { type Pace, type Timing, timeJourney } from '../timing.ts';
-import { type Track, valueAt } from '../track.ts';
 import type { Point } from '../turn.ts';
 import { cellOf, footingAt, type Ground, middleOf, surveyGround } from './ground.ts';
 import { routeCorners } from './route.ts';

@@ -195,6 +195,7 @@ export function describeKeys(annotate: Annotate): void {
     player: "Values in place of those of the scene's player.",
     camera: "Values in place of those of the scene's camera.",
     time: 'The moment that it shows, in seconds.',
+    path: "A time on the scene's path, in seconds. The shot takes the pose, fov and time that the path has then.",
   });
   annotate(
     pathSchema,

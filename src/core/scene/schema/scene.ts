@@ -112,6 +112,7 @@ export const shotSchema = expecting(
     player: z.optional(z.partial(playerSchema)),
     camera: z.optional(cameraSchema),
     time: z.optional(seconds),
+    path: z.optional(seconds),
   }),
 );
 

@@ -5,6 +5,7 @@ import { counted, grouped } from '../../../core/words.ts';
 import { builtFile } from '../../built-files.ts';
 import { describeOutcome, failuresOf, percent, statusWord, summarize, tally } from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
+import { coverageBadge, coverageSection } from './coverage.ts';
 import { escaped } from './markup.ts';
 import { chooseExhibits, type Exhibit, pictureBlocks } from './pictures.ts';
 
@@ -33,6 +34,7 @@ export function* htmlReport(run: Run): Generator<string> {
     yield* passes(run);
     yield '</main>\n';
   }
+  if (run.coverage) yield* coverageSection(run.coverage);
   for (const exhibit of exhibits) yield* pictureBlocks(exhibit);
   yield '</body>\n</html>\n';
 }
@@ -70,10 +72,11 @@ function header(run: Run, failed: boolean): string {
   const counts = tally(run).map(({ status, label }) => `<li class="${status}">${label}</li>`);
   if (run.warnings?.length)
     counts.push(`<li class="warning">${counted(run.warnings.length, 'warning')}</li>`);
+  if (run.coverage) counts.push(coverageBadge(run.coverage));
   const accept =
     failed && run.accept ? `<p>To accept: <code id="accept">${escaped(run.accept)}</code></p>` : '';
   return `<header>
-<h1>gridcast ${run.command} <span class="${failed ? 'error">failed' : 'same">passed'}</span></h1>
+<h1>gridcast ${run.command} <span class="${failed || run.coverage?.passed === false ? 'error">failed' : 'same">passed'}</span></h1>
 <ul id="tally">${counts.join('')}</ul>
 <p>Expected <code>${escaped(run.expected)}</code>, actual <code>${escaped(run.actual)}</code></p>
 ${accept}

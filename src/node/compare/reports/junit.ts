@@ -1,5 +1,6 @@
 import { describeOutcome, failuresOf, statusWord } from '../describe.ts';
-import type { Outcome, Run } from '../results.ts';
+import { coverageLines, summarizeCoverage } from '../describe-coverage.ts';
+import type { Coverage, Outcome, Run } from '../results.ts';
 import { escaped } from './markup.ts';
 
 /** One suite, with a case for each picture. Nothing is timed, but some readers insist on `time`. */
@@ -7,12 +8,15 @@ export function* junitReport(run: Run): Generator<string> {
   const failures = failuresOf(run);
   const errors = failures.filter(({ status }) => status === 'error').length;
   const name = `gridcast ${run.command}`;
-  const totals = `tests="${run.outcomes.length}" failures="${failures.length - errors}" errors="${errors}"`;
+  const tests = run.outcomes.length + (run.coverage ? 1 : 0);
+  const failed = failures.length - errors + (run.coverage?.passed === false ? 1 : 0);
+  const totals = `tests="${tests}" failures="${failed}" errors="${errors}"`;
 
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield `<testsuites name="${name}" ${totals} time="0">\n`;
   yield `  <testsuite name="${name}" ${totals} skipped="0" time="0">\n`;
   for (const outcome of run.outcomes) yield testCase(outcome, run);
+  if (run.coverage) yield coverageCase(run.coverage, run);
   const warnings = (run.warnings ?? []).map((warning) => `warning: ${escaped(warning)}\n`);
   if (warnings.length > 0) yield `    <system-err>${warnings.join('')}</system-err>\n`;
   yield '  </testsuite>\n</testsuites>\n';
@@ -28,4 +32,13 @@ function testCase(outcome: Outcome, { command, expected }: Run): string {
   const tag = outcome.status === 'error' ? 'error' : 'failure';
   const attributes = `type="${statusWord(outcome.status, command)}" message="${lines[0]}"`;
   return `${start}>\n      <${tag} ${attributes}>${lines.join('\n')}</${tag}>\n    </testcase>\n`;
+}
+
+function coverageCase(coverage: Coverage, { expected }: Run): string {
+  const summary = summarizeCoverage(coverage);
+  const text = [summary, ...coverageLines(coverage)].map(escaped).join('\n');
+  const body = coverage.passed
+    ? `<system-out>${text}</system-out>`
+    : `<failure type="coverage" message="${summary}">${text}</failure>`;
+  return `    <testcase classname="${escaped(expected)}" name="coverage" time="0">\n      ${body}\n    </testcase>\n`;
 }

@@ -2,7 +2,8 @@
 
 import { counted, grouped, printable } from '../../../core/words.ts';
 import { describeOutcome, failuresOf, summarize } from '../describe.ts';
-import type { Outcome, Run } from '../results.ts';
+import { coverageAdvice, describeShares, shotLines, summarizeCoverage } from '../describe-coverage.ts';
+import type { Outcome, Run, SceneCoverage } from '../results.ts';
 
 /** GitHub drops a job summary of more than 1 MiB. These leave room for the lines that count what is left out. */
 const MOST_BYTES = 900_000;
@@ -11,7 +12,7 @@ const MOST_WARNING_BYTES = 100_000;
 export function* markdownReport(run: Run): Generator<string> {
   const failures = failuresOf(run);
   const fits = budget(MOST_BYTES);
-  yield* introduction(run, failures.length > 0).filter(fits);
+  yield* introduction(run, failures.length > 0 || run.coverage?.passed === false).filter(fits);
   // Warnings have room of their own, so that neither list crowds the other out.
   const warnings = (run.warnings ?? []).map((warning) => `- ${code(warning)}\n`);
   if (warnings.length > 0) {
@@ -23,6 +24,15 @@ export function* markdownReport(run: Run): Generator<string> {
     failures.map((failure) => listItem(failure, run.command)),
     fits,
   );
+  if (!run.coverage) return;
+  yield `\n${run.coverage.passed ? '' : '❌ '}**${summarizeCoverage(run.coverage)}**\n\n`;
+  yield* list(run.coverage.scenes.map(coverageItem), fits);
+}
+
+function coverageItem(scene: SceneCoverage): string {
+  const [advice, lines] = [coverageAdvice(scene), shotLines(scene)];
+  const shots = lines.length > 0 ? codeBlock(lines, '  ') : '';
+  return `- ${code(scene.scene)} ${describeShares(scene)}${advice ? `. ${advice}` : ''}\n${shots}`;
 }
 
 /** Gives a test of whether a text still fits. One that does takes up its room. */

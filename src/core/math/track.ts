@@ -1,7 +1,7 @@
 // One number that changes with time, through knots.
 
-import { lastAtMost } from '../math/lists.ts';
-import { length } from '../math/trig.ts';
+import { lastAtMost } from './lists.ts';
+import { length } from './trig.ts';
 
 export interface Track {
   /** Rising. Before the first and after the last, the value holds. */

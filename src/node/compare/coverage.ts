@@ -1,0 +1,98 @@
+// `test --coverage`: how much of each level its goldens guard.
+
+import { type ProposedShot, partsShown, surveyLevel } from '../../core/inspect/coverage.ts';
+import type { Highlight } from '../../core/inspect/map/highlights.ts';
+import { drawMap } from '../../core/inspect/map/map.ts';
+import { type Surface, surfaceOf } from '../../core/render/surface.ts';
+import { foldName } from '../../core/scene/file-names.ts';
+import { FACES, type Scene } from '../../core/scene/scene.ts';
+import { resolveState } from '../../core/scene/view/view.ts';
+import { pngBytes } from '../image/png/write.ts';
+import type { Gallery } from './gallery.ts';
+import type { Coverage, SceneCoverage, Share } from './results.ts';
+import { canHoldShots } from './suite-scenes.ts';
+
+const MARKS = {
+  wall: { ink: [255, 64, 160], meaning: 'unseen wall' },
+  floor: { ink: [255, 214, 92], meaning: 'unseen floor or ceiling' },
+  thing: { ink: [255, 84, 84], meaning: 'unseen sprite or door' },
+} as const;
+
+/** `passes` tells whether the golden of a shot, or of the scene's own view, is there and matches. */
+export function coverageOf(
+  file: string,
+  scene: Scene,
+  passes: (shot: string | undefined) => boolean,
+  gallery?: Gallery,
+): SceneCoverage {
+  const shown = new Set<number>();
+  const guarded = new Set<number>();
+  for (const shot of scene.shots?.keys() ?? [undefined]) {
+    const parts = partsShown(scene, resolveState(scene, { shot }));
+    for (const part of parts) shown.add(part);
+    if (passes(shot)) for (const part of parts) guarded.add(part);
+  }
+  const { visible, shots } = surveyLevel(scene, shown);
+  const [surfaces, sprites, doors] = Array.from({ length: 3 }, () => ({ covered: 0, total: 0 }));
+  const unseen: Surface[] = [];
+  for (const part of [...visible].sort((a, b) => a - b)) {
+    const surface = surfaceOf(scene, part);
+    const share = surface.kind === 'sprite' ? sprites : surface.kind === 'panel' ? doors : surfaces;
+    share.total++;
+    if (guarded.has(part)) share.covered++;
+    else unseen.push(surface);
+  }
+  const map = unseen.length > 0 ? gallery?.add(drawUnseen(scene, unseen)) : undefined;
+  return {
+    scene: file,
+    ...sumOf([surfaces, sprites, doors]),
+    surfaces,
+    sprites,
+    doors,
+    unseen,
+    shots: named(scene, shots),
+    ...(!canHoldShots(file) && { needsImport: true }),
+    ...(map && { map }),
+  };
+}
+
+/** With nothing measured, no percentage is met but 0. */
+export function totalCoverage(scenes: readonly SceneCoverage[], minimum: number | undefined): Coverage {
+  const { covered, total } = sumOf(scenes);
+  // 57 of 100 meets 57, though the product of the floats may fall just short.
+  const passed = !minimum || (total > 0 && covered * 100 >= minimum * total - 1e-6);
+  return { covered, total, ...(minimum !== undefined && { minimum }), passed, scenes };
+}
+
+function sumOf(shares: readonly Share[]): Share {
+  const sum = (key: keyof Share): number => shares.reduce((count, share) => count + share[key], 0);
+  return { covered: sum('covered'), total: sum('total') };
+}
+
+function named(scene: Scene, shots: readonly ProposedShot[]): Record<string, ProposedShot> {
+  // Once a scene has shots, its own view has a golden only as one of them.
+  const byName: Record<string, ProposedShot> = shots.length > 0 && !scene.shots ? { start: {} } : {};
+  const taken = new Set([...(scene.shots?.keys() ?? [])].map(foldName));
+  for (const shot of shots) {
+    const { x = 0, y = 0 } = shot.player ?? {};
+    const stem = `around-${Math.floor(x)}-${Math.floor(y)}`;
+    let name = stem;
+    for (let copy = 2; taken.has(name); copy++) name = `${stem}-${copy}`;
+    taken.add(name);
+    byName[name] = shot;
+  }
+  return byName;
+}
+
+function drawUnseen(scene: Scene, unseen: readonly Surface[]): Uint8Array {
+  const flats = new Set<string>();
+  const highlights = unseen.flatMap(({ kind, cell = [0, 0], face, position }): Highlight[] => {
+    const [x, y] = position ?? [cell[0] + 0.5, cell[1] + 0.5];
+    if (kind === 'sprite' || kind === 'panel') return [{ x, y, ...MARKS.thing }];
+    if (kind === 'wall') return [{ cell, face: FACES.find((side) => side === face), ...MARKS.wall }];
+    if (flats.has(String(cell))) return [];
+    flats.add(String(cell));
+    return [{ cell, ...MARKS.floor }];
+  });
+  return pngBytes(drawMap(scene, resolveState(scene), { highlights }));
+}
