@@ -117,6 +117,37 @@ describe('within the limits', () => {
     expect(status, stderr).toBe(0);
   });
 
+  const walled = (side) =>
+    times(side, (y) => (y % (side - 1) ? `1${'0'.repeat(side - 2)}1` : '1'.repeat(side)));
+  test.each([
+    ['the largest grid in text', 'a.txt', 0, 450, () => walled(LIMITS.mapSide).join('\n')],
+    [
+      'the largest array',
+      'a.c',
+      0,
+      800,
+      () => `int a[][] = {${walled(LIMITS.mapSide).map((row) => `{${[...row]}}\n`)}};`,
+    ],
+    [
+      'the largest image',
+      'a.ppm',
+      0,
+      850,
+      () =>
+        `P6 4096 4096 255\n${walled(4096)
+          .map((row) => row.replace(/./g, '$&$&$&'))
+          .join('')}`,
+    ],
+    ['brackets that never close', 'a.c', 2, 150, () => '{'.repeat(4e6)],
+    ['a string that never ends', 'a.c', 2, 150, () => `"${'\\"'.repeat(4e6)}`],
+  ])('%s, as %s, exits with %d in under %d MiB', (_, name, exit, cap, make) => {
+    const box = sandbox({ [name]: make() });
+    box.preload(REPORT_PEAK);
+    const { status, stderr } = box.run(`check ${name}`);
+    expect(status, stderr).toBe(exit);
+    expect(Number(box.read('peak'))).toBeLessThan(cap);
+  });
+
   test('one scene after another leaves no memory behind', () => {
     const script = `import { createScene, render } from '${pathToFileURL(`${ROOT}dist/index.js`)}';
       const data = { map: { maze: { width: 5, height: 5 } }, camera: { width: 2048, height: 128 } };

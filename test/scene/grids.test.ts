@@ -86,6 +86,8 @@ describe('a grid in a file', () => {
     ['a.csv', lines((row) => `"${row}"`, '","')],
     ['a.csv', `A,B,C,D,E\n${plain(',')}`],
     ['a.csv', `,0,1,2,3,4\n${ROWS.map((row, j) => [j, ...row]).join('\n')}`],
+    ['a.txt', plain(' ').replace(/\d/g, '$&.000e+00')],
+    ['a.csv', `\`\`\`csv\n${plain(',')}\`\`\``],
     ['a.tsv', plain('\t')],
     ['a.json', JSON.stringify(ROWS.map((row) => [...row].map(Number)))],
     [
@@ -163,6 +165,7 @@ describe('a grid in a file', () => {
     ['poses.csv', 'x,y,angle\n1.5,1.5,0\n2.5,1.5,0\n3.5,1.5,0', /has no grid/],
     ['a.c', 'int main() { return 0; }', /has no grid/],
     ['a.csv', '1,1,1,1\n1,0,1\n1,1,1,1', /^2:1 row 1 of the map has 3 of 4 cells/],
+    ['a.csv', '1,1,1,oops\n1,0,0,1\n1,1,1,1', /^1:7 unknown symbol "oops"/],
     ['a.txt', '111\n111\n111', /no open cell/],
     ['a.txt', `${'1'.repeat(4097)}\n`.repeat(3), /more than 4096 cells/],
     ['a.txt', '101\n'.repeat(4097), /more than 4096 rows/],

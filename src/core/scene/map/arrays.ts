@@ -37,7 +37,7 @@ interface List {
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|#.*|--\s.*/;
 const STRING =
-  /"""[\s\S]*?"""|'''[\s\S]*?'''|`[^`]*`|"(?:\\.|[^"\\\n]){0,16384}"|'(?:\\.|[^'\\\n]){0,16384}'/;
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|`[^`]*`|(?<!\\)"(?:\\.|[^"\\\n]){0,16384}"|(?<!\\)'(?:\\.|[^'\\\n]){0,16384}'/;
 const WORD = /-?[\w.][\w.]*(?:::\w+)?/;
 const TOKEN = `(${COMMENT.source})|(${STRING.source})|(${WORD.source})|[^ \\t\\r]`;
 const TRUTH = new Map(Object.entries({ true: '1', false: '0', none: '0', null: '0', nil: '0' }));

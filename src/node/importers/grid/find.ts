@@ -80,7 +80,8 @@ function gridsInSource(text: string): Found[] {
     for (const start of [...order.splice(order.length - inner.length), ...array.starts]) found.delete(start);
     found.set(array.starts[0], array);
     order.push(array.starts[0]);
-    if (found.size > LIMITS.grids) break;
+    // Until their list ends, rows count as grids too.
+    if (found.size > LIMITS.grids + LIMITS.mapSide) break;
   }
   if (found.size > LIMITS.grids) {
     const cause = `the file has more than ${LIMITS.grids} arrays that could be maps`;

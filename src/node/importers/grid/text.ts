@@ -2,6 +2,7 @@
 
 import { LIMITS } from '../../../core/limits.ts';
 import type { Row, WrittenGrid } from '../../../core/scene/map/arrays.ts';
+import { DECIMAL } from '../../../core/words.ts';
 
 interface Line {
   readonly text: string;
@@ -59,8 +60,10 @@ function gridOf(block: readonly Line[]): WrittenGrid | undefined {
 
 /** It has a word in it, and is no row of words, in which a few come again and again. */
 function isProse(text: string): boolean {
-  if (/^\s*\[[\w ]*[a-z][\w ]*\]$/i.test(text)) return true;
-  const words = text.slice(0, 1000).match(/\p{L}{3,}/gu) ?? [];
+  const start = text.slice(0, 1000);
+  if (/^\s*\[(?=.*[a-z])[\w ]+\]$|^```/i.test(start)) return true;
+  const words = start.match(/\p{L}{3,}/gu) ?? [];
+  if (start.split(/[,;\t]/).length > 2 * words.length + 1) return false;
   const isWord = (word: string): boolean =>
     new Set(word.toLowerCase()).size > 2 && /[aeiouy]|[^ -~]/i.test(word);
   return words.some(isWord) && new Set(words).size > words.length / 2;
@@ -76,7 +79,8 @@ function separatorOf(lines: readonly Line[]): string | RegExp | undefined {
     if (typeof separator === 'string')
       return long.length > 0 && long.every((text) => text.includes(separator));
     const count = middle.split(separator).length;
-    const isCells = (text: string): boolean => !/\S\S/.test(text.replace(/-?\d+(\.\d+)?|\p{L}+/gu, '0'));
+    const isCells = (text: string): boolean =>
+      !/\S\S/.test(text.replace(/-?\d+(\.\d+)?(e[-+]\d+)?|\p{L}+/gu, '0'));
     const even = long.filter((text) => text.split(separator).length === count);
     const isSpaced = long.every((text) => text.includes(' ') && isCells(text));
     return (
@@ -85,12 +89,16 @@ function separatorOf(lines: readonly Line[]): string | RegExp | undefined {
   });
 }
 
-/** An empty cell is a space. */
+/** An empty cell is a space. NumPy writes 1 as 1.000e+00. */
+function symbolOf(cell: string): string {
+  if (cell.length === 1) return cell;
+  const symbol = cell.trim().replace(/^"(.*)"$/, '$1');
+  return symbol.length < 40 && DECIMAL.test(symbol) ? String(Number(symbol)) : symbol || ' ';
+}
+
 function cellsOf(text: string, separator: string | RegExp): string[] {
   const line = typeof separator === 'string' ? text : text.trim();
-  const cells = line
-    .split(separator, LIMITS.mapSide + 2)
-    .map((cell) => cell.trim().replace(/^"(.*)"$/, '$1') || ' ');
+  const cells = line.split(separator, LIMITS.mapSide + 2).map(symbolOf);
   if (cells.at(-1) === ' ') cells.pop();
   return cells;
 }
