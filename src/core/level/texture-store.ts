@@ -102,6 +102,10 @@ export class TextureStore {
     this.arena = new Arena(memory);
   }
 
+  get usedBytes(): number {
+    return this.arena.used;
+  }
+
   /** Addresses that were handed out before this call may be gone after it. */
   tableOf(scene: Scene, { filter }: Camera): PictureTable {
     const isSmooth = filter === 'smooth';
@@ -124,8 +128,15 @@ export class TextureStore {
   }
 
   storeBitmap(bitmap: Bitmap): StoredBitmap {
-    const known = 'address' in bitmap ? (bitmap as StoredBitmap) : this.bitmaps.get(bitmap);
+    const known = this.bitmaps.get(bitmap);
     if (known) return known;
+    if ('address' in bitmap) {
+      // Another thread has lent it. Mipmaps that this one adds must be forgotten when its own store is emptied.
+      const lent = bitmap as StoredBitmap;
+      const own = { ...lent, mipmaps: new Map(lent.mipmaps) };
+      this.bitmaps.set(bitmap, own);
+      return own;
+    }
     const { width, height } = bitmap;
     const address = this.arena.take(bitmap.data.length);
     const data = this.memory.bytesAt(address, bitmap.data.length);

@@ -8,12 +8,22 @@ export const STDOUT = 1;
 const LONGEST_WRITE = 1 << 30;
 const FULL_PIPE_PAUSE_MS = 1;
 
+/** Takes a file's next bytes, or in a regular file those that go at `position`. */
+export type FileSink = (bytes: Uint8Array, position?: number) => void;
+
 /** Writes every byte, however few the system takes at a time, and waits while a pipe is full. */
-export function writeAll(descriptor: number, bytes: Uint8Array): void {
+export function writeAll(descriptor: number, bytes: Uint8Array, position?: number): void {
   let written = 0;
   while (written < bytes.length) {
     try {
-      written += writeSync(descriptor, bytes, written, Math.min(bytes.length - written, LONGEST_WRITE));
+      const length = Math.min(bytes.length - written, LONGEST_WRITE);
+      written += writeSync(
+        descriptor,
+        bytes,
+        written,
+        length,
+        position === undefined ? null : position + written,
+      );
     } catch (error) {
       if (errorCode(error) !== 'EAGAIN') throw error;
       pause(FULL_PIPE_PAUSE_MS);

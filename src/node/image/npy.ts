@@ -21,8 +21,14 @@ interface Header {
 }
 
 function encodeHeader({ width, height, stamp, checksum }: Header): Buffer {
-  const array = `{'descr': '<f4', 'fortran_order': False, 'shape': (${height}, ${width}), }`;
-  const line = `${array} # ${Buffer.from(encodeStamp(stamp)).toString('latin1')}, crc32 ${checksum}`;
+  const comment = ` # ${Buffer.from(encodeStamp(stamp)).toString('latin1')}, crc32 ${checksum}`;
+  return npyHeader('<f4', [height, width], comment);
+}
+
+/** What goes before the values of any array. */
+export function npyHeader(type: string, shape: readonly number[], comment = ''): Buffer {
+  const sides = shape.length === 1 ? `${shape[0]},` : shape.join(', ');
+  const line = `{'descr': '${type}', 'fortran_order': False, 'shape': (${sides}), }${comment}`;
   const length = Math.ceil((PREAMBLE_BYTES + line.length + 1) / ALIGNMENT) * ALIGNMENT;
   const header = Buffer.from(`${`${MAGIC}\0\0${line}`.padEnd(length - 1)}\n`, 'latin1');
   header.writeUInt16LE(length - PREAMBLE_BYTES, MAGIC.length);

@@ -83,7 +83,10 @@ function placeOf(output: Output | OutputSeries): Place {
  * of frames and sidecars always go: an owner that does live writes the file again, and is then left in peace.
  */
 function isLeftOver(temporary: Temporary, { role }: Place): boolean {
-  return ((role === 'frame' || isSidecar(role)) && !temporary.isRetry) || isAbandoned(temporary);
+  return (
+    ((role === 'frame' || role === 'episode' || isSidecar(role)) && !temporary.isRetry) ||
+    isAbandoned(temporary)
+  );
 }
 
 function sweep(

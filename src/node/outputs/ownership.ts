@@ -8,16 +8,20 @@ import { isFolder } from '../files/folder.ts';
 import { entryAt, realPath } from '../files/identity.ts';
 import { peekFile } from '../files/read.ts';
 import { LONGEST_NPY_HEADER, readNpyHeader } from '../image/npy.ts';
+import { readNpzStamp, ZIP_SIGNATURE } from '../image/npz.ts';
 import { PNG_HEADER_BYTES } from '../image/png/chunks.ts';
 import { readStamp, type Stamp } from '../image/png/stamp.ts';
 
 /** The JSON files that describe a dataset. */
-export type SidecarRole = 'legend' | 'transforms';
+export type SidecarRole = 'legend' | 'transforms' | 'description';
 /** What a file is written as. A map counts as a still. Films, reports and scenes carry no mark. */
 export type Role = Stamp['role'] | SidecarRole | 'film' | 'report' | 'scene';
 
+/** What numbered files may be. */
+export type SeriesRole = 'frame' | 'episode';
+
 export function isSidecar(role: Role): role is SidecarRole {
-  return role === 'legend' || role === 'transforms';
+  return role === 'legend' || role === 'transforms' || role === 'description';
 }
 
 /** Whether `file` is gridcast's own to replace with an output of this role. */
@@ -27,7 +31,8 @@ export function isReplaceable(file: string, role: Role): boolean {
   const written = stampOf(file)?.role;
   switch (role) {
     case 'frame':
-      return written ? written === 'frame' : isDamagedFrame(file);
+    case 'episode':
+      return written ? written === role : isDamaged(file, role);
     case 'golden':
       return written === 'golden' || written === 'still' || isStripped(file);
     case 'diff':
@@ -47,8 +52,13 @@ export function isNpy(file: string): boolean {
   return /\.npy$/i.test(file);
 }
 
-/** The stamp of a PNG or .npy file that gridcast wrote, or of the one that a link leads to. */
+export function isNpz(file: string): boolean {
+  return /\.npz$/i.test(file);
+}
+
+/** The stamp of a PNG, .npy or .npz file that gridcast wrote, or of the one that a link leads to. */
 export function readAnyStamp(file: string): Stamp | undefined {
+  if (isNpz(file)) return readNpzStamp(file);
   if (!isNpy(file)) return readStamp(file);
   const start = peekFile(file, LONGEST_NPY_HEADER);
   return start && readNpyHeader(start)?.stamp;
@@ -112,11 +122,14 @@ const STAMP_END = 256;
 const SHORTEST_FILE = 60;
 
 /** A power cut or a bad copy may spoil a frame's stamp. Then its words are still there, or the file is too short to hold a picture. */
-function isDamagedFrame(file: string): boolean {
+function isDamaged(file: string, role: SeriesRole): boolean {
   const start = startOf(file, STAMP_END);
   if (start === undefined) return false;
-  const isOfOurFormats = ['\x89PNG', '\x93NUMPY'].some((magic) =>
+  const isOfOurFormats = (role === 'frame' ? ['\x89PNG', '\x93NUMPY'] : [ZIP_SIGNATURE]).some((magic) =>
     start.startsWith(magic.slice(0, start.length)),
   );
-  return isOfOurFormats && (start.length < SHORTEST_FILE || /(grID|\} # )gridcast frame/.test(start));
+  return (
+    isOfOurFormats &&
+    (start.length < SHORTEST_FILE || /(grID|\} # )gridcast frame|gridcast episode #/.test(start))
+  );
 }

@@ -5,7 +5,15 @@ import { type Fault, GridcastError } from '../../core/errors.ts';
 import { foldName } from '../../core/scene/file-names.ts';
 import { refuseBlockedFolder } from '../files/folder.ts';
 import { entryAt, FileSet, realPath, statOf } from '../files/identity.ts';
-import { isGolden, isReplaceable, isSidecar, type Role, recordedOwner, stampOf } from './ownership.ts';
+import {
+  isGolden,
+  isReplaceable,
+  isSidecar,
+  type Role,
+  recordedOwner,
+  type SeriesRole,
+  stampOf,
+} from './ownership.ts';
 import type { Producer } from './write.ts';
 
 export interface Output {
@@ -24,9 +32,9 @@ export interface ProducedOutput extends Output {
   readonly produce: Producer;
 }
 
-/** Numbered frames, which are too many to list. */
+/** Numbered frames or episodes, which are too many to list. */
 export interface OutputSeries {
-  readonly role: 'frame';
+  readonly role: SeriesRole;
   readonly folder: string;
   /** The files that have the frames' names already. */
   existing(): Iterable<string>;
@@ -66,7 +74,8 @@ function* faultsOf({ outputs, inputs }: Plan, folders: ReadonlySet<string>): Gen
   const needed = new Set([...folders].flatMap((folder) => withParents(realPath(folder))).map(foldName));
   for (const output of outputs) {
     if (!('file' in output)) {
-      for (const file of output.existing()) yield lossBy({ file, role: 'frame', namedBy: 'gridcast' }, read);
+      for (const file of output.existing())
+        yield lossBy({ file, role: output.role, namedBy: 'gridcast' }, read);
       continue;
     }
     yield twinOf(output, written) ?? lossBy(output, read) ?? folderAt(output, needed);
@@ -105,7 +114,7 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
   const written = stampOf(file)?.role;
   const victim = written
     ? `a picture that gridcast wrote as a ${nounFor(written)}`
-    : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'transforms' ? 'such' : `a ${nounFor(role)}`}`;
+    : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'transforms' ? 'such' : `${role === 'episode' ? 'an' : 'a'} ${nounFor(role)}`}`;
   const remedy = remedyFor(role, 'Move it away, or choose another name for the output.');
   return { file, cause: `${subject} ${victim}`, remedy };
 }

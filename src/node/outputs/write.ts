@@ -12,14 +12,13 @@ import {
   unlinkSync,
 } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import type { ByteSink } from '../../core/image/png/encoder.ts';
-import { pause, writeAll } from '../files/descriptor.ts';
+import { type FileSink, pause, writeAll } from '../files/descriptor.ts';
 import { inFolder, realPath } from '../files/identity.ts';
 import { errorCode, explainingFailure, fileError } from '../files/system-error.ts';
 import { discard, temporaryFor } from './temporary.ts';
 
 /** Hands a file's bytes to `write`, piece by piece. It may be called again, and must then give the same bytes. */
-export type Producer = (write: ByteSink) => void;
+export type Producer = (write: FileSink) => void;
 
 const MOST_LINKS = 40;
 /** What a local and a network disk say of a file that someone else has removed. */
@@ -38,7 +37,7 @@ export function writeAtomically(file: string, produce: Producer, tag?: string): 
     for (let links = 0; links <= MOST_LINKS; links++) {
       // The shell may have a regular file open there, which a rename would take from under it.
       const descriptor = OPEN_DESCRIPTOR.exec(path)?.[1];
-      if (descriptor) return produce((bytes) => writeAll(Number(descriptor), bytes));
+      if (descriptor) return produce((bytes, position) => writeAll(Number(descriptor), bytes, position));
 
       const stats = lstatSync(path, { throwIfNoEntry: false });
       // A private file stays private.
@@ -112,7 +111,7 @@ function nameExclusively(temporary: string, file: string): void {
 
 function fillAndClose(descriptor: number, produce: Producer): void {
   try {
-    produce((bytes) => writeAll(descriptor, bytes));
+    produce((bytes, position) => writeAll(descriptor, bytes, position));
   } finally {
     closeSync(descriptor);
   }

@@ -17,7 +17,7 @@ function digest(data: string | NodeJS.ArrayBufferView): string {
 }
 
 /** Of plain data. A bitmap that appears many times, as a sheet of textures does, is read once. */
-function digestData(data: unknown): string {
+export function digestData(data: unknown): string {
   const bitmaps = new Map<Bitmap, unknown>();
   const text = JSON.stringify(data, (key, value) => {
     if (ArrayBuffer.isView(value)) return digest(value as NodeJS.ArrayBufferView);
@@ -87,7 +87,11 @@ export function frameFingerprint(
   ];
   if (sprites?.size) facts.push(digestData([...sprites].sort(([one], [other]) => one - other)));
   const subject = digest(facts.join(' '));
-  return subject + layer + RENDERER_HASH.slice(0, SHORT) + index.toString(16).padStart(SHORT, '0');
+  return joinFields({ subject, layer, renderer: RENDERER_HASH, index });
+}
+
+export function joinFields({ subject, layer, renderer, index }: FingerprintFields): string {
+  return subject + layer.slice(0, SHORT) + renderer.slice(0, SHORT) + index.toString(16).padStart(SHORT, '0');
 }
 
 /** Nothing for a fingerprint of version 0.1.0, which is a single hash. */

@@ -60,12 +60,12 @@ export interface PartChoice {
 }
 
 /** The frames to render, of `total`. Shards divide the range, and differ by at most one frame. */
-export function choosePart(total: number, { range, shard }: PartChoice): Part {
+export function choosePart(total: number, { range, shard }: PartChoice, noun = 'frame'): Part {
   const { first, last } = range ?? { first: 0, last: total - 1 };
   if (last >= total) {
     throw new GridcastError({
-      cause: `--range ends at frame ${last}, and the sequence ends at frame ${total - 1}`,
-      remedy: 'Frames count from 0, and a range includes both of its ends.',
+      cause: `--range ends at ${noun} ${last}, and the sequence ends at ${noun} ${total - 1}`,
+      remedy: `${noun[0].toUpperCase()}${noun.slice(1)}s count from 0, and a range includes both of its ends.`,
     });
   }
   const { number, of } = shard ?? { number: 1, of: 1 };

@@ -11,15 +11,16 @@ import { refuseTerminal } from '../files/descriptor.ts';
 import { Executor, type Guard } from '../outputs/executor.ts';
 import { checkPlan, type Output, type Outputs } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';
-import { type Dataset, findStrangers, refuseLateStrangers, refuseMixture } from './datasets/mixture.ts';
+import { type Dataset, refuseMixture } from './datasets/mixture.ts';
 import { type DatasetOptions, type PlannedLayer, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
 import { type Film, filmAt, speedWarning, writeFilm, writeStream } from './films/film.ts';
 import { type JobOptions, type Progress, writeFrameFiles } from './frame-files.ts';
 import { choosePart, type Frames, indicesOf, type PartChoice } from './frames.ts';
-import { describeExtras, findExtras, refuseExtras, removeExtras } from './series/extras.ts';
+import { cleanExtras, refuseExtras } from './series/extras.ts';
 import { frameFile } from './series/frame-names.ts';
-import { planSeries, type Series, seriesOutput } from './series/series.ts';
+import { type Numbered, numberedFrames, planSeries, type Series, seriesOutput } from './series/series.ts';
+import { findStrangers, refuseLateStrangers } from './series/strangers.ts';
 import { confirmSeries, verifySeries, verifySidecar } from './series/verify.ts';
 
 export const DEFAULT_FPS = 30;
@@ -84,6 +85,7 @@ class SequenceRun implements Dataset<Series> {
   readonly sidecars: Dataset['sidecars'];
   readonly result: SequenceResult;
   private readonly film?: Film & Output;
+  private readonly numbered: readonly Numbered[];
   private readonly isStream: boolean;
   private readonly executor: Executor;
 
@@ -112,30 +114,27 @@ class SequenceRun implements Dataset<Series> {
       ...colors,
       ...planLayers({ ...this.frames, part: drawn }, options),
     ]);
+    this.numbered = numberedFrames(this.frames, this.layers);
     this.sidecars = planSidecars(this.frames, this.layers, options);
     this.executor = new Executor(host.guard);
     this.result = { frames: part.count, kept: 0, removed: 0, flaws: [], warnings: [] };
   }
 
   async verify(): Promise<void> {
-    const { frames, layers, result } = this;
+    const { layers, result } = this;
     const { onProgress, signal } = this.options;
     let done = 0;
     const onFile = (): void =>
       onProgress?.({ step: 'files', done: ++done, total: layers.length * result.frames });
-    for (const series of layers) result.flaws.push(...(await verifySeries(frames, series, onFile, signal)));
+    for (const series of this.numbered) result.flaws.push(...(await verifySeries(series, onFile, signal)));
     result.flaws.push(...this.sidecars.flatMap(verifySidecar));
   }
 
   async write(): Promise<void> {
     const { frames, layers, sidecars, film, options, executor } = this;
-    const series = layers.map((each) => seriesOutput(each, frames));
+    const series = this.numbered.map(seriesOutput);
     checkPlan({ outputs: [...series, ...(film ? [film] : []), ...sidecars], inputs: frames.scene.inputs });
-    if (!options.clean)
-      refuseExtras(
-        layers.map(({ names }) => names),
-        frames,
-      );
+    if (!options.clean) refuseExtras(this.numbered);
     const { doubts, outdated } = await refuseMixture(this);
     if (this.isStream) await refuseTerminal('frames');
     options.signal?.throwIfAborted();
@@ -157,13 +156,10 @@ class SequenceRun implements Dataset<Series> {
   }
 
   private clean(): void {
-    const { scene, poses } = this.frames;
-    for (const { names } of this.layers)
-      this.result.removed += removeExtras(names, poses.count, scene.inputs);
-    const { removed } = this.result;
-    if (removed > 0) this.host.say?.(`removed ${counted(removed, 'file')} beyond the end of the sequence`);
-    for (const extras of this.layers.flatMap(({ names }) => findExtras(names, poses.count) ?? []))
-      this.warn(`left ${describeExtras(extras)}: not gridcast's to remove`);
+    const { removed, news, warnings } = cleanExtras(this.numbered, this.frames.scene.inputs);
+    this.result.removed = removed;
+    if (news) this.host.say?.(news);
+    for (const warning of warnings) this.warn(warning);
   }
 
   private async writeFilm(film: Film & Output): Promise<void> {
@@ -182,7 +178,7 @@ class SequenceRun implements Dataset<Series> {
       writeStream({ frames, layers }, !!options.raw, job),
     );
     if (bytes === undefined) {
-      const { stranger } = findStrangers(this, { first: 0, count: 0 });
+      const { stranger } = findStrangers(this.numbered, { first: 0, count: 0 });
       if (stranger)
         this.warn(`the reader stopped early, so ${stranger} and others like it are still an earlier run's`);
       return;
@@ -212,8 +208,8 @@ class SequenceRun implements Dataset<Series> {
   }
 
   private confirm(): void {
-    confirmSeries(this.frames, this.layers);
-    refuseLateStrangers(this);
+    this.numbered.forEach(confirmSeries);
+    refuseLateStrangers(this.numbered);
   }
 
   private async timed<Result>(
@@ -238,16 +234,20 @@ class SequenceRun implements Dataset<Series> {
 
   private figures(count: number, bytes: number, seconds: number): string {
     const size = dimensions(scaledSize(this.frames.poses.start.camera, this.frames.scale));
-    const weight = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
-    return `${size}, ${weight} in ${seconds.toFixed(2)} s, ${formatRate(count / seconds)}`;
+    return `${size}, ${formatWork(count, bytes, seconds)}`;
   }
+}
+
+export function formatWork(frames: number, bytes: number, seconds: number): string {
+  const weight = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  return `${weight} in ${seconds.toFixed(2)} s, ${formatRate(frames / seconds)}`;
 }
 
 export function formatRate(framesPerSecond: number): string {
   return `${framesPerSecond.toFixed(framesPerSecond < 10 ? 1 : 0)} frames/s`;
 }
 
-function refuseSenselessOptions(options: OutputOptions, isOnePiece: boolean, count: number): void {
+export function refuseSenselessOptions(options: OutputOptions, isOnePiece: boolean, count: number): void {
   const { output, raw, clean, range, shard, verify } = options;
   const refuse = (cause: string, remedy: string, file?: string): never => {
     throw new GridcastError({ file, cause, remedy });

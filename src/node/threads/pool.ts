@@ -1,6 +1,7 @@
 import type { Worker } from 'node:worker_threads';
 import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap } from '../../core/image/bitmap.ts';
+import { MIB } from '../../core/limits.ts';
 import { threadRenderer } from '../../core/render/renderer.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import { MAIN_THREAD, threadMemory } from '../../core/wasm/memory.ts';
@@ -91,6 +92,7 @@ export async function runJob<Input, Result>(
     const run = job.start(input, items.checkpoint);
     const start = process.uptime();
     while (items.left > 0) {
+      if (loan?.isOutgrown()) return growTo(threads);
       const elapsedMs = (process.uptime() - start) * 1000;
       const leftMs = items.left * (elapsedMs > WARM_UP_MS ? elapsedMs / done : itemMs);
       await growTo(Math.min(threads, items.left, Math.floor(leftMs / LEAST_SHARE_MS)) - 1);
@@ -114,10 +116,13 @@ export async function runJob<Input, Result>(
 interface Loan {
   /** A job's input, in which whatever is large lies in shared memory, so that no worker gets a copy of it. */
   readonly input: unknown;
+  /** The lender's store cannot be emptied, so where items make textures of their own, a worker must take its place. */
+  readonly isOutgrown: () => boolean;
   readonly end: () => void;
 }
 
 const LARGEST_COPIED_BYTES = 65_536;
+const MOST_GROWTH_BYTES = 32 * MIB;
 
 function lend(input: unknown): Loan {
   const { textures } = threadRenderer();
@@ -138,7 +143,9 @@ function lend(input: unknown): Loan {
   }
   textures.emptyIfFull();
   textures.borrowers++;
-  return { input: share(input), end: () => textures.borrowers-- };
+  const shared = share(input);
+  const mostBytes = textures.usedBytes + MOST_GROWTH_BYTES;
+  return { input: shared, isOutgrown: () => textures.usedBytes > mostBytes, end: () => textures.borrowers-- };
 }
 
 /** The collector is slow to free shared memory, so each array is copied once, however many jobs it is lent to. */

@@ -2,7 +2,7 @@ import { PNG_SIGNATURE, STAMP_CHUNK } from '../../../core/image/png/encoder.ts';
 import { peekFile } from '../../files/read.ts';
 import { chunkAt, PNG_HEADER_BYTES } from './chunks.ts';
 
-const ROLES = ['still', 'frame', 'golden', 'diff', 'folder diff'] as const;
+const ROLES = ['still', 'frame', 'episode', 'golden', 'diff', 'folder diff'] as const;
 /** Room for a golden's path to its scene, and the name of its shot. */
 const LONGEST_CHUNK = 8192;
 

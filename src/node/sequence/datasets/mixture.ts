@@ -20,7 +20,8 @@ import { fileOf, type LayerFiles } from '../frame-files.ts';
 import { type Frames, frameAt, isInPart } from '../frames.ts';
 import type { Layer } from '../layers.ts';
 import { digitsReader, frameFile } from '../series/frame-names.ts';
-import { numberedFiles, type Series } from '../series/series.ts';
+import { numberedFrames, type Series } from '../series/series.ts';
+import { refuseStrangers } from '../series/strangers.ts';
 
 /** Frames, the files of their layers, and the files that describe those. */
 export interface Dataset<Files extends LayerFiles = LayerFiles> {
@@ -29,8 +30,6 @@ export interface Dataset<Files extends LayerFiles = LayerFiles> {
   readonly sidecars: readonly ProducedOutput[];
 }
 
-/** A part reads about this many of the other parts' frames, however many there are. */
-const OTHER_FRAMES = 1000;
 /** The search for the rest of a dataset reads this many names in a folder, and enters this many subfolders. */
 const [MOST_NAMES, MOST_FOLDERS] = [2000, 64];
 /** The frames by which a layer that is found nearby is judged. */
@@ -47,44 +46,6 @@ function plannedFields(frames: Frames, series: Series, index: number): Fingerpri
   ) as FingerprintFields;
 }
 
-/** Among the frames outside `part`: a stranger, which is of another sequence, and one of another version, which cannot be judged. */
-export function findStrangers(
-  { frames, layers }: Dataset<Series>,
-  part = frames.part,
-): { stranger?: string; unjudged?: string } {
-  const found: { stranger?: string; unjudged?: string } = {};
-  const total = frames.poses.count;
-  if (part.count === total) return found;
-  const stride = Math.ceil(total / OTHER_FRAMES);
-  for (const series of layers) {
-    let seen = 0;
-    for (const { file, index } of numberedFiles(series.names, total)) {
-      if (index === undefined || isInPart(part, index) || (seen++ >= OTHER_FRAMES && index % stride !== 0))
-        continue;
-      const stamp = readAnyStamp(file);
-      if (stamp?.role !== 'frame') continue;
-      const [stamped, planned] = [fieldsOf(stamp.fingerprint), plannedFields(frames, series, index)];
-      if (stamped?.subject === planned.subject && stamped.layer === planned.layer) continue;
-      if (stamped?.renderer === planned.renderer) return { stranger: file };
-      found.unjudged ??= file;
-    }
-  }
-  return found;
-}
-
-/** Parts that start together find nothing of each other, so each looks again at its end. */
-export function refuseLateStrangers(run: Dataset<Series>): void {
-  const { stranger } = findStrangers(run);
-  if (!stranger) return;
-  throw new GridcastError({
-    file: stranger,
-    cause:
-      'another run has meanwhile written this frame from another scene or other flags, so the folder holds a mixture',
-    remedy:
-      'Run the whole sequence with --resume, or remove the wrong frames and give every part the same command.',
-  });
-}
-
 export interface Mixture {
   /** What the user must be told, where gridcast cannot know if it is a mixture. */
   readonly doubts: readonly string[];
@@ -94,26 +55,14 @@ export interface Mixture {
 
 /** Refuses a sequence that is sure to leave a mixture. It touches nothing. */
 export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
-  const { stranger, unjudged } = findStrangers(run);
-  if (stranger) {
-    throw new GridcastError({
-      file: stranger,
-      cause: 'this frame was made from another scene or other flags, and this part would be mixed with it',
-      remedy:
-        'Give every part the same scene and flags. To start again, remove the old frames, choose another folder, or run without --range and --shard.',
-    });
-  }
+  const unjudged = refuseStrangers(numberedFrames(run.frames, run.layers));
   const nearby = filesNear(run.layers.map(({ names }) => names.folder));
   const outdated = await checkTransforms(run, nearby);
   const doubts = layersLeftBehind(run, nearby).map(
     (file) =>
       `${file} and the rest of its layer show the frames that this run replaces, and will not match the new ones`,
   );
-  if (unjudged)
-    doubts.push(
-      `${unjudged} is from another version of gridcast, and may not match this part: --verify lists such frames`,
-    );
-  return { doubts, outdated };
+  return { doubts: [...doubts, ...unjudged], outdated };
 }
 
 /** Refuses a run that would make any of the `nearby` transforms untrue, and leave them or a layer of theirs. Gives `outdated`. */

@@ -19,7 +19,7 @@ const PIECE_LENGTH = 1 << 16;
 export const CLOSING = '\n  ]\n}\n';
 
 /** Writes an object that ends in a long list, an item to a line, without ever holding it all. */
-function writeJson(
+export function writeJson(
   role: SidecarRole,
   top: object,
   list: string,

@@ -3,14 +3,14 @@
 import { basename, join } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import { sum } from '../../../core/math/lists.ts';
 import { counted } from '../../../core/words.ts';
 import { entryAt, FileSet } from '../../files/identity.ts';
 import { readAnyStamp, stampOf } from '../../outputs/ownership.ts';
 import { removeFile } from '../../outputs/write.ts';
 import { fieldsOf } from '../fingerprint.ts';
-import type { Frames } from '../frames.ts';
 import type { FrameNames } from './frame-names.ts';
-import { numberedFiles } from './series.ts';
+import { type Numbered, numberedFiles } from './series.ts';
 
 interface Extras {
   readonly count: number;
@@ -39,22 +39,36 @@ export function describeExtras({ count, first, last }: Extras): string {
   return count === 1 ? first : `${first} to ${basename(last)} (${counted(count, 'file')})`;
 }
 
-export function refuseExtras(allNames: readonly FrameNames[], { poses, part }: Frames): void {
-  const remedy =
-    part.count === poses.count
-      ? 'Choose another folder, or remove them: --clean does so for those that gridcast wrote.'
-      : 'Choose another folder, or remove them first. A part of a sequence never does, and a whole one does with --clean.';
-  const faults = allNames
-    .flatMap((names) => findExtras(names, poses.count) ?? [])
-    .map((extras) => ({
-      cause: `frames beyond the end of this sequence of ${poses.count} are in its folder: ${describeExtras(extras)}`,
-      remedy,
-    }));
+export function refuseExtras(all: readonly Numbered[]): void {
+  const faults = all.flatMap(({ role, names, total, part }) => {
+    const extras = findExtras(names, total);
+    if (!extras) return [];
+    const remedy =
+      part.count === total
+        ? 'Choose another folder, or remove them: --clean does so for those that gridcast wrote.'
+        : 'Choose another folder, or remove them first. A part of a sequence never does, and a whole one does with --clean.';
+    const cause = `${role}s beyond the end of this sequence of ${total} are in its folder: ${describeExtras(extras)}`;
+    return { cause, remedy };
+  });
   if (faults.length > 0) throw new GridcastError(faults);
 }
 
-/** Removes the extras that gridcast wrote as frames under these names, and counts them. */
-export function removeExtras(names: FrameNames, total: number, inputs: readonly string[]): number {
+/** Removes the extras that are gridcast's own. Gives their number, the news of that, and a warning for any others. */
+export function cleanExtras(
+  all: readonly Numbered[],
+  inputs: readonly string[],
+): { removed: number; news?: string; warnings: string[] } {
+  const removed = sum(all.map((numbered) => removeExtras(numbered, inputs)));
+  const left = all.flatMap(({ names, total }) => findExtras(names, total) ?? []);
+  return {
+    removed,
+    news: removed > 0 ? `removed ${counted(removed, 'file')} beyond the end of the sequence` : undefined,
+    warnings: left.map((extras) => `left ${describeExtras(extras)}: not gridcast's to remove`),
+  };
+}
+
+/** Removes the extras that gridcast wrote in this role under these names, and counts them. */
+function removeExtras({ role, names, total }: Numbered, inputs: readonly string[]): number {
   const read = new FileSet(inputs);
   const fileFor = (digits: string): string => join(names.folder, names.prefix + digits + names.suffix);
   // A frame of version 0.1.0 does not hold its number. It counts as frame 10007 only if frame 09999 is there too.
@@ -70,7 +84,7 @@ export function removeExtras(names: FrameNames, total: number, inputs: readonly 
       number === undefined
         ? digits.startsWith('0') || reachedWidths.includes(digits.length)
         : number === Number(digits);
-    if (stamp?.role !== 'frame' || !hasOwnNumber || read.find(file)) continue;
+    if (stamp?.role !== role || !hasOwnNumber || read.find(file)) continue;
     removeFile(file);
     removed++;
   }

@@ -18,7 +18,7 @@ const PRINTF_NUMBER = /%(\d{0,2})d/g;
 const HASH_NUMBER = /#+/g;
 
 /** The names that a folder or a pattern gives to `count` frames. They sort in order. */
-export function frameNames(output: string, count: number, extension = '.png'): FrameNames {
+export function frameNames(output: string, count: number, extension = '.png', noun = 'frame'): FrameNames {
   const needed = String(count - 1).length;
   const ample = Math.max(DEFAULT_DIGITS, needed);
   const name = basename(output);
@@ -26,23 +26,25 @@ export function frameNames(output: string, count: number, extension = '.png'): F
     new GridcastError({
       file: output,
       cause,
-      remedy: `Name a folder, or a pattern such as frame_%0${ample}d${extension} or frame_${'#'.repeat(ample)}${extension}.`,
+      remedy: `Name a folder, or a pattern such as ${noun}_%0${ample}d${extension} or ${noun}_${'#'.repeat(ample)}${extension}.`,
     });
 
   if (output === '-') throw refusal('numbered files cannot go to standard output');
   if (namesFolder(output, extension)) {
     if (/%\d*d|##/.test(name) && !isFolder(output))
       throw refusal(`the pattern does not end with ${extension}`);
-    return { folder: normalize(output), prefix: 'frame_', digits: ample, suffix: extension, grows: true };
+    return { folder: normalize(output), prefix: `${noun}_`, digits: ample, suffix: extension, grows: true };
   }
 
   const printf = [...name.matchAll(PRINTF_NUMBER)];
   const [number, another] = printf.length > 0 ? printf : name.matchAll(HASH_NUMBER);
-  if (!number) throw refusal('the file name has no place for the frame number');
-  if (another) throw refusal('the file name has more than one place for the frame number');
+  if (!number) throw refusal(`the file name has no place for the ${noun} number`);
+  if (another) throw refusal(`the file name has more than one place for the ${noun} number`);
   const digits = printf.length > 0 ? Number(number[1]) || 1 : number[0].length;
   if (digits < needed) {
-    throw refusal(`${count} frames need ${needed} digits to sort in order, and ${number[0]} gives ${digits}`);
+    throw refusal(
+      `${count} ${noun}s need ${needed} digits to sort in order, and ${number[0]} gives ${digits}`,
+    );
   }
   return {
     folder: normalize(dirname(output)),

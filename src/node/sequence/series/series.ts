@@ -3,12 +3,18 @@ import { GridcastError } from '../../../core/errors.ts';
 import { isFolder } from '../../files/folder.ts';
 import { entryAt, FileSet } from '../../files/identity.ts';
 import { namesIn } from '../../files/walk.ts';
-import { readAnyStamp } from '../../outputs/ownership.ts';
+import { isWholeNpz } from '../../image/npz.ts';
+import { isNpz, readAnyStamp, type SeriesRole } from '../../outputs/ownership.ts';
 import type { OutputSeries } from '../../outputs/plan.ts';
 import { tagFor } from '../../outputs/temporary.ts';
 import type { PlannedLayer } from '../datasets/plan.ts';
-import { type LayerFingerprint, layerFingerprint, sceneFingerprint } from '../fingerprint.ts';
-import { type Frames, isInPart } from '../frames.ts';
+import {
+  frameFingerprint,
+  type LayerFingerprint,
+  layerFingerprint,
+  sceneFingerprint,
+} from '../fingerprint.ts';
+import { type Frames, frameAt, isInPart, type Part } from '../frames.ts';
 import { extensionOf, isWhole, type Layer } from '../layers.ts';
 import { digitsReader, type FrameNames, frameNames, framePattern, namesOverlap } from './frame-names.ts';
 
@@ -21,6 +27,30 @@ export interface Series {
   readonly tag: string;
 }
 
+/** All that it takes to plan, verify and tidy numbered files, whatever they hold. */
+export interface Numbered extends Pick<Series, 'names' | 'tag'> {
+  readonly role: SeriesRole;
+  readonly total: number;
+  /** Those that this run writes. */
+  readonly part: Part;
+  readonly fingerprintAt: (index: number) => string;
+}
+
+export function numberedFrames(frames: Frames, layers: readonly Series[]): Numbered[] {
+  return layers.map(({ names, tag, fingerprint }) => ({
+    role: 'frame',
+    names,
+    tag,
+    total: frames.poses.count,
+    part: frames.part,
+    fingerprintAt: (index) => frameFingerprint(fingerprint, frameAt(frames, index).state, index),
+  }));
+}
+
+export function tagOf({ prefix, suffix }: FrameNames): string {
+  return `${tagFor(`${prefix}#${suffix}`)}_`;
+}
+
 export type Flaw = 'missing' | 'damaged' | 'stale';
 
 export function planSeries(
@@ -31,8 +61,7 @@ export function planSeries(
   const ofScene = sceneFingerprint(scene);
   const series = layers.map(({ layer, output }) => {
     const names = frameNames(output, count, extensionOf(layer));
-    const tag = `${tagFor(`${names.prefix}#${names.suffix}`)}_`;
-    return { layer, names, fingerprint: layerFingerprint(ofScene, layer, scale), tag };
+    return { layer, names, fingerprint: layerFingerprint(ofScene, layer, scale), tag: tagOf(names) };
   });
   refuseSharedNames(series, count);
   return series;
@@ -54,17 +83,16 @@ function refuseSharedNames(series: readonly Series[], count: number): void {
 }
 
 /** The part's files of a series, for a plan. */
-export function seriesOutput({ names, tag }: Series, { poses, part }: Frames): OutputSeries {
+export function seriesOutput({ role, names, tag, total, part }: Numbered): OutputSeries {
   return {
-    role: 'frame',
+    role,
     folder: names.folder,
     *existing() {
-      for (const { file, index } of numberedFiles(names, poses.count))
+      for (const { file, index } of numberedFiles(names, total))
         if (index !== undefined && isInPart(part, index)) yield file;
     },
     hasTag: (found) =>
-      found.startsWith(tag) &&
-      (part.count === poses.count || isInPart(part, Number(found.slice(tag.length)))),
+      found.startsWith(tag) && (part.count === total || isInPart(part, Number(found.slice(tag.length)))),
   };
 }
 
@@ -91,5 +119,5 @@ export function flawOf(file: string, fingerprint: string): Flaw | undefined {
   if (!entryAt(file)) return 'missing';
   const stamp = readAnyStamp(file);
   if (stamp && stamp.fingerprint !== fingerprint) return 'stale';
-  return stamp && isWhole(file) ? undefined : 'damaged';
+  return stamp && (isNpz(file) ? isWholeNpz : isWhole)(file) ? undefined : 'damaged';
 }

@@ -5,25 +5,21 @@ import { explainingFailure } from '../../files/system-error.ts';
 import { isReplaceable, readAnyStamp } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { CLOSING } from '../datasets/sidecars.ts';
-import { frameFingerprint } from '../fingerprint.ts';
-import { type Frames, frameAt, indicesOf } from '../frames.ts';
+import { indicesOf } from '../frames.ts';
 import { describeExtras, findExtras } from './extras.ts';
 import { frameFile, framePattern } from './frame-names.ts';
-import { type Flaw, flawOf, type Series } from './series.ts';
+import { type Flaw, flawOf, type Numbered } from './series.ts';
 
 /** Success must mean that the frames are there, whatever another run or program did to the folder meanwhile. */
-export function confirmSeries(frames: Frames, series: readonly Series[]): void {
-  for (const index of indicesOf(frames.part)) {
-    const { state } = frameAt(frames, index);
-    for (const { names, fingerprint } of series) {
-      const file = frameFile(names, index);
-      if (readAnyStamp(file)?.fingerprint === frameFingerprint(fingerprint, state, index)) continue;
-      throw new GridcastError({
-        file,
-        cause: `something else ${statOf(file) ? 'replaced' : 'removed'} this frame during the run`,
-        remedy: 'Give each sequence a folder or a name of its own, and run again with --resume.',
-      });
-    }
+export function confirmSeries({ role, names, part, fingerprintAt }: Numbered): void {
+  for (const index of indicesOf(part)) {
+    const file = frameFile(names, index);
+    if (readAnyStamp(file)?.fingerprint === fingerprintAt(index)) continue;
+    throw new GridcastError({
+      file,
+      cause: `something else ${statOf(file) ? 'replaced' : 'removed'} this ${role} during the run`,
+      remedy: 'Give each sequence a folder or a name of its own, and run again with --resume.',
+    });
   }
 }
 
@@ -47,24 +43,22 @@ const FRAMES_A_PAUSE = 64;
 
 /** A line for each kind of flaw that the part's files have, and one for files beyond the sequence's end. */
 export async function verifySeries(
-  frames: Frames,
-  series: Series,
+  { names, total, part, fingerprintAt }: Numbered,
   onFrame: () => void,
   signal?: AbortSignal,
 ): Promise<string[]> {
   const flawed = new Map<Flaw, Ranges>();
-  for (const index of indicesOf(frames.part)) {
+  for (const index of indicesOf(part)) {
     if (index % FRAMES_A_PAUSE === 0) await new Promise(setImmediate);
     signal?.throwIfAborted();
-    const fingerprint = frameFingerprint(series.fingerprint, frameAt(frames, index).state, index);
-    const flaw = flawOf(frameFile(series.names, index), fingerprint);
+    const flaw = flawOf(frameFile(names, index), fingerprintAt(index));
     onFrame();
     if (!flaw) continue;
     if (!flawed.has(flaw)) flawed.set(flaw, new Ranges());
     flawed.get(flaw)?.add(index);
   }
-  const lines = [...flawed].map(([flaw, ranges]) => `${flaw} ${framePattern(series.names)}: ${ranges}`);
-  const extras = findExtras(series.names, frames.poses.count);
+  const lines = [...flawed].map(([flaw, ranges]) => `${flaw} ${framePattern(names)}: ${ranges}`);
+  const extras = findExtras(names, total);
   return extras ? [...lines, `extra ${describeExtras(extras)}`] : lines;
 }
 
