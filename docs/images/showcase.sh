@@ -9,8 +9,16 @@ draw() {
   node ../../bin/gridcast.cjs render "../../scenes/$scene.yaml" --samples 3 --filter smooth -o "$output.png" "$@"
 }
 
-draw crypt crypt --shot aisle --size 960x540
 draw courtyard courtyard --shot sunset --size 960x540
 draw courtyard-above courtyard --shot above --size 640x360
 draw maze maze --shot above --size 640x360
 node ../../bin/gridcast.cjs render ../../scenes/dungeon.yaml --scale 2
+
+# Time runs on and then back, so the door opens and shuts. A camera that stands still keeps a GIF small.
+poses=$(mktemp)
+trap 'rm "$poses"' EXIT
+{
+  echo x,y,angle,time
+  for time in $(seq 0 0.1 3) $(seq 2.9 -0.1 0.1); do echo "5.2,10.6,58,$time"; done
+} >"$poses"
+node ../../bin/gridcast.cjs animate ../../scenes/crypt.yaml --poses "$poses" --size 640x360 --samples 2 --fps 10 -o crypt.gif
