@@ -17,6 +17,7 @@ const LAYERS = [
   ['core/cast'],
   ['core/render', 'core/poses'],
   ['core/inspect', 'core/api'],
+  ['core/review'],
   ['core/index.ts'],
   ['node/built-files.ts', 'node/files'],
   ['node/image', 'node/threads'],

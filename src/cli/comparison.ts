@@ -72,23 +72,26 @@ function reportAt(file: string): Output {
 }
 
 function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }): void {
-  const { outcomes, command, accept, coverage, warnings = [] } = run;
+  const { worlds, outcomes, command, accept, coverage, warnings = [] } = run;
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'error' ? [outcome.message] : []));
   const areAllSame = outcomes.every(({ status }) => status === 'same');
-  const passed = areAllSame && coverage?.passed !== false;
+  const passed = !worlds && areAllSame && coverage?.passed !== false;
   if (!passed) process.exitCode = errors.length > 0 ? TROUBLE : DIFFERENT;
   for (const message of [...warnings, ...errors]) say(message);
 
   if (json) {
+    const bare = <Shown extends { pictures?: unknown }>({ pictures: _, ...rest }: Shown) => rest;
+    const told = worlds?.map((world) => ({ ...bare(world), changes: world.changes.map(bare) }));
     printJson({
       passed,
       ...run,
-      outcomes: outcomes.map(({ pictures: _, ...outcome }) => outcome),
+      worlds: told,
+      outcomes: outcomes.map(bare),
       coverage: coverage && { ...coverage, scenes: coverage.scenes.map(({ map: _, ...scene }) => scene) },
     });
     return;
   }
-  const lines = outcomes
+  const lines = [...(worlds ?? []), ...outcomes]
     .filter((outcome) => (outcome.status === 'same' ? outcome.difference : outcome.status !== 'error'))
     .map((outcome) => outcomeText(outcome, command));
   // A golden that has just been written counts as the same, which it was not.

@@ -23,6 +23,7 @@ Exit code: 0 same, 1 different, 2 trouble.
 
 Examples:
   gridcast diff before.png after.png -o diff.png
+  gridcast diff old.yaml new.yaml --report review.html
   gridcast diff frames-old frames-new --report report.html
   gridcast diff level.yaml screenshot.bmp --tolerance 1 --shift 1 --max-pixels 0.5%`;
 
@@ -64,14 +65,20 @@ async function compare(
   const { isFolder } = await import('../node/files/folder.ts');
   const { drawnSides } = await import('../node/compare/compare.ts');
   const { tolerance, shift, maxPixels, output, scale } = flags;
-  const options = { ...context, output, allowance: { tolerance, shift, maxPixels } };
+  const options = {
+    ...context,
+    output,
+    allowance: { tolerance, shift, maxPixels },
+    view: loadOptions(flags),
+    scale,
+  };
   if (output === '-') {
     throw new GridcastError({
       cause: 'standard output takes the result, not the diff image',
       remedy: 'Name a file with -o.',
     });
   }
-  if (hasCameraFlags(flags) && !drawnSides([expected, actual]).includes(true)) {
+  if (hasCameraFlags(flags) && !isFolder(expected) && !drawnSides([expected, actual]).includes(true)) {
     throw new GridcastError({
       cause: 'camera flags need a scene file, and neither side is one',
       remedy: 'Leave them out.',
@@ -86,7 +93,13 @@ async function compare(
     });
   }
   if (isFolder(expected))
-    return (await import('../node/compare/diff-folders.ts')).diffFolders(expected, actual, options);
+    return (await import('../node/compare/diff-folders.ts')).diffFolders(
+      expected,
+      actual,
+      options,
+      hasCameraFlags(flags),
+    );
   const { diffFiles } = await import('../node/compare/diff-files.ts');
-  return diffFiles(expected, actual, { ...options, view: loadOptions(flags), scale });
+  const { inputs: _, ...findings } = await diffFiles(expected, actual, options);
+  return findings;
 }

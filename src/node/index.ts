@@ -33,7 +33,15 @@ import type * as sequences from './sequence/write-sequence.ts';
 
 export * from '../core/index.ts';
 export type { CompareOptions } from './compare/compare.ts';
-export type { Coverage, Difference, Outcome, Run, SceneCoverage, Verdict } from './compare/results.ts';
+export type {
+  Coverage,
+  Difference,
+  Outcome,
+  Run,
+  SceneCoverage,
+  Verdict,
+  WorldChange,
+} from './compare/results.ts';
 export type { ListedPose, Poses, Progress, SequenceResult } from './sequence/write-sequence.ts';
 export type { LoadOptions };
 
@@ -105,7 +113,8 @@ export async function writeSequence(
 
 /**
  * Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one.
- * Two scenes are compared in every shot, unless `view` names one. The verdict is then that of the first to differ.
+ * Two scenes are compared in their worlds and in every shot, unless `view` names a shot or a pose. The verdict is then
+ * that of the first picture to differ, or else `edited` if only the worlds do, and has the `changes` to the world.
  */
 export async function compare(
   expected: FileName | Scene | BitmapInput,

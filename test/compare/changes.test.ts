@@ -22,19 +22,34 @@ async function changesAfter(edit, { fromPixels = false } = {}) {
   return difference.changes.map(({ what }) => what);
 }
 
-test.each([false, true])('one cause is one line (from pixels: %s)', async (fromPixels) => {
-  const after = (edit) => changesAfter(edit, { fromPixels });
-  expect(await after(withRow('#...#...#'))).toEqual(['wall (4, 3), west face, texture brick']);
-  expect(await after({ textures: { brick: { pattern: 'bricks', seed: 5 } } })).toEqual([
-    expect.stringMatching(/^texture brick, on \d+ surfaces$/),
+const EDITS = [
+  withRow('#...#...#'),
+  { textures: { brick: { pattern: 'bricks', seed: 5 } } },
+  { player: { x: 1.5, y: 3.5, angle: 3 } },
+  { fog: { end: 9 } },
+];
+
+test('against an image, one cause is one line', async () => {
+  expect(await Promise.all(EDITS.map((edit) => changesAfter(edit, { fromPixels: true })))).toEqual([
+    ['wall (4, 3), west face, texture brick'],
+    [expect.stringMatching(/^texture brick, on \d+ surfaces$/)],
+    ['the whole frame'],
+    ['the whole frame'],
   ]);
-  expect(await after({ player: { x: 1.5, y: 3.5, angle: 3 } })).toEqual(['the whole frame']);
-  expect(await after({ fog: { end: 9 } })).toEqual(['the whole frame']);
+});
+
+test('between two scenes, that line is the change itself', async () => {
+  expect(await Promise.all(EDITS.map((edit) => changesAfter(edit)))).toEqual([
+    ['cell (4, 3): "o" (wall metal) → "#" (wall brick)'],
+    ['texture brick: its pixels differ'],
+    ['player: angle 0 → 3'],
+    ['fog none → { start: 0, end: 9, color: #000000 }'],
+  ]);
 });
 
 test('a wall that is gone is named where both sides are scenes', async () => {
   const gone = withRow('#.......#');
-  expect(await changesAfter(gone)).toEqual(['formerly wall (4, 3), west face, texture metal']);
+  expect(await changesAfter(gone)).toEqual(['cell (4, 3): "o" (wall metal) → "." (floor stone)']);
   expect((await changesAfter(gone, { fromPixels: true })).length).toBeLessThanOrEqual(8);
 });
 

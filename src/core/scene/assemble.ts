@@ -4,6 +4,7 @@ import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
 import { given, hasKeys } from './entries.ts';
 import { placeLights, sunOf } from './fittings/lights.ts';
+import type { Tiling } from './fittings/placing.ts';
 import { planSprites } from './fittings/sprites.ts';
 import { isInDoubt } from './layout.ts';
 import { readMap, SPACE, type TypedMap } from './map/map.ts';
@@ -25,12 +26,20 @@ import { changesView, checkLens, checkShotNames, withCamera } from './view/view.
 
 type EyeCheck = (player: SceneData['player'], path: Path) => void;
 
+/** Where the parts of a scene were written. A scene does not keep this, since it holds on to the whole file. */
+export interface Origins {
+  readonly source: FullSource;
+  readonly map: TypedMap | Maze;
+  readonly tiling: Tiling;
+  readonly images: readonly ImageUse[];
+}
+
 /** Throws a SceneError with every fault, those that reading the source has put in `report` included. */
 export async function assembleScene(
   source: FullSource,
   report: Report,
   options: LoadOptions & EyeOptions,
-  onImage?: (use: ImageUse) => void,
+  takeOrigins?: (origins: Origins) => void,
 ): Promise<Scene> {
   const { file, inputs: sceneFiles, warnings, leftOut, guessedStart } = source;
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
@@ -77,7 +86,7 @@ export async function assembleScene(
 
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
-  if (onImage) for (const use of table.images.mentions) onImage(use);
+  takeOrigins?.({ source, map, tiling, images: table.images.mentions });
   const slips = new Report();
   const sprites = placeSprites(textures, slips);
   // With no fault reported, no null is left in the data.

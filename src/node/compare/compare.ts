@@ -1,14 +1,18 @@
 // Two single things, each an image or a scene. Two scenes make a pair of pictures for every shot.
 
 import type { Bitmap, Size } from '../../core/image/bitmap.ts';
+import type { Origins } from '../../core/scene/assemble.ts';
+import { given } from '../../core/scene/entries.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
-import type { Scene } from '../../core/scene/scene.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { gridFormatOf } from '../importers/grid/formats.ts';
 import { isSceneFile } from '../scene-files/extensions.ts';
 import { compareBytes, isComparedByBytes } from './bytes.ts';
+import type { Gallery } from './gallery.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict, sameOnlyByBytes } from './pair.ts';
-import type { Verdict } from './results.ts';
+import type { Edited, Verdict } from './results.ts';
+import type { ReviewedScene } from './review.ts';
 import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
 
 /** The path of an image or a scene file, a loaded scene, or pixels. */
@@ -33,29 +37,38 @@ interface Pairings {
   readonly warnings: readonly string[];
   /** The size that a scene took from the image on the other side. */
   readonly borrowedSize?: Size;
+  /** For two scenes, unless one view decides: how their worlds differ. Call it after comparing the pairs. */
+  readonly review?: (gallery?: Gallery) => Promise<Edited | undefined>;
 }
 
 /**
  * Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one.
- * Two scenes are compared in every shot, unless `view` names one. The verdict is then that of the first to differ.
+ * Two scenes are compared in their worlds and in every shot, unless `view` names a shot or a pose.
  */
 export async function compare(
   expected: Source,
   actual: Source,
   options: CompareOptions = {},
-): Promise<Verdict & { readonly shot?: string; readonly warnings?: readonly string[] }> {
-  const { pairs, warnings } = await pairUp([expected, actual], options.view);
+): Promise<
+  Verdict & {
+    readonly shot?: string;
+    readonly changes?: Edited['changes'];
+    readonly warnings?: readonly string[];
+  }
+> {
+  const { pairs, warnings, review } = await pairUp([expected, actual], options.view);
   const verdicts: (Verdict & { shot?: string })[] = [];
   for (const { shot, compare } of pairs) {
     const { verdict } = await compare(options);
     verdicts.push(shot === undefined ? verdict : { ...verdict, shot });
-    if (verdict.status !== 'same') break;
   }
+  const edited = await review?.();
   const verdict =
     verdicts.find(({ status }) => status !== 'same') ??
+    edited ??
     verdicts.find((each) => 'difference' in each) ??
     verdicts[0];
-  return warnings.length > 0 ? { ...verdict, warnings } : verdict;
+  return { ...verdict, ...(edited && { changes: edited.changes }), ...(warnings.length > 0 && { warnings }) };
 }
 
 export async function pairUp(
@@ -80,41 +93,59 @@ export async function pairUp(
   const inputs = images.flatMap((side) => side?.file ?? []);
   const warnings = new Set<string>(await damageToBoth(images));
 
-  async function open(source: string | Scene): Promise<{ side: Side; shots: Map<string, () => Side> }> {
+  const isOneView =
+    view.shot !== undefined || view.lookAt !== undefined || Object.keys(given(view.pose)).length > 0;
+
+  async function open(source: string | Scene): Promise<ReviewedScene> {
     const { loadScene } = await import('../scene-files/load.ts');
     const { resolveState } = await import('../../core/scene/view/view.ts');
     const isFile = typeof source === 'string';
-    const scene = isFile ? await loadScene(source, overrides) : source;
+    let origins: Origins | undefined;
+    const scene = isFile
+      ? await loadScene(source, overrides, (found) => {
+          origins = found;
+        })
+      : source;
     for (const input of scene.inputs) inputs.push(input);
     for (const warning of scene.warnings ?? []) warnings.add(`${scene.file ?? 'the scene'}: ${warning}`);
-    const draw = (changes: LoadOptions): Side => sceneSide(scene, resolveState(scene, changes), scale);
-    const { pose, lookAt, camera, time } = overrides;
-    const names = image || view.shot !== undefined ? [] : [...(scene.shots?.keys() ?? [])];
-    return {
-      side: draw(isFile ? {} : overrides),
-      shots: new Map(names.map((shot) => [shot, () => draw({ shot, pose, lookAt, camera, time })])),
-    };
+    const own = resolveState(scene, isFile ? {} : overrides);
+    const { camera, time } = overrides;
+    const stateOf = (shot?: string): FrameState | undefined =>
+      shot === undefined
+        ? own
+        : scene.shots?.has(shot)
+          ? resolveState(scene, { shot, camera, time })
+          : undefined;
+    return { scene, origins, stateOf };
   }
 
-  const sides: { side: Side; shots?: Map<string, () => Side> }[] = [];
-  for (const [index, source] of sources.entries()) {
-    const side = images[index];
-    sides.push(side ? { side } : await open(source as string | Scene));
-  }
-  const pairs: Pairing[] = [
-    { compare: (allowance) => compareSides(sides[0].side, sides[1].side, allowance) },
-  ];
-  for (const shot of new Set(sides.flatMap(({ shots }) => [...(shots?.keys() ?? [])]))) {
-    pairs.push({
+  const scenes: (ReviewedScene | undefined)[] = [];
+  for (const [index, source] of sources.entries())
+    scenes.push(images[index] ? undefined : await open(source as string | Scene));
+  const [before, after] = scenes;
+  const review = before && after && new (await import('./review.ts')).Review([before, after], scale);
+  const shots =
+    review && !isOneView ? [before, after].flatMap(({ scene }) => [...(scene.shots?.keys() ?? [])]) : [];
+  const pairs = [undefined, ...new Set(shots)].map(
+    (shot): Pairing => ({
       shot,
       async compare(allowance) {
-        const [expected, actual] = sides.map(({ shots }) => shots?.get(shot)?.());
-        if (expected && actual) return compareSides(expected, actual, allowance);
-        return { verdict: { status: actual ? 'added' : 'removed' }, expected, actual };
+        const [expected, actual] = scenes.map((opened, index) => {
+          const state = opened?.stateOf(shot);
+          return opened ? state && sceneSide(opened.scene, state, scale) : images[index];
+        });
+        if (!expected || !actual)
+          return { verdict: { status: actual ? 'added' : 'removed' }, expected, actual };
+        return compareSides(
+          expected,
+          review ? { ...actual, causes: (mask) => review.causesIn(shot, mask) } : actual,
+          allowance,
+        );
       },
-    });
-  }
-  return { pairs, inputs, warnings: [...warnings], borrowedSize };
+    }),
+  );
+  const pairings = { pairs, inputs, warnings: [...warnings], borrowedSize };
+  return review && !isOneView ? { ...pairings, review: (gallery) => review.verdict(gallery) } : pairings;
 }
 
 /** Which sides are files to render. An image is a picture here, and two tables are compared by their bytes. */

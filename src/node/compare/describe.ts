@@ -2,13 +2,22 @@
 
 import { counted, dimensions, grouped, printable, rounded } from '../../core/words.ts';
 import { summarizeCoverage } from './describe-coverage.ts';
-import type { Difference, Outcome, Run } from './results.ts';
+import type { Difference, Outcome, Run, WorldChange } from './results.ts';
 
 type Status = Outcome['status'];
 type Command = Run['command'];
 
 /** Most urgent first. */
-const STATUSES: readonly Status[] = ['error', 'changed', 'resized', 'unequal', 'added', 'removed', 'same'];
+const STATUSES: readonly Status[] = [
+  'error',
+  'edited',
+  'changed',
+  'resized',
+  'unequal',
+  'added',
+  'removed',
+  'same',
+];
 
 /** Lines for a person: the verdict, then what changed in the world or the rest of an error. */
 export function describeOutcome(outcome: Outcome, command: Command): string[] {
@@ -21,13 +30,16 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
 export function summarize(run: Run): string {
   const noun = run.outcomes.some(({ status }) => status === 'unequal') ? 'file' : 'picture';
   const total = counted(run.outcomes.length, run.command === 'test' ? 'golden' : noun);
-  const parts = tally(run).map(({ label }) => label);
-  return parts.length > 0 ? `${total}: ${parts.join(', ')}` : total;
+  const parts = tally({ ...run, worlds: undefined }).map(({ label }) => label);
+  const pictures = parts.length > 0 ? `${total}: ${parts.join(', ')}` : total;
+  return run.worlds ? `${worldsLabel(run)}; ${pictures}` : pictures;
 }
 
 /** How often each status occurs, leaving out those that do not. */
-export function tally({ outcomes, command }: Run): { status: Status; label: string }[] {
+export function tally(run: Run): { status: Status; label: string }[] {
+  const { outcomes, command } = run;
   return STATUSES.flatMap((status) => {
+    if (status === 'edited' && run.worlds) return [{ status, label: worldsLabel(run) }];
     const count = outcomes.filter((outcome) => outcome.status === status).length;
     const label =
       status === 'error' ? counted(count, 'error') : `${grouped(count)} ${statusWord(status, command)}`;
@@ -35,9 +47,14 @@ export function tally({ outcomes, command }: Run): { status: Status; label: stri
   });
 }
 
+function worldsLabel({ worlds = [] }: Run): string {
+  const changes = counted(worlds.flatMap((world) => world.changes).length, 'change');
+  return `${changes} to ${worlds.length === 1 ? 'the world' : counted(worlds.length, 'world')}`;
+}
+
 /** All but the passes, most urgent first, and otherwise in the run's order. */
-export function failuresOf({ outcomes }: Run): Outcome[] {
-  return outcomes
+export function failuresOf({ worlds = [], outcomes }: Run): Outcome[] {
+  return [...worlds, ...outcomes]
     .filter(({ status }) => status !== 'same')
     .sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
 }
@@ -63,6 +80,17 @@ function explain(outcome: Outcome, command: Command): string[] {
     }
     case 'changed':
       return [measure(outcome.difference), ...changes(outcome.difference)];
+    case 'edited':
+      return [
+        counted(outcome.changes.length, 'change'),
+        ...outcome.changes.flatMap((change, index) => {
+          const [number, line, sight] = [`${index + 1}. `, lineOf(change), sightOf(change)];
+          return [
+            number + (line ? `${line}: ` : '') + change.what,
+            ...(sight ? [' '.repeat(number.length) + sight] : []),
+          ];
+        }),
+      ];
     case 'resized':
       return [`expected ${dimensions(outcome.expectedSize)}, actual ${dimensions(outcome.actualSize)}`];
     case 'unequal': {
@@ -76,6 +104,23 @@ function explain(outcome: Outcome, command: Command): string[] {
     case 'error':
       return outcome.message.split('\n');
   }
+}
+
+/** As in "level.yaml:12". What was removed has only its old line. */
+export function lineOf({ expected, actual = expected }: WorldChange): string | undefined {
+  return actual && `${actual.file}:${actual.line}`;
+}
+
+/** How to see a change that the shots do not show well. */
+export function sightOf({ seenIn, view }: WorldChange): string | undefined {
+  if (!view) return seenIn?.length === 0 ? 'no shot shows it, and no view was found that does' : undefined;
+  const { x, y, z, angle, pitch } = view.pose;
+  const flags = [
+    `--pose ${[x, y, angle, z].flatMap((value) => (value === undefined ? [] : rounded(value, 6))).join()}`,
+    ...(pitch ? [`--pitch ${pitch}`] : []),
+    ...(view.time ? [`--time ${rounded(view.time, 6)}`] : []),
+  ];
+  return `${seenIn?.length ? 'the shots hardly show it' : 'no shot shows it'}; see ${flags.join(' ')}`;
 }
 
 function measure({ pixels, share, largest, bitDepth, bounds }: Difference): string {

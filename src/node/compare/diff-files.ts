@@ -8,28 +8,39 @@ import { checkPlan } from '../outputs/plan.ts';
 import { removeFile } from '../outputs/write.ts';
 import { pairUp } from './compare.ts';
 import { type Allowance, type Comparison, errorVerdict } from './pair.ts';
-import { type DiffImage, toOutcome, withPixels } from './pictures.ts';
+import { type DiffImage, diffImageIn, toOutcome, withPixels } from './pictures.ts';
 import type { Findings, Outcome, RunContext } from './results.ts';
 
 export interface DiffOptions extends RunContext {
   readonly allowance: Allowance;
   /** Where diff images go. */
   readonly output?: string;
+  /** For each side that is a scene. */
+  readonly view: LoadOptions;
+  readonly scale: number;
 }
 
-/** Compares two files, each an image or a scene. */
+/** Compares two files, each an image or a scene. `within` is their path where they are a pair of two folders. */
 export async function diffFiles(
   expected: string,
   actual: string,
-  options: DiffOptions & { readonly view: LoadOptions; readonly scale: number },
-): Promise<Findings> {
+  options: DiffOptions,
+  within?: string,
+): Promise<Findings & { readonly inputs: readonly string[] }> {
   const { output, reports = [], gallery, guard, say } = options;
-  const { pairs, inputs, warnings, borrowedSize } = await pairUp(
+  const { pairs, inputs, warnings, borrowedSize, review } = await pairUp(
     [expected, actual],
     options.view,
     options.scale,
   );
-  const diffImages = output ? pairs.map(({ shot }) => diffImageOf(output, actual, shot)) : [];
+  const diffImages = output
+    ? pairs.map(({ shot }) =>
+        within === undefined
+          ? diffImageOf(output, actual, shot)
+          : diffImageIn(output, shot === undefined ? within : `${within}-${shot}.png`),
+      )
+    : [];
+  const title = within ?? basename(actual);
   checkPlan({ outputs: [...reports, ...diffImages], inputs });
   const executor = new Executor(guard);
   if (borrowedSize) {
@@ -40,7 +51,7 @@ export async function diffFiles(
   const outcomes: Outcome[] = [];
   for (const [index, { shot, compare }] of pairs.entries()) {
     const diffImage = diffImages.at(index);
-    const name = shot === undefined ? basename(actual) : `${basename(actual)}, shot ${shot}`;
+    const name = shot === undefined ? title : `${title}, shot ${shot}`;
     const comparison: Comparison = await compare(options.allowance).catch((error) => ({
       verdict: errorVerdict(error),
     }));
@@ -54,7 +65,13 @@ export async function diffFiles(
     const outcome = await toOutcome(name, comparison, gallery, diffImage?.file);
     outcomes.push(shot === undefined ? outcome : { ...outcome, shot });
   }
-  return { outcomes, ...(warnings.length > 0 && { warnings }) };
+  const edited = await review?.(gallery);
+  return {
+    ...(edited && { worlds: [{ name: title, ...edited }] }),
+    outcomes,
+    inputs,
+    ...(warnings.length > 0 && { warnings }),
+  };
 }
 
 function diffImageOf(output: string, actual: string, shot: string | undefined): DiffImage {

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, extname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { GridcastError } from '../../core/errors.ts';
 import { counted } from '../../core/words.ts';
 import { namesFolder } from '../files/folder.ts';
@@ -15,6 +16,7 @@ import { removeFile } from '../outputs/write.ts';
 import { runJob } from '../threads/pool.ts';
 import { isComparedByBytes } from './bytes.ts';
 import type { DiffOptions } from './diff-files.ts';
+import { pairScenes, reviewScene, type ScenePair } from './folder-scenes.ts';
 import { type Pair, pairsJob } from './pairs-job.ts';
 import { diffImageIn } from './pictures.ts';
 import type { Findings, Outcome } from './results.ts';
@@ -25,10 +27,20 @@ const PIXELS_PER_MS = 500_000;
 
 const MOST_NAMED = 10;
 
-/** Compares the files of two folders, paired by path. */
-export async function diffFolders(expected: string, actual: string, options: DiffOptions): Promise<Findings> {
+/** Compares the files of two folders, paired by path. `needsScenes` where the options mean nothing without one. */
+export async function diffFolders(
+  expected: string,
+  actual: string,
+  options: DiffOptions,
+  needsScenes = false,
+): Promise<Findings> {
   const { allowance, output, reports = [], gallery, guard, say } = options;
-  const { pairs, passedOver } = pairFiles(expected, actual);
+  const { pairs, scenes, passedOver } = pairFiles(expected, actual);
+  if (needsScenes && scenes.length === 0)
+    throw new GridcastError({
+      cause: 'camera flags need a scene file, and neither folder has one',
+      remedy: 'Leave them out.',
+    });
   const inputs = pairs.flatMap(({ name }) => [join(expected, name), join(actual, name)]);
   if (output) checkOutputFolder(output, [expected, actual]);
   const chosen = output
@@ -36,7 +48,10 @@ export async function diffFolders(expected: string, actual: string, options: Dif
     : [];
   checkPlan({ outputs: [...reports, ...chosen], inputs });
   const stale = removeEarlierDiffs(
-    chosen.map(({ file }) => file),
+    [
+      ...chosen,
+      ...scenes.flatMap(([old, name = old]) => (output && name ? diffImageIn(output, name) : [])),
+    ].map(({ file }) => file),
     inputs,
   );
 
@@ -63,21 +78,49 @@ export async function diffFolders(expected: string, actual: string, options: Dif
   const written = outcomes.filter(({ status }) => status === 'changed').length;
   if (stale > 0) say?.(`removed ${counted(stale, 'diff image')} of an earlier run`);
   if (output && written > 0) say?.(`wrote ${counted(written, 'diff image')} to ${output}`);
-  const told = [...warnings, passedOverWarning(passedOver)].filter((warning) => warning !== undefined);
-  return { outcomes, ...(told.length > 0 && { warnings: told }) };
+
+  const reviews: Awaited<ReturnType<typeof reviewScene>>[] = [];
+  for (const pair of scenes) {
+    reviews.push(await reviewScene([expected, actual], pair, options));
+    // Where Ctrl-C is listened for, it is heard only between tasks.
+    if (output || gallery)
+      await guard?.(async (signal) => setImmediate().then(() => signal?.throwIfAborted()));
+  }
+  // A tileset, say, has been compared as a part of its level.
+  const read = new FileSet(reviews.flatMap((review) => review.inputs));
+  const unread = passedOver.filter((name) =>
+    [expected, actual].every((folder) => read.find(join(folder, name)) === undefined),
+  );
+  const told = [
+    ...warnings,
+    ...reviews.flatMap((review) => review.warnings),
+    passedOverWarning(unread),
+  ].filter((warning) => warning !== undefined);
+  const worlds = reviews.flatMap((review) => review.worlds ?? []);
+  return {
+    ...(worlds.length > 0 && { worlds }),
+    outcomes: [...reviews.flatMap((review) => review.outcomes), ...outcomes],
+    ...(told.length > 0 && { warnings: told }),
+  };
 }
 
-function pairFiles(expected: string, actual: string): { pairs: Pair[]; passedOver: string[] } {
+function pairFiles(
+  expected: string,
+  actual: string,
+): { pairs: Pair[]; scenes: ScenePair[]; passedOver: string[] } {
   const [before, after] = [expected, actual].map((folder) => new Set(listFiles(folder, isLitter)));
-  const names = [...new Set([...before, ...after])].sort();
+  const scenes = pairScenes([expected, actual], [before, after]);
+  const ofScenes = new Set(scenes.flat());
+  const names = [...new Set([...before, ...after])].filter((name) => !ofScenes.has(name)).sort();
   const isCompared = (name: string): boolean => isImage(name) || isComparedByBytes(name);
   const pairs = names.filter(isCompared).map((name): Pair => {
     if (before.has(name) && after.has(name)) return { name };
     return { name, onlyIn: before.has(name) ? 'expected' : 'actual' };
   });
-  if (pairs.length > 0) return { pairs, passedOver: names.filter((name) => !isCompared(name)) };
+  if (pairs.length + scenes.length > 0)
+    return { pairs, scenes, passedOver: names.filter((name) => !isCompared(name)) };
   throw new GridcastError({
-    cause: `there are no images, films or arrays in ${expected} or ${actual}`,
+    cause: `there are no images, scenes, films or arrays in ${expected} or ${actual}`,
     remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
   });
 }

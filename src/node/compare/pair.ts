@@ -57,6 +57,8 @@ export async function compareSides(
 function changesOf(compared: PixelComparison, expected: Side, actual: Side): Difference['changes'] {
   const { difference, mask, isAllInAlpha } = compared;
   if (isAllInAlpha) return [{ what: 'alpha, so one side is more transparent', pixels: difference.pixels }];
+  const causes = actual.causes?.(mask);
+  if (causes) return causes;
   const [shown, former] = [actual, expected].flatMap((side) => side.surfaces?.() ?? []);
   return shown && explainChanges(mask, shown, former);
 }

@@ -3,6 +3,8 @@
 import type { Size } from '../../core/image/bitmap.ts';
 import type { ProposedShot } from '../../core/inspect/coverage.ts';
 import type { Surface } from '../../core/render/surface.ts';
+import type { Kind } from '../../core/review/change.ts';
+import type { Player } from '../../core/scene/scene.ts';
 import type { Guard } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
 import type { Gallery } from './gallery.ts';
@@ -21,7 +23,32 @@ export interface Difference extends Size {
   readonly changes?: readonly { readonly what: string; readonly pixels: number }[];
 }
 
+/** One change between two scenes. */
+export interface WorldChange {
+  readonly kind: Kind;
+  /** As in "light at (3.5, 2.5): color orange → blue". */
+  readonly what: string;
+  /** Where it is written in each scene. Absent where it is not, and for a scene that a program loaded. */
+  readonly expected?: { readonly file?: string; readonly line: number };
+  readonly actual?: { readonly file?: string; readonly line: number };
+  /** The cells around it, where it has a place. */
+  readonly area?: Size & { readonly x: number; readonly y: number };
+  /** The views with pixels that it explains. The scene's own has no `shot`. Absent for a change to a view or the path. */
+  readonly seenIn?: readonly { readonly shot?: string; readonly pixels: number }[];
+  /** A view that shows it, where no shot does, or hardly. */
+  readonly view?: { readonly pose: Player; readonly time?: number };
+  readonly pictures?: Pictures;
+}
+
+/** Two scenes whose worlds differ, whether or not their pictures do. The pictures are their maps. */
+export interface Edited {
+  readonly status: 'edited';
+  readonly changes: readonly WorldChange[];
+  readonly pictures?: Pictures;
+}
+
 export type Verdict =
+  | Edited
   /** `difference` is there when some pixels differ, but no more than are allowed. */
   | { readonly status: 'same'; readonly difference?: Difference }
   | { readonly status: 'changed'; readonly difference: Difference }
@@ -85,6 +112,8 @@ export interface Run {
   /** What was held against what, as the user named them. */
   readonly expected: string;
   readonly actual: string;
+  /** The pairs of scenes whose worlds differ. Absent where there is none. */
+  readonly worlds?: readonly (Outcome & Edited)[];
   readonly outcomes: readonly Outcome[];
   /** What the user should know though it fails nothing, each a whole message. Absent where there is none. */
   readonly warnings?: readonly string[];
@@ -94,7 +123,7 @@ export interface Run {
   readonly coverage?: Coverage;
 }
 
-export type Findings = Pick<Run, 'outcomes' | 'warnings'>;
+export type Findings = Pick<Run, 'worlds' | 'outcomes' | 'warnings'>;
 
 /** What a command lends to a run. */
 export interface RunContext {

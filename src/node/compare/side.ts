@@ -19,6 +19,8 @@ export interface Side extends Size {
   /** Decoded or drawn at the first call. */
   pixels(): Promise<Raster>;
   surfaces?(): SurfaceMap;
+  /** Where both sides are scenes: the changes that made the pixels of `mask` differ, if that can be told. */
+  causes?(mask: Uint8Array): readonly { readonly what: string; readonly pixels: number }[] | undefined;
   /** Gives back the memory of a file's pixels, which may not be used afterwards. */
   release?(): void;
 }

@@ -23,8 +23,10 @@ export async function exportScene(
   const report = new Report();
   const standIns: [Path, string][] = [];
   const source = await readSource(file, report, options, (path, pattern) => standIns.push([path, pattern]));
-  const images: ImageUse[] = [];
-  const scene = await assembleScene(source, report, {}, (image) => images.push(image));
+  let images: readonly ImageUse[] = [];
+  const scene = await assembleScene(source, report, {}, (origins) => {
+    images = origins.images;
+  });
   // A copy, in which no two places share an object. A relative $schema would lead nowhere.
   const { $schema: _schema, ...data } = JSON.parse(JSON.stringify(source.data));
   const parentOf = (path: Path): Branch =>

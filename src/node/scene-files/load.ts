@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
-import { assembleScene } from '../../core/scene/assemble.ts';
+import { assembleScene, type Origins } from '../../core/scene/assemble.ts';
 import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
 import type { ImportOptions, LoadOptions, MapOptions } from '../../core/scene/options.ts';
 import { Report, SceneError } from '../../core/scene/report.ts';
@@ -21,12 +21,21 @@ export { SceneError };
  * Reads a scene, or a level of another program, and its images, or throws a SceneError with all of its faults.
  * The options replace the scene's own values before anything is checked, or else those of the shot that they name.
  */
-export async function loadScene(file: string, options: LoadOptions = {}): Promise<Scene> {
+export async function loadScene(
+  file: string,
+  options: LoadOptions = {},
+  takeOrigins?: (origins: Origins) => void,
+): Promise<Scene> {
   const report = new Report();
   const source = await readSource(file, report, options);
   const { seed, seedNeedsMaze, ceiling, ...overrides } = options;
   const hasShot = options.shot !== undefined;
-  const scene = await assembleScene(source, report, hasShot ? { seed, seedNeedsMaze, ceiling } : options);
+  const scene = await assembleScene(
+    source,
+    report,
+    hasShot ? { seed, seedNeedsMaze, ceiling } : options,
+    takeOrigins,
+  );
   if (!hasShot && options.lookAt === undefined) return scene;
   try {
     return withView(scene, overrides);

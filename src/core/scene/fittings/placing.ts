@@ -109,9 +109,9 @@ export class Placer<Kind extends keyof Parts> {
     return { total: sum(amounts), path: shares[indexOfGreatest(amounts)][1] };
   }
 
-  /** Visits what the tiles place, row by row, and then the parts of the listed things. */
-  visit(take: (part: Parts[Kind][number], x: number, y: number, thing?: Thing, tile?: number) => void): void {
-    const place = (group: Group, x: number, y: number, tile?: number): void => {
+  /** Visits what the tiles place, row by row, and then the parts of the listed things, which have no `cell`. */
+  visit(take: (part: Parts[Kind][number], x: number, y: number, thing?: Thing, cell?: number) => void): void {
+    const place = (group: Group, x: number, y: number, cell?: number): void => {
       const { offset, thing } = group;
       const [cosine, sine] = thing ? [cos(thing.angle), sin(thing.angle)] : [1, 0];
       for (const part of group[this.kind]) {
@@ -121,7 +121,7 @@ export class Placer<Kind extends keyof Parts> {
           x + offset[0] + (dx * cosine + dy * sine),
           y + offset[1] + (dy * cosine - dx * sine),
           thing,
-          tile,
+          cell,
         );
       }
     };
@@ -129,7 +129,7 @@ export class Placer<Kind extends keyof Parts> {
     const { width = 0 } = this.grid ?? {};
     for (let cell = 0; cell < cells.length; cell++) {
       for (const group of byTile[cells[cell]]) {
-        place(group, (cell % width) + 0.5, Math.floor(cell / width) + 0.5, cells[cell]);
+        place(group, (cell % width) + 0.5, Math.floor(cell / width) + 0.5, cell);
       }
     }
     for (const group of this.things) place(group, 0, 0);

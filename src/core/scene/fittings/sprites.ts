@@ -107,8 +107,8 @@ export function planSprites(
         slips.add({ path: thing?.path ?? at, kind: 'sprite', cause, remedy: 'Move it to an open cell.' });
       }
     };
-    placer.visit((part, x, y, thing, tile) => {
-      const home = tile === undefined ? undefined : layout.tiles[tile];
+    placer.visit((part, x, y, thing, cell) => {
+      const home = cell === undefined ? undefined : layout.tiles[layout.grid.cells[cell]];
       place(part, partIds.get(part) as TextureId[], part.path, { x, y, thing, home });
     });
     for (const [index, sprite] of listed.entries()) {

@@ -3,7 +3,16 @@
 import { readFileSync } from 'node:fs';
 import { counted, grouped } from '../../../core/words.ts';
 import { builtFile } from '../../built-files.ts';
-import { describeOutcome, failuresOf, percent, statusWord, summarize, tally } from '../describe.ts';
+import {
+  describeOutcome,
+  failuresOf,
+  lineOf,
+  percent,
+  sightOf,
+  statusWord,
+  summarize,
+  tally,
+} from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
 import { coverageBadge, coverageSection } from './coverage.ts';
 import { escaped } from './markup.ts';
@@ -89,9 +98,18 @@ function warningList({ warnings = [] }: Run): string {
   return items.length > 0 ? `<ul id="warnings" class="warning">\n${items.join('')}</ul>\n` : '';
 }
 
-function link({ id, outcome }: Exhibit, { command }: Run): string {
+function link({ id, outcome, part }: Exhibit, { command }: Run): string {
+  if (part) {
+    const { kind, what } = part.change;
+    const keywords = [outcome.name, kind, what].map(escaped).join('\n');
+    return `<li class="edited part"><a href="#${id}" tabindex="-1" data-keywords="${keywords}"><small>${part.number}</small> <span>${escaped(what)}</span></a></li>\n`;
+  }
   const note =
-    outcome.status === 'changed' ? percent(outcome.difference.share) : statusWord(outcome.status, command);
+    outcome.status === 'changed'
+      ? percent(outcome.difference.share)
+      : outcome.status === 'edited'
+        ? 'map'
+        : statusWord(outcome.status, command);
   const label = `<span>${escaped(outcome.name).replaceAll('/', '/<wbr>')}</span> <small>${escaped(note)}</small>`;
   const keywords = keywordsOf(outcome, command).map(escaped).join('\n');
   return `<li class="${outcome.status}"><a href="#${id}" tabindex="-1" data-keywords="${keywords}">${label}</a></li>\n`;
@@ -104,13 +122,30 @@ function keywordsOf(outcome: Outcome, command: Run['command']): string[] {
   return [outcome.name, statusWord(outcome.status, command), ...changes.map(({ what }) => what), ...cause];
 }
 
-function finding({ id, outcome, pictures, tooBig }: Exhibit, { command }: Run): string {
-  const [verdict, ...details] = describeOutcome(outcome, command).map(escaped);
+/** A heading, a verdict, and any details. */
+function wordsOf({ outcome, part }: Exhibit, command: Run['command']): string[] {
+  if (!part) return [outcome.name, ...describeOutcome(outcome, command)];
+  const { change, number } = part;
+  const seen = (change.seenIn ?? []).map(
+    ({ shot, pixels }) =>
+      `${shot === undefined ? "the scene's own view" : `shot ${shot}`}: ${grouped(pixels)} px`,
+  );
+  return [
+    `${number}. ${change.what}`,
+    lineOf(change) ?? outcome.name,
+    ...[sightOf(change) ?? []].flat(),
+    ...seen,
+  ];
+}
+
+function finding(exhibit: Exhibit, { command }: Run): string {
+  const { id, outcome, pictures, tooBig } = exhibit;
+  const [heading, verdict, ...details] = wordsOf(exhibit, command).map(escaped);
   const sides = pictures.map(({ side }) => side).join(' ');
   const notice = pictures.length === 0 ? ` data-notice="${whyNoPictures(outcome, tooBig)}"` : '';
   return [
     `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${notice}${boundsAttribute(outcome)}>`,
-    `<h2>${escaped(outcome.name)}</h2><p>${verdict}</p>`,
+    `<h2>${heading}</h2><p>${verdict}</p>`,
     details.length > 0 ? `<pre>${details.join('\n')}</pre>` : '',
     '</article>\n',
   ].join('');

@@ -8,14 +8,15 @@ export function* junitReport(run: Run): Generator<string> {
   const failures = failuresOf(run);
   const errors = failures.filter(({ status }) => status === 'error').length;
   const name = `gridcast ${run.command}`;
-  const tests = run.outcomes.length + (run.coverage ? 1 : 0);
+  const cases = [...(run.worlds ?? []), ...run.outcomes];
+  const tests = cases.length + (run.coverage ? 1 : 0);
   const failed = failures.length - errors + (run.coverage?.passed === false ? 1 : 0);
   const totals = `tests="${tests}" failures="${failed}" errors="${errors}"`;
 
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield `<testsuites name="${name}" ${totals} time="0">\n`;
   yield `  <testsuite name="${name}" ${totals} skipped="0" time="0">\n`;
-  for (const outcome of run.outcomes) yield testCase(outcome, run);
+  for (const outcome of cases) yield testCase(outcome, run);
   if (run.coverage) yield coverageCase(run.coverage, run);
   const warnings = (run.warnings ?? []).map((warning) => `warning: ${escaped(warning)}\n`);
   if (warnings.length > 0) yield `    <system-err>${warnings.join('')}</system-err>\n`;
@@ -24,7 +25,8 @@ export function* junitReport(run: Run): Generator<string> {
 
 function testCase(outcome: Outcome, { command, expected }: Run): string {
   // GitLab drops a case whose class and name it has seen, so the class tells one job's runs apart.
-  const start = `    <testcase classname="${escaped(expected)}" name="${escaped(outcome.name)}" time="0"`;
+  const name = outcome.status === 'edited' ? `${outcome.name}, world` : outcome.name;
+  const start = `    <testcase classname="${escaped(expected)}" name="${escaped(name)}" time="0"`;
   if (outcome.status === 'same') return `${start}/>\n`;
 
   // Some readers show only the message, and GitLab only the body.

@@ -6,7 +6,7 @@ import { LIMITS } from '../../../core/limits.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { FRAMING_BYTES, pixelChunks } from '../../image/png/chunks.ts';
-import type { Outcome } from '../results.ts';
+import type { Outcome, WorldChange } from '../results.ts';
 import { pictureId, SIDES, type Side } from './page/names.ts';
 
 /** A multiple of three, so that the pieces' base64 joins up without padding. */
@@ -17,6 +17,8 @@ const END_CHUNK = Buffer.from('\0\0\0\0IEND\xae\x42\x60\x82', 'latin1');
 
 export interface Exhibit {
   readonly outcome: Outcome;
+  /** One of the changes of an edited world, and its number among them. */
+  readonly part?: { readonly change: WorldChange; readonly number: number };
   /** Its element's id. */
   readonly id: string;
   readonly pictures: readonly { readonly side: Side; readonly file: string }[];
@@ -24,19 +26,26 @@ export interface Exhibit {
   readonly tooBig: boolean;
 }
 
-/** Gives each failure, in order, all of its pictures or none. */
+/** Gives each failure, in order, all of its pictures or none. An edited world is followed by each of its changes. */
 export function chooseExhibits(failures: readonly Outcome[]): Exhibit[] {
   let room: number = LIMITS.reportBytes;
-  return failures.map((outcome, index) => {
+  const shown = failures.flatMap((outcome): Pick<Exhibit, 'outcome' | 'part'>[] => {
+    const changes = outcome.status === 'edited' ? outcome.changes : [];
+    return [
+      { outcome },
+      ...changes.map((change, index) => ({ outcome, part: { change, number: index + 1 } })),
+    ];
+  });
+  return shown.map(({ outcome, part }, index) => {
     const pictures = SIDES.flatMap((side) => {
-      const file = outcome.pictures?.[side];
+      const file = (part?.change ?? outcome).pictures?.[side];
       return file === undefined ? [] : [{ side, file }];
     });
     let bytes = 0;
     for (const { file } of pictures) bytes += explainingFailure(file, 'read', () => statSync(file).size);
     const tooBig = bytes > Math.min(room, LIMITS.reportFailureBytes);
     if (!tooBig) room -= bytes;
-    return { outcome, id: `failure-${index + 1}`, pictures: tooBig ? [] : pictures, tooBig };
+    return { outcome, part, id: `failure-${index + 1}`, pictures: tooBig ? [] : pictures, tooBig };
   });
 }
 

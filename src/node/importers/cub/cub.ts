@@ -52,9 +52,12 @@ export async function importCub(
   const width = opening ? Math.max(...map.map((row) => [...row].length)) : 0;
   const padded = opening ? map.map((row) => row + ' '.repeat(width - [...row].length)) : map;
 
-  const placeOf = ({ path: [key, name] }: Spot): Place | undefined => {
+  const placeOf = ({ path: [key, name], at }: Spot): Place | undefined => {
     if (key === 'textures') return reader.settings.get(String(name))?.valuePlace;
     if (key === 'player') return start && cells.placeOf(start);
+    if (key === 'map' && typeof at === 'number' && cells.at(at, Number(name)) !== ' ')
+      return cells.placeOf({ i: at, j: Number(name) });
+    if (key === 'camera') return legend.standard.get('R')?.valuePlace;
     return key === 'map' || key === 'tiles' ? rows[0] : undefined;
   };
   return {

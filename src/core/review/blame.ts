@@ -1,0 +1,94 @@
+// Puts changed pixels down to their causes, by undoing the changes one after another and drawing what is left.
+// So a shadow, a tint and what shows through glass go to the change that made them, and not to the surface under them.
+
+import { drawColors, drawDepths } from '../render/layers.ts';
+import type { FrameState, Scene } from '../scene/scene.ts';
+import { type Change, type Kind, sceneWithout } from './change.ts';
+import { areAlike } from './readings.ts';
+import { type Both, both } from './world.ts';
+
+/** Where several changes touch a pixel, the one that is undone last takes it. So the broadest come first. */
+const UNDONE: readonly Kind[] = ['setting', 'light', 'texture', 'thing', 'sprite', 'door', 'tile', 'cells'];
+
+interface Frame {
+  /** How many changes are undone in it. */
+  readonly undone: number;
+  readonly colors: Uint32Array;
+  readonly depths: Float32Array;
+}
+
+export interface View {
+  readonly states: Both<FrameState>;
+  readonly shot?: string;
+  readonly scale?: number;
+}
+
+/** How many of the pixels that are 1 in `mask` each change explains. Empty where no change can. */
+export function blame(
+  scenes: Both<Scene>,
+  changes: readonly Change[],
+  view: View,
+  mask: Uint8Array,
+): Map<Change, number> {
+  const { states, scale } = view;
+  const steps = UNDONE.flatMap((kind) => changes.filter((change) => change.kind === kind));
+  const culprit = viewChangeOf(changes, view) ?? (steps.length === 1 ? steps[0] : undefined);
+  if (culprit) return new Map([[culprit, mask.reduce((count, differs) => count + differs, 0)]]);
+  if (steps.length === 0) return new Map();
+
+  const draw = (undone: number): Frame => {
+    const isOld = undone === steps.length;
+    const scene = isOld
+      ? scenes[0]
+      : undone === 0
+        ? scenes[1]
+        : sceneWithout(steps.slice(0, undone), scenes, states[1].time);
+    const state = states[isOld ? 0 : 1];
+    return {
+      undone,
+      colors: new Uint32Array(drawColors(scene, state, { scale }).data.buffer),
+      depths: drawDepths(scene, state, { scale }),
+    };
+  };
+  const [fresh, old] = [draw(0), draw(steps.length)];
+  const blamed = new Int16Array(mask.length).fill(-1);
+  const isSettled = new Uint8Array(mask.length);
+  const differs = (a: Frame, b: Frame): boolean =>
+    a.colors.some((color, at) => mask[at] && (color !== b.colors[at] || a.depths[at] !== b.depths[at]));
+
+  // By halves, since one view shows few of the changes.
+  const visit = (from: Frame, to: Frame): void => {
+    if (!differs(from, to)) return;
+    if (to.undone - from.undone > 1) {
+      const middle = draw((from.undone + to.undone) >> 1);
+      visit(from, middle);
+      visit(middle, to);
+      return;
+    }
+    for (let at = 0; at < mask.length; at++) {
+      if (!mask[at] || isSettled[at]) continue;
+      const isBared = from.depths[at] !== to.depths[at];
+      if (isBared || from.colors[at] !== to.colors[at]) blamed[at] = from.undone;
+      // What is new and in front hides whatever else changed behind it.
+      if (isBared && (fresh.depths[at] || Infinity) < (old.depths[at] || Infinity)) isSettled[at] = 1;
+    }
+  };
+  visit(fresh, old);
+
+  const counts = new Uint32Array(steps.length);
+  for (const step of blamed) if (step >= 0) counts[step]++;
+  return new Map(
+    steps.flatMap((change, step): [Change, number][] => (counts[step] > 0 ? [[change, counts[step]]] : [])),
+  );
+}
+
+/** The change that moved this view, if one did. */
+function viewChangeOf(changes: readonly Change[], { states, shot }: View): Change | undefined {
+  const isMoved = !areAlike(...both(states, ({ pose }) => ({ ...pose })));
+  const isRefitted = !areAlike(...both(states, ({ camera, time = 0 }) => ({ ...camera, time })));
+  if (!isMoved && !isRefitted) return undefined;
+  return (
+    changes.find((change) => shot !== undefined && change.shot === shot) ??
+    changes.find(({ kind }) => (kind === 'player' && isMoved) || (kind === 'camera' && isRefitted))
+  );
+}

@@ -1,0 +1,181 @@
+// A change to a level, and the scene that is left when some changes are undone.
+
+import type { Rectangle } from '../inspect/map/sheet.ts';
+import type { Target } from '../inspect/viewpoints.ts';
+import { movedSprites } from '../scene/fittings/keys.ts';
+import { tileIndexAt } from '../scene/layout.ts';
+import { FACES, type Light, type Scene, type Sprite, type Texture, type Tile } from '../scene/scene.ts';
+import type { Spot } from '../scene/source.ts';
+import { type Both, both } from './world.ts';
+
+/** In the order that they are listed. */
+export const KINDS = [
+  'cells',
+  'tile',
+  'door',
+  'texture',
+  'thing',
+  'sprite',
+  'light',
+  'setting',
+  'player',
+  'camera',
+  'shot',
+  'path',
+] as const;
+
+export type Kind = (typeof KINDS)[number];
+
+/** Something to look at in one of the two scenes. */
+export interface Sight {
+  readonly side: 0 | 1;
+  readonly target: Target;
+}
+
+export interface Change {
+  readonly kind: Kind;
+  readonly what: string;
+  readonly spots: Both<Spot | undefined>;
+  /** Around the cells that it is in, if it has a place. */
+  readonly area?: Rectangle;
+  /** Where it is on the map of each scene. */
+  marks?(side: 0 | 1): Iterable<{ cell: readonly [i: number, j: number] } | { x: number; y: number }>;
+  /** Where it may be seen, the likeliest first. */
+  sights?(): Iterable<Sight>;
+  /** A moment at which it shows, in seconds, if it does not always. */
+  readonly time?: number;
+  /** The shot that it changes. */
+  readonly shot?: string;
+  /** Absent for a change to a view, which leaves the world as it is. */
+  undo?(draft: Draft): void;
+}
+
+/** The newer scene at one moment, with parts of the older put back. It has the textures of both. */
+export class Draft {
+  readonly settings: { -readonly [Key in keyof Scene]?: Scene[Key] } = {};
+  readonly textures: Texture[];
+  readonly tiles: Tile[];
+  /** By their indices in the newer scene. Those that are put back go at the end. */
+  readonly sprites: (Sprite | undefined)[];
+  readonly lights: (Light | undefined)[];
+  private readonly moved: Both<ReturnType<typeof movedSprites>>;
+  private readonly restored: number[] = [];
+  private grid: Scene['grid'];
+
+  constructor(
+    private readonly scenes: Both<Scene>,
+    time: number | undefined,
+  ) {
+    const [before, after] = scenes;
+    this.moved = both(scenes, (scene) => movedSprites(scene, { time }));
+    this.textures = [...after.textures, ...before.textures];
+    this.tiles = [...after.tiles];
+    this.sprites = (after.sprites ?? []).map((sprite, index) => this.moved[1]?.get(index) ?? sprite);
+    this.lights = [...(after.lights ?? [])];
+    this.grid = after.grid;
+  }
+
+  oldTexture<Id extends number | undefined>(id: Id): Id {
+    return (id === undefined ? id : id + this.scenes[1].textures.length) as Id;
+  }
+
+  oldTile(index: number): Tile {
+    const tile = this.scenes[0].tiles[index];
+    const { wall, panel } = tile;
+    const faces = wall && Object.fromEntries(FACES.map((face) => [face, this.oldTexture(wall[face])]));
+    return {
+      ...tile,
+      wall: faces as Tile['wall'],
+      floor: this.oldTexture(tile.floor),
+      ceiling: this.oldTexture(tile.ceiling),
+      lintel: this.oldTexture(tile.lintel),
+      panel: panel && { ...panel, texture: this.oldTexture(panel.texture) },
+    };
+  }
+
+  oldSprite(index: number): Sprite {
+    const sprite = this.moved[0]?.get(index) ?? (this.scenes[0].sprites as Sprite[])[index];
+    return { ...sprite, views: sprite.views.map((id) => this.oldTexture(id)) };
+  }
+
+  oldLight(index: number): Light {
+    return (this.scenes[0].lights as Light[])[index];
+  }
+
+  restoreCell(i: number, j: number): void {
+    const [{ grid: old }, { grid: fresh }] = this.scenes;
+    if (this.grid === fresh) {
+      const [width, height] = [Math.max(old.width, fresh.width), Math.max(old.height, fresh.height)];
+      this.grid = { width, height, cells: new Uint16Array(width * height) };
+      for (let row = 0; row < fresh.height; row++)
+        this.grid.cells.set(fresh.cells.subarray(row * fresh.width, (row + 1) * fresh.width), row * width);
+    }
+    const index = tileIndexAt(old, i, j);
+    this.restored[index] ??= index === 0 ? 0 : this.tiles.push(this.oldTile(index)) - 1;
+    this.grid.cells[j * this.grid.width + i] = this.restored[index];
+  }
+
+  finish(): Scene {
+    const { motions, spriteRoster, firstListedSprite, ...after } = this.scenes[1];
+    const { grid, tiles, textures } = this;
+    const sprites = this.sprites.filter((sprite) => sprite !== undefined);
+    const lights = this.lights.filter((light) => light !== undefined);
+    return { ...after, ...this.settings, grid, tiles, textures, sprites, lights };
+  }
+}
+
+export function sceneWithout(changes: readonly Change[], scenes: Both<Scene>, time?: number): Scene {
+  const draft = new Draft(scenes, time);
+  for (const change of changes) change.undo?.(draft);
+  return draft.finish();
+}
+
+export function around(areas: Iterable<Rectangle>): Rectangle | undefined {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const area of areas) {
+    left = Math.min(left, area.left);
+    top = Math.min(top, area.top);
+    right = Math.max(right, area.left + area.width);
+    bottom = Math.max(bottom, area.top + area.height);
+  }
+  return left < right ? { left, top, width: right - left, height: bottom - top } : undefined;
+}
+
+/** Several changes as one, with the line of the first. */
+export function merged(changes: readonly Change[], what: string): Change {
+  const [first] = changes;
+  return {
+    ...first,
+    what,
+    area: around(changes.flatMap(({ area }) => area ?? [])),
+    *marks(side) {
+      for (const change of changes) yield* change.marks?.(side) ?? [];
+    },
+    *sights() {
+      for (const change of changes) yield* change.sights?.() ?? [];
+    },
+    undo: first.undo && ((draft) => changes.forEach((change) => void change.undo?.(draft))),
+  };
+}
+
+/** In the order of their first items. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The moment, among some, at which a measure is greatest. */
+export function bestTime(times: Iterable<number>, measure: (time: number) => number): number | undefined {
+  let [best, most]: [number | undefined, number] = [undefined, 0];
+  for (const time of times) {
+    const amount = measure(time);
+    if (amount > most) [best, most] = [time, amount];
+  }
+  return best;
+}

@@ -1,0 +1,270 @@
+// What to say of the sprites, lights and things that were added, removed, moved or changed.
+
+import { length, shortTurn } from '../math/trig.ts';
+import { movedSprites } from '../scene/fittings/keys.ts';
+import { pathName } from '../scene/report.ts';
+import type { Sprite } from '../scene/scene.ts';
+import type { Path } from '../scene/source.ts';
+import { counted, grouped, rounded } from '../words.ts';
+import { around, bestTime, type Change, type Draft, groupBy, type Kind, type Sight } from './change.ts';
+import { type Fitting, type Match, matchFittings } from './fittings.ts';
+import { areAlike, describeMismatches, type Mismatch, mismatches, type Reading } from './readings.ts';
+import type { TextureEdits } from './textures.ts';
+import { type Both, both, type World } from './world.ts';
+
+/** More alike changes than this are told as one. */
+const MOST_ALIKE = 5;
+
+interface Edit {
+  readonly match: Match;
+  readonly verb: 'added' | 'removed' | 'moved' | 'changed';
+  /** All but its place. */
+  readonly found: readonly Mismatch[];
+}
+
+/**
+ * Where the map changed `wholesale`, what its tiles place has come and gone with it. That is no change of its own,
+ * so it is given apart, to be undone with the map.
+ */
+export function fittingChanges(
+  worlds: Both<World>,
+  textures: TextureEdits,
+  wholesale: boolean,
+): { changes: Change[]; undoWithMap: (draft: Draft) => void } {
+  const [sprites, lights] = [matchFittings(worlds, 'sprite'), matchFittings(worlds, 'light')];
+  const isWithMap = (match: Match): boolean =>
+    wholesale && match[0]?.cell !== match[1]?.cell && match.every((each) => !each || each.cell !== undefined);
+  const sorted = groupBy([...sprites.matches, ...lights.matches], isWithMap);
+  const edits = (sorted.get(false) ?? []).flatMap((match) => editOf(worlds, match, textures) ?? []);
+
+  const byThing = groupBy(edits, (edit) => thingKey(worlds, edit));
+  const things = [...byThing].flatMap(([key, some]) =>
+    key !== undefined && isWholeThing(worlds, some) ? [some] : [],
+  );
+  const inThings = new Set(things.flat());
+  const lone = edits.filter((edit) => !inThings.has(edit)).map((edit) => [edit]);
+  const changes = [
+    ...grouping(things, (some) => thingWords(worlds, some), 'thing'),
+    ...grouping(lone, ([edit]) => wordsOf(edit)),
+  ].map(({ kind, what, edits, path }) =>
+    changeOf(
+      worlds,
+      kind,
+      what,
+      edits.map(({ match }) => match),
+      path,
+    ),
+  );
+  const swaps = sprites.swapped.map((match) =>
+    changeOf(
+      worlds,
+      'sprite',
+      `sprite ${match[1].looks} at ${placeOf(match[1])} is now in front of another there`,
+      [match],
+      [],
+    ),
+  );
+  return { changes: [...changes, ...swaps], undoWithMap: (draft) => undo(draft, sorted.get(true) ?? []) };
+}
+
+const newest = ([old, fresh]: Match): Fitting => (fresh ?? old) as Fitting;
+const placeOf = ({ x, y }: { x: number; y: number }): string => `(${rounded(x)}, ${rounded(y)})`;
+
+function editOf(worlds: Both<World>, match: Match, textures: TextureEdits): Edit | undefined {
+  const [old, fresh] = match;
+  if (!old || !fresh) return { match, verb: old ? 'removed' : 'added', found: [] };
+  const all = mismatches(old.reading, fresh.reading);
+  const isMoved = all.some(({ path: [key] }) => key === 'x' || key === 'y');
+  // A width follows from the height and the picture, unless it is given.
+  const isSized = both(worlds, (world, side) => world.written([...(match[side]?.path ?? []), 'width'])).some(
+    Boolean,
+  );
+  const isResized = all.some(({ path: [key] }) => key === 'height' || key === 'views');
+  const told = all
+    .filter(({ path: [key] }) => key !== 'x' && key !== 'y' && (key !== 'width' || isSized || !isResized))
+    .filter(({ path: [key] }) => key !== 'followsGround' || !all.some(({ path }) => path[0] === 'keys'))
+    .map((each) => (each.path.join() === 'views' ? { ...each, path: ['texture'] } : each));
+  const found = textures.sift(told, ({ path }) => ({
+    paths: both(worlds, (world, side) => {
+      const own = match[side]?.path;
+      return own && (world.written([...own, ...path]) === undefined ? own : [...own, ...path]);
+    }),
+    marks: (side) => [match[side] as Fitting],
+    sights: () => sightsOf([match]),
+  }));
+  if (!isMoved && found.length === 0) return undefined;
+  return { match, verb: isMoved ? 'moved' : 'changed', found };
+}
+
+/** Where a thing stands and how it is turned, as far as that was written. */
+function stanceOf(
+  world: World,
+  { thing, cell }: Fitting,
+): { x: number; y: number; z: Reading; angle: Reading } {
+  const { x = 0, y = 0, offset = [0, 0] } = Object(world.written(thing?.path ?? []));
+  const { width } = world.scene.grid;
+  const [left, top] = cell === undefined ? [x, y] : [(cell % width) + 0.5, Math.floor(cell / width) + 0.5];
+  return { x: left + offset[0], y: top + offset[1], z: thing?.z, angle: thing?.angle };
+}
+
+/** Shared by the parts of one thing that came, went or moved. */
+function thingKey(worlds: Both<World>, { match }: Edit): string | undefined {
+  if (match.some((each) => each && !each.thing)) return undefined;
+  const [old, fresh] = both(match, (each, side) => each && stanceOf(worlds[side], each));
+  if (areAlike(old, fresh)) return undefined;
+  const { thing, cell } = newest(match);
+  return JSON.stringify([!old, !fresh, thing?.path, cell]);
+}
+
+/** A prop that gains or loses one part is no new thing. */
+function isWholeThing(worlds: Both<World>, edits: readonly Edit[]): boolean {
+  const [{ match }] = edits;
+  const prop = Object(worlds[match[1] ? 1 : 0].written(['props', newest(match).thing?.owner.prop ?? '']));
+  return !match.includes(undefined) || edits.length === [prop.sprite ?? [], prop.light ?? []].flat().length;
+}
+
+interface Words {
+  /** As in "oak". */
+  readonly name: string;
+  readonly places: Both<string | undefined>;
+  readonly verb: Edit['verb'];
+  readonly how: string;
+  /** To its first changed key. */
+  readonly path: Path;
+  /** Where a tile or a prop defines it for many places. */
+  readonly definition?: string;
+}
+
+function wordsOf({ match, verb, found }: Edit): Words {
+  const { looks, path, kind } = newest(match);
+  const isShared = path !== undefined && path[0] !== `${kind}s`;
+  return {
+    name: (match[0] ?? { looks }).looks,
+    places: both(match, (each) => each && placeOf(each)),
+    verb,
+    how: describeMismatches(found),
+    path: found[0]?.path ?? [],
+    definition: isShared && match[0] && match[0].cell === match[1]?.cell ? pathName(path) : undefined,
+  };
+}
+
+function thingWords(worlds: Both<World>, [{ match, verb }]: readonly Edit[]): Words {
+  const stances = both(match, (each, side) => each && stanceOf(worlds[side], each));
+  const places = both(stances, (stance) => stance && placeOf(stance));
+  const name = newest(match).thing?.owner.prop ?? '';
+  if (match.includes(undefined)) return { name, places, verb, how: '', path: [] };
+  const how = describeMismatches(mismatches(...both(stances, (stance) => ({ ...stance, x: 0, y: 0 }))));
+  return { name, places, verb: places[0] === places[1] ? 'changed' : 'moved', how, path: [] };
+}
+
+/** Each item is told alone, unless it shares its definition's change, or very many changed alike. */
+function grouping(items: readonly Edit[][], wordsFor: (item: Edit[]) => Words, forced?: Kind) {
+  const worded = items.map((edits) => ({
+    edits,
+    kind: forced ?? newest(edits[0].match).kind,
+    ...wordsFor(edits),
+  }));
+  const groups = groupBy(worded, ({ kind, name, verb, how, definition }) =>
+    [kind, name, verb, how, definition].join('\n'),
+  );
+  return [...groups.values()].flatMap((group) => {
+    const [{ kind, name, verb, how, definition, path }] = group;
+    const details = how ? `: ${how}` : '';
+    if (group.length > (definition ? 1 : MOST_ALIKE)) {
+      const subject = definition
+        ? `${definition}, in ${counted(group.length, 'place')},`
+        : `${grouped(group.length)} ${kind}s ${name}`;
+      return [
+        { kind, path, what: `${subject} ${verb}${details}`, edits: group.flatMap(({ edits }) => edits) },
+      ];
+    }
+    return group.map(({ edits, places: [from, to] }) => {
+      const action =
+        verb === 'moved'
+          ? `moved from ${from} to ${to}`
+          : verb === 'changed'
+            ? `at ${to}`
+            : `at ${to ?? from} ${verb}`;
+      const subject = kind === 'light' && verb === 'changed' ? kind : `${kind} ${name}`;
+      return { kind, path, what: `${subject} ${action}${details}`, edits };
+    });
+  });
+}
+
+function changeOf(
+  worlds: Both<World>,
+  kind: Kind,
+  what: string,
+  matches: readonly Match[],
+  inner: Path,
+): Change {
+  const [first] = matches;
+  const sideOf = (side: 0 | 1): Fitting[] => matches.flatMap((match) => match[side] ?? []);
+  const tiles = both(worlds, ({ scene }) => scene.tiles);
+  const spots = both(worlds, (world, side) => {
+    const { path, thing, cell } = first[side] ?? newest(first);
+    const owner = first[side] ? side : 1 - side;
+    if (cell !== undefined) {
+      // What a tile places comes and goes by an edit of the map, unless the cell kept its symbol.
+      const { width } = worlds[owner].scene.grid;
+      const [i, j] = [cell % width, Math.floor(cell / width)];
+      const symbols = both(
+        worlds,
+        ({ scene: { grid } }, each) => tiles[each][grid.cells[j * grid.width + i]]?.symbol,
+      );
+      if (symbols[0] !== symbols[1] && first[0]?.cell !== first[1]?.cell) return world.cellSpot(i, j);
+    }
+    if (!first[side] || !path) return undefined;
+    return world.spot(kind === 'thing' && thing ? thing.path : [...path, ...inner]);
+  });
+  const cellOf = ({ x, y }: Fitting) => ({ left: Math.floor(x), top: Math.floor(y), width: 1, height: 1 });
+  return {
+    kind,
+    what,
+    spots,
+    area: around([...sideOf(0), ...sideOf(1)].map(cellOf)),
+    time: timeOf(worlds, first),
+    marks: (side) => matches.map((match) => match[side] ?? newest(match)).map(({ x, y }) => ({ x, y })),
+    sights: () => sightsOf(matches),
+    undo: (draft) => undo(draft, matches),
+  };
+}
+
+function* sightsOf(matches: readonly Match[]): Generator<Sight> {
+  for (const match of matches) {
+    for (const side of [1, 0] as const) {
+      if (!match[side]) continue;
+      const { kind, index, x, y, z } = match[side];
+      yield { side, target: kind === 'sprite' ? { sprite: index } : { x, y, z } };
+      if (kind === 'light') yield { side, target: { x, y } };
+    }
+  }
+}
+
+function undo(draft: Draft, matches: readonly Match[]): void {
+  for (const match of matches) {
+    const [old, fresh] = match;
+    if (newest(match).kind === 'light')
+      draft.lights[fresh?.index ?? draft.lights.length] = old && draft.oldLight(old.index);
+    else draft.sprites[fresh?.index ?? draft.sprites.length] = old && draft.oldSprite(old.index);
+  }
+}
+
+/** When a sprite with keys is furthest from where it was. */
+function timeOf(worlds: Both<World>, [old, fresh]: Match): number | undefined {
+  if (old?.kind !== 'sprite' || !fresh) return undefined;
+  const indices = [old.index, fresh.index];
+  const scenes = both(worlds, ({ scene }, side) => ({
+    ...scene,
+    motions: scene.motions?.filter(({ sprite }) => sprite === indices[side]),
+  }));
+  const times = scenes.flatMap(({ motions = [] }) => motions.flatMap((motion) => motion.times));
+  return bestTime(times, (time) => {
+    const [a, b] = both(
+      scenes,
+      (scene, side) =>
+        movedSprites(scene, { time })?.get(indices[side]) ?? (scene.sprites as Sprite[])[indices[side]],
+    );
+    return length(a.x - b.x, a.y - b.y) + Math.abs(a.z - b.z) + Math.abs(shortTurn(a.angle, b.angle)) / 360;
+  });
+}

@@ -1,0 +1,189 @@
+// Sprites and lights as a review sees them, and which of the older scene's is which of the newer's.
+
+import { length } from '../math/trig.ts';
+import { Placer, type Thing } from '../scene/fittings/placing.ts';
+import { groundAt } from '../scene/layout.ts';
+import type { Light, Motion, Sprite, Stance } from '../scene/scene.ts';
+import { DEFAULTS } from '../scene/schema/scene.ts';
+import type { Path } from '../scene/source.ts';
+import { groupBy } from './change.ts';
+import {
+  areAlike,
+  type Reading,
+  type ReadingOf,
+  readAngle,
+  sharedEnds,
+  signatureOf,
+  type Worded,
+} from './readings.ts';
+import { type Both, both, type World } from './world.ts';
+
+export type FittingKind = 'sprite' | 'light';
+
+/** Where a sprite or a light was written, and which thing and which cell's tile placed it, if any. */
+interface Origin {
+  readonly path?: Path;
+  readonly thing?: Thing;
+  readonly cell?: number;
+}
+
+export interface Fitting extends Origin {
+  readonly kind: FittingKind;
+  readonly index: number;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  /** Its texture's name, or its colour. */
+  readonly looks: string;
+  readonly reading: { readonly [key: string]: Reading };
+}
+
+/** One of the two is absent for a fitting that was added or removed. */
+export type Match = Both<Fitting | undefined>;
+
+/** Among more alike fittings than this, the moved ones are paired in order, and not by distance. */
+const MOST_MEASURED = 200;
+
+function readStance({ x, y, z, angle }: Stance): ReadingOf<Stance> {
+  return { x, y, z, angle: readAngle(angle) };
+}
+
+function readMotion({
+  times,
+  stances,
+  followsGround,
+}: Motion): ReadingOf<Omit<Motion, 'sprite' | 'times' | 'stances'>> & { keys: Reading } {
+  const keys = stances.map((stance, key) => ({
+    time: times[key],
+    ...readStance(stance),
+    ...(followsGround && { z: undefined }),
+  }));
+  return { keys, followsGround };
+}
+
+/** Reads them one at a time, since nearly all are the same on both sides, and there may be half a million. */
+function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
+  const { scene, origins } = world;
+  const placed: Origin[] = [];
+  if (origins)
+    new Placer(kind, scene.grid, origins.tiling).visit(({ path }, _x, _y, thing, cell) =>
+      placed.push({ path, thing, cell }),
+    );
+  const motions = new Map(scene.motions?.map((motion) => [motion.sprite, motion]));
+  return (index) => {
+    const { path, thing, cell } = placed[index] ?? { path: origins && [`${kind}s`, index - placed.length] };
+    if (kind === 'light') {
+      const { x, y, z, brightness, radius } = (scene.lights as Light[])[index];
+      const { color, intensity } = world.brightness(brightness, path, DEFAULTS.light);
+      const reading = { x, y, z, color, intensity, radius } satisfies ReadingOf<Omit<Light, 'brightness'>> &
+        Fitting['reading'];
+      return { kind, index, x, y, z, path, thing, cell, looks: color.text, reading };
+    }
+    const {
+      x,
+      y,
+      z,
+      angle,
+      width,
+      height,
+      views: ids,
+      castsShadow: shadow = false,
+    } = (scene.sprites as Sprite[])[index];
+    const views = ids.map((id) => world.wholeLook(id) as Worded);
+    const own = {
+      x,
+      y,
+      z,
+      angle: readAngle(angle),
+      height,
+      width,
+      views: views.length > 1 ? views : views[0],
+      shadow,
+    } satisfies ReadingOf<Omit<Sprite, 'castsShadow'> & { shadow: boolean }>;
+    const motion = motions.get(index);
+    const reading = motion ? { ...own, ...readMotion(motion) } : own;
+    return { kind, index, x, y, z, path, thing, cell, looks: views[0].text, reading };
+  };
+}
+
+const placeOf = ({ x, y }: Fitting): string => signatureOf([x, y]);
+
+/** Ever looser ways to tell that two fittings are one. */
+const LIKENESSES: readonly ((fitting: Fitting) => string | undefined)[] = [
+  (fitting) => `${placeOf(fitting)} ${fitting.looks}`,
+  ({ reading }) => signatureOf({ ...reading, x: 0, y: 0, z: 0 }),
+  placeOf,
+  ({ path, looks, thing }) => path && JSON.stringify([path, looks, thing?.path]),
+];
+
+/**
+ * The fittings that are not the same on both sides. `swapped` are the same, but share their place with a sprite that
+ * they now hide.
+ */
+export function matchFittings(
+  worlds: Both<World>,
+  kind: FittingKind,
+): { matches: Match[]; swapped: Both<Fitting>[] } {
+  const readers = both(worlds, (world) => readerOf(world, kind));
+  const counts = both(worlds, ({ scene }) => scene[`${kind}s`]?.length ?? 0);
+  const [head, tail] = sharedEnds(counts, (a, b) => areAlike(readers[0](a).reading, readers[1](b).reading));
+  let left = both(readers, (read, side) =>
+    Array.from({ length: counts[side] - head - tail }, (_, at) => read(head + at)),
+  );
+
+  const pairBy = (keyOf: (fitting: Fitting) => string | undefined): Both<Fitting>[] => {
+    const [old, fresh] = both(left, (fittings) => groupBy(fittings, keyOf));
+    const pairs = [...fresh].flatMap(([key, some]) =>
+      key === undefined ? [] : pairNearest(old.get(key) ?? [], some),
+    );
+    left = both(left, (fittings, side) => {
+      const taken = new Uint8Array(counts[side]);
+      for (const pair of pairs) taken[pair[side].index] = 1;
+      return fittings.filter(({ index }) => !taken[index]);
+    });
+    return pairs;
+  };
+  const same = pairBy(({ reading }) => signatureOf(reading));
+  const changed = LIKENESSES.flatMap(pairBy).filter((pair) => !onlyFollowsGround(worlds, pair));
+  const matches: Match[] = [
+    ...left[0].map((old): Match => [old, undefined]),
+    ...left[1].map((fresh): Match => [undefined, fresh]),
+    ...changed,
+  ];
+  return { matches, swapped: kind === 'sprite' ? swappedAmong(same) : [] };
+}
+
+function pairNearest(old: readonly Fitting[], fresh: readonly Fitting[]): Both<Fitting>[] {
+  const count = Math.min(old.length, fresh.length);
+  if (old.length + fresh.length <= 2 || Math.max(old.length, fresh.length) > MOST_MEASURED)
+    return old.slice(0, count).map((fitting, at) => [fitting, fresh[at]]);
+  const taken = new Set<Fitting>();
+  const distance = ([a, b]: Both<Fitting>): number => length(a.x - b.x, a.y - b.y);
+  return old
+    .flatMap((a) => fresh.map((b): Both<Fitting> => [a, b]))
+    .sort((a, b) => distance(a) - distance(b))
+    .filter(([a, b]) => !taken.has(a) && !taken.has(b) && taken.add(a).add(b));
+}
+
+/** The ground's own change is told, and what stands on it need not be. */
+function onlyFollowsGround(worlds: Both<World>, pair: Both<Fitting>): boolean {
+  return areAlike(
+    ...both(pair, ({ reading, x, y, z }, side) => ({
+      ...reading,
+      z: z - groundAt(worlds[side].scene, x, y),
+    })),
+  );
+}
+
+/** Of two sprites in one place, the later is in front. */
+function swappedAmong(same: Both<Fitting>[]): Both<Fitting>[] {
+  const inOrder = same.sort(([, a], [, b]) => a.index - b.index);
+  const isReordered = (pairs: Both<Fitting>[]): boolean =>
+    pairs.some(([{ index }], at) => at > 0 && index < pairs[at - 1][0].index);
+  if (!isReordered(inOrder)) return [];
+  const overlap = ([a]: Both<Fitting>, [b]: Both<Fitting>): boolean =>
+    a.z < b.z + Number(b.reading.height) && b.z < a.z + Number(a.reading.height);
+  return [...groupBy(inOrder, ([, fresh]) => placeOf(fresh)).values()].flatMap((pairs) =>
+    pairs.filter((pair, at) => at > 0 && isReordered([pairs[at - 1], pair]) && overlap(pair, pairs[at - 1])),
+  );
+}

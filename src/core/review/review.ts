@@ -1,0 +1,54 @@
+// What changed between two scenes, in their own words.
+
+import type { Place } from '../errors.ts';
+import { grouped } from '../words.ts';
+import { compareMaps } from './cells.ts';
+import { type Change, groupBy, KINDS, merged } from './change.ts';
+import { fittingChanges } from './fitting-changes.ts';
+import { settingChanges, viewChanges } from './settings.ts';
+import { TextureEdits } from './textures.ts';
+import { tileChanges } from './tiles.ts';
+import { type Both, both, type Version, worldsOf } from './world.ts';
+
+/** Of one kind. Any more are counted in one line. */
+const MOST_LISTED = 30;
+
+export function findChanges(versions: Both<Version>): Change[] {
+  const worlds = worldsOf(versions);
+  const textures = new TextureEdits(worlds);
+  const { patches, isWholesale, redefined } = compareMaps(worlds, textures);
+  const fittings = fittingChanges(worlds, textures, isWholesale);
+  const withFittings = (patch: Change): Change =>
+    merged([patch, { ...patch, undo: fittings.undoWithMap, marks: undefined }], patch.what);
+  const isRegrown = isWholesale && worlds.every((world) => world.written(['map', 'maze']) !== undefined);
+  const changes = [
+    ...(isWholesale ? patches.map(withFittings) : patches),
+    ...tileChanges(worlds, redefined, textures),
+    ...fittings.changes,
+    ...settingChanges(worlds, textures),
+    ...viewChanges(worlds, isRegrown),
+    // Last, since the others find them.
+    ...textures.changes(),
+  ];
+  const byKind = groupBy(changes, ({ kind }) => kind);
+  return KINDS.flatMap((kind) => {
+    const listed = byKind.get(kind) ?? [];
+    if (listed.length <= MOST_LISTED) return listed;
+    const rest = listed.splice(MOST_LISTED - 1);
+    return [...listed, merged(rest, `${grouped(rest.length)} more changes to ${kind}s`)];
+  });
+}
+
+/** Where each change was written, in each scene. */
+export function locateChanges(
+  versions: Both<Version>,
+  changes: readonly Change[],
+): Both<Place | undefined>[] {
+  const places = both(versions, ({ origins }, side) => {
+    const written = changes.filter(({ spots }) => spots[side]);
+    const found =
+      written.length > 0 ? origins?.source.locate?.(written.flatMap(({ spots }) => spots[side] ?? [])) : [];
+    return new Map(written.map((change, at) => [change, found?.[at]]));
+  });
+  return changes.map((change) => both(places, (byChange) => byChange.get(change)));
+}

@@ -1,0 +1,196 @@
+// What a scene has only one of: its fog, sky and sun, its views and its path.
+
+import { quote } from '../scene/report.ts';
+import type { Camera, CameraPath, Fog, PathKey, Player, Scene, Shot, Sun } from '../scene/scene.ts';
+import { DEFAULTS } from '../scene/schema/scene.ts';
+import type { Path } from '../scene/source.ts';
+import { eyeHeight } from '../scene/view/eye.ts';
+import type { Change, Draft } from './change.ts';
+import {
+  areAlike,
+  describeMismatches,
+  type Mismatch,
+  mismatches,
+  type Reading,
+  type ReadingOf,
+  readAngle,
+  textOf,
+} from './readings.ts';
+import type { TextureEdits } from './textures.ts';
+import { type Both, both, type World } from './world.ts';
+
+/** How the scene was read, and what its parts are called. */
+type NotOfTheWorld =
+  | 'file'
+  | 'inputs'
+  | 'notes'
+  | 'warnings'
+  | 'leftOut'
+  | 'guessedStart'
+  | 'firstListedSprite'
+  | 'spriteRoster';
+/** cells.ts, textures.ts and fittings.ts compare these. */
+type Parts = 'grid' | 'tiles' | 'textures' | 'sprites' | 'motions' | 'lights';
+type Views = (keyof Shot & keyof Scene) | 'shots' | 'path';
+/** Any key that is added to `Scene` is one of these until it is listed above, and must then be read below. */
+type Settings = Omit<Scene, NotOfTheWorld | Parts | Views>;
+
+function readSettings(world: World): ReadingOf<Settings> {
+  const { wallHeight, background, sideShade, fog, sky, sun } = world.scene;
+  return {
+    wallHeight,
+    background: world.color(background, ['background']),
+    sideShade,
+    fog: fog && ({ ...fog, color: world.color(fog.color, ['fog', 'color']) } satisfies ReadingOf<Fog>),
+    sky: world.wholeLook(sky),
+    sun: sun && readSun(world, sun),
+  };
+}
+
+function readSun(world: World, { angle, brightness, ...others }: Sun): Reading {
+  return { angle: readAngle(angle), ...others, ...world.brightness(brightness, ['sun'], DEFAULTS.sun) };
+}
+
+export function settingChanges(worlds: Both<World>, textures: TextureEdits): Change[] {
+  const readings = both(worlds, readSettings);
+  return (Object.keys(readings[1]) as (keyof Settings)[]).flatMap((key): Change[] => {
+    const all = mismatches(readings[0][key], readings[1][key], [key]);
+    const found = textures.sift(all, () => ({ paths: [[key], [key]] }));
+    if (found.length === 0) return [];
+    const undo = (draft: Draft): void => {
+      const [{ scene: old }, { scene: fresh }] = worlds;
+      Object.assign(draft.settings, { [key]: key === 'sky' ? draft.oldTexture(old.sky) : old[key] });
+      if (key !== 'wallHeight') return;
+      const lowered = (height: number): number => (height === fresh.wallHeight ? old.wallHeight : height);
+      for (const [index, tile] of draft.tiles.entries())
+        draft.tiles[index] = {
+          ...tile,
+          height: lowered(tile.height),
+          ceilingHeight: lowered(tile.ceilingHeight),
+        };
+    };
+    return [
+      { kind: 'setting', what: describeMismatches(found), spots: spotsOf(worlds, found[0].path), undo },
+    ];
+  });
+}
+
+function spotsOf(worlds: Both<World>, path: Path): Change['spots'] {
+  return both(worlds, (world) => world.spot(path));
+}
+
+function readView(scene: Scene, { player, camera, time = 0 }: Shot) {
+  const { width, height, fov, verticalFov, lens, samples = 1, filter = 'nearest' } = camera;
+  const { x, y, angle, pitch } = player;
+  return {
+    player: { x, y, z: eyeHeight(scene, player), angle: readAngle(angle), pitch } satisfies ReadingOf<Player>,
+    camera: { width, height, fov, verticalFov, lens, samples, filter } satisfies ReadingOf<Camera>,
+    time,
+  } satisfies ReadingOf<Shot>;
+}
+
+/** An eye with no `z` rises with the ground, whose change is told. */
+function viewMismatches(worlds: Both<World>, views: Both<Shot>): Mismatch[] {
+  const isGrounded = views.every(({ player }) => player.z === undefined);
+  const found = mismatches(...both(worlds, ({ scene }, side) => readView(scene, views[side])));
+  return found.filter(({ path }) => !isGrounded || path[1] !== 'z');
+}
+
+/** `isRegrown` where a maze changed, which turns a player who was given no angle. */
+export function viewChanges(worlds: Both<World>, isRegrown: boolean): Change[] {
+  const scenes = both(worlds, ({ scene }) => scene);
+  const own = viewMismatches(worlds, scenes);
+  const isTold = ({ path }: Mismatch): boolean =>
+    !isRegrown || worlds.some((world) => world.written(path) !== undefined);
+  const eyeMarks =
+    (views: Both<Shot | undefined>): Change['marks'] =>
+    (side) => {
+      const { x, y } = ((views[side] ?? views[1 - side]) as Shot).player;
+      return [{ x, y }];
+    };
+  const changes = (['player', 'camera', 'time'] as const).flatMap((key): Change[] => {
+    const found = own.filter((each) => each.path[0] === key && (key !== 'player' || isTold(each)));
+    if (found.length === 0) return [];
+    const what = `${key}: ${describeMismatches(found.map((each) => ({ ...each, path: each.path.slice(1) })))}`;
+    const spots = spotsOf(worlds, found[0].path);
+    return [
+      key === 'player'
+        ? { kind: key, what, spots, marks: eyeMarks(scenes) }
+        : { kind: 'camera', what, spots },
+    ];
+  });
+
+  for (const shot of new Set(scenes.flatMap(({ shots }) => [...(shots?.keys() ?? [])]))) {
+    const views = both(scenes, ({ shots }) => shots?.get(shot));
+    const [old, fresh] = views;
+    const isInherited = (each: Mismatch): boolean =>
+      own.some(({ path, before, after }) =>
+        areAlike([path, before, after], [each.path, each.before, each.after]),
+      );
+    const found =
+      old && fresh ? viewMismatches(worlds, [old, fresh]).filter((each) => !isInherited(each)) : undefined;
+    if (found?.length === 0) continue;
+    changes.push({
+      kind: 'shot',
+      shot,
+      what: `shot ${quote(shot)}${found ? `: ${describeMismatches(found)}` : old ? ' removed' : ' added'}`,
+      spots: both(
+        worlds,
+        (world, side) => views[side] && world.spot(['shots', shot, ...(found?.[0].path ?? [])]),
+      ),
+      marks: eyeMarks(views),
+    });
+  }
+  return [...changes, ...pathChanges(worlds)];
+}
+
+/** A key's values, with those that it leaves out taken from the keys before it, and then from `start`. */
+function readPath({ keys, places: _, ...others }: CameraPath, start: Partial<PathKey>): Reading {
+  let held = start;
+  const filled = keys.map(({ turn = 'short', ...key }) => {
+    held = { ...held, ...key };
+    const { time, x, y, z, angle, pitch, fov } = held;
+    return {
+      time,
+      x,
+      y,
+      z,
+      angle,
+      pitch,
+      fov,
+      turn: turn === 'short' ? undefined : turn,
+    } satisfies ReadingOf<PathKey>;
+  });
+  return { ...others, keys: filled };
+}
+
+function pathChanges(worlds: Both<World>): Change[] {
+  const paths = both(worlds, ({ scene }) => scene.path);
+  // Both start from one view, since a change to that is told by itself.
+  const { player, camera } = worlds[1].scene;
+  const readings = both(paths, (path) => path && readPath(path, { ...player, fov: camera.fov }));
+  if (areAlike(...readings)) return [];
+  // A value that later keys only carry on is told once.
+  const typed = mismatches(
+    ...both(
+      paths,
+      (path) => path && { ...path, keys: path.keys.map((key) => ({ ...key })), places: undefined },
+    ),
+  );
+  const [old, fresh] = paths;
+  const key = typed.find(({ path }) => path[0] === 'keys')?.path[1] as number | undefined;
+  const how =
+    old && fresh
+      ? `: ${describeMismatches(typed)}`
+      : ` of ${textOf((old ?? fresh)?.keys.length)} keys ${old ? 'removed' : 'added'}`;
+  const [times, others] = both(paths, (path) => path?.keys.map(({ time }) => time) ?? []);
+  const between = key === undefined ? ((others[0] ?? times[0]) + (others[1] ?? times[1])) / 2 : undefined;
+  return [
+    {
+      kind: 'path',
+      what: `path${how}`,
+      spots: spotsOf(worlds, ['path', ...(typed[0]?.path ?? [])]),
+      time: between ?? Math.min(others[key as number] ?? Infinity, times[key as number] ?? Infinity),
+    },
+  ];
+}

@@ -1,0 +1,137 @@
+// Pictures of changes: a view that shows one, and a map with them all.
+
+import type { Bitmap } from '../image/bitmap.ts';
+import type { Highlight } from '../inspect/map/highlights.ts';
+import { drawMap } from '../inspect/map/map.ts';
+import { lookAt, thumbnailOf, Viewpoints } from '../inspect/viewpoints.ts';
+import { followPath } from '../poses/path.ts';
+import { drawColors } from '../render/layers.ts';
+import type { FrameState, Player, Scene } from '../scene/scene.ts';
+import { eyeHeight, eyeProblem } from '../scene/view/eye.ts';
+import { pathStateAt } from '../scene/view/path-tracks.ts';
+import { around, type Change, sceneWithout } from './change.ts';
+import { type Both, both } from './world.ts';
+
+/** How many of a change's places are looked at, and how wide the pictures are that tell whether it shows. */
+const MOST_SIGHTS = 6;
+const TRIAL_WIDTH = 160;
+/** A shot shows a change if it takes this share of the picture. The search for a view ends at the larger share. */
+export const PLAIN_TO_SEE = 0.005;
+const AMPLE = 0.02;
+/** Past this many marks, a change is too widespread for them to tell anything. */
+const MOST_MARKS = 100_000;
+
+/** The map of a large level shows only this many cells around the changes. */
+const SURROUNDINGS = 16;
+
+export interface PickedView {
+  readonly pose: Player;
+  readonly states: Both<FrameState>;
+  /** Of the picture, from 0 to 1. */
+  readonly share: number;
+}
+
+/** Finds views that both scenes have room for, with the newer one's camera. `starts` are their own views. */
+export class ViewPicker {
+  private readonly finders = new Map<string, Viewpoints>();
+
+  constructor(
+    private readonly scenes: Both<Scene>,
+    private readonly starts: Both<FrameState>,
+  ) {}
+
+  /** Nothing where no view was found that would look different without this change. */
+  pick(change: Change): PickedView | undefined {
+    const { scenes, starts } = this;
+    const { camera } = starts[1];
+    const time = change.time ?? starts[1].time;
+    const undone = sceneWithout([change], scenes, time);
+    let best: PickedView | undefined;
+    for (const pose of this.posesFor(change, time)) {
+      if (scenes.some((scene) => eyeProblem(scene, pose))) continue;
+      const states = both(scenes, (scene) => ({
+        camera,
+        time,
+        pose: { ...pose, z: eyeHeight(scene, pose) },
+      }));
+      const trial = (scene: Scene, side: 0 | 1): Uint32Array =>
+        new Uint32Array(
+          drawColors(scene, { ...states[side], camera: thumbnailOf(camera, TRIAL_WIDTH) }).data.buffer,
+        );
+      const [old, fresh, without] = [trial(scenes[0], 0), trial(scenes[1], 1), trial(undone, 1)];
+      const share =
+        fresh.filter((color, at) => color !== without[at] && color !== old[at]).length / fresh.length;
+      if (share > (best?.share ?? 0)) best = { pose, states, share };
+      if (share >= AMPLE) break;
+    }
+    return best;
+  }
+
+  private *posesFor(change: Change, time: number | undefined): Generator<Player> {
+    const { scenes, starts } = this;
+    let looked = 0;
+    for (const { side, target } of change.sights?.() ?? []) {
+      const key = `${side} ${time}`;
+      const finder =
+        this.finders.get(key) ??
+        new Viewpoints(scenes[side], { ...starts[side], camera: starts[1].camera, time });
+      this.finders.set(key, finder);
+      const pose = finder.find(target)?.player;
+
+      if (pose) yield pose;
+      if (++looked === MOST_SIGHTS) break;
+    }
+    const [, scene] = scenes;
+    for (const turn of [0, 90, 180, 270]) yield { ...scene.player, angle: (scene.player.angle + turn) % 360 };
+    // From above, for the sky, the sun and the tops of walls.
+    const { left = 0, top = 0, width, height } = { ...scene.grid, ...change.area };
+    const middle = { x: left + width / 2, y: top + height / 2, z: scene.wallHeight };
+    const eye = { x: middle.x, y: middle.y + Math.min(height, 8) + 1, z: scene.wallHeight + 2 };
+    yield lookAt(scene, eye, middle, starts[1].camera);
+  }
+}
+
+/** Where a scene's path is at a time. Without a path, the eye stays at `start`. */
+export function stateOnPath(scene: Scene, start: FrameState, time: number): FrameState {
+  if (!scene.path) return start;
+  const path = followPath(scene, start, { fps: 1, frames: 2 });
+  return pathStateAt(path, Math.max(0, Math.min(time - path.from, path.tracks.x.times.at(-1) as number)));
+}
+
+/** Each change is marked with its number in the list. */
+export function drawChangeMap(
+  scenes: Both<Scene>,
+  state: FrameState,
+  changes: readonly Change[],
+  side: 0 | 1,
+): Bitmap {
+  const highlights = changes.flatMap((change, index) => {
+    const marks: Highlight[] = [];
+    for (const mark of change.kind === 'setting' ? [] : (change.marks?.(side) ?? [])) {
+      const place = 'cell' in mark ? { cell: mark.cell } : { x: mark.x, y: mark.y };
+      const label = marks.length === 0 ? String(index + 1) : undefined;
+      if (marks.push({ ...place, label, meaning: 'changed' }) > MOST_MARKS) return marks.slice(0, 1);
+    }
+    return marks;
+  });
+  const { grid } = scenes[side];
+  const area = changes.every((change) => change.area)
+    ? around(changes.flatMap((change) => change.area ?? []))
+    : undefined;
+  const isLarge = Math.max(grid.width, grid.height) > 4 * SURROUNDINGS;
+  const isOnGrid =
+    area &&
+    scenes.every(
+      ({ grid }) => area.left >= 0 && area.top >= 0 && area.left < grid.width && area.top < grid.height,
+    );
+  const crop =
+    isLarge && isOnGrid
+      ? {
+          left: area.left - SURROUNDINGS,
+          top: area.top - SURROUNDINGS,
+          width: area.width + 2 * SURROUNDINGS,
+          height: area.height + 2 * SURROUNDINGS,
+        }
+      : undefined;
+  return drawMap(scenes[side], state, { highlights, crop });
+}

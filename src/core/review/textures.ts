@@ -1,0 +1,93 @@
+// A texture that kept its name and changed its look is one change, however many tiles and sprites have it.
+
+import type { TextureId } from '../scene/scene.ts';
+import type { Path } from '../scene/source.ts';
+import { bestTime, type Change, merged } from './change.ts';
+import { areAlike, describeMismatches, type Mismatch, mismatches, Worded } from './readings.ts';
+import { type Both, both, type World } from './world.ts';
+
+/** A tile or a sprite that has the texture. `paths` lead to where it names it. */
+interface User extends Pick<Change, 'marks' | 'sights'> {
+  readonly paths: Both<Path | undefined>;
+}
+
+export class TextureEdits {
+  private readonly uses = new Map<string, { ids: Both<TextureId>; user: User }[]>();
+  /** Each name of the newer scene with each look that it has. */
+  private readonly kept: ReadonlySet<string>;
+
+  constructor(private readonly worlds: Both<World>) {
+    const [, after] = worlds;
+    this.kept = new Set(after.scene.textures.map(({ name }, id) => `${after.look(id)?.key} ${name}`));
+  }
+
+  explains({ before, after }: Mismatch): boolean {
+    if (!(before instanceof Worded && after instanceof Worded) || before.texture === undefined) return false;
+    return (
+      before.text === after.text &&
+      !this.kept.has(`${this.worlds[0].look(before.texture)?.key} ${before.text}`)
+    );
+  }
+
+  /** Notes the mismatches that are edits of textures, and returns the others. */
+  sift(found: readonly Mismatch[], userOf: (mismatch: Mismatch) => User): Mismatch[] {
+    return found.filter((mismatch) => {
+      if (!this.explains(mismatch)) return true;
+      const [before, after] = [mismatch.before, mismatch.after] as Worded[];
+      const uses = this.uses.get(after.text) ?? [];
+      uses.push({ ids: [before.texture as TextureId, after.texture as TextureId], user: userOf(mismatch) });
+      this.uses.set(after.text, uses);
+      return false;
+    });
+  }
+
+  changes(): Change[] {
+    const { worlds } = this;
+    return Array.from(this.uses, ([name, uses]) => {
+      const [{ ids, user }] = uses;
+      const paths = both(worlds, (world, side) =>
+        world.written(['textures', name]) === undefined ? user.paths[side] : ['textures', name],
+      );
+      const written = both(worlds, (world, side) => paths[side] && world.written(paths[side]));
+      const readings = both(worlds, (world, side) => world.read(world.scene.textures[ids[side]]));
+      const [typed, found] = [mismatches(...written), mismatches(...readings)];
+      const isRepainted = found.every(({ before }) => before instanceof Worded);
+      // Where the text is the same, an image file or another texture was edited.
+      const how =
+        typed.length > 0
+          ? describeMismatches(typed)
+          : isRepainted
+            ? 'its pixels differ'
+            : describeMismatches(found);
+      const spots = both(worlds, (world, side) => paths[side] && world.spot(paths[side]));
+      const time = timeOf(both(readings, ({ animation }) => animation));
+      const each = uses.map(
+        ({ ids: [old, fresh], user: { marks, sights } }): Change => ({
+          kind: 'texture',
+          what: name,
+          spots,
+          time,
+          marks,
+          sights,
+          undo(draft) {
+            draft.textures[fresh] = draft.textures[draft.oldTexture(old)];
+          },
+        }),
+      );
+      return merged(each, `texture ${name}: ${how}`);
+    });
+  }
+}
+
+/** When two animations first show different frames. */
+function timeOf([one, other]: Both<{ frames: Worded[]; rate: number } | undefined>): number | undefined {
+  if (!one || !other) return undefined;
+  const count = 2 * Math.max(one.frames.length, other.frames.length);
+  const times = [one, other].flatMap(({ rate }) =>
+    Array.from({ length: count }, (_, at) => (at + 0.5) / rate),
+  );
+  return bestTime(times, (time) => {
+    const [a, b] = [one, other].map(({ frames, rate }) => frames[Math.floor(time * rate) % frames.length]);
+    return Number(!areAlike(a, b));
+  });
+}

@@ -1,0 +1,155 @@
+// One side of a review: a scene, where its parts were written, and its textures by what they look like.
+
+import type { Color } from '../image/bitmap.ts';
+import type { Origins } from '../scene/assemble.ts';
+import { tileAt } from '../scene/layout.ts';
+import type { Brightness, Picture, Placing, Scene, Texture, TextureId } from '../scene/scene.ts';
+import type { Path, Spot } from '../scene/source.ts';
+import { dimensions, rounded } from '../words.ts';
+import { type Reading, type ReadingOf, signatureOf, textOf, Worded } from './readings.ts';
+
+/** A scene that a program loaded has no origins, so its changes have no lines. */
+export interface Version {
+  readonly scene: Scene;
+  readonly origins?: Origins;
+}
+
+/** The older, and then the newer. */
+export type Both<Value> = readonly [before: Value, after: Value];
+
+export function both<From, To>([before, after]: Both<From>, make: (from: From, side: 0 | 1) => To): Both<To> {
+  return [make(before, 0), make(after, 1)];
+}
+
+export function worldsOf(versions: Both<Version>): Both<World> {
+  const pictures = new PictureNumbers();
+  return both(versions, ({ scene, origins }) => new World(scene, origins, pictures));
+}
+
+export class World {
+  /** By texture: as on a box or a panel, and as on a sprite or the sky, where placing does nothing. */
+  private readonly placed: readonly Worded[];
+  private readonly whole: readonly Worded[];
+
+  constructor(
+    readonly scene: Scene,
+    readonly origins: Origins | undefined,
+    private readonly pictures: PictureNumbers,
+  ) {
+    const looks = (change: Partial<Texture>): Worded[] =>
+      scene.textures.map(
+        (texture, id) => new Worded(signatureOf(this.read({ ...texture, ...change })), texture.name, id),
+      );
+    this.placed = looks({});
+    this.whole = looks({ placing: undefined });
+  }
+
+  look(id: TextureId | undefined): Worded | undefined {
+    return id === undefined ? undefined : this.placed[id];
+  }
+
+  wholeLook(id: TextureId | undefined): Worded | undefined {
+    return id === undefined ? undefined : this.whole[id];
+  }
+
+  read({ picture, oddPicture, animation, glows = false, placing }: Texture) {
+    const pixels = (each: Picture): Worded => new Worded(this.pictures.numberOf(each), dimensions(each));
+    const { size = [1, 1], offset = [0, 0], fit = false } = placing ?? {};
+    return {
+      picture: animation ? undefined : pixels(picture),
+      oddPicture: oddPicture && pixels(oddPicture),
+      animation: animation && { frames: animation.frames.map(pixels), rate: animation.rate },
+      glows,
+      placing: { size, offset, fit } satisfies ReadingOf<Placing>,
+    } satisfies ReadingOf<Omit<Texture, 'name'>>;
+  }
+
+  /** What the file has there, if anything. */
+  written(path: Path): Reading {
+    const step = (value: unknown, key: string | number): unknown =>
+      typeof value === 'object' && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
+    return path.reduce(step, this.origins?.source.data) as Reading;
+  }
+
+  /** The first of these that the file has some of. A default has no line of its own. */
+  spot(...paths: Path[]): Spot | undefined {
+    const path = paths.find((each) => this.written(each.slice(0, 1)) !== undefined);
+    return path && { path, at: 'key' };
+  }
+
+  cellSpot(i: number, j: number): Spot | undefined {
+    const map = this.origins?.map;
+    if (!map || j >= map.grid.height) return undefined;
+    const { symbol, title } = tileAt(this.scene, i, j);
+    // An importer that makes up the symbols knows where each came from, and has no rows.
+    if (title !== undefined) return this.spot(['tiles', symbol]);
+    return 'spotOf' in map ? map.spotOf(i, j) : this.spot(['map']);
+  }
+
+  /** As it was typed at `path`, or else in hexadecimal. */
+  color(color: Color, path: Path): Worded {
+    return new Worded(color.join(), textOf(this.written(path) ?? hex(color)));
+  }
+
+  /** The colour and intensity of the light or sun at `path`. `usual` has what it may leave out. */
+  brightness(brightness: Brightness, path: Path | undefined, usual: { color: string; intensity: number }) {
+    const most = Math.max(...brightness);
+    const { color, intensity } =
+      path && this.origins
+        ? { ...usual, ...(this.written(path) as object) }
+        : { color: hex(brightness.map((level) => (255 * level) / (most || 1))), intensity: most };
+    const key = signatureOf(brightness);
+    return { color: new Worded(key, color), intensity: new Worded(key, rounded(intensity)) };
+  }
+}
+
+export function hex(channels: readonly number[]): string {
+  return `#${channels.map((level) => Math.round(level).toString(16).padStart(2, '0')).join('')}`;
+}
+
+/** Gives pictures with the same pixels the same number, whatever files or rectangles they come from. */
+class PictureNumbers {
+  private readonly byPlace = new Map<Picture['bitmap'], Map<string, number>>();
+  private readonly byHash = new Map<string, { picture: Picture; number: number }[]>();
+  private count = 0;
+
+  numberOf(picture: Picture): number {
+    const { bitmap, x, y, width, height } = picture;
+    const places = this.byPlace.get(bitmap) ?? new Map<string, number>();
+    const place = [x, y, width, height].join();
+    const number = places.get(place) ?? this.byPixels(picture);
+    this.byPlace.set(bitmap, places.set(place, number));
+    return number;
+  }
+
+  private byPixels(picture: Picture): number {
+    const hash = `${dimensions(picture)} ${hashOf(picture)}`;
+    const known = this.byHash.get(hash) ?? [];
+    const twin = known.find((other) => haveSameTexels(other.picture, picture));
+    if (twin) return twin.number;
+    this.byHash.set(hash, [...known, { picture, number: this.count }]);
+    return this.count++;
+  }
+}
+
+function rowOf({ bitmap: { data, width: stride }, x, y, width }: Picture, row: number): DataView {
+  return new DataView(data.buffer, data.byteOffset + ((y + row) * stride + x) * 4, width * 4);
+}
+
+function hashOf(picture: Picture): number {
+  let hash = 0;
+  for (let y = 0; y < picture.height; y++) {
+    const row = rowOf(picture, y);
+    for (let x = 0; x < picture.width; x++)
+      hash = Math.imul(hash ^ (hash >>> 15) ^ row.getInt32(x * 4, true), 0x9e3779b1);
+  }
+  return hash;
+}
+
+function haveSameTexels(one: Picture, other: Picture): boolean {
+  for (let y = 0; y < one.height; y++) {
+    const [a, b] = [rowOf(one, y), rowOf(other, y)];
+    for (let x = 0; x < one.width; x++) if (a.getInt32(x * 4, true) !== b.getInt32(x * 4, true)) return false;
+  }
+  return true;
+}

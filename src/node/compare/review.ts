@@ -1,0 +1,140 @@
+// Two scenes as two versions of one level: what changed, which shots show it, and pictures of it.
+
+import { GridcastError } from '../../core/errors.ts';
+import { blame, type View } from '../../core/review/blame.ts';
+import type { Change } from '../../core/review/change.ts';
+import { findChanges, locateChanges } from '../../core/review/review.ts';
+import { drawChangeMap, PLAIN_TO_SEE, stateOnPath, ViewPicker } from '../../core/review/show.ts';
+import { type Both, both, type Version } from '../../core/review/world.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import { grouped } from '../../core/words.ts';
+import { pngBytes } from '../image/png/write.ts';
+import type { Gallery } from './gallery.ts';
+import { compareSides } from './pair.ts';
+import { toOutcome } from './pictures.ts';
+import type { Difference, Edited, WorldChange } from './results.ts';
+import { sceneSide } from './side.ts';
+
+const MOST_CAUSES = 8;
+
+export interface ReviewedScene extends Version {
+  /** The view of a shot, if the scene has it. With no name, the scene's own. */
+  stateOf(shot?: string): FrameState | undefined;
+}
+
+export class Review {
+  private readonly scenes: Both<Scene>;
+  private readonly starts: Both<FrameState>;
+  private found?: Change[];
+  private readonly sightings = new Map<Change, { shot?: string; pixels: number; share: number }[]>();
+
+  constructor(
+    private readonly versions: Both<ReviewedScene>,
+    private readonly scale: number,
+  ) {
+    this.scenes = both(versions, ({ scene }) => scene);
+    this.starts = both(versions, (version) => version.stateOf() as FrameState);
+  }
+
+  /** One view that is the same needs none of this. */
+  private get changes(): Change[] {
+    this.found ??= findChanges(this.versions);
+    return this.found;
+  }
+
+  /** What made a shot's pixels differ, largest first. Notes that the shot shows those changes. */
+  causesIn(shot: string | undefined, mask: Uint8Array): Difference['changes'] {
+    const states = both(this.versions, (version) => version.stateOf(shot)) as View['states'];
+    const blamed = unlessPastLimits(() =>
+      blame(this.scenes, this.changes, { states, shot, scale: this.scale }, mask),
+    );
+    if (!blamed?.size) return undefined;
+    for (const [change, pixels] of blamed)
+      this.sightings.set(change, [
+        ...(this.sightings.get(change) ?? []),
+        { shot, pixels, share: pixels / mask.length },
+      ]);
+    const causes = Array.from(blamed, ([{ what }, pixels]) => ({ what, pixels })).sort(
+      (a, b) => b.pixels - a.pixels,
+    );
+    if (causes.length <= MOST_CAUSES) return causes;
+    const rest = causes.splice(MOST_CAUSES - 1);
+    const pixels = rest.reduce((total, cause) => total + cause.pixels, 0);
+    return [...causes, { what: `${grouped(rest.length)} smaller changes`, pixels }];
+  }
+
+  /** For when every shot has been compared. Nothing if the two worlds are the same. */
+  async verdict(gallery?: Gallery): Promise<Edited | undefined> {
+    const { changes, scenes, starts } = this;
+    if (changes.length === 0) return undefined;
+    const places = locateChanges(this.versions, changes);
+    const picker = new ViewPicker(scenes, starts);
+    const told: WorldChange[] = [];
+    for (const [index, change] of changes.entries()) {
+      const { kind, what, area } = change;
+      const seen = this.sightings.get(change) ?? [];
+      const best = seen.toSorted((a, b) => b.share - a.share).at(0);
+      const isHardToSee = change.undo && (best?.share ?? 0) < PLAIN_TO_SEE;
+      const found = isHardToSee ? unlessPastLimits(() => picker.pick(change)) : undefined;
+      const picked = found && found.share > (best?.share ?? 0) ? found : undefined;
+      const [expected, actual] = both(
+        places[index],
+        (place, side) => place && { file: place.file ?? scenes[side].file, line: place.line },
+      );
+      const time = picked?.states[1].time;
+      const states = gallery && (picked?.states ?? this.statesShowing(change, best));
+      told.push({
+        kind,
+        what,
+        ...(expected && { expected }),
+        ...(actual && { actual }),
+        ...(area && { area: { x: area.left, y: area.top, width: area.width, height: area.height } }),
+        ...(change.undo && {
+          seenIn: seen.map(({ shot, pixels }) => ({ ...(shot !== undefined && { shot }), pixels })),
+        }),
+        ...(picked && { view: { pose: picked.pose, ...(time !== undefined && { time }) } }),
+        ...(states && { pictures: await this.picturesOf(states, gallery) }),
+      });
+    }
+    if (!gallery) return { status: 'edited', changes: told };
+    const [expected, actual] = both(scenes, (_, side) =>
+      gallery.add(pngBytes(drawChangeMap(scenes, starts[side], changes, side))),
+    );
+    return { status: 'edited', changes: told, pictures: { expected, actual } };
+  }
+
+  private statesShowing(
+    { kind, shot, time = 0 }: Change,
+    best?: { shot?: string },
+  ): Both<FrameState | undefined> {
+    if (kind === 'path')
+      return both(this.scenes, (scene, side) => stateOnPath(scene, this.starts[side], time));
+    return both(this.versions, (version) => version.stateOf(best ? best.shot : shot));
+  }
+
+  private async picturesOf(
+    states: Both<FrameState | undefined>,
+    gallery: Gallery,
+  ): Promise<WorldChange['pictures']> {
+    const [expected, actual] = both(
+      states,
+      (state, side) => state && sceneSide(this.scenes[side], state, this.scale),
+    );
+    const bare =
+      expected &&
+      actual &&
+      (await compareSides({ ...expected, surfaces: undefined }, { ...actual, surfaces: undefined }));
+    const comparison = { verdict: { status: 'added' }, expected, actual, drawDiff: bare?.drawDiff } as const;
+    return (await toOutcome('', comparison, gallery)).pictures;
+  }
+}
+
+/** A scene with parts of both versions may be past a limit that each of them keeps. The changes are told all the same. */
+function unlessPastLimits<Value>(draw: () => Value): Value | undefined {
+  try {
+    return draw();
+  } catch (error) {
+    if (error instanceof GridcastError) return undefined;
+    throw error;
+  }
+}
