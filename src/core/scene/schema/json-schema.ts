@@ -42,10 +42,10 @@ export function sceneJsonSchema(): object {
 
   metadata.add(mazeSceneSchema, {
     title: 'gridcast scene',
-    // Only a maze or a Tiled map may do without the player's place.
+    // Only a maze or a map from a file may do without the player's place.
     anyOf: [
       { properties: { map: { type: 'object' } } },
-      { properties: { map: { type: 'string', pattern: '\\.(tmx|tmj|json|TMX|TMJ|JSON)$' } } },
+      { properties: { map: { type: 'string', pattern: '^.+\\.[A-Za-z]\\w*(#\\w+)?$' } } },
       { required: ['player'], properties: { player: { type: 'object', required: ['x', 'y'] } } },
     ],
   });
