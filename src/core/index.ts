@@ -13,7 +13,17 @@ import type { Scene } from './scene/scene.ts';
 import { isTiledMap, namesTiledMap } from './scene/schema/tiled.ts';
 import type { ImageSource } from './scene/source.ts';
 
-export { type PixelMap, type RenderOptions, render, renderDepth, renderLabels } from './api/frames.ts';
+export {
+  type FlowOptions,
+  type PixelMap,
+  type RenderOptions,
+  render,
+  renderClasses,
+  renderDepth,
+  renderFlow,
+  renderLabels,
+  renderNormals,
+} from './api/frames.ts';
 export {
   type CameraMatrices,
   type Cell,

@@ -1,17 +1,26 @@
-// The API's three ways to draw a frame.
+// The API's ways to draw a frame.
 
 import { GridcastError } from '../errors.ts';
 import { type Bitmap, type BitmapInput, isArrayOf, type Size } from '../image/bitmap.ts';
+import { classesOf } from '../level/classes.ts';
 import { type LegendEntry, labelsOf } from '../level/labels.ts';
-import { drawColors, drawDepths, drawLabels } from '../render/layers.ts';
+import { drawClasses, drawColors, drawDepths, drawFlow, drawLabels, drawNormals } from '../render/layers.ts';
+import { hasKeys } from '../scene/entries.ts';
 import { movedSprites } from '../scene/fittings/keys.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { type Changes, withChanges } from '../scene/view/changes.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
 import { dimensions } from '../words.ts';
-import { checkOptions, checkScene, frozen, VIEW_OPTIONS, wrongArgument } from './arguments.ts';
+import {
+  checkOptions,
+  checkScene,
+  frozen,
+  type OptionRules,
+  VIEW_OPTIONS,
+  wrongArgument,
+} from './arguments.ts';
 
-/** One number for each pixel, row by row from the top. */
+/** The same count of numbers for each pixel, row by row from the top. */
 export interface PixelMap<Data> {
   readonly width: number;
   readonly height: number;
@@ -24,7 +33,15 @@ export interface RenderOptions<Data = BitmapInput['data']> extends ViewOverrides
   readonly into?: Data | PixelMap<Data>;
 }
 
-const RENDER_OPTIONS = { ...VIEW_OPTIONS, sprites: null, doors: null, into: null };
+/** `next` is the next frame, as `render` would be given it. */
+export interface FlowOptions extends RenderOptions<Float32Array> {
+  readonly next: ViewOverrides & Changes;
+  /** Filled in place of a new mask. */
+  readonly maskInto?: Uint8Array | PixelMap<Uint8Array>;
+}
+
+const FRAME_OPTIONS = { ...VIEW_OPTIONS, sprites: null, doors: null };
+const RENDER_OPTIONS = { ...FRAME_OPTIONS, into: null };
 
 /** Draws the scene as RGBA pixels. */
 export function render(scene: Scene, options: RenderOptions = {}): Bitmap {
@@ -56,9 +73,58 @@ export function renderLabels(
   return { width, height, data: drawLabels(scene, state, into), legend: legendOf(scene, state) };
 }
 
-function stateOf(caller: string, scene: Scene, options: ViewOverrides & Changes): FrameState {
+/** What each pixel shows, as an index into `names`. A class means the same in every world of the scene. */
+export function renderClasses(
+  scene: Scene,
+  options: RenderOptions<Uint16Array> = {},
+): PixelMap<Uint16Array> & { readonly names: readonly string[] } {
+  const state = stateOf('renderClasses', scene, options);
+  const { width, height } = state.camera;
+  const into = targetOf('renderClasses', options.into, state.camera, 1, 'Uint16');
+  return { width, height, data: drawClasses(scene, state, into), names: frozen(classesOf(scene).names) };
+}
+
+/** Three numbers for each pixel: how far its surface faces east, north and up. */
+export function renderNormals(
+  scene: Scene,
+  options: RenderOptions<Float32Array> = {},
+): PixelMap<Float32Array> {
+  const state = stateOf('renderNormals', scene, options);
+  const { width, height } = state.camera;
+  const into = targetOf('renderNormals', options.into, state.camera, 3, 'Float32');
+  return { width, height, data: drawNormals(scene, state, into) };
+}
+
+/** Two numbers for each pixel: how far right and down its point lies in the next frame. `mask` is 0 where it is seen there. */
+export function renderFlow(
+  scene: Scene,
+  options: FlowOptions,
+): PixelMap<Float32Array> & { readonly mask: Uint8Array } {
+  const state = stateOf('renderFlow', scene, options, { ...RENDER_OPTIONS, next: null, maskInto: null });
+  const { next, into, maskInto } = options;
+  if (!hasKeys(next as unknown))
+    throw wrongArgument(
+      'renderFlow',
+      'the next frame',
+      next,
+      'Give its options, as in next: { pose: { angle: 5 } }.',
+    );
+  checkOptions("renderFlow's next", next, FRAME_OPTIONS);
+  const { flow, mask } = drawFlow(scene, state, stateOf('renderFlow', scene, next), {
+    flow: targetOf('renderFlow', into, state.camera, 2, 'Float32'),
+    mask: targetOf('renderFlow', maskInto, state.camera, 1, 'Uint8'),
+  });
+  return { width: state.camera.width, height: state.camera.height, data: flow, mask };
+}
+
+function stateOf(
+  caller: string,
+  scene: Scene,
+  options: ViewOverrides & Changes,
+  rules: OptionRules = RENDER_OPTIONS,
+): FrameState {
   checkScene(caller, scene);
-  checkOptions(caller, options, RENDER_OPTIONS);
+  checkOptions(caller, options, rules);
   return withChanges(scene, resolveState(scene, options), options);
 }
 

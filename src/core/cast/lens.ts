@@ -9,7 +9,7 @@ import type { Camera } from '../scene/scene.ts';
  * The two are in the golden ratio, so that no line of pixels runs along the nudge.
  */
 const NUDGE_DOWN = 1 / 16_384;
-const NUDGE_RIGHT = 0.618034 / 16_384;
+export const NUDGE_RIGHT = 0.618034 / 16_384;
 
 /** A camera's rays before it is turned and pitched. They serve every frame of a sequence. */
 export interface Optics extends Pick<Camera, 'width' | 'height' | 'fov' | 'lens'> {

@@ -1,7 +1,7 @@
 // Doors, fences and grates: thin walls inside a cell, seen through where their texels are clear.
 
 import { IS_MASKED } from '../kernels/layout.ts';
-import { openingAt, type PlacedPanel, runsAlongY } from '../level/blocks.ts';
+import { openingOf, type PlacedPanel, runsAlongY } from '../level/blocks.ts';
 import { onPanel } from '../level/placement.ts';
 import { EAST, NORTH, PANEL, SOUTH, surfaceId, WEST } from '../level/surface-id.ts';
 import type { Frame } from './frame.ts';
@@ -17,7 +17,7 @@ export function castPanel(frame: Frame, x: number, cell: number): void {
   const alongY = runsAlongY(level, panel, i, j);
   const depth = alongY ? (i + panel.offset - ray.eyeX) / ray.x : (j + panel.offset - ray.eyeY) / ray.y;
   const across = alongY ? ray.eyeY - j + depth * ray.y : ray.eyeX - i + depth * ray.x;
-  const open = state.doors?.get(cell) ?? openingAt(panel.open, state.time ?? 0);
+  const open = openingOf(panel, cell, state);
   if (!(depth > 0 && across >= open && across < 1)) return;
 
   const face = alongY ? (ray.x < 0 ? EAST : WEST) : ray.y < 0 ? SOUTH : NORTH;

@@ -56,6 +56,11 @@ export class Ray {
     return (this.horizon - row) / this.rowsPerUnit;
   }
 
+  /** The row number, fractional, whose ray has this slope. */
+  rowOfSlope(slope: number): number {
+    return this.horizon - slope * this.rowsPerUnit;
+  }
+
   /** How many rows tall one unit is at depth `t`. It stays finite at the eye, so that no row is NaN. */
   scaleAt(t: number): number {
     return this.rowsPerUnit / (t + 1e-100);
@@ -67,7 +72,7 @@ export class Ray {
   }
 
   rowBelowSlope(slope: number): number {
-    return this.rowAfter(this.horizon - slope * this.rowsPerUnit);
+    return this.rowAfter(this.rowOfSlope(slope));
   }
 
   /** The whole height just above where a row's ray is at depth `t`, on a face that reaches up to `top`. */

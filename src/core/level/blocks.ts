@@ -1,7 +1,15 @@
 // What a tile is as geometry: a box of ground, a box of ceiling and a panel, or some of them.
 
 import { tileIndexAt } from '../scene/layout.ts';
-import { FACES, type Grid, type Panel, type Scene, type TextureId, type Tile } from '../scene/scene.ts';
+import {
+  FACES,
+  type FrameState,
+  type Grid,
+  type Panel,
+  type Scene,
+  type TextureId,
+  type Tile,
+} from '../scene/scene.ts';
 import { GROUND, PANEL, TOP } from './surface-id.ts';
 
 export interface Box {
@@ -90,6 +98,11 @@ export function runsAlongY(
 ): boolean {
   if (along !== undefined) return along === 'y';
   return blocks[tileIndexAt(grid, i, j - 1)].hasWall && blocks[tileIndexAt(grid, i, j + 1)].hasWall;
+}
+
+/** How far the panel of a cell has slid aside in a frame. */
+export function openingOf(panel: Panel, cell: number, state: FrameState): number {
+  return state.doors?.get(cell) ?? openingAt(panel.open, state.time ?? 0);
 }
 
 /** How far a panel has slid aside at a moment, from 0 to 1. */

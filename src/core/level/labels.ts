@@ -6,7 +6,7 @@ import { type Block, textureOn } from './blocks.ts';
 import { levelOf } from './level.ts';
 import { BACKGROUND, GROUND, PANEL, readSurfaceId, SKY, SPRITE, TOP } from './surface-id.ts';
 
-const MOST_LABELS = 0xffff;
+export const MOST_LABELS = 0xffff;
 
 const KINDS = ['sky', 'wall', 'floor', 'ceiling', 'panel'] as const;
 type Kind = (typeof KINDS)[number];
@@ -28,7 +28,7 @@ export interface LegendEntry {
 }
 
 /** A kind and a texture, and the tiles that have them. */
-interface SurfaceClass {
+interface Material {
   readonly kind: Kind;
   readonly texture: TextureId;
   readonly tiles: Set<number>;
@@ -39,12 +39,12 @@ function keyOf(kind: Kind, texture: TextureId): number {
 }
 
 /** In the order of their numbers, from 1. */
-function classesOf(blocks: readonly Block[], sky: TextureId | undefined): SurfaceClass[] {
-  const classes = new Map<number, SurfaceClass>();
+function materialsOf(blocks: readonly Block[], sky: TextureId | undefined): Material[] {
+  const materials = new Map<number, Material>();
   const add = (kind: Kind, texture: TextureId | undefined, tile?: number): void => {
     if (texture === undefined) return;
-    const found = classes.get(keyOf(kind, texture)) ?? { kind, texture, tiles: new Set() };
-    classes.set(keyOf(kind, texture), found);
+    const found = materials.get(keyOf(kind, texture)) ?? { kind, texture, tiles: new Set() };
+    materials.set(keyOf(kind, texture), found);
     if (tile !== undefined) found.tiles.add(tile);
   };
   add('sky', sky);
@@ -54,7 +54,7 @@ function classesOf(blocks: readonly Block[], sky: TextureId | undefined): Surfac
     add('ceiling', ceiling?.flat, tile);
     add('panel', panel?.texture, tile);
   }
-  return [...classes.values()].sort(
+  return [...materials.values()].sort(
     (a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || a.texture - b.texture,
   );
 }
@@ -72,26 +72,26 @@ const known = new WeakMap<Scene, Labels>();
 export function labelsOf(scene: Scene): Labels {
   let labels = known.get(scene);
   if (!labels) {
-    const classes = classesOf(levelOf(scene).blocks, scene.sky);
-    labels = { legend: legendOf(scene, classes), labelOf: numbering(scene, classes) };
+    const materials = materialsOf(levelOf(scene).blocks, scene.sky);
+    labels = { legend: legendOf(scene, materials), labelOf: numbering(scene, materials) };
     known.set(scene, labels);
   }
   return labels;
 }
 
-function legendOf(scene: Scene, classes: readonly SurfaceClass[]): LegendEntry[] {
+function legendOf(scene: Scene, materials: readonly Material[]): LegendEntry[] {
   const { tiles, textures, sprites = [] } = scene;
-  const needed = classes.length + sprites.length;
+  const needed = materials.length + sprites.length;
   if (needed > MOST_LABELS) {
     throw new GridcastError({
       file: scene.file,
-      cause: `${sprites.length} sprites and ${classes.length} other surfaces need ${needed} labels, and 16 bits hold ${MOST_LABELS}`,
+      cause: `${sprites.length} sprites and ${materials.length} other surfaces need ${needed} labels, and 16 bits hold ${MOST_LABELS}`,
       remedy: 'Use fewer sprites or textures, or do without labels.',
     });
   }
   const entries: Omit<LegendEntry, 'label'>[] = [
     { kind: 'background' },
-    ...classes.map(({ kind, texture, tiles: owners }) => ({
+    ...materials.map(({ kind, texture, tiles: owners }) => ({
       kind,
       texture: textures[texture].name,
       ...(kind !== 'sky' && { tiles: Array.from(owners, (tile) => tiles[tile].symbol) }),
@@ -104,15 +104,15 @@ function legendOf(scene: Scene, classes: readonly SurfaceClass[]): LegendEntry[]
   return entries.map((entry, label) => ({ label, ...entry }));
 }
 
-function numbering(scene: Scene, classes: readonly SurfaceClass[]): Labels['labelOf'] {
+function numbering(scene: Scene, materials: readonly Material[]): Labels['labelOf'] {
   const { grid, blocks } = levelOf(scene);
   const labels = new Uint16Array(scene.textures.length * KINDS.length);
-  for (const [at, { kind, texture }] of classes.entries()) labels[keyOf(kind, texture)] = at + 1;
+  for (const [at, { kind, texture }] of materials.entries()) labels[keyOf(kind, texture)] = at + 1;
   return (id) => {
     const { kind, face, place } = readSurfaceId(id);
     if (kind === BACKGROUND) return 0;
     if (kind === SKY) return labels[keyOf('sky', scene.sky as TextureId)];
-    if (kind === SPRITE) return classes.length + 1 + place;
+    if (kind === SPRITE) return materials.length + 1 + place;
     return labels[keyOf(kindName(kind, face), textureOn(blocks[grid.cells[place]], kind, face) as TextureId)];
   };
 }

@@ -3,12 +3,15 @@
 import { GridcastError } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import type { PngSource } from '../image/png/encoder.ts';
+import { classesOf } from '../level/classes.ts';
 import { labelsOf } from '../level/labels.ts';
 import { LIMITS } from '../limits.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, threadMemory } from '../wasm/memory.ts';
-import { type Fill, type RowSink, threadRenderer } from './renderer.ts';
+import { type Flow, fillFlow } from './flow.ts';
+import { fillNormals, geometryOf } from './geometry.ts';
+import { copyRows, type Fill, type RowSink, threadRenderer } from './renderer.ts';
 
 export interface DrawOptions {
   /** Each pixel becomes a square of this many a side. */
@@ -54,15 +57,45 @@ export function drawDepths(
 
 /** Each pixel's index in the scene's legend. */
 export function drawLabels(scene: Scene, state: FrameState, into?: Uint16Array): Uint16Array {
+  return drawNumbers(scene, state, labelsOf(scene).labelOf, into);
+}
+
+/** Each pixel's index in the names of the scene's classes. */
+export function drawClasses(scene: Scene, state: FrameState, into?: Uint16Array): Uint16Array {
+  return drawNumbers(scene, state, classesOf(scene).classOf, into);
+}
+
+type NumberOf = (id: number) => number;
+
+function drawNumbers(scene: Scene, state: FrameState, numberOf: NumberOf, into?: Uint16Array): Uint16Array {
   const { width, height } = state.camera;
-  const labels = into ?? new Uint16Array(width * height);
+  const numbers = into ?? new Uint16Array(width * height);
   const { kernels } = threadMemory();
-  const copy = copyRows(labels, width * 2);
-  drawRows(scene, state, { numberOf: labelsOf(scene).labelOf }, {}, (pixels) => {
+  const copy = copyRows(numbers, width * 2);
+  drawRows(scene, state, { numberOf }, {}, (pixels) => {
     kernels.narrowRow(pixels, width);
     copy(pixels);
   });
-  return labels;
+  return numbers;
+}
+
+/** Three for each pixel: how far its surface faces east, north and up. All are 0 where its ray meets nothing. */
+export function drawNormals(scene: Scene, state: FrameState, into?: Float32Array): Float32Array {
+  const { width, height } = state.camera;
+  const normals = into ?? new Float32Array(width * height * 3);
+  fillNormals(geometryOf(scene, state), normals);
+  return normals;
+}
+
+/**
+ * Where each pixel's point is in the next frame, and whether it is seen there. That frame is cast, and its spans serve
+ * its own layers if the same state object is given for them. So draw a frame's flow after its other layers.
+ */
+export function drawFlow(scene: Scene, state: FrameState, next: FrameState, into: Partial<Flow> = {}): Flow {
+  const pixels = state.camera.width * state.camera.height;
+  const { flow = new Float32Array(pixels * 2), mask = new Uint8Array(pixels) } = into;
+  fillFlow(geometryOf(scene, state), geometryOf(scene, next), { flow, mask });
+  return { flow, mask };
 }
 
 const SURFACE_IDS: Fill = { numberOf: (id) => id, byCell: true };
@@ -136,15 +169,5 @@ function scaling(width: number, { scale = 1, checkpoint }: DrawOptions, takeRow:
     checkpoint?.();
     if (scale > 1) memory.kernels.stretchRow(pixels, width, scale, stretched);
     for (let copy = 0; copy < scale; copy++) takeRow(scale > 1 ? stretched : pixels);
-  };
-}
-
-function copyRows({ buffer, byteOffset, byteLength }: ArrayBufferView, rowBytes: number): RowSink {
-  const memory = threadMemory();
-  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-  let filled = 0;
-  return (pixels) => {
-    bytes.set(memory.bytesAt(pixels, rowBytes), filled);
-    filled += rowBytes;
   };
 }

@@ -36,6 +36,16 @@ export type Fill =
 /** Takes a row of pixels, which are only valid during the call. */
 export type RowSink = (pixels: Address) => void;
 
+export function copyRows({ buffer, byteOffset, byteLength }: ArrayBufferView, rowBytes: number): RowSink {
+  const memory = threadMemory();
+  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+  let filled = 0;
+  return (pixels) => {
+    bytes.set(memory.bytesAt(pixels, rowBytes), filled);
+    filled += rowBytes;
+  };
+}
+
 /** Working memory for frames of one size. */
 interface Buffers {
   /** A record for each column. */

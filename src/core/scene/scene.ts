@@ -43,6 +43,8 @@ export interface Scene extends Remarks {
   readonly sprites?: readonly Sprite[];
   /** The index in `sprites` of the first listed one. Absent where none is listed. */
   readonly firstListedSprite?: number;
+  /** Of every sprite that tiles and props carry, even where a maze's seed places none of them. */
+  readonly spriteKinds?: readonly SpriteKind[];
   readonly spriteRoster?: SpriteRoster;
   /** One for each sprite that has two keys or more. In `sprites`, it is as its first key has it. */
   readonly motions?: readonly Motion[];
@@ -77,6 +79,8 @@ export interface Tile {
   readonly symbol: string;
   /** What messages call it, where the user did not write the symbol. */
   readonly title?: string;
+  /** The class of its panel, or else of its ground. Absent where kind and texture decide. */
+  readonly class?: string;
   readonly wall?: Readonly<Record<Face, TextureId>>;
   /** The tile's own, or else the scene's. Absent where there is neither, or the tile says `none`. */
   readonly floor?: TextureId;
@@ -119,7 +123,12 @@ export interface Sprite {
   readonly angle: number;
   /** In the sun. */
   readonly castsShadow?: boolean;
+  /** Absent where its texture decides. */
+  readonly class?: string;
 }
+
+/** What decides a sprite's class. */
+export type SpriteKind = Pick<Sprite, 'views' | 'class'>;
 
 /** Where a sprite stands, and the way that it faces. */
 export type Stance = Pick<Sprite, 'x' | 'y' | 'z' | 'angle'>;
@@ -163,6 +172,8 @@ export interface Light {
 export interface Texture {
   /** What the user would call it: its name in `textures`, or else its path, colour or pattern. */
   readonly name: string;
+  /** Tells apart textures of one name that have other colours, or are other parts of one image. Absent for the first. */
+  readonly variant?: number;
   readonly picture: Picture;
   /** Shown instead in cells where i + j is odd: a checkerboard by whole tiles. */
   readonly oddPicture?: Picture;

@@ -30,12 +30,22 @@ export function digestData(data: unknown): string {
 
 /** Leaves out what only leads to views, and the names of things. Whatever else a scene holds counts. */
 export function sceneFingerprint(scene: Scene): string {
-  const { notes, warnings, leftOut, guessedStart, firstListedSprite, spriteRoster, ...described } = scene;
+  const {
+    notes,
+    warnings,
+    leftOut,
+    guessedStart,
+    firstListedSprite,
+    spriteKinds,
+    spriteRoster,
+    ...described
+  } = scene;
   const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = described;
   return digestData({
     ...content,
-    tiles: tiles.map(({ symbol, title, ...tile }) => tile),
-    textures: textures.map(({ name, ...texture }) => texture),
+    sprites: content.sprites?.map(({ class: _class, ...sprite }) => sprite),
+    tiles: tiles.map(({ symbol, title, class: _class, ...tile }) => tile),
+    textures: textures.map(({ name, variant, ...texture }) => texture),
   });
 }
 

@@ -15,7 +15,7 @@ import { type Group, Placer, partName, type SpritePart, type Thing, type Tiling 
 
 /** A listed sprite, or a tile's or a prop's, which has no `x` and `y`. */
 type Figure = NonNullable<Sifted<SpriteInput>>;
-type Placed = Pick<Scene, 'sprites' | 'firstListedSprite' | 'spriteRoster' | 'motions'>;
+type Placed = Pick<Scene, 'sprites' | 'firstListedSprite' | 'spriteKinds' | 'spriteRoster' | 'motions'>;
 
 export function planSpritePart(
   input: NonNullable<Sifted<SpriteOrTextureInput>>,
@@ -69,8 +69,14 @@ export function planSprites(
     return ids;
   });
 
+  const spriteKinds = Array.from(partIds, ([part, views]) => ({
+    views,
+    ...(part.class && { class: part.class }),
+  }));
+  const kinds = spriteKinds.length > 0 ? { spriteKinds } : {};
+
   return (textures, slips) => {
-    if (!layout || total === 0) return {};
+    if (!layout || total === 0) return kinds;
     const sprites: Sprite[] = [];
     const motions: Motion[] = [];
     const isGrounded = new Uint8Array(total);
@@ -82,7 +88,17 @@ export function planSprites(
       const width = figure.width ?? (height * picture.width) / picture.height;
       const stances = stancesOf(layout, figure, site);
       const [{ x, y, z, angle }] = stances;
-      sprites.push({ views, x, y, z, width, height, angle, ...(figure.shadow && { castsShadow: true }) });
+      sprites.push({
+        views,
+        x,
+        y,
+        z,
+        width,
+        height,
+        angle,
+        ...(figure.shadow && { castsShadow: true }),
+        ...(figure.class && { class: figure.class }),
+      });
 
       const hasOwnZ = figure.z !== undefined || Boolean(keys?.some((key) => key.z !== undefined));
       const followsGround = !hasOwnZ && thing?.z === undefined;
@@ -117,6 +133,7 @@ export function planSprites(
     }
     return {
       sprites,
+      ...kinds,
       spriteRoster: { named, isGrounded, owners },
       ...(listed.length > 0 && { firstListedSprite: total - listed.length }),
       ...(motions.length > 0 && { motions }),

@@ -16,7 +16,7 @@ import type { SymbolMap, TypedMap } from './map.ts';
 import { checkMapSlips } from './slips.ts';
 
 /** A checked tile whose textures have no ids yet: only those that the map uses get one. */
-interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight'>, TileFittings {
+interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight' | 'class'>, TileFittings {
   readonly wall?: Readonly<Record<Face, TexturePlan>>;
   readonly floor?: TexturePlan;
   readonly ceiling?: TexturePlan;
@@ -55,7 +55,10 @@ export function resolveTiles(
     defined.set(
       symbol,
       tile
-        ? { ...planTile(tile, path, open, textures, report), groups: props.groupsOf(tile, path) }
+        ? withClass(
+            { ...planTile(tile, path, open, textures, report), groups: props.groupsOf(tile, path) },
+            tile.class,
+          )
         : unknown,
     );
   }
@@ -146,6 +149,20 @@ function planTile(
   return { wall, ...surfaces, panel, ambient: tile.ambient, height, ceilingHeight, path, isSound };
 }
 
+/** On open ground, a tile's class is that of its sprites, unless they have their own. */
+function withClass(plan: TilePlan, name: string | null | undefined): TilePlan {
+  if (!name) return plan;
+  const { wall, panel, groups = [] } = plan;
+  if (wall || panel || groups.every(({ sprite }) => sprite.length === 0)) return { ...plan, class: name };
+  return {
+    ...plan,
+    groups: groups.map((group) => ({
+      ...group,
+      sprite: group.sprite.map((part) => ({ ...part, class: part.class ?? name })),
+    })),
+  };
+}
+
 function planWall(wall: Sifted<TileInput['wall']>, path: Path, textures: TextureTable): TilePlan['wall'] {
   if (wall && typeof wall === 'object' && 'north' in wall) {
     return byFace((face) => textures.plan(wall[face], [...path, face]));
@@ -159,6 +176,7 @@ function makeTile(symbol: string, plan: TilePlan, textures: TextureTable): Tile 
   const use = (texture: TexturePlan): TextureId => textures.use(texture);
   return {
     symbol,
+    ...(plan.class && { class: plan.class }),
     ...(wall && { wall: byFace((face) => use(wall[face])) }),
     ...(plan.floor && { floor: use(plan.floor) }),
     ...(plan.ceiling && { ceiling: use(plan.ceiling) }),

@@ -48,6 +48,7 @@ const SEE_THROUGH = 'See-through as far as its alpha says.';
 const PLACE = { x: 'Tiles east of the left edge of the map.', y: 'Tiles south of the top edge of the map.' };
 const SPRITE = {
   name: "What a program calls it, to move or hide it. A tile's name stands for all that the tile places.",
+  class: 'What it is, for --classes and --coco. By default "sprite" and its texture\'s name.',
   texture: `${SEE_THROUGH} Give this or views.`,
   views: '4 or 8 textures: from the front, then from places counter-clockwise around it.',
   angle: 'The way that it faces, which picks the view: 0 is east, 90 north.',
@@ -120,6 +121,8 @@ export function describeKeys(annotate: Annotate): void {
     sprite: 'A sprite in each cell of this tile: a texture, or a sprite without x and y. Or a list of them.',
     light: 'A light in each cell of this tile: a light without x and y. Or a list of them.',
     thing: 'A prop in each cell of this tile: its name, or a thing without x and y. Or a list of them.',
+    class:
+      'What it is, for --classes and --coco: its panel, or else its wall, or else its sprites, or else its floor.',
     ambient: "In place of the scene's ambient: 0 to 1, or a colour.",
   });
   annotate(

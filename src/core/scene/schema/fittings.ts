@@ -60,9 +60,11 @@ function keysOf<Key extends z.ZodMiniObject>(key: Key): z.ZodMiniOptional<z.ZodM
 }
 
 const name = z.optional(expecting('a name, such as guard', z.string().check(z.minLength(1))));
+export const className = z.optional(expecting('a name, such as door', z.string().check(z.minLength(1))));
 const fourOrEight = z.refine<unknown[]>(({ length }) => length === 4 || length === 8);
 const spriteKeys = {
   name,
+  class: className,
   texture: z.optional(textureSchema),
   views: z.optional(expecting('a list of 4 or 8 textures', z.array(textureSchema).check(fourOrEight))),
   angle: z.optional(degrees()),

@@ -6,6 +6,7 @@ import { LIMITS } from '../../limits.ts';
 import { FILTERS, LENSES } from '../scene.ts';
 import {
   ambientSchema,
+  className,
   lightPartsSchema,
   lightSchema,
   panelSchema,
@@ -80,6 +81,7 @@ export const tileSchema = expecting(
     light: z.optional(lightPartsSchema),
     thing: z.optional(tileThingsSchema),
     ambient: z.optional(ambientSchema),
+    class: className,
   }),
 );
 

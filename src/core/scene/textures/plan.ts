@@ -91,13 +91,18 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
     made.set(key, pictures);
     return pictures;
   };
+  const variants = new Map<string, Map<string, number>>();
   return plans.map((plan) => {
     const { name, paint } = plan;
+    const looks = variants.get(name) ?? new Map<string, number>();
+    const variant = looks.get(lookKey(paint)) ?? looks.size;
+    variants.set(name, looks.set(lookKey(paint), variant));
     const frames = framesOf(plan);
     const pictures = frames.map((frame) => picturesOf(frame).picture);
     const placing = placingOf(plan);
     return {
       name,
+      ...(variant > 0 && { variant }),
       ...('frames' in paint
         ? { picture: pictures[0], animation: { frames: pictures, rate: paint.rate } }
         : picturesOf(frames[0])),
@@ -105,6 +110,11 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
       ...(placing && { placing }),
     };
   });
+}
+
+/** It leaves out a pattern's seed, which only gives another sample of the same thing. */
+function lookKey(paint: TexturePlan['paint']): string {
+  return 'image' in paint ? paintKey(paint) : 'pattern' in paint ? String(paint.pattern.colors) : '';
 }
 
 function paintKey(paint: Paint): string {
