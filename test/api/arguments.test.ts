@@ -96,6 +96,9 @@ test('nonsense in any place gives a result or a GridcastError', async () => {
   const calls = {
     render: drawing,
     renderLabels: drawing,
+    renderClasses: drawing,
+    renderNormals: drawing,
+    renderFlow: [scene, { next: view, into: undefined, maskInto: undefined }],
     encodePng: [render(scene)],
     loadScene: [box.path('room.json'), { ...view, seed: undefined, ceiling: true, treat: {} }],
     createScene: [ROOM, { folder: '.', seed: undefined }],

@@ -42,7 +42,8 @@ function twoFrames(dice, scene, lens) {
   }
 }
 
-const surface = ({ hit }) => (hit ? [hit.part, hit.face, hit.sprite ?? [hit.i, hit.j]].join() : 'far');
+const surface = ({ hit }) =>
+  hit ? [hit.part, hit.part !== 'panel' && hit.face, hit.sprite ?? [hit.i, hit.j]].join() : 'far';
 
 test.each(['flat', 'angular', 'panorama'])(
   'normals and flow are those of the tracer, with the %s lens',
@@ -78,7 +79,11 @@ test.each(['flat', 'angular', 'panorama'])(
         let expected = 2;
         if (place && place.x >= 0 && place.x < WIDTH && place.y >= 0 && place.y < HEIGHT) {
           const there = tracer.stopAt(next, place.x, place.y);
-          const centre = tracer.stopAt(next, Math.floor(place.x) + 0.5, Math.floor(place.y) + 0.5);
+          const centre = tracer.stopAt(
+            next,
+            Math.floor(place.x) + 0.5 + NUDGE[0],
+            Math.floor(place.y) + 0.5 + NUDGE[1],
+          );
           // Within half a pixel of an edge, either answer is allowed.
           if (surface(there) !== surface(centre)) continue;
           const isBehind =
