@@ -2,7 +2,7 @@
 
 import { afterEach, expect, test, vi } from 'vitest';
 import { resolveState } from '../../src/core/scene/view/view.ts';
-import { loadScene } from '../../src/node/scene-files/load.ts';
+import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
 import { Dice } from '../reference/dice.ts';
 import { randomPicture } from '../reference/random-scene.ts';
 
@@ -81,4 +81,22 @@ test('memory is flat through ever new lit levels', async () => {
   for (let level = 0; level < 150; level++) png({ ...first }, resolveState(first, above));
   expect(size() - before).toBeLessThan(12 * MIB);
   expect(png(first, resolveState(first, above))).toBe(expected);
+});
+
+test('memory is flat while a shadow moves', async () => {
+  const { png, size } = await freshThread();
+  const yard = await createScene({
+    map: ['...', '...'],
+    floor: 'white',
+    sun: { angle: 180 },
+    sprites: [{ texture: 'urn', x: 0.5, y: 1, shadow: true }],
+    player: { x: 1.5, y: 1.9, z: 2, angle: 90, pitch: -60 },
+    camera: { width: 8, height: 8, fov: 120 },
+  });
+  const moved = (x) => ({ ...resolveState(yard), sprites: new Map([[0, { ...yard.sprites[0], x }]]) });
+  const expected = png(yard, moved(0.4));
+  const before = size();
+  for (let frame = 0; frame < 1000; frame++) png(yard, moved(0.5 + frame / 2000));
+  expect(size() - before).toBeLessThan(12 * MIB);
+  expect(png(yard, moved(0.4))).toBe(expected);
 });

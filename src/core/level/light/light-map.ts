@@ -145,7 +145,9 @@ export class LightCache {
     }
     let baked = this.levels.get(level);
     const inUse = (baked?.lightMap?.bytes ?? 0) + (baked?.sunMap?.bytes ?? 0);
-    if (arena.used - inUse > MOST_IDLE_BYTES || inUse > memory.cacheBytes) {
+    const idle = Math.max(arena.used - inUse, baked?.sunMap?.passingBytes ?? 0);
+    // Baking everything again must stay cheap beside the baking that made it necessary.
+    if (idle > MOST_IDLE_BYTES + 4 * inUse || idle + inUse > memory.cacheBytes) {
       arena.clear();
       this.levels = new WeakMap();
       baked = undefined;

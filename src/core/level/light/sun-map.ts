@@ -28,12 +28,15 @@ const SPRITE_FACING = 0.75;
 const STOREYS = 1 << 22;
 /** In place of an address, where 0 means not yet baked. */
 const IN_SHADOW = 1;
-/** What one entry of a `Map` takes, roughly. */
-const ENTRY_BYTES = 48;
+/** What it takes to remember one patch, roughly. */
+const ENTRY_BYTES = 128;
 
 export class SunMap {
-  /** What it has taken, in the kernels' memory and outside it. */
+  /** What it has taken, in the kernels' memory and outside it: for what stands still, and for what has moved. */
   bytes = 0;
+  passingBytes = 0;
+  /** How many patches wait to be baked again. */
+  private forgotten = 0;
   readonly sprites: SpriteShadows | undefined;
   private readonly toSun: Vector;
   /** By face: the cosine between its normal and the way to the sun. */
@@ -94,7 +97,6 @@ export class SunMap {
     if (sun === undefined) {
       sun = bake(() => this.others.delete(key));
       this.others.set(key, sun);
-      this.bytes += ENTRY_BYTES;
     }
     return sun;
   }
@@ -109,6 +111,24 @@ export class SunMap {
 
   /** A panel does not shade itself, so `ownCell` is that of a panel whose patch this is. */
   private bake(patch: Patch, strength: number, ownCell: number, forget: Forget): Address {
+    const before = this.bytes;
+    let isKept = true;
+    const drop = (): void => {
+      if (!isKept) return;
+      isKept = false;
+      this.forgotten++;
+      forget?.();
+    };
+    const sun = this.shade(patch, strength, ownCell, forget && drop);
+    this.bytes += ENTRY_BYTES;
+    if (forget && this.forgotten === 0) return sun;
+    if (forget) this.forgotten--;
+    this.passingBytes += this.bytes - before;
+    this.bytes = before;
+    return sun;
+  }
+
+  private shade(patch: Patch, strength: number, ownCell: number, forget: Forget): Address {
     const [i, j] = [Math.floor(patch.low[0]), Math.floor(patch.low[1])];
     const obstacles = this.obstaclesTo(patch, i, j, ownCell, forget);
     if (obstacles.length === 0) return this.evenly(strength);
