@@ -41,7 +41,7 @@ const UNSTABLE = {
 const ALLOWED = [
   'cli/watch.ts: clock', // Tells whether a file changed during a render.
   'node/compare/gallery.ts: chance', // Names temporary files.
-  'node/files/temporary.ts: clock', // Names temporary files, and tells whether one is still being written.
+  'node/outputs/temporary.ts: clock', // Names temporary files, and tells whether one is still being written.
 ];
 
 function unstableIn(source) {

@@ -27,7 +27,7 @@ export const NO_SPAN: Span = 0;
 
 const SPAN_WORDS = SPAN_BYTES / 4;
 
-/** 5 MiB of spans holds a usual frame, and lets hundreds of threads share one memory. Heavy frames get 40. */
+/** 5 MiB of spans holds a usual frame, and lets hundreds of threads share one memory. Heavy frames get up to 40. */
 const USUAL_SPANS = 1 << 16;
 export const MOST_SPANS = 1 << 19;
 
@@ -44,11 +44,11 @@ export class SpanStore {
     this.makeRoom(USUAL_SPANS);
   }
 
-  /** Drops the spans and makes room for more. False if there is no more to be had. */
-  enlarge(): boolean {
+  /** Drops the spans and makes room for twice as many. False if that would pass `mostBytes`, or the most there can be. */
+  enlarge(mostBytes: number): boolean {
     const [start, bytes] = [this.first * 4, (this.limit - this.first) * 4];
-    if (bytes === MOST_SPANS * SPAN_BYTES) return false;
-    this.makeRoom(MOST_SPANS);
+    if (2 * bytes > Math.min(mostBytes, MOST_SPANS * SPAN_BYTES)) return false;
+    this.makeRoom((2 * bytes) / SPAN_BYTES);
     this.memory.free(start, bytes);
     return true;
   }

@@ -42,7 +42,8 @@ export function listedState(list: PoseList, index: number): FrameState {
   return {
     camera: { ...camera, fov: value('fov') ?? camera.fov },
     pose: {
-      ...place,
+      x: place.x,
+      y: place.y,
       z: eyeHeight(list.layout, place),
       angle: value('angle') ?? pose.angle,
       pitch: value('pitch') ?? pose.pitch,

@@ -64,7 +64,7 @@ export function randomState({ start, seed, ground, cells }: RandomPoses, index: 
     const point = { x: middle.x - 0.5 + random(), y: middle.y - 0.5 + random() };
     if (!standsClear(ground, point)) continue;
     const z = footingAt(ground, point.x, point.y).floor + ground.eye;
-    return { ...start, pose: { ...point, z, angle, pitch: start.pose.pitch } };
+    return { ...start, pose: { x: point.x, y: point.y, z, angle, pitch: start.pose.pitch } };
   }
 }
 

@@ -142,7 +142,7 @@ export function pngSourceOf(
       });
     } else drawRows(scene, state, layer.kind === 'color' ? 'color' : bigEndianLabels(scene), options, addRow);
   };
-  return { ...size, isGrey: layer.kind !== 'color', rows };
+  return { width: size.width, height: size.height, isGrey: layer.kind !== 'color', rows };
 }
 
 function bigEndianLabels(scene: Scene): Fill {

@@ -181,7 +181,10 @@ export class Renderer {
       return true;
     } catch (error) {
       if (!(error instanceof SpanOverflow)) throw error;
-      return this.spans.enlarge() && this.cast(frame, region);
+      // Where many threads share the memory, halving the region is better than taking more of it.
+      const canHalve = region.bottom - region.top > BAND_ROWS || region.right - region.left > LANES;
+      const mostBytes = canHalve ? 2 * this.memory.cacheBytes : Number.POSITIVE_INFINITY;
+      return this.spans.enlarge(mostBytes) && this.cast(frame, region);
     }
   }
 
