@@ -206,6 +206,17 @@ test('names, symbols, order, defaults and other ways to place a sprite are no ch
   expect(await review(FURNISHED, reworded)).toEqual({ status: 'same' });
 });
 
+test('the pixels of a shot on the path go to the path', async () => {
+  const level = { ...FURNISHED, shots: { along: { path: 1 } } };
+  const verdict = await review(
+    level,
+    edit(level, ({ path }) => Object.assign(path.keys[1], { x: 2.5 })),
+  );
+  expect([verdict.changes.map(({ what }) => what), causes(verdict)]).toEqual(
+    Array(2).fill(['path: keys[1].x 3.5 → 2.5']),
+  );
+});
+
 test('two sprites in one place change when they swap', async () => {
   const level = { ...LEVEL, sprites: ['red', 'blue'].map((texture) => ({ texture, x: 8.5, y: 4.5 })) };
   expect(await words(level, ({ sprites }) => sprites.reverse())).toEqual([

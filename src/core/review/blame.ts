@@ -87,8 +87,11 @@ function viewChangeOf(changes: readonly Change[], { states, shot }: View): Chang
   const isMoved = !areAlike(...both(states, ({ pose }) => ({ ...pose })));
   const isRefitted = !areAlike(...both(states, ({ camera, time = 0 }) => ({ ...camera, time })));
   if (!isMoved && !isRefitted) return undefined;
+  // An eye that only rose may stand on ground that did.
+  const isLifted = !isRefitted && areAlike(...both(states, ({ pose }) => ({ ...pose, z: 0 })));
   return (
     changes.find((change) => shot !== undefined && change.shot === shot) ??
-    changes.find(({ kind }) => (kind === 'player' && isMoved) || (kind === 'camera' && isRefitted))
+    changes.find(({ kind }) => (kind === 'player' && isMoved) || (kind === 'camera' && isRefitted)) ??
+    changes.find(({ kind }) => kind === 'path' && shot !== undefined && !isLifted)
   );
 }

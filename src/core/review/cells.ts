@@ -199,7 +199,7 @@ class Overlay {
       overlaps.sort((a, b) => b.cells - a.cells),
       ({ indices, cells }) =>
         both(this.worlds, (world, side) => describeTile(world, indices[side])).join(' → ') +
-        (overlaps.length > 1 ? ` in ${grouped(cells)}` : ''),
+        (overlaps.length > 1 && cells > 1 ? ` in ${counted(cells, 'cell')}` : ''),
     );
   }
 

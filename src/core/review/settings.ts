@@ -120,6 +120,7 @@ export function viewChanges(worlds: Both<World>, isRegrown: boolean): Change[] {
     ];
   });
 
+  const ofPath = pathChanges(worlds);
   for (const shot of new Set(scenes.flatMap(({ shots }) => [...(shots?.keys() ?? [])]))) {
     const views = both(scenes, ({ shots }) => shots?.get(shot));
     const [old, fresh] = views;
@@ -129,7 +130,10 @@ export function viewChanges(worlds: Both<World>, isRegrown: boolean): Change[] {
       );
     const found =
       old && fresh ? viewMismatches(worlds, [old, fresh]).filter((each) => !isInherited(each)) : undefined;
-    if (found?.length === 0) continue;
+    // A shot on the path moves with the path, whose change is told.
+    const typed = both(worlds, (world) => world.written(['shots', shot]));
+    const followsPath = ofPath.length > 0 && 'path' in Object(typed[0]) && areAlike(...typed);
+    if (found?.length === 0 || followsPath) continue;
     changes.push({
       kind: 'shot',
       shot,
@@ -141,7 +145,7 @@ export function viewChanges(worlds: Both<World>, isRegrown: boolean): Change[] {
       marks: eyeMarks(views),
     });
   }
-  return [...changes, ...pathChanges(worlds)];
+  return [...changes, ...ofPath];
 }
 
 /** A key's values, with those that it leaves out taken from the keys before it, and then from `start`. */

@@ -15,11 +15,14 @@ import { type Both, both } from './world.ts';
 /** How many of a change's places are looked at, and how wide the pictures are that tell whether it shows. */
 const MOST_SIGHTS = 6;
 const TRIAL_WIDTH = 160;
+/** A trial may draw every sprite. Once a review's trials come to this many, each change gets only one. */
+const MOST_SPRITES_TRIED = 1_000_000;
 /** A shot shows a change if it takes this share of the picture. The search for a view ends at the larger share. */
 export const PLAIN_TO_SEE = 0.005;
 const AMPLE = 0.02;
-/** Past this many marks, a change is too widespread for them to tell anything. */
+/** Past these counts only a change's first place is marked. A common tile's marks would hide those of the other changes. */
 const MOST_MARKS = 100_000;
+const MOST_TILE_MARKS = 24;
 
 /** The map of a large level shows only this many cells around the changes. */
 const SURROUNDINGS = 16;
@@ -33,6 +36,7 @@ export interface PickedView {
 
 /** Finds views that both scenes have room for, with the newer one's camera. `starts` are their own views. */
 export class ViewPicker {
+  private spritesTried = 0;
   private readonly finders = new Map<string, Viewpoints>();
 
   constructor(
@@ -62,7 +66,8 @@ export class ViewPicker {
       const share =
         fresh.filter((color, at) => color !== without[at] && color !== old[at]).length / fresh.length;
       if (share > (best?.share ?? 0)) best = { pose, states, share };
-      if (share >= AMPLE) break;
+      this.spritesTried += scenes[1].sprites?.length ?? 0;
+      if (share >= AMPLE || this.spritesTried > MOST_SPRITES_TRIED) break;
     }
     return best;
   }
@@ -107,10 +112,11 @@ export function drawChangeMap(
 ): Bitmap {
   const highlights = changes.flatMap((change, index) => {
     const marks: Highlight[] = [];
+    const most = change.kind === 'tile' || change.kind === 'texture' ? MOST_TILE_MARKS : MOST_MARKS;
     for (const mark of change.kind === 'setting' ? [] : (change.marks?.(side) ?? [])) {
       const place = 'cell' in mark ? { cell: mark.cell } : { x: mark.x, y: mark.y };
       const label = marks.length === 0 ? String(index + 1) : undefined;
-      if (marks.push({ ...place, label, meaning: 'changed' }) > MOST_MARKS) return marks.slice(0, 1);
+      if (marks.push({ ...place, label, meaning: 'changed' }) > most) return marks.slice(0, 1);
     }
     return marks;
   });

@@ -37,7 +37,7 @@ export interface WorldChange {
   readonly seenIn?: readonly { readonly shot?: string; readonly pixels: number }[];
   /** A view that shows it, where no shot does, or hardly. */
   readonly view?: { readonly pose: Player; readonly time?: number };
-  readonly pictures?: Pictures;
+  readonly pictures?: Pictures & Pick<Difference, 'bounds'>;
 }
 
 /** Two scenes whose worlds differ, whether or not their pictures do. The pictures are their maps. */

@@ -1,8 +1,9 @@
 // Two scenes as two versions of one level: what changed, which shots show it, and pictures of it.
 
 import { GridcastError } from '../../core/errors.ts';
+import { levelOf } from '../../core/level/level.ts';
 import { blame, type View } from '../../core/review/blame.ts';
-import type { Change } from '../../core/review/change.ts';
+import { type Change, sceneWithout } from '../../core/review/change.ts';
 import { findChanges, locateChanges } from '../../core/review/review.ts';
 import { drawChangeMap, PLAIN_TO_SEE, stateOnPath, ViewPicker } from '../../core/review/show.ts';
 import { type Both, both, type Version } from '../../core/review/world.ts';
@@ -13,7 +14,7 @@ import type { Gallery } from './gallery.ts';
 import { compareSides } from './pair.ts';
 import { toOutcome } from './pictures.ts';
 import type { Difference, Edited, WorldChange } from './results.ts';
-import { sceneSide } from './side.ts';
+import { type Side, sceneSide } from './side.ts';
 
 const MOST_CAUSES = 8;
 
@@ -93,7 +94,7 @@ export class Review {
           seenIn: seen.map(({ shot, pixels }) => ({ ...(shot !== undefined && { shot }), pixels })),
         }),
         ...(picked && { view: { pose: picked.pose, ...(time !== undefined && { time }) } }),
-        ...(states && { pictures: await this.picturesOf(states, gallery) }),
+        ...(states && { pictures: await this.picturesOf(change, states, gallery) }),
       });
     }
     if (!gallery) return { status: 'edited', changes: told };
@@ -112,20 +113,27 @@ export class Review {
     return both(this.versions, (version) => version.stateOf(best ? best.shot : shot));
   }
 
+  /** The diff has only what this change does, though before and after have all the changes. */
   private async picturesOf(
+    change: Change,
     states: Both<FrameState | undefined>,
     gallery: Gallery,
   ): Promise<WorldChange['pictures']> {
-    const [expected, actual] = both(
-      states,
-      (state, side) => state && sceneSide(this.scenes[side], state, this.scale),
+    const sideOf = (scene: Scene, state?: FrameState): Side | undefined =>
+      state && { ...sceneSide(scene, state, this.scale), surfaces: undefined };
+    const [expected, actual] = both(states, (state, side) => sideOf(this.scenes[side], state));
+    const undone =
+      change.undo &&
+      this.changes.length > 1 &&
+      unlessPastLimits(() => levelOf(sceneWithout([change], this.scenes, states[1]?.time)).scene);
+    const without = undone ? sideOf(undone, states[1]) : expected;
+    const { verdict, drawDiff } = (without && actual && (await compareSides(without, actual))) ?? {};
+    const { pictures } = await toOutcome(
+      '',
+      { verdict: { status: 'added' }, expected, actual, drawDiff },
+      gallery,
     );
-    const bare =
-      expected &&
-      actual &&
-      (await compareSides({ ...expected, surfaces: undefined }, { ...actual, surfaces: undefined }));
-    const comparison = { verdict: { status: 'added' }, expected, actual, drawDiff: bare?.drawDiff } as const;
-    return (await toOutcome('', comparison, gallery)).pictures;
+    return { ...pictures, bounds: verdict?.status === 'changed' ? verdict.difference.bounds : undefined };
   }
 }
 

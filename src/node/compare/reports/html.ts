@@ -144,7 +144,7 @@ function finding(exhibit: Exhibit, { command }: Run): string {
   const sides = pictures.map(({ side }) => side).join(' ');
   const notice = pictures.length === 0 ? ` data-notice="${whyNoPictures(outcome, tooBig)}"` : '';
   return [
-    `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${notice}${boundsAttribute(outcome)}>`,
+    `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${notice}${boundsAttribute(exhibit)}>`,
     `<h2>${heading}</h2><p>${verdict}</p>`,
     details.length > 0 ? `<pre>${details.join('\n')}</pre>` : '',
     '</article>\n',
@@ -158,8 +158,8 @@ function whyNoPictures({ status }: Outcome, tooBig: boolean): string {
     : 'There is no picture to show.';
 }
 
-function boundsAttribute(outcome: Outcome): string {
-  const bounds = outcome.status === 'changed' && outcome.difference.bounds;
+function boundsAttribute({ outcome, part }: Exhibit): string {
+  const bounds = outcome.status === 'changed' ? outcome.difference.bounds : part?.change.pictures?.bounds;
   return bounds ? ` data-bounds="${bounds.x} ${bounds.y} ${bounds.width} ${bounds.height}"` : '';
 }
 
