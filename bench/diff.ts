@@ -1,6 +1,6 @@
 // Comparing frames, beside other image-diff tools.
 
-import { copyFileSync, cpSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
+import { copyFileSync, cpSync, linkSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   gridcast,
@@ -79,6 +79,22 @@ async function measure(scene: string, folder: string): Promise<Row[]> {
   ];
 }
 
+/** The largest map, with another seed. */
+async function review(folder: string): Promise<Row> {
+  const mazes = [1, 2].map((seed) => {
+    const file = join(folder, `maze-${seed}.json`);
+    writeFileSync(file, JSON.stringify({ map: { maze: { width: 4096, height: 4096, seed } } }));
+    return file;
+  });
+  const [reviewed, drawn] = await race(
+    3,
+    () => timed(() => gridcast(['diff', ...mazes], DIFFERENT)),
+    () => timed(() => mazes.map((maze) => gridcast(['render', maze, '-o', `${maze}.png`]))),
+  );
+  return ratio('reviewing two 4,096² mazes ÷ rendering both', reviewed, drawn, 'ms');
+}
+
 export async function* diff({ scene }: Workload): AsyncGenerator<Row> {
   yield* await inScratchFolder((folder) => measure(scene, folder));
+  yield await inScratchFolder(review);
 }

@@ -324,6 +324,7 @@ const EVERYTHING = {
       floor: 'red',
       ceiling: 'red',
       lintel: 'red',
+      class: 'red',
       height: 0.1,
       ceilingHeight: 0.8,
       ambient: 0.5,
@@ -346,7 +347,7 @@ const EVERYTHING = {
   props: { lamp: { sprite: { texture: 'red', offset: [0.1, 0.1] }, light: { z: 0.3, radius: 1 } } },
   things: [{ prop: 'lamp', ...place }],
   sprites: [
-    { ...place, texture: 'red', width: 1, height: 1, glow: true, shadow: true },
+    { ...place, texture: 'red', width: 1, height: 1, glow: true, shadow: true, class: 'red' },
     {
       views: Array(4).fill('red'),
       keys: [

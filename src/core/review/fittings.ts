@@ -88,6 +88,7 @@ function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
       height,
       views: ids,
       castsShadow: shadow = false,
+      class: className,
     } = (scene.sprites as Sprite[])[index];
     const views = ids.map((id) => world.wholeLook(id) as Worded);
     const own = {
@@ -99,6 +100,7 @@ function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
       width,
       views: views.length > 1 ? views : views[0],
       shadow,
+      class: className,
     } satisfies ReadingOf<Omit<Sprite, 'castsShadow'> & { shadow: boolean }>;
     const motion = motions.get(index);
     const reading = motion ? { ...own, ...readMotion(motion) } : own;

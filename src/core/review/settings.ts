@@ -28,6 +28,7 @@ type NotOfTheWorld =
   | 'leftOut'
   | 'guessedStart'
   | 'firstListedSprite'
+  | 'spriteKinds'
   | 'spriteRoster';
 /** cells.ts, textures.ts and fittings.ts compare these. */
 type Parts = 'grid' | 'tiles' | 'textures' | 'sprites' | 'motions' | 'lights';

@@ -37,6 +37,7 @@ function readTile(world: World, tile: Tile) {
     wall: wall && Object.fromEntries(FACES.map((face) => [face, world.look(wall[face])])),
     floor: world.look(tile.floor ?? wall?.north),
     ceiling: hasCeiling(tile) ? world.look(tile.ceiling) : undefined,
+    class: tile.class,
     height: tile.height,
     ceilingHeight: tile.ceilingHeight,
     lintel: hasCeiling(tile) ? world.look(tile.lintel ?? tile.ceiling) : undefined,

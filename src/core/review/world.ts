@@ -61,7 +61,7 @@ export class World {
       animation: animation && { frames: animation.frames.map(pixels), rate: animation.rate },
       glows,
       placing: { size, offset, fit } satisfies ReadingOf<Placing>,
-    } satisfies ReadingOf<Omit<Texture, 'name'>>;
+    } satisfies ReadingOf<Omit<Texture, 'name' | 'variant'>>;
   }
 
   /** What the file has there, if anything. */
