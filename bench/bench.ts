@@ -7,6 +7,7 @@ import { changes } from './changes.ts';
 import { coverage } from './coverage.ts';
 import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
+import { episodes } from './episodes.ts';
 import { films } from './films.ts';
 import { frames, sizes, startup, threads } from './frames.ts';
 import { looks } from './looks.ts';
@@ -28,6 +29,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   poses,
   films,
   datasets,
+  episodes,
 };
 
 function describe({ what, value, detail, atMost, atLeast }: Row): string {
@@ -41,10 +43,15 @@ program
   .name('npm run bench --')
   .addArgument(new Argument('[scene]').default(join(import.meta.dirname, 'hall.json'), 'bench/hall.json'))
   .addOption(new Option('--only <suite...>').choices(names).default(names))
+  .option('--baseline <index.js>', 'the API of another build, whose render the episodes are held against')
   .parse();
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}\n`);
 console.log('| what | figure | from | target |\n| --- | --- | --- | --- |');
 for (const name of program.opts().only) {
-  for await (const row of SUITES[name]({ scene: program.processedArgs[0] })) console.log(describe(row));
+  for await (const row of SUITES[name]({
+    scene: program.processedArgs[0],
+    baseline: program.opts().baseline,
+  }))
+    console.log(describe(row));
 }

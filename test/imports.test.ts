@@ -25,6 +25,7 @@ const LAYERS = [
   ['node/scene-files'],
   ['node/pose-files'],
   ['node/sequence', 'node/compare'],
+  ['node/episodes'],
   ['cli', 'node/index.ts', 'node/worker.ts'],
   ['build'],
 ];

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { hashRenderer } from './renderer-hash.ts';
+import { EPISODE_ROOTS, hashRenderer } from './renderer-hash.ts';
 
 /** Few runs need these, so they stay out of the command's bundle, which every run must parse. */
 const RARE_LIBRARIES = [
@@ -58,6 +58,7 @@ export async function buildBundles(): Promise<string[]> {
   const define = {
     PACKAGE_VERSION: JSON.stringify(version),
     RENDERER_HASH: JSON.stringify(await hashRenderer()),
+    EPISODES_HASH: JSON.stringify(await hashRenderer(EPISODE_ROOTS)),
     // One library makes a `require` from this, which it never needs. In a user's CommonJS bundle it would be empty.
     'import.meta.url': 'process.execPath',
   };

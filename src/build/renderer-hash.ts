@@ -5,10 +5,13 @@ import { build } from 'esbuild';
 /** These, with all that they import, turn a loaded scene and a view into a file's bytes. */
 const ROOTS = ['src/node/sequence/layers.ts', 'src/core/kernels/index.ts'];
 
+/** The same for an episode, which starts from a scene's data and a seed. */
+export const EPISODE_ROOTS = [...ROOTS, 'src/node/episodes/job.ts'];
+
 /** Names the renderer in each frame's fingerprint. It is the same wherever the same sources are built. */
-export async function hashRenderer(): Promise<string> {
+export async function hashRenderer(roots = ROOTS): Promise<string> {
   const { metafile } = await build({
-    entryPoints: ROOTS,
+    entryPoints: roots,
     bundle: true,
     platform: 'node',
     format: 'esm',

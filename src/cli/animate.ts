@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
+import type { Variety } from '../core/poses/random.ts';
 import type { Point } from '../core/poses/turn.ts';
 import { given } from '../core/scene/entries.ts';
 import type { EyeOptions, LoadOptions } from '../core/scene/options.ts';
@@ -21,9 +22,9 @@ import {
   SCENE_HELP,
 } from './flags.ts';
 import { loadAndWarn, say } from './messages.ts';
-import { addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
+import { addSequenceFlags, addVarietyFlags, type SequenceFlags } from './sequence-flags.ts';
 
-interface AnimateFlags extends CameraFlags, SequenceFlags {
+interface AnimateFlags extends CameraFlags, SequenceFlags, Variety {
   readonly frames?: number;
   readonly walkTo?: readonly Point[];
   readonly speed?: number;
@@ -34,7 +35,7 @@ interface AnimateFlags extends CameraFlags, SequenceFlags {
 const MOST_NAMES = 20;
 
 const EXAMPLES = `
-With --random, --seed picks the poses, and also the maze if the scene has one.
+With --random, --seed picks the poses, and also the maze and the textures that follow it.
 
 Examples:
   gridcast animate crypt.yaml -o tour.gif
@@ -74,7 +75,9 @@ export function addAnimate(program: Command): void {
         .argParser(frameCount)
         .conflicts(['poses', 'random']),
     );
-  addCameraFlags(addSequenceFlags(command)).addHelpText('after', EXAMPLES).action(animate);
+  addCameraFlags(addSequenceFlags(addVarietyFlags(command)))
+    .addHelpText('after', EXAMPLES)
+    .action(animate);
 }
 
 async function animate(file: string, flags: AnimateFlags, command: Command): Promise<void> {
@@ -82,6 +85,12 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
     throw new GridcastError({
       cause: '--speed is only for a walk',
       remedy: 'Add --walk-to x,y, or leave it out.',
+    });
+  }
+  if (flags.random === undefined && (flags.pitchRange || flags.heightRange || flags.keepClear)) {
+    throw new GridcastError({
+      cause: '--pitch-range, --height-range and --keep-clear are only for random poses',
+      remedy: 'Add --random n, or leave them out.',
     });
   }
   if (flags.poses !== undefined) {
@@ -92,7 +101,7 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
   }
   const { sourceOf } = await import('../node/sequence/poses.ts');
   const { writeFrames } = await import('./sequences.ts');
-  const scene = await loadAndWarn(file, { ...loadOptions(flags), seedNeedsMaze: flags.random === undefined });
+  const scene = await loadAndWarn(file, { ...loadOptions(flags), seedMustVary: flags.random === undefined });
   await writeFrames(scene, sourceOf(scene, choosePoses(flags), flags.fps), flags);
 }
 
@@ -133,7 +142,7 @@ async function replay(
     lookAt: undefined,
     camera: { ...camera, ...given(options.camera) },
     // The seed may have picked only the poses, and the player's own place is not used.
-    seedNeedsMaze: flags.seed !== recorded.seed,
+    seedMustVary: flags.seed !== recorded.seed,
     allowsAnyEye: true,
   };
   const scene = await loadAndWarn(file, loading);
@@ -163,7 +172,10 @@ async function writeList(
   await writeFrames({ ...scene, inputs }, listPoses(scene, start, table, flags.fps), flags);
 }
 
-function choosePoses({ walkTo, speed, random, seed, frames }: AnimateFlags): Poses {
+function choosePoses(flags: AnimateFlags): Poses {
+  const { walkTo, speed, random, seed, frames, pitchRange, heightRange, keepClear } = flags;
   if (walkTo) return { kind: 'walk', to: walkTo, speed, frames };
-  return random === undefined ? { kind: 'path', frames } : { kind: 'random', frames: random, seed };
+  return random === undefined
+    ? { kind: 'path', frames }
+    : { kind: 'random', frames: random, seed, pitchRange, heightRange, keepClear };
 }

@@ -19,7 +19,7 @@ async function check(scenes: string[], options: ImportOptions): Promise<void> {
 }
 
 async function checkScene(file: string, options: ImportOptions): Promise<void> {
-  const scene = await loadAndWarn(file, options);
+  const scene = await loadAndWarn(file, { ...options, decodesEveryChoice: true });
   const { refuseUnrenderable } = await import('../node/sequence/renderable.ts');
   refuseUnrenderable(scene);
   say([`${file}: ok`, ...(scene.notes ?? [])].join('\n  '));

@@ -78,7 +78,7 @@ export function addCameraFlags(
     .option('--time <seconds>', 'the moment to show, for doors and animated textures', parseSeconds)
     .option('--scale <n>', 'enlarge each pixel to n by n', countUpTo(LIMITS.frameSide), 1);
   return addImportFlags(command)
-    .option('--seed <n>', "in place of the maze's seed", countUpTo(0xffff_ffff, 0))
+    .option('--seed <n>', 'picks the maze, and the textures that follow the seed', countUpTo(0xffff_ffff, 0))
     .option('--no-ceiling', 'take the ceilings away, to see a level from above');
 }
 

@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { addAnimate } from './animate.ts';
 import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';
+import { addEpisodes } from './episodes.ts';
 import { refuseRepeats } from './flags.ts';
 import { addImport } from './import.ts';
 import { addInit } from './init.ts';
@@ -31,6 +32,7 @@ for (const add of [
   addRender,
   addTurntable,
   addAnimate,
+  addEpisodes,
   addDiff,
   addTest,
   addMap,

@@ -1,8 +1,10 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../core/limits.ts';
+import type { Interval } from '../core/poses/random.ts';
+import type { SeriesRole } from '../node/outputs/ownership.ts';
 import type { Range, Shard } from '../node/sequence/frames.ts';
 import type { OutputOptions } from '../node/sequence/sequence.ts';
-import { countUpTo, numberWithin, parseOutput } from './flags.ts';
+import { countUpTo, numberWithin, parseNumbers, parseOutput } from './flags.ts';
 
 export type SequenceFlags = Omit<OutputOptions, 'scale'> & { readonly fps: number };
 
@@ -34,21 +36,58 @@ export function addSequenceFlags(command: Command): Command {
     )
     .option('--raw', 'with -o -, write RGBA bytes in place of PNG files')
     .option('--fps <n>', 'frames a second', parseFps, 30)
-    .option('--quality <n>', 'of an .mp4 or .webm film, from 1 to 100 (default: 70)', countUpTo(100))
-    .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(LIMITS.jobs))
-    .optionsGroup('Parts and reruns:')
-    .option('--range <first-last>', 'render only these frames, counted from 0', parseRange)
-    .option('--shard <i/n>', 'render only the i-th of n equal parts, counted from 1', parseShard)
-    .option('--resume', 'keep the frames that are whole and up to date')
-    .option('--clean', "remove gridcast's own frames beyond the end of this sequence")
-    .option('--verify', 'write nothing, and list missing, damaged and stale frames');
-  return addDatasetFlags(command);
+    .option('--quality <n>', 'of an .mp4 or .webm film, from 1 to 100 (default: 70)', countUpTo(100));
+  return addDatasetFlags(addPartFlags(command, 'frame'));
 }
 
-function parseRange(text: string): Range {
+/** The flags of any series of numbered files. */
+export function addPartFlags(command: Command, noun: SeriesRole): Command {
+  return command
+    .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(LIMITS.jobs))
+    .optionsGroup('Parts and reruns:')
+    .option('--range <first-last>', `render only these ${noun}s, counted from 0`, (text) =>
+      parseRange(text, noun),
+    )
+    .option('--shard <i/n>', 'render only the i-th of n equal parts, counted from 1', parseShard)
+    .option('--resume', `keep the ${noun}s that are whole and up to date`)
+    .option('--clean', `remove gridcast's own ${noun}s beyond the end of this sequence`)
+    .option('--verify', `write nothing, and list missing, damaged and stale ${noun}s`);
+}
+
+export function addVarietyFlags(command: Command): Command {
+  const { lowestEye, coordinate } = LIMITS;
+  const parsePitches = intervalOf(
+    'degrees above -90 and under 90, such as -20,20',
+    (end) => Math.abs(end) < 90,
+  );
+  const parseHeights = intervalOf(
+    `tiles from ${lowestEye} to ${coordinate}, such as 0.3,0.7`,
+    (end) => end >= lowestEye && end <= coordinate,
+  );
+  return command
+    .optionsGroup('Random poses:')
+    .addOption(
+      new Option('--pitch-range <least,most>', 'vary the pitch, in degrees')
+        .argParser(parsePitches)
+        .conflicts('pitch'),
+    )
+    .option('--height-range <least,most>', "vary the eye's height above the ground", parseHeights)
+    .option('--keep-clear', 'avoid sprites, and blank close-ups');
+}
+
+function intervalOf(words: string, allows: (end: number) => boolean): (text: string) => Interval {
+  const expected = `the least and then the most, in ${words}`;
+  return (text) => {
+    const [least, most] = parseNumbers(text, [2], expected);
+    if (least <= most && allows(least) && allows(most)) return [least, most];
+    throw new InvalidArgumentError(`Expected ${expected}.`);
+  };
+}
+
+function parseRange(text: string, noun: string): Range {
   const [, first, last = first] = /^\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?$/.exec(text) ?? [];
   if (Number(first) <= Number(last)) return { first: Number(first), last: Number(last) };
-  throw new InvalidArgumentError('Expected the first frame and the last, such as 10-49, or one frame.');
+  throw new InvalidArgumentError(`Expected the first ${noun} and the last, such as 10-49, or one ${noun}.`);
 }
 
 function parseShard(text: string): Shard {

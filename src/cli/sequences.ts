@@ -1,11 +1,11 @@
-// Runs a sequence for `turntable` and `animate`, with a progress bar, and with Ctrl-C as its signal.
+// Runs a sequence for `turntable`, `animate` and `episodes`, with a progress bar, and with Ctrl-C as its signal.
 
 import type { PoseSource } from '../core/poses/source.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { counted } from '../core/words.ts';
 import type { Guard } from '../node/outputs/executor.ts';
 import type { Progress } from '../node/sequence/frame-files.ts';
-import { formatRate, runSequence } from '../node/sequence/sequence.ts';
+import { formatRate, type Host, runSequence } from '../node/sequence/sequence.ts';
 import type { CameraFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { DIFFERENT, logStream, print, say } from './messages.ts';
@@ -16,14 +16,30 @@ export async function writeFrames(
   poses: PoseSource,
   flags: SequenceFlags & CameraFlags,
 ): Promise<void> {
-  const bar = flags.verify ? undefined : await progressBar();
+  const { host, onProgress } = await withProgress(flags);
+  const { frames, flaws } = await runSequence(
+    scene,
+    poses,
+    { ...flags, loadedWith: flags, onProgress },
+    host,
+  );
+  if (flags.verify) reportFlaws(flaws, frames, 'frame');
+}
+
+/** What the command lends to a run. */
+export async function withProgress({
+  verify,
+}: Pick<SequenceFlags, 'verify'>): Promise<{ host: Host; onProgress?: (progress: Progress) => void }> {
+  const bar = verify ? undefined : await progressBar();
   const guard: Guard = (work) => interruptibly((signal) => work(signal).finally(bar?.stop));
-  const options = { ...flags, loadedWith: flags, onProgress: bar?.show };
-  const { frames, flaws } = await runSequence(scene, poses, options, { guard, say });
+  return { host: { guard, say }, onProgress: bar?.show };
+}
+
+export function reportFlaws(flaws: readonly string[], count: number, noun: string): void {
   if (flaws.length > 0) {
     process.exitCode = DIFFERENT;
     print(flaws.join('\n'));
-  } else if (flags.verify) say(`verified ${counted(frames, 'frame')}: whole and up to date`);
+  } else say(`verified ${counted(count, noun)}: whole and up to date`);
 }
 
 /** A bar with the rate and the time left on a terminal, and nothing in a log. `stop` leaves the terminal as it was. */

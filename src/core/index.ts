@@ -25,10 +25,13 @@ export {
   renderNormals,
 } from './api/frames.ts';
 export {
+  type Agent,
+  type AgentView,
   type CameraMatrices,
   type Cell,
   cameraMatrices,
   canStand,
+  createAgent,
   findRoute,
   mapCells,
   type RandomOptions,
@@ -37,6 +40,7 @@ export {
 export { type Fault, GridcastError, type Place } from './errors.ts';
 export type { Bitmap, BitmapInput } from './image/bitmap.ts';
 export type { LegendEntry } from './level/labels.ts';
+export type { Action } from './poses/episodes/agent.ts';
 export type { Point } from './poses/turn.ts';
 export type { Camera, Lens, Player, Pose } from './scene/scene.ts';
 export type { SpriteChange } from './scene/view/changes.ts';

@@ -74,6 +74,9 @@ export const LIMITS = {
   lightArea: 100_000,
   samples: 8,
   sequenceFrames: 1_000_000_000,
+  episodeSteps: 1_000_000,
+  /** Of a random pose, above its ground. */
+  lowestEye: 0.01,
   lowestFps: 0.001,
   jobs: 1024,
   /** Few enough that frames times shards is exact. */

@@ -4,12 +4,20 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { GridcastError } from '../core/errors.ts';
 import { threadMemory } from '../core/wasm/memory.ts';
 import { pairsJob } from './compare/pairs-job.ts';
+import { episodesJob } from './episodes/job.ts';
 import { animationJob, streamJob } from './sequence/films/jobs.ts';
 import { paletteJob } from './sequence/films/palette.ts';
 import { filesJob } from './sequence/frame-files.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
-const JOBS: readonly Job<unknown, unknown>[] = [filesJob, streamJob, animationJob, paletteJob, pairsJob];
+const JOBS: readonly Job<unknown, unknown>[] = [
+  filesJob,
+  streamJob,
+  animationJob,
+  paletteJob,
+  pairsJob,
+  episodesJob,
+];
 
 function report(message: Report<unknown>): void {
   parentPort?.postMessage(message);

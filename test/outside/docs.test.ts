@@ -126,7 +126,7 @@ const FOLLOW = {
   },
   python(box, text) {
     box.write('example.py', text);
-    box.shell('/usr/bin/python3 example.py');
+    box.shell(`${/^import .*\btorch\b/m.test(text) ? 'python-torch' : '/usr/bin/python3'} example.py`);
   },
 };
 

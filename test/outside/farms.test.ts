@@ -12,6 +12,28 @@ function recipe(heading) {
   return /```\w+\n(.*?)```/s.exec(page.split(`\n## ${heading}\n`)[1])[1];
 }
 
+/** A folder with a starter scene, and gridcast on the path. */
+function farm() {
+  const box = sandbox({ 'bin/gridcast': '#!/bin/sh\nexec "$NODE" "$BIN" "$@"\n' });
+  chmodSync(box.path('bin/gridcast'), 0o755);
+  const PATH = box.path('bin') + delimiter + process.env.PATH;
+  const run = ([program, ...args], variables = {}) =>
+    execFileSync(program, args, {
+      cwd: box.path('.'),
+      env: {
+        ...process.env,
+        PATH,
+        NODE: process.execPath,
+        BIN,
+        PARALLEL_HOME: box.path('bin'),
+        ...variables,
+      },
+      stdio: 'pipe',
+    });
+  run(['gridcast', 'init']);
+  return { box, run };
+}
+
 const eight = (first) => Array.from({ length: 8 }, (_, index) => String(first + index));
 
 test.each([
@@ -32,23 +54,7 @@ test.each([
     },
   ],
 ])("the command of the recipe for a %s gives one process's files", (heading, follow) => {
-  const box = sandbox({ 'bin/gridcast': '#!/bin/sh\nexec "$NODE" "$BIN" "$@"\n' });
-  chmodSync(box.path('bin/gridcast'), 0o755);
-  const PATH = box.path('bin') + delimiter + process.env.PATH;
-  const run = ([program, ...args], variables = {}) =>
-    execFileSync(program, args, {
-      cwd: box.path('.'),
-      env: {
-        ...process.env,
-        PATH,
-        NODE: process.execPath,
-        BIN,
-        PARALLEL_HOME: box.path('bin'),
-        ...variables,
-      },
-      stdio: 'pipe',
-    });
-  run(['gridcast', 'init']);
+  const { box, run } = farm();
   follow(recipe(heading), run);
   run(['sh', '-c', recipe('Afterwards')]);
 
@@ -57,4 +63,12 @@ test.each([
     expect(box.list(folder)).toHaveLength(240);
     expect(box.digests(folder)).toEqual(box.digests(`one/${folder}`));
   }
+});
+
+test("the recipe for episodes gives one process's files", () => {
+  const { box, run } = farm();
+  run(['sh', '-ec', recipe('Episodes')]);
+  box.run('episodes scene.yaml --count 40 --steps 50 --size 64x64 -o one');
+  expect(box.list('set')).toHaveLength(41);
+  expect(box.digests('set')).toEqual(box.digests('one'));
 });

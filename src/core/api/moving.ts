@@ -3,15 +3,16 @@
 import * as z from 'zod/mini';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { ACTIONS, type Action, Agent as Walker } from '../poses/episodes/agent.ts';
 import { cameraToWorld, intrinsicsOf } from '../poses/pinhole.ts';
-import { drawPoses, randomState } from '../poses/random.ts';
+import { drawPoses, randomState, type Variety } from '../poses/random.ts';
 import type { Point } from '../poses/turn.ts';
 import { type Passage, passageOf, surveyGround } from '../poses/walk/ground.ts';
 import { routeCorners } from '../poses/walk/route.ts';
 import { hasCeiling } from '../scene/layout.ts';
-import type { Player, Pose, Scene, Tile } from '../scene/scene.ts';
+import type { FrameState, Player, Pose, Scene, Tile } from '../scene/scene.ts';
 import { playerSchema } from '../scene/schema/scene.ts';
-import { expecting, seed, wholeBetween } from '../scene/schema/values.ts';
+import { between, expecting, oneOf, pitch, seed, wholeBetween, yesOrNo } from '../scene/schema/values.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
 import { checkOptions, checkScene, checkValue, VIEW_OPTIONS } from './arguments.ts';
@@ -33,13 +34,13 @@ export function mapCells(scene: Scene): Cell[][] {
   checkScene('mapCells', scene);
   const { width, height, cells } = scene.grid;
   // Cells of one tile share an object.
-  const byTile = scene.tiles.map((tile) => Object.freeze(cellOf(scene, tile)));
+  const byTile = scene.tiles.map((tile) => Object.freeze(describeTile(scene, tile)));
   return Array.from({ length: height }, (_, j) =>
     Array.from(cells.subarray(j * width, (j + 1) * width), (tile) => byTile[tile]),
   );
 }
 
-function cellOf(scene: Scene, tile: Tile): Cell {
+export function describeTile(scene: Scene, tile: Tile): Cell {
   const { symbol, height, ceilingHeight, panel } = tile;
   return {
     symbol,
@@ -75,9 +76,25 @@ export function findRoute(scene: Scene, from: Standpoint, to: Standpoint): Point
 }
 
 /** `shot` and `pose` give the start, from which the cells must be reachable, and the eye's height and pitch. */
-export interface RandomOptions extends Pick<ViewOverrides, 'shot' | 'pose'> {
+export interface RandomOptions extends Pick<ViewOverrides, 'shot' | 'pose' | 'camera'>, Variety {
   readonly seed?: number;
 }
+
+function interval(words: string, end: z.ZodMiniNumber<number>): z.ZodMiniType {
+  return expecting(
+    `[least, most], ${words}`,
+    z.tuple([end, end]).check(z.refine(([least, most]) => least <= most)),
+  );
+}
+
+export const VARIETY_OPTIONS = {
+  pitchRange: interval('each above -90 and under 90', pitch()),
+  heightRange: interval(
+    `each from ${LIMITS.lowestEye} to ${LIMITS.coordinate}`,
+    between(LIMITS.lowestEye, LIMITS.coordinate),
+  ),
+  keepClear: yesOrNo(),
+};
 
 const poseCount = wholeBetween(0, LIMITS.poses);
 
@@ -85,9 +102,51 @@ const poseCount = wholeBetween(0, LIMITS.poses);
 export function randomPoses(scene: Scene, count: number, options: RandomOptions = {}): Pose[] {
   checkScene('randomPoses', scene);
   checkValue(poseCount, count, 'count');
-  checkOptions('randomPoses', options, { seed, shot: null, pose: null });
-  const poses = drawPoses(scene, resolveState(scene, options), count, options.seed ?? 0);
+  checkOptions('randomPoses', options, { seed, shot: null, pose: null, camera: null, ...VARIETY_OPTIONS });
+  const poses = drawPoses(scene, resolveState(scene, options), count, options.seed ?? 0, options);
   return Array.from({ length: count }, (_, index) => randomState(poses, index).pose);
+}
+
+/** Where an agent is, and the doors that it holds open. These are options of `render`. */
+export interface AgentView {
+  readonly pose: Pose;
+  readonly time: number;
+  readonly doors: Readonly<Record<string, number>>;
+}
+
+export interface Agent {
+  readonly view: AgentView;
+  /** Takes an action, by its name or its number, and gives the new view. */
+  step(action: Action | number): AgentView;
+}
+
+const actionSchema = expecting(
+  `one of ${ACTIONS.join(', ')}, or its number from 0 to ${ACTIONS.length - 1}`,
+  z.union([oneOf(ACTIONS), wholeBetween(0, ACTIONS.length - 1)]),
+);
+
+/** The agent of `gridcast episodes`. The same actions from the same start give the same views. */
+export function createAgent(scene: Scene, start: Omit<ViewOverrides, 'camera'> = {}): Agent {
+  checkScene('createAgent', scene);
+  checkOptions('createAgent', start, { shot: null, pose: null, lookAt: null, time: null });
+  const walker = new Walker(scene, resolveState(scene, start));
+  const { width } = scene.grid;
+  const viewOf = ({ pose, time = 0, doors = new Map() }: FrameState): AgentView => ({
+    pose: { ...pose },
+    time,
+    doors: Object.fromEntries(
+      Array.from(doors, ([cell, open]) => [`${cell % width},${Math.floor(cell / width)}`, open]),
+    ),
+  });
+  return {
+    get view() {
+      return viewOf(walker.state);
+    },
+    step(action) {
+      checkValue(actionSchema, action, 'action');
+      return viewOf(walker.act(typeof action === 'number' ? ACTIONS[action] : action));
+    },
+  };
 }
 
 /** Each matrix is a list of rows. */

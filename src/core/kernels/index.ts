@@ -8,6 +8,7 @@ export { setFog, setFrame, setLayer, setLitByTexel, setSmooth } from './frame';
 export { tokenizeRow } from './matches';
 export { firstMipmap, shrinkMipmap } from './mipmaps';
 export { lightAt, paintSteps } from './paint';
+export { packRgb } from './rgb';
 export { codeDepths, compareRow, narrowRow, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';
 export { setSurfaceCache } from './surface-cache';

@@ -2,7 +2,8 @@
 
 import { GridcastError } from '../errors.ts';
 import { randomStream } from '../math/random.ts';
-import type { FrameState, Scene } from '../scene/scene.ts';
+import type { FrameState, Pose, Scene } from '../scene/scene.ts';
+import { clearness, markSprites } from './clear-view.ts';
 import type { Point } from './turn.ts';
 import { flood } from './walk/flood.ts';
 import {
@@ -15,7 +16,20 @@ import {
   surveyGround,
 } from './walk/ground.ts';
 
-export interface RandomPoses {
+/** From the least to the most. */
+export type Interval = readonly [number, number];
+
+/** What random poses may do besides standing and facing anywhere. */
+export interface Variety {
+  /** In degrees. Without it, the pitch is the player's. */
+  readonly pitchRange?: Interval;
+  /** Of the eye above the ground, in tiles. Without it, the height is the player's. */
+  readonly heightRange?: Interval;
+  /** Whether to avoid sprites, and views that are blank close-ups. */
+  readonly keepClear?: boolean;
+}
+
+export interface RandomPoses extends Omit<Variety, 'keepClear'> {
   readonly kind: 'random';
   readonly start: FrameState;
   readonly count: number;
@@ -23,13 +37,25 @@ export interface RandomPoses {
   readonly ground: Ground;
   /** The reachable cells. */
   readonly cells: Uint32Array;
+  /** Present where the poses keep clear. */
+  readonly spriteMarks?: Uint16Array;
 }
 
 /** The least distance from a wall, ledge or panel. Small enough that every reachable cell has room. */
 const CLEARANCE = 0.2;
 const ONE_DRAW = 0x1_0000_0000;
+/** The eye stays this far under a ceiling. */
+const HEADROOM = 0.05;
+/** Where this many views are all poor, as in a cupboard, the best of them is taken. */
+const MOST_TRIES = 100;
 
-export function drawPoses(scene: Scene, start: FrameState, count: number, seed: number): RandomPoses {
+export function drawPoses(
+  scene: Scene,
+  start: FrameState,
+  count: number,
+  seed: number,
+  { pitchRange, heightRange, keepClear }: Variety = {},
+): RandomPoses {
   const ground = surveyGround(scene, start.pose);
   const marks = flood(ground, start.pose);
   let reached = 0;
@@ -46,7 +72,27 @@ export function drawPoses(scene: Scene, start: FrameState, count: number, seed: 
     cells[next] = cell;
     next += isMarked(marks[cell]);
   }
-  return { kind: 'random', start, count, seed, ground, cells };
+  const spriteMarks = keepClear
+    ? markSprites(scene, ground, start, heightRange ?? [ground.eye, ground.eye])
+    : undefined;
+  const roomy = heightRange ? cellsWithRoom(scene, ground, cells, heightRange[0]) : cells;
+  return { kind: 'random', start, count, seed, ground, cells: roomy, pitchRange, heightRange, spriteMarks };
+}
+
+function cellsWithRoom(
+  { file }: Scene,
+  { grid, footings }: Ground,
+  cells: Uint32Array,
+  height: number,
+): Uint32Array {
+  const hasRoom = footings.map(({ floor, ceiling }) => floor + height <= ceiling - HEADROOM);
+  const roomy = cells.filter((cell) => hasRoom[grid.cells[cell]]);
+  if (roomy.length > 0) return roomy;
+  throw new GridcastError({
+    file,
+    cause: `no cell that the player can reach has room for an eye ${height} above its ground`,
+    remedy: 'Start the range of heights lower.',
+  });
 }
 
 /** 1 or 0, without a branch: over a large maze, branches cost more than the counting. */
@@ -54,8 +100,25 @@ function isMarked(mark: number): number {
   return (mark + 255) >> 8;
 }
 
-export function randomState({ start, seed, ground, cells }: RandomPoses, index: number): FrameState {
+export function randomState(poses: RandomPoses, index: number): FrameState {
+  const { start, seed, ground, spriteMarks } = poses;
   const random = randomStream(seed, index);
+  if (!spriteMarks) return { ...start, pose: drawPose(poses, random) };
+  let best = { pose: start.pose, score: -Infinity };
+  for (let tries = 0; tries < MOST_TRIES && best.score < 1; tries++) {
+    const pose = drawPose(poses, random);
+    const score = clearness(ground, spriteMarks, start.camera, pose);
+    if (score > best.score) best = { pose, score };
+  }
+  return { ...start, pose: best.pose };
+}
+
+/** The ranges draw their numbers last, so that they move no pose. */
+function drawPose(
+  { start, ground, cells, pitchRange, heightRange }: RandomPoses,
+  random: () => number,
+): Pose {
+  const between = (least: number, most: number): number => least + (most - least) * random();
   // 32 bits alone would favour some cells of a large map.
   const share = random() + Math.floor(random() * 0x10_0000) / 0x10_0000 / ONE_DRAW;
   const middle = middleOf(ground, cells[Math.floor(share * cells.length)]);
@@ -63,8 +126,12 @@ export function randomState({ start, seed, ground, cells }: RandomPoses, index: 
   for (;;) {
     const point = { x: middle.x - 0.5 + random(), y: middle.y - 0.5 + random() };
     if (!standsClear(ground, point)) continue;
-    const z = footingAt(ground, point.x, point.y).floor + ground.eye;
-    return { ...start, pose: { x: point.x, y: point.y, z, angle, pitch: start.pose.pitch } };
+    const { floor, ceiling } = footingAt(ground, point.x, point.y);
+    const pitch = pitchRange ? between(...pitchRange) : start.pose.pitch;
+    const eye = heightRange
+      ? between(heightRange[0], Math.min(heightRange[1], ceiling - HEADROOM - floor))
+      : ground.eye;
+    return { x: point.x, y: point.y, z: floor + eye, angle, pitch };
   }
 }
 

@@ -11,7 +11,15 @@ import { secondsAt } from './timing.ts';
 import { type Turn, turnState } from './turn.ts';
 import { type Walk, walkStateAt } from './walk/walk.ts';
 
-export type PoseSource = Turn | KeyedPath | Walk | PoseList | RandomPoses;
+/** States that could only be found one after another, as an agent's are. */
+export interface States {
+  readonly kind: 'states';
+  readonly start: FrameState;
+  readonly count: number;
+  readonly states: readonly FrameState[];
+}
+
+export type PoseSource = Turn | KeyedPath | Walk | PoseList | RandomPoses | States;
 
 export function stateAt(source: PoseSource, index: number): FrameState {
   switch (source.kind) {
@@ -25,6 +33,8 @@ export function stateAt(source: PoseSource, index: number): FrameState {
       return listedState(source, index);
     case 'random':
       return randomState(source, index);
+    case 'states':
+      return source.states[index];
   }
 }
 

@@ -32,7 +32,16 @@ export interface Origins {
   readonly map: TypedMap | Maze;
   readonly tiling: Tiling;
   readonly images: readonly ImageUse[];
+  /** Whether another seed may give another scene. */
+  readonly followsSeed: boolean;
 }
+
+const IDLE_SEED = {
+  path: ['seed'],
+  cause: 'a seed is given, but the scene has no maze or texture for it to vary',
+  remedy:
+    'Leave it out. Or generate the map, as in map: { maze: { width: 21, height: 21 } }, or give a texture choices, as in { oneOf: [bricks, stone] }.',
+};
 
 /** Throws a SceneError with every fault, those that reading the source has put in `report` included. */
 export async function assembleScene(
@@ -49,7 +58,7 @@ export async function assembleScene(
   const map = mapOf(written, report);
   const maze = map && 'start' in map ? map : undefined;
   const data = maze ? withStart(written, maze) : written;
-  const table = new TextureTable(data.textures, source.images, report);
+  const table = new TextureTable(data.textures, source.images, report, seedOf(data, options));
   const tiling = resolveTiles(data, map, table, report, source.tileTitles);
   const layout = map && {
     grid: map.grid,
@@ -82,11 +91,13 @@ export async function assembleScene(
   checkFog(data.fog, report);
   const { time } = options;
   if (time !== undefined && sift(seconds, time, ['time'], report) === null) report.markUnwritten(['time']);
-  const textures = await table.load();
+  const followsSeed = schema === mazeSceneSchema || table.followsSeed;
+  if (options.seed !== undefined && options.seedMustVary !== false && !followsSeed) report.add(IDLE_SEED);
+  const textures = await table.load(options.decodesEveryChoice);
 
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
-  takeOrigins?.({ source, map, tiling, images: table.images.mentions });
+  takeOrigins?.({ source, map, tiling, images: table.images.mentions, followsSeed });
   const slips = new Report();
   const sprites = placeSprites(textures, slips);
   // With no fault reported, no null is left in the data.
@@ -123,6 +134,12 @@ function notesOf(source: FullSource, slips: Report): Scene['notes'] {
     return `warning: ${line}${cause}`;
   });
   return [...(source.notes ?? []), ...warnings];
+}
+
+/** The seed that is given, or else the maze's, or else 0. */
+function seedOf({ map }: SceneData, { seed }: LoadOptions): number {
+  if (typeof seed === 'number') return seed;
+  return map && typeof map === 'object' && 'maze' in map ? (map.maze?.seed ?? DEFAULTS.maze.seed) : 0;
 }
 
 function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | undefined {

@@ -15,6 +15,7 @@ type TextureKey =
   | 'file'
   | 'frames'
   | 'layers'
+  | 'oneOf'
   | 'views'
   | 'sprite'
   | 'wall'

@@ -3,14 +3,18 @@
 import { given, hasKeys } from './entries.ts';
 import type { Report } from './report.ts';
 import type { Tile } from './scene.ts';
+import { sift } from './schema/sift.ts';
+import { seed as seedSchema } from './schema/values.ts';
 import type { ViewOverrides } from './view/view.ts';
 
 /** These change the map and not only the view, so they are given when a scene is made. */
 export interface MapOptions {
-  /** In place of the maze's own. */
+  /** Picks the maze, in place of its own seed, and the textures that follow the scene's seed. */
   readonly seed?: number;
-  /** @internal False where the seed has another use too, so that a scene with no maze is no error. */
-  readonly seedNeedsMaze?: boolean;
+  /** @internal False where the seed has another use too, so that a scene which it does not vary is no error. */
+  readonly seedMustVary?: boolean;
+  /** @internal Decodes the images that other seeds would choose too. */
+  readonly decodesEveryChoice?: boolean;
   /** False takes away every ceiling, before the eye is checked. */
   readonly ceiling?: boolean;
 }
@@ -52,7 +56,7 @@ export interface EyeOptions {
 /** A scene's unchecked data with the options in place of its own values. */
 export function applyOptions(data: unknown, options: LoadOptions, report: Report): unknown {
   if (!hasKeys(data)) return data;
-  const { pose, camera, seed, seedNeedsMaze = true } = options;
+  const { pose, camera, seed } = options;
   const merged = { ...data };
   for (const [section, values] of Object.entries({ player: given(pose), camera: given(camera) })) {
     const own = data[section] === undefined ? {} : data[section];
@@ -65,14 +69,8 @@ export function applyOptions(data: unknown, options: LoadOptions, report: Report
   if (seed === undefined) return merged;
 
   if (!hasKeys(data.map)) {
-    if (!seedNeedsMaze) return merged;
     report.markUnwritten(['seed']);
-    const remedy = 'Leave it out, or generate the map: map: { maze: { width: 21, height: 21 } }.';
-    report.add({
-      path: ['seed'],
-      cause: 'a seed is given, but the scene has no maze for it to vary',
-      remedy,
-    });
+    sift(seedSchema, seed, ['seed'], report);
   } else if (hasKeys(data.map.maze)) {
     merged.map = { ...data.map, maze: { ...data.map.maze, seed } };
     report.markUnwritten(['map', 'maze', 'seed']);

@@ -21,6 +21,7 @@ export interface Kernels {
   averageSamples(sums: Address, width: number, samples: number, pixels: Address): void;
 
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
+  packRgb(pixels: Address, width: number, out: Address): void;
   narrowRow(pixels: Address, width: number): void;
   codeDepths(pixels: Address, width: number, levelsPerTile: number): number;
   compareRow(matcher: Address, pixels: Address, width: number, canLookUp: boolean): void;

@@ -11,6 +11,15 @@ export function namesFolder(output: string, expected = '.png'): boolean {
   if (extension === expected) return false;
   // The end of `take-1.5` is no file type.
   if (/^(\.\d*)?$/.test(extension)) return true;
+  if (expected === '.npz') {
+    const remedy =
+      'Name a folder, or a pattern such as run_%04d.npz. To look at episodes, name a .png or a film.';
+    throw new GridcastError({
+      file: output,
+      cause: `episodes are written as .npz, not ${extension}`,
+      remedy,
+    });
+  }
   throw new GridcastError({
     file: output,
     cause: `pictures are written as ${expected}, not ${extension}`,

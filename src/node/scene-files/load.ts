@@ -28,12 +28,12 @@ export async function loadScene(
 ): Promise<Scene> {
   const report = new Report();
   const source = await readSource(file, report, options);
-  const { seed, seedNeedsMaze, ceiling, ...overrides } = options;
+  const { seed, seedMustVary, ceiling, decodesEveryChoice, ...overrides } = options;
   const hasShot = options.shot !== undefined;
   const scene = await assembleScene(
     source,
     report,
-    hasShot ? { seed, seedNeedsMaze, ceiling } : options,
+    hasShot ? { seed, seedMustVary, ceiling, decodesEveryChoice } : options,
     takeOrigins,
   );
   if (!hasShot && options.lookAt === undefined) return scene;

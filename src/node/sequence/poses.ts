@@ -3,7 +3,7 @@
 import { GridcastError } from '../../core/errors.ts';
 import { orbit } from '../../core/poses/orbit.ts';
 import { followPath } from '../../core/poses/path.ts';
-import { drawPoses } from '../../core/poses/random.ts';
+import { drawPoses, type Variety } from '../../core/poses/random.ts';
 import type { PoseSource } from '../../core/poses/source.ts';
 import type { Point } from '../../core/poses/turn.ts';
 import { planWalk } from '../../core/poses/walk/walk.ts';
@@ -37,7 +37,7 @@ export type Poses =
       readonly speed?: number;
       readonly frames?: number;
     }
-  | { readonly kind: 'random'; readonly frames: number; readonly seed?: number }
+  | ({ readonly kind: 'random'; readonly frames: number; readonly seed?: number } & Variety)
   | { readonly kind: 'list'; readonly list: readonly ListedPose[] };
 
 const DEFAULT_TURN_FRAMES = 120;
@@ -55,7 +55,7 @@ export function sourceOf(scene: Scene, poses: Poses, fps: number): PoseSource {
     case 'walk':
       return planWalk(scene, start, poses.to, poses.speed ?? DEFAULT_SPEED, { fps, frames: poses.frames });
     case 'random':
-      return drawPoses(scene, start, poses.frames, poses.seed ?? 0);
+      return drawPoses(scene, start, poses.frames, poses.seed ?? 0, poses);
     case 'list':
       return listPoses(scene, start, tableOf(poses.list), fps);
   }

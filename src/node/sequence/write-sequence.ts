@@ -2,6 +2,7 @@
 
 import * as z from 'zod/mini';
 import { checkOptions, checkScene, IMPORT_OPTIONS, type OptionRules } from '../../core/api/arguments.ts';
+import { VARIETY_OPTIONS } from '../../core/api/moving.ts';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Scene } from '../../core/scene/scene.ts';
@@ -43,7 +44,7 @@ export interface SequenceOptions extends OutputOptions {
  * | `{ kind: 'turntable', frames?, around? }` | one full turn, on the spot or around `{ x, y }` |
  * | `{ kind: 'path', frames? }` | the scene's path |
  * | `{ kind: 'walk', to, speed?, frames? }` | a walk to each `{ x, y }` in the list `to` |
- * | `{ kind: 'random', frames, seed? }` | random poses that the player can reach |
+ * | `{ kind: 'random', frames, seed?, pitchRange?, heightRange?, keepClear? }` | random poses that the player can reach |
  * | `{ kind: 'list', list }` | one for each `{ x, y, z?, angle?, pitch?, fov?, time?, doors? }` |
  *
  * `output`, `raw`, `fps`, `quality`, `scale`, `jobs`, `depth`, `depthScale`, `labels`, `transforms`, `resume`, `verify` and `clean`
@@ -99,7 +100,7 @@ function optionRules(kind: Poses['kind']): OptionRules {
       speed: optional(between(LIMITS.slowestWalk, LIMITS.fastestWalk)),
       frames: optional(frames),
     },
-    random: { frames, seed: optional(seed) },
+    random: { frames, seed: optional(seed), ...z.partial(strictObject(VARIETY_OPTIONS)).shape },
     list: { list: listOf(strictObject({ ...place, ...listed.shape })) },
   };
   const path = expecting('a path', z.string().check(z.minLength(1)));

@@ -9,6 +9,8 @@ import type { Point } from '../turn.ts';
 
 export interface Footing {
   readonly floor: number;
+  /** Infinite where there is none. */
+  readonly ceiling: number;
   /** The highest ground on which the walker would still fit under this cell's ceiling. */
   readonly highestFloor: number;
   readonly isWalkable: boolean;
@@ -57,6 +59,7 @@ export function surveyGround(scene: Scene, { x, y, z }: Pick<Pose, 'x' | 'y' | '
     const highestFloor = hasCeiling(tile) ? tile.ceilingHeight - eye - headroom + ROUNDING : Number.MAX_VALUE;
     return {
       floor,
+      ceiling: hasCeiling(tile) ? tile.ceilingHeight : Infinity,
       highestFloor,
       isWalkable: index > 0 && floor < wallHeight && floor <= highestFloor,
       hasWall: tile.wall !== undefined,

@@ -28,7 +28,8 @@ export function planSpritePart(
     'file' in input ||
     'pattern' in input ||
     'layers' in input ||
-    'frames' in input
+    'frames' in input ||
+    'oneOf' in input
   ) {
     return { path, plans: [textures.wholePlan(input, path, 'sprite')] };
   }

@@ -26,7 +26,14 @@ import {
   shotSchema,
   tileSchema,
 } from './scene.ts';
-import { animationSchema, imageSchema, layersSchema, patternSchema, variantSchema } from './textures.ts';
+import {
+  animationSchema,
+  choicesSchema,
+  imageSchema,
+  layersSchema,
+  patternSchema,
+  variantSchema,
+} from './textures.ts';
 import { tiledMapSchema } from './tiled.ts';
 
 export type Annotate = <Shape extends z.core.$ZodShape>(
@@ -150,7 +157,7 @@ export function describeKeys(annotate: Annotate): void {
     {
       width: 'In cells, with the outer walls. An even one makes the east wall two thick.',
       height: 'In cells, with the outer walls. An even one makes the south wall two thick.',
-      seed: 'Picks the maze. --seed replaces it.',
+      seed: 'Picks the maze, and the textures that follow the seed. --seed replaces it.',
       rooms: 'How many rooms to clear. They may overlap.',
       roomSize: "A room's longest side, in cells.",
       loops: 'The share of the walls between passages to take away.',
@@ -230,9 +237,10 @@ export function describeKeys(annotate: Annotate): void {
     ...LOOK,
   });
   annotate(layersSchema, { layers: 'Textures laid over one another, the lowest first.', ...LOOK });
+  annotate(choicesSchema, { oneOf: "Textures, of which the scene's seed picks one.", ...LOOK });
   annotate(patternSchema, {
     pattern: 'A built-in pattern.',
-    seed: 'Picks one of its variations.',
+    seed: "Picks one of its variations. scene follows the scene's seed.",
     colors: "Colours in place of the pattern's own.",
     ...LOOK,
   });

@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
 import {
   animationSchema,
+  choicesSchema,
   glow,
   imageSchema,
   layersSchema,
@@ -95,7 +96,15 @@ export const tileSpriteSchema = z.strictObject({ ...spriteKeys, offset, keys: ke
 /** `{ texture, glow }` is read as a sprite here, to the same effect. */
 const tileSpriteOrTexture = expecting(
   'a texture, or a sprite without x and y, such as { texture: barrel.png, height: 0.5 }',
-  z.union([textureText, imageSchema, patternSchema, layersSchema, animationSchema, tileSpriteSchema]),
+  z.union([
+    textureText,
+    imageSchema,
+    patternSchema,
+    layersSchema,
+    animationSchema,
+    choicesSchema,
+    tileSpriteSchema,
+  ]),
 );
 
 const lightKeys = {

@@ -5,6 +5,7 @@ import { mazeSchema } from './maze.ts';
 import { mapSchema, mazeSceneSchema } from './scene.ts';
 import {
   animationSchema,
+  choicesSchema,
   imageSchema,
   layersSchema,
   patternSchema,
@@ -58,6 +59,7 @@ export function sceneJsonSchema(): object {
   metadata.add(variantSchema, { id: 'variant' });
   metadata.add(layersSchema, { id: 'layers' });
   metadata.add(animationSchema, { id: 'animation' });
+  metadata.add(choicesSchema, { id: 'choices' });
   metadata.add(spriteSchema, { anyOf: [{ required: ['x', 'y'] }, { required: ['keys'] }] });
   describeKeys(annotate);
   return z.toJSONSchema(mazeSceneSchema, { metadata, target: 'draft-7', io: 'input', override: allowYaml });

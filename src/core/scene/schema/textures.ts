@@ -5,6 +5,7 @@ import {
   between,
   color,
   coordinate,
+  expectations,
   expecting,
   oneOf,
   positiveUpTo,
@@ -60,7 +61,12 @@ export const imageSchema = z.strictObject({
 
 export const patternSchema = z.strictObject({
   pattern: oneOf(PATTERN_NAMES),
-  seed: z.optional(seed),
+  seed: z.optional(
+    expecting(
+      `${expectations.get(seed)}, or scene to follow the scene's seed`,
+      z.union([seed, z.literal('scene')]),
+    ),
+  ),
   colors: z.optional(expecting('a list of one or more colours', z.array(color).check(z.minLength(1)))),
   ...lookKeys,
 });
@@ -96,12 +102,23 @@ export const animationSchema = z.strictObject({
   ...lookKeys,
 });
 
-export const TEXTURE = `${STILL}, { frames, rate } or { texture, size, glow }`;
+const choiceSchema = expecting(
+  `a texture: ${STILL}, { frames, rate } or { texture, size, glow }`,
+  z.union([...stillSchema.def.options, animationSchema]),
+);
+
+export const choicesSchema = z.strictObject({
+  oneOf: expecting('a list of one or more textures', z.array(choiceSchema).check(z.minLength(1))),
+  ...lookKeys,
+});
+
+export const TEXTURE = `${STILL}, { frames, rate }, { oneOf } or { texture, size, glow }`;
 export const textureSchema = expecting(
   `a texture: ${TEXTURE}`,
-  z.union([...stillSchema.def.options, animationSchema]),
+  z.union([...choiceSchema.def.options, choicesSchema]),
 );
 
 export type TextureInput = z.input<typeof textureSchema>;
 export type LayersInput = z.input<typeof layersSchema>;
+export type ChoicesInput = z.input<typeof choicesSchema>;
 export type AnimationInput = z.input<typeof animationSchema>;

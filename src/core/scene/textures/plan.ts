@@ -25,6 +25,8 @@ export interface TexturePlan {
   readonly glows?: boolean;
   /** As far as it has been given. */
   readonly placing?: Partial<Placing>;
+  /** Where the scene's seed decides how it looks: all that it may be, as far as a fault or an image can tell them apart. */
+  readonly choices?: readonly TexturePlan[];
 }
 
 /** One frame of an animation, or a texture that does not move. */
@@ -44,6 +46,10 @@ interface Animation {
 
 export function isOneFrame(plan: TexturePlan): plan is FramePlan {
   return !('frames' in plan.paint);
+}
+
+export function choicesOf(plan: TexturePlan): readonly TexturePlan[] {
+  return plan.choices ?? [plan];
 }
 
 export function framesOf(plan: TexturePlan): readonly FramePlan[] {

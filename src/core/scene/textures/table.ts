@@ -1,4 +1,6 @@
 import type { Color } from '../../image/bitmap.ts';
+import { LIMITS } from '../../limits.ts';
+import { noise } from '../../math/random.ts';
 import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../../patterns/patterns.ts';
 import { colorNames, parseColor } from '../color.ts';
 import { nearest } from '../nearest.ts';
@@ -8,6 +10,7 @@ import { DEFAULTS, type SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import {
   type AnimationInput,
+  type ChoicesInput,
   type LayersInput,
   PLACING_KEYS,
   type TextureInput,
@@ -16,6 +19,7 @@ import type { ImageSource, Path } from '../source.ts';
 import { trimCache } from './cache.ts';
 import { ImageSet, type ImageUse } from './images.ts';
 import {
+  choicesOf,
   type FramePlan,
   framesOf,
   isGlowing,
@@ -56,6 +60,8 @@ export class TextureTable {
   private readonly named = new Map<string, TexturePlan>();
   private readonly ids = new Map<string, TextureId>();
   private readonly used: TexturePlan[] = [];
+  /** The names whose choices are being followed, the innermost last. */
+  private readonly choosers: string[] = [];
   /** Frames and layers may be given by name, so they wait here until every name has been followed. */
   private waiting?: Record<Part, (() => void)[]> = { layer: [], frame: [] };
 
@@ -63,6 +69,7 @@ export class TextureTable {
     definitions: Sifted<SceneInput['textures']>,
     private readonly source: ImageSource,
     private readonly report: Report,
+    private readonly seed: number,
   ) {
     this.definitions = new Map(Object.entries(definitions ?? {}));
     this.namesAreKnown = definitions !== null;
@@ -119,12 +126,21 @@ export class TextureTable {
     return id;
   }
 
+  /** Whether another seed may give any texture in use another look. */
+  get followsSeed(): boolean {
+    const frames = this.used.flatMap(framesOf);
+    return [this.used, frames, frames.flatMap(layersOf)].some((plans) =>
+      plans.some(({ choices }) => choices),
+    );
+  }
+
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is sound. */
-  async load(): Promise<Texture[] | undefined> {
+  async load(decodesEveryChoice = false): Promise<Texture[] | undefined> {
     const frames = this.used.flatMap(framesOf);
     const layers = frames.flatMap(layersOf);
     limitPatterns(layers, this.report);
-    const files = layers.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
+    const wanted = decodesEveryChoice ? everyLayerOf(this.used) : layers;
+    const files = wanted.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
     const bitmaps = await this.images.load(new Set(files));
     if (this.report.isEmpty) limitLayers(frames, bitmaps, this.report);
     const textures = this.report.isEmpty ? makeTextures(this.used, bitmaps) : undefined;
@@ -143,11 +159,11 @@ export class TextureTable {
       const path = ['textures', name];
       const next = nameIn(input);
       if (next === undefined || next === name || !this.definitions.has(next)) {
+        this.choosers.push(name);
         plan = this.unnamedPlan(input, path);
-      } else if (chain.has(next)) {
-        const cause = `the texture names ${quote(name)} and ${quote(next)} lead back to each other`;
-        this.report.add({ path, cause, remedy: 'Give one of them a colour, a pattern or an image.' });
-        plan = STAND_IN;
+        this.choosers.pop();
+      } else if (chain.has(next) || this.choosers.includes(next)) {
+        plan = this.refuseCircle(name, next, path);
       } else {
         name = next;
         plan = this.named.get(name);
@@ -159,13 +175,46 @@ export class TextureTable {
     }
   }
 
+  private refuseCircle(name: string, next: string, path: Path): TexturePlan {
+    const cause = `the texture names ${quote(name)} and ${quote(next)} lead back to each other`;
+    this.report.add({ path, cause, remedy: 'Give one of them a colour, a pattern or an image.' });
+    return STAND_IN;
+  }
+
+  /** Every choice is checked, and the seed and the list's place in the scene pick one. Its name is the same for any seed. */
+  private chosenPlan({ oneOf }: NonNullable<Sifted<ChoicesInput>>, path: Path): TexturePlan {
+    if (!oneOf) return STAND_IN;
+    const plans = oneOf.map((input, index) => this.choicePlan(input, [...path, 'oneOf', index]));
+    const name = pathName(path);
+    let share = noise(this.seed);
+    for (const letter of JSON.stringify(path)) share = noise(share * 0x1_0000_0000, letter.charCodeAt(0));
+    const chosen = plans[Math.floor(share * plans.length)];
+    return { ...chosen, name, choices: [...new Set(plans.flatMap(choicesOf))] };
+  }
+
+  /** Within a definition, a choice may be a name that has yet to be followed. */
+  private choicePlan(input: Sifted<TextureInput>, path: Path): TexturePlan {
+    const name = nameIn(input);
+    const own = this.choosers.at(-1);
+    if (own === undefined || name === undefined || name === own || !this.definitions.has(name))
+      return this.plan(input, path);
+    if (this.choosers.includes(name)) return this.refuseCircle(own, name, path);
+    if (this.choosers.length > LIMITS.nesting) {
+      const cause = `${pathName(path)} lies within more than ${LIMITS.nesting} lists of choices`;
+      this.report.add({ path, kind: 'choices', cause, remedy: 'Put more of them in one list.' });
+      return STAND_IN;
+    }
+    this.follow(name);
+    return this.plan(input, path);
+  }
+
   /** Each key of the input replaces what a named texture came with. */
   private withLook(plan: TexturePlan, input: Sifted<TextureInput>, path: Path): TexturePlan {
     if (input === null || typeof input === 'string') return plan;
     const { glow, size, offset, fit } = input;
     const key = placingKeyIn(input);
     if (!key) return withGlow(plan, glow);
-    if (isChecker(plan)) {
+    if (choicesOf(plan).some(isChecker)) {
       const cause = `${pathName(path)} cannot have ${quote(key)}: the squares of checker are the map's cells`;
       const remedy = 'For other squares, place an image of them.';
       this.report.add({ path: [...path, key], at: 'key', kind: 'placing', cause, remedy });
@@ -183,6 +232,7 @@ export class TextureTable {
     if (input === null) return STAND_IN;
     if (typeof input === 'string') return this.textPlan(input, path);
     if ('texture' in input) return this.unnamedPlan(input.texture, [...path, 'texture']);
+    if ('oneOf' in input) return this.chosenPlan(input, path);
     if ('frames' in input) return this.animationPlan(input, path);
     if ('layers' in input) return this.layersPlan(input, path);
     if ('file' in input) {
@@ -198,7 +248,9 @@ export class TextureTable {
       this.report.add({ path: [...path, 'colors', most], cause, remedy: `Give it ${most} at most.` });
       return STAND_IN;
     }
-    return this.patternPlan({ pattern: input.pattern, seed: input.seed ?? undefined, colors }, path);
+    const seed = input.seed === 'scene' ? this.seed : (input.seed ?? undefined);
+    const plan = this.patternPlan({ pattern: input.pattern, seed, colors }, path);
+    return input.seed === 'scene' ? { ...plan, choices: [plan] } : plan;
   }
 
   private animationPlan(input: NonNullable<Sifted<AnimationInput>>, path: Path): TexturePlan {
@@ -244,19 +296,20 @@ export class TextureTable {
       });
       return STAND_IN;
     };
-    if (!isOneFrame(plan)) {
+    const choices = choicesOf(plan);
+    if (!isOneFrame(plan) || !choices.every(isOneFrame)) {
       const remedy =
         part === 'frame'
           ? 'List its frames here instead.'
           : 'Give each frame of an animation its layers instead.';
       return refuse('has frames of its own', remedy);
     }
-    if (isChecker(plan))
+    if (choices.some(isChecker))
       return refuse(
         'changes from cell to cell',
         `Give each of the two colours a tile with ${part}s of its own.`,
       );
-    if (part === 'layer' && 'layers' in plan.paint)
+    if (part === 'layer' && choices.some(({ paint }) => 'layers' in paint))
       return refuse('has layers of its own', 'List its layers here instead.');
     return plan;
   }
@@ -295,6 +348,13 @@ export class TextureTable {
     this.images.add(image);
     return { name: typed, paint: { image }, path };
   }
+}
+
+/** Every layer that these textures may have, whatever the seed. */
+function everyLayerOf(textures: readonly TexturePlan[]): readonly TexturePlan[] {
+  const allChoices = (plans: readonly TexturePlan[]): TexturePlan[] => [...new Set(plans.flatMap(choicesOf))];
+  const frames = allChoices(allChoices(textures).flatMap(framesOf));
+  return allChoices(frames.filter(isOneFrame).flatMap(layersOf));
 }
 
 /** The word in a texture that may be a name from `textures`. */

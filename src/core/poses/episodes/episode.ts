@@ -1,0 +1,53 @@
+// An episode's states and actions, one after another. They depend only on its world, its seed and the rules.
+
+import { noise, randomStream } from '../../math/random.ts';
+import type { FrameState, Scene } from '../../scene/scene.ts';
+import { lookingAt, type Target } from '../../scene/view/look-at.ts';
+import { type RandomPoses, randomState } from '../random.ts';
+import { type Action, Agent } from './agent.ts';
+import { Explorer } from './explorer.ts';
+
+export type Policy = 'explore' | 'random';
+
+export interface EpisodeRules {
+  readonly policy: Policy;
+  /** An episode has one frame more. */
+  readonly steps: number;
+  /** Whether the agent starts at the player's pose, and not at a random one. */
+  readonly startsAtPlayer: boolean;
+  /** What the agent faces at its start, or what every random view does. */
+  readonly lookAt?: Target;
+}
+
+/** A frame's state, and the action that led to it. */
+export interface Step {
+  readonly state: FrameState;
+  readonly action: Action;
+}
+
+/** The seed of an episode's maze, looks and poses. No two episodes of a set have the same. */
+export function episodeSeed(setSeed: number, index: number): number {
+  return noise(setSeed, index) * 0x1_0000_0000;
+}
+
+/** Sets the explorer's random numbers apart from those of the poses, which count from 0. */
+const EXPLORER_STREAM = -1;
+
+/** `places` are the random poses of the episode's world, with the episode's seed. */
+export function* episodeSteps(scene: Scene, places: RandomPoses, rules: EpisodeRules): Generator<Step> {
+  const { policy, steps, startsAtPlayer, lookAt } = rules;
+  const facing = (state: FrameState): FrameState =>
+    lookAt ? { ...state, pose: lookingAt(state.pose, lookAt, scene.file) } : state;
+  if (policy === 'random') {
+    for (let step = 0; step <= steps; step++)
+      yield { state: facing(randomState(places, step)), action: 'none' };
+    return;
+  }
+  const agent = new Agent(scene, facing(startsAtPlayer ? places.start : randomState(places, 0)));
+  const explorer = new Explorer(scene, agent, places.cells, randomStream(places.seed, EXPLORER_STREAM));
+  yield { state: agent.state, action: 'none' };
+  for (let step = 1; step <= steps; step++) {
+    const action = explorer.choose();
+    yield { state: agent.act(action), action };
+  }
+}

@@ -1,0 +1,56 @@
+// The job that writes each episode to its file.
+
+import { type Producer, writeAtomically } from '../outputs/write.ts';
+import { digestData, joinFields } from '../sequence/fingerprint.ts';
+import type { Part } from '../sequence/frames.ts';
+import { type FrameNames, frameFile } from '../sequence/series/frame-names.ts';
+import { flawOf, tagOf } from '../sequence/series/series.ts';
+import type { Job } from '../threads/job.ts';
+import { episodeWriter } from './arrays.ts';
+import { type EpisodeSet, episodeMaker } from './set.ts';
+
+/** The build fills this in. It covers how worlds and steps are made, as well as how they are drawn. */
+declare const EPISODES_HASH: string;
+
+export interface EpisodeWork {
+  readonly set: EpisodeSet;
+  readonly fingerprint: string;
+  readonly names: FrameNames;
+  readonly part: Part;
+  /** Whether to keep the files that are right already. */
+  readonly resume?: boolean;
+}
+
+/** Of all that a set's episodes are made from, so that a file is judged without making its world. The count is no part of it. */
+export function setFingerprint({ worlds, ...set }: EpisodeSet): string {
+  const { text, images, view, ceiling } = worlds;
+  const bitmaps = images.opened.map(({ decoded }) => decoded);
+  return digestData([text, bitmaps, [...(images.standIns ?? [])], view.shot, view.pose, ceiling, set]);
+}
+
+export function episodeFingerprint(ofSet: string, index: number): string {
+  return joinFields({ subject: ofSet, layer: ofSet, renderer: EPISODES_HASH, index });
+}
+
+/** An item gives the bytes that it wrote: 0 where its file was kept. */
+export const episodesJob: Job<EpisodeWork, number> = {
+  name: 'episodes',
+  start({ set, fingerprint: ofSet, names, part, resume }, checkpoint) {
+    const withEpisode = episodeMaker(set);
+    const writeEpisode = episodeWriter(set, checkpoint);
+    return (item) => {
+      const index = part.first + item;
+      const file = frameFile(names, index);
+      const fingerprint = episodeFingerprint(ofSet, index);
+      if (resume && !flawOf(file, fingerprint)) return 0;
+      return withEpisode(index, (episode) => {
+        let size = 0;
+        const produce: Producer = (write) => {
+          size = writeEpisode(episode, { role: 'episode', fingerprint }, write);
+        };
+        writeAtomically(file, produce, tagOf(names) + index);
+        return size;
+      });
+    };
+  },
+};

@@ -1,0 +1,124 @@
+// Episodes to look at: one as a film, or several on a contact sheet.
+
+import { GridcastError } from '../../core/errors.ts';
+import type { Color } from '../../core/image/bitmap.ts';
+import { type Point, Sheet } from '../../core/inspect/map/sheet.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { STEPS_A_SECOND } from '../../core/poses/episodes/agent.ts';
+import { drawColors } from '../../core/render/layers.ts';
+import { tileAt } from '../../core/scene/layout.ts';
+import type { Pose, Scene } from '../../core/scene/scene.ts';
+import { counted, dimensions } from '../../core/words.ts';
+import { pngBytes } from '../image/png/write.ts';
+import { execute } from '../outputs/executor.ts';
+import { checkPlan, type Output } from '../outputs/plan.ts';
+import { choosePart, indicesOf, type Part } from '../sequence/frames.ts';
+import { type Host, refuseSenselessOptions, runSequence } from '../sequence/sequence.ts';
+import { type Episode, type EpisodeSet, episodeMaker } from './set.ts';
+import type { EpisodeOutput } from './write.ts';
+
+function partToShow({ extras }: EpisodeSet, options: EpisodeOutput): Part {
+  const part = choosePart(options.count, options, 'episode');
+  refuseSenselessOptions(options, true, part.count);
+  if (extras.length === 0) return part;
+  throw new GridcastError({
+    file: options.output,
+    cause: '--with adds arrays to .npz files, and this shows only the images',
+    remedy: 'Leave out --with, or name a folder with -o.',
+  });
+}
+
+export async function writeEpisodeFilm(set: EpisodeSet, options: EpisodeOutput, host: Host): Promise<void> {
+  const { output, jobs, onProgress } = options;
+  const { first, count } = partToShow(set, options);
+  if (count > 1) {
+    throw new GridcastError({
+      file: output,
+      cause: `a film shows one episode, and ${count} are asked for`,
+      remedy: `Choose one, as with --range ${first}. A .png shows several.`,
+    });
+  }
+  const { scene, states } = await episodeMaker(set)(first, (episode) => ({
+    scene: { ...episode.scene, inputs: set.worlds.scene.inputs },
+    states: Array.from(episode.steps(), ({ state }) => state),
+  }));
+  const poses = { kind: 'states', start: states[0], count: states.length, states } as const;
+  await runSequence(scene, poses, { output, jobs, onProgress, fps: STEPS_A_SECOND, scale: set.scale }, host);
+}
+
+const FRAMES_A_ROW = 12;
+const GAP = 2;
+const MOST_PIXELS = 100_000_000;
+const [PAPER, OPEN, WALL, TRAIL, START]: readonly Color[] = [
+  [24, 24, 24],
+  [235, 235, 230],
+  [90, 90, 100],
+  [220, 40, 40],
+  [0, 150, 60],
+];
+
+/** A row for each episode: its map with where the eye has been, and then frames spread from its first to its last. */
+export async function writeContactSheet(set: EpisodeSet, options: EpisodeOutput, host: Host): Promise<void> {
+  const part = partToShow(set, options);
+  const { size, scale, rules } = set;
+  const columns = Math.min(
+    FRAMES_A_ROW,
+    rules.steps + 1,
+    Math.floor((LIMITS.frameSide - size.height) / (size.width + GAP)),
+  );
+  const width = size.height + columns * (size.width + GAP);
+  const height = part.count * (size.height + GAP) - GAP;
+  if (columns === 0 || height > LIMITS.frameSide || width * height > MOST_PIXELS) {
+    throw new GridcastError({
+      file: options.output,
+      cause: `a contact sheet of ${counted(part.count, 'episode')} at ${dimensions(size)} would be too large`,
+      remedy: 'Choose a few with --range, or give a smaller --size.',
+    });
+  }
+  const output: Output = { file: options.output, role: 'still', namedBy: 'user' };
+  const { inputs } = set.worlds.scene;
+  checkPlan({ outputs: [output], inputs });
+
+  const sheet = new Sheet(width, height, PAPER);
+  const shown = Array.from({ length: columns }, (_, column) =>
+    Math.round((column * rules.steps) / (columns - 1 || 1)),
+  );
+  function drawRow({ scene, steps }: Episode, top: number): void {
+    sheet.clip = { left: 0, top, width, height: size.height };
+    const placeOf = drawPlan(sheet, scene, top, size.height);
+    let [start, before]: Point[] = [];
+    let step = 0;
+    for (const { state } of steps()) {
+      const place = placeOf(state.pose);
+      start ??= place;
+      sheet.line(rules.policy === 'explore' && before ? before : place, place, 1, TRAIL);
+      before = place;
+      const column = shown.indexOf(step++);
+      if (column >= 0)
+        sheet.paste(
+          drawColors(scene, state, { scale }),
+          size.height + GAP + column * (size.width + GAP),
+          top,
+        );
+    }
+    sheet.disc(start, 2, START);
+  }
+  const withEpisode = episodeMaker(set);
+  for (const index of indicesOf(part))
+    await withEpisode(index, (episode) => drawRow(episode, (index - part.first) * (size.height + GAP)));
+  await execute({ outputs: [{ ...output, produce: (write) => write(pngBytes(sheet)) }], inputs }, host.guard);
+  host.say?.(`wrote ${counted(part.count, 'episode')} to ${output.file} (${dimensions(sheet)})`);
+}
+
+/** Draws a map in a square at the left of the sheet. Gives the function that finds a pose on it. */
+function drawPlan(sheet: Sheet, scene: Scene, top: number, side: number): (pose: Pose) => Point {
+  const perTile = side / Math.max(scene.grid.width, scene.grid.height);
+  const cover = (isOpen: boolean) => (x: number, y: number) => {
+    const tile = tileAt(scene, Math.floor(x / perTile), Math.floor((y - top) / perTile));
+    return Number(tile !== scene.tiles[0] && tile.height < scene.wallHeight === isOpen);
+  };
+  const area = { left: 0, top, width: side, height: side };
+  sheet.shade(area, OPEN, cover(true));
+  sheet.shade(area, WALL, cover(false));
+  return ({ x, y }) => [x * perTile, top + y * perTile];
+}

@@ -1,0 +1,145 @@
+// A set of episodes, as plain data from which any thread makes any of them.
+
+import { GridcastError } from '../../core/errors.ts';
+import type { Size } from '../../core/image/bitmap.ts';
+import { levelOf } from '../../core/level/level.ts';
+import {
+  type EpisodeRules,
+  episodeSeed,
+  episodeSteps,
+  type Policy,
+  type Step,
+} from '../../core/poses/episodes/episode.ts';
+import { drawPoses, type RandomPoses, type Variety } from '../../core/poses/random.ts';
+import { scaledSize } from '../../core/render/layers.ts';
+import { groundAt } from '../../core/scene/layout.ts';
+import type { LoadOptions } from '../../core/scene/options.ts';
+import type { Camera, Scene } from '../../core/scene/scene.ts';
+import { loadWorlds, startOf, type Worlds, worldMaker } from './worlds.ts';
+
+export type Extra = 'depth' | 'labels' | 'classes' | 'normals' | 'flow';
+
+export interface EpisodeSet {
+  readonly worlds: Worlds;
+  readonly seed: number;
+  readonly rules: EpisodeRules;
+  readonly variety: Variety;
+  readonly extras: readonly Extra[];
+  readonly camera: Camera;
+  /** The moment of each episode's first frame. */
+  readonly time: number;
+  readonly scale: number;
+  /** Of a frame, once it is enlarged. */
+  readonly size: Size;
+}
+
+export interface SetOptions extends Variety {
+  readonly steps: number;
+  readonly policy: Policy;
+  readonly with?: readonly Extra[];
+  readonly scale: number;
+}
+
+/** For unrelated views, unless something else is asked for: degrees, and shares of the player's own eye height. */
+const [USUAL_PITCHES, USUAL_HEIGHTS] = [[-15, 15] as const, [0.6, 1.4] as const];
+
+/** Refuses what is wrong in every episode. */
+export async function planSet(file: string, loading: LoadOptions, options: SetOptions): Promise<EpisodeSet> {
+  const { seed = 0, pose, lookAt } = loading;
+  const { steps, policy, scale } = options;
+  const extras = [...new Set(options.with)].sort();
+  const startsAtPlayer = policy === 'explore' && pose?.x !== undefined;
+  refuseContradictions(loading, options, startsAtPlayer);
+  const worlds = await loadWorlds(file, { ...loading, seed: episodeSeed(seed, 0) });
+  const start = await inEpisode(worlds, seed, 0, async () => startOf(worlds, worlds.scene));
+  const { camera, time = 0 } = start;
+  const eye = start.pose.z - groundAt(worlds.scene, start.pose.x, start.pose.y);
+  const varies = policy === 'random';
+  const {
+    pitchRange = varies && pose?.pitch === undefined && lookAt?.z === undefined ? USUAL_PITCHES : undefined,
+    heightRange = varies && pose?.z === undefined
+      ? ([eye * USUAL_HEIGHTS[0], eye * USUAL_HEIGHTS[1]] as const)
+      : undefined,
+    keepClear = true,
+  } = options;
+  const set = {
+    worlds,
+    seed,
+    rules: { policy, steps, startsAtPlayer, lookAt },
+    variety: { pitchRange, heightRange, keepClear },
+    extras,
+    camera,
+    time,
+    scale,
+    size: scaledSize(camera, scale),
+  };
+  // This refuses lights that would cost too much to bake, and a player who can walk nowhere.
+  levelOf(worlds.scene);
+  const places = drawPoses(worlds.scene, start, 0, episodeSeed(seed, 0), set.variety);
+  episodeSteps(worlds.scene, places, set.rules).next();
+  return set;
+}
+
+function refuseContradictions(
+  { pose, lookAt }: LoadOptions,
+  options: SetOptions,
+  startsAtPlayer: boolean,
+): void {
+  const refuse = (cause: string, remedy = 'Leave one out.'): never => {
+    throw new GridcastError({ cause, remedy });
+  };
+  if (lookAt?.z !== undefined && (pose?.pitch !== undefined || options.pitchRange))
+    refuse('a pitch is given, and so is the height of the point to look at, which sets the pitch');
+  if (startsAtPlayer && (options.pitchRange || options.heightRange))
+    refuse("--pose fixes the agent's start, and a range would vary it");
+  if (options.scale > 1 && options.with)
+    refuse(
+      '--scale enlarges only the images, which the arrays of --with must match',
+      'Use a larger --size instead.',
+    );
+}
+
+export interface Episode {
+  readonly scene: Scene;
+  readonly seed: number;
+  /** From the first frame, each time that it is called. */
+  readonly steps: () => Generator<Step>;
+}
+
+/** Gives the function that makes an episode on this thread, and hands it to `use`. */
+export function episodeMaker(
+  set: EpisodeSet,
+): <Result>(index: number, use: (episode: Episode) => Result) => Promise<Result> {
+  const { worlds, rules, variety } = set;
+  const worldOf = worldMaker(worlds);
+  let places: RandomPoses | undefined;
+  return (index, use) =>
+    inEpisode(worlds, set.seed, index, async () => {
+      const seed = episodeSeed(set.seed, index);
+      const scene = await worldOf(seed);
+      if (!places || worlds.vary)
+        places = drawPoses(scene, startOf(worlds, scene), rules.steps + 1, seed, variety);
+      const own = { ...places, seed };
+      return use({ scene, seed, steps: () => episodeSteps(scene, own, rules) });
+    });
+}
+
+/** A fault of the scene may be one world's alone, so it says which. */
+async function inEpisode<Result>(
+  { scene, vary }: Worlds,
+  setSeed: number,
+  index: number,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!vary || !(error instanceof GridcastError)) throw error;
+    const where = `episode ${index}, whose world is that of --seed ${episodeSeed(setSeed, index)}`;
+    throw new GridcastError(
+      error.faults.map((fault) =>
+        fault.file === scene.file ? { ...fault, cause: `${where}: ${fault.cause}` } : fault,
+      ),
+    );
+  }
+}

@@ -1,0 +1,134 @@
+// A world is the scene as one seed makes it. The scene file is read and its images are decoded once, into a recipe
+// from which any thread makes any world, and no file is read again.
+
+import { GridcastError } from '../../core/errors.ts';
+import type { Bitmap, Size } from '../../core/image/bitmap.ts';
+import type { PatternName } from '../../core/patterns/patterns.ts';
+import { assembleScene } from '../../core/scene/assemble.ts';
+import type { LoadOptions } from '../../core/scene/options.ts';
+import { Report } from '../../core/scene/report.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import type { FullSource, ImageSource } from '../../core/scene/source.ts';
+import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
+import { readSource } from '../scene-files/load.ts';
+
+/** Plain data, since it crosses threads. */
+export interface Worlds {
+  /** The first world. It comes before the images, so that they are lent with its mipmaps. */
+  readonly scene: Scene;
+  /** Whether another seed gives another world. */
+  readonly vary: boolean;
+  readonly isMaze: boolean;
+  /** The scene's data, as JSON. */
+  readonly text: string;
+  readonly images: Answers;
+  readonly view: ViewOverrides;
+  readonly ceiling: boolean;
+}
+
+/** All that the scene asked of its images. Every choice of a texture is asked about, whatever the seed. */
+interface Answers {
+  readonly files: Map<string, string>;
+  readonly existing: Set<string>;
+  readonly standIns?: Map<string, PatternName | undefined>;
+  /** A bitmap is absent where no texture uses the image. */
+  readonly opened: (Size & { readonly file: string; decoded?: { readonly bitmap: Bitmap } })[];
+}
+
+/** `options.seed` is that of the first world. */
+export async function loadWorlds(file: string, options: LoadOptions): Promise<Worlds> {
+  const report = new Report();
+  const source = await readSource(file, report, options);
+  const { shot, pose, camera, time, seed } = options;
+  const settings = { view: { shot, pose, camera, time }, ceiling: options.ceiling !== false };
+  const { images, answers } = recording(source.images);
+  let [vary, isMaze] = [false, false];
+  const loading = { ...loadOptionsFor(settings, seed), decodesEveryChoice: true };
+  const scene = await assembleScene({ ...source, images }, report, loading, ({ followsSeed, map }) => {
+    [vary, isMaze] = [followsSeed, 'start' in map];
+  });
+  return { scene, vary, isMaze, text: JSON.stringify(source.data), images: answers, ...settings };
+}
+
+/** The eye is checked by `startOf`, which may move it. */
+function loadOptionsFor(
+  { view, ceiling }: Pick<Worlds, 'view' | 'ceiling'>,
+  seed?: number,
+): Parameters<typeof assembleScene>[2] {
+  return { ...(view.shot === undefined && view), seed, ceiling, seedMustVary: false, allowsAnyEye: true };
+}
+
+function recording(source: ImageSource): { images: ImageSource; answers: Answers } {
+  const { standIn } = source;
+  const answers: Answers = {
+    files: new Map(),
+    existing: new Set(),
+    standIns: standIn && new Map(),
+    opened: [],
+  };
+  const images: ImageSource = {
+    isFile: source.isFile,
+    resolve: (typed) => answers.files.set(typed, source.resolve(typed)).get(typed) as string,
+    exists: (word) => source.exists(word) && answers.existing.add(word).has(word),
+    standIn:
+      standIn &&
+      ((typed, path) => {
+        const pattern = standIn(typed, path);
+        answers.standIns?.set(JSON.stringify(path), pattern);
+        return pattern;
+      }),
+    open(file, typed) {
+      const image = source.open(file, typed);
+      const { width, height } = image;
+      const answer: Answers['opened'][number] = { file, width, height };
+      answers.opened.push(answer);
+      async function decode(): Promise<Bitmap> {
+        answer.decoded = { bitmap: await image.decode() };
+        return answer.decoded.bitmap;
+      }
+      return { width, height, decode };
+    },
+  };
+  return { images, answers };
+}
+
+function replaying({ files, existing, standIns, opened }: Answers): ImageSource {
+  const byFile = new Map(opened.map((answer) => [answer.file, answer]));
+  return {
+    isFile: () => true,
+    resolve: (typed) => files.get(typed) as string,
+    exists: (word) => existing.has(word),
+    standIn: standIns && ((_typed, path) => standIns.get(JSON.stringify(path))),
+    open(file) {
+      const { width, height, decoded } = byFile.get(file) as Answers['opened'][number];
+      return { width, height, decode: async () => decoded?.bitmap as Bitmap };
+    },
+  };
+}
+
+/** Gives the function that makes the world of a seed on this thread. */
+export function worldMaker(worlds: Worlds): (seed: number) => Promise<Scene> {
+  const { scene, vary, text, images } = worlds;
+  if (!vary) return async () => scene;
+  const source: FullSource = {
+    data: JSON.parse(text),
+    file: scene.file,
+    inputs: [],
+    images: replaying(images),
+  };
+  return (seed) => assembleScene(source, new Report(), loadOptionsFor(worlds, seed));
+}
+
+/** Every maze is open here. */
+const MAZE_START = { x: 1.5, y: 1.5 };
+
+/** The view from which a world's poses are found. A maze may put a wall where the scene file has its player. */
+export function startOf({ view, isMaze }: Worlds, scene: Scene): FrameState {
+  const proposal = proposeState(scene, view);
+  const mayMove = proposal.problem && isMaze && view.pose?.x === undefined;
+  const { state, problem } = mayMove
+    ? proposeState(scene, { ...view, pose: { ...view.pose, ...MAZE_START } })
+    : proposal;
+  if (problem) throw new GridcastError({ file: scene.file, ...problem });
+  return state;
+}
