@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { render } from '../../src/node/index.ts';
@@ -78,6 +79,7 @@ describe('a grid in a file', () => {
     ['a.txt', `[MAP]\n5 4\n${plain(' ')}\nwall.png\n`],
     ['a.txt', `# The first level\n\n${plain('')}player: 1, 1\n`],
     ['a.txt', BRACES],
+    ['a.map', `5 4 1\n1.5 1.5\n${[...ROWS.join('')].join('\n')}\n2 2 1`],
     ['a.txt', lines((row) => `{${row}},`)],
     ['a.csv', `\ufeff${plain(',').replaceAll('\n', '\r\n')}`],
     ['a.csv', plain(',').replaceAll('\n', '\r\r\n')],
@@ -110,6 +112,16 @@ describe('a grid in a file', () => {
       kindOf(scene.tiles[scene.grid.cells[Math.floor(scene.player.y) * 5 + Math.floor(scene.player.x)]]),
     ).toBe('open');
     expect(scene.guessedStart).toBe(true);
+  });
+
+  test.each([
+    ['a.txt', plain('')],
+    ['a.c', `int a[] = ${BRACES};`],
+  ])('%s is a room, unless a scene is around it', async (name, text) => {
+    const scene = await open(name, text);
+    const { floor, ceiling } = tileOf(scene, '0');
+    expect([floor, ceiling].map((id) => scene.textures[id].name)).toEqual(['flagstones', 'planks']);
+    expect(tileOf(await yaml(`map: ${name}\nsky: day`, { [name]: text }), '0').ceiling).toBeUndefined();
   });
 
   test('lines that are left out are named', async () => {
@@ -195,6 +207,27 @@ describe('unknown symbols', () => {
     expect(Buffer.compare(render(guessed).data, render(treated).data)).toBe(0);
   });
 
+  test('a gap between walls that are themselves guessed is a door', async () => {
+    const rows = [
+      '1111111111',
+      '1000000001',
+      '10BB+BBB01',
+      '10B0000B01',
+      '10BBBBBB01',
+      '1000000001',
+      '1111111111',
+    ];
+    const scene = await open('a.txt', rows.join('\n'), { guess: true });
+    expect(['B', '+'].map((symbol) => kindOf(tileOf(scene, symbol)))).toEqual(['wall', 'door']);
+  });
+
+  test('a cub3D map with no settings gets a floor and a ceiling', async () => {
+    const scene = await open('a.cub', '11111\n10N01\n11111', { guess: true });
+    const { floor, ceiling } = tileOf(scene, '0');
+    expect([floor, ceiling].map((id) => scene.textures[id].name)).toEqual(['flagstones', 'planks']);
+    expect(scene.warnings.at(-1)).toMatch(/^guess: the file has no C line/);
+  });
+
   test('a name speaks for itself', async () => {
     const scene = await open('a.c', `int a[] = ${BRACES.replace('2', 'SECRET_DOOR')};`, { guess: true });
     expect(kindOf(tileOf(scene, 'SECRET_DOOR'))).toBe('door');
@@ -272,6 +305,25 @@ describe('an image', () => {
   test('a colour may mark the start', async () => {
     const scene = await open('a.png', image(['kkkkk', 'kwwrk', 'kkkkk']), { treat: { red: 'player' } });
     expect(scene.player).toMatchObject({ x: 3.5, y: 1.5 });
+  });
+
+  test('an animated PNG gives its still image and a warning, as a map or as a texture', async () => {
+    const chunk = (type, data) => {
+      const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
+      bytes.writeUInt32BE(data.length);
+      bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
+      return bytes;
+    };
+    const still = image(ROOM);
+    const control = chunk('acTL', Buffer.from([0, 0, 0, 2, 0, 0, 0, 0]));
+    const [start, pixels, end] = [still.subarray(0, 33), still.subarray(33, -12), still.subarray(-12)];
+    const moving = Buffer.concat([start, control, pixels, chunk('fdAT', Buffer.alloc(8)), end]);
+    const textured = (bytes) => yaml(`map: [${ROWS}]\nfloor: a.png\n${PLAYER}`, { 'a.png': bytes });
+    const [scene, same] = [await textured(moving), await textured(still)];
+    expect(scene.warnings).toEqual([expect.stringMatching(/^image "a.png": this PNG is an animation/)]);
+    expect(same.warnings).toBeUndefined();
+    expect(Buffer.compare(render(scene).data, render(same).data)).toBe(0);
+    expect((await open('a.png', moving)).warnings[0]).toMatch(/^this PNG is an animation/);
   });
 
   test('a photograph and a huge image are refused', async () => {

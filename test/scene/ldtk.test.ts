@@ -69,11 +69,24 @@ const FULL = project([
 test('values are walls, tiles their looks, and entities the start, doors and sprites', async () => {
   const scene = await open(FULL);
   expect(wallsOf(scene)).toBe(RING);
-  expect([0, 1].map((cell) => redOf(scene, cellOf(scene, cell).wall.north))).toEqual([20, 10]);
+  expect([0, 1].map((cell) => redOf(scene, cellOf(scene, cell).wall.north))).toEqual([20, 40]);
   expect(redOf(scene, cellOf(scene, 6).floor)).toBe(30);
   expect(cellOf(scene, 7).panel.door).toBe(true);
   expect(scene).toMatchObject({ player: { x: 1.5, y: 1.5, angle: 180 }, sprites: [{ x: 3.5, y: 1.5 }] });
-  expect(scene.leftOut).toEqual([expect.stringMatching(/^1 see-through tile over others/)]);
+  expect(scene.leftOut).toEqual([]);
+});
+
+test.each([
+  ['a see-through tile', tile(0, 3), {}, [40, 10]],
+  ["a tile's alpha", { ...tile(0, 2), a: 0.5 }, {}, [20, 20]],
+  ["a layer's opacity", tile(0, 2), { __opacity: 0.5 }, [20, 20]],
+  ['both', { ...tile(0, 2), a: 0.5 }, { __opacity: 0.5 }, [15, 15]],
+  ['no opacity at all', tile(0, 2), { __opacity: 0 }, [10, 10]],
+])('%s lets the tile beneath show', async (_, upper, keys, reds) => {
+  const over = layer('Moss', 'Tiles', { gridTiles: [upper], ...keys });
+  const scene = await open(project([over, values('Walls', RING, { autoLayerTiles: [tile(0, 0)] })]));
+  const { bitmap, x, y } = scene.textures[cellOf(scene, 0).wall.north].picture;
+  expect([0, 1].map((dx) => bitmap.data[4 * (y * bitmap.width + x + dx)])).toEqual(reds);
 });
 
 test("a value's name says what it is, and its colour how it looks", async () => {
@@ -104,6 +117,12 @@ test.each([
     {},
   ],
   ['a guess', [painted('Tiles', '000000111000000')], { guess: true }],
+  ['guessed in a layer that fills the level', [painted('Walls', '000000111000000')], { guess: true }],
+  [
+    'guessed around the tiles that the player stands among',
+    [entities(entity('Player', 3.5, 2)), painted('Tiles', '......001......')],
+    { guess: true },
+  ],
 ])('the walls may be %s', async (_, layers, options) => {
   expect(wallsOf(await open(project(layers), options))).toBe(RING);
 });

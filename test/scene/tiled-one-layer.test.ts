@@ -66,6 +66,24 @@ test('a floor that reaches its own rim is no room: guessing puts walls where the
   expect(scene.warnings[0]).toMatch(/^guess: .*the cells without a floor$/);
 });
 
+test.each([
+  ['Background', 'Obstacles'],
+  ['ground', 'COLLIDABLE'],
+  ['Tile Layer 1', 'Tile Layer 2'],
+])('layers "%s" and "%s" are guessed to be the floor and the walls', async (lower, upper) => {
+  const body = layer(lower, ROWS.replace(/\d/g, '2')) + layer(upper, '11111 1...1 1..11 11111') + PLAYER;
+  await expectFaults(open(body), /no layer can be taken for the walls/);
+  const scene = await open(body, { guess: true });
+  expect(wallsOf(scene)).toBe('##### #...# #..## #####');
+  expect(scene.textures[scene.tiles[scene.grid.cells[6]].floor].name).toBe('a-1');
+  expect(scene.warnings.at(-1)).toBe(`guess: layer "${upper}" has no role, so it is taken as walls`);
+});
+
+test('guessing gives a floor to a map that has none', async () => {
+  const scene = await open(layer('walls', ROWS.replaceAll('2', '.')) + PLAYER, { guess: true });
+  expect(scene.textures[scene.tiles[scene.grid.cells[6]].floor].name).toBe('flagstones');
+});
+
 test('an eye in a wall is told the tile, and no symbol', () =>
   expect(
     open(FLOOR + layer('walls', ROWS.replaceAll('2', '.')) + PLAYER, { pose: { x: 2.5, y: 2.5 } }),

@@ -20,8 +20,11 @@ import { toBitmap } from './depth.ts';
 
 /** An image whose size is known, and whose pixels have not been read. */
 export interface ImageFile extends Size {
-  /** At eight bits a sample. Files with the same content share one bitmap, which must not be changed. */
-  decode(): Promise<Bitmap>;
+  /**
+   * At eight bits a sample. Files with the same content share one bitmap, which must not be changed.
+   * `warn` is told if frames are left out.
+   */
+  decode(warn?: (cause: string) => void): Promise<Bitmap>;
   /** At the file's full depth. Refuses an animation, and an image that is larger than a frame can be. */
   decodeExact(): Promise<Raster>;
   /** The parts of the file that decide its pixels. Nothing where only `decodeExact` can tell. */
@@ -47,13 +50,14 @@ export function openImage(file: string): ImageFile {
   const fitsFrame = Math.max(size.width, size.height) <= LIMITS.frameSide;
   return {
     ...size,
-    async decode() {
+    async decode(warn) {
       const bytes = reread(file, format, size);
-      // An animated PNG also holds a still image, for programs that show only one.
-      if (format !== PNG && isAnimated(format, bytes)) {
+      if (isAnimated(format, bytes)) {
         const remedy =
           'Save each frame as an image. A texture can list them: { frames: [1.png, 2.png], rate: 10 }.';
-        throw animated(file, format, remedy);
+        // An animated PNG also holds a still image, for programs that show only one.
+        if (format !== PNG) throw animated(file, format, remedy);
+        warn?.('this PNG is an animation, and only its still image is used');
       }
       return cached(contentKey(bytes), size.width * size.height * 4, () =>
         decode(file, format, bytes).then(toBitmap),

@@ -27,7 +27,7 @@ const WORDS: readonly (readonly [Treatment, RegExp])[] = [
   ['ignore', /\b(trigger|sensor|shadow|zone|region|area|wall top)s?\b/],
   ['player', /\b(player|hero)\b|^(spawn|start)( ?point| pos\w*)?$/],
   ['door', /\b(door|gate)s?\b/],
-  ['wall', /\b(wall|collision|collider|solid|block|obstacle)s?\b/],
+  ['wall', /\b(wall|collision|collider|collidable|solid|block|obstacle)s?\b/],
   ['ceiling', /\b(ceiling|roof)s?\b/],
   ['floor', /\b(floor|ground|grass|water|lava|path|road|empty|air|space|ladder|walkable|background|bg)s?\b/],
   ['sprite', /\b(sprite|object|item|prop|enem(y|ie)|decor|decoration)s?\b/],
@@ -172,18 +172,21 @@ export function adviseSymbols(
     'wall',
     'it is in the outer wall',
   );
-  const gaps = tally(isInGap);
   // All along a corridor there are walls on both sides, so one gap at least must open onto more.
   const isInCorridor = (i: number, j: number): boolean =>
     STEPS.every(([di, dj]) => isShut(at(i + di + dj, j + dj - di)));
-  const doorways = tally(
-    (i, j, id) => isInGap(i, j, id) && (!isInCorridor(i, j) || /^d$/i.test(map.symbols[id].symbol)),
-  );
-  adviseWhere(
-    (id) => doorways[id] > 0 && 5 * gaps[id] >= 3 * counts[id],
-    'door',
-    'it is in a gap between two walls',
-  );
+  const adviseDoors = (): void => {
+    const gaps = tally(isInGap);
+    const doorways = tally(
+      (i, j, id) => isInGap(i, j, id) && (!isInCorridor(i, j) || /^d$/i.test(map.symbols[id].symbol)),
+    );
+    adviseWhere(
+      (id) => doorways[id] > 0 && 5 * gaps[id] >= 3 * counts[id],
+      'door',
+      'it is in a gap between two walls',
+    );
+  };
+  adviseDoors();
   const alike = (i: number, j: number, id: number): number => around(i, j, (other) => other === id);
   const inPatch = tally((i, j, id) => alike(i, j, id) > 2);
   adviseWhere((id) => counts[id] > 16 && 2 * inPatch[id] > counts[id], 'floor', 'it covers whole areas');
@@ -193,6 +196,8 @@ export function adviseSymbols(
     'wall',
     'it is built up like a wall',
   );
+  // The walls that were just found have gaps of their own.
+  adviseDoors();
   adviseWhere(() => true, 'sprite', 'it stands free');
   return advice;
 }

@@ -4,7 +4,7 @@ import { GridcastError } from '../../core/errors.ts';
 import { assembleScene, type Origins } from '../../core/scene/assemble.ts';
 import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
 import type { ImportOptions, LoadOptions, MapOptions } from '../../core/scene/options.ts';
-import { Report, SceneError } from '../../core/scene/report.ts';
+import { quote, Report, SceneError } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { FullSource, SceneSource } from '../../core/scene/source.ts';
 import { withView } from '../../core/scene/view/view.ts';
@@ -30,7 +30,7 @@ export async function loadScene(
   const source = await readSource(file, report, options);
   const { seed, seedMustVary, ceiling, decodesEveryChoice, ...overrides } = options;
   const hasShot = options.shot !== undefined;
-  const scene = await assembleScene(
+  const scene = await assemble(
     source,
     report,
     hasShot ? { seed, seedMustVary, ceiling, decodesEveryChoice } : options,
@@ -76,11 +76,24 @@ export async function createScene(
   const copied = copyData(data, pathOf);
   const source = withFiles(await followLevel({ data: copied.data, folder }, { guess }));
   const full = { ...source, images: copied.imagesWith(source.images) };
-  return assembleScene(guess ? withStandIns(full) : full, new Report(), {
+  return assemble(guess ? withStandIns(full) : full, new Report(), {
     seed,
     ceiling,
   });
 }
+
+/** Adds the warnings that only decoding the images brings out. */
+const assemble: typeof assembleScene = async (source, ...rest) => {
+  const warnings: string[] = [];
+  const open: FullSource['images']['open'] = (file, typed) => {
+    const image: Pick<ImageFile, 'width' | 'height' | 'decode'> = source.images.open(file, typed);
+    const warn = (cause: string): unknown =>
+      warnings.push(`image ${quote(typed)}: ${cause}; to play it, save its frames and list them in frames`);
+    return { ...image, decode: () => image.decode(warn) };
+  };
+  const scene = await assembleScene({ ...source, images: { ...source.images, open } }, ...rest);
+  return warnings.length > 0 ? { ...scene, warnings: [...(scene.warnings ?? []), ...warnings] } : scene;
+};
 
 function withFiles({ folder, ...source }: SceneSource): FullSource {
   return {

@@ -11,6 +11,7 @@ import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { Account } from '../account.ts';
 import { joinedToEdge, START_ANGLES } from '../evidence.ts';
+import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart, longestView, type Start } from '../start.ts';
 import { type Cell, describeOpening, isLeafAlongY, LetterGrid } from './cells.ts';
 import { type Legend, readLegend } from './legend.ts';
@@ -60,13 +61,19 @@ export async function importCub(
     if (key === 'camera') return legend.standard.get('R')?.valuePlace;
     return key === 'map' || key === 'tiles' ? rows[0] : undefined;
   };
+  const lacking = (name: string, surface: 'floor' | 'ceiling'): string | undefined => {
+    const cause = `the file has no ${name} line`;
+    if (account.mayGuess) account.doubt({ cause, remedy: '' }, 'a pattern stands in for it');
+    else warnings.push(`${cause}, so there is no ${surface}`);
+    return account.mayGuess ? STAND_INS[surface] : undefined;
+  };
   return {
     data: given({
       map: padded,
       tiles,
       textures: reader.textures,
-      floor,
-      ceiling,
+      floor: floor ?? lacking('F', 'floor'),
+      ceiling: sky ? undefined : (ceiling ?? lacking('C', 'ceiling')),
       sky,
       sideShade: 1,
       player: player && { x: player.x, y: player.y, angle: player.angle },
@@ -81,11 +88,7 @@ export async function importCub(
       opening ?? [],
     ].flat(),
     guessedStart: start ? undefined : true,
-    warnings: [
-      ...warnings,
-      floor ? [] : 'the file has no F line, so there is no floor',
-      ceiling || sky ? [] : 'the file has no C line, so there is no ceiling',
-    ].flat(),
+    warnings,
   };
 }
 

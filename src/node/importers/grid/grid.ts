@@ -10,14 +10,20 @@ import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
 import { Account } from '../account.ts';
+import { STAND_INS } from '../stand-ins.ts';
 import { findGrid } from './find.ts';
 import { type GridFormat, gridFormatOf } from './formats.ts';
 import { completeLevel, type Level } from './level.ts';
 
 type Options = ImportOptions & ViewOverrides;
 
-export function importGrid(file: string, format: GridFormat, options: Options): Promise<SceneSource> {
-  return convert(file, format, { data: {}, file, folder: dirname(file) }, options);
+/** With no scene around it to say otherwise, a grid is a room. One with a background is open to that. */
+export async function importGrid(file: string, format: GridFormat, options: Options): Promise<SceneSource> {
+  const source = await convert(file, format, { data: {}, file, folder: dirname(file) }, options);
+  const data = source.data as Entries;
+  data.floor ??= STAND_INS.floor;
+  if (data.background === undefined) data.ceiling = STAND_INS.ceiling;
+  return source;
 }
 
 /** For a scene whose `map` is the name of a file. `level` is what follows a # in it. */

@@ -23,7 +23,7 @@ export async function readImageGrid(file: string, account: Account, ownTiles: En
     const remedy = `A pixel is a cell, so keep it within ${LIMITS.mapSide}×${LIMITS.mapSide}.`;
     throw new GridcastError({ cause: `the image is ${dimensions(image)}`, remedy });
   }
-  const { data } = await image.decode();
+  const { data } = await image.decode((cause) => account.warnings.push(cause));
   const spellings = new Map(
     [...Object.keys(ownTiles), ...account.treatments.keys()].map((name) => [hexOf(parseColor(name)), name]),
   );

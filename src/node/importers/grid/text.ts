@@ -33,12 +33,26 @@ export function readTextGrids(text: string, from = 0): { grids: WrittenGrid[]; o
   }
   const grids: WrittenGrid[] = [];
   for (const block of blocks) {
-    const grid = gridOf(block);
-    const taken = new Set(grid?.starts);
+    const column = columnOf(block);
+    const grid = column ?? gridOf(block);
+    const taken = new Set(column?.lines ?? grid?.starts);
     if (grid) grids.push(grid);
     for (const line of block) if (!taken.has(line.start)) others.push(line.start);
   }
   return { grids, others: others.sort((a, b) => a - b) };
+}
+
+/** A width and a height, and further down that many numbers with one to a line. `lines` are their offsets. */
+function columnOf(block: readonly Line[]): (WrittenGrid & { lines: number[] }) | undefined {
+  const [width, height] = (/^(\d+)[ ,x\t]+(\d+)\b/.exec(block[0]?.text ?? '') ?? []).slice(1).map(Number);
+  const cells = block.filter(({ text }) => /^-?\d{1,3}$/.test(text));
+  if (!(width > 2 && height > 2 && cells.length === width * height)) return undefined;
+  const rows = Array.from({ length: height }, (_, j) => cells.slice(j * width, (j + 1) * width));
+  return {
+    rows: rows.map((row) => row.map(({ text }) => text)),
+    starts: rows.map(([{ start }]) => start),
+    lines: cells.map(({ start }) => start),
+  };
 }
 
 /** Titles, sizes and settings may stand above and below the rows. */

@@ -13,6 +13,7 @@ export interface Cut {
   readonly file: string;
   readonly rect: readonly number[];
   readonly flips?: number;
+  readonly opacity?: number;
 }
 
 export interface Value {
@@ -76,7 +77,6 @@ export function layCells({ level, defs }: OpenLevel, account: Account): Cells {
         : 'ignored';
     account.notes.push(`layer ${quote(layer.__identifier)}: ${fate}`);
   }
-  if (!cells.values.some(({ kind }) => kind === 'wall')) findWalls(cells, account);
   return cells;
 }
 
@@ -127,16 +127,16 @@ function layValues(
 }
 
 function layTiles({ width, height, size, tiles }: Cells, layer: Layer, kind: Treatment | undefined): void {
-  const { __gridSize: side, __tilesetRelPath: file } = layer;
+  const { __gridSize: side, __tilesetRelPath: file, __opacity: opacity = 1 } = layer;
   if (!file) return;
-  for (const { px, src, f } of [...layer.autoLayerTiles, ...layer.gridTiles]) {
+  for (const { px, src, f, a = 1 } of [...layer.autoLayerTiles, ...layer.gridTiles]) {
     const i = Math.floor((px[0] + (layer.__pxTotalOffsetX ?? 0) + side / 2) / size);
     const j = Math.floor((px[1] + (layer.__pxTotalOffsetY ?? 0) + side / 2) / size);
-    if (i < 0 || j < 0 || i >= width || j >= height) continue;
+    if (i < 0 || j < 0 || i >= width || j >= height || opacity * a === 0) continue;
     const pile = tiles.get(j * width + i) ?? [];
     // An IntGrid's own tiles draw all of its values, and often the empty cells too.
     pile.push({
-      cut: { file, rect: [...src, side, side], flips: f },
+      cut: { file, rect: [...src, side, side], flips: f, opacity: opacity * a },
       kind: layer.__type === 'IntGrid' && kind === 'wall' ? undefined : kind,
     });
     tiles.set(j * width + i, pile);
@@ -144,23 +144,26 @@ function layTiles({ width, height, size, tiles }: Cells, layer: Layer, kind: Tre
 }
 
 /** With no value for a wall, the walls are a layer's tiles, or else the cells that have no floor. */
-function findWalls({ ids, values, tiles, width, height }: Cells, account: Account): void {
+export function findWalls(
+  { ids, values, tiles, width, height }: Cells,
+  account: Account,
+  start?: { x: number; y: number },
+): void {
+  if (values.some(({ kind }) => kind === 'wall')) return;
   const wall = values.push({ number: 0, kind: 'wall' }) - 1;
   const build = (test: (cell: number) => unknown): void => {
     for (let cell = 0; cell < ids.length; cell++) if (test(cell)) ids[cell] = wall;
   };
   const piles = [...tiles.values()];
-  if (piles.some((pile) => pile.some(({ kind }) => kind === 'wall'))) {
+  const walled = piles.filter((pile) => pile.some(({ kind }) => kind === 'wall')).length;
+  // Walls in every cell must hold the floor too.
+  if (walled === ids.length) for (const tile of piles.flat()) if (tile.kind === 'wall') tile.kind = undefined;
+  if (walled > 0 && walled < ids.length) {
     build((cell) => tiles.get(cell)?.some(({ kind }) => kind === 'wall'));
   } else if (values.slice(1).some(({ kind }) => kind === 'floor')) {
     account.notes.push('walls: every cell without a floor');
     build((cell) => ids[cell] === 0);
   } else if (piles.length > 0) {
-    const cause = 'no layer or IntGrid value is named as walls';
-    account.doubt(
-      { cause, remedy: 'Say which is, as in --treat Tiles=wall.' },
-      'the commonest tile within the edge is floor and the rest are walls',
-    );
     const keys = new Map<string, number>();
     const cells = ids.map((_, cell) => {
       const key = String(tiles.get(cell)?.at(-1)?.cut.rect);
@@ -169,6 +172,19 @@ function findWalls({ ids, values, tiles, width, height }: Cells, account: Accoun
     });
     const symbols = ['', ...keys.keys()].map((symbol) => ({ symbol, firstUse: { path: [] } }));
     const floor = findFloor({ grid: { width, height, cells }, symbols });
-    build((cell) => cells[cell] !== floor && tiles.has(cell));
+    const isOtherTile = (cell: number): boolean => cells[cell] !== floor && tiles.has(cell);
+    const areAllFloor = start !== undefined && isOtherTile(Math.floor(start.y) * width + Math.floor(start.x));
+    account.doubt(
+      walled > 0
+        ? { cause: 'the walls fill every cell', remedy: 'Paint the floor on a layer of its own.' }
+        : {
+            cause: 'no layer or IntGrid value is named as walls',
+            remedy: 'Say which is, as in --treat Tiles=wall.',
+          },
+      areAllFloor
+        ? 'the tiles are floor, since the player stands on one, and the other cells are walls'
+        : 'the commonest tile within the edge is floor and the rest are walls',
+    );
+    build(areAllFloor ? (cell) => !tiles.has(cell) : isOtherTile);
   }
 }

@@ -2,19 +2,16 @@
 
 import { relative, sep } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
-import type { Bitmap } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { parseColor } from '../../../core/scene/color.ts';
 import { type Entries, given } from '../../../core/scene/entries.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
-import { counted } from '../../../core/words.ts';
 import { resolveTyped } from '../../files/read.ts';
-import { openImage } from '../../image/decode.ts';
 import type { Account } from '../account.ts';
 import { type Level, tileOfKind } from '../grid/level.ts';
 import { STAND_INS } from '../stand-ins.ts';
-import { type Cells, type Cut, kindOfName, layCells } from './cells.ts';
+import { type Cells, type Cut, findWalls, kindOfName, layCells } from './cells.ts';
 import { type Entity, type OpenLevel, openLevel } from './project.ts';
 
 interface Context {
@@ -29,7 +26,7 @@ interface Context {
 }
 
 interface Things {
-  start?: Level['start'];
+  start?: Exclude<Level['start'], string>;
   readonly sprites: Entries[];
   /** The cells that entities make doors or walls of. */
   readonly built: Map<number, { kind: Treatment; cut?: Cut }>;
@@ -49,26 +46,19 @@ const ANGLES: Readonly<Record<string, number>> = {
   down: 270,
 };
 
-export async function readLdtk(
-  file: string,
-  { account, inputs, ownTiles, folder, wanted }: Context,
-): Promise<Level> {
+export function readLdtk(file: string, { account, inputs, ownTiles, folder, wanted }: Context): Level {
   const project = openLevel(file, account, inputs, wanted);
   const cells = layCells(project, account);
-  const textureOf = ({ file, rect, flips = 0 }: Cut): Entries => ({
+  const textureOf = ({ file, rect, flips = 0, opacity = 1 }: Cut): Entries => ({
     file: relative(folder, resolveTyped(project.folder, file)).replaceAll(sep, '/'),
     rect,
     ...FLIPS[flips],
+    ...(opacity < 1 && { opacity }),
   });
   const things = placeEntities(project, cells, account, textureOf);
-  const isSolid = await solidTest(cells, project.folder);
-  let hidden = 0;
-  /** A surface has one texture: the top tile that hides all beneath it. */
-  const top = (cuts: readonly Cut[]): Entries | undefined => {
-    const index = Math.max(0, cuts.findLastIndex(isSolid));
-    hidden += Math.max(0, cuts.length - 1 - index);
-    return cuts[index] && textureOf(cuts[index]);
-  };
+  findWalls(cells, account, things.start);
+  const blend = (cuts: readonly Cut[]): Entries | undefined =>
+    cuts.length > 1 ? { layers: cuts.map(textureOf) } : cuts[0] && textureOf(cuts[0]);
 
   const tiles: Record<string, Entries> = Object.create(null);
   const symbols = new Map<string, string>();
@@ -88,14 +78,14 @@ export async function readLdtk(
     // Black is the colour that LDtk gives a value at first.
     const color = parseColor(value.color ?? '')?.some((level) => level > 0) ? value.color : undefined;
     const picture = built?.cut && textureOf(built.cut);
-    const sprite = top(cutsOf('sprite'));
-    const door = kind === 'door' && (picture ?? top(cutsOf('door')) ?? STAND_INS.panel);
+    const sprite = blend(cutsOf('sprite'));
+    const door = kind === 'door' && (picture ?? blend(cutsOf('door')) ?? STAND_INS.panel);
     const tile: Entries = given(
       kind === 'wall'
         ? {
             wall:
               picture ??
-              top(cutsOf('wall', undefined)) ??
+              blend(cutsOf('wall', undefined)) ??
               color ??
               (value.number > 0 && !built ? undefined : STAND_INS.wall),
           }
@@ -103,8 +93,8 @@ export async function readLdtk(
             ...tileOfKind(kind),
             ...(door && { panel: { texture: door, door: true } }),
             ...(sprite && { sprite }),
-            floor: top(cutsOf('floor', undefined)) ?? (value.kind === 'floor' ? color : undefined),
-            ceiling: top(cutsOf('ceiling')) ?? (value.kind === 'ceiling' ? color : undefined),
+            floor: blend(cutsOf('floor', undefined)) ?? (value.kind === 'floor' ? color : undefined),
+            ceiling: blend(cutsOf('ceiling')) ?? (value.kind === 'ceiling' ? color : undefined),
           },
     );
     // A scene reads these two as they are.
@@ -127,45 +117,9 @@ export async function readLdtk(
     }),
   );
   const { start, sprites, leftOut } = things;
-  if (hidden > 0)
-    leftOut.push(
-      `${counted(hidden, 'see-through tile')} over others left out; --treat LAYER=ignore ends this warning`,
-    );
   if (project.level.bgRelPath) account.notes.push('the background image is not drawn');
   const background = parseColor(project.level.__bgColor ?? '') && project.level.__bgColor;
   return { map, tiles, start, sprites, leftOut, settings: given({ background }) };
-}
-
-/** An image that cannot be read is reported later, as a texture. */
-async function solidTest({ tiles }: Cells, folder: string): Promise<(cut: Cut) => boolean> {
-  const bitmaps = new Map<string, Bitmap>();
-  let bytes = 0;
-  const piled = [...tiles.values()].filter((pile) => pile.length > 1).flat();
-  for (const file of new Set(piled.map(({ cut }) => cut.file))) {
-    try {
-      const image = openImage(resolveTyped(folder, file));
-      bytes += 4 * image.width * image.height;
-      if (Math.max(image.width, image.height) <= LIMITS.textureSide && bytes <= LIMITS.textureBytes)
-        bitmaps.set(file, await image.decode());
-    } catch (error) {
-      if (!(error instanceof GridcastError)) throw error;
-    }
-  }
-  const known = new Map<string, boolean>();
-  const scan = ({ file, rect: [left, top, width, height] }: Cut): boolean => {
-    const bitmap = bitmaps.get(file);
-    if (!bitmap || left + width > bitmap.width || top + height > bitmap.height) return true;
-    for (let y = top; y < top + height; y++) {
-      for (let x = left; x < left + width; x++)
-        if (bitmap.data[4 * (y * bitmap.width + x) + 3] < 255) return false;
-    }
-    return true;
-  };
-  return (cut) => {
-    const key = `${cut.rect} ${cut.file}`;
-    if (!known.has(key)) known.set(key, scan(cut));
-    return known.get(key) as boolean;
-  };
 }
 
 function placeEntities(

@@ -19,7 +19,8 @@ const list = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniType<z.output<It
   );
 const whole = (least: number, most = 1e9): z.ZodMiniType<number> => z.int().check(z.gte(least), z.lte(most));
 const pair = z.tuple([z.number(), z.number()]);
-const tile = z.object({ px: pair, src: z.tuple([whole(0), whole(0)]), f: z.optional(whole(0, 3)) });
+const alpha = z.optional(z.number().check(z.gte(0), z.lte(1)));
+const tile = z.object({ px: pair, src: z.tuple([whole(0), whole(0)]), f: z.optional(whole(0, 3)), a: alpha });
 
 const entity = z.object({
   __identifier: z.string(),
@@ -42,6 +43,7 @@ const layer = z.object({
   __cWid: whole(1, LIMITS.mapSide),
   __cHei: whole(1, LIMITS.mapSide),
   __gridSize: whole(1),
+  __opacity: alpha,
   __pxTotalOffsetX: z.optional(z.number()),
   __pxTotalOffsetY: z.optional(z.number()),
   __tilesetRelPath: z.nullish(z.string()),

@@ -10,7 +10,7 @@ import { IGNORE_IT, readLayers, type TiledLayer } from './layers.ts';
 import { type LayerPlan, LevelBuilder, type StartMarker } from './level-builder.ts';
 import { planObjectLayer } from './object-layer.ts';
 import type { MapContext } from './objects.ts';
-import { assignRoles, type LayerUse, listLayers } from './roles.ts';
+import { assignRoles, type LayerUse, likelyRoles, listLayers } from './roles.ts';
 import { bestMarkers } from './start.ts';
 import { planTileLayer } from './tile-layer.ts';
 import { TiledNode } from './tiled-node.ts';
@@ -29,6 +29,8 @@ interface StackOptions {
   /** Whether the eye will stand on the ground at the map's own start. */
   readonly standsAtStart: boolean;
   readonly guessedWallTiles?: ReadonlySet<string>;
+  /** Whether nothing is left to tell the walls by but the order of the layers. */
+  readonly guessesByOrder?: boolean;
 }
 
 /** `starts` are the best markers, tied. */
@@ -38,7 +40,7 @@ export async function stackLayers(
   draft: Draft,
   options: StackOptions,
 ): Promise<{ builder: LevelBuilder; starts: StartMarker[] }> {
-  const { settings, mapOptions, standsAtStart, guessedWallTiles } = options;
+  const { settings, mapOptions, standsAtStart, guessedWallTiles, guessesByOrder = false } = options;
   const orientation = map.at('orientation');
   if (orientation.text('orthogonal') !== 'orthogonal') {
     const cause = `the map's orientation is ${quote(orientation.text())}, and gridcast reads only orthogonal maps`;
@@ -51,8 +53,16 @@ export async function stackLayers(
   const context = { loader, tilesets, cellWidth, cellHeight, wallTiles };
   const layers = readLayers(map, loader.reader);
   const plans: PlannedLayer[] = [];
-  for (const use of assignRoles(layers, mapOptions))
-    plans.push({ ...use, ...(await planLayer(use, context)) });
+  const [earlierNotes, earlierWarnings] = [draft.notes.length, draft.warnings.length];
+  const again = (guesses: Partial<StackOptions>): ReturnType<typeof stackLayers> =>
+    stackLayers(map, loader, draft, { ...options, ...guesses });
+  const uses = assignRoles(layers, mapOptions);
+  const guessesRoles = draft.mayGuess && !wallTiles && !walls?.exists;
+  for (const [at, role] of guessesRoles ? likelyRoles(uses, guessesByOrder) : []) {
+    uses[at] = { ...uses[at], role };
+    draft.doubt({ cause: `layer ${layers[at].title} has no role`, remedy: '' }, `it is taken as ${role}`);
+  }
+  for (const use of uses) plans.push({ ...use, ...(await planLayer(use, context)) });
 
   const area = extentOf(map, plans);
   const present = plans.filter((plan) => !isOnOtherStorey(plan, plans));
@@ -69,7 +79,6 @@ export async function stackLayers(
     (surface === 'wall' ? mapOptions?.at('wall').value : settings[surface]) !== undefined;
   const cells = new CellGrid(area);
   const builder = new LevelBuilder(cells, starts[0], isPainted, hasDefault);
-  const [earlierNotes, earlierWarnings] = [draft.notes.length, draft.warnings.length];
   for (const plan of plans) {
     const takenAs = inUse.has(plan)
       ? plan.lay(builder)
@@ -94,7 +103,11 @@ export async function stackLayers(
     if (!draft.mayGuess) throw error;
     [draft.notes.length, draft.warnings.length] = [earlierNotes, earlierWarnings];
     draft.doubt(error.faults[0], `the walls are the tiles on its rim: ${shared.tiles.join(', ')}`);
-    return stackLayers(map, loader, draft, { ...options, guessedWallTiles: new Set(shared.tiles) });
+    return again({ guessedWallTiles: new Set(shared.tiles) });
+  }
+  if (lacksWalls && guessesRoles && likelyRoles(uses, true).size > 0) {
+    [draft.notes.length, draft.warnings.length] = [earlierNotes, earlierWarnings];
+    return again({ guessesByOrder: true });
   }
   if (walls?.value === 'floorless') {
     if (!cells.stacks.some(({ floor }) => floor)) {

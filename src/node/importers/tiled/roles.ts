@@ -3,6 +3,7 @@
 import { nearest } from '../../../core/scene/nearest.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { LAYER_ROLES, type LayerRole } from '../../../core/scene/schema/tiled.ts';
+import { kindOfWords } from '../evidence.ts';
 import type { TiledLayer } from './layers.ts';
 import type { TiledNode } from './tiled-node.ts';
 
@@ -114,6 +115,25 @@ export function assignRoles(layers: readonly TiledLayer[], mapOptions?: TiledNod
       named === 'walls' && typeof mapOptions?.at('walls').value === 'string' && layer.type === 'objectgroup';
     return { layer, role: isReplaced ? 'sprites' : named, isStated: false, isNamed, storey };
   });
+}
+
+/**
+ * For --guess: the floor or walls that no layer is, from the tile layers with no role. A name such as "Obstacles" or
+ * "Background" tells. With `byOrder`, the lowest is the floor and the next the walls.
+ */
+export function likelyRoles(uses: readonly LayerUse[], byOrder: boolean): Map<number, LayerRole> {
+  const guesses = new Map<number, LayerRole>();
+  const lacks = (role: LayerRole): boolean => !uses.some((use) => use.role === role);
+  const spare = [...uses.keys()].filter((at) => !uses[at].role && uses[at].layer.type === 'tilelayer');
+  const kindAt = (at: number): string | undefined => kindOfWords(uses[at].layer.names.at(-1) ?? '');
+  const walls = lacks('walls') ? spare.filter((at) => kindAt(at) === 'wall') : [];
+  const shown = spare.filter((at) => uses[at].layer.isVisible && (kindAt(at) ?? 'floor') === 'floor');
+  if (byOrder && lacks('walls') && lacks('floor') && shown.length > 1) walls.push(shown[1]);
+  if (lacks('walls') && walls.length === 0) return guesses;
+  const isLowest = shown[0] === uses.findIndex(({ layer }) => layer.type === 'tilelayer');
+  if (lacks('floor') && shown.length > 0 && isLowest) guesses.set(shown[0], 'floor');
+  for (const at of walls) guesses.set(at, 'walls');
+  return guesses;
 }
 
 /** The names by which a scene may mean a layer, the most exact first. */

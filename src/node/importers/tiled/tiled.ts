@@ -13,6 +13,7 @@ import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { resolveTyped } from '../../files/read.ts';
+import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart } from '../start.ts';
 import { stackLayers } from './build.ts';
 import { Draft } from './draft.ts';
@@ -104,6 +105,10 @@ async function convert(
     mapOptions,
     standsAtStart,
   });
+  if (draft.mayGuess && !scene && !settings.floor && !builder.cells.stacks.some(({ floor }) => floor)) {
+    draft.doubt({ cause: 'the map has no floor', remedy: '' }, 'a pattern stands in for it');
+    settings.floor = STAND_INS.floor;
+  }
   const tileTextures = new TileTextures(draft, new Set(textureNames));
   await tileTextures.findSolid(builder.cells.covering);
   const legend = makeLegend(builder.cells, tileTextures, draft, mapOptions?.at('wall'));
