@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { render } from '../../src/node/index.ts';
+import { exportScene } from '../../src/node/scene-files/export.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
 import { expectFaults, failure, rowsOf, write, yaml } from './helpers.ts';
@@ -134,6 +136,18 @@ test('an entity with no tile is named, or gets a stand-in', async () => {
   expect((await open(text, { guess: true })).sprites).toHaveLength(1);
 });
 
+test('an import moves the image of every sprite, or gives each its stand-in', async () => {
+  const barrel = (x) => entity('Barrel', x, 2, { __tile: { tilesetUid: 7, x: 6, y: 0, w: 2, h: 2 } });
+  const text = project([entities(barrel(2.5), barrel(3.5)), values('Walls', RING)]);
+  const texturesOf = async (files, options) => {
+    const file = write({ 'a.ldtk': text, ...files });
+    const { data } = await exportScene(file, join(file, '../art'), options);
+    return data.sprites.map(({ texture }) => texture.file ?? texture.pattern);
+  };
+  expect(await texturesOf({ 'art/sheet.png': sheet() }, {})).toEqual(['sheet.png', 'sheet.png']);
+  expect(await texturesOf({}, { guess: true })).toEqual(['urn', 'urn']);
+});
+
 test('levels may be in worlds and in files of their own', async () => {
   const stub = (identifier) => ({
     identifier,
@@ -175,6 +189,7 @@ test.each([
   [project([painted('Tiles', '000000111000000')]), /no layer or IntGrid value is named as walls/],
   [project([]), /has no cells/],
   ['{}', /has no levels/],
+  ['', /the file is empty/],
 ])('refuses %#', (text, pattern) => expectFaults(open(text), pattern));
 
 test('any slip gives a picture or a clear error', async () => {

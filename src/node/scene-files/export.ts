@@ -42,6 +42,14 @@ export async function exportScene(
     // A bare word could be taken for a name or a colour.
     parent[key] = key === 'file' || moved.includes('/') ? moved : `./${moved}`;
   }
+  // Of sprites that look alike, only the first is mentioned.
+  const firsts = new Map<string, Branch>();
+  for (const [index, { texture, views, glow }] of ((source.data as SceneInput).sprites ?? []).entries()) {
+    const [look, sprite] = [JSON.stringify({ texture, views, glow }), data.sprites[index]];
+    const first = firsts.get(look) ?? sprite;
+    firsts.set(look, first);
+    for (const key of ['texture', 'views']) if (key in first) sprite[key] = structuredClone(first[key]);
+  }
   return { scene, data };
 }
 

@@ -149,6 +149,7 @@ export function openLevel(file: string, account: Account, inputs: string[], want
 /** `read` checks the value at a path, and names the line of its first fault. */
 function readJson(file: string): { read<Value>(schema: z.ZodMiniType<Value>, path?: Path): Value } {
   const text = decodeText(readRegularFile(file, LIMITS.sceneFileBytes), { file, remedy: RESAVE });
+  if (!/\S/.test(text)) throw new GridcastError({ file, cause: 'the file is empty', remedy: RESAVE });
   let parsed: ReturnType<typeof parseJson>;
   try {
     parsed = parseJson(text, new Report(), 'intGridCsv');
