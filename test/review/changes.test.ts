@@ -115,6 +115,17 @@ test('a statue and an archway that no shot sees are found, each with a view that
   }
 });
 
+test('a change is still seen where another takes its pixels', async () => {
+  const turn = (level) => Object.assign(level.player, { angle: 45 });
+  const verdict = await review(
+    LEVEL,
+    edit(LEVEL, (level) => [fell(level), turn(level)]),
+  );
+  expect(causes(verdict)).toEqual(['player: angle 50 → 45']);
+  expect(verdict.changes[0]).toMatchObject({ what: FELLED, seenIn: [{ pixels: expect.any(Number) }] });
+  expect(verdict.changes[0].view).toBeUndefined();
+});
+
 test('a buried face is a change, of which no view is claimed', async () => {
   const faces = (north) => ({ wall: { north, east: 'red', south: 'red', west: 'red' } });
   const level = edit(LEVEL, (each) => [

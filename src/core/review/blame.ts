@@ -82,6 +82,19 @@ export function blame(
   );
 }
 
+/** How many pixels of each view would be different without this change, whichever change they are put down to. */
+export function pixelsTouched(scenes: Both<Scene>, change: Change, views: readonly View[]): number[] {
+  const undone = new Map<number | undefined, Scene>();
+  return views.map(({ states: [, state], scale }) => {
+    const scene = undone.get(state.time) ?? sceneWithout([change], scenes, state.time);
+    undone.set(state.time, scene);
+    const [fresh, without] = [scenes[1], scene].map(
+      (each) => new Uint32Array(drawColors(each, state, { scale }).data.buffer),
+    );
+    return fresh.reduce((count, color, at) => count + Number(color !== without[at]), 0);
+  });
+}
+
 /** The change that moved this view, if one did. */
 function viewChangeOf(changes: readonly Change[], { states, shot }: View): Change | undefined {
   const isMoved = !areAlike(...both(states, ({ pose }) => ({ ...pose })));

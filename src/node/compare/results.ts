@@ -33,7 +33,7 @@ export interface WorldChange {
   readonly actual?: { readonly file?: string; readonly line: number };
   /** The cells around it, where it has a place. */
   readonly area?: Size & { readonly x: number; readonly y: number };
-  /** The views with pixels that it explains. The scene's own has no `shot`. Absent for a change to a view or the path. */
+  /** The views that show it. The scene's own has no `shot`. Absent for a change to a view or the path. */
   readonly seenIn?: readonly { readonly shot?: string; readonly pixels: number }[];
   /** A view that shows it, where no shot does, or hardly. */
   readonly view?: { readonly pose: Player; readonly time?: number };

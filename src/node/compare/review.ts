@@ -2,13 +2,14 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
-import { blame, type View } from '../../core/review/blame.ts';
+import { scaledSize } from '../../core/render/layers.ts';
+import { blame, pixelsTouched, type View } from '../../core/review/blame.ts';
 import { type Change, sceneWithout } from '../../core/review/change.ts';
 import { findChanges, locateChanges } from '../../core/review/review.ts';
 import { drawChangeMap, PLAIN_TO_SEE, stateOnPath, ViewPicker } from '../../core/review/show.ts';
 import { type Both, both, type Version } from '../../core/review/world.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
-import { grouped } from '../../core/words.ts';
+import { dimensions, grouped } from '../../core/words.ts';
 import { pngBytes } from '../image/png/write.ts';
 import type { Gallery } from './gallery.ts';
 import { compareSides } from './pair.ts';
@@ -23,11 +24,18 @@ export interface ReviewedScene extends Version {
   stateOf(shot?: string): FrameState | undefined;
 }
 
+interface Sighting {
+  readonly shot?: string;
+  readonly pixels: number;
+  readonly share: number;
+}
+
 export class Review {
   private readonly scenes: Both<Scene>;
   private readonly starts: Both<FrameState>;
   private found?: Change[];
-  private readonly sightings = new Map<Change, { shot?: string; pixels: number; share: number }[]>();
+  private readonly changedShots = new Set<string | undefined>();
+  private readonly sightings = new Map<Change, Sighting[]>();
 
   constructor(
     private readonly versions: Both<ReviewedScene>,
@@ -46,6 +54,7 @@ export class Review {
   /** What made a shot's pixels differ, largest first. Notes that the shot shows those changes. */
   causesIn(shot: string | undefined, mask: Uint8Array): Difference['changes'] {
     const states = both(this.versions, (version) => version.stateOf(shot)) as View['states'];
+    this.changedShots.add(shot);
     const blamed = unlessPastLimits(() =>
       blame(this.scenes, this.changes, { states, shot, scale: this.scale }, mask),
     );
@@ -69,11 +78,12 @@ export class Review {
     const { changes, scenes, starts } = this;
     if (changes.length === 0) return undefined;
     const places = locateChanges(this.versions, changes);
+    const differing = this.differingViews();
     const picker = new ViewPicker(scenes, starts);
     const told: WorldChange[] = [];
     for (const [index, change] of changes.entries()) {
       const { kind, what, area } = change;
-      const seen = this.sightings.get(change) ?? [];
+      const seen = this.sightings.get(change) ?? this.sharedSightings(change, differing);
       const best = seen.toSorted((a, b) => b.share - a.share).at(0);
       const isHardToSee = change.undo && (best?.share ?? 0) < PLAIN_TO_SEE;
       const found = isHardToSee ? unlessPastLimits(() => picker.pick(change)) : undefined;
@@ -102,6 +112,27 @@ export class Review {
       gallery.add(pngBytes(drawChangeMap(scenes, starts[side], changes, side))),
     );
     return { status: 'edited', changes: told, pictures: { expected, actual } };
+  }
+
+  private differingViews(): View[] {
+    const names = [undefined, ...(this.scenes[1].shots?.keys() ?? [])];
+    return names.flatMap((shot) => {
+      const [old, fresh] = both(this.versions, (version) => version.stateOf(shot));
+      const isNewView = fresh && (!old || dimensions(old.camera) !== dimensions(fresh.camera));
+      return fresh && (isNewView || this.changedShots.has(shot))
+        ? { shot, states: [old ?? fresh, fresh] as const, scale: this.scale }
+        : [];
+    });
+  }
+
+  /** A shot may show a change though all those pixels went to another, as when the eye moved too. */
+  private sharedSightings(change: Change, views: readonly View[]): Sighting[] {
+    const counts = change.undo && unlessPastLimits(() => pixelsTouched(this.scenes, change, views));
+    return (counts ?? []).flatMap((pixels, at) => {
+      const { shot, states } = views[at];
+      const { width, height } = scaledSize(states[1].camera, this.scale);
+      return pixels > 0 ? { shot, pixels, share: pixels / (width * height) } : [];
+    });
   }
 
   private statesShowing(
