@@ -64,7 +64,7 @@ export function addAnimate(program: Command): void {
     .addOption(
       new Option(
         '--poses <file>',
-        'one frame for each pose in a CSV, JSON or JSON Lines file, or replay a --transforms file',
+        'one frame for each pose in a CSV, JSON or JSON Lines file or - for stdin, or replay a --transforms file',
       )
         .argParser(parseOutput)
         .conflicts('random'),
@@ -93,6 +93,10 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
       remedy: 'Add --random n, or leave them out.',
     });
   }
+  if (flags.poses === '-' && flags.output === '-') {
+    const { stepFrames } = await import('./stepping.ts');
+    return stepFrames(await loadAndWarn(file, loadOptions(flags)), flags, await unusedTeller());
+  }
   if (flags.poses !== undefined) {
     const { readPoseFile } = await import('../node/pose-files/read.ts');
     const { table, recording } = await readPoseFile(flags.poses);
@@ -105,15 +109,23 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
   await writeFrames(scene, sourceOf(scene, choosePoses(flags), flags.fps), flags);
 }
 
-async function animateList(file: string, table: PoseTable, flags: AnimateFlags): Promise<void> {
+/** Gives the function that names the columns of a table that were passed over, each only once. */
+async function unusedTeller(): Promise<(table: PoseTable) => void> {
   const { quote } = await import('../core/scene/report.ts');
-  const { resolveState } = await import('../core/scene/view/view.ts');
-  const scene = await loadAndWarn(file, loadOptions(flags));
-  const unused = [...table.unused];
-  if (unused.length > 0) {
+  const told = new Set<string>();
+  return (table) => {
+    const unused = [...table.unused].filter((name) => !told.has(name));
+    if (unused.length === 0) return;
+    for (const name of unused) told.add(name);
     const more = unused.length > MOST_NAMES ? ` and ${grouped(unused.length - MOST_NAMES)} more` : '';
     say(`${table.file}: columns not used: ${unused.slice(0, MOST_NAMES).map(quote).join(', ')}${more}`);
-  }
+  };
+}
+
+async function animateList(file: string, table: PoseTable, flags: AnimateFlags): Promise<void> {
+  const { resolveState } = await import('../core/scene/view/view.ts');
+  const scene = await loadAndWarn(file, loadOptions(flags));
+  (await unusedTeller())(table);
   await writeList(scene, resolveState(scene), table, flags);
 }
 
@@ -127,11 +139,16 @@ async function replay(
 ): Promise<void> {
   const { proposeState } = await import('../core/scene/view/view.ts');
   const { depthLayer } = await import('../node/sequence/datasets/plan.ts');
+  const { filmAt } = await import('../node/sequence/films/film.ts');
   const { sceneFingerprint } = await import('../node/sequence/fingerprint.ts');
-  const { camera, depthScale, ...recorded } = settings;
+  const { camera, depthScale, stereo, ...recorded } = settings;
   const flags = {
     ...recorded,
     ...typed,
+    // A film or a stream shows the left view alone.
+    stereo:
+      typed.stereo ??
+      (typed.output === '-' || filmAt(typed.output, typed.fps, typed.quality) ? undefined : stereo),
     ...(depthLayer(typed)?.format === 'png' && { depthScale: typed.depthScale ?? depthScale }),
     ceiling: typed.ceiling && recorded.ceiling !== false,
     scale: hasScale ? typed.scale : (recorded.scale ?? 1),
@@ -168,7 +185,7 @@ async function writeList(
   const { listPoses } = await import('../node/pose-files/read.ts');
   const { writeFrames } = await import('./sequences.ts');
   // No output may replace the pose file.
-  const inputs = [...scene.inputs, resolve(table.file)];
+  const inputs = flags.poses === '-' ? scene.inputs : [...scene.inputs, resolve(table.file)];
   await writeFrames({ ...scene, inputs }, listPoses(scene, start, table, flags.fps), flags);
 }
 

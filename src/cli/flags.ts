@@ -142,7 +142,7 @@ export function numberWithin(expected: string, least = -Infinity, most = Infinit
   };
 }
 
-function parsePose(text: string): Partial<Player> {
+export function parsePose(text: string): Partial<Player> {
   const [x, y, angle, z] = parseNumbers(
     text,
     [2, 3, 4],

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { addCameraFlags, parseOutput, SCENES_HELP } from './flags.ts';
+import { addCameraFlags, parseOutput, parsePose, SCENES_HELP } from './flags.ts';
 import { addDatasetFlags } from './sequence-flags.ts';
 import type { RenderFlags } from './stills.ts';
 
@@ -30,7 +30,10 @@ export function addRender(program: Command): void {
   const shot = new Option('--shot <name>', "render one of the scene's shots; repeat it for more").argParser(
     (name, earlier: string[] = []) => [...new Set([...earlier, name])],
   );
-  addDatasetFlags(addCameraFlags(command, shot)).addHelpText('after', EXAMPLES).action(render);
+  addDatasetFlags(addCameraFlags(command, shot))
+    .option('--next-pose <x,y,angle>', 'where --flow leads, 1/30 s later (default: the same pose)', parsePose)
+    .addHelpText('after', EXAMPLES)
+    .action(render);
 }
 
 async function render(scenes: string[], flags: RenderFlags): Promise<void> {

@@ -15,12 +15,26 @@ export function addDatasetFlags(command: Command): Command {
     least,
     most,
   );
+  const parseBaseline = numberWithin(
+    `tiles, above 0 and up to ${LIMITS.coordinate}, such as 0.1`,
+    Number.MIN_VALUE,
+    LIMITS.coordinate,
+  );
   return command
     .optionsGroup('Dataset:')
     .option('--depth <path>', 'also write depths, as 16-bit .png or float32 .npy', parseOutput)
     .option('--depth-scale <n>', 'levels to a tile in a depth PNG (default: 1000)', parseDepthScale)
     .option('--labels <path>', 'also write what each pixel shows, as 16-bit .png with a legend', parseOutput)
-    .option('--transforms <file.json>', "also write the cameras in nerfstudio's format", parseOutput);
+    .option('--classes <path>', "also write each pixel's class, as 16-bit .png with a legend", parseOutput)
+    .option('--normals <path>', 'also write normals, as .png or float32 .npy', parseOutput)
+    .option(
+      '--flow <path>',
+      'also write the flow to the next frame, as .flo or .npy with a mask',
+      parseOutput,
+    )
+    .option('--stereo <baseline>', 'also write the view from this many tiles to the right', parseBaseline)
+    .option('--transforms <file.json>', "also write the cameras in nerfstudio's format", parseOutput)
+    .option('--coco <file.json>', "also write the sprites and doors in COCO's format", parseOutput);
 }
 
 /** The flags that every sequence takes, whatever its poses. */

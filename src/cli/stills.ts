@@ -8,13 +8,13 @@ import { refuseTerminal } from '../node/files/descriptor.ts';
 import { namesFolder } from '../node/files/folder.ts';
 import { checkPlan, type Output } from '../node/outputs/plan.ts';
 import { SceneError } from '../node/scene-files/load.ts';
-import { asksForDataset, type DatasetOptions } from '../node/sequence/datasets/plan.ts';
-import { outputsOf, planStill, type Still, stillWriter } from '../node/sequence/still.ts';
+import { datasetFlagIn } from '../node/sequence/datasets/plan.ts';
+import { outputsOf, planStill, type Still, type StillOptions, stillWriter } from '../node/sequence/still.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { loadAndWarn, reportTrouble, say } from './messages.ts';
 
-export interface RenderFlags extends Omit<CameraFlags, 'shot'>, DatasetOptions {
+export interface RenderFlags extends Omit<CameraFlags, 'shot'>, StillOptions {
   readonly shot?: readonly string[];
   readonly allShots?: boolean;
   readonly output?: string;
@@ -49,9 +49,9 @@ function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Reques
       remedy: 'With several scenes or shots, or with --watch, name a file or a folder with -o.',
     });
   }
-  if (areSeveral && asksForDataset(flags)) {
+  if (areSeveral && datasetFlagIn(flags)) {
     throw new GridcastError({
-      cause: `--depth, --labels and --transforms describe one picture, and ${flags.allShots ? '--all-shots asks for several' : `there are ${count}`}`,
+      cause: `${datasetFlagIn(flags)} describes one picture, and ${flags.allShots ? '--all-shots asks for several' : `there are ${count}`}`,
       remedy: 'Render one scene and one shot at a time.',
     });
   }
@@ -99,7 +99,7 @@ async function writeStills(
   };
   for (const request of due) await plan(request);
   checkPlan({ outputs, inputs: all.flatMap(({ inputs }) => inputs) });
-  const write = stillWriter(interruptibly);
+  const write = stillWriter(interruptibly, say);
   for (const request of sound) {
     const still = request === sound[0] ? first : await load(request, flags, told);
     if (!still) continue;

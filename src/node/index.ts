@@ -77,7 +77,16 @@ export function encodePng(bitmap: BitmapInput): Uint8Array {
   return pngBytes(checkEncodable(bitmap));
 }
 
-const SEQUENCE_PATHS = ['output', 'depth', 'labels', 'transforms'] as const;
+const SEQUENCE_PATHS = [
+  'output',
+  'depth',
+  'labels',
+  'classes',
+  'normals',
+  'flow',
+  'transforms',
+  'coco',
+] as const;
 
 export interface SequenceOptions
   extends Omit<sequences.SequenceOptions, (typeof SEQUENCE_PATHS)[number] | 'loadedWith'> {
@@ -85,7 +94,11 @@ export interface SequenceOptions
   readonly output: FileName;
   readonly depth?: FileName;
   readonly labels?: FileName;
+  readonly classes?: FileName;
+  readonly normals?: FileName;
+  readonly flow?: FileName;
   readonly transforms?: FileName;
+  readonly coco?: FileName;
 }
 
 /** Does what `turntable` and `animate` do, with the same bytes and the same refusals, from the scene's own view. */

@@ -5,6 +5,7 @@ import { GridcastError } from '../core/errors.ts';
 import { threadMemory } from '../core/wasm/memory.ts';
 import { pairsJob } from './compare/pairs-job.ts';
 import { episodesJob } from './episodes/job.ts';
+import { cocoJob } from './sequence/datasets/coco.ts';
 import { animationJob, streamJob } from './sequence/films/jobs.ts';
 import { paletteJob } from './sequence/films/palette.ts';
 import { filesJob } from './sequence/frame-files.ts';
@@ -17,6 +18,7 @@ const JOBS: readonly Job<unknown, unknown>[] = [
   paletteJob,
   pairsJob,
   episodesJob,
+  cocoJob,
 ];
 
 function report(message: Report<unknown>): void {

@@ -85,6 +85,72 @@ describe('a still of a dataset', () => {
   });
 });
 
+test('a still does not replace a frame', () => {
+  const box = sandbox();
+  box.run(`${TURN} -o rgb --depth depth`);
+  for (const flags of ['-o rgb/frame_0000.png --size 8x8', '--depth depth/frame_0001.png'])
+    expectRefusal(box, `render room.json ${flags}`, /would replace a frame of a sequence/);
+});
+
+test.each([
+  ['--depth d.npy', 'd.npy'],
+  ['--flow f.flo', 'f_mask.png'],
+  ['--transforms meta/t.json', 't.json'],
+])('a still that had %s names it once the picture has changed', (flags, file) => {
+  const box = sandbox();
+  box.run(`render room.json ${flags}`);
+  expectQuiet(box, 'render room.json');
+  expect(box.run('render room.json --fov 80').stderr).toContain(
+    `${file} goes with the picture that room.png was`,
+  );
+});
+
+test.each([
+  ['--depth d', '--depth d/frame_%04d.npy --transforms t.json', /frame_000\d\.png: .*another format/],
+  ['--flow f/frame_%04d.npy', '--flow f', /frame_000\d\.npy: .*another format/],
+  ['--depth d --transforms t.json', '--transforms t.json', /without d.frame_0000\.png.*\n.*same --depth/],
+])('a shard with %s is not joined by one with %s', (first, second, message) => {
+  for (const order of [
+    [1, 2],
+    [2, 1],
+  ]) {
+    const box = sandbox();
+    box.run(`${TURN} -o rgb --shard ${order[0]}/2 ${first}`);
+    expectRefusal(box, `${TURN} -o rgb --shard ${order[1]}/2 ${second}`, message);
+  }
+});
+
+test('a shard tells of a layer that the one before it lacks, and shards may add a layer to a whole run', () => {
+  const box = sandbox();
+  box.run(`${TURN} -o rgb --shard 1/2`);
+  expect(box.run(`${TURN} ${WHOLE} --shard 2/2`).stderr).toMatch(/^depth.frame_000\d\.png is missing/);
+  box.run(`${TURN} ${WHOLE} --resume`);
+  for (const shard of [2, 1])
+    expectQuiet(box, `${TURN} -o rgb --depth depth/frame_%04d.npy --resume --shard ${shard}/2`);
+});
+
+test('a replay that would change its own dataset is told to go elsewhere', () => {
+  const box = sandbox();
+  box.run(`${TURN} ${WHOLE}`);
+  expectRefusal(
+    box,
+    'animate room.json --poses t.json --size 8x8 -o rgb --depth depth',
+    /cannot be written again\. Choose other folders/,
+  );
+  expectQuiet(box, 'animate room.json --poses t.json --size 8x8 -o small --depth small-depth');
+});
+
+test.each([
+  ['--coco c.json', '--fov 80', /^c\.json: this run would change.*\n.*--coco/],
+  ['--flow f --stereo 0.1 --transforms t.json', '--fov 80 --transforms t.json', /--flow and --stereo/],
+  ['--stereo 0.1 --transforms t.json', '--stereo 0.2', /^t\.json: this run would change/],
+])('after a run with %s, one with %s is refused', (first, second, message) => {
+  const box = sandbox();
+  box.run(`${TURN} -o rgb ${first}`);
+  expectQuiet(box, `${TURN} -o rgb`);
+  expectRefusal(box, `${TURN} -o rgb ${second}`, message);
+});
+
 test('a split of the transforms that another program saved is guarded too', () => {
   const box = sandbox();
   box.run(`${RANDOM} 4 -o rgb --transforms t.json`);

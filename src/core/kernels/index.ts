@@ -7,7 +7,7 @@ export { countSymbols, writeTokens } from './bits';
 export { setFog, setFrame, setLayer, setLitByTexel, setSmooth } from './frame';
 export { tokenizeRow } from './matches';
 export { firstMipmap, shrinkMipmap } from './mipmaps';
-export { lightAt, paintSteps } from './paint';
+export { countSolid, lightAt, paintSteps } from './paint';
 export { packRgb } from './rgb';
 export { codeDepths, compareRow, narrowRow, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';

@@ -15,6 +15,7 @@ import {
   strips,
 } from './frame';
 import {
+  BAND_ROWS,
   HAS_EXTRA,
   IS_BACKDROP,
   IS_HORIZONTAL,
@@ -32,6 +33,7 @@ import {
   SPAN_BYTES,
   SPAN_DEPTH,
   SPAN_FLAGS,
+  SPAN_FROM,
   SPAN_NUMBER,
   SPAN_ORIGIN,
   SPAN_PATCH,
@@ -39,6 +41,7 @@ import {
   SPAN_STEP,
   SPAN_SUN,
   SPAN_TINT,
+  SPAN_TO,
   STRIP_BYTES,
   STRIPS,
 } from './layout';
@@ -198,6 +201,18 @@ export function paintMasked(
     const isSolid = i32x4.shr_s(v128.load(texels + at), 31);
     v128.store(strip + at, v128.bitselect(v128.load(spare + at), v128.load(strip + at), isSolid));
   }
+}
+
+/** How many of a masked span's rows show a solid texel. */
+export function countSolid(span: usize): i32 {
+  const to = load<i32>(span, SPAN_TO);
+  let count = 0;
+  for (let row = load<i32>(span, SPAN_FROM); row < to; row += BAND_ROWS) {
+    const end = strips + min(to - row, BAND_ROWS) * 4;
+    fetch(span, load<usize>(span, SPAN_PICTURE), row, strips, end);
+    for (let at = strips; at < end; at += 4) count += load<u32>(at) >> 31;
+  }
+  return count;
 }
 
 /** Writes one pixel of a span four times: unlit, with light, with fog too, and as its nearest texel. */

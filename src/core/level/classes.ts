@@ -22,6 +22,8 @@ import {
 export interface Classes {
   /** Entry n is the name of class n. Class 0 is the background. */
   readonly names: readonly string[];
+  /** The classes that sprites and panels have, rising. */
+  readonly ofObjects: readonly number[];
   /** The class of each face of each tile, and then of each sprite. */
   readonly numbers: Uint16Array;
   /** The class of the surface with this id. */
@@ -49,7 +51,8 @@ function numberClasses(scene: Scene): Classes {
   const firstSprite = tiles.length * FACES_PER_CELL;
   const named = new Map(sprites.map((sprite, index) => [firstSprite + index, ofSprite(sprite)]));
   const skyName = sky === undefined ? 'background' : byDefault('sky', sky);
-  const below = [skyName, ...spriteKinds.map(ofSprite), ...named.values()];
+  const objects = new Set([...spriteKinds.map(ofSprite), ...named.values()]);
+  const below = [skyName, ...objects];
   const overhead: string[] = [];
   for (const [tile, block] of blocks.entries()) {
     for (const kind of [GROUND, CEILING, PANEL]) {
@@ -59,6 +62,7 @@ function numberClasses(scene: Scene): Classes {
         if (texture === undefined) continue;
         const name = own ?? byDefault(kindName(kind, face), texture);
         named.set(tile * FACES_PER_CELL + faceIndex(kind, face), name);
+        if (kind === PANEL) objects.add(name);
         (kind === CEILING ? overhead : below).push(name);
       }
     }
@@ -85,5 +89,5 @@ function numberClasses(scene: Scene): Classes {
       kind === SPRITE ? firstSprite + place : grid.cells[place] * FACES_PER_CELL + faceIndex(kind, face)
     ];
   };
-  return { names, numbers, classOf };
+  return { names, ofObjects: [...names.keys()].filter((at) => objects.has(names[at])), numbers, classOf };
 }

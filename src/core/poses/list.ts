@@ -11,6 +11,8 @@ export interface PoseList {
   readonly kind: 'list';
   readonly start: FrameState;
   readonly count: number;
+  /** The number of its first frame, where it is one piece of a longer list. */
+  readonly firstFrame?: number;
   readonly fps: number;
   readonly file: string;
   /** NaN, or nothing, where a pose gives no value. */
@@ -48,7 +50,7 @@ export function listedState(list: PoseList, index: number): FrameState {
       angle: value('angle') ?? pose.angle,
       pitch: value('pitch') ?? pose.pitch,
     },
-    time: time + (value('time') ?? index / list.fps),
+    time: time + (value('time') ?? (index + (list.firstFrame ?? 0)) / list.fps),
     ...(doors.size > 0 && { doors }),
   };
 }

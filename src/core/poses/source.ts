@@ -1,6 +1,7 @@
 // A pose source is plain data, from which any frame's view follows directly, on any thread.
 
 import { type Fault, GridcastError, type Place } from '../errors.ts';
+import { cos, sin } from '../math/trig.ts';
 import type { FrameState, Pose, Scene } from '../scene/scene.ts';
 import { eyeProblem } from '../scene/view/eye.ts';
 import { pathStateAt } from '../scene/view/path-tracks.ts';
@@ -38,11 +39,24 @@ export function stateAt(source: PoseSource, index: number): FrameState {
   }
 }
 
-/** Throws for the first of these frames that cannot be drawn, naming it and its key or line. */
-export function refuseBadPoses(scene: Scene, source: PoseSource, indices: Iterable<number>): void {
+/** The same moment, seen from `baseline` tiles to the right. */
+export function rightView(state: FrameState, baseline: number): FrameState {
+  const { x, y, z, angle, pitch } = state.pose;
+  return { ...state, pose: { x: x + baseline * sin(angle), y: y + baseline * cos(angle), z, angle, pitch } };
+}
+
+/** Throws for the first of these frames that cannot be drawn, naming it and its key or line. With a `baseline`, both eyes count. */
+export function refuseBadPoses(
+  scene: Scene,
+  source: PoseSource,
+  indices: Iterable<number>,
+  baseline?: number,
+): void {
   for (const index of indices) {
     const { file = scene.file, place, where, isGrounded } = originOf(scene, source, index);
-    const problem = viewProblem(scene, stateAt(source, index), isGrounded);
+    const state = stateAt(source, index);
+    const problem =
+      viewProblem(scene, state, isGrounded) ?? (baseline && rightEyeProblem(scene, state, baseline));
     if (problem)
       throw new GridcastError({ file, place, cause: `${where}: ${problem.cause}`, remedy: problem.remedy });
   }
@@ -60,7 +74,11 @@ function originOf(
   }
   if (source.kind !== 'list') return { where: `frame ${index}`, isGrounded: false };
   const isGrounded = (listedValue(source, 'z', index) ?? source.z) === undefined;
-  return { file: source.file, where: `line ${source.lines[index]}, frame ${index}`, isGrounded };
+  return {
+    file: source.file,
+    where: `line ${source.lines[index]}, frame ${index + (source.firstFrame ?? 0)}`,
+    isGrounded,
+  };
 }
 
 function viewProblem(scene: Scene, { camera, pose }: FrameState, isGrounded: boolean): Fault | undefined {
@@ -71,6 +89,16 @@ function viewProblem(scene: Scene, { camera, pose }: FrameState, isGrounded: boo
     };
   }
   return poseProblem(scene, pose, isGrounded);
+}
+
+function rightEyeProblem(scene: Scene, state: FrameState, baseline: number): Fault | undefined {
+  const problem = eyeProblem(scene, rightView(state, baseline).pose);
+  return (
+    problem && {
+      cause: `in the right view, ${problem.cause}`,
+      remedy: 'Use a smaller --stereo, or keep farther from the walls.',
+    }
+  );
 }
 
 /** An eye whose height was left to the ground needs ground to stand on. */

@@ -17,7 +17,7 @@ export interface Flow {
 
 const SEEN = 0;
 const HIDDEN = 1;
-const OUT_OF_FRAME = 2;
+export const OUT_OF_FRAME = 2;
 
 /** A point is on a plane if it is off it by less than this share of its depth, which is only a float. */
 const ON_PLANE = 1e-5;

@@ -108,11 +108,11 @@ export function drawSurfaceIds(scene: Scene, state: FrameState, options: DrawOpt
   return ids;
 }
 
-/** What a PNG can hold of a frame. Depths and labels are 16-bit grey. */
+/** What a PNG can hold of a frame. Depths, labels and classes are 16-bit grey. */
 export type PngLayer =
   | { readonly kind: 'color' }
   | { readonly kind: 'depth'; readonly levelsPerTile: number }
-  | { readonly kind: 'labels' };
+  | { readonly kind: 'labels' | 'classes' };
 
 export const MOST_GREY = 65_535;
 
@@ -140,17 +140,24 @@ export function pngSourceOf(
           throw new Error('a depth does not fit in 16 bits');
         addScaled(pixels);
       });
-    } else drawRows(scene, state, layer.kind === 'color' ? 'color' : bigEndianLabels(scene), options, addRow);
+    } else
+      drawRows(
+        scene,
+        state,
+        layer.kind === 'color' ? 'color' : bigEndian(scene, layer.kind),
+        options,
+        addRow,
+      );
   };
   return { width: size.width, height: size.height, isGrey: layer.kind !== 'color', rows };
 }
 
-function bigEndianLabels(scene: Scene): Fill {
-  const { labelOf } = labelsOf(scene);
+function bigEndian(scene: Scene, kind: 'labels' | 'classes'): Fill {
+  const numberOf = kind === 'labels' ? labelsOf(scene).labelOf : classesOf(scene).classOf;
   return {
     numberOf(id) {
-      const label = labelOf(id);
-      return (label >> 8) | ((label & 0xff) << 8);
+      const number = numberOf(id);
+      return (number >> 8) | ((number & 0xff) << 8);
     },
   };
 }

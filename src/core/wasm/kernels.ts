@@ -16,6 +16,7 @@ export interface Kernels {
   setSurfaceCache(start: Address, bytes: number): void;
   fillBand(columns: Address, count: number, top: number, bottom: number, out: Address, pitch: number): void;
   paintSteps(span: Address, rayLength: number, row: number, out: Address): void;
+  countSolid(span: Address): number;
   lightAt(patch: Address, u: number, v: number, pixels: Address): void;
   addSamples(rays: Address, width: number, samples: number, sums: Address): void;
   averageSamples(sums: Address, width: number, samples: number, pixels: Address): void;

@@ -9,20 +9,22 @@ const MAGIC = '\x93NUMPY\x01\x00';
 /** The magic, and the header's length in two bytes. */
 const PREAMBLE_BYTES = MAGIC.length + 2;
 const ALIGNMENT = 64;
-const HEADER = /^\{.*'shape': \((\d+), (\d+)\), \} # (.+), crc32 (\d+) *\n$/;
+const HEADER = /^\{.*'shape': \((\d+), (\d+)(?:, (\d))?\), \} # (.+), crc32 (\d+) *\n$/;
 
 export const LONGEST_NPY_HEADER = 512;
 
 interface Header {
   readonly width: number;
   readonly height: number;
+  /** Floats to a pixel. */
+  readonly channels: number;
   readonly stamp: Stamp;
   readonly checksum: number;
 }
 
-function encodeHeader({ width, height, stamp, checksum }: Header): Buffer {
+function encodeHeader({ width, height, channels, stamp, checksum }: Header): Buffer {
   const comment = ` # ${Buffer.from(encodeStamp(stamp)).toString('latin1')}, crc32 ${checksum}`;
-  return npyHeader('<f4', [height, width], comment);
+  return npyHeader('<f4', channels > 1 ? [height, width, channels] : [height, width], comment);
 }
 
 /** What goes before the values of any array. */
@@ -35,9 +37,23 @@ export function npyHeader(type: string, shape: readonly number[], comment = ''):
   return header;
 }
 
-export function writeNpy(floats: Float32Array, width: number, stamp: Stamp, write: ByteSink): void {
+export function writeNpy(
+  floats: Float32Array,
+  width: number,
+  stamp: Stamp,
+  write: ByteSink,
+  channels = 1,
+): void {
   const bytes = new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength);
-  write(encodeHeader({ width, height: floats.length / width, stamp, checksum: crc32(bytes) }));
+  write(
+    encodeHeader({
+      width,
+      height: floats.length / width / channels,
+      channels,
+      stamp,
+      checksum: crc32(bytes),
+    }),
+  );
   write(bytes);
 }
 
@@ -46,9 +62,15 @@ export function readNpyHeader(bytes: Buffer): Header | undefined {
   if (bytes.length < PREAMBLE_BYTES) return undefined;
   const start = bytes.subarray(0, PREAMBLE_BYTES + bytes.readUInt16LE(MAGIC.length));
   const line = start.toString('latin1', PREAMBLE_BYTES, LONGEST_NPY_HEADER);
-  const [, height, width, text = '', checksum] = HEADER.exec(line) ?? [];
+  const [, height, width, channels = 1, text = '', checksum] = HEADER.exec(line) ?? [];
   const stamp = decodeStamp(text);
-  const header = stamp && { width: Number(width), height: Number(height), stamp, checksum: Number(checksum) };
+  const header = stamp && {
+    width: Number(width),
+    height: Number(height),
+    channels: Number(channels),
+    stamp,
+    checksum: Number(checksum),
+  };
   return header && encodeHeader(header).equals(start) ? header : undefined;
 }
 
@@ -56,5 +78,7 @@ export function isWholeNpy(bytes: Buffer): boolean {
   const header = readNpyHeader(bytes);
   if (!header) return false;
   const floats = bytes.subarray(encodeHeader(header).length);
-  return floats.length === header.width * header.height * 4 && crc32(floats) === header.checksum;
+  return (
+    floats.length === header.width * header.height * header.channels * 4 && crc32(floats) === header.checksum
+  );
 }

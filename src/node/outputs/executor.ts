@@ -81,10 +81,12 @@ function placeOf(output: Output | OutputSeries): Place {
 /**
  * A sequence is resumed on any machine, from which the owner of a temporary cannot be asked whether it lives. So those
  * of frames and sidecars always go: an owner that does live writes the file again, and is then left in peace.
+ * A COCO file takes too long for that.
  */
 function isLeftOver(temporary: Temporary, { role }: Place): boolean {
   return (
-    ((role === 'frame' || role === 'episode' || isSidecar(role)) && !temporary.isRetry) ||
+    ((role === 'frame' || role === 'episode' || (isSidecar(role) && role !== 'coco')) &&
+      !temporary.isRetry) ||
     isAbandoned(temporary)
   );
 }

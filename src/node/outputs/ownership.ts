@@ -7,13 +7,14 @@ import { foldName } from '../../core/scene/file-names.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, realPath } from '../files/identity.ts';
 import { peekFile } from '../files/read.ts';
+import { isFlo, maskName } from '../image/flo.ts';
 import { LONGEST_NPY_HEADER, readNpyHeader } from '../image/npy.ts';
 import { readNpzStamp, ZIP_SIGNATURE } from '../image/npz.ts';
 import { PNG_HEADER_BYTES } from '../image/png/chunks.ts';
 import { readStamp, type Stamp } from '../image/png/stamp.ts';
 
 /** The JSON files that describe a dataset. */
-export type SidecarRole = 'legend' | 'transforms' | 'description';
+export type SidecarRole = 'legend' | 'transforms' | 'coco' | 'description';
 /** What a file is written as. A map counts as a still. Films, reports and scenes carry no mark. */
 export type Role = Stamp['role'] | SidecarRole | 'film' | 'report' | 'scene';
 
@@ -21,7 +22,7 @@ export type Role = Stamp['role'] | SidecarRole | 'film' | 'report' | 'scene';
 export type SeriesRole = 'frame' | 'episode';
 
 export function isSidecar(role: Role): role is SidecarRole {
-  return role === 'legend' || role === 'transforms' || role === 'description';
+  return role === 'legend' || role === 'transforms' || role === 'coco' || role === 'description';
 }
 
 /** Whether `file` is gridcast's own to replace with an output of this role. */
@@ -56,10 +57,10 @@ export function isNpz(file: string): boolean {
   return /\.npz$/i.test(file);
 }
 
-/** The stamp of a PNG, .npy or .npz file that gridcast wrote, or of the one that a link leads to. */
+/** The stamp of a PNG, .flo, .npy or .npz file that gridcast wrote, or of the one that a link leads to. */
 export function readAnyStamp(file: string): Stamp | undefined {
   if (isNpz(file)) return readNpzStamp(file);
-  if (!isNpy(file)) return readStamp(file);
+  if (!isNpy(file)) return readStamp(isFlo(file) && entryAt(file) ? maskName(file) : file);
   const start = peekFile(file, LONGEST_NPY_HEADER);
   return start && readNpyHeader(start)?.stamp;
 }
@@ -123,6 +124,7 @@ const SHORTEST_FILE = 60;
 
 /** A power cut or a bad copy may spoil a frame's stamp. Then its words are still there, or the file is too short to hold a picture. */
 function isDamaged(file: string, role: SeriesRole): boolean {
+  if (isFlo(file)) return isDamaged(maskName(file), role);
   const start = startOf(file, STAMP_END);
   if (start === undefined) return false;
   const isOfOurFormats = (role === 'frame' ? ['\x89PNG', '\x93NUMPY'] : [ZIP_SIGNATURE]).some((magic) =>

@@ -19,7 +19,7 @@ import type { Producer } from './write.ts';
 export interface Output {
   readonly file: string;
   readonly role: Role;
-  /** A name that the user spelled out may replace any file but an input or a golden; one that gridcast chose, only its own. */
+  /** A name that the user spelled out may replace any file but an input, a golden or a frame; one that gridcast chose, only its own. */
   readonly namedBy: 'user' | 'gridcast';
   /** Where it may replace nothing at all: what to tell the user if the name is taken. */
   readonly ifTaken?: string;
@@ -108,13 +108,13 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
   const golden = namedBy === 'user' && goldenAt(output, inputs);
   if (golden) return golden;
   // A slip in the name of a sidecar could cost a scene, since both are JSON.
-  if (namedBy === 'user' && !isSidecar(role)) return undefined;
+  if (namedBy === 'user' && !isSidecar(role)) return frameAt(output);
   const isChosenLink = namedBy === 'gridcast' && !entry.isFile();
   if (!isChosenLink && isReplaceable(file, role)) return undefined;
   const written = stampOf(file)?.role;
   const victim = written
     ? `a picture that gridcast wrote as a ${nounFor(written)}`
-    : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'transforms' ? 'such' : `${role === 'episode' ? 'an' : 'a'} ${nounFor(role)}`}`;
+    : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'transforms' || role === 'coco' ? 'such' : `${role === 'episode' ? 'an' : 'a'} ${nounFor(role)}`}`;
   const remedy = remedyFor(role, 'Move it away, or choose another name for the output.');
   return { file, cause: `${subject} ${victim}`, remedy };
 }
@@ -132,7 +132,18 @@ function goldenAt({ file, role }: Output, inputs: FileSet): Fault | undefined {
   };
 }
 
+/** Any other picture would spoil the frame's sequence. */
+function frameAt({ file, role }: Output): Fault | undefined {
+  if (stampOf(realPath(file))?.role !== 'frame') return undefined;
+  return {
+    file,
+    cause: `the ${nounFor(role)} would replace a frame of a sequence`,
+    remedy: `${RENAME} --resume mends a sequence. If this frame is no longer wanted, delete it first.`,
+  };
+}
+
 function nounFor(role: Role): string {
+  if (role === 'coco') return 'COCO file';
   return role.endsWith('diff') ? 'diff image' : role;
 }
 

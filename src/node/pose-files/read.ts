@@ -1,5 +1,5 @@
 import { GridcastError } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS, MIB } from '../../core/limits.ts';
 import type { PoseList } from '../../core/poses/list.ts';
 import { tileAt } from '../../core/scene/layout.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
@@ -10,10 +10,62 @@ import { readJsonLines, readJsonList } from './json.ts';
 import { isTransforms, type Recording, readTransforms } from './replay.ts';
 import { PoseTable } from './table.ts';
 
+const STDIN = 'standard input';
+
+interface PoseFile {
+  readonly table: PoseTable;
+  readonly recording?: Recording;
+}
+
 /** Reads CSV, a JSON list, JSON Lines or transforms. It takes no scene, since a transforms file says how to load the scene. */
-export async function readPoseFile(file: string): Promise<{ table: PoseTable; recording?: Recording }> {
-  const remedy = 'Save it as "CSV UTF-8", or as JSON in UTF-8.';
-  const text = decodeText(readRegularFile(file, LIMITS.poseFileBytes), { file, remedy });
+export async function readPoseFile(path: string): Promise<PoseFile> {
+  const file = path === '-' ? STDIN : path;
+  const bytes = path === '-' ? await readStdin() : readRegularFile(file, LIMITS.poseFileBytes);
+  return readPoses(file, decodeText(bytes, { file, remedy: 'Save it as "CSV UTF-8", or as JSON in UTF-8.' }));
+}
+
+async function readStdin(): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let length = 0;
+  for await (const piece of process.stdin) {
+    pieces.push(piece);
+    length += piece.length;
+    if (length <= LIMITS.poseFileBytes) continue;
+    const cause = `the poses are more than ${LIMITS.poseFileBytes / MIB} MiB`;
+    throw new GridcastError({ file: STDIN, cause, remedy: 'Split them.' });
+  }
+  return Buffer.concat(pieces);
+}
+
+/** A table for each line of stdin that holds a pose, as soon as it comes: JSON Lines, or CSV after its header. */
+export async function* readPoseLines(lines: AsyncIterable<string>): AsyncGenerator<PoseTable> {
+  let header: string | undefined;
+  let line = 0;
+  for await (const typed of lines) {
+    line++;
+    // This takes a BOM away too.
+    const text = typed.trim();
+    if (text === '') continue;
+    const table = new PoseTable(STDIN);
+    table.fault = (_, cause, remedy) => PoseTable.prototype.fault.call(table, line, cause, remedy);
+    if (header !== undefined) await readCsv(`${header}\n${typed}`, table);
+    else if (text === '{' || text.startsWith('['))
+      throw table.fault(
+        line,
+        'this is not a whole pose on one line',
+        'Send one object on each line, or give this as a file.',
+      );
+    else if (text.startsWith('{')) readJsonLines(text, table);
+    else {
+      header = typed.replace('\ufeff', '');
+      await readCsv(header, table);
+    }
+    table.lines.fill(line);
+    yield table;
+  }
+}
+
+async function readPoses(file: string, text: string): Promise<PoseFile> {
   const table = new PoseTable(file);
   // Further down, it may be part of a quoted value.
   const fence = findFence(text.slice(0, 3), 'a pose');

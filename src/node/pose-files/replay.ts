@@ -41,6 +41,7 @@ const topSchema = z.looseObject({
       treat: z.optional(z.record(z.string(), z.enum(TREATMENTS))),
       guess: z.optional(z.boolean()),
       level: z.optional(z.string()),
+      stereo: z.optional(positive),
       depthScale: z.optional(between(LIMITS.leastDepthScale, LIMITS.mostDepthScale)),
     }),
   ),

@@ -1,7 +1,7 @@
 // Cameras in nerfstudio's format, with all else that it takes to draw each frame again.
 
 import { cameraToWorld, intrinsicsOf } from '../../core/poses/pinhole.ts';
-import { type PoseSource, stateAt } from '../../core/poses/source.ts';
+import { type PoseSource, rightView, stateAt } from '../../core/poses/source.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Camera, FrameState, Grid, Pose } from '../../core/scene/scene.ts';
 
@@ -11,6 +11,7 @@ export interface Settings
   readonly camera: Camera;
   readonly scale: number;
   readonly depthScale?: number;
+  readonly stereo?: number;
 }
 
 /** A frame's view, in the scene's own terms. A matrix could give it back only to within rounding. */
@@ -23,8 +24,28 @@ interface RecordedState {
   readonly doors?: Readonly<Record<string, number>>;
 }
 
-/** The key under which a frame names its file of each layer. */
-export const PATH_KEYS = { color: 'file_path', depth: 'depth_file_path', labels: 'label_file_path' } as const;
+/** The key under which a frame names its file of each layer. Those of the right view start with `RIGHT`. */
+export const PATH_KEYS = {
+  color: 'file_path',
+  depth: 'depth_file_path',
+  labels: 'label_file_path',
+  classes: 'class_file_path',
+  normals: 'normal_file_path',
+  flow: 'flow_file_path',
+  mask: 'flow_mask_file_path',
+} as const;
+export const RIGHT = 'right_';
+
+/** Only a flat lens has any. */
+export function recordedIntrinsics(state: FrameState, scale: number): object {
+  return state.camera.lens === 'flat' ? intrinsicsOf(state, scale) : {};
+}
+
+export function recordedMatrices(state: FrameState, baseline: number | undefined): object {
+  const transform_matrix = cameraToWorld(state.pose);
+  if (!baseline) return { transform_matrix };
+  return { transform_matrix, right_transform_matrix: cameraToWorld(rightView(state, baseline).pose) };
+}
 
 export function recordedState(
   { camera, pose, time = 0, doors }: FrameState,
@@ -57,7 +78,7 @@ function hasOneCamera(source: PoseSource): boolean {
 export function transformsOf(
   source: PoseSource,
   grid: Grid,
-  scale: number,
+  { scale, stereo }: Settings,
   pathsOf: (index: number) => object,
 ): { top: object; frames: Iterable<object> } {
   const isShared = hasOneCamera(source);
@@ -67,14 +88,17 @@ export function transformsOf(
       // Node 20 makes a new hidden class for each `{ ...paths, more }`, and frees those late.
       yield Object.assign(
         pathsOf(index),
-        !isShared && intrinsicsOf(state, scale),
-        { transform_matrix: cameraToWorld(state.pose) },
+        !isShared && recordedIntrinsics(state, scale),
+        recordedMatrices(state, stereo),
         recordedState(state, source.start, grid),
       );
     }
   }
   return {
-    top: { camera_model: 'OPENCV', ...(isShared && intrinsicsOf(stateAt(source, 0), scale)) },
+    top: {
+      ...(source.start.camera.lens === 'flat' && { camera_model: 'OPENCV' }),
+      ...(isShared && recordedIntrinsics(stateAt(source, 0), scale)),
+    },
     frames: frames(),
   };
 }

@@ -2,7 +2,7 @@
 
 import type { Bitmap } from '../../core/image/bitmap.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
-import type { Layer } from './layers.ts';
+import { type Layer, needsNextFrame } from './layers.ts';
 
 /** The build fills this in. */
 declare const RENDERER_HASH: string;
@@ -57,7 +57,8 @@ export interface LayerFingerprint {
 }
 
 export function layerFingerprint(scene: string, layer: Layer, scale: number): LayerFingerprint {
-  return { scene, scale, layer: digestData(layer).slice(0, SHORT) };
+  // A .flo file's stamp is its mask's, so the two have one fingerprint.
+  return { scene, scale, layer: digestData(needsNextFrame(layer) ? 'flow' : layer).slice(0, SHORT) };
 }
 
 /** A frame's fingerprint is these, one after another, so that two frames can be compared in each. */
@@ -69,10 +70,20 @@ export interface FingerprintFields {
   readonly index: number;
 }
 
+/** `next` is the state that a flow leads to. */
 export function frameFingerprint(
-  { scene, scale, layer }: LayerFingerprint,
-  { camera, pose, time = 0, doors = new Map(), sprites }: FrameState,
+  run: LayerFingerprint,
+  state: FrameState,
   index: number,
+  next?: FrameState,
+): string {
+  const layer = next ? digest(run.layer + subjectOf(run, next)) : run.layer;
+  return joinFields({ subject: subjectOf(run, state), layer, renderer: RENDERER_HASH, index });
+}
+
+export function subjectOf(
+  { scene, scale }: Omit<LayerFingerprint, 'layer'>,
+  { camera, pose, time = 0, doors = new Map(), sprites }: FrameState,
 ): string {
   const { width, height, fov, verticalFov, lens, samples = 1, filter } = camera;
   const { x, y, z, angle, pitch } = pose;
@@ -96,8 +107,7 @@ export function frameFingerprint(
     open,
   ];
   if (sprites?.size) facts.push(digestData([...sprites].sort(([one], [other]) => one - other)));
-  const subject = digest(facts.join(' '));
-  return joinFields({ subject, layer, renderer: RENDERER_HASH, index });
+  return digest(facts.join(' '));
 }
 
 export function joinFields({ subject, layer, renderer, index }: FingerprintFields): string {

@@ -1,31 +1,32 @@
 // The job that writes each layer of each frame to a file. A still is such a job of one frame, so that a long one
 // runs on a worker while the main thread listens for Ctrl-C.
 
+import { crc32 } from 'node:zlib';
+import type { FrameState } from '../../core/scene/scene.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import type { Output } from '../outputs/plan.ts';
 import { writeAtomically } from '../outputs/write.ts';
 import type { Job } from '../threads/job.ts';
 import { runJob } from '../threads/pool.ts';
+import type { ViewLayer } from './datasets/plan.ts';
 import { frameFingerprint } from './fingerprint.ts';
-import { type Frames, frameAt, layerMs } from './frames.ts';
-import { type Layer, writeLayer } from './layers.ts';
+import { type Frames, frameAt, layerMs, stateAfter } from './frames.ts';
+import { needsNextFrame, writeLayer } from './layers.ts';
 import { frameFile } from './series/frame-names.ts';
 import { flawOf, type Series } from './series/series.ts';
 
-export interface StillFile extends Output {
-  readonly layer: Layer;
-}
+export interface StillFile extends Output, ViewLayer {}
 
 /** Where one layer goes. */
 export type LayerFiles = Series | StillFile;
 
-export function fileOf(files: LayerFiles, index: number): string {
+export function fileOf(files: Series | { readonly file: string }, index: number): string {
   return 'file' in files ? files.file : frameFile(files.names, index);
 }
 
 export interface Progress {
-  /** A GIF's `palette` comes before its `film`. Numbered `files` are written or verified. */
-  readonly step: 'palette' | 'film' | 'files';
+  /** A GIF's `palette` comes before its `film`. Numbered `files` are written or verified, and `coco` comes after them. */
+  readonly step: 'palette' | 'film' | 'files' | 'coco';
   readonly done: number;
   readonly total: number;
 }
@@ -48,25 +49,46 @@ export function frameWriter(
   { frames, layers, resume }: FileWork,
   checkpoint: () => void,
 ): (item: number) => number {
-  const options = { scale: frames.scale, checkpoint };
+  const { scale } = frames;
+  const baselines = [...new Set(layers.map(({ baseline }) => baseline))];
+  const views = baselines.map(
+    (baseline) => [baseline, layers.filter((files) => files.baseline === baseline)] as const,
+  );
+  const hasFlow = layers.some(({ layer }) => needsNextFrame(layer));
+  /** The frame that the last flow led to. The renderer still has its spans, and knows them by the state object. */
+  let ahead: { index: number; baseline?: number; state?: FrameState } | undefined;
   return (item) => {
     const index = frames.part.first + item;
-    const { scene, state } = frameAt(frames, index);
     let size = 0;
-    for (const files of layers) {
-      const file = fileOf(files, index);
-      const fingerprint = 'file' in files ? undefined : frameFingerprint(files.fingerprint, state, index);
-      if (resume && fingerprint && !flawOf(file, fingerprint)) continue;
-      const stamp: Stamp = { role: fingerprint ? 'frame' : 'still', fingerprint };
-      writeAtomically(
-        file,
-        (write) =>
-          writeLayer(scene, state, files.layer, stamp, options, (bytes) => {
-            write(bytes);
-            size += bytes.length;
-          }),
-        'file' in files ? undefined : files.tag + index,
-      );
+    for (const [baseline, ofView] of views) {
+      const frame = frameAt(frames, index, baseline);
+      const state = (ahead?.index === index && ahead.baseline === baseline && ahead.state) || frame.state;
+      if (hasFlow) ahead = { index: index + 1, baseline, state: stateAfter(frames, index, baseline) };
+      const options = { scale, checkpoint, next: ahead?.state };
+      // A still has no fingerprint, so its other layers tell by this which picture they go with.
+      let ofPicture: number | undefined;
+      for (const files of ofView) {
+        const { layer } = files;
+        const file = fileOf(files, index);
+        const next = needsNextFrame(layer) ? options.next : undefined;
+        const fingerprint =
+          'file' in files ? undefined : frameFingerprint(files.fingerprint, state, index, next);
+        if (resume && fingerprint && !flawOf(file, fingerprint)) continue;
+        const stamp: Stamp = { role: fingerprint ? 'frame' : 'still', fingerprint, checksum: ofPicture };
+        const isSummed = !fingerprint && layer.kind === 'color' && ofView.length > 1;
+        writeAtomically(
+          file,
+          (write) => {
+            if (isSummed) ofPicture = 0;
+            writeLayer(frame.scene, state, layer, stamp, options, (bytes) => {
+              write(bytes);
+              size += bytes.length;
+              if (isSummed) ofPicture = crc32(bytes, ofPicture);
+            });
+          },
+          'file' in files ? undefined : files.tag + index,
+        );
+      }
     }
     return size;
   };

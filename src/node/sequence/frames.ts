@@ -1,7 +1,7 @@
 // What every job draws: a scene and a state for each index. Stills, series and films differ only in where the pixels go.
 
 import { GridcastError } from '../../core/errors.ts';
-import { type PoseSource, stateAt } from '../../core/poses/source.ts';
+import { type PoseSource, rightView, stateAt } from '../../core/poses/source.ts';
 import { scaledSize } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 
@@ -13,6 +13,8 @@ export interface Frames {
   readonly scale: number;
   /** Those of the frames that this run draws. */
   readonly part: Part;
+  /** What the last frame's flow leads to. Only a still has one. */
+  readonly after?: FrameState;
 }
 
 export interface Frame {
@@ -20,8 +22,17 @@ export interface Frame {
   readonly state: FrameState;
 }
 
-export function frameAt({ scene, poses }: Frames, index: number): Frame {
-  return { scene, state: stateAt(poses, index) };
+/** With a `baseline`, it is the right view of a stereo pair. */
+export function frameAt({ scene, poses }: Frames, index: number, baseline?: number): Frame {
+  const state = stateAt(poses, index);
+  return { scene, state: baseline ? rightView(state, baseline) : state };
+}
+
+/** The state that a frame's flow leads to, if there is one. */
+export function stateAfter(frames: Frames, index: number, baseline?: number): FrameState | undefined {
+  const { poses, after } = frames;
+  if (index + 1 < poses.count) return frameAt(frames, index + 1, baseline).state;
+  return after && baseline ? rightView(after, baseline) : after;
 }
 
 const FILE_MS = 0.2;

@@ -11,15 +11,23 @@ import { refuseTerminal } from '../files/descriptor.ts';
 import { Executor, type Guard } from '../outputs/executor.ts';
 import { checkPlan, type Output, type Outputs } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';
+import { type Coco, planCoco } from './datasets/coco.ts';
 import { type Dataset, refuseMixture } from './datasets/mixture.ts';
-import { type DatasetOptions, type PlannedLayer, planLayers } from './datasets/plan.ts';
+import { type DatasetOptions, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
 import { type Film, filmAt, speedWarning, writeFilm, writeStream } from './films/film.ts';
 import { type JobOptions, type Progress, writeFrameFiles } from './frame-files.ts';
 import { choosePart, type Frames, indicesOf, type PartChoice } from './frames.ts';
 import { cleanExtras, refuseExtras } from './series/extras.ts';
 import { frameFile } from './series/frame-names.ts';
-import { type Numbered, numberedFrames, planSeries, type Series, seriesOutput } from './series/series.ts';
+import {
+  type Numbered,
+  numberedFiles,
+  numberedFrames,
+  planSeries,
+  type Series,
+  seriesOutput,
+} from './series/series.ts';
 import { findStrangers, refuseLateStrangers } from './series/strangers.ts';
 import { confirmSeries, verifySeries, verifySidecar } from './series/verify.ts';
 
@@ -84,7 +92,8 @@ class SequenceRun implements Dataset<Series> {
   readonly layers: readonly Series[];
   readonly sidecars: Dataset['sidecars'];
   readonly result: SequenceResult;
-  private readonly film?: Film & Output;
+  readonly coco?: Coco;
+  readonly film?: Film & Output;
   private readonly numbered: readonly Numbered[];
   private readonly isStream: boolean;
   private readonly executor: Executor;
@@ -106,16 +115,22 @@ class SequenceRun implements Dataset<Series> {
 
     const drawn = verify ? { ...part, count: 0 } : part;
     scaledSize(poses.start.camera, scale);
-    refuseBadPoses(scene, poses, indicesOf(drawn));
+    // The last frame's flow leads into the next part, and a COCO file is of every frame.
+    const isFollowed = options.flow !== undefined && drawn.count > 0 && part.first + part.count < poses.count;
+    const cast =
+      options.coco === undefined
+        ? { ...drawn, count: drawn.count + Number(isFollowed) }
+        : { first: 0, count: poses.count };
+    refuseBadPoses(scene, poses, indicesOf(cast), options.stereo);
     // This refuses lights that would cost too much to bake.
     levelOf(scene);
-    const colors: PlannedLayer[] = isOnePiece ? [] : [{ layer: { kind: 'color' }, output }];
-    this.layers = planSeries(this.frames, [
-      ...colors,
-      ...planLayers({ ...this.frames, part: drawn }, options),
-    ]);
+    this.layers = planSeries(
+      this.frames,
+      planLayers({ ...this.frames, part: drawn }, isOnePiece ? undefined : output, options),
+    );
     this.numbered = numberedFrames(this.frames, this.layers);
-    this.sidecars = planSidecars(this.frames, this.layers, options);
+    this.sidecars = planSidecars(this.frames, this.layers, options, film?.file);
+    if (options.coco !== undefined) this.coco = planCoco(options.coco, this.frames, this.layers);
     this.executor = new Executor(host.guard);
     this.result = { frames: part.count, kept: 0, removed: 0, flaws: [], warnings: [] };
   }
@@ -128,12 +143,16 @@ class SequenceRun implements Dataset<Series> {
       onProgress?.({ step: 'files', done: ++done, total: layers.length * result.frames });
     for (const series of this.numbered) result.flaws.push(...(await verifySeries(series, onFile, signal)));
     result.flaws.push(...this.sidecars.flatMap(verifySidecar));
+    if (this.coco && this.isCocoDue()) result.flaws.push(...verifySidecar(this.coco));
   }
 
   async write(): Promise<void> {
-    const { frames, layers, sidecars, film, options, executor } = this;
+    const { frames, layers, sidecars, film, coco, options, executor } = this;
     const series = this.numbered.map(seriesOutput);
-    checkPlan({ outputs: [...series, ...(film ? [film] : []), ...sidecars], inputs: frames.scene.inputs });
+    checkPlan({
+      outputs: [...series, ...(film ? [film] : []), ...sidecars, ...(coco ? [coco] : [])],
+      inputs: frames.scene.inputs,
+    });
     if (!options.clean) refuseExtras(this.numbered);
     const { doubts, outdated } = await refuseMixture(this);
     if (this.isStream) await refuseTerminal('frames');
@@ -142,21 +161,35 @@ class SequenceRun implements Dataset<Series> {
     // A film that fails leaves the folders as they were.
     if (film) await this.writeFilm(film);
     // If the run is stopped, no transforms are better than wrong ones.
-    if (outdated) discard(outdated);
+    outdated.forEach(discard);
     for (const doubt of doubts) this.warn(doubt);
     if (options.clean) this.clean();
     if (this.isStream) {
       // The reader may stop at any frame, so all that goes with a frame is on disk before the frame leaves.
       await executor.write(sidecars);
       await this.writeStream(series);
-    } else if (layers.length > 0) {
-      await this.writeFiles([...series, ...sidecars]);
+    } else {
+      if (layers.length > 0) await this.writeFiles([...series, ...sidecars]);
       await executor.write(sidecars);
     }
+    if (!coco) return;
+    if (this.isCocoDue()) await this.timed([coco], coco.write);
+    else this.host.say?.(`${coco.file} is left to the part that ends last, or to a whole run with --resume`);
+  }
+
+  /** A COCO file takes a cast of every frame, so of all the parts only one that finds the others done makes it. */
+  private isCocoDue(): boolean {
+    const { poses, part } = this.frames;
+    if (part.count === poses.count) return true;
+    let found = 0;
+    for (const { index } of numberedFiles(this.layers[0].names, poses.count))
+      if (index !== undefined) found++;
+    return found === poses.count;
   }
 
   private clean(): void {
-    const { removed, news, warnings } = cleanExtras(this.numbered, this.frames.scene.inputs);
+    // Last first, since a .flo file counts as gridcast's only while its mask is there.
+    const { removed, news, warnings } = cleanExtras(this.numbered.toReversed(), this.frames.scene.inputs);
     this.result.removed = removed;
     if (news) this.host.say?.(news);
     for (const warning of warnings) this.warn(warning);
@@ -259,7 +292,9 @@ export function refuseSenselessOptions(options: OutputOptions, isOnePiece: boole
   if (clean && verify)
     refuse('--verify cannot be used with --clean, since it changes nothing', 'Leave one out.');
   if (!isOnePiece) return;
-  const hasLayers = options.depth !== undefined || options.labels !== undefined;
+  const hasLayers = [options.depth, options.labels, options.classes, options.normals, options.flow].some(
+    Boolean,
+  );
   for (const name of ['resume', 'verify', 'clean'] as const) {
     if (!options[name] || (name === 'clean' && hasLayers)) continue;
     refuse(

@@ -14,6 +14,7 @@ import {
   fov,
   oneOf,
   pitch,
+  positiveUpTo,
   seconds,
   seed,
   wholeBetween,
@@ -47,12 +48,12 @@ export interface SequenceOptions extends OutputOptions {
  * | `{ kind: 'random', frames, seed?, pitchRange?, heightRange?, keepClear? }` | random poses that the player can reach |
  * | `{ kind: 'list', list }` | one for each `{ x, y, z?, angle?, pitch?, fov?, time?, doors? }` |
  *
- * `output`, `raw`, `fps`, `quality`, `scale`, `jobs`, `depth`, `depthScale`, `labels`, `transforms`, `resume`, `verify` and `clean`
- * are the flags of those names, and messages call them so. `range` is `{ first, last }`, and `shard` is `{ number, of }`.
+ * `output`, `raw`, `fps`, `quality`, `scale`, `jobs`, `depth`, `depthScale`, `labels`, `classes`, `normals`, `flow`,
+ * `stereo`, `transforms`, `coco`, `resume`, `verify` and `clean` are the flags of those names, and messages call them so. `range` is `{ first, last }`, and `shard` is `{ number, of }`.
  * If the scene was loaded with a `seed`, `ceiling` or `treat`, give them in `loadedWith` for the transforms to record.
  * An unknown option is refused.
  *
- * `onProgress` gets `{ step, done, total }`, where `step` is `palette`, `film` or `files`. A `signal` stops the run, leaves
+ * `onProgress` gets `{ step, done, total }`, where `step` is `palette`, `film`, `files` or `coco`. A `signal` stops the run, leaves
  * only whole files, and rejects with its reason. The result has `frames`, `kept`, `removed`, `warnings`, and the `flaws`
  * that `verify` found.
  */
@@ -117,6 +118,11 @@ function optionRules(kind: Poses['kind']): OptionRules {
     depth: path,
     depthScale: between(LIMITS.leastDepthScale, LIMITS.mostDepthScale),
     labels: path,
+    classes: path,
+    normals: path,
+    flow: path,
+    stereo: positiveUpTo(LIMITS.coordinate),
+    coco: path,
     transforms: path,
     loadedWith: z.partial(strictObject({ seed, ceiling: yesOrNo(), ...IMPORT_OPTIONS })),
     range: strictObject({ first: index, last: index }),

@@ -11,24 +11,33 @@ export interface Stamp {
   readonly role: (typeof ROLES)[number];
   /** Of all that a sequence's frame was made from, in hexadecimal. */
   readonly fingerprint?: string;
+  /** The CRC-32 of what the file was made with: for a still's other layers its picture, and else for a mask its flow. */
+  readonly checksum?: number;
   /** Of a golden: the path from its folder to its scene, with forward slashes, and the shot that it shows. */
   readonly scene?: string;
   readonly shot?: string;
 }
 
 /** The chunk's data: UTF-8, with a zero byte before the scene and before the shot. */
-export function encodeStamp({ role, fingerprint, scene, shot }: Stamp): Uint8Array {
-  const mark = fingerprint ? `gridcast ${role} #${fingerprint}` : `gridcast ${role}`;
+export function encodeStamp({ role, fingerprint, checksum, scene, shot }: Stamp): Uint8Array {
+  const mark = `gridcast ${role}${fingerprint ? ` #${fingerprint}` : ''}${checksum === undefined ? '' : ` +${checksum}`}`;
   return Buffer.from([mark, scene, shot].filter((part) => part !== undefined).join('\0'));
 }
 
 /** The reverse of `encodeStamp`. */
 export function decodeStamp(text: string): Stamp | undefined {
   const [mark, scene, shot] = text.split('\0');
-  const [, name, fingerprint] = /^gridcast ([a-z ]+?)(?: #([\da-f]+))?$/.exec(mark) ?? [];
+  const [, name, fingerprint, checksum] =
+    /^gridcast ([a-z ]+?)(?: #([\da-f]+))?(?: \+(\d+))?$/.exec(mark) ?? [];
   const role = ROLES.find((known) => known === name);
   return (
-    role && { role, ...(fingerprint && { fingerprint }), ...(scene && { scene }), ...(shot && { shot }) }
+    role && {
+      role,
+      ...(fingerprint && { fingerprint }),
+      ...(checksum && { checksum: Number(checksum) }),
+      ...(scene && { scene }),
+      ...(shot && { shot }),
+    }
   );
 }
 

@@ -16,6 +16,11 @@ export function writePng(source: PngSource, stamp: Stamp, write: ByteSink): void
   threadEncoder().encode(source, encodeStamp(stamp), write);
 }
 
+/** If `isGrey`, the pixels are as `PngSource` says. */
+export function pngSourceOfPixels(pixels: Bitmap, isGrey: boolean): PngSource {
+  return { ...threadEncoder().sourceOf(pixels), isGrey };
+}
+
 /** The whole file. */
 export function pngBytes(source: PngSource | Bitmap, stamp: Stamp = { role: 'still' }): Buffer {
   const encoder = threadEncoder();

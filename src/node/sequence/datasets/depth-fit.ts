@@ -47,13 +47,13 @@ function scaleFor(depth: number): number {
 }
 
 /** Only frames that the bound cannot vouch for are cast. */
-export function refuseDeepFrames(frames: Frames, levelsPerTile: number): void {
+export function refuseDeepFrames(frames: Frames, levelsPerTile: number, baseline?: number): void {
   const { part, poses } = frames;
   const boundOf = depthBound(frames.scene);
   const fits = (depth: number): boolean => depthLevel(depth, levelsPerTile) <= MOST_GREY;
   let depths: Float32Array | undefined;
   for (const index of indicesOf(part)) {
-    const { scene, state } = frameAt(frames, index);
+    const { scene, state } = frameAt(frames, index, baseline);
     if (fits(boundOf(state))) continue;
     depths = drawDepths(scene, state, { into: depths });
     let depth = 0;
@@ -63,7 +63,7 @@ export function refuseDeepFrames(frames: Frames, levelsPerTile: number): void {
     // A sequence's advice goes by the bound, so that all its parts get the same without casting every frame.
     let deepest = depth;
     for (let other = 0; other < poses.count && poses.count > 1; other++) {
-      const bound = boundOf(frameAt(frames, other).state);
+      const bound = boundOf(frameAt(frames, other, baseline).state);
       if (bound > deepest && canBeDrawn(frames, other)) deepest = bound;
     }
     const flag = `--depth-scale ${scaleFor(deepest)}`;

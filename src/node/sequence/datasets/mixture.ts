@@ -5,7 +5,6 @@ import { createReadStream } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Fault, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { cameraToWorld, intrinsicsOf } from '../../../core/poses/pinhole.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { foldName } from '../../../core/scene/file-names.ts';
 import { isFolder } from '../../files/folder.ts';
@@ -14,13 +13,19 @@ import { readRegularFile } from '../../files/read.ts';
 import { namesIn } from '../../files/walk.ts';
 import { isReplaceable, readAnyStamp } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
-import { PATH_KEYS, recordedState } from '../../pose-files/transforms.ts';
-import { type FingerprintFields, fieldsOf, frameFingerprint, sceneFingerprint } from '../fingerprint.ts';
+import {
+  PATH_KEYS,
+  RIGHT,
+  recordedIntrinsics,
+  recordedMatrices,
+  recordedState,
+} from '../../pose-files/transforms.ts';
+import { type FingerprintFields, fieldsOf, sceneFingerprint, subjectOf } from '../fingerprint.ts';
 import { fileOf, type LayerFiles } from '../frame-files.ts';
-import { type Frames, frameAt, isInPart } from '../frames.ts';
-import type { Layer } from '../layers.ts';
+import { type Frames, frameAt, isInPart, type Part } from '../frames.ts';
+import { extensionOf, LAYER_FLAGS, type Layer } from '../layers.ts';
 import { digitsReader, frameFile } from '../series/frame-names.ts';
-import { numberedFrames, type Series } from '../series/series.ts';
+import { fingerprintAt, numberedFiles, numberedFrames, type Series } from '../series/series.ts';
 import { refuseStrangers } from '../series/strangers.ts';
 
 /** Frames, the files of their layers, and the files that describe those. */
@@ -28,65 +33,158 @@ export interface Dataset<Files extends LayerFiles = LayerFiles> {
   readonly frames: Frames;
   readonly layers: readonly Files[];
   readonly sidecars: readonly ProducedOutput[];
+  readonly coco?: ProducedOutput;
+  readonly film?: { readonly file: string };
 }
 
 /** The search for the rest of a dataset reads this many names in a folder, and enters this many subfolders. */
 const [MOST_NAMES, MOST_FOLDERS] = [2000, 64];
 /** The frames by which a layer that is found nearby is judged. */
 const SAMPLES = 8;
-const FLAGS: Readonly<Record<Layer['kind'], string>> = { color: '-o', depth: '--depth', labels: '--labels' };
+/** The keys by which transforms and COCO files name other files, each with the flag that writes those. */
+const NAMING_KEYS: readonly (readonly [key: string, flag: string])[] = [
+  ...Object.entries(PATH_KEYS).map(([kind, key]) => [key, LAYER_FLAGS[kind as Layer['kind']]] as const),
+  ...Object.values(PATH_KEYS).map((key) => [RIGHT + key, '--stereo'] as const),
+  ['film_path', '-o'],
+  ['file_name', '-o'],
+];
+/** The formats that a layer may have. */
+const FORMATS: Partial<Record<Layer['kind'], readonly string[]>> = {
+  depth: ['png', 'npy'],
+  normals: ['png', 'npy'],
+  flow: ['flo', 'npy'],
+};
 
 function stampedFields(file: string): FingerprintFields | undefined {
   return fieldsOf(readAnyStamp(file)?.fingerprint);
 }
 
 function plannedFields(frames: Frames, series: Series, index: number): FingerprintFields {
-  return fieldsOf(
-    frameFingerprint(series.fingerprint, frameAt(frames, index).state, index),
-  ) as FingerprintFields;
+  return fieldsOf(fingerprintAt(frames, series, index)) as FingerprintFields;
+}
+
+/** A frame that another part wrote in the layer's other format. A whole series in that format is a layer of its own. */
+function inOtherFormat({ layer, names }: Series, part: Part, total: number): string | undefined {
+  const format = FORMATS[layer.kind]?.find((each) => `.${each}` !== extensionOf(layer));
+  if (!format || part.count === 0 || part.count === total) return undefined;
+  const others = { ...names, suffix: names.suffix.replace(/\w+$/, format) };
+  if (entryAt(frameFile(others, part.first))) return undefined;
+  for (const { file, index } of numberedFiles(others, total)) {
+    if (index === undefined || isInPart(part, index) || entryAt(frameFile(names, index))) continue;
+    if (readAnyStamp(file)?.role === 'frame') return file;
+  }
+  return undefined;
+}
+
+/** For a part that is drawn for the first time: a file that another part would have written, had it the same flags. */
+function lackedByOtherPart({ frames: { poses, part }, layers }: Dataset<Series>): string | undefined {
+  const [first, ...rest] = layers;
+  if (rest.length === 0 || entryAt(frameFile(first.names, part.first))) return undefined;
+  const lacking = rest.find(({ names }) => numberedFiles(names, poses.count).next().done);
+  if (!lacking) return undefined;
+  for (const { index } of numberedFiles(first.names, poses.count))
+    if (index !== undefined && !isInPart(part, index)) return frameFile(lacking.names, index);
+  return undefined;
 }
 
 export interface Mixture {
   /** What the user must be told, where gridcast cannot know if it is a mixture. */
   readonly doubts: readonly string[];
-  /** The run's own transforms, if they describe frames that are about to be replaced. */
-  readonly outdated?: string;
+  /** The run's own transforms and COCO file, if they describe frames that are about to be replaced. */
+  readonly outdated: readonly string[];
 }
 
 /** Refuses a sequence that is sure to leave a mixture. It touches nothing. */
 export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
   const unjudged = refuseStrangers(numberedFrames(run.frames, run.layers));
-  const nearby = filesNear(run.layers.map(({ names }) => names.folder));
-  const outdated = await checkTransforms(run, nearby);
+  const other = run.layers
+    .map((series) => inOtherFormat(series, run.frames.part, run.frames.poses.count))
+    .find(Boolean);
+  if (other) {
+    throw new GridcastError({
+      file: other,
+      cause: 'another part wrote this layer in another format, and this part would be mixed with it',
+      remedy:
+        'Give every part the same flags. To start again, remove the old files, or choose another folder.',
+    });
+  }
+  const nearby = filesNear([
+    ...run.layers.map(({ names }) => names.folder),
+    ...(run.film ? [dirname(run.film.file)] : []),
+  ]);
+  const outdated = await checkSidecars(run, nearby);
   const doubts = layersLeftBehind(run, nearby).map(
     (file) =>
       `${file} and the rest of its layer show the frames that this run replaces, and will not match the new ones`,
   );
+  const lacked = lackedByOtherPart(run);
+  if (lacked)
+    doubts.push(
+      `${lacked} is missing, though its frame is there: give every part the same flags, and --resume`,
+    );
   return { doubts: [...doubts, ...unjudged], outdated };
 }
 
-/** Refuses a run that would make any of the `nearby` transforms untrue, and leave them or a layer of theirs. Gives `outdated`. */
-export async function checkTransforms(run: Dataset, nearby: readonly string[]): Promise<string | undefined> {
-  let outdated: string | undefined;
+/** Refuses a run that would make any of the `nearby` transforms or COCO files untrue, and leave it or a layer of its. Gives `outdated`. */
+export async function checkSidecars(run: Dataset, nearby: readonly string[]): Promise<string[]> {
+  const outdated: string[] = [];
+  const own = new FileSet([...run.sidecars, ...(run.coco ? [run.coco] : [])].map(({ file }) => file));
   for (const file of nearby) {
-    if (!/\.json$/i.test(file) || !isReplaceable(file, 'transforms')) continue;
-    const left = await layersLeftBy(run, file);
-    if (!left) continue;
-    const isOwn = new FileSet(run.sidecars.map((sidecar) => sidecar.file)).find(file) !== undefined;
-    if (!isOwn || left.length > 0) throw new GridcastError(datasetFault(file, isOwn, left));
-    outdated = realPath(file);
+    const role = roleOf(file);
+    if (!role) continue;
+    const { left, isChanged } = await effectOn(run, file);
+    const isOwn = own.find(file) !== undefined;
+    const { poses, part, scene } = run.frames;
+    if (isChanged && (!isOwn || left.length > 0))
+      throw new GridcastError(datasetFault(file, isOwn ? undefined : role, left, new FileSet(scene.inputs)));
+    if (isChanged) outdated.push(realPath(file));
+    else if (isOwn && left.length > 0 && part.count < poses.count) {
+      throw new GridcastError({
+        file,
+        cause: `this part would write the file again without ${left.map(({ path }) => path).join(', ')} and the like, which it names now`,
+        remedy: `Give every part the same ${flagsOf(left).join(' and ')}. Or remove what is no longer wanted.`,
+      });
+    }
   }
   return outdated;
 }
 
-function datasetFault(file: string, isOwn: boolean, left: readonly NamedFile[]): Fault {
-  const flags = [...left.map(({ kind }) => FLAGS[kind]), ...(isOwn ? [] : ['--transforms'])];
+function roleOf(file: string): 'transforms' | 'coco' | undefined {
+  if (!/\.json$/i.test(file)) return undefined;
+  return (['transforms', 'coco'] as const).find((role) => isReplaceable(file, role));
+}
+
+function flagsOf(files: readonly NamedFile[]): string[] {
+  return [...new Set(files.map(({ flag }) => flag))];
+}
+
+/** `role` is the file's own, if the run would leave that too. */
+function datasetFault(
+  file: string,
+  role: string | undefined,
+  left: readonly NamedFile[],
+  inputs: FileSet,
+): Fault {
+  const flags = [...flagsOf(left), ...(role ? [`--${role}`] : [])];
   const rest = left.map(({ path }) => `, ${path} and its like`).join('');
   return {
     file,
-    cause: `this run would change frames of the dataset that this file describes, and leave ${isOwn ? rest.slice(2) : `the file${rest}`} as before`,
-    remedy: `Write the whole dataset again, with its ${flags.join(' and ')}. Or remove what would be left, or choose other folders.`,
+    cause: `this run would change frames of the dataset that this file describes, and leave ${role ? `the file${rest}` : rest.slice(2)} as before`,
+    remedy: inputs.find(file)
+      ? 'The poses are read from it, so it cannot be written again. Choose other folders for the frames and their layers.'
+      : `Write the whole dataset again, with its ${flags.join(' and ')}. Or remove what would be left, or choose other folders.`,
   };
+}
+
+/** The `nearby` files that went with a still's picture before it was replaced, when it had this checksum. */
+export async function leftBehindByStill(
+  still: Dataset,
+  checksum: number,
+  nearby: readonly string[],
+): Promise<string[]> {
+  const left = [...layersAmong(nearby)].flat().filter((file) => readAnyStamp(file)?.checksum === checksum);
+  for (const file of nearby) if (roleOf(file) && (await effectOn(still, file)).isChanged) left.push(file);
+  return left;
 }
 
 /**
@@ -114,7 +212,7 @@ export function filesNear(folders: readonly string[], mostSubfolders = MOST_FOLD
   for (const folder of new Set([...homes, ...homes.map(dirname), here])) {
     const paths = list(folder);
     if (mostSubfolders === 0) continue;
-    const subfolders = paths.filter((path) => !/\.(png|npy)$/.test(path) && isFolder(path));
+    const subfolders = paths.filter((path) => !/\.(png|npy|flo)$/.test(path) && isFolder(path));
     subfolders.slice(0, mostSubfolders).forEach(list);
   }
   for (const home of homes) list(dirname(dirname(home)));
@@ -122,27 +220,31 @@ export function filesNear(folders: readonly string[], mostSubfolders = MOST_FOLD
   return files.map((path) => relative(here, path));
 }
 
-/** A file that transforms name. */
+/** A file that a sidecar names. */
 interface NamedFile {
-  readonly kind: Layer['kind'];
+  readonly flag: string;
   readonly path: string;
 }
 
-/** Each frame of a transforms file, with the keys at its top. It may be long, so it is read a line at a time. */
+/** Each frame of a transforms or COCO file, with the keys at its top. It may be long, so it is read a line at a time. */
 async function* entriesOf(file: string): AsyncGenerator<Entries> {
   const { createInterface } = await import('node:readline');
   const input = createReadStream(file);
   const top: Entries = {};
+  let hasItems = false;
   try {
     for await (const line of createInterface({ input })) {
       if (line === '    {') {
         // Another program has saved it, with a line for each key.
         const whole = attempt(() => JSON.parse(readRegularFile(file, LIMITS.poseFileBytes).toString()));
-        const { frames, ...rest } = whole ?? {};
+        const { images, frames = images, ...rest } = whole ?? {};
         if (Array.isArray(frames)) for (const frame of frames) yield { ...rest, ...frame };
         return;
       }
+      // A COCO file's annotations come next.
+      if (line === '  ],' && hasItems) return;
       const item = line.replace(/,$/, '');
+      hasItems ||= item.startsWith('    {');
       if (item.startsWith('    {')) yield { ...top, ...attempt(() => JSON.parse(item)) };
       else
         Object.assign(
@@ -156,17 +258,18 @@ async function* entriesOf(file: string): AsyncGenerator<Entries> {
 }
 
 /**
- * Nothing if these transforms name none of the run's frames, or still describe them after it. Otherwise, a file
- * of each layer that they name and the run would leave.
+ * Whether a sidecar names frames of the run's that it will no longer describe. If it names any at all, `left` has a file
+ * of each layer that it names and the run would leave.
  */
-async function layersLeftBy(run: Dataset, file: string): Promise<NamedFile[] | undefined> {
+async function effectOn(run: Dataset, file: string): Promise<{ left: NamedFile[]; isChanged: boolean }> {
   const left: NamedFile[] = [];
   const { scene, poses, part } = run.frames;
   let indexOf: ((entry: Entries) => number) | undefined;
   let fingerprint: string | undefined;
+  let place = 0;
   for await (const entry of entriesOf(file)) {
     if (!indexOf) {
-      for (const [kind, key] of Object.entries(PATH_KEYS) as [Layer['kind'], string][]) {
+      for (const [key, flag] of NAMING_KEYS) {
         if (typeof entry[key] !== 'string') continue;
         const path = relative(realPath('.'), resolve(realPath(dirname(file)), entry[key]));
         const read = run.layers
@@ -174,16 +277,42 @@ async function layersLeftBy(run: Dataset, file: string): Promise<NamedFile[] | u
           .map(indexReader)
           .find((each) => !Number.isNaN(each(basename(path))));
         if (read) indexOf = (other) => read(basename(String(other[key])));
-        else if (entryAt(path)) left.push({ kind, path });
+        else if (run.film && new FileSet([run.film.file]).find(path)) indexOf ??= () => place;
+        else if (entryAt(path) || isInUse(path)) left.push({ flag, path });
       }
-      if (!indexOf) return undefined;
+      if (!indexOf) return { left: [], isChanged: false };
     }
     const index = indexOf(entry);
+    place++;
     fingerprint ??= sceneFingerprint(scene);
     if (index >= poses.count || (isInPart(part, index) && !describes(entry, run, fingerprint, index)))
-      return left;
+      return { left, isChanged: true };
   }
-  return undefined;
+  return { left, isChanged: false };
+}
+
+/** Whether a series has any file, though not this one of it: its part may be still to come. */
+function isInUse(path: string): boolean {
+  const shape = shapeOf(path);
+  if (!/0\D*$/.test(basename(path)) || !isFolder(dirname(path))) return false;
+  for (const name of namesIn(dirname(path)))
+    if (shapeOf(join(dirname(path), name)) === shape && stampedFields(join(dirname(path), name))) return true;
+  return false;
+}
+
+/** What the names of a series have in common. */
+function shapeOf(file: string): string {
+  return join(dirname(file), basename(file).replace(/\d/g, '0'));
+}
+
+/** The first few files of each series among these. */
+function layersAmong(nearby: readonly string[]): Iterable<string[]> {
+  const layers = new Map<string, string[]>();
+  for (const file of nearby.filter((path) => !/\.json$/i.test(path))) {
+    const files = layers.get(shapeOf(file)) ?? [];
+    if (files.length < SAMPLES) layers.set(shapeOf(file), [...files, file]);
+  }
+  return layers.values();
 }
 
 /** Gives the frame that a file name is of, or NaN. */
@@ -196,11 +325,14 @@ function indexReader(files: LayerFiles): (name: string) => number {
 /** Whether all that an entry says of a frame is true of the run's. Those of version 0.1.0 give only the camera. */
 function describes(entry: Entries, { frames, layers }: Dataset, fingerprint: string, index: number): boolean {
   const { scene, state } = frameAt(frames, index);
+  if ('file_name' in entry)
+    return entry.fingerprint === subjectOf({ scene: fingerprint, scale: frames.scale }, state);
+  const baseline = 'right_transform_matrix' in entry ? layers.at(-1)?.baseline : undefined;
   const depth = layers.map(({ layer }) => layer).find((layer) => layer.kind === 'depth');
   const { pose, time, doors } = recordedState(state, frames.poses.start, scene.grid);
   const facts = {
-    ...intrinsicsOf(state, frames.scale),
-    transform_matrix: cameraToWorld(state.pose),
+    ...recordedIntrinsics(state, frames.scale),
+    ...recordedMatrices(state, baseline),
     ...('pose' in entry && { scene_fingerprint: fingerprint, pose, time, doors }),
     ...(depth?.format === 'png' &&
       PATH_KEYS.depth in entry && { depth_unit_scale_factor: 1 / depth.levelsPerTile }),
@@ -212,12 +344,6 @@ function describes(entry: Entries, { frames, layers }: Dataset, fingerprint: str
 function layersLeftBehind({ frames, layers: planned }: Dataset<Series>, nearby: readonly string[]): string[] {
   const replaced = planned.filter(({ names }) => entryAt(frameFile(names, frames.part.first)));
   if (replaced.length === 0) return [];
-  const layers = new Map<string, string[]>();
-  for (const file of nearby.filter((path) => !/\.json$/i.test(path))) {
-    const shape = join(dirname(file), basename(file).replace(/\d/g, '0'));
-    const files = layers.get(shape) ?? [];
-    if (files.length < SAMPLES) layers.set(shape, [...files, file]);
-  }
   const isLeftBehind = (files: readonly string[], series: Series): boolean => {
     let changes = false;
     for (const file of files) {
@@ -234,7 +360,7 @@ function layersLeftBehind({ frames, layers: planned }: Dataset<Series>, nearby: 
     }
     return changes;
   };
-  return [...layers.values()]
+  return [...layersAmong(nearby)]
     .filter((files) => replaced.some((series) => isLeftBehind(files, series)))
     .map(([first]) => first);
 }

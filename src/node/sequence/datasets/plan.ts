@@ -1,10 +1,12 @@
 import { extname } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
+import { classesOf } from '../../../core/level/classes.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
 import type { LoadOptions } from '../../../core/scene/options.ts';
 import { isFolder } from '../../files/folder.ts';
+import { digestData } from '../fingerprint.ts';
 import type { Frames } from '../frames.ts';
-import type { Layer } from '../layers.ts';
+import { LAYER_FLAGS, type Layer } from '../layers.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
 
 export interface DatasetOptions {
@@ -14,29 +16,65 @@ export interface DatasetOptions {
   readonly depthScale?: number;
   /** Where labels go, as 16-bit .png with a legend. */
   readonly labels?: string;
+  /** Where classes go, as 16-bit .png with a legend. */
+  readonly classes?: string;
+  /** Where normals go, as .png or float32 .npy. */
+  readonly normals?: string;
+  /** Where the flow to the next frame goes, as .flo or float32 .npy, with a mask beside each file. */
+  readonly flow?: string;
+  /** How many tiles to the right a second view is, which gets every layer too. */
+  readonly stereo?: number;
+  /** A .json file for the sprites and panels in each frame, in COCO's format. */
+  readonly coco?: string;
   /** A .json file for the cameras, in nerfstudio's format. */
   readonly transforms?: string;
   /** What the scene was loaded with. The transforms record it, so that a replay loads the same scene. */
   readonly loadedWith?: Pick<LoadOptions, 'seed' | 'ceiling' | 'treat' | 'guess' | 'level'>;
 }
 
-export function asksForDataset({ depth, depthScale, labels, transforms }: DatasetOptions): boolean {
-  return (depth ?? depthScale ?? labels ?? transforms) !== undefined;
+const DATASET_OPTIONS = [
+  'depth',
+  'labels',
+  'classes',
+  'normals',
+  'flow',
+  'stereo',
+  'transforms',
+  'coco',
+  'depthScale',
+] as const;
+
+/** The flag of the first dataset option that is given, if any is. */
+export function datasetFlagIn(options: DatasetOptions): string | undefined {
+  const name = DATASET_OPTIONS.find((each) => options[each] !== undefined);
+  return name && `--${name.replace('Scale', '-scale')}`;
 }
 
-export interface PlannedLayer {
+/** A layer of one view. */
+export interface ViewLayer {
   readonly layer: Layer;
-  /** As the user typed it. */
+  /** For the right view of a stereo pair. */
+  readonly baseline?: number;
+}
+
+export interface PlannedLayer extends ViewLayer {
+  /** As the user typed it. The names of a mask and of a right view are made from it. */
   readonly output: string;
+  /** What `output` ends with, if it names files and that is not the layer's own extension. */
+  readonly extension?: string;
 }
 
 const DEFAULT_DEPTH_SCALE = 1000;
+
+function namesNpy(output: string): boolean {
+  return /\.npy$/i.test(output) && !isFolder(output);
+}
 
 export function depthLayer({
   depth,
   depthScale,
 }: DatasetOptions): Extract<Layer, { kind: 'depth' }> | undefined {
-  const isNpy = depth !== undefined && /\.npy$/i.test(depth) && !isFolder(depth);
+  const isNpy = depth !== undefined && namesNpy(depth);
   if (depth !== undefined && !isNpy)
     return { kind: 'depth', format: 'png', levelsPerTile: depthScale ?? DEFAULT_DEPTH_SCALE };
   if (depthScale === undefined) return isNpy ? { kind: 'depth', format: 'npy' } : undefined;
@@ -56,20 +94,46 @@ function refuseOtherTypes(flag: string, output: string, extensions: readonly str
   });
 }
 
-/** The layers besides colour that the options ask for. Those that could not be written right are refused. */
-export function planLayers(frames: Frames, options: DatasetOptions): PlannedLayer[] {
-  const planned: PlannedLayer[] = [];
+/** The layers that the options ask for, with the colours if those go to files. Any that could not be written right is refused. */
+export function planLayers(
+  frames: Frames,
+  colors: string | undefined,
+  options: DatasetOptions,
+): PlannedLayer[] {
+  const { scene } = frames;
+  const { labels, classes, normals, flow, stereo } = options;
+  const planned: PlannedLayer[] = colors === undefined ? [] : [{ layer: { kind: 'color' }, output: colors }];
+  const add = (layer: Layer, output: string, ...extensions: string[]): void => {
+    refuseOtherTypes(LAYER_FLAGS[layer.kind], output, extensions);
+    planned.push({ layer, output });
+  };
   const depth = depthLayer(options);
-  if (depth && options.depth !== undefined) {
-    refuseOtherTypes('--depth', options.depth, ['.png', '.npy']);
-    planned.push({ layer: depth, output: options.depth });
-  }
-  if (options.labels !== undefined) {
-    refuseOtherTypes('--labels', options.labels, ['.png']);
+  if (depth && options.depth !== undefined) add(depth, options.depth, '.png', '.npy');
+  if (labels !== undefined) {
+    add({ kind: 'labels' }, labels, '.png');
     // This refuses a scene with too many labels.
-    labelsOf(frames.scene).legend;
-    planned.push({ layer: { kind: 'labels' }, output: options.labels });
+    labelsOf(scene);
   }
-  if (depth?.format === 'png') refuseDeepFrames(frames, depth.levelsPerTile);
-  return planned;
+  if (classes !== undefined) {
+    const { names, numbers } = classesOf(scene);
+    add({ kind: 'classes', numbering: digestData([names, numbers]) }, classes, '.png');
+  }
+  if (normals !== undefined)
+    add({ kind: 'normals', format: namesNpy(normals) ? 'npy' : 'png' }, normals, '.png', '.npy');
+  if (flow !== undefined) {
+    const format = namesNpy(flow) ? 'npy' : 'flo';
+    // The mask is written first, since a .flo file counts as gridcast's only beside it.
+    planned.push({ layer: { kind: 'mask' }, output: flow, extension: `.${format}` });
+    add({ kind: 'flow', format }, flow, '.flo', '.npy');
+  }
+  if (stereo && colors === undefined) {
+    throw new GridcastError({
+      cause: '--stereo writes two PNG files for each frame, and a film or a stream has none',
+      remedy: 'Write PNG files with -o, or leave out --stereo.',
+    });
+  }
+  if (depth?.format === 'png')
+    for (const baseline of new Set([undefined, stereo]))
+      refuseDeepFrames(frames, depth.levelsPerTile, baseline);
+  return stereo ? [...planned, ...planned.map((each) => ({ ...each, baseline: stereo }))] : planned;
 }

@@ -1,24 +1,21 @@
 // The JSON files that describe a dataset. Each is about the whole sequence, so every part writes the same bytes.
 
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import type { ByteSink } from '../../../core/image/png/encoder.ts';
+import { classesOf } from '../../../core/level/classes.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
-import { realPath } from '../../files/identity.ts';
 import { openingOf, type SidecarRole } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
-import { PATH_KEYS, type Settings, transformsOf } from '../../pose-files/transforms.ts';
+import { PATH_KEYS, RIGHT, type Settings, transformsOf } from '../../pose-files/transforms.ts';
 import { sceneFingerprint } from '../fingerprint.ts';
-import { fileOf, type LayerFiles } from '../frame-files.ts';
+import type { LayerFiles } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
+import { CLOSING, pathsFrom, writeList } from './json.ts';
 import { type DatasetOptions, depthLayer } from './plan.ts';
 
-const PIECE_LENGTH = 1 << 16;
-/** How a whole sidecar ends. */
-export const CLOSING = '\n  ]\n}\n';
-
-/** Writes an object that ends in a long list, an item to a line, without ever holding it all. */
+/** Writes an object that ends in a long list. */
 export function writeJson(
   role: SidecarRole,
   top: object,
@@ -27,16 +24,7 @@ export function writeJson(
   write: ByteSink,
 ): void {
   const members = Object.entries(top).map(([key, value]) => `  "${key}": ${JSON.stringify(value)},\n`);
-  let text = `${openingOf(role)}${members.join('')}  "${list}": [`;
-  let separator = '';
-  for (const item of items) {
-    text += `${separator}\n    ${JSON.stringify(item)}`;
-    separator = ',';
-    if (text.length < PIECE_LENGTH) continue;
-    write(Buffer.from(text));
-    text = '';
-  }
-  write(Buffer.from(text + CLOSING));
+  writeList(`${openingOf(role)}${members.join('')}  "${list}": [`, items, CLOSING, write);
 }
 
 /** `ids/` has ids/legend.json, `ids_%04d.png` has ids_legend.json, and a still's `ids.png` has ids.legend.json. */
@@ -46,32 +34,25 @@ function legendFile(labels: LayerFiles): string {
   return join(folder, grows ? 'legend.json' : `${prefix}legend${suffix.replace(/\.png$/i, '.json')}`);
 }
 
-function legend(scene: Scene, labels: LayerFiles): ProducedOutput {
+function legend(scene: Scene, files: LayerFiles): ProducedOutput {
+  const { kind } = files.layer;
+  const entries = (): Iterable<object> =>
+    kind === 'labels'
+      ? labelsOf(scene).legend
+      : classesOf(scene).names.map((name, number) => ({ class: number, name }));
   return {
-    file: legendFile(labels),
+    file: legendFile(files),
     role: 'legend',
     namedBy: 'gridcast',
-    produce: (write) => writeJson('legend', {}, 'labels', labelsOf(scene).legend, write),
+    produce: (write) => writeJson('legend', {}, kind, entries(), write),
   };
 }
 
-/** Spells a layer's paths as seen from `file`, with forward slashes. Links are followed, as `..` will follow them. */
-function pathsFrom(file: string, files: LayerFiles): (index: number) => string {
-  const first = fileOf(files, 0);
-  const way = relative(realPath(dirname(file)), realPath(dirname(first)));
-  if (isAbsolute(way)) {
-    throw new GridcastError({
-      file,
-      cause: `no relative path leads from here to ${first}`,
-      remedy: 'Put the transforms on the same drive as the frames.',
-    });
-  }
-  const folder = way === '' ? '' : `${way.split(sep).join('/')}/`;
-  return (index) => folder + basename(fileOf(files, index));
-}
-
 /** In a fixed order and without defaults, so that one run always gives the same text. */
-function settingsOf({ scene, poses, scale }: Frames, { loadedWith, depthScale }: DatasetOptions): Settings {
+function settingsOf(
+  { scene, poses, scale }: Frames,
+  { loadedWith, depthScale, stereo }: DatasetOptions,
+): Settings {
   const { width, height, fov, verticalFov, lens, samples, filter } = poses.start.camera;
   const { seed, ceiling, treat, guess, level } = loadedWith ?? {};
   const camera = { width, height, fov, verticalFov, lens, samples, filter };
@@ -85,6 +66,7 @@ function settingsOf({ scene, poses, scale }: Frames, { loadedWith, depthScale }:
     guess: guess || undefined,
     level,
     depthScale,
+    stereo,
   };
 }
 
@@ -93,28 +75,26 @@ function transforms(
   frames: Frames,
   layers: readonly LayerFiles[],
   options: DatasetOptions,
+  film: string | undefined,
 ): ProducedOutput {
-  const { scene, poses, scale } = frames;
+  const { scene, poses, part } = frames;
   const refusal = (cause: string, remedy: string): GridcastError =>
     new GridcastError({ file, cause, remedy });
   const { lens } = poses.start.camera;
   if (!/\.json$/i.test(file)) throw refusal('--transforms writes a JSON file', 'End the name with .json.');
-  if (lens !== 'flat') {
+  // Without pictures to name, the file is only a record of the poses.
+  if (lens !== 'flat' && layers.some(({ layer }) => layer.kind === 'color')) {
     throw refusal(
       `nerfstudio's format cannot describe the ${lens} lens`,
       'Use the flat lens, or leave out --transforms.',
     );
   }
-  const [colorPath, depthPath, labelPath] = ['color', 'depth', 'labels'].map((kind) => {
-    const files = layers.find(({ layer }) => layer.kind === kind);
-    return files && pathsFrom(file, files);
-  });
-  if (!colorPath) {
-    throw refusal(
-      '--transforms names a PNG file for each frame, and a film or a stream has none',
-      'Write PNG files with -o, or leave out --transforms.',
-    );
-  }
+  const paths = layers.map(
+    (files) => [(files.baseline ? RIGHT : '') + PATH_KEYS[files.layer.kind], pathsFrom(file, files)] as const,
+  );
+  // Each part makes a film of its own, and all write the same transforms.
+  const ofFilm = film !== undefined &&
+    part.count === poses.count && { film_path: pathsFrom(file, { file: film })(0) };
   const depth = depthLayer(options);
   const units = depth && { depth_unit_scale_factor: depth.format === 'png' ? 1 / depth.levelsPerTile : 1 };
   return {
@@ -122,26 +102,30 @@ function transforms(
     role: 'transforms',
     namedBy: 'user',
     produce(write) {
-      const { top, frames: entries } = transformsOf(poses, scene.grid, scale, (index) => ({
-        [PATH_KEYS.color]: colorPath(index),
-        [PATH_KEYS.depth]: depthPath?.(index),
-        [PATH_KEYS.labels]: labelPath?.(index),
-      }));
-      const run = { scene_fingerprint: sceneFingerprint(scene), settings: settingsOf(frames, options) };
-      writeJson('transforms', { ...top, ...units, ...run }, 'frames', entries, write);
+      const settings = settingsOf(frames, options);
+      const { top, frames: entries } = transformsOf(poses, scene.grid, settings, (index) =>
+        Object.fromEntries(paths.map(([key, pathOf]) => [key, pathOf(index)])),
+      );
+      const run = { scene_fingerprint: sceneFingerprint(scene), settings };
+      writeJson('transforms', { ...top, ...units, ...ofFilm, ...run }, 'frames', entries, write);
     },
   };
 }
 
-/** The legend and the transforms, where the options ask for them. */
+/** The legends and the transforms, where the options ask for them. */
 export function planSidecars(
   frames: Frames,
   layers: readonly LayerFiles[],
   options: DatasetOptions,
+  film?: string,
 ): ProducedOutput[] {
-  const labels = layers.find(({ layer }) => layer.kind === 'labels');
+  const numbered = layers.filter(
+    ({ layer: { kind }, baseline }) => !baseline && (kind === 'labels' || kind === 'classes'),
+  );
   return [
-    ...(labels ? [legend(frames.scene, labels)] : []),
-    ...(options.transforms === undefined ? [] : [transforms(options.transforms, frames, layers, options)]),
+    ...numbered.map((files) => legend(frames.scene, files)),
+    ...(options.transforms === undefined
+      ? []
+      : [transforms(options.transforms, frames, layers, options, film)]),
   ];
 }

@@ -3,24 +3,24 @@ import { GridcastError } from '../../../core/errors.ts';
 import { isFolder } from '../../files/folder.ts';
 import { entryAt, FileSet } from '../../files/identity.ts';
 import { namesIn } from '../../files/walk.ts';
+import { maskName } from '../../image/flo.ts';
 import { isWholeNpz } from '../../image/npz.ts';
 import { isNpz, readAnyStamp, type SeriesRole } from '../../outputs/ownership.ts';
 import type { OutputSeries } from '../../outputs/plan.ts';
 import { tagFor } from '../../outputs/temporary.ts';
-import type { PlannedLayer } from '../datasets/plan.ts';
+import type { PlannedLayer, ViewLayer } from '../datasets/plan.ts';
 import {
   frameFingerprint,
   type LayerFingerprint,
   layerFingerprint,
   sceneFingerprint,
 } from '../fingerprint.ts';
-import { type Frames, frameAt, isInPart, type Part } from '../frames.ts';
-import { extensionOf, isWhole, type Layer } from '../layers.ts';
+import { type Frames, frameAt, isInPart, type Part, stateAfter } from '../frames.ts';
+import { extensionOf, isWhole, needsNextFrame } from '../layers.ts';
 import { digitsReader, type FrameNames, frameNames, framePattern, namesOverlap } from './frame-names.ts';
 
 /** One layer of a sequence, as numbered files. */
-export interface Series {
-  readonly layer: Layer;
+export interface Series extends ViewLayer {
   readonly names: FrameNames;
   readonly fingerprint: LayerFingerprint;
   /** With a frame's number after it, this tags the frame's temporaries. */
@@ -37,13 +37,13 @@ export interface Numbered extends Pick<Series, 'names' | 'tag'> {
 }
 
 export function numberedFrames(frames: Frames, layers: readonly Series[]): Numbered[] {
-  return layers.map(({ names, tag, fingerprint }) => ({
+  return layers.map((series) => ({
     role: 'frame',
-    names,
-    tag,
+    names: series.names,
+    tag: series.tag,
     total: frames.poses.count,
     part: frames.part,
-    fingerprintAt: (index) => frameFingerprint(fingerprint, frameAt(frames, index).state, index),
+    fingerprintAt: (index) => fingerprintAt(frames, series, index),
   }));
 }
 
@@ -59,12 +59,30 @@ export function planSeries(
 ): Series[] {
   if (layers.length === 0) return [];
   const ofScene = sceneFingerprint(scene);
-  const series = layers.map(({ layer, output }) => {
-    const names = frameNames(output, count, extensionOf(layer));
-    return { layer, names, fingerprint: layerFingerprint(ofScene, layer, scale), tag: tagOf(names) };
+  const series = layers.map(({ layer, baseline, output, extension = extensionOf(layer) }) => {
+    let names = frameNames(output, count, extension);
+    if (layer.kind === 'mask') names = { ...names, suffix: maskName(names.suffix) };
+    if (baseline) names = { ...names, folder: join(names.folder, 'right') };
+    return {
+      layer,
+      baseline,
+      names,
+      fingerprint: layerFingerprint(ofScene, layer, scale),
+      tag: tagOf(names),
+    };
   });
   refuseSharedNames(series, count);
   return series;
+}
+
+/** The fingerprint of a series' file for a frame. */
+export function fingerprintAt(
+  frames: Frames,
+  { layer, baseline, fingerprint }: Series,
+  index: number,
+): string {
+  const next = needsNextFrame(layer) ? stateAfter(frames, index, baseline) : undefined;
+  return frameFingerprint(fingerprint, frameAt(frames, index, baseline).state, index, next);
 }
 
 function refuseSharedNames(series: readonly Series[], count: number): void {

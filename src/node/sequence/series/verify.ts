@@ -4,7 +4,7 @@ import { entryAt, statOf } from '../../files/identity.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { isReplaceable, readAnyStamp } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
-import { CLOSING } from '../datasets/sidecars.ts';
+import { CLOSING } from '../datasets/json.ts';
 import { indicesOf } from '../frames.ts';
 import { describeExtras, findExtras } from './extras.ts';
 import { frameFile, framePattern } from './frame-names.ts';

@@ -1,0 +1,55 @@
+// `--poses - -o -`: each line of stdin is answered with its frame at once, so that another program can steer.
+
+import { createInterface } from 'node:readline';
+import { GridcastError } from '../core/errors.ts';
+import { refuseBadPoses, stateAt } from '../core/poses/source.ts';
+import { drawColors, pngSourceOf, scaledSize } from '../core/render/layers.ts';
+import type { Scene } from '../core/scene/scene.ts';
+import { resolveState } from '../core/scene/view/view.ts';
+import { refuseTerminal, writeToStdout } from '../node/files/descriptor.ts';
+import { pngBytes } from '../node/image/png/write.ts';
+import { listPoses, readPoseLines } from '../node/pose-files/read.ts';
+import type { PoseTable } from '../node/pose-files/table.ts';
+import { datasetFlagIn } from '../node/sequence/datasets/plan.ts';
+import type { OutputOptions } from '../node/sequence/sequence.ts';
+
+/** These need the whole sequence, as a dataset does, or make no sense for a stream. */
+const REFUSED = ['range', 'shard', 'resume', 'verify', 'clean', 'quality'] as const;
+
+export async function stepFrames(
+  scene: Scene,
+  options: OutputOptions & { readonly fps: number },
+  onTable: (table: PoseTable) => void,
+): Promise<void> {
+  const given = REFUSED.find((name) => options[name] !== undefined);
+  const refused = given ? `--${given}` : datasetFlagIn(options);
+  if (refused) {
+    throw new GridcastError({
+      cause: `${refused} cannot be used with --poses - -o -, which answers each line as it comes`,
+      remedy: 'Leave it out, or give the poses in a file.',
+    });
+  }
+  await refuseTerminal('frames');
+  const { scale, raw, fps } = options;
+  const start = resolveState(scene);
+  const { width, height } = scaledSize(start.camera, scale);
+  const into = new Uint8Array(raw ? width * height * 4 : 0);
+  let firstFrame = 0;
+  try {
+    for await (const table of readPoseLines(createInterface({ input: process.stdin, crlfDelay: Infinity }))) {
+      onTable(table);
+      const poses = { ...listPoses(scene, start, table, fps), firstFrame };
+      for (let index = 0; index < poses.count; index++, firstFrame++) {
+        refuseBadPoses(scene, poses, [index]);
+        const state = stateAt(poses, index);
+        const bytes = raw
+          ? drawColors(scene, state, { scale, into }).data
+          : pngBytes(pngSourceOf(scene, state, { kind: 'color' }, { scale }));
+        if (!writeToStdout(bytes)) return;
+      }
+    }
+  } finally {
+    // The other program may keep its end open while it waits for this one to exit.
+    process.stdin.destroy();
+  }
+}
