@@ -190,14 +190,20 @@ test.each([
 test.each(['flat', 'panorama'])(
   'the poses beside a %s film make it again, and are not left to describe another',
   (lens) => {
-    const box = yard();
-    expectDone(box, `animate yard.json --lens ${lens} -o a.gif --transforms a.json`);
+    const box = sandbox({ 'yard.json': { ...YARD, camera: { ...YARD.camera, lens } } });
+    expectDone(box, 'animate yard.json -o a.gif --transforms a.json');
     expectDone(box, 'animate yard.json --poses a.json -o b.gif');
     expect(box.read('b.gif').equals(box.read('a.gif'))).toBe(true);
-    expectDone(box, `animate yard.json --lens ${lens} -o a.gif`);
+    expectDone(box, 'animate yard.json -o a.gif');
     expect(box.run('turntable yard.json -o a.gif').stderr).toMatch(/^a\.json: this run would change/);
   },
 );
+
+test.each(['render', 'animate'])('%s writes the poses beside a stream', (command) => {
+  const box = yard();
+  expectDone(box, `${command} yard.json -o - --transforms t.json`);
+  expect(JSON.parse(box.read('t.json')).frames[0].pose).toMatchObject(YARD.player);
+});
 
 test.each([
   ['JSON Lines', '', (x) => `{"x": ${x}, "y": 3}\n`],

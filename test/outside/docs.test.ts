@@ -126,7 +126,8 @@ const FOLLOW = {
   },
   python(box, text) {
     box.write('example.py', text);
-    box.shell(`${/^import .*\btorch\b/m.test(text) ? 'python-torch' : '/usr/bin/python3'} example.py`);
+    const other = /cv2|pycocotools/.test(text) ? 'python-vision' : '/usr/bin/python3';
+    box.shell(`${/^import .*\btorch\b/m.test(text) ? 'python-torch' : other} example.py`);
   },
 };
 

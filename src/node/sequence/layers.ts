@@ -165,9 +165,11 @@ function flowOf(scene: Scene, state: FrameState, { next, scale = 1 }: LayerOptio
 
 /** Whether a file that gridcast wrote as a layer is all there, with every checksum right. */
 export function isWhole(file: string): boolean {
+  // First, since one peek overwrites the bytes of another.
+  const checksum = isFlo(file) ? readAnyStamp(file)?.checksum : undefined;
   const bytes = peekFile(file, LARGEST_FILE + 1);
   if (!bytes) return false;
-  if (isFlo(file)) return isWholeFlo(bytes, readAnyStamp(file)?.checksum);
+  if (isFlo(file)) return isWholeFlo(bytes, checksum);
   return isNpy(file) ? isWholeNpy(bytes) : isWholePng(bytes);
 }
 

@@ -104,7 +104,7 @@ export function stillWriter(guard: Guard, warn: (message: string) => void): (sti
     // This refuses lights that would cost too much to bake.
     levelOf(scene);
     // A lone picture is the everyday case, and gets only a quick look for a dataset that it would spoil.
-    const isLone = outputsOf(still).length === 1 && layers[0].layer.kind === 'color';
+    const isLone = outputsOf(still).length === 1 && layers[0]?.layer.kind === 'color';
     if (!isLone || entryAt(layers[0].file)) {
       nearby ??= filesNear(
         layers.map(({ file }) => dirname(file)),
