@@ -9,6 +9,7 @@ import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
 import { episodes } from './episodes.ts';
 import { films } from './films.ts';
+import { fit } from './fit.ts';
 import { frames, sizes, startup, threads } from './frames.ts';
 import { looks } from './looks.ts';
 import type { Row, Workload } from './measure.ts';
@@ -22,6 +23,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   threads,
   startup,
   diff,
+  fit,
   world,
   changes,
   looks,

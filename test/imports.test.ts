@@ -16,7 +16,7 @@ const LAYERS = [
   ['core/level', 'core/text'],
   ['core/cast'],
   ['core/render', 'core/poses'],
-  ['core/inspect', 'core/api'],
+  ['core/inspect', 'core/fit', 'core/api'],
   ['core/review'],
   ['core/index.ts'],
   ['node/built-files.ts', 'node/files'],

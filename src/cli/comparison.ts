@@ -92,7 +92,9 @@ function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }
     return;
   }
   const lines = [...(worlds ?? []), ...outcomes]
-    .filter((outcome) => (outcome.status === 'same' ? outcome.difference : outcome.status !== 'error'))
+    .filter((outcome) =>
+      outcome.status === 'same' ? (outcome.difference ?? outcome.fit) : outcome.status !== 'error',
+    )
     .map((outcome) => outcomeText(outcome, command));
   // A golden that has just been written counts as the same, which it was not.
   const summary =

@@ -10,12 +10,14 @@ import {
   countUpTo,
   hasCameraFlags,
   loadOptions,
+  parseNumbers,
   parseOutput,
   type ReportFlags,
 } from './flags.ts';
 
 interface DiffFlags extends CameraFlags, ReportFlags, Allowance {
   readonly output?: string;
+  readonly fit?: boolean;
 }
 
 const EXAMPLES = `
@@ -25,7 +27,7 @@ Examples:
   gridcast diff before.png after.png -o diff.png
   gridcast diff old.yaml new.yaml --report review.html
   gridcast diff frames-old frames-new --report report.html
-  gridcast diff level.yaml screenshot.bmp --tolerance 1 --shift 1 --max-pixels 0.5%`;
+  gridcast diff level.cub screenshot.png --fit --ignore 0,0,160,120`;
 
 export function addDiff(program: Command): void {
   const command = program
@@ -36,7 +38,9 @@ export function addDiff(program: Command): void {
     .option('-o, --output <path>', 'write a diff image, or a folder of them', parseOutput)
     .option('--tolerance <n>', 'levels by which a channel may differ', countUpTo(0xffff, 0))
     .option('--shift <n>', 'let a pixel match any within n of it', countUpTo(LIMITS.shift, 0))
-    .option('--max-pixels <n|n%>', 'how many pixels of a picture may differ', parseMaxPixels);
+    .option('--max-pixels <n|n%>', 'how many pixels of a picture may differ', parseMaxPixels)
+    .option('--ignore <x,y,w,h>', 'leave a region out; may be repeated', parseIgnore)
+    .option('--fit', "find the camera of another raycaster's screenshot; --pose is a first guess");
   addCameraFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(diff);
 }
 
@@ -45,6 +49,14 @@ function parseMaxPixels(text: string): Allowance['maxPixels'] {
   const percent = /^(\d+\.?\d*|\.\d+) ?%$/.exec(text.trim())?.[1];
   if (Number(percent) <= 100) return `${percent}%` as `${number}%`;
   throw new InvalidArgumentError('Expected a whole number, or a share up to 100%, such as 0.5%.');
+}
+
+function parseIgnore(text: string, earlier: Allowance['ignore'] = []): Allowance['ignore'] {
+  const expected = 'a left column, a top row, a width and a height, in whole pixels, such as 0,0,160,120';
+  const [x, y, width, height] = parseNumbers(text, [4], expected);
+  if ([x, y, width - 1, height - 1].every((value) => Number.isInteger(value) && value >= 0))
+    return [...earlier, { x, y, width, height }];
+  throw new InvalidArgumentError(`Expected ${expected}.`);
 }
 
 async function diff(expected: string, actual: string, flags: DiffFlags): Promise<void> {
@@ -63,12 +75,13 @@ async function compare(
   context: RunContext,
 ): Promise<Findings> {
   const { isFolder } = await import('../node/files/folder.ts');
-  const { drawnSides } = await import('../node/compare/compare.ts');
-  const { tolerance, shift, maxPixels, output, scale } = flags;
+  const { drawnSides, nothingToFit } = await import('../node/compare/compare.ts');
+  const { tolerance, shift, maxPixels, ignore, fit, output, scale } = flags;
   const options = {
     ...context,
     output,
-    allowance: { tolerance, shift, maxPixels },
+    fit,
+    allowance: { tolerance, shift, maxPixels, ignore },
     view: loadOptions(flags),
     scale,
   };
@@ -84,6 +97,7 @@ async function compare(
       remedy: 'Leave them out.',
     });
   }
+  if (fit && [expected, actual].some(isFolder)) throw nothingToFit();
   if (isFolder(expected) !== isFolder(actual)) {
     const [folder, other] = isFolder(expected) ? [expected, actual] : [actual, expected];
     throw new GridcastError({

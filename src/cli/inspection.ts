@@ -6,7 +6,7 @@ import type { Bitmap } from '../core/image/bitmap.ts';
 import { explain } from '../core/inspect/explain.ts';
 import { drawMap, type MapOptions } from '../core/inspect/map/map.ts';
 import { enlarged } from '../core/inspect/map/swatch.ts';
-import { probePixel } from '../core/inspect/probe.ts';
+import { probeAgainst, probePixel } from '../core/inspect/probe.ts';
 import { scaledSize } from '../core/render/layers.ts';
 import { type EyeOptions, importOptionsOf, type LoadOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
@@ -14,6 +14,8 @@ import { proposeState, resolveState } from '../core/scene/view/view.ts';
 import { dimensions } from '../core/words.ts';
 import { refuseTerminal, writeToStdout } from '../node/files/descriptor.ts';
 import { namesFolder } from '../node/files/folder.ts';
+import { openImage } from '../node/image/decode.ts';
+import { toBitmap } from '../node/image/depth.ts';
 import { pngBytes } from '../node/image/png/write.ts';
 import { execute } from '../node/outputs/executor.ts';
 import type { Output } from '../node/outputs/plan.ts';
@@ -27,6 +29,7 @@ export interface MapFlags extends CameraFlags, Pick<MapOptions, 'cell' | 'crop'>
 
 export interface ProbeFlags extends MapFlags {
   readonly json?: boolean;
+  readonly against?: string;
 }
 
 function outputFor(file: string, { output = '.', shot }: MapFlags, command: string): Output {
@@ -36,7 +39,11 @@ function outputFor(file: string, { output = '.', shot }: MapFlags, command: stri
     : { file: output, role: 'still', namedBy: 'user' };
 }
 
-async function writePicture(output: Output, picture: Bitmap, { inputs }: Scene): Promise<void> {
+async function writePicture(
+  output: Output,
+  picture: Bitmap,
+  { inputs }: Pick<Scene, 'inputs'>,
+): Promise<void> {
   const png = pngBytes(picture);
   await execute({ outputs: [{ ...output, produce: (write) => write(png) }], inputs }, interruptibly);
   say(`wrote ${output.file} (${dimensions(picture)})`);
@@ -83,10 +90,21 @@ function refuseStrayFlags({ output, cell, crop }: ProbeFlags): void {
 /** With `--scale`, the pixel is one of the enlarged picture. */
 export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): Promise<void> {
   refuseStrayFlags(flags);
-  const { cell, crop, scale } = flags;
-  const scene = await loadAndWarn(file, loadOptions(flags));
+  const { cell, crop, scale, against } = flags;
+  const image = against === undefined ? undefined : openImage(against);
+  const size =
+    flags.size ??
+    (image && { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) });
+  const scene = await loadAndWarn(file, loadOptions({ ...flags, size }));
   const state = resolveState(scene);
   const { width, height } = scaledSize(state.camera, scale);
+  if (image && (image.width !== width || image.height !== height)) {
+    throw new GridcastError({
+      file: against,
+      cause: `the screenshot is ${dimensions(image)}, and the frame ${width}×${height}`,
+      remedy: "Leave out --size and --scale, and the frame takes the screenshot's size.",
+    });
+  }
   if (x >= width || y >= height) {
     throw new GridcastError({
       file,
@@ -95,8 +113,10 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
     });
   }
   const output = flags.output === undefined ? undefined : outputFor(file, flags, 'probe');
-  const result = probePixel(scene, state, Math.floor(x / scale), Math.floor(y / scale));
-  if (output) await writePicture(output, drawMap(scene, state, { cell, crop, probe: result }), scene);
+  const ours = probePixel(scene, state, Math.floor(x / scale), Math.floor(y / scale));
+  const result = image ? probeAgainst(ours, toBitmap(await image.decodeExact()), x, y) : ours;
+  const inputs = [...scene.inputs, ...(against === undefined ? [] : [against])];
+  if (output) await writePicture(output, drawMap(scene, state, { cell, crop, probe: result }), { inputs });
   if (flags.json) printJson(result);
   else print(explain(result));
 }

@@ -6,6 +6,7 @@ import { addMapFlags } from './map.ts';
 const EXAMPLES = `
 Examples:
   gridcast probe dungeon.yaml 160,100
+  gridcast probe level.cub 320,200 --against screenshot.png
   gridcast probe dungeon.yaml 40,120 --pose 2.5,3.5,90 --json -o ray.png`;
 
 function parsePixel(text: string): number[] {
@@ -21,6 +22,7 @@ export function addProbe(program: Command): void {
     .description('explain one pixel, from its ray to its colour')
     .argument('<scene>', SCENE_HELP)
     .argument('<x,y>', "the pixel's column and row, from 0 at the top left", parsePixel)
+    .option('--against <image>', "show the same pixel of a screenshot beside ours, at the screenshot's size")
     .option('--json', 'print the explanation as JSON')
     .option('-o, --output <path>', 'also draw the ray on the map: a .png file or a folder', parseOutput);
   addCameraFlags(addMapFlags(command))

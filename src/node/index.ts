@@ -1,6 +1,7 @@
 // The main entry: all of gridcast/core, and what needs files. A function here replaces the core's of the same name.
 
 import { fileURLToPath } from 'node:url';
+import * as z from 'zod/mini';
 import {
   checkBitmap,
   checkEncodable,
@@ -17,12 +18,13 @@ import {
 } from '../core/api/arguments.ts';
 import { GridcastError } from '../core/errors.ts';
 import type { Bitmap, BitmapInput } from '../core/image/bitmap.ts';
+import { LIMITS } from '../core/limits.ts';
 import { hasKeys } from '../core/scene/entries.ts';
 import type { SceneInMemory } from '../core/scene/in-memory.ts';
 import type { LoadOptions, MapOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
-import { between, yesOrNo } from '../core/scene/schema/values.ts';
+import { between, expecting, wholeBetween, yesOrNo } from '../core/scene/schema/values.ts';
 import * as comparing from './compare/compare.ts';
 import * as describing from './compare/describe.ts';
 import type { Run } from './compare/results.ts';
@@ -31,6 +33,7 @@ import { pngBytes } from './image/png/write.ts';
 import * as loading from './scene-files/load.ts';
 import type * as sequences from './sequence/write-sequence.ts';
 
+export type { CasterFault, Fit } from '../core/fit/report.ts';
 export * from '../core/index.ts';
 export type { CompareOptions } from './compare/compare.ts';
 export type {
@@ -50,6 +53,13 @@ type FileName = string | URL;
 
 /** Loading takes these apart before it checks them, and would make nothing of a number or a string. */
 const WHOLE_VIEW = { ...VIEW_OPTIONS, pose: shotSchema.shape.player, camera: cameraSchema };
+const [place, side] = [0, 1].map((least) => wholeBetween(least, LIMITS.frameSide));
+const RECTANGLES = expecting(
+  'a list such as [{ x: 0, y: 0, width: 160, height: 120 }]',
+  z.array(
+    expecting('{ x, y, width, height }', z.strictObject({ x: place, y: place, width: side, height: side })),
+  ),
+);
 const LOAD_OPTIONS = { ...WHOLE_VIEW, ...MAP_OPTIONS, ...IMPORT_OPTIONS };
 
 /** Reads a scene, or a level of another program, and its images. The options replace the scene's own values. */
@@ -135,7 +145,14 @@ export async function compare(
   options: comparing.CompareOptions = {},
 ): ReturnType<typeof comparing.compare> {
   const sides = [sideOf(expected), sideOf(actual)] as const;
-  checkOptions('compare', options, { tolerance: null, shift: null, maxPixels: null, view: null });
+  checkOptions('compare', options, {
+    tolerance: null,
+    shift: null,
+    maxPixels: null,
+    ignore: RECTANGLES,
+    fit: yesOrNo(),
+    view: null,
+  });
   const { view = {} } = options;
   checkOptions(
     "compare's view",

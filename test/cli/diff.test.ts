@@ -1,10 +1,9 @@
-import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { compare, loadScene } from 'gridcast';
 import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, ROOT, sandbox } from './sandbox.ts';
+import { foreignPng, ROOM, sandbox } from './sandbox.ts';
 
 const text = ({ stdout }) => stdout.toString();
 const json = ({ stdout }) => JSON.parse(stdout);
@@ -212,31 +211,28 @@ function tutorialScreenshot({ map, player, camera: { width, height, fov } }, col
   return PNG.sync.write(png);
 }
 
-test.each(['comparing', 'casters'])(
-  'the recipe in %s.md passes a right caster, and fails a wrong one',
-  (page) => {
-    const [flags] = /(--[a-z]+ \d+ )+--max-pixels [\d.]+%/.exec(
-      readFileSync(join(ROOT, `docs/${page}.md`), 'utf8'),
-    );
-    const scene = {
-      map: ROOM.map,
-      tiles: { '#': { wall: '#ff6533' }, '.': {} },
-      floor: '#000000',
-      ceiling: '#000000',
-      sideShade: 0.5,
-      player: { x: 1.3, y: 2.4 },
-      camera: { width: 320, height: 200, fov: 66 },
-    };
-    const box = sandbox({
-      'room.json': scene,
-      'right.png': tutorialScreenshot(scene, [0xff, 0x65, 0x33]),
-      'wrong.png': tutorialScreenshot({ ...scene, camera: { ...scene.camera, fov: 60 } }, [0xff, 0x65, 0x33]),
-    });
-    expect(['right', 'wrong'].map((name) => box.run(`diff room.json ${name}.png ${flags}`).status)).toEqual([
-      0, 1,
-    ]);
-  },
-);
+test('an allowance passes a right caster and fails one with another lens, which --fit finds', () => {
+  const flags = '--tolerance 1 --shift 1 --max-pixels 0.5%';
+  const scene = {
+    map: ROOM.map,
+    tiles: { '#': { wall: '#ff6533' }, '.': {} },
+    floor: '#000000',
+    ceiling: '#000000',
+    sideShade: 0.5,
+    player: { x: 1.3, y: 2.4 },
+    camera: { width: 320, height: 200, fov: 66 },
+  };
+  const box = sandbox({
+    'room.json': scene,
+    'right.png': tutorialScreenshot(scene, [0xff, 0x65, 0x33]),
+    'wrong.png': tutorialScreenshot({ ...scene, camera: { ...scene.camera, fov: 60 } }, [0xff, 0x65, 0x33]),
+  });
+  expect(['right', 'wrong'].map((name) => box.run(`diff room.json ${name}.png ${flags}`).status)).toEqual([
+    0, 1,
+  ]);
+  const { outcomes } = JSON.parse(text(box.run('diff room.json wrong.png --fit --json')));
+  expect(outcomes).toMatchObject([{ status: 'same', fit: { x: expect.closeTo(1.3, 1), fov: 60 } }]);
+});
 
 test('a JPEG that cannot be decoded is the same as itself only with a warning', () => {
   const whole = jpeg.encode({ width: 8, height: 8, data: Buffer.alloc(256, 99) }).data;

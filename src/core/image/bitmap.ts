@@ -5,6 +5,12 @@ export interface Size {
   readonly height: number;
 }
 
+/** A rectangle of a picture, by its top left pixel. */
+export interface Rectangle extends Size {
+  readonly x: number;
+  readonly y: number;
+}
+
 /** Pixels as red, green, blue and alpha bytes, row by row from the top. Alpha is not premultiplied. */
 export interface Bitmap {
   readonly width: number;

@@ -143,11 +143,29 @@ function samplesSection({ samples, color }: Probe): string[] {
   return [section('Samples, which alone make the pixel', [...rows, ['mean', colorText(color), '']])];
 }
 
+function againstSection({ against, color }: Probe): string[] {
+  if (!against) return [];
+  const { difference, match } = against;
+  const signed = difference.map((level) => (level > 0 ? `+${level}` : String(level)).padStart(3)).join(' ');
+  const isNear = difference.every((level) => Math.abs(level) <= 1);
+  const elsewhere = match
+    ? `it has our colour at ${tuple(match)}`
+    : 'it does not have our colour within 2 pixels';
+  return [
+    section('Against the screenshot', [
+      ['ours', colorText(color), ''],
+      ['screenshot', colorText(against.color), ''],
+      ['difference', signed.padStart(colorText(color).length), isNear ? '' : elsewhere],
+    ]),
+  ];
+}
+
 export function explain(probe: Probe): string {
   const { pixel, camera, pose, time, ray, color } = probe;
+  const theirs = probe.against ? `, and ${hexOf(probe.against.color)} in the screenshot` : '';
   const moment = time === 0 ? '' : ` at ${time} s`;
   return [
-    `Pixel ${tuple(pixel)} of ${camera.width}×${camera.height}${moment} is ${hexOf(color)}`,
+    `Pixel ${tuple(pixel)} of ${camera.width}×${camera.height}${moment} is ${hexOf(color)}${theirs}`,
     raySection(probe),
     crossingsSection(ray),
     ...passedSection(ray),
@@ -155,5 +173,6 @@ export function explain(probe: Probe): string {
     colorSection(ray.hit, camera.filter === 'smooth'),
     ...blendSection(ray),
     ...samplesSection(probe),
+    ...againstSection(probe),
   ].join('\n\n');
 }

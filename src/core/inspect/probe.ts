@@ -1,6 +1,6 @@
 // All that makes one pixel what it is, in the terms of the scene. It is plain data, and is printed as JSON as it is.
 
-import type { Color } from '../image/bitmap.ts';
+import type { Bitmap, Color } from '../image/bitmap.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
 import { atan2, length, shortTurn } from '../math/trig.ts';
 import { sampleState } from '../render/renderer.ts';
@@ -44,6 +44,29 @@ export interface Probe {
   /** Where the camera takes several: each one's place in the frame, and what it shows. */
   readonly samples?: readonly { at: readonly [x: number, y: number]; hit: Contact; color: Color }[];
   readonly color: Color;
+  /** The same pixel of another caster's screenshot. */
+  readonly against?: {
+    readonly color: Color;
+    /** Its channels less ours. */
+    readonly difference: readonly number[];
+    /** The nearest pixel of it, within two, that has our colour to a level. */
+    readonly match?: readonly [x: number, y: number];
+  };
+}
+
+/** `x` and `y` are the pixel's place in the screenshot, which may be enlarged. */
+export function probeAgainst(probe: Probe, { width, height, data }: Bitmap, x: number, y: number): Probe {
+  const colorAt = ([column, row]: readonly number[]): Color => {
+    const at = (row * width + column) * 4;
+    return [data[at], data[at + 1], data[at + 2]];
+  };
+  const apart = (color: Color): number[] => color.map((level, channel) => level - probe.color[channel]);
+  const match = Array.from({ length: 25 }, (_, at) => [x + (at % 5) - 2, y + Math.floor(at / 5) - 2] as const)
+    .filter(([column, row]) => column >= 0 && row >= 0 && column < width && row < height)
+    .sort((a, b) => length(a[0] - x, a[1] - y) - length(b[0] - x, b[1] - y))
+    .find((pixel) => apart(colorAt(pixel)).every((level) => Math.abs(level) <= 1));
+  const color = colorAt([x, y]);
+  return { ...probe, against: { color, difference: apart(color), ...(match && { match }) } };
 }
 
 function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {

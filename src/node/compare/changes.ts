@@ -1,13 +1,18 @@
 // "What changed": differing pixels, grouped by what they show.
 
 import { describeSurface, type Surface } from '../../core/render/surface.ts';
-import { grouped } from '../../core/words.ts';
+import { FACES } from '../../core/scene/scene.ts';
+import { counted, grouped } from '../../core/words.ts';
 import type { Difference } from './results.ts';
 import type { SurfaceMap } from './side.ts';
 
 type Change = NonNullable<Difference['changes']>[number];
 
+export const WHOLE_FRAME = 'the whole frame';
+
 const MOST_LINES = 8;
+/** If this many walls' faces hold most of the differing pixels, they are named, however much else differs. */
+const FEW_FACES = 3;
 /** A texture changed, and not some of the places that use it, if its changed surfaces are this much of it in view. */
 const MOST_OF_A_TEXTURE = 0.75;
 /** Textures that cover no more of the frame than this may escape a change of the whole. */
@@ -37,12 +42,21 @@ export function explainChanges(mask: Uint8Array, shown: SurfaceMap, former?: Sur
   }
 
   const patches = [...now.values()];
-  if (isWholeFrame(patches)) return [{ what: 'the whole frame', pixels: total(patches, 'differing') }];
+  const isWhole = isWholeFrame(patches);
+  const ways = isWhole ? worstWays(patches) : [];
+  if (isWhole && ways.length === 0 && !isInFewFaces(patches))
+    return [{ what: WHOLE_FRAME, pixels: total(patches, 'differing') }];
+  const byWay = ways.map((faces) => ({
+    what: `walls' ${faces[0].surface.face} faces, on ${counted(faces.length, 'surface')}`,
+    pixels: total(faces, 'blamed'),
+  }));
+  const named = new Set(ways.flat());
+  const others = patches.filter((patch) => !named.has(patch));
   const gone = listChanges([...(before?.values() ?? [])]).map(({ what, pixels }) => ({
     what: `formerly ${what}`,
     pixels,
   }));
-  const changes = [...listChanges(patches), ...gone].sort((a, b) => b.pixels - a.pixels);
+  const changes = [...byWay, ...listChanges(others), ...gone].sort((a, b) => b.pixels - a.pixels);
   if (changes.length <= MOST_LINES) return changes;
   const rest = changes.splice(MOST_LINES - 1);
   return [...changes, { what: `${grouped(rest.length)} smaller changes`, pixels: total(rest, 'pixels') }];
@@ -77,6 +91,30 @@ function isWholeFrame(patches: readonly Patch[]): boolean {
   const isWide = touched.length > MOST_LINES && total(touched, 'area') >= area / 2;
   const isEveryPixel = total(touched, 'differing') === area;
   return textures.size > 1 && (isEveryPixel || (isWide && total(spared, 'area') <= area * SPECK));
+}
+
+/** The faces that look one or two ways, if they hold most of the difference and far more than their share of it. */
+function worstWays(patches: readonly Patch[]): Patch[][] {
+  const rate = (some: readonly Patch[]): number => total(some, 'differing') / (total(some, 'area') || 1);
+  const ways = FACES.map((face) =>
+    patches.filter(({ surface, blamed }) => surface.face === face && blamed > 0),
+  );
+  ways.sort((a, b) => rate(b) - rate(a));
+  for (const count of [2, 1]) {
+    const worst = ways.slice(0, count);
+    const faces = new Set(worst.flat());
+    const rest = patches.filter((patch) => !faces.has(patch));
+    if (total(worst.flat(), 'differing') > total(rest, 'differing') && rate(ways[count - 1]) > 2 * rate(rest))
+      return worst;
+  }
+  return [];
+}
+
+function isInFewFaces(patches: readonly Patch[]): boolean {
+  const walls = patches
+    .filter(({ surface }) => surface.kind === 'wall')
+    .sort((a, b) => b.differing - a.differing);
+  return total(walls.slice(0, FEW_FACES), 'differing') > total(patches, 'differing') / 2;
 }
 
 function listChanges(patches: readonly Patch[]): Change[] {

@@ -1,5 +1,6 @@
 // Two single things, each an image or a scene. Two scenes make a pair of pictures for every shot.
 
+import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Size } from '../../core/image/bitmap.ts';
 import type { Origins } from '../../core/scene/assemble.ts';
 import { given } from '../../core/scene/entries.ts';
@@ -21,6 +22,8 @@ type Source = string | Scene | Bitmap;
 export interface CompareOptions extends Allowance {
   /** For each side that is a scene. */
   readonly view?: LoadOptions;
+  /** For a scene and a screenshot: finds the camera, with `view.pose` as a first guess, and forgives a caster's rounding. */
+  readonly fit?: boolean;
 }
 
 interface Pairing {
@@ -56,7 +59,7 @@ export async function compare(
     readonly warnings?: readonly string[];
   }
 > {
-  const { pairs, warnings, review } = await pairUp([expected, actual], options.view);
+  const { pairs, warnings, review } = await pairUp([expected, actual], options.view, 1, options.fit);
   const verdicts: (Verdict & { shot?: string })[] = [];
   for (const { shot, compare } of pairs) {
     const { verdict } = await compare(options);
@@ -75,21 +78,25 @@ export async function pairUp(
   sources: readonly [Source, Source],
   view: LoadOptions = {},
   scale = 1,
+  fit = false,
 ): Promise<Pairings> {
   const [first, second] = sources;
-  if (hasNoPixels(first) && hasNoPixels(second)) {
+  if (!fit && hasNoPixels(first) && hasNoPixels(second)) {
     const pairs = [{ compare: async () => ({ verdict: compareBytes(first, second) }) }];
     return { pairs, inputs: [first, second], warnings: [] };
   }
   const drawn = drawnSides(sources);
   const images = sources.map((source, index) => (drawn[index] ? undefined : imageSide(source)));
   const image = images.includes(undefined) ? images.find((side) => side !== undefined) : undefined;
+  if (fit && !image) throw nothingToFit();
   const isSizeNamed = (view.camera?.width ?? view.camera?.height) !== undefined;
   const borrowedSize =
     image && !isSizeNamed
       ? { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) }
       : undefined;
-  const overrides = { ...view, camera: { ...view.camera, ...borrowedSize } };
+  // A first guess may be inside a wall, so the scene is loaded without it.
+  const unposed = fit && { pose: undefined, lookAt: undefined };
+  const overrides = { ...view, ...unposed, camera: { ...view.camera, ...borrowedSize } };
   const inputs = images.flatMap((side) => side?.file ?? []);
   const warnings = new Set<string>(await damageToBoth(images));
 
@@ -136,6 +143,10 @@ export async function pairUp(
         });
         if (!expected || !actual)
           return { verdict: { status: actual ? 'added' : 'removed' }, expected, actual };
+        if (image) {
+          const { compareScreenshot } = await import('./screenshot.ts');
+          return compareScreenshot(expected, actual, allowance, fit ? view : undefined);
+        }
         return compareSides(
           expected,
           review ? { ...actual, causes: (mask) => review.causesIn(shot, mask) } : actual,
@@ -166,6 +177,13 @@ async function damageToBoth([expected, actual]: readonly (Side | undefined)[]): 
     () => [],
     (error) => [sameOnlyByBytes(actual.file ?? '', errorVerdict(error).message)],
   );
+}
+
+export function nothingToFit(): GridcastError {
+  return new GridcastError({
+    cause: 'a camera can be fitted only between a scene and an image',
+    remedy: 'Name a level and a screenshot of it, or leave out --fit.',
+  });
 }
 
 function hasNoPixels(source: Source): source is string {

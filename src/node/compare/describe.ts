@@ -1,5 +1,6 @@
 // Results in words, the same for the terminal and for every report.
 
+import { describeDiagnosis } from '../../core/fit/report.ts';
 import { counted, dimensions, grouped, printable, rounded } from '../../core/words.ts';
 import { summarizeCoverage } from './describe-coverage.ts';
 import type { Difference, Outcome, Run, WorldChange } from './results.ts';
@@ -23,7 +24,9 @@ const STATUSES: readonly Status[] = [
 export function describeOutcome(outcome: Outcome, command: Command): string[] {
   const [headline, ...details] = explain(outcome, command);
   const word = statusWord(outcome.status, command);
-  return [headline ? `${word}: ${headline}` : word, ...details].map(printable);
+  const diagnosis =
+    outcome.status === 'same' || outcome.status === 'changed' ? describeDiagnosis(outcome) : [];
+  return [headline ? `${word}: ${headline}` : word, ...details, ...diagnosis].map(printable);
 }
 
 /** One line, as in "12 goldens: 2 changed, 1 missing, 9 same". */

@@ -13,6 +13,7 @@ import type { Findings, Outcome, RunContext } from './results.ts';
 
 export interface DiffOptions extends RunContext {
   readonly allowance: Allowance;
+  readonly fit?: boolean;
   /** Where diff images go. */
   readonly output?: string;
   /** For each side that is a scene. */
@@ -32,6 +33,7 @@ export async function diffFiles(
     [expected, actual],
     options.view,
     options.scale,
+    options.fit,
   );
   const diffImages = output
     ? pairs.map(({ shot }) =>

@@ -1,12 +1,14 @@
-import type { Bitmap, Color, Raster } from '../../core/image/bitmap.ts';
+import type { Bitmap, Color, Raster, Rectangle } from '../../core/image/bitmap.ts';
 import { bitDepthOf } from '../image/depth.ts';
+import { eachIgnoredRow } from './pixels.ts';
 
 const CHANGED: Color = [230, 0, 60];
+const IGNORED: Color = [190, 215, 245];
 /** How much of the picture's darkness is kept: enough to find one's way in it. */
 const CONTRAST = 0.35;
 
-/** The expected picture in pale grey, with the pixels of `mask` in red. */
-export function drawDiff(expected: Raster, mask: Uint8Array): Bitmap {
+/** The expected picture in pale grey, with the pixels of `mask` in red and the ignored ones in pale blue. */
+export function drawDiff(expected: Raster, mask: Uint8Array, ignore: readonly Rectangle[] = []): Bitmap {
   const { width, height, data: samples } = expected;
   const white = (1 << bitDepthOf(expected)) - 1;
   const fade = (255 * CONTRAST) / (white * white);
@@ -22,5 +24,8 @@ export function drawDiff(expected: Raster, mask: Uint8Array): Bitmap {
       data[at] = data[at + 1] = data[at + 2] = 255 - (white - luma) * samples[at + 3] * fade;
     }
   }
+  eachIgnoredRow(ignore, expected, (from, to) => {
+    for (let pixel = from; pixel < to; pixel++) data.set(IGNORED, pixel * 4);
+  });
   return { width, height, data };
 }

@@ -43,14 +43,15 @@ export async function compareSides(
   const { difference: measured, mask } = compared;
   if (measured.pixels === 0) return { verdict: { status: 'same' } };
 
-  const changes = changesOf(compared, expected, actual);
+  const isAllInAlpha = compared.isAllInAlpha && !allowance.counts;
+  const changes = changesOf({ ...compared, isAllInAlpha }, expected, actual);
   const difference = changes ? { ...measured, changes } : measured;
   if (difference.pixels <= allowed) return { verdict: { status: 'same', difference } };
   return {
     verdict: { status: 'changed', difference },
     expected,
     actual,
-    drawDiff: () => drawDiff(original, mask),
+    drawDiff: () => drawDiff(original, mask, allowance.ignore),
   };
 }
 

@@ -1,6 +1,7 @@
 import { GridcastError } from '../../core/errors.ts';
-import type { Raster } from '../../core/image/bitmap.ts';
+import type { Raster, Rectangle, Size } from '../../core/image/bitmap.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { dimensions } from '../../core/words.ts';
 import { bitDepthOf, DEEP_LEVELS } from '../image/depth.ts';
 import type { Difference } from './results.ts';
 
@@ -13,6 +14,10 @@ export interface Leeway {
   readonly tolerance?: number;
   /** How many pixels away, across and down, a match may lie: up to `LIMITS.shift`. */
   readonly shift?: number;
+  /** Left out, as for a minimap or a weapon. Each must lie at least partly on the picture. */
+  readonly ignore?: readonly Rectangle[];
+  /** @internal Where another comparison has settled which pixels differ, and this one only measures them. */
+  readonly counts?: (x: number, y: number) => boolean;
 }
 
 export interface PixelComparison {
@@ -28,9 +33,12 @@ interface Side extends Raster {
   readonly scale: number;
 }
 
+/** In a mask, while it is being made. */
+const SKIPPED = 2;
+
 /** Compares two pictures of one size, channel by channel, alpha included. */
 export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway = {}): PixelComparison {
-  const { tolerance = 0, shift = 0 } = leeway;
+  const { tolerance = 0, shift = 0, ignore = [], counts } = leeway;
   checkLevel('tolerance', tolerance, 0xffff);
   checkLevel('shift', shift, LIMITS.shift);
   const { width, height } = expected;
@@ -41,11 +49,21 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
   });
 
   const mask = new Uint8Array(width * height);
+  eachIgnoredRow(ignore, expected, (from, to) => mask.fill(SKIPPED, from, to));
+  if (ignore.length > 0 && !mask.includes(0)) {
+    throw new GridcastError({
+      cause: 'the regions to ignore cover the whole picture, so nothing is left to compare',
+      remedy: 'Make them smaller.',
+    });
+  }
+  for (let y = 0; counts && y < height; y++)
+    for (let x = 0; x < width; x++) if (!counts(x, y)) mask[y * width + x] = SKIPPED;
   let largest = 0;
   for (let y = 0; y < height; y++) {
     if (a.scale === b.scale && Buffer.compare(rowBytes(a, y), rowBytes(b, y)) === 0) continue;
     largest = Math.max(largest, markRow(a, b, y, tolerance, shift, mask));
   }
+  if (counts || ignore.length > 0) for (let pixel = 0; pixel < mask.length; pixel++) mask[pixel] &= 1;
   const { pixels, bounds } = measureMask(mask, width, height);
   const share = pixels / mask.length;
   const difference: Difference = {
@@ -58,6 +76,24 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
     ...(bounds && { bounds }),
   };
   return { difference, mask, isAllInAlpha: isAllInAlpha(a, b, mask) };
+}
+
+/** Gives each row of each region, as a range of the picture's pixels. */
+export function eachIgnoredRow(
+  regions: readonly Rectangle[],
+  size: Size,
+  take: (from: number, to: number) => void,
+): void {
+  for (const { x, y, width, height } of regions) {
+    if (x >= size.width || y >= size.height) {
+      throw new GridcastError({
+        cause: `the region to ignore at (${x}, ${y}) is outside the ${dimensions(size)} picture`,
+        remedy: 'Give its left column, top row, width and height, in pixels from 0 at the top left.',
+      });
+    }
+    for (let row = y; row < Math.min(y + height, size.height); row++)
+      take(row * size.width + x, row * size.width + Math.min(x + width, size.width));
+  }
 }
 
 function isAllInAlpha(a: Side, b: Side, mask: Uint8Array): boolean {
@@ -85,7 +121,7 @@ function markRow(a: Side, b: Side, y: number, tolerance: number, shift: number, 
   let largest = 0;
   for (let x = 0, pixel = y * a.width; x < a.width; x++, pixel++) {
     const apart = distance(a, pixel, b, pixel);
-    if (apart <= tolerance) continue;
+    if (apart <= tolerance || mask[pixel] === SKIPPED) continue;
     // Both ways, or a thin line could appear unseen: the background that it covers has a match next to it.
     if (shift > 0 && hasMatch(a, b, x, y, tolerance, shift) && hasMatch(b, a, x, y, tolerance, shift))
       continue;

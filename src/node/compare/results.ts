@@ -1,5 +1,6 @@
 // What comparing pictures finds out. Plain data: it crosses threads, and every report is made from it.
 
+import type { Diagnosis } from '../../core/fit/report.ts';
 import type { Size } from '../../core/image/bitmap.ts';
 import type { ProposedShot } from '../../core/inspect/coverage.ts';
 import type { Surface } from '../../core/render/surface.ts';
@@ -50,8 +51,8 @@ export interface Edited {
 export type Verdict =
   | Edited
   /** `difference` is there when some pixels differ, but no more than are allowed. */
-  | { readonly status: 'same'; readonly difference?: Difference }
-  | { readonly status: 'changed'; readonly difference: Difference }
+  | ({ readonly status: 'same'; readonly difference?: Difference } & Diagnosis)
+  | ({ readonly status: 'changed'; readonly difference: Difference } & Diagnosis)
   | { readonly status: 'resized'; readonly expectedSize: Size; readonly actualSize: Size }
   /** Files that gridcast has no pixels for, such as films and arrays, and whose bytes differ. `offset` is that of the first. */
   | {

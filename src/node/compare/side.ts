@@ -16,6 +16,8 @@ export interface SurfaceMap {
 export interface Side extends Size {
   readonly file?: string;
   readonly image?: ImageFile;
+  /** For a view of a scene. */
+  readonly drawn?: { readonly scene: Scene; readonly state: FrameState; readonly scale: number };
   /** Decoded or drawn at the first call. */
   pixels(): Promise<Raster>;
   surfaces?(): SurfaceMap;
@@ -73,6 +75,7 @@ export function bitmapSide(bitmap: Bitmap): Side {
 export function sceneSide(scene: Scene, state: FrameState, scale = 1): Side {
   return {
     ...scaledSize(state.camera, scale),
+    drawn: { scene, state, scale },
     pixels: once(async () => drawColors(scene, state, { scale })),
     surfaces: () => ({
       ids: drawSurfaceIds(scene, state, { scale }),

@@ -1,0 +1,269 @@
+// Brings a view that is nearly right into line with a screenshot, by Gauss-Newton steps on small copies of both
+// (Lucas-Kanade alignment). It compares local contrast, which shading leaves alone, and discounts what fits badly.
+
+import type { Bitmap, Size } from '../image/bitmap.ts';
+import { RADIANS_PER_DEGREE } from '../math/trig.ts';
+import { drawDepths } from '../render/layers.ts';
+import type { FrameState, Lens } from '../scene/scene.ts';
+import type { Candidate } from './candidates.ts';
+import { drawWithQuirks, mendScreenshot, type Quirks, withFisheye } from './quirks.ts';
+import { canStandAt, moved, type Setting, stateOf, type View } from './view.ts';
+
+/** The widths of the copies, for a picture of 4 by 3. */
+const WIDTHS = [16, 32, 64, 128, 320];
+export const [TINY, SMALL, COARSE, FINE, FINEST] = [0, 1, 2, 3, 4];
+
+/** Which of the spreads a search may change. */
+export type Freedom = 'neither' | 'up' | 'both';
+
+interface Copy extends Bitmap {
+  /** Each pixel's brightness against its surroundings, between −1 and 1. */
+  readonly contrast: Float32Array;
+}
+
+/** The screenshot, as it would be without some quirks, at each width. */
+export class Copies {
+  private readonly made = new Map<string, Copy>();
+
+  constructor(readonly shot: Bitmap) {}
+
+  at(level: number, { isMirrored = false, isUpsideDown = false }: Quirks): Copy {
+    const key = `${level} ${isMirrored} ${isUpsideDown}`;
+    let copy = this.made.get(key);
+    if (!copy) {
+      const { width, height } = this.shot;
+      const scale = Math.min(1, WIDTHS[level] / Math.sqrt((width * height * 4) / 3));
+      const size = {
+        width: Math.max(1, Math.round(width * scale)),
+        height: Math.max(1, Math.round(height * scale)),
+      };
+      const bitmap =
+        isMirrored || isUpsideDown
+          ? mendScreenshot(this.at(level, {}), { isMirrored, isUpsideDown })
+          : shrink(level < FINE ? this.at(FINE, {}) : this.shot, size);
+      copy = { ...size, data: bitmap.data, contrast: contrastOf(bitmap) };
+      this.made.set(key, copy);
+    }
+    return copy;
+  }
+}
+
+/** Each pixel is the mean of the area that it covers, and is left out if any of that is. */
+function shrink(source: Bitmap, { width, height }: Size): Bitmap {
+  const data = new Uint8Array(width * height * 4);
+  const [wide, tall] = [source.width / width, source.height / height];
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, to += 4) {
+      const [left, right] = [x * wide, Math.min((x + 1) * wide, source.width)];
+      const [top, bottom] = [y * tall, Math.min((y + 1) * tall, source.height)];
+      let [red, green, blue, alpha] = [0, 0, 0, 255];
+      for (let row = Math.floor(top); row < bottom; row++) {
+        const share = (Math.min(row + 1, bottom) - Math.max(row, top)) / (wide * tall);
+        for (let column = Math.floor(left); column < right; column++) {
+          const weight = share * (Math.min(column + 1, right) - Math.max(column, left));
+          const at = (row * source.width + column) * 4;
+          red += weight * source.data[at];
+          green += weight * source.data[at + 1];
+          blue += weight * source.data[at + 2];
+          alpha &= source.data[at + 3];
+        }
+      }
+      data[to] = red + 0.5;
+      data[to + 1] = green + 0.5;
+      data[to + 2] = blue + 0.5;
+      data[to + 3] = alpha;
+    }
+  }
+  return { width, height, data };
+}
+
+const SURROUNDINGS = 3;
+/** Contrast beyond about this share counts little more, so an overlay's hard edges weigh no more than a texture. */
+const STRONG = 0.12;
+let sums = new Int32Array(0);
+
+/** Red and blue weigh the same, so that swapping them changes nothing. */
+function contrastOf({ width, height, data }: Bitmap): Float32Array {
+  const pitch = width + 1;
+  if (sums.length < pitch * (height + 1)) sums = new Int32Array(pitch * (height + 1));
+  const table = sums.fill(0, 0, pitch);
+  const contrast = new Float32Array(width * height);
+  for (let y = 0, pixel = 0; y < height; y++) {
+    table[(y + 1) * pitch] = 0;
+    for (let x = 0, row = 0; x < width; x++, pixel++) {
+      const light = data[pixel * 4] + 2 * data[pixel * 4 + 1] + data[pixel * 4 + 2];
+      contrast[pixel] = light;
+      row += light;
+      table[(y + 1) * pitch + x + 1] = table[y * pitch + x + 1] + row;
+    }
+  }
+  for (let y = 0, pixel = 0; y < height; y++) {
+    const top = Math.max(y - SURROUNDINGS, 0);
+    const bottom = Math.min(y + SURROUNDINGS + 1, height);
+    for (let x = 0; x < width; x++, pixel++) {
+      const left = Math.max(x - SURROUNDINGS, 0);
+      const right = Math.min(x + SURROUNDINGS + 1, width);
+      const total =
+        table[bottom * pitch + right] -
+        table[bottom * pitch + left] -
+        table[top * pitch + right] +
+        table[top * pitch + left];
+      const area = (bottom - top) * (right - left);
+      const excess = contrast[pixel] * area - total;
+      contrast[pixel] = excess / (Math.abs(excess) + STRONG * (total + 24 * area));
+    }
+  }
+  return contrast;
+}
+
+/** About 0 for the same picture, and 1 for unrelated ones. Hue, and less so brightness, tell equal patterns apart. */
+function mismatch(theirs: Copy, ours: Copy): number {
+  const [a, b] = [theirs.data, ours.data];
+  let [apart, energy, hue, swappedHue, light, count] = [0, 0, 0, 0, 0, 1];
+  for (let pixel = 0; pixel < theirs.contrast.length; pixel++) {
+    const at = pixel * 4;
+    if (a[at + 3] === 0) continue;
+    const one = theirs.contrast[pixel];
+    const other = ours.contrast[pixel];
+    apart += (one - other) * (one - other);
+    energy += one * one + other * other + 0.001;
+    if (pixel % 3 > 0) continue;
+    const perA = 1 / (a[at] + a[at + 1] + a[at + 2] + 12);
+    const perB = 1 / (b[at] + b[at + 1] + b[at + 2] + 12);
+    const green = Math.abs(a[at + 1] * perA - b[at + 1] * perB);
+    const warmthA = (a[at] - a[at + 2]) * perA;
+    const warmthB = (b[at] - b[at + 2]) * perB;
+    hue += Math.min(green + Math.abs(warmthA - warmthB), 0.2);
+    swappedHue += Math.min(green + Math.abs(warmthA + warmthB), 0.2);
+    light += Math.abs(perA - perB) / (perA + perB);
+    count++;
+  }
+  return energy === 0
+    ? 1
+    : apart / energy + (2 * Math.min(hue, swappedHue + 0.005 * count) + 0.1 * light) / count;
+}
+
+/** Ahead, right, turn, heighten and widen; then three that take up a caster's rounding and are thrown away. */
+const UNKNOWNS = 8;
+const [HEIGHTEN, WIDEN, FIRST_ROUNDING] = [3, 4, 5];
+
+/** Compares views with the screenshot, for a caster with one lens and some quirks. */
+export class Aligner {
+  constructor(
+    private readonly setting: Setting,
+    private readonly copies: Copies,
+    readonly lens: Lens,
+    readonly quirks: Quirks,
+  ) {}
+
+  costOf(view: View, level: number): number {
+    return mismatch(this.copies.at(level, this.quirks), this.draw(view, level).ours);
+  }
+
+  align(start: View, level: number, steps: number, freedom: Freedom): Candidate {
+    const { setting, quirks } = this;
+    const theirs = this.copies.at(level, quirks);
+    let best = { view: start, cost: Infinity };
+    for (let step = 0, view = start, stalls = 0; ; step++) {
+      const { ours, state } = this.draw(view, level);
+      const cost = mismatch(theirs, ours);
+      if (cost > best.cost * 0.985 && level < FINEST) stalls++;
+      // At the finest, the true view is not the cheapest: the cost takes no account of the caster's rounding.
+      if (cost < best.cost * (level === FINEST ? 1.5 : 1)) best = { view, cost };
+      if (step === steps || stalls > 1) return best;
+      const depths = withFisheye(setting.scene, state, { fisheye: quirks.fisheye && 'all' }, (each) =>
+        drawDepths(setting.scene, each),
+      );
+      const equations = equationsOf(theirs, ours, depths, view, level === FINEST ? UNKNOWNS : FIRST_ROUNDING);
+      const held = freedom === 'both' ? [] : freedom === 'up' ? [WIDEN] : [WIDEN, HEIGHTEN];
+      const [ahead, right, turn, heighten, widen] = solve(equations, held);
+      view = moved(view, ahead, right, turn / RADIANS_PER_DEGREE, widen, heighten);
+      if (!canStandAt(setting, view)) return best;
+    }
+  }
+
+  /** As the screenshot would be once shrunk: filtered, unless its pixels are only halved. */
+  private draw(view: View, level: number): { ours: Copy; state: FrameState } {
+    const size = this.copies.at(level, this.quirks);
+    const state = stateOf(this.setting, view, this.lens, size);
+    const shrinkage = this.copies.shot.width / size.width;
+    const filter = shrinkage > 3 ? 'smooth' : state.camera.filter;
+    const samples = level <= SMALL ? 1 : shrinkage > 3 ? 2 : Math.round(shrinkage);
+    const { scene } = this.setting;
+    const bitmap = drawWithQuirks(
+      scene,
+      { ...state, camera: { ...state.camera, filter, samples } },
+      this.quirks,
+    );
+    return { ours: { ...bitmap, contrast: contrastOf(bitmap) }, state };
+  }
+}
+
+/** The normal equations, a row for each unknown. A pixel's depth says how each unknown would move it. */
+function equationsOf(
+  theirs: Copy,
+  ours: Copy,
+  depths: Float32Array,
+  view: View,
+  count: number,
+): Float64Array[] {
+  const { width, height, contrast: a } = theirs;
+  const b = ours.contrast;
+  const [focal, rowFocal, pitch] = [width / 2 / view.across, height / 2 / view.up, count + 1];
+  const totals = new Float64Array(count * pitch);
+  const slopes = new Float64Array(UNKNOWNS);
+  const nearness = depths.map((depth) => (depth > 0 ? 1 / depth : 0));
+  for (let y = 1; y < height - 1; y++) {
+    for (let x = 1, at = y * width + 1; x < width - 1; x++, at++) {
+      const ourX = b[at + 1] - b[at - 1];
+      const ourY = b[at + width] - b[at - width];
+      if (Math.abs(ourX) + Math.abs(ourY) < 0.02 || theirs.data[at * 4 + 3] === 0) continue;
+      const theirX = a[at + 1] - a[at - 1];
+      const theirY = a[at + width] - a[at - width];
+      const alongX = (ourX + theirX) / 4;
+      const alongY = (ourY + theirY) / 4;
+      const residual = b[at] - a[at];
+      const discord = (ourX - theirX) * (ourX - theirX) + (ourY - theirY) * (ourY - theirY);
+      const weight = 1 / (1 + 4 * residual * residual + 4 * discord);
+      // An edge moves with the nearer of its two sides.
+      const near = Math.max(nearness[at - 1], nearness[at], nearness[at + 1]);
+      const right = x + 0.5 - width / 2;
+      const outX = alongX * right;
+      const outY = alongY * (y + 0.5 - height / 2);
+      slopes[0] = (outX + outY) * near;
+      slopes[1] = -alongX * focal * near;
+      slopes[2] = alongX * focal + ((outX + outY) * right) / focal;
+      slopes[HEIGHTEN] = -outY;
+      slopes[WIDEN] = -outX;
+      slopes[5] = alongX;
+      slopes[6] = alongY;
+      slopes[7] = outY / (rowFocal * near + 1);
+      for (let row = 0; row < count; row++) {
+        const weighted = weight * slopes[row];
+        for (let column = 0; column <= row; column++)
+          totals[row * pitch + column] += weighted * slopes[column];
+        totals[row * pitch + count] += weighted * residual;
+      }
+    }
+  }
+  return Array.from({ length: count }, (_, row) =>
+    Float64Array.from({ length: pitch }, (_, column) =>
+      column > row && column < count ? totals[column * pitch + row] : totals[row * pitch + column],
+    ),
+  );
+}
+
+/** Gaussian elimination, with a little damping for what the picture leaves open. The `held` unknowns stay 0. */
+function solve(rows: Float64Array[], held: readonly number[]): number[] {
+  for (const [index, row] of rows.entries()) {
+    if (held.includes(index)) row.fill(0);
+    row[index] = row[index] * (index >= FIRST_ROUNDING && held.length < 2 ? 1.002 : 1.00005) + 0.01;
+  }
+  for (const [index, pivot] of rows.entries()) {
+    for (const row of rows) {
+      const factor = row === pivot ? 0 : row[index] / pivot[index];
+      for (let column = index; column < row.length; column++) row[column] -= factor * pivot[column];
+    }
+  }
+  return rows.map((row, index) => row[rows.length] / row[index]);
+}

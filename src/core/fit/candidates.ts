@@ -1,0 +1,203 @@
+// Views whose walls have a screenshot's outline. That takes one ray a column and no pixels, so millions can be tried.
+
+import { Dda } from '../cast/dda.ts';
+import { opticsOf } from '../cast/lens.ts';
+import { Ray } from '../cast/ray.ts';
+import { randomStream } from '../math/random.ts';
+import { atan2, cos, RADIANS_PER_DEGREE, shortTurn, sin, tan } from '../math/trig.ts';
+import { groundAt } from '../scene/layout.ts';
+import { EYE_ABOVE_GROUND } from '../scene/view/eye.ts';
+import { MOST_SCALE, OUTLINE_COLUMNS, OUTLINE_ROWS, type Outline } from './outline.ts';
+import { canStandAt, isNear, moved, type Setting, type Spread, type Stand, type View } from './view.ts';
+
+export interface Candidate {
+  readonly view: View;
+  readonly cost: number;
+}
+
+/** A place to look from, and the angles to try there: `turns` of them from `angle` on. */
+export interface Station extends Stand {
+  readonly turns: number;
+}
+
+/** Degrees from one angle to the next, and from one ray to the next. */
+export const TURN = 2;
+export const FULL_CIRCLE = 360 / TURN;
+const [SINES, COSINES] = [sin, cos].map((wave) =>
+  Float64Array.from({ length: FULL_CIRCLE }, (_, index) => wave(index * TURN)),
+);
+
+export const byCost = (one: { cost: number }, other: { cost: number }): number => one.cost - other.cost;
+
+/** The cheapest, without any that is near a cheaper one. */
+export function distinct<Item extends Candidate>(
+  items: readonly Item[],
+  most: number,
+  tiles: number,
+  degrees: number,
+): Item[] {
+  const kept: Item[] = [];
+  for (const item of items.toSorted(byCost)) {
+    if (kept.length >= most) break;
+    if (!kept.some(({ view }) => isNear(view, item.view, tiles, degrees))) kept.push(item);
+  }
+  return kept;
+}
+
+export class OutlineSearch {
+  private readonly ray: Ray;
+  private readonly dda: Dda;
+  /** By tile: 1 where a panel is mostly shut. */
+  private readonly isShut: Uint8Array;
+  private readonly heights: Float64Array;
+  private eyeZ = Number.NaN;
+  /** The mean of 1 ÷ depth in the view that was last costed. */
+  private nearness = Number.NaN;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly outline: Outline,
+    private readonly hasFisheye: boolean,
+  ) {
+    const { tiles, grid } = setting.scene;
+    this.ray = new Ray(opticsOf(setting.state.camera));
+    this.dda = new Dda(this.ray, grid);
+    this.isShut = Uint8Array.from(tiles, ({ panel }) =>
+      Number(panel !== undefined && panel.open[0].open < 0.5),
+    );
+    this.heights = Float64Array.from(tiles, ({ height }) => height);
+  }
+
+  /** The best `most` views from the stations, with any of the spreads. */
+  sweep(stations: readonly Station[], spreads: readonly Spread[], most: number): Candidate[] {
+    const fans = spreads.map((spread) => this.fanOf(spread));
+    const widest = Math.max(...fans.map(({ reach }) => reach));
+    const nearness = new Float64Array(FULL_CIRCLE + 2 * widest);
+    const { outline } = this;
+    let found: Candidate[] = [];
+    let bound = Infinity;
+    for (const { x, y, angle, turns } of stations) {
+      this.standAt(x, y);
+      const [c, s] = [cos(angle - widest * TURN), sin(angle - widest * TURN)];
+      for (let ray = 0; ray < turns + 2 * widest; ray++) {
+        nearness[ray] =
+          ray < FULL_CIRCLE
+            ? this.cast(c * COSINES[ray] - s * SINES[ray], -s * COSINES[ray] - c * SINES[ray])
+            : nearness[ray - FULL_CIRCLE];
+      }
+      for (const { spread, reach, starts, focals } of fans) {
+        const rays = starts.length;
+        for (let turn = 0; turn < turns; turn++) {
+          const [first, limit] = [turn + widest - reach, bound * rays];
+          let total = 0;
+          for (let ray = 0; ray < rays && total < limit; ray++)
+            total +=
+              outline[starts[ray] + (Math.min(focals[ray] * nearness[first + ray] + 0.5, MOST_SCALE) | 0)];
+          if (total < limit)
+            found.push({ view: { x, y, angle: angle + turn * TURN, ...spread }, cost: total / rays });
+        }
+      }
+      if (found.length > 2 * most) {
+        found = found.sort(byCost).slice(0, most);
+        bound = found[most - 1].cost;
+      }
+    }
+    return found.sort(byCost).slice(0, most);
+  }
+
+  /** A seeded random descent. Its moves keep the walls about where they are, so it can follow a narrow valley. */
+  improve(start: View, tries: number, isLensFree: boolean): Candidate {
+    const random = randomStream(1);
+    let best = { view: start, cost: this.costOf(start) };
+    let depth = 1 / Math.max(this.nearness, 0.05);
+    for (let tried = 0, size = 0.1; tried < tries && best.cost > 0; tried++) {
+      const step = (): number => size * (random() - random());
+      const [ahead, right, turn] = [step(), step(), step() / 2];
+      const [zoom, widen] = isLensFree ? [step(), step() / 2] : [0, 0];
+      const degrees = (right + turn) / RADIANS_PER_DEGREE;
+      const view = moved(best.view, (ahead / 2 + zoom) * depth, right * depth, degrees, zoom + widen, zoom);
+      const cost = this.costOf(view);
+      if (cost < best.cost && canStandAt(this.setting, view)) {
+        best = { view, cost };
+        depth = 1 / Math.max(this.nearness, 0.05);
+        size = Math.min(size * 1.5, 0.2);
+      } else size *= 0.94;
+    }
+    return best;
+  }
+
+  depthAhead({ x, y, angle }: Stand): number {
+    this.standAt(x, y);
+    return 1 / Math.max(this.cast(cos(angle), -sin(angle)), 0.05);
+  }
+
+  /** The view with another `across` that sees the wall ahead just as this one does, as in a dolly zoom. */
+  zoomed(view: View, across: number): View {
+    const depth = this.depthAhead(view);
+    const zoom = view.across / across;
+    const square = [270, 180, 90, 0][this.dda.face];
+    const slant = shortTurn(square, view.angle);
+    // The wall keeps its vanishing point, and its size in the middle of the picture.
+    const newSlant = atan2(sin(slant) * zoom, cos(slant));
+    const growth = (zoom * cos(newSlant)) / cos(slant);
+    const onWall = { ...moved(view, depth, 0, newSlant - slant), across, up: view.up / growth };
+    return moved(onWall, -depth * growth, 0, 0);
+  }
+
+  costOf({ x, y, angle, across, up }: View): number {
+    this.standAt(x, y);
+    const [c, s, focal] = [cos(angle), sin(angle), OUTLINE_ROWS / 2 / up];
+    const rays = OUTLINE_COLUMNS / 2;
+    let [total, near] = [0, 0];
+    for (let column = 0; column < OUTLINE_COLUMNS; column += 2) {
+      const right = across * ((column + 0.5) / rays - 1);
+      const nearness = this.cast(c + right * s, right * c - s);
+      const bulge = this.hasFisheye ? Math.sqrt(1 + right * right) : 1;
+      const scale = Math.min((focal * nearness) / bulge, MOST_SCALE - 1);
+      const at = column * (MOST_SCALE + 1) + (scale | 0);
+      total += this.outline[at] + (this.outline[at + 1] - this.outline[at]) * (scale - (scale | 0));
+      near += nearness;
+    }
+    this.nearness = near / rays;
+    return total / rays;
+  }
+
+  /** The columns that lie whole `TURN`s from the middle, from right to left. */
+  private fanOf(spread: Spread): { spread: Spread; reach: number; starts: Int32Array; focals: Float64Array } {
+    let reach = 0;
+    while (tan((reach + 1) * TURN) < spread.across) reach++;
+    const angles = Array.from({ length: 2 * reach + 1 }, (_, ray) => (reach - ray) * TURN);
+    const columnAt = (angle: number): number =>
+      Math.floor(((1 + tan(angle) / spread.across) * OUTLINE_COLUMNS) / 2);
+    return {
+      spread,
+      reach,
+      starts: Int32Array.from(angles, (angle) => columnAt(angle) * (MOST_SCALE + 1)),
+      focals: Float64Array.from(
+        angles,
+        (angle) => OUTLINE_ROWS / 2 / spread.up / (this.hasFisheye ? 1 : cos(angle)),
+      ),
+    };
+  }
+
+  private standAt(x: number, y: number): void {
+    this.ray.eyeX = x;
+    this.ray.eyeY = y;
+    this.eyeZ = this.setting.z ?? groundAt(this.setting.scene, x, y) + EYE_ABOVE_GROUND;
+  }
+
+  /** 1 ÷ the depth of the first thing at the eye's height. A panel is taken to be halfway through its cell. */
+  private cast(x: number, y: number): number {
+    const { dda, ray, heights, isShut, eyeZ } = this;
+    const { cells, width } = dda.grid;
+    ray.x = x;
+    ray.y = y;
+    if (!dda.start()) return 0;
+    while (dda.step()) {
+      const tile = cells[dda.j * width + dda.i];
+      if (heights[tile] > eyeZ) return 1 / (dda.near + 1e-9);
+      if (isShut[tile]) return 2 / (dda.near + dda.far + 1e-9);
+    }
+    return 0;
+  }
+}

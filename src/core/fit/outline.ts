@@ -1,0 +1,145 @@
+// Where a screenshot's walls end. Colours are sorted into ceiling, wall and floor, and each column is cut where that
+// sorting fits best. The two steps take turns, so the colours are the screenshot's own, whatever its shading or faults.
+
+import type { Bitmap, Color } from '../image/bitmap.ts';
+import type { Picture, Scene, TextureId } from '../scene/scene.ts';
+
+export const OUTLINE_COLUMNS = 96;
+/** The screenshot is read as if it were this tall. */
+export const OUTLINE_ROWS = 240;
+/** A wall's scale is the rows that one tile of it covers. Any greater than this fills its column. */
+export const MOST_SCALE = 255;
+
+/** For each column and then each scale: how badly a wall of that scale fits there, from 0 to 1. */
+export type Outline = Float32Array;
+
+/** The row that looks straight ahead, and how far walls reach above and below the eye. */
+export interface Horizon {
+  readonly row: number;
+  readonly above: number;
+  readonly below: number;
+}
+
+const [CEILING, WALL, FLOOR] = [0, 1, 2];
+const COLORS = 1 << 15;
+const LEFT_OUT = -1;
+const ROUNDS = 5;
+/** A colour that is as common in walls as elsewhere is taken for wall: a near wall fills the outer rows too. */
+const WALL_BIAS = 1.5;
+
+const colorIndex = (red: number, green: number, blue: number): number =>
+  ((red >> 3) << 10) | ((green >> 3) << 5) | (blue >> 3);
+
+/** The first guess at the colours is from `scene`'s textures, or else from the middle and outer rows. */
+export function findOutline(shot: Bitmap, horizon: Horizon, scene?: Scene): Outline {
+  const colors = sampleColumns(shot);
+  const outline = new Float32Array(OUTLINE_COLUMNS * (MOST_SCALE + 1));
+  let counts = scene
+    ? countTextures(scene)
+    : countColors(colors, (_, row) => {
+        if (Math.abs(row + 0.5 - horizon.row) < 10) return WALL;
+        return row < 12 ? CEILING : row >= OUTLINE_ROWS - 12 ? FLOOR : LEFT_OUT;
+      });
+  for (let round = 0; round < ROUNDS; round++) {
+    const scales = cutColumns(colors, counts, horizon, outline);
+    counts = countColors(colors, (column, row) => {
+      const rise = (horizon.row - row - 0.5) / scales[column];
+      return rise > horizon.above ? CEILING : rise < -horizon.below ? FLOOR : WALL;
+    });
+  }
+  return outline;
+}
+
+function sampleColumns({ width, height, data }: Bitmap): Int32Array {
+  const colors = new Int32Array(OUTLINE_COLUMNS * OUTLINE_ROWS);
+  for (let column = 0; column < OUTLINE_COLUMNS; column++) {
+    const x = Math.floor(((column + 0.5) * width) / OUTLINE_COLUMNS);
+    for (let row = 0; row < OUTLINE_ROWS; row++) {
+      const at = (Math.floor(((row + 0.5) * height) / OUTLINE_ROWS) * width + x) * 4;
+      colors[column * OUTLINE_ROWS + row] = data[at + 3]
+        ? colorIndex(data[at], data[at + 1], data[at + 2])
+        : LEFT_OUT;
+    }
+  }
+  return colors;
+}
+
+/** How often each colour is in each part, and then the part's total. */
+type Counts = Float32Array[];
+
+const noCounts = (): Counts => [CEILING, WALL, FLOOR].map(() => new Float32Array(COLORS + 1));
+
+function countColors(colors: Int32Array, partOf: (column: number, row: number) => number): Counts {
+  const counts = noCounts();
+  for (let at = 0; at < colors.length; at++) {
+    const part = partOf(Math.floor(at / OUTLINE_ROWS), at % OUTLINE_ROWS);
+    if (part === LEFT_OUT || colors[at] === LEFT_OUT) continue;
+    counts[part][colors[at]]++;
+    counts[part][COLORS]++;
+  }
+  return counts;
+}
+
+function countTextures({ tiles, textures, sky }: Scene): Counts {
+  const counts = noCounts();
+  const parts: (TextureId | undefined)[][] = [
+    tiles.map(({ ceiling }) => ceiling ?? sky),
+    tiles.flatMap(({ wall, panel }) => [...Object.values(wall ?? {}), panel?.texture]),
+    tiles.map(({ floor }) => floor),
+  ];
+  for (const [part, ids] of parts.entries()) {
+    const pictures = [...new Set(ids)].flatMap((id) => (id === undefined ? [] : textures[id].picture));
+    for (const [red, green, blue] of pictures.flatMap(someTexels)) {
+      // Each at any shade, though most likely at its own.
+      for (let shade = 16; shade > 2; shade--) {
+        const weight = shade === 16 ? 8 : 1;
+        counts[part][colorIndex((red * shade) >> 4, (green * shade) >> 4, (blue * shade) >> 4)] += weight;
+        counts[part][COLORS] += weight;
+      }
+    }
+  }
+  return counts;
+}
+
+function someTexels({ bitmap, x, y, width, height }: Picture): Color[] {
+  const side = 23;
+  return Array.from({ length: side * side }, (_, index) => {
+    const column = x + Math.floor(((index % side) * width) / side);
+    const at = ((y + Math.floor((Math.floor(index / side) * height) / side)) * bitmap.width + column) * 4;
+    return [bitmap.data[at], bitmap.data[at + 1], bitmap.data[at + 2]];
+  });
+}
+
+/** Fills `outline`, and returns each column's best scale. */
+function cutColumns(colors: Int32Array, counts: Counts, horizon: Horizon, outline: Outline): number[] {
+  const share = (part: number, color: number): number =>
+    counts[part][color] / (counts[part][COLORS] + 1) + 1e-4;
+  /** The votes for wall in the rows above each. */
+  const votes = new Float32Array(OUTLINE_ROWS + 1);
+  const votesAbove = (row: number): number => votes[Math.max(0, Math.min(Math.round(row), OUTLINE_ROWS))];
+  const scores = new Float32Array(MOST_SCALE + 1);
+  return Array.from({ length: OUTLINE_COLUMNS }, (_, column) => {
+    for (let row = 0; row < OUTLINE_ROWS; row++) {
+      const color = colors[column * OUTLINE_ROWS + row];
+      votes[row + 1] = votes[row];
+      if (color === LEFT_OUT) continue;
+      const [wall, other] = [
+        WALL_BIAS * share(WALL, color),
+        share(row < horizon.row ? CEILING : FLOOR, color),
+      ];
+      votes[row + 1] += (wall - other) / (wall + other);
+    }
+    let best = 1;
+    for (let scale = 0; scale <= MOST_SCALE; scale++) {
+      scores[scale] =
+        votesAbove(horizon.row + scale * horizon.below) - votesAbove(horizon.row - scale * horizon.above);
+      if (scale > 0 && scores[scale] >= scores[best]) best = scale;
+    }
+    for (let scale = 0; scale <= MOST_SCALE; scale++) {
+      // Relative to the wall's size, and bounded, so that a column under an overlay cannot outvote the rest.
+      const loss = (scores[best] - scores[scale]) / (best + 20);
+      outline[column * (MOST_SCALE + 1) + scale] = loss / (loss + 0.15);
+    }
+    return best;
+  });
+}

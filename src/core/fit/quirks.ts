@@ -1,0 +1,149 @@
+// How another caster's picture may differ from ours, each as a change to our scene, our frame or its screenshot.
+
+import { opticsOf, verticalFocalLength } from '../cast/lens.ts';
+import type { Bitmap } from '../image/bitmap.ts';
+import { orient } from '../image/orientation.ts';
+import { readSurfaceId, TOP } from '../level/surface-id.ts';
+import { atan2, length, tan } from '../math/trig.ts';
+import { drawColors, drawSurfaceIds } from '../render/layers.ts';
+import { FACES, type FrameState, type Picture, type Scene, type Tile } from '../scene/scene.ts';
+
+/** What one face of every wall shows: the texture of the face `source`, an index into `FACES`. */
+export interface FaceLook {
+  readonly source: number;
+  readonly isMirrored: boolean;
+}
+
+export interface Quirks {
+  readonly isMirrored?: boolean;
+  readonly isUpsideDown?: boolean;
+  readonly swapsRedAndBlue?: boolean;
+  /** A caster that draws its floor row by row bends only its walls. */
+  readonly fisheye?: 'walls' | 'all';
+  /** In the order of `FACES`. */
+  readonly faces?: readonly FaceLook[];
+  readonly flipsTextures?: boolean;
+  /** Factors on top of ours: for the faces that look north or south, and for the others. */
+  readonly sideGains?: readonly [number, number];
+  readonly startsOnCorner?: boolean;
+}
+
+/** Every face shows the texture of the one that is some quarter turns on. */
+export function turnedFaces(turns: number, isMirrored = false): FaceLook[] {
+  return FACES.map((_, face) => ({ source: (face + turns) % 4, isMirrored }));
+}
+
+/** Undoes the quirks of the whole picture. Pixels with an alpha of 0 are those to leave out. */
+export function mendScreenshot(shot: Bitmap, { isMirrored, isUpsideDown, swapsRedAndBlue }: Quirks): Bitmap {
+  const turned = orient(shot, { mirrorX: isMirrored, mirrorY: isUpsideDown });
+  if (!swapsRedAndBlue) return turned;
+  const data = turned.data.slice();
+  for (let at = 0; at < data.length; at += 4) {
+    data[at] = turned.data[at + 2];
+    data[at + 2] = turned.data[at];
+  }
+  return { ...turned, data };
+}
+
+/** Our frame, with the quirks of walls and lens. */
+export function drawWithQuirks(scene: Scene, state: FrameState, quirks: Quirks): Bitmap {
+  const changed = sceneWithQuirks(scene, quirks);
+  const { width, height } = state.camera;
+  const pixels = withFisheye(
+    scene,
+    state,
+    quirks,
+    (each) => new Uint32Array(drawColors(changed, each).data.buffer),
+  );
+  return { width, height, data: new Uint8Array(pixels.buffer) };
+}
+
+/** Any layer of a frame as a caster draws it that divides by the true distance: outer columns shrink to the horizon. */
+export function withFisheye<Layer extends Uint32Array | Float32Array>(
+  scene: Scene,
+  state: FrameState,
+  { fisheye }: Quirks,
+  draw: (state: FrameState) => Layer,
+): Layer {
+  if (!fisheye) return draw(state);
+  const { camera } = state;
+  const { width, height } = camera;
+  const { ahead, right } = opticsOf(camera);
+  const margin = Math.ceil((height / 2) * (Math.min(length(ahead[0], right[0]), 3) - 1));
+  const rows = height + 2 * margin;
+  const verticalFov = 2 * atan2(rows / 2, verticalFocalLength(camera));
+  const taller = { ...state, camera: { ...camera, height: rows, verticalFov } };
+  const source = draw(taller);
+  const ids = fisheye === 'walls' ? drawSurfaceIds(scene, taller) : undefined;
+  const layer = source.slice(margin * width, (margin + height) * width) as Layer;
+  const horizon = height / 2 + verticalFocalLength(camera) * tan(state.pose.pitch);
+  for (let x = 0; x < width; x++) {
+    const stretch = length(ahead[x], right[x]);
+    for (let y = 0; y < height; y++) {
+      if (ids && readSurfaceId(ids[(y + margin) * width + x]).face >= TOP) continue;
+      const row = Math.floor(margin + horizon + (y + 0.5 - horizon) * stretch);
+      layer[y * width + x] = source[Math.max(0, Math.min(row, rows - 1)) * width + x];
+    }
+  }
+  return layer;
+}
+
+const variants = new WeakMap<Scene, Map<string, Scene>>();
+
+/** Remembered, since the renderer keeps a level for each scene. */
+function sceneWithQuirks(scene: Scene, { faces, flipsTextures = false }: Quirks): Scene {
+  if (!faces && !flipsTextures) return scene;
+  const known = variants.get(scene) ?? new Map<string, Scene>();
+  variants.set(scene, known);
+  const key = JSON.stringify([faces, flipsTextures]);
+  const variant = known.get(key) ?? retexture(scene, faces ?? turnedFaces(0), flipsTextures);
+  known.set(key, variant);
+  return variant;
+}
+
+function retexture(scene: Scene, faces: readonly FaceLook[], mirrorY: boolean): Scene {
+  const textures = [...scene.textures];
+  const copies = new Map<number, number>();
+  function turned(id: number, mirrorX: boolean): number {
+    if (!mirrorX && !mirrorY) return id;
+    const key = id * 2 + Number(mirrorX);
+    if (!copies.has(key)) {
+      const texture = textures[id];
+      const turn = (picture: Picture): Picture => turnPicture(picture, mirrorX, mirrorY);
+      const animation = texture.animation && {
+        ...texture.animation,
+        frames: texture.animation.frames.map(turn),
+      };
+      copies.set(key, textures.push({ ...texture, picture: turn(texture.picture), animation }) - 1);
+    }
+    return copies.get(key) as number;
+  }
+  const tiles = scene.tiles.map((tile): Tile => {
+    const { wall } = tile;
+    if (!wall) return tile;
+    const [north, east, south, west] = faces.map(({ source, isMirrored }) =>
+      turned(wall[FACES[source]], isMirrored),
+    );
+    return { ...tile, wall: { north, east, south, west } };
+  });
+  return { ...scene, tiles, textures };
+}
+
+const turnedBitmaps = new WeakMap<Bitmap, Bitmap[]>();
+
+/** The whole bitmap is turned, once, since many pictures may be cut from it. */
+function turnPicture(picture: Picture, mirrorX: boolean, mirrorY: boolean): Picture {
+  const { bitmap, x, y, width, height } = picture;
+  const known = turnedBitmaps.get(bitmap) ?? [];
+  turnedBitmaps.set(bitmap, known);
+  const way = Number(mirrorX) + 2 * Number(mirrorY);
+  // The copy starts on a whole word, as `orient` needs.
+  known[way] ??= orient({ ...bitmap, data: new Uint8Array(bitmap.data) }, { mirrorX, mirrorY });
+  return {
+    bitmap: known[way],
+    x: mirrorX ? bitmap.width - x - width : x,
+    y: mirrorY ? bitmap.height - y - height : y,
+    width,
+    height,
+  };
+}

@@ -1,0 +1,150 @@
+// What was found out about a screenshot, as plain data and in words: the camera, the faults, and what to change.
+
+import { FACES, type Lens, type Scene } from '../scene/scene.ts';
+import { rounded } from '../words.ts';
+import type { Quirks } from './quirks.ts';
+
+/** The camera that best explains a screenshot. */
+export interface Fit {
+  readonly x: number;
+  readonly y: number;
+  readonly angle: number;
+  readonly fov: number;
+  readonly verticalFov: number;
+  /** Only where it is not the scene's. */
+  readonly lens?: Lens;
+}
+
+/** What a verdict adds where a scene is compared with an image. Each is absent where there is nothing to tell. */
+export interface Diagnosis {
+  /** Where a fit was asked for. `null` if no pose fits. */
+  readonly fit?: Fit | null;
+  /** Other poses that show the same picture, nearest first. */
+  readonly equalFits?: readonly Pick<Fit, 'x' | 'y' | 'angle'>[];
+  readonly faults?: readonly CasterFault[];
+  readonly notes?: readonly string[];
+}
+
+export function describeDiagnosis({ fit, faults = [], notes = [] }: Diagnosis): string[] {
+  const flags =
+    fit && `--pose ${[fit.x, fit.y, fit.angle].join()} --fov ${fit.fov} --vertical-fov ${fit.verticalFov}`;
+  return [
+    ...(fit ? [`fit: ${flags}${fit.lens ? `, with lens: ${fit.lens} in the scene's camera` : ''}`] : []),
+    ...faults.flatMap(({ what, share, remedy }) => [
+      `fault, which explains ${Math.max(1, Math.floor(share * 100))}% of the difference: ${what}`,
+      `  ${remedy}`,
+    ]),
+    ...notes,
+  ];
+}
+
+export interface CasterFault {
+  readonly kind:
+    | 'mirrored-textures'
+    | 'swapped-textures'
+    | 'flipped-textures'
+    | 'fisheye'
+    | 'side-shade'
+    | 'red-blue'
+    | 'mirrored'
+    | 'upside-down'
+    | 'corner-start';
+  readonly what: string;
+  /** How much of the difference it explains, from 0 to 1. */
+  readonly share: number;
+  readonly remedy: string;
+}
+
+type Words = Omit<CasterFault, 'share'>;
+
+const FIXED_WORDS: Partial<Record<keyof Quirks, Words>> = {
+  swapsRedAndBlue: {
+    kind: 'red-blue',
+    what: 'red and blue are swapped',
+    remedy:
+      'Check the order of bytes where you pack or save a pixel: 0xRRGGBB lies in memory, and in a BMP, as blue, green, red.',
+  },
+  isMirrored: {
+    kind: 'mirrored',
+    what: 'the picture is mirrored left to right',
+    remedy:
+      'Negate the camera plane, or sweep the angles the other way: with y down the rows, the plane is (-dirY, dirX) times its length.',
+  },
+  isUpsideDown: {
+    kind: 'upside-down',
+    what: 'the picture is upside down',
+    remedy:
+      'Write the rows in the other order: a BMP and OpenGL start with the bottom row, a PNG and a PPM with the top one.',
+  },
+  fisheye: {
+    kind: 'fisheye',
+    what: 'fisheye: walls are sized by their true distance',
+    remedy:
+      "Divide by the perpendicular distance: sideDist - deltaDist, or the distance times cos(ray's angle - player's angle).",
+  },
+  flipsTextures: {
+    kind: 'flipped-textures',
+    what: "the walls' textures are upside down",
+    remedy: "Count texY from the wall's top, and check the order of rows where you load a texture.",
+  },
+  startsOnCorner: {
+    kind: 'corner-start',
+    what: "the player starts on the cell's corner",
+    remedy: 'Add 0.5 to the column and the row of the start.',
+  },
+};
+
+/** The rays that meet each face, with y down the rows, and the line of a .cub file that gives its texture. */
+const RAYS = ['rayDirY > 0', 'rayDirX < 0', 'rayDirY < 0', 'rayDirX > 0'];
+const CUB_LINES = ['SO', 'WE', 'NO', 'EA'];
+
+const listed = (items: readonly string[]): string =>
+  items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items[0];
+
+/** One change to faces may be two faults, which then have the same share. */
+export function describeQuirk(scene: Scene, change: Quirks, share: number): CasterFault[] {
+  const { faces, sideGains } = change;
+  const words = faces
+    ? describeFaces(scene, faces)
+    : sideGains
+      ? [describeSideShade(scene, sideGains)]
+      : Object.keys(change).flatMap((key) => FIXED_WORDS[key as keyof Quirks] ?? []);
+  return words.map(({ kind, what, remedy }) => ({ kind, what, share, remedy }));
+}
+
+function describeFaces({ file = '' }: Scene, faces: NonNullable<Quirks['faces']>): Words[] {
+  const name = (face: number): string => FACES[face] + (/\.cub$/i.test(file) ? ` (${CUB_LINES[face]})` : '');
+  const swapped = [0, 1, 2, 3].filter((face) => faces[face].source !== face);
+  const mirrored = [0, 1, 2, 3].filter((face) => faces[face].isMirrored);
+  const words: Words[] = [];
+  if (swapped.length > 0) {
+    const pairs = swapped.map(
+      (face) => `${name(face)} faces show the texture of ${name(faces[face].source)} ones`,
+    );
+    const rays = swapped.map((face) => `a ray with ${RAYS[face]} meets the ${name(face)} face`);
+    words.push({
+      kind: 'swapped-textures',
+      what: `faces' textures are swapped: ${listed(pairs)}`,
+      remedy: `Check how you choose the texture: with y down the rows, ${listed(rays)}.`,
+    });
+  }
+  if (mirrored.length > 0) {
+    const hits = mirrored.map((face) => `${face % 2 ? 'an x' : 'a y'} side with ${RAYS[face]}`);
+    words.push({
+      kind: 'mirrored-textures',
+      what: `textures are mirrored on ${listed(mirrored.map(name))} faces`,
+      remedy: `Add or remove texX = texWidth - 1 - texX for ${listed(hits)}, with y down the rows.`,
+    });
+  }
+  return words;
+}
+
+function describeSideShade({ sideShade }: Scene, [northSouth, eastWest]: readonly [number, number]): Words {
+  const [one, other] = [northSouth, eastWest * sideShade].map((shade) => rounded(shade, 2));
+  const match = Math.abs(northSouth - 1) < 0.02 ? `, or give the scene sideShade: ${other}` : '';
+  return {
+    kind: 'side-shade',
+    what: `a different side shade: north and south faces are at ${one} and east and west faces at ${other}, where the scene has 1 and ${rounded(sideShade, 2)}`,
+    remedy: `${sideShade === 1 ? 'Shade no side' : `Multiply only the x sides by ${rounded(sideShade, 2)}`}${match}.`,
+  };
+}

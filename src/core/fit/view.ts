@@ -1,0 +1,84 @@
+// The five numbers that a fit looks for, and the moves that a search makes among them.
+
+import type { Size } from '../image/bitmap.ts';
+import { atan2, cos, length, shortTurn, sin } from '../math/trig.ts';
+import { groundAt } from '../scene/layout.ts';
+import type { FrameState, Lens, Scene } from '../scene/scene.ts';
+import { EYE_ABOVE_GROUND, eyeProblem } from '../scene/view/eye.ts';
+
+/** The tangents of half the fields of view. `across` is the length of a textbook's camera plane. */
+export interface Spread {
+  readonly across: number;
+  readonly up: number;
+}
+
+export interface Stand {
+  readonly x: number;
+  readonly y: number;
+  readonly angle: number;
+}
+
+export type View = Stand & Spread;
+
+/** What stays the same throughout a search. */
+export interface Setting {
+  readonly scene: Scene;
+  /** Its camera has the screenshot's size. Its lens is the one expected, and its pitch and time are kept. */
+  readonly state: FrameState;
+  /** The height of the eye, where it does not follow the ground. */
+  readonly z?: number;
+}
+
+const [NARROWEST, WIDEST] = [0.1, 4];
+
+/** Steps are in tiles and degrees. `widen` and `heighten` are shares of the spread. */
+export function moved(view: View, ahead: number, right: number, turn: number, widen = 0, heighten = 0): View {
+  const [c, s] = [cos(view.angle), sin(view.angle)];
+  return {
+    x: view.x + ahead * c + right * s,
+    y: view.y - ahead * s + right * c,
+    angle: view.angle + turn,
+    across: Math.max(NARROWEST, Math.min(view.across * (1 + widen), WIDEST)),
+    up: Math.max(NARROWEST, Math.min(view.up * (1 + heighten), WIDEST)),
+  };
+}
+
+export function isNear(one: Stand, other: Stand, tiles: number, degrees: number): boolean {
+  return (
+    length(one.x - other.x, one.y - other.y) <= tiles &&
+    Math.abs(shortTurn(one.angle, other.angle)) <= degrees
+  );
+}
+
+export function canStandAt({ scene, z }: Setting, { x, y }: Pick<Stand, 'x' | 'y'>): boolean {
+  return Number.isFinite(x + y) && !eyeProblem(scene, { x, y, z });
+}
+
+export function stateOf(
+  { scene, state, z }: Setting,
+  view: View,
+  lens: Lens,
+  size: Size = state.camera,
+): FrameState {
+  const { x, y, angle, across, up } = view;
+  const { width, height } = size;
+  return {
+    ...state,
+    pose: { x, y, angle, z: z ?? groundAt(scene, x, y) + EYE_ABOVE_GROUND, pitch: state.pose.pitch },
+    camera: {
+      ...state.camera,
+      width,
+      height,
+      lens,
+      fov: 2 * atan2(across, 1),
+      verticalFov: 2 * atan2(up, 1),
+    },
+  };
+}
+
+/** Where a caster stands that forgets to add a half, just clear of any wall. Only a cell's middle has one. */
+export function cornerOf<Place extends Stand>(start: Place): Place | undefined {
+  const inset = 0.5 - 1 / 10_000;
+  if (start.x % 1 !== 0.5 || start.y % 1 !== 0.5) return undefined;
+  return { ...start, x: start.x - inset, y: start.y - inset };
+}

@@ -1,0 +1,217 @@
+// A scene against another caster's screenshot: the comparison, with the camera found and the usual faults tried.
+
+import { type Findings, tryFaults } from '../../core/fit/diagnose.ts';
+import { type Location, locate, REACH } from '../../core/fit/locate.ts';
+import { countMarked, findOverlays, markDifferences, markPatches } from '../../core/fit/match.ts';
+import { type CasterFault, type Diagnosis, describeQuirk, type Fit } from '../../core/fit/report.ts';
+import { cornerOf, isNear, type Stand } from '../../core/fit/view.ts';
+import type { Bitmap, Raster } from '../../core/image/bitmap.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
+import { counted, rounded } from '../../core/words.ts';
+import { toBitmap } from '../image/depth.ts';
+import { WHOLE_FRAME } from './changes.ts';
+import { type Allowance, type Comparison, compareSides } from './pair.ts';
+import { eachIgnoredRow } from './pixels.ts';
+import { type Side, sceneSide } from './side.ts';
+
+/** What a fitted picture may still differ by, unless the user says: specks, where a ray grazes a corner. */
+const SPECKS = '0.1%';
+const MOST_RIVALS_SHOWN = 3;
+
+interface Subject {
+  readonly scene: Scene;
+  readonly state: FrameState;
+  readonly scale: number;
+  /** At the camera's size, with an alpha of 0 just where it is to be ignored. */
+  readonly shot: Bitmap;
+  /** Compares the screenshot with the scene in some state. `marks` are the pixels that count. */
+  compare(state: FrameState, allowance: Allowance, marks?: Uint8Array): Promise<Comparison>;
+}
+
+/** One side is a scene and the other an image. With `guess`, the camera is fitted, from its pose if it has one. */
+export async function compareScreenshot(
+  expected: Side,
+  actual: Side,
+  allowance: Allowance,
+  guess?: ViewOverrides,
+): Promise<Comparison> {
+  const plain = await compareSides(expected, actual, allowance);
+  const { verdict } = plain;
+  if (verdict.status !== 'same' && verdict.status !== 'changed') return plain;
+  if (!guess && !verdict.difference) return plain;
+
+  const image = expected.drawn ? actual : expected;
+  const { scene, state, scale } = (expected.drawn ?? actual.drawn) as NonNullable<Side['drawn']>;
+  const pixels = await image.pixels();
+  const subject: Subject = {
+    scene,
+    state,
+    scale,
+    shot: prepare(pixels, scale, allowance),
+    compare(other, limits, marks) {
+      const drawn = sceneSide(scene, other, scale);
+      const counts =
+        marks &&
+        ((x: number, y: number) =>
+          marks[Math.floor(y / scale) * other.camera.width + Math.floor(x / scale)] > 0);
+      return compareSides(expected.drawn ? drawn : image, expected.drawn ? image : drawn, {
+        ...limits,
+        counts,
+      });
+    },
+  };
+  if (guess) return fitAndCompare(subject, plain, allowance, guess, isOpaque(pixels));
+
+  const findings = tryFaults(scene, state, subject.shot, true);
+  const faults = faultsOf(scene, findings);
+  if (faults.length > 0) return withDiagnosis(plain, { faults });
+  const marks = findings.rest;
+  const [largest] = verdict.difference?.changes ?? [];
+  if (countMarked(marks) === 0 && isOpaque(pixels))
+    return withDiagnosis(plain, { notes: [`${matches(findings)}; --fit allows for that`] });
+  const isLost = largest?.what === WHOLE_FRAME || findings.left > 0.1;
+  const notes = isLost
+    ? ['no usual fault explains it; if the camera may be another, add --fit']
+    : overlayNotes(subject, marks);
+  return withDiagnosis(plain, { notes });
+}
+
+async function fitAndCompare(
+  subject: Subject,
+  plain: Comparison,
+  allowance: Allowance,
+  { pose, lookAt }: ViewOverrides,
+  hasNoAlpha: boolean,
+): Promise<Comparison> {
+  const { scene, shot } = subject;
+  // A guess may well be inside a wall.
+  const guessed = proposeState(scene, { pose, lookAt }).state.pose;
+  const own = subject.state;
+  const guess = (pose?.x ?? pose?.y ?? pose?.angle ?? lookAt) === undefined ? undefined : guessed;
+  const start = { ...own, pose: { ...own.pose, pitch: guessed.pitch } };
+  const location = locate({ scene, state: start, z: pose?.z ?? scene.player.z }, shot, guess);
+  if (!location) {
+    const notes = [
+      "no pose fits: no view of this level looks like the screenshot, so it was compared from the scene's own",
+      'check the level and its textures, crop any window border, or give a first guess with --pose',
+    ];
+    return withDiagnosis(plain, { fit: null, notes });
+  }
+
+  const { state, findings } = fromMiddleOfCell(subject, location, [own.pose, guessed]) ?? location;
+  const faults = faultsOf(scene, findings);
+  const {
+    tolerance: levels = findings.tolerance.levels,
+    shift = findings.tolerance.shift,
+    ignore,
+  } = allowance;
+  const { plain: trial } = findings;
+  // A fault on far walls may leave no more than scatter.
+  const marks =
+    faults.length > 0
+      ? markDifferences(trial.pair, trial.shading, { levels, shift })
+      : markPatches(trial, { levels, shift });
+  const maxPixels = allowance.maxPixels ?? (faults.length > 0 ? 0 : SPECKS);
+  const comparison = await subject.compare(state, { maxPixels, ignore }, marks);
+  const isMatch = comparison.verdict.status === 'same';
+  const notes = [
+    ...(guess && !isNear(location.state.pose, guess, REACH.tiles, REACH.degrees)
+      ? ['that is far from the first guess, near which nothing fits as well']
+      : []),
+    ...ambiguities(scene, location),
+    ...(faults.length > 0 ? [] : isMatch ? [matches(findings)] : overlayNotes(subject, marks)),
+    ...(hasNoAlpha ? [] : ["the screenshot's alpha was not compared"]),
+  ];
+  const equalFits = location.rivals.length > 0 && { equalFits: location.rivals };
+  return withDiagnosis(comparison, { fit: fitOf(location.state, own), ...equalFits, faults, notes });
+}
+
+/** A camera that is found on the corner of the start's cell, and looks the start's way, was not walked there. */
+function fromMiddleOfCell(
+  { scene, shot }: Subject,
+  { state, rivals, findings: found }: Location,
+  starts: readonly Stand[],
+): Pick<Location, 'state' | 'findings'> | undefined {
+  const start = starts.find((each) => {
+    const corner = cornerOf(each);
+    return corner && [state.pose, ...rivals].some((pose) => isNear(pose, corner, 0.03, 0.3));
+  });
+  if (!start) return undefined;
+  const middle = { ...state, pose: { ...state.pose, x: start.x, y: start.y, angle: start.angle } };
+  const { plain } = tryFaults(scene, middle, shot, false);
+  const rest = found.plain.count / plain.count;
+  if (!(rest < 1)) return undefined;
+  const others = found.steps.map(({ change, share }) => ({ change, share: share * rest }));
+  const steps = [{ change: { startsOnCorner: true }, share: 1 - rest }, ...others];
+  return { state: middle, findings: { ...found, plain, steps } };
+}
+
+function fitOf({ pose: { x, y, angle }, camera }: FrameState, own: FrameState): Fit {
+  const { fov, verticalFov = fov, lens } = camera;
+  return { x, y, angle, fov, verticalFov, ...(lens !== own.camera.lens && { lens }) };
+}
+
+function faultsOf(scene: Scene, { steps }: Findings): CasterFault[] {
+  return steps.flatMap(({ change, share }) => describeQuirk(scene, change, share));
+}
+
+function matches({ plain }: Findings): string {
+  return `it matches, apart from another caster's rounding${plain.shading ? ' and its shading by distance' : ''}`;
+}
+
+function ambiguities(scene: Scene, { rivals, isLensOpen, otherFindings }: Location): string[] {
+  const others = otherFindings ? faultsOf(scene, otherFindings) : [];
+  const shown = rivals
+    .slice(0, MOST_RIVALS_SHOWN)
+    .map(({ x, y, angle }) => `--pose ${[x, y, angle].map((value) => rounded(value))}`);
+  const more = rivals.length > shown.length ? ', …' : '';
+  return [
+    ...(shown.length > 0
+      ? [`several poses fit equally, ${counted(rivals.length, 'other')}: ${shown.join(', ')}${more}`]
+      : []),
+    ...others.map(
+      ({ what }) => `from another pose, this fits equally, and a view of a corner would tell: ${what}`,
+    ),
+    ...(isLensOpen
+      ? ['several fields of view fit equally, each from its own pose, as when only one wall is in view']
+      : []),
+  ];
+}
+
+function overlayNotes({ shot, scale }: Subject, marks: Uint8Array): string[] {
+  const flags = findOverlays(marks, shot).map(
+    ({ x, y, width, height }) => `--ignore ${[x, y, width, height].map((side) => side * scale)}`,
+  );
+  return flags.length > 0
+    ? [`the rest matches; if that is a minimap or a weapon, add ${flags.join(' ')}`]
+    : [];
+}
+
+function withDiagnosis(comparison: Comparison, { faults = [], notes = [], ...fit }: Diagnosis): Comparison {
+  const told = { ...fit, ...(faults.length > 0 && { faults }), ...(notes.length > 0 && { notes }) };
+  return { ...comparison, verdict: { ...comparison.verdict, ...told } };
+}
+
+function isOpaque(raster: Raster): boolean {
+  const { data } = toBitmap(raster);
+  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
+  return true;
+}
+
+/** Many casters leave alpha at 0, so theirs means nothing here. */
+function prepare(raster: Raster, scale: number, { ignore = [] }: Allowance): Bitmap {
+  const source = toBitmap(raster);
+  const isIgnored = new Uint8Array(source.width * source.height);
+  eachIgnoredRow(ignore, source, (from, to) => isIgnored.fill(1, from, to));
+  const [width, height] = [source.width / scale, source.height / scale];
+  const data = new Uint8Array(width * height * 4);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, to += 4) {
+      const pixel = (y * scale + (scale >> 1)) * source.width + x * scale + (scale >> 1);
+      for (let channel = 0; channel < 3; channel++) data[to + channel] = source.data[pixel * 4 + channel];
+      data[to + 3] = isIgnored[pixel] ? 0 : 255;
+    }
+  }
+  return { width, height, data };
+}

@@ -1,0 +1,59 @@
+import { PNG } from 'pngjs';
+import { expect, test } from 'vitest';
+import { ROOM, sandbox } from './sandbox.ts';
+
+/** The room, and a screenshot from a pose that it does not have. */
+function roomWithScreenshot(flags = '') {
+  const box = sandbox({ 'room.json': { ...ROOM, camera: { width: 320, height: 200 } } });
+  box.run(`render room.json --pose 2.2,2.4,335 --fov 72 -o shot.png${flags}`);
+  return box;
+}
+
+test('--fit prints flags that draw the screenshot, from a guess inside a wall', () => {
+  const box = roomWithScreenshot();
+  const { status, stdout } = box.run('diff room.json shot.png --fit --pose 0.9,2,350');
+  expect(status).toBe(0);
+  const [, flags] = /fit: (.*)/.exec(String(stdout)) ?? [];
+  expect(box.run(`diff room.json shot.png ${flags} --shift 1 --max-pixels 2%`).status).toBe(0);
+});
+
+test('--fit takes the sides in either order, and an enlarged screenshot', () => {
+  const box = roomWithScreenshot(' --scale 2');
+  const { stdout } = box.run('diff shot.png room.json --fit --scale 2 --pose 2,2,340 --json');
+  const near = (value) => expect.closeTo(value, 0);
+  expect(JSON.parse(String(stdout)).outcomes[0].fit).toEqual({
+    x: expect.closeTo(2.2, 1),
+    y: expect.closeTo(2.4, 1),
+    angle: near(335),
+    fov: near(72),
+    verticalFov: near(48.8),
+  });
+});
+
+test('--ignore leaves out just its regions, and probe shows both pixels', () => {
+  const box = sandbox();
+  box.run('render room.json -o shot.png');
+  const picture = box.picture('shot.png');
+  for (const [x, y] of [
+    [3, 2],
+    [40, 30],
+  ])
+    picture.data.set([255, 0, 255], (y * 64 + x) * 4);
+  box.write('marked.png', PNG.sync.write(picture));
+  const diff = (flags) => box.run(`diff shot.png marked.png ${flags}`);
+  expect(diff('--ignore 3,2,1,1 --ignore 40,30,100,100').status).toBe(0);
+  expect(String(diff('--ignore 0,0,4,3 --ignore 41,30,5,5').stdout)).toContain('1 px');
+  expect(diff('--ignore 1,2,3')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('a left column'),
+  });
+  expect(diff('--fit').status).toBe(2);
+
+  expect(String(box.run('probe room.json 40,30 --against marked.png').stdout)).toMatch(/screenshot +#ff00ff/);
+  const { against } = JSON.parse(String(box.run('probe room.json 41,30 --against marked.png --json').stdout));
+  expect(against).toMatchObject({ difference: [0, 0, 0], match: [41, 30] });
+  expect(box.run('probe room.json 1,1 --against marked.png --size 9x9').stderr).toContain(
+    'the screenshot is 64×40',
+  );
+  expect(box.run('probe room.json 1,1 --against marked.png -o marked.png').status).toBe(2);
+});

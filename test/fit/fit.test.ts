@@ -1,0 +1,139 @@
+// A seeded sample of the benchmark's cases, and what lies around them.
+
+import { compare, createScene, render } from 'gridcast';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { BUGS, isFound, makeCase } from './cases.ts';
+
+const SIZE = { width: 320, height: 240 };
+const BARE = { minimap: false, weapon: false };
+const PLAIN = { ...BARE, plane: 0.66, focal: 240, equalAngles: false, fade: false };
+
+async function setUp(seed, options = {}) {
+  const made = await makeCase(seed, { ...SIZE, ...options });
+  const scene = await createScene(made.data);
+  const diff = async (more, screenshot = made.screenshot) => {
+    const verdict = await compare(scene, screenshot, more);
+    if (verdict.status !== 'same' && verdict.status !== 'changed') throw new Error(verdict.status);
+    return { ...verdict, kinds: (verdict.faults ?? []).map(({ kind }) => kind), told: String(verdict.notes) };
+  };
+  return { ...made, scene, diff, guessed: { fit: true, view: { pose: made.guess } } };
+}
+
+test.each([4, 5, 7, 9, 45])('a correct caster is found from a guess, and matches (seed %i)', async (seed) => {
+  const { scene, diff, guessed, ...truth } = await setUp(seed, { style: BARE });
+  const { status, fit, kinds, told } = await diff(guessed);
+  expect(await isFound(scene, truth, fit)).toBe(true);
+  expect({ status, kinds }).toEqual({ status: 'same', kinds: [] });
+  expect(told).toContain('it matches');
+});
+
+test('with no guess it is found under overlays, the same each time, and matches once they are ignored', async () => {
+  const { scene, diff, ...truth } = await setUp(3, { style: { minimap: true, weapon: true } });
+  const verdict = await diff({ fit: true });
+  expect(await isFound(scene, truth, verdict.fit)).toBe(true);
+  expect(verdict).toMatchObject({ status: 'changed', kinds: [] });
+  expect(await diff({ fit: true })).toEqual(verdict);
+  const ignore = [...verdict.told.matchAll(/--ignore (\S+)/g)].map(([, numbers]) => {
+    const [x, y, width, height] = numbers.split(',').map(Number);
+    return { x, y, width, height };
+  });
+  expect(ignore).toHaveLength(2);
+  expect((await diff({ fit: true, ignore })).status).toBe('same');
+});
+
+test('a JPEG matches, and so does a picture whose alpha is 0', async () => {
+  const { diff, guessed, screenshot } = await setUp(18, { style: BARE });
+  const jpeg = await sharp(screenshot.data, { raw: { ...SIZE, channels: 4 } })
+    .jpeg({ quality: 85 })
+    .toBuffer();
+  const lossy = { ...SIZE, data: new Uint8Array(await sharp(jpeg).ensureAlpha().raw().toBuffer()) };
+  expect(await diff(guessed, lossy)).toMatchObject({ status: 'same', kinds: [] });
+  const clear = { ...SIZE, data: screenshot.data.map((level, at) => (at % 4 === 3 ? 0 : level)) };
+  expect(await diff(guessed, clear)).toMatchObject({
+    status: 'same',
+    told: expect.stringContaining('alpha'),
+  });
+});
+
+test.each(Object.keys(BUGS))('%s is named, at the true pose and with a fit', async (bug) => {
+  const { diff, guessed, pose } = await setUp(106, { bug, style: PLAIN });
+  for (const options of [bug === 'corner-start' ? {} : { view: { pose } }, guessed]) {
+    const { status, kinds, faults } = await diff(options);
+    expect({ status, kinds }).toEqual({ status: 'changed', kinds: [bug] });
+    expect(faults?.[0].share).toBeGreaterThan(0.85);
+  }
+});
+
+test('two bugs at once are both named', async () => {
+  const { diff, guessed, screenshot } = await setUp(106, { bug: 'fisheye', style: PLAIN });
+  const data = screenshot.data.map((_, at, all) => all[at % 2 === 0 ? at ^ 2 : at]);
+  expect((await diff(guessed, { ...SIZE, data })).kinds.sort()).toEqual(['fisheye', 'red-blue']);
+});
+
+test('without a fit, a correct caster is accused of nothing, from the right pose or a wrong one', async () => {
+  for (const seed of [6, 7, 8, 10]) {
+    const { diff, pose } = await setUp(seed, { style: PLAIN });
+    expect(await diff({ view: { pose } })).toMatchObject({
+      kinds: [],
+      told: expect.stringContaining('it matches'),
+    });
+    for (const turn of [0.6, 5, 180]) {
+      const { kinds, told } = await diff({ view: { pose: { ...pose, angle: pose.angle + turn } } });
+      expect(kinds).toEqual([]);
+      expect(told).not.toContain('it matches');
+    }
+  }
+});
+
+const SQUARE = {
+  map: ['#####', '#...#', '#...#', '#...#', '#####'],
+  tiles: { '#': { wall: 'bricks' }, '.': {} },
+  floor: 'gray',
+  ceiling: 'navy',
+  sideShade: 1,
+  player: { x: 1.5, y: 1.5 },
+  camera: { width: 160, height: 120 },
+};
+
+test('it says when several poses fit, and when none does', async () => {
+  const scene = await createScene(SQUARE);
+  const several = await compare(scene, render(scene, { pose: { x: 1.7, y: 2.2, angle: 340 } }), {
+    fit: true,
+  });
+  expect(several).toMatchObject({ status: 'same', equalFits: { length: 3 } });
+  const other = (await makeCase(7, { width: 160, height: 120 })).screenshot;
+  expect(await compare(scene, other, { fit: true })).toMatchObject({
+    status: 'changed',
+    fit: null,
+    notes: expect.arrayContaining([expect.stringContaining('no pose fits')]),
+  });
+});
+
+test('a fit does not excuse a missing sprite or a floor of another shade', async () => {
+  const view = { pose: { x: 1.3, y: 2.2, angle: 340 } };
+  const screenshot = render(await createScene(SQUARE), view);
+  for (const change of [{ sprites: [{ texture: 'barrel', x: 3.2, y: 2.8, height: 0.3 }] }, { floor: '#a0a0a0' }]) {
+    const verdict = await compare(await createScene({ ...SQUARE, ...change }), screenshot, {
+      fit: true,
+      view,
+    });
+    expect(verdict).toMatchObject({ status: 'changed', fit: { x: expect.closeTo(1.3, 1) } });
+    expect(verdict).not.toHaveProperty('faults');
+  }
+});
+
+test('a few faces are named, though all else differs a little', async () => {
+  const { diff, pose } = await setUp(7, { bug: 'side-shade', style: PLAIN });
+  const { difference } = await diff({ view: { pose } });
+  expect(difference?.changes?.[0].what).toMatch(/^wall|^texture/);
+});
+
+test('bad options are refused', async () => {
+  const frame = render(await createScene(SQUARE));
+  const ignoring = (x, width) => compare(frame, frame, { ignore: [{ x, y: 0, width, height: 120 }] });
+  await expect(compare(frame, frame, { fit: true })).rejects.toThrow('only between a scene and an image');
+  await expect(ignoring(0, 0)).rejects.toThrow('ignore[0].width');
+  await expect(ignoring(160, 5)).rejects.toThrow('outside the 160×120 picture');
+  await expect(ignoring(0, 160)).rejects.toThrow('nothing is left to compare');
+});
