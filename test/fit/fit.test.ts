@@ -113,7 +113,10 @@ test('it says when several poses fit, and when none does', async () => {
 test('a fit does not excuse a missing sprite or a floor of another shade', async () => {
   const view = { pose: { x: 1.3, y: 2.2, angle: 340 } };
   const screenshot = render(await createScene(SQUARE), view);
-  for (const change of [{ sprites: [{ texture: 'barrel', x: 3.2, y: 2.8, height: 0.3 }] }, { floor: '#a0a0a0' }]) {
+  for (const change of [
+    { sprites: [{ texture: 'barrel', x: 3.2, y: 2.8, height: 0.3 }] },
+    { floor: '#a0a0a0' },
+  ]) {
     const verdict = await compare(await createScene({ ...SQUARE, ...change }), screenshot, {
       fit: true,
       view,

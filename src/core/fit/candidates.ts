@@ -27,6 +27,9 @@ const [SINES, COSINES] = [sin, cos].map((wave) =>
   Float64Array.from({ length: FULL_CIRCLE }, (_, index) => wave(index * TURN)),
 );
 
+/** Of radians, by a Padé approximant that is good to a thousandth up to 60°. */
+const roughTan = (angle: number): number => (angle * (15 - angle * angle)) / (15 - 6 * angle * angle);
+
 export const byCost = (one: { cost: number }, other: { cost: number }): number => one.cost - other.cost;
 
 /** The cheapest, without any that is near a cheaper one. */
@@ -57,6 +60,7 @@ export class OutlineSearch {
   constructor(
     private readonly setting: Setting,
     private readonly outline: Outline,
+    private readonly hasEqualAngles: boolean,
     private readonly hasFisheye: boolean,
   ) {
     const { tiles, grid } = setting.scene;
@@ -148,9 +152,11 @@ export class OutlineSearch {
     this.standAt(x, y);
     const [c, s, focal] = [cos(angle), sin(angle), OUTLINE_ROWS / 2 / up];
     const rays = OUTLINE_COLUMNS / 2;
+    const half = this.hasEqualAngles ? atan2(across, 1) * RADIANS_PER_DEGREE : 0;
     let [total, near] = [0, 0];
     for (let column = 0; column < OUTLINE_COLUMNS; column += 2) {
-      const right = across * ((column + 0.5) / rays - 1);
+      const place = (column + 0.5) / rays - 1;
+      const right = this.hasEqualAngles ? roughTan(place * half) : across * place;
       const nearness = this.cast(c + right * s, right * c - s);
       const bulge = this.hasFisheye ? Math.sqrt(1 + right * right) : 1;
       const scale = Math.min((focal * nearness) / bulge, MOST_SCALE - 1);
@@ -168,7 +174,11 @@ export class OutlineSearch {
     while (tan((reach + 1) * TURN) < spread.across) reach++;
     const angles = Array.from({ length: 2 * reach + 1 }, (_, ray) => (reach - ray) * TURN);
     const columnAt = (angle: number): number =>
-      Math.floor(((1 + tan(angle) / spread.across) * OUTLINE_COLUMNS) / 2);
+      Math.floor(
+        ((1 + (this.hasEqualAngles ? angle / atan2(spread.across, 1) : tan(angle) / spread.across)) *
+          OUTLINE_COLUMNS) /
+          2,
+      );
     return {
       spread,
       reach,

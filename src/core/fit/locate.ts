@@ -57,7 +57,9 @@ interface Round {
   readonly quirks: readonly Quirks[];
   /** Candidates come from an outline, whose first colours are the screenshot's or the scene's, or are close-ups, which have none. */
   readonly source: OutlineSource | 'close-ups';
-  readonly triesLenses: boolean;
+  /** Whether it tries other fields of view, and whether the other of the flat and the angular lens. */
+  readonly triesSpreads: boolean;
+  readonly swapsLens?: boolean;
   /** How many candidates each stage keeps, against the first round. */
   readonly effort: number;
 }
@@ -74,14 +76,24 @@ const FAULTS: readonly Quirks[] = [
 ];
 
 const ROUNDS: readonly Round[] = [
-  { quirks: [{}], source: 'screenshot', triesLenses: false, effort: 1 },
-  { quirks: [{}], source: 'screenshot', triesLenses: true, effort: 1.5 },
-  { quirks: [{}], source: 'close-ups', triesLenses: true, effort: 3 },
-  { quirks: FAULTS, source: 'screenshot', triesLenses: false, effort: 1 },
-  { quirks: [{}], source: 'scene', triesLenses: true, effort: 3 },
-  { quirks: FAULTS, source: 'close-ups', triesLenses: true, effort: 1.5 },
-  { quirks: FAULTS, source: 'scene', triesLenses: true, effort: 1 },
+  { quirks: [{}], source: 'screenshot', triesSpreads: false, effort: 1 },
+  { quirks: [{}], source: 'screenshot', triesSpreads: true, effort: 1.5 },
+  { quirks: [{}], source: 'close-ups', triesSpreads: true, effort: 3 },
+  { quirks: [{}], source: 'screenshot', triesSpreads: true, swapsLens: true, effort: 1 },
+  { quirks: FAULTS, source: 'screenshot', triesSpreads: false, effort: 1 },
+  { quirks: [{}], source: 'scene', triesSpreads: true, effort: 3 },
+  { quirks: FAULTS, source: 'close-ups', triesSpreads: true, effort: 1.5 },
+  { quirks: FAULTS, source: 'scene', triesSpreads: true, effort: 1 },
 ];
+
+/** Views to rank by their pixels, and the few with the best outlines. */
+interface Pool {
+  readonly views: readonly View[];
+  readonly favorites: readonly View[];
+}
+
+/** Many casters step by equal angles, which is no fault. */
+const otherLens = (lens: Lens): Lens => (lens === 'angular' ? 'flat' : 'angular');
 
 interface Lead extends Candidate {
   readonly aligner: Aligner;
@@ -184,42 +196,45 @@ class Search {
 
   /** The best view for each set of quirks. */
   private leadsOf(round: Round): Lead[] {
-    const { effort, triesLenses, source } = round;
-    const freedom = triesLenses ? 'both' : 'neither';
+    const { effort, triesSpreads, source } = round;
+    const freedom = triesSpreads ? 'both' : 'neither';
+    const own = this.setting.state.camera.lens;
+    const lens = round.swapsLens ? otherLens(own) : own;
     const stations = source === 'close-ups' ? [] : this.stations(effort);
-    const candidates = new Map<OutlineSearch, View[]>();
     const closeUps = source === 'close-ups' ? this.closeUps(2000 * effort) : [];
+    const found = new Map<OutlineSearch, Pool>();
     return round.quirks.flatMap((quirks) => {
-      const aligner = this.aligner(this.setting.state.camera.lens, quirks);
+      const aligner = this.aligner(lens, quirks);
       const rank = (views: readonly View[], level: number): Candidate[] =>
-        views.map((view) => ({ view, cost: aligner.costOf(view, level) }));
-      let views: View[];
+        views.map((view) => ({ view, cost: aligner.costOf(view, level) })).sort(byCost);
+      const align = (candidates: readonly Candidate[], level: number, steps: number): Candidate[] =>
+        candidates.map(({ view }) => aligner.align(view, level, steps, freedom));
+      let pool: Pool;
       if (source === 'close-ups') {
-        const likely = rank(closeUps, TINY)
-          .sort(byCost)
-          .slice(0, 50 * effort);
-        views = likely.map(({ view }) => aligner.align(view, TINY, 4, 'up').view);
+        const likely = rank(closeUps, TINY).slice(0, 50 * effort);
+        pool = { views: likely.map(({ view }) => aligner.align(view, TINY, 4, 'up').view), favorites: [] };
       } else {
-        const search = this.outlineSearch(quirks, source);
-        views = candidates.get(search) ?? this.candidatesOf(search, stations, round);
-        candidates.set(search, views);
+        const search = this.outlineSearch(aligner, source);
+        pool = found.get(search) ?? this.poolOf(search, stations, round);
+        found.set(search, pool);
       }
-      const rough = distinct(rank(views, SMALL), 10 * effort, 0.06, 2).map(({ view }) =>
-        aligner.align(view, SMALL, 5, freedom),
-      );
-      const near = distinct(rough, 3 * effort, 0.03, 1).map(({ view }) =>
-        aligner.align(view, COARSE, 6, freedom),
-      );
-      const [best] = near.sort(byCost);
-      if (!best) return [];
-      return [{ ...aligner.align(best.view, FINE, best.cost < WORST_FIT ? 4 : 0, freedom), aligner }];
+      const rough = align(distinct(rank(pool.views, SMALL), 10 * effort, 0.06, 2), SMALL, 5);
+      const near = align(distinct(rough, 3 * effort, 0.03, 1), COARSE, 6);
+      // Far walls are too small to rank in a small frame, so the best outlines skip those.
+      const finalists = [...distinct(near, 2, 0.03, 1), ...rank(pool.favorites, FINE).slice(0, 2)];
+      const [best] = align(
+        finalists.filter(({ cost }) => cost < 0.85),
+        FINE,
+        4,
+      ).sort(byCost);
+      return best ? [{ ...best, aligner }] : [];
     });
   }
 
   /** Views that walls all but fill. Only the texture can place them, and the nearer the wall, the more it takes. */
   private closeUps(count: number): View[] {
     const { guess, cells, setting, expected } = this;
-    const search = this.outlineSearch({}, 'screenshot');
+    const search = this.outlineSearch({ lens: 'flat', quirks: {} });
     const { width } = setting.scene.grid;
     const random = randomStream(count);
     const either = (most: number): number => most * (2 * random() - 1);
@@ -236,13 +251,13 @@ class Search {
     return views;
   }
 
-  private candidatesOf(search: OutlineSearch, stations: Station[], { effort, triesLenses }: Round): View[] {
-    const found = search.sweep(stations, triesLenses ? this.usualSpreads() : [this.expected], 1500 * effort);
+  private poolOf(search: OutlineSearch, stations: Station[], { effort, triesSpreads }: Round): Pool {
+    const found = search.sweep(stations, triesSpreads ? this.usualSpreads() : [this.expected], 1500 * effort);
     const improved = distinct(found, (this.guess ? 60 : 200) * effort, 0.2, 5).map(({ view }) =>
-      search.improve(view, 50, triesLenses),
+      search.improve(view, 50, triesSpreads),
     );
     const best = distinct(improved, 50 * effort, 0.05, 1.5).map(({ view }) =>
-      search.improve(view, 120, triesLenses),
+      search.improve(view, 120, triesSpreads),
     );
     // Where the outline leaves the view open, as before a near wall, only many views will find the texture's place.
     const level = found.filter(({ cost }) => cost < found[0].cost + 0.06);
@@ -253,7 +268,11 @@ class Search {
           ? [{ x: start.x, y: start.y, angle: start.angle, ...this.expected }]
           : [],
     );
-    return [...starts, ...[...best, ...distinct(level, 300 * effort, 0.04, 3)].map(({ view }) => view)];
+    const views = [...best, ...distinct(level, 300 * effort, 0.04, 3)].map(({ view }) => view);
+    const favorites = distinct(best, 8, 0.05, 1).map(
+      ({ view }) => search.improve(view, 300, triesSpreads).view,
+    );
+    return { views: [...starts, ...views], favorites: [...starts, ...favorites] };
   }
 
   /** The scene's, and those of the tutorials: walls of the frame's height ÷ distance, or square pixels. */
@@ -311,8 +330,12 @@ class Search {
     return !this.guess || isNear(stand, this.guess, REACH.tiles, REACH.degrees);
   }
 
-  private outlineSearch({ isMirrored, fisheye }: Quirks, colorsFrom: OutlineSource): OutlineSearch {
-    const key = `${isMirrored} ${fisheye !== undefined} ${colorsFrom}`;
+  private outlineSearch(
+    { lens, quirks }: Pick<Aligner, 'lens' | 'quirks'>,
+    colorsFrom: OutlineSource = 'screenshot',
+  ): OutlineSearch {
+    const { isMirrored, fisheye } = quirks;
+    const key = `${lens} ${isMirrored} ${fisheye !== undefined} ${colorsFrom}`;
     const known = this.searches.get(key);
     if (known) return known;
     const { scene, state } = this.setting;
@@ -327,7 +350,8 @@ class Search {
     const search = new OutlineSearch(
       this.setting,
       outline,
-      fisheye !== undefined || state.camera.lens === 'panorama',
+      lens !== 'flat',
+      fisheye !== undefined || lens === 'panorama',
     );
     this.searches.set(key, search);
     return search;
@@ -373,12 +397,11 @@ class Search {
     return tryFaults(this.setting.scene, this.roundedState(lead), this.shot, false);
   }
 
-  /** Many casters step by equal angles, which is no fault. */
   private bestLens(lead: Lead): Lead {
     if (lead.cost < 0.03) return lead;
     const { lens, quirks } = lead.aligner;
-    const [same, other] = [lens, lens === 'angular' ? 'flat' : 'angular'].map((each): Lead => {
-      const aligner = this.aligner(each as Lens, quirks);
+    const [same, other] = [lens, otherLens(lens)].map((each): Lead => {
+      const aligner = this.aligner(each, quirks);
       const { view } = aligner.align(lead.view, COARSE, 6, 'both');
       return { ...aligner.align(view, FINE, 6, 'both'), aligner };
     });
@@ -392,7 +415,7 @@ class Search {
   /** A grid repeats itself, so the same stand in another cell, or turned by quarters, may fit as well or better. */
   private twinsOf({ view, aligner }: Lead): Candidate[] {
     const { width } = this.setting.scene.grid;
-    const search = this.outlineSearch(aligner.quirks, 'screenshot');
+    const search = this.outlineSearch(aligner);
     const { guess } = this;
     const places = guess
       ? Array.from({ length: 25 }, (_, at) => [
@@ -426,7 +449,7 @@ class Search {
   /** One flat wall looks the same from nearer with a wider lens, so a usual lens is kept wherever it fits as well. */
   private exact({ view, aligner }: Lead): Lead {
     const free = aligner.align(view, FINE, 5, 'both');
-    const search = this.outlineSearch(aligner.quirks, 'screenshot');
+    const search = this.outlineSearch(aligner);
     const starts = this.usualSpreads().flatMap((spread): [View, Freedom][] => {
       const zoomed = search.zoomed(free.view, spread.across);
       return Math.abs(zoomed.up / spread.up - 1) < 0.04 ? [[{ ...zoomed, ...spread }, 'neither']] : [];
@@ -466,7 +489,7 @@ class Search {
       .sort((one, other) => this.remoteness(one) - this.remoteness(other));
     const [state, ...rivals] = equals.map((view) => this.roundedState({ view, aligner }));
     const findings = equals[0] === best.view ? best.findings : this.findingsOf({ ...best, view: equals[0] });
-    const search = this.outlineSearch(aligner.quirks, 'screenshot');
+    const search = this.outlineSearch(aligner);
     const faultsOf = ({ findings: { steps } }: Finalist): string =>
       steps.map(({ change }) => Object.keys(change)).join();
     const other = this.finalists.find(
