@@ -11,7 +11,8 @@ import { canStandAt, moved, type Setting, stateOf, type View } from './view.ts';
 
 /** The widths of the copies, for a picture of 4 by 3. */
 const WIDTHS = [16, 32, 64, 128, 320];
-export const [TINY, SMALL, COARSE, FINE, FINEST] = [0, 1, 2, 3, 4];
+export const [TINY, SMALL, COARSE, FINE] = [0, 1, 2, 3];
+const FINEST = 4;
 
 /** Which of the spreads a search may change. */
 export type Freedom = 'neither' | 'up' | 'both';
@@ -32,7 +33,9 @@ export class Copies {
     let copy = this.made.get(key);
     if (!copy) {
       const { width, height } = this.shot;
-      const scale = Math.min(1, WIDTHS[level] / Math.sqrt((width * height * 4) / 3));
+      const shrinkage = Math.sqrt((width * height * 4) / 3) / WIDTHS[level];
+      // By a whole number, our samples fall on the screenshot's pixels.
+      const scale = 1 / (shrinkage > 3 ? shrinkage : Math.max(1, Math.round(shrinkage)));
       const size = {
         width: Math.max(1, Math.round(width * scale)),
         height: Math.max(1, Math.round(height * scale)),
@@ -40,7 +43,7 @@ export class Copies {
       const bitmap =
         isMirrored || isUpsideDown
           ? mendScreenshot(this.at(level, {}), { isMirrored, isUpsideDown })
-          : shrink(level < FINE ? this.at(FINE, {}) : this.shot, size);
+          : shrink(level < COARSE ? this.at(FINE, {}) : this.shot, size);
       copy = { ...size, data: bitmap.data, contrast: contrastOf(bitmap) };
       this.made.set(key, copy);
     }
@@ -182,13 +185,20 @@ export class Aligner {
     }
   }
 
+  /** The last steps, at the finest width. Walls too far away to show their texels can lead those astray. */
+  polish(start: Candidate, freedom: Freedom): Candidate {
+    const polished = this.align(start.view, FINEST, freedom === 'both' ? 8 : 3, freedom);
+    if (this.costOf(polished.view, FINE) < 1.2 * start.cost + 0.03) return polished;
+    return { view: start.view, cost: this.costOf(start.view, FINEST) };
+  }
+
   /** As the screenshot would be once shrunk: filtered, unless its pixels are only halved. */
   private draw(view: View, level: number): { ours: Copy; state: FrameState } {
     const size = this.copies.at(level, this.quirks);
     const state = stateOf(this.setting, view, this.lens, size);
     const shrinkage = this.copies.shot.width / size.width;
-    const filter = shrinkage > 3 ? 'smooth' : state.camera.filter;
-    const samples = level <= SMALL ? 1 : shrinkage > 3 ? 2 : Math.round(shrinkage);
+    const filter = shrinkage > 3.1 ? 'smooth' : state.camera.filter;
+    const samples = level <= SMALL ? 1 : shrinkage > 3.1 ? 2 : Math.round(shrinkage);
     const { scene } = this.setting;
     const bitmap = drawWithQuirks(
       scene,

@@ -9,7 +9,7 @@ import { length, shortTurn, tan } from '../math/trig.ts';
 import { groundAt } from '../scene/layout.ts';
 import type { FrameState, Lens } from '../scene/scene.ts';
 import { grouped } from '../words.ts';
-import { Aligner, COARSE, Copies, FINE, FINEST, type Freedom, SMALL, TINY } from './align.ts';
+import { Aligner, COARSE, Copies, FINE, type Freedom, SMALL, TINY } from './align.ts';
 import {
   byCost,
   type Candidate,
@@ -223,7 +223,7 @@ class Search {
       // Far walls are too small to rank in a small frame, so the best outlines skip those.
       const finalists = [...distinct(near, 2, 0.03, 1), ...rank(pool.favorites, FINE).slice(0, 2)];
       const [best] = align(
-        finalists.filter(({ cost }) => cost < 0.85),
+        finalists.filter(({ view, cost }) => cost < 0.85 && this.isInReach(view)),
         FINE,
         4,
       ).sort(byCost);
@@ -463,14 +463,14 @@ class Search {
       if (!canStandAt(this.setting, start)) continue;
       const held = aligner.align(start, FINE, 4, freedom);
       if (held.cost > free.cost * 1.3 + 0.01) continue;
-      const exact = aligner.align(held.view, FINEST, 3, freedom);
+      const exact = aligner.polish(held, freedom);
       // The scene's field of view with another height is less likely than a usual pair, so it must fit better.
       const room = freedom === 'up' ? 0.02 : this.hasFlatWalls ? 0.3 : 0.06;
       if (held.cost <= free.cost * (1 + room) + room / 60) return { ...exact, aligner };
-      finest ??= aligner.align(free.view, FINEST, 8, 'both');
+      finest ??= aligner.polish(free, 'both');
       if (exact.cost <= finest.cost * (1 + 2 * room) + room / 30) return { ...exact, aligner };
     }
-    return { ...(finest ?? aligner.align(free.view, FINEST, 8, 'both')), aligner };
+    return { ...(finest ?? aligner.polish(free, 'both')), aligner };
   }
 
   /** From the guess, or else from the scene's start, in tiles and twenties of degrees. */

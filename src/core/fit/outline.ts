@@ -34,12 +34,7 @@ const colorIndex = (red: number, green: number, blue: number): number =>
 export function findOutline(shot: Bitmap, horizon: Horizon, scene?: Scene): Outline {
   const colors = sampleColumns(shot);
   const outline = new Float32Array(OUTLINE_COLUMNS * (MOST_SCALE + 1));
-  let counts = scene
-    ? countTextures(scene)
-    : countColors(colors, (_, row) => {
-        if (Math.abs(row + 0.5 - horizon.row) < 10) return WALL;
-        return row < 12 ? CEILING : row >= OUTLINE_ROWS - 12 ? FLOOR : LEFT_OUT;
-      });
+  let counts = scene ? countTextures(scene) : countLikelyColors(shot, colors, horizon);
   for (let round = 0; round < ROUNDS; round++) {
     const scales = cutColumns(colors, counts, horizon, outline);
     counts = countColors(colors, (column, row) => {
@@ -50,18 +45,18 @@ export function findOutline(shot: Bitmap, horizon: Horizon, scene?: Scene): Outl
   return outline;
 }
 
-function sampleColumns({ width, height, data }: Bitmap): Int32Array {
-  const colors = new Int32Array(OUTLINE_COLUMNS * OUTLINE_ROWS);
-  for (let column = 0; column < OUTLINE_COLUMNS; column++) {
-    const x = Math.floor(((column + 0.5) * width) / OUTLINE_COLUMNS);
-    for (let row = 0; row < OUTLINE_ROWS; row++) {
-      const at = (Math.floor(((row + 0.5) * height) / OUTLINE_ROWS) * width + x) * 4;
-      colors[column * OUTLINE_ROWS + row] = data[at + 3]
-        ? colorIndex(data[at], data[at + 1], data[at + 2])
-        : LEFT_OUT;
-    }
-  }
-  return colors;
+/** Where the screenshot's bytes are for a column and row of the outline. */
+function sampleAt({ width, height }: Bitmap, column: number, row: number): number {
+  const x = Math.floor(((column + 0.5) * width) / OUTLINE_COLUMNS);
+  return (Math.floor(((row + 0.5) * height) / OUTLINE_ROWS) * width + x) * 4;
+}
+
+function sampleColumns(shot: Bitmap): Int32Array {
+  const { data } = shot;
+  return Int32Array.from({ length: OUTLINE_COLUMNS * OUTLINE_ROWS }, (_, index) => {
+    const at = sampleAt(shot, Math.floor(index / OUTLINE_ROWS), index % OUTLINE_ROWS);
+    return data[at + 3] ? colorIndex(data[at], data[at + 1], data[at + 2]) : LEFT_OUT;
+  });
 }
 
 /** How often each colour is in each part, and then the part's total. */
@@ -78,6 +73,34 @@ function countColors(colors: Int32Array, partOf: (column: number, row: number) =
     counts[part][COLORS]++;
   }
   return counts;
+}
+
+/** The middle rows are wall. The outer ones are not, nor is what runs on smoothly from them, as a shaded floor does. */
+function countLikelyColors(shot: Bitmap, colors: Int32Array, horizon: Horizon): Counts {
+  const [outer, middle] = [12, 10];
+  const isWithin = (one: number, other: number, levels: number): boolean =>
+    [0, 1, 2].every((channel) => Math.abs(shot.data[one + channel] - shot.data[other + channel]) <= levels);
+  const runFrom = (column: number, first: number, step: number): number => {
+    for (let rows = 1; rows < OUTLINE_ROWS / 2; rows++) {
+      const row = first + rows * step;
+      const at = sampleAt(shot, column, row);
+      const isSmooth =
+        isWithin(at, sampleAt(shot, column, row - step), 6) &&
+        isWithin(at, sampleAt(shot, column ^ 1, row), 2);
+      if (!isSmooth) return Math.max(rows, outer);
+    }
+    // What runs on to the middle is a plain wall.
+    return outer;
+  };
+  const runs = Array.from({ length: OUTLINE_COLUMNS }, (_, column) => [
+    runFrom(column, 0, 1),
+    runFrom(column, OUTLINE_ROWS - 1, -1),
+  ]);
+  return countColors(colors, (column, row) => {
+    if (row < runs[column][0]) return CEILING;
+    if (row >= OUTLINE_ROWS - runs[column][1]) return FLOOR;
+    return Math.abs(row + 0.5 - horizon.row) < middle ? WALL : LEFT_OUT;
+  });
 }
 
 function countTextures({ tiles, textures, sky }: Scene): Counts {
