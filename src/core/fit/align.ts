@@ -163,7 +163,7 @@ export class Aligner {
     return mismatch(this.copies.at(level, this.quirks), this.draw(view, level).ours);
   }
 
-  align(start: View, level: number, steps: number, freedom: Freedom): Candidate {
+  align(start: View, level: number, steps: number, freedom: Freedom, allowsRounding = false): Candidate {
     const { setting, quirks } = this;
     const theirs = this.copies.at(level, quirks);
     let best = { view: start, cost: Infinity };
@@ -171,13 +171,13 @@ export class Aligner {
       const { ours, state } = this.draw(view, level);
       const cost = mismatch(theirs, ours);
       if (cost > best.cost * 0.985 && level < FINEST) stalls++;
-      // At the finest, the true view is not the cheapest: the cost takes no account of the caster's rounding.
-      if (cost < best.cost * (level === FINEST ? 1.5 : 1)) best = { view, cost };
+      // Then the true view is not the cheapest: the cost takes no account of the caster's rounding.
+      if (cost < best.cost * (allowsRounding ? 1.5 : 1)) best = { view, cost };
       if (step === steps || stalls > 1) return best;
       const depths = withFisheye(setting.scene, state, { fisheye: quirks.fisheye && 'all' }, (each) =>
         drawDepths(setting.scene, each),
       );
-      const equations = equationsOf(theirs, ours, depths, view, level === FINEST ? UNKNOWNS : FIRST_ROUNDING);
+      const equations = equationsOf(theirs, ours, depths, view, allowsRounding ? UNKNOWNS : FIRST_ROUNDING);
       const held = freedom === 'both' ? [] : freedom === 'up' ? [WIDEN] : [WIDEN, HEIGHTEN];
       const [ahead, right, turn, heighten, widen] = solve(equations, held);
       view = moved(view, ahead, right, turn / RADIANS_PER_DEGREE, widen, heighten);
@@ -187,7 +187,11 @@ export class Aligner {
 
   /** The last steps, at the finest width. Walls too far away to show their texels can lead those astray. */
   polish(start: Candidate, freedom: Freedom): Candidate {
-    const polished = this.align(start.view, FINEST, freedom === 'both' ? 8 : 3, freedom);
+    const steps = freedom === 'both' ? 6 : 3;
+    const rounded = this.align(start.view, FINEST, steps, freedom, true);
+    // A caster that rounds nothing can be matched almost to the pixel.
+    const plain = this.align(rounded.view, FINEST, steps, freedom);
+    const polished = plain.cost < 0.5 * rounded.cost ? plain : rounded;
     if (this.costOf(polished.view, FINE) < 1.2 * start.cost + 0.03) return polished;
     return { view: start.view, cost: this.costOf(start.view, FINEST) };
   }
