@@ -462,10 +462,12 @@ class Search {
       const start = isFar ? this.bestCell({ view: zoomed, cost: free.cost, aligner }).view : zoomed;
       if (!canStandAt(this.setting, start)) continue;
       const held = aligner.align(start, FINE, 4, freedom);
+      if (this.hasFlatWalls && freedom === 'neither' && held.cost < free.cost + 0.04)
+        return { ...aligner.polish(held, freedom), aligner };
       if (held.cost > free.cost * 1.3 + 0.01) continue;
       const exact = aligner.polish(held, freedom);
       // The scene's field of view with another height is less likely than a usual pair, so it must fit better.
-      const room = freedom === 'up' ? 0.02 : this.hasFlatWalls ? 0.3 : 0.06;
+      const room = freedom === 'up' ? 0.02 : 0.06;
       if (held.cost <= free.cost * (1 + room) + room / 60) return { ...exact, aligner };
       finest ??= aligner.polish(free, 'both');
       if (exact.cost <= finest.cost * (1 + 2 * room) + room / 30) return { ...exact, aligner };
