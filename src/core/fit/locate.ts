@@ -461,7 +461,11 @@ class Search {
       const isFar = !isNear(zoomed, free.view, 0.1, 3);
       const start = isFar ? this.bestCell({ view: zoomed, cost: free.cost, aligner }).view : zoomed;
       if (!canStandAt(this.setting, start)) continue;
-      const held = aligner.align(start, FINE, 4, freedom);
+      const rough = isFar
+        ? aligner.align(aligner.align(start, SMALL, 4, freedom).view, COARSE, 4, freedom).view
+        : start;
+      const near = aligner.costOf(rough, FINE) < aligner.costOf(start, FINE) ? rough : start;
+      const held = aligner.align(near, FINE, 4, freedom);
       if (this.hasFlatWalls && freedom === 'neither' && held.cost < free.cost + 0.04)
         return { ...aligner.polish(held, freedom), aligner };
       if (held.cost > free.cost * 1.3 + 0.01) continue;
