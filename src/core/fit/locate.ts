@@ -122,8 +122,6 @@ export function locate(setting: Setting, shot: Bitmap, guess?: Stand): Location 
 class Search {
   private readonly copies: Copies;
   private readonly expected: Spread;
-  /** Then only the walls' edges tell the lens, and a caster's rounding moves those. */
-  private readonly hasFlatWalls: boolean;
   private readonly cells: number[] = [];
   private readonly finalists: Finalist[] = [];
   private readonly examined: Lead[] = [];
@@ -137,8 +135,6 @@ class Search {
   ) {
     const { camera } = setting.state;
     const { width, cells } = setting.scene.grid;
-    const { tiles, textures } = setting.scene;
-    this.hasFlatWalls = tiles.every(({ wall }) => !wall || textures[wall.north].picture.width === 1);
     this.copies = new Copies(shot);
     this.expected = { across: tan(camera.fov / 2), up: camera.height / 2 / verticalFocalLength(camera) };
     for (let cell = 0; cell < cells.length && this.cells.length <= MOST_CELLS; cell++)
@@ -466,8 +462,6 @@ class Search {
         : start;
       const near = aligner.costOf(rough, FINE) < aligner.costOf(start, FINE) ? rough : start;
       const held = aligner.align(near, FINE, 4, freedom);
-      if (this.hasFlatWalls && freedom === 'neither' && held.cost < free.cost + 0.04)
-        return { ...aligner.polish(held, freedom), aligner };
       if (held.cost > free.cost * 1.3 + 0.01) continue;
       const exact = aligner.polish(held, freedom);
       // The scene's field of view with another height is less likely than a usual pair, so it must fit better.
