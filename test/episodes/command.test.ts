@@ -209,6 +209,18 @@ test("a contact sheet and a film show the set's own frames", () => {
   expect([...rgbOf(box.picture('film.apng'))]).toEqual([...image.at(0)]);
 });
 
+test("a fault names its episode only if it is that world's own", () => {
+  const maze = { map: { maze: { width: 5, height: 3 } } };
+  const lit = { map: { maze: { width: 9, height: 9, seed: 0 } }, lights: [{ x: 2.5, y: 1.5 }] };
+  const box = sandbox({ 'typo.json': { ...maze, floor: 'brikcs' }, 'lit.json': lit });
+  expect(box.run('episodes typo.json -o set --count 1').stderr).not.toContain('episode 0');
+  succeed(box, 'check lit.json');
+  const { status, stderr } = box.run('episodes lit.json -o set --count 40 --steps 1 --size 4x4 --jobs 1');
+  const [, index, seed] = /episode (\d+), whose world is that of --seed (\d+): .*inside/.exec(stderr);
+  expect([status, box.run(`render lit.json --seed ${seed}`).status]).toEqual([2, 2]);
+  expect(existsSync(box.path('set')) ? box.list('set') : []).toHaveLength(Number(index));
+});
+
 test.each([
   ['episodes maze.json -o set', /a set needs --count/],
   [`${SET} -o set --with depth,colour`, /Expected some of depth, labels/],

@@ -50,7 +50,11 @@ export async function planSet(file: string, loading: LoadOptions, options: SetOp
   const extras = [...new Set(options.with)].sort();
   const startsAtPlayer = policy === 'explore' && pose?.x !== undefined;
   refuseContradictions(loading, options, startsAtPlayer);
-  const worlds = await loadWorlds(file, { ...loading, seed: episodeSeed(seed, 0) });
+  const worlds = await loadWorlds(file, { ...loading, seed: episodeSeed(seed, 0) }).catch(async (error) => {
+    // A fault that the scene has with its own seed too is no episode's.
+    const own = await loadWorlds(file, { ...loading, seed: undefined });
+    return inEpisode(own, seed, 0, () => Promise.reject(error));
+  });
   const start = await inEpisode(worlds, seed, 0, async () => startOf(worlds, worlds.scene));
   const { camera, time = 0 } = start;
   const eye = start.pose.z - groundAt(worlds.scene, start.pose.x, start.pose.y);
