@@ -211,7 +211,7 @@ test("a contact sheet and a film show the set's own frames", () => {
 
 test("a fault names its episode only if it is that world's own", () => {
   const maze = { map: { maze: { width: 5, height: 3 } } };
-  const lit = { map: { maze: { width: 9, height: 9, seed: 0 } }, lights: [{ x: 2.5, y: 1.5 }] };
+  const lit = { map: { maze: { width: 9, height: 9, seed: 0 } }, lights: [{ x: 1.5, y: 2.5 }] };
   const box = sandbox({ 'typo.json': { ...maze, floor: 'brikcs' }, 'lit.json': lit });
   expect(box.run('episodes typo.json -o set --count 1').stderr).not.toContain('episode 0');
   succeed(box, 'check lit.json');
