@@ -58,11 +58,36 @@ function peakOf(scene: string, count: number): Promise<number> {
   );
 }
 
+/** It has sprites and doors. */
+const FURNISHED = join(import.meta.dirname, '../scenes/crypt.yaml');
+
+function peakWithObjects(count: number): Promise<number> {
+  return inScratchFolder((folder) =>
+    peakMegabytes([
+      'animate',
+      FURNISHED,
+      '--random',
+      String(count),
+      ...SIZE,
+      '-o',
+      folder,
+      '--coco',
+      join(folder, 'coco.json'),
+    ]),
+  );
+}
+
 export async function* datasets({ scene }: Workload): AsyncGenerator<Row> {
   yield* speed(scene);
   const few = FRAMES / 10;
   const [long, short] = [await peakOf(scene, FRAMES), await peakOf(scene, few)];
   yield ratio(`peak memory with transforms too, ${FRAMES} frames ÷ ${few}`, long, short, 'MB');
+  yield ratio(
+    `peak memory with --coco, ${FRAMES} frames ÷ ${few}`,
+    await peakWithObjects(FRAMES),
+    await peakWithObjects(few),
+    'MB',
+  );
 
   const [middle, still] = await race(
     15,

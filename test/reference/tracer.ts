@@ -181,7 +181,7 @@ export class Tracer {
     return this.scene.sky !== undefined && direction.z > 0;
   }
 
-  private alphaAt(view: FrameState, hit: Hit): number {
+  alphaAt(view: FrameState, hit: Hit): number {
     return nearestTexel(pictureOn(this.scene, view, hit), mappingOf(this.scene, this.boxes, view, hit))[3];
   }
 

@@ -1,15 +1,19 @@
-// Normals and flow, held against the tracer in seeded scenes, and classes. GRIDCAST_SEED_FACTOR tries more seeds.
+// Normals, flow and objects, held against the tracer in seeded scenes, and classes. GRIDCAST_SEED_FACTOR tries more seeds.
 
 import { describe, expect, test } from 'vitest';
 import { createScene, render, renderClasses, renderFlow, renderNormals } from '../../src/core/index.ts';
 import { drawFlow, drawNormals } from '../../src/core/render/layers.ts';
+import { findObjects } from '../../src/core/render/objects.ts';
+import { surfaceOf } from '../../src/core/render/surface.ts';
 import { Boxes } from '../reference/boxes.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { fromEye, normalAt, pointAfter, project } from '../reference/motion.ts';
+import { hitPanel } from '../reference/panels.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { nextState, randomState } from '../reference/random-view.ts';
 import { rayThrough } from '../reference/rays.ts';
+import { hitSprite, spriteIn } from '../reference/sprites.ts';
 import { Tracer } from '../reference/tracer.ts';
 
 const NUDGE = [0.618034 / 16_384, 1 / 16_384];
@@ -42,6 +46,9 @@ function twoFrames(dice, scene, lens) {
   }
 }
 
+const furnished = (dice) =>
+  [panels, sprites, sky].reduce((made, add) => add(dice, made), randomScene(dice, { heights: true }));
+const centreOf = (pixel) => [(pixel % WIDTH) + 0.5 + NUDGE[0], Math.floor(pixel / WIDTH) + 0.5 + NUDGE[1]];
 const surface = ({ hit }) =>
   hit ? [hit.part, hit.part !== 'panel' && hit.face, hit.sprite ?? [hit.i, hit.j]].join() : 'far';
 
@@ -52,16 +59,13 @@ test.each(['flat', 'angular', 'panorama'])(
     const faults = [];
     for (const seed of seeds(40)) {
       const dice = new Dice(14, seed);
-      const scene = [panels, sprites, sky].reduce(
-        (made, add) => add(dice, made),
-        randomScene(dice, { heights: true }),
-      );
+      const scene = furnished(dice);
       const tracer = new Tracer(scene);
       const [view, next] = twoFrames(dice, scene, lens);
       const normals = drawNormals(scene, view);
       const { flow, mask } = drawFlow(scene, view, next);
       for (let pixel = 0; pixel < mask.length; pixel++) {
-        const [x, y] = [(pixel % WIDTH) + 0.5 + NUDGE[0], Math.floor(pixel / WIDTH) + 0.5 + NUDGE[1]];
+        const [x, y] = centreOf(pixel);
         const { hit } = tracer.stopAt(view, x, y);
         const check = (what, isRight) =>
           isRight || faults.push(`seed ${seed}, pixel ${pixel}: ${what} of ${surface({ hit })}`);
@@ -101,6 +105,30 @@ test.each(['flat', 'angular', 'panorama'])(
     expect(met.size).toBe(15);
   },
 );
+
+test('an object alone covers the pixels that the tracer says', () => {
+  const kinds = new Set();
+  for (const seed of seeds(30)) {
+    const dice = new Dice(15, seed);
+    const scene = furnished(dice);
+    const tracer = new Tracer(scene);
+    const [view] = twoFrames(dice, scene, dice.pick(['flat', 'angular', 'panorama']));
+    for (const { id, wholeArea } of findObjects(scene, view, 1)) {
+      const { kind, sprite, cell } = surfaceOf(scene, id);
+      let count = 0;
+      for (let pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
+        const ray = rayThrough(view, ...centreOf(pixel));
+        const hit = cell
+          ? hitPanel(scene, view, ray, ...cell)
+          : hitSprite(view, ray, spriteIn(view, scene, sprite), sprite);
+        if (hit && tracer.alphaAt(view, hit) >= 128) count++;
+      }
+      expect(wholeArea, `seed ${seed}, ${kind}`).toBe(count);
+      kinds.add(kind);
+    }
+  }
+  expect(kinds.size).toBe(2);
+});
 
 describe('in a bare room', async () => {
   const room = await createScene({
