@@ -65,6 +65,11 @@ test.each(Object.keys(BUGS))('%s is named, at the true pose and with a fit', asy
   }
 });
 
+test('one wall is not taken for another with a swapped texture', async () => {
+  const { diff } = await setUp(9, { width: 640, height: 480 });
+  expect(await diff({ fit: true })).toMatchObject({ fit: { lens: 'angular' }, kinds: [] });
+});
+
 test('two bugs at once are both named', async () => {
   const { diff, guessed, screenshot } = await setUp(106, { bug: 'fisheye', style: PLAIN });
   const data = screenshot.data.map((_, at, all) => all[at % 2 === 0 ? at ^ 2 : at]);

@@ -174,20 +174,27 @@ class Search {
       }
       if (this.finalists[0]?.isExplained) break;
     }
-    const reflection = this.finalists[0] && this.reflectionOf(this.finalists[0]);
-    if (reflection) this.finalists.push(this.examine(reflection));
+    for (const lead of this.finalists.slice(0, 1).flatMap((best) => this.otherReadings(best)))
+      this.finalists.push(this.examine(lead));
     this.finalists.sort((one, other) => one.score - other.score);
     return this.finalists[0];
   }
 
-  /** One wall looks the same in a mirrored picture as with a mirrored texture, from the mirrored pose. */
-  private reflectionOf({ view, aligner, cost }: Lead): Lead | undefined {
+  /**
+   * A view of few walls has other readings, which must be ruled out before a fault is named. Swapped textures look like
+   * another wall with no fault, and a mirrored picture looks like mirrored textures from the mirrored pose.
+   */
+  private otherReadings({ view, aligner, cost, findings }: Finalist): Lead[] {
     const { isMirrored, faces } = aligner.quirks;
-    if (!isMirrored && !faces?.some((face) => face.isMirrored)) return undefined;
-    const other = this.aligner(aligner.lens, isMirrored ? FAULTS[0] : { isMirrored: true });
     const reflected = { ...view, x: 2 * Math.floor(view.x) + 1 - view.x, angle: 180 - view.angle };
-    const best = this.bestCell({ view: reflected, cost, aligner: other });
-    return best.cost < cost + 0.02 && canStandAt(this.setting, best.view) ? best : undefined;
+    const readings: [View, Quirks][] = findings.steps.length > 0 ? [[view, {}]] : [];
+    if (isMirrored || faces?.some((face) => face.isMirrored))
+      readings.push([reflected, isMirrored ? FAULTS[0] : { isMirrored: true }]);
+    return readings
+      .map(([from, quirks]) =>
+        this.bestCell({ view: from, cost: Infinity, aligner: this.aligner(aligner.lens, quirks) }),
+      )
+      .filter((lead) => lead.cost < cost + 0.02 && !isNear(lead.view, view, 0.01, 1));
   }
 
   /** The best view for each set of quirks. */
