@@ -435,13 +435,19 @@ class Search {
           twins.push({ view: twin, cost: search.costOf(twin) });
       }
     }
-    const alike = twins.sort(byCost).slice(0, 400);
+    // A close-up's outline says little, so every twin whose outline is about as good as this view's is drawn.
+    const limit = search.costOf(view) + 0.08;
+    const alike = twins.sort(byCost).filter(({ cost }, rank) => rank < 100 || (cost < limit && rank < 4000));
     const recost = (items: Candidate[], level: number, margin: number): Candidate[] => {
       const own = aligner.costOf(view, level);
       const costed = items.map((twin) => ({ view: twin.view, cost: aligner.costOf(twin.view, level) }));
       return costed.filter(({ cost }) => cost < own + margin).sort(byCost);
     };
-    const close = recost(recost(alike, SMALL, 0.06).slice(0, 60), FINE, 0.02);
+    const close = recost(
+      recost(recost(alike, TINY, 0.15).slice(0, 200), SMALL, 0.06).slice(0, 60),
+      FINE,
+      0.02,
+    );
     return [{ view, cost: aligner.costOf(view, FINE) }, ...close].sort(byCost);
   }
 
