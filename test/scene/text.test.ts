@@ -157,7 +157,18 @@ test('the JSON Schema describes every key', () => {
   expect([required, additionalProperties]).toEqual([['map'], false]);
   expect(anyOf).toMatchObject([
     { properties: { map: { type: 'object' } } },
-    { properties: { map: { type: 'string', pattern: expect.stringContaining('tmx') } } },
+    {
+      properties: {
+        map: {
+          type: 'string',
+          pattern: expect.toSatisfy(
+            (text) =>
+              ['a.tmx', 'a.csv'].every((name) => new RegExp(text).test(name)) &&
+              !new RegExp(text).test('#..#'),
+          ),
+        },
+      },
+    },
     { required: ['player'] },
   ]);
   expect(properties.camera.properties.fov).toMatchObject({ default: 60, maximum: 360 });

@@ -74,8 +74,9 @@ function boxSide(long: v128, short: v128, isFirstMipmap: v128): v128 {
 
 /** One factor could not be exact for every size of box. */
 function planBoxes(footprint: usize, width: v128, height: v128): void {
-  const coarseU = f32x4.floor(f32x4.div(all(32767), width));
-  const coarseV = f32x4.floor(f32x4.div(all(32767), height));
+  // A box of a whole texel gets 8 and 256, and so the very shares of the quicker way. No row then depends on its neighbours.
+  const coarseU = f32x4.floor(f32x4.div(all(32767), f32x4.pmin(width, all(TEXEL - 1))));
+  const coarseV = f32x4.floor(f32x4.div(all(32767), f32x4.pmin(height, all(TEXEL - 1))));
   const full = all(256 * 32768);
   const fine = pair(f32x4.div(full, f32x4.mul(width, coarseU)), f32x4.div(full, f32x4.mul(height, coarseV)));
   v128.store(footprint, pair(width, height), BOX);

@@ -160,8 +160,6 @@ export class Renderer {
       floats[rough + row] = doubles[exact + row] = slope;
       floats[rough + height + row] = doubles[exact + height + row] = depthPerRise(slope);
     }
-    // The smooth filter plans four rows as one, so it reads past the last, and must not find what was left there.
-    floats.fill(0, rough + 2 * height, rough + 2 * height + LANES);
     kernels.setFrame(
       buffers.strips,
       height,
