@@ -178,7 +178,7 @@ describe('a worker that dies', () => {
     const box = sandbox({ 'room.json': ROOM, 'a.gif': 'old' });
     box.preload(
       inWorkers(`const { parentPort, workerData } = require('node:worker_threads');
-        if (workerData.jobName === 'gif') parentPort.postMessage = () => process.exit(${code});`),
+        if (workerData.jobName === 'animation') parentPort.postMessage = () => process.exit(${code});`),
     );
     const { status, stderr } = box.run('turntable room.json -o a.gif --size 640x400 --frames 300 --jobs 2');
     expect([status, stderr]).toEqual([2, expect.stringContaining('a worker thread died')]);

@@ -328,7 +328,7 @@ const EVERYTHING = {
         north: 'cut',
         east: 'lit',
         south: { layers: ['gray', { file: 'sheet.png', tint: 'red', opacity: 0.5 }] },
-        west: 'red',
+        west: { oneOf: ['red'] },
       },
     },
     r: {

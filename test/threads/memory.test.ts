@@ -24,7 +24,15 @@ function measure(body) {
     const write = (name, jobs) =>
       writeSequence(scene, { poses: { kind: 'turntable', frames: jobs }, output: process.argv[1] + '/' + name, jobs });
     ${body}`;
-  const words = ['--import', 'tsx', '--input-type=module', '-e', script, sandbox({}).path('.')];
+  const words = [
+    '--expose-gc',
+    '--import',
+    'tsx',
+    '--input-type=module',
+    '-e',
+    script,
+    sandbox({}).path('.'),
+  ];
   return JSON.parse(execFileSync(process.execPath, words, { cwd: ROOT, encoding: 'utf8' }));
 }
 
@@ -44,6 +52,8 @@ test('memory stays flat through many threaded jobs in one process', { timeout: 1
     const sizes = [];
     for (let run = 0; run < 10; run++) {
       await write(run % 2 ? 'out' : 'a.gif', 2);
+      // What counts is what cannot be collected, and not when the collector last ran.
+      gc();
       sizes.push(megabytes());
     }
     console.log(JSON.stringify({ workers, sizes }));`);
