@@ -62,7 +62,7 @@ test.each([
   ['render room.json --all-shots --shot a', /cannot be used with/],
   ['render room.json --all-shots -o a.png', /one file cannot hold/],
   ['render room.json --all-shots -o -', /takes one picture/],
-  ['render room.json --all-shots --depth d.png', /describe one picture/],
+  ['render room.json --all-shots --depth d.png', /describes one picture/],
   ['render room.json --time 1s', /number of seconds/],
   ['turntable room.json -o frames --fps 0', /frames a second/],
   ['diff a.png a.png --no-ceiling', /camera flags need a scene file/],
