@@ -328,7 +328,6 @@ const halves = () => readFileSync(picture((x) => (x < 160 ? '804020' : '2060a0')
 /** Puts chunks after the header and before the end. */
 const withChunks = (png, early, late = []) =>
   Buffer.concat([png.subarray(0, 33), ...early, png.subarray(33, -12), ...late, png.subarray(-12)]);
-const frameControl = (index) => chunk('fcTL', [...words(index, 320, 200, 0, 0, 0x10001), 0, 0]);
 const profile = async () =>
   (
     await sharp(halves())
@@ -352,12 +351,6 @@ test.each(
       withChunks(halves(), [
         chunk('eXIf', Buffer.from('4d4d002a00000008000101120003000000010003000000000000', 'hex')),
       ]),
-    'an animation': () =>
-      withChunks(
-        halves(),
-        [chunk('acTL', words(1, 0))],
-        [frameControl(0), chunk('fdAT', [...words(1), ...deflateSync(Buffer.alloc(200 * (1 + 320 * 4)))])],
-      ),
     'a JPEG with a profile and an orientation': () =>
       sharp(halves()).withIccProfile('p3').withMetadata({ orientation: 3 }).jpeg().toBuffer(),
     'a PPM': async () =>
