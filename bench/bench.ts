@@ -14,6 +14,7 @@ import { frames, sizes, startup, threads } from './frames.ts';
 import { looks } from './looks.ts';
 import type { Row, Workload } from './measure.ts';
 import { poses } from './poses.ts';
+import { view } from './view.ts';
 import { casting, world } from './world.ts';
 
 const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
@@ -31,6 +32,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   poses,
   films,
   datasets,
+  view,
   episodes,
 };
 

@@ -25,7 +25,7 @@ const LAYERS = [
   ['node/scene-files'],
   ['node/pose-files'],
   ['node/sequence', 'node/compare'],
-  ['node/episodes'],
+  ['node/episodes', 'node/view'],
   ['cli', 'node/index.ts', 'node/worker.ts'],
   ['build'],
 ];

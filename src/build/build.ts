@@ -1,4 +1,4 @@
-// Builds dist/: the kernels, the bundles and their bytecode, the report's page, the types and the JSON Schema.
+// Builds dist/: the kernels, the bundles and their bytecode, the pages, the types and the JSON Schema.
 
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { sceneJsonSchema } from '../core/scene/schema/json-schema.ts';
@@ -8,13 +8,13 @@ import { buildCodecs } from './codecs.ts';
 import { buildDeclarations } from './declarations.ts';
 import { buildKernels } from './kernels.ts';
 import { buildNotices } from './notices.ts';
-import { buildReportPage } from './report-page.ts';
+import { buildPages } from './pages.ts';
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 buildKernels();
 buildNotices([...(await buildCodecs()), ...(await buildBundles())]);
 buildCodeCache();
-await buildReportPage();
+await buildPages();
 buildDeclarations();
 writeFileSync('dist/scene.schema.json', `${JSON.stringify(sceneJsonSchema(), null, 2)}\n`);

@@ -9,7 +9,9 @@ const RARE_LIBRARIES = [
   'cli-progress',
   'csv-parse',
 
+  'fflate',
   'gifenc',
+  'open',
 
   'tinyglobby',
 ];

@@ -5,7 +5,7 @@ import { LIMITS } from '../core/limits.ts';
 import type { Point } from '../core/poses/turn.ts';
 import type { LoadOptions } from '../core/scene/options.ts';
 import { type ImportOptions, importOptionsOf, TREATMENTS, type Treatment } from '../core/scene/options.ts';
-import { type Camera, FILTERS, type Filter, type Player } from '../core/scene/scene.ts';
+import { type Camera, FILTERS, type Filter, LENSES, type Lens, type Player } from '../core/scene/scene.ts';
 import { DECIMAL } from '../core/words.ts';
 
 export interface CameraFlags extends ImportOptions {
@@ -16,6 +16,7 @@ export interface CameraFlags extends ImportOptions {
   readonly lookAt?: LoadOptions['lookAt'];
   readonly fov?: number;
   readonly verticalFov?: number;
+  readonly lens?: Lens;
   readonly samples?: number;
   readonly filter?: Filter;
   readonly time?: number;
@@ -71,6 +72,7 @@ export function addCameraFlags(
       'vertical field of view, for pixels that are not square',
       parseDegrees,
     )
+    .addOption(new Option('--lens <name>', 'how the rays fan out').choices(LENSES))
     .option('--samples <n>', 'smooth edges with n by n rays a pixel', countUpTo(LIMITS.samples))
     .addOption(
       new Option('--filter <name>', 'smooth keeps distant textures from shimmering').choices(FILTERS),
@@ -80,6 +82,21 @@ export function addCameraFlags(
   return addImportFlags(command)
     .option('--seed <n>', 'picks the maze, and the textures that follow the seed', countUpTo(0xffff_ffff, 0))
     .option('--no-ceiling', 'take the ceilings away, to see a level from above');
+}
+
+export interface DoorFlags {
+  /** How far each stands open, by its cell: "4,2". */
+  readonly door?: Readonly<Record<string, number>>;
+}
+
+export function doorOption(): Option {
+  const expected = "a cell's column and row, and how far it is open from 0 to 1, such as 4,2,0.5";
+  return new Option('--door <x,y,open>', 'hold a door open, from 0 to 1; repeat it for more').argParser(
+    (text, earlier: DoorFlags['door']) => {
+      const [x, y, open] = parseNumbers(text, [3], expected);
+      return { ...earlier, [`${x},${y}`]: open };
+    },
+  );
 }
 
 export function addImportFlags(command: Command): Command {
@@ -112,9 +129,9 @@ function parseTreatments(text: string, earlier: ImportOptions['treat']): ImportO
 }
 
 export function loadOptions(flags: CameraFlags): LoadOptions {
-  const { shot, size, pitch, lookAt, fov, verticalFov, samples, filter, time, seed, ceiling } = flags;
+  const { shot, size, pitch, lookAt, fov, verticalFov, lens, samples, filter, time, seed, ceiling } = flags;
   const pose = pitch === undefined ? flags.pose : { ...flags.pose, pitch };
-  const camera = { ...size, fov, verticalFov, samples, filter };
+  const camera = { ...size, fov, verticalFov, lens, samples, filter };
   return { shot, pose, lookAt, camera, time, seed, ceiling, ...importOptionsOf(flags) };
 }
 

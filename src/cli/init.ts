@@ -35,5 +35,5 @@ async function init(folder: string): Promise<void> {
   ];
   await execute({ outputs, inputs: [] }, interruptibly);
   say(`wrote ${scene}${keepsSchema ? ', and kept' : ' and'} ${schema}`);
-  say('Give the scene to `gridcast render` to see it.');
+  say('Give the scene to `gridcast view` to walk through it, or to `gridcast render` for a picture.');
 }

@@ -10,6 +10,7 @@ import { probeAgainst, probePixel } from '../core/inspect/probe.ts';
 import { scaledSize } from '../core/render/layers.ts';
 import { type EyeOptions, importOptionsOf, type LoadOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
+import { withChanges } from '../core/scene/view/changes.ts';
 import { proposeState, resolveState } from '../core/scene/view/view.ts';
 import { dimensions } from '../core/words.ts';
 import { refuseTerminal, writeToStdout } from '../node/files/descriptor.ts';
@@ -19,7 +20,7 @@ import { toBitmap } from '../node/image/depth.ts';
 import { pngBytes } from '../node/image/png/write.ts';
 import { execute } from '../node/outputs/executor.ts';
 import type { Output } from '../node/outputs/plan.ts';
-import { type CameraFlags, loadOptions } from './flags.ts';
+import { type CameraFlags, type DoorFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { loadAndWarn, print, printJson, say } from './messages.ts';
 
@@ -27,7 +28,7 @@ export interface MapFlags extends CameraFlags, Pick<MapOptions, 'cell' | 'crop'>
   readonly output?: string;
 }
 
-export interface ProbeFlags extends MapFlags {
+export interface ProbeFlags extends MapFlags, DoorFlags {
   readonly json?: boolean;
   readonly against?: string;
 }
@@ -96,7 +97,7 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
     flags.size ??
     (image && { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) });
   const scene = await loadAndWarn(file, loadOptions({ ...flags, size }));
-  const state = resolveState(scene);
+  const state = withChanges(scene, resolveState(scene), { doors: flags.door });
   const { width, height } = scaledSize(state.camera, scale);
   if (image && (image.width !== width || image.height !== height)) {
     throw new GridcastError({

@@ -15,6 +15,7 @@ import { addProbe } from './probe.ts';
 import { addRender } from './render.ts';
 import { addTest } from './test.ts';
 import { addTurntable } from './turntable.ts';
+import { addView } from './view.ts';
 
 /** The build fills this in from package.json. */
 declare const PACKAGE_VERSION: string;
@@ -30,6 +31,7 @@ const program = new Command('gridcast')
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
 for (const add of [
   addRender,
+  addView,
   addTurntable,
   addAnimate,
   addEpisodes,

@@ -46,16 +46,31 @@ export function reportTrouble(error: unknown): void {
   else say(`gridcast failed unexpectedly: ${String(error).replace(/\s*\n\s*/g, ' ')}`);
 }
 
+/** A gridcast command for the user to paste into a shell. */
+export function commandLine(words: readonly string[]): string {
+  // npm puts gridcast on the path of its scripts, but not on that of the user's shell.
+  return [process.env.npm_command ? 'npx gridcast' : 'gridcast', ...words.map(shellWord)].join(' ');
+}
+
+function shellWord(word: string): string {
+  if (/^[\w./:+-][\w./:+=-]*$/.test(word)) return word;
+  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
 const said = new Set<string>();
 
 /** Loads a scene and says its warnings, once however often it is loaded. */
 export async function loadAndWarn(file: string, options: LoadOptions): Promise<Scene> {
   const { loadScene } = await import('../node/scene-files/load.ts');
   const scene = await loadScene(file, options);
+  warnOf(file, scene);
+  return scene;
+}
+
+export function warnOf(file: string, scene: Scene): void {
   for (const warning of scene.warnings ?? []) {
     const message = `${file}: ${warning}`;
     if (!said.has(message)) say(message);
     said.add(message);
   }
-  return scene;
 }

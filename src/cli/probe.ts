@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { addCameraFlags, parseNumbers, parseOutput, SCENE_HELP } from './flags.ts';
+import { addCameraFlags, doorOption, parseNumbers, parseOutput, SCENE_HELP } from './flags.ts';
 import type { ProbeFlags } from './inspection.ts';
 import { addMapFlags } from './map.ts';
 
@@ -23,6 +23,7 @@ export function addProbe(program: Command): void {
     .argument('<scene>', SCENE_HELP)
     .argument('<x,y>', "the pixel's column and row, from 0 at the top left", parsePixel)
     .option('--against <image>', "show the same pixel of a screenshot beside ours, at the screenshot's size")
+    .addOption(doorOption())
     .option('--json', 'print the explanation as JSON')
     .option('-o, --output <path>', 'also draw the ray on the map: a .png file or a folder', parseOutput);
   addCameraFlags(addMapFlags(command))

@@ -2,6 +2,7 @@ export const SCHEMA_NAME = 'scene.schema.json';
 
 export const STARTER_SCENE = `# yaml-language-server: $schema=${SCHEMA_NAME}
 #
+#   gridcast view scene.yaml                  walks through it in a browser, and follows every save
 #   gridcast render scene.yaml --watch        writes scene.png, and again on every save
 #   gridcast turntable scene.yaml -o frames   writes one full turn
 

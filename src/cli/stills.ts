@@ -10,11 +10,11 @@ import { checkPlan, type Output } from '../node/outputs/plan.ts';
 import { SceneError } from '../node/scene-files/load.ts';
 import { datasetFlagIn } from '../node/sequence/datasets/plan.ts';
 import { outputsOf, planStill, type Still, type StillOptions, stillWriter } from '../node/sequence/still.ts';
-import { type CameraFlags, loadOptions } from './flags.ts';
+import { type CameraFlags, type DoorFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { loadAndWarn, reportTrouble, say } from './messages.ts';
 
-export interface RenderFlags extends Omit<CameraFlags, 'shot'>, StillOptions {
+export interface RenderFlags extends Omit<CameraFlags, 'shot'>, StillOptions, DoorFlags {
   readonly shot?: readonly string[];
   readonly allShots?: boolean;
   readonly output?: string;
@@ -116,7 +116,13 @@ async function load(request: Request, flags: RenderFlags, told: Set<string>): Pr
   try {
     const scene = await loadAndWarn(request.sceneFile, loadOptions({ ...flags, shot: request.shot }));
     request.inputs = scene.inputs;
-    return planStill(scene, request.picture, flags.scale, { ...flags, loadedWith: flags });
+    return planStill(
+      scene,
+      request.picture,
+      flags.scale,
+      { ...flags, loadedWith: flags },
+      { doors: flags.door },
+    );
   } catch (error) {
     if (error instanceof SceneError) request.inputs = [resolve(request.sceneFile), ...error.inputs];
     if (!told.has(String(error))) reportTrouble(error);

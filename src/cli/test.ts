@@ -4,6 +4,7 @@ import { GridcastError } from '../core/errors.ts';
 import type { ImportOptions } from '../core/scene/options.ts';
 import { DECIMAL, printable } from '../core/words.ts';
 import { addImportFlags, addReportFlags, parseOutput, type ReportFlags } from './flags.ts';
+import { commandLine } from './messages.ts';
 
 interface TestFlags extends ReportFlags, ImportOptions {
   readonly snapshots?: string;
@@ -74,11 +75,5 @@ function acceptCommand(): string {
     return !isReportFile && !/^--(json|report|junit|markdown)(=|$)/.test(word);
   });
   const words = [...flags, '--update', ...typed.slice(end)];
-  // npm puts gridcast on the path of its scripts, but not on that of the user's shell.
-  return [process.env.npm_command ? 'npx gridcast' : 'gridcast', ...words.map(shellWord)].join(' ');
-}
-
-function shellWord(word: string): string {
-  if (/^[\w./:+-][\w./:+=-]*$/.test(word)) return word;
-  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+  return commandLine(words);
 }

@@ -6,21 +6,27 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { reportTrouble, say } from './messages.ts';
 
 const POLL_MS = 40;
+/** An eager watch waits this long, and a millisecond more for each file, up to the usual time. */
+const EAGER_POLL_MS = 6;
 
 interface Watched {
   /** A run may change these. */
   readonly inputs: readonly string[];
 }
 
-/** Runs all items, and from then on those whose inputs change. */
+/**
+ * Runs all items, and from then on those whose inputs change. An eager watch is silent and quicker, and so more likely
+ * to read a slow save twice. That suits work that writes no file.
+ */
 export async function watch<Item extends Watched>(
   items: readonly Item[],
   run: (changed: readonly Item[]) => Promise<void>,
+  { isEager = false } = {},
 ): Promise<never> {
   for (let due = items, known = await look(items); ; ) {
     const started = Date.now();
     await run(due).catch(reportTrouble);
-    say('watching for changes; Ctrl-C stops');
+    if (!isEager) say('watching for changes; Ctrl-C stops');
 
     // A file that this run was the first to name may have changed since it was read.
     const before = known;
@@ -29,7 +35,8 @@ export async function watch<Item extends Watched>(
       known.set(file, before.get(file) ?? (version.changedAt < started ? version : UNKNOWN));
     }
 
-    const latest = await settledChange(items, known);
+    const pause = isEager ? Math.min(EAGER_POLL_MS + known.size, POLL_MS) : POLL_MS;
+    const latest = await settledChange(items, known, pause);
     due = items.filter(({ inputs }) => inputs.some((file) => latest.get(file)?.key !== known.get(file)?.key));
     known = latest;
   }
@@ -66,9 +73,9 @@ function same(a: Versions, b: Versions): boolean {
 }
 
 /** Waits until the files differ from `known` and hold still, so that a save in progress is not read. */
-async function settledChange(items: readonly Watched[], known: Versions): Promise<Versions> {
+async function settledChange(items: readonly Watched[], known: Versions, pause: number): Promise<Versions> {
   for (let previous = known; ; ) {
-    await sleep(POLL_MS);
+    await sleep(pause);
     const latest = await look(items);
     if (!same(latest, known) && same(latest, previous)) return latest;
     previous = latest;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOM, sandbox } from './sandbox.ts';
 
-const COMMANDS = 'render turntable animate episodes diff test map probe check import init'.split(' ');
+const COMMANDS = 'render view turntable animate episodes diff test map probe check import init'.split(' ');
 
 test('--help lists every command, and has an example', () => {
   const { status, stdout } = sandbox().run('--help');

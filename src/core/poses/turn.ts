@@ -19,7 +19,7 @@ export interface Turn {
 
 export function turnState({ start, count, centre, fps }: Turn, index: number): FrameState {
   const pose = turnAbout(centre ?? start.pose, start.pose, (360 * index) / count);
-  return { camera: start.camera, pose, time: (start.time ?? 0) + (fps ? index / fps : 0) };
+  return { ...start, pose, time: (start.time ?? 0) + (fps ? index / fps : 0) };
 }
 
 export function turnAbout(centre: Point, pose: Pose, degrees: number): Pose {

@@ -8,6 +8,7 @@ import { LIMITS } from '../../core/limits.ts';
 import { refuseBadPoses } from '../../core/poses/source.ts';
 import { scaledSize } from '../../core/render/layers.ts';
 import type { Player, Scene } from '../../core/scene/scene.ts';
+import { type Changes, withChanges } from '../../core/scene/view/changes.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { writeToStdout } from '../files/descriptor.ts';
 import { namesFolder } from '../files/folder.ts';
@@ -41,6 +42,7 @@ export function planStill(
   picture: Output | undefined,
   scale: number,
   options: StillOptions,
+  changes: Changes = {},
 ): Still {
   const { flow, nextPose, stereo, coco } = options;
   if (nextPose && flow === undefined)
@@ -49,12 +51,16 @@ export function planStill(
       remedy: 'Add --flow, or leave it out.',
     });
   scaledSize(scene.camera, scale);
-  const poses = { kind: 'turn', start: resolveState(scene), count: 1 } as const;
+  const poses = { kind: 'turn', start: withChanges(scene, resolveState(scene), changes), count: 1 } as const;
   if (stereo) refuseBadPoses(scene, poses, [0], stereo);
   const after =
     flow === undefined
       ? undefined
-      : resolveState(scene, { pose: nextPose, time: (scene.time ?? 0) + FRAME_SECONDS });
+      : withChanges(
+          scene,
+          resolveState(scene, { pose: nextPose, time: (scene.time ?? 0) + FRAME_SECONDS }),
+          changes,
+        );
   const frames: Frames = { scene, poses, scale, part: { first: 0, count: 1 }, after };
   const layers = planLayers(frames, picture?.file, options).map((planned): StillFile => {
     const { layer, baseline } = planned;

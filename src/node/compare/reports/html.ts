@@ -15,7 +15,7 @@ import {
 } from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
 import { coverageBadge, coverageSection } from './coverage.ts';
-import { escaped } from './markup.ts';
+import { escaped, hashSource } from './markup.ts';
 import { chooseExhibits, type Exhibit, pictureBlocks } from './pictures.ts';
 
 export function* htmlReport(run: Run): Generator<string> {
@@ -69,12 +69,6 @@ function head(run: Run, style: string, script: string): string {
 </head>
 <body>
 `;
-}
-
-function hashSource(text: string): string {
-  // Loaded here, since it is slow to load and few runs write a page.
-  const { createHash } = process.getBuiltinModule('node:crypto');
-  return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 }
 
 function header(run: Run, failed: boolean): string {

@@ -1,0 +1,71 @@
+// What the command hands to the page. It is a loaded scene and not a file, so the page needs no importer or decoder.
+
+import type { Fault } from '../../core/errors.ts';
+import type { FrameState, Scene } from '../../core/scene/scene.ts';
+
+export interface Contents {
+  /** The scene file's name, without its folder. */
+  readonly name: string;
+  readonly scene: Scene;
+  /** The view that the flags asked for. */
+  readonly start: FrameState;
+  readonly scale: number;
+  /** How a copied command begins, quoted for the shell: `gridcast render crypt.yaml --seed 3`. */
+  readonly command: string;
+  /** The flags that took the place of the file's own view. A copied command must give each, whatever its value. */
+  readonly givenFlags: readonly string[];
+  readonly lines: SourceLines;
+}
+
+/** A line of a file, or the part of a long one that starts after `skipped` characters. */
+export interface Excerpt {
+  readonly file: string;
+  readonly line: number;
+  readonly skipped: number;
+  readonly text: string;
+}
+
+/** An index into the excerpts, and a column from 1. Column 0 stands for no place. */
+export type Mark = readonly [excerpt: number, column: number];
+
+/** Where the parts of a scene were written. */
+export interface SourceLines {
+  readonly excerpts: readonly Excerpt[];
+  /** By their names in messages, such as `tiles["#"]` and `sprites[2]`. */
+  readonly entries: ReadonlyMap<string, Mark>;
+  /** As in `floor #`: the surfaces that a tile leaves to the scene's own key. */
+  readonly inherited: readonly string[];
+  /** A mark for each cell, or in a large map for each row. */
+  readonly cells: Uint32Array;
+  readonly isByRow: boolean;
+  /** For each sprite that a tile or a thing placed: an index into `spriteEntries`, and its cell's index or else -1. */
+  readonly sprites: Int32Array;
+  readonly spriteEntries: readonly (readonly string[])[];
+}
+
+/** Contents travel as blobs of bytes, each named by its hash. The first is this, as JSON, and it names the others. */
+export interface Manifest {
+  readonly blobs: readonly string[];
+  readonly contents: unknown;
+}
+
+/** What stands in that JSON for a value that JSON lacks. */
+export type Packed =
+  | { readonly $: 'map'; readonly entries: [unknown, unknown][] }
+  | { readonly $: 'number'; readonly text: string }
+  | { readonly $: 'color'; readonly bytes: number[] }
+  | { readonly $: 'bitmap'; readonly blob: string; readonly width: number; readonly height: number }
+  | { readonly $: 'array'; readonly blob: string; readonly type: keyof typeof ARRAY_TYPES };
+
+export const ARRAY_TYPES = { Uint8Array, Uint16Array, Uint32Array, Int32Array };
+
+/** The server sends one when a page connects, and one after each save. */
+export interface Update {
+  /** The blob that holds the manifest of the last good scene. */
+  readonly manifest: string;
+  /** Of the files as they are now. */
+  readonly faults: readonly Fault[];
+}
+
+/** In an exported page, each byte of a blob is stored as its difference from the byte one texel before. */
+export const TEXEL_BYTES = 4;

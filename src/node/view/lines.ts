@@ -1,0 +1,126 @@
+// Finds the line of everything that a click may ask about, beforehand, since an exported page has nobody to ask.
+
+import type { Place } from '../../core/errors.ts';
+import type { Origins } from '../../core/scene/assemble.ts';
+import { Placer } from '../../core/scene/fittings/placing.ts';
+import { pathName } from '../../core/scene/report.ts';
+import type { Scene } from '../../core/scene/scene.ts';
+import type { Path, Spot } from '../../core/scene/source.ts';
+import type { Excerpt, Mark, SourceLines } from './contents.ts';
+
+/** A larger map gets a mark for each row, so that a save stays quick. */
+const MOST_MARKED_CELLS = 128 * 128;
+const MOST_MARKED_SPRITES = 20_000;
+const LONGEST_EXCERPT = 240;
+const NOWHERE: Mark = [0, 0];
+/** No scene has this key. A spot that was never written gets its parent's place, which this one finds. */
+const UNWRITTEN = '\0';
+
+/** How much the page may know of the author's files. */
+export interface Disclosure {
+  /** What to show of a name that may be a path. */
+  name(name: string): string;
+  showsLine(text: string): boolean;
+}
+
+export function sourceLinesOf(scene: Scene, origins: Origins, disclosure: Disclosure): SourceLines {
+  const { source } = origins;
+  const { sprites, spritePaths } = originsOfSprites(scene, origins);
+  const paths = [...new Map(entryPaths(scene, spritePaths).map((path) => [pathName(path), path])).values()];
+  const isByRow = scene.grid.cells.length > MOST_MARKED_CELLS;
+  const spots: Spot[] = [
+    ...paths.map((path): Spot => ({ path, at: 'key' })),
+    ...paths.map((path) => ({ path: [...path.slice(0, -1), UNWRITTEN] })),
+    ...cellSpots(scene, origins, isByRow),
+  ];
+  const places = source.locate?.(spots) ?? [];
+  const { excerpts, markOf } = excerpter(source.file ?? '', disclosure);
+
+  const entries = new Map<string, Mark>();
+  for (const [index, path] of paths.entries()) {
+    const [place, parent] = [places[index], places[paths.length + index]];
+    const isParents = place?.line === parent?.line && place?.column === parent?.column;
+    // A file's first key shares its place with the whole file.
+    if (!place || (isParents && !place.text.startsWith(`${path[0]}:`, place.column - 1))) continue;
+    if (isParents && path.length > 1) continue;
+    const shown = path[0] === 'textures' ? ['textures', disclosure.name(String(path[1]))] : path;
+    entries.set(pathName(shown), markOf(place));
+  }
+  const cells = Uint32Array.from(Array.from(places.slice(2 * paths.length), markOf).flat());
+  const spriteEntries = spritePaths.map((group) => group.map(pathName));
+  const { tiles: written } = source.data as { tiles?: Record<string, Record<string, unknown> | undefined> };
+  const inherited = scene.tiles.flatMap(({ symbol }) =>
+    ['floor', 'ceiling']
+      .filter((key) => written?.[symbol]?.[key] === undefined)
+      .map((key) => `${key} ${symbol}`),
+  );
+  return { excerpts, entries, inherited, cells, isByRow, sprites, spriteEntries };
+}
+
+function entryPaths(scene: Scene, spritePaths: readonly Path[][]): Path[] {
+  const { tiles, textures, sprites = [], firstListedSprite = sprites.length } = scene;
+  const listed = Math.min(sprites.length - firstListedSprite, MOST_MARKED_SPRITES);
+  return [
+    ...['floor', 'ceiling', 'sky', 'background'].map((key) => [key]),
+    ...tiles.slice(1).map(({ symbol }) => ['tiles', symbol]),
+    ...textures.map(({ name }) => ['textures', name]),
+    ...spritePaths.flat(),
+    ...Array.from({ length: listed }, (_, index) => ['sprites', index]),
+  ];
+}
+
+/** Sprites that were written in the same places share one list of those. */
+function originsOfSprites(
+  { grid }: Scene,
+  { tiling }: Origins,
+): { sprites: Int32Array; spritePaths: Path[][] } {
+  const numbers: number[] = [];
+  const spritePaths: Path[][] = [];
+  const known = new Map<string, number>();
+  new Placer('sprite', grid, tiling).visit(({ path }, _x, _y, thing, cell = -1) => {
+    const paths = thing ? [path, thing.path] : [path];
+    const key = paths.join('\n');
+    if (!known.has(key)) known.set(key, spritePaths.push(paths) - 1);
+    numbers.push(known.get(key) as number, cell);
+  });
+  return { sprites: Int32Array.from(numbers), spritePaths };
+}
+
+function cellSpots({ grid, tiles }: Scene, { map }: Origins, isByRow: boolean): Spot[] {
+  const { width, height, cells } = grid;
+  const spotOf = (i: number, j: number): Spot => {
+    const { symbol, title } = tiles[cells[j * width + i]];
+    // An importer that makes up the symbols knows where each came from, and has no rows.
+    if (title !== undefined) return { path: ['tiles', symbol] };
+    return 'spotOf' in map ? map.spotOf(i, j) : { path: ['map'], at: 'key' };
+  };
+  if (!isByRow) return Array.from(cells, (_, cell) => spotOf(cell % width, Math.floor(cell / width)));
+  // Void may not have been written at all.
+  const firstIn = (j: number): number => cells.subarray(j * width, (j + 1) * width).findIndex(Boolean);
+  return Array.from({ length: height }, (_, j) => spotOf(Math.max(0, firstIn(j)), j));
+}
+
+/** Keeps each line once, and of a long one only the stretches that are marked. */
+function excerpter(
+  sceneFile: string,
+  disclosure: Disclosure,
+): { excerpts: Excerpt[]; markOf(place: Place | undefined): Mark } {
+  const excerpts: Excerpt[] = [];
+  const indices = new Map<string, number>();
+  const shownLines = new Map<string, boolean>();
+  function markOf(place: Place | undefined): Mark {
+    if (!place) return NOWHERE;
+    const { file = sceneFile, line, column, text } = place;
+    const step = LONGEST_EXCERPT / 2;
+    const skipped = text.length > LONGEST_EXCERPT ? Math.floor((column - 1) / step) * step : 0;
+    const lineKey = `${line} ${file}`;
+    const key = `${skipped} ${lineKey}`;
+    if (!shownLines.has(lineKey)) shownLines.set(lineKey, disclosure.showsLine(text));
+    if (!indices.has(key)) {
+      const shown = shownLines.get(lineKey) ? text.slice(skipped, skipped + LONGEST_EXCERPT) : '';
+      indices.set(key, excerpts.push({ file: disclosure.name(file), line, skipped, text: shown }) - 1);
+    }
+    return [indices.get(key) as number, column];
+  }
+  return { excerpts, markOf };
+}

@@ -1,0 +1,125 @@
+// The view as a command, as lines for the scene file, and as a PNG. The user's files are never written.
+
+import { encodePng } from '../../../core/index.ts';
+import { drawColors } from '../../../core/render/layers.ts';
+import { given } from '../../../core/scene/entries.ts';
+import type { Player } from '../../../core/scene/scene.ts';
+import { element, elements, make, onKey } from './dom.ts';
+import { playerOf, settingsOf } from './settings.ts';
+import type { Viewer } from './viewer.ts';
+
+/** `lacks` is what the text cannot say of the view. */
+type Snippet = (viewer: Viewer) => { readonly text: string; readonly lacks?: string };
+
+/** In the language of the scene's file. Keys and words are the page's own, so none needs quotes in YAML. */
+function syntaxOf({ contents }: Viewer): {
+  entry(key: string, value: unknown): string;
+  inline(value: unknown): string;
+  isJson: boolean;
+} {
+  const isJson = /\.jsonc?$/i.test(contents.name);
+  const word = (value: unknown): string => (isJson ? JSON.stringify(value) : String(value));
+  const entry = (key: string, value: unknown): string => `${word(key)}: ${inline(value)}`;
+  function inline(value: unknown): string {
+    if (typeof value !== 'object' || value === null) return word(value);
+    const entries = Object.entries(given(value)).map(([key, part]) => entry(key, part));
+    return `{ ${entries.join(', ')} }`;
+  }
+  return { entry, inline, isJson };
+}
+
+function flagsOf({ scene, state, contents }: Viewer): Map<string, string> {
+  return new Map(settingsOf(scene, state, contents.givenFlags));
+}
+
+function written({ x, y, z, angle, pitch }: Player, saysPitch: boolean): object {
+  return { x, y, z, angle, pitch: saysPitch ? pitch : undefined };
+}
+
+const SNIPPETS: Readonly<Record<string, Snippet>> = {
+  command({ scene, state, contents }) {
+    const flags = settingsOf(scene, state, contents.givenFlags).map(([name, value]) => `--${name} ${value}`);
+    return { text: [contents.command, ...flags].join(' ') };
+  },
+
+  player(viewer) {
+    const player = playerOf(viewer.scene, viewer.state);
+    return { text: syntaxOf(viewer).entry('player', written(player, player.pitch !== 0)) };
+  },
+
+  shot(viewer) {
+    const { scene, state } = viewer;
+    const flags = flagsOf(viewer);
+    const ifFlagged = <Value>(flag: string, value: Value): Value | undefined =>
+      flags.has(flag) ? value : undefined;
+    const { width, height, fov, verticalFov, lens, samples = 1, filter = 'nearest' } = state.camera;
+    const camera = given({
+      ...ifFlagged('size', { width, height }),
+      fov: ifFlagged('fov', fov),
+      verticalFov: ifFlagged('vertical-fov', verticalFov),
+      lens: ifFlagged('lens', lens),
+      samples: ifFlagged('samples', samples),
+      filter: ifFlagged('filter', filter),
+    });
+    const shot = {
+      player: written(playerOf(scene, state), flags.has('pitch')),
+      camera: Object.keys(camera).length > 0 ? camera : undefined,
+      time: ifFlagged('time', state.time ?? 0),
+    };
+    let number = 1;
+    while (scene.shots?.has(`view-${number}`)) number++;
+    const { entry, isJson } = syntaxOf(viewer);
+    const line = entry(`view-${number}`, shot);
+    const withHeading = isJson ? `"shots": { ${line} }` : `shots:\n  ${line}`;
+    const lacks = flags.has('door')
+      ? 'A shot cannot hold a door open: it shows doors as they are at its time.'
+      : undefined;
+    return { text: scene.shots ? `  ${line}` : withHeading, lacks };
+  },
+
+  path(viewer) {
+    const { inline, entry, isJson } = syntaxOf(viewer);
+    const [smooth, keys] = [entry('smooth', viewer.isSmooth), viewer.keys.map(inline)];
+    const text = isJson
+      ? `"path": {\n  ${smooth},\n  "keys": [\n    ${keys.join(',\n    ')}\n  ]\n}`
+      : `path:\n  ${smooth}\n  keys:\n    - ${keys.join('\n    - ')}`;
+    return { text };
+  },
+};
+
+export function addCopying(viewer: Viewer): void {
+  const box = element('#snippet');
+  let shown = 'command';
+  const show = (): void => {
+    if (shown === 'path' && !viewer.draft) shown = 'command';
+    box.textContent = SNIPPETS[shown](viewer).text;
+  };
+  viewer.on(['rest', 'keys'], show);
+
+  async function copy(kind: string): Promise<void> {
+    viewer.settle();
+    shown = kind;
+    show();
+    const { text, lacks = '' } = SNIPPETS[kind](viewer);
+    try {
+      await navigator.clipboard.writeText(text);
+      viewer.tell(`Copied the ${kind}. ${lacks}`);
+    } catch {
+      getSelection()?.selectAllChildren(box);
+      viewer.tell(
+        `The browser keeps its clipboard to itself. The ${kind} is selected, for you to copy. ${lacks}`,
+      );
+    }
+  }
+  for (const button of elements<HTMLButtonElement>('.copy')) button.onclick = () => copy(button.value);
+  onKey('KeyC', () => copy('command'));
+
+  element('#save').onclick = () => {
+    viewer.settle();
+    const { scene, state, contents } = viewer;
+    const png = encodePng(drawColors(scene, state, { scale: contents.scale })) as Uint8Array<ArrayBuffer>;
+    const href = URL.createObjectURL(new Blob([png], { type: 'image/png' }));
+    make('a', { href, download: `${contents.name.replace(/\.\w+$/, '')}-view.png` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+}

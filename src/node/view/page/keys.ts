@@ -1,0 +1,113 @@
+// Keys that are dropped along the way, which make a path.
+
+import { LIMITS } from '../../../core/limits.ts';
+import { length, shortTurn } from '../../../core/math/trig.ts';
+import { followPath } from '../../../core/poses/path.ts';
+import { pathFaults } from '../../../core/poses/path-check.ts';
+import type { PathKey } from '../../../core/scene/scene.ts';
+import { resolveState } from '../../../core/scene/view/view.ts';
+import { rounded } from '../../../core/words.ts';
+import { element, make, onKey } from './dom.ts';
+import type { Timeline } from './timeline.ts';
+import type { Viewer } from './viewer.ts';
+
+/** Tiles and degrees a second, by which a key is timed unless the slider is past the one before. */
+const [PACE, TURN_PACE] = [1.5, 60];
+
+type FullKey = Required<Omit<PathKey, 'turn' | 'fov'>>;
+
+export function addKeys(viewer: Viewer, timeline: Timeline): void {
+  function setKeys(keys: readonly PathKey[]): void {
+    viewer.keys = keys.toSorted((a, b) => a.time - b.time);
+    viewer.emit('keys');
+  }
+
+  function drop(): void {
+    viewer.settle();
+    const { scene, keys, state } = viewer;
+    const { pose, camera, time: shown = 0 } = state;
+    const last = keys.at(-1) as FullKey | undefined;
+    let time = shown;
+    if (last && shown < last.time + LIMITS.pathKeyGap) {
+      const distance = length(length(pose.x - last.x, pose.y - last.y), pose.z - last.z);
+      const seconds = Math.max(0.5, distance / PACE, Math.abs(shortTurn(last.angle, pose.angle)) / TURN_PACE);
+      time = Number(rounded(last.time + seconds, 1));
+    }
+    const hasFov = camera.fov !== scene.camera.fov || keys.some(({ fov }) => fov !== undefined);
+    setKeys([...keys, { time, ...pose, ...(hasFov && { fov: camera.fov }) }]);
+    // So that the slider can be moved on for the next key, and leave the eye where it is.
+    timeline.follow('nothing');
+    viewer.tell(`Dropped key ${keys.length} at ${time} s.`);
+  }
+
+  function rowOf(key: PathKey, index: number): HTMLElement {
+    const { x, y, z, angle, pitch } = key as FullKey;
+    const others = viewer.keys.filter((other) => other !== key);
+    const input = make('input', {
+      type: 'number',
+      step: 'any',
+      value: String(key.time),
+      ariaLabel: `Time of key ${index}`,
+    });
+    input.onchange = () => {
+      const time = input.valueAsNumber;
+      const isFree = others.every((other) => Math.abs(other.time - time) >= LIMITS.pathKeyGap);
+      if (isFree && Math.abs(time) <= LIMITS.seconds) return setKeys([...others, { ...key, time }]);
+      input.value = String(key.time);
+      viewer.tell('Each key needs a time of its own, in seconds.');
+    };
+    const visit = (): void => {
+      timeline.pause();
+      const pose = { x, y, z, angle, pitch };
+      viewer.jump({ state: { camera: viewer.state.camera, pose, time: key.time } });
+    };
+    const remove = (): void => {
+      setKeys(others);
+      element('#drop').focus();
+    };
+    return make(
+      'li',
+      {},
+      make(
+        'button',
+        { onclick: visit },
+        make('b', {}, String(index)),
+        ` ${rounded(x, 1)}, ${rounded(y, 1)}, ${rounded(angle, 0)}°`,
+      ),
+      make('label', {}, input, ' s'),
+      make('button', { ariaLabel: `Remove key ${index}`, onclick: remove }, '×'),
+    );
+  }
+
+  /** What `gridcast check` would say of the path. */
+  function warning(): string {
+    const { scene, draft } = viewer;
+    if (!draft) return '';
+    const withDraft = { ...scene, path: draft };
+    const [fault] = pathFaults(withDraft, followPath(withDraft, resolveState(scene), { fps: 1, frames: 1 }));
+    return fault ? `The path is blocked ${fault.cause.split(':')[0]}. Drop a key on the way round.` : '';
+  }
+
+  const smooth = element<HTMLInputElement>('#smooth');
+  viewer.on(['keys', 'level'], () => {
+    element('#keys').replaceChildren(...viewer.keys.map(rowOf));
+    element('#path-warning').textContent = warning();
+    element('#path-tools').hidden = !viewer.draft;
+    element('#keys-hint').hidden = viewer.draft !== undefined;
+    smooth.checked = viewer.isSmooth;
+  });
+  smooth.onchange = () => {
+    viewer.isSmooth = smooth.checked;
+    viewer.emit('keys');
+  };
+  element('#drop').onclick = drop;
+  onKey('KeyK', drop);
+  element('#play-keys').onclick = () => {
+    timeline.follow('keys');
+    timeline.play(viewer.keys[0].time);
+  };
+  element('#clear-keys').onclick = () => {
+    setKeys([]);
+    element('#drop').focus();
+  };
+}

@@ -1,0 +1,124 @@
+// Gets the level: from within an exported page, or from the server, again after each save.
+
+import type { Fault } from '../../../core/errors.ts';
+import type { Bitmap } from '../../../core/image/bitmap.ts';
+import {
+  ARRAY_TYPES,
+  type Contents,
+  type Manifest,
+  type Packed,
+  TEXEL_BYTES,
+  type Update,
+} from '../contents.ts';
+
+export interface Receiver {
+  /** `contents` are absent where they have not changed. */
+  take(contents: Contents | undefined, faults: readonly Fault[]): void;
+  setLink(link: 'live' | 'lost' | 'file'): void;
+}
+
+type ReadBlob = (name: string) => Promise<ArrayBuffer>;
+
+/** As many as a browser makes to one server at once. */
+const REQUESTS = 6;
+
+/** Those of the latest level. The renderer stores a bitmap's texels once, so one that stays must be the same object. */
+let blobs = new Map<string, ArrayBuffer>();
+let bitmaps = new Map<string, Bitmap>();
+
+export async function receive(receiver: Receiver): Promise<void> {
+  const manifest = document.getElementById('level')?.dataset.manifest;
+  if (manifest === undefined) return follow(receiver);
+  receiver.setLink('file');
+  receiver.take(await unpack(manifest, readEmbedded), []);
+}
+
+function follow(receiver: Receiver): void {
+  let shown: string | undefined;
+  let latest: Update;
+  let queue = Promise.resolve();
+  async function apply(update: Update): Promise<void> {
+    if (update !== latest) return;
+    const contents = update.manifest === shown ? undefined : await unpack(update.manifest, readServed);
+    shown = update.manifest;
+    receiver.take(contents, update.faults);
+    receiver.setLink('live');
+  }
+  let updates: EventSource | undefined;
+  function connect(): void {
+    updates?.close();
+    // A hidden tab gives up its connection, or a few of them would leave none for the tab in use.
+    if (document.hidden && shown) return;
+    updates = new EventSource('/updates');
+    updates.onerror = () => receiver.setLink('lost');
+    updates.onmessage = ({ data }) => {
+      const update: Update = JSON.parse(data);
+      latest = update;
+      // A blob goes missing when the next save overtakes this one, whose update then follows.
+      queue = queue.then(() => apply(update)).catch(() => receiver.setLink('lost'));
+    };
+  }
+  document.addEventListener('visibilitychange', connect);
+  connect();
+}
+
+async function readServed(name: string): Promise<ArrayBuffer> {
+  const response = await fetch(`/blobs/${name}`);
+  if (!response.ok) throw new Error(`the server has no blob ${name}`);
+  return response.arrayBuffer();
+}
+
+async function readEmbedded(name: string): Promise<ArrayBuffer> {
+  const text = atob(document.getElementById(`blob-${name}`)?.textContent ?? '');
+  const deflated = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) deflated[at] = text.charCodeAt(at);
+  const stream = new Blob([deflated]).stream().pipeThrough(new DecompressionStream('deflate'));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  for (let at = TEXEL_BYTES; at < bytes.length; at++) bytes[at] += bytes[at - TEXEL_BYTES];
+  return bytes.buffer;
+}
+
+async function unpack(name: string, read: ReadBlob): Promise<Contents> {
+  const manifest: Manifest = JSON.parse(new TextDecoder().decode(await read(name)));
+  const fresh = new Map<string, ArrayBuffer>();
+  const wanted = manifest.blobs.values();
+  await Promise.all(
+    Array.from({ length: REQUESTS }, async () => {
+      for (const blob of wanted) fresh.set(blob, blobs.get(blob) ?? (await read(blob)));
+    }),
+  );
+  const earlier = bitmaps;
+  [blobs, bitmaps] = [fresh, new Map()];
+  return revive(manifest.contents, earlier) as Contents;
+}
+
+/** Puts back, in place, what JSON could not hold. */
+function revive(value: unknown, earlier: ReadonlyMap<string, Bitmap>): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  const parts = value as Record<string, unknown>;
+  for (const key in parts) if (typeof parts[key] === 'object') parts[key] = revive(parts[key], earlier);
+  const packed = value as Packed;
+  switch (packed.$) {
+    case 'map':
+      return new Map(packed.entries);
+    case 'number':
+      return Number(packed.text);
+    case 'array':
+      return new ARRAY_TYPES[packed.type](blobs.get(packed.blob) as ArrayBuffer);
+    case 'color':
+    case 'bitmap': {
+      const key = JSON.stringify(packed);
+      const bitmap = bitmaps.get(key) ?? earlier.get(key) ?? bitmapOf(packed);
+      bitmaps.set(key, bitmap);
+      return bitmap;
+    }
+    default:
+      return value;
+  }
+}
+
+function bitmapOf(packed: Extract<Packed, { $: 'color' | 'bitmap' }>): Bitmap {
+  if (packed.$ === 'color') return { width: 1, height: 1, data: Uint8Array.from(packed.bytes) };
+  const { width, height, blob } = packed;
+  return { width, height, data: new Uint8Array(blobs.get(blob) as ArrayBuffer) };
+}

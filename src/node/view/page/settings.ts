@@ -1,0 +1,122 @@
+// A view as `render`'s flags. The address and the copied command both hold these, and the picture at rest is drawn from
+// them, so the three cannot disagree.
+
+import { GridcastError } from '../../../core/errors.ts';
+import { given } from '../../../core/scene/entries.ts';
+import { quote } from '../../../core/scene/report.ts';
+import type { Camera, FrameState, Player, Scene } from '../../../core/scene/scene.ts';
+import { withChanges } from '../../../core/scene/view/changes.ts';
+import { eyeHeight, eyeProblem } from '../../../core/scene/view/eye.ts';
+import { proposeState } from '../../../core/scene/view/view.ts';
+import { DECIMAL, rounded } from '../../../core/words.ts';
+
+/** Each flag's name, without its dashes, and its value. */
+export type Settings = readonly (readonly [name: string, value: string])[];
+
+const ROUNDING = 1e-9;
+
+/** Without `z` where that would be understood. */
+export function playerOf(scene: Scene, { pose }: FrameState): Player {
+  const { z, ...grounded } = pose;
+  const isImplied =
+    scene.player.z === undefined &&
+    Math.abs(z - eyeHeight(scene, grounded)) < ROUNDING &&
+    !eyeProblem(scene, grounded);
+  return isImplied ? grounded : pose;
+}
+
+/** The pose, whatever else differs from the scene's own view, and the flags in `always`. */
+export function settingsOf(scene: Scene, state: FrameState, always: readonly string[] = []): Settings {
+  const valuesOf = (
+    camera: Camera,
+    pitch: number,
+    time = 0,
+  ): Record<string, string | number | undefined> => ({
+    pitch,
+    size: `${camera.width}x${camera.height}`,
+    fov: camera.fov,
+    'vertical-fov': camera.verticalFov,
+    lens: camera.lens,
+    samples: camera.samples ?? 1,
+    filter: camera.filter ?? 'nearest',
+    time,
+  });
+  const own = valuesOf(scene.camera, scene.player.pitch, scene.time);
+  const { x, y, z, angle, pitch } = playerOf(scene, state);
+  const { width } = scene.grid;
+  return [
+    ['pose', [x, y, angle, z ?? []].flat().join()],
+    ...Object.entries(given(valuesOf(state.camera, pitch, state.time)))
+      .filter(([name, value]) => value !== own[name] || always.includes(name))
+      .map(([name, value]) => [name, String(value)] as const),
+    ...Array.from(
+      state.doors ?? [],
+      ([cell, open]) => ['door', [cell % width, Math.floor(cell / width), open].join()] as const,
+    ),
+  ];
+}
+
+/** A state, and why `render` would not let the eye be there, if it would not. */
+export type Proposal = ReturnType<typeof proposeState>;
+
+/** Any other fault in the settings is thrown. */
+export function proposalOf(scene: Scene, settings: Settings): Proposal {
+  const texts = new Map(settings);
+  const numbers = (name: string, ...counts: number[]): (number | undefined)[] =>
+    texts.has(name) ? parseNumbers(name, texts.get(name) as string, counts) : [];
+  const [x, y, angle, z] = numbers('pose', 2, 3, 4);
+  const [width, height] = numbers('size', 2);
+  const [pitch, fov, verticalFov, samples, time] = ['pitch', 'fov', 'vertical-fov', 'samples', 'time'].map(
+    (name) => numbers(name, 1)[0],
+  );
+  const camera = {
+    width,
+    height,
+    fov,
+    verticalFov,
+    samples,
+    lens: texts.get('lens'),
+    filter: texts.get('filter'),
+  };
+  const { state, problem } = proposeState(scene, {
+    pose: given({ x, y, z, angle, pitch }),
+    camera: given(camera) as Partial<Camera>,
+    time,
+  });
+  const doors = settings
+    .filter(([name]) => name === 'door')
+    .map(([name, text]) => parseNumbers(name, text, [3]))
+    .map(([i, j, open]) => [`${i},${j}`, open]);
+  return { state: withChanges(scene, state, { doors: Object.fromEntries(doors) }), problem };
+}
+
+export function parseNumbers(name: string, text: string, counts: readonly number[]): number[] {
+  const parts = text.split(name === 'size' ? 'x' : ',').map((part) => part.trim());
+  if (counts.includes(parts.length) && parts.every((part) => DECIMAL.test(part))) return parts.map(Number);
+  throw new GridcastError({
+    cause: `${name} cannot be ${quote(text)}`,
+    remedy: 'Write it as for gridcast render: #pose=2.5,3.5,90&fov=75.',
+  });
+}
+
+/** With numbers that are short enough to read and to type. */
+export function roundedState(
+  scene: Scene,
+  { camera, pose, time = 0, doors = new Map() }: FrameState,
+): FrameState {
+  const round = (value: number, places: number): number => Number(rounded(value, places));
+  const short = {
+    x: round(pose.x, 3),
+    y: round(pose.y, 3),
+    z: round(pose.z, 3),
+    angle: round((pose.angle % 360) + 360, 1) % 360,
+    pitch: round(Math.max(-89.9, Math.min(pose.pitch, 89.9)), 1),
+  };
+  return {
+    camera: camera.fov === scene.camera.fov ? camera : { ...camera, fov: round(camera.fov, 2) },
+    // Rounding may put the eye on a wall that it was very near.
+    pose: eyeProblem(scene, short) ? pose : { ...short, angle: round(short.angle, 1) },
+    time: round(time, 3),
+    doors: new Map(Array.from(doors, ([cell, open]) => [cell, round(open, 2)])),
+  };
+}

@@ -1,0 +1,141 @@
+// `view` as far as it goes without a browser. test/outside/view.test.ts has the page.
+
+import { once } from 'node:events';
+import { get, request } from 'node:http';
+import { inflateSync } from 'node:zlib';
+import { expect, onTestFinished, test } from 'vitest';
+import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+import { serve } from './serving.ts';
+
+async function ask(address, path, options = {}) {
+  const [response] = await once(request(address, { path, ...options }).end(), 'response');
+  const body = Buffer.concat(await response.toArray());
+  return { status: response.statusCode, headers: response.headers, body };
+}
+
+/** The updates so far, which grow as more come. */
+async function updatesOf(address) {
+  const [response] = await once(get(`${address}updates`), 'response');
+  onTestFinished(() => void response.destroy());
+  const updates = [];
+  response
+    .on('error', () => {})
+    .on('data', (text) => {
+      for (const [, json] of String(text).matchAll(/^data: (.*)/gm)) updates.push(JSON.parse(json));
+    });
+  await until(() => expect(updates.length).toBeGreaterThan(0));
+  return updates;
+}
+
+const manifestOf = async (address, { manifest }) =>
+  JSON.parse((await ask(address, `/blobs/${manifest}`)).body);
+
+test('serves the page to its own address alone, and no file; Ctrl-C ends it', async () => {
+  const box = sandbox();
+  const { address, running } = await serve(box, 'room.json');
+  const { port, hostname } = new URL(address);
+  expect(hostname).toBe('127.0.0.1');
+  const page = await ask(address, '/');
+  expect(page.status).toBe(200);
+  expect(page.headers['cache-control']).toBe('no-store');
+  expect(page.headers['content-security-policy']).toMatch(/^default-src 'none'; .*frame-ancestors 'none'$/);
+  expect(page.headers['content-security-policy']).not.toMatch(/'unsafe-/);
+
+  const statusOf = async (path, options = {}) => (await ask(address, path, options)).status;
+  const [{ manifest }] = await updatesOf(address);
+  expect(
+    await statusOf('/', { headers: { host: `localhost:${port}`, origin: `http://localhost:${port}` } }),
+  ).toBe(200);
+  for (const path of ['/', '/updates', `/blobs/${manifest}`]) {
+    for (const host of [`example.test:${port}`, `127.0.0.1.example.test:${port}`, '127.0.0.1:1'])
+      expect(await statusOf(path, { headers: { host } })).toBe(403);
+    for (const origin of ['http://example.test', 'null', 'http://127.0.0.1:1'])
+      expect(await statusOf(path, { headers: { origin } })).toBe(403);
+  }
+  for (const path of ['/room.json', '/blobs/../room.json', '/blobs/room', box.path('room.json'), '//', '/%'])
+    expect(await statusOf(path)).toBe(404);
+  expect(await statusOf('/', { method: 'PUT' })).toBe(405);
+
+  const second = box.run(`view room.json --no-open --port ${port}`);
+  expect(second).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^port \d+ is in use.*\n.*--port/),
+  });
+  running.child.kill('SIGINT');
+  expect(await running.ended).toEqual([null, 'SIGINT']);
+  expect(box.list()).toEqual(['room.json']);
+});
+
+test('a save sends only what changed, and a bad one keeps the last good level', async () => {
+  const box = sandbox({ 'room.json': roomWith('wall.png'), 'wall.png': foreignPng() });
+  const { address } = await serve(box, 'room.json');
+  const updates = await updatesOf(address);
+  const first = await manifestOf(address, updates[0]);
+
+  box.write('room.json', { ...roomWith('wall.png'), floor: 'planks' });
+  await until(() => expect(updates.at(-1).manifest).not.toBe(updates[0].manifest));
+  const good = updates.at(-1);
+  const { blobs } = await manifestOf(address, good);
+  expect(blobs.filter((blob) => !first.blobs.includes(blob))).toHaveLength(1);
+
+  box.write('room.json', roomWith('later.png'));
+  await until(() => expect(updates.at(-1).faults).toMatchObject([{ file: 'room.json', place: { line: 1 } }]));
+  expect(updates.at(-1).manifest).toBe(good.manifest);
+  box.write('later.png', foreignPng(10));
+  await until(() => expect(updates.at(-1).faults).toEqual([]));
+});
+
+test('an exported page holds no path, and is the same from any folder', () => {
+  const box = sandbox({ 'private/art/wall.png': foreignPng() });
+  const wall = box.path('private/art/wall.png');
+  const scene = `map: ["###", "#.#", "###"]
+tiles:
+  "#": { wall: ${wall} } # from ${box.path('private')}
+  ".": { floor: ../private/art/wall.png }
+sprites: [{ texture: ${wall}, x: 0.5, y: 0.5 }]
+player: { x: 1.5, y: 1.5 }
+path: { keys: [{ time: 0 }, { time: 1, angle: 9 }] } # ${wall}
+`;
+  box.write('private/level.yaml', scene);
+  expect(box.run(['view', box.path('private/level.yaml'), '-o', 'a.html']).stderr).toBe('wrote a.html\n');
+  const html = String(box.read('a.html'));
+  const blobs = Array.from(html.matchAll(/id="blob-\w+">([^<]*)/g), ([, text]) => {
+    const bytes = inflateSync(Buffer.from(text, 'base64'));
+    for (let at = 4; at < bytes.length; at++) bytes[at] += bytes[at - 4];
+    return String(bytes);
+  });
+  const everything = [html, ...blobs].join();
+  expect(everything).toContain('"name":"wall.png"');
+  expect(everything).not.toMatch(/gridcast-test-|private\/|art\//);
+  box.run('view private/level.yaml -o out');
+  expect(String(box.read('out/level.html'))).toBe(html);
+});
+
+test.each([
+  ['view missing.json --no-open', /^missing.json: /],
+  ['view room.json --no-open --port 70000', /from 0 to 65535/],
+  ['view room.json -o room.json', /must end in .html/],
+  ['view room.html -o room.html', /would replace the input/],
+  ['view room.json -o a.html --port 80', /cannot be used with/],
+  ['render room.json --door 1,1,1', /is a cell with no panel/],
+  ['render room.json --door 1,1', /such as 4,2,0.5/],
+])('%s is refused', (command, message) => {
+  const box = sandbox({ 'room.json': ROOM, 'room.html': ROOM });
+  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(box.list()).toEqual(['room.html', 'room.json']);
+});
+
+test('--lens and --door give the picture of a scene that says the same', () => {
+  const withDoor = (open, lens) => ({
+    ...ROOM,
+    map: ROOM.map.with(3, '#...D...#'),
+    tiles: { ...ROOM.tiles, D: { panel: { texture: 'door', along: 'y', open } } },
+    camera: { ...ROOM.camera, lens },
+  });
+  const box = sandbox({ 'shut.json': withDoor(0, 'flat'), 'open.json': withDoor(0.5, 'angular') });
+  box.run('render shut.json --lens angular --door 4,3,0.5');
+  box.run('render open.json');
+  expect(box.picture('shut.png').data).toEqual(box.picture('open.png').data);
+  expect(String(box.run('probe shut.json 50,20 --door 4,3,1').stdout)).toContain('Hit wall');
+  expect(String(box.run('probe shut.json 50,20').stdout)).toContain('Hit panel');
+});
