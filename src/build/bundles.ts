@@ -11,7 +11,6 @@ const RARE_LIBRARIES = [
 
   'fflate',
   'gifenc',
-  'open',
 
   'tinyglobby',
 ];

@@ -1,5 +1,6 @@
 // The work of `view`.
 
+import { createRequire } from 'node:module';
 import { extname, join, parse, resolve } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
 import { levelOf } from '../core/level/level.ts';
@@ -83,17 +84,20 @@ async function writePage(file: string, path: string, flags: ViewFlags): Promise<
   say(`wrote ${output.file}`);
 }
 
+async function openBrowser(address: string): Promise<void> {
+  // The command's bundle would turn `import()` into a `require` that hides an ES module's default export.
+  const { default: open }: typeof import('open') = createRequire(import.meta.url)('open');
+  await open(address);
+}
+
 async function serve(file: string, flags: ViewFlags): Promise<never> {
   const first = await load(file, flags);
   const server = new ViewServer(packFor('author', first, file, flags));
   const address = await server.listen(flags.port ?? 0);
   print(address);
   say(`showing ${file}, and each change that you save; Ctrl-C stops`);
-  if (flags.open) {
-    import('open')
-      .then(({ default: open }) => open(address))
-      .catch(() => say('no browser could be started, so open the address yourself'));
-  }
+  if (flags.open)
+    openBrowser(address).catch(() => say('no browser could be started, so open the address yourself'));
 
   const watched = { inputs: first.scene.inputs };
   async function reload(): Promise<void> {
