@@ -250,6 +250,67 @@ test('textures are their pixels, and not their paths', async () => {
   expect((await against('c')).changes.map(({ what }) => what)).toEqual(['texture x.png: its pixels differ']);
 });
 
+const SEEDED = {
+  map: { maze: { width: 5, height: 5, open: { '.': 1000, u: 0.001 } } },
+  textures: { inner: { oneOf: ['red', 'green', 'blue'] } },
+  tiles: {
+    '#': { wall: { pattern: 'bricks', seed: 'scene' } },
+    u: { floor: 'tan', sprite: 'urn', light: { radius: 2 } },
+  },
+  floor: { oneOf: ['red', 'green', 'blue'] },
+  ceiling: { layers: ['inner', 'gray'] },
+  camera: { width: 16, height: 10 },
+};
+
+test.each([
+  ['texture floor: oneOf[2] blue → white', ({ floor }) => floor.oneOf.splice(2, 1, 'white')],
+  ['texture floor: oneOf[3] none → red', ({ floor }) => floor.oneOf.push('red')],
+  ['texture floor: oneOf[0] red → none', ({ floor }) => floor.oneOf.shift()],
+  ['texture floor: oneOf[0] red → blue, oneOf[2] blue → red', ({ floor }) => floor.oneOf.reverse()],
+  ['texture ceiling: it differs with other seeds', ({ textures }) => textures.inner.oneOf.push('white')],
+  ['texture bricks: seed scene → 0', ({ tiles }) => Object.assign(tiles['#'].wall, { seed: 0 })],
+  ['maze: loops 0 → 0.001', ({ map }) => Object.assign(map.maze, { loops: 0.001 })],
+  [
+    'maze: open { .: 1000, u: 0.001 } → { .: 1000, u: 0.002 }',
+    ({ map }) => Object.assign(map.maze.open, { u: 0.002 }),
+  ],
+  ['tile "u": floor tan → pink', ({ tiles }) => Object.assign(tiles.u, { floor: 'pink' })],
+  ['tile "u": sprite[0].views[0] urn → barrel', ({ tiles }) => Object.assign(tiles.u, { sprite: 'barrel' })],
+  ['tile "u": light[0].radius 2 → 3', ({ tiles }) => Object.assign(tiles.u.light, { radius: 3 })],
+])('what only other seeds show is a change: %s', async (what, change) => {
+  const after = edit(SEEDED, change);
+  expect(await review(SEEDED, after, { view: { seed: 0 } })).toMatchObject({
+    status: 'edited',
+    changes: [{ what, actual: { line: expect.any(Number) }, seenIn: [] }],
+  });
+  expect(await review(SEEDED, after, { view: { pose: { x: 1.5, y: 1.5 } } })).toEqual({ status: 'same' });
+});
+
+test('a seeded scene in other words is the same, and a given seed hides only the seed', async () => {
+  const reworded = edit(SEEDED, (level) => {
+    Object.assign(level.map.maze, { seed: 7, loops: 0, open: { '.': 2000, v: 0.002 } });
+    level.tiles = { '#': level.tiles['#'], v: { ...level.tiles.u, sprite: { texture: 'urn', height: 1 } } };
+    level.floor = { oneOf: ['#f00', 'green', '#00f'], glow: false };
+    level.ceiling.layers[1] = { texture: 'gray' };
+  });
+  expect(await review(SEEDED, reworded, { view: { seed: 3 } })).toEqual({ status: 'same' });
+  expect(await review(LEVEL, { ...LEVEL, floor: { oneOf: ['stone'] } })).toEqual({ status: 'same' });
+});
+
+test('an image that this seed does not pick is compared by its pixels', async () => {
+  const level = { ...LEVEL, floor: { oneOf: ['red', 'green', 'x.png'] } };
+  const box = sandbox({
+    'a/level.json': level,
+    'a/x.png': foreignPng(1),
+    'b/level.json': level,
+    'b/x.png': foreignPng(2),
+  });
+  expect(await compare(box.path('a/level.json'), box.path('b/level.json'))).toMatchObject({
+    status: 'edited',
+    changes: [{ what: 'texture floor: it differs with other seeds' }],
+  });
+});
+
 test('loaded scenes are reviewed too, without lines', async () => {
   const scenes = [await createScene(LEVEL), await createScene(edit(LEVEL, recolour))];
   const { changes } = await compare(...scenes);
@@ -328,7 +389,7 @@ const EVERYTHING = {
         north: 'cut',
         east: 'lit',
         south: { layers: ['gray', { file: 'sheet.png', tint: 'red', opacity: 0.5 }] },
-        west: { oneOf: ['red'] },
+        west: { oneOf: ['red', 'red', 'gray'] },
       },
     },
     r: {

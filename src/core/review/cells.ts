@@ -27,6 +27,8 @@ export interface MapChanges {
   /** Whether the one patch is the whole map, as when a maze has a new seed. */
   readonly isWholesale: boolean;
   readonly redefined: readonly TilePair[];
+  /** Whether some cell has the one tile in the older scene, and the other in the newer. */
+  shareCell(indices: Both<number>): boolean;
 }
 
 const keyOf = (before: number, after: number): number => (before << 16) | after;
@@ -39,6 +41,8 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
     Math.max(before.height, after.height),
   );
   const overlaps = overlay.overlaps();
+  const shared = new Set(overlaps.map(({ indices }) => keyOf(...indices)));
+  const shareCell = (indices: Both<number>): boolean => shared.has(keyOf(...indices));
   const [from, to] = [0, 1].map((side) => groupBy(overlaps, ({ indices }) => indices[side]));
   const isRedefined = ({ indices, found, cells }: Overlap): boolean => {
     if (found.every((mismatch) => textures.explains(mismatch))) return true;
@@ -57,13 +61,13 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
   );
   const redefined = differing.get(true) ?? [];
   const replaced = differing.get(false);
-  if (!replaced) return { patches: [], isWholesale: false, redefined };
+  if (!replaced) return { patches: [], isWholesale: false, redefined, shareCell };
 
   overlay.mark(new Set(replaced.map(({ indices }) => keyOf(...indices))));
   const mazes = both(worlds, (world) => world.written(['map', 'maze']));
   const regrown = mazes.includes(undefined) ? [] : mismatches(...mazes);
   const patches = regrown.length > 0 ? undefined : overlay.patches();
-  if (patches) return { patches, isWholesale: false, redefined };
+  if (patches) return { patches, isWholesale: false, redefined, shareCell };
 
   const cells = counted(
     replaced.reduce((total, overlap) => total + overlap.cells, 0),
@@ -81,7 +85,7 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
           spots: both(worlds, (world) => world.spot(['map', 'maze', ...regrown[0].path])),
         }
       : { ...whole, what: `${cells} in more than ${MOST_PATCHES} places: ${overlay.describe(replaced)}` };
-  return { patches: [change], isWholesale: true, redefined };
+  return { patches: [change], isWholesale: true, redefined, shareCell };
 }
 
 /** Both maps from their north-west corners. Beyond its edge, a map is void. */

@@ -5,6 +5,7 @@ import { grouped } from '../words.ts';
 import { compareMaps } from './cells.ts';
 import { type Change, groupBy, KINDS, merged } from './change.ts';
 import { fittingChanges } from './fitting-changes.ts';
+import { mazeChanges } from './maze.ts';
 import { settingChanges, viewChanges } from './settings.ts';
 import { TextureEdits } from './textures.ts';
 import { tileChanges } from './tiles.ts';
@@ -16,14 +17,17 @@ const MOST_LISTED = 30;
 export function findChanges(versions: Both<Version>): Change[] {
   const worlds = worldsOf(versions);
   const textures = new TextureEdits(worlds);
-  const { patches, isWholesale, redefined } = compareMaps(worlds, textures);
+  const maps = compareMaps(worlds, textures);
+  const { patches, isWholesale, redefined } = maps;
+  const maze = mazeChanges(worlds, maps);
   const fittings = fittingChanges(worlds, textures, isWholesale);
   const withFittings = (patch: Change): Change =>
     merged([patch, { ...patch, undo: fittings.undoWithMap, marks: undefined }], patch.what);
   const isRegrown = isWholesale && worlds.every((world) => world.written(['map', 'maze']) !== undefined);
   const changes = [
     ...(isWholesale ? patches.map(withFittings) : patches),
-    ...tileChanges(worlds, redefined, textures),
+    ...tileChanges(worlds, [...redefined, ...maze.redefined], textures),
+    ...maze.changes,
     ...fittings.changes,
     ...settingChanges(worlds, textures),
     ...viewChanges(worlds, isRegrown),

@@ -56,9 +56,11 @@ export class TextureEdits {
       const how =
         typed.length > 0
           ? describeMismatches(typed)
-          : isRepainted
-            ? 'its pixels differ'
-            : describeMismatches(found);
+          : found.length === 0
+            ? 'it differs with other seeds'
+            : isRepainted
+              ? 'its pixels differ'
+              : describeMismatches(found);
       const spots = both(worlds, (world, side) => paths[side] && world.spot(paths[side]));
       const time = timeOf(both(readings, ({ animation }) => animation));
       const each = uses.map(

@@ -5,7 +5,9 @@ import type { Origins } from '../scene/assemble.ts';
 import { tileAt } from '../scene/layout.ts';
 import type { Brightness, Picture, Placing, Scene, Texture, TextureId } from '../scene/scene.ts';
 import type { Path, Spot } from '../scene/source.ts';
+import type { TexturePlan } from '../scene/textures/plan.ts';
 import { dimensions, rounded } from '../words.ts';
+import { ChoiceNumbers } from './choices.ts';
 import { type Reading, type ReadingOf, signatureOf, textOf, Worded } from './readings.ts';
 
 /** A scene that a program loaded has no origins, so its changes have no lines. */
@@ -23,25 +25,38 @@ export function both<From, To>([before, after]: Both<From>, make: (from: From, s
 
 export function worldsOf(versions: Both<Version>): Both<World> {
   const pictures = new PictureNumbers();
-  return both(versions, ({ scene, origins }) => new World(scene, origins, pictures));
+  const choices = new Map<string, number>();
+  return both(versions, ({ scene, origins }) => new World(scene, origins, pictures, choices));
 }
 
 export class World {
   /** By texture: as on a box or a panel, and as on a sprite or the sky, where placing does nothing. */
   private readonly placed: readonly Worded[];
   private readonly whole: readonly Worded[];
+  private readonly choices?: ChoiceNumbers;
 
   constructor(
     readonly scene: Scene,
     readonly origins: Origins | undefined,
     private readonly pictures: PictureNumbers,
+    numbers: Map<string, number>,
   ) {
-    const looks = (change: Partial<Texture>): Worded[] =>
-      scene.textures.map(
-        (texture, id) => new Worded(signatureOf(this.read({ ...texture, ...change })), texture.name, id),
-      );
-    this.placed = looks({});
-    this.whole = looks({ placing: undefined });
+    const { plans, bitmaps } = origins?.everyChoice ?? {};
+    const choices = bitmaps && new ChoiceNumbers(bitmaps, (texture) => this.read(texture), numbers);
+    this.choices = choices;
+    const looks = (isWhole: boolean): Worded[] =>
+      scene.textures.map((texture, id) => {
+        const now = this.read(isWhole ? { ...texture, placing: undefined } : texture);
+        const always = plans && choices?.numberOf(plans[id], isWhole);
+        return new Worded(signatureOf([now, always]), texture.name, id);
+      });
+    this.placed = looks(false);
+    this.whole = looks(true);
+  }
+
+  /** For a sprite that this seed does not place. */
+  plannedLook(plan: TexturePlan): Worded {
+    return new Worded(this.choices?.numberOf(plan, true) ?? '', plan.name);
   }
 
   look(id: TextureId | undefined): Worded | undefined {

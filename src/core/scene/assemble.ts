@@ -18,7 +18,7 @@ import { type SceneData, sift } from './schema/sift.ts';
 import { seconds } from './schema/values.ts';
 import type { FullSource, Path } from './source.ts';
 import type { ImageUse } from './textures/images.ts';
-import { TextureTable } from './textures/table.ts';
+import { type EveryChoice, TextureTable } from './textures/table.ts';
 import { eyeProblem } from './view/eye.ts';
 import { checkPath, withPlaces } from './view/path.ts';
 import { withPathShots } from './view/path-shots.ts';
@@ -34,6 +34,8 @@ export interface Origins {
   readonly images: readonly ImageUse[];
   /** Whether another seed may give another scene. */
   readonly followsSeed: boolean;
+  /** Only with `decodesEveryChoice`. */
+  readonly everyChoice?: EveryChoice;
 }
 
 const IDLE_SEED = {
@@ -97,7 +99,14 @@ export async function assembleScene(
 
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
-  takeOrigins?.({ source, map, tiling, images: table.images.mentions, followsSeed });
+  takeOrigins?.({
+    source,
+    map,
+    tiling,
+    images: table.images.mentions,
+    followsSeed,
+    everyChoice: table.everyChoice,
+  });
   const slips = new Report();
   const sprites = placeSprites(textures, slips);
   // With no fault reported, no null is left in the data.

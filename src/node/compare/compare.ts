@@ -102,6 +102,8 @@ export async function pairUp(
 
   const isOneView =
     view.shot !== undefined || view.lookAt !== undefined || Object.keys(given(view.pose)).length > 0;
+  // Two worlds are compared with all that their other seeds would show.
+  const decodesEveryChoice = !isOneView && drawn.every(Boolean);
 
   async function open(source: string | Scene): Promise<ReviewedScene> {
     const { loadScene } = await import('../scene-files/load.ts');
@@ -109,7 +111,7 @@ export async function pairUp(
     const isFile = typeof source === 'string';
     let origins: Origins | undefined;
     const scene = isFile
-      ? await loadScene(source, overrides, (found) => {
+      ? await loadScene(source, { ...overrides, decodesEveryChoice }, (found) => {
           origins = found;
         })
       : source;

@@ -14,7 +14,7 @@ interface Plan {
   readonly parts: Uint8Array;
 }
 
-type Design = Readonly<Record<'width' | 'height' | 'seed' | 'rooms' | 'roomSize' | 'loops', number>>;
+export type Design = Readonly<Record<'width' | 'height' | 'seed' | 'rooms' | 'roomSize' | 'loops', number>>;
 
 /** Each step has a stream of its own, so rooms and loops leave a seed's passages as they were. */
 export function carveMaze({ width, height, seed, rooms, roomSize, loops }: Design): Plan {

@@ -9,7 +9,7 @@ import type { MazeInput } from '../schema/maze.ts';
 import { DEFAULTS } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
-import { carveMaze, OPEN, PARTS, startAngle, WALL } from './carve.ts';
+import { carveMaze, type Design, OPEN, PARTS, startAngle, WALL } from './carve.ts';
 import { refuseSymbols, SPACE, type SymbolMap } from './map.ts';
 
 interface Choice {
@@ -23,6 +23,10 @@ export interface Maze extends SymbolMap {
   readonly start: { readonly x: number; readonly y: number; readonly angle: number };
   /** The symbols that make up its passages, rooms and doors. */
   readonly ways: readonly Choice[];
+  /** With the defaults, and the seed that was used. */
+  readonly design: Design;
+  /** The symbols of each of `PARTS`. */
+  readonly choices: readonly (readonly Choice[])[];
 }
 
 const PATH = ['map', 'maze'];
@@ -57,6 +61,8 @@ export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report:
     symbols,
     start: { x: 1.5, y: 1.5, angle: startAngle(plan) },
     ways: choices.filter((_, part) => part !== WALL).flat(),
+    design: maze,
+    choices,
   };
 }
 

@@ -27,7 +27,11 @@ export interface TexturePlan {
   readonly placing?: Partial<Placing>;
   /** Where the scene's seed decides how it looks: all that it may be, as far as a fault or an image can tell them apart. */
   readonly choices?: readonly TexturePlan[];
+  /** The `oneOf` that it was picked from, as written. `look` is what was given to the list as a whole. */
+  readonly list?: { readonly plans: readonly TexturePlan[]; readonly path: Path; readonly look?: Look };
 }
+
+export type Look = Pick<TexturePlan, 'glows' | 'placing'>;
 
 /** One frame of an animation, or a texture that does not move. */
 export interface FramePlan extends TexturePlan {
@@ -67,22 +71,40 @@ export function isGlowing(plan: TexturePlan): boolean {
 }
 
 export function withGlow(plan: TexturePlan, glows: boolean | null | undefined): TexturePlan {
-  return typeof glows === 'boolean' ? { ...plan, glows } : plan;
+  return typeof glows === 'boolean' ? restyled(plan, { glows }) : plan;
+}
+
+/** Each key of `look` replaces the plan's own, whichever choice the seed picks. */
+export function restyled(plan: TexturePlan, look: Look = {}): TexturePlan {
+  const over = (own: Look = {}): Look => ({
+    glows: look.glows ?? own.glows,
+    placing: look.placing ? { ...own.placing, ...look.placing } : own.placing,
+  });
+  const { list } = plan;
+  return { ...plan, ...over(plan), ...(list && { list: { ...list, look: over(list.look) } }) };
+}
+
+/** Whether another seed may give it another look. */
+export function followsSeed(plan: TexturePlan): boolean {
+  const frames = framesOf(plan);
+  return [plan, ...frames, ...frames.flatMap(layersOf)].some(({ choices }) => choices);
 }
 
 /** Nothing where it would change nothing. */
-function placingOf({ paint, placing }: TexturePlan): Placing | undefined {
+export function placingOf({ paint, placing }: TexturePlan): Placing | undefined {
   if (!placing || 'color' in paint) return undefined;
   const { size = [1, 1], offset = [0, 0], fit = false } = placing;
   const isUsual = !fit && size.every((tiles) => tiles === 1) && offset.every(Number.isInteger);
   return isUsual ? undefined : { size, offset, fit };
 }
 
-/** Equal for plans that make the same texture. */
+/** Equal for plans that make the same texture, whatever the seed. */
 export function textureKey(plan: TexturePlan): string {
   return JSON.stringify([
     plan.name,
     plan.glows,
+    plan.choices !== undefined,
+    plan.list?.look?.placing,
     placingOf(plan),
     isOneFrame(plan) ? paintKey(plan.paint) : plan.path,
   ]);

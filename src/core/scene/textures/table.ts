@@ -1,4 +1,4 @@
-import type { Color } from '../../image/bitmap.ts';
+import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
 import { noise } from '../../math/random.ts';
 import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../../patterns/patterns.ts';
@@ -21,6 +21,7 @@ import { ImageSet, type ImageUse } from './images.ts';
 import {
   choicesOf,
   type FramePlan,
+  followsSeed,
   framesOf,
   isGlowing,
   isOneFrame,
@@ -28,6 +29,7 @@ import {
   limitLayers,
   limitPatterns,
   makeTextures,
+  restyled,
   type TexturePlan,
   textureKey,
   withGlow,
@@ -52,9 +54,18 @@ const UNPLACED = {
   layer: { reason: 'layers are placed as a whole', remedy: 'Put it beside layers.' },
 } as const;
 
+/** What it takes to make the textures of any seed. */
+export interface EveryChoice {
+  /** By texture id. */
+  readonly plans: readonly TexturePlan[];
+  readonly bitmaps: ReadonlyMap<string, Bitmap>;
+}
+
 /** Works out what each texture of a scene means, and makes those that are used, once each. */
 export class TextureTable {
   readonly images: ImageSet;
+  /** Once `load` has decoded every choice. */
+  everyChoice?: EveryChoice;
   private readonly definitions: Map<string, Sifted<TextureInput>>;
   private readonly namesAreKnown: boolean;
   private readonly named = new Map<string, TexturePlan>();
@@ -128,10 +139,7 @@ export class TextureTable {
 
   /** Whether another seed may give any texture in use another look. */
   get followsSeed(): boolean {
-    const frames = this.used.flatMap(framesOf);
-    return [this.used, frames, frames.flatMap(layersOf)].some((plans) =>
-      plans.some(({ choices }) => choices),
-    );
+    return this.used.some(followsSeed);
   }
 
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is sound. */
@@ -142,6 +150,7 @@ export class TextureTable {
     const wanted = decodesEveryChoice ? everyLayerOf(this.used) : layers;
     const files = wanted.flatMap(({ paint }) => ('image' in paint ? [paint.image.file] : []));
     const bitmaps = await this.images.load(new Set(files));
+    if (decodesEveryChoice) this.everyChoice = { plans: this.used, bitmaps };
     if (this.report.isEmpty) limitLayers(frames, bitmaps, this.report);
     const textures = this.report.isEmpty ? makeTextures(this.used, bitmaps) : undefined;
     trimCache();
@@ -189,7 +198,7 @@ export class TextureTable {
     let share = noise(this.seed);
     for (const letter of JSON.stringify(path)) share = noise(share * 0x1_0000_0000, letter.charCodeAt(0));
     const chosen = plans[Math.floor(share * plans.length)];
-    return { ...chosen, name, choices: [...new Set(plans.flatMap(choicesOf))] };
+    return { ...chosen, name, choices: [...new Set(plans.flatMap(choicesOf))], list: { plans, path } };
   }
 
   /** Within a definition, a choice may be a name that has yet to be followed. */
@@ -220,12 +229,11 @@ export class TextureTable {
       this.report.add({ path: [...path, key], at: 'key', kind: 'placing', cause, remedy });
     }
     const placing = {
-      ...plan.placing,
       ...(size && { size: typeof size === 'number' ? ([size, size] as const) : size }),
       ...(offset && { offset }),
       ...(typeof fit === 'boolean' && { fit }),
     };
-    return withGlow({ ...plan, placing }, glow);
+    return withGlow(restyled(plan, { placing }), glow);
   }
 
   private unnamedPlan(input: Sifted<TextureInput>, path: Path): TexturePlan {

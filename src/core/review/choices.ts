@@ -1,0 +1,64 @@
+// What a texture looks like over all seeds.
+
+import type { Bitmap } from '../image/bitmap.ts';
+import type { Texture } from '../scene/scene.ts';
+import {
+  followsSeed,
+  framesOf,
+  isOneFrame,
+  layersOf,
+  makeTextures,
+  placingOf,
+  restyled,
+  type TexturePlan,
+  withGlow,
+} from '../scene/textures/plan.ts';
+import { type Reading, signatureOf } from './readings.ts';
+
+/** Gives two textures the same number if every seed makes them alike. Both scenes share `numbers`. */
+export class ChoiceNumbers {
+  /** Lists may name each other, so one is reached in many ways. */
+  private readonly lists = new Map<string, number>();
+
+  constructor(
+    private readonly bitmaps: ReadonlyMap<string, Bitmap>,
+    private readonly read: (texture: Texture) => Reading,
+    private readonly numbers: Map<string, number>,
+  ) {}
+
+  /** `isWhole` where placing does nothing. */
+  numberOf(plan: TexturePlan, isWhole: boolean): number {
+    const { list, paint } = plan;
+    if (list) {
+      const key = JSON.stringify([list.path, list.look, isWhole]);
+      const number = this.lists.get(key) ?? this.ofList(list, isWhole);
+      this.lists.set(key, number);
+      return number;
+    }
+    const placing = isWhole ? undefined : placingOf(plan);
+    const drawn = (some: TexturePlan['paint']): Reading =>
+      this.read(makeTextures([{ ...plan, paint: some, placing }], this.bitmaps)[0]);
+    if (!followsSeed(plan)) return this.numbered(drawn(paint));
+    if ('pattern' in paint)
+      return this.numbered(['scene', drawn({ pattern: { ...paint.pattern, seed: 0 } })]);
+    const parts = isOneFrame(plan) ? layersOf(plan) : framesOf(plan);
+    return this.numbered({
+      parts: parts.map((part) => this.numberOf(withGlow(part, plan.glows), true)),
+      rate: 'frames' in paint ? paint.rate : undefined,
+      placing: { ...placing },
+    });
+  }
+
+  /** A list picks by its place in the scene, which does not matter if its choices are alike. */
+  private ofList({ plans, path, look }: NonNullable<TexturePlan['list']>, isWhole: boolean): number {
+    const choices = plans.map((plan) => this.numberOf(restyled(plan, look), isWhole));
+    return new Set(choices).size === 1 ? choices[0] : this.numbered([JSON.stringify(path), choices]);
+  }
+
+  private numbered(reading: Reading): number {
+    const signature = signatureOf(reading);
+    const number = this.numbers.get(signature) ?? this.numbers.size;
+    this.numbers.set(signature, number);
+    return number;
+  }
+}
