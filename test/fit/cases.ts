@@ -41,6 +41,16 @@ async function texelsOf(pattern, seed) {
   return render(scene);
 }
 
+/** Eight by eight squares of one hue. With so few edges, a view that is a little off stays within the tolerance. */
+function coarseTexels(random) {
+  const color = [0, 0, 0].map(() => 40 + 170 * random());
+  const squares = Array.from({ length: 64 }, () => 0.4 + 0.8 * random());
+  const data = Uint8Array.from({ length: 64 * 64 * 4 }, (_, at) =>
+    at % 4 === 3 ? 255 : color[at % 4] * squares[(at >> 11) * 8 + ((at >> 5) & 7)],
+  );
+  return { width: 64, height: 64, data };
+}
+
 /** Rooms with gaps in their walls, and pillars. */
 function drawMap(random, whole) {
   const [width, height] = [8 + whole(25), 8 + whole(25)];
@@ -63,7 +73,10 @@ export function shareApart(one, other) {
 }
 
 /** A level as a scene's data, a screenshot of it, the true view, and a guess within a tile and 20° of that. */
-export async function makeCase(seed, { bug = '', width = 640, height = 480, style: chosen = {} } = {}) {
+export async function makeCase(
+  seed,
+  { bug = '', width = 640, height = 480, isCoarse = false, style: chosen = {} } = {},
+) {
   const random = randomStream(seed, 13);
   const whole = (count) => Math.floor(random() * count);
   const pick = (items) => items[whole(items.length)];
@@ -73,7 +86,9 @@ export async function makeCase(seed, { bug = '', width = 640, height = 480, styl
   const first = whole(WALLS.length);
   const walls = {};
   for (const [index, face] of FACES.entries())
-    walls[face] = await texelsOf(WALLS[(first + 3 * index) % WALLS.length], seed);
+    walls[face] = isCoarse
+      ? coarseTexels(randomStream(seed, index))
+      : await texelsOf(WALLS[(first + 3 * index) % WALLS.length], seed);
   const isTextured = chance(0.3);
   const flat = () => (isTextured ? texelsOf(pick(FLOORS), seed + 1) : [0, 0, 0].map(() => 30 + whole(190)));
   const level = { map, walls, floor: await flat(), ceiling: await flat() };

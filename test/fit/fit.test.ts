@@ -65,6 +65,27 @@ test.each(Object.keys(BUGS))('%s is named, at the true pose and with a fit', asy
   }
 });
 
+// In the fisheye's cases a wider field of view, with no fault, looks almost the same.
+test.each([
+  ['fisheye', 240, 5],
+  ['fisheye', 240, 3],
+  ['fisheye', 320, 3],
+  ['mirrored-textures', 240, 5],
+  ['swapped-textures', 240, 5],
+  ['corner-start', 240, 5],
+  ['', 240, 5],
+  ['', 320, 3],
+])('a camera neither hides nor invents a bug: "%s", %i pixels wide (seed %i)', async (bug, width, seed) => {
+  const height = (width * 3) / 4;
+  const style = { ...PLAIN, focal: height };
+  const { diff, guessed } = await setUp(seed, { bug, width, height, isCoarse: true, style });
+  const { status, kinds, fit } = await diff(guessed);
+  expect({ status, kinds }).toEqual(
+    bug ? { status: 'changed', kinds: [bug] } : { status: 'same', kinds: [] },
+  );
+  expect(Math.abs(Number(fit?.verticalFov) - 53.13)).toBeLessThan(1);
+});
+
 test('one wall is not taken for another with a swapped texture', async () => {
   const { diff } = await setUp(9, { width: 640, height: 480 });
   expect(await diff({ fit: true })).toMatchObject({ fit: { lens: 'angular' }, kinds: [] });

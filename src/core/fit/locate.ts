@@ -1,5 +1,6 @@
 // Finds the view that best explains a screenshot: outlines give candidates, small frames rank them, and the best are
 // aligned. The search widens, to other lenses and to the usual faults, only while nothing explains the picture.
+// Each fault is still tried from the best view, since a wrong camera can hide one.
 
 import { verticalFocalLength } from '../cast/lens.ts';
 import { GridcastError } from '../errors.ts';
@@ -51,6 +52,8 @@ export const REACH = { tiles: 1.5, degrees: 26 };
 const MOST_CELLS = 16_384;
 /** A view that costs more than this is no fit. */
 const WORST_FIT = 0.5;
+/** A view with a fault must cost less than this share of the best one without it. */
+const CLEARLY_BETTER = 0.9;
 
 /** One pass of the search. */
 interface Round {
@@ -174,10 +177,43 @@ class Search {
       }
       if (this.finalists[0]?.isExplained) break;
     }
-    for (const lead of this.finalists.slice(0, 1).flatMap((best) => this.otherReadings(best)))
-      this.finalists.push(this.examine(lead));
+    if (this.finalists.length === 0) return undefined;
+    this.finalists.unshift(...this.withHiddenFault(this.finalists[0]));
+    for (const lead of this.otherReadings(this.finalists[0])) this.finalists.push(this.examine(lead));
     this.finalists.sort((one, other) => one.score - other.score);
     return this.finalists[0];
+  }
+
+  /**
+   * A wrong camera can bring a fault within the tolerance, as a taller field of view does for a fisheye in a small picture.
+   * So each fault is aligned with a camera of its own. One that then fits clearly better outranks `best`.
+   */
+  private withHiddenFault(best: Finalist): Finalist[] {
+    const { view, aligner, findings } = best;
+    const lenses = new Set([this.setting.state.camera.lens, aligner.lens]);
+    const roughLimit = aligner.costOf(view, COARSE) + 0.1;
+    const [lead] = [...FAULTS, { fisheye: 'walls' } as const]
+      .filter((fault) => Object.keys(fault).every((key) => !aligner.quirks[key as keyof Quirks]))
+      .flatMap((fault) =>
+        // The other lens may itself have been standing in for a fisheye.
+        [...('fisheye' in fault ? lenses : [aligner.lens])].flatMap((lens): Lead[] => {
+          const faulty = this.aligner(lens, { ...aligner.quirks, ...fault });
+          const rough = faulty.align(view, COARSE, 6, 'both');
+          return rough.cost < roughLimit
+            ? [{ ...faulty.align(rough.view, FINE, 6, 'both'), aligner: faulty }]
+            : [];
+        }),
+      )
+      .filter((each) => this.isInReach(each.view))
+      .sort(byCost);
+    if (!lead) return [];
+    // A finalist's cost includes the caster's rounding, which aligning hides, so both are compared as aligned.
+    const { cost } = aligner.align(view, FINE, 6, 'both');
+    if (lead.cost >= CLEARLY_BETTER * cost) return [];
+    const rival = this.examine(lead);
+    const isBetter =
+      rival.findings.steps.length > findings.steps.length && (rival.isExplained || rival.score < best.score);
+    return isBetter ? [{ ...rival, score: Math.min(rival.score, best.score - (cost - lead.cost)) }] : [];
   }
 
   /**
