@@ -43,14 +43,14 @@ test('every relative link leads to a file and a heading, and the README to every
   expect(PAGES.filter((page) => !listed.includes(page))).toEqual(['README.md']);
 });
 
-const TILED_LEVEL = `<map orientation="orthogonal" width="3" height="3" tilewidth="1" tileheight="1">
-  <tileset firstgid="1" name="walls" tilewidth="1" tileheight="1" tilecount="1" columns="1">
-    <image source="front.png" width="1" height="1"/>
+const TILED_LEVEL = `<map orientation="orthogonal" width="3" height="3" tilewidth="16" tileheight="16">
+  <tileset firstgid="1" name="atlas" tilewidth="16" tileheight="16">
+    <image source="atlas.png"/>
   </tileset>
-  <layer name="walls" width="3" height="3"><data encoding="csv">1,1,1,1,0,1,1,1,1</data></layer>
-  <layer name="floor" width="3" height="3"><data encoding="csv">0,0,0,0,1,0,0,0,0</data></layer>
-  <layer name="Layer 2" width="3" height="3"><data encoding="csv">0,0,0,0,1,0,0,0,0</data></layer>
-  <objectgroup name="triggers"><object id="1" name="player" x="1.5" y="1.5"><point/></object></objectgroup>
+  <layer name="walls" width="3" height="3"><data encoding="csv">1,14,1,1,0,1,1,1,1</data></layer>
+  <layer name="floor" width="3" height="3"><data encoding="csv">0,0,0,0,2,0,0,0,0</data></layer>
+  <layer name="Layer 2" width="3" height="3"><data encoding="csv">0,0,0,0,2,0,0,0,0</data></layer>
+  <objectgroup name="triggers"><object id="1" name="player" x="24" y="24"><point/></object></objectgroup>
 </map>`;
 
 /** Makes the files that the examples take to be the reader's own. */

@@ -5,8 +5,9 @@ import { basename, dirname, join, parse, relative, resolve, sep } from 'node:pat
 import { GridcastError } from '../../core/errors.ts';
 import { foldName } from '../../core/scene/file-names.ts';
 import type { Scene } from '../../core/scene/scene.ts';
+import { FileSet } from '../files/file-set.ts';
 import { isFolder } from '../files/folder.ts';
-import { entryAt, FileSet, isWithin, realPath, statOf } from '../files/identity.ts';
+import { entryAt, isWithin, realPath, statOf } from '../files/identity.ts';
 import { listFiles } from '../files/walk.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import { goldenName, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER } from '../outputs/ownership.ts';

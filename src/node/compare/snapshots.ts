@@ -7,8 +7,9 @@ import { foldName } from '../../core/scene/file-names.ts';
 import { type ImportOptions, importOptionsOf } from '../../core/scene/options.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { counted } from '../../core/words.ts';
+import { FileSet } from '../files/file-set.ts';
 import { isFolder } from '../files/folder.ts';
-import { entryAt, FileSet, isWithin } from '../files/identity.ts';
+import { entryAt, isWithin } from '../files/identity.ts';
 import { Executor } from '../outputs/executor.ts';
 import {
   goldenName,

@@ -2,7 +2,6 @@
 
 import { type BigIntStats, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { foldName } from '../../core/scene/file-names.ts';
 
 /** Gives nothing in place of an error. Whoever later reads or writes the file will explain what is wrong with it. */
 export function attempt<T>(look: () => T): T | undefined {
@@ -36,33 +35,6 @@ export function statOf(file: string): BigIntStats | undefined {
 /** What has this very name, even a link that leads nowhere. */
 export function entryAt(path: string): Stats | undefined {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
-}
-
-/** Two paths are one file, here or on a disk that ignores case, if they share any of these. */
-function identities(file: string): string[] {
-  const stats = statOf(file);
-  const paths = [realPath(file), join(realPath(dirname(file)), basename(file))].map(foldName);
-  // Some network disks number every file 0.
-  return stats?.ino ? [...paths, `${stats.dev}:${stats.ino}`] : paths;
-}
-
-/** Finds which of a set of files a path is, however it is spelled. */
-export class FileSet {
-  private readonly byIdentity = new Map<string, string>();
-
-  constructor(files: readonly string[] = []) {
-    for (const file of new Set(files)) this.add(file);
-  }
-
-  add(file: string): void {
-    for (const identity of identities(file)) this.byIdentity.set(identity, file);
-  }
-
-  find(file: string): string | undefined {
-    return identities(file)
-      .map((identity) => this.byIdentity.get(identity))
-      .find((found) => found !== undefined);
-  }
 }
 
 /** Whether `path` is `folder` or lies in it, once links are followed. */

@@ -3,8 +3,9 @@
 import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
 import { foldName } from '../../core/scene/file-names.ts';
+import { FileSet } from '../files/file-set.ts';
 import { refuseBlockedFolder } from '../files/folder.ts';
-import { entryAt, FileSet, realPath, statOf } from '../files/identity.ts';
+import { entryAt, realPath, statOf } from '../files/identity.ts';
 import {
   isGolden,
   isReplaceable,

@@ -84,31 +84,30 @@ function checkSequenceOptions(options: SequenceOptions): void {
 }
 
 function optionRules(kind: Poses['kind']): OptionRules {
-  const { optional, strictObject } = z;
   const listOf = (item: z.ZodMiniType): z.ZodMiniType =>
     expecting('a list of one or more', z.array(item).check(z.minLength(1)));
   const frames = wholeBetween(1, LIMITS.sequenceFrames);
   const place = { x: coordinate(), y: coordinate() };
   const doors = expecting("such as { '4,2': 0.5 }", z.record(z.string(), between(0, 1)));
   const listed = z.partial(
-    strictObject({ z: coordinate(), angle: degrees(), pitch: pitch(), fov: fov(), time: seconds, doors }),
+    z.strictObject({ z: coordinate(), angle: degrees(), pitch: pitch(), fov: fov(), time: seconds, doors }),
   );
   const keysOf = {
-    turntable: { frames: optional(frames), around: optional(strictObject(place)) },
-    path: { frames: optional(frames) },
+    turntable: { frames: z.optional(frames), around: z.optional(z.strictObject(place)) },
+    path: { frames: z.optional(frames) },
     walk: {
-      to: listOf(strictObject(place)),
-      speed: optional(between(LIMITS.slowestWalk, LIMITS.fastestWalk)),
-      frames: optional(frames),
+      to: listOf(z.strictObject(place)),
+      speed: z.optional(between(LIMITS.slowestWalk, LIMITS.fastestWalk)),
+      frames: z.optional(frames),
     },
-    random: { frames, seed: optional(seed), ...z.partial(strictObject(VARIETY_OPTIONS)).shape },
-    list: { list: listOf(strictObject({ ...place, ...listed.shape })) },
+    random: { frames, seed: z.optional(seed), ...z.partial(z.strictObject(VARIETY_OPTIONS)).shape },
+    list: { list: listOf(z.strictObject({ ...place, ...listed.shape })) },
   };
   const path = expecting('a path', z.string().check(z.minLength(1)));
   const index = wholeBetween(0, LIMITS.sequenceFrames);
   const shards = wholeBetween(1, LIMITS.shards);
   return {
-    poses: strictObject({ kind: oneOf(Object.keys(keysOf)), ...keysOf[kind] }),
+    poses: z.strictObject({ kind: oneOf(Object.keys(keysOf)), ...keysOf[kind] }),
     output: path,
     raw: yesOrNo(),
     fps: expecting(`a number, at least ${LIMITS.lowestFps}`, z.number().check(z.gte(LIMITS.lowestFps))),
@@ -124,9 +123,9 @@ function optionRules(kind: Poses['kind']): OptionRules {
     stereo: positiveUpTo(LIMITS.coordinate),
     coco: path,
     transforms: path,
-    loadedWith: z.partial(strictObject({ seed, ceiling: yesOrNo(), ...IMPORT_OPTIONS })),
-    range: strictObject({ first: index, last: index }),
-    shard: strictObject({ number: shards, of: shards }),
+    loadedWith: z.partial(z.strictObject({ seed, ceiling: yesOrNo(), ...IMPORT_OPTIONS })),
+    range: z.strictObject({ first: index, last: index }),
+    shard: z.strictObject({ number: shards, of: shards }),
     resume: yesOrNo(),
     verify: yesOrNo(),
     clean: yesOrNo(),

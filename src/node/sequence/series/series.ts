@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
+import { FileSet } from '../../files/file-set.ts';
 import { isFolder } from '../../files/folder.ts';
-import { entryAt, FileSet } from '../../files/identity.ts';
+import { entryAt } from '../../files/identity.ts';
 import { namesIn } from '../../files/walk.ts';
 import { maskName } from '../../image/flo.ts';
 import { isWholeNpz } from '../../image/npz.ts';
