@@ -5,7 +5,7 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reportTrouble, say } from './messages.ts';
 
-const POLL_MS = 40;
+const POLL_MS = 25;
 /** An eager watch waits this long, and a millisecond more for each file, up to the usual time. */
 const EAGER_POLL_MS = 6;
 
