@@ -30,3 +30,8 @@ export function printable(text: string): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+/** A colour as a scene writes it: `#b05b3a`. */
+export function hex(channels: readonly number[]): string {
+  return `#${channels.map((level) => Math.round(level).toString(16).padStart(2, '0')).join('')}`;
+}

@@ -2,7 +2,7 @@
 
 import type { Color } from '../image/bitmap.ts';
 import { describeSurface } from '../render/surface.ts';
-import { rounded } from '../words.ts';
+import { hex, rounded } from '../words.ts';
 import type { Contact, Probe, Trace } from './probe.ts';
 
 type Row = readonly string[];
@@ -13,12 +13,8 @@ const KEPT_ROWS = 6;
 const tuple = (values: readonly number[], places = 4): string =>
   `(${values.map((value) => rounded(value, places)).join(', ')})`;
 
-function hexOf(color: Color): string {
-  return `#${color.map((level) => level.toString(16).padStart(2, '0')).join('')}`;
-}
-
 function colorText(color: Color): string {
-  return `${hexOf(color)}  ${color.map((level) => String(level).padStart(3)).join(' ')}`;
+  return `${hex(color)}  ${color.map((level) => String(level).padStart(3)).join(' ')}`;
 }
 
 /** Columns line up. A row's last entry may run over those of longer rows. */
@@ -117,7 +113,7 @@ function colorSection({ surface, depth, colors, alpha, light, fog }: Contact, is
   }
   if (fog) {
     const span = `from distance ${rounded(fog.start)} to ${rounded(fog.end)}`;
-    rows.push(['fog', colorText(colors.final), `${rounded(fog.weight, 3)} of ${hexOf(fog.color)}, ${span}`]);
+    rows.push(['fog', colorText(colors.final), `${rounded(fog.weight, 3)} of ${hex(fog.color)}, ${span}`]);
   }
   return section('Colour', [...rows, ['final', colorText(colors.final), '']]);
 }
@@ -162,10 +158,10 @@ function againstSection({ against, color }: Probe): string[] {
 
 export function explain(probe: Probe): string {
   const { pixel, camera, pose, time, ray, color } = probe;
-  const theirs = probe.against ? `, and ${hexOf(probe.against.color)} in the screenshot` : '';
+  const theirs = probe.against ? `, and ${hex(probe.against.color)} in the screenshot` : '';
   const moment = time === 0 ? '' : ` at ${time} s`;
   return [
-    `Pixel ${tuple(pixel)} of ${camera.width}×${camera.height}${moment} is ${hexOf(color)}${theirs}`,
+    `Pixel ${tuple(pixel)} of ${camera.width}×${camera.height}${moment} is ${hex(color)}${theirs}`,
     raySection(probe),
     crossingsSection(ray),
     ...passedSection(ray),

@@ -6,6 +6,7 @@ import { hasCeiling, tileAt } from '../scene/layout.ts';
 import { quote } from '../scene/report.ts';
 import { FACES, type Face, type Panel, type Scene, type Tile } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
+import { hex } from '../words.ts';
 import { bestTime, type Change, groupBy, merged, type Sight } from './change.ts';
 import {
   describeMismatches,
@@ -19,7 +20,7 @@ import {
   Worded,
 } from './readings.ts';
 import type { TextureEdits } from './textures.ts';
-import { type Both, both, hex, type World } from './world.ts';
+import { type Both, both, type World } from './world.ts';
 
 /** The tile of some cells in the older scene, and that of the same cells in the newer. */
 export interface TilePair {

@@ -6,7 +6,7 @@ import { tileAt } from '../scene/layout.ts';
 import type { Brightness, Picture, Placing, Scene, Texture, TextureId } from '../scene/scene.ts';
 import type { Path, Spot } from '../scene/source.ts';
 import type { TexturePlan } from '../scene/textures/plan.ts';
-import { dimensions, rounded } from '../words.ts';
+import { dimensions, hex, rounded } from '../words.ts';
 import { ChoiceNumbers } from './choices.ts';
 import { type Reading, type ReadingOf, signatureOf, textOf, Worded } from './readings.ts';
 
@@ -116,10 +116,6 @@ export class World {
     const key = signatureOf(brightness);
     return { color: new Worded(key, color), intensity: new Worded(key, rounded(intensity)) };
   }
-}
-
-export function hex(channels: readonly number[]): string {
-  return `#${channels.map((level) => Math.round(level).toString(16).padStart(2, '0')).join('')}`;
 }
 
 /** Gives pictures with the same pixels the same number, whatever files or rectangles they come from. */

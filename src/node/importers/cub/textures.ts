@@ -6,6 +6,7 @@ import type { Bitmap } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { AnimationInput, TextureInput } from '../../../core/scene/schema/textures.ts';
+import { hex } from '../../../core/words.ts';
 import { attempt, statOf } from '../../files/identity.ts';
 import { namesIn } from '../../files/walk.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../../image/decode.ts';
@@ -73,9 +74,8 @@ export class TextureReader {
   }
 
   private color({ name, value, valuePlace: place }: Setting): string[] {
-    const hexOf = (levels: number[]): string[] => [`#${Buffer.from(levels).toString('hex')}`];
     const levels = COLOR.exec(value)?.slice(1).map(Number);
-    if (levels?.every((level) => level <= 255)) return hexOf(levels);
+    if (levels?.every((level) => level <= 255)) return [hex(levels)];
     const numbers = (value.match(/-?\d+/g) ?? [])
       .slice(0, 3)
       .map((level) => Math.max(0, Math.min(255, Number(level))));
@@ -87,7 +87,7 @@ export class TextureReader {
       },
       numbers.length === 3 ? `it is taken to be ${numbers.join()}` : 'a pattern stands in for it',
     );
-    return numbers.length === 3 ? hexOf(numbers) : [];
+    return numbers.length === 3 ? [hex(numbers)] : [];
   }
 
   private images({ value, line, valuePlace: place }: Setting, use: Use): Still[] {

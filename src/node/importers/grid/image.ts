@@ -4,7 +4,7 @@ import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { parseColor } from '../../../core/scene/color.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
-import { dimensions } from '../../../core/words.ts';
+import { dimensions, hex } from '../../../core/words.ts';
 import { openImage } from '../../image/decode.ts';
 import type { Account } from '../account.ts';
 import { countEnclosed, findFloor } from '../evidence.ts';
@@ -70,5 +70,5 @@ export async function readImageGrid(file: string, account: Account, ownTiles: En
 }
 
 function hexOf(color: ArrayLike<number> | undefined): string {
-  return color ? `#${Buffer.from(Array.from(color)).toString('hex')}` : 'none';
+  return color ? hex(Array.from(color)) : 'none';
 }

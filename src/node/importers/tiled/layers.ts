@@ -2,6 +2,7 @@
 
 import { LIMITS } from '../../../core/limits.ts';
 import { quote } from '../../../core/scene/report.ts';
+import { hex } from '../../../core/words.ts';
 import type { Properties, PropertyReader } from './properties.ts';
 import type { TiledNode } from './tiled-node.ts';
 import type { Look } from './tilesets.ts';
@@ -71,7 +72,7 @@ export function lookOf({ ancestry, type }: TiledLayer, opacity = 1): Look {
     opacity *= alpha / 255;
     channels = channels.map((channel, index) => (channel * tint[index]) / 255);
   }
-  const tint = `#${Buffer.from(channels.map(Math.round)).toString('hex')}`;
+  const tint = hex(channels);
   return {
     ...(tint !== '#ffffff' && { tint }),
     ...(opacity < 1 && { opacity: Math.round(Math.max(opacity, 0) * 1000) / 1000 }),
