@@ -30,6 +30,12 @@ export class GridcastError extends Error {
   }
 }
 
+/** A caught error's faults, with `file` in those that name none. A bug is thrown on. */
+export function faultsIn(file: string | undefined, error: unknown): Fault[] {
+  if (!(error instanceof GridcastError)) throw error;
+  return error.faults.map((fault) => ({ ...fault, file: fault.file ?? file }));
+}
+
 const EXCERPT_WIDTH = 100;
 
 function describeFault({ file, place, cause, remedy }: Fault): string {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { GridcastError } from '../../core/errors.ts';
+import { faultsIn, GridcastError } from '../../core/errors.ts';
 import { assembleScene, type Origins } from '../../core/scene/assemble.ts';
 import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
 import type { ImportOptions, LoadOptions, MapOptions } from '../../core/scene/options.ts';
@@ -54,11 +54,10 @@ export function readSource(
   const complete = (source: SceneSource): FullSource =>
     options.guess ? withStandIns(withFiles(source), onStandIn) : withFiles(source);
   return readSceneFile(file, report, options).then(complete, (error: unknown) => {
-    if (!(error instanceof GridcastError)) throw error;
-    throw new SceneError(
-      error.faults.map((fault) => ({ ...fault, file: fault.file ?? file })),
-      [resolve(file), ...(error instanceof SceneError ? error.inputs : [])],
-    );
+    throw new SceneError(faultsIn(file, error), [
+      resolve(file),
+      ...(error instanceof SceneError ? error.inputs : []),
+    ]);
   });
 }
 

@@ -1,6 +1,6 @@
 // What a scene that has loaded may still be refused for, once it is rendered or animated.
 
-import { GridcastError } from '../../core/errors.ts';
+import { faultsIn, GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
 import { followPath } from '../../core/poses/path.ts';
 import { pathFaults } from '../../core/poses/path-check.ts';
@@ -25,8 +25,7 @@ export function refuseUnrenderable(scene: Scene): void {
     // Only drawing tells.
     for (const state of [...views, ...keyViews]) threadRenderer().draw(scene, state, 'color', () => {});
   } catch (error) {
-    if (!(error instanceof GridcastError)) throw error;
-    throw new GridcastError(error.faults.map((fault) => ({ ...fault, file: fault.file ?? scene.file })));
+    throw new GridcastError(faultsIn(scene.file, error));
   }
 }
 

@@ -1,7 +1,7 @@
 // Bare grids as scenes: on their own, or as the `map` of a scene that adds to them.
 
 import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
-import { GridcastError } from '../../../core/errors.ts';
+import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import type { ImportOptions } from '../../../core/scene/options.ts';
@@ -99,10 +99,6 @@ async function convert(
       level.locate?.(spots).map((place) => place && { ...place, file }) ?? [];
     return { ...completeLevel({ ...level, locate }, scene, account, options), inputs };
   } catch (error) {
-    if (!(error instanceof GridcastError)) throw error;
-    throw new SceneError(
-      error.faults.map((fault) => ({ ...fault, file: fault.file ?? file })),
-      inputs,
-    );
+    throw new SceneError(faultsIn(file, error), inputs);
   }
 }
