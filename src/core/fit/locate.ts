@@ -5,6 +5,7 @@
 import { verticalFocalLength } from '../cast/lens.ts';
 import { GridcastError } from '../errors.ts';
 import type { Bitmap } from '../image/bitmap.ts';
+import { clamp } from '../math/clamp.ts';
 import { randomStream } from '../math/random.ts';
 import { length, shortTurn, tan } from '../math/trig.ts';
 import { groundAt } from '../scene/layout.ts';
@@ -359,7 +360,7 @@ class Search {
       );
     } else {
       const { width } = setting.scene.grid;
-      const side = Math.max(2, Math.min(Math.round(Math.sqrt((5000 * effort) / cells.length)), 16));
+      const side = clamp(Math.round(Math.sqrt((5000 * effort) / cells.length)), 2, 16);
       for (const cell of cells) scatter(cell % width, Math.floor(cell / width), 1, side, 0, FULL_CIRCLE);
     }
     return stations;

@@ -2,6 +2,7 @@
 // sorting fits best. The two steps take turns, so the colours are the screenshot's own, whatever its shading or faults.
 
 import type { Bitmap, Color } from '../image/bitmap.ts';
+import { clamp } from '../math/clamp.ts';
 import type { Picture, Scene, TextureId } from '../scene/scene.ts';
 
 export const OUTLINE_COLUMNS = 96;
@@ -139,7 +140,7 @@ function cutColumns(colors: Int32Array, counts: Counts, horizon: Horizon, outlin
     counts[part][color] / (counts[part][COLORS] + 1) + 1e-4;
   /** The votes for wall in the rows above each. */
   const votes = new Float32Array(OUTLINE_ROWS + 1);
-  const votesAbove = (row: number): number => votes[Math.max(0, Math.min(Math.round(row), OUTLINE_ROWS))];
+  const votesAbove = (row: number): number => votes[clamp(Math.round(row), 0, OUTLINE_ROWS)];
   const scores = new Float32Array(MOST_SCALE + 1);
   return Array.from({ length: OUTLINE_COLUMNS }, (_, column) => {
     for (let row = 0; row < OUTLINE_ROWS; row++) {

@@ -4,6 +4,7 @@ import { opticsOf, verticalFocalLength } from '../cast/lens.ts';
 import type { Bitmap } from '../image/bitmap.ts';
 import { orient } from '../image/orientation.ts';
 import { readSurfaceId, TOP } from '../level/surface-id.ts';
+import { clamp } from '../math/clamp.ts';
 import { atan2, length, tan } from '../math/trig.ts';
 import { drawColors, drawSurfaceIds } from '../render/layers.ts';
 import { FACES, type FrameState, type Picture, type Scene, type Tile } from '../scene/scene.ts';
@@ -82,7 +83,7 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
     for (let y = 0; y < height; y++) {
       if (ids && readSurfaceId(ids[(y + margin) * width + x]).face >= TOP) continue;
       const row = Math.floor(margin + horizon + (y + 0.5 - horizon) * stretch);
-      layer[y * width + x] = source[Math.max(0, Math.min(row, rows - 1)) * width + x];
+      layer[y * width + x] = source[clamp(row, 0, rows - 1) * width + x];
     }
   }
   return layer;

@@ -1,6 +1,7 @@
 // The five numbers that a fit looks for, and the moves that a search makes among them.
 
 import type { Size } from '../image/bitmap.ts';
+import { clamp } from '../math/clamp.ts';
 import { atan2, cos, length, shortTurn, sin } from '../math/trig.ts';
 import { groundAt } from '../scene/layout.ts';
 import type { FrameState, Lens, Scene } from '../scene/scene.ts';
@@ -38,8 +39,8 @@ export function moved(view: View, ahead: number, right: number, turn: number, wi
     x: view.x + ahead * c + right * s,
     y: view.y - ahead * s + right * c,
     angle: view.angle + turn,
-    across: Math.max(NARROWEST, Math.min(view.across * (1 + widen), WIDEST)),
-    up: Math.max(NARROWEST, Math.min(view.up * (1 + heighten), WIDEST)),
+    across: clamp(view.across * (1 + widen), NARROWEST, WIDEST),
+    up: clamp(view.up * (1 + heighten), NARROWEST, WIDEST),
   };
 }
 

@@ -31,6 +31,7 @@ import {
 } from '../kernels/layout.ts';
 import type { Box } from '../level/blocks.ts';
 import { GROUND, looksEastOrWest, PANEL, readSurfaceId, SPRITE } from '../level/surface-id.ts';
+import { clamp } from '../math/clamp.ts';
 import { length } from '../math/trig.ts';
 import { threadRenderer, tooManyLayers } from '../render/renderer.ts';
 import type { Brightness, FrameState, Scene, Sprite } from '../scene/scene.ts';
@@ -180,7 +181,7 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
 
   /** A shadow map is bilinear between its points. */
   function sunShare(shadow: Address, point: number[]): number {
-    const [u, v] = point.map((place) => Math.max(0, Math.min(place * SHADOW_SQUARES, SHADOW_SQUARES - 1e-9)));
+    const [u, v] = point.map((place) => clamp(place * SHADOW_SQUARES, 0, SHADOW_SQUARES - 1e-9));
     const square = shadow + Math.floor(v) * SHADOW_STRIDE + Math.floor(u) * 2;
     const side = (at: Address): number =>
       memory.getUint8(at) * (1 - (v % 1)) + memory.getUint8(at + 1) * (v % 1);
@@ -212,8 +213,7 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     const [width, height] = [PICTURE_WIDTH, PICTURE_HEIGHT].map((side) =>
       double(word(span + SPAN_PICTURE) + side),
     );
-    const texelAt = (share: number, size: number): number =>
-      Math.max(0, Math.min(Math.floor(share * size), size - 1));
+    const texelAt = (share: number, size: number): number => clamp(Math.floor(share * size), 0, size - 1);
     const texel = [texelAt(u, width), texelAt(v, height)] as const;
     const light = withSun(
       span,

@@ -2,6 +2,7 @@
 
 import type { Bitmap, Color } from '../image/bitmap.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
+import { clamp } from '../math/clamp.ts';
 import { atan2, length, shortTurn } from '../math/trig.ts';
 import { sampleState } from '../render/renderer.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';
@@ -89,7 +90,7 @@ function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
     const place = placeAt(meeting.depth);
     const { fog } = scene;
     if (!fog) return { surface, ...place, ...meeting };
-    const weight = Math.max(0, Math.min((place.distance - fog.start) / (fog.end - fog.start), 1));
+    const weight = clamp((place.distance - fog.start) / (fog.end - fog.start), 0, 1);
     return { surface, ...place, ...meeting, fog: { ...fog, weight } };
   }
 

@@ -4,6 +4,7 @@ import { verticalFocalLength } from '../cast/lens.ts';
 import { GridcastError } from '../errors.ts';
 import { runsAlongY } from '../level/blocks.ts';
 import { levelOf } from '../level/level.ts';
+import { clamp } from '../math/clamp.ts';
 import { atan2, length, tan } from '../math/trig.ts';
 import { flood } from '../poses/walk/flood.ts';
 import { footingAt, type Ground, isFencedOff, surveyGround } from '../poses/walk/ground.ts';
@@ -105,7 +106,7 @@ export function lookAt(scene: Scene, from: Standpoint, point: Required<Standpoin
   const [east, north, up] = [point.x - from.x, from.y - point.y, point.z - eyeHeight(scene, from)];
   const distance = length(east, north);
   const isInside = Math.abs(up) * verticalFocalLength(camera) <= 0.35 * camera.height * distance;
-  const pitch = Math.max(-STEEPEST_PITCH, Math.min(Math.round(atan2(up, distance)), STEEPEST_PITCH));
+  const pitch = clamp(Math.round(atan2(up, distance)), -STEEPEST_PITCH, STEEPEST_PITCH);
   return { ...from, angle: (Math.round(atan2(north, east)) + 360) % 360, pitch: isInside ? 0 : pitch };
 }
 

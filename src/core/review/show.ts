@@ -4,6 +4,7 @@ import type { Bitmap } from '../image/bitmap.ts';
 import type { Highlight } from '../inspect/map/highlights.ts';
 import { drawMap } from '../inspect/map/map.ts';
 import { lookAt, thumbnailOf, Viewpoints } from '../inspect/viewpoints.ts';
+import { clamp } from '../math/clamp.ts';
 import { followPath } from '../poses/path.ts';
 import { drawColors } from '../render/layers.ts';
 import type { FrameState, Player, Scene } from '../scene/scene.ts';
@@ -100,7 +101,7 @@ export class ViewPicker {
 export function stateOnPath(scene: Scene, start: FrameState, time: number): FrameState {
   if (!scene.path) return start;
   const path = followPath(scene, start, { fps: 1, frames: 2 });
-  return pathStateAt(path, Math.max(0, Math.min(time - path.from, path.tracks.x.times.at(-1) as number)));
+  return pathStateAt(path, clamp(time - path.from, 0, path.tracks.x.times.at(-1) as number));
 }
 
 /** Each change is marked with its number in the list. */

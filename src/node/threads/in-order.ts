@@ -1,6 +1,7 @@
 // Items whose bytes must leave in order, as a film's frames do. Each item writes into a slot of a ring that all
 // threads share, and the slot is used again once its bytes have left. So a long run makes no garbage.
 
+import { clamp } from '../../core/math/clamp.ts';
 import { Items, type Job } from './job.ts';
 import { type RunOptions, runJob } from './pool.ts';
 
@@ -53,7 +54,7 @@ let spare: WeakRef<SharedArrayBuffer> | undefined;
 
 function ringFor({ threads, itemBytes }: OrderOptions): Ring {
   const room = Math.min(MOST_BYTES, Math.max(LEAST_BYTES, 2 * threads * itemBytes));
-  const slots = Math.max(1, Math.min(MOST_SLOTS, Math.floor(room / itemBytes)));
+  const slots = clamp(Math.floor(room / itemBytes), 1, MOST_SLOTS);
   // No PNG or GIF doubles a frame. Pages that are never written take no memory.
   const slotBytes = 2 * itemBytes + HEADER_BYTES;
   const last = spare?.deref();

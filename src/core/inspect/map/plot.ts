@@ -1,6 +1,7 @@
 // Which part of the level a map shows, and where on the sheet.
 
 import { GridcastError } from '../../errors.ts';
+import { clamp } from '../../math/clamp.ts';
 import type { Grid, Pose } from '../../scene/scene.ts';
 import type { Point, Rectangle, Sheet } from './sheet.ts';
 
@@ -52,5 +53,5 @@ export function cropped(whole: Rectangle, crop: Rectangle): Rectangle {
 }
 
 export function defaultCellSize({ width, height }: Rectangle): number {
-  return Math.max(1, Math.min(Math.floor(DEFAULT_SIDE / Math.max(width, height)), LARGEST_DEFAULT_CELL));
+  return clamp(Math.floor(DEFAULT_SIDE / Math.max(width, height)), 1, LARGEST_DEFAULT_CELL);
 }

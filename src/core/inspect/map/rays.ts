@@ -2,6 +2,7 @@
 
 import { columnTowards, opticsOf } from '../../cast/lens.ts';
 import { Ray } from '../../cast/ray.ts';
+import { clamp } from '../../math/clamp.ts';
 import { atan2, length } from '../../math/trig.ts';
 import { drawDepths } from '../../render/layers.ts';
 import type { FrameState, Pose, Scene } from '../../scene/scene.ts';
@@ -59,7 +60,7 @@ export function drawFieldOfView(plot: Plot, scene: Scene, state: FrameState, str
 }
 
 function eyeRadius({ cellSize }: Plot): number {
-  return Math.max(5, Math.min(cellSize / 6, 9));
+  return clamp(cellSize / 6, 5, 9);
 }
 
 /** An eye that is off the picture is an arrow at the edge, pointing to it. */

@@ -1,6 +1,7 @@
 // Smooth lines, discs and text on a bitmap, by arithmetic that is the same on every machine.
 
 import type { Bitmap, Color } from '../../image/bitmap.ts';
+import { clamp } from '../../math/clamp.ts';
 import { length } from '../../math/trig.ts';
 import { GLYPH_ADVANCE, glyphOf } from './font.ts';
 
@@ -73,11 +74,11 @@ export class Sheet implements Bitmap {
     const squared = dx * dx + dy * dy || 1;
     const halfWidth = (weight + 1) / 2;
     const cover = (x: number, y: number): number => {
-      const along = Math.max(0, Math.min(((x - x0) * dx + (y - y0) * dy) / squared, 1));
+      const along = clamp(((x - x0) * dx + (y - y0) * dy) / squared, 0, 1);
       return opacity * Math.min(halfWidth - length(x - x0 - along * dx, y - y0 - along * dy), 1);
     };
     const xAt = (y: number, level: number): number =>
-      x0 + dx * (dy === 0 ? level : Math.max(0, Math.min((y - y0) / dy, 1)));
+      x0 + dx * (dy === 0 ? level : clamp((y - y0) / dy, 0, 1));
     const bottom = Math.min(Math.max(y0, y1) + halfWidth, this.height);
     for (let top = Math.max(Math.floor(Math.min(y0, y1) - halfWidth), 0); top < bottom; top++) {
       const [from, to] = [xAt(top - halfWidth, 0), xAt(top + 1 + halfWidth, 1)];

@@ -1,5 +1,6 @@
 // The cells from above: pale walls that cast shadows, on dim floors that brighten as they rise.
 
+import { clamp } from '../../math/clamp.ts';
 import { hasCeiling, tileAt } from '../../scene/layout.ts';
 import type { Scene, Tile } from '../../scene/scene.ts';
 import { rounded } from '../../words.ts';
@@ -40,8 +41,7 @@ function drawTile(scene: Scene, tile: Tile, isOdd: boolean, cellSize: number): S
   }
   // The less room a wall has to show its texture and its edge, the paler it must be to stand out.
   if (standsTall) sheet.fill(0, 0, cellSize, cellSize, INKS.wall, Math.min(0.16 + 2.4 / cellSize, 0.7));
-  else
-    sheet.fill(0, 0, cellSize, cellSize, INKS.floor, Math.max(0.35, Math.min(0.6 - 0.35 * tile.height, 0.9)));
+  else sheet.fill(0, 0, cellSize, cellSize, INKS.floor, clamp(0.6 - 0.35 * tile.height, 0.35, 0.9));
   if (cellSize < DETAILED_CELL) return sheet;
   if (hasLowCeiling(scene, tile)) hatch(sheet, 0, 0, cellSize);
   const [ink, opacity] = standsTall ? [INKS.outline, 0.35] : [INKS.wall, 0.11];

@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, parse, relative, resolve, sep } from 'no
 import { GridcastError } from '../../../core/errors.ts';
 import type { Bitmap } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import { clamp } from '../../../core/math/clamp.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { AnimationInput, TextureInput } from '../../../core/scene/schema/textures.ts';
 import { hex } from '../../../core/words.ts';
@@ -76,9 +77,7 @@ export class TextureReader {
   private color({ name, value, valuePlace: place }: Setting): string[] {
     const levels = COLOR.exec(value)?.slice(1).map(Number);
     if (levels?.every((level) => level <= 255)) return [hex(levels)];
-    const numbers = (value.match(/-?\d+/g) ?? [])
-      .slice(0, 3)
-      .map((level) => Math.max(0, Math.min(255, Number(level))));
+    const numbers = (value.match(/-?\d+/g) ?? []).slice(0, 3).map((level) => clamp(Number(level), 0, 255));
     this.account.doubt(
       {
         place,

@@ -1,6 +1,7 @@
 // The jobs that make a film's frames, which leave in order.
 
 import type { Color } from '../../../core/image/bitmap.ts';
+import { clamp } from '../../../core/math/clamp.ts';
 import { drawColors, scaledSize } from '../../../core/render/layers.ts';
 import type { AnimationEncoder } from '../../image/changes.ts';
 import { createGifEncoder } from '../../image/gif/encoder.ts';
@@ -127,7 +128,7 @@ export async function sendAnimation(
   const format: Format =
     kind === 'gif' ? { kind, timing, palette: await choosePalette(frames, timing, options) } : { kind, fps };
   const [pictures, cost] = kind === 'gif' ? [timing.pictures, GIF_COST] : [frames.part.count, 1];
-  const runLength = Math.max(1, Math.min(LONGEST_RUN, Math.floor(RUN_BYTES / frameBytes(frames))));
+  const runLength = clamp(Math.floor(RUN_BYTES / frameBytes(frames)), 1, LONGEST_RUN);
   const animation = { frames, format, pictures, runLength };
   return send(animationJob, animation, { count: pictures, cost, runLength }, options, sink);
 }

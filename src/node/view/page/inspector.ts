@@ -2,6 +2,7 @@
 
 import { explain } from '../../../core/inspect/explain.ts';
 import { probePixel } from '../../../core/inspect/probe.ts';
+import { clamp } from '../../../core/math/clamp.ts';
 import { describeSurface, type Surface } from '../../../core/render/surface.ts';
 import { tileAt } from '../../../core/scene/layout.ts';
 import { pathName } from '../../../core/scene/report.ts';
@@ -71,8 +72,7 @@ export function addInspector(viewer: Viewer, steering: Steering): void {
     viewer.settle();
     const { scene, state, contents } = viewer;
     const { width, height } = state.camera;
-    const within = (share: number, side: number): number =>
-      Math.max(0, Math.min(Math.floor(share * side), side - 1));
+    const within = (share: number, side: number): number => clamp(Math.floor(share * side), 0, side - 1);
     const [x, y] = [within(across, width), within(down, height)];
     const probe = probePixel(scene, state, x, y);
     const { surface, distance } = probe.ray.hit;

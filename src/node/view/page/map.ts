@@ -6,6 +6,7 @@ import { type Rectangle, Sheet } from '../../../core/inspect/map/sheet.ts';
 import { drawTerrain } from '../../../core/inspect/map/terrain.ts';
 import { drawPanels, drawPath, drawSprites } from '../../../core/inspect/map/things.ts';
 import { levelOf } from '../../../core/level/level.ts';
+import { clamp } from '../../../core/math/clamp.ts';
 import { stepWalker, WALKER_RADIUS } from '../../../core/poses/walk/step.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
 import { eyeProblem } from '../../../core/scene/view/eye.ts';
@@ -41,7 +42,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     const [width, height] = [Math.min(grid.width, span), Math.min(grid.height, span)];
     const startOf = (at: number, shown: number, side: number, old: number | undefined): number => {
       const isKept = old !== undefined && Math.abs(at - old - shown / 2) < shown / 3;
-      return Math.max(0, Math.min(isKept ? old : Math.round(at - shown / 2), side - shown));
+      return clamp(isKept ? old : Math.round(at - shown / 2), 0, side - shown);
     };
     const old = terrain?.plot.cells;
     const [left, top] = [
@@ -56,7 +57,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     const { scene, state, draft } = viewer;
     const cells = cellsToShow();
     if (terrain?.scene !== scene || JSON.stringify(terrain.plot.cells) !== JSON.stringify(cells)) {
-      const cellSize = Math.max(1, Math.min(64, Math.ceil(SIDE / Math.max(cells.width, cells.height))));
+      const cellSize = clamp(Math.ceil(SIDE / Math.max(cells.width, cells.height)), 1, 64);
       const sheet = new Sheet(cells.width * cellSize, cells.height * cellSize, INKS.paper);
       terrain = { scene, plot: { sheet, cells, cellSize, area: sheet.clip } };
       drawTerrain(terrain.plot, scene);
@@ -86,7 +87,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     if (!terrain) return;
     const { left, top, width, height } = terrain.plot.cells;
     // An eye off the map is shown at its edge.
-    const percent = (share: number): string => `${100 * Math.max(0, Math.min(share, 1))}%`;
+    const percent = (share: number): string => `${100 * clamp(share, 0, 1)}%`;
     const { style } = element('#eye');
     Object.assign(style, { left: percent((pose.x - left) / width), top: percent((pose.y - top) / height) });
     style.setProperty('--angle', `${pose.angle}deg`);
@@ -102,12 +103,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
   function goTo(x: number, y: number): void {
     const { scene, state } = viewer;
     const clear = (at: number): number =>
-      Number(
-        rounded(
-          Math.floor(at) + Math.max(WALKER_RADIUS, Math.min(at - Math.floor(at), 1 - WALKER_RADIUS)),
-          2,
-        ),
-      );
+      Number(rounded(Math.floor(at) + clamp(at - Math.floor(at), WALKER_RADIUS, 1 - WALKER_RADIUS), 2));
     const wanted = { ...state.pose, x: clear(x), y: clear(y) };
     const pose = steering.isFlying && !eyeProblem(scene, wanted) ? wanted : standingAt(scene, wanted);
     if (!pose) {

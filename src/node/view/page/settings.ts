@@ -2,6 +2,7 @@
 // them, so the three cannot disagree.
 
 import { GridcastError } from '../../../core/errors.ts';
+import { clamp } from '../../../core/math/clamp.ts';
 import { given } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { Camera, FrameState, Player, Scene } from '../../../core/scene/scene.ts';
@@ -110,7 +111,7 @@ export function roundedState(
     y: round(pose.y, 3),
     z: round(pose.z, 3),
     angle: round((pose.angle % 360) + 360, 1) % 360,
-    pitch: round(Math.max(-89.9, Math.min(pose.pitch, 89.9)), 1),
+    pitch: round(clamp(pose.pitch, -89.9, 89.9), 1),
   };
   return {
     camera: camera.fov === scene.camera.fov ? camera : { ...camera, fov: round(camera.fov, 2) },

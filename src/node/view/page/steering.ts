@@ -1,5 +1,6 @@
 // Keys, the mouse and fingers, turned into movement.
 
+import { clamp } from '../../../core/math/clamp.ts';
 import { cos, length, sin } from '../../../core/math/trig.ts';
 import { stepWalker } from '../../../core/poses/walk/step.ts';
 import type { FrameState } from '../../../core/scene/scene.ts';
@@ -212,7 +213,7 @@ export class Steering {
     const angle = state.pose.angle + dragged.turn + push.turn * TURN_SPEED * time;
     const steepest = Math.max(STEEPEST_PITCH, Math.abs(state.pose.pitch));
     const pitch = state.pose.pitch + dragged.pitch + push.pitch * PITCH_SPEED * time;
-    const pose = { ...state.pose, angle, pitch: Math.max(-steepest, Math.min(pitch, steepest)) };
+    const pose = { ...state.pose, angle, pitch: clamp(pitch, -steepest, steepest) };
     const stride = (SPEED * time) / Math.max(1, length(push.ahead, push.right));
     const by = {
       x: (push.ahead * cos(angle) + push.right * sin(angle)) * stride,

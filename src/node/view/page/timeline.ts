@@ -1,5 +1,6 @@
 // The time slider. It moves doors, sprites and animations, and the eye too where that follows a path.
 
+import { clamp } from '../../../core/math/clamp.ts';
 import { stepWalker } from '../../../core/poses/walk/step.ts';
 import type { CameraPath, FrameState, Scene } from '../../../core/scene/scene.ts';
 import { eyeProblem } from '../../../core/scene/view/eye.ts';
@@ -105,10 +106,7 @@ export class Timeline {
       const { doors } = ground ? stepWalker(ground, { ...state, time }, { x: 0, y: 0 }) : state;
       return { ...state, time, doors };
     }
-    const { pose, camera } = pathStateAt(
-      tracks,
-      Math.max(0, Math.min(time - tracks.from, secondsOf(tracks))),
-    );
+    const { pose, camera } = pathStateAt(tracks, clamp(time - tracks.from, 0, secondsOf(tracks)));
     const problem = eyeProblem(scene, pose);
     if (problem)
       this.viewer.tell(

@@ -1,6 +1,7 @@
 // How the eye gets about: on foot, with the core's collisions and doors, or in flight, stopped only by what is solid.
 
 import { GridcastError } from '../../../core/errors.ts';
+import { clamp } from '../../../core/math/clamp.ts';
 import type { Point } from '../../../core/poses/turn.ts';
 import { footingAt, type Ground, isFencedOff, surveyGround } from '../../../core/poses/walk/ground.ts';
 import { groundAt } from '../../../core/scene/layout.ts';
@@ -59,7 +60,7 @@ export function nearestStand(scene: Scene, pose: Pose): Pose | undefined {
 /** The middle of the nearest cell that suits. */
 function nearestCell({ grid }: Scene, from: Point, suits: (middle: Point) => boolean): Point | undefined {
   let [best, least]: [Point | undefined, number] = [undefined, Infinity];
-  const within = (value: number, side: number): number => Math.max(0, Math.min(Math.floor(value), side - 1));
+  const within = (value: number, side: number): number => clamp(Math.floor(value), 0, side - 1);
   const [i, j] = [within(from.x, grid.width), within(from.y, grid.height)];
   // In square rings, outwards, until one has such a cell.
   for (let ring = 0; !best && ring < Math.max(grid.width, grid.height); ring++) {
