@@ -66,7 +66,7 @@ const READERS_FILES = `
   gridcast render maps/level.cub -o - | convert - frame.ppm`;
 
 function readersFolder() {
-  const cub = blockOf('docs/cub3d.md', 'NO ');
+  const cub = blockOf('docs/importing.md', 'NO ');
   const box = sandbox({
     'package.json': { type: 'module' },
     'tsconfig.json': {
@@ -76,8 +76,8 @@ function readersFolder() {
     'maps/level.cub': cub,
     'bonus.cub': `GUN gun.xpm\n${cub.replace('D0000', 'DP3PB')}`,
     'level.tmx': TILED_LEVEL,
-    'level.txt': blockOf('docs/grids.md', '1111'),
-    'main.c': blockOf('docs/grids.md', 'int '),
+    'level.txt': blockOf('docs/importing.md', '1111'),
+    'main.c': blockOf('docs/importing.md', 'int '),
     ...Object.fromEntries(['front', 'left', 'back', 'right'].map((name) => [`${name}.png`, foreignPng()])),
   });
   for (const name of ['scenes', 'snapshots']) cpSync(join(ROOT, name), box.path(name), { recursive: true });

@@ -8,7 +8,7 @@ import { expect, test } from 'vitest';
 import { BIN, ROOT, sandbox } from '../cli/sandbox.ts';
 
 function recipe(heading) {
-  const page = readFileSync(join(ROOT, 'docs/farms.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs/sequences.md'), 'utf8');
   return /```\w+\n(.*?)```/s.exec(page.split(`\n## ${heading}\n`)[1])[1];
 }
 

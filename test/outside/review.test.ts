@@ -1,4 +1,4 @@
-// Runs the job of docs/reviewing.md on a pull request in a local repository, and opens its page.
+// Runs the job of docs/comparing.md on a pull request in a local repository, and opens its page.
 
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
@@ -9,7 +9,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { BIN, foreignPng, ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 import { launchChromium } from './browser.ts';
 
-const [, workflow] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/reviewing.md'), 'utf8'));
+const [, workflow] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/comparing.md'), 'utf8'));
 const JOB = load(workflow).jobs.review.steps.find(({ run }) => run?.includes('gridcast')).run;
 
 test('the job reviews a pull request against its base', async () => {

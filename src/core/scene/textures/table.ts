@@ -387,5 +387,5 @@ function nameRemedy(text: string, names: readonly string[], path: Path): string 
   const meant = nearest(text, others) ?? hex ?? nearest(text, [...PATTERN_NAMES, ...colorNames()]);
   if (meant) return `Did you mean ${quote(meant)}?`;
   const example = path[0] === 'sky' ? 'day' : 'bricks';
-  return `Define it under textures, or give a colour, an image path or a pattern such as ${example} (see docs/patterns.md).`;
+  return `Define it under textures, or give a colour, an image path or a pattern such as ${example} (see docs/textures.md).`;
 }
