@@ -103,10 +103,10 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
     if (!recording) return animateList(file, table, flags);
     return replay(file, table, recording, flags, command.getOptionValueSource('scale') !== 'default');
   }
-  const { sourceOf } = await import('../node/sequence/poses.ts');
+  const { poseSourceOf } = await import('../node/sequence/poses.ts');
   const { writeFrames } = await import('./sequences.ts');
   const scene = await loadAndWarn(file, { ...loadOptions(flags), seedMustVary: flags.random === undefined });
-  await writeFrames(scene, sourceOf(scene, choosePoses(flags), flags.fps), flags);
+  await writeFrames(scene, poseSourceOf(scene, choosePoses(flags), flags.fps), flags);
 }
 
 /** Gives the function that names the columns of a table that were passed over, each only once. */

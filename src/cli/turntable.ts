@@ -26,8 +26,8 @@ export function addTurntable(program: Command): void {
 }
 
 async function turntable(file: string, flags: TurntableFlags): Promise<void> {
-  const { sourceOf } = await import('../node/sequence/poses.ts');
+  const { poseSourceOf } = await import('../node/sequence/poses.ts');
   const { writeFrames } = await import('./sequences.ts');
   const scene = await loadAndWarn(file, loadOptions(flags));
-  await writeFrames(scene, sourceOf(scene, { ...flags, kind: 'turntable' }, flags.fps), flags);
+  await writeFrames(scene, poseSourceOf(scene, { ...flags, kind: 'turntable' }, flags.fps), flags);
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createAgent, randomPoses, renderDepth } from '../../src/core/index.ts';
 import { episodeSeed, episodeSteps } from '../../src/core/poses/episodes/episode.ts';
-import { drawPoses } from '../../src/core/poses/random.ts';
+import { planRandomPoses } from '../../src/core/poses/random.ts';
 import { eyeProblem } from '../../src/core/scene/view/eye.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
@@ -13,7 +13,7 @@ const shipped = (name, options = {}) => loadScene(join(ROOT, 'scenes', `${name}.
 const cellsOf = (poses) => new Set(poses.map(({ x, y }) => `${Math.floor(x)},${Math.floor(y)}`));
 
 function explore(scene, seed, steps) {
-  const places = drawPoses(scene, resolveState(scene), 1, seed, { keepClear: true });
+  const places = planRandomPoses(scene, resolveState(scene), 1, seed, { keepClear: true });
   const all = [...episodeSteps(scene, places, { policy: 'explore', steps, startsAtPlayer: false })];
   return { all, poses: all.map(({ state }) => state.pose), actions: all.map(({ action }) => action) };
 }

@@ -27,7 +27,7 @@ test.each([
 test('a GIF of 256 colours is exact, whether all of them change, a few or none', async () => {
   const [width, height] = [300, 4];
   const palette = Array.from({ length: 256 }, (_, level) => [level, 255 - level, 7]);
-  const pictures = [
+  const images = [
     (at) => at,
     (at) => at + 1,
     (at) => at + 1,
@@ -38,9 +38,9 @@ test('a GIF of 256 colours is exact, whether all of them change, a few or none',
       Array.from({ length: width * height }, (_, at) => [...palette[indexAt(at) & 255], 255]).flat(),
     ),
   );
-  const gif = { width, height, palette, scale: 1, pictures: pictures.length, delayOf: () => 4 };
+  const gif = { width, height, palette, scale: 1, images: images.length, delayOf: () => 4 };
   const { encode } = await createGifEncoder(gif);
-  const file = Buffer.concat(pictures.map((rgba, index) => encode(new Uint8Array(rgba), index).slice()));
+  const file = Buffer.concat(images.map((rgba, index) => encode(new Uint8Array(rgba), index).slice()));
   const decoded = await sharp(file, { animated: true }).ensureAlpha().raw().toBuffer();
-  expect(decoded.equals(Buffer.concat(pictures))).toBe(true);
+  expect(decoded.equals(Buffer.concat(images))).toBe(true);
 });

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { delayOf, frameOf, gifTiming } from '../../src/node/sequence/films/gif-timing.ts';
 
-function picturesOf(frames, fps) {
+function imagesOf(frames, fps) {
   const timing = gifTiming(frames, fps);
-  return Array.from({ length: timing.pictures }, (_, at) => [frameOf(timing, at), delayOf(timing, at)]);
+  return Array.from({ length: timing.images }, (_, at) => [frameOf(timing, at), delayOf(timing, at)]);
 }
 
 test.each([
@@ -16,7 +16,7 @@ test.each([
   [1, 0.001, '0:50000 0:50000'],
 ])('%i frames at %d a second', (frames, fps, expected) => {
   expect(
-    picturesOf(frames, fps)
+    imagesOf(frames, fps)
       .map((picture) => picture.join(':'))
       .join(' '),
   ).toBe(expected);
@@ -25,12 +25,12 @@ test.each([
 test('delays suit browsers and add up to the length, and up to 50 a second no frame is lost', () => {
   const rates = fc.oneof(fc.double({ min: 0.001, max: 500, noNaN: true }), fc.integer({ min: 1, max: 120 }));
   const property = fc.property(fc.integer({ min: 10, max: 300 }), rates, (frames, fps) => {
-    const pictures = picturesOf(frames, fps);
-    const delays = pictures.map(([, delay]) => delay);
+    const images = imagesOf(frames, fps);
+    const delays = images.map(([, delay]) => delay);
     expect(Math.min(...delays)).toBeGreaterThanOrEqual(2);
     expect(Math.max(...delays)).toBeLessThanOrEqual(0xffff);
     expect(Math.abs(delays.reduce((a, b) => a + b) - (100 * frames) / fps)).toBeLessThanOrEqual(0.5);
-    if (fps <= 50) expect([...new Set(pictures.map(([frame]) => frame))]).toEqual([...Array(frames).keys()]);
+    if (fps <= 50) expect([...new Set(images.map(([frame]) => frame))]).toEqual([...Array(frames).keys()]);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -5,7 +5,7 @@ import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { ACTIONS, type Action, Agent as Walker } from '../poses/episodes/agent.ts';
 import { cameraToWorld, intrinsicsOf } from '../poses/pinhole.ts';
-import { drawPoses, randomState, type Variety } from '../poses/random.ts';
+import { planRandomPoses, randomState, type Variety } from '../poses/random.ts';
 import type { Point } from '../poses/turn.ts';
 import { type Passage, passageOf, surveyGround } from '../poses/walk/ground.ts';
 import { routeCorners } from '../poses/walk/route.ts';
@@ -103,7 +103,7 @@ export function randomPoses(scene: Scene, count: number, options: RandomOptions 
   checkScene('randomPoses', scene);
   checkValue(poseCount, count, 'count');
   checkOptions('randomPoses', options, { seed, shot: null, pose: null, camera: null, ...VARIETY_OPTIONS });
-  const poses = drawPoses(scene, resolveState(scene, options), count, options.seed ?? 0, options);
+  const poses = planRandomPoses(scene, resolveState(scene, options), count, options.seed ?? 0, options);
   return Array.from({ length: count }, (_, index) => randomState(poses, index).pose);
 }
 

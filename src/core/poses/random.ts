@@ -49,7 +49,7 @@ const HEADROOM = 0.05;
 /** Where this many views are all poor, as in a cupboard, the best of them is taken. */
 const MOST_TRIES = 100;
 
-export function drawPoses(
+export function planRandomPoses(
   scene: Scene,
   start: FrameState,
   count: number,
@@ -103,10 +103,10 @@ function isMarked(mark: number): number {
 export function randomState(poses: RandomPoses, index: number): FrameState {
   const { start, seed, ground, spriteMarks } = poses;
   const random = randomStream(seed, index);
-  if (!spriteMarks) return { ...start, pose: drawPose(poses, random) };
+  if (!spriteMarks) return { ...start, pose: samplePose(poses, random) };
   let best = { pose: start.pose, score: -Infinity };
   for (let tries = 0; tries < MOST_TRIES && best.score < 1; tries++) {
-    const pose = drawPose(poses, random);
+    const pose = samplePose(poses, random);
     const score = clearness(ground, spriteMarks, start.camera, pose);
     if (score > best.score) best = { pose, score };
   }
@@ -114,7 +114,7 @@ export function randomState(poses: RandomPoses, index: number): FrameState {
 }
 
 /** The ranges draw their numbers last, so that they move no pose. */
-function drawPose(
+function samplePose(
   { start, ground, cells, pitchRange, heightRange }: RandomPoses,
   random: () => number,
 ): Pose {

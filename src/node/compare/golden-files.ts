@@ -11,7 +11,7 @@ import { readRegularFile } from '../files/read.ts';
 import { explainNonImage } from '../image/decoders/non-images.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import { pngBytes } from '../image/png/write.ts';
-import { stampOf, startOf } from '../outputs/ownership.ts';
+import { readStartAsText, stampOf } from '../outputs/ownership.ts';
 import { lossBy, type Output } from '../outputs/plan.ts';
 import { removeFile } from '../outputs/write.ts';
 import { type Comparison, compareSides } from './pair.ts';
@@ -36,7 +36,7 @@ export function drawGolden(scene: Scene, state: FrameState, stamp: Stamp): Buffe
 }
 
 export function lfsPointerFault(file: string): Fault | undefined {
-  const start = startOf(file, 64) ?? '';
+  const start = readStartAsText(file, 64) ?? '';
   return start.includes('https://git-lfs') ? { file, ...explainNonImage(start, 'PNG') } : undefined;
 }
 

@@ -13,13 +13,13 @@ import { pngBytes } from '../image/png/write.ts';
 import { execute } from '../outputs/executor.ts';
 import { checkPlan, type Output } from '../outputs/plan.ts';
 import { choosePart, indicesOf, type Part } from '../sequence/frames.ts';
-import { type Host, refuseSenselessOptions, runSequence } from '../sequence/sequence.ts';
+import { type Host, refuseConflictingOptions, runSequence } from '../sequence/sequence.ts';
 import { type Episode, type EpisodeSet, episodeMaker } from './set.ts';
 import type { EpisodeOutput } from './write.ts';
 
 function partToShow({ extras }: EpisodeSet, options: EpisodeOutput): Part {
   const part = choosePart(options.count, options, 'episode');
-  refuseSenselessOptions(options, true, part.count);
+  refuseConflictingOptions(options, true, part.count);
   if (extras.length === 0) return part;
   throw new GridcastError({
     file: options.output,

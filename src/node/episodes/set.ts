@@ -10,12 +10,12 @@ import {
   type Policy,
   type Step,
 } from '../../core/poses/episodes/episode.ts';
-import { drawPoses, type RandomPoses, type Variety } from '../../core/poses/random.ts';
+import { planRandomPoses, type RandomPoses, type Variety } from '../../core/poses/random.ts';
 import { scaledSize } from '../../core/render/layers.ts';
 import { groundAt } from '../../core/scene/layout.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Camera, Scene } from '../../core/scene/scene.ts';
-import { loadWorlds, startOf, type Worlds, worldMaker } from './worlds.ts';
+import { loadWorlds, startStateOf, type Worlds, worldMaker } from './worlds.ts';
 
 export type Extra = 'depth' | 'labels' | 'classes' | 'normals' | 'flow';
 
@@ -55,7 +55,7 @@ export async function planSet(file: string, loading: LoadOptions, options: SetOp
     const own = await loadWorlds(file, { ...loading, seed: undefined });
     return inEpisode(own, seed, 0, () => Promise.reject(error));
   });
-  const start = await inEpisode(worlds, seed, 0, async () => startOf(worlds, worlds.scene));
+  const start = await inEpisode(worlds, seed, 0, async () => startStateOf(worlds, worlds.scene));
   const { camera, time = 0 } = start;
   const eye = start.pose.z - groundAt(worlds.scene, start.pose.x, start.pose.y);
   const varies = policy === 'random';
@@ -79,7 +79,7 @@ export async function planSet(file: string, loading: LoadOptions, options: SetOp
   };
   // This refuses lights that would cost too much to bake, and a player who can walk nowhere.
   levelOf(worlds.scene);
-  const places = drawPoses(worlds.scene, start, 0, episodeSeed(seed, 0), set.variety);
+  const places = planRandomPoses(worlds.scene, start, 0, episodeSeed(seed, 0), set.variety);
   episodeSteps(worlds.scene, places, set.rules).next();
   return set;
 }
@@ -122,7 +122,7 @@ export function episodeMaker(
       const seed = episodeSeed(set.seed, index);
       const scene = await worldOf(seed);
       if (!places || worlds.vary)
-        places = drawPoses(scene, startOf(worlds, scene), rules.steps + 1, seed, variety);
+        places = planRandomPoses(scene, startStateOf(worlds, scene), rules.steps + 1, seed, variety);
       const own = { ...places, seed };
       return use({ scene, seed, steps: () => episodeSteps(scene, own, rules) });
     });

@@ -50,7 +50,7 @@ export async function loadWorlds(file: string, options: LoadOptions): Promise<Wo
   return { scene, vary, isMaze, text: JSON.stringify(source.data), images: answers, ...settings };
 }
 
-/** The eye is checked by `startOf`, which may move it. */
+/** The eye is checked by `startStateOf`, which may move it. */
 function loadOptionsFor(
   { view, ceiling }: Pick<Worlds, 'view' | 'ceiling'>,
   seed?: number,
@@ -123,7 +123,7 @@ export function worldMaker(worlds: Worlds): (seed: number) => Promise<Scene> {
 const MAZE_START = { x: 1.5, y: 1.5 };
 
 /** The view from which a world's poses are found. A maze may put a wall where the scene file has its player. */
-export function startOf({ view, isMaze }: Worlds, scene: Scene): FrameState {
+export function startStateOf({ view, isMaze }: Worlds, scene: Scene): FrameState {
   const proposal = proposeState(scene, view);
   const mayMove = proposal.problem && isMaze && view.pose?.x === undefined;
   const { state, problem } = mayMove

@@ -7,11 +7,11 @@ import { Executor } from '../outputs/executor.ts';
 import { checkPlan, type ProducedOutput } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';
 import { choosePart } from '../sequence/frames.ts';
-import { formatWork, type Host, type OutputOptions, refuseSenselessOptions } from '../sequence/sequence.ts';
+import { formatWork, type Host, type OutputOptions, refuseConflictingOptions } from '../sequence/sequence.ts';
 import { cleanExtras, refuseExtras } from '../sequence/series/extras.ts';
 import { frameFile, frameNames } from '../sequence/series/frame-names.ts';
+import { refuseLateMismatch, refuseMismatch } from '../sequence/series/mismatches.ts';
 import { type Numbered, seriesOutput, tagOf } from '../sequence/series/series.ts';
-import { refuseLateStrangers, refuseStrangers } from '../sequence/series/strangers.ts';
 import { confirmSeries, verifySeries, verifySidecar } from '../sequence/series/verify.ts';
 import { runJob } from '../threads/pool.ts';
 import { describeSet } from './description.ts';
@@ -40,7 +40,7 @@ export async function writeEpisodes(
 ): Promise<{ episodes: number; flaws: string[] }> {
   const { output, count, resume, verify } = options;
   const part = choosePart(count, options, 'episode');
-  refuseSenselessOptions(options, false, part.count);
+  refuseConflictingOptions(options, false, part.count);
   // This refuses a world with more labels than 16 bits hold.
   if (set.extras.includes('labels')) labelsOf(set.worlds.scene);
   const names = frameNames(output, count, '.npz', 'episode');
@@ -64,7 +64,7 @@ async function writeFiles(
   const outputs = [seriesOutput(series), description];
   checkPlan({ outputs, inputs });
   if (!options.clean) refuseExtras([series]);
-  for (const doubt of refuseStrangers([series])) say(doubt);
+  for (const doubt of refuseMismatch([series])) say(doubt);
   // If the run is stopped, no description is better than a wrong one.
   if (verifySidecar(description).some((flaw) => flaw.startsWith('stale'))) discard(description.file);
   if (options.clean) {
@@ -96,7 +96,7 @@ async function writeFiles(
   });
   const seconds = process.uptime() - start;
   confirmSeries(series);
-  refuseLateStrangers([series]);
+  refuseLateMismatch([series]);
   await executor.write([description]);
 
   if (part.count === 0) return say('wrote no episodes: this shard has none');

@@ -1,4 +1,4 @@
-// What an animation's picture changes in the one before it, which is all that a GIF or an APNG need hold.
+// Finds what changed between two images of an animation, which is all that a GIF or an APNG needs to store.
 
 import type { Size } from '../../core/image/bitmap.ts';
 
@@ -10,15 +10,15 @@ export interface Rectangle extends Size {
   readonly top: number;
 }
 
-/** Turns pictures into the pieces of a film's file. Joined in order, they are an animation that loops. */
+/** Encodes each image as a piece of the file. The pieces, joined in order, are a looping animation. */
 export interface AnimationEncoder {
-  /** Notes the picture before the next one to be encoded, if this encoder did not encode it. */
+  /** Supplies the previous image, when another encoder encoded it. */
   follow(rgba: Uint8Array): void;
-  /** `index` counts pictures from 0. It may overwrite `rgba`, and the bytes are valid until the next call. */
+  /** `index` counts images from 0. It may overwrite `rgba`, and the bytes are valid until the next call. */
   encode(rgba: Uint8Array, index: number): Uint8Array;
 }
 
-/** The least rectangle that holds every change. Neither format has an empty picture, so it has at least one pixel. */
+/** The least rectangle that holds every change. Neither format has an empty image, so it has at least one pixel. */
 export function changedRectangle(before: Pixels, after: Pixels, { width, height }: Size): Rectangle {
   let [left, right, top, bottom] = [width, 0, height, 0];
   for (let y = 0, row = 0; y < height; y++, row += width) {

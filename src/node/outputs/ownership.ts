@@ -28,7 +28,8 @@ export function isSidecar(role: Role): role is SidecarRole {
 /** Whether `file` is gridcast's own to replace with an output of this role. */
 export function isReplaceable(file: string, role: Role): boolean {
   // One that was cut off within its opening counts too, since nothing is lost with it.
-  if (isSidecar(role)) return openingOf(role).startsWith(startOf(file, openingOf(role).length) ?? '\0');
+  if (isSidecar(role))
+    return sidecarHeader(role).startsWith(readStartAsText(file, sidecarHeader(role).length) ?? '\0');
   const written = stampOf(file)?.role;
   switch (role) {
     case 'frame':
@@ -45,7 +46,7 @@ export function isReplaceable(file: string, role: Role): boolean {
 }
 
 /** How a sidecar starts. */
-export function openingOf(role: SidecarRole): string {
+export function sidecarHeader(role: SidecarRole): string {
   return `{\n  "generator": "gridcast ${role}",\n`;
 }
 
@@ -71,13 +72,13 @@ export function stampOf(file: string): Stamp | undefined {
 }
 
 /** A file's first bytes, one to a character. */
-export function startOf(file: string, length: number): string | undefined {
+export function readStartAsText(file: string, length: number): string | undefined {
   return peekFile(file, length)?.toString('latin1');
 }
 
 /** A PNG with nothing before its pixels, as an optimiser leaves a golden. Editors and cameras add metadata. */
 export function isStripped(file: string): boolean {
-  const start = (entryAt(file)?.isFile() && startOf(file, PNG_HEADER_BYTES + 8)) || '';
+  const start = (entryAt(file)?.isFile() && readStartAsText(file, PNG_HEADER_BYTES + 8)) || '';
   return start.startsWith(PNG_SIGNATURE) && /(PLTE|IDAT)$/.test(start);
 }
 
@@ -125,7 +126,7 @@ const SHORTEST_FILE = 60;
 /** A power cut or a bad copy may spoil a frame's stamp. Then its words are still there, or the file is too short to hold a picture. */
 function isDamaged(file: string, role: SeriesRole): boolean {
   if (isFlo(file)) return isDamaged(maskName(file), role);
-  const start = startOf(file, STAMP_END);
+  const start = readStartAsText(file, STAMP_END);
   if (start === undefined) return false;
   const isOfOurFormats = (role === 'frame' ? ['\x89PNG', '\x93NUMPY'] : [ZIP_SIGNATURE]).some((magic) =>
     start.startsWith(magic.slice(0, start.length)),

@@ -69,7 +69,7 @@ const LOOKALIKES: readonly (readonly [Column['field'], RegExp, remedy: string])[
 ];
 
 /** Lower-case words, so that `Time (ms)`, `time_ms`, `timeMs` and `pose.time in ms` are alike. */
-function wordsOf(name: string): string {
+function normalizeName(name: string): string {
   return name
     .normalize('NFKC')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
@@ -81,7 +81,7 @@ function wordsOf(name: string): string {
 }
 
 export function columnNamed(name: string): Column | undefined {
-  const words = wordsOf(name);
+  const words = normalizeName(name);
   const door = DOOR.exec(words);
   if (door) return { field: 'door', perUnit: 1, cell: `${Number(door[1])},${Number(door[2])}` };
   for (const [field, pattern, units] of NAMES) {
@@ -94,7 +94,7 @@ export function columnNamed(name: string): Column | undefined {
 
 /** 0 for a field's own name, 1 with a unit, and 2 for another name. The lowest is read where several name one field. */
 function distanceFrom(field: string, name: string): number {
-  const words = wordsOf(name);
+  const words = normalizeName(name);
   if (words.split(' ')[0] !== field) return 2;
   return words === field ? 0 : 1;
 }
@@ -118,10 +118,10 @@ export function columnsNamed(
 
   const unused = names.filter((_, at) => !columns[at]);
   // Beside a width, a height is a picture's.
-  const hasWidth = unused.some((name) => wordsOf(name).startsWith('width'));
-  const doubtful = unused.filter((name) => !(hasWidth && wordsOf(name).startsWith('height')));
+  const hasWidth = unused.some((name) => normalizeName(name).startsWith('width'));
+  const doubtful = unused.filter((name) => !(hasWidth && normalizeName(name).startsWith('height')));
   for (const [field, pattern, remedy] of LOOKALIKES) {
-    const name = taken.has(field) ? undefined : doubtful.find((other) => pattern.test(wordsOf(other)));
+    const name = taken.has(field) ? undefined : doubtful.find((other) => pattern.test(normalizeName(other)));
     if (name === undefined) continue;
     throw refusal({
       cause: `${quote(name)} may or may not be the ${field === 'door' ? 'doors' : field}`,

@@ -3,7 +3,7 @@
 import { GridcastError } from '../../core/errors.ts';
 import { orbit } from '../../core/poses/orbit.ts';
 import { followPath } from '../../core/poses/path.ts';
-import { drawPoses, type Variety } from '../../core/poses/random.ts';
+import { planRandomPoses, type Variety } from '../../core/poses/random.ts';
 import type { PoseSource } from '../../core/poses/source.ts';
 import type { Point } from '../../core/poses/turn.ts';
 import { planWalk } from '../../core/poses/walk/walk.ts';
@@ -43,7 +43,7 @@ export type Poses =
 const DEFAULT_TURN_FRAMES = 120;
 const DEFAULT_SPEED = 2;
 
-export function sourceOf(scene: Scene, poses: Poses, fps: number): PoseSource {
+export function poseSourceOf(scene: Scene, poses: Poses, fps: number): PoseSource {
   const start = resolveState(scene);
   switch (poses.kind) {
     case 'turntable': {
@@ -55,7 +55,7 @@ export function sourceOf(scene: Scene, poses: Poses, fps: number): PoseSource {
     case 'walk':
       return planWalk(scene, start, poses.to, poses.speed ?? DEFAULT_SPEED, { fps, frames: poses.frames });
     case 'random':
-      return drawPoses(scene, start, poses.frames, poses.seed ?? 0, poses);
+      return planRandomPoses(scene, start, poses.frames, poses.seed ?? 0, poses);
     case 'list':
       return listPoses(scene, start, tableOf(poses.list), fps);
   }

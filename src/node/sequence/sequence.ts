@@ -20,6 +20,7 @@ import { type JobOptions, type Progress, writeFrameFiles } from './frame-files.t
 import { choosePart, type Frames, indicesOf, type PartChoice } from './frames.ts';
 import { cleanExtras, refuseExtras } from './series/extras.ts';
 import { frameFile } from './series/frame-names.ts';
+import { findMismatch, refuseLateMismatch } from './series/mismatches.ts';
 import {
   type Numbered,
   numberedFiles,
@@ -28,7 +29,6 @@ import {
   type Series,
   seriesOutput,
 } from './series/series.ts';
-import { findStrangers, refuseLateStrangers } from './series/strangers.ts';
 import { confirmSeries, verifySeries, verifySidecar } from './series/verify.ts';
 
 export const DEFAULT_FPS = 30;
@@ -110,7 +110,7 @@ class SequenceRun implements Dataset<Series> {
     this.isStream = output === '-';
     const isOnePiece = this.isStream || film !== undefined;
     const part = choosePart(poses.count, options);
-    refuseSenselessOptions(options, isOnePiece, part.count);
+    refuseConflictingOptions(options, isOnePiece, part.count);
     this.frames = { scene, poses, scale, part };
 
     const drawn = verify ? { ...part, count: 0 } : part;
@@ -211,9 +211,9 @@ class SequenceRun implements Dataset<Series> {
       writeStream({ frames, layers }, !!options.raw, job),
     );
     if (bytes === undefined) {
-      const { stranger } = findStrangers(this.numbered, { first: 0, count: 0 });
-      if (stranger)
-        this.warn(`the reader stopped early, so ${stranger} and others like it are still an earlier run's`);
+      const { mismatch } = findMismatch(this.numbered, { first: 0, count: 0 });
+      if (mismatch)
+        this.warn(`the reader stopped early, so ${mismatch} and others like it are still an earlier run's`);
       return;
     }
     const { count } = frames.part;
@@ -242,7 +242,7 @@ class SequenceRun implements Dataset<Series> {
 
   private confirm(): void {
     this.numbered.forEach(confirmSeries);
-    refuseLateStrangers(this.numbered);
+    refuseLateMismatch(this.numbered);
   }
 
   private async timed<Result>(
@@ -280,7 +280,7 @@ export function formatRate(framesPerSecond: number): string {
   return `${framesPerSecond.toFixed(framesPerSecond < 10 ? 1 : 0)} frames/s`;
 }
 
-export function refuseSenselessOptions(options: OutputOptions, isOnePiece: boolean, count: number): void {
+export function refuseConflictingOptions(options: OutputOptions, isOnePiece: boolean, count: number): void {
   const { output, raw, clean, range, shard, verify } = options;
   const refuse = (cause: string, remedy: string, file?: string): never => {
     throw new GridcastError({ file, cause, remedy });

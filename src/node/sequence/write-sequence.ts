@@ -20,7 +20,7 @@ import {
   wholeBetween,
   yesOrNo,
 } from '../../core/scene/schema/values.ts';
-import { type Poses, sourceOf } from './poses.ts';
+import { type Poses, poseSourceOf } from './poses.ts';
 import { DEFAULT_FPS, type OutputOptions, runSequence, type SequenceResult } from './sequence.ts';
 
 export type { Progress } from './frame-files.ts';
@@ -62,7 +62,7 @@ export async function writeSequence(scene: Scene, options: SequenceOptions): Pro
   checkSequenceOptions(options);
   const { poses, fps = DEFAULT_FPS, signal } = options;
   signal?.throwIfAborted();
-  return runSequence(scene, sourceOf(scene, poses, fps), options, { guard: (work) => work(signal) });
+  return runSequence(scene, poseSourceOf(scene, poses, fps), options, { guard: (work) => work(signal) });
 }
 
 function checkSequenceOptions(options: SequenceOptions): void {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { drawPoses } from '../../../src/core/poses/random.ts';
+import { planRandomPoses } from '../../../src/core/poses/random.ts';
 import { refuseBadPoses, stateAt } from '../../../src/core/poses/source.ts';
 import { planWalk } from '../../../src/core/poses/walk/walk.ts';
 import { resolveState } from '../../../src/core/scene/view/view.ts';
@@ -82,7 +82,7 @@ test('in any maze it keeps clear of walls, and neither jumps nor jerks', async (
 
 test('random poses are even over the reachable cells, on the ground and clear of walls and doors', async () => {
   const scene = await level(['.aD.G..', '..#L#..']);
-  const poses = posesOf(drawPoses(scene, resolveState(scene), 6000, 1));
+  const poses = posesOf(planRandomPoses(scene, resolveState(scene), 6000, 1));
   const counts = {};
   for (const { x, y, z } of poses) {
     const cell = `${Math.floor(x)},${Math.floor(y)}`;
@@ -97,7 +97,7 @@ test('random poses are even over the reachable cells, on the ground and clear of
 
 test('a random frame depends on its seed and number alone, on any thread', async () => {
   const scene = await level(['....']);
-  const draw = (count, seed) => drawPoses(scene, resolveState(scene), count, seed);
+  const draw = (count, seed) => planRandomPoses(scene, resolveState(scene), count, seed);
   expect(stateAt(structuredClone(draw(1e9, 3)), 7)).toEqual(stateAt(draw(8, 3), 7));
   expect(stateAt(draw(8, 4), 7)).not.toEqual(stateAt(draw(8, 3), 7));
 });

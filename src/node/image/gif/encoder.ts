@@ -7,22 +7,22 @@ export interface Gif extends Size {
   readonly palette: readonly Color[];
   /** The side of the squares that the frames' pixels were enlarged to. */
   readonly scale: number;
-  readonly pictures: number;
+  readonly images: number;
   /** In hundredths of a second. */
-  readonly delayOf: (picture: number) => number;
+  readonly delayOf: (image: number) => number;
 }
 
-/** The disposal method that leaves a picture under the next. */
+/** The disposal method that leaves a image under the next. */
 const KEEP = 1;
 const NONE = -1;
-/** Where a picture's left and top are in its bytes, after the graphic control extension. */
+/** Where a image's left and top are in its bytes, after the graphic control extension. */
 const PLACE_AT = 9;
 /** A shorter run of transparent pixels breaks up more of LZW's patterns than it saves. */
 const SHORTEST_GAP = 4;
 
-/** Each picture but the first holds only what it changes. */
+/** Each image but the first holds only what it changes. */
 export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
-  const { width, height, palette, scale, pictures, delayOf } = gif;
+  const { width, height, palette, scale, images, delayOf } = gif;
   // Only its container and its LZW: the index that it gives a colour depends on the pixels that came before.
   const file = (await import('gifenc')).GIFEncoder({ auto: false });
   const ditherer = new Ditherer(palette, scale);
@@ -41,7 +41,7 @@ export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
     const transparentIndex = clearUnchanged(cropInPlace(shown, width, area), indices);
     const options = { first: false, delay, dispose: KEEP, transparent: true, transparentIndex };
     file.writeFrame(indices, area.width, area.height, options);
-    // gifenc puts every picture at the top left.
+    // gifenc puts every image at the top left.
     const { buffer, byteOffset } = file.bytesView();
     const place = new DataView(buffer, byteOffset + PLACE_AT);
     place.setUint16(0, area.left, true);
@@ -50,11 +50,11 @@ export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
 
   return {
     follow: (data) => ditherer.dither({ width, height, data }, shown),
-    encode(data, picture) {
+    encode(data, image) {
       ditherer.dither({ width, height, data }, next);
       file.reset();
-      (picture === 0 ? writeFirst : writeChanges)(10 * delayOf(picture));
-      if (picture === pictures - 1) file.finish();
+      (image === 0 ? writeFirst : writeChanges)(10 * delayOf(image));
+      if (image === images - 1) file.finish();
       shown.set(next);
       return file.bytesView();
     },

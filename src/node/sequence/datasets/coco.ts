@@ -10,7 +10,7 @@ import { surfaceOf } from '../../../core/render/surface.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
 import { writeAll } from '../../files/descriptor.ts';
 import { explainingFailure } from '../../files/system-error.ts';
-import { openingOf } from '../../outputs/ownership.ts';
+import { sidecarHeader } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { replaceWhenFilled } from '../../outputs/write.ts';
 import { orderedJob, runInOrder } from '../../threads/in-order.ts';
@@ -49,7 +49,7 @@ export function planCoco(file: string, frames: Frames, layers: readonly LayerFil
   /** Writes all that comes before the annotations, and gives the sink for those. */
   function begin(write: ByteSink): ByteSink {
     const categories = JSON.stringify(ofObjects.map((id) => ({ id, name: names[id] })));
-    const top = `${openingOf('coco')}  "info": {},\n  "licenses": [],\n  "categories": ${categories},\n`;
+    const top = `${sidecarHeader('coco')}  "info": {},\n  "licenses": [],\n  "categories": ${categories},\n`;
     writeList(`${top}  "images": [`, images(), '\n  ],\n  "annotations": [', write);
     let isFirst = true;
     return (bytes) => {

@@ -26,8 +26,8 @@ import { fileOf, type LayerFiles } from '../frame-files.ts';
 import { type Frames, frameAt, isInPart, type Part } from '../frames.ts';
 import { extensionOf, LAYER_FLAGS, type Layer } from '../layers.ts';
 import { digitsReader, frameFile } from '../series/frame-names.ts';
+import { refuseMismatch } from '../series/mismatches.ts';
 import { fingerprintAt, numberedFiles, numberedFrames, type Series } from '../series/series.ts';
-import { refuseStrangers } from '../series/strangers.ts';
 
 /** Frames, the files of their layers, and the files that describe those. */
 export interface Dataset<Files extends LayerFiles = LayerFiles> {
@@ -97,7 +97,7 @@ export interface Mixture {
 
 /** Refuses a sequence that is sure to leave a mixture. It touches nothing. */
 export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
-  const unjudged = refuseStrangers(numberedFrames(run.frames, run.layers));
+  const unverifiable = refuseMismatch(numberedFrames(run.frames, run.layers));
   const other = run.layers
     .map((series) => inOtherFormat(series, run.frames.part, run.frames.poses.count))
     .find(Boolean);
@@ -123,7 +123,7 @@ export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
     doubts.push(
       `${lacked} is missing, though its frame is there: give every part the same flags, and --resume`,
     );
-  return { doubts: [...doubts, ...unjudged], outdated };
+  return { doubts: [...doubts, ...unverifiable], outdated };
 }
 
 /** Refuses a run that would make any of the `nearby` transforms or COCO files untrue, and leave it or a layer of its. Gives `outdated`. */

@@ -6,7 +6,7 @@ import type { ByteSink } from '../../../core/image/png/encoder.ts';
 import { classesOf } from '../../../core/level/classes.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
-import { openingOf, type SidecarRole } from '../../outputs/ownership.ts';
+import { type SidecarRole, sidecarHeader } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { PATH_KEYS, RIGHT, type Settings, transformsOf } from '../../pose-files/transforms.ts';
 import { sceneFingerprint } from '../fingerprint.ts';
@@ -24,7 +24,7 @@ export function writeJson(
   write: ByteSink,
 ): void {
   const members = Object.entries(top).map(([key, value]) => `  "${key}": ${JSON.stringify(value)},\n`);
-  writeList(`${openingOf(role)}${members.join('')}  "${list}": [`, items, CLOSING, write);
+  writeList(`${sidecarHeader(role)}${members.join('')}  "${list}": [`, items, CLOSING, write);
 }
 
 /** `ids/` has ids/legend.json, `ids_%04d.png` has ids_legend.json, and a still's `ids.png` has ids.legend.json. */

@@ -38,7 +38,7 @@ export function filmAt(file: string, fps: number, quality?: number): Film | unde
 export function speedWarning({ kind, fps }: Film, count: number): string | undefined {
   if (kind === 'apng' && fps > FASTEST_APNG && count > 1)
     return `browsers play an APNG of over ${FASTEST_APNG} frames a second at 10, so lower --fps if it is for a page`;
-  const shown = kind === 'gif' ? gifTiming(count, fps).pictures : count;
+  const shown = kind === 'gif' ? gifTiming(count, fps).images : count;
   if (shown >= count) return undefined;
   return `a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`;
 }

@@ -7,8 +7,8 @@ const LONGEST_DELAY = 0xffff;
 export interface GifTiming {
   /** Frames in the sequence. */
   readonly frames: number;
-  /** Pictures in the GIF: fewer where frames come too fast for it, more where one must stay too long. */
-  readonly pictures: number;
+  /** Images in the GIF: fewer where frames come too fast for it, more where one must stay too long. */
+  readonly images: number;
   readonly hundredths: number;
 }
 
@@ -18,17 +18,17 @@ export function gifTiming(frames: number, fps: number): GifTiming {
   return {
     frames,
     hundredths,
-    pictures: Math.min(frames * repeats, Math.floor(hundredths / SHORTEST_DELAY)),
+    images: Math.min(frames * repeats, Math.floor(hundredths / SHORTEST_DELAY)),
   };
 }
 
-/** The frame that is current when a picture comes up. */
-export function frameOf({ frames, pictures }: GifTiming, picture: number): number {
-  return Math.floor((picture * frames) / pictures);
+/** The frame that is current when a image comes up. */
+export function frameOf({ frames, images }: GifTiming, image: number): number {
+  return Math.floor((image * frames) / images);
 }
 
 /** Moments are rounded, not delays, so errors never add up. */
-export function delayOf({ hundredths, pictures }: GifTiming, picture: number): number {
-  const startOf = (index: number): number => Math.round((index * hundredths) / pictures);
-  return startOf(picture + 1) - startOf(picture);
+export function delayOf({ hundredths, images }: GifTiming, image: number): number {
+  const startOf = (index: number): number => Math.round((index * hundredths) / images);
+  return startOf(image + 1) - startOf(image);
 }

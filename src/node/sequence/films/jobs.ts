@@ -1,4 +1,4 @@
-// The jobs that make a film's frames, which leave in order.
+// The jobs that render a stream, a GIF or an APNG on several threads, and deliver the output in order.
 
 import type { Color } from '../../../core/image/bitmap.ts';
 import { clamp } from '../../../core/math/clamp.ts';
@@ -13,10 +13,10 @@ import { writeLayer } from '../layers.ts';
 import { delayOf, frameOf, type GifTiming, gifTiming } from './gif-timing.ts';
 import { choosePalette } from './palette.ts';
 
-/** Takes a film's next pieces, and settles once it has no more need of them. */
+/** Receives the next pieces of output. Their memory is reused once the promise settles. */
 export type Sink = (pieces: readonly Uint8Array[]) => Promise<void>;
 
-/** A frame's `layers` are written before it leaves, since a stream's reader may stop at any frame. */
+/** A frame's `layers` are written to disk before the frame is sent, since the reader may stop at any frame. */
 interface Stream extends FileWork {
   readonly coding: 'png' | 'rgba';
 }
@@ -48,20 +48,20 @@ type Format =
 interface Animation {
   readonly frames: Frames;
   readonly format: Format;
-  readonly pictures: number;
-  /** Pictures to an item. */
+  readonly images: number;
+  /** How many consecutive images one item of the job encodes. */
   readonly runLength: number;
 }
 
 /**
- * An item is a run of pictures, as their stretch of the file. Each is encoded against the one before,
- * so a thread draws that one too if another thread had it.
+ * Each item encodes a run of consecutive images into a stretch of the file. An image is stored as its difference from
+ * the previous one, so a thread must render that one too if it belonged to another thread.
  */
 export const animationJob = orderedJob<Animation>('animation', (animation, checkpoint) => {
-  const { frames, format, pictures, runLength } = animation;
+  const { frames, format, images, runLength } = animation;
   const options = { scale: frames.scale, checkpoint, into: new Uint8Array(frameBytes(frames)) };
-  const draw = (picture: number): Uint8Array => {
-    const frame = format.kind === 'gif' ? frameOf(format.timing, picture) : picture;
+  const draw = (image: number): Uint8Array => {
+    const frame = format.kind === 'gif' ? frameOf(format.timing, image) : image;
     const { scene, state } = frameAt(frames, frames.part.first + frame);
     return drawColors(scene, state, options).data;
   };
@@ -72,7 +72,7 @@ export const animationJob = orderedJob<Animation>('animation', (animation, check
     const first = item * runLength;
     if (first !== next) encoder.follow(draw(first - 1));
     let length = 0;
-    for (next = first; next < Math.min(first + runLength, pictures); next++) {
+    for (next = first; next < Math.min(first + runLength, images); next++) {
       const bytes = encoder.encode(draw(next), next);
       slot.set(bytes, length);
       length += bytes.length;
@@ -81,17 +81,17 @@ export const animationJob = orderedJob<Animation>('animation', (animation, check
   };
 });
 
-async function encoderFor({ frames, format, pictures }: Animation): Promise<AnimationEncoder> {
+async function encoderFor({ frames, format, images }: Animation): Promise<AnimationEncoder> {
   const { scale } = frames;
   const size = scaledSize(frames.poses.start.camera, scale);
-  if (format.kind === 'apng') return createApngEncoder({ ...size, frames: pictures, fps: format.fps });
+  if (format.kind === 'apng') return createApngEncoder({ ...size, frames: images, fps: format.fps });
   const { palette, timing } = format;
   return createGifEncoder({
     ...size,
     palette,
     scale,
-    pictures,
-    delayOf: (picture) => delayOf(timing, picture),
+    images,
+    delayOf: (image) => delayOf(timing, image),
   });
 }
 
@@ -111,9 +111,9 @@ export function sendFrames(stream: Stream, options: JobOptions, sink: Sink): Pro
   );
 }
 
-/** How much longer a GIF's picture takes than a PNG. */
+/** A GIF image takes about this many times as long as a PNG. */
 const GIF_COST = 4;
-/** A longer run draws fewer pictures twice, and takes more memory. */
+/** Longer runs render fewer images twice, but take more memory. */
 const LONGEST_RUN = 8;
 const RUN_BYTES = 32 << 20;
 
@@ -127,10 +127,10 @@ export async function sendAnimation(
   const timing = gifTiming(frames.part.count, fps);
   const format: Format =
     kind === 'gif' ? { kind, timing, palette: await choosePalette(frames, timing, options) } : { kind, fps };
-  const [pictures, cost] = kind === 'gif' ? [timing.pictures, GIF_COST] : [frames.part.count, 1];
+  const [images, cost] = kind === 'gif' ? [timing.images, GIF_COST] : [frames.part.count, 1];
   const runLength = clamp(Math.floor(RUN_BYTES / frameBytes(frames)), 1, LONGEST_RUN);
-  const animation = { frames, format, pictures, runLength };
-  return send(animationJob, animation, { count: pictures, cost, runLength }, options, sink);
+  const animation = { frames, format, images, runLength };
+  return send(animationJob, animation, { count: images, cost, runLength }, options, sink);
 }
 
 async function send<Input extends { frames: Frames }>(

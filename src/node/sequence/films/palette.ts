@@ -13,14 +13,14 @@ import { frameOf, type GifTiming } from './gif-timing.ts';
 interface Search {
   readonly frames: Frames;
   readonly timing: GifTiming;
-  /** How many pictures to look at, evenly spread. */
+  /** How many images to look at, evenly spread. */
   readonly looks: number;
-  /** Pixels that are accounted for. A picture with no others has nothing to report. */
+  /** Pixels that are accounted for. A image with no others has nothing to report. */
   readonly known: ReadonlySet<number>;
 }
 
 interface Finding {
-  /** The picture's new colours, up to one more than a palette holds. */
+  /** The image's new colours, up to one more than a palette holds. */
   readonly fresh: ReadonlySet<number>;
   readonly picks: Int32Array;
 }
@@ -36,7 +36,7 @@ export const paletteJob: Job<Search, Finding | undefined> = {
     const { width, height } = frames.poses.start.camera;
     const options = { checkpoint, into: new Uint8Array(width * height * 4) };
     return (index) => {
-      const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.pictures) / looks));
+      const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.images) / looks));
       const { scene, state } = frameAt(frames, frames.part.first + frame);
       const pixels = pixelsOf(drawColors(scene, state, options));
       const fresh = freshColors(pixels, known);
@@ -60,7 +60,7 @@ function pick(pixels: Int32Array): Int32Array {
   );
 }
 
-/** The film's own colours if a palette can hold them all, or else the best for pictures from all through it. */
+/** The film's own colours if a palette can hold them all, or else the best for images from all through it. */
 export async function choosePalette(
   frames: Frames,
   timing: GifTiming,
@@ -86,8 +86,8 @@ export async function choosePalette(
     return runJob(paletteJob, { frames, timing, looks, known: new Set(colors) }, options);
   }
 
-  await search(Math.min(timing.pictures, FIRST_LOOKS));
-  // A colour may show in one picture only, so only a look at all of them can promise an exact palette.
-  if (fits() && timing.pictures > FIRST_LOOKS) await search(timing.pictures);
+  await search(Math.min(timing.images, FIRST_LOOKS));
+  // A colour may show in one image only, so only a look at all of them can promise an exact palette.
+  if (fits() && timing.images > FIRST_LOOKS) await search(timing.images);
   return fits() ? [...colors].sort((a, b) => a - b).map(colorOf) : histogram.palette();
 }

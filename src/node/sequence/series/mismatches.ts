@@ -1,4 +1,4 @@
-// A stranger is a file among a series' own names that was made from another scene or other flags.
+// A mismatch is a file among a series' own names that was made from another scene or other flags.
 
 import { GridcastError } from '../../../core/errors.ts';
 import { readAnyStamp } from '../../outputs/ownership.ts';
@@ -9,12 +9,12 @@ import { type Numbered, numberedFiles } from './series.ts';
 /** A part reads about this many of the other parts' files, however many there are. */
 const OTHER_FILES = 1000;
 
-/** Among the files outside the part: a stranger, and one of another version, which cannot be judged. */
-export function findStrangers(
+/** Among the files outside the part: a mismatch, and one of another version, which cannot be judged. */
+export function findMismatch(
   all: readonly Numbered[],
   own?: Part,
-): { stranger?: string; unjudged?: string } {
-  const found: { stranger?: string; unjudged?: string } = {};
+): { mismatch?: string; unverifiable?: string } {
+  const found: { mismatch?: string; unverifiable?: string } = {};
   for (const { role, names, total, part, fingerprintAt } of all) {
     if ((own ?? part).count === total) continue;
     const stride = Math.ceil(total / OTHER_FILES);
@@ -27,38 +27,38 @@ export function findStrangers(
       const stamped = fieldsOf(stamp.fingerprint);
       const planned = fieldsOf(fingerprintAt(index)) as FingerprintFields;
       if (stamped?.subject === planned.subject && stamped.layer === planned.layer) continue;
-      if (stamped?.renderer === planned.renderer) return { stranger: file };
-      found.unjudged ??= file;
+      if (stamped?.renderer === planned.renderer) return { mismatch: file };
+      found.unverifiable ??= file;
     }
   }
   return found;
 }
 
 /** Refuses a part that would be mixed with strangers. Gives a warning where it cannot tell. */
-export function refuseStrangers(all: readonly Numbered[]): string[] {
-  const { stranger, unjudged } = findStrangers(all);
+export function refuseMismatch(all: readonly Numbered[]): string[] {
+  const { mismatch, unverifiable } = findMismatch(all);
   const noun = all[0]?.role;
-  if (stranger) {
+  if (mismatch) {
     throw new GridcastError({
-      file: stranger,
+      file: mismatch,
       cause: `this ${noun} was made from another scene or other flags, and this part would be mixed with it`,
       remedy: `Give every part the same scene and flags. To start again, remove the old ${noun}s, choose another folder, or run without --range and --shard.`,
     });
   }
-  return unjudged
+  return unverifiable
     ? [
-        `${unjudged} is from another version of gridcast, and may not match this part: --verify lists such ${noun}s`,
+        `${unverifiable} is from another version of gridcast, and may not match this part: --verify lists such ${noun}s`,
       ]
     : [];
 }
 
 /** Parts that start together find nothing of each other, so each looks again at its end. */
-export function refuseLateStrangers(all: readonly Numbered[]): void {
-  const { stranger } = findStrangers(all);
-  if (!stranger) return;
+export function refuseLateMismatch(all: readonly Numbered[]): void {
+  const { mismatch } = findMismatch(all);
+  if (!mismatch) return;
   const noun = all[0].role;
   throw new GridcastError({
-    file: stranger,
+    file: mismatch,
     cause: `another run has meanwhile written this ${noun} from another scene or other flags, so the folder holds a mixture`,
     remedy: `Run the whole sequence with --resume, or remove the wrong ${noun}s and give every part the same command.`,
   });
