@@ -14,12 +14,14 @@ import { frames, sizes, startup, threads } from './frames.ts';
 import { looks } from './looks.ts';
 import type { Row, Workload } from './measure.ts';
 import { poses } from './poses.ts';
+import { released } from './released.ts';
 import { view } from './view.ts';
 import { casting, world } from './world.ts';
 
 const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   frames,
   sizes,
+  released,
   casting,
   threads,
   startup,
@@ -47,15 +49,10 @@ program
   .name('npm run bench --')
   .addArgument(new Argument('[scene]').default(join(import.meta.dirname, 'hall.json'), 'bench/hall.json'))
   .addOption(new Option('--only <suite...>').choices(names).default(names))
-  .option('--baseline <index.js>', 'the API of another build, whose render the episodes are held against')
   .parse();
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}\n`);
 console.log('| what | figure | from | target |\n| --- | --- | --- | --- |');
 for (const name of program.opts().only) {
-  for await (const row of SUITES[name]({
-    scene: program.processedArgs[0],
-    baseline: program.opts().baseline,
-  }))
-    console.log(describe(row));
+  for await (const row of SUITES[name]({ scene: program.processedArgs[0] })) console.log(describe(row));
 }

@@ -74,7 +74,7 @@ async function measure(scene: string, folder: string): Promise<Row[]> {
       { atLeast: 3 },
     ),
     ratio('one changed pair ÷ pixelmatch with pngjs', ourPair, pixelmatchPair, 'ms', { atMost: 1 }),
-    ratio('one changed pair ÷ odiff', ourPair, odiffPair, 'ms'),
+    ratio('one changed pair ÷ odiff', ourPair, odiffPair, 'ms', { atMost: 1.6 }),
     ratio(`diff's peak memory, ${10 * FRAMES} pairs ÷ ${FRAMES}`, more, fewer, 'MB', { atMost: 1.25 }),
   ];
 }

@@ -102,7 +102,7 @@ async function fileSize(file: string): Promise<Row> {
 
 export async function* frames({ scene }: Workload): AsyncGenerator<Row> {
   yield* againstSharp(scene, '1920x1080', FRAMES, 0.8);
-  yield* againstSharp(scene, '1920x1080', FRAMES * 10, 0.5);
+  yield* againstSharp(scene, '1920x1080', FRAMES * 10, 0.4);
   yield fileSize(scene);
 }
 
@@ -136,5 +136,5 @@ export async function* startup({ scene }: Workload): AsyncGenerator<Row> {
     () => timeInto((folder) => ['render', scene, '--size', '320x200', '-o', folder]),
     () => timed(() => run(process.execPath, ['-e', '0'])),
   );
-  yield ratio('a 320x200 still ÷ `node -e 0`', ours, bare, 'ms', { atMost: 3.5 });
+  yield ratio('a 320x200 still ÷ `node -e 0`', ours, bare, 'ms', { atMost: 3 });
 }

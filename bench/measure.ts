@@ -19,8 +19,6 @@ export interface Row {
 export interface Workload {
   /** The scene file to measure. */
   readonly scene: string;
-  /** The API of another build of gridcast, to be the peer in place of this one's. */
-  readonly baseline?: string;
 }
 
 export function median(values: readonly number[]): number {
