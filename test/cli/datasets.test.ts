@@ -81,11 +81,11 @@ test.each([
   ['render room.json --depth d.png --depth-scale 0', /levels to a tile/],
   ['render room.json fish.json --depth d.png', /describes one picture/],
   ['render room.json --labels my.png', /my\.legend\.json: the legend would replace/],
-  ['render room.json --transforms fish.json', /the transforms would replace/],
+  ['render room.json --transforms fish.json', /the transforms file would replace/],
   ['render room.json --transforms t.txt', /End the name with \.json/],
-  ['render room.json -o - --coco c.json', /a film or a stream has none/],
+  ['render room.json -o - --coco c.json', /a video or a stream has none/],
   ['render fish.json --transforms t.json', /cannot describe the panorama lens/],
-  ['turntable room.json -o f.gif --coco c.json', /a film or a stream has none/],
+  ['turntable room.json -o f.gif --coco c.json', /a video or a stream has none/],
   ['turntable room.json -o rgb --labels my.####.png', /my\.legend\.json: the legend would replace/],
 ])('%s is refused, and writes nothing', (command, message) => {
   const box = sandbox({

@@ -179,7 +179,7 @@ describe('trouble with ffmpeg leaves an earlier film whole', () => {
       `process.stdin.once('data', () => { console.error('Alas'); process.kill(process.pid, 'SIGKILL') })`,
       /killed by SIGKILL\)\n {2}ffmpeg: Alas\n/,
     ],
-    ['it leaves early', 'process.exit(0)', /stopped before the film was finished \(exit code 0\)/],
+    ['it leaves early', 'process.exit(0)', /stopped before the video was finished \(exit code 0\)/],
     [
       'it fails at the end',
       `process.stdin.resume().on('end', () => { console.error(process.argv.at(-1) + ': No space'); process.exit(1) })`,

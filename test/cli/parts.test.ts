@@ -109,7 +109,7 @@ describe('frames beyond the end', () => {
     const box = sandbox();
     box.run(`${TURN} ${earlier}`);
     expectRefusal(box, `${later} --frames 2`, '--clean');
-    expectRefusal(box, `${later} --frames 2 --shard 1/2`, 'A part of a sequence never');
+    expectRefusal(box, `${later} --frames 2 --shard 1/2`, 'only in a run without --range and --shard');
     expect(box.run(`${TURN} ${later} --frames 2 --clean`).status).toBe(0);
     expect(box.list('out').filter((name) => name !== 'legend.json')).toHaveLength(2);
   });

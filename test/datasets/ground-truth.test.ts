@@ -64,7 +64,9 @@ test("the files hold the API's arrays, for both eyes", async () => {
 test('shards, threads, the API and a replay give the same bytes', async () => {
   const box = yard();
   expectDone(box, `${everything('whole')} --jobs 1`);
-  expect(expectDone(box, `${everything('parts')} --shard 2/2`)).toContain('left to the part that ends last');
+  expect(expectDone(box, `${everything('parts')} --shard 2/2`)).toContain(
+    'will be written by the part that finishes last',
+  );
   expectDone(box, `${everything('parts')} --shard 1/2`);
   const paths = {
     output: 'rgb',
@@ -178,8 +180,8 @@ test.each([
   ['render yard.json --next-pose 2,2', /only for --flow/],
   ['render yard.json --flow f.png', /--flow writes \.flo or \.npy/],
   ['render yard.json --coco yard.json', /replace the input/],
-  ['animate yard.json -o a.gif --stereo 0.1', /a film or a stream has none/],
-  ['animate yard.json -o a.gif --coco c.json', /a film or a stream has none/],
+  ['animate yard.json -o a.gif --stereo 0.1', /a video or a stream has none/],
+  ['animate yard.json -o a.gif --coco c.json', /a video or a stream has none/],
   ['animate yard.json --poses - -o - --depth d', /--depth cannot be used/],
 ])('%s is refused', (command, message) => {
   const box = yard();

@@ -61,7 +61,7 @@ test('a flag replaces a setting, and another scene is told of', () => {
 });
 
 test.each([
-  ['a cut-off file', (text) => text.slice(0, -20), /cut short/],
+  ['a cut-off file', (text) => text.slice(0, -20), /truncated/],
   [
     'a pose that left its matrix',
     (text) => text.replace('"pose":{"x":2.5', '"pose":{"x":2.6'),

@@ -98,7 +98,7 @@ test('ranges vary pitch and height, under the ceiling, and move no pose', async 
   expect(varied.filter((pose) => eyeProblem(scene, pose))).toEqual([]);
   expect(randomPoses(scene, 50, { heightRange: [1, 1] }).filter(({ x }) => x > 3)).toEqual([]);
   expect(() => randomPoses(scene, 1, { heightRange: [2, 3] })).toThrow(
-    /no cell .* has room for an eye 2 above/,
+    /no cell .* has room for an eye height of 2/,
   );
   expect(() => randomPoses(scene, 1, { pitchRange: [5, -5] })).toThrow(/pitchRange cannot be/);
 });

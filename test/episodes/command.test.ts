@@ -146,7 +146,7 @@ test('nothing is lost or mixed: strangers, extras and files of others stop a run
   for (const [command, message] of [
     [`${SET} -o mine`, /the episode would replace a file that gridcast did not write as an episode/],
     [`${SET} -o notes`, /episodes.json: the description would replace a file/],
-    [`${SET} -o set --shard 1/2 --seed 1`, /this episode was made from another scene or other flags/],
+    [`${SET} -o set --shard 1/2 --seed 1`, /this episode was made from another scene or other settings/],
     ['episodes maze.json --count 2 --steps 10 -o set', /episodes beyond the end of this sequence of 2/],
     ['episodes maze.json -o a.png', /would replace the input/],
   ] as const)
@@ -216,7 +216,7 @@ test("a fault names its episode only if it is that world's own", () => {
   expect(box.run('episodes typo.json -o set --count 1').stderr).not.toContain('episode 0');
   succeed(box, 'check lit.json');
   const { status, stderr } = box.run('episodes lit.json -o set --count 40 --steps 1 --size 4x4 --jobs 1');
-  const [, index, seed] = /episode (\d+), whose world is that of --seed (\d+): .*inside/.exec(stderr);
+  const [, index, seed] = /episode (\d+), whose world comes from --seed (\d+): .*inside/.exec(stderr);
   expect([status, box.run(`render lit.json --seed ${seed}`).status]).toEqual([2, 2]);
   expect(existsSync(box.path('set')) ? box.list('set') : []).toHaveLength(Number(index));
 });
@@ -228,13 +228,13 @@ test.each([
   [`${SET} -o set --range 4`, /--range ends at episode 4/],
   [
     `${SET} -o set --pose 0.5,0.5`,
-    /episode 0, whose world is that of --seed \d+: the eye .* is inside the wall/,
+    /episode 0, whose world comes from --seed \d+: the eye .* is inside the wall/,
   ],
   [`${SET} -o set --pose 1.5,1.5 --pitch-range 0,5`, /--pose fixes the agent's start/],
   [`${SET} -o set --pitch-range 5,0`, /the least and then the most/],
   [`${SET} -o set.zip`, /episodes are written as .npz, not .zip/],
   [`${SET} -o set.npz`, /no place for the episode number/],
-  [`${SET} -o film.gif`, /a film shows one episode, and 4 are asked for/],
+  [`${SET} -o film.gif`, /a video shows one episode, but 4 were asked for/],
   [`${SET} -o sheet.png --with depth`, /this shows only the images/],
   [`${SET} -o sheet.png --verify`, /--verify works on numbered files/],
   ['episodes maze.json -o sheet.png --count 5000', /would be too large/],

@@ -110,6 +110,16 @@ test('a run that fails does no harm to another of the same process in its folder
   expect(box.list('out')).toEqual(['a.gif']);
 });
 
+test('warnings and advice name options, not flags', async () => {
+  const box = sandbox({});
+  const scene = await createScene(ROOM);
+  const { warnings } = await writeSequence(scene, { poses: TURN, output: box.path('a.apng'), fps: 100 });
+  expect(warnings).toEqual([expect.stringContaining('so lower `fps` if')]);
+  await expect(writeSequence(scene, { poses: { kind: 'path' }, output: box.path('out') })).rejects.toThrow(
+    'or give a `walk`, a `list` or `random` poses.',
+  );
+});
+
 test.each([
   [{ resum: true }, /no option "resum"[\s\S]*Did you mean "resume"/],
   [{ poses: undefined }, /needs poses/],
@@ -125,7 +135,12 @@ test.each([
     /list\[1\]: there is no door/,
   ],
   [{ poses: { kind: 'list', list: [{ x: 2, y: 2, doors: { front: 1 } }] } }, /front/],
-  [{ poses: { kind: 'list', list: [{ x: 0.5, y: 0.5 }] } }, /frame 0: .*wall/],
+  [{ poses: { kind: 'list', list: [{ x: 0.5, y: 0.5 }] } }, /^poses.list: frame 0: .*wall/],
+  [{ raw: true }, /`raw` writes to standard output only\n {2}Set `output` to - .* leave out `raw`\.$/],
+  [{ clean: true, shard: { number: 1, of: 2 } }, /Use `clean` without `range` and `shard`\./],
+  [{ depthScale: 5 }, /^`depthScale` is for depth PNGs, and there is no `depth`\n/],
+  [{ fps: 1e12, poses: { kind: 'walk', to: [{ x: 6.5, y: 4.5 }] } }, /Lower `fps`, or give `poses.frames`\./],
+  [{ coco: '--depth.txt' }, /^--depth.txt: `coco` writes a JSON file/],
   [{ jobs: 0 }, /jobs cannot be 0/],
   [{ range: { first: 3, last: 1 } }, /ends before/],
   [{ shard: { number: 3, of: 2 } }, /no shard 3 of 2/],

@@ -11,15 +11,19 @@ export interface PoseList {
   readonly kind: 'list';
   readonly start: FrameState;
   readonly count: number;
-  /** The number of its first frame, where it is one piece of a longer list. */
+  /** The number of its first frame, if it is one piece of a longer list. */
   readonly firstFrame?: number;
   readonly fps: number;
   readonly file: string;
-  /** NaN, or nothing, where a pose gives no value. */
+  /** A value is NaN or missing if the pose does not give it. */
   readonly columns: Readonly<Partial<Record<Field, Float64Array>>>;
-  /** Each door that a pose sets: the pose's index, which never falls, the cell's, and how far open it is. */
+  /**
+   * One entry for each door that a pose sets, sorted by pose: the pose's index, the cell's index and how far it is
+   * open.
+   */
   readonly doors: Readonly<Record<'poses' | 'cells' | 'openings', Float64Array>>;
-  readonly lines: Uint32Array;
+  /** The line of each pose, if they came from a file. */
+  readonly lines?: Uint32Array;
   readonly layout: Layout;
   /** The player's eye height, if the scene gives one. */
   readonly z: number | undefined;

@@ -7,8 +7,8 @@ import { rounded } from '../words.ts';
 import { type Point, type Turn, turnAbout } from './turn.ts';
 
 /**
- * A level circle about `centre` from the view's position, facing inwards. All of the circle must be clear, not only
- * the frames' poses. As with any pose, it may leave the map's cells only if the eye height was given.
+ * A horizontal circle around `centre` that starts at the view's position and faces inwards. The whole circle must be
+ * clear, not only the frames' poses. Like any pose, it may leave the map's cells only if the eye height was given.
  */
 export function orbit(scene: Scene, state: FrameState, centre: Point, count: number): Turn {
   const radius = length(centre.x - state.pose.x, centre.y - state.pose.y);
@@ -21,12 +21,12 @@ export function orbit(scene: Scene, state: FrameState, centre: Point, count: num
   if (radius === 0)
     throw refusal(
       'starts at its own centre',
-      'Move the eye with --pose, or leave out --around to turn on the spot.',
+      'Move the camera with --pose, or leave out --around to turn on the spot.',
     );
   if (radius > LIMITS.orbitRadius) {
     throw refusal(
       `has a radius of more than ${LIMITS.orbitRadius} tiles`,
-      'Choose a centre nearer to the eye.',
+      'Choose a centre nearer to the camera.',
     );
   }
 
@@ -36,7 +36,7 @@ export function orbit(scene: Scene, state: FrameState, centre: Point, count: num
     .map((point) => ({ point, turn: turnTo(point) }))
     .sort((a, b) => a.turn - b.turn);
 
-  // Between two crossings the circle stays in one cell, so one point speaks for that whole arc.
+  // Between two crossings the circle stays in one cell, so it is enough to check one point of that arc.
   for (const [index, { point, turn }] of crossings.entries()) {
     const nextTurn = crossings[index + 1]?.turn ?? crossings[0].turn + 360;
     for (const { x, y } of [point, turnAbout(centre, pose, (turn + nextTurn) / 2)]) {
@@ -50,7 +50,7 @@ export function orbit(scene: Scene, state: FrameState, centre: Point, count: num
       if (scene.player.z === undefined && eyeProblem(scene, { ...pose, x, y, z: undefined })) {
         throw refusal(
           `leaves the map's open cells at ${place}`,
-          'If that is meant, give the eye height: --pose x,y,angle,z.',
+          'If that is intended, give the eye height as the z of --pose.',
         );
       }
     }

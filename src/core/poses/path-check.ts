@@ -1,6 +1,7 @@
 // Checks a path at every moment, so that it renders at any frame rate.
 
 import type { Fault } from '../errors.ts';
+import { clamp } from '../math/clamp.ts';
 import { lastAtMost } from '../math/lists.ts';
 import { reversalsAfter } from '../math/track.ts';
 import type { Pose, Scene } from '../scene/scene.ts';
@@ -10,7 +11,10 @@ import { poseProblem } from './source.ts';
 
 const MOST_FAULTS = 20;
 
-/** The keys at which the eye may not be, and the legs between good keys on which it may not. */
+/**
+ * Errors for the keys at which the camera is in an invalid place, and for the legs between valid keys that pass
+ * through one.
+ */
 export function pathFaults(scene: Scene, path: KeyedPath): Fault[] {
   const { x, y } = path.tracks;
   const search = new LegSearch(scene, path);
@@ -31,8 +35,8 @@ export function pathFaults(scene: Scene, path: KeyedPath): Fault[] {
 }
 
 /**
- * Grid lines and the heights of the tiles cut space into zones, each of which is all solid or all free.
- * While no coordinate reverses, halving the time finds every zone that the eye enters, however briefly.
+ * Grid lines and tile heights divide space into zones, each of which is entirely solid or entirely free. As long as
+ * no coordinate changes direction, bisecting the time finds every zone that the camera enters, however briefly.
  */
 class LegSearch {
   private readonly heights: Float64Array;
@@ -54,7 +58,7 @@ class LegSearch {
     return { file: this.scene.file, place, cause: `${where}: ${problem.cause}`, remedy: problem.remedy };
   }
 
-  /** The first and last moments are good, and no coordinate reverses between two in a row. */
+  /** The first and last moments must be valid, and no coordinate may change direction between two consecutive ones. */
   faultAlong(moments: readonly number[]): Fault | undefined {
     for (let at = 1; at < moments.length; at++) {
       const fault = this.faultAt(moments[at]) ?? this.faultBetween(moments[at - 1], moments[at]);
@@ -78,7 +82,6 @@ class LegSearch {
   private zoneAt(seconds: number): number[] {
     const { x, y, z } = pathStateAt(this.path, seconds).pose;
     const { width, height } = this.scene.grid;
-    const cell = (value: number, size: number): number => Math.min(Math.max(Math.floor(value), -1), size);
-    return [cell(x, width), cell(y, height), lastAtMost(this.heights, z)];
+    return [clamp(Math.floor(x), -1, width), clamp(Math.floor(y), -1, height), lastAtMost(this.heights, z)];
   }
 }

@@ -1,10 +1,10 @@
-// The scene's path, as a journey with frames.
+// The scene's path, as a source of poses.
 
 import { GridcastError } from '../errors.ts';
 import { lastAtMost } from '../math/lists.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { type PathTracks, secondsOf, trackPath } from '../scene/view/path-tracks.ts';
-import { type Pace, type Timing, timeJourney } from './timing.ts';
+import { type Pace, type Timing, timingOf } from './timing.ts';
 
 export interface KeyedPath extends Timing, PathTracks {
   readonly kind: 'path';
@@ -21,10 +21,13 @@ export function followPath(scene: Scene, start: FrameState, pace: Pace): KeyedPa
     });
   }
   const tracked = trackPath(scene, start, path);
-  return { kind: 'path', ...tracked, ...timeJourney(secondsOf(tracked), path.loop, pace) };
+  return { kind: 'path', ...tracked, ...timingOf(secondsOf(tracked), path.loop, pace) };
 }
 
-/** Where a moment lies among the keys, in words, the key that it is at or heads for, and whether its eye height was left to the ground. */
+/**
+ * Locates a time on the path: a description for messages, the key that the camera is at or heading for, and whether
+ * its height comes from the ground because no `z` was given.
+ */
 export function placeOnPath(
   { tracks, keys, grounded }: KeyedPath,
   seconds: number,

@@ -7,7 +7,7 @@ import type { FrameState, Pose } from '../scene/scene.ts';
 
 type Intrinsics = Record<'w' | 'h' | 'fl_x' | 'fl_y' | 'cx' | 'cy', number>;
 
-/** Pitch shears the picture, which moves the principal point and leaves the camera level. */
+/** Pitch shears the image, which moves the principal point and leaves the camera level. */
 export function intrinsicsOf({ camera, pose }: FrameState, scale: number): Intrinsics {
   const { width, height } = camera;
   const rowsPerUnit = verticalFocalLength(camera);

@@ -1,9 +1,9 @@
-// Poses drawn evenly from the cells that the player can reach.
+// Poses sampled uniformly from the cells that the player can reach.
 
 import { GridcastError } from '../errors.ts';
 import { randomStream } from '../math/random.ts';
 import type { FrameState, Pose, Scene } from '../scene/scene.ts';
-import { clearness, markSprites } from './clear-view.ts';
+import { markSprites, viewScore } from './clear-view.ts';
 import type { Point } from './turn.ts';
 import { flood } from './walk/flood.ts';
 import {
@@ -16,14 +16,14 @@ import {
   surveyGround,
 } from './walk/ground.ts';
 
-/** From the least to the most. */
+/** A minimum and a maximum. */
 export type Interval = readonly [number, number];
 
-/** What random poses may do besides standing and facing anywhere. */
+/** Options for random poses. By default, only the position and the angle vary. */
 export interface Variety {
   /** In degrees. Without it, the pitch is the player's. */
   readonly pitchRange?: Interval;
-  /** Of the eye above the ground, in tiles. Without it, the height is the player's. */
+  /** The eye height above the ground, in tiles. Without it, the height is the player's. */
   readonly heightRange?: Interval;
   /** Whether to avoid sprites, and views that are blank close-ups. */
   readonly keepClear?: boolean;
@@ -37,16 +37,16 @@ export interface RandomPoses extends Omit<Variety, 'keepClear'> {
   readonly ground: Ground;
   /** The reachable cells. */
   readonly cells: Uint32Array;
-  /** Present where the poses keep clear. */
+  /** Present with `keepClear`. */
   readonly spriteMarks?: Uint16Array;
 }
 
 /** The least distance from a wall, ledge or panel. Small enough that every reachable cell has room. */
 const CLEARANCE = 0.2;
-const ONE_DRAW = 0x1_0000_0000;
-/** The eye stays this far under a ceiling. */
+const RANDOM_RANGE = 0x1_0000_0000;
+/** The camera stays this far below a ceiling. */
 const HEADROOM = 0.05;
-/** Where this many views are all poor, as in a cupboard, the best of them is taken. */
+/** If this many views are all poor, as in a tiny room, the best of them is used. */
 const MOST_TRIES = 100;
 
 export function planRandomPoses(
@@ -63,7 +63,7 @@ export function planRandomPoses(
   if (reached === 0) {
     throw new GridcastError({
       file: scene.file,
-      cause: 'the player is shut in by a panel that is not a door, and can reach no cell',
+      cause: 'the player is closed in by a panel that is not a door, and can reach no cell',
       remedy: 'Start from another pose, or give the panel door: true.',
     });
   }
@@ -90,8 +90,8 @@ function cellsWithRoom(
   if (roomy.length > 0) return roomy;
   throw new GridcastError({
     file,
-    cause: `no cell that the player can reach has room for an eye ${height} above its ground`,
-    remedy: 'Start the range of heights lower.',
+    cause: `no cell that the player can reach has room for an eye height of ${height}`,
+    remedy: 'Lower the minimum of the height range.',
   });
 }
 
@@ -107,20 +107,20 @@ export function randomState(poses: RandomPoses, index: number): FrameState {
   let best = { pose: start.pose, score: -Infinity };
   for (let tries = 0; tries < MOST_TRIES && best.score < 1; tries++) {
     const pose = samplePose(poses, random);
-    const score = clearness(ground, spriteMarks, start.camera, pose);
+    const score = viewScore(ground, spriteMarks, start.camera, pose);
     if (score > best.score) best = { pose, score };
   }
   return { ...start, pose: best.pose };
 }
 
-/** The ranges draw their numbers last, so that they move no pose. */
+/** Pitch and height are sampled last, so that giving a range for them changes no position or angle. */
 function samplePose(
   { start, ground, cells, pitchRange, heightRange }: RandomPoses,
   random: () => number,
 ): Pose {
   const between = (least: number, most: number): number => least + (most - least) * random();
   // 32 bits alone would favour some cells of a large map.
-  const share = random() + Math.floor(random() * 0x10_0000) / 0x10_0000 / ONE_DRAW;
+  const share = random() + Math.floor(random() * 0x10_0000) / 0x10_0000 / RANDOM_RANGE;
   const middle = middleOf(ground, cells[Math.floor(share * cells.length)]);
   const angle = 360 * random();
   for (;;) {

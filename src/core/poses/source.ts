@@ -1,4 +1,4 @@
-// A pose source is plain data, from which any frame's view follows directly, on any thread.
+// A pose source is plain data from which any thread can compute any frame's state, without the frames before it.
 
 import { type Fault, GridcastError, type Place } from '../errors.ts';
 import { cos, sin } from '../math/trig.ts';
@@ -12,8 +12,8 @@ import { secondsAt } from './timing.ts';
 import { type Turn, turnState } from './turn.ts';
 import { type Walk, walkStateAt } from './walk/walk.ts';
 
-/** States that could only be found one after another, as an agent's are. */
-export interface States {
+/** States that had to be computed in order, such as an agent's. */
+interface States {
   readonly kind: 'states';
   readonly start: FrameState;
   readonly count: number;
@@ -45,7 +45,10 @@ export function rightView(state: FrameState, baseline: number): FrameState {
   return { ...state, pose: { x: x + baseline * sin(angle), y: y + baseline * cos(angle), z, angle, pitch } };
 }
 
-/** Throws for the first of these frames that cannot be drawn, naming it and its key or line. With a `baseline`, both eyes count. */
+/**
+ * Throws for the first of these frames that cannot be rendered, naming it and its key or line. With a `baseline`, the
+ * right view is checked too.
+ */
 export function refuseBadPoses(
   scene: Scene,
   source: PoseSource,
@@ -62,7 +65,7 @@ export function refuseBadPoses(
   }
 }
 
-/** Where a frame's pose was written, and whether its eye height was left to the ground. */
+/** Where a frame's pose was defined, and whether its height comes from the ground because no `z` was given. */
 function originOf(
   scene: Scene,
   source: PoseSource,
@@ -74,11 +77,8 @@ function originOf(
   }
   if (source.kind !== 'list') return { where: `frame ${index}`, isGrounded: false };
   const isGrounded = (listedValue(source, 'z', index) ?? source.z) === undefined;
-  return {
-    file: source.file,
-    where: `line ${source.lines[index]}, frame ${index + (source.firstFrame ?? 0)}`,
-    isGrounded,
-  };
+  const line = source.lines ? `line ${source.lines[index]}, ` : '';
+  return { file: source.file, where: `${line}frame ${index + (source.firstFrame ?? 0)}`, isGrounded };
 }
 
 function viewProblem(scene: Scene, { camera, pose }: FrameState, isGrounded: boolean): Fault | undefined {
@@ -101,7 +101,7 @@ function rightEyeProblem(scene: Scene, state: FrameState, baseline: number): Fau
   );
 }
 
-/** An eye whose height was left to the ground needs ground to stand on. */
+/** What is wrong with a pose, if anything. One whose height comes from the ground must be over an open cell. */
 export function poseProblem(scene: Scene, pose: Pose, isGrounded: boolean): Fault | undefined {
   return (isGrounded ? eyeProblem(scene, { x: pose.x, y: pose.y }) : undefined) ?? eyeProblem(scene, pose);
 }

@@ -1,27 +1,30 @@
-// Which moments of a journey its frames show.
+// The times that the frames of a path or a walk show.
 
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 
 export interface Pace {
   readonly fps: number;
-  /** Spreads this many frames over the whole journey, whatever `fps`. */
+  /** Spreads this many frames over the whole duration, regardless of `fps`. */
   readonly frames?: number;
 }
 
 export interface Timing {
   readonly count: number;
-  /** The journey's length. */
+  /** The duration. */
   readonly seconds: number;
-  /** Frames to a second of the journey. */
+  /** Frames per second of that duration. */
   readonly rate: number;
 }
 
 /** So that 0.1 + 0.2 seconds at 10 frames a second gain no frame. */
 const ROUNDING = 1e-6;
 
-/** An open journey ends on its last pose. A loop stops a frame short of its first, and is stretched to whole frames. */
-export function timeJourney(seconds: number, isLoop: boolean, { fps, frames }: Pace): Timing {
+/**
+ * An open path ends on its last pose. A loop stops one frame short of its first, and is stretched to a whole number
+ * of frames.
+ */
+export function timingOf(seconds: number, isLoop: boolean, { fps, frames }: Pace): Timing {
   const natural = isLoop ? Math.max(1, Math.round(seconds * fps)) : Math.ceil(seconds * fps - ROUNDING) + 1;
   const count = frames ?? natural;
   if (!(count <= LIMITS.sequenceFrames)) {

@@ -11,7 +11,7 @@ export interface Turn {
   readonly kind: 'turn';
   readonly start: FrameState;
   readonly count: number;
-  /** What the eye turns about, if not itself. */
+  /** The point that the camera orbits. Without it, the camera turns on the spot. */
   readonly centre?: Point;
   /** Frame i is i / fps seconds after the start. Without it, time stands still. */
   readonly fps?: number;
@@ -25,7 +25,8 @@ export function turnState({ start, count, centre, fps }: Turn, index: number): F
 export function turnAbout(centre: Point, pose: Pose, degrees: number): Pose {
   const east = pose.x - centre.x;
   const south = pose.y - centre.y;
-  // As a step from the pose, not from the centre, so that a turn of 0° gives the very same numbers.
+  // Computed as an offset from the pose rather than from the centre, so that a turn of 0° returns exactly the same
+  // numbers.
   const shrink = cos(degrees) - 1;
   const swing = sin(degrees);
   return {

@@ -1,5 +1,5 @@
-// The arrays of an episode's file: what each is, and how it is filled. Frames are drawn once, and leave in pieces of
-// a fixed size, so memory does not grow with the episode.
+// The arrays in an episode's file, and how they are filled. Each frame is rendered once, and the arrays are written
+// in pieces of a fixed size, so memory does not grow with the length of the episode.
 
 import type { ByteSink } from '../../core/image/png/encoder.ts';
 import { labelsOf } from '../../core/level/labels.ts';
@@ -23,7 +23,7 @@ import { type ArrayShape, writeNpz } from '../image/npz.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import type { Episode, EpisodeSet } from './set.ts';
 
-/** As NumPy names them, with the spelling of a file's header. */
+/** Each NumPy dtype, with its code in a .npy header and its typed array. */
 const TYPES = {
   uint8: { type: '|u1', Values: Uint8Array },
   uint16: { type: '<u2', Values: Uint16Array },
@@ -35,7 +35,7 @@ const TYPES = {
 type Dtype = keyof typeof TYPES;
 type Values<Type extends Dtype> = InstanceType<(typeof TYPES)[Type]['Values']>;
 
-export interface ArrayPlan {
+interface ArrayPlan {
   readonly name: string;
   readonly dtype: Dtype | 'bytes';
   readonly shape: readonly number[];
@@ -118,7 +118,7 @@ function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Arra
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** Gathers an array's values, a frame's at a time. */
+/** Buffers an array's values, one frame at a time. */
 class Pieces<Type extends Dtype> {
   private append: ByteSink = () => {};
   private readonly values: Values<Type>;
@@ -152,7 +152,7 @@ class Pieces<Type extends Dtype> {
 
 let rgbPiece: Address | undefined;
 
-/** The same for colours. They are packed row by row within the kernels' memory, and written from there. */
+/** Like `Pieces`, for colours. They are packed row by row in the kernels' memory, and written from there. */
 class ImagePieces {
   private append: ByteSink = () => {};
   private readonly memory = threadMemory();
@@ -181,7 +181,7 @@ class ImagePieces {
   }
 }
 
-/** Gives the function that writes an episode's file on this thread, and counts its bytes. */
+/** Makes a function that writes an episode's file on this thread, and returns its size. */
 export function episodeWriter(
   set: EpisodeSet,
   checkpoint: () => void,
@@ -190,7 +190,7 @@ export function episodeWriter(
   const { scale } = set;
   const image = new ImagePieces(set.size.width);
   const gathered = new Map<string, Pieces<Dtype> | ImagePieces>([['image', image]]);
-  /** Nothing for an array that the set does not have. */
+  /** Returns undefined for an array that the set does not have. */
   function gather<Type extends Dtype>(name: string, dtype: Type): Pieces<Type> | undefined {
     const plan = plans.find((each) => each.name === name);
     const pieces = plan && new Pieces(dtype, plan.shape);

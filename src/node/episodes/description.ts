@@ -1,4 +1,4 @@
-// The JSON file that describes a set. It is about all of the set, so every part writes the same bytes.
+// episodes.json, which describes a whole set, so every part writes the same bytes.
 
 import { basename, join } from 'node:path';
 import { describeTile } from '../../core/api/moving.ts';
@@ -36,7 +36,7 @@ export function describeSet({ set, names, fingerprint }: EpisodeWork, count: num
       rules.policy === 'random'
         ? null
         : { forward: STEP_TILES, turn: STEP_DEGREES, radius: WALKER_RADIUS, step_time: 1 / STEPS_A_SECOND },
-    // What a panel is to a walker may depend on its look, and so on the episode.
+    // Whether a panel is a door may depend on its texture, which may differ between episodes.
     tiles: scene.tiles.map((tile) => ({ ...describeTile(scene, tile), panel: tile.panel !== undefined })),
     ...(extras.includes('classes') && { classes: classesOf(scene).names }),
   };

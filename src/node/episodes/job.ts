@@ -21,7 +21,10 @@ export interface EpisodeWork {
   readonly resume?: boolean;
 }
 
-/** Of all that a set's episodes are made from, so that a file is judged without making its world. The count is no part of it. */
+/**
+ * Hashes everything that a set's episodes depend on, so that a file can be checked without building its world. The
+ * number of episodes is not included.
+ */
 export function setFingerprint({ worlds, ...set }: EpisodeSet): string {
   const { text, images, view, ceiling } = worlds;
   const bitmaps = images.opened.map(({ decoded }) => decoded);
@@ -32,7 +35,7 @@ export function episodeFingerprint(ofSet: string, index: number): string {
   return joinFields({ subject: ofSet, layer: ofSet, renderer: EPISODES_HASH, index });
 }
 
-/** An item gives the bytes that it wrote: 0 where its file was kept. */
+/** Each item returns the number of bytes that it wrote, which is 0 if its file was kept. */
 export const episodesJob: Job<EpisodeWork, number> = {
   name: 'episodes',
   start({ set, fingerprint: ofSet, names, part, resume }, checkpoint) {

@@ -1,4 +1,4 @@
-// Episodes to look at: one as a film, or several on a contact sheet.
+// Previews of episodes: one as a film, or several on a contact sheet.
 
 import { GridcastError } from '../../core/errors.ts';
 import type { Color } from '../../core/image/bitmap.ts';
@@ -34,7 +34,7 @@ export async function writeEpisodeFilm(set: EpisodeSet, options: EpisodeOutput, 
   if (count > 1) {
     throw new GridcastError({
       file: output,
-      cause: `a film shows one episode, and ${count} are asked for`,
+      cause: `a video shows one episode, but ${count} were asked for`,
       remedy: `Choose one, as with --range ${first}. A .png shows several.`,
     });
   }
@@ -46,7 +46,7 @@ export async function writeEpisodeFilm(set: EpisodeSet, options: EpisodeOutput, 
   await runSequence(scene, poses, { output, jobs, onProgress, fps: STEPS_A_SECOND, scale: set.scale }, host);
 }
 
-const FRAMES_A_ROW = 12;
+const FRAMES_PER_ROW = 12;
 const GAP = 2;
 const MOST_PIXELS = 100_000_000;
 const [PAPER, OPEN, WALL, TRAIL, START]: readonly Color[] = [
@@ -57,12 +57,12 @@ const [PAPER, OPEN, WALL, TRAIL, START]: readonly Color[] = [
   [0, 150, 60],
 ];
 
-/** A row for each episode: its map with where the eye has been, and then frames spread from its first to its last. */
+/** Each episode gets a row: its map with the camera's trail, and then frames spread from its first to its last. */
 export async function writeContactSheet(set: EpisodeSet, options: EpisodeOutput, host: Host): Promise<void> {
   const part = partToShow(set, options);
   const { size, scale, rules } = set;
   const columns = Math.min(
-    FRAMES_A_ROW,
+    FRAMES_PER_ROW,
     rules.steps + 1,
     Math.floor((LIMITS.frameSide - size.height) / (size.width + GAP)),
   );
@@ -85,11 +85,11 @@ export async function writeContactSheet(set: EpisodeSet, options: EpisodeOutput,
   );
   function drawRow({ scene, steps }: Episode, top: number): void {
     sheet.clip = { left: 0, top, width, height: size.height };
-    const placeOf = drawPlan(sheet, scene, top, size.height);
+    const toSheet = drawMap(sheet, scene, top, size.height);
     let [start, before]: Point[] = [];
     let step = 0;
     for (const { state } of steps()) {
-      const place = placeOf(state.pose);
+      const place = toSheet(state.pose);
       start ??= place;
       sheet.line(rules.policy === 'explore' && before ? before : place, place, 1, TRAIL);
       before = place;
@@ -110,8 +110,8 @@ export async function writeContactSheet(set: EpisodeSet, options: EpisodeOutput,
   host.say?.(`wrote ${counted(part.count, 'episode')} to ${output.file} (${dimensions(sheet)})`);
 }
 
-/** Draws a map in a square at the left of the sheet. Gives the function that finds a pose on it. */
-function drawPlan(sheet: Sheet, scene: Scene, top: number, side: number): (pose: Pose) => Point {
+/** Draws a map in a square at the left of the sheet. Returns a function that converts a pose to a point on it. */
+function drawMap(sheet: Sheet, scene: Scene, top: number, side: number): (pose: Pose) => Point {
   const perTile = side / Math.max(scene.grid.width, scene.grid.height);
   const cover = (isOpen: boolean) => (x: number, y: number) => {
     const tile = tileAt(scene, Math.floor(x / perTile), Math.floor((y - top) / perTile));

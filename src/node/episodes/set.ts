@@ -1,4 +1,4 @@
-// A set of episodes, as plain data from which any thread makes any of them.
+// A set of episodes, as plain data from which any thread can generate any episode.
 
 import { GridcastError } from '../../core/errors.ts';
 import type { Size } from '../../core/image/bitmap.ts';
@@ -26,10 +26,10 @@ export interface EpisodeSet {
   readonly variety: Variety;
   readonly extras: readonly Extra[];
   readonly camera: Camera;
-  /** The moment of each episode's first frame. */
+  /** The scene's time in each episode's first frame. */
   readonly time: number;
   readonly scale: number;
-  /** Of a frame, once it is enlarged. */
+  /** The size of a frame after `scale`. */
   readonly size: Size;
 }
 
@@ -40,10 +40,10 @@ export interface SetOptions extends Variety {
   readonly scale: number;
 }
 
-/** For unrelated views, unless something else is asked for: degrees, and shares of the player's own eye height. */
-const [USUAL_PITCHES, USUAL_HEIGHTS] = [[-15, 15] as const, [0.6, 1.4] as const];
+/** The default ranges of the random policy: pitches in degrees, and heights as multiples of the player's eye height. */
+const [DEFAULT_PITCHES, DEFAULT_HEIGHTS] = [[-15, 15] as const, [0.6, 1.4] as const];
 
-/** Refuses what is wrong in every episode. */
+/** Loads the scene, and reports any error that every episode would have. */
 export async function planSet(file: string, loading: LoadOptions, options: SetOptions): Promise<EpisodeSet> {
   const { seed = 0, pose, lookAt } = loading;
   const { steps, policy, scale } = options;
@@ -51,7 +51,7 @@ export async function planSet(file: string, loading: LoadOptions, options: SetOp
   const startsAtPlayer = policy === 'explore' && pose?.x !== undefined;
   refuseContradictions(loading, options, startsAtPlayer);
   const worlds = await loadWorlds(file, { ...loading, seed: episodeSeed(seed, 0) }).catch(async (error) => {
-    // A fault that the scene has with its own seed too is no episode's.
+    // If the scene also fails with its own seed, report that error, without blaming an episode.
     const own = await loadWorlds(file, { ...loading, seed: undefined });
     return inEpisode(own, seed, 0, () => Promise.reject(error));
   });
@@ -60,9 +60,9 @@ export async function planSet(file: string, loading: LoadOptions, options: SetOp
   const eye = start.pose.z - groundAt(worlds.scene, start.pose.x, start.pose.y);
   const varies = policy === 'random';
   const {
-    pitchRange = varies && pose?.pitch === undefined && lookAt?.z === undefined ? USUAL_PITCHES : undefined,
+    pitchRange = varies && pose?.pitch === undefined && lookAt?.z === undefined ? DEFAULT_PITCHES : undefined,
     heightRange = varies && pose?.z === undefined
-      ? ([eye * USUAL_HEIGHTS[0], eye * USUAL_HEIGHTS[1]] as const)
+      ? ([eye * DEFAULT_HEIGHTS[0], eye * DEFAULT_HEIGHTS[1]] as const)
       : undefined,
     keepClear = true,
   } = options;
@@ -77,7 +77,7 @@ export async function planSet(file: string, loading: LoadOptions, options: SetOp
     scale,
     size: scaledSize(camera, scale),
   };
-  // This refuses lights that would cost too much to bake, and a player who can walk nowhere.
+  // These throw if the lights would cost too much to bake, or if the player cannot walk anywhere.
   levelOf(worlds.scene);
   const places = planRandomPoses(worlds.scene, start, 0, episodeSeed(seed, 0), set.variety);
   episodeSteps(worlds.scene, places, set.rules).next();
@@ -93,7 +93,7 @@ function refuseContradictions(
     throw new GridcastError({ cause, remedy });
   };
   if (lookAt?.z !== undefined && (pose?.pitch !== undefined || options.pitchRange))
-    refuse('a pitch is given, and so is the height of the point to look at, which sets the pitch');
+    refuse('a pitch is given, but --look-at with a height also sets the pitch');
   if (startsAtPlayer && (options.pitchRange || options.heightRange))
     refuse("--pose fixes the agent's start, and a range would vary it");
   if (options.scale > 1 && options.with)
@@ -106,11 +106,11 @@ function refuseContradictions(
 export interface Episode {
   readonly scene: Scene;
   readonly seed: number;
-  /** From the first frame, each time that it is called. */
+  /** Each call starts again from the first frame. */
   readonly steps: () => Generator<Step>;
 }
 
-/** Gives the function that makes an episode on this thread, and hands it to `use`. */
+/** Makes a function that generates an episode on this thread, and passes it to `use`. */
 export function episodeMaker(
   set: EpisodeSet,
 ): <Result>(index: number, use: (episode: Episode) => Result) => Promise<Result> {
@@ -128,7 +128,7 @@ export function episodeMaker(
     });
 }
 
-/** A fault of the scene may be one world's alone, so it says which. */
+/** Adds the episode and its seed to an error, since it may occur in only that world. */
 async function inEpisode<Result>(
   { scene, vary }: Worlds,
   setSeed: number,
@@ -139,7 +139,7 @@ async function inEpisode<Result>(
     return await work();
   } catch (error) {
     if (!vary || !(error instanceof GridcastError)) throw error;
-    const where = `episode ${index}, whose world is that of --seed ${episodeSeed(setSeed, index)}`;
+    const where = `episode ${index}, whose world comes from --seed ${episodeSeed(setSeed, index)}`;
     throw new GridcastError(
       error.faults.map((fault) =>
         fault.file === scene.file ? { ...fault, cause: `${where}: ${fault.cause}` } : fault,

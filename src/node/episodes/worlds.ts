@@ -1,5 +1,5 @@
-// A world is the scene as one seed makes it. The scene file is read and its images are decoded once, into a recipe
-// from which any thread makes any world, and no file is read again.
+// A world is the scene as generated from one seed. The scene file is read and its images are decoded only once. After
+// that, any thread can build any world without reading a file.
 
 import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Size } from '../../core/image/bitmap.ts';
@@ -14,20 +14,23 @@ import { readSource } from '../scene-files/load.ts';
 
 /** Plain data, since it crosses threads. */
 export interface Worlds {
-  /** The first world. It comes before the images, so that they are lent with its mipmaps. */
+  /**
+   * The first world. It must come before `images`, so that bitmaps are shared with other threads along with its
+   * mipmaps.
+   */
   readonly scene: Scene;
   /** Whether another seed gives another world. */
   readonly vary: boolean;
   readonly isMaze: boolean;
   /** The scene's data, as JSON. */
   readonly text: string;
-  readonly images: Answers;
+  readonly images: RecordedImages;
   readonly view: ViewOverrides;
   readonly ceiling: boolean;
 }
 
-/** All that the scene asked of its images. Every choice of a texture is asked about, whatever the seed. */
-interface Answers {
+/** Every result that the scene got from its image source. It asks about every choice of texture, whatever the seed. */
+interface RecordedImages {
   readonly files: Map<string, string>;
   readonly existing: Set<string>;
   readonly standIns?: Map<string, PatternName | undefined>;
@@ -41,16 +44,16 @@ export async function loadWorlds(file: string, options: LoadOptions): Promise<Wo
   const source = await readSource(file, report, options);
   const { shot, pose, camera, time, seed } = options;
   const settings = { view: { shot, pose, camera, time }, ceiling: options.ceiling !== false };
-  const { images, answers } = recording(source.images);
+  const { images, recorded } = recording(source.images);
   let [vary, isMaze] = [false, false];
   const loading = { ...loadOptionsFor(settings, seed), decodesEveryChoice: true };
   const scene = await assembleScene({ ...source, images }, report, loading, ({ followsSeed, map }) => {
     [vary, isMaze] = [followsSeed, 'start' in map];
   });
-  return { scene, vary, isMaze, text: JSON.stringify(source.data), images: answers, ...settings };
+  return { scene, vary, isMaze, text: JSON.stringify(source.data), images: recorded, ...settings };
 }
 
-/** The eye is checked by `startStateOf`, which may move it. */
+/** The player's position is not checked here, since `startStateOf` may move it. */
 function loadOptionsFor(
   { view, ceiling }: Pick<Worlds, 'view' | 'ceiling'>,
   seed?: number,
@@ -58,9 +61,9 @@ function loadOptionsFor(
   return { ...(view.shot === undefined && view), seed, ceiling, seedMustVary: false, allowsAnyEye: true };
 }
 
-function recording(source: ImageSource): { images: ImageSource; answers: Answers } {
+function recording(source: ImageSource): { images: ImageSource; recorded: RecordedImages } {
   const { standIn } = source;
-  const answers: Answers = {
+  const recorded: RecordedImages = {
     files: new Map(),
     existing: new Set(),
     standIns: standIn && new Map(),
@@ -68,45 +71,45 @@ function recording(source: ImageSource): { images: ImageSource; answers: Answers
   };
   const images: ImageSource = {
     isFile: source.isFile,
-    resolve: (typed) => answers.files.set(typed, source.resolve(typed)).get(typed) as string,
-    exists: (word) => source.exists(word) && answers.existing.add(word).has(word),
+    resolve: (typed) => recorded.files.set(typed, source.resolve(typed)).get(typed) as string,
+    exists: (word) => source.exists(word) && recorded.existing.add(word).has(word),
     standIn:
       standIn &&
       ((typed, path) => {
         const pattern = standIn(typed, path);
-        answers.standIns?.set(JSON.stringify(path), pattern);
+        recorded.standIns?.set(JSON.stringify(path), pattern);
         return pattern;
       }),
     open(file, typed) {
       const image = source.open(file, typed);
       const { width, height } = image;
-      const answer: Answers['opened'][number] = { file, width, height };
-      answers.opened.push(answer);
+      const entry: RecordedImages['opened'][number] = { file, width, height };
+      recorded.opened.push(entry);
       async function decode(): Promise<Bitmap> {
-        answer.decoded = { bitmap: await image.decode() };
-        return answer.decoded.bitmap;
+        entry.decoded = { bitmap: await image.decode() };
+        return entry.decoded.bitmap;
       }
       return { width, height, decode };
     },
   };
-  return { images, answers };
+  return { images, recorded };
 }
 
-function replaying({ files, existing, standIns, opened }: Answers): ImageSource {
-  const byFile = new Map(opened.map((answer) => [answer.file, answer]));
+function replaying({ files, existing, standIns, opened }: RecordedImages): ImageSource {
+  const byFile = new Map(opened.map((entry) => [entry.file, entry]));
   return {
     isFile: () => true,
     resolve: (typed) => files.get(typed) as string,
     exists: (word) => existing.has(word),
     standIn: standIns && ((_typed, path) => standIns.get(JSON.stringify(path))),
     open(file) {
-      const { width, height, decoded } = byFile.get(file) as Answers['opened'][number];
+      const { width, height, decoded } = byFile.get(file) as RecordedImages['opened'][number];
       return { width, height, decode: async () => decoded?.bitmap as Bitmap };
     },
   };
 }
 
-/** Gives the function that makes the world of a seed on this thread. */
+/** Makes a function that builds the world for a seed on this thread. */
 export function worldMaker(worlds: Worlds): (seed: number) => Promise<Scene> {
   const { scene, vary, text, images } = worlds;
   if (!vary) return async () => scene;
@@ -122,7 +125,10 @@ export function worldMaker(worlds: Worlds): (seed: number) => Promise<Scene> {
 /** Every maze is open here. */
 const MAZE_START = { x: 1.5, y: 1.5 };
 
-/** The view from which a world's poses are found. A maze may put a wall where the scene file has its player. */
+/**
+ * The state from which a world's poses are generated. If a maze puts a wall on the player, the maze's own start is
+ * used.
+ */
 export function startStateOf({ view, isMaze }: Worlds, scene: Scene): FrameState {
   const proposal = proposeState(scene, view);
   const mayMove = proposal.problem && isMaze && view.pose?.x === undefined;

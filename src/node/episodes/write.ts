@@ -1,4 +1,4 @@
-// Writes or verifies a set's files, as a series. Every refusal that needs no episode comes before the first write.
+// Writes or verifies a set's files. Every check that needs no particular episode comes before the first write.
 
 import { availableParallelism } from 'node:os';
 import { labelsOf } from '../../core/level/labels.ts';
@@ -9,7 +9,7 @@ import { discard } from '../outputs/temporary.ts';
 import { choosePart } from '../sequence/frames.ts';
 import { formatWork, type Host, type OutputOptions, refuseConflictingOptions } from '../sequence/sequence.ts';
 import { cleanExtras, refuseExtras } from '../sequence/series/extras.ts';
-import { frameFile, frameNames } from '../sequence/series/frame-names.ts';
+import { describeFiles, frameNames } from '../sequence/series/frame-names.ts';
 import { refuseLateMismatch, refuseMismatch } from '../sequence/series/mismatches.ts';
 import { type Numbered, seriesOutput, tagOf } from '../sequence/series/series.ts';
 import { confirmSeries, verifySeries, verifySidecar } from '../sequence/series/verify.ts';
@@ -32,7 +32,7 @@ interface Run {
   readonly description: ProducedOutput;
 }
 
-/** Gives how many episodes the part has, and what `verify` found. Progress is counted in frames. */
+/** Returns the number of episodes in the part, and what `verify` found. Progress is counted in frames. */
 export async function writeEpisodes(
   set: EpisodeSet,
   options: EpisodeOutput,
@@ -41,7 +41,7 @@ export async function writeEpisodes(
   const { output, count, resume, verify } = options;
   const part = choosePart(count, options, 'episode');
   refuseConflictingOptions(options, false, part.count);
-  // This refuses a world with more labels than 16 bits hold.
+  // This throws if the world has more labels than fit in 16 bits.
   if (set.extras.includes('labels')) labelsOf(set.worlds.scene);
   const names = frameNames(output, count, '.npz', 'episode');
   const work = { set, fingerprint: setFingerprint(set), names, part, resume };
@@ -64,12 +64,12 @@ async function writeFiles(
   const outputs = [seriesOutput(series), description];
   checkPlan({ outputs, inputs });
   if (!options.clean) refuseExtras([series]);
-  for (const doubt of refuseMismatch([series])) say(doubt);
-  // If the run is stopped, no description is better than a wrong one.
+  for (const warning of refuseMismatch([series])) say(warning);
+  // If the run is interrupted, a missing description is better than a wrong one.
   if (verifySidecar(description).some((flaw) => flaw.startsWith('stale'))) discard(description.file);
   if (options.clean) {
-    const { news, warnings } = cleanExtras([series], inputs);
-    for (const message of [news ?? [], warnings].flat()) say(message);
+    const { summary, warnings } = cleanExtras([series], inputs);
+    for (const message of [summary ?? [], warnings].flat()) say(message);
   }
 
   const executor = new Executor(host.guard);
@@ -101,8 +101,7 @@ async function writeFiles(
 
   if (part.count === 0) return say('wrote no episodes: this shard has none');
   const written = part.count - kept;
-  const last = part.count > 1 ? ` to ${frameFile(names, part.first + part.count - 1)}` : '';
-  const files = `${frameFile(names, part.first)}${last}, and ${description.file}`;
+  const files = `${describeFiles(names, part)}, and ${description.file}`;
   if (written === 0) return say(`kept ${counted(kept, 'episode')}, ${files}`);
   const andKept = kept > 0 ? ` and kept ${grouped(kept)}` : '';
   const figures = `${dimensions(set.size)}, ${formatWork(written * frames, bytes, seconds)}`;

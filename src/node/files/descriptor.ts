@@ -41,7 +41,7 @@ export function isClosedPipe(error: unknown): boolean {
   return ['EPIPE', 'EOF', 'ECONNRESET'].includes(errorCode(error) ?? '');
 }
 
-/** Call it before `what`, which is not text, goes to stdout. */
+/** Throws if stdout is a terminal. Call it before writing binary data there; `what` names the data. */
 export async function refuseTerminal(what: string): Promise<void> {
   const { isatty } = await import('node:tty');
   if (!isatty(STDOUT)) return;
@@ -51,7 +51,7 @@ export async function refuseTerminal(what: string): Promise<void> {
   });
 }
 
-/** Returns once all is written: true, or false if the reader has closed the pipe. */
+/** Blocks until everything is written. Returns false if the reader has closed the pipe. */
 export function writeToStdout(bytes: Uint8Array): boolean {
   return explainingFailure('standard output', 'write', () => {
     try {

@@ -1,4 +1,4 @@
-// The API's declarations reach this file, so its exports name none of Node's types.
+// The API's type declarations include this file, so its exports must not mention Node's types.
 
 import { basename, dirname, join } from 'node:path';
 import { foldName } from '../../core/scene/file-names.ts';
@@ -8,7 +8,7 @@ import { realPath, statOf } from './identity.ts';
 function identities(file: string): string[] {
   const stats = statOf(file);
   const paths = [realPath(file), join(realPath(dirname(file)), basename(file))].map(foldName);
-  // Some network disks number every file 0.
+  // Some network file systems give every file the inode number 0.
   return stats?.ino ? [...paths, `${stats.dev}:${stats.ino}`] : paths;
 }
 

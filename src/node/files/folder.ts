@@ -4,7 +4,10 @@ import { GridcastError } from '../../core/errors.ts';
 import { statOf } from './identity.ts';
 import { errorCode, explainingFailure } from './system-error.ts';
 
-/** Whether an output is a folder. Otherwise it has the `expected` extension, so a slip cannot replace a file of another kind. */
+/**
+ * Whether an output names a folder. A file must have the `expected` extension, so that a typo cannot replace another
+ * kind of file.
+ */
 export function namesFolder(output: string, expected = '.png'): boolean {
   if (/[\\/]$/.test(output) || isFolder(output)) return true;
   const extension = extname(output).toLowerCase();
@@ -13,7 +16,7 @@ export function namesFolder(output: string, expected = '.png'): boolean {
   if (/^(\.\d*)?$/.test(extension)) return true;
   if (expected === '.npz') {
     const remedy =
-      'Name a folder, or a pattern such as run_%04d.npz. To look at episodes, name a .png or a film.';
+      'Name a folder, or a pattern such as run_%04d.npz. To preview episodes, name a .png or a .gif.';
     throw new GridcastError({
       file: output,
       cause: `episodes are written as .npz, not ${extension}`,
@@ -22,8 +25,8 @@ export function namesFolder(output: string, expected = '.png'): boolean {
   }
   throw new GridcastError({
     file: output,
-    cause: `pictures are written as ${expected}, not ${extension}`,
-    remedy: `End the name with ${expected}, or with / for a folder. For a .gif, .apng, .mp4 or .webm film, use turntable or animate. For .npy depths, use --depth.`,
+    cause: `images are written as ${expected}, not ${extension}`,
+    remedy: `End the name with ${expected}, or with / for a folder. For a .gif, .apng, .mp4 or .webm file, use turntable or animate. For .npy depths, use --depth.`,
   });
 }
 
@@ -31,9 +34,9 @@ export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
 }
 
-/** Refuses a folder that a file stands in the way of, and makes nothing. */
+/** Throws if a file is in the way of this folder or of one of its parents. It creates nothing. */
 export function refuseBlockedFolder(folder: string): void {
-  // Another run may be making the folder, so this asks only once. A final slash would make a file seem absent.
+  // Another run may be creating the folder, so use a single stat. A trailing slash would make a file seem absent.
   const stats = statOf(folder.replace(/(?<=[^:])[\\/]+$/, ''));
   if (stats?.isDirectory()) return;
   if (stats) {

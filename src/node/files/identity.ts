@@ -3,7 +3,7 @@
 import { type BigIntStats, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 
-/** Gives nothing in place of an error. Whoever later reads or writes the file will explain what is wrong with it. */
+/** Returns undefined instead of throwing. The code that later reads or writes the file will report the problem. */
 export function attempt<T>(look: () => T): T | undefined {
   try {
     return look();
@@ -12,7 +12,7 @@ export function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-/** Where a write to this path would land: links are followed, even one to a file that is yet to be. */
+/** Where a write to this path would go. Symbolic links are followed, even to a file that does not exist yet. */
 export function realPath(path: string): string {
   const real = attempt(() => realpathSync.native(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
@@ -32,13 +32,13 @@ export function statOf(file: string): BigIntStats | undefined {
   return attempt(() => statSync(file, { bigint: true, throwIfNoEntry: false }));
 }
 
-/** What has this very name, even a link that leads nowhere. */
+/** Like `statOf`, but describes a symbolic link itself, even a broken one. */
 export function entryAt(path: string): Stats | undefined {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** Whether `path` is `folder` or lies in it, once links are followed. */
 export function isWithin(path: string, folder: string): boolean {
-  const way = relative(realPath(folder), realPath(path));
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+  const relativePath = relative(realPath(folder), realPath(path));
+  return relativePath.split(sep)[0] !== '..' && !isAbsolute(relativePath);
 }

@@ -26,10 +26,13 @@ export function readFileStart(file: string, length: number): Buffer {
   return readBytes(file, (size) => Buffer.allocUnsafeSlow(Math.min(size, length)));
 }
 
-/** Serves every small `peekFile`, so that a look at each of a million frames makes no garbage. */
+/** Reused by every small `peekFile`, so that checking a million frames creates no garbage. */
 let scratch: Buffer | undefined;
 
-/** As `readFileStart`, but nothing for a file that cannot be read. The bytes are valid until the next call. */
+/**
+ * Like `readFileStart`, but returns undefined for a file that cannot be read. The bytes are valid until the next
+ * call.
+ */
 export function peekFile(file: string, length: number): Buffer | undefined {
   return attempt(() =>
     readBytes(file, (size) => {

@@ -16,7 +16,10 @@ import {
 import { discard, isAbandoned, type Temporary, THIS_PROCESS, tagFor, temporariesIn } from './temporary.ts';
 import { createExclusively, writeAtomically } from './write.ts';
 
-/** Runs work that has temporary files, with the signal that may stop it. The command listens for Ctrl-C only then. */
+/**
+ * Runs work that creates temporary files, and gives it a signal to stop by. The commands catch Ctrl-C only during
+ * such work.
+ */
 export type Guard = <Result>(work: (signal?: AbortSignal) => Promise<Result>) => Promise<Result>;
 
 export class Executor {
@@ -25,19 +28,19 @@ export class Executor {
 
   constructor(private readonly guard: Guard = (work) => work()) {}
 
-  /** `work` writes these outputs, on any threads. However it ends, none of their temporaries is left. */
+  /** `work` writes these outputs, on any threads. No temporary file is left behind, even if it fails. */
   async run<Result>(outputs: Outputs, work: (signal?: AbortSignal) => Promise<Result>): Promise<Result> {
-    // Most pairs get no diff image, so its folder waits until one does.
+    // Most compared pairs need no diff image, so that folder is created only when one is written.
     for (const folder of new Set(outputs.filter(({ role }) => role !== 'folder diff').map(folderOf)))
       makeFolder(folder);
-    const places = outputs.map(placeOf);
-    sweep(places, (folder) => this.listOnce(folder), isLeftOver);
+    const locations = outputs.map(locationOf);
+    sweep(locations, (folder) => this.listOnce(folder), isLeftOver);
     return this.guard(async (signal) => {
       try {
         return await work(signal);
       } catch (error) {
         // A worker that died could not remove its own.
-        sweep(places, temporariesIn, ({ owner }) => owner === THIS_PROCESS);
+        sweep(locations, temporariesIn, ({ owner }) => owner === THIS_PROCESS);
         throw error;
       }
     });
@@ -55,7 +58,7 @@ export class Executor {
   }
 }
 
-/** Checks a plan that needs no job, and writes it. */
+/** Checks a plan whose outputs are all produced on this thread, and writes it. */
 export async function execute(plan: Plan<readonly ProducedOutput[]>, guard?: Guard): Promise<void> {
   checkPlan(plan);
   await new Executor(guard).write(plan.outputs);
@@ -68,10 +71,10 @@ export function writeOutput({ file, ifTaken, produce }: ProducedOutput): void {
   else writeAtomically(file, produce);
 }
 
-/** Where an output's temporaries lie, and how they are known. */
-type Place = Pick<OutputSeries, 'folder' | 'hasTag'> & Pick<Output, 'role'>;
+/** The folder that holds an output's temporary files, and how to recognise them. */
+type Location = Pick<OutputSeries, 'folder' | 'hasTag'> & Pick<Output, 'role'>;
 
-function placeOf(output: Output | OutputSeries): Place {
+function locationOf(output: Output | OutputSeries): Location {
   if (!('file' in output)) return output;
   // Only a name that the user gave may be a link.
   const target = output.namedBy === 'user' ? realPath(output.file) : output.file;
@@ -79,27 +82,24 @@ function placeOf(output: Output | OutputSeries): Place {
 }
 
 /**
- * A sequence is resumed on any machine, from which the owner of a temporary cannot be asked whether it lives. So those
- * of frames and sidecars always go: an owner that does live writes the file again, and is then left in peace.
- * A COCO file takes too long for that.
+ * Whether to remove a temporary file. A sequence may be resumed on another machine, which cannot tell if the file's
+ * owner is still running. So those of frames, episodes and sidecars are always removed: an owner that is running
+ * writes the file again as a retry, which is left alone. A COCO file takes too long to write twice.
  */
-function isLeftOver(temporary: Temporary, { role }: Place): boolean {
-  return (
-    ((role === 'frame' || role === 'episode' || (isSidecar(role) && role !== 'coco')) &&
-      !temporary.isRetry) ||
-    isAbandoned(temporary)
-  );
+function isLeftOver(temporary: Temporary, { role }: Location): boolean {
+  const isQuickToRedo = role === 'frame' || role === 'episode' || (isSidecar(role) && role !== 'coco');
+  return (isQuickToRedo && !temporary.isRetry) || isAbandoned(temporary);
 }
 
 function sweep(
-  places: readonly Place[],
+  locations: readonly Location[],
   list: (folder: string) => readonly Temporary[],
-  mustGo: (temporary: Temporary, place: Place) => boolean,
+  mustGo: (temporary: Temporary, location: Location) => boolean,
 ): void {
-  for (const folder of new Set(places.map((place) => place.folder))) {
+  for (const folder of new Set(locations.map((location) => location.folder))) {
     for (const temporary of list(folder)) {
-      const place = places.find((each) => each.folder === folder && each.hasTag(temporary.tag));
-      if (place && mustGo(temporary, place)) discard(temporary.file);
+      const location = locations.find((each) => each.folder === folder && each.hasTag(temporary.tag));
+      if (location && mustGo(temporary, location)) discard(temporary.file);
     }
   }
 }

@@ -1,5 +1,6 @@
-// The one rule for what an output may replace. gridcast knows its own files by a mark near their start, which says
-// what it wrote them as: a stamp in a picture or an array, and the first key of a JSON file.
+// The rule for which existing files an output may replace. gridcast recognises its own files by metadata near their
+// start, which says what kind of output they are: a `Stamp` in an image or an array, and the first key of a JSON
+// file.
 
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
@@ -15,7 +16,7 @@ import { readStamp, type Stamp } from '../image/png/stamp.ts';
 
 /** The JSON files that describe a dataset. */
 export type SidecarRole = 'legend' | 'transforms' | 'coco' | 'description';
-/** What a file is written as. A map counts as a still. Films, reports and scenes carry no mark. */
+/** The kind of output that a file is. A map counts as a still. Films, reports and scenes have no metadata. */
 export type Role = Stamp['role'] | SidecarRole | 'film' | 'report' | 'scene';
 
 /** What numbered files may be. */
@@ -27,7 +28,7 @@ export function isSidecar(role: Role): role is SidecarRole {
 
 /** Whether `file` is gridcast's own to replace with an output of this role. */
 export function isReplaceable(file: string, role: Role): boolean {
-  // One that was cut off within its opening counts too, since nothing is lost with it.
+  // A sidecar that was truncated within its header counts too, since replacing it loses nothing.
   if (isSidecar(role))
     return sidecarHeader(role).startsWith(readStartAsText(file, sidecarHeader(role).length) ?? '\0');
   const written = stampOf(file)?.role;
@@ -66,17 +67,20 @@ export function readAnyStamp(file: string): Stamp | undefined {
   return start && readNpyHeader(start)?.stamp;
 }
 
-/** The stamp of this very file. A link has none. */
+/** Like `readAnyStamp`, but a symbolic link has no stamp. */
 export function stampOf(file: string): Stamp | undefined {
   return entryAt(file)?.isFile() ? readAnyStamp(file) : undefined;
 }
 
-/** A file's first bytes, one to a character. */
+/** A file's first bytes, as Latin-1 text. */
 export function readStartAsText(file: string, length: number): string | undefined {
   return peekFile(file, length)?.toString('latin1');
 }
 
-/** A PNG with nothing before its pixels, as an optimiser leaves a golden. Editors and cameras add metadata. */
+/**
+ * Whether a PNG has no metadata before its pixels, like a golden after a PNG optimiser. Editors and cameras add
+ * metadata.
+ */
 export function isStripped(file: string): boolean {
   const start = (entryAt(file)?.isFile() && readStartAsText(file, PNG_HEADER_BYTES + 8)) || '';
   return start.startsWith(PNG_SIGNATURE) && /(PLTE|IDAT)$/.test(start);
@@ -103,7 +107,7 @@ export function recordedOwner(file: string): Owner | undefined {
   if (path === undefined) return undefined;
   const name = goldenName(path, shot);
   if (!foldName(resolve(file).replaceAll(sep, '/')).endsWith(foldName(`/${name}`))) return undefined;
-  // A disk may keep the accents of a name apart from their letters.
+  // Some file systems store accented names in decomposed form.
   const spellings = [path, path.normalize('NFD')].map((each) => resolve(realPath(dirname(file)), each));
   const found = spellings.find((each) => entryAt(each));
   return { scene: relative('.', found ?? spellings[0]), exists: found !== undefined, name };
@@ -120,10 +124,13 @@ export function isGolden(file: string): boolean {
 
 /** Enough to hold a frame's stamp. */
 const STAMP_END = 256;
-/** No whole picture or array is this short. */
+/** No complete image or array is this short. */
 const SHORTEST_FILE = 60;
 
-/** A power cut or a bad copy may spoil a frame's stamp. Then its words are still there, or the file is too short to hold a picture. */
+/**
+ * Whether a file is a damaged frame or episode, as a power cut or a bad copy may leave. Either the text of its stamp
+ * is still there, or it is too short to hold an image.
+ */
 function isDamaged(file: string, role: SeriesRole): boolean {
   if (isFlo(file)) return isDamaged(maskName(file), role);
   const start = readStartAsText(file, STAMP_END);

@@ -1,4 +1,5 @@
-// A plan lists all that a run may write. Checking it finds, before anything is written, what would be destroyed.
+// A plan lists everything that a run may write. It is checked before the first write, so that no file is destroyed by
+// mistake.
 
 import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
@@ -20,15 +21,18 @@ import type { Producer } from './write.ts';
 export interface Output {
   readonly file: string;
   readonly role: Role;
-  /** A name that the user spelled out may replace any file but an input, a golden or a frame; one that gridcast chose, only its own. */
+  /**
+   * A name that the user typed may replace any file except an input, a golden or a frame. A name that gridcast chose
+   * may replace only gridcast's own files.
+   */
   readonly namedBy: 'user' | 'gridcast';
-  /** Where it may replace nothing at all: what to tell the user if the name is taken. */
+  /** If set, the output may replace nothing, and this is the advice to give if its name is taken. */
   readonly ifTaken?: string;
-  /** The scene that it is the picture of, where a run has several. */
+  /** The scene that it shows, if the run has several. */
   readonly scene?: string;
 }
 
-/** An output whose bytes come from a function. Those of any other come from a job, on any thread. */
+/** An output whose bytes come from a function. Other outputs are written by a job, on any thread. */
 export interface ProducedOutput extends Output {
   readonly produce: Producer;
 }
@@ -51,11 +55,14 @@ export interface Plan<List extends Outputs = Outputs> {
   readonly inputs: readonly string[];
 }
 
-/** More would bury the first. */
+/** A longer list of errors would hide the first one. */
 const MOST_FAULTS = 5;
 const RENAME = 'Choose another name for the output.';
 
-/** Refuses a plan that would destroy an input, another of its outputs, or a file that is not its own. It touches nothing. */
+/**
+ * Throws if the plan would destroy an input, another of its outputs, or a file that is not gridcast's. It changes no
+ * files.
+ */
 export function checkPlan(plan: Plan): void {
   if (plan.outputs.length === 0) return;
   const folders = new Set(plan.outputs.map(folderOf));
@@ -79,7 +86,7 @@ function* faultsOf({ outputs, inputs }: Plan, folders: ReadonlySet<string>): Gen
         yield lossBy({ file, role: output.role, namedBy: 'gridcast' }, read);
       continue;
     }
-    yield twinOf(output, written) ?? lossBy(output, read) ?? folderAt(output, needed);
+    yield duplicateOutput(output, written) ?? lossBy(output, read) ?? folderClash(output, needed);
     written.add(output.file);
   }
 }
@@ -94,8 +101,8 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
   const subject = `the ${nounFor(role)} would replace`;
   const input = inputs.find(file);
   if (input !== undefined) {
-    const victim = role === 'golden' ? 'a file that a scene reads' : `the input ${input}`;
-    return { file, cause: `${subject} ${victim}`, remedy: remedyFor(role, RENAME) };
+    const replaced = role === 'golden' ? 'a file that a scene reads' : `the input ${input}`;
+    return { file, cause: `${subject} ${replaced}`, remedy: remedyFor(role, RENAME) };
   }
   const entry = entryAt(file);
   if (!entry) return undefined;
@@ -106,22 +113,22 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
       remedy: remedyFor(role, RENAME),
     };
   if (ifTaken) return { file, cause: 'the file already exists', remedy: ifTaken };
-  const golden = namedBy === 'user' && goldenAt(output, inputs);
+  const golden = namedBy === 'user' && goldenLoss(output, inputs);
   if (golden) return golden;
-  // A slip in the name of a sidecar could cost a scene, since both are JSON.
-  if (namedBy === 'user' && !isSidecar(role)) return frameAt(output);
+  // A typo in a sidecar's name could overwrite a scene, since both are JSON.
+  if (namedBy === 'user' && !isSidecar(role)) return frameLoss(output);
   const isChosenLink = namedBy === 'gridcast' && !entry.isFile();
   if (!isChosenLink && isReplaceable(file, role)) return undefined;
   const written = stampOf(file)?.role;
-  const victim = written
-    ? `a picture that gridcast wrote as a ${nounFor(written)}`
-    : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'transforms' || role === 'coco' ? 'such' : `${role === 'episode' ? 'an' : 'a'} ${nounFor(role)}`}`;
+  const replaced = written
+    ? `an image that gridcast wrote as a ${nounFor(written)}`
+    : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'episode' ? 'an' : 'a'} ${nounFor(role)}`;
   const remedy = remedyFor(role, 'Move it away, or choose another name for the output.');
-  return { file, cause: `${subject} ${victim}`, remedy };
+  return { file, cause: `${subject} ${replaced}`, remedy };
 }
 
 /** Only a still of the golden's own scene may take its place. */
-function goldenAt({ file, role }: Output, inputs: FileSet): Fault | undefined {
+function goldenLoss({ file, role }: Output, inputs: FileSet): Fault | undefined {
   const target = realPath(file);
   if (!isGolden(target)) return undefined;
   const owner = recordedOwner(target);
@@ -129,22 +136,23 @@ function goldenAt({ file, role }: Output, inputs: FileSet): Fault | undefined {
   return {
     file,
     cause: `the ${nounFor(role)} would replace ${owner ? `the golden of ${owner.scene}` : 'a golden'}`,
-    remedy: `${RENAME} gridcast test --update renews a golden. If this one is no longer wanted, delete it first.`,
+    remedy: `${RENAME} gridcast test --update replaces a golden. If this one is no longer wanted, delete it first.`,
   };
 }
 
-/** Any other picture would spoil the frame's sequence. */
-function frameAt({ file, role }: Output): Fault | undefined {
+/** Replacing a frame with any other image would corrupt its sequence. */
+function frameLoss({ file, role }: Output): Fault | undefined {
   if (stampOf(realPath(file))?.role !== 'frame') return undefined;
   return {
     file,
     cause: `the ${nounFor(role)} would replace a frame of a sequence`,
-    remedy: `${RENAME} --resume mends a sequence. If this frame is no longer wanted, delete it first.`,
+    remedy: `${RENAME} --resume repairs a sequence. If this frame is no longer wanted, delete it first.`,
   };
 }
 
 function nounFor(role: Role): string {
   if (role === 'coco') return 'COCO file';
+  if (role === 'transforms') return 'transforms file';
   return role.endsWith('diff') ? 'diff image' : role;
 }
 
@@ -156,15 +164,15 @@ function remedyFor(role: Role, usual: string): string {
 function isObstacle({ file, role, namedBy }: Output): boolean {
   const takesDevice = namedBy === 'user' && (role === 'report' || role === 'diff');
   if (!takesDevice) return statOf(file)?.isFile() === false;
-  // A named pipe may never find a reader. A shell's own pipe has no real path, and so no entry.
+  // A named pipe might block for ever. A shell's own pipe has no real path, and so no entry.
   const entry = entryAt(realPath(file));
   return entry !== undefined && (entry.isDirectory() || entry.isFIFO());
 }
 
-function twinOf({ file, scene }: Output, written: FileSet): Fault | undefined {
-  const twin = written.find(file);
-  if (twin === undefined) return undefined;
-  const alias = twin === file ? '' : ` (also named ${twin})`;
+function duplicateOutput({ file, scene }: Output, written: FileSet): Fault | undefined {
+  const other = written.find(file);
+  if (other === undefined) return undefined;
+  const alias = other === file ? '' : ` (also named ${other})`;
   return {
     file,
     cause: `two ${scene ? 'scenes' : 'outputs'} would be written to this one file${alias}`,
@@ -172,7 +180,7 @@ function twinOf({ file, scene }: Output, written: FileSet): Fault | undefined {
   };
 }
 
-function folderAt({ file }: Output, folders: ReadonlySet<string>): Fault | undefined {
+function folderClash({ file }: Output, folders: ReadonlySet<string>): Fault | undefined {
   if (!folders.has(foldName(realPath(file)))) return undefined;
   return { file, cause: 'this would be both a file and the folder of another output', remedy: RENAME };
 }

@@ -1,5 +1,5 @@
-// A temporary is named .gridcast-<tag>-<machine>.<process>-<moment>.tmp. The tag is a checksum of the name that it
-// is to get, so the temporary's name is short however long that is.
+// A temporary file is named .gridcast-<tag>-<machine>.<process>-<moment>.tmp. The tag is a checksum of the final
+// name, so the temporary name is short however long that is.
 
 import { unlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
@@ -59,7 +59,7 @@ export function temporariesIn(folder: string): Temporary[] {
 /** Whether the run that made a temporary has ended without removing it. */
 export function isAbandoned({ file, owner }: Temporary): boolean {
   const pauseMs = Date.now() - Number(statOf(file)?.mtimeMs);
-  // An earlier process may have had our number, as in a container that restarts.
+  // An earlier process may have had the same process id, as in a container that restarts.
   if (owner === THIS_PROCESS) return pauseMs > process.uptime() * 1000;
   const [machine, pid] = owner.split('.');
   return pauseMs > LONGEST_PAUSE_MS || (machine === MACHINE && !isRunning(Number(pid)));
@@ -73,7 +73,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Removes a file if it can. Tidying up must not hide the trouble that called for it. */
+/** Removes a file and ignores any error, so that cleaning up cannot hide the original problem. */
 export function discard(file: string): void {
   attempt(() => unlinkSync(file));
 }

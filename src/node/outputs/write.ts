@@ -1,4 +1,4 @@
-// Writes one file, whole or not at all: under a temporary name first, and then renamed.
+// Writes a file atomically: under a temporary name first, and then renamed.
 
 import {
   closeSync,
@@ -21,9 +21,9 @@ import { discard, temporaryFor } from './temporary.ts';
 export type Producer = (write: FileSink) => void;
 
 const MOST_LINKS = 40;
-/** What a local and a network disk say of a file that someone else has removed. */
+/** The errors that local and network file systems give for a file that someone else has removed. */
 const VANISHED: readonly unknown[] = ['ENOENT', 'ESTALE'];
-/** What Windows says of a file that a virus scanner or an indexer has open. */
+/** The errors that Windows gives for a file that a virus scanner or an indexer has open. */
 const HELD: readonly unknown[] = ['EPERM', 'EBUSY', 'EACCES'];
 const HELD_PAUSES_MS = [10, 20, 50, 100, 200, 400, 800];
 const PERMISSIONS = 0o777;
@@ -58,12 +58,12 @@ function replace(file: string, produce: Producer, tag?: string, mode?: number, i
   } catch (error) {
     discard(temporary);
     if (isRetry || !VANISHED.includes(errorCode(error))) throw error;
-    // Another run took the temporary for a killed run's. No run does that to a retry's.
+    // Another run removed the temporary file, mistaking it for a killed run's. A retry's is never removed that way.
     replace(file, produce, tag, mode, true);
   }
 }
 
-/** For a regular file that takes a while to fill, or that another program fills. */
+/** Like `writeAtomically`, for a regular file that is filled asynchronously or by another program. */
 export async function replaceWhenFilled<Result>(
   file: string,
   fill: (temporary: string, descriptor: number) => Promise<Result>,
@@ -117,7 +117,7 @@ function fillAndClose(descriptor: number, produce: Producer): void {
   }
 }
 
-/** A file that another run has removed first is no trouble. */
+/** It is not an error if another run has already removed the file. */
 export function removeFile(file: string): void {
   explainingFailure(file, 'write', () => {
     try {

@@ -42,7 +42,7 @@ const NAMES: readonly (readonly [Column['field'], RegExp, Units])[] = [
 ];
 const DOOR = /^doors? (\d+)(?: ?, ?| )(\d+)$/;
 
-/** Names that may mean a field. If the field itself is absent they are refused, since ignoring them may give wrong pictures. */
+/** Names that may mean a field. If the field itself is absent they are refused, since ignoring them may give wrong frames. */
 const LOOKALIKES: readonly (readonly [Column['field'], RegExp, remedy: string])[] = [
   [
     'angle',
@@ -52,10 +52,10 @@ const LOOKALIKES: readonly (readonly [Column['field'], RegExp, remedy: string])[
   [
     'pitch',
     /pitch|^(ptich|pich|picth|tilt.*|elevation.*)$/,
-    'If it is how far the eye looks up, name it pitch or pitch (rad).',
+    'If it is how far the camera looks up, name it pitch or pitch (rad).',
   ],
   ['fov', /fov|field of view|^(zoom|focal.*)$/, 'If it is the horizontal one, name it fov or fov (rad).'],
-  ['z', /\bz\b|^(eye|altitude|height)/, "If it is the eye's height in tiles, name it z."],
+  ['z', /\bz\b|^(eye|altitude|height)/, 'If it is the eye height in tiles, name it z.'],
   [
     'time',
     /^(time|t\b|elapsed|(game|sim|simulation|frame|date) ?time|(ts|tics?|ticks?|clock)$)/,
@@ -93,7 +93,7 @@ export function columnNamed(name: string): Column | undefined {
 }
 
 /** 0 for a field's own name, 1 with a unit, and 2 for another name. The lowest is read where several name one field. */
-function distanceFrom(field: string, name: string): number {
+function nameRank(field: string, name: string): number {
   const words = normalizeName(name);
   if (words.split(' ')[0] !== field) return 2;
   return words === field ? 0 : 1;
@@ -110,14 +110,14 @@ export function columnsNamed(
     if (!column) continue;
     const what = column.cell ? `door ${column.cell}` : column.field;
     const rival = taken.get(what);
-    const gain = rival === undefined ? 1 : distanceFrom(what, names[rival]) - distanceFrom(what, names[at]);
+    const gain = rival === undefined ? 1 : nameRank(what, names[rival]) - nameRank(what, names[at]);
     if (gain === 0) throw refusal({ cause: `${what} is given twice`, remedy: 'Keep one of the two.' });
     if (rival !== undefined) columns[gain > 0 ? rival : at] = undefined;
     if (gain > 0) taken.set(what, at);
   }
 
   const unused = names.filter((_, at) => !columns[at]);
-  // Beside a width, a height is a picture's.
+  // If there is also a width column, a height column is probably an image's.
   const hasWidth = unused.some((name) => normalizeName(name).startsWith('width'));
   const doubtful = unused.filter((name) => !(hasWidth && normalizeName(name).startsWith('height')));
   for (const [field, pattern, remedy] of LOOKALIKES) {

@@ -52,7 +52,7 @@ export function surplusJsonLine(text: string): number | undefined {
   return undefined;
 }
 
-/** Each pose needs one `mark`, so most files need no closer look. */
+/** A quick test that spares most files a full count: every pose needs at least one `mark`. */
 function holdsTooMany(text: string, mark: string): boolean {
   let count = 0;
   for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {

@@ -117,6 +117,6 @@ function findHeader(text: string, table: PoseTable): { delimiter: string; above:
   throw table.fault(
     1,
     'there is no header that names the columns x and y',
-    'Start the file with one, such as x,y,angle, parted by commas, semicolons or tabs. x and y are in tiles.',
+    'Start the file with one, such as x,y,angle, separated by commas, semicolons or tabs. x and y are in tiles.',
   );
 }

@@ -43,11 +43,10 @@ export async function* readPoseLines(lines: AsyncIterable<string>): AsyncGenerat
   let line = 0;
   for await (const typed of lines) {
     line++;
-    // This takes a BOM away too.
+    // This also removes a byte-order mark.
     const text = typed.trim();
     if (text === '') continue;
-    const table = new PoseTable(STDIN);
-    table.fault = (_, cause, remedy) => PoseTable.prototype.fault.call(table, line, cause, remedy);
+    const table = new PoseTable(STDIN, () => ({ file: STDIN, where: `line ${line}` }));
     if (header !== undefined) await readCsv(`${header}\n${typed}`, table);
     else if (text === '{' || text.startsWith('['))
       throw table.fault(
@@ -67,7 +66,7 @@ export async function* readPoseLines(lines: AsyncIterable<string>): AsyncGenerat
 
 async function readPoses(file: string, text: string): Promise<PoseFile> {
   const table = new PoseTable(file);
-  // Further down, it may be part of a quoted value.
+  // Only the start is checked for a Markdown fence, since a later one may be inside a quoted value.
   const fence = findFence(text.slice(0, 3), 'a pose');
   if (fence) throw table.fault(1, fence.cause, fence.remedy);
   const first = /^[ \t]*(?!\/\/)(\S)/m.exec(text)?.[1];
@@ -88,9 +87,6 @@ async function readPoses(file: string, text: string): Promise<PoseFile> {
 }
 
 export function listPoses(scene: Scene, start: FrameState, table: PoseTable, fps: number): PoseList {
-  const count = table.lines.length;
-  const lines = new Uint32Array(count);
-  lines.set(table.lines);
   const columns = Object.fromEntries(
     Object.entries(table.columns).map(([field, values]) => [field, Float64Array.from(values)]),
   );
@@ -98,12 +94,12 @@ export function listPoses(scene: Scene, start: FrameState, table: PoseTable, fps
   return {
     kind: 'list',
     start,
-    count,
+    count: table.lines.length,
     fps,
     file: table.file,
     columns,
     doors: placeDoors(scene, table),
-    lines,
+    lines: new Uint32Array(table.lines),
     layout: { grid, tiles, wallHeight },
     z: player.z,
   };

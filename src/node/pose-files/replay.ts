@@ -59,7 +59,7 @@ const frameSchema = z.object({
 const MATRIX_KEY = '"transform_matrix"';
 /** Other programs keep matrices in single precision. */
 const TOLERANCE = 1e-5;
-const REWRITE = 'Put that right, or write the file again with --transforms.';
+const REWRITE = 'Correct the file, or write it again with --transforms.';
 
 export function isTransforms(text: string): boolean {
   return /"frames"\s*:\s*\[/.test(text) && text.includes(MATRIX_KEY);
@@ -72,7 +72,7 @@ export function readTransforms(text: string, table: PoseTable): Recording {
   try {
     data = JSON.parse(text);
   } catch {
-    throw refusal('the transforms are cut short, or are not valid JSON');
+    throw refusal('the transforms are truncated, or are not valid JSON');
   }
   const { frames, ...top } = checked(topSchema, data, refusal);
   const lines = linesOf(text, MATRIX_KEY);
@@ -93,13 +93,7 @@ export function readTransforms(text: string, table: PoseTable): Recording {
     }
     if (!isMatrixOf(pose, frame.transform_matrix))
       throw fault(frame.pose ? 'transform_matrix and pose disagree' : 'the camera is not level, with z up');
-    const doors = Object.entries(frame.doors ?? {}).map(([cell, open]) => [`door ${cell}`, open] as const);
-    const values = [...Object.entries({ ...pose, fov, time: frame.time }), ...doors];
-    table.addPose(
-      values.map(([name]) => name),
-      values.map(([, value]) => String(value ?? '')),
-      line,
-    );
+    table.addNumbers({ ...pose, fov, time: frame.time }, frame.doors ?? {}, line);
   }
   return { scene: top.scene_fingerprint, settings: top.settings ?? { camera } };
 }
@@ -111,9 +105,7 @@ function checked<Value>(
 ): Value {
   const result = schema.safeParse(data);
   if (result.success) return result.data;
-  throw refusal(
-    `${result.error.issues[0].path.join('.') || 'a frame'} is missing, or is not what it should be`,
-  );
+  throw refusal(`${result.error.issues[0].path.join('.') || 'a frame'} is missing or invalid`);
 }
 
 /** The line of each place where `word` stands. */

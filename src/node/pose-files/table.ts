@@ -24,26 +24,36 @@ const RULES: Readonly<Record<Column['field'], Rule>> = {
     (value) => value >= LIMITS.narrowestFov && value <= 360,
   ],
   time: within(LIMITS.seconds),
-  door: ['a number from 0, shut, to 1, open', (value) => value >= 0 && value <= 1],
+  door: ['a number from 0 (closed) to 1 (open)', (value) => value >= 0 && value <= 1],
 };
 
 export class PoseTable {
-  /** Only those that the file uses, with NaN where a pose gives none. A column may stop short. */
+  /**
+   * Only the columns that the file uses, with NaN where a pose gives no value. A column may be shorter than the list.
+   */
   readonly columns: Partial<Record<Field, number[]>> = {};
   /** Each door that a pose sets, in order of the poses. */
   readonly doors = { poses: [] as number[], cells: [] as string[], openings: [] as number[] };
   /** The line of each pose. */
   readonly lines: number[] = [];
-  /** The names of the columns that were passed over. */
+  /** The names of the columns that were ignored. */
   readonly unused = new Set<string>();
   private row: Partial<Record<Field, number>> = {};
   private names: readonly string[] = [];
   private named: readonly (Column | undefined)[] = [];
 
-  constructor(readonly file: string) {}
+  /** `locate` says how an error refers to a line. */
+  constructor(
+    readonly file: string,
+    private readonly locate = (line: number): { file?: string; where: string } => ({
+      file,
+      where: `line ${line}`,
+    }),
+  ) {}
 
   fault(line: number, cause: string, remedy: string): GridcastError {
-    return new GridcastError({ file: this.file, cause: `line ${line}: ${cause}`, remedy });
+    const { file, where } = this.locate(line);
+    return new GridcastError({ file, cause: `${where}: ${cause}`, remedy });
   }
 
   tooMany(line: number): GridcastError {
@@ -100,11 +110,22 @@ export class PoseTable {
     this.row = {};
   }
 
-  /** Adds a pose of JSON: its names, and their values as text, which is empty for none. */
+  /** Adds a pose from its keys and their values as text. An empty value counts as absent. */
   addPose(names: readonly string[], values: readonly string[], line: number): void {
     for (const [at, column] of this.columnsOf(names, line).entries()) {
       if (column && values[at] !== '') this.set(column, values[at], line);
     }
     this.endPose(line);
+  }
+
+  /** Adds a pose that is already parsed. `doors` are keyed by "column,row". */
+  addNumbers(
+    pose: Partial<Record<Field, number>>,
+    doors: Readonly<Record<string, number>>,
+    line: number,
+  ): void {
+    const names = [...Object.keys(pose), ...Object.keys(doors).map((cell) => `door ${cell}`)];
+    const values = [...Object.values(pose), ...Object.values(doors)].map((value) => String(value ?? ''));
+    this.addPose(names, values, line);
   }
 }

@@ -1,11 +1,13 @@
-// Cameras in nerfstudio's format, with all else that it takes to draw each frame again.
+// Writes cameras in nerfstudio's format, along with everything else that is needed to render each frame again.
 
 import { cameraToWorld, intrinsicsOf } from '../../core/poses/pinhole.ts';
 import { type PoseSource, rightView, stateAt } from '../../core/poses/source.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Camera, FrameState, Grid, Pose } from '../../core/scene/scene.ts';
 
-/** What a run was given that holds for all its frames. With the scene and each frame's state, it decides every file. */
+/**
+ * The settings that apply to all of a run's frames. With the scene and each frame's state, they determine every file.
+ */
 export interface Settings
   extends Pick<LoadOptions, 'time' | 'seed' | 'ceiling' | 'treat' | 'guess' | 'level'> {
   readonly camera: Camera;
@@ -17,7 +19,7 @@ export interface Settings
 /** A frame's view, in the scene's own terms. A matrix could give it back only to within rounding. */
 interface RecordedState {
   readonly pose: Pose;
-  /** Where it is not the run's. */
+  /** Present if it differs from the run's camera. */
   readonly camera?: Pick<Camera, 'fov'>;
   readonly time: number;
   /** How far open, by "column,row". */
@@ -36,7 +38,7 @@ export const PATH_KEYS = {
 } as const;
 export const RIGHT = 'right_';
 
-/** Only a flat lens has any. */
+/** Only the flat lens has intrinsics. */
 export function recordedIntrinsics(state: FrameState, scale: number): object {
   return state.camera.lens === 'flat' ? intrinsicsOf(state, scale) : {};
 }

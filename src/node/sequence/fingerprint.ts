@@ -1,4 +1,6 @@
-// A frame's fingerprint covers all that decides its bytes, and nothing that differs between machines, parts or runs.
+// A fingerprint is a hash of everything that determines a frame's bytes, and of nothing that differs between
+// machines, parts or runs. It is stored in the frame's file, so that --resume and --verify can tell if that is up to
+// date.
 
 import type { Bitmap } from '../../core/image/bitmap.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
@@ -12,11 +14,11 @@ const HEX_DIGITS = 32;
 const SHORT = 8;
 
 function digest(data: string | NodeJS.ArrayBufferView): string {
-  // Loaded on first use, which most stills never make.
+  // Loaded on first use, since most stills never need it.
   return process.getBuiltinModule('node:crypto').hash('sha256', data).slice(0, HEX_DIGITS);
 }
 
-/** Of plain data. A bitmap that appears many times, as a sheet of textures does, is read once. */
+/** Hashes plain data. A bitmap that appears many times, such as a texture atlas, is read only once. */
 export function digestData(data: unknown): string {
   const bitmaps = new Map<Bitmap, unknown>();
   const text = JSON.stringify(data, (key, value) => {
@@ -28,7 +30,9 @@ export function digestData(data: unknown): string {
   return digest(text);
 }
 
-/** Leaves out what only leads to views, and the names of things. Whatever else a scene holds counts. */
+/**
+ * Hashes everything in a scene except names and its views (player, camera, shots and path), which each frame covers.
+ */
 export function sceneFingerprint(scene: Scene): string {
   const {
     notes,
@@ -61,16 +65,16 @@ export function layerFingerprint(scene: string, layer: Layer, scale: number): La
   return { scene, scale, layer: digestData(needsNextFrame(layer) ? 'flow' : layer).slice(0, SHORT) };
 }
 
-/** A frame's fingerprint is these, one after another, so that two frames can be compared in each. */
+/** A fingerprint is these fields joined together, so that two frames can be compared field by field. */
 export interface FingerprintFields {
-  /** Of the scene, the view and the scale. All the layers of a frame share it. */
+  /** A hash of the scene, the view and the scale. All the layers of a frame share it. */
   readonly subject: string;
   readonly layer: string;
   readonly renderer: string;
   readonly index: number;
 }
 
-/** `next` is the state that a flow leads to. */
+/** `next` is the following frame's state, on which optical flow also depends. */
 export function frameFingerprint(
   run: LayerFingerprint,
   state: FrameState,
@@ -114,7 +118,7 @@ export function joinFields({ subject, layer, renderer, index }: FingerprintField
   return subject + layer.slice(0, SHORT) + renderer.slice(0, SHORT) + index.toString(16).padStart(SHORT, '0');
 }
 
-/** Nothing for a fingerprint of version 0.1.0, which is a single hash. */
+/** Splits a fingerprint. Returns undefined for one from version 0.1.0, which is a single hash. */
 export function fieldsOf(fingerprint = ''): FingerprintFields | undefined {
   if (fingerprint.length !== HEX_DIGITS + 3 * SHORT) return undefined;
   const [layer, renderer, index] = [0, 1, 2].map((at) =>

@@ -1,19 +1,20 @@
-// What every job draws: a scene and a state for each index. Stills, series and films differ only in where the pixels go.
+// What every job renders: a scene and a state for each index. Stills, numbered files and films differ only in where
+// the pixels go.
 
 import { GridcastError } from '../../core/errors.ts';
 import { type PoseSource, rightView, stateAt } from '../../core/poses/source.ts';
 import { scaledSize } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 
-/** Plain data, since it crosses threads. `frameAt` is its function from an index to a frame. */
+/** Plain data, so that it can be sent to other threads. `frameAt` gives the frame at an index. */
 export interface Frames {
   readonly scene: Scene;
   readonly poses: PoseSource;
-  /** Each pixel becomes a square of this many a side. */
+  /** Each pixel is enlarged to `scale` by `scale` pixels. */
   readonly scale: number;
-  /** Those of the frames that this run draws. */
+  /** The frames that this run renders. */
   readonly part: Part;
-  /** What the last frame's flow leads to. Only a still has one. */
+  /** The state after the last frame, for its optical flow. Only a still has one. */
   readonly after?: FrameState;
 }
 
@@ -28,7 +29,7 @@ export function frameAt({ scene, poses }: Frames, index: number, baseline?: numb
   return { scene, state: baseline ? rightView(state, baseline) : state };
 }
 
-/** The state that a frame's flow leads to, if there is one. */
+/** The next frame's state, for optical flow. The last frame of a sequence has none. */
 export function stateAfter(frames: Frames, index: number, baseline?: number): FrameState | undefined {
   const { poses, after } = frames;
   if (index + 1 < poses.count) return frameAt(frames, index + 1, baseline).state;
@@ -70,7 +71,7 @@ export interface PartChoice {
   readonly shard?: Shard;
 }
 
-/** The frames to render, of `total`. Shards divide the range, and differ by at most one frame. */
+/** Which of `total` frames to render. Shards divide the range, and their lengths differ by at most one. */
 export function choosePart(total: number, { range, shard }: PartChoice, noun = 'frame'): Part {
   const { first, last } = range ?? { first: 0, last: total - 1 };
   if (last >= total) {

@@ -1,6 +1,5 @@
-// From a choice of poses, as the API and the commands give it, to their source.
+// Turns the `poses` option of the API, or the equivalent flags, into a pose source.
 
-import { GridcastError } from '../../core/errors.ts';
 import { orbit } from '../../core/poses/orbit.ts';
 import { followPath } from '../../core/poses/path.ts';
 import { planRandomPoses, type Variety } from '../../core/poses/random.ts';
@@ -13,22 +12,22 @@ import { resolveState } from '../../core/scene/view/view.ts';
 import { listPoses } from '../pose-files/read.ts';
 import { PoseTable } from '../pose-files/table.ts';
 
-/** What it leaves out is as in the scene's own view. */
+/** Anything that is omitted comes from the scene's own view. */
 export interface ListedPose extends Point {
   readonly z?: number;
   readonly angle?: number;
   readonly pitch?: number;
   readonly fov?: number;
-  /** Seconds after the scene's own moment. By default, the frame's number over `fps`. */
+  /** Seconds after the scene's own time. By default, the frame's number divided by `fps`. */
   readonly time?: number;
-  /** How far doors stand open, by column and row: `{ '4,2': 0.5 }`. */
+  /** How far each door is open, by column and row: `{ '4,2': 0.5 }`. */
   readonly doors?: Readonly<Record<string, number>>;
 }
 
 export type Poses =
   /** One full turn, on the spot or `around` a point. By default, 120 frames. */
   | { readonly kind: 'turntable'; readonly frames?: number; readonly around?: Point }
-  /** The scene's path. By default, its length times `fps`. */
+  /** The scene's path. By default, `frames` is its duration times `fps`. */
   | { readonly kind: 'path'; readonly frames?: number }
   /** From the player to each goal in turn. By default, at 2 tiles a second. */
   | {
@@ -57,32 +56,22 @@ export function poseSourceOf(scene: Scene, poses: Poses, fps: number): PoseSourc
     case 'random':
       return planRandomPoses(scene, start, poses.frames, poses.seed ?? 0, poses);
     case 'list':
-      return listPoses(scene, start, tableOf(poses.list), fps);
+      return { ...listPoses(scene, start, tableOf(poses.list), fps), lines: undefined };
   }
 }
 
-/** Poses as data keep to the rules of a pose file, in which each would be a line. */
+/** A list of poses follows the rules of a pose file. Each pose's index stands in for its line. */
 function tableOf(list: readonly ListedPose[]): PoseTable {
-  const table = new PoseTable('poses.list');
-  table.fault = (line, cause, remedy) =>
-    new GridcastError({ cause: `poses.list[${line - 1}]: ${cause}`, remedy });
+  const table = new PoseTable('poses.list', (index) => ({ where: `poses.list[${index}]` }));
   for (const [index, { doors = {}, ...pose }] of list.entries()) {
-    const stray = Object.keys(doors).find((cell) => !/^\d+,\d+$/.test(cell));
-    if (stray !== undefined)
+    const invalid = Object.keys(doors).find((cell) => !/^\d+,\d+$/.test(cell));
+    if (invalid !== undefined)
       throw table.fault(
-        index + 1,
-        `${quote(stray)} names no door`,
+        index,
+        `${quote(invalid)} names no door`,
         "Give its column and its row, as in '4,2'.",
       );
-    const values = [
-      ...Object.entries(pose),
-      ...Object.entries(doors).map(([cell, open]) => [`door ${cell}`, open] as const),
-    ];
-    table.addPose(
-      values.map(([name]) => name),
-      values.map(([, value]) => String(value ?? '')),
-      index + 1,
-    );
+    table.addNumbers(pose, doors, index);
   }
   return table;
 }

@@ -1,4 +1,4 @@
-// What a scene that has loaded may still be refused for, once it is rendered or animated.
+// For `gridcast check`: finds the errors that appear only when a valid scene is rendered or animated.
 
 import { faultsIn, GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
@@ -9,20 +9,20 @@ import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { pathStateAt } from '../../core/scene/view/path-tracks.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 
-/** The default of `animate`. A path can have too many frames. */
+/** The default of `animate`, at which a very long path may have too many frames. */
 const PACE = { fps: 30 };
-/** Fewer sprites than this cannot reach the limit on how many lie behind one another. */
-const CROWD = 50_000;
+/** A scene with fewer sprites cannot reach the limit on overlapping sprites. */
+const MANY_SPRITES = 50_000;
 
 /** Throws unless the scene's own view, its shots and its path can all be drawn. */
 export function refuseUnrenderable(scene: Scene): void {
   try {
     const views = [undefined, ...(scene.shots?.keys() ?? [])].map((shot) => resolveState(scene, { shot }));
     const keyViews = scene.path ? checkedKeyViews(scene, views[0]) : [];
-    // This refuses lights that would cost too much to bake.
+    // This throws if the lights would cost too much to bake.
     levelOf(scene);
-    if ((scene.sprites?.length ?? 0) < CROWD) return;
-    // Only drawing tells.
+    if ((scene.sprites?.length ?? 0) < MANY_SPRITES) return;
+    // Only rendering shows whether too many sprites overlap.
     for (const state of [...views, ...keyViews]) threadRenderer().draw(scene, state, 'color', () => {});
   } catch (error) {
     throw new GridcastError(faultsIn(scene.file, error));

@@ -1,4 +1,4 @@
-// Joins any source of poses to any output. Every refusal comes before the first write.
+// Renders any source of poses to any kind of output. Everything is checked before the first write.
 
 import { availableParallelism } from 'node:os';
 import { GridcastError } from '../../core/errors.ts';
@@ -19,7 +19,7 @@ import { type Film, filmAt, speedWarning, writeFilm, writeStream } from './films
 import { type JobOptions, type Progress, writeFrameFiles } from './frame-files.ts';
 import { choosePart, type Frames, indicesOf, type PartChoice } from './frames.ts';
 import { cleanExtras, refuseExtras } from './series/extras.ts';
-import { frameFile } from './series/frame-names.ts';
+import { describeFiles } from './series/frame-names.ts';
 import { findMismatch, refuseLateMismatch } from './series/mismatches.ts';
 import {
   type Numbered,
@@ -40,15 +40,15 @@ export interface OutputOptions extends DatasetOptions, PartChoice {
   readonly raw?: boolean;
   /** Frames a second. By default, 30. */
   readonly fps?: number;
-  /** Of an .mp4 or .webm film, from 1 to 100. By default, 70. */
+  /** The quality of an .mp4 or .webm video, from 1 to 100. By default, 70. */
   readonly quality?: number;
   /** Enlarges each pixel to n by n. */
   readonly scale?: number;
-  /** The most threads to use. By default, one a core. */
+  /** The maximum number of threads. By default, one for each core. */
   readonly jobs?: number;
-  /** Keeps the frames that are whole and up to date. */
+  /** Keeps existing frames that are intact and up to date. */
   readonly resume?: boolean;
-  /** Writes nothing, and lists `flaws`. */
+  /** Checks the files instead of writing them, and lists any problems in `flaws`. */
   readonly verify?: boolean;
   /** Removes gridcast's own frames beyond the end of the sequence. */
   readonly clean?: boolean;
@@ -57,22 +57,22 @@ export interface OutputOptions extends DatasetOptions, PartChoice {
 }
 
 export interface SequenceResult {
-  /** How many frames the sequence has, or its part. */
+  /** The number of frames in the sequence, or in the chosen part. */
   frames: number;
   /** How many of them `resume` kept. */
   kept: number;
   /** How many files `clean` removed. */
   removed: number;
-  /** What `verify` found, a line for each flaw. */
+  /** The problems that `verify` found, one line each. */
   flaws: string[];
-  /** What the user should know though it fails nothing. */
+  /** Problems that did not stop the run. */
   warnings: string[];
 }
 
-/** What the command lends to a run. */
+/** What the caller supplies to a run: a way to interrupt it, and somewhere to log. */
 export interface Host {
   readonly guard: Guard;
-  /** Takes warnings, and news of what was done. */
+  /** Receives warnings, and reports of what was written. */
   readonly say?: (message: string) => void;
 }
 
@@ -108,25 +108,26 @@ class SequenceRun implements Dataset<Series> {
     const film = filmAt(output, fps, options.quality);
     this.film = film && { ...film, role: 'film', namedBy: 'user' };
     this.isStream = output === '-';
-    const isOnePiece = this.isStream || film !== undefined;
+    const isFilmOrStream = this.isStream || film !== undefined;
     const part = choosePart(poses.count, options);
-    refuseConflictingOptions(options, isOnePiece, part.count);
+    refuseConflictingOptions(options, isFilmOrStream, part.count);
     this.frames = { scene, poses, scale, part };
 
     const drawn = verify ? { ...part, count: 0 } : part;
     scaledSize(poses.start.camera, scale);
-    // The last frame's flow leads into the next part, and a COCO file is of every frame.
-    const isFollowed = options.flow !== undefined && drawn.count > 0 && part.first + part.count < poses.count;
-    const cast =
+    // Flow also needs the first pose of the next part, and a COCO file needs every pose.
+    const needsNextPose =
+      options.flow !== undefined && drawn.count > 0 && part.first + part.count < poses.count;
+    const needed =
       options.coco === undefined
-        ? { ...drawn, count: drawn.count + Number(isFollowed) }
+        ? { ...drawn, count: drawn.count + Number(needsNextPose) }
         : { first: 0, count: poses.count };
-    refuseBadPoses(scene, poses, indicesOf(cast), options.stereo);
-    // This refuses lights that would cost too much to bake.
+    refuseBadPoses(scene, poses, indicesOf(needed), options.stereo);
+    // This throws if the lights would cost too much to bake.
     levelOf(scene);
     this.layers = planSeries(
       this.frames,
-      planLayers({ ...this.frames, part: drawn }, isOnePiece ? undefined : output, options),
+      planLayers({ ...this.frames, part: drawn }, isFilmOrStream ? undefined : output, options),
     );
     this.numbered = numberedFrames(this.frames, this.layers);
     this.sidecars = planSidecars(this.frames, this.layers, options, film?.file);
@@ -154,18 +155,18 @@ class SequenceRun implements Dataset<Series> {
       inputs: frames.scene.inputs,
     });
     if (!options.clean) refuseExtras(this.numbered);
-    const { doubts, outdated } = await refuseMixture(this);
+    const { warnings, outdated } = await refuseMixture(this);
     if (this.isStream) await refuseTerminal('frames');
     options.signal?.throwIfAborted();
 
-    // A film that fails leaves the folders as they were.
+    // The film comes first, so that the folders are untouched if it fails.
     if (film) await this.writeFilm(film);
-    // If the run is stopped, no transforms are better than wrong ones.
+    // If the run is interrupted, missing transforms are better than wrong ones.
     outdated.forEach(discard);
-    for (const doubt of doubts) this.warn(doubt);
+    for (const warning of warnings) this.warn(warning);
     if (options.clean) this.clean();
     if (this.isStream) {
-      // The reader may stop at any frame, so all that goes with a frame is on disk before the frame leaves.
+      // The reader may stop at any frame, so the legends and transforms must be on disk before the first is sent.
       await executor.write(sidecars);
       await this.writeStream(series);
     } else {
@@ -174,10 +175,13 @@ class SequenceRun implements Dataset<Series> {
     }
     if (!coco) return;
     if (this.isCocoDue()) await this.timed([coco], coco.write);
-    else this.host.say?.(`${coco.file} is left to the part that ends last, or to a whole run with --resume`);
+    else
+      this.host.say?.(
+        `${coco.file} will be written by the part that finishes last, or by a whole run with --resume`,
+      );
   }
 
-  /** A COCO file takes a cast of every frame, so of all the parts only one that finds the others done makes it. */
+  /** A COCO file means casting every frame, so a part writes it only if all the other parts' frames exist. */
   private isCocoDue(): boolean {
     const { poses, part } = this.frames;
     if (part.count === poses.count) return true;
@@ -188,10 +192,10 @@ class SequenceRun implements Dataset<Series> {
   }
 
   private clean(): void {
-    // Last first, since a .flo file counts as gridcast's only while its mask is there.
-    const { removed, news, warnings } = cleanExtras(this.numbered.toReversed(), this.frames.scene.inputs);
+    // In reverse order, since a .flo file is recognised as gridcast's only while its mask exists.
+    const { removed, summary, warnings } = cleanExtras(this.numbered.toReversed(), this.frames.scene.inputs);
     this.result.removed = removed;
-    if (news) this.host.say?.(news);
+    if (summary) this.host.say?.(summary);
     for (const warning of warnings) this.warn(warning);
   }
 
@@ -213,7 +217,7 @@ class SequenceRun implements Dataset<Series> {
     if (bytes === undefined) {
       const { mismatch } = findMismatch(this.numbered, { first: 0, count: 0 });
       if (mismatch)
-        this.warn(`the reader stopped early, so ${mismatch} and others like it are still an earlier run's`);
+        this.warn(`the reader stopped early, so ${mismatch} and other frames are still from an earlier run`);
       return;
     }
     const { count } = frames.part;
@@ -221,7 +225,7 @@ class SequenceRun implements Dataset<Series> {
       `wrote ${counted(count, 'frame')} to standard output (${this.figures(count, bytes, seconds)})`,
     );
     if (layers.length > 0) this.confirm();
-    for (const series of layers) this.host.say?.(`wrote ${this.describe(series)}`);
+    for (const series of layers) this.host.say?.(`wrote ${describeFiles(series.names, frames.part)}`);
   }
 
   private async writeFiles(outputs: Outputs): Promise<void> {
@@ -232,7 +236,7 @@ class SequenceRun implements Dataset<Series> {
     this.confirm();
     this.result.kept = kept;
     const written = frames.part.count - kept;
-    const files = this.describe(layers[0]);
+    const files = describeFiles(layers[0].names, frames.part);
     if (written === 0) return host.say?.(`kept ${counted(kept, 'frame')}, ${files}`);
     const andKept = kept > 0 ? ` and kept ${grouped(kept)}` : '';
     host.say?.(
@@ -260,11 +264,6 @@ class SequenceRun implements Dataset<Series> {
     this.host.say?.(message);
   }
 
-  private describe({ names }: Series): string {
-    const { first, count } = this.frames.part;
-    return frameFile(names, first) + (count === 1 ? '' : ` to ${frameFile(names, first + count - 1)}`);
-  }
-
   private figures(count: number, bytes: number, seconds: number): string {
     const size = dimensions(scaledSize(this.frames.poses.start.camera, this.frames.scale));
     return `${size}, ${formatWork(count, bytes, seconds)}`;
@@ -280,27 +279,36 @@ export function formatRate(framesPerSecond: number): string {
   return `${framesPerSecond.toFixed(framesPerSecond < 10 ? 1 : 0)} frames/s`;
 }
 
-export function refuseConflictingOptions(options: OutputOptions, isOnePiece: boolean, count: number): void {
+export function refuseConflictingOptions(
+  options: OutputOptions,
+  isFilmOrStream: boolean,
+  count: number,
+): void {
   const { output, raw, clean, range, shard, verify } = options;
   const refuse = (cause: string, remedy: string, file?: string): never => {
     throw new GridcastError({ file, cause, remedy });
   };
   if (raw && output !== '-')
-    refuse('--raw writes to standard output only', 'Use -o - and redirect it, or leave out --raw.', output);
+    refuse(
+      '--raw writes to standard output only',
+      'Set -o to - and redirect it, or leave out --raw.',
+      output,
+    );
   if (clean && (range || shard))
-    refuse('a part of a sequence never removes anything', 'Give --clean without --range and --shard.');
+    refuse('a part of a sequence never removes anything', 'Use --clean without --range and --shard.');
   if (clean && verify)
-    refuse('--verify cannot be used with --clean, since it changes nothing', 'Leave one out.');
-  if (!isOnePiece) return;
+    refuse('--verify never changes files, so it cannot be used with --clean', 'Leave one of them out.');
+  if (!isFilmOrStream) return;
   const hasLayers = [options.depth, options.labels, options.classes, options.normals, options.flow].some(
     Boolean,
   );
   for (const name of ['resume', 'verify', 'clean'] as const) {
     if (!options[name] || (name === 'clean' && hasLayers)) continue;
     refuse(
-      `--${name} works on numbered files, and a film or a stream is made in one piece`,
+      `--${name} works on numbered files, not on a single file or a stream`,
       `Leave out --${name}, or name a folder or a pattern with -o.`,
     );
   }
-  if (count === 0) refuse('this shard has no frames, and a film needs one', 'Use fewer shards.');
+  if (count === 0)
+    refuse('this shard has no frames, and a video or a stream needs at least one', 'Use fewer shards.');
 }

@@ -1,4 +1,4 @@
-// The API's way to write a sequence. The commands check their flags as they parse them, and call `runSequence` too.
+// The API's `writeSequence`. The commands check their flags as they parse them, and call `runSequence` directly.
 
 import * as z from 'zod/mini';
 import { checkOptions, checkScene, IMPORT_OPTIONS, type OptionRules } from '../../core/api/arguments.ts';
@@ -32,8 +32,8 @@ export interface SequenceOptions extends OutputOptions {
 }
 
 /**
- * Does what `turntable` and `animate` do, with the same bytes and the same refusals, starting from the scene's own
- * view. It prints nothing and listens for no signal of the process.
+ * Does what `turntable` and `animate` do, with the same bytes and the same checks, starting from the scene's own
+ * view. It prints nothing and installs no signal handlers.
  *
  * ```ts
  * const scene = await loadScene('scenes/dungeon.yaml', { camera: { width: 128, height: 128 } });
@@ -49,9 +49,10 @@ export interface SequenceOptions extends OutputOptions {
  * | `{ kind: 'list', list }` | one for each `{ x, y, z?, angle?, pitch?, fov?, time?, doors? }` |
  *
  * `output`, `raw`, `fps`, `quality`, `scale`, `jobs`, `depth`, `depthScale`, `labels`, `classes`, `normals`, `flow`,
- * `stereo`, `transforms`, `coco`, `resume`, `verify` and `clean` are the flags of those names, and messages call them so. `range` is `{ first, last }`, and `shard` is `{ number, of }`.
+ * `stereo`, `transforms`, `coco`, `resume`, `verify` and `clean` work like the flags of those names.
+ * `range` is `{ first, last }`, and `shard` is `{ number, of }`.
  * If the scene was loaded with a `seed`, `ceiling` or `treat`, give them in `loadedWith` for the transforms to record.
- * An unknown option is refused.
+ * An unknown option is an error.
  *
  * `onProgress` gets `{ step, done, total }`, where `step` is `palette`, `film`, `files` or `coco`. A `signal` stops the run, leaves
  * only whole files, and rejects with its reason. The result has `frames`, `kept`, `removed`, `warnings`, and the `flaws`
@@ -62,7 +63,42 @@ export async function writeSequence(scene: Scene, options: SequenceOptions): Pro
   checkSequenceOptions(options);
   const { poses, fps = DEFAULT_FPS, signal } = options;
   signal?.throwIfAborted();
-  return runSequence(scene, poseSourceOf(scene, poses, fps), options, { guard: (work) => work(signal) });
+  try {
+    const result = await runSequence(scene, poseSourceOf(scene, poses, fps), options, {
+      guard: (work) => work(signal),
+    });
+    return { ...result, warnings: result.warnings.map(withOptionNames) };
+  } catch (error) {
+    if (!(error instanceof GridcastError) || error === signal?.reason) throw error;
+    throw new GridcastError(
+      error.faults.map((fault) => ({
+        ...fault,
+        cause: withOptionNames(fault.cause),
+        remedy: withOptionNames(fault.remedy),
+      })),
+    );
+  }
+}
+
+/** The flags that messages mention whose option has another name. */
+const RENAMED_FLAGS: Readonly<Record<string, string>> = {
+  '-o': '`output`',
+  '--depth-scale': '`depthScale`',
+  '--frames': '`poses.frames`',
+  '--around': '`poses.around`',
+  '--walk-to': 'a `walk`',
+  '--poses': 'a `list`',
+  '--random': '`random` poses',
+  '--pose': "loadScene's `pose`",
+};
+
+/** Messages are written for the commands. A flag counts only as a whole word, so a path that contains one is kept. */
+function withOptionNames(message: string): string {
+  const options = Object.keys(optionRules('path'));
+  return message.replace(
+    /(?<=^| )--?([a-z-]+)(?=[,.:]?( |$))/g,
+    (flag, name) => RENAMED_FLAGS[flag] ?? (options.includes(name) ? `\`${name}\`` : flag),
+  );
 }
 
 function checkSequenceOptions(options: SequenceOptions): void {

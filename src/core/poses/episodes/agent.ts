@@ -5,7 +5,7 @@ import type { FrameState, Scene } from '../../scene/scene.ts';
 import { type Ground, surveyGround } from '../walk/ground.ts';
 import { stepWalker } from '../walk/step.ts';
 
-/** An action's number is its place here. */
+/** An action's number is its index in this list. */
 export const ACTIONS = ['none', 'forward', 'left', 'right', 'forward-left', 'forward-right'] as const;
 export type Action = (typeof ACTIONS)[number];
 
@@ -47,7 +47,7 @@ export class Agent {
   }
 }
 
-/** The same direction, from 0 up to 360. */
+/** Wraps an angle into the range from 0 up to 360. */
 function withinTurn(angle: number): number {
   return angle >= 0 && angle < 360 ? angle : ((angle % 360) + 360) % 360;
 }

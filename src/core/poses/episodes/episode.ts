@@ -11,7 +11,7 @@ export type Policy = 'explore' | 'random';
 
 export interface EpisodeRules {
   readonly policy: Policy;
-  /** An episode has one frame more. */
+  /** The number of actions. An episode has one more frame than this. */
   readonly steps: number;
   /** Whether the agent starts at the player's pose, and not at a random one. */
   readonly startsAtPlayer: boolean;
@@ -25,12 +25,12 @@ export interface Step {
   readonly action: Action;
 }
 
-/** The seed of an episode's maze, looks and poses. No two episodes of a set have the same. */
+/** The seed for an episode's maze, textures and poses. It is different for every episode of a set. */
 export function episodeSeed(setSeed: number, index: number): number {
   return noise(setSeed, index) * 0x1_0000_0000;
 }
 
-/** Sets the explorer's random numbers apart from those of the poses, which count from 0. */
+/** Keeps the explorer's random numbers separate from those of the poses, whose streams count from 0. */
 const EXPLORER_STREAM = -1;
 
 /** `places` are the random poses of the episode's world, with the episode's seed. */

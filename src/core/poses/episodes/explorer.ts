@@ -1,5 +1,5 @@
-// Chooses an agent's actions. It steers for a point that runs a little ahead along the route to a random goal, which is
-// known as pure pursuit, and now and then it does something else.
+// Chooses an agent's actions by pure pursuit: it steers towards a point that moves a little ahead of it along the
+// route to a random goal. Now and then it takes a random action instead.
 
 import { atan2, length, shortTurn } from '../../math/trig.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -8,17 +8,21 @@ import { middleOf } from '../walk/ground.ts';
 import { routeCorners } from '../walk/route.ts';
 import { ACTIONS, type Action, type Agent, STEP_TILES } from './agent.ts';
 
-/** In tiles: how far ahead the point runs, the hops in which it does, and how near to a goal is there. */
+/**
+ * In tiles: how far ahead the aim point stays, the step by which it advances, and how near a goal counts as arriving.
+ */
 const [LEAD, HOP, ARRIVAL] = [0.8, 0.05, 0.4];
-/** It goes straight on within this many degrees of its aim. That is more than one turn, so it does not weave. */
+/**
+ * The agent goes straight when within this many degrees of its aim. This exceeds one turn, so that it does not weave.
+ */
 const ON_COURSE = 18;
 /** Further off than this, it stops to turn. */
 const OFF_COURSE = 50;
 /** The chance at each step of a random action, and the most steps for which that is kept up. */
-const [WHIM_CHANCE, LONGEST_WHIM] = [0.04, 3];
-/** It gives up a goal that it has come no nearer to in this many steps. Turning round takes twelve. */
+const [RANDOM_CHANCE, MAX_RANDOM_STEPS] = [0.04, 3];
+/** The agent gives up a goal after this many steps without progress. Turning around takes twelve. */
 const PATIENCE = 24;
-/** It gives up at once if it sets out and gets less far than this. */
+/** It gives up at once if a step forward moves it less than this. */
 const LEAST_PROGRESS = STEP_TILES / 4;
 const GOAL_TRIES = 4;
 
@@ -28,9 +32,9 @@ export class Explorer {
   private aim: Point;
   private idleSteps = 0;
   /** Where it stood, if its last choice was to walk on along the route. */
-  private setOutFrom: Point | undefined;
-  private whim: Action = 'none';
-  private whimSteps = 0;
+  private movedFrom: Point | undefined;
+  private randomAction: Action = 'none';
+  private randomSteps = 0;
 
   /** Its goals are the middles of `cells`. */
   constructor(
@@ -43,16 +47,16 @@ export class Explorer {
   }
 
   choose(): Action {
-    const isBlocked = this.setOutFrom !== undefined && this.distanceTo(this.setOutFrom) < LEAST_PROGRESS;
+    const isBlocked = this.movedFrom !== undefined && this.distanceTo(this.movedFrom) < LEAST_PROGRESS;
     if (isBlocked) this.idleSteps = PATIENCE;
-    this.setOutFrom = undefined;
-    if (this.whimSteps === 0 && this.random() < WHIM_CHANCE) {
-      this.whim = ACTIONS[this.below(ACTIONS.length)];
-      this.whimSteps = 1 + this.below(LONGEST_WHIM);
+    this.movedFrom = undefined;
+    if (this.randomSteps === 0 && this.random() < RANDOM_CHANCE) {
+      this.randomAction = ACTIONS[this.below(ACTIONS.length)];
+      this.randomSteps = 1 + this.below(MAX_RANDOM_STEPS);
     }
-    if (this.whimSteps > 0) {
-      this.whimSteps--;
-      return this.whim;
+    if (this.randomSteps > 0) {
+      this.randomSteps--;
+      return this.randomAction;
     }
     const hasArrived = this.corners.length === 0 && this.distanceTo(this.aim) < ARRIVAL;
     // With nowhere to go, it looks around.
@@ -61,7 +65,7 @@ export class Explorer {
     const { x, y, angle } = this.agent.state.pose;
     const turn = shortTurn(angle, atan2(y - this.aim.y, this.aim.x - x));
     if (Math.abs(turn) > OFF_COURSE) return turn > 0 ? 'left' : 'right';
-    this.setOutFrom = { x, y };
+    this.movedFrom = { x, y };
     if (Math.abs(turn) <= ON_COURSE) return 'forward';
     return turn > 0 ? 'forward-left' : 'forward-right';
   }

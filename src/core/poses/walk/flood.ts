@@ -1,4 +1,5 @@
-// A search of the cells, at a byte a cell. With a goal it is breadth first, and so finds the shortest way.
+// A flood fill of the walkable cells, using one byte per cell. With a goal it is breadth first, so it finds the
+// shortest route.
 
 import type { Point } from '../turn.ts';
 import {
@@ -15,12 +16,15 @@ import {
   WEST,
 } from './ground.ts';
 
-/** A cell's mark is 0 until it is reached, and then 1 + the side by which the cell before it was left. */
+/**
+ * A cell's mark is 0 until it is reached, and then 1 + the direction of the step that reached it. The start has this
+ * mark.
+ */
 const START = 5;
 /** For each mark, the sides that do not lead back. */
 const ONWARD = [0, ~WEST, ~NORTH, ~EAST, ~SOUTH, ALL_SIDES];
 const SIDE_BITS = 7;
-/** Above those bits, it counts the rounds for which the search is held up there. */
+/** The higher bits count how many more rounds the search waits in the cell, which is how clutter is penalised. */
 const ONE_ROUND = 8;
 /** How many cells of detour a cluttered cell is worth. */
 const DETOUR = 8;
@@ -51,7 +55,7 @@ export function flood(ground: Ground, start: Point, search?: Search): Uint8Array
   const spreadFrom = (cell: number): void => {
     const from = footings[cells[cell]];
     const column = cell % width;
-    // Gathered without branching on the map, which in a maze no processor can predict.
+    // Computed without branching on the map, since such branches are unpredictable in a maze.
     let sides =
       (column < width - 1 ? isWalkable[cells[cell + 1]] * EAST : 0) |
       (cell + width < cells.length ? isWalkable[cells[cell + width]] * SOUTH : 0) |
@@ -71,7 +75,7 @@ export function flood(ground: Ground, start: Point, search?: Search): Uint8Array
   };
 
   marks[first] = START;
-  // Where only the reach matters, depth first stays in the cache.
+  // Without a goal the order does not matter, and depth first is kinder to the cache.
   while (!search && size > 0) spreadFrom(edge[--size]);
   for (let spare: number[] = []; search && size > 0 && marks[search.goal] === 0; ) {
     const round = edge;

@@ -1,4 +1,4 @@
-// The map as a walker of the player's height finds it.
+// Where a walker of the player's height can stand and step.
 
 import { GridcastError } from '../../errors.ts';
 import { SOLID_ALPHA } from '../../image/bitmap.ts';
@@ -7,7 +7,8 @@ import { hasCeiling, tileIndexAt } from '../../scene/layout.ts';
 import type { Grid, Panel, Picture, Pose, Scene } from '../../scene/scene.ts';
 import type { Point } from '../turn.ts';
 
-export interface Footing {
+/** What one kind of tile is like to walk on. */
+interface Footing {
   readonly floor: number;
   /** Infinite where there is none. */
   readonly ceiling: number;
@@ -49,8 +50,8 @@ export function surveyGround(scene: Scene, { x, y, z }: Pick<Pose, 'x' | 'y' | '
   if (home === tiles[0] || home.height >= wallHeight || eye <= 0 || room <= 0) {
     throw new GridcastError({
       file: scene.file,
-      cause: `the player at x ${x}, y ${y}, z ${z} does not stand in an open cell, so can walk nowhere`,
-      remedy: 'Give a pose with its eye between the floor and the ceiling of an open cell.',
+      cause: `the player at x ${x}, y ${y}, z ${z} does not stand in an open cell, and so can walk nowhere`,
+      remedy: 'Give a pose between the floor and the ceiling of an open cell.',
     });
   }
   const footings = tiles.map((tile, index): Footing => {
@@ -138,14 +139,15 @@ export function passageOf({ textures }: Scene, panel: Panel, height: number, eye
   if (panel.open.some(({ open }) => open > 0)) return 'door';
   const { picture, placing } = textures[panel.texture];
   const { size = [1, 1], offset = [0, 0], fit = false } = placing ?? {};
-  // One answer serves every cell of a tile, so a texture that is wider than a cell is taken as in the map's first.
+  // All the cells of a tile share one result, so a texture that is wider than a cell is judged as it lies in column
+  // or row 0.
   const uAt = (across: number): number => (across - offset[0]) / size[0];
   const vAt = (up: number): number => ((fit ? 1 - up / height : -up) - offset[1]) / size[1];
   if (solidShare(picture, uAt(BODY.left), uAt(BODY.right), vAt(SILL), vAt(eye)) === 0) return 'archway';
   return solidShare(picture, 0, 1, 0, -1) >= LEAST_SOLID_SHARE ? 'door' : 'barrier';
 }
 
-/** Of the rectangle of a repeating picture between two values of u and two of v. */
+/** The opaque fraction of a rectangle of a repeating texture, given by two values of u and two of v. */
 function solidShare(picture: Picture, left: number, right: number, bottom: number, top: number): number {
   const { bitmap, x, y, width, height } = picture;
   const texelAt = (place: number, side: number): number =>

@@ -1,4 +1,4 @@
-// The line of a walk: the shortest run of cells, pulled straight across open floor.
+// The route of a walk: the shortest chain of cells, straightened across open floor.
 
 import type { Fault } from '../../errors.ts';
 import { length } from '../../math/trig.ts';
@@ -11,14 +11,14 @@ import { flood, traceBack } from './flood.ts';
 import { cellOf, footingAt, type Ground, isFencedOff, middleOf } from './ground.ts';
 
 /** Half the side of the square that must be free round each point of a short cut, and round an exact goal. */
-const BERTH = 0.45;
-const GOAL_BERTH = 0.25;
+const MARGIN = 0.45;
+const GOAL_MARGIN = 0.25;
 const PROBE_SPACING = 0.5;
 
 /**
- * The corners of the line, from start to goal. Each cell with a panel, and each side of a step, has one.
- * A walker who is there already has only the start. Where there is no way, it gives the reason.
- * It goes around the sprites as they are at the moment when the walker sets off.
+ * The corners of the route, from start to goal. There is one in each cell with a panel, and on each side of a step. A
+ * walker who is already at the goal gets only the start. If there is no route, this returns the reason. Sprites are
+ * avoided where they stand when the walker sets off.
  */
 export function routeCorners(
   scene: Scene,
@@ -38,7 +38,7 @@ export function routeCorners(
     const { x, y } = nearestReached(ground, marks, target) ?? start;
     return {
       cause: `the nearest that the player can come is ${x},${y}`,
-      remedy: `A walk does not pass walls, void, steps of more than ${rounded(ground.step, 3)}, ceilings too low for an eye ${rounded(ground.eye, 3)} above the ground, or panels that are not doors. To open a panel, give it door: true.`,
+      remedy: `A walk does not pass walls, void, steps of more than ${rounded(ground.step, 3)}, ceilings too low for an eye height of ${rounded(ground.eye, 3)}, or panels that are not doors. To open a panel, give it door: true.`,
     };
   }
 
@@ -53,7 +53,7 @@ export function routeCorners(
     return true;
   };
   const floorAt = ({ x, y }: Point): number => footingAt(ground, x, y).floor;
-  const goal = isFree(target.x, target.y, floorAt(target), GOAL_BERTH) ? target : middleOf(ground, last);
+  const goal = isFree(target.x, target.y, floorAt(target), GOAL_MARGIN) ? target : middleOf(ground, last);
   if ([goal, target].some(({ x, y }) => length(x - start.x, y - start.y) < 1e-6)) return [start];
 
   const cells = traceBack(ground, marks, start, last);
@@ -64,7 +64,7 @@ export function routeCorners(
     const [east, south, floor] = [from.x - to.x, from.y - to.y, floorAt(from)];
     const probes = Math.ceil(length(east, south) / PROBE_SPACING);
     for (let probe = 0; probe <= probes; probe++) {
-      if (!isFree(to.x + (east * probe) / probes, to.y + (south * probe) / probes, floor, BERTH))
+      if (!isFree(to.x + (east * probe) / probes, to.y + (south * probe) / probes, floor, MARGIN))
         return false;
     }
     return true;
@@ -77,7 +77,7 @@ export function routeCorners(
   return corners;
 }
 
-/** An index as far on from `first` as `holds`, found by doubling and then halving the stride. */
+/** A distant index at which `holds` is true, found by doubling and then halving the stride from `first`. */
 function furthest(first: number, last: number, holds: (index: number) => boolean): number {
   let [found, stride] = [first, 1];
   for (; found + stride <= last && holds(found + stride); stride *= 2) found += stride;

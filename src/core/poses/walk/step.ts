@@ -1,6 +1,7 @@
 // One step of a walker who is steered freely: it slides along what stops it, and doors open as it comes near.
 
 import { openingAt } from '../../level/blocks.ts';
+import { clamp } from '../../math/clamp.ts';
 import { length } from '../../math/trig.ts';
 import type { FrameState } from '../../scene/scene.ts';
 import type { Point } from '../turn.ts';
@@ -16,7 +17,7 @@ export const DOOR_FAR = 2.6;
 const ROUNDING = 1e-12;
 
 /**
- * The state after a move of `by` tiles east and south. The eye keeps its height above the ground, and `doors` are those
+ * The state after a move of `by` tiles east and south. The camera keeps its height above the ground, and `doors` are those
  * that the walker holds open at the state's time. Sprites stop nobody.
  */
 export function stepWalker(ground: Ground, state: FrameState, by: Point): FrameState {
@@ -60,8 +61,8 @@ function contactsAt(ground: Ground, { x, y }: Point): Contact[] {
   const own = footingAt(ground, x, y);
   const contacts: (Contact & Rectangle & { distance: number })[] = [];
   const addRectangle = (left: number, top: number, right: number, bottom: number): void => {
-    const east = x - Math.min(Math.max(x, left), right);
-    const south = y - Math.min(Math.max(y, top), bottom);
+    const east = x - clamp(x, left, right);
+    const south = y - clamp(y, top, bottom);
     const distance = length(east, south);
     if (distance === 0 || distance >= reach) return;
     const room = Math.max(0, distance - WALKER_RADIUS);
@@ -102,7 +103,7 @@ function contactsAt(ground: Ground, { x, y }: Point): Contact[] {
 }
 
 const WHOLE_PANEL = [[0, 1]];
-/** These keep the eye to the part of an archway that is known to be clear. */
+/** These keep the camera within the part of an archway that is known to be clear. */
 const ARCHWAY_POSTS = [
   [0, BODY.left - WALKER_RADIUS],
   [BODY.right + WALKER_RADIUS, 1],
@@ -110,14 +111,14 @@ const ARCHWAY_POSTS = [
 
 /** How far a door stands open for a walker at this distance from the middle of its cell. */
 export function doorOpening(distance: number): number {
-  return smoothStep(Math.min(1, Math.max(0, (DOOR_FAR - distance) / (DOOR_FAR - DOOR_NEAR))));
+  return smoothStep(clamp((DOOR_FAR - distance) / (DOOR_FAR - DOOR_NEAR), 0, 1));
 }
 
 export function smoothStep(share: number): number {
   return share * share * (3 - 2 * share);
 }
 
-/** None is held more shut than its tile says. */
+/** The doors that the walker opens further than their tiles already do. */
 function doorsNear(ground: Ground, { x, y }: Point, time: number): Map<number, number> {
   const doors = new Map<number, number>();
   if (!ground.hasDoors) return doors;

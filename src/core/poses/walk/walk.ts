@@ -2,11 +2,12 @@
 
 import { GridcastError } from '../../errors.ts';
 import { openingAt } from '../../level/blocks.ts';
+import { clamp } from '../../math/clamp.ts';
 import { lastAtMost } from '../../math/lists.ts';
 import { type Track, valueAt } from '../../math/track.ts';
 import { atan2, length, shortTurn } from '../../math/trig.ts';
 import type { FrameState, Panel, Scene } from '../../scene/scene.ts';
-import { type Pace, type Timing, timeJourney } from '../timing.ts';
+import { type Pace, type Timing, timingOf } from '../timing.ts';
 import type { Point } from '../turn.ts';
 import { cellOf, footingAt, type Ground, middleOf, surveyGround } from './ground.ts';
 import { routeCorners } from './route.ts';
@@ -29,7 +30,7 @@ export interface Walk extends Timing {
 interface Leg {
   /** Where the leg before ended, with the doors that it held open. */
   readonly start: FrameState;
-  /** The seconds of the walk that go before it, and its own. */
+  /** When the leg starts, in seconds from the start of the walk, and how long it lasts. */
   readonly after: number;
   readonly seconds: number;
   readonly ground: Ground;
@@ -38,7 +39,7 @@ interface Leg {
   readonly doors: { readonly distances: Float64Array; readonly cells: Float64Array };
   /** In tiles a second. */
   readonly speed: number;
-  /** The seconds spent turning on the spot, and then in gathering speed and in losing it. */
+  /** `lead` is the seconds spent turning on the spot. `ease` is those spent speeding up, and again slowing down. */
   readonly lead: number;
   readonly ease: number;
 }
@@ -46,10 +47,13 @@ interface Leg {
 const DEGREES_A_SECOND = 90;
 const EASE_SECONDS = 0.5;
 const DOOR_SECONDS = 0.75;
-/** The eye is at the mean of the line over this far either way, which rounds corners and steps. */
-const ROUNDING = 0.5;
-const ROUNDING_SAMPLES = 8;
-/** It looks along the chord between these distances from it. */
+/**
+ * The camera's position is the route averaged over this distance in each direction, which rounds off corners and
+ * steps.
+ */
+const SMOOTHING = 0.5;
+const SMOOTHING_SAMPLES = 8;
+/** The camera faces along the chord between the points at these distances along the route. */
 const [LOOK_FROM, LOOK_TO] = [-0.5, 1];
 
 const ALREADY_THERE = {
@@ -73,7 +77,7 @@ export function planWalk(
     seconds += leg.seconds;
     from = legViewAt(leg, leg.seconds, (start.time ?? 0) + seconds);
   }
-  return { kind: 'walk', start, ...timeJourney(seconds, false, pace), legs };
+  return { kind: 'walk', start, ...timingOf(seconds, false, pace), legs };
 }
 
 function planLeg(
@@ -136,9 +140,9 @@ function legViewAt(leg: Leg, seconds: number, time: number): FrameState {
     along === 0
       ? { ...start.pose, angle: facing + readiness * shortTurn(facing, heading) }
       : {
-          x: roundedAt(line, line.x, along),
-          y: roundedAt(line, line.y, along),
-          z: roundedAt(line, line.floor, along) + leg.ground.eye,
+          x: smoothedAt(line, line.x, along),
+          y: smoothedAt(line, line.y, along),
+          z: smoothedAt(line, line.floor, along) + leg.ground.eye,
           angle: heading,
           pitch: start.pose.pitch,
         };
@@ -151,24 +155,24 @@ function distanceAt({ line, speed, lead, ease, seconds: whole }: Leg, seconds: n
   return left < ease ? line.distance - (speed * left * left) / (2 * ease) : speed * (gone - ease / 2);
 }
 
-function roundedAt({ distance }: Line, track: Track, along: number): number {
-  const reach = Math.max(0, Math.min(ROUNDING, along, distance - along));
+function smoothedAt({ distance }: Line, track: Track, along: number): number {
+  const reach = clamp(Math.min(along, distance - along), 0, SMOOTHING);
   const middle = valueAt(track, along);
   let sum = 0;
-  for (let sample = 0.5; sample < ROUNDING_SAMPLES; sample++) {
-    const offset = (reach * sample) / ROUNDING_SAMPLES;
+  for (let sample = 0.5; sample < SMOOTHING_SAMPLES; sample++) {
+    const offset = (reach * sample) / SMOOTHING_SAMPLES;
     sum += valueAt(track, along - offset) + valueAt(track, along + offset) - 2 * middle;
   }
-  return middle + sum / (2 * ROUNDING_SAMPLES);
+  return middle + sum / (2 * SMOOTHING_SAMPLES);
 }
 
 function headingAt(line: Line, along: number): number {
   const change = (track: Track): number =>
-    roundedAt(line, track, along + LOOK_TO) - roundedAt(line, track, along + LOOK_FROM);
+    smoothedAt(line, track, along + LOOK_TO) - smoothedAt(line, track, along + LOOK_FROM);
   return atan2(-change(line.y), change(line.x));
 }
 
-/** Doors open ahead and close behind, so only the nearest few are ever in a view. None is held more shut than its tile says. */
+/** Doors open ahead and close behind, so a state lists only the nearest few. None is less open than its tile says. */
 function doorsAt(
   { start, doors, ground }: Leg,
   along: number,

@@ -7,12 +7,12 @@ import { CHANNEL_WEIGHTS, colorOf, nearestEntry, pixelsOf } from './palette.ts';
 
 /** Bayer's 4×4 matrix: the order in which a square's pixels take the second entry. */
 const MATRIX = Uint8Array.of(0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5);
-/** How much a pattern's grain shows, beside an error of the same size in its mean. */
+/** How visible a pattern's grain is, relative to an error of the same size in its mean colour. */
 const GRAIN_WEIGHT = 1 / 8;
 /** A pixel is in a smooth area if no channel differs by more from the pixel to its left, or the one above. */
 const SMOOTH_STEP = 5;
 const CACHE_BITS = 19;
-/** Marks a cached nearest entry whose mix no pixel has needed yet. */
+/** Flags a cache entry that has its nearest colour, but whose mix has not been computed yet. */
 const UNMIXED = 1 << 24;
 
 export class Ditherer {

@@ -3,7 +3,7 @@ import { type AnimationEncoder, changedRectangle, cropInPlace } from '../changes
 import { Ditherer } from './dither.ts';
 import { PALETTE_SIZE } from './palette.ts';
 
-export interface Gif extends Size {
+interface Gif extends Size {
   readonly palette: readonly Color[];
   /** The side of the squares that the frames' pixels were enlarged to. */
   readonly scale: number;
@@ -14,16 +14,16 @@ export interface Gif extends Size {
 
 /** The disposal method that leaves a image under the next. */
 const KEEP = 1;
-const NONE = -1;
+const NO_INDEX = -1;
 /** Where a image's left and top are in its bytes, after the graphic control extension. */
-const PLACE_AT = 9;
+const POSITION_OFFSET = 9;
 /** A shorter run of transparent pixels breaks up more of LZW's patterns than it saves. */
 const SHORTEST_GAP = 4;
 
 /** Each image but the first holds only what it changes. */
 export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
   const { width, height, palette, scale, images, delayOf } = gif;
-  // Only its container and its LZW: the index that it gives a colour depends on the pixels that came before.
+  // Only gifenc's container and LZW are used. Its own mapping of colours depends on the pixels that came before.
   const file = (await import('gifenc')).GIFEncoder({ auto: false });
   const ditherer = new Ditherer(palette, scale);
   const table = Array.from({ length: PALETTE_SIZE }, (_, index) => palette[index] ?? [0, 0, 0]);
@@ -43,7 +43,7 @@ export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
     file.writeFrame(indices, area.width, area.height, options);
     // gifenc puts every image at the top left.
     const { buffer, byteOffset } = file.bytesView();
-    const place = new DataView(buffer, byteOffset + PLACE_AT);
+    const place = new DataView(buffer, byteOffset + POSITION_OFFSET);
     place.setUint16(0, area.left, true);
     place.setUint16(2, area.top, true);
   }
@@ -69,7 +69,7 @@ function clearUnchanged(before: Uint8Array, after: Uint8Array): number {
   const isNeeded = new Uint8Array(PALETTE_SIZE);
   for (let at = 0; at < after.length; at++) if (before[at] !== after[at]) isNeeded[after[at]] = 1;
   const transparent = isNeeded.lastIndexOf(0);
-  if (transparent === NONE) return NONE;
+  if (transparent === NO_INDEX) return NO_INDEX;
   for (let at = 0; at < after.length; at++) {
     const start = at;
     while (at < after.length && before[at] === after[at]) at++;

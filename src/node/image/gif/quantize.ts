@@ -35,7 +35,10 @@ export class Histogram {
     }
   }
 
-  /** Splits the cluster with the most error until there are enough, then moves each entry amid the shades it serves. */
+  /**
+   * Splits the cluster with the largest error until there are enough, then refines the palette with a few rounds of
+   * k-means.
+   */
   palette(): Color[] {
     const shades = this.shades();
     const clusters = [clusterOf(shades)];
@@ -55,7 +58,7 @@ export class Histogram {
       const count = sums[at + 3];
       if (count === 0) continue;
       const color = rounded([sums[at] / count, sums[at + 1] / count, sums[at + 2] / count]);
-      // Less than in proportion, so that a small flame keeps its colours beside a great deal of wall.
+      // The weight grows more slowly than the count, so that a small flame keeps its colours beside a large wall.
       shades.push({ color, weight: Math.sqrt(count * Math.sqrt(count)) });
     }
     return shades;

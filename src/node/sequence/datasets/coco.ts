@@ -31,7 +31,7 @@ export function planCoco(file: string, frames: Frames, layers: readonly LayerFil
   const colors = layers.find(({ layer }) => layer.kind === 'color');
   if (!colors) {
     throw refusal(
-      '--coco names a PNG file for each frame, and a film or a stream has none',
+      '--coco names a PNG file for each frame, and a video or a stream has none',
       'Write PNG files with -o, or leave out --coco.',
     );
   }
@@ -46,7 +46,7 @@ export function planCoco(file: string, frames: Frames, layers: readonly LayerFil
       yield { id, file_name: pathOf(id), ...size, fingerprint: subjectOf(run, frameAt(frames, id).state) };
   }
 
-  /** Writes all that comes before the annotations, and gives the sink for those. */
+  /** Writes everything that precedes the annotations, and returns the sink for those. */
   function begin(write: ByteSink): ByteSink {
     const categories = JSON.stringify(ofObjects.map((id) => ({ id, name: names[id] })));
     const top = `${sidecarHeader('coco')}  "info": {},\n  "licenses": [],\n  "categories": ${categories},\n`;
@@ -80,7 +80,7 @@ export function planCoco(file: string, frames: Frames, layers: readonly LayerFil
           ...options,
           count: poses.count,
           itemMs: layerMs(frames),
-          itemBytes: mostBytes(frames),
+          itemBytes: maxAnnotationBytes(frames),
           async consume(pieces) {
             pieces.forEach(add);
             done += pieces.length;
@@ -101,11 +101,11 @@ export const cocoJob = orderedJob<Frames>('coco', (frames) => {
   };
 });
 
-/** Of an annotation without its mask, and of the mask's text for one run of pixels. */
+/** Upper bounds on the size of an annotation without its mask, and of one run of pixels in a mask. */
 const [ANNOTATION_BYTES, RUN_BYTES] = [400, 16];
 
-/** What one frame's annotations cannot pass. */
-function mostBytes({ scene, poses, scale }: Frames): number {
+/** An upper bound on the size of one frame's annotations. */
+function maxAnnotationBytes({ scene, poses, scale }: Frames): number {
   const pixels = poses.start.camera.width * poses.start.camera.height;
   const objects = (scene.sprites?.length ?? 0) + panelCells(scene).length;
   return Math.min(objects, pixels) * ANNOTATION_BYTES + pixels * scale * RUN_BYTES;
@@ -117,7 +117,10 @@ function panelCells({ grid, tiles }: Scene): number[] {
   return cells;
 }
 
-/** Gives a frame's annotations. Their ids follow from frame and object, so that no frame waits for another's count. */
+/**
+ * Makes the function that annotates a frame. Ids are computed from the frame and the object, so frames are
+ * independent.
+ */
 function annotator(frames: Frames): (index: number) => Buffer {
   const { scale } = frames;
   const { width, height } = scaledSize(frames.poses.start.camera, scale);
@@ -152,8 +155,9 @@ function annotator(frames: Frames): (index: number) => Buffer {
 const SHARE_STEPS = 1_000_000;
 
 /**
- * COCO's compressed RLE: the lengths of the gaps and runs by turns, from the fourth on less the one two before.
- * Each is signed, and written five bits to a character, lowest first, with a sixth bit set where more follow.
+ * COCO's compressed RLE: the lengths of gaps and runs alternate, and from the fourth on each is stored as its
+ * difference from the one two places earlier. Each number is signed, and written five bits per character, lowest
+ * first, with a sixth bit set if more follow.
  */
 function runLengths(edges: readonly number[], pixels: number): string {
   const ends = edges.at(-1) === pixels ? edges : [...edges, pixels];

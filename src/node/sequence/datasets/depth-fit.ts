@@ -8,12 +8,12 @@ import type { FrameState, Scene } from '../../../core/scene/scene.ts';
 import { attempt } from '../../files/identity.ts';
 import { type Frames, frameAt, indicesOf } from '../frames.ts';
 
-/** Far more than the caster's 32-bit depths can err by. */
-const ROUNDING_ROOM = 1.001;
+/** A margin well above the rounding error of 32-bit depths. */
+const ROUNDING_MARGIN = 1.001;
 
-/** Gives a depth that no pixel of a frame passes, without casting it. */
+/** Makes a function that gives an upper bound on a frame's depths, without casting it. */
 function depthBound(scene: Scene): (state: FrameState) => number {
-  // The rectangle that holds the map, and the sprites however they turn.
+  // The bounding box of the map and of the sprites, whichever way they face.
   let [west, east, north, south] = [0, scene.grid.width, 0, scene.grid.height];
   const { sprites = [], motions = [] } = scene;
   const keyed = motions.flatMap(({ sprite, stances }) =>
@@ -27,15 +27,15 @@ function depthBound(scene: Scene): (state: FrameState) => number {
   }
   return ({ camera, pose: { x, y, angle } }) => {
     if (camera.lens === 'panorama')
-      return length(Math.max(x - west, east - x), Math.max(y - north, south - y)) * ROUNDING_ROOM;
+      return length(Math.max(x - west, east - x), Math.max(y - north, south - y)) * ROUNDING_MARGIN;
     const aheadX = cos(angle);
     const aheadY = -sin(angle);
     const ahead = ((aheadX > 0 ? east : west) - x) * aheadX + ((aheadY > 0 ? south : north) - y) * aheadY;
-    return ahead * ROUNDING_ROOM;
+    return ahead * ROUNDING_MARGIN;
   };
 }
 
-/** Only the part's own poses have been checked. */
+/** Poses outside this part have not been checked yet, and may be invalid. */
 function canBeDrawn({ scene, poses }: Frames, index: number): boolean {
   return attempt(() => [refuseBadPoses(scene, poses, [index])]) !== undefined;
 }
@@ -46,7 +46,7 @@ function scaleFor(depth: number): number {
   return Number(`${digits.slice(0, 3)}e${exponent}`);
 }
 
-/** Only frames that the bound cannot vouch for are cast. */
+/** Throws if a depth would not fit. A frame is cast only if its upper bound is too large. */
 export function refuseDeepFrames(frames: Frames, levelsPerTile: number, baseline?: number): void {
   const { part, poses } = frames;
   const boundOf = depthBound(frames.scene);
@@ -60,21 +60,22 @@ export function refuseDeepFrames(frames: Frames, levelsPerTile: number, baseline
     for (let at = 0; at < depths.length; at++) if (depths[at] > depth) depth = depths[at];
     if (fits(depth)) continue;
 
-    // A sequence's advice goes by the bound, so that all its parts get the same without casting every frame.
+    // For a sequence, the suggested scale comes from the upper bound, so that every part suggests the same one
+    // without casting every frame.
     let deepest = depth;
     for (let other = 0; other < poses.count && poses.count > 1; other++) {
       const bound = boundOf(frameAt(frames, other, baseline).state);
       if (bound > deepest && canBeDrawn(frames, other)) deepest = bound;
     }
     const flag = `--depth-scale ${scaleFor(deepest)}`;
-    const frame = poses.count === 1 ? 'the picture' : `frame ${index}`;
+    const frame = poses.count === 1 ? 'the frame' : `frame ${index}`;
     throw new GridcastError({
       file: scene.file,
       cause: `${frame} has a depth of ${Number(depth.toPrecision(6))} tiles, which does not fit in 16 bits at ${levelsPerTile} levels a tile`,
       remedy:
         part.count === poses.count
           ? `Use ${flag}, or write .npy files, which hold any depth.`
-          : `Use ${flag}, which fits the whole sequence, for every part: other parts may fit as they are, and must be rendered again to match.`,
+          : `Use ${flag}, which fits the whole sequence, for every part. Parts that are already written must be rendered again to match.`,
     });
   }
 }

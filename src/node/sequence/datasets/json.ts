@@ -7,10 +7,10 @@ import { realPath } from '../../files/identity.ts';
 import { fileOf, type LayerFiles } from '../frame-files.ts';
 
 const PIECE_LENGTH = 1 << 16;
-/** How a whole sidecar ends. */
+/** The last characters of a complete sidecar file. */
 export const CLOSING = '\n  ]\n}\n';
 
-/** Writes the items between two texts, without ever holding them all. */
+/** Writes `before`, the items and `after`, without holding the whole list in memory. */
 export function writeList(before: string, items: Iterable<object>, after: string, write: ByteSink): void {
   let text = before;
   let separator = '';
@@ -24,20 +24,23 @@ export function writeList(before: string, items: Iterable<object>, after: string
   write(Buffer.from(text + after));
 }
 
-/** Spells a layer's paths as seen from `file`, with forward slashes. Links are followed, as `..` will follow them. */
+/**
+ * Gives a layer's paths relative to `file`, with forward slashes. Links are resolved first, so that `..` leads to the
+ * right place.
+ */
 export function pathsFrom(
   file: string,
   files: LayerFiles | { readonly file: string },
 ): (index: number) => string {
   const first = fileOf(files, 0);
-  const way = relative(realPath(dirname(file)), realPath(dirname(first)));
-  if (isAbsolute(way)) {
+  const relativePath = relative(realPath(dirname(file)), realPath(dirname(first)));
+  if (isAbsolute(relativePath)) {
     throw new GridcastError({
       file,
       cause: `no relative path leads from here to ${first}`,
       remedy: 'Put it on the same drive as the frames.',
     });
   }
-  const folder = way === '' ? '' : `${way.split(sep).join('/')}/`;
+  const folder = relativePath === '' ? '' : `${relativePath.split(sep).join('/')}/`;
   return (index) => folder + basename(fileOf(files, index));
 }

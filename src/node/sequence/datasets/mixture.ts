@@ -1,5 +1,5 @@
-// Finds what a run would leave behind that disagrees with its frames: other frames of the same series,
-// transforms that describe what it replaces, and other layers that went with that.
+// Prevents mixed datasets. It finds existing files that would disagree with a run's new frames: other parts of the
+// same sequence, transforms or COCO files that describe the old frames, and other layers of the old frames.
 
 import { createReadStream } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
@@ -40,7 +40,7 @@ export interface Dataset<Files extends LayerFiles = LayerFiles> {
 
 /** The search for the rest of a dataset reads this many names in a folder, and enters this many subfolders. */
 const [MOST_NAMES, MOST_FOLDERS] = [2000, 64];
-/** The frames by which a layer that is found nearby is judged. */
+/** How many files are read to judge a layer that is found nearby. */
 const SAMPLES = 8;
 /** The keys by which transforms and COCO files name other files, each with the flag that writes those. */
 const NAMING_KEYS: readonly (readonly [key: string, flag: string])[] = [
@@ -77,8 +77,11 @@ function inOtherFormat({ layer, names }: Series, part: Part, total: number): str
   return undefined;
 }
 
-/** For a part that is drawn for the first time: a file that another part would have written, had it the same flags. */
-function lackedByOtherPart({ frames: { poses, part }, layers }: Dataset<Series>): string | undefined {
+/**
+ * When a part is rendered for the first time: a missing file that shows that another part ran without one of its
+ * layers.
+ */
+function missingFromOtherPart({ frames: { poses, part }, layers }: Dataset<Series>): string | undefined {
   const [first, ...rest] = layers;
   if (rest.length === 0 || entryAt(frameFile(first.names, part.first))) return undefined;
   const lacking = rest.find(({ names }) => numberedFiles(names, poses.count).next().done);
@@ -88,14 +91,14 @@ function lackedByOtherPart({ frames: { poses, part }, layers }: Dataset<Series>)
   return undefined;
 }
 
-export interface Mixture {
-  /** What the user must be told, where gridcast cannot know if it is a mixture. */
-  readonly doubts: readonly string[];
+interface Mixture {
+  /** For cases in which gridcast cannot be sure that the files belong together. */
+  readonly warnings: readonly string[];
   /** The run's own transforms and COCO file, if they describe frames that are about to be replaced. */
   readonly outdated: readonly string[];
 }
 
-/** Refuses a sequence that is sure to leave a mixture. It touches nothing. */
+/** Throws if the run is certain to leave a mixed dataset. It changes no files. */
 export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
   const unverifiable = refuseMismatch(numberedFrames(run.frames, run.layers));
   const other = run.layers
@@ -106,7 +109,7 @@ export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
       file: other,
       cause: 'another part wrote this layer in another format, and this part would be mixed with it',
       remedy:
-        'Give every part the same flags. To start again, remove the old files, or choose another folder.',
+        'Give every part the same settings. To start again, remove the old files, or choose another folder.',
     });
   }
   const nearby = filesNear([
@@ -114,19 +117,22 @@ export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
     ...(run.film ? [dirname(run.film.file)] : []),
   ]);
   const outdated = await checkSidecars(run, nearby);
-  const doubts = layersLeftBehind(run, nearby).map(
+  const warnings = layersLeftBehind(run, nearby).map(
     (file) =>
       `${file} and the rest of its layer show the frames that this run replaces, and will not match the new ones`,
   );
-  const lacked = lackedByOtherPart(run);
-  if (lacked)
-    doubts.push(
-      `${lacked} is missing, though its frame is there: give every part the same flags, and --resume`,
+  const missing = missingFromOtherPart(run);
+  if (missing)
+    warnings.push(
+      `${missing} is missing, though its frame is there: run every part again with the same settings and --resume`,
     );
-  return { doubts: [...doubts, ...unverifiable], outdated };
+  return { warnings: [...warnings, ...unverifiable], outdated };
 }
 
-/** Refuses a run that would make any of the `nearby` transforms or COCO files untrue, and leave it or a layer of its. Gives `outdated`. */
+/**
+ * Throws if the run would make a `nearby` transforms or COCO file wrong, and would not rewrite that file and all its
+ * layers. Returns the files that are `outdated`.
+ */
 export async function checkSidecars(run: Dataset, nearby: readonly string[]): Promise<string[]> {
   const outdated: string[] = [];
   const own = new FileSet([...run.sidecars, ...(run.coco ? [run.coco] : [])].map(({ file }) => file));
@@ -142,7 +148,7 @@ export async function checkSidecars(run: Dataset, nearby: readonly string[]): Pr
     else if (isOwn && left.length > 0 && part.count < poses.count) {
       throw new GridcastError({
         file,
-        cause: `this part would write the file again without ${left.map(({ path }) => path).join(', ')} and the like, which it names now`,
+        cause: `this part would write the file again without ${left.map(({ path }) => path).join(', ')} and similar files, which it now lists`,
         remedy: `Give every part the same ${flagsOf(left).join(' and ')}. Or remove what is no longer wanted.`,
       });
     }
@@ -159,7 +165,7 @@ function flagsOf(files: readonly NamedFile[]): string[] {
   return [...new Set(files.map(({ flag }) => flag))];
 }
 
-/** `role` is the file's own, if the run would leave that too. */
+/** `role` is given if the run would not rewrite the file itself. */
 function datasetFault(
   file: string,
   role: string | undefined,
@@ -167,7 +173,7 @@ function datasetFault(
   inputs: FileSet,
 ): Fault {
   const flags = [...flagsOf(left), ...(role ? [`--${role}`] : [])];
-  const rest = left.map(({ path }) => `, ${path} and its like`).join('');
+  const rest = left.map(({ path }) => `, ${path} and the rest of its layer`).join('');
   return {
     file,
     cause: `this run would change frames of the dataset that this file describes, and leave ${role ? `the file${rest}` : rest.slice(2)} as before`,
@@ -177,7 +183,7 @@ function datasetFault(
   };
 }
 
-/** The `nearby` files that went with a still's picture before it was replaced, when it had this checksum. */
+/** The `nearby` files that belonged to a still's previous image, which had this checksum. */
 export async function leftBehindByStill(
   still: Dataset,
   checksum: number,
@@ -189,12 +195,13 @@ export async function leftBehindByStill(
 }
 
 /**
- * Frames do not say which dataset they are in, since their bytes must not depend on it. So this lists what is in
- * the frames' folders, the two above each and the working folder, and in the subfolders of all but the topmost.
+ * Lists the files that may belong to the same dataset. Frames do not record their dataset, since their bytes must not
+ * depend on it. So this searches the frames' folders, their parents and the working folder, the subfolders of all
+ * those, and the grandparents of the frames' folders.
  */
 export function filesNear(folders: readonly string[], mostSubfolders = MOST_FOLDERS): string[] {
   if (folders.length === 0) return [];
-  const homes = folders.map((folder) => realPath(resolve(folder)));
+  const outputFolders = folders.map((folder) => realPath(resolve(folder)));
   const here = realPath(resolve());
   const listings = new Map<string, string[]>();
   const list = (folder: string): string[] => {
@@ -204,19 +211,19 @@ export function filesNear(folders: readonly string[], mostSubfolders = MOST_FOLD
     attempt(() => {
       let seen = 0;
       for (const name of namesIn(folder)) {
-        if (seen++ >= MOST_NAMES && !homes.includes(folder)) break;
+        if (seen++ >= MOST_NAMES && !outputFolders.includes(folder)) break;
         if (seen <= MOST_NAMES || name.endsWith('.json')) paths.push(join(folder, name));
       }
     });
     return paths.sort();
   };
-  for (const folder of new Set([...homes, ...homes.map(dirname), here])) {
+  for (const folder of new Set([...outputFolders, ...outputFolders.map(dirname), here])) {
     const paths = list(folder);
     if (mostSubfolders === 0) continue;
     const subfolders = paths.filter((path) => !/\.(png|npy|flo)$/.test(path) && isFolder(path));
     subfolders.slice(0, mostSubfolders).forEach(list);
   }
-  for (const home of homes) list(dirname(dirname(home)));
+  for (const folder of outputFolders) list(dirname(dirname(folder)));
   const files = [...listings.values()].flat().filter((path) => /\.(json|png|npy)$/i.test(path));
   return files.map((path) => relative(here, path));
 }
@@ -247,11 +254,10 @@ async function* entriesOf(file: string): AsyncGenerator<Entries> {
       const item = line.replace(/,$/, '');
       hasItems ||= item.startsWith('    {');
       if (item.startsWith('    {')) yield { ...top, ...attempt(() => JSON.parse(item)) };
-      else
-        Object.assign(
-          top,
-          attempt(() => JSON.parse(`{${item}}`)),
-        );
+      else {
+        const member = attempt(() => JSON.parse(`{${item}}`));
+        Object.assign(top, member);
+      }
     }
   } finally {
     input.destroy();
@@ -259,15 +265,15 @@ async function* entriesOf(file: string): AsyncGenerator<Entries> {
 }
 
 /**
- * Whether a sidecar names frames of the run's that it will no longer describe. If it names any at all, `left` has a file
- * of each layer that it names and the run would leave.
+ * `isChanged` says whether the run would make a sidecar's description of its frames wrong. If the sidecar names any
+ * of the run's files, `left` has one file from each of its layers that the run does not write.
  */
 async function effectOn(run: Dataset, file: string): Promise<{ left: NamedFile[]; isChanged: boolean }> {
   const left: NamedFile[] = [];
   const { scene, poses, part } = run.frames;
   let indexOf: ((entry: Entries) => number) | undefined;
   let fingerprint: string | undefined;
-  let place = 0;
+  let position = 0;
   for await (const entry of entriesOf(file)) {
     if (!indexOf) {
       for (const [key, flag] of NAMING_KEYS) {
@@ -278,13 +284,13 @@ async function effectOn(run: Dataset, file: string): Promise<{ left: NamedFile[]
           .map(indexReader)
           .find((each) => !Number.isNaN(each(basename(path))));
         if (read) indexOf = (other) => read(basename(String(other[key])));
-        else if (run.film && new FileSet([run.film.file]).find(path)) indexOf ??= () => place;
-        else if (entryAt(path) || isInUse(path)) left.push({ flag, path });
+        else if (run.film && new FileSet([run.film.file]).find(path)) indexOf ??= () => position;
+        else if (entryAt(path) || seriesExists(path)) left.push({ flag, path });
       }
       if (!indexOf) return { left: [], isChanged: false };
     }
     const index = indexOf(entry);
-    place++;
+    position++;
     fingerprint ??= sceneFingerprint(scene);
     if (index >= poses.count || (isInPart(part, index) && !describes(entry, run, fingerprint, index)))
       return { left, isChanged: true };
@@ -292,17 +298,17 @@ async function effectOn(run: Dataset, file: string): Promise<{ left: NamedFile[]
   return { left, isChanged: false };
 }
 
-/** Whether a series has any file, though not this one of it: its part may be still to come. */
-function isInUse(path: string): boolean {
-  const shape = shapeOf(path);
+/** Whether any file of this path's series exists. This one may belong to a part that has not run yet. */
+function seriesExists(path: string): boolean {
+  const key = seriesKey(path);
   if (!/0\D*$/.test(basename(path)) || !isFolder(dirname(path))) return false;
   for (const name of namesIn(dirname(path)))
-    if (shapeOf(join(dirname(path), name)) === shape && stampedFields(join(dirname(path), name))) return true;
+    if (seriesKey(join(dirname(path), name)) === key && stampedFields(join(dirname(path), name))) return true;
   return false;
 }
 
-/** What the names of a series have in common. */
-function shapeOf(file: string): string {
+/** The path with every digit of its name replaced by 0, which is the same for all the files of a series. */
+function seriesKey(file: string): string {
   return join(dirname(file), basename(file).replace(/\d/g, '0'));
 }
 
@@ -310,20 +316,22 @@ function shapeOf(file: string): string {
 function layersAmong(nearby: readonly string[]): Iterable<string[]> {
   const layers = new Map<string, string[]>();
   for (const file of nearby.filter((path) => !/\.json$/i.test(path))) {
-    const files = layers.get(shapeOf(file)) ?? [];
-    if (files.length < SAMPLES) layers.set(shapeOf(file), [...files, file]);
+    const files = layers.get(seriesKey(file)) ?? [];
+    if (files.length < SAMPLES) layers.set(seriesKey(file), [...files, file]);
   }
   return layers.values();
 }
 
-/** Gives the frame that a file name is of, or NaN. */
+/** Makes a function that returns the frame number in a file name, or NaN. */
 function indexReader(files: LayerFiles): (name: string) => number {
   if ('file' in files) return (name) => (foldName(name) === foldName(basename(files.file)) ? 0 : Number.NaN);
   const digitsOf = digitsReader(files.names);
   return (name) => Number(digitsOf(name));
 }
 
-/** Whether all that an entry says of a frame is true of the run's. Those of version 0.1.0 give only the camera. */
+/**
+ * Whether an entry of a sidecar correctly describes the run's frame. Entries from version 0.1.0 have only the camera.
+ */
 function describes(entry: Entries, { frames, layers }: Dataset, fingerprint: string, index: number): boolean {
   const { scene, state } = frameAt(frames, index);
   if ('file_name' in entry)

@@ -1,3 +1,5 @@
+// Turns the dataset options into the list of layers to write.
+
 import { extname } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { classesOf } from '../../../core/level/classes.ts';
@@ -12,7 +14,7 @@ import { refuseDeepFrames } from './depth-fit.ts';
 export interface DatasetOptions {
   /** Where depths go, as 16-bit .png or float32 .npy. */
   readonly depth?: string;
-  /** Levels to a tile in a depth PNG. By default, 1000. */
+  /** The value that stands for one tile in a depth PNG. By default, 1000. */
   readonly depthScale?: number;
   /** Where labels go, as 16-bit .png with a legend. */
   readonly labels?: string;
@@ -22,7 +24,7 @@ export interface DatasetOptions {
   readonly normals?: string;
   /** Where the flow to the next frame goes, as .flo or float32 .npy, with a mask beside each file. */
   readonly flow?: string;
-  /** How many tiles to the right a second view is, which gets every layer too. */
+  /** Adds a second view this many tiles to the right, with every layer. */
   readonly stereo?: number;
   /** A .json file for the sprites and panels in each frame, in COCO's format. */
   readonly coco?: string;
@@ -60,7 +62,7 @@ export interface ViewLayer {
 export interface PlannedLayer extends ViewLayer {
   /** As the user typed it. The names of a mask and of a right view are made from it. */
   readonly output: string;
-  /** What `output` ends with, if it names files and that is not the layer's own extension. */
+  /** The extension of `output`, if it is not the layer's own: a mask is a PNG, but is named after its flow file. */
   readonly extension?: string;
 }
 
@@ -94,7 +96,7 @@ function refuseOtherTypes(flag: string, output: string, extensions: readonly str
   });
 }
 
-/** The layers that the options ask for, with the colours if those go to files. Any that could not be written right is refused. */
+/** The layers that the options ask for, including the colours if those go to files. Throws if one cannot be written. */
 export function planLayers(
   frames: Frames,
   colors: string | undefined,
@@ -111,7 +113,7 @@ export function planLayers(
   if (depth && options.depth !== undefined) add(depth, options.depth, '.png', '.npy');
   if (labels !== undefined) {
     add({ kind: 'labels' }, labels, '.png');
-    // This refuses a scene with too many labels.
+    // This throws if the scene has too many labels.
     labelsOf(scene);
   }
   if (classes !== undefined) {
@@ -122,13 +124,13 @@ export function planLayers(
     add({ kind: 'normals', format: namesNpy(normals) ? 'npy' : 'png' }, normals, '.png', '.npy');
   if (flow !== undefined) {
     const format = namesNpy(flow) ? 'npy' : 'flo';
-    // The mask is written first, since a .flo file counts as gridcast's only beside it.
+    // The mask is written first, since a .flo file is recognised as gridcast's by its mask.
     planned.push({ layer: { kind: 'mask' }, output: flow, extension: `.${format}` });
     add({ kind: 'flow', format }, flow, '.flo', '.npy');
   }
   if (stereo && colors === undefined) {
     throw new GridcastError({
-      cause: '--stereo writes two PNG files for each frame, and a film or a stream has none',
+      cause: '--stereo writes two PNG files for each frame, and a video or a stream has none',
       remedy: 'Write PNG files with -o, or leave out --stereo.',
     });
   }

@@ -1,4 +1,5 @@
-// The JSON files that describe a dataset. Each is about the whole sequence, so every part writes the same bytes.
+// Sidecars are the JSON files that describe a dataset. Each covers the whole sequence, so every part writes the same
+// bytes.
 
 import { join } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
@@ -82,7 +83,7 @@ function transforms(
     new GridcastError({ file, cause, remedy });
   const { lens } = poses.start.camera;
   if (!/\.json$/i.test(file)) throw refusal('--transforms writes a JSON file', 'End the name with .json.');
-  // Without pictures to name, the file is only a record of the poses.
+  // With no image files to name, the file is only a record of the poses, so any lens will do.
   if (lens !== 'flat' && layers.some(({ layer }) => layer.kind === 'color')) {
     throw refusal(
       `nerfstudio's format cannot describe the ${lens} lens`,

@@ -1,4 +1,4 @@
-export type VideoKind = 'mp4' | 'webm';
+type VideoKind = 'mp4' | 'webm';
 
 export interface Video {
   readonly kind: VideoKind;
@@ -17,7 +17,10 @@ const SETTINGS = {
 } as const;
 
 const DEFAULT_QUALITY = 70;
-/** Each encoder's CRF at the default quality, and its fall for each point more. H.264's never gets to 0, which few players take. */
+/**
+ * Each encoder's CRF at the default quality, and how much it drops for each further point of quality. H.264's never
+ * reaches 0 (lossless), which few players support.
+ */
 const CRF = { mp4: { usual: 18, slope: 0.45 }, webm: { usual: 24, slope: 0.56 } } as const;
 
 function crfOf({ kind, quality = DEFAULT_QUALITY }: Video): number {
@@ -28,7 +31,7 @@ function crfOf({ kind, quality = DEFAULT_QUALITY }: Video): number {
 const TAG_OPTIONS = '-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv';
 const TAG_FILTER = 'setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv';
 
-/** Colour is kept for squares of 2×2, so an odd side repeats its last line: scaling would blur every pixel. */
+/** 4:2:0 needs even sides, so an odd side repeats its last row or column. Scaling would blur every pixel. */
 function filters({ kind, width, height }: Video): string[] {
   const [right, bottom] = [width % 2, height % 2];
   const convert = [
@@ -55,6 +58,6 @@ export function ffmpegArguments(video: Video, file: string): string[] {
     `-vf ${filters(video).join(',')}`,
     `-c:v ${ENCODERS[kind]} -crf ${crfOf(video)} ${SETTINGS[kind]} ${TAG_OPTIONS} -fflags +bitexact -f ${kind}`,
   ];
-  // Without the prefix, a name could pass for an option or a protocol.
+  // Without the prefix, ffmpeg could mistake the name for an option or a protocol.
   return [...options.flatMap((line) => line.split(' ')), `file:${file}`];
 }

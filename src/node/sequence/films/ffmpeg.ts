@@ -5,7 +5,7 @@ import { ENCODERS, ffmpegArguments, type Video } from './ffmpeg-arguments.ts';
 import type { Sink } from './jobs.ts';
 
 interface Encoding extends Video {
-  /** The name that the user knows. */
+  /** The file that the user asked for. */
   readonly output: string;
   /** Where ffmpeg writes. */
   readonly temporary: string;
@@ -14,9 +14,9 @@ interface Encoding extends Video {
 
 const KEPT_CHARACTERS = 4000;
 const KEPT_LINES = 6;
-const OTHER_OUTPUTS = 'write a .gif, an .apng or a folder of frames, which need nothing else';
+const OTHER_OUTPUTS = 'write a .gif, an .apng or a folder of frames, which do not need ffmpeg';
 
-/** Feeds RGBA frames to the user's ffmpeg. However it ends, ffmpeg has ended too. */
+/** Feeds RGBA frames to the user's ffmpeg. The process has always exited by the time this settles. */
 export async function intoFfmpeg(encoding: Encoding, feed: (sink: Sink) => Promise<unknown>): Promise<void> {
   const { spawn } = await import('node:child_process');
   const { output, temporary, signal } = encoding;
@@ -28,9 +28,9 @@ export async function intoFfmpeg(encoding: Encoding, feed: (sink: Sink) => Promi
     throw notStarted(output, errorCode(error));
   });
 
-  let words = '';
+  let log = '';
   ffmpeg.stderr.setEncoding('utf8').on('data', (text: string) => {
-    words = (words + text).slice(-KEPT_CHARACTERS);
+    log = (log + text).slice(-KEPT_CHARACTERS);
   });
   const ended = new Promise((resolve) => ffmpeg.on('close', resolve));
   const kill = (): void => {
@@ -39,8 +39,8 @@ export async function intoFfmpeg(encoding: Encoding, feed: (sink: Sink) => Promi
     ffmpeg.stdin.destroy();
     ffmpeg.stderr.destroy();
   };
-  const failure = (): GridcastError => failed(encoding, ffmpeg.signalCode ?? ffmpeg.exitCode, words);
-  // `send` hears of a failed write through its callback.
+  const failure = (): GridcastError => failed(encoding, ffmpeg.signalCode ?? ffmpeg.exitCode, log);
+  // `send` learns of a failed write through its callback.
   ffmpeg.stdin.on('error', () => {});
 
   async function send(frames: readonly Uint8Array[]): Promise<void> {
@@ -75,16 +75,16 @@ function notStarted(file: string, code: string | undefined): GridcastError {
 function failed(
   { kind, output, temporary }: Encoding,
   ending: string | number | null,
-  words: string,
+  log: string,
 ): GridcastError {
-  const lines = words
+  const lines = log
     .replaceAll(`file:${temporary}`, () => output)
     .split(/[\r\n]+/)
     .filter(Boolean)
     .slice(-KEPT_LINES);
   const quoted = lines.map((line) => `\n  ffmpeg: ${line}`).join('');
-  // The encoder's own options are unknown too, and ffmpeg may trip over those first.
-  if (/Unknown encoder|Encoder not found|Unrecognized option '(crf|cpu-used|row-mt)'/.test(words)) {
+  // Without the encoder its options are unknown too, and ffmpeg may report those first.
+  if (/Unknown encoder|Encoder not found|Unrecognized option '(crf|cpu-used|row-mt)'/.test(log)) {
     return new GridcastError({
       file: output,
       cause: `this ffmpeg lacks the encoder ${ENCODERS[kind]}${quoted}`,
@@ -94,7 +94,7 @@ function failed(
   const how = typeof ending === 'string' ? `killed by ${ending}` : `exit code ${ending}`;
   return new GridcastError({
     file: output,
-    cause: `ffmpeg stopped before the film was finished (${how})${quoted}`,
+    cause: `ffmpeg stopped before the video was finished (${how})${quoted}`,
     remedy: `Check the disk, the memory and the frame size, or ${OTHER_OUTPUTS}.`,
   });
 }

@@ -1,3 +1,5 @@
+// Writes a sequence as one piece: a film (a GIF, APNG, MP4 or WebM file) or a stream on stdout.
+
 import { fstatSync } from 'node:fs';
 import { GridcastError } from '../../../core/errors.ts';
 import { scaledSize } from '../../../core/render/layers.ts';
@@ -22,28 +24,28 @@ export interface Film {
   readonly quality?: number;
 }
 
-/** The film that an output names, if it names one. */
+/** The film that `file` names, or undefined if it has no film's extension. */
 export function filmAt(file: string, fps: number, quality?: number): Film | undefined {
   const kind = FILM_KINDS.find((each) => file.toLowerCase().endsWith(`.${each}`));
   if (quality !== undefined && kind !== 'mp4' && kind !== 'webm') {
     throw new GridcastError({
-      cause: '--quality is only for .mp4 and .webm films',
-      remedy: 'Leave it out, or name such a film with -o.',
+      cause: '--quality is only for .mp4 and .webm videos',
+      remedy: 'Leave it out, or give -o a name that ends in .mp4 or .webm.',
     });
   }
   return kind && { file, kind, fps, quality };
 }
 
-/** What to tell the user of a film that is faster than its format plays. */
+/** A warning if the frame rate is higher than the format can play. */
 export function speedWarning({ kind, fps }: Film, count: number): string | undefined {
   if (kind === 'apng' && fps > FASTEST_APNG && count > 1)
-    return `browsers play an APNG of over ${FASTEST_APNG} frames a second at 10, so lower --fps if it is for a page`;
+    return `browsers play an APNG of over ${FASTEST_APNG} frames a second at only 10, so lower --fps if it is for a web page`;
   const shown = kind === 'gif' ? gifTiming(count, fps).images : count;
   if (shown >= count) return undefined;
   return `a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`;
 }
 
-/** Writes a film, whole or not at all, and gives its size. */
+/** Writes a film atomically, and returns its size in bytes. */
 export function writeFilm(frames: Frames, film: Film, options: JobOptions): Promise<number> {
   const { file, kind, fps, quality } = film;
   return replaceWhenFilled(file, async (temporary, descriptor) => {
@@ -59,7 +61,7 @@ export function writeFilm(frames: Frames, film: Film, options: JobOptions): Prom
   });
 }
 
-/** Writes frames to stdout, and counts the bytes. It gives nothing if the reader stopped early. */
+/** Writes frames to stdout. Returns the number of bytes, or undefined if the reader closed the pipe early. */
 export async function writeStream(
   work: FileWork,
   isRaw: boolean,

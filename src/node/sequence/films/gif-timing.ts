@@ -7,7 +7,7 @@ const LONGEST_DELAY = 0xffff;
 export interface GifTiming {
   /** Frames in the sequence. */
   readonly frames: number;
-  /** Images in the GIF: fewer where frames come too fast for it, more where one must stay too long. */
+  /** Images in the GIF. It has fewer than `frames` above 50 frames a second, and more if a delay would overflow. */
   readonly images: number;
   readonly hundredths: number;
 }
@@ -22,12 +22,12 @@ export function gifTiming(frames: number, fps: number): GifTiming {
   };
 }
 
-/** The frame that is current when a image comes up. */
+/** The frame that an image shows. */
 export function frameOf({ frames, images }: GifTiming, image: number): number {
   return Math.floor((image * frames) / images);
 }
 
-/** Moments are rounded, not delays, so errors never add up. */
+/** Start times are rounded rather than delays, so rounding errors never accumulate. */
 export function delayOf({ hundredths, images }: GifTiming, image: number): number {
   const startOf = (index: number): number => Math.round((index * hundredths) / images);
   return startOf(image + 1) - startOf(image);

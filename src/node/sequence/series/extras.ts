@@ -1,4 +1,4 @@
-// Extras are files that are named like a sequence's frames, and are none of them: those of a longer one, mostly.
+// Extras are files that are named like a sequence's frames but are not part of it, usually left by a longer sequence.
 
 import { basename, join } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
@@ -30,7 +30,7 @@ export function findExtras(names: FrameNames, total: number): Extras | undefined
   return count > 0 ? { count, first, last } : undefined;
 }
 
-/** Whether a frame was written under another number, as shot10007.png is frame 7 of shot1%04d.png. */
+/** Whether the frame belongs to another pattern: shot10007.png may be frame 7 of shot1%04d.png. */
 function isOfOtherPattern(file: string, digits: string): boolean {
   const index = fieldsOf(readAnyStamp(file)?.fingerprint)?.index;
   return index !== undefined && index !== Number(digits);
@@ -46,25 +46,28 @@ export function refuseExtras(all: readonly Numbered[]): void {
     if (!extras) return [];
     const remedy =
       part.count === total
-        ? 'Choose another folder, or remove them: --clean does so for those that gridcast wrote.'
-        : 'Choose another folder, or remove them first. A part of a sequence never does, and a whole one does with --clean.';
+        ? 'Choose another folder, or remove them. --clean removes the ones that gridcast wrote.'
+        : 'Choose another folder, or remove them first. --clean can do that, but only in a run without --range and --shard.';
     const cause = `${role}s beyond the end of this sequence of ${total} are in its folder: ${describeExtras(extras)}`;
     return { cause, remedy };
   });
   if (faults.length > 0) throw new GridcastError(faults);
 }
 
-/** Removes the extras that are gridcast's own. Gives their number, the news of that, and a warning for any others. */
+/** Removes the extras that gridcast wrote. Returns their number, a summary, and a warning for any others. */
 export function cleanExtras(
   all: readonly Numbered[],
   inputs: readonly string[],
-): { removed: number; news?: string; warnings: string[] } {
+): { removed: number; summary?: string; warnings: string[] } {
   const removed = sum(all.map((numbered) => removeExtras(numbered, inputs)));
   const left = all.flatMap(({ names, total }) => findExtras(names, total) ?? []);
   return {
     removed,
-    news: removed > 0 ? `removed ${counted(removed, 'file')} beyond the end of the sequence` : undefined,
-    warnings: left.map((extras) => `left ${describeExtras(extras)}: not gridcast's to remove`),
+    summary: removed > 0 ? `removed ${counted(removed, 'file')} beyond the end of the sequence` : undefined,
+    warnings: left.map(
+      (extras) =>
+        `left ${describeExtras(extras)}: gridcast removes only the frames that it wrote under these names`,
+    ),
   };
 }
 
@@ -72,7 +75,7 @@ export function cleanExtras(
 function removeExtras({ role, names, total }: Numbered, inputs: readonly string[]): number {
   const read = new FileSet(inputs);
   const fileFor = (digits: string): string => join(names.folder, names.prefix + digits + names.suffix);
-  // A frame of version 0.1.0 does not hold its number. It counts as frame 10007 only if frame 09999 is there too.
+  // A frame from version 0.1.0 does not record its number. It counts as frame 10007 only if frame 09999 exists too.
   const reachedWidths = Array.from(String(LIMITS.sequenceFrames), (_, nines) => nines + 1).filter((width) =>
     entryAt(fileFor('0'.padEnd(width, '9'))),
   );

@@ -2,6 +2,7 @@ import { basename, dirname, join, normalize } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { foldName } from '../../../core/scene/file-names.ts';
 import { isFolder, namesFolder } from '../../files/folder.ts';
+import type { Part } from '../frames.ts';
 
 /** Frame 7 is `prefix`, 7 padded to `digits`, and `suffix`, in `folder`. */
 export interface FrameNames {
@@ -9,7 +10,7 @@ export interface FrameNames {
   readonly prefix: string;
   readonly digits: number;
   readonly suffix: string;
-  /** Whether gridcast chose `digits`, so that another length of sequence has another number of them. */
+  /** Whether gridcast chose `digits`, which then grows with the length of the sequence. */
   readonly grows: boolean;
 }
 
@@ -20,20 +21,26 @@ const HASH_NUMBER = /#+/g;
 /** The names that a folder or a pattern gives to `count` frames. They sort in order. */
 export function frameNames(output: string, count: number, extension = '.png', noun = 'frame'): FrameNames {
   const needed = String(count - 1).length;
-  const ample = Math.max(DEFAULT_DIGITS, needed);
+  const suggested = Math.max(DEFAULT_DIGITS, needed);
   const name = basename(output);
   const refusal = (cause: string): GridcastError =>
     new GridcastError({
       file: output,
       cause,
-      remedy: `Name a folder, or a pattern such as ${noun}_%0${ample}d${extension} or ${noun}_${'#'.repeat(ample)}${extension}.`,
+      remedy: `Name a folder, or a pattern such as ${noun}_%0${suggested}d${extension} or ${noun}_${'#'.repeat(suggested)}${extension}.`,
     });
 
   if (output === '-') throw refusal('numbered files cannot go to standard output');
   if (namesFolder(output, extension)) {
     if (/%\d*d|##/.test(name) && !isFolder(output))
       throw refusal(`the pattern does not end with ${extension}`);
-    return { folder: normalize(output), prefix: `${noun}_`, digits: ample, suffix: extension, grows: true };
+    return {
+      folder: normalize(output),
+      prefix: `${noun}_`,
+      digits: suggested,
+      suffix: extension,
+      grows: true,
+    };
   }
 
   const printf = [...name.matchAll(PRINTF_NUMBER)];
@@ -59,14 +66,19 @@ export function frameFile({ folder, prefix, digits, suffix }: FrameNames, index:
   return join(folder, prefix + String(index).padStart(digits, '0') + suffix);
 }
 
-/** The names as printf writes them. */
+/** A part's first and last file, for a message. */
+export function describeFiles(names: FrameNames, { first, count }: Part): string {
+  return frameFile(names, first) + (count === 1 ? '' : ` to ${frameFile(names, first + count - 1)}`);
+}
+
+/** The names as a printf pattern, such as frames/frame_%04d.png. */
 export function framePattern({ folder, prefix, digits, suffix }: FrameNames): string {
   return join(folder, `${prefix}%0${digits}d${suffix}`);
 }
 
 /**
- * Reads the digits from a file name that these names give to a frame of any sequence, however long. A pattern has
- * one width only, so shot10000.png is nothing to shot%04d.png. Case is ignored.
+ * Makes a function that extracts the frame number from a file name, or returns undefined if the name does not match.
+ * A pattern has a fixed width, so shot10000.png does not match shot%04d.png. Case is ignored.
  */
 export function digitsReader(names: FrameNames): (name: string) => string | undefined {
   const [prefix, suffix] = [names.prefix, names.suffix].map(foldName);
@@ -78,7 +90,7 @@ export function digitsReader(names: FrameNames): (name: string) => string | unde
   };
 }
 
-/** Whether, in one folder, a frame of one could be taken for a frame of the other. */
+/** Whether a file of one pattern could be mistaken for a file of the other, if they shared a folder. */
 export function namesOverlap(one: FrameNames, other: FrameNames, count: number): boolean {
   const reaches = (from: FrameNames, to: FrameNames): boolean =>
     [0, count - 1].some((index) => digitsReader(to)(basename(frameFile(from, index))) !== undefined);

@@ -1,4 +1,5 @@
-// A mismatch is a file among a series' own names that was made from another scene or other flags.
+// Keeps parts consistent. A mismatch is a file of another part that was made from another scene or with other
+// settings.
 
 import { GridcastError } from '../../../core/errors.ts';
 import { readAnyStamp } from '../../outputs/ownership.ts';
@@ -6,15 +7,15 @@ import { type FingerprintFields, fieldsOf } from '../fingerprint.ts';
 import { isInPart, type Part } from '../frames.ts';
 import { type Numbered, numberedFiles } from './series.ts';
 
-/** A part reads about this many of the other parts' files, however many there are. */
+/** A part checks this many of the other parts' files, and as many again spread over the rest of the sequence. */
 const OTHER_FILES = 1000;
 
-/** Among the files outside the part: a mismatch, and one of another version, which cannot be judged. */
+/** Searches the files outside the part. One from another version of gridcast may be `unverifiable`. */
 export function findMismatch(
   all: readonly Numbered[],
   own?: Part,
 ): { mismatch?: string; unverifiable?: string } {
-  const found: { mismatch?: string; unverifiable?: string } = {};
+  let unverifiable: string | undefined;
   for (const { role, names, total, part, fingerprintAt } of all) {
     if ((own ?? part).count === total) continue;
     const stride = Math.ceil(total / OTHER_FILES);
@@ -28,21 +29,21 @@ export function findMismatch(
       const planned = fieldsOf(fingerprintAt(index)) as FingerprintFields;
       if (stamped?.subject === planned.subject && stamped.layer === planned.layer) continue;
       if (stamped?.renderer === planned.renderer) return { mismatch: file };
-      found.unverifiable ??= file;
+      unverifiable ??= file;
     }
   }
-  return found;
+  return { unverifiable };
 }
 
-/** Refuses a part that would be mixed with strangers. Gives a warning where it cannot tell. */
+/** Throws if another part's file does not match. Returns a warning if that cannot be determined. */
 export function refuseMismatch(all: readonly Numbered[]): string[] {
   const { mismatch, unverifiable } = findMismatch(all);
   const noun = all[0]?.role;
   if (mismatch) {
     throw new GridcastError({
       file: mismatch,
-      cause: `this ${noun} was made from another scene or other flags, and this part would be mixed with it`,
-      remedy: `Give every part the same scene and flags. To start again, remove the old ${noun}s, choose another folder, or run without --range and --shard.`,
+      cause: `this ${noun} was made from another scene or other settings, and this part would be mixed with it`,
+      remedy: `Give every part the same scene and settings. To start again, remove the old ${noun}s, choose another folder, or run without --range and --shard.`,
     });
   }
   return unverifiable
@@ -52,14 +53,14 @@ export function refuseMismatch(all: readonly Numbered[]): string[] {
     : [];
 }
 
-/** Parts that start together find nothing of each other, so each looks again at its end. */
+/** Parts that start at the same time cannot see each other's files yet, so each checks again when it finishes. */
 export function refuseLateMismatch(all: readonly Numbered[]): void {
   const { mismatch } = findMismatch(all);
   if (!mismatch) return;
   const noun = all[0].role;
   throw new GridcastError({
     file: mismatch,
-    cause: `another run has meanwhile written this ${noun} from another scene or other flags, so the folder holds a mixture`,
-    remedy: `Run the whole sequence with --resume, or remove the wrong ${noun}s and give every part the same command.`,
+    cause: `another run has meanwhile written this ${noun} from another scene or other settings, so the folder holds a mixture`,
+    remedy: `Run the whole sequence with --resume, or remove the wrong ${noun}s and give every part the same settings.`,
   });
 }

@@ -24,15 +24,15 @@ import { digitsReader, type FrameNames, frameNames, framePattern, namesOverlap }
 export interface Series extends ViewLayer {
   readonly names: FrameNames;
   readonly fingerprint: LayerFingerprint;
-  /** With a frame's number after it, this tags the frame's temporaries. */
+  /** Followed by a frame's number, this is the tag in the name of that frame's temporary file. */
   readonly tag: string;
 }
 
-/** All that it takes to plan, verify and tidy numbered files, whatever they hold. */
+/** What is needed to plan, verify and clean any numbered files, whether they hold frames or episodes. */
 export interface Numbered extends Pick<Series, 'names' | 'tag'> {
   readonly role: SeriesRole;
   readonly total: number;
-  /** Those that this run writes. */
+  /** The files that this run writes. */
   readonly part: Part;
   readonly fingerprintAt: (index: number) => string;
 }
@@ -89,13 +89,13 @@ export function fingerprintAt(
 function refuseSharedNames(series: readonly Series[], count: number): void {
   for (const [index, { layer, names }] of series.entries()) {
     const folder = new FileSet([names.folder]);
-    const rival = series
+    const clash = series
       .slice(0, index)
       .find((other) => folder.find(other.names.folder) && namesOverlap(names, other.names, count));
-    if (!rival) continue;
+    if (!clash) continue;
     throw new GridcastError({
       file: framePattern(names),
-      cause: `the ${rival.layer.kind} and ${layer.kind} frames would share these names`,
+      cause: `the ${clash.layer.kind} and ${layer.kind} frames would share these names`,
       remedy: 'Give each output a folder or a name of its own.',
     });
   }
@@ -118,11 +118,14 @@ export function seriesOutput({ role, names, tag, total, part }: Numbered): Outpu
 interface NumberedFile {
   readonly file: string;
   readonly digits: string;
-  /** Absent where the sequence has no frame of these digits. */
+  /** Undefined if no frame of the sequence has this number. */
   readonly index?: number;
 }
 
-/** The files that are named like frames. It goes by the folder's names, so an empty folder costs nothing, and a full one no memory. */
+/**
+ * The existing files that are named like frames. It streams the folder's listing, so its cost does not depend on
+ * `total`.
+ */
 export function* numberedFiles(names: FrameNames, total: number): Generator<NumberedFile> {
   const digitsOf = digitsReader(names);
   for (const name of isFolder(names.folder) ? namesIn(names.folder) : []) {
@@ -133,7 +136,7 @@ export function* numberedFiles(names: FrameNames, total: number): Generator<Numb
   }
 }
 
-/** Why a file is not the frame that has this fingerprint, if it is not. */
+/** What is wrong with a file that should have this fingerprint, or undefined if nothing is. */
 export function flawOf(file: string, fingerprint: string): Flaw | undefined {
   if (!entryAt(file)) return 'missing';
   const stamp = readAnyStamp(file);

@@ -10,7 +10,7 @@ import { describeExtras, findExtras } from './extras.ts';
 import { frameFile, framePattern } from './frame-names.ts';
 import { type Flaw, flawOf, type Numbered } from './series.ts';
 
-/** Success must mean that the frames are there, whatever another run or program did to the folder meanwhile. */
+/** Checks at the end of a run that no other run or program has replaced or removed its files. */
 export function confirmSeries({ role, names, part, fingerprintAt }: Numbered): void {
   for (const index of indicesOf(part)) {
     const file = frameFile(names, index);
@@ -23,7 +23,7 @@ export function confirmSeries({ role, names, part, fingerprintAt }: Numbered): v
   }
 }
 
-/** Gathers rising numbers into ranges, spelled as `--range` takes them. */
+/** Collects increasing numbers into ranges, written as `--range` takes them. */
 class Ranges {
   private readonly ranges: [first: number, last: number][] = [];
 
@@ -38,8 +38,8 @@ class Ranges {
   }
 }
 
-/** Verifying pauses this often, so that a signal can be heard. */
-const FRAMES_A_PAUSE = 64;
+/** Verifying yields to the event loop this often, so that it can be interrupted. */
+const FRAMES_PER_PAUSE = 64;
 
 /** A line for each kind of flaw that the part's files have, and one for files beyond the sequence's end. */
 export async function verifySeries(
@@ -49,7 +49,7 @@ export async function verifySeries(
 ): Promise<string[]> {
   const flawed = new Map<Flaw, Ranges>();
   for (const index of indicesOf(part)) {
-    if (index % FRAMES_A_PAUSE === 0) await new Promise(setImmediate);
+    if (index % FRAMES_PER_PAUSE === 0) await new Promise(setImmediate);
     signal?.throwIfAborted();
     const flaw = flawOf(frameFile(names, index), fingerprintAt(index));
     onFrame();
