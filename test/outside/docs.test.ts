@@ -131,13 +131,24 @@ const FOLLOW = {
   },
 };
 
-/** Leaves out the blocks that set up, test or measure the checkout itself. */
-function examplesOf(page) {
-  return blocksOf(page).filter(({ info, content }) => info in FOLLOW && !/^npm /m.test(content));
+/** farms.test.ts runs the blocks under "Many machines", since they need a scheduler's variables. */
+function isRecipe(tokens, at) {
+  const heading = tokens.findLastIndex(
+    ({ type, tag }, index) => index < at && type === 'heading_open' && tag === 'h2',
+  );
+  return tokens[heading + 1].content === 'Many machines';
 }
 
-// farms.test.ts runs the recipes for farms, and code.md shows parts of the source.
-const MANUAL = PAGES.filter((page) => !/farms|code/.test(page) && examplesOf(page).length > 0);
+/** Leaves out those recipes, and the blocks that set up, test or measure the checkout itself. */
+function examplesOf(page) {
+  return tokensOf(page).filter(
+    ({ type, info, content }, at, tokens) =>
+      type === 'fence' && info in FOLLOW && !/^npm /m.test(content) && !isRecipe(tokens, at),
+  );
+}
+
+// code.md shows parts of the source.
+const MANUAL = PAGES.filter((page) => page !== 'docs/code.md' && examplesOf(page).length > 0);
 
 test.each(MANUAL)('the examples of %s run', (page) => {
   const box = readersFolder();

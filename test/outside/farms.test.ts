@@ -9,7 +9,7 @@ import { BIN, ROOT, sandbox } from '../cli/sandbox.ts';
 
 function recipe(heading) {
   const page = readFileSync(join(ROOT, 'docs/sequences.md'), 'utf8');
-  return /```\w+\n(.*?)```/s.exec(page.split(`\n## ${heading}\n`)[1])[1];
+  return /```\w+\n(.*?)```/s.exec(page.split(`\n### ${heading}\n`)[1])[1];
 }
 
 /** A folder with a starter scene, and gridcast on the path. */
@@ -56,7 +56,7 @@ test.each([
 ])("the command of the recipe for a %s gives one process's files", (heading, follow) => {
   const { box, run } = farm();
   follow(recipe(heading), run);
-  run(['sh', '-c', recipe('Afterwards')]);
+  run(['sh', '-c', recipe('Checking the result')]);
 
   box.run('turntable scene.yaml --frames 240 -o one/frames --depth one/depth');
   for (const folder of ['frames', 'depth']) {
