@@ -14,15 +14,15 @@ import type { Poses } from '../node/sequence/poses.ts';
 import {
   addCameraFlags,
   type CameraFlags,
-  countUpTo,
   loadOptions,
   numberWithin,
   parseOutput,
   parsePoint,
   SCENE_HELP,
+  wholeNumberUpTo,
 } from './flags.ts';
 import { loadAndWarn, say } from './messages.ts';
-import { addSequenceFlags, addVarietyFlags, type SequenceFlags } from './sequence-flags.ts';
+import { addRandomPoseFlags, addSequenceFlags, type SequenceFlags } from './sequence-flags.ts';
 
 interface AnimateFlags extends CameraFlags, SequenceFlags, Variety {
   readonly frames?: number;
@@ -35,7 +35,7 @@ interface AnimateFlags extends CameraFlags, SequenceFlags, Variety {
 const MOST_NAMES = 20;
 
 const EXAMPLES = `
-With --random, --seed picks the poses, and also the maze and the textures that follow it.
+With --random, --seed determines the poses, as well as mazes and random textures.
 
 Examples:
   gridcast animate crypt.yaml -o tour.gif
@@ -45,37 +45,38 @@ Examples:
 
 export function addAnimate(program: Command): void {
   const { slowestWalk, fastestWalk } = LIMITS;
-  const speeds = `tiles a second, from ${slowestWalk} to ${fastestWalk}, such as 1.5`;
+  const speeds = `tiles per second, from ${slowestWalk} to ${fastestWalk}, such as 1.5`;
   const parseSpeed = numberWithin(speeds, slowestWalk, fastestWalk);
-  const frameCount = countUpTo(LIMITS.sequenceFrames);
+  const frameCount = wholeNumberUpTo(LIMITS.sequenceFrames);
   const command = program
     .command('animate')
-    .description("render the scene's path, a walk, a list of poses or random poses")
+    .summary('render a path, a walk or a list of poses')
+    .description(
+      "Render a moving camera, as numbered frames, an animation or a video. By default it follows the scene's path.",
+    )
     .argument('<scene>', SCENE_HELP)
+    .optionsGroup('Camera movement:')
     .addOption(
-      new Option(
-        '--walk-to <x,y>',
-        'find a way from the player to this point, and walk it; repeat it for more goals',
-      )
+      new Option('--walk-to <x,y>', 'find a route from the player to this point, and walk it (repeatable)')
         .argParser((text, earlier: Point[] = []) => [...earlier, parsePoint(text)])
         .conflicts(['poses', 'random']),
     )
-    .option('--speed <n>', 'of the walk, in tiles a second (default: 2)', parseSpeed)
+    .option('--speed <n>', 'walking speed in tiles per second (default: 2)', parseSpeed)
     .addOption(
       new Option(
         '--poses <file>',
-        'one frame for each pose in a CSV, JSON or JSON Lines file or - for stdin, or replay a --transforms file',
+        'render each pose in a CSV, JSON, JSON Lines or --transforms file; - reads stdin',
       )
         .argParser(parseOutput)
         .conflicts('random'),
     )
-    .option('--random <n>', 'n random poses in the cells that the player can reach', frameCount)
+    .option('--random <n>', 'render n random poses in the cells that the player can reach', frameCount)
     .addOption(
-      new Option('--frames <n>', 'spread n frames over the path or walk (default: its length times --fps)')
+      new Option('--frames <n>', 'spread n frames over the path or walk (default: its duration times --fps)')
         .argParser(frameCount)
         .conflicts(['poses', 'random']),
     );
-  addCameraFlags(addSequenceFlags(addVarietyFlags(command)))
+  addCameraFlags(addSequenceFlags(addRandomPoseFlags(command)))
     .addHelpText('after', EXAMPLES)
     .action(animate);
 }
@@ -87,7 +88,10 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
       remedy: 'Add --walk-to x,y, or leave it out.',
     });
   }
-  if (flags.random === undefined && (flags.pitchRange || flags.heightRange || flags.keepClear)) {
+  if (
+    flags.random === undefined &&
+    (flags.pitchRange || flags.heightRange || flags.keepClear !== undefined)
+  ) {
     throw new GridcastError({
       cause: '--pitch-range, --height-range and --keep-clear are only for random poses',
       remedy: 'Add --random n, or leave them out.',
@@ -95,7 +99,7 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
   }
   if (flags.poses === '-' && flags.output === '-') {
     const { stepFrames } = await import('./stepping.ts');
-    return stepFrames(await loadAndWarn(file, loadOptions(flags)), flags, await unusedTeller());
+    return stepFrames(await loadAndWarn(file, loadOptions(flags)), flags, await unusedColumnWarner());
   }
   if (flags.poses !== undefined) {
     const { readPoseFile } = await import('../node/pose-files/read.ts');
@@ -109,14 +113,14 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
   await writeFrames(scene, poseSourceOf(scene, choosePoses(flags), flags.fps), flags);
 }
 
-/** Gives the function that names the columns of a table that were passed over, each only once. */
-async function unusedTeller(): Promise<(table: PoseTable) => void> {
+/** Returns a function that warns about a table's unused columns. It names each column only once. */
+async function unusedColumnWarner(): Promise<(table: PoseTable) => void> {
   const { quote } = await import('../core/scene/report.ts');
-  const told = new Set<string>();
+  const named = new Set<string>();
   return (table) => {
-    const unused = [...table.unused].filter((name) => !told.has(name));
+    const unused = [...table.unused].filter((name) => !named.has(name));
     if (unused.length === 0) return;
-    for (const name of unused) told.add(name);
+    for (const name of unused) named.add(name);
     const more = unused.length > MOST_NAMES ? ` and ${grouped(unused.length - MOST_NAMES)} more` : '';
     say(`${table.file}: columns not used: ${unused.slice(0, MOST_NAMES).map(quote).join(', ')}${more}`);
   };
@@ -125,11 +129,11 @@ async function unusedTeller(): Promise<(table: PoseTable) => void> {
 async function animateList(file: string, table: PoseTable, flags: AnimateFlags): Promise<void> {
   const { resolveState } = await import('../core/scene/view/view.ts');
   const scene = await loadAndWarn(file, loadOptions(flags));
-  (await unusedTeller())(table);
+  (await unusedColumnWarner())(table);
   await writeList(scene, resolveState(scene), table, flags);
 }
 
-/** The recorded run's settings stand in for the flags that are not given. */
+/** Renders a transforms file again. Flags that were not typed take the values of the recorded run. */
 async function replay(
   file: string,
   table: PoseTable,
@@ -145,7 +149,7 @@ async function replay(
   const flags = {
     ...recorded,
     ...typed,
-    // A film or a stream shows the left view alone.
+    // A video or a stream has only the left view.
     stereo:
       typed.stereo ??
       (typed.output === '-' || filmAt(typed.output, typed.fps, typed.quality) ? undefined : stereo),
@@ -158,18 +162,18 @@ async function replay(
     ...options,
     lookAt: undefined,
     camera: { ...camera, ...given(options.camera) },
-    // The seed may have picked only the poses, and the player's own place is not used.
+    // The recorded seed may have chosen only the poses, and the player's own position is not used.
     seedMustVary: flags.seed !== recorded.seed,
     allowsAnyEye: true,
   };
   const scene = await loadAndWarn(file, loading);
   if (fingerprint === undefined)
     say(
-      `${table.file}: it records only the cameras, so times, doors and the scene may differ from its run's`,
+      `${table.file}: it records only the cameras, so times, doors and the scene may differ from the original run`,
     );
   else if (fingerprint !== sceneFingerprint(scene))
     say(
-      `${table.file}: it was made from another scene, --seed or --no-ceiling, so the frames may differ from its own`,
+      `${table.file}: it was made from another scene, --seed or --no-ceiling, so the frames may differ from the original run`,
     );
   // The recorded times already include the recorded start.
   const time = (scene.time ?? 0) - (recorded.time ?? 0);

@@ -1,26 +1,60 @@
 import type { Command } from 'commander';
-import type { ImportOptions } from '../core/scene/options.ts';
-import { addImportFlags, SCENES_HELP } from './flags.ts';
-import { loadAndWarn, reportTrouble, say } from './messages.ts';
+import { GridcastError } from '../core/errors.ts';
+import type { ImportOptions, LoadOptions } from '../core/scene/options.ts';
+import { addImportFlags, SCENES_HELP, seedOption } from './flags.ts';
+import { loadAndWarn, printJson, reportError, say } from './messages.ts';
+
+interface CheckFlags extends ImportOptions, Pick<LoadOptions, 'seed'> {
+  readonly json?: boolean;
+}
+
+interface CheckedScene {
+  readonly scene: string;
+  readonly errors: readonly { file: string; line?: number; column?: number; message: string }[];
+  readonly warnings: readonly string[];
+  readonly notes: readonly string[];
+}
+
+const EXAMPLES = `
+Examples:
+  gridcast check scenes
+  gridcast check maze.yaml --seed 7 --json`;
 
 export function addCheck(program: Command): void {
   const command = program
     .command('check')
-    .description('make sure that scenes, their shots and their paths will render')
-    .argument('<scene...>', SCENES_HELP);
-  addImportFlags(command).addHelpText('after', '\nExample:\n  gridcast check scenes/*.yaml').action(check);
+    .summary('find errors in scenes')
+    .description('Check that scenes, their shots and their paths will render. No file is written.')
+    .argument('<scene...>', SCENES_HELP)
+    .option('--json', 'print the result as JSON');
+  addImportFlags(command).addOption(seedOption()).addHelpText('after', EXAMPLES).action(check);
 }
 
-async function check(scenes: string[], options: ImportOptions): Promise<void> {
+async function check(named: string[], { json, ...options }: CheckFlags): Promise<void> {
   const { findScenes } = await import('../node/scene-files/find.ts');
-  for (const file of await findScenes(scenes)) {
-    await checkScene(file, options).catch(reportTrouble);
-  }
+  const scenes: CheckedScene[] = [];
+  for (const file of await findScenes(named)) scenes.push(await checkScene(file, options));
+  if (json) printJson({ passed: scenes.every(({ errors }) => errors.length === 0), scenes });
 }
 
-async function checkScene(file: string, options: ImportOptions): Promise<void> {
-  const scene = await loadAndWarn(file, { ...options, decodesEveryChoice: true });
-  const { refuseUnrenderable } = await import('../node/sequence/renderable.ts');
-  refuseUnrenderable(scene);
-  say([`${file}: ok`, ...(scene.notes ?? [])].join('\n  '));
+async function checkScene(file: string, options: LoadOptions): Promise<CheckedScene> {
+  let result: CheckedScene = { scene: file, errors: [], warnings: [], notes: [] };
+  try {
+    const scene = await loadAndWarn(file, { ...options, decodesEveryChoice: true });
+    result = { ...result, warnings: scene.warnings ?? [], notes: scene.notes ?? [] };
+    const { refuseUnrenderable } = await import('../node/sequence/renderable.ts');
+    refuseUnrenderable(scene);
+    say([`${file}: ok`, ...result.notes].join('\n  '));
+    return result;
+  } catch (error) {
+    reportError(error);
+    if (!(error instanceof GridcastError)) return { ...result, errors: [{ file, message: String(error) }] };
+    const errors = error.faults.map((fault) => ({
+      file: fault.file ?? file,
+      line: fault.place?.line,
+      column: fault.place?.column,
+      message: `${fault.cause}. ${fault.remedy}`,
+    }));
+    return { ...result, errors };
+  }
 }

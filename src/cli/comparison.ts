@@ -13,13 +13,13 @@ import type { Output } from '../node/outputs/plan.ts';
 import { isSceneFile } from '../node/scene-files/extensions.ts';
 import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
-import { DIFFERENT, print, printJson, say, TROUBLE } from './messages.ts';
+import { EXIT_DIFFERENT, EXIT_ERROR, print, printJson, say } from './messages.ts';
 
-const NO_ROOM = 'the report has no room for the pictures of the last failures';
+const NO_ROOM = 'the report has no room for the images of the last failures';
 
 /**
- * A signal that is listened for cannot end synchronous work, such as decoding a texture, so this listens only while
- * temporary files exist. Where `workersWrite`, that is all along.
+ * While a signal handler is installed, Ctrl-C cannot stop synchronous work such as decoding a texture. So signals are
+ * handled only while temporary files exist. If `workersWrite`, that is the whole run.
  */
 export async function runComparison(
   flags: ReportFlags,
@@ -54,13 +54,13 @@ export async function runComparison(
       if (reports.length > 0) await withGallery(report);
     }
   } finally {
-    // Only now, since a signal that is being listened for cannot end a wait on a full pipe.
+    // Print after the signal handlers are removed, so that Ctrl-C can end a write that is blocked on a full pipe.
     if (run) printRun(run, flags);
   }
   if (reports.length > 0) say(`wrote ${files.join(', ')}`);
 }
 
-/** In `--report scenes/*.yaml`, the first scene is taken for the report's name. */
+/** Protects inputs from a slip such as `--report scenes/*.yaml`, where the first scene would become the report. */
 function reportAt(file: string): Output {
   if (file !== '-' && !isSceneFile(file) && !IMAGE_EXTENSIONS.includes(extname(file).toLowerCase()))
     return { file, role: 'report', namedBy: 'user' };
@@ -76,17 +76,20 @@ function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'error' ? [outcome.message] : []));
   const areAllSame = outcomes.every(({ status }) => status === 'same');
   const passed = !worlds && areAllSame && coverage?.passed !== false;
-  if (!passed) process.exitCode = errors.length > 0 ? TROUBLE : DIFFERENT;
+  if (!passed) process.exitCode = errors.length > 0 ? EXIT_ERROR : EXIT_DIFFERENT;
   for (const message of [...warnings, ...errors]) say(message);
 
   if (json) {
-    const bare = <Shown extends { pictures?: unknown }>({ pictures: _, ...rest }: Shown) => rest;
-    const told = worlds?.map((world) => ({ ...bare(world), changes: world.changes.map(bare) }));
+    const withoutPictures = <Shown extends { pictures?: unknown }>({ pictures: _, ...rest }: Shown) => rest;
+    const changedWorlds = worlds?.map((world) => ({
+      ...withoutPictures(world),
+      changes: world.changes.map(withoutPictures),
+    }));
     printJson({
       passed,
       ...run,
-      worlds: told,
-      outcomes: outcomes.map(bare),
+      worlds: changedWorlds,
+      outcomes: outcomes.map(withoutPictures),
       coverage: coverage && { ...coverage, scenes: coverage.scenes.map(({ map: _, ...scene }) => scene) },
     });
     return;
@@ -96,7 +99,7 @@ function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }
       outcome.status === 'same' ? (outcome.difference ?? outcome.fit) : outcome.status !== 'error',
     )
     .map((outcome) => outcomeText(outcome, command));
-  // A golden that has just been written counts as the same, which it was not.
+  // A golden that was just written has the status `same`, so the usual summary would be misleading.
   const summary =
     update && areAllSame ? `${counted(outcomes.length, 'golden')} now up to date` : summarize(run);
   const totals = coverage ? [...coverageLines(coverage), summary, summarizeCoverage(coverage)] : [summary];

@@ -7,12 +7,12 @@ import {
   addCameraFlags,
   addReportFlags,
   type CameraFlags,
-  countUpTo,
   hasCameraFlags,
   loadOptions,
   parseNumbers,
   parseOutput,
   type ReportFlags,
+  wholeNumberUpTo,
 } from './flags.ts';
 
 interface DiffFlags extends CameraFlags, ReportFlags, Allowance {
@@ -21,7 +21,7 @@ interface DiffFlags extends CameraFlags, ReportFlags, Allowance {
 }
 
 const EXAMPLES = `
-Exit code: 0 same, 1 different, 2 trouble.
+Exit code: 0 same, 1 different, 2 error.
 
 Examples:
   gridcast diff before.png after.png -o diff.png
@@ -32,15 +32,17 @@ Examples:
 export function addDiff(program: Command): void {
   const command = program
     .command('diff')
-    .description('compare two images, scenes or folders')
+    .summary('compare two images, scenes or folders')
+    .description('Compare two images, scenes or folders, and say what changed.')
     .argument('<expected>', 'an image, a scene file or a folder')
     .argument('<actual>', 'an image or a scene file, or the other folder')
     .option('-o, --output <path>', 'write a diff image, or a folder of them', parseOutput)
-    .option('--tolerance <n>', 'levels by which a channel may differ', countUpTo(0xffff, 0))
-    .option('--shift <n>', 'let a pixel match any within n of it', countUpTo(LIMITS.shift, 0))
-    .option('--max-pixels <n|n%>', 'how many pixels of a picture may differ', parseMaxPixels)
-    .option('--ignore <x,y,w,h>', 'leave a region out; may be repeated', parseIgnore)
-    .option('--fit', "find the camera of another raycaster's screenshot; --pose is a first guess");
+    .option('--fit', "find the camera of another raycaster's screenshot; --pose is a first guess")
+    .optionsGroup('Allowed differences:')
+    .option('--tolerance <n>', 'let each colour channel differ by up to n', wholeNumberUpTo(0xffff, 0))
+    .option('--shift <n>', 'let a pixel match one up to n pixels away', wholeNumberUpTo(LIMITS.shift, 0))
+    .option('--max-pixels <n|n%>', 'let this many pixels of each image differ', parseMaxPixels)
+    .option('--ignore <x,y,width,height>', 'ignore this rectangle (repeatable)', parseIgnore);
   addCameraFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(diff);
 }
 
@@ -48,7 +50,7 @@ function parseMaxPixels(text: string): Allowance['maxPixels'] {
   if (/^\d{1,15}$/.test(text.trim())) return Number(text);
   const percent = /^(\d+\.?\d*|\.\d+) ?%$/.exec(text.trim())?.[1];
   if (Number(percent) <= 100) return `${percent}%` as `${number}%`;
-  throw new InvalidArgumentError('Expected a whole number, or a share up to 100%, such as 0.5%.');
+  throw new InvalidArgumentError('Expected a whole number, or a percentage up to 100%, such as 0.5%.');
 }
 
 function parseIgnore(text: string, earlier: Allowance['ignore'] = []): Allowance['ignore'] {
@@ -87,7 +89,7 @@ async function compare(
   };
   if (output === '-') {
     throw new GridcastError({
-      cause: 'standard output takes the result, not the diff image',
+      cause: 'the diff image cannot go to standard output, because the result is printed there',
       remedy: 'Name a file with -o.',
     });
   }

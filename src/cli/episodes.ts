@@ -7,13 +7,13 @@ import type { EpisodeOutput } from '../node/episodes/write.ts';
 import {
   addCameraFlags,
   type CameraFlags,
-  countUpTo,
   loadOptions,
   parseOutput,
   SCENE_HELP,
+  wholeNumberUpTo,
 } from './flags.ts';
 import { say } from './messages.ts';
-import { addPartFlags, addVarietyFlags } from './sequence-flags.ts';
+import { addPartFlags, addRandomPoseFlags } from './sequence-flags.ts';
 
 type EpisodeFlags = CameraFlags & SetOptions & Omit<EpisodeOutput, 'count'> & { readonly count?: number };
 
@@ -21,7 +21,8 @@ const POLICIES: readonly Policy[] = ['explore', 'random'];
 const EXTRAS: readonly Extra[] = ['depth', 'labels', 'classes', 'normals', 'flow'];
 
 const EXAMPLES = `
---seed picks the set: each episode's maze, looks, start and goals. --pose fixes the start.
+--seed determines each episode's maze, textures, start and goals. --pose fixes the start.
+--keep-clear is the default here.
 
 Examples:
   gridcast episodes maze.yaml -o set --count 1000 --steps 500 --size 64x64 --with depth,classes
@@ -31,40 +32,44 @@ Examples:
 export function addEpisodes(program: Command): void {
   const command = program
     .command('episodes')
-    .description('let an agent explore many worlds, and write its frames and actions as NumPy arrays')
+    .summary("record an agent's frames and actions")
+    .description('Let an agent explore many worlds, and write its frames and actions as NumPy arrays.')
     .argument('<scene>', SCENE_HELP)
-    .option('--count <n>', 'how many episodes the set has', countUpTo(LIMITS.sequenceFrames))
+    .optionsGroup('Episodes:')
+    .option('--count <n>', 'the number of episodes', wholeNumberUpTo(LIMITS.sequenceFrames))
     .option(
       '--steps <n>',
-      'actions in an episode, which has one frame more',
-      countUpTo(LIMITS.episodeSteps),
+      'actions per episode; n actions give n + 1 frames',
+      wholeNumberUpTo(LIMITS.episodeSteps),
       100,
     )
     .addOption(
       new Option(
         '--policy <name>',
-        'explore heads for one random goal after another; random gives unrelated views',
+        'explore walks to one random goal after another; random gives unrelated views',
       )
         .choices(POLICIES)
         .default('explore'),
     )
-    .option('--with <arrays>', `more arrays, with commas between: ${EXTRAS.join(', ')}`, parseExtras);
-  addVarietyFlags(command)
-    .option('--no-keep-clear', 'allow poses beside sprites, and blank close-ups')
+    .option(
+      '--with <arrays>',
+      `also record these, separated by commas: ${EXTRAS.join(', ')} (repeatable)`,
+      parseExtras,
+    );
+  addRandomPoseFlags(command)
     .optionsGroup('Output:')
     .requiredOption(
       '-o, --output <path>',
-      'a folder, or a .npz pattern with %04d or ####; to look, a .png contact sheet or a film such as a .gif',
+      'a folder, or a .npz pattern with %04d or ####; for a preview, a .png contact sheet, or a .gif, .apng, .mp4 or .webm file',
       parseOutput,
     );
   addCameraFlags(addPartFlags(command, 'episode')).addHelpText('after', EXAMPLES).action(episodes);
 }
 
-/** The flag may be repeated. */
 function parseExtras(text: string, earlier: readonly Extra[] = []): Extra[] {
   const names = text.split(',').map((name) => EXTRAS.find((extra) => extra === name.trim()));
   if (names.every((name) => name !== undefined)) return [...earlier, ...names];
-  throw new InvalidArgumentError(`Expected some of ${EXTRAS.join(', ')}, with commas between.`);
+  throw new InvalidArgumentError(`Expected some of ${EXTRAS.join(', ')}, separated by commas.`);
 }
 
 async function episodes(file: string, flags: EpisodeFlags): Promise<void> {

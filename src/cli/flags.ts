@@ -1,4 +1,4 @@
-// Flags are checked here for their form only. What makes a camera or a pose valid is the scene's business.
+// The flags that several commands share. Only their syntax is checked here: loading the scene validates the values.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../core/limits.ts';
@@ -26,19 +26,19 @@ export interface CameraFlags extends ImportOptions {
 }
 
 /** How every command's help describes a scene among its arguments. */
-export const SCENE_HELP = 'a scene file, or a cub3D or Tiled level';
-export const SCENES_HELP = 'scene files, levels of other programs, grids, folders of them, or patterns';
+export const SCENE_HELP = 'a scene file, a cub3D, Tiled or LDtk level, or a grid';
+export const SCENES_HELP = 'scene files, levels or grids, folders of them, or glob patterns';
 
 /**
- * Commander lets the last of a repeated flag win. This refuses one whose new value would lose any of the earlier,
- * so a flag may be repeated just where its parser gathers the values.
+ * When a flag is repeated, Commander silently keeps the last value. This makes it an error to lose an earlier value,
+ * so only flags whose parser collects its values can be repeated with different ones.
  */
-export function refuseRepeats(command: Command): void {
+export function rejectRepeatedFlags(command: Command): void {
   for (const option of command.options.filter(({ required }) => required)) {
     const parse = option.parseArg ?? ((text: string): unknown => text);
     option.argParser((text: string, earlier: unknown) => {
       const value = parse(text, earlier);
-      if (command.getOptionValueSource(option.attributeName()) !== 'cli' || keeps(value, earlier))
+      if (command.getOptionValueSource(option.attributeName()) !== 'cli' || contains(value, earlier))
         return value;
       return command.error(
         `error: ${option.long} is given twice, with different values. Give it once, or run the command once for each.`,
@@ -47,12 +47,12 @@ export function refuseRepeats(command: Command): void {
   }
 }
 
-function keeps(value: unknown, earlier: unknown): boolean {
+function contains(value: unknown, earlier: unknown): boolean {
   if (typeof earlier !== 'object' || earlier === null) return value === earlier;
-  return Object.entries(earlier).every(([key, part]) => keeps(Object(value)[key], part));
+  return Object.entries(earlier).every(([key, part]) => contains(Object(value)[key], part));
 }
 
-/** `shot` stands in for the usual `--shot`, which takes one name. */
+/** `render` passes its own `shot` option, which can be repeated. */
 export function addCameraFlags(
   command: Command,
   shot = new Option('--shot <name>', "start from one of the scene's shots"),
@@ -63,40 +63,56 @@ export function addCameraFlags(
     .optionsGroup('Camera:')
     .addOption(shot)
     .option('--size <WxH>', 'frame size in pixels', parseSize)
-    .option('--pose <x,y[,angle[,z]]>', 'the eye, in tiles and degrees (0 looks east, 90 north)', parsePose)
+    .option(
+      '--pose <x,y[,angle[,z]]>',
+      'camera position in tiles, and angle in degrees (0 is east, 90 north)',
+      parsePose,
+    )
     .option('--pitch <degrees>', 'look up, or down if negative', parseDegrees)
-    .option('--look-at <x,y[,z]>', 'face this point, and with z look up or down at it', parseTarget)
+    .option('--look-at <x,y[,z]>', 'turn to face this point; z also sets the pitch', parseTarget)
     .option('--fov <degrees>', 'horizontal field of view', parseDegrees)
     .option(
       '--vertical-fov <degrees>',
       'vertical field of view, for pixels that are not square',
       parseDegrees,
     )
-    .addOption(new Option('--lens <name>', 'how the rays fan out').choices(LENSES))
-    .option('--samples <n>', 'smooth edges with n by n rays a pixel', countUpTo(LIMITS.samples))
+    .addOption(new Option('--lens <name>', 'the projection').choices(LENSES))
+    .option('--samples <n>', 'anti-alias with n by n rays per pixel', wholeNumberUpTo(LIMITS.samples))
     .addOption(
-      new Option('--filter <name>', 'smooth keeps distant textures from shimmering').choices(FILTERS),
+      new Option('--filter <name>', 'texture filtering; smooth stops distant shimmer').choices(FILTERS),
     )
     .option('--time <seconds>', 'the moment to show, for doors and animated textures', parseSeconds)
-    .option('--scale <n>', 'enlarge each pixel to n by n', countUpTo(LIMITS.frameSide), 1);
+    .option('--scale <n>', 'enlarge each pixel to n by n', wholeNumberUpTo(LIMITS.frameSide), 1);
   return addImportFlags(command)
-    .option('--seed <n>', 'picks the maze, and the textures that follow the seed', countUpTo(0xffff_ffff, 0))
-    .option('--no-ceiling', 'take the ceilings away, to see a level from above');
+    .addOption(seedOption())
+    .option('--no-ceiling', 'remove the ceilings, to see a level from above');
+}
+
+export function seedOption(): Option {
+  return new Option('--seed <n>', 'the seed for mazes and random textures').argParser(
+    wholeNumberUpTo(0xffff_ffff, 0),
+  );
+}
+
+export function jobsOption(): Option {
+  return new Option('--jobs <n>', 'the most threads to use (default: one per core)').argParser(
+    wholeNumberUpTo(LIMITS.jobs),
+  );
 }
 
 export interface DoorFlags {
-  /** How far each stands open, by its cell: "4,2". */
+  /** How far each door is open, keyed by its cell: "4,2". */
   readonly door?: Readonly<Record<string, number>>;
 }
 
 export function doorOption(): Option {
   const expected = "a cell's column and row, and how far it is open from 0 to 1, such as 4,2,0.5";
-  return new Option('--door <x,y,open>', 'hold a door open, from 0 to 1; repeat it for more').argParser(
-    (text, earlier: DoorFlags['door']) => {
+  return new Option('--door <x,y,open>', 'open the door in this cell, from 0 to 1 (repeatable)')
+    .helpGroup('Level:')
+    .argParser((text, earlier: DoorFlags['door']) => {
       const [x, y, open] = parseNumbers(text, [3], expected);
       return { ...earlier, [`${x},${y}`]: open };
-    },
-  );
+    });
 }
 
 export function addImportFlags(command: Command): Command {
@@ -104,14 +120,14 @@ export function addImportFlags(command: Command): Command {
     .optionsGroup('Level:')
     .option(
       '--treat <name=kind,...>',
-      `what a level's own symbols and names are: ${TREATMENTS.join(', ')}`,
+      `say what an imported level's symbols mean: ${TREATMENTS.join(', ')} (repeatable)`,
       parseTreatments,
     )
-    .option('--guess', 'take the likeliest meaning of what is unknown or missing, and print each guess')
-    .option('--level <name>', 'which level of an LDtk project, or which grid of a file, by name or line');
+    .option('--guess', 'guess what is unknown or missing in an imported level, and print each guess')
+    .option('--level <name>', 'choose one level of an LDtk project, or one grid of a file, by name or line');
 }
 
-/** Any character may be a cell's letter, so a name may be a comma or an equals sign. The flag may be repeated. */
+/** A map symbol can be any character, even a comma or an equals sign, so splitting on those would not work. */
 function parseTreatments(text: string, earlier: ImportOptions['treat']): ImportOptions['treat'] {
   const pair = new RegExp(`\\s*(\\S[^\\s,=]*)\\s*=\\s*(${TREATMENTS.join('|')})\\s*(?:,|$)`, 'guy');
   if (text === '' || text.replace(pair, '') !== '') {
@@ -186,7 +202,7 @@ function parseSize(text: string): Pick<Camera, 'width' | 'height'> {
   );
 }
 
-export function countUpTo(most: number, least = 1): (text: string) => number {
+export function wholeNumberUpTo(most: number, least = 1): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text.trim()) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
@@ -204,14 +220,14 @@ export function addReportFlags(command: Command): Command {
   return command
     .optionsGroup('Reports:')
     .option('--json', 'print the result as JSON')
-    .option('--report <file.html>', 'write a page that shows each failure', parseOutput)
+    .option('--report <file.html>', 'write a web page that shows each difference', parseOutput)
     .option('--junit <file.xml>', 'write JUnit XML', parseOutput)
-    .option('--markdown <file.md>', 'write a job summary', parseOutput);
+    .option('--markdown <file.md>', 'write a Markdown summary, such as for a CI job', parseOutput);
 }
 
-/** Catches `-o "$UNSET"`, and `-o --watch`. */
+/** Rejects a path that was probably left out by mistake, as in `-o "$UNSET"` and `-o --watch`. */
 export function parseOutput(text: string): string {
-  // Node reads stray bytes as U+FFFD, so the file would get another name than was typed.
+  // Node decodes invalid UTF-8 as U+FFFD, so the file would not get the name that was typed.
   if (text.includes('\ufffd')) throw new InvalidArgumentError('Expected a path in UTF-8.');
   if (text !== '' && !/^-./.test(text)) return text;
   throw new InvalidArgumentError('Expected a path. Put ./ before a name that begins with a dash.');

@@ -21,11 +21,12 @@ Examples:
 export function addImport(program: Command): void {
   const command = program
     .command('import')
+    .summary('convert a level from another program')
     .description(
-      'write a level, or the grid in a source file, as a native scene that renders the same pixels',
+      'Convert a level, or the grid in a source file, to a gridcast scene that renders the same pixels.',
     )
     .argument('<level>', 'a cub3D, Tiled or LDtk level, a grid in text or an image, or a source file')
-    .requiredOption('-o, --output <file>', 'the scene to write: .yaml, .yml or .json', parseOutput)
+    .requiredOption('-o, --output <path>', 'the scene to write: .yaml, .yml or .json', parseOutput)
     .option('--force', 'replace the file if it exists');
   addImportFlags(command).addHelpText('after', EXAMPLES).action(importLevel);
 }
@@ -35,18 +36,18 @@ async function importLevel(file: string, { output, force, ...options }: ImportFl
   const { toJson, toYaml } = await import('../core/text/write.ts');
   const { execute } = await import('../node/outputs/executor.ts');
   const { interruptibly } = await import('./interrupt.ts');
-  const refusal = (cause: string, remedy: string): Error =>
+  const outputError = (cause: string, remedy: string): Error =>
     new GridcastError({ file: output, cause, remedy });
 
   const extension = extname(output).toLowerCase();
   if (!['.yaml', '.yml', '.json'].includes(extension)) {
-    throw refusal('a scene is written as YAML or JSON', 'End the name with .yaml, .yml or .json.');
+    throw outputError('a scene is written as YAML or JSON', 'End the name with .yaml, .yml or .json.');
   }
   const { scene, data } = await exportScene(file, dirname(output), options);
   const isJson = extension === '.json';
   const text = isJson ? toJson(data) : toYaml(data);
   if (Buffer.byteLength(text) > (isJson ? LIMITS.sceneFileBytes : LIMITS.yamlFileBytes)) {
-    throw refusal(
+    throw outputError(
       `the scene would be over the size limit for ${isJson ? 'JSON' : 'YAML'}`,
       isJson ? 'Render the level as it is.' : 'Write it as .json, which may be larger.',
     );

@@ -5,13 +5,16 @@ import { builtFile } from '../node/built-files.ts';
 import { entryAt } from '../node/files/identity.ts';
 import type { ProducedOutput } from '../node/outputs/plan.ts';
 import { interruptibly } from './interrupt.ts';
-import { say } from './messages.ts';
+import { commandLine, say } from './messages.ts';
 import { SCHEMA_NAME, STARTER_SCENE } from './starter-scene.ts';
 
 export function addInit(program: Command): void {
   program
     .command('init')
-    .description('write a commented starter scene, and the schema that editors check it by')
+    .summary('write a starter scene')
+    .description(
+      'Write a commented scene.yaml to start from, and a JSON Schema with which editors can check it.',
+    )
     .argument('[folder]', 'where to write them', '.')
     .addHelpText('after', '\nExample:\n  gridcast init level && gridcast render level/scene.yaml')
     .action(init);
@@ -28,12 +31,12 @@ async function init(folder: string): Promise<void> {
     produce: (write) => write(content),
   });
   const keepsSchema = entryAt(schema) !== undefined;
-  // The scene goes last: after a failure, it would be in the way of a second try.
+  // The scene is written last. If it were left behind by a failure, it would block a second try.
   const outputs = [
     ...(keepsSchema ? [] : [newFile(schema, readFileSync(builtFile('scene.schema.json')))]),
     newFile(scene, Buffer.from(STARTER_SCENE)),
   ];
   await execute({ outputs, inputs: [] }, interruptibly);
   say(`wrote ${scene}${keepsSchema ? ', and kept' : ' and'} ${schema}`);
-  say('Give the scene to `gridcast view` to walk through it, or to `gridcast render` for a picture.');
+  say(`To render it: ${commandLine(['render', scene])}`);
 }

@@ -24,11 +24,11 @@ import { type CameraFlags, type DoorFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { loadAndWarn, print, printJson, say } from './messages.ts';
 
-export interface MapFlags extends CameraFlags, Pick<MapOptions, 'cell' | 'crop'> {
+export interface MapFlags extends CameraFlags, DoorFlags, Pick<MapOptions, 'cell' | 'crop'> {
   readonly output?: string;
 }
 
-export interface ProbeFlags extends MapFlags, DoorFlags {
+export interface ProbeFlags extends MapFlags {
   readonly json?: boolean;
   readonly against?: string;
 }
@@ -40,21 +40,17 @@ function outputFor(file: string, { output = '.', shot }: MapFlags, command: stri
     : { file: output, role: 'still', namedBy: 'user' };
 }
 
-async function writePicture(
-  output: Output,
-  picture: Bitmap,
-  { inputs }: Pick<Scene, 'inputs'>,
-): Promise<void> {
-  const png = pngBytes(picture);
+async function writeImage(output: Output, image: Bitmap, { inputs }: Pick<Scene, 'inputs'>): Promise<void> {
+  const png = pngBytes(image);
   await execute({ outputs: [{ ...output, produce: (write) => write(png) }], inputs }, interruptibly);
-  say(`wrote ${output.file} (${dimensions(picture)})`);
+  say(`wrote ${output.file} (${dimensions(image)})`);
 }
 
 export async function map(file: string, flags: MapFlags): Promise<void> {
   if (flags.output === '-') await refuseTerminal('a PNG');
   const options = loadOptions(flags);
   const { shot, seed, ceiling, cell, crop, scale } = flags;
-  // Loading would refuse a shot whose eye is in a wall, so the shot is applied afterwards.
+  // A map helps most when a shot's camera is inside a wall. Loading would reject that shot, so it is applied afterwards.
   const loading: LoadOptions & EyeOptions = {
     ...(shot === undefined
       ? { ...options, lookAt: undefined }
@@ -62,35 +58,36 @@ export async function map(file: string, flags: MapFlags): Promise<void> {
     allowsAnyEye: true,
   };
   const scene = await loadAndWarn(file, loading);
-  const { state, problem } = proposeState(scene, options);
+  const { state: proposed, problem } = proposeState(scene, options);
+  const state = withChanges(scene, proposed, { doors: flags.door });
   const output = flags.output === '-' ? undefined : outputFor(file, flags, 'map');
-  // Lights stop no ray, and a map is drawn even of a scene that has too many.
+  // Lights do not affect the rays, and leaving them out lets us map a scene that has too many.
   const drawn = drawMap({ ...scene, lights: undefined }, state, { cell, crop, trouble: problem?.cause });
   scaledSize(drawn, scale);
-  const picture = enlarged(drawn, scale);
+  const image = enlarged(drawn, scale);
   if (problem) say(new GridcastError({ file, ...problem }).message);
-  if (output === undefined) writeToStdout(pngBytes(picture));
-  else await writePicture(output, picture, scene);
+  if (output === undefined) writeToStdout(pngBytes(image));
+  else await writeImage(output, image, scene);
 }
 
-function refuseStrayFlags({ output, cell, crop }: ProbeFlags): void {
+function checkProbeFlags({ output, cell, crop }: ProbeFlags): void {
   if (output === '-') {
     throw new GridcastError({
-      cause: 'standard output takes the explanation, so it cannot take the picture too',
+      cause: 'the map cannot go to standard output, because the explanation is printed there',
       remedy: 'Name a file with -o.',
     });
   }
   if (output === undefined && (cell || crop)) {
     throw new GridcastError({
-      cause: `${cell ? '--cell' : '--crop'} is for the picture, and none is asked for`,
+      cause: `${cell ? '--cell' : '--crop'} applies to the map, which is only drawn with -o`,
       remedy: 'Add -o ray.png, or leave it out.',
     });
   }
 }
 
-/** With `--scale`, the pixel is one of the enlarged picture. */
+/** With `--scale`, x and y refer to the enlarged image. */
 export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): Promise<void> {
-  refuseStrayFlags(flags);
+  checkProbeFlags(flags);
   const { cell, crop, scale, against } = flags;
   const image = against === undefined ? undefined : openImage(against);
   const size =
@@ -110,14 +107,14 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
     throw new GridcastError({
       file,
       cause: `pixel (${x}, ${y}) is outside the ${width}×${height} frame`,
-      remedy: `Give a column from 0 to ${width - 1} and a row from 0 to ${height - 1}, or the --size or --scale of your picture.`,
+      remedy: `Give a column from 0 to ${width - 1} and a row from 0 to ${height - 1}, or the --size or --scale of your image.`,
     });
   }
   const output = flags.output === undefined ? undefined : outputFor(file, flags, 'probe');
   const ours = probePixel(scene, state, Math.floor(x / scale), Math.floor(y / scale));
   const result = image ? probeAgainst(ours, toBitmap(await image.decodeExact()), x, y) : ours;
   const inputs = [...scene.inputs, ...(against === undefined ? [] : [against])];
-  if (output) await writePicture(output, drawMap(scene, state, { cell, crop, probe: result }), { inputs });
+  if (output) await writeImage(output, drawMap(scene, state, { cell, crop, probe: result }), { inputs });
   if (flags.json) printJson(result);
   else print(explain(result));
 }

@@ -1,10 +1,19 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { MapOptions } from '../core/inspect/map/map.ts';
 import { LIMITS } from '../core/limits.ts';
-import { addCameraFlags, countUpTo, parseNumbers, parseOutput, SCENE_HELP } from './flags.ts';
+import {
+  addCameraFlags,
+  doorOption,
+  parseNumbers,
+  parseOutput,
+  SCENE_HELP,
+  wholeNumberUpTo,
+} from './flags.ts';
 import type { MapFlags } from './inspection.ts';
 
 const EXAMPLES = `
+The camera flags describe the view whose rays are drawn. To resize the map itself, use --cell.
+
 Examples:
   gridcast map dungeon.yaml
   gridcast map dungeon.yaml -o corner.png --crop 0,0,8,6 --cell 96 --pose 2.5,3.5,90`;
@@ -20,14 +29,19 @@ function parseCrop(text: string): MapOptions['crop'] {
 export function addMapFlags(command: Command): Command {
   return command
     .optionsGroup('Map:')
-    .option('--cell <pixels>', 'the size of a cell on the map (default: to fit)', countUpTo(LIMITS.mapCell))
+    .option(
+      '--cell <pixels>',
+      'the size of a cell on the map (default: to fit)',
+      wholeNumberUpTo(LIMITS.mapCell),
+    )
     .option('--crop <x,y,width,height>', 'draw only these cells', parseCrop);
 }
 
 export function addMap(program: Command): void {
   const command = program
     .command('map')
-    .description('draw a level from above, with the eye and its rays')
+    .summary('draw a level from above')
+    .description('Draw a level from above, with the camera and its rays.')
     .argument('<scene>', SCENE_HELP)
     .option(
       '-o, --output <path>',
@@ -35,6 +49,7 @@ export function addMap(program: Command): void {
       parseOutput,
     );
   addCameraFlags(addMapFlags(command))
+    .addOption(doorOption())
     .addHelpText('after', EXAMPLES)
     .action(async (file: string, flags: MapFlags) => (await import('./inspection.ts')).map(file, flags));
 }

@@ -4,8 +4,8 @@ import type { Scene } from '../core/scene/scene.ts';
 import { printable } from '../core/words.ts';
 import { STDOUT, writeToStdout } from '../node/files/descriptor.ts';
 
-export const DIFFERENT = 1;
-export const TROUBLE = 2;
+export const EXIT_DIFFERENT = 1;
+export const EXIT_ERROR = 2;
 
 function ignore(): void {}
 
@@ -13,17 +13,17 @@ function printableLines(text: string): string {
   return `${text.split('\n').map(printable).join('\n')}\n`;
 }
 
-/** Stderr. A log that nobody reads any more, or a terminal that was closed, is no reason to fail. */
+/** Stderr. Write errors are ignored, since a closed log or terminal is no reason to fail. */
 export function logStream(): NodeJS.WriteStream {
   return process.stderr.off('error', ignore).on('error', ignore);
 }
 
-/** Tells what gridcast did or could not do, on stderr. */
+/** Prints a progress message, a warning or an error on stderr. */
 export function say(text: string): void {
   logStream().write(printableLines(text));
 }
 
-/** Prints what the user asked to know, on stdout. */
+/** Prints a result on stdout. */
 export function print(text: string): void {
   printText(printableLines(text));
 }
@@ -40,8 +40,8 @@ export function printText(text: string): void {
 }
 
 /** Prints an error without a stack trace, and sets the exit code. */
-export function reportTrouble(error: unknown): void {
-  process.exitCode = TROUBLE;
+export function reportError(error: unknown): void {
+  process.exitCode = EXIT_ERROR;
   if (error instanceof GridcastError) say(error.message);
   else say(`gridcast failed unexpectedly: ${String(error).replace(/\s*\n\s*/g, ' ')}`);
 }
@@ -59,15 +59,15 @@ function shellWord(word: string): string {
 
 const said = new Set<string>();
 
-/** Loads a scene and says its warnings, once however often it is loaded. */
+/** Loads a scene and prints its warnings. Each is printed once, however often the scene is loaded. */
 export async function loadAndWarn(file: string, options: LoadOptions): Promise<Scene> {
   const { loadScene } = await import('../node/scene-files/load.ts');
   const scene = await loadScene(file, options);
-  warnOf(file, scene);
+  sayWarnings(file, scene);
   return scene;
 }
 
-export function warnOf(file: string, scene: Scene): void {
+export function sayWarnings(file: string, scene: Scene): void {
   for (const warning of scene.warnings ?? []) {
     const message = `${file}: ${warning}`;
     if (!said.has(message)) say(message);

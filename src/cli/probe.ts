@@ -19,14 +19,15 @@ function parsePixel(text: string): number[] {
 export function addProbe(program: Command): void {
   const command = program
     .command('probe')
-    .description('explain one pixel, from its ray to its colour')
+    .summary('explain one pixel')
+    .description('Explain one pixel of a frame, from its ray to its colour.')
     .argument('<scene>', SCENE_HELP)
     .argument('<x,y>', "the pixel's column and row, from 0 at the top left", parsePixel)
-    .option('--against <image>', "show the same pixel of a screenshot beside ours, at the screenshot's size")
-    .addOption(doorOption())
-    .option('--json', 'print the explanation as JSON')
+    .option('--against <image>', 'compare with the same pixel of a screenshot, whose size the frame takes')
+    .option('--json', 'print the result as JSON')
     .option('-o, --output <path>', 'also draw the ray on the map: a .png file or a folder', parseOutput);
   addCameraFlags(addMapFlags(command))
+    .addOption(doorOption())
     .addHelpText('after', EXAMPLES)
     .action(async (file: string, pixel: number[], flags: ProbeFlags) =>
       (await import('./inspection.ts')).probe(file, pixel, flags),

@@ -9,14 +9,15 @@ Examples:
   gridcast render dungeon.yaml -o hall.png --size 1920x1080 --pose 2.5,3.5,90
   gridcast render dungeon.yaml --depth depth.png --labels labels.png
   gridcast render crypt.yaml --shot door --shot altar
-  gridcast render crypt.yaml --all-shots -o pictures
+  gridcast render crypt.yaml --all-shots -o images
   gridcast render dungeon.yaml --pose 2.5,3.5 --look-at 8.5,6.5,0.2
-  gridcast render scenes/*.yaml -o pictures --scale 3 --watch`;
+  gridcast render scenes/*.yaml -o images --scale 3 --watch`;
 
 export function addRender(program: Command): void {
   const command = program
     .command('render')
-    .description('render one picture of each scene')
+    .summary('render a scene to a PNG')
+    .description('Render each scene, or each of the chosen shots, to a PNG.')
     .argument('<scene...>', SCENES_HELP)
     .option(
       '-o, --output <path>',
@@ -26,13 +27,17 @@ export function addRender(program: Command): void {
     .addOption(
       new Option('--all-shots', "render the scene's own view and each of its shots").conflicts('shot'),
     )
-    .addOption(doorOption())
     .option('--watch', 'render again whenever a scene or a texture changes');
-  const shot = new Option('--shot <name>', "render one of the scene's shots; repeat it for more").argParser(
+  const shot = new Option('--shot <name>', "render one of the scene's shots (repeatable)").argParser(
     (name, earlier: string[] = []) => [...new Set([...earlier, name])],
   );
   addDatasetFlags(addCameraFlags(command, shot))
-    .option('--next-pose <x,y,angle>', 'where --flow leads, 1/30 s later (default: the same pose)', parsePose)
+    .addOption(doorOption())
+    .option(
+      '--next-pose <x,y[,angle[,z]]>',
+      'for --flow, the pose 1/30 s later (default: the same pose)',
+      parsePose,
+    )
     .addHelpText('after', EXAMPLES)
     .action(render);
 }

@@ -4,17 +4,13 @@ import type { Interval } from '../core/poses/random.ts';
 import type { SeriesRole } from '../node/outputs/ownership.ts';
 import type { Range, Shard } from '../node/sequence/frames.ts';
 import type { OutputOptions } from '../node/sequence/sequence.ts';
-import { countUpTo, numberWithin, parseNumbers, parseOutput } from './flags.ts';
+import { jobsOption, numberWithin, parseNumbers, parseOutput, wholeNumberUpTo } from './flags.ts';
 
 export type SequenceFlags = Omit<OutputOptions, 'scale'> & { readonly fps: number };
 
 export function addDatasetFlags(command: Command): Command {
   const { leastDepthScale: least, mostDepthScale: most } = LIMITS;
-  const parseDepthScale = numberWithin(
-    `levels to a tile, from ${least} to ${most}, such as 256`,
-    least,
-    most,
-  );
+  const parseDepthScale = numberWithin(`levels per tile, from ${least} to ${most}, such as 256`, least, most);
   const parseBaseline = numberWithin(
     `tiles, above 0 and up to ${LIMITS.coordinate}, such as 0.1`,
     Number.MIN_VALUE,
@@ -22,14 +18,18 @@ export function addDatasetFlags(command: Command): Command {
   );
   return command
     .optionsGroup('Dataset:')
-    .option('--depth <path>', 'also write depths, as 16-bit .png or float32 .npy', parseOutput)
-    .option('--depth-scale <n>', 'levels to a tile in a depth PNG (default: 1000)', parseDepthScale)
-    .option('--labels <path>', 'also write what each pixel shows, as 16-bit .png with a legend', parseOutput)
+    .option('--depth <path>', 'also write depth maps, as 16-bit .png or float32 .npy', parseOutput)
+    .option('--depth-scale <n>', 'levels per tile in a depth PNG (default: 1000)', parseDepthScale)
+    .option(
+      '--labels <path>',
+      "also write each pixel's surface or sprite, as 16-bit .png with a legend",
+      parseOutput,
+    )
     .option('--classes <path>', "also write each pixel's class, as 16-bit .png with a legend", parseOutput)
     .option('--normals <path>', 'also write normals, as .png or float32 .npy', parseOutput)
     .option(
       '--flow <path>',
-      'also write the flow to the next frame, as .flo or .npy with a mask',
+      'also write optical flow to the next frame, as .flo or .npy with a mask',
       parseOutput,
     )
     .option('--stereo <baseline>', 'also write the view from this many tiles to the right', parseBaseline)
@@ -40,7 +40,7 @@ export function addDatasetFlags(command: Command): Command {
 /** The flags that every sequence takes, whatever its poses. */
 export function addSequenceFlags(command: Command): Command {
   const { lowestFps } = LIMITS;
-  const parseFps = numberWithin(`frames a second, at least ${lowestFps}, such as 24 or 29.97`, lowestFps);
+  const parseFps = numberWithin(`frames per second, at least ${lowestFps}, such as 24 or 29.97`, lowestFps);
   command
     .optionsGroup('Output:')
     .requiredOption(
@@ -48,27 +48,31 @@ export function addSequenceFlags(command: Command): Command {
       'a folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout',
       parseOutput,
     )
-    .option('--raw', 'with -o -, write RGBA bytes in place of PNG files')
-    .option('--fps <n>', 'frames a second', parseFps, 30)
-    .option('--quality <n>', 'of an .mp4 or .webm film, from 1 to 100 (default: 70)', countUpTo(100));
+    .option('--raw', 'with -o -, write raw RGBA bytes instead of PNG files')
+    .option('--fps <n>', 'frames per second', parseFps, 30)
+    .option(
+      '--quality <n>',
+      'quality of an .mp4 or .webm video, from 1 to 100 (default: 70)',
+      wholeNumberUpTo(100),
+    );
   return addDatasetFlags(addPartFlags(command, 'frame'));
 }
 
 /** The flags of any series of numbered files. */
 export function addPartFlags(command: Command, noun: SeriesRole): Command {
   return command
-    .option('--jobs <n>', 'the most threads to use (default: one a core)', countUpTo(LIMITS.jobs))
-    .optionsGroup('Parts and reruns:')
+    .addOption(jobsOption())
+    .optionsGroup('Splitting and resuming:')
     .option('--range <first-last>', `render only these ${noun}s, counted from 0`, (text) =>
       parseRange(text, noun),
     )
     .option('--shard <i/n>', 'render only the i-th of n equal parts, counted from 1', parseShard)
-    .option('--resume', `keep the ${noun}s that are whole and up to date`)
-    .option('--clean', `remove gridcast's own ${noun}s beyond the end of this sequence`)
+    .option('--resume', `skip the ${noun}s that are already written and up to date`)
+    .option('--clean', `remove ${noun}s that an earlier, longer run left behind`)
     .option('--verify', `write nothing, and list missing, damaged and stale ${noun}s`);
 }
 
-export function addVarietyFlags(command: Command): Command {
+export function addRandomPoseFlags(command: Command): Command {
   const { lowestEye, coordinate } = LIMITS;
   const parsePitches = intervalOf(
     'degrees above -90 and under 90, such as -20,20',
@@ -81,19 +85,20 @@ export function addVarietyFlags(command: Command): Command {
   return command
     .optionsGroup('Random poses:')
     .addOption(
-      new Option('--pitch-range <least,most>', 'vary the pitch, in degrees')
+      new Option('--pitch-range <min,max>', 'vary the pitch, in degrees')
         .argParser(parsePitches)
         .conflicts('pitch'),
     )
-    .option('--height-range <least,most>', "vary the eye's height above the ground", parseHeights)
-    .option('--keep-clear', 'avoid sprites, and blank close-ups');
+    .option('--height-range <min,max>', 'vary the eye height above the ground', parseHeights)
+    .option('--keep-clear', 'avoid poses next to sprites or facing a blank surface')
+    .option('--no-keep-clear', 'allow those poses');
 }
 
 function intervalOf(words: string, allows: (end: number) => boolean): (text: string) => Interval {
-  const expected = `the least and then the most, in ${words}`;
+  const expected = `a minimum and then a maximum, in ${words}`;
   return (text) => {
-    const [least, most] = parseNumbers(text, [2], expected);
-    if (least <= most && allows(least) && allows(most)) return [least, most];
+    const [min, max] = parseNumbers(text, [2], expected);
+    if (min <= max && allows(min) && allows(max)) return [min, max];
     throw new InvalidArgumentError(`Expected ${expected}.`);
   };
 }

@@ -1,4 +1,4 @@
-// Runs a sequence for `turntable`, `animate` and `episodes`, with a progress bar, and with Ctrl-C as its signal.
+// Runs a sequence for `turntable`, `animate` and `episodes`, with a progress bar and Ctrl-C handling.
 
 import type { PoseSource } from '../core/poses/source.ts';
 import type { Scene } from '../core/scene/scene.ts';
@@ -8,7 +8,7 @@ import type { Progress } from '../node/sequence/frame-files.ts';
 import { formatRate, type Host, runSequence } from '../node/sequence/sequence.ts';
 import type { CameraFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
-import { DIFFERENT, logStream, print, say } from './messages.ts';
+import { EXIT_DIFFERENT, logStream, print, say } from './messages.ts';
 import type { SequenceFlags } from './sequence-flags.ts';
 
 export async function writeFrames(
@@ -26,7 +26,7 @@ export async function writeFrames(
   if (flags.verify) reportFlaws(flaws, frames, 'frame');
 }
 
-/** What the command lends to a run. */
+/** The signal handling, logging and progress bar that the command provides to a run. */
 export async function withProgress({
   verify,
 }: Pick<SequenceFlags, 'verify'>): Promise<{ host: Host; onProgress?: (progress: Progress) => void }> {
@@ -37,9 +37,9 @@ export async function withProgress({
 
 export function reportFlaws(flaws: readonly string[], count: number, noun: string): void {
   if (flaws.length > 0) {
-    process.exitCode = DIFFERENT;
+    process.exitCode = EXIT_DIFFERENT;
     print(flaws.join('\n'));
-  } else say(`verified ${counted(count, noun)}: whole and up to date`);
+  } else say(`verified ${counted(count, noun)}: complete and up to date`);
 }
 
 /** A bar with the rate and the time left on a terminal, and nothing in a log. `stop` leaves the terminal as it was. */
@@ -52,7 +52,7 @@ async function progressBar(): Promise<{ show(progress: Progress): void; stop(): 
       stream: logStream(),
       barsize: 30,
       clearOnComplete: true,
-      // Cut long lines, and leave the terminal's own wrapping on: a kill could not turn it on again.
+      // Truncate long lines instead of turning off the terminal's wrapping, which would stay off after a kill.
       linewrap: true,
     },
     library.Presets.shades_classic,

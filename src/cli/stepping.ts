@@ -1,4 +1,4 @@
-// `--poses - -o -`: each line of stdin is answered with its frame at once, so that another program can steer.
+// `--poses - -o -`: writes each frame as soon as its pose arrives on stdin, so that another program can steer the camera.
 
 import { createInterface } from 'node:readline';
 import { GridcastError } from '../core/errors.ts';
@@ -14,18 +14,18 @@ import { datasetFlagIn } from '../node/sequence/datasets/plan.ts';
 import type { OutputOptions } from '../node/sequence/sequence.ts';
 
 /** These need the whole sequence, as a dataset does, or make no sense for a stream. */
-const REFUSED = ['range', 'shard', 'resume', 'verify', 'clean', 'quality'] as const;
+const UNSUPPORTED = ['range', 'shard', 'resume', 'verify', 'clean', 'quality'] as const;
 
 export async function stepFrames(
   scene: Scene,
   options: OutputOptions & { readonly fps: number },
   onTable: (table: PoseTable) => void,
 ): Promise<void> {
-  const given = REFUSED.find((name) => options[name] !== undefined);
-  const refused = given ? `--${given}` : datasetFlagIn(options);
-  if (refused) {
+  const given = UNSUPPORTED.find((name) => options[name] !== undefined);
+  const unsupported = given ? `--${given}` : datasetFlagIn(options);
+  if (unsupported) {
     throw new GridcastError({
-      cause: `${refused} cannot be used with --poses - -o -, which answers each line as it comes`,
+      cause: `${unsupported} cannot be used with --poses - -o -, which renders each pose as it arrives`,
       remedy: 'Leave it out, or give the poses in a file.',
     });
   }

@@ -1,4 +1,4 @@
-// The work of `render`: one picture for each scene and shot.
+// The work of `render`: one image for each scene and shot.
 
 import { join, parse, resolve } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
@@ -12,7 +12,7 @@ import { datasetFlagIn } from '../node/sequence/datasets/plan.ts';
 import { outputsOf, planStill, type Still, type StillOptions, stillWriter } from '../node/sequence/still.ts';
 import { type CameraFlags, type DoorFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
-import { loadAndWarn, reportTrouble, say } from './messages.ts';
+import { loadAndWarn, reportError, say } from './messages.ts';
 
 export interface RenderFlags extends Omit<CameraFlags, 'shot'>, StillOptions, DoorFlags {
   readonly shot?: readonly string[];
@@ -21,12 +21,12 @@ export interface RenderFlags extends Omit<CameraFlags, 'shot'>, StillOptions, Do
   readonly watch?: boolean;
 }
 
-/** A still that is asked for, before its scene is loaded. */
+/** A requested still, before its scene is loaded. */
 interface Request {
   readonly sceneFile: string;
   readonly shot?: string;
   /** Absent for stdout. */
-  readonly picture?: Output;
+  readonly image?: Output;
   /** The files that the latest load read or looked for. */
   inputs: readonly string[];
 }
@@ -45,20 +45,20 @@ function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Reques
   const areSeveral = count > 1 || flags.allShots;
   if (output === '-' && (areSeveral || flags.watch)) {
     throw new GridcastError({
-      cause: 'standard output takes one picture',
+      cause: 'standard output takes one image',
       remedy: 'With several scenes or shots, or with --watch, name a file or a folder with -o.',
     });
   }
   if (areSeveral && datasetFlagIn(flags)) {
     throw new GridcastError({
-      cause: `${datasetFlagIn(flags)} describes one picture, and ${flags.allShots ? '--all-shots asks for several' : `there are ${count}`}`,
+      cause: `${datasetFlagIn(flags)} describes one image, and ${flags.allShots ? '--all-shots asks for several' : `there are ${count}`}`,
       remedy: 'Render one scene and one shot at a time.',
     });
   }
   if (areSeveral && !namesFolder(output)) {
     throw new GridcastError({
       file: output,
-      cause: `one file cannot hold ${flags.allShots ? 'a picture of each shot' : `${count} pictures`}`,
+      cause: `one file cannot hold ${flags.allShots ? 'an image of each shot' : `${count} images`}`,
       remedy: 'Name a folder with -o.',
     });
   }
@@ -66,30 +66,30 @@ function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Reques
 }
 
 function requestFor(sceneFile: string, shot: string | undefined, { output = '.' }: RenderFlags): Request {
-  // A level that is itself a PNG must not share its picture's name.
+  // A level that is itself a PNG must not have the same name as its render.
   const suffix = shot ?? (/\.png$/i.test(sceneFile) ? 'view' : undefined);
   const name = `${parse(sceneFile).name}${suffix === undefined ? '' : `-${suffix}`}.png`;
-  const picture: Output = namesFolder(output)
+  const image: Output = namesFolder(output)
     ? { file: join(output, name), role: 'still', namedBy: 'gridcast', scene: sceneFile }
     : { file: output, role: 'still', namedBy: 'user' };
-  return { sceneFile, shot, picture: output === '-' ? undefined : picture, inputs: [resolve(sceneFile)] };
+  return { sceneFile, shot, image: output === '-' ? undefined : image, inputs: [resolve(sceneFile)] };
 }
 
-/** Writes the stills that are `due`, harming no input of `all` the run's. A broken scene does not hold up the others. */
+/** Writes the stills that are `due`, without overwriting an input of any in `all`. A broken scene does not stop the others. */
 async function writeStills(
   due: readonly Request[],
   all: readonly Request[],
   flags: RenderFlags,
 ): Promise<void> {
   // Every scene's inputs must be known before the first write. To keep memory flat, all but one are then loaded again.
-  const sound: Request[] = [];
+  const valid: Request[] = [];
   const outputs: Output[] = [];
-  const told = new Set<string>();
+  const reported = new Set<string>();
   let first: Still | undefined;
   const plan = async (request: Request): Promise<void> => {
-    const still = await load(request, flags, told);
+    const still = await load(request, flags, reported);
     if (!still) return;
-    sound.push(request);
+    valid.push(request);
     outputs.push(...outputsOf(still));
     first ??= still;
     // The shots are listed at each load, since an edit under --watch may add or remove one.
@@ -100,33 +100,33 @@ async function writeStills(
   for (const request of due) await plan(request);
   checkPlan({ outputs, inputs: all.flatMap(({ inputs }) => inputs) });
   const write = stillWriter(interruptibly, say);
-  for (const request of sound) {
-    const still = request === sound[0] ? first : await load(request, flags, told);
+  for (const request of valid) {
+    const still = request === valid[0] ? first : await load(request, flags, reported);
     if (!still) continue;
     const size = dimensions(scaledSize(still.frames.scene.camera, flags.scale));
     await write(still).then(() => {
       for (const { file } of outputsOf(still))
-        say(`wrote ${file}${file === request.picture?.file ? ` (${size})` : ''}`);
-    }, reportTrouble);
+        say(`wrote ${file}${file === request.image?.file ? ` (${size})` : ''}`);
+    }, reportError);
   }
 }
 
-/** A broken scene fails alike for each of its shots, so faults that were `told` are not told again. */
-async function load(request: Request, flags: RenderFlags, told: Set<string>): Promise<Still | undefined> {
+/** A broken scene gives the same error for each of its shots, so errors in `reported` are not printed again. */
+async function load(request: Request, flags: RenderFlags, reported: Set<string>): Promise<Still | undefined> {
   try {
     const scene = await loadAndWarn(request.sceneFile, loadOptions({ ...flags, shot: request.shot }));
     request.inputs = scene.inputs;
     return planStill(
       scene,
-      request.picture,
+      request.image,
       flags.scale,
       { ...flags, loadedWith: flags },
       { doors: flags.door },
     );
   } catch (error) {
     if (error instanceof SceneError) request.inputs = [resolve(request.sceneFile), ...error.inputs];
-    if (!told.has(String(error))) reportTrouble(error);
-    told.add(String(error));
+    if (!reported.has(String(error))) reportError(error);
+    reported.add(String(error));
     return undefined;
   }
 }

@@ -14,7 +14,7 @@ interface TestFlags extends ReportFlags, ImportOptions {
 }
 
 const EXAMPLES = `
-Exit code: 0 all match, 1 a golden is changed, missing or obsolete, or coverage is too low, 2 trouble.
+Exit code: 0 all match, 1 a golden is changed, missing or obsolete, or coverage is too low, 2 error.
 
 Examples:
   gridcast test --report report.html
@@ -25,17 +25,17 @@ Examples:
 export function addTest(program: Command): void {
   const command = program
     .command('test')
-    .description('hold scenes against their golden pictures')
-    .argument('[scenes...]', 'scene files, folders or patterns (default: scenes)')
-    .option('--snapshots <folder>', 'where the goldens are (default: snapshots)', parseOutput)
-    .option('--update', 'write changed and missing goldens, and remove obsolete ones')
-    .option(
-      '--prune',
-      'look for all obsolete goldens in any run, and let --update remove those of unknown scenes',
+    .summary('compare scenes with golden images')
+    .description(
+      'Render each shot of each scene, and compare it with its golden image: a render that you accepted earlier.',
     )
+    .argument('[scenes...]', 'scene files, folders or glob patterns (default: scenes)')
+    .option('--snapshots <folder>', 'the folder of golden images (default: snapshots)', parseOutput)
+    .option('--update', 'accept changes: write changed and missing goldens, and remove obsolete ones')
+    .option('--prune', 'also look for goldens that belong to no scene; --update removes them')
     .option(
       '--coverage [percent]',
-      'say how much of each level is in some golden, and fail under the percentage',
+      'report how much of each level the goldens show, and fail below this percentage',
     );
   addImportFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(test);
 }
@@ -49,7 +49,7 @@ async function test(named: string[], flags: TestFlags): Promise<void> {
   );
 }
 
-/** In `--coverage scenes`, the word after the flag is no percentage, but the first of the scenes. */
+/** In `--coverage scenes`, the word after the flag is the first scene rather than a percentage. */
 function readCoverage(
   word: TestFlags['coverage'],
   scenes: string[],

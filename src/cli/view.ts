@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { addCameraFlags, countUpTo, parseOutput, SCENE_HELP } from './flags.ts';
+import { addCameraFlags, parseOutput, SCENE_HELP, wholeNumberUpTo } from './flags.ts';
 import type { ViewFlags } from './viewing.ts';
 
 const EXAMPLES = `
@@ -11,15 +11,20 @@ Examples:
 export function addView(program: Command): void {
   const command = program
     .command('view')
-    .description('walk through a level in a browser, as you edit it')
+    .summary('walk through a level in a browser')
+    .description('Walk through a level in a browser. The page reloads whenever you save the scene.')
     .argument('<scene>', SCENE_HELP)
     .addOption(
       new Option('--port <n>', 'the port to listen on (default: any free one)')
-        .argParser(countUpTo(65_535, 0))
+        .argParser(wholeNumberUpTo(65_535, 0))
         .conflicts('output'),
     )
-    .option('--no-open', 'only print the address')
-    .option('-o, --output <path>', 'write the page as one .html file, with the level inside', parseOutput);
+    .option('--no-open', 'print the address without opening a browser')
+    .option(
+      '-o, --output <path>',
+      'write a self-contained .html file instead of starting a server',
+      parseOutput,
+    );
   addCameraFlags(command)
     .addHelpText('after', EXAMPLES)
     .action(async (file: string, flags: ViewFlags) => (await import('./viewing.ts')).view(file, flags));

@@ -16,7 +16,7 @@ import { type Pack, pack } from '../node/view/pack.ts';
 import { ViewServer } from '../node/view/server.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
-import { commandLine, print, say, warnOf } from './messages.ts';
+import { commandLine, print, say, sayWarnings } from './messages.ts';
 import { watch } from './watch.ts';
 
 export interface ViewFlags extends CameraFlags {
@@ -31,7 +31,7 @@ export function view(file: string, flags: ViewFlags): Promise<void> {
 
 async function load(file: string, flags: ViewFlags): Promise<Loaded> {
   const loaded = await loadLevel(file, loadOptions(flags));
-  warnOf(file, loaded.scene);
+  sayWarnings(file, loaded.scene);
   scaledSize(loaded.start.camera, flags.scale);
   return loaded;
 }
@@ -62,7 +62,7 @@ async function writePage(file: string, path: string, flags: ViewFlags): Promise<
     throw new GridcastError({
       file: path,
       cause: 'view writes a web page, so the name must end in .html',
-      remedy: 'Name a file such as level.html. For a picture, use gridcast render.',
+      remedy: 'Name a file such as level.html. For an image, use gridcast render.',
     });
   }
   const output: Output = !isPage
@@ -74,7 +74,7 @@ async function writePage(file: string, path: string, flags: ViewFlags): Promise<
       }
     : { file: path, role: 'report', namedBy: 'user' };
   const loaded = await load(file, flags);
-  // This refuses lights that would cost too much to bake.
+  // This throws if the lights would take too long to bake.
   levelOf(loaded.scene);
   const pieces = await exportedPage(packFor('others', loaded, file, flags));
   const produce = (write: (bytes: Uint8Array) => void): void => {
@@ -95,7 +95,7 @@ async function serve(file: string, flags: ViewFlags): Promise<never> {
   const server = new ViewServer(packFor('author', first, file, flags));
   const address = await server.listen(flags.port ?? 0);
   print(address);
-  say(`showing ${file}, and each change that you save; Ctrl-C stops`);
+  say(`showing ${file}, and reloading when you save; Ctrl-C stops`);
   if (flags.open)
     openBrowser(address).catch(() => say('no browser could be started, so open the address yourself'));
 

@@ -1,36 +1,36 @@
-// Watching is polling by path. File events miss saves by rename, files and folders that do not exist yet,
-// and network disks; a scene has few files, so looking at each of them costs next to nothing.
+// Watches files by polling their paths. File system events would miss editors that save by renaming, files that do
+// not exist yet, and network disks. A scene has few files, so polling costs very little.
 
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { reportTrouble, say } from './messages.ts';
+import { reportError, say } from './messages.ts';
 
 const POLL_MS = 25;
-/** An eager watch waits this long, and a millisecond more for each file, up to the usual time. */
+/** An eager watch polls at this interval plus a millisecond for each file, up to `POLL_MS`. */
 const EAGER_POLL_MS = 6;
 
 interface Watched {
-  /** A run may change these. */
+  /** The files to watch. A run may replace this list. */
   readonly inputs: readonly string[];
 }
 
 /**
- * Runs all items, and from then on those whose inputs change. An eager watch is silent and quicker, and so more likely
- * to read a slow save twice. That suits work that writes no file.
+ * Runs all items once, and then again each item whose inputs change. An eager watch prints nothing and reacts sooner,
+ * but may read a file that is still being saved and so run twice. That is harmless for work that writes no file.
  */
 export async function watch<Item extends Watched>(
   items: readonly Item[],
   run: (changed: readonly Item[]) => Promise<void>,
   { isEager = false } = {},
 ): Promise<never> {
-  for (let due = items, known = await look(items); ; ) {
+  for (let due = items, known = await readVersions(items); ; ) {
     const started = Date.now();
-    await run(due).catch(reportTrouble);
+    await run(due).catch(reportError);
     if (!isEager) say('watching for changes; Ctrl-C stops');
 
-    // A file that this run was the first to name may have changed since it was read.
+    // A file that was first used by this run has no earlier version, and may have changed since it was read.
     const before = known;
-    known = await look(items);
+    known = await readVersions(items);
     for (const [file, version] of known) {
       known.set(file, before.get(file) ?? (version.changedAt < started ? version : UNKNOWN));
     }
@@ -53,7 +53,7 @@ type Versions = Map<string, Version>;
 const MISSING: Version = { key: 'missing', changedAt: 0 };
 const UNKNOWN: Version = { key: 'unknown', changedAt: 0 };
 
-async function look(items: readonly Watched[]): Promise<Versions> {
+async function readVersions(items: readonly Watched[]): Promise<Versions> {
   const versions: Versions = new Map();
   for (const file of new Set(items.flatMap(({ inputs }) => inputs))) {
     const version = await stat(file).then(
@@ -72,11 +72,11 @@ function same(a: Versions, b: Versions): boolean {
   return [...a].every(([file, { key }]) => b.get(file)?.key === key);
 }
 
-/** Waits until the files differ from `known` and hold still, so that a save in progress is not read. */
+/** Waits until the files differ from `known` and have stopped changing, so that a save in progress is not read. */
 async function settledChange(items: readonly Watched[], known: Versions, pause: number): Promise<Versions> {
   for (let previous = known; ; ) {
     await sleep(pause);
-    const latest = await look(items);
+    const latest = await readVersions(items);
     if (!same(latest, known) && same(latest, previous)) return latest;
     previous = latest;
   }

@@ -111,3 +111,34 @@ test('a missing image says where it was looked for', () => {
     /no such file: it was looked for at \S+levels.art.floor\.png\n/,
   );
 });
+
+test('check --json gives every scene, with its errors and their places', () => {
+  const box = sandbox({
+    'bad.yaml': 'map: ["###", "#.#", "###"]\nplayer: { x: 1.5, y: 1.5 }\nflor: red\n',
+    'buried.json': { ...ROOM, sprites: [{ x: 4.5, y: 3.5, texture: 'urn' }] },
+  });
+  const { status, stdout } = box.run('check bad.yaml buried.json --json');
+  const error = { file: 'bad.yaml', line: 3, column: 1, message: expect.stringMatching(/"flor".*"floor"/) };
+  expect([status, JSON.parse(stdout)]).toEqual([
+    2,
+    {
+      passed: false,
+      scenes: [
+        { scene: 'bad.yaml', errors: [error], warnings: [], notes: [] },
+        { scene: 'buried.json', errors: [], warnings: [expect.stringContaining('wall')], notes: [] },
+      ],
+    },
+  ]);
+  expect(JSON.parse(box.run('check buried.json --json').stdout).passed).toBe(true);
+});
+
+test('check --seed checks the maze that render would draw', () => {
+  // Whether this cell is a wall depends on the seed.
+  const box = sandbox({
+    'maze.json': { map: { maze: { width: 9, height: 9 } }, player: { x: 2.5, y: 1.5 } },
+  });
+  const statuses = (command) => [0, 1, 2, 3].map((seed) => box.run(`${command} --seed ${seed}`).status);
+  const checked = statuses('check maze.json');
+  expect(new Set(checked)).toEqual(new Set([0, 2]));
+  expect(checked).toEqual(statuses('render maze.json --size 8x8'));
+});

@@ -69,7 +69,7 @@ test.each([
   ['probe room.json 64,0', 'pixel (64, 0) is outside the 64×40 frame'],
   ['probe room.json 0,40 -o ray.png', 'a row from 0 to 39'],
   ['probe room.json 1.5,2', 'whole numbers'],
-  ['probe room.json 1,2 -o -', 'cannot take the picture too'],
+  ['probe room.json 1,2 -o -', 'the map cannot go to standard output'],
   ['probe room.json 1,2 --cell 8', 'Add -o'],
   ['probe room.json 1,2 --pose 0.5,0.5,0', 'inside the wall'],
   ['map room.json --crop 9,0,2,2', 'x from 0 to 8'],

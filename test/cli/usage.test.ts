@@ -1,13 +1,23 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { ROOM, sandbox } from './sandbox.ts';
+import { ROOM, ROOT, sandbox } from './sandbox.ts';
 
-const COMMANDS = 'render view turntable animate episodes diff test map probe check import init'.split(' ');
+const GROUPS = {
+  'Start a level': ['init', 'import', 'check'],
+  'Look at a level': ['render', 'view', 'map', 'probe'],
+  'Make many frames': ['turntable', 'animate', 'episodes'],
+  'Catch changes': ['diff', 'test'],
+};
+const COMMANDS = Object.values(GROUPS).flat();
 
-test('--help lists every command, and has an example', () => {
+test('--help lists every command under its use, and has an example', () => {
   const { status, stdout } = sandbox().run('--help');
-  const listed = stdout.toString().match(/(?<=^ {2})[a-z]+(?= [[<])/gm);
-  expect([status, listed]).toEqual([0, [...COMMANDS, 'help']]);
+  const groups = [...stdout.toString().matchAll(/^(.+):\n((?: {2}[a-z]+ {2}.*\n)+)/gm)].map(
+    ([, heading, lines]) => [heading, lines.match(/(?<=^ {2})[a-z]+/gm)],
+  );
+  expect([status, Object.fromEntries(groups)]).toEqual([0, { ...GROUPS, Help: ['help'] }]);
   expect(stdout.toString()).toMatch(/Example:\n {2}gridcast /);
 });
 
@@ -15,6 +25,26 @@ test.each(COMMANDS)('%s --help has an example of it', (command) => {
   const { status, stdout } = sandbox().run(`${command} --help`);
   expect(status).toBe(0);
   expect(stdout.toString()).toMatch(new RegExp(`Examples?:\\n {2}gridcast ${command} `));
+});
+
+test('a flag has one form in every command, and docs/commands.md lists it', () => {
+  const box = sandbox();
+  const flags = COMMANDS.flatMap((command) => [
+    ...box
+      .run(`${command} --help`)
+      .stdout.toString()
+      .matchAll(/(?<=^ {2})(?:(-\w), )?(--[\w-]+)(?: [<[]\S+)?/gm),
+  ]).map(([form, short, long]) => ({ form, short, long }));
+  const clashes = flags.filter((one) =>
+    flags.some(
+      ({ form, short, long }) => form !== one.form && (long === one.long || (short && short === one.short)),
+    ),
+  );
+  expect(clashes).toEqual([]);
+  expect(flags.filter(({ form }) => form === '-o, --output <path>')).toHaveLength(9);
+
+  const documented = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8').match(/(?<![\w-])--[a-z][\w-]*/g);
+  expect(new Set(documented)).toEqual(new Set(flags.map(({ long }) => long)));
 });
 
 test('--version is the package version', () => {
@@ -41,8 +71,8 @@ test.each([
   ['turntable room.json -o a.npz', /not \.npz\n.*\.gif, \.apng, \.mp4 or \.webm.*\.npy/],
   ['render room.json other.json -o one.png', 'Name a folder'],
   ['render room.json --shot a --shot b -o one.png', 'Name a folder'],
-  ['render room.json --shot a --shot b -o -', 'one picture'],
-  ['render room.json --shot a --shot b --depth d.png', 'one picture'],
+  ['render room.json --shot a --shot b -o -', 'one image'],
+  ['render room.json --shot a --shot b --depth d.png', 'one image'],
   ['render room.json *.yaml', '*.yaml: no file matches'],
   ['render room.json -o a.png --output=b.png', '--output is given twice'],
   ['render room.json --scale 1 --scale 2', '--scale is given twice'],
@@ -53,7 +83,7 @@ test.each([
   ['test room.json --junit a.xml --junit b.xml', '--junit is given twice'],
   ['check room.json --treat B=wall,B=floor', 'both wall and floor'],
   ['check room.json --treat B=wall --treat B=floor', 'both wall and floor'],
-  ['render room.json -o - --watch', 'one picture'],
+  ['render room.json -o - --watch', 'one image'],
   ['render room.json -o room.json/a.png', 'not a folder'],
   ['turntable room.json', '--output'],
   ['turntable room.json -o out --frames 0', 'whole number'],

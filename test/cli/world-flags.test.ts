@@ -61,10 +61,10 @@ test.each([
   ['render room.json --pose 1.5,1.5 --look-at 1.5,1.5,2', /where it stands/],
   ['render room.json --all-shots --shot a', /cannot be used with/],
   ['render room.json --all-shots -o a.png', /one file cannot hold/],
-  ['render room.json --all-shots -o -', /takes one picture/],
-  ['render room.json --all-shots --depth d.png', /describes one picture/],
+  ['render room.json --all-shots -o -', /takes one image/],
+  ['render room.json --all-shots --depth d.png', /describes one image/],
   ['render room.json --time 1s', /number of seconds/],
-  ['turntable room.json -o frames --fps 0', /frames a second/],
+  ['turntable room.json -o frames --fps 0', /frames per second/],
   ['diff a.png a.png --no-ceiling', /camera flags need a scene file/],
   ['diff a.png a.png --time 0', /camera flags need a scene file/],
 ])('%s is refused', (command, message) => {
@@ -99,4 +99,22 @@ test('--all-shots renders the own view and each shot of each scene', () => {
   ]);
   for (const shot of Object.keys(SHOTS))
     expect(box.run(`diff all/room-${shot}.png room.json --shot ${shot}`).status).toBe(0);
+});
+
+test.each([
+  ['map', 'out/door-map.png'],
+  ['turntable --frames 2', 'out/frame_0000.png'],
+])('%s --door draws what a scene with that door open does', (command, file) => {
+  const withDoor = (open) => ({
+    ...ROOM,
+    map: ROOM.map.with(3, '#...D...#'),
+    tiles: { ...ROOM.tiles, D: { panel: { texture: 'gate', along: 'y', open } } },
+  });
+  const draw = (open, flags = '') => {
+    const box = sandbox({ 'door.json': withDoor(open) });
+    expect(box.run(`${command} door.json -o out${flags}`).status).toBe(0);
+    return box.picture(file).data;
+  };
+  const held = draw(0, ' --door 4,3,0.5');
+  expect([held.equals(draw(0.5)), held.equals(draw(0))]).toEqual([true, false]);
 });

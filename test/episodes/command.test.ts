@@ -231,7 +231,7 @@ test.each([
     /episode 0, whose world comes from --seed \d+: the eye .* is inside the wall/,
   ],
   [`${SET} -o set --pose 1.5,1.5 --pitch-range 0,5`, /--pose fixes the agent's start/],
-  [`${SET} -o set --pitch-range 5,0`, /the least and then the most/],
+  [`${SET} -o set --pitch-range 5,0`, /a minimum and then a maximum/],
   [`${SET} -o set.zip`, /episodes are written as .npz, not .zip/],
   [`${SET} -o set.npz`, /no place for the episode number/],
   [`${SET} -o film.gif`, /a video shows one episode, but 4 were asked for/],
