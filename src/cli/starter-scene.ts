@@ -1,47 +1,45 @@
 export const SCHEMA_NAME = 'scene.schema.json';
 
+/** docs/guide.md builds its level from this one. */
 export const STARTER_SCENE = `# yaml-language-server: $schema=${SCHEMA_NAME}
 #
-#   gridcast view scene.yaml                  walks through it in a browser, and follows every save
-#   gridcast render scene.yaml --watch        writes scene.png, and again on every save
-#   gridcast turntable scene.yaml -o frames   writes one full turn
+#   gridcast render scene.yaml                 writes scene.png
+#   gridcast view scene.yaml                   lets you walk through it in a browser while you edit
+#   gridcast turntable scene.yaml -o turn.gif  writes an animation of one full turn
 
-# One symbol is one tile. x runs east along a row and y south down the rows, both from 0.
+# The level from above, with north at the top. Each symbol is one cell.
 map: |
-  ####MM####
-  #........#
-  #.....S..#
-  #........#
-  #,,,,,,,,D
-  #........#
-  #.....S..#
-  ##########
+  #####B#####
+  #oo..-..oo#
+  #..I.-.I..#
+  #....-....#
+  #....-....#
+  #....-....#
+  ###########
 
-# What each symbol is. Quote symbols and colours: in YAML a bare # starts a comment.
+# What each symbol means. "." is an empty cell. Quote symbols and colours, because # starts a comment in YAML.
+# A texture is a built-in pattern, a colour, or an image file such as art/wall.png.
 tiles:
-  "#": { wall: red-brick }
-  "S": { wall: stone }
-  "M": { wall: metal }
-  "D": { wall: door }
-  ".": {}
-  ",": { floor: planks }
+  "#": { wall: stone }
+  "B": { wall: banner }
+  "-": { floor: { pattern: marble, colors: ["#b8b0a0", "#6a2c30"] } }
+  "I": { sprite: { texture: column, height: 2 } }
+  "o": { sprite: { texture: barrel, height: 0.6 } }
 
-# A texture is a built-in pattern, a colour, or a PNG or JPEG such as textures/wall.png.
-# Give one a name here, or write it where it is used.
-textures:
-  red-brick: { pattern: bricks, seed: 7 }
-
-# For every tile that names none of its own.
+# These apply to every tile that does not set its own.
 floor: flagstones
-ceiling: "#2b2730"
+ceiling: { pattern: planks, colors: ["#5c4636"] }
+wallHeight: 2
 
-# In tiles: 3.5, 4.5 is the middle of the fourth cell in the fifth row.
-# The angle is in degrees: 0 looks east, 90 north.
-player: { x: 3.5, y: 4.5, angle: 12 }
+# Ambient light reaches every surface, and each of the lights adds to it.
+ambient: "#484860"
+lights:
+  - { x: 5.5, y: 2.5, z: 1.2, color: "#ffc488", intensity: 1.2, radius: 5 }
 
-# The smooth filter keeps distant textures from shimmering. nearest is the classic look.
-camera: { width: 960, height: 540, fov: 75, filter: smooth }
+# x counts cells from the left and y from the top, so 5.5, 5.5 is the middle of the sixth cell in the sixth row.
+# z is the eye height. The angle is in degrees: 0 looks east and 90 north.
+player: { x: 5.5, y: 5.5, z: 0.8, angle: 90 }
 
-# Things fade into this colour between these distances.
-fog: { color: "#0c0a10", start: 2, end: 16 }
+# The smooth filter keeps distant textures from shimmering. Use nearest for the classic look.
+camera: { width: 960, height: 540, fov: 90, filter: smooth }
 `;

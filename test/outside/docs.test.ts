@@ -147,8 +147,8 @@ function examplesOf(page) {
   );
 }
 
-// code.md shows parts of the source.
-const MANUAL = PAGES.filter((page) => page !== 'docs/code.md' && examplesOf(page).length > 0);
+// test/guide follows guide.md, and code.md shows parts of the source.
+const MANUAL = PAGES.filter((page) => !/guide|code/.test(page) && examplesOf(page).length > 0);
 
 test.each(MANUAL)('the examples of %s run', (page) => {
   const box = readersFolder();
