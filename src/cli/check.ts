@@ -15,6 +15,10 @@ interface CheckedScene {
   readonly notes: readonly string[];
 }
 
+/** The warnings that only `check` prints are among a scene's notes, with this prefix. */
+const WARNING = 'warning: ';
+const isWarning = (note: string): boolean => note.startsWith(WARNING);
+
 const EXAMPLES = `
 Examples:
   gridcast check scenes
@@ -41,10 +45,15 @@ async function checkScene(file: string, options: LoadOptions): Promise<CheckedSc
   let result: CheckedScene = { scene: file, errors: [], warnings: [], notes: [] };
   try {
     const scene = await loadAndWarn(file, { ...options, decodesEveryChoice: true });
-    result = { ...result, warnings: scene.warnings ?? [], notes: scene.notes ?? [] };
+    const { warnings = [], notes = [] } = scene;
+    result = {
+      ...result,
+      warnings: [...warnings, ...notes.filter(isWarning).map((note) => note.slice(WARNING.length))],
+      notes: notes.filter((note) => !isWarning(note)),
+    };
     const { refuseUnrenderable } = await import('../node/sequence/renderable.ts');
     refuseUnrenderable(scene);
-    say([`${file}: ok`, ...result.notes].join('\n  '));
+    say([`${file}: ok`, ...notes].join('\n  '));
     return result;
   } catch (error) {
     reportError(error);
