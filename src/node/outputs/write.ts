@@ -66,7 +66,7 @@ function replace(file: string, produce: Producer, tag?: string, mode?: number, i
 /** Like `writeAtomically`, for a regular file that is filled asynchronously or by another program. */
 export async function replaceWhenFilled<Result>(
   file: string,
-  fill: (temporary: string, descriptor: number) => Promise<Result>,
+  fill: (write: FileSink, temporary: string) => Promise<Result>,
 ): Promise<Result> {
   const explaining = <Value>(work: () => Value): Value => explainingFailure(file, 'write', work);
   // This also refuses links that go round in a circle.
@@ -76,7 +76,8 @@ export async function replaceWhenFilled<Result>(
   // Its owner must be able to open it again, even where it replaces a read-only file.
   const descriptor = explaining(() => openSync(temporary, 'wx', stats && (stats.mode & PERMISSIONS) | 0o600));
   try {
-    const result = await fill(temporary, descriptor).finally(() => explaining(() => closeSync(descriptor)));
+    const write: FileSink = (bytes, position) => explaining(() => writeAll(descriptor, bytes, position));
+    const result = await fill(write, temporary).finally(() => explaining(() => closeSync(descriptor)));
     explaining(() => renameFile(temporary, target));
     return result;
   } finally {

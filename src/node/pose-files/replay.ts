@@ -8,6 +8,7 @@ import { cameraToWorld } from '../../core/poses/pinhole.ts';
 import { TREATMENTS } from '../../core/scene/options.ts';
 import type { Camera, Pose } from '../../core/scene/scene.ts';
 import { cameraSchema } from '../../core/scene/schema/scene.ts';
+import { between, seconds, seed, wholeBetween } from '../../core/scene/schema/values.ts';
 import type { PoseTable } from './table.ts';
 import type { Settings } from './transforms.ts';
 
@@ -17,10 +18,8 @@ export interface Recording {
   readonly settings: Partial<Omit<Settings, 'camera'>> & { readonly camera?: Partial<Camera> };
 }
 
-const between = (least: number, most: number) => z.number().check(z.gte(least), z.lte(most));
-const whole = (least: number, most: number) => z.int().check(z.gte(least), z.lte(most));
 const positive = z.number().check(z.gt(0));
-const side = whole(1, LIMITS.frameSide);
+const side = wholeBetween(1, LIMITS.frameSide);
 const intrinsics = z.object({
   w: side,
   h: side,
@@ -35,8 +34,8 @@ const topSchema = z.looseObject({
     z.strictObject({
       camera: cameraSchema,
       scale: side,
-      time: z.optional(between(-LIMITS.seconds, LIMITS.seconds)),
-      seed: z.optional(whole(0, 0xffff_ffff)),
+      time: z.optional(seconds),
+      seed: z.optional(seed),
       ceiling: z.optional(z.boolean()),
       treat: z.optional(z.record(z.string(), z.enum(TREATMENTS))),
       guess: z.optional(z.boolean()),

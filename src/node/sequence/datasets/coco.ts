@@ -8,8 +8,6 @@ import { scaledSize } from '../../../core/render/layers.ts';
 import { findObjects } from '../../../core/render/objects.ts';
 import { surfaceOf } from '../../../core/render/surface.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
-import { writeAll } from '../../files/descriptor.ts';
-import { explainingFailure } from '../../files/system-error.ts';
 import { sidecarHeader } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { replaceWhenFilled } from '../../outputs/write.ts';
@@ -70,9 +68,7 @@ export function planCoco(file: string, frames: Frames, layers: readonly LayerFil
       write(Buffer.from(CLOSING));
     },
     write: ({ onProgress, ...options }) =>
-      replaceWhenFilled(file, async (_, descriptor) => {
-        const write: ByteSink = (bytes) =>
-          explainingFailure(file, 'write', () => writeAll(descriptor, bytes));
+      replaceWhenFilled(file, async (write) => {
         const add = begin(write);
         let done = 0;
         onProgress?.({ step: 'coco', done, total: poses.count });

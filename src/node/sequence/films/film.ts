@@ -1,10 +1,10 @@
 // Writes a sequence as one piece: a film (a GIF, APNG, MP4 or WebM file) or a stream on stdout.
 
-import { fstatSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { GridcastError } from '../../../core/errors.ts';
 import { scaledSize } from '../../../core/render/layers.ts';
 import { grouped } from '../../../core/words.ts';
-import { isClosedPipe, streamToStdout, writeAll } from '../../files/descriptor.ts';
+import { isClosedPipe, streamToStdout } from '../../files/descriptor.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { replaceWhenFilled } from '../../outputs/write.ts';
 import type { FileWork, JobOptions } from '../frame-files.ts';
@@ -48,16 +48,16 @@ export function speedWarning({ kind, fps }: Film, count: number): string | undef
 /** Writes a film atomically, and returns its size in bytes. */
 export function writeFilm(frames: Frames, film: Film, options: JobOptions): Promise<number> {
   const { file, kind, fps, quality } = film;
-  return replaceWhenFilled(file, async (temporary, descriptor) => {
+  return replaceWhenFilled(file, async (write, temporary) => {
     if (kind === 'gif' || kind === 'apng') {
       return sendAnimation(frames, kind, fps, options, async (pieces) => {
-        for (const piece of pieces) explainingFailure(file, 'write', () => writeAll(descriptor, piece));
+        for (const piece of pieces) write(piece);
       });
     }
     const size = scaledSize(frames.poses.start.camera, frames.scale);
     const video = { kind, ...size, fps, quality, output: file, temporary, signal: options.signal };
     await intoFfmpeg(video, (sink) => sendFrames({ frames, layers: [], coding: 'rgba' }, options, sink));
-    return fstatSync(descriptor).size;
+    return explainingFailure(file, 'write', () => statSync(temporary).size);
   });
 }
 
