@@ -201,8 +201,8 @@ describe('advice and guesses', () => {
   });
 
   test.each([
-    [HEAD.replace('n.ppm', 'gone.xpm') + ROOM, /no image .* a pattern stands in/],
-    [HEAD.replace('art/n.ppm', 'old/art/N.xpm') + ROOM, /n\.ppm" stands in/],
+    [HEAD.replace('n.ppm', 'gone.xpm') + ROOM, /no image .* a pattern is used instead/],
+    [HEAD.replace('art/n.ppm', 'old/art/N.xpm') + ROOM, /n\.ppm" is used instead/],
     [HEAD.replace('1,2,3', '1,2,300,') + ROOM, /taken to be 1,2,255/],
     [HEAD + ROOM.replace('N', '0'), /no player/],
     [HEAD + ROOM.replace('10001', '1E0E1'), /the player is N, and the map has "E" too/],
@@ -210,7 +210,7 @@ describe('advice and guesses', () => {
     [`${HEAD}${ROOM}the end of it`, /comes after the map/],
     [ROOM + HEAD, /comes after the map/],
     [ROOM, /no SO line/],
-    [`R 99999 99999\n${HEAD}${ROOM}`, /the usual size/],
+    [`R 99999 99999\n${HEAD}${ROOM}`, /the default size/],
   ])('--guess opens %j', async (text, warning) => {
     const scene = await guess(text);
     expect(scene.warnings[0]).toMatch(warning);
@@ -251,7 +251,7 @@ describe('faults', () => {
     [HEAD.replace('art/n.ppm', 'a.cub') + ROOM, /^1:4 image "a.cub"/],
     [`R 20000 100\n${HEAD}${ROOM}`, /^1:3 the resolution cannot be "20000 100"/],
     [`${HEAD}101`, /^the map has no player/],
-    [`${HEAD}1N0S1`, /^7:4 the map has a second player, after that on line 7, column 2/],
+    [`${HEAD}1N0S1`, /^7:4 the map has a second player, after the one on line 7, column 2/],
     [`${HEAD}1N21`, /^7:3 unknown cell "2", which is a sprite only with an S line/],
     [`${HEAD}1 1 1\n 1 N 1`, /^8:2 .* between two columns/],
     [`${HEAD}N${'1'.repeat(4096)}`, /^7:1 the row has too many cells/],

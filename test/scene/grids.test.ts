@@ -126,7 +126,7 @@ describe('a grid in a file', () => {
 
   test('lines that are left out are named', async () => {
     expect((await open('a.txt', `Level one\n5 4\n${plain('')}`)).warnings[0]).toMatch(
-      /^line 1 and 1 other are no part/,
+      /^line 1 and 1 other are not part/,
     );
   });
 

@@ -316,7 +316,7 @@ test.each([
   const content = ({ file, inputs, notes, ...rest }) => rest;
   const scene = await load(properties({ [name]: value }));
   expect(content(scene as never)).toEqual(content((await load('')) as never));
-  expect(scene.notes).toContainEqual(expect.stringContaining(`"${name}" is left to the game`));
+  expect(scene.notes).toContainEqual(expect.stringContaining(`"${name}" is ignored`));
 });
 
 test('a slip in a property is still refused, and an unknown texture is told of', async () => {
@@ -330,7 +330,7 @@ test('a slip in a property is still refused, and an unknown texture is told of',
   ])
     await failure(open(properties(slip) + ROOM));
   const { warnings } = await open(properties({ floor: 'basement' }) + ROOM);
-  expect(warnings).toEqual([expect.stringMatching(/"floor" is left to the game.*"basement"/)]);
+  expect(warnings).toEqual([expect.stringMatching(/"floor" is ignored.*"basement"/)]);
 });
 
 test.each([

@@ -54,7 +54,7 @@ test.each([
   expect(message).not.toContain('symbol');
   const scene = await load({ guess: true });
   expect(wallsOf(scene)).toBe('##### #...# #...# #####');
-  expect(scene.warnings[0]).toMatch(/^guess: .*the walls are the tiles on its rim: a-0, a-2$/);
+  expect(scene.warnings[0]).toMatch(/^guess: .*the walls are the tiles on its border: a-0, a-2$/);
   expect(scene.notes.filter((note) => note.includes('20 tiles'))).toHaveLength(1);
 });
 
@@ -72,7 +72,7 @@ test.each([
   ['Tile Layer 1', 'Tile Layer 2'],
 ])('layers "%s" and "%s" are guessed to be the floor and the walls', async (lower, upper) => {
   const body = layer(lower, ROWS.replace(/\d/g, '2')) + layer(upper, '11111 1...1 1..11 11111') + PLAYER;
-  await expectFaults(open(body), /no layer can be taken for the walls/);
+  await expectFaults(open(body), /no layer looks like the walls/);
   const scene = await open(body, { guess: true });
   expect(wallsOf(scene)).toBe('##### #...# #..## #####');
   expect(scene.textures[scene.tiles[scene.grid.cells[6]].floor].name).toBe('a-1');

@@ -103,7 +103,7 @@ test.each([
   [layer('walls', undefined, 'tintcolor="red"'), /tintcolor cannot be "red"/],
   [layer('walls', undefined, 'offsetx="1"'), /offset/],
   [layer('walls', csv(chunk(0) + chunk(1e9))), /spans at least 1000000004×3/],
-  [layer('walls').repeat(65), /more than 64 see-through tiles/],
+  [layer('walls').repeat(65), /more than 64 transparent tiles/],
   [layer('odd'), /"odd" \(tiles\)[\s\S]*tiled: "level.tmx"/],
   ['&bomb;', /^3:1 .*not valid XML/],
 ])('refuses %#', (body, pattern) => expectFaults(open(tmx(body)), pattern));

@@ -1,4 +1,4 @@
-// What a walker could see of a level, how much of that some views show, and which further shots would show the rest.
+// Coverage: which surfaces a player could see, which of them the scene's shots show, and which new shots would show the rest.
 
 import { opticsOf } from '../cast/lens.ts';
 import { GridcastError } from '../errors.ts';
@@ -12,44 +12,44 @@ import type { Camera, FrameState, Player, Scene } from '../scene/scene.ts';
 import { eyeHeight } from '../scene/view/eye.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { grouped } from '../words.ts';
-import { Reach, type Standpoint } from './viewpoints.ts';
+import { type Standpoint, WalkableArea } from './viewpoints.ts';
 
-/** The walker looks all round. So do the shots that are proposed, which makes them few, and sure to show what it saw. */
+/** The survey and the proposed shots both use this panorama, so a few shots show everything that the survey saw. */
 export const ALL_ROUND = { lens: 'panorama', fov: 360, verticalFov: 105, width: 480, height: 200 } as const;
-/** A floor or ceiling further from the eye than this hardly shows in a level view from its own cell. */
-const LEVEL_REACH = 0.75;
-/** How far from its middle a cell is looked at, where that takes a pitch. */
-const UNDERFOOT = 0.35;
+/** A floor or ceiling further than this above or below the camera barely shows without a pitch. */
+const LARGEST_UNPITCHED_RISE = 0.75;
+/** A pitched view aims this far from the centre of its cell. */
+const AIM_DISTANCE = 0.35;
 
-/** A shot as a scene file has it. */
+/** A shot in the form that a scene file uses. */
 export interface ProposedShot {
   readonly player?: Partial<Player>;
   readonly camera?: Partial<Camera>;
   readonly time?: number;
 }
 
-/** A part is a surface's id, with one for both sides of a panel. */
-type Part = number;
+/** Here both sides of a panel share one id. */
+type SurfaceId = number;
 
 interface Sighting {
   readonly shot: ProposedShot;
-  /** Those that it shows and the scene's own views do not. */
+  /** The surfaces that this shot shows and the scene's own views do not. */
   readonly parts: Uint32Array;
 }
 
 export interface Survey {
-  /** All that a walker could see. */
-  readonly visible: ReadonlySet<Part>;
-  /** Shots that show all of it that is not `shown`, the most useful first. */
+  /** Every surface that a player could see. */
+  readonly visible: ReadonlySet<SurfaceId>;
+  /** Shots that together show the visible surfaces not yet `shown`, most useful first. */
   readonly shots: readonly ProposedShot[];
 }
 
-/** The parts that have a pixel in a view, nearer than where the fog hides all. */
-export function partsShown(scene: Scene, state: FrameState): Set<Part> {
+/** The surfaces that cover at least one pixel of a view and are not completely hidden by fog. */
+export function partsShown(scene: Scene, state: FrameState): Set<SurfaceId> {
   const ids = drawSurfaceIds(scene, state);
   if (scene.fog) eraseFogged(ids, scene, state, scene.fog.end);
   const { width } = state.camera;
-  const parts = new Set<Part>();
+  const parts = new Set<SurfaceId>();
   for (let at = 0; at < ids.length; at++) {
     const id = ids[at];
     if (at > width && (id === ids[at - 1] || id === ids[at - width])) continue;
@@ -70,9 +70,9 @@ function eraseFogged(ids: Uint32Array, scene: Scene, state: FrameState, end: num
   }
 }
 
-/** Looks round from every place that the player can reach. */
-export function surveyLevel(scene: Scene, shown: ReadonlySet<Part>): Survey {
-  const visible = new Set<Part>();
+/** Looks round from every place that the player can walkable. */
+export function surveyLevel(scene: Scene, shown: ReadonlySet<SurfaceId>): Survey {
+  const visible = new Set<SurfaceId>();
   const sightings: Sighting[] = [];
   for (const standpoint of standpointsOf(scene)) {
     for (const shot of shotsFrom(scene, standpoint)) {
@@ -82,25 +82,25 @@ export function surveyLevel(scene: Scene, shown: ReadonlySet<Part>): Survey {
       if (unseen.length > 0) sightings.push({ shot, parts: Uint32Array.from(unseen) });
     }
   }
-  return { visible, shots: withoutSpares(greedyCover(sightings)).map(({ shot }) => shot) };
+  return { visible, shots: withoutRedundant(greedyCover(sightings)).map(({ shot }) => shot) };
 }
 
 function standpointsOf(scene: Scene): Standpoint[] {
-  const reach = new Reach(scene, resolveState(scene).pose);
+  const walkable = new WalkableArea(scene, resolveState(scene).pose);
   const found: Standpoint[] = [];
   for (let j = 0; j < scene.grid.height; j++) {
-    for (let i = 0; i < scene.grid.width; i++) found.push(...reach.standpointsIn(i, j));
+    for (let i = 0; i < scene.grid.width; i++) found.push(...walkable.standpointsIn(i, j));
     if (found.length <= LIMITS.coveragePlaces) continue;
     throw new GridcastError({
       file: scene.file,
-      cause: `a walker can reach more than ${grouped(LIMITS.coveragePlaces)} places, which is the limit for coverage`,
+      cause: `the player can reach more than ${grouped(LIMITS.coveragePlaces)} places, which is the limit for coverage`,
       remedy: 'Test this scene without --coverage.',
     });
   }
   return found;
 }
 
-/** One level view, and more for what it would miss in its own cell: a far floor or ceiling, or a door that is open at first. */
+/** One horizontal view, plus views of what it misses in its own cell: a distant floor or ceiling, or a door that starts open. */
 function shotsFrom(scene: Scene, standpoint: Standpoint): ProposedShot[] {
   const tile = tileAt(scene, Math.floor(standpoint.x), Math.floor(standpoint.y));
   const z = eyeHeight(scene, standpoint);
@@ -116,16 +116,16 @@ function shotsFrom(scene: Scene, standpoint: Standpoint): ProposedShot[] {
   });
   const rises = [tile.height - z, ...(hasCeiling(tile) ? [tile.ceilingHeight - z] : [])];
   const pitches = rises
-    .filter((rise) => Math.abs(rise) > LEVEL_REACH)
-    .map((rise) => Math.trunc(atan2(rise, UNDERFOOT)));
+    .filter((rise) => Math.abs(rise) > LARGEST_UNPITCHED_RISE)
+    .map((rise) => Math.trunc(atan2(rise, AIM_DISTANCE)));
   const shots = [0, ...pitches].map(shotAt);
   const keys = tile.panel?.open ?? [];
-  const mostShut = keys.length > 0 && keys.reduce((best, key) => (key.open < best.open ? key : best));
-  if (mostShut && mostShut.open < openingAt(keys, 0)) shots.push({ ...shotAt(0), time: mostShut.time });
+  const mostClosed = keys.length > 0 && keys.reduce((best, key) => (key.open < best.open ? key : best));
+  if (mostClosed && mostClosed.open < openingAt(keys, 0)) shots.push({ ...shotAt(0), time: mostClosed.time });
   return shots;
 }
 
-/** Again and again, takes the sighting that adds most. Each waits under what it last added, since that can only fall. */
+/** Greedy set cover. Sightings are bucketed by their last known gain, which can only fall, and rechecked when their turn comes. */
 function greedyCover(sightings: readonly Sighting[]): Sighting[] {
   const byGain: Sighting[][] = [];
   const file = (sighting: Sighting, gain: number): void => {
@@ -133,7 +133,7 @@ function greedyCover(sightings: readonly Sighting[]): Sighting[] {
     byGain[gain].push(sighting);
   };
   for (const sighting of sightings) file(sighting, sighting.parts.length);
-  const covered = new Set<Part>();
+  const covered = new Set<SurfaceId>();
   const chosen: Sighting[] = [];
   for (let best = byGain.length - 1; best > 0; best--) {
     for (const sighting of byGain[best] ?? []) {
@@ -149,9 +149,9 @@ function greedyCover(sightings: readonly Sighting[]): Sighting[] {
   return chosen;
 }
 
-/** Later choices may between them show all that an earlier one does. */
-function withoutSpares(chosen: readonly Sighting[]): Sighting[] {
-  const counts = new Map<Part, number>();
+/** Drops a shot if the others already show everything that it does. */
+function withoutRedundant(chosen: readonly Sighting[]): Sighting[] {
+  const counts = new Map<SurfaceId, number>();
   const count = ({ parts }: Sighting, by: number): void => {
     for (const part of parts) counts.set(part, (counts.get(part) ?? 0) + by);
   };

@@ -3,11 +3,11 @@
 import type { Color } from '../image/bitmap.ts';
 import { describeSurface } from '../render/surface.ts';
 import { hex, rounded } from '../words.ts';
-import type { Contact, Probe, Trace } from './probe.ts';
+import type { Hit, Probe, Trace } from './probe.ts';
 
 type Row = readonly string[];
 
-/** A longer list keeps this many rows at each end. */
+/** A long list is cut to this many rows at each end. */
 const KEPT_ROWS = 6;
 
 const tuple = (values: readonly number[], places = 4): string =>
@@ -17,7 +17,7 @@ function colorText(color: Color): string {
   return `${hex(color)}  ${color.map((level) => String(level).padStart(3)).join(' ')}`;
 }
 
-/** Columns line up. A row's last entry may run over those of longer rows. */
+/** A titled table with aligned columns. The last entry of a row does not widen its column. */
 function section(title: string, rows: readonly Row[]): string {
   const widthOf = (column: number): number =>
     Math.max(...rows.map((row) => (column < row.length - 1 ? row[column].length : 0)));
@@ -66,7 +66,7 @@ function passedSection({ passed }: Trace): string[] {
   return rows.length > 0 ? [section('Passed through, where alpha is below 128', shortened(rows))] : [];
 }
 
-function projectionRows({ projection, depth = 0 }: Contact, focalLength: number): Row[] {
+function projectionRows({ projection, depth = 0 }: Hit, focalLength: number): Row[] {
   if (!projection) return [];
   const { size, height, top, bottom, rows } = projection;
   const sum = `${rounded(size)} × ${rounded(focalLength, 2)} / ${rounded(depth)}`;
@@ -95,7 +95,7 @@ function hitSection({ hit, focalLength, direction }: Trace, eyeZ: number): strin
   return section(`Hit ${describeSurface(surface)}`, rows);
 }
 
-function colorSection({ surface, depth, colors, alpha, light, fog }: Contact, isSmooth: boolean): string {
+function colorSection({ surface, depth, colors, alpha, light, fog }: Hit, isSmooth: boolean): string {
   if (surface.kind === 'background') return section('Colour', [['background', colorText(colors.final)]]);
   const isDarkened = alpha < 255 && surface.kind !== 'panel' && surface.kind !== 'sprite';
   const rows = [
@@ -136,7 +136,7 @@ function samplesSection({ samples, color }: Probe): string[] {
     colorText(sampled),
     describeSurface(hit.surface) + (hit.surface.kind === 'background' ? '' : `, texel ${tuple(hit.texel)}`),
   ]);
-  return [section('Samples, which alone make the pixel', [...rows, ['mean', colorText(color), '']])];
+  return [section('Samples, whose mean is the pixel', [...rows, ['mean', colorText(color), '']])];
 }
 
 function againstSection({ against, color }: Probe): string[] {

@@ -1,4 +1,4 @@
-// Follows one ray through the very casters and kernels that draw frames.
+// Follows one ray through the same casters and kernels that draw frames, so a probe always agrees with the frame.
 
 import type { Frame } from '../cast/frame.ts';
 import { NO_SPAN } from '../cast/spans.ts';
@@ -38,12 +38,12 @@ import type { Brightness, FrameState, Scene, Sprite } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import type { Memory } from '../wasm/memory.ts';
 
-/** How an upright surface stands in the ray's column. */
+/** Where a vertical surface appears in the ray's column. */
 export interface Projection {
   /** Its height in tiles, and in pixels. */
   readonly size: number;
   readonly height: number;
-  /** Its edges, in pixels below the top of the frame. They may be off it. */
+  /** Its edges, in pixels from the top of the frame. They may lie outside the frame. */
   readonly top: number;
   readonly bottom: number;
   /** The first and last rows that it covers, unless something is in front. */
@@ -51,21 +51,21 @@ export interface Projection {
 }
 
 /** Where a ray meets a surface. */
-export interface Meeting {
+export interface SpanHit {
   readonly id: number;
   /** Absent for sky and background. */
   readonly depth: number | undefined;
-  /** Absent for those too, and for horizontal surfaces. */
+  /** Absent for sky, background and horizontal surfaces. */
   readonly projection: Projection | undefined;
   readonly u: number;
   readonly v: number;
   readonly texel: readonly [column: number, row: number];
   readonly textureSize: readonly [width: number, height: number];
-  /** That of the nearest texel. */
+  /** The alpha of the nearest texel. */
   readonly alpha: number;
-  /** How much of what lies behind it hides, out of 255. */
+  /** How much it hides what is behind it, from 0 to 255. */
   readonly cover: number;
-  /** What the texel is multiplied by, side shade included, whether the light map has a part in it, and the sun's part. */
+  /** `factor` multiplies the texel, and includes side shade and `sun`. `isMapped` is true if the light map contributes. */
   readonly light: { readonly factor: Brightness; readonly isMapped: boolean; readonly sun?: Brightness };
   /** The texture's colour (laid over black, unless on a panel or sprite), then with light and shade, and then with fog. */
   readonly colors: { readonly texel: Color; readonly lit: Color; readonly final: Color };
@@ -85,14 +85,14 @@ export interface Inspection {
   readonly direction: { readonly x: number; readonly y: number; readonly slope: number };
   /** How many rows tall one unit is at depth 1. */
   readonly rowsPerUnit: number;
-  /** Those on the map, up to the hit. */
+  /** The grid lines crossed before the hit. */
   readonly crossings: readonly Crossing[];
-  /** Panels and sprites that the ray passed through by their clear texels, nearest first. */
-  readonly passed: readonly Meeting[];
-  /** What the pixel's depth and label are those of. */
-  readonly hit: Meeting;
-  /** Where colours are blended: all that has a part in the pixel, farthest first. */
-  readonly blended: readonly Meeting[];
+  /** Panels and sprites that the ray passed through at a transparent texel, nearest first. */
+  readonly passed: readonly SpanHit[];
+  /** The surface that gives the pixel its depth and label. */
+  readonly hit: SpanHit;
+  /** If colours are blended: every surface that contributes to the pixel, farthest first. */
+  readonly blended: readonly SpanHit[];
   readonly color: Color;
 }
 
@@ -134,11 +134,11 @@ function projectionOf(frame: Frame, id: number, depth: number): Projection {
   };
 }
 
-/** Light is at most 4, so this grey never burns out. */
+/** Light multiplies by at most 4, so this grey never saturates. */
 const DIM = 63;
 
-/** Lights a white pixel and a dim one, and reads the factor off them. */
-function gaugeLight(memory: Memory, patch: Address, u: number, v: number, at: Address): Brightness {
+/** Measures the light factor by lighting a white pixel, and a dim one for factors above 1. */
+function measureLight(memory: Memory, patch: Address, u: number, v: number, at: Address): Brightness {
   const pixels = memory.bytesAt(at, 8).fill(255).fill(DIM, 4);
   memory.kernels.lightAt(patch, u, v, at);
   const factor = (channel: number): number =>
@@ -163,8 +163,8 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     memory.getUint8(at + 2),
   ];
 
-  /** Where a texture is lit a texel at a time, each has the light of its `centre`. */
-  function lightOn(span: Address, point: number[], centre: number[]): Meeting['light'] {
+  /** If the surface is lit per texel, the light is taken at the texel's `centre` instead of at `point`. */
+  function lightOn(span: Address, point: number[], centre: number[]): SpanHit['light'] {
     const patch = word(span + SPAN_PATCH);
     if (patch === 0) {
       const tint = (channel: number): number =>
@@ -176,10 +176,10 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
       !frame.isSmooth &&
       frame.level.lighting?.isByTexel(frame.movedSprites);
     const [across, down] = isByTexel ? centre : point;
-    return { factor: gaugeLight(renderer.memory, patch, across, down, band), isMapped: true };
+    return { factor: measureLight(renderer.memory, patch, across, down, band), isMapped: true };
   }
 
-  /** A shadow map is bilinear between its points. */
+  /** The fraction of sunlight at a point, interpolated bilinearly from the shadow map. */
   function sunShare(shadow: Address, point: number[]): number {
     const [u, v] = point.map((place) => clamp(place * SHADOW_SQUARES, 0, SHADOW_SQUARES - 1e-9));
     const square = shadow + Math.floor(v) * SHADOW_STRIDE + Math.floor(u) * 2;
@@ -188,7 +188,7 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     return (side(square) * (1 - (u % 1)) + side(square + 2) * (u % 1)) / 256;
   }
 
-  function withSun(span: Address, point: number[], light: Meeting['light']): Meeting['light'] {
+  function withSun(span: Address, point: number[], light: SpanHit['light']): SpanHit['light'] {
     const record = word(span + SPAN_SUN);
     if (record === 0) return light;
     const share = word(record + SUN_SHADOW) === 0 ? 1 : sunShare(word(record + SUN_SHADOW), point);
@@ -203,7 +203,7 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     };
   }
 
-  function meetingWith(span: Address): Meeting {
+  function hitOn(span: Address): SpanHit {
     const flags = word(span + SPAN_FLAGS);
     const w = flags & IS_HORIZONTAL ? 1 / slope : slope;
     const placeIn = (record: Address): number[] =>
@@ -238,15 +238,15 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     };
   }
 
-  const masked: Meeting[] = [];
+  const masked: SpanHit[] = [];
   for (
     let span = frame.masked[x] && spans.after(frame.masked[x]);
     span !== NO_SPAN;
     span = spans.after(span)
   ) {
-    masked.push(meetingWith(span * 4));
+    masked.push(hitOn(span * 4));
   }
-  const layers = [meetingWith(spans.after(frame.opaque[x]) * 4), ...masked];
+  const layers = [hitOn(spans.after(frame.opaque[x]) * 4), ...masked];
   const hitAt = layers.findLastIndex(({ alpha }, index) => alpha >= SOLID_ALPHA || index === 0);
   const hit = layers[hitAt];
   const seen = layers

@@ -1,4 +1,4 @@
-// All that makes one pixel what it is, in the terms of the scene. It is plain data, and is printed as JSON as it is.
+// Everything that determines one pixel, in the scene's terms. `probe --json` prints this data unchanged.
 
 import type { Bitmap, Color } from '../image/bitmap.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
@@ -9,12 +9,12 @@ import { type Surface, surfaceOf } from '../render/surface.ts';
 import { movedSprites } from '../scene/fittings/keys.ts';
 import { tileAt } from '../scene/layout.ts';
 import type { Camera, Fog, FrameState, Pose, Scene } from '../scene/scene.ts';
-import { type Crossing, inspect, type Meeting } from './follow-ray.ts';
+import { type Crossing, inspect, type SpanHit } from './follow-ray.ts';
 
 type Position = readonly [x: number, y: number, z: number];
 
-/** A surface that a ray meets. Sky and background are nowhere, so they have no depth, distance or point. */
-export interface Contact extends Omit<Meeting, 'id'> {
+/** A surface that a ray hits. Sky and background have no depth, distance or point. */
+export interface Hit extends Omit<SpanHit, 'id'> {
   readonly surface: Surface;
   /** On the map, with height ignored. */
   readonly distance?: number;
@@ -22,16 +22,16 @@ export interface Contact extends Omit<Meeting, 'id'> {
   readonly fog?: Fog & { readonly weight: number };
 }
 
-/** The way that one ray takes, and what it meets. */
+/** The course of one ray, and what it hits. */
 export interface Trace {
   /** The ray is eye + depth · (x, y, slope). `offset` is its angle to the left of the view's. */
   readonly direction: { x: number; y: number; slope: number; angle: number; offset: number };
   readonly focalLength: number;
   readonly crossings: readonly (Crossing & { distance: number; point: Position; symbol: string })[];
-  readonly passed: readonly Contact[];
-  readonly hit: Contact;
-  /** Where colours are blended: all that has a part in the ray's, farthest first. */
-  readonly blended: readonly Contact[];
+  readonly passed: readonly Hit[];
+  readonly hit: Hit;
+  /** If colours are blended: every surface that contributes, farthest first. */
+  readonly blended: readonly Hit[];
   readonly color: Color;
 }
 
@@ -42,15 +42,15 @@ export interface Probe {
   readonly time: number;
   /** Through the pixel's centre. */
   readonly ray: Trace;
-  /** Where the camera takes several: each one's place in the frame, and what it shows. */
-  readonly samples?: readonly { at: readonly [x: number, y: number]; hit: Contact; color: Color }[];
+  /** With several samples per pixel: each one's position in the frame, and what it hits. */
+  readonly samples?: readonly { at: readonly [x: number, y: number]; hit: Hit; color: Color }[];
   readonly color: Color;
   /** The same pixel of another caster's screenshot. */
   readonly against?: {
     readonly color: Color;
-    /** Its channels less ours. */
+    /** The screenshot's colour minus ours. */
     readonly difference: readonly number[];
-    /** The nearest pixel of it, within two, that has our colour to a level. */
+    /** The nearest pixel of the screenshot, at most two away, whose colour is within 1 of ours. */
     readonly match?: readonly [x: number, y: number];
   };
 }
@@ -79,19 +79,19 @@ function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
     point: [pose.x + depth * direction.x, pose.y + depth * direction.y, pose.z + depth * direction.slope],
   });
 
-  function contactOf({ id, ...meeting }: Meeting): Contact {
+  function describeHit({ id, ...spanHit }: SpanHit): Hit {
     const named = surfaceOf(scene, id, state);
     const sprite =
       named.sprite === undefined ? undefined : (moved?.get(named.sprite) ?? scene.sprites?.[named.sprite]);
     const surface = sprite
       ? { ...named, texture: scene.textures[viewFacing(sprite, pose.x, pose.y)].name }
       : named;
-    if (meeting.depth === undefined) return { surface, ...meeting };
-    const place = placeAt(meeting.depth);
+    if (spanHit.depth === undefined) return { surface, ...spanHit };
+    const place = placeAt(spanHit.depth);
     const { fog } = scene;
-    if (!fog) return { surface, ...place, ...meeting };
+    if (!fog) return { surface, ...place, ...spanHit };
     const weight = clamp((place.distance - fog.start) / (fog.end - fog.start), 0, 1);
-    return { surface, ...place, ...meeting, fog: { ...fog, weight } };
+    return { surface, ...place, ...spanHit, fog: { ...fog, weight } };
   }
 
   const angle = (atan2(-direction.y, direction.x) + 360) % 360;
@@ -103,9 +103,9 @@ function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
       ...placeAt(crossing.depth),
       symbol: tileAt(scene, ...crossing.cell).symbol,
     })),
-    passed: passed.map(contactOf),
-    hit: contactOf(hit),
-    blended: blended.map(contactOf),
+    passed: passed.map(describeHit),
+    hit: describeHit(hit),
+    blended: blended.map(describeHit),
     color,
   };
 }
@@ -119,7 +119,7 @@ export function probePixel(scene: Scene, state: FrameState, x: number, y: number
 
   const samples = Array.from({ length: side * side }, (_, index) => {
     const [column, row] = [x * side + (index % side), y * side + Math.floor(index / side)];
-    // Its projection would count the rows of samples, not those of the frame.
+    // The projection is dropped, because it would be in sample rows instead of frame rows.
     const { hit, color } = follow(scene, sampleState(state), column, row);
     return {
       at: [(column + 0.5) / side, (row + 0.5) / side] as const,

@@ -1,4 +1,4 @@
-// Finds a view that shows a part of a level well. It draws thumbnails from the places nearby, and keeps the best.
+// Finds a good view of part of a level, by rendering thumbnails from nearby positions and keeping the best.
 
 import { verticalFocalLength } from '../cast/lens.ts';
 import { GridcastError } from '../errors.ts';
@@ -25,7 +25,7 @@ export type Target =
 export type Standpoint = Pick<Player, 'x' | 'y' | 'z'>;
 
 export interface Viewpoint {
-  /** Round numbers, for a shot or for `--pose`. It has `z` only where the default would be wrong. */
+  /** Rounded, for use in a shot or `--pose`. It has `z` only if the default would be wrong. */
   readonly player: Player;
   readonly state: FrameState;
   /** Whether a walker can get there from the start. */
@@ -39,22 +39,22 @@ export const OUTWARD: Readonly<Record<Face, readonly [east: number, south: numbe
   west: [-1, 0],
 };
 
-/** How many cells from the target are searched. The next is tried only if nothing shows it. */
+/** Search radii in cells. A larger one is tried only if no nearer position shows the target. */
 const RADII = [3, 8, 20];
 const THUMBNAIL_WIDTH = 63;
-/** A target that fills this share of the picture is large enough. The rest shows where it is. */
+/** The search stops once the target fills this fraction of the frame, which leaves room for its surroundings. */
 const ENOUGH = 0.12;
 const BEST_DISTANCE = 2.2;
 const STEEPEST_PITCH = 75;
-/** How far a place may lie behind what is drawn there, such as the lamp around a light. */
+/** A point still counts as visible this far behind a surface, as a light is behind its lamp. */
 const SLACK = 0.1;
 
 /** Where a walker who starts from a pose can stand. */
-export class Reach {
+export class WalkableArea {
   private readonly ground: Ground | undefined;
   private readonly marks: Uint8Array | undefined;
 
-  /** From a pose in the air or in a wall, nothing is reached. */
+  /** If `start` is in the air or in a wall, nothing is reachable. */
   constructor(
     private readonly scene: Scene,
     start: Pose,
@@ -101,7 +101,7 @@ export function thumbnailOf(camera: Camera, width: number): Camera {
   return { width: columns, height: rows, fov, verticalFov, lens };
 }
 
-/** Looks towards a point: level if it is then well inside the picture, and else up or down at it. */
+/** Faces a point, and pitches up or down only if the point would otherwise be near or past the frame's edge. */
 export function lookAt(scene: Scene, from: Standpoint, point: Required<Standpoint>, camera: Camera): Player {
   const [east, north, up] = [point.x - from.x, from.y - point.y, point.z - eyeHeight(scene, from)];
   const distance = length(east, north);
@@ -112,18 +112,18 @@ export function lookAt(scene: Scene, from: Standpoint, point: Required<Standpoin
 
 /** Views of one scene, with the camera, time, doors and sprites of `start`. The walker sets out from its pose. */
 export class Viewpoints {
-  private readonly reach: Reach;
+  private readonly walkable: WalkableArea;
   private readonly thumbnail: Camera;
 
   constructor(
     private readonly scene: Scene,
     private readonly start: FrameState,
   ) {
-    this.reach = new Reach(scene, start.pose);
+    this.walkable = new WalkableArea(scene, start.pose);
     this.thumbnail = thumbnailOf(start.camera, THUMBNAIL_WIDTH);
   }
 
-  /** A walker's view if one nearby shows the target, or else any. Nothing shows a face between two walls. */
+  /** Prefers a position that the player can walkable. Returns undefined for a hidden target, such as a face between two walls. */
   find(target: Target): Viewpoint | undefined {
     const point = this.middleOf(target);
     if (!point) return undefined;
@@ -131,14 +131,14 @@ export class Viewpoints {
       let searched = -1;
       for (const radius of RADII) {
         const player = this.bestAmong(this.around(point, searched, radius, isReachable), target, point);
-        if (player) return { player, state: this.stateOf(player, this.start.camera), isReachable };
+        if (player) return { player, state: this.stateFor(player, this.start.camera), isReachable };
         searched = radius;
       }
     }
     return undefined;
   }
 
-  private stateOf(player: Player, camera: Camera): FrameState {
+  private stateFor(player: Player, camera: Camera): FrameState {
     return { ...this.start, camera, pose: { ...player, z: eyeHeight(this.scene, player) } };
   }
 
@@ -150,7 +150,7 @@ export class Viewpoints {
     for (let j = row - outer; j <= row + outer; j++) {
       for (let i = column - outer; i <= column + outer; i++) {
         if (Math.max(Math.abs(i - column), Math.abs(j - row)) <= inner) continue;
-        if (isReachable) found.push(...this.reach.standpointsIn(i, j));
+        if (isReachable) found.push(...this.walkable.standpointsIn(i, j));
         else found.push(...placesIn(scene, i, j).flatMap((place) => anyEyeAt(scene, place, inner < 0)));
       }
     }
@@ -166,14 +166,14 @@ export class Viewpoints {
     for (const place of places) {
       if (isBehind(place, target, point)) continue;
       const player = lookAt(this.scene, place, point, this.start.camera);
-      const share = this.shareOf(target, point, this.stateOf(player, this.thumbnail));
+      const share = this.shareOf(target, point, this.stateFor(player, this.thumbnail));
       if (share > most) [best, most] = [player, share];
       if (most >= ENOUGH) break;
     }
     return best;
   }
 
-  /** How much of the picture shows the target. A place counts as all of it, or as none. */
+  /** The fraction of the frame that shows the target. For a point, it is 1 if visible and 0 if not. */
   private shareOf(target: Target, point: Required<Standpoint>, state: FrameState): number {
     const { scene } = this;
     const { camera, pose } = state;
@@ -221,7 +221,7 @@ export class Viewpoints {
   }
 }
 
-/** On the ground if there is room. Close by, also beside the level and above it, which shows its outside and its roofs. */
+/** Camera positions on the ground. Near the target, also beside and above the level, to show outer walls and roofs. */
 function anyEyeAt(scene: Scene, place: Standpoint, isClose: boolean): Standpoint[] {
   const above = Math.max(scene.wallHeight, groundAt(scene, place.x, place.y)) + 1;
   const eyes = isClose ? [place, { ...place, z: EYE_ABOVE_GROUND }, { ...place, z: above }] : [place];

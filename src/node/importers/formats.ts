@@ -1,4 +1,4 @@
-// The level formats of other programs. An importer turns a file into the data of a native scene.
+// The level formats of other programs. An importer turns a file into the data of a scene.
 
 import { extname } from 'node:path';
 import { hasKeys } from '../../core/scene/entries.ts';
@@ -9,7 +9,7 @@ import type { SceneSource } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
 import { gridFileOf, isLdtkProject } from './grid/formats.ts';
 
-/** Lines of `text` end in \n. Faults that leave the data readable go in `report`. Any other is thrown. */
+/** Lines of `text` end in \n. Errors that leave the data readable go in `report`. Any other is thrown. */
 type Importer = (
   file: string,
   text: string,
@@ -32,7 +32,7 @@ export function importerFor(file: string): (() => Promise<Importer>) | undefined
 
 export const loadGrids = (): Promise<typeof import('./grid/grid.ts')> => import('./grid/grid.ts');
 
-/** Parsed data may be another program's level, or a scene that takes its map from one. Any other is a scene. */
+/** Imports parsed JSON or YAML if it is another program's level, or a scene that refers to one. Other data is unchanged. */
 export async function followLevel(
   source: SceneSource,
   view: ImportOptions & ViewOverrides = {},

@@ -1,12 +1,12 @@
-// With --guess, a built-in pattern takes the place of a texture that cannot be had.
+// With --guess, a built-in pattern replaces a texture that is missing or unreadable.
 
 import { GridcastError } from '../../core/errors.ts';
 import type { PatternName } from '../../core/patterns/patterns.ts';
 import { quote } from '../../core/scene/report.ts';
 import type { FullSource, Path } from '../../core/scene/source.ts';
-import { Account } from './account.ts';
+import { ImportLog } from './log.ts';
 
-/** By the key that a texture is under. */
+/** The pattern for each scene key that can hold a texture. */
 export const STAND_INS = {
   wall: 'stone',
   floor: 'flagstones',
@@ -17,13 +17,13 @@ export const STAND_INS = {
   sky: 'day',
 } as const satisfies Record<string, PatternName>;
 
-/** A source that warns of each image that cannot be opened, and does without it. `onUse` is told where. */
+/** Wraps a source so that an unreadable image gets a warning and a pattern. `onUse` is called for each replacement. */
 export function withStandIns(
   source: FullSource,
   onUse?: (path: Path, pattern: PatternName) => void,
 ): FullSource {
-  const account = new Account({ guess: true });
-  account.warnings.push(...(source.warnings ?? []));
+  const log = new ImportLog({ guess: true });
+  log.warnings.push(...(source.warnings ?? []));
   const inputs = [...source.inputs];
   const opens = new Map<string, boolean>();
   const canOpen = (typed: string): boolean => {
@@ -35,7 +35,7 @@ export function withStandIns(
       if (!(error instanceof GridcastError)) throw error;
       const [fault] = error.faults;
       const cause = `texture ${quote(typed)}: ${fault.cause.replace(/: it was looked for.*/s, '')}`;
-      account.doubt({ ...fault, place: undefined, cause }, 'a pattern stands in for it');
+      log.guessed({ cause }, 'a pattern is used instead');
       inputs.push(file);
       return false;
     }
@@ -48,5 +48,5 @@ export function withStandIns(
     onUse?.(path, pattern);
     return pattern;
   };
-  return { ...source, inputs, warnings: account.warnings, images: { ...source.images, standIn } };
+  return { ...source, inputs, warnings: log.warnings, images: { ...source.images, standIn } };
 }

@@ -1,4 +1,4 @@
-// Where the eye goes in a level that marks no start.
+// Chooses the player's position in a level that marks no start.
 
 import { cos, sin } from '../../core/math/trig.ts';
 import type { Entries } from '../../core/scene/entries.ts';
@@ -6,7 +6,7 @@ import type { Entries } from '../../core/scene/entries.ts';
 export type Start = { x: number; y: number; angle: number };
 
 /** A level's cells, row by row. Each is an index into `tileOf`, where the void has no tile. */
-export interface Cells {
+export interface TileGrid {
   readonly width: number;
   readonly height: number;
   readonly ids: ArrayLike<number>;
@@ -15,23 +15,23 @@ export interface Cells {
 
 /** Degrees between the views that are tried. */
 const TURN = 5;
-/** In cells: a step along a view, and the room that it needs on each side, so that no view is through a crack. */
+/** The step along a line of sight, in cells. It needs as much clearance on each side, so it cannot pass through a crack. */
 const STEP = 0.125;
 
-/** The middle of the largest open area inside the walls, looking the longest way. */
-export function guessedStart(cells: Cells, sprites: readonly Entries[] = []): Start | undefined {
+/** The middle of the largest open area inside the walls, facing the longest view. */
+export function guessedStart(cells: TileGrid, sprites: readonly Entries[] = []): Start | undefined {
   const { width, tileOf } = cells;
   const stride = width + 2;
   const hasFloors = tileOf.some((tile) => tile?.floor);
   const open = maskOf(cells, (tile) => !tile.wall && !tile.panel && (tile.floor || !hasFloors));
-  const shut = maskOf(cells, (tile) => tile.wall || tile.panel);
-  const sides = wallsAround(shut, stride);
+  const blocking = maskOf(cells, (tile) => tile.wall || tile.panel);
+  const sides = wallsAround(blocking, stride);
   const clear = open.slice();
   for (const { x, y } of sprites) {
     const [i, j] = [Math.floor(Number(x)), Math.floor(Number(y))];
     if (i >= 0 && i < width) clear[(j + 1) * stride + i + 1] = 0;
   }
-  // Sprites are kept clear of, unless they fill every room.
+  // Avoid cells with sprites, unless sprites fill every room.
   let best = bestArea(clear, sides, stride, hasFloors);
   if (!best.isInside) {
     const crowded = bestArea(open, sides, stride, hasFloors);
@@ -41,16 +41,16 @@ export function guessedStart(cells: Cells, sprites: readonly Entries[] = []): St
 }
 
 /** For each cell, in how many of the four directions there is a wall. */
-function wallsAround(shut: Uint8Array, stride: number): Uint8Array {
-  const sides = new Uint8Array(shut.length);
+function wallsAround(blocking: Uint8Array, stride: number): Uint8Array {
+  const sides = new Uint8Array(blocking.length);
   for (const way of [1, -1]) {
     const inColumn = new Uint8Array(stride);
     let inRow = 0;
-    for (let step = 0; step < shut.length; step++) {
-      const cell = way > 0 ? step : shut.length - 1 - step;
+    for (let step = 0; step < blocking.length; step++) {
+      const cell = way > 0 ? step : blocking.length - 1 - step;
       const column = step % stride;
-      inRow = column === 0 ? 0 : inRow | shut[cell];
-      inColumn[column] |= shut[cell];
+      inRow = column === 0 ? 0 : inRow | blocking[cell];
+      inColumn[column] |= blocking[cell];
       sides[cell] += inRow + inColumn[column];
     }
   }
@@ -73,8 +73,8 @@ function middleOf(area: Uint32Array, open: Uint8Array, stride: number): Start {
   return { x: x - 1, y: y - 1, angle: bestAngle(open, stride, x, y) };
 }
 
-/** The way to look from a start that is marked without one. */
-export function longestView(cells: Cells, { x, y }: Omit<Start, 'angle'>): number {
+/** The angle of the longest view from a start that has no angle. */
+export function longestView(cells: TileGrid, { x, y }: Omit<Start, 'angle'>): number {
   return bestAngle(
     maskOf(cells, (tile) => !tile.wall && !tile.panel),
     cells.width + 2,
@@ -88,8 +88,8 @@ function bestAngle(open: Uint8Array, stride: number, x: number, y: number): numb
   return TURN * views.indexOf(Math.max(...views));
 }
 
-/** A 1 for each such cell, within a border of 0. */
-function maskOf({ width, height, ids, tileOf }: Cells, test: (tile: Entries) => unknown): Uint8Array {
+/** A mask of the cells that pass the test, with a border of 0 around the map. */
+function maskOf({ width, height, ids, tileOf }: TileGrid, test: (tile: Entries) => unknown): Uint8Array {
   const passes = tileOf.map((tile) => tile && test(tile));
   const bits = new Uint8Array((width + 2) * (height + 2));
   for (let j = 0; j < height; j++) {
@@ -150,7 +150,7 @@ function bestArea(
   return best;
 }
 
-/** For each cell, how many king's moves it is from one that is not open. */
+/** For each cell, the Chebyshev distance to the nearest cell that is not open. */
 function clearances(open: Uint8Array, stride: number): Uint16Array {
   const clearance = new Uint16Array(open.length);
   const behind = (cell: number, way: number): number => {

@@ -12,7 +12,7 @@ export interface Contents {
   readonly scale: number;
   /** How a copied command begins, quoted for the shell: `gridcast render crypt.yaml --seed 3`. */
   readonly command: string;
-  /** The flags that took the place of the file's own view. A copied command must give each, whatever its value. */
+  /** The flags that overrode the scene's view. A copied command must repeat each of them. */
   readonly givenFlags: readonly string[];
   readonly lines: SourceLines;
 }
@@ -25,7 +25,7 @@ export interface Excerpt {
   readonly text: string;
 }
 
-/** An index into the excerpts, and a column from 1. Column 0 stands for no place. */
+/** A position in the source: an index into the excerpts, and a column from 1. Column 0 means that it is unknown. */
 export type Mark = readonly [excerpt: number, column: number];
 
 /** Where the parts of a scene were written. */
@@ -33,7 +33,7 @@ export interface SourceLines {
   readonly excerpts: readonly Excerpt[];
   /** By their names in messages, such as `tiles["#"]` and `sprites[2]`. */
   readonly entries: ReadonlyMap<string, Mark>;
-  /** As in `floor #`: the surfaces that a tile leaves to the scene's own key. */
+  /** The surfaces that tiles inherit from the scene's `floor` and `ceiling`, written as in `floor #`. */
   readonly inherited: readonly string[];
   /** A mark for each cell, or in a large map for each row. */
   readonly cells: Uint32Array;
@@ -43,13 +43,13 @@ export interface SourceLines {
   readonly spriteEntries: readonly (readonly string[])[];
 }
 
-/** Contents travel as blobs of bytes, each named by its hash. The first is this, as JSON, and it names the others. */
+/** Contents are sent as blobs named by their hashes. The manifest is a JSON blob that lists the others. */
 export interface Manifest {
   readonly blobs: readonly string[];
   readonly contents: unknown;
 }
 
-/** What stands in that JSON for a value that JSON lacks. */
+/** How the manifest encodes values that JSON cannot hold. */
 export type Packed =
   | { readonly $: 'map'; readonly entries: [unknown, unknown][] }
   | { readonly $: 'number'; readonly text: string }
@@ -63,7 +63,7 @@ export const ARRAY_TYPES = { Uint8Array, Uint16Array, Uint32Array, Int32Array };
 export interface Update {
   /** The blob that holds the manifest of the last good scene. */
   readonly manifest: string;
-  /** Of the files as they are now. */
+  /** The errors in the files as they are now. */
   readonly faults: readonly Fault[];
 }
 

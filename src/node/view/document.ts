@@ -7,7 +7,7 @@ import { TEXEL_BYTES } from './contents.ts';
 import type { Pack } from './pack.ts';
 
 /** The level goes between `opening` and `closing`. */
-function frameOf(connectsTo: "'self'" | "'none'"): { policy: string; opening: string; closing: string } {
+function pageTemplate(connectsTo: "'self'" | "'none'"): { policy: string; opening: string; closing: string } {
   const [style, script, body] = (['view.css', 'view.js', 'view.html'] as const).map((name) =>
     readFileSync(builtFile(name), 'utf8'),
   );
@@ -36,14 +36,14 @@ ${body}`;
 }
 
 export function servedPage(): { html: string; policy: string } {
-  const { policy, opening, closing } = frameOf("'self'");
+  const { policy, opening, closing } = pageTemplate("'self'");
   return { html: opening + closing, policy };
 }
 
 /** In pieces, since the textures together may be longer than a string can be. */
 export async function exportedPage({ manifest, blobs }: Pack): Promise<Iterable<string>> {
   const { zlibSync } = await import('fflate');
-  const { opening, closing } = frameOf("'none'");
+  const { opening, closing } = pageTemplate("'none'");
   function* pieces(): Generator<string> {
     yield `${opening}<div id="level" data-manifest="${manifest}" hidden>\n`;
     for (const [name, bytes] of blobs) {
@@ -55,7 +55,7 @@ export async function exportedPage({ manifest, blobs }: Pack): Promise<Iterable<
   return pieces();
 }
 
-/** PNG's Sub filter. A PNG itself would not do: a browser's decoder rounds the colours of see-through texels. */
+/** PNG's Sub filter. Real PNGs cannot be used, because browsers round the colours of translucent texels. */
 function differencesOf(bytes: Uint8Array): Uint8Array {
   const differences = new Uint8Array(bytes);
   for (let at = TEXEL_BYTES; at < bytes.length; at++) differences[at] -= bytes[at - TEXEL_BYTES];

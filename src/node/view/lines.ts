@@ -1,4 +1,4 @@
-// Finds the line of everything that a click may ask about, beforehand, since an exported page has nobody to ask.
+// Finds the source line of everything that can be clicked. This is done in advance, because an exported page has no server.
 
 import type { Place } from '../../core/errors.ts';
 import type { Origins } from '../../core/scene/assemble.ts';
@@ -13,17 +13,17 @@ const MOST_MARKED_CELLS = 128 * 128;
 const MOST_MARKED_SPRITES = 20_000;
 const LONGEST_EXCERPT = 240;
 const NOWHERE: Mark = [0, 0];
-/** No scene has this key. A spot that was never written gets its parent's place, which this one finds. */
+/** A key that no scene has. A missing key is located at its parent, so comparing with this one tells if a key is missing. */
 const UNWRITTEN = '\0';
 
 /** How much the page may know of the author's files. */
-export interface Disclosure {
+export interface Redaction {
   /** What to show of a name that may be a path. */
   name(name: string): string;
   showsLine(text: string): boolean;
 }
 
-export function sourceLinesOf(scene: Scene, origins: Origins, disclosure: Disclosure): SourceLines {
+export function sourceLinesOf(scene: Scene, origins: Origins, redaction: Redaction): SourceLines {
   const { source } = origins;
   const { sprites, spritePaths } = originsOfSprites(scene, origins);
   const paths = [...new Map(entryPaths(scene, spritePaths).map((path) => [pathName(path), path])).values()];
@@ -34,7 +34,7 @@ export function sourceLinesOf(scene: Scene, origins: Origins, disclosure: Disclo
     ...cellSpots(scene, origins, isByRow),
   ];
   const places = source.locate?.(spots) ?? [];
-  const { excerpts, markOf } = excerpter(source.file ?? '', disclosure);
+  const { excerpts, markOf } = excerpter(source.file ?? '', redaction);
 
   const entries = new Map<string, Mark>();
   for (const [index, path] of paths.entries()) {
@@ -43,7 +43,7 @@ export function sourceLinesOf(scene: Scene, origins: Origins, disclosure: Disclo
     // A file's first key shares its place with the whole file.
     if (!place || (isParents && !place.text.startsWith(`${path[0]}:`, place.column - 1))) continue;
     if (isParents && path.length > 1) continue;
-    const shown = path[0] === 'textures' ? ['textures', disclosure.name(String(path[1]))] : path;
+    const shown = path[0] === 'textures' ? ['textures', redaction.name(String(path[1]))] : path;
     entries.set(pathName(shown), markOf(place));
   }
   const cells = Uint32Array.from(Array.from(places.slice(2 * paths.length), markOf).flat());
@@ -69,7 +69,7 @@ function entryPaths(scene: Scene, spritePaths: readonly Path[][]): Path[] {
   ];
 }
 
-/** Sprites that were written in the same places share one list of those. */
+/** Sprites defined in the same places share one list of paths. */
 function originsOfSprites(
   { grid }: Scene,
   { tiling }: Origins,
@@ -100,10 +100,10 @@ function cellSpots({ grid, tiles }: Scene, { map }: Origins, isByRow: boolean): 
   return Array.from({ length: height }, (_, j) => spotOf(Math.max(0, firstIn(j)), j));
 }
 
-/** Keeps each line once, and of a long one only the stretches that are marked. */
+/** Stores each line once. Of a long line, it stores only the parts around marks. */
 function excerpter(
   sceneFile: string,
-  disclosure: Disclosure,
+  redaction: Redaction,
 ): { excerpts: Excerpt[]; markOf(place: Place | undefined): Mark } {
   const excerpts: Excerpt[] = [];
   const indices = new Map<string, number>();
@@ -115,10 +115,10 @@ function excerpter(
     const skipped = text.length > LONGEST_EXCERPT ? Math.floor((column - 1) / step) * step : 0;
     const lineKey = `${line} ${file}`;
     const key = `${skipped} ${lineKey}`;
-    if (!shownLines.has(lineKey)) shownLines.set(lineKey, disclosure.showsLine(text));
+    if (!shownLines.has(lineKey)) shownLines.set(lineKey, redaction.showsLine(text));
     if (!indices.has(key)) {
       const shown = shownLines.get(lineKey) ? text.slice(skipped, skipped + LONGEST_EXCERPT) : '';
-      indices.set(key, excerpts.push({ file: disclosure.name(file), line, skipped, text: shown }) - 1);
+      indices.set(key, excerpts.push({ file: redaction.name(file), line, skipped, text: shown }) - 1);
     }
     return [indices.get(key) as number, column];
   }

@@ -1,4 +1,4 @@
-// Loads a level as the page wants it: for its author, or with no path in it, to be sent to others.
+// Loads a level for the viewer. For an exported page, it also removes every file path.
 
 import type { Origins } from '../../core/scene/assemble.ts';
 import { importOptionsOf, type LoadOptions } from '../../core/scene/options.ts';
@@ -6,7 +6,7 @@ import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { loadScene } from '../scene-files/load.ts';
 import type { Contents } from './contents.ts';
-import { type Disclosure, sourceLinesOf } from './lines.ts';
+import { type Redaction, sourceLinesOf } from './lines.ts';
 
 export interface Loaded {
   readonly scene: Scene;
@@ -14,7 +14,7 @@ export interface Loaded {
   readonly start: FrameState;
 }
 
-/** A shot or a point to look at is only where the walk starts, so the scene keeps its own view. */
+/** --shot and --look-at only set the starting view, so they are not applied to the scene itself. */
 export async function loadLevel(file: string, options: LoadOptions): Promise<Loaded> {
   const { shot, seed, ceiling } = options;
   const loading =
@@ -31,9 +31,9 @@ export function withoutFolders(name: string): string {
   return name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
 }
 
-const EVERYTHING: Disclosure = { name: (name) => name, showsLine: () => true };
+const EVERYTHING: Redaction = { name: (name) => name, showsLine: () => true };
 /** A line with a slash may hold a path, even in a comment, so only its number is kept. */
-const NO_PATHS: Disclosure = { name: withoutFolders, showsLine: (text) => !/[/\\]/.test(text) };
+const NO_PATHS: Redaction = { name: withoutFolders, showsLine: (text) => !/[/\\]/.test(text) };
 
 export function contentsOf(
   { scene, origins, start }: Loaded,

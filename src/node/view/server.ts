@@ -28,7 +28,7 @@ export class ViewServer {
         error.code === 'EADDRINUSE'
           ? `port ${port} is in use, perhaps by another gridcast view`
           : `port ${port} cannot be listened on (${error.code})`;
-      const remedy = 'Give another with --port, or leave that out to take any free one.';
+      const remedy = 'Choose another with --port, or leave the flag out to use any free port.';
       throw new GridcastError({ cause, remedy });
     });
     const taken = (server.address() as AddressInfo).port;
@@ -40,15 +40,15 @@ export class ViewServer {
   update({ pack = this.pack, faults = [] }: { pack?: Pack; faults?: readonly Fault[] }): void {
     this.pack = pack;
     this.faults = faults;
-    for (const listener of this.listeners) this.tell(listener);
+    for (const listener of this.listeners) this.sendUpdate(listener);
   }
 
-  private tell(listener: ServerResponse): void {
+  private sendUpdate(listener: ServerResponse): void {
     const update: Update = { manifest: this.pack.manifest, faults: this.faults };
     listener.write(`data: ${JSON.stringify(update)}\n\n`);
   }
 
-  /** Any site can make a browser ask loopback. Its Origin gives it away, or its Host if it points its own name here. */
+  /** Any website can send requests to loopback. The Origin check stops those, and the Host check stops DNS rebinding. */
   private isOwn({ headers: { host, origin } }: IncomingMessage): boolean {
     const address = this.addresses.find((each) => each.host === host?.toLowerCase());
     return address !== undefined && (origin === undefined || origin === address.origin);
@@ -70,13 +70,13 @@ export class ViewServer {
       begin(403, TEXT).end('gridcast view answers only at the address that it printed.\n');
     else if (request.method !== 'GET' && request.method !== 'HEAD') {
       response.setHeader('Allow', 'GET, HEAD');
-      begin(405, TEXT).end('gridcast view changes nothing.\n');
+      begin(405, TEXT).end('gridcast view accepts only GET and HEAD.\n');
     } else if (path === '/') begin(200, 'text/html; charset=utf-8').end(this.page.html);
     else if (blob) begin(200, 'application/octet-stream').end(blob);
     else if (path === '/updates' && request.method === 'GET') {
       this.listeners.add(begin(200, 'text/event-stream'));
       response.on('close', () => this.listeners.delete(response));
-      this.tell(response);
+      this.sendUpdate(response);
     } else begin(404, TEXT).end('There is nothing here.\n');
   }
 }

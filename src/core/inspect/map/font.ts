@@ -1,4 +1,4 @@
-// Letters five pixels wide, on nine rows of which the last two hang below the line.
+// The map's bitmap font. Glyphs are five pixels wide and seven high, with two more rows for descenders.
 
 export const GLYPH_ADVANCE = 6;
 export const GLYPH_HEIGHT = 7;

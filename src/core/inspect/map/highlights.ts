@@ -11,13 +11,13 @@ export type Highlight = (
   | { readonly x: number; readonly y: number }
 ) & {
   readonly ink?: Color;
-  /** What its ink means, for the legend. The font has only lower case, digits and a few signs. */
+  /** The legend's text for this colour. The font has only lower case, digits and a few signs. */
   readonly meaning?: string;
   /** Written beside it, such as its number in a list. */
   readonly label?: string;
 };
 
-/** From a cell's north-west corner. */
+/** The two ends of each side, relative to the cell's north-west corner. */
 const SIDES = {
   north: [0, 0, 1, 0],
   east: [1, 0, 1, 1],
@@ -25,7 +25,7 @@ const SIDES = {
   west: [0, 0, 0, 1],
 } as const;
 
-/** Cells go under the sides and the points, and labels over all. */
+/** Draws cells first, then sides and points, and labels on top. */
 export function drawHighlights(plot: Plot, highlights: readonly Highlight[]): void {
   const { sheet, cellSize } = plot;
   for (const each of highlights) {

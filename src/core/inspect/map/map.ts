@@ -28,19 +28,19 @@ import { drawLights, drawPanels, drawPath, drawSprites } from './things.ts';
 
 const MARGIN = 16;
 const TOP_MARGIN = 58;
-/** Room for a caption under the smallest map. */
+/** The minimum image width, which leaves room for the caption. */
 const NARROWEST = 560;
 /** More than the longest caption and legend take on the narrowest sheet. */
 const MOST_LINES = 12;
 
 export interface MapOptions {
-  /** Pixels to a cell. */
+  /** Pixels per cell. */
   readonly cell?: number;
   readonly crop?: Rectangle;
-  /** Why the eye may not be where it is. No rays are then cast. */
+  /** Why the camera position is invalid, if it is. No rays are drawn then. */
   readonly trouble?: string;
   readonly probe?: Probe;
-  /** They take the place of the eye's rays, which would hide them. */
+  /** Drawn instead of the camera's rays, which would hide them. */
   readonly highlights?: readonly Highlight[];
 }
 
@@ -54,7 +54,7 @@ function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plo
   const sheetHeight = TOP_MARGIN + height + 2 * MARGIN + MOST_LINES * LINE_HEIGHT;
   if (Math.max(wanted, sheetHeight) > LIMITS.frameSide) {
     throw new GridcastError({
-      cause: `${cells.width}×${cells.height} cells of ${cellSize} pixels, with their margins, are past the limit of ${LIMITS.frameSide} pixels a side`,
+      cause: `${cells.width}×${cells.height} cells of ${cellSize} pixels, with their margins, are over the limit of ${LIMITS.frameSide} pixels a side`,
       remedy: 'Use a smaller --cell, or show a part with --crop.',
     });
   }
@@ -63,21 +63,23 @@ function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plo
   return { sheet, cells, cellSize, area };
 }
 
-/** From the ground up. Returns what the legend must explain. */
+/** Draws the layers from bottom to top, and returns the legend entries that they need. */
 function drawLevel(plot: Plot, scene: Scene, state: FrameState, options: MapOptions): LegendEntry[] {
   const { trouble, probe, highlights } = options;
   const hasRays = !trouble && !highlights;
+  // Lights do not affect rays, and without them a scene that has too many to render still gets a map.
+  const unlit = { ...scene, lights: undefined };
   drawTerrain(plot, scene);
-  if (hasRays) drawFieldOfView(plot, scene, state, probe ? 0.45 : 1);
+  if (hasRays) drawFieldOfView(plot, unlit, state, probe ? 0.45 : 1);
   const drawn: [LegendEntry, boolean][] = [
-    ['eye', !trouble],
-    ['level rays', hasRays],
+    ['camera', !trouble],
+    ['rays', hasRays],
     ['low ceiling', scene.tiles.some((tile) => hasLowCeiling(scene, tile))],
-    ['panel', drawPanels(plot, scene, levelOf(scene), state)],
+    ['panel', drawPanels(plot, scene, levelOf(unlit), state)],
     ['sprite', drawSprites(plot, scene, state)],
     ['light', drawLights(plot, scene)],
     ['height', drawHeights(plot, scene)],
-    ['path', !probe && drawPath(plot, scene, state)],
+    ['path', !probe && drawPath(plot, unlit, state)],
   ];
   if (highlights) drawHighlights(plot, highlights);
   if (probe) drawRay(plot, state.pose, probe.ray);
@@ -86,7 +88,7 @@ function drawLevel(plot: Plot, scene: Scene, state: FrameState, options: MapOpti
 }
 
 function captionOf({ pose, camera }: FrameState, { trouble, probe }: MapOptions): Item[] {
-  // The font may lack a map's symbols.
+  // The message is cut before it quotes a map symbol, which the font may lack.
   if (trouble) return words(trouble.replace(/(?<=cell \(.*?\)), .*/s, ''), INKS.trouble);
   const [x, y, z, angle, fov] = [pose.x, pose.y, pose.z, pose.angle, camera.fov].map((n) => rounded(n, 2));
   const state = [`x ${x},`, `y ${y},`, `z ${z},`, `angle ${angle}°,`, `fov ${fov}°`];

@@ -17,8 +17,8 @@ const dash = (sheet: Sheet, [x, y]: Point, weight: number, ink: Color): void =>
   stroke(sheet, [[x - 8, y] as const, [x + 8, y] as const], weight, ink);
 
 const SYMBOLS = {
-  eye: (sheet, [x, y]) => eyeMark(sheet, [x - 5, y], 0, 5, INKS.eye),
-  'level rays': (sheet, at) => dash(sheet, at, 1.5, INKS.view),
+  camera: (sheet, [x, y]) => eyeMark(sheet, [x - 5, y], 0, 5, INKS.eye),
+  rays: (sheet, at) => dash(sheet, at, 1.5, INKS.view),
   panel: (sheet, at) => dash(sheet, at, 5, INKS.door),
   sprite: (sheet, at) => sheet.ring(at, 7, 2, INKS.sprite),
   light: (sheet, at) => sun(sheet, at, 4, INKS.light),
@@ -93,7 +93,7 @@ function numberingStep({ cells, cellSize }: Plot): number {
   }
 }
 
-/** Numbers stand at grid lines, so a position reads off directly, and a cell has those of its north-west corner. */
+/** Numbers are placed at grid lines, not cell centres, so that coordinates can be read off directly. */
 export function drawAxes(plot: Plot): void {
   const { sheet, cells, area } = plot;
   const step = numberingStep(plot);

@@ -30,7 +30,7 @@ export function stepFrom([x, y]: Point, angle: number, distance: number): Point 
   return [x + cos(angle) * distance, y - sin(angle) * distance];
 }
 
-/** Text on a dark ground, so that it can be read over any texture. */
+/** Text on a dark background, so that it is readable over any texture. */
 export function tag(sheet: Sheet, text: string, corner: Point, size: number, color: Color): void {
   const [left, top] = corner.map(Math.round);
   sheet.fill(left, top, textWidth(text, size) + 4, GLYPH_HEIGHT * size + 4, INKS.outline, 0.75);
@@ -59,7 +59,7 @@ export function sun(sheet: Sheet, at: Point, radius: number, color: Color): void
   dot(sheet, at, radius, color);
 }
 
-/** A disc with an arrow the way that it looks. */
+/** The camera: a disc with an arrow in its direction. */
 export function eyeMark(sheet: Sheet, at: Point, angle: number, radius: number, color: Color): void {
   const tip = stepFrom(at, angle, radius * 3);
   const barb = (side: number): Point => stepFrom(tip, angle + side * 145, radius);

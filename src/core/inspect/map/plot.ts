@@ -5,10 +5,10 @@ import { clamp } from '../../math/clamp.ts';
 import type { Grid, Pose } from '../../scene/scene.ts';
 import type { Point, Rectangle, Sheet } from './sheet.ts';
 
-/** Cells are as large as keeps the longer side within this many pixels. */
+/** By default, the map's longer side fits in this many pixels. */
 const DEFAULT_SIDE = 1024;
 const LARGEST_DEFAULT_CELL = 64;
-/** An eye off the map widens the picture if it is within this many cells, or the map's own size. */
+/** The image grows to include a camera that is off the map by up to this many cells, or by the map's own size. */
 const NEARBY = 16;
 
 export interface Plot {
@@ -17,7 +17,7 @@ export interface Plot {
   readonly cells: Rectangle;
   /** The pixels that show them. */
   readonly area: Rectangle;
-  /** Pixels to a cell. */
+  /** Pixels per cell. */
   readonly cellSize: number;
 }
 
@@ -29,7 +29,7 @@ export function contains({ left, top, width, height }: Rectangle, x: number, y: 
   return x >= left && y >= top && x <= left + width && y <= top + height;
 }
 
-/** The whole map, and the eye too unless it is far away. */
+/** The whole map, extended to include the camera unless that is far away. */
 export function defaultCells({ width, height }: Grid, { x, y }: Pose): Rectangle {
   const margin = Math.max(width, height, NEARBY);
   const near = { left: -margin, top: -margin, width: width + 2 * margin, height: height + 2 * margin };
@@ -47,7 +47,7 @@ export function cropped(whole: Rectangle, crop: Rectangle): Rectangle {
   const height = Math.min(bottom, crop.top + crop.height) - top;
   if (width > 0 && height > 0) return { left, top, width, height };
   throw new GridcastError({
-    cause: `the crop from cell (${crop.left}, ${crop.top}) holds nothing of the map`,
+    cause: `the crop from cell (${crop.left}, ${crop.top}) is outside the map`,
     remedy: `Give x,y,width,height in cells, with x from ${whole.left} to ${right - 1} and y from ${whole.top} to ${bottom - 1}.`,
   });
 }

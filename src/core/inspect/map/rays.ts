@@ -1,4 +1,4 @@
-// The eye and what leaves it: the field of view, and the one ray of a probe.
+// Draws the camera, its field of view, and the ray of a probe.
 
 import { columnTowards, opticsOf } from '../../cast/lens.ts';
 import { Ray } from '../../cast/ray.ts';
@@ -13,11 +13,11 @@ import { type Point, textWidth } from './sheet.ts';
 
 /** The field of view is shaded from this many rays. Only a few of them are drawn as lines. */
 const COLUMNS = 2049;
-/** In tiles: off any picture, from any eye. */
+/** The length in tiles of a ray that hits nothing, which is enough to leave any image. */
 const FAR_AWAY = 1e7;
 const MOST_NUMBERED_CROSSINGS = 40;
 
-/** The casters draw a frame of one row, level with the eye. Its depths are where the rays end. */
+/** Renders a frame one row high at eye height, whose depths tell where each ray ends. */
 export function drawFieldOfView(plot: Plot, scene: Scene, state: FrameState, strength: number): void {
   const { sheet, cellSize } = plot;
   const { camera, pose } = state;
@@ -63,13 +63,13 @@ function eyeRadius({ cellSize }: Plot): number {
   return clamp(cellSize / 6, 5, 9);
 }
 
-/** An eye that is off the picture is an arrow at the edge, pointing to it. */
+/** A camera outside the image is drawn as an arrow at the edge that points to it. */
 export function drawEye(plot: Plot, { x, y, angle }: Pose, isValid: boolean): void {
   const { sheet, area, cellSize } = plot;
   const ink = isValid ? INKS.eye : INKS.trouble;
   const at = toSheet(plot, x, y);
   if (contains(plot.cells, x, y)) {
-    // A ring finds the eye where it is a speck on a large map.
+    // A ring makes the camera easy to find on a large map.
     if (!isValid || cellSize < 12) {
       sheet.ring(at, eyeRadius(plot) * 4, 4, INKS.outline);
       sheet.ring(at, eyeRadius(plot) * 4, 2, ink);
@@ -103,7 +103,7 @@ export function drawRay(plot: Plot, pose: Pose, { direction, crossings, passed, 
     const ink = axis === 'x' ? INKS.xLine : INKS.yLine;
     dot(sheet, at(depth), Math.min(cellSize / 8, 4), ink);
     if (cellSize < 20 || index >= MOST_NUMBERED_CROSSINGS) continue;
-    // The two kinds take a side each, since they may come close together.
+    // Labels of x and y crossings go on opposite sides of the ray, because they can be close together.
     const [x, y] = stepFrom(at(depth), direction.angle + (axis === 'x' ? 90 : -90), 8 + 8 * size);
     const text = String(index + 1);
     tag(sheet, text, [x - textWidth(text, size) / 2 - 2, y - 3.5 * size - 2], size, ink);

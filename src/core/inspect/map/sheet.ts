@@ -1,4 +1,4 @@
-// Smooth lines, discs and text on a bitmap, by arithmetic that is the same on every machine.
+// A bitmap to draw antialiased lines, discs and text on, with the same result on every machine.
 
 import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { clamp } from '../../math/clamp.ts';
@@ -33,7 +33,7 @@ export class Sheet implements Bitmap {
     this.clip = { left: 0, top: 0, width, height };
   }
 
-  /** Lays `color` over each pixel of an area, as thickly as `cover` says for the pixel's centre. */
+  /** Blends `color` into each pixel of an area, with the opacity that `cover` returns for the pixel's centre. */
   shade(area: Rectangle, color: Color, cover: (x: number, y: number) => number): void {
     const { clip, data } = this;
     const left = Math.max(Math.floor(area.left), clip.left);
@@ -68,7 +68,7 @@ export class Sheet implements Bitmap {
     this.around(centre, radius + weight, color, (distance) => (weight + 1) / 2 - Math.abs(distance - radius));
   }
 
-  /** With round ends. It costs no more than its part on the sheet, however far off its ends lie. */
+  /** A line with round ends. Only the rows on the sheet are visited, so its ends may be far outside. */
   line([x0, y0]: Point, [x1, y1]: Point, weight: number, color: Color, opacity = 1): void {
     const [dx, dy] = [x1 - x0, y1 - y0];
     const squared = dx * dx + dy * dy || 1;
@@ -87,7 +87,7 @@ export class Sheet implements Bitmap {
     }
   }
 
-  /** Lays a bitmap over the sheet by its alpha. */
+  /** Alpha-blends a bitmap onto the sheet. */
   paste(bitmap: Bitmap, left: number, top: number): void {
     const { clip, data } = this;
     const right = Math.min(left + bitmap.width, clip.left + clip.width);
@@ -103,7 +103,7 @@ export class Sheet implements Bitmap {
     }
   }
 
-  /** Each pixel of the font is `size` a side. */
+  /** `size` is the font's scale factor. */
   text(text: string, left: number, top: number, size: number, color: Color): void {
     for (const [index, letter] of [...text].entries()) {
       const glyph = glyphOf(letter);

@@ -39,7 +39,7 @@ function drawTile(scene: Scene, tile: Tile, isOdd: boolean, cellSize: number): S
     const { picture, oddPicture = picture } = scene.textures[shown];
     sheet.paste(swatchOf(isOdd ? oddPicture : picture, cellSize, cellSize), 0, 0);
   }
-  // The less room a wall has to show its texture and its edge, the paler it must be to stand out.
+  // Smaller cells show less texture and outline, so their walls are made paler to stand out.
   if (standsTall) sheet.fill(0, 0, cellSize, cellSize, INKS.wall, Math.min(0.16 + 2.4 / cellSize, 0.7));
   else sheet.fill(0, 0, cellSize, cellSize, INKS.floor, clamp(0.6 - 0.35 * tile.height, 0.35, 0.9));
   if (cellSize < DETAILED_CELL) return sheet;
@@ -107,7 +107,7 @@ export function drawTerrain(plot: Plot, scene: Scene): void {
   });
 }
 
-/** Each stretch of one height is marked at its north-west corners, where the number fits. True if any is. */
+/** Labels each area of one height at its north-west corners, where the number fits. Returns whether it drew any. */
 export function drawHeights(plot: Plot, scene: Scene): boolean {
   const { sheet, cells, cellSize } = plot;
   let isAnyDrawn = false;

@@ -1,4 +1,4 @@
-// What stands on the cells or moves over them. Each function says whether it drew anything, for the legend.
+// Draws panels, sprites, lights and the path. Each function returns whether it drew anything, for the legend.
 
 import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { openingAt, runsAlongY, type Terrain } from '../../level/blocks.ts';
@@ -15,7 +15,7 @@ import { forEachCell } from './terrain.ts';
 /** Smaller cells show a sprite as a dot. */
 const PICTURED_CELL = 20;
 const MOST_NUMBERED_KEYS = 50;
-/** Straight pieces in a whole path, unless it has more keys. */
+/** A path is drawn with about this many straight segments, and at least one per keyframe. */
 const PATH_PIECES = 2048;
 
 /** The part that has slid away is a thin line. */
@@ -82,7 +82,7 @@ export function drawLights(plot: Plot, { lights = [] }: Scene): boolean {
   return shown.length > 0;
 }
 
-/** The line that the eye follows, and at each key its number and the way that it looks. */
+/** Draws the camera's path, with the number and direction of each keyframe. */
 export function drawPath(plot: Plot, scene: Scene, start: FrameState): boolean {
   if (!scene.path) return false;
   const { sheet, cellSize } = plot;
@@ -101,7 +101,7 @@ export function drawPath(plot: Plot, scene: Scene, start: FrameState): boolean {
   stroke(sheet, points, cellSize < PICTURED_CELL ? 1.2 : 2, INKS.path);
   if (path.keys > MOST_NUMBERED_KEYS) return true;
 
-  // From the last, so that where the eye stands still the first key's number is on top.
+  // In reverse order, so that the first number is on top where keyframes share a position.
   for (let key = path.keys - 1; key >= 0; key--) {
     const at = placeAt(times[key]);
     stroke(sheet, [at, stepFrom(at, pathStateAt(path, times[key]).pose.angle, 13)], 1.5, INKS.path);

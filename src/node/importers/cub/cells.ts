@@ -17,7 +17,7 @@ export class LetterGrid {
   /** A code point for each cell, and 0 where there is none. Rows are ragged. */
   private readonly rows: Uint32Array[] = [];
   private readonly lines = new Map<number, Line>();
-  /** Columns of text to a cell. */
+  /** Text columns per cell. */
   private readonly spacing: number;
 
   constructor(lines: readonly Line[]) {
@@ -82,7 +82,7 @@ export class LetterGrid {
     }
   }
 
-  placeOf({ i, j }: Cell): Place {
+  placeInFile({ i, j }: Cell): Place {
     const line = this.lines.get(j) as Line;
     let place = line;
     forEachLetter(line, (_, column, index) => {
@@ -100,7 +100,7 @@ function letterOf(code: number): string {
   return code === 0 ? SPACE : String.fromCodePoint(code);
 }
 
-/** `column` is where the letter shows, with tabs spread, and `index` where it is in the text. */
+/** `column` is the letter's position with tabs expanded, and `index` is its position in the text. */
 function forEachLetter(line: Line, visit: (code: number, column: number, index: number) => void): void {
   const { text } = line;
   for (let index = 0, column = 0; index < text.length; index++, column++) {
@@ -116,7 +116,7 @@ function forEachLetter(line: Line, visit: (code: number, column: number, index: 
   }
 }
 
-/** 1, unless no two letters touch. Then the map is spaced out, and this is the least step from a letter to the next. */
+/** Text columns per cell: 1 if any two letters touch, and otherwise the smallest step between letters. */
 function spacingOf(lines: readonly Line[]): number {
   if (lines.some(({ text }) => /\S\S/u.test(text))) return 1;
   let spacing = Number.POSITIVE_INFINITY;
@@ -150,7 +150,7 @@ const SIDES = [
   ['south', 0, 1],
 ] as const;
 
-/** Names the first cell that is no wall and has nothing beside it, if there is one. */
+/** Describes the first gap in the outer wall, if there is one. */
 export function describeOpening(cells: LetterGrid, walls: ReadonlySet<string>): string | undefined {
   let first: string | undefined;
   let others = 0;
@@ -162,24 +162,24 @@ export function describeOpening(cells: LetterGrid, walls: ReadonlySet<string>): 
       others++;
       return;
     }
-    const { line, column } = cells.placeOf({ i, j });
+    const { line, column } = cells.placeInFile({ i, j });
     first = `the map is open to the ${side[0]} of cell (${i}, ${j}), on line ${line}, column ${column}`;
   });
   return others === 0 ? first : `${first}, and at ${others} more ${others === 1 ? 'cell' : 'cells'}`;
 }
 
-/** Whether a cell is part of a door that is several cells wide and runs north to south. Only a lone door finds that out itself. */
-export function isLeafAlongY(
+/** Whether a cell is part of a wide door that runs north to south. A scene detects the direction of single doors only. */
+export function isWideDoorAlongY(
   cells: LetterGrid,
   { i, j }: Cell,
   walls: ReadonlySet<string>,
   doors: ReadonlySet<string>,
 ): boolean {
-  const isShut = (letter: string): boolean => walls.has(letter) || doors.has(letter);
+  const isBlocking = (letter: string): boolean => walls.has(letter) || doors.has(letter);
   const ends = [cells.at(i, j - 1), cells.at(i, j + 1)];
   return (
     ends.some((letter) => doors.has(letter)) &&
-    ends.every(isShut) &&
-    ![cells.at(i - 1, j), cells.at(i + 1, j)].every(isShut)
+    ends.every(isBlocking) &&
+    ![cells.at(i - 1, j), cells.at(i + 1, j)].every(isBlocking)
   );
 }

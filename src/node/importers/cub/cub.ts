@@ -9,11 +9,11 @@ import { quote, type Report, SceneError } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
-import { Account } from '../account.ts';
-import { joinedToEdge, START_ANGLES } from '../evidence.ts';
+import { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart, longestView, type Start } from '../start.ts';
-import { type Cell, describeOpening, isLeafAlongY, LetterGrid } from './cells.ts';
+import { joinedToEdge, START_ANGLES } from '../symbols.ts';
+import { type Cell, describeOpening, isWideDoorAlongY, LetterGrid } from './cells.ts';
 import { type Legend, readLegend } from './legend.ts';
 import { type Setting, splitFile } from './lines.ts';
 import { TextureReader } from './textures.ts';
@@ -28,44 +28,44 @@ export async function importCub(
   _report: Report,
   options: ImportOptions & ViewOverrides,
 ): Promise<SceneSource> {
-  const account = new Account(options);
-  const { settings, rows } = splitFile(text, account);
+  const log = new ImportLog(options);
+  const { settings, rows } = splitFile(text, log);
   const cells = new LetterGrid(rows);
-  const legend = readLegend(settings, cells, account);
-  const reader = new TextureReader(dirname(file), account);
-  const { tiles, floor, ceiling, sky } = makeTiles(legend, reader, account);
-  const camera = { ...readSize(legend.standard.get('R'), options.camera, account), ...CAMERA };
-  const start = findStart(cells, lettersOf(legend, 'player'), account);
-  const { faults, notes, warnings } = account;
+  const legend = readLegend(settings, cells, log);
+  const reader = new TextureReader(dirname(file), log);
+  const { tiles, floor, ceiling, sky } = makeTiles(legend, reader, log);
+  const camera = { ...readSize(legend.standard.get('R'), options.camera, log), ...CAMERA };
+  const start = findStart(cells, lettersOf(legend, 'player'), log);
+  const { faults, notes, warnings } = log;
   if (faults.length > 0) {
     faults.sort((a, b) => (a.place?.line ?? text.length) - (b.place?.line ?? text.length));
     throw new SceneError(faults, reader.missing);
   }
-  await reader.keySprites();
+  await reader.makeBlackTransparent();
 
-  if (account.mayGuess) fillRooms(cells, lettersOf(legend, 'wall'), account);
-  const player = start?.angle === undefined ? aimedStart(cells, tiles, start) : start;
   const walls = lettersOf(legend, 'wall');
+  if (log.mayGuess) fillRooms(cells, walls, log);
+  const player = start?.angle === undefined ? aimedStart(cells, tiles, start) : start;
   const opening = describeOpening(cells, walls);
   turnWideDoors(cells, tiles, walls, lettersOf(legend, 'door'));
   const map = cells.toRows();
-  // A native map has to spell out a void that lies beside an open cell.
+  // A scene requires void beside an open cell to be written out as spaces.
   const width = opening ? Math.max(...map.map((row) => [...row].length)) : 0;
   const padded = opening ? map.map((row) => row + ' '.repeat(width - [...row].length)) : map;
 
-  const placeOf = ({ path: [key, name], at }: Spot): Place | undefined => {
+  const locateSpot = ({ path: [key, name], at }: Spot): Place | undefined => {
     if (key === 'textures') return reader.settings.get(String(name))?.valuePlace;
-    if (key === 'player') return start && cells.placeOf(start);
+    if (key === 'player') return start && cells.placeInFile(start);
     if (key === 'map' && typeof at === 'number' && cells.at(at, Number(name)) !== ' ')
-      return cells.placeOf({ i: at, j: Number(name) });
+      return cells.placeInFile({ i: at, j: Number(name) });
     if (key === 'camera') return legend.standard.get('R')?.valuePlace;
     return key === 'map' || key === 'tiles' ? rows[0] : undefined;
   };
   const lacking = (name: string, surface: 'floor' | 'ceiling'): string | undefined => {
     const cause = `the file has no ${name} line`;
-    if (account.mayGuess) account.doubt({ cause, remedy: '' }, 'a pattern stands in for it');
+    if (log.mayGuess) log.guessed({ cause }, 'a pattern is used instead');
     else warnings.push(`${cause}, so there is no ${surface}`);
-    return account.mayGuess ? STAND_INS[surface] : undefined;
+    return log.mayGuess ? STAND_INS[surface] : undefined;
   };
   return {
     data: given({
@@ -81,10 +81,10 @@ export async function importCub(
     }),
     file,
     folder: dirname(file),
-    locate: (spots) => spots.map(placeOf),
+    locate: (spots) => spots.map(locateSpot),
     notes: [
       ...notes,
-      ...(cells.isSpacedOut ? ['the gaps between all cells are left out'] : []),
+      ...(cells.isSpacedOut ? ['the spaces between cells are ignored'] : []),
       opening ?? [],
     ].flat(),
     guessedStart: start ? undefined : true,
@@ -96,11 +96,11 @@ function lettersOf({ letters }: Legend, kind: Treatment): Set<string> {
   return new Set([...letters.keys()].filter((letter) => letters.get(letter)?.kind === kind));
 }
 
-/** A size that is asked for takes the place of the line, whatever that says. */
+/** Reads the R line. An invalid one is ignored if the caller gives a size. */
 function readSize(
   setting: Setting | undefined,
   asked: ViewOverrides['camera'],
-  account: Account,
+  log: ImportLog,
 ): { width?: number; height?: number } {
   if (!setting) return {};
   const [width, height] = /^(\d+)\s+(\d+)$/.exec(setting.value)?.slice(1).map(Number) ?? [0, 0];
@@ -108,15 +108,15 @@ function readSize(
   if (asked?.width === undefined || asked.height === undefined) {
     const cause = `the resolution cannot be ${quote(setting.value)}`;
     const remedy = `Give a width and a height from 1 to ${LIMITS.frameSide}, such as R 1280 720, here or with --size.`;
-    account.doubt({ place: setting.valuePlace, cause, remedy }, 'the usual size is taken');
+    log.guessOrReject({ place: setting.valuePlace, cause, remedy }, 'the default size is used');
   }
   return {};
 }
 
 type Marked = Cell & Omit<Start, 'angle'> & { readonly angle?: number };
 
-/** The first player. All of them become floor. */
-function findStart(cells: LetterGrid, players: ReadonlySet<string>, account: Account): Marked | undefined {
+/** Returns the first player, and turns every player cell into floor. */
+function findStart(cells: LetterGrid, players: ReadonlySet<string>, log: ImportLog): Marked | undefined {
   const starts: Marked[] = [];
   cells.forEach((letter, i, j) => {
     if (!players.has(letter)) return;
@@ -126,20 +126,20 @@ function findStart(cells: LetterGrid, players: ReadonlySet<string>, account: Acc
   const [first, second] = starts;
   if (!first) {
     const remedy = 'Put N, S, E or W in the cell to start from.';
-    account.doubt(
+    log.guessOrReject(
       { cause: 'the map has no player', remedy },
-      'the eye is in the middle of the largest open area',
+      'one is placed in the middle of the largest open area',
     );
   } else if (second) {
-    const { line, column } = cells.placeOf(first);
-    const cause = `the map has a second player, after that on line ${line}, column ${column}`;
+    const { line, column } = cells.placeInFile(first);
+    const cause = `the map has a second player, after the one on line ${line}, column ${column}`;
     const remedy = 'Keep one of N, S, E and W. If a letter means something else here, say what with --treat.';
-    account.doubt({ place: cells.placeOf(second), cause, remedy }, 'the first is taken');
+    log.guessOrReject({ place: cells.placeInFile(second), cause, remedy }, 'the first is used');
   }
   return first;
 }
 
-/** For a map with no player, or with one that looks no way. */
+/** Chooses a start for a map with no player, or an angle for a player without one. */
 function aimedStart(
   grid: LetterGrid,
   tiles: Readonly<Record<string, TileInput>>,
@@ -155,7 +155,7 @@ function aimedStart(
 }
 
 /** Some programs read a space within the walls as floor. */
-function fillRooms(cells: LetterGrid, walls: ReadonlySet<string>, account: Account): void {
+function fillRooms(cells: LetterGrid, walls: ReadonlySet<string>, log: ImportLog): void {
   const { grid, symbols } = cells.toSymbolMap();
   const outdoors = joinedToEdge(grid, 0);
   const isHole = (cell: number): boolean => grid.cells[cell] === 0 && !outdoors[cell];
@@ -163,13 +163,13 @@ function fillRooms(cells: LetterGrid, walls: ReadonlySet<string>, account: Accou
     grid.cells[cell] > 0 && !walls.has(symbols[grid.cells[cell]].symbol);
   const steps = [1, -1, grid.width, -grid.width];
   if (!grid.cells.some((_, cell) => isHole(cell) && steps.some((step) => isOpen(cell + step)))) return;
-  account.doubt({ cause: 'the map has spaces within its rooms', remedy: '' }, 'they are floor');
+  log.guessed({ cause: 'the map has spaces within its rooms' }, 'they are floor');
   for (let cell = 0; cell < grid.cells.length; cell++) {
     if (isHole(cell)) cells.set({ i: cell % grid.width, j: Math.floor(cell / grid.width) }, '0');
   }
 }
 
-/** Gives the leaves that need `along: y` a symbol of their own. */
+/** Gives door cells that need `along: y` a symbol of their own. */
 function turnWideDoors(
   cells: LetterGrid,
   tiles: Record<string, TileInput>,
@@ -179,7 +179,7 @@ function turnWideDoors(
   const twins = new Map<string, string>();
   let spare = '|'.charCodeAt(0);
   cells.forEach((letter, i, j) => {
-    if (!doors.has(letter) || !isLeafAlongY(cells, { i, j }, walls, doors)) return;
+    if (!doors.has(letter) || !isWideDoorAlongY(cells, { i, j }, walls, doors)) return;
     let twin = twins.get(letter);
     if (twin === undefined) {
       while (String.fromCodePoint(spare) in tiles || /[\p{C}\s]/u.test(String.fromCodePoint(spare))) spare++;

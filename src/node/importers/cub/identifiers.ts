@@ -1,12 +1,12 @@
-// What a private identifier most likely is, told by its name and by the name of its file.
+// Guesses the meaning of a custom identifier from its name and its file name.
 
 import type { Treatment } from '../../../core/scene/options.ts';
-import type { Advice } from '../evidence.ts';
+import type { Suggestion } from '../symbols.ts';
 import type { Setting } from './lines.ts';
 import { imagesIn } from './textures.ts';
 
-/** Each kind, with the identifiers that people give it and the words in its files' names. */
-const CUSTOMS: readonly (readonly [Treatment, RegExp, RegExp])[] = [
+/** For each kind, the identifiers that people use for it and the words found in its file names. */
+const CONVENTIONS: readonly (readonly [Treatment, RegExp, RegExp])[] = [
   [
     'ignore',
     /^(GUN|HUD|WEAPON|OD$)/,
@@ -19,19 +19,19 @@ const CUSTOMS: readonly (readonly [Treatment, RegExp, RegExp])[] = [
   ['sprite', /^(S\d+|SP.*)$/, /sprite/],
 ];
 
-/** What the name of a line's file says, where that says anything. */
+/** The kind that the setting's file name suggests, if any. */
 function kindOfFile({ value }: Setting): Treatment | undefined {
   const name = (imagesIn(value)[0] ?? '').toLowerCase().split('/');
-  return (CUSTOMS.find(([, , words]) => words.test(name.at(-1) ?? '')) ??
-    (name.includes('ui') ? CUSTOMS[0] : []))[0];
+  return (CONVENTIONS.find(([, , words]) => words.test(name.at(-1) ?? '')) ??
+    (name.includes('ui') ? CONVENTIONS[0] : []))[0];
 }
 
-/** What a line says of a letter's cells: `P door.xpm` of `P`, or `WL7` of `7`. */
-export function adviseLetter(letter: string, lines: readonly Setting[]): Advice | undefined {
+/** What the settings suggest about a cell letter: `P door.xpm` makes `P` a door, and `WL7` makes `7` a wall. */
+export function suggestLetter(letter: string, lines: readonly Setting[]): Suggestion | undefined {
   if (lines.some((line) => line.name === letter && kindOfFile(line) === 'door'))
-    return { kind: 'door', reason: "its file's name says so" };
+    return { kind: 'door', reason: 'its file name suggests that' };
   const isWall = lines.some(({ name }) => /^(?:WALL|WL|WA)(\d)$/i.exec(name)?.[1] === letter);
-  return isWall ? { kind: 'wall', reason: "a wall's line has its number" } : undefined;
+  return isWall ? { kind: 'wall', reason: 'a wall texture has the same number' } : undefined;
 }
 
 export function isSky({ name, value }: Setting): boolean {
@@ -39,20 +39,21 @@ export function isSky({ name, value }: Setting): boolean {
 }
 
 /** `letter` is the kind of the cells of the same name. `hasSprites` tells whether any sprite still needs a texture. */
-export function adviseIdentifier(
+export function suggestIdentifier(
   setting: Setting,
   letter: Treatment | undefined,
   hasSprites: boolean,
-): Advice {
+): Suggestion {
   const { name, value } = setting;
   if (/^(#|\/\/|;)/.test(name)) return { kind: 'ignore', reason: 'it begins a comment' };
-  if (letter && letter !== 'player') return { kind: letter, reason: 'cells of that name are' };
-  const named = CUSTOMS.find(([, names]) => names.test(name.toUpperCase()))?.[0];
+  if (letter && letter !== 'player')
+    return { kind: letter, reason: 'that is what the cells of the same name are' };
+  const named = CONVENTIONS.find(([, names]) => names.test(name.toUpperCase()))?.[0];
   const isColor = /^\d+\s*,\s*\d+\s*,\s*\d+$/.test(value) && (named === 'floor' || named === 'ceiling');
   if (imagesIn(value).length === 0 && !isColor) return { kind: 'ignore', reason: 'it names no image' };
-  if (named) return { kind: named, reason: 'such a name usually is' };
+  if (named) return { kind: named, reason: 'that is what such a name usually means' };
   const kind = kindOfFile(setting);
-  if (kind && (kind !== 'sprite' || hasSprites)) return { kind, reason: "its file's name says so" };
+  if (kind && (kind !== 'sprite' || hasSprites)) return { kind, reason: 'its file name suggests that' };
   return hasSprites
     ? { kind: 'sprite', reason: 'the map has sprites without a texture' }
     : { kind: 'ignore', reason: 'no cell needs it' };

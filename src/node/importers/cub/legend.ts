@@ -1,25 +1,25 @@
-// What each setting and each letter of the map means: by the format, by the user's word, or else by a guess.
+// The meaning of each setting and map letter, which comes from the format, from --treat or from a guess.
 
 import type { SymbolMap } from '../../../core/scene/map/map.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Account, Unknown } from '../account.ts';
-import { adviseSymbols, countCells } from '../evidence.ts';
+import type { ImportLog, Unknown } from '../log.ts';
+import { countSymbols, suggestSymbols } from '../symbols.ts';
 import type { LetterGrid } from './cells.ts';
-import { adviseIdentifier, adviseLetter } from './identifiers.ts';
+import { suggestIdentifier, suggestLetter } from './identifiers.ts';
 import { IDENTIFIERS, type Setting } from './lines.ts';
 import { imagesIn } from './textures.ts';
 
 export interface Meaning {
   readonly kind: Treatment;
-  /** Absent where the format says. */
+  /** Absent if the format defines the meaning. */
   readonly by?: 'user' | 'guess';
 }
 
 export interface Legend {
   /** The first line of each standard identifier, with `D` under `DO`. */
   readonly standard: ReadonlyMap<string, Setting>;
-  /** Private and repeated identifiers, in file order. */
+  /** Custom and repeated identifiers, in file order. */
   readonly extras: readonly (Setting & Meaning)[];
   readonly letters: ReadonlyMap<string, Meaning>;
 }
@@ -36,7 +36,7 @@ export function standardName(name: string): string {
   return name === 'D' ? 'DO' : name;
 }
 
-export function readLegend(settings: readonly Setting[], cells: LetterGrid, account: Account): Legend {
+export function readLegend(settings: readonly Setting[], cells: LetterGrid, log: ImportLog): Legend {
   const standard = new Map<string, Setting>();
   const others: Setting[] = [];
   for (const setting of settings) {
@@ -44,7 +44,7 @@ export function readLegend(settings: readonly Setting[], cells: LetterGrid, acco
     if (IDENTIFIERS.includes(key) && !standard.has(key)) standard.set(key, setting);
     else others.push(setting);
   }
-  const { letters, unknowns: unknownLetters } = readLetters(cells, standard, others, account);
+  const { letters, unknowns: unknownLetters } = readLetters(cells, standard, others, log);
 
   const named = new Set(others.map(({ name }) => name.toUpperCase()));
   const hasSprites = [...letters].some(
@@ -53,7 +53,7 @@ export function readLegend(settings: readonly Setting[], cells: LetterGrid, acco
   const unknowns = new Map<string, Unknown>();
   const extras = others.map((setting): Setting & Meaning => {
     const { name, line, value } = setting;
-    const treated = account.treatments.get(name);
+    const treated = log.treatments.get(name);
     if (treated) return { ...setting, kind: treated, by: 'user' };
     const first = standard.get(standardName(name));
     const letter = letters.get(name)?.by ? letters.get(name) : letters.get(name.toLowerCase());
@@ -65,17 +65,17 @@ export function readLegend(settings: readonly Setting[], cells: LetterGrid, acco
             cause: `the identifier ${quote(name)} repeats the ${first.name} of line ${first.line.line}`,
             ...(imagesIn(value).length > 0 && imagesIn(first.value).length > 0
               ? { kind: 'animation', reason: 'each line names an image' }
-              : { kind: 'ignore', reason: 'the first line says it' }),
+              : { kind: 'ignore', reason: 'the first line already sets it' }),
           }
         : {
             cause: `unknown identifier ${quote(name)}`,
-            ...adviseIdentifier(setting, letter?.by && letter.kind, hasSprites),
+            ...suggestIdentifier(setting, letter?.by && letter.kind, hasSprites),
           }),
     };
     unknowns.set(name, unknown);
     return { ...setting, kind: unknown.kind, by: 'guess' };
   });
-  account.doubtNames([...unknowns.values(), ...unknownLetters]);
+  log.reportUnknowns([...unknowns.values(), ...unknownLetters]);
   return { standard, extras, letters };
 }
 
@@ -83,27 +83,29 @@ function readLetters(
   cells: LetterGrid,
   standard: Legend['standard'],
   others: readonly Setting[],
-  account: Account,
+  log: ImportLog,
 ): { letters: Map<string, Meaning>; unknowns: Unknown[] } {
   const map = cells.toSymbolMap();
-  const counts = countCells(map);
-  const lone = loneStart(map, counts, account);
+  const counts = countSymbols(map);
+  const lone = onlyStartLetter(map, counts, log);
   const meanings = map.symbols.map(({ symbol: letter }): Meaning | undefined => {
     const usual = letter === '2' && standard.has('S') ? 'sprite' : STANDARD_LETTERS.get(letter);
     // With two `S` lines, --treat S=ignore means the second line, not the player who looks south.
     const isRepeated = standard.has(standardName(letter)) && others.some(({ name }) => name === letter);
-    const treated = account.treatments.get(letter);
+    const treated = log.treatments.get(letter);
     if (treated && treated !== 'animation' && !(usual && isRepeated)) return { kind: treated, by: 'user' };
     return usual && !(usual === 'player' && lone && letter !== lone) ? { kind: usual } : undefined;
   });
   const kinds = meanings.map((meaning) => meaning?.kind);
-  const advice = kinds.includes(undefined, 1) ? [...adviseSymbols(map, kinds)].sort(([a], [b]) => a - b) : [];
-  const unknowns = advice.map(([id, advised]): Unknown => {
+  const suggestions = kinds.includes(undefined, 1)
+    ? [...suggestSymbols(map, kinds)].sort(([a], [b]) => a - b)
+    : [];
+  const unknowns = suggestions.map(([id, suggested]): Unknown => {
     const letter = map.symbols[id].symbol;
-    const { kind, reason } = adviseLetter(letter, others) ?? advised;
+    const { kind, reason } = suggestLetter(letter, others) ?? suggested;
     meanings[id] = { kind, by: 'guess' };
     const cell = map.grid.cells.indexOf(id);
-    const place = cells.placeOf({ i: cell % map.grid.width, j: Math.floor(cell / map.grid.width) });
+    const place = cells.placeInFile({ i: cell % map.grid.width, j: Math.floor(cell / map.grid.width) });
     const cause = PLAYERS.includes(letter)
       ? `the player is ${lone}, and the map has ${quote(letter)} too`
       : `unknown cell ${quote(letter)}${letter === '2' ? ', which is a sprite only with an S line' : ''}`;
@@ -115,8 +117,12 @@ function readLetters(
   return { letters, unknowns };
 }
 
-/** Where one of N, S, E and W comes once and another often, the other is an enemy, a sprite or a wall. */
-function loneStart({ symbols }: SymbolMap, counts: Uint32Array, { treatments }: Account): string | undefined {
+/** If one of N, S, E and W appears once and another several times, the single one is the player. */
+function onlyStartLetter(
+  { symbols }: SymbolMap,
+  counts: Uint32Array,
+  { treatments }: ImportLog,
+): string | undefined {
   const countOf = (letter: string): number =>
     treatments.has(letter) ? 0 : (counts[symbols.findIndex(({ symbol }) => symbol === letter)] ?? 0);
   return PLAYERS.some((letter) => countOf(letter) > 1)

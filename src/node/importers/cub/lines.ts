@@ -4,7 +4,7 @@ import { type Fault, GridcastError, type Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Account } from '../account.ts';
+import type { ImportLog } from '../log.ts';
 
 type Treatments = ReadonlyMap<string, Treatment>;
 
@@ -24,14 +24,14 @@ export const IDENTIFIERS = ['NO', 'SO', 'WE', 'EA', 'F', 'C', 'R', 'S', 'D', 'DO
 const NAME = /^(?:NO|SO|WE|EA|DO)(?=[./])|^[FC](?=\d+\s*,)|^\S+/;
 /** No row of a map holds a path or a colour. */
 const PATH_OR_COLOR = /\w[/\\]\w|\w\.[a-z]{3}|\d\s*,\s*\d/i;
-/** Words, and no wall. */
+/** A line with a lower-case word and no run of walls. */
 const PROSE = /^(?!.*11).*\p{Ll}{3}/u;
 const STANDARD_CELL = /[012NSEWD\s]/;
 /** A row may have a gap after each cell, and a cell two UTF-16 units. */
 const LONGEST_LINE = 4 * LIMITS.mapSide;
 
-export function splitFile(text: string, account: Account): { settings: Setting[]; rows: Line[] } {
-  const { treatments } = account;
+export function splitFile(text: string, log: ImportLog): { settings: Setting[]; rows: Line[] } {
+  const { treatments } = log;
   const lines = readLines(text).map(asSetting);
   const lastSetting = lines.findLastIndex(isSurelySetting);
   const start = lines.findIndex(
@@ -46,15 +46,16 @@ export function splitFile(text: string, account: Account): { settings: Setting[]
   const late = new Set(
     lines
       .slice(start + 1)
-      .filter((line) => isSurelySetting(line) || (account.mayGuess && PROSE.test(line.line.text))),
+      .filter((line) => isSurelySetting(line) || (log.mayGuess && PROSE.test(line.line.text))),
   );
-  for (const { name, line } of [...late].slice(0, 1)) {
+  if (late.size > 0) {
+    const [{ name, line }] = late;
     const cause = `${quote(name)} comes after the map, which begins on line ${lines[start].line.line}`;
-    account.doubt(
+    log.guessOrReject(
       { place: line, cause, remedy: 'Move it up: the map is last in a .cub file.' },
       'it is read as if it came before',
     );
-    if (!account.mayGuess) throw new GridcastError(account.faults);
+    if (!log.mayGuess) throw new GridcastError(log.faults);
   }
   const settings = [...lines.slice(0, start), ...late];
   if (settings.length > LIMITS.cubSettings)
@@ -101,7 +102,7 @@ function isSurelySetting({ name, value }: Setting): boolean {
   return PATH_OR_COLOR.test(value) || (name === 'R' && /^\d\d+\s+\d\d+$/.test(value));
 }
 
-/** Whether the map may begin here. Private identifiers and private cells can look alike. */
+/** Whether the map can begin on this line. Custom identifiers and custom cells can look alike. */
 function isRow(line: Setting, treatments: Treatments): boolean {
   const { name, value } = line;
   const isNamed = IDENTIFIERS.includes(name) || treatments.has(name);

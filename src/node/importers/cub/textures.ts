@@ -11,16 +11,16 @@ import { hex } from '../../../core/words.ts';
 import { attempt, statOf } from '../../files/identity.ts';
 import { namesIn } from '../../files/walk.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../../image/decode.ts';
-import type { Account } from '../account.ts';
+import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import type { Setting } from './lines.ts';
 
 export type Use = keyof typeof STAND_INS;
-type Still = AnimationInput['frames'][number];
+type Frame = AnimationInput['frames'][number];
 
 const COLOR = /^(\d+)\s*,\s*(\d+)\s*,\s*(\d+)$/;
 const MEANT_AS_COLOR = /^[-+\d][^/\\]*,|^[-+\d\s,.]*$/;
-/** A cub3D scene shades no side, so stand-ins differ to show the corners. */
+/** cub3D has no side shading, so east and west get a different pattern to make corners visible. */
 const WALL_STAND_INS: Readonly<Record<string, string>> = { EA: 'mossy', WE: 'mossy' };
 
 /** The words of a value that are paths of images. */
@@ -29,12 +29,12 @@ export function imagesIn(value: string): string[] {
   return words.filter((word) => IMAGE_EXTENSIONS.includes(parse(word).ext.toLowerCase()));
 }
 
-/** Names a texture for each setting that is used, so that a line that nothing uses needs no file. */
+/** Defines textures only for the settings that are used, so an unused line needs no file. */
 export class TextureReader {
   readonly textures: Record<string, TextureInput> = {};
   /** By texture name. */
   readonly settings = new Map<string, Setting>();
-  /** Where a texture that was not found may yet appear. */
+  /** The paths that were tried for missing textures, for --watch. */
   readonly missing: string[] = [];
   private readonly sprites: { file: string; transparent?: string }[] = [];
   /** Paths are relative to wherever the author ran the program, which is most often a folder above the map. */
@@ -42,7 +42,7 @@ export class TextureReader {
 
   constructor(
     private readonly folder: string,
-    private readonly account: Account,
+    private readonly log: ImportLog,
   ) {
     this.bases = [...withAncestors(resolve(folder)), '.'];
   }
@@ -51,7 +51,7 @@ export class TextureReader {
   use(lines: readonly Setting[], use: Use, name = lines[0].name): string {
     if (this.settings.has(name)) return name;
     this.settings.set(name, lines[0]);
-    const frames = lines.flatMap((line): Still[] =>
+    const frames = lines.flatMap((line): Frame[] =>
       MEANT_AS_COLOR.test(line.value) && imagesIn(line.value).length === 0
         ? this.color(line)
         : this.images(line, use),
@@ -61,14 +61,14 @@ export class TextureReader {
     return name;
   }
 
-  /** MiniLibX has no alpha, so programs skip a sprite's black pixels instead. */
-  async keySprites(): Promise<void> {
+  /** MiniLibX, the graphics library of cub3D, has no alpha, so programs treat a sprite's black pixels as transparent. */
+  async makeBlackTransparent(): Promise<void> {
     const keyed = new Map<string, boolean>();
     for (const sprite of this.sprites) {
       if (!keyed.has(sprite.file)) {
         keyed.set(sprite.file, await isOnBlack(resolve(this.folder, sprite.file)));
         if (keyed.get(sprite.file))
-          this.account.notes.push(`sprite ${quote(sprite.file)}: its black is see-through`);
+          this.log.notes.push(`sprite ${quote(sprite.file)}: black is treated as transparent`);
       }
       if (keyed.get(sprite.file)) sprite.transparent = 'black';
     }
@@ -78,35 +78,35 @@ export class TextureReader {
     const levels = COLOR.exec(value)?.slice(1).map(Number);
     if (levels?.every((level) => level <= 255)) return [hex(levels)];
     const numbers = (value.match(/-?\d+/g) ?? []).slice(0, 3).map((level) => clamp(Number(level), 0, 255));
-    this.account.doubt(
+    this.log.guessOrReject(
       {
         place,
         cause: value === '' ? `${quote(name)} has no value` : `${quote(value)} is not a colour`,
         remedy: 'Give a texture path, or red, green and blue from 0 to 255, such as 220,100,0.',
       },
-      numbers.length === 3 ? `it is taken to be ${numbers.join()}` : 'a pattern stands in for it',
+      numbers.length === 3 ? `it is taken to be ${numbers.join()}` : 'a pattern is used instead',
     );
     return numbers.length === 3 ? [hex(numbers)] : [];
   }
 
-  private images({ value, line, valuePlace: place }: Setting, use: Use): Still[] {
+  private images({ value, line, valuePlace: place }: Setting, use: Use): Frame[] {
     const listed = imagesIn(value);
     const isOnePath =
       listed.length === 0 || this.find(value) || (listed.length === 1 && value.endsWith(listed[0]));
     if (!isOnePath && /[^\s,;"]/.test(listed.reduce((rest, path) => rest.replace(path, ''), value)))
-      this.account.warnings.push(`line ${line.line}: all but its images is left out`);
+      this.log.warnings.push(`line ${line.line}: everything except the image paths is ignored`);
     return (isOnePath ? [value] : listed).flatMap((typed) => {
       let found = this.find(typed);
       if (!found) {
-        found = this.account.mayGuess ? this.findAlike(typed) : undefined;
+        found = this.log.mayGuess ? this.findAlike(typed) : undefined;
         this.missing.push(...this.bases.map((base) => resolve(base, typed.replaceAll('\\', '/'))));
-        this.account.doubt(
+        this.log.guessOrReject(
           {
             place,
             cause: `there is no image ${quote(typed)}${isAbsolute(typed) ? '' : " in the map's folder, any above it, or the working folder"}`,
             remedy: 'Correct the path, or run gridcast in the folder that it starts from.',
           },
-          `${found ? quote(relative('.', found)) : 'a pattern'} stands in for it`,
+          `${found ? quote(relative('.', found)) : 'a pattern'} is used instead`,
         );
       }
       if (!found) return [];
@@ -149,15 +149,17 @@ function withAncestors(folder: string): string[] {
 async function isOnBlack(file: string): Promise<boolean> {
   try {
     const image = openImage(file);
-    return Math.max(image.width, image.height) <= LIMITS.textureSide && hasBlackGround(await image.decode());
+    return (
+      Math.max(image.width, image.height) <= LIMITS.textureSide && hasBlackBackground(await image.decode())
+    );
   } catch (error) {
     if (error instanceof GridcastError) return false;
     throw error;
   }
 }
 
-/** No pixel is see-through, both top corners are pure black, and something else is drawn. */
-function hasBlackGround({ width, data }: Bitmap): boolean {
+/** True if the image is opaque, both top corners are pure black, and it is not all black. */
+function hasBlackBackground({ width, data }: Bitmap): boolean {
   const isBlack = (at: number): boolean => data[at] + data[at + 1] + data[at + 2] === 0;
   let isDrawn = false;
   for (let at = 0; at < data.length; at += 4) {

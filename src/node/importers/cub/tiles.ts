@@ -3,7 +3,7 @@
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
-import type { Account } from '../account.ts';
+import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { isSky } from './identifiers.ts';
 import { type Legend, standardName } from './legend.ts';
@@ -22,7 +22,7 @@ interface Tiling {
 export function makeTiles(
   { standard, extras, letters }: Legend,
   reader: TextureReader,
-  account: Account,
+  log: ImportLog,
 ): Tiling {
   const used = new Set<Setting>();
   const standardTexture = (name: string, use: Use): string | undefined => {
@@ -38,7 +38,7 @@ export function makeTiles(
     for (const line of lines) used.add(line);
     return reader.use(lines, use, `${extra.kind} ${extra.name}`);
   };
-  /** The private setting with this letter's name. */
+  /** The custom setting named after this letter. */
   const ownLine = (kind: Treatment, letter: string): Extra | undefined => {
     const ofKind = extras.filter(
       (extra) => extra.kind === kind || (extra.kind === 'animation' && !standard.has(extra.name)),
@@ -48,14 +48,14 @@ export function makeTiles(
       (by === 'guess' && kind === 'wall' && name.replace(/^\D+/, '') === letter);
     return ofKind.find(({ name }) => name === letter) ?? ofKind.find(isAlike);
   };
-  /** The private settings that belong to no letter. */
+  /** The custom settings that belong to no letter. */
   const spareLines = (kind: Treatment): Extra[] =>
     extras.filter((extra) => extra.kind === kind && !letters.get(extra.name)?.by);
   const faceTexture = (name: string, standIn: string): string => {
     const texture = standardTexture(name, 'wall') ?? textureOf(spareLines('wall')[0], 'wall');
     const remedy = `Add one before the map, such as: ${name} ./textures/wall.xpm`;
     if (!texture)
-      account.doubt({ cause: `the file has no ${name} line`, remedy }, 'a pattern stands in for it');
+      log.guessOrReject({ cause: `the file has no ${name} line`, remedy }, 'a pattern is used instead');
     return texture ?? standIn;
   };
   // `NO` is the wall seen when looking north, which is the face that looks south.
@@ -80,7 +80,7 @@ export function makeTiles(
   // In the order of their letters, 3 before 4, which is how spare sprite lines are most often meant.
   for (const [letter, { kind, by }] of [...letters].sort(([a], [b]) => (a < b ? -1 : 1))) {
     if (by === 'user')
-      account.notes.push(`cell ${quote(letter)}: ${kind === 'ignore' ? 'ignored, so floor' : kind}`);
+      log.notes.push(`cell ${quote(letter)}: ${kind === 'ignore' ? 'ignored, so floor' : kind}`);
     const own = by || kind === 'door' ? ownLine(kind, letter) : undefined;
     if (kind === 'wall') {
       tiles[letter] = { wall: (by && textureOf(own ?? spareLines(kind)[0], 'wall')) || faces };
@@ -110,7 +110,7 @@ export function makeTiles(
   for (const extra of extras) {
     const use = extra.kind === 'animation' ? 'a frame' : `a ${extra.kind}'s texture`;
     const fate = used.has(extra) ? use : extra.kind === 'ignore' ? 'ignored' : 'not used';
-    account.notes.push(`${quote(extra.name)} on line ${extra.line.line}: ${fate}`);
+    log.notes.push(`${quote(extra.name)} on line ${extra.line.line}: ${fate}`);
   }
   return { tiles, floor, ...overhead };
 }

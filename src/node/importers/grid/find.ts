@@ -7,8 +7,8 @@ import { quote } from '../../../core/scene/report.ts';
 import type { Spot } from '../../../core/scene/source.ts';
 import { placesAt } from '../../../core/text/locate.ts';
 import { counted } from '../../../core/words.ts';
-import type { Account } from '../account.ts';
-import { EMPTY_SYMBOLS, type Level } from './level.ts';
+import type { ImportLog } from '../log.ts';
+import { EMPTY_SYMBOLS, type GridLevel } from './level.ts';
 import { MOST_LINES, readTextGrids } from './text.ts';
 
 /** `start` is where its array opens. */
@@ -16,15 +16,15 @@ type Found = WrittenGrid & { readonly start?: number };
 
 const MOST_LISTED = 20;
 
-/** `wanted` is a grid's name or line. Nothing if the text has no grid. */
+/** `wanted` is a grid's name or line. Returns undefined if the text has no grid. */
 export function findGrid(
   text: string,
   isSource: boolean,
-  account: Account,
+  log: ImportLog,
   wanted?: string,
-): Level | undefined {
+): GridLevel | undefined {
   let grids: Found[] = isSource || /[[{(]|^\s*["'].{3,}["'],?$/m.test(text) ? gridsInSource(text) : [];
-  // To a program, the quoted cells of a spreadsheet look like strings.
+  // A spreadsheet's quoted cells look like string literals, so a text file's array must start with a bracket.
   if (!isSource) grids = grids.filter(({ start }) => start !== undefined && /[[{(]/.test(text[start]));
   if (grids.length === 0 && !isSource) {
     if (text.split('\n', MOST_LINES + 1).length > MOST_LINES) {
@@ -40,11 +40,11 @@ export function findGrid(
     if (unread.length > 0) {
       const [{ line }] = placesAt(text, [unread.reduce((a, b) => Math.min(a, b))]);
       const more = unread.length > 1 ? ` and ${counted(unread.length - 1, 'other')} are` : ' is';
-      account.warnings.push(`line ${line}${more} no part of a grid, and left out`);
+      log.warnings.push(`line ${line}${more} not part of a grid, and ignored`);
     }
   }
   if (grids.length === 0) return undefined;
-  const grid = choose(text, grids, account, wanted);
+  const grid = choose(text, grids, log, wanted);
   const offsetOf = ({ path: [, j = 0, i], at }: Spot): number =>
     cellOffset(text, grid, Number(i ?? (typeof at === 'number' ? at : 0)), Number(j));
   return { map: grid.rows, locate: (spots) => placesAt(text, spots.map(offsetOf)) };
@@ -52,7 +52,7 @@ export function findGrid(
 
 function gridsInSource(text: string): Found[] {
   const found = new Map<number, Found>();
-  // Strings of one length on lines that follow each other, however the program joins them.
+  // Collects strings of equal length on consecutive lines, however the program joins them.
   let run: { rows: string[]; starts: number[] } = { rows: [], starts: [] };
   const onString = (value: string, start: number): void => {
     const row = value.replace(/\n$/, '');
@@ -80,7 +80,7 @@ function gridsInSource(text: string): Found[] {
     for (const start of [...order.splice(order.length - inner.length), ...array.starts]) found.delete(start);
     found.set(array.starts[0], array);
     order.push(array.starts[0]);
-    // Until their list ends, rows count as grids too.
+    // The limit allows for rows, which count as grids until their enclosing array ends.
     if (found.size > LIMITS.grids + LIMITS.mapSide) break;
   }
   if (found.size > LIMITS.grids) {
@@ -92,7 +92,7 @@ function gridsInSource(text: string): Found[] {
     .sort((a, b) => a.starts[0] - b.starts[0]);
 }
 
-/** A few symbols come again and again, as they do not in a table of colours, positions or words. */
+/** A map repeats a few symbols many times, unlike a table of colours, positions or words. */
 function isPlausible({ rows }: WrittenGrid): boolean {
   const sample = rows
     .filter((_, j) => j % Math.ceil(rows.length / 64) === 0)
@@ -108,7 +108,7 @@ function isPlausible({ rows }: WrittenGrid): boolean {
   );
 }
 
-function choose(text: string, grids: readonly Found[], account: Account, wanted?: string): Found {
+function choose(text: string, grids: readonly Found[], log: ImportLog, wanted?: string): Found {
   const firsts = placesAt(
     text,
     grids.map(({ start, starts }) => start ?? starts[0]),
@@ -125,7 +125,7 @@ function choose(text: string, grids: readonly Found[], account: Account, wanted?
   const more = titles.length > MOST_LISTED ? [`and ${titles.length - MOST_LISTED} more`] : [];
   const list = ['', ...titles.slice(0, MOST_LISTED), ...more].join('\n    ');
   const example = (index: number): string =>
-    `Say which by its line or name, as in --level ${firsts[index].line}:${list}`;
+    `Choose one by its line or name, as in --level ${firsts[index].line}:${list}`;
   let index = 0;
   if (wanted !== undefined) {
     const line = Number(wanted);
@@ -135,24 +135,24 @@ function choose(text: string, grids: readonly Found[], account: Account, wanted?
     if (index < 0)
       throw new GridcastError({ cause: `the file has no grid ${quote(wanted)}`, remedy: example(0) });
   } else if (grids.length > 1) {
-    const scores = grids.map((grid, at) => likeness(grid, names[at]));
+    const scores = grids.map((grid, at) => levelScore(grid, names[at]));
     index = scores.indexOf(Math.max(...scores));
     const fault = { cause: `the file has ${grids.length} grids`, remedy: example(index) };
-    if (!account.mayGuess) throw new GridcastError(fault);
-    account.doubt(fault, `the likeliest is taken, on ${titles[index]}; --level names another`);
+    if (!log.mayGuess) throw new GridcastError(fault);
+    log.guessOrReject(fault, `the most likely one is used, on ${titles[index]}; choose another with --level`);
   }
-  account.notes.push(`the grid on ${titles[index]}`);
+  log.notes.push(`the grid on ${titles[index]}`);
   return grids[index];
 }
 
-/** What the array is assigned to. */
+/** The name of the variable or key that the array is assigned to. */
 function nameBefore(text: string, start: number): string | undefined {
   const before = text.slice(Math.max(0, start - 200), start).replace(/\/\/.*|\/\*.*?\*\/|#.*/g, '');
   return /(\w+)["']?\s*(?:\[[^=\n]*\]\s*)?(?::[^=\n]*=|\+?=|:)[^=;:"']*["'`]*\s*$/.exec(before)?.[1];
 }
 
-/** A level has walls all round and open cells within, and is seldom named after a floor or a picture. */
-function likeness({ rows }: WrittenGrid, name = ''): number {
+/** Scores how much a grid looks like a level: walls all round, open cells inside, and a name like "map". */
+function levelScore({ rows }: WrittenGrid, name = ''): number {
   const isOpen = (cell: string): boolean => EMPTY_SYMBOLS.includes(cell);
   const edge = [
     ...rows[0],

@@ -1,4 +1,4 @@
-// Which files hold a bare grid. Most files with these extensions do not, so one is a level only where it is named.
+// Which files can hold a plain grid. Most files with these extensions do not, so only files that the user names are read.
 
 import { extname } from 'node:path';
 import { hasKeys } from '../../../core/scene/entries.ts';
@@ -17,7 +17,7 @@ export function gridFormatOf(file: string): GridFormat | undefined {
   return SOURCE.test(extension) ? 'source' : undefined;
 }
 
-/** The file that a scene's `map` names, and the level after a #, unless that is a row of the scene's own symbols. */
+/** The file that a scene's `map` names, and the level after a #. Undefined if the text could be a row of the scene's symbols. */
 export function gridFileOf(data: unknown): { typed: string; level?: string } | undefined {
   if (!hasKeys(data) || typeof data.map !== 'string' || data.map.length > 4096) return undefined;
   const [, typed, level] = /^(.+?\.\w+)(?:#(\w+))?$/.exec(data.map) ?? [];

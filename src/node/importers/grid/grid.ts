@@ -1,4 +1,4 @@
-// Bare grids as scenes: on their own, or as the `map` of a scene that adds to them.
+// Turns a plain grid into a scene, either on its own or as the `map` of another scene.
 
 import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
 import { faultsIn, GridcastError } from '../../../core/errors.ts';
@@ -9,15 +9,15 @@ import { quote, SceneError } from '../../../core/scene/report.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
-import { Account } from '../account.ts';
+import { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { findGrid } from './find.ts';
 import { type GridFormat, gridFormatOf } from './formats.ts';
-import { completeLevel, type Level } from './level.ts';
+import { completeLevel, type GridLevel } from './level.ts';
 
 type Options = ImportOptions & ViewOverrides;
 
-/** With no scene around it to say otherwise, a grid is a room. One with a background is open to that. */
+/** A grid on its own gets a default floor, and a ceiling unless it has a background. */
 export async function importGrid(file: string, format: GridFormat, options: Options): Promise<SceneSource> {
   const source = await convert(file, format, { data: {}, file, folder: dirname(file) }, options);
   const data = source.data as Entries;
@@ -42,7 +42,7 @@ export async function withGridFile(
     });
   } catch (error) {
     if (!(error instanceof SceneError)) throw error;
-    // A fault with no line of its own is shown on the line that names the file.
+    // An error without a line of its own is shown on the scene's line that names the file.
     const [place] = scene.locate?.([{ path: ['map'] }]) ?? [];
     const faults = error.faults.map((fault) =>
       fault.place || fault.file !== file
@@ -57,25 +57,25 @@ export async function withGridFile(
 export function withGuesses(scene: SceneSource, options: Options): SceneSource {
   const { map } = scene.data as Entries;
   if (typeof map !== 'string' && !Array.isArray(map)) return scene;
-  return completeLevel({ map, locate: scene.locate }, scene, new Account(options), options, true);
+  return completeLevel({ map, locate: scene.locate }, scene, new ImportLog(options), options, true);
 }
 
-/** A failure names every file that was tried, so that --watch sees it mended. */
+/** An error lists every file that was tried, so that --watch notices when one is fixed. */
 async function convert(
   file: string,
   format: GridFormat,
   scene: SceneSource,
   options: Options,
 ): Promise<SceneSource> {
-  const account = new Account(options);
+  const log = new ImportLog(options);
   const inputs = [resolve(file)];
   const { tiles } = scene.data as Entries;
   const ownTiles = hasKeys(tiles) ? tiles : {};
-  const read = async (): Promise<Level> => {
-    if (format === 'image') return (await import('./image.ts')).readImageGrid(file, account, ownTiles);
+  const read = async (): Promise<GridLevel> => {
+    if (format === 'image') return (await import('./image.ts')).readImageGrid(file, log, ownTiles);
     if (format === 'ldtk') {
       const { readLdtk } = await import('../ldtk/ldtk.ts');
-      return readLdtk(file, { account, inputs, ownTiles, folder: scene.folder, wanted: options.level });
+      return readLdtk(file, { log, inputs, ownTiles, folder: scene.folder, wanted: options.level });
     }
     const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
     // Old programs have comments in other encodings, which are skipped anyway.
@@ -83,21 +83,21 @@ async function convert(
       format === 'source'
         ? new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n')
         : decodeText(bytes, { remedy: 'Save it as UTF-8.' });
-    const level = findGrid(text, format === 'source', account, options.level);
+    const level = findGrid(text, format === 'source', log, options.level);
     if (level) return level;
     throw new GridcastError({
       cause: 'the file has no grid',
       remedy:
         format === 'source' && extname(file) !== '.json'
-          ? 'It needs an array of rows, a flat array with a row to a line, or a string for each row.'
-          : 'Write a row to a line, such as 1001 or 1,0,0,1. For a scene to start from, run gridcast init.',
+          ? 'It needs an array of rows, a flat array with one row per line, or a string for each row.'
+          : 'Write one row per line, such as 1001 or 1,0,0,1. For a scene to start from, run gridcast init.',
     });
   };
   try {
     const level = await read();
-    const locate: Level['locate'] = (spots) =>
+    const locate: GridLevel['locate'] = (spots) =>
       level.locate?.(spots).map((place) => place && { ...place, file }) ?? [];
-    return { ...completeLevel({ ...level, locate }, scene, account, options), inputs };
+    return { ...completeLevel({ ...level, locate }, scene, log, options), inputs };
   } catch (error) {
     throw new SceneError(faultsIn(file, error), inputs);
   }

@@ -1,4 +1,4 @@
-// From a bare grid to a scene: a tile for each symbol, and a place for the eye.
+// Completes a plain grid as a scene, with a tile for each symbol and a start for the player.
 
 import { GridcastError, type Place } from '../../../core/errors.ts';
 import { type Entries, given, hasKeys } from '../../../core/scene/entries.ts';
@@ -7,13 +7,13 @@ import type { ImportOptions, Treatment } from '../../../core/scene/options.ts';
 import { quote, Report } from '../../../core/scene/report.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
-import type { Account } from '../account.ts';
-import { adviseSymbols, countCells, countEnclosed, edgeOf, START_ANGLES } from '../evidence.ts';
+import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart, longestView } from '../start.ts';
+import { countEnclosed, countSymbols, edgeOf, START_ANGLES, suggestSymbols } from '../symbols.ts';
 
 /** What a reader found in a file. */
-export interface Level {
+export interface GridLevel {
   readonly map: string | readonly (string | readonly unknown[])[];
   /** For the symbols that the format explains. */
   readonly tiles?: Record<string, Entries>;
@@ -23,12 +23,14 @@ export interface Level {
   /** Other keys of a scene. */
   readonly settings?: Entries;
   readonly leftOut?: readonly string[];
-  /** For spots within the map. */
+  /** Finds the lines and columns of map cells. */
   readonly locate?: (spots: readonly Spot[]) => (Place | undefined)[];
 }
 
 /** What people write for an open cell. */
 export const EMPTY_SYMBOLS = ['0', '.', '_', '-1', SPACE];
+/** The symbols that a scene reads as floor without a tile. */
+const DEFAULT_FLOORS = ['0', '.', '_'];
 const NUMBER = /^-?\d+(\.\d+)?$/;
 const BLOCK = /^[#█▓▒■]$/;
 
@@ -38,11 +40,11 @@ export function tileOfKind(kind: Treatment): Entries {
   return kind === 'sprite' ? { sprite: { texture: STAND_INS.sprite, height: 0.5 } } : {};
 }
 
-/** `scene` is the one around the level, whose keys win. A level that `isOwn` is that scene's own map. */
+/** `scene` refers to the level, and its keys override the level's. With `isOwn`, the level is the scene's inline map. */
 export function completeLevel(
-  level: Level,
+  level: GridLevel,
   scene: SceneSource,
-  account: Account,
+  log: ImportLog,
   view: ImportOptions & ViewOverrides,
   isOwn = false,
 ): SceneSource {
@@ -53,9 +55,9 @@ export function completeLevel(
   if (!map && isOwn) return scene;
   if (!map) throw new GridcastError(report.faults(level));
   const tiles: Entries = Object.assign(Object.create(null), level.tiles, ownTiles);
-  const marker = explainSymbols(map, tiles, level, account, isOwn) ?? level.start;
-  const rows = evenRows(map, level, account, isOwn);
-  if (account.faults.length > 0) throw new GridcastError(account.faults);
+  const marker = explainSymbols(map, tiles, level, log, isOwn) ?? level.start;
+  const rows = evenRows(map, level, log, isOwn);
+  if (log.faults.length > 0) throw new GridcastError(log.faults);
 
   const ownPose = hasKeys(own.player) ? own.player : {};
   const sprites = [...(Array.isArray(own.sprites) ? own.sprites : []), ...(level.sprites ?? [])];
@@ -70,16 +72,16 @@ export function completeLevel(
   const showsStart = shownPose.x === undefined || shownPose.y === undefined;
   if (showsStart && !start) {
     throw new GridcastError({
-      cause: 'the map has no open cell to put the eye in',
-      remedy: 'Say which symbol is open ground, as in --treat 1=floor.',
+      cause: 'the map has no open cell for the player',
+      remedy: 'Say which symbol is the floor, as in --treat 1=floor.',
     });
   }
   const isGuessed = showsStart && marker === undefined;
-  if (isGuessed && start) account.placedEye(start, "--pose or a scene's player sets it");
+  if (isGuessed && start) log.guessedStart(start, "to choose the position, use --pose or a scene's player");
 
   const data: Entries = { map: rows, ...level.settings, ...own };
   data.map = rows;
-  // A key of the scene that has the wrong form is left to be reported.
+  // A malformed key of the scene is left as it is, for validation to report.
   if (Object.keys(tiles).length > 0 && hasKeys(own.tiles ?? {})) data.tiles = { ...tiles };
   if (level.sprites?.length && Array.isArray(own.sprites ?? [])) data.sprites = sprites;
   if (hasKeys(own.player ?? {})) data.player = { ...start, ...ownPose };
@@ -91,29 +93,29 @@ export function completeLevel(
     return spots.map(({ path }, index) => (path[0] === 'map' && inMap[index]) || places[index]);
   };
   const { leftOut = [] } = level;
-  const warnings = [...leftOut, ...account.warnings];
-  return { ...scene, data, locate, notes: account.notes, warnings, leftOut, guessedStart: isGuessed };
+  const warnings = [...leftOut, ...log.warnings];
+  return { ...scene, data, locate, notes: log.notes, warnings, leftOut, guessedStart: isGuessed };
 }
 
 function plainOf(symbol: string): string {
   return NUMBER.test(symbol) ? String(Number(symbol)) : symbol;
 }
 
-/** The kind that a tile shows itself to be. */
+/** The kind of a tile, judged by its keys. */
 function kindOf(tile: unknown): Treatment {
   const { wall, panel, sprite } = hasKeys(tile) ? tile : ({} as Entries);
   return wall && wall !== 'none' ? 'wall' : panel ? 'door' : sprite ? 'sprite' : 'floor';
 }
 
-/** Adds a tile for each symbol that a scene would not read as it is meant. Gives the symbol that marks the start. */
+/** Adds a tile for each symbol whose meaning differs from a scene's default. Returns the symbol that marks the start. */
 function explainSymbols(
   map: TypedMap,
   tiles: Entries,
-  level: Level,
-  account: Account,
+  level: GridLevel,
+  log: ImportLog,
   isOwn: boolean,
 ): string | undefined {
-  const counts = countCells(map);
+  const counts = countSymbols(map);
   const plain = map.symbols.map(({ symbol }) => plainOf(symbol));
   counts[0] = countEnclosed(map.grid, 0);
   const countOf = (symbol: string): number =>
@@ -129,16 +131,16 @@ function explainSymbols(
   };
   const tileOf = (id: number): unknown => tiles[map.symbols[id].symbol] ?? tiles[plain[id]];
   const kinds = plain.map((symbol, id) =>
-    tileOf(id) === undefined ? (account.treatments.get(symbol) ?? customary(symbol)) : kindOf(tileOf(id)),
+    tileOf(id) === undefined ? (log.treatments.get(symbol) ?? customary(symbol)) : kindOf(tileOf(id)),
   );
   if (kinds.includes(undefined)) {
-    const advice = [...adviseSymbols(map, kinds)].sort(([a], [b]) => a - b);
-    const places = level.locate?.(advice.map(([id]) => map.symbols[id].firstUse)) ?? [];
-    account.doubtNames(
-      advice.map(([id, advised], index) => {
-        kinds[id] = advised.kind;
+    const suggestions = [...suggestSymbols(map, kinds)].sort(([a], [b]) => a - b);
+    const places = level.locate?.(suggestions.map(([id]) => map.symbols[id].firstUse)) ?? [];
+    log.reportUnknowns(
+      suggestions.map(([id, suggested], index) => {
+        kinds[id] = suggested.kind;
         return {
-          ...advised,
+          ...suggested,
           name: plain[id],
           place: places[index],
           cause: `unknown symbol ${quote(plain[id])}`,
@@ -147,11 +149,11 @@ function explainSymbols(
     );
   }
   if (isZeroWall && kinds[plain.indexOf('0')] === 'wall')
-    account.notes.push('0 is a wall, since other cells are the empty ones');
+    log.notes.push('0 is a wall, since other cells are the empty ones');
   const hasOpenSymbol = kinds.some((kind, id) => id > 0 && kind === 'floor' && counts[id] > counts[0]);
   if (!isOwn && !hasOpenSymbol) tiles[SPACE] ??= {};
   for (const [id, symbol] of plain.entries()) {
-    const usual = ['0', '.', '_'].includes(symbol)
+    const usual = DEFAULT_FLOORS.includes(symbol)
       ? 'floor'
       : symbol === '#' || NUMBER.test(symbol)
         ? 'wall'
@@ -162,15 +164,15 @@ function explainSymbols(
   return map.symbols[kinds.indexOf('player')]?.symbol;
 }
 
-/** Rows of one length, and as strings where each symbol is one character. */
-function evenRows(map: TypedMap, level: Level, account: Account, isOwn: boolean): Level['map'] {
+/** Pads the rows to one length, and writes them as strings if every symbol is one character. */
+function evenRows(map: TypedMap, level: GridLevel, log: ImportLog, isOwn: boolean): GridLevel['map'] {
   if (isOwn) return level.map;
   const { width, height, cells } = map.grid;
   const short = map.rowLengths.findIndex((length, j) => length < width && typeof level.map[j] !== 'string');
   if (short >= 0) {
     const cause = `row ${short} of the map has ${map.rowLengths[short]} of ${width} cells`;
     const [place] = level.locate?.([map.spotOf(0, short)]) ?? [];
-    account.doubt({ place, cause, remedy: 'Make the rows equally long.' }, 'the rest are empty');
+    log.guessOrReject({ place, cause, remedy: 'Make the rows equally long.' }, 'the rest are empty');
   }
   const areLetters = map.symbols.every(({ symbol }) => [...symbol].length === 1);
   const symbols = map.symbols.map(({ symbol }) =>
@@ -185,13 +187,12 @@ function evenRows(map: TypedMap, level: Level, account: Account, isOwn: boolean)
 function findStart(
   { grid, symbols }: TypedMap,
   tiles: Entries,
-  marker: Level['start'],
+  marker: GridLevel['start'],
   sprites: readonly Entries[] = [],
 ): ReturnType<typeof guessedStart> {
   const tileOf = symbols.map(({ symbol }, id) => {
     const tile = tiles[symbol] ?? tiles[plainOf(symbol)];
-    if (tile === undefined)
-      return id === 0 ? undefined : { wall: !['0', '.', '_'].includes(plainOf(symbol)) };
+    if (tile === undefined) return id === 0 ? undefined : { wall: !DEFAULT_FLOORS.includes(plainOf(symbol)) };
     const kind = kindOf(tile);
     return kind === 'sprite' ? undefined : { wall: kind === 'wall', panel: kind === 'door' };
   });

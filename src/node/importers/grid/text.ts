@@ -1,4 +1,4 @@
-// Grids in plain text: a character to a cell, or cells with commas, semicolons, tabs or spaces between them.
+// Grids in plain text: one character per cell, or cells separated by commas, semicolons, tabs or spaces.
 
 import { LIMITS } from '../../../core/limits.ts';
 import type { Row, WrittenGrid } from '../../../core/scene/map/arrays.ts';
@@ -11,12 +11,12 @@ interface Line {
 
 const SEPARATORS = [',', ';', '\t', / +/];
 const BLANK = /^[\s,;]*$/;
-/** Fewer lines than this between blank ones belong with their neighbours. */
+/** A block of fewer lines than this is joined to its neighbour. */
 const LEAST_ROWS = 3;
 /** Room for several of the largest grids. */
 export const MOST_LINES = 8 * LIMITS.mapSide;
 
-/** The grids, which blank lines part, and the offsets of the lines that are in none. `from` is that of the text. */
+/** Returns the grids, which blank lines separate, and the offsets of all other lines. `from` is the text's own offset. */
 export function readTextGrids(text: string, from = 0): { grids: WrittenGrid[]; others: number[] } {
   const blocks: Line[][] = [[]];
   const others: number[] = [];
@@ -42,7 +42,7 @@ export function readTextGrids(text: string, from = 0): { grids: WrittenGrid[]; o
   return { grids, others: others.sort((a, b) => a - b) };
 }
 
-/** A width and a height, and further down that many numbers with one to a line. `lines` are their offsets. */
+/** Reads a width and a height followed by one cell per line. `lines` are the offsets of the cells. */
 function columnOf(block: readonly Line[]): (WrittenGrid & { lines: number[] }) | undefined {
   const [width, height] = (/^(\d+)[ ,x\t]+(\d+)\b/.exec(block[0]?.text ?? '') ?? []).slice(1).map(Number);
   const cells = block.filter(({ text }) => /^-?\d{1,3}$/.test(text));
@@ -72,7 +72,7 @@ function gridOf(block: readonly Line[]): WrittenGrid | undefined {
   return rows.length > 1 ? { rows, starts: lines.slice(first, end).map(({ start }) => start) } : undefined;
 }
 
-/** It has a word in it, and is no row of words, in which a few come again and again. */
+/** Whether a line is a title or remark. A row of cell names also has words, but it repeats them. */
 function isProse(text: string): boolean {
   const start = text.slice(0, 1000);
   if (/^\s*\[(?=.*[a-z])[\w ]+\]$|^```/i.test(start)) return true;
@@ -83,7 +83,7 @@ function isProse(text: string): boolean {
   return words.some(isWord) && new Set(words).size > words.length / 2;
 }
 
-/** A mark parts cells only if every long line has it, so that spaces can be floor within a solid wall. */
+/** A separator counts only if every long line has it, so that spaces can still be floor cells. */
 function separatorOf(lines: readonly Line[]): string | RegExp | undefined {
   const middle = lines[lines.length >> 1].text.trim();
   const long = lines
@@ -123,7 +123,7 @@ function isHeading(row: Row, width: number): boolean {
   return isBrief || (row.length >= 4 && new Set(row).size === row.length);
 }
 
-/** Numbers that are shorter than a row, of which one is the grid's width or near its height. */
+/** Whether a line gives the grid's size: it is shorter than a row, and has the width or roughly the height. */
 function isSize(text: string, width: number, lines: number): boolean {
   if (text.length >= width || !/^[\d.]+(?:[ ,x\t]+[\d.]+){0,3}$/.test(text)) return false;
   const numbers = text.split(/[ ,x\t]+/).map(Number);

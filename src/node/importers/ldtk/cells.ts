@@ -1,11 +1,11 @@
-// An LDtk level's layers, laid on one grid. IntGrid values say what a cell is, and tiles what it looks like.
+// Merges an LDtk level's layers into one grid. IntGrid values say what a cell is, and tiles what it looks like.
 
 import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Account } from '../account.ts';
-import { findFloor, kindOfWords } from '../evidence.ts';
+import type { ImportLog } from '../log.ts';
+import { findFloor, kindOfWords } from '../symbols.ts';
 import type { Layer, OpenLevel } from './project.ts';
 
 /** A part of a tileset. `file` is as the project names it. */
@@ -23,7 +23,7 @@ export interface Value {
   readonly color?: string;
 }
 
-export interface Cells {
+export interface LdtkGrid {
   readonly width: number;
   readonly height: number;
   /** A cell's side, in pixels. */
@@ -35,14 +35,14 @@ export interface Cells {
   readonly tiles: Map<number, { cut: Cut; kind?: Treatment }[]>;
 }
 
-/** By the user's word, or else by a word in the name. */
-export function kindOfName(name: string, { treatments }: Account): Treatment | undefined {
+/** The kind given with --treat, or else the one that the name suggests. */
+export function kindOfName(name: string, { treatments }: ImportLog): Treatment | undefined {
   return treatments.get(name) ?? kindOfWords(name);
 }
 
-export function layCells({ level, defs }: OpenLevel, account: Account): Cells {
+export function layCells({ level, defs }: OpenLevel, log: ImportLog): LdtkGrid {
   const layers = (level.layerInstances ?? []).filter((layer) => layer.__type !== 'Entities').reverse();
-  const kindOf = (layer: Layer): Treatment | undefined => kindOfName(layer.__identifier, account);
+  const kindOf = (layer: Layer): Treatment | undefined => kindOfName(layer.__identifier, log);
   const grids = layers.filter((layer) => layer.__type === 'IntGrid' && kindOf(layer) !== 'ignore');
   const main = grids.findLast((layer) => kindOf(layer) === 'wall') ?? grids.at(-1) ?? layers.at(-1);
   if (!main)
@@ -54,10 +54,10 @@ export function layCells({ level, defs }: OpenLevel, account: Account): Cells {
   if (grids.length * width * height > LIMITS.tiledCells) {
     throw new GridcastError({
       cause: `the level's layers have more than ${LIMITS.tiledCells} cells in all`,
-      remedy: 'Merge some.',
+      remedy: 'Merge some of the layers.',
     });
   }
-  const cells: Cells = {
+  const cells: LdtkGrid = {
     width,
     height,
     size,
@@ -69,23 +69,23 @@ export function layCells({ level, defs }: OpenLevel, account: Account): Cells {
     const kind = kindOf(layer);
     const isDrawn = kind !== 'ignore' && layer.visible !== false;
     // Designers hide an IntGrid once tiles cover it.
-    if (grids.includes(layer)) layValues(cells, layer, kind, defs, account);
+    if (grids.includes(layer)) layValues(cells, layer, kind, defs, log);
     if (isDrawn) layTiles(cells, layer, kind);
     const fate =
       isDrawn || grids.includes(layer)
         ? (kind ?? (grids.includes(layer) ? 'by its values' : 'tiles for walls and floor'))
         : 'ignored';
-    account.notes.push(`layer ${quote(layer.__identifier)}: ${fate}`);
+    log.notes.push(`layer ${quote(layer.__identifier)}: ${fate}`);
   }
   return cells;
 }
 
 function layValues(
-  cells: Cells,
+  cells: LdtkGrid,
   layer: Layer,
   layerKind: Treatment | undefined,
   defs: OpenLevel['defs'],
-  account: Account,
+  log: ImportLog,
 ): void {
   const { __cWid: width, __cHei: height, __gridSize: size, __identifier: title } = layer;
   const old = new Map(layer.intGrid.map(({ coordId, v }) => [coordId, v + 1]));
@@ -99,15 +99,14 @@ function layValues(
   const idOf = (number: number): number => {
     const { identifier, color } = defined.get(number) ?? {};
     const name = identifier ?? undefined;
-    const kind =
-      account.treatments.get(String(number)) ?? kindOfName(name ?? '', account) ?? layerKind ?? 'wall';
+    const kind = log.treatments.get(String(number)) ?? kindOfName(name ?? '', log) ?? layerKind ?? 'wall';
     if (cells.values.length > LIMITS.mapColors) {
       throw new GridcastError({
         cause: `the level has more than ${LIMITS.mapColors} IntGrid values`,
-        remedy: 'Use fewer.',
+        remedy: 'Use fewer different values.',
       });
     }
-    account.notes.push(`value ${number}${name ? `, ${quote(name)},` : ''} of ${quote(title)}: ${kind}`);
+    log.notes.push(`value ${number}${name ? `, ${quote(name)},` : ''} of ${quote(title)}: ${kind}`);
     return cells.values.push({ number, name, kind, color }) - 1;
   };
   for (let cell = 0; cell < cells.ids.length; cell++) {
@@ -126,7 +125,7 @@ function layValues(
   }
 }
 
-function layTiles({ width, height, size, tiles }: Cells, layer: Layer, kind: Treatment | undefined): void {
+function layTiles({ width, height, size, tiles }: LdtkGrid, layer: Layer, kind: Treatment | undefined): void {
   const { __gridSize: side, __tilesetRelPath: file, __opacity: opacity = 1 } = layer;
   if (!file) return;
   for (const { px, src, f, a = 1 } of [...layer.autoLayerTiles, ...layer.gridTiles]) {
@@ -145,8 +144,8 @@ function layTiles({ width, height, size, tiles }: Cells, layer: Layer, kind: Tre
 
 /** With no value for a wall, the walls are a layer's tiles, or else the cells that have no floor. */
 export function findWalls(
-  { ids, values, tiles, width, height }: Cells,
-  account: Account,
+  { ids, values, tiles, width, height }: LdtkGrid,
+  log: ImportLog,
   start?: { x: number; y: number },
 ): void {
   if (values.some(({ kind }) => kind === 'wall')) return;
@@ -156,12 +155,12 @@ export function findWalls(
   };
   const piles = [...tiles.values()];
   const walled = piles.filter((pile) => pile.some(({ kind }) => kind === 'wall')).length;
-  // Walls in every cell must hold the floor too.
+  // A wall layer that fills every cell must contain the floor too.
   if (walled === ids.length) for (const tile of piles.flat()) if (tile.kind === 'wall') tile.kind = undefined;
   if (walled > 0 && walled < ids.length) {
     build((cell) => tiles.get(cell)?.some(({ kind }) => kind === 'wall'));
   } else if (values.slice(1).some(({ kind }) => kind === 'floor')) {
-    account.notes.push('walls: every cell without a floor');
+    log.notes.push('walls: every cell without a floor');
     build((cell) => ids[cell] === 0);
   } else if (piles.length > 0) {
     const keys = new Map<string, number>();
@@ -174,7 +173,7 @@ export function findWalls(
     const floor = findFloor({ grid: { width, height, cells }, symbols });
     const isOtherTile = (cell: number): boolean => cells[cell] !== floor && tiles.has(cell);
     const areAllFloor = start !== undefined && isOtherTile(Math.floor(start.y) * width + Math.floor(start.x));
-    account.doubt(
+    log.guessOrReject(
       walled > 0
         ? { cause: 'the walls fill every cell', remedy: 'Paint the floor on a layer of its own.' }
         : {
@@ -183,7 +182,7 @@ export function findWalls(
           },
       areAllFloor
         ? 'the tiles are floor, since the player stands on one, and the other cells are walls'
-        : 'the commonest tile within the edge is floor and the rest are walls',
+        : 'the most common tile inside the border is floor and the rest are walls',
     );
     build(areAllFloor ? (cell) => !tiles.has(cell) : isOtherTile);
   }

@@ -1,4 +1,4 @@
-// A level of an LDtk project: project.ts reads it, cells.ts lays its layers on one grid, and this gives each cell a tile.
+// Imports an LDtk level. project.ts reads it, cells.ts merges its layers, and this file gives each cell a tile.
 
 import { relative, sep } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
@@ -8,27 +8,27 @@ import { type Entries, given } from '../../../core/scene/entries.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { resolveTyped } from '../../files/read.ts';
-import type { Account } from '../account.ts';
-import { type Level, tileOfKind } from '../grid/level.ts';
+import { type GridLevel, tileOfKind } from '../grid/level.ts';
+import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
-import { type Cells, type Cut, findWalls, kindOfName, layCells } from './cells.ts';
+import { type Cut, findWalls, kindOfName, type LdtkGrid, layCells } from './cells.ts';
 import { type Entity, type OpenLevel, openLevel } from './project.ts';
 
 interface Context {
-  readonly account: Account;
-  /** Gains each file that is tried. */
+  readonly log: ImportLog;
+  /** Every file that is tried is added here. */
   readonly inputs: string[];
-  /** Those of the scene around the level, by an IntGrid value or its name. */
+  /** The tiles of the scene that refers to the level, keyed by IntGrid value or name. */
   readonly ownTiles: Entries;
-  /** The scene's, where the paths of its images start. */
+  /** The scene's folder, which image paths are made relative to. */
   readonly folder: string;
   readonly wanted?: string;
 }
 
 interface Things {
-  start?: Exclude<Level['start'], string>;
+  start?: Exclude<GridLevel['start'], string>;
   readonly sprites: Entries[];
-  /** The cells that entities make doors or walls of. */
+  /** The cells covered by door and wall entities. */
   readonly built: Map<number, { kind: Treatment; cut?: Cut }>;
   readonly leftOut: string[];
 }
@@ -46,17 +46,17 @@ const ANGLES: Readonly<Record<string, number>> = {
   down: 270,
 };
 
-export function readLdtk(file: string, { account, inputs, ownTiles, folder, wanted }: Context): Level {
-  const project = openLevel(file, account, inputs, wanted);
-  const cells = layCells(project, account);
+export function readLdtk(file: string, { log, inputs, ownTiles, folder, wanted }: Context): GridLevel {
+  const project = openLevel(file, log, inputs, wanted);
+  const cells = layCells(project, log);
   const textureOf = ({ file, rect, flips = 0, opacity = 1 }: Cut): Entries => ({
     file: relative(folder, resolveTyped(project.folder, file)).replaceAll(sep, '/'),
     rect,
     ...FLIPS[flips],
     ...(opacity < 1 && { opacity }),
   });
-  const things = placeEntities(project, cells, account, textureOf);
-  findWalls(cells, account, things.start);
+  const things = placeEntities(project, cells, log, textureOf);
+  findWalls(cells, log, things.start);
   const blend = (cuts: readonly Cut[]): Entries | undefined =>
     cuts.length > 1 ? { layers: cuts.map(textureOf) } : cuts[0] && textureOf(cuts[0]);
 
@@ -75,7 +75,7 @@ export function readLdtk(file: string, { account, inputs, ownTiles, folder, want
     const kind = built?.kind ?? (cutsOf('door').length > 0 ? 'door' : value.kind);
     if (kind === 'player')
       things.start ??= { x: (cell % cells.width) + 0.5, y: Math.floor(cell / cells.width) + 0.5 };
-    // Black is the colour that LDtk gives a value at first.
+    // Black is LDtk's default for a value, so it counts as no colour.
     const color = parseColor(value.color ?? '')?.some((level) => level > 0) ? value.color : undefined;
     const picture = built?.cut && textureOf(built.cut);
     const sprite = blend(cutsOf('sprite'));
@@ -97,7 +97,7 @@ export function readLdtk(file: string, { account, inputs, ownTiles, folder, want
             ceiling: blend(cutsOf('ceiling')) ?? (value.kind === 'ceiling' ? color : undefined),
           },
     );
-    // A scene reads these two as they are.
+    // A scene already reads 0 as floor and other numbers as walls, so these need no tile.
     if (Object.keys(tile).length === 0) return kind === 'wall' ? String(value.number) : '0';
     const key = JSON.stringify(tile);
     const symbol = symbols.get(key) ?? `${kind}${symbols.size + 1}`;
@@ -105,7 +105,7 @@ export function readLdtk(file: string, { account, inputs, ownTiles, folder, want
     tiles[symbol] = tile;
     return symbol;
   };
-  // Cells that hold nothing but a value are all alike.
+  // Cells with only an IntGrid value share one symbol, which is cached.
   const bare = new Map<number, string>();
   const map = Array.from({ length: cells.height }, (_, j) =>
     Array.from({ length: cells.width }, (_, i) => {
@@ -117,15 +117,15 @@ export function readLdtk(file: string, { account, inputs, ownTiles, folder, want
     }),
   );
   const { start, sprites, leftOut } = things;
-  if (project.level.bgRelPath) account.notes.push('the background image is not drawn');
+  if (project.level.bgRelPath) log.notes.push('the background image is not drawn');
   const background = parseColor(project.level.__bgColor ?? '') && project.level.__bgColor;
   return { map, tiles, start, sprites, leftOut, settings: given({ background }) };
 }
 
 function placeEntities(
   { level, defs }: OpenLevel,
-  { size, width, height }: Cells,
-  account: Account,
+  { size, width, height }: LdtkGrid,
+  log: ImportLog,
   textureOf: (cut: Cut) => Entries,
 ): Things {
   const things: Things = { sprites: [], built: new Map(), leftOut: [] };
@@ -139,15 +139,15 @@ function placeEntities(
   const unseen = new Set<string>();
   let covered = 0;
   for (const layer of level.layerInstances ?? []) {
-    if (kindOfName(layer.__identifier, account) === 'ignore') continue;
+    if (kindOfName(layer.__identifier, log) === 'ignore') continue;
     for (const entity of layer.entityInstances) {
       const { __identifier: name, px, __pivot: pivot = [0, 0] } = entity;
       const [w, h] = [(entity.width ?? size) / size, (entity.height ?? size) / size];
       const x = (px[0] + (layer.__pxTotalOffsetX ?? 0)) / size + (0.5 - pivot[0]) * w;
       const y = (px[1] + (layer.__pxTotalOffsetY ?? 0)) / size + (0.5 - pivot[1]) * h;
-      const [kind, cut] = [kindOfName(name, account), cutOf(entity)];
+      const [kind, cut] = [kindOfName(name, log), cutOf(entity)];
       if (kind === 'player') {
-        // The middle of its cell, since a large entity's may lie on a wall's face.
+        // Use the centre of the cell, because a large entity's centre may lie on a wall's face.
         things.start ??= { x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5, angle: angleOf(entity) };
       } else if (kind === 'ignore' || layer.visible === false) continue;
       else if (kind === 'door' || kind === 'wall') {
@@ -160,17 +160,16 @@ function placeEntities(
           }
         }
       } else if (cut) things.sprites.push({ x, y, texture: textureOf(cut), height: Math.min(1, h || 1) });
-      else if (account.mayGuess || account.treatments.has(name)) {
+      else if (log.mayGuess || log.treatments.has(name)) {
         things.sprites.push({ x, y, ...(tileOfKind('sprite').sprite as Entries) });
-        if (!account.treatments.has(name)) unseen.add(name);
+        if (!log.treatments.has(name)) unseen.add(name);
       } else unseen.add(name);
     }
   }
   for (const name of unseen) {
     const cause = `the entity ${quote(name)} has no tile`;
-    if (account.mayGuess) account.doubt({ cause, remedy: '' }, 'a pattern stands in for it');
-    else
-      things.leftOut.push(`${cause}, and is left out; --treat says whether it is a sprite or to ignore it`);
+    if (log.mayGuess) log.guessed({ cause }, 'a pattern is used instead');
+    else things.leftOut.push(`${cause}, and is left out; use --treat to make it a sprite or to ignore it`);
   }
   return things;
 }

@@ -2,7 +2,7 @@
 
 import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { GridcastError } from '../../../core/errors.ts';
+import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { pathName, quote, Report } from '../../../core/scene/report.ts';
 import type { Path } from '../../../core/scene/source.ts';
@@ -10,7 +10,7 @@ import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
 import { statOf } from '../../files/identity.ts';
 import { decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
-import type { Account } from '../account.ts';
+import type { ImportLog } from '../log.ts';
 
 const list = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniType<z.output<Item>[]> =>
   z.pipe(
@@ -67,7 +67,7 @@ const level = z.object({
   layerInstances: z.nullish(z.array(layer).check(z.maxLength(LIMITS.ldtkLayers))),
 });
 
-/** Only the level that is drawn is looked into. */
+/** Only the level that is drawn is fully validated. */
 const levels = list(z.looseObject({ identifier: z.string() }));
 const value = z.object({
   value: z.optional(z.int()),
@@ -91,7 +91,7 @@ export type Entity = z.output<typeof entity>;
 export interface OpenLevel {
   readonly level: z.output<typeof level>;
   readonly defs: z.output<typeof project>['defs'];
-  /** The project's, where the paths of images start. */
+  /** The project's folder, which its image paths are relative to. */
   readonly folder: string;
 }
 
@@ -99,7 +99,7 @@ const RESAVE = 'Open the project in LDtk and save it again.';
 const MOST_LISTED = 20;
 
 /** `wanted` is a level's name. Each file that is tried is added to `inputs`. */
-export function openLevel(file: string, account: Account, inputs: string[], wanted?: string): OpenLevel {
+export function openLevel(file: string, log: ImportLog, inputs: string[], wanted?: string): OpenLevel {
   const open = (name: string): ReturnType<typeof readJson> => {
     inputs.push(resolve(name));
     return readJson(name);
@@ -131,8 +131,8 @@ export function openLevel(file: string, account: Account, inputs: string[], want
       remedy: `Name one of ${names}.`,
     });
   if (wanted === undefined && all.length > 1)
-    account.warnings.push(
-      `the project has the levels ${names}, and the first is drawn; --level names another`,
+    log.warnings.push(
+      `the project has the levels ${names}, and the first is drawn; choose another with --level`,
     );
   const folder = dirname(file);
   const inProject = root.read(level, chosen.path);
@@ -146,7 +146,7 @@ export function openLevel(file: string, account: Account, inputs: string[], want
   return { level: open(isAbsolute(file) ? path : relative('.', path)).read(level), defs, folder };
 }
 
-/** `read` checks the value at a path, and names the line of its first fault. */
+/** `read` validates the value at a path, and reports the line of its first error. */
 function readJson(file: string): { read<Value>(schema: z.ZodMiniType<Value>, path?: Path): Value } {
   const text = decodeText(readRegularFile(file, LIMITS.sceneFileBytes), { file, remedy: RESAVE });
   if (!/\S/.test(text)) throw new GridcastError({ file, cause: 'the file is empty', remedy: RESAVE });
@@ -154,7 +154,7 @@ function readJson(file: string): { read<Value>(schema: z.ZodMiniType<Value>, pat
   try {
     parsed = parseJson(text, new Report(), 'intGridCsv');
   } catch (error) {
-    throw error instanceof GridcastError ? new GridcastError({ ...error.faults[0], file }) : error;
+    throw new GridcastError(faultsIn(file, error));
   }
   return {
     read(schema, path = []) {

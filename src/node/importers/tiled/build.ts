@@ -1,4 +1,4 @@
-// A Tiled map's layers, laid on one grid.
+// Merges a Tiled map's layers into one grid.
 
 import { basename } from 'node:path';
 import { LIMITS } from '../../../core/limits.ts';
@@ -26,14 +26,14 @@ interface StackOptions {
   readonly settings: Entries;
   /** A scene file's `map`. */
   readonly mapOptions?: TiledNode;
-  /** Whether the eye will stand on the ground at the map's own start. */
+  /** Whether the camera will be on the ground at the map's own start. */
   readonly standsAtStart: boolean;
   readonly guessedWallTiles?: ReadonlySet<string>;
-  /** Whether nothing is left to tell the walls by but the order of the layers. */
+  /** Whether to guess the walls from the order of the layers, as a last resort. */
   readonly guessesByOrder?: boolean;
 }
 
-/** `starts` are the best markers, tied. */
+/** `starts` are the start markers that tie for the best rank. */
 export async function stackLayers(
   map: TiledNode,
   loader: TilesetLoader,
@@ -60,7 +60,7 @@ export async function stackLayers(
   const guessesRoles = draft.mayGuess && !wallTiles && !walls?.exists;
   for (const [at, role] of guessesRoles ? likelyRoles(uses, guessesByOrder) : []) {
     uses[at] = { ...uses[at], role };
-    draft.doubt({ cause: `layer ${layers[at].title} has no role`, remedy: '' }, `it is taken as ${role}`);
+    draft.guessed({ cause: `layer ${layers[at].title} has no role` }, `it is taken as ${role}`);
   }
   for (const use of uses) plans.push({ ...use, ...(await planLayer(use, context)) });
 
@@ -98,11 +98,11 @@ export async function stackLayers(
   const shared = mayShare ? likelySharedLayer([...inUse], builder) : undefined;
   if (shared && (!lacksWalls || draft.mayGuess)) {
     const cause = `layer ${shared.layer.title} seems to hold both floor and walls`;
-    const remedy = `List the tiles that are walls in a scene file. Those on its rim are:${exampleList(map, shared.tiles)}`;
+    const remedy = `List the tiles that are walls in a scene file. The tiles on its border are:${exampleList(map, shared.tiles)}`;
     const error = shared.layer.node.error(cause, remedy);
     if (!draft.mayGuess) throw error;
     [draft.notes.length, draft.warnings.length] = [earlierNotes, earlierWarnings];
-    draft.doubt(error.faults[0], `the walls are the tiles on its rim: ${shared.tiles.join(', ')}`);
+    draft.guessed(error.faults[0], `the walls are the tiles on its border: ${shared.tiles.join(', ')}`);
     return again({ guessedWallTiles: new Set(shared.tiles) });
   }
   if (lacksWalls && guessesRoles && likelyRoles(uses, true).size > 0) {
@@ -112,7 +112,7 @@ export async function stackLayers(
   if (walls?.value === 'floorless') {
     if (!cells.stacks.some(({ floor }) => floor)) {
       const remedy = `Say which is the floor, as in layers: { name: floor }. The layers are ${listLayers(layers)}.`;
-      throw walls.error('the walls are the floorless cells, but no layer can be taken for the floor', remedy);
+      throw walls.error('the walls are the floorless cells, but no layer is a floor layer', remedy);
     }
     cells.fillFloorless({ surface: 'wall', properties: new Map(), node: walls });
     draft.notes.push('walls: every cell without a floor');
@@ -122,8 +122,8 @@ export async function stackLayers(
       'Check their IDs in Tiled. They count from 0.',
     );
   } else if (lacksWalls && draft.mayGuess && cells.stacks.some(({ floor }) => floor)) {
-    draft.doubt(
-      map.error('no layer can be taken for the walls').faults[0],
+    draft.guessed(
+      map.error('no layer looks like the walls').faults[0],
       'the walls are the cells without a floor',
     );
     const texture = new TiledNode(map.document, GUESSED_WALL);
@@ -135,7 +135,7 @@ export async function stackLayers(
   } else if (lacksWalls) {
     const remedy = `Its layers are ${listLayers(layers)}. Name one "walls", or say in a scene file what the walls are:`;
     const example = shared ? exampleList(map, shared.tiles) : exampleScene(map, 'floorless');
-    throw map.error('no layer can be taken for the walls', remedy + example);
+    throw map.error('no layer looks like the walls', remedy + example);
   }
   const bare = hasDefault('wall') ? undefined : cells.find(({ wall }) => wall && !hasTexture(wall))?.wall;
   if (bare) {
@@ -147,14 +147,14 @@ export async function stackLayers(
   return { builder, starts };
 }
 
-/** Whether the map has no floor, and a whole wall where the eye would stand: at the start, or else everywhere. */
+/** Whether the map has no floor, and a full-height wall at the start or, without a start, in every cell. */
 function lacksFloor({ cells, start }: LevelBuilder): boolean {
   const isOpen = ({ wall, panel }: Stack): unknown => !wall || panel || wall.properties.has('height');
   if (cells.stacks.some(({ floor }) => floor) || start?.properties.has('z')) return false;
   return start ? !isOpen(cells.at(Math.floor(start.x), Math.floor(start.y))) : !cells.find(isOpen);
 }
 
-/** The lowest layer that looks like a floor with walls round it, and the tiles of those. */
+/** The lowest layer that looks like a floor surrounded by walls, and its wall tiles. */
 function likelySharedLayer(
   plans: readonly PlannedLayer[],
   { cells, start }: LevelBuilder,
@@ -213,12 +213,12 @@ function extentOf(map: TiledNode, plans: readonly PlannedLayer[]): Area {
     total += Math.min(width, bounds.width) * Math.min(height, bounds.height);
     if (total <= LIMITS.tiledCells) continue;
     const cause = `the map's layers have more than ${LIMITS.tiledCells} cells in all`;
-    throw node.error(cause, 'Merge or ignore some.');
+    throw node.error(cause, 'Merge or ignore some of the layers.');
   }
   return bounds;
 }
 
-/** The least area that holds all of these, refused past the limits before anything is allocated for it. */
+/** The bounding box of the areas. It is checked against the limits before any memory is allocated for it. */
 function boundsOf(areas: readonly (Area & { readonly node: TiledNode })[], map: TiledNode): Area {
   const side = LIMITS.mapSide;
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];

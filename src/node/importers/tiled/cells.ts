@@ -26,28 +26,28 @@ export interface Piece {
   readonly node: TiledNode;
   readonly layer?: TiledLayer;
   readonly along?: 'x' | 'y';
-  /** What this tile was laid over, on the same surface. It shows wherever the tile is see-through. */
+  /** The piece below this tile on the same surface. It shows wherever the tile is transparent. */
   readonly under?: Piece;
 }
 
 /** What a cell holds: the top piece of each surface. */
 export type Stack = Readonly<Partial<Record<CellSurface, Piece>>>;
 
-/** Cells that hold the same share a stack, so that the work per cell is one look-up. */
+/** Cells with the same contents share a stack, so adding a piece to a cell takes one look-up. */
 export class CellGrid {
   /** Indices into `stacks`, row by row. */
   readonly ids: Uint32Array;
   readonly stacks: Stack[] = [{}];
   /** Tiles that were laid over another of the same surface. */
   readonly covering = new Set<PlacedTile>();
-  /** By piece and stack: the stack that laying the one on the other gives. */
+  /** Caches the stack that results from adding a piece to a stack. */
   private readonly results = new Map<Piece, Map<number, number>>();
 
   constructor(readonly area: Area) {
     this.ids = new Uint32Array(area.width * area.height);
   }
 
-  /** `x` and `y` are as Tiled counts them. */
+  /** `x` and `y` are Tiled's coordinates. */
   lay(piece: Piece, x: number, y: number): void {
     const index = (y - this.area.y) * this.area.width + x - this.area.x;
     this.ids[index] = this.stacked(piece, this.ids[index]);
@@ -65,7 +65,7 @@ export class CellGrid {
     });
   }
 
-  /** The first stack that passes, of those that some cell still has. */
+  /** The first stack that passes the test and is still used by some cell. */
   find(test: (stack: Stack) => unknown): Stack | undefined {
     const passes = this.stacks.map(test);
     const id = passes.some(Boolean) ? this.ids.find((id) => Boolean(passes[id])) : undefined;
@@ -160,7 +160,7 @@ export function hasTexture(piece: Piece): boolean {
   return piece.placed !== undefined || hasOwnTexture(piece);
 }
 
-/** Such a property takes the place of its tile. */
+/** Whether a property gives the piece a texture, which then replaces its tile. */
 export function hasOwnTexture({ surface, properties }: Piece): boolean {
   const key = surface === 'panel' ? 'panel.texture' : surface;
   const isTexture = ([name, { value }]: [string, TiledNode]): boolean =>

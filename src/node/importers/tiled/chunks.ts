@@ -119,7 +119,7 @@ async function unpackerOf(method: unknown): Promise<Unpacker | undefined> {
   await decoder.init();
   return (packed, size) => {
     const bytes = decoder.decode(packed, Math.max(size, 1));
-    // That is how it tells of damage, or of too much data.
+    // The decoder returns no bytes for damaged or oversized data.
     if (bytes.length === 0 && size > 0) throw new RangeError();
     return Buffer.from(bytes.buffer);
   };

@@ -1,15 +1,15 @@
-// The native scene as it is being written, and where in Tiled's files each part of it came from.
+// Helps to build the scene, and remembers where in Tiled's files each value came from, for error messages.
 
 import { relative, sep } from 'node:path';
 import type { Place } from '../../../core/errors.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import type { ImportOptions } from '../../../core/scene/options.ts';
 import type { Path, SceneSource, Spot } from '../../../core/scene/source.ts';
-import { Account } from '../account.ts';
+import { ImportLog } from '../log.ts';
 import type { Properties } from './properties.ts';
 import type { SourceFile, TiledNode } from './tiled-node.ts';
 
-export class Draft extends Account {
+export class Draft extends ImportLog {
   private readonly origins = new Map<string, TiledNode>();
 
   constructor(
@@ -19,12 +19,12 @@ export class Draft extends Account {
     super(options);
   }
 
-  /** A file as the scene names it. */
+  /** A file's path relative to the scene. */
   pathTo(file: string): string {
     return relative(this.folder, file).replaceAll(sep, '/');
   }
 
-  /** Faults at or under `path` are shown at `node`. */
+  /** Errors at or under `path` are shown at `node`. */
   setOrigin(path: Path, node: TiledNode): void {
     this.origins.set(path.join('\n'), node);
   }

@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
-import { GridcastError } from '../../../core/errors.ts';
+import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS, MIB } from '../../../core/limits.ts';
 import { quote, Report } from '../../../core/scene/report.ts';
 import { parseJson } from '../../../core/text/json.ts';
@@ -20,9 +20,7 @@ export async function parseTiled(file: string, text: string): Promise<TiledNode>
     if (!report.isEmpty) throw new GridcastError(report.faults(root.document));
     return root;
   } catch (error) {
-    throw error instanceof GridcastError
-      ? new GridcastError(error.faults.map((fault) => ({ ...fault, file })))
-      : error;
+    throw new GridcastError(faultsIn(file, error));
   }
 }
 
@@ -37,12 +35,12 @@ export class TiledFiles {
   private readonly roots = new Map<string, TiledNode | undefined>();
   private bytes = 0;
 
-  /** Absolute, and with those that could not be read. */
+  /** Absolute paths, including those of files that could not be read. */
   get names(): string[] {
     return [...this.roots.keys()];
   }
 
-  /** Counts a file that was read elsewhere among the map's. */
+  /** Adds a file that is read elsewhere, such as an image, to `names`. */
   add(file: string): void {
     if (!this.roots.has(file)) this.roots.set(file, undefined);
   }

@@ -1,6 +1,7 @@
-// A map's layers as one flat list, with what their groups hand down.
+// A map's layers as a flat list, each with what it inherits from its groups.
 
 import { LIMITS } from '../../../core/limits.ts';
+import { clamp } from '../../../core/math/clamp.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { hex } from '../../../core/words.ts';
 import type { Properties, PropertyReader } from './properties.ts';
@@ -10,12 +11,12 @@ import type { Look } from './tilesets.ts';
 export interface TiledLayer {
   readonly node: TiledNode;
   readonly type: string;
-  /** Those of its groups, outermost first, then its own. */
+  /** The names of its groups, outermost first, and then its own. */
   readonly names: readonly string[];
   /** The whole path, quoted for messages. */
   readonly title: string;
   readonly isVisible: boolean;
-  /** How many of itself and its groups are hidden. A tile layer with an opacity of 0 is. */
+  /** How many of the layer and its groups are hidden. A tile layer with an opacity of 0 counts as hidden. */
   readonly timesHidden: number;
   /** In pixels. */
   readonly offsetX: number;
@@ -64,8 +65,8 @@ export function readLayers(
 export function lookOf({ ancestry, type }: TiledLayer, opacity = 1): Look {
   let channels = [255, 255, 255];
   for (const [depth, node] of ancestry.entries()) {
-    const own = Math.min(Math.max(node.at('opacity').number(1), 0), 1);
-    // A hidden tile layer that counts is drawn as if it were shown.
+    const own = clamp(node.at('opacity').number(1), 0, 1);
+    // A tile layer that is used despite an opacity of 0 is drawn opaque.
     if (own > 0 || depth > 0 || type !== 'tilelayer') opacity *= own;
     if (!node.at('tintcolor').exists) continue;
     const [alpha, ...tint] = Buffer.from(node.at('tintcolor').argb(), 'hex');
@@ -79,17 +80,17 @@ export function lookOf({ ancestry, type }: TiledLayer, opacity = 1): Look {
   };
 }
 
-/** Refuses a layer that Tiled draws in a way that gridcast cannot. */
-export function refuseEffects({ ancestry, title }: TiledLayer): void {
-  const refuse = (node: TiledNode, effect: string, normal: string): never => {
+/** Rejects a layer with a blend mode or parallax, which gridcast cannot draw. */
+export function rejectEffects({ ancestry, title }: TiledLayer): void {
+  const reject = (node: TiledNode, effect: string, normal: string): never => {
     const cause = `layer ${title} has ${effect}, which gridcast does not draw`;
     throw node.error(cause, `Set it to ${normal}, ${IGNORE_IT}.`);
   };
   for (const node of ancestry) {
     const mode = node.at('mode');
-    if (mode.text('normal') !== 'normal') refuse(mode, `the blend mode ${quote(mode.text())}`, 'normal');
+    if (mode.text('normal') !== 'normal') reject(mode, `the blend mode ${quote(mode.text())}`, 'normal');
     for (const factor of [node.at('parallaxx'), node.at('parallaxy')]) {
-      if (factor.number(1) !== 1) refuse(factor, `a parallax factor of ${factor.number()}`, '1');
+      if (factor.number(1) !== 1) reject(factor, `a parallax factor of ${factor.number()}`, '1');
     }
   }
 }

@@ -1,4 +1,4 @@
-// The level in a native scene's terms: rows of symbols, a tile for each symbol, sprites and lights.
+// Turns the merged layers into a scene's map rows, tiles, sprites and lights.
 
 import { LIMITS } from '../../../core/limits.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
@@ -117,7 +117,7 @@ function blendedPieces(top: Piece, tileTextures: TileTextures): Piece[] {
       under.surface === top.surface ? under : { ...top, placed: under.placed, under: under.under },
     );
     if (pieces.length <= LIMITS.textureLayers) continue;
-    const cause = `more than ${LIMITS.textureLayers} see-through tiles lie over one another`;
+    const cause = `more than ${LIMITS.textureLayers} transparent tiles overlap`;
     throw top.node.error(cause, 'Merge or ignore some of their layers.');
   }
 }
@@ -154,13 +154,13 @@ export function placeThings(
   const [sprites, lights] = [own.sprites, own.lights].map((list) => (Array.isArray(list) ? [...list] : []));
   const { area } = builder.cells;
   for (const { box, placed, properties, node } of builder.things) {
-    // A tall picture stands on the square at its foot.
+    // A tall sprite is placed at the centre of the square at its base.
     const x = box.x + box.width / 2 - area.x;
     const y = box.y + box.height - Math.min(box.width, box.height) / 2 - area.y;
     if (placed) {
       const path = ['sprites', sprites.length];
       const keys = new Map([...properties, ...membersOf(properties, 'sprite')]);
-      // No sprite is 0 high, so such a height is the game's own.
+      // A height of 0 or less makes no sense for a sprite, so the property belongs to the game.
       if (Number(keys.get('height')?.value) <= 0) keys.delete('height');
       const size = keys.has('height') ? {} : { height: box.height, width: box.width };
       draft.setOrigin(path, node);

@@ -1,4 +1,4 @@
-// What the layers add up to, as they are laid one by one: cells, sprites and lights, and what is left out.
+// Accumulates the layers' cells, sprites and lights, and what had to be left out.
 
 import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
@@ -16,7 +16,7 @@ export interface Thing {
   readonly node: TiledNode;
 }
 
-/** An object or tile that may be the start, at its place as Tiled counts. */
+/** An object or tile that may be the start, in Tiled's coordinates. */
 export interface StartMarker {
   readonly x: number;
   readonly y: number;
@@ -31,7 +31,7 @@ export interface StartMarker {
   readonly isSpawn: boolean;
 }
 
-/** A shape with no texture. It is left out, except where tiles already show what it stands for. */
+/** A shape with no texture. It gets a warning unless tiles already cover its cells. */
 interface Outline {
   readonly layer: TiledLayer;
   readonly label: string;
@@ -53,7 +53,7 @@ export interface LayerPlan {
   /** Whether it has objects that stand for walls, floors, ceilings or doors. */
   readonly hasShapes: boolean;
   markers(): StartMarker[];
-  /** Gives what the layer was taken as, unless a warning says that. */
+  /** Adds the layer to the level. Returns a note on how it was read, or undefined if a warning says that. */
   lay(builder: LevelBuilder): string | undefined;
 }
 
@@ -88,7 +88,7 @@ export class LevelBuilder {
     this.omissions.set(layer, reasons.set(reason, labels));
   }
 
-  /** For a picture that may be no more than an editor's mark: what cannot be drawn is left out, not refused. */
+  /** For a tile that may be only an editor's marker: an error in drawing it becomes a warning. */
   drawIfAble(layer: TiledLayer, label: string | undefined, draw: () => void): void {
     try {
       draw();
@@ -99,7 +99,7 @@ export class LevelBuilder {
     }
   }
 
-  /** Once every layer is laid: a sentence for each layer and reason. */
+  /** One warning per layer and reason. Call it after all layers are added. */
   leftOut(): string[] {
     for (const { layer, label, surface, area } of this.outlines.splice(0)) {
       if (area && this.cells.showsAll(surface, area)) continue;

@@ -2,7 +2,7 @@ import { quote } from '../../../core/scene/report.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
 import { counted } from '../../../core/words.ts';
 import { type Area, type CellSurface, cellSurfaceOf } from './cells.ts';
-import { IGNORE_IT, refuseEffects } from './layers.ts';
+import { IGNORE_IT, rejectEffects } from './layers.ts';
 import type { LayerPlan, LevelBuilder, StartMarker } from './level-builder.ts';
 import { type MapContext, type MapObject, pictureIn, readObjects } from './objects.ts';
 import { isSet } from './properties.ts';
@@ -35,7 +35,7 @@ export async function planObjectLayer(use: LayerUse, context: MapContext): Promi
     };
     const addThing = (object: MapObject): void => {
       const { box, placed, properties, node } = object;
-      if (placed) refuseTurn(object, object.rotation !== 0);
+      if (placed) rejectRotation(object, object.rotation !== 0);
       builder.addThing({ box: placed ? pictureIn(box, placed, context) : box, placed, properties, node });
       tally(placed ? 'sprite' : 'light');
     };
@@ -57,7 +57,7 @@ export async function planObjectLayer(use: LayerUse, context: MapContext): Promi
           return;
         }
       }
-      refuseBlock(object, surface, area);
+      rejectBlock(object, surface, area);
       const isLong = surface === 'panel' && !placed && Math.abs(box.width - box.height) > 2 * SLACK;
       const along = box.width > box.height ? 'x' : 'y';
       builder.cells.fill({ surface, placed, properties, node, layer, ...(isLong && { along }) }, area);
@@ -73,7 +73,7 @@ export async function planObjectLayer(use: LayerUse, context: MapContext): Promi
         tally(object.isIgnored ? 'ignored object' : 'hidden object');
       } else if (marker && placed) {
         builder.drawIfAble(layer, object.label, () => {
-          refuseEffects(layer);
+          rejectEffects(layer);
           addThing(object);
         });
       } else if (surface) {
@@ -83,11 +83,11 @@ export async function planObjectLayer(use: LayerUse, context: MapContext): Promi
       } else if (marker) {
         tally('unused start');
       } else {
-        leaveOut(object, shape === 'text' ? 'gridcast draws no text' : 'a shape has no picture');
+        leaveOut(object, shape === 'text' ? 'gridcast draws no text' : 'a shape has no texture to draw');
         tally(shape === 'text' ? 'undrawn text' : 'undrawn shape');
       }
     }
-    if (hasTiles) refuseEffects(layer);
+    if (hasTiles) rejectEffects(layer);
     return [...counts].map(([noun, count]) => counted(count, noun)).join(', ') || 'empty';
   };
   const blocks = plans.flatMap(({ object, surface }) => (surface ? { object, surface } : []));
@@ -141,14 +141,14 @@ function isThinDoor(surface: CellSurface, length: number): boolean {
   return surface === 'panel' && length < 1 + SLACK;
 }
 
-function refuseBlock(object: MapObject, surface: CellSurface, area: Area): void {
+function rejectBlock(object: MapObject, surface: CellSurface, area: Area): void {
   const { box, placed, node, title, shape, rotation } = object;
   const isDoor = surface === 'panel';
   if (shape !== 'tile' && shape !== 'rectangle' && !(isDoor && shape === 'point')) {
     const cause = `${title} is of the shape ${quote(shape)}, which cannot be a ${surface}`;
     throw node.error(cause, 'Use rectangles.');
   }
-  refuseTurn(object, rotation % 90 !== 0 || (!!placed && !isDoor && rotation !== 0));
+  rejectRotation(object, rotation % 90 !== 0 || (!!placed && !isDoor && rotation !== 0));
   const fits = (start: 'x' | 'y', length: 'width' | 'height'): boolean =>
     isThinDoor(surface, box[length]) ||
     (box[start] - area[start] <= SLACK && area[start] + area[length] - box[start] - box[length] <= SLACK);
@@ -157,7 +157,7 @@ function refuseBlock(object: MapObject, surface: CellSurface, area: Area): void 
   throw node.error(`${title} does not cover whole cells`, remedy);
 }
 
-function refuseTurn({ rotation, node, title }: MapObject, isBadlyTurned: boolean): void {
+function rejectRotation({ rotation, node, title }: MapObject, isBadlyTurned: boolean): void {
   if (!isBadlyTurned) return;
   const cause = `${title} has a rotation of ${rotation}°, which gridcast does not draw`;
   throw node.at('rotation').error(cause, `Set it to 0, or hide the object, ${IGNORE_IT}.`);

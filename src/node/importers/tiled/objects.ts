@@ -28,7 +28,7 @@ export interface MapObject {
   readonly isVisible: boolean;
   /** Degrees clockwise. */
   readonly rotation: number;
-  /** What it covers once it is turned. */
+  /** Its bounding box after rotation, in cells. */
   readonly box: Area;
   /** Whether its own `gridcast` property says `ignore`. */
   readonly isIgnored: boolean;
@@ -78,7 +78,7 @@ function readObject(node: TiledNode, template: TiledNode, layer: TiledLayer, con
   const [left, top] = placed ? tileCorner(placed, width, height) : [0, 0];
   const rotation = at('rotation').number(0) % 360;
 
-  // It turns about its x and y.
+  // Tiled rotates an object about its x and y.
   const [cosine, sine] = [cos(rotation), sin(rotation)];
   const [middleX, middleY] = [left + width / 2, top + height / 2];
   const x = at('x').number(0) + layer.offsetX + middleX * cosine - middleY * sine;

@@ -8,13 +8,13 @@ import { resolveTyped } from '../../files/read.ts';
 import type { TiledFiles } from './files.ts';
 import { TiledNode } from './tiled-node.ts';
 
-/** What a class may be the class of, in Tiled's words. */
+/** What a class can be applied to: Tiled's `useAs` values. */
 export type ClassUse = 'property' | 'map' | 'layer' | 'object' | 'tile' | 'tileset';
 
 export interface TiledClass {
   readonly node: TiledNode;
   readonly members: readonly TiledNode[];
-  /** Absent for any. */
+  /** Absent if the class applies to anything. */
   readonly uses?: readonly unknown[];
 }
 
@@ -85,7 +85,7 @@ function nearestProjectFiles(folder: string): string[] {
   } catch {
     return [];
   }
-  // macOS leaves a ._ file beside each file on a foreign disk.
+  // macOS writes a ._ file beside each file on other file systems.
   const projects = names.filter((name) => /^(?!\._).*\.tiled-project$/i.test(name));
   const isLast = projects.length > 0 || names.includes('.git') || dirname(folder) === folder;
   return isLast ? projects.map((name) => join(folder, name)) : nearestProjectFiles(dirname(folder));

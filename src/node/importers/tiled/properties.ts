@@ -1,4 +1,4 @@
-// Custom properties. Those that can be our keys are used; the rest are the game's own.
+// Custom properties. Those that match scene keys are used, and the rest belong to the game.
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../../core/limits.ts';
@@ -18,7 +18,7 @@ export type Properties = ReadonlyMap<string, TiledNode>;
 type Schema = z.core.$ZodType;
 
 const NONE: Properties = new Map();
-/** In one class, with those of the classes within it. */
+/** Per class, including the members of nested classes. */
 const MOST_MEMBERS = 10_000;
 
 /** Our keys that are everyday words, which a game may use for something else. */
@@ -30,7 +30,7 @@ const SHARED_KEYS = new Map<string, Schema>([
   ['light', z.union([tileLightSchema, lightSchema])],
 ]);
 const TEXTURE_KEYS = ['wall', 'floor', 'ceiling', 'sky', 'sprite'];
-/** With formats that we do not read, so that their users are told so. */
+/** Includes formats that gridcast cannot read, so that they get an error instead of being ignored. */
 const IMAGE_FILE = /\.(png|jpe?g|bmp|p[bgnp]m|xpm|gif|webp|tga|tiff?|svg)$/i;
 /** As in `atlas-13`. */
 const TILE_TEXTURE = /-\d+(-flip[xy])?(-rotate\d+)?$/;
@@ -38,7 +38,7 @@ const TILE_TEXTURE = /-\d+(-flip[xy])?(-rotate\d+)?$/;
 export class PropertyReader {
   /** The project files whose defaults were taken. */
   readonly projects = new Set<string>();
-  /** The first value of each property that has one of our names, and is left to the game. */
+  /** The first value of each property that is named like a scene key but belongs to the game. */
   private readonly foreign = new Map<string, unknown>();
   private readonly defaults = new Map<TiledClass, Properties>();
   private readonly textureNames: readonly string[];
@@ -58,7 +58,7 @@ export class PropertyReader {
     return list.length === 0 ? inherited : this.addAll(new Map(inherited), list, '', false);
   }
 
-  /** Those of a map, layer or tileset, over its class's defaults, over the inherited ones. */
+  /** The properties of a map, layer or tileset. They override its class's defaults, which override the inherited ones. */
   readWithClass(owner: TiledNode, use: ClassUse, inherited = NONE): Properties {
     return this.read(owner, mergeProperties(inherited, this.defaultsOf(owner.at('class').text(''), use)));
   }
@@ -68,7 +68,7 @@ export class PropertyReader {
     if (!found) return NONE;
     let defaults = this.defaults.get(found);
     if (defaults) return defaults;
-    // A class that holds itself ends here, as in Tiled.
+    // This placeholder stops the recursion if a class contains itself, as Tiled does.
     this.defaults.set(found, NONE);
     if (++this.depth > LIMITS.nesting) {
       throw found.node.error(`classes are nested more than ${LIMITS.nesting} deep`, 'Nest fewer.');
@@ -84,7 +84,7 @@ export class PropertyReader {
   reportForeign({ notes, warnings }: { notes: string[]; warnings: string[] }): void {
     for (const [name, value] of this.foreign) {
       const shown = hasKeys(value) ? 'a file' : describe(value);
-      const text = `property ${quote(name)} is left to the game: gridcast has no use for ${shown} there`;
+      const text = `property ${quote(name)} is ignored: gridcast cannot use ${shown} there`;
       const takesWords = /^(wall|floor|ceiling|sky|background|ambient)$/.test(name);
       (takesWords && typeof value === 'string' && !value.includes('.') ? warnings : notes).push(text);
     }
@@ -159,7 +159,7 @@ function schemasOf(shape: Readonly<Record<string, Schema>>, ...keys: string[]): 
   return keys.map((key) => [key, shape[key]]);
 }
 
-/** The keys of every set of keys that the schema allows. */
+/** The members of every object type that the schema allows. */
 function membersIn(schema: Schema): [string, Schema][] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if (def.type === 'optional') return membersIn(def.innerType);

@@ -3,13 +3,13 @@
 import { nearest } from '../../../core/scene/nearest.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { LAYER_ROLES, type LayerRole } from '../../../core/scene/schema/tiled.ts';
-import { kindOfWords } from '../evidence.ts';
+import { kindOfWords } from '../symbols.ts';
 import type { TiledLayer } from './layers.ts';
 import type { TiledNode } from './tiled-node.ts';
 
 export interface LayerUse {
   readonly layer: TiledLayer;
-  /** Absent where nothing tells. */
+  /** Absent if nothing indicates a role. */
   readonly role?: LayerRole;
   /** Whether the user stated the role. If not, it is guessed from a name. */
   readonly isStated: boolean;
@@ -31,7 +31,7 @@ const ROLE_WORDS: readonly [LayerRole, RegExp][] = [
   ['sprites', /^((sprite|object|item|prop|thing|pickup|monster|decor|decoration)s?|(enem|entit)(y|ies))$/],
 ];
 const START_FILLERS = /^(spot|point|pos|position|location|marker|tile|layer|info|level|map|the|one|p)s?$/;
-/** A "door trigger" is no door. */
+/** A "door trigger" is not a door. */
 const UNSEEN = /^(trigger|sensor)s?$/;
 const STOREY =
   /\bfloor \d+\b|\b(\d+( st| nd| rd| th)?|ground|first|second|third|upper|lower|top|bottom) floor\b|\bfloor (one|two|three)\b/;
@@ -45,7 +45,7 @@ function spaced(name: string): string {
   return words?.join(' ') ?? '';
 }
 
-function wordsOf(name: string): string[] {
+function wordsInName(name: string): string[] {
   return spaced(name).match(/\p{L}+/gu) ?? [];
 }
 
@@ -53,12 +53,12 @@ function roleOfWord(word: string): LayerRole | undefined {
   return ROLE_WORDS.find(([, pattern]) => pattern.test(word))?.[0];
 }
 
-/** Nothing for a name that could mean two things, such as `wall decorations`. */
+/** Undefined for an ambiguous name, such as `wall decorations`. */
 export function roleOfName(name: string): LayerRole | undefined {
   // "Floor 1 walls" is walls, but "floor 1" is a floor.
   const rest = spaced(name).replace(STOREY, '');
-  const telling = wordsOf(rest).some(roleOfWord) ? rest : name;
-  const words = wordsOf(telling);
+  const telling = wordsInName(rest).some(roleOfWord) ? rest : name;
+  const words = wordsInName(telling);
   const roles = new Set(words.flatMap((word) => roleOfWord(word) ?? []));
   if ((roles.has('start') && startRank(telling) === 0) || words.some((word) => UNSEEN.test(word)))
     roles.clear();
@@ -67,7 +67,7 @@ export function roleOfName(name: string): LayerRole | undefined {
 
 /** How surely a name means the player's start: 2 for `player`, 1 for `spawn point`, 0 for `bat spawn`. */
 export function startRank(name: string): number {
-  const words = wordsOf(name).filter((word) => !START_FILLERS.test(word));
+  const words = wordsInName(name).filter((word) => !START_FILLERS.test(word));
   if (words.length === 0 || words.some((word) => roleOfWord(word) !== 'start')) return 0;
   return words.some((word) => word.startsWith('player')) ? 2 : 1;
 }
@@ -95,7 +95,7 @@ function storeysOf(layers: readonly TiledLayer[]): Set<TiledNode> {
   return new Set([...held].filter(isStorey).map(([group]) => group));
 }
 
-/** `mapOptions` is the `map` of a native scene. */
+/** `mapOptions` is the `map` of a scene. */
 export function assignRoles(layers: readonly TiledLayer[], mapOptions?: TiledNode): LayerUse[] {
   const stated = statedRoles(layers, mapOptions);
   const storeys = storeysOf(layers);
@@ -110,7 +110,7 @@ export function assignRoles(layers: readonly TiledLayer[], mapOptions?: TiledNod
       .toReversed()
       .flatMap((node) => [node.at('name').text(''), node.at('class').text('')]);
     const named = layer.type === 'imagelayer' ? undefined : names.map(roleOfName).findLast(Boolean);
-    // The scene has said what the walls are.
+    // If the scene says what the walls are, an object layer that is only named like walls holds sprites.
     const isReplaced =
       named === 'walls' && typeof mapOptions?.at('walls').value === 'string' && layer.type === 'objectgroup';
     return { layer, role: isReplaced ? 'sprites' : named, isStated: false, isNamed, storey };
@@ -118,8 +118,8 @@ export function assignRoles(layers: readonly TiledLayer[], mapOptions?: TiledNod
 }
 
 /**
- * For --guess: the floor or walls that no layer is, from the tile layers with no role. A name such as "Obstacles" or
- * "Background" tells. With `byOrder`, the lowest is the floor and the next the walls.
+ * For --guess: finds a missing floor or walls among the tile layers without a role, by names such as "Obstacles".
+ * With `byOrder`, the lowest layer is the floor and the next one the walls.
  */
 export function likelyRoles(uses: readonly LayerUse[], byOrder: boolean): Map<number, LayerRole> {
   const guesses = new Map<number, LayerRole>();
@@ -136,7 +136,7 @@ export function likelyRoles(uses: readonly LayerUse[], byOrder: boolean): Map<nu
   return guesses;
 }
 
-/** The names by which a scene may mean a layer, the most exact first. */
+/** The names that a scene can use for a layer, most specific first. */
 function aliasesOf({ names }: TiledLayer): string[] {
   return names.flatMap((name, depth) => [name, names.slice(0, depth + 1).join('/')]).reverse();
 }
@@ -162,7 +162,7 @@ function ownRole({ properties, title }: TiledLayer): LayerRole | undefined {
   const property = properties.get('gridcast');
   const role = LAYER_ROLES.find((name) => name === property?.text().trim().toLowerCase());
   if (role || !property) return role;
-  const cause = `layer ${title} cannot be taken as ${quote(property.text())}`;
+  const cause = `layer ${title} cannot have the role ${quote(property.text())}`;
   throw property.error(cause, `Its gridcast property must be one of ${LAYER_ROLES.join(', ')}.`);
 }
 

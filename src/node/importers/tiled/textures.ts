@@ -54,7 +54,7 @@ export class TileTextures {
   blend(base: PlacedTile | { texture: unknown }, above: readonly PlacedTile[], node: TiledNode): unknown {
     const [own, tiles] = 'texture' in base ? [[base.texture], above] : [[], [base, ...above]];
     const names = tiles.map((placed) => this.use(placed));
-    // One that the scene replaces does not move as the tile would.
+    // A tile whose texture the scene replaces is no longer animated.
     const moving = tiles.filter((placed) => isAnimated(placed) && !this.ownNames.has(this.nameOf(placed)));
     const stillAt = (time: number): Entries => ({
       layers: [
@@ -97,7 +97,7 @@ export class TileTextures {
         Promise.reject(source.blame('image', error)),
       );
       const [x, y, width, height] = rect ?? [0, 0, bitmap.width, bitmap.height];
-      // A rectangle outside its image is reported with the scene's other faults.
+      // A rectangle outside its image is reported when the scene is validated.
       if (x + width > bitmap.width || y + height > bitmap.height) continue;
       const { data } = retouch(
         { bitmap, x, y, width, height },
@@ -114,7 +114,7 @@ export class TileTextures {
     const image = openImage(file);
     const isTooBig = Math.max(image.width, image.height) > LIMITS.textureSide;
     this.decodedBytes += 4 * image.width * image.height;
-    // The scene will be refused for these.
+    // Validation will reject the scene, so there is no need to decode the image.
     if (isTooBig || this.decodedBytes > LIMITS.textureBytes)
       return { width: 0, height: 0, data: new Uint8Array() };
     const decoded = await image.decode();
@@ -167,7 +167,7 @@ function durationsOf({ tileset, id }: PlacedTile): number[] {
   return tileset.framesOf(id).map((frame) => frame.at('duration').whole(1));
 }
 
-/** One loop of tiles that move together. Our frames are equally long, so a longer one is repeated. */
+/** One loop of tiles animated together. A scene's frames all last equally long, so longer ones are repeated. */
 function animation(tiles: readonly PlacedTile[], stillAt: (time: number) => Entries): Entries {
   const tick = tiles.flatMap(durationsOf).reduce(commonDivisor);
   let count = 1;

@@ -3,7 +3,7 @@ import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { counted } from '../../../core/words.ts';
 import { cellSurfaceOf } from './cells.ts';
 import { type Chunk, chunksOf, isBlank } from './chunks.ts';
-import { IGNORE_IT, lookOf, refuseEffects, type TiledLayer } from './layers.ts';
+import { IGNORE_IT, lookOf, rejectEffects, type TiledLayer } from './layers.ts';
 import type { LayerPlan, LevelBuilder, Placer, StartMarker, TileVisit } from './level-builder.ts';
 import { type MapContext, pictureIn } from './objects.ts';
 import { mergeProperties } from './properties.ts';
@@ -25,8 +25,8 @@ export async function planTileLayer(use: LayerUse, context: MapContext): Promise
     isFilled ??= chunks.some((chunk) => chunk.decode().some((gid) => !isEmpty(gid)));
     return isFilled;
   };
-  const refuseLayer = (): void => {
-    refuseEffects(layer);
+  const rejectLayer = (): void => {
+    rejectEffects(layer);
     if (Number.isInteger(dx) && Number.isInteger(dy)) return;
     const cause = `layer ${layer.title} has an offset of ${layer.offsetX}, ${layer.offsetY} pixels, which takes it off the grid`;
     throw layer.node.error(cause, `Offset it by whole cells, ${IGNORE_IT}.`);
@@ -42,12 +42,12 @@ export async function planTileLayer(use: LayerUse, context: MapContext): Promise
     if (!layer.isVisible) return isHere ? 'start' : 'left out: hidden';
     if (!start && count > 1) {
       const remedy = `give the player's tile the class "player", or ${GIVE_A_ROLE}`;
-      builder.leaveOut(layer, `it has ${count} tiles, and a start is one; ${remedy}`);
+      builder.leaveOut(layer, `it has ${count} tiles, but a start is a single tile; ${remedy}`);
       return undefined;
     }
     let takenAs = isHere ? 'start' : undefined;
     builder.drawIfAble(layer, undefined, () => {
-      refuseLayer();
+      rejectLayer();
       visitTiles((placed) => {
         const place = placer(layer, 'sprites', placed, context, builder);
         return (x, y) => (isHere && x + 0.5 === start.x && y + 0.5 === start.y ? undefined : place(x, y));
@@ -72,7 +72,7 @@ export async function planTileLayer(use: LayerUse, context: MapContext): Promise
     const laidAs = isShared ? 'floor' : role;
     if (!laidAs) {
       if (!hasTiles()) return 'empty';
-      builder.leaveOut(layer, `its name does not tell what it is; ${GIVE_A_ROLE}`);
+      builder.leaveOut(layer, `its name does not say what it is; ${GIVE_A_ROLE}`);
       return undefined;
     }
     const count = visitTiles((placed) =>
@@ -85,7 +85,7 @@ export async function planTileLayer(use: LayerUse, context: MapContext): Promise
       ),
     );
     if (count === 0) return 'empty';
-    refuseLayer();
+    rejectLayer();
     return `${isShared ? 'floor and walls' : role} (${counted(count, 'tile')})`;
   };
   return {

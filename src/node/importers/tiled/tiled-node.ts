@@ -5,11 +5,11 @@ import { GridcastError } from '../../../core/errors.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { describe, quote } from '../../../core/scene/report.ts';
 import type { Path, SceneSource } from '../../../core/scene/source.ts';
+import { DECIMAL } from '../../../core/words.ts';
 import { resolveTyped } from '../../files/read.ts';
 
 export type SourceFile = Pick<SceneSource, 'file' | 'locate'>;
 
-const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const RESAVE = 'Open the file in Tiled and save it again.';
 
 /** A value in a file, and where it was written. XML holds only text, so text is converted on demand. */
@@ -51,7 +51,7 @@ export class TiledNode {
 
   number(fallback?: number): number {
     const { value = fallback } = this;
-    const number = typeof value === 'string' && NUMBER.test(value.trim()) ? Number(value) : value;
+    const number = typeof value === 'string' && DECIMAL.test(value.trim()) ? Number(value) : value;
     if (typeof number !== 'number' || !Number.isFinite(number)) throw this.wrongType('a number');
     return number;
   }
@@ -85,7 +85,7 @@ export class TiledNode {
     return new GridcastError({ file, place: locate?.([{ path: this.path }])[0], cause, remedy });
   }
 
-  /** Moves a fault in the file that this value names to this value's line. */
+  /** Reports an error from the file that this value names at this value's line. */
   blame(kind: string, error: unknown): unknown {
     if (!(error instanceof GridcastError)) return error;
     const [{ place, cause, remedy }] = error.faults;

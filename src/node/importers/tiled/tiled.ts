@@ -1,4 +1,4 @@
-// Tiled maps as native scenes: on their own, or as the `map` of a scene that adds to them.
+// Tiled maps as scenes: on their own, or as the `map` of a scene that adds to them.
 //
 // `convert` shows the steps: files.ts reads XML or JSON; roles.ts says what each layer is for; build.ts lays the layers
 // on one grid; legend.ts turns that grid into rows of symbols and their tiles; and start.ts places the player.
@@ -47,7 +47,7 @@ export function importParsedTiled(
   );
 }
 
-/** For a native scene whose `map` names a Tiled file. */
+/** For a scene whose `map` names a Tiled file. */
 export function withTiledMap(source: SceneSource, view: ImportOptions & ViewOverrides): Promise<SceneSource> {
   return withFiles(source, async (files) => {
     const scene = new TiledNode(source, source.data);
@@ -57,7 +57,7 @@ export function withTiledMap(source: SceneSource, view: ImportOptions & ViewOver
     if (!isShort) sift(tiledMapSchema, mapOptions.value, ['map'], report);
     if (!report.isEmpty) throw new GridcastError(report.faults(source));
     if (scene.at('tiles').exists) {
-      const remedy = 'Its symbols are not fixed. Put tile keys in custom properties, in Tiled.';
+      const remedy = 'Set tile keys as custom properties in Tiled instead.';
       throw scene.at('tiles').error('a scene with a Tiled map cannot have tiles', remedy);
     }
     const name = isShort ? mapOptions : mapOptions.at('tiled');
@@ -66,7 +66,7 @@ export function withTiledMap(source: SceneSource, view: ImportOptions & ViewOver
   });
 }
 
-/** A failure names every file that was tried, so that --watch sees it mended. */
+/** An error lists every file that was tried, so that --watch notices when one is fixed. */
 async function withFiles(
   { file }: SceneSource,
   read: (files: TiledFiles) => Promise<SceneSource>,
@@ -97,7 +97,7 @@ async function convert(
   const shotPose = view.shot === undefined ? undefined : scene?.at('shots').at(view.shot).at('player');
   const isUnset = (axis: 'x' | 'y' | 'z'): boolean =>
     (view.pose?.[axis] ?? shotPose?.at(axis).value ?? ownPose[axis]) === undefined;
-  // No warning about the start is needed if a flag or a shot puts the eye elsewhere.
+  // No warning about the start is needed if a flag or a shot puts the camera elsewhere.
   const showsStart = isUnset('x') || isUnset('y');
   const standsAtStart = (['x', 'y', 'z'] as const).every(isUnset) && !view.allowsAnyEye;
   const { builder, starts } = await stackLayers(map, new TilesetLoader(files, reader), draft, {
@@ -106,14 +106,13 @@ async function convert(
     standsAtStart,
   });
   if (draft.mayGuess && !scene && !settings.floor && !builder.cells.stacks.some(({ floor }) => floor)) {
-    draft.doubt({ cause: 'the map has no floor', remedy: '' }, 'a pattern stands in for it');
+    draft.guessed({ cause: 'the map has no floor' }, 'a pattern is used instead');
     settings.floor = STAND_INS.floor;
   }
   const tileTextures = new TileTextures(draft, new Set(textureNames));
   await tileTextures.findSolid(builder.cells.covering);
   const legend = makeLegend(builder.cells, tileTextures, draft, mapOptions?.at('wall'));
   const things = placeThings(builder, tileTextures, draft, own);
-  if (draft.faults.length > 0) throw new GridcastError(draft.faults);
   const leftOut = builder.leftOut();
   for (const file of reader.projects) draft.notes.push(`classes: from ${quote(basename(file))}`);
   reader.reportForeign(draft);
@@ -123,10 +122,10 @@ async function convert(
   const cells = { ...builder.cells.area, ids: builder.cells.ids, tileOf: legend.tileOf };
   const guessed = needsStart && !marked ? guessedStart(cells, things.sprites) : undefined;
   if (showsStart && guessed) {
-    draft.placedEye(guessed, 'an object named "player" sets it');
+    draft.guessedStart(guessed, 'to choose the position, add an object named "player"');
   } else if (showsStart && starts.length > 1) {
     draft.warnings.push(
-      `several things could be the start, so the first is taken: ${starts[0].title}; name only one of them "player"`,
+      `several things could be the start, so the first is used: ${starts[0].title}; name only one of them "player"`,
     );
   }
   for (const key of Object.keys(ownPose))
@@ -134,7 +133,7 @@ async function convert(
 
   const data: Entries = { map: legend.map, tiles: legend.tiles, ...settings };
   const additions = { textures: tileTextures.textures, player: marked ?? guessed ?? {} };
-  // A key of the scene that has the wrong form is left to be reported.
+  // A malformed key of the scene is left as it is, for validation to report.
   for (const [key, added] of Object.entries(additions)) {
     const { [key]: written = {} } = own;
     if (hasKeys(written) && Object.keys(added).length > 0) data[key] = { ...added, ...written };
@@ -149,7 +148,6 @@ async function convert(
     data,
     locate,
     tileTitles: legend.titles,
-
     notes,
     warnings,
     leftOut,

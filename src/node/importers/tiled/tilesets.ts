@@ -40,7 +40,7 @@ const ID_BITS = 0x0fff_ffff;
 
 export class Tileset {
   readonly name: string;
-  /** The name as it starts those of its tiles. */
+  /** The prefix of its tiles' names, such as `atlas` in `atlas-13`. */
   readonly prefix: string;
   private readonly tiles: Map<number, TiledNode>;
   private readonly properties: Properties;
@@ -142,7 +142,7 @@ export class TilesetLoader {
     readonly reader: PropertyReader,
   ) {}
 
-  /** Nothing for an image that cannot be read. That is reported with the scene's other faults, if it is used. */
+  /** Undefined for an unreadable image. If the image is used, validation reports it. */
   imageSize(file: string): Size | undefined {
     if (this.sizes.has(file) || file.includes('\0')) return this.sizes.get(file);
     this.files.add(file);
@@ -161,7 +161,7 @@ export class TilesetLoader {
     const list = [];
     for (const reference of references) {
       const source = reference.at('source');
-      // Tiled's built-in tileset for automapping rules is no file.
+      // Tiled's built-in tileset for automapping rules has no file.
       if (source.text('').startsWith(':/')) continue;
       const node = source.exists ? await this.files.open(source, 'tileset') : reference;
       const tileset = this.known.get(node) ?? new Tileset(node, this);

@@ -7,7 +7,7 @@ import type { StartMarker, TileVisit } from './level-builder.ts';
 import type { TiledNode } from './tiled-node.ts';
 import { type TilesetList, tileName } from './tilesets.ts';
 
-/** How much of a rim must be walls. Where more of it is floor, the layer is open ground. */
+/** The fraction of a layer's border that must be walls. Below this, the layer is taken to be open ground. */
 const WALLED_SHARE = 0.75;
 
 /** The tiles that a scene's `walls` lists, if it is a list. */
@@ -29,8 +29,8 @@ export function listedWallTiles(
 }
 
 /**
- * Walls go round a level, so they are the tiles on the rim of what a layer paints. The tile under the start is floor,
- * and so is the commonest one within.
+ * Walls surround a level, so they are the tiles on the border of the painted area. The tile under the start is floor,
+ * and so is the most common one inside.
  */
 export function likelyWallTiles(visitTiles: TileVisit, area: Area, start?: StartMarker): string[] {
   const { width, height } = area;
@@ -46,18 +46,18 @@ export function likelyWallTiles(visitTiles: TileVisit, area: Area, start?: Start
       cells[indexOf(x, y)] = number;
     };
   });
-  const [onRim, within] = [new Uint32Array(numbers.size + 1), new Uint32Array(numbers.size + 1)];
+  const [onBorder, within] = [new Uint32Array(numbers.size + 1), new Uint32Array(numbers.size + 1)];
   for (let at = 0; at < cells.length; at++) {
     if (cells[at] === 0) continue;
     const isWithin = cells[at - 1] && cells[at + 1] && cells[at - stride] && cells[at + stride];
-    (isWithin ? within : onRim)[cells[at]]++;
+    (isWithin ? within : onBorder)[cells[at]]++;
   }
   const commonest = within.reduce((best, count, number) => (count > within[best] ? number : best), 0);
   const underStart = start && cells[indexOf(Math.floor(start.x), Math.floor(start.y))];
   const walls = [...numbers].filter(
-    ([, number]) => onRim[number] > 0 && number !== commonest && number !== underStart,
+    ([, number]) => onBorder[number] > 0 && number !== commonest && number !== underStart,
   );
-  const walled = walls.reduce((sum, [, number]) => sum + onRim[number], 0);
-  const isRoom = commonest > 0 && walled >= WALLED_SHARE * onRim.reduce((sum, count) => sum + count);
+  const walled = walls.reduce((sum, [, number]) => sum + onBorder[number], 0);
+  const isRoom = commonest > 0 && walled >= WALLED_SHARE * onBorder.reduce((sum, count) => sum + count);
   return isRoom ? walls.map(([name]) => name) : [];
 }

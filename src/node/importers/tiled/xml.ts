@@ -61,7 +61,7 @@ async function parse(text: string): Promise<XmlElement> {
     let offset = 0;
     for (let left = error.pos; left > 0; left--) offset += (text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1;
     const cause = `this is not valid XML: ${reason}`;
-    throw syntaxError(text, offset, cause, 'Mend it, or save it again from Tiled.');
+    throw syntaxError(text, offset, cause, 'Fix it, or save it again from Tiled.');
   }
 }
 

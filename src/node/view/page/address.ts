@@ -1,4 +1,4 @@
-// The address holds the view and the dropped keys, so that a reload or a link returns to them.
+// The URL stores the view and the keyframes, so that a reload or a link restores them.
 
 import { GridcastError } from '../../../core/errors.ts';
 import { given } from '../../../core/scene/entries.ts';
@@ -10,7 +10,7 @@ import { checkPath } from '../../../core/scene/view/path.ts';
 import { parseNumbers, proposalOf, type Settings, settingsOf } from './settings.ts';
 import type { Viewer } from './viewer.ts';
 
-/** Shows the view that the address holds, or else the one to start from, and keeps the address up to date. */
+/** Shows the view in the URL, or else the starting view, and keeps the URL up to date. */
 export function followAddress(viewer: Viewer): void {
   function read(): void {
     const settings = [...new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B'))];
@@ -24,7 +24,7 @@ export function followAddress(viewer: Viewer): void {
       if (!(error instanceof GridcastError)) throw error;
       viewer.jump({ state: viewer.state });
       const [{ cause, remedy }] = error.faults;
-      viewer.tell(`The address was not followed: ${cause}. ${remedy}`);
+      viewer.notify(`The view in the URL was ignored: ${cause}. ${remedy}`);
     }
     viewer.emit('keys');
   }

@@ -41,7 +41,7 @@ export function addShots(viewer: Viewer, timeline: Timeline): void {
       viewer.jump(proposeState(viewer.scene, { shot }));
     } catch (error) {
       // A flag that the viewer was started with may not suit a shot.
-      viewer.tell((error as Error).message);
+      viewer.notify((error as Error).message);
     }
   }
   viewer.on('level', () => {

@@ -8,10 +8,10 @@ import { element, elements, make, onKey } from './dom.ts';
 import { playerOf, settingsOf } from './settings.ts';
 import type { Viewer } from './viewer.ts';
 
-/** `lacks` is what the text cannot say of the view. */
+/** `lacks` explains any part of the view that the text cannot express. */
 type Snippet = (viewer: Viewer) => { readonly text: string; readonly lacks?: string };
 
-/** In the language of the scene's file. Keys and words are the page's own, so none needs quotes in YAML. */
+/** Writes JSON or YAML, to match the scene file. No text comes from the user, so YAML needs no quotes. */
 function syntaxOf({ contents }: Viewer): {
   entry(key: string, value: unknown): string;
   inline(value: unknown): string;
@@ -103,11 +103,11 @@ export function addCopying(viewer: Viewer): void {
     const { text, lacks = '' } = SNIPPETS[kind](viewer);
     try {
       await navigator.clipboard.writeText(text);
-      viewer.tell(`Copied the ${kind}. ${lacks}`);
+      viewer.notify(`Copied the ${kind}. ${lacks}`);
     } catch {
       getSelection()?.selectAllChildren(box);
-      viewer.tell(
-        `The browser keeps its clipboard to itself. The ${kind} is selected, for you to copy. ${lacks}`,
+      viewer.notify(
+        `The browser blocked the clipboard. The ${kind} is selected so that you can copy it. ${lacks}`,
       );
     }
   }

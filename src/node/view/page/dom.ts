@@ -23,7 +23,7 @@ export function choices(selector: string, choose: (value: string) => void): (val
   };
 }
 
-/** Whether a key is the page's to act on, and not the browser's or the focused control's. */
+/** Whether the page should handle a key press, instead of the browser or the focused control. */
 export function isPageKey({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey || altKey) return false;
   const isIn = (selector: string): boolean => target instanceof Element && target.matches(selector);
@@ -32,7 +32,7 @@ export function isPageKey({ target, code, ctrlKey, metaKey, altKey }: KeyboardEv
   return !(/^(Space|Enter)$/.test(code) && isIn('button, summary, [type=checkbox]'));
 }
 
-/** By its place on the keyboard, as the keys that steer are. */
+/** `code` is a physical key position, so shortcuts work on any keyboard layout. */
 export function onKey(code: string, act: () => void): void {
   addEventListener('keydown', (event) => {
     if (event.code !== code || event.repeat || !isPageKey(event)) return;

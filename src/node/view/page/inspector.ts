@@ -65,7 +65,7 @@ function rowOf({ lines }: Contents, { name, mark, isRough, isCell }: Source): HT
 
 export function addInspector(viewer: Viewer, steering: Steering): void {
   const marker = element('#marker');
-  /** As shares of the picture's width and height. */
+  /** The inspected point, as fractions of the frame's width and height. */
   let asked: readonly [across: number, down: number] | undefined;
 
   function inspect(across: number, down: number): void {
@@ -96,14 +96,14 @@ export function addInspector(viewer: Viewer, steering: Steering): void {
 
   function ask(across: number, down: number): void {
     inspect(across, down);
-    // On a phone the answer is far down the page, and scrolling there would take the picture away.
+    // On a phone the inspector is far down the page, and scrolling to it would hide the frame.
     const isBelow = element('aside').offsetTop > element('#timeline').offsetTop;
-    if (isBelow) viewer.tell(element('#surface').textContent ?? '');
+    if (isBelow) viewer.notify(element('#surface').textContent ?? '');
     else element('#sources').scrollIntoView({ block: 'nearest' });
   }
   steering.onClick = ask;
   onKey('KeyI', () => ask(0.5, 0.5));
-  // After a save, the same pixel is looked at again. After a move, the answer stays and its marker goes.
+  // After a save, the same pixel is inspected again. After a move, the result stays but its marker is hidden.
   let isSaved = false;
   viewer.on('level', () => {
     isSaved = true;

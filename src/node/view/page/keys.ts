@@ -1,4 +1,4 @@
-// Keys that are dropped along the way, which make a path.
+// Records keyframes, which make a camera path.
 
 import { LIMITS } from '../../../core/limits.ts';
 import { length, shortTurn } from '../../../core/math/trig.ts';
@@ -11,7 +11,7 @@ import { element, make, onKey } from './dom.ts';
 import type { Timeline } from './timeline.ts';
 import type { Viewer } from './viewer.ts';
 
-/** Tiles and degrees a second, by which a key is timed unless the slider is past the one before. */
+/** Tiles and degrees per second. These time a new keyframe, unless the slider is past the previous one. */
 const [PACE, TURN_PACE] = [1.5, 60];
 
 type FullKey = Required<Omit<PathKey, 'turn' | 'fov'>>;
@@ -22,7 +22,7 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
     viewer.emit('keys');
   }
 
-  function drop(): void {
+  function addKeyframe(): void {
     viewer.settle();
     const { scene, keys, state } = viewer;
     const { pose, camera, time: shown = 0 } = state;
@@ -35,9 +35,9 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
     }
     const hasFov = camera.fov !== scene.camera.fov || keys.some(({ fov }) => fov !== undefined);
     setKeys([...keys, { time, ...pose, ...(hasFov && { fov: camera.fov }) }]);
-    // So that the slider can be moved on for the next key, and leave the eye where it is.
+    // Free the camera, so that moving the slider for the next keyframe does not move it.
     timeline.follow('nothing');
-    viewer.tell(`Dropped key ${keys.length} at ${time} s.`);
+    viewer.notify(`Added keyframe ${keys.length} at ${time} s.`);
   }
 
   function rowOf(key: PathKey, index: number): HTMLElement {
@@ -47,14 +47,14 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
       type: 'number',
       step: 'any',
       value: String(key.time),
-      ariaLabel: `Time of key ${index}`,
+      ariaLabel: `Time of keyframe ${index}`,
     });
     input.onchange = () => {
       const time = input.valueAsNumber;
       const isFree = others.every((other) => Math.abs(other.time - time) >= LIMITS.pathKeyGap);
       if (isFree && Math.abs(time) <= LIMITS.seconds) return setKeys([...others, { ...key, time }]);
       input.value = String(key.time);
-      viewer.tell('Each key needs a time of its own, in seconds.');
+      viewer.notify('Each keyframe needs a different time, in seconds.');
     };
     const visit = (): void => {
       timeline.pause();
@@ -75,7 +75,7 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
         ` ${rounded(x, 1)}, ${rounded(y, 1)}, ${rounded(angle, 0)}°`,
       ),
       make('label', {}, input, ' s'),
-      make('button', { ariaLabel: `Remove key ${index}`, onclick: remove }, '×'),
+      make('button', { ariaLabel: `Remove keyframe ${index}`, onclick: remove }, '×'),
     );
   }
 
@@ -85,7 +85,7 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
     if (!draft) return '';
     const withDraft = { ...scene, path: draft };
     const [fault] = pathFaults(withDraft, followPath(withDraft, resolveState(scene), { fps: 1, frames: 1 }));
-    return fault ? `The path is blocked ${fault.cause.split(':')[0]}. Drop a key on the way round.` : '';
+    return fault ? `The path is blocked ${fault.cause.split(':')[0]}. Add a keyframe to go around it.` : '';
   }
 
   const smooth = element<HTMLInputElement>('#smooth');
@@ -100,8 +100,8 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
     viewer.isSmooth = smooth.checked;
     viewer.emit('keys');
   };
-  element('#drop').onclick = drop;
-  onKey('KeyK', drop);
+  element('#drop').onclick = addKeyframe;
+  onKey('KeyK', addKeyframe);
   element('#play-keys').onclick = () => {
     timeline.follow('keys');
     timeline.play(viewer.keys[0].time);

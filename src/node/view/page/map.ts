@@ -1,4 +1,4 @@
-// The level from above, drawn by the parts of `gridcast map`, with the eye over it.
+// The minimap, drawn with the code of `gridcast map`.
 
 import { INKS } from '../../../core/inspect/map/marks.ts';
 import type { Plot } from '../../../core/inspect/map/plot.ts';
@@ -19,7 +19,7 @@ import { groundOf, standingAt } from './walker.ts';
 
 /** In pixels, along the map's longer side. */
 const SIDE = 420 * Math.min(devicePixelRatio, 1.5);
-/** In cells. A larger level is shown around the eye. */
+/** In cells. A larger level is shown around the camera. */
 const [USUAL_SPAN, LEAST_SPAN] = [48, 12];
 /** While the view moves, doors and sprites are redrawn this often. */
 const REDRAW_MS = 150;
@@ -36,7 +36,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
   let terrain: { scene: Scene; plot: Plot } | undefined;
   let timer: number | undefined;
 
-  /** The cells shown stay as they are until the eye nears their edge. */
+  /** The cells shown stay as they are until the camera nears their edge. */
   function cellsToShow(): Rectangle {
     const [{ grid }, { pose }] = [viewer.scene, viewer.state];
     const [width, height] = [Math.min(grid.width, span), Math.min(grid.height, span)];
@@ -86,7 +86,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
       `${rounded(pose.x, 1)}, ${rounded(pose.y, 1)}, ${Math.round((pose.angle % 360) + 360) % 360}°`;
     if (!terrain) return;
     const { left, top, width, height } = terrain.plot.cells;
-    // An eye off the map is shown at its edge.
+    // A camera off the map is shown at its edge.
     const percent = (share: number): string => `${100 * clamp(share, 0, 1)}%`;
     const { style } = element('#eye');
     Object.assign(style, { left: percent((pose.x - left) / width), top: percent((pose.y - top) / height) });
@@ -94,7 +94,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     style.setProperty('--fov', `${camera.fov}deg`);
   }
 
-  /** Never at once, so that the picture comes first. */
+  /** Deferred, so that the main frame is drawn first. */
   function redraw(): void {
     if (timer === undefined) timer = window.setTimeout(draw, viewer.isMoving ? REDRAW_MS : 20);
     placeEye();
@@ -107,7 +107,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     const wanted = { ...state.pose, x: clear(x), y: clear(y) };
     const pose = steering.isFlying && !eyeProblem(scene, wanted) ? wanted : standingAt(scene, wanted);
     if (!pose) {
-      viewer.tell(`There is no room for the eye in cell (${Math.floor(x)}, ${Math.floor(y)}).`);
+      viewer.notify(`There is no room for the camera in cell (${Math.floor(x)}, ${Math.floor(y)}).`);
       return;
     }
     steering.onSteer();

@@ -6,13 +6,13 @@ import { dimensions } from '../../../core/words.ts';
 import { element } from './dom.ts';
 import type { Viewer } from './viewer.ts';
 
-/** What a moving frame may take, for 60 a second with time to spare. */
+/** The time allowed for a frame while moving, which gives 60 frames a second with some to spare. */
 const BUDGET_MS = 12;
-/** Shares of the frame's width and height. */
+/** The resolutions to choose from, as fractions of the frame's width and height. */
 const SHARES = [1, 3 / 4, 1 / 2, 3 / 8, 1 / 4, 1 / 6, 1 / 8, 1 / 16];
 /** No moving frame is made narrower than this. */
 const LEAST_WIDTH = 160;
-/** The size changes only after this many frames, by the quickest of them: a slow one may have been baking light. */
+/** The resolution follows the fastest of this many frames, because a slow one may have been baking light. */
 const FRAMES_JUDGED = 4;
 
 export function addPicture(viewer: Viewer, onError: (error: unknown) => void): void {

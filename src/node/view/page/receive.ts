@@ -22,7 +22,7 @@ type ReadBlob = (name: string) => Promise<ArrayBuffer>;
 /** As many as a browser makes to one server at once. */
 const REQUESTS = 6;
 
-/** Those of the latest level. The renderer stores a bitmap's texels once, so one that stays must be the same object. */
+/** The latest level's data. The renderer caches texels by bitmap, so an unchanged bitmap must stay the same object. */
 let blobs = new Map<string, ArrayBuffer>();
 let bitmaps = new Map<string, Bitmap>();
 

@@ -16,7 +16,7 @@ export type Settings = readonly (readonly [name: string, value: string])[];
 
 const ROUNDING = 1e-9;
 
-/** Without `z` where that would be understood. */
+/** The pose as a `player`, without `z` if the default gives the same height. */
 export function playerOf(scene: Scene, { pose }: FrameState): Player {
   const { z, ...grounded } = pose;
   const isImplied =
@@ -57,10 +57,10 @@ export function settingsOf(scene: Scene, state: FrameState, always: readonly str
   ];
 }
 
-/** A state, and why `render` would not let the eye be there, if it would not. */
+/** A state, with the reason if `render` would reject its camera position. */
 export type Proposal = ReturnType<typeof proposeState>;
 
-/** Any other fault in the settings is thrown. */
+/** Throws on any error other than an invalid camera position. */
 export function proposalOf(scene: Scene, settings: Settings): Proposal {
   const texts = new Map(settings);
   const numbers = (name: string, ...counts: number[]): (number | undefined)[] =>
@@ -115,7 +115,7 @@ export function roundedState(
   };
   return {
     camera: camera.fov === scene.camera.fov ? camera : { ...camera, fov: round(camera.fov, 2) },
-    // Rounding may put the eye on a wall that it was very near.
+    // Keep the exact pose if rounding would put the camera inside a wall.
     pose: eyeProblem(scene, short) ? pose : { ...short, angle: round(short.angle, 1) },
     time: round(time, 3),
     doors: new Map(Array.from(doors, ([cell, open]) => [cell, round(open, 2)])),

@@ -1,4 +1,4 @@
-// Keys, the mouse and fingers, turned into movement.
+// Turns keyboard, mouse and touch input into camera movement.
 
 import { clamp } from '../../../core/math/clamp.ts';
 import { cos, length, sin } from '../../../core/math/trig.ts';
@@ -11,22 +11,22 @@ import { fly, groundOf, nearestStand, standingAt } from './walker.ts';
 
 /** Tiles and degrees a second. */
 const [SPEED, TURN_SPEED, PITCH_SPEED] = [2.4, 110, 50];
-const HURRY = 2.2;
+const RUN_FACTOR = 2.2;
 const STEEPEST_PITCH = 60;
-/** With the pointer held by the page. */
-const DEGREES_A_PIXEL = 0.15;
+/** Mouse sensitivity under pointer lock. */
+const DEGREES_PER_PIXEL = 0.15;
 /** A pointer that moves less than this between down and up has clicked. */
 const CLICK_PIXELS = 5;
-/** After a stall, the eye does not leap. */
+/** In seconds. It stops the camera from jumping after a stall. */
 const LONGEST_FRAME = 0.1;
-/** The time that the eye takes to rise with a step, roughly. */
+/** The time that the camera takes to rise with a step, roughly. */
 const STEP_SECONDS = 0.07;
-/** An eye that is put further than this from a walker's height is flying. */
-const WALKERS_REACH = 0.35;
+/** A camera placed further than this from walking height switches to flying. */
+const WALKING_HEIGHT_TOLERANCE = 0.35;
 
 type Axis = 'ahead' | 'right' | 'up' | 'turn' | 'pitch';
 
-/** By their places, so that they lie together on any layout. */
+/** Physical key positions, so that they are grouped together on any keyboard layout. */
 const KEYS: Readonly<Record<string, readonly [Axis, number]>> = {
   KeyW: ['ahead', 1],
   KeyS: ['ahead', -1],
@@ -44,12 +44,12 @@ const KEYS: Readonly<Record<string, readonly [Axis, number]>> = {
 
 export class Steering {
   isFlying = false;
-  /** Called when the user takes hold of the eye. */
+  /** Called when the user starts to move the camera. */
   onSteer = (): void => {};
-  /** With the shares of the picture's width and height. */
+  /** Called with fractions of the frame's width and height. */
   onClick = (_across: number, _down: number): void => {};
   private choseFlying = false;
-  private isHurrying = false;
+  private isShiftHeld = false;
   private readonly held = new Set<string>();
   /** Pressed since the last frame, so that the shortest tap counts. */
   private readonly tapped = new Set<string>();
@@ -57,7 +57,7 @@ export class Steering {
   /** Degrees dragged since the last frame. */
   private dragged = { turn: 0, pitch: 0 };
   private isRunning = false;
-  /** Whether the eye has yet to reach its height above the ground that it stepped on. */
+  /** Whether the camera is still easing to its height after a step up or down. */
   private isClimbing = false;
   private readonly showMode = choices('#modes', (mode) => this.choose(mode === 'fly'));
 
@@ -65,14 +65,16 @@ export class Steering {
     this.listenToKeys();
     this.listenToPointer(element('#picture'));
     this.listenToStick(element('#stick'));
-    viewer.on('jump', () => this.suitMode());
+    viewer.on('jump', () => this.chooseModeForPose());
   }
 
-  /** After a jump to where no walker could be, the eye flies. */
-  suitMode(): void {
+  /** Switches to flying after a jump to a position where nobody could stand. */
+  chooseModeForPose(): void {
     const { scene, state } = this.viewer;
     const standing = standingAt(scene, state.pose);
-    this.setFlying(this.choseFlying || !standing || Math.abs(standing.z - state.pose.z) > WALKERS_REACH);
+    this.setFlying(
+      this.choseFlying || !standing || Math.abs(standing.z - state.pose.z) > WALKING_HEIGHT_TOLERANCE,
+    );
   }
 
   private setFlying(isFlying: boolean): void {
@@ -88,7 +90,7 @@ export class Steering {
     const pose = isFlying ? undefined : nearestStand(viewer.scene, viewer.state.pose);
     this.setFlying(!pose);
     if (pose) viewer.move({ ...viewer.state, pose });
-    else if (!isFlying) viewer.tell('This level has nowhere to stand.');
+    else if (!isFlying) viewer.notify('This level has nowhere to stand.');
   }
 
   private press(code: string): void {
@@ -100,13 +102,13 @@ export class Steering {
   private listenToKeys(): void {
     onKey('KeyF', () => this.choose(!this.isFlying));
     addEventListener('keydown', (event) => {
-      this.isHurrying = event.shiftKey;
+      this.isShiftHeld = event.shiftKey;
       if (!Object.hasOwn(KEYS, event.code) || !isPageKey(event)) return;
       event.preventDefault();
       this.press(event.code);
     });
     addEventListener('keyup', ({ code, shiftKey }) => {
-      this.isHurrying = shiftKey;
+      this.isShiftHeld = shiftKey;
       this.held.delete(code);
     });
     addEventListener('blur', () => this.held.clear());
@@ -124,7 +126,9 @@ export class Steering {
     const lock = async (): Promise<void> =>
       isLocked() ? document.exitPointerLock() : canvas.requestPointerLock();
     const toggleLock = (): void =>
-      void lock().catch(() => this.viewer.tell('The browser kept the mouse. Drag to look.'));
+      void lock().catch(() =>
+        this.viewer.notify('The browser did not allow mouse capture. Drag to look around.'),
+      );
     onKey('KeyM', toggleLock);
     element('#lock').onclick = toggleLock;
     document.addEventListener('pointerlockchange', () =>
@@ -139,7 +143,7 @@ export class Steering {
       drag = { id, x, y, isClick: true };
     };
     canvas.onpointermove = ({ pointerId: id, clientX: x, clientY: y, movementX, movementY }) => {
-      if (isLocked()) return this.look(movementX * DEGREES_A_PIXEL, movementY * DEGREES_A_PIXEL);
+      if (isLocked()) return this.look(movementX * DEGREES_PER_PIXEL, movementY * DEGREES_PER_PIXEL);
       if (drag?.id !== id || (drag.isClick && length(x - drag.x, y - drag.y) < CLICK_PIXELS)) return;
       // A drag across the picture turns by a little more than it shows.
       const degrees = (1.5 * this.viewer.state.camera.fov) / canvas.clientWidth;
@@ -209,7 +213,7 @@ export class Steering {
     this.dragged = { turn: 0, pitch: 0 };
     if (push.up !== 0 && !this.isFlying) this.choose(true);
 
-    const time = seconds * (this.isHurrying ? HURRY : 1);
+    const time = seconds * (this.isShiftHeld ? RUN_FACTOR : 1);
     const angle = state.pose.angle + dragged.turn + push.turn * TURN_SPEED * time;
     const steepest = Math.max(STEEPEST_PITCH, Math.abs(state.pose.pitch));
     const pitch = state.pose.pitch + dragged.pitch + push.pitch * PITCH_SPEED * time;

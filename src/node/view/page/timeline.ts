@@ -1,4 +1,4 @@
-// The time slider. It moves doors, sprites and animations, and the eye too where that follows a path.
+// The time slider. It moves doors, sprites and animations, and the camera too where that follows a path.
 
 import { clamp } from '../../../core/math/clamp.ts';
 import { stepWalker } from '../../../core/poses/walk/step.ts';
@@ -11,7 +11,7 @@ import type { Steering } from './steering.ts';
 import type { Viewer } from './viewer.ts';
 import { groundOf } from './walker.ts';
 
-/** In seconds, where nothing in the scene takes longer. */
+/** The slider's minimum length, in seconds. */
 const LEAST_LENGTH = 5;
 const WIDEST_PLAIN_FOV = 179;
 
@@ -49,7 +49,7 @@ export class Timeline {
     onKey('Space', toggle);
     viewer.on(['level', 'keys'], () => this.follow(this.followed));
     viewer.on('view', () => this.showTime());
-    // The eye cannot follow both the user and a path, but time may run on.
+    // Steering takes the camera off the path, but playback continues.
     steering.onSteer = () => {
       if (this.animationFrame !== undefined) this.follow('nothing');
     };
@@ -94,14 +94,14 @@ export class Timeline {
 
   private show(time: number): void {
     this.viewer.move(this.stateAt(time));
-    if (this.tracks) this.steering.suitMode();
+    if (this.tracks) this.steering.chooseModeForPose();
   }
 
   private stateAt(time: number): FrameState {
     const { scene, state } = this.viewer;
     const { tracks } = this;
     if (!tracks) {
-      // A door that the walker holds may by now be further open of itself.
+      // A door that the player holds open may have opened further on its own by this time.
       const ground = state.doors?.size && !this.steering.isFlying ? groundOf(scene) : undefined;
       const { doors } = ground ? stepWalker(ground, { ...state, time }, { x: 0, y: 0 }) : state;
       return { ...state, time, doors };
@@ -109,8 +109,8 @@ export class Timeline {
     const { pose, camera } = pathStateAt(tracks, clamp(time - tracks.from, 0, secondsOf(tracks)));
     const problem = eyeProblem(scene, pose);
     if (problem)
-      this.viewer.tell(
-        `At ${time.toFixed(2)} s the path is blocked: the eye is ${problem.cause.replace(/^.*? is /, '')}.`,
+      this.viewer.notify(
+        `At ${time.toFixed(2)} s the path is blocked: the camera is ${problem.cause.replace(/^.*? is /, '')}.`,
       );
     const path = this.followed === 'keys' ? this.viewer.draft : scene.path;
     const pathFov = state.camera.lens === 'panorama' ? camera.fov : Math.min(camera.fov, WIDEST_PLAIN_FOV);

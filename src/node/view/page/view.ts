@@ -17,9 +17,9 @@ import { Timeline } from './timeline.ts';
 import { Viewer } from './viewer.ts';
 
 /** A notice stays for long enough to read it. */
-const [NOTICE_MS, NOTICE_MS_A_LETTER] = [1500, 50];
+const [NOTICE_MS, NOTICE_MS_PER_LETTER] = [1500, 50];
 const LINKS = {
-  live: ['same', 'Follows your saves'],
+  live: ['same', 'Live reload'],
   lost: ['warning', 'gridcast view has stopped'],
   file: ['edited', 'Exported level'],
 };
@@ -62,7 +62,7 @@ function addNotices(viewer: Viewer): void {
     box.textContent = viewer.notice;
     timer = window.setTimeout(
       () => box.replaceChildren(),
-      NOTICE_MS + NOTICE_MS_A_LETTER * viewer.notice.length,
+      NOTICE_MS + NOTICE_MS_PER_LETTER * viewer.notice.length,
     );
   });
 }
@@ -85,7 +85,7 @@ function addHelp(viewer: Viewer): void {
 
 function showFaults(faults: readonly Fault[]): void {
   element('#faults').hidden = faults.length === 0;
-  element('#faults h2').textContent = counted(faults.length, 'fault');
+  element('#faults h2').textContent = counted(faults.length, 'error');
   element('#faults ol').replaceChildren(
     ...faults.map(({ file, place, cause, remedy }) => {
       const where = [file, place?.line, place?.column].filter((part) => part !== undefined).join(':');
@@ -108,7 +108,7 @@ function showError(error: unknown): void {
 }
 
 let viewer: Viewer | undefined;
-/** Of a level that loaded, and that the renderer refuses. They last until another level comes. */
+/** Errors from a level that loaded but cannot be rendered. They stay until another level arrives. */
 let drawingFaults: readonly Fault[] = [];
 receive({
   take(contents, faults) {

@@ -10,7 +10,7 @@ import type { Contents } from '../contents.ts';
 import { type Proposal, proposalOf, roundedState, type Settings, settingsOf } from './settings.ts';
 import { nearestStand } from './walker.ts';
 
-/** `view` follows every change of the state, `jump` one that is no step, and `rest` the last of a run of them. */
+/** `view` is emitted on every change of state, `jump` on a teleport, and `rest` when movement stops. */
 type Topic = 'level' | 'view' | 'jump' | 'rest' | 'keys' | 'notice';
 
 /** A view that has not changed for this long is at rest. */
@@ -19,7 +19,7 @@ const REST_MS = 120;
 export class Viewer {
   state: FrameState;
   isMoving = false;
-  /** The keys that were dropped along the way, in order of time. */
+  /** The recorded keyframes, in order of time. */
   keys: readonly PathKey[] = [];
   isSmooth = true;
   notice = '';
@@ -34,7 +34,7 @@ export class Viewer {
     return this.contents.scene;
   }
 
-  /** The path that the dropped keys make. */
+  /** The path through the recorded keyframes. */
   get draft(): CameraPath | undefined {
     const { keys, isSmooth: smooth } = this;
     return keys.length > 1 ? { keys, smooth, look: 'keys', loop: false } : undefined;
@@ -49,12 +49,12 @@ export class Viewer {
       for (const [wanted, listener] of this.listeners) if (wanted === topic) listener();
   }
 
-  tell(notice: string): void {
+  notify(notice: string): void {
     this.notice = notice;
     this.emit('notice');
   }
 
-  /** One frame of a movement. The eye must be where `render` would allow it. */
+  /** One frame of a movement. The camera must be where `render` would allow it. */
   move(state: FrameState): void {
     clearTimeout(this.restTimer);
     [this.state, this.isMoving] = [state, true];
@@ -67,7 +67,7 @@ export class Viewer {
     if (this.isMoving) this.rest(roundedState(this.scene, this.state));
   }
 
-  /** Shows the view that `render` would make of this one's flags. */
+  /** Shows exactly what `render` would draw, by converting the state to flags and back. */
   rest(state: FrameState): void {
     const { state: exact } = proposalOf(this.scene, settingsOf(this.scene, state));
     scaledSize(exact.camera, this.contents.scale);
@@ -76,12 +76,12 @@ export class Viewer {
     this.emit('view', 'rest');
   }
 
-  /** An eye that may not be there goes to the nearest place where it may. */
+  /** An invalid camera position is moved to the nearest valid one. */
   jump({ state, problem = eyeProblem(this.scene, state.pose) }: Proposal): void {
     const pose = problem ? (nearestStand(this.scene, state.pose) ?? this.contents.start.pose) : state.pose;
     this.rest({ ...state, pose });
     this.emit('jump');
-    if (problem) this.tell(`Moved to an open cell, since ${problem.cause}.`);
+    if (problem) this.notify(`Moved to an open cell, since ${problem.cause}.`);
   }
 
   /** Keeps the pose and whatever was changed in the page. All else follows the file. Throws if it cannot be drawn. */

@@ -1,4 +1,4 @@
-// How the eye gets about: on foot, with the core's collisions and doors, or in flight, stopped only by what is solid.
+// Camera movement: walking, with the core's collisions and doors, or flying, which only solid cells block.
 
 import { GridcastError } from '../../../core/errors.ts';
 import { clamp } from '../../../core/math/clamp.ts';
@@ -8,7 +8,7 @@ import { groundAt } from '../../../core/scene/layout.ts';
 import type { Pose, Scene } from '../../../core/scene/scene.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../../../core/scene/view/eye.ts';
 
-/** A player whose eye is higher above the ground than this is a camera in the air. */
+/** A player with a greater eye height than this is treated as a camera in the air. */
 const TALLEST = 1;
 /** A flier keeps this far from what is solid. */
 const CLEARANCE = 0.06;
@@ -75,7 +75,7 @@ function nearestCell({ grid }: Scene, from: Point, suits: (middle: Point) => boo
   return best;
 }
 
-/** Each axis is tried alone, so that the eye slides along what stops it. */
+/** Each axis is tried alone, so that the camera slides along what stops it. */
 export function fly(scene: Scene, from: Pose, by: Pick<Pose, 'x' | 'y' | 'z'>): Pose {
   let pose = from;
   const parts = Math.ceil(Math.max(Math.abs(by.x), Math.abs(by.y), Math.abs(by.z)) / CLEARANCE);

@@ -1,16 +1,16 @@
-// What a symbol of a map most likely is, told by where its cells lie.
+// Guesses what a map symbol means from its name and from where its cells are.
 
 import type { SymbolMap } from '../../core/scene/map/map.ts';
 import type { Treatment } from '../../core/scene/options.ts';
 import type { Grid } from '../../core/scene/scene.ts';
 
-export interface Advice {
+export interface Suggestion {
   readonly kind: Treatment;
-  /** Such as "it stands free". */
+  /** Completes "since …", as in "it is part of the outer wall". */
   readonly reason: string;
 }
 
-/** Symbols that mark a start, the likeliest first, each with the way that it looks if it shows one. */
+/** Symbols that mark a start, most likely first, each with its angle if it implies one. */
 export const START_ANGLES: ReadonlyMap<string, number | undefined> = new Map([
   ...[...'Pp@'].map((symbol): [string, undefined] => [symbol, undefined]),
   ...Object.entries({ N: 90, S: 270, E: 0, W: 180, '^': 90, v: 270, '>': 0, '<': 180, s: undefined }),
@@ -42,13 +42,13 @@ export function kindOfWords(name: string): Treatment | undefined {
   return WORDS.find(([, pattern]) => pattern.test(words))?.[0];
 }
 
-export function countCells({ grid, symbols }: SymbolMap): Uint32Array {
+export function countSymbols({ grid, symbols }: SymbolMap): Uint32Array {
   const counts = new Uint32Array(symbols.length);
   for (const id of grid.cells) counts[id]++;
   return counts;
 }
 
-/** A 1 for each cell of this symbol that others like it join to the map's edge. For the void, that is the outdoors. */
+/** A flood fill from the map's edge through cells of one symbol. For the void, this finds the outside of the level. */
 export function joinedToEdge(grid: Grid, id: number): Uint8Array {
   const { width, cells } = grid;
   const joined = new Uint8Array(cells.length);
@@ -83,9 +83,9 @@ export function edgeOf({ width, height }: Grid): number[] {
   return edge;
 }
 
-/** The symbol of open ground, where no custom tells it: the commonest that is not the outer wall's. */
+/** Guesses the floor symbol: usually the most common one other than the outer wall's. */
 export function findFloor(map: SymbolMap): number {
-  const counts = countCells(map);
+  const counts = countSymbols(map);
   const edge = edgeOf(map.grid);
   const onEdge = new Uint32Array(counts.length);
   for (const cell of edge) onEdge[map.grid.cells[cell]]++;
@@ -96,32 +96,32 @@ export function findFloor(map: SymbolMap): number {
     );
   const outer = commonest(onEdge);
   const inner = commonest(counts, outer);
-  // The edge is open ground if it is a margin around walls, or a field with a few of them.
+  // The edge symbol is itself the floor if it is a margin around the walls, or an open field with few walls.
   const isMargin = countEnclosed(map.grid, outer) > counts[inner];
   const isField = counts[outer] > 2 * counts[inner] && onEdge[inner] > edge.length / 10;
   const isEmpty = counts[outer] - onEdge[outer] > 6 * counts[inner];
   return inner === 0 || isMargin || isField || isEmpty ? outer : inner;
 }
 
-/** Advice for each symbol that has no kind in `known`, by its index. */
-export function adviseSymbols(
+/** Suggests a kind for each symbol that has none in `known`, keyed by symbol index. */
+export function suggestSymbols(
   map: SymbolMap,
   known: readonly (Treatment | undefined)[],
-): Map<number, Advice> {
+): Map<number, Suggestion> {
   const { width, height, cells } = map.grid;
   const kinds = map.symbols.map((_, id) => (id === 0 ? 'floor' : known[id]));
-  const counts = countCells(map);
-  const advice = new Map<number, Advice>();
-  const advise = (id: number, kind: Treatment, reason: string): void => {
+  const counts = countSymbols(map);
+  const suggestions = new Map<number, Suggestion>();
+  const suggest = (id: number, kind: Treatment, reason: string): void => {
     kinds[id] = kind;
-    advice.set(id, { kind, reason });
+    suggestions.set(id, { kind, reason });
   };
   const outdoors = joinedToEdge(map.grid, 0);
   const OUTDOORS = -1;
   const at = (i: number, j: number): number =>
     i < 0 || j < 0 || i >= width || j >= height || outdoors[j * width + i] ? OUTDOORS : cells[j * width + i];
-  const isShut = (id: number): boolean => id === OUTDOORS || kinds[id] === 'wall';
-  /** For each symbol that has no kind yet, how many of its cells pass. */
+  const isBlocking = (id: number): boolean => id === OUTDOORS || kinds[id] === 'wall';
+  /** For each symbol that has no kind yet, counts the cells that pass the test. */
   const tally = (test: (i: number, j: number, id: number) => boolean): Uint32Array => {
     const passes = new Uint32Array(kinds.length);
     for (let cell = 0; cell < cells.length; cell++) {
@@ -130,8 +130,8 @@ export function adviseSymbols(
     }
     return passes;
   };
-  const adviseWhere = (test: (id: number) => boolean, kind: Treatment, reason: string): void => {
-    for (const id of kinds.keys()) if (!kinds[id] && test(id)) advise(id, kind, reason);
+  const suggestWhere = (test: (id: number) => boolean, kind: Treatment, reason: string): void => {
+    for (const id of kinds.keys()) if (!kinds[id] && test(id)) suggest(id, kind, reason);
   };
   const around = (i: number, j: number, test: (id: number) => boolean): number =>
     STEPS.reduce((sum, [di, dj]) => sum + Number(test(at(i + di, j + dj))), 0);
@@ -139,9 +139,9 @@ export function adviseSymbols(
     const endsInWall = (di: number, dj: number): boolean => {
       let steps = 1;
       while (steps < WIDEST_DOOR && at(i + steps * di, j + steps * dj) === id) steps++;
-      return isShut(at(i + steps * di, j + steps * dj));
+      return isBlocking(at(i + steps * di, j + steps * dj));
     };
-    const isClear = (other: number): boolean => other !== id && !isShut(other);
+    const isClear = (other: number): boolean => other !== id && !isBlocking(other);
     const spans = (di: number, dj: number): boolean =>
       endsInWall(di, dj) &&
       endsInWall(-di, -dj) &&
@@ -152,11 +152,11 @@ export function adviseSymbols(
 
   for (const [id, { symbol }] of map.symbols.entries()) {
     const kind = kinds[id] ? undefined : kindOfWords(symbol);
-    if (kind) advise(id, kind, 'its name says so');
+    if (kind) suggest(id, kind, 'its name says so');
   }
   if (!kinds.some((kind, id) => id > 0 && kind === 'floor') && countEnclosed(map.grid, 0) === 0) {
     const floor = findFloor(map);
-    if (!kinds[floor] && counts[floor] > 1) advise(floor, 'floor', 'it fills the rooms');
+    if (!kinds[floor] && counts[floor] > 1) suggest(floor, 'floor', 'it fills the rooms');
   }
   const outer = tally((i, j) => around(i, j, (id) => id === OUTDOORS) > 0);
   if (!kinds.includes('player')) {
@@ -164,40 +164,40 @@ export function adviseSymbols(
       map.symbols.findIndex(({ symbol }) => symbol === start),
     );
     const start = ids.find((id) => id > 0 && !kinds[id] && counts[id] === 1);
-    if (start) advise(start, 'player', 'it often marks the start, and there is one');
+    if (start) suggest(start, 'player', 'it appears once and often marks the start');
   }
   const firstGaps = tally(isInGap);
-  adviseWhere(
+  suggestWhere(
     (id) => outer[id] > firstGaps[id] && 8 * outer[id] >= counts[id],
     'wall',
-    'it is in the outer wall',
+    'it is part of the outer wall',
   );
-  // All along a corridor there are walls on both sides, so one gap at least must open onto more.
+  // Every corridor cell has walls on both sides, so a door needs at least one cell that opens onto a room.
   const isInCorridor = (i: number, j: number): boolean =>
-    STEPS.every(([di, dj]) => isShut(at(i + di + dj, j + dj - di)));
-  const adviseDoors = (): void => {
+    STEPS.every(([di, dj]) => isBlocking(at(i + di + dj, j + dj - di)));
+  const suggestDoors = (): void => {
     const gaps = tally(isInGap);
     const doorways = tally(
       (i, j, id) => isInGap(i, j, id) && (!isInCorridor(i, j) || /^d$/i.test(map.symbols[id].symbol)),
     );
-    adviseWhere(
+    suggestWhere(
       (id) => doorways[id] > 0 && 5 * gaps[id] >= 3 * counts[id],
       'door',
       'it is in a gap between two walls',
     );
   };
-  adviseDoors();
+  suggestDoors();
   const alike = (i: number, j: number, id: number): number => around(i, j, (other) => other === id);
   const inPatch = tally((i, j, id) => alike(i, j, id) > 2);
-  adviseWhere((id) => counts[id] > 16 && 2 * inPatch[id] > counts[id], 'floor', 'it covers whole areas');
-  const inLine = tally((i, j, id) => alike(i, j, id) === 2 || around(i, j, isShut) === 4);
-  adviseWhere(
+  suggestWhere((id) => counts[id] > 16 && 2 * inPatch[id] > counts[id], 'floor', 'it covers large areas');
+  const inLine = tally((i, j, id) => alike(i, j, id) === 2 || around(i, j, isBlocking) === 4);
+  suggestWhere(
     (id) => 4 * inLine[id] > 3 * counts[id] || (inLine[id] > 4 && 2 * inLine[id] > counts[id]),
     'wall',
-    'it is built up like a wall',
+    'it forms lines like a wall',
   );
   // The walls that were just found have gaps of their own.
-  adviseDoors();
-  adviseWhere(() => true, 'sprite', 'it stands free');
-  return advice;
+  suggestDoors();
+  suggestWhere(() => true, 'sprite', 'it stands on its own');
+  return suggestions;
 }

@@ -1,19 +1,19 @@
-// What an importer did with a level, and what it could not be sure of.
+// Collects an importer's notes, warnings, guesses and errors.
 
 import type { Fault, Place } from '../../core/errors.ts';
 import type { ImportOptions, Treatment } from '../../core/scene/options.ts';
-import type { Advice } from './evidence.ts';
 import type { Start } from './start.ts';
+import type { Suggestion } from './symbols.ts';
 
 /** A symbol or an identifier that the format does not explain. */
-export interface Unknown extends Advice {
+export interface Unknown extends Suggestion {
   readonly name: string;
   readonly place?: Place;
   readonly cause: string;
 }
 
 const MOST_UNKNOWNS = 20;
-const MOST_ADVISED = 100;
+const MOST_SUGGESTED = 100;
 const LONGEST_NAME = 20;
 const AS_KIND: Readonly<Record<Treatment, string>> = {
   wall: 'a wall',
@@ -23,18 +23,18 @@ const AS_KIND: Readonly<Record<Treatment, string>> = {
   ceiling: 'a ceiling',
   player: 'the player',
   animation: 'an animation',
-  ignore: 'of no use here',
+  ignore: 'something to ignore',
 };
 
-export class Account {
+export class ImportLog {
   /** How the level was read. `check` prints these. */
   readonly notes: string[] = [];
-  /** What may not be as its author meant. Every command prints these. */
+  /** Things that may differ from what the author meant. Every command prints these. */
   readonly warnings: string[] = [];
-  /** The level is refused if there are any. */
+  /** Errors. The level is rejected if there are any. */
   readonly faults: Fault[] = [];
   readonly mayGuess: boolean;
-  /** What the user says that names are. */
+  /** The meanings given with --treat. */
   readonly treatments: ReadonlyMap<string, Treatment>;
 
   constructor({ guess = false, treat = {} }: ImportOptions = {}) {
@@ -42,23 +42,25 @@ export class Account {
     this.treatments = new Map(Object.entries(treat));
   }
 
-  /** For what has no sure meaning: a fault, or with --guess a warning. `guess` finishes "so …". */
-  doubt(fault: Fault, guess: string): void {
-    if (this.mayGuess) this.warnings.push(describeGuess(fault, guess));
+  /** Warns of a guess that --guess allowed. `guess` completes "so …". */
+  guessed({ place, cause }: Pick<Fault, 'place' | 'cause'>, guess: string): void {
+    this.warnings.push(`guess: ${place ? `line ${place.line}: ` : ''}${cause}, so ${guess}`);
+  }
+
+  /** Records an ambiguity as an error or, with --guess, as a guess. */
+  guessOrReject(fault: Fault, guess: string): void {
+    if (this.mayGuess) this.guessed(fault, guess);
     else this.faults.push({ ...fault, remedy: `${fault.remedy} Or let --guess decide.` });
   }
 
-  /** Like `doubt`. Every fault offers the same --treat flag, which holds all of the advice. */
-  doubtNames(unknowns: readonly Unknown[]): void {
+  /** Reports unknown names in the same way. Each error offers one --treat flag that holds all the suggestions. */
+  reportUnknowns(unknowns: readonly Unknown[]): void {
     if (this.mayGuess) {
       for (const unknown of unknowns)
-        this.doubt(
-          { ...unknown, remedy: '' },
-          `it is taken to be ${AS_KIND[unknown.kind]}, since ${unknown.reason}`,
-        );
+        this.guessed(unknown, `it is taken to be ${AS_KIND[unknown.kind]}, since ${unknown.reason}`);
       return;
     }
-    const pairs = [...new Map(unknowns.slice(0, MOST_ADVISED).map(({ name, kind }) => [name, kind]))]
+    const pairs = [...new Map(unknowns.slice(0, MOST_SUGGESTED).map(({ name, kind }) => [name, kind]))]
       .filter(([name]) => name.length <= LONGEST_NAME && /^[^\p{C}\s'][^\p{C}\s',=]*$/u.test(name))
       .map((pair) => pair.join('='))
       .join();
@@ -69,18 +71,14 @@ export class Account {
     }
     if (unknowns.length > MOST_UNKNOWNS) {
       const cause = `and ${unknowns.length - MOST_UNKNOWNS} more like these`;
-      this.faults.push({ cause, remedy: 'Put these right, then check the scene again.' });
+      this.faults.push({ cause, remedy: 'Fix these, then check the scene again.' });
     }
   }
 
   /** `remedy` says how this format marks a start. */
-  placedEye({ x, y }: Start, remedy: string): void {
+  guessedStart({ x, y }: Start, remedy: string): void {
     this.warnings.push(
-      `the map marks no start, so the eye is in the middle of the largest open area, at ${x}, ${y}; ${remedy}`,
+      `the map marks no start, so the player is placed in the middle of the largest open area, at ${x}, ${y}; ${remedy}`,
     );
   }
-}
-
-function describeGuess({ place, cause }: Fault, guess: string): string {
-  return `guess: ${place ? `line ${place.line}: ` : ''}${cause}, so ${guess}`;
 }
