@@ -1,4 +1,4 @@
-// Draws map.png and probe.png beside this file, and puts the probe's text into casters.md.
+// Draws map.png and probe.png beside this file, and puts the probe's text into raycasters.md.
 // In a built checkout: npx tsx docs/images/seeing.ts
 
 import { execFileSync } from 'node:child_process';
@@ -6,7 +6,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const PAGE = new URL('../casters.md', import.meta.url);
+const PAGE = new URL('../raycasters.md', import.meta.url);
 
 function gridcast(command: string): string {
   return execFileSync(process.execPath, ['bin/gridcast.cjs', ...command.split(' ')], {

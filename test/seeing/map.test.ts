@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { drawMap } from '../../src/core/inspect/map/map.ts';
 import { INKS } from '../../src/core/inspect/map/marks.ts';
+import { levelOf } from '../../src/core/level/level.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 
@@ -72,4 +73,16 @@ test('sprites, lights and the path are where the scene puts them', async () => {
     },
   });
   expect([at(5.5, 1.5), at(1.5, 1.3), at(4.2, 3.5)]).toEqual([[0, 0, 255], [255, 64, 64], INKS.path]);
+});
+
+test('a scene with too many lights to render still has a map, with its lights', async () => {
+  const scene = await createScene({
+    ...LEVEL,
+    sprites: Array(5000).fill({ x: 5.5, y: 1.5, texture: '#0000ff' }),
+    lights: Array(1000).fill({ x: 1.5, y: 1.5, radius: 10, color: '#ff0000' }),
+  });
+  expect(() => levelOf(scene)).toThrow(/light/);
+  const crop = { left: 1, top: 1, width: 1, height: 1 };
+  const { data } = drawMap(scene, resolveState(scene), { cell: 40, crop });
+  expect(Buffer.from(data).includes(Uint8Array.of(255, 64, 64, 255))).toBe(true);
 });
