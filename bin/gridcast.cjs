@@ -11,7 +11,8 @@ const cacheFile = join(
   __dirname,
   `../dist/cli-${process.versions.v8}-${process.platform}-${process.arch}.cache`,
 );
-const script = new Script(`(function (require, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
+// The bundle is one function expression, in ASCII, which is read faster than UTF-8.
+const script = new Script(readFileSync(filename, 'latin1'), {
   filename,
   cachedData: existsSync(cacheFile) ? readFileSync(cacheFile) : undefined,
 });

@@ -4,16 +4,7 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { EPISODE_ROOTS, hashRenderer } from './renderer-hash.ts';
 
 /** Few runs need these, so they stay out of the command's bundle, which every run must parse. */
-const RARE_LIBRARIES = [
-  '@rgrove/parse-xml',
-  'cli-progress',
-  'csv-parse',
-
-  'fflate',
-  'gifenc',
-
-  'tinyglobby',
-];
+const RARE_LIBRARIES = ['@rgrove/parse-xml', 'cli-progress', 'csv-parse', 'fflate', 'gifenc', 'tinyglobby'];
 
 /** Commander loads node:child_process, which is slow, for a kind of subcommand that gridcast does not have. */
 const lazyChildProcess: Plugin = {
@@ -51,6 +42,14 @@ function sharedScripts(filter: RegExp): Plugin {
       onResolve({ filter }, ({ path }) => ({ path: `../dist/${path.slice(1)}.cjs`, external: true }));
     },
   };
+}
+
+/** esbuild escapes other characters in strings, but leaves those in regular expressions. */
+function toAscii(script: string): string {
+  return script.replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** Bundles the command, its worker and the API. Returns the paths of the files that went into them. */
@@ -95,7 +94,12 @@ export async function buildBundles(): Promise<string[]> {
       // `import()` becomes `require()`, which does not start Node's ES module loader.
       supported: { 'dynamic-import': false },
       define: { ...define, 'import.meta.url': 'bundleUrl' },
-      banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
+      // bin/gridcast.cjs calls this function.
+      banner: {
+        js: `(function(require,__filename){'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;`,
+      },
+      footer: { js: '})' },
+      write: false,
     }),
     build({
       ...common,
@@ -109,6 +113,7 @@ export async function buildBundles(): Promise<string[]> {
       plugins: [builtinsWithoutRequire(/^require-call$/), sharedScripts(/^#(worker|\w+-codec)$/)],
     }),
   ]);
+  writeFileSync('dist/cli.cjs', toAscii(results[1].outputFiles[0].text));
   writeFileSync(
     'dist/worker.cjs',
     `exports.WORKER_SOURCE = ${JSON.stringify(results[0].outputFiles[0].text)};\n`,

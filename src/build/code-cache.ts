@@ -16,12 +16,17 @@ const IMAGE_SCENE = {
   player: { x: 1.5, y: 1.5 },
 };
 
+const TYPICAL_COMMANDS = [
+  'render patterns.yaml images.json --size 64x40',
+  'diff patterns.png images.png --max-pixels 100%',
+];
+
 const SAVE_ON_EXIT = `
 const { script, cacheFile } = require(${JSON.stringify(resolve('bin/gridcast.cjs'))});
 process.on('exit', () => require('node:fs').writeFileSync(cacheFile, script.createCachedData()));
 `;
 
-/** Saves the bytecode that the launcher starts from. V8 compiles only functions that run, so this renders typical scenes. */
+/** Saves the bytecode that the launcher starts from. V8 compiles only functions that run, so this runs typical commands. */
 export function buildCodeCache(): void {
   const folder = mkdtempSync(join(tmpdir(), 'gridcast-build-'));
   const files = {
@@ -32,8 +37,9 @@ export function buildCodeCache(): void {
   };
   try {
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-    const command = ['train.cjs', 'render', 'patterns.yaml', 'images.json', '--size', '64x40'];
-    execFileSync(process.execPath, command, { cwd: folder, stdio: 'pipe' });
+    // Each run starts from the bytecode of the one before, and adds to it.
+    for (const command of TYPICAL_COMMANDS)
+      execFileSync(process.execPath, ['train.cjs', ...command.split(' ')], { cwd: folder, stdio: 'pipe' });
   } finally {
     rmSync(folder, { recursive: true });
   }
