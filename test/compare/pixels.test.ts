@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { randomStream } from '../../src/core/math/random.ts';
 import { drawDiff } from '../../src/node/compare/diff-image.ts';
 import { comparePixels } from '../../src/node/compare/pixels.ts';
 
@@ -79,6 +80,34 @@ test('the mask follows the definition on random pictures', () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+test.each([0, 2, 300])(
+  'large 8-bit images compare as their 16-bit copies do, at tolerance %i',
+  (tolerance) => {
+    const [width, height] = [201, 183];
+    const random = randomStream(1);
+    const a = new Uint8Array(width * height * 4).map(() => (random() < 0.2 ? 0 : random() * 256));
+    const b = a.map((sample, at) => (at > 70_000 && random() < 0.1 ? sample + random() * 9 - 4 : sample));
+    const ignore = [{ x: 0, y: 90, width: 7, height: 200 }];
+    const [shallow, deep] = [1, 257].map((scale) => {
+      const [expected, actual] = [a, b].map((bytes) => {
+        return {
+          width,
+          height,
+          data: scale === 1 ? bytes : Uint16Array.from(bytes, (sample) => sample * scale),
+        };
+      });
+      return comparePixels(expected, actual, { tolerance: Math.min(tolerance * scale, 0xffff), ignore });
+    });
+    expect(shallow.difference.pixels > 0).toBe(tolerance < 255);
+    expect(shallow.difference).toEqual({
+      ...deep.difference,
+      bitDepth: 8,
+      largest: deep.difference.largest / 257,
+    });
+    expect(Buffer.compare(shallow.mask, deep.mask)).toBe(0);
+  },
+);
 
 test.each([{ shift: 9 }, { shift: 0.5 }, { tolerance: -1 }, { tolerance: Number.NaN }])(
   'refuses %o',

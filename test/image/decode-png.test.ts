@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32, deflateSync } from 'node:zlib';
+import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { GridcastError } from '../../src/core/errors.ts';
 import { STAMP_CHUNK } from '../../src/core/image/png/encoder.ts';
+import { randomStream } from '../../src/core/math/random.ts';
 import { openImage, sameEncodedPixels } from '../../src/node/image/decode.ts';
 import { encodeStamp, readStamp } from '../../src/node/image/png/stamp.ts';
 import { scratchFolder } from '../files/scratch.ts';
@@ -93,7 +95,55 @@ describe('sound files', () => {
   });
 });
 
+describe('random scanlines with every filter give the pixels that pngjs reads', () => {
+  const CHANNELS = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
+  const random = randomStream(1);
+  const noise = (length) => Buffer.alloc(length).map(() => random() * 256);
+
+  async function check(colorType, depth, width, height) {
+    const stride = 1 + Math.ceil((width * CHANNELS[colorType] * depth) / 8);
+    const rows = noise(stride * height);
+    for (let y = 0; y < height; y++) rows[y * stride] = (y + width) % 5;
+    const chunks = colorType === 3 ? [chunk('PLTE', noise(3 << depth)), chunk('tRNS', [7])] : [];
+    const bytes = png({ width, height, depth, colorType, chunks, rows });
+    const { data } = await openImage(saved(bytes)).decodeExact();
+    const expected = PNG.sync.read(bytes, { skipRescale: depth === 16 }).data;
+    expect(data.length).toBe(expected.length);
+    expect(data.findIndex((sample, at) => sample !== expected[at])).toBe(-1);
+  }
+
+  test.each([
+    [0, [1, 2, 4, 8, 16]],
+    [2, [8, 16]],
+    [3, [1, 2, 4, 8]],
+    [4, [8, 16]],
+    [6, [8, 16]],
+  ])('colour type %i', async (colorType, depths) => {
+    for (const depth of depths)
+      for (const width of [1, 2, 13, 64, 75]) await check(colorType, depth, width, 11);
+  });
+
+  test.each([2, 6])('colour type %i, large enough to be decoded in place', (colorType) =>
+    check(colorType, 8, 701, 503),
+  );
+});
+
 describe('damaged files', () => {
+  test('a large image, which is inflated on another thread, is checked as a small one is', async () => {
+    const size = { width: 1000, height: 400, colorType: 2 };
+    const rows = Buffer.alloc(3001 * 400);
+    const deflated = deflateSync(rows, { level: 0 });
+    const holding = (data) => Buffer.concat([png(size).subarray(0, 33), chunk('IDAT', data), chunk('IEND')]);
+    for (const [cause, data] of [
+      ['too little pixel data', deflateSync(rows.subarray(1), { level: 0 })],
+      ['too much pixel data', deflateSync(Buffer.alloc(rows.length + 1))],
+      ['cannot be decoded', deflated.subarray(0, -1)],
+      ['cannot be decoded', Buffer.from(deflated).fill(1, 100, 101)],
+    ])
+      await expect(pixels(holding(data))).rejects.toThrow(cause);
+    expect(await pixels(holding(Buffer.concat([deflated, Buffer.from('spare')])))).toHaveLength(1_600_000);
+  });
+
   test.each([
     ['too little pixel data for its size of 2×2', { height: 2 }],
     ['too little pixel data', { height: 2, interlace: 1 }],

@@ -4,6 +4,7 @@
 export { checksumRow } from './adler';
 export { fillBand } from './band';
 export { countSymbols, writeTokens } from './bits';
+export { markDifferences } from './differences';
 export { setFog, setFrame, setLayer, setLitByTexel, setSmooth } from './frame';
 export { tokenizeRow } from './matches';
 export { firstMipmap, shrinkMipmap } from './mipmaps';
@@ -13,3 +14,4 @@ export { codeDepths, compareRow, narrowRow, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';
 export { setSurfaceCache } from './surface-cache';
 export { isOpaque } from './texels';
+export { unfilterRow, unpackRgb } from './unfilter';

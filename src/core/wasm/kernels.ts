@@ -36,6 +36,24 @@ export interface Kernels {
     tokens: Address,
   ): Address;
   writeTokens(tokens: Address, end: Address, codes: Address, out: Address, position: number): number;
+
+  unfilterRow(
+    filter: number,
+    filtered: Address,
+    above: Address,
+    row: Address,
+    length: number,
+    pixelBytes: number,
+  ): void;
+  unpackRgb(rgb: Address, width: number, out: Address): void;
+  markDifferences(
+    expected: Address,
+    actual: Address,
+    width: number,
+    tolerance: number,
+    marks: Address,
+    totals: Address,
+  ): void;
 }
 
 const SHARED_FLAG = 2;

@@ -38,8 +38,11 @@ export async function compareSides(
     const [expectedSize, actualSize] = [expected, actual].map(({ width, height }) => ({ width, height }));
     return { verdict: { status: 'resized', expectedSize, actualSize }, expected, actual };
   }
-  const original = await expected.pixels();
-  const compared = comparePixels(original, await actual.pixels(), allowance);
+  // Both decode at once. If both are damaged, the error is always that of the expected side.
+  const decoding = [expected.pixels(), actual.pixels()];
+  await Promise.allSettled(decoding);
+  const original = await decoding[0];
+  const compared = comparePixels(original, await decoding[1], allowance);
   const { difference: measured, mask } = compared;
   if (measured.pixels === 0) return { verdict: { status: 'same' } };
 

@@ -3,6 +3,7 @@ import type { Raster, Rectangle, Size } from '../../core/image/bitmap.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { dimensions } from '../../core/words.ts';
 import { bitDepthOf, DEEP_LEVELS } from '../image/depth.ts';
+import { copyBytes, withKernelRows } from '../image/kernel-rows.ts';
 import type { Difference } from './results.ts';
 
 /** What a comparison excuses. By default, nothing. */
@@ -33,8 +34,16 @@ interface Side extends Raster {
   readonly scale: number;
 }
 
-/** In a mask, while it is being made. */
+/** How many pixels differ, and the largest difference among them. */
+interface Totals {
+  pixels: number;
+  largest: number;
+}
+
+/** Marks a pixel that is not to be compared, while the mask is being made. */
 const SKIPPED = 2;
+/** How many pixels the kernel gets at a time: few enough to stay in the processor's cache. */
+const BATCH_PIXELS = 16_384;
 
 /** Compares two pictures of one size, channel by channel, alpha included. */
 export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway = {}): PixelComparison {
@@ -58,13 +67,12 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
   }
   for (let y = 0; counts && y < height; y++)
     for (let x = 0; x < width; x++) if (!counts(x, y)) mask[y * width + x] = SKIPPED;
-  let largest = 0;
-  for (let y = 0; y < height; y++) {
-    if (a.scale === b.scale && Buffer.compare(rowBytes(a, y), rowBytes(b, y)) === 0) continue;
-    largest = Math.max(largest, markRow(a, b, y, tolerance, shift, mask));
-  }
+  const { pixels, largest } =
+    bitDepth === 8 && shift === 0
+      ? markInKernel(a, b, tolerance, mask)
+      : markPixels(a, b, tolerance, shift, mask);
   if (counts || ignore.length > 0) for (let pixel = 0; pixel < mask.length; pixel++) mask[pixel] &= 1;
-  const { pixels, bounds } = measureMask(mask, width, height);
+  const bounds = pixels > 0 && boundsOf(mask, width);
   const share = pixels / mask.length;
   const difference: Difference = {
     width,
@@ -111,24 +119,72 @@ function checkLevel(name: string, value: number, most: number): void {
   });
 }
 
-function rowBytes({ data, width }: Raster, y: number): Uint8Array {
-  const length = width * 4 * data.BYTES_PER_ELEMENT;
-  return new Uint8Array(data.buffer, data.byteOffset + y * length, length);
+function bytesOf({ buffer, byteOffset, byteLength }: Raster['data']): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
 }
 
-/** Marks a row's differing pixels, and returns the largest distance among them. */
-function markRow(a: Side, b: Side, y: number, tolerance: number, shift: number, mask: Uint8Array): number {
-  let largest = 0;
+/** The fast way to do what `markPixels` does, for 8-bit images with no shift. */
+function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array): Totals {
+  const maskBytes = bytesOf(mask);
+  return withKernelRows(4, 4 * BATCH_PIXELS, (kernels, [rowOfA, rowOfB, marks, result]) => {
+    const totals = { pixels: 0, largest: 0 };
+    for (let first = 0; first < mask.length; first += BATCH_PIXELS) {
+      const count = Math.min(BATCH_PIXELS, mask.length - first);
+      const [partOfA, partOfB] = [a, b].map(({ data }) =>
+        bytesOf(data.subarray(4 * first, 4 * (first + count))),
+      );
+      if (partOfA.equals(partOfB)) continue;
+      copyBytes(partOfA, rowOfA.bytes);
+      copyBytes(partOfB, rowOfB.bytes);
+      copyBytes(mask.subarray(first, first + count), marks.bytes);
+      // The kernel takes four pixels at a time, so it must skip any that follow the last.
+      marks.bytes.fill(SKIPPED, count, count + 3);
+      kernels.markDifferences(
+        rowOfA.address,
+        rowOfB.address,
+        count,
+        tolerance,
+        marks.address,
+        result.address,
+      );
+      copyBytes(marks.bytes.subarray(0, count), maskBytes, first);
+      totals.pixels += result.bytes.readInt32LE(0);
+      totals.largest = Math.max(totals.largest, result.bytes.readInt32LE(4));
+    }
+    return totals;
+  });
+}
+
+/** Marks the differing pixels in `mask`. */
+function markPixels(a: Side, b: Side, tolerance: number, shift: number, mask: Uint8Array): Totals {
+  const totals = { pixels: 0, largest: 0 };
+  const row = ({ data, width }: Side, y: number): Buffer =>
+    bytesOf(data.subarray(4 * width * y, 4 * width * (y + 1)));
+  for (let y = 0; y < a.height; y++) {
+    if (a.scale !== b.scale || !row(a, y).equals(row(b, y))) markRow(a, b, y, tolerance, shift, mask, totals);
+  }
+  return totals;
+}
+
+function markRow(
+  a: Side,
+  b: Side,
+  y: number,
+  tolerance: number,
+  shift: number,
+  mask: Uint8Array,
+  totals: Totals,
+): void {
   for (let x = 0, pixel = y * a.width; x < a.width; x++, pixel++) {
     const apart = distance(a, pixel, b, pixel);
     if (apart <= tolerance || mask[pixel] === SKIPPED) continue;
-    // Both ways, or a thin line could appear unseen: the background that it covers has a match next to it.
+    // Both ways, or a new thin line would be missed: the background that it covers has a match next to it.
     if (shift > 0 && hasMatch(a, b, x, y, tolerance, shift) && hasMatch(b, a, x, y, tolerance, shift))
       continue;
     mask[pixel] = 1;
-    if (apart > largest) largest = apart;
+    totals.pixels++;
+    if (apart > totals.largest) totals.largest = apart;
   }
-  return largest;
 }
 
 /** Whether `other` has the colour of `own`'s pixel within `shift` of the same place. */
@@ -164,19 +220,17 @@ function distance(a: Side, pixelOfA: number, b: Side, pixelOfB: number): number 
   );
 }
 
-function measureMask(mask: Uint8Array, width: number, height: number): Pick<Difference, 'pixels' | 'bounds'> {
-  let [pixels, left, right, top, bottom] = [0, width, 0, height, 0];
-  for (let y = 0; y < height; y++) {
-    const row = Buffer.from(mask.buffer, y * width, width);
+/** The smallest rectangle that holds every marked pixel. There must be one. */
+function boundsOf(mask: Uint8Array, width: number): Rectangle {
+  const marks = bytesOf(mask);
+  const [top, bottom] = [marks.indexOf(1), marks.lastIndexOf(1)].map((pixel) => Math.floor(pixel / width));
+  let [left, right] = [width, 0];
+  for (let y = top; y <= bottom && right - left < width - 1; y++) {
+    const row = marks.subarray(y * width, (y + 1) * width);
     const first = row.indexOf(1);
     if (first < 0) continue;
-    const last = row.lastIndexOf(1);
-    for (let x = first; x <= last; x++) pixels += row[x];
     left = Math.min(left, first);
-    right = Math.max(right, last);
-    top = Math.min(top, y);
-    bottom = y;
+    right = Math.max(right, row.lastIndexOf(1));
   }
-  if (pixels === 0) return { pixels };
-  return { pixels, bounds: { x: left, y: top, width: right - left + 1, height: bottom - top + 1 } };
+  return { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
 }

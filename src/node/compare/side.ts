@@ -51,8 +51,8 @@ const LEAST_FREED_BYTES = 65_536;
  * zlib and the decoders cannot fill a buffer of ours, so each image brings a new one. A buffer that is moved to a
  * closed port is freed at once, as by Node 21's `transfer(0)`.
  */
-function free({ buffer, byteLength }: Raster['data']): void {
-  if (byteLength < LEAST_FREED_BYTES || byteLength !== buffer.byteLength) return;
+function free({ buffer, byteOffset, byteLength }: Raster['data']): void {
+  if (byteLength < LEAST_FREED_BYTES || byteOffset > 0) return;
   const { port1 } = new MessageChannel();
   port1.close();
   port1.postMessage(undefined, [buffer as ArrayBuffer]);

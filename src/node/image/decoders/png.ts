@@ -1,15 +1,13 @@
-// pngjs turns rows into pixels, through its inner stages, which is why package.json pins its version. Its public reader
-// refuses bytes after IEND, makes up missing rows and inflates without a cap. That reader and fast-png also take about
-// twice as long over gridcast's own files.
+// A PNG decoder: zlib inflates, and the kernels reverse the filters. pngjs and fast-png take several times as long, and
+// pngjs also rejects bytes after IEND, makes up missing rows and inflates without a limit.
 
-import { constants, inflateSync } from 'node:zlib';
-import bitmapper from 'pngjs/lib/bitmapper.js';
-import filters from 'pngjs/lib/filter-parse-sync.js';
-import normalise from 'pngjs/lib/format-normaliser.js';
-import interlacing from 'pngjs/lib/interlace.js';
+import { promisify } from 'node:util';
+import { constants, inflate, inflateSync } from 'node:zlib';
 import type { Raster, Size } from '../../../core/image/bitmap.ts';
 import { PNG_SIGNATURE } from '../../../core/image/png/encoder.ts';
+import { MIB } from '../../../core/limits.ts';
 import { errorCode } from '../../files/system-error.ts';
+import { copyBytes, withKernelRows } from '../kernel-rows.ts';
 import { chunkAt, FRAMING_BYTES, PNG_HEADER_BYTES, pixelChunks } from '../png/chunks.ts';
 import { type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 
@@ -23,35 +21,52 @@ export const PNG: ImageFormat = {
   decode,
 };
 
-/** The IHDR chunk, under the names that pngjs uses. */
+/** The IHDR chunk. */
 interface Header extends Size {
+  /** Bits a sample. */
   readonly depth: number;
   readonly colorType: number;
-  /** Samples a pixel. */
-  readonly bpp: number;
-  readonly interlace: boolean;
+  readonly channels: number;
+  readonly isInterlaced: boolean;
 }
 
-/** Unfiltered rows: the first starts at `start`, and each next one `stride` bytes on. */
-interface Rows extends Size {
-  readonly bytes: Buffer;
-  readonly start: number;
-  readonly stride: number;
+/** A grid of the image's pixels that is stored as one run of scanlines. An image that is not interlaced has one. */
+interface Pass extends Size {
+  readonly left: number;
+  readonly top: number;
+  readonly stepX: number;
+  readonly stepY: number;
+  /** Without the byte that names the row's filter. */
+  readonly rowBytes: number;
 }
+
+/** Writes an unfiltered row of a pass into the RGBA image. `first` is the index there of the row's first pixel. */
+type RowWriter = (row: Buffer, first: number, pass: Pass) => void;
 
 const GREY = 0;
 const RGB = 2;
 const INDEXED = 3;
 const GREY_ALPHA = 4;
 const RGB_ALPHA = 6;
-const COLOR_TYPES: Record<number, { samples: number; depths: number[] } | undefined> = {
-  [GREY]: { samples: 1, depths: [1, 2, 4, 8, 16] },
-  [RGB]: { samples: 3, depths: [8, 16] },
-  [INDEXED]: { samples: 1, depths: [1, 2, 4, 8] },
-  [GREY_ALPHA]: { samples: 2, depths: [8, 16] },
-  [RGB_ALPHA]: { samples: 4, depths: [8, 16] },
+const COLOR_TYPES: Record<number, { channels: number; depths: number[] } | undefined> = {
+  [GREY]: { channels: 1, depths: [1, 2, 4, 8, 16] },
+  [RGB]: { channels: 3, depths: [8, 16] },
+  [INDEXED]: { channels: 1, depths: [1, 2, 4, 8] },
+  [GREY_ALPHA]: { channels: 2, depths: [8, 16] },
+  [RGB_ALPHA]: { channels: 4, depths: [8, 16] },
 };
 const LARGEST_PALETTE = 256;
+const LAST_FILTER = 4;
+/** The seven passes of an interlaced image: each one's first column and row, and its steps across and down. */
+const ADAM7 = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
 /** Deflate cannot shrink anything by more than this. */
 const BEST_COMPRESSION = 1032;
 
@@ -70,7 +85,7 @@ function readHeader(bytes: Buffer): Header {
     throw new Error('its header names an unknown encoding');
   }
   const [width, height] = [chunk.data.readUInt32BE(0), chunk.data.readUInt32BE(4)];
-  return { width, height, depth, colorType, bpp: layout.samples, interlace: interlace === 1 };
+  return { width, height, depth, colorType, channels: layout.channels, isInterlaced: interlace === 1 };
 }
 
 /** An animation is announced before the pixel data, and its later frames lie in fdAT chunks. */
@@ -105,93 +120,141 @@ async function decode(bytes: Buffer): Promise<Raster> {
     else if (type === 'tRNS') transparency = data;
     else if (end !== PNG_HEADER_BYTES) throw new Error(`it has an unexpected ${type} chunk`);
   }
-  const palette = header.colorType === INDEXED ? readPalette(colors, transparency) : undefined;
-  const transColor = transparency && readTransparentColor(transparency, header);
-  const scanlines = inflateRows(Buffer.concat(compressed), header);
-  const { width, height } = header;
-  const expand = transColor ? undefined : fastPath(header);
-  if (expand) return { width, height, data: expand(unfilter(scanlines, header)) };
-  const samples = bitmapper.dataToBitMap(filters.process(scanlines, header), header);
-  return { width, height, data: normalise(samples, { ...header, palette, transColor }, header.depth === 16) };
+  const palette = readPalette(header, colors, transparency);
+  const transparent = readTransparentColor(header, transparency);
+  const { width, height, depth, colorType, isInterlaced } = header;
+  if (depth === 8 && !isInterlaced && (colorType === RGB_ALPHA || (colorType === RGB && !transparent)))
+    return { width, height, data: await decodeTrueColor(Buffer.concat(compressed), header) };
+
+  const scanlines = await inflateRows(Buffer.concat(compressed), header);
+  const data = depth === 16 ? new Uint16Array(width * height * 4) : new Uint8Array(width * height * 4);
+  const write = palette ? paletteWriter(data, depth, palette) : sampleWriter(data, header, transparent);
+  unfilterRows(scanlines, header, write);
+  return { width, height, data };
 }
 
-/** For the kinds of PNG that gridcast writes. */
-function fastPath({ colorType, depth, interlace }: Header): ((rows: Rows) => Raster['data']) | undefined {
-  if (interlace) return undefined;
-  if (colorType === RGB && depth === 8) return expandRgb8;
-  return colorType === GREY && depth === 16 ? expandGrey16 : undefined;
-}
-
-function unfilter(scanlines: Buffer, header: Header): Rows {
-  const { width, height } = header;
-  const stride = scanlines.length / height;
-  for (let at = 0; at < scanlines.length; at += stride) {
-    // A row's first byte names its filter.
-    if (scanlines[at] === 0) continue;
-    return { bytes: filters.process(scanlines, header), start: 0, stride: stride - 1, width, height };
+/** The fast way for the commonest images: plain RGB or RGBA with 8 bits a sample. */
+async function decodeTrueColor(compressed: Buffer, header: Header): Promise<Uint8Array> {
+  const length = header.width * header.height * 4;
+  let scanlines = await inflateRows(compressed, header, length);
+  // Touching new memory is most of the cost, so a large image reuses zlib's buffer. Its scanlines move to the end,
+  // where each is read before the pixels reach it.
+  const isReused = scanlines.length >= MIB && scanlines.buffer.byteLength >= length;
+  const pixels = Buffer.from(isReused ? scanlines.buffer : new ArrayBuffer(length), 0, length);
+  if (isReused && scanlines.length < length) {
+    const start = length - scanlines.length;
+    pixels.set(scanlines, start);
+    scanlines = pixels.subarray(start);
   }
-  return { bytes: scanlines, start: 1, stride, width, height };
-}
-
-function expandRgb8({ bytes, start, stride, width, height }: Rows): Uint8Array {
-  const data = new Uint8Array(width * height * 4);
-  const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const target = new DataView(data.buffer);
-  for (let y = 0; y < height; y++) {
-    expandRgb8Row(source, start + y * stride, target, y * width * 4, width);
-  }
-  return data;
-}
-
-function expandRgb8Row(source: DataView, from: number, target: DataView, to: number, width: number): void {
-  const last = from + 3 * (width - 1);
-  // Each pixel is read as one word, whose spare byte becomes alpha. The last may have no byte to spare.
-  for (; from < last; from += 3, to += 4) target.setInt32(to, source.getInt32(from, true) | 0xff000000, true);
-  target.setInt32(to, source.getUint16(last, true) | (source.getUint8(last + 2) << 16) | 0xff000000, true);
-}
-
-function expandGrey16({ bytes, start, stride, width, height }: Rows): Uint16Array {
-  const data = new Uint16Array(width * height * 4);
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0, from = start + y * stride; x < width; x++, from += 2, to += 4) {
-      data[to] = data[to + 1] = data[to + 2] = (bytes[from] << 8) | bytes[from + 1];
-      data[to + 3] = 0xffff;
-    }
-  }
-  return data;
-}
-
-function readPalette(colors: Buffer | undefined, alphas: Buffer | undefined): number[][] {
-  if (!colors) throw new Error('its palette is missing');
-  return Array.from({ length: Math.min(colors.length / 3, LARGEST_PALETTE) }, (_, index) => [
-    ...colors.subarray(3 * index, 3 * index + 3),
-    alphas?.[index] ?? 255,
-  ]);
-}
-
-function readTransparentColor(data: Buffer, { colorType, bpp, depth }: Header): number[] | undefined {
-  if (colorType !== GREY && colorType !== RGB) return undefined;
-  if (data.length !== 2 * bpp) throw new Error('its tRNS chunk has the wrong length');
-  return Array.from({ length: bpp }, (_, sample) => data.readUInt16BE(2 * sample) & ((1 << depth) - 1));
-}
-
-/** Exactly the filtered rows that the header promises. */
-function inflateRows(compressed: Buffer, { width, height, depth, bpp, interlace }: Header): Buffer {
-  const passes = interlace ? interlacing.getImagePasses(width, height) : [{ width, height }];
-  const length = passes.reduce(
-    (sum, pass) => sum + pass.height * (1 + Math.ceil((pass.width * bpp * depth) / 8)),
-    0,
+  unfilterRows(
+    scanlines,
+    header,
+    (row, first) => copyBytes(row, pixels, first * 4),
+    header.colorType === RGB,
   );
-  if (compressed.length * BEST_COMPRESSION < length) throw sizeMismatch('little', { width, height });
+  return new Uint8Array(pixels.buffer, 0, length);
+}
+
+function passesOf({ width, height, depth, channels, isInterlaced }: Header): Pass[] {
+  return (isInterlaced ? ADAM7 : [[0, 0, 1, 1]])
+    .map(([left, top, stepX, stepY]) => {
+      const size = { width: Math.ceil((width - left) / stepX), height: Math.ceil((height - top) / stepY) };
+      return { ...size, left, top, stepX, stepY, rowBytes: Math.ceil((size.width * channels * depth) / 8) };
+    })
+    .filter((pass) => pass.width > 0 && pass.height > 0);
+}
+
+/** Exactly the scanlines that the header promises, in a buffer with room for at least `room` bytes. */
+async function inflateRows(compressed: Buffer, header: Header, room = 0): Promise<Buffer> {
+  const length = passesOf(header).reduce((sum, pass) => sum + pass.height * (1 + pass.rowBytes), 0);
+  if (compressed.length * BEST_COMPRESSION < length) throw sizeMismatch('little', header);
+  // One output buffer with room to spare saves joining many.
+  const options = { maxOutputLength: length, chunkSize: Math.max(room, length + constants.Z_MIN_CHUNK) };
   try {
-    // One output buffer with room to spare saves joining many.
-    const rows = inflateSync(compressed, {
-      maxOutputLength: length,
-      chunkSize: length + constants.Z_MIN_CHUNK,
-    });
-    if (rows.length < length) throw sizeMismatch('little', { width, height });
+    // A large image is inflated on one of Node's own threads, so that two can be inflated at once.
+    const rows = await (length < MIB ? inflateSync : promisify(inflate))(compressed, options);
+    if (rows.length < length) throw sizeMismatch('little', header);
     return rows;
   } catch (error) {
-    throw errorCode(error) === 'ERR_BUFFER_TOO_LARGE' ? sizeMismatch('much', { width, height }) : error;
+    throw errorCode(error) === 'ERR_BUFFER_TOO_LARGE' ? sizeMismatch('much', header) : error;
   }
+}
+
+/** Gives `write` each row with its filter reversed. If `addsAlpha`, the rows are 8-bit RGB, and it gets them as RGBA. */
+function unfilterRows(scanlines: Buffer, header: Header, write: RowWriter, addsAlpha = false): void {
+  const pixelBytes = Math.ceil((header.channels * header.depth) / 8);
+  withKernelRows(3, header.width * Math.max(pixelBytes, 4), (kernels, [filtered, above, row]) => {
+    let at = 0;
+    for (const pass of passesOf(header)) {
+      above.bytes.fill(0);
+      for (let y = pass.top; y < header.height; y += pass.stepY) {
+        const filter = scanlines[at++];
+        if (filter > LAST_FILTER) throw new Error(`a row has the unknown filter type ${filter}`);
+        copyBytes(scanlines.subarray(at, at + pass.rowBytes), filtered.bytes);
+        at += pass.rowBytes;
+        kernels.unfilterRow(filter, filtered.address, above.address, row.address, pass.rowBytes, pixelBytes);
+        if (addsAlpha) kernels.unpackRgb(row.address, pass.width, filtered.address);
+        write((addsAlpha ? filtered : row).bytes, y * header.width + pass.left, pass);
+        [above, row] = [row, above];
+      }
+    }
+  });
+}
+
+function paletteWriter({ buffer }: Raster['data'], depth: number, palette: Int32Array): RowWriter {
+  const pixels = new Int32Array(buffer);
+  const mask = (1 << depth) - 1;
+  return (row, to, { width, stepX }) => {
+    for (let bit = 0; bit < width * depth; bit += depth, to += stepX) {
+      const index = (row[bit >> 3] >> (8 - depth - (bit & 7))) & mask;
+      if (index >= palette.length) throw new Error(`index ${index} not in palette`);
+      pixels[to] = palette[index];
+    }
+  };
+}
+
+/** For samples of 8 or 16 bits. Pixels of the `transparent` colour stay 0 in every channel. */
+function sampleWriter(data: Raster['data'], { channels, depth }: Header, transparent?: number[]): RowWriter {
+  const sample = (row: Buffer, index: number): number =>
+    depth === 8 ? row[index] : (row[2 * index] << 8) | row[2 * index + 1];
+  const [isGrey, hasAlpha, opaque] = [channels < 3, channels % 2 === 0, (1 << depth) - 1];
+  const [clearRed, clearGreen = clearRed, clearBlue = clearRed] = transparent ?? [-1];
+  return (row, first, { width, stepX }) => {
+    for (let from = 0, to = first * 4; from < width * channels; from += channels, to += stepX * 4) {
+      const red = sample(row, from);
+      const green = isGrey ? red : sample(row, from + 1);
+      const blue = isGrey ? red : sample(row, from + 2);
+      if (red === clearRed && green === clearGreen && blue === clearBlue) continue;
+      data[to] = red;
+      data[to + 1] = green;
+      data[to + 2] = blue;
+      data[to + 3] = hasAlpha ? sample(row, from + channels - 1) : opaque;
+    }
+  };
+}
+
+/** One RGBA word for each index. Greys of up to 8 bits get a palette too, and other kinds of image get none. */
+function readPalette(header: Header, colors?: Buffer, transparency?: Buffer): Int32Array | undefined {
+  const toWords = (count: number, entry: (index: number) => number[]): Int32Array =>
+    new Int32Array(Uint8Array.from(Array.from({ length: count }, (_, index) => entry(index)).flat()).buffer);
+  if (header.colorType === INDEXED) {
+    if (!colors) throw new Error('its palette is missing');
+    return toWords(Math.min(Math.floor(colors.length / 3), LARGEST_PALETTE), (index) => [
+      ...colors.subarray(3 * index, 3 * index + 3),
+      transparency?.[index] ?? 255,
+    ]);
+  }
+  if (header.colorType !== GREY || header.depth === 16) return undefined;
+  const white = (1 << header.depth) - 1;
+  const clear = readTransparentColor(header, transparency)?.[0];
+  return toWords(white + 1, (index) => {
+    const grey = (255 * index) / white;
+    return index === clear ? [0, 0, 0, 0] : [grey, grey, grey, 255];
+  });
+}
+
+function readTransparentColor({ colorType, channels, depth }: Header, chunk?: Buffer): number[] | undefined {
+  if (!chunk || (colorType !== GREY && colorType !== RGB)) return undefined;
+  if (chunk.length !== 2 * channels) throw new Error('its tRNS chunk has the wrong length');
+  return Array.from({ length: channels }, (_, index) => chunk.readUInt16BE(2 * index) & ((1 << depth) - 1));
 }

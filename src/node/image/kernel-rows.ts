@@ -1,0 +1,34 @@
+// Decoded images lie outside the kernels' memory, so they pass through it one row at a time.
+
+import type { Address, Kernels } from '../../core/wasm/kernels.ts';
+import { Arena, threadMemory } from '../../core/wasm/memory.ts';
+
+export interface KernelRow {
+  readonly address: Address;
+  readonly bytes: Buffer;
+}
+
+/** Lends `work` some buffers of `length` zeros in the kernels' memory. Kernels may read and write a little past their ends. */
+export function withKernelRows<Result>(
+  count: number,
+  length: number,
+  work: (kernels: Kernels, rows: KernelRow[]) => Result,
+): Result {
+  const memory = threadMemory();
+  const arena = new Arena(memory);
+  try {
+    const addresses = Array.from({ length: count }, () => arena.takeWithMargin(length));
+    const { buffer } = memory.words;
+    return work(
+      memory.kernels,
+      addresses.map((address) => ({ address, bytes: Buffer.from(buffer, address, length).fill(0) })),
+    );
+  } finally {
+    arena.clear();
+  }
+}
+
+/** Use this to copy to or from a `KernelRow`. `set` and `copy` are several times slower with memory that threads share. */
+export function copyBytes(source: Uint8Array, target: Buffer, at = 0): void {
+  target.fill(source, at, at + source.length);
+}
