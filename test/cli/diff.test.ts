@@ -106,7 +106,7 @@ test('diff images of an earlier run go, and nothing else does', () => {
 });
 
 test.each([
-  ['diff a b -o b/diffs', 'be compared next time'],
+  ['diff a b -o b/diffs', 'the next run would compare them'],
   ['diff a b -o taken', 'did not write as a diff image'],
   ['diff a/sub/x.png b/sub/x.png -o a/sub/x.png', 'would replace the input'],
   ['diff a b --report r.html --junit R.html', 'two outputs'],
@@ -147,7 +147,7 @@ test('two scenes are compared in every shot', async () => {
     'fresh added',
   ]);
   expect([result.status, box.picture('d-back.png').width]).toEqual([1, 32]);
-  expect(text(box.run('diff old.json new.json --shot front'))).toBe('1 picture: 1 same\n');
+  expect(text(box.run('diff old.json new.json --shot front'))).toBe('1 image: 1 same\n');
   const [before, after] = [box.path('old.json'), await loadScene(box.path('new.json'))];
   expect(await compare(before, after)).toMatchObject({ status: 'changed', shot: 'back' });
   expect(await compare(before, after, { view: { shot: 'front' } })).toEqual({ status: 'same' });

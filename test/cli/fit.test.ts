@@ -9,13 +9,18 @@ function roomWithScreenshot(flags = '') {
   return box;
 }
 
-test('--fit prints flags that draw the screenshot, from a guess inside a wall', () => {
-  const box = roomWithScreenshot();
-  const { status, stdout } = box.run('diff room.json shot.png --fit --pose 0.9,2,350');
-  expect(status).toBe(0);
-  const [, flags] = /fit: (.*)/.exec(String(stdout)) ?? [];
-  expect(box.run(`diff room.json shot.png ${flags} --shift 1 --max-pixels 2%`).status).toBe(0);
-});
+const LENSES = ['flat', 'angular'];
+
+test.each(LENSES)(
+  '--fit prints flags that draw a screenshot with the %s lens, from a guess in a wall',
+  (lens) => {
+    const box = roomWithScreenshot(` --lens ${lens}`);
+    const { status, stdout } = box.run('diff room.json shot.png --fit --pose 0.9,2,350');
+    expect(status).toBe(0);
+    const [, flags] = /fit: (.*)/.exec(String(stdout)) ?? [];
+    expect(box.run(`diff room.json shot.png ${flags} --shift 1 --max-pixels 2%`).status).toBe(0);
+  },
+);
 
 test('--fit takes the sides in either order, and an enlarged screenshot', () => {
   const box = roomWithScreenshot(' --scale 2');

@@ -81,7 +81,7 @@ test('a cub3D level is the same as its import, and its changes have their lines'
     'new.cub': CUB.replace('100001', '100011').replace('4,5,6', '4,5,7'),
   });
   box.run('import old.cub -o out/old.yaml');
-  expect(text(box.run('diff old.cub out/old.yaml'))).toBe('1 picture: 1 same\n');
+  expect(text(box.run('diff old.cub out/old.yaml'))).toBe('1 image: 1 same\n');
   for (const old of ['old.cub', 'out/old.yaml']) {
     const { changes } = json(box.run(`diff ${old} new.cub --json`)).worlds[0];
     expect(changes.map(({ kind, actual }) => `${kind} ${actual.line}`)).toEqual(['cells 10', 'texture 6']);

@@ -66,7 +66,9 @@ test('only a run in which every scene loaded finds the goldens of scenes that ar
   box.write('scenes/broken.yaml', 'map: [');
   const broken = box.run('test --update');
   expect([broken.status, broken.stdout.toString()]).toEqual([2, expect.stringContaining('1 error, 1 same')]);
-  expect(json(box.run('test --json')).warnings).toEqual([expect.stringContaining('were not looked for')]);
+  expect(json(box.run('test --json')).warnings).toEqual([
+    expect.stringContaining('did not look for obsolete'),
+  ]);
   rmSync(box.path('scenes/broken.yaml'));
   expect(box.run('test scenes/room.json --prune').stdout.toString()).toContain('2 obsolete');
   const update = box.run('test --update');
@@ -93,7 +95,7 @@ test('an update spares foreign files and textures, and mends a damaged golden', 
 test('a link does not lead goldens out of their folder', () => {
   const box = sandbox({ 'scenes/hall.json': HALL, 'snapshots/notes': 'x', 'away/notes': 'x' });
   symlinkSync('../away', box.path('snapshots/hall'), 'dir');
-  expect(box.run('test --update').stderr).toContain('a link leads');
+  expect(box.run('test --update').stderr).toContain('a symbolic link would put');
   expect(box.list('away')).toEqual(['notes']);
 });
 
@@ -280,7 +282,10 @@ test('a scene that moved out of scenes/ does not lose its goldens', () => {
   const box = accepted();
   renameSync(box.path('scenes/sub'), box.path('levels'));
   const before = box.digests('snapshots');
-  expect(box.run('test levels')).toMatchObject({ status: 0, stderr: expect.stringContaining('out of date') });
+  expect(box.run('test levels')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('which no longer exists'),
+  });
   for (const command of ['test --update', 'test --update --prune'])
     expect(box.run(command)).toMatchObject({ status: 0, stderr: expect.stringContaining('may have moved') });
   expect(box.digests('snapshots')).toEqual(before);

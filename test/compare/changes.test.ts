@@ -53,6 +53,28 @@ test('a wall that is gone is named where both sides are scenes', async () => {
   expect((await changesAfter(gone, { fromPixels: true })).length).toBeLessThanOrEqual(8);
 });
 
+test('wall faces of one direction are named when they differ far more than the rest', async () => {
+  const open = { ...HALL, ...withRow('#.......#'), player: { x: 4.5, y: 3.5 } };
+  const scene = await createScene(open);
+  const darker = render(await createScene({ ...open, sideShade: 0.3 }));
+  // A sprinkling of wrong pixels touches every other surface too.
+  for (let at = 0; at < darker.data.length; at += 4 * 37) darker.data[at] ^= 64;
+  const { difference } = await compare(scene, darker);
+  expect(difference.changes[0].what).toMatch(/^west faces of walls, on \d+ surfaces$/);
+});
+
+test('pixels are grouped by surface if a mix of the two scenes would exceed a limit', async () => {
+  // Each scene has 6,000 sprites with shadows, inside a wall. Both sets together are past the limit of 10,000.
+  const crowd = (texture, y) => ({
+    sprites: Array(6000).fill({ texture, x: 0.5, y, height: 0.1, shadow: true }),
+  });
+  const small = { ...HALL, camera: { width: 32, height: 20 } };
+  const before = await createScene({ ...small, ...crowd('red', 0.5) });
+  const after = await createScene({ ...small, ...crowd('blue', 6.5), ...withRow('#...#...#') });
+  const { difference } = await compare(before, after, { view: { pose: HALL.player } });
+  expect(difference.changes.map(({ what }) => what)).toEqual(['wall (4, 3), west face, texture brick']);
+});
+
 test('a bad allowance is refused', async () => {
   const frame = render(await createScene(HALL));
   await expect(compare(frame, frame, { maxPixels: -1 })).rejects.toThrow('maxPixels cannot be -1');

@@ -5,7 +5,7 @@ import { DIFFERENCE, EVERY_STATUS, runOf } from './runs.ts';
 test('each status has its words', () => {
   expect(EVERY_STATUS.map((outcome) => describeOutcome(outcome, 'test'))).toEqual([
     ['same'],
-    ['obsolete: no scene draws this golden'],
+    ['obsolete: no scene renders this golden'],
     ['missing: there is no golden yet'],
     ['resized: expected 320×200, actual 640×400'],
     [
@@ -37,6 +37,6 @@ test('the summary counts what occurs', () => {
   expect(summarize(runOf(EVERY_STATUS))).toBe(
     '6 goldens: 1 error, 1 changed, 1 resized, 1 missing, 1 obsolete, 1 same',
   );
-  expect(summarize(runOf([{ status: 'added' }], { command: 'diff' }))).toBe('1 picture: 1 added');
+  expect(summarize(runOf([{ status: 'added' }], { command: 'diff' }))).toBe('1 image: 1 added');
   expect(summarize(runOf(Array(20_000).fill({ status: 'same' })))).toBe('20,000 goldens: 20,000 same');
 });

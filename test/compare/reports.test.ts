@@ -6,7 +6,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { GridcastError } from '../../src/core/errors.ts';
 import { LIMITS } from '../../src/core/limits.ts';
-import { chooseExhibits } from '../../src/node/compare/reports/pictures.ts';
+import { chooseEntries } from '../../src/node/compare/reports/pictures.ts';
 import { scratchFolder } from '../files/scratch.ts';
 import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf, writeReports } from './runs.ts';
 
@@ -105,9 +105,9 @@ test('pictures past the limits are left out, and smaller ones after them are not
   const huge = ofSize(LIMITS.reportFailureBytes + 1);
   const large = ofSize(LIMITS.reportFailureBytes - 1);
   const fitting = LIMITS.reportBytes / LIMITS.reportFailureBytes;
-  const exhibits = chooseExhibits([huge, ...Array(fitting + 1).fill(large), ofSize(1)]);
+  const exhibits = chooseEntries([huge, ...Array(fitting + 1).fill(large), ofSize(1)]);
   expect(exhibits.map(({ pictures }) => pictures.length)).toEqual([0, ...Array(fitting).fill(1), 0, 1]);
-  expect(written('report', runOf([huge]))).toContain('These pictures are left out');
+  expect(written('report', runOf([huge]))).toContain('These images are left out');
 });
 
 test('a report that fails half way leaves the old one', () => {

@@ -9,7 +9,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { BIN, foreignPng, ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 import { launchChromium } from './browser.ts';
 
-const [, workflow] = /```yaml\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/comparing.md'), 'utf8'));
+const [, workflow] = /```yaml\n(name: review\n.*?)```/s.exec(
+  readFileSync(join(ROOT, 'docs/comparing.md'), 'utf8'),
+);
 const JOB = load(workflow).jobs.review.steps.find(({ run }) => run?.includes('gridcast')).run;
 
 test('the job reviews a pull request against its base', async () => {

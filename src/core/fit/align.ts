@@ -1,40 +1,40 @@
-// Brings a view that is nearly right into line with a screenshot, by Gauss-Newton steps on small copies of both
-// (Lucas-Kanade alignment). It compares local contrast, which shading leaves alone, and discounts what fits badly.
+// Refines a view that is nearly right, by Gauss-Newton steps on small copies of the frame and the screenshot
+// (Lucas-Kanade alignment). It compares local contrast, which shading does not affect, and gives outliers less weight.
 
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import { RADIANS_PER_DEGREE } from '../math/trig.ts';
 import { drawDepths } from '../render/layers.ts';
 import type { FrameState, Lens } from '../scene/scene.ts';
 import type { Candidate } from './candidates.ts';
-import { drawWithQuirks, mendScreenshot, type Quirks, withFisheye } from './quirks.ts';
-import { canStandAt, moved, type Setting, stateOf, type View } from './view.ts';
+import { drawWithQuirks, type Quirks, undoImageQuirks, withFisheye } from './quirks.ts';
+import { canStandAt, frameStateFor, moved, type SearchContext, type View } from './view.ts';
 
-/** The widths of the copies, for a picture of 4 by 3. */
+/** The width of each level of the image pyramid, for a 4:3 screenshot. */
 const WIDTHS = [16, 32, 64, 128, 320];
 export const [TINY, SMALL, COARSE, FINE] = [0, 1, 2, 3];
 const FINEST = 4;
 
-/** Which of the spreads a search may change. */
+/** Which fields of view a search may change. `up` is the vertical one. */
 export type Freedom = 'neither' | 'up' | 'both';
 
-interface Copy extends Bitmap {
+interface Reduction extends Bitmap {
   /** Each pixel's brightness against its surroundings, between −1 and 1. */
   readonly contrast: Float32Array;
 }
 
-/** The screenshot, as it would be without some quirks, at each width. */
-export class Copies {
-  private readonly made = new Map<string, Copy>();
+/** The screenshot reduced to each width, with any mirroring or flipping undone. */
+export class Pyramid {
+  private readonly made = new Map<string, Reduction>();
 
-  constructor(readonly shot: Bitmap) {}
+  constructor(readonly screenshot: Bitmap) {}
 
-  at(level: number, { isMirrored = false, isUpsideDown = false }: Quirks): Copy {
+  at(level: number, { isMirrored = false, isUpsideDown = false }: Quirks): Reduction {
     const key = `${level} ${isMirrored} ${isUpsideDown}`;
     let copy = this.made.get(key);
     if (!copy) {
-      const { width, height } = this.shot;
+      const { width, height } = this.screenshot;
       const shrinkage = Math.sqrt((width * height * 4) / 3) / WIDTHS[level];
-      // By a whole number, our samples fall on the screenshot's pixels.
+      // When the factor is a whole number, our samples fall exactly on the screenshot's pixels.
       const scale = 1 / (shrinkage > 3 ? shrinkage : Math.max(1, Math.round(shrinkage)));
       const size = {
         width: Math.max(1, Math.round(width * scale)),
@@ -42,8 +42,8 @@ export class Copies {
       };
       const bitmap =
         isMirrored || isUpsideDown
-          ? mendScreenshot(this.at(level, {}), { isMirrored, isUpsideDown })
-          : shrink(level < COARSE ? this.at(FINE, {}) : this.shot, size);
+          ? undoImageQuirks(this.at(level, {}), { isMirrored, isUpsideDown })
+          : shrink(level < COARSE ? this.at(FINE, {}) : this.screenshot, size);
       copy = { ...size, data: bitmap.data, contrast: contrastOf(bitmap) };
       this.made.set(key, copy);
     }
@@ -51,7 +51,7 @@ export class Copies {
   }
 }
 
-/** Each pixel is the mean of the area that it covers, and is left out if any of that is. */
+/** A box filter. A pixel is ignored (alpha 0) if any pixel that it covers is. */
 function shrink(source: Bitmap, { width, height }: Size): Bitmap {
   const data = new Uint8Array(width * height * 4);
   const [wide, tall] = [source.width / width, source.height / height];
@@ -119,8 +119,11 @@ function contrastOf({ width, height, data }: Bitmap): Float32Array {
   return contrast;
 }
 
-/** About 0 for the same picture, and 1 for unrelated ones. Hue, and less so brightness, tell equal patterns apart. */
-function mismatch(theirs: Copy, ours: Copy): number {
+/**
+ * About 0 for identical images and 1 for unrelated ones. Hue, and to a lesser degree brightness, separate similar
+ * patterns.
+ */
+function mismatch(theirs: Reduction, ours: Reduction): number {
   const [a, b] = [theirs.data, ours.data];
   let [apart, energy, hue, swappedHue, light, count] = [0, 0, 0, 0, 0, 1];
   for (let pixel = 0; pixel < theirs.contrast.length; pixel++) {
@@ -146,42 +149,45 @@ function mismatch(theirs: Copy, ours: Copy): number {
     : apart / energy + (2 * Math.min(hue, swappedHue + 0.005 * count) + 0.1 * light) / count;
 }
 
-/** Ahead, right, turn, heighten and widen; then three that take up a caster's rounding and are thrown away. */
+/**
+ * The unknowns: move ahead, move right, turn, heighten and widen. Three more absorb a raycaster's rounding and are
+ * discarded.
+ */
 const UNKNOWNS = 8;
 const [HEIGHTEN, WIDEN, FIRST_ROUNDING] = [3, 4, 5];
 
 /** Compares views with the screenshot, for a caster with one lens and some quirks. */
 export class Aligner {
   constructor(
-    private readonly setting: Setting,
-    private readonly copies: Copies,
+    private readonly context: SearchContext,
+    private readonly pyramid: Pyramid,
     readonly lens: Lens,
     readonly quirks: Quirks,
   ) {}
 
   costOf(view: View, level: number): number {
-    return mismatch(this.copies.at(level, this.quirks), this.draw(view, level).ours);
+    return mismatch(this.pyramid.at(level, this.quirks), this.draw(view, level).ours);
   }
 
   align(start: View, level: number, steps: number, freedom: Freedom, allowsRounding = false): Candidate {
-    const { setting, quirks } = this;
-    const theirs = this.copies.at(level, quirks);
+    const { context, quirks } = this;
+    const theirs = this.pyramid.at(level, quirks);
     let best = { view: start, cost: Infinity };
     for (let step = 0, view = start, stalls = 0; ; step++) {
       const { ours, state } = this.draw(view, level);
       const cost = mismatch(theirs, ours);
       if (cost > best.cost * 0.985 && level < FINEST) stalls++;
-      // Then the true view is not the cheapest: the cost takes no account of the caster's rounding.
+      // With rounding, the true view is not the cheapest, because the cost does not model it.
       if (cost < best.cost * (allowsRounding ? 1.5 : 1)) best = { view, cost };
       if (step === steps || stalls > 1) return best;
-      const depths = withFisheye(setting.scene, state, { fisheye: quirks.fisheye && 'all' }, (each) =>
-        drawDepths(setting.scene, each),
+      const depths = withFisheye(context.scene, state, { fisheye: quirks.fisheye && 'all' }, (each) =>
+        drawDepths(context.scene, each),
       );
       const equations = equationsOf(theirs, ours, depths, view, allowsRounding ? UNKNOWNS : FIRST_ROUNDING);
       const held = freedom === 'both' ? [] : freedom === 'up' ? [WIDEN] : [WIDEN, HEIGHTEN];
       const [ahead, right, turn, heighten, widen] = solve(equations, held);
       view = moved(view, ahead, right, turn / RADIANS_PER_DEGREE, widen, heighten);
-      if (!canStandAt(setting, view)) return best;
+      if (!canStandAt(context, view)) return best;
     }
   }
 
@@ -196,14 +202,14 @@ export class Aligner {
     return { view: start.view, cost: this.costOf(start.view, FINEST) };
   }
 
-  /** As the screenshot would be once shrunk: filtered, unless its pixels are only halved. */
-  private draw(view: View, level: number): { ours: Copy; state: FrameState } {
-    const size = this.copies.at(level, this.quirks);
-    const state = stateOf(this.setting, view, this.lens, size);
-    const shrinkage = this.copies.shot.width / size.width;
+  /** Renders the view as the reduced screenshot would look: supersampled, and also filtered if it was reduced a lot. */
+  private draw(view: View, level: number): { ours: Reduction; state: FrameState } {
+    const size = this.pyramid.at(level, this.quirks);
+    const state = frameStateFor(this.context, view, this.lens, size);
+    const shrinkage = this.pyramid.screenshot.width / size.width;
     const filter = shrinkage > 3.1 ? 'smooth' : state.camera.filter;
     const samples = level <= SMALL ? 1 : shrinkage > 3.1 ? 2 : Math.round(shrinkage);
-    const { scene } = this.setting;
+    const { scene } = this.context;
     const bitmap = drawWithQuirks(
       scene,
       { ...state, camera: { ...state.camera, filter, samples } },
@@ -215,8 +221,8 @@ export class Aligner {
 
 /** The normal equations, a row for each unknown. A pixel's depth says how each unknown would move it. */
 function equationsOf(
-  theirs: Copy,
-  ours: Copy,
+  theirs: Reduction,
+  ours: Reduction,
   depths: Float32Array,
   view: View,
   count: number,
@@ -267,7 +273,7 @@ function equationsOf(
   );
 }
 
-/** Gaussian elimination, with a little damping for what the picture leaves open. The `held` unknowns stay 0. */
+/** Gaussian elimination, with a little damping for unknowns that the image does not determine. The `held` ones stay 0. */
 function solve(rows: Float64Array[], held: readonly number[]): number[] {
   for (const [index, row] of rows.entries()) {
     if (held.includes(index)) row.fill(0);

@@ -1,4 +1,5 @@
-// Views whose walls have a screenshot's outline. That takes one ray a column and no pixels, so millions can be tried.
+// Finds views whose walls have the same outline as a screenshot's. Each takes one ray per column and no pixels, so
+// millions can be tried.
 
 import { Dda } from '../cast/dda.ts';
 import { opticsOf } from '../cast/lens.ts';
@@ -8,7 +9,15 @@ import { atan2, cos, RADIANS_PER_DEGREE, shortTurn, sin, tan } from '../math/tri
 import { groundAt } from '../scene/layout.ts';
 import { EYE_ABOVE_GROUND } from '../scene/view/eye.ts';
 import { MOST_SCALE, OUTLINE_COLUMNS, OUTLINE_ROWS, type Outline } from './outline.ts';
-import { canStandAt, isNear, moved, type Setting, type Spread, type Stand, type View } from './view.ts';
+import {
+  canStandAt,
+  isNear,
+  type MapPose,
+  moved,
+  type SearchContext,
+  type Spread,
+  type View,
+} from './view.ts';
 
 export interface Candidate {
   readonly view: View;
@@ -16,7 +25,7 @@ export interface Candidate {
 }
 
 /** A place to look from, and the angles to try there: `turns` of them from `angle` on. */
-export interface Station extends Stand {
+export interface Station extends MapPose {
   readonly turns: number;
 }
 
@@ -27,12 +36,12 @@ const [SINES, COSINES] = [sin, cos].map((wave) =>
   Float64Array.from({ length: FULL_CIRCLE }, (_, index) => wave(index * TURN)),
 );
 
-/** Of radians, by a Padé approximant that is good to a thousandth up to 60°. */
+/** The tangent of an angle in radians, by a Padé approximant that is good to a thousandth up to 60°. */
 const roughTan = (angle: number): number => (angle * (15 - angle * angle)) / (15 - 6 * angle * angle);
 
 export const byCost = (one: { cost: number }, other: { cost: number }): number => one.cost - other.cost;
 
-/** The cheapest, without any that is near a cheaper one. */
+/** The `most` cheapest candidates, leaving out any that is close to a cheaper one. */
 export function distinct<Item extends Candidate>(
   items: readonly Item[],
   most: number,
@@ -50,23 +59,23 @@ export function distinct<Item extends Candidate>(
 export class OutlineSearch {
   private readonly ray: Ray;
   private readonly dda: Dda;
-  /** By tile: 1 where a panel is mostly shut. */
-  private readonly isShut: Uint8Array;
+  /** For each tile: 1 if it has a panel that is mostly closed. */
+  private readonly isClosed: Uint8Array;
   private readonly heights: Float64Array;
   private eyeZ = Number.NaN;
   /** The mean of 1 ÷ depth in the view that was last costed. */
   private nearness = Number.NaN;
 
   constructor(
-    private readonly setting: Setting,
+    private readonly context: SearchContext,
     private readonly outline: Outline,
     private readonly hasEqualAngles: boolean,
     private readonly hasFisheye: boolean,
   ) {
-    const { tiles, grid } = setting.scene;
-    this.ray = new Ray(opticsOf(setting.state.camera));
+    const { tiles, grid } = context.scene;
+    this.ray = new Ray(opticsOf(context.state.camera));
     this.dda = new Dda(this.ray, grid);
-    this.isShut = Uint8Array.from(tiles, ({ panel }) =>
+    this.isClosed = Uint8Array.from(tiles, ({ panel }) =>
       Number(panel !== undefined && panel.open[0].open < 0.5),
     );
     this.heights = Float64Array.from(tiles, ({ height }) => height);
@@ -121,7 +130,7 @@ export class OutlineSearch {
       const degrees = (right + turn) / RADIANS_PER_DEGREE;
       const view = moved(best.view, (ahead / 2 + zoom) * depth, right * depth, degrees, zoom + widen, zoom);
       const cost = this.costOf(view);
-      if (cost < best.cost && canStandAt(this.setting, view)) {
+      if (cost < best.cost && canStandAt(this.context, view)) {
         best = { view, cost };
         depth = 1 / Math.max(this.nearness, 0.05);
         size = Math.min(size * 1.5, 0.2);
@@ -130,7 +139,7 @@ export class OutlineSearch {
     return best;
   }
 
-  depthAhead({ x, y, angle }: Stand): number {
+  depthAhead({ x, y, angle }: MapPose): number {
     this.standAt(x, y);
     return 1 / Math.max(this.cast(cos(angle), -sin(angle)), 0.05);
   }
@@ -193,12 +202,12 @@ export class OutlineSearch {
   private standAt(x: number, y: number): void {
     this.ray.eyeX = x;
     this.ray.eyeY = y;
-    this.eyeZ = this.setting.z ?? groundAt(this.setting.scene, x, y) + EYE_ABOVE_GROUND;
+    this.eyeZ = this.context.z ?? groundAt(this.context.scene, x, y) + EYE_ABOVE_GROUND;
   }
 
   /** 1 ÷ the depth of the first thing at the eye's height. A panel is taken to be halfway through its cell. */
   private cast(x: number, y: number): number {
-    const { dda, ray, heights, isShut, eyeZ } = this;
+    const { dda, ray, heights, isClosed, eyeZ } = this;
     const { cells, width } = dda.grid;
     ray.x = x;
     ray.y = y;
@@ -206,7 +215,7 @@ export class OutlineSearch {
     while (dda.step()) {
       const tile = cells[dda.j * width + dda.i];
       if (heights[tile] > eyeZ) return 1 / (dda.near + 1e-9);
-      if (isShut[tile]) return 2 / (dda.near + dda.far + 1e-9);
+      if (isClosed[tile]) return 2 / (dda.near + dda.far + 1e-9);
     }
     return 0;
   }

@@ -1,4 +1,5 @@
-// Tries the usual faults on one view. A fault is kept if it mends many pixels and spoils almost none.
+// Tries each common raycaster bug on one view. A bug is reported if simulating it fixes many pixels and breaks almost
+// none.
 
 import type { Bitmap } from '../image/bitmap.ts';
 import { sum } from '../math/lists.ts';
@@ -7,6 +8,7 @@ import {
   CASTER_TOLERANCE,
   countMarked,
   FLOORS,
+  type FramePair,
   findShading,
   guessSideGains,
   type Layout,
@@ -14,30 +16,29 @@ import {
   markDifferences,
   markPatches,
   PARTS,
-  type Pair,
   type Shading,
   type Tolerance,
 } from './match.ts';
-import { drawWithQuirks, mendScreenshot, type Quirks, turnedFaces } from './quirks.ts';
+import { drawWithQuirks, type Quirks, turnedFaces, undoImageQuirks } from './quirks.ts';
 import { cornerOf } from './view.ts';
 
-/** The screenshot against our frame with some quirks. */
+/** One comparison of the screenshot with our frame, simulating some quirks. */
 export interface Trial {
   readonly quirks: Quirks;
-  readonly pair: Pair;
+  readonly pair: FramePair;
   readonly shading?: Shading;
-  /** Of the pixels that are sampled. */
+  /** Which of the sampled pixels differ. */
   readonly mask: Uint8Array;
   readonly count: number;
 }
 
-export interface Findings {
-  /** With no quirk, and with all that were kept. */
+export interface BugFindings {
+  /** The trial with no quirks, and the trial with all those that were kept. */
   readonly plain: Trial;
-  readonly mended: Trial;
+  readonly fixed: Trial;
   /** Each quirk that was kept, and the share of the difference that it took away. */
   readonly steps: readonly { readonly change: Quirks; readonly share: number }[];
-  /** For this screenshot's noise. */
+  /** The tolerance that suits this screenshot's noise. */
   readonly tolerance: Tolerance;
   /** The patches that still differ. */
   readonly rest: Uint8Array;
@@ -46,65 +47,65 @@ export interface Findings {
 }
 
 const SAMPLES = 40_000;
-const MOST_FAULTS = 3;
-/** A fault must mend at least this share of the frame. */
-const LEAST_MENDED = 0.0008;
-/** If more of the walls than this still differ, the view is wrong, and what a fault mends is chance. */
+const MOST_BUGS = 3;
+/** A bug must fix at least this share of the frame. */
+const LEAST_FIXED = 0.0008;
+/** If more than this share of the walls still differs, the view is wrong, and whatever a bug fixed was chance. */
 const MOST_LEFT = 0.3;
 
-/** `mayMove` lets the start on the cell's corner be tried too. `shot` has an alpha of 0 where it is to be left out. */
-export function tryFaults(scene: Scene, state: FrameState, shot: Bitmap, mayMove: boolean): Findings {
-  const bench = new Bench(scene, state, shot);
-  const plain = bench.run({});
+/** With `mayMove`, the corner-start bug is tried too. Pixels of `screenshot` with an alpha of 0 are ignored. */
+export function findBugs(scene: Scene, state: FrameState, screenshot: Bitmap, mayMove: boolean): BugFindings {
+  const runner = new TrialRunner(scene, state, screenshot);
+  const plain = runner.run({});
   const kept: { change: Quirks; pixels: number }[] = [];
-  let mended = plain;
-  while (kept.length < MOST_FAULTS && mended.count >= bench.leastMended) {
-    const before = mended;
+  let fixed = plain;
+  while (kept.length < MOST_BUGS && fixed.count >= runner.leastFixed) {
+    const before = fixed;
     let best: { change: Quirks; trial: Trial } | undefined;
-    for (const change of bench.suspects(before, mayMove)) {
-      const trial = bench.run({ ...before.quirks, ...change });
+    for (const change of runner.suspects(before, mayMove)) {
+      const trial = runner.run({ ...before.quirks, ...change });
       // Of two that do about as well, the one listed first is the more usual.
-      const isBest = !best || trial.count < best.trial.count * 0.95 - bench.leastMended / 2;
-      if (isBest && bench.isClear(bench.tally(before, trial))) best = { change, trial };
-      if (best && best.trial.count < bench.leastMended) break;
+      const isBest = !best || trial.count < best.trial.count * 0.95 - runner.leastFixed / 2;
+      if (isBest && runner.isClear(runner.tally(before, trial))) best = { change, trial };
+      if (best && best.trial.count < runner.leastFixed) break;
     }
     if (!best) break;
     kept.push({ change: best.change, pixels: before.count - best.trial.count });
-    mended = best.trial;
+    fixed = best.trial;
   }
-  const { area, left } = total(bench.tally(mended, mended).slice(0, FLOORS));
+  const { area, left } = total(runner.tally(fixed, fixed).slice(0, FLOORS));
   const isSound = left <= MOST_LEFT * area;
-  const last = isSound ? mended : plain;
-  const rest = markPatches(last, bench.tolerance);
-  // Scatter is a caster's rounding, and no part of what there is to explain.
-  const whole = plain.count - last.count + (countMarked(rest) / rest.length) * bench.samples;
+  const last = isSound ? fixed : plain;
+  const rest = markPatches(last, runner.tolerance);
+  // Scattered pixels come from rounding, so they do not count towards the difference to explain.
+  const whole = plain.count - last.count + (countMarked(rest) / rest.length) * runner.samples;
   const steps = isSound ? kept.map(({ change, pixels }) => ({ change, share: pixels / whole })) : [];
   return {
     plain,
-    mended: last,
+    fixed: last,
     steps,
     rest,
-    tolerance: bench.tolerance,
-    left: last.count / bench.samples,
+    tolerance: runner.tolerance,
+    left: last.count / runner.samples,
   };
 }
 
-/** Sampled pixels: all, those that a change mends, those that it spoils, and those that differ after it. */
+/** Counts of sampled pixels: all of them, those that a quirk fixes, those that it breaks, and those that still differ. */
 interface Tally {
   area: number;
-  mended: number;
-  spoiled: number;
+  fixed: number;
+  broken: number;
   left: number;
 }
 
 function total(tallies: readonly Tally[]): Tally {
   const of = (key: keyof Tally): number => sum(tallies.map((tally) => tally[key]));
-  return { area: of('area'), mended: of('mended'), spoiled: of('spoiled'), left: of('left') };
+  return { area: of('area'), fixed: of('fixed'), broken: of('broken'), left: of('left') };
 }
 
-class Bench {
+class TrialRunner {
   readonly samples: number;
-  readonly leastMended: number;
+  readonly leastFixed: number;
   readonly tolerance: Tolerance;
   private readonly stride: number;
   private readonly layouts = new Map<string, Layout>();
@@ -112,12 +113,12 @@ class Bench {
   constructor(
     private readonly scene: Scene,
     private readonly state: FrameState,
-    private readonly shot: Bitmap,
+    private readonly screenshot: Bitmap,
   ) {
-    this.stride = Math.ceil(Math.sqrt((shot.width * shot.height) / SAMPLES));
-    this.samples = Math.ceil(shot.width / this.stride) * Math.ceil(shot.height / this.stride);
-    this.leastMended = Math.max(LEAST_MENDED * this.samples, 16);
-    this.tolerance = isLossy(shot) ? { ...CASTER_TOLERANCE, levels: 10 } : CASTER_TOLERANCE;
+    this.stride = Math.ceil(Math.sqrt((screenshot.width * screenshot.height) / SAMPLES));
+    this.samples = Math.ceil(screenshot.width / this.stride) * Math.ceil(screenshot.height / this.stride);
+    this.leastFixed = Math.max(LEAST_FIXED * this.samples, 16);
+    this.tolerance = isLossy(screenshot) ? { ...CASTER_TOLERANCE, levels: 10 } : CASTER_TOLERANCE;
   }
 
   run(quirks: Quirks): Trial {
@@ -128,7 +129,12 @@ class Bench {
     const layout = this.layouts.get(key) ?? layoutOf(scene, state, quirks);
     this.layouts.set(key, layout);
     const ours = drawWithQuirks(scene, state, quirks);
-    const pair = { shot: mendScreenshot(this.shot, quirks), ours, layout, sideGains: quirks.sideGains };
+    const pair = {
+      screenshot: undoImageQuirks(this.screenshot, quirks),
+      ours,
+      layout,
+      sideGains: quirks.sideGains,
+    };
     const judge = (shading?: Shading): Trial => {
       const mask = markDifferences(pair, shading, this.tolerance, this.stride);
       return { quirks, pair, shading, mask, count: countMarked(mask) };
@@ -136,17 +142,17 @@ class Bench {
     const unshaded = judge();
     let best = unshaded;
     for (const isRadial of [false, true]) {
-      const shading = best.count >= this.leastMended && findShading(pair, isRadial);
+      const shading = best.count >= this.leastFixed && findShading(pair, isRadial);
       if (!shading) break;
       const shaded = judge(shading);
-      // Any curve mends a few pixels by chance. The true one mends most.
+      // Any shading curve fixes a few pixels by chance. The true one fixes most of them.
       if (shaded.count >= Math.min(best.count, 0.6 * unshaded.count)) break;
       best = shaded;
     }
     return best;
   }
 
-  /** Each is worked out only when it is asked for. */
+  /** The quirks to try next, most common first. It is a generator because some are costly to work out. */
   *suspects(before: Trial, mayMove: boolean): Generator<Quirks> {
     const { quirks } = before;
     if (!quirks.swapsRedAndBlue) yield { swapsRedAndBlue: true };
@@ -160,7 +166,10 @@ class Bench {
     if (mayMove && !quirks.startsOnCorner && cornerOf(this.state.pose)) yield { startsOnCorner: true };
   }
 
-  /** Faces do not overlap, so one frame tries a look on all four, and each keeps its best. */
+  /**
+   * Finds mirrored or swapped textures. Faces do not overlap, so one frame tests a variant on all four, and each keeps
+   * its best.
+   */
   private *faceLooks(before: Trial): Generator<Quirks> {
     const differ = this.scene.tiles.some(({ wall }) => wall && new Set(Object.values(wall)).size > 1);
     const faces = turnedFaces(0);
@@ -168,12 +177,12 @@ class Bench {
     let isChanged = false;
     for (const turns of differ ? [0, 2, 1, 3] : [0]) {
       for (const isMirrored of turns === 0 ? [true] : [false, true]) {
-        if (FACES.every((_, face) => least[face] < this.leastMended)) break;
+        if (FACES.every((_, face) => least[face] < this.leastFixed)) break;
         const looks = turnedFaces(turns, isMirrored);
         const tallies = this.tally(before, this.run({ ...before.quirks, faces: looks }));
         for (const [face, look] of looks.entries()) {
           const { left, area } = tallies[face];
-          if (left > 0.9 * least[face] - this.leastMended / 2 || left > MOST_LEFT * area) continue;
+          if (left > 0.9 * least[face] - this.leastFixed / 2 || left > MOST_LEFT * area) continue;
           if (!this.isClear([tallies[face]])) continue;
           [faces[face], least[face], isChanged] = [look, left, true];
         }
@@ -182,11 +191,11 @@ class Bench {
     if (isChanged) yield { faces };
   }
 
-  /** By part. Two trials are held together at the screenshot's own pixels, whichever way each has turned it. */
+  /** One tally for each part. The trials are lined up on the screenshot's original pixels, even if one has mirrored it. */
   tally(before: Trial, after: Trial): Tally[] {
-    const { width, height } = this.shot;
+    const { width, height } = this.screenshot;
     const { stride } = this;
-    const tallies = Array.from({ length: PARTS }, () => ({ area: 0, mended: 0, spoiled: 0, left: 0 }));
+    const tallies = Array.from({ length: PARTS }, () => ({ area: 0, fixed: 0, broken: 0, left: 0 }));
     const [lastX, lastY] = [width - 1 - ((width - 1) % stride), height - 1 - ((height - 1) % stride)];
     const turnsX = before.quirks.isMirrored !== after.quirks.isMirrored;
     const turnsY = before.quirks.isUpsideDown !== after.quirks.isUpsideDown;
@@ -197,17 +206,17 @@ class Bench {
         const tally = tallies[after.pair.layout.parts[y * width + x]];
         tally.area++;
         tally.left += is;
-        if (was > is) tally.mended++;
-        if (is > was) tally.spoiled++;
+        if (was > is) tally.fixed++;
+        if (is > was) tally.broken++;
       }
     }
     return tallies;
   }
 
-  /** A true fault spoils only stray pixels. The more that it leaves unexplained, the fewer it may spoil. */
+  /** A real bug breaks only stray pixels. The more it leaves unexplained, the fewer it may break. */
   isClear(tallies: readonly Tally[]): boolean {
-    const { mended, spoiled, left } = total(tallies);
-    return mended >= this.leastMended && spoiled <= mended * (left > mended ? 0.08 : 0.25);
+    const { fixed, broken, left } = total(tallies);
+    return fixed >= this.leastFixed && broken <= fixed * (left > fixed ? 0.08 : 0.25);
   }
 }
 

@@ -1,6 +1,6 @@
-// Finds the view that best explains a screenshot: outlines give candidates, small frames rank them, and the best are
-// aligned. The search widens, to other lenses and to the usual faults, only while nothing explains the picture.
-// Each fault is still tried from the best view, since a wrong camera can hide one.
+// Finds the view that best explains a screenshot. Wall outlines give candidates, small frames rank them, and the best
+// are aligned. The search widens to other lenses and to common bugs only while nothing explains the screenshot. Each
+// bug is still tried from the best view at the end, since a wrong camera can hide one.
 
 import { verticalFocalLength } from '../cast/lens.ts';
 import { GridcastError } from '../errors.ts';
@@ -11,7 +11,7 @@ import { length, shortTurn, tan } from '../math/trig.ts';
 import { groundAt } from '../scene/layout.ts';
 import type { FrameState, Lens } from '../scene/scene.ts';
 import { grouped } from '../words.ts';
-import { Aligner, COARSE, Copies, FINE, type Freedom, SMALL, TINY } from './align.ts';
+import { Aligner, COARSE, FINE, type Freedom, Pyramid, SMALL, TINY } from './align.ts';
 import {
   byCost,
   type Candidate,
@@ -21,31 +21,31 @@ import {
   type Station,
   TURN,
 } from './candidates.ts';
-import { type Findings, tryFaults } from './diagnose.ts';
+import { type BugFindings, findBugs } from './diagnose.ts';
 import { countMarked, findOverlays } from './match.ts';
 import { findOutline, OUTLINE_ROWS } from './outline.ts';
-import { mendScreenshot, type Quirks, turnedFaces } from './quirks.ts';
+import { type Quirks, turnedFaces, undoImageQuirks } from './quirks.ts';
 import {
   canStandAt,
   cornerOf,
+  frameStateFor,
   isNear,
-  type Setting,
+  type MapPose,
+  type SearchContext,
   type Spread,
-  type Stand,
-  stateOf,
   type View,
 } from './view.ts';
 
-export interface Location {
+export interface FoundCamera {
   /** Rounded, so that the flags that are printed give this very frame. */
   readonly state: FrameState;
-  readonly findings: Findings;
-  /** Other places that show the same picture. */
-  readonly rivals: readonly Stand[];
+  readonly findings: BugFindings;
+  /** Other poses that show the same image. */
+  readonly rivals: readonly MapPose[];
   /** Whether another field of view shows it too. */
-  readonly isLensOpen: boolean;
-  /** Other faults that explain it as well, from another pose. */
-  readonly otherFindings?: Findings;
+  readonly isFovAmbiguous: boolean;
+  /** Other bugs that explain it equally well, from another pose. */
+  readonly otherFindings?: BugFindings;
 }
 
 /** How far from a guess the search looks first. */
@@ -53,25 +53,28 @@ export const REACH = { tiles: 1.5, degrees: 26 };
 const MOST_CELLS = 16_384;
 /** A view that costs more than this is no fit. */
 const WORST_FIT = 0.5;
-/** A view with a fault must cost less than this share of the best one without it. */
+/** A view with a bug must cost less than this share of the best one without it. */
 const CLEARLY_BETTER = 0.9;
 
 /** One pass of the search. */
 interface Round {
   readonly quirks: readonly Quirks[];
-  /** Candidates come from an outline, whose first colours are the screenshot's or the scene's, or are close-ups, which have none. */
+  /**
+   * Where candidates come from: an outline seeded with the screenshot's or the scene's colours, or close-ups, which
+   * have no outline.
+   */
   readonly source: OutlineSource | 'close-ups';
-  /** Whether it tries other fields of view, and whether the other of the flat and the angular lens. */
+  /** Whether it tries other fields of view. `swapsLens` tries the angular lens in place of the flat one, or the reverse. */
   readonly triesSpreads: boolean;
   readonly swapsLens?: boolean;
-  /** How many candidates each stage keeps, against the first round. */
+  /** How many candidates each stage keeps, as a multiple of the first round's. */
   readonly effort: number;
 }
 
 type OutlineSource = 'screenshot' | 'scene';
 
-/** Faults that change only some faces leave the others to be found by one of these. */
-const FAULTS: readonly Quirks[] = [
+/** The bugs to search with. One that affects only some faces is found through the entry that changes them all. */
+const BUGS: readonly Quirks[] = [
   { faces: turnedFaces(0, true) },
   ...[2, 1, 3].map((turns) => ({ faces: turnedFaces(turns) })),
   { isUpsideDown: true },
@@ -84,10 +87,10 @@ const ROUNDS: readonly Round[] = [
   { quirks: [{}], source: 'screenshot', triesSpreads: true, effort: 1.5 },
   { quirks: [{}], source: 'close-ups', triesSpreads: true, effort: 3 },
   { quirks: [{}], source: 'screenshot', triesSpreads: true, swapsLens: true, effort: 1 },
-  { quirks: FAULTS, source: 'screenshot', triesSpreads: false, effort: 1 },
+  { quirks: BUGS, source: 'screenshot', triesSpreads: false, effort: 1 },
   { quirks: [{}], source: 'scene', triesSpreads: true, effort: 3 },
-  { quirks: FAULTS, source: 'close-ups', triesSpreads: true, effort: 1.5 },
-  { quirks: FAULTS, source: 'scene', triesSpreads: true, effort: 1 },
+  { quirks: BUGS, source: 'close-ups', triesSpreads: true, effort: 1.5 },
+  { quirks: BUGS, source: 'scene', triesSpreads: true, effort: 1 },
 ];
 
 /** Views to rank by their pixels, and the few with the best outlines. */
@@ -96,7 +99,7 @@ interface Pool {
   readonly favorites: readonly View[];
 }
 
-/** Many casters step by equal angles, which is no fault. */
+/** Many raycasters step by equal angles, which is not a bug. */
 const otherLens = (lens: Lens): Lens => (lens === 'angular' ? 'flat' : 'angular');
 
 interface Lead extends Candidate {
@@ -104,27 +107,27 @@ interface Lead extends Candidate {
 }
 
 interface Finalist extends Lead {
-  readonly findings: Findings;
-  /** Lower is better: its cost, what still differs, and a little for each fault that it needs. */
+  readonly findings: BugFindings;
+  /** Lower is better: its cost, plus what still differs, plus a small penalty for each bug that it needs. */
   readonly score: number;
-  /** Whether next to nothing differs, but for overlays. */
+  /** Whether almost nothing differs, apart from overlays such as a minimap. */
   readonly isExplained: boolean;
 }
 
-/** Nothing, if no view fits. `shot` has an alpha of 0 where it is to be left out. */
-export function locate(setting: Setting, shot: Bitmap, guess?: Stand): Location | undefined {
-  if (setting.state.camera.fov > 150) {
+/** Returns nothing if no view fits. Pixels of `screenshot` with an alpha of 0 are ignored. */
+export function locate(context: SearchContext, screenshot: Bitmap, guess?: MapPose): FoundCamera | undefined {
+  if (context.state.camera.fov > 150) {
     throw new GridcastError({
-      file: setting.scene.file,
-      cause: `a camera cannot be fitted from a field of view of ${setting.state.camera.fov}°`,
-      remedy: "Give your caster's, up to 150, with --fov.",
+      file: context.scene.file,
+      cause: `a camera cannot be fitted from a field of view of ${context.state.camera.fov}°`,
+      remedy: "Give your raycaster's field of view, up to 150, with --fov.",
     });
   }
-  return new Search(setting, shot, guess).run();
+  return new Search(context, screenshot, guess).run();
 }
 
 class Search {
-  private readonly copies: Copies;
+  private readonly pyramid: Pyramid;
   private readonly expected: Spread;
   private readonly cells: number[] = [];
   private readonly finalists: Finalist[] = [];
@@ -132,25 +135,25 @@ class Search {
   private readonly searches = new Map<string, OutlineSearch>();
 
   constructor(
-    private readonly setting: Setting,
-    private readonly shot: Bitmap,
+    private readonly context: SearchContext,
+    private readonly screenshot: Bitmap,
     /** Dropped if nothing fits near it. */
-    private guess: Stand | undefined,
+    private guess: MapPose | undefined,
   ) {
-    const { camera } = setting.state;
-    const { width, cells } = setting.scene.grid;
-    this.copies = new Copies(shot);
+    const { camera } = context.state;
+    const { width, cells } = context.scene.grid;
+    this.pyramid = new Pyramid(screenshot);
     this.expected = { across: tan(camera.fov / 2), up: camera.height / 2 / verticalFocalLength(camera) };
     for (let cell = 0; cell < cells.length && this.cells.length <= MOST_CELLS; cell++)
-      if (canStandAt(setting, { x: (cell % width) + 0.5, y: Math.floor(cell / width) + 0.5 }))
+      if (canStandAt(context, { x: (cell % width) + 0.5, y: Math.floor(cell / width) + 0.5 }))
         this.cells.push(cell);
   }
 
-  run(): Location | undefined {
+  run(): FoundCamera | undefined {
     const isSmall = this.cells.length <= MOST_CELLS;
     if (!isSmall && !this.guess) {
       throw new GridcastError({
-        file: this.setting.scene.file,
+        file: this.context.scene.file,
         cause: `the level has more than ${grouped(MOST_CELLS)} open cells, too many to search for the camera`,
         remedy: 'Give a first guess with --pose x,y,angle.',
       });
@@ -179,29 +182,29 @@ class Search {
       if (this.finalists[0]?.isExplained) break;
     }
     if (this.finalists.length === 0) return undefined;
-    this.finalists.unshift(...this.withHiddenFault(this.finalists[0]));
-    for (const lead of this.otherReadings(this.finalists[0])) this.finalists.push(this.examine(lead));
+    this.finalists.unshift(...this.withHiddenBug(this.finalists[0]));
+    for (const lead of this.alternativeLeads(this.finalists[0])) this.finalists.push(this.examine(lead));
     this.finalists.sort((one, other) => one.score - other.score);
     return this.finalists[0];
   }
 
   /**
-   * A wrong camera can bring a fault within the tolerance, as a taller field of view does for a fisheye in a small picture.
-   * So each fault is aligned with a camera of its own. One that then fits clearly better outranks `best`.
+   * A wrong camera can hide a bug: in a small image, a taller field of view looks like a fisheye. So each bug is
+   * aligned with a camera of its own, and one that then fits clearly better outranks `best`.
    */
-  private withHiddenFault(best: Finalist): Finalist[] {
+  private withHiddenBug(best: Finalist): Finalist[] {
     const { view, aligner, findings } = best;
-    const lenses = new Set([this.setting.state.camera.lens, aligner.lens]);
+    const lenses = new Set([this.context.state.camera.lens, aligner.lens]);
     const roughLimit = aligner.costOf(view, COARSE) + 0.1;
-    const [lead] = [...FAULTS, { fisheye: 'walls' } as const]
-      .filter((fault) => Object.keys(fault).every((key) => !aligner.quirks[key as keyof Quirks]))
-      .flatMap((fault) =>
+    const [lead] = [...BUGS, { fisheye: 'walls' } as const]
+      .filter((bug) => Object.keys(bug).every((key) => !aligner.quirks[key as keyof Quirks]))
+      .flatMap((bug) =>
         // The other lens may itself have been standing in for a fisheye.
-        [...('fisheye' in fault ? lenses : [aligner.lens])].flatMap((lens): Lead[] => {
-          const faulty = this.aligner(lens, { ...aligner.quirks, ...fault });
-          const rough = faulty.align(view, COARSE, 6, 'both');
+        [...('fisheye' in bug ? lenses : [aligner.lens])].flatMap((lens): Lead[] => {
+          const buggy = this.aligner(lens, { ...aligner.quirks, ...bug });
+          const rough = buggy.align(view, COARSE, 6, 'both');
           return rough.cost < roughLimit
-            ? [{ ...faulty.align(rough.view, FINE, 6, 'both'), aligner: faulty }]
+            ? [{ ...buggy.align(rough.view, FINE, 6, 'both'), aligner: buggy }]
             : [];
         }),
       )
@@ -218,16 +221,17 @@ class Search {
   }
 
   /**
-   * A view of few walls has other readings, which must be ruled out before a fault is named. Swapped textures look like
-   * another wall with no fault, and a mirrored picture looks like mirrored textures from the mirrored pose.
+   * A view of only a few walls can have other explanations, which must be ruled out before a bug is named. Swapped
+   * textures look like a different wall with no bug, and a mirrored image looks like mirrored textures seen from the
+   * mirrored pose.
    */
-  private otherReadings({ view, aligner, cost, findings }: Finalist): Lead[] {
+  private alternativeLeads({ view, aligner, cost, findings }: Finalist): Lead[] {
     const { isMirrored, faces } = aligner.quirks;
     const reflected = { ...view, x: 2 * Math.floor(view.x) + 1 - view.x, angle: 180 - view.angle };
-    const readings: [View, Quirks][] = findings.steps.length > 0 ? [[view, {}]] : [];
+    const alternatives: [View, Quirks][] = findings.steps.length > 0 ? [[view, {}]] : [];
     if (isMirrored || faces?.some((face) => face.isMirrored))
-      readings.push([reflected, isMirrored ? FAULTS[0] : { isMirrored: true }]);
-    return readings
+      alternatives.push([reflected, isMirrored ? BUGS[0] : { isMirrored: true }]);
+    return alternatives
       .map(([from, quirks]) =>
         this.bestCell({ view: from, cost: Infinity, aligner: this.aligner(aligner.lens, quirks) }),
       )
@@ -238,7 +242,7 @@ class Search {
   private leadsOf(round: Round): Lead[] {
     const { effort, triesSpreads, source } = round;
     const freedom = triesSpreads ? 'both' : 'neither';
-    const own = this.setting.state.camera.lens;
+    const own = this.context.state.camera.lens;
     const lens = round.swapsLens ? otherLens(own) : own;
     const stations = source === 'close-ups' ? [] : this.stations(effort);
     const closeUps = source === 'close-ups' ? this.closeUps(2000 * effort) : [];
@@ -271,11 +275,11 @@ class Search {
     });
   }
 
-  /** Views that walls all but fill. Only the texture can place them, and the nearer the wall, the more it takes. */
+  /** Random views that are almost filled by a wall. Only the texture can place these, so nearer walls get more samples. */
   private closeUps(count: number): View[] {
-    const { guess, cells, setting, expected } = this;
+    const { guess, cells, context, expected } = this;
     const search = this.outlineSearch({ lens: 'flat', quirks: {} });
-    const { width } = setting.scene.grid;
+    const { width } = context.scene.grid;
     const random = randomStream(count);
     const either = (most: number): number => most * (2 * random() - 1);
     const views: View[] = [];
@@ -285,7 +289,7 @@ class Search {
       const y = guess ? guess.y + either(REACH.tiles - 0.4) : Math.floor(cell / width) + random();
       const view = { x, y, angle: guess ? guess.angle + either(REACH.degrees) : 360 * random(), ...expected };
       const depth = search.depthAhead(view) * 2 * expected.up;
-      if (depth > 0.08 && depth < 1.3 && random() * depth < 0.35 && canStandAt(setting, view))
+      if (depth > 0.08 && depth < 1.3 && random() * depth < 0.35 && canStandAt(context, view))
         views.push(view);
     }
     return views;
@@ -299,25 +303,26 @@ class Search {
     const best = distinct(improved, 50 * effort, 0.05, 1.5).map(({ view }) =>
       search.improve(view, 120, triesSpreads),
     );
-    // Where the outline leaves the view open, as before a near wall, only many views will find the texture's place.
-    const level = found.filter(({ cost }) => cost < found[0].cost + 0.06);
-    const { player } = this.setting.scene;
+    // If the outline barely constrains the view, as in front of a near wall, it takes many views to line up the
+    // texture.
+    const nearlyBest = found.filter(({ cost }) => cost < found[0].cost + 0.06);
+    const { player } = this.context.scene;
     const starts = [this.guess, player, cornerOf(player), this.guess && cornerOf(this.guess)].flatMap(
       (start) =>
-        start && canStandAt(this.setting, start) && this.isInReach(start)
+        start && canStandAt(this.context, start) && this.isInReach(start)
           ? [{ x: start.x, y: start.y, angle: start.angle, ...this.expected }]
           : [],
     );
-    const views = [...best, ...distinct(level, 300 * effort, 0.04, 3)].map(({ view }) => view);
+    const views = [...best, ...distinct(nearlyBest, 300 * effort, 0.04, 3)].map(({ view }) => view);
     const favorites = distinct(best, 8, 0.05, 1).map(
       ({ view }) => search.improve(view, 300, triesSpreads).view,
     );
     return { views: [...starts, ...views], favorites: [...starts, ...favorites] };
   }
 
-  /** The scene's, and those of the tutorials: walls of the frame's height ÷ distance, or square pixels. */
+  /** The scene's fields of view, and those that tutorials use: wall height = frame height ÷ distance, or square pixels. */
   private usualSpreads(): Spread[] {
-    const shape = this.shot.height / this.shot.width;
+    const shape = this.screenshot.height / this.screenshot.width;
     const usual = [0.45, tan(30), 0.66, 0.8, 1].flatMap((across) =>
       [0.5, across * shape].map((up) => ({ across, up })),
     );
@@ -328,9 +333,12 @@ class Search {
     );
   }
 
-  /** Spread at random, so that walls that look alike are each met at another place along their texture. */
+  /**
+   * The places to look from. They are jittered, so that similar walls are each seen at a different point of their
+   * texture.
+   */
   private stations(effort: number): Station[] {
-    const { guess, cells, setting } = this;
+    const { guess, cells, context } = this;
     const random = randomStream(effort * 2);
     const stations: Station[] = [];
     const scatter = (
@@ -344,7 +352,7 @@ class Search {
       for (let index = 0; index < side * side; index++) {
         const x = left + (((index % side) + random()) * size) / side;
         const y = top + ((Math.floor(index / side) + random()) * size) / side;
-        if (canStandAt(setting, { x, y })) stations.push({ x, y, angle: angle + random() * TURN, turns });
+        if (canStandAt(context, { x, y })) stations.push({ x, y, angle: angle + random() * TURN, turns });
       }
     };
     if (guess) {
@@ -359,15 +367,15 @@ class Search {
         (2 * REACH.degrees) / TURN,
       );
     } else {
-      const { width } = setting.scene.grid;
+      const { width } = context.scene.grid;
       const side = clamp(Math.round(Math.sqrt((5000 * effort) / cells.length)), 2, 16);
       for (const cell of cells) scatter(cell % width, Math.floor(cell / width), 1, side, 0, FULL_CIRCLE);
     }
     return stations;
   }
 
-  private isInReach(stand: Stand): boolean {
-    return !this.guess || isNear(stand, this.guess, REACH.tiles, REACH.degrees);
+  private isInReach(pose: MapPose): boolean {
+    return !this.guess || isNear(pose, this.guess, REACH.tiles, REACH.degrees);
   }
 
   private outlineSearch(
@@ -378,17 +386,17 @@ class Search {
     const key = `${lens} ${isMirrored} ${fisheye !== undefined} ${colorsFrom}`;
     const known = this.searches.get(key);
     if (known) return known;
-    const { scene, state } = this.setting;
+    const { scene, state } = this.context;
     const { x, y, z, pitch } = state.pose;
     const row = (OUTLINE_ROWS / 2) * (1 + tan(pitch) / this.expected.up);
     const horizon = { row, above: scene.wallHeight - z, below: z - groundAt(scene, x, y) };
     const outline = findOutline(
-      mendScreenshot(this.shot, { isMirrored }),
+      undoImageQuirks(this.screenshot, { isMirrored }),
       horizon,
       colorsFrom === 'scene' ? scene : undefined,
     );
     const search = new OutlineSearch(
-      this.setting,
+      this.context,
       outline,
       lens !== 'flat',
       fisheye !== undefined || lens === 'panorama',
@@ -398,14 +406,14 @@ class Search {
   }
 
   private aligner(lens: Lens, quirks: Quirks): Aligner {
-    return new Aligner(this.setting, this.copies, lens, quirks);
+    return new Aligner(this.context, this.pyramid, lens, quirks);
   }
 
-  /** Makes a lead exact, and finds its faults. They may be fewer than its quirks, or more, so it is aligned again. */
+  /** Refines a lead and finds its bugs. If they are not the quirks that it was aligned with, it is aligned again. */
   private examine(lead: Lead): Finalist {
     let best = this.exact(this.bestCell(this.bestLens(lead)));
     let findings = this.findingsOf(best);
-    const { faces, fisheye, isMirrored, isUpsideDown, flipsTextures } = findings.mended.quirks;
+    const { faces, fisheye, isMirrored, isUpsideDown, flipsTextures } = findings.fixed.quirks;
     const quirks = { faces, fisheye, isMirrored, isUpsideDown, flipsTextures };
     if (JSON.stringify(quirks) !== JSON.stringify(best.aligner.quirks)) {
       const aligner = this.aligner(best.aligner.lens, quirks);
@@ -415,7 +423,8 @@ class Search {
     const { view, aligner } = best;
     const cost = aligner.costOf(view, FINE);
     const marks = findings.rest;
-    const isClean = countMarked(marks) < 0.003 * marks.length || findOverlays(marks, this.shot).length > 0;
+    const isClean =
+      countMarked(marks) < 0.003 * marks.length || findOverlays(marks, this.screenshot).length > 0;
     const isExplained = cost < 0.05 || (isClean && cost < WORST_FIT);
     const away = this.guess ? Math.min(this.remoteness(view), 3) : 0;
     return {
@@ -433,8 +442,8 @@ class Search {
     };
   }
 
-  private findingsOf(lead: Lead): Findings {
-    return tryFaults(this.setting.scene, this.roundedState(lead), this.shot, false);
+  private findingsOf(lead: Lead): BugFindings {
+    return findBugs(this.context.scene, this.roundedState(lead), this.screenshot, false);
   }
 
   private bestLens(lead: Lead): Lead {
@@ -452,9 +461,9 @@ class Search {
         : lead;
   }
 
-  /** A grid repeats itself, so the same stand in another cell, or turned by quarters, may fit as well or better. */
+  /** A grid repeats itself, so the same pose in another cell, or turned by a multiple of 90°, may fit as well or better. */
   private twinsOf({ view, aligner }: Lead): Candidate[] {
-    const { width } = this.setting.scene.grid;
+    const { width } = this.context.scene.grid;
     const search = this.outlineSearch(aligner);
     const { guess } = this;
     const places = guess
@@ -468,7 +477,7 @@ class Search {
     for (let quarter = 0; quarter < 4; quarter++, [u, v] = [v, 1 - u]) {
       for (const [i, j] of places) {
         const twin = { ...view, x: i + u, y: j + v, angle: view.angle + 90 * quarter };
-        if (!isNear(twin, view, 0.01, 1) && this.isInReach(twin) && canStandAt(this.setting, twin))
+        if (!isNear(twin, view, 0.01, 1) && this.isInReach(twin) && canStandAt(this.context, twin))
           twins.push({ view: twin, cost: search.costOf(twin) });
       }
     }
@@ -489,7 +498,7 @@ class Search {
   }
 
   private bestCell(lead: Lead): Lead {
-    return { ...lead, ...this.twinsOf(lead).find(({ view }) => canStandAt(this.setting, view)) };
+    return { ...lead, ...this.twinsOf(lead).find(({ view }) => canStandAt(this.context, view)) };
   }
 
   /** One flat wall looks the same from nearer with a wider lens, so a usual lens is kept wherever it fits as well. */
@@ -506,7 +515,7 @@ class Search {
       // A long zoom may need a cell with more room behind it.
       const isFar = !isNear(zoomed, free.view, 0.1, 3);
       const start = isFar ? this.bestCell({ view: zoomed, cost: free.cost, aligner }).view : zoomed;
-      if (!canStandAt(this.setting, start)) continue;
+      if (!canStandAt(this.context, start)) continue;
       const rough = isFar
         ? aligner.align(aligner.align(start, SMALL, 4, freedom).view, COARSE, 4, freedom).view
         : start;
@@ -523,14 +532,14 @@ class Search {
     return { ...(finest ?? aligner.polish(free, 'both')), aligner };
   }
 
-  /** From the guess, or else from the scene's start, in tiles and twenties of degrees. */
-  private remoteness({ x, y, angle }: Stand): number {
-    const from = this.guess ?? this.setting.scene.player;
+  /** The distance from the guess, or else from the scene's start. A turn of 20° counts as one tile. */
+  private remoteness({ x, y, angle }: MapPose): number {
+    const from = this.guess ?? this.context.scene.player;
     return length(x - from.x, y - from.y) + Math.abs(shortTurn(from.angle, angle)) / 20;
   }
 
   /** Of the views that fit equally, takes the nearest. */
-  private settle(best: Finalist): Location {
+  private settle(best: Finalist): FoundCamera {
     const { aligner } = best;
     const twins = this.twinsOf(best);
     const equals = twins
@@ -540,20 +549,20 @@ class Search {
     const [state, ...rivals] = equals.map((view) => this.roundedState({ view, aligner }));
     const findings = equals[0] === best.view ? best.findings : this.findingsOf({ ...best, view: equals[0] });
     const search = this.outlineSearch(aligner);
-    const faultsOf = ({ findings: { steps } }: Finalist): string =>
+    const bugsOf = ({ findings: { steps } }: Finalist): string =>
       steps.map(({ change }) => Object.keys(change)).join();
     const other = this.finalists.find(
-      (each) => each.isExplained && each.score < best.score + 0.01 && faultsOf(each) !== faultsOf(best),
+      (each) => each.isExplained && each.score < best.score + 0.01 && bugsOf(each) !== bugsOf(best),
     );
-    const isLensOpen = [0.85, 1.15]
+    const isFovAmbiguous = [0.85, 1.15]
       .map((zoom) => search.zoomed(best.view, best.view.across * zoom))
       .some(
-        (view) => canStandAt(this.setting, view) && aligner.costOf(view, FINE) <= best.cost * 1.05 + 0.001,
+        (view) => canStandAt(this.context, view) && aligner.costOf(view, FINE) <= best.cost * 1.05 + 0.001,
       );
     return {
       state,
       findings,
-      isLensOpen,
+      isFovAmbiguous,
       otherFindings: other?.findings,
       rivals: rivals.map(({ pose: { x, y, angle } }) => ({ x, y, angle })),
     };
@@ -563,9 +572,9 @@ class Search {
     const round = (value: number, unit: number): number => Math.round(value * unit) / unit;
     const place = { x: round(view.x, 10_000), y: round(view.y, 10_000) };
     const angle = round(((view.angle % 360) + 360) % 360, 100) % 360;
-    const state = stateOf(
-      this.setting,
-      { ...view, ...(canStandAt(this.setting, place) && place), angle },
+    const state = frameStateFor(
+      this.context,
+      { ...view, ...(canStandAt(this.context, place) && place), angle },
       aligner.lens,
     );
     const { fov, verticalFov = fov } = state.camera;

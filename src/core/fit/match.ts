@@ -1,5 +1,5 @@
-// A comparison that forgives what correct casters do differently: rays through pixels' edges, whole-pixel wall heights,
-// rounded colours, a lossy file, and shading by distance.
+// A comparison that allows for the ways in which correct raycasters differ: rays through pixel edges, whole-pixel wall
+// heights, rounded colours, lossy files, and shading by distance.
 
 import { opticsOf } from '../cast/lens.ts';
 import type { Bitmap, Rectangle, Size } from '../image/bitmap.ts';
@@ -42,15 +42,15 @@ export function layoutOf(scene: Scene, state: FrameState, quirks: Quirks): Layou
   return { parts, depths, rayLengths: ahead.map((part, x) => length(part, right[x])) };
 }
 
-/** Our frame beside a screenshot of its size, whose pixels with an alpha of 0 are left out. */
-export interface Pair {
-  readonly shot: Bitmap;
+/** Our frame and a screenshot of the same size. The screenshot's pixels with an alpha of 0 are ignored. */
+export interface FramePair {
+  readonly screenshot: Bitmap;
   readonly ours: Bitmap;
   readonly layout: Layout;
   readonly sideGains?: Quirks['sideGains'];
 }
 
-/** Distances are sorted into bands, which are narrower near the eye. */
+/** Distances are sorted into bands, which are narrower near the camera. */
 const BANDS = 96;
 const bandOf = (distance: number): number =>
   distance > 0 ? ((BANDS * distance) / (distance + 4.001)) | 0 : BANDS - 1;
@@ -66,18 +66,18 @@ export interface Shading {
 type Ratios = number[][][];
 const groupOf = (part: number): number => (part < FLOORS ? Number(looksEastOrWest(part)) : part - 2);
 
-function ratiosOf({ shot, ours, layout, sideGains }: Pair, isRadial: boolean): Ratios {
+function ratiosOf({ screenshot, ours, layout, sideGains }: FramePair, isRadial: boolean): Ratios {
   const ratios: Ratios = Array.from({ length: groupOf(PARTS) }, () =>
     Array.from({ length: BANDS }, () => []),
   );
-  const [a, b] = [shot.data, ours.data];
+  const [a, b] = [screenshot.data, ours.data];
   const stride = 2 * Math.floor(layout.parts.length / 24_000) + 1;
   for (let pixel = 0; pixel < layout.parts.length; pixel += stride) {
     const at = pixel * 4;
     const group = groupOf(layout.parts[pixel]);
     const light = (b[at] + 2 * b[at + 1] + b[at + 2]) * ((group < 2 && sideGains?.[group]) || 1);
     if (light < 40 || a[at + 3] === 0) continue;
-    const band = bandOf(layout.depths[pixel] * (isRadial ? layout.rayLengths[pixel % shot.width] : 1));
+    const band = bandOf(layout.depths[pixel] * (isRadial ? layout.rayLengths[pixel % screenshot.width] : 1));
     ratios[group][band].push((a[at] + 2 * a[at + 1] + a[at + 2]) / light);
   }
   return ratios;
@@ -96,12 +96,15 @@ function trendOf(bands: number[][]): { near: number; far: number; width: number 
   return { near: median(all.slice(0, fifth)), far, width: filled.length };
 }
 
-/** Shading by distance, for each kind of surface that darkens with it. One that is evenly too dark is not excused. */
-export function findShading(pair: Pair, isRadial: boolean): Shading | undefined {
+/**
+ * Estimates shading by distance for each kind of surface. A surface that is uniformly too dark still counts as
+ * different.
+ */
+export function findShading(pair: FramePair, isRadial: boolean): Shading | undefined {
   const ratios = ratiosOf(pair, isRadial);
   const trends = ratios.map(trendOf);
   const fades = trends.map((trend) => trend !== undefined && Math.abs(trend.far / trend.near - 1) > 0.025);
-  // A wall that is faced squarely is all at one distance. Then only a half, or a double, is surely a side's shade.
+  // A wall seen head-on is all at one distance. Then only a gain of exactly a half or double is taken for side shading.
   const mayFade = trends.map(
     (trend) =>
       trend !== undefined &&
@@ -126,7 +129,7 @@ export function findShading(pair: Pair, isRadial: boolean): Shading | undefined 
 function curveOf(bands: number[][]): number[] {
   const filled = bands.flatMap((band, index) => (band.length >= ENOUGH / 3 ? [index] : []));
   const medians = filled.map((index) => median(bands[index]));
-  // A band of a few columns can be far off. A running median mends that, and leaves a falling curve as it is.
+  // A band of only a few columns can be an outlier. A running median removes it without flattening a falling curve.
   const gains = medians.map((_, at) => {
     const reach = Math.min(at, medians.length - 1 - at, 3);
     return median(medians.slice(at - reach, at + reach + 1));
@@ -134,8 +137,11 @@ function curveOf(bands: number[][]): number[] {
   return bands.map((_, band) => gains[indexOfGreatest(filled.map((index) => -Math.abs(index - band)))] ?? 1);
 }
 
-/** Side shades to try: as if there were no shading by distance, and from where both kinds of face are equally far. */
-export function guessSideGains(pair: Pair): [number, number][] {
+/**
+ * Side shades to try: one that assumes no shading by distance, and one measured where both kinds of face are equally
+ * far.
+ */
+export function guessSideGains(pair: FramePair): [number, number][] {
   const [northSouth, eastWest] = ratiosOf(pair, false);
   const [plainA, plainB] = [northSouth.flat(), eastWest.flat()].map((all) =>
     all.length >= ENOUGH ? median(all) : 1,
@@ -162,14 +168,14 @@ export const CASTER_TOLERANCE: Tolerance = { levels: 3, shift: 1 };
  * `slack` widens that range by a share of itself, for fine textures, whose texels between our rays may be any.
  */
 export function markDifferences(
-  pair: Pair,
+  pair: FramePair,
   shading: Shading | undefined,
   tolerance: Tolerance,
   stride = 1,
   slack = 0,
 ): Uint8Array {
-  const { shot, layout, sideGains = [1, 1] } = pair;
-  const { width, height, data: a } = shot;
+  const { screenshot, layout, sideGains = [1, 1] } = pair;
+  const { width, height, data: a } = screenshot;
   const { parts, depths, rayLengths } = layout;
   const b = pair.ours.data;
   const { levels, shift } = tolerance;
@@ -181,7 +187,7 @@ export function markDifferences(
     (shading
       ? shading.gains[parts[pixel] * BANDS + bandOf(depths[pixel] * (shading.isRadial ? rayLengths[x] : 1))]
       : 1);
-  const doubt = shading ? 0.04 : 0;
+  const shadingError = shading ? 0.04 : 0;
   const mask = new Uint8Array(width * height);
   for (let y = 0; y < height; y += stride) {
     for (let x = 0; x < width; x += stride) {
@@ -190,7 +196,7 @@ export function markDifferences(
       const light = lightOf(a, pixel);
       const red = a[pixel * 4] - light;
       const blue = a[pixel * 4 + 2] - light;
-      const room = levels + doubt * light;
+      const room = levels + shadingError * light;
       let gain = gainAt(pixel, x);
       let own = lightOf(b, pixel);
       const hueApart = Math.max(
@@ -238,13 +244,16 @@ function lightOf(data: Uint8Array, pixel: number): number {
 
 const BLOCK = 8;
 
-/** Marks the differing pixels of blocks in which many differ. Detail finer than a pixel leaves scatter, and a fault patches. */
+/**
+ * Marks differing pixels only in blocks where many differ. Sub-pixel detail leaves scattered pixels, but a bug leaves
+ * patches.
+ */
 export function markPatches(
-  { pair, shading }: { pair: Pair; shading?: Shading },
+  { pair, shading }: { pair: FramePair; shading?: Shading },
   tolerance: Tolerance,
 ): Uint8Array {
   const mask = markDifferences(pair, shading, tolerance, 1, 0.25);
-  const { width, height } = pair.shot;
+  const { width, height } = pair.screenshot;
   const across = Math.ceil(width / BLOCK);
   const counts = new Uint8Array(across * Math.ceil(height / BLOCK));
   const blockOf = (pixel: number): number =>
@@ -257,7 +266,10 @@ export function markPatches(
 
 const MOST_OVERLAYS = 4;
 
-/** Boxes around all the marks but a few specks, if they are few, small, and where games put things: at an edge or in the middle. */
+/**
+ * Finds likely overlays, such as a minimap or a weapon: a few small boxes, at an edge or in the middle, that hold
+ * nearly all the marks.
+ */
 export function findOverlays(mask: Uint8Array, { width, height }: Size): Rectangle[] {
   let boxes: { left: number; top: number; right: number; bottom: number; pixels: number }[] = [];
   for (let from = mask.indexOf(1); from >= 0 && boxes.length < 100; ) {

@@ -1,5 +1,6 @@
-// Where a screenshot's walls end. Colours are sorted into ceiling, wall and floor, and each column is cut where that
-// sorting fits best. The two steps take turns, so the colours are the screenshot's own, whatever its shading or faults.
+// Finds the tops and bottoms of the walls in a screenshot. Colours are classified as ceiling, wall or floor, and each
+// column is cut where that classification fits best. The two steps alternate, so they adapt to the screenshot's own
+// shading and bugs.
 
 import type { Bitmap, Color } from '../image/bitmap.ts';
 import { clamp } from '../math/clamp.ts';
@@ -32,10 +33,10 @@ const colorIndex = (red: number, green: number, blue: number): number =>
   ((red >> 3) << 10) | ((green >> 3) << 5) | (blue >> 3);
 
 /** The first guess at the colours is from `scene`'s textures, or else from the middle and outer rows. */
-export function findOutline(shot: Bitmap, horizon: Horizon, scene?: Scene): Outline {
-  const colors = sampleColumns(shot);
+export function findOutline(screenshot: Bitmap, horizon: Horizon, scene?: Scene): Outline {
+  const colors = sampleColumns(screenshot);
   const outline = new Float32Array(OUTLINE_COLUMNS * (MOST_SCALE + 1));
-  let counts = scene ? countTextures(scene) : countLikelyColors(shot, colors, horizon);
+  let counts = scene ? countTextures(scene) : countLikelyColors(screenshot, colors, horizon);
   for (let round = 0; round < ROUNDS; round++) {
     const scales = cutColumns(colors, counts, horizon, outline);
     counts = countColors(colors, (column, row) => {
@@ -52,10 +53,10 @@ function sampleAt({ width, height }: Bitmap, column: number, row: number): numbe
   return (Math.floor(((row + 0.5) * height) / OUTLINE_ROWS) * width + x) * 4;
 }
 
-function sampleColumns(shot: Bitmap): Int32Array {
-  const { data } = shot;
+function sampleColumns(screenshot: Bitmap): Int32Array {
+  const { data } = screenshot;
   return Int32Array.from({ length: OUTLINE_COLUMNS * OUTLINE_ROWS }, (_, index) => {
-    const at = sampleAt(shot, Math.floor(index / OUTLINE_ROWS), index % OUTLINE_ROWS);
+    const at = sampleAt(screenshot, Math.floor(index / OUTLINE_ROWS), index % OUTLINE_ROWS);
     return data[at + 3] ? colorIndex(data[at], data[at + 1], data[at + 2]) : LEFT_OUT;
   });
 }
@@ -76,18 +77,23 @@ function countColors(colors: Int32Array, partOf: (column: number, row: number) =
   return counts;
 }
 
-/** The middle rows are wall. The outer ones are not, nor is what runs on smoothly from them, as a shaded floor does. */
-function countLikelyColors(shot: Bitmap, colors: Int32Array, horizon: Horizon): Counts {
+/**
+ * Assumes that the middle rows are wall, and that the outer rows and any smooth gradient from them are ceiling and
+ * floor.
+ */
+function countLikelyColors(screenshot: Bitmap, colors: Int32Array, horizon: Horizon): Counts {
   const [outer, middle] = [12, 10];
   const isWithin = (one: number, other: number, levels: number): boolean =>
-    [0, 1, 2].every((channel) => Math.abs(shot.data[one + channel] - shot.data[other + channel]) <= levels);
+    [0, 1, 2].every(
+      (channel) => Math.abs(screenshot.data[one + channel] - screenshot.data[other + channel]) <= levels,
+    );
   const runFrom = (column: number, first: number, step: number): number => {
     for (let rows = 1; rows < OUTLINE_ROWS / 2; rows++) {
       const row = first + rows * step;
-      const at = sampleAt(shot, column, row);
+      const at = sampleAt(screenshot, column, row);
       const isSmooth =
-        isWithin(at, sampleAt(shot, column, row - step), 6) &&
-        isWithin(at, sampleAt(shot, column ^ 1, row), 2);
+        isWithin(at, sampleAt(screenshot, column, row - step), 6) &&
+        isWithin(at, sampleAt(screenshot, column ^ 1, row), 2);
       if (!isSmooth) return Math.max(rows, outer);
     }
     // What runs on to the middle is a plain wall.
@@ -114,7 +120,7 @@ function countTextures({ tiles, textures, sky }: Scene): Counts {
   for (const [part, ids] of parts.entries()) {
     const pictures = [...new Set(ids)].flatMap((id) => (id === undefined ? [] : textures[id].picture));
     for (const [red, green, blue] of pictures.flatMap(someTexels)) {
-      // Each at any shade, though most likely at its own.
+      // A texel may appear darkened by any amount, but is most likely at full brightness.
       for (let shade = 16; shade > 2; shade--) {
         const weight = shade === 16 ? 8 : 1;
         counts[part][colorIndex((red * shade) >> 4, (green * shade) >> 4, (blue * shade) >> 4)] += weight;

@@ -1,4 +1,5 @@
-// How another caster's picture may differ from ours, each as a change to our scene, our frame or its screenshot.
+// A quirk is one way in which another raycaster's output can differ from ours. Each is simulated by changing our scene
+// or our frame, or by undoing it in the screenshot.
 
 import { opticsOf, verticalFocalLength } from '../cast/lens.ts';
 import type { Bitmap } from '../image/bitmap.ts';
@@ -24,19 +25,22 @@ export interface Quirks {
   /** In the order of `FACES`. */
   readonly faces?: readonly FaceLook[];
   readonly flipsTextures?: boolean;
-  /** Factors on top of ours: for the faces that look north or south, and for the others. */
+  /** Extra brightness factors: one for north and south faces, and one for east and west faces. */
   readonly sideGains?: readonly [number, number];
   readonly startsOnCorner?: boolean;
 }
 
-/** Every face shows the texture of the one that is some quarter turns on. */
+/** Every face shows the texture of the face `turns` quarter turns further round. */
 export function turnedFaces(turns: number, isMirrored = false): FaceLook[] {
   return FACES.map((_, face) => ({ source: (face + turns) % 4, isMirrored }));
 }
 
-/** Undoes the quirks of the whole picture. Pixels with an alpha of 0 are those to leave out. */
-export function mendScreenshot(shot: Bitmap, { isMirrored, isUpsideDown, swapsRedAndBlue }: Quirks): Bitmap {
-  const turned = orient(shot, { mirrorX: isMirrored, mirrorY: isUpsideDown });
+/** Undoes the quirks that affect the whole image: mirroring, flipping and swapped channels. */
+export function undoImageQuirks(
+  screenshot: Bitmap,
+  { isMirrored, isUpsideDown, swapsRedAndBlue }: Quirks,
+): Bitmap {
+  const turned = orient(screenshot, { mirrorX: isMirrored, mirrorY: isUpsideDown });
   if (!swapsRedAndBlue) return turned;
   const data = turned.data.slice();
   for (let at = 0; at < data.length; at += 4) {
@@ -46,7 +50,7 @@ export function mendScreenshot(shot: Bitmap, { isMirrored, isUpsideDown, swapsRe
   return { ...turned, data };
 }
 
-/** Our frame, with the quirks of walls and lens. */
+/** Renders our frame with the quirks that affect wall textures and the lens. */
 export function drawWithQuirks(scene: Scene, state: FrameState, quirks: Quirks): Bitmap {
   const changed = sceneWithQuirks(scene, quirks);
   const { width, height } = state.camera;
@@ -59,7 +63,7 @@ export function drawWithQuirks(scene: Scene, state: FrameState, quirks: Quirks):
   return { width, height, data: new Uint8Array(pixels.buffer) };
 }
 
-/** Any layer of a frame as a caster draws it that divides by the true distance: outer columns shrink to the horizon. */
+/** Renders a layer as a raycaster would that divides by the true distance: outer columns shrink towards the horizon. */
 export function withFisheye<Layer extends Uint32Array | Float32Array>(
   scene: Scene,
   state: FrameState,
@@ -91,7 +95,7 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
 
 const variants = new WeakMap<Scene, Map<string, Scene>>();
 
-/** Remembered, since the renderer keeps a level for each scene. */
+/** Cached, since the renderer builds a level for each scene object that it sees. */
 function sceneWithQuirks(scene: Scene, { faces, flipsTextures = false }: Quirks): Scene {
   if (!faces && !flipsTextures) return scene;
   const known = variants.get(scene) ?? new Map<string, Scene>();

@@ -1,4 +1,4 @@
-// What was found out about a screenshot, as plain data and in words: the camera, the faults, and what to change.
+// The diagnosis of a screenshot, as plain data and as text: the camera, the bugs, and how to fix them.
 
 import { FACES, type Lens, type Scene } from '../scene/scene.ts';
 import { rounded } from '../words.ts';
@@ -15,11 +15,11 @@ export interface Fit {
   readonly lens?: Lens;
 }
 
-/** What a verdict adds where a scene is compared with an image. Each is absent where there is nothing to tell. */
+/** The extra fields of a verdict on a scene and an image. Each is absent if there is nothing to report. */
 export interface Diagnosis {
   /** Where a fit was asked for. `null` if no pose fits. */
   readonly fit?: Fit | null;
-  /** Other poses that show the same picture, nearest first. */
+  /** Other poses that show the same image, nearest first. */
   readonly equalFits?: readonly Pick<Fit, 'x' | 'y' | 'angle'>[];
   readonly faults?: readonly CasterFault[];
   readonly notes?: readonly string[];
@@ -29,9 +29,9 @@ export function describeDiagnosis({ fit, faults = [], notes = [] }: Diagnosis): 
   const flags =
     fit && `--pose ${[fit.x, fit.y, fit.angle].join()} --fov ${fit.fov} --vertical-fov ${fit.verticalFov}`;
   return [
-    ...(fit ? [`fit: ${flags}${fit.lens ? `, with lens: ${fit.lens} in the scene's camera` : ''}`] : []),
+    ...(fit ? [`fit: ${flags}${fit.lens ? ` --lens ${fit.lens}` : ''}`] : []),
     ...faults.flatMap(({ what, share, remedy }) => [
-      `fault, which explains ${Math.max(1, Math.floor(share * 100))}% of the difference: ${what}`,
+      `likely bug (explains ${Math.max(1, Math.floor(share * 100))}% of the difference): ${what}`,
       `  ${remedy}`,
     ]),
     ...notes,
@@ -55,24 +55,24 @@ export interface CasterFault {
   readonly remedy: string;
 }
 
-type Words = Omit<CasterFault, 'share'>;
+type BugText = Omit<CasterFault, 'share'>;
 
-const FIXED_WORDS: Partial<Record<keyof Quirks, Words>> = {
+const BUG_TEXTS: Partial<Record<keyof Quirks, BugText>> = {
   swapsRedAndBlue: {
     kind: 'red-blue',
     what: 'red and blue are swapped',
     remedy:
-      'Check the order of bytes where you pack or save a pixel: 0xRRGGBB lies in memory, and in a BMP, as blue, green, red.',
+      'Check the order of bytes where you pack or save a pixel: 0xRRGGBB is stored in memory, and in a BMP, as blue, green, red.',
   },
   isMirrored: {
     kind: 'mirrored',
-    what: 'the picture is mirrored left to right',
+    what: 'the image is mirrored left to right',
     remedy:
       'Negate the camera plane, or sweep the angles the other way: with y down the rows, the plane is (-dirY, dirX) times its length.',
   },
   isUpsideDown: {
     kind: 'upside-down',
-    what: 'the picture is upside down',
+    what: 'the image is upside down',
     remedy:
       'Write the rows in the other order: a BMP and OpenGL start with the bottom row, a PNG and a PPM with the top one.',
   },
@@ -101,22 +101,22 @@ const CUB_LINES = ['SO', 'WE', 'NO', 'EA'];
 const listed = (items: readonly string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items[0];
 
-/** One change to faces may be two faults, which then have the same share. */
+/** A quirk of the faces can be two bugs, swapped and mirrored textures, which then have the same share. */
 export function describeQuirk(scene: Scene, change: Quirks, share: number): CasterFault[] {
   const { faces, sideGains } = change;
   const words = faces
     ? describeFaces(scene, faces)
     : sideGains
       ? [describeSideShade(scene, sideGains)]
-      : Object.keys(change).flatMap((key) => FIXED_WORDS[key as keyof Quirks] ?? []);
+      : Object.keys(change).flatMap((key) => BUG_TEXTS[key as keyof Quirks] ?? []);
   return words.map(({ kind, what, remedy }) => ({ kind, what, share, remedy }));
 }
 
-function describeFaces({ file = '' }: Scene, faces: NonNullable<Quirks['faces']>): Words[] {
+function describeFaces({ file = '' }: Scene, faces: NonNullable<Quirks['faces']>): BugText[] {
   const name = (face: number): string => FACES[face] + (/\.cub$/i.test(file) ? ` (${CUB_LINES[face]})` : '');
   const swapped = [0, 1, 2, 3].filter((face) => faces[face].source !== face);
   const mirrored = [0, 1, 2, 3].filter((face) => faces[face].isMirrored);
-  const words: Words[] = [];
+  const words: BugText[] = [];
   if (swapped.length > 0) {
     const pairs = swapped.map(
       (face) => `${name(face)} faces show the texture of ${name(faces[face].source)} ones`,
@@ -124,7 +124,7 @@ function describeFaces({ file = '' }: Scene, faces: NonNullable<Quirks['faces']>
     const rays = swapped.map((face) => `a ray with ${RAYS[face]} meets the ${name(face)} face`);
     words.push({
       kind: 'swapped-textures',
-      what: `faces' textures are swapped: ${listed(pairs)}`,
+      what: `textures are swapped between faces: ${listed(pairs)}`,
       remedy: `Check how you choose the texture: with y down the rows, ${listed(rays)}.`,
     });
   }
@@ -139,12 +139,12 @@ function describeFaces({ file = '' }: Scene, faces: NonNullable<Quirks['faces']>
   return words;
 }
 
-function describeSideShade({ sideShade }: Scene, [northSouth, eastWest]: readonly [number, number]): Words {
+function describeSideShade({ sideShade }: Scene, [northSouth, eastWest]: readonly [number, number]): BugText {
   const [one, other] = [northSouth, eastWest * sideShade].map((shade) => rounded(shade, 2));
   const match = Math.abs(northSouth - 1) < 0.02 ? `, or give the scene sideShade: ${other}` : '';
   return {
     kind: 'side-shade',
     what: `a different side shade: north and south faces are at ${one} and east and west faces at ${other}, where the scene has 1 and ${rounded(sideShade, 2)}`,
-    remedy: `${sideShade === 1 ? 'Shade no side' : `Multiply only the x sides by ${rounded(sideShade, 2)}`}${match}.`,
+    remedy: `${sideShade === 1 ? 'Remove the side shading' : `Multiply only the x sides by ${rounded(sideShade, 2)}`}${match}.`,
   };
 }

@@ -7,26 +7,26 @@ import { groundAt } from '../scene/layout.ts';
 import type { FrameState, Lens, Scene } from '../scene/scene.ts';
 import { EYE_ABOVE_GROUND, eyeProblem } from '../scene/view/eye.ts';
 
-/** The tangents of half the fields of view. `across` is the length of a textbook's camera plane. */
+/** The two fields of view, as the tangents of their halves. `across` is the length of the camera plane in tutorials. */
 export interface Spread {
   readonly across: number;
   readonly up: number;
 }
 
-export interface Stand {
+export interface MapPose {
   readonly x: number;
   readonly y: number;
   readonly angle: number;
 }
 
-export type View = Stand & Spread;
+export type View = MapPose & Spread;
 
 /** What stays the same throughout a search. */
-export interface Setting {
+export interface SearchContext {
   readonly scene: Scene;
   /** Its camera has the screenshot's size. Its lens is the one expected, and its pitch and time are kept. */
   readonly state: FrameState;
-  /** The height of the eye, where it does not follow the ground. */
+  /** The eye height, if it does not follow the ground. */
   readonly z?: number;
 }
 
@@ -44,19 +44,19 @@ export function moved(view: View, ahead: number, right: number, turn: number, wi
   };
 }
 
-export function isNear(one: Stand, other: Stand, tiles: number, degrees: number): boolean {
+export function isNear(one: MapPose, other: MapPose, tiles: number, degrees: number): boolean {
   return (
     length(one.x - other.x, one.y - other.y) <= tiles &&
     Math.abs(shortTurn(one.angle, other.angle)) <= degrees
   );
 }
 
-export function canStandAt({ scene, z }: Setting, { x, y }: Pick<Stand, 'x' | 'y'>): boolean {
+export function canStandAt({ scene, z }: SearchContext, { x, y }: Pick<MapPose, 'x' | 'y'>): boolean {
   return Number.isFinite(x + y) && !eyeProblem(scene, { x, y, z });
 }
 
-export function stateOf(
-  { scene, state, z }: Setting,
+export function frameStateFor(
+  { scene, state, z }: SearchContext,
   view: View,
   lens: Lens,
   size: Size = state.camera,
@@ -77,8 +77,11 @@ export function stateOf(
   };
 }
 
-/** Where a caster stands that forgets to add a half, just clear of any wall. Only a cell's middle has one. */
-export function cornerOf<Place extends Stand>(start: Place): Place | undefined {
+/**
+ * Where a raycaster starts if it forgets to add 0.5, kept just clear of any wall. Only for a start in the middle of a
+ * cell.
+ */
+export function cornerOf<Place extends MapPose>(start: Place): Place | undefined {
   const inset = 0.5 - 1 / 10_000;
   if (start.x % 1 !== 0.5 || start.y % 1 !== 0.5) return undefined;
   return { ...start, x: start.x - inset, y: start.y - inset };

@@ -1,5 +1,5 @@
-// Puts changed pixels down to their causes, by undoing the changes one after another and drawing what is left.
-// So a shadow, a tint and what shows through glass go to the change that made them, and not to the surface under them.
+// Blames each differing pixel on a change, by undoing the changes one after another and rendering the result. That way
+// a shadow, a tint or something seen through glass is blamed on the change that caused it, not on the surface under it.
 
 import { drawColors, drawDepths } from '../render/layers.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
@@ -7,8 +7,17 @@ import { type Change, type Kind, sceneWithout } from './change.ts';
 import { areAlike } from './readings.ts';
 import { type Both, both } from './world.ts';
 
-/** Where several changes touch a pixel, the one that is undone last takes it. So the broadest come first. */
-const UNDONE: readonly Kind[] = ['setting', 'light', 'texture', 'thing', 'sprite', 'door', 'tile', 'cells'];
+/** If several changes affect a pixel, the one undone last gets the blame, so the broadest kinds come first. */
+const UNDO_ORDER: readonly Kind[] = [
+  'setting',
+  'light',
+  'texture',
+  'thing',
+  'sprite',
+  'door',
+  'tile',
+  'cells',
+];
 
 interface Frame {
   /** How many changes are undone in it. */
@@ -17,7 +26,7 @@ interface Frame {
   readonly depths: Float32Array;
 }
 
-export interface View {
+export interface ViewPair {
   readonly states: Both<FrameState>;
   readonly shot?: string;
   readonly scale?: number;
@@ -27,11 +36,11 @@ export interface View {
 export function blame(
   scenes: Both<Scene>,
   changes: readonly Change[],
-  view: View,
+  view: ViewPair,
   mask: Uint8Array,
 ): Map<Change, number> {
   const { states, scale } = view;
-  const steps = UNDONE.flatMap((kind) => changes.filter((change) => change.kind === kind));
+  const steps = UNDO_ORDER.flatMap((kind) => changes.filter((change) => change.kind === kind));
   const culprit = viewChangeOf(changes, view) ?? (steps.length === 1 ? steps[0] : undefined);
   if (culprit) return new Map([[culprit, mask.reduce((count, differs) => count + differs, 0)]]);
   if (steps.length === 0) return new Map();
@@ -56,7 +65,7 @@ export function blame(
   const differs = (a: Frame, b: Frame): boolean =>
     a.colors.some((color, at) => mask[at] && (color !== b.colors[at] || a.depths[at] !== b.depths[at]));
 
-  // By halves, since one view shows few of the changes.
+  // Bisects the list of changes, since one view shows only a few of them.
   const visit = (from: Frame, to: Frame): void => {
     if (!differs(from, to)) return;
     if (to.undone - from.undone > 1) {
@@ -67,10 +76,10 @@ export function blame(
     }
     for (let at = 0; at < mask.length; at++) {
       if (!mask[at] || isSettled[at]) continue;
-      const isBared = from.depths[at] !== to.depths[at];
-      if (isBared || from.colors[at] !== to.colors[at]) blamed[at] = from.undone;
+      const isDepthChanged = from.depths[at] !== to.depths[at];
+      if (isDepthChanged || from.colors[at] !== to.colors[at]) blamed[at] = from.undone;
       // What is new and in front hides whatever else changed behind it.
-      if (isBared && (fresh.depths[at] || Infinity) < (old.depths[at] || Infinity)) isSettled[at] = 1;
+      if (isDepthChanged && (fresh.depths[at] || Infinity) < (old.depths[at] || Infinity)) isSettled[at] = 1;
     }
   };
   visit(fresh, old);
@@ -82,8 +91,8 @@ export function blame(
   );
 }
 
-/** How many pixels of each view would be different without this change, whichever change they are put down to. */
-export function pixelsTouched(scenes: Both<Scene>, change: Change, views: readonly View[]): number[] {
+/** How many pixels of each view would be different without this change, whichever change they were blamed on. */
+export function pixelsTouched(scenes: Both<Scene>, change: Change, views: readonly ViewPair[]): number[] {
   const undone = new Map<number | undefined, Scene>();
   return views.map(({ states: [, state], scale }) => {
     const scene = undone.get(state.time) ?? sceneWithout([change], scenes, state.time);
@@ -96,15 +105,15 @@ export function pixelsTouched(scenes: Both<Scene>, change: Change, views: readon
 }
 
 /** The change that moved this view, if one did. */
-function viewChangeOf(changes: readonly Change[], { states, shot }: View): Change | undefined {
+function viewChangeOf(changes: readonly Change[], { states, shot }: ViewPair): Change | undefined {
   const isMoved = !areAlike(...both(states, ({ pose }) => ({ ...pose })));
-  const isRefitted = !areAlike(...both(states, ({ camera, time = 0 }) => ({ ...camera, time })));
-  if (!isMoved && !isRefitted) return undefined;
-  // An eye that only rose may stand on ground that did.
-  const isLifted = !isRefitted && areAlike(...both(states, ({ pose }) => ({ ...pose, z: 0 })));
+  const isCameraChanged = !areAlike(...both(states, ({ camera, time = 0 }) => ({ ...camera, time })));
+  if (!isMoved && !isCameraChanged) return undefined;
+  // If the camera only rose, the cause may be a raised floor and not the path.
+  const isLifted = !isCameraChanged && areAlike(...both(states, ({ pose }) => ({ ...pose, z: 0 })));
   return (
     changes.find((change) => shot !== undefined && change.shot === shot) ??
-    changes.find(({ kind }) => (kind === 'player' && isMoved) || (kind === 'camera' && isRefitted)) ??
+    changes.find(({ kind }) => (kind === 'player' && isMoved) || (kind === 'camera' && isCameraChanged)) ??
     changes.find(({ kind }) => kind === 'path' && shot !== undefined && !isLifted)
   );
 }

@@ -1,4 +1,5 @@
-// Lays one map over the other, and tells cells that were given another tile from tiles that were redefined.
+// Compares two maps cell by cell. It distinguishes cells that were given another tile from tiles whose definition
+// changed.
 
 import type { Rectangle } from '../inspect/map/sheet.ts';
 import { runsAlongY, terrainOf } from '../level/blocks.ts';
@@ -8,14 +9,14 @@ import { counted, dimensions, grouped } from '../words.ts';
 import { type Change, groupBy } from './change.ts';
 import { describeMismatches, mismatches, shortList } from './readings.ts';
 import type { TextureEdits } from './textures.ts';
-import { bareFaces, describeTile, type TilePair, tileMismatches } from './tiles.ts';
+import { describeTile, exposedFaces, type TilePair, tileMismatches } from './tiles.ts';
 import { type Both, both, type World } from './world.ts';
 
 /** With more separate patches of changed cells than this, the map changed as a whole. */
 const MOST_PATCHES = 30;
 /** The mark of a changed cell that is in no patch yet. Patches are numbered from 1. */
 const CHANGED = 255;
-/** A tile that gave way to one other in more cells than this, and everywhere, was renamed and redefined. */
+/** If one tile replaced another everywhere, in more cells than this, it counts as renamed and redefined. */
 const FEW_CELLS = 8;
 
 interface Overlap extends TilePair {
@@ -52,7 +53,7 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
     // A tile with a title has a symbol that an importer made up.
     if (old.title || fresh.title) return isWhole && (old.title === fresh.title || cells > FEW_CELLS);
     if (old.symbol !== fresh.symbol) return isWhole && cells > FEW_CELLS;
-    // Symbols may have been handed out anew, so that one symbol is two different tiles.
+    // Symbols may have been reassigned, so that the same symbol now means an unrelated tile.
     return !rivals.some((some) => some.some((rival) => rival.found.length === 0 && rival.cells > cells));
   };
   const differing = groupBy(
@@ -65,8 +66,8 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
 
   overlay.mark(new Set(replaced.map(({ indices }) => keyOf(...indices))));
   const mazes = both(worlds, (world) => world.written(['map', 'maze']));
-  const regrown = mazes.includes(undefined) ? [] : mismatches(...mazes);
-  const patches = regrown.length > 0 ? undefined : overlay.patches();
+  const mazeEdits = mazes.includes(undefined) ? [] : mismatches(...mazes);
+  const patches = mazeEdits.length > 0 ? undefined : overlay.patches();
   if (patches) return { patches, isWholesale: false, redefined, shareCell };
 
   const cells = counted(
@@ -78,17 +79,17 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
     (mark) => mark > 0,
   );
   const change: Change =
-    regrown.length > 0
+    mazeEdits.length > 0
       ? {
           ...whole,
-          what: `maze: ${describeMismatches(regrown)}, which changes ${cells}`,
-          spots: both(worlds, (world) => world.spot(['map', 'maze', ...regrown[0].path])),
+          what: `maze: ${describeMismatches(mazeEdits)}, which changes ${cells}`,
+          spots: both(worlds, (world) => world.spot(['map', 'maze', ...mazeEdits[0].path])),
         }
       : { ...whole, what: `${cells} in more than ${MOST_PATCHES} places: ${overlay.describe(replaced)}` };
   return { patches: [change], isWholesale: true, redefined, shareCell };
 }
 
-/** Both maps from their north-west corners. Beyond its edge, a map is void. */
+/** The two maps, aligned at their north-west corners. Beyond its edge, a map is void. */
 class Overlay {
   private marks = new Uint8Array();
 
@@ -197,7 +198,7 @@ class Overlay {
     };
   }
 
-  /** The commonest first. */
+  /** Lists the replacements, most common first. */
   describe(overlaps: Pick<Overlap, 'indices' | 'cells'>[]): string {
     return shortList(
       overlaps.sort((a, b) => b.cells - a.cells),
@@ -220,12 +221,12 @@ class Overlay {
       spots: both(worlds, (world) => world.cellSpot(...first)),
       area,
       marks: cells,
-      *sights() {
+      *targets() {
         for (const { cell } of cells()) {
           const [old, fresh] = both(worlds, ({ scene }) => tileAt(scene, ...cell));
-          // An eye that has room beside the higher of the two has it in both scenes.
+          // A camera that fits beside the taller of the two tiles fits in both scenes.
           const side = old.height > fresh.height || fresh === worlds[1].scene.tiles[0] ? 0 : 1;
-          const faces = bareFaces(worlds[side].scene, cell);
+          const faces = exposedFaces(worlds[side].scene, cell);
           for (const face of faces) yield { side, target: { cell, face } };
           if (faces.length === 0) yield { side, target: { cell } };
         }

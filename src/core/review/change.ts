@@ -26,8 +26,8 @@ export const KINDS = [
 
 export type Kind = (typeof KINDS)[number];
 
-/** Something to look at in one of the two scenes. */
-export interface Sight {
+/** Something to point a camera at, in one of the two scenes. */
+export interface ViewTarget {
   readonly side: 0 | 1;
   readonly target: Target;
 }
@@ -36,12 +36,12 @@ export interface Change {
   readonly kind: Kind;
   readonly what: string;
   readonly spots: Both<Spot | undefined>;
-  /** Around the cells that it is in, if it has a place. */
+  /** Its bounding box in cells, if it has a position on the map. */
   readonly area?: Rectangle;
   /** Where it is on the map of each scene. */
   marks?(side: 0 | 1): Iterable<{ cell: readonly [i: number, j: number] } | { x: number; y: number }>;
-  /** Where it may be seen, the likeliest first. */
-  sights?(): Iterable<Sight>;
+  /** Where to look for it, most promising first. */
+  targets?(): Iterable<ViewTarget>;
   /** A moment at which it shows, in seconds, if it does not always. */
   readonly time?: number;
   /** The shot that it changes. */
@@ -130,7 +130,7 @@ export function sceneWithout(changes: readonly Change[], scenes: Both<Scene>, ti
   return draft.finish();
 }
 
-export function around(areas: Iterable<Rectangle>): Rectangle | undefined {
+export function boundingArea(areas: Iterable<Rectangle>): Rectangle | undefined {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const area of areas) {
     left = Math.min(left, area.left);
@@ -141,24 +141,24 @@ export function around(areas: Iterable<Rectangle>): Rectangle | undefined {
   return left < right ? { left, top, width: right - left, height: bottom - top } : undefined;
 }
 
-/** Several changes as one, with the line of the first. */
+/** Combines several changes into one, which has the source line of the first. */
 export function merged(changes: readonly Change[], what: string): Change {
   const [first] = changes;
   return {
     ...first,
     what,
-    area: around(changes.flatMap(({ area }) => area ?? [])),
+    area: boundingArea(changes.flatMap(({ area }) => area ?? [])),
     *marks(side) {
       for (const change of changes) yield* change.marks?.(side) ?? [];
     },
-    *sights() {
-      for (const change of changes) yield* change.sights?.() ?? [];
+    *targets() {
+      for (const change of changes) yield* change.targets?.() ?? [];
     },
     undo: first.undo && ((draft) => changes.forEach((change) => void change.undo?.(draft))),
   };
 }
 
-/** In the order of their first items. */
+/** Like `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
@@ -170,7 +170,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-/** The moment, among some, at which a measure is greatest. */
+/** The time at which `measure` is greatest, or nothing if it is never positive. */
 export function bestTime(times: Iterable<number>, measure: (time: number) => number): number | undefined {
   let [best, most]: [number | undefined, number] = [undefined, 0];
   for (const time of times) {

@@ -1,4 +1,4 @@
-// What a texture looks like over all seeds.
+// Compares textures across all seeds, since a `oneOf` can differ in choices that this seed does not pick.
 
 import type { Bitmap } from '../image/bitmap.ts';
 import type { Texture } from '../scene/scene.ts';
@@ -17,7 +17,7 @@ import { type Reading, signatureOf } from './readings.ts';
 
 /** Gives two textures the same number if every seed makes them alike. Both scenes share `numbers`. */
 export class ChoiceNumbers {
-  /** Lists may name each other, so one is reached in many ways. */
+  /** A cache. Lists can refer to each other, so one list may be reached many times. */
   private readonly lists = new Map<string, number>();
 
   constructor(
@@ -26,7 +26,7 @@ export class ChoiceNumbers {
     private readonly numbers: Map<string, number>,
   ) {}
 
-  /** `isWhole` where placing does nothing. */
+  /** `isWhole` is for sprites and the sky, which ignore a texture's size and offset. */
   numberOf(plan: TexturePlan, isWhole: boolean): number {
     const { list, paint } = plan;
     if (list) {
@@ -49,7 +49,7 @@ export class ChoiceNumbers {
     });
   }
 
-  /** A list picks by its place in the scene, which does not matter if its choices are alike. */
+  /** A list's pick depends on its path in the scene file, so the path counts too, unless all its choices look the same. */
   private ofList({ plans, path, look }: NonNullable<TexturePlan['list']>, isWhole: boolean): number {
     const choices = plans.map((plan) => this.numberOf(restyled(plan, look), isWhole));
     return new Set(choices).size === 1 ? choices[0] : this.numbered([JSON.stringify(path), choices]);

@@ -1,4 +1,4 @@
-// What to say of the sprites, lights and things that were added, removed, moved or changed.
+// Describes the sprites, lights and things that were added, removed, moved or changed.
 
 import { length, shortTurn } from '../math/trig.ts';
 import { movedSprites } from '../scene/fittings/keys.ts';
@@ -6,25 +6,33 @@ import { pathName } from '../scene/report.ts';
 import type { Sprite } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { counted, grouped, rounded } from '../words.ts';
-import { around, bestTime, type Change, type Draft, groupBy, type Kind, type Sight } from './change.ts';
+import {
+  bestTime,
+  boundingArea,
+  type Change,
+  type Draft,
+  groupBy,
+  type Kind,
+  type ViewTarget,
+} from './change.ts';
 import { type Fitting, type Match, matchFittings } from './fittings.ts';
 import { areAlike, describeMismatches, type Mismatch, mismatches, type Reading } from './readings.ts';
 import type { TextureEdits } from './textures.ts';
 import { type Both, both, type World } from './world.ts';
 
-/** More alike changes than this are told as one. */
+/** More identical changes than this are reported as one. */
 const MOST_ALIKE = 5;
 
 interface Edit {
   readonly match: Match;
   readonly verb: 'added' | 'removed' | 'moved' | 'changed';
-  /** All but its place. */
+  /** What differs, apart from its position. */
   readonly found: readonly Mismatch[];
 }
 
 /**
- * Where the map changed `wholesale`, what its tiles place has come and gone with it. That is no change of its own,
- * so it is given apart, to be undone with the map.
+ * If the map changed `wholesale`, the sprites and lights that its tiles place come and go with it. They are not listed
+ * as changes of their own, and `undoWithMap` undoes them.
  */
 export function fittingChanges(
   worlds: Both<World>,
@@ -44,8 +52,8 @@ export function fittingChanges(
   const inThings = new Set(things.flat());
   const lone = edits.filter((edit) => !inThings.has(edit)).map((edit) => [edit]);
   const changes = [
-    ...grouping(things, (some) => thingWords(worlds, some), 'thing'),
-    ...grouping(lone, ([edit]) => wordsOf(edit)),
+    ...groupEdits(things, (some) => describeThingEdit(worlds, some), 'thing'),
+    ...groupEdits(lone, ([edit]) => describeEdit(edit)),
   ].map(({ kind, what, edits, path }) =>
     changeOf(
       worlds,
@@ -59,7 +67,7 @@ export function fittingChanges(
     changeOf(
       worlds,
       'sprite',
-      `sprite ${match[1].looks} at ${placeOf(match[1])} is now in front of another there`,
+      `sprite ${match[1].looks} at ${describePosition(match[1])} is now in front of another there`,
       [match],
       [],
     ),
@@ -68,7 +76,7 @@ export function fittingChanges(
 }
 
 const newest = ([old, fresh]: Match): Fitting => (fresh ?? old) as Fitting;
-const placeOf = ({ x, y }: { x: number; y: number }): string => `(${rounded(x)}, ${rounded(y)})`;
+const describePosition = ({ x, y }: { x: number; y: number }): string => `(${rounded(x)}, ${rounded(y)})`;
 
 function editOf(worlds: Both<World>, match: Match, textures: TextureEdits): Edit | undefined {
   const [old, fresh] = match;
@@ -80,17 +88,17 @@ function editOf(worlds: Both<World>, match: Match, textures: TextureEdits): Edit
     Boolean,
   );
   const isResized = all.some(({ path: [key] }) => key === 'height' || key === 'views');
-  const told = all
+  const reported = all
     .filter(({ path: [key] }) => key !== 'x' && key !== 'y' && (key !== 'width' || isSized || !isResized))
     .filter(({ path: [key] }) => key !== 'followsGround' || !all.some(({ path }) => path[0] === 'keys'))
     .map((each) => (each.path.join() === 'views' ? { ...each, path: ['texture'] } : each));
-  const found = textures.sift(told, ({ path }) => ({
+  const found = textures.extract(reported, ({ path }) => ({
     paths: both(worlds, (world, side) => {
       const own = match[side]?.path;
       return own && (world.written([...own, ...path]) === undefined ? own : [...own, ...path]);
     }),
     marks: (side) => [match[side] as Fitting],
-    sights: () => sightsOf([match]),
+    targets: () => targetsOf([match]),
   }));
   if (!isMoved && found.length === 0) return undefined;
   return { match, verb: isMoved ? 'moved' : 'changed', found };
@@ -107,7 +115,7 @@ function stanceOf(
   return { x: left + offset[0], y: top + offset[1], z: thing?.z, angle: thing?.angle };
 }
 
-/** Shared by the parts of one thing that came, went or moved. */
+/** A key shared by all the parts of a thing that was added, removed or moved. */
 function thingKey(worlds: Both<World>, { match }: Edit): string | undefined {
   if (match.some((each) => each && !each.thing)) return undefined;
   const [old, fresh] = both(match, (each, side) => each && stanceOf(worlds[side], each));
@@ -116,31 +124,31 @@ function thingKey(worlds: Both<World>, { match }: Edit): string | undefined {
   return JSON.stringify([!old, !fresh, thing?.path, cell]);
 }
 
-/** A prop that gains or loses one part is no new thing. */
+/** False if a prop only gained or lost one part, which does not make it a new thing. */
 function isWholeThing(worlds: Both<World>, edits: readonly Edit[]): boolean {
   const [{ match }] = edits;
   const prop = Object(worlds[match[1] ? 1 : 0].written(['props', newest(match).thing?.owner.prop ?? '']));
   return !match.includes(undefined) || edits.length === [prop.sprite ?? [], prop.light ?? []].flat().length;
 }
 
-interface Words {
+interface EditText {
   /** As in "oak". */
   readonly name: string;
   readonly places: Both<string | undefined>;
   readonly verb: Edit['verb'];
   readonly how: string;
-  /** To its first changed key. */
+  /** The path to its first changed key. */
   readonly path: Path;
-  /** Where a tile or a prop defines it for many places. */
+  /** The path of its definition, if a tile or a prop places it many times. */
   readonly definition?: string;
 }
 
-function wordsOf({ match, verb, found }: Edit): Words {
+function describeEdit({ match, verb, found }: Edit): EditText {
   const { looks, path, kind } = newest(match);
   const isShared = path !== undefined && path[0] !== `${kind}s`;
   return {
     name: (match[0] ?? { looks }).looks,
-    places: both(match, (each) => each && placeOf(each)),
+    places: both(match, (each) => each && describePosition(each)),
     verb,
     how: describeMismatches(found),
     path: found[0]?.path ?? [],
@@ -148,21 +156,21 @@ function wordsOf({ match, verb, found }: Edit): Words {
   };
 }
 
-function thingWords(worlds: Both<World>, [{ match, verb }]: readonly Edit[]): Words {
+function describeThingEdit(worlds: Both<World>, [{ match, verb }]: readonly Edit[]): EditText {
   const stances = both(match, (each, side) => each && stanceOf(worlds[side], each));
-  const places = both(stances, (stance) => stance && placeOf(stance));
+  const places = both(stances, (stance) => stance && describePosition(stance));
   const name = newest(match).thing?.owner.prop ?? '';
   if (match.includes(undefined)) return { name, places, verb, how: '', path: [] };
   const how = describeMismatches(mismatches(...both(stances, (stance) => ({ ...stance, x: 0, y: 0 }))));
   return { name, places, verb: places[0] === places[1] ? 'changed' : 'moved', how, path: [] };
 }
 
-/** Each item is told alone, unless it shares its definition's change, or very many changed alike. */
-function grouping(items: readonly Edit[][], wordsFor: (item: Edit[]) => Words, forced?: Kind) {
+/** Each item is reported separately, unless the change is to a shared definition or many items changed in the same way. */
+function groupEdits(items: readonly Edit[][], describe: (item: Edit[]) => EditText, forced?: Kind) {
   const worded = items.map((edits) => ({
     edits,
     kind: forced ?? newest(edits[0].match).kind,
-    ...wordsFor(edits),
+    ...describe(edits),
   }));
   const groups = groupBy(worded, ({ kind, name, verb, how, definition }) =>
     [kind, name, verb, how, definition].join('\n'),
@@ -222,15 +230,15 @@ function changeOf(
     kind,
     what,
     spots,
-    area: around([...sideOf(0), ...sideOf(1)].map(cellOf)),
-    time: timeOf(worlds, first),
+    area: boundingArea([...sideOf(0), ...sideOf(1)].map(cellOf)),
+    time: timeOfLargestMove(worlds, first),
     marks: (side) => matches.map((match) => match[side] ?? newest(match)).map(({ x, y }) => ({ x, y })),
-    sights: () => sightsOf(matches),
+    targets: () => targetsOf(matches),
     undo: (draft) => undo(draft, matches),
   };
 }
 
-function* sightsOf(matches: readonly Match[]): Generator<Sight> {
+function* targetsOf(matches: readonly Match[]): Generator<ViewTarget> {
   for (const match of matches) {
     for (const side of [1, 0] as const) {
       if (!match[side]) continue;
@@ -251,7 +259,7 @@ function undo(draft: Draft, matches: readonly Match[]): void {
 }
 
 /** When a sprite with keys is furthest from where it was. */
-function timeOf(worlds: Both<World>, [old, fresh]: Match): number | undefined {
+function timeOfLargestMove(worlds: Both<World>, [old, fresh]: Match): number | undefined {
   if (old?.kind !== 'sprite' || !fresh) return undefined;
   const indices = [old.index, fresh.index];
   const scenes = both(worlds, ({ scene }, side) => ({

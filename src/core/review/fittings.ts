@@ -1,4 +1,5 @@
-// Sprites and lights as a review sees them, and which of the older scene's is which of the newer's.
+// A fitting is a sprite or a light. This file matches each fitting of the older scene with its counterpart in the
+// newer.
 
 import { length } from '../math/trig.ts';
 import { Placer, type Thing } from '../scene/fittings/placing.ts';
@@ -9,12 +10,12 @@ import type { Path } from '../scene/source.ts';
 import { groupBy } from './change.ts';
 import {
   areAlike,
+  type Labeled,
   type Reading,
   type ReadingOf,
   readAngle,
   sharedEnds,
   signatureOf,
-  type Worded,
 } from './readings.ts';
 import { type Both, both, type World } from './world.ts';
 
@@ -41,7 +42,7 @@ export interface Fitting extends Origin {
 /** One of the two is absent for a fitting that was added or removed. */
 export type Match = Both<Fitting | undefined>;
 
-/** Among more alike fittings than this, the moved ones are paired in order, and not by distance. */
+/** With more similar fittings than this, moved ones are paired in list order instead of by distance. */
 const MOST_MEASURED = 200;
 
 function readStance({ x, y, z, angle }: Stance): ReadingOf<Stance> {
@@ -90,7 +91,7 @@ function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
       castsShadow: shadow = false,
       class: className,
     } = (scene.sprites as Sprite[])[index];
-    const views = ids.map((id) => world.wholeLook(id) as Worded);
+    const views = ids.map((id) => world.wholeLook(id) as Labeled);
     const own = {
       x,
       y,
@@ -108,13 +109,13 @@ function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
   };
 }
 
-const placeOf = ({ x, y }: Fitting): string => signatureOf([x, y]);
+const positionKey = ({ x, y }: Fitting): string => signatureOf([x, y]);
 
-/** Ever looser ways to tell that two fittings are one. */
+/** Ways to recognise a fitting in the other scene, from the strictest to the loosest. */
 const LIKENESSES: readonly ((fitting: Fitting) => string | undefined)[] = [
-  (fitting) => `${placeOf(fitting)} ${fitting.looks}`,
+  (fitting) => `${positionKey(fitting)} ${fitting.looks}`,
   ({ reading }) => signatureOf({ ...reading, x: 0, y: 0, z: 0 }),
-  placeOf,
+  positionKey,
   ({ path, looks, thing }) => path && JSON.stringify([path, looks, thing?.path]),
 ];
 
@@ -167,7 +168,7 @@ function pairNearest(old: readonly Fitting[], fresh: readonly Fitting[]): Both<F
     .filter(([a, b]) => !taken.has(a) && !taken.has(b) && taken.add(a).add(b));
 }
 
-/** The ground's own change is told, and what stands on it need not be. */
+/** True if it only moved with the floor under it. The floor's change is reported, so this one need not be. */
 function onlyFollowsGround(worlds: Both<World>, pair: Both<Fitting>): boolean {
   return areAlike(
     ...both(pair, ({ reading, x, y, z }, side) => ({
@@ -185,7 +186,7 @@ function swappedAmong(same: Both<Fitting>[]): Both<Fitting>[] {
   if (!isReordered(inOrder)) return [];
   const overlap = ([a]: Both<Fitting>, [b]: Both<Fitting>): boolean =>
     a.z < b.z + Number(b.reading.height) && b.z < a.z + Number(a.reading.height);
-  return [...groupBy(inOrder, ([, fresh]) => placeOf(fresh)).values()].flatMap((pairs) =>
+  return [...groupBy(inOrder, ([, fresh]) => positionKey(fresh)).values()].flatMap((pairs) =>
     pairs.filter((pair, at) => at > 0 && isReordered([pairs[at - 1], pair]) && overlap(pair, pairs[at - 1])),
   );
 }

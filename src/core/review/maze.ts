@@ -1,4 +1,4 @@
-// The changes to a maze that its cells do not show, though those of other seeds would.
+// Changes to a maze that do not affect this seed's cells, but would affect those of other seeds.
 
 import { sum } from '../math/lists.ts';
 import { parseColor } from '../scene/color.ts';
@@ -10,7 +10,14 @@ import { DEFAULTS } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
 import type { MapChanges } from './cells.ts';
 import type { Change } from './change.ts';
-import { areAlike, describeMismatches, type Mismatch, mismatches, type Reading, Worded } from './readings.ts';
+import {
+  areAlike,
+  describeMismatches,
+  Labeled,
+  type Mismatch,
+  mismatches,
+  type Reading,
+} from './readings.ts';
 import { type TilePair, tileMismatches } from './tiles.ts';
 import { type Both, both, type World } from './world.ts';
 
@@ -62,7 +69,7 @@ export function mazeChanges(
     };
     if (areAlike(...shares) && lists[1].every(isKept)) continue;
     const [before, after] = both(worlds, (world) => world.written([...PATH, key]));
-    // Rooms and doors that are not given follow `open`, whose change is told.
+    // Rooms and doors default to `open`, whose change is already reported.
     if (before !== undefined || after !== undefined || key === 'wall' || key === 'open')
       found.push({ path: [key], before: before ?? 'default', after: after ?? 'default' });
   }
@@ -110,7 +117,7 @@ function readFittings(world: World, index: number): Reading {
           ...DEFAULTS.light,
           offset: [0, 0],
           ...given(keys),
-          color: new Worded(String(parseColor(color)), color),
+          color: new Labeled(String(parseColor(color)), color),
           group,
         };
       }),

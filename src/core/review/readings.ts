@@ -1,44 +1,45 @@
-// A reading is what a part of a scene means, free of names, indices and defaults. Two parts differ if their readings do.
+// A reading is a part of a scene in normal form: defaults filled in, and names and indices replaced by what they refer
+// to. Two parts differ exactly when their readings do.
 
 import { pathName } from '../scene/report.ts';
 import type { TextureId } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { grouped, rounded } from '../words.ts';
 
-/** A value that is compared by one thing, and shown as another. */
-export class Worded {
+/** A value that is compared by `key` and printed as `text`, such as a texture, compared by pixels and printed by name. */
+export class Labeled {
   constructor(
     readonly key: string | number,
     readonly text: string,
-    /** Where it stands for a texture. */
+    /** Set if the value is a texture. */
     readonly texture?: TextureId,
   ) {}
 }
 
-export type Reading = Worded | number | string | boolean | undefined | readonly Reading[] | Keyed;
+export type Reading = Labeled | number | string | boolean | undefined | readonly Reading[] | Keyed;
 type Keyed = { readonly [key: string]: Reading };
 
-/** A reading of every key, the optional ones too. So a key that is added to a scene does not compile until it is read. */
+/** Requires every key, even optional ones, so that a new scene key does not compile until the review reads it. */
 export type ReadingOf<Part> = { readonly [Key in keyof Required<Part>]: Reading };
 
 export interface Mismatch {
-  /** In the newer reading. */
+  /** The path in the newer reading. */
   readonly path: Path;
   readonly before: Reading;
   readonly after: Reading;
 }
 
-/** Numbers that were reached by different sums are the same to this many places. */
-export const PLACES = 9;
+/** Numbers are compared to this many decimal places, which hides floating-point rounding. */
+const PLACES = 9;
 const SCALE = 1e9;
-const MOST_TOLD = 4;
+const MOST_LISTED_ITEMS = 4;
 
 function isBranch(reading: Reading): reading is Keyed {
-  return typeof reading === 'object' && reading !== null && !(reading instanceof Worded);
+  return typeof reading === 'object' && reading !== null && !(reading instanceof Labeled);
 }
 
 function keyOf(reading: Reading): unknown {
-  if (reading instanceof Worded) return reading.key;
+  if (reading instanceof Labeled) return reading.key;
   return typeof reading === 'number' ? Math.round(reading * SCALE) : reading;
 }
 
@@ -72,21 +73,21 @@ export function mismatches(before: Reading, after: Reading, path: Path = []): Mi
   if (!isBranch(before) || !isBranch(after)) return [{ path, before, after }];
   const keys = new Set([...Object.keys(after), ...Object.keys(before)]);
   const found = [...keys].flatMap((key) => mismatches(before[key], after[key], [...path, key]));
-  // A colour and its intensity are compared as one product, and only the one that was edited is told.
+  // A colour and its intensity are compared as their product, and only the one that was edited is reported.
   const isSilent = (each: Mismatch): boolean => textOf(each.before) === textOf(each.after);
-  const isToldBeside = ({ after }: Mismatch): boolean =>
-    after instanceof Worded && found.some((other) => !isSilent(other) && areAlike(other.after, after));
-  return 'intensity' in after ? found.filter((each) => !isSilent(each) || !isToldBeside(each)) : found;
+  const isReportedElsewhere = ({ after }: Mismatch): boolean =>
+    after instanceof Labeled && found.some((other) => !isSilent(other) && areAlike(other.after, after));
+  return 'intensity' in after ? found.filter((each) => !isSilent(each) || !isReportedElsewhere(each)) : found;
 }
 
-/** An item that is put into a list is one mismatch, and does not shift the rest. */
+/** Inserting an item into a list is one mismatch, not one for every item after it. */
 function listMismatches(before: readonly Reading[], after: readonly Reading[], path: Path): Mismatch[] {
   const [head, tail] = sharedEnds([before.length, after.length], (a, b) => areAlike(before[a], after[b]));
   const [old, fresh] = [before, after].map((list) => list.slice(head, list.length - tail));
-  const timeOf = (item: Reading): number => Number(isBranch(item) ? item.time : Number.NaN);
+  const keyframeTime = (item: Reading): number => Number(isBranch(item) ? item.time : Number.NaN);
   const found: Mismatch[][] = [];
   for (let [a, b] = [0, 0]; a < old.length || b < fresh.length; ) {
-    const lead = old.length - a === fresh.length - b ? 0 : timeOf(old[a]) - timeOf(fresh[b]);
+    const lead = old.length - a === fresh.length - b ? 0 : keyframeTime(old[a]) - keyframeTime(fresh[b]);
     const at = [...path, head + b];
     found.push(mismatches(lead > 0 ? undefined : old[a++], lead < 0 ? undefined : fresh[b++], at));
     [a, b] = [Math.min(a, old.length), Math.min(b, fresh.length)];
@@ -95,7 +96,7 @@ function listMismatches(before: readonly Reading[], after: readonly Reading[], p
 }
 
 export function textOf(reading: Reading): string {
-  if (reading instanceof Worded) return reading.text;
+  if (reading instanceof Labeled) return reading.text;
   if (typeof reading === 'number') return rounded(reading, PLACES);
   if (!isBranch(reading)) return String(reading ?? 'none');
   if (Array.isArray(reading)) return `[${shortList(reading, textOf)}]`;
@@ -115,12 +116,12 @@ export function describeMismatches(found: readonly Mismatch[]): string {
 }
 
 export function shortList<Item>(items: readonly Item[], word: (item: Item) => string): string {
-  const rest = items.length > MOST_TOLD + 1 ? items.length - MOST_TOLD : 0;
-  const told = items.slice(0, items.length - rest).map((item) => word(item));
-  return told.join(', ') + (rest > 0 ? ` and ${grouped(rest)} more` : '');
+  const rest = items.length > MOST_LISTED_ITEMS + 1 ? items.length - MOST_LISTED_ITEMS : 0;
+  const reported = items.slice(0, items.length - rest).map((item) => word(item));
+  return reported.join(', ') + (rest > 0 ? ` and ${grouped(rest)} more` : '');
 }
 
-/** A direction, however many turns it was written with. */
-export function readAngle(degrees: number): Worded {
-  return new Worded(Math.round(((degrees % 360) + 360) * SCALE) % (360 * SCALE), textOf(degrees));
+/** An angle, compared modulo 360. */
+export function readAngle(degrees: number): Labeled {
+  return new Labeled(Math.round(((degrees % 360) + 360) * SCALE) % (360 * SCALE), textOf(degrees));
 }

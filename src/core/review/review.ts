@@ -1,4 +1,4 @@
-// What changed between two scenes, in their own words.
+// Lists what changed between two scenes, in the terms of the scene file.
 
 import type { Place } from '../errors.ts';
 import { grouped } from '../words.ts';
@@ -11,7 +11,7 @@ import { TextureEdits } from './textures.ts';
 import { tileChanges } from './tiles.ts';
 import { type Both, both, type Version, worldsOf } from './world.ts';
 
-/** Of one kind. Any more are counted in one line. */
+/** The most changes of one kind to list. Any more are counted in one line. */
 const MOST_LISTED = 30;
 
 export function findChanges(versions: Both<Version>): Change[] {
@@ -23,15 +23,15 @@ export function findChanges(versions: Both<Version>): Change[] {
   const fittings = fittingChanges(worlds, textures, isWholesale);
   const withFittings = (patch: Change): Change =>
     merged([patch, { ...patch, undo: fittings.undoWithMap, marks: undefined }], patch.what);
-  const isRegrown = isWholesale && worlds.every((world) => world.written(['map', 'maze']) !== undefined);
+  const isNewMaze = isWholesale && worlds.every((world) => world.written(['map', 'maze']) !== undefined);
   const changes = [
     ...(isWholesale ? patches.map(withFittings) : patches),
     ...tileChanges(worlds, [...redefined, ...maze.redefined], textures),
     ...maze.changes,
     ...fittings.changes,
     ...settingChanges(worlds, textures),
-    ...viewChanges(worlds, isRegrown),
-    // Last, since the others find them.
+    ...viewChanges(worlds, isNewMaze),
+    // This comes last, since the calls above collect the texture edits.
     ...textures.changes(),
   ];
   const byKind = groupBy(changes, ({ kind }) => kind);
@@ -39,7 +39,10 @@ export function findChanges(versions: Both<Version>): Change[] {
     const listed = byKind.get(kind) ?? [];
     if (listed.length <= MOST_LISTED) return listed;
     const rest = listed.splice(MOST_LISTED - 1);
-    return [...listed, merged(rest, `${grouped(rest.length)} more changes to ${kind}s`)];
+    return [
+      ...listed,
+      merged(rest, `${grouped(rest.length)} more changes to ${kind === 'cells' ? kind : `${kind}s`}`),
+    ];
   });
 }
 

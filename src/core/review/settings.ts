@@ -1,4 +1,4 @@
-// What a scene has only one of: its fog, sky and sun, its views and its path.
+// Changes to scene-wide settings, such as the fog, sky and sun, and to the player, camera, shots and path.
 
 import { quote } from '../scene/report.ts';
 import type { Camera, CameraPath, Fog, PathKey, Player, Scene, Shot, Sun } from '../scene/scene.ts';
@@ -19,7 +19,7 @@ import {
 import type { TextureEdits } from './textures.ts';
 import { type Both, both, type World } from './world.ts';
 
-/** How the scene was read, and what its parts are called. */
+/** Keys that describe how the scene was loaded or what its parts are called. They are not compared. */
 type NotOfTheWorld =
   | 'file'
   | 'inputs'
@@ -56,7 +56,7 @@ export function settingChanges(worlds: Both<World>, textures: TextureEdits): Cha
   const readings = both(worlds, readSettings);
   return (Object.keys(readings[1]) as (keyof Settings)[]).flatMap((key): Change[] => {
     const all = mismatches(readings[0][key], readings[1][key], [key]);
-    const found = textures.sift(all, () => ({ paths: [[key], [key]] }));
+    const found = textures.extract(all, () => ({ paths: [[key], [key]] }));
     if (found.length === 0) return [];
     const undo = (draft: Draft): void => {
       const [{ scene: old }, { scene: fresh }] = worlds;
@@ -90,19 +90,19 @@ function readView(scene: Scene, { player, camera, time = 0 }: Shot) {
   } satisfies ReadingOf<Shot>;
 }
 
-/** An eye with no `z` rises with the ground, whose change is told. */
+/** A player with no `z` rises with the floor, whose change is already reported. */
 function viewMismatches(worlds: Both<World>, views: Both<Shot>): Mismatch[] {
   const isGrounded = views.every(({ player }) => player.z === undefined);
   const found = mismatches(...both(worlds, ({ scene }, side) => readView(scene, views[side])));
   return found.filter(({ path }) => !isGrounded || path[1] !== 'z');
 }
 
-/** `isRegrown` where a maze changed, which turns a player who was given no angle. */
-export function viewChanges(worlds: Both<World>, isRegrown: boolean): Change[] {
+/** `isNewMaze` is set if a maze changed. That turns a player who has no explicit angle, which is not reported. */
+export function viewChanges(worlds: Both<World>, isNewMaze: boolean): Change[] {
   const scenes = both(worlds, ({ scene }) => scene);
   const own = viewMismatches(worlds, scenes);
-  const isTold = ({ path }: Mismatch): boolean =>
-    !isRegrown || worlds.some((world) => world.written(path) !== undefined);
+  const isReported = ({ path }: Mismatch): boolean =>
+    !isNewMaze || worlds.some((world) => world.written(path) !== undefined);
   const eyeMarks =
     (views: Both<Shot | undefined>): Change['marks'] =>
     (side) => {
@@ -110,7 +110,7 @@ export function viewChanges(worlds: Both<World>, isRegrown: boolean): Change[] {
       return [{ x, y }];
     };
   const changes = (['player', 'camera', 'time'] as const).flatMap((key): Change[] => {
-    const found = own.filter((each) => each.path[0] === key && (key !== 'player' || isTold(each)));
+    const found = own.filter((each) => each.path[0] === key && (key !== 'player' || isReported(each)));
     if (found.length === 0) return [];
     const what = `${key}: ${describeMismatches(found.map((each) => ({ ...each, path: each.path.slice(1) })))}`;
     const spots = spotsOf(worlds, found[0].path);
@@ -131,7 +131,7 @@ export function viewChanges(worlds: Both<World>, isRegrown: boolean): Change[] {
       );
     const found =
       old && fresh ? viewMismatches(worlds, [old, fresh]).filter((each) => !isInherited(each)) : undefined;
-    // A shot on the path moves with the path, whose change is told.
+    // A shot on the path moves with the path, whose change is already reported.
     const typed = both(worlds, (world) => world.written(['shots', shot]));
     const followsPath = ofPath.length > 0 && 'path' in Object(typed[0]) && areAlike(...typed);
     if (found?.length === 0 || followsPath) continue;
@@ -171,11 +171,11 @@ function readPath({ keys, places: _, ...others }: CameraPath, start: Partial<Pat
 
 function pathChanges(worlds: Both<World>): Change[] {
   const paths = both(worlds, ({ scene }) => scene.path);
-  // Both start from one view, since a change to that is told by itself.
+  // Both paths start from the same view, since a change to the player is reported separately.
   const { player, camera } = worlds[1].scene;
   const readings = both(paths, (path) => path && readPath(path, { ...player, fov: camera.fov }));
   if (areAlike(...readings)) return [];
-  // A value that later keys only carry on is told once.
+  // Compare the keys as written, so that a value that later keys inherit is reported only once.
   const typed = mismatches(
     ...both(
       paths,

@@ -1,4 +1,4 @@
-// Pictures of changes: a view that shows one, and a map with them all.
+// Illustrates changes: finds a view that shows one, and draws a map with all of them.
 
 import type { Bitmap } from '../image/bitmap.ts';
 import type { Highlight } from '../inspect/map/highlights.ts';
@@ -10,16 +10,16 @@ import { drawColors } from '../render/layers.ts';
 import type { FrameState, Player, Scene } from '../scene/scene.ts';
 import { eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 import { pathStateAt } from '../scene/view/path-tracks.ts';
-import { around, type Change, sceneWithout } from './change.ts';
+import { boundingArea, type Change, sceneWithout } from './change.ts';
 import { type Both, both } from './world.ts';
 
-/** How many of a change's places are looked at, and how wide the pictures are that tell whether it shows. */
-const MOST_SIGHTS = 6;
+/** How many of a change's targets to try, and the width of the trial frames that test whether it is visible. */
+const MOST_TARGETS = 6;
 const TRIAL_WIDTH = 160;
-/** A trial may draw every sprite. Once a review's trials come to this many, each change gets only one. */
+/** A trial may draw every sprite. Once a review's trials add up to this many sprites, each change gets only one trial. */
 const MOST_SPRITES_TRIED = 1_000_000;
-/** A shot shows a change if it takes this share of the picture. The search for a view ends at the larger share. */
-export const PLAIN_TO_SEE = 0.005;
+/** A shot shows a change clearly if it covers this share of the frame. The search for a view stops at `AMPLE`. */
+export const CLEARLY_VISIBLE = 0.005;
 const AMPLE = 0.02;
 /** Past these counts only a change's first place is marked. A common tile's marks would hide those of the other changes. */
 const MOST_MARKS = 100_000;
@@ -31,11 +31,11 @@ const SURROUNDINGS = 16;
 export interface PickedView {
   readonly pose: Player;
   readonly states: Both<FrameState>;
-  /** Of the picture, from 0 to 1. */
+  /** The share of the frame that the change covers, from 0 to 1. */
   readonly share: number;
 }
 
-/** Finds views that both scenes have room for, with the newer one's camera. `starts` are their own views. */
+/** Finds poses that are valid in both scenes, using the newer one's camera. `starts` are the scenes' own views. */
 export class ViewPicker {
   private spritesTried = 0;
   private readonly finders = new Map<string, Viewpoints>();
@@ -45,7 +45,7 @@ export class ViewPicker {
     private readonly starts: Both<FrameState>,
   ) {}
 
-  /** Nothing where no view was found that would look different without this change. */
+  /** Returns nothing if it finds no view that would look different without this change. */
   pick(change: Change): PickedView | undefined {
     const { scenes, starts } = this;
     const { camera } = starts[1];
@@ -76,7 +76,7 @@ export class ViewPicker {
   private *posesFor(change: Change, time: number | undefined): Generator<Player> {
     const { scenes, starts } = this;
     let looked = 0;
-    for (const { side, target } of change.sights?.() ?? []) {
+    for (const { side, target } of change.targets?.() ?? []) {
       const key = `${side} ${time}`;
       const finder =
         this.finders.get(key) ??
@@ -85,7 +85,7 @@ export class ViewPicker {
       const pose = finder.find(target)?.player;
 
       if (pose) yield pose;
-      if (++looked === MOST_SIGHTS) break;
+      if (++looked === MOST_TARGETS) break;
     }
     const [, scene] = scenes;
     for (const turn of [0, 90, 180, 270]) yield { ...scene.player, angle: (scene.player.angle + turn) % 360 };
@@ -97,7 +97,7 @@ export class ViewPicker {
   }
 }
 
-/** Where a scene's path is at a time. Without a path, the eye stays at `start`. */
+/** The view along a scene's path at a time. Without a path, the camera stays at `start`. */
 export function stateOnPath(scene: Scene, start: FrameState, time: number): FrameState {
   if (!scene.path) return start;
   const path = followPath(scene, start, { fps: 1, frames: 2 });
@@ -123,7 +123,7 @@ export function drawChangeMap(
   });
   const { grid } = scenes[side];
   const area = changes.every((change) => change.area)
-    ? around(changes.flatMap((change) => change.area ?? []))
+    ? boundingArea(changes.flatMap((change) => change.area ?? []))
     : undefined;
   const isLarge = Math.max(grid.width, grid.height) > 4 * SURROUNDINGS;
   const isOnGrid =

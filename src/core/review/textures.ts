@@ -1,19 +1,19 @@
-// A texture that kept its name and changed its look is one change, however many tiles and sprites have it.
+// An edit to a named texture is reported as one change, however many tiles and sprites use it.
 
 import type { TextureId } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { bestTime, type Change, merged } from './change.ts';
-import { areAlike, describeMismatches, type Mismatch, mismatches, Worded } from './readings.ts';
+import { areAlike, describeMismatches, Labeled, type Mismatch, mismatches } from './readings.ts';
 import { type Both, both, type World } from './world.ts';
 
-/** A tile or a sprite that has the texture. `paths` lead to where it names it. */
-interface User extends Pick<Change, 'marks' | 'sights'> {
+/** A tile or a sprite that uses the texture. `paths` lead to where it names the texture in each scene. */
+interface User extends Pick<Change, 'marks' | 'targets'> {
   readonly paths: Both<Path | undefined>;
 }
 
 export class TextureEdits {
   private readonly uses = new Map<string, { ids: Both<TextureId>; user: User }[]>();
-  /** Each name of the newer scene with each look that it has. */
+  /** Every combination of appearance and name among the newer scene's textures. */
   private readonly kept: ReadonlySet<string>;
 
   constructor(private readonly worlds: Both<World>) {
@@ -22,18 +22,19 @@ export class TextureEdits {
   }
 
   explains({ before, after }: Mismatch): boolean {
-    if (!(before instanceof Worded && after instanceof Worded) || before.texture === undefined) return false;
+    if (!(before instanceof Labeled && after instanceof Labeled) || before.texture === undefined)
+      return false;
     return (
       before.text === after.text &&
       !this.kept.has(`${this.worlds[0].look(before.texture)?.key} ${before.text}`)
     );
   }
 
-  /** Notes the mismatches that are edits of textures, and returns the others. */
-  sift(found: readonly Mismatch[], userOf: (mismatch: Mismatch) => User): Mismatch[] {
+  /** Collects the mismatches that are texture edits, and returns the others. */
+  extract(found: readonly Mismatch[], userOf: (mismatch: Mismatch) => User): Mismatch[] {
     return found.filter((mismatch) => {
       if (!this.explains(mismatch)) return true;
-      const [before, after] = [mismatch.before, mismatch.after] as Worded[];
+      const [before, after] = [mismatch.before, mismatch.after] as Labeled[];
       const uses = this.uses.get(after.text) ?? [];
       uses.push({ ids: [before.texture as TextureId, after.texture as TextureId], user: userOf(mismatch) });
       this.uses.set(after.text, uses);
@@ -51,7 +52,7 @@ export class TextureEdits {
       const written = both(worlds, (world, side) => paths[side] && world.written(paths[side]));
       const readings = both(worlds, (world, side) => world.read(world.scene.textures[ids[side]]));
       const [typed, found] = [mismatches(...written), mismatches(...readings)];
-      const isRepainted = found.every(({ before }) => before instanceof Worded);
+      const isRepainted = found.every(({ before }) => before instanceof Labeled);
       // Where the text is the same, an image file or another texture was edited.
       const how =
         typed.length > 0
@@ -62,15 +63,15 @@ export class TextureEdits {
               ? 'its pixels differ'
               : describeMismatches(found);
       const spots = both(worlds, (world, side) => paths[side] && world.spot(paths[side]));
-      const time = timeOf(both(readings, ({ animation }) => animation));
+      const time = timeOfFirstDifference(both(readings, ({ animation }) => animation));
       const each = uses.map(
-        ({ ids: [old, fresh], user: { marks, sights } }): Change => ({
+        ({ ids: [old, fresh], user: { marks, targets } }): Change => ({
           kind: 'texture',
           what: name,
           spots,
           time,
           marks,
-          sights,
+          targets,
           undo(draft) {
             draft.textures[fresh] = draft.textures[draft.oldTexture(old)];
           },
@@ -82,7 +83,9 @@ export class TextureEdits {
 }
 
 /** When two animations first show different frames. */
-function timeOf([one, other]: Both<{ frames: Worded[]; rate: number } | undefined>): number | undefined {
+function timeOfFirstDifference([one, other]: Both<{ frames: Labeled[]; rate: number } | undefined>):
+  | number
+  | undefined {
   if (!one || !other) return undefined;
   const count = 2 * Math.max(one.frames.length, other.frames.length);
   const times = [one, other].flatMap(({ rate }) =>

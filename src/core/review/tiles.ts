@@ -1,4 +1,4 @@
-// What a tile is, and what to say of one that was redefined.
+// Compares tile definitions, and describes those that changed.
 
 import { OUTWARD } from '../inspect/viewpoints.ts';
 import { openingAt } from '../level/blocks.ts';
@@ -7,9 +7,10 @@ import { quote } from '../scene/report.ts';
 import { FACES, type Face, type Panel, type Scene, type Tile } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { hex } from '../words.ts';
-import { bestTime, type Change, groupBy, merged, type Sight } from './change.ts';
+import { bestTime, type Change, groupBy, merged, type ViewTarget } from './change.ts';
 import {
   describeMismatches,
+  Labeled,
   type Mismatch,
   mismatches,
   type Reading,
@@ -17,7 +18,6 @@ import {
   shortList,
   signatureOf,
   textOf,
-  Worded,
 } from './readings.ts';
 import type { TextureEdits } from './textures.ts';
 import { type Both, both, type World } from './world.ts';
@@ -43,7 +43,7 @@ function readTile(world: World, tile: Tile) {
     ceilingHeight: tile.ceilingHeight,
     lintel: hasCeiling(tile) ? world.look(tile.lintel ?? tile.ceiling) : undefined,
     panel: panel && readPanel(world, panel),
-    ambient: new Worded(
+    ambient: new Labeled(
       signatureOf(ambient),
       isGrey ? textOf(ambient[0]) : hex(ambient.map((level) => level * 255)),
     ),
@@ -96,11 +96,11 @@ export function tileChanges(
       worlds[side].written(['tiles', tiles[side].symbol, key]) !== undefined;
     const pathsOf = (path: Path): Both<Path> =>
       both(tiles, ({ symbol }, side) => (isOwn(path, side) ? ['tiles', symbol, ...path] : path));
-    const placesOf = (path: Path): Pick<Change, 'marks' | 'sights'> => ({
+    const placesOf = (path: Path): Pick<Change, 'marks' | 'targets'> => ({
       marks: (side) => cellsOf(worlds[side].scene, indices[side]),
-      sights: () => sightsOf(worlds[1].scene, indices[1], path),
+      targets: () => targetsOf(worlds[1].scene, indices[1], path),
     });
-    const rest = textures.sift(found, ({ path }) => {
+    const rest = textures.extract(found, ({ path }) => {
       const paths = both(pathsOf(path), (each, side) =>
         path[0] === 'wall' && worlds[side].written(each) === undefined ? each.slice(0, -1) : each,
       );
@@ -148,7 +148,7 @@ function sceneMismatch(worlds: Both<World>, mismatch: Mismatch): Mismatch {
   return { ...mismatch, before: typed[0] ?? 'default', after: typed[1] ?? 'default' };
 }
 
-/** Four faces that changed alike are the whole wall. */
+/** If all four faces changed in the same way, reports one change to the wall. */
 function withoutFaces(found: readonly Mismatch[]): readonly Mismatch[] {
   const ways = new Set(found.map((mismatch) => describeMismatches([{ ...mismatch, path: [] }])));
   const isWhole = found[0].path[0] === 'wall' && found.length === FACES.length && ways.size === 1;
@@ -165,15 +165,15 @@ function* cellsOf({ grid: { cells, width } }: Scene, index: number): Generator<{
     yield { cell: [at % width, Math.floor(at / width)] };
 }
 
-/** The sides of a cell that look into a lower one. */
-export function bareFaces(scene: Scene, [i, j]: readonly [number, number]): Face[] {
+/** The faces of a cell that border a lower cell, and so can be seen. */
+export function exposedFaces(scene: Scene, [i, j]: readonly [number, number]): Face[] {
   return FACES.filter((face) => {
     const beside = tileAt(scene, i + OUTWARD[face][0], j + OUTWARD[face][1]);
     return beside !== scene.tiles[0] && beside.height < tileAt(scene, i, j).height;
   });
 }
 
-function* sightsOf(scene: Scene, index: number, [key, inner]: Path): Generator<Sight> {
+function* targetsOf(scene: Scene, index: number, [key, inner]: Path): Generator<ViewTarget> {
   const isWall = key === 'wall' || (scene.tiles[index].wall && (key === 'height' || key === 'ambient'));
   const kind =
     key === 'panel' || key === 'floor' ? key : String(key).startsWith('ceiling') ? 'ceiling' : undefined;
@@ -184,7 +184,7 @@ function* sightsOf(scene: Scene, index: number, [key, inner]: Path): Generator<S
         target: { cell, kind: kind === 'ceiling' && !hasCeiling(scene.tiles[index]) ? undefined : kind },
       };
     else
-      for (const face of bareFaces(scene, cell))
+      for (const face of exposedFaces(scene, cell))
         if (face === (inner ?? face)) yield { side: 1, target: { cell, face } };
   }
 }

@@ -1,4 +1,4 @@
-// One side of a review: a scene, where its parts were written, and its textures by what they look like.
+// One side of a review: a scene, where its parts are in its file, and its textures identified by their appearance.
 
 import type { Color } from '../image/bitmap.ts';
 import type { Origins } from '../scene/assemble.ts';
@@ -8,7 +8,7 @@ import type { Path, Spot } from '../scene/source.ts';
 import type { TexturePlan } from '../scene/textures/plan.ts';
 import { dimensions, hex, rounded } from '../words.ts';
 import { ChoiceNumbers } from './choices.ts';
-import { type Reading, type ReadingOf, signatureOf, textOf, Worded } from './readings.ts';
+import { Labeled, type Reading, type ReadingOf, signatureOf, textOf } from './readings.ts';
 
 /** A scene that a program loaded has no origins, so its changes have no lines. */
 export interface Version {
@@ -30,9 +30,12 @@ export function worldsOf(versions: Both<Version>): Both<World> {
 }
 
 export class World {
-  /** By texture: as on a box or a panel, and as on a sprite or the sky, where placing does nothing. */
-  private readonly placed: readonly Worded[];
-  private readonly whole: readonly Worded[];
+  /**
+   * Each texture's appearance on a box or a panel (`placed`), and on a sprite or the sky (`whole`), which ignore its
+   * placing.
+   */
+  private readonly placed: readonly Labeled[];
+  private readonly whole: readonly Labeled[];
   private readonly choices?: ChoiceNumbers;
 
   constructor(
@@ -44,31 +47,31 @@ export class World {
     const { plans, bitmaps } = origins?.everyChoice ?? {};
     const choices = bitmaps && new ChoiceNumbers(bitmaps, (texture) => this.read(texture), numbers);
     this.choices = choices;
-    const looks = (isWhole: boolean): Worded[] =>
+    const looks = (isWhole: boolean): Labeled[] =>
       scene.textures.map((texture, id) => {
         const now = this.read(isWhole ? { ...texture, placing: undefined } : texture);
         const always = plans && choices?.numberOf(plans[id], isWhole);
-        return new Worded(signatureOf([now, always]), texture.name, id);
+        return new Labeled(signatureOf([now, always]), texture.name, id);
       });
     this.placed = looks(false);
     this.whole = looks(true);
   }
 
   /** For a sprite that this seed does not place. */
-  plannedLook(plan: TexturePlan): Worded {
-    return new Worded(this.choices?.numberOf(plan, true) ?? '', plan.name);
+  plannedLook(plan: TexturePlan): Labeled {
+    return new Labeled(this.choices?.numberOf(plan, true) ?? '', plan.name);
   }
 
-  look(id: TextureId | undefined): Worded | undefined {
+  look(id: TextureId | undefined): Labeled | undefined {
     return id === undefined ? undefined : this.placed[id];
   }
 
-  wholeLook(id: TextureId | undefined): Worded | undefined {
+  wholeLook(id: TextureId | undefined): Labeled | undefined {
     return id === undefined ? undefined : this.whole[id];
   }
 
   read({ picture, oddPicture, animation, glows = false, placing }: Texture) {
-    const pixels = (each: Picture): Worded => new Worded(this.pictures.numberOf(each), dimensions(each));
+    const pixels = (each: Picture): Labeled => new Labeled(this.pictures.numberOf(each), dimensions(each));
     const { size = [1, 1], offset = [0, 0], fit = false } = placing ?? {};
     return {
       picture: animation ? undefined : pixels(picture),
@@ -86,10 +89,9 @@ export class World {
     return path.reduce(step, this.origins?.source.data) as Reading;
   }
 
-  /** The first of these that the file has some of. A default has no line of its own. */
-  spot(...paths: Path[]): Spot | undefined {
-    const path = paths.find((each) => this.written(each.slice(0, 1)) !== undefined);
-    return path && { path, at: 'key' };
+  /** Where `path` is in the file. Nothing if the file lacks its top-level key, since a default has no line. */
+  spot(path: Path): Spot | undefined {
+    return this.written(path.slice(0, 1)) === undefined ? undefined : { path, at: 'key' };
   }
 
   cellSpot(i: number, j: number): Spot | undefined {
@@ -102,11 +104,11 @@ export class World {
   }
 
   /** As it was typed at `path`, or else in hexadecimal. */
-  color(color: Color, path: Path): Worded {
-    return new Worded(color.join(), textOf(this.written(path) ?? hex(color)));
+  color(color: Color, path: Path): Labeled {
+    return new Labeled(color.join(), textOf(this.written(path) ?? hex(color)));
   }
 
-  /** The colour and intensity of the light or sun at `path`. `usual` has what it may leave out. */
+  /** The colour and intensity of the light or sun at `path`. `usual` holds their defaults. */
   brightness(brightness: Brightness, path: Path | undefined, usual: { color: string; intensity: number }) {
     const most = Math.max(...brightness);
     const { color, intensity } =
@@ -114,7 +116,7 @@ export class World {
         ? { ...usual, ...(this.written(path) as object) }
         : { color: hex(brightness.map((level) => (255 * level) / (most || 1))), intensity: most };
     const key = signatureOf(brightness);
-    return { color: new Worded(key, color), intensity: new Worded(key, rounded(intensity)) };
+    return { color: new Labeled(key, color), intensity: new Labeled(key, rounded(intensity)) };
   }
 }
 

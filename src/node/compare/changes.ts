@@ -1,4 +1,4 @@
-// "What changed": differing pixels, grouped by what they show.
+// Says what the differing pixels show, for when there is no older scene to explain them.
 
 import { describeSurface, type Surface } from '../../core/render/surface.ts';
 import { FACES } from '../../core/scene/scene.ts';
@@ -6,67 +6,55 @@ import { counted, grouped } from '../../core/words.ts';
 import type { Difference } from './results.ts';
 import type { SurfaceMap } from './side.ts';
 
-type Change = NonNullable<Difference['changes']>[number];
+type PixelGroup = NonNullable<Difference['changes']>[number];
 
 export const WHOLE_FRAME = 'the whole frame';
 
 const MOST_LINES = 8;
-/** If this many walls' faces hold most of the differing pixels, they are named, however much else differs. */
+/** If this many wall faces hold most of the differing pixels, they are named, however much else differs. */
 const FEW_FACES = 3;
-/** A texture changed, and not some of the places that use it, if its changed surfaces are this much of it in view. */
+/** The texture itself is differing when the changed surfaces cover this share of its visible area. */
 const MOST_OF_A_TEXTURE = 0.75;
-/** Textures that cover no more of the frame than this may escape a change of the whole. */
+/** The whole frame counts as changed even if textures that cover this share of it are untouched. */
 const SPECK = 0.02;
 
-/** One surface, as one side shows it. */
+/** The pixels that show one surface. */
 interface Patch {
   readonly surface: Surface;
-  /** Its pixels in the frame. */
+  /** How many there are in the frame. */
   area: number;
-  /** Those of them that differ. */
+  /** How many of them differ. */
   differing: number;
-  /** Those of them that are put down to this surface, and not to the one that the other side shows there. */
-  blamed: number;
 }
 
-/** `former` is the expected side, where both sides are scenes. */
-export function explainChanges(mask: Uint8Array, shown: SurfaceMap, former?: SurfaceMap): Change[] {
-  const now = countBySurface(mask, shown);
-  const before = former && countBySurface(mask, former);
-  // A wall that is taken away bares many surfaces, and a new one hides many: the larger patch is the cause.
-  for (let pixel = mask.indexOf(1); pixel >= 0 && pixel < mask.length; pixel++) {
-    if (!mask[pixel]) continue;
-    const patch = now.get(shown.ids[pixel]) as Patch;
-    const old = former && before?.get(former.ids[pixel]);
-    (old && old.differing > patch.differing && !isSamePlace(old, patch) ? old : patch).blamed++;
-  }
-
-  const patches = [...now.values()];
+/** Describes the pixels that are 1 in `mask` by the surfaces, textures or wall directions that they show. */
+export function groupBySurface(mask: Uint8Array, surfaces: SurfaceMap): PixelGroup[] {
+  const patches = [...countBySurface(mask, surfaces).values()];
   const isWhole = isWholeFrame(patches);
-  const ways = isWhole ? worstWays(patches) : [];
-  if (isWhole && ways.length === 0 && !isInFewFaces(patches))
+  const directions = isWhole ? worstDirections(patches) : [];
+  if (isWhole && directions.length === 0 && !isInFewFaces(patches))
     return [{ what: WHOLE_FRAME, pixels: total(patches, 'differing') }];
-  const byWay = ways.map((faces) => ({
-    what: `walls' ${faces[0].surface.face} faces, on ${counted(faces.length, 'surface')}`,
-    pixels: total(faces, 'blamed'),
+  const byDirection = directions.map((faces) => ({
+    what: `${faces[0].surface.face} faces of walls, on ${counted(faces.length, 'surface')}`,
+    pixels: total(faces, 'differing'),
   }));
-  const named = new Set(ways.flat());
-  const others = patches.filter((patch) => !named.has(patch));
-  const gone = listChanges([...(before?.values() ?? [])]).map(({ what, pixels }) => ({
-    what: `formerly ${what}`,
-    pixels,
-  }));
-  const changes = [...byWay, ...listChanges(others), ...gone].sort((a, b) => b.pixels - a.pixels);
-  if (changes.length <= MOST_LINES) return changes;
-  const rest = changes.splice(MOST_LINES - 1);
-  return [...changes, { what: `${grouped(rest.length)} smaller changes`, pixels: total(rest, 'pixels') }];
+  const named = new Set(directions.flat());
+  return largestFirst([...byDirection, ...listChanges(patches.filter((patch) => !named.has(patch)))]);
+}
+
+/** Sorts the groups, and sums the smallest into one last line if there are too many to print. */
+export function largestFirst(groups: readonly PixelGroup[]): PixelGroup[] {
+  const sorted = groups.toSorted((a, b) => b.pixels - a.pixels);
+  if (sorted.length <= MOST_LINES) return sorted;
+  const rest = sorted.splice(MOST_LINES - 1);
+  return [...sorted, { what: `${grouped(rest.length)} smaller changes`, pixels: total(rest, 'pixels') }];
 }
 
 function countBySurface(mask: Uint8Array, { ids, surfaceOf }: SurfaceMap): Map<number, Patch> {
   const patches = new Map<number, Patch>();
   for (let pixel = 0; pixel < mask.length; ) {
     const id = ids[pixel];
-    const patch = patches.get(id) ?? { surface: surfaceOf(id), area: 0, differing: 0, blamed: 0 };
+    const patch = patches.get(id) ?? { surface: surfaceOf(id), area: 0, differing: 0 };
     patches.set(id, patch);
     for (; pixel < mask.length && ids[pixel] === id; pixel++) {
       patch.area++;
@@ -76,11 +64,7 @@ function countBySurface(mask: Uint8Array, { ids, surfaceOf }: SurfaceMap): Map<n
   return patches;
 }
 
-function isSamePlace({ surface: a }: Patch, { surface: b }: Patch): boolean {
-  return a.kind === b.kind && a.face === b.face && a.cell?.[0] === b.cell?.[0] && a.cell?.[1] === b.cell?.[1];
-}
-
-/** As when the eye moves, or the fog: every texture is touched, and most surfaces are. */
+/** True when every texture and most surfaces changed, as happens when the camera moves or the fog changes. */
 function isWholeFrame(patches: readonly Patch[]): boolean {
   const area = total(patches, 'area');
   const touched = patches.filter(({ differing }) => differing > 0);
@@ -93,18 +77,21 @@ function isWholeFrame(patches: readonly Patch[]): boolean {
   return textures.size > 1 && (isEveryPixel || (isWide && total(spared, 'area') <= area * SPECK));
 }
 
-/** The faces that look one or two ways, if they hold most of the difference and far more than their share of it. */
-function worstWays(patches: readonly Patch[]): Patch[][] {
+/** The wall faces of one or two compass directions, if they hold most of the difference and far more than their share. */
+function worstDirections(patches: readonly Patch[]): Patch[][] {
   const rate = (some: readonly Patch[]): number => total(some, 'differing') / (total(some, 'area') || 1);
-  const ways = FACES.map((face) =>
-    patches.filter(({ surface, blamed }) => surface.face === face && blamed > 0),
+  const directions = FACES.map((face) =>
+    patches.filter(({ surface, differing }) => surface.face === face && differing > 0),
   );
-  ways.sort((a, b) => rate(b) - rate(a));
+  directions.sort((a, b) => rate(b) - rate(a));
   for (const count of [2, 1]) {
-    const worst = ways.slice(0, count);
+    const worst = directions.slice(0, count);
     const faces = new Set(worst.flat());
     const rest = patches.filter((patch) => !faces.has(patch));
-    if (total(worst.flat(), 'differing') > total(rest, 'differing') && rate(ways[count - 1]) > 2 * rate(rest))
+    if (
+      total(worst.flat(), 'differing') > total(rest, 'differing') &&
+      rate(directions[count - 1]) > 2 * rate(rest)
+    )
       return worst;
   }
   return [];
@@ -117,7 +104,7 @@ function isInFewFaces(patches: readonly Patch[]): boolean {
   return total(walls.slice(0, FEW_FACES), 'differing') > total(patches, 'differing') / 2;
 }
 
-function listChanges(patches: readonly Patch[]): Change[] {
+function listChanges(patches: readonly Patch[]): PixelGroup[] {
   const byTexture = new Map<string | undefined, Patch[]>();
   for (const patch of patches) {
     const users = byTexture.get(patch.surface.texture) ?? [];
@@ -125,7 +112,7 @@ function listChanges(patches: readonly Patch[]): Change[] {
     users.push(patch);
   }
   return [...byTexture].flatMap(([texture, users]) => {
-    const changed = users.filter(({ blamed }) => blamed > 0);
+    const changed = users.filter(({ differing }) => differing > 0);
     const isTextureChanged =
       texture !== undefined &&
       new Set(changed.map(({ surface }) => String(surface.cell))).size > 1 &&
@@ -135,10 +122,10 @@ function listChanges(patches: readonly Patch[]): Change[] {
       ? [
           {
             what: `texture ${texture}, on ${grouped(changed.length)} surfaces`,
-            pixels: total(changed, 'blamed'),
+            pixels: total(changed, 'differing'),
           },
         ]
-      : changed.map(({ surface, blamed }) => ({ what: describeSurface(surface), pixels: blamed }));
+      : changed.map(({ surface, differing }) => ({ what: describeSurface(surface), pixels: differing }));
   });
 }
 

@@ -1,4 +1,4 @@
-// Two single things, each an image or a scene. Two scenes make a pair of pictures for every shot.
+// Compares two sources, each an image or a scene. Two scenes give a pair of frames for every shot.
 
 import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Size } from '../../core/image/bitmap.ts';
@@ -20,7 +20,7 @@ import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
 type Source = string | Scene | Bitmap;
 
 export interface CompareOptions extends Allowance {
-  /** For each side that is a scene. */
+  /** The view to render, for each side that is a scene. */
   readonly view?: LoadOptions;
   /** For a scene and a screenshot: finds the camera, with `view.pose` as a first guess, and forgives a caster's rounding. */
   readonly fit?: boolean;
@@ -36,17 +36,17 @@ interface Pairings {
   readonly pairs: readonly Pairing[];
   /** Every file that was read. */
   readonly inputs: readonly string[];
-  /** Those of the scenes, each after its file's name. */
+  /** Warnings from loading the scenes, each prefixed with its file's name. */
   readonly warnings: readonly string[];
   /** The size that a scene took from the image on the other side. */
   readonly borrowedSize?: Size;
-  /** For two scenes, unless one view decides: how their worlds differ. Call it after comparing the pairs. */
+  /** Lists the changes between two scenes. Absent if a single view was asked for. Call it after comparing the pairs. */
   readonly review?: (gallery?: Gallery) => Promise<Edited | undefined>;
 }
 
 /**
- * Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one.
- * Two scenes are compared in their worlds and in every shot, unless `view` names a shot or a pose.
+ * Compares two images or scenes. A scene is rendered at the size of an image on the other side, unless `view` gives a
+ * size. Two scenes are compared by their contents and in every shot, unless `view` names a shot or a pose.
  */
 export async function compare(
   expected: Source,
@@ -98,11 +98,11 @@ export async function pairUp(
   const unposed = fit && { pose: undefined, lookAt: undefined };
   const overrides = { ...view, ...unposed, camera: { ...view.camera, ...borrowedSize } };
   const inputs = images.flatMap((side) => side?.file ?? []);
-  const warnings = new Set<string>(await damageToBoth(images));
+  const warnings = new Set<string>(await warnIfBothDamaged(images));
 
   const isOneView =
     view.shot !== undefined || view.lookAt !== undefined || Object.keys(given(view.pose)).length > 0;
-  // Two worlds are compared with all that their other seeds would show.
+  // A review also compares the textures that other seeds would choose.
   const decodesEveryChoice = !isOneView && drawn.every(Boolean);
 
   async function open(source: string | Scene): Promise<ReviewedScene> {
@@ -119,13 +119,13 @@ export async function pairUp(
     for (const warning of scene.warnings ?? []) warnings.add(`${scene.file ?? 'the scene'}: ${warning}`);
     const own = resolveState(scene, isFile ? {} : overrides);
     const { camera, time } = overrides;
-    const stateOf = (shot?: string): FrameState | undefined =>
+    const stateForShot = (shot?: string): FrameState | undefined =>
       shot === undefined
         ? own
         : scene.shots?.has(shot)
           ? resolveState(scene, { shot, camera, time })
           : undefined;
-    return { scene, origins, stateOf };
+    return { scene, origins, stateForShot };
   }
 
   const scenes: (ReviewedScene | undefined)[] = [];
@@ -140,7 +140,7 @@ export async function pairUp(
       shot,
       async compare(allowance) {
         const [expected, actual] = scenes.map((opened, index) => {
-          const state = opened?.stateOf(shot);
+          const state = opened?.stateForShot(shot);
           return opened ? state && sceneSide(opened.scene, state, scale) : images[index];
         });
         if (!expected || !actual)
@@ -161,7 +161,7 @@ export async function pairUp(
   return review && !isOneView ? { ...pairings, review: (gallery) => review.verdict(gallery) } : pairings;
 }
 
-/** Which sides are files to render. An image is a picture here, and two tables are compared by their bytes. */
+/** Which sides are level files to render. An image is never read as a grid here, and neither are two CSV files. */
 export function drawnSides(sources: readonly Source[]): boolean[] {
   const mayBeGrid = !sources.every(hasNoPixels);
   return sources.map(
@@ -171,8 +171,11 @@ export function drawnSides(sources: readonly Source[]): boolean[] {
   );
 }
 
-/** Files that are encoded alike are the same without being decoded. A PNG's checksums show damage, but other formats have none. */
-async function damageToBoth([expected, actual]: readonly (Side | undefined)[]): Promise<string[]> {
+/**
+ * Warns if both sides are the same undecodable file. Identical files are equal without being decoded, and only PNG has
+ * checksums that would reveal the damage.
+ */
+async function warnIfBothDamaged([expected, actual]: readonly (Side | undefined)[]): Promise<string[]> {
   if (!expected?.image || !actual?.image || /\.png$/i.test(actual.file ?? '')) return [];
   if (!sameEncodedPixels(expected.image, actual.image) || actual.image.isAnimated()) return [];
   return actual.pixels().then(

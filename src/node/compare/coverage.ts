@@ -1,4 +1,4 @@
-// `test --coverage`: how much of each level its goldens guard.
+// `test --coverage`: how much of each level appears in its golden images.
 
 import { type ProposedShot, partsShown, surveyLevel } from '../../core/inspect/coverage.ts';
 import type { Highlight } from '../../core/inspect/map/highlights.ts';
@@ -18,7 +18,7 @@ const MARKS = {
   thing: { ink: [255, 84, 84], meaning: 'unseen sprite or door' },
 } as const;
 
-/** `passes` tells whether the golden of a shot, or of the scene's own view, is there and matches. */
+/** `passes` says whether the golden of a shot, or of the scene's own view, exists and matches. */
 export function coverageOf(
   file: string,
   scene: Scene,
@@ -26,11 +26,11 @@ export function coverageOf(
   gallery?: Gallery,
 ): SceneCoverage {
   const shown = new Set<number>();
-  const guarded = new Set<number>();
+  const inGoldens = new Set<number>();
   for (const shot of scene.shots?.keys() ?? [undefined]) {
     const parts = partsShown(scene, resolveState(scene, { shot }));
     for (const part of parts) shown.add(part);
-    if (passes(shot)) for (const part of parts) guarded.add(part);
+    if (passes(shot)) for (const part of parts) inGoldens.add(part);
   }
   const { visible, shots } = surveyLevel(scene, shown);
   const [surfaces, sprites, doors] = Array.from({ length: 3 }, () => ({ covered: 0, total: 0 }));
@@ -39,7 +39,7 @@ export function coverageOf(
     const surface = surfaceOf(scene, part);
     const share = surface.kind === 'sprite' ? sprites : surface.kind === 'panel' ? doors : surfaces;
     share.total++;
-    if (guarded.has(part)) share.covered++;
+    if (inGoldens.has(part)) share.covered++;
     else unseen.push(surface);
   }
   const map = unseen.length > 0 ? gallery?.add(drawUnseen(scene, unseen)) : undefined;
@@ -50,13 +50,13 @@ export function coverageOf(
     sprites,
     doors,
     unseen,
-    shots: named(scene, shots),
+    shots: nameShots(scene, shots),
     ...(!canHoldShots(file) && { needsImport: true }),
     ...(map && { map }),
   };
 }
 
-/** With nothing measured, no percentage is met but 0. */
+/** If nothing was measured, every minimum above 0 fails. */
 export function totalCoverage(scenes: readonly SceneCoverage[], minimum: number | undefined): Coverage {
   const { covered, total } = sumOf(scenes);
   // 57 of 100 meets 57, though the product of the floats may fall just short.
@@ -69,8 +69,8 @@ function sumOf(shares: readonly Share[]): Share {
   return { covered: sum('covered'), total: sum('total') };
 }
 
-function named(scene: Scene, shots: readonly ProposedShot[]): Record<string, ProposedShot> {
-  // Once a scene has shots, its own view has a golden only as one of them.
+function nameShots(scene: Scene, shots: readonly ProposedShot[]): Record<string, ProposedShot> {
+  // A scene with shots has no golden of its own view, so `start` is added to keep that view.
   const byName: Record<string, ProposedShot> = shots.length > 0 && !scene.shots ? { start: {} } : {};
   const taken = new Set([...(scene.shots?.keys() ?? [])].map(foldName));
   for (const shot of shots) {

@@ -27,14 +27,14 @@ export function describeShares(coverage: SceneCoverage): string {
   return `${percentCovered(coverage)} covered: ${shares.join(', ')}`;
 }
 
-/** What to do about the parts that are left, if any are. It quotes nothing of the user's. */
+/** How to cover the remaining parts, if there are any. It contains no user text, so it needs no escaping. */
 export function coverageAdvice({ unseen, shots, needsImport }: SceneCoverage): string | undefined {
   const count = Object.keys(shots).length;
   if (count === 0)
     return unseen.length > 0
-      ? 'Its views show the rest, once --update has written their goldens.'
+      ? 'The scene already has views of the rest. Run --update to write their goldens.'
       : undefined;
-  const start = needsImport ? 'test the scene that gridcast import makes of it instead, ' : '';
+  const start = needsImport ? 'convert the level with gridcast import and test that scene instead, ' : '';
   const place = 'start' in shots ? 'in the scene' : "at the top of the scene's shots";
   return `To cover the rest, ${start}put ${count === 1 ? 'this shot' : `these ${grouped(count)} shots`} ${place}, and run --update:`;
 }
@@ -53,7 +53,7 @@ export function shotLines({ scene, shots }: SceneCoverage): string[] {
   return isJson ? ['"shots": {', ...lines, '},'] : ['shots:', ...lines];
 }
 
-/** Each scene's shares and shots. */
+/** Each scene's coverage, followed by the shots to add. */
 export function coverageLines({ scenes }: Coverage): string[] {
   return scenes.flatMap((scene) => [
     `${printable(scene.scene)}: ${describeShares(scene)}`,

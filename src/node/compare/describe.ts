@@ -20,7 +20,7 @@ const STATUSES: readonly Status[] = [
   'same',
 ];
 
-/** Lines for a person: the verdict, then what changed in the world or the rest of an error. */
+/** The verdict in one line, followed by what changed or by the rest of an error message. */
 export function describeOutcome(outcome: Outcome, command: Command): string[] {
   const [headline, ...details] = explain(outcome, command);
   const word = statusWord(outcome.status, command);
@@ -31,11 +31,11 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
 
 /** One line, as in "12 goldens: 2 changed, 1 missing, 9 same". */
 export function summarize(run: Run): string {
-  const noun = run.outcomes.some(({ status }) => status === 'unequal') ? 'file' : 'picture';
+  const noun = run.outcomes.some(({ status }) => status === 'unequal') ? 'file' : 'image';
   const total = counted(run.outcomes.length, run.command === 'test' ? 'golden' : noun);
   const parts = tally({ ...run, worlds: undefined }).map(({ label }) => label);
-  const pictures = parts.length > 0 ? `${total}: ${parts.join(', ')}` : total;
-  return run.worlds ? `${worldsLabel(run)}; ${pictures}` : pictures;
+  const summary = parts.length > 0 ? `${total}: ${parts.join(', ')}` : total;
+  return run.worlds ? `${worldsLabel(run)}; ${summary}` : summary;
 }
 
 /** How often each status occurs, leaving out those that do not. */
@@ -55,7 +55,7 @@ function worldsLabel({ worlds = [] }: Run): string {
   return `${changes} to ${worlds.length === 1 ? 'the world' : counted(worlds.length, 'world')}`;
 }
 
-/** All but the passes, most urgent first, and otherwise in the run's order. */
+/** Every outcome that is not a pass, most urgent first and otherwise in the run's order. */
 export function failuresOf({ worlds = [], outcomes }: Run): Outcome[] {
   return [...worlds, ...outcomes]
     .filter(({ status }) => status !== 'same')
@@ -68,7 +68,7 @@ export function statusWord(status: Status, command: Command): string {
   return status;
 }
 
-/** Never rounds a few pixels to none, or most to all. */
+/** A share that is not exactly 0 or 1 is never shown as 0% or 100%. */
 export function percent(share: number): string {
   if (share > 0 && share < 0.0001) return '<0.01%';
   if (share < 1 && share > 0.9999) return '>99.99%';
@@ -87,10 +87,10 @@ function explain(outcome: Outcome, command: Command): string[] {
       return [
         counted(outcome.changes.length, 'change'),
         ...outcome.changes.flatMap((change, index) => {
-          const [number, line, sight] = [`${index + 1}. `, lineOf(change), sightOf(change)];
+          const [number, line, hint] = [`${index + 1}. `, sourceLine(change), viewingHint(change)];
           return [
             number + (line ? `${line}: ` : '') + change.what,
-            ...(sight ? [' '.repeat(number.length) + sight] : []),
+            ...(hint ? [' '.repeat(number.length) + hint] : []),
           ];
         }),
       ];
@@ -103,19 +103,19 @@ function explain(outcome: Outcome, command: Command): string[] {
     case 'added':
       return [command === 'test' ? 'there is no golden yet' : 'only on the actual side'];
     case 'removed':
-      return [command === 'test' ? 'no scene draws this golden' : 'only on the expected side'];
+      return [command === 'test' ? 'no scene renders this golden' : 'only on the expected side'];
     case 'error':
       return outcome.message.split('\n');
   }
 }
 
 /** As in "level.yaml:12". What was removed has only its old line. */
-export function lineOf({ expected, actual = expected }: WorldChange): string | undefined {
+export function sourceLine({ expected, actual = expected }: WorldChange): string | undefined {
   return actual && `${actual.file}:${actual.line}`;
 }
 
-/** How to see a change that the shots do not show well. */
-export function sightOf({ seenIn, view }: WorldChange): string | undefined {
+/** The flags for a view of a change that the shots do not show well. */
+export function viewingHint({ seenIn, view }: WorldChange): string | undefined {
   if (!view) return seenIn?.length === 0 ? 'no shot shows it, and no view was found that does' : undefined;
   const { x, y, z, angle, pitch } = view.pose;
   const flags = [
@@ -123,7 +123,7 @@ export function sightOf({ seenIn, view }: WorldChange): string | undefined {
     ...(pitch ? [`--pitch ${pitch}`] : []),
     ...(view.time ? [`--time ${rounded(view.time, 6)}`] : []),
   ];
-  return `${seenIn?.length ? 'the shots hardly show it' : 'no shot shows it'}; see ${flags.join(' ')}`;
+  return `${seenIn?.length ? 'the shots barely show it' : 'no shot shows it'}; see ${flags.join(' ')}`;
 }
 
 function measure({ pixels, share, largest, bitDepth, bounds }: Difference): string {

@@ -22,13 +22,13 @@ import { type Pair, pairsJob } from './pairs-job.ts';
 import { diffImageIn } from './pictures.ts';
 import type { Findings, Outcome } from './results.ts';
 
-/** A rough cost of one pair on one core, if few pairs need decoding. */
+/** A rough cost of one pair on one core, assuming that few pairs need decoding. */
 const PAIR_MS = 0.2;
 const PIXELS_PER_MS = 500_000;
 
 const MOST_NAMED = 10;
 
-/** Compares the files of two folders, paired by path. `needsScenes` where the options mean nothing without one. */
+/** Compares the files of two folders, paired by path. `needsScenes` is set when camera flags were given. */
 export async function diffFolders(
   expected: string,
   actual: string,
@@ -36,7 +36,7 @@ export async function diffFolders(
   needsScenes = false,
 ): Promise<Findings> {
   const { allowance, output, reports = [], gallery, guard, say } = options;
-  const { pairs, scenes, passedOver } = pairFiles(expected, actual);
+  const { pairs, scenes, skipped } = pairFiles(expected, actual);
   if (needsScenes && scenes.length === 0)
     throw new GridcastError({
       cause: 'camera flags need a scene file, and neither folder has one',
@@ -87,29 +87,29 @@ export async function diffFolders(
     if (output || gallery)
       await guard?.(async (signal) => setImmediate().then(() => signal?.throwIfAborted()));
   }
-  // A tileset, say, has been compared as a part of its level.
+  // A file that a scene read, such as a tileset, has been compared as part of that scene.
   const read = new FileSet(reviews.flatMap((review) => review.inputs));
-  const unread = passedOver.filter((name) =>
+  const unread = skipped.filter((name) =>
     [expected, actual].every((folder) => read.find(join(folder, name)) === undefined),
   );
-  const told = [
+  const allWarnings = [
     ...warnings,
     ...reviews.flatMap((review) => review.warnings),
-    passedOverWarning(unread),
+    skippedWarning(unread),
   ].filter((warning) => warning !== undefined);
   const worlds = reviews.flatMap((review) => review.worlds ?? []);
   return {
     ...(worlds.length > 0 && { worlds }),
     outcomes: [...reviews.flatMap((review) => review.outcomes), ...outcomes],
-    ...(told.length > 0 && { warnings: told }),
+    ...(allWarnings.length > 0 && { warnings: allWarnings }),
   };
 }
 
 function pairFiles(
   expected: string,
   actual: string,
-): { pairs: Pair[]; scenes: ScenePair[]; passedOver: string[] } {
-  const [before, after] = [expected, actual].map((folder) => new Set(listFiles(folder, isLitter)));
+): { pairs: Pair[]; scenes: ScenePair[]; skipped: string[] } {
+  const [before, after] = [expected, actual].map((folder) => new Set(listFiles(folder, isJunk)));
   const scenes = pairScenes([expected, actual], [before, after]);
   const ofScenes = new Set(scenes.flat());
   const names = [...new Set([...before, ...after])].filter((name) => !ofScenes.has(name)).sort();
@@ -119,9 +119,9 @@ function pairFiles(
     return { name, onlyIn: before.has(name) ? 'expected' : 'actual' };
   });
   if (pairs.length + scenes.length > 0)
-    return { pairs, scenes, passedOver: names.filter((name) => !isCompared(name)) };
+    return { pairs, scenes, skipped: names.filter((name) => !isCompared(name)) };
   throw new GridcastError({
-    cause: `there are no images, scenes, films or arrays in ${expected} or ${actual}`,
+    cause: `there are no images, scenes, videos or arrays in ${expected} or ${actual}`,
     remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
   });
 }
@@ -130,17 +130,17 @@ function isImage(name: string): boolean {
   return IMAGE_EXTENSIONS.includes(extname(name).toLowerCase());
 }
 
-/** What systems and killed runs leave in a folder. macOS keeps a file's metadata in a `._` twin. */
-function isLitter(name: string): boolean {
+/** Files that operating systems and interrupted runs leave behind. macOS keeps a file's metadata in a `._` file. */
+function isJunk(name: string): boolean {
   return /^(\._.*|\.git|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name) || isTemporary(name);
 }
 
-function passedOverWarning(names: readonly string[]): string | undefined {
+function skippedWarning(names: readonly string[]): string | undefined {
   if (names.length === 0) return undefined;
   const rest = names.slice(MOST_NAMED);
   const kinds = [...new Set(rest.map((name) => extname(name) || 'no extension'))].join(', ');
   const listed = names.slice(0, MOST_NAMED).join(', ') + (rest.length > 0 ? ` and more (${kinds})` : '');
-  return `did not compare ${counted(names.length, 'file')} of no known kind of picture, film, array or table: ${listed}`;
+  return `did not compare ${counted(names.length, 'file')} of unknown type: ${listed}`;
 }
 
 function checkOutputFolder(output: string, compared: readonly string[]): void {
@@ -155,12 +155,15 @@ function checkOutputFolder(output: string, compared: readonly string[]): void {
   if (around === undefined) return;
   throw new GridcastError({
     file: output,
-    cause: `the diff images would lie in ${around}, and be compared next time`,
+    cause: `the diff images would be inside ${around}, where the next run would compare them`,
     remedy: 'Name a folder outside both with -o.',
   });
 }
 
-/** Those at this run's names, and those that a comparison of folders left beside them. Returns how many. */
+/**
+ * Removes diff images at the paths this run would use, and any that an earlier folder diff left beside them. Returns
+ * how many.
+ */
 function removeEarlierDiffs(chosen: readonly string[], inputs: readonly string[]): number {
   const names = new Set(chosen);
   const earlier = [...new Set(chosen.map(dirname))]

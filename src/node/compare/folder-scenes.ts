@@ -1,4 +1,4 @@
-// The scenes among the files of two folders, which are reviewed one by one.
+// Finds the scenes among the files of two folders, and reviews them one by one.
 
 import { dirname, join, parse } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
@@ -19,7 +19,10 @@ type Sides<Value> = readonly [expected: Value, actual: Value];
 /** A scene's path within each folder that has it. */
 export type ScenePair = Sides<string | undefined>;
 
-/** A scene has both keys of the first set, and a Tiled map in JSON both of the second. A dataset's files have neither. */
+/**
+ * A scene matches both patterns of the first pair, and a Tiled JSON map both of the second. A dataset's JSON matches
+ * neither.
+ */
 const SCENE_KEYS = [
   ['map', 'player|maze|tiled'],
   ['layers', 'tilewidth'],
@@ -32,7 +35,10 @@ function isScene(file: string): boolean {
   return SCENE_KEYS.some((keys) => keys.every((key) => key.test(text)));
 }
 
-/** By path, and those that are left by their paths without the extension, since a file's format is no difference. */
+/**
+ * Pairs scenes by path. Any left over are paired without their extensions, since a change of format is not a
+ * difference.
+ */
 export function pairScenes(folders: Sides<string>, files: Sides<ReadonlySet<string>>): ScenePair[] {
   const isOwn = (name: string): boolean => !/(^|\/)node_modules\//.test(name);
   const names = [...new Set([...files[0], ...files[1]])]
@@ -53,7 +59,7 @@ export function pairScenes(folders: Sides<string>, files: Sides<ReadonlySet<stri
   return [...pairs, ...Array.from(gone, (name): ScenePair => [name, undefined])];
 }
 
-/** A broken scene is an outcome, so that it hides no other's. */
+/** A scene that fails to load becomes an error outcome, so that the other scenes are still reviewed. */
 export async function reviewScene(
   folders: Sides<string>,
   pair: ScenePair,
@@ -62,14 +68,15 @@ export async function reviewScene(
   const name = (pair[1] ?? pair[0]) as string;
   const [expected, actual] = pair.map((path, side) => path && join(folders[side], path));
   const { reports: outputs = [], gallery, view, scale } = options;
-  // Its faults would quote it, and a report is published.
-  const stray = [expected, actual].find((file) => file && !isScene(file));
+  // Loading a file that is not a scene would quote it in the error, and reports get published.
+  const nonScene = [expected, actual].find((file) => file && !isScene(file));
   try {
-    if (stray) {
-      const cause = 'this does not look like a scene, though the other folder has a scene of its name';
-      throw new SceneError({ file: stray, cause, remedy: 'If it is one, gridcast check shows its faults.' }, [
-        stray,
-      ]);
+    if (nonScene) {
+      const cause = 'this does not look like a scene, though the other folder has a scene with this name';
+      throw new SceneError(
+        { file: nonScene, cause, remedy: 'If it is one, run gridcast check on it to see its errors.' },
+        [nonScene],
+      );
     }
     if (expected && actual) return await diffFiles(expected, actual, options, name);
     const { loadScene } = await import('../scene-files/load.ts');

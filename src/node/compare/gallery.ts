@@ -6,11 +6,11 @@ import { isFolder } from '../files/folder.ts';
 import { explainingFailure } from '../files/system-error.ts';
 
 /**
- * The temporary folder of a report's pictures. They wait in memory until it is opened, so until then Ctrl-C
- * has nothing to clean up, and can end the process in the middle of any work.
+ * A temporary folder for the images in an HTML report. Images stay in memory until the folder is opened. Until then
+ * there is nothing to clean up, so Ctrl-C can end the process at once.
  */
 export class Gallery {
-  /** Whether a picture was dropped, since those that wait are already more than a page holds. */
+  /** Whether an image was dropped because those in memory already fill a report. */
   overflowed = false;
   private readonly waiting = new Map<string, Uint8Array>();
   private waitingBytes = 0;
@@ -21,7 +21,7 @@ export class Gallery {
     private isOpen = false,
   ) {}
 
-  /** The file that will hold this PNG. */
+  /** Returns the file that will hold this PNG, or nothing if there is no room for it. */
   add(png: Uint8Array): string | undefined {
     const file = join(this.folder, `${crypto.randomUUID()}.png`);
     if (this.isOpen) {

@@ -40,7 +40,7 @@ export function lfsPointerFault(file: string): Fault | undefined {
   return start.includes('https://git-lfs') ? { file, ...explainNonImage(start, 'PNG') } : undefined;
 }
 
-/** What would be lost if this golden were written, if anything. */
+/** The reason why writing this golden would destroy something, if it would. */
 export function goldenLoss(golden: Output, snapshots: string, inputs: FileSet): Fault | undefined {
   const { file } = golden;
   const loss = lossBy(golden, inputs);
@@ -48,12 +48,12 @@ export function goldenLoss(golden: Output, snapshots: string, inputs: FileSet): 
   if (isWithin(file, snapshots)) return undefined;
   return {
     file,
-    cause: `a link leads the golden out of ${snapshots}`,
-    remedy: 'Put a folder in place of the link.',
+    cause: `a symbolic link would put this golden outside ${snapshots}`,
+    remedy: 'Replace the link with a real folder.',
   };
 }
 
-/** A scene's folder of shots goes with its last file. */
+/** Also removes the scene's folder of shots, if that is now empty. */
 export function removeGolden(snapshots: string, name: string): void {
   removeFile(join(snapshots, name));
   if (name.includes('/')) attempt(() => rmdirSync(join(snapshots, dirname(name))));

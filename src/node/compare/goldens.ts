@@ -1,5 +1,5 @@
-// Which files are a scene's goldens, and whose golden a file is. A golden is named after its scene's file
-// alone, so neither the other arguments nor the working folder can change it. Its stamp records the scene.
+// Which files are a scene's goldens, and which scene a golden belongs to. A golden's name depends only on its scene's
+// file name, not on the other arguments or the working folder. Its PNG metadata (the `Stamp`) holds the scene's path.
 
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
@@ -17,7 +17,7 @@ import { findScenes, scenesIn } from '../scene-files/find.ts';
 export interface SceneEntry {
   readonly file: string;
   /** Another scene whose goldens would have the same names. */
-  readonly twin?: string;
+  readonly namesake?: string;
 }
 
 export interface Golden extends Output {
@@ -28,23 +28,28 @@ export interface Golden extends Output {
   readonly shot?: string;
 }
 
-/** The scenes of a run, each with any other that it would share its goldens with. */
+/** The scenes to test, each with any other scene whose goldens would have the same names. */
 export async function listScenes(paths: readonly string[]): Promise<SceneEntry[]> {
   const files = await findScenes(paths);
-  // A partial run must not write a golden that a scene left out of it has a claim to.
+  // Testing only part of scenes/ must not overwrite the golden of another scene in that folder.
   const isPartOfDefault = isFolder(SCENES_FOLDER) && files.some((file) => isWithin(file, SCENES_FOLDER));
   const claims = new Map<string, string[]>();
   for (const file of isPartOfDefault ? await findScenes([...files, SCENES_FOLDER]) : files) {
     claims.set(stemKey(file), [...(claims.get(stemKey(file)) ?? []).slice(0, 1), file]);
   }
-  return files.map((file) => ({ file, twin: claims.get(stemKey(file))?.find((other) => other !== file) }));
+  return files.map((file) => ({
+    file,
+    namesake: claims.get(stemKey(file))?.find((other) => other !== file),
+  }));
 }
 
-export function goldensOf({ file, twin }: SceneEntry, { shots }: Scene, snapshots: string): Golden[] {
-  if (twin !== undefined || /^\.+$/.test(parse(file).name)) {
+export function goldensOf({ file, namesake }: SceneEntry, { shots }: Scene, snapshots: string): Golden[] {
+  if (namesake !== undefined || /^\.+$/.test(parse(file).name)) {
     throw new GridcastError({
       file,
-      cause: twin ? `this scene and ${twin} would share their goldens` : 'this name cannot name a golden',
+      cause: namesake
+        ? `this scene and ${namesake} would share their goldens`
+        : 'this file name cannot be used for a golden',
       remedy: "Rename it: goldens are named after the scene's file, without its folder, extension or case.",
     });
   }
@@ -60,20 +65,25 @@ export function stampFor({ file, scene, shot }: Golden): Stamp {
   return { role: 'golden', scene: path.replaceAll(sep, '/').normalize(), shot };
 }
 
-/** The scenes that `gridcast test` holds against this folder by default: those in scenes/, beside snapshots/. */
+/** The scenes that `gridcast test` would compare with this folder by default: those in the scenes/ beside snapshots/. */
 export function defaultScenesOf(snapshots: string): string[] {
   const folder = join(snapshots, '..', SCENES_FOLDER);
   return basename(resolve(snapshots)) === SNAPSHOTS_FOLDER && isFolder(folder) ? scenesIn(folder) : [];
 }
 
-/** Another scene that exists, and whose golden this is. One with no record goes to the default scene of its name. */
-export function rivalFor({ file, scene }: Golden, defaultScenes: readonly string[]): string | undefined {
+/**
+ * The other existing scene that owns this golden, if any. A golden without metadata belongs to the default scene of its
+ * name.
+ */
+export function otherOwnerOf({ file, scene }: Golden, defaultScenes: readonly string[]): string | undefined {
   if (!entryAt(file)) return undefined;
   const owner = recordedOwner(file);
-  const claimant = owner?.exists
+  const ownerScene = owner?.exists
     ? owner.scene
     : defaultScenes.find((each) => stemKey(each) === stemKey(scene));
-  return claimant !== undefined && new FileSet([scene]).find(claimant) === undefined ? claimant : undefined;
+  return ownerScene !== undefined && new FileSet([scene]).find(ownerScene) === undefined
+    ? ownerScene
+    : undefined;
 }
 
 /** The files in this folder that are named like goldens, other than the `wanted`. */

@@ -2,7 +2,7 @@ import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Size } from '../../core/image/bitmap.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { compareBytes } from './bytes.ts';
-import { explainChanges } from './changes.ts';
+import { groupBySurface } from './changes.ts';
 import { drawDiff } from './diff-image.ts';
 import { comparePixels, type Leeway, type PixelComparison } from './pixels.ts';
 import type { Difference, Verdict } from './results.ts';
@@ -63,8 +63,8 @@ function changesOf(compared: PixelComparison, expected: Side, actual: Side): Dif
   if (isAllInAlpha) return [{ what: 'alpha, so one side is more transparent', pixels: difference.pixels }];
   const causes = actual.causes?.(mask);
   if (causes) return causes;
-  const [shown, former] = [actual, expected].flatMap((side) => side.surfaces?.() ?? []);
-  return shown && explainChanges(mask, shown, former);
+  const surfaces = actual.surfaces?.() ?? expected.surfaces?.();
+  return surfaces && groupBySurface(mask, surfaces);
 }
 
 /** Trouble with one picture or scene, which must not hide the results of the others. */

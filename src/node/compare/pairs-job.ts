@@ -20,7 +20,7 @@ interface Pairs {
   readonly actual: string;
   readonly pairs: readonly Pair[];
   readonly allowance: Allowance;
-  /** Folders for diff images, and for a report's pictures. */
+  /** The folders for diff images and for a report's images. */
   readonly output?: string;
   readonly gallery?: string;
 }
@@ -30,7 +30,7 @@ export interface PairResult {
   readonly warning?: string;
 }
 
-/** Compares the files of two folders. No pixels outlive their item. */
+/** Compares the files of two folders, one pair at a time. Each pair's pixels are released before the next. */
 export const pairsJob: Job<Pairs, PairResult> = {
   name: 'pairs',
   start({ pairs, allowance, output, gallery: galleryFolder, ...folders }) {
@@ -51,7 +51,7 @@ export const pairsJob: Job<Pairs, PairResult> = {
         if (isSamePng(expected, actual)) return { verdict: { status: 'same' } };
         return await compareSides(...sides, allowance);
       } catch (error) {
-        // Files with equal bytes are the same. Others might still show one picture, so they stay an error.
+        // Undecodable files with equal bytes are the same. With different bytes we cannot tell, so that stays an error.
         const verdict = errorVerdict(error);
         if (attempt(() => compareBytes(expected, actual))?.status !== 'same') return { verdict };
         const warning = sameOnlyByBytes(name, verdict.message);

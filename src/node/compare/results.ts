@@ -1,4 +1,4 @@
-// What comparing pictures finds out. Plain data: it crosses threads, and every report is made from it.
+// The results of a comparison. They are plain data, since they cross threads and every report is made from them.
 
 import type { Diagnosis } from '../../core/fit/report.ts';
 import type { Size } from '../../core/image/bitmap.ts';
@@ -10,17 +10,20 @@ import type { Guard } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
 import type { Gallery } from './gallery.ts';
 
-/** How two pictures of one size differ, beyond what `tolerance` and `shift` excuse. */
+/** How two images of the same size differ, beyond what `tolerance` and `shift` allow. */
 export interface Difference extends Size {
   readonly pixels: number;
-  /** Of all pixels, from 0 to 1. */
+  /** The differing pixels as a share of all pixels, from 0 to 1. */
   readonly share: number;
   /** The largest difference in one channel, in levels of `bitDepth`. */
   readonly largest: number;
   readonly bitDepth: 8 | 16;
-  /** Around the differing pixels. Absent where there are none. */
+  /** The bounding box of the differing pixels. Absent if there are none. */
   readonly bounds?: Size & { readonly x: number; readonly y: number };
-  /** Where a side is a scene, or alpha differs: what the differing pixels show, largest first, and never more than a few lines. */
+  /**
+   * What the differing pixels show, largest group first, in a few lines. Present if a side is a scene or only alpha
+   * differs.
+   */
   readonly changes?: readonly { readonly what: string; readonly pixels: number }[];
 }
 
@@ -29,19 +32,19 @@ export interface WorldChange {
   readonly kind: Kind;
   /** As in "light at (3.5, 2.5): color orange → blue". */
   readonly what: string;
-  /** Where it is written in each scene. Absent where it is not, and for a scene that a program loaded. */
+  /** Its line in each scene file. Absent if the file does not spell it out, and for a `Scene` that a program loaded. */
   readonly expected?: { readonly file?: string; readonly line: number };
   readonly actual?: { readonly file?: string; readonly line: number };
-  /** The cells around it, where it has a place. */
+  /** Its bounding box in cells, if it has a position on the map. */
   readonly area?: Size & { readonly x: number; readonly y: number };
-  /** The views that show it. The scene's own has no `shot`. Absent for a change to a view or the path. */
+  /** The views that show it. The scene's own view has no `shot`. Absent for a change to a view or to the path. */
   readonly seenIn?: readonly { readonly shot?: string; readonly pixels: number }[];
-  /** A view that shows it, where no shot does, or hardly. */
+  /** A view that gridcast found for it, if no shot shows it clearly. */
   readonly view?: { readonly pose: Player; readonly time?: number };
   readonly pictures?: Pictures & Pick<Difference, 'bounds'>;
 }
 
-/** Two scenes whose worlds differ, whether or not their pictures do. The pictures are their maps. */
+/** Two scenes whose contents differ, whether or not their frames do. `pictures` are their maps. */
 export interface Edited {
   readonly status: 'edited';
   readonly changes: readonly WorldChange[];
@@ -54,20 +57,20 @@ export type Verdict =
   | ({ readonly status: 'same'; readonly difference?: Difference } & Diagnosis)
   | ({ readonly status: 'changed'; readonly difference: Difference } & Diagnosis)
   | { readonly status: 'resized'; readonly expectedSize: Size; readonly actualSize: Size }
-  /** Files that gridcast has no pixels for, such as films and arrays, and whose bytes differ. `offset` is that of the first. */
+  /** Files that are compared byte by byte, such as videos and arrays. `offset` is that of the first differing byte. */
   | {
       readonly status: 'unequal';
       readonly offset: number;
       readonly expectedBytes: number;
       readonly actualBytes: number;
     }
-  /** There is no expected picture: a new file, or a missing golden. */
+  /** There is no expected image: a new file, or a missing golden. */
   | { readonly status: 'added' }
-  /** There is no actual picture: a deleted file, or an obsolete golden. */
+  /** There is no actual image: a deleted file, or an obsolete golden. */
   | { readonly status: 'removed' }
   | { readonly status: 'error'; readonly message: string };
 
-/** PNG files on disk, there for as long as the reports take to write. */
+/** Paths of PNG files, which exist only until the reports have been written. */
 interface Pictures {
   readonly expected?: string;
   readonly actual?: string;
@@ -77,13 +80,13 @@ interface Pictures {
 export type Outcome = Verdict & {
   /** The pair's path within its folder, or the golden's name. */
   readonly name: string;
-  /** Where two scenes are compared in every shot: which one. */
+  /** The shot's name, when two scenes are compared in every shot. */
   readonly shot?: string;
   /** Only for failures, and only when a report shows them. */
   readonly pictures?: Pictures;
 };
 
-/** Of the `total` parts that a walker could see, how many are in some golden. */
+/** Of the `total` parts that a walking player could see, `covered` appear in at least one golden. */
 export interface Share {
   readonly covered: number;
   readonly total: number;
@@ -93,7 +96,7 @@ export interface SceneCoverage extends Share, Readonly<Record<'surfaces' | 'spri
   /** The scene's file. */
   readonly scene: string;
   readonly unseen: readonly Surface[];
-  /** By name: the shots to add. `start` is among them where the scene has none yet, and keeps its own view. */
+  /** The shots to add, by name. If the scene has no shots yet, they include `start`, which keeps its own view. */
   readonly shots: Readonly<Record<string, ProposedShot>>;
   /** Whether the level's format has no place for shots. */
   readonly needsImport?: boolean;
@@ -110,29 +113,29 @@ export interface Coverage extends Share {
 
 export interface Run {
   readonly command: 'diff' | 'test';
-  /** What was held against what, as the user named them. */
+  /** The two sides of the comparison, as the user named them. */
   readonly expected: string;
   readonly actual: string;
   /** The pairs of scenes whose worlds differ. Absent where there is none. */
   readonly worlds?: readonly (Outcome & Edited)[];
   readonly outcomes: readonly Outcome[];
-  /** What the user should know though it fails nothing, each a whole message. Absent where there is none. */
+  /** Messages that do not fail the run. Absent if there are none. */
   readonly warnings?: readonly string[];
   /** The shell command that accepts the changes, where there is one. */
   readonly accept?: string;
-  /** Only where `test` was asked for it. */
+  /** Present only if `test` was asked to measure it. */
   readonly coverage?: Coverage;
 }
 
 export type Findings = Pick<Run, 'worlds' | 'outcomes' | 'warnings'>;
 
-/** What a command lends to a run. */
+/** What the command line provides to a run. */
 export interface RunContext {
-  /** The reports that will be written afterwards, for the run to check with its own plan. */
+  /** The reports that will be written afterwards. The run checks that they would overwrite none of its files. */
   readonly reports?: readonly Output[];
-  /** Where there is one, failures get their `pictures`. */
+  /** If given, failures get `pictures`. */
   readonly gallery?: Gallery;
   readonly guard?: Guard;
-  /** Takes messages that are no result. */
+  /** Receives progress messages, such as which files were written. */
   readonly say?: (message: string) => void;
 }

@@ -1,30 +1,29 @@
-// Two scenes as two versions of one level: what changed, which shots show it, and pictures of it.
+// Reviews two versions of a level: what changed, which shots show each change, and images of it for the report.
 
 import { GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
 import { scaledSize } from '../../core/render/layers.ts';
-import { blame, pixelsTouched, type View } from '../../core/review/blame.ts';
+import { blame, pixelsTouched, type ViewPair } from '../../core/review/blame.ts';
 import { type Change, sceneWithout } from '../../core/review/change.ts';
 import { findChanges, locateChanges } from '../../core/review/review.ts';
-import { drawChangeMap, PLAIN_TO_SEE, stateOnPath, ViewPicker } from '../../core/review/show.ts';
+import { CLEARLY_VISIBLE, drawChangeMap, stateOnPath, ViewPicker } from '../../core/review/show.ts';
 import { type Both, both, type Version } from '../../core/review/world.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
-import { dimensions, grouped } from '../../core/words.ts';
+import { dimensions } from '../../core/words.ts';
 import { pngBytes } from '../image/png/write.ts';
+import { largestFirst } from './changes.ts';
 import type { Gallery } from './gallery.ts';
 import { compareSides } from './pair.ts';
 import { toOutcome } from './pictures.ts';
 import type { Difference, Edited, WorldChange } from './results.ts';
 import { type Side, sceneSide } from './side.ts';
 
-const MOST_CAUSES = 8;
-
 export interface ReviewedScene extends Version {
   /** The view of a shot, if the scene has it. With no name, the scene's own. */
-  stateOf(shot?: string): FrameState | undefined;
+  stateForShot(shot?: string): FrameState | undefined;
 }
 
-interface Sighting {
+interface Appearance {
   readonly shot?: string;
   readonly pixels: number;
   readonly share: number;
@@ -35,57 +34,51 @@ export class Review {
   private readonly starts: Both<FrameState>;
   private found?: Change[];
   private readonly changedShots = new Set<string | undefined>();
-  private readonly sightings = new Map<Change, Sighting[]>();
+  private readonly appearances = new Map<Change, Appearance[]>();
 
   constructor(
     private readonly versions: Both<ReviewedScene>,
     private readonly scale: number,
   ) {
     this.scenes = both(versions, ({ scene }) => scene);
-    this.starts = both(versions, (version) => version.stateOf() as FrameState);
+    this.starts = both(versions, (version) => version.stateForShot() as FrameState);
   }
 
-  /** One view that is the same needs none of this. */
+  /** Computed on first use, since a single view that matches never needs them. */
   private get changes(): Change[] {
     this.found ??= findChanges(this.versions);
     return this.found;
   }
 
-  /** What made a shot's pixels differ, largest first. Notes that the shot shows those changes. */
+  /** The changes that made a shot's pixels differ, largest first. Also records that the shot shows them. */
   causesIn(shot: string | undefined, mask: Uint8Array): Difference['changes'] {
-    const states = both(this.versions, (version) => version.stateOf(shot)) as View['states'];
+    const states = both(this.versions, (version) => version.stateForShot(shot)) as ViewPair['states'];
     this.changedShots.add(shot);
     const blamed = unlessPastLimits(() =>
       blame(this.scenes, this.changes, { states, shot, scale: this.scale }, mask),
     );
     if (!blamed?.size) return undefined;
     for (const [change, pixels] of blamed)
-      this.sightings.set(change, [
-        ...(this.sightings.get(change) ?? []),
+      this.appearances.set(change, [
+        ...(this.appearances.get(change) ?? []),
         { shot, pixels, share: pixels / mask.length },
       ]);
-    const causes = Array.from(blamed, ([{ what }, pixels]) => ({ what, pixels })).sort(
-      (a, b) => b.pixels - a.pixels,
-    );
-    if (causes.length <= MOST_CAUSES) return causes;
-    const rest = causes.splice(MOST_CAUSES - 1);
-    const pixels = rest.reduce((total, cause) => total + cause.pixels, 0);
-    return [...causes, { what: `${grouped(rest.length)} smaller changes`, pixels }];
+    return largestFirst(Array.from(blamed, ([{ what }, pixels]) => ({ what, pixels })));
   }
 
-  /** For when every shot has been compared. Nothing if the two worlds are the same. */
+  /** Call this after every shot has been compared. Returns nothing if the two scenes have the same contents. */
   async verdict(gallery?: Gallery): Promise<Edited | undefined> {
     const { changes, scenes, starts } = this;
     if (changes.length === 0) return undefined;
     const places = locateChanges(this.versions, changes);
     const differing = this.differingViews();
     const picker = new ViewPicker(scenes, starts);
-    const told: WorldChange[] = [];
+    const reported: WorldChange[] = [];
     for (const [index, change] of changes.entries()) {
       const { kind, what, area } = change;
-      const seen = this.sightings.get(change) ?? this.sharedSightings(change, differing);
+      const seen = this.appearances.get(change) ?? this.sharedAppearances(change, differing);
       const best = seen.toSorted((a, b) => b.share - a.share).at(0);
-      const isHardToSee = change.undo && (best?.share ?? 0) < PLAIN_TO_SEE;
+      const isHardToSee = change.undo && (best?.share ?? 0) < CLEARLY_VISIBLE;
       const found = isHardToSee ? unlessPastLimits(() => picker.pick(change)) : undefined;
       const picked = found && found.share > (best?.share ?? 0) ? found : undefined;
       const [expected, actual] = both(
@@ -94,7 +87,7 @@ export class Review {
       );
       const time = picked?.states[1].time;
       const states = gallery && (picked?.states ?? this.statesShowing(change, best));
-      told.push({
+      reported.push({
         kind,
         what,
         ...(expected && { expected }),
@@ -107,17 +100,17 @@ export class Review {
         ...(states && { pictures: await this.picturesOf(change, states, gallery) }),
       });
     }
-    if (!gallery) return { status: 'edited', changes: told };
+    if (!gallery) return { status: 'edited', changes: reported };
     const [expected, actual] = both(scenes, (_, side) =>
       gallery.add(pngBytes(drawChangeMap(scenes, starts[side], changes, side))),
     );
-    return { status: 'edited', changes: told, pictures: { expected, actual } };
+    return { status: 'edited', changes: reported, pictures: { expected, actual } };
   }
 
-  private differingViews(): View[] {
+  private differingViews(): ViewPair[] {
     const names = [undefined, ...(this.scenes[1].shots?.keys() ?? [])];
     return names.flatMap((shot) => {
-      const [old, fresh] = both(this.versions, (version) => version.stateOf(shot));
+      const [old, fresh] = both(this.versions, (version) => version.stateForShot(shot));
       const isNewView = fresh && (!old || dimensions(old.camera) !== dimensions(fresh.camera));
       return fresh && (isNewView || this.changedShots.has(shot))
         ? { shot, states: [old ?? fresh, fresh] as const, scale: this.scale }
@@ -125,8 +118,8 @@ export class Review {
     });
   }
 
-  /** A shot may show a change though all those pixels went to another, as when the eye moved too. */
-  private sharedSightings(change: Change, views: readonly View[]): Sighting[] {
+  /** A shot can show a change even though its pixels were all blamed on another, as when the camera also moved. */
+  private sharedAppearances(change: Change, views: readonly ViewPair[]): Appearance[] {
     const counts = change.undo && unlessPastLimits(() => pixelsTouched(this.scenes, change, views));
     return (counts ?? []).flatMap((pixels, at) => {
       const { shot, states } = views[at];
@@ -141,10 +134,10 @@ export class Review {
   ): Both<FrameState | undefined> {
     if (kind === 'path')
       return both(this.scenes, (scene, side) => stateOnPath(scene, this.starts[side], time));
-    return both(this.versions, (version) => version.stateOf(best ? best.shot : shot));
+    return both(this.versions, (version) => version.stateForShot(best ? best.shot : shot));
   }
 
-  /** The diff has only what this change does, though before and after have all the changes. */
+  /** The before and after images show all the changes, but the diff image marks only this one. */
   private async picturesOf(
     change: Change,
     states: Both<FrameState | undefined>,
@@ -168,7 +161,10 @@ export class Review {
   }
 }
 
-/** A scene with parts of both versions may be past a limit that each of them keeps. The changes are told all the same. */
+/**
+ * A scene that mixes both versions can exceed a limit that neither does alone. The changes are then still listed, but
+ * without blaming pixels on them.
+ */
 function unlessPastLimits<Value>(draw: () => Value): Value | undefined {
   try {
     return draw();

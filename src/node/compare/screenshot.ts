@@ -1,10 +1,10 @@
-// A scene against another caster's screenshot: the comparison, with the camera found and the usual faults tried.
+// Compares a scene with a screenshot from another raycaster, finding its camera and checking it for common bugs.
 
-import { type Findings, tryFaults } from '../../core/fit/diagnose.ts';
-import { type Location, locate, REACH } from '../../core/fit/locate.ts';
+import { type BugFindings, findBugs } from '../../core/fit/diagnose.ts';
+import { type FoundCamera, locate, REACH } from '../../core/fit/locate.ts';
 import { countMarked, findOverlays, markDifferences, markPatches } from '../../core/fit/match.ts';
 import { type CasterFault, type Diagnosis, describeQuirk, type Fit } from '../../core/fit/report.ts';
-import { cornerOf, isNear, type Stand } from '../../core/fit/view.ts';
+import { cornerOf, isNear, type MapPose } from '../../core/fit/view.ts';
 import type { Bitmap, Raster } from '../../core/image/bitmap.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
@@ -15,7 +15,7 @@ import { type Allowance, type Comparison, compareSides } from './pair.ts';
 import { eachIgnoredRow } from './pixels.ts';
 import { type Side, sceneSide } from './side.ts';
 
-/** What a fitted picture may still differ by, unless the user says: specks, where a ray grazes a corner. */
+/** The default for `maxPixels` after a fit. It allows for specks where a ray grazes a corner. */
 const SPECKS = '0.1%';
 const MOST_RIVALS_SHOWN = 3;
 
@@ -23,13 +23,13 @@ interface Subject {
   readonly scene: Scene;
   readonly state: FrameState;
   readonly scale: number;
-  /** At the camera's size, with an alpha of 0 just where it is to be ignored. */
-  readonly shot: Bitmap;
+  /** Scaled to the camera's size, with an alpha of 0 in exactly the pixels to ignore. */
+  readonly screenshot: Bitmap;
   /** Compares the screenshot with the scene in some state. `marks` are the pixels that count. */
   compare(state: FrameState, allowance: Allowance, marks?: Uint8Array): Promise<Comparison>;
 }
 
-/** One side is a scene and the other an image. With `guess`, the camera is fitted, from its pose if it has one. */
+/** One side is a scene and the other an image. If `guess` is given the camera is fitted, starting from any pose in it. */
 export async function compareScreenshot(
   expected: Side,
   actual: Side,
@@ -48,7 +48,7 @@ export async function compareScreenshot(
     scene,
     state,
     scale,
-    shot: prepare(pixels, scale, allowance),
+    screenshot: prepare(pixels, scale, allowance),
     compare(other, limits, marks) {
       const drawn = sceneSide(scene, other, scale);
       const counts =
@@ -63,16 +63,16 @@ export async function compareScreenshot(
   };
   if (guess) return fitAndCompare(subject, plain, allowance, guess, isOpaque(pixels));
 
-  const findings = tryFaults(scene, state, subject.shot, true);
-  const faults = faultsOf(scene, findings);
+  const findings = findBugs(scene, state, subject.screenshot, true);
+  const faults = bugsOf(scene, findings);
   if (faults.length > 0) return withDiagnosis(plain, { faults });
   const marks = findings.rest;
   const [largest] = verdict.difference?.changes ?? [];
   if (countMarked(marks) === 0 && isOpaque(pixels))
-    return withDiagnosis(plain, { notes: [`${matches(findings)}; --fit allows for that`] });
+    return withDiagnosis(plain, { notes: [`${matchNote(findings)}; --fit allows for that`] });
   const isLost = largest?.what === WHOLE_FRAME || findings.left > 0.1;
   const notes = isLost
-    ? ['no usual fault explains it; if the camera may be another, add --fit']
+    ? ['no common bug explains it; if the screenshot may be from another camera position, add --fit']
     : overlayNotes(subject, marks);
   return withDiagnosis(plain, { notes });
 }
@@ -84,30 +84,30 @@ async function fitAndCompare(
   { pose, lookAt }: ViewOverrides,
   hasNoAlpha: boolean,
 ): Promise<Comparison> {
-  const { scene, shot } = subject;
+  const { scene, screenshot } = subject;
   // A guess may well be inside a wall.
   const guessed = proposeState(scene, { pose, lookAt }).state.pose;
   const own = subject.state;
   const guess = (pose?.x ?? pose?.y ?? pose?.angle ?? lookAt) === undefined ? undefined : guessed;
   const start = { ...own, pose: { ...own.pose, pitch: guessed.pitch } };
-  const location = locate({ scene, state: start, z: pose?.z ?? scene.player.z }, shot, guess);
+  const location = locate({ scene, state: start, z: pose?.z ?? scene.player.z }, screenshot, guess);
   if (!location) {
     const notes = [
-      "no pose fits: no view of this level looks like the screenshot, so it was compared from the scene's own",
+      "no pose fits: no view of this level looks like the screenshot, so the scene's own view was compared",
       'check the level and its textures, crop any window border, or give a first guess with --pose',
     ];
     return withDiagnosis(plain, { fit: null, notes });
   }
 
-  const { state, findings } = fromMiddleOfCell(subject, location, [own.pose, guessed]) ?? location;
-  const faults = faultsOf(scene, findings);
+  const { state, findings } = detectCornerStart(subject, location, [own.pose, guessed]) ?? location;
+  const faults = bugsOf(scene, findings);
   const {
     tolerance: levels = findings.tolerance.levels,
     shift = findings.tolerance.shift,
     ignore,
   } = allowance;
   const { plain: trial } = findings;
-  // A fault on far walls may leave no more than scatter.
+  // A bug on distant walls may show only as scattered pixels, so every pixel counts once a bug is found.
   const marks =
     faults.length > 0
       ? markDifferences(trial.pair, trial.shading, { levels, shift })
@@ -117,29 +117,29 @@ async function fitAndCompare(
   const isMatch = comparison.verdict.status === 'same';
   const notes = [
     ...(guess && !isNear(location.state.pose, guess, REACH.tiles, REACH.degrees)
-      ? ['that is far from the first guess, near which nothing fits as well']
+      ? ['that is far from the first guess, but nothing near the guess fits as well']
       : []),
     ...ambiguities(scene, location),
-    ...(faults.length > 0 ? [] : isMatch ? [matches(findings)] : overlayNotes(subject, marks)),
+    ...(faults.length > 0 ? [] : isMatch ? [matchNote(findings)] : overlayNotes(subject, marks)),
     ...(hasNoAlpha ? [] : ["the screenshot's alpha was not compared"]),
   ];
   const equalFits = location.rivals.length > 0 && { equalFits: location.rivals };
   return withDiagnosis(comparison, { fit: fitOf(location.state, own), ...equalFits, faults, notes });
 }
 
-/** A camera that is found on the corner of the start's cell, and looks the start's way, was not walked there. */
-function fromMiddleOfCell(
-  { scene, shot }: Subject,
-  { state, rivals, findings: found }: Location,
-  starts: readonly Stand[],
-): Pick<Location, 'state' | 'findings'> | undefined {
+/** Detects the corner-start bug: the camera was found on the corner of the start cell, facing the starting direction. */
+function detectCornerStart(
+  { scene, screenshot }: Subject,
+  { state, rivals, findings: found }: FoundCamera,
+  starts: readonly MapPose[],
+): Pick<FoundCamera, 'state' | 'findings'> | undefined {
   const start = starts.find((each) => {
     const corner = cornerOf(each);
     return corner && [state.pose, ...rivals].some((pose) => isNear(pose, corner, 0.03, 0.3));
   });
   if (!start) return undefined;
   const middle = { ...state, pose: { ...state.pose, x: start.x, y: start.y, angle: start.angle } };
-  const { plain } = tryFaults(scene, middle, shot, false);
+  const { plain } = findBugs(scene, middle, screenshot, false);
   const rest = found.plain.count / plain.count;
   if (!(rest < 1)) return undefined;
   const others = found.steps.map(({ change, share }) => ({ change, share: share * rest }));
@@ -152,16 +152,16 @@ function fitOf({ pose: { x, y, angle }, camera }: FrameState, own: FrameState): 
   return { x, y, angle, fov, verticalFov, ...(lens !== own.camera.lens && { lens }) };
 }
 
-function faultsOf(scene: Scene, { steps }: Findings): CasterFault[] {
+function bugsOf(scene: Scene, { steps }: BugFindings): CasterFault[] {
   return steps.flatMap(({ change, share }) => describeQuirk(scene, change, share));
 }
 
-function matches({ plain }: Findings): string {
-  return `it matches, apart from another caster's rounding${plain.shading ? ' and its shading by distance' : ''}`;
+function matchNote({ plain }: BugFindings): string {
+  return `it matches, apart from your raycaster's rounding${plain.shading ? ' and its shading by distance' : ''}`;
 }
 
-function ambiguities(scene: Scene, { rivals, isLensOpen, otherFindings }: Location): string[] {
-  const others = otherFindings ? faultsOf(scene, otherFindings) : [];
+function ambiguities(scene: Scene, { rivals, isFovAmbiguous, otherFindings }: FoundCamera): string[] {
+  const others = otherFindings ? bugsOf(scene, otherFindings) : [];
   const shown = rivals
     .slice(0, MOST_RIVALS_SHOWN)
     .map(({ x, y, angle }) => `--pose ${[x, y, angle].map((value) => rounded(value))}`);
@@ -171,16 +171,17 @@ function ambiguities(scene: Scene, { rivals, isLensOpen, otherFindings }: Locati
       ? [`several poses fit equally, ${counted(rivals.length, 'other')}: ${shown.join(', ')}${more}`]
       : []),
     ...others.map(
-      ({ what }) => `from another pose, this fits equally, and a view of a corner would tell: ${what}`,
+      ({ what }) =>
+        `another pose fits equally well with this bug, and a screenshot of a corner would settle it: ${what}`,
     ),
-    ...(isLensOpen
+    ...(isFovAmbiguous
       ? ['several fields of view fit equally, each from its own pose, as when only one wall is in view']
       : []),
   ];
 }
 
-function overlayNotes({ shot, scale }: Subject, marks: Uint8Array): string[] {
-  const flags = findOverlays(marks, shot).map(
+function overlayNotes({ screenshot, scale }: Subject, marks: Uint8Array): string[] {
+  const flags = findOverlays(marks, screenshot).map(
     ({ x, y, width, height }) => `--ignore ${[x, y, width, height].map((side) => side * scale)}`,
   );
   return flags.length > 0
@@ -189,8 +190,8 @@ function overlayNotes({ shot, scale }: Subject, marks: Uint8Array): string[] {
 }
 
 function withDiagnosis(comparison: Comparison, { faults = [], notes = [], ...fit }: Diagnosis): Comparison {
-  const told = { ...fit, ...(faults.length > 0 && { faults }), ...(notes.length > 0 && { notes }) };
-  return { ...comparison, verdict: { ...comparison.verdict, ...told } };
+  const diagnosis = { ...fit, ...(faults.length > 0 && { faults }), ...(notes.length > 0 && { notes }) };
+  return { ...comparison, verdict: { ...comparison.verdict, ...diagnosis } };
 }
 
 function isOpaque(raster: Raster): boolean {
@@ -199,7 +200,10 @@ function isOpaque(raster: Raster): boolean {
   return true;
 }
 
-/** Many casters leave alpha at 0, so theirs means nothing here. */
+/**
+ * Scales the screenshot down and marks ignored pixels with an alpha of 0. Its own alpha is dropped: many raycasters
+ * never set it.
+ */
 function prepare(raster: Raster, scale: number, { ignore = [] }: Allowance): Bitmap {
   const source = toBitmap(raster);
   const isIgnored = new Uint8Array(source.width * source.height);

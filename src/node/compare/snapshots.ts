@@ -1,5 +1,5 @@
-// Holds scenes against their goldens. Nothing is written until every scene has been read, so that
-// no golden replaces a later scene's texture. Only one scene is in memory at a time.
+// `gridcast test`: compares scenes with their golden images. Nothing is written until every scene has been read, so
+// that a golden never overwrites a later scene's texture. Only one scene is in memory at a time.
 
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
@@ -29,7 +29,7 @@ import {
   type Golden,
   goldensOf,
   listScenes,
-  rivalFor,
+  otherOwnerOf,
   type SceneEntry,
   stampFor,
   stemKey,
@@ -41,9 +41,9 @@ import { fileSide } from './side.ts';
 import {
   inputsOf,
   inputsOfNeighbours,
-  loadWithoutQuotingStrays,
-  mayDraw,
-  refuseGuesswork,
+  loadSuiteScene,
+  mayOwnGolden,
+  rejectIncompleteImport,
   scenesOfProject,
 } from './suite-scenes.ts';
 
@@ -54,9 +54,12 @@ export interface SnapshotOptions extends ImportOptions {
   readonly snapshots?: string;
   /** Writes the goldens that changed or are missing, and removes obsolete ones. They then count as the same. */
   readonly update?: boolean;
-  /** Looks for the obsolete goldens of any scene though some are named, and lets `update` remove those whose scene is unknown. */
+  /**
+   * Looks for obsolete goldens of all scenes, even if only some are named, and lets `update` remove those of unknown
+   * scenes.
+   */
   readonly prune?: boolean;
-  /** Measures how much of what a walker could see is in some golden. With a percentage, the run fails under it. */
+  /** Measures how much of each level appears in its goldens. Given a percentage, the run fails below it. */
   readonly coverage?: boolean | number;
 }
 
@@ -64,7 +67,7 @@ export function testScenes(options: SnapshotOptions = {}): Promise<Run> {
   return runSnapshots(options, {});
 }
 
-/** `accept` is the command that updates. The run has it only if an update would mend something. */
+/** `accept` is the command line that updates the goldens. The result includes it only if running it would help. */
 export async function runSnapshots(
   options: SnapshotOptions,
   context: RunContext,
@@ -96,9 +99,13 @@ export async function runSnapshots(
   for (const entry of await listScenes(paths)) await suite.check(entry);
   const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
   checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });
-  await (update ? suite.update() : suite.advise());
-  await suite.sweep(paths.filter(isFolder), { update, prune, isWide: scenes.length === 0 || prune });
-  const coverage = wanted !== false && (await suite.cover(wanted === true ? undefined : wanted));
+  await (update ? suite.update() : suite.previewUpdate());
+  await suite.findObsolete(paths.filter(isFolder), {
+    update,
+    prune,
+    checksAll: scenes.length === 0 || prune,
+  });
+  const coverage = wanted !== false && (await suite.measureCoverage(wanted === true ? undefined : wanted));
   return {
     command: 'test',
     expected: snapshots,
@@ -111,11 +118,11 @@ export async function runSnapshots(
 }
 
 /** A golden that an update would write. */
-interface Due extends Golden {
-  /** Its place among the outcomes. */
+interface PendingGolden extends Golden {
+  /** Its index in the outcomes. */
   readonly index: number;
-  /** Another scene whose golden it is. */
-  readonly rival?: string;
+  /** A different scene that owns this golden. */
+  readonly otherOwner?: string;
 }
 
 class Suite {
@@ -125,7 +132,7 @@ class Suite {
   canAccept = false;
   private readonly scenes: string[] = [];
   private readonly broken = new Set<string>();
-  private readonly due = new Map<string, Due[]>();
+  private readonly pending = new Map<string, PendingGolden[]>();
   private readonly defaultScenes: readonly string[];
   private ownInputs?: FileSet;
   private allInputs?: FileSet;
@@ -142,11 +149,11 @@ class Suite {
   async check(entry: SceneEntry): Promise<void> {
     this.scenes.push(entry.file);
     try {
-      const scene = await loadWithoutQuotingStrays(entry.file, this.importOptions);
+      const scene = await loadSuiteScene(entry.file, this.importOptions);
       for (const input of scene.inputs) this.inputs.push(input);
-      refuseGuesswork(entry.file, scene);
+      rejectIncompleteImport(entry.file, scene);
       for (const warning of scene.warnings ?? []) this.warnings.push(`${entry.file}: ${warning}`);
-      const due: Due[] = [];
+      const pending: PendingGolden[] = [];
       for (const golden of goldensOf(entry, scene, this.snapshots)) {
         const { name, file, shot } = golden;
         const state = resolveState(scene, { shot });
@@ -154,15 +161,15 @@ class Suite {
           verdict: errorVerdict(error),
         }));
         const index = this.outcomes.push(await toOutcome(name, comparison, this.context.gallery)) - 1;
-        const rival = rivalFor(golden, this.defaultScenes);
-        // A stripped golden is left without a record, since it would only be stripped again.
-        const lacksRecord = stampOf(file)?.role === 'golden' && !recordedOwner(file)?.exists;
-        if (comparison.verdict.status !== 'same' || (lacksRecord && !rival))
-          due.push({ ...golden, index, rival });
-        else if (rival)
-          this.warnings.push(`${file}: this is the golden of ${rival}, which ${entry.file} matches`);
+        const otherOwner = otherOwnerOf(golden, this.defaultScenes);
+        // A golden whose metadata was stripped is left that way, since the optimiser would only strip it again.
+        const isMetadataStale = stampOf(file)?.role === 'golden' && !recordedOwner(file)?.exists;
+        if (comparison.verdict.status !== 'same' || (isMetadataStale && !otherOwner))
+          pending.push({ ...golden, index, otherOwner });
+        else if (otherOwner)
+          this.warnings.push(`${file}: this is the golden of ${otherOwner}, which ${entry.file} matches`);
       }
-      if (due.length > 0) this.due.set(entry.file, due);
+      if (pending.length > 0) this.pending.set(entry.file, pending);
     } catch (error) {
       this.outcomes.push({ name: entry.file, ...errorVerdict(error) });
       this.broken.add(entry.file);
@@ -170,14 +177,14 @@ class Suite {
     }
   }
 
-  /** Finds out whether an update would be of use, and tells where it would be refused. */
-  async advise(): Promise<void> {
-    for (const golden of [...this.due.values()].flat()) {
+  /** Works out whether --update would help, and warns about the goldens that it could not write. */
+  async previewUpdate(): Promise<void> {
+    for (const golden of [...this.pending.values()].flat()) {
       const { status } = this.outcomes[golden.index];
       const former = status === 'same' && recordedOwner(golden.file);
       if (former) {
-        const cause = `the record is out of date: it names ${former.scene}, which is gone`;
-        const remedy = `Test ${golden.scene} with --update to record its new place.`;
+        const cause = `this golden belongs to ${former.scene}, which no longer exists`;
+        const remedy = `Test ${golden.scene} with --update to record where the scene has moved.`;
         this.warnings.push(new GridcastError({ file: golden.file, cause, remedy }).message);
       }
       if (status === 'same' || status === 'error') continue;
@@ -187,10 +194,10 @@ class Suite {
     }
   }
 
-  /** Each golden is checked by itself, so that one that may not be written does not hold up the others. */
+  /** Each golden is checked separately, so that one that cannot be written does not block the others. */
   async update(): Promise<void> {
     const executor = new Executor(this.context.guard);
-    for (const [sceneFile, goldens] of this.due) {
+    for (const [sceneFile, goldens] of this.pending) {
       const scene = await loadScene(sceneFile, this.importOptions);
       for (const golden of goldens) {
         const { name, file, shot, index } = golden;
@@ -211,27 +218,27 @@ class Suite {
   }
 
   /**
-   * Reports or removes the goldens that no scene draws or reads. Unless the sweep is wide, it keeps to those whose
-   * record names a scene that was tested, or one in the `folders` that were.
+   * Reports or removes the goldens that no scene renders or uses as a texture. Unless `checksAll` is set, it looks only
+   * at those whose metadata names a tested scene, or a scene in one of the tested `folders`.
    */
-  async sweep(
+  async findObsolete(
     folders: readonly string[],
-    how: Record<'update' | 'prune' | 'isWide', boolean>,
+    how: Record<'update' | 'prune' | 'checksAll', boolean>,
   ): Promise<void> {
-    const { update, prune, isWide } = how;
-    if (!isWide && !isFolder(this.snapshots)) return;
+    const { update, prune, checksAll } = how;
+    if (!checksAll && !isFolder(this.snapshots)) return;
     if (this.broken.size > 0) {
       this.warnings.push(
-        `${this.snapshots}: obsolete goldens were not looked for, since ${counted(this.broken.size, 'scene')} could not be tested`,
+        `${this.snapshots}: did not look for obsolete goldens, since ${counted(this.broken.size, 'scene')} could not be tested`,
       );
       return;
     }
     const tested = new FileSet(this.scenes);
     const wanted = this.outcomes.map(({ name }) => name);
-    let spared = 0;
+    let kept = 0;
     for (const name of findUnwanted(this.snapshots, wanted)) {
       const file = join(this.snapshots, name);
-      const pointer = isWide && lfsPointerFault(file);
+      const pointer = checksAll && lfsPointerFault(file);
       if (pointer) this.warnings.push(new GridcastError(pointer).message);
       if (stampOf(file)?.role !== 'golden' && !isStripped(file)) continue;
       const owner = recordedOwner(file);
@@ -239,38 +246,38 @@ class Suite {
         ? tested.find(owner.scene) !== undefined
         : owner !== undefined && folders.some((folder) => isWithin(owner.scene, folder));
       const isOfInnerFolder = owner && foldName(owner.name) !== foldName(name);
-      if (isOfInnerFolder || (!isOurs && (owner?.exists || !isWide))) continue;
-      if ((await this.inputsAround(file)).find(file) !== undefined) continue;
-      const heir = owner?.exists ? undefined : await this.untestedSceneOf(name, tested);
-      if (heir !== undefined && owner) {
-        const cause = `this golden is kept, since its scene ${owner.scene} may have moved to ${heir}`;
-        const remedy = `If so, test ${heir} with --update to record that. If not, delete the golden.`;
+      if (isOfInnerFolder || (!isOurs && (owner?.exists || !checksAll))) continue;
+      if ((await this.possibleInputs(file)).find(file) !== undefined) continue;
+      const movedScene = owner?.exists ? undefined : await this.untestedSceneOf(name, tested);
+      if (movedScene !== undefined && owner) {
+        const cause = `this golden is kept, since its scene ${owner.scene} may have moved to ${movedScene}`;
+        const remedy = `If so, test ${movedScene} with --update to record that. If not, delete the golden.`;
         this.warnings.push(new GridcastError({ file, cause, remedy }).message);
       }
-      if (heir !== undefined) continue;
+      if (movedScene !== undefined) continue;
 
       const mayRemove = prune || isOurs;
       if (update && mayRemove) {
         removeGolden(this.snapshots, name);
-        this.context.say?.(`removed ${file}, which no scene draws`);
+        this.context.say?.(`removed ${file}, which no scene renders`);
         continue;
       }
       if (mayRemove) this.canAccept = true;
-      else spared++;
+      else kept++;
       const expected = await ifReadable(() => fileSide(file));
       this.outcomes.push(
         await toOutcome(name, { verdict: { status: 'removed' }, expected }, this.context.gallery),
       );
     }
-    if (spared === 0) return;
-    const cause = `${counted(spared, 'obsolete golden')} may belong to scenes outside this run`;
+    if (kept === 0) return;
+    const cause = `${counted(kept, 'obsolete golden')} may belong to scenes outside this run`;
     const remedy =
       'Test any such scenes with --update. Then --update --prune removes the goldens that are left.';
     this.warnings.push(new GridcastError({ file: this.snapshots, cause, remedy }).message);
   }
 
-  /** Comes after any update, since only the goldens that match count. */
-  async cover(minimum: number | undefined): Promise<Coverage> {
+  /** Runs after any update, since only goldens that match count as coverage. */
+  async measureCoverage(minimum: number | undefined): Promise<Coverage> {
     const { coverageOf, totalCoverage } = await import('./coverage.ts');
     const passed = new Set(this.outcomes.filter(({ status }) => status === 'same').map(({ name }) => name));
     const scenes: SceneCoverage[] = [];
@@ -300,7 +307,7 @@ class Suite {
     return totalCoverage(scenes, minimum);
   }
 
-  /** A scene outside this run that has a claim, by its name, to a golden whose record is missing or out of date. */
+  /** An untested scene that would produce a golden of this name. It may own a golden whose metadata is missing or stale. */
   private async untestedSceneOf(name: string, tested: FileSet): Promise<string | undefined> {
     const stem = foldName(name.replace(/\/.*|\.png$/s, ''));
     const isNamesake = (scene: string): boolean =>
@@ -309,23 +316,23 @@ class Suite {
     if (usual !== undefined) return usual;
     this.projectScenes ??= await scenesOfProject([this.snapshots, ...this.scenes]);
     for (const scene of this.projectScenes.filter(isNamesake)) {
-      if (await mayDraw(scene, name, this.importOptions)) return scene;
+      if (await mayOwnGolden(scene, name, this.importOptions)) return scene;
     }
     return undefined;
   }
 
-  private async lossBy(golden: Due): Promise<Fault | undefined> {
-    const { file, scene, rival } = golden;
-    if (rival === undefined) return goldenLoss(golden, this.snapshots, await this.inputsAround(file));
+  private async lossBy(golden: PendingGolden): Promise<Fault | undefined> {
+    const { file, scene, otherOwner } = golden;
+    if (otherOwner === undefined) return goldenLoss(golden, this.snapshots, await this.possibleInputs(file));
     return {
       file,
-      cause: `this is the golden of ${rival}, so it is not updated for ${scene}`,
+      cause: `this is the golden of ${otherOwner}, so it is not updated for ${scene}`,
       remedy: 'Rename one of the scenes, or keep their goldens apart with --snapshots.',
     };
   }
 
-  /** The inputs that a file might be. With no stamp it may be the texture of a scene that was not tested. */
-  private async inputsAround(file: string): Promise<FileSet> {
+  /** The scene inputs to check `file` against. A PNG without metadata may be the texture of a scene that was not tested. */
+  private async possibleInputs(file: string): Promise<FileSet> {
     this.ownInputs ??= new FileSet(this.inputs);
     if (!isStripped(file)) return this.ownInputs;
     this.allInputs ??= new FileSet([

@@ -1,4 +1,4 @@
-// Reading scenes for `test`, which takes whatever a folder holds and publishes its errors in reports.
+// Loads scenes for `test`. It needs extra care, since it reads whatever a folder holds and publishes errors in reports.
 
 import { dirname, join, relative, resolve } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
@@ -16,14 +16,14 @@ import { goldenName } from '../outputs/ownership.ts';
 import { isSceneFile } from '../scene-files/extensions.ts';
 import { loadScene, SceneError } from '../scene-files/load.ts';
 
-/** Any scene or Tiled map has two of these keys, and a file of settings hardly ever. */
+/** Every scene and Tiled map has at least two of these keys, and other configuration files rarely do. */
 const SCENE_KEYS = /\b(map|maze|tiled|tiles|player|camera|shots|layers|tilewidth)(?=["']?\s*:)/g;
 
-/** How many folders down a moved scene is looked for. */
+/** How many folders deep to look for a scene that has moved. */
 const PROJECT_DEPTH = 6;
 
-/** A stray file may hold secrets, so nothing that it says is quoted. */
-export async function loadWithoutQuotingStrays(file: string, options: ImportOptions): Promise<Scene> {
+/** Like `loadScene`, but the error for a file that is not a scene quotes none of it, since it may hold secrets. */
+export async function loadSuiteScene(file: string, options: ImportOptions): Promise<Scene> {
   try {
     return await loadScene(file, options);
   } catch (error) {
@@ -34,7 +34,7 @@ export async function loadWithoutQuotingStrays(file: string, options: ImportOpti
     if (isElsewhere || looksLikeScene(text)) throw error;
     if (isUnread && error.faults.every(({ place }) => !place)) throw error;
     const cause = 'this does not look like a scene, which has a map and a player';
-    const remedy = 'Keep it apart from the scenes. If it is one, gridcast check shows its faults.';
+    const remedy = 'Move it away from the scenes. If it is one, run gridcast check on it to see its errors.';
     throw new SceneError({ file, cause, remedy }, error.inputs);
   }
 }
@@ -52,12 +52,12 @@ export function canHoldShots(file: string): boolean {
   return !importerFor(file) && !gridFormatOf(file) && /\bmap["']?\s*:/.test(textOf(file) ?? '');
 }
 
-/** A golden of a level that was partly guessed, or partly left out, would vouch for the wrong picture. */
-export function refuseGuesswork(file: string, { guessedStart, leftOut = [] }: Scene): void {
+/** A golden of a level that was partly guessed or partly left out would approve the wrong image. */
+export function rejectIncompleteImport(file: string, { guessedStart, leftOut = [] }: Scene): void {
   const faults = leftOut.map((what) => ({
     file,
     cause: what,
-    remedy: 'Settle this first: a golden would miss changes to what is left out.',
+    remedy: 'Fix this first: a golden would miss changes to what is left out.',
   }));
   if (guessedStart) {
     faults.push({
@@ -93,7 +93,10 @@ export async function inputsOfNeighbours(
   return inputs.flat();
 }
 
-/** The scene files in the nearest folder that holds all these paths. Where only the disk's root does, in the working folder. */
+/**
+ * The scene files in the nearest folder that contains all these paths, or in the working folder if that is the disk's
+ * root.
+ */
 export async function scenesOfProject(paths: readonly string[]): Promise<string[]> {
   let folder = dirname(realPath(paths[0]));
   const isRoot = (): boolean => dirname(folder) === folder;
@@ -112,8 +115,8 @@ export async function scenesOfProject(paths: readonly string[]): Promise<string[
     .map((name) => relative('.', join(cwd, name)));
 }
 
-/** Whether a scene has a golden of this name. A broken one may have, once it is mended. */
-export async function mayDraw(file: string, golden: string, options: ImportOptions): Promise<boolean> {
+/** Whether a scene has a golden of this name. A scene that fails to load might, once it is fixed. */
+export async function mayOwnGolden(file: string, golden: string, options: ImportOptions): Promise<boolean> {
   try {
     const { shots } = await loadScene(file, options);
     return [...(shots?.keys() ?? [undefined])].some(

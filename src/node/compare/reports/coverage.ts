@@ -1,4 +1,4 @@
-// The page's part on coverage: for each scene its shares, a map of what no golden shows, and the shots to add.
+// The HTML report's coverage section: for each scene, its percentage, a map of the unseen parts, and the shots to add.
 
 import { LIMITS } from '../../../core/limits.ts';
 import { describeSurface } from '../../../core/render/surface.ts';
@@ -16,14 +16,14 @@ import { escaped } from './markup.ts';
 
 const MOST_LISTED = 1000;
 
-/** For the tally at the top, which it leads down from. */
+/** The badge in the page's header, which links to the section. */
 export function coverageBadge(coverage: Coverage): string {
   const text = `coverage ${percentCovered(coverage)}${coverage.passed ? '' : `, under ${coverage.minimum}%`}`;
-  return `<li class="${toneOf(coverage)}"><a href="#coverage">${text}</a></li>`;
+  return `<li class="${statusClass(coverage)}"><a href="#coverage">${text}</a></li>`;
 }
 
 export function* coverageSection(coverage: Coverage): Generator<string> {
-  yield `<section id="coverage">\n<h2 class="${toneOf(coverage)}">${summarizeCoverage(coverage)}</h2>\n`;
+  yield `<section id="coverage">\n<h2 class="${statusClass(coverage)}">${summarizeCoverage(coverage)}</h2>\n`;
   for (const scene of coverage.scenes) {
     yield `<section>\n<h3>${escaped(scene.scene)}</h3>\n<div>\n`;
     yield `<p><meter value="${scene.covered}" max="${scene.total}"></meter> ${describeShares(scene)}</p>\n`;
@@ -40,11 +40,11 @@ export function* coverageSection(coverage: Coverage): Generator<string> {
   yield '</section>\n';
 }
 
-function toneOf({ passed, covered, total }: Coverage): string {
+function statusClass({ passed, covered, total }: Coverage): string {
   return !passed ? 'error' : covered < total ? 'warning' : 'same';
 }
 
-/** Sprites and doors first, since they are few and are missed most. */
+/** Sprites and doors come first, since there are few of them and they matter most. */
 function unseenList({ unseen }: SceneCoverage): string {
   if (unseen.length === 0) return '';
   const lines = unseen

@@ -1,4 +1,5 @@
-// The page is all its text, then its script, then the pictures, so it works long before it has all loaded.
+// The HTML report. Its text comes first, then its script, then the images, so it is usable long before it has all
+// loaded.
 
 import { readFileSync } from 'node:fs';
 import { counted, grouped } from '../../../core/words.ts';
@@ -6,36 +7,36 @@ import { builtFile } from '../../built-files.ts';
 import {
   describeOutcome,
   failuresOf,
-  lineOf,
   percent,
-  sightOf,
+  sourceLine,
   statusWord,
   summarize,
   tally,
+  viewingHint,
 } from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
 import { coverageBadge, coverageSection } from './coverage.ts';
 import { escaped, hashSource } from './markup.ts';
-import { chooseExhibits, type Exhibit, pictureBlocks } from './pictures.ts';
+import { chooseEntries, type Entry, pictureBlocks } from './pictures.ts';
 
 export function* htmlReport(run: Run): Generator<string> {
-  const exhibits = chooseExhibits(failuresOf(run));
+  const entries = chooseEntries(failuresOf(run));
   const [style, script, viewer] = (['report.css', 'report.js', 'report.html'] as const).map((name) =>
     readFileSync(builtFile(name), 'utf8'),
   );
 
   yield head(run, style, script);
-  yield header(run, exhibits.length > 0);
-  if (exhibits.length > 0) {
+  yield header(run, entries.length > 0);
+  if (entries.length > 0) {
     yield '<nav aria-label="Results">\n';
     yield '<input id="filter" type="search" placeholder="Filter" aria-label="Filter the failures" autocomplete="off">\n';
     yield '<p id="no-match" role="status"></p>\n';
     yield '<ol id="failures">\n';
-    for (const exhibit of exhibits) yield link(exhibit, run);
+    for (const entry of entries) yield link(entry, run);
     yield '</ol>\n';
     yield* passes(run);
     yield '</nav>\n<main>\n<div id="findings">\n';
-    for (const exhibit of exhibits) yield finding(exhibit, run);
+    for (const entry of entries) yield finding(entry, run);
     yield `</div>\n${viewer}</main>\n<script>${script}</script>\n`;
   } else {
     yield '<main class="passed">\n<h2>Nothing changed</h2>\n';
@@ -44,7 +45,7 @@ export function* htmlReport(run: Run): Generator<string> {
     yield '</main>\n';
   }
   if (run.coverage) yield* coverageSection(run.coverage);
-  for (const exhibit of exhibits) yield* pictureBlocks(exhibit);
+  for (const entry of entries) yield* pictureBlocks(entry);
   yield '</body>\n</html>\n';
 }
 
@@ -92,7 +93,7 @@ function warningList({ warnings = [] }: Run): string {
   return items.length > 0 ? `<ul id="warnings" class="warning">\n${items.join('')}</ul>\n` : '';
 }
 
-function link({ id, outcome, part }: Exhibit, { command }: Run): string {
+function link({ id, outcome, part }: Entry, { command }: Run): string {
   if (part) {
     const { kind, what } = part.change;
     const keywords = [outcome.name, kind, what].map(escaped).join('\n');
@@ -117,7 +118,7 @@ function keywordsOf(outcome: Outcome, command: Run['command']): string[] {
 }
 
 /** A heading, a verdict, and any details. */
-function wordsOf({ outcome, part }: Exhibit, command: Run['command']): string[] {
+function entryLines({ outcome, part }: Entry, command: Run['command']): string[] {
   if (!part) return [outcome.name, ...describeOutcome(outcome, command)];
   const { change, number } = part;
   const seen = (change.seenIn ?? []).map(
@@ -126,19 +127,19 @@ function wordsOf({ outcome, part }: Exhibit, command: Run['command']): string[] 
   );
   return [
     `${number}. ${change.what}`,
-    lineOf(change) ?? outcome.name,
-    ...[sightOf(change) ?? []].flat(),
+    sourceLine(change) ?? outcome.name,
+    ...[viewingHint(change) ?? []].flat(),
     ...seen,
   ];
 }
 
-function finding(exhibit: Exhibit, { command }: Run): string {
-  const { id, outcome, pictures, tooBig } = exhibit;
-  const [heading, verdict, ...details] = wordsOf(exhibit, command).map(escaped);
+function finding(entry: Entry, { command }: Run): string {
+  const { id, outcome, pictures, tooBig } = entry;
+  const [heading, verdict, ...details] = entryLines(entry, command).map(escaped);
   const sides = pictures.map(({ side }) => side).join(' ');
   const notice = pictures.length === 0 ? ` data-notice="${whyNoPictures(outcome, tooBig)}"` : '';
   return [
-    `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${notice}${boundsAttribute(exhibit)}>`,
+    `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${notice}${boundsAttribute(entry)}>`,
     `<h2>${heading}</h2><p>${verdict}</p>`,
     details.length > 0 ? `<pre>${details.join('\n')}</pre>` : '',
     '</article>\n',
@@ -146,18 +147,18 @@ function finding(exhibit: Exhibit, { command }: Run): string {
 }
 
 function whyNoPictures({ status }: Outcome, tooBig: boolean): string {
-  if (tooBig) return 'These pictures are left out: the page has no room for them.';
+  if (tooBig) return 'These images are left out, because the report has reached its size limit.';
   return status === 'unequal'
-    ? 'These files were compared by their bytes, so there is no picture to show.'
-    : 'There is no picture to show.';
+    ? 'These files were compared by their bytes, so there is no image to show.'
+    : 'There is no image to show.';
 }
 
-function boundsAttribute({ outcome, part }: Exhibit): string {
+function boundsAttribute({ outcome, part }: Entry): string {
   const bounds = outcome.status === 'changed' ? outcome.difference.bounds : part?.change.pictures?.bounds;
   return bounds ? ` data-bounds="${bounds.x} ${bounds.y} ${bounds.width} ${bounds.height}"` : '';
 }
 
-/** One folded piece of text, which costs the browser next to nothing however long it is. */
+/** The passing names, as one collapsed block of text, which stays cheap for the browser however long it is. */
 function* passes({ outcomes, command }: Run): Generator<string> {
   const same = outcomes.filter(({ status }) => status === 'same');
   if (same.length === 0) return;

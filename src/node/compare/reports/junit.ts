@@ -3,7 +3,7 @@ import { coverageLines, summarizeCoverage } from '../describe-coverage.ts';
 import type { Coverage, Outcome, Run } from '../results.ts';
 import { escaped } from './markup.ts';
 
-/** One suite, with a case for each picture. Nothing is timed, but some readers insist on `time`. */
+/** One suite, with a test case for each image. Nothing is timed, but some readers require `time`. */
 export function* junitReport(run: Run): Generator<string> {
   const failures = failuresOf(run);
   const errors = failures.filter(({ status }) => status === 'error').length;

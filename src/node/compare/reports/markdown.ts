@@ -1,4 +1,5 @@
-// Users' text goes only in code, the one place where a forge makes no links, mentions or emoji of it.
+// The Markdown report. User text goes only in code spans and blocks, where GitHub makes no links, mentions or emoji of
+// it.
 
 import { counted, grouped, printable } from '../../../core/words.ts';
 import { describeOutcome, failuresOf, summarize } from '../describe.ts';
@@ -35,7 +36,7 @@ function coverageItem(scene: SceneCoverage): string {
   return `- ${code(scene.scene)} ${describeShares(scene)}${advice ? `. ${advice}` : ''}\n${shots}`;
 }
 
-/** Gives a test of whether a text still fits. One that does takes up its room. */
+/** Returns a function that says whether a text still fits, and subtracts its size if it does. */
 function budget(bytes: number): (text: string) => boolean {
   let room = bytes;
   return (text) => {
@@ -50,7 +51,7 @@ function* list(items: readonly string[], fits: (text: string) => boolean): Gener
   const shown = items.filter(fits);
   yield* shown;
   const omitted = items.length - shown.length;
-  if (omitted > 0) yield `\n…and ${grouped(omitted)} more, for which a job summary has no room.\n`;
+  if (omitted > 0) yield `\n…and ${grouped(omitted)} more, which do not fit in a job summary.\n`;
 }
 
 function introduction(run: Run, failed: boolean): string[] {
@@ -69,7 +70,7 @@ function listItem(outcome: Outcome, command: Run['command']): string {
   return `- ${code(outcome.name)} ${verdict}\n${details.length > 0 ? codeBlock(details, '  ') : ''}`;
 }
 
-/** The spaces, which readers strip, part the fence from a backtick at either end of the text. */
+/** Padding spaces, which renderers strip, separate the fence from a backtick at either end of the text. */
 function code(text: string): string {
   const fence = fenceFor(text, 1);
   const space = /^[` ]|[` ]$|^$/.test(text) ? ' ' : '';

@@ -1,4 +1,4 @@
-// The pictures in a page: PNG files, in blocks that the browser keeps as text until asked.
+// The images in the HTML report. Each is a base64 PNG in a text block, which the browser decodes only when it is shown.
 
 import { statSync } from 'node:fs';
 import { PNG_SIGNATURE } from '../../../core/image/png/encoder.ts';
@@ -15,21 +15,21 @@ const PIECE_BYTES = 3 * 16 * 1024;
 const CHUNK_ORDER = ['IHDR', 'PLTE', 'tRNS', 'IDAT'];
 const END_CHUNK = Buffer.from('\0\0\0\0IEND\xae\x42\x60\x82', 'latin1');
 
-export interface Exhibit {
+export interface Entry {
   readonly outcome: Outcome;
   /** One of the changes of an edited world, and its number among them. */
   readonly part?: { readonly change: WorldChange; readonly number: number };
   /** Its element's id. */
   readonly id: string;
   readonly pictures: readonly { readonly side: Side; readonly file: string }[];
-  /** It has pictures, but the page has no room for them. */
+  /** It has images, but the page has no room for them. */
   readonly tooBig: boolean;
 }
 
-/** Gives each failure, in order, all of its pictures or none. An edited world is followed by each of its changes. */
-export function chooseExhibits(failures: readonly Outcome[]): Exhibit[] {
+/** One entry for each failure, with all of its images or none. An edited world is followed by an entry for each change. */
+export function chooseEntries(failures: readonly Outcome[]): Entry[] {
   let room: number = LIMITS.reportBytes;
-  const shown = failures.flatMap((outcome): Pick<Exhibit, 'outcome' | 'part'>[] => {
+  const shown = failures.flatMap((outcome): Pick<Entry, 'outcome' | 'part'>[] => {
     const changes = outcome.status === 'edited' ? outcome.changes : [];
     return [
       { outcome },
@@ -49,7 +49,7 @@ export function chooseExhibits(failures: readonly Outcome[]): Exhibit[] {
   });
 }
 
-export function* pictureBlocks({ id, pictures }: Exhibit): Generator<string> {
+export function* pictureBlocks({ id, pictures }: Entry): Generator<string> {
   for (const { side, file } of pictures) {
     const bytes = barePng(readRegularFile(file, LIMITS.reportFailureBytes));
     yield `<script type="text/plain" id="${pictureId(id, side)}">`;
@@ -61,8 +61,8 @@ export function* pictureBlocks({ id, pictures }: Exhibit): Generator<string> {
 }
 
 /**
- * A PNG with only what was compared. A browser would obey the rest: it would change the colours for a gamma or a
- * profile, turn the picture for its EXIF orientation, and play an animation.
+ * Strips a PNG down to the pixels that were compared. A browser would otherwise apply its gamma, colour profile and
+ * EXIF orientation, and play its animation.
  */
 function barePng(png: Buffer): Buffer {
   try {
@@ -71,7 +71,8 @@ function barePng(png: Buffer): Buffer {
       .map(({ data, end }) => png.subarray(end - data.length - FRAMING_BYTES, end));
     return Buffer.concat([Buffer.from(PNG_SIGNATURE, 'latin1'), ...chunks, END_CHUNK]);
   } catch {
-    // A verdict that needed only the header stands. Given no bytes, the page says that the picture is damaged.
+    // The verdict may have needed only the header, so it stands. Given no bytes, the page says that the image is
+    // damaged.
     return Buffer.alloc(0);
   }
 }

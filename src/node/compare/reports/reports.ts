@@ -4,14 +4,14 @@ import { htmlReport } from './html.ts';
 import { junitReport } from './junit.ts';
 import { markdownReport } from './markdown.ts';
 
-/** The page goes last: it is the one that can fill a disk. */
+/** The HTML report goes last, since it is the only one large enough to fill a disk. */
 const REPORTS = [
   ['junit', junitReport],
   ['markdown', markdownReport],
   ['report', htmlReport],
 ] as const;
 
-/** Each report that has a file name. */
+/** An output for each report that was given a file name. */
 export function reportOutputs(
   run: Run,
   files: { report?: string; junit?: string; markdown?: string },

@@ -1,4 +1,4 @@
-// A few differing pixels would vanish from a shrunken picture, so each cluster has a mark around it.
+// Draws a box around each cluster of differing pixels, which could otherwise vanish when the image is scaled down.
 
 import type { Cluster } from './clusters.ts';
 import { element, elements } from './dom.ts';
@@ -27,14 +27,14 @@ export function visitCluster(by: 1 | -1): void {
   zoomTo(clusters[visited]);
 }
 
-/** The visited cluster is marked in every picture, since the eye may not find a change of one level. */
+/** The visited cluster is boxed in all three images, since a change of one level is invisible otherwise. */
 function showVisited(): void {
   for (const layer of elements('.visited')) {
     layer.replaceChildren(...(visited === undefined ? [] : [overlay('mark', clusters[visited])]));
   }
-  const count = `${clusters.length} ${clusters.length === 1 ? 'change' : 'changes'}`;
+  const count = `${clusters.length} ${clusters.length === 1 ? 'area' : 'areas'}`;
   const place = visited === undefined ? count : `${visited + 1} of ${clusters.length}`;
-  element('#cluster').textContent = clusters.length > 0 ? place : 'changes';
+  element('#cluster').textContent = clusters.length > 0 ? place : 'areas';
 }
 
 function overlay(className: 'mark' | 'tint', { x, y, width, height }: Box): HTMLElement {

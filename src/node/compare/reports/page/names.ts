@@ -1,4 +1,4 @@
-// What the page's writer and its script agree on.
+// Names shared by the code that writes the report and the script that runs in it.
 
 export const SIDES = ['expected', 'actual', 'diff'] as const;
 

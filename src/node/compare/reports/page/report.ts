@@ -134,7 +134,7 @@ filter.addEventListener('input', applyFilter);
 addEventListener('keydown', pressKey);
 addEventListener('hashchange', followAddress);
 
-// Room is made once for the longest words, so that nothing moves from one failure to the next.
+// Reserve room for the longest description, so that the layout does not jump from one failure to the next.
 const mostLines = elements('#findings pre').reduce(
   (most, { textContent }) => Math.max(most, textContent.split('\n').length),
   0,

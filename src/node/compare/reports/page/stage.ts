@@ -22,7 +22,7 @@ const modeButtons = elements<HTMLButtonElement>('#modes [value]');
 
 let wanted: HTMLElement | undefined;
 let sides: Side[] = [];
-/** Kept through failures that lack the pictures for it. Where no failure has a pair, none needs room for one. */
+/** Remembered even while a failure lacks the images for it. If no failure has two images, the default is a single one. */
 let chosenMode = document.querySelector('article[data-sides*="expected actual"]') ? 'sides' : 'single';
 let blinker: number | undefined;
 
@@ -50,7 +50,7 @@ export async function showPictures(finding: HTMLElement): Promise<void> {
   const whole = loaded.every(Boolean);
   notice.textContent = whole
     ? (finding.dataset.notice ?? '')
-    : 'These pictures are damaged, or too large for this browser.';
+    : 'These images are damaged, or too large for this browser.';
   sides = whole ? needed : [];
   present(images);
   markClusters(clustersOf(finding));
@@ -103,7 +103,7 @@ function isPossible(mode: string): boolean {
 }
 
 function applyMode(): void {
-  // The views that stand in for the chosen one put the picture in the same place.
+  // These fallback modes keep the image in the same place on the screen.
   const mode = [chosenMode, 'slider'].find(isPossible) ?? 'single';
   stage.dataset.mode = mode;
   for (const button of modeButtons) {

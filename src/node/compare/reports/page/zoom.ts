@@ -11,7 +11,7 @@ export interface Box {
 }
 
 const MOST_SCALE = 64;
-/** Room around a change, as a multiple of its size. */
+/** Room around a cluster, as a multiple of its size. */
 const SURROUNDINGS = 1.25;
 
 const stage = element('#stage');
@@ -22,7 +22,7 @@ let picture: Box = { x: 0, y: 0, width: 1, height: 1 };
 let chosenScale: number | undefined;
 /** The point of the picture that is in the middle of each viewport. */
 let centre = { x: 0, y: 0 };
-/** Where the viewports were last put, which tells the user's scrolling from its echoes. */
+/** The scroll position that we last set. It tells the user's scrolling apart from the events that our own causes. */
 let scroll = { left: 0, top: 0 };
 
 /** Pictures of the last ones' size keep their zoom, so that one spot can be followed through a sequence. */
