@@ -28,7 +28,7 @@ function frames(count: number, draw: (index: number) => unknown): () => Promise<
 
 async function movedSprite(): Promise<Row> {
   const crypt = await loadScene(join(SCENES, 'crypt.yaml'), { camera: SMALL });
-  // It walks about two tiles ahead of the eye, in full view.
+  // It walks about two tiles ahead of the player, in full view.
   const { x, y, angle } = crypt.player;
   const [east, north] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
   const ahead = (tiles: number) => ({ x: x + east * tiles, y: y - north * tiles });

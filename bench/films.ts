@@ -1,4 +1,4 @@
-// Memory must not grow with a film's length. ffmpeg's own is not counted.
+// Memory must not grow with an animation's length. ffmpeg's own is not counted.
 
 import { join } from 'node:path';
 import { inScratchFolder, peakMegabytes, type Row, ratio, type Workload } from './measure.ts';

@@ -18,7 +18,7 @@ type Hall = SceneInput & { map: string[] };
 function furnished(hall: Hall): SceneInput {
   const random = randomStream(1);
   const rows = hall.map.map((row) => [...row]);
-  // The cells round the eye stay bare, so that nothing blocks the view.
+  // The cells around the player stay empty, so that nothing blocks the view.
   const free = rows
     .flatMap((row, j) => row.flatMap((symbol, i) => (symbol === '.' ? [{ i, j, order: random() }] : [])))
     .filter(({ i, j }) => Math.hypot(i + 0.5 - hall.player.x, j + 0.5 - hall.player.y) > 2)

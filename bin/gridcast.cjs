@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Starting Node's ES module loader, or compiling the bundle, each takes longer than rendering a small still.
-// So this is CommonJS, and it starts from the bytecode that the build saved, if that was for this engine.
+// So this is CommonJS, and it starts from the bytecode that the build saved, if the same version of V8 saved it.
 
 const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');

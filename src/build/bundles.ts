@@ -19,7 +19,7 @@ const lazyChildProcess: Plugin = {
   },
 };
 
-/** Gets Node's own modules with no `require`, which an ES module lacks. `kinds` are the imports to treat so. */
+/** Loads Node's own modules without `require`, which an ES module lacks. `kinds` selects which imports to rewrite. */
 function builtinsWithoutRequire(kinds: RegExp): Plugin {
   return {
     name: 'builtins-without-require',
@@ -34,7 +34,7 @@ function builtinsWithoutRequire(kinds: RegExp): Plugin {
   };
 }
 
-/** The command and the API load one copy of each, when they first need it. This path holds from bin/ and from dist/. */
+/** Leaves these scripts out of a bundle, to be loaded when first needed. The path works from both bin/ and dist/. */
 function sharedScripts(filter: RegExp): Plugin {
   return {
     name: 'shared-scripts',

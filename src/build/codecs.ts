@@ -1,4 +1,4 @@
-// The decoders that cannot be used as they come. Each becomes one script, which is loaded when first needed.
+// Builds the third-party decoders that need changes to work here. Each becomes one script, which is loaded when first needed.
 
 import { readFileSync } from 'node:fs';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
@@ -19,7 +19,7 @@ const JPEG = `export { default as decodeJpeg } from 'jpeg-js/lib/decoder.js';`;
 
 /**
  * jpeg-js allocates a buffer for each block of 8×8 samples, which is a third of its time and memory. This gives it one
- * for each row of blocks. Other decoders are faster still, but give other pixels, and users' goldens hold these.
+ * for each row of blocks. Other decoders are faster still, but give other pixels, which would fail users' golden images.
  */
 const bufferForEachRow: Plugin = {
   name: 'buffer-for-each-row',

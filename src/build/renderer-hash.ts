@@ -8,7 +8,7 @@ const ROOTS = ['src/node/sequence/layers.ts', 'src/core/kernels/index.ts'];
 /** The same for an episode, which starts from a scene's data and a seed. */
 export const EPISODE_ROOTS = [...ROOTS, 'src/node/episodes/job.ts'];
 
-/** Names the renderer in each frame's fingerprint. It is the same wherever the same sources are built. */
+/** Identifies the renderer in each frame's fingerprint. The same sources give the same hash on any machine. */
 export async function hashRenderer(roots = ROOTS): Promise<string> {
   const { metafile } = await build({
     entryPoints: roots,

@@ -163,6 +163,6 @@ test('bad options are refused', async () => {
   const ignoring = (x, width) => compare(frame, frame, { ignore: [{ x, y: 0, width, height: 120 }] });
   await expect(compare(frame, frame, { fit: true })).rejects.toThrow('only between a scene and an image');
   await expect(ignoring(0, 0)).rejects.toThrow('ignore[0].width');
-  await expect(ignoring(160, 5)).rejects.toThrow('outside the 160×120 picture');
+  await expect(ignoring(160, 5)).rejects.toThrow('outside the 160×120 image');
   await expect(ignoring(0, 160)).rejects.toThrow('nothing is left to compare');
 });

@@ -1,4 +1,4 @@
-// Animations, and files that gridcast has no pixels for, are compared by their bytes.
+// Animations, and files that gridcast cannot decode, are compared by their bytes.
 
 import { closeSync, openSync, readSync } from 'node:fs';
 import { extname } from 'node:path';
@@ -9,15 +9,15 @@ import { explainingFailure } from '../files/system-error.ts';
 import { pixelChunks } from '../image/png/chunks.ts';
 import type { Verdict } from './results.ts';
 
-const PICTURES =
+const IMAGES =
   'apng avif dds exr hdr heic heif ico jp2 jxl ktx ktx2 pam pbm pcx pfm pgm pnm psd qoi svg tif tiff xbm';
-const FILMS = 'avi flv m4v mkv mov mp4 mpeg mpg ogv webm wmv y4m';
+const VIDEOS = 'avi flv m4v mkv mov mp4 mpeg mpg ogv webm wmv y4m';
 const ARRAYS = 'bin h5 hdf5 mat npy npz raw rgb rgba yuv';
 /** A dataset's legends, transforms and poses. */
 const TABLES = 'csv json jsonl tsv';
-const EXTENSIONS = new Set([PICTURES, FILMS, ARRAYS, TABLES].join(' ').split(' '));
+const EXTENSIONS = new Set([IMAGES, VIDEOS, ARRAYS, TABLES].join(' ').split(' '));
 
-const LARGEST_QUICK_BYTES = 8 * MIB;
+const LARGEST_PEEKED_BYTES = 8 * MIB;
 
 export function isComparedByBytes(file: string): boolean {
   return EXTENSIONS.has(extname(file).slice(1).toLowerCase());
@@ -25,7 +25,7 @@ export function isComparedByBytes(file: string): boolean {
 
 export function compareBytes(expected: string, actual: string): Verdict {
   const [expectedBytes, actualBytes] = [expected, actual].map((file) => {
-    // This refuses what is missing, or is no regular file.
+    // This throws if the file is missing or is not a regular file.
     readFileStart(file, 0);
     return Number(statOf(file)?.size);
   });
@@ -44,15 +44,15 @@ export function compareBytes(expected: string, actual: string): Verdict {
   return isSame ? { status: 'same' } : { status: 'unequal', offset, expectedBytes, actualBytes };
 }
 
-/** Whether two files are one sound PNG, byte for byte. That settles most pairs of two folders, and makes no garbage. */
+/** Whether two files are the same valid PNG, byte for byte. Most pairs in two folders are, and this allocates little. */
 export function isSamePng(expected: string, actual: string): boolean {
   if (statOf(expected)?.size !== statOf(actual)?.size || compareBytes(expected, actual).status !== 'same')
     return false;
-  const bytes = peekFile(expected, LARGEST_QUICK_BYTES);
+  const bytes = peekFile(expected, LARGEST_PEEKED_BYTES);
   return !!bytes && !!attempt(() => [...pixelChunks(bytes)].some(({ type }) => type === 'IDAT'));
 }
 
-/** One for each side, since a film can be larger than memory. */
+/** A buffer for each side. Files are read in pieces, since a video can be larger than memory. */
 const pieces: Buffer[] = [];
 
 function readPiece(file: string, offset: number, length: number, side: number): Buffer {

@@ -21,7 +21,7 @@ export interface DiffOptions extends RunContext {
   readonly scale: number;
 }
 
-/** Compares two files, each an image or a scene. `within` is their path where they are a pair of two folders. */
+/** Compares two files, each an image or a scene. When two folders are compared, `within` is the files' path inside them. */
 export async function diffFiles(
   expected: string,
   actual: string,

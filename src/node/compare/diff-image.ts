@@ -4,10 +4,10 @@ import { eachIgnoredRow } from './pixels.ts';
 
 const CHANGED: Color = [230, 0, 60];
 const IGNORED: Color = [190, 215, 245];
-/** How much of the picture's darkness is kept: enough to find one's way in it. */
+/** How much of the image's contrast is kept: just enough to recognise it. */
 const CONTRAST = 0.35;
 
-/** The expected picture in pale grey, with the pixels of `mask` in red and the ignored ones in pale blue. */
+/** The expected image in pale grey, with the pixels of `mask` in red and the ignored ones in pale blue. */
 export function drawDiff(expected: Raster, mask: Uint8Array, ignore: readonly Rectangle[] = []): Bitmap {
   const { width, height, data: samples } = expected;
   const white = (1 << bitDepthOf(expected)) - 1;

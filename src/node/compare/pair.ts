@@ -13,7 +13,7 @@ export interface Allowance extends Leeway {
   readonly maxPixels?: number | `${number}%`;
 }
 
-/** A verdict, with what its pictures are made from. */
+/** A verdict, with what a report needs to show both sides and their difference. */
 export interface Comparison {
   readonly verdict: Verdict;
   readonly expected?: Side;
@@ -21,7 +21,7 @@ export interface Comparison {
   readonly drawDiff?: () => Bitmap;
 }
 
-/** Does the least work that settles it: bytes, then sizes, then pixels, then surfaces. */
+/** Tries the cheapest checks first: bytes, then sizes, then pixels. Last, it looks for what changed. */
 export async function compareSides(
   expected: Side,
   actual: Side,
@@ -67,7 +67,7 @@ function changesOf(compared: PixelComparison, expected: Side, actual: Side): Dif
   return surfaces && groupBySurface(mask, surfaces);
 }
 
-/** Trouble with one picture or scene, which must not hide the results of the others. */
+/** Turns an error in one image or scene into a verdict, so that the others are still compared. */
 export function errorVerdict(error: unknown): Extract<Verdict, { status: 'error' }> {
   if (!(error instanceof GridcastError)) throw error;
   return { status: 'error', message: error.message };

@@ -1,4 +1,4 @@
-// The files that show a failure: its diff image, and its pictures for a report.
+// The files that show a failure: its diff image, and its images for a report.
 
 import { extname, join } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
@@ -15,13 +15,13 @@ import type { Side } from './side.ts';
 
 export type DiffImage = Output & { readonly role: 'diff' | 'folder diff' };
 
-/** That of a pair within two folders. Another kind of image keeps its extension, so that wall.bmp and wall.png get one each. */
+/** The diff image of a pair in two folders. Other extensions are kept, so that wall.bmp and wall.png get one each. */
 export function diffImageIn(folder: string, name: string): DiffImage {
   const file = join(folder, extname(name).toLowerCase() === '.png' ? name : `${name}.png`);
   return { file, role: 'folder diff', namedBy: 'gridcast' };
 }
 
-/** The PNG is made at once, so that its temporary file exists only for a moment. */
+/** The PNG is encoded in advance, so that its temporary file exists only for a moment. */
 export function withPixels(output: DiffImage, diff: Bitmap): ProducedOutput {
   const png = pngBytes(diff, { role: output.role });
   return { ...output, produce: (write) => write(png) };
@@ -43,7 +43,7 @@ export async function toOutcome(
   return { name, ...verdict, pictures };
 }
 
-/** Gives nothing for a picture that cannot be read. It is wanted only for a report, which must not change a verdict. */
+/** Returns undefined for an image that cannot be read. Only a report needs it, and that must not change a verdict. */
 export async function ifReadable<Value>(read: () => Value | Promise<Value>): Promise<Value | undefined> {
   try {
     return await read();

@@ -6,18 +6,18 @@ import { bitDepthOf, DEEP_LEVELS } from '../image/depth.ts';
 import { copyBytes, withKernelRows } from '../image/kernel-rows.ts';
 import type { Difference } from './results.ts';
 
-/** What a comparison excuses. By default, nothing. */
+/** Which differences a comparison ignores. By default, none. */
 export interface Leeway {
   /**
-   * How far each channel may be off, in levels of the difference's `bitDepth`: of 65,535 where either picture
-   * has 16 bits. So a tolerance equal to a reported `largest` always excuses it.
+   * How far each channel may be off, in levels of the difference's `bitDepth`: of 65,535 where either image
+   * has 16 bits. So a tolerance equal to a reported `largest` always allows that difference.
    */
   readonly tolerance?: number;
   /** How many pixels away, across and down, a match may lie: up to `LIMITS.shift`. */
   readonly shift?: number;
-  /** Left out, as for a minimap or a weapon. Each must lie at least partly on the picture. */
+  /** Regions to leave out, such as a minimap or a weapon. Each must lie at least partly within the image. */
   readonly ignore?: readonly Rectangle[];
-  /** @internal Where another comparison has settled which pixels differ, and this one only measures them. */
+  /** @internal Which pixels to compare, when an earlier comparison has already chosen them. */
   readonly counts?: (x: number, y: number) => boolean;
 }
 
@@ -29,8 +29,8 @@ export interface PixelComparison {
   readonly isAllInAlpha: boolean;
 }
 
-/** One picture of a pair, with the factor that brings its samples to the pair's depth. */
-interface Side extends Raster {
+/** One image of a pair, with the factor that brings its samples to the pair's depth. */
+interface ScaledRaster extends Raster {
   readonly scale: number;
 }
 
@@ -45,15 +45,15 @@ const SKIPPED = 2;
 /** How many pixels the kernel gets at a time: few enough to stay in the processor's cache. */
 const BATCH_PIXELS = 16_384;
 
-/** Compares two pictures of one size, channel by channel, alpha included. */
+/** Compares two images of the same size, channel by channel, alpha included. */
 export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway = {}): PixelComparison {
   const { tolerance = 0, shift = 0, ignore = [], counts } = leeway;
-  checkLevel('tolerance', tolerance, 0xffff);
-  checkLevel('shift', shift, LIMITS.shift);
+  checkWholeNumber('tolerance', tolerance, 0xffff);
+  checkWholeNumber('shift', shift, LIMITS.shift);
   const { width, height } = expected;
   if (actual.width !== width || actual.height !== height) throw new RangeError('the sizes are not equal');
   const bitDepth = bitDepthOf(expected) === 16 ? 16 : bitDepthOf(actual);
-  const [a, b] = [expected, actual].map((raster): Side => {
+  const [a, b] = [expected, actual].map((raster): ScaledRaster => {
     return { width, height, data: raster.data, scale: bitDepthOf(raster) === bitDepth ? 1 : DEEP_LEVELS };
   });
 
@@ -61,7 +61,7 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
   eachIgnoredRow(ignore, expected, (from, to) => mask.fill(SKIPPED, from, to));
   if (ignore.length > 0 && !mask.includes(0)) {
     throw new GridcastError({
-      cause: 'the regions to ignore cover the whole picture, so nothing is left to compare',
+      cause: 'the regions to ignore cover the whole image, so nothing is left to compare',
       remedy: 'Make them smaller.',
     });
   }
@@ -86,7 +86,7 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
   return { difference, mask, isAllInAlpha: isAllInAlpha(a, b, mask) };
 }
 
-/** Gives each row of each region, as a range of the picture's pixels. */
+/** Calls `take` for each row of each region, with its range of pixel indices. */
 export function eachIgnoredRow(
   regions: readonly Rectangle[],
   size: Size,
@@ -95,7 +95,7 @@ export function eachIgnoredRow(
   for (const { x, y, width, height } of regions) {
     if (x >= size.width || y >= size.height) {
       throw new GridcastError({
-        cause: `the region to ignore at (${x}, ${y}) is outside the ${dimensions(size)} picture`,
+        cause: `the region to ignore at (${x}, ${y}) is outside the ${dimensions(size)} image`,
         remedy: 'Give its left column, top row, width and height, in pixels from 0 at the top left.',
       });
     }
@@ -104,14 +104,14 @@ export function eachIgnoredRow(
   }
 }
 
-function isAllInAlpha(a: Side, b: Side, mask: Uint8Array): boolean {
+function isAllInAlpha(a: ScaledRaster, b: ScaledRaster, mask: Uint8Array): boolean {
   for (let pixel = mask.indexOf(1); pixel >= 0; pixel = mask.indexOf(1, pixel + 1)) {
     if (a.data[pixel * 4 + 3] * a.scale === b.data[pixel * 4 + 3] * b.scale) return false;
   }
   return true;
 }
 
-function checkLevel(name: string, value: number, most: number): void {
+function checkWholeNumber(name: string, value: number, most: number): void {
   if (Number.isInteger(value) && value >= 0 && value <= most) return;
   throw new GridcastError({
     cause: `${name} cannot be ${value}`,
@@ -156,9 +156,15 @@ function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array)
 }
 
 /** Marks the differing pixels in `mask`. */
-function markPixels(a: Side, b: Side, tolerance: number, shift: number, mask: Uint8Array): Totals {
+function markPixels(
+  a: ScaledRaster,
+  b: ScaledRaster,
+  tolerance: number,
+  shift: number,
+  mask: Uint8Array,
+): Totals {
   const totals = { pixels: 0, largest: 0 };
-  const row = ({ data, width }: Side, y: number): Buffer =>
+  const row = ({ data, width }: ScaledRaster, y: number): Buffer =>
     bytesOf(data.subarray(4 * width * y, 4 * width * (y + 1)));
   for (let y = 0; y < a.height; y++) {
     if (a.scale !== b.scale || !row(a, y).equals(row(b, y))) markRow(a, b, y, tolerance, shift, mask, totals);
@@ -167,8 +173,8 @@ function markPixels(a: Side, b: Side, tolerance: number, shift: number, mask: Ui
 }
 
 function markRow(
-  a: Side,
-  b: Side,
+  a: ScaledRaster,
+  b: ScaledRaster,
   y: number,
   tolerance: number,
   shift: number,
@@ -188,7 +194,14 @@ function markRow(
 }
 
 /** Whether `other` has the colour of `own`'s pixel within `shift` of the same place. */
-function hasMatch(own: Side, other: Side, x: number, y: number, tolerance: number, shift: number): boolean {
+function hasMatch(
+  own: ScaledRaster,
+  other: ScaledRaster,
+  x: number,
+  y: number,
+  tolerance: number,
+  shift: number,
+): boolean {
   const { width, height } = own;
   const left = Math.max(x - shift, 0);
   const right = Math.min(x + shift, width - 1);
@@ -207,8 +220,8 @@ function hasMatch(own: Side, other: Side, x: number, y: number, tolerance: numbe
   return false;
 }
 
-/** The largest difference in one channel. Encoders store any colour under zero alpha, so two such are equal. */
-function distance(a: Side, pixelOfA: number, b: Side, pixelOfB: number): number {
+/** The largest difference in one channel. Encoders store any colour under zero alpha, so two transparent pixels are equal. */
+function distance(a: ScaledRaster, pixelOfA: number, b: ScaledRaster, pixelOfB: number): number {
   const i = pixelOfA * 4;
   const j = pixelOfB * 4;
   if (a.data[i + 3] === 0 && b.data[j + 3] === 0) return 0;

@@ -21,9 +21,9 @@ export interface Side extends Size {
   /** Decoded or drawn at the first call. */
   pixels(): Promise<Raster>;
   surfaces?(): SurfaceMap;
-  /** Where both sides are scenes: the changes that made the pixels of `mask` differ, if that can be told. */
+  /** When both sides are scenes: the edits that made the pixels of `mask` differ, if they can be identified. */
   causes?(mask: Uint8Array): readonly { readonly what: string; readonly pixels: number }[] | undefined;
-  /** Gives back the memory of a file's pixels, which may not be used afterwards. */
+  /** Frees a file's decoded pixels, which must not be used afterwards. */
   release?(): void;
 }
 
@@ -48,8 +48,8 @@ export function fileSide(file: string): Side {
 const LEAST_FREED_BYTES = 65_536;
 
 /**
- * zlib and the decoders cannot fill a buffer of ours, so each image brings a new one. A buffer that is moved to a
- * closed port is freed at once, as by Node 21's `transfer(0)`.
+ * Each decoded image has a new buffer, and these would pile up before the garbage collector ran. Transferring a buffer
+ * to a closed port frees it at once, like `ArrayBuffer.transfer(0)`, which Node 20 lacks.
  */
 function free({ buffer, byteOffset, byteLength }: Raster['data']): void {
   if (byteLength < LEAST_FREED_BYTES || byteOffset > 0) return;
@@ -65,7 +65,7 @@ export function bitmapSide(bitmap: Bitmap): Side {
     data.length !== width * height * 4
   ) {
     throw new GridcastError({
-      cause: `cannot compare ${data.length} bytes as a ${width}×${height} picture`,
+      cause: `cannot compare ${data.length} bytes as a ${width}×${height} image`,
       remedy: 'Give four bytes a pixel.',
     });
   }

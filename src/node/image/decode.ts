@@ -21,18 +21,18 @@ import { toBitmap } from './depth.ts';
 /** An image whose size is known, and whose pixels have not been read. */
 export interface ImageFile extends Size {
   /**
-   * At eight bits a sample. Files with the same content share one bitmap, which must not be changed.
-   * `warn` is told if frames are left out.
+   * Decodes to eight bits a sample. Files with the same content share one bitmap, which must not be changed.
+   * `warn` is called if the file has more frames than the one that is returned.
    */
   decode(warn?: (cause: string) => void): Promise<Bitmap>;
-  /** At the file's full depth. Refuses an animation, and an image that is larger than a frame can be. */
+  /** Keeps the file's bit depth. An animation is an error, and so is an image that is larger than a frame can be. */
   decodeExact(): Promise<Raster>;
-  /** The parts of the file that decide its pixels. Nothing where only `decodeExact` can tell. */
+  /** The parts of the file that determine its pixels, or undefined if the file has to be decoded to compare it. */
   encodedPixels(): Uint8Array[] | undefined;
   isAnimated(): boolean;
 }
 
-/** What marks a file in a folder as an image, in lower case. Its format is still told by content. */
+/** These pick out the images in a folder. A file's format is always detected from its content. */
 export const IMAGE_EXTENSIONS: readonly string[] =
   '.png .jpg .jpeg .gif .webp .bmp .tga .ppm .xpm .xpm42'.split(' ');
 
@@ -42,7 +42,7 @@ const LARGEST_UNHASHED_BYTES = 256 * 1024;
 /** Room for the largest frame at eight bytes a pixel, uncompressed. */
 const MAX_FILE_BYTES = 2304 * 1024 * 1024;
 
-/** Tells the format by content and reads the size. Check that against your limits before you decode. */
+/** Detects the format and reads the size. Check the size against your limits before you decode. */
 export function openImage(file: string): ImageFile {
   const format = identify(file);
   const header = format.headerBytes ? readFileStart(file, format.headerBytes) : readWhole(file, format);
@@ -56,7 +56,7 @@ export function openImage(file: string): ImageFile {
         const remedy =
           'Save each frame as an image. A texture can list them: { frames: [1.png, 2.png], rate: 10 }.';
         // An animated PNG also holds a still image, for programs that show only one.
-        if (format !== PNG) throw animated(file, format, remedy);
+        if (format !== PNG) throw animationError(file, format, remedy);
         warn?.('this PNG is an animation, and only its still image is used');
       }
       return cached(contentKey(bytes), size.width * size.height * 4, () =>
@@ -67,7 +67,7 @@ export function openImage(file: string): ImageFile {
       if (!fitsFrame) throw tooLarge(file, size);
       const bytes = reread(file, format, size);
       if (isAnimated(format, bytes))
-        throw animated(file, format, 'Save the frame that you mean as a still image.');
+        throw animationError(file, format, 'Save the frame that you mean as a still image.');
       return decode(file, format, bytes);
     },
     encodedPixels: () => (fitsFrame ? encodedPixels(file, format) : undefined),
@@ -75,7 +75,7 @@ export function openImage(file: string): ImageFile {
   };
 }
 
-/** True where two files show one picture because they encode it alike. False means that only decoding can tell. */
+/** Whether two files have identical pixel data. If not, they may still decode to the same pixels. */
 export function sameEncodedPixels(a: ImageFile, b: ImageFile): boolean {
   if (a.width !== b.width || a.height !== b.height) return false;
   const [ours, theirs] = [a.encodedPixels(), b.encodedPixels()];
@@ -93,20 +93,20 @@ function encodedPixels(file: string, format: ImageFormat): Buffer[] | undefined 
   try {
     return format.encodedPixels(bytes);
   } catch {
-    // Decoding meets the same damage, and explains it.
+    // A damaged file is reported later, when it is decoded.
     return undefined;
   }
 }
 
 function isAnimated(format: ImageFormat, bytes: Buffer): boolean {
-  // Decoding meets the same damage, and explains it.
+  // A damaged file is reported later, when it is decoded.
   return attempt(() => format.isAnimated?.(bytes)) ?? false;
 }
 
-function animated(file: string, { name }: ImageFormat, remedy: string): GridcastError {
+function animationError(file: string, { name }: ImageFormat, remedy: string): GridcastError {
   return new GridcastError({
     file,
-    cause: `this ${name} is an animation, and one picture is needed here`,
+    cause: `this ${name} is an animation, but a still image is needed here`,
     remedy,
   });
 }
@@ -140,7 +140,7 @@ function measure(file: string, format: ImageFormat, bytes: Buffer): Size {
   }
 }
 
-/** Reads the file afresh, so that opening many images holds none of them in memory. */
+/** Reads the file again, so that opening many images holds none of them in memory. */
 function reread(file: string, format: ImageFormat, opened: Size): Buffer {
   const bytes = readWhole(file, format);
   const { width, height } = measure(file, format, bytes);
@@ -165,7 +165,7 @@ async function decode(file: string, format: ImageFormat, bytes: Buffer): Promise
   try {
     return await format.decode(bytes);
   } catch (error) {
-    // A library that is missing from the installation is no fault of the file.
+    // A library that is missing from the installation does not mean that the file is damaged.
     if (errorCode(error)?.endsWith('MODULE_NOT_FOUND')) throw error;
     throw undecodable(file, format, error);
   }
@@ -188,11 +188,11 @@ function undecodable(file: string, { name }: ImageFormat, error: unknown): Gridc
       remedy: 'Use a smaller image, or allow the program more memory.',
     });
   }
-  // Any other kind of error is JavaScript's or zlib's own, and tells a user nothing.
-  const isWorded = (error as Error).name === 'Error' && errorCode(error) === undefined;
+  // Any other kind of error comes from JavaScript or zlib, and its message would not help a user.
+  const hasOwnMessage = (error as Error).name === 'Error' && errorCode(error) === undefined;
   return new GridcastError({
     file,
-    cause: `this ${name} is damaged: ${isWorded ? message : UNDECODABLE}`,
-    remedy: 'Fetch the file again, or save it afresh from an image editor.',
+    cause: `this ${name} is damaged: ${hasOwnMessage ? message : UNDECODABLE}`,
+    remedy: 'Download the file again, or save it again from an image editor.',
   });
 }
