@@ -1,4 +1,4 @@
-/** Where in a file a fault lies. Lines and columns count from 1. */
+/** A position in a file. Lines and columns count from 1. */
 export interface Place {
   readonly line: number;
   readonly column: number;
@@ -8,7 +8,7 @@ export interface Place {
   readonly file?: string;
 }
 
-/** One thing that the user can put right. */
+/** One error that the user can fix. */
 export interface Fault {
   readonly file?: string;
   readonly place?: Place;
@@ -18,7 +18,7 @@ export interface Fault {
   readonly remedy: string;
 }
 
-/** Trouble with the input or the machine, as opposed to a bug. Its message is ready to print. */
+/** An error caused by the input or the environment, as opposed to a bug. Its message is ready to print. */
 export class GridcastError extends Error {
   override readonly name = 'GridcastError';
   readonly faults: readonly Fault[];
@@ -30,7 +30,7 @@ export class GridcastError extends Error {
   }
 }
 
-/** A caught error's faults, with `file` in those that name none. A bug is thrown on. */
+/** The faults of a caught error, with `file` filled in where it is missing. Any other kind of error is rethrown. */
 export function faultsIn(file: string | undefined, error: unknown): Fault[] {
   if (!(error instanceof GridcastError)) throw error;
   return error.faults.map((fault) => ({ ...fault, file: fault.file ?? file }));

@@ -56,7 +56,7 @@ const NO_FILES: ImageSource = {
     throw new GridcastError({
       cause: 'gridcast/core reads no files',
       remedy:
-        "Give a Bitmap in its place, such as a canvas's ImageData. In Node, import createScene from gridcast.",
+        "Pass a Bitmap instead of the path, such as a canvas's ImageData. In Node, import createScene from gridcast.",
     });
   },
 };
@@ -77,13 +77,13 @@ export async function createScene(data: SceneInMemory, options: MapOptions = {})
   return publish(await assembleScene(source, new Report(), chosen), chosen);
 }
 
-/** What the commands put in a still, so that the bytes are the same. */
-const STAMP = 'gridcast still';
+/** The metadata that the commands write into a still, so that the bytes are the same. */
+const METADATA = 'gridcast still';
 let encoder: PngEncoder | undefined;
 
 /** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */
 export function encodePng(bitmap: BitmapInput): Uint8Array {
   const pixels = checkEncodable(bitmap);
   encoder ??= new PngEncoder(crc.buf);
-  return encoder.toBytes(encoder.sourceOf(pixels), new TextEncoder().encode(STAMP));
+  return encoder.toBytes(encoder.sourceOf(pixels), new TextEncoder().encode(METADATA));
 }

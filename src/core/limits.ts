@@ -1,6 +1,6 @@
 export const MIB = 1024 * 1024;
 
-/** Input past these is refused before anything is allocated for it. docs/scenes.md lists them for users. */
+/** Input beyond these limits is rejected before anything is allocated for it. docs/scenes.md lists them for users. */
 export const LIMITS = {
   frameSide: 16_384,
   mapSide: 4096,
@@ -14,7 +14,7 @@ export const LIMITS = {
   /** Each takes a pass over the whole image, however short it is. */
   jpegScans: 100,
   sceneFileBytes: 64 * MIB,
-  /** A cell names its tile in 16 bits. */
+  /** A cell stores its tile's index in 16 bits. */
   tiles: 65_535,
   /** The YAML parser keeps an object for every value, which JSON's does not. */
   yamlFileBytes: 8 * MIB,
@@ -31,7 +31,7 @@ export const LIMITS = {
   tiledLayers: 1024,
   /** All of a Tiled map's layers together: eight of the largest. */
   tiledCells: 8 * 4096 * 4096,
-  /** The different piles of tiles in a Tiled map's cells, counted after each layer. */
+  /** The different stacks of tiles in a Tiled map's cells, counted after each layer. */
   tiledStacks: 262_144,
   /** Lines before the map of a .cub file. */
   cubSettings: 1000,
@@ -42,7 +42,7 @@ export const LIMITS = {
   mapColors: 256,
   ldtkLayers: 256,
   ldtkEntityCells: 1_000_000,
-  /** Positions and heights, either side of zero. */
+  /** Positions and heights, positive or negative. */
   coordinate: 1_000_000,
   narrowestFov: 0.01,
   patterns: 4096,
@@ -51,12 +51,12 @@ export const LIMITS = {
   animationFrames: 1024,
   textureLayers: 64,
   framesASecond: 1000,
-  /** Either side of zero. A double still tells milliseconds apart there. */
+  /** Positive or negative. A double still has millisecond precision at this size. */
   seconds: 1_000_000_000_000,
   mazeRooms: 100_000,
   mazeRoomSide: 31,
   sprites: 500_000,
-  /** Of all placed sprites together. */
+  /** The keys of all placed sprites together. */
   spriteKeys: 1_000_000,
   /** The tiles that one copy of a texture covers. */
   leastTextureSize: 0.01,
@@ -64,8 +64,9 @@ export const LIMITS = {
   sunIntensity: 3,
   /** In degrees. A lower sun's rays would cross too much of the map. */
   lowestSun: 1,
-  /** Sprites that cast shadows; and the widest of them, and the longest shadow, in tiles. */
+  /** Sprites that cast shadows. */
   shadowSprites: 10_000,
+  /** The widest such sprite and the longest shadow, in tiles. */
   spriteShadow: 32,
   lights: 10_000,
   lightIntensity: 16,
@@ -75,23 +76,23 @@ export const LIMITS = {
   samples: 8,
   sequenceFrames: 1_000_000_000,
   episodeSteps: 1_000_000,
-  /** Of a random pose, above its ground. */
+  /** The eye height of a random pose, above the ground. */
   lowestEye: 0.01,
   lowestFps: 0.001,
   jobs: 1024,
   /** Few enough that frames times shards is exact. */
   shards: 1_000_000,
-  /** Far beyond any map, and small enough that a crossing's place is still exact. */
+  /** Far beyond any map, and small enough to find exactly where the orbit crosses a grid line. */
   orbitRadius: 100_000,
   /** In tiles a second. */
   slowestWalk: 0.001,
   fastestWalk: 1000,
-  /** Levels to a tile in a depth PNG. */
+  /** Grey levels per tile in a depth PNG. */
   leastDepthScale: 0.001,
   mostDepthScale: 1_000_000_000,
   /** A cell's side on a drawn map, in pixels. */
   mapCell: 512,
-  /** Where a walker can stand in a level whose coverage is measured. A frame is drawn from each. */
+  /** Reachable positions in a level whose coverage is measured. A frame is drawn from each. */
   coveragePlaces: 32_768,
   pathKeys: 100_000,
   /** The least time between two of them, in seconds. */
@@ -102,7 +103,7 @@ export const LIMITS = {
   poseRecordBytes: MIB,
   /** How far a comparison looks for a matching pixel. Its cost grows with the square of this. */
   shift: 8,
-  /** The PNG files in one HTML report, where they take a third more, and those of one failure in it. */
+  /** The PNG files in one HTML report, and those of one failure in it. Base64 adds a third. */
   reportBytes: 768 * MIB,
   reportFailureBytes: 128 * MIB,
   /** Squares of one tile that lights reach. Each takes 512 bytes. */

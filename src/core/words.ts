@@ -1,6 +1,6 @@
 // How every message writes a number, a size and a user's text.
 
-/** A number as people type it, which `Number` alone would take too loosely. */
+/** A number as people type it. `Number` alone would also accept "0x10" or "". */
 export const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** 1203 as "1,203", in every locale. */
@@ -23,7 +23,7 @@ export function dimensions({ width, height }: { readonly width: number; readonly
   return `${width}×${height}`;
 }
 
-/** Spells out what would command a terminal, break a line, reorder it, or be refused by XML. */
+/** Escapes characters that would control a terminal, break or reorder a line, or be invalid in XML. */
 export function printable(text: string): string {
   return text.replace(
     /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufffe\uffff]/gu,

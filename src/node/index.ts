@@ -51,7 +51,7 @@ export type { LoadOptions };
 /** A path, or a `file:` URL. */
 type FileName = string | URL;
 
-/** Loading takes these apart before it checks them, and would make nothing of a number or a string. */
+/** Loading spreads `pose` and `camera` before it checks them, so it would ignore a number or a string there. */
 const WHOLE_VIEW = { ...VIEW_OPTIONS, pose: shotSchema.shape.player, camera: cameraSchema };
 const [place, side] = [0, 1].map((least) => wholeBetween(least, LIMITS.frameSide));
 const RECTANGLES = expecting(
@@ -111,7 +111,7 @@ export interface SequenceOptions
   readonly coco?: FileName;
 }
 
-/** Does what `turntable` and `animate` do, with the same bytes and the same refusals, from the scene's own view. */
+/** Does what `turntable` and `animate` do, with the same bytes and the same checks, from the scene's own view. */
 export async function writeSequence(
   scene: Scene,
   options: SequenceOptions,
@@ -135,9 +135,9 @@ export async function writeSequence(
 }
 
 /**
- * Compares two pictures. A scene is drawn at the size of an image on the other side, unless `view` names one.
- * Two scenes are compared in their worlds and in every shot, unless `view` names a shot or a pose. The verdict is then
- * that of the first picture to differ, or else `edited` if only the worlds do, and has the `changes` to the world.
+ * Compares two images or scenes. A scene is drawn at the size of the image on the other side, unless `view` sets a size.
+ * For two scenes, their contents and all of their shots are compared, unless `view` names a shot or a pose. The verdict is
+ * then that of the first frame that differs, or `edited` if only the contents do, and it lists the `changes`.
  */
 export async function compare(
   expected: FileName | Scene | BitmapInput,
@@ -180,11 +180,11 @@ function sideOf(side: unknown): string | Scene | Bitmap {
 export interface SnapshotOptions extends Omit<snapshots.SnapshotOptions, 'scenes' | 'snapshots'> {
   /** Scene files, folders of them, and patterns. By default, scenes/. */
   readonly scenes?: FileName | readonly FileName[];
-  /** The folder of goldens. By default, snapshots/. */
+  /** The folder of golden images. By default, snapshots/. */
   readonly snapshots?: FileName;
 }
 
-/** Holds scenes against their goldens, as `gridcast test` does. */
+/** Compares scenes with their golden images, as `gridcast test` does. */
 export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
   checkOptions('testScenes', options, {
     scenes: null,

@@ -49,7 +49,7 @@ test.each([
   [() => core.createScene(ROOM, { folder: '.' }), /reads no files/],
   [
     () => core.createScene(roomWith('wall.png')),
-    /"wall.png": gridcast\/core reads no files\n.*Give a Bitmap/,
+    /"wall.png": gridcast\/core reads no files\n.*Pass a Bitmap/,
   ],
   [() => core.createScene({ map: 'level.tmx' }), /reads no Tiled maps/],
   [() => core.createScene({ map: { tiled: 'level.tmx' } }), /reads no Tiled maps/],

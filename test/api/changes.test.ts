@@ -104,7 +104,7 @@ test.each([
   [{ sprites: { constructor: {} } }, /The names are .*"barrels"/],
   [{ sprites: { 3: {} } }, /no sprites\[3\]: the scene lists 3 sprites/],
   [{ sprites: { '-1': {} } }, /no sprites\[-1\]/],
-  [{ sprites: { barrels: { x: 0 } } }, /stands for 2 sprites/],
+  [{ sprites: { barrels: { x: 0 } } }, /refers to 2 sprites/],
   [{ sprites: { guard: { x: 2 }, 0: { y: 2 } } }, /given twice/],
   [{ sprites: { guard: { x: NaN } } }, /sprites.guard.x must be a finite number/],
   [{ sprites: { guard: { height: 2 } } }, /unknown key "height"/],

@@ -44,7 +44,7 @@ test.each([undefined, 0.1])(
         const pose = { x: (at % 17) / 2 - 0.5, y: Math.floor(at / 17) / 2 - 0.5, z };
         answers.add(canStand(scene, pose));
         if (canStand(scene, pose)) render(scene, { pose });
-        else expect(() => render(scene, { pose })).toThrow('the eye');
+        else expect(() => render(scene, { pose })).toThrow('the camera');
       }
     }
     expect(answers.size).toBe(2);

@@ -37,7 +37,7 @@ path:
 test('check and animate give the line of a bad key, and the still renders all the same', () => {
   const box = sandbox({ 'a.yaml': THROUGH_A_WALL });
   const { status, stderr } = box.run('check a.yaml');
-  expect([status, stderr.match(/^a\.yaml.*?(?=: the eye)/gm)]).toEqual([
+  expect([status, stderr.match(/^a\.yaml.*?(?=: the camera)/gm)]).toEqual([
     2,
     ['a.yaml:6:7: at path.keys[1]', 'a.yaml:8:7: between path.keys[2] and path.keys[3]'],
   ]);

@@ -176,7 +176,7 @@ test('each sprite and each door is an object, whose share is of what it would sh
 });
 
 test.each([
-  ['render yard.json --stereo 2.2', /in the right view, the eye .* wall/],
+  ['render yard.json --stereo 2.2', /in the right view, the camera .* wall/],
   ['render yard.json --next-pose 2,2', /only for --flow/],
   ['render yard.json --flow f.png', /--flow writes \.flo or \.npy/],
   ['render yard.json --coco yard.json', /replace the input/],
@@ -227,7 +227,7 @@ test.each([
   expect(frames.equals(expected)).toBe(true);
   stdin.write(lineFor(0.5));
   expect(await running.ended).toEqual([2, null]);
-  expect(running.stderr).toMatch(`standard input: line ${header ? 6 : 4}, frame 3: the eye`);
+  expect(running.stderr).toMatch(`standard input: line ${header ? 6 : 4}, frame 3: the camera`);
 
   const whole = box.start('animate yard.json --poses - -o rgb');
   whole.child.stdin.end(box.read('poses'));

@@ -228,7 +228,7 @@ test.each([
   [`${SET} -o set --range 4`, /--range ends at episode 4/],
   [
     `${SET} -o set --pose 0.5,0.5`,
-    /episode 0, whose world comes from --seed \d+: the eye .* is inside the wall/,
+    /episode 0, whose world comes from --seed \d+: the camera .* is inside the wall/,
   ],
   [`${SET} -o set --pose 1.5,1.5 --pitch-range 0,5`, /--pose fixes the agent's start/],
   [`${SET} -o set --pitch-range 5,0`, /a minimum and then a maximum/],

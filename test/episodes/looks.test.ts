@@ -77,8 +77,8 @@ test.each([
   [{ floor: { oneof: ['red'] } }, /Did you mean "oneOf"/],
   [{ floor: { pattern: 'stone', seed: 'maze' } }, /or scene to follow the scene's seed/],
   [{ floor: { oneOf: ['red', 'checker'], size: 2 } }, /the squares of checker/],
-  [{ textures: { a: { oneOf: ['red', 'b'] }, b: 'a' } }, /lead back to each other/],
-  [{ textures: { a: { oneOf: ['b'] }, b: { oneOf: ['a'] } } }, /lead back to each other/],
+  [{ textures: { a: { oneOf: ['red', 'b'] }, b: 'a' } }, /refer to each other in a loop/],
+  [{ textures: { a: { oneOf: ['b'] }, b: { oneOf: ['a'] } } }, /refer to each other in a loop/],
   [
     { textures: { a: { oneOf: ['red', { frames: ['red'] }] } }, floor: { frames: ['a'] } },
     /has frames of its own/,

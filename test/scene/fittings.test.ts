@@ -147,7 +147,7 @@ test.each([
   ['sky: { frames: [checker] }', /changes from cell to cell/],
   ['sky: { frames: [red, { texture: red, glow: true }] }', /only some of sky.frames glow/],
   ['textures: { a: { frames: [red, a] } }', /^3:32 a frame cannot be "a"/],
-  ['textures: { a: { texture: b, glow: true }, b: a }', /lead back to each other/],
+  ['textures: { a: { texture: b, glow: true }, b: a }', /refer to each other in a loop/],
 ])('%s is refused', (text, fault) => expectFaults(yaml(YAML_ROOM + text), fault));
 
 test('sprites, lights and frames past their limits are refused', async () => {
@@ -175,7 +175,10 @@ test('patterns count by their bytes, once each', async () => {
   const skies = (count, seedOf) => ({
     sky: { frames: Array.from({ length: count }, (_, n) => ({ pattern: 'day', seed: seedOf(n) })) },
   });
-  await expectFaults(room(skies(65, (n) => n)), /patterns come to more than 128 MiB, where a sky takes 2/);
+  await expectFaults(
+    room(skies(65, (n) => n)),
+    /patterns come to more than 128 MiB, and each sky takes 2 MiB/,
+  );
   await expect(room(skies(1000, (n) => n % 2))).resolves.toHaveProperty('sky');
 });
 
@@ -195,7 +198,7 @@ test("time is the override's, or else the shot's", async () => {
 
 test('ceilings are taken away before the eye is checked, and move no light', async () => {
   const data = { ...ROOM, tiles: { '.': { ceiling: 'red', ceilingHeight: 0.4 } }, lights: [{ x: 2, y: 2 }] };
-  await expectFaults(createScene(data), /the eye .* the ceiling/);
+  await expectFaults(createScene(data), /the camera .* the ceiling/);
   const scene = await createScene(data, { ceiling: false });
   expect([tileOf(scene, '.').ceiling, tileOf(scene, '.').ceilingHeight, scene.lights[0].z]).toEqual([
     undefined,

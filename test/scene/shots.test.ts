@@ -24,7 +24,7 @@ test('a shot replaces values one by one, and overrides replace those', async () 
 
 test.each(['../x', 'a\\b', '..', '', 'CON', 'nul.x', 'a:b', 'end.', 'a\nb', 'é'.repeat(101)])(
   'the name %j is refused',
-  (name) => expect(withShots({ [name]: {} })).rejects.toThrow('cannot name a file'),
+  (name) => expect(withShots({ [name]: {} })).rejects.toThrow('cannot be used as a file name'),
 );
 
 test('names that differ by case are refused', () =>

@@ -152,6 +152,12 @@ test('fog takes its colour from the background', async () => {
   });
 });
 
+test("the JSON Schema tells a sprite's class from a tile's", () => {
+  const { sprites, tiles } = sceneJsonSchema().properties;
+  expect(sprites.items.properties.class.description).toMatch(/^The sprite.s category/);
+  expect(tiles.additionalProperties.properties.class.description).toMatch(/^The tile.s category/);
+});
+
 test('the JSON Schema describes every key', () => {
   const { properties, required, anyOf, additionalProperties } = sceneJsonSchema();
   expect([required, additionalProperties]).toEqual([['map'], false]);

@@ -216,7 +216,7 @@ test('limits count what is placed', async () => {
   const listed = (prop, count) => room({ props, things: Array(count).fill({ prop, x: 2, y: 2 }) });
   await expectFaults(everywhere('crowd'), /^tiles\["."\].thing: the scene has 10000000 sprites/);
   await expectFaults(everywhere('pair'), /20000 lights/);
-  await expectFaults(everywhere('dancer'), /1010000 keys of sprites/);
+  await expectFaults(everywhere('dancer'), /1010000 sprite keys/);
   await expectFaults(listed('crowd', 501), /^things: the scene has 501000 sprites/);
   await expectFaults(listed('beacon', 98), /add up to 100352/);
 });

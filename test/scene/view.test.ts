@@ -78,7 +78,7 @@ test("overrides stand in for the file's own pose, and are not blamed on its line
   expect(scene.player).toEqual({ x: 1.5, y: 0.5, angle: 9, pitch: 0 });
   await expectFaults(
     loadScene(file, { pose: { x: 0.5, y: 0.5 }, camera: { fov: 200 } }),
-    /^the eye/,
+    /^the camera/,
     /^camera.fov/,
   );
 });

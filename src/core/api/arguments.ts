@@ -1,11 +1,11 @@
-// What a program gives the API, checked. Types help only those who use them, and a wrong argument must not pass in silence.
+// Checks the API's arguments at run time, since JavaScript callers get no help from the types.
 
 import * as z from 'zod/mini';
 import { GridcastError } from '../errors.ts';
 import { type Bitmap, type BitmapInput, bitmapProblem } from '../image/bitmap.ts';
 import { LIMITS } from '../limits.ts';
 import { hasKeys } from '../scene/entries.ts';
-import { nearest } from '../scene/nearest.ts';
+import { didYouMean } from '../scene/nearest.ts';
 import { importOptionsOf, type LoadOptions, TREATMENTS } from '../scene/options.ts';
 import { describe, quote, Report } from '../scene/report.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -23,7 +23,7 @@ export const VIEW_OPTIONS = { shot: null, pose: null, lookAt: null, camera: null
 export const MAP_OPTIONS = { seed: null, ceiling: yesOrNo() } as const;
 export const IMPORT_OPTIONS = {
   treat: expecting(
-    "a set of names, each with what it is, such as { D: 'door' }",
+    "an object that says what each name is, such as { D: 'door' }",
     z.record(z.string(), oneOf(TREATMENTS)),
   ),
   guess: yesOrNo(),
@@ -36,9 +36,9 @@ const AT_RENDERING = 'It lasts for one frame. Give it to render, renderDepth or 
 const HINTS: Readonly<Record<string, string>> = {
   seed: `${AT_LOADING} loadScene or createScene.`,
   ceiling: `${AT_LOADING} loadScene or createScene.`,
-  treat: 'It tells how to read a level. Give it to loadScene.',
-  guess: 'It tells how to read a level. Give it to loadScene.',
-  level: 'It tells which level of a file to read. Give it to loadScene.',
+  treat: 'It says how to read a level. Give it to loadScene.',
+  guess: 'It says how to read a level. Give it to loadScene.',
+  level: 'It says which level of a file to read. Give it to loadScene.',
   folder:
     "Only gridcast's own createScene takes it. A scene file's images are relative to that file, and gridcast/core reads no files.",
   sprites: AT_RENDERING,
@@ -58,7 +58,7 @@ export function checkValue(schema: Schema, value: unknown, name: string): void {
   if (!report.isEmpty) throw new GridcastError(report.faults());
 }
 
-/** Refuses a key that the rules do not have, unless its value is `undefined`. */
+/** Rejects a key that the rules do not have, unless its value is `undefined`. */
 export function checkOptions(caller: string, options: unknown, rules: OptionRules): void {
   if (!hasKeys(options))
     throw wrongArgument(
@@ -95,8 +95,7 @@ function hintFor(key: string, known: readonly string[]): string {
   )
     return `Write it as view: { ${inner ?? key} }.`;
   if (Object.hasOwn(HINTS, key)) return HINTS[key];
-  const meant = nearest(key, known);
-  return meant ? `Did you mean ${quote(meant)}?` : `Its options are ${known.join(', ')}.`;
+  return didYouMean(key, known) ?? `Its options are ${known.join(', ')}.`;
 }
 
 /** By its shape, so that a scene still counts when it has been posted to a worker. */
@@ -121,7 +120,7 @@ export function checkScene(caller: string, value: unknown): void {
   throw wrongArgument(caller, 'a scene', value, remedy);
 }
 
-/** Any other fault in it is for the schema to find. */
+/** The schema finds any other error in it. */
 export function checkSceneData(value: unknown): void {
   if (isScene(value))
     throw new GridcastError({
@@ -137,7 +136,7 @@ export function checkSceneData(value: unknown): void {
     );
 }
 
-/** Gives the same pixels as a plain bitmap. */
+/** Returns the same pixels as a plain `Bitmap`, without copying them. */
 export function checkBitmap(caller: string, value: unknown): Bitmap {
   if (typeof value !== 'object' || !value || !('data' in value))
     throw wrongArgument(caller, 'a bitmap', value, 'Give { width, height, data }, as render returns.');
@@ -169,7 +168,7 @@ export function loadOptionsOf(scene: Scene): LoadOptions | undefined {
   return loadOptions.get(scene);
 }
 
-/** What is worked out from a scene is remembered, so an edit to one would only half show. Typed arrays cannot be frozen. */
+/** Freezes deeply. Much is cached for each scene, so an edit to one would only partly take effect. Typed arrays cannot be frozen. */
 export function frozen<Value>(value: Value): Value {
   if (typeof value !== 'object' || Object.isFrozen(value) || ArrayBuffer.isView(value)) return value;
   for (const item of value instanceof Map ? value.values() : Object.values(Object.freeze(value) as object))

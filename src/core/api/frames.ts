@@ -27,7 +27,7 @@ export interface PixelMap<Data> {
   readonly data: Data;
 }
 
-/** Each lasts for one call. */
+/** These apply to one call only. */
 export interface RenderOptions<Data = BitmapInput['data']> extends ViewOverrides, Changes {
   /** Filled in place of a new array. It must be of the frame's size. */
   readonly into?: Data | PixelMap<Data>;
@@ -45,8 +45,8 @@ const RENDER_OPTIONS = { ...FRAME_OPTIONS, into: null };
 
 /** Draws the scene as RGBA pixels. */
 export function render(scene: Scene, options: RenderOptions = {}): Bitmap {
-  const state = stateOf('render', scene, options);
-  const bytes = targetOf('render', options.into, state.camera, 4, 'Uint8', 'Uint8Clamped');
+  const state = checkedState('render', scene, options);
+  const bytes = outputArray('render', options.into, state.camera, 4, 'Uint8', 'Uint8Clamped');
   const into =
     bytes && !(bytes instanceof Uint8Array)
       ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length)
@@ -56,9 +56,9 @@ export function render(scene: Scene, options: RenderOptions = {}): Bitmap {
 
 /** Each pixel's depth in tiles, or 0 where its ray meets nothing. */
 export function renderDepth(scene: Scene, options: RenderOptions<Float32Array> = {}): PixelMap<Float32Array> {
-  const state = stateOf('renderDepth', scene, options);
+  const state = checkedState('renderDepth', scene, options);
   const { width, height } = state.camera;
-  const into = targetOf('renderDepth', options.into, state.camera, 1, 'Float32');
+  const into = outputArray('renderDepth', options.into, state.camera, 1, 'Float32');
   return { width, height, data: drawDepths(scene, state, { into }) };
 }
 
@@ -67,9 +67,9 @@ export function renderLabels(
   scene: Scene,
   options: RenderOptions<Uint16Array> = {},
 ): PixelMap<Uint16Array> & { readonly legend: readonly LegendEntry[] } {
-  const state = stateOf('renderLabels', scene, options);
+  const state = checkedState('renderLabels', scene, options);
   const { width, height } = state.camera;
-  const into = targetOf('renderLabels', options.into, state.camera, 1, 'Uint16');
+  const into = outputArray('renderLabels', options.into, state.camera, 1, 'Uint16');
   return { width, height, data: drawLabels(scene, state, into), legend: legendOf(scene, state) };
 }
 
@@ -78,20 +78,20 @@ export function renderClasses(
   scene: Scene,
   options: RenderOptions<Uint16Array> = {},
 ): PixelMap<Uint16Array> & { readonly names: readonly string[] } {
-  const state = stateOf('renderClasses', scene, options);
+  const state = checkedState('renderClasses', scene, options);
   const { width, height } = state.camera;
-  const into = targetOf('renderClasses', options.into, state.camera, 1, 'Uint16');
+  const into = outputArray('renderClasses', options.into, state.camera, 1, 'Uint16');
   return { width, height, data: drawClasses(scene, state, into), names: frozen(classesOf(scene).names) };
 }
 
-/** Three numbers for each pixel: how far its surface faces east, north and up. */
+/** Three numbers for each pixel: the east, north and up components of its surface's normal. */
 export function renderNormals(
   scene: Scene,
   options: RenderOptions<Float32Array> = {},
 ): PixelMap<Float32Array> {
-  const state = stateOf('renderNormals', scene, options);
+  const state = checkedState('renderNormals', scene, options);
   const { width, height } = state.camera;
-  const into = targetOf('renderNormals', options.into, state.camera, 3, 'Float32');
+  const into = outputArray('renderNormals', options.into, state.camera, 3, 'Float32');
   return { width, height, data: drawNormals(scene, state, into) };
 }
 
@@ -100,7 +100,7 @@ export function renderFlow(
   scene: Scene,
   options: FlowOptions,
 ): PixelMap<Float32Array> & { readonly mask: Uint8Array } {
-  const state = stateOf('renderFlow', scene, options, { ...RENDER_OPTIONS, next: null, maskInto: null });
+  const state = checkedState('renderFlow', scene, options, { ...RENDER_OPTIONS, next: null, maskInto: null });
   const { next, into, maskInto } = options;
   if (!hasKeys(next as unknown))
     throw wrongArgument(
@@ -110,14 +110,14 @@ export function renderFlow(
       'Give its options, as in next: { pose: { angle: 5 } }.',
     );
   checkOptions("renderFlow's next", next, FRAME_OPTIONS);
-  const { flow, mask } = drawFlow(scene, state, stateOf('renderFlow', scene, next), {
-    flow: targetOf('renderFlow', into, state.camera, 2, 'Float32'),
-    mask: targetOf('renderFlow', maskInto, state.camera, 1, 'Uint8'),
+  const { flow, mask } = drawFlow(scene, state, checkedState('renderFlow', scene, next), {
+    flow: outputArray('renderFlow', into, state.camera, 2, 'Float32'),
+    mask: outputArray('renderFlow', maskInto, state.camera, 1, 'Uint8'),
   });
   return { width: state.camera.width, height: state.camera.height, data: flow, mask };
 }
 
-function stateOf(
+function checkedState(
   caller: string,
   scene: Scene,
   options: ViewOverrides & Changes,
@@ -129,7 +129,7 @@ function stateOf(
 }
 
 /** The caller's array, if there is one. `types` are the kinds of typed array that will do. */
-function targetOf<Data extends ArrayLike<number>>(
+function outputArray<Data extends ArrayLike<number>>(
   caller: string,
   into: Data | PixelMap<Data> | undefined,
   frame: Size,
@@ -137,8 +137,8 @@ function targetOf<Data extends ArrayLike<number>>(
   ...types: string[]
 ): Data | undefined {
   if (into === undefined) return undefined;
-  const picture = into && typeof into === 'object' && 'data' in into ? into : undefined;
-  const data = picture ? picture.data : (into as Data);
+  const map = into && typeof into === 'object' && 'data' in into ? into : undefined;
+  const data = map ? map.data : (into as Data);
   const length = frame.width * frame.height * valuesPerPixel;
   if (!isArrayOf(data, ...types))
     throw wrongArgument(
@@ -147,11 +147,11 @@ function targetOf<Data extends ArrayLike<number>>(
       data,
       `Give new ${types[0]}Array(${length}).`,
     );
-  const isMisshapen = picture && (picture.width !== frame.width || picture.height !== frame.height);
-  if (!isMisshapen && data.length === length) return data;
+  const hasWrongSize = map && (map.width !== frame.width || map.height !== frame.height);
+  if (!hasWrongSize && data.length === length) return data;
   throw new GridcastError({
-    cause: isMisshapen
-      ? `into is ${dimensions(picture)}, and the frame is ${dimensions(frame)}`
+    cause: hasWrongSize
+      ? `into is ${dimensions(map)}, and the frame is ${dimensions(frame)}`
       : `into has a length of ${data.length}, and the ${dimensions(frame)} frame needs ${length}`,
     remedy: 'Make them agree. The size of the frame is camera: { width, height }.',
   });

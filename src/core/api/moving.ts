@@ -25,7 +25,7 @@ export interface Cell {
   readonly height: number;
   /** The underside of its ceiling, if it has one. */
   readonly ceilingHeight?: number;
-  /** What its panel is to a walker, if it has one. */
+  /** Whether its panel, if it has one, can be opened, passed through or neither. */
   readonly panel?: Passage;
 }
 
@@ -55,14 +55,14 @@ export function describeTile(scene: Scene, tile: Tile): Cell {
 type Standpoint = Pick<Player, 'x' | 'y'> & Partial<Pose>;
 const pointSchema = expecting('a point, such as { x: 1.5, y: 1.5 }', z.strictObject(playerSchema.shape));
 
-/** Whether `render` would take this as its pose. Without `z`, the eye is as high as the scene's player has it. */
+/** Whether `render` would take this as its pose. `z` defaults to that of the scene's player. */
 export function canStand(scene: Scene, point: Standpoint): boolean {
   checkScene('canStand', scene);
   checkValue(pointSchema, point, 'point');
   return !eyeProblem(scene, { x: point.x, y: point.y, z: point.z ?? scene.player.z });
 }
 
-/** The corners of the line that a walk takes, from `from` to `to`. Nothing where there is no way. */
+/** The corners of the line that a walk takes, from `from` to `to`. Returns undefined if there is no route. */
 export function findRoute(scene: Scene, from: Standpoint, to: Standpoint): Point[] | undefined {
   checkScene('findRoute', scene);
   checkValue(pointSchema, from, 'from');

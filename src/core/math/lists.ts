@@ -10,7 +10,7 @@ export function indexOfGreatest(numbers: readonly number[]): number {
   return numbers.reduce((best, number, index) => (number > numbers[best] ? index : best), 0);
 }
 
-/** The index of the last of some rising numbers that is at most `value`, or else the first. */
+/** Binary search in increasing numbers: the index of the last that is at most `value`, or else 0. */
 export function lastAtMost(rising: ArrayLike<number>, value: number): number {
   let low = 0;
   for (let high = rising.length - 1; low < high; ) {

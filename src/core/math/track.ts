@@ -1,10 +1,11 @@
-// One number that changes with time, through knots.
+// One number that changes with time, interpolated between knots: the times at which its value is given.
 
+import { clamp } from './clamp.ts';
 import { lastAtMost } from './lists.ts';
 import { length } from './trig.ts';
 
 export interface Track {
-  /** Rising. Before the first and after the last, the value holds. */
+  /** In increasing order. Before the first and after the last, the value is constant. */
   readonly times: Float64Array;
   readonly values: Float64Array;
   /** The rate of change at each knot. Without them, the track runs straight from knot to knot. */
@@ -70,5 +71,5 @@ export function reversalsAfter({ times, values, slopes }: Track, knot: number): 
 export function boundedValueAt(track: Track, time: number): number {
   const knot = lastAtMost(track.times, time);
   const [from, to = from] = track.values.subarray(knot, knot + 2);
-  return Math.min(Math.max(valueAt(track, time), Math.min(from, to)), Math.max(from, to));
+  return clamp(valueAt(track, time), Math.min(from, to), Math.max(from, to));
 }

@@ -1,4 +1,4 @@
-// Math.sin and its kin differ between engines and CPUs. These use only + − × ÷ and √, which do not.
+// Math.sin and similar functions differ between engines and CPUs. These use only + − × ÷ and √, which do not.
 
 export const RADIANS_PER_DEGREE = Math.PI / 180;
 
@@ -58,7 +58,7 @@ export function length(x: number, y: number): number {
   return Math.sqrt(x * x + y * y);
 }
 
-/** The turn of at most 180° between two angles. Half a turn goes the way that the numbers do. */
+/** The turn of at most 180° between two angles. Exactly half a turn has the sign of `to − from`. */
 export function shortTurn(from: number, to: number): number {
   // The difference of two huge angles can overflow.
   const turn = (to - from) % 360 || 0;

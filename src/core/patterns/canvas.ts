@@ -3,7 +3,7 @@ import { randomStream } from '../math/random.ts';
 import { PLAIN_SHADE, ramp, SHADE_BITS } from './ramp.ts';
 import { AREA, reliefFrom, SIZE } from './relief.ts';
 
-/** The material of a see-through texel. */
+/** The material of a transparent texel. */
 export const CLEAR = 255;
 
 /** What a pattern is made of. Roughness is 0 for glass and about 24 for raw rock. */
@@ -43,7 +43,7 @@ export class Canvas {
     return low + Math.floor(this.random() * (high - low + 1));
   }
 
-  /** Makes every texel see-through. */
+  /** Makes every texel transparent. */
   clear(): void {
     this.materials.fill(CLEAR);
   }

@@ -1,6 +1,7 @@
-// Panoramas of a whole turn. At this shape they reach 38° up, and the plain top row does for the rest.
+// Panoramas of a whole turn. At this shape they reach 38° up, and the plain top row is stretched over the rest.
 
 import { type Bitmap, type Color, onePixel } from '../image/bitmap.ts';
+import { clamp } from '../math/clamp.ts';
 import { randomStream } from '../math/random.ts';
 import { cos, length, sin } from '../math/trig.ts';
 
@@ -76,9 +77,9 @@ function noise(lattice: Float64Array, x: number, y: number): number {
   return sum / 1.875;
 }
 
-/** Held within 0 to 1 and rounded to quarters, for a painted look. */
+/** Clamped from 0 to 1 and rounded to quarters, for a painted look. */
 function stepped(share: number): number {
-  return ((Math.min(1, Math.max(0, share)) * 4 + 0.5) | 0) / 4;
+  return ((clamp(share, 0, 1) * 4 + 0.5) | 0) / 4;
 }
 
 function texelOf(color: Color): number {

@@ -1,6 +1,7 @@
 // Flames, light and smoke, whose edges fade out.
 
 import type { Bitmap, Color } from '../image/bitmap.ts';
+import { clamp } from '../math/clamp.ts';
 import { noise } from '../math/random.ts';
 import { length } from '../math/trig.ts';
 
@@ -59,9 +60,10 @@ export function drawVapour({ colors: [thin, dense], density, alpha }: Vapour, se
   const data = new Uint8Array(VAPOUR_SIDE * VAPOUR_SIDE * 4);
   const place = (texel: number): number => ((texel + 0.5) * 2) / VAPOUR_SIDE - 1;
   for (let texel = 0; texel * 4 < data.length; texel++) {
-    const here = Math.max(
+    const here = clamp(
+      density(place(texel % VAPOUR_SIDE), place(Math.floor(texel / VAPOUR_SIDE)), swirl),
       0,
-      Math.min(density(place(texel % VAPOUR_SIDE), place(Math.floor(texel / VAPOUR_SIDE)), swirl), 1),
+      1,
     );
     const color = thin.map((level, channel) => level + (dense[channel] - level) * here);
     data.set([...color, Math.min(alpha(here), 1) * 255].map(Math.round), texel * 4);

@@ -1,4 +1,4 @@
-// Data in, Scene out. Nothing here knows which format the data was written in.
+// Checks a scene's data and builds a Scene from it. Nothing here depends on the file format.
 
 import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
@@ -6,9 +6,9 @@ import { given, hasKeys } from './entries.ts';
 import { placeLights, sunOf } from './fittings/lights.ts';
 import type { Tiling } from './fittings/placing.ts';
 import { planSprites } from './fittings/sprites.ts';
-import { isInDoubt } from './layout.ts';
+import { touchesInvalidTile } from './layout.ts';
 import { readMap, SPACE, type TypedMap } from './map/map.ts';
-import { checkWays, type Maze, makeMaze } from './map/maze.ts';
+import { checkPassages, type Maze, makeMaze } from './map/maze.ts';
 import { resolveTiles } from './map/tiles.ts';
 import { applyOptions, type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
 import { Report, SceneError } from './report.ts';
@@ -38,14 +38,14 @@ export interface Origins {
   readonly everyChoice?: EveryChoice;
 }
 
-const IDLE_SEED = {
+const UNUSED_SEED = {
   path: ['seed'],
   cause: 'a seed is given, but the scene has no maze or texture for it to vary',
   remedy:
-    'Leave it out. Or generate the map, as in map: { maze: { width: 21, height: 21 } }, or give a texture choices, as in { oneOf: [bricks, stone] }.',
+    'Leave the seed out, or give it something to vary: a generated map, as in map: { maze: { width: 21, height: 21 } }, or a choice of textures, as in { oneOf: [bricks, stone] }.',
 };
 
-/** Throws a SceneError with every fault, those that reading the source has put in `report` included. */
+/** Throws one SceneError with every problem, including those that are already in `report`. */
 export async function assembleScene(
   source: FullSource,
   report: Report,
@@ -67,18 +67,24 @@ export async function assembleScene(
     tiles: tiling.tiles,
     wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
   };
-  const isMapSound = layout !== undefined && (!maze || checkWays(maze, layout, report));
+  const isMapValid = layout !== undefined && (!maze || checkPassages(maze, layout, report));
   const sky = table.skyPlan(data.sky);
   const skyId = sky && table.use(sky);
   const placeSprites = planSprites(data.sprites ?? [], layout, tiling, table, report);
-  // Placed under the ceilings, so that taking those away moves no light.
+  // Lights are placed before the ceilings are removed, so that removing them moves no light.
   const lights = layout ? placeLights(data.lights ?? [], layout, tiling, report) : [];
   const tiles = options.ceiling === false ? tiling.tiles.map(withoutCeiling) : tiling.tiles;
 
   const checkEye: EyeCheck = (player, path) => {
     if (options.allowsAnyEye) return;
     const { x = null, y = null, z } = player ?? {};
-    if (!isMapSound || x === null || y === null || z === null || isInDoubt(layout, tiling.doubtful, x, y))
+    if (
+      !isMapValid ||
+      x === null ||
+      y === null ||
+      z === null ||
+      touchesInvalidTile(layout, tiling.invalidTiles, x, y)
+    )
       return;
     const problem = eyeProblem({ ...layout, tiles }, { x, y, z });
     if (problem) report.add({ path, ...problem });
@@ -94,7 +100,7 @@ export async function assembleScene(
   const { time } = options;
   if (time !== undefined && sift(seconds, time, ['time'], report) === null) report.markUnwritten(['time']);
   const followsSeed = schema === mazeSceneSchema || table.followsSeed;
-  if (options.seed !== undefined && options.seedMustVary !== false && !followsSeed) report.add(IDLE_SEED);
+  if (options.seed !== undefined && options.seedMustVary !== false && !followsSeed) report.add(UNUSED_SEED);
   const textures = await table.load(options.decodesEveryChoice);
 
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
@@ -107,13 +113,13 @@ export async function assembleScene(
     followsSeed,
     everyChoice: table.everyChoice,
   });
-  const slips = new Report();
-  const sprites = placeSprites(textures, slips);
-  // With no fault reported, no null is left in the data.
+  const mistakes = new Report();
+  const sprites = placeSprites(textures, mistakes);
+  // With no problem reported, no null is left in the data.
   const { path, ...settings } = withDefaults(data as SceneInput);
   const scene: Scene = {
     ...(file !== undefined && { file }),
-    ...given({ notes: notesOf(source, slips), warnings, leftOut, guessedStart }),
+    ...given({ notes: notesOf(source, mistakes), warnings, leftOut, guessedStart }),
     inputs,
     grid: map.grid,
     tiles,
@@ -135,10 +141,10 @@ export async function assembleScene(
   return whole;
 }
 
-/** A slip leaves the scene valid, and may be meant, so it is told only to those who ask. */
-function notesOf(source: FullSource, slips: Report): Scene['notes'] {
-  if (slips.isEmpty) return source.notes;
-  const warnings = slips.faults(source).map(({ file, place, cause }) => {
+/** A likely mistake leaves the scene valid and may be intended, so it is a note, which only some commands show. */
+function notesOf(source: FullSource, mistakes: Report): Scene['notes'] {
+  if (mistakes.isEmpty) return source.notes;
+  const warnings = mistakes.faults(source).map(({ file, place, cause }) => {
     const line = place ? `line ${place.line}${file === source.file ? '' : ` of ${file}`}: ` : '';
     return `warning: ${line}${cause}`;
   });
@@ -152,7 +158,7 @@ function seedOf({ map }: SceneData, { seed }: LoadOptions): number {
 }
 
 function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | undefined {
-  if (map === null || report.hasMisread('map')) return undefined;
+  if (map === null || report.hasProblemIn('map')) return undefined;
   // A Tiled map is rows by now, unless its key is mistyped.
   if (typeof map === 'object' && 'tiled' in map) return undefined;
   const spaceIsVoid = tiles?.[SPACE] === undefined;
@@ -161,7 +167,7 @@ function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | und
     : readMap(map, spaceIsVoid, report, tiles?.[','] !== undefined);
 }
 
-/** The way down the first passage means nothing to a player who stands elsewhere. */
+/** Fills in a maze's player. The default angle faces the first passage, so it applies only at the default position. */
 function withStart(data: SceneData, { start }: Maze): SceneData {
   if (data.player === null) return data;
   const { x = start.x, y = start.y } = data.player ?? {};
@@ -194,7 +200,7 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
   };
 }
 
-/** Only what a shot changes is its fault. */
+/** Checks only what each shot changes, so that an error in the scene's own view is reported once. */
 function checkShotViews(data: SceneData, checkEye: EyeCheck, report: Report): void {
   for (const [name, shot] of Object.entries(data.shots ?? {})) {
     const { player, camera, path } = shot ?? {};
@@ -215,6 +221,6 @@ function checkFog(fog: SceneData['fog'], report: Report): void {
   report.add({
     path: ['fog', 'end'],
     cause,
-    remedy: 'Make end the greater: it is where the fog hides everything.',
+    remedy: 'Make end greater than start: it is the distance at which the fog hides everything.',
   });
 }

@@ -35,7 +35,7 @@ type WithBitmaps<Data, IsTexture = false> = Data extends string
           : WithBitmaps<Data[Key], string extends Key ? IsTexture : Key extends TextureKey ? true : false>;
       };
 
-/** What a scene file would hold, but that a bitmap may stand wherever an image's path may. */
+/** What a scene file would hold, except that a bitmap is allowed wherever an image's path is. */
 export type SceneInMemory = WithBitmaps<SceneInput>;
 
 export interface CopiedData {
@@ -52,7 +52,7 @@ export function copyData(original: unknown, pathOf: (url: URL) => string = Strin
   const trail: object[] = [];
 
   function copy(value: unknown): unknown {
-    // No sound scene holds itself or is nested so deeply, so the schema will refuse what is left uncopied.
+    // No valid scene contains itself or is nested this deeply, so the schema will reject what is left uncopied.
     if (typeof value !== 'object' || !value || trail.includes(value) || trail.length > LIMITS.nesting)
       return value;
     if (value instanceof URL) return pathOf(value);
@@ -89,7 +89,7 @@ export function copyData(original: unknown, pathOf: (url: URL) => string = Strin
   };
 }
 
-/** The pixels are taken now. A fault waits until the place in the scene is known. */
+/** The pixels are copied now. An error is thrown later, when its place in the scene is known. */
 function openerOf(input: BitmapInput): () => OpenImage {
   const problem = bitmapProblem(input);
   if (problem) {

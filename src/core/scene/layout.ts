@@ -1,4 +1,4 @@
-// Where a scene's boxes are, for the things that may not be inside one.
+// Where a scene's boxes are, for checking that the camera and the lights are not inside one.
 
 import { quote } from './report.ts';
 import type { Grid, Scene, Tile } from './scene.ts';
@@ -11,7 +11,7 @@ export interface Obstacle {
   readonly remedy: string;
 }
 
-/** Nearer to a surface than this is on it. Only beside zero can two numbers differ by so little. */
+/** A point this near to a surface is on it. Two numbers can differ by so little only when both are close to zero. */
 const TOUCHING = 1e-30;
 
 /** The box that a point is in or on, if any. Looks at four cells at most. */
@@ -28,7 +28,7 @@ export function boxProblem(scene: Layout, x: number, y: number, z: number): Obst
       if (i !== column || j !== row) {
         return {
           cause: `on the surface of ${where}`,
-          remedy: 'Move it off the grid line: the middles of cells end in .5.',
+          remedy: 'Move it off the grid line: the centres of cells end in .5.',
         };
       }
       const remedy =
@@ -41,10 +41,15 @@ export function boxProblem(scene: Layout, x: number, y: number, z: number): Obst
   return undefined;
 }
 
-/** Whether a faulty tile at a point, or beside it on a grid line, leaves nothing sure to say. */
-export function isInDoubt(scene: Layout, doubtful: ReadonlySet<Tile>, x: number, y: number): boolean {
+/** Whether a point is in or on the edge of an invalid tile, where its position cannot be checked. */
+export function touchesInvalidTile(
+  scene: Layout,
+  invalidTiles: ReadonlySet<Tile>,
+  x: number,
+  y: number,
+): boolean {
   return [Math.floor(y), Math.ceil(y) - 1].some((j) =>
-    [Math.floor(x), Math.ceil(x) - 1].some((i) => doubtful.has(tileAt(scene, i, j))),
+    [Math.floor(x), Math.ceil(x) - 1].some((i) => invalidTiles.has(tileAt(scene, i, j))),
   );
 }
 
@@ -79,7 +84,7 @@ export function isOnMap({ grid }: Layout, x: number, y: number): boolean {
   return x >= 0 && y >= 0 && x < grid.width && y < grid.height;
 }
 
-/** Outside the map it is void's, 0. */
+/** Outside the map it is 0, the index of void. */
 export function tileIndexAt({ width, height, cells }: Grid, i: number, j: number): number {
   return i >= 0 && j >= 0 && i < width && j < height ? cells[j * width + i] : 0;
 }

@@ -15,7 +15,7 @@ export interface MapOptions {
   readonly seedMustVary?: boolean;
   /** @internal Decodes the images that other seeds would choose too. */
   readonly decodesEveryChoice?: boolean;
-  /** False takes away every ceiling, before the eye is checked. */
+  /** False removes every ceiling, before the camera's position is checked. */
   readonly ceiling?: boolean;
 }
 
@@ -34,20 +34,20 @@ export type Treatment = (typeof TREATMENTS)[number];
 export interface ImportOptions {
   /** What a level's own symbols, identifiers and layers are, by name. Scenes and Tiled maps say that themselves. */
   readonly treat?: Readonly<Record<string, Treatment>>;
-  /** Takes the likeliest meaning of what would be refused as ambiguous or missing, and warns of each guess. */
+  /** Takes the likeliest meaning of what would be rejected as ambiguous or missing, and warns of each guess. */
   readonly guess?: boolean;
   /** Which level of a file that has several: by name, or in a source file by line. */
   readonly level?: string;
 }
 
-/** These options alone, of any that hold them. */
+/** Picks the import options out of a larger set of options. */
 export function importOptionsOf({ treat, guess, level }: ImportOptions): ImportOptions {
   return { treat: treat && { ...treat }, guess, level };
 }
 
 export type LoadOptions = ViewOverrides & MapOptions & ImportOptions;
 
-/** For drawing a map, which shows an eye in a wall as well as any other. */
+/** For drawing a map, where the camera may be anywhere, even inside a wall. */
 export interface EyeOptions {
   /** @internal */
   readonly allowsAnyEye?: boolean;

@@ -12,11 +12,11 @@ export class SceneError extends GridcastError {
   }
 }
 
-const MOST_OF_A_KIND = 20;
-const MOST_OF_NO_KIND = 100;
-const MOST_COUNTED = 10_000;
+const MAX_PER_KIND = 20;
+const MAX_WITHOUT_KIND = 100;
+const MAX_COUNTED = 10_000;
 
-/** Gathers a scene's problems, so that they can be told all at once. */
+/** Gathers a scene's problems, so that they can be reported together. */
 export class Report {
   private readonly problems = new Map<string, Problem>();
   private readonly counts = new Map<string | undefined, number>();
@@ -29,13 +29,13 @@ export class Report {
 
   /** So much is wrong that looking further would only keep the user waiting. */
   get isFull(): boolean {
-    return this.omitted >= MOST_COUNTED;
+    return this.omitted >= MAX_COUNTED;
   }
 
   /** The first problem at a spot is its cause; any later one there only follows from it. */
   add(problem: Problem): void {
     const count = this.counts.get(problem.kind) ?? 0;
-    if (count >= (problem.kind ? MOST_OF_A_KIND : MOST_OF_NO_KIND)) {
+    if (count >= (problem.kind ? MAX_PER_KIND : MAX_WITHOUT_KIND)) {
       this.omitted++;
       return;
     }
@@ -45,8 +45,8 @@ export class Report {
     this.counts.set(problem.kind, count + 1);
   }
 
-  /** Whether the value of a top-level key is known not to be what was meant. */
-  hasMisread(key: string): boolean {
+  /** Whether a problem has been reported in the value of a top-level key. */
+  hasProblemIn(key: string): boolean {
     return [...this.problems.values()].some(({ path, at }) => path[0] === key && at !== 'key');
   }
 
@@ -76,7 +76,7 @@ export class Report {
     );
     if (this.omitted > 0) {
       const cause = `and ${this.isFull ? 'at least ' : ''}${this.omitted} more like these`;
-      faults.push({ file, cause, remedy: 'Put these right, then check the scene again.' });
+      faults.push({ file, cause, remedy: 'Fix the errors above, then check the scene again.' });
     }
     return faults;
   }
@@ -92,8 +92,9 @@ export function pathName(path: Path): string {
 }
 
 const LONGEST_QUOTE = 80;
+const MAX_LISTED = 20;
 
-/** The user's text, safe and short enough to print. Characters that cannot be seen are spelt out. */
+/** The user's text, safe and short enough to print. Invisible characters are escaped. */
 export function quote(text: string): string {
   const short = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
   return JSON.stringify(short).replace(
@@ -102,12 +103,19 @@ export function quote(text: string): string {
   );
 }
 
+/** The first few of the names that the user could have chosen from. */
+export function quoteSome(names: readonly string[]): string {
+  return `${names.slice(0, MAX_LISTED).map(quote).join(', ')}${names.length > MAX_LISTED ? ', …' : ''}`;
+}
+
 /** Any value, in a few words. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') return quote(value);
   if (Array.isArray(value)) {
-    const isShort = value.length <= 8 && value.every((item) => typeof item === 'number');
-    return isShort ? `[${value.join(', ')}]` : 'a list';
+    const isShort =
+      value.length <= 8 &&
+      value.every((item) => typeof item === 'number' || typeof item === 'string' || item === null);
+    return isShort ? `[${value.map(describe).join(', ')}]` : 'a list';
   }
   if (value instanceof Promise) return 'a promise';
   if (ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set)

@@ -8,13 +8,13 @@ import type { Bitmap, Color } from '../image/bitmap.ts';
 
 /** What an importer has to say about a level. Each text is in lower case, with no file name or full stop. */
 export interface Remarks {
-  /** How the level was understood, and what looks like a slip, for those who ask. */
+  /** How the level was understood, and what looks like a mistake. Only some commands show these. */
   readonly notes?: readonly string[];
   /** What anyone who uses the level should be told. */
   readonly warnings?: readonly string[];
   /** The visible things that were left out, each with its remedy. Each is also among the warnings. */
   readonly leftOut?: readonly string[];
-  /** Whether the player's place is a guess, which moves as the level is edited. */
+  /** Whether the player's position is a guess, which moves as the level is edited. */
   readonly guessedStart?: boolean;
 }
 
@@ -30,7 +30,7 @@ export interface Scene extends Remarks {
   readonly textures: readonly Texture[];
   readonly player: Player;
   readonly camera: Camera;
-  /** Of the scene's own view, in seconds. Absent for 0. */
+  /** The time of the scene's own view, in seconds. Absent for 0. */
   readonly time?: number;
   readonly shots?: ReadonlyMap<string, Shot>;
   readonly path?: CameraPath;
@@ -43,10 +43,10 @@ export interface Scene extends Remarks {
   readonly sprites?: readonly Sprite[];
   /** The index in `sprites` of the first listed one. Absent where none is listed. */
   readonly firstListedSprite?: number;
-  /** Of every sprite that tiles and props carry, even where a maze's seed places none of them. */
+  /** The kind of every sprite that tiles and props carry, even where a maze's seed places none of them. */
   readonly spriteKinds?: readonly SpriteKind[];
   readonly spriteRoster?: SpriteRoster;
-  /** One for each sprite that has two keys or more. In `sprites`, it is as its first key has it. */
+  /** One for each sprite that has two keys or more. Its entry in `sprites` has the values of its first key. */
   readonly motions?: readonly Motion[];
   /** Those that tiles and `things` place, and the listed ones. */
   readonly lights?: readonly Light[];
@@ -54,7 +54,7 @@ export interface Scene extends Remarks {
 }
 
 export interface Sun {
-  /** The way to it on the map, and how far it stands above the horizon. */
+  /** Its direction on the map, and its height above the horizon, in degrees. */
   readonly angle: number;
   readonly elevation: number;
   /** Its colour times its intensity. */
@@ -72,7 +72,7 @@ export interface Grid {
 export type TextureId = number;
 
 export const FACES = ['north', 'east', 'south', 'west'] as const;
-/** The way that a side of a box looks: the north face is seen by a viewer who looks south. */
+/** The direction that a side of a box faces: the north face is seen by a viewer who looks south. */
 export type Face = (typeof FACES)[number];
 
 export interface Tile {
@@ -104,9 +104,9 @@ export interface Panel {
   /** Absent where each cell's neighbours decide. */
   readonly along?: 'x' | 'y';
   readonly offset: number;
-  /** One key or more, in order of time. Between keys it slides evenly, and beyond them it holds. */
+  /** One key or more, in order of time. It slides at a steady speed between keys, and is still before and after them. */
   readonly open: readonly { readonly time: number; readonly open: number }[];
-  /** Whether a walk may open it. Absent where its look and its keys decide. */
+  /** Whether a walk may open it. Absent where its texture and its keys decide. */
   readonly door?: boolean;
 }
 
@@ -115,13 +115,13 @@ export interface Sprite {
   readonly views: readonly TextureId[];
   readonly x: number;
   readonly y: number;
-  /** Its foot. */
+  /** The height of its bottom edge. */
   readonly z: number;
   readonly width: number;
   readonly height: number;
-  /** The way that it faces. */
+  /** The direction that it faces. */
   readonly angle: number;
-  /** In the sun. */
+  /** Only sunlight gives a sprite a shadow. */
   readonly castsShadow?: boolean;
   /** Absent where its texture decides. */
   readonly class?: string;
@@ -130,17 +130,17 @@ export interface Sprite {
 /** What decides a sprite's class. */
 export type SpriteKind = Pick<Sprite, 'views' | 'class'>;
 
-/** Where a sprite stands, and the way that it faces. */
+/** Where a sprite stands, and the direction that it faces. */
 export type Stance = Pick<Sprite, 'x' | 'y' | 'z' | 'angle'>;
 
-/** A sprite's keys. It moves evenly between them, and beyond them it holds. */
+/** A sprite's keys. It moves at a steady speed between them, and is still before and after them. */
 export interface Motion {
   /** An index into `Scene.sprites`. */
   readonly sprite: number;
-  /** Rising, with a stance for each. */
+  /** In increasing order, with a stance for each. */
   readonly times: readonly number[];
   readonly stances: readonly Stance[];
-  /** Whether its foot is on the ground between the keys too. */
+  /** Whether it stays on the ground between the keys too. */
   readonly followsGround: boolean;
 }
 
@@ -179,9 +179,9 @@ export interface Texture {
   readonly oddPicture?: Picture;
   /** Shown in a loop in place of `picture`, which is the first of them, at `rate` frames a second. */
   readonly animation?: { readonly frames: readonly Picture[]; readonly rate: number };
-  /** Whether it shows as it is, whatever the light and the side. */
+  /** Whether it is drawn at full brightness, unaffected by light and side shade. */
   readonly glows?: boolean;
-  /** How it lies on boxes and panels. Absent for one copy a tile. */
+  /** How it is scaled and shifted on boxes and panels. Absent for one copy per tile. */
   readonly placing?: Placing;
 }
 
@@ -227,7 +227,7 @@ export interface Camera {
   /** Absent for square pixels. */
   readonly verticalFov?: number;
   readonly lens: Lens;
-  /** A pixel is the mean of this many rays a side. Absent for 1. */
+  /** A pixel is the mean of `samples` × `samples` rays. Absent for 1. */
   readonly samples?: number;
   /** Absent for `nearest`. */
   readonly filter?: Filter;
@@ -246,7 +246,7 @@ export const LOOKS = ['keys', 'ahead'] as const;
 export interface PathKey extends Partial<Pose> {
   readonly time: number;
   readonly fov?: number;
-  /** How the eye gets to this key's angle. Absent for the short way. */
+  /** Which way the camera turns to reach this key's angle. Absent for the short way. */
   readonly turn?: (typeof TURNS)[number];
 }
 
@@ -272,7 +272,7 @@ export interface FrameState {
   readonly pose: Pose;
   /** In seconds. Absent for 0. */
   readonly time?: number;
-  /** How far single doors stand open, by their cells' indices in the grid, whatever their tiles say. */
+  /** How far individual doors are open, by cell index. These override their tiles' `open`. */
   readonly doors?: ReadonlyMap<number, number>;
   /** Sprites that differ from the scene's at that time, by their indices in it. A hidden one is `undefined`. */
   readonly sprites?: ReadonlyMap<number, Sprite | undefined>;

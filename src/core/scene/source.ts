@@ -13,16 +13,16 @@ export interface Spot {
   readonly at?: 'key' | number;
 }
 
-/** A fault that has yet to be given its file and line. */
+/** An error in a scene's data, before it has been given a file and a line. */
 export interface Problem extends Spot {
   readonly cause: string;
-  /** A function where it is costly, since most of a flood is never shown. */
+  /** A function where it is costly to work out, since only the first few problems are shown. */
   readonly remedy: string | (() => string);
   /** Only the first few problems of one kind are shown. */
   readonly kind?: string;
 }
 
-/** A scene's data, not yet checked, and the way back to where each part of it was written. */
+/** A scene's data, not yet checked, with the means to find where each part of it was written. */
 export interface SceneSource extends Remarks {
   readonly data: unknown;
   /** As the user named it. */
@@ -44,7 +44,7 @@ export interface OpenImage extends Size {
 
 /** Where a scene's images come from. The core has no files of its own. */
 export interface ImageSource {
-  /** The one name of the image that a typed path leads to. For a file, that is its absolute path. */
+  /** The canonical name of the image at a typed path. For a file, that is its absolute path. */
   resolve(typed: string): string;
   /** Whether a bare word, which could be a mistyped colour or pattern, names an image. */
   exists(word: string): boolean;

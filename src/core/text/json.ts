@@ -37,7 +37,12 @@ function readData(text: string, report: Report, flatMapKey: string | undefined):
     }
     if ((!holdsCells || typeof value === 'object') && ++values > LIMITS.jsonValues) {
       const cause = `the file has more than ${LIMITS.jsonValues} values, apart from the map's cells`;
-      throw syntaxError(text, offset, cause, 'Let tiles place the things that repeat.');
+      throw syntaxError(
+        text,
+        offset,
+        cause,
+        'Put sprites and lights that repeat on tiles, instead of listing each one.',
+      );
     }
   };
   const open = (value: Parent['value'], offset: number): void => {
@@ -107,18 +112,15 @@ const BACKSLASH = 'In a path, write / or \\\\ for each backslash.';
 const MESSAGES: Readonly<Record<string, readonly [cause: string, remedy: string]>> = {
   InvalidNumberFormat: ['this is not a number', 'Write it like 1, -0.5 or 2e3.'],
   UnexpectedEndOfNumber: ['this number is not finished', 'Write it like 1, -0.5 or 2e3.'],
-  PropertyNameExpected: [
-    'a key is missing here',
-    'Write a key in double quotes, or take away the extra comma.',
-  ],
-  ValueExpected: ['a value is missing here', 'Write one, or take away the extra comma.'],
+  PropertyNameExpected: ['a key is missing here', 'Write a key in double quotes, or remove the extra comma.'],
+  ValueExpected: ['a value is missing here', 'Write one, or remove the extra comma.'],
   ColonExpected: ['a colon is missing before this', 'Put one between the key and its value.'],
   CommaExpected: ['a comma is missing before this', 'Add one, or close the bracket that is still open.'],
   CloseBraceExpected: ['a { is never closed', 'Add the missing }.'],
   CloseBracketExpected: ['a [ is never closed', 'Add the missing ].'],
   EndOfFileExpected: [
     'there is more text after the scene',
-    'Take it away, or look for a } that comes too early.',
+    'Remove it, or look for a } that comes too early.',
   ],
   UnexpectedEndOfComment: ['this comment is never closed', 'End it with */.'],
   UnexpectedEndOfString: [
@@ -128,8 +130,8 @@ const MESSAGES: Readonly<Record<string, readonly [cause: string, remedy: string]
   InvalidUnicode: ['this string has a \\u without four hex digits', BACKSLASH],
   InvalidEscapeCharacter: ['this string has a backslash that starts no escape', BACKSLASH],
   InvalidCharacter: [
-    'this string holds a tab or another control character',
-    'Take it out, or write a tab as \\t.',
+    'this string contains a tab or another control character',
+    'Remove it, or write a tab as \\t.',
   ],
 };
 

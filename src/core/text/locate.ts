@@ -9,7 +9,7 @@ export interface Written {
   readonly offsetOf?: (index: number) => number;
 }
 
-/** Visits every value of a text in order, parents first. The path is only good during the call. */
+/** Visits every value of a text in order, parents first. The path is only valid during the call. */
 export type Walk = (visit: (path: Path, written: Written) => void) => void;
 
 export interface ParsedText {

@@ -6,10 +6,10 @@ import type { ParsedText } from './locate.ts';
 
 const MAP_KEY = /^map[ \t]*:|"map"[ \t]*:/m;
 const QUOTED = /"[^"\n]*"|'[^'\n]*'/g;
-/** What YAML refuses or misreads between square brackets. */
+/** What YAML rejects or misreads between square brackets. */
 const FOREIGN = /^[^[]|[{(;\t]|\/[/*]|\n\S|\b(?:true|false)\b|\bnew\b/i;
 
-/** Reads the array, and gives the rest of the text to `parse`. Nothing where the map is not such an array. */
+/** Reads the array, and gives the rest of the text to `parse`. Returns undefined where the map is not such an array. */
 export function parseAroundArray(text: string, parse: (text: string) => ParsedText): ParsedText | undefined {
   const key = MAP_KEY.exec(text);
   const from = key ? key.index + key[0].length : 0;
@@ -20,7 +20,7 @@ export function parseAroundArray(text: string, parse: (text: string) => ParsedTe
     (/^\)?[ \t]*;?(?:[ \t]*\/\/.*)?/.exec(text.slice(array.end, array.end + 200))?.[0].length ?? 0);
   const written = text.slice(from, end);
   if (!isForeign(written, array)) return undefined;
-  // As long as the array and of as many lines, so that all else keeps its place.
+  // The placeholder has the array's length and line count, so that errors elsewhere keep their positions.
   const lineEnds = written.replace(/[^\n]/g, '');
   const { data, walk } = parse(
     text.slice(0, from) + ' 0'.padEnd(written.length - lineEnds.length) + lineEnds + text.slice(end),
@@ -43,7 +43,7 @@ export function parseAroundArray(text: string, parse: (text: string) => ParsedTe
   };
 }
 
-/** To YAML, each item of a flat list is a row, which one character can hardly be. */
+/** YAML would read each item of a flat list as a row. Items of one character are almost certainly cells instead. */
 function isForeign(written: string, { rows, isFlat }: WrittenArray): boolean {
   if (isFlat) return rows.some((row) => [...row].some((cell) => cell.length === 1));
   return FOREIGN.test(written.replace(QUOTED, '').replace(/#.*/g, '').trimStart());

@@ -1,4 +1,4 @@
-// Faults that files of several formats share.
+// Errors that files of several formats share.
 
 import { type Fault, GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
@@ -6,9 +6,9 @@ import { pathName, quote } from '../scene/report.ts';
 import type { Path, Problem } from '../scene/source.ts';
 import { placesAt } from './locate.ts';
 
-/** A fault past which the text cannot be read. */
+/** An error after which the rest of the text cannot be read. */
 export function syntaxError(text: string, offset: number, cause: string, remedy: string): GridcastError {
-  // A fault at the very end is shown on the last line that has something on it.
+  // An error at the very end is shown on the last line that has something on it.
   const [place] = placesAt(text, [Math.min(offset, text.trimEnd().length)]);
   return new GridcastError({ place, cause, remedy });
 }

@@ -8,7 +8,7 @@ import type { YamlValue } from './yaml-walk.ts';
 const AS_BLOCK = 'Write "map: |" and indent the rows under it.';
 const HASH = 'an unquoted # starts a comment in YAML';
 /** A comment in words, as opposed to the rest of a row. */
-const REMARK = /^\s*#+ *(?=[\p{L}\d])(?=.*\p{L}{2})[^#]*$/u;
+const PROSE_COMMENT = /^\s*#+ *(?=[\p{L}\d])(?=.*\p{L}{2})[^#]*$/u;
 
 export function findTrap(text: string, path: Path, { event, start }: YamlValue): Problem | undefined {
   if (event.type !== EVENT_ID.SCALAR) return undefined;
@@ -51,18 +51,18 @@ function joinedRows(text: string, event: ScalarEvent): Trap {
 function lostRows(text: string, event: ScalarEvent): Trap {
   if (event.style !== SCALAR_STYLE.LITERAL_BLOCK || event.valueStart < 0) return undefined;
   const next = matchAt(/ +#.*/y, text, event.valueEnd);
-  if (!next || REMARK.test(next)) return undefined;
+  if (!next || PROSE_COMMENT.test(next)) return undefined;
   return {
     cause: `the map ends before the row ${quote(next.trim())}, which is indented less than the first and so is a YAML comment`,
     remedy: 'If the first row starts with spaces, state the indentation: "map: |2" for two spaces.',
   };
 }
 
-/** `- 1  #1` loses its end. A remark in words, `- 1001 # the hall`, is left alone. */
+/** `- 1  #1` loses its end. A real comment, `- 1001 # the hall`, is left alone. */
 function cutRow(text: string, event: ScalarEvent): Trap {
   if (event.style !== SCALAR_STYLE.PLAIN || event.valueStart < 0) return undefined;
   const rest = matchAt(/[ \t]+#.*/y, text, event.valueEnd);
-  if (!rest || REMARK.test(rest)) return undefined;
+  if (!rest || PROSE_COMMENT.test(rest)) return undefined;
   const row = text.slice(event.valueStart, event.valueEnd) + rest;
   return { cause: `this row is cut short, because ${HASH}`, remedy: `Put it in quotes: ${quote(row)}.` };
 }

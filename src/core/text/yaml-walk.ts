@@ -9,7 +9,7 @@ export interface YamlValue extends Written {
   readonly key?: ValueEvent;
 }
 
-/** Visits the values of the first document, parents first. The path is only good during the call. */
+/** Visits the values of the first document, parents first. The path is only valid during the call. */
 export function walkYaml(
   text: string,
   events: readonly Event[],

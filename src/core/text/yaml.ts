@@ -39,8 +39,8 @@ export function parseYaml(text: string, report: Report): ParsedText {
       throw syntaxError(
         text,
         divider,
-        'the file holds more than one YAML document',
-        'Keep one scene to a file.',
+        'the file contains more than one YAML document',
+        'Put each scene in a file of its own.',
       );
     }
     const walk: Walk = (visit) => {

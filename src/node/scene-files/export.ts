@@ -54,14 +54,14 @@ export async function exportScene(
 }
 
 function pathFrom(folder: string, image: string): string {
-  const way = relative(folder, image);
-  // Out of a linked folder, `..` leads to one place or another by how the scene is reached.
-  const isSure = realPath(resolve(realPath(resolve(folder)), way)) === realPath(image);
-  const path = (isSure ? way : image).replaceAll(sep, '/');
+  const relativePath = relative(folder, image);
+  // Inside a symlinked folder, where `..` leads depends on how the scene is reached. The path is then kept absolute.
+  const isSure = realPath(resolve(realPath(resolve(folder)), relativePath)) === realPath(image);
+  const path = (isSure ? relativePath : image).replaceAll(sep, '/');
   if (!path.includes('\\')) return path;
   throw new GridcastError({
     file: image,
-    cause: 'the way to this image has a backslash in a name, which a scene reads as a slash',
+    cause: 'the path to this image has a backslash in a name, which a scene reads as a slash',
     remedy: 'Rename that folder, or write the scene inside it.',
   });
 }

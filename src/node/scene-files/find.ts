@@ -58,10 +58,10 @@ async function expand(pattern: string): Promise<string[]> {
 }
 
 function distinct(files: readonly string[]): string[] {
-  const byPlace = new Map<string, string>();
+  const byRealPath = new Map<string, string>();
   for (const file of files) {
-    const place = join(realPath(dirname(file)), basename(file));
-    if (!byPlace.has(place)) byPlace.set(place, file);
+    const real = join(realPath(dirname(file)), basename(file));
+    if (!byRealPath.has(real)) byRealPath.set(real, file);
   }
-  return [...byPlace.values()];
+  return [...byRealPath.values()];
 }

@@ -18,7 +18,7 @@ import { readSceneFile } from './read.ts';
 export { SceneError };
 
 /**
- * Reads a scene, or a level of another program, and its images, or throws a SceneError with all of its faults.
+ * Reads a scene, or a level of another program, and its images, or throws a SceneError with all of its errors.
  * The options replace the scene's own values before anything is checked, or else those of the shot that they name.
  */
 export async function loadScene(
@@ -44,7 +44,7 @@ export async function loadScene(
   }
 }
 
-/** An importer throws a SceneError of its own for a fault in another file, and names that among its inputs. */
+/** An importer throws a SceneError of its own for an error in another file, and names that among its inputs. */
 export function readSource(
   file: string,
   report: Report,

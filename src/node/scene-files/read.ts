@@ -16,7 +16,7 @@ const MAP_KEY = /(?:^|[{,])[ \t]*["']?map["']?[ \t]*:/m;
 const TOP_MAP_KEY = /^map:[^=\n]*$/m;
 const JSON_OBJECT = /^(?:\s|\/\/.*\n){0,1000}\{(?:\s|\/\/.*\n){0,1000}"[^"\n]*"\s*:/;
 
-/** Faults that leave the data readable go in `report`. Any other is thrown. */
+/** Errors that leave the data readable go in `report`. Any other is thrown. */
 export async function readSceneFile(
   file: string,
   report: Report,

@@ -225,7 +225,7 @@ test('a path has faults just where many frames of it have', async () => {
       const isGood = path.faults().length === 0;
       verdicts.push(isGood);
       if (isGood) path.check();
-      else expect(() => path.check()).toThrow('the eye at');
+      else expect(() => path.check()).toThrow('the camera at');
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 150 });

@@ -22,7 +22,7 @@ export function checkKeyOrder(
       path: at,
       kind: 'key order',
       cause,
-      remedy: 'Put the keys in order, each at a time of its own.',
+      remedy: 'Put the keys in order of time, with no two at the same time.',
     });
   }
 }
@@ -31,8 +31,8 @@ export function checkKeyOrder(
 export type Moment = Pick<FrameState, 'time' | 'sprites'>;
 
 /**
- * The sprites that a frame has otherwise than `scene.sprites`, by index: as their keys have them at its time, and then
- * as the frame itself does. A hidden one is `undefined`. Sprites with no keys cost nothing here.
+ * The sprites that differ from `scene.sprites` in a frame, by index: first moved by their keys, and then by the frame's
+ * own changes. A hidden one is `undefined`. Sprites with no keys cost nothing here.
  */
 export function movedSprites(scene: Scene, { time = 0, sprites: changed }: Moment): FrameState['sprites'] {
   const { sprites = [], motions } = scene;
@@ -46,7 +46,7 @@ export function movedSprites(scene: Scene, { time = 0, sprites: changed }: Momen
   return moved;
 }
 
-/** Every sprite that a frame has, for those who look at them all. */
+/** Every sprite that is not hidden in a frame, at its position in that frame. */
 export function shownSprites(scene: Scene, moment: Moment): readonly Sprite[] {
   const { sprites = [] } = scene;
   const moved = movedSprites(scene, moment);

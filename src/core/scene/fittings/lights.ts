@@ -6,11 +6,11 @@ import { parseColor } from '../color.ts';
 import {
   boxProblem,
   hasCeiling,
-  isInDoubt,
   type Layout,
   type Obstacle,
   tileAt,
   tileTitle,
+  touchesInvalidTile,
 } from '../layout.ts';
 import type { Report } from '../report.ts';
 import type { Brightness, Light, Sun, Tile } from '../scene.ts';
@@ -20,12 +20,12 @@ import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
 import { Placer, partName, type Thing, type Tiling } from './placing.ts';
 
-type Lamp = NonNullable<Sifted<TileLightInput>>;
+type LightData = NonNullable<Sifted<TileLightInput>>;
 type Listed = NonNullable<Sifted<LightInput>>;
 
 const LIGHT_ABOVE_GROUND = 0.5;
 
-/** A share of an ambient light. Nothing for full white. */
+/** A fraction of an ambient light. Returns undefined for full white. */
 export function ambientOf(level: number | string, share: number): Brightness | undefined {
   const ambient =
     typeof level === 'number' ? brightnessOf('white', level * share) : brightnessOf(level, share);
@@ -48,25 +48,26 @@ export function placeLights(
   if (!fitLimits(listed, placer, report)) return [];
 
   const lights: Light[] = [];
-  const place = (lamp: Lamp, path: Path, x: number, y: number, thing?: Thing): void => {
-    if (lamp.z === null || lamp.offset === null || isInDoubt(layout, tiling.doubtful, x, y)) return;
-    const z = heightOf(lamp.z, thing, tileAt(layout, Math.floor(x), Math.floor(y)));
-    const goesByGround = (thing ?? lamp).z === undefined;
-    const problem = (goesByGround && wallProblem(layout, x, y)) || boxProblem(layout, x, y, z);
+  const place = (light: LightData, path: Path, x: number, y: number, thing?: Thing): void => {
+    if (light.z === null || light.offset === null || touchesInvalidTile(layout, tiling.invalidTiles, x, y))
+      return;
+    const z = heightOf(light.z, thing, tileAt(layout, Math.floor(x), Math.floor(y)));
+    const hasNoZ = (thing ?? light).z === undefined;
+    const problem = (hasNoZ && wallProblem(layout, x, y)) || boxProblem(layout, x, y, z);
     if (problem) {
-      const at = `x ${rounded(x)}, y ${rounded(y)}${goesByGround ? '' : `, z ${rounded(z)}`}`;
+      const at = `x ${rounded(x)}, y ${rounded(y)}${hasNoZ ? '' : `, z ${rounded(z)}`}`;
       const cause = `${thing ? partName(path, thing) : 'the light'} at ${at} is ${problem.cause}, where it lights nothing`;
       report.add({ path: thing?.path ?? path, kind: 'light', cause, remedy: problem.remedy });
     }
     const brightness = brightnessOf(
-      lamp.color ?? DEFAULTS.light.color,
-      lamp.intensity ?? DEFAULTS.light.intensity,
+      light.color ?? DEFAULTS.light.color,
+      light.intensity ?? DEFAULTS.light.intensity,
     );
-    lights.push({ x, y, z, brightness, radius: lamp.radius ?? DEFAULTS.light.radius });
+    lights.push({ x, y, z, brightness, radius: light.radius ?? DEFAULTS.light.radius });
   };
-  placer.visit((lamp, x, y, thing) => place(lamp, lamp.path, x, y, thing));
-  for (const [index, lamp] of listed.entries()) {
-    if (lamp.x !== null && lamp.y !== null) place(lamp, ['lights', index], lamp.x, lamp.y);
+  placer.visit((light, x, y, thing) => place(light, light.path, x, y, thing));
+  for (const [index, light] of listed.entries()) {
+    if (light.x !== null && light.y !== null) place(light, ['lights', index], light.x, light.y);
   }
   return lights;
 }
@@ -76,14 +77,14 @@ function brightnessOf(color: string, intensity: number): Brightness {
   return [red, green, blue];
 }
 
-/** In a prop, `z` is above the prop's foot. */
+/** In a prop, `z` is measured from the prop's base. */
 function heightOf(z: number | undefined, thing: Thing | undefined, tile: Tile): number {
   if (thing?.z !== undefined) return thing.z + (z ?? LIGHT_ABOVE_GROUND);
-  if (z === undefined) return usualHeight(tile);
+  if (z === undefined) return defaultHeight(tile);
   return thing ? tile.height + z : z;
 }
 
-function usualHeight(tile: Tile): number {
+function defaultHeight(tile: Tile): number {
   const z = tile.height + LIGHT_ABOVE_GROUND;
   return hasCeiling(tile) && z >= tile.ceilingHeight ? (tile.height + tile.ceilingHeight) / 2 : z;
 }
@@ -100,10 +101,10 @@ function wallProblem(layout: Layout, x: number, y: number): Obstacle | undefined
   };
 }
 
-/** A fault goes to the list or the tile that adds the most. */
+/** An error points at the list or the tile that adds the most. */
 function fitLimits(listed: readonly Listed[], placer: Placer<'light'>, report: Report): boolean {
   const fits = (
-    weigh: (lamps: readonly Lamp[]) => number,
+    weigh: (lights: readonly LightData[]) => number,
     most: number,
     has: (total: number) => string,
     remedy: string,
@@ -118,7 +119,8 @@ function fitLimits(listed: readonly Listed[], placer: Placer<'light'>, report: R
     });
     return false;
   };
-  const area = ({ radius = DEFAULTS.light.radius }: Lamp): number => (radius === null ? 0 : radius * radius);
+  const area = ({ radius = DEFAULTS.light.radius }: LightData): number =>
+    radius === null ? 0 : radius * radius;
   return (
     fits(
       ({ length }) => length,
@@ -127,7 +129,7 @@ function fitLimits(listed: readonly Listed[], placer: Placer<'light'>, report: R
       'Use fewer.',
     ) &&
     fits(
-      (lamps) => sum(lamps.map(area)),
+      (lights) => sum(lights.map(area)),
       LIMITS.lightArea,
       (total) => `the squares of the lights' radii add up to ${total}`,
       'Use fewer lights, or smaller radii.',

@@ -53,8 +53,8 @@ export interface TileFittings {
 export interface Tiling {
   /** By symbol index. */
   readonly tiles: Tile[];
-  /** Tiles that only stand in for faulty ones. */
-  readonly doubtful: ReadonlySet<Tile>;
+  /** Tiles that only stand in for invalid ones. */
+  readonly invalidTiles: ReadonlySet<Tile>;
   /** What each tile places in its cells, by symbol index. */
   readonly fittings: readonly TileFittings[];
   /** The scene's list of things. */

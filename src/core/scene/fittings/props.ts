@@ -1,6 +1,6 @@
 // Reads what tiles and props carry into groups, ready to be placed.
 
-import { nearest } from '../nearest.ts';
+import { didYouMean } from '../nearest.ts';
 import { quote, type Report } from '../report.ts';
 import type { PropInput, TileThingInput } from '../schema/fittings.ts';
 import type { TileInput } from '../schema/scene.ts';
@@ -49,19 +49,16 @@ export class PropTable {
     };
   }
 
-  /** Gives no group for a thing with a fault, since nothing sure can be said of where its parts are. */
+  /** Returns no group for an invalid thing, since the positions of its parts are unknown. */
   private place(input: NonNullable<Sifted<TileThingInput>>, path: Path, index?: number): Group[] {
     const written: Exclude<typeof input, string> = typeof input === 'string' ? { prop: input } : input;
     const { prop, name, z, angle = 0, offset = [0, 0] } = written;
     if (prop === null) return [];
     const parts = this.props.get(prop);
     if (!parts && this.namesAreKnown) {
-      const remedy = (): string => {
-        const meant = nearest(prop, this.props.keys());
-        return meant
-          ? `Did you mean ${quote(meant)}?`
-          : `Define it under props, as ${quote(prop)}: { sprite: flame, light: {} }.`;
-      };
+      const remedy = (): string =>
+        didYouMean(prop, this.props.keys()) ??
+        `Define it under props, as ${quote(prop)}: { sprite: flame, light: {} }.`;
       const at = typeof input === 'string' ? path : [...path, 'prop'];
       this.report.add({ path: at, kind: 'prop', cause: `unknown prop ${quote(prop)}`, remedy });
     }

@@ -14,7 +14,7 @@ import { checkKeyOrder } from './keys.ts';
 import { type Group, Placer, partName, type SpritePart, type Thing, type Tiling } from './placing.ts';
 
 /** A listed sprite, or a tile's or a prop's, which has no `x` and `y`. */
-type Figure = NonNullable<Sifted<SpriteInput>>;
+type SpriteData = NonNullable<Sifted<SpriteInput>>;
 type Placed = Pick<Scene, 'sprites' | 'firstListedSprite' | 'spriteKinds' | 'spriteRoster' | 'motions'>;
 
 export function planSpritePart(
@@ -39,15 +39,15 @@ export function planSpritePart(
 
 /**
  * Checks the sprites, and gives the function that places them once the textures' sizes are known.
- * That function tells `slips` of those that seem misplaced.
+ * That function adds a warning to `mistakes` for each sprite that seems misplaced.
  */
 export function planSprites(
-  listed: readonly Figure[],
+  listed: readonly SpriteData[],
   layout: Layout | undefined,
   tiling: Tiling,
   table: TextureTable,
   report: Report,
-): (textures: readonly Texture[], slips: Report) => Placed {
+): (textures: readonly Texture[], mistakes: Report) => Placed {
   const placer = new Placer('sprite', layout?.grid, tiling);
   const total = countWithinLimits(placer, listed, report);
   if (total === undefined) return () => ({});
@@ -60,7 +60,7 @@ export function planSprites(
   // Many sprites share few textures, so each is looked up once.
   const known = new Map<string, TextureId[]>();
   const listedIds = listed.map((sprite, index) => {
-    checkPlace(sprite, ['sprites', index], report);
+    checkPosition(sprite, ['sprites', index], report);
     const key = JSON.stringify({ texture: sprite.texture, views: sprite.views, glow: sprite.glow });
     let ids = known.get(key);
     if (!ids) {
@@ -76,18 +76,18 @@ export function planSprites(
   }));
   const kinds = spriteKinds.length > 0 ? { spriteKinds } : {};
 
-  return (textures, slips) => {
+  return (textures, mistakes) => {
     if (!layout || total === 0) return kinds;
     const sprites: Sprite[] = [];
     const motions: Motion[] = [];
     const isGrounded = new Uint8Array(total);
     const owners = new Map<number, Owner>();
-    const place = (figure: Figure, views: readonly TextureId[], path: Path, site: Site): void => {
-      const [index, { thing }, { keys }] = [sprites.length, site, figure];
+    const place = (data: SpriteData, views: readonly TextureId[], path: Path, site: Site): void => {
+      const [index, { thing }, { keys }] = [sprites.length, site, data];
       const { picture } = textures[views[0]];
-      const height = figure.height ?? DEFAULTS.sprite.height;
-      const width = figure.width ?? (height * picture.width) / picture.height;
-      const stances = stancesOf(layout, figure, site);
+      const height = data.height ?? DEFAULTS.sprite.height;
+      const width = data.width ?? (height * picture.width) / picture.height;
+      const stances = stancesOf(layout, data, site);
       const [{ x, y, z, angle }] = stances;
       sprites.push({
         views,
@@ -97,11 +97,11 @@ export function planSprites(
         width,
         height,
         angle,
-        ...(figure.shadow && { castsShadow: true }),
-        ...(figure.class && { class: figure.class }),
+        ...(data.shadow && { castsShadow: true }),
+        ...(data.class && { class: data.class }),
       });
 
-      const hasOwnZ = figure.z !== undefined || Boolean(keys?.some((key) => key.z !== undefined));
+      const hasOwnZ = data.z !== undefined || Boolean(keys?.some((key) => key.z !== undefined));
       const followsGround = !hasOwnZ && thing?.z === undefined;
       isGrounded[index] = Number(followsGround);
       if (keys && keys.length > 1) {
@@ -113,15 +113,21 @@ export function planSprites(
         });
       }
       if (thing) owners.set(index, thing.owner);
-      for (const name of namesOf(figure, thing)) named.get(name)?.push(index);
+      for (const name of namesOf(data, thing)) named.get(name)?.push(index);
 
-      warnOfOverruled(figure, path, slips);
+      warnOfOverruled(data, path, mistakes);
       for (const [key, stance] of stances.entries()) {
-        const slip = misplacement(layout, stance, height, thing ? thing.z !== undefined : hasOwnZ, site.home);
-        if (!slip) continue;
+        const mistake = misplacement(
+          layout,
+          stance,
+          height,
+          thing ? thing.z !== undefined : hasOwnZ,
+          site.home,
+        );
+        if (!mistake) continue;
         const at = keys && stances.length > 1 ? [...path, 'keys', key] : path;
-        const cause = `${partName(at, thing)} at x ${rounded(stance.x)}, y ${rounded(stance.y)} is ${slip}`;
-        slips.add({ path: thing?.path ?? at, kind: 'sprite', cause, remedy: 'Move it to an open cell.' });
+        const cause = `${partName(at, thing)} at x ${rounded(stance.x)}, y ${rounded(stance.y)} is ${mistake}`;
+        mistakes.add({ path: thing?.path ?? at, kind: 'sprite', cause, remedy: 'Move it to an open cell.' });
       }
     };
     placer.visit((part, x, y, thing, cell) => {
@@ -129,7 +135,7 @@ export function planSprites(
       place(part, partIds.get(part) as TextureId[], part.path, { x, y, thing, home });
     });
     for (const [index, sprite] of listed.entries()) {
-      // What it lacks, its first key has.
+      // If x or y is missing here, the first key has it.
       place(sprite, listedIds[index], ['sprites', index], { x: sprite.x as number, y: sprite.y as number });
     }
     return {
@@ -149,10 +155,10 @@ interface Site extends Pick<Stance, 'x' | 'y'> {
 }
 
 /** One for each key, or the only one. Until a height is given, it stands on the ground. */
-function stancesOf(layout: Layout, figure: Figure, { x, y, thing }: Site): Stance[] {
-  let z = figure.z ?? undefined;
-  let angle = figure.angle ?? DEFAULTS.sprite.angle;
-  const keys: Omit<NonNullable<Figure['keys']>[number], 'time'>[] = figure.keys ?? [{}];
+function stancesOf(layout: Layout, data: SpriteData, { x, y, thing }: Site): Stance[] {
+  let z = data.z ?? undefined;
+  let angle = data.angle ?? DEFAULTS.sprite.angle;
+  const keys: Omit<NonNullable<SpriteData['keys']>[number], 'time'>[] = data.keys ?? [{}];
   return keys.map((key) => {
     [x, y, z, angle] = [key.x ?? x, key.y ?? y, key.z ?? z, key.angle ?? angle];
     if (!thing) return { x, y, z: z ?? groundAt(layout, x, y), angle };
@@ -160,14 +166,14 @@ function stancesOf(layout: Layout, figure: Figure, { x, y, thing }: Site): Stanc
   });
 }
 
-/** How many sprites the scene has, or nothing if it is past a limit. */
+/** How many sprites the scene has, or undefined if it is past a limit. */
 function countWithinLimits(
   placer: Placer<'sprite'>,
-  listed: readonly Figure[],
+  listed: readonly SpriteData[],
   report: Report,
 ): number | undefined {
   const count = (
-    weigh: (sprites: readonly Figure[]) => number,
+    weigh: (sprites: readonly SpriteData[]) => number,
     most: number,
     what: string,
   ): number | undefined => {
@@ -182,15 +188,16 @@ function countWithinLimits(
     });
     return undefined;
   };
-  const countKeys = (sprites: readonly Figure[]): number => sum(sprites.map(({ keys }) => keys?.length ?? 0));
+  const countKeys = (sprites: readonly SpriteData[]): number =>
+    sum(sprites.map(({ keys }) => keys?.length ?? 0));
   const total = count(({ length }) => length, LIMITS.sprites, 'sprites');
-  return total !== undefined && count(countKeys, LIMITS.spriteKeys, 'keys of sprites') !== undefined
+  return total !== undefined && count(countKeys, LIMITS.spriteKeys, 'sprite keys') !== undefined
     ? total
     : undefined;
 }
 
-/** A listed sprite needs a place from the start. */
-function checkPlace(sprite: Figure, path: Path, report: Report): void {
+/** A listed sprite needs a position, of its own or in its first key. */
+function checkPosition(sprite: SpriteData, path: Path, report: Report): void {
   const { keys } = sprite;
   if (keys === null) return;
   if (keys) checkKeyOrder(keys, [...path, 'keys'], report);
@@ -206,19 +213,19 @@ function checkPlace(sprite: Figure, path: Path, report: Report): void {
   });
 }
 
-/** A sprite waits at its first key, and does not travel there from its own place. */
-function warnOfOverruled(figure: Figure, path: Path, slips: Report): void {
-  if (!figure.keys) return;
+/** A sprite waits at its first key, and does not travel there from its own x and y. */
+function warnOfOverruled(data: SpriteData, path: Path, mistakes: Report): void {
+  if (!data.keys) return;
   for (const name of ['x', 'y', 'z', 'angle'] as const) {
-    const [own, keyed] = [figure[name], figure.keys[0][name]];
+    const [own, keyed] = [data[name], data.keys[0][name]];
     if (own === undefined || keyed === undefined || own === keyed) continue;
     const cause = `${pathName([...path, name])} has no effect, since the sprite starts at its first key's ${keyed}`;
-    slips.add({ path: [...path, name], kind: 'sprite', cause, remedy: 'Put it in an earlier key.' });
+    mistakes.add({ path: [...path, name], kind: 'sprite', cause, remedy: 'Put it in an earlier key.' });
   }
 }
 
 /** Its own name, its thing's, and the two together. */
-function namesOf({ name }: Figure, thing: Thing | undefined): string[] {
+function namesOf({ name }: SpriteData, thing: Thing | undefined): string[] {
   if (!thing?.name) return name ? [name] : [];
   return name ? [...new Set([name, thing.name, `${thing.name}.${name}`])] : [thing.name];
 }
@@ -226,18 +233,18 @@ function namesOf({ name }: Figure, thing: Thing | undefined): string[] {
 /** Gives each name an empty list. Tiles and props may share a name, but a listed sprite's or thing's is its own. */
 function checkNames(
   groups: readonly Group[],
-  listed: readonly Figure[],
+  listed: readonly SpriteData[],
   report: Report,
 ): Map<string, number[]> {
   const owners = new Map<string, Path>();
   const claim = (name: string, owner: Path, mayShare: boolean): void => {
     const [path, rival] = [[...owner, 'name'], owners.get(name)];
     if (DECIMAL.test(name)) {
-      const remedy = 'Put a letter in it: a number stands for a place in the list of sprites.';
+      const remedy = 'Put a letter in it: a number means an index in the list of sprites.';
       report.add({ path, kind: 'name', cause: `${pathName(path)} cannot be the number ${name}`, remedy });
     } else if (rival && !mayShare) {
       const cause = `${pathName(owner)} cannot be named ${quote(name)}, as ${pathName(rival)} is`;
-      report.add({ path, kind: 'name', cause, remedy: 'Give it a name of its own.' });
+      report.add({ path, kind: 'name', cause, remedy: 'Give it a different name.' });
     }
     owners.set(name, rival ?? owner);
   };
@@ -254,7 +261,7 @@ function checkNames(
   return new Map(Array.from(owners.keys(), (name) => [name, []]));
 }
 
-/** Finishes "it is …". `home` is the tile that placed the sprite, if one did: a statue on its own pillar is no slip. */
+/** Finishes "it is …". `home` is the tile that placed the sprite, if one did: a statue on its own pillar is no mistake. */
 function misplacement(
   layout: Layout,
   { x, y, z }: Stance,
@@ -275,7 +282,7 @@ function misplacement(
 }
 
 function planViews(
-  { texture, views, glow }: Figure,
+  { texture, views, glow }: SpriteData,
   path: Path,
   textures: TextureTable,
   report: Report,

@@ -1,4 +1,4 @@
-// Grids as programs write them: nested or flat arrays, and lists of strings, in C, Python and their kin.
+// Grids as programs write them: nested or flat arrays, and lists of strings, in C, Python and similar languages.
 //
 // This knows no language. It follows brackets and commas, and skips comments, so any code may stand around a grid.
 
@@ -41,10 +41,10 @@ const STRING =
 const WORD = /-?[\w.][\w.]*(?:::\w+)?/;
 const TOKEN = `(${COMMENT.source})|(${STRING.source})|(${WORD.source})|[^ \\t\\r]`;
 const TRUTH = new Map(Object.entries({ true: '1', false: '0', none: '0', null: '0', nil: '0' }));
-/** A row is this short or more, so that a list of a few names or numbers is no grid. */
-const LEAST_SIDE = 3;
+/** The shortest side of a grid, so that a list of a few names or numbers is not taken for one. */
+const MIN_SIDE = 3;
 
-/** Every array that has rows, inner ones first. `onString` is told of each string, wherever it is. */
+/** Every array that has rows, inner ones first. `onString` is called for every string, in an array or not. */
 export function* readArrays(
   text: string,
   from = 0,
@@ -117,7 +117,7 @@ function endItem(list: List): void {
     list.starts.push(item.start);
     list.breaks.push(items.length);
   }
-  // One past the largest map is enough to refuse it.
+  // One past the largest map is enough to reject it.
   if (items.length <= (item.isRow ? LIMITS.mapSide : LIMITS.mapSide * LIMITS.mapSide)) items.push(item.value);
 }
 
@@ -137,7 +137,7 @@ function arrayOf({ kind, items, starts, breaks, start }: List, end: number): Wri
   const cells = items as string[];
   const rows = breaks.map((first, line) => cells.slice(first, breaks[line + 1]));
   const isEven = rows.every((row) => row.length === rows[0].length);
-  if (isEven && Math.min(rows.length, rows[0].length) >= LEAST_SIDE)
+  if (isEven && Math.min(rows.length, rows[0].length) >= MIN_SIDE)
     return { rows, starts, start, end, isFlat: true };
   const width = widthOf(cells);
   if (!width) return undefined;
@@ -150,13 +150,13 @@ function widthOf(cells: readonly string[]): number | undefined {
   const firstOpen = cells.indexOf('0');
   if (firstOpen < 0) return undefined;
   const closed: number[] = [];
-  for (let width = LEAST_SIDE; width < firstOpen && width * LEAST_SIDE <= cells.length; width++) {
-    const isShut = (cell: string, at: number): boolean =>
+  for (let width = MIN_SIDE; width < firstOpen && width * MIN_SIDE <= cells.length; width++) {
+    const isEnclosed = (cell: string, at: number): boolean =>
       cell !== '0' || (at % width > 0 && at % width < width - 1 && at < cells.length - width);
-    if (cells.length % width === 0 && cells.every(isShut)) closed.push(width);
+    if (cells.length % width === 0 && cells.every(isEnclosed)) closed.push(width);
   }
   const side = Math.sqrt(cells.length);
-  return closed.length === 1 ? closed[0] : Number.isInteger(side) && side > LEAST_SIDE ? side : undefined;
+  return closed.length === 1 ? closed[0] : Number.isInteger(side) && side > MIN_SIDE ? side : undefined;
 }
 
 /** Where a row's cell was written, near enough to show it: the first like it in its row. */

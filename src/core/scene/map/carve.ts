@@ -27,7 +27,7 @@ export function carveMaze({ width, height, seed, rooms, roomSize, loops }: Desig
   return plan;
 }
 
-/** The way from cell (1, 1) down its longer passage: east or south. */
+/** The angle that looks from cell (1, 1) down its longer passage: east or south. */
 export function startAngle({ width, parts }: Plan): number {
   const run = (step: number): number => {
     let cells = 0;
@@ -41,7 +41,7 @@ function junctionsAcross(side: number): number {
   return (side - 1) >> 1;
 }
 
-/** A depth-first walk, which joins every two junctions by exactly one way. */
+/** A depth-first walk, which joins every two junctions by exactly one route. */
 function carvePassages({ width, height, parts }: Plan, random: () => number): void {
   const trail = new Int32Array(junctionsAcross(width) * junctionsAcross(height));
   const steps = new Int32Array(4);

@@ -23,7 +23,7 @@ type Row = string | readonly unknown[];
 
 export const SPACE = ' ';
 
-/** Gives nothing for a map with faults of its own. Commas part the cells, unless one is a symbol. */
+/** Returns undefined for an invalid map. Commas separate the cells, unless the comma has a tile. */
 export function readMap(
   map: string | readonly unknown[],
   spaceIsVoid: boolean,
@@ -35,7 +35,7 @@ export function readMap(
     (typeof row === 'string' && !commaIsSymbol && row.includes(',') && splitAtCommas(row)) || row;
   const rows: readonly unknown[] =
     typeof map === 'string' ? (pasted?.rows ?? splitRows(map)) : map.map(split);
-  if (rows.length > LIMITS.mapSide) return refuseSize(['map'], 'the map has', 'rows', report);
+  if (rows.length > LIMITS.mapSide) return reportTooLarge(['map'], 'the map has', 'rows', report);
   if (!areRows(rows, report)) return undefined;
 
   const spotOf = (column: number, j: number): Spot => {
@@ -48,10 +48,10 @@ export function readMap(
   };
   const rowStarts = typeof map === 'string' ? lineStarts(map, rows.length) : [];
 
-  const rowLengths = rows.map(countCells);
+  const rowLengths = rows.map(rowLength);
   const tooLong = rowLengths.findIndex((length) => length > LIMITS.mapSide);
   if (tooLong >= 0)
-    return refuseSize(spotOf(0, tooLong).path, `row ${tooLong} of the map has`, 'cells', report);
+    return reportTooLarge(spotOf(0, tooLong).path, `row ${tooLong} of the map has`, 'cells', report);
   // Spaces after a row cannot be seen, so they do not make the other rows short.
   const width = Math.max(0, ...rows.map((row, j) => rowLengths[j] - (spaceIsVoid ? trailingSpaces(row) : 0)));
   if (width === 0) {
@@ -78,7 +78,7 @@ function fillCells(
   const symbols = [{ symbol: SPACE, firstUse: spotOf(0, 0) }];
   // Keyed by the cell as typed as well as by its symbol, so that a number is turned into text only once.
   const indices = new Map<unknown, number>(spaceIsVoid ? [[SPACE, 0]] : []);
-  let isSound = true;
+  let isValid = true;
   for (const [j, row] of rows.entries()) {
     const typed = typeof row === 'string' ? Array.from(row) : row;
     for (let i = 0; i < width; i++) {
@@ -93,24 +93,24 @@ function fillCells(
             cause,
             remedy: 'It must be a finite number or a string.',
           });
-          isSound = false;
+          isValid = false;
           continue;
         }
         const symbol = String(cell);
         index = indices.get(symbol) ?? symbols.push({ symbol, firstUse: spotOf(i, j) }) - 1;
-        if (index > LIMITS.tiles) return refuseSymbols(spotOf(i, j), report);
+        if (index > LIMITS.tiles) return reportTooManySymbols(spotOf(i, j), report);
         indices.set(symbol, index).set(cell, index);
       }
       cells[j * width + i] = index;
     }
   }
-  return isSound ? symbols : undefined;
+  return isValid ? symbols : undefined;
 }
 
 const LINE_END = /\r\n?|\n/g;
 
 function splitRows(map: string): string[] {
-  // One row past the limit is enough to refuse the map.
+  // One row past the limit is enough to reject the map.
   let end = map.length;
   while (map[end - 1] === '\n' || map[end - 1] === '\r') end--;
   return map.slice(0, end).split(LINE_END, LIMITS.mapSide + 1);
@@ -125,9 +125,9 @@ function lineStarts(text: string, count: number): number[] {
 }
 
 function areRows(rows: readonly unknown[], report: Report): rows is readonly Row[] {
-  const faulty = [...rows.keys()].filter((j) => typeof rows[j] !== 'string' && !Array.isArray(rows[j]));
-  const isFlat = faulty.length > 1 && rows.every((row) => typeof row === 'number');
-  for (const j of isFlat ? [0] : faulty) {
+  const invalid = [...rows.keys()].filter((j) => typeof rows[j] !== 'string' && !Array.isArray(rows[j]));
+  const isFlat = invalid.length > 1 && rows.every((row) => typeof row === 'number');
+  for (const j of isFlat ? [0] : invalid) {
     report.add({
       path: ['map', j],
       kind: 'row',
@@ -137,10 +137,10 @@ function areRows(rows: readonly unknown[], report: Report): rows is readonly Row
       remedy: 'Write each row as a string, "1001", or as a list of its own, [1, 0, 0, 1].',
     });
   }
-  return faulty.length === 0;
+  return invalid.length === 0;
 }
 
-function countCells(row: Row): number {
+function rowLength(row: Row): number {
   const mayFit = typeof row === 'string' && row.length <= 2 * LIMITS.mapSide;
   return mayFit ? row.length - (row.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0) : row.length;
 }
@@ -151,7 +151,7 @@ function trailingSpaces(row: Row): number {
   return count;
 }
 
-function refuseSize(path: Spot['path'], subject: string, unit: string, report: Report): undefined {
+function reportTooLarge(path: Spot['path'], subject: string, unit: string, report: Report): undefined {
   const side = LIMITS.mapSide;
   report.add({
     path,
@@ -160,7 +160,7 @@ function refuseSize(path: Spot['path'], subject: string, unit: string, report: R
   });
 }
 
-export function refuseSymbols(spot: Spot, report: Report): undefined {
+export function reportTooManySymbols(spot: Spot, report: Report): undefined {
   const cause = `the map has more than ${LIMITS.tiles} different symbols`;
   report.add({ ...spot, cause, remedy: 'Let cells that look alike share a symbol.' });
 }

@@ -10,7 +10,7 @@ import { DEFAULTS } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
 import { carveMaze, type Design, OPEN, PARTS, startAngle, WALL } from './carve.ts';
-import { refuseSymbols, SPACE, type SymbolMap } from './map.ts';
+import { reportTooManySymbols, SPACE, type SymbolMap } from './map.ts';
 
 interface Choice {
   /** Into the map's symbols. */
@@ -22,7 +22,7 @@ interface Choice {
 export interface Maze extends SymbolMap {
   readonly start: { readonly x: number; readonly y: number; readonly angle: number };
   /** The symbols that make up its passages, rooms and doors. */
-  readonly ways: readonly Choice[];
+  readonly passages: readonly Choice[];
   /** With the defaults, and the seed that was used. */
   readonly design: Design;
   /** The symbols of each of `PARTS`. */
@@ -31,7 +31,7 @@ export interface Maze extends SymbolMap {
 
 const PATH = ['map', 'maze'];
 
-/** Gives nothing for a maze with faults of its own. Every symbol that it names counts as used, whatever the seed. */
+/** Returns undefined for an invalid maze. Every symbol that it names counts as used, whatever the seed. */
 export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report: Report): Maze | undefined {
   if (!input || Object.values(input).includes(null)) return undefined;
   const maze = { ...DEFAULTS.maze, ...(input as MazeInput) };
@@ -46,7 +46,7 @@ export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report:
       return { index, weight, path };
     });
   });
-  if (symbols.length > LIMITS.tiles + 1) return refuseSymbols({ path: PATH }, report);
+  if (symbols.length > LIMITS.tiles + 1) return reportTooManySymbols({ path: PATH }, report);
 
   const plan = carveMaze(maze);
   const { width, height, parts } = plan;
@@ -54,29 +54,29 @@ export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report:
   const pickers = choices.map((options) => picker(options, random));
   const cells = new Uint16Array(parts.length);
   for (let cell = 0; cell < cells.length; cell++) cells[cell] = pickers[parts[cell]]();
-  // The eye starts on the plainest ground, rather than inside a rare symbol's sprite.
+  // The player starts on the commonest symbol, rather than inside a rare symbol's sprite.
   cells[width + 1] = choices[OPEN][indexOfGreatest(choices[OPEN].map(({ weight }) => weight))].index;
   return {
     grid: { width, height, cells },
     symbols,
     start: { x: 1.5, y: 1.5, angle: startAngle(plan) },
-    ways: choices.filter((_, part) => part !== WALL).flat(),
+    passages: choices.filter((_, part) => part !== WALL).flat(),
     design: maze,
     choices,
   };
 }
 
-/** Whether the ways are open: a wall among their symbols would cut the maze in two. */
-export function checkWays({ ways }: Maze, { tiles, wallHeight }: Layout, report: Report): boolean {
-  const blocked = ways.filter(
+/** Whether the passages are open: a wall among their symbols would cut the maze in two. */
+export function checkPassages({ passages }: Maze, { tiles, wallHeight }: Layout, report: Report): boolean {
+  const blocked = passages.filter(
     ({ index }) => index === 0 || (tiles[index].wall && tiles[index].height >= wallHeight),
   );
   for (const { index, path } of blocked) {
     report.add({
       path,
-      kind: 'maze way',
+      kind: 'maze passage',
       cause: `${pathName(path)} cannot be ${quote(tiles[index].symbol)}, which is ${index > 0 ? 'a wall' : 'void'}`,
-      remedy: 'Name a tile that can be walked through: "." or one with no wall.',
+      remedy: 'Use a tile that can be walked through: "." or one with no wall.',
     });
   }
   return blocked.length === 0;

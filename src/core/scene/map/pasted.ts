@@ -2,7 +2,7 @@
 
 import { arrayAt, readArrays, type WrittenGrid } from './arrays.ts';
 
-/** Nothing for a map that is not written so. Offsets are into `map`. */
+/** Returns undefined for a map in any other form. Offsets are into `map`. */
 export function readPasted(map: string): WrittenGrid | undefined {
   if (!map.includes(',')) return undefined;
   if (/[[{(]/.test(map)) {
@@ -19,7 +19,7 @@ export function readPasted(map: string): WrittenGrid | undefined {
     : undefined;
 }
 
-/** Nothing unless there are commas, and one symbol between each two. */
+/** Returns undefined unless the row is single symbols separated by commas. */
 export function splitAtCommas(row: string): string[] | undefined {
   const cells = row.split(',').map((cell) => cell.trim());
   if (cells.length < 2) return undefined;

@@ -13,7 +13,7 @@ import type { Path, SceneSource, Spot } from '../source.ts';
 import type { TexturePlan } from '../textures/plan.ts';
 import type { TextureTable } from '../textures/table.ts';
 import type { SymbolMap, TypedMap } from './map.ts';
-import { checkMapSlips } from './slips.ts';
+import { checkMapTypos } from './typos.ts';
 
 /** A checked tile whose textures have no ids yet: only those that the map uses get one. */
 interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight' | 'class'>, TileFittings {
@@ -23,8 +23,8 @@ interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight' | 'class'>, Til
   readonly lintel?: TexturePlan;
   readonly panel?: PanelPlan;
   readonly ambient?: Sifted<TileInput['ambient']>;
-  /** False where a fault leaves the tile's boxes in doubt. */
-  readonly isSound: boolean;
+  /** False where an error means that the tile's shape is unknown. */
+  readonly isValid: boolean;
 }
 
 type PanelPlan = Omit<Panel, 'texture'> & { readonly texture: TexturePlan };
@@ -45,9 +45,9 @@ export function resolveTiles(
     ceiling: textures.optionalPlan(data.ceiling, ['ceiling']),
     height: 0,
     ceilingHeight: wallHeight,
-    isSound: data.wallHeight !== null,
+    isValid: data.wallHeight !== null,
   };
-  const unknown = { ...open, isSound: false };
+  const unknown = { ...open, isValid: false };
   const props = new PropTable(data.props, textures, report);
   const defined = new Map<string, TilePlan>();
   for (const [symbol, tile] of Object.entries(data.tiles ?? {})) {
@@ -78,14 +78,14 @@ export function resolveTiles(
     return unknown;
   };
 
-  const nothing: TilePlan = { height: 0, ceilingHeight: wallHeight, isSound: data.tiles !== null };
+  const nothing: TilePlan = { height: 0, ceilingHeight: wallHeight, isValid: data.tiles !== null };
   const symbols = map?.symbols ?? [];
   const plans = symbols.map(({ symbol, firstUse }, index) =>
     index === 0 ? nothing : planOf(symbol, firstUse),
   );
   if (map && 'rowLengths' in map && data.tiles !== null) {
-    const isOpen = plans.map((plan) => plan !== nothing && plan.isSound && !plan.wall);
-    checkMapSlips(map, isOpen, report);
+    const isOpen = plans.map((plan) => plan !== nothing && plan.isValid && !plan.wall);
+    checkMapTypos(map, isOpen, report);
   }
   const things = props.listedGroups(data.things);
   const groups = [...things, ...plans.flatMap((plan) => plan.groups ?? [])];
@@ -99,8 +99,8 @@ export function resolveTiles(
     const ambient = ambientOf(plan.ambient ?? outdoors, share);
     return { ...tile, ...(ambient && { ambient }), ...(titles && { title: titles[tile.symbol] }) };
   });
-  const doubtful = new Set(tiles.filter((_, index) => !plans[index].isSound));
-  return { tiles, doubtful, fittings: plans, things };
+  const invalidTiles = new Set(tiles.filter((_, index) => !plans[index].isValid));
+  return { tiles, invalidTiles, fittings: plans, things };
 }
 
 function planTile(
@@ -116,37 +116,37 @@ function planTile(
   const wallHeight = open.ceilingHeight;
   const height = tile.height ?? (wall ? wallHeight : 0);
   const ceilingHeight = tile.ceilingHeight ?? wallHeight;
-  let isSound = open.isSound && ![tile.wall, tile.height, tile.ceilingHeight].includes(null);
+  let isValid = open.isValid && ![tile.wall, tile.height, tile.ceilingHeight].includes(null);
 
   const at = [...path, 'ceilingHeight'];
-  if (open.isSound && ceilingHeight > wallHeight) {
+  if (open.isValid && ceilingHeight > wallHeight) {
     const cause = `${pathName(at)} is ${ceilingHeight}, above the wallHeight of ${wallHeight}`;
     report.add({
       path: at,
       cause,
       remedy: 'For a tall hall, raise wallHeight and lower the other ceilings.',
     });
-    isSound = false;
-  } else if (isSound && !wall && ceilingHeight <= height) {
+    isValid = false;
+  } else if (isValid && !wall && ceilingHeight <= height) {
     report.add({
       path: tile.ceilingHeight === undefined ? [...path, 'height'] : at,
       cause: `${pathName(path)} has a height of ${height}, which leaves no room under its ceilingHeight of ${ceilingHeight}`,
       remedy:
         'Lower the height, raise the ceiling (wallHeight, unless the tile sets it), or give the tile a wall.',
     });
-    isSound = false;
+    isValid = false;
   }
   const surfaces = { floor: planOf('floor'), ceiling: planOf('ceiling'), lintel: planOf('lintel') };
   const panel = tile.panel ? planPanel(tile.panel, [...path, 'panel'], textures, report) : undefined;
-  if (panel && isSound && ceilingHeight <= height) {
+  if (panel && isValid && ceilingHeight <= height) {
     report.add({
       path: [...path, 'panel'],
       at: 'key',
       cause: `the panel of ${pathName(path)} has no room between a height of ${height} and a ceilingHeight of ${ceilingHeight}`,
-      remedy: 'Take the wall away, or give the tile a lower height: a panel stands on top of it.',
+      remedy: 'Remove the wall, or give the tile a lower height: a panel stands on top of it.',
     });
   }
-  return { wall, ...surfaces, panel, ambient: tile.ambient, height, ceilingHeight, path, isSound };
+  return { wall, ...surfaces, panel, ambient: tile.ambient, height, ceilingHeight, path, isValid };
 }
 
 /** On open ground, a tile's class is that of its sprites, unless they have their own. */
@@ -192,10 +192,10 @@ function byFace<Value>(valueOn: (face: Face) => Value): Record<Face, Value> {
 }
 
 function symbolRemedy(symbol: string): string {
-  const define = `under tiles, as ${quote(symbol)}: { wall: bricks } or as ${quote(symbol)}: {}.`;
+  const define = `under tiles, as ${quote(symbol)}: { wall: bricks } for a wall or ${quote(symbol)}: {} for an open cell.`;
   if (symbol === ',') return `Write rows without commas, or as lists, [1, 0, 0, 1]. Or define it ${define}`;
   if (/^[\p{C}\p{Z}\p{M}]$/u.test(symbol)) {
-    return 'Delete it. Each code point of a row is a cell, even a tab, an accent or one that cannot be seen.';
+    return 'Delete it. Every character of a row is a cell, including tabs, combining accents and invisible characters.';
   }
   return `Define it ${define}`;
 }

@@ -42,46 +42,53 @@ export type Annotate = <Shape extends z.core.$ZodShape>(
   defaults?: Partial<Record<keyof Shape, unknown>>,
 ) => void;
 
-const GLOW = 'Whether it shows as it is, whatever the light and the side.';
+const GLOW =
+  'If true, it is always drawn at full brightness, unaffected by lights and sideShade. It casts no light.';
 const LOOK = {
   glow: GLOW,
-  size: 'How many tiles one copy covers on walls, floors and panels: a number, or [across, down]. By default 1.',
-  offset: '[right, down]: how many tiles it is moved.',
-  fit: 'Whether one copy is stretched over each face or panel. size and offset then count faces.',
+  size: 'How many tiles one copy of the texture covers: a number, or [across, down]. Defaults to 1.',
+  offset: 'Shifts the texture by [right, down] tiles.',
+  fit: 'If true, one copy is stretched over each face or panel, and size and offset are measured in faces.',
 };
-const OFFSET = "[dx, dy]: tiles east and south of the cell's centre, or of the prop's place.";
-const TIME = 'In seconds, later than the key before.';
-const SEE_THROUGH = 'See-through as far as its alpha says.';
-const PLACE = { x: 'Tiles east of the left edge of the map.', y: 'Tiles south of the top edge of the map.' };
+const OFFSET = "Moves it [east, south] tiles from the centre of its cell, or from its prop's position.";
+const TIME = 'The time of this key in seconds. It must be later than the previous key.';
+const ANGLE = 'in degrees counter-clockwise: 0 is east and 90 is north.';
+const PITCH = 'How far the camera looks up, in degrees. Negative values look down.';
+const POSITION = {
+  x: 'The distance in tiles from the left edge of the map. The centre of the first column is 0.5.',
+  y: 'The distance in tiles from the top edge of the map. The centre of the first row is 0.5.',
+};
 const SPRITE = {
-  name: "What a program calls it, to move or hide it. A tile's name stands for all that the tile places.",
-  class: 'What it is, for --classes and --coco. By default "sprite" and its texture\'s name.',
-  texture: `${SEE_THROUGH} Give this or views.`,
-  views: '4 or 8 textures: from the front, then from places counter-clockwise around it.',
-  angle: 'The way that it faces, which picks the view: 0 is east, 90 north.',
-  shadow: 'Whether it casts a shadow in the sun, as a tree should and a flame should not.',
-  z: "The height of its foot. By default its cell's height.",
-  height: 'In tiles.',
-  width: "In tiles. By default it follows from the height and the texture's aspect.",
+  name: 'A name by which a program can move or hide the sprite. On a tile, it refers to the sprite in every cell.',
+  class: 'The sprite\'s category for --classes and --coco. Defaults to "sprite" and the name of its texture.',
+  texture: "The sprite's texture, which may be transparent. Give either texture or views.",
+  views:
+    '4 or 8 textures that show the sprite from different sides: the front first, then going counter-clockwise.',
+  angle: `The direction that the sprite faces, which selects one of its views. It is ${ANGLE}`,
+  shadow: 'If true, the sprite casts a shadow in sunlight.',
+  z: 'The height of the bottom of the sprite. By default it stands on the ground.',
+  height: 'The height of the sprite in tiles.',
+  width: "The width of the sprite in tiles. By default it keeps the texture's aspect ratio.",
   glow: GLOW,
-  keys: 'Timed values, between which it moves evenly. What a key leaves out stays as before.',
+  keys: 'Keyframes that move the sprite over time. A value that a key leaves out stays as in the previous key.',
 };
 const SPRITE_KEY = {
   time: TIME,
-  z: 'The height of its foot. With none anywhere, it follows the ground.',
-  angle: 'The way that it faces. It turns the short way round.',
+  z: 'The height of the bottom of the sprite. If neither the sprite nor any key has a z, it follows the ground.',
+  angle: 'The direction that the sprite faces, in degrees. It turns the shorter way round.',
 };
 const THING = {
-  prop: 'A name from props.',
-  name: 'What a program calls all its sprites. With a dot and the name of one of them, it means that one.',
-  z: "The height that its parts' z is measured from. By default the ground under each.",
-  angle: "Degrees counter-clockwise by which its parts' offsets and angles are turned.",
+  prop: 'The name of the prop to place, as defined under props.',
+  name: "A name by which a program can refer to this thing's sprites. name.spriteName refers to one of them.",
+  z: "The height of the prop's base, from which each part's z is measured. Defaults to the ground under each part.",
+  angle: 'Rotates the whole prop counter-clockwise by this many degrees.',
 };
 const LIGHT = {
-  z: "Its height. By default 0.5 above its cell's height, or half way to a ceiling that is no higher than that.",
+  z: 'The height of the light. Defaults to 0.5 above the ground, or half way to the ceiling if that is too low.',
   color: 'The colour of the light.',
-  intensity: 'At 1, white light adds the full brightness of a texture next to it.',
-  radius: 'The distance in tiles at which it has faded to nothing.',
+  intensity:
+    'The brightness of the light. At 1, a white light shows a texture next to it at full brightness.',
+  radius: 'How far the light reaches, in tiles. It fades to nothing at this distance.',
 };
 
 export function describeKeys(annotate: Annotate): void {
@@ -89,169 +96,191 @@ export function describeKeys(annotate: Annotate): void {
   annotate(
     mazeSceneSchema,
     {
-      $schema: 'Where an editor finds this schema.',
+      $schema: 'The path of this schema, for editors. gridcast ignores it.',
       version: 'The version of the scene format.',
-      map: 'Rows of symbols, north first: one multi-line string, a list of strings, or a list of lists. Or a maze, or a Tiled map.',
+      map: 'The level seen from above, with north at the top: rows of symbols, as a multi-line string or a list. It can also be a generated maze, or a map in another file.',
       tiles:
-        'What each symbol stands for. Unless defined here, 0 and . are open, and # and other numbers are walls.',
-      textures: 'Names for textures, which may stand wherever a texture is expected.',
+        'What each symbol of the map means. Unless you define them here, 0, . and _ are open cells, and # and other numbers are walls.',
+      textures: 'Named textures. You can use these names wherever a texture is expected.',
       player:
-        'Where the eye is and where it looks. In a maze it starts in cell (1, 1) and looks down a passage.',
-      camera: 'The size of the frame, and its lens.',
-      shots: 'Named views, for render --shot. gridcast test keeps a golden of each.',
-      path: 'The way that gridcast animate takes the eye.',
-      floor: 'The floor of every tile that names none of its own.',
-      ceiling: 'The ceiling of every tile that names none of its own.',
-      wallHeight: 'How high walls and ceilings are, in tiles, unless a tile says otherwise.',
-      background: 'The colour of a ray that meets nothing.',
-      sideShade: 'The brightness of faces that look east or west.',
-      fog: 'A colour that takes over with distance on the map.',
-      sky: 'A texture shown above the horizon in place of the background. Its width is one full turn.',
-      sprites: 'Upright pictures that turn to face the eye.',
+        'Where the camera stands and which way it looks. In a maze it defaults to cell (1, 1), facing a passage.',
+      camera: 'The frame size, field of view, lens and anti-aliasing.',
+      shots: 'Extra named views. render --shot draws one, and gridcast test keeps a golden image of each.',
+      path: 'A camera path for gridcast animate, made of timed keyframes.',
+      floor: 'The floor texture for every tile that does not set its own.',
+      ceiling: 'The ceiling texture for every tile that does not set its own.',
+      wallHeight: 'The height of walls and ceilings in tiles, unless a tile sets its own.',
+      background: 'The colour shown where there is no surface or sky.',
+      sideShade:
+        'The brightness of walls that face east or west, which makes corners easier to see. 1 turns it off.',
+      fog: 'Fades distant surfaces into a colour.',
+      sky: 'A texture shown above the horizon in place of the background, such as day, dusk or night. It wraps once around.',
+      sprites: 'Upright images that always face the camera, each with its own position.',
       ambient:
-        'The light that is everywhere: 0 to 1, or a colour. By default 1, or 0.25 with lights, or a cool grey with a sun.',
-      lights: 'Point lights, which walls, floors and ceilings shadow.',
-      sun: 'Daylight from one direction, which walls, roofs and panels shadow. {} is the usual sun.',
-      props: 'Names for groups of sprites and lights, which tiles and things place as one.',
-      things: 'Props, each at a place of its own.',
+        'The base level of light everywhere: a number from 0 to 1, or a colour. Defaults to 1, to 0.25 if there are lights, or to a cool grey if there is a sun.',
+      lights:
+        'Point lights, each with its own position. Walls, floors, ceilings and panels block their light.',
+      sun: 'Daylight from one direction, with shadows. Write {} for the default sun.',
+      props:
+        'Reusable groups of sprites and lights, by name. Place them with things, or with the thing of a tile.',
+      things: 'Copies of props, each with its own position.',
     },
     { version: 1, wallHeight, background, sideShade },
   );
   annotate(tileSchema, {
-    wall: 'A texture for all four sides, or one for each of north, east, south and west.',
-    floor: "A texture, or none to leave out the scene's floor.",
-    ceiling: "A texture, or none to leave out the scene's ceiling.",
-    height: "The top of the cell's ground. By default wallHeight with a wall, else 0.",
-    ceilingHeight: "The underside of the cell's ceiling: at most wallHeight, which is the default.",
-    lintel: 'The texture on the sides of a lowered ceiling. By default the ceiling.',
-    panel: 'A thin wall or sliding door across the cell.',
-    sprite: 'A sprite in each cell of this tile: a texture, or a sprite without x and y. Or a list of them.',
-    light: 'A light in each cell of this tile: a light without x and y. Or a list of them.',
-    thing: 'A prop in each cell of this tile: its name, or a thing without x and y. Or a list of them.',
+    wall: 'Makes the cell a wall. Give one texture for all four sides, or one each for north, east, south and west.',
+    floor: "The floor texture, or none for no floor. Defaults to the scene's floor.",
+    ceiling: "The ceiling texture, or none for no ceiling. Defaults to the scene's ceiling.",
+    height:
+      'The height of the top of the wall or floor, for low walls, steps and pits. Defaults to wallHeight for a wall, and otherwise 0.',
+    ceilingHeight: "The height of the cell's ceiling. It defaults to wallHeight, and cannot be higher.",
+    lintel:
+      'The texture on the sides of a lowered ceiling, as above a doorway. Defaults to the ceiling texture.',
+    panel: 'A thin wall across the cell, such as a window, a fence or a sliding door.',
+    sprite:
+      'Puts a sprite in every cell with this symbol. Give a texture, a sprite without x and y, or a list of them.',
+    light: 'Puts a light in every cell with this symbol. Give a light without x and y, or a list of them.',
+    thing:
+      "Puts a prop in every cell with this symbol. Give the prop's name, a thing without x and y, or a list of them.",
     class:
-      'What it is, for --classes and --coco: its panel, or else its wall, or else its sprites, or else its floor.',
-    ambient: "In place of the scene's ambient: 0 to 1, or a colour.",
+      "The tile's category for --classes and --coco. It applies to the first of these that the tile has: panel, wall, sprites, floor.",
+    ambient:
+      "The base level of light in these cells, in place of the scene's: a number from 0 to 1, or a colour.",
   });
   annotate(
     panelSchema,
     {
-      texture: SEE_THROUGH,
+      texture: "The panel's texture, which may be transparent.",
       along:
-        'The axis that it runs along. By default y where the cells north and south both have a wall, else x.',
-      offset: 'How far into the cell it stands, from the north or west edge.',
-      door: 'Whether --walk-to may open it. By default a panel is a door if it is solid, or ever stands open.',
-      open: 'How far it has slid aside, 0 to 1, or a list of { time, open } between which it slides evenly.',
+        'x runs the panel from west to east, and y from north to south. Defaults to y if there are walls to the north and south, and otherwise x.',
+      offset: "The panel's distance from the north or west edge of its cell, from 0 to 1.",
+      door: 'Whether --walk-to may open the panel. By default it may if the panel is solid or is ever open.',
+      open: 'How far the panel has slid aside, from 0 (closed) to 1 (open). Give a list of { time, open } to animate it.',
     },
     DEFAULTS.panel,
   );
   annotate(tiledMapSchema, {
-    tiled: 'A Tiled map, relative to the scene file.',
-    layers: 'What each layer or group is, where its name does not tell.',
+    tiled: 'The path of a Tiled map, relative to the scene file.',
+    layers: 'The role of each layer or group whose name does not make it clear.',
     walls:
-      'The layer whose tiles or rectangles are the walls, a list of the tiles that are, such as [atlas-0], or floorless for every cell without a floor.',
-    wall: 'The texture of walls that have no tile.',
+      'Which cells are walls: the name of a layer, a list of tiles such as [atlas-0], or floorless for every cell without a floor.',
+    wall: 'The texture for walls that have no tile image.',
   });
-  annotate(mazeMapSchema, { maze: 'A connected maze, the same for a seed on every machine.' });
+  annotate(mazeMapSchema, {
+    maze: 'Generates a connected maze. A seed gives the same maze on every machine.',
+  });
   annotate(
     mazeSchema,
     {
-      width: 'In cells, with the outer walls. An even one makes the east wall two thick.',
-      height: 'In cells, with the outer walls. An even one makes the south wall two thick.',
-      seed: 'Picks the maze, and the textures that follow the seed. --seed replaces it.',
-      rooms: 'How many rooms to clear. They may overlap.',
-      roomSize: "A room's longest side, in cells.",
-      loops: 'The share of the walls between passages to take away.',
-      wall: 'The symbol of its walls, or a list of them, or symbols with weights.',
-      open: 'The symbol of its passages, or a list of them, or symbols with weights.',
-      room: 'The same for the cells of its rooms. By default open.',
-      door: 'The same for each gap in the walls of a room. By default open.',
+      width:
+        'The width in cells, including the outer walls. An even width makes the east wall two cells thick.',
+      height:
+        'The height in cells, including the outer walls. An even height makes the south wall two cells thick.',
+      seed: 'Selects the maze, and any textures that depend on the seed. --seed overrides it.',
+      rooms: 'How many rooms to carve out. They may overlap.',
+      roomSize: 'The greatest length of the side of a room, in cells.',
+      loops: 'The chance, from 0 to 1, that a wall between two passages is removed.',
+      wall: 'The symbol for walls: one symbol, a list to pick from, or symbols with weights.',
+      open: 'The symbol for passages: one symbol, a list to pick from, or symbols with weights.',
+      room: 'The symbol or symbols for the cells of rooms. Defaults to the value of open.',
+      door: 'The symbol or symbols for the entrances of rooms. Defaults to the value of open.',
     },
     DEFAULTS.maze,
   );
-  annotate(openKeySchema, { time: TIME, open: 'From 0, shut, to 1.' });
-  annotate(spriteSchema, { ...PLACE, ...SPRITE }, DEFAULTS.sprite);
+  annotate(openKeySchema, {
+    time: TIME,
+    open: 'How far the panel is open at this time, from 0 (closed) to 1.',
+  });
+  annotate(spriteSchema, { ...POSITION, ...SPRITE }, DEFAULTS.sprite);
   annotate(tileSpriteSchema, { ...SPRITE, offset: OFFSET }, DEFAULTS.sprite);
   annotate(tileSpriteKeySchema, SPRITE_KEY);
-  annotate(spriteKeySchema, { ...PLACE, ...SPRITE_KEY });
+  annotate(spriteKeySchema, { ...POSITION, ...SPRITE_KEY });
   annotate(propSchema, {
-    sprite: "A texture, a sprite without x and y, or a list of them. Their z is above the prop's foot.",
-    light: "A light without x and y, or a list of them. Their z is above the prop's foot.",
+    sprite:
+      "The prop's sprites: a texture, a sprite without x and y, or a list of them. z is measured from the prop's base.",
+    light:
+      "The prop's lights: a light without x and y, or a list of them. z is measured from the prop's base.",
   });
-  annotate(thingSchema, { ...PLACE, ...THING }, { angle: 0 });
+  annotate(thingSchema, { ...POSITION, ...THING }, { angle: 0 });
   annotate(tileThingSchema, { ...THING, offset: OFFSET }, { angle: 0 });
   annotate(
     sunSchema,
     {
-      angle: 'The way to it on the map: 0 is east, 90 north. The built-in skies have theirs at 135.',
-      elevation: 'Degrees above the horizon.',
-      color: 'The colour of its light.',
-      intensity: 'At 1, white light adds the full brightness of a texture that faces it.',
-      indoors: "The share of the scene's ambient that a cell with a ceiling gets, unless it has its own.",
+      angle: `The direction of the sun, ${ANGLE} The built-in skies show it at 135.`,
+      elevation: 'How high the sun is above the horizon, in degrees. A lower sun casts longer shadows.',
+      color: 'The colour of the sunlight.',
+      intensity:
+        'The brightness of the sun. At 1, a white sun shows a texture that faces it at full brightness.',
+      indoors:
+        "The fraction of the scene's ambient light that reaches cells with a ceiling, unless they set their own ambient.",
     },
     DEFAULTS.sun,
   );
-  annotate(lightSchema, { ...PLACE, ...LIGHT }, DEFAULTS.light);
+  annotate(lightSchema, { ...POSITION, ...LIGHT }, DEFAULTS.light);
   annotate(tileLightSchema, { ...LIGHT, offset: OFFSET }, DEFAULTS.light);
   annotate(variantSchema, {
-    texture: 'A name from textures, a colour, a pattern or an image path.',
+    texture: 'The texture to start from: a name from textures, a colour, a pattern or an image path.',
     ...LOOK,
   });
   annotate(
     animationSchema,
-    { frames: 'Textures shown in a loop.', rate: 'Frames a second.', ...LOOK },
+    {
+      frames: 'The frames of an animated texture, which play in a loop.',
+      rate: 'The speed of the animation in frames per second.',
+      ...LOOK,
+    },
     DEFAULTS.animation,
   );
   annotate(shotSchema, {
-    player: "Values in place of those of the scene's player.",
-    camera: "Values in place of those of the scene's camera.",
-    time: 'The moment that it shows, in seconds.',
-    path: "A time on the scene's path, in seconds. The shot takes the pose, fov and time that the path has then.",
+    player: "Overrides values of the scene's player for this shot.",
+    camera: "Overrides values of the scene's camera for this shot.",
+    time: 'The time that the shot shows, in seconds, for doors, sprites and textures that move.',
+    path: "Takes the shot's pose, fov and time from the scene's path at this time, in seconds.",
   });
   annotate(
     pathSchema,
     {
-      keys: 'Timed poses. What a key leaves out stays as in the key before, or as the player has it.',
-      smooth: 'Whether to curve through the keys, rather than run straight between them.',
-      look: "keys follows the keys' angles; ahead looks along the way.",
-      loop: 'Whether to return to the first key, with no doubled frame.',
+      keys: "The camera's keyframes. A value that a key leaves out stays as in the previous key, or as in player.",
+      smooth: 'If true, the camera curves through the keys instead of moving in straight lines.',
+      look: 'Where the camera looks: keys uses the angles of the keys, and ahead faces the direction of travel.',
+      loop: 'If true, the camera returns to the first key, so that the animation loops without a repeated frame.',
     },
     DEFAULTS.path,
   );
   annotate(pathKeySchema, {
     time: TIME,
-    ...PLACE,
-    z: "The height of the eye. Until one is given, 0.5 above the ground of the key's cell.",
-    angle: 'Degrees counter-clockwise: 0 looks east, 90 north.',
-    pitch: 'Degrees above the horizon.',
+    ...POSITION,
+    z: "The eye height. Until a z is given, it is 0.5 above the ground of the key's cell.",
+    angle: `The direction that the camera looks, ${ANGLE}`,
+    pitch: PITCH,
     fov: 'The horizontal field of view in degrees.',
-    turn: 'How to reach this angle: the short way, left, right, or by the literal difference of the numbers.',
+    turn: 'Which way to turn to this angle: short, left, right, or literal for the exact difference between the two numbers.',
   });
   annotate(imageSchema, {
-    file: 'A PNG, JPEG, GIF, WebP, BMP, TGA, PPM, XPM or XPM42, relative to the scene file.',
-    rect: 'The part to use: [x, y, width, height] in pixels from the top left.',
-    flip: 'x swaps left and right, y top and bottom.',
-    rotate: 'Degrees clockwise, after the flip.',
-    transparent: 'A colour that is made see-through.',
-    tint: 'A colour that multiplies its pixels.',
-    opacity: 'From 0 to 1. It multiplies its alpha.',
+    file: 'The path of a PNG, JPEG, GIF, WebP, BMP, TGA, PPM, XPM or XPM42 image, relative to the scene file.',
+    rect: 'Uses only part of the image: [x, y, width, height] in pixels from the top left.',
+    flip: 'Mirrors the image: x swaps left and right, and y swaps top and bottom.',
+    rotate: 'Rotates the image clockwise by this many degrees, after any flip.',
+    transparent: 'Makes every pixel of exactly this colour transparent.',
+    tint: "Multiplies the image's colours by this colour.",
+    opacity: "Multiplies the image's alpha, from 0 (invisible) to 1 (unchanged).",
     ...LOOK,
   });
-  annotate(layersSchema, { layers: 'Textures laid over one another, the lowest first.', ...LOOK });
-  annotate(choicesSchema, { oneOf: "Textures, of which the scene's seed picks one.", ...LOOK });
+  annotate(layersSchema, { layers: 'Textures drawn on top of one another, from the bottom up.', ...LOOK });
+  annotate(choicesSchema, { oneOf: "A list of textures from which the scene's seed picks one.", ...LOOK });
   annotate(patternSchema, {
-    pattern: 'A built-in pattern.',
-    seed: "Picks one of its variations. scene follows the scene's seed.",
-    colors: "Colours in place of the pattern's own.",
+    pattern: 'The name of a built-in pattern.',
+    seed: "Selects a variation of the pattern. Write scene to use the scene's seed.",
+    colors: "Replaces the pattern's own colours, in order.",
     ...LOOK,
   });
   annotate(
     playerSchema,
     {
-      x: `${PLACE.x} The middle of the first column is 0.5.`,
-      y: `${PLACE.y} The middle of the first row is 0.5.`,
-      z: "The height of the eye. By default 0.5 above its cell's ground.",
-      angle: 'Degrees counter-clockwise: 0 looks east, 90 north.',
-      pitch: 'Degrees above the horizon.',
+      ...POSITION,
+      z: 'The eye height. Defaults to 0.5 above the ground.',
+      angle: `The direction that the camera looks, ${ANGLE}`,
+      pitch: PITCH,
     },
     DEFAULTS.player,
   );
@@ -261,20 +290,21 @@ export function describeKeys(annotate: Annotate): void {
       width: 'The width of the frame in pixels.',
       height: 'The height of the frame in pixels.',
       fov: 'The horizontal field of view in degrees: under 180, or up to 360 with the panorama lens.',
-      verticalFov: 'The vertical field of view in degrees. By default pixels are square.',
-      lens: 'flat is true perspective; angular gives each column an equal angle; panorama also keeps true distance.',
-      samples: 'Each pixel is the mean of this many rays a side, which smooths edges.',
+      verticalFov:
+        'The vertical field of view in degrees. By default it follows from fov, with square pixels.',
+      lens: 'The projection: flat is true perspective, angular spaces the columns by equal angles, and panorama gives a fisheye view.',
+      samples: 'Anti-aliasing: each pixel is the average of samples × samples rays.',
       filter:
-        'nearest shows single texels, the classic look. smooth shows the mean of all that a pixel covers.',
+        'Texture filtering: nearest gives the classic blocky look, and smooth stops distant textures from shimmering.',
     },
     { ...DEFAULTS.camera, samples: 1, filter: 'nearest' },
   );
   annotate(
     fogSchema,
     {
-      color: 'By default the background.',
-      start: 'The distance in tiles at which fog begins.',
-      end: 'The distance in tiles at which fog hides everything.',
+      color: 'The colour of the fog. Defaults to the background colour.',
+      start: 'The distance in tiles at which the fog begins.',
+      end: 'The distance in tiles at which the fog hides everything.',
     },
     DEFAULTS.fog,
   );

@@ -1,4 +1,4 @@
-// What stands in the cells: panels, sprites, lights and props. And the sun.
+// The schemas of what stands in the cells (panels, sprites, lights and props), and of the sun.
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
@@ -61,11 +61,11 @@ function keysOf<Key extends z.ZodMiniObject>(key: Key): z.ZodMiniOptional<z.ZodM
 }
 
 const name = z.optional(expecting('a name, such as guard', z.string().check(z.minLength(1))));
-export const className = z.optional(expecting('a name, such as door', z.string().check(z.minLength(1))));
+export const className = expecting('a name, such as door', z.string().check(z.minLength(1)));
 const fourOrEight = z.refine<unknown[]>(({ length }) => length === 4 || length === 8);
 const spriteKeys = {
   name,
-  class: className,
+  class: z.optional(className),
   texture: z.optional(textureSchema),
   views: z.optional(expecting('a list of 4 or 8 textures', z.array(textureSchema).check(fourOrEight))),
   angle: z.optional(degrees()),
@@ -158,7 +158,7 @@ export const tileThingsSchema = expecting(
 );
 
 export const sunSchema = expecting(
-  'a sun, such as { angle: 135, elevation: 40 }, or {} for the usual one',
+  'a sun, such as { angle: 135, elevation: 40 }, or {} for the default sun',
   z.strictObject({
     angle: z.optional(degrees()),
     elevation: z.optional(between(LIMITS.lowestSun, 90)),

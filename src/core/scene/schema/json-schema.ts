@@ -43,7 +43,7 @@ export function sceneJsonSchema(): object {
 
   metadata.add(mazeSceneSchema, {
     title: 'gridcast scene',
-    // Only a maze or a map from a file may do without the player's place.
+    // Only a maze or a map from a file may leave out the player's position.
     anyOf: [
       { properties: { map: { type: 'object' } } },
       { properties: { map: { type: 'string', pattern: '^.+\\.[A-Za-z]\\w*(#\\w+)?$' } } },
@@ -67,7 +67,7 @@ export function sceneJsonSchema(): object {
 
 /** Widens the schema to what gridcast reads as text in YAML, where an editor sees numbers and the like. */
 function allowYaml({ zodSchema, jsonSchema }: { zodSchema: z.core.$ZodType; jsonSchema: JsonSchema }): void {
-  // It says only that keys are strings, which an editor holds against the key 1.
+  // It says only that keys are strings, which makes an editor reject the unquoted key 1.
   delete jsonSchema.propertyNames;
   if (zodSchema === symbolListSchema) jsonSchema.items = { anyOf: ANY_SCALAR };
   if (zodSchema === rowsSchema) {

@@ -1,4 +1,4 @@
-// The way that `gridcast animate` takes the eye.
+// The camera path that `gridcast animate` follows.
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';

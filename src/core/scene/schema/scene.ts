@@ -1,5 +1,5 @@
 // The shape of a scene file. Rules that tie one value to another are checked where those values are used.
-// A new key also needs its words in descriptions.ts, and a place in the Scene that ../assemble.ts makes.
+// A new key also needs a description in descriptions.ts, and a field in the Scene that ../assemble.ts makes.
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
@@ -81,7 +81,7 @@ export const tileSchema = expecting(
     light: z.optional(lightPartsSchema),
     thing: z.optional(tileThingsSchema),
     ambient: z.optional(ambientSchema),
-    class: className,
+    class: z.optional(className),
   }),
 );
 
@@ -138,13 +138,26 @@ const sceneKeys = {
   $schema: z.optional(expecting('a path or a URL', z.string())),
   version: z.optional(expecting('1, the only version that this gridcast reads', z.literal(1))),
   map: mapSchema,
-  tiles: z.optional(expecting('a set of symbols, each with its tile', z.record(z.string(), tileSchema))),
+  tiles: z.optional(
+    expecting(
+      'an object that gives each symbol a tile, such as { "#": { wall: bricks } }',
+      z.record(z.string(), tileSchema),
+    ),
+  ),
   textures: z.optional(
-    expecting('a set of names, each with its texture', z.record(z.string(), textureSchema)),
+    expecting(
+      'an object that gives each name a texture, such as { brick: wall.png }',
+      z.record(z.string(), textureSchema),
+    ),
   ),
   player: playerSchema,
   camera: z.optional(cameraSchema),
-  shots: z.optional(expecting('a set of names, each with its shot', z.record(z.string(), shotSchema))),
+  shots: z.optional(
+    expecting(
+      'an object that gives each name a shot, such as { north: { player: { angle: 90 } } }',
+      z.record(z.string(), shotSchema),
+    ),
+  ),
   path: z.optional(pathSchema),
   floor: z.optional(textureSchema),
   ceiling: z.optional(textureSchema),
@@ -162,18 +175,23 @@ const sceneKeys = {
   ambient: z.optional(ambientSchema),
   lights: z.optional(expecting('a list of lights, each such as { x: 2.5, y: 1.5 }', z.array(lightSchema))),
   sun: z.optional(sunSchema),
-  props: z.optional(expecting('a set of names, each with its prop', z.record(z.string(), propSchema))),
+  props: z.optional(
+    expecting(
+      'an object that gives each name a prop, such as { lamp: { sprite: flame, light: {} } }',
+      z.record(z.string(), propSchema),
+    ),
+  ),
   things: z.optional(
     expecting('a list of placed props, each such as { prop: torch, x: 2.5, y: 1.5 }', z.array(thingSchema)),
   ),
 };
 
 export const sceneSchema = expecting(
-  'a set of keys, with at least map and player',
+  'an object with at least the keys map and player',
   z.strictObject(sceneKeys),
 );
 
-/** A maze knows where the player may start. */
+/** A maze has a default start, so its player is optional. */
 export const mazeSceneSchema = z.strictObject({
   ...sceneKeys,
   player: z.optional(expecting('a pose, such as { angle: 90 }', z.partial(playerSchema))),

@@ -1,17 +1,17 @@
-// Holds data against the schema one value at a time. A single parse would give all or nothing;
-// this keeps the sound values, so that their faults of meaning are found in the same run.
+// Validates data against the schema one value at a time. A single parse would give all or nothing.
+// Sifting keeps the valid values, so that later checks can find their errors in the same run.
 
 import * as z from 'zod/mini';
 import { indexOfGreatest } from '../../math/lists.ts';
 import { type Entries, hasKeys } from '../entries.ts';
-import { nearest } from '../nearest.ts';
+import { didYouMean, nearest } from '../nearest.ts';
 import { describe, pathName, quote, type Report } from '../report.ts';
 import type { Path } from '../source.ts';
 import { mapSchema, type SceneInput } from './scene.ts';
-import { PLACING_KEYS } from './textures.ts';
+import { imageSchema, PLACING_KEYS } from './textures.ts';
 import { expectations } from './values.ts';
 
-/** Data in which `null` stands for each value whose fault has been reported. Rules that need one are skipped. */
+/** Data in which `null` stands for each value that was reported as invalid. Checks that need such a value are skipped. */
 export type Sifted<T> =
   | null
   | (T extends readonly unknown[]
@@ -74,7 +74,7 @@ function siftItems(schema: z.core.$ZodArray, value: unknown[], path: Path, repor
   const items: unknown[] = [];
   for (const [index, item] of value.entries()) {
     if (report.isFull) return null;
-    // Lists can be long, and one parse of a sound item costs far less than sifting it.
+    // Lists can be long, and one parse of a valid item costs far less than sifting it.
     items.push(
       z.safeParse(element, item).success ? item : siftValue(element, item, [...path, index], report),
     );
@@ -94,21 +94,19 @@ function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: R
       at: 'key',
       kind: 'unknown key',
       cause: `unknown key ${quote(key)} in ${pathName(path)}`,
-      remedy: meant
-        ? `Did you mean ${quote(meant)}?`
-        : `${placingHint(key, known)}The keys here are ${known.join(', ')}.`,
+      remedy: didYouMean(key, known) ?? `${textureKeyHint(key, known)}The keys here are ${known.join(', ')}.`,
     });
     if (meant) sifted[meant] = null;
   }
   const missing = known.filter(
-    (key) => value[key] === undefined && !(key in sifted) && shape[key]._zod.def.type !== 'optional',
+    (key) => value[key] === undefined && !(key in sifted) && isRequired(shape[key]),
   );
   if (missing.length > 0) {
     report.add({
       path,
       kind: 'missing key',
       cause: `${pathName(path)} has no ${missing.map(quote).join(' or ')}`,
-      remedy: missing.map((key) => `Add ${key}, ${expectation(shape[key])}.`).join(' '),
+      remedy: missingRemedy(shape, missing),
     });
   }
   for (const key of known) {
@@ -119,15 +117,35 @@ function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: R
   return sifted;
 }
 
-/** For a key of a texture that was put beside `texture`, on a sprite or a panel. */
-function placingHint(key: string, known: readonly string[]): string {
-  if (!known.includes('texture') || !PLACING_KEYS.some((placing) => placing === key)) return '';
-  return known.includes('views')
-    ? 'A sprite always shows one whole copy of its texture. '
-    : `To place its texture, write texture: { texture: …, ${key}: … }. `;
+function isRequired(schema: Schema): boolean {
+  return schema._zod.def.type !== 'optional';
 }
 
-/** Of a union's objects, the one that has most of these keys, allowing for slips. A key that several have counts less. */
+/** Keys that take the same kind of value share one sentence. */
+function missingRemedy(shape: z.core.$ZodShape, missing: readonly string[]): string {
+  const sentences = missing.map((key) => {
+    const wanted = expectation(shape[key]);
+    const alike = missing.filter((other) => expectation(shape[other]) === wanted);
+    return `Add ${alike.join(' and ')}, ${alike.length > 1 ? 'each ' : ''}${wanted}.`;
+  });
+  return [...new Set(sentences)].join(' ');
+}
+
+/** For a key of a texture that was put on a tile, a sprite, a panel or the wrong form of texture. */
+function textureKeyHint(key: string, known: readonly string[]): string {
+  const holder = ['texture', 'lintel', 'fit'].find((name) => known.includes(name));
+  if (!holder || key === 'file' || key === 'glow' || !Object.hasOwn(imageSchema.shape, key)) return '';
+  if (!PLACING_KEYS.some((placing) => placing === key))
+    return `Only an image takes ${key}, as in { file: …, ${key}: … }. `;
+  return known.includes('views')
+    ? 'A sprite always shows one whole copy of its texture. '
+    : `To place its texture, write ${holder === 'texture' ? holder : 'wall'}: { texture: …, ${key}: … }. `;
+}
+
+/**
+ * Which of a union's objects was meant: the one that has most of these keys, allowing for typos. A key that several have
+ * counts less. An object none of whose required keys is given is chosen only if it is the one best match.
+ */
 function intendedShape(options: readonly Schema[], keys: readonly string[]): z.core.$ZodShape | undefined {
   const shapes = options.flatMap((option) => (option instanceof z.ZodMiniObject ? [option.shape] : []));
   if (shapes.length <= 1) return shapes[0];
@@ -137,13 +155,18 @@ function intendedShape(options: readonly Schema[], keys: readonly string[]): z.c
     const takers = [...names.keys()].filter((at) => names[at].includes(key) || nearest(key, names[at]));
     for (const at of takers) scores[at] += 1 / takers.length;
   }
+  const likely = shapes.map((shape, at) => {
+    const required = names[at].filter((name) => isRequired(shape[name]));
+    return required.length === 0 || keys.some((key) => nearest(key, required)) ? scores[at] : 0;
+  });
+  if (likely.some((score) => score > 0)) return shapes[indexOfGreatest(likely)];
   const best = indexOfGreatest(scores);
-  return scores[best] > 0 ? shapes[best] : undefined;
+  return scores.lastIndexOf(scores[best]) === best ? shapes[best] : undefined;
 }
 
 function expectation(schema: Schema): string {
   const keys = schema instanceof z.ZodMiniObject ? Object.keys(schema.shape) : [];
-  return expectations.get(schema) ?? `a set of keys: { ${keys.join(', ')} }`;
+  return expectations.get(schema) ?? `an object with the keys { ${keys.join(', ')} }`;
 }
 
 function reportValue(schema: Schema, value: unknown, path: Path, report: Report): void {
@@ -164,7 +187,7 @@ function hint(schema: Schema, value: unknown): string {
     return 'If that is a name, put it in quotes. ';
   }
   if (typeof value !== 'string' || value.trim() === '') return '';
-  if (accepts(Number(value))) return 'Take away the quotes. ';
+  if (accepts(Number(value))) return 'Remove the quotes. ';
   if (accepts(Number(value.replace(',', '.')))) return 'Write decimals with a point. ';
   const choices = schema instanceof z.ZodMiniEnum ? schema.options.map(String) : [];
   const meant = accepts(`#${value}`) ? `#${value}` : nearest(value, choices);

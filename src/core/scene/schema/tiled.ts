@@ -9,7 +9,10 @@ export type LayerRole = (typeof LAYER_ROLES)[number];
 export const tiledMapSchema = z.strictObject({
   tiled: expecting('the path of a Tiled map', z.string().check(z.minLength(1))),
   layers: z.optional(
-    expecting("a set of layers' names, each with its role", z.record(z.string(), oneOf(LAYER_ROLES))),
+    expecting(
+      'an object that gives each layer a role, such as { Ground: floor }',
+      z.record(z.string(), oneOf(LAYER_ROLES)),
+    ),
   ),
   walls: z.optional(
     expecting(

@@ -1,4 +1,4 @@
-// The simple values of a scene file, each with the words that describe it in a fault.
+// The simple values of a scene file, each with the words that describe it in an error message.
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';

@@ -4,7 +4,7 @@
 import type { Bitmap } from '../../image/bitmap.ts';
 import { MIB } from '../../limits.ts';
 
-/** For what the latest scene did not use. */
+/** How much is kept of what the latest scene did not use. */
 const SPARE_BYTES = 96 * MIB;
 /** An entry's own cost, so that tiny pictures cannot pile up. */
 const ENTRY_BYTES = 1024;

@@ -51,7 +51,7 @@ export class ImageSet {
       bytes += texelsHeld(image, uses) * BYTES_A_TEXEL;
       if (bytes > LIMITS.textureBytes) {
         const cause = `the scene's images come to more than ${LIMITS.textureBytes / GIB} GiB, at 4 bytes a pixel`;
-        this.complain(uses[0], cause, 'Use fewer or smaller images.');
+        this.reportImage(uses[0], cause, 'Use fewer or smaller images.');
         return new Map();
       }
       opened.set(uses[0], image);
@@ -67,7 +67,7 @@ export class ImageSet {
   private fits({ width, height }: Size, uses: readonly ImageUse[]): boolean {
     const side = LIMITS.textureSide;
     if (width > side || height > side) {
-      this.complain(uses[0], `it is ${width}×${height}`, `Scale it down to ${side}×${side} or less.`);
+      this.reportImage(uses[0], `it is ${width}×${height}`, `Scale it down to ${side}×${side} or less.`);
       return false;
     }
     for (const { typed, rect } of uses) {
@@ -82,7 +82,7 @@ export class ImageSet {
     return true;
   }
 
-  /** Moves a fault in an image file to the line of the scene that names it. */
+  /** Moves an error in an image file to the line of the scene that names it. */
   private async attempt<Result>(
     use: ImageUse,
     step: () => Result | Promise<Result>,
@@ -92,18 +92,18 @@ export class ImageSet {
     } catch (error) {
       if (!(error instanceof GridcastError)) throw error;
       const [{ place, cause, remedy }] = error.faults;
-      this.complain(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
+      this.reportImage(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
       return undefined;
     }
   }
 
-  private complain({ typed, path }: ImageUse, cause: string, remedy: string): void {
+  private reportImage({ typed, path }: ImageUse, cause: string, remedy: string): void {
     if (/\p{Cc}/u.test(typed)) {
       const escapes = 'Inside double quotes a backslash starts an escape. Write / or \\\\ instead.';
       this.report.add({
         path,
         kind: 'image',
-        cause: `the path ${quote(typed)} holds a control character`,
+        cause: `the path ${quote(typed)} contains a control character`,
         remedy: escapes,
       });
     } else {

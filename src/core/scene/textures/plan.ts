@@ -1,4 +1,4 @@
-// What a texture is made of, and the making.
+// A plan says what a texture is made of. This file turns plans into textures.
 
 import { type Bitmap, type Color, onePixel } from '../../image/bitmap.ts';
 import { LIMITS, MIB } from '../../limits.ts';
@@ -21,11 +21,11 @@ export interface TexturePlan {
   readonly paint: Paint | Animation;
   /** Where it was written. */
   readonly path: Path;
-  /** Absent where nothing says: an animation then does as its frames do. */
+  /** Absent where `glow` is not given. An animation then glows if its frames do. */
   readonly glows?: boolean;
-  /** As far as it has been given. */
+  /** Only the keys that were given. */
   readonly placing?: Partial<Placing>;
-  /** Where the scene's seed decides how it looks: all that it may be, as far as a fault or an image can tell them apart. */
+  /** Present where the scene's seed decides how it looks: every plan that it could be, so that all can be checked and loaded. */
   readonly choices?: readonly TexturePlan[];
   /** The `oneOf` that it was picked from, as written. `look` is what was given to the list as a whole. */
   readonly list?: { readonly plans: readonly TexturePlan[]; readonly path: Path; readonly look?: Look };
@@ -64,7 +64,7 @@ export function layersOf(plan: FramePlan): readonly FramePlan[] {
   return 'layers' in plan.paint ? plan.paint.layers : [plan];
 }
 
-/** Where nothing says, a texture glows as its frames or layers do. */
+/** Without its own `glow`, a texture glows if its frames or layers do. */
 export function isGlowing(plan: TexturePlan): boolean {
   const [part] = isOneFrame(plan) ? layersOf(plan) : framesOf(plan);
   return plan.glows ?? (part !== undefined && part !== plan && isGlowing(part));
@@ -90,12 +90,12 @@ export function followsSeed(plan: TexturePlan): boolean {
   return [plan, ...frames, ...frames.flatMap(layersOf)].some(({ choices }) => choices);
 }
 
-/** Nothing where it would change nothing. */
+/** Returns undefined where the placing would have no effect. */
 export function placingOf({ paint, placing }: TexturePlan): Placing | undefined {
   if (!placing || 'color' in paint) return undefined;
   const { size = [1, 1], offset = [0, 0], fit = false } = placing;
-  const isUsual = !fit && size.every((tiles) => tiles === 1) && offset.every(Number.isInteger);
-  return isUsual ? undefined : { size, offset, fit };
+  const isDefault = !fit && size.every((tiles) => tiles === 1) && offset.every(Number.isInteger);
+  return isDefault ? undefined : { size, offset, fit };
 }
 
 /** Equal for plans that make the same texture, whatever the seed. */
@@ -199,7 +199,7 @@ export function limitPatterns(frames: readonly FramePlan[], report: Report): voi
     const cause =
       seen.size > LIMITS.patterns
         ? `the scene uses more than ${LIMITS.patterns} different patterns`
-        : `the scene's patterns come to more than ${LIMITS.patternBytes / MIB} MiB, where a sky takes ${patternBytes('day') / MIB}`;
+        : `the scene's patterns come to more than ${LIMITS.patternBytes / MIB} MiB, and each sky takes ${patternBytes('day') / MIB} MiB`;
     report.add({ path, cause, remedy: 'Use fewer different seeds and colours.' });
     return;
   }

@@ -20,7 +20,7 @@ type Written = NonNullable<
   Sifted<Omit<Retouching, 'transparent' | 'tint'> & { transparent?: string; tint?: string }>
 >;
 
-/** Nothing for an image that is used as it is. */
+/** Returns undefined for an image that is used as it is. */
 export function retouchingOf({ flip, rotate, transparent, tint, opacity }: Written): Retouching | undefined {
   if (!flip && !rotate && !transparent && !tint && (opacity ?? 1) === 1) return undefined;
   return {

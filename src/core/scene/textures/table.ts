@@ -36,7 +36,7 @@ import {
 } from './plan.ts';
 import { type Retouching, retouchingOf } from './retouch.ts';
 
-/** Lets the checks go on past a texture whose fault has been reported. */
+/** Lets the checks go on past a texture that was reported as invalid. */
 const STAND_IN: FramePlan = { name: '', paint: { color: [0, 0, 0] }, path: [] };
 const NONE = 'none';
 
@@ -47,14 +47,14 @@ const UNPLACED = {
   sprite: {
     reason: 'a sprite always shows one whole copy of its texture',
     remedy:
-      "Size and move the sprite itself. A tile's is written as { texture: …, height: 2, offset: [0.2, 0] }.",
+      'Resize or move the sprite instead. On a tile, that is written as { texture: …, height: 2, offset: [0.2, 0] }.',
   },
-  sky: { reason: 'the sky is always one whole copy, once around', remedy: 'Take it away.' },
-  frame: { reason: 'an animation is placed as a whole', remedy: 'Put it beside frames.' },
-  layer: { reason: 'layers are placed as a whole', remedy: 'Put it beside layers.' },
+  sky: { reason: 'the sky is always one whole copy, once around', remedy: 'Remove the key.' },
+  frame: { reason: 'all frames of an animation share one size and offset', remedy: 'Put it beside frames.' },
+  layer: { reason: 'all layers share one size and offset', remedy: 'Put it beside layers.' },
 } as const;
 
-/** What it takes to make the textures of any seed. */
+/** Everything needed to make the textures for any seed. */
 export interface EveryChoice {
   /** By texture id. */
   readonly plans: readonly TexturePlan[];
@@ -71,7 +71,7 @@ export class TextureTable {
   private readonly named = new Map<string, TexturePlan>();
   private readonly ids = new Map<string, TextureId>();
   private readonly used: TexturePlan[] = [];
-  /** The names whose choices are being followed, the innermost last. */
+  /** The names whose `oneOf` lists are being resolved, the innermost last. */
   private readonly choosers: string[] = [];
   /** Frames and layers may be given by name, so they wait here until every name has been followed. */
   private waiting?: Record<Part, (() => void)[]> = { layer: [], frame: [] };
@@ -91,7 +91,7 @@ export class TextureTable {
     this.waiting = undefined;
     for (const findParts of waiting) findParts();
     if (this.definitions.has(NONE)) {
-      const remedy = 'Give it another name: none leaves a surface out.';
+      const remedy = 'Give it another name: none is the word for having no floor, ceiling or sky.';
       report.add({ path: ['textures', NONE], at: 'key', cause: 'a texture cannot be named "none"', remedy });
     }
   }
@@ -106,7 +106,7 @@ export class TextureTable {
     return this.withLook(named ?? this.unnamedPlan(input, path), input, path);
   }
 
-  /** For what cannot be placed. It may still be given a placed texture by name, so that one name serves everywhere. */
+  /** For sprites, skies, frames and layers, which cannot be placed. They may still be given a placed texture by name, so that one name serves everywhere. */
   wholePlan(input: Sifted<TextureInput>, path: Path, user: keyof typeof UNPLACED): TexturePlan {
     const key = placingKeyIn(input);
     if (key) {
@@ -142,7 +142,7 @@ export class TextureTable {
     return this.used.some(followsSeed);
   }
 
-  /** Reports what is wrong with the images, and gives the textures by id if the whole scene is sound. */
+  /** Reports what is wrong with the images, and gives the textures by id if the whole scene is valid. */
   async load(decodesEveryChoice = false): Promise<Texture[] | undefined> {
     const frames = this.used.flatMap(framesOf);
     const layers = frames.flatMap(layersOf);
@@ -172,7 +172,7 @@ export class TextureTable {
         plan = this.unnamedPlan(input, path);
         this.choosers.pop();
       } else if (chain.has(next) || this.choosers.includes(next)) {
-        plan = this.refuseCircle(name, next, path);
+        plan = this.reportCycle(name, next, path);
       } else {
         name = next;
         plan = this.named.get(name);
@@ -184,8 +184,8 @@ export class TextureTable {
     }
   }
 
-  private refuseCircle(name: string, next: string, path: Path): TexturePlan {
-    const cause = `the texture names ${quote(name)} and ${quote(next)} lead back to each other`;
+  private reportCycle(name: string, next: string, path: Path): TexturePlan {
+    const cause = `the texture names ${quote(name)} and ${quote(next)} refer to each other in a loop`;
     this.report.add({ path, cause, remedy: 'Give one of them a colour, a pattern or an image.' });
     return STAND_IN;
   }
@@ -207,9 +207,9 @@ export class TextureTable {
     const own = this.choosers.at(-1);
     if (own === undefined || name === undefined || name === own || !this.definitions.has(name))
       return this.plan(input, path);
-    if (this.choosers.includes(name)) return this.refuseCircle(own, name, path);
+    if (this.choosers.includes(name)) return this.reportCycle(own, name, path);
     if (this.choosers.length > LIMITS.nesting) {
-      const cause = `${pathName(path)} lies within more than ${LIMITS.nesting} lists of choices`;
+      const cause = `${pathName(path)} is nested in more than ${LIMITS.nesting} lists of choices`;
       this.report.add({ path, kind: 'choices', cause, remedy: 'Put more of them in one list.' });
       return STAND_IN;
     }
@@ -225,7 +225,7 @@ export class TextureTable {
     if (!key) return withGlow(plan, glow);
     if (choicesOf(plan).some(isChecker)) {
       const cause = `${pathName(path)} cannot have ${quote(key)}: the squares of checker are the map's cells`;
-      const remedy = 'For other squares, place an image of them.';
+      const remedy = 'For squares of another size, use an image of a checkerboard.';
       this.report.add({ path: [...path, key], at: 'key', kind: 'placing', cause, remedy });
     }
     const placing = {
@@ -282,8 +282,8 @@ export class TextureTable {
     const findParts = (): void => {
       for (const [index, input] of (inputs ?? []).entries())
         plans.push(this.partPlan(part, input, [...path, index]));
-      const sound = plans.filter((plan) => plan.paint !== STAND_IN.paint);
-      if (glow !== undefined || sound.every((plan) => isGlowing(plan) === isGlowing(sound[0]))) return;
+      const valid = plans.filter((plan) => plan.paint !== STAND_IN.paint);
+      if (glow !== undefined || valid.every((plan) => isGlowing(plan) === isGlowing(valid[0]))) return;
       const whole = part === 'frame' ? 'An animation' : 'A texture';
       const remedy = `${whole} glows as a whole: put glow: true or glow: false beside ${part}s.`;
       this.report.add({ path, cause: `only some of ${pathName(path)} glow`, remedy });
@@ -295,7 +295,7 @@ export class TextureTable {
 
   private partPlan(part: Part, input: Sifted<TextureInput>, path: Path): FramePlan {
     const plan = this.wholePlan(input, path, part);
-    const refuse = (trait: string, remedy: string): FramePlan => {
+    const reject = (trait: string, remedy: string): FramePlan => {
       this.report.add({
         path,
         kind: part,
@@ -310,15 +310,15 @@ export class TextureTable {
         part === 'frame'
           ? 'List its frames here instead.'
           : 'Give each frame of an animation its layers instead.';
-      return refuse('has frames of its own', remedy);
+      return reject('has frames of its own', remedy);
     }
     if (choices.some(isChecker))
-      return refuse(
+      return reject(
         'changes from cell to cell',
         `Give each of the two colours a tile with ${part}s of its own.`,
       );
     if (part === 'layer' && choices.some(({ paint }) => 'layers' in paint))
-      return refuse('has layers of its own', 'List its layers here instead.');
+      return reject('has layers of its own', 'List its layers here instead.');
     return plan;
   }
 

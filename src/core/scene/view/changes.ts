@@ -1,12 +1,12 @@
-// Sprites and doors that one frame has otherwise than its scene.
+// Changes to sprites and doors that last for one frame.
 
 import { GridcastError } from '../../errors.ts';
 import { counted, dimensions } from '../../words.ts';
 import { hasKeys } from '../entries.ts';
 import { movedSprites } from '../fittings/keys.ts';
 import { groundAt, isOnMap, tileAt, tileTitle } from '../layout.ts';
-import { nearest } from '../nearest.ts';
-import { describe, pathName, quote, Report } from '../report.ts';
+import { didYouMean } from '../nearest.ts';
+import { describe, pathName, quote, quoteSome, Report } from '../report.ts';
 import type { FrameState, Scene, Sprite } from '../scene.ts';
 import { openKeySchema, spriteChangeSchema } from '../schema/fittings.ts';
 import { sift } from '../schema/sift.ts';
@@ -21,15 +21,13 @@ export interface SpriteChange {
 }
 
 export interface Changes {
-  /** By a sprite's `name`, or by its place in the scene's list of sprites. */
+  /** By a sprite's `name`, or by its index in the scene's list of sprites. */
   readonly sprites?:
     | Readonly<Record<string, SpriteChange | undefined>>
     | readonly (SpriteChange | undefined)[];
   /** How far each door stands open, from 0 to 1, by its cell's column and row: "4,2". */
   readonly doors?: Readonly<Record<string, number | undefined>>;
 }
-
-const MOST_NAMES_SHOWN = 20;
 
 export function withChanges(scene: Scene, state: FrameState, { sprites, doors }: Changes): FrameState {
   if (sprites === undefined && doors === undefined) return state;
@@ -62,12 +60,12 @@ function changeSprites(
     const change = sift(spriteChangeSchema, value, path, report);
     if (!indices || !change) continue;
     if (indices.length !== 1 && (change.x ?? change.y ?? null) !== null) {
-      const cause = `${pathName(path)} stands for ${counted(indices.length, 'sprite')}, so it cannot take x or y`;
+      const cause = `${pathName(path)} refers to ${counted(indices.length, 'sprite')}, so it cannot take x or y`;
       report.add({ path, cause, remedy: "To move one, put it in the scene's list of sprites." });
     }
     for (const index of indices) {
       if (changed.has(index)) {
-        const cause = `${pathName(path)} is a sprite that is given twice, by its name and by its place`;
+        const cause = `${pathName(path)} is a sprite that is given twice, by its name and by its index`;
         report.add({ path, cause, remedy: 'Give all its changes under one of the two.' });
       }
       const sprite = keyed?.get(index) ?? sprites[index];
@@ -86,23 +84,22 @@ function findSprites(scene: Scene, key: string, report: Report): readonly number
   if (named) return named;
   const path = ['sprites', key];
   if (/^-?\d+$/.test(key)) {
-    const [place, count] = [Number(key), sprites.length - firstListedSprite];
-    if (place >= 0 && place < count) return [firstListedSprite + place];
+    const [index, count] = [Number(key), sprites.length - firstListedSprite];
+    if (index >= 0 && index < count) return [firstListedSprite + index];
     const cause = `there is no sprites[${key}]: the scene lists ${counted(count, 'sprite')}`;
     report.add({
       path,
       cause,
-      remedy: "Places count from 0. A tile's or a prop's sprite has none, so give it a name.",
+      remedy: 'Indices count from 0. A sprite on a tile or in a prop has no index, so give it a name.',
     });
     return undefined;
   }
   const names = [...(spriteRoster?.named.keys() ?? [])];
-  const meant = nearest(key, names);
-  const shown = names.slice(0, MOST_NAMES_SHOWN).map(quote).join(', ');
-  const choices = shown
-    ? `The names are ${shown}${names.length > MOST_NAMES_SHOWN ? ', …' : ''}.`
-    : 'Give a sprite that name in the scene, or give its place in the list.';
-  const remedy = meant ? `Did you mean ${quote(meant)}?` : choices;
+  const choices =
+    names.length > 0
+      ? `The names are ${quoteSome(names)}.`
+      : 'Give a sprite that name in the scene, or use its index in the list of sprites.';
+  const remedy = didYouMean(key, names) ?? choices;
   report.add({ path, cause: `no sprite is named ${quote(key)}`, remedy });
   return undefined;
 }
@@ -117,7 +114,8 @@ function openDoors(scene: Scene, doors: unknown, report: Report): FrameState['do
     const cell = j * scene.grid.width + i;
     const problem = openings.has(cell) ? 'is a door that is given twice' : doorProblem(scene, i, j);
     if (problem) {
-      const remedy = 'Name a cell that has a panel once, by its column and then its row, from 0: "4,2".';
+      const remedy =
+        'Give each door once, by the column and then the row of its cell, counted from 0: "4,2".';
       report.add({ path, cause: `${pathName(path)} ${problem}`, remedy });
     } else if (open !== null) openings.set(cell, open);
   }

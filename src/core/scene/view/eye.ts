@@ -13,24 +13,24 @@ export function eyeHeight(scene: Layout, { x, y, z }: Eye): number {
   return z ?? groundAt(scene, x, y) + EYE_ABOVE_GROUND;
 }
 
-/** Why the eye may not be here, if it may not. Looks at four cells at most. */
+/** Why the camera cannot be here, or undefined if it can. Looks at four cells at most. */
 export function eyeProblem(scene: Layout, player: Eye): EyeProblem | undefined {
   const problem = obstacle(scene, player);
   if (!problem) return undefined;
   const { x, y, z } = player;
   return {
-    cause: `the eye at x ${x}, y ${y}${z === undefined ? '' : `, z ${z}`} is ${problem.cause}`,
-    remedy: likelySlip(scene, player) ?? problem.remedy,
+    cause: `the camera at x ${x}, y ${y}${z === undefined ? '' : `, z ${z}`} is ${problem.cause}`,
+    remedy: likelyMistake(scene, player) ?? problem.remedy,
   };
 }
 
 function obstacle(scene: Layout, eye: Eye): Obstacle | undefined {
-  const unfounded =
+  const unsupported =
     eye.z === undefined ? missingGround(scene, Math.floor(eye.x), Math.floor(eye.y)) : undefined;
-  return unfounded ?? boxProblem(scene, eye.x, eye.y, eyeHeight(scene, eye));
+  return unsupported ?? boxProblem(scene, eye.x, eye.y, eyeHeight(scene, eye));
 }
 
-/** Without `z`, the eye needs a cell to stand in. */
+/** Without `z`, the camera needs a cell to stand in. */
 function missingGround(scene: Layout, i: number, j: number): Obstacle | undefined {
   const tile = tileAt(scene, i, j);
   if (tile !== scene.tiles[0] && tile.height < scene.wallHeight) return undefined;
@@ -44,15 +44,15 @@ function missingGround(scene: Layout, i: number, j: number): Obstacle | undefine
   }
   return {
     cause: `inside the ${tile.wall ? 'wall' : 'ground'} of cell (${i}, ${j}), ${tileTitle(tile)}`,
-    remedy: `${move}, or give a z above ${tile.height} to look from over it.`,
+    remedy: `${move}, or give a z above ${tile.height} to look down from above it.`,
   };
 }
 
-function likelySlip(scene: Layout, { x, y }: Eye): string | undefined {
+function likelyMistake(scene: Layout, { x, y }: Eye): string | undefined {
   const scaled = { x: x / TUTORIAL_UNITS, y: y / TUTORIAL_UNITS };
   const isFar = !isOnMap(scene, x, y) || Math.max(x, y) >= TUTORIAL_UNITS;
   if (isFar && !obstacle(scene, scaled)) {
-    return `Tutorials count 64 units a tile, and gridcast counts 1. Divided by 64, x ${scaled.x}, y ${scaled.y} is on an open cell.`;
+    return `Many raycasting tutorials count 64 units per tile, but gridcast counts 1. Divided by 64, x ${scaled.x}, y ${scaled.y} is on an open cell.`;
   }
   if (!isOnMap(scene, x, y) && !obstacle(scene, { x: y, y: x })) {
     return `Are x and y swapped? x counts columns and y rows, and x ${y}, y ${x} is on an open cell.`;

@@ -9,7 +9,7 @@ export interface Target {
   readonly z?: number;
 }
 
-/** The pose, turned so that the target is at the centre of the picture. That is the same turn for every lens. */
+/** The pose, turned so that the target is at the centre of the frame. That is the same turn for every lens. */
 export function lookingAt(pose: Pose, { x, y, z }: Target, file?: string): Pose {
   const [east, north] = [x - pose.x, pose.y - y];
   const distance = length(east, north);
@@ -17,7 +17,7 @@ export function lookingAt(pose: Pose, { x, y, z }: Target, file?: string): Pose 
   if (distance > 0 && Math.abs(pitch) < 90) return { ...pose, angle: atan2(north, east), pitch };
   throw new GridcastError({
     file,
-    cause: `the eye cannot look at x ${x}, y ${y}, since that is where it stands`,
-    remedy: 'Look at another point, or move the eye. It cannot look straight up or down.',
+    cause: `the camera cannot look at x ${x}, y ${y}, since that is where it stands`,
+    remedy: 'Look at another point, or move the camera. It cannot look straight up or down.',
   });
 }

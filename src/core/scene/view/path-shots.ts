@@ -42,7 +42,7 @@ export function withPathShots(
     }
     const { pose, camera } = pathStateAt(tracks, Math.min(seconds, end));
     const { z, ...grounded } = pose;
-    // An eye at the usual height stays above the ground where the shot or a flag moves it.
+    // A camera at the default height stays above the ground where the shot or a flag moves it.
     const player = { ...(z === eyeHeight(scene, grounded) ? grounded : pose), ...own.player };
     const shot = { player, camera: withCamera(camera, own.camera), time: own.time ?? moment };
     const problem = checksViews && eyeProblem(scene, player);

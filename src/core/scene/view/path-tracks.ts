@@ -61,14 +61,14 @@ export function secondsOf({ tracks: { x } }: PathTracks): number {
 
 /** What a key leaves out stays as it was. Angles are unwound, so that each differs from the last by its turn. */
 function fillKeys(scene: Scene, { pose, camera }: FrameState, { keys }: CameraPath): Knot[] {
-  // Next to a vast angle, a turn would be lost in rounding.
+  // Added to a huge angle, a turn would be lost in rounding.
   let written = Math.abs(pose.angle) > LIMITS.coordinate ? pose.angle % 360 : pose.angle;
   let height = scene.player.z;
   let before = { ...pose, angle: written, fov: camera.fov };
   return keys.map((key, index) => {
     const { time, x = before.x, y = before.y, angle = written, pitch = before.pitch, fov = before.fov } = key;
     height = key.z ?? height;
-    // A key in a wall must not lift the eye over it.
+    // A key in a wall must not lift the camera on top of it.
     const z = height ?? (eyeProblem(scene, { x, y }) ? before.z : eyeHeight(scene, { x, y }));
     before = { x, y, z, angle: index === 0 ? angle : before.angle + turnOf(key, written, angle), pitch, fov };
     written = angle;
@@ -99,11 +99,11 @@ function closeLoop(knots: Knot[]): void {
 /** Half the time that a straight path takes to look round a corner. */
 const CORNER_SECONDS = 0.4;
 const CURVE_SHARES = [1, 3, 5, 7, 9, 11].map((twelfths) => twelfths / 12);
-/** The share of a leg over which its direction is measured. */
-const GLANCE = 1 / 64;
+/** The fraction of a leg over which its direction is measured. */
+const TANGENT_SHARE = 1 / 64;
 
 /**
- * The angle that looks along the way, or nothing for a path that never moves. It is sampled within the legs that move,
+ * The angle that faces the direction of travel, or undefined for a path that never moves. It is sampled within the legs that move,
  * so corners and pauses, which have no direction, turn smoothly from one leg to the next.
  */
 function headingTrack(x: Track, y: Track, isLoop: boolean): Track | undefined {
@@ -114,8 +114,8 @@ function headingTrack(x: Track, y: Track, isLoop: boolean): Track | undefined {
     const corner = Math.min(CORNER_SECONDS / span, 1 / 3);
     for (const share of x.slopes ? CURVE_SHARES : [corner, 1 - corner]) {
       const time = x.times[knot] + share * span;
-      const glance = span * Math.min(GLANCE, corner);
-      const change = (track: Track): number => valueAt(track, time + glance) - valueAt(track, time - glance);
+      const step = span * Math.min(TANGENT_SHARE, corner);
+      const change = (track: Track): number => valueAt(track, time + step) - valueAt(track, time - step);
       samples.push({ time, angle: atan2(-change(y), change(x)) });
     }
   }

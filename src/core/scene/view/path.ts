@@ -5,8 +5,8 @@ import type { SceneData } from '../schema/sift.ts';
 import type { SceneSource } from '../source.ts';
 import { checkLens } from './view.ts';
 
-/** Less than the gap, so that 0.009 − 0.008 is enough. */
-const LEAST_GAP = LIMITS.pathKeyGap * 0.999;
+/** Slightly under the limit, so that 0.009 − 0.008 passes despite rounding. */
+const MIN_GAP = LIMITS.pathKeyGap * 0.999;
 const LONGEST_KEPT_LINE = 1000;
 
 /** The rules between a path's values. Walls are left to `check` and `animate`, since a still needs no path. */
@@ -18,7 +18,7 @@ export function checkPath({ path, camera }: SceneData, report: Report): void {
       report.add({ path: at, kind: `path ${name}`, cause: `${pathName(at)} ${words}`, remedy });
     };
     const before = index > 0 ? keys[index - 1].time : null;
-    if (before !== null && key.time !== null && key.time - before < LEAST_GAP) {
+    if (before !== null && key.time !== null && key.time - before < MIN_GAP) {
       refuse(
         'time',
         `is ${key.time}, and the key before it is at ${before}`,
@@ -28,7 +28,7 @@ export function checkPath({ path, camera }: SceneData, report: Report): void {
     if (path?.look === 'ahead') {
       for (const name of ['angle', 'turn'] as const) {
         if (key[name] !== undefined)
-          refuse(name, 'has no effect with look: ahead', 'Take away one or the other.');
+          refuse(name, 'has no effect with look: ahead', 'Remove one or the other.');
       }
     } else if (index === 0 && key.turn) {
       refuse('turn', 'has no key before it to turn from', 'Put it on the key at which the turn ends.');

@@ -1,8 +1,8 @@
 import { GridcastError } from '../../errors.ts';
 import { given } from '../entries.ts';
 import { foldName, nameProblem } from '../file-names.ts';
-import { nearest } from '../nearest.ts';
-import { quote, Report } from '../report.ts';
+import { didYouMean } from '../nearest.ts';
+import { quote, quoteSome, Report } from '../report.ts';
 import type { Camera, FrameState, Player, Scene, Shot } from '../scene.ts';
 import { DEFAULTS, shotSchema, targetSchema } from '../schema/scene.ts';
 import { type Sifted, sift } from '../schema/sift.ts';
@@ -16,21 +16,21 @@ export interface ViewOverrides {
   /** Starts from this shot instead of the scene's own view. */
   readonly shot?: string;
   readonly pose?: Partial<Player>;
-  /** A point to have at the centre of the picture. It sets the angle, and with `z` the pitch. */
+  /** A point to have at the centre of the frame. It sets the angle, and with `z` the pitch. */
   readonly lookAt?: Target;
   readonly camera?: Partial<Camera>;
   /** In seconds. */
   readonly time?: number;
 }
 
-/** The scene's camera and pose with the overrides applied, held to the same rules as a scene file. */
+/** The scene's camera and pose with the overrides applied, checked by the same rules as a scene file. */
 export function resolveState(scene: Scene, overrides: ViewOverrides = {}): FrameState {
   const { state, problem } = proposeState(scene, overrides);
   if (problem) throw new GridcastError({ file: scene.file, ...problem });
   return state;
 }
 
-/** The same, but an eye that may not be where it is comes back with the reason. */
+/** As `resolveState`, but an invalid camera position is returned as `problem` instead of being thrown. */
 export function proposeState(
   scene: Scene,
   overrides: ViewOverrides,
@@ -80,7 +80,7 @@ export function withView(scene: Scene, overrides: ViewOverrides): Scene {
   };
 }
 
-/** The usual filter is left out, so that asking for it gives the same camera as not asking. */
+/** The default filter is left out, so that asking for it gives the same camera as not asking. */
 export function withCamera(camera: Camera, changes: Partial<Camera> | undefined): Camera {
   const { filter, ...others } = { ...camera, ...given(changes) };
   return filter === 'smooth' ? { ...others, filter } : others;
@@ -104,22 +104,22 @@ export function checkLens(
   });
 }
 
-const MOST_LISTED = 20;
-
-/** A shot's name becomes a file's, so it must be one on every system. */
+/** A shot's name becomes a file name, so it must be valid on every operating system. */
 export function checkShotNames(names: readonly string[], report: Report): void {
   const seen = new Map<string, string>();
   for (const name of names) {
     const twin = seen.get(foldName(name));
     seen.set(foldName(name), name);
     const problem =
-      twin === undefined ? nameProblem(name) : `some disks cannot tell it from the shot ${quote(twin)}`;
+      twin === undefined
+        ? nameProblem(name)
+        : `some file systems cannot tell it from the shot ${quote(twin)}`;
     if (!problem) continue;
     report.add({
       path: ['shots', name],
       at: 'key',
       kind: 'shot name',
-      cause: `the shot ${quote(name)} cannot name a file: ${problem}`,
+      cause: `the shot ${quote(name)} cannot be used as a file name: ${problem}`,
       remedy: 'Rename it, with letters, digits and dashes.',
     });
   }
@@ -130,12 +130,11 @@ function shotOf(scene: Scene, name: string | undefined): Shot {
   const shot = name === undefined ? scene : scene.shots?.get(name);
   if (shot) return shot;
   const names = [...(scene.shots?.keys() ?? [])];
-  const meant = nearest(String(name), names);
-  const listed = `${names.slice(0, MOST_LISTED).map(quote).join(', ')}${names.length > MOST_LISTED ? ', …' : ''}`;
-  const choices = names.length > 0 ? `Its shots are ${listed}.` : 'It has no shots: add some under shots.';
+  const choices =
+    names.length > 0 ? `Its shots are ${quoteSome(names)}.` : 'It has no shots: add some under shots.';
   throw new GridcastError({
     file: scene.file,
     cause: `the scene has no shot named ${quote(String(name))}`,
-    remedy: meant ? `Did you mean ${quote(meant)}?` : choices,
+    remedy: didYouMean(String(name), names) ?? choices,
   });
 }

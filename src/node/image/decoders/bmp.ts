@@ -1,4 +1,4 @@
-// bmp-ts is no substitute: it refuses OS/2 headers, widens 16-bit pixels to other values, and takes runs that are cut short.
+// bmp-ts is no substitute: it rejects OS/2 headers, widens 16-bit pixels to other values, and takes runs that are cut short.
 
 import type { Raster, Size } from '../../../core/image/bitmap.ts';
 import { CUT_SHORT, type ImageFormat, UnsupportedFeature } from './format.ts';
@@ -7,7 +7,7 @@ interface Header extends Size {
   readonly topDown: boolean;
   readonly pixelBits: number;
   readonly runLengths: boolean;
-  /** The bits of red, green, blue and alpha in a pixel. Empty where pixels are places in the palette. */
+  /** The bits of red, green, blue and alpha in a pixel. Empty where pixels are indices into the palette. */
   readonly masks: readonly number[];
   /** Each colour's blue, green and red. */
   readonly palette: readonly Buffer[];
@@ -91,14 +91,14 @@ function readHeader(bytes: Buffer): Header {
     topDown: height < 0,
     pixelBits,
     runLengths: compression === RUNS_OF_8 || compression === RUNS_OF_4,
-    masks: masks.some(Boolean) ? masks : usualMasks(pixelBits),
+    masks: masks.some(Boolean) ? masks : defaultMasks(pixelBits),
     palette,
     pixelsStart,
   };
 }
 
 /** Without a mask for it, a fourth byte is not alpha: programs leave zero or anything else in it. */
-function usualMasks(pixelBits: number): number[] {
+function defaultMasks(pixelBits: number): number[] {
   if (pixelBits <= 8) return [];
   return pixelBits === 16 ? [0x7c00, 0x3e0, 0x1f] : [0xff0000, 0xff00, 0xff];
 }

@@ -11,14 +11,14 @@ export interface ImageFormat {
   readonly maxBytes?: number;
   /** The size of what `decode` would return, without decoding. */
   measure(bytes: Buffer): Size;
-  /** The parts of the file that decide its pixels. Throws for such damage as shows without decoding. */
+  /** The parts of the file that decide its pixels. Throws for damage that can be seen without decoding. */
   encodedPixels?(bytes: Buffer): Buffer[];
   /** Whether it holds more frames than the one that `decode` gives. */
   isAnimated?(bytes: Buffer): boolean;
   decode(bytes: Buffer): Promise<Raster>;
 }
 
-/** Thrown for a sound file that uses a part of its format that we lack. Any other error means damage. */
+/** Thrown for a valid file that uses a feature that gridcast does not support. Any other error means damage. */
 export class UnsupportedFeature extends Error {}
 
 export const CUT_SHORT = 'the file ends too soon';

@@ -91,7 +91,7 @@ function* readFrames(bytes: Buffer): Generator<Frame> {
   if (!hasFrame) throw new Error('it has no pixel data');
 }
 
-/** What the frame does not cover is see-through. */
+/** What the frame does not cover is transparent. */
 async function decode(bytes: Buffer): Promise<Bitmap> {
   const [frame] = [...readFrames(bytes)];
   const { palette, transparentIndex } = frame;

@@ -59,7 +59,7 @@ async function decode(bytes: Buffer): Promise<Bitmap> {
   // subsampling. A lone channel's sampling factors mean nothing, so grey images can do without them.
   if (channels.length === CHANNEL_BYTES) channels[1] = NO_SUBSAMPLING;
   const { decodeJpeg } = await import('#jpeg-codec');
-  // Its default caps refuse large textures. These allow the size that the caller has seen, and no more.
+  // Its default caps reject large textures. These allow the size that the caller has seen, and no more.
   const paddedPixels = (width + LARGEST_BLOCK) * (height + LARGEST_BLOCK);
   try {
     const { data } = decodeJpeg(bytes, {
@@ -70,7 +70,7 @@ async function decode(bytes: Buffer): Promise<Bitmap> {
     });
     return orient({ width, height, data }, orientation);
   } catch (error) {
-    // Memory may have run out. The library's other messages speak of its own workings.
+    // Memory may have run out. The library's other messages would mean nothing to a user.
     if (error instanceof RangeError) throw error;
     if (restartsInProgressiveScans)
       throw new UnsupportedFeature('a layout of restart markers in progressive scans');

@@ -1,6 +1,6 @@
 import type { Fault } from '../../../core/errors.ts';
 
-/** What people take for a readable image, by how the file starts. Without a remedy, it is to be converted. */
+/** Files that people mistake for a supported image, known by their first bytes. The default remedy is to convert them. */
 const LOOKALIKES: readonly (readonly [start: RegExp, cause: string, remedy?: string])[] = [
   [/^$/, 'the file is empty', 'Fetch or save the image again.'],
   [
@@ -36,7 +36,7 @@ const LOOKALIKES: readonly (readonly [start: RegExp, cause: string, remedy?: str
   [
     /^(! XPM2|#define \w+_format 1)/,
     'this is an XPM of version 1 or 2',
-    'Save it afresh from an image editor.',
+    'Save it again from an image editor.',
   ],
   [/^8BPS/, 'this is a Photoshop document'],
   [/^DDS /, 'this is a DDS texture'],

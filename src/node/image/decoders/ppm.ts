@@ -82,7 +82,7 @@ function readSamples(bytes: Buffer, header: Header): Buffer {
   throw sizeMismatch('much', header);
 }
 
-/** By the format, one byte parts the header from the pixels. Programs also put a longer line end there. */
+/** By the format, one byte separates the header from the pixels. Programs also put a longer line end there. */
 function possibleBodies(bytes: Buffer, end: number, length: number): Buffer[] {
   const lineEnd = /^[ \t]*(#[^\r\n]*)?\r?\n/.exec(bytes.toString('latin1', end, end + PEEK_BYTES))?.[0];
   if (!lineEnd) return [bytes.subarray(end + 1)];
@@ -140,9 +140,9 @@ function skipBlanks(bytes: Buffer, at: number): number {
   return at;
 }
 
-function badWord(bytes: Buffer, start: number, end: number, fault: string): Error {
+function badWord(bytes: Buffer, start: number, end: number, problem: string): Error {
   let line = 1;
   for (let at = 0; at < start; at++) if (bytes[at] === LINE_FEED) line++;
   const word = bytes.toString('utf8', start, Math.min(end, start + LONGEST_QUOTE));
-  return new Error(`line ${line} has ${JSON.stringify(word)}, ${fault}`);
+  return new Error(`line ${line} has ${JSON.stringify(word)}, ${problem}`);
 }

@@ -38,7 +38,7 @@ function measure(bytes: Buffer): Size {
   }
 }
 
-/** libwebp refuses a picture whose size is not the header's, before it makes room for it. */
+/** libwebp rejects an image whose size is not the header's, before it makes room for it. */
 async function decode(bytes: Buffer): Promise<Bitmap> {
   if (bytes.length < 8 + bytes.readUInt32LE(4)) throw new Error(CUT_SHORT);
   const { decodeWebp } = await import('#webp-codec');

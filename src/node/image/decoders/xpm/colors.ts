@@ -15,16 +15,16 @@ const LONGEST_DEFINITION = 1000;
 /** Reads the current string after its key: `c #ff8000`, `s None c None`, `m white c light blue`. */
 export function readColor(strings: XpmStrings, keyLength: number): DeepColor {
   const definition = strings.text(keyLength, LONGEST_DEFINITION + 1);
-  if (definition.length > LONGEST_DEFINITION) throw strings.fault('this is too long to define a colour');
+  if (definition.length > LONGEST_DEFINITION) throw strings.error('this is too long to define a colour');
   const value = bestValue(definition);
   if (!value) {
     const remedy =
       'Write the key, then c and a colour. Check the header too: its third number counts the colours, and its fourth is the length of a key.';
-    throw strings.fault('this should define a colour, and does not', 0, remedy);
+    throw strings.error('this should define a colour, and does not', 0, remedy);
   }
   const color = value.startsWith('#') ? hexColor(value.slice(1)) : namedColor(value);
   if (color) return color;
-  throw strings.fault(
+  throw strings.error(
     `unknown colour ${JSON.stringify(value.slice(0, 40))}`,
     keyLength + definition.lastIndexOf(value.split(' ')[0]),
     'Write None, an X11 colour name, or # and 3, 6, 8, 9 or 12 hex digits.',

@@ -5,7 +5,7 @@ const SLASH = 0x2f;
 const STAR = 0x2a;
 const NEWLINE = 0x0a;
 const RETURN = 0x0d;
-const MEND_OR_RESAVE = 'Put that line right, or save the image afresh from an image editor.';
+const FIX_OR_RESAVE = 'Fix that line, or save the image again from an image editor.';
 
 /** An XPM is a C array of strings. This steps from one to the next. A backslash escapes nothing. */
 export class XpmStrings {
@@ -23,7 +23,7 @@ export class XpmStrings {
     if (at >= bytes.length) return false;
     this.start = ++at;
     while (at < bytes.length && bytes[at] !== QUOTE && bytes[at] !== NEWLINE) at++;
-    if (bytes[at] !== QUOTE) throw this.fault('a string has no closing quote', -1);
+    if (bytes[at] !== QUOTE) throw this.error('a string has no closing quote', -1);
     this.end = at;
     return true;
   }
@@ -35,7 +35,7 @@ export class XpmStrings {
   }
 
   /** An error that points `offset` characters into the current string. */
-  fault(cause: string, offset = 0, remedy = MEND_OR_RESAVE): GridcastError {
+  error(cause: string, offset = 0, remedy = FIX_OR_RESAVE): GridcastError {
     return new GridcastError({ place: this.place(this.start + offset), cause, remedy });
   }
 

@@ -50,13 +50,13 @@ function readHeader(strings: XpmStrings): XpmHeader {
 export function checkedHeader(strings: XpmStrings, fields: readonly string[]): XpmHeader {
   const [width, height, colors, keyLength] = fields.map(Number);
   if (!(width && height && colors && keyLength)) {
-    throw strings.fault(
+    throw strings.error(
       'the header is not four whole numbers above 0: width, height, colours and key length',
     );
   }
   if (keyLength > LONGEST_KEY) {
     const cause = `a pixel takes ${keyLength} characters, and the limit is ${LONGEST_KEY}`;
-    throw strings.fault(cause, 0, 'Save the image afresh from an image editor.');
+    throw strings.error(cause, 0, 'Save the image again from an image editor.');
   }
   return { width, height, colors, keyLength };
 }
@@ -83,14 +83,14 @@ export function readPixels(strings: XpmStrings, header: XpmHeader, readColor: Co
       const from = offsets.get(keyAt(bytes, at, keyLength));
       if (from === undefined) {
         const key = JSON.stringify(strings.text(at - start, keyLength));
-        throw strings.fault(`the pixel ${key} is not among the image's colours`, at - start);
+        throw strings.error(`the pixel ${key} is not among the image's colours`, at - start);
       }
       for (let channel = 0; channel < 4; channel++) data[to++] = samples[from + channel];
     }
   }
   while (strings.next() && !/^\s*XPM(END)?EXT/.test(strings.text())) {
     if (strings instanceof XpmLines && strings.text().trim() === '') continue;
-    throw strings.fault(`the header gives a height of ${height}, and there are more rows`);
+    throw strings.error(`the header gives a height of ${height}, and there are more rows`);
   }
   return { width, height, data };
 }
@@ -98,12 +98,12 @@ export function readPixels(strings: XpmStrings, header: XpmHeader, readColor: Co
 function readPalette(strings: XpmStrings, { colors, keyLength }: XpmHeader, readColor: ColorReader): Palette {
   if (colors > LIMITS.xpmColors) {
     const cause = `the image has more than ${LIMITS.xpmColors} colours, which is the limit for an XPM`;
-    throw strings.fault(cause, 0, 'Save it as a PNG.');
+    throw strings.error(cause, 0, 'Save it as a PNG.');
   }
   const offsets = keyIndex(keyLength);
   const deep = new Uint16Array(colors * 4);
   for (let index = 0; index < colors; index++) {
-    if (!strings.next()) throw strings.fault(`the file ends after ${index} of its ${colors} colours`);
+    if (!strings.next()) throw strings.error(`the file ends after ${index} of its ${colors} colours`);
     deep.set(readColor(), index * 4);
     // Real files define a key twice, and their readers take the later colour.
     offsets.set(keyAt(strings.bytes, strings.start, keyLength), index * 4);
@@ -114,13 +114,13 @@ function readPalette(strings: XpmStrings, { colors, keyLength }: XpmHeader, read
 }
 
 function nextRow(strings: XpmStrings, { width, height, keyLength }: XpmHeader, row: number): void {
-  if (!strings.next()) throw strings.fault(`the file ends after ${row} of its ${height} rows`);
+  if (!strings.next()) throw strings.error(`the file ends after ${row} of its ${height} rows`);
   const length = strings.end - strings.start;
   const wanted = width * keyLength;
-  // A bare line may end in spaces that are no pixels.
+  // A bare line may end in spaces that are not pixels.
   if (length > wanted && strings instanceof XpmLines && strings.text(wanted).trim() === '') return;
   if (length === wanted) return;
-  throw strings.fault(
+  throw strings.error(
     `this row's length is ${length}, and the header asks for ${wanted} (width ${width} × key length ${keyLength})`,
     Math.min(length, wanted),
   );

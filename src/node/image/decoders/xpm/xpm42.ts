@@ -32,7 +32,7 @@ function readHeader(lines: XpmLines): Header {
   while (lines.next() && !lines.text().includes('!XPM42'));
   const fields = lines.next() ? HEADER.exec(lines.text()) : null;
   if (!fields)
-    throw lines.fault(
+    throw lines.error(
       'the header is not width, height, colours, key length and c or m, as in "64 64 16 1 c"',
     );
   const [, width, height, colors, keyLength = '1', mode] = fields;
@@ -42,7 +42,7 @@ function readHeader(lines: XpmLines): Header {
 /** At 16 bits a sample. */
 function readColor(lines: XpmLines, { keyLength, isGrey }: Header): number[] {
   const digits = COLOR.exec(lines.text(keyLength))?.[1];
-  if (!digits) throw lines.fault('this is not a key and a colour, as in "a #FF8000FF"');
+  if (!digits) throw lines.error('this is not a key and a colour, as in "a #FF8000FF"');
   const samples = [...Buffer.from(digits.padEnd(8, 'f'), 'hex')];
   if (isGrey) {
     // MLX42 rounds each share down, in single precision.

@@ -1,10 +1,10 @@
-// Two ways of mistyping a map that would otherwise draw a wrong picture without a word.
+// Two ways of mistyping a map that would otherwise give a wrong frame without any warning.
 
 import type { Report } from '../report.ts';
 import type { TypedMap } from './map.ts';
 
 /** `isOpen` tells, by symbol index, the cells that are known to be neither wall nor void. */
-export function checkMapSlips(map: TypedMap, isOpen: readonly boolean[], report: Report): void {
+export function checkMapTypos(map: TypedMap, isOpen: readonly boolean[], report: Report): void {
   if (!isSpacedOut(map)) {
     checkShortRows(map, isOpen, report);
     return;
@@ -12,7 +12,8 @@ export function checkMapSlips(map: TypedMap, isOpen: readonly boolean[], report:
   report.add({
     ...map.spotOf(1, 0),
     cause: 'every second column of the map is void',
-    remedy: 'A space is a cell too. Write rows without spaces, "1001", or as lists, [1, 0, 0, 1].',
+    remedy:
+      'A space is a cell too, with nothing in it. Write rows without spaces, "1001", or as lists, [1, 0, 0, 1].',
   });
 }
 
@@ -41,7 +42,8 @@ function checkShortRows(
         ...spotOf(length, j),
         kind: 'short row',
         cause: `row ${j} of the map has ${length} of ${width} cells, which leaves a void beside an open cell`,
-        remedy: 'Fill the row out, with spaces if the void is meant, or shorten the row that is too long.',
+        remedy:
+          'Add the missing cells, or shorten the row that is too long. If you want a hole with no floor there, pad the row with spaces.',
       });
       break;
     }
