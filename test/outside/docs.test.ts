@@ -62,6 +62,7 @@ const READERS_FILES = `
   for copy in after.png frames-old frames-new; do cp before.png $copy; done
   cp scenes/minimal.json levels
   for face in north south west east; do convert front.png maps/textures/$face.xpm; done
+  mkdir -p art; for name in wall floor barrel glass moss; do cp front.png art/$name.png; done
   cp -r maps/textures textures
   gridcast render maps/level.cub -o - | convert - frame.ppm`;
 
