@@ -3,16 +3,7 @@
 set -eu
 cd "$(dirname "$0")"
 
-draw() {
-  output=$1 scene=$2
-  shift 2
-  node ../../bin/gridcast.cjs render "../../scenes/$scene.yaml" --samples 3 --filter smooth -o "$output.png" "$@"
-}
-
-draw courtyard courtyard --shot sunset --size 960x540
-draw courtyard-above courtyard --shot above --size 640x360
-draw maze maze --shot above --size 640x360
-node ../../bin/gridcast.cjs render ../../scenes/dungeon.yaml --scale 2
+node ../../bin/gridcast.cjs render ../../scenes/courtyard.yaml --shot sunset --size 960x540 --samples 3 -o courtyard.png
 
 # Time runs on and then back, so the door opens and shuts. A camera that stands still keeps a GIF small.
 poses=$(mktemp)
