@@ -156,7 +156,7 @@ function mismatch(theirs: Reduction, ours: Reduction): number {
 const UNKNOWNS = 8;
 const [HEIGHTEN, WIDEN, FIRST_ROUNDING] = [3, 4, 5];
 
-/** Compares views with the screenshot, for a caster with one lens and some quirks. */
+/** Compares views with the screenshot, for a raycaster with one lens and some quirks. */
 export class Aligner {
   constructor(
     private readonly context: SearchContext,
@@ -195,7 +195,7 @@ export class Aligner {
   polish(start: Candidate, freedom: Freedom): Candidate {
     const steps = freedom === 'both' ? 6 : 3;
     const rounded = this.align(start.view, FINEST, steps, freedom, true);
-    // A caster that rounds nothing can be matched almost to the pixel.
+    // A raycaster that rounds nothing can be matched almost to the pixel.
     const plain = this.align(rounded.view, FINEST, steps, freedom);
     const polished = plain.cost < 0.5 * rounded.cost ? plain : rounded;
     if (this.costOf(polished.view, FINE) < 1.2 * start.cost + 0.03) return polished;

@@ -150,7 +150,7 @@ export class OutlineSearch {
     const zoom = view.across / across;
     const square = [270, 180, 90, 0][this.dda.face];
     const slant = shortTurn(square, view.angle);
-    // The wall keeps its vanishing point, and its size in the middle of the picture.
+    // The wall keeps its vanishing point, and its size in the middle of the frame.
     const newSlant = atan2(sin(slant) * zoom, cos(slant));
     const growth = (zoom * cos(newSlant)) / cos(slant);
     const onWall = { ...moved(view, depth, 0, newSlant - slant), across, up: view.up / growth };
@@ -205,7 +205,7 @@ export class OutlineSearch {
     this.eyeZ = this.context.z ?? groundAt(this.context.scene, x, y) + EYE_ABOVE_GROUND;
   }
 
-  /** 1 ÷ the depth of the first thing at the eye's height. A panel is taken to be halfway through its cell. */
+  /** 1 ÷ the depth of the first thing at eye height. A panel is taken to be halfway through its cell. */
   private cast(x: number, y: number): number {
     const { dda, ray, heights, isClosed, eyeZ } = this;
     const { cells, width } = dda.grid;

@@ -220,7 +220,7 @@ class TrialRunner {
   }
 }
 
-/** A caster repeats a texel exactly down a wall. In a lossy file, or one made from it, many neighbours differ slightly. */
+/** A raycaster repeats a texel exactly down a wall. In a lossy file, or one made from it, many neighbours differ slightly. */
 function isLossy({ width, height, data }: Bitmap): boolean {
   let [slight, all] = [0, 0];
   for (let pixel = Math.floor(height * 0.4) * width; pixel < Math.floor(height * 0.6) * width; pixel += 3) {

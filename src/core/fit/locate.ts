@@ -211,7 +211,7 @@ class Search {
       .filter((each) => this.isInReach(each.view))
       .sort(byCost);
     if (!lead) return [];
-    // A finalist's cost includes the caster's rounding, which aligning hides, so both are compared as aligned.
+    // A finalist's cost includes the raycaster's rounding, which aligning hides, so both are compared as aligned.
     const { cost } = aligner.align(view, FINE, 6, 'both');
     if (lead.cost >= CLEARLY_BETTER * cost) return [];
     const rival = this.examine(lead);

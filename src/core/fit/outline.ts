@@ -15,7 +15,7 @@ export const MOST_SCALE = 255;
 /** For each column and then each scale: how badly a wall of that scale fits there, from 0 to 1. */
 export type Outline = Float32Array;
 
-/** The row that looks straight ahead, and how far walls reach above and below the eye. */
+/** The row that looks straight ahead, and how far walls reach above and below eye height. */
 export interface Horizon {
   readonly row: number;
   readonly above: number;

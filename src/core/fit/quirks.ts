@@ -20,7 +20,7 @@ export interface Quirks {
   readonly isMirrored?: boolean;
   readonly isUpsideDown?: boolean;
   readonly swapsRedAndBlue?: boolean;
-  /** A caster that draws its floor row by row bends only its walls. */
+  /** A raycaster that draws its floor row by row bends only its walls. */
   readonly fisheye?: 'walls' | 'all';
   /** In the order of `FACES`. */
   readonly faces?: readonly FaceLook[];

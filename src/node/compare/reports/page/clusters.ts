@@ -7,7 +7,7 @@ export interface Cluster extends Box {
   readonly parts: readonly Box[];
 }
 
-/** The picture is cut into square cells, at most this many a side, which bounds the number of clusters. */
+/** The image is cut into square cells, at most this many a side, which bounds the number of clusters. */
 const MOST_CELLS = 64;
 const SMALLEST_CELL = 8;
 /** A diff image is grey but for the differing pixels, whose red exceeds their green by far more than this. */
@@ -17,7 +17,7 @@ const REDNESS = 100;
 export function findClusters(diff: HTMLImageElement, bounds: Box): Cluster[] {
   const longest = Math.max(diff.naturalWidth, diff.naturalHeight);
   const cell = Math.max(Math.ceil(longest / MOST_CELLS), SMALLEST_CELL);
-  // A row of cells at a time, since a browser refuses a canvas as large as the largest frames.
+  // A row of cells at a time, since a browser rejects a canvas as large as the largest frames.
   const canvas = new OffscreenCanvas(bounds.width, cell);
   const context = canvas.getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
   const rows: (Box | undefined)[][] = [];

@@ -1,4 +1,4 @@
-// Shows one failure's pictures. No others are decoded.
+// Shows one failure's images. No others are decoded.
 
 import { type Cluster, findClusters } from './clusters.ts';
 import { element, elements } from './dom.ts';
@@ -62,7 +62,7 @@ export function chooseMode(mode: string): void {
   applyMode();
 }
 
-/** Blinks by hand: stops the timer, and shows the other picture. */
+/** Blinks by hand: stops the timer, and shows the other image. */
 export function flip(): void {
   if (stage.dataset.mode !== 'blink') chooseMode('blink');
   clearInterval(blinker);

@@ -1,4 +1,4 @@
-// One scale and one scroll position for all three pictures.
+// One scale and one scroll position for all three images.
 // The scale is in the screen's own pixels, so that at a whole number every pixel is the same crisp square.
 
 import { element, elements } from './dom.ts';
@@ -18,14 +18,14 @@ const stage = element('#stage');
 const viewports = elements('.viewport');
 
 let picture: Box = { x: 0, y: 0, width: 1, height: 1 };
-/** Undefined while the picture is made to fit. */
+/** Undefined while the image is made to fit. */
 let chosenScale: number | undefined;
-/** The point of the picture that is in the middle of each viewport. */
+/** The point of the image that is in the middle of each viewport. */
 let centre = { x: 0, y: 0 };
 /** The scroll position that we last set. It tells the user's scrolling apart from the events that our own causes. */
 let scroll = { left: 0, top: 0 };
 
-/** Pictures of the last ones' size keep their zoom, so that one spot can be followed through a sequence. */
+/** Images of the last ones' size keep their zoom, so that one spot can be followed through a sequence. */
 export function setPictureSize(width: number, height: number): void {
   const sameSize = width === picture.width && height === picture.height;
   picture = { x: 0, y: 0, width, height };
@@ -111,7 +111,7 @@ function scale(): number {
   return chosenScale ?? scaleToFit(picture);
 }
 
-/** A picture's pixel, in CSS pixels. */
+/** An image's pixel, in CSS pixels. */
 function pixelSize(): number {
   return scale() / devicePixelRatio;
 }
