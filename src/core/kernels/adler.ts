@@ -1,6 +1,7 @@
 const MODULUS: u64 = 65521;
-/** The most vectors whose sums fit signed 16-bit lanes. */
-const BATCH = 128;
+const BLOCK_PIXELS = 16;
+/** The most blocks in which one channel's sum fits a 16-bit lane. */
+const BATCH = 64;
 
 function sumOfLanes(lanes: v128): u64 {
   const pairs = i64x2.add(i64x2.extend_low_i32x4_u(lanes), i64x2.extend_high_i32x4_u(lanes));
@@ -8,39 +9,51 @@ function sumOfLanes(lanes: v128): u64 {
 }
 
 /**
- * Continues an Adler-32 over a scanline: its filter byte, which is 0, and the first `pixelBytes` bytes of each pixel. Zeros
- * must follow the pixels. A byte counts once in `low`, and in `high` once for every byte from it to the end. So
- * it is enough to sum the bytes at each place in a vector, and to sum those sums as they grow.
+ * Continues an Adler-32 over a scanline: its filter byte, which is 0, and the first `pixelBytes` bytes of each pixel.
+ * Their other bytes must be 0, and so must the rest of the last block. A byte counts once in `low`, and in `high` once
+ * for every byte from it to the end. So it is enough to sum the blocks, to sum those sums as they grow, and to know
+ * where in its block each byte was.
  */
 export function checksumRow(checksum: u32, pixels: usize, width: i32, pixelBytes: i32): u32 {
-  const isRgb = pixelBytes === 3;
-  const evenPlaces = isRgb ? i16x8(12, 10, 9, 7, 6, 4, 3, 1) : i16x8(8, 0, 6, 0, 4, 0, 2, 0);
-  const oddPlaces = isRgb ? i16x8(11, 0, 8, 0, 5, 0, 2, 0) : i16x8(7, 0, 5, 0, 3, 0, 1, 0);
-  const evenUsed = i16x8.min_u(evenPlaces, i16x8.splat(1));
-  const oddUsed = i16x8.min_u(oddPlaces, i16x8.splat(1));
-  const lowByte = i16x8.splat(0xff);
-  const vectorBytes = <u64>(pixelBytes * 4);
-
+  const ones = i16x8.splat(1);
   let low = <u64>(checksum & 0xffff);
   let high = <u64>(checksum >> 16) + low;
-  for (let left = (width + 3) >> 2; left > 0; left -= BATCH) {
-    const vectors = min(left, BATCH);
-    let even = i32x4.splat(0);
-    let odd = i32x4.splat(0);
-    let earlier = i32x4.splat(0);
+  for (let left = (width + BLOCK_PIXELS - 1) / BLOCK_PIXELS; left > 0; left -= BATCH) {
+    const blocks = min(left, BATCH);
+    const end = pixels + blocks * BLOCK_PIXELS * 4;
+    // In 16-bit lanes, which may overflow: each pixel as it is, and with its bytes added in pairs.
+    let whole = i32x4.splat(0);
+    let paired = i32x4.splat(0);
+    // In 32-bit lanes: each pixel once, once for each later block, and once for each later vector in its block.
     let sum = i32x4.splat(0);
-    for (const end = pixels + vectors * 16; pixels < end; pixels += 16) {
-      const vector = v128.load(pixels);
-      earlier = i32x4.add(earlier, sum);
-      even = i16x8.add(even, v128.and(vector, lowByte));
-      odd = i16x8.add(odd, i16x8.shr_u(vector, 8));
-      sum = i32x4.add(i32x4.dot_i16x8_s(even, evenUsed), i32x4.dot_i16x8_s(odd, oddUsed));
-    }
-    const byPlace = i32x4.add(i32x4.dot_i16x8_s(even, evenPlaces), i32x4.dot_i16x8_s(odd, oddPlaces));
-    high += (low * vectors + sumOfLanes(earlier)) * vectorBytes + sumOfLanes(byPlace);
+    let byBlock = i32x4.splat(0);
+    let byVector = i32x4.splat(0);
+    do {
+      const a = v128.load(pixels);
+      const b = v128.load(pixels, 16);
+      const c = v128.load(pixels, 32);
+      const d = v128.load(pixels, 48);
+      const one = i16x8.extadd_pairwise_i8x16_u(a);
+      const two = i16x8.add(one, i16x8.extadd_pairwise_i8x16_u(b));
+      const three = i16x8.add(two, i16x8.extadd_pairwise_i8x16_u(c));
+      const four = i16x8.add(three, i16x8.extadd_pairwise_i8x16_u(d));
+      whole = i16x8.add(whole, i16x8.add(i16x8.add(a, b), i16x8.add(c, d)));
+      paired = i16x8.add(paired, four);
+      byBlock = i32x4.add(byBlock, sum);
+      byVector = i32x4.add(byVector, i32x4.dot_i16x8_s(i16x8.add(i16x8.add(one, two), three), ones));
+      sum = i32x4.add(sum, i32x4.dot_i16x8_s(four, ones));
+      pixels += BLOCK_PIXELS * 4;
+    } while (pixels < end);
+
+    // The first lane holds red + 256 · green in one and red + green in the other, and 255 · 257 is -1 in 16 bits.
+    const greens = sumOfLanes(i16x8.mul(i16x8.sub(paired, whole), i16x8.splat(257)));
+    const blues = sumOfLanes(i32x4.shr_u(paired, 16));
+    const byLane = i32x4.mul(sum, i32x4(4, 3, 2, 1));
+    const byPixel = (low * blocks + sumOfLanes(byBlock)) * BLOCK_PIXELS + sumOfLanes(byVector) * 4 + sumOfLanes(byLane);
+    high += byPixel * pixelBytes - greens - 2 * blues;
     low += sumOfLanes(sum);
   }
-  // The zeros that filled the last vector are not in the scanline.
-  high -= low * ((-width & 3) * pixelBytes);
+  // The zeros that filled the last block are not in the scanline.
+  high -= low * ((-width & (BLOCK_PIXELS - 1)) * pixelBytes);
   return <u32>(((high % MODULUS) << 16) | (low % MODULUS));
 }

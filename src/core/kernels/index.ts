@@ -3,14 +3,14 @@
 
 export { checksumRow } from './adler';
 export { fillBand } from './band';
-export { countSymbols, writeTokens } from './bits';
 export { markDifferences } from './differences';
+export { countSymbols, listExtraBits, writeTokens } from './bits';
 export { setFog, setFrame, setLayer, setLitByTexel, setSmooth } from './frame';
 export { tokenizeRow } from './matches';
 export { firstMipmap, shrinkMipmap } from './mipmaps';
 export { countSolid, lightAt, paintSteps } from './paint';
-export { packRgb } from './rgb';
-export { codeDepths, compareRow, narrowRow, stretchRow } from './rows';
+export { compareRow, listSetBits } from './pieces';
+export { codeDepths, narrowRow, packRgb, stretchRow } from './rows';
 export { addSamples, averageSamples } from './samples';
 export { setSurfaceCache } from './surface-cache';
 export { isOpaque } from './texels';

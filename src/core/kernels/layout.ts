@@ -103,20 +103,36 @@ export const STRIPS = LANES + 4;
 export const FOOTPRINT_BYTES = 256;
 export const WORKING_BYTES = STRIPS * STRIP_BYTES + (BAND_ROWS / LANES) * FOOTPRINT_BYTES;
 
-/** A deflate token is three symbols and some raw bits, each u16. Symbols below 256 are literal bytes. */
-export const TOKEN_BYTES = 8;
-export const SYMBOL_LENGTH = 256; // + a match's length in bytes
-export const SYMBOL_DISTANCE = 520; // + deflate's distance code
-export const SYMBOL_RAW = 550; // + a number of raw bits
-export const SYMBOL_COUNT = 564;
-
 export const WINDOW_BYTES = 32768;
+export const LONGEST_MATCH = 258;
 
-/** What the matcher works on lies at fixed places, so that its loop needs one register for all of it. */
+/**
+ * A deflate token is four symbols, each u16. The first three are a pixel's literal bytes, which are the symbols below
+ * 256, or a match: its length, its distance code and that code's extra bits. The fourth repeats the last pixel.
+ */
+export const TOKEN_BYTES = 8;
+export const SYMBOL_LENGTH = 256; // + a match's length in pixels
+export const SYMBOL_REPEAT = 400; // + how many times
+export const SYMBOL_DISTANCE = 544; // + deflate's distance code
+export const SYMBOL_EXTRA = 576; // + the distance in bytes
+export const SYMBOL_COUNT = SYMBOL_EXTRA + WINDOW_BYTES + 1;
+/** It writes no bits. */
+export const NO_SYMBOL = SYMBOL_REPEAT;
+
+/** What the matcher works on lies at fixed places, so that its loops need one register for all of it. */
 export const RUN_SLOT_BITS = 12;
-/** A bit for each pixel of the widest row, and room to run over. */
-const MASK_BYTES = 2048 + 64;
-export const MATCHER_LEFT_BITS = 0; // set where a pixel differs from the one to its left
-export const MATCHER_ABOVE_BITS = MASK_BYTES; // and from the one above
-export const MATCHER_RUNS = 2 * MASK_BYTES; // by hash, two u32: a run's colour and length, and its position in the stream
-export const MATCHER_ROW = MATCHER_RUNS + (8 << RUN_SLOT_BITS); // the pixels of the row last compared
+/** The pixels of the widest row, and room to run over. */
+const ROW = 16384 + 576;
+export const MATCHER_RUNS = 0; // by hash, two u32: a run's colour and length, and its place in the stream
+export const MATCHER_LEFT_BITS = (8 << RUN_SLOT_BITS) + 64; // set where a pixel is the same as the one to its left
+export const MATCHER_ABOVE_BITS = MATCHER_LEFT_BITS + ROW / 8; // and as the one above
+export const MATCHER_KINDS = MATCHER_LEFT_BITS + ROW; // an i8 for each pixel: the kind of a piece that starts there
+export const MATCHER_STARTS = MATCHER_KINDS + ROW; // a u16 for each piece: its first pixel
+// These have 32 bits for each piece: its kind, its own run, and what the hash table held.
+export const MATCHER_PIECE_KINDS = MATCHER_STARTS + ROW * 2;
+export const MATCHER_PIECE_RUNS = MATCHER_PIECE_KINDS + ROW * 4;
+export const MATCHER_PIECE_LAST_RUNS = MATCHER_PIECE_RUNS + ROW * 4;
+export const MATCHER_PIECE_LAST_PLACES = MATCHER_PIECE_LAST_RUNS + ROW * 4;
+export const MATCHER_ROW = MATCHER_PIECE_LAST_PLACES + ROW * 4; // the pixels of the row last compared
+export const MATCHER_SET_BITS = MATCHER_ROW + ROW * 4; // eight u16 for each byte: the places of its set bits
+export const MATCHER_BYTES = MATCHER_SET_BITS + 256 * 16;

@@ -1,109 +1,112 @@
-// Finds deflate matches a whole pixel at a time. A cast frame is runs of one texel, in rows much like the row
-// above. So a run is copied from the left or from above, or else from the last run of its colour.
+// Turns the pieces of a row into deflate tokens, one each. A run of a new colour is copied from the last run of that
+// colour if there is one, and else begins with a literal pixel. Whatever is left of it repeats the pixel to its left.
 
 import {
-  MATCHER_ABOVE_BITS,
-  MATCHER_LEFT_BITS,
+  LONGEST_MATCH,
+  MATCHER_KINDS,
+  MATCHER_PIECE_KINDS,
+  MATCHER_PIECE_LAST_RUNS,
+  MATCHER_PIECE_LAST_PLACES,
+  MATCHER_PIECE_RUNS,
   MATCHER_ROW,
   MATCHER_RUNS,
+  MATCHER_STARTS,
+  NO_SYMBOL,
   RUN_SLOT_BITS,
   SYMBOL_DISTANCE,
+  SYMBOL_EXTRA,
   SYMBOL_LENGTH,
-  SYMBOL_RAW,
+  SYMBOL_REPEAT,
   TOKEN_BYTES,
   WINDOW_BYTES,
 } from './layout';
+import { cutRow, FROM_LEFT, NEW_COLOR } from './pieces';
 
-const LONGEST_MATCH = 258;
-/** How many pixels ahead one load of a bit mask is sure to show. */
-const SIGHT: u32 = 56;
-
-/** A match's token, to which its length in bytes is still to be added. */
-function matchToken(distance: u32): u64 {
-  const rest = distance - 1;
-  const rawCount = 30 - clz(rest | 2);
-  const top = rest >> rawCount;
-  const raw = rest - (top << rawCount);
-  const symbols = SYMBOL_DISTANCE + (SYMBOL_RAW << 16) + rawCount * 0x10002 + top;
-  return SYMBOL_LENGTH | ((<u64>symbols) << 16) | ((<u64>raw) << 48);
+/** Swaps each piece with the last run of its colour, in a hash table. A run is its colour above its length. */
+function findLastRuns(matcher: usize, count: u32, pixelBytes: u32, position: u32): void {
+  let x = <u32>load<u16>(matcher, MATCHER_STARTS);
+  let start = matcher;
+  for (let piece = matcher, end = matcher + count * 4; piece < end; piece += 4) {
+    start += 2;
+    const next = <u32>load<u16>(start, MATCHER_STARTS);
+    const kind = <i32>load<i8>(matcher + x, MATCHER_KINDS);
+    const color = load<u32>(matcher + (x << 2), MATCHER_ROW) << 8;
+    // A piece from above is no run. Its kind is 0, which sends it to a slot that no colour has.
+    const slot = matcher + (((((color * 0x9e3779b1) >> (32 - RUN_SLOT_BITS)) << 3) + 8) & kind);
+    const run = color + next - x;
+    store<i32>(piece, kind, MATCHER_PIECE_KINDS);
+    store<u32>(piece, run, MATCHER_PIECE_RUNS);
+    store<u32>(piece, load<u32>(slot, MATCHER_RUNS), MATCHER_PIECE_LAST_RUNS);
+    store<u32>(piece, load<u32>(slot, MATCHER_RUNS + 4), MATCHER_PIECE_LAST_PLACES);
+    store<u32>(slot, run, MATCHER_RUNS);
+    store<u32>(slot, position + x * pixelBytes, MATCHER_RUNS + 4);
+    x = next;
+  }
 }
 
-function literalToken(color: u32, pixelBytes: u32): u64 {
-  const third = pixelBytes === 3 ? color >> 16 : SYMBOL_RAW;
-  return <u64>((color & 0xff) | ((color & 0xff00) << 8)) | ((<u64>third) << 32);
+/** Deflate numbers a distance by the place of its highest bit and the bit after it, just as a float begins. */
+function distanceSymbols(distances: v128): v128 {
+  const floats = f32x4.sub(f32x4.convert_i32x4_s(distances), f32x4.splat(0.5));
+  return i32x4.add(i32x4.shr_u(floats, 22), i32x4.splat(SYMBOL_DISTANCE - 2 * 127));
 }
 
-/** The bits from bit `x` on. */
-function bitsAt(bits: usize, x: u32): u64 {
-  return load<u64>(bits + (x >> 3)) >> (x & 7);
-}
-
-/** How many of the lowest bits are clear, up to `SIGHT`. */
-function runIn(bits: u64): u32 {
-  return <u32>ctz(bits | ((<u64>1) << SIGHT));
+/** Two 16-bit symbols in each lane. */
+function pairs(first: v128, second: v128): v128 {
+  return v128.or(first, i32x4.shl(second, 16));
 }
 
 /** `Pixel` is u16 for grey and u32 for RGB. Each gets its own compiled copy, with its sizes as constants. */
 function tokenize<Pixel>(matcher: usize, width: u32, position: u32, tokens: usize): usize {
-  const pixelBytes: u32 = sizeof<Pixel>() === 4 ? 3 : 2;
-  // A match is three bytes or more.
-  const shortest: u32 = pixelBytes === 3 ? 1 : 2;
-  const shortestBits = <u64>((1 << shortest) - 1);
-  const fromLeft = matchToken(pixelBytes);
-  const fromAbove = matchToken(width * pixelBytes + 1);
+  const isGrey = sizeof<Pixel>() === 2;
+  const pixelBytes: u32 = isGrey ? 2 : 3;
+  const count = cutRow(matcher, width, LONGEST_MATCH / pixelBytes);
+  inline.always(findLastRuns(matcher, count, pixelBytes, position));
 
-  // The filter byte: none.
-  store<u64>(tokens, literalToken(0, 2) | ((<u64>SYMBOL_RAW) << 16));
+  // The row's filter byte, which is 0 for none.
+  store<u64>(tokens, <u64>NO_SYMBOL * 0x0001_0001_0001_0000);
   tokens += TOKEN_BYTES;
 
-  for (let x: u32 = 0; x < width; ) {
-    const masks = matcher + (x >> 3);
-    const left = load<u64>(masks, MATCHER_LEFT_BITS) >> (x & 7);
-    const above = load<u64>(masks, MATCHER_ABOVE_BITS) >> (x & 7);
-    if (shortest === 1 ? (left & above & 1) === 0 : min(left & shortestBits, above & shortestBits) === 0) {
-      const leftRun = runIn(left);
-      const aboveRun = runIn(above);
-      let run = max(leftRun, aboveRun);
-      // On a tie, the left: its distance takes eleven bits less.
-      let source = select(fromAbove, fromLeft, aboveRun > leftRun);
-      if (run === SIGHT) {
-        const wholeLeft = leftRun < SIGHT ? 0 : SIGHT + runIn(bitsAt(matcher + MATCHER_LEFT_BITS, x + SIGHT));
-        const wholeAbove =
-          aboveRun < SIGHT ? 0 : SIGHT + runIn(bitsAt(matcher + MATCHER_ABOVE_BITS, x + SIGHT));
-        run = min<u32>(max(wholeLeft, wholeAbove), LONGEST_MATCH / pixelBytes);
-        source = select(fromLeft, fromAbove, <u32>wholeLeft >= run);
-      }
-      store<u64>(tokens, source + run * pixelBytes);
-      tokens += TOKEN_BYTES;
-      x += run;
-      continue;
-    }
+  const one = i32x4.splat(1);
+  const lowByte = i32x4.splat(0xff);
+  const toLeft = i32x4.splat(pixelBytes);
+  const toAbove = i32x4.splat(width * pixelBytes + 1);
+  const rowPlace = i32x4.splat(position);
+  const end = tokens + count * TOKEN_BYTES;
+  let piece = matcher;
+  let start = matcher;
+  do {
+    const kind = v128.load(piece, MATCHER_PIECE_KINDS);
+    const run = v128.load(piece, MATCHER_PIECE_RUNS);
+    const lastRun = v128.load(piece, MATCHER_PIECE_LAST_RUNS);
+    const place = i32x4.add(rowPlace, i32x4.dot_i16x8_s(v128.load16x4_u(start, MATCHER_STARTS), toLeft));
+    const toLastRun = i32x4.sub(place, v128.load(piece, MATCHER_PIECE_LAST_PLACES));
 
-    // A new colour. The step ends with its run whatever the table holds, so the next need not wait for it.
-    const run = runIn(left & ~1);
-    const key = load<u32>(matcher + (x << 2), MATCHER_ROW) << 8;
-    const slot = matcher + (((key * 0x9e3779b1) >> (32 - RUN_SLOT_BITS)) << 3);
-    const here = position + x * pixelBytes;
-    const distance = here - load<u32>(slot, MATCHER_RUNS + 4);
-    const lastRun = load<u32>(slot, MATCHER_RUNS) ^ key;
-    store<u32>(slot, key | run, MATCHER_RUNS);
-    store<u32>(slot, here, MATCHER_RUNS + 4);
-    let taken = min(run, lastRun);
-    const isNoMatch =
-      (lastRun >> 8) | ((distance - 1) / WINDOW_BYTES) | (shortest > 1 && taken < shortest ? 1 : 0);
-    if (isNoMatch) {
-      store<u64>(tokens, literalToken(key >> 8, pixelBytes));
-      taken = 1;
-    } else {
-      store<u64>(tokens, matchToken(distance) + taken * pixelBytes);
-    }
-    const rest = run - taken;
-    store<u64>(tokens, fromLeft + rest * pixelBytes, TOKEN_BYTES);
-    tokens += select(2 * TOKEN_BYTES, TOKEN_BYTES, rest >= shortest);
-    x += run;
-    if (shortest === 2 && rest === 1) x--;
-  }
-  return tokens;
+    const isNew = i32x4.eq(kind, i32x4.splat(NEW_COLOR));
+    const toNeighbour = v128.bitselect(toLeft, toAbove, i32x4.eq(kind, i32x4.splat(FROM_LEFT)));
+    const distance = v128.bitselect(toLastRun, toNeighbour, isNew);
+    const length = v128.and(run, lowByte);
+    const matched = i32x4.min_u(length, v128.or(v128.and(lastRun, lowByte), v128.andnot(lowByte, isNew)));
+    const isOtherColor = i32x4.gt_s(i32x4.shr_u(v128.xor(run, lastRun), 8), i32x4.splat(0));
+    const isTooFar = i32x4.gt_s(distance, i32x4.splat(FARTHEST_RUN));
+    let isLiteral = v128.and(isNew, v128.or(isOtherColor, isTooFar));
+    // A match is three bytes or more, so neither it nor the rest can be one grey pixel.
+    if (isGrey) isLiteral = v128.or(isLiteral, v128.or(i32x4.eq(matched, one), i32x4.eq(i32x4.sub(length, matched), one)));
+    const rest = i32x4.sub(length, v128.bitselect(one, matched, isLiteral));
+
+    const redAndGreen = i8x16.swizzle(run, i8x16(1, -1, 2, -1, 5, -1, 6, -1, 9, -1, 10, -1, 13, -1, 14, -1));
+    const blue = isGrey ? i32x4.splat(NO_SYMBOL) : i32x4.shr_u(run, 24);
+    const match = pairs(i32x4.add(matched, i32x4.splat(SYMBOL_LENGTH)), distanceSymbols(distance));
+    const extra = i32x4.add(distance, i32x4.splat(SYMBOL_EXTRA));
+    const front = v128.bitselect(redAndGreen, match, isLiteral);
+    let back = pairs(v128.bitselect(blue, extra, isLiteral), i32x4.add(rest, i32x4.splat(SYMBOL_REPEAT)));
+    if (isGrey) back = v128.bitselect(redAndGreen, back, i32x4.eq(rest, one));
+    v128.store(tokens, v128.shuffle<i32>(front, back, 0, 4, 1, 5));
+    v128.store(tokens, v128.shuffle<i32>(front, back, 2, 6, 3, 7), 16);
+    piece += 16;
+    start += 8;
+    tokens += 4 * TOKEN_BYTES;
+  } while (tokens < end);
+  return end;
 }
 
 /** Appends the tokens of the row last compared, which starts at `position` in the stream, and returns their end. */

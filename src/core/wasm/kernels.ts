@@ -25,8 +25,10 @@ export interface Kernels {
   packRgb(pixels: Address, width: number, out: Address): void;
   narrowRow(pixels: Address, width: number): void;
   codeDepths(pixels: Address, width: number, levelsPerTile: number): number;
+  listSetBits(matcher: Address): void;
   compareRow(matcher: Address, pixels: Address, width: number, canLookUp: boolean): void;
   checksumRow(checksum: number, pixels: Address, width: number, pixelBytes: number): number;
+  listExtraBits(codes: Address): void;
   countSymbols(tokens: Address, end: Address, step: number, counts: Address): void;
   tokenizeRow(
     matcher: Address,

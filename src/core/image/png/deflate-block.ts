@@ -1,12 +1,17 @@
 // The header and codes of one dynamic deflate block (RFC 1951, 3.2.7).
 
-import { SYMBOL_DISTANCE, SYMBOL_LENGTH, SYMBOL_RAW } from '../../kernels/layout.ts';
+import { LONGEST_MATCH, NO_SYMBOL, SYMBOL_DISTANCE, SYMBOL_LENGTH, SYMBOL_REPEAT } from '../../kernels/layout.ts';
 import { canonicalCodes, codeLengths } from './huffman.ts';
 
 const END_OF_BLOCK = 256;
 const LITERAL_CODES = 286;
 const DISTANCE_CODES = 30;
-const MOST_RAW_BITS = 13;
+/**
+ * Shorter than deflate allows, so that a whole token fits the 56 bits that the kernels write at once. The longest is
+ * two lengths with 5 and 4 extra bits, since together they are one match at most, and two distances with 13 and none.
+ */
+const LONGEST_LITERAL_CODE = 11;
+const LONGEST_DISTANCE_CODE = 6;
 const HEADER_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 const FEW_ZEROS = 17;
 const MANY_ZEROS = 18;
@@ -30,13 +35,13 @@ export class BitWriter {
   }
 }
 
-function lengthRawBits(length: number): number {
-  return length === 258 ? 0 : 29 - Math.clz32((length - 3) | 4);
+function lengthExtraBits(length: number): number {
+  return length === LONGEST_MATCH ? 0 : 29 - Math.clz32((length - 3) | 4);
 }
 
 function lengthCode(length: number): number {
-  const rawBits = lengthRawBits(length);
-  return length === 258 ? 285 : 257 + rawBits * 4 + ((length - 3) >> rawBits);
+  const extraBits = lengthExtraBits(length);
+  return length === LONGEST_MATCH ? 285 : 257 + extraBits * 4 + ((length - 3) >> extraBits);
 }
 
 /** Sends the lengths of both codes, with runs of unused symbols shortened. */
@@ -73,31 +78,40 @@ export function writeBlock(
   out: BitWriter,
   counts: Uint32Array,
   table: Uint32Array,
+  pixelBytes: number,
   isLast: boolean,
   writeTokens: () => void,
 ): void {
+  const [fewest, most] = [Math.ceil(3 / pixelBytes), LONGEST_MATCH / pixelBytes];
+  const toLeft = pixelBytes - 1;
   const literalCounts = new Uint32Array(LITERAL_CODES);
+  const distanceCounts = counts.slice(SYMBOL_DISTANCE, SYMBOL_DISTANCE + DISTANCE_CODES);
   literalCounts.set(counts.subarray(0, 256));
   literalCounts[END_OF_BLOCK] = 1;
-  for (let length = 3; length <= 258; length++) {
-    literalCounts[lengthCode(length)] += counts[SYMBOL_LENGTH + length];
+  for (let pixels = fewest; pixels <= most; pixels++) {
+    const repeats = counts[SYMBOL_REPEAT + pixels];
+    literalCounts[lengthCode(pixels * pixelBytes)] += counts[SYMBOL_LENGTH + pixels] + repeats;
+    distanceCounts[toLeft] += repeats;
   }
-  const literalSizes = codeLengths(literalCounts, 15);
-  const distanceSizes = codeLengths(counts.subarray(SYMBOL_DISTANCE, SYMBOL_DISTANCE + DISTANCE_CODES), 15);
+  const literalSizes = codeLengths(literalCounts, LONGEST_LITERAL_CODE);
+  const distanceSizes = codeLengths(distanceCounts, LONGEST_DISTANCE_CODE);
   const literals = canonicalCodes(literalSizes);
   const distances = canonicalCodes(distanceSizes);
 
   for (let byte = 0; byte < 256; byte++) table[byte] = (literals[byte] << 8) | literalSizes[byte];
-  for (let length = 3; length <= 258; length++) {
-    const code = lengthCode(length);
-    const rawBits = lengthRawBits(length);
-    const bits = literals[code] | (((length - 3) & ((1 << rawBits) - 1)) << literalSizes[code]);
-    table[SYMBOL_LENGTH + length] = (bits << 8) | (literalSizes[code] + rawBits);
-  }
   for (let code = 0; code < DISTANCE_CODES; code++) {
     table[SYMBOL_DISTANCE + code] = (distances[code] << 8) | distanceSizes[code];
   }
-  for (let rawBits = 0; rawBits <= MOST_RAW_BITS; rawBits++) table[SYMBOL_RAW + rawBits] = rawBits;
+  table[NO_SYMBOL] = 0;
+  for (let pixels = fewest; pixels <= most; pixels++) {
+    const length = pixels * pixelBytes;
+    const code = lengthCode(length);
+    const extraBits = lengthExtraBits(length);
+    const bits = literals[code] | (((length - 3) & ((1 << extraBits) - 1)) << literalSizes[code]);
+    const size = literalSizes[code] + extraBits;
+    table[SYMBOL_LENGTH + pixels] = (bits << 8) | size;
+    table[SYMBOL_REPEAT + pixels] = ((bits | (distances[toLeft] << size)) << 8) | (size + distanceSizes[toLeft]);
+  }
 
   const allSizes = new Uint8Array(LITERAL_CODES + DISTANCE_CODES);
   allSizes.set(literalSizes);

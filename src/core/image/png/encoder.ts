@@ -1,7 +1,7 @@
 // Writes PNG files, with no filter. The compression is ours, because zlib is several times slower on cast frames and
 // gives other bytes on other CPUs.
 
-import { MATCHER_ROW, SYMBOL_COUNT, TOKEN_BYTES, WINDOW_BYTES } from '../../kernels/layout.ts';
+import { MATCHER_BYTES, MATCHER_LEFT_BITS, MATCHER_ROW, SYMBOL_COUNT, SYMBOL_EXTRA, TOKEN_BYTES, WINDOW_BYTES } from '../../kernels/layout.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Address } from '../../wasm/kernels.ts';
 import { Arena, type Memory, threadMemory } from '../../wasm/memory.ts';
@@ -34,8 +34,8 @@ const SAMPLE_STEP = 7;
 const LEAST_SAMPLED_TOKENS = 16_384;
 /** Each IDAT chunk is handed on once it is about this large, so a small file is one write. */
 const CHUNK_BYTES = 1 << 20;
-/** A token takes six bytes at most. The rest is for a block's codes, the stamp and the other chunks. */
-const OUT_BYTES = CHUNK_BYTES + MOST_TOKENS * 6 + 65_536;
+/** A token takes seven bytes at most. The rest is for a block's codes, the stamp and the other chunks. */
+const OUT_BYTES = CHUNK_BYTES + MOST_TOKENS * 7 + 65_536;
 const ZLIB_HEADER = 0x0178;
 
 export class PngEncoder {
@@ -54,12 +54,14 @@ export class PngEncoder {
   /** Node has a faster `crc32` than any that is portable. */
   constructor(private readonly crc32: (bytes: Uint8Array) => number) {
     const arena = new Arena(this.memory);
-    this.matcher = arena.takeWithMargin(MATCHER_ROW + LIMITS.frameSide * 4);
-    this.counts = arena.takeWithMargin(SYMBOL_COUNT * 4);
+    this.matcher = arena.takeWithMargin(MATCHER_BYTES);
+    this.counts = arena.takeWithMargin(SYMBOL_EXTRA * 4);
     this.codes = arena.takeWithMargin(SYMBOL_COUNT * 4);
     this.tokens = arena.takeWithMargin(MOST_TOKENS * TOKEN_BYTES);
     this.row = arena.takeWithMargin(LIMITS.frameSide * 4);
     this.outAt = arena.takeWithMargin(OUT_BYTES);
+    this.memory.kernels.listSetBits(this.matcher);
+    this.memory.kernels.listExtraBits(this.codes);
   }
 
   /** `stamp` is the content of the private chunk. */
@@ -82,7 +84,7 @@ export class PngEncoder {
 
     const pixelBytes = isGrey ? 2 : 3;
     const lineBytes = 1 + width * pixelBytes;
-    memory.bytesAt(matcher, MATCHER_ROW).fill(0);
+    memory.bytesAt(matcher, MATCHER_LEFT_BITS).fill(0);
     // Positions start a window in, which puts the run table's zeros out of reach.
     let position = WINDOW_BYTES + 1;
     let canLookUp = false;
@@ -90,7 +92,7 @@ export class PngEncoder {
     let adler = 1;
     rows((pixels) => {
       if (tokensEnd - tokens >= BLOCK_TOKENS * TOKEN_BYTES) {
-        this.writeTokens(tokensEnd, false);
+        this.writeTokens(tokensEnd, pixelBytes, false);
         tokensEnd = tokens;
         if (out.position >>> 3 >= CHUNK_BYTES) this.handOn(write);
       }
@@ -100,7 +102,7 @@ export class PngEncoder {
       position += lineBytes;
       canLookUp = lineBytes <= WINDOW_BYTES;
     });
-    this.writeTokens(tokensEnd, true);
+    this.writeTokens(tokensEnd, pixelBytes, true);
     out.write(0, -out.position & 7);
     this.writeWord(adler);
     this.endChunk();
@@ -136,16 +138,16 @@ export class PngEncoder {
   }
 
   /** Writes the tokens so far as one deflate block. */
-  private writeTokens(end: Address, isLast: boolean): void {
+  private writeTokens(end: Address, pixelBytes: number, isLast: boolean): void {
     const { memory, tokens, out } = this;
     // Drawing the rows may have grown the memory.
     out.bytes = memory.bytesAt(this.outAt, OUT_BYTES);
-    const counts = new Uint32Array(out.bytes.buffer, this.counts, SYMBOL_COUNT);
+    const counts = new Uint32Array(out.bytes.buffer, this.counts, SYMBOL_EXTRA);
     const codes = new Uint32Array(out.bytes.buffer, this.codes, SYMBOL_COUNT);
     const isSampled = end - tokens >= LEAST_SAMPLED_TOKENS * TOKEN_BYTES;
     counts.fill(isSampled ? 1 : 0);
     memory.kernels.countSymbols(tokens, end, isSampled ? SAMPLE_STEP : 1, this.counts);
-    writeBlock(out, counts, codes, isLast, () => {
+    writeBlock(out, counts, codes, pixelBytes, isLast, () => {
       out.position = memory.kernels.writeTokens(tokens, end, this.codes, this.outAt, out.position);
     });
   }
