@@ -1,7 +1,7 @@
 // The renderer's caches: what they drop comes back the same, and memory stays flat.
 
 import { afterEach, expect, test, vi } from 'vitest';
-import { TextureStore } from '../../src/core/level/texture-store.ts';
+import { SceneStore } from '../../src/core/level/scene-store.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
 import { Dice } from '../reference/dice.ts';
@@ -44,7 +44,7 @@ test('one memory has room for 256 threads at 1080p, whose small caches give the 
   const drawn = png(crypt, large);
   // This thread stored the textures for itself, where real ones are lent a single copy.
   const withTextures = size();
-  new TextureStore(main.memory).tableOf(crypt, large.camera);
+  new SceneStore(main.memory).tableOf(crypt, large.camera);
   const textures = size() - withTextures;
   expect(textures + 256 * (withTextures - textures)).toBeLessThan(2 ** 32);
   expect(png(crypt, view)).toBe(right);

@@ -1,17 +1,14 @@
-// Sprites: upright rectangles that turn to the viewer. Here places are (ahead, right), as the eye has them.
+// Finds the sprites that a frame may show, and hands them to their caster nearest first. Here places are (ahead, right),
+// as the eye has them.
 
-import { IS_MASKED, NO_TINT } from '../kernels/layout.ts';
-import { AS_IT_IS } from '../level/placement.ts';
-import { BIN_MARGIN, binAlong, type SpriteBins, viewFacing } from '../level/sprite-bins.ts';
-import { SPRITE, surfaceId } from '../level/surface-id.ts';
+import { BIN_MARGIN, binAlong, type SpriteBins } from '../level/sprite-bins.ts';
+import { clamp } from '../math/clamp.ts';
 import { length } from '../math/trig.ts';
-import { tileIndexAt } from '../scene/layout.ts';
 import type { Sprite } from '../scene/scene.ts';
-import type { Frame } from './frame.ts';
+import type { Kernels } from '../wasm/kernels.ts';
+import { type Frame, spriteAt } from './frame.ts';
 import { columnTowards } from './lens.ts';
-import { castMasked, SAME_DEPTH } from './masked.ts';
 import type { Ray } from './ray.ts';
-import type { Span } from './spans.ts';
 
 /** Collects the sprites that lie near the columns' rays, so that a frame's cost follows what is in view. */
 export class SpriteFinder {
@@ -74,7 +71,7 @@ function billboardOf(ray: Ray, sprite: Sprite, index: number): Billboard {
   return { sprite, index, distance, normalAhead: ahead / distance, normalRight: right / distance, offset: 0 };
 }
 
-/** The frame, fractional, that sees the point of a billboard's plane that is `offset` right of its normal. */
+/** The column, fractional, that sees the point of a billboard's plane that is `offset` right of its normal. */
 function columnAt(
   { optics }: Ray,
   { distance, normalAhead, normalRight }: Billboard,
@@ -87,65 +84,34 @@ function columnAt(
   );
 }
 
-function castBillboard(frame: Frame, board: Billboard, left: number, right: number): void {
-  const { level, ray, spans } = frame;
-  const { sprite, index, distance, normalAhead, normalRight, offset } = board;
-  const top = sprite.z + sprite.height;
-  const texture = viewFacing(sprite, ray.eyeX, ray.eyeY);
-  const tile = tileIndexAt(level.grid, Math.floor(sprite.x), Math.floor(sprite.y));
-  const glows = level.glows[texture] === 1;
-  let patch: number | undefined;
-  let sun: number | undefined;
-  const hit = { depth: Number.NaN, u: Number.NaN, sweep: Number.NaN };
-  const fillIn = (span: Span): void => {
-    spans.setSurface(
-      span,
-      frame.pictures.pictureOf(texture, 0),
-      IS_MASKED,
-      surfaceId(SPRITE, 0, index),
-      hit.depth,
-    );
-    spans.setMapping(span, hit.u, (top - ray.eyeZ) / sprite.height, 0, -hit.depth / sprite.height);
-    // Only now is the sprite known to be in view, and worth baking.
-    patch ??= glows ? 0 : (frame.lightMap?.patchOf(sprite, index) ?? 0);
-    sun ??= glows ? 0 : (frame.sunMap?.sunOf(sprite, index) ?? 0);
-    spans.setLight(span, patch, glows ? NO_TINT : level.tints[tile * 2], sun);
-    if (frame.isSmooth) spans.placeTexture(span, AS_IT_IS, hit.sweep / sprite.width, 0);
-  };
-
-  const { ahead, right: sideways, aheadRate, rightRate } = ray.optics;
-  for (let x = left; x < right; x++) {
-    const depth = distance / (ahead[x] * normalAhead + sideways[x] * normalRight);
-    if (!(depth > 0) || depth > frame.farthest[x] * SAME_DEPTH) continue;
-    hit.depth = depth;
-    hit.u = 0.5 + (depth * (sideways[x] * normalAhead - ahead[x] * normalRight) - offset) / sprite.width;
-    if (!(hit.u >= 0 && hit.u < 1)) continue;
-    hit.sweep = ((ahead[x] * rightRate[x] - sideways[x] * aheadRate[x]) * depth * depth) / distance;
-    const scale = ray.scaleAt(depth);
-    castMasked(frame, x, ray.rowBelow(top, scale), ray.rowBelow(sprite.z, scale), depth, SPRITE, fillIn);
-  }
-}
-
 /** Casts these sprites into columns `left` to `right`, whose opaque spans and panels must be complete. */
-export function castSprites(frame: Frame, indices: readonly number[], left: number, right: number): void {
+export function castSprites(
+  frame: Frame,
+  kernels: Kernels,
+  indices: readonly number[],
+  left: number,
+  right: number,
+): void {
   const { ray } = frame;
   const boards: Billboard[] = [];
   for (const index of indices) {
-    const sprite = frame.spriteAt(index);
+    const sprite = spriteAt(frame, index);
     const board = sprite && billboardOf(ray, sprite, index);
     if (board && board.distance > 0) boards.push(board);
   }
   // Nearest first. Dropping the last bits lets the later of two sprites in one plane come first.
   boards.sort((a, b) => Math.fround(a.distance) - Math.fround(b.distance) || b.index - a.index);
-  const held = (x: number): number => Math.max(left, Math.min(x, right)) | 0;
   for (const board of boards) {
-    const half = board.sprite.width / 2;
-    const leftEdge = columnAt(ray, board, board.offset - half);
-    const rightEdge = columnAt(ray, board, board.offset + half);
-    const first = held(Math.floor(leftEdge));
-    const end = held(Math.floor(rightEdge) + 1);
+    const { sprite, index, distance, normalAhead, normalRight, offset } = board;
+    const { width, z, height } = sprite;
+    const cast = (from: number, to: number): void =>
+      kernels.castSprite(index, from, to, distance, normalAhead, normalRight, offset, width, z, height);
+    const leftEdge = columnAt(ray, board, offset - width / 2);
+    const rightEdge = columnAt(ray, board, offset + width / 2);
+    const first = clamp(Math.floor(leftEdge), left, right);
+    const end = clamp(Math.floor(rightEdge) + 1, left, right);
     // Behind a panorama's eye, a sprite leaves by the right edge of the frame and comes in by the left.
-    if (leftEdge > rightEdge) castBillboard(frame, board, left, Math.min(end, first));
-    castBillboard(frame, board, first, leftEdge > rightEdge ? right : end);
+    if (leftEdge > rightEdge) cast(left, Math.min(end, first));
+    cast(first, leftEdge > rightEdge ? right : end);
   }
 }

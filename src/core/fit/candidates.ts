@@ -1,13 +1,12 @@
 // Finds views whose walls have the same outline as a screenshot's. Each takes one ray per column and no pixels, so
 // millions can be tried.
 
-import { Dda } from '../cast/dda.ts';
-import { opticsOf } from '../cast/lens.ts';
-import { Ray } from '../cast/ray.ts';
+import { OFF_THE_MAP } from '../kernels/layout.ts';
 import { randomStream } from '../math/random.ts';
 import { atan2, cos, RADIANS_PER_DEGREE, shortTurn, sin, tan } from '../math/trig.ts';
 import { groundAt } from '../scene/layout.ts';
 import { EYE_ABOVE_GROUND } from '../scene/view/eye.ts';
+import { threadMemory } from '../wasm/memory.ts';
 import { MOST_SCALE, OUTLINE_COLUMNS, OUTLINE_ROWS, type Outline } from './outline.ts';
 import {
   canStandAt,
@@ -57,11 +56,12 @@ export function distinct<Item extends Candidate>(
 }
 
 export class OutlineSearch {
-  private readonly ray: Ray;
-  private readonly dda: Dda;
+  private readonly kernels = threadMemory().kernels;
   /** For each tile: 1 if it has a panel that is mostly closed. */
   private readonly isClosed: Uint8Array;
   private readonly heights: Float64Array;
+  private eyeX = Number.NaN;
+  private eyeY = Number.NaN;
   private eyeZ = Number.NaN;
   /** The mean of 1 ÷ depth in the view that was last costed. */
   private nearness = Number.NaN;
@@ -72,9 +72,7 @@ export class OutlineSearch {
     private readonly hasEqualAngles: boolean,
     private readonly hasFisheye: boolean,
   ) {
-    const { tiles, grid } = context.scene;
-    this.ray = new Ray(opticsOf(context.state.camera));
-    this.dda = new Dda(this.ray, grid);
+    const { tiles } = context.scene;
     this.isClosed = Uint8Array.from(tiles, ({ panel }) =>
       Number(panel !== undefined && panel.open[0].open < 0.5),
     );
@@ -148,7 +146,7 @@ export class OutlineSearch {
   zoomed(view: View, across: number): View {
     const depth = this.depthAhead(view);
     const zoom = view.across / across;
-    const square = [270, 180, 90, 0][this.dda.face];
+    const square = [270, 180, 90, 0][this.kernels.walkFace()];
     const slant = shortTurn(square, view.angle);
     // The wall keeps its vanishing point, and its size in the middle of the frame.
     const newSlant = atan2(sin(slant) * zoom, cos(slant));
@@ -200,22 +198,20 @@ export class OutlineSearch {
   }
 
   private standAt(x: number, y: number): void {
-    this.ray.eyeX = x;
-    this.ray.eyeY = y;
+    this.eyeX = x;
+    this.eyeY = y;
     this.eyeZ = this.context.z ?? groundAt(this.context.scene, x, y) + EYE_ABOVE_GROUND;
   }
 
   /** 1 ÷ the depth of the first thing at eye height. A panel is taken to be halfway through its cell. */
   private cast(x: number, y: number): number {
-    const { dda, ray, heights, isClosed, eyeZ } = this;
-    const { cells, width } = dda.grid;
-    ray.x = x;
-    ray.y = y;
-    if (!dda.start()) return 0;
-    while (dda.step()) {
-      const tile = cells[dda.j * width + dda.i];
-      if (heights[tile] > eyeZ) return 1 / (dda.near + 1e-9);
-      if (isClosed[tile]) return 2 / (dda.near + dda.far + 1e-9);
+    const { kernels, heights, isClosed, eyeZ } = this;
+    const { cells, width, height } = this.context.scene.grid;
+    if (kernels.startWalk(width, height, this.eyeX, this.eyeY, x, y) === OFF_THE_MAP) return 0;
+    for (let cell = kernels.stepWalk(); cell !== OFF_THE_MAP; cell = kernels.stepWalk()) {
+      const tile = cells[cell];
+      if (heights[tile] > eyeZ) return 1 / (kernels.walkNear() + 1e-9);
+      if (isClosed[tile]) return 2 / (kernels.walkNear() + kernels.walkFar() + 1e-9);
     }
     return 0;
   }

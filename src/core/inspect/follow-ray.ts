@@ -1,7 +1,6 @@
 // Follows one ray through the same casters and kernels that draw frames, so a probe always agrees with the frame.
 
-import type { Frame } from '../cast/frame.ts';
-import { NO_SPAN } from '../cast/spans.ts';
+import { type Frame, spriteAt } from '../cast/frame.ts';
 import { type Color, SOLID_ALPHA } from '../image/bitmap.ts';
 import {
   HAS_EXTRA,
@@ -10,6 +9,7 @@ import {
   IS_MASKED,
   IS_REPEATING,
   LIGHT_ONE,
+  OFF_THE_MAP,
   PATCH_IS_BY_TEXEL,
   PICTURE_HEIGHT,
   PICTURE_WIDTH,
@@ -36,7 +36,7 @@ import { length } from '../math/trig.ts';
 import { threadRenderer, tooManyLayers } from '../render/renderer.ts';
 import type { Brightness, FrameState, Scene, Sprite } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
-import type { Memory } from '../wasm/memory.ts';
+import { type Memory, threadMemory } from '../wasm/memory.ts';
 
 /** Where a vertical surface appears in the ray's column. */
 export interface Projection {
@@ -96,12 +96,15 @@ export interface Inspection {
   readonly color: Color;
 }
 
-function crossingsUpTo({ ray, dda }: Frame, depth: number): Crossing[] {
+function crossingsUpTo({ ray, level }: Frame, depth: number): Crossing[] {
+  const { kernels } = threadMemory();
+  const { width, height } = level.grid;
   const crossings: Crossing[] = [];
-  for (let isOnMap = dda.start(); isOnMap && dda.near <= depth; isOnMap = dda.step()) {
-    const { i, j, face, near } = dda;
+  const first = kernels.startWalk(width, height, ray.eyeX, ray.eyeY, ray.x, ray.y);
+  for (let cell = first; cell !== OFF_THE_MAP && kernels.walkNear() <= depth; cell = kernels.stepWalk()) {
+    const [i, j, near] = [cell % width, Math.floor(cell / width), kernels.walkNear()];
     if (near === 0) continue;
-    const byX = looksEastOrWest(face);
+    const byX = looksEastOrWest(kernels.walkFace());
     const line = byX ? i + Number(ray.x < 0) : j + Number(ray.y < 0);
     crossings.push({ axis: byX ? 'x' : 'y', line, depth: near, cell: [i, j] });
   }
@@ -112,7 +115,7 @@ function extentOf(frame: Frame, id: number): Pick<Box, 'bottom' | 'top'> {
   const { blocks, grid } = frame.level;
   const { kind, place } = readSurfaceId(id);
   if (kind === SPRITE) {
-    const { z, height } = frame.spriteAt(place) as Sprite;
+    const { z, height } = spriteAt(frame, place) as Sprite;
     return { bottom: z, top: z + height };
   }
   const { ground, ceiling, panel } = blocks[grid.cells[place]];
@@ -122,7 +125,8 @@ function extentOf(frame: Frame, id: number): Pick<Box, 'bottom' | 'top'> {
 function projectionOf(frame: Frame, id: number, depth: number): Projection {
   const { ray } = frame;
   const { bottom, top } = extentOf(frame, id);
-  const scale = ray.scaleAt(depth);
+  const { kernels } = threadMemory();
+  const scale = kernels.scaleAt(depth);
   // Row 0's ray is half a pixel below the top of the frame.
   const horizon = ray.slopeOf(-0.5) * ray.optics.rowsPerUnit;
   return {
@@ -130,7 +134,7 @@ function projectionOf(frame: Frame, id: number, depth: number): Projection {
     height: (top - bottom) * scale,
     top: horizon - (top - ray.eyeZ) * scale,
     bottom: horizon - (bottom - ray.eyeZ) * scale,
-    rows: [ray.rowBelow(top, scale), ray.rowBelow(bottom, scale) - 1],
+    rows: [kernels.rowBelow(top, scale), kernels.rowBelow(bottom, scale) - 1],
   };
 }
 
@@ -150,9 +154,10 @@ function measureLight(memory: Memory, patch: Address, u: number, v: number, at: 
 export function inspect(scene: Scene, state: FrameState, x: number, y: number): Inspection {
   const renderer = threadRenderer();
   const frame = renderer.begin(scene, state, false);
-  if (!renderer.cast(frame, { left: x, right: x + 1, top: y, bottom: y + 1 })) throw tooManyLayers();
-  const { ray, spans } = frame;
-  const { band } = renderer.buffers;
+  const { caster, band } = renderer.workspace;
+  if (!caster.cast(frame, { left: x, right: x + 1, top: y, bottom: y + 1 })) throw tooManyLayers();
+  const { ray } = frame;
+  ray.aimAt(x);
   const slope = ray.slopeOf(y);
   const memory = new DataView(renderer.memory.words.buffer);
   const word = (at: Address): number => memory.getUint32(at, true);
@@ -238,15 +243,7 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     };
   }
 
-  const masked: SpanHit[] = [];
-  for (
-    let span = frame.masked[x] && spans.after(frame.masked[x]);
-    span !== NO_SPAN;
-    span = spans.after(span)
-  ) {
-    masked.push(hitOn(span * 4));
-  }
-  const layers = [hitOn(spans.after(frame.opaque[x]) * 4), ...masked];
+  const layers = [...caster.opaqueSpans(x), ...caster.maskedSpans(x)].map(hitOn);
   const hitAt = layers.findLastIndex(({ alpha }, index) => alpha >= SOLID_ALPHA || index === 0);
   const hit = layers[hitAt];
   const seen = layers

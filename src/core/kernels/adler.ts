@@ -49,7 +49,8 @@ export function checksumRow(checksum: u32, pixels: usize, width: i32, pixelBytes
     const greens = sumOfLanes(i16x8.mul(i16x8.sub(paired, whole), i16x8.splat(257)));
     const blues = sumOfLanes(i32x4.shr_u(paired, 16));
     const byLane = i32x4.mul(sum, i32x4(4, 3, 2, 1));
-    const byPixel = (low * blocks + sumOfLanes(byBlock)) * BLOCK_PIXELS + sumOfLanes(byVector) * 4 + sumOfLanes(byLane);
+    const byPixel =
+      (low * blocks + sumOfLanes(byBlock)) * BLOCK_PIXELS + sumOfLanes(byVector) * 4 + sumOfLanes(byLane);
     high += byPixel * pixelBytes - greens - 2 * blues;
     low += sumOfLanes(sum);
   }

@@ -1,39 +1,60 @@
 // Fills a band of rows from the columns' spans: four columns at a time into strips, which are then transposed.
 
-import { layer, strips } from './frame';
+import { columnAt, layer, samples, strips } from './frame';
 import {
-  COLUMN_BYTES,
+  BAND_ROWS,
+  COLUMN_CURSOR,
   COLUMN_MASKED,
   COLUMN_OPAQUE,
   COLUMN_RAY_LENGTH,
   LANES,
   LAYER_COLOR,
+  MOST_SAMPLES,
   SPAN_BYTES,
   SPAN_FROM,
   SPAN_NEXT,
   SPAN_TO,
   STRIP_BYTES,
+  TALL_STRIP_BYTES,
+  TALL_STRIPS,
 } from './layout';
 import { paint, paintMasked } from './paint';
+import { averageRays } from './samples';
 
-function fillStrip(column: usize, top: i32, bottom: i32, strip: usize, spare: usize): void {
+function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {
   const rayLength = load<f64>(column, COLUMN_RAY_LENGTH);
+  let span = load<usize>(column, COLUMN_CURSOR);
+  if (load<i32>(span, SPAN_FROM) > top) span = load<usize>(column, COLUMN_OPAQUE);
+  while (load<i32>(span, SPAN_TO) <= top) span = load<usize>(span, SPAN_NEXT);
   // Opaque spans go top to bottom, so each one paints over what the one above it ran over.
-  let span = load<usize>(column, COLUMN_OPAQUE);
-  for (let row = top; row < bottom; ) {
-    const spanEnd = load<i32>(span, SPAN_TO);
-    const to = min(spanEnd, bottom);
+  for (let row = top; ; span = load<usize>(span, SPAN_NEXT)) {
+    const to = min(load<i32>(span, SPAN_TO), bottom);
     paint(span, rayLength, row, strip + (row - top) * 4, strip + (to - top) * 4);
-    if (to === spanEnd) span = load<usize>(span, SPAN_NEXT);
+    if (to === bottom) break;
     row = to;
   }
-  store<usize>(column, span, COLUMN_OPAQUE);
+  store<usize>(column, span, COLUMN_CURSOR);
 
+  const spare = strips + LANES * STRIP_BYTES;
   for (span = load<usize>(column, COLUMN_MASKED); span; span = load<usize>(span, SPAN_NEXT)) {
     const from = max(load<i32>(span, SPAN_FROM), top);
     const to = min(load<i32>(span, SPAN_TO), bottom);
     if (from < to) paintMasked(span, rayLength, from, strip + (from - top) * 4, (to - from) * 4, spare);
   }
+}
+
+/** Fills a strip with the means of its pixels' rays. */
+function fillSampledStrip(x: i32, top: i32, bottom: i32, strip: usize): void {
+  const rays = strips + TALL_STRIPS;
+  const first = top * samples;
+  const end = bottom * samples;
+  for (let across = 0; across < samples; across++) {
+    const column = columnAt(x * samples + across);
+    const tall = rays + across * TALL_STRIP_BYTES;
+    for (let row = first; row < end; row += BAND_ROWS)
+      fillStrip(column, row, min(row + BAND_ROWS, end), tall + (row - first) * 4);
+  }
+  averageRays(rays, bottom - top, rays + MOST_SAMPLES * TALL_STRIP_BYTES, strip);
 }
 
 function transposeStrips(rows: i32, out: usize, pitch: usize): void {
@@ -60,10 +81,10 @@ function transposeStrips(rows: i32, out: usize, pitch: usize): void {
 const WARMED_COLUMNS = 32;
 
 /** Reads the spans that are about to be painted. In a loop this short, their cache misses overlap. */
-function warmSpans(columns: usize, count: i32, bottom: i32): i32 {
+function warmSpans(left: i32, right: i32, bottom: i32): i32 {
   let seen = 0;
-  for (const end = columns + count * COLUMN_BYTES; columns < end; columns += COLUMN_BYTES) {
-    for (let span = load<usize>(columns, COLUMN_OPAQUE); ; span = load<usize>(span, SPAN_NEXT)) {
+  for (let x = left; x < right; x++) {
+    for (let span = load<usize>(columnAt(x), COLUMN_CURSOR); ; span = load<usize>(span, SPAN_NEXT)) {
       seen += load<i32>(span) + load<i32>(span, SPAN_BYTES - 4);
       if (load<i32>(span, SPAN_TO) >= bottom) break;
     }
@@ -71,18 +92,15 @@ function warmSpans(columns: usize, count: i32, bottom: i32): i32 {
   return seen;
 }
 
-/**
- * Fills rows `top` to `bottom` of `count` columns. A column's bands are filled in order from the top.
- * `pitch` is the bytes from one row of `out` to the next.
- */
-export function fillBand(columns: usize, count: i32, top: i32, bottom: i32, out: usize, pitch: usize): void {
-  const spare = strips + LANES * STRIP_BYTES;
-  for (let x = 0; x < count; x += LANES) {
-    if (x % WARMED_COLUMNS === 0) {
-      store<i32>(spare, warmSpans(columns + x * COLUMN_BYTES, min(WARMED_COLUMNS, count - x), bottom));
-    }
-    for (let lane = 0; lane < min(LANES, count - x); lane++) {
-      fillStrip(columns + (x + lane) * COLUMN_BYTES, top, bottom, strips + lane * STRIP_BYTES, spare);
+/** Fills a rectangle of pixels, at most `BAND_ROWS` tall. `pitch` is the bytes from one row of `out` to the next. */
+export function fillBand(left: i32, right: i32, top: i32, bottom: i32, out: usize, pitch: usize): void {
+  for (let x = left; x < right; x += LANES) {
+    if ((x - left) % WARMED_COLUMNS === 0)
+      store<i32>(strips, warmSpans(x * samples, min(x + WARMED_COLUMNS, right) * samples, bottom * samples));
+    for (let lane = 0; lane < min(LANES, right - x); lane++) {
+      const strip = strips + lane * STRIP_BYTES;
+      if (samples === 1) fillStrip(columnAt(x + lane), top, bottom, strip);
+      else fillSampledStrip(x + lane, top, bottom, strip);
     }
     transposeStrips(bottom - top, out + x * 4, pitch);
   }

@@ -1,5 +1,72 @@
 // The records that the host and the kernels share, as byte offsets. Both compilers read this file.
 
+/** Faces of a box. The first four are in the order of `FACES`. */
+export const NORTH = 0;
+export const EAST = 1;
+export const SOUTH = 2;
+export const WEST = 3;
+export const TOP = 4;
+export const UNDERSIDE = 5;
+
+/** Kinds of surface. */
+export const BACKGROUND = 0;
+export const GROUND = 1;
+export const CEILING = 2;
+export const PANEL = 3;
+export const SPRITE = 4;
+export const SKY = 5;
+
+/** A surface's id is its kind, its face, and below them the index of its cell or sprite. */
+export const KIND_SHIFT = 27;
+export const FACE_SHIFT = 24;
+
+/** In place of a cell's index. */
+export const OFF_THE_MAP = -1;
+
+/** The geometry of a tile. Its ground, ceiling and panel are each a box. */
+export const BOX_BOTTOM = 0; // f64
+export const BOX_TOP = 8; // f64
+export const BLOCK_GROUND = 0;
+export const BLOCK_CEILING = 16;
+export const BLOCK_PANEL = 32;
+export const BLOCK_PANEL_OFFSET = 48; // f64
+export const BLOCK_FLAGS = 56; // i32
+export const BLOCK_BYTES = 64;
+
+export const HAS_GROUND = 1;
+export const HAS_CEILING = 2;
+export const HAS_PANEL = 4;
+/** A run of its cells can be cast as if it were one cell. */
+export const CAN_MERGE = 8;
+
+/** One column of the lens, as four f64. `Optics` says what they are. */
+export const LENS_AHEAD = 0;
+export const LENS_RIGHT = 8;
+export const LENS_AHEAD_RATE = 16;
+export const LENS_RIGHT_RATE = 24;
+export const LENS_BYTES = 32;
+
+/** How one storey of a surface looks in one frame. */
+export const LOOK_ID = 0; // u32
+export const LOOK_STOREY = 4; // i32
+export const LOOK_FRAME = 8; // u32
+export const LOOK_FLAGS = 12; // i32: those that its spans get
+export const LOOK_PICTURE = 16; // these four are as in a span
+export const LOOK_PATCH = 20;
+export const LOOK_SUN = 24;
+export const LOOK_TINT = 28;
+export const LOOK_SHIFT = 32; // two f64: with `HAS_EXTRA`, the texture's (u, v) is ((u, v) + shift) · scale
+export const LOOK_SCALE = 48; // two f64
+export const LOOK_BYTES = 64;
+export const LOOK_SLOT_BITS = 10;
+/** A panel has no top, so the look of that face says how the panel stands instead. */
+export const LOOK_RUNS_ALONG_Y = 16; // i32
+export const LOOK_OPEN = 32; // f64
+
+/** The casters' working room: an i32 for each cell that a ray can cross on the largest map, and then the gaps. */
+export const PANEL_LIST_BYTES = 2 * 4096 * 4;
+export const GAP_BYTES = 16;
+
 /** A rectangle of texels. */
 export const PICTURE_WIDTH = 0; // f64
 export const PICTURE_HEIGHT = 8; // f64
@@ -28,13 +95,13 @@ export const SPAN_DEPTH = 32; // f64: the depth if upright; if horizontal, the h
 export const SPAN_NEXT = 40; // address of the next span in its list, or 0
 export const SPAN_FROM = 44; // i32
 export const SPAN_TO = 48; // i32, exclusive
-export const SPAN_PICTURE = 52; // address
-export const SPAN_FLAGS = 56; // i32
-export const SPAN_SURFACE = 60; // u32: the id of its surface
-export const SPAN_PATCH = 64; // address of its patch of the light map, or 0
-export const SPAN_SUN = 68; // address of its sunlight, or 0
-export const SPAN_TINT = 72; // i32: its light where it has no patch
-export const SPAN_NUMBER = 76; // u32: what its pixels are in a layer of numbers
+export const SPAN_FLAGS = 52; // i32
+export const SPAN_SURFACE = 56; // u32: the id of its surface
+export const SPAN_NUMBER = 60; // u32: what its pixels are in a layer of numbers
+export const SPAN_PICTURE = 64; // address
+export const SPAN_PATCH = 68; // address of its patch of the light map, or 0
+export const SPAN_SUN = 72; // address of its sunlight, or 0
+export const SPAN_TINT = 76; // i32: its light where it has no patch
 export const SPAN_BYTES = 80;
 
 /**
@@ -80,10 +147,17 @@ export const SHADOW_STRIDE = (SHADOW_SQUARES + 1) * 2;
 export const SHADOW_FULL = 240;
 
 /** One column of the frame. */
-export const COLUMN_OPAQUE = 0; // address of the first span that is not yet filled; they go top to bottom
+export const COLUMN_OPAQUE = 0; // address of its first opaque span; they go top to bottom
 export const COLUMN_MASKED = 4; // address of the farthest span that can be seen through, or 0
-export const COLUMN_RAY_LENGTH = 8; // f64: distance on the map for each unit of depth
-export const COLUMN_BYTES = 16;
+export const COLUMN_CURSOR = 8; // address of the opaque span that was painted last
+export const COLUMN_RAY_LENGTH = 16; // f64: distance on the map for each unit of depth
+export const COLUMN_FARTHEST = 24; // f64: the depth beyond which nothing shows
+export const COLUMN_ENTRY = 32; // f64: the depths between which its ray was followed across the map
+export const COLUMN_EXIT = 40;
+export const COLUMN_BYTES = 48;
+
+/** For each row: its slope and that slope's inverse, as doubles and as floats. */
+export const ROW_TABLE_BYTES = 24;
 
 /** What the spans are filled with: 32 bits a pixel. */
 export const LAYER_COLOR = 0;
@@ -101,7 +175,11 @@ export const STRIP_BYTES = (BAND_ROWS + 2 * LANES) * 4;
 export const STRIPS = LANES + 4;
 /** After them comes room for the smooth filter's footprints, one for each four rows of a strip. */
 export const FOOTPRINT_BYTES = 256;
-export const WORKING_BYTES = STRIPS * STRIP_BYTES + (BAND_ROWS / LANES) * FOOTPRINT_BYTES;
+/** Then come tall strips for the rays of one column of pixels, and two for their sums. */
+export const MOST_SAMPLES = 8;
+export const TALL_STRIPS = STRIPS * STRIP_BYTES + (BAND_ROWS / LANES) * FOOTPRINT_BYTES;
+export const TALL_STRIP_BYTES = MOST_SAMPLES * STRIP_BYTES;
+export const WORKING_BYTES = TALL_STRIPS + (MOST_SAMPLES + 2) * TALL_STRIP_BYTES;
 
 export const WINDOW_BYTES = 32768;
 export const LONGEST_MATCH = 258;

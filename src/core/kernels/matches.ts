@@ -5,8 +5,8 @@ import {
   LONGEST_MATCH,
   MATCHER_KINDS,
   MATCHER_PIECE_KINDS,
-  MATCHER_PIECE_LAST_RUNS,
   MATCHER_PIECE_LAST_PLACES,
+  MATCHER_PIECE_LAST_RUNS,
   MATCHER_PIECE_RUNS,
   MATCHER_ROW,
   MATCHER_RUNS,
@@ -21,6 +21,9 @@ import {
   WINDOW_BYTES,
 } from './layout';
 import { cutRow, FROM_LEFT, NEW_COLOR } from './pieces';
+
+/** A match from farther back saves almost nothing over a literal. */
+const FARTHEST_RUN = WINDOW_BYTES / 2;
 
 /** Swaps each piece with the last run of its colour, in a hash table. A run is its colour above its length. */
 function findLastRuns(matcher: usize, count: u32, pixelBytes: u32, position: u32): void {
@@ -90,7 +93,11 @@ function tokenize<Pixel>(matcher: usize, width: u32, position: u32, tokens: usiz
     const isTooFar = i32x4.gt_s(distance, i32x4.splat(FARTHEST_RUN));
     let isLiteral = v128.and(isNew, v128.or(isOtherColor, isTooFar));
     // A match is three bytes or more, so neither it nor the rest can be one grey pixel.
-    if (isGrey) isLiteral = v128.or(isLiteral, v128.or(i32x4.eq(matched, one), i32x4.eq(i32x4.sub(length, matched), one)));
+    if (isGrey)
+      isLiteral = v128.or(
+        isLiteral,
+        v128.or(i32x4.eq(matched, one), i32x4.eq(i32x4.sub(length, matched), one)),
+      );
     const rest = i32x4.sub(length, v128.bitselect(one, matched, isLiteral));
 
     const redAndGreen = i8x16.swizzle(run, i8x16(1, -1, 2, -1, 5, -1, 6, -1, 9, -1, 10, -1, 13, -1, 14, -1));

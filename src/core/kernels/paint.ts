@@ -1,6 +1,7 @@
 // Paints rows of one span, from `row` on, into a strip: one column of a band, top to bottom.
 
 import {
+  columnAt,
   fogColor,
   fogOffset,
   fogRate,
@@ -16,6 +17,7 @@ import {
 } from './frame';
 import {
   BAND_ROWS,
+  COLUMN_MASKED,
   HAS_EXTRA,
   IS_BACKDROP,
   IS_HORIZONTAL,
@@ -34,6 +36,7 @@ import {
   SPAN_DEPTH,
   SPAN_FLAGS,
   SPAN_FROM,
+  SPAN_NEXT,
   SPAN_NUMBER,
   SPAN_ORIGIN,
   SPAN_PATCH,
@@ -203,14 +206,18 @@ export function paintMasked(
   }
 }
 
-/** How many of a masked span's rows show a solid texel. */
-export function countSolid(span: usize): i32 {
-  const to = load<i32>(span, SPAN_TO);
+/** How many rows of these columns' masked spans show a solid texel. */
+export function countSolid(left: i32, right: i32): i32 {
   let count = 0;
-  for (let row = load<i32>(span, SPAN_FROM); row < to; row += BAND_ROWS) {
-    const end = strips + min(to - row, BAND_ROWS) * 4;
-    fetch(span, load<usize>(span, SPAN_PICTURE), row, strips, end);
-    for (let at = strips; at < end; at += 4) count += load<u32>(at) >> 31;
+  for (let x = left; x < right; x++) {
+    for (let span = load<usize>(columnAt(x), COLUMN_MASKED); span; span = load<usize>(span, SPAN_NEXT)) {
+      const to = load<i32>(span, SPAN_TO);
+      for (let row = load<i32>(span, SPAN_FROM); row < to; row += BAND_ROWS) {
+        const end = strips + min(to - row, BAND_ROWS) * 4;
+        fetch(span, load<usize>(span, SPAN_PICTURE), row, strips, end);
+        for (let at = strips; at < end; at += 4) count += load<u32>(at) >> 31;
+      }
+    }
   }
   return count;
 }

@@ -103,7 +103,8 @@ function markStarts(matcher: usize, words: u32, longest: u32): void {
     wasCopying = copying >> 63;
     if (limit < <u32>ctz(starts)) {
       starts |= (<u64>1) << limit;
-      if ((copying >> limit) & 1) store<i8>(matcher + (word - matcher) * 8 + limit, FROM_ABOVE, MATCHER_KINDS);
+      if ((copying >> limit) & 1)
+        store<i8>(matcher + (word - matcher) * 8 + limit, FROM_ABOVE, MATCHER_KINDS);
     }
     limit = select(longest - 1 - <u32>clz(starts), limit - 64, starts !== 0);
     store<u64>(word, starts, MATCHER_LEFT_BITS);

@@ -1,26 +1,66 @@
-// Averages squares of n × n rays into pixels, one row of rays at a time. `sums` holds four u16 a pixel.
+// Averages squares of n × n rays into pixels, for one column of pixels. Its rays are in n tall strips.
 
-export function addSamples(rays: usize, width: i32, samples: i32, sums: usize): void {
-  for (const end = sums + width * 8; sums < end; sums += 8) {
-    let sum = v128.load64_zero(sums);
-    for (const next = rays + samples * 4; rays < next; rays += 4) sum = i16x8.add(sum, v128.load8x8_u(rays));
-    v128.store64_lane(sums, sum, 0);
-  }
+import { samples } from './frame';
+import { TALL_STRIP_BYTES } from './layout';
+
+/** Adds the strips up, row by row. `sums` gets four u16 for each row. */
+function sumAcross(rays: usize, rows: i32, sums: usize): void {
+  const stripBytes = samples * TALL_STRIP_BYTES;
+  const end = rays + rows * 4;
+  do {
+    let a = v128.load8x8_u(rays);
+    let b = v128.load8x8_u(rays, 8);
+    let c = v128.load8x8_u(rays, 16);
+    let d = v128.load8x8_u(rays, 24);
+    let next = rays + TALL_STRIP_BYTES;
+    do {
+      a = i16x8.add(a, v128.load8x8_u(next));
+      b = i16x8.add(b, v128.load8x8_u(next, 8));
+      c = i16x8.add(c, v128.load8x8_u(next, 16));
+      d = i16x8.add(d, v128.load8x8_u(next, 24));
+      next += TALL_STRIP_BYTES;
+    } while (next < rays + stripBytes);
+    v128.store(sums, a);
+    v128.store(sums, b, 16);
+    v128.store(sums, c, 32);
+    v128.store(sums, d, 48);
+    rays += 32;
+    sums += 64;
+  } while (rays < end);
 }
 
-function meanOf(sums: usize, share: v128): v128 {
-  // The half rounds; the hair more keeps a mean that ends in exactly .5 from falling short of it.
-  return i32x4.trunc_sat_f32x4_s(
-    f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(v128.load16x4_u(sums)), share), f32x4.splat(0.501)),
-  );
+/** Enough for a multiplication to divide any sum exactly. */
+const SHARE_BITS = 22;
+
+/** The mean of the four channels in the low half of `sums`. */
+function meanOf(sums: v128, share: v128): v128 {
+  const half = i32x4.splat(1 << (SHARE_BITS - 1));
+  return i32x4.shr_u(i32x4.add(i32x4.mul(i32x4.extend_low_i16x8_u(sums), share), half), SHARE_BITS);
 }
 
-/** Also clears the sums. */
-export function averageSamples(sums: usize, width: i32, samples: i32, pixels: usize): void {
-  const share = f32x4.splat(<f32>1 / <f32>(samples * samples));
-  for (const end = sums + width * 8; sums < end; sums += 16, pixels += 8) {
-    const channels = i16x8.narrow_i32x4_s(meanOf(sums, share), meanOf(sums + 8, share));
-    v128.store64_lane(pixels, i8x16.narrow_i16x8_u(channels, channels), 0);
-    v128.store(sums, i32x4.splat(0));
-  }
+/** Writes `count` pixels into `strip`. Means are rounded, halves upwards. */
+export function averageRays(rays: usize, count: i32, sums: usize, strip: usize): void {
+  sumAcross(rays, count * samples, sums);
+  const share = i32x4.splat(((1 << SHARE_BITS) - 1) / (samples * samples) + 1);
+  const pixelBytes = samples * 8;
+  const end = strip + count * 4;
+  do {
+    let a = i16x8.splat(0);
+    let b = a;
+    let c = a;
+    let d = a;
+    const next = sums + pixelBytes;
+    do {
+      a = i16x8.add(a, v128.load(sums));
+      b = i16x8.add(b, v128.load(sums + pixelBytes));
+      c = i16x8.add(c, v128.load(sums + pixelBytes * 2));
+      d = i16x8.add(d, v128.load(sums + pixelBytes * 3));
+      sums += 8;
+    } while (sums < next);
+    const upper = i16x8.narrow_i32x4_s(meanOf(a, share), meanOf(b, share));
+    const lower = i16x8.narrow_i32x4_s(meanOf(c, share), meanOf(d, share));
+    v128.store(strip, i8x16.narrow_i16x8_u(upper, lower));
+    sums += pixelBytes * 3;
+    strip += 16;
+  } while (strip < end);
 }

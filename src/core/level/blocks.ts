@@ -107,7 +107,7 @@ export function openingOf(panel: Panel, cell: number, state: FrameState): number
 
 /** How far a panel has slid aside at a moment, from 0 to 1. */
 export function openingAt(keys: Panel['open'], time: number): number {
-  // By halves, since every column asks, and a recorded door may have a key for each frame.
+  // By halves, since a recorded door may have a key for each frame.
   let next = 0;
   for (let end = keys.length; next < end; ) {
     const middle = (next + end) >> 1;

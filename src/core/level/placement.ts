@@ -59,5 +59,6 @@ export function onPanel(
   if (placing?.fit) return placed(placing, -open, top - storey, top - bottom);
   if (placing) return placed(placing, along - open, bottom - storey);
   const repeats = !Number.isInteger(bottom);
+  if (open === 0 && !repeats) return AS_IT_IS;
   return { shiftU: -open, shiftV: repeats ? bottom - storey : 0, scaleU: 1, scaleV: 1, repeats };
 }

@@ -1,6 +1,5 @@
 // The sprites and panels that a frame shows, each with its pixels.
 
-import { castAlone } from '../cast/alone.ts';
 import { PANEL, readSurfaceId, SPRITE } from '../level/surface-id.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { geometryOf } from './geometry.ts';
@@ -50,10 +49,7 @@ export function findObjects(scene: Scene, state: FrameState, scale: number): See
 
   const renderer = threadRenderer();
   const frame = renderer.begin(scene, state, true);
-  for (const object of found.values()) {
-    castAlone(frame, object.id, (span) => {
-      object.wholeArea += renderer.memory.kernels.countSolid(span << 2) * scale * scale;
-    });
-  }
+  for (const object of found.values())
+    object.wholeArea = renderer.workspace.caster.areaAlone(frame, object.id) * scale * scale;
   return [...found.values()].sort((one, other) => one.id - other.id);
 }

@@ -1,26 +1,22 @@
-import { castRegion, type Region } from '../cast/cast.ts';
-import { depthPerRise } from '../cast/floors.ts';
-import { Frame } from '../cast/frame.ts';
+import { Caster, type Region } from '../cast/caster.ts';
+import type { Frame } from '../cast/frame.ts';
 import { isSameLens, opticsOf } from '../cast/lens.ts';
-import { MOST_SPANS, NO_SPAN, SpanOverflow, SpanStore } from '../cast/spans.ts';
+import { Ray } from '../cast/ray.ts';
+import { MOST_SPANS, SpanStore } from '../cast/spans.ts';
 import { SpriteFinder } from '../cast/sprites.ts';
 import { GridcastError } from '../errors.ts';
 import {
   BAND_ROWS,
-  COLUMN_BYTES,
-  COLUMN_MASKED,
-  COLUMN_OPAQUE,
-  COLUMN_RAY_LENGTH,
   LANES,
   LAYER_COLOR,
   LAYER_DEPTH,
   LAYER_NUMBER,
+  ROW_TABLE_BYTES,
   WORKING_BYTES,
 } from '../kernels/layout.ts';
 import { levelOf } from '../level/level.ts';
 import { LightCache } from '../level/light/light-map.ts';
-import { TextureStore } from '../level/texture-store.ts';
-import { length } from '../math/trig.ts';
+import { SceneStore } from '../level/scene-store.ts';
 import { movedSprites } from '../scene/fittings/keys.ts';
 import type { Camera, Fog, FrameState, Scene } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
@@ -46,20 +42,18 @@ export function copyRows({ buffer, byteOffset, byteLength }: ArrayBufferView, ro
   };
 }
 
-/** Working memory for frames of one size. */
-interface Buffers {
-  /** A record for each column. */
-  readonly columns: Address;
+/** What serves all frames of one lens and size. */
+interface Workspace {
+  /** Its size counts rays, of which a pixel has `samples` a side. */
+  readonly camera: Camera;
+  readonly samples: number;
+  readonly ray: Ray;
+  readonly caster: Caster;
   readonly strips: Address;
-  /** Each row's slope and then each one's inverse, as doubles and as floats. */
-  readonly slopes: Address;
-  readonly roughSlopes: Address;
+  readonly rowTables: Address;
   /** A band of pixels, with `pitch` bytes from one row to the next. */
   readonly band: Address;
   readonly pitch: number;
-  /** For averaging samples. */
-  readonly sums: Address;
-  readonly means: Address;
 }
 
 let current: Renderer | undefined;
@@ -71,17 +65,17 @@ export function threadRenderer(): Renderer {
 
 /** Draws any frame of any scene, on one thread: spans column by column, and then pixels band by band. */
 export class Renderer {
-  readonly textures: TextureStore;
+  readonly store: SceneStore;
   private readonly lights: LightCache;
   private readonly spans: SpanStore;
   private readonly finder = new SpriteFinder();
   private readonly arena: Arena;
-  private prepared: { camera: Camera; frame: Frame; buffers: Buffers } | undefined;
-  /** Whether the store holds all the spans of the last frame, which another fill can then use. */
-  private isCastWhole = false;
+  private prepared: Workspace | undefined;
+  /** The last frame, if the store holds all its spans, which another fill can then use. */
+  private castWhole: { readonly frame: Frame; readonly state: FrameState } | undefined;
 
   constructor(readonly memory: Memory) {
-    this.textures = new TextureStore(memory);
+    this.store = new SceneStore(memory);
     this.lights = new LightCache(memory);
     this.spans = new SpanStore(memory);
     this.arena = new Arena(memory);
@@ -89,84 +83,71 @@ export class Renderer {
 
   /** Hands over each row, from the top. Only colours are averaged: all else comes from a pixel's centre. */
   draw(scene: Scene, state: FrameState, fill: Fill, takeRow: RowSink): void {
-    const { width, samples = 1 } = state.camera;
-    if (samples === 1 || fill !== 'color') {
-      this.drawRays(scene, state, fill, takeRow);
-      return;
-    }
-    // Rows of samples are summed as they come, so the larger frame is never whole in memory.
-    const { memory } = this;
-    let rows = 0;
-    this.drawRays(scene, sampleState(state), fill, (rays) => {
-      const { sums, means } = this.buffers;
-      if (rows === 0) memory.bytesAt(sums, width * 8).fill(0);
-      memory.kernels.addSamples(rays, width, samples, sums);
-      if (++rows % samples > 0) return;
-      memory.kernels.averageSamples(sums, width, samples, means);
-      takeRow(means);
-    });
-  }
-
-  private drawRays(scene: Scene, state: FrameState, fill: Fill, takeRow: RowSink): void {
-    const whole = { left: 0, right: state.camera.width, top: 0, bottom: state.camera.height };
+    const { camera } = state;
+    const samples = fill === 'color' ? (camera.samples ?? 1) : 1;
     const mayMerge = typeof fill === 'string' || !fill.byCell;
-    const last = this.prepared?.frame;
-    const isSame = last?.state === state && last.level.scene === scene && last.mayMerge === mayMerge;
-    // The textures that the spans point to may have been dropped since.
-    if (isSame && this.isCastWhole && last.pictures === this.textures.tableOf(scene, state.camera)) {
-      this.fillRegion(last, whole, fill, takeRow);
+    const whole = { left: 0, right: camera.width, top: 0, bottom: camera.height };
+    const last = this.castWhole;
+    if (
+      last?.state === state &&
+      this.workspace.samples === samples &&
+      last.frame.level.scene === scene &&
+      last.frame.mayMerge === mayMerge &&
+      // The textures that the spans point to may have been dropped since.
+      last.frame.pictures === this.store.tableOf(scene, camera)
+    ) {
+      this.fillRegion(whole, camera.width, fill, takeRow);
       return;
     }
-    const frame = this.begin(scene, state, mayMerge);
+    const frame = this.begin(scene, state, mayMerge, samples);
     const drawRegion = (region: Region): void => {
-      if (this.cast(frame, region)) {
-        this.isCastWhole = region === whole;
-        this.fillRegion(frame, region, fill, takeRow);
-      } else halves(region).forEach(drawRegion);
+      const { left, right, top, bottom } = region;
+      const rays = {
+        left: left * samples,
+        right: right * samples,
+        top: top * samples,
+        bottom: bottom * samples,
+      };
+      const halves = halvesOf(region);
+      // Where many threads share the memory, halving the region is better than taking more of it.
+      if (this.workspace.caster.cast(frame, rays, halves && 2 * this.memory.cacheBytes)) {
+        if (region === whole) this.castWhole = { frame, state };
+        this.fillRegion(region, camera.width, fill, takeRow);
+      } else if (halves) halves.forEach(drawRegion);
+      else throw tooManyLayers(samples);
     };
     drawRegion(whole);
   }
 
-  get buffers(): Buffers {
-    return (this.prepared as { buffers: Buffers }).buffers;
+  /** That of the frame last begun. */
+  get workspace(): Workspace {
+    return this.prepared as Workspace;
   }
 
-  /** Sets the casters and the kernels up for a frame of one ray a pixel, whatever the camera's `samples`. */
-  begin(scene: Scene, state: FrameState, mayMerge: boolean): Frame {
-    this.isCastWhole = false;
-    const { memory, prepared } = this;
-    const { camera } = state;
+  /** Sets the casters and the kernels up for a frame with this many rays to each side of a pixel. */
+  begin(scene: Scene, pixelState: FrameState, mayMerge: boolean, samples = 1): Frame {
+    this.castWhole = undefined;
+    const state = samples > 1 ? sampleState(pixelState) : pixelState;
+    const { camera, time = 0 } = state;
     const level = levelOf(scene);
-    const pictures = this.textures.tableOf(scene, camera);
+    const pictures = this.store.tableOf(scene, camera);
+    const terrain = this.store.terrainOf(level);
     const moved = movedSprites(scene, state);
     const { lightMap, sunMap } = this.lights.of(level, state, moved);
     const isSmooth = camera.filter === 'smooth';
-    const subject = { level, state, movedSprites: moved, pictures, lightMap, sunMap, mayMerge, isSmooth };
-    if (!prepared || !isSameLens(prepared.camera, camera)) {
+    if (!this.prepared || !isSameLens(this.prepared.camera, camera) || this.prepared.samples !== samples) {
       this.prepared = undefined;
-      this.prepared = {
-        camera,
-        frame: new Frame(subject, opticsOf(camera), this.spans),
-        buffers: this.layOut(camera),
-      };
+      this.prepared = this.prepare(camera, samples);
     }
-    const { frame, buffers } = this.prepared as NonNullable<typeof prepared>;
-    frame.begin(subject);
+    const { ray, caster, strips, rowTables } = this.prepared;
+    const frame = { level, state, movedSprites: moved, pictures, lightMap, sunMap, mayMerge, isSmooth, ray };
+    ray.placeEye(state.pose);
+    pictures.setTime(time);
+    caster.begin(frame, terrain);
 
-    const { kernels, doubles, floats } = memory;
-    const [exact, rough, { height }] = [buffers.slopes / 8, buffers.roughSlopes / 4, camera];
-    for (let row = 0; row < height; row++) {
-      const slope = frame.ray.slopeOf(row);
-      floats[rough + row] = doubles[exact + row] = slope;
-      floats[rough + height + row] = doubles[exact + height + row] = depthPerRise(slope);
-    }
-    kernels.setFrame(
-      buffers.strips,
-      height,
-      frame.ray.optics.rowsPerUnit,
-      buffers.slopes,
-      buffers.roughSlopes,
-    );
+    const { kernels } = this.memory;
+    kernels.setBuffers(strips, caster.columns, samples);
+    kernels.setRows(camera.height, ray.horizon, ray.optics.rowsPerUnit, rowTables);
     kernels.setLayer(LAYER_COLOR);
     kernels.setSmooth(isSmooth);
     kernels.setLitByTexel(!isSmooth && (level.lighting?.isByTexel(moved) ?? false));
@@ -174,59 +155,37 @@ export class Renderer {
     return frame;
   }
 
-  /** False if the region has more spans than there is room for. */
-  cast(frame: Frame, region: Region): boolean {
-    try {
-      castRegion(frame, region, this.finder);
-      return true;
-    } catch (error) {
-      if (!(error instanceof SpanOverflow)) throw error;
-      // Where many threads share the memory, halving the region is better than taking more of it.
-      const canHalve = region.bottom - region.top > BAND_ROWS || region.right - region.left > LANES;
-      const mostBytes = canHalve ? 2 * this.memory.cacheBytes : Number.POSITIVE_INFINITY;
-      return this.spans.enlarge(mostBytes) && this.cast(frame, region);
-    }
-  }
-
-  private fillRegion(frame: Frame, region: Region, fill: Fill, takeRow: RowSink): void {
+  private fillRegion(
+    { left, right, top, bottom }: Region,
+    width: number,
+    fill: Fill,
+    takeRow: RowSink,
+  ): void {
     const { kernels } = this.memory;
-    const { columns, band, pitch } = this.buffers;
-    const { left, right } = region;
+    const { band, pitch } = this.workspace;
     if (typeof fill !== 'string') this.spans.number(fill.numberOf);
     kernels.setLayer(fill === 'color' ? LAYER_COLOR : fill === 'depth' ? LAYER_DEPTH : LAYER_NUMBER);
-    this.writeColumns(frame, region);
-    for (let top = region.top; top < region.bottom; top += BAND_ROWS) {
-      const rows = Math.min(BAND_ROWS, region.bottom - top);
-      kernels.fillBand(columns + left * COLUMN_BYTES, right - left, top, top + rows, band + left * 4, pitch);
-      if (right < frame.ray.optics.width) continue;
+    for (let y = top; y < bottom; y += BAND_ROWS) {
+      const rows = Math.min(BAND_ROWS, bottom - y);
+      kernels.fillBand(left, right, y, y + rows, band, pitch);
+      if (right < width) continue;
       for (let row = 0; row < rows; row++) takeRow(band + row * pitch);
     }
   }
 
-  /** Points each column's record at its first spans. */
-  private writeColumns({ ray, spans, opaque, masked }: Frame, { left, right }: Region): void {
-    const { words, doubles } = this.memory;
-    for (let x = left; x < right; x++) {
-      const record = (this.buffers.columns + x * COLUMN_BYTES) >>> 2;
-      ray.aimAt(x);
-      words[record + COLUMN_OPAQUE / 4] = spans.after(opaque[x]) << 2;
-      words[record + COLUMN_MASKED / 4] = masked[x] === NO_SPAN ? 0 : spans.after(masked[x]) << 2;
-      doubles[(record >> 1) + COLUMN_RAY_LENGTH / 8] = length(ray.x, ray.y);
-    }
-  }
-
-  private layOut({ width, height }: Camera): Buffers {
-    const { arena } = this;
+  private prepare(camera: Camera, samples: number): Workspace {
+    const { memory, arena } = this;
     arena.clear();
+    const optics = opticsOf(camera);
     // Room to run over, and an odd number of cache lines, or the rows of a strip would compete for the same few sets.
-    const pitch = (Math.ceil((width + LANES) / 16) | 1) * 64;
+    const pitch = (Math.ceil((camera.width / samples + LANES) / 16) | 1) * 64;
     return {
-      columns: arena.takeWithMargin(width * COLUMN_BYTES),
+      camera,
+      samples,
+      ray: new Ray(optics),
+      caster: new Caster(optics, memory, arena, this.spans, this.finder),
       strips: arena.takeWithMargin(WORKING_BYTES),
-      slopes: arena.takeWithMargin(height * 16),
-      roughSlopes: arena.takeWithMargin(height * 8),
-      sums: arena.takeWithMargin(width * 8),
-      means: arena.takeWithMargin(width * 4),
+      rowTables: arena.takeWithMargin(camera.height * ROW_TABLE_BYTES),
       band: arena.takeWithMargin(BAND_ROWS * pitch),
       pitch,
     };
@@ -253,29 +212,27 @@ export function sampleState(state: FrameState): FrameState {
   };
 }
 
-export function tooManyLayers(): GridcastError {
+export function tooManyLayers(samples = 1): GridcastError {
   return new GridcastError({
-    cause: `more than ${MOST_SPANS / LANES} sprites and panels lie behind one another`,
+    cause: `more than ${Math.floor(MOST_SPANS / samples)} sprites and panels lie behind one another`,
     remedy: 'Spread them out, or hide some behind a wall.',
   });
 }
 
 /** For a region with more spans than the store holds. Rows go first, since narrow regions must be one band tall. */
-function halves(region: Region): Region[] {
+function halvesOf(region: Region): Region[] | undefined {
   const { left, right, top, bottom } = region;
   if (bottom - top > BAND_ROWS) {
-    const middle = (top + bottom) >> 1;
+    const middle = top + Math.ceil((bottom - top) / 2 / BAND_ROWS) * BAND_ROWS;
     return [
-      { ...region, bottom: middle },
-      { ...region, top: middle },
+      { left, right, top, bottom: middle },
+      { left, right, top: middle, bottom },
     ];
   }
-  if (right - left > LANES) {
-    const middle = left + Math.ceil((right - left) / 2 / LANES) * LANES;
-    return [
-      { ...region, right: middle },
-      { ...region, left: middle },
-    ];
-  }
-  throw tooManyLayers();
+  if (right - left === 1) return undefined;
+  const middle = (left + right) >> 1;
+  return [
+    { left, right: middle, top, bottom },
+    { left: middle, right, top, bottom },
+  ];
 }

@@ -1,4 +1,5 @@
 import { BASE64, MEMORY_FLAGS_AT } from '#kernels';
+import { atan2 } from '../math/trig.ts';
 
 /** A byte offset into the kernels' memory. 0 means none. */
 export type Address = number;
@@ -9,17 +10,60 @@ export interface Kernels {
   firstMipmap(picture: Address, mipmap: Address, width: number, height: number): void;
   shrinkMipmap(before: Address, oldWidth: number, oldHeight: number, mipmap: Address): void;
   setLayer(layer: number): void;
-  setFrame(strips: Address, height: number, rowsPerSlope: number, doubles: Address, floats: Address): void;
+  setBuffers(strips: Address, columns: Address, samples: number): void;
+  setRows(count: number, horizon: number, rowsPerSlope: number, tables: Address): void;
   setFog(color: number, offset: number, rate: number): void;
   setSmooth(isSmooth: boolean): void;
   setLitByTexel(isLitByTexel: boolean): void;
   setSurfaceCache(start: Address, bytes: number): void;
-  fillBand(columns: Address, count: number, top: number, bottom: number, out: Address, pitch: number): void;
+
+  setTerrain(
+    width: number,
+    height: number,
+    cells: Address,
+    lit: Address,
+    blocks: Address,
+    base: number,
+    top: number,
+  ): void;
+  setCamera(lens: Address, x: number, y: number, z: number, aheadX: number, aheadY: number): void;
+  forgetLooks(table: Address): void;
+  clearSpans(start: Address, end: Address): void;
+  endOfSpans(): Address;
+  castColumns(
+    left: number,
+    right: number,
+    top: number,
+    bottom: number,
+    mayMerge: boolean,
+    hasSky: boolean,
+    room: Address,
+  ): void;
+  castEmptyColumns(left: number, right: number, cell: number, room: Address): void;
+  castSprite(
+    index: number,
+    left: number,
+    right: number,
+    distance: number,
+    normalAhead: number,
+    normalRight: number,
+    offset: number,
+    width: number,
+    bottom: number,
+    height: number,
+  ): void;
+  scaleAt(depth: number): number;
+  rowBelow(z: number, scale: number): number;
+  startWalk(width: number, height: number, eyeX: number, eyeY: number, x: number, y: number): number;
+  stepWalk(): number;
+  walkNear(): number;
+  walkFar(): number;
+  walkFace(): number;
+
+  fillBand(left: number, right: number, top: number, bottom: number, out: Address, pitch: number): void;
   paintSteps(span: Address, rayLength: number, row: number, out: Address): void;
-  countSolid(span: Address): number;
+  countSolid(left: number, right: number): number;
   lightAt(patch: Address, u: number, v: number, pixels: Address): void;
-  addSamples(rays: Address, width: number, samples: number, sums: Address): void;
-  averageSamples(sums: Address, width: number, samples: number, pixels: Address): void;
 
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
   packRgb(pixels: Address, width: number, out: Address): void;
@@ -58,14 +102,25 @@ export interface Kernels {
   ): void;
 }
 
+/** Fills in the record of how one storey of a surface looks. */
+export type DescribeSurface = (record: Address, id: number, storey: number) => void;
+
+/** Thrown through the casters when they have no room for another span. */
+export class SpanOverflow extends Error {}
+
+function runOutOfSpans(): never {
+  throw new SpanOverflow();
+}
+
 const SHARED_FLAG = 2;
 
 /** A module must say whether its memory is shared, and that one bit is all that differs between the two kinds. */
-export function loadKernels(memory: WebAssembly.Memory): Kernels {
+export function loadKernels(memory: WebAssembly.Memory, describeSurface: DescribeSurface): Kernels {
   const text = atob(BASE64);
   const binary = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at);
   if (!(memory.buffer instanceof ArrayBuffer)) binary[MEMORY_FLAGS_AT] |= SHARED_FLAG;
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env: { memory } });
+  const imports = { env: { memory }, host: { describeSurface, runOutOfSpans, atan2 } };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), imports);
   return exports as unknown as Kernels;
 }

@@ -2,7 +2,7 @@
 
 import { GridcastError } from '../errors.ts';
 import { MIB } from '../limits.ts';
-import { type Address, type Kernels, loadKernels } from './kernels.ts';
+import { type Address, type DescribeSurface, type Kernels, loadKernels } from './kernels.ts';
 
 const PAGE_BYTES = 65_536;
 const MOST_PAGES = 65_536;
@@ -23,6 +23,8 @@ export interface MemoryShare {
 /** One thread's use of the memory. */
 export class Memory {
   readonly kernels: Kernels;
+  /** Answers the casters, for the frame that they are working on. */
+  describeSurface: DescribeSurface | undefined;
   /** Views of the whole memory. Growth replaces them, so do not keep one across an allocation. */
   words: Int32Array;
   floats: Float32Array;
@@ -30,7 +32,9 @@ export class Memory {
 
   constructor(readonly share: MemoryShare) {
     const { buffer } = share.wasm;
-    this.kernels = loadKernels(share.wasm);
+    this.kernels = loadKernels(share.wasm, (record, id, storey) =>
+      this.describeSurface?.(record, id, storey),
+    );
     this.words = new Int32Array(buffer);
     this.floats = new Float32Array(buffer);
     this.doubles = new Float64Array(buffer);

@@ -3,7 +3,7 @@ import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap } from '../../core/image/bitmap.ts';
 import { MIB } from '../../core/limits.ts';
 import { threadRenderer } from '../../core/render/renderer.ts';
-import type { Scene } from '../../core/scene/scene.ts';
+import type { Grid, Scene } from '../../core/scene/scene.ts';
 import { MAIN_THREAD, threadMemory } from '../../core/wasm/memory.ts';
 import { type Assignment, type Batch, Items, type Job, type Report } from './job.ts';
 
@@ -125,13 +125,14 @@ const LARGEST_COPIED_BYTES = 65_536;
 const MOST_GROWTH_BYTES = 32 * MIB;
 
 function lend(input: unknown): Loan {
-  const { textures } = threadRenderer();
+  const { store } = threadRenderer();
   function share(value: unknown): unknown {
     if (typeof value !== 'object' || value === null) return value;
     if (ArrayBuffer.isView(value)) return value.byteLength > LARGEST_COPIED_BYTES ? sharedCopy(value) : value;
     // A scene's mipmaps are made here, once, and go with its bitmaps.
-    if ('textures' in value && 'camera' in value) textures.tableOf(value as Scene, (value as Scene).camera);
-    if ('bitmap' in value) return { ...value, bitmap: textures.storeBitmap(value.bitmap as Bitmap) };
+    if ('textures' in value && 'camera' in value) store.tableOf(value as Scene, (value as Scene).camera);
+    if ('bitmap' in value) return { ...value, bitmap: store.storeBitmap(value.bitmap as Bitmap) };
+    if ('cells' in value && 'width' in value) return store.storeGrid(value as Grid);
     let copy: object | undefined;
     for (const [key, item] of Object.entries(value)) {
       const shared = share(item);
@@ -141,11 +142,11 @@ function lend(input: unknown): Loan {
     }
     return copy ?? value;
   }
-  textures.emptyIfFull();
-  textures.borrowers++;
+  store.emptyIfFull();
+  store.borrowers++;
   const shared = share(input);
-  const mostBytes = textures.usedBytes + MOST_GROWTH_BYTES;
-  return { input: shared, isOutgrown: () => textures.usedBytes > mostBytes, end: () => textures.borrowers-- };
+  const mostBytes = store.usedBytes + MOST_GROWTH_BYTES;
+  return { input: shared, isOutgrown: () => store.usedBytes > mostBytes, end: () => store.borrowers-- };
 }
 
 /** The collector is slow to free shared memory, so each array is copied once, however many jobs it is lent to. */

@@ -1,6 +1,12 @@
 // The header and codes of one dynamic deflate block (RFC 1951, 3.2.7).
 
-import { LONGEST_MATCH, NO_SYMBOL, SYMBOL_DISTANCE, SYMBOL_LENGTH, SYMBOL_REPEAT } from '../../kernels/layout.ts';
+import {
+  LONGEST_MATCH,
+  NO_SYMBOL,
+  SYMBOL_DISTANCE,
+  SYMBOL_LENGTH,
+  SYMBOL_REPEAT,
+} from '../../kernels/layout.ts';
 import { canonicalCodes, codeLengths } from './huffman.ts';
 
 const END_OF_BLOCK = 256;
@@ -110,7 +116,8 @@ export function writeBlock(
     const bits = literals[code] | (((length - 3) & ((1 << extraBits) - 1)) << literalSizes[code]);
     const size = literalSizes[code] + extraBits;
     table[SYMBOL_LENGTH + pixels] = (bits << 8) | size;
-    table[SYMBOL_REPEAT + pixels] = ((bits | (distances[toLeft] << size)) << 8) | (size + distanceSizes[toLeft]);
+    table[SYMBOL_REPEAT + pixels] =
+      ((bits | (distances[toLeft] << size)) << 8) | (size + distanceSizes[toLeft]);
   }
 
   const allSizes = new Uint8Array(LITERAL_CODES + DISTANCE_CODES);

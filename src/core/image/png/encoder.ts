@@ -1,7 +1,15 @@
 // Writes PNG files, with no filter. The compression is ours, because zlib is several times slower on cast frames and
 // gives other bytes on other CPUs.
 
-import { MATCHER_BYTES, MATCHER_LEFT_BITS, MATCHER_ROW, SYMBOL_COUNT, SYMBOL_EXTRA, TOKEN_BYTES, WINDOW_BYTES } from '../../kernels/layout.ts';
+import {
+  MATCHER_BYTES,
+  MATCHER_LEFT_BITS,
+  MATCHER_ROW,
+  SYMBOL_COUNT,
+  SYMBOL_EXTRA,
+  TOKEN_BYTES,
+  WINDOW_BYTES,
+} from '../../kernels/layout.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Address } from '../../wasm/kernels.ts';
 import { Arena, type Memory, threadMemory } from '../../wasm/memory.ts';

@@ -3,7 +3,7 @@
 import type { FrameState, Picture } from '../../scene/scene.ts';
 import { openingAt, type PlacedPanel } from '../blocks.ts';
 import type { Level } from '../level.ts';
-import { frameAt } from '../texture-store.ts';
+import { frameAt } from '../scene-store.ts';
 
 /** A cell's panel at one moment. */
 export interface PanelState {

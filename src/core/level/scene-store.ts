@@ -1,4 +1,5 @@
-// Textures in the kernels' memory. A bitmap is stored once, however many pictures, scenes and threads use it.
+// What the kernels read of a scene, in their memory: its textures and its map. A bitmap or a grid is stored once, however
+// many scenes and threads use it.
 
 import { type Bitmap, onePixel } from '../image/bitmap.ts';
 import {
@@ -15,10 +16,11 @@ import {
   PICTURE_WRAP,
 } from '../kernels/layout.ts';
 import { MIB } from '../limits.ts';
-import type { Camera, Picture, Scene, Texture, TextureId } from '../scene/scene.ts';
+import type { Camera, Grid, Picture, Scene, Texture, TextureId } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory } from '../wasm/memory.ts';
-import { isPowerOfTwo } from './level.ts';
+import { isPowerOfTwo, type Level } from './level.ts';
+import { type StoredTerrain, storeTerrain } from './terrain-records.ts';
 
 /** A bitmap whose texels lie in the memory, so that posting it to a thread copies none of them. */
 export interface StoredBitmap extends Bitmap {
@@ -26,6 +28,11 @@ export interface StoredBitmap extends Bitmap {
   readonly isOpaque: boolean;
   /** Those of the rectangles that the smooth filter has needed. */
   readonly mipmaps: Map<string, Address>;
+}
+
+/** The same for a grid. */
+interface StoredGrid extends Grid {
+  readonly address: Address;
 }
 
 /** So that frame 3 at 30 a second, times a rate of 10, is not just short of 1. */
@@ -49,7 +56,6 @@ export class PictureTable {
   constructor(
     { textures, background }: Scene,
     readonly hasMipmaps: boolean,
-    private readonly memory: Memory,
     store: (picture: Picture) => Address,
   ) {
     this.background = store({ bitmap: onePixel(background), x: 0, y: 0, width: 1, height: 1 });
@@ -72,12 +78,6 @@ export class PictureTable {
   pictureOf(texture: TextureId, parity: number): Address {
     return this.current[texture * 2 + parity];
   }
-
-  /** A picture's width over its height. */
-  aspectOf(picture: Address): number {
-    const { doubles } = this.memory;
-    return doubles[(picture + PICTURE_WIDTH) / 8] / doubles[(picture + PICTURE_HEIGHT) / 8];
-  }
 }
 
 const LEAST_BUDGET = 32 * MIB;
@@ -88,13 +88,15 @@ const MOST_BUDGET = 1024 * MIB;
  * Nothing tells when a scene has gone, so the store is emptied whenever it passes its budget, and what is still in use
  * is stored again. The budget follows how much that is, as a garbage collector's does.
  */
-export class TextureStore {
+export class SceneStore {
   /** While other threads draw from the store, it is not emptied. */
   borrowers = 0;
   private readonly arena: Arena;
   private bitmaps = new WeakMap<Bitmap, StoredBitmap>();
   private tables = new WeakMap<Scene, PictureTable>();
-  private readonly everStored = new WeakSet<Bitmap>();
+  private grids = new WeakMap<Grid, StoredGrid>();
+  private terrains = new WeakMap<Level, StoredTerrain>();
+  private readonly everStored = new WeakSet<ArrayBufferView>();
   private bytesStoredAgain = 0;
   private budget = LEAST_BUDGET;
 
@@ -112,9 +114,18 @@ export class TextureStore {
     let table = this.tables.get(scene);
     if (table && (table.hasMipmaps || !isSmooth)) return table;
     this.emptyIfFull();
-    table = new PictureTable(scene, isSmooth, this.memory, (picture) => this.storePicture(picture, isSmooth));
+    table = new PictureTable(scene, isSmooth, (picture) => this.storePicture(picture, isSmooth));
     this.tables.set(scene, table);
     return table;
+  }
+
+  /** Call it after `tableOf`, which may empty the store. */
+  terrainOf(level: Level): StoredTerrain {
+    let terrain = this.terrains.get(level);
+    if (terrain) return terrain;
+    terrain = storeTerrain(level, this.storeGrid(level.grid).address, this.memory, this.arena);
+    this.terrains.set(level, terrain);
+    return terrain;
   }
 
   emptyIfFull(): void {
@@ -123,6 +134,8 @@ export class TextureStore {
     this.arena.clear();
     this.bitmaps = new WeakMap();
     this.tables = new WeakMap();
+    this.grids = new WeakMap();
+    this.terrains = new WeakMap();
     this.budget = Math.max(LEAST_BUDGET, 2 * this.bytesStoredAgain);
     this.bytesStoredAgain = 0;
   }
@@ -138,15 +151,32 @@ export class TextureStore {
       return own;
     }
     const { width, height } = bitmap;
-    const address = this.arena.take(bitmap.data.length);
-    const data = this.memory.bytesAt(address, bitmap.data.length);
-    data.set(bitmap.data);
+    const data = this.copyIn(bitmap.data);
+    const address = data.byteOffset;
     const isOpaque = this.memory.kernels.isOpaque(address, width * height) !== 0;
     const stored = { width, height, data, address, isOpaque, mipmaps: new Map() };
     this.bitmaps.set(bitmap, stored);
-    if (this.everStored.has(bitmap)) this.bytesStoredAgain += data.length;
-    this.everStored.add(bitmap);
     return stored;
+  }
+
+  storeGrid(grid: Grid): StoredGrid {
+    if ('address' in grid) return grid as StoredGrid;
+    const known = this.grids.get(grid);
+    if (known) return known;
+    const { buffer, byteOffset } = this.copyIn(grid.cells);
+    const cells = new Uint16Array(buffer, byteOffset, grid.cells.length);
+    const stored = { ...grid, cells, address: byteOffset };
+    this.grids.set(grid, stored);
+    return stored;
+  }
+
+  private copyIn(array: ArrayBufferView): Uint8Array {
+    const { buffer, byteOffset, byteLength } = array;
+    const copy = this.memory.bytesAt(this.arena.take(byteLength), byteLength);
+    copy.set(new Uint8Array(buffer, byteOffset, byteLength));
+    if (this.everStored.has(array)) this.bytesStoredAgain += byteLength;
+    this.everStored.add(array);
+    return copy;
   }
 
   private storePicture({ bitmap, x, y, width, height }: Picture, isSmooth: boolean): Address {

@@ -1,0 +1,145 @@
+// How each surface looks in a frame: its picture, its light, and where its texture lies. The casters, which are in
+// kernels/cast/, ask for this once for each surface that they meet.
+
+import {
+  HAS_EXTRA,
+  IS_REPEATING,
+  LOOK_FLAGS,
+  LOOK_OPEN,
+  LOOK_PATCH,
+  LOOK_PICTURE,
+  LOOK_RUNS_ALONG_Y,
+  LOOK_SCALE,
+  LOOK_SHIFT,
+  LOOK_SUN,
+  LOOK_TINT,
+  NO_TINT,
+} from '../kernels/layout.ts';
+import { type Box, openingOf, openPartOf, type PlacedPanel, runsAlongY, textureOn } from '../level/blocks.ts';
+import { AS_IT_IS, onFlat, onPanel, onSide, type Placement } from '../level/placement.ts';
+import { viewFacing } from '../level/sprite-bins.ts';
+import {
+  BACKGROUND,
+  EAST,
+  GROUND,
+  looksEastOrWest,
+  NORTH,
+  PANEL,
+  readSurfaceId,
+  SKY,
+  SOUTH,
+  SPRITE,
+  TOP,
+  WEST,
+} from '../level/surface-id.ts';
+import { tileIndexAt } from '../scene/layout.ts';
+import type { Sprite, TextureId } from '../scene/scene.ts';
+import type { Address } from '../wasm/kernels.ts';
+import type { Memory } from '../wasm/memory.ts';
+import { type Frame, spriteAt } from './frame.ts';
+
+interface Look {
+  readonly picture: Address;
+  /** Its patch of the light map, or 0, its light where it has none, and its sunlight, or 0. */
+  readonly patch: Address;
+  readonly tint: number;
+  readonly sun: Address;
+  readonly placement: Placement;
+}
+
+function unlit(picture: Address, placement = AS_IT_IS): Look {
+  return { picture, patch: 0, tint: NO_TINT, sun: 0, placement };
+}
+
+function lookOfSprite(frame: Frame, index: number): Look {
+  const { level, ray, pictures, lightMap, sunMap } = frame;
+  const sprite = spriteAt(frame, index) as Sprite;
+  const texture = viewFacing(sprite, ray.eyeX, ray.eyeY);
+  const picture = pictures.pictureOf(texture, 0);
+  if (level.glows[texture]) return unlit(picture);
+  return {
+    picture,
+    patch: lightMap?.patchOf(sprite, index) ?? 0,
+    tint: level.tints[tileIndexAt(level.grid, Math.floor(sprite.x), Math.floor(sprite.y)) * 2],
+    sun: sunMap?.sunOf(sprite, index) ?? 0,
+    placement: AS_IT_IS,
+  };
+}
+
+function lookOfFace(frame: Frame, cell: number, kind: number, face: number, storey: number): Look {
+  const { level, state, pictures, lightMap, sunMap } = frame;
+  const { grid, blocks } = level;
+  const i = cell % grid.width;
+  const j = (cell - i) / grid.width;
+  const block = blocks[grid.cells[cell]];
+  const texture = textureOn(block, kind, face) as TextureId;
+  const placing = level.placings[texture];
+  // The tile whose ambient light falls on it. A wall has that of the cell that it faces.
+  let tile = grid.cells[cell];
+  let placement: Placement;
+  if (kind === PANEL) {
+    const panel = block.panel as PlacedPanel;
+    placement = onPanel(placing, panel, looksEastOrWest(face) ? j : i, storey, openingOf(panel, cell, state));
+  } else if (face >= TOP) {
+    placement = onFlat(placing, i, j);
+  } else {
+    const [east, south] = [
+      Number(face === EAST) - Number(face === WEST),
+      Number(face === SOUTH) - Number(face === NORTH),
+    ];
+    tile = tileIndexAt(grid, i + east, j + south);
+    const box = (kind === GROUND ? block.ground : block.ceiling) as Box;
+    placement = placing ? onSide(placing, i, j, face, storey, openPartOf(box, blocks[tile])) : AS_IT_IS;
+  }
+  const picture = pictures.pictureOf(texture, (i + j) & 1);
+  if (level.glows[texture]) return unlit(picture, placement);
+  return {
+    picture,
+    patch: lightMap?.patchOn(cell, kind, face, storey) ?? 0,
+    tint: level.tints[face < TOP && looksEastOrWest(face) ? tile * 2 + 1 : tile * 2],
+    sun: sunMap?.sunOn(cell, kind, face, storey) ?? 0,
+    placement,
+  };
+}
+
+function lookOf(frame: Frame, kind: number, face: number, place: number, storey: number): Look {
+  const { level, pictures } = frame;
+  if (kind === BACKGROUND) return unlit(pictures.background);
+  if (kind === SKY) return unlit(pictures.pictureOf(level.scene.sky as TextureId, 0));
+  return kind === SPRITE ? lookOfSprite(frame, place) : lookOfFace(frame, place, kind, face, storey);
+}
+
+/** Fills in the kernels' record of a surface. Light is baked here, so only what is in view gets any. */
+export function describeSurface(
+  frame: Frame,
+  memory: Memory,
+  record: Address,
+  id: number,
+  storey: number,
+): void {
+  const { kind, face, place } = readSurfaceId(id);
+  const [word, double] = [record >>> 2, record >>> 3];
+  if (kind === PANEL && face === TOP) {
+    const { level, state } = frame;
+    const { width, cells } = level.grid;
+    const panel = level.blocks[cells[place]].panel as PlacedPanel;
+    const alongY = runsAlongY(level, panel, place % width, Math.floor(place / width));
+    memory.words[word + LOOK_RUNS_ALONG_Y / 4] = Number(alongY);
+    memory.doubles[double + LOOK_OPEN / 8] = openingOf(panel, place, state);
+    return;
+  }
+  const { picture, patch, tint, sun, placement } = lookOf(frame, kind, face, place, storey);
+  // Baking may have grown the memory.
+  const { words, doubles } = memory;
+  words[word + LOOK_PICTURE / 4] = picture;
+  words[word + LOOK_PATCH / 4] = patch;
+  words[word + LOOK_SUN / 4] = sun;
+  words[word + LOOK_TINT / 4] = tint;
+  const hasExtra = frame.isSmooth || placement !== AS_IT_IS;
+  words[word + LOOK_FLAGS / 4] = (hasExtra ? HAS_EXTRA : 0) | (placement.repeats ? IS_REPEATING : 0);
+  if (!hasExtra) return;
+  doubles[double + LOOK_SHIFT / 8] = placement.shiftU;
+  doubles[double + LOOK_SHIFT / 8 + 1] = placement.shiftV;
+  doubles[double + LOOK_SCALE / 8] = placement.scaleU;
+  doubles[double + LOOK_SCALE / 8 + 1] = placement.scaleV;
+}

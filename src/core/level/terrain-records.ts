@@ -1,0 +1,56 @@
+// A level's geometry as the casters read it, in the kernels' memory.
+
+import {
+  BLOCK_BYTES,
+  BLOCK_CEILING,
+  BLOCK_FLAGS,
+  BLOCK_GROUND,
+  BLOCK_PANEL,
+  BLOCK_PANEL_OFFSET,
+  BOX_BOTTOM,
+  BOX_TOP,
+  CAN_MERGE,
+  HAS_CEILING,
+  HAS_GROUND,
+  HAS_PANEL,
+} from '../kernels/layout.ts';
+import type { Address } from '../wasm/kernels.ts';
+import type { Arena, Memory } from '../wasm/memory.ts';
+import type { Box } from './blocks.ts';
+import type { Level } from './level.ts';
+
+export interface StoredTerrain {
+  /** The grid. */
+  readonly cells: Address;
+  /** A bit for each cell that a lamp is near, or 0 where there are no lamps. */
+  readonly lit: Address;
+  /** A record for each tile. */
+  readonly blocks: Address;
+}
+
+export function storeTerrain(level: Level, cells: Address, memory: Memory, arena: Arena): StoredTerrain {
+  const blocks = arena.take(level.blocks.length * BLOCK_BYTES);
+  const { words, doubles } = memory;
+  level.blocks.forEach(({ ground, ceiling, panel }, tile) => {
+    const record = blocks + tile * BLOCK_BYTES;
+    const write = (box: Pick<Box, 'bottom' | 'top'> | undefined, at: number, flag: number): number => {
+      if (!box) return 0;
+      doubles[(record + at + BOX_BOTTOM) / 8] = box.bottom;
+      doubles[(record + at + BOX_TOP) / 8] = box.top;
+      return flag;
+    };
+    doubles[(record + BLOCK_PANEL_OFFSET) / 8] = panel?.offset ?? 0;
+    words[(record + BLOCK_FLAGS) / 4] =
+      write(ground, BLOCK_GROUND, HAS_GROUND) |
+      write(ceiling, BLOCK_CEILING, HAS_CEILING) |
+      write(panel, BLOCK_PANEL, HAS_PANEL) |
+      (level.merges[tile] ? CAN_MERGE : 0);
+  });
+  if (!level.lighting) return { cells, lit: 0, blocks };
+
+  const litBytes = Math.ceil(level.grid.cells.length / 8);
+  const lit = arena.take(litBytes);
+  const bits = memory.bytesAt(lit, litBytes).fill(0);
+  for (const { cell } of level.lighting.cells) bits[cell >> 3] |= 1 << (cell & 7);
+  return { cells, lit, blocks };
+}
