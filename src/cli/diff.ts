@@ -8,6 +8,7 @@ import {
   addReportFlags,
   type CameraFlags,
   hasCameraFlags,
+  jobsOption,
   loadOptions,
   parseNumbers,
   parseOutput,
@@ -18,6 +19,7 @@ import {
 interface DiffFlags extends CameraFlags, ReportFlags, Allowance {
   readonly output?: string;
   readonly fit?: boolean;
+  readonly jobs?: number;
 }
 
 const EXAMPLES = `
@@ -38,6 +40,7 @@ export function addDiff(program: Command): void {
     .argument('<actual>', 'an image or a scene file, or the other folder')
     .option('-o, --output <path>', 'write a diff image, or a folder of them', parseOutput)
     .option('--fit', "find the camera of another raycaster's screenshot; --pose is a first guess")
+    .addOption(jobsOption())
     .optionsGroup('Allowed differences:')
     .option('--tolerance <n>', 'let each colour channel differ by up to n', wholeNumberUpTo(0xffff, 0))
     .option('--shift <n>', 'let a pixel match one up to n pixels away', wholeNumberUpTo(LIMITS.shift, 0))
@@ -83,6 +86,7 @@ async function compare(
     ...context,
     output,
     fit,
+    jobs: flags.jobs,
     allowance: { tolerance, shift, maxPixels, ignore },
     view: loadOptions(flags),
     scale,

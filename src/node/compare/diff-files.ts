@@ -14,6 +14,8 @@ import type { Findings, Outcome, RunContext } from './results.ts';
 export interface DiffOptions extends RunContext {
   readonly allowance: Allowance;
   readonly fit?: boolean;
+  /** The most threads to use for two folders. By default, one per core. */
+  readonly jobs?: number;
   /** Where diff images go. */
   readonly output?: string;
   /** For each side that is a scene. */

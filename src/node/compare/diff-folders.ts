@@ -67,7 +67,7 @@ export async function diffFolders(
       {
         count: pairs.length,
         itemMs: PAIR_MS + (width * height) / PIXELS_PER_MS,
-        threads: availableParallelism(),
+        threads: options.jobs ?? availableParallelism(),
         signal,
         onResult({ outcome, warning }, index) {
           warnings[index] = warning;
