@@ -61,8 +61,7 @@ export async function map(file: string, flags: MapFlags): Promise<void> {
   const { state: proposed, problem } = proposeState(scene, options);
   const state = withChanges(scene, proposed, { doors: flags.door });
   const output = flags.output === '-' ? undefined : outputFor(file, flags, 'map');
-  // Lights do not affect the rays, and leaving them out lets us map a scene that has too many.
-  const drawn = drawMap({ ...scene, lights: undefined }, state, { cell, crop, trouble: problem?.cause });
+  const drawn = drawMap(scene, state, { cell, crop, trouble: problem?.cause });
   scaledSize(drawn, scale);
   const image = enlarged(drawn, scale);
   if (problem) say(new GridcastError({ file, ...problem }).message);

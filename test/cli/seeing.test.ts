@@ -44,6 +44,12 @@ test.each([
   expect(shows({ data: cells }, INKS.trouble)).toBe(true);
 });
 
+test('map draws each light in its colour', () => {
+  const box = sandbox({ 'room.json': { ...ROOM, lights: [{ x: 1.5, y: 1.5, color: '#0000ff' }] } });
+  box.run('map room.json');
+  expect(shows(box.picture('room-map.png'), [64, 64, 255])).toBe(true);
+});
+
 test('--cell, --crop and --scale set the size of a map', () => {
   const box = sandbox();
   const heightWith = (flags) => Number(/×(\d+)\)/.exec(box.run(`map room.json ${flags}`).stderr)[1]);
