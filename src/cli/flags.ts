@@ -6,7 +6,7 @@ import type { Point } from '../core/poses/turn.ts';
 import type { LoadOptions } from '../core/scene/options.ts';
 import { type ImportOptions, importOptionsOf, TREATMENTS, type Treatment } from '../core/scene/options.ts';
 import { type Camera, FILTERS, type Filter, LENSES, type Lens, type Player } from '../core/scene/scene.ts';
-import { DECIMAL } from '../core/words.ts';
+import { numbersIn } from '../core/words.ts';
 
 export interface CameraFlags extends ImportOptions {
   readonly shot?: string;
@@ -161,8 +161,8 @@ export function hasCameraFlags(flags: CameraFlags): boolean {
 }
 
 export function parseNumbers(text: string, counts: readonly number[], expected: string): number[] {
-  const numbers = text.split(',').map((part) => (DECIMAL.test(part.trim()) ? Number(part) : Number.NaN));
-  if (counts.includes(numbers.length) && numbers.every(Number.isFinite)) return numbers;
+  const numbers = numbersIn(text, counts);
+  if (numbers) return numbers;
   throw new InvalidArgumentError(`Expected ${expected}.`);
 }
 

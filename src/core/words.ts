@@ -3,6 +3,14 @@
 /** A number as people type it. `Number` alone would also accept "0x10" or "". */
 export const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
+/** Reads a list such as "2.5, 3.5". Undefined unless it is finite numbers, and their count is one of `counts`. */
+export function numbersIn(text: string, counts: readonly number[], separator = ','): number[] | undefined {
+  const numbers = text
+    .split(separator)
+    .map((part) => (DECIMAL.test(part.trim()) ? Number(part) : Number.NaN));
+  return counts.includes(numbers.length) && numbers.every(Number.isFinite) ? numbers : undefined;
+}
+
 /** 1203 as "1,203", in every locale. */
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');

@@ -9,7 +9,7 @@ import type { Camera, FrameState, Player, Scene } from '../../../core/scene/scen
 import { withChanges } from '../../../core/scene/view/changes.ts';
 import { eyeHeight, eyeProblem } from '../../../core/scene/view/eye.ts';
 import { proposeState } from '../../../core/scene/view/view.ts';
-import { DECIMAL, rounded } from '../../../core/words.ts';
+import { numbersIn, rounded } from '../../../core/words.ts';
 
 /** Each flag's name, without its dashes, and its value. */
 export type Settings = readonly (readonly [name: string, value: string])[];
@@ -92,8 +92,8 @@ export function proposalOf(scene: Scene, settings: Settings): Proposal {
 }
 
 export function parseNumbers(name: string, text: string, counts: readonly number[]): number[] {
-  const parts = text.split(name === 'size' ? 'x' : ',').map((part) => part.trim());
-  if (counts.includes(parts.length) && parts.every((part) => DECIMAL.test(part))) return parts.map(Number);
+  const numbers = numbersIn(text, counts, name === 'size' ? 'x' : ',');
+  if (numbers) return numbers;
   throw new GridcastError({
     cause: `${name} cannot be ${quote(text)}`,
     remedy: 'Write it as for gridcast render: #pose=2.5,3.5,90&fov=75.',
