@@ -3,19 +3,13 @@
 import { extname } from 'node:path';
 import { hasKeys } from '../../core/scene/entries.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
-import type { Report } from '../../core/scene/report.ts';
 import { isTiledMap, namesTiledMap } from '../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
 import { gridFileOf, isLdtkProject } from './grid/formats.ts';
 
-/** Lines of `text` end in \n. Errors that leave the data readable go in `report`. Any other is thrown. */
-type Importer = (
-  file: string,
-  text: string,
-  report: Report,
-  options: ImportOptions & ViewOverrides,
-) => Promise<SceneSource>;
+/** Lines of `text` end in \n. */
+type Importer = (file: string, text: string, options: ImportOptions & ViewOverrides) => Promise<SceneSource>;
 
 const loadTiled = (): Promise<typeof import('./tiled/tiled.ts')> => import('./tiled/tiled.ts');
 

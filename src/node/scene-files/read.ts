@@ -35,7 +35,7 @@ export async function readSceneFile(
     });
   }
   const loadImporter = importerFor(file);
-  if (loadImporter) return (await loadImporter())(file, text, report, options);
+  if (loadImporter) return (await loadImporter())(file, text, options);
   const extension = extname(file).toLowerCase();
   const mayBeGrid = !/^\.(jsonc?|ya?ml)$/.test(extension) && !MAP_KEY.test(text) && !JSON_OBJECT.test(text);
   if (mayBeGrid) return (await loadGrids()).importGrid(file, 'text', options);

@@ -5,7 +5,7 @@ import type { Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { given } from '../../../core/scene/entries.ts';
 import type { ImportOptions, Treatment } from '../../../core/scene/options.ts';
-import { quote, type Report, SceneError } from '../../../core/scene/report.ts';
+import { quote, SceneError } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
@@ -25,7 +25,6 @@ const CAMERA = { fov: 66.85, verticalFov: 53.13 };
 export async function importCub(
   file: string,
   text: string,
-  _report: Report,
   options: ImportOptions & ViewOverrides,
 ): Promise<SceneSource> {
   const log = new ImportLog(options);

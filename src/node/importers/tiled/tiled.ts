@@ -31,7 +31,6 @@ const MAP_KEYS = 'floor ceiling wallHeight background sideShade fog sky ambient 
 export async function importTiled(
   file: string,
   text: string,
-  _report: Report,
   view: ImportOptions & ViewOverrides,
 ): Promise<SceneSource> {
   const root = await parseTiled(file, text);
