@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { addCameraFlags, doorOption, parseOutput, parsePose, SCENES_HELP } from './flags.ts';
+import { addCameraFlags, doorOption, jobsOption, parseOutput, parsePose, SCENES_HELP } from './flags.ts';
 import { addDatasetFlags } from './sequence-flags.ts';
 import type { RenderFlags } from './stills.ts';
 
@@ -27,7 +27,8 @@ export function addRender(program: Command): void {
     .addOption(
       new Option('--all-shots', "render the scene's own view and each of its shots").conflicts('shot'),
     )
-    .option('--watch', 'render again whenever a scene or a texture changes');
+    .option('--watch', 'render again whenever a scene or a texture changes')
+    .addOption(jobsOption());
   const shot = new Option('--shot <name>', "render one of the scene's shots (repeatable)").argParser(
     (name, earlier: string[] = []) => [...new Set([...earlier, name])],
   );

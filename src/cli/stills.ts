@@ -19,6 +19,7 @@ export interface RenderFlags extends Omit<CameraFlags, 'shot'>, StillOptions, Do
   readonly allShots?: boolean;
   readonly output?: string;
   readonly watch?: boolean;
+  readonly jobs?: number;
 }
 
 /** A requested still, before its scene is loaded. */
@@ -99,7 +100,7 @@ async function writeStills(
   };
   for (const request of due) await plan(request);
   checkPlan({ outputs, inputs: all.flatMap(({ inputs }) => inputs) });
-  const write = stillWriter(interruptibly, say);
+  const write = stillWriter(interruptibly, say, flags.jobs);
   for (const request of valid) {
     const still = request === valid[0] ? first : await load(request, flags, reported);
     if (!still) continue;

@@ -101,7 +101,7 @@ test.each([
   box.run(`render room.json ${flags}`);
   expectQuiet(box, 'render room.json');
   expect(box.run('render room.json --fov 80').stderr).toContain(
-    `${file} goes with the picture that room.png was`,
+    `${file} belongs to the previous room.png`,
   );
 });
 

@@ -3,7 +3,6 @@
 
 export { checksumRow } from './adler';
 export { fillBand } from './band';
-export { markDifferences } from './differences';
 export { countSymbols, listExtraBits, writeTokens } from './bits';
 export { castColumns, castEmptyColumns } from './cast/columns';
 export { startWalk, stepWalk, walkFace, walkFar, walkNear } from './cast/dda';
@@ -12,6 +11,7 @@ export { rowBelow, scaleAt, setCamera } from './cast/ray';
 export { clearSpans, endOfSpans } from './cast/spans';
 export { castSprite } from './cast/sprites';
 export { setTerrain } from './cast/terrain';
+export { markDifferences } from './differences';
 export { setBuffers, setFog, setLayer, setLitByTexel, setRows, setSmooth } from './frame';
 export { tokenizeRow } from './matches';
 export { firstMipmap, shrinkMipmap } from './mipmaps';

@@ -11,7 +11,7 @@ import type { Address } from '../wasm/kernels.ts';
 import { Arena, threadMemory } from '../wasm/memory.ts';
 import { type Flow, fillFlow } from './flow.ts';
 import { fillNormals, geometryOf } from './geometry.ts';
-import { copyRows, type Fill, type RowSink, threadRenderer } from './renderer.ts';
+import { copyRows, type Fill, type RowSink, type Rows, threadRenderer } from './renderer.ts';
 
 export interface DrawOptions {
   /** Each pixel becomes a square of this many a side. */
@@ -36,10 +36,17 @@ export function scaledSize(camera: Size, scale = 1): Size {
   return { width, height };
 }
 
-export function drawColors(scene: Scene, state: FrameState, options: Options<Uint8Array> = {}): Bitmap {
-  const { width, height } = scaledSize(state.camera, options.scale);
+/** With `rows`, only those of the frame's rows are drawn, and the bitmap is that much shorter. */
+export function drawColors(
+  scene: Scene,
+  state: FrameState,
+  options: Options<Uint8Array> & { readonly rows?: Rows } = {},
+): Bitmap {
+  const { top = 0, bottom = state.camera.height } = options.rows ?? {};
+  const { width, height } = scaledSize({ width: state.camera.width, height: bottom - top }, options.scale);
   const data = options.into ?? new Uint8Array(width * height * 4);
-  drawRows(scene, state, 'color', options, copyRows(data, width * 4));
+  const takeRow = scaling(state.camera.width, options, copyRows(data, width * 4));
+  threadRenderer().draw(scene, state, 'color', takeRow, options.rows);
   return { width, height, data };
 }
 

@@ -29,6 +29,8 @@ import { Arena, type Memory, threadMemory } from '../wasm/memory.ts';
 export type Fill =
   'color' | 'depth' | { readonly numberOf: (id: number) => number; readonly byCell?: boolean };
 
+export type Rows = Pick<Region, 'top' | 'bottom'>;
+
 /** Takes a row of pixels, which are only valid during the call. */
 export type RowSink = (pixels: Address) => void;
 
@@ -71,8 +73,8 @@ export class Renderer {
   private readonly finder = new SpriteFinder();
   private readonly arena: Arena;
   private prepared: Workspace | undefined;
-  /** The last frame, if the store holds all its spans, which another fill can then use. */
-  private castWhole: { readonly frame: Frame; readonly state: FrameState } | undefined;
+  /** The rows whose spans the store holds, which another fill can use. */
+  private lastCast: { readonly frame: Frame; readonly state: FrameState; readonly rows: Rows } | undefined;
 
   constructor(readonly memory: Memory) {
     this.store = new SceneStore(memory);
@@ -81,42 +83,45 @@ export class Renderer {
     this.arena = new Arena(memory);
   }
 
-  /** Hands over each row, from the top. Only colours are averaged: all else comes from a pixel's centre. */
-  draw(scene: Scene, state: FrameState, fill: Fill, takeRow: RowSink): void {
-    const { camera } = state;
-    const samples = fill === 'color' ? (camera.samples ?? 1) : 1;
+  /**
+   * Hands over each row, from the top. Only colours are averaged: all else comes from a pixel's centre. The rays of
+   * `rows` must begin a band.
+   */
+  draw(scene: Scene, state: FrameState, fill: Fill, takeRow: RowSink, rows?: Rows): void {
+    const { width, height } = state.camera;
+    const { top = 0, bottom = height } = rows ?? {};
+    const samples = fill === 'color' ? (state.camera.samples ?? 1) : 1;
     const mayMerge = typeof fill === 'string' || !fill.byCell;
-    const whole = { left: 0, right: camera.width, top: 0, bottom: camera.height };
-    const last = this.castWhole;
+    const last = this.lastCast;
     if (
       last?.state === state &&
+      last.rows.top <= top &&
+      last.rows.bottom >= bottom &&
       this.workspace.samples === samples &&
       last.frame.level.scene === scene &&
       last.frame.mayMerge === mayMerge &&
       // The textures that the spans point to may have been dropped since.
-      last.frame.pictures === this.store.tableOf(scene, camera)
+      last.frame.pictures === this.store.tableOf(scene, state.camera)
     ) {
-      this.fillRegion(whole, camera.width, fill, takeRow);
+      this.fillRegion({ left: 0, right: width, top, bottom }, width, fill, takeRow);
       return;
     }
     const frame = this.begin(scene, state, mayMerge, samples);
     const drawRegion = (region: Region): void => {
-      const { left, right, top, bottom } = region;
-      const rays = {
-        left: left * samples,
-        right: right * samples,
-        top: top * samples,
-        bottom: bottom * samples,
-      };
+      const { left, right } = region;
+      const wanted = { left, right, top: Math.max(top, region.top), bottom: Math.min(bottom, region.bottom) };
+      if (wanted.top >= wanted.bottom) return;
       const halves = halvesOf(region);
+      this.lastCast = undefined;
       // Where many threads share the memory, halving the region is better than taking more of it.
-      if (this.workspace.caster.cast(frame, rays, halves && 2 * this.memory.cacheBytes)) {
-        if (region === whole) this.castWhole = { frame, state };
-        this.fillRegion(region, camera.width, fill, takeRow);
+      if (this.workspace.caster.cast(frame, inRays(region, samples), halves && 2 * this.memory.cacheBytes)) {
+        if (right - left === width) this.lastCast = { frame, state, rows: region };
+        this.fillRegion(wanted, width, fill, takeRow);
       } else if (halves) halves.forEach(drawRegion);
       else throw tooManyLayers(samples);
     };
-    drawRegion(whole);
+    // All rows are cast even for a few, since a thread that draws some will be asked for more.
+    drawRegion({ left: 0, right: width, top: 0, bottom: height });
   }
 
   /** That of the frame last begun. */
@@ -126,7 +131,7 @@ export class Renderer {
 
   /** Sets the casters and the kernels up for a frame with this many rays to each side of a pixel. */
   begin(scene: Scene, pixelState: FrameState, mayMerge: boolean, samples = 1): Frame {
-    this.castWhole = undefined;
+    this.lastCast = undefined;
     const state = samples > 1 ? sampleState(pixelState) : pixelState;
     const { camera, time = 0 } = state;
     const level = levelOf(scene);
@@ -217,6 +222,10 @@ export function tooManyLayers(samples = 1): GridcastError {
     cause: `more than ${Math.floor(MOST_SPANS / samples)} sprites and panels lie behind one another`,
     remedy: 'Spread them out, or hide some behind a wall.',
   });
+}
+
+function inRays({ left, right, top, bottom }: Region, samples: number): Region {
+  return { left: left * samples, right: right * samples, top: top * samples, bottom: bottom * samples };
 }
 
 /** For a region with more spans than the store holds. Rows go first, since narrow regions must be one band tall. */

@@ -15,7 +15,10 @@ import { needsNextFrame, writeLayer } from './layers.ts';
 import { frameFile } from './series/frame-names.ts';
 import { flawOf, type Series } from './series/series.ts';
 
-export interface StillFile extends Output, ViewLayer {}
+export interface StillFile extends Output, ViewLayer {
+  /** The file's bytes, where several threads have made them already. */
+  readonly pieces?: readonly Uint8Array[];
+}
 
 /** Where one layer goes. */
 export type LayerFiles = Series | StillFile;
@@ -80,11 +83,13 @@ export function frameWriter(
           file,
           (write) => {
             if (isSummed) ofPicture = 0;
-            writeLayer(frame.scene, state, layer, stamp, options, (bytes) => {
+            const take = (bytes: Uint8Array): void => {
               write(bytes);
               size += bytes.length;
               if (isSummed) ofPicture = crc32(bytes, ofPicture);
-            });
+            };
+            if ('pieces' in files) files.pieces?.forEach(take);
+            else writeLayer(frame.scene, state, layer, stamp, options, take);
           },
           'file' in files ? undefined : files.tag + index,
         );
@@ -112,7 +117,7 @@ export async function writeFrameFiles(
   await runJob(filesJob, work, {
     ...options,
     count,
-    itemMs: work.layers.length * layerMs(work.frames),
+    itemMs: work.layers.filter((files) => !('pieces' in files)).length * layerMs(work.frames),
     onResult,
   });
   return { bytes, kept };

@@ -38,13 +38,16 @@ export function stateAfter(frames: Frames, index: number, baseline?: number): Fr
 
 const FILE_MS = 0.2;
 const PIXELS_PER_MS = 200_000;
+/** How much longer a ray takes with the smooth filter. */
+const SMOOTH_COST = 2;
 
 /** A rough cost of one layer of one frame, on one core. */
 export function layerMs({ poses, scale }: Frames): number {
   const { camera } = poses.start;
   const { width, height } = scaledSize(camera, scale);
   const { samples = 1 } = camera;
-  const rays = camera.width * camera.height * samples * samples;
+  const rays =
+    camera.width * camera.height * samples * samples * (camera.filter === 'smooth' ? SMOOTH_COST : 1);
   return FILE_MS + Math.max(rays, width * height) / PIXELS_PER_MS;
 }
 

@@ -1,5 +1,6 @@
 // A still is one frame, with a file for each of its layers.
 
+import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { GridcastError } from '../../core/errors.ts';
@@ -22,8 +23,9 @@ import { planCoco } from './datasets/coco.ts';
 import { checkSidecars, type Dataset, filesNear, leftBehindByStill } from './datasets/mixture.ts';
 import { type DatasetOptions, type PlannedLayer, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
-import { type StillFile, writeFrameFiles } from './frame-files.ts';
+import { type JobOptions, type StillFile, writeFrameFiles } from './frame-files.ts';
 import { type Frames, frameAt } from './frames.ts';
+import { encodeOnThreads, isWorthSharing } from './large-still.ts';
 import { extensionOf, LAYER_FLAGS, writeLayer } from './layers.ts';
 
 export type Still = Dataset<StillFile>;
@@ -99,14 +101,18 @@ export function outputsOf(still: Still): Output[] {
 }
 
 /** Gives the function that writes each still of a checked plan. */
-export function stillWriter(guard: Guard, warn: (message: string) => void): (still: Still) => Promise<void> {
+export function stillWriter(
+  guard: Guard,
+  warn: (message: string) => void,
+  threads = availableParallelism(),
+): (still: Still) => Promise<void> {
   const executor = new Executor(guard);
   // The stills of one plan share a folder, so one search serves them all.
   let nearby: string[] | undefined;
   let around: string[] | undefined;
   return async (still) => {
     const { frames, layers } = still;
-    const { scene, state } = frameAt(frames, 0);
+    const { scene } = frames;
     // This refuses lights that would cost too much to bake.
     levelOf(scene);
     // A lone picture is the everyday case, and gets only a quick look for a dataset that it would spoil.
@@ -122,19 +128,33 @@ export function stillWriter(guard: Guard, warn: (message: string) => void): (sti
     }
     const picture = layers.find(({ layer }) => layer.kind === 'color')?.file;
     const before = picture && checksumOf(picture);
-    if (layers[0]?.layer.kind !== 'color')
-      writeLayer(scene, state, { kind: 'color' }, { role: 'still' }, frames, writeToStdout);
+    if (layers[0]?.layer.kind !== 'color') await printColors(frames, threads);
     if (layers.length > 0)
-      await executor.run(outputsOf(still), (signal) =>
-        writeFrameFiles({ frames, layers }, { threads: 1, signal }),
-      );
+      await executor.run(outputsOf(still), (signal) => writeFiles(still, { threads, signal }));
     await executor.write(sidecarsOf(still));
     // Only now is it known that the picture has changed, which is worth a wider look.
     if (!picture || !before || before === checksumOf(picture)) return;
     around ??= filesNear([dirname(picture)]);
     for (const file of await leftBehindByStill(still, before, around))
-      warn(`${file} goes with the picture that ${picture} was, and does not match the new one`);
+      warn(`${file} belongs to the previous ${picture}, and does not match the new one`);
   };
+}
+
+async function printColors(frames: Frames, threads: number): Promise<void> {
+  const { scene, state } = frameAt(frames, 0);
+  if (isWorthSharing(frames, threads))
+    (await encodeOnThreads({ frames }, { threads })).forEach(writeToStdout);
+  else writeLayer(scene, state, { kind: 'color' }, { role: 'still' }, frames, writeToStdout);
+}
+
+async function writeFiles({ frames, layers }: Still, options: JobOptions): Promise<void> {
+  const files: StillFile[] = [];
+  for (const file of layers) {
+    const isShared = file.layer.kind === 'color' && isWorthSharing(frames, options.threads);
+    const { baseline } = file;
+    files.push(isShared ? { ...file, pieces: await encodeOnThreads({ frames, baseline }, options) } : file);
+  }
+  await writeFrameFiles({ frames, layers: files }, { ...options, threads: 1 });
 }
 
 function checksumOf(picture: string): number | undefined {

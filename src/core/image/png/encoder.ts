@@ -31,6 +31,14 @@ export interface PngSource extends Size {
   readonly rows: (addRow: (pixels: Address) => void) => void;
 }
 
+/** A file that is being encoded. It takes its rows from the top, and then `end` completes it. */
+export interface OpenPng {
+  readonly addRow: (pixels: Address) => void;
+  /** Takes whole rows from outside the kernels' memory. */
+  readonly addPixels: (rgba: Uint8Array) => void;
+  readonly end: () => void;
+}
+
 /** Takes the next piece of a file or stream. The bytes are only valid during the call. */
 export type ByteSink = (bytes: Uint8Array) => void;
 
@@ -73,7 +81,14 @@ export class PngEncoder {
   }
 
   /** `stamp` is the content of the private chunk. */
-  encode({ width, height, isGrey, rows }: PngSource, stamp: Uint8Array, write: ByteSink): void {
+  encode(source: PngSource, stamp: Uint8Array, write: ByteSink): void {
+    const file = this.begin(source, source.isGrey, stamp, write);
+    source.rows(file.addRow);
+    file.end();
+  }
+
+  /** An encoder has one file open at a time. */
+  begin({ width, height }: Size, isGrey: boolean, stamp: Uint8Array, write: ByteSink): OpenPng {
     const { memory, matcher, tokens, out } = this;
     const { kernels } = memory;
     out.bytes = memory.bytesAt(this.outAt, OUT_BYTES);
@@ -98,7 +113,7 @@ export class PngEncoder {
     let canLookUp = false;
     let tokensEnd = tokens;
     let adler = 1;
-    rows((pixels) => {
+    const addRow = (pixels: Address): void => {
       if (tokensEnd - tokens >= BLOCK_TOKENS * TOKEN_BYTES) {
         this.writeTokens(tokensEnd, pixelBytes, false);
         tokensEnd = tokens;
@@ -109,14 +124,17 @@ export class PngEncoder {
       tokensEnd = kernels.tokenizeRow(matcher, width, pixelBytes, position, tokensEnd) >>> 0;
       position += lineBytes;
       canLookUp = lineBytes <= WINDOW_BYTES;
-    });
-    this.writeTokens(tokensEnd, pixelBytes, true);
-    out.write(0, -out.position & 7);
-    this.writeWord(adler);
-    this.endChunk();
-    this.beginChunk('IEND');
-    this.endChunk();
-    write(out.bytes.subarray(0, out.position >>> 3));
+    };
+    const end = (): void => {
+      this.writeTokens(tokensEnd, pixelBytes, true);
+      out.write(0, -out.position & 7);
+      this.writeWord(adler);
+      this.endChunk();
+      this.beginChunk('IEND');
+      this.endChunk();
+      write(out.bytes.subarray(0, out.position >>> 3));
+    };
+    return { addRow, addPixels: (rgba) => this.eachRow(rgba, width, addRow), end };
   }
 
   /** The whole file, in a buffer of its own. */
@@ -135,14 +153,20 @@ export class PngEncoder {
 
   /** Frames are opaque, so alpha is left out. */
   sourceOf({ width, height, data }: Bitmap): PngSource {
-    const rowBytes = width * 4;
-    const rows: PngSource['rows'] = (addRow) => {
-      for (let y = 0; y < height; y++) {
-        this.memory.bytesAt(this.row, rowBytes).set(data.subarray(y * rowBytes, (y + 1) * rowBytes));
-        addRow(this.row);
-      }
+    return {
+      width,
+      height,
+      isGrey: false,
+      rows: (addRow) => this.eachRow(data.subarray(0, width * height * 4), width, addRow),
     };
-    return { width, height, isGrey: false, rows };
+  }
+
+  private eachRow(rgba: Uint8Array, width: number, addRow: (pixels: Address) => void): void {
+    const rowBytes = width * 4;
+    for (let at = 0; at < rgba.length; at += rowBytes) {
+      this.memory.bytesAt(this.row, rowBytes).set(rgba.subarray(at, at + rowBytes));
+      addRow(this.row);
+    }
   }
 
   /** Writes the tokens so far as one deflate block. */

@@ -1,8 +1,8 @@
 // The PNG encoder with Node's own checksum, and a stamp in each file.
 
 import { crc32 } from 'node:zlib';
-import type { Bitmap } from '../../../core/image/bitmap.ts';
-import { type ByteSink, PngEncoder, type PngSource } from '../../../core/image/png/encoder.ts';
+import type { Bitmap, Size } from '../../../core/image/bitmap.ts';
+import { type ByteSink, type OpenPng, PngEncoder, type PngSource } from '../../../core/image/png/encoder.ts';
 import { encodeStamp, type Stamp } from './stamp.ts';
 
 let current: PngEncoder | undefined;
@@ -14,6 +14,11 @@ function threadEncoder(): PngEncoder {
 
 export function writePng(source: PngSource, stamp: Stamp, write: ByteSink): void {
   threadEncoder().encode(source, encodeStamp(stamp), write);
+}
+
+/** For colours that arrive a few rows at a time. This thread must encode nothing else until the file has ended. */
+export function beginPng(size: Size, stamp: Stamp, write: ByteSink): OpenPng {
+  return threadEncoder().begin(size, false, encodeStamp(stamp), write);
 }
 
 /** If `isGrey`, the pixels are as `PngSource` says. */
