@@ -100,9 +100,7 @@ test.each([
   const box = sandbox();
   box.run(`render room.json ${flags}`);
   expectQuiet(box, 'render room.json');
-  expect(box.run('render room.json --fov 80').stderr).toContain(
-    `${file} belongs to the previous room.png`,
-  );
+  expect(box.run('render room.json --fov 80').stderr).toContain(`${file} belongs to the previous room.png`);
 });
 
 test.each([

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { codeLengths } from '../../src/core/image/png/huffman.ts';
 import { randomStream } from '../../src/core/math/random.ts';
 import { pixelChunks } from '../../src/node/image/png/chunks.ts';
+import { pngBytes, pngSourceOfPixels } from '../../src/node/image/png/write.ts';
 import { encodePng } from '../../src/node/index.ts';
 
 /** Pixels that repeat the one to the left or above as often as asked, and are otherwise one of `colors`. */
@@ -25,9 +26,22 @@ function expectRoundTrip(bitmap) {
   expect([read.width, read.height]).toEqual([bitmap.width, bitmap.height]);
   expect(read.data.equals(bitmap.data)).toBe(true);
   // pngjs stops short of the Adler-32, which zlib checks.
-  const stream = [...pixelChunks(file)].filter(({ type }) => type === 'IDAT').map(({ data }) => data);
-  expect(inflateSync(Buffer.concat(stream)).length).toBe(bitmap.height * (bitmap.width * 3 + 1));
+  expect(scanlinesOf(file).length).toBe(bitmap.height * (bitmap.width * 3 + 1));
 }
+
+function scanlinesOf(file) {
+  const stream = [...pixelChunks(file)].filter(({ type }) => type === 'IDAT').map(({ data }) => data);
+  return inflateSync(Buffer.concat(stream));
+}
+
+const chance = fc.constantFrom(0, 0.5, 0.9, 0.99, 0.999);
+const pictures = fc
+  .tuple(
+    fc.integer({ min: 1, max: 400 }),
+    fc.integer({ min: 1, max: 150 }),
+    fc.record({ seed: fc.nat(), left: chance, above: chance, colors: fc.constantFrom(2, 40, 1 << 24) }),
+  )
+  .map(([width, height, style]) => picture(width, height, style));
 
 describe('a PNG reads back as the same pixels', () => {
   test.each([
@@ -46,24 +60,46 @@ describe('a PNG reads back as the same pixels', () => {
     expectRoundTrip({ width: 5000, height: 20, data: new Uint8Array(400_000).fill(255) });
   });
 
-  test('seeded pictures', () => {
-    const chance = fc.constantFrom(0, 0.5, 0.9, 0.99, 0.999);
-    const style = fc.record({
-      seed: fc.nat(),
-      left: chance,
-      above: chance,
-      colors: fc.constantFrom(2, 40, 1 << 24),
-    });
-    fc.assert(
-      fc.property(
-        fc.integer({ min: 1, max: 400 }),
-        fc.integer({ min: 1, max: 150 }),
-        style,
-        (width, height, options) => expectRoundTrip(picture(width, height, options)),
-      ),
-      { seed: 1, numRuns: 150 },
-    );
+  test('rare long runs in noise, whose tokens are long', () => {
+    const noise = picture(2600, 120);
+    const pixels = new Uint32Array(noise.data.buffer);
+    // Each run is matched by a shorter one two rows above it, which is nearly as far as a match reaches.
+    for (let row = 0; row < 118; row += 4) {
+      const [first, second] = [23 + (row % 40), 86 - (row % 3)];
+      pixels.fill(pixels[row * 2600], row * 2600, row * 2600 + first);
+      pixels.fill(pixels[row * 2600], (row + 2) * 2600, (row + 2) * 2600 + second);
+    }
+    expectRoundTrip(noise);
   });
+
+  test('seeded pictures', () => {
+    fc.assert(fc.property(pictures, expectRoundTrip), { seed: 1, numRuns: 150 });
+  });
+
+  test('seeded pictures in 16-bit grey, where one pixel is too short for a match', () => {
+    const expectGrey = ({ width, height, data }) => {
+      const grey = data.map((byte, at) => (at % 4 < 2 ? byte : 0));
+      const file = pngBytes(pngSourceOfPixels({ width, height, data: grey }, true));
+      const rows = scanlinesOf(file).filter((_, at) => at % (width * 2 + 1) > 0);
+      expect(rows.equals(grey.filter((_, at) => at % 4 < 2))).toBe(true);
+    };
+    fc.assert(fc.property(pictures, expectGrey), { seed: 2, numRuns: 150 });
+  });
+});
+
+test('alpha is left out, and changes no byte of the file', () => {
+  const opaque = picture(301, 40, { left: 0.8, above: 0.5, colors: 40 });
+  const data = opaque.data.map((byte, at) => (at % 4 === 3 ? at >> 3 : byte));
+  expect(pngBytes({ ...opaque, data }).equals(pngBytes(opaque))).toBe(true);
+});
+
+test('flat areas take under a four-hundredth of their bytes', () => {
+  const pixels = Uint32Array.from({ length: 1920 * 1080 }, (_, at) =>
+    at % 1920 < 700 ? 0xff102030 : 0xff405060,
+  );
+  expect(pngBytes({ width: 1920, height: 1080, data: new Uint8Array(pixels.buffer) }).length).toBeLessThan(
+    (pixels.length * 3) / 400,
+  );
 });
 
 test('the bytes do not depend on what was encoded before', () => {

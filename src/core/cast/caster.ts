@@ -76,8 +76,8 @@ export class Caster {
     memory.kernels.setCamera(this.lens, ray.eyeX, ray.eyeY, ray.eyeZ, ray.aheadX, ray.aheadY);
   }
 
-  /** False if the region has more spans than the store may hold within `mostBytes`. */
-  cast(frame: Frame, region: Region, mostBytes = Number.POSITIVE_INFINITY): boolean {
+  /** False if the region has more spans than the store holds, once that has grown to `mostSpans`. */
+  cast(frame: Frame, region: Region, mostSpans: number): boolean {
     const { left, right, top, bottom } = region;
     const { level, mayMerge } = frame;
     const { kernels } = this.memory;
@@ -89,7 +89,7 @@ export class Caster {
       return true;
     } catch (error) {
       if (!(error instanceof SpanOverflow)) throw error;
-      return this.spans.enlarge(mostBytes) && this.cast(frame, region, mostBytes);
+      return this.spans.enlarge(mostSpans) && this.cast(frame, region, mostSpans);
     }
   }
 

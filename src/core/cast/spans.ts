@@ -9,9 +9,8 @@ import {
 import type { Address } from '../wasm/kernels.ts';
 import type { Memory } from '../wasm/memory.ts';
 
-/** 5 MiB of spans holds a usual frame, and lets hundreds of threads share one memory. Heavy frames get up to 40. */
+/** 5 MiB of spans holds a usual frame, and lets hundreds of threads share one memory. */
 const USUAL_SPANS = 1 << 16;
-export const MOST_SPANS = 1 << 19;
 
 /** The room in which the casters write a frame's spans. The kernels' layout.ts says what they hold. */
 export class SpanStore {
@@ -22,10 +21,10 @@ export class SpanStore {
     this.start = memory.allocate(this.bytes);
   }
 
-  /** Drops the spans and makes room for twice as many. False if that would pass `mostBytes`, or the most there can be. */
-  enlarge(mostBytes: number): boolean {
+  /** Drops the spans and makes room for twice as many. False if there is room for `enough` already. */
+  enlarge(enough: number): boolean {
     const { memory, start, bytes } = this;
-    if (2 * bytes > Math.min(mostBytes, MOST_SPANS * SPAN_BYTES)) return false;
+    if (bytes >= enough * SPAN_BYTES) return false;
     this.start = memory.allocate(2 * bytes);
     this.bytes = 2 * bytes;
     memory.free(start, bytes);

@@ -33,7 +33,7 @@ import type { Box } from '../level/blocks.ts';
 import { GROUND, looksEastOrWest, PANEL, readSurfaceId, SPRITE } from '../level/surface-id.ts';
 import { clamp } from '../math/clamp.ts';
 import { length } from '../math/trig.ts';
-import { threadRenderer, tooManyLayers } from '../render/renderer.ts';
+import { MOST_LAYERS, threadRenderer, tooManyLayers } from '../render/renderer.ts';
 import type { Brightness, FrameState, Scene, Sprite } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { type Memory, threadMemory } from '../wasm/memory.ts';
@@ -155,7 +155,8 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
   const renderer = threadRenderer();
   const frame = renderer.begin(scene, state, false);
   const { caster, band } = renderer.workspace;
-  if (!caster.cast(frame, { left: x, right: x + 1, top: y, bottom: y + 1 })) throw tooManyLayers();
+  if (!caster.cast(frame, { left: x, right: x + 1, top: y, bottom: y + 1 }, MOST_LAYERS))
+    throw tooManyLayers();
   const { ray } = frame;
   ray.aimAt(x);
   const slope = ray.slopeOf(y);

@@ -2,7 +2,7 @@ import { Caster, type Region } from '../cast/caster.ts';
 import type { Frame } from '../cast/frame.ts';
 import { isSameLens, opticsOf } from '../cast/lens.ts';
 import { Ray } from '../cast/ray.ts';
-import { MOST_SPANS, SpanStore } from '../cast/spans.ts';
+import { SpanStore } from '../cast/spans.ts';
 import { SpriteFinder } from '../cast/sprites.ts';
 import { GridcastError } from '../errors.ts';
 import {
@@ -12,6 +12,7 @@ import {
   LAYER_DEPTH,
   LAYER_NUMBER,
   ROW_TABLE_BYTES,
+  SPAN_BYTES,
   WORKING_BYTES,
 } from '../kernels/layout.ts';
 import { levelOf } from '../level/level.ts';
@@ -57,6 +58,13 @@ interface Workspace {
   readonly band: Address;
   readonly pitch: number;
 }
+
+/** The most spans in one column. */
+export const MOST_LAYERS = 1 << 17;
+/** In rays. A frame with too many spans is drawn in regions, down to this width. */
+const NARROWEST_REGION = 4;
+/** 40 MiB of them. */
+const MOST_SPANS = MOST_LAYERS * NARROWEST_REGION;
 
 let current: Renderer | undefined;
 
@@ -111,14 +119,17 @@ export class Renderer {
       const { left, right } = region;
       const wanted = { left, right, top: Math.max(top, region.top), bottom: Math.min(bottom, region.bottom) };
       if (wanted.top >= wanted.bottom) return;
-      const halves = halvesOf(region);
-      this.lastCast = undefined;
+      const halves = halvesOf(region, samples);
       // Where many threads share the memory, halving the region is better than taking more of it.
-      if (this.workspace.caster.cast(frame, inRays(region, samples), halves && 2 * this.memory.cacheBytes)) {
+      const mostSpans = halves
+        ? Math.min(MOST_SPANS, this.memory.cacheBytes / SPAN_BYTES)
+        : MOST_LAYERS * Math.max(NARROWEST_REGION, samples);
+      this.lastCast = undefined;
+      if (this.workspace.caster.cast(frame, inRays(region, samples), mostSpans)) {
         if (right - left === width) this.lastCast = { frame, state, rows: region };
         this.fillRegion(wanted, width, fill, takeRow);
       } else if (halves) halves.forEach(drawRegion);
-      else throw tooManyLayers(samples);
+      else throw tooManyLayers();
     };
     // All rows are cast even for a few, since a thread that draws some will be asked for more.
     drawRegion({ left: 0, right: width, top: 0, bottom: height });
@@ -217,9 +228,9 @@ export function sampleState(state: FrameState): FrameState {
   };
 }
 
-export function tooManyLayers(samples = 1): GridcastError {
+export function tooManyLayers(): GridcastError {
   return new GridcastError({
-    cause: `more than ${Math.floor(MOST_SPANS / samples)} sprites and panels lie behind one another`,
+    cause: `more than ${MOST_LAYERS} sprites and panels lie behind one another`,
     remedy: 'Spread them out, or hide some behind a wall.',
   });
 }
@@ -229,7 +240,7 @@ function inRays({ left, right, top, bottom }: Region, samples: number): Region {
 }
 
 /** For a region with more spans than the store holds. Rows go first, since narrow regions must be one band tall. */
-function halvesOf(region: Region): Region[] | undefined {
+function halvesOf(region: Region, samples: number): Region[] | undefined {
   const { left, right, top, bottom } = region;
   if (bottom - top > BAND_ROWS) {
     const middle = top + Math.ceil((bottom - top) / 2 / BAND_ROWS) * BAND_ROWS;
@@ -238,7 +249,7 @@ function halvesOf(region: Region): Region[] | undefined {
       { left, right, top: middle, bottom },
     ];
   }
-  if (right - left === 1) return undefined;
+  if (right - left <= Math.max(1, NARROWEST_REGION / samples)) return undefined;
   const middle = (left + right) >> 1;
   return [
     { left, right: middle, top, bottom },
