@@ -256,3 +256,23 @@ describe('a dataset of version 0.1.0', () => {
     expect(box.list('rgb')).toEqual(['frame_0000.png', 'frame_0001.png', 'frame_10000.png']);
   });
 });
+
+test('a part closes every folder that it lists', () => {
+  const box = sandbox();
+  box.run(`${TURN} ${WHOLE} --shard 1/2`);
+  // Node prints a warning if it collects an open folder, but only if the run lasts long enough.
+  box.preload(`
+    const fs = require('node:fs');
+    const { opendirSync } = fs;
+    let [opened, closed] = [0, 0];
+    fs.opendirSync = (...given) => {
+      const folder = opendirSync(...given);
+      const close = folder.closeSync.bind(folder);
+      opened++;
+      return Object.assign(folder, { closeSync: () => (closed++, close()) });
+    };
+    process.on('exit', () => fs.writeSync(1, JSON.stringify({ opened, closed })));`);
+  const { opened, closed } = JSON.parse(box.run(`${TURN} ${WHOLE} --shard 2/2 --jobs 1`).stdout);
+  expect(opened).toBeGreaterThan(0);
+  expect(closed).toBe(opened);
+});

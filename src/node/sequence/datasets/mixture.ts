@@ -84,7 +84,11 @@ function inOtherFormat({ layer, names }: Series, part: Part, total: number): str
 function missingFromOtherPart({ frames: { poses, part }, layers }: Dataset<Series>): string | undefined {
   const [first, ...rest] = layers;
   if (rest.length === 0 || entryAt(frameFile(first.names, part.first))) return undefined;
-  const lacking = rest.find(({ names }) => numberedFiles(names, poses.count).next().done);
+  const lacking = rest.find(({ names }) => {
+    // Destructuring ends the listing and closes its folder, which `next()` would leave open.
+    const [file] = numberedFiles(names, poses.count);
+    return file === undefined;
+  });
   if (!lacking) return undefined;
   for (const { index } of numberedFiles(first.names, poses.count))
     if (index !== undefined && !isInPart(part, index)) return frameFile(lacking.names, index);
