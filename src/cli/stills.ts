@@ -14,6 +14,9 @@ import { type CameraFlags, type DoorFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { loadAndWarn, reportError, say } from './messages.ts';
 
+const OTHER_TYPES =
+  'For a .gif, .apng, .mp4 or .webm file, use turntable or animate. For .npy depths, use --depth.';
+
 export interface RenderFlags extends Omit<CameraFlags, 'shot'>, StillOptions, DoorFlags {
   readonly shot?: readonly string[];
   readonly allShots?: boolean;
@@ -56,7 +59,7 @@ function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Reques
       remedy: 'Render one scene and one shot at a time.',
     });
   }
-  if (areSeveral && !namesFolder(output)) {
+  if (areSeveral && !namesFolder(output, '.png', OTHER_TYPES)) {
     throw new GridcastError({
       file: output,
       cause: `one file cannot hold ${flags.allShots ? 'an image of each shot' : `${count} images`}`,
@@ -70,7 +73,7 @@ function requestFor(sceneFile: string, shot: string | undefined, { output = '.' 
   // A level that is itself a PNG must not have the same name as its render.
   const suffix = shot ?? (/\.png$/i.test(sceneFile) ? 'view' : undefined);
   const name = `${parse(sceneFile).name}${suffix === undefined ? '' : `-${suffix}`}.png`;
-  const image: Output = namesFolder(output)
+  const image: Output = namesFolder(output, '.png', OTHER_TYPES)
     ? { file: join(output, name), role: 'still', namedBy: 'gridcast', scene: sceneFile }
     : { file: output, role: 'still', namedBy: 'user' };
   return { sceneFile, shot, image: output === '-' ? undefined : image, inputs: [resolve(sceneFile)] };

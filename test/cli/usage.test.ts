@@ -144,3 +144,16 @@ test.runIf(process.platform === 'linux')('a working folder that was removed is a
   expect(stderr).toContain('no folder can be made here');
   expect(status).toBe(2);
 });
+
+test.each([
+  ['render room.json', /folder\. For a \.gif.* use turntable or animate\./],
+  ['turntable room.json', /folder\. For a video, end it with \.gif/],
+  ['animate room.json --random 2', /folder\. For a video, end it with \.gif/],
+  ['map room.json', /for a folder\.\n$/],
+  ['diff room.json room.json', /for a folder\.\n$/],
+])('%s -o a.jpg suggests only what suits that command', (command, stderr) => {
+  expect(sandbox().run(`${command} -o a.jpg`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(stderr),
+  });
+});

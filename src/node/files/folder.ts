@@ -6,9 +6,9 @@ import { errorCode, explainingFailure } from './system-error.ts';
 
 /**
  * Whether an output names a folder. A file must have the `expected` extension, so that a typo cannot replace another
- * kind of file.
+ * kind of file. `hint` ends that error, and says how else the caller's command can write other types.
  */
-export function namesFolder(output: string, expected = '.png'): boolean {
+export function namesFolder(output: string, expected = '.png', hint?: string): boolean {
   if (/[\\/]$/.test(output) || isFolder(output)) return true;
   const extension = extname(output).toLowerCase();
   if (extension === expected) return false;
@@ -26,7 +26,7 @@ export function namesFolder(output: string, expected = '.png'): boolean {
   throw new GridcastError({
     file: output,
     cause: `images are written as ${expected}, not ${extension}`,
-    remedy: `End the name with ${expected}, or with / for a folder. For a .gif, .apng, .mp4 or .webm file, use turntable or animate. For .npy depths, use --depth.`,
+    remedy: `End the name with ${expected}, or with / for a folder.${hint ? ` ${hint}` : ''}`,
   });
 }
 

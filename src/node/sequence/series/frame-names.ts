@@ -18,6 +18,8 @@ const DEFAULT_DIGITS = 4;
 const PRINTF_NUMBER = /%(\d{0,2})d/g;
 const HASH_NUMBER = /#+/g;
 
+const OTHER_TYPES = 'For a video, end it with .gif, .apng, .mp4 or .webm. For .npy depths, use --depth.';
+
 /** The names that a folder or a pattern gives to `count` frames. They sort in order. */
 export function frameNames(output: string, count: number, extension = '.png', noun = 'frame'): FrameNames {
   const needed = String(count - 1).length;
@@ -31,7 +33,7 @@ export function frameNames(output: string, count: number, extension = '.png', no
     });
 
   if (output === '-') throw refusal('numbered files cannot go to standard output');
-  if (namesFolder(output, extension)) {
+  if (namesFolder(output, extension, OTHER_TYPES)) {
     if (/%\d*d|##/.test(name) && !isFolder(output))
       throw refusal(`the pattern does not end with ${extension}`);
     return {
