@@ -56,6 +56,8 @@ export function addEpisodes(program: Command): void {
       `also record these, separated by commas: ${EXTRAS.join(', ')} (repeatable)`,
       parseExtras,
     );
+  // The other commands have a flag for each of these, so people try them here too.
+  for (const extra of EXTRAS) command.addOption(new Option(`--${extra} [path]`).hideHelp());
   addRandomPoseFlags(command)
     .optionsGroup('Output:')
     .requiredOption(
@@ -73,6 +75,13 @@ function parseExtras(text: string, earlier: readonly Extra[] = []): Extra[] {
 }
 
 async function episodes(file: string, flags: EpisodeFlags): Promise<void> {
+  const misplaced = EXTRAS.filter((extra) => extra in flags);
+  if (misplaced.length > 0) {
+    throw new GridcastError({
+      cause: `episodes has no --${misplaced[0]}, since each episode's arrays go in one file`,
+      remedy: `Use --with ${misplaced.join(',')}.`,
+    });
+  }
   const { planSet } = await import('../node/episodes/set.ts');
   const { filmAt } = await import('../node/sequence/films/film.ts');
   const { reportFlaws, withProgress } = await import('./sequences.ts');

@@ -225,6 +225,7 @@ test.each([
   ['episodes maze.json -o set', /a set needs --count/],
   [`${SET} -o set --with depth,colour`, /Expected some of depth, labels/],
   [`${SET} -o set --with depth --scale 2`, /--scale enlarges only the images/],
+  [`${SET} -o set --depth set/depth --flow`, /no --depth.*\n.*Use --with depth,flow\./],
   [`${SET} -o set --range 4`, /--range ends at episode 4/],
   [
     `${SET} -o set --pose 0.5,0.5`,
