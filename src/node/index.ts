@@ -10,7 +10,6 @@ import {
   checkSceneData,
   IMPORT_OPTIONS,
   isScene,
-  loadOptionsOf,
   MAP_OPTIONS,
   publish,
   VIEW_OPTIONS,
@@ -98,8 +97,7 @@ const SEQUENCE_PATHS = [
   'coco',
 ] as const;
 
-export interface SequenceOptions
-  extends Omit<sequences.SequenceOptions, (typeof SEQUENCE_PATHS)[number] | 'loadedWith'> {
+export interface SequenceOptions extends Omit<sequences.SequenceOptions, (typeof SEQUENCE_PATHS)[number]> {
   /** A folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout. */
   readonly output: FileName;
   readonly depth?: FileName;
@@ -124,7 +122,7 @@ export async function writeSequence(
       options,
       "Give at least { poses: { kind: 'turntable' }, output: 'frames' }.",
     );
-  const chosen = { loadedWith: loadOptionsOf(scene), ...options };
+  const chosen = { ...options };
   for (const key of SEQUENCE_PATHS) {
     if (options[key] !== undefined) chosen[key] = pathOf(`writeSequence's ${key}`, options[key]);
   }

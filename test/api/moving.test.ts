@@ -1,6 +1,7 @@
 import {
   cameraMatrices,
   canStand,
+  createAgent,
   createScene,
   findRoute,
   mapCells,
@@ -96,4 +97,11 @@ test("random poses and matrices are the command's", async () => {
     })),
   );
   expect(() => cameraMatrices(scene, { camera: { lens: 'panorama' } })).toThrow('no matrix describes');
+});
+
+test("an agent's view gives matrices, as it gives a frame", async () => {
+  const scene = await createScene(CELLS);
+  const view = createAgent(scene).step('forward');
+  expect(view.doors).toHaveProperty(['3,1']);
+  expect(cameraMatrices(scene, view)).toEqual(cameraMatrices(scene, { pose: view.pose }));
 });

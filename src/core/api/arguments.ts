@@ -94,6 +94,8 @@ function hintFor(key: string, known: readonly string[]): string {
     (inner || Object.hasOwn(VIEW_OPTIONS, key) || ['seed', 'ceiling', 'treat'].includes(key))
   )
     return `Write it as view: { ${inner ?? key} }.`;
+  if (known.includes('poses') && (inner || Object.hasOwn(VIEW_OPTIONS, key)))
+    return `A sequence starts from the scene's own view. Give ${inner ?? key} to loadScene, or set the camera's moves in poses.`;
   if (Object.hasOwn(HINTS, key)) return HINTS[key];
   return didYouMean(key, known) ?? `Its options are ${known.join(', ')}.`;
 }

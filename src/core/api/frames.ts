@@ -40,7 +40,7 @@ export interface FlowOptions extends RenderOptions<Float32Array> {
   readonly maskInto?: Uint8Array | PixelMap<Uint8Array>;
 }
 
-const FRAME_OPTIONS = { ...VIEW_OPTIONS, sprites: null, doors: null };
+export const FRAME_OPTIONS = { ...VIEW_OPTIONS, sprites: null, doors: null };
 const RENDER_OPTIONS = { ...FRAME_OPTIONS, into: null };
 
 /** Draws the scene as RGBA pixels. */
@@ -117,7 +117,7 @@ export function renderFlow(
   return { width: state.camera.width, height: state.camera.height, data: flow, mask };
 }
 
-function checkedState(
+export function checkedState(
   caller: string,
   scene: Scene,
   options: ViewOverrides & Changes,

@@ -13,9 +13,11 @@ import { hasCeiling } from '../scene/layout.ts';
 import type { FrameState, Player, Pose, Scene, Tile } from '../scene/scene.ts';
 import { playerSchema } from '../scene/schema/scene.ts';
 import { between, expecting, oneOf, pitch, seed, wholeBetween, yesOrNo } from '../scene/schema/values.ts';
+import type { Changes } from '../scene/view/changes.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
-import { checkOptions, checkScene, checkValue, VIEW_OPTIONS } from './arguments.ts';
+import { checkOptions, checkScene, checkValue } from './arguments.ts';
+import { checkedState, FRAME_OPTIONS } from './frames.ts';
 
 export interface Cell {
   readonly symbol: string;
@@ -159,11 +161,9 @@ export interface CameraMatrices {
   readonly cameraToWorld: number[][];
 }
 
-/** The pinhole camera that `render` would draw with. */
-export function cameraMatrices(scene: Scene, view: ViewOverrides = {}): CameraMatrices {
-  checkScene('cameraMatrices', scene);
-  checkOptions('cameraMatrices', view, VIEW_OPTIONS);
-  const state = resolveState(scene, view);
+/** The pinhole camera that `render` would draw with. It takes the same view, so an agent's will do. */
+export function cameraMatrices(scene: Scene, view: ViewOverrides & Changes = {}): CameraMatrices {
+  const state = checkedState('cameraMatrices', scene, view, FRAME_OPTIONS);
   if (state.camera.lens !== 'flat')
     throw new GridcastError({
       cause: `no matrix describes the ${state.camera.lens} lens`,

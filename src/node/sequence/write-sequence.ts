@@ -1,7 +1,7 @@
 // The API's `writeSequence`. The commands check their flags as they parse them, and call `runSequence` directly.
 
 import * as z from 'zod/mini';
-import { checkOptions, checkScene, IMPORT_OPTIONS, type OptionRules } from '../../core/api/arguments.ts';
+import { checkOptions, checkScene, loadOptionsOf, type OptionRules } from '../../core/api/arguments.ts';
 import { VARIETY_OPTIONS } from '../../core/api/moving.ts';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
@@ -27,7 +27,7 @@ export type { Progress } from './frame-files.ts';
 export type { ListedPose } from './poses.ts';
 export type { Poses, SequenceResult };
 
-export interface SequenceOptions extends OutputOptions {
+export interface SequenceOptions extends Omit<OutputOptions, 'loadedWith'> {
   readonly poses: Poses;
 }
 
@@ -51,7 +51,6 @@ export interface SequenceOptions extends OutputOptions {
  * `output`, `raw`, `fps`, `quality`, `scale`, `jobs`, `depth`, `depthScale`, `labels`, `classes`, `normals`, `flow`,
  * `stereo`, `transforms`, `coco`, `resume`, `verify` and `clean` work like the flags of those names.
  * `range` is `{ first, last }`, and `shard` is `{ number, of }`.
- * If the scene was loaded with a `seed`, `ceiling` or `treat`, give them in `loadedWith` for the transforms to record.
  * An unknown option is an error.
  *
  * `onProgress` gets `{ step, done, total }`, where `step` is `palette`, `film`, `files` or `coco`. A `signal` stops the run, leaves
@@ -64,7 +63,8 @@ export async function writeSequence(scene: Scene, options: SequenceOptions): Pro
   const { poses, fps = DEFAULT_FPS, signal } = options;
   signal?.throwIfAborted();
   try {
-    const result = await runSequence(scene, poseSourceOf(scene, poses, fps), options, {
+    const recorded = { ...options, loadedWith: loadOptionsOf(scene) };
+    const result = await runSequence(scene, poseSourceOf(scene, poses, fps), recorded, {
       guard: (work) => work(signal),
     });
     return { ...result, warnings: result.warnings.map(withOptionNames) };
@@ -159,7 +159,6 @@ function optionRules(kind: Poses['kind']): OptionRules {
     stereo: positiveUpTo(LIMITS.coordinate),
     coco: path,
     transforms: path,
-    loadedWith: z.partial(z.strictObject({ seed, ceiling: yesOrNo(), ...IMPORT_OPTIONS })),
     range: z.strictObject({ first: index, last: index }),
     shard: z.strictObject({ number: shards, of: shards }),
     resume: yesOrNo(),
