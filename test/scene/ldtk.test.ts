@@ -202,3 +202,10 @@ test('any slip gives a picture or a clear error', async () => {
   }
   expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(50);
 });
+
+test('--treat warns only of names that are no layer, value or entity', async () => {
+  const text = project([entities(entity('Hero', 1.5, 2)), values('Rock', RING)]);
+  const treat = { Hero: 'player', Rock: 'wall', 1: 'wall', Lava: 'floor' };
+  const { warnings } = await open(text, { treat, level: 'Cellar' });
+  expect(warnings).toEqual([expect.stringContaining('--treat has no effect on "Lava", since')]);
+});

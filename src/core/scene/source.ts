@@ -33,6 +33,10 @@ export interface SceneSource extends Remarks {
   readonly inputs?: readonly string[];
   /** What messages call each symbol, where an importer made the symbols up. */
   readonly tileTitles?: Readonly<Record<string, string>>;
+  /** The names given with --treat that the importer applied. Absent if the format takes none. */
+  readonly treated?: ReadonlySet<string>;
+  /** Whether the format can hold several levels, so that the importer applied --level. */
+  readonly hasLevels?: boolean;
   /** Each call goes through the whole text, so ask for many spots at once. */
   readonly locate?: (spots: readonly Spot[]) => (Place | undefined)[];
 }

@@ -3,6 +3,7 @@
 import { extname } from 'node:path';
 import { hasKeys } from '../../core/scene/entries.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
+import { quote, quoteSome } from '../../core/scene/report.ts';
 import { isTiledMap, namesTiledMap } from '../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
@@ -44,4 +45,21 @@ export async function followLevel(
   return file !== undefined && (isRows || view.guess)
     ? (await loadGrids()).importGrid(file, 'source', view)
     : source;
+}
+
+/** Warns of a --treat or --level that changed nothing. It is not an error, since one command may read many levels. */
+export function warnOfUnusedOptions(source: SceneSource, { treat = {}, level }: ImportOptions): SceneSource {
+  const warnings: string[] = [];
+  const names = Object.keys(treat).filter((name) => !source.treated?.has(name));
+  if (names.length > 0) {
+    const reason = source.treated
+      ? 'the level has no such symbol, or already defines it'
+      : source.tileTitles
+        ? "a Tiled map's layers get their roles from a custom property gridcast, or from a scene's map.layers"
+        : 'a scene defines its symbols under tiles';
+    warnings.push(`--treat has no effect on ${quoteSome(names)}, since ${reason}`);
+  }
+  if (level !== undefined && !source.hasLevels)
+    warnings.push(`--level ${quote(level)} has no effect, since the file holds only one level`);
+  return warnings.length > 0 ? { ...source, warnings: [...warnings, ...(source.warnings ?? [])] } : source;
 }

@@ -36,10 +36,18 @@ export class ImportLog {
   readonly mayGuess: boolean;
   /** The meanings given with --treat. */
   readonly treatments: ReadonlyMap<string, Treatment>;
+  /** The names among them that have been applied. */
+  readonly treated = new Set<string>();
 
   constructor({ guess = false, treat = {} }: ImportOptions = {}) {
     this.mayGuess = guess;
     this.treatments = new Map(Object.entries(treat));
+  }
+
+  /** The meaning that --treat gives a name in the level, which the caller must then apply. */
+  treat(name: string): Treatment | undefined {
+    if (this.treatments.has(name)) this.treated.add(name);
+    return this.treatments.get(name);
   }
 
   /** Warns of a guess that --guess allowed. `guess` completes "so …". */

@@ -11,7 +11,7 @@ import { withView } from '../../core/scene/view/view.ts';
 import { resolveTyped } from '../files/read.ts';
 import { NO_SUCH_FILE } from '../files/system-error.ts';
 import { type ImageFile, openImage } from '../image/decode.ts';
-import { followLevel } from '../importers/formats.ts';
+import { followLevel, warnOfUnusedOptions } from '../importers/formats.ts';
 import { withStandIns } from '../importers/stand-ins.ts';
 import { readSceneFile } from './read.ts';
 
@@ -51,8 +51,10 @@ export function readSource(
   options: ImportOptions,
   onStandIn?: Parameters<typeof withStandIns>[1],
 ): Promise<FullSource> {
-  const complete = (source: SceneSource): FullSource =>
-    options.guess ? withStandIns(withFiles(source), onStandIn) : withFiles(source);
+  const complete = (source: SceneSource): FullSource => {
+    const full = withFiles(warnOfUnusedOptions(source, options));
+    return options.guess ? withStandIns(full, onStandIn) : full;
+  };
   return readSceneFile(file, report, options).then(complete, (error: unknown) => {
     throw new SceneError(faultsIn(file, error), [
       resolve(file),

@@ -86,6 +86,7 @@ export async function importCub(
       ...(cells.isSpacedOut ? ['the spaces between cells are ignored'] : []),
       opening ?? [],
     ].flat(),
+    treated: log.treated,
     guessedStart: start ? undefined : true,
     warnings,
   };

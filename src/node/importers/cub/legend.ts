@@ -53,7 +53,7 @@ export function readLegend(settings: readonly Setting[], cells: LetterGrid, log:
   const unknowns = new Map<string, Unknown>();
   const extras = others.map((setting): Setting & Meaning => {
     const { name, line, value } = setting;
-    const treated = log.treatments.get(name);
+    const treated = log.treat(name);
     if (treated) return { ...setting, kind: treated, by: 'user' };
     const first = standard.get(standardName(name));
     const letter = letters.get(name)?.by ? letters.get(name) : letters.get(name.toLowerCase());
@@ -92,8 +92,9 @@ function readLetters(
     const usual = letter === '2' && standard.has('S') ? 'sprite' : STANDARD_LETTERS.get(letter);
     // With two `S` lines, --treat S=ignore means the second line, not the player who looks south.
     const isRepeated = standard.has(standardName(letter)) && others.some(({ name }) => name === letter);
-    const treated = log.treatments.get(letter);
-    if (treated && treated !== 'animation' && !(usual && isRepeated)) return { kind: treated, by: 'user' };
+    const isForSetting = log.treatments.get(letter) === 'animation' || (usual && isRepeated);
+    const treated = !isForSetting && log.treat(letter);
+    if (treated) return { kind: treated, by: 'user' };
     return usual && !(usual === 'player' && lone && letter !== lone) ? { kind: usual } : undefined;
   });
   const kinds = meanings.map((meaning) => meaning?.kind);

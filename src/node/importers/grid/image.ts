@@ -55,7 +55,7 @@ export async function readImageGrid(file: string, log: ImportLog, ownTiles: Entr
   const tiles: Record<string, Entries> = {};
   let start: string | undefined;
   for (const [id, symbol] of [...symbols.entries()].slice(1)) {
-    const kind = log.treatments.get(symbol) ?? (id === floor || id === clear ? 'floor' : 'wall');
+    const kind = log.treat(symbol) ?? (id === floor || id === clear ? 'floor' : 'wall');
     const color = id === clear ? CLEAR_FLOOR : colors[id];
     if (kind === 'player') start = symbol;
     tiles[symbol] = kind === 'wall' || kind === 'floor' ? { [kind]: color } : tileOfKind(kind);

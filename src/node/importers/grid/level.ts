@@ -93,8 +93,9 @@ export function completeLevel(
     return spots.map(({ path }, index) => (path[0] === 'map' && inMap[index]) || places[index]);
   };
   const { leftOut = [] } = level;
+  const { notes, treated } = log;
   const warnings = [...leftOut, ...log.warnings];
-  return { ...scene, data, locate, notes: log.notes, warnings, leftOut, guessedStart: isGuessed };
+  return { ...scene, data, locate, notes, treated, warnings, leftOut, guessedStart: isGuessed };
 }
 
 function plainOf(symbol: string): string {
@@ -131,7 +132,7 @@ function explainSymbols(
   };
   const tileOf = (id: number): unknown => tiles[map.symbols[id].symbol] ?? tiles[plain[id]];
   const kinds = plain.map((symbol, id) =>
-    tileOf(id) === undefined ? (log.treatments.get(symbol) ?? customary(symbol)) : kindOf(tileOf(id)),
+    tileOf(id) === undefined ? (log.treat(symbol) ?? customary(symbol)) : kindOf(tileOf(id)),
   );
   if (kinds.includes(undefined)) {
     const suggestions = [...suggestSymbols(map, kinds)].sort(([a], [b]) => a - b);

@@ -36,8 +36,8 @@ export interface LdtkGrid {
 }
 
 /** The kind given with --treat, or else the one that the name suggests. */
-export function kindOfName(name: string, { treatments }: ImportLog): Treatment | undefined {
-  return treatments.get(name) ?? kindOfWords(name);
+export function kindOfName(name: string, log: ImportLog): Treatment | undefined {
+  return log.treat(name) ?? kindOfWords(name);
 }
 
 export function layCells({ level, defs }: OpenLevel, log: ImportLog): LdtkGrid {
@@ -99,7 +99,7 @@ function layValues(
   const idOf = (number: number): number => {
     const { identifier, color } = defined.get(number) ?? {};
     const name = identifier ?? undefined;
-    const kind = log.treatments.get(String(number)) ?? kindOfName(name ?? '', log) ?? layerKind ?? 'wall';
+    const kind = log.treat(String(number)) ?? kindOfName(name ?? '', log) ?? layerKind ?? 'wall';
     if (cells.values.length > LIMITS.mapColors) {
       throw new GridcastError({
         cause: `the level has more than ${LIMITS.mapColors} IntGrid values`,
