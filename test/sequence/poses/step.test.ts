@@ -4,6 +4,7 @@ import { surveyGround } from '../../../src/core/poses/walk/ground.ts';
 import { stepWalker } from '../../../src/core/poses/walk/step.ts';
 import { eyeProblem } from '../../../src/core/scene/view/eye.ts';
 import { resolveState } from '../../../src/core/scene/view/view.ts';
+import { createScene } from '../../../src/node/scene-files/load.ts';
 import { clearance, level } from './helpers.ts';
 
 async function walker(rows, player = {}) {
@@ -51,6 +52,18 @@ test('a door opens ahead, and shuts behind', async () => {
   const { move } = await walker(['...D...']);
   const openings = Array.from({ length: 6 }, () => move(1, 0).doors?.get(9 + 4));
   expect(openings).toEqual([expect.closeTo(0.352), 1, 1, 1, expect.closeTo(0.352), undefined]);
+});
+
+test.each([
+  [{ height: 0.6, panel: { texture: 'gate' } }, undefined],
+  [{ height: 0.3, panel: { texture: 'gate' } }, 1],
+  [{ height: 0.6, panel: { texture: 'gate', door: true } }, 1],
+])('an opaque window stays closed if its sill is too high to climb: %j', async (tile, open) => {
+  const map = ['#####', '#...#', '#WW##', '#...#', '#####'];
+  const scene = await createScene({ map, tiles: { W: tile }, wallHeight: 2, player: { x: 1.5, y: 1.5 } });
+  const state = resolveState(scene);
+  const { doors } = stepWalker(surveyGround(scene, state.pose), state, { x: 0, y: 0 });
+  expect(doors?.get(2 * 5 + 1)).toBe(open);
 });
 
 test('no run of steps comes within 0.2 of a wall, or puts the eye in anything', async () => {

@@ -3,7 +3,7 @@
 import { openingAt } from '../../level/blocks.ts';
 import { clamp } from '../../math/clamp.ts';
 import { length } from '../../math/trig.ts';
-import type { FrameState } from '../../scene/scene.ts';
+import type { FrameState, Panel } from '../../scene/scene.ts';
 import type { Point } from '../turn.ts';
 import { BODY, canStep, cellOf, footingAt, type Ground, panelRunsAlongY } from './ground.ts';
 
@@ -125,10 +125,18 @@ function doorsNear(ground: Ground, { x, y }: Point, time: number): Map<number, n
   for (let j = Math.floor(y - DOOR_FAR); j <= y + DOOR_FAR; j++) {
     for (let i = Math.floor(x - DOOR_FAR); i <= x + DOOR_FAR; i++) {
       const { panel } = footingAt(ground, i, j);
-      if (panel?.passage !== 'door') continue;
+      if (panel?.passage !== 'door' || isWindow(ground, panel, i, j)) continue;
       const open = doorOpening(length(i + 0.5 - x, j + 0.5 - y));
       if (open > openingAt(panel.open, time)) doors.set(cellOf(ground, { x: i, y: j }), open);
     }
   }
   return doors;
+}
+
+/** A panel that only looks like a door, since the walker cannot step up to it from either side. */
+function isWindow(ground: Ground, panel: Panel, i: number, j: number): boolean {
+  const [east, south] = panelRunsAlongY(ground, panel, { x: i, y: j }) ? [1, 0] : [0, 1];
+  const leadsIn = (side: number): boolean =>
+    canStep(ground, footingAt(ground, i + side * east, j + side * south), footingAt(ground, i, j));
+  return !panel.door && !leadsIn(1) && !leadsIn(-1);
 }
