@@ -2,7 +2,7 @@
 // .ci/run puts the package managers on the PATH.
 
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
@@ -68,8 +68,9 @@ test('from a tarball: the command, and the API under strict TypeScript', () => {
   box.exec('npm', [...NPM_INSTALL, '--ignore-scripts', pack(box)]);
   expectTurntable(box, 'node_modules/.bin/gridcast');
   expect(box.read('node_modules/gridcast/dist/THIRD-PARTY-NOTICES.txt').toString()).toMatch(/^commander \d/m);
-  expect(box.list('node_modules/gridcast/docs')).toEqual(
-    box.list('source/docs').filter((name) => name.endsWith('.md')),
+  const docsIn = (folder) => readdirSync(box.path(`${folder}/docs`), { recursive: true }).sort();
+  expect(docsIn('node_modules/gridcast')).toEqual(
+    docsIn('source').filter((name) => !/\.(ts|sh)$/.test(name)),
   );
 
   box.write('use.ts', CONSUMER);
