@@ -6,7 +6,7 @@ import { FLOOR, PLAYER, sheet, tmx, WALLS } from './tiled-maps.ts';
 
 const GRID = '1111\n1P01\n1111\n';
 const CUB = 'NO a.png\nSO a.png\nWE a.png\nEA a.png\nF 1,1,1\nC 2,2,2\nGUN a.png\n\n1111\n1NB1\n1111\n';
-const TILED = { 'a.tmx': tmx(FLOOR + WALLS + PLAYER), 'sheet.png': sheet(4, 2) };
+const TILED = { 'a.tmx': tmx(FLOOR + WALLS + PLAYER), 'a.png': sheet(2, 2) };
 
 function redDot() {
   const image = new PNG({ width: 3, height: 3 });

@@ -97,7 +97,11 @@ async function convert(
     const level = await read();
     const locate: GridLevel['locate'] = (spots) =>
       level.locate?.(spots).map((place) => place && { ...place, file }) ?? [];
-    return { ...completeLevel({ ...level, locate }, scene, log, options), inputs, hasLevels: format !== 'image' };
+    return {
+      ...completeLevel({ ...level, locate }, scene, log, options),
+      inputs,
+      hasLevels: format !== 'image',
+    };
   } catch (error) {
     throw new SceneError(faultsIn(file, error), inputs);
   }
