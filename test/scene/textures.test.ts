@@ -120,6 +120,9 @@ test.each([
   [{ floor: { layers: ['red'], tint: 'red' } }, /unknown key "tint".*Only an image/],
   [{ floor: { texture: 'bricks', size: [2, 'n/a'] } }, /floor.size cannot be \[2, "n\/a"\]/],
   [{ tiles: { '#': { wall: 'bricks', size: 2 } } }, /write wall: \{ texture: …, size: … \}/],
+  [{ tiles: { '.': { door: 'gate' } } }, /A door or window is a panel/],
+  [{ tiles: { '.': { sprite: { pattern: 'urn', seed: 1, height: 2 } } } }, /height goes beside its texture/],
+  [{ tiles: { '.': { sprite: 'urn', shadow: true } } }, /shadow goes beside its texture/],
   [{ floor: { rect: [0, 0, 1, 1] } }, /floor has no "file"/],
   [{ floor: 'a', textures: { a: 'b', b: 'a' } }, /refer to each other in a loop/],
   [{ floor: 'a', textures: { a: 5 } }, /textures.a cannot be 5/],
@@ -130,3 +133,18 @@ test.each([
     /wall has no "east" or "west" \| Add east and west, each a texture/,
   ],
 ])('%j is one fault', (changes, pattern) => expectFaults(room(changes), pattern));
+
+test.each([
+  ['art/walls/Brick.PNG', /Did you mean "art\/walls\/brick.png"/],
+  ['art/walls/brick.jpg', /Did you mean "art\/walls\/brick.png"/],
+  ['art/walls/brick', /Did you mean "art\/walls\/brick.png"/],
+  ['./art/wall/brikc.png', /Did you mean ".\/art\/walls\/brick.png"/],
+  ['art/walls/moss.png', /Check its spelling/],
+  ['art/walls/notes.png', /Check its spelling/],
+  ['art/walls/brick.png/a.png', /^(?!.*Did you mean)/],
+])('the missing image %s gets a suggestion only if an image has a similar path', (path, remedy) =>
+  expectFaults(
+    yaml(`${YAML_ROOM}floor: ${path}`, { 'art/walls/brick.png': png(1, 1), 'art/walls/notes.txt': '' }),
+    remedy,
+  ),
+);

@@ -53,6 +53,8 @@ export interface ImageSource {
   /** Whether a bare word, which could be a mistyped colour or pattern, names an image. */
   exists(word: string): boolean;
   open(file: string, typed: string): OpenImage;
+  /** For a path that names no image: the one that was probably meant. */
+  suggest?(typed: string): string | undefined;
   /** Where guesses are allowed: the pattern that takes the place of an image that cannot be opened. */
   standIn?(typed: string, path: Path): PatternName | undefined;
   /** False for an image in memory, which is none of the scene's inputs. */

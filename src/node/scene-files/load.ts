@@ -1,16 +1,18 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { parse, resolve } from 'node:path';
 import { faultsIn, GridcastError } from '../../core/errors.ts';
 import { assembleScene, type Origins } from '../../core/scene/assemble.ts';
 import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
+import { nearest } from '../../core/scene/nearest.ts';
 import type { ImportOptions, LoadOptions, MapOptions } from '../../core/scene/options.ts';
 import { quote, Report, SceneError } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { FullSource, SceneSource } from '../../core/scene/source.ts';
 import { withView } from '../../core/scene/view/view.ts';
+import { attempt } from '../files/identity.ts';
 import { resolveTyped } from '../files/read.ts';
 import { NO_SUCH_FILE } from '../files/system-error.ts';
-import { type ImageFile, openImage } from '../image/decode.ts';
+import { IMAGE_EXTENSIONS, type ImageFile, openImage } from '../image/decode.ts';
 import { followLevel, warnOfUnusedOptions } from '../importers/formats.ts';
 import { withStandIns } from '../importers/stand-ins.ts';
 import { readSceneFile } from './read.ts';
@@ -104,6 +106,7 @@ function withFiles({ folder, ...source }: SceneSource): FullSource {
       resolve: (typed) => resolveTyped(folder, typed),
       exists: (word) => existsSync(resolve(folder, word)),
       open: openTexture,
+      suggest: (typed) => similarPath(folder, typed),
       isFile: () => true,
     },
   };
@@ -120,4 +123,26 @@ function openTexture(file: string, typed: string): ImageFile {
       remedy: 'Check its spelling. A relative path starts at the folder of the file that names it.',
     });
   }
+}
+
+/** The path of an image that exists, and differs from a missing one only by typos, case or its extension. */
+function similarPath(folder: string, typed: string): string | undefined {
+  if (existsSync(resolveTyped(folder, typed))) return undefined;
+  const stemOf = (name: string): string => parse(name).name.toLowerCase();
+  const isImage = (name: string): boolean => IMAGE_EXTENSIONS.includes(parse(name).ext.toLowerCase());
+  const steps = typed.split(/[/\\]/);
+  let path = '';
+  for (const [index, step] of steps.entries()) {
+    const isLast = index === steps.length - 1;
+    let meant: string | undefined = step;
+    if (!existsSync(resolve(folder, path + step))) {
+      const names = attempt(() => readdirSync(resolve(folder, path)).sort()) ?? [];
+      const stems = names.filter(isImage).map(stemOf);
+      const stem = nearest(stemOf(step), stems);
+      meant = isLast ? names.find((name) => isImage(name) && stemOf(name) === stem) : nearest(step, names);
+    }
+    if (meant === undefined) return undefined;
+    path += isLast ? meant : `${meant}/`;
+  }
+  return path;
 }

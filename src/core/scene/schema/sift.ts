@@ -94,7 +94,9 @@ function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: R
       at: 'key',
       kind: 'unknown key',
       cause: `unknown key ${quote(key)} in ${pathName(path)}`,
-      remedy: didYouMean(key, known) ?? `${textureKeyHint(key, known)}The keys here are ${known.join(', ')}.`,
+      remedy:
+        didYouMean(key, known) ??
+        `${tileKeyHint(key, known, path) || textureKeyHint(key, known)}The keys here are ${known.join(', ')}.`,
     });
     if (meant) sifted[meant] = null;
   }
@@ -129,6 +131,17 @@ function missingRemedy(shape: z.core.$ZodShape, missing: readonly string[]): str
     return `Add ${alike.join(' and ')}, ${alike.length > 1 ? 'each ' : ''}${wanted}.`;
   });
   return [...new Set(sentences)].join(' ');
+}
+
+/** For a door or window written as a tile's key, or a sprite's key put on its texture or its tile. */
+function tileKeyHint(key: string, known: readonly string[], path: Path): string {
+  if (known.includes('panel') && ['door', 'window', 'open'].includes(key))
+    return 'A door or window is a panel, as in panel: { texture: gate, open: 0.5 }. ';
+  const isSpriteTexture =
+    known.includes('fit') && path.some((step) => step === 'sprite' || step === 'sprites');
+  return (isSpriteTexture || known.includes('panel')) && ['height', 'width', 'z', 'shadow'].includes(key)
+    ? `A sprite's ${key} goes beside its texture, as in sprite: { texture: …, ${key}: … }. `
+    : '';
 }
 
 /** For a key of a texture that was put on a tile, a sprite, a panel or the wrong form of texture. */

@@ -2,7 +2,7 @@ import { GridcastError } from '../../errors.ts';
 import type { Bitmap, Size } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
 import { quote, type Report } from '../report.ts';
-import type { ImageSource, OpenImage, Path } from '../source.ts';
+import type { ImageSource, OpenImage, Path, Problem } from '../source.ts';
 import type { Retouching } from './retouch.ts';
 
 /** One mention of an image file in a scene. */
@@ -92,12 +92,15 @@ export class ImageSet {
     } catch (error) {
       if (!(error instanceof GridcastError)) throw error;
       const [{ place, cause, remedy }] = error.faults;
-      this.reportImage(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, remedy);
+      this.reportImage(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, () => {
+        const meant = this.source.suggest?.(use.typed);
+        return meant ? `Did you mean ${quote(meant)}?` : remedy;
+      });
       return undefined;
     }
   }
 
-  private reportImage({ typed, path }: ImageUse, cause: string, remedy: string): void {
+  private reportImage({ typed, path }: ImageUse, cause: string, remedy: Problem['remedy']): void {
     if (/\p{Cc}/u.test(typed)) {
       const escapes = 'Inside double quotes a backslash starts an escape. Write / or \\\\ instead.';
       this.report.add({
