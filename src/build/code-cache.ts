@@ -16,6 +16,7 @@ const IMAGE_SCENE = {
   player: { x: 1.5, y: 1.5 },
 };
 
+/** The launcher has one file of bytecode for each of these. */
 const TYPICAL_COMMANDS = [
   'render patterns.yaml images.json --size 64x40',
   'diff patterns.png images.png --max-pixels 100%',
@@ -37,7 +38,6 @@ export function buildCodeCache(): void {
   };
   try {
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-    // Each run starts from the bytecode of the one before, and adds to it.
     for (const command of TYPICAL_COMMANDS)
       execFileSync(process.execPath, ['train.cjs', ...command.split(' ')], { cwd: folder, stdio: 'pipe' });
   } finally {

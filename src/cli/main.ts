@@ -21,10 +21,10 @@ import { addView } from './view.ts';
 declare const PACKAGE_VERSION: string;
 
 const COMMAND_GROUPS = {
-  'Start a level:': [addInit, addImport, addCheck],
-  'Look at a level:': [addRender, addView, addMap, addProbe],
-  'Make many frames:': [addTurntable, addAnimate, addEpisodes],
-  'Catch changes:': [addDiff, addTest],
+  'Start a level:': { init: addInit, import: addImport, check: addCheck },
+  'Look at a level:': { render: addRender, view: addView, map: addMap, probe: addProbe },
+  'Make many frames:': { turntable: addTurntable, animate: addAnimate, episodes: addEpisodes },
+  'Catch changes:': { diff: addDiff, test: addTest },
 };
 
 const program = new Command('gridcast')
@@ -37,9 +37,12 @@ const program = new Command('gridcast')
     writeErr: (text) => logStream().write(text),
   })
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
-for (const [heading, adders] of Object.entries(COMMAND_GROUPS)) {
+// Declaring every command's flags slows the start, so a run that names a command declares only that one.
+const typed = process.argv[2];
+const isCommand = Object.values(COMMAND_GROUPS).some((group) => Object.hasOwn(group, typed));
+for (const [heading, group] of Object.entries(COMMAND_GROUPS)) {
   program.commandsGroup(heading);
-  for (const add of adders) add(program);
+  for (const [name, add] of Object.entries(group)) if (!isCommand || name === typed) add(program);
 }
 program.commandsGroup('Help:').helpCommand('help [command]', "show a command's flags and examples");
 program.commands.forEach(rejectRepeatedFlags);
@@ -48,6 +51,9 @@ process.on('uncaughtException', (error) => {
   reportError(error);
   process.exit();
 });
+
+// When all work is done, Node would still free its heap piece by piece, which is slower than just exiting.
+process.once('beforeExit', () => process.exit());
 
 (process.pid === 1 ? runInChild() : program.parseAsync()).catch((error: unknown) => {
   // Commander has already printed its message. It would exit with 1, which for gridcast means a difference.
