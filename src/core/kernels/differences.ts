@@ -1,12 +1,12 @@
 /**
- * Compares two rows of 8-bit RGBA pixels, four at a time. `marks` has a byte for each pixel: one that is 0 becomes 1 if
+ * Compares two runs of 8-bit RGBA pixels, four at a time. `marks` has a byte for each pixel: one that is 0 becomes 1 if
  * a channel differs by more than `tolerance`. Writes two integers to `totals`: how many pixels it marked, and their
  * largest difference. It may go up to three pixels past the end, so their marks must not be 0.
  */
 export function markDifferences(
   expected: usize,
   actual: usize,
-  width: i32,
+  length: i32,
   tolerance: i32,
   marks: usize,
   totals: usize,
@@ -17,7 +17,7 @@ export function markDifferences(
   const firstBytes = i8x16(0, 4, 8, 12, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1);
   let count = 0;
   let largest = zero;
-  for (const end = marks + width; marks < end; expected += 16, actual += 16, marks += 4) {
+  for (const end = marks + length; marks < end; expected += 16, actual += 16, marks += 4) {
     const a = v128.load(expected);
     const b = v128.load(actual);
     const apart = v128.or(i8x16.sub_sat_u(a, b), i8x16.sub_sat_u(b, a));

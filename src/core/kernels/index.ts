@@ -20,4 +20,4 @@ export { compareRow, listSetBits } from './pieces';
 export { codeDepths, narrowRow, packRgb, stretchRow } from './rows';
 export { setSurfaceCache } from './surface-cache';
 export { isOpaque } from './texels';
-export { unfilterRow, unpackRgb } from './unfilter';
+export { unfilterRows, unpackRgb } from './unfilter';

@@ -7,10 +7,29 @@ const AVERAGE = 3;
 const PAETH = 4;
 
 /**
- * Reverses a scanline's filter, from `filtered` into `row`. `above` is the previous row, or zeros for the first.
- * Most filters depend on the pixel to the left, so a vector holds one pixel, and its spare lanes are overwritten by the next.
+ * Reverses the filters of `count` scanlines, each a filter byte and `length` more. The rows are written end to end,
+ * after the row above them at `above`. The last is also copied to `above`, ready for the next call.
+ * Returns 0, or the first filter byte that is not valid.
  */
-export function unfilterRow(
+export function unfilterRows(
+  scanlines: usize,
+  count: i32,
+  length: usize,
+  pixelBytes: usize,
+  above: usize,
+): i32 {
+  let row = above;
+  for (; count > 0; count--, scanlines += 1 + length, row += length) {
+    const filter = <i32>load<u8>(scanlines);
+    if (filter > PAETH) return filter;
+    unfilterRow(filter, scanlines + 1, row, row + length, length, pixelBytes);
+  }
+  memory.copy(above, row, length);
+  return 0;
+}
+
+/** Most filters depend on the pixel to the left, so a vector holds one pixel, and the next overwrites its spare lanes. */
+function unfilterRow(
   filter: i32,
   filtered: usize,
   above: usize,
@@ -39,7 +58,7 @@ export function unfilterRow(
   } else if (filter === PAETH) {
     unfilterPaeth(filtered, above, row, length, pixelBytes);
   } else {
-    memory.copy(row, filtered, length);
+    for (let at: usize = 0; at < length; at += 16) v128.store(row + at, v128.load(filtered + at));
   }
 }
 
@@ -63,11 +82,11 @@ function unfilterPaeth(filtered: usize, above: usize, row: usize, length: usize,
   }
 }
 
-/** Copies a row of RGB pixels as opaque RGBA. */
-export function unpackRgb(rgb: usize, width: i32, out: usize): void {
+/** Copies RGB pixels as opaque RGBA. */
+export function unpackRgb(rgb: usize, count: i32, out: usize): void {
   const spread = i8x16(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1);
   const alpha = i32x4.splat(0xff000000);
-  for (const end = out + width * 4; out < end; rgb += 12, out += 16) {
+  for (const end = out + count * 4; out < end; rgb += 12, out += 16) {
     v128.store(out, v128.or(i8x16.swizzle(v128.load(rgb), spread), alpha));
   }
 }

@@ -83,15 +83,8 @@ export interface Kernels {
   ): Address;
   writeTokens(tokens: Address, end: Address, codes: Address, out: Address, position: number): number;
 
-  unfilterRow(
-    filter: number,
-    filtered: Address,
-    above: Address,
-    row: Address,
-    length: number,
-    pixelBytes: number,
-  ): void;
-  unpackRgb(rgb: Address, width: number, out: Address): void;
+  unfilterRows(scanlines: Address, count: number, length: number, pixelBytes: number, above: Address): number;
+  unpackRgb(rgb: Address, count: number, out: Address): void;
   markDifferences(
     expected: Address,
     actual: Address,

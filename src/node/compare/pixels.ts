@@ -3,7 +3,7 @@ import type { Raster, Rectangle, Size } from '../../core/image/bitmap.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { dimensions } from '../../core/words.ts';
 import { bitDepthOf, DEEP_LEVELS } from '../image/depth.ts';
-import { copyBytes, withKernelRows } from '../image/kernel-rows.ts';
+import { copyBytes, withKernelBuffers } from '../image/kernel-buffers.ts';
 import type { Difference } from './results.ts';
 
 /** Which differences a comparison ignores. By default, none. */
@@ -126,7 +126,7 @@ function bytesOf({ buffer, byteOffset, byteLength }: Raster['data']): Buffer {
 /** The fast way to do what `markPixels` does, for 8-bit images with no shift. */
 function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array): Totals {
   const maskBytes = bytesOf(mask);
-  return withKernelRows(4, 4 * BATCH_PIXELS, (kernels, [rowOfA, rowOfB, marks, result]) => {
+  return withKernelBuffers(4, 4 * BATCH_PIXELS, (kernels, [copyOfA, copyOfB, marks, result]) => {
     const totals = { pixels: 0, largest: 0 };
     for (let first = 0; first < mask.length; first += BATCH_PIXELS) {
       const count = Math.min(BATCH_PIXELS, mask.length - first);
@@ -134,14 +134,14 @@ function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array)
         bytesOf(data.subarray(4 * first, 4 * (first + count))),
       );
       if (partOfA.equals(partOfB)) continue;
-      copyBytes(partOfA, rowOfA.bytes);
-      copyBytes(partOfB, rowOfB.bytes);
+      copyBytes(partOfA, copyOfA.bytes);
+      copyBytes(partOfB, copyOfB.bytes);
       copyBytes(mask.subarray(first, first + count), marks.bytes);
       // The kernel takes four pixels at a time, so it must skip any that follow the last.
       marks.bytes.fill(SKIPPED, count, count + 3);
       kernels.markDifferences(
-        rowOfA.address,
-        rowOfB.address,
+        copyOfA.address,
+        copyOfB.address,
         count,
         tolerance,
         marks.address,

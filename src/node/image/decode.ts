@@ -48,10 +48,22 @@ export function openImage(file: string): ImageFile {
   const header = format.headerBytes ? readFileStart(file, format.headerBytes) : readWhole(file, format);
   const size = measure(file, format, header);
   const fitsFrame = Math.max(size.width, size.height) <= LIMITS.frameSide;
+  // A comparison looks at the file several times, so its bytes are kept from the first look until it is decoded.
+  let kept: Buffer | undefined;
+  const look = (): Buffer => {
+    kept ??= readWhole(file, format);
+    return kept;
+  };
+  const take = (): Buffer => {
+    const bytes = look();
+    kept = undefined;
+    checkUnchanged(file, measure(file, format, bytes), size);
+    return bytes;
+  };
   return {
     ...size,
     async decode(warn) {
-      const bytes = reread(file, format, size);
+      const bytes = take();
       if (isAnimated(format, bytes)) {
         const remedy =
           'Save each frame as an image. A texture can list them: { frames: [1.png, 2.png], rate: 10 }.';
@@ -65,13 +77,18 @@ export function openImage(file: string): ImageFile {
     },
     async decodeExact() {
       if (!fitsFrame) throw tooLarge(file, size);
-      const bytes = reread(file, format, size);
+      const bytes = take();
       if (isAnimated(format, bytes))
         throw animationError(file, format, 'Save the frame that you mean as a still image.');
       return decode(file, format, bytes);
     },
-    encodedPixels: () => (fitsFrame ? encodedPixels(file, format) : undefined),
-    isAnimated: () => format.isAnimated !== undefined && isAnimated(format, readWhole(file, format)),
+    encodedPixels: () => {
+      if (!fitsFrame || !format.encodedPixels) return undefined;
+      const bytes = look();
+      // A damaged file is reported later, when it is decoded.
+      return attempt(() => format.encodedPixels?.(bytes));
+    },
+    isAnimated: () => format.isAnimated !== undefined && isAnimated(format, look()),
   };
 }
 
@@ -85,17 +102,6 @@ export function sameEncodedPixels(a: ImageFile, b: ImageFile): boolean {
 
 function readWhole(file: string, { maxBytes = MAX_FILE_BYTES }: ImageFormat): Buffer {
   return readRegularFile(file, maxBytes);
-}
-
-function encodedPixels(file: string, format: ImageFormat): Buffer[] | undefined {
-  if (!format.encodedPixels) return undefined;
-  const bytes = readWhole(file, format);
-  try {
-    return format.encodedPixels(bytes);
-  } catch {
-    // A damaged file is reported later, when it is decoded.
-    return undefined;
-  }
 }
 
 function isAnimated(format: ImageFormat, bytes: Buffer): boolean {
@@ -140,18 +146,10 @@ function measure(file: string, format: ImageFormat, bytes: Buffer): Size {
   }
 }
 
-/** Reads the file again, so that opening many images holds none of them in memory. */
-function reread(file: string, format: ImageFormat, opened: Size): Buffer {
-  const bytes = readWhole(file, format);
-  const { width, height } = measure(file, format, bytes);
-  if (width !== opened.width || height !== opened.height) {
-    throw new GridcastError({
-      file,
-      cause: 'the image changed while it was being read',
-      remedy: 'Try again.',
-    });
-  }
-  return bytes;
+/** The file is read again to decode it, so that opening many images holds none of them in memory. */
+function checkUnchanged(file: string, now: Size, opened: Size): void {
+  if (now.width === opened.width && now.height === opened.height) return;
+  throw new GridcastError({ file, cause: 'the image changed while it was being read', remedy: 'Try again.' });
 }
 
 /** A small file is its own key, since loading node:crypto would take longer than decoding it. */

@@ -7,7 +7,7 @@ import type { Raster, Size } from '../../../core/image/bitmap.ts';
 import { PNG_SIGNATURE } from '../../../core/image/png/encoder.ts';
 import { MIB } from '../../../core/limits.ts';
 import { errorCode } from '../../files/system-error.ts';
-import { copyBytes, withKernelRows } from '../kernel-rows.ts';
+import { copyBytes, withKernelBuffers } from '../kernel-buffers.ts';
 import { chunkAt, FRAMING_BYTES, PNG_HEADER_BYTES, pixelChunks } from '../png/chunks.ts';
 import { type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 
@@ -40,8 +40,8 @@ interface Pass extends Size {
   readonly rowBytes: number;
 }
 
-/** Writes an unfiltered row of a pass into the RGBA image. `first` is the index there of the row's first pixel. */
-type RowWriter = (row: Buffer, first: number, pass: Pass) => void;
+/** Writes unfiltered bytes of a pass into the RGBA image. `first` is the index there of their first pixel. */
+type RowWriter = (bytes: Buffer, first: number, pass: Pass) => void;
 
 const GREY = 0;
 const RGB = 2;
@@ -56,7 +56,8 @@ const COLOR_TYPES: Record<number, { channels: number; depths: number[] } | undef
   [RGB_ALPHA]: { channels: 4, depths: [8, 16] },
 };
 const LARGEST_PALETTE = 256;
-const LAST_FILTER = 4;
+/** Roughly how much of an image passes through the kernels at a time. */
+const BAND_BYTES = 65_536;
 /** The seven passes of an interlaced image: each one's first column and row, and its steps across and down. */
 const ADAM7 = [
   [0, 0, 8, 8],
@@ -120,16 +121,21 @@ async function decode(bytes: Buffer): Promise<Raster> {
     else if (type === 'tRNS') transparency = data;
     else if (end !== PNG_HEADER_BYTES) throw new Error(`it has an unexpected ${type} chunk`);
   }
+  // Joining would copy even a single chunk.
+  const deflated = compressed.length === 1 ? compressed[0] : Buffer.concat(compressed);
   const palette = readPalette(header, colors, transparency);
   const transparent = readTransparentColor(header, transparency);
   const { width, height, depth, colorType, isInterlaced } = header;
   if (depth === 8 && !isInterlaced && (colorType === RGB_ALPHA || (colorType === RGB && !transparent)))
-    return { width, height, data: await decodeTrueColor(Buffer.concat(compressed), header) };
+    return { width, height, data: await decodeTrueColor(deflated, header) };
 
-  const scanlines = await inflateRows(Buffer.concat(compressed), header);
+  const scanlines = await inflateRows(deflated, header);
   const data = depth === 16 ? new Uint16Array(width * height * 4) : new Uint8Array(width * height * 4);
   const write = palette ? paletteWriter(data, depth, palette) : sampleWriter(data, header, transparent);
-  unfilterRows(scanlines, header, write);
+  unfilter(scanlines, header, false, (rows, first, pass) => {
+    for (let at = 0; at < rows.length; at += pass.rowBytes, first += pass.stepY * width)
+      write(rows.subarray(at), first, pass);
+  });
   return { width, height, data };
 }
 
@@ -146,12 +152,7 @@ async function decodeTrueColor(compressed: Buffer, header: Header): Promise<Uint
     pixels.set(scanlines, start);
     scanlines = pixels.subarray(start);
   }
-  unfilterRows(
-    scanlines,
-    header,
-    (row, first) => copyBytes(row, pixels, first * 4),
-    header.colorType === RGB,
-  );
+  unfilter(scanlines, header, header.colorType === RGB, (rows, first) => copyBytes(rows, pixels, first * 4));
   return new Uint8Array(pixels.buffer, 0, length);
 }
 
@@ -180,27 +181,37 @@ async function inflateRows(compressed: Buffer, header: Header, room = 0): Promis
   }
 }
 
-/** Gives `write` each row with its filter reversed. If `addsAlpha`, the rows are 8-bit RGB, and it gets them as RGBA. */
-function unfilterRows(scanlines: Buffer, header: Header, write: RowWriter, addsAlpha = false): void {
+/**
+ * Reverses the filters, and gives `write` a band of rows at a time, end to end. If `addsAlpha`, the rows are 8-bit RGB,
+ * and it gets them as RGBA.
+ */
+function unfilter(scanlines: Buffer, header: Header, addsAlpha: boolean, write: RowWriter): void {
   const pixelBytes = Math.ceil((header.channels * header.depth) / 8);
-  withKernelRows(3, header.width * Math.max(pixelBytes, 4), (kernels, [filtered, above, row]) => {
+  const longestRow = 1 + header.width * Math.max(pixelBytes, 4);
+  const bandHeight = Math.min(header.height, Math.ceil(BAND_BYTES / longestRow));
+  withKernelBuffers(2, (1 + bandHeight) * longestRow, (kernels, [band, rows]) => {
     let at = 0;
     for (const pass of passesOf(header)) {
-      above.bytes.fill(0);
-      for (let y = pass.top; y < header.height; y += pass.stepY) {
-        const filter = scanlines[at++];
-        if (filter > LAST_FILTER) throw new Error(`a row has the unknown filter type ${filter}`);
-        copyBytes(scanlines.subarray(at, at + pass.rowBytes), filtered.bytes);
-        at += pass.rowBytes;
-        kernels.unfilterRow(filter, filtered.address, above.address, row.address, pass.rowBytes, pixelBytes);
-        if (addsAlpha) kernels.unpackRgb(row.address, pass.width, filtered.address);
-        write((addsAlpha ? filtered : row).bytes, y * header.width + pass.left, pass);
-        [above, row] = [row, above];
+      const { rowBytes } = pass;
+      // `rows` starts with the row above the band, which at first is all zeros.
+      rows.bytes.fill(0, 0, rowBytes);
+      for (let y = 0; y < pass.height; y += bandHeight) {
+        const count = Math.min(bandHeight, pass.height - y);
+        copyBytes(scanlines.subarray(at, at + count * (1 + rowBytes)), band.bytes);
+        at += count * (1 + rowBytes);
+        const unknown = kernels.unfilterRows(band.address, count, rowBytes, pixelBytes, rows.address);
+        if (unknown) throw new Error(`a row has the unknown filter type ${unknown}`);
+        if (addsAlpha) kernels.unpackRgb(rows.address + rowBytes, count * pass.width, band.address);
+        const result = addsAlpha
+          ? band.bytes.subarray(0, count * pass.width * 4)
+          : rows.bytes.subarray(rowBytes, (1 + count) * rowBytes);
+        write(result, (pass.top + y * pass.stepY) * header.width + pass.left, pass);
       }
     }
   });
 }
 
+/** Writes one row of palette indices. */
 function paletteWriter({ buffer }: Raster['data'], depth: number, palette: Int32Array): RowWriter {
   const pixels = new Int32Array(buffer);
   const mask = (1 << depth) - 1;
@@ -213,7 +224,7 @@ function paletteWriter({ buffer }: Raster['data'], depth: number, palette: Int32
   };
 }
 
-/** For samples of 8 or 16 bits. Pixels of the `transparent` colour stay 0 in every channel. */
+/** Writes one row of 8- or 16-bit samples. Pixels of the `transparent` colour stay 0 in every channel. */
 function sampleWriter(data: Raster['data'], { channels, depth }: Header, transparent?: number[]): RowWriter {
   const sample = (row: Buffer, index: number): number =>
     depth === 8 ? row[index] : (row[2 * index] << 8) | row[2 * index + 1];

@@ -1,18 +1,18 @@
-// Decoded images lie outside the kernels' memory, so they pass through it one row at a time.
+// Decoded images lie outside the kernels' memory, so they pass through it a piece at a time.
 
 import type { Address, Kernels } from '../../core/wasm/kernels.ts';
 import { Arena, threadMemory } from '../../core/wasm/memory.ts';
 
-export interface KernelRow {
+export interface KernelBuffer {
   readonly address: Address;
   readonly bytes: Buffer;
 }
 
 /** Lends `work` some buffers of `length` zeros in the kernels' memory. Kernels may read and write a little past their ends. */
-export function withKernelRows<Result>(
+export function withKernelBuffers<Result>(
   count: number,
   length: number,
-  work: (kernels: Kernels, rows: KernelRow[]) => Result,
+  work: (kernels: Kernels, buffers: KernelBuffer[]) => Result,
 ): Result {
   const memory = threadMemory();
   const arena = new Arena(memory);
@@ -28,7 +28,7 @@ export function withKernelRows<Result>(
   }
 }
 
-/** Use this to copy to or from a `KernelRow`. `set` and `copy` are several times slower with memory that threads share. */
+/** Use this to copy to or from a `KernelBuffer`. `set` and `copy` are several times slower with memory that threads share. */
 export function copyBytes(source: Uint8Array, target: Buffer, at = 0): void {
   target.fill(source, at, at + source.length);
 }
