@@ -34,8 +34,24 @@ test('against an image, one cause is one line', async () => {
     ['wall (4, 3), west face, texture brick'],
     [expect.stringMatching(/^texture brick, on \d+ surfaces$/)],
     ['the whole frame'],
-    ['the whole frame'],
+    [expect.stringMatching(/^lighting or fog, on \d+ surfaces$/)],
   ]);
+});
+
+const LAMP = { x: 3.5, y: 2.5, color: 'orange' };
+const LIT = { ceiling: 'planks', lights: [LAMP] };
+
+test.each([
+  ['a light moves', { lights: [{ ...LAMP, y: 4.5 }] }, ['lighting or fog']],
+  ['a light changes colour', { lights: [{ ...LAMP, color: 'skyblue' }] }, ['lighting or fog']],
+  ['the ambient light changes', { ambient: 0.5 }, ['lighting or fog']],
+  ['two textures change', { floor: 'grass', ceiling: 'marble' }, ['texture grass', 'texture marble']],
+  ["the floor takes the ceiling's texture", { floor: 'planks' }, ['floors with texture planks']],
+  ['the camera turns a little', { player: { ...HALL.player, angle: 0.1 } }, ['the whole frame']],
+])('against an image of a lit level, %s', async (_, edit, causes) => {
+  const golden = render(await createScene({ ...HALL, ...LIT }));
+  const { difference } = await compare(golden, await createScene({ ...HALL, ...LIT, ...edit }));
+  expect(difference.changes.map(({ what }) => what.replace(/, on \d+ surfaces$/, '')).sort()).toEqual(causes);
 });
 
 test('between two scenes, that line is the change itself', async () => {

@@ -1,5 +1,5 @@
 import { GridcastError } from '../../core/errors.ts';
-import type { Bitmap, Size } from '../../core/image/bitmap.ts';
+import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { compareBytes } from './bytes.ts';
 import { groupBySurface } from './changes.ts';
@@ -41,30 +41,30 @@ export async function compareSides(
   // Both decode at once. If both are damaged, the error is always that of the expected side.
   const decoding = [expected.pixels(), actual.pixels()];
   await Promise.allSettled(decoding);
-  const original = await decoding[0];
-  const compared = comparePixels(original, await decoding[1], allowance);
+  const images = [await decoding[0], await decoding[1]] as const;
+  const compared = comparePixels(...images, allowance);
   const { difference: measured, mask } = compared;
   if (measured.pixels === 0) return { verdict: { status: 'same' } };
 
   const isAllInAlpha = compared.isAllInAlpha && !allowance.counts;
-  const changes = changesOf({ ...compared, isAllInAlpha }, expected, actual);
+  const changes = changesOf({ ...compared, isAllInAlpha }, expected, actual, images);
   const difference = changes ? { ...measured, changes } : measured;
   if (difference.pixels <= allowed) return { verdict: { status: 'same', difference } };
   return {
     verdict: { status: 'changed', difference },
     expected,
     actual,
-    drawDiff: () => drawDiff(original, mask, allowance.ignore),
+    drawDiff: () => drawDiff(images[0], mask, allowance.ignore),
   };
 }
 
-function changesOf(compared: PixelComparison, expected: Side, actual: Side): Difference['changes'] {
+function changesOf(compared: PixelComparison, expected: Side, actual: Side, images: readonly Raster[]): Difference['changes'] {
   const { difference, mask, isAllInAlpha } = compared;
   if (isAllInAlpha) return [{ what: 'alpha, so one side is more transparent', pixels: difference.pixels }];
   const causes = actual.causes?.(mask);
   if (causes) return causes;
   const surfaces = actual.surfaces?.() ?? expected.surfaces?.();
-  return surfaces && groupBySurface(mask, surfaces);
+  return surfaces && groupBySurface(mask, surfaces, images);
 }
 
 /** Turns an error in one image or scene into a verdict, so that the others are still compared. */
