@@ -2,7 +2,7 @@
 
 import { extname } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
-import { counted, printable } from '../core/words.ts';
+import { printable } from '../core/words.ts';
 import { outcomeText, summarize } from '../node/compare/describe.ts';
 import { coverageLines, summarizeCoverage } from '../node/compare/describe-coverage.ts';
 import { Gallery } from '../node/compare/gallery.ts';
@@ -14,6 +14,12 @@ import { isSceneFile } from '../node/scene-files/extensions.ts';
 import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { EXIT_DIFFERENT, EXIT_ERROR, print, printJson, say } from './messages.ts';
+
+const REPORT_FORMATS = [
+  { flag: 'report', format: 'HTML', extension: '.html' },
+  { flag: 'junit', format: 'JUnit XML', extension: '.xml' },
+  { flag: 'markdown', format: 'Markdown', extension: '.md' },
+] as const;
 
 const NO_ROOM = 'the report has no room for the images of the last failures';
 
@@ -28,6 +34,7 @@ export async function runComparison(
 ): Promise<void> {
   const files = [flags.report, flags.junit, flags.markdown].filter((file) => file !== undefined);
   const reports = files.map(reportAt);
+  checkReportFormats(flags);
   const gallery = flags.report === undefined ? undefined : new Gallery();
   let run: Run | undefined;
   /** Listens for signals, and keeps the gallery open, until `work` is done. */
@@ -71,7 +78,21 @@ function reportAt(file: string): Output {
   });
 }
 
-function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }): void {
+/** Catches a slip such as `--report summary.md`, which would fill a Markdown file with HTML. */
+function checkReportFormats(flags: ReportFlags): void {
+  for (const { flag, format } of REPORT_FORMATS) {
+    const file = flags[flag];
+    const meant = REPORT_FORMATS.find(({ extension }) => extension === extname(file ?? '').toLowerCase());
+    if (!meant || meant.flag === flag) continue;
+    throw new GridcastError({
+      file,
+      cause: `--${flag} writes ${format}, but this file's name ends with ${meant.extension}`,
+      remedy: `Use --${meant.flag} for ${meant.format}, or change the name.`,
+    });
+  }
+}
+
+function printRun(run: Run, { json }: ReportFlags): void {
   const { worlds, outcomes, command, accept, coverage, warnings = [] } = run;
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'error' ? [outcome.message] : []));
   const areAllSame = outcomes.every(({ status }) => status === 'same');
@@ -99,9 +120,7 @@ function printRun(run: Run, { json, update }: ReportFlags & { update?: boolean }
       outcome.status === 'same' ? (outcome.difference ?? outcome.fit) : outcome.status !== 'error',
     )
     .map((outcome) => outcomeText(outcome, command));
-  // A golden that was just written has the status `same`, so the usual summary would be misleading.
-  const summary =
-    update && areAllSame ? `${counted(outcomes.length, 'golden')} now up to date` : summarize(run);
+  const summary = summarize(run);
   const totals = coverage ? [...coverageLines(coverage), summary, summarizeCoverage(coverage)] : [summary];
   print([...lines, ...totals, ...(accept ? [`To accept: ${printable(accept)}`] : [])].join('\n'));
 }

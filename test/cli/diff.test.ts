@@ -3,7 +3,7 @@ import { compare, loadScene } from 'gridcast';
 import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, sandbox } from './sandbox.ts';
+import { COUNT_WORKERS, foreignPng, ROOM, sandbox } from './sandbox.ts';
 
 const text = ({ stdout }) => stdout.toString();
 const json = ({ stdout }) => JSON.parse(stdout);
@@ -74,7 +74,7 @@ test('folders: changed, added, removed and damaged files are all told', () => {
   expect(box.read('r.html').toString()).toContain(foreignPng(13).toString('base64'));
 });
 
-test('workers give the same results, in order', () => {
+test('workers give the same results, in order, and --jobs limits them', () => {
   const box = sandbox({});
   const [plain, dotted] = [0, 9].map((red) => {
     const png = new PNG({ width: 1000, height: 1000 });
@@ -85,7 +85,12 @@ test('workers give the same results, in order', () => {
     box.write(`a/${n}.png`, plain);
     box.write(`b/${n}.png`, n % 25 ? plain : dotted);
   }
-  const changed = json(box.run('diff a b --json -o d')).outcomes.filter(({ status }) => status !== 'same');
+  box.preload(COUNT_WORKERS);
+  const alone = json(box.run('diff a b --json --jobs 1'));
+  expect(box.list()).not.toContain('workers');
+  const shared = json(box.run('diff a b --json -o d --jobs 2'));
+  expect([shared, box.read('workers').toString()]).toEqual([alone, '.']);
+  const changed = shared.outcomes.filter(({ status }) => status !== 'same');
   const names = [100, 125, 150, 175, 200, 225, 250, 275].map((n) => `${n}.png`);
   expect(changed.map(({ name }) => name)).toEqual(names);
   expect(box.list('d')).toEqual(names);
@@ -109,7 +114,7 @@ test.each([
   ['diff a b -o b/diffs', 'the next run would compare them'],
   ['diff a b -o taken', 'did not write as a diff image'],
   ['diff a/sub/x.png b/sub/x.png -o a/sub/x.png', 'would replace the input'],
-  ['diff a b --report r.html --junit R.html', 'two outputs'],
+  ['diff a b --report r.txt --junit R.txt', 'two outputs'],
   ['diff a b --report a/same.png', 'a scene or an image'],
   ['diff empty empty', 'no images'],
   ['diff a missing', 'no folder of this name'],

@@ -109,7 +109,8 @@ test('two folders are reviewed scene by scene, and their other files compared as
     'a/room.json': ROOM,
     'b/room.yaml': JSON.stringify(ROOM, null, 2),
     'a/gone.json': ROOM,
-    'b/fresh.json': ROOM,
+    'b/fresh.json': { ...ROOM, floor: 'grass' },
+    'b/node_modules/tool/package.json': {},
     'a/labels.json': { tiles: 1, camera: 2 },
     'b/labels.json': { tiles: 1, camera: 3 },
   });
@@ -133,4 +134,41 @@ test('two folders are reviewed scene by scene, and their other files compared as
   expect([broken.status, text(broken)]).toEqual([2, expect.stringContaining('3 changes')]);
   expect(broken.stderr).toMatch(/"flor".*does not look like a scene/s);
   expect(broken.stderr).not.toContain('hunter2');
+});
+
+test('a renamed or moved scene is reviewed against its old self', () => {
+  const box = sandbox({
+    'a/hall.yaml': OLD,
+    'b/annex.yaml': NEW,
+    'b/lobby.yaml': OLD.replace('orange', 'blue'),
+    'a/room.json': ROOM,
+    'b/act/room.json': JSON.stringify(ROOM, null, 2),
+  });
+  const run = json(box.run('diff a b --json'));
+  expect(run.worlds).toMatchObject([{ name: 'lobby.yaml', changes: [{ kind: 'light' }] }]);
+  expect(run.outcomes).toMatchObject([
+    { name: 'act/room.json', status: 'same' },
+    { name: 'annex.yaml', status: 'added' },
+    { name: 'lobby.yaml', status: 'changed' },
+    { name: 'room.json', status: 'removed', renamedTo: 'act/room.json' },
+    { name: 'hall.yaml', status: 'removed', renamedTo: 'lobby.yaml' },
+  ]);
+});
+
+test('a rename alone is a difference, and the reports say that only an error is a failure', () => {
+  const box = sandbox({ 'a/hall.yaml': OLD, 'b/lobby.yaml': OLD });
+  const headlines = () =>
+    ['r.md', 'r.html'].map(
+      (file) => /(?:### . |<h1>)gridcast diff (?:<.*?>)?([a-z ]+)/u.exec(box.read(file))[1],
+    );
+  const command = 'diff a b --markdown r.md --report r.html';
+  const result = box.run(command);
+  expect([result.status, text(result)]).toEqual([
+    1,
+    expect.stringMatching(/^hall.yaml: .*renamed.*\n {2}lobby.yaml\n/),
+  ]);
+  expect(headlines()).toEqual(['found differences', 'found differences']);
+  box.write('b/lobby.yaml', `${OLD}flor: red`);
+  expect(box.run(command).status).toBe(2);
+  expect(headlines()).toEqual(['failed', 'failed']);
 });

@@ -411,3 +411,21 @@ test('a Tiled map is refused until all that it shows has a role', async () => {
   box.write('level.tmx', level('Floor'));
   expect(box.run('test level.tmx --update').status).toBe(0);
 });
+
+test('the reports of an update say what it changed', () => {
+  const box = accepted();
+  box.write('scenes/room.json', roomWith('red'));
+  rmSync(box.path('scenes/sub'), { recursive: true });
+  expect(box.run('test --update --markdown r.md --report r.html').status).toBe(0);
+  for (const report of ['r.md', 'r.html'])
+    expect(box.read(report).toString()).toMatch(
+      /now up to date.*wrote \S+room.png, changed.*removed \S+east.png/s,
+    );
+});
+
+test('a report is not written under the extension of another kind', () => {
+  const box = accepted();
+  const { status, stderr } = box.run('test --report summary.md');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Use --markdown')]);
+  expect(box.list()).not.toContain('summary.md');
+});

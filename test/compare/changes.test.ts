@@ -43,6 +43,7 @@ const LIT = { ceiling: 'planks', lights: [LAMP] };
 
 test.each([
   ['a light moves', { lights: [{ ...LAMP, y: 4.5 }] }, ['lighting or fog']],
+  ['a light becomes dazzling', { lights: [{ ...LAMP, intensity: 12 }] }, ['lighting or fog']],
   ['a light changes colour', { lights: [{ ...LAMP, color: 'skyblue' }] }, ['lighting or fog']],
   ['the ambient light changes', { ambient: 0.5 }, ['lighting or fog']],
   ['two textures change', { floor: 'grass', ceiling: 'marble' }, ['texture grass', 'texture marble']],
@@ -99,4 +100,20 @@ test('a bad allowance is refused', async () => {
 test('the vitest example in the docs is the test that guards the snapshots', () => {
   const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
   expect(read('../../docs/comparing.md')).toContain(read('../snapshots.test.ts'));
+});
+
+test.each([
+  [['#.......#', '#....o..#'], ['#.......#', '#...o...#'], '"o" (wall metal) moved from (5, 3) to (4, 3)'],
+  [
+    ['#.......#', '#..ooo..#'],
+    ['#..ooo..#', '#.......#'],
+    '"o" (wall metal), in 3 cells, moved from (3, 3) to (3, 2)',
+  ],
+  [['#..o....#', '#..o....#'], ['#...oo..#', '#.......#'], expect.stringMatching(/^4 cells from/)],
+  [['#.......#', '#....o..#'], ['#.......#', '#...#...#'], expect.stringMatching(/^2 cells from/)],
+])('a wall has moved only if it kept its tile and its shape: %j → %j', async (before, after, what) => {
+  const [old, fresh] = await Promise.all(
+    [before, after].map((rows) => createScene({ ...HALL, map: HALL.map.toSpliced(2, 2, ...rows) })),
+  );
+  expect((await compare(old, fresh)).changes.map((change) => change.what)).toEqual([what]);
 });

@@ -192,10 +192,43 @@ class Overlay {
     const isOnEdge =
       right >= Math.min(old.width, fresh.width) || bottom >= Math.min(old.height, fresh.height);
     const size = isOnEdge ? `; the map ${dimensions(old)} → ${dimensions(fresh)}` : '';
-    return {
-      ...this.changeIn(area, (mark) => mark === number),
-      what: `${where}: ${this.describe(overlaps)}${size}`,
+    const change = this.changeIn(area, (mark) => mark === number);
+    const move = overlaps.length === 2 && !isOnEdge && this.describeMove(overlaps, area, number);
+    return { ...change, what: move || `${where}: ${this.describe(overlaps)}${size}` };
+  }
+
+  /** Describes two replacements as one move, if a wall or a panel kept its shape and changed places with open cells. */
+  private describeMove(
+    overlaps: Pick<Overlap, 'indices' | 'cells'>[],
+    area: Rectangle,
+    patch: number,
+  ): string | undefined {
+    const { worlds } = this;
+    const isSolid = (side: 0 | 1, index: number): boolean => {
+      const { wall, panel } = worlds[side].scene.tiles[index];
+      return Boolean(wall ?? panel);
     };
+    const left = overlaps.find(({ indices }) => isSolid(0, indices[0]) && !isSolid(1, indices[1]));
+    const entered = overlaps.find((overlap) => overlap !== left);
+    if (!left || left.cells !== entered?.cells) return undefined;
+    const [was, is] = [left, entered].map(({ indices }) =>
+      both(worlds, (world, side) => describeTile(world, indices[side])),
+    );
+    if (was[0] !== is[1] || was[1] !== is[0]) return undefined;
+    const cells = Array.from(
+      this.cellsIn(area, (mark) => mark === patch),
+      ({ cell }) => cell,
+    );
+    const [from, to] = [left, entered].map(({ indices }) =>
+      cells.filter((cell) => this.keyAt(...cell) === keyOf(...indices)),
+    );
+    const keptShape = from.every((cell, at) =>
+      [0, 1].every((axis) => to[at][axis] - cell[axis] === to[0][axis] - from[0][axis]),
+    );
+    const count = from.length > 1 ? `, in ${counted(from.length, 'cell')},` : '';
+    return keptShape
+      ? `${was[0]}${count} moved from (${from[0].join(', ')}) to (${to[0].join(', ')})`
+      : undefined;
   }
 
   /** Lists the replacements, most common first. */
@@ -208,13 +241,15 @@ class Overlay {
     );
   }
 
+  private *cellsIn(area: Rectangle, isOwn: (mark: number) => boolean): Generator<{ cell: [number, number] }> {
+    for (let j = area.top; j < area.top + area.height; j++)
+      for (let i = area.left; i < area.left + area.width; i++)
+        if (isOwn(this.marks[j * this.width + i])) yield { cell: [i, j] };
+  }
+
   changeIn(area: Rectangle, isOwn: (mark: number) => boolean): Omit<Change, 'what'> {
     const { worlds, marks, width } = this;
-    function* cells(): Generator<{ cell: [number, number] }> {
-      for (let j = area.top; j < area.top + area.height; j++)
-        for (let i = area.left; i < area.left + area.width; i++)
-          if (isOwn(marks[j * width + i])) yield { cell: [i, j] };
-    }
+    const cells = () => this.cellsIn(area, isOwn);
     const [{ cell: first }] = cells();
     return {
       kind: 'cells',

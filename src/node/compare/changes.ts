@@ -24,7 +24,7 @@ const SPECK = 0.02;
 const EDGE_LEVELS = 6;
 /** With fewer edges than this, a surface is too plain or too small to tell new light from a new texture. */
 const FEW_EDGES = 30;
-/** A surface still has its texture if this share of its edges is kept. The rest allows for shadows and clipping. */
+/** A surface still has its texture if this share of its edges is kept. The rest allows for shadows. */
 const MOST_EDGES = 0.8;
 
 /** The pixels that show one surface. */
@@ -41,7 +41,11 @@ interface Patch {
 }
 
 /** Describes the pixels that are 1 in `mask` by the surfaces, textures, lighting or wall directions that they show. */
-export function groupBySurface(mask: Uint8Array, surfaces: SurfaceMap, images: readonly Raster[]): PixelGroup[] {
+export function groupBySurface(
+  mask: Uint8Array,
+  surfaces: SurfaceMap,
+  images: readonly Raster[],
+): PixelGroup[] {
   const byId = countBySurface(mask, surfaces);
   if (images.every((image) => bitDepthOf(image) === 8)) countEdges(byId, mask, surfaces.ids, images);
   const patches = [...byId.values()];
@@ -53,7 +57,11 @@ export function groupBySurface(mask: Uint8Array, surfaces: SurfaceMap, images: r
   const byDirection = directions.map((faces) => groupOf(`${faces[0].surface.face} faces of walls`, faces));
   const byLight = relit.length > 0 ? [groupOf('lighting or fog', relit)] : [];
   const named = new Set([...directions.flat(), ...relit]);
-  return largestFirst([...byDirection, ...byLight, ...listChanges(patches.filter((patch) => !named.has(patch)))]);
+  return largestFirst([
+    ...byDirection,
+    ...byLight,
+    ...listChanges(patches.filter((patch) => !named.has(patch))),
+  ]);
 }
 
 function groupOf(name: string, patches: readonly Patch[]): PixelGroup {
@@ -72,7 +80,13 @@ function countBySurface(mask: Uint8Array, { ids, surfaceOf }: SurfaceMap): Map<n
   const patches = new Map<number, Patch>();
   for (let pixel = 0; pixel < mask.length; ) {
     const id = ids[pixel];
-    const patch = patches.get(id) ?? { surface: surfaceOf(id), area: 0, differing: 0, edges: 0, keptEdges: 0 };
+    const patch = patches.get(id) ?? {
+      surface: surfaceOf(id),
+      area: 0,
+      differing: 0,
+      edges: 0,
+      keptEdges: 0,
+    };
     patches.set(id, patch);
     for (; pixel < mask.length && ids[pixel] === id; pixel++) {
       patch.area++;
@@ -95,6 +109,8 @@ function countEdges(
       const oldStep = before[right] - before[left];
       const newStep = after[right] - after[left];
       if (Math.abs(oldStep) < EDGE_LEVELS && Math.abs(newStep) < EDGE_LEVELS) continue;
+      // Bright light clips a channel, which flattens its edges.
+      if (Math.max(before[left], before[right], after[left], after[right]) === 255) continue;
       const leftGain = after[left] - before[left];
       const rightGain = after[right] - before[right];
       if (leftGain === 0 && rightGain === 0) continue;
@@ -116,7 +132,7 @@ function relitPatches(patches: readonly Patch[]): Patch[] {
   const kept = detailed.filter(keepsEdges);
   const isLighting =
     new Set(kept.map(({ surface }) => surface.texture)).size > 1 &&
-    total(kept, 'differing') > total(detailed, 'differing') / 2;
+    total(kept, 'differing') > total(detailed, 'differing') / 4;
   return isLighting ? touched.filter((patch) => patch.edges < FEW_EDGES || keepsEdges(patch)) : [];
 }
 
@@ -167,7 +183,10 @@ function listChanges(patches: readonly Patch[]): PixelGroup[] {
     return [...groupBy(users, ({ surface }) => surface.kind)].flatMap(([kind, some]) =>
       isMostlyChanged(some)
         ? groupOf(`${kind}s with texture ${texture}`, changedOf(some))
-        : changedOf(some).map(({ surface, differing }) => ({ what: describeSurface(surface), pixels: differing })),
+        : changedOf(some).map(({ surface, differing }) => ({
+            what: describeSurface(surface),
+            pixels: differing,
+          })),
     );
   });
 }

@@ -31,11 +31,21 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
 
 /** One line, as in "12 goldens: 2 changed, 1 missing, 9 same". */
 export function summarize(run: Run): string {
+  // A golden that was just written has the status `same`, so the usual summary would be misleading.
+  if (run.updates && failuresOf(run).length === 0)
+    return `${counted(run.outcomes.length, 'golden')} now up to date`;
   const noun = run.outcomes.some(({ status }) => status === 'unequal') ? 'file' : 'image';
   const total = counted(run.outcomes.length, run.command === 'test' ? 'golden' : noun);
   const parts = tally({ ...run, worlds: undefined }).map(({ label }) => label);
   const summary = parts.length > 0 ? `${total}: ${parts.join(', ')}` : total;
   return run.worlds ? `${worldsLabel(run)}; ${summary}` : summary;
+}
+
+/** A report's headline. Differences are what `diff` is asked to find, so only an error makes it fail. */
+export function resultOf(run: Run): 'passed' | 'failed' | 'found differences' {
+  const failures = failuresOf(run);
+  if (failures.length === 0) return run.coverage?.passed === false ? 'failed' : 'passed';
+  return run.command === 'diff' && failures[0].status !== 'error' ? 'found differences' : 'failed';
 }
 
 /** How often each status occurs, leaving out those that do not. */
@@ -103,6 +113,7 @@ function explain(outcome: Outcome, command: Command): string[] {
     case 'added':
       return [command === 'test' ? 'there is no golden yet' : 'only on the actual side'];
     case 'removed':
+      if (outcome.renamedTo) return ['it was renamed, and is compared under its new name', outcome.renamedTo];
       return [command === 'test' ? 'no scene renders this golden' : 'only on the expected side'];
     case 'error':
       return outcome.message.split('\n');

@@ -17,7 +17,7 @@ import { removeFile } from '../outputs/write.ts';
 import { runJob } from '../threads/pool.ts';
 import { isComparedByBytes } from './bytes.ts';
 import type { DiffOptions } from './diff-files.ts';
-import { pairScenes, reviewScene, type ScenePair } from './folder-scenes.ts';
+import { pairScenes, renameOutcomes, reviewScene, type ScenePair } from './folder-scenes.ts';
 import { type Pair, pairsJob } from './pairs-job.ts';
 import { diffImageIn } from './pictures.ts';
 import type { Findings, Outcome } from './results.ts';
@@ -100,7 +100,7 @@ export async function diffFolders(
   const worlds = reviews.flatMap((review) => review.worlds ?? []);
   return {
     ...(worlds.length > 0 && { worlds }),
-    outcomes: [...reviews.flatMap((review) => review.outcomes), ...outcomes],
+    outcomes: [...reviews.flatMap((review) => review.outcomes), ...renameOutcomes(scenes), ...outcomes],
     ...(allWarnings.length > 0 && { warnings: allWarnings }),
   };
 }
@@ -130,9 +130,9 @@ function isImage(name: string): boolean {
   return IMAGE_EXTENSIONS.includes(extname(name).toLowerCase());
 }
 
-/** Files that operating systems and interrupted runs leave behind. macOS keeps a file's metadata in a `._` file. */
+/** What tools, operating systems and interrupted runs leave behind. macOS keeps a file's metadata in a `._` file. */
 function isJunk(name: string): boolean {
-  return /^(\._.*|\.git|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name) || isTemporary(name);
+  return /^(\._.*|\.git|node_modules|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name) || isTemporary(name);
 }
 
 function skippedWarning(names: readonly string[]): string | undefined {

@@ -11,7 +11,7 @@ import { isSceneFile } from '../scene-files/extensions.ts';
 import { type DiffOptions, diffFiles } from './diff-files.ts';
 import { errorVerdict } from './pair.ts';
 import { toOutcome } from './pictures.ts';
-import type { Findings } from './results.ts';
+import type { Findings, Outcome } from './results.ts';
 import { sceneSide } from './side.ts';
 
 type Sides<Value> = readonly [expected: Value, actual: Value];
@@ -31,23 +31,26 @@ const SCENE_KEYS = [
 function isScene(file: string): boolean {
   if (!isSceneFile(file) || file.endsWith('.schema.json')) return false;
   if (importerFor(file)) return true;
-  const text = attempt(() => readRegularFile(file, LIMITS.sceneFileBytes))?.toString('latin1') ?? '';
+  const text = textOf(file);
   return SCENE_KEYS.some((keys) => keys.every((key) => key.test(text)));
+}
+
+function textOf(file: string): string {
+  return attempt(() => readRegularFile(file, LIMITS.sceneFileBytes))?.toString('latin1') ?? '';
+}
+
+function stemOf(name: string): string {
+  return join(dirname(name), parse(name).name);
 }
 
 /**
  * Pairs scenes by path. Any left over are paired without their extensions, since a change of format is not a
- * difference.
+ * difference, and then by their text, to find those that were renamed.
  */
 export function pairScenes(folders: Sides<string>, files: Sides<ReadonlySet<string>>): ScenePair[] {
-  const isOwn = (name: string): boolean => !/(^|\/)node_modules\//.test(name);
   const names = [...new Set([...files[0], ...files[1]])]
-    .filter(
-      (name) =>
-        isOwn(name) && folders.some((folder, side) => files[side].has(name) && isScene(join(folder, name))),
-    )
+    .filter((name) => folders.some((folder, side) => files[side].has(name) && isScene(join(folder, name))))
     .sort();
-  const stemOf = (name: string): string => join(dirname(name), parse(name).name);
   const gone = new Set(names.filter((name) => !files[1].has(name)));
   const pairs = names
     .filter((name) => files[1].has(name))
@@ -56,7 +59,51 @@ export function pairScenes(folders: Sides<string>, files: Sides<ReadonlySet<stri
       gone.delete(old as string);
       return [old, name];
     });
-  return [...pairs, ...Array.from(gone, (name): ScenePair => [name, undefined])];
+  const added = pairs.flatMap(([old, name]) => (old === undefined ? (name as string) : []));
+  const oldNames = findRenames(folders, [[...gone], added]);
+  for (const old of oldNames.values()) gone.delete(old);
+  return [
+    ...pairs.map(([old, name]): ScenePair => [old ?? oldNames.get(name as string), name]),
+    ...Array.from(gone, (name): ScenePair => [name, undefined]),
+  ];
+}
+
+/**
+ * Maps new names to old ones. A scene was renamed if it kept its file name in another folder or, much as git judges it,
+ * more than half of its lines. The closest matches are taken first.
+ */
+function findRenames(folders: Sides<string>, names: Sides<readonly string[]>): Map<string, string> {
+  const oldNames = new Map<string, string>();
+  if (names.some(({ length }) => length === 0)) return oldNames;
+  const [removed, added] = names.map((some, side) =>
+    some.map((name) => ({
+      name,
+      stem: parse(name).name,
+      lines: new Set(textOf(join(folders[side], name)).match(/\S.*/g)),
+    })),
+  );
+  const matches = removed.flatMap((old) =>
+    added.flatMap(({ name, stem, lines }) => {
+      let shared = 0;
+      for (const line of lines) if (old.lines.has(line)) shared++;
+      const likeness = shared / Math.max(lines.size, old.lines.size, 1) + Number(stem === old.stem);
+      return likeness > 0.5 ? { old: old.name, name, likeness } : [];
+    }),
+  );
+  const taken = new Set<string>();
+  for (const { old, name } of matches.sort((a, b) => b.likeness - a.likeness)) {
+    if (oldNames.has(name) || taken.has(old)) continue;
+    oldNames.set(name, old);
+    taken.add(old);
+  }
+  return oldNames;
+}
+
+/** A new name is a difference in itself, even if the scene is otherwise the same. */
+export function renameOutcomes(pairs: readonly ScenePair[]): Outcome[] {
+  return pairs.flatMap(([old, name]) =>
+    old && name && stemOf(old) !== stemOf(name) ? { name: old, status: 'removed', renamedTo: name } : [],
+  );
 }
 
 /** A scene that fails to load becomes an error outcome, so that the other scenes are still reviewed. */

@@ -58,7 +58,12 @@ export async function compareSides(
   };
 }
 
-function changesOf(compared: PixelComparison, expected: Side, actual: Side, images: readonly Raster[]): Difference['changes'] {
+function changesOf(
+  compared: PixelComparison,
+  expected: Side,
+  actual: Side,
+  images: readonly Raster[],
+): Difference['changes'] {
   const { difference, mask, isAllInAlpha } = compared;
   if (isAllInAlpha) return [{ what: 'alpha, so one side is more transparent', pixels: difference.pixels }];
   const causes = actual.causes?.(mask);

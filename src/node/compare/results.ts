@@ -66,8 +66,8 @@ export type Verdict =
     }
   /** There is no expected image: a new file, or a missing golden. */
   | { readonly status: 'added' }
-  /** There is no actual image: a deleted file, or an obsolete golden. */
-  | { readonly status: 'removed' }
+  /** There is no actual image: a deleted file, or an obsolete golden. A renamed scene has its new path. */
+  | { readonly status: 'removed'; readonly renamedTo?: string }
   | { readonly status: 'error'; readonly message: string };
 
 /** Paths of PNG files, which exist only until the reports have been written. */
@@ -121,6 +121,8 @@ export interface Run {
   readonly outcomes: readonly Outcome[];
   /** Messages that do not fail the run. Absent if there are none. */
   readonly warnings?: readonly string[];
+  /** What `update` wrote and removed, in words. Present only after an update. */
+  readonly updates?: readonly string[];
   /** The shell command that accepts the changes, where there is one. */
   readonly accept?: string;
   /** Present only if `test` was asked to measure it. */

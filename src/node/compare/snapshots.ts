@@ -111,6 +111,7 @@ export async function runSnapshots(
     expected: snapshots,
     actual: paths.join(', '),
     outcomes: suite.outcomes,
+    ...(update && { updates: suite.updates }),
     ...(suite.warnings.length > 0 && { warnings: suite.warnings }),
     ...(accept && suite.canAccept && { accept }),
     ...(coverage && { coverage }),
@@ -128,6 +129,7 @@ interface PendingGolden extends Golden {
 class Suite {
   readonly outcomes: Outcome[] = [];
   readonly warnings: string[] = [];
+  readonly updates: string[] = [];
   readonly inputs: string[] = [];
   canAccept = false;
   private readonly scenes: string[] = [];
@@ -209,7 +211,7 @@ class Suite {
           const png = drawGolden(scene, resolveState(scene, { shot }), stampFor(golden));
           await executor.write([{ ...golden, produce: (write) => write(png) }]);
           this.outcomes[index] = { name, status: 'same' };
-          this.context.say?.(`wrote ${file}${reasonToWrite(outcome)}`);
+          this.noteUpdate(`wrote ${file}${reasonToWrite(outcome)}`);
         } catch (error) {
           this.outcomes[index] = { name, ...errorVerdict(error) };
         }
@@ -259,7 +261,7 @@ class Suite {
       const mayRemove = prune || isOurs;
       if (update && mayRemove) {
         removeGolden(this.snapshots, name);
-        this.context.say?.(`removed ${file}, which no scene renders`);
+        this.noteUpdate(`removed ${file}, which no scene renders`);
         continue;
       }
       if (mayRemove) this.canAccept = true;
@@ -305,6 +307,11 @@ class Suite {
         `coverage leaves out ${counted(this.broken.size, 'scene')} that could not be tested`,
       );
     return totalCoverage(scenes, minimum);
+  }
+
+  private noteUpdate(message: string): void {
+    this.updates.push(message);
+    this.context.say?.(message);
   }
 
   /** An untested scene that would produce a golden of this name. It may own a golden whose metadata is missing or stale. */

@@ -8,6 +8,7 @@ import {
   describeOutcome,
   failuresOf,
   percent,
+  resultOf,
   sourceLine,
   statusWord,
   summarize,
@@ -18,6 +19,8 @@ import type { Outcome, Run } from '../results.ts';
 import { coverageBadge, coverageSection } from './coverage.ts';
 import { escaped, hashSource } from './markup.ts';
 import { chooseEntries, type Entry, pictureBlocks } from './pictures.ts';
+
+const RESULT_CLASSES = { passed: 'same', failed: 'error', 'found differences': 'changed' };
 
 export function* htmlReport(run: Run): Generator<string> {
   const entries = chooseEntries(failuresOf(run));
@@ -39,7 +42,13 @@ export function* htmlReport(run: Run): Generator<string> {
     for (const entry of entries) yield finding(entry, run);
     yield `</div>\n${viewer}</main>\n<script>${script}</script>\n`;
   } else {
-    yield '<main class="passed">\n<h2>Nothing changed</h2>\n';
+    const { updates = [] } = run;
+    yield `<main class="passed">\n<h2>${updates.length > 0 ? 'Goldens updated' : 'Nothing changed'}</h2>\n`;
+    if (updates.length > 0)
+      yield `<pre id="updates">${updates
+        .flatMap((update) => update.split('\n'))
+        .map(escaped)
+        .join('\n')}</pre>\n`;
     yield warningList(run);
     yield* passes(run);
     yield '</main>\n';
@@ -73,6 +82,7 @@ function head(run: Run, style: string, script: string): string {
 }
 
 function header(run: Run, failed: boolean): string {
+  const result = resultOf(run);
   const counts = tally(run).map(({ status, label }) => `<li class="${status}">${label}</li>`);
   if (run.warnings?.length)
     counts.push(`<li class="warning">${counted(run.warnings.length, 'warning')}</li>`);
@@ -80,7 +90,7 @@ function header(run: Run, failed: boolean): string {
   const accept =
     failed && run.accept ? `<p>To accept: <code id="accept">${escaped(run.accept)}</code></p>` : '';
   return `<header>
-<h1>gridcast ${run.command} <span class="${failed || run.coverage?.passed === false ? 'error">failed' : 'same">passed'}</span></h1>
+<h1>gridcast ${run.command} <span class="${RESULT_CLASSES[result]}">${result}</span></h1>
 <ul id="tally">${counts.join('')}</ul>
 <p>Expected <code>${escaped(run.expected)}</code>, actual <code>${escaped(run.actual)}</code></p>
 ${accept}

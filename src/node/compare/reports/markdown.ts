@@ -2,7 +2,7 @@
 // it.
 
 import { counted, grouped, printable } from '../../../core/words.ts';
-import { describeOutcome, failuresOf, summarize } from '../describe.ts';
+import { describeOutcome, failuresOf, resultOf, summarize } from '../describe.ts';
 import { coverageAdvice, describeShares, shotLines, summarizeCoverage } from '../describe-coverage.ts';
 import type { Outcome, Run, SceneCoverage } from '../results.ts';
 
@@ -10,21 +10,32 @@ import type { Outcome, Run, SceneCoverage } from '../results.ts';
 const MOST_BYTES = 900_000;
 const MOST_WARNING_BYTES = 100_000;
 
+const ICONS = { passed: '✅', failed: '❌', 'found differences': '🔍' };
+
 export function* markdownReport(run: Run): Generator<string> {
   const failures = failuresOf(run);
+  const result = resultOf(run);
   const fits = budget(MOST_BYTES);
-  yield* introduction(run, failures.length > 0 || run.coverage?.passed === false).filter(fits);
+  yield* introduction(run).filter(fits);
   // Warnings have room of their own, so that neither list crowds the other out.
   const warnings = (run.warnings ?? []).map((warning) => `- ${code(warning)}\n`);
   if (warnings.length > 0) {
     yield `⚠️ **${counted(warnings.length, 'warning')}**\n\n`;
     yield* list(warnings, budget(MOST_WARNING_BYTES));
-    if (failures.length > 0) yield `\n❌ **${counted(failures.length, 'failure')}**\n\n`;
+    if (failures.length > 0)
+      yield `\n${ICONS[result]} **${counted(failures.length, result === 'failed' ? 'failure' : 'difference')}**\n\n`;
   }
   yield* list(
     failures.map((failure) => listItem(failure, run.command)),
     fits,
   );
+  if (run.updates?.length) {
+    yield `\n**${counted(run.updates.length, 'update')}**\n\n`;
+    yield* list(
+      run.updates.map((update) => codeBlock(update.split('\n'), '')),
+      fits,
+    );
+  }
   if (!run.coverage) return;
   yield `\n${run.coverage.passed ? '' : '❌ '}**${summarizeCoverage(run.coverage)}**\n\n`;
   yield* list(run.coverage.scenes.map(coverageItem), fits);
@@ -54,12 +65,14 @@ function* list(items: readonly string[], fits: (text: string) => boolean): Gener
   if (omitted > 0) yield `\n…and ${grouped(omitted)} more, which do not fit in a job summary.\n`;
 }
 
-function introduction(run: Run, failed: boolean): string[] {
+function introduction(run: Run): string[] {
+  const result = resultOf(run);
   const parts = [
-    `### ${failed ? '❌' : '✅'} gridcast ${run.command} ${failed ? 'failed' : 'passed'}\n\n`,
+    `### ${ICONS[result]} gridcast ${run.command} ${result}\n\n`,
     `**${summarize(run)}.** Expected ${code(run.expected)}, actual ${code(run.actual)}.\n\n`,
   ];
-  if (failed && run.accept) parts.push(`To accept the changes:\n\n${codeBlock([run.accept], '')}\n`);
+  if (result === 'failed' && run.accept)
+    parts.push(`To accept the changes:\n\n${codeBlock([run.accept], '')}\n`);
   return parts;
 }
 
