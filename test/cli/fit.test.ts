@@ -1,6 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { ROOM, sandbox } from './sandbox.ts';
+import { makeCase } from '../fit/cases.ts';
+import { castTextbook } from '../fit/textbook.ts';
+import { ROOM, ROOT, sandbox } from './sandbox.ts';
 
 /** The room, and a screenshot from a pose that it does not have. */
 function roomWithScreenshot(flags = '') {
@@ -8,6 +12,26 @@ function roomWithScreenshot(flags = '') {
   box.run(`render room.json --pose 2.2,2.4,335 --fov 72 -o shot.png${flags}`);
   return box;
 }
+
+function ppmOf({ width, height, data }) {
+  return Buffer.concat([Buffer.from(`P6 ${width} ${height} 255\n`), data.filter((_, at) => at % 4 < 3)]);
+}
+
+test("the manual's first example prints what the manual shows", async () => {
+  const page = readFileSync(join(ROOT, 'docs/raycasters.md'), 'utf8');
+  const [, command, output] = /```sh\ngridcast (.*)\n```\s+```text\n([^`]*)```/.exec(page) ?? [];
+  const { walls } = await makeCase(1, { width: 8, height: 6 });
+  const map = ['111111111', '1E0000001', '100100001', '100000001', '110001001', '111111111'];
+  const level = { map, walls, floor: [90, 80, 70], ceiling: [40, 60, 120] };
+  const style = { width: 640, height: 480, plane: 0.66, focal: 480, shades: [1, 1] };
+  const frame = castTextbook(level, { x: 6.25, y: 3.7, angle: 162 }, style, { mirroredFaces: ['east'] });
+  const settings = 'NO south.ppm\nSO north.ppm\nWE east.ppm\nEA west.ppm\nF 90,80,70\nC 40,60,120';
+  const box = sandbox({ 'maps/level.cub': `${settings}\n\n${map.join('\n')}\n`, 'frame.ppm': ppmOf(frame) });
+  for (const [face, image] of Object.entries(walls)) box.write(`maps/${face}.ppm`, ppmOf(image));
+  const { status, stdout } = box.run(command);
+  expect(String(stdout)).toBe(output);
+  expect(status).toBe(1);
+});
 
 const LENSES = ['flat', 'angular'];
 

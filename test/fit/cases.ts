@@ -145,6 +145,7 @@ export async function makeCase(
       player: start,
       camera: { width, height, fov: 66.85, verticalFov: 53.13 },
     } as SceneInput,
+    walls,
     screenshot,
     style,
     planted,

@@ -3,6 +3,7 @@
 import { compare, createScene, render } from 'gridcast';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { orient } from '../../src/core/image/orientation.ts';
 import { BUGS, isFound, makeCase } from './cases.ts';
 
 const SIZE = { width: 320, height: 240 };
@@ -91,6 +92,63 @@ test('one wall is not taken for another with a swapped texture', async () => {
   expect(await diff({ fit: true })).toMatchObject({ fit: { lens: 'angular' }, kinds: [] });
 });
 
+/** Changes the walls of a case's scene, to draw what a raycaster would that reads its textures wrongly. */
+function withWalls(data, change) {
+  const wall = Object.fromEntries(Object.entries(data.tiles[1].wall).map((entry) => change(...entry)));
+  return { ...data, tiles: { ...data.tiles, 1: { wall } } };
+}
+
+const turning = (orientation) => (data) =>
+  withWalls(data, (face, image) => [face, orient(image, orientation)]);
+
+test.each([
+  ['transposed-textures', turning({ swap: true })],
+  ['flipped-textures', turning({ mirrorY: true })],
+  ['floor-ceiling', (data) => ({ ...data, floor: data.ceiling, ceiling: data.floor })],
+])('%s is named, with and without a fit', async (bug, plant) => {
+  const { diff, guessed, data, pose } = await setUp(106, { style: PLAIN });
+  const screenshot = render(await createScene(plant(data)), { pose });
+  for (const options of [{ view: { pose } }, guessed])
+    expect(await diff(options, screenshot)).toMatchObject({ status: 'changed', kinds: [bug] });
+});
+
+test('a match says when swapped textures could be behind it, and a guess settles that', async () => {
+  const { data } = await makeCase(106, SIZE);
+  const room = {
+    ...data,
+    map: ['11111', '10001', '10001', '11111'],
+    floor: 'gray',
+    ceiling: 'navy',
+    player: { x: 1.5, y: 1.5 },
+  };
+  const opposite = { north: 'south', south: 'north', east: 'west', west: 'east' };
+  const view = { pose: { x: 2.2, y: 2.4, angle: 35 } };
+  const screenshot = render(
+    await createScene(withWalls(room, (face, image) => [opposite[face], image])),
+    view,
+  );
+  const scene = await createScene(room);
+  const warning = expect.arrayContaining([expect.stringContaining('swapped textures would look the same')]);
+  expect(await compare(scene, screenshot, { fit: true })).toMatchObject({ notes: warning });
+  expect(await compare(scene, screenshot, { fit: true, view })).toMatchObject({
+    faults: [{ kind: 'swapped-textures' }],
+  });
+  expect(await compare(scene, render(scene, view), { fit: true, view })).toMatchObject({
+    notes: [expect.stringContaining('it matches')],
+  });
+});
+
+test.each([12, -5])('a pitch of %i° is suggested, and then the screenshot matches', async (pitch) => {
+  const scene = await createScene({ ...SQUARE, camera: SIZE });
+  const pose = { x: 1.3, y: 2.2, angle: 340 };
+  const screenshot = render(scene, { pose: { ...pose, pitch } });
+  const verdict = await compare(scene, screenshot, { fit: true, view: { pose } });
+  const suggested = Number(/--pitch ([-\d.]+)/.exec(JSON.stringify(verdict))?.[1]);
+  expect(suggested).toBeCloseTo(pitch, 0);
+  const view = { pose: { ...pose, pitch: suggested } };
+  expect((await compare(scene, screenshot, { fit: true, view })).status).toBe('same');
+});
+
 test('two bugs at once are both named', async () => {
   const { diff, guessed, screenshot } = await setUp(106, { bug: 'fisheye', style: PLAIN });
   const data = screenshot.data.map((_, at, all) => all[at % 2 === 0 ? at ^ 2 : at]);
@@ -149,6 +207,7 @@ test('a fit does not excuse a missing sprite or a floor of another shade', async
     });
     expect(verdict).toMatchObject({ status: 'changed', fit: { x: expect.closeTo(1.3, 1) } });
     expect(verdict).not.toHaveProperty('faults');
+    expect(JSON.stringify(verdict)).toMatch(/no common bug explains it|add --ignore/);
   }
 });
 

@@ -163,6 +163,8 @@ class TrialRunner {
     if (!quirks.fisheye && this.state.camera.lens !== 'panorama')
       yield* [{ fisheye: 'all' }, { fisheye: 'walls' }];
     if (!quirks.flipsTextures) yield { flipsTextures: true };
+    if (!quirks.transposesTextures) yield { transposesTextures: true };
+    if (!quirks.swapsFloorAndCeiling) yield { swapsFloorAndCeiling: true };
     if (mayMove && !quirks.startsOnCorner && cornerOf(this.state.pose)) yield { startsOnCorner: true };
   }
 

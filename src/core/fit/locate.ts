@@ -44,6 +44,8 @@ export interface FoundCamera {
   readonly rivals: readonly MapPose[];
   /** Whether another field of view shows it too. */
   readonly isFovAmbiguous: boolean;
+  /** Whether a raycaster that swaps the textures of opposite faces would draw it too, from another pose. */
+  readonly mayHideSwap: boolean;
   /** Other bugs that explain it equally well, from another pose. */
   readonly otherFindings?: BugFindings;
 }
@@ -80,6 +82,8 @@ const BUGS: readonly Quirks[] = [
   { isUpsideDown: true },
   { isMirrored: true },
   { fisheye: 'all' },
+  { flipsTextures: true },
+  { transposesTextures: true },
 ];
 
 const ROUNDS: readonly Round[] = [
@@ -413,9 +417,11 @@ class Search {
   private examine(lead: Lead): Finalist {
     let best = this.exact(this.bestCell(this.bestLens(lead)));
     let findings = this.findingsOf(best);
-    const { faces, fisheye, isMirrored, isUpsideDown, flipsTextures } = findings.fixed.quirks;
-    const quirks = { faces, fisheye, isMirrored, isUpsideDown, flipsTextures };
-    if (JSON.stringify(quirks) !== JSON.stringify(best.aligner.quirks)) {
+    // Aligning is blind to these two.
+    const { swapsRedAndBlue, sideGains, ...quirks } = findings.fixed.quirks;
+    const { isMirrored, isUpsideDown } = quirks;
+    const keyOf = (each: Quirks): string => JSON.stringify(Object.entries(each).sort());
+    if (keyOf(quirks) !== keyOf(best.aligner.quirks)) {
       const aligner = this.aligner(best.aligner.lens, quirks);
       best = this.exact(this.bestCell({ ...aligner.align(best.view, FINE, 4, 'both'), aligner }));
       findings = this.findingsOf(best);
@@ -563,9 +569,20 @@ class Search {
       state,
       findings,
       isFovAmbiguous,
+      mayHideSwap: findings.steps.length === 0 && this.mayHideSwap(best),
       otherFindings: other?.findings,
       rivals: rivals.map(({ pose: { x, y, angle } }) => ({ x, y, angle })),
     };
+  }
+
+  /** With opposite faces swapped, a corner looks just like the opposite corner. Only a guess can tell them apart. */
+  private mayHideSwap({ view, aligner, cost }: Lead): boolean {
+    if (this.guess) return false;
+    const swapped = this.aligner(aligner.lens, { faces: turnedFaces(2) });
+    const limit = cost * 1.05 + 0.001;
+    return (
+      swapped.costOf(view, FINE) > limit && this.bestCell({ view, cost, aligner: swapped }).cost <= limit
+    );
   }
 
   private roundedState({ view, aligner }: Pick<Lead, 'view' | 'aligner'>): FrameState {

@@ -47,6 +47,32 @@ export function findOutline(screenshot: Bitmap, horizon: Horizon, scene?: Scene)
   return outline;
 }
 
+/**
+ * The row edge that the walls are centred on, if most columns agree. That is the horizon when the eye is halfway up the
+ * walls. It needs a plain floor and ceiling.
+ */
+export function findHorizon(screenshot: Bitmap): number | undefined {
+  const { width, height, data } = screenshot;
+  const runFrom = (first: number, step: number): number => {
+    const isLikeFirst = (at: number): boolean =>
+      [0, 1, 2, 3].every((channel) => Math.abs(data[at + channel] - data[first + channel]) <= 3);
+    let rows = 1;
+    while (rows < height && isLikeFirst(first + rows * step * width * 4)) rows++;
+    return rows;
+  };
+  const middles: number[] = [];
+  for (let column = 0; column < OUTLINE_COLUMNS; column++) {
+    const x = Math.floor(((column + 0.5) * width) / OUTLINE_COLUMNS);
+    const [above, below] = [runFrom(x * 4, 1), runFrom(((height - 1) * width + x) * 4, -1)];
+    // A short run is part of a wall that reaches the edge of the frame.
+    if (Math.min(above, below) > height / 20 && above + below < height)
+      middles.push((above + height - below) / 2);
+  }
+  const median = middles.sort((one, other) => one - other)[middles.length >> 1];
+  const agreeing = middles.filter((middle) => Math.abs(middle - median) <= 1.5).length;
+  return agreeing >= Math.max(OUTLINE_COLUMNS / 8, 0.7 * middles.length) ? median : undefined;
+}
+
 /** Where the screenshot's bytes are for a column and row of the outline. */
 function sampleAt({ width, height }: Bitmap, column: number, row: number): number {
   const x = Math.floor(((column + 0.5) * width) / OUTLINE_COLUMNS);

@@ -3,7 +3,7 @@
 
 import { opticsOf, verticalFocalLength } from '../cast/lens.ts';
 import type { Bitmap } from '../image/bitmap.ts';
-import { orient } from '../image/orientation.ts';
+import { type Orientation, orient, shownSize } from '../image/orientation.ts';
 import { readSurfaceId, TOP } from '../level/surface-id.ts';
 import { clamp } from '../math/clamp.ts';
 import { atan2, length, tan } from '../math/trig.ts';
@@ -25,6 +25,8 @@ export interface Quirks {
   /** In the order of `FACES`. */
   readonly faces?: readonly FaceLook[];
   readonly flipsTextures?: boolean;
+  readonly transposesTextures?: boolean;
+  readonly swapsFloorAndCeiling?: boolean;
   /** Extra brightness factors: one for north and south faces, and one for east and west faces. */
   readonly sideGains?: readonly [number, number];
   readonly startsOnCorner?: boolean;
@@ -50,7 +52,7 @@ export function undoImageQuirks(
   return { ...turned, data };
 }
 
-/** Renders our frame with the quirks that affect wall textures and the lens. */
+/** Renders our frame with the quirks that affect textures and the lens. */
 export function drawWithQuirks(scene: Scene, state: FrameState, quirks: Quirks): Bitmap {
   const changed = sceneWithQuirks(scene, quirks);
   const { width, height } = state.camera;
@@ -96,25 +98,33 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
 const variants = new WeakMap<Scene, Map<string, Scene>>();
 
 /** Cached, since the renderer builds a level for each scene object that it sees. */
-function sceneWithQuirks(scene: Scene, { faces, flipsTextures = false }: Quirks): Scene {
-  if (!faces && !flipsTextures) return scene;
+function sceneWithQuirks(scene: Scene, quirks: Quirks): Scene {
+  const changes = [
+    quirks.faces,
+    quirks.flipsTextures,
+    quirks.transposesTextures,
+    quirks.swapsFloorAndCeiling,
+  ];
+  if (!changes.some(Boolean)) return scene;
   const known = variants.get(scene) ?? new Map<string, Scene>();
   variants.set(scene, known);
-  const key = JSON.stringify([faces, flipsTextures]);
-  const variant = known.get(key) ?? retexture(scene, faces ?? turnedFaces(0), flipsTextures);
+  const key = JSON.stringify(changes);
+  const variant = known.get(key) ?? retexture(scene, quirks);
   known.set(key, variant);
   return variant;
 }
 
-function retexture(scene: Scene, faces: readonly FaceLook[], mirrorY: boolean): Scene {
+function retexture(scene: Scene, quirks: Quirks): Scene {
+  const { faces = turnedFaces(0), flipsTextures: mirrorY, transposesTextures: swap } = quirks;
   const textures = [...scene.textures];
   const copies = new Map<number, number>();
   function turned(id: number, mirrorX: boolean): number {
-    if (!mirrorX && !mirrorY) return id;
+    if (!mirrorX && !mirrorY && !swap) return id;
     const key = id * 2 + Number(mirrorX);
     if (!copies.has(key)) {
       const texture = textures[id];
-      const turn = (picture: Picture): Picture => turnPicture(picture, mirrorX, mirrorY);
+      const turn = (picture: Picture): Picture =>
+        turnPicture(turnPicture(picture, { swap }), { mirrorX, mirrorY });
       const animation = texture.animation && {
         ...texture.animation,
         frames: texture.animation.frames.map(turn),
@@ -123,7 +133,8 @@ function retexture(scene: Scene, faces: readonly FaceLook[], mirrorY: boolean): 
     }
     return copies.get(key) as number;
   }
-  const tiles = scene.tiles.map((tile): Tile => {
+  const tiles = scene.tiles.map((own): Tile => {
+    const tile = quirks.swapsFloorAndCeiling ? { ...own, floor: own.ceiling, ceiling: own.floor } : own;
     const { wall } = tile;
     if (!wall) return tile;
     const [north, east, south, west] = faces.map(({ source, isMirrored }) =>
@@ -137,18 +148,16 @@ function retexture(scene: Scene, faces: readonly FaceLook[], mirrorY: boolean): 
 const turnedBitmaps = new WeakMap<Bitmap, Bitmap[]>();
 
 /** The whole bitmap is turned, once, since many pictures may be cut from it. */
-function turnPicture(picture: Picture, mirrorX: boolean, mirrorY: boolean): Picture {
-  const { bitmap, x, y, width, height } = picture;
+function turnPicture(picture: Picture, orientation: Orientation): Picture {
+  const { swap = false, mirrorX = false, mirrorY = false } = orientation;
+  const way = Number(mirrorX) + 2 * Number(mirrorY) + 4 * Number(swap);
+  if (way === 0) return picture;
+  const { bitmap, width, height } = picture;
   const known = turnedBitmaps.get(bitmap) ?? [];
   turnedBitmaps.set(bitmap, known);
-  const way = Number(mirrorX) + 2 * Number(mirrorY);
   // The copy starts on a whole word, as `orient` needs.
-  known[way] ??= orient({ ...bitmap, data: new Uint8Array(bitmap.data) }, { mirrorX, mirrorY });
-  return {
-    bitmap: known[way],
-    x: mirrorX ? bitmap.width - x - width : x,
-    y: mirrorY ? bitmap.height - y - height : y,
-    width,
-    height,
-  };
+  known[way] ??= orient({ ...bitmap, data: new Uint8Array(bitmap.data) }, orientation);
+  const x = mirrorX ? bitmap.width - picture.x - width : picture.x;
+  const y = mirrorY ? bitmap.height - picture.y - height : picture.y;
+  return { bitmap: known[way], x: swap ? y : x, y: swap ? x : y, ...shownSize(picture, orientation) };
 }

@@ -43,6 +43,8 @@ export interface CasterFault {
     | 'mirrored-textures'
     | 'swapped-textures'
     | 'flipped-textures'
+    | 'transposed-textures'
+    | 'floor-ceiling'
     | 'fisheye'
     | 'side-shade'
     | 'red-blue'
@@ -86,6 +88,18 @@ const BUG_TEXTS: Partial<Record<keyof Quirks, BugText>> = {
     kind: 'flipped-textures',
     what: "the walls' textures are upside down",
     remedy: "Count texY from the wall's top, and check the order of rows where you load a texture.",
+  },
+  transposesTextures: {
+    kind: 'transposed-textures',
+    what: "the walls' textures lie on their side, with rows and columns exchanged",
+    remedy:
+      'Read the texel at texY * texWidth + texX, and store it at the same index when you load a texture.',
+  },
+  swapsFloorAndCeiling: {
+    kind: 'floor-ceiling',
+    what: 'the floor and the ceiling are swapped',
+    remedy:
+      'Row 0 is the top of the frame, so draw the ceiling from there to the wall, and the floor below it.',
   },
   startsOnCorner: {
     kind: 'corner-start',

@@ -1,11 +1,15 @@
 // Compares a scene with a screenshot from another raycaster, finding its camera and checking it for common bugs.
 
+import { verticalFocalLength } from '../../core/cast/lens.ts';
 import { type BugFindings, findBugs } from '../../core/fit/diagnose.ts';
 import { type FoundCamera, locate, REACH } from '../../core/fit/locate.ts';
 import { countMarked, findOverlays, markDifferences, markPatches } from '../../core/fit/match.ts';
+import { findHorizon } from '../../core/fit/outline.ts';
 import { type CasterFault, type Diagnosis, describeQuirk, type Fit } from '../../core/fit/report.ts';
 import { cornerOf, isNear, type MapPose } from '../../core/fit/view.ts';
 import type { Bitmap, Raster } from '../../core/image/bitmap.ts';
+import { sum } from '../../core/math/lists.ts';
+import { atan2, tan } from '../../core/math/trig.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
 import { counted, rounded } from '../../core/words.ts';
@@ -94,7 +98,8 @@ async function fitAndCompare(
   if (!location) {
     const notes = [
       "no pose fits: no view of this level looks like the screenshot, so the scene's own view was compared",
-      'check the level and its textures, crop any window border, or give a first guess with --pose',
+      pitchNote(screenshot, start) ??
+        `check that the level has your textures, floor, ceiling and eye height, and crop the screenshot to the 3D view${guess ? '' : '; or give a first guess with --pose'}`,
     ];
     return withDiagnosis(plain, { fit: null, notes });
   }
@@ -120,7 +125,8 @@ async function fitAndCompare(
       ? ['that is far from the first guess, but nothing near the guess fits as well']
       : []),
     ...ambiguities(scene, location),
-    ...(faults.length > 0 ? [] : isMatch ? [matchNote(findings)] : overlayNotes(subject, marks)),
+    ...(isMatch && faults.length === 0 ? [matchNote(findings)] : []),
+    ...(isMatch ? [] : remainderNotes(subject, start, faults, marks)),
     ...(hasNoAlpha ? [] : ["the screenshot's alpha was not compared"]),
   ];
   const equalFits = location.rivals.length > 0 && { equalFits: location.rivals };
@@ -160,7 +166,8 @@ function matchNote({ plain }: BugFindings): string {
   return `it matches, apart from your raycaster's rounding${plain.shading ? ' and its shading by distance' : ''}`;
 }
 
-function ambiguities(scene: Scene, { rivals, isFovAmbiguous, otherFindings }: FoundCamera): string[] {
+function ambiguities(scene: Scene, location: FoundCamera): string[] {
+  const { rivals, isFovAmbiguous, mayHideSwap, otherFindings } = location;
   const others = otherFindings ? bugsOf(scene, otherFindings) : [];
   const shown = rivals
     .slice(0, MOST_RIVALS_SHOWN)
@@ -174,10 +181,40 @@ function ambiguities(scene: Scene, { rivals, isFovAmbiguous, otherFindings }: Fo
       ({ what }) =>
         `another pose fits equally well with this bug, and a screenshot of a corner would settle it: ${what}`,
     ),
+    ...(mayHideSwap
+      ? [
+          'swapped textures would look the same from the opposite direction; give a first guess with --pose to rule that out',
+        ]
+      : []),
     ...(isFovAmbiguous
       ? ['several fields of view fit equally, each from its own pose, as when only one wall is in view']
       : []),
   ];
+}
+
+/** Advice on a difference that remains after a fit, unless the bugs that were found explain most of it. */
+function remainderNotes(
+  subject: Subject,
+  start: FrameState,
+  faults: readonly CasterFault[],
+  marks: Uint8Array,
+): string[] {
+  if (sum(faults.map(({ share }) => share)) >= 0.5) return [];
+  const overlays = faults.length > 0 ? [] : overlayNotes(subject, marks);
+  if (overlays.length > 0) return overlays;
+  return [
+    pitchNote(subject.screenshot, start) ??
+      `no common bug explains ${faults.length > 0 ? 'the rest' : 'it'}; check that the fit is where you stood, and that the screenshot shows only the 3D view`,
+  ];
+}
+
+/** The pitch is not searched for, but a horizon that is out of place gives it away. */
+function pitchNote(screenshot: Bitmap, { camera, pose }: FrameState): string | undefined {
+  const horizon = findHorizon(screenshot);
+  if (horizon === undefined) return undefined;
+  const [drop, focal] = [horizon - screenshot.height / 2, verticalFocalLength(camera)];
+  if (Math.abs(drop - focal * tan(pose.pitch)) <= 2) return undefined;
+  return `the walls are centred on row ${Math.round(horizon)} of ${screenshot.height}; if your raycaster looks up or down, add --pitch ${rounded(atan2(drop, focal), 2)}`;
 }
 
 function overlayNotes({ screenshot, scale }: Subject, marks: Uint8Array): string[] {
