@@ -101,7 +101,7 @@ async function fileSize(file: string): Promise<Row> {
 }
 
 export async function* frames({ scene }: Workload): AsyncGenerator<Row> {
-  yield* againstSharp(scene, '1920x1080', FRAMES, 0.8);
+  yield* againstSharp(scene, '1920x1080', FRAMES, 0.4);
   yield* againstSharp(scene, '1920x1080', FRAMES * 10, 0.4);
   yield fileSize(scene);
 }

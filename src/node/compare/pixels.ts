@@ -67,11 +67,12 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
   }
   for (let y = 0; counts && y < height; y++)
     for (let x = 0; x < width; x++) if (!counts(x, y)) mask[y * width + x] = SKIPPED;
+  const hasSkips = counts !== undefined || ignore.length > 0;
   const { pixels, largest } =
     bitDepth === 8 && shift === 0
-      ? markInKernel(a, b, tolerance, mask)
+      ? markInKernel(a, b, tolerance, mask, hasSkips)
       : markPixels(a, b, tolerance, shift, mask);
-  if (counts || ignore.length > 0) for (let pixel = 0; pixel < mask.length; pixel++) mask[pixel] &= 1;
+  if (hasSkips) for (let pixel = 0; pixel < mask.length; pixel++) mask[pixel] &= 1;
   const bounds = pixels > 0 && boundsOf(mask, width);
   const share = pixels / mask.length;
   const difference: Difference = {
@@ -124,7 +125,7 @@ function bytesOf({ buffer, byteOffset, byteLength }: Raster['data']): Buffer {
 }
 
 /** The fast way to do what `markPixels` does, for 8-bit images with no shift. */
-function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array): Totals {
+function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array, hasSkips: boolean): Totals {
   const maskBytes = bytesOf(mask);
   return withKernelBuffers(4, 4 * BATCH_PIXELS, (kernels, [copyOfA, copyOfB, marks, result]) => {
     const totals = { pixels: 0, largest: 0 };
@@ -136,7 +137,9 @@ function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array)
       if (partOfA.equals(partOfB)) continue;
       copyBytes(partOfA, copyOfA.bytes);
       copyBytes(partOfB, copyOfB.bytes);
-      copyBytes(mask.subarray(first, first + count), marks.bytes);
+      // Reading new memory before writing it would make the system map each page twice.
+      if (hasSkips) copyBytes(mask.subarray(first, first + count), marks.bytes);
+      else marks.bytes.fill(0, 0, count);
       // The kernel takes four pixels at a time, so it must skip any that follow the last.
       marks.bytes.fill(SKIPPED, count, count + 3);
       kernels.markDifferences(
