@@ -35,6 +35,9 @@ export interface Region {
   readonly bottom: number;
 }
 
+/** A guess, which spares a wide frame from being cast again each time that the store grows. */
+const SPANS_PER_COLUMN = 32;
+
 /** Serves every frame of one lens and size. */
 export class Caster {
   /** A record for each column. */
@@ -81,15 +84,19 @@ export class Caster {
     const { left, right, top, bottom } = region;
     const { level, mayMerge } = frame;
     const { kernels } = this.memory;
+    const { spans } = this;
+    spans.reserve(Math.min(mostSpans, (right - left) * SPANS_PER_COLUMN));
     try {
-      this.spans.clear();
+      spans.clear();
       kernels.castColumns(left, right, top, bottom, mayMerge, level.scene.sky !== undefined, this.room);
       if (level.sprites.length > 0)
         castSprites(frame, kernels, this.findSprites(frame, left, right), left, right);
       return true;
     } catch (error) {
       if (!(error instanceof SpanOverflow)) throw error;
-      return this.spans.enlarge(mostSpans) && this.cast(frame, region, mostSpans);
+      if (spans.capacity >= mostSpans) return false;
+      spans.reserve(Math.min(mostSpans, 2 * spans.capacity));
+      return this.cast(frame, region, mostSpans);
     }
   }
 

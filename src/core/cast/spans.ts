@@ -15,24 +15,24 @@ const USUAL_SPANS = 1 << 16;
 /** The room in which the casters write a frame's spans. The kernels' layout.ts says what they hold. */
 export class SpanStore {
   private start: Address;
-  private bytes = USUAL_SPANS * SPAN_BYTES;
+  /** How many it has room for. */
+  capacity = USUAL_SPANS;
 
   constructor(private readonly memory: Memory) {
-    this.start = memory.allocate(this.bytes);
+    this.start = memory.allocate(USUAL_SPANS * SPAN_BYTES);
   }
 
-  /** Drops the spans and makes room for twice as many. False if there is room for `enough` already. */
-  enlarge(enough: number): boolean {
-    const { memory, start, bytes } = this;
-    if (bytes >= enough * SPAN_BYTES) return false;
-    this.start = memory.allocate(2 * bytes);
-    this.bytes = 2 * bytes;
-    memory.free(start, bytes);
-    return true;
+  /** Drops the spans if it has to grow. Pages that no span reaches take no memory. */
+  reserve(count: number): void {
+    const { memory, start, capacity } = this;
+    if (count <= capacity) return;
+    this.start = memory.allocate(count * SPAN_BYTES);
+    this.capacity = count;
+    memory.free(start, capacity * SPAN_BYTES);
   }
 
   clear(): void {
-    this.memory.kernels.clearSpans(this.start, this.start + this.bytes);
+    this.memory.kernels.clearSpans(this.start, this.start + this.capacity * SPAN_BYTES);
   }
 
   /** Gives every span a number, from the id of its surface, for the kernels to fill it with. */

@@ -122,7 +122,7 @@ export class Renderer {
       const halves = halvesOf(region, samples);
       // Where many threads share the memory, halving the region is better than taking more of it.
       const mostSpans = halves
-        ? Math.min(MOST_SPANS, this.memory.cacheBytes / SPAN_BYTES)
+        ? Math.min(MOST_SPANS, Math.floor(this.memory.cacheBytes / SPAN_BYTES))
         : MOST_LAYERS * Math.max(NARROWEST_REGION, samples);
       this.lastCast = undefined;
       if (this.workspace.caster.cast(frame, inRays(region, samples), mostSpans)) {
