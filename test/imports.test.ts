@@ -72,3 +72,14 @@ test('no file imports itself in a circle, even for a type', () => {
   for (const file of FILES) visit(file, []);
   expect(circles).toEqual([]);
 });
+
+test('comparing two images does not load the scene schemas, which are slow to build', () => {
+  const loaded = new Set(['cli/main.ts', 'cli/comparison.ts', 'node/compare/diff-files.ts']);
+  for (const file of loaded) {
+    const source = readFileSync(join(SRC, file), 'utf8');
+    for (const [, path] of source.matchAll(/^import (?!type )[^;]*'(\.[^']*)';/gm))
+      loaded.add(posix.join(posix.dirname(file), path));
+  }
+  expect(loaded).toContain('node/image/decoders/png.ts');
+  expect([...loaded].filter((file) => file.startsWith('core/scene/schema/'))).toEqual([]);
+});

@@ -10,8 +10,8 @@ import { copyData, type SceneInMemory } from './scene/in-memory.ts';
 import type { MapOptions } from './scene/options.ts';
 import { Report } from './scene/report.ts';
 import type { Scene } from './scene/scene.ts';
-import { isTiledMap, namesTiledMap } from './scene/schema/tiled.ts';
 import type { ImageSource } from './scene/source.ts';
+import { isTiledMap, namesTiledMap } from './scene/source.ts';
 
 export {
   type FlowOptions,

@@ -10,12 +10,12 @@ import { touchesInvalidTile } from './layout.ts';
 import { readMap, SPACE, type TypedMap } from './map/map.ts';
 import { checkPassages, type Maze, makeMaze } from './map/maze.ts';
 import { resolveTiles } from './map/tiles.ts';
-import { applyOptions, type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
+import { type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
 import { Report, SceneError } from './report.ts';
 import type { Player, Scene, Shot } from './scene.ts';
 import { DEFAULTS, mazeSceneSchema, type SceneInput, sceneSchema } from './schema/scene.ts';
 import { type SceneData, sift } from './schema/sift.ts';
-import { seconds } from './schema/values.ts';
+import { seconds, seed as seedSchema } from './schema/values.ts';
 import type { FullSource, Path } from './source.ts';
 import type { ImageUse } from './textures/images.ts';
 import { type EveryChoice, TextureTable } from './textures/table.ts';
@@ -223,4 +223,29 @@ function checkFog(fog: SceneData['fog'], report: Report): void {
     cause,
     remedy: 'Make end greater than start: it is the distance at which the fog hides everything.',
   });
+}
+
+/** A scene's unchecked data with the options in place of its own values. */
+function applyOptions(data: unknown, options: LoadOptions, report: Report): unknown {
+  if (!hasKeys(data)) return data;
+  const { pose, camera, seed } = options;
+  const merged = { ...data };
+  for (const [section, values] of Object.entries({ player: given(pose), camera: given(camera) })) {
+    const own = data[section] === undefined ? {} : data[section];
+    const keys = Object.keys(values);
+    if (keys.length === 0 || !hasKeys(own)) continue;
+    merged[section] = { ...own, ...values };
+    for (const key of keys) report.markUnwritten([section, key]);
+  }
+  if (pose?.x !== undefined || pose?.y !== undefined) report.markUnwritten(['player']);
+  if (seed === undefined) return merged;
+
+  if (!hasKeys(data.map)) {
+    report.markUnwritten(['seed']);
+    sift(seedSchema, seed, ['seed'], report);
+  } else if (hasKeys(data.map.maze)) {
+    merged.map = { ...data.map, maze: { ...data.map.maze, seed } };
+    report.markUnwritten(['map', 'maze', 'seed']);
+  }
+  return merged;
 }

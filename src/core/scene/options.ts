@@ -1,10 +1,6 @@
 // What a caller changes in a scene as it is loaded.
 
-import { given, hasKeys } from './entries.ts';
-import type { Report } from './report.ts';
 import type { Tile } from './scene.ts';
-import { sift } from './schema/sift.ts';
-import { seed as seedSchema } from './schema/values.ts';
 import type { ViewOverrides } from './view/view.ts';
 
 /** These change the map and not only the view, so they are given when a scene is made. */
@@ -51,31 +47,6 @@ export type LoadOptions = ViewOverrides & MapOptions & ImportOptions;
 export interface EyeOptions {
   /** @internal */
   readonly allowsAnyEye?: boolean;
-}
-
-/** A scene's unchecked data with the options in place of its own values. */
-export function applyOptions(data: unknown, options: LoadOptions, report: Report): unknown {
-  if (!hasKeys(data)) return data;
-  const { pose, camera, seed } = options;
-  const merged = { ...data };
-  for (const [section, values] of Object.entries({ player: given(pose), camera: given(camera) })) {
-    const own = data[section] === undefined ? {} : data[section];
-    const keys = Object.keys(values);
-    if (keys.length === 0 || !hasKeys(own)) continue;
-    merged[section] = { ...own, ...values };
-    for (const key of keys) report.markUnwritten([section, key]);
-  }
-  if (pose?.x !== undefined || pose?.y !== undefined) report.markUnwritten(['player']);
-  if (seed === undefined) return merged;
-
-  if (!hasKeys(data.map)) {
-    report.markUnwritten(['seed']);
-    sift(seedSchema, seed, ['seed'], report);
-  } else if (hasKeys(data.map.maze)) {
-    merged.map = { ...data.map, maze: { ...data.map.maze, seed } };
-    report.markUnwritten(['map', 'maze', 'seed']);
-  }
-  return merged;
 }
 
 export function withoutCeiling({ ceiling: _ceiling, lintel: _lintel, ...tile }: Tile): Tile {

@@ -1,6 +1,7 @@
 import type { Place } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import type { PatternName } from '../patterns/patterns.ts';
+import { hasKeys } from './entries.ts';
 import type { Remarks } from './scene.ts';
 
 /** The keys and list indices that lead from the top of a scene to one of its values. */
@@ -66,4 +67,15 @@ export interface FullSource extends Omit<SceneSource, 'folder'> {
   /** Absolute paths of the files that were read, the scene file included. */
   readonly inputs: readonly string[];
   readonly images: ImageSource;
+}
+
+/** Whether parsed data is a Tiled map, and not a scene. */
+export function isTiledMap(data: unknown): boolean {
+  return hasKeys(data) && data.map === undefined && data.layers !== undefined && data.tilewidth !== undefined;
+}
+
+/** Whether a scene takes its map from a Tiled file. */
+export function namesTiledMap(data: unknown): boolean {
+  const map = hasKeys(data) && data.map;
+  return hasKeys(map) ? 'tiled' in map : typeof map === 'string' && /^.+\.(tmx|tmj|json)$/i.test(map);
 }

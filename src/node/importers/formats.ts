@@ -4,8 +4,8 @@ import { extname } from 'node:path';
 import { hasKeys } from '../../core/scene/entries.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
 import { quote, quoteSome } from '../../core/scene/report.ts';
-import { isTiledMap, namesTiledMap } from '../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
+import { isTiledMap, namesTiledMap } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
 import { gridFileOf, isLdtkProject } from './grid/formats.ts';
 

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { hasKeys } from '../entries.ts';
 import { textureSchema } from './textures.ts';
 import { expecting, oneOf } from './values.ts';
 
@@ -25,14 +24,3 @@ export const tiledMapSchema = z.strictObject({
   ),
   wall: z.optional(textureSchema),
 });
-
-/** Whether parsed data is a Tiled map, and not a scene. */
-export function isTiledMap(data: unknown): boolean {
-  return hasKeys(data) && data.map === undefined && data.layers !== undefined && data.tilewidth !== undefined;
-}
-
-/** Whether a scene takes its map from a Tiled file. */
-export function namesTiledMap(data: unknown): boolean {
-  const map = hasKeys(data) && data.map;
-  return hasKeys(map) ? 'tiled' in map : typeof map === 'string' && /^.+\.(tmx|tmj|json)$/i.test(map);
-}
