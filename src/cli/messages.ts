@@ -2,7 +2,8 @@ import { GridcastError } from '../core/errors.ts';
 import type { LoadOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { printable } from '../core/words.ts';
-import { STDOUT, writeToStdout } from '../node/files/descriptor.ts';
+import { STDERR, STDOUT, writeAll, writeToStdout } from '../node/files/descriptor.ts';
+import { attempt } from '../node/files/identity.ts';
 
 export const EXIT_DIFFERENT = 1;
 export const EXIT_ERROR = 2;
@@ -20,7 +21,10 @@ export function logStream(): NodeJS.WriteStream {
 
 /** Prints a progress message, a warning or an error on stderr. */
 export function say(text: string): void {
-  logStream().write(printableLines(text));
+  const lines = printableLines(text);
+  // Node's stream takes milliseconds to load, and only a Windows console needs it.
+  if (process.platform === 'win32') logStream().write(lines);
+  else attempt(() => writeAll(STDERR, Buffer.from(lines)));
 }
 
 /** Prints a result on stdout. */

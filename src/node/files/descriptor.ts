@@ -4,6 +4,7 @@ import { GridcastError } from '../../core/errors.ts';
 import { errorCode, explainingFailure, fileError } from './system-error.ts';
 
 export const STDOUT = 1;
+export const STDERR = 2;
 /** Node refuses a single write of 2 GiB or more. */
 const LONGEST_WRITE = 1 << 30;
 const FULL_PIPE_PAUSE_MS = 1;
