@@ -142,7 +142,7 @@ describe.skipIf(onWindows)('a signal', () => {
         if (/out.\\.gridcast/.test(file)) while (!fs.existsSync('heard'));
         return descriptor;
       };`);
-      const running = box.start(`render room.json --size 6000x6000 ${flag}`);
+      const running = box.start(`render room.json --size 7000x7000 ${flag}`);
       await until(() => expect(box.list('out')).toHaveLength(1));
       running.child.kill('SIGINT');
       expect([await running.ended, box.list('out')]).toEqual([[null, 'SIGINT'], []]);
@@ -151,10 +151,22 @@ describe.skipIf(onWindows)('a signal', () => {
 
   test('stops one huge frame midway, and keeps the old picture', async () => {
     const box = sandbox({ 'room.json': ROOM, 'out/big.png': 'old' });
-    const running = box.start('render room.json -o out/big.png --size 16384x16384 --samples 4');
+    const running = box.start('render room.json -o out/big.png --size 16384x16384 --samples 4 --jobs 1');
     await until(() => expect(box.list('out')).toHaveLength(2));
     running.child.kill('SIGINT');
     expect(await running.ended).toEqual([null, 'SIGINT']);
     expect([box.list('out'), box.read('out/big.png').toString('latin1', 0, 9)]).toEqual([['big.png'], 'old']);
+  });
+
+  test('does the same while several threads draw it', async () => {
+    const box = sandbox({ 'room.json': ROOM, 'out/big.png': 'old' });
+    box.preload(
+      `if (!require('node:worker_threads').isMainThread) require('node:fs').writeFileSync('started', '');`,
+    );
+    const running = box.start('render room.json -o out/big.png --size 16384x16384 --samples 4 --jobs 2');
+    await until(() => expect(box.list()).toContain('started'));
+    running.child.kill('SIGINT');
+    expect(await running.ended).toEqual([null, 'SIGINT']);
+    expect([box.list('out'), box.read('out/big.png').toString()]).toEqual([['big.png'], 'old']);
   });
 });
