@@ -2,21 +2,20 @@
 
 import { columnAt, layer, samples, strips } from './frame';
 import {
-  BAND_ROWS,
   COLUMN_CURSOR,
   COLUMN_MASKED,
   COLUMN_OPAQUE,
   COLUMN_RAY_LENGTH,
   LANES,
   LAYER_COLOR,
-  MOST_SAMPLES,
+  MASKED_STRIPS,
+  SAMPLE_STRIPS,
   SPAN_BYTES,
   SPAN_FROM,
   SPAN_NEXT,
   SPAN_TO,
   STRIP_BYTES,
-  TALL_STRIP_BYTES,
-  TALL_STRIPS,
+  SUMS_STRIPS,
 } from './layout';
 import { paint, paintMasked } from './paint';
 import { averageRays } from './samples';
@@ -35,7 +34,7 @@ function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {
   }
   store<usize>(column, span, COLUMN_CURSOR);
 
-  const spare = strips + LANES * STRIP_BYTES;
+  const spare = strips + MASKED_STRIPS;
   for (span = load<usize>(column, COLUMN_MASKED); span; span = load<usize>(span, SPAN_NEXT)) {
     const from = max(load<i32>(span, SPAN_FROM), top);
     const to = min(load<i32>(span, SPAN_TO), bottom);
@@ -45,22 +44,17 @@ function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {
 
 /** Fills a strip with the means of its pixels' rays. */
 function fillSampledStrip(x: i32, top: i32, bottom: i32, strip: usize): void {
-  const rays = strips + TALL_STRIPS;
-  const first = top * samples;
-  const end = bottom * samples;
-  for (let across = 0; across < samples; across++) {
-    const column = columnAt(x * samples + across);
-    const tall = rays + across * TALL_STRIP_BYTES;
-    for (let row = first; row < end; row += BAND_ROWS)
-      fillStrip(column, row, min(row + BAND_ROWS, end), tall + (row - first) * 4);
-  }
-  averageRays(rays, bottom - top, rays + MOST_SAMPLES * TALL_STRIP_BYTES, strip);
+  const rays = strips + SAMPLE_STRIPS;
+  for (let across = 0; across < samples; across++)
+    fillStrip(columnAt(x * samples + across), top * samples, bottom * samples, rays + across * STRIP_BYTES);
+  averageRays(rays, bottom - top, strips + SUMS_STRIPS, strip);
 }
 
 function transposeStrips(rows: i32, out: usize, pitch: usize): void {
   const opaque = i32x4.splat(layer === LAYER_COLOR ? 0xff000000 : 0);
   const end = strips + rows * 4;
-  for (let strip = strips; strip < end; strip += LANES * 4) {
+  let strip = strips;
+  do {
     const a = v128.or(v128.load(strip), opaque);
     const b = v128.or(v128.load(strip, STRIP_BYTES), opaque);
     const c = v128.or(v128.load(strip, STRIP_BYTES * 2), opaque);
@@ -74,7 +68,8 @@ function transposeStrips(rows: i32, out: usize, pitch: usize): void {
     v128.store(out + pitch * 2, v128.shuffle<i64>(lowerLeft, lowerRight, 0, 2));
     v128.store(out + pitch * 3, v128.shuffle<i64>(lowerLeft, lowerRight, 1, 3));
     out += pitch * LANES;
-  }
+    strip += LANES * 4;
+  } while (strip < end);
 }
 
 /** Columns whose spans are fetched into the cache together. */

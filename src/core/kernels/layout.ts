@@ -168,18 +168,22 @@ export const LAYER_DEPTH = 2;
 export const BAND_ROWS = 128;
 /** Kernels work on this many pixels at a time, and may run over the end of a row or span by less. */
 export const LANES = 4;
-/** A column of a band, with room to run over. */
-export const STRIP_BYTES = (BAND_ROWS + 2 * LANES) * 4;
-
-/** The kernels' working room: a strip for each lane, two for a masked span, one for the sun and one for the surface cache. */
-export const STRIPS = LANES + 4;
-/** After them comes room for the smooth filter's footprints, one for each four rows of a strip. */
-export const FOOTPRINT_BYTES = 256;
-/** Then come tall strips for the rays of one column of pixels, and two for their sums. */
 export const MOST_SAMPLES = 8;
-export const TALL_STRIPS = STRIPS * STRIP_BYTES + (BAND_ROWS / LANES) * FOOTPRINT_BYTES;
-export const TALL_STRIP_BYTES = MOST_SAMPLES * STRIP_BYTES;
-export const WORKING_BYTES = TALL_STRIPS + (MOST_SAMPLES + 2) * TALL_STRIP_BYTES;
+/** The rays of one column of a band. */
+const STRIP_ROWS = BAND_ROWS * MOST_SAMPLES;
+/** With room to run over, and so that strips do not compete for the same sets of the cache. */
+export const STRIP_BYTES = (STRIP_ROWS + 144) * 4;
+
+/** The kernels' working room is strips. It begins with one for each lane. */
+export const MASKED_STRIPS = LANES * STRIP_BYTES; // two
+export const UNLIT_STRIP = MASKED_STRIPS + 2 * STRIP_BYTES;
+export const CENTRES_STRIP = UNLIT_STRIP + STRIP_BYTES;
+export const SUMS_STRIPS = CENTRES_STRIP + STRIP_BYTES; // two
+export const SAMPLE_STRIPS = SUMS_STRIPS + 2 * STRIP_BYTES;
+/** After them come the smooth filter's footprints, one for each four rows of a strip. */
+export const FOOTPRINTS = SAMPLE_STRIPS + MOST_SAMPLES * STRIP_BYTES;
+export const FOOTPRINT_BYTES = 256;
+export const WORKING_BYTES = FOOTPRINTS + (STRIP_ROWS / LANES) * FOOTPRINT_BYTES;
 
 export const WINDOW_BYTES = 32768;
 export const LONGEST_MATCH = 258;

@@ -46,7 +46,7 @@ import {
   SPAN_TINT,
   SPAN_TO,
   STRIP_BYTES,
-  STRIPS,
+  UNLIT_STRIP,
 } from './layout';
 import { light } from './light';
 import { filterTexels } from './smooth';
@@ -70,7 +70,14 @@ function fetch(span: usize, picture: usize, row: i32, strip: usize, end: usize):
   if (load<i32>(span, SPAN_FLAGS) & IS_REPEATING) {
     fetchRepeating(span, picture, weights, strip, end);
   } else if (!isHorizontal(span) && texelsPerSlope * SHORTEST_RUN <= rowsPerSlope) {
-    stretchTexels(span, picture, load<f64>(weights), rowsPerSlope / texelsPerSlope, strip, end);
+    // Runs are measured afresh every `BAND_ROWS` rows, so that their rounding is the same however a frame is divided.
+    do {
+      const rows = BAND_ROWS - (row & (BAND_ROWS - 1));
+      const stop = min(strip + rows * 4, end);
+      stretchTexels(span, picture, load<f64>(slopes + row * 8), rowsPerSlope / texelsPerSlope, strip, stop);
+      row += rows;
+      strip = stop;
+    } while (strip < end);
   } else {
     fetchTexels(span, picture, weights, strip, end);
   }
@@ -111,7 +118,7 @@ function roughWeights(span: usize, row: i32): usize {
 function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
   const patch = load<usize>(span, SPAN_PATCH);
   const sun = load<usize>(span, SPAN_SUN);
-  const unlit = strips + (STRIPS - 2) * STRIP_BYTES;
+  const unlit = strips + UNLIT_STRIP;
   if (patch !== 0 && isLitByTexel && load<i32>(patch, PATCH_IS_BY_TEXEL) !== 0) {
     const picture = load<usize>(span, SPAN_PICTURE);
     if (!isInCache(patch)) cacheSurface(patch, picture, showsBlack(span, picture));
@@ -192,9 +199,12 @@ export function paintMasked(
   if (layer === LAYER_COLOR) {
     // Light and fog leave alpha as it is.
     v128.store(spare + bytes, i32x4.splat(0));
-    for (let at: usize = 0; at < bytes; at += LANES * 4) {
-      v128.store(strip + at, blend(v128.load(spare + at), v128.load(strip + at)));
-    }
+    const end = strip + bytes;
+    do {
+      v128.store(strip, inline.always(blend(v128.load(spare), v128.load(strip))));
+      spare += LANES * 4;
+      strip += LANES * 4;
+    } while (strip < end);
     return;
   }
   const texels = spare + STRIP_BYTES;

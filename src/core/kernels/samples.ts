@@ -1,24 +1,24 @@
-// Averages squares of n × n rays into pixels, for one column of pixels. Its rays are in n tall strips.
+// Averages squares of n × n rays into pixels, for one column of pixels. Its rays are in n strips.
 
 import { samples } from './frame';
-import { TALL_STRIP_BYTES } from './layout';
+import { STRIP_BYTES } from './layout';
 
 /** Adds the strips up, row by row. `sums` gets four u16 for each row. */
 function sumAcross(rays: usize, rows: i32, sums: usize): void {
-  const stripBytes = samples * TALL_STRIP_BYTES;
+  const stripBytes = samples * STRIP_BYTES;
   const end = rays + rows * 4;
   do {
     let a = v128.load8x8_u(rays);
     let b = v128.load8x8_u(rays, 8);
     let c = v128.load8x8_u(rays, 16);
     let d = v128.load8x8_u(rays, 24);
-    let next = rays + TALL_STRIP_BYTES;
+    let next = rays + STRIP_BYTES;
     do {
       a = i16x8.add(a, v128.load8x8_u(next));
       b = i16x8.add(b, v128.load8x8_u(next, 8));
       c = i16x8.add(c, v128.load8x8_u(next, 16));
       d = i16x8.add(d, v128.load8x8_u(next, 24));
-      next += TALL_STRIP_BYTES;
+      next += STRIP_BYTES;
     } while (next < rays + stripBytes);
     v128.store(sums, a);
     v128.store(sums, b, 16);

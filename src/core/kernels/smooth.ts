@@ -6,6 +6,7 @@ import { rowsPerSlope, strips } from './frame';
 import {
   EXTRA_ACROSS,
   FOOTPRINT_BYTES,
+  FOOTPRINTS,
   IS_BACKDROP,
   IS_HORIZONTAL,
   IS_MASKED,
@@ -19,8 +20,6 @@ import {
   SPAN_FLAGS,
   SPAN_ORIGIN,
   SPAN_STEP,
-  STRIP_BYTES,
-  STRIPS,
 } from './layout';
 import { FIXED_POINT } from './texels';
 
@@ -313,7 +312,7 @@ export function filterTexels(
   const step = v128.load(span, SPAN_STEP);
   // On an upright surface the footprint is the same in every row.
   const toNext = flags & IS_HORIZONTAL ? FOOTPRINT_BYTES : 0;
-  let footprint = strips + STRIPS * STRIP_BYTES;
+  let footprint = strips + FOOTPRINTS;
   planFootprints(span, picture, roughWeights, roughWeights + (toNext ? end - strip : 4), footprint);
   do {
     const upperRows = centres(origin, step, weights);

@@ -3,6 +3,7 @@
 
 import { strips } from './frame';
 import {
+  CENTRES_STRIP,
   LANES,
   PATCH_CACHED_AT,
   PATCH_PICTURE,
@@ -11,8 +12,6 @@ import {
   PICTURE_STRIDE,
   PICTURE_TEXELS,
   PICTURE_WIDTH,
-  STRIP_BYTES,
-  STRIPS,
 } from './layout';
 import { light } from './light';
 import { layOverBlack } from './tint';
@@ -53,7 +52,7 @@ export function cacheSurface(patch: usize, picture: usize, isOverBlack: bool): v
   store<usize>(copy, to, PICTURE_TEXELS);
   store<i32>(copy, stride, PICTURE_STRIDE);
 
-  const centres = strips + (STRIPS - 1) * STRIP_BYTES;
+  const centres = strips + CENTRES_STRIP;
   for (let x = 0; x < stride; x++) store<f32>(centres + x * 4, <f32>x + 0.5);
   for (let y: f64 = 0.5; y < height; y++) {
     const end = to + stride * 4;

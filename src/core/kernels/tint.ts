@@ -83,6 +83,12 @@ const ROUND_TO_LOW_BITS: f32 = 8388608;
 
 /** Mixes in `color` by `offset + rate · w`, held to 0…256. `weights` holds each row's w as a float. */
 export function fogByRow(color: i32, weights: usize, offset: f32, rate: f32, strip: usize, end: usize): void {
+  // Most of a floor's pixels are nearer than the fog begins.
+  const farthest = f32x4.pmax(
+    f32x4.abs(v128.load32_zero(weights)),
+    f32x4.abs(v128.load32_zero(weights + (end - strip) - 4)),
+  );
+  if (offset + abs(rate) * f32x4.extract_lane(farthest, 0) <= 0) return;
   const half = i16x8.splat(128);
   const fogEven = evenBytes(i32x4.splat(color));
   const fogOdd = oddBytes(i32x4.splat(color));

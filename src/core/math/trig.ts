@@ -33,6 +33,9 @@ export function tan(degrees: number): number {
   return sin(degrees) / cos(degrees);
 }
 
+/** 1/23, 1/21, … 1/1. */
+const ODD_INVERSES = Float64Array.from({ length: 12 }, (_, term) => 1 / (23 - 2 * term));
+
 /** The arctangent in degrees of a ratio from 0 to 1. */
 function octantAngle(ratio: number): number {
   if (ratio === 1) return 45;
@@ -40,7 +43,7 @@ function octantAngle(ratio: number): number {
   const half = ratio / (1 + Math.sqrt(1 + ratio * ratio));
   const quarter = half / (1 + Math.sqrt(1 + half * half));
   let sum = 0;
-  for (let k = 23; k >= 1; k -= 2) sum = 1 / k - quarter * quarter * sum;
+  for (let term = 0; term < ODD_INVERSES.length; term++) sum = ODD_INVERSES[term] - quarter * quarter * sum;
   return (4 * quarter * sum) / RADIANS_PER_DEGREE;
 }
 

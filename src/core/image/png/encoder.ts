@@ -45,8 +45,8 @@ export type ByteSink = (bytes: Uint8Array) => void;
 /** A block ends with the row that reaches this many tokens. */
 const BLOCK_TOKENS = 65_536;
 const MOST_TOKENS = BLOCK_TOKENS + LIMITS.frameSide + 1;
-/** A long block's codes come from every seventh token, and every symbol gets one in case it was missed. */
-const SAMPLE_STEP = 7;
+/** A long block's codes come from every thirteenth token, and every symbol gets one in case it was missed. */
+const SAMPLE_STEP = 13;
 const LEAST_SAMPLED_TOKENS = 16_384;
 /** Each IDAT chunk is handed on once it is about this large, so a small file is one write. */
 const CHUNK_BYTES = 1 << 20;
