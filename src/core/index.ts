@@ -4,7 +4,7 @@ import crc from 'crc-32';
 import { checkEncodable, checkOptions, checkSceneData, MAP_OPTIONS, publish } from './api/arguments.ts';
 import { GridcastError } from './errors.ts';
 import type { BitmapInput } from './image/bitmap.ts';
-import { PngEncoder } from './image/png/encoder.ts';
+import { PngEncoder } from './image/png-encoder.ts';
 import { assembleScene } from './scene/assemble.ts';
 import { copyData, type SceneInMemory } from './scene/in-memory.ts';
 import type { MapOptions } from './scene/options.ts';

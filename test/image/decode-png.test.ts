@@ -5,7 +5,7 @@ import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { GridcastError } from '../../src/core/errors.ts';
-import { STAMP_CHUNK } from '../../src/core/image/png/encoder.ts';
+import { STAMP_CHUNK } from '../../src/core/image/png-encoder.ts';
 import { randomStream } from '../../src/core/math/random.ts';
 import { openImage, sameEncodedPixels } from '../../src/node/image/decode.ts';
 import { encodeStamp, readStamp } from '../../src/node/image/png/stamp.ts';

@@ -2,7 +2,6 @@ import { inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { codeLengths } from '../../src/core/image/png/huffman.ts';
 import { randomStream } from '../../src/core/math/random.ts';
 import { pixelChunks } from '../../src/node/image/png/chunks.ts';
 import { pngBytes, pngSourceOfPixels } from '../../src/node/image/png/write.ts';
@@ -115,10 +114,15 @@ test('pixels that do not fit their size are refused', () => {
   expect(() => encodePng({ width: 2, height: 2, data: new Uint8Array(12) })).toThrow(/four bytes a pixel/);
 });
 
-test.each([7, 15])('codes for very uneven counts are complete and at most %i bits long', (limit) => {
+// Fibonacci counts make the deepest Huffman tree. zlib rejects a code that is not complete.
+test('codes for very uneven counts are shortened to the limit, and stay complete', () => {
   const counts = [1, 1];
-  while (counts.length < 30) counts.push(counts.at(-1) + counts.at(-2));
-  const lengths = [...codeLengths(Uint32Array.from(counts), limit)];
-  expect(Math.max(...lengths)).toBe(limit);
-  expect(lengths.reduce((sum, length) => sum + 2 ** -length, 0)).toBe(1);
+  while (counts.length < 19) counts.push(counts.at(-1) + counts.at(-2));
+  const reds = counts.flatMap((count, red) => Array(count).fill(red));
+  // Green and blue keep each pixel from being a match.
+  const pixels = Uint32Array.from(
+    reds,
+    (red, at) => 0xff000000 | red | ((128 + (at % 128)) << 8) | ((128 + (at >> 7)) << 16),
+  );
+  expectRoundTrip({ width: pixels.length, height: 1, data: new Uint8Array(pixels.buffer) });
 });

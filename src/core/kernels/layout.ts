@@ -197,9 +197,16 @@ export const SYMBOL_LENGTH = 256; // + a match's length in pixels
 export const SYMBOL_REPEAT = 400; // + how many times
 export const SYMBOL_DISTANCE = 544; // + deflate's distance code
 export const SYMBOL_EXTRA = 576; // + the distance in bytes
-export const SYMBOL_COUNT = SYMBOL_EXTRA + WINDOW_BYTES + 1;
 /** It writes no bits. */
 export const NO_SYMBOL = SYMBOL_REPEAT;
+
+/** What turns tokens into bits works on these lists of i32. The last three hold counts at first, and then codes. */
+export const HUFFMAN_LIST_BYTES = 576 * 4;
+export const CODER_HUFFMAN = 0; // four lists
+export const CODER_HEADER = 4 * HUFFMAN_LIST_BYTES; // the alphabet of a block's header
+export const CODER_ALPHABETS = CODER_HEADER + 32 * 4; // deflate's literals and lengths, and then its distances
+export const CODER_SYMBOLS = CODER_ALPHABETS + 320 * 4; // the tokens' symbols
+export const CODER_BYTES = CODER_SYMBOLS + (SYMBOL_EXTRA + WINDOW_BYTES + 1) * 4;
 
 /** What the matcher works on lies at fixed places, so that its loops need one register for all of it. */
 export const RUN_SLOT_BITS = 12;

@@ -2,7 +2,7 @@
 
 import { GridcastError } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
-import type { PngSource } from '../image/png/encoder.ts';
+import type { PngSource } from '../image/png-encoder.ts';
 import { classesOf } from '../level/classes.ts';
 import { labelsOf } from '../level/labels.ts';
 import { LIMITS } from '../limits.ts';

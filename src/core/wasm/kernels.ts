@@ -72,8 +72,7 @@ export interface Kernels {
   listSetBits(matcher: Address): void;
   compareRow(matcher: Address, pixels: Address, width: number, canLookUp: boolean): void;
   checksumRow(checksum: number, pixels: Address, width: number, pixelBytes: number): number;
-  listExtraBits(codes: Address): void;
-  countSymbols(tokens: Address, end: Address, step: number, counts: Address): void;
+  listExtraBits(coder: Address): void;
   tokenizeRow(
     matcher: Address,
     width: number,
@@ -81,7 +80,15 @@ export interface Kernels {
     position: number,
     tokens: Address,
   ): Address;
-  writeTokens(tokens: Address, end: Address, codes: Address, out: Address, position: number): number;
+  writeBlock(
+    coder: Address,
+    tokens: Address,
+    end: Address,
+    pixelBytes: number,
+    isLast: boolean,
+    out: Address,
+    start: number,
+  ): number;
 
   unfilterRows(scanlines: Address, count: number, length: number, pixelBytes: number, above: Address): number;
   unpackRgb(rgb: Address, count: number, out: Address): void;

@@ -3,7 +3,7 @@
 import { extname, join } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap } from '../../core/image/bitmap.ts';
-import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
+import { PNG_SIGNATURE } from '../../core/image/png-encoder.ts';
 import { readFileStart } from '../files/read.ts';
 import { toBitmap } from '../image/depth.ts';
 import { pngBytes } from '../image/png/write.ts';

@@ -1,7 +1,7 @@
 // The arrays in an episode's file, and how they are filled. Each frame is rendered once, and the arrays are written
 // in pieces of a fixed size, so memory does not grow with the length of the episode.
 
-import type { ByteSink } from '../../core/image/png/encoder.ts';
+import type { ByteSink } from '../../core/image/png-encoder.ts';
 import { labelsOf } from '../../core/level/labels.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { ACTIONS } from '../../core/poses/episodes/agent.ts';

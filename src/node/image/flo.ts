@@ -2,7 +2,7 @@
 // and the checksum of a .flo file are kept in the PNG of its mask.
 
 import { crc32 } from 'node:zlib';
-import type { ByteSink } from '../../core/image/png/encoder.ts';
+import type { ByteSink } from '../../core/image/png-encoder.ts';
 
 const MAGIC = 'PIEH';
 const HEADER_BYTES = 12;

@@ -2,7 +2,7 @@
 // to it, so a comment at the end of that line carries the stamp and the floats' checksum.
 
 import { crc32 } from 'node:zlib';
-import type { ByteSink } from '../../core/image/png/encoder.ts';
+import type { ByteSink } from '../../core/image/png-encoder.ts';
 import { decodeStamp, encodeStamp, type Stamp } from './png/stamp.ts';
 
 const MAGIC = '\x93NUMPY\x01\x00';

@@ -3,7 +3,7 @@
 // file.
 
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
-import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
+import { PNG_SIGNATURE } from '../../core/image/png-encoder.ts';
 import { foldName } from '../../core/scene/file-names.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, realPath } from '../files/identity.ts';

@@ -2,8 +2,8 @@
 
 import { crc32 } from 'node:zlib';
 import type { Size } from '../../core/image/bitmap.ts';
-import type { ByteSink } from '../../core/image/png/encoder.ts';
-import { PNG_SIGNATURE } from '../../core/image/png/encoder.ts';
+import type { ByteSink } from '../../core/image/png-encoder.ts';
+import { PNG_SIGNATURE } from '../../core/image/png-encoder.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { type Flow, OUT_OF_FRAME } from '../../core/render/flow.ts';
 import {

@@ -1,7 +1,7 @@
 // The images in the HTML report. Each is a base64 PNG in a text block, which the browser decodes only when it is shown.
 
 import { statSync } from 'node:fs';
-import { PNG_SIGNATURE } from '../../../core/image/png/encoder.ts';
+import { PNG_SIGNATURE } from '../../../core/image/png-encoder.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { explainingFailure } from '../../files/system-error.ts';

@@ -4,7 +4,7 @@
 import { promisify } from 'node:util';
 import { constants, inflate, inflateSync } from 'node:zlib';
 import type { Raster, Size } from '../../../core/image/bitmap.ts';
-import { PNG_SIGNATURE } from '../../../core/image/png/encoder.ts';
+import { PNG_SIGNATURE } from '../../../core/image/png-encoder.ts';
 import { MIB } from '../../../core/limits.ts';
 import { errorCode } from '../../files/system-error.ts';
 import { copyBytes, withKernelBuffers } from '../kernel-buffers.ts';

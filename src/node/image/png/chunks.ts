@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { PNG_SIGNATURE } from '../../../core/image/png/encoder.ts';
+import { PNG_SIGNATURE } from '../../../core/image/png-encoder.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { CUT_SHORT, UnsupportedFeature } from '../decoders/format.ts';
 

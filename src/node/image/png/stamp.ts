@@ -1,4 +1,4 @@
-import { PNG_SIGNATURE, STAMP_CHUNK } from '../../../core/image/png/encoder.ts';
+import { PNG_SIGNATURE, STAMP_CHUNK } from '../../../core/image/png-encoder.ts';
 import { peekFile } from '../../files/read.ts';
 import { chunkAt, PNG_HEADER_BYTES } from './chunks.ts';
 

@@ -1,7 +1,7 @@
 // Each frame's sprites and panels, in COCO's format for instance segmentation.
 
 import { GridcastError } from '../../../core/errors.ts';
-import type { ByteSink } from '../../../core/image/png/encoder.ts';
+import type { ByteSink } from '../../../core/image/png-encoder.ts';
 import { classesOf } from '../../../core/level/classes.ts';
 import { readSurfaceId, SPRITE } from '../../../core/level/surface-id.ts';
 import { scaledSize } from '../../../core/render/layers.ts';

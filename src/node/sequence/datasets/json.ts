@@ -2,7 +2,7 @@
 
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
-import type { ByteSink } from '../../../core/image/png/encoder.ts';
+import type { ByteSink } from '../../../core/image/png-encoder.ts';
 import { realPath } from '../../files/identity.ts';
 import { fileOf, type LayerFiles } from '../frame-files.ts';
 

@@ -3,7 +3,7 @@
 
 import { join } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
-import type { ByteSink } from '../../../core/image/png/encoder.ts';
+import type { ByteSink } from '../../../core/image/png-encoder.ts';
 import { classesOf } from '../../../core/level/classes.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
 import type { Scene } from '../../../core/scene/scene.ts';

@@ -19,7 +19,7 @@ import {
   SYMBOL_REPEAT,
   TOKEN_BYTES,
   WINDOW_BYTES,
-} from './layout';
+} from '../layout';
 import { cutRow, FROM_LEFT, NEW_COLOR } from './pieces';
 
 /** A match from farther back saves almost nothing over a literal. */

@@ -2,19 +2,17 @@
 // gives other bytes on other CPUs.
 
 import {
+  CODER_BYTES,
   MATCHER_BYTES,
   MATCHER_LEFT_BITS,
   MATCHER_ROW,
-  SYMBOL_COUNT,
-  SYMBOL_EXTRA,
   TOKEN_BYTES,
   WINDOW_BYTES,
-} from '../../kernels/layout.ts';
-import { LIMITS } from '../../limits.ts';
-import type { Address } from '../../wasm/kernels.ts';
-import { Arena, type Memory, threadMemory } from '../../wasm/memory.ts';
-import type { Bitmap, Size } from '../bitmap.ts';
-import { BitWriter, writeBlock } from './deflate-block.ts';
+} from '../kernels/layout.ts';
+import { LIMITS } from '../limits.ts';
+import type { Address } from '../wasm/kernels.ts';
+import { Arena, type Memory, threadMemory } from '../wasm/memory.ts';
+import type { Bitmap, Size } from './bitmap.ts';
 
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 
@@ -43,27 +41,41 @@ export interface OpenPng {
 export type ByteSink = (bytes: Uint8Array) => void;
 
 /** A block ends with the row that reaches this many tokens. */
-const BLOCK_TOKENS = 65_536;
+const BLOCK_TOKENS = 32_768;
 const MOST_TOKENS = BLOCK_TOKENS + LIMITS.frameSide + 1;
-/** A long block's codes come from every thirteenth token, and every symbol gets one in case it was missed. */
-const SAMPLE_STEP = 13;
-const LEAST_SAMPLED_TOKENS = 16_384;
 /** Each IDAT chunk is handed on once it is about this large, so a small file is one write. */
 const CHUNK_BYTES = 1 << 20;
 /** A token takes seven bytes at most. The rest is for a block's codes, the stamp and the other chunks. */
 const OUT_BYTES = CHUNK_BYTES + MOST_TOKENS * 7 + 65_536;
 const ZLIB_HEADER = 0x0178;
 
+/** Appends bits to a buffer, lowest first. */
+class BitWriter {
+  /** In bits. */
+  position = 0;
+  bytes: Uint8Array = new Uint8Array();
+
+  /** Up to 16 bits. */
+  write(value: number, count: number): void {
+    const at = this.position >>> 3;
+    const used = this.position & 7;
+    const bits = (this.bytes[at] & ((1 << used) - 1)) | (value << used);
+    this.bytes[at] = bits;
+    this.bytes[at + 1] = bits >> 8;
+    this.bytes[at + 2] = bits >> 16;
+    this.position += count;
+  }
+}
+
 export class PngEncoder {
   private readonly memory: Memory = threadMemory();
   private readonly matcher: Address;
-  private readonly counts: Address;
-  private readonly codes: Address;
+  private readonly coder: Address;
   private readonly tokens: Address;
   private readonly outAt: Address;
   private readonly row: Address;
   /** The file is put together in the kernels' memory, where they write its compressed part. */
-  private readonly out = new BitWriter(new Uint8Array());
+  private readonly out = new BitWriter();
   /** The byte at which the open chunk's type begins. */
   private chunkAt = 0;
 
@@ -71,13 +83,12 @@ export class PngEncoder {
   constructor(private readonly crc32: (bytes: Uint8Array) => number) {
     const arena = new Arena(this.memory);
     this.matcher = arena.takeWithMargin(MATCHER_BYTES);
-    this.counts = arena.takeWithMargin(SYMBOL_EXTRA * 4);
-    this.codes = arena.takeWithMargin(SYMBOL_COUNT * 4);
+    this.coder = arena.takeWithMargin(CODER_BYTES);
     this.tokens = arena.takeWithMargin(MOST_TOKENS * TOKEN_BYTES);
     this.row = arena.takeWithMargin(LIMITS.frameSide * 4);
     this.outAt = arena.takeWithMargin(OUT_BYTES);
     this.memory.kernels.listSetBits(this.matcher);
-    this.memory.kernels.listExtraBits(this.codes);
+    this.memory.kernels.listExtraBits(this.coder);
   }
 
   /** `stamp` is the content of the private chunk. */
@@ -174,14 +185,15 @@ export class PngEncoder {
     const { memory, tokens, out } = this;
     // Drawing the rows may have grown the memory.
     out.bytes = memory.bytesAt(this.outAt, OUT_BYTES);
-    const counts = new Uint32Array(out.bytes.buffer, this.counts, SYMBOL_EXTRA);
-    const codes = new Uint32Array(out.bytes.buffer, this.codes, SYMBOL_COUNT);
-    const isSampled = end - tokens >= LEAST_SAMPLED_TOKENS * TOKEN_BYTES;
-    counts.fill(isSampled ? 1 : 0);
-    memory.kernels.countSymbols(tokens, end, isSampled ? SAMPLE_STEP : 1, this.counts);
-    writeBlock(out, counts, codes, pixelBytes, isLast, () => {
-      out.position = memory.kernels.writeTokens(tokens, end, this.codes, this.outAt, out.position);
-    });
+    out.position = memory.kernels.writeBlock(
+      this.coder,
+      tokens,
+      end,
+      pixelBytes,
+      isLast,
+      this.outAt,
+      out.position,
+    );
   }
 
   /** Ends the IDAT chunk at its last whole byte, hands on all so far, and begins another with the bits left over. */

@@ -10,7 +10,7 @@ import {
   MATCHER_ROW,
   MATCHER_SET_BITS,
   MATCHER_STARTS,
-} from './layout';
+} from '../layout';
 
 /** The kinds of piece, as signed bytes. */
 export const FROM_ABOVE = 0;
