@@ -124,9 +124,9 @@ async function rawFrames(scene: string, frames: number): Promise<Row> {
 }
 
 /** It needs Linux's `taskset`, which limits a process to the given cores. */
-async function largeStill(): Promise<Row> {
-  const what = 'crypt.yaml, one 4K still with --samples 4';
-  const render = ['render', releasedFile('scenes/crypt.yaml'), '--size', '3840x2160', '--samples', '4'];
+async function largeStill(name: string, scene: string): Promise<Row> {
+  const what = `${name}, one 4K still with --samples 4`;
+  const render = ['render', scene, '--size', '3840x2160', '--samples', '4'];
   const files: Buffer[] = [];
   const onCores = (cores: string) => () =>
     inScratchFolder(async (folder) => {
@@ -141,13 +141,18 @@ async function largeStill(): Promise<Row> {
 }
 
 export async function* released(): AsyncGenerator<Row> {
-  yield* await pngFrames('scenes/crypt.yaml', 180);
-  yield* await pngFrames('scenes/courtyard.yaml', 180);
+  yield* await pngFrames('scenes/crypt.yaml', 360);
+  yield* await pngFrames('scenes/courtyard.yaml', 360);
   for (const scene of ['bench/hall.json', 'scenes/crypt.yaml']) {
-    yield* await pngFrames(scene, 48, ['--samples', '2']);
-    yield* await pngFrames(scene, 16, ['--samples', '4']);
+    yield* await pngFrames(scene, 96, ['--samples', '2']);
+    yield* await pngFrames(scene, 36, ['--samples', '4']);
   }
+  yield await rawFrames('bench/hall.json', 24_000);
   yield await rawFrames('scenes/crypt.yaml', 8000);
   yield await rawFrames('scenes/maze.yaml', 16_000);
-  yield await largeStill();
+  yield await largeStill('crypt.yaml', releasedFile('scenes/crypt.yaml'));
+  yield await largeStill(
+    "today's crypt.yaml, which has the smooth filter",
+    join(REPOSITORY, 'scenes/crypt.yaml'),
+  );
 }

@@ -43,6 +43,9 @@ export type ByteSink = (bytes: Uint8Array) => void;
 /** A block ends with the row that reaches this many tokens. */
 const BLOCK_TOKENS = 32_768;
 const MOST_TOKENS = BLOCK_TOKENS + LIMITS.frameSide + 1;
+/** Counting a block's symbols in a sample saves time, but wastes bits where tokens are few or far between. */
+const LEAST_SAMPLED_TOKENS = 16_384;
+const MOST_SAMPLED_PIXELS_PER_TOKEN = 24;
 /** Each IDAT chunk is handed on once it is about this large, so a small file is one write. */
 const CHUNK_BYTES = 1 << 20;
 /** A token takes seven bytes at most. The rest is for a block's codes, the stamp and the other chunks. */
@@ -100,9 +103,9 @@ export class PngEncoder {
 
   /** An encoder has one file open at a time. */
   begin({ width, height }: Size, isGrey: boolean, stamp: Uint8Array, write: ByteSink): OpenPng {
-    const { memory, matcher, tokens, out } = this;
+    const { memory, matcher, coder, tokens, out, outAt } = this;
     const { kernels } = memory;
-    out.bytes = memory.bytesAt(this.outAt, OUT_BYTES);
+    out.bytes = memory.bytesAt(outAt, OUT_BYTES);
     out.position = 0;
     this.writeText(PNG_SIGNATURE);
     this.beginChunk('IHDR');
@@ -124,20 +127,39 @@ export class PngEncoder {
     let canLookUp = false;
     let tokensEnd = tokens;
     let adler = 1;
+    let blockPixels = 0;
+    const writeBlock = (isLast: boolean): void => {
+      const count = (tokensEnd - tokens) / TOKEN_BYTES;
+      const isSampled = count >= LEAST_SAMPLED_TOKENS && blockPixels <= count * MOST_SAMPLED_PIXELS_PER_TOKEN;
+      out.position = kernels.writeBlock(
+        coder,
+        tokens,
+        tokensEnd,
+        pixelBytes,
+        isSampled,
+        isLast,
+        outAt,
+        out.position,
+      );
+      tokensEnd = tokens;
+      blockPixels = 0;
+      // Drawing the rows may have grown the memory.
+      out.bytes = memory.bytesAt(outAt, OUT_BYTES);
+    };
     const addRow = (pixels: Address): void => {
       if (tokensEnd - tokens >= BLOCK_TOKENS * TOKEN_BYTES) {
-        this.writeTokens(tokensEnd, pixelBytes, false);
-        tokensEnd = tokens;
+        writeBlock(false);
         if (out.position >>> 3 >= CHUNK_BYTES) this.handOn(write);
       }
       kernels.compareRow(matcher, pixels, width, canLookUp);
       adler = kernels.checksumRow(adler, matcher + MATCHER_ROW, width, pixelBytes);
       tokensEnd = kernels.tokenizeRow(matcher, width, pixelBytes, position, tokensEnd) >>> 0;
       position += lineBytes;
+      blockPixels += width;
       canLookUp = lineBytes <= WINDOW_BYTES;
     };
     const end = (): void => {
-      this.writeTokens(tokensEnd, pixelBytes, true);
+      writeBlock(true);
       out.write(0, -out.position & 7);
       this.writeWord(adler);
       this.endChunk();
@@ -178,22 +200,6 @@ export class PngEncoder {
       this.memory.bytesAt(this.row, rowBytes).set(rgba.subarray(at, at + rowBytes));
       addRow(this.row);
     }
-  }
-
-  /** Writes the tokens so far as one deflate block. */
-  private writeTokens(end: Address, pixelBytes: number, isLast: boolean): void {
-    const { memory, tokens, out } = this;
-    // Drawing the rows may have grown the memory.
-    out.bytes = memory.bytesAt(this.outAt, OUT_BYTES);
-    out.position = memory.kernels.writeBlock(
-      this.coder,
-      tokens,
-      end,
-      pixelBytes,
-      isLast,
-      this.outAt,
-      out.position,
-    );
   }
 
   /** Ends the IDAT chunk at its last whole byte, hands on all so far, and begins another with the bits left over. */

@@ -85,6 +85,7 @@ export interface Kernels {
     tokens: Address,
     end: Address,
     pixelBytes: number,
+    isSampled: boolean,
     isLast: boolean,
     out: Address,
     start: number,

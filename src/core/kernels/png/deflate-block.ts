@@ -11,7 +11,6 @@ import {
   SYMBOL_EXTRA,
   SYMBOL_LENGTH,
   SYMBOL_REPEAT,
-  TOKEN_BYTES,
 } from '../layout';
 import { countSymbols, position, seekBit, writeBits, writeCode, writeTokens } from './bits';
 import { add, get, makeCodes, put } from './huffman';
@@ -31,9 +30,8 @@ const LONGEST_LITERAL_CODE = 11;
 const LONGEST_DISTANCE_CODE = 6;
 const LONGEST_HEADER_CODE = 7;
 
-/** A long block's codes come from a sample of its tokens, and every symbol gets one in case it was missed. */
+/** A sample is every thirteenth token. */
 const SAMPLE_STEP = 13;
-const LEAST_SAMPLED_TOKENS = 16384;
 
 function lengthExtraBits(length: i32): i32 {
   return length === LONGEST_MATCH ? 0 : 29 - clz((length - 3) | 4);
@@ -120,18 +118,21 @@ function writeHeader(coder: usize, isLast: bool): void {
   listLengths(coder + CODER_ALPHABETS, header, true);
 }
 
-/** Writes from bit `start` of `out` on, and returns the bit after the block. */
+/**
+ * Writes from bit `start` of `out` on, and returns the bit after the block. If its codes come from a sample, every
+ * symbol gets one in case it was missed.
+ */
 export function writeBlock(
   coder: usize,
   tokens: usize,
   end: usize,
   pixelBytes: i32,
+  isSampled: bool,
   isLast: bool,
   out: usize,
   start: i32,
 ): i32 {
   const symbols = coder + CODER_SYMBOLS;
-  const isSampled = <i32>(end - tokens) >= LEAST_SAMPLED_TOKENS * TOKEN_BYTES;
   for (let symbol = 0; symbol <= SYMBOL_EXTRA; symbol++) put(symbols, symbol, isSampled ? 1 : 0);
   countSymbols(tokens, end, isSampled ? SAMPLE_STEP : 1, symbols);
   chooseCodes(coder, pixelBytes);

@@ -96,15 +96,18 @@ function markStarts(matcher: usize, words: u32, longest: u32): void {
     const changes = ~load<u64>(word, MATCHER_LEFT_BITS);
     const sameAsAbove = load<u64>(word, MATCHER_ABOVE_BITS);
     // A copy from above begins where the colour changes, and goes on for as long as it can: adding a bit to a run
-    // of ones carries to its end. A long stretch of one colour is cheaper from the left.
-    const seeds = sameAsAbove & (changes | select<u64>(wasCopying, 0, changes !== 0));
+    // of ones carries to its end.
+    const seeds = sameAsAbove & (changes | wasCopying);
     const copying = sameAsAbove & (((sameAsAbove + seeds) ^ sameAsAbove) | seeds);
     let starts = (changes & ~sameAsAbove) | (copying ^ ((copying << 1) | wasCopying));
     wasCopying = copying >> 63;
     if (limit < <u32>ctz(starts)) {
-      starts |= (<u64>1) << limit;
-      if ((copying >> limit) & 1)
+      // The piece is too long. It goes on as it was, unless a long stretch of one colour follows, which is cheaper from the left.
+      const isFlat = load<i64>(word + (limit >> 3), MATCHER_LEFT_BITS) === -1;
+      if (isFlat) starts = wasCopying = 0;
+      else if ((copying >> limit) & 1)
         store<i8>(matcher + (word - matcher) * 8 + limit, FROM_ABOVE, MATCHER_KINDS);
+      starts |= (<u64>1) << limit;
     }
     limit = select(longest - 1 - <u32>clz(starts), limit - 64, starts !== 0);
     store<u64>(word, starts, MATCHER_LEFT_BITS);
