@@ -21,8 +21,12 @@ export function buildKernels(): void {
   const binary = readFileSync(BINARY);
   rmSync(BINARY);
   const flagsAt = binary.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length;
+  // As numbers, which load several times faster than base64 can be decoded in portable code.
+  const words = new Int32Array(Math.ceil(binary.length / 4));
+  new Uint8Array(words.buffer).set(binary);
   writeFileSync(
     'dist/kernels.js',
-    `export const BASE64 = '${binary.toString('base64')}';\nexport const MEMORY_FLAGS_AT = ${flagsAt};\n`,
+    `export const binary = () => new Uint8Array(new Int32Array([${words}]).buffer, 0, ${binary.length});\n` +
+      `export const MEMORY_FLAGS_AT = ${flagsAt};\n`,
   );
 }

@@ -1,7 +1,17 @@
+/** The largest difference in one channel of each of four pixels. Two transparent pixels are equal. */
+function distances(expected: usize, actual: usize): v128 {
+  const a = v128.load(expected);
+  const b = v128.load(actual);
+  const apart = v128.or(i8x16.sub_sat_u(a, b), i8x16.sub_sat_u(b, a));
+  const halves = i8x16.max_u(apart, i32x4.shl(apart, 16));
+  const largest = i32x4.shr_u(i8x16.max_u(halves, i32x4.shl(halves, 8)), 24);
+  return v128.andnot(largest, i32x4.eq(i32x4.shr_u(v128.or(a, b), 24), i32x4.splat(0)));
+}
+
 /**
- * Compares two runs of 8-bit RGBA pixels, four at a time. `marks` has a byte for each pixel: one that is 0 becomes 1 if
+ * Compares two runs of 8-bit RGBA pixels, sixteen at a time. `marks` has a byte for each pixel: one that is 0 becomes 1 if
  * a channel differs by more than `tolerance`. Writes two integers to `totals`: how many pixels it marked, and their
- * largest difference. It may go up to three pixels past the end, so their marks must not be 0.
+ * largest difference. It may go up to fifteen pixels past the end, so their marks must not be 0.
  */
 export function markDifferences(
   expected: usize,
@@ -11,25 +21,32 @@ export function markDifferences(
   marks: usize,
   totals: usize,
 ): void {
-  const zero = i32x4.splat(0);
-  const alpha = i32x4.splat(0xff000000);
+  const zero = i8x16.splat(0);
   const excused = i8x16.splat(<i8>min(tolerance, 255));
-  const firstBytes = i8x16(0, 4, 8, 12, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1);
+  const end = marks + length;
   let count = 0;
   let largest = zero;
-  for (const end = marks + length; marks < end; expected += 16, actual += 16, marks += 4) {
-    const a = v128.load(expected);
-    const b = v128.load(actual);
-    const apart = v128.or(i8x16.sub_sat_u(a, b), i8x16.sub_sat_u(b, a));
-    const before = v128.load32_zero(marks);
-    const isClose = i32x4.eq(i8x16.sub_sat_u(apart, excused), zero);
-    const isInvisible = i32x4.eq(v128.and(v128.or(a, b), alpha), zero);
-    const isUnmarked = i32x4.eq(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(before)), zero);
-    const differs = v128.andnot(isUnmarked, v128.or(isClose, isInvisible));
-    count += popcnt(i32x4.bitmask(differs));
+  do {
+    const apart = i8x16.narrow_i16x8_u(
+      i16x8.narrow_i32x4_u(
+        inline.always(distances(expected, actual)),
+        inline.always(distances(expected + 16, actual + 16)),
+      ),
+      i16x8.narrow_i32x4_u(
+        inline.always(distances(expected + 32, actual + 32)),
+        inline.always(distances(expected + 48, actual + 48)),
+      ),
+    );
+    const before = v128.load(marks);
+    const differs = v128.andnot(i8x16.eq(before, zero), i8x16.le_u(apart, excused));
+    count += popcnt(i8x16.bitmask(differs));
     largest = i8x16.max_u(largest, v128.and(apart, differs));
-    v128.store32_lane(marks, v128.or(before, i8x16.swizzle(i32x4.shr_u(differs, 31), firstBytes)), 0);
-  }
+    // A lane of `differs` is -1 or 0.
+    v128.store(marks, i8x16.sub(before, differs));
+    expected += 64;
+    actual += 64;
+    marks += 16;
+  } while (marks < end);
   // The largest of the 16 lanes.
   v128.store(totals, largest);
   let most = 0;

@@ -98,7 +98,7 @@ function planFootprints(span: usize, picture: usize, weights: usize, end: usize,
   const acrossLength = all(sqrt(acrossU * acrossU + acrossV * acrossV));
   const downLength = all(sqrt(downU * downU + downV * downV));
 
-  for (; weights < end; weights += LANES * 4, footprint += FOOTPRINT_BYTES) {
+  do {
     const w = isHorizontal ? f32x4.pmin(all(1e6), f32x4.abs(v128.load(weights))) : all(1);
     const squared = f32x4.mul(w, w);
     const across = f32x4.mul(acrossLength, w);
@@ -154,7 +154,9 @@ function planFootprints(span: usize, picture: usize, weights: usize, end: usize,
     }
     const back = f32x4.mul(gaps, all(-0.5));
     v128.store(footprint, i16x8.add(pair(f32x4.mul(apartU, back), f32x4.mul(apartV, back)), halfBox), FIRST);
-  }
+    weights += LANES * 4;
+    footprint += FOOTPRINT_BYTES;
+  } while (weights < end);
 }
 
 /** How far into its copy of the texture each of two rows' centres lies, as (u, v) in 32-bit fractions. */

@@ -1,4 +1,4 @@
-import { BASE64, MEMORY_FLAGS_AT } from '#kernels';
+import { binary, MEMORY_FLAGS_AT } from '#kernels';
 import { atan2 } from '../math/trig.ts';
 
 /** A byte offset into the kernels' memory. 0 means none. */
@@ -117,11 +117,9 @@ const SHARED_FLAG = 2;
 
 /** A module must say whether its memory is shared, and that one bit is all that differs between the two kinds. */
 export function loadKernels(memory: WebAssembly.Memory, describeSurface: DescribeSurface): Kernels {
-  const text = atob(BASE64);
-  const binary = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) binary[at] = text.charCodeAt(at);
-  if (!(memory.buffer instanceof ArrayBuffer)) binary[MEMORY_FLAGS_AT] |= SHARED_FLAG;
+  const bytes = binary();
+  if (!(memory.buffer instanceof ArrayBuffer)) bytes[MEMORY_FLAGS_AT] |= SHARED_FLAG;
   const imports = { env: { memory }, host: { describeSurface, runOutOfSpans, atan2 } };
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), imports);
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), imports);
   return exports as unknown as Kernels;
 }

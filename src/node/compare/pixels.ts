@@ -140,8 +140,8 @@ function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array,
       // Reading new memory before writing it would make the system map each page twice.
       if (hasSkips) copyBytes(mask.subarray(first, first + count), marks.bytes);
       else marks.bytes.fill(0, 0, count);
-      // The kernel takes four pixels at a time, so it must skip any that follow the last.
-      marks.bytes.fill(SKIPPED, count, count + 3);
+      // The kernel takes sixteen pixels at a time, so it must skip any that follow the last.
+      marks.bytes.fill(SKIPPED, count, count + 15);
       kernels.markDifferences(
         copyOfA.address,
         copyOfB.address,

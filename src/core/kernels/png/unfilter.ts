@@ -86,7 +86,10 @@ function unfilterPaeth(filtered: usize, above: usize, row: usize, length: usize,
 export function unpackRgb(rgb: usize, count: i32, out: usize): void {
   const spread = i8x16(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1);
   const alpha = i32x4.splat(0xff000000);
-  for (const end = out + count * 4; out < end; rgb += 12, out += 16) {
+  const end = out + count * 4;
+  do {
     v128.store(out, v128.or(i8x16.swizzle(v128.load(rgb), spread), alpha));
-  }
+    rgb += 12;
+    out += 16;
+  } while (out < end);
 }
