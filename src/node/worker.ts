@@ -9,12 +9,12 @@ import { cocoJob } from './sequence/datasets/coco.ts';
 import { animationJob, streamJob } from './sequence/films/jobs.ts';
 import { paletteJob } from './sequence/films/palette.ts';
 import { filesJob } from './sequence/frame-files.ts';
-import { bandsJob } from './sequence/large-still.ts';
+import { tilesJob } from './sequence/large-still.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
 const JOBS: readonly Job<unknown, unknown>[] = [
   filesJob,
-  bandsJob,
+  tilesJob,
   streamJob,
   animationJob,
   paletteJob,

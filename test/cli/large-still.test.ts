@@ -14,7 +14,7 @@ const SPY = `
   if (!isMainThread) require('node:fs').appendFileSync(__dirname + '/jobs.txt', workerData.jobName + '\\n');`;
 
 test.each([
-  ['samples that divide a band', '--size 1600x1100 --samples 6'],
+  ['partial tiles', '--size 1600x1100 --samples 6'],
   ['odd samples, enlarged', '--size 1203x901 --samples 7 --scale 2'],
   ['the smooth filter', '--size 1400x1000 --samples 5 --filter smooth'],
   ['a stereo pair and depths', '--size 1000x900 --samples 8 --stereo 0.1 --depth out/depth.png'],
@@ -26,9 +26,9 @@ test.each([
     return box.digests('out');
   };
   const alone = filesWith(1);
-  expect(box.read('jobs.txt').toString()).not.toContain('bands');
+  expect(box.read('jobs.txt').toString()).not.toContain('tiles');
   expect(filesWith(3)).toEqual(alone);
-  expect(box.read('jobs.txt').toString()).toContain('bands');
+  expect(box.read('jobs.txt').toString()).toContain('tiles');
 });
 
 test('so does one that goes to stdout', () => {

@@ -32,8 +32,6 @@ export interface PngSource extends Size {
 /** A file that is being encoded. It takes its rows from the top, and then `end` completes it. */
 export interface OpenPng {
   readonly addRow: (pixels: Address) => void;
-  /** Takes whole rows from outside the kernels' memory. */
-  readonly addPixels: (rgba: Uint8Array) => void;
   readonly end: () => void;
 }
 
@@ -167,7 +165,7 @@ export class PngEncoder {
       this.endChunk();
       write(out.bytes.subarray(0, out.position >>> 3));
     };
-    return { addRow, addPixels: (rgba) => this.eachRow(rgba, width, addRow), end };
+    return { addRow, end };
   }
 
   /** The whole file, in a buffer of its own. */
@@ -186,20 +184,14 @@ export class PngEncoder {
 
   /** Frames are opaque, so alpha is left out. */
   sourceOf({ width, height, data }: Bitmap): PngSource {
-    return {
-      width,
-      height,
-      isGrey: false,
-      rows: (addRow) => this.eachRow(data.subarray(0, width * height * 4), width, addRow),
-    };
-  }
-
-  private eachRow(rgba: Uint8Array, width: number, addRow: (pixels: Address) => void): void {
     const rowBytes = width * 4;
-    for (let at = 0; at < rgba.length; at += rowBytes) {
-      this.memory.bytesAt(this.row, rowBytes).set(rgba.subarray(at, at + rowBytes));
-      addRow(this.row);
-    }
+    const rows: PngSource['rows'] = (addRow) => {
+      for (let y = 0; y < height; y++) {
+        this.memory.bytesAt(this.row, rowBytes).set(data.subarray(y * rowBytes, (y + 1) * rowBytes));
+        addRow(this.row);
+      }
+    };
+    return { width, height, isGrey: false, rows };
   }
 
   /** Ends the IDAT chunk at its last whole byte, hands on all so far, and begins another with the bits left over. */

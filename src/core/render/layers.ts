@@ -1,5 +1,6 @@
 // A frame's layers, as arrays or as the rows of a PNG. Each is another fill of the spans that were cast once.
 
+import type { Region } from '../cast/caster.ts';
 import { GridcastError } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import type { PngSource } from '../image/png-encoder.ts';
@@ -11,7 +12,7 @@ import type { Address } from '../wasm/kernels.ts';
 import { Arena, threadMemory } from '../wasm/memory.ts';
 import { type Flow, fillFlow } from './flow.ts';
 import { fillNormals, geometryOf } from './geometry.ts';
-import { copyRows, type Fill, type RowSink, type Rows, threadRenderer } from './renderer.ts';
+import { copyRows, type Fill, type RowSink, threadRenderer } from './renderer.ts';
 
 export interface DrawOptions {
   /** Each pixel becomes a square of this many a side. */
@@ -36,17 +37,25 @@ export function scaledSize(camera: Size, scale = 1): Size {
   return { width, height };
 }
 
-/** With `rows`, only those of the frame's rows are drawn, and the bitmap is that much shorter. */
+/** With a `region`, only that part of the frame is drawn, and the bitmap has its size. */
 export function drawColors(
   scene: Scene,
   state: FrameState,
-  options: Options<Uint8Array> & { readonly rows?: Rows } = {},
+  options: Options<Uint8Array> & { readonly region?: Region } = {},
 ): Bitmap {
-  const { top = 0, bottom = state.camera.height } = options.rows ?? {};
-  const { width, height } = scaledSize({ width: state.camera.width, height: bottom - top }, options.scale);
+  const { region } = options;
+  const drawn = region
+    ? { width: region.right - region.left, height: region.bottom - region.top }
+    : state.camera;
+  const { width, height } = scaledSize(drawn, options.scale);
   const data = options.into ?? new Uint8Array(width * height * 4);
-  const takeRow = scaling(state.camera.width, options, copyRows(data, width * 4));
-  threadRenderer().draw(scene, state, 'color', takeRow, options.rows);
+  threadRenderer().draw(
+    scene,
+    state,
+    'color',
+    scaling(drawn.width, options, copyRows(data, width * 4)),
+    region,
+  );
   return { width, height, data };
 }
 
@@ -175,7 +184,8 @@ function drawRows(scene: Scene, state: FrameState, fill: Fill, options: DrawOpti
 
 let stretchedRow: Address | undefined;
 
-function scaling(width: number, { scale = 1, checkpoint }: DrawOptions, takeRow: RowSink): RowSink {
+/** Passes rows on to `takeRow`, enlarged. */
+export function scaling(width: number, { scale = 1, checkpoint }: DrawOptions, takeRow: RowSink): RowSink {
   const memory = threadMemory();
   stretchedRow ??= new Arena(memory).takeWithMargin(LIMITS.frameSide * 4);
   const stretched = stretchedRow;

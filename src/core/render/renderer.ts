@@ -30,8 +30,6 @@ import { Arena, type Memory, threadMemory } from '../wasm/memory.ts';
 export type Fill =
   'color' | 'depth' | { readonly numberOf: (id: number) => number; readonly byCell?: boolean };
 
-export type Rows = Pick<Region, 'top' | 'bottom'>;
-
 /** Takes a row of pixels, which are only valid during the call. */
 export type RowSink = (pixels: Address) => void;
 
@@ -81,8 +79,8 @@ export class Renderer {
   private readonly finder = new SpriteFinder();
   private readonly arena: Arena;
   private prepared: Workspace | undefined;
-  /** The rows whose spans the store holds, which another fill can use. */
-  private lastCast: { readonly frame: Frame; readonly state: FrameState; readonly rows: Rows } | undefined;
+  /** The last frame, if the store holds all its spans, which another fill can then use. */
+  private castWhole: { readonly frame: Frame; readonly state: FrameState } | undefined;
 
   constructor(readonly memory: Memory) {
     this.store = new SceneStore(memory);
@@ -92,47 +90,41 @@ export class Renderer {
   }
 
   /**
-   * Hands over each row, from the top. Only colours are averaged: all else comes from a pixel's centre. The rays of
-   * `rows` must begin a band.
+   * Hands over each row of the frame, from the top, or of a `part` that starts at a multiple of `BAND_ROWS`. Only
+   * colours are averaged: all else comes from a pixel's centre.
    */
-  draw(scene: Scene, state: FrameState, fill: Fill, takeRow: RowSink, rows?: Rows): void {
-    const { width, height } = state.camera;
-    const { top = 0, bottom = height } = rows ?? {};
-    const samples = fill === 'color' ? (state.camera.samples ?? 1) : 1;
+  draw(scene: Scene, state: FrameState, fill: Fill, takeRow: RowSink, part?: Region): void {
+    const { camera } = state;
+    const whole = { left: 0, right: camera.width, top: 0, bottom: camera.height };
+    const wanted = part ?? whole;
+    const samples = fill === 'color' ? (camera.samples ?? 1) : 1;
     const mayMerge = typeof fill === 'string' || !fill.byCell;
-    const last = this.lastCast;
+    const last = this.castWhole;
     if (
       last?.state === state &&
-      last.rows.top <= top &&
-      last.rows.bottom >= bottom &&
       this.workspace.samples === samples &&
       last.frame.level.scene === scene &&
       last.frame.mayMerge === mayMerge &&
       // The textures that the spans point to may have been dropped since.
-      last.frame.pictures === this.store.tableOf(scene, state.camera)
+      last.frame.pictures === this.store.tableOf(scene, camera)
     ) {
-      this.fillRegion({ left: 0, right: width, top, bottom }, width, fill, takeRow);
+      this.fillRegion(wanted, wanted, fill, takeRow);
       return;
     }
     const frame = this.begin(scene, state, mayMerge, samples);
     const drawRegion = (region: Region): void => {
-      const { left, right } = region;
-      const wanted = { left, right, top: Math.max(top, region.top), bottom: Math.min(bottom, region.bottom) };
-      if (wanted.top >= wanted.bottom) return;
       const halves = halvesOf(region, samples);
       // Where many threads share the memory, halving the region is better than taking more of it.
       const mostSpans = halves
         ? Math.min(MOST_SPANS, Math.floor(this.memory.cacheBytes / SPAN_BYTES))
         : MOST_LAYERS * Math.max(NARROWEST_REGION, samples);
-      this.lastCast = undefined;
       if (this.workspace.caster.cast(frame, inRays(region, samples), mostSpans)) {
-        if (right - left === width) this.lastCast = { frame, state, rows: region };
-        this.fillRegion(wanted, width, fill, takeRow);
+        if (region === whole) this.castWhole = { frame, state };
+        this.fillRegion(region, wanted, fill, takeRow);
       } else if (halves) halves.forEach(drawRegion);
       else throw tooManyLayers();
     };
-    // All rows are cast even for a few, since a thread that draws some will be asked for more.
-    drawRegion({ left: 0, right: width, top: 0, bottom: height });
+    drawRegion(wanted);
   }
 
   /** That of the frame last begun. */
@@ -142,7 +134,7 @@ export class Renderer {
 
   /** Sets the casters and the kernels up for a frame with this many rays to each side of a pixel. */
   begin(scene: Scene, pixelState: FrameState, mayMerge: boolean, samples = 1): Frame {
-    this.lastCast = undefined;
+    this.castWhole = undefined;
     const state = samples > 1 ? sampleState(pixelState) : pixelState;
     const { camera, time = 0 } = state;
     const level = levelOf(scene);
@@ -171,9 +163,10 @@ export class Renderer {
     return frame;
   }
 
+  /** Rows are handed over once they reach the right edge of all that is `wanted`. */
   private fillRegion(
     { left, right, top, bottom }: Region,
-    width: number,
+    wanted: Region,
     fill: Fill,
     takeRow: RowSink,
   ): void {
@@ -184,8 +177,8 @@ export class Renderer {
     for (let y = top; y < bottom; y += BAND_ROWS) {
       const rows = Math.min(BAND_ROWS, bottom - y);
       kernels.fillBand(left, right, y, y + rows, band, pitch);
-      if (right < width) continue;
-      for (let row = 0; row < rows; row++) takeRow(band + row * pitch);
+      if (right < wanted.right) continue;
+      for (let row = 0; row < rows; row++) takeRow(band + row * pitch + wanted.left * 4);
     }
   }
 
