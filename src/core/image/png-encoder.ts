@@ -44,8 +44,8 @@ const MOST_TOKENS = BLOCK_TOKENS + LIMITS.frameSide + 1;
 /** Counting a block's symbols in a sample saves time, but wastes bits where tokens are few or far between. */
 const LEAST_SAMPLED_TOKENS = 16_384;
 const MOST_SAMPLED_PIXELS_PER_TOKEN = 24;
-/** Each IDAT chunk is handed on once it is about this large, so a small file is one write. */
-const CHUNK_BYTES = 1 << 20;
+/** Each IDAT chunk is handed on once it is about this large, while it is still in the CPU's cache. */
+const CHUNK_BYTES = 1 << 17;
 /** A token takes seven bytes at most. The rest is for a block's codes, the stamp and the other chunks. */
 const OUT_BYTES = CHUNK_BYTES + MOST_TOKENS * 7 + 65_536;
 const ZLIB_HEADER = 0x0178;

@@ -5,8 +5,8 @@ import { errorCode, explainingFailure, fileError } from './system-error.ts';
 
 export const STDOUT = 1;
 export const STDERR = 2;
-/** Node refuses a single write of 2 GiB or more. */
-const LONGEST_WRITE = 1 << 30;
+/** Linux takes longer writes more slowly, since it must find and clear larger blocks of memory to cache them. */
+const LONGEST_WRITE = 1 << 17;
 const FULL_PIPE_PAUSE_MS = 1;
 
 /** Takes a file's next bytes, or in a regular file those that go at `position`. */
