@@ -35,7 +35,7 @@ export interface Region {
   readonly bottom: number;
 }
 
-/** A guess, which spares a wide frame from being cast again each time that the store grows. */
+/** A guess for a busy frame, which spares a wide one from being cast again at each doubling of the store. */
 const SPANS_PER_COLUMN = 32;
 
 /** Serves every frame of one lens and size. */
@@ -85,7 +85,6 @@ export class Caster {
     const { level, mayMerge } = frame;
     const { kernels } = this.memory;
     const { spans } = this;
-    spans.reserve(Math.min(mostSpans, (right - left) * SPANS_PER_COLUMN));
     try {
       spans.clear();
       kernels.castColumns(left, right, top, bottom, mayMerge, level.scene.sky !== undefined, this.room);
@@ -95,7 +94,7 @@ export class Caster {
     } catch (error) {
       if (!(error instanceof SpanOverflow)) throw error;
       if (spans.capacity >= mostSpans) return false;
-      spans.reserve(Math.min(mostSpans, 2 * spans.capacity));
+      spans.grow(Math.min(mostSpans, Math.max(2 * spans.capacity, (right - left) * SPANS_PER_COLUMN)));
       return this.cast(frame, region, mostSpans);
     }
   }

@@ -22,10 +22,9 @@ export class SpanStore {
     this.start = memory.allocate(USUAL_SPANS * SPAN_BYTES);
   }
 
-  /** Drops the spans if it has to grow. Pages that no span reaches take no memory. */
-  reserve(count: number): void {
+  /** Drops the spans, and makes room for this many. */
+  grow(count: number): void {
     const { memory, start, capacity } = this;
-    if (count <= capacity) return;
     this.start = memory.allocate(count * SPAN_BYTES);
     this.capacity = count;
     memory.free(start, capacity * SPAN_BYTES);
