@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Command } from 'commander';
 import { builtFile } from '../node/built-files.ts';
 import { entryAt } from '../node/files/identity.ts';
@@ -38,5 +38,6 @@ async function init(folder: string): Promise<void> {
   ];
   await execute({ outputs, inputs: [] }, interruptibly);
   say(`wrote ${scene}${keepsSchema ? ', and kept' : ' and'} ${schema}`);
-  say(`To render it: ${commandLine(['render', scene])}`);
+  // Forward slashes need no quotes in any shell.
+  say(`To render it: ${commandLine(['render', scene.replaceAll(sep, '/')])}`);
 }

@@ -122,19 +122,24 @@ describe('stdout and stderr', () => {
 });
 
 describe('a signal at a seeded moment ends the run, and leaves only whole files', () => {
-  const delays = fc.sample(fc.nat(400), { seed: 7, numRuns: 12, unbiased: true });
+  const delays = fc.sample(fc.nat(400), { seed: 7, numRuns: 15, unbiased: true });
   const cases = [
     'turntable room.json -o out --frames 100000 --labels out/labels',
     'turntable room.json -o out/old.gif --frames 100000',
     'animate room.json -o out/old.mp4 --random 100000',
-    'render room.json -o out/old.png --size 16384x16384 --samples 4',
+    'render room.json -o out/old.png --size 16384x16384 --samples 4 --jobs 1',
+    'render room.json -o out/old.png --size 16384x16384 --samples 4 --jobs 2',
   ].flatMap((command) => ['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => [signal, command]));
 
   test.each(cases.map((one, index) => [...one, delays[index]]))('%s: %s', async (signal, command, delay) => {
     const old = { 'out/old.gif': 'old', 'out/old.mp4': 'old', 'out/old.png': 'old' };
     const box = sandbox({ ...FILES, ...old });
+    // A still on several threads opens its file only once it is drawn.
+    box.preload(
+      `if (require('node:worker_threads').workerData?.jobName === 'tiles') require('node:fs').writeFileSync('drawing', '');`,
+    );
     const running = box.start(command);
-    await until(() => expect(box.list('out').length).toBeGreaterThan(3));
+    await until(() => expect(box.list('out').length > 3 || existsSync(box.path('drawing'))).toBe(true));
     await sleep(delay);
     running.child.kill(signal);
     expect([await running.ended, running.stderr]).toEqual([[null, signal], '']);

@@ -82,7 +82,7 @@ test('from a tarball: the command, and the API under strict TypeScript', () => {
   expect(box.exec(process.execPath, ['use.js'])).toBe('320 80 true\n');
 });
 
-const [GLOBAL, LOCAL, GIT] = readFileSync(join(ROOT, 'README.md'), 'utf8').match(/^npm install [^#]*/gm);
+const [GLOBAL, LOCAL, GIT] = readFileSync(join(ROOT, 'README.md'), 'utf8').match(/^npm install [^#\n]*/gm);
 
 function follow(box, line, clone) {
   const [program, ...args] = line.trim().split(' ');
