@@ -16,21 +16,18 @@ import {
   NO_TINT,
 } from '../kernels/layout.ts';
 import { type Box, openingOf, openPartOf, type PlacedPanel, runsAlongY, textureOn } from '../level/blocks.ts';
+import { SIDE_NORMALS } from '../level/light/patches.ts';
 import { AS_IT_IS, onFlat, onPanel, onSide, type Placement } from '../level/placement.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
 import {
   BACKGROUND,
-  EAST,
   GROUND,
   looksEastOrWest,
-  NORTH,
   PANEL,
   readSurfaceId,
   SKY,
-  SOUTH,
   SPRITE,
   TOP,
-  WEST,
 } from '../level/surface-id.ts';
 import { tileIndexAt } from '../scene/layout.ts';
 import type { Sprite, TextureId } from '../scene/scene.ts';
@@ -83,10 +80,7 @@ function lookOfFace(frame: Frame, cell: number, kind: number, face: number, stor
   } else if (face >= TOP) {
     placement = onFlat(placing, i, j);
   } else {
-    const [east, south] = [
-      Number(face === EAST) - Number(face === WEST),
-      Number(face === SOUTH) - Number(face === NORTH),
-    ];
+    const [east, south] = SIDE_NORMALS[face];
     tile = tileIndexAt(grid, i + east, j + south);
     const box = (kind === GROUND ? block.ground : block.ceiling) as Box;
     placement = placing ? onSide(placing, i, j, face, storey, openPartOf(box, blocks[tile])) : AS_IT_IS;

@@ -13,7 +13,7 @@ import {
 } from '../layout';
 
 /** The kinds of piece, as signed bytes. */
-export const FROM_ABOVE = 0;
+const FROM_ABOVE = 0;
 export const NEW_COLOR = -1;
 export const FROM_LEFT = -2;
 
