@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { EPISODE_ROOTS, hashRenderer } from './renderer-hash.ts';
 
 /** Few runs need these, so they stay out of the command's bundle, which every run must parse. */
 const RARE_LIBRARIES = ['@rgrove/parse-xml', 'cli-progress', 'csv-parse', 'fflate', 'gifenc', 'tinyglobby'];
@@ -57,8 +56,6 @@ export async function buildBundles(): Promise<string[]> {
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   const define = {
     PACKAGE_VERSION: JSON.stringify(version),
-    RENDERER_HASH: JSON.stringify(await hashRenderer()),
-    EPISODES_HASH: JSON.stringify(await hashRenderer(EPISODE_ROOTS)),
     // One library makes a `require` from this, which it never needs. In a user's CommonJS bundle it would be empty.
     'import.meta.url': 'process.execPath',
   };

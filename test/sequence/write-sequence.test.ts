@@ -1,10 +1,7 @@
-import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { hashRenderer } from '../../src/build/renderer-hash.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { createScene, loadScene } from '../../src/node/index.ts';
 import { writeSequence } from '../../src/node/sequence/write-sequence.ts';
 import { ROOM, sandbox } from '../cli/sandbox.ts';
-
-beforeAll(async () => vi.stubGlobal('RENDERER_HASH', await hashRenderer()));
 
 const SCENE = {
   ...ROOM,

@@ -1,17 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { hashRenderer } from '../../src/build/renderer-hash.ts';
 import { ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 
 const TEXTURE_MB = 64;
-const RENDERER_HASH = await hashRenderer();
 
 /** Runs `body` in a process of its own, with a scene that has a large texture and a large map. Gives what it prints. */
 function measure(body) {
   const script = `
     import { createScene, render } from './src/node/index.ts';
     import { writeSequence } from './src/node/sequence/write-sequence.ts';
-    globalThis.RENDERER_HASH = '${RENDERER_HASH}';
     const room = ${JSON.stringify(ROOM)};
     const wall = { width: 4096, height: 4096, data: new Uint8Array(${TEXTURE_MB} << 20).fill(255) };
     const map = Array.from({ length: 1500 }, (_, row) => (room.map[row] ?? '').padEnd(1500, '#'));

@@ -9,8 +9,8 @@ import type { Job } from '../threads/job.ts';
 import { episodeWriter } from './arrays.ts';
 import { type EpisodeSet, episodeMaker } from './set.ts';
 
-/** The build fills this in. It covers how worlds and steps are made, as well as how they are drawn. */
-declare const EPISODES_HASH: string;
+/** Changes whenever the same settings would give other worlds or steps. */
+const EPISODES_VERSION = 'c859da3c';
 
 export interface EpisodeWork {
   readonly set: EpisodeSet;
@@ -32,7 +32,7 @@ export function setFingerprint({ worlds, ...set }: EpisodeSet): string {
 }
 
 export function episodeFingerprint(ofSet: string, index: number): string {
-  return joinFields({ subject: ofSet, layer: ofSet, renderer: EPISODES_HASH, index });
+  return joinFields({ subject: ofSet, layer: ofSet, renderer: EPISODES_VERSION, index });
 }
 
 /** Each item returns the number of bytes that it wrote, which is 0 if its file was kept. */

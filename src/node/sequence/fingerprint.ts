@@ -6,9 +6,6 @@ import type { Bitmap } from '../../core/image/bitmap.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { type Layer, needsNextFrame } from './layers.ts';
 
-/** The build fills this in. */
-declare const RENDERER_HASH: string;
-
 const HEX_DIGITS = 32;
 /** The hexadecimal digits of a fingerprint's shorter fields. */
 const SHORT = 8;
@@ -58,11 +55,13 @@ export interface LayerFingerprint {
   readonly scene: string;
   readonly scale: number;
   readonly layer: string;
+  /** The scene's `drawingVersion`. */
+  readonly renderer: string;
 }
 
-export function layerFingerprint(scene: string, layer: Layer, scale: number): LayerFingerprint {
+export function layerFingerprint(run: Omit<LayerFingerprint, 'layer'>, layer: Layer): LayerFingerprint {
   // A .flo file's stamp is its mask's, so the two have one fingerprint.
-  return { scene, scale, layer: digestData(needsNextFrame(layer) ? 'flow' : layer).slice(0, SHORT) };
+  return { ...run, layer: digestData(needsNextFrame(layer) ? 'flow' : layer).slice(0, SHORT) };
 }
 
 /** A fingerprint is these fields joined together, so that two frames can be compared field by field. */
@@ -82,11 +81,11 @@ export function frameFingerprint(
   next?: FrameState,
 ): string {
   const layer = next ? digest(run.layer + subjectOf(run, next)) : run.layer;
-  return joinFields({ subject: subjectOf(run, state), layer, renderer: RENDERER_HASH, index });
+  return joinFields({ subject: subjectOf(run, state), layer, renderer: run.renderer, index });
 }
 
 export function subjectOf(
-  { scene, scale }: Omit<LayerFingerprint, 'layer'>,
+  { scene, scale }: Pick<LayerFingerprint, 'scene' | 'scale'>,
   { camera, pose, time = 0, doors = new Map(), sprites }: FrameState,
 ): string {
   const { width, height, fov, verticalFov, lens, samples = 1, filter } = camera;
@@ -115,7 +114,7 @@ export function subjectOf(
 }
 
 export function joinFields({ subject, layer, renderer, index }: FingerprintFields): string {
-  return subject + layer.slice(0, SHORT) + renderer.slice(0, SHORT) + index.toString(16).padStart(SHORT, '0');
+  return subject + layer.slice(0, SHORT) + renderer + index.toString(16).padStart(SHORT, '0');
 }
 
 /** Splits a fingerprint. Returns undefined for one from version 0.1.0, which is a single hash. */

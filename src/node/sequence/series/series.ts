@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
+import { drawingVersion } from '../../../core/render/revisions.ts';
 import { FileSet } from '../../files/file-set.ts';
 import { isFolder } from '../../files/folder.ts';
 import { entryAt } from '../../files/identity.ts';
@@ -59,7 +60,7 @@ export function planSeries(
   layers: readonly PlannedLayer[],
 ): Series[] {
   if (layers.length === 0) return [];
-  const ofScene = sceneFingerprint(scene);
+  const run = { scene: sceneFingerprint(scene), scale, renderer: drawingVersion(scene) };
   const series = layers.map(({ layer, baseline, output, extension = extensionOf(layer) }) => {
     let names = frameNames(output, count, extension);
     if (layer.kind === 'mask') names = { ...names, suffix: maskName(names.suffix) };
@@ -68,7 +69,7 @@ export function planSeries(
       layer,
       baseline,
       names,
-      fingerprint: layerFingerprint(ofScene, layer, scale),
+      fingerprint: layerFingerprint(run, layer),
       tag: tagOf(names),
     };
   });
