@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Policy } from '../core/poses/episodes/episode.ts';
-import type { Extra, SetOptions } from '../node/episodes/set.ts';
+import { EXTRAS, type Extra } from '../node/episodes/extras.ts';
+import type { SetOptions } from '../node/episodes/set.ts';
 import type { EpisodeOutput } from '../node/episodes/write.ts';
 import {
   addCameraFlags,
@@ -18,7 +19,6 @@ import { addPartFlags, addRandomPoseFlags } from './sequence-flags.ts';
 type EpisodeFlags = CameraFlags & SetOptions & Omit<EpisodeOutput, 'count'> & { readonly count?: number };
 
 const POLICIES: readonly Policy[] = ['explore', 'random'];
-const EXTRAS: readonly Extra[] = ['depth', 'labels', 'classes', 'normals', 'flow'];
 
 const EXAMPLES = `
 --seed determines each episode's maze, textures, start and goals. --pose fixes the start.
@@ -101,7 +101,13 @@ async function episodes(file: string, flags: EpisodeFlags): Promise<void> {
     const { writeContactSheet, writeEpisodeFilm } = await import('../node/episodes/preview.ts');
     return (isSheet ? writeContactSheet : writeEpisodeFilm)(set, options, host);
   }
+  const { flagsOf } = await import('../node/episodes/command.ts');
   const { writeEpisodes } = await import('../node/episodes/write.ts');
-  const { episodes: count, flaws } = await writeEpisodes(set, options, host);
+  const { episodes: count, flaws } = await writeEpisodes(
+    set,
+    { file, flags: flagsOf(set, loadOptions(flags), flags) },
+    options,
+    host,
+  );
   if (flags.verify) reportFlaws(flaws, count, 'episode');
 }

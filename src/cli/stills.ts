@@ -103,13 +103,13 @@ async function writeStills(
   };
   for (const request of due) await plan(request);
   checkPlan({ outputs, inputs: all.flatMap(({ inputs }) => inputs) });
-  const write = stillWriter(interruptibly, say, flags.jobs);
+  const write = stillWriter(interruptibly, flags.jobs);
   for (const request of valid) {
     const still = request === valid[0] ? first : await load(request, flags, reported);
     if (!still) continue;
     const size = dimensions(scaledSize(still.frames.scene.camera, flags.scale));
     await write(still).then(() => {
-      for (const { file } of outputsOf(still))
+      for (const { file } of [...still.layers, ...still.sidecars])
         say(`wrote ${file}${file === request.image?.file ? ` (${size})` : ''}`);
     }, reportError);
   }

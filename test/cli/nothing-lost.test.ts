@@ -96,14 +96,18 @@ test('a still spares a frame and a diff image', () => {
 });
 
 test.each([
-  ['render room.json -o frame_0000.png', '', 'a still'],
-  ['render room.json -o rgb.png --depth frame_0000.npy', ' --depth frame_####.npy', 'a still'],
-  ['diff room.json red.json -o frame_0000.png', ' --resume', 'a diff image'],
-])('a frame spares what %s wrote', (command, flags, role) => {
+  ['render room.json -o frame_0000.png', '', 'wrote as a still'],
+  [
+    'render room.json -o rgb.png --fov 50 --depth frame_0000.npy',
+    ' --depth frame_####.npy',
+    'did not write as a frame',
+  ],
+  ['diff room.json red.json -o frame_0000.png', ' --resume', 'wrote as a diff image'],
+])('a frame spares what %s wrote', (command, flags, reason) => {
   const box = sandbox({ 'room.json': ROOM, 'red.json': roomWith('red') });
   box.run(command);
   const before = box.digests('.');
-  expectRefusal(box, `turntable room.json -o . --frames 1${flags}`, `wrote as ${role}`);
+  expectRefusal(box, `turntable room.json -o . --frames 1${flags}`, reason);
   expect(box.digests('.')).toEqual(before);
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { choosePart, indicesOf } from '../../src/node/sequence/frames.ts';
@@ -108,6 +108,7 @@ describe('frames beyond the end', () => {
   ])('of %s stop %s, until --clean', (earlier, later) => {
     const box = sandbox();
     box.run(`${TURN} ${earlier}`);
+    rmSync(box.path('old'), { recursive: true, force: true });
     expectRefusal(box, `${later} --frames 2`, '--clean');
     expectRefusal(box, `${later} --frames 2 --shard 1/2`, 'only in a run without --range and --shard');
     expect(box.run(`${TURN} ${later} --frames 2 --clean`).status).toBe(0);

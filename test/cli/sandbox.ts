@@ -33,6 +33,11 @@ export function foreignPng(red = 200) {
   return PNG.sync.write(png);
 }
 
+/** Whether a file is one of the hidden ones in which gridcast records a dataset. */
+export function isRecord(path) {
+  return /(^|\/)\.gridcast-[^/]*\.(json|stamps)$/.test(path);
+}
+
 export function until(check) {
   return vi.waitFor(check, { timeout: 30_000, interval: 10 });
 }

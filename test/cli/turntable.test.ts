@@ -40,7 +40,7 @@ test('a short job starts no worker', () => {
   const box = sandbox();
   box.preload(COUNT_WORKERS);
   box.run('turntable room.json -o out --frames 2 --jobs 8');
-  expect(box.list()).toEqual(['out', 'preload.cjs', 'room.json']);
+  expect([box.list('out').length, box.list().includes('workers')]).toEqual([2, false]);
 });
 
 test.each([

@@ -13,7 +13,7 @@ import {
   writeSequence,
 } from 'gridcast';
 import { expect, test } from 'vitest';
-import { sandbox } from '../cli/sandbox.ts';
+import { isRecord, sandbox } from '../cli/sandbox.ts';
 import { readGrey } from './grey-png.ts';
 import { YARD } from './yard.ts';
 
@@ -141,9 +141,12 @@ test("a still's flow leads to --next-pose, in pixels of the enlarged picture", a
     data.slice(small, small + 2).map((part) => part * 2),
   );
   expect([...box.picture('n.png').data.subarray(-4)]).toEqual([128, 128, 255, 255]);
-  expect(box.list().join(' ')).toBe(
-    'f.npy f_mask.png f_right.npy f_right_mask.png n.png n_right.png yard.json yard.png yard_right.png',
-  );
+  expect(
+    box
+      .list()
+      .filter((name) => !isRecord(name))
+      .join(' '),
+  ).toBe('f.npy f_mask.png f_right.npy f_right_mask.png n.png n_right.png yard.json yard.png yard_right.png');
 });
 
 test('each sprite and each door is an object, whose share is of what it would show alone', async () => {
@@ -197,7 +200,7 @@ test.each(['flat', 'panorama'])(
     expectDone(box, 'animate yard.json --poses a.json -o b.gif');
     expect(box.read('b.gif').equals(box.read('a.gif'))).toBe(true);
     expectDone(box, 'animate yard.json -o a.gif');
-    expect(box.run('turntable yard.json -o a.gif').stderr).toMatch(/^a\.json: this run would change/);
+    expect(box.run('turntable yard.json -o a.gif').stderr).toMatch(/^a\.json: .* would not match/);
   },
 );
 

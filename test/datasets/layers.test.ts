@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { labelsOf } from '../../src/core/level/labels.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
@@ -91,15 +91,24 @@ test('labels go up to 65,535, and no further', () => {
   expect(() => labelsOf(crowded(65_534))).toThrow(/need 65536 labels/);
 });
 
+test('an array has the header that the format gives, and nothing but its floats after it', () => {
+  const bytes = bytesOf(corridor, NPY, viewOf({}, { width: 5, height: 3 }));
+  const line = "{'descr': '<f4', 'fortran_order': False, 'shape': (3, 5), }";
+  expect(bytes.toString('latin1', 0, 128)).toBe(`\x93NUMPY\x01\x00\x76\x00${line.padEnd(117)}\n`);
+  expect(bytes).toHaveLength(128 + 5 * 3 * 4);
+});
+
 test.each([
-  ['depth.npy', NPY],
-  ['depth.png', DEPTH],
-])('%s carries its stamp, and is not whole once any byte is changed, lost or added', (name, layer) => {
-  const file = sandbox({}).path(name);
-  const bytes = bytesOf(corridor, layer, viewOf({}, { width: 5, height: 3 }));
+  ['0.2.0.npy', readFileSync(new URL('../stored/0.2.0/z/0000.npy', import.meta.url))],
+  ['depth.png', bytesOf(corridor, DEPTH, viewOf({}, { width: 5, height: 3 }))],
+])('%s carries its stamp, and is not whole once any byte is changed, lost or added', (name, bytes) => {
+  const box = sandbox({ [`sound-${name}`]: bytes });
+  const file = box.path(name);
+  const stamp = readAnyStamp(box.path(`sound-${name}`));
+  expect(stamp).toMatchObject({ role: 'frame', fingerprint: expect.any(String) });
   const judge = (content) => {
     writeFileSync(file, content);
-    return isWhole(file) && JSON.stringify(readAnyStamp(file)) === JSON.stringify(STAMP);
+    return isWhole(file) && JSON.stringify(readAnyStamp(file)) === JSON.stringify(stamp);
   };
   expect([isWhole(file), readAnyStamp(file)]).toEqual([false, undefined]);
   expect(judge(bytes)).toBe(true);

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { existsSync, rmSync } from 'node:fs';
-import { crc32 } from 'node:zlib';
+import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { ROOM, sandbox, until } from '../cli/sandbox.ts';
+import { foreignPng, isRecord, ROOM, sandbox, until } from '../cli/sandbox.ts';
 
 const RANDOM = 'animate room.json --random';
 const TURN = 'turntable room.json --frames 4';
@@ -15,6 +14,18 @@ function expectRefusal(box, command, message) {
   expect([status, box.digests('.')]).toEqual([2, before]);
 }
 
+/** The first run that is about to give a file this name writes `held`, and waits for `go`. */
+function holdBefore(box, name) {
+  box.preload(`const fs = require('node:fs'), { renameSync } = fs;
+    fs.renameSync = (from, to) => {
+      if (to.endsWith('${name}') && !fs.existsSync('held')) {
+        fs.writeFileSync('held', '');
+        while (!fs.existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+      renameSync(from, to);
+    };`);
+}
+
 function expectQuiet(box, command) {
   expect(box.run(command)).toMatchObject({
     status: 0,
@@ -24,16 +35,24 @@ function expectQuiet(box, command) {
 
 test.each([
   [
-    '3 --seed 5 -o rgb --clean',
-    /t\.json: .*leave the file, depth.frame_0000\.png.*\n.*--depth and --transforms/,
+    '6 --seed 5 -o rgb',
+    /^depth.frame_0000\.png: .*nor would t\.json: --seed was 0, and is now 5\n.*--depth and --transforms/,
   ],
-  ['3 -o rgb --clean', /t\.json: this run would change/],
-  ['6 --seed 5 -o rgb --transforms t.json', /leave depth.frame_0000\.png/],
-  ['6 --seed 5 -o rgb --depth depth', /leave the file as before/],
-  ['6 --seed 5 -o a.gif --depth depth', /rgb.frame_0000\.png/],
-  ['6 --time 1 -o rgb', /t\.json/],
-  ['6 --size 8x8 -o rgb', /t\.json/],
-  ['6 --depth-scale 10 -o rgb --depth depth', /t\.json/],
+  ['6 --seed 5 -o rgb --transforms t.json', /^depth.frame_0000\.png: .*\n.*its --depth\./],
+  ['6 --seed 5 -o rgb --depth depth', /^t\.json: .*\n.*its --transforms\./],
+  ['6 --seed 5 -o a.gif --depth depth', /^rgb.frame_0000\.png/],
+  ['6 --seed 5 -o other --depth depth --clean', /^rgb.frame_0000\.png/],
+  ['6 --time 1 -o rgb', /--time was 0, and is now 1\n/],
+  ['6 --size 8x8 -o rgb', /--size was 64x40, and is now 8x8\n/],
+  [
+    '6 --fov 100 --samples 2 -o rgb --resume',
+    /--fov was 60, and is now 100; --samples was 1, and is now 2\n/,
+  ],
+  ['6 --pitch-range 1,5 -o rgb', /--pitch-range was not given, and is now 1,5\n/],
+  ['6 --depth-scale 10 -o rgb --depth depth', /^t\.json: .*--depth-scale was 1000, and is now 10\n/],
+  ['6 -o depth --depth rgb', /-o would replace what --depth wrote/],
+  ['6 -o depth --depth rgb --transforms t.json', /-o would replace what --depth wrote/],
+  ['6 -o rgb --normals depth', /--normals would replace what --depth wrote/],
 ])('after a whole dataset, --random %s is refused', (words, message) => {
   const box = sandbox();
   box.run(`${RANDOM} 6 ${WHOLE}`);
@@ -43,46 +62,260 @@ test.each([
 test('a run that mends, adds or replaces everything passes', () => {
   const box = sandbox();
   box.run(`${RANDOM} 6 ${WHOLE}`);
-  for (const words of ['6 -o rgb', '8 -o rgb --labels ids --resume', '2 --seed 5 -o other'])
+  for (const words of ['6 -o rgb', '6 -o rgb --labels ids --resume', '2 --seed 5 -o other'])
     expectQuiet(box, `${RANDOM} ${words}`);
-  rmSync(box.path('ids'), { recursive: true });
-  expectQuiet(box, `${RANDOM} 3 --seed 5 ${WHOLE} --clean`);
-  expect(box.run(`${RANDOM} 3 --seed 5 ${WHOLE} --verify`).status).toBe(0);
+  // The layer that was added is of the dataset too, and so are the same poses from another source.
+  expectRefusal(box, `${RANDOM} 6 --seed 5 ${WHOLE}`, /^ids.frame_0000\.png/);
+  expectQuiet(box, 'animate room.json --poses t.json -o rgb --normals normals');
+  expectQuiet(box, `${RANDOM} 6 --seed 5 ${WHOLE} --labels ids --normals normals`);
+  expect(box.run(`${RANDOM} 6 --seed 5 ${WHOLE} --labels ids --normals normals --verify`).status).toBe(0);
 });
 
-test.each(['t.json', 'a/b/t.json', 'a/b/rgb/t.json', 'a/t.json', 'a/b/meta/t.json', 'meta/t.json'])(
+test('a longer run names the layers that it leaves short, and is refused if it would make the last flow wrong', () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 6 ${WHOLE}`);
+  const { status, stderr } = box.run(`${RANDOM} 8 -o rgb --flow f --resume`);
+  expect([status, stderr.match(/\S+ has only 6 of the 8 frames/g)?.length]).toEqual([0, 2]);
+  expectRefusal(box, `${RANDOM} 9 ${WHOLE}`, /^f.frame_0007_mask\.png: .*number of frames was 8/);
+});
+
+test('the folders hold nothing but frames, and a dataset keeps its records when it is moved', () => {
+  const box = sandbox();
+  const into = (set) => `-o ${set}/rgb --depth ${set}/rgb/z/%04d.npy --stereo 0.1`;
+  box.run(`${RANDOM} 1 ${into('a')}`);
+  expect(Object.keys(box.digests('a/rgb')).sort()).toEqual([
+    'frame_0000.png',
+    'right/frame_0000.png',
+    'z/0000.npy',
+    'z/right/0000.npy',
+  ]);
+  renameSync(box.path('a'), box.path('b'));
+  expect(box.list()).toEqual(['b', 'room.json']);
+  expectRefusal(box, `${RANDOM} 1 -o b/rgb --seed 3`, /--seed was 0/);
+  expectQuiet(box, `${RANDOM} 1 ${into('b')} --seed 3`);
+});
+
+test('in the working folder, a lone series has no record, and a dataset has its own there', () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 1 -o .`);
+  expect(box.list()).toEqual(['frame_0000.png', 'room.json']);
+  box.run(`${RANDOM} 1 -o . --depth z#.png`);
+  expect(box.list().filter(isRecord)).toHaveLength(2);
+  expectRefusal(box, `${RANDOM} 1 -o . --seed 3`, /^z0\.png/);
+});
+
+test.each(['t.json', 'a/b/rgb/t.json', 'meta/v1/deep/er/t.json', 'é "quoted"/t.json'])(
   'the transforms are found at %s, after the scene has changed and the colours are gone',
   (file) => {
     const box = sandbox();
-    box.run(`${RANDOM} 1 -o a/b/rgb --transforms ${file}`);
-    rmSync(box.path('a/b/rgb/frame_0000.png'));
+    box.run([...`${RANDOM} 1 -o a/b/rgbé --transforms`.split(' '), file]);
+    rmSync(box.path('a/b/rgbé'), { recursive: true });
     box.write('room.json', { ...ROOM, floor: 'planks' });
-    expectRefusal(box, `${RANDOM} 1 -o a/b/rgb`, /t\.json: this run would change/);
+    expectRefusal(box, `${RANDOM} 1 -o a/b/rgbé`, /t\.json: .*the scene has changed/);
   },
 );
+
+test('transforms that were filtered and saved again are still guarded', () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 4 -o rgb --transforms t.json`);
+  const top = JSON.parse(box.read('t.json'));
+  box.write('t.json', JSON.stringify({ ...top, frames: top.frames.slice(2) }, null, 2));
+  expectQuiet(box, `${RANDOM} 4 -o rgb`);
+  expectRefusal(box, `${RANDOM} 4 --seed 5 -o rgb`, /^t\.json/);
+});
+
+test("what was removed, or now serves another dataset, is no longer this one's", () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 2 ${WHOLE}`);
+  rmSync(box.path('depth'), { recursive: true });
+  expectRefusal(box, `${RANDOM} 2 --seed 1 -o other --depth depth`, /t\.json/);
+  expectQuiet(box, `${RANDOM} 2 --seed 1 -o other --transforms t.json`);
+  expectQuiet(box, `${RANDOM} 2 --seed 1 -o other --transforms t.json --depth depth`);
+  const theirs = [box.digests('depth'), box.read('t.json')];
+  expectQuiet(box, `${RANDOM} 2 --seed 2 -o rgb --clean`);
+  expect([box.digests('depth'), box.read('t.json')]).toEqual(theirs);
+});
+
+test('a damaged record is written again', () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 2 ${WHOLE}`);
+  const sound = box.digests('.');
+  for (const name of box.list().filter(isRecord)) box.write(name, box.read(name).subarray(0, 90));
+  expectQuiet(box, `${RANDOM} 2 ${WHOLE} --resume`);
+  expect(box.digests('.')).toEqual(sound);
+});
+
+describe('--clean', () => {
+  const ALL = '--depth z/%04d.npy --labels ids --flow f --stereo 0.1 --transforms t.json --coco c.json';
+
+  test("removes the layers that the run does not write, and nobody else's files", () => {
+    const box = sandbox();
+    box.run(`${RANDOM} 3 -o rgb ${ALL}`);
+    box.write('ids/frame_0001.png', foreignPng());
+    box.write('z/0002.npy', box.read('z/0002.npy').fill(7, 128));
+    const { status, stderr } = box.run(`${RANDOM} 2 --seed 1 -o rgb --clean`);
+    expect([status, stderr.match(/^left \S+/gm)?.length]).toEqual([0, 2]);
+    expect(
+      Object.keys(box.digests('.'))
+        .filter((name) => !isRecord(name))
+        .sort(),
+    ).toEqual(['ids/frame_0001.png', 'rgb/frame_0000.png', 'rgb/frame_0001.png', 'room.json', 'z/0002.npy']);
+    expect([box.list('rgb').length, box.list().filter(isRecord).length]).toEqual([2, 1]);
+  });
+
+  test('lets one layer take the place of another', () => {
+    const box = sandbox();
+    box.run(`${RANDOM} 2 -o rgb --labels seg`);
+    expectRefusal(box, `${RANDOM} 2 -o rgb --classes seg`, /--classes would replace what --labels wrote/);
+    expectQuiet(box, `${RANDOM} 2 -o rgb --normals seg --clean`);
+    expect(box.list('seg')).toEqual(['frame_0000.png', 'frame_0001.png']);
+  });
+
+  test('spares the transforms that the run replays', () => {
+    const box = sandbox();
+    box.run(`${RANDOM} 2 -o rgb --transforms t.json`);
+    expectQuiet(box, 'animate room.json --poses t.json -o rgb --clean');
+    expect(box.list()).toContain('t.json');
+  });
+});
+
+test('--verify names the setting, and a layer that an interrupted run left behind', () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 2 ${WHOLE}`);
+  expect(box.run(`${RANDOM} 2 ${WHOLE} --fov 70 --verify`).stderr).toContain('--fov was 60, and is now 70');
+  const old = box.read('depth/frame_0001.png');
+  box.run(`${RANDOM} 2 ${WHOLE} --seed 1`);
+  box.write('depth/frame_0001.png', old);
+  expect(box.run(`${RANDOM} 2 -o rgb --seed 1 --verify`).stdout.toString()).toMatch(
+    /^stale depth.frame_0001\.png\n$/,
+  );
+  expectRefusal(box, `${RANDOM} 2 -o rgb --seed 1`, /^depth.frame_0001\.png/);
+});
+
+describe('a COCO file', () => {
+  const withClass = (name) => ({ ...ROOM, sprites: [{ texture: 'urn', x: 3.5, y: 3.5, class: name }] });
+
+  test.each(['', ' --classes classes'])('is not left with a class that was renamed%s', (flags) => {
+    const box = sandbox({ 'room.json': withClass('pot') });
+    box.run(`${TURN} -o rgb --coco c.json`);
+    box.write('room.json', withClass('vase'));
+    expectRefusal(box, `${TURN} -o rgb${flags}`, /^c\.json: .*a class has changed/);
+    expectQuiet(box, `${TURN} -o rgb --coco c.json --resume`);
+    expect(box.read('c.json').toString()).toContain('vase');
+  });
+
+  test.each([
+    ['pot', '--fov 80'],
+    ['pot', '--fov 80 --coco c.json'],
+    ['vase', '--coco c.json'],
+    ['vase', '--classes classes'],
+  ])(
+    'is not left behind if a run with the class %s and %s comes while it is computed',
+    async (name, flags) => {
+      const box = sandbox({ 'room.json': withClass('pot') });
+      holdBefore(box, 'c.json');
+      const held = box.start(`${TURN} -o rgb --coco c.json`);
+      await until(() => expect(existsSync(box.path('held'))).toBe(true));
+      box.write('room.json', withClass(name));
+      expect(box.run(`${TURN} -o rgb ${flags}`).status).toBe(0);
+      box.write('go', '');
+      expect([await held.ended, box.list().includes('c.json')]).toEqual([[2, null], false]);
+    },
+  );
+});
+
+describe('a series of arrays', () => {
+  const into = (folder) => `${RANDOM} 3 -o ${folder} --depth ${folder}/%04d.npy --flow ${folder}/f%04d.npy`;
+
+  test("spares a file of the user's under one of its names", () => {
+    const box = sandbox();
+    box.run(into('a'));
+    box.write('a/0001.npy', box.read('a/0001.npy').fill(7, 128));
+    for (const flags of ['', ' --seed 1', ' --clean'])
+      expectRefusal(box, into('a') + flags, /^a.0001\.npy: .*did not write as a frame/);
+    box.write('a/0001.npy', box.read('a/f0001.npy'));
+    expectRefusal(box, `${into('a')} --resume`, /^a.0001\.npy: .*did not write as a frame/);
+    expectRefusal(box, 'render room.json --depth a/0002.npy', /would replace a frame of a sequence/);
+  });
+
+  test('is stale with other settings, and is guarded as a layer', () => {
+    const box = sandbox();
+    box.run(`${RANDOM} 3 -o rgb --depth z/%04d.npy`);
+    const { stdout } = box.run(`${RANDOM} 3 -o rgb --depth z/%04d.npy --seed 1 --verify`);
+    expect(stdout.toString()).toMatch(/^stale z.%04d\.npy: 0-2$/m);
+    expectRefusal(box, `${RANDOM} 3 -o rgb --seed 1`, /^z.0000\.npy/);
+  });
+
+  test('is recognised by its numbers in a copy that has no table', () => {
+    const box = sandbox();
+    box.run(into('a'));
+    cpSync(box.path('a'), box.path('b'), { recursive: true });
+    expect(box.run(`${into('b')} --verify`).status).toBe(0);
+    expectRefusal(box, `${into('b')} --seed 1`, /did not write as a frame/);
+    expectQuiet(box, `${into('b')} --resume`);
+    expectQuiet(box, `${into('b')} --seed 1`);
+  });
+});
 
 describe('a still of a dataset', () => {
   const STILL = 'render room.json -o set/a.png';
   const LAYERS = '--depth set/d.png --labels set/ids.png --transforms set/t.json';
 
   test.each([
-    ['--fov 80', /leave the file, set.d\.png.*set.ids\.png/],
-    ['--fov 80 --transforms set/t.json --labels set/ids.png', /leave set.d\.png/],
-    ['--fov 80 --depth set/d.png --labels set/ids.png', /leave the file as before/],
-    ['--depth set/d.png --depth-scale 10', /t\.json: this run would change/],
-  ])('is refused with %s', (flags, message) => {
+    [`${STILL} --fov 80`, /^set.d\.png: .*set.ids\.png, set.t\.json: --fov was 60, and is now 80/],
+    [`${STILL} --fov 80 --transforms set/t.json --labels set/ids.png`, /^set.d\.png/],
+    [`${STILL} --fov 80 --depth set/d.png --labels set/ids.png`, /^set.t\.json/],
+    [`${STILL} --depth set/d.png --depth-scale 10`, /^set.t\.json: .*--depth-scale/],
+    ['render room.json -o set/b.png --fov 80 --depth set/d.png', /^set.a\.png/],
+    ['render room.json -o set/d.png', /-o would replace what --depth wrote/],
+  ])('stops %s', (command, message) => {
     const box = sandbox();
     box.run(`${STILL} ${LAYERS}`);
-    expectRefusal(box, `${STILL} ${flags}`, message);
+    expectRefusal(box, command, message);
   });
 
-  test('may be mended, replaced whole, or joined by another', () => {
+  test('may be mended, replaced whole, or joined by another, in a folder that holds only those files', () => {
     const box = sandbox();
     box.run(`${STILL} ${LAYERS}`);
-    const other = 'render room.json -o set/b.png --fov 50 --depth set/e.png';
-    for (const command of [STILL, `${STILL} --fov 80 ${LAYERS}`, other, other])
+    const other = 'render room.json -o set/b.png --depth set/e.npy --stereo 0.1';
+    for (const command of [STILL, `${STILL} --fov 80 ${LAYERS}`, other, `${other} --fov 50`])
       expect(box.run(command).status, command).toBe(0);
+    expect(box.list('set').filter(isRecord)).toEqual([]);
   });
+
+  test.each([
+    ['--depth d.npy', 'd.npy'],
+    ['--flow f.flo', 'f_mask.png'],
+    ['--stereo 0.1', 'room_right.png'],
+    ['--coco meta/v1/c.json', 'c.json'],
+  ])('that had %s cannot change without it', (flags, file) => {
+    const box = sandbox();
+    box.run(`render room.json ${flags}`);
+    expectQuiet(box, 'render room.json');
+    expectRefusal(box, 'render room.json --fov 80', `${file}: `);
+  });
+
+  test('is free once its layer is another file, and then has no record', () => {
+    const box = sandbox();
+    box.run('render room.json --depth d.png');
+    box.write('d.png', foreignPng());
+    expectQuiet(box, 'render room.json --fov 80');
+    expect(box.list().filter((name) => name.includes('room'))).toEqual(['room.json', 'room.png']);
+  });
+});
+
+test('stills that are rendered again open only their own files', () => {
+  const scenes = (floor) => Array.from({ length: 20 }, (_, index) => [`s/${index}.json`, { ...ROOM, floor }]);
+  const box = sandbox(Object.fromEntries(scenes('stone')));
+  box.preload(`const fs = require('node:fs'), { opendirSync, openSync } = fs;
+    let opened = 0;
+    fs.opendirSync = (...given) => (opened++, opendirSync(...given));
+    fs.openSync = (...given) => (opened++, openSync(...given));
+    process.on('exit', () => fs.writeSync(1, String(opened)));`);
+  const first = Number(box.run('render s -o out').stdout);
+  for (const [name, scene] of scenes('planks')) box.write(name, scene);
+  expect(first).toBeGreaterThan(20);
+  expect(Number(box.run('render s -o out').stdout) - first).toBeLessThanOrEqual(2 * 20);
 });
 
 test('a still does not replace a frame', () => {
@@ -93,20 +326,10 @@ test('a still does not replace a frame', () => {
 });
 
 test.each([
-  ['--depth d.npy', 'd.npy'],
-  ['--flow f.flo', 'f_mask.png'],
-  ['--transforms meta/t.json', 't.json'],
-])('a still that had %s names it once the picture has changed', (flags, file) => {
-  const box = sandbox();
-  box.run(`render room.json ${flags}`);
-  expectQuiet(box, 'render room.json');
-  expect(box.run('render room.json --fov 80').stderr).toContain(`${file} belongs to the previous room.png`);
-});
-
-test.each([
-  ['--depth d', '--depth d/frame_%04d.npy --transforms t.json', /frame_000\d\.png: .*another format/],
-  ['--flow f/frame_%04d.npy', '--flow f', /frame_000\d\.npy: .*another format/],
-  ['--depth d --transforms t.json', '--transforms t.json', /without d.frame_0000\.png.*\n.*same --depth/],
+  ['--depth d', '--depth d/frame_%04d.npy --transforms t.json', /^d.frame_%04d\.png: the other parts have/],
+  ['--flow f/frame_%04d.npy', '--flow f', /^f.frame_%04d\.npy: the other parts have/],
+  ['--depth d --transforms t.json', '--transforms t.json', /^d.frame_%04d\.png: .*\n.*same --depth/],
+  ['--stereo 0.1', '--jobs 1', /same -o and --stereo/],
 ])('a shard with %s is not joined by one with %s', (first, second, message) => {
   for (const order of [
     [1, 2],
@@ -121,7 +344,9 @@ test.each([
 test('a shard tells of a layer that the one before it lacks, and shards may add a layer to a whole run', () => {
   const box = sandbox();
   box.run(`${TURN} -o rgb --shard 1/2`);
-  expect(box.run(`${TURN} ${WHOLE} --shard 2/2`).stderr).toMatch(/^depth.frame_000\d\.png is missing/);
+  expect(box.run(`${TURN} ${WHOLE} --shard 2/2`).stderr).toMatch(
+    /^the other parts have no depth.frame_%04d\.png/,
+  );
   box.run(`${TURN} ${WHOLE} --resume`);
   for (const shard of [2, 1])
     expectQuiet(box, `${TURN} -o rgb --depth depth/frame_%04d.npy --resume --shard ${shard}/2`);
@@ -139,32 +364,17 @@ test('a replay that would change its own dataset is told to go elsewhere', () =>
 });
 
 test.each([
-  ['--coco c.json', '--fov 80', /^c\.json: this run would change.*\n.*--coco/],
-  ['--flow f --stereo 0.1 --transforms t.json', '--fov 80 --transforms t.json', /--flow and --stereo/],
-  ['--stereo 0.1 --transforms t.json', '--stereo 0.2', /^t\.json: this run would change/],
+  ['--depth d', '--fov 80', /^d.frame_0000\.png: .*--fov was 60/],
+  ['--stereo 0.1', '--fov 80', /^rgb.right.frame_0000\.png/],
+  ['--coco c.json', '--fov 80', /^c\.json: .*\n.*--coco/],
+  ['--flow f --stereo 0.1 --transforms t.json', '--fov 80 --transforms t.json', /--flow, -o and --stereo/],
+  ['--stereo 0.1 --transforms t.json', '--stereo 0.2', /^t\.json: .*--stereo was 0.1, and is now 0.2/],
+  ['--stereo 0.1 --depth d', '--depth d --depth-scale 9', /^d.right.frame_0000\.png: .*--depth-scale/],
 ])('after a run with %s, one with %s is refused', (first, second, message) => {
   const box = sandbox();
   box.run(`${TURN} -o rgb ${first}`);
   expectQuiet(box, `${TURN} -o rgb`);
   expectRefusal(box, `${TURN} -o rgb ${second}`, message);
-});
-
-test('a split of the transforms that another program saved is guarded too', () => {
-  const box = sandbox();
-  box.run(`${RANDOM} 4 -o rgb --transforms t.json`);
-  const top = JSON.parse(box.read('t.json'));
-  box.write('val.json', JSON.stringify({ ...top, frames: top.frames.slice(2) }, null, 2));
-  expectQuiet(box, `${RANDOM} 4 -o rgb`);
-  expectRefusal(box, `${RANDOM} 4 --seed 5 -o rgb --transforms t.json`, /^val\.json: this run would change/);
-});
-
-test('without transforms, a layer that is left behind is named', () => {
-  const box = sandbox();
-  box.run(`${RANDOM} 3 -o rgb --depth depth`);
-  expectQuiet(box, `${RANDOM} 3 --seed 1 -o rgb --depth depth`);
-  const { status, stderr } = box.run(`${RANDOM} 3 --seed 2 -o rgb`);
-  expect(stderr).toMatch(/^depth.frame_0000\.png .* will not match/);
-  expect(status).toBe(0);
 });
 
 test.each(['--size 8x8', '--fov 90', '--scale 2', '--frames 3', '--depth-scale 9', '--size 8x8 --resume'])(
@@ -174,20 +384,17 @@ test.each(['--size 8x8', '--fov 90', '--scale 2', '--frames 3', '--depth-scale 9
     const command = (shard) => `turntable room.json -o rgb --depth depth --shard ${shard}/2`;
     box.run(`${command(1)} --frames 4`);
     const frames = flags.includes('--frames') ? '' : ' --frames 4';
-    expectRefusal(box, `${command(2)} ${flags}${frames}`, /frame_000\d\.png: .*would be mixed/);
+    expectRefusal(
+      box,
+      `${command(2)} ${flags}${frames}`,
+      /frame_000\d\.png: .*would be mixed with it: .* was .*, and is now/,
+    );
   },
 );
 
 test('of two shards that start together, the later to end tells of the mixture', async () => {
   const box = sandbox();
-  box.preload(`const fs = require('node:fs'), { renameSync } = fs;
-    fs.renameSync = (from, to) => {
-      if (to.endsWith('frame_0000.png')) {
-        fs.writeFileSync('held', '');
-        while (!fs.existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
-      }
-      renameSync(from, to);
-    };`);
+  holdBefore(box, 'frame_0000.png');
   const held = box.start(`${TURN} -o rgb --shard 1/2 --jobs 1`);
   await until(() => expect(existsSync(box.path('held'))).toBe(true));
   expect(box.run(`${TURN} -o rgb --shard 2/2 --size 8x8`).status).toBe(0);
@@ -207,54 +414,6 @@ test('each frame that a reader got before it closed the pipe has its depth and l
   const names = Array.from({ length: frames }, (_, index) => `frame_${String(index).padStart(5, '0')}.png`);
   expect(box.list('d').slice(0, frames)).toEqual(names);
   expect(box.list('ids')).toEqual(expect.arrayContaining([...names, 'legend.json']));
-});
-
-describe('a dataset of version 0.1.0', () => {
-  /** Its fingerprints were one hash of 32 digits. */
-  function withOldStamp(png) {
-    const chunk = Buffer.from(`\0\0\0\x30grIDgridcast frame #${'ab'.repeat(16)}crc.`);
-    chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-    return Buffer.concat([png.subarray(0, 33), chunk, png.subarray(45 + png.readUInt32BE(33))]);
-  }
-
-  /** Its transforms ended each frame with the matrix, and had no scene or settings. */
-  function oldDataset(command) {
-    const box = sandbox();
-    box.run(`${command} ${WHOLE}`);
-    for (const file of Object.keys(box.digests('.')).filter((name) => name.endsWith('.png')))
-      box.write(file, withOldStamp(box.read(file)));
-    const text = box.read('t.json').toString();
-    box.write(
-      't.json',
-      text.replace(/,"pose":.*\}/g, '}').replace(/ {2}"(scene_fingerprint|settings)".*\n/g, ''),
-    );
-    return box;
-  }
-
-  test('is stale, is guarded, and is brought up to date by parts', () => {
-    const box = oldDataset(TURN);
-    expect(box.run(`${TURN} ${WHOLE} --verify`).stdout.toString()).toMatch(
-      /^(stale .*: 0-3\n){2}stale t\.json\n$/,
-    );
-    expectRefusal(box, `${TURN} -o rgb --fov 80`, /t\.json: this run would change/);
-    expect(box.run(`${TURN} ${WHOLE} --resume --shard 1/2`).stderr).toMatch(/another version.*\nwrote 2/);
-    expectQuiet(box, `${TURN} ${WHOLE} --resume --shard 2/2`);
-    expect(box.run(`${TURN} ${WHOLE} --verify`).status).toBe(0);
-  });
-
-  test('is replayed from its matrices', () => {
-    const box = oldDataset(`${TURN} --size 40x30 --fov 75 --vertical-fov 50`);
-    expect(box.run('animate room.json --poses t.json -o again').stderr).toContain('records only the cameras');
-    for (const name of box.list('rgb'))
-      expect(box.picture(`again/${name}`).data).toEqual(box.picture(`rgb/${name}`).data);
-  });
-
-  test('loses its own frames beyond the end to --clean, and not those that may be of another pattern', () => {
-    const box = oldDataset(TURN);
-    box.write('rgb/frame_10000.png', box.read('rgb/frame_0000.png'));
-    expect(box.run(`turntable room.json --frames 2 ${WHOLE} --clean`).status).toBe(0);
-    expect(box.list('rgb')).toEqual(['frame_0000.png', 'frame_0001.png', 'frame_10000.png']);
-  });
 });
 
 test('a part closes every folder that it lists', () => {

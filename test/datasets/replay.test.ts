@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ROOM, sandbox } from '../cli/sandbox.ts';
+import { isRecord, ROOM, sandbox } from '../cli/sandbox.ts';
 
 const open = [
   { time: 1, open: 0 },
@@ -32,7 +32,9 @@ test.each([
   expect(box.run(`animate ${run} ${into('a')}`).status).toBe(0);
   const { stderr } = box.run(`animate ${run.split(' ')[0]} --poses a/t.json ${into('b')}${flags}`);
   expect(stderr).toMatch(/^wrote/);
-  expect(box.digests('b')).toEqual(box.digests('a'));
+  // A record says how its run was asked for, which differs.
+  const files = (folder) => Object.entries(box.digests(folder)).filter(([name]) => !isRecord(name));
+  expect(files('b')).toEqual(files('a'));
 });
 
 test("a still's transforms give its picture", () => {

@@ -85,6 +85,15 @@ test('no two episodes of a set share a seed', () => {
   expect(new Set(Array.from({ length: 300_000 }, (_, index) => episodeSeed(7, index))).size).toBe(300_000);
 });
 
+test('two sets share episodes only by chance', () => {
+  const seedsOf = (set) => Array.from({ length: 4096 }, (_, index) => episodeSeed(set, index));
+  const shared = (one, other) => 2 * 4096 - new Set([...seedsOf(one), ...seedsOf(other)]).size;
+  expect(shared(191, 2654)).toBe(0);
+  // Chance alone gives these 3,000 sets of 64 about four repeats.
+  const all = Array.from({ length: 3000 * 64 }, (_, at) => episodeSeed(at >> 6, at & 63));
+  expect(all.length - new Set(all).size).toBeLessThan(16);
+});
+
 test('ranges vary pitch and height, under the ceiling, and move no pose', async () => {
   const scene = await level(['.al']);
   const plain = randomPoses(scene, 300);

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cameraMatrices, createAgent, render, renderDepth, renderLabels } from '../../src/core/index.ts';
 import { drawClasses, drawFlow, drawNormals } from '../../src/core/render/layers.ts';
@@ -156,6 +156,64 @@ test('nothing is lost or mixed: strangers, extras and files of others stop a run
   expect(box.list('set')).toEqual(['episode_0000.npz', 'episode_0001.npz', 'episodes.json']);
 });
 
+test('--resume continues a set or adds arrays to it, and names the setting that would replace it', () => {
+  const box = sandbox(FILES);
+  const set = 'episodes maze.json --steps 3 -o set';
+  succeed(box, `${set} --count 2 --seed 1 --with depth`);
+  // It is the same for a set that was moved, and so has only its description.
+  cpSync(box.path('set'), box.path('moved'), { recursive: true });
+  const before = box.digests('.');
+  for (const [flags, change] of [
+    ['--with depth', '--seed was 1, and is now 0'],
+    ['--seed 1', '--with was depth, and is now not given'],
+    ['--seed 1 --with flow', '--with was depth, and is now flow'],
+    ['--seed 1 --with depth --size 9x9', '--size was 21x14, and is now 9x9'],
+  ]) {
+    for (const command of [set, set.replace(/set$/, 'moved')]) {
+      const refusal = { status: 2, stderr: expect.stringContaining(`: ${change}\n`) };
+      expect(box.run(`${command} --count 4 --resume ${flags}`)).toMatchObject(refusal);
+      expect(box.run(`${command} --count 2 --verify ${flags}`)).toMatchObject({ ...refusal, status: 1 });
+    }
+  }
+  expect(box.digests('.')).toEqual(before);
+  succeed(box, `${set} --count 3 --seed 1 --with depth,flow --resume`);
+  box.write('b.png', foreignPng(3));
+  expect(box.run(`${set} --count 3 --seed 1 --with depth,flow --resume`).stderr).toContain(
+    'the scene has changed',
+  );
+  succeed(box, `${set} --count 1 --clean`);
+  expect(Object.keys(readNpz(box.read('set/episode_0000.npz')))).not.toContain('depth');
+});
+
+test('--resume finishes a run that was interrupted as it replaced a set', () => {
+  const box = sandbox(FILES);
+  succeed(box, `${SET} -o set`);
+  const old = box.read('set/episode_0003.npz');
+  succeed(box, `${SET} -o set --seed 1`);
+  const whole = box.digests('set');
+  box.write('set/episode_0003.npz', old);
+  rmSync(box.path('set/episodes.json'));
+  expect(box.run(`${SET} -o set --resume`).status).toBe(2);
+  expect(succeed(box, `${SET} -o set --seed 1 --resume`)).toMatch(/wrote 1 episode .* kept 3/);
+  expect(box.digests('set')).toEqual(whole);
+});
+
+test.each([
+  'maze.json --seed 9 --with flow,depth --size 9x7 --fov 71.5 --vertical-fov 50 --time -2 --no-ceiling',
+  'room.json --policy random --pitch-range -20,5 --height-range 0.3,0.4 --no-keep-clear --scale 2 --samples 2',
+  'room.json --pose 1.5,1.5,-30,0.4 --pitch -5 --lens angular --filter smooth',
+  'room.json --pose 1.5,1.5 --look-at 4,4,0.1',
+  'shots.json --shot -x',
+  'grid.txt --treat x=wall,,=floor --guess',
+])("the command in a set's description makes it again: %s", (flags) => {
+  const shots = { ...ROOM, shots: { '-x': { player: { angle: 90 } } } };
+  const box = sandbox({ ...FILES, 'shots.json': shots, 'grid.txt': '11111\n1x,01\n10N01\n11111\n' });
+  succeed(box, `episodes ${flags.replace('--shot ', '--shot=')} --count 2 --steps 3 -o set`);
+  const [program, ...command] = JSON.parse(box.read('set/episodes.json').toString()).command;
+  expect([program, box.run([...command, '-o', 'again']).status]).toEqual(['gridcast', 0]);
+  expect(box.digests('again')).toEqual(box.digests('set'));
+});
+
 test.skipIf(process.platform === 'win32')(
   'Ctrl-C in a long episode leaves no part of it, and no description of another set',
   async () => {
@@ -235,6 +293,10 @@ test.each([
   [`${SET} -o set --pitch-range 5,0`, /a minimum and then a maximum/],
   [`${SET} -o set.zip`, /episodes are written as .npz, not .zip/],
   [`${SET} -o set.npz`, /no place for the episode number/],
+  [`${SET} -o e_%04d.png`, /single file, so there is no number to put in place of %04d/],
+  ['episodes maze.json -o e_###.gif', /in place of ###/],
+  ['render room.json -o r_%d.png', /in place of %d/],
+  ['turntable room.json -o rgb --transforms t_%04d.json', /in place of %04d/],
   [`${SET} -o film.gif`, /a video shows one episode, but 4 were asked for/],
   [`${SET} -o sheet.png --with depth`, /this shows only the images/],
   [`${SET} -o sheet.png --verify`, /--verify works on numbered files/],

@@ -3,22 +3,38 @@
 import { basename, join } from 'node:path';
 import { describeTile } from '../../core/api/moving.ts';
 import { classesOf } from '../../core/level/classes.ts';
+import { MIB } from '../../core/limits.ts';
 import { ACTIONS, STEP_DEGREES, STEP_TILES, STEPS_A_SECOND } from '../../core/poses/episodes/agent.ts';
 import { WALKER_RADIUS } from '../../core/poses/walk/step.ts';
+import { attempt } from '../files/identity.ts';
+import { readRegularFile } from '../files/read.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
+import { cameraSettings, type Settings, typed } from '../sequence/datasets/settings.ts';
 import { writeJson } from '../sequence/datasets/sidecars.ts';
-import { framePattern } from '../sequence/series/frame-names.ts';
+import { type FrameNames, framePattern } from '../sequence/series/frame-names.ts';
 import { planArrays } from './arrays.ts';
+import { EXTRAS } from './extras.ts';
 import type { EpisodeWork } from './job.ts';
+import type { EpisodeSet } from './set.ts';
 
-/** A folder has episodes.json, and `run_%04d.npz` has run_episodes.json. */
-export function describeSet({ set, names, fingerprint }: EpisodeWork, count: number): ProducedOutput {
-  const { worlds, seed, rules, variety, extras, camera, scale, time } = set;
-  const { scene } = worlds;
-  const { folder, prefix, suffix, grows } = names;
-  const top = {
-    files: basename(framePattern(names)),
-    count,
+const LONGEST_DESCRIPTION = 64 * MIB;
+
+/** The keys that say how a set was made. */
+interface Facts extends Pick<EpisodeSet, 'seed' | 'camera' | 'scale' | 'time'> {
+  readonly steps: number;
+  readonly policy: string;
+  readonly fingerprint: string;
+  readonly ceiling: boolean;
+  readonly pitch_range: readonly number[] | null;
+  readonly height_range: readonly number[] | null;
+  readonly keep_clear?: boolean;
+}
+
+function factsOf(
+  { worlds, seed, rules, variety, camera, scale, time }: EpisodeSet,
+  fingerprint: string,
+): Facts {
+  return {
     steps: rules.steps,
     seed,
     policy: rules.policy,
@@ -30,6 +46,26 @@ export function describeSet({ set, names, fingerprint }: EpisodeWork, count: num
     pitch_range: variety.pitchRange ?? null,
     height_range: variety.heightRange ?? null,
     keep_clear: variety.keepClear,
+  };
+}
+
+/** A folder has episodes.json, and `run_%04d.npz` has run_episodes.json. */
+function descriptionFile({ folder, prefix, suffix, grows }: FrameNames): string {
+  return join(folder, grows ? 'episodes.json' : `${prefix}episodes${suffix.replace(/\.npz$/i, '.json')}`);
+}
+
+export function describeSet(
+  { set, names, fingerprint }: EpisodeWork,
+  count: number,
+  command: readonly string[] | undefined,
+): ProducedOutput {
+  const { worlds, rules, extras } = set;
+  const { scene } = worlds;
+  const top = {
+    ...(command && { command }),
+    files: basename(framePattern(names)),
+    count,
+    ...factsOf(set, fingerprint),
     units: { length: 'tiles', angle: 'degrees', time: 'seconds' },
     actions: ACTIONS,
     dynamics:
@@ -41,9 +77,40 @@ export function describeSet({ set, names, fingerprint }: EpisodeWork, count: num
     ...(extras.includes('classes') && { classes: classesOf(scene).names }),
   };
   return {
-    file: join(folder, grows ? 'episodes.json' : `${prefix}episodes${suffix.replace(/\.npz$/i, '.json')}`),
+    file: descriptionFile(names),
     role: 'description',
     namedBy: 'gridcast',
     produce: (write) => writeJson('description', top, 'arrays', planArrays(set), write),
   };
+}
+
+function settingsIn(description: Facts & { readonly arrays: readonly { name: string }[] }): Settings {
+  const { seed, steps, policy, arrays, camera, scale, time, ceiling } = description;
+  return {
+    '--seed': typed(seed),
+    '--steps': typed(steps),
+    '--policy': policy,
+    '--with': typed(EXTRAS.filter((extra) => arrays.some(({ name }) => name === extra))),
+    ...cameraSettings(camera, scale, time),
+    '--no-ceiling': typed(!ceiling),
+    '--pitch-range': typed(description.pitch_range),
+    '--height-range': typed(description.height_range),
+    '--keep-clear': typed(description.keep_clear),
+  };
+}
+
+/** The settings that a set's description gives. */
+export function describedSettings({ set, fingerprint }: EpisodeWork): Settings {
+  return settingsIn({ ...factsOf(set, fingerprint), arrays: planArrays(set) });
+}
+
+/** What the description that is on disk says, if there is a whole one. */
+export function readDescription(
+  names: FrameNames,
+): { settings: Settings; fingerprint: string; command?: readonly string[] } | undefined {
+  return attempt(() => {
+    const description = JSON.parse(readRegularFile(descriptionFile(names), LONGEST_DESCRIPTION).toString());
+    const { fingerprint, command } = description;
+    return { settings: settingsIn(description), fingerprint, command };
+  });
 }

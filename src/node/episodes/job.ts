@@ -1,20 +1,30 @@
 // The job that writes each episode to its file.
 
+import { drawingVersion } from '../../core/render/revisions.ts';
 import { type Producer, writeAtomically } from '../outputs/write.ts';
 import { digestData, joinFields } from '../sequence/fingerprint.ts';
 import type { Part } from '../sequence/frames.ts';
+import { flawOf } from '../sequence/series/flaws.ts';
 import { type FrameNames, frameFile } from '../sequence/series/frame-names.ts';
-import { flawOf, tagOf } from '../sequence/series/series.ts';
+import { tagOf } from '../sequence/series/series.ts';
 import type { Job } from '../threads/job.ts';
 import { episodeWriter } from './arrays.ts';
 import { type EpisodeSet, episodeMaker } from './set.ts';
+import type { Worlds } from './worlds.ts';
 
-/** Changes whenever the same settings would give other worlds or steps. */
-const EPISODES_VERSION = 'c859da3c';
+/** What version 0.2.0 put in every episode's fingerprint. */
+export const VERSION_0_2_0 = 'c859da3c';
+
+/**
+ * Change these whenever the same settings would give other worlds, steps or arrays. The first gives `VERSION_0_2_0`,
+ * since the default seed's episodes are still that version's.
+ */
+const RULES_VERSIONS = { defaultSeed: 0x9a38c986, otherSeeds: 0x00000002 };
 
 export interface EpisodeWork {
   readonly set: EpisodeSet;
   readonly fingerprint: string;
+  readonly version: string;
   readonly names: FrameNames;
   readonly part: Part;
   /** Whether to keep the files that are right already. */
@@ -26,26 +36,38 @@ export interface EpisodeWork {
  * number of episodes is not included.
  */
 export function setFingerprint({ worlds, ...set }: EpisodeSet): string {
-  const { text, images, view, ceiling } = worlds;
-  const bitmaps = images.opened.map(({ decoded }) => decoded);
-  return digestData([text, bitmaps, [...(images.standIns ?? [])], view.shot, view.pose, ceiling, set]);
+  const { view, ceiling } = worlds;
+  return digestData([...sceneData(worlds), view.shot, view.pose, ceiling, set]);
 }
 
-export function episodeFingerprint(ofSet: string, index: number): string {
-  return joinFields({ subject: ofSet, layer: ofSet, renderer: EPISODES_VERSION, index });
+/** The scene's data and images, whatever the seed. */
+export function sceneData({ text, images }: Worlds): unknown[] {
+  return [text, images.opened.map(({ decoded }) => decoded), [...(images.standIns ?? [])]];
+}
+
+/** It covers how worlds and steps are made, as well as how they are drawn. */
+export function setVersion({ worlds, seed }: EpisodeSet): string {
+  const rules = seed === 0 ? RULES_VERSIONS.defaultSeed : RULES_VERSIONS.otherSeeds;
+  const drawing = drawingVersion(worlds.scene);
+  return ((rules ^ Number.parseInt(drawing, 16)) >>> 0).toString(16).padStart(drawing.length, '0');
+}
+
+export function episodeFingerprint({ fingerprint, version }: EpisodeWork, index: number): string {
+  return joinFields({ subject: fingerprint, layer: fingerprint, renderer: version, index });
 }
 
 /** Each item returns the number of bytes that it wrote, which is 0 if its file was kept. */
 export const episodesJob: Job<EpisodeWork, number> = {
   name: 'episodes',
-  start({ set, fingerprint: ofSet, names, part, resume }, checkpoint) {
+  start(work, checkpoint) {
+    const { set, names, part, resume } = work;
     const withEpisode = episodeMaker(set);
     const writeEpisode = episodeWriter(set, checkpoint);
     return (item) => {
       const index = part.first + item;
       const file = frameFile(names, index);
-      const fingerprint = episodeFingerprint(ofSet, index);
-      if (resume && !flawOf(file, fingerprint)) return 0;
+      const fingerprint = episodeFingerprint(work, index);
+      if (resume && !flawOf(file, fingerprint, index)) return 0;
       return withEpisode(index, (episode) => {
         let size = 0;
         const produce: Producer = (write) => {

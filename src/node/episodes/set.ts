@@ -15,9 +15,8 @@ import { scaledSize } from '../../core/render/layers.ts';
 import { groundAt } from '../../core/scene/layout.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Camera, Scene } from '../../core/scene/scene.ts';
+import type { Extra } from './extras.ts';
 import { loadWorlds, startStateOf, type Worlds, worldMaker } from './worlds.ts';
-
-export type Extra = 'depth' | 'labels' | 'classes' | 'normals' | 'flow';
 
 export interface EpisodeSet {
   readonly worlds: Worlds;

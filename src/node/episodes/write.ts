@@ -6,16 +6,35 @@ import { counted, dimensions, grouped } from '../../core/words.ts';
 import { Executor } from '../outputs/executor.ts';
 import { checkPlan, type ProducedOutput } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';
+import { readRecord, recordFileFor, recordOutput } from '../sequence/datasets/record.ts';
+import {
+  describeChanges,
+  hashed,
+  naming,
+  SCENE,
+  type Settings,
+  typed,
+} from '../sequence/datasets/settings.ts';
+import { fieldsOf } from '../sequence/fingerprint.ts';
 import { choosePart } from '../sequence/frames.ts';
 import { formatWork, type Host, type OutputOptions, refuseConflictingOptions } from '../sequence/sequence.ts';
 import { cleanExtras, refuseExtras } from '../sequence/series/extras.ts';
-import { describeFiles, frameNames } from '../sequence/series/frame-names.ts';
+import { describeFiles, frameNames, seriesPath } from '../sequence/series/frame-names.ts';
 import { refuseLateMismatch, refuseMismatch } from '../sequence/series/mismatches.ts';
 import { type Numbered, seriesOutput, tagOf } from '../sequence/series/series.ts';
 import { confirmSeries, verifySeries, verifySidecar } from '../sequence/series/verify.ts';
 import { runJob } from '../threads/pool.ts';
-import { describeSet } from './description.ts';
-import { type EpisodeWork, episodeFingerprint, episodesJob, setFingerprint } from './job.ts';
+import { commandOf, type Flags } from './command.ts';
+import { hasOldSeeds, oldSeedsError, refuseReplacing, storedSets } from './continuing.ts';
+import { describedSettings, describeSet, readDescription } from './description.ts';
+import {
+  type EpisodeWork,
+  episodeFingerprint,
+  episodesJob,
+  sceneData,
+  setFingerprint,
+  setVersion,
+} from './job.ts';
 import type { EpisodeSet } from './set.ts';
 
 export interface EpisodeOutput
@@ -26,15 +45,25 @@ export interface EpisodeOutput
   readonly count: number;
 }
 
+/** How a set was asked for. */
+export interface Request {
+  readonly file: string;
+  readonly flags: Flags;
+}
+
 interface Run {
   readonly work: EpisodeWork;
   readonly series: Numbered;
   readonly description: ProducedOutput;
+  /** The run's settings, and those of the set that is there. */
+  readonly settings: Settings;
+  readonly before?: Settings;
 }
 
 /** Returns the number of episodes in the part, and what `verify` found. Progress is counted in frames. */
 export async function writeEpisodes(
   set: EpisodeSet,
+  { file, flags }: Request,
   options: EpisodeOutput,
   host: Host,
 ): Promise<{ episodes: number; flaws: string[] }> {
@@ -44,27 +73,72 @@ export async function writeEpisodes(
   // This throws if the world has more labels than fit in 16 bits.
   if (set.extras.includes('labels')) labelsOf(set.worlds.scene);
   const names = frameNames(output, count, '.npz', 'episode');
-  const work = { set, fingerprint: setFingerprint(set), names, part, resume };
-  const fingerprintAt = (index: number): string => episodeFingerprint(work.fingerprint, index);
+  let work: EpisodeWork = {
+    set,
+    fingerprint: setFingerprint(set),
+    version: setVersion(set),
+    names,
+    part,
+    resume,
+  };
+  const fingerprintAt = (index: number): string => episodeFingerprint(work, index);
   const series: Numbered = { role: 'episode', names, tag: tagOf(names), total: count, part, fingerprintAt };
-  const description = describeSet(work, count);
-  if (!verify) await writeFiles({ work, series, description }, options, host);
-  const flaws = verify ? [...(await verifySeries(series, () => {})), ...verifySidecar(description)] : [];
-  return { episodes: part.count, flaws };
+  const described = readDescription(names);
+  const record = readRecord(seriesPath(names));
+  // A set that was moved here brought its description, but not its record.
+  const recorded =
+    described && fieldsOf(record?.fingerprint)?.subject !== described.fingerprint ? undefined : record;
+  const before = recorded?.settings ?? described?.settings;
+
+  // If the record is this run's own, any other episodes are those that an interrupted run was replacing.
+  const isOwnSet = recorded?.fingerprint === fingerprintAt(0);
+  const isReplacing = !resume && !verify && part.count === count;
+  const stored = isOwnSet || isReplacing ? [] : storedSets(series);
+  const old = stored.find((each) => hasOldSeeds(work, each));
+  if (old) work = { ...work, version: old.renderer };
+  const settings = settingsOf(work, flags);
+
+  if (verify) {
+    // The command is left out of the check, since other paths and spellings give the same set.
+    const description = describeSet(work, count, described?.command);
+    const flaws = [...(await verifySeries(series, () => {})), ...verifySidecar(description)];
+    const changes = flaws.length > 0 && describeChanges(before, settings);
+    if (changes) host.say?.(naming('the files were made with other settings', changes));
+    return { episodes: part.count, flaws };
+  }
+  if (old && (!resume || (await verifySeries(series, () => {})).length > 0)) throw oldSeedsError(work, old);
+  if (resume) refuseReplacing(work, stored, before, settings);
+  const description = describeSet(work, count, old ? undefined : commandOf(file, count, flags));
+  await writeFiles({ work, series, description, settings, before }, options, host);
+  return { episodes: part.count, flaws: [] };
+}
+
+function settingsOf(work: EpisodeWork, flags: Flags): Settings {
+  const others = ['--shot', '--pose', '--pitch', '--look-at', '--treat', '--guess', '--level'];
+  return {
+    [SCENE]: hashed(sceneData(work.set.worlds)),
+    ...describedSettings(work),
+    ...Object.fromEntries(others.map((flag) => [flag, typed(flags[flag])])),
+  };
 }
 
 async function writeFiles(
-  { work, series, description }: Run,
+  { work, series, description, settings, before }: Run,
   options: EpisodeOutput,
   host: Host,
 ): Promise<void> {
   const { set, names, part } = work;
   const { inputs } = set.worlds.scene;
   const { say = () => {} } = host;
+  const record = recordOutput(recordFileFor(seriesPath(names), [names.folder]), () => ({
+    settings,
+    fingerprint: series.fingerprintAt(0),
+    members: [],
+  }));
   const outputs = [seriesOutput(series), description];
-  checkPlan({ outputs, inputs });
+  checkPlan({ outputs: [...outputs, record], inputs });
   if (!options.clean) refuseExtras([series]);
-  for (const warning of refuseMismatch([series])) say(warning);
+  for (const warning of refuseMismatch([series], () => describeChanges(before, settings))) say(warning);
   // If the run is interrupted, a missing description is better than a wrong one.
   if (verifySidecar(description).some((flaw) => flaw.startsWith('stale'))) discard(description.file);
   if (options.clean) {
@@ -73,6 +147,7 @@ async function writeFiles(
   }
 
   const executor = new Executor(host.guard);
+  if (verifySidecar(record).length > 0) await executor.write([record]);
   const { jobs: threads = availableParallelism(), onProgress } = options;
   const frames = set.rules.steps + 1;
   let [bytes, kept, done] = [0, 0, 0];

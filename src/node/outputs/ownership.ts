@@ -9,13 +9,13 @@ import { isFolder } from '../files/folder.ts';
 import { entryAt, realPath } from '../files/identity.ts';
 import { peekFile } from '../files/read.ts';
 import { isFlo, maskName } from '../image/flo.ts';
-import { LONGEST_NPY_HEADER, readNpyHeader } from '../image/npy.ts';
+import { LONGEST_NPY_HEADER, readCommentedHeader } from '../image/npy.ts';
 import { readNpzStamp, ZIP_SIGNATURE } from '../image/npz.ts';
 import { PNG_HEADER_BYTES } from '../image/png/chunks.ts';
 import { readStamp, type Stamp } from '../image/png/stamp.ts';
 
 /** The JSON files that describe a dataset. */
-export type SidecarRole = 'legend' | 'transforms' | 'coco' | 'description';
+export type SidecarRole = 'legend' | 'transforms' | 'coco' | 'description' | 'record';
 /** The kind of output that a file is. A map counts as a still. Films, reports and scenes have no metadata. */
 export type Role = Stamp['role'] | SidecarRole | 'film' | 'report' | 'scene';
 
@@ -23,7 +23,7 @@ export type Role = Stamp['role'] | SidecarRole | 'film' | 'report' | 'scene';
 export type SeriesRole = 'frame' | 'episode';
 
 export function isSidecar(role: Role): role is SidecarRole {
-  return role === 'legend' || role === 'transforms' || role === 'coco' || role === 'description';
+  return ['legend', 'transforms', 'coco', 'description', 'record'].includes(role);
 }
 
 /** Whether `file` is gridcast's own to replace with an output of this role. */
@@ -59,12 +59,12 @@ export function isNpz(file: string): boolean {
   return /\.npz$/i.test(file);
 }
 
-/** The stamp of a PNG, .flo, .npy or .npz file that gridcast wrote, or of the one that a link leads to. */
+/** The stamp that is in a file, or in the one that a link leads to. Only an old .npy file has one. */
 export function readAnyStamp(file: string): Stamp | undefined {
   if (isNpz(file)) return readNpzStamp(file);
   if (!isNpy(file)) return readStamp(isFlo(file) && entryAt(file) ? maskName(file) : file);
   const start = peekFile(file, LONGEST_NPY_HEADER);
-  return start && readNpyHeader(start)?.stamp;
+  return start && readCommentedHeader(start)?.stamp;
 }
 
 /** Like `readAnyStamp`, but a symbolic link has no stamp. */

@@ -1,7 +1,7 @@
 // A plan lists everything that a run may write. It is checked before the first write, so that no file is destroyed by
 // mistake.
 
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
 import { foldName } from '../../core/scene/file-names.ts';
 import { FileSet } from '../files/file-set.ts';
@@ -16,6 +16,7 @@ import {
   type SeriesRole,
   stampOf,
 } from './ownership.ts';
+import { isTableFrame } from './stamp-table.ts';
 import type { Producer } from './write.ts';
 
 export interface Output {
@@ -28,6 +29,8 @@ export interface Output {
   readonly namedBy: 'user' | 'gridcast';
   /** If set, the output may replace nothing, and this is the advice to give if its name is taken. */
   readonly ifTaken?: string;
+  /** Proves that gridcast wrote the existing file as this kind of output, for a format that has no room to say so. */
+  readonly isOurs?: () => boolean;
   /** The scene that it shows, if the run has several. */
   readonly scene?: string;
 }
@@ -42,7 +45,7 @@ export interface OutputSeries {
   readonly role: SeriesRole;
   readonly folder: string;
   /** The files that have the frames' names already. */
-  existing(): Iterable<string>;
+  existing(): Iterable<Pick<Output, 'file' | 'isOurs'>>;
   /** Whether a temporary with this tag is to become one of the frames. */
   hasTag(tag: string): boolean;
 }
@@ -82,11 +85,14 @@ function* faultsOf({ outputs, inputs }: Plan, folders: ReadonlySet<string>): Gen
   const needed = new Set([...folders].flatMap((folder) => withParents(realPath(folder))).map(foldName));
   for (const output of outputs) {
     if (!('file' in output)) {
-      for (const file of output.existing())
-        yield lossBy({ file, role: output.role, namedBy: 'gridcast' }, read);
+      for (const { file, isOurs } of output.existing())
+        yield lossBy({ file, isOurs, role: output.role, namedBy: 'gridcast' }, read);
       continue;
     }
-    yield duplicateOutput(output, written) ?? lossBy(output, read) ?? folderClash(output, needed);
+    yield unfilledPattern(output) ??
+      duplicateOutput(output, written) ??
+      lossBy(output, read) ??
+      folderClash(output, needed);
     written.add(output.file);
   }
 }
@@ -118,7 +124,7 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
   // A typo in a sidecar's name could overwrite a scene, since both are JSON.
   if (namedBy === 'user' && !isSidecar(role)) return frameLoss(output);
   const isChosenLink = namedBy === 'gridcast' && !entry.isFile();
-  if (!isChosenLink && isReplaceable(file, role)) return undefined;
+  if (!isChosenLink && (isReplaceable(file, role) || output.isOurs?.())) return undefined;
   const written = stampOf(file)?.role;
   const replaced = written
     ? `an image that gridcast wrote as a ${nounFor(written)}`
@@ -142,7 +148,8 @@ function goldenLoss({ file, role }: Output, inputs: FileSet): Fault | undefined 
 
 /** Replacing a frame with any other image would corrupt its sequence. */
 function frameLoss({ file, role }: Output): Fault | undefined {
-  if (stampOf(realPath(file))?.role !== 'frame') return undefined;
+  const target = realPath(file);
+  if (stampOf(target)?.role !== 'frame' && !isTableFrame(target)) return undefined;
   return {
     file,
     cause: `the ${nounFor(role)} would replace a frame of a sequence`,
@@ -167,6 +174,17 @@ function isObstacle({ file, role, namedBy }: Output): boolean {
   // A named pipe might block for ever. A shell's own pipe has no real path, and so no entry.
   const entry = entryAt(realPath(file));
   return entry !== undefined && (entry.isDirectory() || entry.isFIFO());
+}
+
+/** A name with a place for a number was meant for numbered files. */
+function unfilledPattern({ file, namedBy }: Output): Fault | undefined {
+  const place = namedBy === 'user' && /%\d*d(?![a-z])|##+/.exec(basename(file))?.[0];
+  if (!place) return undefined;
+  return {
+    file,
+    cause: `this output is a single file, so there is no number to put in place of ${place}`,
+    remedy: `Leave ${place} out of the name. turntable and animate number .png frames, and episodes numbers .npz files.`,
+  };
 }
 
 function duplicateOutput({ file, scene }: Output, written: FileSet): Fault | undefined {

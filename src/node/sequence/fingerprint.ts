@@ -4,6 +4,7 @@
 
 import type { Bitmap } from '../../core/image/bitmap.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import { type Frames, frameAt, indicesOf, type Part } from './frames.ts';
 import { type Layer, needsNextFrame } from './layers.ts';
 
 const HEX_DIGITS = 32;
@@ -59,9 +60,9 @@ export interface LayerFingerprint {
   readonly renderer: string;
 }
 
-export function layerFingerprint(run: Omit<LayerFingerprint, 'layer'>, layer: Layer): LayerFingerprint {
+export function layerDigest(layer: Layer): string {
   // A .flo file's stamp is its mask's, so the two have one fingerprint.
-  return { ...run, layer: digestData(needsNextFrame(layer) ? 'flow' : layer).slice(0, SHORT) };
+  return digestData(needsNextFrame(layer) ? 'flow' : layer).slice(0, SHORT);
 }
 
 /** A fingerprint is these fields joined together, so that two frames can be compared field by field. */
@@ -111,6 +112,14 @@ export function subjectOf(
   ];
   if (sprites?.size) facts.push(digestData([...sprites].sort(([one], [other]) => one - other)));
   return digest(facts.join(' '));
+}
+
+/** One hash of the subjects of a part's frames. `scene` is its fingerprint. */
+export function subjectsDigest(frames: Frames, scene: string, part: Part): string {
+  const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
+  const run = { scene, scale: frames.scale };
+  for (const index of indicesOf(part)) hash.update(subjectOf(run, frameAt(frames, index).state));
+  return hash.digest('hex');
 }
 
 export function joinFields({ subject, layer, renderer, index }: FingerprintFields): string {

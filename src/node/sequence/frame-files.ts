@@ -5,15 +5,17 @@ import { crc32 } from 'node:zlib';
 import type { FrameState } from '../../core/scene/scene.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import type { Output } from '../outputs/plan.ts';
-import { writeAtomically } from '../outputs/write.ts';
+import { writeTableStamp } from '../outputs/stamp-table.ts';
+import { type Producer, writeAtomically } from '../outputs/write.ts';
 import type { Job } from '../threads/job.ts';
 import { runJob } from '../threads/pool.ts';
 import type { ViewLayer } from './datasets/plan.ts';
 import { frameFingerprint } from './fingerprint.ts';
 import { type Frames, frameAt, layerMs, stateAfter } from './frames.ts';
 import { needsNextFrame, writeLayer } from './layers.ts';
+import { flawOf } from './series/flaws.ts';
 import { frameFile } from './series/frame-names.ts';
-import { flawOf, type Series } from './series/series.ts';
+import type { Series } from './series/series.ts';
 
 export interface StillFile extends Output, ViewLayer {
   /** The file's bytes, where several threads have made them already. */
@@ -68,31 +70,28 @@ export function frameWriter(
       const state = (ahead?.index === index && ahead.baseline === baseline && ahead.state) || frame.state;
       if (hasFlow) ahead = { index: index + 1, baseline, state: stateAfter(frames, index, baseline) };
       const options = { scale, checkpoint, next: ahead?.state };
-      // A still has no fingerprint, so its other layers tell by this which picture they go with.
-      let ofPicture: number | undefined;
       for (const files of ofView) {
         const { layer } = files;
         const file = fileOf(files, index);
+        const series = 'file' in files ? undefined : files;
         const next = needsNextFrame(layer) ? options.next : undefined;
-        const fingerprint =
-          'file' in files ? undefined : frameFingerprint(files.fingerprint, state, index, next);
-        if (resume && fingerprint && !flawOf(file, fingerprint)) continue;
-        const stamp: Stamp = { role: fingerprint ? 'frame' : 'still', fingerprint, checksum: ofPicture };
-        const isSummed = !fingerprint && layer.kind === 'color' && ofView.length > 1;
-        writeAtomically(
-          file,
-          (write) => {
-            if (isSummed) ofPicture = 0;
-            const take = (bytes: Uint8Array): void => {
-              write(bytes);
-              size += bytes.length;
-              if (isSummed) ofPicture = crc32(bytes, ofPicture);
-            };
-            if ('pieces' in files) files.pieces?.forEach(take);
-            else writeLayer(frame.scene, state, layer, stamp, options, take);
-          },
-          'file' in files ? undefined : files.tag + index,
-        );
+        const fingerprint = series && frameFingerprint(series.fingerprint, state, index, next);
+        const table = series?.table;
+        if (resume && fingerprint && !flawOf(file, fingerprint, index, table)) continue;
+        const stamp: Stamp = { role: series ? 'frame' : 'still', fingerprint };
+        let checksum = 0;
+        const produce: Producer = (write) => {
+          checksum = 0;
+          const take = (bytes: Uint8Array): void => {
+            write(bytes);
+            size += bytes.length;
+            if (table) checksum = crc32(bytes, checksum);
+          };
+          if ('pieces' in files) files.pieces?.forEach(take);
+          else writeLayer(frame.scene, state, layer, stamp, options, take);
+        };
+        writeAtomically(file, produce, series && series.tag + index);
+        if (table && fingerprint) writeTableStamp(table, index, fingerprint, checksum);
       }
     }
     return size;

@@ -17,7 +17,7 @@ import {
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { peekFile } from '../files/read.ts';
 import { isFlo, isWholeFlo, writeFlo } from '../image/flo.ts';
-import { isWholeNpy, LONGEST_NPY_HEADER, writeNpy } from '../image/npy.ts';
+import { isWholeCommentedNpy, LONGEST_NPY_HEADER, writeNpy } from '../image/npy.ts';
 import { chunkAt } from '../image/png/chunks.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import { pngSourceOfPixels, writePng } from '../image/png/write.ts';
@@ -58,6 +58,11 @@ export function needsNextFrame({ kind }: Layer): boolean {
   return kind === 'flow' || kind === 'mask';
 }
 
+/** The shape of a layer's .npy file. */
+export function shapeOf({ kind }: Layer, { width, height }: Size): number[] {
+  return kind === 'depth' ? [height, width] : [height, width, kind === 'flow' ? 2 : 3];
+}
+
 export interface LayerOptions extends DrawOptions {
   /** The frame that flow leads to. Absent for the last. */
   readonly next?: FrameState;
@@ -77,25 +82,21 @@ export function writeLayer(
   const pixels = size.width * size.height;
   if (layer.kind === 'depth' && layer.format === 'npy') {
     const into = spare('depths', Float32Array, pixels);
-    writeNpy(drawDepths(scene, state, { ...options, into }), size.width, stamp, write);
+    writeNpy(drawDepths(scene, state, { ...options, into }), shapeOf(layer, size), write);
   } else if (layer.kind === 'normals') {
     const into = spare('normals', Float32Array, camera.width * camera.height * 3);
     const normals = enlarged(drawNormals(scene, state, into), camera, scale);
-    if (layer.format === 'npy') writeNpy(normals, size.width, stamp, write, 3);
+    if (layer.format === 'npy') writeNpy(normals, shapeOf(layer, size), write);
     else writePng(pngSourceOfPixels({ ...size, data: normalsAsColors(normals) }, false), stamp, write);
   } else if (layer.kind === 'flow') {
     const { flow } = flowOf(scene, state, options);
-    if (layer.format === 'npy') writeNpy(flow, size.width, stamp, write, 2);
+    if (layer.format === 'npy') writeNpy(flow, shapeOf(layer, size), write);
     else writeFlo(flow, size.width, write);
   } else if (layer.kind === 'mask') {
     const { flow, mask } = flowOf(scene, state, options);
     const data = spare('pixels', Uint8Array, pixels * 4).fill(0);
     for (let pixel = 0; pixel < pixels; pixel++) data[pixel * 4 + 1] = mask[pixel];
-    writePng(
-      pngSourceOfPixels({ ...size, data }, true),
-      { ...stamp, checksum: stamp.checksum ?? crc32(flow) },
-      write,
-    );
+    writePng(pngSourceOfPixels({ ...size, data }, true), { ...stamp, checksum: crc32(flow) }, write);
   } else writePng(pngSourceOf(scene, state, layer, options), stamp, write);
 }
 
@@ -163,14 +164,14 @@ function flowOf(scene: Scene, state: FrameState, { next, scale = 1 }: LayerOptio
   return lastFlow;
 }
 
-/** Whether a file that gridcast wrote as a layer is all there, with every checksum right. */
+/** Whether a layer's file that has a stamp of its own is all there, with every checksum right. */
 export function isWhole(file: string): boolean {
   // First, since one peek overwrites the bytes of another.
   const checksum = isFlo(file) ? readAnyStamp(file)?.checksum : undefined;
   const bytes = peekFile(file, LARGEST_FILE + 1);
   if (!bytes) return false;
   if (isFlo(file)) return isWholeFlo(bytes, checksum);
-  return isNpy(file) ? isWholeNpy(bytes) : isWholePng(bytes);
+  return isNpy(file) ? isWholeCommentedNpy(bytes) : isWholePng(bytes);
 }
 
 function isWholePng(bytes: Buffer): boolean {

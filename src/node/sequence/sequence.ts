@@ -8,19 +8,22 @@ import { scaledSize } from '../../core/render/layers.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import { counted, dimensions, grouped } from '../../core/words.ts';
 import { refuseTerminal } from '../files/descriptor.ts';
+import { realPath } from '../files/identity.ts';
 import { Executor, type Guard } from '../outputs/executor.ts';
-import { checkPlan, type Output, type Outputs } from '../outputs/plan.ts';
+import { checkPlan, type Output, type Outputs, type ProducedOutput } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';
 import { type Coco, planCoco } from './datasets/coco.ts';
-import { type Dataset, refuseMixture } from './datasets/mixture.ts';
+import { Dataset } from './datasets/dataset.ts';
+import { MixtureGuard } from './datasets/mixture.ts';
 import { type DatasetOptions, planLayers } from './datasets/plan.ts';
+import { naming } from './datasets/settings.ts';
 import { planSidecars } from './datasets/sidecars.ts';
 import { type Film, filmAt, speedWarning, writeFilm, writeStream } from './films/film.ts';
 import { type JobOptions, type Progress, writeFrameFiles } from './frame-files.ts';
 import { choosePart, type Frames, indicesOf, type PartChoice } from './frames.ts';
-import { cleanExtras, refuseExtras } from './series/extras.ts';
+import { type Cleaning, cleanExtras, refuseExtras } from './series/extras.ts';
 import { describeFiles } from './series/frame-names.ts';
-import { findMismatch, refuseLateMismatch } from './series/mismatches.ts';
+import { findMismatch, refuseLateMismatch, refuseMismatch, replacedFrame } from './series/mismatches.ts';
 import {
   type Numbered,
   numberedFiles,
@@ -50,7 +53,7 @@ export interface OutputOptions extends DatasetOptions, PartChoice {
   readonly resume?: boolean;
   /** Checks the files instead of writing them, and lists any problems in `flaws`. */
   readonly verify?: boolean;
-  /** Removes gridcast's own frames beyond the end of the sequence. */
+  /** Removes gridcast's own frames beyond the end of the sequence, and its layers that this run does not write. */
   readonly clean?: boolean;
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
@@ -87,13 +90,14 @@ export async function runSequence(
   return run.result;
 }
 
-class SequenceRun implements Dataset<Series> {
-  readonly frames: Frames;
-  readonly layers: readonly Series[];
-  readonly sidecars: Dataset['sidecars'];
+class SequenceRun {
   readonly result: SequenceResult;
-  readonly coco?: Coco;
-  readonly film?: Film & Output;
+  private readonly frames: Frames;
+  private readonly layers: readonly Series[];
+  private readonly sidecars: readonly ProducedOutput[];
+  private readonly coco?: Coco;
+  private readonly film?: Film & Output;
+  private readonly mixture: MixtureGuard;
   private readonly numbered: readonly Numbered[];
   private readonly isStream: boolean;
   private readonly executor: Executor;
@@ -132,6 +136,10 @@ class SequenceRun implements Dataset<Series> {
     this.numbered = numberedFrames(this.frames, this.layers);
     this.sidecars = planSidecars(this.frames, this.layers, options, film?.file);
     if (options.coco !== undefined) this.coco = planCoco(options.coco, this.frames, this.layers);
+    this.mixture = new MixtureGuard(
+      new Dataset(this.frames, this.layers, options, film?.file),
+      options.clean,
+    );
     this.executor = new Executor(host.guard);
     this.result = { frames: part.count, kept: 0, removed: 0, flaws: [], warnings: [] };
   }
@@ -145,40 +153,64 @@ class SequenceRun implements Dataset<Series> {
     for (const series of this.numbered) result.flaws.push(...(await verifySeries(series, onFile, signal)));
     result.flaws.push(...this.sidecars.flatMap(verifySidecar));
     if (this.coco && this.isCocoDue()) result.flaws.push(...verifySidecar(this.coco));
+    if (result.flaws.length === 0)
+      for (const file of this.mixture.mismatches().values()) result.flaws.push(`stale ${file}`);
+    const changes = result.flaws.length > 0 && this.mixture.changes();
+    if (changes) this.warn(naming('the files were made with other settings', changes));
   }
 
   async write(): Promise<void> {
-    const { frames, layers, sidecars, film, coco, options, executor } = this;
-    const series = this.numbered.map(seriesOutput);
+    const { frames, layers, sidecars, film, coco, options, executor, mixture } = this;
+    const series = this.numbered.map((numbered) => seriesOutput(numbered, options.resume));
     checkPlan({
-      outputs: [...series, ...(film ? [film] : []), ...sidecars, ...(coco ? [coco] : [])],
+      outputs: [
+        ...series,
+        ...(film ? [film] : []),
+        ...sidecars,
+        ...(coco ? [coco] : []),
+        ...mixture.records(),
+      ],
       inputs: frames.scene.inputs,
     });
     if (!options.clean) refuseExtras(this.numbered);
-    const { warnings, outdated } = await refuseMixture(this);
+    const warnings = [
+      ...refuseMismatch(this.numbered, () => mixture.changes()),
+      ...mixture.refuseMixture(),
+      ...this.unrecordedWarning(),
+    ];
     if (this.isStream) await refuseTerminal('frames');
     options.signal?.throwIfAborted();
 
     // The film comes first, so that the folders are untouched if it fails.
     if (film) await this.writeFilm(film);
-    // If the run is interrupted, missing transforms are better than wrong ones.
-    outdated.forEach(discard);
     for (const warning of warnings) this.warn(warning);
-    if (options.clean) this.clean();
+    this.tellOf(mixture.begin());
+    // In reverse order, since a .flo file is recognised as gridcast's only while its mask exists.
+    if (options.clean) this.tellOf(cleanExtras(this.numbered.toReversed(), frames.scene.inputs));
+    await mixture.record(executor);
     if (this.isStream) {
       // The reader may stop at any frame, so the legends and transforms must be on disk before the first is sent.
       await executor.write(sidecars);
       await this.writeStream(series);
-    } else {
-      if (layers.length > 0) await this.writeFiles([...series, ...sidecars]);
-      await executor.write(sidecars);
-    }
+    } else if (layers.length > 0) await this.writeFiles([...series, ...sidecars]);
+    else await executor.write(sidecars);
     if (!coco) return;
-    if (this.isCocoDue()) await this.timed([coco], coco.write);
-    else
+    if (this.isCocoDue()) {
+      await this.timed([coco], coco.write);
+      await this.confirm();
+    } else
       this.host.say?.(
         `${coco.file} will be written by the part that finishes last, or by a whole run with --resume`,
       );
+  }
+
+  private unrecordedWarning(): string[] {
+    const file = this.mixture.isUnrecorded() && this.numbered.map(replacedFrame).find(Boolean);
+    return file
+      ? [
+          `${file} has no record of its dataset, so any layers that this run does not write will no longer match`,
+        ]
+      : [];
   }
 
   /** A COCO file means casting every frame, so a part writes it only if all the other parts' frames exist. */
@@ -191,10 +223,8 @@ class SequenceRun implements Dataset<Series> {
     return found === poses.count;
   }
 
-  private clean(): void {
-    // In reverse order, since a .flo file is recognised as gridcast's only while its mask exists.
-    const { removed, summary, warnings } = cleanExtras(this.numbered.toReversed(), this.frames.scene.inputs);
-    this.result.removed = removed;
+  private tellOf({ removed, summary, warnings }: Cleaning): void {
+    this.result.removed += removed;
     if (summary) this.host.say?.(summary);
     for (const warning of warnings) this.warn(warning);
   }
@@ -224,7 +254,7 @@ class SequenceRun implements Dataset<Series> {
     this.host.say?.(
       `wrote ${counted(count, 'frame')} to standard output (${this.figures(count, bytes, seconds)})`,
     );
-    if (layers.length > 0) this.confirm();
+    if (layers.length > 0) await this.confirm();
     for (const series of layers) this.host.say?.(`wrote ${describeFiles(series.names, frames.part)}`);
   }
 
@@ -232,8 +262,9 @@ class SequenceRun implements Dataset<Series> {
     const { frames, layers, options, host } = this;
     const work = { frames, layers, resume: options.resume };
     const [{ bytes, kept }, seconds] = await this.timed(outputs, (job) => writeFrameFiles(work, job));
+    await this.executor.write(this.sidecars);
     if (frames.part.count === 0) return host.say?.('wrote no frames: this shard has none');
-    this.confirm();
+    await this.confirm();
     this.result.kept = kept;
     const written = frames.part.count - kept;
     const files = describeFiles(layers[0].names, frames.part);
@@ -244,9 +275,18 @@ class SequenceRun implements Dataset<Series> {
     );
   }
 
-  private confirm(): void {
-    this.numbered.forEach(confirmSeries);
-    refuseLateMismatch(this.numbered);
+  /** Throws if another run has written to the dataset meanwhile, and then leaves no description of the wrong frames. */
+  private async confirm(): Promise<void> {
+    const { numbered, mixture, sidecars, coco } = this;
+    try {
+      numbered.forEach(confirmSeries);
+      refuseLateMismatch(numbered);
+      mixture.refuseLateMixture();
+    } catch (error) {
+      for (const { file } of coco ? [...sidecars, coco] : sidecars) discard(realPath(file));
+      throw error;
+    }
+    await mixture.record(this.executor);
   }
 
   private async timed<Result>(

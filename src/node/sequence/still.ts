@@ -1,11 +1,8 @@
 // A still is one frame, with a file for each of its layers.
 
 import { availableParallelism } from 'node:os';
-import { dirname } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
-import { LIMITS } from '../../core/limits.ts';
 import { refuseBadPoses } from '../../core/poses/source.ts';
 import { scaledSize } from '../../core/render/layers.ts';
 import type { Player, Scene } from '../../core/scene/scene.ts';
@@ -13,14 +10,12 @@ import { type Changes, withChanges } from '../../core/scene/view/changes.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { writeToStdout } from '../files/descriptor.ts';
 import { namesFolder } from '../files/folder.ts';
-import { entryAt } from '../files/identity.ts';
-import { peekFile } from '../files/read.ts';
 import { maskName } from '../image/flo.ts';
 import { Executor, type Guard } from '../outputs/executor.ts';
 import type { Output, ProducedOutput } from '../outputs/plan.ts';
-import { discard } from '../outputs/temporary.ts';
 import { planCoco } from './datasets/coco.ts';
-import { checkSidecars, type Dataset, filesNear, leftBehindByStill } from './datasets/mixture.ts';
+import { Dataset } from './datasets/dataset.ts';
+import { MixtureGuard } from './datasets/mixture.ts';
 import { type DatasetOptions, type PlannedLayer, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
 import { type JobOptions, type StillFile, writeFrameFiles } from './frame-files.ts';
@@ -28,7 +23,13 @@ import { type Frames, frameAt } from './frames.ts';
 import { encodeOnThreads, isWorthSharing } from './large-still.ts';
 import { extensionOf, LAYER_FLAGS, writeLayer } from './layers.ts';
 
-export type Still = Dataset<StillFile>;
+export interface Still {
+  readonly frames: Frames;
+  readonly layers: readonly StillFile[];
+  /** Its legends, transforms and COCO file. */
+  readonly sidecars: readonly ProducedOutput[];
+  readonly guard: MixtureGuard;
+}
 
 export interface StillOptions extends DatasetOptions {
   /** How the pose differs in the frame that the flow leads to. */
@@ -71,12 +72,9 @@ export function planStill(
     if (picture && isTyped && layer.kind === 'color') return { ...picture, layer };
     return { file, role: 'still', namedBy: isTyped ? 'user' : 'gridcast', layer, baseline };
   });
-  return {
-    frames,
-    layers,
-    sidecars: planSidecars(frames, layers, options),
-    coco: coco === undefined ? undefined : planCoco(coco, frames, layers),
-  };
+  const sidecars = planSidecars(frames, layers, options);
+  if (coco !== undefined) sidecars.push(planCoco(coco, frames, layers));
+  return { frames, layers, sidecars, guard: new MixtureGuard(new Dataset(frames, layers, options)) };
 }
 
 function stillName({ layer, baseline, output, extension = extensionOf(layer) }: PlannedLayer): string {
@@ -92,51 +90,28 @@ function stillName({ layer, baseline, output, extension = extensionOf(layer) }: 
   return layer.kind === 'mask' ? maskName(file) : file;
 }
 
-function sidecarsOf({ sidecars, coco }: Still): readonly ProducedOutput[] {
-  return coco ? [...sidecars, coco] : sidecars;
-}
-
-export function outputsOf(still: Still): Output[] {
-  return [...still.layers, ...sidecarsOf(still)];
+/** Everything that a still may write, for a plan. */
+export function outputsOf({ layers, sidecars, guard }: Still): Output[] {
+  const files = layers.map((output) => ({ ...output, isOurs: () => guard.wrote(output.file) }));
+  return [...files, ...sidecars, ...guard.records()];
 }
 
 /** Gives the function that writes each still of a checked plan. */
 export function stillWriter(
-  guard: Guard,
-  warn: (message: string) => void,
+  interruptibly: Guard,
   threads = availableParallelism(),
 ): (still: Still) => Promise<void> {
-  const executor = new Executor(guard);
-  // The stills of one plan share a folder, so one search serves them all.
-  let nearby: string[] | undefined;
-  let around: string[] | undefined;
+  const executor = new Executor(interruptibly);
   return async (still) => {
-    const { frames, layers } = still;
-    const { scene } = frames;
+    const { frames, layers, sidecars, guard } = still;
     // This refuses lights that would cost too much to bake.
-    levelOf(scene);
-    // A lone picture is the everyday case, and gets only a quick look for a dataset that it would spoil.
-    const isLone = outputsOf(still).length === 1 && layers[0]?.layer.kind === 'color';
-    if (!isLone || entryAt(layers[0].file)) {
-      nearby ??= filesNear(
-        layers.map(({ file }) => dirname(file)),
-        isLone ? 0 : undefined,
-      );
-      const outdated = await checkSidecars(still, nearby);
-      // If the run is stopped, no transforms are better than wrong ones.
-      outdated.forEach(discard);
-    }
-    const picture = layers.find(({ layer }) => layer.kind === 'color')?.file;
-    const before = picture && checksumOf(picture);
+    levelOf(frames.scene);
+    guard.refuseMixture();
+    guard.begin();
     if (layers[0]?.layer.kind !== 'color') await printColors(frames, threads);
-    if (layers.length > 0)
-      await executor.run(outputsOf(still), (signal) => writeFiles(still, { threads, signal }));
-    await executor.write(sidecarsOf(still));
-    // Only now is it known that the picture has changed, which is worth a wider look.
-    if (!picture || !before || before === checksumOf(picture)) return;
-    around ??= filesNear([dirname(picture)]);
-    for (const file of await leftBehindByStill(still, before, around))
-      warn(`${file} belongs to the previous ${picture}, and does not match the new one`);
+    if (layers.length > 0) await executor.run(layers, (signal) => writeFiles(still, { threads, signal }));
+    await executor.write(sidecars);
+    await guard.record(executor);
   };
 }
 
@@ -155,9 +130,4 @@ async function writeFiles({ frames, layers }: Still, options: JobOptions): Promi
     files.push(isShared ? { ...file, pieces: await encodeOnThreads({ frames, baseline }, options) } : file);
   }
   await writeFrameFiles({ frames, layers: files }, { ...options, threads: 1 });
-}
-
-function checksumOf(picture: string): number | undefined {
-  const bytes = peekFile(picture, LIMITS.frameSide * LIMITS.frameSide * 4);
-  return bytes && crc32(bytes);
 }

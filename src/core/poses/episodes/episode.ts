@@ -25,9 +25,15 @@ export interface Step {
   readonly action: Action;
 }
 
-/** The seed for an episode's maze, textures and poses. It is different for every episode of a set. */
+/** Odd, so that every set's seed gives another offset. */
+const SET_STRIDE = 0x9e3779b9;
+
+/**
+ * The seed for an episode's maze, textures and poses. It is different for every episode of a set. The index is scrambled
+ * before the set's seed is added, so that two sets meet only by chance, and never in runs of episodes.
+ */
 export function episodeSeed(setSeed: number, index: number): number {
-  return noise(setSeed, index) * 0x1_0000_0000;
+  return (noise(0, index) * 0x1_0000_0000 + Math.imul(setSeed, SET_STRIDE)) >>> 0;
 }
 
 /** Keeps the explorer's random numbers separate from those of the poses, whose streams count from 0. */

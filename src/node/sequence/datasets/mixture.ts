@@ -1,379 +1,268 @@
-// Prevents mixed datasets. It finds existing files that would disagree with a run's new frames: other parts of the
-// same sequence, transforms or COCO files that describe the old frames, and other layers of the old frames.
+// The rule against mixed datasets: whatever a run leaves of its dataset must be what the run itself would write there.
+// The records say what the dataset is. Its *companions* are the members that are on disk and that the run does not write.
 
-import { createReadStream } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../../core/errors.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import type { Entries } from '../../../core/scene/entries.ts';
-import { foldName } from '../../../core/scene/file-names.ts';
+import { sum } from '../../../core/math/lists.ts';
+import { counted, grouped } from '../../../core/words.ts';
 import { FileSet } from '../../files/file-set.ts';
-import { isFolder } from '../../files/folder.ts';
-import { attempt, entryAt, realPath } from '../../files/identity.ts';
-import { readRegularFile } from '../../files/read.ts';
-import { namesIn } from '../../files/walk.ts';
-import { isReplaceable, readAnyStamp } from '../../outputs/ownership.ts';
+import { entryAt, realPath } from '../../files/identity.ts';
+import type { Executor } from '../../outputs/executor.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
+import { discard } from '../../outputs/temporary.ts';
+import { type Cleaning, findExtras, leftWarning } from '../series/extras.ts';
+import { frameFile } from '../series/frame-names.ts';
+import { holdsOtherLayer } from '../series/mismatches.ts';
+import { verifySidecar } from '../series/verify.ts';
+import type { Dataset } from './dataset.ts';
 import {
-  PATH_KEYS,
-  RIGHT,
-  recordedIntrinsics,
-  recordedMatrices,
-  recordedState,
-} from '../../pose-files/transforms.ts';
-import { type FingerprintFields, fieldsOf, sceneFingerprint, subjectOf } from '../fingerprint.ts';
-import { fileOf, type LayerFiles } from '../frame-files.ts';
-import { type Frames, frameAt, isInPart, type Part } from '../frames.ts';
-import { extensionOf, LAYER_FLAGS, type Layer } from '../layers.ts';
-import { digitsReader, frameFile } from '../series/frame-names.ts';
-import { refuseMismatch } from '../series/mismatches.ts';
-import { fingerprintAt, numberedFiles, numberedFrames, type Series } from '../series/series.ts';
+  flagsOf,
+  hasRecord,
+  identityOf,
+  isColors,
+  isDescription,
+  isPresent,
+  type Member,
+  nameOf,
+  pathOf,
+  removeMember,
+  type SeriesMember,
+} from './members.ts';
+import { type DatasetRecord, findRecord, recordFileFor, recordOutput } from './record.ts';
+import { describeChanges, naming } from './settings.ts';
+import { isInUse, type Survey, survey } from './survey.ts';
 
-/** Frames, the files of their layers, and the files that describe those. */
-export interface Dataset<Files extends LayerFiles = LayerFiles> {
-  readonly frames: Frames;
-  readonly layers: readonly Files[];
-  readonly sidecars: readonly ProducedOutput[];
-  readonly coco?: ProducedOutput;
-  readonly film?: { readonly file: string };
-}
+/** Applies the rule to one run, and keeps its records. Nothing is changed on disk before `begin`. */
+export class MixtureGuard {
+  private readonly before: Survey;
+  /** The companions that stay, and those that --clean removes. */
+  private kept: readonly Member[];
+  private readonly dropped: readonly Member[];
 
-/** The search for the rest of a dataset reads this many names in a folder, and enters this many subfolders. */
-const [MOST_NAMES, MOST_FOLDERS] = [2000, 64];
-/** How many files are read to judge a layer that is found nearby. */
-const SAMPLES = 8;
-/** The keys by which transforms and COCO files name other files, each with the flag that writes those. */
-const NAMING_KEYS: readonly (readonly [key: string, flag: string])[] = [
-  ...Object.entries(PATH_KEYS).map(([kind, key]) => [key, LAYER_FLAGS[kind as Layer['kind']]] as const),
-  ...Object.values(PATH_KEYS).map((key) => [RIGHT + key, '--stereo'] as const),
-  ['film_path', '-o'],
-  ['file_name', '-o'],
-];
-/** The formats that a layer may have. */
-const FORMATS: Partial<Record<Layer['kind'], readonly string[]>> = {
-  depth: ['png', 'npy'],
-  normals: ['png', 'npy'],
-  flow: ['flo', 'npy'],
-};
-
-function stampedFields(file: string): FingerprintFields | undefined {
-  return fieldsOf(readAnyStamp(file)?.fingerprint);
-}
-
-function plannedFields(frames: Frames, series: Series, index: number): FingerprintFields {
-  return fieldsOf(fingerprintAt(frames, series, index)) as FingerprintFields;
-}
-
-/** A frame that another part wrote in the layer's other format. A whole series in that format is a layer of its own. */
-function inOtherFormat({ layer, names }: Series, part: Part, total: number): string | undefined {
-  const format = FORMATS[layer.kind]?.find((each) => `.${each}` !== extensionOf(layer));
-  if (!format || part.count === 0 || part.count === total) return undefined;
-  const others = { ...names, suffix: names.suffix.replace(/\w+$/, format) };
-  if (entryAt(frameFile(others, part.first))) return undefined;
-  for (const { file, index } of numberedFiles(others, total)) {
-    if (index === undefined || isInPart(part, index) || entryAt(frameFile(names, index))) continue;
-    if (readAnyStamp(file)?.role === 'frame') return file;
+  constructor(
+    private readonly dataset: Dataset,
+    private readonly clean = false,
+  ) {
+    this.before = survey(dataset.members);
+    const { companions } = this.before;
+    const inputs = companions.length > 0 ? new FileSet(dataset.frames.scene.inputs) : new FileSet();
+    const canDrop = (member: Member): boolean => this.canClean() && inputs.find(pathOf(member)) === undefined;
+    this.dropped = clean ? companions.filter(canDrop) : [];
+    this.kept = companions.filter((member) => !this.dropped.includes(member));
   }
-  return undefined;
-}
 
-/**
- * When a part is rendered for the first time: a missing file that shows that another part ran without one of its
- * layers.
- */
-function missingFromOtherPart({ frames: { poses, part }, layers }: Dataset<Series>): string | undefined {
-  const [first, ...rest] = layers;
-  if (rest.length === 0 || entryAt(frameFile(first.names, part.first))) return undefined;
-  const lacking = rest.find(({ names }) => {
-    // Destructuring ends the listing and closes its folder, which `next()` would leave open.
-    const [file] = numberedFiles(names, poses.count);
-    return file === undefined;
-  });
-  if (!lacking) return undefined;
-  for (const { index } of numberedFiles(first.names, poses.count))
-    if (index !== undefined && !isInPart(part, index)) return frameFile(lacking.names, index);
-  return undefined;
-}
+  /** Layers that go with other colours are another run's, and are not this run's to remove. */
+  private canClean(): boolean {
+    return !this.before.companions.some(isColors);
+  }
 
-interface Mixture {
-  /** For cases in which gridcast cannot be sure that the files belong together. */
-  readonly warnings: readonly string[];
-  /** The run's own transforms and COCO file, if they describe frames that are about to be replaced. */
-  readonly outdated: readonly string[];
-}
+  /** The settings that differ from the recorded ones, in words. */
+  changes(records = this.before.records): string | undefined {
+    if (records.length === 0) return undefined;
+    const settings = this.dataset.settings(this.before.companions);
+    return records.map((record) => describeChanges(record.settings, settings)).find(Boolean);
+  }
 
-/** Throws if the run is certain to leave a mixed dataset. It changes no files. */
-export async function refuseMixture(run: Dataset<Series>): Promise<Mixture> {
-  const unverifiable = refuseMismatch(numberedFrames(run.frames, run.layers));
-  const other = run.layers
-    .map((series) => inOtherFormat(series, run.frames.part, run.frames.poses.count))
-    .find(Boolean);
-  if (other) {
-    throw new GridcastError({
-      file: other,
-      cause: 'another part wrote this layer in another format, and this part would be mixed with it',
-      remedy:
-        'Give every part the same settings. To start again, remove the old files, or choose another folder.',
+  /** Whether the record proves that gridcast wrote the file that one of the run's members would replace. */
+  wrote(file: string): boolean {
+    return [...this.before.former].some(([own, former]) => pathOf(own) === file && isPresent(former, []));
+  }
+
+  /** A file of each companion that does not match the run. */
+  mismatches(): Map<Member, string> {
+    const found = new Map<Member, string>();
+    for (const member of this.kept) {
+      const file = this.dataset.mismatchIn(member);
+      if (file !== undefined) found.set(member, file);
+    }
+    return found;
+  }
+
+  /** Throws if the run would leave a mixture. Returns warnings of layers that it would leave incomplete. */
+  refuseMixture(): string[] {
+    const fault = this.swapFault() ?? this.mismatchFault() ?? this.partFault();
+    if (fault) throw new GridcastError(fault);
+    const { count } = this.dataset.frames.poses;
+    const short = this.kept.filter((member) => lengthOf(member) < count && !member.baseline);
+    return [
+      ...short.map(
+        (member) =>
+          `${nameOf(member)} has only ${grouped(lengthOf(member))} of the ${counted(count, 'frame')}: add its ${flagsOf(member)} to extend it`,
+      ),
+      ...this.addedByPart().map(
+        (member) =>
+          `the other parts have no ${nameOf(member)}: run every part again with the same settings and --resume`,
+      ),
+    ];
+  }
+
+  /** The run's members that would take the place of another kind of layer. */
+  private swaps(): Member[] {
+    const { former, companions } = this.before;
+    return this.dataset.members.filter((own) => {
+      const old = former.get(own);
+      if (!old) return 'names' in own && holdsOtherLayer(own.names, own.layer);
+      return !isDescription(own) && old.layer.kind !== own.layer.kind && isInUse(old, companions);
     });
   }
-  const nearby = filesNear([
-    ...run.layers.map(({ names }) => names.folder),
-    ...(run.film ? [dirname(run.film.file)] : []),
-  ]);
-  const outdated = await checkSidecars(run, nearby);
-  const warnings = layersLeftBehind(run, nearby).map(
-    (file) =>
-      `${file} and the rest of its layer show the frames that this run replaces, and will not match the new ones`,
-  );
-  const missing = missingFromOtherPart(run);
-  if (missing)
-    warnings.push(
-      `${missing} is missing, though its frame is there: run every part again with the same settings and --resume`,
-    );
-  return { warnings: [...warnings, ...unverifiable], outdated };
-}
 
-/**
- * Throws if the run would make a `nearby` transforms or COCO file wrong, and would not rewrite that file and all its
- * layers. Returns the files that are `outdated`.
- */
-export async function checkSidecars(run: Dataset, nearby: readonly string[]): Promise<string[]> {
-  const outdated: string[] = [];
-  const own = new FileSet([...run.sidecars, ...(run.coco ? [run.coco] : [])].map(({ file }) => file));
-  for (const file of nearby) {
-    const role = roleOf(file);
-    if (!role) continue;
-    const { left, isChanged } = await effectOn(run, file);
-    const isOwn = own.find(file) !== undefined;
-    const { poses, part, scene } = run.frames;
-    if (isChanged && (!isOwn || left.length > 0))
-      throw new GridcastError(datasetFault(file, isOwn ? undefined : role, left, new FileSet(scene.inputs)));
-    if (isChanged) outdated.push(realPath(file));
-    else if (isOwn && left.length > 0 && part.count < poses.count) {
+  private swapFault(): Fault | undefined {
+    const [own] = this.clean ? [] : this.swaps();
+    if (!own) return undefined;
+    const old = this.before.former.get(own);
+    return {
+      file: nameOf(own),
+      cause: `${flagsOf(own)} would replace ${old ? `what ${flagsOf(old)} wrote` : 'another kind of layer'}`,
+      remedy: `Give each layer a place of its own, or remove the old ${'file' in own ? 'file' : 'files, as --clean does'}.`,
+    };
+  }
+
+  private mismatchFault(): Fault | undefined {
+    const mismatches = this.mismatches();
+    if (mismatches.size === 0) return undefined;
+    const members = [...mismatches.keys()];
+    const { frames, members: own } = this.dataset;
+    const [file] = mismatches.values();
+    const others = members.slice(1).map(nameOf).join(', ');
+    const cause = `this file is of the same dataset, and would not match what this run writes${others && `, nor would ${others}`}`;
+    const inputs = new FileSet(frames.scene.inputs);
+    const replayed = members.find((member) => inputs.find(pathOf(member)) !== undefined);
+    const canClean = this.canClean() && own.some((member) => 'names' in member) && this.isWhole();
+    return {
+      file,
+      cause: naming(cause, this.changes()),
+      remedy: replayed
+        ? `The poses are read from ${nameOf(replayed)}, so it cannot be written again. Choose other folders for the frames and their layers.`
+        : `Write the whole dataset again, with its ${flagsOf(...members)}. Or remove what would be left${canClean ? ', as --clean does' : ''}, or write this run somewhere else.`,
+    };
+  }
+
+  private isWhole(): boolean {
+    const { part, poses } = this.dataset.frames;
+    return part.count === poses.count;
+  }
+
+  /** Whether the run is a part whose frames do not exist yet. Such a part must have the same layers as the others. */
+  private isNewPart(): boolean {
+    const { frames, members } = this.dataset;
+    const [first] = members.filter((member) => 'names' in member);
+    return !this.isWhole() && frames.part.count > 0 && first !== undefined && this.lacksPart(first);
+  }
+
+  private lacksPart({ names, count }: SeriesMember): boolean {
+    const { first } = this.dataset.frames.part;
+    return first < count && !entryAt(frameFile(names, first));
+  }
+
+  private partFault(): Fault | undefined {
+    const lacking =
+      this.isNewPart() && this.kept.find((member) => 'names' in member && this.lacksPart(member));
+    if (!lacking) return undefined;
+    return {
+      file: nameOf(lacking),
+      cause: 'the other parts have this layer, and this part would not write it',
+      remedy: `Give every part the same ${flagsOf(lacking)}. To start again, remove the old files, or choose other folders.`,
+    };
+  }
+
+  private addedByPart(): Member[] {
+    const { former } = this.before;
+    if (!this.isNewPart() || ![...former.values()].some((member) => isPresent(member, []))) return [];
+    return this.dataset.members.filter(
+      (member) => 'names' in member && hasRecord(member) && !former.has(member),
+    );
+  }
+
+  /** The run's records. A lone still or film needs none, and a lone series has none among its own frames. */
+  records(): ProducedOutput[] {
+    const { dataset } = this;
+    const { members, folders } = dataset;
+    const isLone = members.length + this.kept.length === 1;
+    const contents = (): DatasetRecord => ({
+      settings: dataset.settings(this.kept),
+      members: [...members.map((member) => dataset.recorded(member)), ...this.kept],
+    });
+    return members.filter(hasRecord).flatMap((member) => {
+      if (isLone && 'file' in member) return [];
+      const file = recordFileFor(pathOf(member), folders);
+      const isAmongFrames = realPath(dirname(file)) === realPath(dirname(pathOf(member)));
+      return isLone && isAmongFrames ? [] : recordOutput(file, contents);
+    });
+  }
+
+  /** Whether a series has no record, so that nothing is known of what belongs with its frames. */
+  isUnrecorded(): boolean {
+    return this.before.records.length === 0 && this.records().length > 0;
+  }
+
+  /** Removes what --clean drops, and the run's own descriptions of other frames. */
+  begin(): Cleaning {
+    const { dataset, before } = this;
+    // If the run is interrupted, a missing description is better than a wrong one.
+    for (const own of dataset.members.filter(isDescription)) {
+      const old = before.former.get(own);
+      if (!old || dataset.mismatchIn(old)) discard(realPath(own.file));
+    }
+    const swapped = this.clean ? this.swaps().flatMap((own) => before.former.get(own) ?? []) : [];
+    // In reverse order, since a .flo file is recognised as gridcast's only while its mask exists.
+    const gone = [...swapped.filter((member) => isPresent(member, [])), ...this.dropped].reverse();
+    const removed = sum(gone.map((member) => removeMember(member, dataset.frames.scene.inputs)));
+    for (const member of gone) discardRecord(member);
+    const names = gone.map(nameOf).reverse().join(', ');
+    return {
+      removed,
+      summary:
+        removed > 0
+          ? `removed ${counted(removed, 'file')} that this run does not write: ${names}`
+          : undefined,
+      warnings: gone
+        .flatMap((member) => ('names' in member && findExtras(member.names, 0)) || [])
+        .map(leftWarning),
+    };
+  }
+
+  /** Writes the records that are not as they should be. */
+  async record(executor: Executor): Promise<void> {
+    const records = this.records();
+    if (records.length === 0 && this.before.records.length > 0) this.dataset.members.forEach(discardRecord);
+    await executor.write(records.filter((record) => verifySidecar(record).length > 0));
+  }
+
+  /** Runs that overlap cannot see each other's files at their start, so each applies the rule again at its end. */
+  refuseLateMixture(): void {
+    const { dataset, before } = this;
+    const now = survey(dataset.members);
+    const known = new Set(now.others.map(identityOf));
+    const all = [...dataset.members, ...before.others];
+    // The other run's record may have replaced one that listed a description before that was on disk.
+    const forgotten = before.others.filter(
+      (member) => isDescription(member) && !known.has(identityOf(member)) && isPresent(member, all),
+    );
+    const checked = new Set(this.kept.filter((member) => 'names' in member).map(identityOf));
+    this.kept = [...now.companions, ...forgotten];
+    const rewritten = [...now.former.values()].filter(isDescription);
+    for (const member of [...this.kept.filter((each) => !checked.has(identityOf(each))), ...rewritten]) {
+      const file = dataset.mismatchIn(member);
+      if (file === undefined) continue;
       throw new GridcastError({
         file,
-        cause: `this part would write the file again without ${left.map(({ path }) => path).join(', ')} and similar files, which it now lists`,
-        remedy: `Give every part the same ${flagsOf(left).join(' and ')}. Or remove what is no longer wanted.`,
+        cause: naming(
+          'another run has meanwhile written to this dataset, so it holds a mixture',
+          this.changes([...now.records, ...before.records]),
+        ),
+        remedy: 'Write the whole dataset again, with --resume, when the other run has ended.',
       });
     }
   }
-  return outdated;
 }
 
-function roleOf(file: string): 'transforms' | 'coco' | undefined {
-  if (!/\.json$/i.test(file)) return undefined;
-  return (['transforms', 'coco'] as const).find((role) => isReplaceable(file, role));
+/** The number of frames that a member was written for. Each part has a film of its own, so a film is never short. */
+function lengthOf(member: Member): number {
+  if ('names' in member) return member.count;
+  return isDescription(member) ? member.part.count : Infinity;
 }
 
-function flagsOf(files: readonly NamedFile[]): string[] {
-  return [...new Set(files.map(({ flag }) => flag))];
-}
-
-/** `role` is given if the run would not rewrite the file itself. */
-function datasetFault(
-  file: string,
-  role: string | undefined,
-  left: readonly NamedFile[],
-  inputs: FileSet,
-): Fault {
-  const flags = [...flagsOf(left), ...(role ? [`--${role}`] : [])];
-  const rest = left.map(({ path }) => `, ${path} and the rest of its layer`).join('');
-  return {
-    file,
-    cause: `this run would change frames of the dataset that this file describes, and leave ${role ? `the file${rest}` : rest.slice(2)} as before`,
-    remedy: inputs.find(file)
-      ? 'The poses are read from it, so it cannot be written again. Choose other folders for the frames and their layers.'
-      : `Write the whole dataset again, with its ${flags.join(' and ')}. Or remove what would be left, or choose other folders.`,
-  };
-}
-
-/** The `nearby` files that belonged to a still's previous image, which had this checksum. */
-export async function leftBehindByStill(
-  still: Dataset,
-  checksum: number,
-  nearby: readonly string[],
-): Promise<string[]> {
-  const left = [...layersAmong(nearby)].flat().filter((file) => readAnyStamp(file)?.checksum === checksum);
-  for (const file of nearby) if (roleOf(file) && (await effectOn(still, file)).isChanged) left.push(file);
-  return left;
-}
-
-/**
- * Lists the files that may belong to the same dataset. Frames do not record their dataset, since their bytes must not
- * depend on it. So this searches the frames' folders, their parents and the working folder, the subfolders of all
- * those, and the grandparents of the frames' folders.
- */
-export function filesNear(folders: readonly string[], mostSubfolders = MOST_FOLDERS): string[] {
-  if (folders.length === 0) return [];
-  const outputFolders = folders.map((folder) => realPath(resolve(folder)));
-  const here = realPath(resolve());
-  const listings = new Map<string, string[]>();
-  const list = (folder: string): string[] => {
-    const paths = listings.get(folder) ?? [];
-    if (listings.has(folder)) return paths;
-    listings.set(folder, paths);
-    attempt(() => {
-      let seen = 0;
-      for (const name of namesIn(folder)) {
-        if (seen++ >= MOST_NAMES && !outputFolders.includes(folder)) break;
-        if (seen <= MOST_NAMES || name.endsWith('.json')) paths.push(join(folder, name));
-      }
-    });
-    return paths.sort();
-  };
-  for (const folder of new Set([...outputFolders, ...outputFolders.map(dirname), here])) {
-    const paths = list(folder);
-    if (mostSubfolders === 0) continue;
-    const subfolders = paths.filter((path) => !/\.(png|npy|flo)$/.test(path) && isFolder(path));
-    subfolders.slice(0, mostSubfolders).forEach(list);
-  }
-  for (const folder of outputFolders) list(dirname(dirname(folder)));
-  const files = [...listings.values()].flat().filter((path) => /\.(json|png|npy)$/i.test(path));
-  return files.map((path) => relative(here, path));
-}
-
-/** A file that a sidecar names. */
-interface NamedFile {
-  readonly flag: string;
-  readonly path: string;
-}
-
-/** Each frame of a transforms or COCO file, with the keys at its top. It may be long, so it is read a line at a time. */
-async function* entriesOf(file: string): AsyncGenerator<Entries> {
-  const { createInterface } = await import('node:readline');
-  const input = createReadStream(file);
-  const top: Entries = {};
-  let hasItems = false;
-  try {
-    for await (const line of createInterface({ input })) {
-      if (line === '    {') {
-        // Another program has saved it, with a line for each key.
-        const whole = attempt(() => JSON.parse(readRegularFile(file, LIMITS.poseFileBytes).toString()));
-        const { images, frames = images, ...rest } = whole ?? {};
-        if (Array.isArray(frames)) for (const frame of frames) yield { ...rest, ...frame };
-        return;
-      }
-      // A COCO file's annotations come next.
-      if (line === '  ],' && hasItems) return;
-      const item = line.replace(/,$/, '');
-      hasItems ||= item.startsWith('    {');
-      if (item.startsWith('    {')) yield { ...top, ...attempt(() => JSON.parse(item)) };
-      else {
-        const member = attempt(() => JSON.parse(`{${item}}`));
-        Object.assign(top, member);
-      }
-    }
-  } finally {
-    input.destroy();
-  }
-}
-
-/**
- * `isChanged` says whether the run would make a sidecar's description of its frames wrong. If the sidecar names any
- * of the run's files, `left` has one file from each of its layers that the run does not write.
- */
-async function effectOn(run: Dataset, file: string): Promise<{ left: NamedFile[]; isChanged: boolean }> {
-  const left: NamedFile[] = [];
-  const { scene, poses, part } = run.frames;
-  let indexOf: ((entry: Entries) => number) | undefined;
-  let fingerprint: string | undefined;
-  let position = 0;
-  for await (const entry of entriesOf(file)) {
-    if (!indexOf) {
-      for (const [key, flag] of NAMING_KEYS) {
-        if (typeof entry[key] !== 'string') continue;
-        const path = relative(realPath('.'), resolve(realPath(dirname(file)), entry[key]));
-        const read = run.layers
-          .filter((files) => new FileSet([dirname(fileOf(files, 0))]).find(dirname(path)))
-          .map(indexReader)
-          .find((each) => !Number.isNaN(each(basename(path))));
-        if (read) indexOf = (other) => read(basename(String(other[key])));
-        else if (run.film && new FileSet([run.film.file]).find(path)) indexOf ??= () => position;
-        else if (entryAt(path) || seriesExists(path)) left.push({ flag, path });
-      }
-      if (!indexOf) return { left: [], isChanged: false };
-    }
-    const index = indexOf(entry);
-    position++;
-    fingerprint ??= sceneFingerprint(scene);
-    if (index >= poses.count || (isInPart(part, index) && !describes(entry, run, fingerprint, index)))
-      return { left, isChanged: true };
-  }
-  return { left, isChanged: false };
-}
-
-/** Whether any file of this path's series exists. This one may belong to a part that has not run yet. */
-function seriesExists(path: string): boolean {
-  const key = seriesKey(path);
-  if (!/0\D*$/.test(basename(path)) || !isFolder(dirname(path))) return false;
-  for (const name of namesIn(dirname(path)))
-    if (seriesKey(join(dirname(path), name)) === key && stampedFields(join(dirname(path), name))) return true;
-  return false;
-}
-
-/** The path with every digit of its name replaced by 0, which is the same for all the files of a series. */
-function seriesKey(file: string): string {
-  return join(dirname(file), basename(file).replace(/\d/g, '0'));
-}
-
-/** The first few files of each series among these. */
-function layersAmong(nearby: readonly string[]): Iterable<string[]> {
-  const layers = new Map<string, string[]>();
-  for (const file of nearby.filter((path) => !/\.json$/i.test(path))) {
-    const files = layers.get(seriesKey(file)) ?? [];
-    if (files.length < SAMPLES) layers.set(seriesKey(file), [...files, file]);
-  }
-  return layers.values();
-}
-
-/** Makes a function that returns the frame number in a file name, or NaN. */
-function indexReader(files: LayerFiles): (name: string) => number {
-  if ('file' in files) return (name) => (foldName(name) === foldName(basename(files.file)) ? 0 : Number.NaN);
-  const digitsOf = digitsReader(files.names);
-  return (name) => Number(digitsOf(name));
-}
-
-/**
- * Whether an entry of a sidecar correctly describes the run's frame. Entries from version 0.1.0 have only the camera.
- */
-function describes(entry: Entries, { frames, layers }: Dataset, fingerprint: string, index: number): boolean {
-  const { scene, state } = frameAt(frames, index);
-  if ('file_name' in entry)
-    return entry.fingerprint === subjectOf({ scene: fingerprint, scale: frames.scale }, state);
-  const baseline = 'right_transform_matrix' in entry ? layers.at(-1)?.baseline : undefined;
-  const depth = layers.map(({ layer }) => layer).find((layer) => layer.kind === 'depth');
-  const { pose, time, doors } = recordedState(state, frames.poses.start, scene.grid);
-  const facts = {
-    ...recordedIntrinsics(state, frames.scale),
-    ...recordedMatrices(state, baseline),
-    ...('pose' in entry && { scene_fingerprint: fingerprint, pose, time, doors }),
-    ...(depth?.format === 'png' &&
-      PATH_KEYS.depth in entry && { depth_unit_scale_factor: 1 / depth.levelsPerTile }),
-  };
-  return Object.entries(facts).every(([key, fact]) => JSON.stringify(fact) === JSON.stringify(entry[key]));
-}
-
-/** A file of each layer nearby that matches frames now, and will not once the run has replaced them. */
-function layersLeftBehind({ frames, layers: planned }: Dataset<Series>, nearby: readonly string[]): string[] {
-  const replaced = planned.filter(({ names }) => entryAt(frameFile(names, frames.part.first)));
-  if (replaced.length === 0) return [];
-  const isLeftBehind = (files: readonly string[], series: Series): boolean => {
-    let changes = false;
-    for (const file of files) {
-      const theirs = stampedFields(file);
-      if (!theirs || theirs.layer === series.fingerprint.layer) return false;
-      if (!isInPart(frames.part, theirs.index)) continue;
-      const written = new FileSet(planned.map(({ names }) => frameFile(names, theirs.index)));
-      if (
-        written.find(file) ||
-        stampedFields(frameFile(series.names, theirs.index))?.subject !== theirs.subject
-      )
-        return false;
-      changes ||= plannedFields(frames, series, theirs.index).subject !== theirs.subject;
-    }
-    return changes;
-  };
-  return [...layersAmong(nearby)]
-    .filter((files) => replaced.some((series) => isLeftBehind(files, series)))
-    .map(([first]) => first);
+function discardRecord(member: Member): void {
+  const file = findRecord(pathOf(member));
+  if (file !== undefined) discard(file);
 }

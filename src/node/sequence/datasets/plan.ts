@@ -4,12 +4,13 @@ import { extname } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { classesOf } from '../../../core/level/classes.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
-import type { LoadOptions } from '../../../core/scene/options.ts';
+import type { Scene } from '../../../core/scene/scene.ts';
 import { isFolder } from '../../files/folder.ts';
 import { digestData } from '../fingerprint.ts';
 import type { Frames } from '../frames.ts';
 import { LAYER_FLAGS, type Layer } from '../layers.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
+import type { LoadedWith } from './settings.ts';
 
 export interface DatasetOptions {
   /** Where depths go, as 16-bit .png or float32 .npy. */
@@ -31,7 +32,7 @@ export interface DatasetOptions {
   /** A .json file for the cameras, in nerfstudio's format. */
   readonly transforms?: string;
   /** What the scene was loaded with. The transforms record it, so that a replay loads the same scene. */
-  readonly loadedWith?: Pick<LoadOptions, 'seed' | 'ceiling' | 'treat' | 'guess' | 'level'>;
+  readonly loadedWith?: LoadedWith;
 }
 
 const DATASET_OPTIONS = [
@@ -86,6 +87,11 @@ export function depthLayer({
   });
 }
 
+export function classesLayer(scene: Scene): Layer {
+  const { names, numbers } = classesOf(scene);
+  return { kind: 'classes', numbering: digestData([names, numbers]) };
+}
+
 function refuseOtherTypes(flag: string, output: string, extensions: readonly string[]): void {
   const extension = extname(output).toLowerCase();
   const namesFile = /^\.\d*[a-z]/.test(extension) && !/[\\/]$/.test(output) && !isFolder(output);
@@ -116,10 +122,7 @@ export function planLayers(
     // This throws if the scene has too many labels.
     labelsOf(scene);
   }
-  if (classes !== undefined) {
-    const { names, numbers } = classesOf(scene);
-    add({ kind: 'classes', numbering: digestData([names, numbers]) }, classes, '.png');
-  }
+  if (classes !== undefined) add(classesLayer(scene), classes, '.png');
   if (normals !== undefined)
     add({ kind: 'normals', format: namesNpy(normals) ? 'npy' : 'png' }, normals, '.png', '.npy');
   if (flow !== undefined) {

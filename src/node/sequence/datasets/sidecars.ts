@@ -13,6 +13,7 @@ import { PATH_KEYS, RIGHT, type Settings, transformsOf } from '../../pose-files/
 import { sceneFingerprint } from '../fingerprint.ts';
 import type { LayerFiles } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
+import type { FrameNames } from '../series/frame-names.ts';
 import { CLOSING, pathsFrom, writeList } from './json.ts';
 import { type DatasetOptions, depthLayer } from './plan.ts';
 
@@ -29,7 +30,7 @@ export function writeJson(
 }
 
 /** `ids/` has ids/legend.json, `ids_%04d.png` has ids_legend.json, and a still's `ids.png` has ids.legend.json. */
-function legendFile(labels: LayerFiles): string {
+export function legendFile(labels: { readonly file: string } | { readonly names: FrameNames }): string {
   if ('file' in labels) return labels.file.replace(/\.png$/i, '.legend.json');
   const { folder, prefix, suffix, grows } = labels.names;
   return join(folder, grows ? 'legend.json' : `${prefix}legend${suffix.replace(/\.png$/i, '.json')}`);

@@ -7,9 +7,10 @@ import { sum } from '../../../core/math/lists.ts';
 import { counted } from '../../../core/words.ts';
 import { FileSet } from '../../files/file-set.ts';
 import { entryAt } from '../../files/identity.ts';
-import { readAnyStamp, stampOf } from '../../outputs/ownership.ts';
+import { readAnyStamp } from '../../outputs/ownership.ts';
 import { removeFile } from '../../outputs/write.ts';
 import { fieldsOf } from '../fingerprint.ts';
+import { provenStamp } from './flaws.ts';
 import type { FrameNames } from './frame-names.ts';
 import { type Numbered, numberedFiles } from './series.ts';
 
@@ -54,25 +55,33 @@ export function refuseExtras(all: readonly Numbered[]): void {
   if (faults.length > 0) throw new GridcastError(faults);
 }
 
-/** Removes the extras that gridcast wrote. Returns their number, a summary, and a warning for any others. */
-export function cleanExtras(
-  all: readonly Numbered[],
-  inputs: readonly string[],
-): { removed: number; summary?: string; warnings: string[] } {
+/** What --clean did: how many files it removed, a summary, and a warning for any that it had to leave. */
+export interface Cleaning {
+  readonly removed: number;
+  readonly summary?: string;
+  readonly warnings: readonly string[];
+}
+
+/** Removes the extras that gridcast wrote. */
+export function cleanExtras(all: readonly Numbered[], inputs: readonly string[]): Cleaning {
   const removed = sum(all.map((numbered) => removeExtras(numbered, inputs)));
   const left = all.flatMap(({ names, total }) => findExtras(names, total) ?? []);
   return {
     removed,
     summary: removed > 0 ? `removed ${counted(removed, 'file')} beyond the end of the sequence` : undefined,
-    warnings: left.map(
-      (extras) =>
-        `left ${describeExtras(extras)}: gridcast removes only the frames that it wrote under these names`,
-    ),
+    warnings: left.map(leftWarning),
   };
 }
 
+export function leftWarning(extras: Extras): string {
+  return `left ${describeExtras(extras)}: gridcast removes only the frames that it wrote under these names`;
+}
+
 /** Removes the extras that gridcast wrote in this role under these names, and counts them. */
-function removeExtras({ role, names, total }: Numbered, inputs: readonly string[]): number {
+export function removeExtras(
+  { role, names, table, total }: Pick<Numbered, 'role' | 'names' | 'table' | 'total'>,
+  inputs: readonly string[],
+): number {
   const read = new FileSet(inputs);
   const fileFor = (digits: string): string => join(names.folder, names.prefix + digits + names.suffix);
   // A frame from version 0.1.0 does not record its number. It counts as frame 10007 only if frame 09999 exists too.
@@ -82,7 +91,7 @@ function removeExtras({ role, names, total }: Numbered, inputs: readonly string[
   let removed = 0;
   for (const { file, digits, index } of numberedFiles(names, total)) {
     if (index !== undefined || file !== fileFor(digits)) continue;
-    const stamp = stampOf(file);
+    const stamp = entryAt(file)?.isFile() ? provenStamp(file, Number(digits), table) : undefined;
     const number = fieldsOf(stamp?.fingerprint)?.index;
     const hasOwnNumber =
       number === undefined

@@ -78,6 +78,11 @@ export function framePattern({ folder, prefix, digits, suffix }: FrameNames): st
   return join(folder, `${prefix}%0${digits}d${suffix}`);
 }
 
+/** One path that stands for a series, however many digits its numbers have. */
+export function seriesPath({ folder, prefix, suffix }: FrameNames): string {
+  return join(folder, `${prefix}#${suffix}`);
+}
+
 /**
  * Makes a function that extracts the frame number from a file name, or returns undefined if the name does not match.
  * A pattern has a fixed width, so shot10000.png does not match shot%04d.png. Case is ignored.

@@ -1,48 +1,74 @@
-// Keeps parts consistent. A mismatch is a file of another part that was made from another scene or with other
-// settings.
+// Keeps a series consistent. A mismatch is a file that was made from another scene or with other settings.
 
 import { GridcastError } from '../../../core/errors.ts';
 import { readAnyStamp } from '../../outputs/ownership.ts';
-import { type FingerprintFields, fieldsOf } from '../fingerprint.ts';
+import { naming } from '../datasets/settings.ts';
+import { type FingerprintFields, fieldsOf, layerDigest } from '../fingerprint.ts';
 import { isInPart, type Part } from '../frames.ts';
+import type { Layer } from '../layers.ts';
+import { claimedStamp, provenStamp } from './flaws.ts';
+import { type FrameNames, frameFile } from './frame-names.ts';
 import { type Numbered, numberedFiles } from './series.ts';
 
 /** A part checks this many of the other parts' files, and as many again spread over the rest of the sequence. */
 const OTHER_FILES = 1000;
 
-/** Searches the files outside the part. One from another version of gridcast may be `unverifiable`. */
+/**
+ * Whether a file was made from the same scene and settings as the run would use, by any version of gridcast. It is
+ * undefined if the file does not say.
+ */
+export function matches(
+  { table, fingerprintAt }: Numbered,
+  file: string,
+  index: number,
+): boolean | undefined {
+  const planned = fieldsOf(fingerprintAt(index)) as FingerprintFields;
+  const claimed = fieldsOf(claimedStamp(file, index, table)?.fingerprint);
+  if (claimed?.subject === planned.subject && claimed.layer === planned.layer) return true;
+  return claimed && provenStamp(file, index, table) ? false : undefined;
+}
+
+/** A sample of the files outside a part. */
+export function* otherFiles(
+  { names, total }: Numbered,
+  part: Part,
+): Generator<{ file: string; index: number }> {
+  if (part.count === total) return;
+  const stride = Math.ceil(total / OTHER_FILES);
+  let seen = 0;
+  for (const { file, index } of numberedFiles(names, total)) {
+    if (index === undefined || isInPart(part, index)) continue;
+    if (seen++ < OTHER_FILES || index % stride === 0) yield { file, index };
+  }
+}
+
+/** Searches the files outside the part. One from version 0.1.0 is `unverifiable`. */
 export function findMismatch(
   all: readonly Numbered[],
   own?: Part,
 ): { mismatch?: string; unverifiable?: string } {
   let unverifiable: string | undefined;
-  for (const { role, names, total, part, fingerprintAt } of all) {
-    if ((own ?? part).count === total) continue;
-    const stride = Math.ceil(total / OTHER_FILES);
-    let seen = 0;
-    for (const { file, index } of numberedFiles(names, total)) {
-      if (index === undefined || isInPart(own ?? part, index)) continue;
-      if (seen++ >= OTHER_FILES && index % stride !== 0) continue;
-      const stamp = readAnyStamp(file);
-      if (stamp?.role !== role) continue;
-      const stamped = fieldsOf(stamp.fingerprint);
-      const planned = fieldsOf(fingerprintAt(index)) as FingerprintFields;
-      if (stamped?.subject === planned.subject && stamped.layer === planned.layer) continue;
-      if (stamped?.renderer === planned.renderer) return { mismatch: file };
-      unverifiable ??= file;
+  for (const numbered of all) {
+    for (const { file, index } of otherFiles(numbered, own ?? numbered.part)) {
+      const isMatch = matches(numbered, file, index);
+      if (isMatch === false) return { mismatch: file };
+      if (!isMatch && readAnyStamp(file)?.role === numbered.role) unverifiable ??= file;
     }
   }
   return { unverifiable };
 }
 
-/** Throws if another part's file does not match. Returns a warning if that cannot be determined. */
-export function refuseMismatch(all: readonly Numbered[]): string[] {
+/** Throws if another part's file does not match, and names the `changes`. Returns a warning if that cannot be determined. */
+export function refuseMismatch(all: readonly Numbered[], changes: () => string | undefined): string[] {
   const { mismatch, unverifiable } = findMismatch(all);
   const noun = all[0]?.role;
   if (mismatch) {
     throw new GridcastError({
       file: mismatch,
-      cause: `this ${noun} was made from another scene or other settings, and this part would be mixed with it`,
+      cause: naming(
+        `this ${noun} was made from another scene or other settings, and this part would be mixed with it`,
+        changes(),
+      ),
       remedy: `Give every part the same scene and settings. To start again, remove the old ${noun}s, choose another folder, or run without --range and --shard.`,
     });
   }
@@ -61,6 +87,34 @@ export function refuseLateMismatch(all: readonly Numbered[]): void {
   throw new GridcastError({
     file: mismatch,
     cause: `another run has meanwhile written this ${noun} from another scene or other settings, so the folder holds a mixture`,
-    remedy: `Run the whole sequence with --resume, or remove the wrong ${noun}s and give every part the same settings.`,
+    remedy: `Run the whole sequence again, or remove the wrong ${noun}s and give every part the same settings.`,
   });
+}
+
+/** The first or the last frame of the part, if the run may replace it with another picture. */
+export function replacedFrame(numbered: Numbered): string | undefined {
+  const { names, part } = numbered;
+  const ends = part.count > 0 ? [part.first, part.first + part.count - 1] : [];
+  const index = ends.find((each) => {
+    const file = frameFile(names, each);
+    return readAnyStamp(file) && !matches(numbered, file, each);
+  });
+  return index === undefined ? undefined : frameFile(names, index);
+}
+
+/** The PNG layers that have no settings, so that a stamp alone says which of them a file is. */
+const PLAIN_LAYERS: readonly Layer[] = [
+  { kind: 'color' },
+  { kind: 'labels' },
+  { kind: 'normals', format: 'png' },
+];
+
+/** Whether the stamps show that a series without a record is not of this layer's kind. */
+export function holdsOtherLayer(names: FrameNames, layer: Layer): boolean {
+  // Destructuring ends the listing, and closes its folder.
+  const [first] = numberedFiles(names, 0);
+  const stamped = first && fieldsOf(readAnyStamp(first.file)?.fingerprint);
+  if (!stamped || stamped.index !== Number(first.digits)) return false;
+  const plain = PLAIN_LAYERS.map(layerDigest);
+  return plain.indexOf(stamped.layer) !== plain.indexOf(layerDigest(layer));
 }

@@ -3,23 +3,26 @@ import { GridcastError } from '../../../core/errors.ts';
 import { drawingVersion } from '../../../core/render/revisions.ts';
 import { FileSet } from '../../files/file-set.ts';
 import { isFolder } from '../../files/folder.ts';
-import { entryAt } from '../../files/identity.ts';
 import { namesIn } from '../../files/walk.ts';
 import { maskName } from '../../image/flo.ts';
-import { isWholeNpz } from '../../image/npz.ts';
-import { isNpz, readAnyStamp, type SeriesRole } from '../../outputs/ownership.ts';
+import { hiddenFileFor } from '../../outputs/hidden.ts';
+import type { SeriesRole } from '../../outputs/ownership.ts';
 import type { OutputSeries } from '../../outputs/plan.ts';
+import { TABLE_EXTENSION } from '../../outputs/stamp-table.ts';
 import { tagFor } from '../../outputs/temporary.ts';
 import type { PlannedLayer, ViewLayer } from '../datasets/plan.ts';
-import {
-  frameFingerprint,
-  type LayerFingerprint,
-  layerFingerprint,
-  sceneFingerprint,
-} from '../fingerprint.ts';
+import { frameFingerprint, type LayerFingerprint, layerDigest, sceneFingerprint } from '../fingerprint.ts';
 import { type Frames, frameAt, isInPart, type Part, stateAfter } from '../frames.ts';
-import { extensionOf, isWhole, needsNextFrame } from '../layers.ts';
-import { digitsReader, type FrameNames, frameNames, framePattern, namesOverlap } from './frame-names.ts';
+import { extensionOf, needsNextFrame } from '../layers.ts';
+import { arrayFrames, type Expected, isOwnArray } from './flaws.ts';
+import {
+  digitsReader,
+  type FrameNames,
+  frameNames,
+  framePattern,
+  namesOverlap,
+  seriesPath,
+} from './frame-names.ts';
 
 /** One layer of a sequence, as numbered files. */
 export interface Series extends ViewLayer {
@@ -27,15 +30,16 @@ export interface Series extends ViewLayer {
   readonly fingerprint: LayerFingerprint;
   /** Followed by a frame's number, this is the tag in the name of that frame's temporary file. */
   readonly tag: string;
+  /** For .npy files, the table of their stamps. */
+  readonly table?: string;
 }
 
 /** What is needed to plan, verify and clean any numbered files, whether they hold frames or episodes. */
-export interface Numbered extends Pick<Series, 'names' | 'tag'> {
+export interface Numbered extends Expected, Pick<Series, 'tag'> {
   readonly role: SeriesRole;
   readonly total: number;
   /** The files that this run writes. */
   readonly part: Part;
-  readonly fingerprintAt: (index: number) => string;
 }
 
 export function numberedFrames(frames: Frames, layers: readonly Series[]): Numbered[] {
@@ -43,6 +47,8 @@ export function numberedFrames(frames: Frames, layers: readonly Series[]): Numbe
     role: 'frame',
     names: series.names,
     tag: series.tag,
+    table: series.table,
+    arrays: series.table === undefined ? undefined : arrayFrames(frames, series),
     total: frames.poses.count,
     part: frames.part,
     fingerprintAt: (index) => fingerprintAt(frames, series, index),
@@ -53,36 +59,42 @@ export function tagOf({ prefix, suffix }: FrameNames): string {
   return `${tagFor(`${prefix}#${suffix}`)}_`;
 }
 
-export type Flaw = 'missing' | 'damaged' | 'stale';
-
-export function planSeries(
-  { scene, poses: { count }, scale }: Frames,
-  layers: readonly PlannedLayer[],
-): Series[] {
+export function planSeries(frames: Frames, layers: readonly PlannedLayer[]): Series[] {
   if (layers.length === 0) return [];
-  const run = { scene: sceneFingerprint(scene), scale, renderer: drawingVersion(scene) };
-  const series = layers.map(({ layer, baseline, output, extension = extensionOf(layer) }) => {
+  const { count } = frames.poses;
+  const named = layers.map(({ layer, baseline, output, extension = extensionOf(layer) }) => {
     let names = frameNames(output, count, extension);
     if (layer.kind === 'mask') names = { ...names, suffix: maskName(names.suffix) };
     if (baseline) names = { ...names, folder: join(names.folder, 'right') };
-    return {
-      layer,
-      baseline,
-      names,
-      fingerprint: layerFingerprint(run, layer),
-      tag: tagOf(names),
-    };
+    return { layer, baseline, names };
   });
+  const scene = sceneFingerprint(frames.scene);
+  const folders = named.map(({ names }) => names.folder);
+  const series = named.map((each) => seriesFor(frames, scene, each, folders));
   refuseSharedNames(series, count);
   return series;
 }
 
-/** The fingerprint of a series' file for a frame. */
-export function fingerprintAt(
+/** `scene` is its fingerprint, and `folders` are those of all the run's series. */
+export function seriesFor(
   frames: Frames,
-  { layer, baseline, fingerprint }: Series,
-  index: number,
-): string {
+  scene: string,
+  { layer, baseline, names }: ViewLayer & { readonly names: FrameNames },
+  folders: readonly string[],
+): Series {
+  const fingerprint = {
+    scene,
+    scale: frames.scale,
+    layer: layerDigest(layer),
+    renderer: drawingVersion(frames.scene),
+  };
+  const table =
+    extensionOf(layer) === '.npy' ? hiddenFileFor(seriesPath(names), TABLE_EXTENSION, folders) : undefined;
+  return { layer, baseline, names, fingerprint, tag: tagOf(names), table };
+}
+
+/** The fingerprint of a series' file for a frame. */
+function fingerprintAt(frames: Frames, { layer, baseline, fingerprint }: Series, index: number): string {
   const next = needsNextFrame(layer) ? stateAfter(frames, index, baseline) : undefined;
   return frameFingerprint(fingerprint, frameAt(frames, index, baseline).state, index, next);
 }
@@ -103,13 +115,15 @@ function refuseSharedNames(series: readonly Series[], count: number): void {
 }
 
 /** The part's files of a series, for a plan. */
-export function seriesOutput({ role, names, tag, total, part }: Numbered): OutputSeries {
+export function seriesOutput(numbered: Numbered, resume = false): OutputSeries {
+  const { role, names, tag, total, part } = numbered;
   return {
     role,
     folder: names.folder,
     *existing() {
       for (const { file, index } of numberedFiles(names, total))
-        if (index !== undefined && isInPart(part, index)) yield file;
+        if (index !== undefined && isInPart(part, index))
+          yield { file, isOurs: () => isOwnArray(numbered, file, index, resume) };
     },
     hasTag: (found) =>
       found.startsWith(tag) && (part.count === total || isInPart(part, Number(found.slice(tag.length)))),
@@ -135,12 +149,4 @@ export function* numberedFiles(names: FrameNames, total: number): Generator<Numb
     const isFrame = digits.length === names.digits && Number(digits) < total;
     yield { file: join(names.folder, name), digits, index: isFrame ? Number(digits) : undefined };
   }
-}
-
-/** What is wrong with a file that should have this fingerprint, or undefined if nothing is. */
-export function flawOf(file: string, fingerprint: string): Flaw | undefined {
-  if (!entryAt(file)) return 'missing';
-  const stamp = readAnyStamp(file);
-  if (stamp && stamp.fingerprint !== fingerprint) return 'stale';
-  return stamp && (isNpz(file) ? isWholeNpz : isWhole)(file) ? undefined : 'damaged';
 }

@@ -2,19 +2,22 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { GridcastError } from '../../../core/errors.ts';
 import { entryAt, statOf } from '../../files/identity.ts';
 import { explainingFailure } from '../../files/system-error.ts';
-import { isReplaceable, readAnyStamp } from '../../outputs/ownership.ts';
+import { isReplaceable } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { CLOSING } from '../datasets/json.ts';
 import { indicesOf } from '../frames.ts';
 import { describeExtras, findExtras } from './extras.ts';
+import { claimedStamp, type Flaw, flawAt } from './flaws.ts';
 import { frameFile, framePattern } from './frame-names.ts';
-import { type Flaw, flawOf, type Numbered } from './series.ts';
+import type { Numbered } from './series.ts';
 
 /** Checks at the end of a run that no other run or program has replaced or removed its files. */
-export function confirmSeries({ role, names, part, fingerprintAt }: Numbered): void {
+export function confirmSeries(numbered: Numbered): void {
+  const { role, names, part, fingerprintAt } = numbered;
   for (const index of indicesOf(part)) {
     const file = frameFile(names, index);
-    if (readAnyStamp(file)?.fingerprint === fingerprintAt(index)) continue;
+    if (claimedStamp(file, index, numbered.table)?.fingerprint === fingerprintAt(index)) continue;
+    if (!flawAt(numbered, index)) continue;
     throw new GridcastError({
       file,
       cause: `something else ${statOf(file) ? 'replaced' : 'removed'} this ${role} during the run`,
@@ -43,15 +46,16 @@ const FRAMES_PER_PAUSE = 64;
 
 /** A line for each kind of flaw that the part's files have, and one for files beyond the sequence's end. */
 export async function verifySeries(
-  { names, total, part, fingerprintAt }: Numbered,
+  numbered: Numbered,
   onFrame: () => void,
   signal?: AbortSignal,
 ): Promise<string[]> {
+  const { names, total, part } = numbered;
   const flawed = new Map<Flaw, Ranges>();
   for (const index of indicesOf(part)) {
     if (index % FRAMES_PER_PAUSE === 0) await new Promise(setImmediate);
     signal?.throwIfAborted();
-    const flaw = flawOf(frameFile(names, index), fingerprintAt(index));
+    const flaw = flawAt(numbered, index);
     onFrame();
     if (!flaw) continue;
     if (!flawed.has(flaw)) flawed.set(flaw, new Ranges());

@@ -1,0 +1,127 @@
+// What one run writes, as members of a dataset, and whether a member that another run wrote matches it.
+
+import { dirname } from 'node:path';
+import { given } from '../../../core/scene/entries.ts';
+import { checksumOf } from '../../files/checksum.ts';
+import { digestData, sceneFingerprint, subjectsDigest } from '../fingerprint.ts';
+import { fileOf, type LayerFiles } from '../frame-files.ts';
+import { type Frames, isInPart, type Part } from '../frames.ts';
+import type { Layer } from '../layers.ts';
+import { matches } from '../series/mismatches.ts';
+import { numberedFiles, numberedFrames, seriesFor } from '../series/series.ts';
+import { type FileMember, isDescription, type Member } from './members.ts';
+import { classesLayer, type DatasetOptions, type ViewLayer } from './plan.ts';
+import { frameSettings, hashed, type Settings } from './settings.ts';
+
+const COLORS: Layer = { kind: 'color' };
+
+export class Dataset {
+  readonly members: readonly Member[];
+  /** The folders that its images and arrays go to. */
+  readonly folders: readonly string[];
+  private readonly depth?: Extract<Layer, { levelsPerTile: number }>;
+  /** These are computed only when they are needed, and once. A lone still needs none. */
+  private scene?: string;
+  private readonly subjects = new Map<string, string>();
+  private readonly checksums = new Map<string, number | undefined>();
+
+  constructor(
+    readonly frames: Frames,
+    layers: readonly LayerFiles[],
+    private readonly options: DatasetOptions,
+    film?: string,
+  ) {
+    const { transforms, coco, stereo } = options;
+    const { count } = frames.poses;
+    const all = { first: 0, count };
+    this.depth = layers.map(({ layer }) => layer).find((layer) => 'levelsPerTile' in layer);
+    const members: Member[] = layers.map((files) => {
+      const { layer, baseline } = files;
+      return 'file' in files
+        ? { file: files.file, role: 'still', part: all, layer, baseline }
+        : { names: files.names, count, layer, baseline };
+    });
+    if (film !== undefined) members.unshift({ file: film, role: 'film', part: frames.part, layer: COLORS });
+    if (transforms !== undefined)
+      members.push({
+        file: transforms,
+        role: 'transforms',
+        part: all,
+        layer: this.depth ?? COLORS,
+        baseline: stereo,
+      });
+    if (coco !== undefined)
+      members.push({ file: coco, role: 'coco', part: all, layer: classesLayer(frames.scene) });
+    this.members = members;
+    this.folders = layers.map((files) => dirname(fileOf(files, 0)));
+  }
+
+  /** The settings of this run, and of the `others` of its dataset if they match it. */
+  settings(others: readonly Member[]): Settings {
+    const { frames, options } = this;
+    const views = [...this.members, ...others].map((member) => this.asNow(member));
+    const layers = views.map(({ layer }) => layer);
+    const classes = layers.find(({ kind }) => kind === 'classes');
+    return given({
+      ...frameSettings(frames, this.sceneFingerprint(), options.loadedWith),
+      '--stereo': views.find(({ baseline }) => baseline)?.baseline?.toString(),
+      '--depth-scale': layers.find((layer) => 'levelsPerTile' in layer)?.levelsPerTile.toString(),
+      'a class': classes && hashed(classes),
+    });
+  }
+
+  /** One of its own members as a record holds it. A still or a film must be on disk by now. */
+  recorded(member: Member): Member {
+    if (!('file' in member)) return member;
+    const { file } = member;
+    if (!isDescription(member) && !this.checksums.has(file)) this.checksums.set(file, checksumOf(file));
+    return { ...member, digest: this.digestOf(member), checksum: this.checksums.get(file) };
+  }
+
+  /** A file of a recorded member that is not what this run would write there, if it has one. */
+  mismatchIn(member: Member): string | undefined {
+    const { frames } = this;
+    const { count } = frames.poses;
+    if ('file' in member) {
+      const { first, count: length } = member.part;
+      return first + length > count || member.digest !== this.digestOf(member) ? member.file : undefined;
+    }
+    const series = seriesFor(
+      frames,
+      this.sceneFingerprint(),
+      { ...this.asNow(member), names: member.names },
+      [],
+    );
+    const [numbered] = numberedFrames(frames, [series]);
+    let first: string | undefined;
+    for (const { file, index } of numberedFiles(member.names, member.count)) {
+      if (index === undefined || (first !== undefined && file > first)) continue;
+      if (index >= count || (isInPart(frames.part, index) && matches(numbered, file, index) === false))
+        first = file;
+    }
+    return first;
+  }
+
+  /** A member's layer as this run would write it. What the run does not say is taken from the member. */
+  private asNow({ layer, baseline }: ViewLayer): ViewLayer {
+    const view = { layer, baseline: baseline && (this.options.stereo ?? baseline) };
+    if (layer.kind === 'classes') return { ...view, layer: classesLayer(this.frames.scene) };
+    return 'levelsPerTile' in layer ? { ...view, layer: this.depth ?? layer } : view;
+  }
+
+  private digestOf(member: FileMember): string {
+    return digestData([this.asNow(member), this.subjectsOf(member.part)]);
+  }
+
+  private subjectsOf(part: Part): string {
+    const key = `${part.first}+${part.count}`;
+    if (!this.subjects.has(key))
+      this.subjects.set(key, subjectsDigest(this.frames, this.sceneFingerprint(), part));
+    return this.subjects.get(key) as string;
+  }
+
+  private sceneFingerprint(): string {
+    this.scene ??= sceneFingerprint(this.frames.scene);
+    return this.scene;
+  }
+}

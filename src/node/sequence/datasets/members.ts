@@ -1,0 +1,116 @@
+// A member is one output of a dataset: a series of frames, a layer of a still, a film, the transforms or a COCO file.
+
+import { rmdirSync } from 'node:fs';
+import { MIB } from '../../../core/limits.ts';
+import { foldName } from '../../../core/scene/file-names.ts';
+import { checksumOf } from '../../files/checksum.ts';
+import { attempt, realPath } from '../../files/identity.ts';
+import { findHiddenFile } from '../../outputs/hidden.ts';
+import { isReplaceable, readStartAsText } from '../../outputs/ownership.ts';
+import { TABLE_EXTENSION } from '../../outputs/stamp-table.ts';
+import { removeFile } from '../../outputs/write.ts';
+import type { Part } from '../frames.ts';
+import { LAYER_FLAGS } from '../layers.ts';
+import { removeExtras } from '../series/extras.ts';
+import { type FrameNames, framePattern, seriesPath } from '../series/frame-names.ts';
+import { numberedFiles } from '../series/series.ts';
+import { pathsFrom } from './json.ts';
+import type { ViewLayer } from './plan.ts';
+import { legendFile } from './sidecars.ts';
+
+/** Each of its frames has a stamp that says what it was made from. */
+export interface SeriesMember extends ViewLayer {
+  readonly names: FrameNames;
+  readonly count: number;
+}
+
+/** For transforms and COCO files, `layer` and `baseline` are those whose settings they repeat. */
+export interface FileMember extends ViewLayer {
+  readonly file: string;
+  readonly role: 'still' | 'film' | 'transforms' | 'coco';
+  /** The frames that it shows or describes. */
+  readonly part: Part;
+  /** A hash of what it was made from. */
+  readonly digest?: string;
+  /** The CRC-32 of a still or a film, which tells it from another file of its name. */
+  readonly checksum?: number;
+}
+
+export type Member = SeriesMember | FileMember;
+
+export function pathOf(member: Member): string {
+  return 'file' in member ? member.file : seriesPath(member.names);
+}
+
+/** The same for any spelling of the member's path. */
+export function identityOf(member: Member): string {
+  return foldName(realPath(pathOf(member)));
+}
+
+/** For a message. */
+export function nameOf(member: Member): string {
+  return 'file' in member ? member.file : framePattern(member.names);
+}
+
+/** The flags that write these members, as in "--depth, --stereo and --coco". */
+export function flagsOf(...members: readonly Member[]): string {
+  const flags = members.flatMap((member) =>
+    isDescription(member)
+      ? `--${member.role}`
+      : [LAYER_FLAGS[member.layer.kind], member.baseline ? '--stereo' : []].flat(),
+  );
+  return [...new Set(flags)].join(', ').replace(/, (?=\S+$)/, ' and ');
+}
+
+/** Whether it is a JSON file about the other members. */
+export function isDescription(member: Member): member is FileMember & { role: 'transforms' | 'coco' } {
+  return 'file' in member && (member.role === 'transforms' || member.role === 'coco');
+}
+
+/** Whether the user named it as a layer. Masks and right views are named after such a layer, and share its record. */
+export function hasRecord(member: Member): boolean {
+  return !isDescription(member) && !member.baseline && member.layer.kind !== 'mask';
+}
+
+export function isColors(member: Member): boolean {
+  return hasRecord(member) && member.layer.kind === 'color';
+}
+
+/** Whether a transforms or COCO file names files of a member. The first path is near its start. */
+function mentions(description: string, member: Member): boolean {
+  const files = 'file' in member ? member : { file: pathOf(member) };
+  const path = attempt(() => pathsFrom(description, files)(0)) ?? '';
+  const digits = 'file' in member ? 0 : member.names.suffix.length + 1;
+  const start = JSON.stringify(path.slice(0, path.length - digits)).slice(0, -1);
+  return readStartAsText(description, MIB)?.includes(Buffer.from(start).toString('latin1')) ?? false;
+}
+
+/** Whether a recorded member is still on disk, and has not been replaced by a file that is not of this dataset. */
+export function isPresent(member: Member, all: readonly Member[]): boolean {
+  if (isDescription(member))
+    return isReplaceable(member.file, member.role) && all.some((other) => mentions(member.file, other));
+  if ('file' in member) return checksumOf(member.file) === member.checksum;
+  // Destructuring ends the listing, and closes its folder.
+  const [first] = numberedFiles(member.names, member.count);
+  return first !== undefined;
+}
+
+/** Removes the files of a present member that gridcast wrote, with its legend, and counts them. */
+export function removeMember(member: Member, inputs: readonly string[]): number {
+  if ('file' in member) {
+    removeFile(member.file);
+    return 1;
+  }
+  const { names, layer, baseline } = member;
+  const table = findHiddenFile(pathOf(member), TABLE_EXTENSION);
+  let removed = removeExtras({ role: 'frame', names, table, total: 0 }, inputs);
+  if (table) removeFile(table);
+  const legend = legendFile(member);
+  if ((layer.kind === 'labels' || layer.kind === 'classes') && isReplaceable(legend, 'legend')) {
+    removeFile(legend);
+    removed++;
+  }
+  // gridcast made the folder of right views, and the user named any other.
+  if (baseline) attempt(() => rmdirSync(names.folder));
+  return removed;
+}

@@ -1,0 +1,131 @@
+// The settings that a run was made with, in the user's words. Fingerprints decide whether two runs match. These only say
+// how they differ.
+
+import type { PoseSource } from '../../../core/poses/source.ts';
+import type { LoadOptions } from '../../../core/scene/options.ts';
+import type { Camera } from '../../../core/scene/scene.ts';
+import { printable } from '../../../core/words.ts';
+import { digestData } from '../fingerprint.ts';
+import type { Frames } from '../frames.ts';
+
+/** Each value is as it would be typed, or else a `hashed` one. A setting that does not apply is absent. */
+export type Settings = Readonly<Record<string, string | undefined>>;
+
+export type LoadedWith = Pick<LoadOptions, 'seed' | 'ceiling' | 'treat' | 'guess' | 'level'>;
+
+const NOT_GIVEN = 'not given';
+const HASH_MARK = '#';
+export const SCENE = 'the scene';
+/** With these, one file gives another scene. */
+const LOADING_FLAGS = ['--seed', '--no-ceiling', '--treat', '--guess', '--level'];
+
+export function hashed(data: unknown): string {
+  return HASH_MARK + digestData(data);
+}
+
+export function typed(value: string | number | boolean | readonly unknown[] | null | undefined): string {
+  if (value === true) return 'given';
+  return value === false || String(value ?? '') === '' ? NOT_GIVEN : String(value);
+}
+
+export function typedTreatments(treat: LoadedWith['treat']): string[] {
+  return Object.entries(treat ?? {})
+    .map((pair) => pair.join('='))
+    .sort();
+}
+
+export function loadingSettings({ ceiling, treat, guess, level }: LoadedWith): Settings {
+  return {
+    '--no-ceiling': typed(ceiling === false),
+    '--treat': typed(typedTreatments(treat)),
+    '--guess': typed(guess),
+    '--level': typed(level),
+  };
+}
+
+export function cameraSettings(camera: Camera, scale: number, time = 0): Settings {
+  const { width, height, fov, verticalFov, lens, samples = 1, filter = 'nearest' } = camera;
+  return {
+    '--size': `${width}x${height}`,
+    '--fov': typed(fov),
+    '--vertical-fov': typed(verticalFov),
+    '--lens': lens,
+    '--samples': typed(samples),
+    '--filter': filter,
+    '--scale': typed(scale),
+    '--time': typed(time),
+  };
+}
+
+/** `scene` is its fingerprint. */
+export function frameSettings(
+  { poses, scale }: Frames,
+  scene: string,
+  loadedWith: LoadedWith = {},
+): Settings {
+  const { camera, pose, time, doors = [] } = poses.start;
+  const seeds = new Set([loadedWith.seed, poses.kind === 'random' ? poses.seed : undefined]);
+  return {
+    [SCENE]: hashed(scene),
+    '--seed': typed([...seeds].filter((seed) => seed !== undefined)),
+    ...loadingSettings(loadedWith),
+    ...cameraSettings(camera, scale, time),
+    '--pose': typed([pose.x, pose.y, pose.angle, pose.z]),
+    '--pitch': typed(pose.pitch),
+    '--door': hashed([...doors].sort()),
+    'the number of frames': typed(poses.count),
+    ...movementSettings(poses),
+  };
+}
+
+function movementSettings(poses: PoseSource): Settings {
+  const named = (movement: string, settings: Settings): Settings => ({
+    'the camera movement': movement,
+    ...settings,
+  });
+  switch (poses.kind) {
+    case 'turn': {
+      const { centre, fps } = poses;
+      return named('a turn', { '--around': typed(centre && [centre.x, centre.y]), '--fps': fps?.toString() });
+    }
+    case 'path':
+      return named('a path', { 'the path': hashed(poses.tracks), '--fps': typed(poses.rate) });
+    case 'walk':
+      return named('a walk', { 'the route or its speed': hashed(poses.legs), '--fps': typed(poses.rate) });
+    case 'list':
+      return named('a list', {
+        'the list of poses': hashed([poses.columns, poses.doors]),
+        '--fps': typed(poses.fps),
+      });
+    case 'random':
+      return named('random', {
+        '--pitch-range': typed(poses.pitchRange),
+        '--height-range': typed(poses.heightRange),
+        '--keep-clear': typed(poses.spriteMarks !== undefined),
+      });
+    case 'states':
+      return named('an episode', {});
+  }
+}
+
+/** As in "--fov was 66, and is now 100". Undefined if no setting that both have differs. */
+export function describeChanges(before: Settings | undefined, now: Settings): string | undefined {
+  const changed = Object.keys(now).filter(
+    (name) => now[name] !== undefined && before?.[name] !== undefined && before[name] !== now[name],
+  );
+  // Another seed gives another scene, even if the file is the same.
+  const isSceneExplained = changed.some((name) => LOADING_FLAGS.includes(name));
+  const phrases = changed
+    .filter((name) => name !== SCENE || !isSceneExplained)
+    .map((name) =>
+      now[name]?.startsWith(HASH_MARK)
+        ? `${name} has changed`
+        : printable(`${name} was ${before?.[name]}, and is now ${now[name]}`),
+    );
+  return phrases.join('; ') || undefined;
+}
+
+/** Ends the cause of an error with the changes, if any are known. */
+export function naming(cause: string, changes: string | undefined): string {
+  return changes === undefined ? cause : `${cause}: ${changes}`;
+}

@@ -1,0 +1,71 @@
+// Finds the rest of a run's dataset from the records of the layers that the run writes.
+
+import { hasRecord, identityOf, isColors, isDescription, isPresent, type Member, pathOf } from './members.ts';
+import { type DatasetRecord, readRecord } from './record.ts';
+
+/** What the records say before a run, or at its end. */
+export interface Survey {
+  readonly records: readonly DatasetRecord[];
+  /** The run's own members, as an earlier run wrote them. */
+  readonly former: ReadonlyMap<Member, Member>;
+  /** The other members, whether or not they are on disk. */
+  readonly others: readonly Member[];
+  /** Those of them that are. */
+  readonly companions: readonly Member[];
+}
+
+export function survey(members: readonly Member[]): Survey {
+  const own = new Map(members.map((member) => [identityOf(member), member]));
+  const records = members.filter(hasRecord).flatMap((member) => bindingRecord(member) ?? []);
+  const former = new Map<Member, Member>();
+  const others = new Map<string, Member>();
+  const companions: Member[] = [];
+  for (const record of records) {
+    const staying = record.members.filter(
+      (member) => own.has(identityOf(member)) || !hasLeft(member, record),
+    );
+    for (const member of record.members) {
+      const identity = identityOf(member);
+      const mine = own.get(identity);
+      if (mine) former.set(mine, former.get(mine) ?? member);
+      if (mine || others.has(identity)) continue;
+      others.set(identity, member);
+      if (staying.includes(member) && isPresent(member, staying)) companions.push(member);
+    }
+  }
+  return { records, former, others: [...others.values()], companions };
+}
+
+/**
+ * The record of one of the run's layers. A layer whose files were removed is free for another dataset, unless transforms
+ * still list it. The colours are never free, since they are what the other layers describe.
+ */
+function bindingRecord(member: Member): DatasetRecord | undefined {
+  const record = readRecord(pathOf(member));
+  const old = record?.members.find((each) => identityOf(each) === identityOf(member));
+  return record && old && (isColors(old) || isInUse(old, record.members)) ? record : undefined;
+}
+
+/** Whether a layer has files, or a description among `all` lists some. */
+export function isInUse(layer: Member, all: readonly Member[]): boolean {
+  return isPresent(layer, all) || all.some((each) => isDescription(each) && isPresent(each, [layer]));
+}
+
+/** Whether a member's place now serves another dataset: its own record shares nothing else with this one. */
+function hasLeft(member: Member, { members }: DatasetRecord): boolean {
+  const leader = hasRecord(member) ? member : members.find((other) => isLeaderOf(other, member));
+  const own = leader && readRecord(pathOf(leader));
+  if (!leader || !own) return false;
+  const listed = new Set(own.members.map(identityOf));
+  const rest = members.filter((other) => other !== leader && hasRecord(other));
+  return (
+    !listed.has(identityOf(member)) ||
+    (rest.length > 0 && !rest.some((other) => listed.has(identityOf(other))))
+  );
+}
+
+/** Whether a mask or a right view was named after this member. */
+function isLeaderOf(leader: Member, member: Member): boolean {
+  const kind = member.layer.kind === 'mask' ? 'flow' : member.layer.kind;
+  return hasRecord(leader) && !isDescription(member) && leader.layer.kind === kind;
+}

@@ -1,0 +1,128 @@
+// The files in stored/ were written by the releases that their folders are named after, with the commands below.
+
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { sandbox } from './cli/sandbox.ts';
+
+function stored(release) {
+  const box = sandbox({});
+  cpSync(join(import.meta.dirname, 'stored'), box.path('.'), { recursive: true });
+  cpSync(box.path(release), box.path('.'), { recursive: true });
+  return box;
+}
+
+function expectStatus(box, command, status, message = /^/) {
+  const result = box.run(command);
+  expect(result.stderr).toMatch(message);
+  expect(result.status, result.stderr).toBe(status);
+  return result.stdout.toString();
+}
+
+describe('a dataset of 0.1.0', () => {
+  const TURN = 'turntable room.yaml --frames 2 -o rgb';
+  const WHOLE = `${TURN} --depth z/%04d.npy --transforms t.json`;
+
+  test('is stale, is brought up to date by parts with the same pixels, and is then guarded', () => {
+    const box = stored('0.1.0');
+    expect(expectStatus(box, `${WHOLE} --verify`, 1)).toMatch(/^(stale .*: 0-1\n){2}stale t\.json\n$/);
+    expectStatus(box, `${WHOLE} --resume --shard 1/2`, 0, /another version/);
+    expectStatus(box, `${WHOLE} --resume --shard 2/2`, 0, /^wrote 1 frame.*\n$/);
+    expectStatus(box, `${WHOLE} --verify`, 0);
+    expect(box.picture('rgb/frame_0001.png').data).toEqual(box.picture('0.1.0/rgb/frame_0001.png').data);
+    expectStatus(box, `${TURN} --fov 80`, 2, /--fov was 60/);
+  });
+
+  test('is replayed from its matrices', () => {
+    const box = stored('0.1.0');
+    expectStatus(box, 'animate room.yaml --poses t.json -o again', 0, /records only the cameras/);
+    for (const name of box.list('rgb'))
+      expect(box.picture(`again/${name}`).data).toEqual(box.picture(`rgb/${name}`).data);
+  });
+
+  test('loses its own frames beyond the end to --clean, and not those that may be of another pattern', () => {
+    const box = stored('0.1.0');
+    box.write('rgb/frame_10000.png', box.read('rgb/frame_0000.png'));
+    expectStatus(box, `${WHOLE.replace('--frames 2', '--frames 1')} --clean`, 0);
+    expect([box.list('rgb'), box.list('z')]).toEqual([['frame_0000.png', 'frame_10000.png'], ['0000.npy']]);
+  });
+});
+
+describe('a dataset of 0.2.0', () => {
+  const RANDOM = 'animate room.yaml --random 2';
+  const LAYERS = '--depth z/%04d.npy --labels ids --classes classes --normals normals --flow flow';
+  const WHOLE = `${RANDOM} -o rgb ${LAYERS} --transforms t.json --coco c.json`;
+
+  test.each([
+    WHOLE,
+    'turntable crypt.yaml --frames 2 --size 12x8 -o crypt',
+    'turntable courtyard.yaml --frames 2 --size 12x8 -o courtyard',
+  ])('is fresh, and is kept as it is: %s', (command) => {
+    const box = stored('0.2.0');
+    const before = box.digests('.');
+    expectStatus(box, `${command} --verify`, 0);
+    expectStatus(box, `${command} --resume`, 0, /^kept 2 frames.*\n$/);
+    expect(box.digests('.')).toMatchObject(before);
+  });
+
+  test('gains its record when it is next written', () => {
+    const box = stored('0.2.0');
+    expectStatus(box, `${WHOLE} --resume`, 0);
+    expectStatus(box, `${RANDOM} -o rgb --seed 3`, 2, /--seed was 0, and is now 3/);
+  });
+
+  test('has its layers told apart without a record, and says that it has none', () => {
+    const box = stored('0.2.0');
+    for (const flags of ['-o ids', '-o new --classes ids', '-o classes', '-o new --depth normals'])
+      expectStatus(box, `${RANDOM} ${flags}`, 2, /would replace another kind of layer/);
+    expectStatus(box, `${RANDOM} -o rgb --seed 3`, 0, /^rgb.frame_0000.png has no record/);
+  });
+
+  test('has a damaged array found and mended, with the same floats under a standard header', () => {
+    const box = stored('0.2.0');
+    const old = box.read('z/0001.npy');
+    box.write('z/0001.npy', old.subarray(0, -1));
+    expect(expectStatus(box, `${WHOLE} --verify`, 1)).toMatch(/^damaged z.%04d.npy: 1\n$/);
+    expectStatus(box, `${WHOLE} --resume`, 0, /^wrote 1 frame and kept 1/);
+    expect(box.read('z/0001.npy').subarray(128)).toEqual(old.subarray(-12 * 8 * 4));
+  });
+});
+
+describe('a set of episodes of 0.2.0', () => {
+  const set = (seed, count, folder = `seed${seed}`) =>
+    `episodes maze.yaml --count ${count} --steps 2 --seed ${seed} --with depth -o ${folder}`;
+
+  test.each([0, 1])('with the seed %i is fresh, and is kept', (seed) => {
+    const box = stored('0.2.0');
+    for (let round = 0; round < 2; round++) {
+      expectStatus(box, `${set(seed, 2)} --verify`, 0);
+      expectStatus(box, `${set(seed, 2)} --resume`, 0, /^kept 2 episodes/);
+    }
+    expectStatus(
+      box,
+      `${set(7, 2, `seed${seed}`)} --resume`,
+      2,
+      new RegExp(`--seed was ${seed}, and is now 7`),
+    );
+  });
+
+  test('with the default seed is what the same command writes today, and can be extended', () => {
+    const box = stored('0.2.0');
+    expectStatus(box, set(0, 3, 'new'), 0);
+    expectStatus(box, `${set(0, 3)} --resume`, 0, /^wrote 1 episode .* and kept 2/);
+    expect(box.digests('seed0')).toEqual(box.digests('new'));
+  });
+
+  test('with another seed cannot be extended, repaired or joined by a part, and can be replaced', () => {
+    const box = stored('0.2.0');
+    const why = /0\.2\.0 made this set, and --seed 1 now gives other episodes/;
+    const before = box.digests('.');
+    for (const flags of ['--resume', '--range 2', '--range 2 --resume'])
+      expectStatus(box, `${set(1, 3)} ${flags}`, 2, why);
+    expect(box.digests('.')).toEqual(before);
+    rmSync(box.path('seed1/episode_0000.npz'));
+    expectStatus(box, `${set(1, 2)} --resume`, 2, why);
+    expectStatus(box, set(1, 2), 0);
+    expectStatus(box, `${set(1, 3)} --resume`, 0, /and kept 2/);
+  });
+});

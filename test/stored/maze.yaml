@@ -1,0 +1,4 @@
+map: { maze: { width: 7, height: 7 } }
+tiles:
+  '#': { wall: { oneOf: [bricks, stone] } }
+camera: { width: 6, height: 4 }
