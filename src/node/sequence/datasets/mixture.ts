@@ -232,14 +232,12 @@ export class MixtureGuard {
   refuseLateMixture(): void {
     const { dataset, before } = this;
     const now = survey(dataset.members);
-    const known = new Set(now.others.map(identityOf));
-    const all = [...dataset.members, ...before.others];
-    // The other run's record may have replaced one that listed a description before that was on disk.
-    const forgotten = before.others.filter(
-      (member) => isDescription(member) && !known.has(identityOf(member)) && isPresent(member, all),
+    const known = new Set(now.companions.map(identityOf));
+    const arrived = before.awaited.filter(
+      (member) => !known.has(identityOf(member)) && isPresent(member, dataset.members),
     );
     const checked = new Set(this.kept.filter((member) => 'names' in member).map(identityOf));
-    this.kept = [...now.companions, ...forgotten];
+    this.kept = [...now.companions, ...arrived];
     const rewritten = [...now.former.values()].filter(isDescription);
     for (const member of [...this.kept.filter((each) => !checked.has(identityOf(each))), ...rewritten]) {
       const file = dataset.mismatchIn(member);

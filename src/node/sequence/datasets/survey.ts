@@ -1,5 +1,6 @@
 // Finds the rest of a run's dataset from the records of the layers that the run writes.
 
+import { entryAt } from '../../files/identity.ts';
 import { hasRecord, identityOf, isColors, isDescription, isPresent, type Member, pathOf } from './members.ts';
 import { type DatasetRecord, readRecord } from './record.ts';
 
@@ -8,10 +9,10 @@ export interface Survey {
   readonly records: readonly DatasetRecord[];
   /** The run's own members, as an earlier run wrote them. */
   readonly former: ReadonlyMap<Member, Member>;
-  /** The other members, whether or not they are on disk. */
-  readonly others: readonly Member[];
-  /** Those of them that are. */
+  /** The other members that are on disk. */
   readonly companions: readonly Member[];
+  /** The descriptions that are not, and that another run may still be computing. */
+  readonly awaited: readonly Member[];
 }
 
 export function survey(members: readonly Member[]): Survey {
@@ -33,7 +34,8 @@ export function survey(members: readonly Member[]): Survey {
       if (staying.includes(member) && isPresent(member, staying)) companions.push(member);
     }
   }
-  return { records, former, others: [...others.values()], companions };
+  const awaited = [...others.values()].filter((member) => isDescription(member) && !entryAt(member.file));
+  return { records, former, companions, awaited };
 }
 
 /**
