@@ -7,20 +7,30 @@ import { attempt, statOf } from '../files/identity.ts';
 import { peekFile, readFileStart } from '../files/read.ts';
 import { explainingFailure } from '../files/system-error.ts';
 import { pixelChunks } from '../image/png/chunks.ts';
+import { isNpy, isNpz } from '../outputs/ownership.ts';
 import type { Verdict } from './results.ts';
 
 const IMAGES =
   'apng avif dds exr hdr heic heif ico jp2 jxl ktx ktx2 pam pbm pcx pfm pgm pnm psd qoi svg tif tiff xbm';
 const VIDEOS = 'avi flv m4v mkv mov mp4 mpeg mpg ogv webm wmv y4m';
 const ARRAYS = 'bin h5 hdf5 mat npy npz raw rgb rgba yuv';
-/** A dataset's legends, transforms and poses. */
-const TABLES = 'csv json jsonl tsv';
+/** A dataset's legends, transforms and poses, and scenes that are too broken to be recognised. */
+const TABLES = 'csv json jsonc jsonl tsv yaml yml';
 const EXTENSIONS = new Set([IMAGES, VIDEOS, ARRAYS, TABLES].join(' ').split(' '));
 
 const LARGEST_PEEKED_BYTES = 8 * MIB;
 
 export function isComparedByBytes(file: string): boolean {
   return EXTENSIONS.has(extname(file).slice(1).toLowerCase());
+}
+
+/** Compares NumPy arrays by type, shape and values, and any other files by their bytes. */
+export async function compareData(expected: string, actual: string): Promise<Verdict> {
+  const verdict = compareBytes(expected, actual);
+  if (verdict.status !== 'unequal' || ![isNpy, isNpz].some((is) => is(expected) && is(actual)))
+    return verdict;
+  const reason = await (await import('./arrays/compare.ts')).arrayDifference(expected, actual);
+  return reason === undefined ? { status: 'same' } : { ...verdict, reason };
 }
 
 export function compareBytes(expected: string, actual: string): Verdict {
