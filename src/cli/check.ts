@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { GridcastError } from '../core/errors.ts';
 import type { ImportOptions, LoadOptions } from '../core/scene/options.ts';
 import { addImportFlags, SCENES_HELP, seedOption } from './flags.ts';
-import { loadAndWarn, printJson, reportError, say } from './messages.ts';
+import { printJson, reportError, say, sayWarnings } from './messages.ts';
 
 interface CheckFlags extends ImportOptions, Pick<LoadOptions, 'seed'> {
   readonly json?: boolean;
@@ -10,6 +10,8 @@ interface CheckFlags extends ImportOptions, Pick<LoadOptions, 'seed'> {
 
 interface CheckedScene {
   readonly scene: string;
+  /** Present if the file has several. */
+  readonly level?: string;
   readonly errors: readonly { file: string; line?: number; column?: number; message: string }[];
   readonly warnings: readonly string[];
   readonly notes: readonly string[];
@@ -36,15 +38,36 @@ export function addCheck(program: Command): void {
 
 async function check(named: string[], { json, ...options }: CheckFlags): Promise<void> {
   const { findScenes } = await import('../node/scene-files/find.ts');
+  const { levelsIn } = await import('../node/scene-files/classify.ts');
+  const { files, leftOut } = await findScenes(named);
   const scenes: CheckedScene[] = [];
-  for (const file of await findScenes(named)) scenes.push(await checkScene(file, options));
-  if (json) printJson({ passed: scenes.every(({ errors }) => errors.length === 0), scenes });
+  const read: (readonly string[])[] = [];
+  for (const file of files) {
+    const levels = options.level === undefined ? await levelsIn(file) : [];
+    for (const level of levels.length > 1 ? levels : [undefined])
+      scenes.push(await checkScene(file, level, options, read));
+  }
+  const warnings = await leftOut(read.flat());
+  for (const warning of warnings) say(warning);
+  const passed = scenes.every(({ errors }) => errors.length === 0);
+  if (json) printJson({ passed, scenes, ...(warnings.length > 0 && { warnings }) });
 }
 
-async function checkScene(file: string, options: LoadOptions): Promise<CheckedScene> {
-  let result: CheckedScene = { scene: file, errors: [], warnings: [], notes: [] };
+/** `level` is one of the file's several. The files that the scene needs are added to `read`. */
+async function checkScene(
+  file: string,
+  level: string | undefined,
+  options: LoadOptions,
+  read: (readonly string[])[],
+): Promise<CheckedScene> {
+  const { inputsOf, loadScene } = await import('../node/scene-files/load.ts');
+  const { levelTitle } = await import('../node/scene-files/classify.ts');
+  const title = levelTitle(file, level);
+  let result: CheckedScene = { scene: file, level, errors: [], warnings: [], notes: [] };
   try {
-    const scene = await loadAndWarn(file, { ...options, decodesEveryChoice: true });
+    const scene = await loadScene(file, { level, ...options, decodesEveryChoice: true });
+    read.push(scene.inputs);
+    sayWarnings(title, scene);
     const { warnings = [], notes = [] } = scene;
     result = {
       ...result,
@@ -53,9 +76,11 @@ async function checkScene(file: string, options: LoadOptions): Promise<CheckedSc
     };
     const { refuseUnrenderable } = await import('../node/sequence/renderable.ts');
     refuseUnrenderable(scene);
-    say([`${file}: ok`, ...notes].join('\n  '));
+    say([`${title}: ok`, ...notes].join('\n  '));
     return result;
   } catch (error) {
+    read.push(inputsOf(error, file));
+    if (level !== undefined) say(`${title}:`);
     reportError(error);
     if (!(error instanceof GridcastError)) return { ...result, errors: [{ file, message: String(error) }] };
     const errors = error.faults.map((fault) => ({

@@ -7,10 +7,9 @@ import { outcomeText, summarize } from '../node/compare/describe.ts';
 import { coverageLines, summarizeCoverage } from '../node/compare/describe-coverage.ts';
 import { Gallery } from '../node/compare/gallery.ts';
 import type { Run, RunContext } from '../node/compare/results.ts';
-import { IMAGE_EXTENSIONS } from '../node/image/decode.ts';
+import { FORMATS, formatByName } from '../node/importers/formats.ts';
 import { Executor, type Guard } from '../node/outputs/executor.ts';
 import type { Output } from '../node/outputs/plan.ts';
-import { isSceneFile } from '../node/scene-files/extensions.ts';
 import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { EXIT_DIFFERENT, EXIT_ERROR, print, printJson, say } from './messages.ts';
@@ -69,7 +68,8 @@ export async function runComparison(
 
 /** Protects inputs from a slip such as `--report scenes/*.yaml`, where the first scene would become the report. */
 function reportAt(file: string): Output {
-  if (file !== '-' && !isSceneFile(file) && !IMAGE_EXTENSIONS.includes(extname(file).toLowerCase()))
+  const format = formatByName(file);
+  if (file !== '-' && !format?.isSearched && !format?.isExclusive && format !== FORMATS.image)
     return { file, role: 'report', namedBy: 'user' };
   throw new GridcastError({
     file,

@@ -80,7 +80,8 @@ async function compare(
   context: RunContext,
 ): Promise<Findings> {
   const { isFolder } = await import('../node/files/folder.ts');
-  const { drawnSides, nothingToFit } = await import('../node/compare/compare.ts');
+  const { nothingToFit } = await import('../node/compare/compare.ts');
+  const { drawnSides } = await import('../node/compare/sources.ts');
   const { tolerance, shift, maxPixels, ignore, fit, output, scale } = flags;
   const options = {
     ...context,
@@ -97,7 +98,11 @@ async function compare(
       remedy: 'Name a file with -o.',
     });
   }
-  if (hasCameraFlags(flags) && !isFolder(expected) && !drawnSides([expected, actual]).includes(true)) {
+  if (
+    hasCameraFlags(flags) &&
+    !isFolder(expected) &&
+    !(await drawnSides([expected, actual])).includes(true)
+  ) {
     throw new GridcastError({
       cause: 'camera flags need a scene file, and neither side is one',
       remedy: 'Leave them out.',

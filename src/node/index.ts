@@ -24,8 +24,9 @@ import type { LoadOptions, MapOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
 import { between, expecting, wholeBetween, yesOrNo } from '../core/scene/schema/values.ts';
-import * as comparing from './compare/compare.ts';
+import type { CompareOptions } from './compare/compare.ts';
 import * as describing from './compare/describe.ts';
+import { compareLevels } from './compare/levels.ts';
 import type { Run } from './compare/results.ts';
 import * as snapshots from './compare/snapshots.ts';
 import { pngBytes } from './image/png/write.ts';
@@ -136,12 +137,13 @@ export async function writeSequence(
  * Compares two images or scenes. A scene is drawn at the size of the image on the other side, unless `view` sets a size.
  * For two scenes, their contents and all of their shots are compared, unless `view` names a shot or a pose. The verdict is
  * then that of the first frame that differs, or `edited` if only the contents do, and it lists the `changes`.
+ * Two LDtk projects are compared in every level, and the verdict names the `level` that differs.
  */
 export async function compare(
   expected: FileName | Scene | BitmapInput,
   actual: FileName | Scene | BitmapInput,
-  options: comparing.CompareOptions = {},
-): ReturnType<typeof comparing.compare> {
+  options: CompareOptions = {},
+): ReturnType<typeof compareLevels> {
   const sides = [sideOf(expected), sideOf(actual)] as const;
   checkOptions('compare', options, {
     tolerance: null,
@@ -157,7 +159,7 @@ export async function compare(
     view,
     sides.some(isScene) ? { ...WHOLE_VIEW, ...IMPORT_OPTIONS } : LOAD_OPTIONS,
   );
-  return comparing.compare(...sides, options);
+  return compareLevels(...sides, options);
 }
 
 function sideOf(side: unknown): string | Scene | Bitmap {

@@ -96,6 +96,19 @@ test('workers give the same results, in order, and --jobs limits them', () => {
   expect(box.list('d')).toEqual(names);
 });
 
+test("gridcast's hidden records are skipped in silence", () => {
+  const box = sandbox({
+    'a/room.json': ROOM,
+    'b/room.json': ROOM,
+    'a/.gridcast-rgb.json': ROOM,
+    'b/.gridcast/x.png': foreignPng(),
+  });
+  for (const command of ['diff a b', 'check a b']) {
+    const { status, stdout, stderr } = box.run(command);
+    expect([status, stdout + stderr]).toEqual([0, expect.not.stringMatching(/gridcast|compare|left out/)]);
+  }
+});
+
 test('diff images of an earlier run go, and nothing else does', () => {
   const box = folders();
   box.write('d/sub/mine.png', foreignPng());

@@ -149,7 +149,9 @@ test('a grid is a level only where it is named, and diff takes an image as a pic
     'scenes/b.csv': '1,1,1\n1,0,1\n1,1,1',
     'scenes/c.png': foreignPng(),
   });
-  expect(box.run('check scenes').stderr).toMatch(/^[^\n]*room.json: ok\n$/);
+  expect(box.run('check scenes').stderr).toMatch(
+    /^\S*room.json: ok\n\S*a.txt: left out.*\n\S*b.csv: left out.*\nleft out 1 image.*c.png.*\n$/,
+  );
   expect(box.run('render scenes/b.csv').status).toBe(0);
   expect(box.run('diff scenes/b.csv b.png').status).toBe(0);
   expect(box.run('diff b.png b.png --size 8x8').stderr).toMatch(/camera flags need a scene/);

@@ -15,7 +15,7 @@ for (const name of [
 }
 
 async function find(...paths) {
-  const files = await findScenes(paths.map((path) => join(root, path)));
+  const { files } = await findScenes(paths.map((path) => join(root, path)));
   return files.map((file) => relative(root, file).replaceAll(sep, '/'));
 }
 

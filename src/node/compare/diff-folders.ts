@@ -9,15 +9,17 @@ import { namesFolder } from '../files/folder.ts';
 import { attempt, isWithin } from '../files/identity.ts';
 import { listFiles } from '../files/walk.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../image/decode.ts';
+import { FORMATS, formatByName } from '../importers/formats.ts';
 import { Executor } from '../outputs/executor.ts';
 import { isReplaceable, stampOf } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
-import { isTemporary } from '../outputs/temporary.ts';
 import { removeFile } from '../outputs/write.ts';
 import { runJob } from '../threads/pool.ts';
 import { isComparedByBytes } from './bytes.ts';
-import type { DiffOptions } from './diff-files.ts';
-import { pairScenes, renameOutcomes, reviewScene, type ScenePair } from './folder-scenes.ts';
+import { type DiffOptions, joinFindings } from './diff-files.ts';
+import { FolderReview } from './folder-review.ts';
+import { levelsAmong, pairScenes, renameOutcomes, type ScenePair } from './folder-scenes.ts';
+import { isJunk } from './junk.ts';
 import { type Pair, pairsJob } from './pairs-job.ts';
 import { diffImageIn } from './pictures.ts';
 import type { Findings, Outcome } from './results.ts';
@@ -36,8 +38,8 @@ export async function diffFolders(
   needsScenes = false,
 ): Promise<Findings> {
   const { allowance, output, reports = [], gallery, guard, say } = options;
-  const { pairs, scenes, skipped } = pairFiles(expected, actual);
-  if (needsScenes && scenes.length === 0)
+  const { pairs, scenes, others, skipped } = await pairFiles(expected, actual);
+  if (needsScenes && scenes.length + others.length === 0)
     throw new GridcastError({
       cause: 'camera flags need a scene file, and neither folder has one',
       remedy: 'Leave them out.',
@@ -51,7 +53,9 @@ export async function diffFolders(
   const stale = removeEarlierDiffs(
     [
       ...chosen,
-      ...scenes.flatMap(([old, name = old]) => (output && name ? diffImageIn(output, name) : [])),
+      ...[...scenes, ...others].flatMap(([old, name = old]) =>
+        output && name ? diffImageIn(output, name) : [],
+      ),
     ].map(({ file }) => file),
     inputs,
   );
@@ -80,37 +84,35 @@ export async function diffFolders(
   if (stale > 0) say?.(`removed ${counted(stale, 'diff image')} of an earlier run`);
   if (output && written > 0) say?.(`wrote ${counted(written, 'diff image')} to ${output}`);
 
-  const reviews: Awaited<ReturnType<typeof reviewScene>>[] = [];
-  for (const pair of scenes) {
-    reviews.push(await reviewScene([expected, actual], pair, options));
-    // Where Ctrl-C is listened for, it is heard only between tasks.
+  const review = new FolderReview([expected, actual], options);
+  // Where Ctrl-C is listened for, it is heard only between tasks.
+  const pause = async (): Promise<void> => {
     if (output || gallery)
       await guard?.(async (signal) => setImmediate().then(() => signal?.throwIfAborted()));
-  }
-  // A file that a scene read, such as a tileset, has been compared as part of that scene.
-  const read = new FileSet(reviews.flatMap((review) => review.inputs));
-  const unread = skipped.filter((name) =>
-    [expected, actual].every((folder) => read.find(join(folder, name)) === undefined),
-  );
-  const allWarnings = [
-    ...warnings,
-    ...reviews.flatMap((review) => review.warnings),
-    skippedWarning(unread),
-  ].filter((warning) => warning !== undefined);
-  const worlds = reviews.flatMap((review) => review.worlds ?? []);
-  return {
-    ...(worlds.length > 0 && { worlds }),
-    outcomes: [...reviews.flatMap((review) => review.outcomes), ...renameOutcomes(scenes), ...outcomes],
-    ...(allWarnings.length > 0 && { warnings: allWarnings }),
   };
+  const isProject = ([old, name = old]: ScenePair): number =>
+    Number(formatByName(name ?? '') === FORMATS.ldtk);
+  for (const pair of scenes.toSorted((a, b) => isProject(a) - isProject(b)))
+    await review.addScene(pair).then(pause);
+  for (const pair of others) await review.addOther(pair).then(pause);
+  // A file that a scene read, such as a tileset, has been compared as part of that scene.
+  const unread = skipped.filter(
+    (name) => ![expected, actual].some((folder) => review.hasRead(join(folder, name))),
+  );
+  return joinFindings([
+    { outcomes: [], warnings: warnings.filter((warning) => warning !== undefined) },
+    ...review.findings,
+    { outcomes: [...renameOutcomes(scenes), ...outcomes], warnings: skippedWarnings(unread) },
+  ]);
 }
 
-function pairFiles(
+/** `pairs` are compared by their pixels or bytes. `others` are not scenes by their names, but may be levels. */
+async function pairFiles(
   expected: string,
   actual: string,
-): { pairs: Pair[]; scenes: ScenePair[]; skipped: string[] } {
+): Promise<{ pairs: Pair[]; scenes: ScenePair[]; others: ScenePair[]; skipped: string[] }> {
   const [before, after] = [expected, actual].map((folder) => new Set(listFiles(folder, isJunk)));
-  const scenes = pairScenes([expected, actual], [before, after]);
+  const scenes = await pairScenes([expected, actual], [before, after]);
   const ofScenes = new Set(scenes.flat());
   const names = [...new Set([...before, ...after])].filter((name) => !ofScenes.has(name)).sort();
   const isCompared = (name: string): boolean => isImage(name) || isComparedByBytes(name);
@@ -118,8 +120,14 @@ function pairFiles(
     if (before.has(name) && after.has(name)) return { name };
     return { name, onlyIn: before.has(name) ? 'expected' : 'actual' };
   });
-  if (pairs.length + scenes.length > 0)
-    return { pairs, scenes, skipped: names.filter((name) => !isCompared(name)) };
+  const rest = names.filter((name) => !isCompared(name));
+  const levels = new Set(await levelsAmong(rest, [expected, actual], [before, after]));
+  const others = Array.from(
+    levels,
+    (name): ScenePair => [before.has(name) ? name : undefined, after.has(name) ? name : undefined],
+  );
+  if (pairs.length + scenes.length + others.length > 0)
+    return { pairs, scenes, others, skipped: rest.filter((name) => !levels.has(name)) };
   throw new GridcastError({
     cause: `there are no images, scenes, videos or arrays in ${expected} or ${actual}`,
     remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
@@ -127,20 +135,15 @@ function pairFiles(
 }
 
 function isImage(name: string): boolean {
-  return IMAGE_EXTENSIONS.includes(extname(name).toLowerCase());
+  return formatByName(name) === FORMATS.image;
 }
 
-/** What tools, operating systems and interrupted runs leave behind. macOS keeps a file's metadata in a `._` file. */
-function isJunk(name: string): boolean {
-  return /^(\._.*|\.git|node_modules|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(name) || isTemporary(name);
-}
-
-function skippedWarning(names: readonly string[]): string | undefined {
-  if (names.length === 0) return undefined;
+function skippedWarnings(names: readonly string[]): string[] {
+  if (names.length === 0) return [];
   const rest = names.slice(MOST_NAMED);
   const kinds = [...new Set(rest.map((name) => extname(name) || 'no extension'))].join(', ');
   const listed = names.slice(0, MOST_NAMED).join(', ') + (rest.length > 0 ? ` and more (${kinds})` : '');
-  return `did not compare ${counted(names.length, 'file')} of unknown type: ${listed}`;
+  return [`did not compare ${counted(names.length, 'file')} of unknown type: ${listed}`];
 }
 
 function checkOutputFolder(output: string, compared: readonly string[]): void {
@@ -169,7 +172,7 @@ function removeEarlierDiffs(chosen: readonly string[], inputs: readonly string[]
   const earlier = [...new Set(chosen.map(dirname))]
     .flatMap((folder) => (attempt(() => readdirSync(folder)) ?? []).map((name) => join(folder, name)))
     .filter((file) =>
-      names.has(file) ? isReplaceable(file, 'diff') : stampOf(file)?.role === 'folder diff',
+      names.has(file) ? isReplaceable(file, 'diff') : isImage(file) && stampOf(file)?.role === 'folder diff',
     );
   if (earlier.length === 0) return 0;
   const read = new FileSet(inputs);

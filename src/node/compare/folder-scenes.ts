@@ -1,38 +1,29 @@
-// Finds the scenes among the files of two folders, and reviews them one by one.
+// Finds the scenes among the files of two folders, and pairs them.
 
 import { dirname, join, parse } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
-import { SceneError } from '../../core/scene/report.ts';
 import { attempt } from '../files/identity.ts';
 import { readRegularFile } from '../files/read.ts';
-import { importerFor } from '../importers/formats.ts';
-import { checkPlan } from '../outputs/plan.ts';
-import { isSceneFile } from '../scene-files/extensions.ts';
-import { type DiffOptions, diffFiles } from './diff-files.ts';
-import { errorVerdict } from './pair.ts';
-import { toOutcome } from './pictures.ts';
-import type { Findings, Outcome } from './results.ts';
-import { sceneSide } from './side.ts';
+import { formatByName } from '../importers/formats.ts';
+import { classify } from '../scene-files/classify.ts';
+import type { Outcome } from './results.ts';
 
-type Sides<Value> = readonly [expected: Value, actual: Value];
+export type Sides<Value> = readonly [expected: Value, actual: Value];
 
 /** A scene's path within each folder that has it. */
 export type ScenePair = Sides<string | undefined>;
 
-/**
- * A scene matches both patterns of the first pair, and a Tiled JSON map both of the second. A dataset's JSON matches
- * neither.
- */
-const SCENE_KEYS = [
-  ['map', 'player|maze|tiled'],
-  ['layers', 'tilewidth'],
-].map((keys) => keys.map((key) => new RegExp(`\\b(${key})["']?\\s*:`)));
-
-function isScene(file: string): boolean {
-  if (!isSceneFile(file) || file.endsWith('.schema.json')) return false;
-  if (importerFor(file)) return true;
-  const text = textOf(file);
-  return SCENE_KEYS.some((keys) => keys.every((key) => key.test(text)));
+/** Those of the `names` that may be a level in either folder. */
+export async function levelsAmong(
+  names: readonly string[],
+  folders: Sides<string>,
+  files: Sides<ReadonlySet<string>>,
+): Promise<string[]> {
+  const isLevel = async (name: string, side: number): Promise<boolean> =>
+    files[side].has(name) && (await classify(join(folders[side], name))) !== undefined;
+  const levels: string[] = [];
+  for (const name of names) if ((await isLevel(name, 0)) || (await isLevel(name, 1))) levels.push(name);
+  return levels;
 }
 
 function textOf(file: string): string {
@@ -47,10 +38,12 @@ function stemOf(name: string): string {
  * Pairs scenes by path. Any left over are paired without their extensions, since a change of format is not a
  * difference, and then by their text, to find those that were renamed.
  */
-export function pairScenes(folders: Sides<string>, files: Sides<ReadonlySet<string>>): ScenePair[] {
-  const names = [...new Set([...files[0], ...files[1]])]
-    .filter((name) => folders.some((folder, side) => files[side].has(name) && isScene(join(folder, name))))
-    .sort();
+export async function pairScenes(
+  folders: Sides<string>,
+  files: Sides<ReadonlySet<string>>,
+): Promise<ScenePair[]> {
+  const searched = [...new Set([...files[0], ...files[1]])].filter((name) => formatByName(name)?.isSearched);
+  const names = await levelsAmong(searched.sort(), folders, files);
   const gone = new Set(names.filter((name) => !files[1].has(name)));
   const pairs = names
     .filter((name) => files[1].has(name))
@@ -104,40 +97,4 @@ export function renameOutcomes(pairs: readonly ScenePair[]): Outcome[] {
   return pairs.flatMap(([old, name]) =>
     old && name && stemOf(old) !== stemOf(name) ? { name: old, status: 'removed', renamedTo: name } : [],
   );
-}
-
-/** A scene that fails to load becomes an error outcome, so that the other scenes are still reviewed. */
-export async function reviewScene(
-  folders: Sides<string>,
-  pair: ScenePair,
-  options: DiffOptions,
-): Promise<Findings & { readonly inputs: readonly string[] }> {
-  const name = (pair[1] ?? pair[0]) as string;
-  const [expected, actual] = pair.map((path, side) => path && join(folders[side], path));
-  const { reports: outputs = [], gallery, view, scale } = options;
-  // Loading a file that is not a scene would quote it in the error, and reports get published.
-  const nonScene = [expected, actual].find((file) => file && !isScene(file));
-  try {
-    if (nonScene) {
-      const cause = 'this does not look like a scene, though the other folder has a scene with this name';
-      throw new SceneError(
-        { file: nonScene, cause, remedy: 'If it is one, run gridcast check on it to see its errors.' },
-        [nonScene],
-      );
-    }
-    if (expected && actual) return await diffFiles(expected, actual, options, name);
-    const { loadScene } = await import('../scene-files/load.ts');
-    const { resolveState } = await import('../../core/scene/view/view.ts');
-    const scene = await loadScene((expected ?? actual) as string, view);
-    checkPlan({ outputs, inputs: scene.inputs });
-    const side = sceneSide(scene, resolveState(scene), scale);
-    const comparison = actual
-      ? ({ verdict: { status: 'added' }, actual: side } as const)
-      : ({ verdict: { status: 'removed' }, expected: side } as const);
-    return { outcomes: [await toOutcome(name, comparison, gallery)], inputs: scene.inputs };
-  } catch (error) {
-    if (!(error instanceof SceneError)) throw error;
-    checkPlan({ outputs, inputs: error.inputs });
-    return { outcomes: [{ name, ...errorVerdict(error) }], inputs: error.inputs };
-  }
 }

@@ -89,6 +89,11 @@ export function decodeText(bytes: Uint8Array, advice: Pick<Fault, 'file' | 'reme
   }
 }
 
+/** Like `decodeText`, but what is not UTF-8 becomes U+FFFD. */
+export function decodeLoosely(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+}
+
 /** The absolute path of a file that a scene or level names. Either slash separates folders, on every system. */
 export function resolveTyped(folder: string, typed: string): string {
   return resolve(folder, typed.replaceAll('\\', '/'));

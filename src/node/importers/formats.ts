@@ -1,65 +1,57 @@
-// The level formats of other programs. An importer turns a file into the data of a scene.
+// The table of the formats that a level can have. Every command goes by it.
 
 import { extname } from 'node:path';
-import { hasKeys } from '../../core/scene/entries.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
-import { quote, quoteSome } from '../../core/scene/report.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
-import { isTiledMap, namesTiledMap } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
-import { gridFileOf, isLdtkProject } from './grid/formats.ts';
+import { IMAGE_EXTENSIONS } from '../image/decode.ts';
+import type { GridFormat } from './grid/grid.ts';
 
-/** Lines of `text` end in \n. */
+/** Turns a file into the data of a scene. Lines of `text` end in \n. */
 type Importer = (file: string, text: string, options: ImportOptions & ViewOverrides) => Promise<SceneSource>;
 
-const loadTiled = (): Promise<typeof import('./tiled/tiled.ts')> => import('./tiled/tiled.ts');
-
-/** By extension. Each is loaded only when a file needs it. */
-const IMPORTERS: Readonly<Record<string, () => Promise<Importer>>> = {
-  '.cub': async () => (await import('./cub/cub.ts')).importCub,
-  '.tmx': async () => (await loadTiled()).importTiled,
-  '.tmj': async () => (await loadTiled()).importTiled,
-};
-
-export function importerFor(file: string): (() => Promise<Importer>) | undefined {
-  return IMPORTERS[extname(file).toLowerCase()];
+export interface LevelFormat {
+  readonly extensions: readonly string[];
+  /** Whether a search of a folder takes these files. Others have to be named. */
+  readonly isSearched?: boolean;
+  /** Whether only levels have these extensions. */
+  readonly isExclusive?: boolean;
+  /** It is loaded only when a file needs it. */
+  readonly importer?: () => Promise<Importer>;
+  /** The reader of a format that gives a grid, which a scene's `map` can name. */
+  readonly grid?: GridFormat;
 }
 
+export const loadTiled = (): Promise<typeof import('./tiled/tiled.ts')> => import('./tiled/tiled.ts');
 export const loadGrids = (): Promise<typeof import('./grid/grid.ts')> => import('./grid/grid.ts');
 
-/** Imports parsed JSON or YAML if it is another program's level, or a scene that refers to one. Other data is unchanged. */
-export async function followLevel(
-  source: SceneSource,
-  view: ImportOptions & ViewOverrides = {},
-): Promise<SceneSource> {
-  const { data, file } = source;
-  if (isTiledMap(data)) return (await loadTiled()).importParsedTiled(source, view);
-  if (namesTiledMap(data)) return (await loadTiled()).withTiledMap(source, view);
-  if (file !== undefined && isLdtkProject(data)) return (await loadGrids()).importGrid(file, 'ldtk', view);
-  const named = gridFileOf(data);
-  if (named) return (await loadGrids()).withGridFile(source, named.typed, named.level, view);
-  if (hasKeys(data) && data.map !== undefined)
-    return view.guess ? (await loadGrids()).withGuesses(source, view) : source;
-  // A game's own JSON is a list of rows, or has one under some key.
-  const isRows = Array.isArray(data) && data.length > 2 && data.every(Array.isArray);
-  return file !== undefined && (isRows || view.guess)
-    ? (await loadGrids()).importGrid(file, 'source', view)
-    : source;
-}
+const SOURCE_EXTENSIONS =
+  '.c .h .cc .cpp .cxx .hpp .ino .cs .java .kt .pde .js .cjs .mjs .jsx .ts .tsx .htm .html .py .rs .go .lua .gd .swift .rb .zig .dart .php';
 
-/** Warns of a --treat or --level that changed nothing. It is not an error, since one command may read many levels. */
-export function warnOfUnusedOptions(source: SceneSource, { treat = {}, level }: ImportOptions): SceneSource {
-  const warnings: string[] = [];
-  const names = Object.keys(treat).filter((name) => !source.treated?.has(name));
-  if (names.length > 0) {
-    const reason = source.treated
-      ? 'the level has no such symbol, or already defines it'
-      : source.tileTitles
-        ? "a Tiled map's layers get their roles from a custom property gridcast, or from a scene's map.layers"
-        : 'a scene defines its symbols under tiles';
-    warnings.push(`--treat has no effect on ${quoteSome(names)}, since ${reason}`);
-  }
-  if (level !== undefined && !source.hasLevels)
-    warnings.push(`--level ${quote(level)} has no effect, since the file holds only one level`);
-  return warnings.length > 0 ? { ...source, warnings: [...warnings, ...(source.warnings ?? [])] } : source;
+export const FORMATS = {
+  scene: { extensions: ['.json', '.jsonc', '.yaml', '.yml'], isSearched: true },
+  cub3d: {
+    extensions: ['.cub'],
+    isSearched: true,
+    isExclusive: true,
+    importer: async () => (await import('./cub/cub.ts')).importCub,
+  },
+  tiled: {
+    extensions: ['.tmx', '.tmj'],
+    isSearched: true,
+    isExclusive: true,
+    importer: async () => (await loadTiled()).importTiled,
+  },
+  ldtk: { extensions: ['.ldtk'], isSearched: true, isExclusive: true, grid: 'ldtk' },
+  /** A search reaches these through their project. */
+  ldtkLevel: { extensions: ['.ldtkl'], isExclusive: true, grid: 'ldtk' },
+  text: { extensions: ['.txt', '.csv', '.tsv', '.map', '.lvl'], grid: 'text' },
+  source: { extensions: SOURCE_EXTENSIONS.split(' '), grid: 'source' },
+  image: { extensions: IMAGE_EXTENSIONS, grid: 'image' },
+} satisfies Record<string, LevelFormat>;
+
+/** The format that a file's extension stands for. The file is not read. */
+export function formatByName(file: string): LevelFormat | undefined {
+  const extension = extname(file).toLowerCase();
+  return Object.values<LevelFormat>(FORMATS).find(({ extensions }) => extensions.includes(extension));
 }

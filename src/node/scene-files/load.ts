@@ -13,7 +13,7 @@ import { attempt } from '../files/identity.ts';
 import { resolveTyped } from '../files/read.ts';
 import { NO_SUCH_FILE } from '../files/system-error.ts';
 import { IMAGE_EXTENSIONS, type ImageFile, openImage } from '../image/decode.ts';
-import { followLevel, warnOfUnusedOptions } from '../importers/formats.ts';
+import { followLevel, warnOfUnusedOptions } from '../importers/follow.ts';
 import { withStandIns } from '../importers/stand-ins.ts';
 import { readSceneFile } from './read.ts';
 
@@ -44,6 +44,11 @@ export async function loadScene(
   } catch (error) {
     throw error instanceof GridcastError ? new SceneError(error.faults, scene.inputs) : error;
   }
+}
+
+/** The files that a scene needs, as far as is known after this error. */
+export function inputsOf(error: unknown, file: string): readonly string[] {
+  return error instanceof SceneError ? error.inputs : [resolve(file)];
 }
 
 /** An importer throws a SceneError of its own for an error in another file, and names that among its inputs. */

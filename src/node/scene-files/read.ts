@@ -2,19 +2,15 @@ import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS, MIB } from '../../core/limits.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
-import type { Report } from '../../core/scene/report.ts';
+import { Report } from '../../core/scene/report.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import { parseJson } from '../../core/text/json.ts';
 import { locateSpots, type ParsedText } from '../../core/text/locate.ts';
 import { parseAroundArray } from '../../core/text/pasted.ts';
-import { decodeText, readRegularFile } from '../files/read.ts';
-import { followLevel, importerFor, loadGrids } from '../importers/formats.ts';
-import { gridFormatOf } from '../importers/grid/formats.ts';
-
-/** A scene may have any extension. It has a `map`, or is an object in JSON. */
-const MAP_KEY = /(?:^|[{,])[ \t]*["']?map["']?[ \t]*:/m;
-const TOP_MAP_KEY = /^map:[^=\n]*$/m;
-const JSON_OBJECT = /^(?:\s|\/\/.*\n){0,1000}\{(?:\s|\/\/.*\n){0,1000}"[^"\n]*"\s*:/;
+import { decodeText, readRegularFile, resolveTyped } from '../files/read.ts';
+import { followLevel, gridFileOf } from '../importers/follow.ts';
+import { formatByName, loadGrids } from '../importers/formats.ts';
+import { formatByContent } from './classify.ts';
 
 /** Errors that leave the data readable go in `report`. Any other is thrown. */
 export async function readSceneFile(
@@ -22,40 +18,51 @@ export async function readSceneFile(
   report: Report,
   options: ImportOptions = {},
 ): Promise<SceneSource> {
-  const format = gridFormatOf(file);
-  if (format === 'image' || format === 'ldtk') return (await loadGrids()).importGrid(file, format, options);
+  const { grid: named } = formatByName(file) ?? {};
+  if (named === 'image' || named === 'ldtk') return (await loadGrids()).importGrid(file, named, options);
   const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
-  if (format === 'source' && ![TOP_MAP_KEY, JSON_OBJECT].some((sign) => sign.test(bytes.toString())))
-    return (await loadGrids()).importGrid(file, format, options);
-  const text = decodeText(bytes, { remedy: 'Give a scene or a level, saved as UTF-8.' });
-  if (!/\S/.test(text)) {
-    throw new GridcastError({
-      cause: 'the file is empty',
-      remedy: 'Run gridcast init for a scene to start from.',
-    });
+  const { grid, importer } = formatByContent(file, bytes);
+  // Old programs have comments in other encodings.
+  if (grid === 'source') return (await loadGrids()).importGrid(file, grid, options);
+  const text = textOf(bytes);
+  if (grid) return (await loadGrids()).importGrid(file, grid, options);
+  if (importer) return (await importer())(file, text, options);
+  return followLevel(await parseScene(file, text, report), options);
+}
+
+/** The file that a scene's `map` names, and the level in it. Loading the scene reports what is wrong with it. */
+export async function mapFileOf(scene: string): Promise<{ file: string; level?: string } | undefined> {
+  try {
+    const text = textOf(readRegularFile(scene, LIMITS.sceneFileBytes));
+    const { data, folder } = await parseScene(scene, text, new Report());
+    const named = gridFileOf(data);
+    return named && { file: resolveTyped(folder, named.typed), level: named.level };
+  } catch (error) {
+    if (error instanceof GridcastError) return undefined;
+    throw error;
   }
-  const loadImporter = importerFor(file);
-  if (loadImporter) return (await loadImporter())(file, text, options);
+}
+
+function textOf(bytes: Buffer): string {
+  const text = decodeText(bytes, { remedy: 'Give a scene or a level, saved as UTF-8.' });
+  if (/\S/.test(text)) return text;
+  throw new GridcastError({
+    cause: 'the file is empty',
+    remedy: 'Run gridcast init for a scene to start from.',
+  });
+}
+
+async function parseScene(file: string, text: string, report: Report): Promise<SceneSource> {
   const extension = extname(file).toLowerCase();
-  const mayBeGrid = !/^\.(jsonc?|ya?ml)$/.test(extension) && !MAP_KEY.test(text) && !JSON_OBJECT.test(text);
-  if (mayBeGrid) return (await loadGrids()).importGrid(file, 'text', options);
   const isJson = /^\.jsonc?$/.test(extension) || (!/^\.ya?ml$/.test(extension) && /^\s*[{/]/.test(text));
-  if (!isJson && bytes.length > LIMITS.yamlFileBytes) {
+  if (!isJson && Buffer.byteLength(text) > LIMITS.yamlFileBytes) {
     throw new GridcastError({
       cause: `the file is over ${LIMITS.yamlFileBytes / MIB} MiB, the limit for YAML`,
       remedy: `Write the scene as JSON, which may be up to ${LIMITS.sceneFileBytes / MIB} MiB.`,
     });
   }
   const { data, walk } = await (isJson ? readJson : readYaml)(text, report);
-  return followLevel(
-    {
-      data,
-      file,
-      folder: dirname(file),
-      locate: (spots) => locateSpots(text, walk, spots),
-    },
-    options,
-  );
+  return { data, file, folder: dirname(file), locate: (spots) => locateSpots(text, walk, spots) };
 }
 
 async function readYaml(text: string, report: Report): Promise<ParsedText> {

@@ -23,31 +23,35 @@ export function findGrid(
   log: ImportLog,
   wanted?: string,
 ): GridLevel | undefined {
-  let grids: Found[] = isSource || /[[{(]|^\s*["'].{3,}["'],?$/m.test(text) ? gridsInSource(text) : [];
-  // A spreadsheet's quoted cells look like string literals, so a text file's array must start with a bracket.
-  if (!isSource) grids = grids.filter(({ start }) => start !== undefined && /[[{(]/.test(text[start]));
-  if (grids.length === 0 && !isSource) {
-    if (text.split('\n', MOST_LINES + 1).length > MOST_LINES) {
-      const remedy = `Keep the map within ${LIMITS.mapSide}×${LIMITS.mapSide}.`;
-      throw new GridcastError({ cause: `the file has more than ${MOST_LINES} lines`, remedy });
-    }
-    const { grids: blocks, others } = readTextGrids(text);
-    grids = blocks.filter(isPlausible);
-    const unread = [
-      ...others,
-      ...blocks.filter((block) => !grids.includes(block)).flatMap(({ starts }) => starts),
-    ];
-    if (unread.length > 0) {
-      const [{ line }] = placesAt(text, [unread.reduce((a, b) => Math.min(a, b))]);
-      const more = unread.length > 1 ? ` and ${counted(unread.length - 1, 'other')} are` : ' is';
-      log.warnings.push(`line ${line}${more} not part of a grid, and ignored`);
-    }
+  const { grids, unread } = listGrids(text, isSource);
+  if (unread.length > 0) {
+    const [{ line }] = placesAt(text, [unread.reduce((a, b) => Math.min(a, b))]);
+    const more = unread.length > 1 ? ` and ${counted(unread.length - 1, 'other')} are` : ' is';
+    log.warnings.push(`line ${line}${more} not part of a grid, and ignored`);
   }
   if (grids.length === 0) return undefined;
   const grid = choose(text, grids, log, wanted);
   const offsetOf = ({ path: [, j = 0, i], at }: Spot): number =>
     cellOffset(text, grid, Number(i ?? (typeof at === 'number' ? at : 0)), Number(j));
   return { map: grid.rows, locate: (spots) => placesAt(text, spots.map(offsetOf)) };
+}
+
+/** Every grid in the text. `unread` has the offsets of a text file's lines that are part of none. */
+export function listGrids(text: string, isSource: boolean): { grids: Found[]; unread: number[] } {
+  if (isSource) return { grids: gridsInSource(text), unread: [] };
+  // A spreadsheet's quoted cells look like string literals, so a text file's array must start with a bracket.
+  const arrays = (/[[{(]|^\s*["'].{3,}["'],?$/m.test(text) ? gridsInSource(text) : []).filter(
+    ({ start }) => start !== undefined && /[[{(]/.test(text[start]),
+  );
+  if (arrays.length > 0) return { grids: arrays, unread: [] };
+  if (text.split('\n', MOST_LINES + 1).length > MOST_LINES) {
+    const remedy = `Keep the map within ${LIMITS.mapSide}×${LIMITS.mapSide}.`;
+    throw new GridcastError({ cause: `the file has more than ${MOST_LINES} lines`, remedy });
+  }
+  const { grids: blocks, others } = readTextGrids(text);
+  const grids = blocks.filter(isPlausible);
+  const rejected = blocks.filter((block) => !grids.includes(block));
+  return { grids, unread: [...others, ...rejected.flatMap(({ starts }) => starts)] };
 }
 
 function gridsInSource(text: string): Found[] {

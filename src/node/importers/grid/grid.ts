@@ -8,14 +8,23 @@ import type { ImportOptions } from '../../../core/scene/options.ts';
 import { quote, SceneError } from '../../../core/scene/report.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
-import { decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
+import { decodeLoosely, decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
 import { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { findGrid } from './find.ts';
-import { type GridFormat, gridFormatOf } from './formats.ts';
 import { completeLevel, type GridLevel } from './level.ts';
 
 type Options = ImportOptions & ViewOverrides;
+
+export type GridFormat = 'text' | 'source' | 'image' | 'ldtk';
+
+/** The file that a scene's `map` names. */
+export interface NamedGrid {
+  readonly typed: string;
+  readonly format: GridFormat;
+  /** What follows a # in the name. */
+  readonly level?: string;
+}
 
 /** A grid on its own gets a default floor, and a ceiling unless it has a background. */
 export async function importGrid(file: string, format: GridFormat, options: Options): Promise<SceneSource> {
@@ -26,17 +35,16 @@ export async function importGrid(file: string, format: GridFormat, options: Opti
   return source;
 }
 
-/** For a scene whose `map` is the name of a file. `level` is what follows a # in it. */
+/** For a scene whose `map` is the name of a file. */
 export async function withGridFile(
   scene: SceneSource,
-  typed: string,
-  level: string | undefined,
+  { typed, format, level }: NamedGrid,
   options: Options,
 ): Promise<SceneSource> {
   const path = resolveTyped(scene.folder, typed);
   const file = isAbsolute(scene.file ?? '') ? path : relative('.', path);
   try {
-    return await convert(file, gridFormatOf(file) ?? 'text', scene, {
+    return await convert(file, format, scene, {
       ...options,
       level: options.level ?? level,
     });
@@ -80,9 +88,7 @@ async function convert(
     const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
     // Old programs have comments in other encodings, which are skipped anyway.
     const text =
-      format === 'source'
-        ? new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n')
-        : decodeText(bytes, { remedy: 'Save it as UTF-8.' });
+      format === 'source' ? decodeLoosely(bytes) : decodeText(bytes, { remedy: 'Save it as UTF-8.' });
     const level = findGrid(text, format === 'source', log, options.level);
     if (level) return level;
     throw new GridcastError({

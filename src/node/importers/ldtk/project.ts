@@ -4,6 +4,7 @@ import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import { foldName, nameProblem } from '../../../core/scene/file-names.ts';
 import { pathName, quote, Report } from '../../../core/scene/report.ts';
 import type { Path } from '../../../core/scene/source.ts';
 import { parseJson } from '../../../core/text/json.ts';
@@ -111,13 +112,8 @@ export function openLevel(file: string, log: ImportLog, inputs: string[], wanted
     const { defs } = statOf(`${folder}.ldtk`) ? open(`${folder}.ldtk`).read(project) : { defs: undefined };
     return { level: root.read(level), defs, folder: dirname(folder) };
   }
-  const { levels, worlds, defs } = root.read(project);
-  const all = [
-    ...levels.map(({ identifier }, at) => ({ identifier, path: ['levels', at] })),
-    ...worlds.flatMap((world, w) =>
-      world.levels.map(({ identifier }, at) => ({ identifier, path: ['worlds', w, 'levels', at] })),
-    ),
-  ];
+  const { defs, ...contents } = root.read(project);
+  const all = listLevels(contents);
   if (all.length === 0) throw new GridcastError({ cause: 'the project has no levels', remedy: RESAVE });
   const names =
     all
@@ -144,6 +140,32 @@ export function openLevel(file: string, log: ImportLog, inputs: string[], wanted
     });
   const path = resolveTyped(folder, inProject.externalRelPath);
   return { level: open(isAbsolute(file) ? path : relative('.', path)).read(level), defs, folder };
+}
+
+/** The names that --level takes for a project. */
+export function levelNames(file: string): string[] {
+  return listLevels(readJson(file).read(project)).map(({ identifier }) => identifier);
+}
+
+/**
+ * Two worlds may each have a level of one name. The later one then gets a number, as in Cellar_2. Goldens and diff
+ * images are named after levels, so one whose name no file could have is called Level.
+ */
+function listLevels({ levels, worlds }: z.output<typeof project>): { identifier: string; path: Path }[] {
+  const taken = new Set<string>();
+  const entry = (name: string, path: Path): { identifier: string; path: Path } => {
+    const stem = nameProblem(name) ? 'Level' : name;
+    let identifier = stem;
+    for (let copy = 2; taken.has(foldName(identifier)); copy++) identifier = `${stem}_${copy}`;
+    taken.add(foldName(identifier));
+    return { identifier, path };
+  };
+  return [
+    ...levels.map(({ identifier }, at) => entry(identifier, ['levels', at])),
+    ...worlds.flatMap((world, w) =>
+      world.levels.map(({ identifier }, at) => entry(identifier, ['worlds', w, 'levels', at])),
+    ),
+  ];
 }
 
 /** `read` validates the value at a path, and reports the line of its first error. */
