@@ -91,7 +91,7 @@ test.each([
   const box = sandbox({ [file]: text });
   const first = box.run('test --update --coverage 100');
   expect(first.status).toBe(1);
-  const [, shots] = /--update:\n(.*\n)1 golden/s.exec(first.stdout.toString());
+  const [, shots] = /--update:\n(.*\n)\d goldens? now/s.exec(first.stdout.toString());
   const place = 'shots' in level ? /shots"?:.*\n/ : /^(\{\n)?/;
   box.write(file, text.replace(place, `$&${shots}`));
   const second = box.run('test --update --coverage 100');

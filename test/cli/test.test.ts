@@ -211,13 +211,10 @@ test('a renamed scene or a dropped shot leaves an obsolete golden, and a copied 
   expect(box.run('test --update').status).toBe(0);
 });
 
-test.each([
-  ['only a mark', marked],
-  ['no stamp', stripped],
-])('a golden with %s compares, takes a change, and goes only with --prune', (_, alter) => {
+test('a golden with only a mark compares, takes a change, and goes only with --prune', () => {
   const box = accepted();
   for (const name of ['room', 'hall/east'])
-    box.write(`snapshots/${name}.png`, alter(box.read(`snapshots/${name}.png`)));
+    box.write(`snapshots/${name}.png`, marked(box.read(`snapshots/${name}.png`)));
   expect(box.run('test').status).toBe(0);
   box.write('scenes/room.json', roomWith('red'));
   expect(text(box.run('test'))).toContain('To accept');
@@ -232,9 +229,9 @@ test.each([
 });
 
 test.each([
-  ['only a mark', marked],
-  ['no stamp', stripped],
-])('--prune spares a golden with %s whose scene exists and was not tested', (_, alter) => {
+  ['only a mark', marked, []],
+  ['no stamp', stripped, ['gone.png']],
+])('--prune spares a golden with %s whose scene exists and was not tested', (_, alter, unproven) => {
   const box = sandbox({
     'scenes/d.json': HALL,
     'scenes/e.json': ROOM,
@@ -249,7 +246,7 @@ test.each([
     for (const name of [...names, 'gone.png'])
       box.write(`snapshots/${name}`, alter(box.read(`snapshots/${name === 'gone.png' ? 'e.png' : name}`)));
     expect(box.run(`test ${scenes}--update --prune`).status).toBe(0);
-    expect(Object.keys(box.digests('snapshots')).sort()).toEqual(names);
+    expect(Object.keys(box.digests('snapshots')).sort()).toEqual([...names, ...unproven].sort());
   }
 });
 
@@ -321,7 +318,9 @@ test('the texture of a scene that is not tested is not taken for a stripped gold
     'z.json': { ...roomWith('room.png'), floor: 'moss.png' },
     ...textures,
   });
-  expect(box.run('test room.json --snapshots . --update --prune').stderr).toContain('a scene reads');
+  expect(box.run('test room.json --snapshots . --update --prune').stderr).toContain(
+    'room.png: this file is not replaced',
+  );
   for (const name of Object.keys(textures)) expect(box.read(name)).toEqual(foreignPng());
 });
 
@@ -428,4 +427,100 @@ test('a report is not written under the extension of another kind', () => {
   const { status, stderr } = box.run('test --report summary.md');
   expect([status, stderr]).toEqual([2, expect.stringContaining('Use --markdown')]);
   expect(box.list()).not.toContain('summary.md');
+});
+
+test('--prune names every PNG that gridcast cannot prove it wrote, and removes none', () => {
+  const box = accepted();
+  const golden = box.read('snapshots/room.png');
+  const own = {
+    'photo.png': foreignPng(),
+    'edited.png': PHOTO,
+    'room-before.png': golden,
+    'hall/old.png': stripped(golden),
+  };
+  for (const [name, png] of Object.entries(own)) box.write(`snapshots/${name}`, png);
+  const before = box.digests('snapshots');
+  for (const command of ['test', 'test --update --prune']) {
+    const { status, stderr } = box.run(command);
+    const named = stderr.replaceAll('\\', '/').match(/(?<=^snapshots.)\S+(?=: no scene renders)/gm);
+    expect([status, named]).toEqual([0, Object.keys(own).sort()]);
+  }
+  expect(box.digests('snapshots')).toEqual(before);
+  expect(box.run('test scenes/sub/hall.json').stderr).toMatch(/^snapshots.hall.old.png: [^\n]*\n[^\n]*\n$/);
+});
+
+test('a stripped golden takes a change, and each file that is replaced is kept', () => {
+  const box = accepted();
+  const replaced = ['red', 'blue'].map((wall) => {
+    const old = stripped(box.read('snapshots/room.png'));
+    box.write('snapshots/room.png', old);
+    expect(box.run('test')).toMatchObject({ status: 0, stderr: '' });
+    box.write('scenes/room.json', roomWith(wall));
+    expect(text(box.run('test'))).toContain('To accept');
+    return [/kept as (.*)/.exec(box.run('test --update').stderr)[1], old];
+  });
+  expect(box.run('test --update --prune')).toMatchObject({ status: 0, stderr: '' });
+  for (const [copy, old] of replaced) expect(box.read(copy)).toEqual(old);
+  expect(box.read('snapshots/.gridcast/replaced/.gitignore').toString()).toBe('*\n');
+});
+
+test("a user's PNG of another size is not replaced for having a golden's name", () => {
+  const box = sandbox({ 'scenes/room.json': ROOM, 'snapshots/room.png': foreignPng() });
+  expect(text(box.run('test'))).not.toContain('To accept');
+  expect(box.run('test --update')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('is not replaced'),
+  });
+  expect([box.list('snapshots'), box.read('snapshots/room.png')]).toEqual([['room.png'], foreignPng()]);
+});
+
+/** The start view faces east. This shot faces west, and the sprite is behind it. */
+const BACK = { back: { player: { angle: 180 } } };
+const SPRITES = [{ x: 3.5, y: 3.2, texture: 'red' }];
+
+test.each([
+  ['a first shot is added', undefined, BACK],
+  ['the shot of the start view is removed', { ...BACK, start: {} }, BACK],
+  ['the shot of the start view is turned', { start: {} }, { start: BACK.back }],
+  ['the last shot is removed', BACK, undefined],
+])('the start view is still tested after %s', (_, before, after) => {
+  const box = sandbox({});
+  for (const shots of [before, after]) {
+    box.write('scenes/room.json', { ...ROOM, shots });
+    expect(box.run('test --update').status).toBe(0);
+  }
+  box.write('scenes/room.json', { ...ROOM, shots: after, sprites: SPRITES });
+  const result = box.run('test');
+  expect([result.status, text(result).match(/^\S+(?=: changed)/gm)]).toEqual([1, ['room.png']]);
+});
+
+test('a suite with shots and no golden of its start view passes, with a warning until it is updated', () => {
+  const box = sandbox({ 'scenes/room.json': { ...ROOM, shots: BACK }, 'scenes/hall.json': HALL });
+  box.run('test --update');
+  rmSync(box.path('snapshots/room.png'));
+  const { passed, warnings, accept } = json(box.run('test --json'));
+  expect([passed, accept]).toEqual([true, undefined]);
+  expect(warnings).toEqual([expect.stringMatching(/room.json: the start view is not tested.*--update/s)]);
+  expect(box.run('test --update').stderr).toMatch(/^wrote snapshots.room.png\n$/);
+  expect(box.run('test').stderr).toBe('');
+});
+
+test("another scene's golden is not taken for that of a start view", () => {
+  const box = sandbox({ 'scenes/room.json': roomWith('red'), 'levels/room.json': { ...ROOM, shots: BACK } });
+  box.run('test --update');
+  const golden = box.read('snapshots/room.png');
+  for (const command of ['test levels --update', 'test levels'])
+    expect(box.run(command)).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('room.png is taken'),
+    });
+  expect(box.read('snapshots/room.png')).toEqual(golden);
+});
+
+test('a scene that becomes a bare grid does not lose its golden', () => {
+  const box = accepted();
+  rmSync(box.path('scenes/room.json'));
+  box.write('scenes/room.txt', ROOM.map.join('\n'));
+  expect(box.run('test --update').stderr).toMatch(/room.txt: left out.*may have moved to scenes.room.txt/s);
+  expect(box.list('snapshots')).toContain('room.png');
 });

@@ -8,9 +8,10 @@ import { foldName } from '../../core/scene/file-names.ts';
 import { FACES, type Scene } from '../../core/scene/scene.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { pngBytes } from '../image/png/write.ts';
+import { FORMATS } from '../importers/formats.ts';
+import { classify } from '../scene-files/classify.ts';
 import type { Gallery } from './gallery.ts';
 import type { Coverage, SceneCoverage, Share } from './results.ts';
-import { canHoldShots } from './suite-scenes.ts';
 
 const MARKS = {
   wall: { ink: [255, 64, 160], meaning: 'unseen wall' },
@@ -19,15 +20,15 @@ const MARKS = {
 } as const;
 
 /** `passes` says whether the golden of a shot, or of the scene's own view, exists and matches. */
-export function coverageOf(
-  file: string,
+export async function coverageOf(
+  title: string,
   scene: Scene,
   passes: (shot: string | undefined) => boolean,
   gallery?: Gallery,
-): SceneCoverage {
+): Promise<SceneCoverage> {
   const shown = new Set<number>();
   const inGoldens = new Set<number>();
-  for (const shot of scene.shots?.keys() ?? [undefined]) {
+  for (const shot of [undefined, ...(scene.shots?.keys() ?? [])]) {
     const parts = partsShown(scene, resolveState(scene, { shot }));
     for (const part of parts) shown.add(part);
     if (passes(shot)) for (const part of parts) inGoldens.add(part);
@@ -44,14 +45,15 @@ export function coverageOf(
   }
   const map = unseen.length > 0 ? gallery?.add(drawUnseen(scene, unseen)) : undefined;
   return {
-    scene: file,
+    scene: title,
     ...sumOf([surfaces, sprites, doors]),
     surfaces,
     sprites,
     doors,
     unseen,
     shots: nameShots(scene, shots),
-    ...(!canHoldShots(file) && { needsImport: true }),
+    hasShots: scene.shots !== undefined,
+    ...((await classify(scene.file ?? ''))?.format !== FORMATS.scene && { needsImport: true }),
     ...(map && { map }),
   };
 }
@@ -70,8 +72,7 @@ function sumOf(shares: readonly Share[]): Share {
 }
 
 function nameShots(scene: Scene, shots: readonly ProposedShot[]): Record<string, ProposedShot> {
-  // A scene with shots has no golden of its own view, so `start` is added to keep that view.
-  const byName: Record<string, ProposedShot> = shots.length > 0 && !scene.shots ? { start: {} } : {};
+  const byName: Record<string, ProposedShot> = {};
   const taken = new Set([...(scene.shots?.keys() ?? [])].map(foldName));
   for (const shot of shots) {
     const { x = 0, y = 0 } = shot.player ?? {};

@@ -28,19 +28,19 @@ export function describeShares(coverage: SceneCoverage): string {
 }
 
 /** How to cover the remaining parts, if there are any. It contains no user text, so it needs no escaping. */
-export function coverageAdvice({ unseen, shots, needsImport }: SceneCoverage): string | undefined {
+export function coverageAdvice({ unseen, shots, hasShots, needsImport }: SceneCoverage): string | undefined {
   const count = Object.keys(shots).length;
   if (count === 0)
     return unseen.length > 0
       ? 'The scene already has views of the rest. Run --update to write their goldens.'
       : undefined;
   const start = needsImport ? 'convert the level with gridcast import and test that scene instead, ' : '';
-  const place = 'start' in shots ? 'in the scene' : "at the top of the scene's shots";
+  const place = hasShots ? "at the top of the scene's shots" : 'in the scene';
   return `To cover the rest, ${start}put ${count === 1 ? 'this shot' : `these ${grouped(count)} shots`} ${place}, and run --update:`;
 }
 
 /** A line for each shot, in the syntax of the scene's file. The key `shots` comes with a scene's first ones. */
-export function shotLines({ scene, shots }: SceneCoverage): string[] {
+export function shotLines({ scene, shots, hasShots }: SceneCoverage): string[] {
   const isJson = /\.jsonc?$/i.test(scene);
   const entry = ([key, value]: [string, unknown]): string => `${isJson ? `"${key}"` : key}: ${flow(value)}`;
   const flow = (value: unknown): string => {
@@ -49,7 +49,7 @@ export function shotLines({ scene, shots }: SceneCoverage): string[] {
     return entries.length > 0 ? `{ ${entries.join(', ')} }` : '{}';
   };
   const lines = Object.entries(shots).map((shot) => `  ${entry(shot)}${isJson ? ',' : ''}`);
-  if (!('start' in shots)) return lines;
+  if (hasShots || lines.length === 0) return lines;
   return isJson ? ['"shots": {', ...lines, '},'] : ['shots:', ...lines];
 }
 

@@ -1,23 +1,31 @@
 // Which files are a scene's goldens, and which scene a golden belongs to. A golden's name depends only on its scene's
 // file name, not on the other arguments or the working folder. Its PNG metadata (the `Stamp`) holds the scene's path.
 
-import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, relative, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { GridcastError } from '../../core/errors.ts';
 import { foldName } from '../../core/scene/file-names.ts';
 import type { Scene } from '../../core/scene/scene.ts';
+import { resolveState } from '../../core/scene/view/view.ts';
 import { FileSet } from '../files/file-set.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, isWithin, realPath, statOf } from '../files/identity.ts';
 import { listFiles } from '../files/walk.ts';
 import type { Stamp } from '../image/png/stamp.ts';
-import { goldenName, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER } from '../outputs/ownership.ts';
+import { goldenName, recordedOwner } from '../outputs/ownership.ts';
 import type { Output } from '../outputs/plan.ts';
-import { findScenes, scenesIn } from '../scene-files/find.ts';
+import { isJunk } from './junk.ts';
 
 export interface SceneEntry {
   readonly file: string;
   /** Another scene whose goldens would have the same names. */
   readonly namesake?: string;
+  /** The level to load, if the file has several. */
+  readonly level?: string;
+  /** Set if the level's golden is in the file's folder of goldens, as a shot's is. */
+  readonly subname?: string;
+  /** The goldens of the levels that --level leaves out. They are not obsolete. */
+  readonly untested?: readonly string[];
 }
 
 export interface Golden extends Output {
@@ -26,24 +34,15 @@ export interface Golden extends Output {
   /** The scene's file. */
   readonly scene: string;
   readonly shot?: string;
+  /** The shot or the level that it is named after. */
+  readonly subname?: string;
+  /** What a run does without this golden. `--update` writes it, unless its absence is ignored. */
+  readonly ifMissing: 'fail' | 'warn' | 'ignore';
 }
 
-/** The scenes to test, each with any other scene whose goldens would have the same names. */
-export async function listScenes(paths: readonly string[]): Promise<SceneEntry[]> {
-  const files = await findScenes(paths);
-  // Testing only part of scenes/ must not overwrite the golden of another scene in that folder.
-  const isPartOfDefault = isFolder(SCENES_FOLDER) && files.some((file) => isWithin(file, SCENES_FOLDER));
-  const claims = new Map<string, string[]>();
-  for (const file of isPartOfDefault ? await findScenes([...files, SCENES_FOLDER]) : files) {
-    claims.set(stemKey(file), [...(claims.get(stemKey(file)) ?? []).slice(0, 1), file]);
-  }
-  return files.map((file) => ({
-    file,
-    namesake: claims.get(stemKey(file))?.find((other) => other !== file),
-  }));
-}
-
-export function goldensOf({ file, namesake }: SceneEntry, { shots }: Scene, snapshots: string): Golden[] {
+/** The goldens of the start view and of each shot. */
+export function goldensOf(entry: SceneEntry, scene: Scene, snapshots: string): Golden[] {
+  const { file, namesake } = entry;
   if (namesake !== undefined || /^\.+$/.test(parse(file).name)) {
     throw new GridcastError({
       file,
@@ -53,22 +52,35 @@ export function goldensOf({ file, namesake }: SceneEntry, { shots }: Scene, snap
       remedy: "Rename it: goldens are named after the scene's file, without its folder, extension or case.",
     });
   }
-  return [...(shots?.keys() ?? [undefined])].map((shot) => {
-    const name = goldenName(file, shot);
-    return { name, file: join(snapshots, name), role: 'golden', namedBy: 'gridcast', scene: file, shot };
+  return [undefined, ...(scene.shots?.keys() ?? [])].map((shot) => {
+    const subname = shot ?? entry.subname;
+    const name = goldenName(file, subname);
+    const ifMissing = shot === undefined ? ifStartIsMissing(scene) : 'fail';
+    return {
+      name,
+      file: join(snapshots, name),
+      role: 'golden',
+      namedBy: 'gridcast',
+      scene: file,
+      shot,
+      subname,
+      ifMissing,
+    };
   });
 }
 
-/** The path is from the golden to its scene, so the bytes are the same in every clone and on every system. */
-export function stampFor({ file, scene, shot }: Golden): Stamp {
-  const path = relative(realPath(dirname(file)), join(realPath(dirname(scene)), basename(scene)));
-  return { role: 'golden', scene: path.replaceAll(sep, '/').normalize(), shot };
+/** A scene with shots passes without a golden of its start view. It needs none if a shot is that same view. */
+function ifStartIsMissing(scene: Scene): Golden['ifMissing'] {
+  if (!scene.shots) return 'fail';
+  const viewOf = (shot?: string): object => ({ time: 0, ...resolveState(scene, { shot }) });
+  const start = viewOf();
+  return [...scene.shots.keys()].some((shot) => isDeepStrictEqual(viewOf(shot), start)) ? 'ignore' : 'warn';
 }
 
-/** The scenes that `gridcast test` would compare with this folder by default: those in the scenes/ beside snapshots/. */
-export function defaultScenesOf(snapshots: string): string[] {
-  const folder = join(snapshots, '..', SCENES_FOLDER);
-  return basename(resolve(snapshots)) === SNAPSHOTS_FOLDER && isFolder(folder) ? scenesIn(folder) : [];
+/** The path is from the golden to its scene, so the bytes are the same in every clone and on every system. */
+export function stampFor({ file, scene, subname }: Golden): Stamp {
+  const path = relative(realPath(dirname(file)), join(realPath(dirname(scene)), basename(scene)));
+  return { role: 'golden', scene: path.replaceAll(sep, '/').normalize(), shot: subname };
 }
 
 /**
@@ -90,8 +102,7 @@ export function otherOwnerOf({ file, scene }: Golden, defaultScenes: readonly st
 export function findUnwanted(snapshots: string, wanted: readonly string[]): string[] {
   if (!isFolder(snapshots)) return [];
   const byFold = new Map(wanted.map((name) => [foldName(name), name]));
-  const isIgnored = (name: string): boolean => /^(\._|\.git$|node_modules$)/.test(name);
-  return listFiles(snapshots, isIgnored).filter((name) => {
+  return listFiles(snapshots, isJunk).filter((name) => {
     const file = join(snapshots, name);
     const match = byFold.get(foldName(name));
     // Where a disk ignores case, a golden of another case is still the one in use.

@@ -11,24 +11,16 @@ import { FileSet } from '../files/file-set.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, isWithin } from '../files/identity.ts';
 import { Executor } from '../outputs/executor.ts';
-import {
-  goldenName,
-  isStripped,
-  recordedOwner,
-  SCENES_FOLDER,
-  SNAPSHOTS_FOLDER,
-  stampOf,
-} from '../outputs/ownership.ts';
+import { isStripped, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER, stampOf } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
-import { loadScene } from '../scene-files/load.ts';
+import { classify, levelTitle } from '../scene-files/classify.ts';
+import { inputsOf } from '../scene-files/load.ts';
 import { describeOutcome } from './describe.ts';
 import { checkGolden, drawGolden, goldenLoss, lfsPointerFault, removeGolden } from './golden-files.ts';
 import {
-  defaultScenesOf,
   findUnwanted,
   type Golden,
   goldensOf,
-  listScenes,
   otherOwnerOf,
   type SceneEntry,
   stampFor,
@@ -36,15 +28,15 @@ import {
 } from './goldens.ts';
 import { errorVerdict } from './pair.ts';
 import { ifReadable, toOutcome } from './pictures.ts';
+import { keepCopy } from './replaced.ts';
 import type { Coverage, Outcome, Run, RunContext, SceneCoverage } from './results.ts';
 import { fileSide } from './side.ts';
 import {
-  inputsOf,
-  inputsOfNeighbours,
-  loadSuiteScene,
-  mayOwnGolden,
+  defaultScenesOf,
+  levelsOfProject,
+  listScenes,
+  loadEntry,
   rejectIncompleteImport,
-  scenesOfProject,
 } from './suite-scenes.ts';
 
 export interface SnapshotOptions extends ImportOptions {
@@ -95,11 +87,14 @@ export async function runSnapshots(
     });
   }
 
-  const suite = new Suite(snapshots, context, importOptionsOf(options));
-  for (const entry of await listScenes(paths)) await suite.check(entry);
-  const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
+  const { entries, leftOut } = await listScenes(paths, snapshots, options.level);
+  const suite = new Suite(snapshots, context, importOptionsOf(options), await defaultScenesOf(snapshots));
+  for (const entry of entries) await suite.check(entry);
+  const goldens = suite.wanted.map((name) => join(snapshots, name));
+  for (const warning of await leftOut([...suite.inputs, ...goldens])) suite.warnings.push(warning);
   checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });
-  await (update ? suite.update() : suite.previewUpdate());
+  if (update) await suite.update();
+  else suite.previewUpdate();
   await suite.findObsolete(paths.filter(isFolder), {
     update,
     prune,
@@ -120,8 +115,8 @@ export async function runSnapshots(
 
 /** A golden that an update would write. */
 interface PendingGolden extends Golden {
-  /** Its index in the outcomes. */
-  readonly index: number;
+  /** Its index in the outcomes. Absent for a start view that had no golden to be compared with. */
+  readonly index?: number;
   /** A different scene that owns this golden. */
   readonly otherOwner?: string;
 }
@@ -131,39 +126,46 @@ class Suite {
   readonly warnings: string[] = [];
   readonly updates: string[] = [];
   readonly inputs: string[] = [];
+  /** The names of the goldens that the scenes have or may have. */
+  readonly wanted: string[] = [];
   canAccept = false;
-  private readonly scenes: string[] = [];
-  private readonly broken = new Set<string>();
-  private readonly pending = new Map<string, PendingGolden[]>();
-  private readonly defaultScenes: readonly string[];
-  private ownInputs?: FileSet;
-  private allInputs?: FileSet;
-  private projectScenes?: readonly string[];
+  private readonly entries: SceneEntry[] = [];
+  private readonly broken = new Set<SceneEntry>();
+  private readonly pending = new Map<SceneEntry, PendingGolden[]>();
+  private inputSet?: FileSet;
+  private projectLevels?: readonly string[];
 
   constructor(
     private readonly snapshots: string,
     private readonly context: RunContext,
     private readonly importOptions: ImportOptions,
-  ) {
-    this.defaultScenes = defaultScenesOf(snapshots);
-  }
+    private readonly defaultScenes: readonly string[],
+  ) {}
 
   async check(entry: SceneEntry): Promise<void> {
-    this.scenes.push(entry.file);
+    this.entries.push(entry);
+    this.wanted.push(...(entry.untested ?? []));
+    const title = levelTitle(entry.file, entry.level);
     try {
-      const scene = await loadSuiteScene(entry.file, this.importOptions);
+      const scene = await loadEntry(entry, this.importOptions);
       for (const input of scene.inputs) this.inputs.push(input);
-      rejectIncompleteImport(entry.file, scene);
-      for (const warning of scene.warnings ?? []) this.warnings.push(`${entry.file}: ${warning}`);
+      rejectIncompleteImport(title, scene);
+      for (const warning of scene.warnings ?? []) this.warnings.push(`${title}: ${warning}`);
       const pending: PendingGolden[] = [];
       for (const golden of goldensOf(entry, scene, this.snapshots)) {
-        const { name, file, shot } = golden;
+        const { name, file, shot, ifMissing } = golden;
+        this.wanted.push(name);
+        const otherOwner = otherOwnerOf(golden, this.defaultScenes);
+        // The start view's name may be taken by another scene's golden, or by a texture.
+        if (ifMissing !== 'fail' && (!entryAt(file) || otherOwner || new FileSet(scene.inputs).find(file))) {
+          if (ifMissing === 'warn') pending.push({ ...golden, otherOwner });
+          continue;
+        }
         const state = resolveState(scene, { shot });
         const comparison = await checkGolden(file, scene, state).catch((error) => ({
           verdict: errorVerdict(error),
         }));
         const index = this.outcomes.push(await toOutcome(name, comparison, this.context.gallery)) - 1;
-        const otherOwner = otherOwnerOf(golden, this.defaultScenes);
         // A golden whose metadata was stripped is left that way, since the optimiser would only strip it again.
         const isMetadataStale = stampOf(file)?.role === 'golden' && !recordedOwner(file)?.exists;
         if (comparison.verdict.status !== 'same' || (isMetadataStale && !otherOwner))
@@ -171,27 +173,31 @@ class Suite {
         else if (otherOwner)
           this.warnings.push(`${file}: this is the golden of ${otherOwner}, which ${entry.file} matches`);
       }
-      if (pending.length > 0) this.pending.set(entry.file, pending);
+      if (pending.length > 0) this.pending.set(entry, pending);
     } catch (error) {
-      this.outcomes.push({ name: entry.file, ...errorVerdict(error) });
-      this.broken.add(entry.file);
+      this.outcomes.push({ name: title, ...errorVerdict(error) });
+      this.broken.add(entry);
       for (const input of inputsOf(error, entry.file)) this.inputs.push(input);
     }
   }
 
   /** Works out whether --update would help, and warns about the goldens that it could not write. */
-  async previewUpdate(): Promise<void> {
+  previewUpdate(): void {
     for (const golden of [...this.pending.values()].flat()) {
+      if (golden.index === undefined) {
+        this.warnOfUntestedStart(golden);
+        continue;
+      }
       const { status } = this.outcomes[golden.index];
       const former = status === 'same' && recordedOwner(golden.file);
       if (former) {
         const cause = `this golden belongs to ${former.scene}, which no longer exists`;
         const remedy = `Test ${golden.scene} with --update to record where the scene has moved.`;
-        this.warnings.push(new GridcastError({ file: golden.file, cause, remedy }).message);
+        this.warn({ file: golden.file, cause, remedy });
       }
       if (status === 'same' || status === 'error') continue;
-      const loss = await this.lossBy(golden);
-      if (loss) this.warnings.push(new GridcastError(loss).message);
+      const loss = this.lossBy(golden);
+      if (loss) this.warn(loss);
       else this.canAccept = true;
     }
   }
@@ -199,19 +205,26 @@ class Suite {
   /** Each golden is checked separately, so that one that cannot be written does not block the others. */
   async update(): Promise<void> {
     const executor = new Executor(this.context.guard);
-    for (const [sceneFile, goldens] of this.pending) {
-      const scene = await loadScene(sceneFile, this.importOptions);
+    for (const [entry, goldens] of this.pending) {
+      const scene = await loadEntry(entry, this.importOptions);
       for (const golden of goldens) {
-        const { name, file, shot, index } = golden;
+        const { name, file, shot } = golden;
+        const loss = this.lossBy(golden);
+        if (loss && golden.index === undefined) {
+          this.warnOfUntestedStart(golden);
+          continue;
+        }
+        const index = golden.index ?? this.outcomes.push({ name, status: 'added' }) - 1;
         const outcome = this.outcomes[index];
-        const loss = await this.lossBy(golden);
         if (loss && outcome.status === 'same') continue;
         try {
           if (loss) throw new GridcastError(loss);
           const png = drawGolden(scene, resolveState(scene, { shot }), stampFor(golden));
+          const copy = isStripped(file) && (await keepCopy(this.snapshots, name, executor));
           await executor.write([{ ...golden, produce: (write) => write(png) }]);
           this.outcomes[index] = { name, status: 'same' };
-          this.noteUpdate(`wrote ${file}${reasonToWrite(outcome)}`);
+          const kept = copy ? `\n  the old file had no metadata, so it is kept as ${copy}` : '';
+          this.noteUpdate(`wrote ${file}${reasonToWrite(outcome)}${kept}`);
         } catch (error) {
           this.outcomes[index] = { name, ...errorVerdict(error) };
         }
@@ -220,8 +233,8 @@ class Suite {
   }
 
   /**
-   * Reports or removes the goldens that no scene renders or uses as a texture. Unless `checksAll` is set, it looks only
-   * at those whose metadata names a tested scene, or a scene in one of the tested `folders`.
+   * Reports or removes the goldens that no scene renders or uses as a texture, and names the other PNG files. Unless
+   * `checksAll` is set, it looks only at those of a tested scene, or of a scene in one of the tested `folders`.
    */
   async findObsolete(
     folders: readonly string[],
@@ -235,28 +248,42 @@ class Suite {
       );
       return;
     }
-    const tested = new FileSet(this.scenes);
-    const wanted = this.outcomes.map(({ name }) => name);
+    const scenes = this.entries.map(({ file }) => file);
+    const tested = new FileSet(scenes);
+    const testedStems = new Set(scenes.map(stemKey));
     let kept = 0;
-    for (const name of findUnwanted(this.snapshots, wanted)) {
+    for (const name of findUnwanted(this.snapshots, this.wanted)) {
       const file = join(this.snapshots, name);
-      const pointer = checksAll && lfsPointerFault(file);
-      if (pointer) this.warnings.push(new GridcastError(pointer).message);
-      if (stampOf(file)?.role !== 'golden' && !isStripped(file)) continue;
+      const pointer = lfsPointerFault(file);
+      if (pointer && checksAll) this.warn(pointer);
+      const stamp = stampOf(file);
+      if (pointer || (stamp && stamp.role !== 'golden') || this.read.find(file) !== undefined) continue;
       const owner = recordedOwner(file);
+      // A golden that records another name is someone's copy.
+      const isProven = stamp && (owner || stamp.scene === undefined);
       const isOurs = owner?.exists
         ? tested.find(owner.scene) !== undefined
         : owner !== undefined && folders.some((folder) => isWithin(owner.scene, folder));
       const isOfInnerFolder = owner && foldName(owner.name) !== foldName(name);
-      if (isOfInnerFolder || (!isOurs && (owner?.exists || !checksAll))) continue;
-      if ((await this.possibleInputs(file)).find(file) !== undefined) continue;
+      const isInScope = checksAll || isOurs || (!isProven && testedStems.has(stemOfGolden(name)));
+      if (isOfInnerFolder || !isInScope || (owner?.exists && !isOurs)) continue;
       const movedScene = owner?.exists ? undefined : await this.untestedSceneOf(name, tested);
       if (movedScene !== undefined && owner) {
         const cause = `this golden is kept, since its scene ${owner.scene} may have moved to ${movedScene}`;
         const remedy = `If so, test ${movedScene} with --update to record that. If not, delete the golden.`;
-        this.warnings.push(new GridcastError({ file, cause, remedy }).message);
+        this.warn({ file, cause, remedy });
       }
       if (movedScene !== undefined) continue;
+      if (!isProven) {
+        const cause =
+          'no scene renders this file, and it is kept, since nothing shows that gridcast wrote it';
+        this.warn({
+          file,
+          cause,
+          remedy: 'If it is an old golden, delete it. If not, move it away from the goldens.',
+        });
+        continue;
+      }
 
       const mayRemove = prune || isOurs;
       if (update && mayRemove) {
@@ -275,7 +302,7 @@ class Suite {
     const cause = `${counted(kept, 'obsolete golden')} may belong to scenes outside this run`;
     const remedy =
       'Test any such scenes with --update. Then --update --prune removes the goldens that are left.';
-    this.warnings.push(new GridcastError({ file: this.snapshots, cause, remedy }).message);
+    this.warn({ file: this.snapshots, cause, remedy });
   }
 
   /** Runs after any update, since only goldens that match count as coverage. */
@@ -283,16 +310,14 @@ class Suite {
     const { coverageOf, totalCoverage } = await import('./coverage.ts');
     const passed = new Set(this.outcomes.filter(({ status }) => status === 'same').map(({ name }) => name));
     const scenes: SceneCoverage[] = [];
-    for (const file of this.scenes) {
-      if (this.broken.has(file)) continue;
+    for (const entry of this.entries) {
+      if (this.broken.has(entry)) continue;
+      const file = levelTitle(entry.file, entry.level);
       try {
-        const scene = await loadScene(file, this.importOptions);
-        const found = coverageOf(
-          file,
-          scene,
-          (shot) => passed.has(goldenName(file, shot)),
-          this.context.gallery,
-        );
+        const scene = await loadEntry(entry, this.importOptions);
+        const matching = goldensOf(entry, scene, this.snapshots).filter(({ name }) => passed.has(name));
+        const shots = new Set(matching.map(({ shot }) => shot));
+        const found = await coverageOf(file, scene, (shot) => shots.has(shot), this.context.gallery);
         scenes.push(found);
         if (found.total === 0)
           this.warnings.push(
@@ -314,40 +339,62 @@ class Suite {
     this.context.say?.(message);
   }
 
-  /** An untested scene that would produce a golden of this name. It may own a golden whose metadata is missing or stale. */
+  private warn(fault: Fault): void {
+    this.warnings.push(new GridcastError(fault).message);
+  }
+
+  private warnOfUntestedStart(golden: PendingGolden): void {
+    const loss = this.lossBy(golden);
+    this.warn({
+      file: golden.scene,
+      cause: `the start view is not tested, since it has no golden${loss ? `, and its name ${golden.file} is taken` : ''}`,
+      remedy: loss ? 'Add a shot that shows it: start: {}.' : `Run --update to write ${golden.file}.`,
+    });
+  }
+
+  /** An untested level that this golden is named after. It may own a golden whose metadata is missing or stale. */
   private async untestedSceneOf(name: string, tested: FileSet): Promise<string | undefined> {
-    const stem = foldName(name.replace(/\/.*|\.png$/s, ''));
-    const isNamesake = (scene: string): boolean =>
-      stemKey(scene) === stem && tested.find(scene) === undefined;
-    const usual = this.defaultScenes.find(isNamesake);
-    if (usual !== undefined) return usual;
-    this.projectScenes ??= await scenesOfProject([this.snapshots, ...this.scenes]);
-    for (const scene of this.projectScenes.filter(isNamesake)) {
-      if (await mayOwnGolden(scene, name, this.importOptions)) return scene;
+    this.projectLevels ??= [
+      ...this.defaultScenes,
+      ...(await levelsOfProject([this.snapshots, ...this.entries.map(({ file }) => file)])),
+    ];
+    for (const file of this.projectLevels) {
+      const isNamesake = stemKey(file) === stemOfGolden(name) && tested.find(file) === undefined;
+      if (isNamesake && this.read.find(file) === undefined && (await classify(file))) return file;
     }
     return undefined;
   }
 
-  private async lossBy(golden: PendingGolden): Promise<Fault | undefined> {
-    const { file, scene, otherOwner } = golden;
-    if (otherOwner === undefined) return goldenLoss(golden, this.snapshots, await this.possibleInputs(file));
+  private lossBy(golden: PendingGolden): Fault | undefined {
+    const { file, scene, otherOwner, index } = golden;
+    if (otherOwner !== undefined) {
+      return {
+        file,
+        cause: `this is the golden of ${otherOwner}, so it is not updated for ${scene}`,
+        remedy: 'Rename one of the scenes, or keep their goldens apart with --snapshots.',
+      };
+    }
+    const loss = goldenLoss(golden, this.snapshots, this.read);
+    const isResized = index !== undefined && this.outcomes[index].status === 'resized';
+    if (loss || !isResized || !isStripped(file)) return loss;
     return {
       file,
-      cause: `this is the golden of ${otherOwner}, so it is not updated for ${scene}`,
-      remedy: 'Rename one of the scenes, or keep their goldens apart with --snapshots.',
+      cause:
+        'this file is not replaced, since it has another size than the view, and nothing shows that gridcast wrote it',
+      remedy: 'If it is an old golden, delete it. If not, move it away or rename the scene.',
     };
   }
 
-  /** The scene inputs to check `file` against. A PNG without metadata may be the texture of a scene that was not tested. */
-  private async possibleInputs(file: string): Promise<FileSet> {
-    this.ownInputs ??= new FileSet(this.inputs);
-    if (!isStripped(file)) return this.ownInputs;
-    this.allInputs ??= new FileSet([
-      ...this.inputs,
-      ...(await inputsOfNeighbours(this.scenes, this.defaultScenes, this.importOptions)),
-    ]);
-    return this.allInputs;
+  /** The files that the scenes read. Use it only after every scene has been checked. */
+  private get read(): FileSet {
+    this.inputSet ??= new FileSet(this.inputs);
+    return this.inputSet;
   }
+}
+
+/** The `stemKey` of the scene that a golden is named after. */
+function stemOfGolden(name: string): string {
+  return foldName(name.replace(/\/.*|\.png$/s, ''));
 }
 
 function reasonToWrite(outcome: Outcome): string {

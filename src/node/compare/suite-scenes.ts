@@ -1,55 +1,64 @@
-// Loads scenes for `test`. It needs extra care, since it reads whatever a folder holds and publishes errors in reports.
+// The scenes of `test`: which ones a run renders, and which others may own a golden.
 
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { foldName } from '../../core/scene/file-names.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import { FileSet } from '../files/file-set.ts';
-import { attempt, isWithin, realPath } from '../files/identity.ts';
-import { readRegularFile } from '../files/read.ts';
-import { namesIn } from '../files/walk.ts';
-import { importerFor } from '../importers/formats.ts';
-import { gridFormatOf } from '../importers/grid/formats.ts';
-import { goldenName } from '../outputs/ownership.ts';
-import { isSceneFile } from '../scene-files/extensions.ts';
-import { loadScene, SceneError } from '../scene-files/load.ts';
-
-/** Every scene and Tiled map has at least two of these keys, and other configuration files rarely do. */
-const SCENE_KEYS = /\b(map|maze|tiled|tiles|player|camera|shots|layers|tilewidth)(?=["']?\s*:)/g;
+import { isFolder } from '../files/folder.ts';
+import { entryAt, isWithin, realPath } from '../files/identity.ts';
+import { FORMATS, formatByName } from '../importers/formats.ts';
+import { goldenName, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER } from '../outputs/ownership.ts';
+import { levelsIn } from '../scene-files/classify.ts';
+import { findScenes, type SceneSearch, searchPaths } from '../scene-files/find.ts';
+import { loadFoundScene } from '../scene-files/load-found.ts';
+import { type SceneEntry, stemKey } from './goldens.ts';
 
 /** How many folders deep to look for a scene that has moved. */
-const PROJECT_DEPTH = 6;
+const PROJECT_DEPTH = 3;
 
-/** Like `loadScene`, but the error for a file that is not a scene quotes none of it, since it may hold secrets. */
-export async function loadSuiteScene(file: string, options: ImportOptions): Promise<Scene> {
-  try {
-    return await loadScene(file, options);
-  } catch (error) {
-    if (!(error instanceof SceneError) || importerFor(file) || gridFormatOf(file)) throw error;
-    const text = textOf(file);
-    const isElsewhere = error.faults.every((fault) => fault.file !== file);
-    const isUnread = !text?.trim() || text.includes('\0');
-    if (isElsewhere || looksLikeScene(text)) throw error;
-    if (isUnread && error.faults.every(({ place }) => !place)) throw error;
-    const cause = 'this does not look like a scene, which has a map and a player';
-    const remedy = 'Move it away from the scenes. If it is one, run gridcast check on it to see its errors.';
-    throw new SceneError({ file, cause, remedy }, error.inputs);
+/** The scenes to test. A project has an entry for each of its levels, unless `level` chooses one. */
+export async function listScenes(
+  paths: readonly string[],
+  snapshots: string,
+  level: string | undefined,
+): Promise<{ entries: SceneEntry[] } & Pick<SceneSearch, 'leftOut'>> {
+  // A project that has a golden is still tested once a scene uses it.
+  const hasGolden = (project: string): boolean => {
+    const owner = recordedOwner(join(snapshots, goldenName(project, undefined)));
+    return owner !== undefined && new FileSet([project]).find(owner.scene) !== undefined;
+  };
+  const { files, leftOut } = await findScenes(paths, hasGolden);
+  // Testing only part of scenes/ must not overwrite the golden of another scene in that folder.
+  const isPartOfDefault = isFolder(SCENES_FOLDER) && files.some((file) => isWithin(file, SCENES_FOLDER));
+  const claims = new Map<string, string[]>();
+  for (const file of isPartOfDefault ? (await searchPaths([...files, SCENES_FOLDER])).files : files) {
+    claims.set(stemKey(file), [...(claims.get(stemKey(file)) ?? []).slice(0, 1), file]);
   }
+  const entries: SceneEntry[] = [];
+  for (const file of files) {
+    const namesake = claims.get(stemKey(file))?.find((other) => other !== file);
+    const levels = namesake === undefined ? await levelsIn(file) : [];
+    if (levels.length < 2) entries.push({ file, namesake });
+    else if (level === undefined)
+      entries.push(
+        ...levels.map((each, index) => ({ file, level: each, subname: index > 0 ? each : undefined })),
+      );
+    else {
+      const subname = entryAt(join(snapshots, goldenName(file, level))) && level;
+      entries.push({
+        file,
+        level,
+        subname,
+        untested: [undefined, ...levels].map((each) => goldenName(file, each)),
+      });
+    }
+  }
+  return { entries, leftOut };
 }
 
-function textOf(file: string): string | undefined {
-  return attempt(() => readRegularFile(file, LIMITS.sceneFileBytes))?.toString('latin1');
-}
-
-function looksLikeScene(text: string | undefined): boolean {
-  return new Set(text?.match(SCENE_KEYS)).size >= 2;
-}
-
-/** Whether shots can be written into a level's file. Another program's level may be JSON too, but has no `map`. */
-export function canHoldShots(file: string): boolean {
-  return !importerFor(file) && !gridFormatOf(file) && /\bmap["']?\s*:/.test(textOf(file) ?? '');
+export function loadEntry({ file, level }: SceneEntry, options: ImportOptions): Promise<Scene> {
+  return loadFoundScene(file, { ...options, level: level ?? options.level });
 }
 
 /** A golden of a level that was partly guessed or partly left out would approve the wrong image. */
@@ -69,35 +78,18 @@ export function rejectIncompleteImport(file: string, { guessedStart, leftOut = [
   if (faults.length > 0) throw new GridcastError(faults);
 }
 
-/** The files that are read by the scenes beside the `tested` ones, and by the `others`. */
-export async function inputsOfNeighbours(
-  tested: readonly string[],
-  others: readonly string[],
-  options: ImportOptions,
-): Promise<string[]> {
-  const beside = [...new Set(tested.map(dirname))].flatMap((folder) =>
-    (attempt(() => [...namesIn(folder)]) ?? []).filter(isSceneFile).map((name) => join(folder, name)),
-  );
-  const seen = new FileSet(tested);
-  const inputs: (readonly string[])[] = [];
-  for (const file of [...beside, ...others]) {
-    if (seen.find(file) !== undefined) continue;
-    seen.add(file);
-    inputs.push(
-      await loadScene(file, options).then(
-        (scene) => scene.inputs,
-        (error) => inputsOf(error, file),
-      ),
-    );
-  }
-  return inputs.flat();
+/** The scenes that `gridcast test` would compare with this folder by default: those in the scenes/ beside snapshots/. */
+export async function defaultScenesOf(snapshots: string): Promise<readonly string[]> {
+  const folder = join(snapshots, '..', SCENES_FOLDER);
+  const isDefault = basename(resolve(snapshots)) === SNAPSHOTS_FOLDER && isFolder(folder);
+  return isDefault ? (await searchPaths([folder])).files : [];
 }
 
 /**
- * The scene files in the nearest folder that contains all these paths, or in the working folder if that is the disk's
- * root.
+ * The files that may be levels by their names, in the nearest folder that contains all these paths, or in the working
+ * folder if that is the disk's root. Images are left out, since goldens are images too.
  */
-export async function scenesOfProject(paths: readonly string[]): Promise<string[]> {
+export async function levelsOfProject(paths: readonly string[]): Promise<string[]> {
   let folder = dirname(realPath(paths[0]));
   const isRoot = (): boolean => dirname(folder) === folder;
   for (const path of paths) while (!isRoot() && !isWithin(path, folder)) folder = dirname(folder);
@@ -110,25 +102,7 @@ export async function scenesOfProject(paths: readonly string[]): Promise<string[
     followSymbolicLinks: false,
   });
   return names
-    .filter(isSceneFile)
+    .filter((name) => (formatByName(name) ?? FORMATS.image) !== FORMATS.image)
     .sort()
     .map((name) => relative('.', join(cwd, name)));
-}
-
-/** Whether a scene has a golden of this name. A scene that fails to load might, once it is fixed. */
-export async function mayOwnGolden(file: string, golden: string, options: ImportOptions): Promise<boolean> {
-  try {
-    const { shots } = await loadScene(file, options);
-    return [...(shots?.keys() ?? [undefined])].some(
-      (shot) => foldName(goldenName(file, shot)) === foldName(golden),
-    );
-  } catch (error) {
-    if (!(error instanceof GridcastError)) throw error;
-    return importerFor(file) !== undefined || looksLikeScene(textOf(file));
-  }
-}
-
-/** The files that a scene needs, as far as is known after this error. */
-export function inputsOf(error: unknown, file: string): readonly string[] {
-  return error instanceof SceneError ? error.inputs : [resolve(file)];
 }
