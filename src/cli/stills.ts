@@ -7,6 +7,7 @@ import { dimensions } from '../core/words.ts';
 import { refuseTerminal } from '../node/files/descriptor.ts';
 import { namesFolder } from '../node/files/folder.ts';
 import { checkPlan, type Output } from '../node/outputs/plan.ts';
+import type { SceneSearch } from '../node/scene-files/find.ts';
 import { SceneError } from '../node/scene-files/load.ts';
 import { datasetFlagIn } from '../node/sequence/datasets/plan.ts';
 import { outputsOf, planStill, type Still, type StillOptions, stillWriter } from '../node/sequence/still.ts';
@@ -35,10 +36,13 @@ interface Request {
   inputs: readonly string[];
 }
 
-export async function renderStills(sceneFiles: readonly string[], flags: RenderFlags): Promise<void> {
-  const requests = listRequests(sceneFiles, flags);
+export async function renderStills({ files, leftOut }: SceneSearch, flags: RenderFlags): Promise<void> {
+  const requests = listRequests(files, flags);
   if (flags.output === '-') await refuseTerminal('a PNG');
-  if (!flags.watch) return writeStills(requests, requests, flags);
+  if (!flags.watch) {
+    await writeStills(requests, requests, flags);
+    return (await leftOut(requests.flatMap(({ inputs }) => inputs))).forEach(say);
+  }
   const { watch } = await import('./watch.ts');
   return watch(requests, (changed) => writeStills(changed, requests, flags));
 }

@@ -1,23 +1,18 @@
 // Compares two sources, each an image or a scene. Two scenes give a pair of frames for every shot.
 
 import { GridcastError } from '../../core/errors.ts';
-import type { Bitmap, Size } from '../../core/image/bitmap.ts';
+import type { Size } from '../../core/image/bitmap.ts';
 import type { Origins } from '../../core/scene/assemble.ts';
-import { given } from '../../core/scene/entries.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
-import { gridFormatOf } from '../importers/grid/formats.ts';
-import { isSceneFile } from '../scene-files/extensions.ts';
-import { compareBytes, isComparedByBytes } from './bytes.ts';
+import { compareData } from './bytes.ts';
 import type { Gallery } from './gallery.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict, sameOnlyByBytes } from './pair.ts';
 import type { Edited, Verdict } from './results.ts';
 import type { ReviewedScene } from './review.ts';
 import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
-
-/** The path of an image or a scene file, a loaded scene, or pixels. */
-type Source = string | Scene | Bitmap;
+import { drawnSides, hasNoPixels, isOneView, type Source } from './sources.ts';
 
 export interface CompareOptions extends Allowance {
   /** The view to render, for each side that is a scene. */
@@ -82,10 +77,10 @@ export async function pairUp(
 ): Promise<Pairings> {
   const [first, second] = sources;
   if (!fit && hasNoPixels(first) && hasNoPixels(second)) {
-    const pairs = [{ compare: async () => ({ verdict: compareBytes(first, second) }) }];
+    const pairs = [{ compare: async () => ({ verdict: await compareData(first, second) }) }];
     return { pairs, inputs: [first, second], warnings: [] };
   }
-  const drawn = drawnSides(sources);
+  const drawn = await drawnSides(sources);
   const images = sources.map((source, index) => (drawn[index] ? undefined : imageSide(source)));
   const image = images.includes(undefined) ? images.find((side) => side !== undefined) : undefined;
   if (fit && !image) throw nothingToFit();
@@ -100,10 +95,8 @@ export async function pairUp(
   const inputs = images.flatMap((side) => side?.file ?? []);
   const warnings = new Set<string>(await warnIfBothDamaged(images));
 
-  const isOneView =
-    view.shot !== undefined || view.lookAt !== undefined || Object.keys(given(view.pose)).length > 0;
   // A review also compares the textures that other seeds would choose.
-  const decodesEveryChoice = !isOneView && drawn.every(Boolean);
+  const decodesEveryChoice = !isOneView(view) && drawn.every(Boolean);
 
   async function open(source: string | Scene): Promise<ReviewedScene> {
     const { loadScene } = await import('../scene-files/load.ts');
@@ -134,7 +127,9 @@ export async function pairUp(
   const [before, after] = scenes;
   const review = before && after && new (await import('./review.ts')).Review([before, after], scale);
   const shots =
-    review && !isOneView ? [before, after].flatMap(({ scene }) => [...(scene.shots?.keys() ?? [])]) : [];
+    review && !isOneView(view)
+      ? [before, after].flatMap(({ scene }) => [...(scene.shots?.keys() ?? [])])
+      : [];
   const pairs = [undefined, ...new Set(shots)].map(
     (shot): Pairing => ({
       shot,
@@ -158,17 +153,9 @@ export async function pairUp(
     }),
   );
   const pairings = { pairs, inputs, warnings: [...warnings], borrowedSize };
-  return review && !isOneView ? { ...pairings, review: (gallery) => review.verdict(gallery) } : pairings;
-}
-
-/** Which sides are level files to render. An image is never read as a grid here, and neither are two CSV files. */
-export function drawnSides(sources: readonly Source[]): boolean[] {
-  const mayBeGrid = !sources.every(hasNoPixels);
-  return sources.map(
-    (source) =>
-      typeof source === 'string' &&
-      (isSceneFile(source) || (mayBeGrid && (gridFormatOf(source) ?? 'image') !== 'image')),
-  );
+  return review && !isOneView(view)
+    ? { ...pairings, review: (gallery) => review.verdict(gallery) }
+    : pairings;
 }
 
 /**
@@ -189,10 +176,6 @@ export function nothingToFit(): GridcastError {
     cause: 'a camera can be fitted only between a scene and an image',
     remedy: 'Name a level and a screenshot of it, or leave out --fit.',
   });
-}
-
-function hasNoPixels(source: Source): source is string {
-  return typeof source === 'string' && isComparedByBytes(source) && !isSceneFile(source);
 }
 
 function imageSide(source: Source): Side | undefined {

@@ -107,6 +107,7 @@ function explain(outcome: Outcome, command: Command): string[] {
     case 'resized':
       return [`expected ${dimensions(outcome.expectedSize)}, actual ${dimensions(outcome.actualSize)}`];
     case 'unequal': {
+      if (outcome.reason) return [outcome.reason];
       const sizes = `expected ${counted(outcome.expectedBytes, 'byte')}, actual ${grouped(outcome.actualBytes)}`;
       return [`the bytes differ, first at offset ${grouped(outcome.offset)} (${sizes})`];
     }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { attempt } from '../files/identity.ts';
 import { writeOutput } from '../outputs/executor.ts';
 import type { Job } from '../threads/job.ts';
-import { compareBytes, isComparedByBytes, isSamePng } from './bytes.ts';
+import { compareBytes, compareData, isComparedByBytes, isSamePng } from './bytes.ts';
 import { Gallery } from './gallery.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict, sameOnlyByBytes } from './pair.ts';
 import { diffImageIn, ifReadable, toOutcome, withPixels } from './pictures.ts';
@@ -46,7 +46,7 @@ export const pairsJob: Job<Pairs, PairResult> = {
       }
       const [expected, actual] = [folders.expected, folders.actual].map((folder) => join(folder, name));
       try {
-        if (isComparedByBytes(name)) return { verdict: compareBytes(expected, actual) };
+        if (isComparedByBytes(name)) return { verdict: await compareData(expected, actual) };
         const sides = [open(expected), open(actual)] as const;
         if (isSamePng(expected, actual)) return { verdict: { status: 'same' } };
         return await compareSides(...sides, allowance);

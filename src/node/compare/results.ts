@@ -57,12 +57,14 @@ export type Verdict =
   | ({ readonly status: 'same'; readonly difference?: Difference } & Diagnosis)
   | ({ readonly status: 'changed'; readonly difference: Difference } & Diagnosis)
   | { readonly status: 'resized'; readonly expectedSize: Size; readonly actualSize: Size }
-  /** Files that are compared byte by byte, such as videos and arrays. `offset` is that of the first differing byte. */
+  /** Files with no pixels to compare, such as videos and arrays. `offset` is that of the first differing byte. */
   | {
       readonly status: 'unequal';
       readonly offset: number;
       readonly expectedBytes: number;
       readonly actualBytes: number;
+      /** For NumPy arrays: how their types, shapes or values differ, or why they could not be read. */
+      readonly reason?: string;
     }
   /** There is no expected image: a new file, or a missing golden. */
   | { readonly status: 'added' }
@@ -96,8 +98,10 @@ export interface SceneCoverage extends Share, Readonly<Record<'surfaces' | 'spri
   /** The scene's file. */
   readonly scene: string;
   readonly unseen: readonly Surface[];
-  /** The shots to add, by name. If the scene has no shots yet, they include `start`, which keeps its own view. */
+  /** The shots to add, by name. */
   readonly shots: Readonly<Record<string, ProposedShot>>;
+  /** Whether the scene has shots already. */
+  readonly hasShots: boolean;
   /** Whether the level's format has no place for shots. */
   readonly needsImport?: boolean;
   /** A PNG file with the unseen parts marked, only when a report shows it. */

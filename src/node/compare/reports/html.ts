@@ -159,7 +159,7 @@ function finding(entry: Entry, { command }: Run): string {
 function whyNoPictures({ status }: Outcome, tooBig: boolean): string {
   if (tooBig) return 'These images are left out, because the report has reached its size limit.';
   return status === 'unequal'
-    ? 'These files were compared by their bytes, so there is no image to show.'
+    ? 'These files were compared by their bytes or values, so there is no image to show.'
     : 'There is no image to show.';
 }
 
