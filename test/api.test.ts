@@ -109,5 +109,5 @@ test('the manual names every export', () => {
 test("the types leave out the options that are only the commands'", () => {
   const types = read('dist/types/core/scene/options.d.ts') + read('dist/types/node/scene-files/load.d.ts');
   expect(types).toContain('ceiling?');
-  expect(types).not.toMatch(/seedMustVary|allowsAnyEye/);
+  expect(types).not.toMatch(/seedHasOtherUse|allowsAnyEye/);
 });

@@ -109,7 +109,10 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
   }
   const { poseSourceOf } = await import('../node/sequence/poses.ts');
   const { writeFrames } = await import('./sequences.ts');
-  const scene = await loadAndWarn(file, { ...loadOptions(flags), seedMustVary: flags.random === undefined });
+  const scene = await loadAndWarn(file, {
+    ...loadOptions(flags),
+    seedHasOtherUse: flags.random !== undefined,
+  });
   await writeFrames(scene, poseSourceOf(scene, choosePoses(flags), flags.fps), flags);
 }
 
@@ -163,7 +166,7 @@ async function replay(
     lookAt: undefined,
     camera: { ...camera, ...given(options.camera) },
     // The recorded seed may have chosen only the poses, and the player's own position is not used.
-    seedMustVary: flags.seed !== recorded.seed,
+    seedHasOtherUse: flags.seed === recorded.seed,
     allowsAnyEye: true,
   };
   const scene = await loadAndWarn(file, loading);

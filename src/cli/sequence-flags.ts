@@ -68,7 +68,7 @@ export function addPartFlags(command: Command, noun: SeriesRole): Command {
     )
     .option('--shard <i/n>', 'render only the i-th of n equal parts, counted from 1', parseShard)
     .option('--resume', `skip the ${noun}s that are already written and up to date`)
-    .option('--clean', `remove ${noun}s that an earlier, longer run left behind`)
+    .option('--clean', `remove the ${noun}s and layers of an earlier run that this one does not write`)
     .option('--verify', `write nothing, and list missing, damaged and stale ${noun}s`);
 }
 

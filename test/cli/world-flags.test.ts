@@ -51,7 +51,6 @@ test.each([
 });
 
 test.each([
-  ['render room.json --seed 1', /room.json: a seed is given, but the scene has no maze/],
   ['render room.json --samples 9', /from 1 to 8/],
   ['render room.json --filter linear', /nearest, smooth/],
   ['render room.json --pitch 90', /pitch/],

@@ -86,6 +86,18 @@ test("an episode's actions, from its start in its world, give all its arrays", a
   }
 });
 
+test.each(['room.json', 'maze.json'])(
+  'render takes the seed of an episode of %s, and gives its frame',
+  (scene) => {
+    const box = sandbox(FILES);
+    succeed(box, `episodes ${scene} -o set --count 1 --steps 1 --seed 3`);
+    const { seed, pose, image } = readNpz(box.read('set/episode_0000.npz'));
+    const { x, y, angle } = poseOf(pose.at(0));
+    succeed(box, `render ${scene} --seed ${seed.values[0]} --pose ${x},${y},${angle} -o view.png`);
+    expect([...rgbOf(box.picture('view.png'))]).toEqual([...image.at(0)]);
+  },
+);
+
 test('any split, on any threads and from any folder, gives the same bytes', () => {
   const box = sandbox({
     ...FILES,

@@ -88,9 +88,11 @@ test.each([
     await expectFaults(createScene({ ...ROOM, ceiling: REDS, ...data } as never, { seed }), fault);
 });
 
-test('a seed must be sound, and must vary something that is used', async () => {
+test('a seed must be sound, and is warned of unless it varies something that is used', async () => {
   await expectFaults(createScene({ ...ROOM, floor: REDS }, { seed: -1 }), /^seed cannot be -1/);
-  await expectFaults(createScene({ ...ROOM, textures: { spare: REDS } }, { seed: 1 }), /no maze or texture/);
+  await expectFaults(createScene(ROOM, { seed: -1 }), /^seed cannot be -1/);
+  const { warnings } = await createScene({ ...ROOM, textures: { spare: REDS } }, { seed: 1 });
+  expect(warnings).toEqual([expect.stringContaining('no maze or texture')]);
 });
 
 test('a long chain of lists is refused, and overflows nothing', async () => {

@@ -155,7 +155,10 @@ test("a seed replaces the maze's own, also under a shot, and needs a maze and a 
   expect(rowsOf(scene)).toEqual(expected);
   expect(() => render(scene, { seed: 3 } as object)).toThrow(/"seed"\n.*cannot change a scene/);
   await expectFaults(loadScene(file, { seed: -1 }), /^map.maze.seed cannot be -1/);
-  await expectFaults(createScene(ROOM, { seed: 2 }), /^a seed is given, but the scene has no maze/);
+  expect(scene.warnings).toBeUndefined();
+  expect((await createScene(ROOM, { seed: 2 })).warnings).toEqual([
+    expect.stringMatching(/^the seed has no effect/),
+  ]);
 });
 
 test.each([

@@ -38,12 +38,8 @@ export interface Origins {
   readonly everyChoice?: EveryChoice;
 }
 
-const UNUSED_SEED = {
-  path: ['seed'],
-  cause: 'a seed is given, but the scene has no maze or texture for it to vary',
-  remedy:
-    'Leave the seed out, or give it something to vary: a generated map, as in map: { maze: { width: 21, height: 21 } }, or a choice of textures, as in { oneOf: [bricks, stone] }.',
-};
+/** It is no error, since every episode has a seed, and one command may read many scenes. */
+const UNUSED_SEED = 'the seed has no effect, since the scene has no maze or texture for it to vary';
 
 /** Throws one SceneError with every problem, including those that are already in `report`. */
 export async function assembleScene(
@@ -52,7 +48,7 @@ export async function assembleScene(
   options: LoadOptions & EyeOptions,
   takeOrigins?: (origins: Origins) => void,
 ): Promise<Scene> {
-  const { file, inputs: sceneFiles, warnings, leftOut, guessedStart } = source;
+  const { file, inputs: sceneFiles, leftOut, guessedStart } = source;
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
   const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
   if (!written || report.isFull) throw new SceneError(report.faults(source), sceneFiles);
@@ -100,7 +96,8 @@ export async function assembleScene(
   const { time } = options;
   if (time !== undefined && sift(seconds, time, ['time'], report) === null) report.markUnwritten(['time']);
   const followsSeed = schema === mazeSceneSchema || table.followsSeed;
-  if (options.seed !== undefined && options.seedMustVary !== false && !followsSeed) report.add(UNUSED_SEED);
+  const isSeedUnused = options.seed !== undefined && !options.seedHasOtherUse && !followsSeed;
+  const warnings = isSeedUnused ? [...(source.warnings ?? []), UNUSED_SEED] : source.warnings;
   const textures = await table.load(options.decodesEveryChoice);
 
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];

@@ -7,8 +7,8 @@ import type { ViewOverrides } from './view/view.ts';
 export interface MapOptions {
   /** Picks the maze, in place of its own seed, and the textures that follow the scene's seed. */
   readonly seed?: number;
-  /** @internal False where the seed has another use too, so that a scene which it does not vary is no error. */
-  readonly seedMustVary?: boolean;
+  /** @internal With this, there is no warning if the seed does not vary the scene. */
+  readonly seedHasOtherUse?: boolean;
   /** @internal Decodes the images that other seeds would choose too. */
   readonly decodesEveryChoice?: boolean;
   /** False removes every ceiling, before the camera's position is checked. */

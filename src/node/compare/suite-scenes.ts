@@ -15,7 +15,7 @@ import { loadFoundScene } from '../scene-files/load-found.ts';
 import { type SceneEntry, stemKey } from './goldens.ts';
 
 /** How many folders deep to look for a scene that has moved. */
-const PROJECT_DEPTH = 3;
+const PROJECT_DEPTH = 6;
 
 /** The scenes to test. A project has an entry for each of its levels, unless `level` chooses one. */
 export async function listScenes(

@@ -58,7 +58,7 @@ function loadOptionsFor(
   { view, ceiling }: Pick<Worlds, 'view' | 'ceiling'>,
   seed?: number,
 ): Parameters<typeof assembleScene>[2] {
-  return { ...(view.shot === undefined && view), seed, ceiling, seedMustVary: false, allowsAnyEye: true };
+  return { ...(view.shot === undefined && view), seed, ceiling, seedHasOtherUse: true, allowsAnyEye: true };
 }
 
 function recording(source: ImageSource): { images: ImageSource; recorded: RecordedImages } {

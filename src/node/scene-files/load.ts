@@ -30,12 +30,12 @@ export async function loadScene(
 ): Promise<Scene> {
   const report = new Report();
   const source = await readSource(file, report, options);
-  const { seed, seedMustVary, ceiling, decodesEveryChoice, ...overrides } = options;
+  const { seed, seedHasOtherUse, ceiling, decodesEveryChoice, ...overrides } = options;
   const hasShot = options.shot !== undefined;
   const scene = await assemble(
     source,
     report,
-    hasShot ? { seed, seedMustVary, ceiling, decodesEveryChoice } : options,
+    hasShot ? { seed, seedHasOtherUse, ceiling, decodesEveryChoice } : options,
     takeOrigins,
   );
   if (!hasShot && options.lookAt === undefined) return scene;
