@@ -30,26 +30,26 @@ export const SCENE_HELP = 'a scene file, a cub3D, Tiled or LDtk level, or a grid
 export const SCENES_HELP = 'scene files, levels or grids, folders of them, or glob patterns';
 
 /**
- * When a flag is repeated, Commander silently keeps the last value. This makes it an error to lose an earlier value,
- * so only flags whose parser collects its values can be repeated with different ones.
+ * When a flag is repeated, Commander silently keeps the last value. This makes two different values an error, and so is
+ * a switch beside its `--no-` form. A flag whose help ends in "(repeatable)" collects its values instead.
  */
 export function rejectRepeatedFlags(command: Command): void {
-  for (const option of command.options.filter(({ required }) => required)) {
-    const parse = option.parseArg ?? ((text: string): unknown => text);
-    option.argParser((text: string, earlier: unknown) => {
-      const value = parse(text, earlier);
-      if (command.getOptionValueSource(option.attributeName()) !== 'cli' || contains(value, earlier))
-        return value;
-      return command.error(
-        `error: ${option.long} is given twice, with different values. Give it once, or run the command once for each.`,
-      );
+  const firstUses = new Map<string, { flag?: string; value: string }>();
+  for (const option of command.options.filter(({ description }) => !description.endsWith('(repeatable)'))) {
+    const [key, flag] = [option.attributeName(), option.long];
+    // Commander's own listener comes first, and has stored the value.
+    command.on(`option:${option.name()}`, () => {
+      const value = JSON.stringify(command.getOptionValue(key));
+      const first = firstUses.get(key) ?? { flag, value };
+      firstUses.set(key, first);
+      if (first.value === value) return;
+      const cause =
+        first.flag === flag
+          ? `${flag} is given twice, with different values. Give it once`
+          : `${flag} cannot be used with ${first.flag}. Give one of them`;
+      command.error(`error: ${cause}, or run the command once for each.`);
     });
   }
-}
-
-function contains(value: unknown, earlier: unknown): boolean {
-  if (typeof earlier !== 'object' || earlier === null) return value === earlier;
-  return Object.entries(earlier).every(([key, part]) => contains(Object(value)[key], part));
 }
 
 /** `render` passes its own `shot` option, which can be repeated. */
@@ -111,7 +111,11 @@ export function doorOption(): Option {
     .helpGroup('Level:')
     .argParser((text, earlier: DoorFlags['door']) => {
       const [x, y, open] = parseNumbers(text, [3], expected);
-      return { ...earlier, [`${x},${y}`]: open };
+      const cell = `${x},${y}`;
+      if ((earlier?.[cell] ?? open) === open) return { ...earlier, [cell]: open };
+      throw new InvalidArgumentError(
+        `The door at ${cell} cannot be open by both ${earlier?.[cell]} and ${open}.`,
+      );
     });
 }
 
