@@ -42,7 +42,7 @@ export interface RandomPoses extends Omit<Variety, 'keepClear'> {
 }
 
 /** The least distance from a wall, ledge or panel. Small enough that every reachable cell has room. */
-const CLEARANCE = 0.2;
+export const CLEARANCE = 0.2;
 const RANDOM_RANGE = 0x1_0000_0000;
 /** The camera stays this far below a ceiling. */
 const HEADROOM = 0.05;

@@ -7,7 +7,8 @@ import { eyeProblem } from '../scene/view/eye.ts';
 import { pathStateAt } from '../scene/view/path-tracks.ts';
 import { listedState, listedValue, type PoseList } from './list.ts';
 import { type KeyedPath, placeOnPath } from './path.ts';
-import { type RandomPoses, randomState } from './random.ts';
+import { CLEARANCE, type RandomPoses, randomState } from './random.ts';
+import { solidBetween } from './stereo.ts';
 import { secondsAt } from './timing.ts';
 import { type Turn, turnState } from './turn.ts';
 import { type Walk, walkStateAt } from './walk/walk.ts';
@@ -47,7 +48,7 @@ export function rightView(state: FrameState, baseline: number): FrameState {
 
 /**
  * Throws for the first of these frames that cannot be rendered, naming it and its key or line. With a `baseline`, the
- * right view is checked too.
+ * right view is checked too, and so is the line between the two eyes.
  */
 export function refuseBadPoses(
   scene: Scene,
@@ -59,7 +60,7 @@ export function refuseBadPoses(
     const { file = scene.file, place, where, isGrounded } = originOf(scene, source, index);
     const state = stateAt(source, index);
     const problem =
-      viewProblem(scene, state, isGrounded) ?? (baseline && rightEyeProblem(scene, state, baseline));
+      viewProblem(scene, state, isGrounded) ?? (baseline && rightEyeProblem(scene, source, state, baseline));
     if (problem)
       throw new GridcastError({ file, place, cause: `${where}: ${problem.cause}`, remedy: problem.remedy });
   }
@@ -91,14 +92,23 @@ function viewProblem(scene: Scene, { camera, pose }: FrameState, isGrounded: boo
   return poseProblem(scene, pose, isGrounded);
 }
 
-function rightEyeProblem(scene: Scene, state: FrameState, baseline: number): Fault | undefined {
-  const problem = eyeProblem(scene, rightView(state, baseline).pose);
-  return (
-    problem && {
-      cause: `in the right view, ${problem.cause}`,
-      remedy: 'Use a smaller --stereo, or keep farther from the walls.',
-    }
-  );
+function rightEyeProblem(
+  scene: Scene,
+  source: PoseSource,
+  state: FrameState,
+  baseline: number,
+): Fault | undefined {
+  const { pose } = rightView(state, baseline);
+  const remedy =
+    source.kind === 'random' && baseline > CLEARANCE
+      ? `Use a --stereo of at most ${CLEARANCE}, which is how far random poses keep from walls and panels.`
+      : 'Use a smaller --stereo, or keep farther from walls and panels.';
+  const problem = eyeProblem(scene, pose);
+  if (problem) return { cause: `in the right view, ${problem.cause}`, remedy };
+  const solid = solidBetween(scene, state, pose);
+  return solid === undefined
+    ? undefined
+    : { cause: `the two eyes are on opposite sides of ${solid}`, remedy };
 }
 
 /** What is wrong with a pose, if anything. One whose height comes from the ground must be over an open cell. */

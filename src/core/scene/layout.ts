@@ -15,7 +15,12 @@ export interface Obstacle {
 const TOUCHING = 1e-30;
 
 /** The box that a point is in or on, if any. Looks at four cells at most. */
-export function boxProblem(scene: Layout, x: number, y: number, z: number): Obstacle | undefined {
+export function boxProblem(
+  scene: Layout,
+  x: number,
+  y: number,
+  z: number,
+): (Obstacle & { name: string }) | undefined {
   const column = Math.floor(x);
   const row = Math.floor(y);
   // On a grid line a point touches the cells on both sides of it.
@@ -24,10 +29,11 @@ export function boxProblem(scene: Layout, x: number, y: number, z: number): Obst
       const tile = tileAt(scene, i, j);
       const box = boxAt(scene, tile, z);
       if (!box) continue;
-      const where = `the ${box} of cell (${i}, ${j}), ${tileTitle(tile)}`;
+      const name = `the ${box} of cell (${i}, ${j}), ${tileTitle(tile)}`;
       if (i !== column || j !== row) {
         return {
-          cause: `on the surface of ${where}`,
+          name,
+          cause: `on the surface of ${name}`,
           remedy: 'Move it off the grid line: the centres of cells end in .5.',
         };
       }
@@ -35,7 +41,7 @@ export function boxProblem(scene: Layout, x: number, y: number, z: number): Obst
         box === 'ceiling'
           ? `Move it, or give a z under ${tile.ceilingHeight} or above ${scene.wallHeight}.`
           : `Move it to an open cell, or give a z above ${tile.height}.`;
-      return { cause: `inside or on ${where}`, remedy };
+      return { name, cause: `inside or on ${name}`, remedy };
     }
   }
   return undefined;

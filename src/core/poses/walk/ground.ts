@@ -149,16 +149,21 @@ export function passageOf({ textures }: Scene, panel: Panel, height: number, eye
 
 /** The opaque fraction of a rectangle of a repeating texture, given by two values of u and two of v. */
 function solidShare(picture: Picture, left: number, right: number, bottom: number, top: number): number {
-  const { bitmap, x, y, width, height } = picture;
-  const texelAt = (place: number, side: number): number =>
-    Math.min(side - 1, Math.floor((place - Math.floor(place)) * side));
   let solid = 0;
   for (let up = 0.5; up < PROBES; up++) {
-    const row = y + texelAt(bottom + ((top - bottom) * up) / PROBES, height);
-    for (let across = 0.5; across < PROBES; across++) {
-      const column = x + texelAt(left + ((right - left) * across) / PROBES, width);
-      if (bitmap.data[4 * (row * bitmap.width + column) + 3] >= SOLID_ALPHA) solid++;
-    }
+    const v = bottom + ((top - bottom) * up) / PROBES;
+    for (let across = 0.5; across < PROBES; across++)
+      if (isSolidAt(picture, left + ((right - left) * across) / PROBES, v)) solid++;
   }
   return solid / (PROBES * PROBES);
+}
+
+/** Whether a repeating texture stops a ray at these texture coordinates. */
+export function isSolidAt({ bitmap, x, y, width, height }: Picture, u: number, v: number): boolean {
+  const [column, row] = [x + texelAt(u, width), y + texelAt(v, height)];
+  return bitmap.data[4 * (row * bitmap.width + column) + 3] >= SOLID_ALPHA;
+}
+
+function texelAt(place: number, side: number): number {
+  return Math.min(side - 1, Math.floor((place - Math.floor(place)) * side));
 }
