@@ -1,3 +1,5 @@
+import type { Size } from '../../../core/image/bitmap.ts';
+
 type VideoKind = 'mp4' | 'webm';
 
 export interface Video {
@@ -32,8 +34,13 @@ const TAG_OPTIONS = '-colorspace bt709 -color_primaries bt709 -color_trc bt709 -
 const TAG_FILTER = 'setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv';
 
 /** 4:2:0 needs even sides, so an odd side repeats its last row or column. Scaling would blur every pixel. */
+export function paddedSize({ width, height }: Size): Size {
+  return { width: width + (width % 2), height: height + (height % 2) };
+}
+
 function filters({ kind, width, height }: Video): string[] {
-  const [right, bottom] = [width % 2, height % 2];
+  const padded = paddedSize({ width, height });
+  const [right, bottom] = [padded.width - width, padded.height - height];
   const convert = [
     'scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd',
     'format=yuv420p',
@@ -42,7 +49,7 @@ function filters({ kind, width, height }: Video): string[] {
   ];
   if (right + bottom === 0) return convert;
   const pad = [
-    `pad=${width + right}:${height + bottom}`,
+    `pad=${padded.width}:${padded.height}`,
     `fillborders=right=${right}:bottom=${bottom}:mode=smear`,
   ];
   // VP9, unlike H.264, can hold the true size.

@@ -2,6 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { GridcastError } from '../../../core/errors.ts';
+import type { Size } from '../../../core/image/bitmap.ts';
 import { scaledSize } from '../../../core/render/layers.ts';
 import { grouped } from '../../../core/words.ts';
 import { isClosedPipe, streamToStdout } from '../../files/descriptor.ts';
@@ -10,6 +11,7 @@ import { replaceWhenFilled } from '../../outputs/write.ts';
 import type { FileWork, JobOptions } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
 import { intoFfmpeg } from './ffmpeg.ts';
+import { paddedSize } from './ffmpeg-arguments.ts';
 import { gifTiming } from './gif-timing.ts';
 import { sendAnimation, sendFrames } from './jobs.ts';
 
@@ -34,6 +36,11 @@ export function filmAt(file: string, fps: number, quality?: number): Film | unde
     });
   }
   return kind && { file, kind, fps, quality };
+}
+
+/** The size of a film whose frames are drawn at `size`. Only an MP4 cannot hold an odd side. */
+export function filmSize({ kind }: Film, size: Size): Size {
+  return kind === 'mp4' ? paddedSize(size) : size;
 }
 
 /** A warning if the frame rate is higher than the format can play. */
