@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { COUNT_WORKERS, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
@@ -68,6 +69,38 @@ describe('GIF', () => {
     expect(box.list()).toContain('workers');
     expect(box.read('new/three.GIF').equals(box.read('one.gif'))).toBe(true);
     expect(box.read('one.gif').includes('NETSCAPE2.0\x03\x01\0\0')).toBe(true);
+  });
+
+  test.each([
+    ['a sprite', 0.4, '--size 96x60'],
+    ['a speck', 0.012, '--size 320x200'],
+    ['an anti-aliased sprite', 0.4, '--size 96x60 --samples 2'],
+  ])('%s keeps its colour, though only one frame of a lit film shows it', async (_, size, flags) => {
+    const keys = [1.1, 3.5, 1.1].map((x, index) => ({ time: (42 + index) / 25, x, y: 2.5 }));
+    const scene = {
+      ...ROOM,
+      ceiling: 'planks',
+      lights: [{ x: 2.5, y: 2.5, color: 'orange', intensity: 2 }],
+      sprites: [{ texture: '#00e0ff', glow: true, width: size, height: size, z: 0.4, keys }],
+      player: { x: 1.5, y: 2.5 },
+      path: { keys: [{ time: 0 }, { time: 12, x: 1.8 }] },
+    };
+    const box = sandbox({ 'lit.json': scene });
+    const film = `animate lit.json --fps 25 ${flags}`;
+    box.run(`${film} -o frame --range 43`);
+    box.run(`${film} -o one.gif --jobs 1`);
+    box.run(`${film} -o three.gif --jobs 3`);
+    expect(box.read('three.gif').equals(box.read('one.gif'))).toBe(true);
+    const { data } = box.picture('frame/frame_0043.png');
+    const shown = await sharp(box.read('one.gif'), { page: 43 }).ensureAlpha().raw().toBuffer();
+    const errors = [];
+    for (let at = 0; at < data.length; at += 4)
+      if (data.readUInt32BE(at) === 0x00e0ffff)
+        errors.push(
+          Math.max(...[0, 1, 2].map((channel) => Math.abs(shown[at + channel] - data[at + channel]))),
+        );
+    expect(errors.length).toBeGreaterThan(0);
+    expect(Math.max(...errors)).toBeLessThanOrEqual(8);
   });
 
   test('it says when it leaves frames out', () => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { Ditherer } from '../../src/node/image/gif/dither.ts';
-import { colorOf } from '../../src/node/image/gif/palette.ts';
+import { Gamut } from '../../src/node/image/gif/gamut.ts';
+import { nearestEntryIn } from '../../src/node/image/gif/nearest.ts';
+import { colorOf, distanceBetween } from '../../src/node/image/gif/palette.ts';
 import { Histogram } from '../../src/node/image/gif/quantize.ts';
 
 const opaque = (red, green, blue) => 0xff000000 | (blue << 16) | (green << 8) | red;
@@ -11,9 +13,9 @@ const CUBE = Int32Array.from({ length: 52 * 52 * 52 }, (_, at) =>
 );
 
 function paletteOf(...batches) {
-  const histogram = new Histogram();
-  for (const pixels of batches) histogram.add(pixels);
-  return histogram.palette();
+  const [histogram, gamut] = [new Histogram(), new Gamut()];
+  for (const pixels of batches) for (const record of [histogram, gamut]) record.add(pixels);
+  return histogram.palette(gamut.representatives());
 }
 
 function dithered(palette, width, height, pixelAt, scale = 1, ditherer = new Ditherer(palette, scale)) {
@@ -74,3 +76,32 @@ test('a small flame keeps its colour beside a great deal of wall', () => {
   const wall = Int32Array.from({ length: 200_000 }, (_, at) => opaque(at % 61, at % 59, at % 53));
   expect(paletteOf(wall, new Int32Array(20).fill(opaque(255, 200, 40)))).toContainEqual([255, 200, 40]);
 });
+
+test.each([1, 2, 255])(
+  'the search for the nearest of %i entries finds what trying them all does',
+  (count) => {
+    const palette = Array.from({ length: count }, (_, at) =>
+      colorOf(CUBE[((at + 1) * 48_271) % CUBE.length]),
+    );
+    const nearestEntry = nearestEntryIn(palette);
+    const misses = Array.from(CUBE, colorOf).filter((color) => {
+      const found = distanceBetween(color, palette[nearestEntry(color)]);
+      return palette.some((entry) => distanceBetween(color, entry) < found);
+    });
+    expect(misses).toEqual([]);
+  },
+);
+
+test.each([256, 257, 50_000])(
+  'a gamut of %i colours is the same however threads share the images',
+  (count) => {
+    const pixels = Int32Array.from({ length: count }, (_, at) => opaque(at & 31, (at >> 5) & 63, at >> 11));
+    const [whole, merged] = [new Gamut(), new Gamut()];
+    whole.add(pixels);
+    for (const part of [pixels.subarray(100).toReversed(), pixels.subarray(0, 200)])
+      merged.add(Int32Array.from(new Gamut().add(part)));
+    expect([whole.fitsPalette, merged.fitsPalette]).toEqual([count <= 256, count <= 256]);
+    expect(merged.representatives()).toEqual(whole.representatives());
+    if (whole.fitsPalette) expect(merged.exactPalette()).toEqual(Array.from(pixels, colorOf));
+  },
+);

@@ -3,7 +3,8 @@
 // dither there would only add noise and bytes.
 
 import type { Bitmap, Color } from '../../../core/image/bitmap.ts';
-import { CHANNEL_WEIGHTS, colorOf, nearestEntry, pixelsOf } from './palette.ts';
+import { nearestEntryIn } from './nearest.ts';
+import { CHANNEL_WEIGHTS, colorOf, pixelsOf } from './palette.ts';
 
 /** Bayer's 4×4 matrix: the order in which a square's pixels take the second entry. */
 const MATRIX = Uint8Array.of(0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5);
@@ -17,6 +18,7 @@ const UNMIXED = 1 << 24;
 
 export class Ditherer {
   private readonly channels: Int32Array;
+  private readonly nearestEntry: (color: Color) => number;
   /** Pairs of a pixel and its mix. No opaque pixel is 0, which marks an empty slot. */
   private readonly cache = new Int32Array(2 << CACHE_BITS);
 
@@ -26,6 +28,7 @@ export class Ditherer {
     private readonly scale = 1,
   ) {
     this.channels = Int32Array.from(palette.flat());
+    this.nearestEntry = nearestEntryIn(palette);
   }
 
   /** Fills `indices` with each pixel's entry. */
@@ -53,7 +56,7 @@ export class Ditherer {
     const slot = 2 * (Math.imul(pixel, 0x9e3779b1) >>> (32 - CACHE_BITS));
     if (cache[slot] !== pixel) {
       cache[slot] = pixel;
-      cache[slot + 1] = UNMIXED | nearestEntry(this.channels, colorOf(pixel));
+      cache[slot + 1] = UNMIXED | this.nearestEntry(colorOf(pixel));
     }
     let mix = cache[slot + 1];
     if (rank === undefined) return mix & 255;

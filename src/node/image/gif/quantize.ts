@@ -1,7 +1,8 @@
 // Chooses a palette with exactly rounded arithmetic alone, so that every engine chooses the same one.
 
 import type { Color } from '../../../core/image/bitmap.ts';
-import { CHANNEL_WEIGHTS, nearestEntry, PALETTE_SIZE } from './palette.ts';
+import { nearestEntryIn } from './nearest.ts';
+import { BINS, binOf, CHANNEL_WEIGHTS, colorOf, distanceBetween, PALETTE_SIZE } from './palette.ts';
 
 interface Shade {
   readonly color: Color;
@@ -17,17 +18,19 @@ interface Cluster {
 
 /** One index is left for transparent pixels. */
 const ENTRIES = PALETTE_SIZE - 1;
-const BINS = 1 << 18;
-const REFINEMENTS = 4;
+const REFINEMENTS = 8;
+/** A colour this far from every entry looks wrong, and gets an entry of its own however rare it is. */
+const OUTLIER_DISTANCE = distanceBetween([0, 0, 0], [24, 24, 24]);
+const MOST_OUTLIERS = 32;
 
-/** Counts pixels in bins of six bits a channel. Sums are whole numbers, so the order of adding does not matter. */
+/** Counts pixels in bins. Sums are whole numbers, so the order of adding does not matter. */
 export class Histogram {
   /** For each bin: the sums of red, green and blue, and the count. */
   private readonly sums = new Float64Array(BINS * 4);
 
   add(pixels: Int32Array): void {
     for (const pixel of pixels) {
-      const at = 4 * (((pixel >> 2) & 0x3f) | ((pixel >> 4) & 0xfc0) | ((pixel >> 6) & 0x3f000));
+      const at = 4 * binOf(pixel);
       this.sums[at] += pixel & 255;
       this.sums[at + 1] += (pixel >> 8) & 255;
       this.sums[at + 2] += (pixel >> 16) & 255;
@@ -36,19 +39,17 @@ export class Histogram {
   }
 
   /**
-   * Splits the cluster with the largest error until there are enough, then refines the palette with a few rounds of
-   * k-means.
+   * Splits the colours into clusters, and refines their means with a few rounds of k-means. That serves the common
+   * colours, so the last entries go to the outliers among `present`, which are pixels that need not have been counted.
    */
-  palette(): Color[] {
+  palette(present: Int32Array): Color[] {
     const shades = this.shades();
-    const clusters = [clusterOf(shades)];
-    while (clusters.length < Math.min(ENTRIES, shades.length)) {
-      const worst = clusters.reduce((a, b) => (b.error > a.error ? b : a));
-      clusters.splice(clusters.indexOf(worst), 1, ...split(worst));
-    }
-    let palette = clusters.map((cluster) => rounded(meanOf(cluster.shades)));
-    for (let round = 0; round < REFINEMENTS; round++) palette = refine(palette, shades);
-    return palette;
+    const clusters = splitInto(ENTRIES - MOST_OUTLIERS, [clusterOf(shades)]);
+    const outliers = findOutliers(Array.from(present, colorOf), clusters.map(colorOfCluster));
+    let palette = splitInto(ENTRIES - outliers.length, clusters).map(colorOfCluster);
+    for (let round = 0; round < REFINEMENTS; round++)
+      palette = refine([...palette, ...outliers], shades).slice(0, palette.length);
+    return [...palette, ...outliers];
   }
 
   private shades(): Shade[] {
@@ -87,6 +88,21 @@ function clusterOf(shades: readonly Shade[]): Cluster {
   return { shades, errors, error: shades.length > 1 ? errors[0] + errors[1] + errors[2] : 0 };
 }
 
+function colorOfCluster({ shades }: Cluster): Color {
+  return rounded(meanOf(shades));
+}
+
+/** Splits the cluster with the largest error until there are `count`, or each is one shade. */
+function splitInto(count: number, first: readonly Cluster[]): Cluster[] {
+  const clusters = [...first];
+  while (clusters.length < count) {
+    const worst = clusters.reduce((a, b) => (b.error > a.error ? b : a));
+    if (worst.shades.length === 1) break;
+    clusters.splice(clusters.indexOf(worst), 1, ...split(worst));
+  }
+  return clusters;
+}
+
 function split({ shades, errors }: Cluster): Cluster[] {
   const channel = errors.indexOf(Math.max(...errors));
   const mean = meanOf(shades)[channel];
@@ -98,9 +114,27 @@ function split({ shades, errors }: Cluster): Cluster[] {
   return [sorted.slice(0, cut), sorted.slice(cut)].map(clusterOf);
 }
 
+/** Picks the colour that is farthest from the palette and from the earlier picks, until none is far. */
+function findOutliers(colors: readonly Color[], palette: readonly Color[]): Color[] {
+  const nearestEntry = nearestEntryIn(palette);
+  let far = colors.map((color) => ({
+    color,
+    distance: distanceBetween(color, palette[nearestEntry(color)]),
+  }));
+  const outliers: Color[] = [];
+  while (outliers.length < MOST_OUTLIERS) {
+    far = far.filter(({ distance }) => distance > OUTLIER_DISTANCE);
+    if (far.length === 0) break;
+    const { color } = far.reduce((a, b) => (b.distance > a.distance ? b : a));
+    outliers.push(color);
+    for (const other of far) other.distance = Math.min(other.distance, distanceBetween(other.color, color));
+  }
+  return outliers;
+}
+
 function refine(palette: readonly Color[], shades: readonly Shade[]): Color[] {
-  const channels = Int32Array.from(palette.flat());
+  const nearestEntry = nearestEntryIn(palette);
   const served = palette.map((): Shade[] => []);
-  for (const shade of shades) served[nearestEntry(channels, shade.color)].push(shade);
+  for (const shade of shades) served[nearestEntry(shade.color)].push(shade);
   return served.map((group, index) => (group.length > 0 ? rounded(meanOf(group)) : palette[index]));
 }

@@ -1,8 +1,10 @@
-// Chooses the one palette of a GIF by sampling its frames.
+// Chooses the one palette of a GIF. Every pixel of every image is looked at, since a colour may appear in only one.
 
 import type { Color } from '../../../core/image/bitmap.ts';
+import { clamp } from '../../../core/math/clamp.ts';
 import { drawColors } from '../../../core/render/layers.ts';
-import { colorOf, PALETTE_SIZE, pixelsOf } from '../../image/gif/palette.ts';
+import { Gamut } from '../../image/gif/gamut.ts';
+import { pixelsOf } from '../../image/gif/palette.ts';
 import { Histogram } from '../../image/gif/quantize.ts';
 import type { Job } from '../../threads/job.ts';
 import { runJob } from '../../threads/pool.ts';
@@ -13,83 +15,77 @@ import { frameOf, type GifTiming } from './gif-timing.ts';
 interface Search {
   readonly frames: Frames;
   readonly timing: GifTiming;
-  /** How many images to sample, evenly spread. */
-  readonly samples: number;
-  /** The colours found so far. An image with no others is not reported. */
-  readonly known: ReadonlySet<number>;
+  /** How many images to look at, evenly spread. */
+  readonly count: number;
+  /** Whether to draw them without anti-aliasing, which is quicker. */
+  readonly isRough: boolean;
 }
 
 interface Finding {
-  /** The image's new colours, up to one more than a palette holds. */
-  readonly fresh: ReadonlySet<number>;
-  readonly pixelSample: Int32Array;
+  /** The pixels that were new to the gamut of the thread that drew the image. */
+  readonly fresh: readonly number[];
+  /** Some of its pixels, which tell how common each colour is. */
+  readonly sample: Int32Array;
 }
 
-const FIRST_SAMPLES = 64;
-const SAMPLED_PIXELS = 16_384;
+/** How many images of an anti-aliased film show what the blends along its edges are like. */
+const ANTI_ALIASED_IMAGES = 64;
+/** How many pixels are sampled: from a whole search, and at least and at most from one image. */
+const SAMPLED_PIXELS = { total: 1 << 20, least: 64, most: 16_384 };
 /** Its multiples spread evenly, and never line up with a frame's columns or a texture's pattern. */
 const GOLDEN_RATIO = 0.6180339887498949;
 
-export const paletteJob: Job<Search, Finding | undefined> = {
+export const paletteJob: Job<Search, Finding> = {
   name: 'palette',
-  start({ frames, timing, samples, known }, checkpoint) {
+  start({ frames, timing, count, isRough }, checkpoint) {
     const { width, height } = frames.poses.start.camera;
     const options = { checkpoint, into: new Uint8Array(width * height * 4) };
+    const { total, least, most } = SAMPLED_PIXELS;
+    const sampleSize = clamp(Math.floor(total / count), least, most);
+    const gamut = new Gamut();
     return (index) => {
-      const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.images) / samples));
+      const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.images) / count));
       const { scene, state } = frameAt(frames, frames.part.first + frame);
-      const pixels = pixelsOf(drawColors(scene, state, options));
-      const fresh = freshColors(pixels, known);
-      return fresh.size > 0 ? { fresh, pixelSample: samplePixels(pixels) } : undefined;
+      const camera = isRough ? { ...state.camera, samples: undefined } : state.camera;
+      const pixels = pixelsOf(drawColors(scene, { ...state, camera }, options));
+      return { fresh: gamut.add(pixels), sample: samplePixels(pixels, sampleSize, index) };
     };
   },
 };
 
-function freshColors(pixels: Int32Array, known: ReadonlySet<number>): Set<number> {
-  const fresh = new Set<number>();
-  for (let at = 0, previous = 0; at < pixels.length && fresh.size <= PALETTE_SIZE; previous = pixels[at++]) {
-    if (pixels[at] !== previous && !known.has(pixels[at])) fresh.add(pixels[at]);
+/** Each image goes on along the sequence, so that a still picture is not sampled at the same few places. */
+function samplePixels(pixels: Int32Array, size: number, image: number): Int32Array {
+  if (pixels.length <= size) return pixels.slice();
+  const sample = new Int32Array(size);
+  for (let at = 0; at < size; at++) {
+    const place = (image * size + at) * GOLDEN_RATIO;
+    sample[at] = pixels[Math.floor((place - Math.floor(place)) * pixels.length)];
   }
-  return fresh;
+  return sample;
 }
 
-function samplePixels(pixels: Int32Array): Int32Array {
-  if (pixels.length <= SAMPLED_PIXELS) return pixels.slice();
-  return new Int32Array(SAMPLED_PIXELS).map(
-    (_, index) => pixels[Math.floor(((index * GOLDEN_RATIO) % 1) * pixels.length)],
-  );
-}
-
-/**
- * The film's exact colours if a palette can hold them all, and otherwise the best palette for a sample of its images.
- */
+/** The film's exact colours if a palette can hold them all, and otherwise the best palette for them. */
 export async function choosePalette(
   frames: Frames,
   timing: GifTiming,
   { threads, signal, onProgress }: JobOptions,
 ): Promise<Color[]> {
-  const histogram = new Histogram();
-  const colors = new Set<number>();
-  const fits = (): boolean => colors.size <= PALETTE_SIZE;
+  const [gamut, histogram] = [new Gamut(), new Histogram()];
 
-  function record(finding: Finding | undefined): void {
-    if (!finding) return;
-    histogram.add(finding.pixelSample);
-    if (fits()) for (const pixel of finding.fresh) colors.add(pixel);
-  }
-
-  function search(samples: number): Promise<void> {
+  function search(count: number, isRough: boolean): Promise<void> {
     let done = 0;
-    const onResult = (finding: Finding | undefined): void => {
-      record(finding);
-      onProgress?.({ step: 'palette', done: ++done, total: samples });
+    const onResult = ({ fresh, sample }: Finding): void => {
+      gamut.add(Int32Array.from(fresh));
+      histogram.add(sample);
+      onProgress?.({ step: 'palette', done: ++done, total: count });
     };
-    const options = { count: samples, itemMs: layerMs(frames), threads, signal, onResult };
-    return runJob(paletteJob, { frames, timing, samples, known: new Set(colors) }, options);
+    const options = { count, itemMs: layerMs(frames), threads, signal, onResult };
+    return runJob(paletteJob, { frames, timing, count, isRough }, options);
   }
 
-  await search(Math.min(timing.images, FIRST_SAMPLES));
-  // A colour may appear in only one image, so an exact palette needs a search of all of them.
-  if (fits() && timing.images > FIRST_SAMPLES) await search(timing.images);
-  return fits() ? [...colors].sort((a, b) => a - b).map(colorOf) : histogram.palette();
+  // Anti-aliasing takes many rays, and only blends colours that one ray finds. An exact palette needs every blend.
+  const { samples = 1 } = frames.poses.start.camera;
+  if (samples > 1 && timing.images > ANTI_ALIASED_IMAGES) await search(ANTI_ALIASED_IMAGES, false);
+  await search(timing.images, !gamut.fitsPalette);
+  return gamut.fitsPalette ? gamut.exactPalette() : histogram.palette(gamut.representatives());
 }
