@@ -23,6 +23,25 @@ export interface Problem extends Spot {
   readonly kind?: string;
 }
 
+/** The keys of a tile that put something in view. */
+export const CELL_PARTS = ['wall', 'floor', 'ceiling', 'lintel', 'panel', 'sprite', 'thing'] as const;
+export type CellPart = (typeof CELL_PARTS)[number];
+
+/** Where the cells of an editor's map were written. Cells that share a symbol may come from different layers and objects. */
+export interface CellOrigins<Origin> {
+  /** For each cell, row by row: an index into `parts`. */
+  readonly ids: Uint32Array;
+  /** The layers, objects and properties that made each part, from the top down. */
+  readonly parts: readonly (PartOrigins<Origin> | undefined)[];
+}
+
+export type PartOrigins<Origin> = Partial<Record<CellPart, readonly Origin[]>>;
+
+/** A spot, and what to call it. */
+export interface NamedSpot extends Spot {
+  readonly name: string;
+}
+
 /** A scene's data, not yet checked, with the means to find where each part of it was written. */
 export interface SceneSource extends Remarks {
   readonly data: unknown;
@@ -34,6 +53,7 @@ export interface SceneSource extends Remarks {
   readonly inputs?: readonly string[];
   /** What messages call each symbol, where an importer made the symbols up. */
   readonly tileTitles?: Readonly<Record<string, string>>;
+  readonly cellOrigins?: CellOrigins<NamedSpot>;
   /** The names given with --treat that the importer applied. Absent if the format takes none. */
   readonly treated?: ReadonlySet<string>;
   /** Whether the format can hold several levels, so that the importer applied --level. */

@@ -2,6 +2,7 @@
 
 import { LIMITS } from '../../../core/limits.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
+import type { CellPart } from '../../../core/scene/source.ts';
 import type { TiledLayer } from './layers.ts';
 import { isSet, mergeProperties, type Properties } from './properties.ts';
 import { roleOfName } from './roles.ts';
@@ -28,6 +29,8 @@ export interface Piece {
   readonly along?: 'x' | 'y';
   /** The piece below this tile on the same surface. It shows wherever the tile is transparent. */
   readonly under?: Piece;
+  /** For a shape with no texture: the piece whose tile it shows. */
+  readonly showing?: Piece;
 }
 
 /** What a cell holds: the top piece of each surface. */
@@ -122,7 +125,7 @@ export class CellGrid {
     // A rectangle with no texture only adds its properties to the tile beneath it.
     if (under?.placed && !hasTexture(piece)) {
       const properties = mergeProperties(under.properties, piece.properties);
-      top = { ...under, ...piece, placed: under.placed, properties };
+      top = { ...under, ...piece, placed: under.placed, properties, showing: under.showing ?? under };
     }
     const result = this.stacks.push({ ...this.stacks[id], [piece.surface]: top }) - 1;
     results.set(id, result);
@@ -162,8 +165,13 @@ export function hasTexture(piece: Piece): boolean {
 
 /** Whether a property gives the piece a texture, which then replaces its tile. */
 export function hasOwnTexture({ surface, properties }: Piece): boolean {
-  const key = surface === 'panel' ? 'panel.texture' : surface;
-  const isTexture = ([name, { value }]: [string, TiledNode]): boolean =>
-    (name === key || name.startsWith(`${key}.`)) && typeof value !== 'boolean';
-  return [...properties].some(isTexture);
+  return textureProperty(properties, surface) !== undefined;
+}
+
+/** The name and value of the first property that gives a part of a cell its texture. */
+export function textureProperty(properties: Properties, part: CellPart): [string, TiledNode] | undefined {
+  const key = part === 'panel' ? 'panel.texture' : part;
+  return [...properties].find(
+    ([name, { value }]) => (name === key || name.startsWith(`${key}.`)) && typeof value !== 'boolean',
+  );
 }

@@ -11,6 +11,7 @@ import type { SourceFile, TiledNode } from './tiled-node.ts';
 
 export class Draft extends ImportLog {
   private readonly origins = new Map<string, TiledNode>();
+  private readonly nodePaths = new Map<TiledNode, Path>();
 
   constructor(
     private readonly folder: string,
@@ -27,6 +28,14 @@ export class Draft extends ImportLog {
   /** Errors at or under `path` are shown at `node`. */
   setOrigin(path: Path, node: TiledNode): void {
     this.origins.set(path.join('\n'), node);
+  }
+
+  /** A path that is in no scene, and that the locator finds at `node`. */
+  pathOf(node: TiledNode): Path {
+    const path = this.nodePaths.get(node) ?? ['nodes', this.nodePaths.size];
+    this.nodePaths.set(node, path);
+    this.setOrigin(path, node);
+    return path;
   }
 
   /** Copies into `target`, which is at `path` in the scene, the properties that start with one of `keys`. */

@@ -3,9 +3,11 @@
 import { LIMITS } from '../../../core/limits.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
+import type { CellOrigins, NamedSpot, PartOrigins } from '../../../core/scene/source.ts';
 import { type CellGrid, hasOwnTexture, hasTexture, type Piece, type Stack } from './cells.ts';
 import type { Draft } from './draft.ts';
 import type { LevelBuilder } from './level-builder.ts';
+import { originsOfParts } from './origins.ts';
 import { isSet, type Properties } from './properties.ts';
 import type { TileTextures } from './textures.ts';
 import type { TiledNode } from './tiled-node.ts';
@@ -18,6 +20,7 @@ export interface Legend {
   readonly titles: Record<string, string>;
   /** The tile of each stack of the grid. */
   readonly tileOf: readonly (Entries | undefined)[];
+  readonly origins: CellOrigins<NamedSpot>;
 }
 
 const SYMBOLS = {
@@ -39,30 +42,37 @@ export function makeLegend(
   const counts = new Uint32Array(cells.stacks.length);
   for (const id of cells.ids) counts[id]++;
   const used = [...counts.keys()].filter((id) => counts[id] > 0).sort((a, b) => counts[b] - counts[a]);
-  const write = (stack: Stack, path: string[]): Entries => {
-    const tile: Entries = {};
+  /** Writes the pieces of one surface, from the bottom up, into a tile that is at `path` in the scene. */
+  const writeSurface = (tile: Entries, path: string[], pieces: readonly Piece[]): void => {
+    const [bottom, ...above] = pieces;
+    const top = pieces[pieces.length - 1];
+    const { surface, placed, node, properties } = bottom;
+    const along = top.along ?? bottom.along;
+    const texture = placed && tileTextures.use(placed);
+    if (surface === 'panel') tile.panel = { texture: texture ?? DOOR, ...(along && { along }) };
+    else if (surface === 'wall') tile.wall = texture ?? wall?.value;
+    else if (texture) tile[surface] = texture;
+    draft.setOrigin(path, node);
+    if (surface === 'wall' && !placed && wall?.exists) draft.setOrigin([...path, 'wall'], wall);
+    draft.apply(tile, path, properties, Object.keys(tileSchema.shape));
+    if (above.length === 0) return;
+    for (const piece of above) draft.apply(tile, path, piece.properties, Object.keys(tileSchema.shape));
+    const [holder, key] = surface === 'panel' ? [tile.panel as Entries, 'texture'] : [tile, surface];
+    const base = placed && !hasOwnTexture(bottom) ? placed : { texture: holder[key] };
+    holder[key] = tileTextures.blend(
+      base,
+      above.flatMap((piece) => piece.placed ?? []),
+      top.node,
+    );
+  };
+  const write = (stack: Stack, path: string[]): { tile: Entries; origins: PartOrigins<NamedSpot> } => {
+    const [tile, origins] = [{}, {}];
     for (const top of shownPieces(stack)) {
-      const [bottom, ...above] = blendedPieces(top, tileTextures);
-      const { surface, placed, node, properties } = bottom;
-      const along = top.along ?? bottom.along;
-      const texture = placed && tileTextures.use(placed);
-      if (surface === 'panel') tile.panel = { texture: texture ?? DOOR, ...(along && { along }) };
-      else if (surface === 'wall') tile.wall = texture ?? wall?.value;
-      else if (texture) tile[surface] = texture;
-      draft.setOrigin(path, node);
-      if (surface === 'wall' && !placed && wall?.exists) draft.setOrigin([...path, 'wall'], wall);
-      draft.apply(tile, path, properties, Object.keys(tileSchema.shape));
-      if (above.length === 0) continue;
-      for (const piece of above) draft.apply(tile, path, piece.properties, Object.keys(tileSchema.shape));
-      const [holder, key] = surface === 'panel' ? [tile.panel as Entries, 'texture'] : [tile, surface];
-      const base = placed && !hasOwnTexture(bottom) ? placed : { texture: holder[key] };
-      holder[key] = tileTextures.blend(
-        base,
-        above.flatMap((piece) => piece.placed ?? []),
-        top.node,
-      );
+      const [pieces, before] = [blendedPieces(top, tileTextures), { ...tile }];
+      writeSurface(tile, path, pieces);
+      Object.assign(origins, originsOfParts(pieces, before, tile, draft));
     }
-    return tile;
+    return { tile, origins };
   };
 
   const nextSymbol = symbolSupply();
@@ -70,9 +80,11 @@ export function makeLegend(
   const tiles: Legend['tiles'] = {};
   const titles: Legend['titles'] = {};
   const symbolOf: string[] = [];
+  const parts: PartOrigins<NamedSpot>[] = [];
   for (const id of used) {
     const stack = cells.stacks[id];
-    const tile = write(stack, ['unnamed']);
+    const { tile, origins } = write(stack, ['unnamed']);
+    parts[id] = origins;
     const content = JSON.stringify(tile);
     let symbol = byContent.get(content);
     if (symbol === undefined) {
@@ -83,7 +95,7 @@ export function makeLegend(
       const isEmpty = content === '{}' && cells.stacks.some(({ floor }) => floor);
       symbol = nextSymbol(SYMBOLS[tile.wall ? 'wall' : tile.panel ? 'panel' : isEmpty ? 'empty' : 'open']);
       byContent.set(content, symbol);
-      tiles[symbol] = write(stack, ['tiles', symbol]);
+      tiles[symbol] = write(stack, ['tiles', symbol]).tile;
       titles[symbol] = titleOf(stack);
     }
     symbolOf[id] = symbol;
@@ -92,7 +104,13 @@ export function makeLegend(
   const map = Array.from({ length: height }, (_, j) =>
     Array.from(cells.ids.subarray(j * width, (j + 1) * width), (id) => symbolOf[id]).join(''),
   );
-  return { map, tiles, titles, tileOf: symbolOf.map((symbol) => tiles[symbol]) };
+  return {
+    map,
+    tiles,
+    titles,
+    tileOf: symbolOf.map((symbol) => tiles[symbol]),
+    origins: { ids: cells.ids, parts },
+  };
 }
 
 /**
@@ -100,7 +118,15 @@ export function makeLegend(
  * A wall hides the floor, and the ceiling unless it is low.
  */
 function shownPieces({ wall, floor, ceiling, panel }: Stack): Piece[] {
-  const door = panel && !hasTexture(panel) ? { ...panel, placed: wall?.placed, under: wall?.under } : panel;
+  const door =
+    panel && !hasTexture(panel)
+      ? {
+          ...panel,
+          placed: wall?.placed,
+          under: wall?.under,
+          showing: wall?.placed && (wall.showing ?? wall),
+        }
+      : panel;
   const pieces =
     wall && !panel ? [wall.properties.has('height') ? ceiling : undefined, wall] : [floor, ceiling, door];
   return pieces.filter((piece) => piece !== undefined);

@@ -147,6 +147,7 @@ async function convert(
     data,
     locate,
     tileTitles: legend.titles,
+    cellOrigins: legend.origins,
     notes,
     warnings,
     leftOut,
