@@ -2,7 +2,6 @@
 
 import { once } from 'node:events';
 import { get, request } from 'node:http';
-import { inflateSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 import { serve } from './serving.ts';
@@ -83,32 +82,6 @@ test('a save sends only what changed, and a bad one keeps the last good level', 
   expect(updates.at(-1).manifest).toBe(good.manifest);
   box.write('later.png', foreignPng(10));
   await until(() => expect(updates.at(-1).faults).toEqual([]));
-});
-
-test('an exported page holds no path, and is the same from any folder', () => {
-  const box = sandbox({ 'private/art/wall.png': foreignPng() });
-  const wall = box.path('private/art/wall.png');
-  const scene = `map: ["###", "#.#", "###"]
-tiles:
-  "#": { wall: ${wall} } # from ${box.path('private')}
-  ".": { floor: ../private/art/wall.png }
-sprites: [{ texture: ${wall}, x: 0.5, y: 0.5 }]
-player: { x: 1.5, y: 1.5 }
-path: { keys: [{ time: 0 }, { time: 1, angle: 9 }] } # ${wall}
-`;
-  box.write('private/level.yaml', scene);
-  expect(box.run(['view', box.path('private/level.yaml'), '-o', 'a.html']).stderr).toBe('wrote a.html\n');
-  const html = String(box.read('a.html'));
-  const blobs = Array.from(html.matchAll(/id="blob-\w+">([^<]*)/g), ([, text]) => {
-    const bytes = inflateSync(Buffer.from(text, 'base64'));
-    for (let at = 4; at < bytes.length; at++) bytes[at] += bytes[at - 4];
-    return String(bytes);
-  });
-  const everything = [html, ...blobs].join();
-  expect(everything).toContain('"name":"wall.png"');
-  expect(everything).not.toMatch(/gridcast-test-|private\/|art\//);
-  box.run('view private/level.yaml -o out');
-  expect(String(box.read('out/level.html'))).toBe(html);
 });
 
 test.each([

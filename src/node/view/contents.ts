@@ -2,6 +2,7 @@
 
 import type { Fault } from '../../core/errors.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import type { CellOrigins } from '../../core/scene/source.ts';
 
 export interface Contents {
   /** The scene file's name, without its folder. */
@@ -14,7 +15,8 @@ export interface Contents {
   readonly command: string;
   /** The flags that overrode the scene's view. A copied command must repeat each of them. */
   readonly givenFlags: readonly string[];
-  readonly lines: SourceLines;
+  /** An exported page has none. */
+  readonly lines?: SourceLines;
 }
 
 /** A line of a file, or the part of a long one that starts after `skipped` characters. */
@@ -28,6 +30,12 @@ export interface Excerpt {
 /** A position in the source: an index into the excerpts, and a column from 1. Column 0 means that it is unknown. */
 export type Mark = readonly [excerpt: number, column: number];
 
+/** Something that was written in a file, and where if that is known. */
+export interface NamedMark {
+  readonly name: string;
+  readonly mark?: Mark;
+}
+
 /** Where the parts of a scene were written. */
 export interface SourceLines {
   readonly excerpts: readonly Excerpt[];
@@ -38,6 +46,8 @@ export interface SourceLines {
   /** A mark for each cell, or in a large map for each row. */
   readonly cells: Uint32Array;
   readonly isByRow: boolean;
+  /** For a map with layers, in place of `cells`. */
+  readonly cellOrigins?: CellOrigins<NamedMark>;
   /** For each sprite that a tile or a thing placed: an index into `spriteEntries`, and its cell's index or else -1. */
   readonly sprites: Int32Array;
   readonly spriteEntries: readonly (readonly string[])[];

@@ -1,12 +1,12 @@
-// Finds the source line of everything that can be clicked. This is done in advance, because an exported page has no server.
+// Finds the source line of everything that can be clicked. This is done in advance, so that a click asks the server nothing.
 
 import type { Place } from '../../core/errors.ts';
 import type { Origins } from '../../core/scene/assemble.ts';
 import { Placer } from '../../core/scene/fittings/placing.ts';
 import { pathName } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
-import type { Path, Spot } from '../../core/scene/source.ts';
-import type { Excerpt, Mark, SourceLines } from './contents.ts';
+import type { CellOrigins, NamedSpot, Path, Spot } from '../../core/scene/source.ts';
+import type { Excerpt, Mark, NamedMark, SourceLines } from './contents.ts';
 
 /** A larger map gets a mark for each row, so that a save stays quick. */
 const MOST_MARKED_CELLS = 128 * 128;
@@ -16,25 +16,24 @@ const NOWHERE: Mark = [0, 0];
 /** A key that no scene has. A missing key is located at its parent, so comparing with this one tells if a key is missing. */
 const UNWRITTEN = '\0';
 
-/** How much the page may know of the author's files. */
-export interface Redaction {
-  /** What to show of a name that may be a path. */
-  name(name: string): string;
-  showsLine(text: string): boolean;
-}
-
-export function sourceLinesOf(scene: Scene, origins: Origins, redaction: Redaction): SourceLines {
+export function sourceLinesOf(scene: Scene, origins: Origins): SourceLines {
   const { source } = origins;
+  const { cellOrigins } = source;
   const { sprites, spritePaths } = originsOfSprites(scene, origins);
   const paths = [...new Map(entryPaths(scene, spritePaths).map((path) => [pathName(path), path])).values()];
   const isByRow = scene.grid.cells.length > MOST_MARKED_CELLS;
+  const partPaths = new Set(
+    cellOrigins?.parts.flatMap((parts) =>
+      Object.values(parts ?? {}).flatMap((spots) => spots.map(({ path }) => path)),
+    ),
+  );
   const spots: Spot[] = [
     ...paths.map((path): Spot => ({ path, at: 'key' })),
     ...paths.map((path) => ({ path: [...path.slice(0, -1), UNWRITTEN] })),
-    ...cellSpots(scene, origins, isByRow),
+    ...(cellOrigins ? Array.from(partPaths, (path) => ({ path })) : cellSpots(scene, origins, isByRow)),
   ];
   const places = source.locate?.(spots) ?? [];
-  const { excerpts, markOf } = excerpter(source.file ?? '', redaction);
+  const { excerpts, markOf } = excerpter(source.file ?? '');
 
   const entries = new Map<string, Mark>();
   for (const [index, path] of paths.entries()) {
@@ -43,10 +42,12 @@ export function sourceLinesOf(scene: Scene, origins: Origins, redaction: Redacti
     // A file's first key shares its place with the whole file.
     if (!place || (isParents && !place.text.startsWith(`${path[0]}:`, place.column - 1))) continue;
     if (isParents && path.length > 1) continue;
-    const shown = path[0] === 'textures' ? ['textures', redaction.name(String(path[1]))] : path;
-    entries.set(pathName(shown), markOf(place));
+    // In a map with layers, a tile stands for cells that were written in many places.
+    if (!cellOrigins || path[0] !== 'tiles') entries.set(pathName(path), markOf(place));
   }
-  const cells = Uint32Array.from(Array.from(places.slice(2 * paths.length), markOf).flat());
+  const marks = Array.from(places.slice(2 * paths.length), markOf);
+  const cells = Uint32Array.from(cellOrigins ? [] : marks.flat());
+  const partMarks = new Map(Array.from(partPaths, (path, index) => [path, marks[index]]));
   const spriteEntries = spritePaths.map((group) => group.map(pathName));
   const { tiles: written } = source.data as { tiles?: Record<string, Record<string, unknown> | undefined> };
   const inherited = scene.tiles.flatMap(({ symbol }) =>
@@ -54,7 +55,27 @@ export function sourceLinesOf(scene: Scene, origins: Origins, redaction: Redacti
       .filter((key) => written?.[symbol]?.[key] === undefined)
       .map((key) => `${key} ${symbol}`),
   );
-  return { excerpts, entries, inherited, cells, isByRow, sprites, spriteEntries };
+  return {
+    excerpts,
+    entries,
+    inherited,
+    cells,
+    isByRow,
+    cellOrigins: cellOrigins && withMarks(cellOrigins, partMarks),
+    sprites,
+    spriteEntries,
+  };
+}
+
+function withMarks(
+  { ids, parts }: CellOrigins<NamedSpot>,
+  marks: ReadonlyMap<Path, Mark>,
+): CellOrigins<NamedMark> {
+  const marked = ([part, spots]: [string, readonly NamedSpot[]]): [string, NamedMark[]] => [
+    part,
+    spots.map(({ name, path }) => ({ name, mark: marks.get(path) })),
+  ];
+  return { ids, parts: parts.map((each) => each && Object.fromEntries(Object.entries(each).map(marked))) };
 }
 
 function entryPaths(scene: Scene, spritePaths: readonly Path[][]): Path[] {
@@ -90,7 +111,7 @@ function cellSpots({ grid, tiles }: Scene, { map }: Origins, isByRow: boolean): 
   const { width, height, cells } = grid;
   const spotOf = (i: number, j: number): Spot => {
     const { symbol, title } = tiles[cells[j * width + i]];
-    // An importer that makes up the symbols knows where each came from, and has no rows.
+    // An importer that makes up the symbols has no rows.
     if (title !== undefined) return { path: ['tiles', symbol] };
     return 'spotOf' in map ? map.spotOf(i, j) : { path: ['map'], at: 'key' };
   };
@@ -101,24 +122,18 @@ function cellSpots({ grid, tiles }: Scene, { map }: Origins, isByRow: boolean): 
 }
 
 /** Stores each line once. Of a long line, it stores only the parts around marks. */
-function excerpter(
-  sceneFile: string,
-  redaction: Redaction,
-): { excerpts: Excerpt[]; markOf(place: Place | undefined): Mark } {
+function excerpter(sceneFile: string): { excerpts: Excerpt[]; markOf(place: Place | undefined): Mark } {
   const excerpts: Excerpt[] = [];
   const indices = new Map<string, number>();
-  const shownLines = new Map<string, boolean>();
   function markOf(place: Place | undefined): Mark {
     if (!place) return NOWHERE;
     const { file = sceneFile, line, column, text } = place;
     const step = LONGEST_EXCERPT / 2;
     const skipped = text.length > LONGEST_EXCERPT ? Math.floor((column - 1) / step) * step : 0;
-    const lineKey = `${line} ${file}`;
-    const key = `${skipped} ${lineKey}`;
-    if (!shownLines.has(lineKey)) shownLines.set(lineKey, redaction.showsLine(text));
+    const key = `${skipped} ${line} ${file}`;
     if (!indices.has(key)) {
-      const shown = shownLines.get(lineKey) ? text.slice(skipped, skipped + LONGEST_EXCERPT) : '';
-      indices.set(key, excerpts.push({ file: redaction.name(file), line, skipped, text: shown }) - 1);
+      const shown = text.slice(skipped, skipped + LONGEST_EXCERPT);
+      indices.set(key, excerpts.push({ file, line, skipped, text: shown }) - 1);
     }
     return [indices.get(key) as number, column];
   }

@@ -3,53 +3,15 @@
 import { explain } from '../../../core/inspect/explain.ts';
 import { probePixel } from '../../../core/inspect/probe.ts';
 import { clamp } from '../../../core/math/clamp.ts';
-import { describeSurface, type Surface } from '../../../core/render/surface.ts';
-import { tileAt } from '../../../core/scene/layout.ts';
-import { pathName } from '../../../core/scene/report.ts';
+import { describeSurface } from '../../../core/render/surface.ts';
 import { printable, rounded } from '../../../core/words.ts';
-import type { Contents, Mark } from '../contents.ts';
+import type { SourceLines } from '../contents.ts';
 import { element, make, markedLine, onKey } from './dom.ts';
+import { type Source, sourcesOf } from './sources.ts';
 import type { Steering } from './steering.ts';
 import type { Viewer } from './viewer.ts';
 
-interface Source {
-  readonly name: string;
-  readonly mark?: Mark;
-  /** Whether the mark's line is right, but not its column. */
-  readonly isRough?: boolean;
-  /** Whether the mark is on one character of a map, and not on a word. */
-  readonly isCell?: boolean;
-}
-
-/** From the most particular to the most general. */
-function sourcesOf({ scene, lines }: Contents, { kind, cell, sprite, listed, texture }: Surface): Source[] {
-  const { width } = scene.grid;
-  const entry = (name: string): Source => ({ name, mark: lines.entries.get(name) });
-  const ifWritten = (...path: string[]): Source[] => [entry(pathName(path))].filter(({ mark }) => mark);
-  function ofCell(i: number, j: number): Source[] {
-    const { symbol, title } = tileAt(scene, i, j);
-    const at = 2 * (lines.isByRow ? j : j * width + i);
-    const name = `map row ${j}, column ${i}`;
-    if (title !== undefined) return [{ ...entry(pathName(['tiles', symbol])), name: `${name}: ${title}` }];
-    const mark: Mark | undefined = lines.cells[at + 1] ? [lines.cells[at], lines.cells[at + 1]] : undefined;
-    return [{ name, mark, isRough: lines.isByRow, isCell: true }, ...ifWritten('tiles', symbol)];
-  }
-
-  const sources: Source[] = [];
-  if (listed !== undefined) sources.push(entry(`sprites[${listed}]`));
-  else if (sprite !== undefined) {
-    const [entries, home] = lines.sprites.subarray(2 * sprite);
-    sources.push(...lines.spriteEntries[entries].map(entry).filter(({ mark }) => mark));
-    if (home >= 0) sources.push(ofCell(home % width, Math.floor(home / width))[0]);
-  } else if (cell) {
-    sources.push(...ofCell(...cell));
-    const { symbol } = tileAt(scene, ...cell);
-    if (lines.inherited.includes(`${kind} ${symbol}`)) sources.push(...ifWritten(kind));
-  } else sources.push(...ifWritten(kind));
-  return texture === undefined ? sources : [...sources, ...ifWritten('textures', texture)];
-}
-
-function rowOf({ lines }: Contents, { name, mark, isRough, isCell }: Source): HTMLElement {
+function rowOf(lines: SourceLines, { name, mark, isRough, isCell }: Source): HTMLElement {
   const heading = make('span', {}, name);
   if (!mark) return make('li', {}, heading);
   const [{ file, line, skipped, text }, column] = [lines.excerpts[mark[0]], mark[1]];
@@ -65,12 +27,14 @@ function rowOf({ lines }: Contents, { name, mark, isRough, isCell }: Source): HT
 
 export function addInspector(viewer: Viewer, steering: Steering): void {
   const marker = element('#marker');
+  element('#lines-hint').hidden = !viewer.contents.lines;
   /** The inspected point, as fractions of the frame's width and height. */
   let asked: readonly [across: number, down: number] | undefined;
 
   function inspect(across: number, down: number): void {
     viewer.settle();
-    const { scene, state, contents } = viewer;
+    const { scene, state } = viewer;
+    const { lines } = viewer.contents;
     const { width, height } = state.camera;
     const within = (share: number, side: number): number => clamp(Math.floor(share * side), 0, side - 1);
     const [x, y] = [within(across, width), within(down, height)];
@@ -89,7 +53,7 @@ export function addInspector(viewer: Viewer, steering: Steering): void {
     element('#pixel').textContent =
       `(${x}, ${y})${distance === undefined ? '' : `, ${rounded(distance, 2)} tiles away`}`;
     element('#sources').replaceChildren(
-      ...sourcesOf(contents, surface).map((source) => rowOf(contents, source)),
+      ...(lines ? sourcesOf(scene, lines, probe.ray.hit).map((source) => rowOf(lines, source)) : []),
     );
     element('#explanation').textContent = explain(probe).split('\n').map(printable).join('\n');
   }
