@@ -40,6 +40,7 @@ const UNSTABLE = {
 /** The only uses. None reaches a pixel or a file's bytes. */
 const ALLOWED = [
   'node/view/page/picture.ts: clock', // Chooses the size of a moving frame.
+  'node/view/token.ts: chance', // Makes the secret in the viewer's address.
   'cli/watch.ts: clock', // Tells whether a file changed during a render.
   'node/compare/gallery.ts: chance', // Names temporary files.
   'node/outputs/temporary.ts: clock', // Names temporary files, and tells whether one is still being written.

@@ -1,6 +1,5 @@
 // The work of `view`.
 
-import { createRequire } from 'node:module';
 import { extname, join, parse, resolve } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
 import { levelOf } from '../core/level/level.ts';
@@ -10,11 +9,13 @@ import { SceneError } from '../core/scene/report.ts';
 import { isFolder } from '../node/files/folder.ts';
 import { execute } from '../node/outputs/executor.ts';
 import type { Output } from '../node/outputs/plan.ts';
+import { openInBrowser } from '../node/view/browser.ts';
 import { exportedPage } from '../node/view/document.ts';
 import { contentsOf, type Loaded, loadLevel } from '../node/view/load.ts';
 import { type Pack, pack } from '../node/view/pack.ts';
 import { withoutFolders } from '../node/view/public-scene.ts';
 import { ViewServer } from '../node/view/server.ts';
+import { randomSecret, storedKey } from '../node/view/token.ts';
 import { type CameraFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { commandLine, print, say, sayWarnings } from './messages.ts';
@@ -85,20 +86,28 @@ async function writePage(file: string, path: string, flags: ViewFlags): Promise<
   say(`wrote ${output.file}`);
 }
 
-async function openBrowser(address: string): Promise<void> {
-  // The command's bundle would turn `import()` into a `require` that hides an ES module's default export.
-  const { default: open }: typeof import('open') = createRequire(import.meta.url)('open');
-  await open(address);
+/** Without a stored key, the viewer is as safe but its address lasts only for this run. */
+function keyOrRandom(): string {
+  try {
+    return storedKey();
+  } catch (error) {
+    if (!(error instanceof GridcastError)) throw error;
+    say(`${error.message}\nan open page will not reconnect after a restart`);
+    return randomSecret();
+  }
 }
 
 async function serve(file: string, flags: ViewFlags): Promise<never> {
   const first = await load(file, flags);
   const server = new ViewServer(packFor('author', first, file, flags));
-  const address = await server.listen(flags.port ?? 0);
+  const address = await server.listen(flags.port ?? 0, keyOrRandom);
   print(address);
   say(`showing ${file}, and reloading when you save; Ctrl-C stops`);
-  if (flags.open)
-    openBrowser(address).catch(() => say('no browser could be started, so open the address yourself'));
+  if (flags.open) {
+    interruptibly((signal) => openInBrowser(address, signal)).catch((error: Error) => {
+      if (error.name !== 'AbortError') say('no browser could be started, so open the address yourself');
+    });
+  }
 
   const watched = { inputs: first.scene.inputs };
   async function reload(): Promise<void> {

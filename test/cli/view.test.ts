@@ -1,12 +1,14 @@
 // `view` as far as it goes without a browser. test/outside/view.test.ts has the page.
 
 import { once } from 'node:events';
+import { chmodSync, statSync } from 'node:fs';
 import { get, request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
-import { serve } from './serving.ts';
+import { serve, stateOf } from './serving.ts';
 
-async function ask(address, path, options = {}) {
+async function ask(address, route, options = {}) {
+  const path = route + new URL(address).search;
   const [response] = await once(request(address, { path, ...options }).end(), 'response');
   const body = Buffer.concat(await response.toArray());
   return { status: response.statusCode, headers: response.headers, body };
@@ -14,7 +16,7 @@ async function ask(address, path, options = {}) {
 
 /** The updates so far, which grow as more come. */
 async function updatesOf(address) {
-  const [response] = await once(get(`${address}updates`), 'response');
+  const [response] = await once(get(address.replace('/?', '/updates?')), 'response');
   onTestFinished(() => void response.destroy());
   const updates = [];
   response
@@ -63,6 +65,68 @@ test('serves the page to its own address alone, and no file; Ctrl-C ends it', as
   running.child.kill('SIGINT');
   expect(await running.ended).toEqual([null, 'SIGINT']);
   expect(box.list()).toEqual(['room.json']);
+});
+
+test('every route needs the token, and a refusal gives nothing away', async () => {
+  const { address } = await serve(sandbox(), 'room.json');
+  const { origin, searchParams } = new URL(address);
+  const token = searchParams.get('token');
+  const [{ manifest }] = await updatesOf(address);
+  const challenge = (await ask(origin, '/')).headers['gridcast-challenge'];
+  const wrong = ['', token.slice(0, -1), `${token}0`, '0'.repeat(64), challenge].map(
+    (text) => `?token=${text}`,
+  );
+  for (const path of ['/', '/updates', `/blobs/${manifest}`, '/blobs/none', '/none']) {
+    for (const query of ['', ...wrong]) {
+      const { status, headers, body } = await ask(origin + query, path);
+      expect([status, String(body)]).toEqual([403, expect.stringMatching(/^Open the whole address .*\n$/)]);
+      expect(JSON.stringify(headers)).not.toContain(token);
+    }
+  }
+  const { headers, body } = await ask(address, '/');
+  expect([headers['set-cookie'], headers['referrer-policy']]).toEqual([undefined, 'no-referrer']);
+  expect(String(body)).not.toContain(token);
+});
+
+test('the token outlasts a restart, differs by port and by user, and comes from a private file', async () => {
+  const box = sandbox();
+  const tokenOf = ({ address }) => new URL(address).searchParams.get('token');
+  const first = await serve(box, 'room.json');
+  const { port } = new URL(first.address);
+  expect(tokenOf(await serve(box, 'room.json'))).not.toBe(tokenOf(first));
+  await first.stop();
+  const again = await serve(box, 'room.json', '--port', port);
+  expect(again.address).toBe(first.address);
+  await again.stop();
+  expect(tokenOf(await serve(sandbox(), 'room.json', '--port', port))).not.toBe(tokenOf(first));
+  const modes = ['gridcast', 'gridcast/view-key'].map(
+    (name) => statSync(stateOf(box).path(name)).mode & 0o777,
+  );
+  expect(modes).toEqual([0o700, 0o600]);
+});
+
+test.each([
+  [
+    'others can read',
+    'gridcast/view-key',
+    '0'.repeat(64),
+    0o644,
+    /view-key: other users have access.*\n.*Delete it/,
+  ],
+  ['is damaged', 'gridcast/view-key', '', 0o600, /view-key: this key is damaged/],
+  ['cannot be stored', 'gridcast', 'a file', 0o600, /view-key: /],
+])('a key that %s gives way to one for this run alone', async (_, name, text, mode, message) => {
+  const box = sandbox();
+  stateOf(box).write(name, text);
+  chmodSync(stateOf(box).path(name), mode);
+  const first = await serve(box, 'room.json');
+  expect((await ask(first.address, '/')).status).toBe(200);
+  await first.stop();
+  expect(first.running.stderr).toMatch(message);
+  expect(first.running.stderr).toContain('will not reconnect');
+  expect((await serve(box, 'room.json', '--port', new URL(first.address).port)).address).not.toBe(
+    first.address,
+  );
 });
 
 test('a save sends only what changed, and a bad one keeps the last good level', async () => {

@@ -2,14 +2,16 @@
 
 import { execSync } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { BIN, foreignPng, ROOT, sandbox, until } from '../cli/sandbox.ts';
-import { serve } from '../cli/serving.ts';
+import { serve, startView } from '../cli/serving.ts';
 import { launchChromium } from './browser.ts';
 
 const LEVEL = `map: |
@@ -38,7 +40,8 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-async function visit(address, options = {}) {
+/** The console may have only the errors that `expectedErrors` matches. */
+async function visit(address, { expectedErrors = /^$/, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1100, height: 640 }, ...options });
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   const [errors, requests] = [[], []];
@@ -46,7 +49,7 @@ async function visit(address, options = {}) {
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   page.on('request', (request) => requests.push(request.url()));
   onTestFinished(async () => {
-    const seen = [...errors];
+    const seen = errors.filter((error) => !expectedErrors.test(error));
     await page.close();
     expect(seen).toEqual([]);
   });
@@ -228,6 +231,68 @@ test('the exported crypt works from a file with no network, and by touch on a ph
   const command = await view.copy('command');
   expect(await view.pixels()).toBe(rendered(box, command));
   expect(view.requests).toHaveLength(1);
+  expect(await view.probe()).toMatch(/texture/);
+  expect(await page.innerText('#sources')).toBe('');
+});
+
+test('an open page reconnects after a restart, and tells nothing of use to a server that takes the port meanwhile', async () => {
+  const box = sandbox(FILES);
+  const first = await serve(box, 'level.yaml');
+  const { port, searchParams } = new URL(first.address);
+  const view = await visit(first.address, { expectedErrors: /^Failed to load resource/ });
+  const shows = (text) => view.page.waitForSelector(`#link:has-text("${text}")`);
+  await first.stop();
+  await shows('has stopped');
+
+  const heard = [];
+  const other = createServer((request, response) => {
+    heard.push(request);
+    response.writeHead(403, { 'Gridcast-Challenge': 'any', Connection: 'close' }).end();
+  });
+  onTestFinished(() => void other.close());
+  await once(other.listen(port, '127.0.0.1'), 'listening');
+  await shows('has a new address');
+  other.close().closeAllConnections();
+  await once(other, 'close');
+  expect(heard.length).toBeGreaterThan(2);
+  expect(JSON.stringify(heard.map(({ url, headers }) => [url, headers]))).not.toContain(
+    searchParams.get('token'),
+  );
+
+  box.write('level.yaml', LEVEL.replace('width: 96', 'width: 90'));
+  const second = await serve(box, 'level.yaml', '--port', port);
+  await shows('Live reload');
+  expect(await view.pixels()).toMatch(/^90×60/);
+  for (const { url } of heard) expect((await fetch(new URL(url, second.address))).status).toBe(403);
+  await view.page.reload();
+  await shows('Live reload');
+  expect(await view.page.context().cookies()).toEqual([]);
+
+  await second.stop();
+  await serve(sandbox(FILES), 'level.yaml', '--port', port);
+  await shows('has a new address');
+  expect(await view.pixels()).toMatch(/^90×60/);
+});
+
+test('the browser is started on a private file that leads to the page, and Ctrl-C removes it', async () => {
+  const box = sandbox({ ...FILES, browser: '#!/bin/sh\necho "$@" > arguments\n' });
+  chmodSync(box.path('browser'), 0o755);
+  const desktop = {
+    BROWSER: box.path('browser'),
+    XDG_CURRENT_DESKTOP: 'X-Generic',
+    DISPLAY: '',
+    WAYLAND_DISPLAY: '',
+  };
+  const { address, running, stop } = await startView(box, ['level.yaml'], desktop);
+  await until(() => expect(String(box.read('arguments'))).toMatch(/^\/\S+\/open.html\n$/));
+  const file = String(box.read('arguments')).trim();
+  expect([dirname(file), file].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+  const { page } = await visit(pathToFileURL(file).href);
+  expect(page.url().split('#')[0]).toBe(address);
+  await page.goto('about:blank');
+  await stop();
+  expect([await running.ended, existsSync(dirname(file))]).toEqual([[null, 'SIGINT'], false]);
+  expect(running.stderr).not.toContain('no browser');
 });
 
 const CUB = 'NO wall.png\nSO wall.png\nEA wall.png\nWE wall.png\nF 9,9,9\nC 9,9,99\n\n1111\n1E01\n1111\n';
@@ -240,7 +305,7 @@ const TILED = `<map orientation="orthogonal" width="3" height="3" tilewidth="1" 
 
 test.each([
   ['level.cub', CUB, /map row 1, column 3\s+level.cub:9:4\s+1E01/],
-  ['level.tmx', TILED, /map row 1, column 2: tile .*\s+level.tmx:[234]:/],
+  ['level.tmx', TILED, /map row 1, column 2: tile walls-0 of layer "walls"\s+level.tmx:4:1/],
   ['level.txt', '####\n#..#\n####\n', /map row 1, column 3\s+level.txt:2:4/],
 ])('%s is shown, with its own lines', async (name, text, lines) => {
   const box = sandbox({ ...FILES, [name]: text });

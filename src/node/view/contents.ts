@@ -69,6 +69,9 @@ export type Packed =
 
 export const ARRAY_TYPES = { Uint8Array, Uint16Array, Uint32Array, Int32Array };
 
+/** A refusal has this header, with the challenge that the page must sign. */
+export const CHALLENGE_HEADER = 'Gridcast-Challenge';
+
 /** The server sends one when a page connects, and one after each save. */
 export interface Update {
   /** The blob that holds the manifest of the last good scene. */

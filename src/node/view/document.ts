@@ -35,9 +35,12 @@ ${body}`;
   return { policy, opening, closing: `<script>${script}</script>\n</body>\n</html>\n` };
 }
 
-export function servedPage(): { html: string; policy: string } {
+export function servedPage(challenge: string): { html: string; policy: string } {
   const { policy, opening, closing } = pageTemplate("'self'");
-  return { html: opening + closing, policy };
+  return {
+    html: `${opening}<div id="level" data-challenge="${challenge}" hidden></div>\n${closing}`,
+    policy,
+  };
 }
 
 /** In pieces, since the textures together may be longer than a string can be. */

@@ -1,27 +1,35 @@
-// Serves the page and one scene to this machine. All that it sends is in memory, so no request can name a file.
+// Serves the page and one scene to whoever has its address. All that it sends is in memory, so no request can name a file.
+//
+// Every request needs a token. The address has one that outlasts a restart. While the command is stopped another user
+// could listen on its port, so an open page never sends that one: it signs this run's random challenge with it, and sends
+// the signature. There is no cookie, because browsers send a cookie to every port of a host.
 
+import { timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type Fault, GridcastError } from '../../core/errors.ts';
-import type { Update } from './contents.ts';
+import { CHALLENGE_HEADER, type Update } from './contents.ts';
 import { servedPage } from './document.ts';
 import type { Pack } from './pack.ts';
+import { randomSecret, sign } from './token.ts';
 
 const LOOPBACK = '127.0.0.1';
 const TEXT = 'text/plain; charset=utf-8';
 
 export class ViewServer {
-  private readonly page = servedPage();
+  private readonly challenge = randomSecret();
+  private readonly page = servedPage(this.challenge);
   private readonly listeners = new Set<ServerResponse>();
   private faults: readonly Fault[] = [];
   /** This server's own addresses. */
   private addresses: URL[] = [];
+  private tokens: Buffer[] = [];
 
   constructor(private pack: Pack) {}
 
-  /** Port 0 is any free one. Returns the page's address. */
-  async listen(port: number): Promise<string> {
+  /** Port 0 is any free one. Returns the page's address, whose token is made from the key. */
+  async listen(port: number, readKey: () => string): Promise<string> {
     const server = createServer((request, response) => this.answer(request, response));
     await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
       const cause =
@@ -33,7 +41,9 @@ export class ViewServer {
     });
     const taken = (server.address() as AddressInfo).port;
     this.addresses = [LOOPBACK, 'localhost'].map((host) => new URL(`http://${host}:${taken}`));
-    return `http://${LOOPBACK}:${taken}/`;
+    const token = sign(readKey(), String(taken));
+    this.tokens = [token, sign(token, this.challenge)].map((text) => Buffer.from(text));
+    return `http://${LOOPBACK}:${taken}/?token=${token}`;
   }
 
   /** Without a pack, the pages keep the last good one. */
@@ -54,6 +64,11 @@ export class ViewServer {
     return address !== undefined && (origin === undefined || origin === address.origin);
   }
 
+  private hasToken(query: string): boolean {
+    const given = Buffer.from(new URLSearchParams(query).get('token') ?? '');
+    return this.tokens.some((token) => token.length === given.length && timingSafeEqual(token, given));
+  }
+
   private answer(request: IncomingMessage, response: ServerResponse): void {
     const begin = (status: number, type: string): ServerResponse =>
       response.writeHead(status, {
@@ -64,11 +79,14 @@ export class ViewServer {
         'Referrer-Policy': 'no-referrer',
         'X-Content-Type-Options': 'nosniff',
       });
-    const [path] = (request.url ?? '').split('?');
+    const [path, query = ''] = (request.url ?? '').split('?');
     const blob = this.pack.blobs.get(/^\/blobs\/(\w+)$/.exec(path)?.[1] ?? '');
     if (!this.isOwn(request))
       begin(403, TEXT).end('gridcast view answers only at the address that it printed.\n');
-    else if (request.method !== 'GET' && request.method !== 'HEAD') {
+    else if (!this.hasToken(query)) {
+      response.setHeader(CHALLENGE_HEADER, this.challenge);
+      begin(403, TEXT).end('Open the whole address that gridcast view printed, with its token.\n');
+    } else if (request.method !== 'GET' && request.method !== 'HEAD') {
       response.setHeader('Allow', 'GET, HEAD');
       begin(405, TEXT).end('gridcast view accepts only GET and HEAD.\n');
     } else if (path === '/') begin(200, 'text/html; charset=utf-8').end(this.page.html);

@@ -10,11 +10,13 @@ import {
   TEXEL_BYTES,
   type Update,
 } from '../contents.ts';
+import { Connection } from './connection.ts';
+import { element } from './dom.ts';
 
 export interface Receiver {
   /** `contents` are absent where they have not changed. */
   take(contents: Contents | undefined, faults: readonly Fault[]): void;
-  setLink(link: 'live' | 'lost' | 'file'): void;
+  setLink(link: 'live' | 'lost' | 'refused' | 'file'): void;
 }
 
 type ReadBlob = (name: string) => Promise<ArrayBuffer>;
@@ -27,45 +29,40 @@ let blobs = new Map<string, ArrayBuffer>();
 let bitmaps = new Map<string, Bitmap>();
 
 export async function receive(receiver: Receiver): Promise<void> {
-  const manifest = document.getElementById('level')?.dataset.manifest;
-  if (manifest === undefined) return follow(receiver);
+  const { manifest, challenge = '' } = element('#level').dataset;
+  if (manifest === undefined) return follow(receiver, challenge);
   receiver.setLink('file');
   receiver.take(await unpack(manifest, readEmbedded), []);
 }
 
-function follow(receiver: Receiver): void {
+function follow(receiver: Receiver, challenge: string): Promise<void> {
   let shown: string | undefined;
   let latest: Update;
   let queue = Promise.resolve();
   async function apply(update: Update): Promise<void> {
     if (update !== latest) return;
-    const contents = update.manifest === shown ? undefined : await unpack(update.manifest, readServed);
+    const contents =
+      update.manifest === shown
+        ? undefined
+        : await unpack(update.manifest, (name) => connection.readBlob(name));
     shown = update.manifest;
     receiver.take(contents, update.faults);
     receiver.setLink('live');
   }
-  let updates: EventSource | undefined;
-  function connect(): void {
-    updates?.close();
-    // A hidden tab gives up its connection, or a few of them would leave none for the tab in use.
-    if (document.hidden && shown) return;
-    updates = new EventSource('/updates');
-    updates.onerror = () => receiver.setLink('lost');
-    updates.onmessage = ({ data }) => {
-      const update: Update = JSON.parse(data);
+  const connection = new Connection(
+    challenge,
+    (update) => {
       latest = update;
       // A blob goes missing when the next save overtakes this one, whose update then follows.
       queue = queue.then(() => apply(update)).catch(() => receiver.setLink('lost'));
-    };
-  }
-  document.addEventListener('visibilitychange', connect);
-  connect();
-}
-
-async function readServed(name: string): Promise<ArrayBuffer> {
-  const response = await fetch(`/blobs/${name}`);
-  if (!response.ok) throw new Error(`the server has no blob ${name}`);
-  return response.arrayBuffer();
+    },
+    (isRefused) => receiver.setLink(isRefused ? 'refused' : 'lost'),
+  );
+  // A hidden tab gives up its connection, or a few of them would leave none for the tab in use.
+  document.addEventListener('visibilitychange', () =>
+    document.hidden && shown ? connection.close() : connection.open(),
+  );
+  return connection.open();
 }
 
 async function readEmbedded(name: string): Promise<ArrayBuffer> {

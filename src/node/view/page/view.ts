@@ -21,6 +21,7 @@ const [NOTICE_MS, NOTICE_MS_PER_LETTER] = [1500, 50];
 const LINKS = {
   live: ['same', 'Live reload'],
   lost: ['warning', 'gridcast view has stopped'],
+  refused: ['warning', 'gridcast view has a new address'],
   file: ['edited', 'Exported level'],
 };
 
