@@ -88,7 +88,10 @@ async function click(files, name, [x, y, z], [toX, toY, toZ]) {
   const view = { pose: { x, y, z }, lookAt: { x: toX, y: toY, z: toZ }, camera: { width: 1, height: 1 } };
   const { hit } = probePixel(scene, resolveState(scene, view), 0, 0).ray;
   const lines = sourceLinesOf(scene, origins);
-  const sources = sourcesOf(scene, lines, hit).filter((source) => !source.name.startsWith('textures'));
+  const isTexture = (source) => source.name.startsWith('textures');
+  const all = sourcesOf(scene, lines, hit);
+  for (const { mark } of all.filter(isTexture)) expect(lines.excerpts[mark[0]].text).toContain('a.png');
+  const sources = all.filter((source) => !isTexture(source));
   return {
     kind: hit.surface.kind,
     names: sources.map((source) => source.name),

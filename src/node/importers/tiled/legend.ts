@@ -62,7 +62,6 @@ export function makeLegend(
     holder[key] = tileTextures.blend(
       base,
       above.flatMap((piece) => piece.placed ?? []),
-      top.node,
     );
   };
   const write = (stack: Stack, path: string[]): { tile: Entries; origins: PartOrigins<NamedSpot> } => {

@@ -8,7 +8,6 @@ import { quote } from '../../../core/scene/report.ts';
 import { retouch } from '../../../core/scene/textures/retouch.ts';
 import { openImage } from '../../image/decode.ts';
 import type { Draft } from './draft.ts';
-import type { TiledNode } from './tiled-node.ts';
 import type { PlacedTile, Tileset } from './tilesets.ts';
 
 /** By flip bits. Tiled swaps x and y first and then mirrors; a texture flips first and then turns. */
@@ -50,8 +49,8 @@ export class TileTextures {
     return name;
   }
 
-  /** The texture of tiles that lie over a tile, or over a texture that a property gives. `node` is the top one's layer. */
-  blend(base: PlacedTile | { texture: unknown }, above: readonly PlacedTile[], node: TiledNode): unknown {
+  /** The texture of tiles that lie over a tile, or over a texture that a property gives. */
+  blend(base: PlacedTile | { texture: unknown }, above: readonly PlacedTile[]): unknown {
     const [own, tiles] = 'texture' in base ? [[base.texture], above] : [[], [base, ...above]];
     const names = tiles.map((placed) => this.use(placed));
     // A tile whose texture the scene replaces is no longer animated.
@@ -68,7 +67,9 @@ export class TileTextures {
     if (own.length === 0 && (name in this.textures || this.ownNames.has(name))) return name;
     const texture = moving.length > 0 ? animation(moving, stillAt) : stillAt(0);
     if (own.length > 0) return texture;
-    this.draft.setOrigin(['textures', name], node);
+    // Many layers may share it, so it is shown at its top tile's image.
+    const { tileset, id } = tiles[tiles.length - 1];
+    this.draft.setOrigin(['textures', name], tileset.cutout(id).source);
     this.textures[name] = {
       ...texture,
       ...(names.every((part) => (this.textures[part] as Entries)?.glow === true) && { glow: true }),
