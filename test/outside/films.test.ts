@@ -242,6 +242,16 @@ test.each([
   expect(meanError(decode(box.path(`out.${extension}`)), expected)).toBeLessThan(4);
 });
 
+test.each(['mp4', 'webm', 'gif', 'apng'])(
+  "the summary of an odd-sized .%s gives the file's size",
+  (extension) => {
+    const box = sandbox();
+    const { stderr } = box.run(`turntable room.json -o out.${extension} --frames 2 --size 21x13 --scale 3`);
+    const { width, height } = probe(box.path(`out.${extension}`));
+    expect(stderr).toContain(`(${width}×${height}, `);
+  },
+);
+
 test.each(['mp4', 'webm'])(
   'Chromium plays a .%s of an odd size to its end, in the right colours',
   async (extension) => {

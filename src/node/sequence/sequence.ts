@@ -15,7 +15,7 @@ import { type Coco, planCoco } from './datasets/coco.ts';
 import { type Dataset, refuseMixture } from './datasets/mixture.ts';
 import { type DatasetOptions, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
-import { type Film, filmAt, speedWarning, writeFilm, writeStream } from './films/film.ts';
+import { type Film, filmAt, filmSize, speedWarning, writeFilm, writeStream } from './films/film.ts';
 import { type JobOptions, type Progress, writeFrameFiles } from './frame-files.ts';
 import { choosePart, type Frames, indicesOf, type PartChoice } from './frames.ts';
 import { cleanExtras, refuseExtras } from './series/extras.ts';
@@ -265,8 +265,8 @@ class SequenceRun implements Dataset<Series> {
   }
 
   private figures(count: number, bytes: number, seconds: number): string {
-    const size = dimensions(scaledSize(this.frames.poses.start.camera, this.frames.scale));
-    return `${size}, ${formatWork(count, bytes, seconds)}`;
+    const size = scaledSize(this.frames.poses.start.camera, this.frames.scale);
+    return `${dimensions(this.film ? filmSize(this.film, size) : size)}, ${formatWork(count, bytes, seconds)}`;
   }
 }
 
