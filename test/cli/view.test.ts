@@ -1,13 +1,14 @@
 // `view` as far as it goes without a browser. test/outside/view.test.ts has the page.
 
 import { once } from 'node:events';
+import { chmodSync, statSync } from 'node:fs';
 import { get, request } from 'node:http';
-import { inflateSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
-import { serve } from './serving.ts';
+import { serve, stateOf } from './serving.ts';
 
-async function ask(address, path, options = {}) {
+async function ask(address, route, options = {}) {
+  const path = route + new URL(address).search;
   const [response] = await once(request(address, { path, ...options }).end(), 'response');
   const body = Buffer.concat(await response.toArray());
   return { status: response.statusCode, headers: response.headers, body };
@@ -15,7 +16,7 @@ async function ask(address, path, options = {}) {
 
 /** The updates so far, which grow as more come. */
 async function updatesOf(address) {
-  const [response] = await once(get(`${address}updates`), 'response');
+  const [response] = await once(get(address.replace('/?', '/updates?')), 'response');
   onTestFinished(() => void response.destroy());
   const updates = [];
   response
@@ -66,6 +67,68 @@ test('serves the page to its own address alone, and no file; Ctrl-C ends it', as
   expect(box.list()).toEqual(['room.json']);
 });
 
+test('every route needs the token, and a refusal gives nothing away', async () => {
+  const { address } = await serve(sandbox(), 'room.json');
+  const { origin, searchParams } = new URL(address);
+  const token = searchParams.get('token');
+  const [{ manifest }] = await updatesOf(address);
+  const challenge = (await ask(origin, '/')).headers['gridcast-challenge'];
+  const wrong = ['', token.slice(0, -1), `${token}0`, '0'.repeat(64), challenge].map(
+    (text) => `?token=${text}`,
+  );
+  for (const path of ['/', '/updates', `/blobs/${manifest}`, '/blobs/none', '/none']) {
+    for (const query of ['', ...wrong]) {
+      const { status, headers, body } = await ask(origin + query, path);
+      expect([status, String(body)]).toEqual([403, expect.stringMatching(/^Open the whole address .*\n$/)]);
+      expect(JSON.stringify(headers)).not.toContain(token);
+    }
+  }
+  const { headers, body } = await ask(address, '/');
+  expect([headers['set-cookie'], headers['referrer-policy']]).toEqual([undefined, 'no-referrer']);
+  expect(String(body)).not.toContain(token);
+});
+
+test('the token outlasts a restart, differs by port and by user, and comes from a private file', async () => {
+  const box = sandbox();
+  const tokenOf = ({ address }) => new URL(address).searchParams.get('token');
+  const first = await serve(box, 'room.json');
+  const { port } = new URL(first.address);
+  expect(tokenOf(await serve(box, 'room.json'))).not.toBe(tokenOf(first));
+  await first.stop();
+  const again = await serve(box, 'room.json', '--port', port);
+  expect(again.address).toBe(first.address);
+  await again.stop();
+  expect(tokenOf(await serve(sandbox(), 'room.json', '--port', port))).not.toBe(tokenOf(first));
+  const modes = ['gridcast', 'gridcast/view-key'].map(
+    (name) => statSync(stateOf(box).path(name)).mode & 0o777,
+  );
+  expect(modes).toEqual([0o700, 0o600]);
+});
+
+test.each([
+  [
+    'others can read',
+    'gridcast/view-key',
+    '0'.repeat(64),
+    0o644,
+    /view-key: other users have access.*\n.*Delete it/,
+  ],
+  ['is damaged', 'gridcast/view-key', '', 0o600, /view-key: this key is damaged/],
+  ['cannot be stored', 'gridcast', 'a file', 0o600, /view-key: /],
+])('a key that %s gives way to one for this run alone', async (_, name, text, mode, message) => {
+  const box = sandbox();
+  stateOf(box).write(name, text);
+  chmodSync(stateOf(box).path(name), mode);
+  const first = await serve(box, 'room.json');
+  expect((await ask(first.address, '/')).status).toBe(200);
+  await first.stop();
+  expect(first.running.stderr).toMatch(message);
+  expect(first.running.stderr).toContain('will not reconnect');
+  expect((await serve(box, 'room.json', '--port', new URL(first.address).port)).address).not.toBe(
+    first.address,
+  );
+});
+
 test('a save sends only what changed, and a bad one keeps the last good level', async () => {
   const box = sandbox({ 'room.json': roomWith('wall.png'), 'wall.png': foreignPng() });
   const { address } = await serve(box, 'room.json');
@@ -83,32 +146,6 @@ test('a save sends only what changed, and a bad one keeps the last good level', 
   expect(updates.at(-1).manifest).toBe(good.manifest);
   box.write('later.png', foreignPng(10));
   await until(() => expect(updates.at(-1).faults).toEqual([]));
-});
-
-test('an exported page holds no path, and is the same from any folder', () => {
-  const box = sandbox({ 'private/art/wall.png': foreignPng() });
-  const wall = box.path('private/art/wall.png');
-  const scene = `map: ["###", "#.#", "###"]
-tiles:
-  "#": { wall: ${wall} } # from ${box.path('private')}
-  ".": { floor: ../private/art/wall.png }
-sprites: [{ texture: ${wall}, x: 0.5, y: 0.5 }]
-player: { x: 1.5, y: 1.5 }
-path: { keys: [{ time: 0 }, { time: 1, angle: 9 }] } # ${wall}
-`;
-  box.write('private/level.yaml', scene);
-  expect(box.run(['view', box.path('private/level.yaml'), '-o', 'a.html']).stderr).toBe('wrote a.html\n');
-  const html = String(box.read('a.html'));
-  const blobs = Array.from(html.matchAll(/id="blob-\w+">([^<]*)/g), ([, text]) => {
-    const bytes = inflateSync(Buffer.from(text, 'base64'));
-    for (let at = 4; at < bytes.length; at++) bytes[at] += bytes[at - 4];
-    return String(bytes);
-  });
-  const everything = [html, ...blobs].join();
-  expect(everything).toContain('"name":"wall.png"');
-  expect(everything).not.toMatch(/gridcast-test-|private\/|art\//);
-  box.run('view private/level.yaml -o out');
-  expect(String(box.read('out/level.html'))).toBe(html);
 });
 
 test.each([

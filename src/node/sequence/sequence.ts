@@ -18,7 +18,7 @@ import { MixtureGuard } from './datasets/mixture.ts';
 import { type DatasetOptions, planLayers } from './datasets/plan.ts';
 import { naming } from './datasets/settings.ts';
 import { planSidecars } from './datasets/sidecars.ts';
-import { type Film, filmAt, speedWarning, writeFilm, writeStream } from './films/film.ts';
+import { type Film, filmAt, filmSize, speedWarning, writeFilm, writeStream } from './films/film.ts';
 import { type JobOptions, type Progress, writeFrameFiles } from './frame-files.ts';
 import { choosePart, type Frames, indicesOf, type PartChoice } from './frames.ts';
 import { type Cleaning, cleanExtras, refuseExtras } from './series/extras.ts';
@@ -305,8 +305,8 @@ class SequenceRun {
   }
 
   private figures(count: number, bytes: number, seconds: number): string {
-    const size = dimensions(scaledSize(this.frames.poses.start.camera, this.frames.scale));
-    return `${size}, ${formatWork(count, bytes, seconds)}`;
+    const size = scaledSize(this.frames.poses.start.camera, this.frames.scale);
+    return `${dimensions(this.film ? filmSize(this.film, size) : size)}, ${formatWork(count, bytes, seconds)}`;
   }
 }
 
