@@ -130,6 +130,16 @@ test('a flow is stale when the next pose changes, and a .flo file without its ma
   });
 });
 
+test('the right eye of --next-pose may not be in a wall', () => {
+  const box = sandbox();
+  const still = 'render room.json --flow f.npy --next-pose 2.5,5.9,0';
+  expect(box.run(`${still} --stereo 0.2`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('right view'),
+  });
+  expect(box.run(`${still} --stereo 0.05`).status).toBe(0);
+});
+
 test("a still's flow leads to --next-pose, in pixels of the enlarged picture", async () => {
   const box = yard();
   expectDone(box, 'render yard.json --flow f.npy --next-pose 1.6,3,5 --scale 2 --normals n.png --stereo 0.1');

@@ -64,6 +64,7 @@ export function planStill(
           resolveState(scene, { pose: nextPose, time: (scene.time ?? 0) + FRAME_SECONDS }),
           changes,
         );
+  if (stereo && after) refuseBadPoses(scene, { ...poses, start: after }, [0], stereo);
   const frames: Frames = { scene, poses, scale, part: { first: 0, count: 1 }, after };
   const layers = planLayers(frames, picture?.file, options).map((planned): StillFile => {
     const { layer, baseline } = planned;

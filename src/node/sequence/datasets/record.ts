@@ -8,6 +8,7 @@ import { attempt, realPath } from '../../files/identity.ts';
 import { peekFile } from '../../files/read.ts';
 import { findHiddenFile, hiddenFileFor } from '../../outputs/hidden.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
+import { LAYER_FLAGS } from '../layers.ts';
 import type { Member } from './members.ts';
 import type { Settings } from './settings.ts';
 import { writeJson } from './sidecars.ts';
@@ -25,7 +26,7 @@ const LONGEST_RECORD = MIB;
 function recordSchema(): z.ZodMiniType<DatasetRecord> {
   const whole = z.int().check(z.gte(0));
   const name = z.string().check(z.regex(/^[^/]*$/));
-  const kind = z.enum(['color', 'depth', 'labels', 'classes', 'normals', 'flow', 'mask']);
+  const kind = z.enum(Object.keys(LAYER_FLAGS));
   const view = { layer: z.looseObject({ kind }), baseline: z.optional(z.number()) };
   const series = z.object({
     names: z.object({
