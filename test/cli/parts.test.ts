@@ -80,7 +80,7 @@ test.each(['frame_0001.png', 't.json'])(
     // The first run holds on to one temporary until it is told to go on.
     box.preload(`const fs = require('node:fs'), { renameSync } = fs;
     fs.renameSync = (from, to) => {
-      if (to.endsWith('${name}') && !fs.existsSync('held')) {
+      if (require('node:path').basename(to) === '${name}' && !fs.existsSync('held')) {
         fs.writeFileSync('held', '');
         while (!fs.existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       }

@@ -171,7 +171,7 @@ describe.skipIf(process.platform === 'win32')(
         const unbroken = box.digests('out');
         rmSync(box.path('out'), { recursive: true });
         box.preload(`const fs = require('node:fs'), { renameSync } = fs;
-      fs.renameSync = (from, to) => to.endsWith('${name}') && !process.argv.includes('--resume')
+      fs.renameSync = (from, to) => require('node:path').basename(to) === '${name}' && !process.argv.includes('--resume')
         ? process.kill(process.pid, 'SIGKILL') : renameSync(from, to);`);
         box.run(short);
         expect(Object.keys(box.digests('out')).filter((file) => file.endsWith('.tmp'))).toHaveLength(1);

@@ -210,7 +210,7 @@ test.each(['flat', 'panorama'])(
     expectDone(box, 'animate yard.json --poses a.json -o b.gif');
     expect(box.read('b.gif').equals(box.read('a.gif'))).toBe(true);
     expectDone(box, 'animate yard.json -o a.gif');
-    expect(box.run('turntable yard.json -o a.gif').stderr).toMatch(/^a\.json: .* would not match/);
+    expect(box.run('turntable yard.json -o a.gif').stderr).toMatch(/^a\.json: this run would be mixed/);
   },
 );
 

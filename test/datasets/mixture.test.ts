@@ -18,7 +18,7 @@ function expectRefusal(box, command, message) {
 function holdBefore(box, name) {
   box.preload(`const fs = require('node:fs'), { renameSync } = fs;
     fs.renameSync = (from, to) => {
-      if (to.endsWith('${name}') && !fs.existsSync('held')) {
+      if (require('node:path').basename(to) === '${name}' && !fs.existsSync('held')) {
         fs.writeFileSync('held', '');
         while (!fs.existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       }
@@ -36,11 +36,12 @@ function expectQuiet(box, command) {
 test.each([
   [
     '6 --seed 5 -o rgb',
-    /^depth.frame_0000\.png: .*nor would t\.json: --seed was 0, and is now 5\n.*--depth and --transforms/,
+    /^depth.frame_0000\.png: .*with t\.json, .*: --seed was 0, and is now 5\n.*--depth and --transforms/,
   ],
   ['6 --seed 5 -o rgb --transforms t.json', /^depth.frame_0000\.png: .*\n.*its --depth\./],
   ['6 --seed 5 -o rgb --depth depth', /^t\.json: .*\n.*its --transforms\./],
-  ['6 --seed 5 -o a.gif --depth depth', /^rgb.frame_0000\.png/],
+  ['6 --seed 5 -o a.gif --depth depth', /^rgb.frame_0000\.png.*\n.*places of its own/],
+  ['6 --seed 5 -o rgb --depth depth/frame_%05d.png --transforms t.json', /^depth.frame_0000\.png/],
   ['6 --seed 5 -o other --depth depth --clean', /^rgb.frame_0000\.png/],
   ['6 --time 1 -o rgb', /--time was 0, and is now 1\n/],
   ['6 --size 8x8 -o rgb', /--size was 64x40, and is now 8x8\n/],
@@ -93,6 +94,15 @@ test('the folders hold nothing but frames, and a dataset keeps its records when 
   expect(box.list()).toEqual(['b', 'room.json']);
   expectRefusal(box, `${RANDOM} 1 -o b/rgb --seed 3`, /--seed was 0/);
   expectQuiet(box, `${RANDOM} 1 ${into('b')} --seed 3`);
+});
+
+test('a layer that lies elsewhere stays with a dataset that is moved, and not with a copy', () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 1 -o a/rgb --depth big/z`);
+  cpSync(box.path('a'), box.path('copy'), { recursive: true });
+  expectQuiet(box, `${RANDOM} 1 -o copy/rgb --seed 3 --clean`);
+  renameSync(box.path('a'), box.path('b'));
+  expectRefusal(box, `${RANDOM} 1 -o b/rgb --seed 3`, /^big.z.frame_0000\.png/);
 });
 
 test('in the working folder, a lone series has no record, and a dataset has its own there', () => {
@@ -238,6 +248,22 @@ describe('a series of arrays', () => {
     expectRefusal(box, 'render room.json --depth a/0002.npy', /would replace a frame of a sequence/);
   });
 
+  test.skipIf(process.platform === 'win32').each(['before', 'after'])(
+    'is still its own if the run is killed just %s one gets its name',
+    (when) => {
+      const box = sandbox();
+      box.run(into('a'));
+      box.preload(`const fs = require('node:fs'), { renameSync } = fs;
+      fs.renameSync = (from, to) => {
+        const dies = to.endsWith('/0001.npy') && process.argv.includes('--seed');
+        if (!dies || ${when === 'after'}) renameSync(from, to);
+        if (dies) process.kill(process.pid, 'SIGKILL');
+      };`);
+      expect(box.run(`${into('a')} --seed 1`).status).toBe(null);
+      expectQuiet(box, `${into('a')} --fov 80`);
+    },
+  );
+
   test('is stale with other settings, and is guarded as a layer', () => {
     const box = sandbox();
     box.run(`${RANDOM} 3 -o rgb --depth z/%04d.npy`);
@@ -262,7 +288,7 @@ describe('a still of a dataset', () => {
   const LAYERS = '--depth set/d.png --labels set/ids.png --transforms set/t.json';
 
   test.each([
-    [`${STILL} --fov 80`, /^set.d\.png: .*set.ids\.png, set.t\.json: --fov was 60, and is now 80/],
+    [`${STILL} --fov 80`, /^set.d\.png: .*set.ids\.png, set.t\.json, .*: --fov was 60, and is now 80/],
     [`${STILL} --fov 80 --transforms set/t.json --labels set/ids.png`, /^set.d\.png/],
     [`${STILL} --fov 80 --depth set/d.png --labels set/ids.png`, /^set.t\.json/],
     [`${STILL} --depth set/d.png --depth-scale 10`, /^set.t\.json: .*--depth-scale/],
@@ -401,6 +427,28 @@ test('of two shards that start together, the later to end tells of the mixture',
   box.write('go', '');
   expect(await held.ended).toEqual([2, null]);
   expect(held.stderr).toContain('holds a mixture');
+});
+
+test.each([
+  ['--depth d', '--jobs 1', /^d.frame_%04d\.png: another part has meanwhile run without/],
+  ['--jobs 1', '--depth d', /^d.frame_%04d\.png: the other parts have this layer/],
+])(
+  'a shard with %s that starts together with one with %s ends with an error',
+  async (first, second, message) => {
+    const box = sandbox();
+    holdBefore(box, 'frame_0000.png');
+    const held = box.start(`${TURN} -o rgb --shard 1/2 ${first}`);
+    await until(() => expect(existsSync(box.path('held'))).toBe(true));
+    expect(box.run(`${TURN} -o rgb --shard 2/2 ${second}`).status).toBe(0);
+    box.write('go', '');
+    expect([await held.ended, held.stderr]).toEqual([[2, null], expect.stringMatching(message)]);
+  },
+);
+
+test('a sequence that outgrows its digits is told so', () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 2 -o rgb`);
+  expectRefusal(box, `${RANDOM} 10001 -o rgb --resume`, /do not have the 5 digits/);
 });
 
 test('each frame that a reader got before it closed the pipe has its depth and labels', async () => {

@@ -58,6 +58,7 @@ export function refuseReplacing(
       '--resume continues a set, and this episode was made from another scene or other settings',
       describeChanges(before, now),
     ),
-    remedy: `Repeat the set's command, which its episodes.json has. To replace the set, use --clean in place of --resume.`,
+    remedy:
+      'Give the scene and settings that it was made with. Or replace the set: run it whole, with --clean in place of --resume.',
   });
 }

@@ -22,7 +22,7 @@ import { cleanExtras, refuseExtras } from '../sequence/series/extras.ts';
 import { describeFiles, frameNames, seriesPath } from '../sequence/series/frame-names.ts';
 import { refuseLateMismatch, refuseMismatch } from '../sequence/series/mismatches.ts';
 import { type Numbered, seriesOutput, tagOf } from '../sequence/series/series.ts';
-import { confirmSeries, verifySeries, verifySidecar } from '../sequence/series/verify.ts';
+import { confirmSeries, isStale, verifySeries, verifySidecar } from '../sequence/series/verify.ts';
 import { runJob } from '../threads/pool.ts';
 import { commandOf, type Flags } from './command.ts';
 import { hasOldSeeds, oldSeedsError, refuseReplacing, storedSets } from './continuing.ts';
@@ -102,7 +102,7 @@ export async function writeEpisodes(
     // The command is left out of the check, since other paths and spellings give the same set.
     const description = describeSet(work, count, described?.command);
     const flaws = [...(await verifySeries(series, () => {})), ...verifySidecar(description)];
-    const changes = flaws.length > 0 && describeChanges(before, settings);
+    const changes = flaws.some(isStale) && describeChanges(before, settings);
     if (changes) host.say?.(naming('the files were made with other settings', changes));
     return { episodes: part.count, flaws };
   }
@@ -140,7 +140,7 @@ async function writeFiles(
   if (!options.clean) refuseExtras([series]);
   for (const warning of refuseMismatch([series], () => describeChanges(before, settings))) say(warning);
   // If the run is interrupted, a missing description is better than a wrong one.
-  if (verifySidecar(description).some((flaw) => flaw.startsWith('stale'))) discard(description.file);
+  if (verifySidecar(description).some(isStale)) discard(description.file);
   if (options.clean) {
     const { summary, warnings } = cleanExtras([series], inputs);
     for (const message of [summary ?? [], warnings].flat()) say(message);

@@ -5,11 +5,12 @@ import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { checksumOf } from '../files/checksum.ts';
 import { writeAll } from '../files/descriptor.ts';
-import { attempt } from '../files/identity.ts';
+import { attempt, entryAt } from '../files/identity.ts';
 import { explainingFailure } from '../files/system-error.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import { findHiddenFile } from './hidden.ts';
 import { isNpy } from './ownership.ts';
+import { removeFile } from './write.ts';
 
 export const TABLE_EXTENSION = '.stamps';
 const [FINGERPRINT_DIGITS, CHECKSUM_DIGITS] = [56, 8];
@@ -26,7 +27,18 @@ function withTable<Result>(table: string, flags: number, use: (descriptor: numbe
   }
 }
 
-export function writeTableStamp(table: string, index: number, fingerprint: string, checksum: number): void {
+/**
+ * Stamps the frame that is about to become `file`. Any other frame there is removed first, so that a killed run never
+ * leaves a file that the table does not list.
+ */
+export function writeTableStamp(
+  table: string,
+  index: number,
+  file: string,
+  fingerprint: string,
+  checksum: number,
+): void {
+  if (entryAt(file) && readTableStamp(table, index)?.checksum !== checksum) removeFile(file);
   const line = Buffer.from(`${fingerprint} ${checksum.toString(16).padStart(CHECKSUM_DIGITS, '0')}\n`);
   explainingFailure(table, 'write', () =>
     withTable(table, O_WRONLY | O_CREAT, (descriptor) => writeAll(descriptor, line, index * LINE_BYTES)),
@@ -55,7 +67,10 @@ export function isTableFrame(file: string): boolean {
   return (
     isNpy(name) &&
     [...name.matchAll(/\d+/g)].some(({ 0: digits, index: at }) => {
-      const pattern = join(dirname(file), `${name.slice(0, at)}#${name.slice(at + digits.length)}`);
+      const pattern = join(
+        dirname(file),
+        name.slice(0, at) + '#'.repeat(digits.length) + name.slice(at + digits.length),
+      );
       const table = findHiddenFile(pattern, TABLE_EXTENSION);
       return table !== undefined && provenTableStamp(table, Number(digits), file) !== undefined;
     })

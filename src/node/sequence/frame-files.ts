@@ -79,9 +79,8 @@ export function frameWriter(
         const table = series?.table;
         if (resume && fingerprint && !flawOf(file, fingerprint, index, table)) continue;
         const stamp: Stamp = { role: series ? 'frame' : 'still', fingerprint };
-        let checksum = 0;
         const produce: Producer = (write) => {
-          checksum = 0;
+          let checksum = 0;
           const take = (bytes: Uint8Array): void => {
             write(bytes);
             size += bytes.length;
@@ -89,9 +88,9 @@ export function frameWriter(
           };
           if ('pieces' in files) files.pieces?.forEach(take);
           else writeLayer(frame.scene, state, layer, stamp, options, take);
+          if (table && fingerprint) writeTableStamp(table, index, file, fingerprint, checksum);
         };
         writeAtomically(file, produce, series && series.tag + index);
-        if (table && fingerprint) writeTableStamp(table, index, fingerprint, checksum);
       }
     }
     return size;

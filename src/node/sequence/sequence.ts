@@ -32,7 +32,7 @@ import {
   type Series,
   seriesOutput,
 } from './series/series.ts';
-import { confirmSeries, verifySeries, verifySidecar } from './series/verify.ts';
+import { confirmSeries, isStale, verifySeries, verifySidecar } from './series/verify.ts';
 
 export const DEFAULT_FPS = 30;
 
@@ -155,7 +155,7 @@ class SequenceRun {
     if (this.coco && this.isCocoDue()) result.flaws.push(...verifySidecar(this.coco));
     if (result.flaws.length === 0)
       for (const file of this.mixture.mismatches().values()) result.flaws.push(`stale ${file}`);
-    const changes = result.flaws.length > 0 && this.mixture.changes();
+    const changes = result.flaws.some(isStale) && this.mixture.changes();
     if (changes) this.warn(naming('the files were made with other settings', changes));
   }
 

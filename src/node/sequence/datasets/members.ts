@@ -78,10 +78,9 @@ export function isColors(member: Member): boolean {
 
 /** Whether a transforms or COCO file names files of a member. The first path is near its start. */
 function mentions(description: string, member: Member): boolean {
-  const files = 'file' in member ? member : { file: pathOf(member) };
-  const path = attempt(() => pathsFrom(description, files)(0)) ?? '';
-  const digits = 'file' in member ? 0 : member.names.suffix.length + 1;
-  const start = JSON.stringify(path.slice(0, path.length - digits)).slice(0, -1);
+  const path = attempt(() => pathsFrom(description, { file: pathOf(member) })(0)) ?? '';
+  const untilNumber = 'file' in member ? path : path.slice(0, -member.names.suffix.length).replace(/#+$/, '');
+  const start = JSON.stringify(untilNumber).slice(0, -1);
   return readStartAsText(description, MIB)?.includes(Buffer.from(start).toString('latin1')) ?? false;
 }
 

@@ -1,4 +1,4 @@
-// The rule against mixed datasets: whatever a run leaves of its dataset must be what the run itself would write there.
+// The rule against mixed datasets: whatever a run leaves of its dataset must come from the same scene and settings.
 // The records say what the dataset is. Its *companions* are the members that are on disk and that the run does not write.
 
 import { dirname } from 'node:path';
@@ -38,6 +38,8 @@ export class MixtureGuard {
   /** The companions that stay, and those that --clean removes. */
   private kept: readonly Member[];
   private readonly dropped: readonly Member[];
+  /** Whether the run is a part whose frames do not exist yet. Such a part must have the same layers as the others. */
+  private readonly isNewPart: boolean;
 
   constructor(
     private readonly dataset: Dataset,
@@ -49,6 +51,9 @@ export class MixtureGuard {
     const canDrop = (member: Member): boolean => this.canClean() && inputs.find(pathOf(member)) === undefined;
     this.dropped = clean ? companions.filter(canDrop) : [];
     this.kept = companions.filter((member) => !this.dropped.includes(member));
+    const first = dataset.members.find((member) => 'names' in member);
+    this.isNewPart =
+      !this.isWhole() && dataset.frames.part.count > 0 && first !== undefined && this.lacksPart(first);
   }
 
   /** Layers that go with other colours are another run's, and are not this run's to remove. */
@@ -121,32 +126,27 @@ export class MixtureGuard {
     const mismatches = this.mismatches();
     if (mismatches.size === 0) return undefined;
     const members = [...mismatches.keys()];
-    const { frames, members: own } = this.dataset;
     const [file] = mismatches.values();
     const others = members.slice(1).map(nameOf).join(', ');
-    const cause = `this file is of the same dataset, and would not match what this run writes${others && `, nor would ${others}`}`;
+    const cause = `this run would be mixed with this file of its dataset${others && ` and with ${others}`}, made from another scene or other settings`;
+    return { file, cause: naming(cause, this.changes()), remedy: this.remedyFor(members) };
+  }
+
+  private remedyFor(mismatched: readonly Member[]): string {
+    const { frames, members } = this.dataset;
     const inputs = new FileSet(frames.scene.inputs);
-    const replayed = members.find((member) => inputs.find(pathOf(member)) !== undefined);
-    const canClean = this.canClean() && own.some((member) => 'names' in member) && this.isWhole();
-    return {
-      file,
-      cause: naming(cause, this.changes()),
-      remedy: replayed
-        ? `The poses are read from ${nameOf(replayed)}, so it cannot be written again. Choose other folders for the frames and their layers.`
-        : `Write the whole dataset again, with its ${flagsOf(...members)}. Or remove what would be left${canClean ? ', as --clean does' : ''}, or write this run somewhere else.`,
-    };
+    const replayed = mismatched.find((member) => inputs.find(pathOf(member)) !== undefined);
+    if (replayed)
+      return `The poses are read from ${nameOf(replayed)}, so it cannot be written again. Choose other folders for the frames and their layers.`;
+    if (mismatched.some(isColors))
+      return 'Give this run places of its own for all its layers, or remove the files that would be left.';
+    const canClean = this.canClean() && members.some((member) => 'names' in member) && this.isWhole();
+    return `Write the whole dataset again, with its ${flagsOf(...mismatched)}. Or remove what would be left${canClean ? ', as --clean does' : ''}, or write this run somewhere else.`;
   }
 
   private isWhole(): boolean {
     const { part, poses } = this.dataset.frames;
     return part.count === poses.count;
-  }
-
-  /** Whether the run is a part whose frames do not exist yet. Such a part must have the same layers as the others. */
-  private isNewPart(): boolean {
-    const { frames, members } = this.dataset;
-    const [first] = members.filter((member) => 'names' in member);
-    return !this.isWhole() && frames.part.count > 0 && first !== undefined && this.lacksPart(first);
   }
 
   private lacksPart({ names, count }: SeriesMember): boolean {
@@ -155,19 +155,18 @@ export class MixtureGuard {
   }
 
   private partFault(): Fault | undefined {
-    const lacking =
-      this.isNewPart() && this.kept.find((member) => 'names' in member && this.lacksPart(member));
+    const lacking = this.isNewPart && this.kept.find((member) => 'names' in member && this.lacksPart(member));
     if (!lacking) return undefined;
     return {
       file: nameOf(lacking),
-      cause: 'the other parts have this layer, and this part would not write it',
+      cause: 'the other parts have this layer, and this part does not write it',
       remedy: `Give every part the same ${flagsOf(lacking)}. To start again, remove the old files, or choose other folders.`,
     };
   }
 
   private addedByPart(): Member[] {
     const { former } = this.before;
-    if (!this.isNewPart() || ![...former.values()].some((member) => isPresent(member, []))) return [];
+    if (!this.isNewPart || ![...former.values()].some((member) => isPresent(member, []))) return [];
     return this.dataset.members.filter(
       (member) => 'names' in member && hasRecord(member) && !former.has(member),
     );
@@ -228,6 +227,20 @@ export class MixtureGuard {
     await executor.write(records.filter((record) => verifySidecar(record).length > 0));
   }
 
+  /** If a record no longer lists one of this part's layers, a part without that layer wrote it. */
+  private droppedLayerFault({ records }: Survey): Fault | undefined {
+    const isListed = (layer: Member): boolean =>
+      records.every(({ members }) => members.some((member) => identityOf(member) === identityOf(layer)));
+    const layer =
+      this.isNewPart && this.dataset.members.find((member) => 'names' in member && !isListed(member));
+    if (!layer) return undefined;
+    return {
+      file: nameOf(layer),
+      cause: 'another part has meanwhile run without this layer',
+      remedy: `Run every part again with the same ${flagsOf(layer)}, and --resume.`,
+    };
+  }
+
   /** Runs that overlap cannot see each other's files at their start, so each applies the rule again at its end. */
   refuseLateMixture(): void {
     const { dataset, before } = this;
@@ -238,6 +251,8 @@ export class MixtureGuard {
     );
     const checked = new Set(this.kept.filter((member) => 'names' in member).map(identityOf));
     this.kept = [...now.companions, ...arrived];
+    const fault = this.partFault() ?? this.droppedLayerFault(now);
+    if (fault) throw new GridcastError(fault);
     const rewritten = [...now.former.values()].filter(isDescription);
     for (const member of [...this.kept.filter((each) => !checked.has(identityOf(each))), ...rewritten]) {
       const file = dataset.mismatchIn(member);

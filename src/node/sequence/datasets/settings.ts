@@ -4,7 +4,7 @@
 import type { PoseSource } from '../../../core/poses/source.ts';
 import type { LoadOptions } from '../../../core/scene/options.ts';
 import type { Camera } from '../../../core/scene/scene.ts';
-import { printable } from '../../../core/words.ts';
+import { printable, rounded } from '../../../core/words.ts';
 import { digestData } from '../fingerprint.ts';
 import type { Frames } from '../frames.ts';
 
@@ -64,14 +64,17 @@ export function frameSettings(
   loadedWith: LoadedWith = {},
 ): Settings {
   const { camera, pose, time, doors = [] } = poses.start;
-  const seeds = new Set([loadedWith.seed, poses.kind === 'random' ? poses.seed : undefined]);
+  const seeds = [...new Set([loadedWith.seed, poses.kind === 'random' ? poses.seed : undefined])].filter(
+    (seed) => seed !== undefined,
+  );
   return {
     [SCENE]: hashed(scene),
-    '--seed': typed([...seeds].filter((seed) => seed !== undefined)),
+    // A list may hold random poses, whose seed it does not know.
+    '--seed': poses.kind === 'list' && seeds.length === 0 ? undefined : typed(seeds),
     ...loadingSettings(loadedWith),
     ...cameraSettings(camera, scale, time),
-    '--pose': typed([pose.x, pose.y, pose.angle, pose.z]),
-    '--pitch': typed(pose.pitch),
+    'the starting pose': typed([pose.x, pose.y, pose.angle, pose.z].map((value) => rounded(value))),
+    'the pitch': rounded(pose.pitch),
     '--door': hashed([...doors].sort()),
     'the number of frames': typed(poses.count),
     ...movementSettings(poses),

@@ -3,6 +3,7 @@
 import { entryAt } from '../../files/identity.ts';
 import { hasRecord, identityOf, isColors, isDescription, isPresent, type Member, pathOf } from './members.ts';
 import { type DatasetRecord, readRecord } from './record.ts';
+import { describeChanges } from './settings.ts';
 
 /** What the records say before a run, or at its end. */
 export interface Survey {
@@ -53,16 +54,20 @@ export function isInUse(layer: Member, all: readonly Member[]): boolean {
   return isPresent(layer, all) || all.some((each) => isDescription(each) && isPresent(each, [layer]));
 }
 
-/** Whether a member's place now serves another dataset: its own record shares nothing else with this one. */
-function hasLeft(member: Member, { members }: DatasetRecord): boolean {
+/** Whether a member's place now serves another dataset, by what its own record says. */
+function hasLeft(member: Member, { members, settings }: DatasetRecord): boolean {
   const leader = hasRecord(member) ? member : members.find((other) => isLeaderOf(other, member));
   const own = leader && readRecord(pathOf(leader));
   if (!leader || !own) return false;
+  const partnersIn = (all: readonly Member[]): Member[] =>
+    all.filter((other) => hasRecord(other) && identityOf(other) !== identityOf(leader));
   const listed = new Set(own.members.map(identityOf));
-  const rest = members.filter((other) => other !== leader && hasRecord(other));
+  if (!listed.has(identityOf(member))) return true;
+  if (partnersIn(members).some((other) => listed.has(identityOf(other)))) return false;
+  // Its partners may only have been moved, and this record with them.
   return (
-    !listed.has(identityOf(member)) ||
-    (rest.length > 0 && !rest.some((other) => listed.has(identityOf(other))))
+    describeChanges(own.settings, settings) !== undefined ||
+    partnersIn(own.members).some((other) => isPresent(other, []))
   );
 }
 

@@ -11,7 +11,7 @@ import { readAnyStamp } from '../../outputs/ownership.ts';
 import { removeFile } from '../../outputs/write.ts';
 import { fieldsOf } from '../fingerprint.ts';
 import { provenStamp } from './flaws.ts';
-import type { FrameNames } from './frame-names.ts';
+import { digitsReader, type FrameNames } from './frame-names.ts';
 import { type Numbered, numberedFiles } from './series.ts';
 
 interface Extras {
@@ -49,7 +49,9 @@ export function refuseExtras(all: readonly Numbered[]): void {
       part.count === total
         ? 'Choose another folder, or remove them. --clean removes the ones that gridcast wrote.'
         : 'Choose another folder, or remove them first. --clean can do that, but only in a run without --range and --shard.';
-    const cause = `${role}s beyond the end of this sequence of ${total} are in its folder: ${describeExtras(extras)}`;
+    const isOfOtherWidth = digitsReader(names)(basename(extras.first))?.length !== names.digits;
+    const which = isOfOtherWidth ? `whose numbers do not have the ${names.digits} digits` : 'beyond the end';
+    const cause = `${role}s ${which} of this sequence of ${total} are in its folder: ${describeExtras(extras)}`;
     return { cause, remedy };
   });
   if (faults.length > 0) throw new GridcastError(faults);

@@ -29,7 +29,7 @@ export function frameNames(output: string, count: number, extension = '.png', no
     new GridcastError({
       file: output,
       cause,
-      remedy: `Name a folder, or a pattern such as ${noun}_%0${suggested}d${extension} or ${noun}_${'#'.repeat(suggested)}${extension}.`,
+      remedy: `Name ${extension === '.npy' ? '' : 'a folder, or '}a pattern such as ${noun}_%0${suggested}d${extension} or ${noun}_${'#'.repeat(suggested)}${extension}.`,
     });
 
   if (output === '-') throw refusal('numbered files cannot go to standard output');
@@ -78,9 +78,9 @@ export function framePattern({ folder, prefix, digits, suffix }: FrameNames): st
   return join(folder, `${prefix}%0${digits}d${suffix}`);
 }
 
-/** One path that stands for a series, however many digits its numbers have. */
-export function seriesPath({ folder, prefix, suffix }: FrameNames): string {
-  return join(folder, `${prefix}#${suffix}`);
+/** One path that stands for a series. Where gridcast chose the digits, it stays the same as they grow. */
+export function seriesPath({ folder, prefix, digits, suffix, grows }: FrameNames): string {
+  return join(folder, prefix + '#'.repeat(grows ? DEFAULT_DIGITS : digits) + suffix);
 }
 
 /**

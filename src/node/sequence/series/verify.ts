@@ -66,6 +66,10 @@ export async function verifySeries(
   return extras ? [...lines, `extra ${describeExtras(extras)}`] : lines;
 }
 
+export function isStale(line: string): boolean {
+  return line.startsWith('stale ');
+}
+
 /** A line if the file is not, byte for byte, what a run would write. */
 export function verifySidecar(sidecar: ProducedOutput): string[] {
   const flaw = sidecarFlaw(sidecar);
