@@ -51,12 +51,26 @@ test.each(AWKWARD_NAMES)('Markdown keeps %j as code', (name, shown) => {
   expect(contents('fence')).toEqual([`${shown}\n`, expect.any(String), `${shown}: 1 px\n`]);
 });
 
-test('Markdown stays within a job summary, and counts what it leaves out', () => {
+test('Markdown stays within a pull request comment, and counts what it leaves out', () => {
   const failure = { name: '🧱'.repeat(40), status: 'changed', difference: DIFFERENCE };
   const text = written('markdown', runOf(Array(5000).fill(failure), { accept: 'x'.repeat(2_000_000) }));
-  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(1024 * 1024);
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(65_536);
   const omitted = Number(/and ([\d,]+) more/.exec(text)[1].replace(',', ''));
   expect(text.match(/^- /gm)).toHaveLength(5000 - omitted);
+});
+
+test('Markdown cuts a long list of changes short, and still names every edited level', () => {
+  const changes = Array.from({ length: 360 }, (_, at) => ({
+    kind: 'tile',
+    what: `change ${at}`.padEnd(300, '.'),
+  }));
+  const worlds = ['a.yaml', 'b.yaml', 'c.yaml'].map((name) => ({ name, status: 'edited', changes }));
+  const text = written('markdown', runOf([], { command: 'diff', worlds }));
+  expect(text.length).toBeLessThanOrEqual(65_536);
+  expect(text.match(/(?<=^- `)[\w.]+/gm)).toEqual(['a.yaml', 'b.yaml', 'c.yaml']);
+  const omitted = Number(/and (\d+) more lines/.exec(text)[1]);
+  expect(text.match(/\d+\. change \d+/g)).toHaveLength(3 * (360 - omitted));
+  expect(omitted).toBeLessThan(330);
 });
 
 test.each([
@@ -81,7 +95,7 @@ test('in Markdown, many warnings and many failures leave room for each other', (
   const failure = { name: '🧱'.repeat(40), status: 'changed', difference: DIFFERENCE };
   const warnings = Array(20_000).fill('w'.repeat(100));
   const text = written('markdown', runOf(Array(5000).fill(failure), { warnings }));
-  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(1024 * 1024);
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(65_536);
   const omitted = [...text.matchAll(/and ([\d,]+) more/g)].map(([, count]) => Number(count.replace(',', '')));
   expect(text.match(/^- `w/gm)).toHaveLength(20_000 - omitted[0]);
   expect(text.match(/^- `🧱/gm)).toHaveLength(5000 - omitted[1]);

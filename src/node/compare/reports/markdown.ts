@@ -6,9 +6,11 @@ import { describeOutcome, failuresOf, resultOf, summarize } from '../describe.ts
 import { coverageAdvice, describeShares, shotLines, summarizeCoverage } from '../describe-coverage.ts';
 import type { Outcome, Run, SceneCoverage } from '../results.ts';
 
-/** GitHub drops a job summary of more than 1 MiB. These leave room for the lines that count what is left out. */
-const MOST_BYTES = 900_000;
-const MOST_WARNING_BYTES = 100_000;
+/** GitHub refuses a comment of more than 65,536 characters. These leave room for headings and counts. */
+const MOST_BYTES = 56_000;
+const MOST_WARNING_BYTES = 8000;
+/** The failures share the room for their details, but each may have this much. */
+const LEAST_DETAIL_BYTES = 2000;
 
 const ICONS = { passed: '✅', failed: '❌', 'found differences': '🔍' };
 
@@ -25,8 +27,9 @@ export function* markdownReport(run: Run): Generator<string> {
     if (failures.length > 0)
       yield `\n${ICONS[result]} **${counted(failures.length, result === 'failed' ? 'failure' : 'difference')}**\n\n`;
   }
+  const detailBytes = Math.max(MOST_BYTES / (failures.length + 1), LEAST_DETAIL_BYTES);
   yield* list(
-    failures.map((failure) => listItem(failure, run.command)),
+    failures.map((failure) => listItem(failure, run.command, detailBytes)),
     fits,
   );
   if (run.updates?.length) {
@@ -62,7 +65,7 @@ function* list(items: readonly string[], fits: (text: string) => boolean): Gener
   const shown = items.filter(fits);
   yield* shown;
   const omitted = items.length - shown.length;
-  if (omitted > 0) yield `\n…and ${grouped(omitted)} more, which do not fit in a job summary.\n`;
+  if (omitted > 0) yield `\n…and ${grouped(omitted)} more, which do not fit in a comment.\n`;
 }
 
 function introduction(run: Run): string[] {
@@ -76,11 +79,18 @@ function introduction(run: Run): string[] {
   return parts;
 }
 
-function listItem(outcome: Outcome, command: Run['command']): string {
+function listItem(outcome: Outcome, command: Run['command'], detailBytes: number): string {
   const lines = describeOutcome(outcome, command);
   // An error's first line quotes the user. The other verdicts are all our own words.
   const [verdict, ...details] = outcome.status === 'error' ? ['error', ...lines] : lines;
-  return `- ${code(outcome.name)} ${verdict}\n${details.length > 0 ? codeBlock(details, '  ') : ''}`;
+  return `- ${code(outcome.name)} ${verdict}\n${details.length > 0 ? codeBlock(firstLines(details, detailBytes), '  ') : ''}`;
+}
+
+/** As many lines as fit in an indented block, and then a count of the others. */
+function firstLines(lines: readonly string[], bytes: number): readonly string[] {
+  const fits = budget(bytes);
+  const end = lines.findIndex((line) => !fits(`  ${printable(line)}\n`));
+  return end < 0 ? lines : [...lines.slice(0, end), `…and ${counted(lines.length - end, 'more line')}`];
 }
 
 /** Padding spaces, which renderers strip, separate the fence from a backtick at either end of the text. */
