@@ -32,6 +32,11 @@ export interface ViewPair {
   readonly scale?: number;
 }
 
+/** A frame, with one number for each pixel. */
+export function colorsOf(scene: Scene, state: FrameState, scale?: number): Uint32Array {
+  return new Uint32Array(drawColors(scene, state, { scale }).data.buffer);
+}
+
 /** How many of the pixels that are 1 in `mask` each change explains. Empty where no change can. */
 export function blame(
   scenes: Both<Scene>,
@@ -55,7 +60,7 @@ export function blame(
     const state = states[isOld ? 0 : 1];
     return {
       undone,
-      colors: new Uint32Array(drawColors(scene, state, { scale }).data.buffer),
+      colors: colorsOf(scene, state, scale),
       depths: drawDepths(scene, state, { scale }),
     };
   };
@@ -97,9 +102,7 @@ export function pixelsTouched(scenes: Both<Scene>, change: Change, views: readon
   return views.map(({ states: [, state], scale }) => {
     const scene = undone.get(state.time) ?? sceneWithout([change], scenes, state.time);
     undone.set(state.time, scene);
-    const [fresh, without] = [scenes[1], scene].map(
-      (each) => new Uint32Array(drawColors(each, state, { scale }).data.buffer),
-    );
+    const [fresh, without] = [scenes[1], scene].map((each) => colorsOf(each, state, scale));
     return fresh.reduce((count, color, at) => count + Number(color !== without[at]), 0);
   });
 }

@@ -32,6 +32,11 @@ export interface ViewTarget {
   readonly target: Target;
 }
 
+/** A cell or a point on the map. `cell?: never` keeps out sprites and lights, whose `cell` is an index. */
+type Mark =
+  | { readonly cell: readonly [i: number, j: number] }
+  | { readonly x: number; readonly y: number; readonly cell?: never };
+
 export interface Change {
   readonly kind: Kind;
   readonly what: string;
@@ -39,7 +44,7 @@ export interface Change {
   /** Its bounding box in cells, if it has a position on the map. */
   readonly area?: Rectangle;
   /** Where it is on the map of each scene. */
-  marks?(side: 0 | 1): Iterable<{ cell: readonly [i: number, j: number] } | { x: number; y: number }>;
+  marks?(side: 0 | 1): Iterable<Mark>;
   /** Where to look for it, most promising first. */
   targets?(): Iterable<ViewTarget>;
   /** A moment at which it shows, in seconds, if it does not always. */

@@ -97,7 +97,7 @@ function editOf(worlds: Both<World>, match: Match, textures: TextureEdits): Edit
       const own = match[side]?.path;
       return own && (world.written([...own, ...path]) === undefined ? own : [...own, ...path]);
     }),
-    marks: (side) => [match[side] as Fitting],
+    marks: (side) => marksOf([match], side),
     targets: () => targetsOf([match]),
   }));
   if (!isMoved && found.length === 0) return undefined;
@@ -232,10 +232,14 @@ function changeOf(
     spots,
     area: boundingArea([...sideOf(0), ...sideOf(1)].map(cellOf)),
     time: timeOfLargestMove(worlds, first),
-    marks: (side) => matches.map((match) => match[side] ?? newest(match)).map(({ x, y }) => ({ x, y })),
+    marks: (side) => marksOf(matches, side),
     targets: () => targetsOf(matches),
     undo: (draft) => undo(draft, matches),
   };
+}
+
+function marksOf(matches: readonly Match[], side: 0 | 1): { x: number; y: number }[] {
+  return matches.map((match) => match[side] ?? newest(match)).map(({ x, y }) => ({ x, y }));
 }
 
 function* targetsOf(matches: readonly Match[]): Generator<ViewTarget> {

@@ -6,10 +6,11 @@ import { drawMap } from '../inspect/map/map.ts';
 import { lookAt, thumbnailOf, Viewpoints } from '../inspect/viewpoints.ts';
 import { clamp } from '../math/clamp.ts';
 import { followPath } from '../poses/path.ts';
-import { drawColors } from '../render/layers.ts';
 import type { FrameState, Player, Scene } from '../scene/scene.ts';
 import { eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 import { pathStateAt } from '../scene/view/path-tracks.ts';
+import { rounded } from '../words.ts';
+import { colorsOf } from './blame.ts';
 import { boundingArea, type Change, sceneWithout } from './change.ts';
 import { type Both, both } from './world.ts';
 
@@ -30,6 +31,7 @@ const SURROUNDINGS = 16;
 
 export interface PickedView {
   readonly pose: Player;
+  readonly time: number;
   readonly states: Both<FrameState>;
   /** The share of the frame that the change covers, from 0 to 1. */
   readonly share: number;
@@ -49,31 +51,50 @@ export class ViewPicker {
   pick(change: Change): PickedView | undefined {
     const { scenes, starts } = this;
     const { camera } = starts[1];
-    const time = change.time ?? starts[1].time;
+    const time = shortened(change.time ?? starts[1].time ?? 0);
     const undone = sceneWithout([change], scenes, time);
-    let best: PickedView | undefined;
-    for (const pose of this.posesFor(change, time)) {
+    const shareIn = (states: Both<FrameState>): number => {
+      const [old, fresh] = both(scenes, (scene, side) => colorsOf(scene, states[side]));
+      const without = colorsOf(undone, states[1]);
+      return fresh.filter((color, at) => color !== without[at] && color !== old[at]).length / fresh.length;
+    };
+    const found: PickedView[] = [];
+    for (const proposed of this.posesFor(change, time)) {
+      const pose = this.asFlags(proposed);
       if (scenes.some((scene) => eyeProblem(scene, pose))) continue;
       const states = both(scenes, (scene) => ({
         camera,
         time,
         pose: { ...pose, z: eyeHeight(scene, pose) },
       }));
-      const trial = (scene: Scene, side: 0 | 1): Uint32Array =>
-        new Uint32Array(
-          drawColors(scene, { ...states[side], camera: thumbnailOf(camera, TRIAL_WIDTH) }).data.buffer,
-        );
-      const [old, fresh, without] = [trial(scenes[0], 0), trial(scenes[1], 1), trial(undone, 1)];
-      const share =
-        fresh.filter((color, at) => color !== without[at] && color !== old[at]).length / fresh.length;
-      if (share > (best?.share ?? 0)) best = { pose, states, share };
+      const share = shareIn(
+        both(states, (state) => ({ ...state, camera: thumbnailOf(camera, TRIAL_WIDTH) })),
+      );
+      if (share > 0) found.push({ pose, time, states, share });
       this.spritesTried += scenes[1].sprites?.length ?? 0;
       if (share >= AMPLE || this.spritesTried > MOST_SPRITES_TRIED) break;
     }
-    return best;
+    // A thumbnail has other rays and no filter, so it may show a speck that the real frame does not.
+    return found
+      .sort((a, b) => b.share - a.share)
+      .find(({ share, states }) => share >= AMPLE || shareIn(states) > 0);
   }
 
-  private *posesFor(change: Change, time: number | undefined): Generator<Player> {
+  /** The pose that printed flags give. Without a `z` they would keep that of a scene's player. */
+  private asFlags(proposed: Player): Player {
+    const { scenes } = this;
+    const hasZ = [proposed, ...scenes.map(({ player }) => player)].some(({ z }) => z !== undefined);
+    const { x, y, angle, pitch } = proposed;
+    return {
+      x: shortened(x),
+      y: shortened(y),
+      ...(hasZ && { z: shortened(eyeHeight(scenes[1], proposed)) }),
+      angle: shortened(angle),
+      pitch: shortened(pitch),
+    };
+  }
+
+  private *posesFor(change: Change, time: number): Generator<Player> {
     const { scenes, starts } = this;
     let looked = 0;
     for (const { side, target } of change.targets?.() ?? []) {
@@ -97,6 +118,11 @@ export class ViewPicker {
   }
 }
 
+/** Rounded, so that the view that is tried is exactly the one that is printed. */
+function shortened(value: number): number {
+  return Number(rounded(value, 6));
+}
+
 /** The view along a scene's path at a time. Without a path, the camera stays at `start`. */
 export function stateOnPath(scene: Scene, start: FrameState, time: number): FrameState {
   if (!scene.path) return start;
@@ -115,9 +141,8 @@ export function drawChangeMap(
     const marks: Highlight[] = [];
     const most = change.kind === 'tile' || change.kind === 'texture' ? MOST_TILE_MARKS : MOST_MARKS;
     for (const mark of change.kind === 'setting' ? [] : (change.marks?.(side) ?? [])) {
-      const place = 'cell' in mark ? { cell: mark.cell } : { x: mark.x, y: mark.y };
       const label = marks.length === 0 ? String(index + 1) : undefined;
-      if (marks.push({ ...place, label, meaning: 'changed' }) > most) return marks.slice(0, 1);
+      if (marks.push({ ...mark, label, meaning: 'changed' }) > most) return marks.slice(0, 1);
     }
     return marks;
   });

@@ -8,6 +8,7 @@ import type { Path, Spot } from '../scene/source.ts';
 import type { TexturePlan } from '../scene/textures/plan.ts';
 import { dimensions, hex, rounded } from '../words.ts';
 import { ChoiceNumbers } from './choices.ts';
+import { PictureNumbers } from './pictures.ts';
 import { Labeled, type Reading, type ReadingOf, signatureOf, textOf } from './readings.ts';
 
 /** A scene that a program loaded has no origins, so its changes have no lines. */
@@ -118,51 +119,4 @@ export class World {
     const key = signatureOf(brightness);
     return { color: new Labeled(key, color), intensity: new Labeled(key, rounded(intensity)) };
   }
-}
-
-/** Gives pictures with the same pixels the same number, whatever files or rectangles they come from. */
-class PictureNumbers {
-  private readonly byPlace = new Map<Picture['bitmap'], Map<string, number>>();
-  private readonly byHash = new Map<string, { picture: Picture; number: number }[]>();
-  private count = 0;
-
-  numberOf(picture: Picture): number {
-    const { bitmap, x, y, width, height } = picture;
-    const places = this.byPlace.get(bitmap) ?? new Map<string, number>();
-    const place = [x, y, width, height].join();
-    const number = places.get(place) ?? this.byPixels(picture);
-    this.byPlace.set(bitmap, places.set(place, number));
-    return number;
-  }
-
-  private byPixels(picture: Picture): number {
-    const hash = `${dimensions(picture)} ${hashOf(picture)}`;
-    const known = this.byHash.get(hash) ?? [];
-    const twin = known.find((other) => haveSameTexels(other.picture, picture));
-    if (twin) return twin.number;
-    this.byHash.set(hash, [...known, { picture, number: this.count }]);
-    return this.count++;
-  }
-}
-
-function rowOf({ bitmap: { data, width: stride }, x, y, width }: Picture, row: number): DataView {
-  return new DataView(data.buffer, data.byteOffset + ((y + row) * stride + x) * 4, width * 4);
-}
-
-function hashOf(picture: Picture): number {
-  let hash = 0;
-  for (let y = 0; y < picture.height; y++) {
-    const row = rowOf(picture, y);
-    for (let x = 0; x < picture.width; x++)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ row.getInt32(x * 4, true), 0x9e3779b1);
-  }
-  return hash;
-}
-
-function haveSameTexels(one: Picture, other: Picture): boolean {
-  for (let y = 0; y < one.height; y++) {
-    const [a, b] = [rowOf(one, y), rowOf(other, y)];
-    for (let x = 0; x < one.width; x++) if (a.getInt32(x * 4, true) !== b.getInt32(x * 4, true)) return false;
-  }
-  return true;
 }

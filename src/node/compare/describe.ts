@@ -129,12 +129,10 @@ export function sourceLine({ expected, actual = expected }: WorldChange): string
 export function viewingHint({ seenIn, view }: WorldChange): string | undefined {
   if (!view) return seenIn?.length === 0 ? 'no shot shows it, and no view was found that does' : undefined;
   const { x, y, z, angle, pitch } = view.pose;
-  const flags = [
-    `--pose ${[x, y, angle, z].flatMap((value) => (value === undefined ? [] : rounded(value, 6))).join()}`,
-    ...(pitch ? [`--pitch ${pitch}`] : []),
-    ...(view.time ? [`--time ${rounded(view.time, 6)}`] : []),
-  ];
-  return `${seenIn?.length ? 'the shots barely show it' : 'no shot shows it'}; see ${flags.join(' ')}`;
+  const pose = [x, y, angle, z].filter((value) => value !== undefined);
+  // A flag that is left out keeps the scene's own value, so zeros are printed too.
+  const flags = `--pose ${pose.join()} --pitch ${pitch} --time ${view.time}`;
+  return `${seenIn?.length ? 'the shots barely show it' : 'no shot shows it'}; see ${flags}`;
 }
 
 function measure({ pixels, share, largest, bitDepth, bounds }: Difference): string {

@@ -40,7 +40,7 @@ export interface WorldChange {
   /** The views that show it. The scene's own view has no `shot`. Absent for a change to a view or to the path. */
   readonly seenIn?: readonly { readonly shot?: string; readonly pixels: number }[];
   /** A view that gridcast found for it, if no shot shows it clearly. */
-  readonly view?: { readonly pose: Player; readonly time?: number };
+  readonly view?: { readonly pose: Player; readonly time: number };
   readonly pictures?: Pictures & Pick<Difference, 'bounds'>;
 }
 

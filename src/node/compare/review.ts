@@ -85,7 +85,6 @@ export class Review {
         places[index],
         (place, side) => place && { file: place.file ?? scenes[side].file, line: place.line },
       );
-      const time = picked?.states[1].time;
       const states = gallery && (picked?.states ?? this.statesShowing(change, best));
       reported.push({
         kind,
@@ -96,7 +95,7 @@ export class Review {
         ...(change.undo && {
           seenIn: seen.map(({ shot, pixels }) => ({ ...(shot !== undefined && { shot }), pixels })),
         }),
-        ...(picked && { view: { pose: picked.pose, ...(time !== undefined && { time }) } }),
+        ...(picked && { view: { pose: picked.pose, time: picked.time } }),
         ...(states && { pictures: await this.picturesOf(change, states, gallery) }),
       });
     }
