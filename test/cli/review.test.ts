@@ -172,3 +172,23 @@ test('a rename alone is a difference, and the reports say that only an error is 
   expect(box.run(command).status).toBe(2);
   expect(headlines()).toEqual(['failed', 'failed']);
 });
+
+test("a sprite's edited texture is marked on the report's map", () => {
+  const level = (pot) => ({ ...ROOM, textures: { pot }, sprites: [{ x: 3.5, y: 2.5, texture: 'pot' }] });
+  const box = sandbox({ 'old.json': level('barrel'), 'new.json': level('urn') });
+  expect(box.run('diff old.json new.json --report r.html')).toMatchObject({
+    status: 1,
+    stderr: 'wrote r.html\n',
+  });
+});
+
+test("a printed view replaces all of the scene's own, so it shows the change", () => {
+  const level = { ...ROOM, wallHeight: 4, player: { x: 2.5, y: 3.5, z: 3.5, pitch: 60 } };
+  const box = sandbox({
+    'old.json': level,
+    'new.json': { ...level, sprites: [{ x: 6.5, y: 1.5, texture: 'urn' }] },
+  });
+  const [, flags] = /no shot shows it; see (.*)/.exec(text(box.run('diff old.json new.json')));
+  expect(flags).toMatch(/^--pose (\S+,){3}\S+ --pitch \S+ --time 0$/);
+  expect(text(box.run(`diff old.json new.json ${flags}`))).toMatch(/sprite urn at .* added: [\d,]+ px/);
+});

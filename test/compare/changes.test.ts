@@ -29,33 +29,20 @@ const EDITS = [
   { fog: { end: 9 } },
 ];
 
-test('against an image, one cause is one line', async () => {
-  expect(await Promise.all(EDITS.map((edit) => changesAfter(edit, { fromPixels: true })))).toEqual([
-    ['wall (4, 3), west face, texture brick'],
-    [expect.stringMatching(/^texture brick, on \d+ surfaces$/)],
-    ['the whole frame'],
-    [expect.stringMatching(/^lighting or fog, on \d+ surfaces$/)],
-  ]);
+test('against an image, each line says where pixels differ, and none why', async () => {
+  const [pillar, bricks, turn, fog] = await Promise.all(
+    EDITS.map((edit) => changesAfter(edit, { fromPixels: true })),
+  );
+  const places = (lines) => lines.map((line) => line.replace(/, on \d+ surfaces$/, '')).sort();
+  const walls = ['north', 'south', 'west'].map((face) => `${face} faces of walls with texture brick`);
+  const others = ['floors with texture stone', 'wall (4, 3), west face, texture metal'];
+  expect(pillar).toEqual(['wall (4, 3), west face, texture brick']);
+  expect(places(bricks)).toEqual(walls);
+  expect(places(turn)).toEqual(expect.arrayContaining(others));
+  expect(places(fog)).toEqual(['ceilings with texture gray', ...others, ...walls].sort());
 });
 
-const LAMP = { x: 3.5, y: 2.5, color: 'orange' };
-const LIT = { ceiling: 'planks', lights: [LAMP] };
-
-test.each([
-  ['a light moves', { lights: [{ ...LAMP, y: 4.5 }] }, ['lighting or fog']],
-  ['a light becomes dazzling', { lights: [{ ...LAMP, intensity: 12 }] }, ['lighting or fog']],
-  ['a light changes colour', { lights: [{ ...LAMP, color: 'skyblue' }] }, ['lighting or fog']],
-  ['the ambient light changes', { ambient: 0.5 }, ['lighting or fog']],
-  ['two textures change', { floor: 'grass', ceiling: 'marble' }, ['texture grass', 'texture marble']],
-  ["the floor takes the ceiling's texture", { floor: 'planks' }, ['floors with texture planks']],
-  ['the camera turns a little', { player: { ...HALL.player, angle: 0.1 } }, ['the whole frame']],
-])('against an image of a lit level, %s', async (_, edit, causes) => {
-  const golden = render(await createScene({ ...HALL, ...LIT }));
-  const { difference } = await compare(golden, await createScene({ ...HALL, ...LIT, ...edit }));
-  expect(difference.changes.map(({ what }) => what.replace(/, on \d+ surfaces$/, '')).sort()).toEqual(causes);
-});
-
-test('between two scenes, that line is the change itself', async () => {
+test('between two scenes, the line is the change itself', async () => {
   expect(await Promise.all(EDITS.map((edit) => changesAfter(edit)))).toEqual([
     ['cell (4, 3): "o" (wall metal) → "#" (wall brick)'],
     ['texture brick: its pixels differ'],
@@ -70,14 +57,14 @@ test('a wall that is gone is named where both sides are scenes', async () => {
   expect((await changesAfter(gone, { fromPixels: true })).length).toBeLessThanOrEqual(8);
 });
 
-test('wall faces of one direction are named when they differ far more than the rest', async () => {
+test('wall faces of one direction come first when they differ far more than the rest', async () => {
   const open = { ...HALL, ...withRow('#.......#'), player: { x: 4.5, y: 3.5 } };
   const scene = await createScene(open);
   const darker = render(await createScene({ ...open, sideShade: 0.3 }));
   // A sprinkling of wrong pixels touches every other surface too.
   for (let at = 0; at < darker.data.length; at += 4 * 37) darker.data[at] ^= 64;
   const { difference } = await compare(scene, darker);
-  expect(difference.changes[0].what).toMatch(/^west faces of walls, on \d+ surfaces$/);
+  expect(difference.changes[0].what).toMatch(/^west faces of walls with texture brick, on \d+ surfaces$/);
 });
 
 test('pixels are grouped by surface if a mix of the two scenes would exceed a limit', async () => {

@@ -4,6 +4,7 @@ import { compare, createScene, render } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { foreignPng, ROOT, sandbox } from '../cli/sandbox.ts';
+import { cutout } from './levels.ts';
 
 /** A yard with a tree, and a back room that the player does not see. */
 const LEVEL = {
@@ -59,8 +60,10 @@ const fell = (level) => paint(level, 4, 2, '.');
 
 test('a recoloured light is blamed on the light, and a deleted tree on the tree', async () => {
   const [light, tree] = [await review(LEVEL, edit(LEVEL, recolour)), await review(LEVEL, edit(LEVEL, fell))];
-  expect(light.difference.changes).toEqual([{ what: RECOLOURED, pixels: light.difference.pixels }]);
-  expect(tree.difference.changes).toEqual([{ what: FELLED, pixels: tree.difference.pixels }]);
+  expect(light.difference.changes).toEqual([
+    { kind: 'light', what: RECOLOURED, pixels: light.difference.pixels },
+  ]);
+  expect(tree.difference.changes).toEqual([{ kind: 'sprite', what: FELLED, pixels: tree.difference.pixels }]);
 
   const all = edit(LEVEL, (level) => [recolour(level), fell(level), paint(level, 8, 2, '.')]);
   const { difference } = await review(LEVEL, all);
@@ -124,6 +127,47 @@ test('a change is still seen where another takes its pixels', async () => {
   expect(causes(verdict)).toEqual(['player: angle 50 → 45']);
   expect(verdict.changes[0]).toMatchObject({ what: FELLED, seenIn: [{ pixels: expect.any(Number) }] });
   expect(verdict.changes[0].view).toBeUndefined();
+});
+
+test.each(['nearest', 'smooth'])(
+  'colour under clear texels is no change, and no %s pixel shows it',
+  async (filter) => {
+    const image = { file: 'a.png' };
+    const level = {
+      ...LEVEL,
+      textures: {
+        brick: { ...image, size: 0.7 },
+        oak: { ...image, tint: 'gold' },
+        statue: { layers: [image, image] },
+      },
+      tiles: { ...LEVEL.tiles, A: { panel: { texture: image } } },
+      sprites: [{ x: 3.5, y: 3.5, texture: image, shadow: true }],
+      floor: image,
+      sky: image,
+      sun: {},
+      player: { x: 2.5, y: 4.5, z: 1.6 },
+      camera: { width: 240, height: 120, fov: 360, lens: 'panorama', samples: 2, filter },
+    };
+    const images = { a: cutout(), b: cutout({ hidden: 200 }), c: cutout({ red: 199 }) };
+    const box = sandbox({});
+    for (const [folder, png] of Object.entries(images)) {
+      box.write(`${folder}/a.png`, png);
+      box.write(`${folder}/level.json`, level);
+    }
+    const [a, b, c] = Object.keys(images).map((folder) => box.path(`${folder}/level.json`));
+    // This compares the frames too.
+    expect(await compare(a, b)).toEqual({ status: 'same' });
+    expect((await compare(a, c)).status).toBe('changed');
+  },
+);
+
+test('a sprite that rose with its floor is blamed on the floor, and not on an unseen change', async () => {
+  const before = { ...LEVEL, tiles: { ...LEVEL.tiles, t: { ...LEVEL.tiles.t, height: 0.1 } } };
+  const after = edit(before, (level) => [
+    Object.assign(level.tiles.t, { height: 0.3 }),
+    paint(level, 9, 5, '#'),
+  ]);
+  expect(causes(await review(before, after))).toEqual(['tile "t": height 0.1 → 0.3']);
 });
 
 test('a buried face is a change, of which no view is claimed', async () => {

@@ -2,6 +2,7 @@
 // a shadow, a tint or something seen through glass is blamed on the change that caused it, not on the surface under it.
 
 import { drawColors, drawDepths } from '../render/layers.ts';
+import { groundAt } from '../scene/layout.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { type Change, type Kind, sceneWithout } from './change.ts';
 import { areAlike } from './readings.ts';
@@ -37,38 +38,42 @@ export function colorsOf(scene: Scene, state: FrameState, scale?: number): Uint3
   return new Uint32Array(drawColors(scene, state, { scale }).data.buffer);
 }
 
-/** How many of the pixels that are 1 in `mask` each change explains. Empty where no change can. */
+export interface Blame {
+  /** How many pixels each change explains. Those that explain none are left out. */
+  readonly counts: ReadonlyMap<Change, number>;
+  /** 1 for each pixel that no change explains. */
+  readonly rest: Uint8Array;
+}
+
+/** Shares out the pixels that are 1 in `mask`, in which the two scenes differ. */
 export function blame(
   scenes: Both<Scene>,
   changes: readonly Change[],
   view: ViewPair,
   mask: Uint8Array,
-): Map<Change, number> {
+): Blame {
   const { states, scale } = view;
   const steps = UNDO_ORDER.flatMap((kind) => changes.filter((change) => change.kind === kind));
   const culprit = viewChangeOf(changes, view) ?? (steps.length === 1 ? steps[0] : undefined);
-  if (culprit) return new Map([[culprit, mask.reduce((count, differs) => count + differs, 0)]]);
-  if (steps.length === 0) return new Map();
+  if (!mask.includes(1) || (!culprit && steps.length === 0)) return { counts: new Map(), rest: mask };
+  if (culprit) {
+    const pixels = mask.reduce((count, differs) => count + differs, 0);
+    return { counts: new Map([[culprit, pixels]]), rest: new Uint8Array(mask.length) };
+  }
 
+  const groundIn = (scene: Scene): number => groundAt(scene, states[1].pose.x, states[1].pose.y);
   const draw = (undone: number): Frame => {
-    const isOld = undone === steps.length;
-    const scene = isOld
-      ? scenes[0]
-      : undone === 0
-        ? scenes[1]
-        : sceneWithout(steps.slice(0, undone), scenes, states[1].time);
-    const state = states[isOld ? 0 : 1];
-    return {
-      undone,
-      colors: colorsOf(scene, state, scale),
-      depths: drawDepths(scene, state, { scale }),
-    };
+    const scene = undone === 0 ? scenes[1] : sceneWithout(steps.slice(0, undone), scenes, states[1].time);
+    // The eye goes back with the floor under it, or else with the last change, as it does in a new maze.
+    const isBack = groundIn(scene) !== groundIn(scenes[1]) || undone === steps.length;
+    const state = states[isBack ? 0 : 1];
+    return { undone, colors: colorsOf(scene, state, scale), depths: drawDepths(scene, state, { scale }) };
   };
   const [fresh, old] = [draw(0), draw(steps.length)];
   const blamed = new Int16Array(mask.length).fill(-1);
   const isSettled = new Uint8Array(mask.length);
   const differs = (a: Frame, b: Frame): boolean =>
-    a.colors.some((color, at) => mask[at] && (color !== b.colors[at] || a.depths[at] !== b.depths[at]));
+    a.colors.some((color, at) => mask[at] && color !== b.colors[at]);
 
   // Bisects the list of changes, since one view shows only a few of them.
   const visit = (from: Frame, to: Frame): void => {
@@ -80,9 +85,9 @@ export function blame(
       return;
     }
     for (let at = 0; at < mask.length; at++) {
-      if (!mask[at] || isSettled[at]) continue;
+      if (!mask[at] || isSettled[at] || from.colors[at] === to.colors[at]) continue;
+      blamed[at] = from.undone;
       const isDepthChanged = from.depths[at] !== to.depths[at];
-      if (isDepthChanged || from.colors[at] !== to.colors[at]) blamed[at] = from.undone;
       // What is new and in front hides whatever else changed behind it.
       if (isDepthChanged && (fresh.depths[at] || Infinity) < (old.depths[at] || Infinity)) isSettled[at] = 1;
     }
@@ -91,9 +96,12 @@ export function blame(
 
   const counts = new Uint32Array(steps.length);
   for (const step of blamed) if (step >= 0) counts[step]++;
-  return new Map(
-    steps.flatMap((change, step): [Change, number][] => (counts[step] > 0 ? [[change, counts[step]]] : [])),
-  );
+  return {
+    counts: new Map(
+      steps.flatMap((change, step): [Change, number][] => (counts[step] > 0 ? [[change, counts[step]]] : [])),
+    ),
+    rest: mask.map((differs, at) => Number(differs && blamed[at] < 0)),
+  };
 }
 
 /** How many pixels of each view would be different without this change, whichever change they were blamed on. */

@@ -4,7 +4,16 @@ import type { Rectangle } from '../inspect/map/sheet.ts';
 import type { Target } from '../inspect/viewpoints.ts';
 import { movedSprites } from '../scene/fittings/keys.ts';
 import { tileIndexAt } from '../scene/layout.ts';
-import { FACES, type Light, type Scene, type Sprite, type Texture, type Tile } from '../scene/scene.ts';
+import {
+  FACES,
+  type Light,
+  type Scene,
+  type Shot,
+  type Sprite,
+  type Texture,
+  type TextureId,
+  type Tile,
+} from '../scene/scene.ts';
 import type { Spot } from '../scene/source.ts';
 import { type Both, both } from './world.ts';
 
@@ -51,6 +60,8 @@ export interface Change {
   readonly time?: number;
   /** The shot that it changes. */
   readonly shot?: string;
+  /** What it changes of the scene's own view. */
+  readonly viewKey?: keyof Shot;
   /** Absent for a change to a view, which leaves the world as it is. */
   undo?(draft: Draft): void;
 }
@@ -85,17 +96,7 @@ export class Draft {
   }
 
   oldTile(index: number): Tile {
-    const tile = this.scenes[0].tiles[index];
-    const { wall, panel } = tile;
-    const faces = wall && Object.fromEntries(FACES.map((face) => [face, this.oldTexture(wall[face])]));
-    return {
-      ...tile,
-      wall: faces as Tile['wall'],
-      floor: this.oldTexture(tile.floor),
-      ceiling: this.oldTexture(tile.ceiling),
-      lintel: this.oldTexture(tile.lintel),
-      panel: panel && { ...panel, texture: this.oldTexture(panel.texture) },
-    };
+    return withTextures(this.scenes[0].tiles[index], (id) => this.oldTexture(id));
   }
 
   oldSprite(index: number): Sprite {
@@ -120,6 +121,10 @@ export class Draft {
     this.grid.cells[j * this.grid.width + i] = this.restored[index];
   }
 
+  groundAt(x: number, y: number): number {
+    return this.tiles[tileIndexAt(this.grid, Math.floor(x), Math.floor(y))].height;
+  }
+
   finish(): Scene {
     const { motions, spriteRoster, firstListedSprite, ...after } = this.scenes[1];
     const { grid, tiles, textures } = this;
@@ -127,6 +132,23 @@ export class Draft {
     const lights = this.lights.filter((light) => light !== undefined);
     return { ...after, ...this.settings, grid, tiles, textures, sprites, lights };
   }
+}
+
+/** A tile with each of its textures replaced. */
+export function withTextures(tile: Tile, replace: (id: TextureId) => TextureId): Tile {
+  const { wall, panel } = tile;
+  const [floor, ceiling, lintel] = [tile.floor, tile.ceiling, tile.lintel].map((id) =>
+    id === undefined ? id : replace(id),
+  );
+  const faces = wall && Object.fromEntries(FACES.map((face) => [face, replace(wall[face])]));
+  return {
+    ...tile,
+    wall: faces as Tile['wall'],
+    floor,
+    ceiling,
+    lintel,
+    panel: panel && { ...panel, texture: replace(panel.texture) },
+  };
 }
 
 export function sceneWithout(changes: readonly Change[], scenes: Both<Scene>, time?: number): Scene {

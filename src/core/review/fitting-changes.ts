@@ -2,6 +2,7 @@
 
 import { length, shortTurn } from '../math/trig.ts';
 import { movedSprites } from '../scene/fittings/keys.ts';
+import { groundAt } from '../scene/layout.ts';
 import { pathName } from '../scene/report.ts';
 import type { Sprite } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
@@ -32,13 +33,13 @@ interface Edit {
 
 /**
  * If the map changed `wholesale`, the sprites and lights that its tiles place come and go with it. They are not listed
- * as changes of their own, and `undoWithMap` undoes them.
+ * as changes of their own, and `undoWithMap` undoes them. `followGround` puts back those whose floor has been put back.
  */
 export function fittingChanges(
   worlds: Both<World>,
   textures: TextureEdits,
   wholesale: boolean,
-): { changes: Change[]; undoWithMap: (draft: Draft) => void } {
+): { changes: Change[] } & Record<'undoWithMap' | 'followGround', (draft: Draft) => void> {
   const [sprites, lights] = [matchFittings(worlds, 'sprite'), matchFittings(worlds, 'light')];
   const isWithMap = (match: Match): boolean =>
     wholesale && match[0]?.cell !== match[1]?.cell && match.every((each) => !each || each.cell !== undefined);
@@ -72,7 +73,18 @@ export function fittingChanges(
       [],
     ),
   );
-  return { changes: [...changes, ...swaps], undoWithMap: (draft) => undo(draft, sorted.get(true) ?? []) };
+  const carried = [...sprites.carried, ...lights.carried];
+  const hasOldGround = (draft: Draft, { x, y }: Fitting): boolean =>
+    draft.groundAt(x, y) === groundAt(worlds[0].scene, x, y);
+  return {
+    changes: [...changes, ...swaps],
+    undoWithMap: (draft) => undo(draft, sorted.get(true) ?? []),
+    followGround: (draft) =>
+      undo(
+        draft,
+        carried.filter(([old]) => hasOldGround(draft, old)),
+      ),
+  };
 }
 
 const newest = ([old, fresh]: Match): Fitting => (fresh ?? old) as Fitting;
@@ -99,6 +111,11 @@ function editOf(worlds: Both<World>, match: Match, textures: TextureEdits): Edit
     }),
     marks: (side) => marksOf([match], side),
     targets: () => targetsOf([match]),
+    undo(draft) {
+      const sprite = draft.sprites[fresh.index];
+      if (sprite && !isSized)
+        draft.sprites[fresh.index] = { ...sprite, width: draft.oldSprite(old.index).width };
+    },
   }));
   if (!isMoved && found.length === 0) return undefined;
   return { match, verb: isMoved ? 'moved' : 'changed', found };

@@ -121,12 +121,12 @@ const LIKENESSES: readonly ((fitting: Fitting) => string | undefined)[] = [
 
 /**
  * The fittings that are not the same on both sides. `swapped` are the same, but share their place with a sprite that
- * they now hide.
+ * they now hide. `carried` only moved with the floor under them, whose change is reported instead.
  */
 export function matchFittings(
   worlds: Both<World>,
   kind: FittingKind,
-): { matches: Match[]; swapped: Both<Fitting>[] } {
+): { matches: Match[]; swapped: Both<Fitting>[]; carried: Both<Fitting>[] } {
   const readers = both(worlds, (world) => readerOf(world, kind));
   const counts = both(worlds, ({ scene }) => scene[`${kind}s`]?.length ?? 0);
   const [head, tail] = sharedEnds(counts, (a, b) => areAlike(readers[0](a).reading, readers[1](b).reading));
@@ -147,13 +147,13 @@ export function matchFittings(
     return pairs;
   };
   const same = pairBy(({ reading }) => signatureOf(reading));
-  const changed = LIKENESSES.flatMap(pairBy).filter((pair) => !onlyFollowsGround(worlds, pair));
+  const changed = groupBy(LIKENESSES.flatMap(pairBy), (pair) => onlyFollowsGround(worlds, pair));
   const matches: Match[] = [
     ...left[0].map((old): Match => [old, undefined]),
     ...left[1].map((fresh): Match => [undefined, fresh]),
-    ...changed,
+    ...(changed.get(false) ?? []),
   ];
-  return { matches, swapped: kind === 'sprite' ? swappedAmong(same) : [] };
+  return { matches, swapped: kind === 'sprite' ? swappedAmong(same) : [], carried: changed.get(true) ?? [] };
 }
 
 function pairNearest(old: readonly Fitting[], fresh: readonly Fitting[]): Both<Fitting>[] {
@@ -168,7 +168,6 @@ function pairNearest(old: readonly Fitting[], fresh: readonly Fitting[]): Both<F
     .filter(([a, b]) => !taken.has(a) && !taken.has(b) && taken.add(a).add(b));
 }
 
-/** True if it only moved with the floor under it. The floor's change is reported, so this one need not be. */
 function onlyFollowsGround(worlds: Both<World>, pair: Both<Fitting>): boolean {
   return areAlike(
     ...both(pair, ({ reading, x, y, z }, side) => ({

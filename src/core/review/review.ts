@@ -3,7 +3,7 @@
 import type { Place } from '../errors.ts';
 import { grouped } from '../words.ts';
 import { compareMaps } from './cells.ts';
-import { type Change, groupBy, KINDS, merged } from './change.ts';
+import { type Change, type Draft, groupBy, KINDS, merged } from './change.ts';
 import { fittingChanges } from './fitting-changes.ts';
 import { mazeChanges } from './maze.ts';
 import { settingChanges, viewChanges } from './settings.ts';
@@ -21,15 +21,14 @@ export function findChanges(versions: Both<Version>): Change[] {
   const { patches, isWholesale, redefined } = maps;
   const maze = mazeChanges(worlds, maps);
   const fittings = fittingChanges(worlds, textures, isWholesale);
-  const withFittings = (patch: Change): Change =>
-    merged([patch, { ...patch, undo: fittings.undoWithMap, marks: undefined }], patch.what);
+  const withGround = (change: Change): Change => andUndo(change, fittings.followGround);
   const isNewMaze = isWholesale && worlds.every((world) => world.written(['map', 'maze']) !== undefined);
   const changes = [
-    ...(isWholesale ? patches.map(withFittings) : patches),
-    ...tileChanges(worlds, [...redefined, ...maze.redefined], textures),
+    ...patches.map((patch) => withGround(andUndo(patch, fittings.undoWithMap))),
+    ...tileChanges(worlds, [...redefined, ...maze.redefined], textures).map(withGround),
     ...maze.changes,
     ...fittings.changes,
-    ...settingChanges(worlds, textures),
+    ...settingChanges(worlds, textures).map(withGround),
     ...viewChanges(worlds, isNewMaze),
     // This comes last, since the calls above collect the texture edits.
     ...textures.changes(),
@@ -44,6 +43,17 @@ export function findChanges(versions: Both<Version>): Change[] {
       merged(rest, `${grouped(rest.length)} more changes to ${kind === 'cells' ? kind : `${kind}s`}`),
     ];
   });
+}
+
+/** The same change, with more to undo after it. */
+function andUndo(change: Change, more: (draft: Draft) => void): Change {
+  return {
+    ...change,
+    undo(draft) {
+      change.undo?.(draft);
+      more(draft);
+    },
+  };
 }
 
 /** Where each change was written, in each scene. */

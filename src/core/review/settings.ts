@@ -20,7 +20,7 @@ import type { TextureEdits } from './textures.ts';
 import { type Both, both, type World } from './world.ts';
 
 /** Keys that describe how the scene was loaded or what its parts are called. They are not compared. */
-type NotOfTheWorld =
+export type NotOfTheWorld =
   | 'file'
   | 'inputs'
   | 'notes'
@@ -116,8 +116,8 @@ export function viewChanges(worlds: Both<World>, isNewMaze: boolean): Change[] {
     const spots = spotsOf(worlds, found[0].path);
     return [
       key === 'player'
-        ? { kind: key, what, spots, marks: eyeMarks(scenes) }
-        : { kind: 'camera', what, spots },
+        ? { kind: key, viewKey: key, what, spots, marks: eyeMarks(scenes) }
+        : { kind: 'camera', viewKey: key, what, spots },
     ];
   });
 

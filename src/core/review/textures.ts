@@ -6,8 +6,11 @@ import { bestTime, type Change, merged } from './change.ts';
 import { areAlike, describeMismatches, Labeled, type Mismatch, mismatches } from './readings.ts';
 import { type Both, both, type World } from './world.ts';
 
-/** A tile or a sprite that uses the texture. `paths` lead to where it names the texture in each scene. */
-interface User extends Pick<Change, 'marks' | 'targets'> {
+/**
+ * A tile or a sprite that uses the texture. `paths` lead to where it names the texture in each scene, and `undo` puts back
+ * what follows from the texture, such as a sprite's width.
+ */
+interface User extends Pick<Change, 'marks' | 'targets' | 'undo'> {
   readonly paths: Both<Path | undefined>;
 }
 
@@ -65,7 +68,7 @@ export class TextureEdits {
       const spots = both(worlds, (world, side) => paths[side] && world.spot(paths[side]));
       const time = timeOfFirstDifference(both(readings, ({ animation }) => animation));
       const each = uses.map(
-        ({ ids: [old, fresh], user: { marks, targets } }): Change => ({
+        ({ ids: [old, fresh], user: { marks, targets, undo } }): Change => ({
           kind: 'texture',
           what: name,
           spots,
@@ -74,6 +77,7 @@ export class TextureEdits {
           targets,
           undo(draft) {
             draft.textures[fresh] = draft.textures[draft.oldTexture(old)];
+            undo?.(draft);
           },
         }),
       );

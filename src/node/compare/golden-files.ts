@@ -4,16 +4,20 @@ import { rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Fault } from '../../core/errors.ts';
 import { pngSourceOf } from '../../core/render/layers.ts';
+import { LONGEST_RECORD, writeRecord } from '../../core/review/record.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import type { FileSet } from '../files/file-set.ts';
-import { attempt, entryAt, isWithin, statOf } from '../files/identity.ts';
-import { readRegularFile } from '../files/read.ts';
+import { attempt, entryAt, isWithin } from '../files/identity.ts';
+import { readFileStart } from '../files/read.ts';
 import { explainNonImage } from '../image/decoders/non-images.ts';
+import { FRAMING_BYTES } from '../image/png/chunks.ts';
+import { splitRecord, withRecord } from '../image/png/record-chunk.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import { pngBytes } from '../image/png/write.ts';
 import { readStartAsText, stampOf } from '../outputs/ownership.ts';
 import { lossBy, type Output } from '../outputs/plan.ts';
 import { removeFile } from '../outputs/write.ts';
+import { consultGolden } from './golden-record.ts';
 import { type Comparison, compareSides } from './pair.ts';
 import { fileSide, sceneSide } from './side.ts';
 
@@ -24,14 +28,25 @@ export async function checkGolden(file: string, scene: Scene, state: FrameState)
   const stamp = stampOf(file);
   // Encoding the view is faster than decoding the golden.
   if (stamp && expected.width === actual.width && expected.height === actual.height) {
-    const png = drawGolden(scene, state, stamp);
-    if (Number(statOf(file)?.size) === png.length && png.equals(readRegularFile(file, png.length)))
-      return { verdict: { status: 'same' } };
+    const png = encodeView(scene, state, stamp);
+    const { bare } = splitRecord(readFileStart(file, png.length + FRAMING_BYTES + LONGEST_RECORD + 1));
+    if (png.equals(bare)) return { verdict: { status: 'same' } };
   }
-  return compareSides(expected, actual);
+  const { causes, notes } = consultGolden(file, scene, state);
+  const comparison = await compareSides(expected, { ...actual, causes });
+  const { verdict } = comparison;
+  return verdict.status === 'changed' && notes.length > 0
+    ? { ...comparison, verdict: { ...verdict, notes } }
+    : comparison;
 }
 
+/** The view, with a record of the scene that it shows. */
 export function drawGolden(scene: Scene, state: FrameState, stamp: Stamp): Buffer {
+  const [png, record] = [encodeView(scene, state, stamp), writeRecord(scene, state)];
+  return record ? withRecord(png, record) : png;
+}
+
+function encodeView(scene: Scene, state: FrameState, stamp: Stamp): Buffer {
   return pngBytes(pngSourceOf(scene, state, { kind: 'color' }), stamp);
 }
 

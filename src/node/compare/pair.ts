@@ -2,7 +2,7 @@ import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { compareBytes } from './bytes.ts';
-import { groupBySurface } from './changes.ts';
+import { groupBySurface, shortlist } from './changes.ts';
 import { drawDiff } from './diff-image.ts';
 import { comparePixels, type Leeway, type PixelComparison } from './pixels.ts';
 import type { Difference, Verdict } from './results.ts';
@@ -47,7 +47,7 @@ export async function compareSides(
   if (measured.pixels === 0) return { verdict: { status: 'same' } };
 
   const isAllInAlpha = compared.isAllInAlpha && !allowance.counts;
-  const changes = changesOf({ ...compared, isAllInAlpha }, expected, actual, images);
+  const changes = changesOf({ ...compared, isAllInAlpha }, expected, actual, images[0]);
   const difference = changes ? { ...measured, changes } : measured;
   if (difference.pixels <= allowed) return { verdict: { status: 'same', difference } };
   return {
@@ -62,14 +62,15 @@ function changesOf(
   compared: PixelComparison,
   expected: Side,
   actual: Side,
-  images: readonly Raster[],
+  expectedImage: Raster,
 ): Difference['changes'] {
   const { difference, mask, isAllInAlpha } = compared;
   if (isAllInAlpha) return [{ what: 'alpha, so one side is more transparent', pixels: difference.pixels }];
-  const causes = actual.causes?.(mask);
-  if (causes) return causes;
-  const surfaces = actual.surfaces?.() ?? expected.surfaces?.();
-  return surfaces && groupBySurface(mask, surfaces, images);
+  const { counts = [], rest = mask } = actual.causes?.(mask, expectedImage) ?? {};
+  const causes = Array.from(counts, ([{ kind, what }, pixels]) => ({ kind, what, pixels }));
+  const surfaces = rest.includes(1) ? (actual.surfaces ?? expected.surfaces)?.() : undefined;
+  const groups = [...causes, ...(surfaces ? groupBySurface(rest, surfaces) : [])];
+  return groups.length > 0 ? shortlist(groups) : undefined;
 }
 
 /** Turns an error in one image or scene into a verdict, so that the others are still compared. */

@@ -20,11 +20,16 @@ export interface Difference extends Size {
   readonly bitDepth: 8 | 16;
   /** The bounding box of the differing pixels. Absent if there are none. */
   readonly bounds?: Size & { readonly x: number; readonly y: number };
-  /**
-   * What the differing pixels show, largest group first, in a few lines. Present if a side is a scene or only alpha
-   * differs.
-   */
-  readonly changes?: readonly { readonly what: string; readonly pixels: number }[];
+  /** The differing pixels in a few groups. Present if a side is a scene or only alpha differs. */
+  readonly changes?: readonly PixelGroup[];
+}
+
+/** Some differing pixels: those that one edit explains, or else those on some surfaces. */
+export interface PixelGroup {
+  /** The kind of edit. Absent if `what` only says where the pixels are. */
+  readonly kind?: Kind;
+  readonly what: string;
+  readonly pixels: number;
 }
 
 /** One change between two scenes. */

@@ -3,7 +3,7 @@
 import { GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
 import { scaledSize } from '../../core/render/layers.ts';
-import { blame, pixelsTouched, type ViewPair } from '../../core/review/blame.ts';
+import { type Blame, blame, pixelsTouched, type ViewPair } from '../../core/review/blame.ts';
 import { type Change, sceneWithout } from '../../core/review/change.ts';
 import { findChanges, locateChanges } from '../../core/review/review.ts';
 import { CLEARLY_VISIBLE, drawChangeMap, stateOnPath, ViewPicker } from '../../core/review/show.ts';
@@ -11,11 +11,10 @@ import { type Both, both, type Version } from '../../core/review/world.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { dimensions } from '../../core/words.ts';
 import { pngBytes } from '../image/png/write.ts';
-import { largestFirst } from './changes.ts';
 import type { Gallery } from './gallery.ts';
 import { compareSides } from './pair.ts';
 import { toOutcome } from './pictures.ts';
-import type { Difference, Edited, WorldChange } from './results.ts';
+import type { Edited, WorldChange } from './results.ts';
 import { type Side, sceneSide } from './side.ts';
 
 export interface ReviewedScene extends Version {
@@ -50,20 +49,19 @@ export class Review {
     return this.found;
   }
 
-  /** The changes that made a shot's pixels differ, largest first. Also records that the shot shows them. */
-  causesIn(shot: string | undefined, mask: Uint8Array): Difference['changes'] {
+  /** The changes that made a shot's pixels differ. Also records that the shot shows them. */
+  causesIn(shot: string | undefined, mask: Uint8Array): Blame | undefined {
     const states = both(this.versions, (version) => version.stateForShot(shot)) as ViewPair['states'];
     this.changedShots.add(shot);
     const blamed = unlessPastLimits(() =>
       blame(this.scenes, this.changes, { states, shot, scale: this.scale }, mask),
     );
-    if (!blamed?.size) return undefined;
-    for (const [change, pixels] of blamed)
+    for (const [change, pixels] of blamed?.counts ?? [])
       this.appearances.set(change, [
         ...(this.appearances.get(change) ?? []),
         { shot, pixels, share: pixels / mask.length },
       ]);
-    return largestFirst(Array.from(blamed, ([{ what }, pixels]) => ({ what, pixels })));
+    return blamed;
   }
 
   /** Call this after every shot has been compared. Returns nothing if the two scenes have the same contents. */
@@ -164,7 +162,7 @@ export class Review {
  * A scene that mixes both versions can exceed a limit that neither does alone. The changes are then still listed, but
  * without blaming pixels on them.
  */
-function unlessPastLimits<Value>(draw: () => Value): Value | undefined {
+export function unlessPastLimits<Value>(draw: () => Value): Value | undefined {
   try {
     return draw();
   } catch (error) {

@@ -14,7 +14,6 @@ import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
 import { counted, rounded } from '../../core/words.ts';
 import { toBitmap } from '../image/depth.ts';
-import { WHOLE_FRAME } from './changes.ts';
 import { type Allowance, type Comparison, compareSides } from './pair.ts';
 import { eachIgnoredRow } from './pixels.ts';
 import { type Side, sceneSide } from './side.ts';
@@ -71,10 +70,9 @@ export async function compareScreenshot(
   const faults = bugsOf(scene, findings);
   if (faults.length > 0) return withDiagnosis(plain, { faults });
   const marks = findings.rest;
-  const [largest] = verdict.difference?.changes ?? [];
   if (countMarked(marks) === 0 && isOpaque(pixels))
     return withDiagnosis(plain, { notes: [`${matchNote(findings)}; --fit allows for that`] });
-  const isLost = largest?.what === WHOLE_FRAME || findings.left > 0.1;
+  const isLost = (verdict.difference?.share ?? 0) > 0.5 || findings.left > 0.1;
   const notes = isLost
     ? ['no common bug explains it; if the screenshot may be from another camera position, add --fit']
     : overlayNotes(subject, marks);

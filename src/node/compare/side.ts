@@ -4,6 +4,7 @@ import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
 import { drawColors, drawSurfaceIds, scaledSize } from '../../core/render/layers.ts';
 import { type Surface, surfaceOf } from '../../core/render/surface.ts';
+import type { Blame } from '../../core/review/blame.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { type ImageFile, openImage } from '../image/decode.ts';
 
@@ -21,8 +22,8 @@ export interface Side extends Size {
   /** Decoded or drawn at the first call. */
   pixels(): Promise<Raster>;
   surfaces?(): SurfaceMap;
-  /** When both sides are scenes: the edits that made the pixels of `mask` differ, if they can be identified. */
-  causes?(mask: Uint8Array): readonly { readonly what: string; readonly pixels: number }[] | undefined;
+  /** If the other side's scene is known: the edits that made the pixels of `mask` differ from its image. */
+  causes?(mask: Uint8Array, expected: Raster): Blame | undefined;
   /** Frees a file's decoded pixels, which must not be used afterwards. */
   release?(): void;
 }

@@ -46,7 +46,7 @@ export function* markdownReport(run: Run): Generator<string> {
 
 function coverageItem(scene: SceneCoverage): string {
   const [advice, lines] = [coverageAdvice(scene), shotLines(scene)];
-  const shots = lines.length > 0 ? codeBlock(lines, '  ') : '';
+  const shots = lines.length > 0 ? codeBlock(firstLines(lines, MOST_BYTES / 2), '  ') : '';
   return `- ${code(scene.scene)} ${describeShares(scene)}${advice ? `. ${advice}` : ''}\n${shots}`;
 }
 
