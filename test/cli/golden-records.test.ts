@@ -4,6 +4,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { splitRecord, withRecord } from '../../src/node/image/png/record-chunk.ts';
 import { pngBytes } from '../../src/node/image/png/write.ts';
+import { FILES } from '../review/levels.ts';
 import { ROOM, sandbox } from './sandbox.ts';
 
 const GOLDEN = 'snapshots/room.png';
@@ -42,6 +43,15 @@ test('an edit that the view does not show rewrites no golden', () => {
   box.write('scenes/room.json', { ...ROOM, sprites: [{ texture: 'urn', x: 1.5, y: 5.5 }] });
   expect(box.run('test --update')).toMatchObject({ status: 0, stderr: '' });
   expect(box.digests('snapshots')).toEqual(before);
+});
+
+test('a record holds no path of this machine, so two clones write the same bytes', () => {
+  const [one, other] = [0, 1].map(() => {
+    const box = sandbox({ ...FILES, 'room.json': { ...ROOM, floor: 'a.png' } });
+    expect(box.run(['test', box.path('room.json'), box.path('other.tmx'), '--update']).status).toBe(0);
+    return box.digests('snapshots');
+  });
+  expect(one).toEqual(other);
 });
 
 test.each(['0.1.0', '0.2.0'])(

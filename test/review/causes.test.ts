@@ -268,6 +268,21 @@ test.each([
   ]);
 });
 
+test('an earlier edit is not blamed even where a later one brings it to light', async () => {
+  const glowing = (glow) => ({ ...PLAIN, floor: { pattern: 'stone', glow } });
+  const check = await goldenOf(glowing(true));
+  expect((await check(glowing(false))).status).toBe('same');
+  expect((await check({ ...glowing(false), ambient: 0.5 })).causes).toEqual([
+    expect.stringMatching(/: ambient 1 → 0.5$/),
+  ]);
+});
+
+test('a camera is blamed for its move, even if a wall now stands where it was', async () => {
+  const check = await goldenOf(PLAIN);
+  const { causes } = await check({ ...PLAIN, map: PLAIN.map.with(2, '##....#'), player: { x: 3.5, y: 1.5 } });
+  expect(causes[0]).toBe('player: x 1.5 → 3.5, y 2.5 → 1.5');
+});
+
 test('a shadow is blamed on the wall that casts it from out of view', async () => {
   const level = { ...PLAIN, tiles: { ...PLAIN.tiles, T: { wall: 'gray', height: 4 } }, sun: { angle: 180 } };
   const check = await goldenOf(level);

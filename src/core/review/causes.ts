@@ -1,13 +1,14 @@
 // Finds why a golden fails, by reviewing today's scene against the one in the golden's record. A change is named only
 // if drawing the view with and without it shows that it matters, so an edit that the view does not show never is.
 
-import type { FrameState, Scene } from '../scene/scene.ts';
+import type { FrameState, Scene, Shot } from '../scene/scene.ts';
 import { type Blame, blame, colorsOf } from './blame.ts';
-import type { Change } from './change.ts';
+import { type Change, sceneWithout } from './change.ts';
 import { excerptOf, sceneOf, stateIn } from './excerpt.ts';
 import type { GoldenRecord } from './record.ts';
 import { restore } from './restore.ts';
 import { findChanges } from './review.ts';
+import { type Both, both } from './world.ts';
 
 export interface FailedGolden {
   readonly record: GoldenRecord;
@@ -26,7 +27,7 @@ export function blameGolden(golden: FailedGolden, scene: Scene, state: FrameStat
   const left = mask.slice();
 
   // First the view is moved back, one key at a time.
-  let view = { player: today.player, camera: today.camera, time: today.time };
+  let view: Shot = { player: today.player, camera: today.camera, time: today.time };
   let colors = colorsOf(scene, state);
   for (const change of changes) {
     const key = change.viewKey;
@@ -44,13 +45,34 @@ export function blameGolden(golden: FailedGolden, scene: Scene, state: FrameStat
   }
 
   // Then the world's changes are undone, in the pixels that the two excerpts account for.
-  const states = [stateIn(marked, view), stateIn(today, view)] as const;
-  const excerpted = colorsOf(today, states[1]);
+  const excerpted = colorsOf(today, stateIn(today, view));
   const traceable = left.map((is, at) => is & explained[at] & Number(excerpted[at] === colors[at]));
-  const edits = changes.filter(({ undo }) => undo);
-  const world = blame([marked, today], edits, { states }, traceable);
+  const world = blameEdits(
+    [marked, today],
+    changes.filter(({ undo }) => undo),
+    view,
+    traceable,
+  );
   return {
     counts: new Map([...counts, ...world.counts]),
     rest: left.map((is, at) => (traceable[at] ? world.rest[at] : is)),
   };
+}
+
+/**
+ * Spares an edit that would have passed on its own, even if it shows now, as a new sprite does once the wall in front of
+ * it has gone. It may have been made long ago.
+ */
+function blameEdits(scenes: Both<Scene>, edits: readonly Change[], view: Shot, mask: Uint8Array): Blame {
+  const states = both(scenes, (scene) => stateIn(scene, view));
+  const blamed = blame(scenes, edits, { states }, mask);
+  if (edits.length === 1) return blamed;
+  const old = colorsOf(scenes[0], states[0]);
+  let suspects = edits;
+  for (const change of blamed.counts.keys()) {
+    const others = suspects.filter((other) => other !== change);
+    const alone = sceneWithout(others, scenes, view.time);
+    if (colorsOf(alone, stateIn(alone, view)).every((color, at) => color === old[at])) suspects = others;
+  }
+  return suspects === edits ? blamed : blameEdits(scenes, suspects, view, mask);
 }

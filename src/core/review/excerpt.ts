@@ -2,7 +2,7 @@
 
 import type { Rectangle } from '../image/bitmap.ts';
 import { clamp } from '../math/clamp.ts';
-import type { FrameState, Grid, Pose, Scene, TextureId, Tile } from '../scene/scene.ts';
+import type { FrameState, Grid, Pose, Scene, Shot, TextureId, Tile } from '../scene/scene.ts';
 import { eyeHeight } from '../scene/view/eye.ts';
 import { withTextures } from './change.ts';
 import type { NotOfTheWorld } from './settings.ts';
@@ -80,10 +80,7 @@ export function sceneOf(excerpt: Excerpt): Scene {
 }
 
 /** A view as a frame's state, with its eye on the ground of `scene` unless it has a `z`. */
-export function stateIn(
-  scene: Scene,
-  { player, camera, time }: Pick<Scene, 'player' | 'camera' | 'time'>,
-): FrameState {
+export function stateIn(scene: Scene, { player, camera, time }: Shot): FrameState {
   return { camera, time, pose: { ...player, z: eyeHeight(scene, player) } };
 }
 

@@ -26,7 +26,9 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
   const word = statusWord(outcome.status, command);
   const diagnosis =
     outcome.status === 'same' || outcome.status === 'changed' ? describeDiagnosis(outcome) : [];
-  return [headline ? `${word}: ${headline}` : word, ...details, ...diagnosis].map(printable);
+  // A golden's notes are about its release, which matters more than where its pixels differ.
+  const lines = command === 'test' ? [...diagnosis, ...details] : [...details, ...diagnosis];
+  return [headline ? `${word}: ${headline}` : word, ...lines].map(printable);
 }
 
 /** One line, as in "12 goldens: 2 changed, 1 missing, 9 same". */
