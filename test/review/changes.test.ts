@@ -170,6 +170,32 @@ test('a sprite that rose with its floor is blamed on the floor, and not on an un
   expect(causes(await review(before, after))).toEqual(['tile "t": height 0.1 → 0.3']);
 });
 
+test('no view is claimed of a change that only another filter would show', async () => {
+  // The stripes are so fine that the smooth filter makes one grey of them.
+  const stripes = (shades) =>
+    PNG.sync.write({
+      width: 2,
+      height: 1,
+      data: Buffer.from(shades.flatMap((shade) => [shade, shade, shade, 255])),
+    });
+  const level = (file) => ({
+    ...LEVEL,
+    floor: { file, size: 0.01 },
+    camera: { width: 32, height: 20, filter: 'smooth' },
+  });
+  const box = sandbox({
+    'a.png': stripes([0, 200]),
+    'b.png': stripes([200, 0]),
+    'a.json': level('a.png'),
+    'b.json': level('b.png'),
+  });
+  const files = [box.path('a.json'), box.path('b.json')];
+  const { status, changes } = await compare(...files);
+  expect([status, changes.length]).toEqual(['edited', 1]);
+  const [{ view }] = changes;
+  expect(view && (await compare(...files, { view })).status).not.toBe('same');
+});
+
 test('a buried face is a change, of which no view is claimed', async () => {
   const faces = (north) => ({ wall: { north, east: 'red', south: 'red', west: 'red' } });
   const level = edit(LEVEL, (each) => [

@@ -74,10 +74,8 @@ export class ViewPicker {
       this.spritesTried += scenes[1].sprites?.length ?? 0;
       if (share >= AMPLE || this.spritesTried > MOST_SPRITES_TRIED) break;
     }
-    // A thumbnail has other rays and no filter, so it may show a speck that the real frame does not.
-    return found
-      .sort((a, b) => b.share - a.share)
-      .find(({ share, states }) => share >= AMPLE || shareIn(states) > 0);
+    // A thumbnail has other rays and no filter, so it may show a difference that the real frame does not.
+    return found.sort((a, b) => b.share - a.share).find(({ states }) => shareIn(states) > 0);
   }
 
   /** The pose that printed flags give. Without a `z` they would keep that of a scene's player. */
