@@ -23,6 +23,7 @@ import { checkPlan } from '../outputs/plan.ts';
 import { loadScene } from '../scene-files/load.ts';
 import { describeOutcome } from './describe.ts';
 import { checkGolden, drawGolden, goldenLoss, lfsPointerFault, removeGolden } from './golden-files.ts';
+import { needsRecord } from './golden-record.ts';
 import {
   defaultScenesOf,
   findUnwanted,
@@ -96,7 +97,7 @@ export async function runSnapshots(
   }
 
   const suite = new Suite(snapshots, context, importOptionsOf(options));
-  for (const entry of await listScenes(paths)) await suite.check(entry);
+  for (const entry of await listScenes(paths)) await suite.check(entry, update);
   const goldens = suite.outcomes.map(({ name }) => join(snapshots, name));
   checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });
   await (update ? suite.update() : suite.previewUpdate());
@@ -148,7 +149,7 @@ class Suite {
     this.defaultScenes = defaultScenesOf(snapshots);
   }
 
-  async check(entry: SceneEntry): Promise<void> {
+  async check(entry: SceneEntry, update: boolean): Promise<void> {
     this.scenes.push(entry.file);
     try {
       const scene = await loadSuiteScene(entry.file, this.importOptions);
@@ -165,7 +166,10 @@ class Suite {
         const index = this.outcomes.push(await toOutcome(name, comparison, this.context.gallery)) - 1;
         const otherOwner = otherOwnerOf(golden, this.defaultScenes);
         // A golden whose metadata was stripped is left that way, since the optimiser would only strip it again.
-        const isMetadataStale = stampOf(file)?.role === 'golden' && !recordedOwner(file)?.exists;
+        const isMetadataStale =
+          stampOf(file)?.role === 'golden' &&
+          (!recordedOwner(file)?.exists ||
+            (update && comparison.verdict.status === 'same' && needsRecord(file, scene)));
         if (comparison.verdict.status !== 'same' || (isMetadataStale && !otherOwner))
           pending.push({ ...golden, index, otherOwner });
         else if (otherOwner)
