@@ -26,7 +26,9 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
   const word = statusWord(outcome.status, command);
   const diagnosis =
     outcome.status === 'same' || outcome.status === 'changed' ? describeDiagnosis(outcome) : [];
-  return [headline ? `${word}: ${headline}` : word, ...details, ...diagnosis].map(printable);
+  // A golden's notes are about its release, which matters more than where its pixels differ.
+  const lines = command === 'test' ? [...diagnosis, ...details] : [...details, ...diagnosis];
+  return [headline ? `${word}: ${headline}` : word, ...lines].map(printable);
 }
 
 /** One line, as in "12 goldens: 2 changed, 1 missing, 9 same". */
@@ -130,12 +132,10 @@ export function sourceLine({ expected, actual = expected }: WorldChange): string
 export function viewingHint({ seenIn, view }: WorldChange): string | undefined {
   if (!view) return seenIn?.length === 0 ? 'no shot shows it, and no view was found that does' : undefined;
   const { x, y, z, angle, pitch } = view.pose;
-  const flags = [
-    `--pose ${[x, y, angle, z].flatMap((value) => (value === undefined ? [] : rounded(value, 6))).join()}`,
-    ...(pitch ? [`--pitch ${pitch}`] : []),
-    ...(view.time ? [`--time ${rounded(view.time, 6)}`] : []),
-  ];
-  return `${seenIn?.length ? 'the shots barely show it' : 'no shot shows it'}; see ${flags.join(' ')}`;
+  const pose = [x, y, angle, z].filter((value) => value !== undefined);
+  // A flag that is left out keeps the scene's own value, so zeros are printed too.
+  const flags = `--pose ${pose.join()} --pitch ${pitch} --time ${view.time}`;
+  return `${seenIn?.length ? 'the shots barely show it' : 'no shot shows it'}; see ${flags}`;
 }
 
 function measure({ pixels, share, largest, bitDepth, bounds }: Difference): string {

@@ -20,11 +20,16 @@ export interface Difference extends Size {
   readonly bitDepth: 8 | 16;
   /** The bounding box of the differing pixels. Absent if there are none. */
   readonly bounds?: Size & { readonly x: number; readonly y: number };
-  /**
-   * What the differing pixels show, largest group first, in a few lines. Present if a side is a scene or only alpha
-   * differs.
-   */
-  readonly changes?: readonly { readonly what: string; readonly pixels: number }[];
+  /** The differing pixels in a few groups. Present if a side is a scene or only alpha differs. */
+  readonly changes?: readonly PixelGroup[];
+}
+
+/** Some differing pixels: those that one edit explains, or else those on some surfaces. */
+export interface PixelGroup {
+  /** The kind of edit. Absent if `what` only says where the pixels are. */
+  readonly kind?: Kind;
+  readonly what: string;
+  readonly pixels: number;
 }
 
 /** One change between two scenes. */
@@ -40,7 +45,7 @@ export interface WorldChange {
   /** The views that show it. The scene's own view has no `shot`. Absent for a change to a view or to the path. */
   readonly seenIn?: readonly { readonly shot?: string; readonly pixels: number }[];
   /** A view that gridcast found for it, if no shot shows it clearly. */
-  readonly view?: { readonly pose: Player; readonly time?: number };
+  readonly view?: { readonly pose: Player; readonly time: number };
   readonly pictures?: Pictures & Pick<Difference, 'bounds'>;
 }
 

@@ -17,6 +17,7 @@ import { classify, levelTitle } from '../scene-files/classify.ts';
 import { inputsOf } from '../scene-files/load.ts';
 import { describeOutcome } from './describe.ts';
 import { checkGolden, drawGolden, goldenLoss, lfsPointerFault, removeGolden } from './golden-files.ts';
+import { needsRecord } from './golden-record.ts';
 import {
   findUnwanted,
   type Golden,
@@ -89,7 +90,7 @@ export async function runSnapshots(
 
   const { entries, leftOut } = await listScenes(paths, snapshots, options.level);
   const suite = new Suite(snapshots, context, importOptionsOf(options), await defaultScenesOf(snapshots));
-  for (const entry of entries) await suite.check(entry);
+  for (const entry of entries) await suite.check(entry, update);
   const goldens = suite.wanted.map((name) => join(snapshots, name));
   for (const warning of await leftOut([...suite.inputs, ...goldens])) suite.warnings.push(warning);
   checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });
@@ -142,7 +143,7 @@ class Suite {
     private readonly defaultScenes: readonly string[],
   ) {}
 
-  async check(entry: SceneEntry): Promise<void> {
+  async check(entry: SceneEntry, update: boolean): Promise<void> {
     this.entries.push(entry);
     this.wanted.push(...(entry.untested ?? []));
     const title = levelTitle(entry.file, entry.level);
@@ -167,7 +168,10 @@ class Suite {
         }));
         const index = this.outcomes.push(await toOutcome(name, comparison, this.context.gallery)) - 1;
         // A golden whose metadata was stripped is left that way, since the optimiser would only strip it again.
-        const isMetadataStale = stampOf(file)?.role === 'golden' && !recordedOwner(file)?.exists;
+        const isMetadataStale =
+          stampOf(file)?.role === 'golden' &&
+          (!recordedOwner(file)?.exists ||
+            (update && comparison.verdict.status === 'same' && needsRecord(file, scene)));
         if (comparison.verdict.status !== 'same' || (isMetadataStale && !otherOwner))
           pending.push({ ...golden, index, otherOwner });
         else if (otherOwner)
