@@ -56,8 +56,8 @@ const REVISIONS: readonly Revision[] = [
   },
 ];
 
-/** The last release that changed how scenes are drawn. */
-export const LATEST_REVISION = (REVISIONS.at(-1) as Revision).release;
+/** The last release that changed how any scene is drawn, and its version. */
+export const { release: LATEST_REVISION, version: LATEST_DRAWING_VERSION } = REVISIONS.at(-1) as Revision;
 
 /** The version of the last revision that changed this scene's picture, so that other scenes' frames stay fresh. */
 export function drawingVersion(scene: Scene): string {

@@ -1,6 +1,6 @@
 // The job that writes each episode to its file.
 
-import { drawingVersion } from '../../core/render/revisions.ts';
+import { drawingVersion, LATEST_DRAWING_VERSION } from '../../core/render/revisions.ts';
 import { type Producer, writeAtomically } from '../outputs/write.ts';
 import { digestData, joinFields } from '../sequence/fingerprint.ts';
 import type { Part } from '../sequence/frames.ts';
@@ -48,7 +48,8 @@ export function sceneData({ text, images }: Worlds): unknown[] {
 /** It covers how worlds and steps are made, as well as how they are drawn. */
 export function setVersion({ worlds, seed }: EpisodeSet): string {
   const rules = seed === 0 ? RULES_VERSIONS.defaultSeed : RULES_VERSIONS.otherSeeds;
-  const drawing = drawingVersion(worlds.scene);
+  // A revision may affect another seed's world, and not the first.
+  const drawing = worlds.vary ? LATEST_DRAWING_VERSION : drawingVersion(worlds.scene);
   return ((rules ^ Number.parseInt(drawing, 16)) >>> 0).toString(16).padStart(drawing.length, '0');
 }
 
