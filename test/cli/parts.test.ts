@@ -2,7 +2,7 @@ import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { choosePart, indicesOf } from '../../src/node/sequence/frames.ts';
-import { foreignPng, ROOM, sandbox, until } from './sandbox.ts';
+import { foreignPng, holdBefore, ROOM, sandbox, until } from './sandbox.ts';
 
 const TURN = 'turntable room.json';
 
@@ -77,15 +77,7 @@ test.each(['frame_0001.png', 't.json'])(
     const box = sandbox();
     const command = `${TURN} --frames 4 -o out --transforms out/t.json`;
     const temporaries = () => box.list('out').filter((file) => file.endsWith('.tmp'));
-    // The first run holds on to one temporary until it is told to go on.
-    box.preload(`const fs = require('node:fs'), { renameSync } = fs;
-    fs.renameSync = (from, to) => {
-      if (require('node:path').basename(to) === '${name}' && !fs.existsSync('held')) {
-        fs.writeFileSync('held', '');
-        while (!fs.existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
-      }
-      renameSync(from, to);
-    };`);
+    holdBefore(box, name);
     const held = box.start(command);
     await until(() => expect(existsSync(box.path('held'))).toBe(true));
     box.run(`${TURN} --frames 4 -o out --shard 2/2`);

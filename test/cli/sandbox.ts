@@ -95,6 +95,18 @@ export function sandbox(files = { 'room.json': ROOM }) {
   return box;
 }
 
+/** The first run that is about to give a file this name writes `held`, and waits for `go`. */
+export function holdBefore(box, name) {
+  box.preload(`const fs = require('node:fs'), { renameSync } = fs;
+    fs.renameSync = (from, to) => {
+      if (require('node:path').basename(to) === '${name}' && !fs.existsSync('held')) {
+        fs.writeFileSync('held', '');
+        while (!fs.existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+      renameSync(from, to);
+    };`);
+}
+
 /** The paths of the scenes that ship with the package. */
 export function shippedScenes() {
   const names = readdirSync(join(ROOT, 'scenes')).filter((name) => /\.(json|yaml)$/.test(name));

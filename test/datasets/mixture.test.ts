@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { foreignPng, isRecord, ROOM, sandbox, until } from '../cli/sandbox.ts';
+import { foreignPng, holdBefore, isRecord, ROOM, sandbox, until } from '../cli/sandbox.ts';
 
 const RANDOM = 'animate room.json --random';
 const TURN = 'turntable room.json --frames 4';
@@ -12,18 +12,6 @@ function expectRefusal(box, command, message) {
   const { status, stderr } = box.run(command);
   expect(stderr).toMatch(message);
   expect([status, box.digests('.')]).toEqual([2, before]);
-}
-
-/** The first run that is about to give a file this name writes `held`, and waits for `go`. */
-function holdBefore(box, name) {
-  box.preload(`const fs = require('node:fs'), { renameSync } = fs;
-    fs.renameSync = (from, to) => {
-      if (require('node:path').basename(to) === '${name}' && !fs.existsSync('held')) {
-        fs.writeFileSync('held', '');
-        while (!fs.existsSync('go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
-      }
-      renameSync(from, to);
-    };`);
 }
 
 function expectQuiet(box, command) {
@@ -144,6 +132,15 @@ test("what was removed, or now serves another dataset, is no longer this one's",
   const theirs = [box.digests('depth'), box.read('t.json')];
   expectQuiet(box, `${RANDOM} 2 --seed 2 -o rgb --clean`);
   expect([box.digests('depth'), box.read('t.json')]).toEqual(theirs);
+});
+
+test('a record that an editor saved again still guards its dataset', () => {
+  const box = sandbox();
+  box.run(`${RANDOM} 2 ${WHOLE}`);
+  for (const name of box.list().filter(isRecord))
+    box.write(name, `\ufeff${JSON.stringify(JSON.parse(box.read(name)), null, 4).replaceAll('\n', '\r\n')}`);
+  expectRefusal(box, `${RANDOM} 2 -o rgb --seed 1`, /--seed was 0/);
+  expectQuiet(box, `${RANDOM} 2 ${WHOLE} --seed 1`);
 });
 
 test('a damaged record is written again', () => {

@@ -5,7 +5,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import * as z from 'zod/mini';
 import { MIB } from '../../../core/limits.ts';
 import { attempt, realPath } from '../../files/identity.ts';
-import { peekFile } from '../../files/read.ts';
+import { decodeLoosely, readRegularFile } from '../../files/read.ts';
 import { findHiddenFile, hiddenFileFor } from '../../outputs/hidden.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { LAYER_FLAGS } from '../layers.ts';
@@ -69,7 +69,7 @@ export function findRecord(path: string): string | undefined {
 export function readRecord(path: string): DatasetRecord | undefined {
   const file = findRecord(path);
   if (file === undefined) return undefined;
-  const data = attempt(() => JSON.parse(String(peekFile(file, LONGEST_RECORD))));
+  const data = attempt(() => JSON.parse(decodeLoosely(readRegularFile(file, LONGEST_RECORD))));
   const record = recordSchema().safeParse(data).data;
   const fromHere = (stored: string): string => relative(realPath('.'), resolve(dirname(file), stored)) || '.';
   return record && { ...record, members: record.members.map((member) => withPaths(member, fromHere)) };
@@ -88,6 +88,8 @@ export function recordOutput(file: string, contents: () => DatasetRecord): Produ
     file,
     role: 'record',
     namedBy: 'gridcast',
+    // Only gridcast uses such a name. A formatter or git may have saved the file again.
+    isOurs: () => true,
     produce(write) {
       const { members, ...top } = contents();
       const stored = members.map((member) => withPaths(member, fromRecord));
