@@ -126,3 +126,22 @@ describe('a set of episodes of 0.2.0', () => {
     expectStatus(box, `${set(1, 3)} --resume`, 0, /and kept 2/);
   });
 });
+
+test.each(['0.1.0', '0.2.0'])(
+  'a golden of %s passes, names no cause, and gains a record that does',
+  (release) => {
+    const box = stored(release);
+    const check = `test room.yaml --snapshots ${release}/snapshots`;
+    const scene = box.read('room.yaml').toString();
+    const failure = () => {
+      box.write('room.yaml', scene.replace('floor: stone', 'floor: planks'));
+      const lines = expectStatus(box, check, 1);
+      box.write('room.yaml', scene);
+      return lines;
+    };
+    expectStatus(box, check, 0);
+    expect(failure()).not.toContain('→');
+    expectStatus(box, `${check} --update`, 0, /with the same pixels/);
+    expect(failure()).toContain('stone → planks');
+  },
+);

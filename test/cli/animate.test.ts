@@ -41,11 +41,18 @@ test('with --random, --seed needs no maze, and varies one', () => {
   expect(draw('maze.json --seed 5')).toEqual(draw('five.json --seed 5'));
 });
 
+test('a seed is warned of where it varies neither the scene nor the poses', () => {
+  const box = sandbox(FILES);
+  expect(box.run('animate room.json --seed 1 -o path').stderr).toMatch(
+    /^room.json: the seed has no effect.*\nwrote/,
+  );
+  expect(box.run('animate room.json --seed 1 --random 1 -o random').stderr).toMatch(/^wrote/);
+});
+
 test.each([
   ['room.json --poses poses.csv', /poses.csv: line 4, frame 2: .* wall/],
   ['maze.json', /no path to follow/],
   ['room.json --walk-to 4.5,3.5', /no way to 4.5,3.5/],
-  ['room.json --seed 1', /no maze/],
   ['room.json --speed 1', /only for a walk/],
   ['room.json --random 2 --frames 3', /cannot be used with/],
   ['room.json --random 2 --walk-to 1.5,1.5', /cannot be used with/],

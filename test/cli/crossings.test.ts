@@ -5,7 +5,7 @@ import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { FRAMES, POSE_FILES, POSE_SOURCES } from './pose-sources.ts';
-import { sandbox } from './sandbox.ts';
+import { isRecord, sandbox } from './sandbox.ts';
 
 const layers = (folder) => `--depth ${folder}/depth --labels ${folder}/ids`;
 const dataset = (folder) => `-o ${folder}/rgb ${layers(folder)} --transforms ${folder}/t.json`;
@@ -24,12 +24,14 @@ test.each(POSE_SOURCES)('%s', async (source) => {
   }
   succeed(dataset('whole'));
   const whole = box.digests('whole');
-  expect(Object.keys(whole)).toHaveLength(3 * FRAMES + 2);
+  // A record says how its run was asked for, which is different for a replay.
+  const withoutRecords = (digests) => Object.entries(digests).filter(([name]) => !isRecord(name));
+  expect(withoutRecords(whole)).toHaveLength(3 * FRAMES + 2);
   const frames = box.list('whole/rgb').map((name) => box.picture(`whole/rgb/${name}`).data);
   expect(new Set(frames.map((pixels) => pixels.toString('latin1'))).size).toBe(FRAMES);
 
   expect(box.run(`animate room.json --poses whole/t.json ${dataset('replay')}`).stderr).toMatch(/^wrote/);
-  expect(box.digests('replay')).toEqual(whole);
+  expect(withoutRecords(box.digests('replay'))).toEqual(withoutRecords(whole));
 
   succeed(`${dataset('parts')} --shard 3/3 --jobs 2`);
   succeed(`${dataset('parts')} --range 0-2`);

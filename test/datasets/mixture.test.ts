@@ -51,8 +51,14 @@ test.each([
 test('a run that mends, adds or replaces everything passes', () => {
   const box = sandbox();
   box.run(`${RANDOM} 6 ${WHOLE}`);
-  for (const words of ['6 -o rgb', '6 -o rgb --labels ids --resume', '2 --seed 5 -o other'])
+  for (const words of [
+    '6 -o rgb',
+    '6 -o rgb --labels ids --resume',
+    '6 -o rgb --depth fine --depth-scale 9',
+    '2 --seed 5 -o other',
+  ])
     expectQuiet(box, `${RANDOM} ${words}`);
+  rmSync(box.path('fine'), { recursive: true });
   // The layer that was added is of the dataset too, and so are the same poses from another source.
   expectRefusal(box, `${RANDOM} 6 --seed 5 ${WHOLE}`, /^ids.frame_0000\.png/);
   expectQuiet(box, 'animate room.json --poses t.json -o rgb --normals normals');

@@ -214,7 +214,7 @@ test('a fit does not excuse a missing sprite or a floor of another shade', async
 test('a few faces are named, though all else differs a little', async () => {
   const { diff, pose } = await setUp(7, { bug: 'side-shade', style: PLAIN });
   const { difference } = await diff({ view: { pose } });
-  expect(difference?.changes?.[0].what).toMatch(/^wall|^texture/);
+  expect(difference?.changes?.[0].what).toMatch(/^south faces of walls/);
 });
 
 test('bad options are refused', async () => {

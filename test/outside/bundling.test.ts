@@ -183,6 +183,6 @@ test.each([
     box.run(`render ${scene} -o right/${scene}.png`);
   box.run('test photo.yaml --snapshots right/goldens --update');
   box.run('turntable photo.yaml -o right/turn --frames 80 --size 1920x1080');
-  expect(Object.keys(box.digests('out'))).toHaveLength(84);
+  expect(Object.keys(box.digests('out'))).toHaveLength(85);
   expect(box.digests('out')).toEqual(box.digests('right'));
 });

@@ -59,14 +59,14 @@ test('a turntable, at 1 and 2 jobs', () => {
     ...'--size 1920x1080 --frames 77 -o out'.split(' '),
   ];
   const result = agreedResult([...turn, '--jobs', '2']);
-  expect(count(result)).toBe(77);
+  expect(count(result)).toBe(78);
   expect(resultOf(process.execPath, [...turn, '--jobs', '1'])).toEqual(result);
 });
 
 test('a path with depths, labels and cameras, at 2 jobs', () => {
   const flags =
     '--frames 60 --size 1280x720 --jobs 2 -o rgb --depth depth --labels ids --transforms cameras.json';
-  expect(count(agreedResult(['animate', CRYPT, ...flags.split(' ')]))).toBe(3 * 60 + 2);
+  expect(count(agreedResult(['animate', CRYPT, ...flags.split(' ')]))).toBe(3 * 60 + 2 + 3);
 });
 
 test.each([

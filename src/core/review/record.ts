@@ -41,7 +41,6 @@ function part<Part>() {
 
 /** Built on demand, since a run in which every golden passes reads no record. */
 function recordSchema() {
-  const { optional } = z;
   const [number, text, flag] = [z.number(), z.string(), z.boolean()];
   const index = wholeBetween(0, LONGEST_RECORD);
   const triple = (most: number) => z.tuple([between(0, most), between(0, most), between(0, most)]);
@@ -57,32 +56,32 @@ function recordSchema() {
   const side = wholeBetween(1, LIMITS.mapSide);
   const panel = part<Panel>()({
     texture: index,
-    along: optional(z.enum(['x', 'y'])),
+    along: z.optional(z.enum(['x', 'y'])),
     offset: between(0, 1),
     open: some(openKeySchema),
-    door: optional(flag),
+    door: z.optional(flag),
   });
   const tile = part<Tile>()({
     symbol: text,
-    title: optional(text),
-    class: optional(text),
-    wall: optional(z.object({ north: index, east: index, south: index, west: index })),
-    floor: optional(index),
-    ceiling: optional(index),
+    title: z.optional(text),
+    class: z.optional(text),
+    wall: z.optional(z.object({ north: index, east: index, south: index, west: index })),
+    floor: z.optional(index),
+    ceiling: z.optional(index),
     height: coordinate(),
     ceilingHeight: coordinate(),
-    lintel: optional(index),
-    panel: optional(panel),
-    ambient: optional(triple(1)),
+    lintel: z.optional(index),
+    panel: z.optional(panel),
+    ambient: z.optional(triple(1)),
   });
   const texture = part<Texture>()({
     name: text,
-    variant: optional(number),
+    variant: z.optional(number),
     picture: text,
-    oddPicture: optional(text),
-    animation: optional(z.object({ frames: some(text), rate: positiveUpTo(LIMITS.framesASecond) })),
-    glows: optional(flag),
-    placing: optional(part<Placing>()({ size: pair, offset: pair, fit: flag })),
+    oddPicture: z.optional(text),
+    animation: z.optional(z.object({ frames: some(text), rate: positiveUpTo(LIMITS.framesASecond) })),
+    glows: z.optional(flag),
+    placing: z.optional(part<Placing>()({ size: pair, offset: pair, fit: flag })),
   });
   const sprite = part<Sprite>()({
     ...point,
@@ -90,8 +89,8 @@ function recordSchema() {
     width: number,
     height: number,
     angle: number,
-    castsShadow: optional(flag),
-    class: optional(text),
+    castsShadow: z.optional(flag),
+    class: z.optional(text),
   });
   const motion = part<Motion>()({
     sprite: index,
@@ -108,19 +107,19 @@ function recordSchema() {
   const scene = part<Excerpt>()({
     player: z.required(playerSchema, { angle: true, pitch: true }),
     camera: z.required(cameraSchema, { width: true, height: true, fov: true, lens: true }),
-    time: optional(seconds),
+    time: z.optional(seconds),
     wallHeight: positiveUpTo(LIMITS.coordinate),
     background: triple(255),
     sideShade: between(0, 1),
-    fog: optional(part<Fog>()({ color: triple(255), start: number, end: number })),
-    sun: optional(part<Sun>()({ angle, elevation, brightness: triple(LIMITS.sunIntensity) })),
-    sky: optional(index),
+    fog: z.optional(part<Fog>()({ color: triple(255), start: number, end: number })),
+    sun: z.optional(part<Sun>()({ angle, elevation, brightness: triple(LIMITS.sunIntensity) })),
+    sky: z.optional(index),
     grid: z.object({ width: side, height: side, rows: z.array(text) }),
     tiles: some(tile),
     textures: z.array(texture),
     sprites: z.array(sprite),
     motions: z.array(motion),
-    lights: optional(z.array(light)),
+    lights: z.optional(z.array(light)),
   });
   return z.object({
     /** The last release that had changed how scenes are drawn. */
@@ -128,7 +127,7 @@ function recordSchema() {
     /** The cells that the excerpt holds. */
     area: rectangle,
     /** Surrounds the pixels that depend on something outside the excerpt, if there are any. */
-    beyond: optional(rectangle),
+    beyond: z.optional(rectangle),
     scene,
   });
 }

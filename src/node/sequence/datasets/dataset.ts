@@ -9,7 +9,7 @@ import { type Frames, isInPart, type Part } from '../frames.ts';
 import type { Layer } from '../layers.ts';
 import { matches } from '../series/mismatches.ts';
 import { numberedFiles, numberedFrames, seriesFor } from '../series/series.ts';
-import { type FileMember, isDescription, type Member } from './members.ts';
+import { type FileMember, goesWith, isDescription, type Member } from './members.ts';
 import { classesLayer, type DatasetOptions, type ViewLayer } from './plan.ts';
 import { frameSettings, hashed, type Settings } from './settings.ts';
 
@@ -19,7 +19,6 @@ export class Dataset {
   readonly members: readonly Member[];
   /** The folders that its images and arrays go to. */
   readonly folders: readonly string[];
-  private readonly depth?: Extract<Layer, { levelsPerTile: number }>;
   /** These are computed only when they are needed, and once. A lone still needs none. */
   private scene?: string;
   private readonly subjects = new Map<string, string>();
@@ -34,7 +33,7 @@ export class Dataset {
     const { transforms, coco, stereo } = options;
     const { count } = frames.poses;
     const all = { first: 0, count };
-    this.depth = layers.map(({ layer }) => layer).find((layer) => 'levelsPerTile' in layer);
+    const depth = layers.map(({ layer }) => layer).find((layer) => 'levelsPerTile' in layer);
     const members: Member[] = layers.map((files) => {
       const { layer, baseline } = files;
       return 'file' in files
@@ -47,7 +46,7 @@ export class Dataset {
         file: transforms,
         role: 'transforms',
         part: all,
-        layer: this.depth ?? COLORS,
+        layer: depth ?? COLORS,
         baseline: stereo,
       });
     if (coco !== undefined)
@@ -103,10 +102,13 @@ export class Dataset {
   }
 
   /** A member's layer as this run would write it. What the run does not say is taken from the member. */
-  private asNow({ layer, baseline }: ViewLayer): ViewLayer {
+  private asNow(member: Member): ViewLayer {
+    const { layer, baseline } = member;
     const view = { layer, baseline: baseline && (this.options.stereo ?? baseline) };
     if (layer.kind === 'classes') return { ...view, layer: classesLayer(this.frames.scene) };
-    return 'levelsPerTile' in layer ? { ...view, layer: this.depth ?? layer } : view;
+    // Other depths may have a scale of their own, but not those that go with this run's.
+    const depth = 'levelsPerTile' in layer && this.members.find((own) => 'levelsPerTile' in own.layer);
+    return depth && goesWith(member, depth) ? { ...view, layer: depth.layer } : view;
   }
 
   private digestOf(member: FileMember): string {

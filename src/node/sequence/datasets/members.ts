@@ -1,6 +1,7 @@
 // A member is one output of a dataset: a series of frames, a layer of a still, a film, the transforms or a COCO file.
 
 import { rmdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { MIB } from '../../../core/limits.ts';
 import { foldName } from '../../../core/scene/file-names.ts';
 import { checksumOf } from '../../files/checksum.ts';
@@ -82,6 +83,16 @@ function mentions(description: string, member: Member): boolean {
   const untilNumber = 'file' in member ? path : path.slice(0, -member.names.suffix.length).replace(/#+$/, '');
   const start = JSON.stringify(untilNumber).slice(0, -1);
   return readStartAsText(description, MIB)?.includes(Buffer.from(start).toString('latin1')) ?? false;
+}
+
+/** Whether a member is the right view of a layer, or a description that lists it. */
+export function goesWith(member: Member, layer: Member): boolean {
+  if (isDescription(member)) return mentions(member.file, layer);
+  const left: Member =
+    'file' in member
+      ? { ...member, file: member.file.replace(/_right(\.\w+)$/, '$1') }
+      : { ...member, names: { ...member.names, folder: dirname(member.names.folder) } };
+  return member.baseline !== undefined && identityOf(left) === identityOf(layer);
 }
 
 /** Whether a recorded member is still on disk, and has not been replaced by a file that is not of this dataset. */

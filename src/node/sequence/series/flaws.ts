@@ -19,7 +19,7 @@ export type Flaw = 'missing' | 'damaged' | 'stale';
 
 /** What the .npy files of a series should hold. It is how they are recognised when their table is lost. */
 interface ArrayFrames {
-  readonly header: Buffer;
+  readonly header: Uint8Array;
   /** Renders the frame. */
   readonly checksumAt: (index: number) => number;
 }
