@@ -1,9 +1,8 @@
 // An APNG is a PNG with more chunks. Each frame is compressed as a still is, and its data moves into one of those.
 
-import { crc32 } from 'node:zlib';
 import type { Size } from '../../../core/image/bitmap.ts';
 import { type AnimationEncoder, changedRectangle, cropInPlace, type Rectangle } from '../changes.ts';
-import { PNG_HEADER_BYTES, pixelChunks } from './chunks.ts';
+import { encodeChunk, PNG_HEADER_BYTES, pixelChunks, words } from './chunks.ts';
 import { pngBytes } from './write.ts';
 
 export interface Apng extends Size {
@@ -47,12 +46,15 @@ export function createApngEncoder({ frames, fps, ...size }: Apng): AnimationEnco
         index === 0
           ? [
               still.subarray(0, PNG_HEADER_BYTES),
-              ...chunk('acTL', [words(frames, LOOP_FOR_EVER)]),
+              ...encodeChunk('acTL', [words(frames, LOOP_FOR_EVER)]),
               ...frameControl(0, area, delay),
-              ...chunk('IDAT', data),
+              ...encodeChunk('IDAT', data),
             ]
-          : [...frameControl(2 * index - 1, area, delay), ...chunk('fdAT', [words(2 * index), ...data])];
-      return Buffer.concat(index === frames - 1 ? [...pieces, ...chunk('IEND', [])] : pieces);
+          : [
+              ...frameControl(2 * index - 1, area, delay),
+              ...encodeChunk('fdAT', [words(2 * index), ...data]),
+            ];
+      return Buffer.concat(index === frames - 1 ? [...pieces, ...encodeChunk('IEND', [])] : pieces);
     },
   };
 }
@@ -63,20 +65,8 @@ function frameControl(
   { left, top, width, height }: Rectangle,
   [seconds, frames]: Fraction,
 ): Buffer[] {
-  return chunk('fcTL', [
+  return encodeChunk('fcTL', [
     words(number, width, height, left, top, seconds * 0x10000 + frames),
     Buffer.alloc(2),
   ]);
-}
-
-function chunk(type: string, data: readonly Buffer[]): Buffer[] {
-  const checked = [Buffer.from(type, 'latin1'), ...data];
-  const length = data.reduce((sum, piece) => sum + piece.length, 0);
-  return [words(length), ...checked, words(checked.reduce((sum, piece) => crc32(piece, sum), 0))];
-}
-
-function words(...values: number[]): Buffer {
-  const bytes = Buffer.alloc(4 * values.length);
-  for (const [index, value] of values.entries()) bytes.writeUInt32BE(value, 4 * index);
-  return bytes;
 }

@@ -45,3 +45,17 @@ export function* pixelChunks(bytes: Buffer): Generator<Chunk, undefined> {
     offset = chunk.end;
   }
 }
+
+/** The pieces of a chunk that holds `data`. */
+export function encodeChunk(type: string, data: readonly Buffer[]): Buffer[] {
+  const checked = [Buffer.from(type, 'latin1'), ...data];
+  const length = data.reduce((sum, piece) => sum + piece.length, 0);
+  return [words(length), ...checked, words(checked.reduce((sum, piece) => crc32(piece, sum), 0))];
+}
+
+/** 32-bit numbers, as PNG stores them. */
+export function words(...values: number[]): Buffer {
+  const bytes = Buffer.alloc(4 * values.length);
+  for (const [index, value] of values.entries()) bytes.writeUInt32BE(value, 4 * index);
+  return bytes;
+}

@@ -1,20 +1,15 @@
 // The chunk that holds a golden's record of its scene. It comes after the pixels, since only a failure needs it. The
 // stamp comes before them, and stays short and readable by every release.
 
-import { crc32 } from 'node:zlib';
-import { chunkAt, FRAMING_BYTES, PNG_HEADER_BYTES } from './chunks.ts';
+import { chunkAt, encodeChunk, FRAMING_BYTES, PNG_HEADER_BYTES } from './chunks.ts';
 
 /** Like the stamp's, its letters say ancillary, private and unsafe to copy. */
 const RECORD_CHUNK = 'grSC';
 
 /** Adds a record to a PNG that gridcast has just encoded, before its empty last chunk. */
 export function withRecord(png: Buffer, record: Uint8Array): Buffer {
-  const chunk = Buffer.alloc(FRAMING_BYTES + record.length);
-  chunk.writeUInt32BE(record.length);
-  chunk.write(RECORD_CHUNK, 4, 'latin1');
-  chunk.set(record, 8);
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  return Buffer.concat([png.subarray(0, -FRAMING_BYTES), chunk, png.subarray(-FRAMING_BYTES)]);
+  const chunk = encodeChunk(RECORD_CHUNK, [Buffer.from(record)]);
+  return Buffer.concat([png.subarray(0, -FRAMING_BYTES), ...chunk, png.subarray(-FRAMING_BYTES)]);
 }
 
 /** A PNG's record, if it has an intact one, and the file as it would be without that. */
