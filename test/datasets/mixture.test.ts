@@ -205,6 +205,13 @@ test('--verify names the setting, and a layer that an interrupted run left behin
   expectRefusal(box, `${RANDOM} 2 -o rgb --seed 1`, /^depth.frame_0001\.png/);
 });
 
+test('--frames on a walk is not reported as --fps', () => {
+  const box = sandbox();
+  const walk = 'animate room.json --walk-to 2.5,1.5 -o rgb --frames';
+  box.run(`${walk} 2 --depth z`);
+  expectRefusal(box, `${walk} 3`, /settings: the number of frames was 2, and is now 3; the frame rate was/);
+});
+
 describe('a COCO file', () => {
   const withClass = (name) => ({ ...ROOM, sprites: [{ texture: 'urn', x: 3.5, y: 3.5, class: name }] });
 

@@ -5,7 +5,7 @@ import type { PoseSource } from '../../../core/poses/source.ts';
 import type { LoadOptions } from '../../../core/scene/options.ts';
 import type { Camera } from '../../../core/scene/scene.ts';
 import { printable, rounded } from '../../../core/words.ts';
-import { digestData } from '../fingerprint.ts';
+import { digestData, sceneFingerprint } from '../fingerprint.ts';
 import type { Frames } from '../frames.ts';
 
 /** Each value is as it would be typed, or else a `hashed` one. A setting that does not apply is absent. */
@@ -34,7 +34,7 @@ export function typedTreatments(treat: LoadedWith['treat']): string[] {
     .sort();
 }
 
-export function loadingSettings({ ceiling, treat, guess, level }: LoadedWith): Settings {
+function loadingSettings({ ceiling, treat, guess, level }: LoadedWith): Settings {
   return {
     '--no-ceiling': typed(ceiling === false),
     '--treat': typed(typedTreatments(treat)),
@@ -57,18 +57,13 @@ export function cameraSettings(camera: Camera, scale: number, time = 0): Setting
   };
 }
 
-/** `scene` is its fingerprint. */
-export function frameSettings(
-  { poses, scale }: Frames,
-  scene: string,
-  loadedWith: LoadedWith = {},
-): Settings {
+export function frameSettings({ scene, poses, scale }: Frames, loadedWith: LoadedWith = {}): Settings {
   const { camera, pose, time, doors = [] } = poses.start;
   const seeds = [...new Set([loadedWith.seed, poses.kind === 'random' ? poses.seed : undefined])].filter(
     (seed) => seed !== undefined,
   );
   return {
-    [SCENE]: hashed(scene),
+    [SCENE]: hashed(sceneFingerprint(scene)),
     // A list may hold random poses, whose seed it does not know.
     '--seed': poses.kind === 'list' && seeds.length === 0 ? undefined : typed(seeds),
     ...loadingSettings(loadedWith),
@@ -92,9 +87,12 @@ function movementSettings(poses: PoseSource): Settings {
       return named('a turn', { '--around': typed(centre && [centre.x, centre.y]), '--fps': fps?.toString() });
     }
     case 'path':
-      return named('a path', { 'the path': hashed(poses.tracks), '--fps': typed(poses.rate) });
+      return named('a path', { 'the path': hashed(poses.tracks), 'the frame rate': rounded(poses.rate) });
     case 'walk':
-      return named('a walk', { 'the route or its speed': hashed(poses.legs), '--fps': typed(poses.rate) });
+      return named('a walk', {
+        'the route or its speed': hashed(poses.legs),
+        'the frame rate': rounded(poses.rate),
+      });
     case 'list':
       return named('a list', {
         'the list of poses': hashed([poses.columns, poses.doors]),
