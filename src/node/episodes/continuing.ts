@@ -47,10 +47,12 @@ export function refuseReplacing(
   before: Settings | undefined,
   now: Settings,
 ): void {
+  const others = stored.filter(({ subject }) => subject !== fingerprint);
+  if (others.length === 0) return;
   const had = before?.['--with']?.split(',') ?? [];
   const extras = set.extras.filter((extra) => had.includes(extra));
-  const allowed = [fingerprint, setFingerprint({ ...set, extras })];
-  const other = stored.find(({ subject }) => !allowed.includes(subject));
+  const withoutAdded = setFingerprint({ ...set, extras });
+  const other = others.find(({ subject }) => subject !== withoutAdded);
   if (!other) return;
   throw new GridcastError({
     file: other.file,

@@ -22,7 +22,13 @@ import { cleanExtras, refuseExtras } from '../sequence/series/extras.ts';
 import { describeFiles, frameNames, seriesPath } from '../sequence/series/frame-names.ts';
 import { refuseLateMismatch, refuseMismatch } from '../sequence/series/mismatches.ts';
 import { type Numbered, seriesOutput, tagOf } from '../sequence/series/series.ts';
-import { confirmSeries, isStale, verifySeries, verifySidecar } from '../sequence/series/verify.ts';
+import {
+  confirmSeries,
+  isStale,
+  sidecarFlaw,
+  verifySeries,
+  verifySidecar,
+} from '../sequence/series/verify.ts';
 import { runJob } from '../threads/pool.ts';
 import { commandOf, type Flags } from './command.ts';
 import { hasOldSeeds, oldSeedsError, refuseReplacing, storedSets } from './continuing.ts';
@@ -140,14 +146,14 @@ async function writeFiles(
   if (!options.clean) refuseExtras([series]);
   for (const warning of refuseMismatch([series], () => describeChanges(before, settings))) say(warning);
   // If the run is interrupted, a missing description is better than a wrong one.
-  if (verifySidecar(description).some(isStale)) discard(description.file);
+  if (sidecarFlaw(description) === 'stale') discard(description.file);
   if (options.clean) {
     const { summary, warnings } = cleanExtras([series], inputs);
     for (const message of [summary ?? [], warnings].flat()) say(message);
   }
 
   const executor = new Executor(host.guard);
-  if (verifySidecar(record).length > 0) await executor.write([record]);
+  if (sidecarFlaw(record)) await executor.write([record]);
   const { jobs: threads = availableParallelism(), onProgress } = options;
   const frames = set.rules.steps + 1;
   let [bytes, kept, done] = [0, 0, 0];

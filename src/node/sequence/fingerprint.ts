@@ -28,10 +28,18 @@ export function digestData(data: unknown): string {
   return digest(text);
 }
 
+const sceneFingerprints = new WeakMap<Scene, string>();
+
 /**
  * Hashes everything in a scene except names and its views (player, camera, shots and path), which each frame covers.
  */
 export function sceneFingerprint(scene: Scene): string {
+  const fingerprint = sceneFingerprints.get(scene) ?? digestScene(scene);
+  sceneFingerprints.set(scene, fingerprint);
+  return fingerprint;
+}
+
+function digestScene(scene: Scene): string {
   const {
     notes,
     warnings,
@@ -114,10 +122,10 @@ export function subjectOf(
   return digest(facts.join(' '));
 }
 
-/** One hash of the subjects of a part's frames. `scene` is its fingerprint. */
-export function subjectsDigest(frames: Frames, scene: string, part: Part): string {
+/** One hash of the subjects of a part's frames. */
+export function subjectsDigest(frames: Frames, part: Part): string {
   const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
-  const run = { scene, scale: frames.scale };
+  const run = { scene: sceneFingerprint(frames.scene), scale: frames.scale };
   for (const index of indicesOf(part)) hash.update(subjectOf(run, frameAt(frames, index).state));
   return hash.digest('hex');
 }

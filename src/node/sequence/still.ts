@@ -28,7 +28,7 @@ export interface Still {
   readonly layers: readonly StillFile[];
   /** Its legends, transforms and COCO file. */
   readonly sidecars: readonly ProducedOutput[];
-  readonly guard: MixtureGuard;
+  readonly mixture: MixtureGuard;
 }
 
 export interface StillOptions extends DatasetOptions {
@@ -75,7 +75,7 @@ export function planStill(
   });
   const sidecars = planSidecars(frames, layers, options);
   if (coco !== undefined) sidecars.push(planCoco(coco, frames, layers));
-  return { frames, layers, sidecars, guard: new MixtureGuard(new Dataset(frames, layers, options)) };
+  return { frames, layers, sidecars, mixture: new MixtureGuard(new Dataset(frames, layers, options)) };
 }
 
 function stillName({ layer, baseline, output, extension = extensionOf(layer) }: PlannedLayer): string {
@@ -92,27 +92,24 @@ function stillName({ layer, baseline, output, extension = extensionOf(layer) }: 
 }
 
 /** Everything that a still may write, for a plan. */
-export function outputsOf({ layers, sidecars, guard }: Still): Output[] {
-  const files = layers.map((output) => ({ ...output, isOurs: () => guard.wrote(output.file) }));
-  return [...files, ...sidecars, ...guard.records()];
+export function outputsOf({ layers, sidecars, mixture }: Still): Output[] {
+  const files = layers.map((output) => ({ ...output, isOurs: () => mixture.wrote(output.file) }));
+  return [...files, ...sidecars, ...mixture.records()];
 }
 
 /** Gives the function that writes each still of a checked plan. */
-export function stillWriter(
-  interruptibly: Guard,
-  threads = availableParallelism(),
-): (still: Still) => Promise<void> {
-  const executor = new Executor(interruptibly);
+export function stillWriter(guard: Guard, threads = availableParallelism()): (still: Still) => Promise<void> {
+  const executor = new Executor(guard);
   return async (still) => {
-    const { frames, layers, sidecars, guard } = still;
+    const { frames, layers, sidecars, mixture } = still;
     // This refuses lights that would cost too much to bake.
     levelOf(frames.scene);
-    guard.refuseMixture();
-    guard.begin();
+    mixture.refuseMixture();
+    mixture.begin();
     if (layers[0]?.layer.kind !== 'color') await printColors(frames, threads);
     if (layers.length > 0) await executor.run(layers, (signal) => writeFiles(still, { threads, signal }));
     await executor.write(sidecars);
-    await guard.record(executor);
+    await mixture.record(executor);
   };
 }
 

@@ -3,7 +3,7 @@
 import { dirname } from 'node:path';
 import { given } from '../../../core/scene/entries.ts';
 import { checksumOf } from '../../files/checksum.ts';
-import { digestData, sceneFingerprint, subjectsDigest } from '../fingerprint.ts';
+import { digestData, subjectsDigest } from '../fingerprint.ts';
 import { fileOf, type LayerFiles } from '../frame-files.ts';
 import { type Frames, isInPart, type Part } from '../frames.ts';
 import type { Layer } from '../layers.ts';
@@ -20,7 +20,7 @@ export class Dataset {
   /** The folders that its images and arrays go to. */
   readonly folders: readonly string[];
   /** These are computed only when they are needed, and once. A lone still needs none. */
-  private scene?: string;
+  private ofFrames?: Settings;
   private readonly subjects = new Map<string, string>();
   private readonly checksums = new Map<string, number | undefined>();
 
@@ -58,11 +58,12 @@ export class Dataset {
   /** The settings of this run, and of the `others` of its dataset if they match it. */
   settings(others: readonly Member[]): Settings {
     const { frames, options } = this;
+    this.ofFrames ??= frameSettings(frames, options.loadedWith);
     const views = [...this.members, ...others].map((member) => this.asNow(member));
     const layers = views.map(({ layer }) => layer);
     const classes = layers.find(({ kind }) => kind === 'classes');
     return given({
-      ...frameSettings(frames, this.sceneFingerprint(), options.loadedWith),
+      ...this.ofFrames,
       '--stereo': views.find(({ baseline }) => baseline)?.baseline?.toString(),
       '--depth-scale': layers.find((layer) => 'levelsPerTile' in layer)?.levelsPerTile.toString(),
       'a class': classes && hashed(classes),
@@ -85,12 +86,7 @@ export class Dataset {
       const { first, count: length } = member.part;
       return first + length > count || member.digest !== this.digestOf(member) ? member.file : undefined;
     }
-    const series = seriesFor(
-      frames,
-      this.sceneFingerprint(),
-      { ...this.asNow(member), names: member.names },
-      [],
-    );
+    const series = seriesFor(frames, { ...this.asNow(member), names: member.names }, []);
     const [numbered] = numberedFrames(frames, [series]);
     let first: string | undefined;
     for (const { file, index } of numberedFiles(member.names, member.count)) {
@@ -117,13 +113,7 @@ export class Dataset {
 
   private subjectsOf(part: Part): string {
     const key = `${part.first}+${part.count}`;
-    if (!this.subjects.has(key))
-      this.subjects.set(key, subjectsDigest(this.frames, this.sceneFingerprint(), part));
+    if (!this.subjects.has(key)) this.subjects.set(key, subjectsDigest(this.frames, part));
     return this.subjects.get(key) as string;
-  }
-
-  private sceneFingerprint(): string {
-    this.scene ??= sceneFingerprint(this.frames.scene);
-    return this.scene;
   }
 }

@@ -13,7 +13,7 @@ import { discard } from '../../outputs/temporary.ts';
 import { type Cleaning, findExtras, leftWarning } from '../series/extras.ts';
 import { frameFile } from '../series/frame-names.ts';
 import { holdsOtherLayer } from '../series/mismatches.ts';
-import { verifySidecar } from '../series/verify.ts';
+import { sidecarFlaw } from '../series/verify.ts';
 import type { Dataset } from './dataset.ts';
 import {
   flagsOf,
@@ -224,7 +224,7 @@ export class MixtureGuard {
   async record(executor: Executor): Promise<void> {
     const records = this.records();
     if (records.length === 0 && this.before.records.length > 0) this.dataset.members.forEach(discardRecord);
-    await executor.write(records.filter((record) => verifySidecar(record).length > 0));
+    await executor.write(records.filter(sidecarFlaw));
   }
 
   /** If a record no longer lists one of this part's layers, a part without that layer wrote it. */

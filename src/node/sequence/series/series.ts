@@ -68,22 +68,20 @@ export function planSeries(frames: Frames, layers: readonly PlannedLayer[]): Ser
     if (baseline) names = { ...names, folder: join(names.folder, 'right') };
     return { layer, baseline, names };
   });
-  const scene = sceneFingerprint(frames.scene);
   const folders = named.map(({ names }) => names.folder);
-  const series = named.map((each) => seriesFor(frames, scene, each, folders));
+  const series = named.map((each) => seriesFor(frames, each, folders));
   refuseSharedNames(series, count);
   return series;
 }
 
-/** `scene` is its fingerprint, and `folders` are those of all the run's series. */
+/** `folders` are those of all the run's series. */
 export function seriesFor(
   frames: Frames,
-  scene: string,
   { layer, baseline, names }: ViewLayer & { readonly names: FrameNames },
   folders: readonly string[],
 ): Series {
   const fingerprint = {
-    scene,
+    scene: sceneFingerprint(frames.scene),
     scale: frames.scale,
     layer: layerDigest(layer),
     renderer: drawingVersion(frames.scene),

@@ -76,7 +76,7 @@ export function verifySidecar(sidecar: ProducedOutput): string[] {
   return flaw ? [`${flaw} ${sidecar.file}`] : [];
 }
 
-function sidecarFlaw(sidecar: ProducedOutput): Flaw | undefined {
+export function sidecarFlaw(sidecar: ProducedOutput): Flaw | undefined {
   const { file, produce } = sidecar;
   if (!entryAt(file)) return 'missing';
   if (!isReplaceable(file, sidecar.role)) return 'damaged';
