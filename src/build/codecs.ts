@@ -1,7 +1,7 @@
 // Builds the third-party decoders that need changes to work here. Each becomes one script, which is loaded when first needed.
 
 import { readFileSync } from 'node:fs';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 
 /** An instance's memory never shrinks, so each image gets a new one. */
 const WEBP = `
@@ -15,40 +15,66 @@ export async function decodeWebp(bytes) {
   return (await initEmscriptenModule(start, compiled, { locateFile: String })).decode(bytes);
 }`;
 
-const JPEG = `export { default as decodeJpeg } from 'jpeg-js/lib/decoder.js';`;
+const MOZJPEG = '@jsquash/jpeg/codec/dec/mozjpeg_dec';
 
-/**
- * jpeg-js allocates a buffer for each block of 8×8 samples, which is a third of its time and memory. This gives it one
- * for each row of blocks. Other decoders are faster still, but give other pixels, which would fail users' golden images.
- */
-const bufferForEachRow: Plugin = {
-  name: 'buffer-for-each-row',
-  setup({ onLoad }) {
-    onLoad({ filter: /decoder\.js$/ }, ({ path }) => {
-      const source = readFileSync(path, 'utf8');
-      const contents = source.replace(
-        'row.push(new Int32Array(64));',
-        'row.push(new Int32Array(j ? row[0].buffer : new ArrayBuffer(256 * blocksPerLineForMcu), 256 * j, 64));',
-      );
-      if (contents === source) throw new Error('jpeg-js no longer allocates its blocks as it did');
-      return { contents };
-    });
-  },
+const JSQUASH: BuildOptions = {
+  // A user's bundler would not follow a .wasm file.
+  loader: { '.wasm': 'base64' },
+  // The library adds to the global object, which belongs to the user's program. It gets one of its own.
+  define: { globalThis: 'ownGlobal', self: 'ownGlobal', 'import.meta.url': 'ownGlobal.url' },
+  banner: { js: `const ownGlobal={Uint8ClampedArray,url:''};` },
 };
+
+/** The package offers no way to change two of libjpeg's settings, so each is changed where its code holds the number. */
+function jpegSource(): string {
+  const binary = readFileSync(`node_modules/${MOZJPEG}.wasm`);
+  // In `cinfo.out_color_space = JCS_EXT_RGBA`. libjpeg cannot make that from inks, but gives them as JCS_CMYK, which is 4.
+  const colorSpace = offsetOfConstant(binary, '2003', 12, '3602bc01');
+  // In `trace_level < 3`, which hides every warning but the first. A harmless one would hide the one of missing data.
+  const warningLevel = offsetOfConstant(binary, '280268', 3, '48');
+  return `
+import start from '${MOZJPEG}.js';
+import binary from '${MOZJPEG}.wasm';
+import { initEmscriptenModule } from '@jsquash/jpeg/utils.js';
+
+const compiled = {};
+const idle = {};
+function compile(isCmyk) {
+  const code = Buffer.from(binary, 'base64');
+  code[${warningLevel}] = 0;
+  if (isCmyk) code[${colorSpace}] = 4;
+  return new WebAssembly.Module(code);
+}
+export async function decodeJpeg(bytes, isCmyk, onMessage) {
+  compiled[isCmyk] ??= compile(isCmyk);
+  const printErr = (message) => codec.onMessage(message);
+  const codec = idle[isCmyk] ?? (await initEmscriptenModule(start, compiled[isCmyk], { locateFile: String, printErr }));
+  // Starting takes longer than a small image does. An instance is used again unless it fails or its memory grows.
+  delete idle[isCmyk];
+  const memory = codec.HEAPU8.length;
+  codec.onMessage = onMessage;
+  const image = codec.decode(bytes, false);
+  if (codec.HEAPU8.length === memory) idle[isCmyk] = codec;
+  return image;
+}`;
+}
+
+/** Finds the number in the one `i32.const` instruction that stands between the given hexadecimal bytes. */
+function offsetOfConstant(binary: Buffer, before: string, value: number, after: string): number {
+  const start = Buffer.from(`${before}41`, 'hex');
+  const code = Buffer.concat([start, Buffer.of(value), Buffer.from(after, 'hex')]);
+  const at = binary.indexOf(code);
+  if (at < 0 || at !== binary.lastIndexOf(code)) throw new Error(`${MOZJPEG}.wasm is not built as it was`);
+  return at + start.length;
+}
 
 /** Returns the paths of the files that went into them. */
 export async function buildCodecs(): Promise<string[]> {
   const inputs = await Promise.all([
-    buildCodec('jpeg', JPEG, { plugins: [bufferForEachRow] }),
+    buildCodec('jpeg', jpegSource(), JSQUASH),
     // It would load its own WebAssembly through `fetch`, which takes Node long to start.
     buildCodec('zstd', `export { ZSTDDecoder } from 'zstddec';`, { define: { fetch: 'undefined' } }),
-    buildCodec('webp', WEBP, {
-      // A user's bundler would not follow a .wasm file.
-      loader: { '.wasm': 'base64' },
-      // The library adds to the global object, which belongs to the user's program. It gets one of its own.
-      define: { globalThis: 'ownGlobal', self: 'ownGlobal', 'import.meta.url': 'ownGlobal.url' },
-      banner: { js: `const ownGlobal={Uint8ClampedArray,url:''};` },
-    }),
+    buildCodec('webp', WEBP, JSQUASH),
   ]);
   return inputs.flat();
 }

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { compare, loadScene } from 'gridcast';
-import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { COUNT_WORKERS, foreignPng, ROOM, sandbox } from './sandbox.ts';
 
@@ -254,8 +254,10 @@ test('an allowance passes a right caster and fails one with another lens, which 
   expect(Math.abs(outcomes[0].fit.fov - 60)).toBeLessThan(3);
 });
 
-test('a JPEG that cannot be decoded is the same as itself only with a warning', () => {
-  const whole = jpeg.encode({ width: 8, height: 8, data: Buffer.alloc(256, 99) }).data;
+test('a JPEG that cannot be decoded is the same as itself only with a warning', async () => {
+  const whole = await sharp(Buffer.alloc(192, 99), { raw: { width: 8, height: 8, channels: 3 } })
+    .jpeg()
+    .toBuffer();
   const torn = Buffer.from(whole);
   torn.writeUInt16BE(500, torn.indexOf('ffc0', 0, 'hex') + 5);
   const box = sandbox({ 'whole.jpg': whole, 'torn.jpg': torn });

@@ -1,7 +1,7 @@
-import jpeg from 'jpeg-js';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { openImage } from '../../src/node/image/decode.ts';
+import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { write } from '../scene/helpers.ts';
 
 const [width, height] = [53, 37];
@@ -17,7 +17,6 @@ const plain = await source().jpeg().toBuffer();
 
 const open = (bytes) => openImage(write({ 'really a JPEG.png': bytes }));
 
-/** Decoders may round and enlarge chroma differently, so a few levels are allowed. */
 async function expectAsLibjpegShows(bytes) {
   const { data, info } = await sharp(bytes)
     .autoOrient()
@@ -27,9 +26,7 @@ async function expectAsLibjpegShows(bytes) {
   const image = open(bytes);
   const bitmap = await image.decode();
   for (const size of [image, bitmap]) expect(size).toMatchObject({ width: info.width, height: info.height });
-  expect(Math.max(...bitmap.data.map((value, index) => Math.abs(value - data[index])))).toBeLessThanOrEqual(
-    6,
-  );
+  expect(Buffer.compare(bitmap.data, data)).toBe(0);
 }
 
 const segment = (marker, text) =>
@@ -45,21 +42,21 @@ test.each([
   await expectAsLibjpegShows(await encode().toBuffer());
 });
 
-test('the pixels are exactly those of jpeg-js as it is published, which goldens hold', async () => {
+test('the pixels are exactly those of libjpeg, at any size and quality', async () => {
   for (let index = 0; index < 120; index++) {
     const size = { width: 1 + ((index * 37) % 150), height: 1 + ((index * 53) % 90) };
     const noise = Buffer.from(
       Array.from({ length: size.width * size.height * 3 }, (_, at) => (at * at * index) % 251),
     );
     const bytes = await sharp(noise, { raw: { ...size, channels: 3 } })
-      .toColourspace(['srgb', 'srgb', 'srgb', 'b-w', 'cmyk'][index % 5])
+      .toColourspace(index % 5 ? 'srgb' : 'b-w')
       .jpeg({
         quality: 1 + ((index * 7) % 100),
         progressive: index % 3 === 0,
         chromaSubsampling: index % 2 ? '4:2:0' : '4:4:4',
       })
       .toBuffer();
-    expect(Buffer.compare((await open(bytes).decode()).data, jpeg.decode(bytes).data)).toBe(0);
+    await expectAsLibjpegShows(bytes);
   }
 });
 
@@ -67,15 +64,17 @@ test('channels that Adobe marks as RGB are not converted', async () => {
   await expectAsLibjpegShows(inserted(segment(0xee, 'Adobe\0\x64\0\0\0\0\0')));
 });
 
-test('CMYK is taken as plain inks', async () => {
-  const bytes = await source()
+test.each([false, true])('CMYK is taken as plain inks (progressive: %s)', async (progressive) => {
+  const bytes = await source().toColourspace('cmyk').jpeg({ progressive }).toBuffer();
+  const inks = await sharp(bytes, { ignoreIcc: true })
+    .pipelineColourspace('cmyk')
     .toColourspace('cmyk')
-    .jpeg({ quality: 100, chromaSubsampling: '4:4:4' })
+    .raw()
     .toBuffer();
-  const inks = await source().toColourspace('cmyk').raw().toBuffer();
-  const { data } = await open(bytes).decode();
-  const expected = (index) => (index % 4 === 3 ? 255 : ((255 - inks[index]) * (255 - inks[index | 3])) / 255);
-  expect(Math.max(...data.map((value, index) => Math.abs(value - expected(index))))).toBeLessThanOrEqual(6);
+  const expected = inks.map((ink, index) =>
+    index % 4 === 3 ? 255 : ((255 - ink) * (255 - inks[index | 3])) / 255,
+  );
+  expect(Buffer.compare((await open(bytes).decode()).data, expected)).toBe(0);
 });
 
 test.each([1, 2, 3, 4, 5, 6, 7, 8])('Exif orientation %i', async (orientation) => {
@@ -95,17 +94,104 @@ test("a thumbnail's markers and bytes after the end are ignored", async () => {
   await expectAsLibjpegShows(Buffer.concat([plain, Buffer.from('more')]));
 });
 
-test('a file cut anywhere is refused', () => {
-  for (let length = 3; length < plain.length; length += 7) {
-    expect(() => open(plain.subarray(0, length))).toThrow('this JPEG is damaged: the file ends too soon');
+const END = Buffer.from('ffd9', 'hex');
+const pixelsOf = async (bytes) => (await open(bytes).decode()).data;
+const offsetOf = (marker, bytes = plain) => bytes.indexOf(marker, 0, 'hex');
+const edited = (at, value, bytes = plain) => Buffer.from(bytes).fill(value, at, at + 1);
+const before = (at, extra, bytes = plain) =>
+  Buffer.concat([bytes.subarray(0, at), Buffer.from(extra), bytes.subarray(at)]);
+const progressive = await source().jpeg({ progressive: true }).toBuffer();
+
+/** Each makes libjpeg warn. */
+const IRREGULARITIES = {
+  'spare bytes between segments': (bytes) => before(offsetOf('ffc0', bytes), [1, 2, 3], bytes),
+  'an unknown JFIF version': (bytes) => inserted(segment(0xe0, 'JFIF\0\x02\x01\0\0\x01\0\x01\0\0'), bytes),
+  'an unknown Adobe transform': (bytes) => inserted(segment(0xee, 'Adobe\0\x64\0\0\0\0\x07'), bytes),
+  'zeros for the range of its scan': (bytes) => edited(offsetOf('ffda', bytes) + 12, 0, bytes),
+};
+
+test.each(Object.entries(IRREGULARITIES))(
+  'a file with %s is read, unless data is missing too',
+  async (_, spoil) => {
+    expect(await pixelsOf(spoil(plain))).toEqual(await pixelsOf(plain));
+    await expect(pixelsOf(spoil(Buffer.concat([plain.subarray(0, -40), END])))).rejects.toThrow(
+      'too little pixel data',
+    );
+  },
+);
+
+test('a file may have spare bytes before its end marker, or no end marker', async () => {
+  for (const bytes of [plain, progressive]) {
+    for (const irregular of [
+      before(-2, Buffer.alloc(40), bytes),
+      bytes.subarray(0, -1),
+      bytes.subarray(0, -2),
+    ])
+      expect(await pixelsOf(irregular)).toEqual(await pixelsOf(bytes));
   }
+});
+
+test("a video's frame, which leaves out the standard Huffman tables, is read", async () => {
+  const bytes = await source().jpeg({ optimiseCoding: false }).toBuffer();
+  const bare = Buffer.concat([
+    bytes.subarray(0, offsetOf('ffc4', bytes)),
+    bytes.subarray(offsetOf('ffda', bytes)),
+  ]);
+  expect(offsetOf('ffc4', bare)).toBe(-1);
+  expect(await pixelsOf(bare)).toEqual(await pixelsOf(bytes));
+});
+
+test('a file cut anywhere before its last pixel is refused', async () => {
+  for (const bytes of [plain, progressive]) {
+    for (let length = 3; length < bytes.length - END.length; length++) {
+      await expect(pixelsOf(bytes.subarray(0, length))).rejects.toThrow('this JPEG is damaged');
+    }
+  }
+});
+
+test('a file with data missing is refused, though it has an end marker', async () => {
+  for (let length = offsetOf('ffda') + 14; length < plain.length - END.length; length += 7) {
+    await expect(pixelsOf(Buffer.concat([plain.subarray(0, length), END]))).rejects.toThrow(
+      'too little pixel data',
+    );
+  }
+});
+
+test('a channel that has no scan is refused', async () => {
+  const grey = await source().toColourspace('b-w').jpeg().toBuffer();
+  const frame = offsetOf('ffc0', grey);
+  const bytes = before(
+    frame + 13,
+    [2, 0x11, 0, 3, 0x11, 0],
+    edited(frame + 3, 17, edited(frame + 9, 3, grey)),
+  );
+  await expect(pixelsOf(bytes)).rejects.toThrow('too little pixel data');
+});
+
+test('a damaged file gives a picture or a clear error, and leaves nothing behind for the next', async () => {
+  const expected = await open(plain).decodeExact();
+  const outcomes = { picture: 0, error: 0 };
+  for (let seed = 0; seed < 300; seed++) {
+    const bytes = mutateBytes(seed % 2 ? plain : progressive, seed);
+    outcomes[await expectPictureOrClearError(async () => open(bytes).decodeExact())]++;
+    expect(Buffer.compare((await open(plain).decodeExact()).data, expected.data)).toBe(0);
+  }
+  expect(Math.min(outcomes.picture, outcomes.error)).toBeGreaterThan(10);
+});
+
+test('images that are decoded at once each get their own pixels and errors', async () => {
+  const files = [plain, Buffer.concat([plain.subarray(0, -40), END]), progressive, plain].map(open);
+  const results = await Promise.allSettled(files.map((file) => file.decodeExact()));
+  expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled', 'fulfilled']);
+  expect(results[0].value).toEqual(results[3].value);
+  expect(globalThis.ImageData).toBeUndefined();
 });
 
 test('a header that promises more than the file holds is refused', async () => {
   const bytes = Buffer.from(plain);
   bytes.writeUInt16BE(500, bytes.indexOf('ffc0', 0, 'hex') + 5);
   await expect(open(bytes).decode()).rejects.toThrow(
-    /this JPEG is damaged: its pixel data cannot be decoded/,
+    /this JPEG is damaged: it holds too little pixel data for its size of 53×500/,
   );
 });
 
@@ -127,7 +213,6 @@ test('a grey image may claim subsampling and end within a restart interval', asy
   await expectAsLibjpegShows(inserted(LONG_RESTART_INTERVAL, grey));
 });
 
-test('a progressive image that jpeg-js overruns is not called damaged', async () => {
-  const bytes = inserted(LONG_RESTART_INTERVAL, await source().jpeg({ progressive: true }).toBuffer());
-  await expect(open(bytes).decode()).rejects.toThrow('this JPEG uses a layout of restart markers');
+test('so may a progressive image', async () => {
+  await expectAsLibjpegShows(inserted(LONG_RESTART_INTERVAL, progressive));
 });

@@ -1,6 +1,7 @@
-// Which scenes each of 0.2.0's changes to the drawing is told of.
+// Which scenes each release's changes to the drawing is told of.
 
 import { PNG } from 'pngjs';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { drawingChangesSince, drawingVersion } from '../../src/core/render/revisions.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
@@ -36,3 +37,19 @@ test.each([
   expect(drawingChangesSince('0.2.0', scene)).toEqual([]);
   expect(drawingVersion(scene)).toBe('526113ba');
 });
+
+test.each([['a.json', { ...ROOM, floor: 'photo.JPG' }, 'JPEG']])(
+  'since 0.2.0: %s %j',
+  async (name, level, word) => {
+    const box = sandbox({
+      ...FILES,
+      'photo.JPG': await sharp(foreignPng()).jpeg().toBuffer(),
+      [name]: level,
+    });
+    const scene = await loadScene(box.path(name));
+    expect(drawingChangesSince('0.2.0', scene)).toEqual([expect.stringContaining(word)]);
+    expect(drawingChangesSince('0.3.0', scene)).toEqual([]);
+    // The renderer is the same, so the frames of a scene that is read as before stay fresh.
+    expect(drawingVersion(scene)).toBe('526113ba');
+  },
+);

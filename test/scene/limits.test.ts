@@ -1,7 +1,7 @@
 // Input that is small to write and would be costly to follow. test/outside/limits.test.ts has the large kind.
 
 import { crc32 } from 'node:zlib';
-import jpeg from 'jpeg-js';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { levelOf } from '../../src/core/level/level.ts';
 import { LIMITS } from '../../src/core/limits.ts';
@@ -63,9 +63,11 @@ test('lights that each reach a great deal of wall are refused before any is bake
   expect(() => levelOf(scene)).toThrow(/each light reaches add up to more than 4000000/);
 });
 
-describe('an image', () => {
+describe('an image', async () => {
   const floorOf = (bytes) => yaml(`${YAML_ROOM}floor: a.img`, { 'a.img': bytes });
-  const photo = jpeg.encode({ width: 16, height: 16, data: Buffer.alloc(1024, 90) }).data;
+  const photo = await sharp(Buffer.alloc(768, 90), { raw: { width: 16, height: 16, channels: 3 } })
+    .jpeg()
+    .toBuffer();
   const spliced = (bytes, at, part, count) =>
     Buffer.concat([bytes.subarray(0, at), Buffer.alloc(part.length * count, part), bytes.subarray(at)]);
 

@@ -14,7 +14,10 @@ interface DrawingChange {
 
 interface Revision {
   readonly release: string;
-  /** Eight hexadecimal digits that no other revision has. Frames store them in their fingerprints. */
+  /**
+   * Eight hexadecimal digits, which frames store in their fingerprints. They stay the same if only the reading of files
+   * changes, since a fingerprint covers what was read.
+   */
   readonly version: string;
   readonly changes: readonly DrawingChange[];
 }
@@ -51,6 +54,16 @@ const REVISIONS: readonly Revision[] = [
         // A scene does not keep what its map's layers were like. Only Tiled's tiles have titles.
         what: 'the layers, tilesets, classes and starts of some Tiled maps are read differently, as the changelog lists',
         affects: ({ tiles }) => tiles.some(({ title }) => title !== undefined),
+      },
+    ],
+  },
+  {
+    release: '0.3.0',
+    version: '526113ba',
+    changes: [
+      {
+        what: 'a JPEG has the pixels that browsers show',
+        affects: ({ inputs }) => inputs.some((file) => /\.(jpe?g|jfif)$/i.test(file)),
       },
     ],
   },

@@ -18,32 +18,26 @@ interface Segment {
 
 interface Header extends Size {
   readonly orientation: Orientation | undefined;
-  /** Whether its three channels are red, green and blue, not the usual luma and chroma. */
-  readonly isRgb: boolean;
-  /** Each channel's name, sampling factors and quantisation table: a view of the file's bytes. */
-  readonly channels: Buffer;
-  readonly restartsInProgressiveScans: boolean;
+  readonly isCmyk: boolean;
+  /** Whether the scans that the picture needs are there. Only decoding shows if each is whole. */
+  readonly hasEveryScan: boolean;
 }
 
 const START_OF_SCAN = 0xda;
 const END_OF_IMAGE = 0xd9;
-const RESTART_INTERVAL = 0xdd;
-const JFIF = 0xe0;
 const EXIF = 0xe1;
-const ADOBE = 0xee;
 /** Each way of coding has its own marker for the frame header. */
 const PROGRESSIVE_FRAME = 0xc2;
 const HUFFMAN_FRAMES = [0xc0, 0xc1, PROGRESSIVE_FRAME];
 const LOSSLESS_FRAMES = [0xc3, 0xc7, 0xcb, 0xcf];
 const ARITHMETIC_FRAMES = [0xc9, 0xca, 0xcd, 0xce];
-const CHANNEL_BYTES = 3;
-const NO_SUBSAMPLING = 0x11;
-/** jpeg-js holds each sample as a 32-bit coefficient and as two bytes; there are up to four, and the result. */
-const WORKING_BYTES_A_PIXEL = 4 * 6 + 4;
-/** Blocks are padded to a multiple of at most this many pixels. */
-const LARGEST_BLOCK = 32;
-/** A block of 64 samples takes a bit at the least, and subsampling can halve their number. */
-const MOST_PIXELS_A_BYTE = 64 * 8 * 2;
+const BLOCK_COEFFICIENTS = 64;
+/** A block takes a bit at the least, and subsampling can halve their number. */
+const MOST_PIXELS_A_BYTE = BLOCK_COEFFICIENTS * 8 * 2;
+
+/** libjpeg's warnings after which every pixel still comes from the file. After its others, it makes pixels up. */
+const HARMLESS =
+  /extraneous bytes|end of JPEG file|JFIF revision|Adobe color transform|Invalid SOS parameters/;
 
 function measure(bytes: Buffer): Size {
   const header = readHeader(bytes);
@@ -51,30 +45,30 @@ function measure(bytes: Buffer): Size {
 }
 
 async function decode(bytes: Buffer): Promise<Bitmap> {
-  const { width, height, orientation, isRgb, channels, restartsInProgressiveScans } = readHeader(bytes);
-  if (width * height > bytes.length * MOST_PIXELS_A_BYTE) {
-    throw sizeMismatch('little', { width, height });
+  const header = readHeader(bytes);
+  const { width, height, orientation, isCmyk } = header;
+  if (!header.hasEveryScan || width * height > bytes.length * MOST_PIXELS_A_BYTE) {
+    throw sizeMismatch('little', header);
   }
-  // jpeg-js reads past the end of a one-channel scan that has restart markers, if the channel is padded for
-  // subsampling. A lone channel's sampling factors mean nothing, so grey images can do without them.
-  if (channels.length === CHANNEL_BYTES) channels[1] = NO_SUBSAMPLING;
   const { decodeJpeg } = await import('#jpeg-codec');
-  // Its default caps reject large textures. These allow the size that the caller has seen, and no more.
-  const paddedPixels = (width + LARGEST_BLOCK) * (height + LARGEST_BLOCK);
-  try {
-    const { data } = decodeJpeg(bytes, {
-      useTArray: true,
-      colorTransform: isRgb ? false : undefined,
-      maxResolutionInMP: paddedPixels / 1e6,
-      maxMemoryUsageInMB: 1 + (paddedPixels * WORKING_BYTES_A_PIXEL) / 1e6,
-    });
-    return orient({ width, height, data }, orientation);
-  } catch (error) {
-    // Memory may have run out. The library's other messages would mean nothing to a user.
-    if (error instanceof RangeError) throw error;
-    if (restartsInProgressiveScans)
-      throw new UnsupportedFeature('a layout of restart markers in progressive scans');
-    throw new Error(UNDECODABLE);
+  const image = await decodeJpeg(bytes, isCmyk, (message) => {
+    if (HARMLESS.test(message)) return;
+    if (/memory|abort/i.test(message)) throw new RangeError('out of memory');
+    throw /end of data segment|instead of RST/.test(message)
+      ? sizeMismatch('little', header)
+      : new Error(UNDECODABLE);
+  });
+  const data = new Uint8Array(image.data.buffer);
+  if (isCmyk) mixInks(data);
+  return orient({ width, height, data }, orientation);
+}
+
+/** Turns CMYK into RGBA, as browsers do without a colour profile. A JPEG stores 255 for no ink. */
+function mixInks(data: Uint8Array): void {
+  for (let at = 0; at < data.length; at += 4) {
+    const light = data[at + 3];
+    for (let channel = at; channel < at + 3; channel++) data[channel] = (data[channel] * light) / 255;
+    data[at + 3] = 255;
   }
 }
 
@@ -90,34 +84,47 @@ function readHeader(bytes: Buffer): Header {
   if (find(LOSSLESS_FRAMES)) throw new UnsupportedFeature('lossless coding');
   if (find(ARITHMETIC_FRAMES)) throw new UnsupportedFeature('arithmetic coding');
   const frame = find(HUFFMAN_FRAMES);
+  const scans = segments.filter(({ marker }) => marker === START_OF_SCAN).map(({ data }) => data);
+  const isEnded = find([END_OF_IMAGE]) !== undefined;
+  if (scans.length === 0) throw new Error(isEnded ? 'it has no pixel data' : CUT_SHORT);
   if (!frame || frame.length < 9) throw new Error('it has no header');
   if (frame[0] !== 8) throw new UnsupportedFeature(`${frame[0]} bits a sample`);
-  if (!find([START_OF_SCAN])) throw new Error('it has no pixel data');
-  if (segments.filter(({ marker }) => marker === START_OF_SCAN).length > LIMITS.jpegScans) {
-    throw new UnsupportedFeature(`more than ${LIMITS.jpegScans} scans`);
-  }
+  if (scans.length > LIMITS.jpegScans) throw new UnsupportedFeature(`more than ${LIMITS.jpegScans} scans`);
 
   const exif = find([EXIF], 'Exif\0\0');
-  const adobeTransform = find([ADOBE], 'Adobe')?.[6];
-  const channels = frame.subarray(6);
-  const channelNames = String.fromCharCode(...channels.filter((_, index) => index % CHANNEL_BYTES === 0));
-  const saysRgb = adobeTransform === undefined ? channelNames === 'RGB' : adobeTransform === 0;
+  const channels = frame[5];
   return {
     width: frame.readUInt16BE(3),
     height: frame.readUInt16BE(1),
     orientation: exif && readOrientation(exif),
-    isRgb: saysRgb && !find([JFIF], 'JFIF\0'),
-    channels,
-    restartsInProgressiveScans: Boolean(find([PROGRESSIVE_FRAME]) && find([RESTART_INTERVAL])),
+    isCmyk: channels === 4,
+    hasEveryScan: find([PROGRESSIVE_FRAME])
+      ? hasEveryProgressiveScan(scans, channels, isEnded)
+      : scans.reduce((sum, [channelsInScan]) => sum + channelsInScan, 0) >= channels,
   };
 }
 
-/** Every segment up to the end of the image, stepping over the coded pixels between them. */
+/**
+ * Each scan gives some bits of a range of coefficients. An encoder may leave out detail, so a file that it ended needs
+ * only a first scan of each channel. Any other file needs the last bit of every coefficient.
+ */
+function hasEveryProgressiveScan(scans: Buffer[], channels: number, isEnded: boolean): boolean {
+  let [begun, finished] = [0, 0];
+  for (const scan of scans) {
+    const [first, last, bits] = scan.subarray(-3);
+    const [bitsGivenBefore, bitsLeft] = [bits >> 4, bits & 15];
+    if (first === 0 && bitsGivenBefore === 0) begun += scan[0];
+    if (bitsLeft === 0) finished += scan[0] * (last - first + 1);
+  }
+  return isEnded ? begun >= channels : finished >= channels * BLOCK_COEFFICIENTS;
+}
+
+/** Every segment up to the end of the image, or of the file, stepping over the coded pixels between them. */
 function readSegments(bytes: Buffer): Segment[] {
   const segments: Segment[] = [];
   for (let at = bytes.indexOf(0xff, 2); at >= 0; at = bytes.indexOf(0xff, at + 1)) {
     const marker = bytes[at + 1];
-    if (marker === END_OF_IMAGE) return segments;
+    if (marker === END_OF_IMAGE) return [...segments, { marker, data: Buffer.alloc(0) }];
     const standsAlone = marker < 0xc0 || marker === 0xff || (marker >= 0xd0 && marker <= 0xd8);
     if (standsAlone) continue;
     if (at + 4 > bytes.length) break;
@@ -127,5 +134,5 @@ function readSegments(bytes: Buffer): Segment[] {
     }
     at = end - 1;
   }
-  throw new Error(CUT_SHORT);
+  return segments;
 }
