@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { crc32, deflateSync } from 'node:zlib';
+import { constants, crc32, deflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
@@ -128,6 +128,33 @@ describe('random scanlines with every filter give the pixels that pngjs reads', 
   );
 });
 
+describe.each([
+  ['a small grey', { width: 3, height: 2, colorType: 0 }, 4],
+  ['a large RGB', { width: 1000, height: 400, colorType: 2 }, 3001],
+])('%s file that holds every pixel is read, as in browsers', (_, layout, stride) => {
+  const rows = Buffer.alloc(stride * layout.height).map((_, at) => (at % stride) * 7);
+  const whole = png({ ...layout, rows });
+  const deflated = deflateSync(rows);
+  const holding = (data) => Buffer.concat([whole.subarray(0, 33), chunk('IDAT', data), chunk('IEND')]);
+  const ending = (tail) => Buffer.concat([whole.subarray(0, -12), tail]);
+
+  test.each([
+    ['no IEND', whole.subarray(0, -12)],
+    ['half an IEND', whole.subarray(0, -5)],
+    ['zeros for an IEND', ending(Buffer.alloc(30))],
+    ['an unknown chunk at the end', ending(chunk('ABCD'))],
+    ['a spare row', holding(deflateSync(Buffer.concat([rows, Buffer.alloc(stride)])))],
+    ["zlib's checksum left at 0", holding(Buffer.from(deflated).fill(0, deflated.length - 4))],
+    ['no checksum from zlib', holding(deflated.subarray(0, -4))],
+    ['no last block', holding(deflateSync(rows, { finishFlush: constants.Z_SYNC_FLUSH }))],
+  ])('with %s', async (_, bytes) => {
+    const [ours, expected] = await Promise.all(
+      [bytes, whole].map((each) => openImage(saved(each)).decodeExact()),
+    );
+    expect(Buffer.compare(ours.data, expected.data)).toBe(0);
+  });
+});
+
 describe('damaged files', () => {
   test('a large image, which is inflated on another thread, is checked as a small one is', async () => {
     const size = { width: 1000, height: 400, colorType: 2 };
@@ -136,9 +163,9 @@ describe('damaged files', () => {
     const holding = (data) => Buffer.concat([png(size).subarray(0, 33), chunk('IDAT', data), chunk('IEND')]);
     for (const [cause, data] of [
       ['too little pixel data', deflateSync(rows.subarray(1), { level: 0 })],
-      ['too much pixel data', deflateSync(Buffer.alloc(rows.length + 1))],
-      ['cannot be decoded', deflated.subarray(0, -1)],
-      ['cannot be decoded', Buffer.from(deflated).fill(1, 100, 101)],
+      ['too much pixel data', deflateSync(Buffer.alloc(2 * rows.length + 1))],
+      ['too little pixel data', deflated.subarray(0, -5)],
+      ['cannot be decoded', Buffer.from(deflated).fill(1, 3, 7)],
     ])
       await expect(pixels(holding(data))).rejects.toThrow(cause);
     expect(await pixels(holding(Buffer.concat([deflated, Buffer.from('spare')])))).toHaveLength(1_600_000);
@@ -164,9 +191,9 @@ describe('damaged files', () => {
     );
   });
 
-  test('a file cut anywhere is refused', async () => {
+  test('a file cut anywhere before the end of its pixel data is refused', async () => {
     const whole = png({});
-    for (let length = 0; length < whole.length; length++) {
+    for (let length = 0; length < whole.length - chunk('IEND').length; length++) {
       await expect(pixels(whole.subarray(0, length))).rejects.toThrow(GridcastError);
     }
   });

@@ -132,12 +132,39 @@ const SAMPLES = {
   XPM42: [Buffer.from(XPM42)],
 };
 
-test.each(['TGA', 'GIF', 'WebP'])('a %s that is cut anywhere is refused', async (name) => {
-  const [bytes] = SAMPLES[name];
+/** Of 2×2 pixels, with codes of 12 bits: one to clear the table, and one for each pixel. */
+const WIDE_CODES = Buffer.from(
+  '474946383961 0200 0200 810000 ff0000 00ff00 0000ff ffffff 2c 00000000 02000200 00 0b 08 000800 012000 0300'.replaceAll(
+    ' ',
+    '',
+  ),
+  'hex',
+);
+
+test.each([
+  ['TGA', SAMPLES.TGA[0]],
+  ['GIF', WIDE_CODES],
+  ['WebP', SAMPLES.WebP[0]],
+])('a %s that is cut anywhere before its last pixel is refused', async (name, bytes) => {
   for (let length = 17; length < bytes.length; length++)
     await expect(pixelsOf(bytes.subarray(0, length))).rejects.toThrow(
       `this ${name} is damaged: the file ends too soon`,
     );
+});
+
+test.each([
+  ['a trailer', '003b'],
+  ['no trailer', '00'],
+  ['no end to its blocks', ''],
+  ['other bytes in place of a trailer', '000d0a'],
+  ['half a comment', '0021fe0961'],
+])('a GIF that holds every pixel may end with %s', async (_, tail) => {
+  expect(await pixelsOf(Buffer.concat([WIDE_CODES, Buffer.from(tail, 'hex')]))).toEqual(FOUR);
+});
+
+test('an animated GIF that is cut in its second frame is no still', async () => {
+  const bytes = await noise(30, 20, 2).gif().toBuffer();
+  await expect(pixelsOf(bytes.subarray(0, -20))).rejects.toThrow('is an animation');
 });
 
 test.each(Object.entries(SAMPLES))('a damaged %s gives a picture or a clear error', async (_, samples) => {

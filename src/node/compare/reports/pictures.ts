@@ -5,7 +5,7 @@ import { PNG_SIGNATURE } from '../../../core/image/png-encoder.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { readRegularFile } from '../../files/read.ts';
 import { explainingFailure } from '../../files/system-error.ts';
-import { FRAMING_BYTES, pixelChunks } from '../../image/png/chunks.ts';
+import { FRAMING_BYTES, readableChunks } from '../../image/png/chunks.ts';
 import type { Outcome, WorldChange } from '../results.ts';
 import { pictureId, SIDES, type Side } from './page/names.ts';
 
@@ -65,14 +65,11 @@ export function* pictureBlocks({ id, pictures }: Entry): Generator<string> {
  * EXIF orientation, and play its animation.
  */
 function barePng(png: Buffer): Buffer {
-  try {
-    const chunks = [...pixelChunks(png)]
-      .sort((a, b) => CHUNK_ORDER.indexOf(a.type) - CHUNK_ORDER.indexOf(b.type))
-      .map(({ data, end }) => png.subarray(end - data.length - FRAMING_BYTES, end));
-    return Buffer.concat([Buffer.from(PNG_SIGNATURE, 'latin1'), ...chunks, END_CHUNK]);
-  } catch {
-    // The verdict may have needed only the header, so it stands. Given no bytes, the page says that the image is
-    // damaged.
-    return Buffer.alloc(0);
-  }
+  const { chunks } = readableChunks(png);
+  // The verdict may have needed only the header, so it stands. Given no bytes, the page says that the image is damaged.
+  if (!chunks.some(({ type }) => type === 'IDAT')) return Buffer.alloc(0);
+  const pieces = chunks
+    .sort((a, b) => CHUNK_ORDER.indexOf(a.type) - CHUNK_ORDER.indexOf(b.type))
+    .map(({ data, end }) => png.subarray(end - data.length - FRAMING_BYTES, end));
+  return Buffer.concat([Buffer.from(PNG_SIGNATURE, 'latin1'), ...pieces, END_CHUNK]);
 }

@@ -32,7 +32,10 @@ const EXTENSION = 0x21;
 const GRAPHIC_CONTROL = 0xf9;
 const IMAGE = 0x2c;
 const TRAILER = 0x3b;
-const MOST_CODES = 4096;
+/** Some programs put one between blocks. */
+const SPARE_ZERO = 0;
+const MOST_CODE_BITS = 12;
+const MOST_CODES = 1 << MOST_CODE_BITS;
 /** The first row and the step of each pass. */
 const INTERLACED_PASSES = [
   [0, 8],
@@ -50,7 +53,7 @@ function measure(bytes: Buffer): Size {
   };
 }
 
-/** Gives one frame or more. */
+/** Gives one frame or more. As in browsers, after the first the file may end with anything in place of its trailer. */
 function* readFrames(bytes: Buffer): Generator<Frame> {
   let at = 0;
   const take = (length: number): Buffer => {
@@ -62,13 +65,14 @@ function* readFrames(bytes: Buffer): Generator<Frame> {
     flags & 0x80 ? take(6 << (flags & 7)) : undefined;
   const skipBlocks = (): void => {
     while (bytes[at] > 0) at += bytes[at] + 1;
-    take(1);
+    at++;
   };
 
   const sharedPalette = takePalette(take(SCREEN_END)[10]);
   let transparentIndex: number | undefined;
   let hasFrame = false;
-  for (let [kind] = take(1); kind !== TRAILER; [kind] = take(1)) {
+  while (!hasFrame || [EXTENSION, IMAGE, SPARE_ZERO].includes(bytes[at])) {
+    const [kind] = take(1);
     if (kind === EXTENSION) {
       if (take(1)[0] === GRAPHIC_CONTROL) transparentIndex = bytes[at + 1] & 1 ? bytes[at + 4] : undefined;
       skipBlocks();
@@ -83,12 +87,10 @@ function* readFrames(bytes: Buffer): Generator<Frame> {
       const interlaced = (descriptor[8] & 0x40) > 0;
       yield { left, top, width, height, interlaced, palette, transparentIndex, indexBits, codesStart };
       hasFrame = true;
-    } else if (kind !== 0) {
-      // Some programs put a spare zero between blocks.
-      throw new Error(`there is no block at byte ${at - 1}`);
+    } else if (kind !== SPARE_ZERO) {
+      throw new Error(kind === TRAILER ? 'it has no pixel data' : `there is no block at byte ${at - 1}`);
     }
   }
-  if (!hasFrame) throw new Error('it has no pixel data');
 }
 
 /** What the frame does not cover is transparent. */
@@ -115,11 +117,11 @@ async function decode(bytes: Buffer): Promise<Bitmap> {
 }
 
 /** Undoes LZW. Each code above the first few stands for a stretch of what has been written already. */
-function expandCodes(bytes: Buffer, frame: Frame): Uint8Array {
+function expandCodes(bytes: Buffer, frame: Frame): Uint16Array {
   const { indexBits } = frame;
-  if (indexBits < 1 || indexBits > 8) throw new Error(UNDECODABLE);
+  if (indexBits < 1 || indexBits >= MOST_CODE_BITS) throw new Error(UNDECODABLE);
   const [clear, end] = [1 << indexBits, (1 << indexBits) + 1];
-  const indices = new Uint8Array(frame.width * frame.height);
+  const indices = new Uint16Array(frame.width * frame.height);
   const [starts, lengths] = [new Int32Array(MOST_CODES), new Int32Array(MOST_CODES)];
   const readCode = codeReader(bytes, frame.codesStart);
   let nextCode = end + 1;
@@ -153,6 +155,7 @@ function codeReader(bytes: Buffer, at: number): (bits: number) => number | undef
     for (; heldBits < bits; heldBits += 8, leftInBlock--) {
       leftInBlock ||= bytes[at++];
       if (leftInBlock === 0) return undefined;
+      if (at >= bytes.length) throw new Error(CUT_SHORT);
       held |= bytes[at++] << heldBits;
     }
     const code = held & ((1 << bits) - 1);

@@ -2,13 +2,20 @@
 // pngjs also rejects bytes after IEND, makes up missing rows and inflates without a limit.
 
 import { promisify } from 'node:util';
-import { constants, inflate, inflateSync } from 'node:zlib';
+import { constants, inflateRaw, inflateRawSync } from 'node:zlib';
 import type { Raster, Size } from '../../../core/image/bitmap.ts';
 import { PNG_SIGNATURE } from '../../../core/image/png-encoder.ts';
 import { MIB } from '../../../core/limits.ts';
 import { errorCode } from '../../files/system-error.ts';
 import { copyBytes, withKernelBuffers } from '../kernel-buffers.ts';
-import { chunkAt, FRAMING_BYTES, PNG_HEADER_BYTES, pixelChunks } from '../png/chunks.ts';
+import {
+  type Chunk,
+  chunkAt,
+  FRAMING_BYTES,
+  PNG_HEADER_BYTES,
+  pixelChunks,
+  readableChunks,
+} from '../png/chunks.ts';
 import { type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 
 export const PNG: ImageFormat = {
@@ -70,6 +77,7 @@ const ADAM7 = [
 ];
 /** Deflate cannot shrink anything by more than this. */
 const BEST_COMPRESSION = 1032;
+const ZLIB_HEADER_BYTES = 2;
 
 function readHeader(bytes: Buffer): Header {
   if (chunkAt(bytes, PNG_SIGNATURE.length)?.type === 'CgBI') {
@@ -112,15 +120,15 @@ function encodedPixels(bytes: Buffer): Buffer[] {
 
 async function decode(bytes: Buffer): Promise<Raster> {
   const header = readHeader(bytes);
-  const compressed: Buffer[] = [];
-  let colors: Buffer | undefined;
-  let transparency: Buffer | undefined;
-  for (const { type, data, end } of pixelChunks(bytes)) {
-    if (type === 'IDAT') compressed.push(data);
-    else if (type === 'PLTE') colors = data;
-    else if (type === 'tRNS') transparency = data;
-    else if (end !== PNG_HEADER_BYTES) throw new Error(`it has an unexpected ${type} chunk`);
-  }
+  const { chunks, fault } = readableChunks(bytes);
+  if (fault instanceof UnsupportedFeature) throw fault;
+  return decodeChunks(header, chunks).catch((error) => Promise.reject(fault ?? error));
+}
+
+async function decodeChunks(header: Header, chunks: Chunk[]): Promise<Raster> {
+  const dataOf = (wanted: string): Buffer[] =>
+    chunks.filter(({ type }) => type === wanted).map(({ data }) => data);
+  const [compressed, colors, transparency] = [dataOf('IDAT'), dataOf('PLTE').at(-1), dataOf('tRNS').at(-1)];
   // Joining would copy even a single chunk.
   const deflated = compressed.length === 1 ? compressed[0] : Buffer.concat(compressed);
   const palette = readPalette(header, colors, transparency);
@@ -165,17 +173,25 @@ function passesOf({ width, height, depth, channels, isInterlaced }: Header): Pas
     .filter((pass) => pass.width > 0 && pass.height > 0);
 }
 
-/** Exactly the scanlines that the header promises, in a buffer with room for at least `room` bytes. */
+/**
+ * Exactly the scanlines that the header promises, in a buffer with room for at least `room` bytes. Some programs write
+ * spare rows after them, or end zlib's stream wrongly. Browsers overlook both, and the chunks have their own checksums.
+ */
 async function inflateRows(compressed: Buffer, header: Header, room = 0): Promise<Buffer> {
   const length = passesOf(header).reduce((sum, pass) => sum + pass.height * (1 + pass.rowBytes), 0);
   if (compressed.length * BEST_COMPRESSION < length) throw sizeMismatch('little', header);
-  // One output buffer with room to spare saves joining many.
-  const options = { maxOutputLength: length, chunkSize: Math.max(room, length + constants.Z_MIN_CHUNK) };
+  const options = {
+    finishFlush: constants.Z_SYNC_FLUSH,
+    maxOutputLength: 2 * length,
+    // One output buffer with room to spare saves joining many.
+    chunkSize: Math.max(room, length + constants.Z_MIN_CHUNK),
+  };
   try {
     // A large image is inflated on one of Node's own threads, so that two can be inflated at once.
-    const rows = await (length < MIB ? inflateSync : promisify(inflate))(compressed, options);
+    const inflate = length < MIB ? inflateRawSync : promisify(inflateRaw);
+    const rows = await inflate(compressed.subarray(ZLIB_HEADER_BYTES), options);
     if (rows.length < length) throw sizeMismatch('little', header);
-    return rows;
+    return rows.subarray(0, length);
   } catch (error) {
     throw errorCode(error) === 'ERR_BUFFER_TOO_LARGE' ? sizeMismatch('much', header) : error;
   }

@@ -8,7 +8,7 @@ export const FRAMING_BYTES = 12;
 /** The signature and the IHDR chunk, which always comes first. */
 export const PNG_HEADER_BYTES = PNG_SIGNATURE.length + FRAMING_BYTES + 13;
 
-interface Chunk {
+export interface Chunk {
   readonly type: string;
   readonly data: Buffer;
   /** Where the next chunk starts. */
@@ -40,9 +40,22 @@ export function* pixelChunks(bytes: Buffer): Generator<Chunk, undefined> {
     if (chunk.type === 'IEND') return;
     if (/^[A-Z]|tRNS/.test(chunk.type)) {
       if (!chunk.intact) throw new Error(`its ${chunk.type} chunk has the wrong checksum`);
+      if (offset > PNG_SIGNATURE.length && !['IDAT', 'PLTE', 'tRNS'].includes(chunk.type))
+        throw new Error(`it has an unexpected ${chunk.type} chunk`);
       yield chunk;
     }
     offset = chunk.end;
+  }
+}
+
+/** The same chunks, up to the first fault. As in browsers, a fault after the last pixel need not count. */
+export function readableChunks(bytes: Buffer): { chunks: Chunk[]; fault?: unknown } {
+  const chunks: Chunk[] = [];
+  try {
+    for (const chunk of pixelChunks(bytes)) chunks.push(chunk);
+    return { chunks };
+  } catch (fault) {
+    return { chunks, fault };
   }
 }
 
