@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
+import { openImage } from '../src/node/image/decode.ts';
 import { createScene, loadScene, render, renderLabels, type Scene } from '../src/node/index.ts';
 import { gridcast, inScratchFolder, LAUNCHER, median, type Row, race, ratio, timed } from './measure.ts';
 
@@ -103,7 +104,20 @@ async function sharedPhoto(folder: string): Promise<Row[]> {
     () => timed(() => gridcast(['render', one, '-o', join(folder, 'one.png')])),
   );
   const [first, edited] = await watchTimes(one, (round) => write(0, round));
+  sharp.concurrency(1);
+  const [decoded, bySharp] = await race(
+    5,
+    () => timed(() => openImage(join(folder, 'photo.jpg')).decodeExact()),
+    () =>
+      timed(() =>
+        sharp(readFileSync(join(folder, 'photo.jpg')))
+          .ensureAlpha()
+          .raw()
+          .toBuffer(),
+      ),
+  );
   return [
+    ratio('decoding a 4,096² JPEG ÷ sharp on one thread', decoded, bySharp, 'ms'),
     ratio('test --update of ten scenes that share a 4,096² JPEG ÷ render of one', ten, single, 'ms', {
       atMost: 1.5,
     }),
