@@ -33,6 +33,8 @@ interface List {
   /** Since the last comma. Of `new int[] { 1, 0 }` or `L"#.#"`, only the row counts. */
   item?: { value: Row; start: number; isRow: boolean; startsLine: boolean };
   words: number;
+  /** Whether any item is a list. */
+  isNested?: boolean;
 }
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|#.*|--\s.*/;
@@ -107,13 +109,16 @@ function endItem(list: List): void {
   const { item, items, words } = list;
   [list.item, list.words] = [undefined, 0];
   if (!item || list.kind === 'other') return;
-  const kind = item.isRow ? 'rows' : 'cells';
-  if ((list.kind ?? kind) !== kind || (words > 1 && !item.isRow)) {
+  const own = item.isRow ? 'rows' : 'cells';
+  // A string that stands among single cells is a cell too: `['1', '0', '10']`.
+  const isMixed = (list.kind ?? own) !== own;
+  const kind = isMixed ? 'cells' : own;
+  if ((isMixed && list.isNested) || (words > 1 && !item.isRow)) {
     list.kind = 'other';
     return;
   }
   list.kind = kind;
-  if (item.isRow || item.startsLine || items.length === 0) {
+  if (kind === 'rows' || item.startsLine || items.length === 0) {
     list.starts.push(item.start);
     list.breaks.push(items.length);
   }
@@ -129,6 +134,7 @@ function addList(outer: List, { kind, items, starts }: List): void {
   const value = kind === 'rows' && items.length === 1 ? items[0] : (items as string[]);
   outer.item = { value, start: starts[0], isRow: true, startsLine: false };
   outer.words = 1;
+  outer.isNested = true;
 }
 
 function arrayOf({ kind, items, starts, breaks, start }: List, end: number): WrittenArray | undefined {
@@ -141,22 +147,32 @@ function arrayOf({ kind, items, starts, breaks, start }: List, end: number): Wri
     return { rows, starts, start, end, isFlat: true };
   const width = widthOf(cells);
   if (!width) return undefined;
-  const cut = Array.from({ length: cells.length / width }, (_, j) => cells.slice(j * width, (j + 1) * width));
+  const cut = cutFlat(cells, width);
   return { rows: cut, starts: cut.map(() => starts[0]), start, end, isFlat: true };
+}
+
+export function cutFlat(cells: readonly string[], width: number): string[][] {
+  return Array.from({ length: cells.length / width }, (_, j) => cells.slice(j * width, (j + 1) * width));
 }
 
 /** For cells whose lines are not rows: the one width at which walls close the map, or else a square's. */
 function widthOf(cells: readonly string[]): number | undefined {
+  if (!cells.includes('0')) return undefined;
+  const closed = closedWidths(cells);
+  const side = Math.sqrt(cells.length);
+  return closed.length === 1 ? closed[0] : Number.isInteger(side) && side > MIN_SIDE ? side : undefined;
+}
+
+/** The widths at which a flat list has no 0 on the map's edge. */
+export function closedWidths(cells: readonly string[]): number[] {
   const firstOpen = cells.indexOf('0');
-  if (firstOpen < 0) return undefined;
   const closed: number[] = [];
   for (let width = MIN_SIDE; width < firstOpen && width * MIN_SIDE <= cells.length; width++) {
     const isEnclosed = (cell: string, at: number): boolean =>
       cell !== '0' || (at % width > 0 && at % width < width - 1 && at < cells.length - width);
     if (cells.length % width === 0 && cells.every(isEnclosed)) closed.push(width);
   }
-  const side = Math.sqrt(cells.length);
-  return closed.length === 1 ? closed[0] : Number.isInteger(side) && side > MIN_SIDE ? side : undefined;
+  return closed;
 }
 
 /** Where a row's cell was written, near enough to show it: the first like it in its row. */
