@@ -1,5 +1,11 @@
 import type { Fault } from '../../../core/errors.ts';
 
+export const ASEPRITE = [
+  /^.{4}\xe0\xa5/s,
+  'this is an Aseprite file',
+  'Export it from Aseprite as a PNG, and use that in its place.',
+] as const;
+
 /** Files that people mistake for a supported image, known by their first bytes. The default remedy is to convert them. */
 const LOOKALIKES: readonly (readonly [start: RegExp, cause: string, remedy?: string])[] = [
   [/^$/, 'the file is empty', 'Fetch or save the image again.'],
@@ -40,6 +46,7 @@ const LOOKALIKES: readonly (readonly [start: RegExp, cause: string, remedy?: str
   ],
   [/^8BPS/, 'this is a Photoshop document'],
   [/^DDS /, 'this is a DDS texture'],
+  ASEPRITE,
 ];
 
 /** Says what a file is that has none of the `readable` formats, from its first bytes as Latin-1. */
