@@ -72,9 +72,10 @@ export async function loadAndWarn(file: string, options: LoadOptions): Promise<S
 }
 
 export function sayWarnings(file: string, scene: Scene): void {
-  for (const warning of scene.warnings ?? []) {
-    const message = `${file}: ${warning}`;
-    if (!said.has(message)) say(message);
-    said.add(message);
-  }
+  for (const warning of scene.warnings ?? []) sayOnce(`${file}: ${warning}`);
+}
+
+export function sayOnce(message: string): void {
+  if (!said.has(message)) say(message);
+  said.add(message);
 }

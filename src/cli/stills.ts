@@ -13,7 +13,7 @@ import { datasetFlagIn } from '../node/sequence/datasets/plan.ts';
 import { outputsOf, planStill, type Still, type StillOptions, stillWriter } from '../node/sequence/still.ts';
 import { type CameraFlags, type DoorFlags, loadOptions } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
-import { loadAndWarn, reportError, say } from './messages.ts';
+import { loadAndWarn, reportError, say, sayOnce } from './messages.ts';
 
 const OTHER_TYPES =
   'For a .gif, .apng, .mp4 or .webm file, use turntable or animate. For .npy depths, use --depth.';
@@ -124,6 +124,7 @@ async function load(request: Request, flags: RenderFlags, reported: Set<string>)
   try {
     const scene = await loadAndWarn(request.sceneFile, loadOptions({ ...flags, shot: request.shot }));
     request.inputs = scene.inputs;
+    if (scene.summary) sayOnce(`${request.sceneFile}: read ${scene.summary}`);
     return planStill(
       scene,
       request.image,

@@ -24,6 +24,7 @@ export type NotOfTheWorld =
   | 'file'
   | 'inputs'
   | 'notes'
+  | 'summary'
   | 'warnings'
   | 'leftOut'
   | 'guessedStart'

@@ -48,7 +48,7 @@ export async function assembleScene(
   options: LoadOptions & EyeOptions,
   takeOrigins?: (origins: Origins) => void,
 ): Promise<Scene> {
-  const { file, inputs: sceneFiles, leftOut, guessedStart } = source;
+  const { file, inputs: sceneFiles, summary, leftOut, guessedStart } = source;
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
   const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
   if (!written || report.isFull) throw new SceneError(report.faults(source), sceneFiles);
@@ -116,7 +116,7 @@ export async function assembleScene(
   const { path, ...settings } = withDefaults(data as SceneInput);
   const scene: Scene = {
     ...(file !== undefined && { file }),
-    ...given({ notes: notesOf(source, mistakes), warnings, leftOut, guessedStart }),
+    ...given({ notes: notesOf(source, mistakes), summary, warnings, leftOut, guessedStart }),
     inputs,
     grid: map.grid,
     tiles,

@@ -10,6 +10,8 @@ import type { Bitmap, Color } from '../image/bitmap.ts';
 export interface Remarks {
   /** How the level was understood, and what looks like a mistake. Only some commands show these. */
   readonly notes?: readonly string[];
+  /** For a bare grid: how it was read, in one line. It is also among the notes. */
+  readonly summary?: string;
   /** What anyone who uses the level should be told. */
   readonly warnings?: readonly string[];
   /** The visible things that were left out, each with its remedy. Each is also among the warnings. */

@@ -42,6 +42,7 @@ export function sceneFingerprint(scene: Scene): string {
 function digestScene(scene: Scene): string {
   const {
     notes,
+    summary,
     warnings,
     leftOut,
     guessedStart,

@@ -16,7 +16,8 @@ export function withoutFolders(name: string): string {
   return name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
 }
 
-type PrivateKey = 'file' | 'notes' | 'warnings' | 'leftOut' | 'guessedStart' | 'spriteKinds' | 'spriteRoster';
+type PrivateKey =
+  'file' | 'notes' | 'summary' | 'warnings' | 'leftOut' | 'guessedStart' | 'spriteKinds' | 'spriteRoster';
 
 /** A new key of a `Scene` does not compile until it is copied here, or listed as private. */
 export function publicScene(scene: Scene): Scene {
