@@ -181,7 +181,8 @@ describe('advice and guesses', () => {
       await guess(BONUS),
       await cub(BONUS, Object.fromEntries(flag.split(',').map((pair) => pair.split('=')))),
     ];
-    expect(guessed.warnings).toHaveLength(10);
+    expect(guessed.warnings).toHaveLength(11);
+    expect(guessed.warnings[10]).toMatch(/"S1" is the first sprite texture that is left for cell "3"/);
     const { floor, ceiling } = tileOf(guessed, '0');
     expect([floor, ceiling].map((id) => redOf(guessed, id))).toEqual([50, 60]);
     expect(guessed.textures[tileOf(guessed, '1').wall.south].animation.frames).toHaveLength(2);
@@ -194,6 +195,60 @@ describe('advice and guesses', () => {
     ['111111\n10N001\n11KK11\n100001\n111111', 'door'],
     ['1111111\n1N00001\n10KKK01\n10K0K01\n10KKK01\n1000001\n1111111', 'wall'],
   ])('K in %j is a %s', (map, kind) => expectFaults(cub(HEAD + map), new RegExp(`--treat K=${kind}$`)));
+
+  test.each([
+    ['a row of letters', ['1111111111', '1N00000001', '10xxxxyyy1', '1000000001', '1111111111']],
+    ['a last row of letters', ['11111', '1N001', '1abc1']],
+    ['a last row of new letters', ['11111', '1N001', 'abcde']],
+    ['a last row of one letter', ['11111', '1N001', 'xxxxx']],
+    ['a row with letters at its ends', ['11111', 'abc0d', '1N001', '11111']],
+    ['a first row with a gap', ['AAA AAA', '1N11101', '1111111']],
+    ['a row like a path', ['111 11111', '1N1 10/01', '111 11111']],
+  ])('--guess keeps %s', async (_, rows) => {
+    expect(rowsOf(await guess(`${HEAD}\n${rows.join('\n')}`))).toEqual(
+      rows.map((row) => row.replace('N', '0')),
+    );
+  });
+
+  test('--guess takes remarks in and around the map for no rows', async () => {
+    const scene = await guess(`${HEAD}SPEED 1\n111\n1N1\n111\n# made by me\nthe end`);
+    expect(rowsOf(scene)).toEqual(['111', '101', '111']);
+  });
+
+  test.each([
+    ['T_X', 'T_A', 'X', 'A'],
+    ['SPRITE-X', 'SPRITE-A', 'x', 'a'],
+    ['S4', 'S3', '4', '3'],
+    // These count the sprites, since no cell is 2.
+    ['S2', 'S3', '3', '4'],
+  ])('%s and %s are the textures of %s and %s, and that is printed', async (one, two, first, second) => {
+    const scene = await guess(
+      `${HEAD}${one} art/x.ppm\n${two} art/y.ppm\n1111111\n1000001\n1E${first}0${second}01\n1000001\n1111111`,
+    );
+    const reds = scene.sprites.map(({ x, views }) => [x, redOf(scene, views[0])]);
+    expect(reds.sort()).toEqual([
+      [2.5, 50],
+      [4.5, 60],
+    ]);
+    expect(scene.warnings).toContainEqual(expect.stringMatching(`"${one}" is .* cell "${first}", so`));
+    expect(scene.notes).toContain(`"${two}" on line 8: a sprite's texture, for "${second}"`);
+  });
+
+  test('walls get the textures that are named after them', async () => {
+    const scene = await guess(`${HEAD}TEX_B art/x.ppm\nTEX_A art/y.ppm\n1AB1\n1N01\n1111`);
+    expect([...'BA'].map((letter) => redOf(scene, tileOf(scene, letter).wall.north))).toEqual([50, 60]);
+  });
+
+  test.each([
+    'DOOR_OPEN art/x.ppm\nDOOR_CLOSED art/y.ppm',
+    'DOOR_CLOSED art/y.ppm\nDOOR_OPEN art/x.ppm',
+    'DOOR1 art/door_open.ppm\nDOOR2 art/y.ppm',
+    'DOOR_OPEN art/x.ppm\nDO art/y.ppm',
+    'DOOR_OPEN art/y.ppm',
+  ])('a door looks closed, if it can, with %j', async (lines) => {
+    const scene = await guess(`${HEAD}${lines}\n11111\n1ED01\n11111`, { 'art/door_open.ppm': image(1) });
+    expect(redOf(scene, tileOf(scene, 'D').panel.texture)).toBe(60);
+  });
 
   test('several files on a line are an animation', async () => {
     const scene = await cub(`DO art/x.ppm art/y.ppm\n${HEAD}11111\n1ED01\n11111`);

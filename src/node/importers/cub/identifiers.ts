@@ -2,7 +2,7 @@
 
 import type { Treatment } from '../../../core/scene/options.ts';
 import type { Suggestion } from '../symbols.ts';
-import type { Setting } from './lines.ts';
+import { COMMENT, type Setting } from './lines.ts';
 import { imagesIn } from './textures.ts';
 
 /** For each kind, the identifiers that people use for it and the words found in its file names. */
@@ -34,20 +34,29 @@ export function suggestLetter(letter: string, lines: readonly Setting[]): Sugges
   return isWall ? { kind: 'wall', reason: 'a wall texture has the same number' } : undefined;
 }
 
+/** The cell that an identifier such as `T_X` or `WALL3` is named after. */
+export function letterIn(name: string): string | undefined {
+  return /^(?:.+[_-](.)|\D+(\d)|(.))$/u.exec(name)?.slice(1).find(Boolean);
+}
+
+/** Whether a line gives the look of a door that is open. gridcast's doors slide, so it needs the closed one. */
+export function isOpenDoor({ name, value }: Setting): boolean {
+  return /open|^OD$/i.test(name) || /open[^/]*$/i.test(value);
+}
+
 export function isSky({ name, value }: Setting): boolean {
   return /^S[KB]/i.test(name) || /sky[^/]*$/i.test(value);
 }
 
-/** `letter` is the kind of the cells of the same name. `hasSprites` tells whether any sprite still needs a texture. */
+/** `letter` is the kind of the cells that it is named after. `hasSprites` tells whether any sprite still needs a texture. */
 export function suggestIdentifier(
   setting: Setting,
   letter: Treatment | undefined,
   hasSprites: boolean,
 ): Suggestion {
   const { name, value } = setting;
-  if (/^(#|\/\/|;)/.test(name)) return { kind: 'ignore', reason: 'it begins a comment' };
-  if (letter && letter !== 'player')
-    return { kind: letter, reason: 'that is what the cells of the same name are' };
+  if (COMMENT.test(name)) return { kind: 'ignore', reason: 'it begins a comment' };
+  if (letter && letter !== 'player') return { kind: letter, reason: 'it is named after cells of that kind' };
   const named = CONVENTIONS.find(([, names]) => names.test(name.toUpperCase()))?.[0];
   const isColor = /^\d+\s*,\s*\d+\s*,\s*\d+$/.test(value) && (named === 'floor' || named === 'ceiling');
   if (imagesIn(value).length === 0 && !isColor) return { kind: 'ignore', reason: 'it names no image' };

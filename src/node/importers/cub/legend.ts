@@ -6,7 +6,7 @@ import { quote } from '../../../core/scene/report.ts';
 import type { ImportLog, Unknown } from '../log.ts';
 import { countSymbols, suggestSymbols } from '../symbols.ts';
 import type { LetterGrid } from './cells.ts';
-import { suggestIdentifier, suggestLetter } from './identifiers.ts';
+import { letterIn, suggestIdentifier, suggestLetter } from './identifiers.ts';
 import { IDENTIFIERS, type Setting } from './lines.ts';
 import { imagesIn } from './textures.ts';
 
@@ -56,7 +56,9 @@ export function readLegend(settings: readonly Setting[], cells: LetterGrid, log:
     const treated = log.treat(name);
     if (treated) return { ...setting, kind: treated, by: 'user' };
     const first = standard.get(standardName(name));
-    const letter = letters.get(name)?.by ? letters.get(name) : letters.get(name.toLowerCase());
+    // A number at the end of a name may only count the textures, as in `S2` and `S3`.
+    const cell = /^\p{L}+\d$/u.test(name) ? name : (letterIn(name) ?? name);
+    const letter = letters.get(cell)?.by ? letters.get(cell) : letters.get(cell.toLowerCase());
     const unknown: Unknown = unknowns.get(name) ?? {
       name,
       place: line,

@@ -26,6 +26,7 @@ const NAME = /^(?:NO|SO|WE|EA|DO)(?=[./])|^[FC](?=\d+\s*,)|^\S+/;
 const PATH_OR_COLOR = /\w[/\\]\w|\w\.[a-z]{3}|\d\s*,\s*\d/i;
 /** A line with a lower-case word and no run of walls. */
 const PROSE = /^(?!.*11).*\p{Ll}{3}/u;
+export const COMMENT = /^(#|\/\/|;)/;
 const STANDARD_CELL = /[012NSEWD\s]/;
 /** A row may have a gap after each cell, and a cell two UTF-16 units. */
 const LONGEST_LINE = 4 * LIMITS.mapSide;
@@ -34,19 +35,18 @@ export function splitFile(text: string, log: ImportLog): { settings: Setting[]; 
   const { treatments } = log;
   const lines = readLines(text).map(asSetting);
   const lastSetting = lines.findLastIndex(isSurelySetting);
-  const start = lines.findIndex(
+  const firstRow = lines.findIndex(
     (line, index) => isRow(line, treatments) && (index > lastSetting || /[01]/.test(line.line.text)),
   );
-  if (start < 0) {
+  if (firstRow < 0) {
     throw new GridcastError({
       cause: 'the file has no map',
       remedy: 'End it with rows of 1 for walls and 0 for floor, and N, S, E or W for the player.',
     });
   }
+  const { start, remarks } = findRows(lines, firstRow, treatments);
   const late = new Set(
-    lines
-      .slice(start + 1)
-      .filter((line) => isSurelySetting(line) || (log.mayGuess && PROSE.test(line.line.text))),
+    lines.slice(start + 1).filter((line) => isSurelySetting(line) || (log.mayGuess && remarks.has(line))),
   );
   if (late.size > 0) {
     const [{ name, line }] = late;
@@ -67,6 +67,37 @@ export function splitFile(text: string, log: ImportLog): { settings: Setting[]; 
       .filter((line) => !late.has(line))
       .map(({ line }) => line),
   };
+}
+
+/**
+ * A row of custom cells can look like an identifier or a remark. This gives the line where the map starts, which may be
+ * above `firstRow`, and the lines after it that are remarks.
+ */
+function findRows(
+  lines: readonly Setting[],
+  firstRow: number,
+  treatments: Treatments,
+): { start: number; remarks: Set<Setting> } {
+  const plain = lines.slice(firstRow).filter((line) => !isSurelySetting(line) && !PROSE.test(line.line.text));
+  const letters = new Set(plain.flatMap(({ line }) => [...new Set(line.text)]));
+  const widths = new Set(plain.map(({ line }) => line.text.length));
+  const isCells = ({ name, value, line: { text } }: Setting): boolean =>
+    /^(\w)\1\1/.test(name) ||
+    (value === '' && widths.has(text.length)) ||
+    (letters.has(name[0]) && letters.has(text[text.length - 1]));
+  const isTopRow = (above: Setting, below: Setting): boolean =>
+    above.line.line + 1 === below.line.line &&
+    isCells(above) &&
+    !(isSurelySetting(above) || /^[\d.]+$/.test(above.value) || COMMENT.test(above.name)) &&
+    !(IDENTIFIERS.includes(above.name) || treatments.get(above.name) === 'ignore');
+  let start = firstRow;
+  while (start > 0 && isTopRow(lines[start - 1], lines[start])) start--;
+  const lastPlain = plain.at(-1)?.line.line ?? 0;
+  const isRemark = (each: Setting): boolean =>
+    PROSE.test(each.line.text) &&
+    ((COMMENT.test(each.name) && !letters.has(each.name[0])) ||
+      (each.line.line > lastPlain && !isCells(each)));
+  return { start, remarks: new Set(lines.filter(isRemark)) };
 }
 
 function readLines(text: string): Line[] {
@@ -99,6 +130,8 @@ function asSetting(line: Line): Setting {
 }
 
 function isSurelySetting({ name, value }: Setting): boolean {
+  // A row may have a gap, and then cells such as `/` or `,`.
+  if (name.startsWith('1') && value.endsWith('1')) return false;
   return PATH_OR_COLOR.test(value) || (name === 'R' && /^\d\d+\s+\d\d+$/.test(value));
 }
 
