@@ -128,7 +128,10 @@ export function addImportFlags(command: Command): Command {
       parseTreatments,
     )
     .option('--guess', 'guess what is unknown or missing in an imported level, and print each guess')
-    .option('--level <name>', 'choose one level of an LDtk project, or one grid of a file, by name or line');
+    .option(
+      '--level <name>',
+      'choose one level of an LDtk project, or one grid of a file, by name, line or size',
+    );
 }
 
 /** A map symbol can be any character, even a comma or an equals sign, so splitting on those would not work. */

@@ -119,6 +119,16 @@ test.each([
   });
 });
 
+test('render says in one line how a bare grid was read, and nothing of the kind for a scene', () => {
+  const box = sandbox({ 'a.txt': GRID, 's.yaml': 'map: a.txt' });
+  const linesOf = (file) => box.run(`render ${file} --treat P=player,K=sprite`).stderr.trim().split('\n');
+  expect(linesOf('a.txt')).toEqual([
+    'a.txt: read the grid on line 1: 5×4; floor "0"; wall "1"; player "P"; sprite "K"',
+    'wrote a.png (320×200)',
+  ]);
+  expect(linesOf('s.yaml')).toEqual(['wrote s.png (320×200)']);
+});
+
 test('a run with --guess and --level is replayed without them', () => {
   const box = sandbox({ 'a.txt': `${GRID}\n${GRID.replace('10001', '10101')}` });
   expect(box.run('turntable a.txt -o one --frames 2 --guess --level 6 --transforms one/t.json').status).toBe(

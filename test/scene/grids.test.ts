@@ -160,15 +160,14 @@ describe('a grid in a file', () => {
   });
 
   const SEVERAL = `int floors[] = {\n0,0,0,\n0,2,2,\n0,0,0\n};\nint walls[4][5] =\n${BRACES};`;
-  test('several grids are listed, and one is chosen by name, by line or by a guess', async () => {
-    await expectFaults(
-      open('a.c', SEVERAL),
-      /has 2 grids.*--level 7:\n +line 1: floors, 3×3\n +line 7: walls, 5×4$/,
-    );
-    for (const options of [{ level: 'walls' }, { level: '8' }, { guess: true }])
+  test('of several grids, one is chosen by name, by line or by its shape', async () => {
+    for (const options of [{ level: 'walls' }, { level: '8' }, { guess: true }, {}])
       expect(rowsOf(await open('a.c', SEVERAL, options))).toEqual(ROWS);
     expect(rowsOf(await yaml('map: a.c#floors', { 'a.c': SEVERAL }))[1]).toBe('022');
-    await expectFaults(open('a.c', SEVERAL, { level: 'roof' }), /no grid "roof"/);
+    await expectFaults(
+      open('a.c', SEVERAL, { level: 'roof' }),
+      /no grid "roof".*\n +line 1: floors, 3×3\n +line 7: walls, 5×4$/,
+    );
     await expectFaults(open('a.js', `levels = [${BRACES}, ${BRACES}]`), /has 2 grids/);
   });
 

@@ -23,8 +23,9 @@ export async function followLevel(
   if (hasKeys(data) && data.map !== undefined)
     return view.guess ? (await loadGrids()).withGuesses(source, view) : source;
   // A game's own JSON is a list of rows, or has one under some key.
-  const isRows = Array.isArray(data) && data.length > 2 && data.every(Array.isArray);
-  return file !== undefined && (isRows || view.guess)
+  const isRow = (row: unknown): boolean => Array.isArray(row) || typeof row === 'string';
+  const isRows = Array.isArray(data) && data.length > 2 && data.every(isRow);
+  return file !== undefined && (isRows || view.guess || view.level !== undefined)
     ? (await loadGrids()).importGrid(file, 'source', view)
     : source;
 }
@@ -32,7 +33,7 @@ export async function followLevel(
 /** The file that a scene's `map` names, and the level after a #. Undefined if the text could be a row of the scene's symbols. */
 export function gridFileOf(data: unknown): NamedGrid | undefined {
   if (!hasKeys(data) || typeof data.map !== 'string' || data.map.length > 4096) return undefined;
-  const [, typed, level] = /^(.+?\.\w+)(?:#(\w+))?$/.exec(data.map) ?? [];
+  const [, typed, level] = /^(.+?\.\w+)(?:#([\w.:]+))?$/.exec(data.map) ?? [];
   const format = typed && formatByName(typed)?.grid;
   if (!format) return undefined;
   const tiles = hasKeys(data.tiles) ? data.tiles : {};

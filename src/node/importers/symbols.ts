@@ -83,12 +83,18 @@ export function edgeOf({ width, height }: Grid): number[] {
   return edge;
 }
 
+/** For each symbol, how many of its cells are on the map's edge. */
+export function countOnEdge({ grid, symbols }: SymbolMap): Uint32Array {
+  const counts = new Uint32Array(symbols.length);
+  for (const cell of edgeOf(grid)) counts[grid.cells[cell]]++;
+  return counts;
+}
+
 /** Guesses the floor symbol: usually the most common one other than the outer wall's. */
 export function findFloor(map: SymbolMap): number {
   const counts = countSymbols(map);
   const edge = edgeOf(map.grid);
-  const onEdge = new Uint32Array(counts.length);
-  for (const cell of edge) onEdge[map.grid.cells[cell]]++;
+  const onEdge = countOnEdge(map);
   const commonest = (tally: Uint32Array, except = 0): number =>
     tally.reduce(
       (best, count, id) => (id > 0 && id !== except && (best === 0 || count > tally[best]) ? id : best),

@@ -11,6 +11,7 @@ import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { decodeLoosely, decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
 import { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
+import { refuseBinaryLevel } from '../unsupported.ts';
 import { findGrid } from './find.ts';
 import { completeLevel, type GridLevel } from './level.ts';
 
@@ -28,7 +29,7 @@ export interface NamedGrid {
 
 /** A grid on its own gets a default floor, and a ceiling unless it has a background. */
 export async function importGrid(file: string, format: GridFormat, options: Options): Promise<SceneSource> {
-  const source = await convert(file, format, { data: {}, file, folder: dirname(file) }, options);
+  const source = await convert(file, format, undefined, options);
   const data = source.data as Entries;
   data.floor ??= STAND_INS.floor;
   if (data.background === undefined) data.ceiling = STAND_INS.ceiling;
@@ -68,28 +69,34 @@ export function withGuesses(scene: SceneSource, options: Options): SceneSource {
   return completeLevel({ map, locate: scene.locate }, scene, new ImportLog(options), options, true);
 }
 
-/** An error lists every file that was tried, so that --watch notices when one is fixed. */
+/** `around` is the scene that names the file, if any. An error lists every file that was tried, for --watch. */
 async function convert(
   file: string,
   format: GridFormat,
-  scene: SceneSource,
+  around: SceneSource | undefined,
   options: Options,
 ): Promise<SceneSource> {
+  const scene = around ?? { data: {}, file, folder: dirname(file) };
   const log = new ImportLog(options);
   const inputs = [resolve(file)];
   const { tiles } = scene.data as Entries;
   const ownTiles = hasKeys(tiles) ? tiles : {};
   const read = async (): Promise<GridLevel> => {
-    if (format === 'image') return (await import('./image.ts')).readImageGrid(file, log, ownTiles);
+    if (format === 'image') return (await import('./image.ts')).readImageGrid(file, log, around && ownTiles);
     if (format === 'ldtk') {
       const { readLdtk } = await import('../ldtk/ldtk.ts');
       return readLdtk(file, { log, inputs, ownTiles, folder: scene.folder, wanted: options.level });
     }
     const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
+    refuseBinaryLevel(bytes);
     // Old programs have comments in other encodings, which are skipped anyway.
     const text =
       format === 'source' ? decodeLoosely(bytes) : decodeText(bytes, { remedy: 'Save it as UTF-8.' });
-    const level = findGrid(text, format === 'source', log, options.level);
+    const level = findGrid(text, format === 'source', {
+      log,
+      ownTiles: around && ownTiles,
+      wanted: options.level,
+    });
     if (level) return level;
     throw new GridcastError({
       cause: 'the file has no grid',
@@ -104,7 +111,7 @@ async function convert(
     const locate: GridLevel['locate'] = (spots) =>
       level.locate?.(spots).map((place) => place && { ...place, file }) ?? [];
     return {
-      ...completeLevel({ ...level, locate }, scene, log, options),
+      ...completeLevel({ ...level, locate, isBare: !around }, scene, log, options),
       inputs,
       hasLevels: format !== 'image',
     };

@@ -4,19 +4,25 @@ import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { parseColor } from '../../../core/scene/color.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
+import type { SymbolMap } from '../../../core/scene/map/map.ts';
+import type { Treatment } from '../../../core/scene/options.ts';
 import { dimensions, hex } from '../../../core/words.ts';
 import { openImage } from '../../image/decode.ts';
 import type { ImportLog } from '../log.ts';
 import { countEnclosed, findFloor } from '../symbols.ts';
+import { describeDoubt, judgeGrid } from './doubts.ts';
 import { type GridLevel, tileOfKind } from './level.ts';
+import { kindOf, tileFor } from './meanings.ts';
+import { LOOKS_LIKE_LEVEL } from './shape.ts';
 
 const CLEAR = 'transparent';
 /** Black walls would not show against the usual black. */
 const BACKGROUND = '#8fa3b8';
 const CLEAR_FLOOR = '#707070';
 
-/** `ownTiles` are the tiles of the scene that refers to the image. Their keys may be colours in any notation. */
-export async function readImageGrid(file: string, log: ImportLog, ownTiles: Entries): Promise<GridLevel> {
+/** `sceneTiles` are the tiles of the scene that names the image, if one does. Their keys may be colours in any notation. */
+export async function readImageGrid(file: string, log: ImportLog, sceneTiles?: Entries): Promise<GridLevel> {
+  const ownTiles = sceneTiles ?? {};
   const image = openImage(file);
   const { width, height } = image;
   if (Math.max(width, height) > LIMITS.mapSide) {
@@ -50,12 +56,19 @@ export async function readImageGrid(file: string, log: ImportLog, ownTiles: Entr
   const map = { grid, symbols: symbols.map((symbol) => ({ symbol, firstUse: { path: [] } })) };
   const floor =
     clear > 0 && countEnclosed(grid, clear) > 0 ? clear : symbols.slice(1).some(isOpen) ? 0 : findFloor(map);
-  if (floor > 0) log.notes.push(`${symbols[floor]} is the floor, and the other colours are walls`);
+  const given = symbols.map((symbol) => {
+    const [treated, tile] = [log.treat(symbol), tileFor(ownTiles, symbol)];
+    return tile === undefined ? treated : kindOf(tile);
+  });
+  const usual = given.map(
+    (kind, id) => kind ?? (id === 0 || id === floor || id === clear ? 'floor' : 'wall'),
+  );
+  const kinds = sceneTiles ? usual : testImage(map, usual, given, log);
 
   const tiles: Record<string, Entries> = {};
   let start: string | undefined;
   for (const [id, symbol] of [...symbols.entries()].slice(1)) {
-    const kind = log.treat(symbol) ?? (id === floor || id === clear ? 'floor' : 'wall');
+    const kind = kinds[id];
     const color = id === clear ? CLEAR_FLOOR : colors[id];
     if (kind === 'player') start = symbol;
     tiles[symbol] = kind === 'wall' || kind === 'floor' ? { [kind]: color } : tileOfKind(kind);
@@ -66,7 +79,37 @@ export async function readImageGrid(file: string, log: ImportLog, ownTiles: Entr
   const ground = floor > 0 ? tiles[symbols[floor]].floor : undefined;
   // The floor colour becomes the default floor, so that a scene's `floor` can override it.
   if (ground) tiles[symbols[floor]] = {};
-  return { map: rows, tiles, start, settings: { floor: ground ?? CLEAR_FLOOR, background: BACKGROUND } };
+  const settings = { floor: ground ?? CLEAR_FLOOR, background: BACKGROUND };
+  return { map: rows, title: `the image, ${dimensions(image)}`, tiles, start, settings };
+}
+
+/** Puts the image through the test of a level. Returns the kinds of its colours, with the suggestions taken. */
+function testImage(
+  map: SymbolMap,
+  kinds: readonly Treatment[],
+  given: readonly (Treatment | undefined)[],
+  log: ImportLog,
+): Treatment[] {
+  const { shape, doubts } = judgeGrid(map, kinds, given.map(Boolean));
+  if (shape === 'none' && !given.includes('floor')) {
+    const { symbol } = map.symbols[kinds.indexOf('floor', 1)] ?? map.symbols[1];
+    throw new GridcastError({
+      cause: `the image does not look like a level, which ${LOOKS_LIKE_LEVEL}`,
+      remedy: `If it is one, with a pixel for each cell, name the colours of its floor, as in --treat '${symbol}=floor'.`,
+    });
+  }
+  // Once --treat names a floor, no other colour is taken for it, so the advice has to name them all.
+  const hasSecondFloor = [...doubts.values()].some(({ kind }) => kind === 'floor');
+  const first = kinds.findIndex((kind, id) => id > 0 && kind === 'floor' && !given[id] && !doubts.has(id));
+  const asked = new Map(doubts);
+  if (hasSecondFloor && first > 0) asked.set(first, { kind: 'floor', reason: 'it fills the rooms' });
+  log.reportUnknowns(
+    [...asked].map(([id, suggestion]) => {
+      const name = map.symbols[id].symbol;
+      return { ...suggestion, name, cause: describeDoubt(name) };
+    }),
+  );
+  return kinds.map((kind, id) => doubts.get(id)?.kind ?? kind);
 }
 
 function hexOf(color: ArrayLike<number> | undefined): string {

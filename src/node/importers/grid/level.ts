@@ -10,11 +10,27 @@ import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart, longestView } from '../start.ts';
-import { countEnclosed, countSymbols, edgeOf, START_ANGLES, suggestSymbols } from '../symbols.ts';
+import { START_ANGLES } from '../symbols.ts';
+import { describeDoubt, type Verdict } from './doubts.ts';
+import { describeKinds, findMeanings, kindOf, type Meanings, NUMBER, plainOf, tileFor } from './meanings.ts';
+import { isLevel } from './shape.ts';
+
+/** A grid as it was put through the test of a level. */
+export interface ParsedGrid {
+  readonly map: TypedMap;
+  readonly meanings: Meanings;
+  readonly verdict: Verdict;
+}
 
 /** What a reader found in a file. */
 export interface GridLevel {
   readonly map: string | readonly (string | readonly unknown[])[];
+  /** Says which grid of the file this is. A level that has one gets a summary of how it was read. */
+  readonly title?: string;
+  /** What the reader has already worked out from `map`. */
+  readonly parsed?: ParsedGrid;
+  /** False if a scene names the file. Its author sees to the tiles, so a number is then a wall without question. */
+  readonly isBare?: boolean;
   /** For the symbols that the format explains. */
   readonly tiles?: Record<string, Entries>;
   /** The start, or the symbol that marks it. */
@@ -27,12 +43,8 @@ export interface GridLevel {
   readonly locate?: (spots: readonly Spot[]) => (Place | undefined)[];
 }
 
-/** What people write for an open cell. */
-export const EMPTY_SYMBOLS = ['0', '.', '_', '-1', SPACE];
 /** The symbols that a scene reads as floor without a tile. */
 const DEFAULT_FLOORS = ['0', '.', '_'];
-const NUMBER = /^-?\d+(\.\d+)?$/;
-const BLOCK = /^[#█▓▒■]$/;
 
 export function tileOfKind(kind: Treatment): Entries {
   if (kind === 'wall') return { wall: STAND_INS.wall };
@@ -51,11 +63,15 @@ export function completeLevel(
   const own = scene.data as Entries;
   const ownTiles = hasKeys(own.tiles) ? own.tiles : {};
   const report = new Report();
-  const map = readMap(level.map, true, report, Object.hasOwn(ownTiles, ','));
+  const map = level.parsed?.map ?? readMap(level.map, true, report, Object.hasOwn(ownTiles, ','));
   if (!map && isOwn) return scene;
   if (!map) throw new GridcastError(report.faults(level));
   const tiles: Entries = Object.assign(Object.create(null), level.tiles, ownTiles);
-  const marker = explainSymbols(map, tiles, level, log, isOwn) ?? level.start;
+  const meanings = level.parsed?.meanings ?? findMeanings(map, tiles, log.treatments, isOwn);
+  const kinds = reportUnknowns(map, meanings, level, log);
+  addTiles(map, tiles, kinds, log);
+  if (meanings.spaceIsFloor) tiles[SPACE] ??= {};
+  const marker = map.symbols[kinds.indexOf('player')]?.symbol ?? level.start;
   const rows = evenRows(map, level, log, isOwn);
   if (log.faults.length > 0) throw new GridcastError(log.faults);
 
@@ -93,76 +109,59 @@ export function completeLevel(
     return spots.map(({ path }, index) => (path[0] === 'map' && inMap[index]) || places[index]);
   };
   const { leftOut = [] } = level;
-  const { notes, treated } = log;
+  const summary = summarize(level, map, meanings, kinds);
+  const notes = [summary ?? [], log.notes].flat();
+  const { treated } = log;
   const warnings = [...leftOut, ...log.warnings];
-  return { ...scene, data, locate, notes, treated, warnings, leftOut, guessedStart: isGuessed };
+  const remarks = { notes, summary: level.isBare ? summary : undefined, warnings, leftOut };
+  return { ...scene, ...remarks, data, locate, treated, guessedStart: isGuessed };
 }
 
-function plainOf(symbol: string): string {
-  return NUMBER.test(symbol) ? String(Number(symbol)) : symbol;
-}
-
-/** The kind of a tile, judged by its keys. */
-function kindOf(tile: unknown): Treatment {
-  const { wall, panel, sprite } = hasKeys(tile) ? tile : ({} as Entries);
-  return wall && wall !== 'none' ? 'wall' : panel ? 'door' : sprite ? 'sprite' : 'floor';
-}
-
-/** Adds a tile for each symbol whose meaning differs from a scene's default. Returns the symbol that marks the start. */
-function explainSymbols(
+/** Reports the symbols whose kind is unknown or in doubt. Returns every symbol's kind, with the suggestions taken. */
+function reportUnknowns(
   map: TypedMap,
-  tiles: Entries,
-  level: GridLevel,
+  { names, kinds, unknowns }: Meanings,
+  { parsed, isBare, locate }: GridLevel,
   log: ImportLog,
-  isOwn: boolean,
-): string | undefined {
-  const counts = countSymbols(map);
-  const plain = map.symbols.map(({ symbol }) => plainOf(symbol));
-  counts[0] = countEnclosed(map.grid, 0);
-  const countOf = (symbol: string): number =>
-    plain.reduce((sum, other, id) => sum + (other === symbol ? counts[id] : 0), 0);
-  const innerZeros =
-    countOf('0') - edgeOf(map.grid).filter((cell) => plain[map.grid.cells[cell]] === '0').length;
-  // Where spaces or -1 are the empty cells, 0 is the first kind of wall.
-  const isZeroWall = !isOwn && Math.max(counts[0], countOf('-1')) > Math.max(0, innerZeros);
-  const customary = (symbol: string): Treatment | undefined => {
-    if (symbol === '0') return isZeroWall ? 'wall' : 'floor';
-    if (EMPTY_SYMBOLS.includes(symbol) && !(isOwn && symbol === '-1')) return 'floor';
-    return NUMBER.test(symbol) || BLOCK.test(symbol) ? 'wall' : undefined;
-  };
-  const tileOf = (id: number): unknown => tiles[map.symbols[id].symbol] ?? tiles[plain[id]];
-  const kinds = plain.map((symbol, id) =>
-    tileOf(id) === undefined ? (log.treat(symbol) ?? customary(symbol)) : kindOf(tileOf(id)),
+): Treatment[] {
+  const doubts = (isBare && parsed?.verdict.doubts) || [];
+  const suggestions = new Map([...unknowns, ...doubts].sort(([a], [b]) => a - b));
+  const places =
+    suggestions.size > 0 ? locate?.([...suggestions.keys()].map((id) => map.symbols[id].firstUse)) : [];
+  log.reportUnknowns(
+    [...suggestions].map(([id, suggestion], index) => ({
+      ...suggestion,
+      name: names[id],
+      place: places?.[index],
+      cause: unknowns.has(id) ? `unknown symbol ${quote(names[id])}` : describeDoubt(names[id]),
+    })),
   );
-  if (kinds.includes(undefined)) {
-    const suggestions = [...suggestSymbols(map, kinds)].sort(([a], [b]) => a - b);
-    const places = level.locate?.(suggestions.map(([id]) => map.symbols[id].firstUse)) ?? [];
-    log.reportUnknowns(
-      suggestions.map(([id, suggested], index) => {
-        kinds[id] = suggested.kind;
-        return {
-          ...suggested,
-          name: plain[id],
-          place: places[index],
-          cause: `unknown symbol ${quote(plain[id])}`,
-        };
-      }),
-    );
+  return kinds.map((kind, id) => suggestions.get(id)?.kind ?? kind);
+}
+
+/** Adds a tile for each symbol that has none, if its meaning differs from a scene's default. */
+function addTiles(map: TypedMap, tiles: Entries, kinds: readonly Treatment[], log: ImportLog): void {
+  for (const [id, { symbol }] of [...map.symbols.entries()].filter(
+    ([, each]) => !tileFor(tiles, each.symbol),
+  )) {
+    const name = plainOf(symbol);
+    log.treat(name);
+    const isWall = name === '#' || NUMBER.test(name);
+    const usual = DEFAULT_FLOORS.includes(name) ? 'floor' : isWall ? 'wall' : undefined;
+    if (id > 0 && kinds[id] !== usual) tiles[name] = tileOfKind(kinds[id]);
   }
-  if (isZeroWall && kinds[plain.indexOf('0')] === 'wall')
-    log.notes.push('0 is a wall, since other cells are the empty ones');
-  const hasOpenSymbol = kinds.some((kind, id) => id > 0 && kind === 'floor' && counts[id] > counts[0]);
-  if (!isOwn && !hasOpenSymbol) tiles[SPACE] ??= {};
-  for (const [id, symbol] of plain.entries()) {
-    const usual = DEFAULT_FLOORS.includes(symbol)
-      ? 'floor'
-      : symbol === '#' || NUMBER.test(symbol)
-        ? 'wall'
-        : undefined;
-    if (id > 0 && tileOf(id) === undefined && kinds[id] !== usual)
-      tiles[symbol] = tileOfKind(kinds[id] as Treatment);
-  }
-  return map.symbols[kinds.indexOf('player')]?.symbol;
+}
+
+function summarize(
+  { title, parsed }: GridLevel,
+  { grid }: TypedMap,
+  { names, spaceIsFloor }: Meanings,
+  kinds: readonly Treatment[],
+): string | undefined {
+  if (title === undefined) return undefined;
+  const isOdd = parsed !== undefined && !isLevel(parsed.verdict.shape);
+  const symbols = describeKinds(names, kinds, spaceIsFloor && grid.cells.includes(0));
+  return `${title}; ${symbols}${isOdd ? '; it is not walled in, or its floor is in pieces' : ''}`;
 }
 
 /** Pads the rows to one length, and writes them as strings if every symbol is one character. */

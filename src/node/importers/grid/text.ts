@@ -3,6 +3,7 @@
 import { LIMITS } from '../../../core/limits.ts';
 import type { Row, WrittenGrid } from '../../../core/scene/map/arrays.ts';
 import { DECIMAL } from '../../../core/words.ts';
+import type { FoundGrid } from './readings.ts';
 
 interface Line {
   readonly text: string;
@@ -17,7 +18,7 @@ const LEAST_ROWS = 3;
 export const MOST_LINES = 8 * LIMITS.mapSide;
 
 /** Returns the grids, which blank lines separate, and the offsets of all other lines. `from` is the text's own offset. */
-export function readTextGrids(text: string, from = 0): { grids: WrittenGrid[]; others: number[] } {
+export function readTextGrids(text: string, from = 0): { grids: FoundGrid[]; others: number[] } {
   const blocks: Line[][] = [[]];
   const others: number[] = [];
   let start = from;
@@ -31,7 +32,7 @@ export function readTextGrids(text: string, from = 0): { grids: WrittenGrid[]; o
     const last = blocks.pop() ?? [];
     blocks[blocks.length - 1].push(...last);
   }
-  const grids: WrittenGrid[] = [];
+  const grids: FoundGrid[] = [];
   for (const block of blocks) {
     const column = columnOf(block);
     const grid = column ?? gridOf(block);
@@ -56,25 +57,57 @@ function columnOf(block: readonly Line[]): (WrittenGrid & { lines: number[] }) |
 }
 
 /** Titles, sizes and settings may stand above and below the rows. */
-function gridOf(block: readonly Line[]): WrittenGrid | undefined {
+function gridOf(block: readonly Line[]): FoundGrid | undefined {
   const isRow = ({ text }: Line): boolean => !isProse(text);
-  const lines = block.slice(Math.max(0, block.findIndex(isRow)), block.findLastIndex(isRow) + 1);
+  const top = countHeaderLines(block);
+  const lines = block.slice(top, block.length - countHeaderLines(block.toReversed()));
   if (lines.length < 2) return undefined;
   const separator = separatorOf(lines);
-  let rows: Row[] = lines.map(({ text }) => (separator ? cellsOf(text, separator) : text));
+  const cut = ({ text }: Line): Row => (separator ? cellsOf(text, separator) : text);
+  let rows = lines.map(cut);
   const width = rows[rows.length >> 1].length;
   const isBody = (row: Row, j: number): boolean =>
-    isRow(lines[j]) && (separator ? !isHeading(row, width) : !isSize(lines[j].text, width, lines.length));
+    isRow(lines[j]) &&
+    (separator ? !isHeading(row, rows[rows.length >> 1]) : !isSize(lines[j].text, width, lines.length));
   const [first, end] = [Math.max(0, rows.findIndex(isBody)), rows.findLastIndex(isBody) + 1];
   // A table that was saved with its row numbers has an empty corner.
   const hasIndex = first > 0 && separator && rows[first - 1][0] === ' ' && rows[first - 1].length === width;
   rows = rows.slice(first, end).map((row) => (hasIndex ? row.slice(1) : row));
-  return rows.length > 1 ? { rows, starts: lines.slice(first, end).map(({ start }) => start) } : undefined;
+  if (rows.length < 2) return undefined;
+  const starts = lines.slice(first, end).map(({ start }) => start);
+  const mayBeRow = (line: Line | undefined): line is Line =>
+    line !== undefined &&
+    !hasIndex &&
+    (cut(line).length === width || [...new Set(cut(line))].every((cell) => rows[0].includes(cell)));
+  const [above, below] = [block[top + first - 1], block[top + end]].map((line) => [line].filter(mayBeRow));
+  if (above.length + below.length === 0) return { rows, starts };
+  const taller = {
+    rows: [...above.map(cut), ...rows, ...below.map(cut)],
+    starts: [...above.map(({ start }) => start), ...starts, ...below.map(({ start }) => start)],
+  };
+  return { rows, starts, taller };
+}
+
+/** How many lines come before the rows: titles and settings, and whatever stands among them, such as a size. */
+function countHeaderLines(block: readonly Line[]): number {
+  const areProse = block.map(({ text }) => isProse(text));
+  const lengths = block.map(({ text }, j) => (areProse[j] ? 0 : text.length));
+  // The length whose repeats hold the most text is that of the rows.
+  const totals = new Map<number, number>();
+  for (const length of lengths) totals.set(length, (totals.get(length) ?? -length) + length);
+  const [[usual] = [0]] = [...totals].sort((a, b) => b[1] - a[1]);
+  const [firstLong, firstUsual] = [lengths.findIndex((length) => 4 * length > usual), lengths.indexOf(usual)];
+  // A row of letters can look like a title, so only a setting ends the header after a long line.
+  const isHeader = ({ text }: Line, j: number): boolean =>
+    areProse[j] &&
+    (j < firstLong || (j < firstUsual && /\p{L}{3}.*[:=]|[:=].*\p{L}{3}/u.test(text.slice(0, 200))));
+  return block.findLastIndex(isHeader) + 1;
 }
 
 /** Whether a line is a title or remark. A row of cell names also has words, but it repeats them. */
-function isProse(text: string): boolean {
-  const start = text.slice(0, 1000);
+export function isProse(text: string): boolean {
+  // A spreadsheet pads a title with empty cells.
+  const start = text.slice(0, 1000).replace(/[,;\t]+$/, '');
   if (/^\s*\[(?=.*[a-z])[\w ]+\]$|^```/i.test(start)) return true;
   const words = start.match(/\p{L}{3,}/gu) ?? [];
   if (start.split(/[,;\t]/).length > 2 * words.length + 1) return false;
@@ -96,6 +129,14 @@ function separatorOf(lines: readonly Line[]): string | RegExp | undefined {
     const isCells = (text: string): boolean =>
       !/\S\S/.test(text.replace(/-?\d+(\.\d+)?(e[-+]\d+)?|\p{L}+/gu, '0'));
     const even = long.filter((text) => text.split(separator).length === count);
+    // Cells with one space after each, where a wider gap stands for empty cells, are read as pairs of characters.
+    const hasEmptyCells = even.length < long.length && long.some((text) => /\S \S/.test(text));
+    if (
+      hasEmptyCells &&
+      long.some((text) => text.includes('   ')) &&
+      long.every((text) => /^(?:. )*.$/u.test(text))
+    )
+      return false;
     const isSpaced = long.every((text) => text.includes(' ') && isCells(text));
     return (
       count > 2 && isSpaced && (even.length >= long.length - 2 || !long.some((text) => /\S\S/.test(text)))
@@ -117,9 +158,12 @@ function cellsOf(text: string, separator: string | RegExp): string[] {
   return cells;
 }
 
-/** A size or a position, or the names of a table's columns. */
-function isHeading(row: Row, width: number): boolean {
-  const isBrief = row.length <= 4 && row.length < width - 1;
+/** A size or a position, or the names of a table's columns. `middle` is the middle row of the grid. */
+function isHeading(row: Row, middle: Row): boolean {
+  const filled = [...row].slice(0, [...row].findLastIndex((cell) => cell !== ' ') + 1);
+  // Empty cells after a few that the map uses are more likely the void beside a short row.
+  const length = filled.every((cell) => middle.includes(cell)) ? row.length : filled.length;
+  const isBrief = length <= 4 && length < middle.length - 1;
   return isBrief || (row.length >= 4 && new Set(row).size === row.length);
 }
 
