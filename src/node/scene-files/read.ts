@@ -10,6 +10,7 @@ import { parseAroundArray } from '../../core/text/pasted.ts';
 import { decodeText, readRegularFile, resolveTyped } from '../files/read.ts';
 import { followLevel, gridFileOf } from '../importers/follow.ts';
 import { formatByName, loadGrids } from '../importers/formats.ts';
+import { refuseBinaryLevel } from '../importers/unsupported.ts';
 import { formatByContent } from './classify.ts';
 
 /** Errors that leave the data readable go in `report`. Any other is thrown. */
@@ -21,6 +22,7 @@ export async function readSceneFile(
   const { grid: named } = formatByName(file) ?? {};
   if (named === 'image' || named === 'ldtk') return (await loadGrids()).importGrid(file, named, options);
   const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
+  refuseBinaryLevel(bytes);
   const { grid, importer } = formatByContent(file, bytes);
   // Old programs have comments in other encodings.
   if (grid === 'source') return (await loadGrids()).importGrid(file, grid, options);
