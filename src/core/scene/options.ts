@@ -32,7 +32,7 @@ export interface ImportOptions {
   readonly treat?: Readonly<Record<string, Treatment>>;
   /** Takes the likeliest meaning of what would be rejected as ambiguous or missing, and warns of each guess. */
   readonly guess?: boolean;
-  /** Which level of a file that has several: by name, or in a source file by line. */
+  /** Which level of a file that has several: by name, or for a grid by line or size, as in `12`, `6x5` or `12:6x5`. */
   readonly level?: string;
 }
 
