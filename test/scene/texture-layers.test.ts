@@ -40,6 +40,17 @@ describe('in a scene', () => {
     ]);
   });
 
+  test('pad adds transparent pixels, after the image is turned', async () => {
+    const [a, b, clear] = [
+      [1, 0, 0, 255],
+      [2, 0, 0, 255],
+      [0, 0, 0, 0],
+    ];
+    expect(await texelsOf({ file: row(a, b), rotate: 90, pad: [1, 0, 0, 1] })).toEqual(
+      [clear, a, clear, b, clear, clear].flat(),
+    );
+  });
+
   test("a tile's sprite and a frame may have layers", async () => {
     const layers = ['bricks', RED];
     const tiles = { s: { sprite: { layers }, floor: { frames: [{ layers }, 'red'] } } };
@@ -55,6 +66,7 @@ describe('in a scene', () => {
     [{ a: { layers: ['red', { texture: 'blue', glow: true }] } }, /only some of .*layers glow/],
     [{ a: { layers: [] } }, /1 to 64/],
     [{ a: { layers: ['missing.png'] } }, /no such file/],
+    [{ a: { file: RED, pad: [8192, 0, 0, 0] } }, /with its pad it is 8195×1/],
     [{ a: { file: RED, opacity: 50 } }, /opacity cannot be 50/],
   ])('refuses %j', (textures, pattern) => expect(withFloor('a', textures)).rejects.toThrow(pattern));
 

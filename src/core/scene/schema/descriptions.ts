@@ -261,6 +261,7 @@ export function describeKeys(annotate: Annotate): void {
     rect: 'Uses only part of the image: [x, y, width, height] in pixels from the top left.',
     flip: 'Mirrors the image: x swaps left and right, and y swaps top and bottom.',
     rotate: 'Rotates the image clockwise by this many degrees, after any flip.',
+    pad: 'Adds transparent pixels around the image, after any rotation: [left, top, right, bottom].',
     transparent: 'Makes every pixel of exactly this colour transparent.',
     tint: "Multiplies the image's colours by this colour.",
     opacity: "Multiplies the image's alpha, from 0 (invisible) to 1 (unchanged).",

@@ -53,6 +53,9 @@ export const imageSchema = z.strictObject({
   ),
   flip: z.optional(oneOf(['x', 'y'])),
   rotate: z.optional(expecting('0, 90, 180 or 270', z.literal([0, 90, 180, 270]))),
+  pad: z.optional(
+    expecting('[left, top, right, bottom] in whole pixels', z.tuple([corner, corner, corner, corner])),
+  ),
   transparent: z.optional(color),
   tint: z.optional(color),
   opacity: z.optional(between(0, 1)),

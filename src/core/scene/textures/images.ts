@@ -3,7 +3,7 @@ import type { Bitmap, Size } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
 import { quote, type Report } from '../report.ts';
 import type { ImageSource, OpenImage, Path, Problem } from '../source.ts';
-import type { Retouching } from './retouch.ts';
+import { type Retouching, retouchedSize } from './retouch.ts';
 
 /** One mention of an image file in a scene. */
 export interface ImageUse {
@@ -70,7 +70,16 @@ export class ImageSet {
       this.reportImage(uses[0], `it is ${width}×${height}`, `Scale it down to ${side}×${side} or less.`);
       return false;
     }
-    for (const { typed, rect } of uses) {
+    for (const use of uses) {
+      const { typed, rect } = use;
+      const size = sizeInUse({ width, height }, use);
+      if (Math.max(size.width, size.height) > side) {
+        this.reportImage(
+          use,
+          `with its pad it is ${size.width}×${size.height}`,
+          `Keep it within ${side}×${side}.`,
+        );
+      }
       if (!rect || (rect.area[0] + rect.area[2] <= width && rect.area[1] + rect.area[3] <= height)) continue;
       this.report.add({
         path: rect.path,
@@ -115,12 +124,21 @@ export class ImageSet {
   }
 }
 
+/** The size of the texture that one mention makes of an image. */
+function sizeInUse(image: Size, { rect, retouching = {} }: ImageUse): Size {
+  return retouchedSize(rect ? { width: rect.area[2], height: rect.area[3] } : image, retouching);
+}
+
 /** Each retouched part of an image is a copy. */
 function texelsHeld({ width, height }: Size, uses: readonly ImageUse[]): number {
   const copies = new Map<string, number>();
-  for (const { rect, retouching } of uses) {
-    const area = rect?.area ?? [0, 0, width, height];
-    if (retouching) copies.set(JSON.stringify([area, retouching]), area[2] * area[3]);
+  for (const use of uses) {
+    if (!use.retouching) continue;
+    const size = sizeInUse({ width, height }, use);
+    copies.set(
+      JSON.stringify([use.rect?.area ?? [0, 0, width, height], use.retouching]),
+      size.width * size.height,
+    );
   }
   return [...copies.values()].reduce((sum, texels) => sum + texels, width * height);
 }

@@ -9,7 +9,7 @@ import type { Path } from '../source.ts';
 import { blend, blendedSize } from './blend.ts';
 import { cached, serialOf } from './cache.ts';
 import type { ImageUse } from './images.ts';
-import { retouch } from './retouch.ts';
+import { retouch, retouchedSize } from './retouch.ts';
 
 type Paint =
   { readonly color: Color } | { readonly pattern: PatternSpec } | { readonly image: ImageUse } | Layers;
@@ -176,7 +176,8 @@ function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictu
   const picture = { bitmap, x, y, width, height };
   if (!retouching) return { picture };
   const key = `retouched ${JSON.stringify([serialOf(bitmap), x, y, width, height, retouching])}`;
-  return { picture: whole(cached(key, width * height * 4, () => retouch(picture, retouching))) };
+  const size = retouchedSize(picture, retouching);
+  return { picture: whole(cached(key, size.width * size.height * 4, () => retouch(picture, retouching))) };
 }
 
 function layerPictures({ layers }: Layers, bitmaps: ReadonlyMap<string, Bitmap>): Picture[] {

@@ -1,6 +1,6 @@
-// Flipping, turning, keying out a colour, tinting and fading, for textures that are cut from an image.
+// Flipping, turning, padding, keying out a colour, tinting and fading, for textures that are cut from an image.
 
-import type { Bitmap, Color } from '../../image/bitmap.ts';
+import type { Bitmap, Color, Size } from '../../image/bitmap.ts';
 import { orient } from '../../image/orientation.ts';
 import { parseColor } from '../color.ts';
 import type { Picture } from '../scene.ts';
@@ -10,6 +10,8 @@ export interface Retouching {
   readonly flip?: 'x' | 'y';
   /** Degrees clockwise, after the flip. */
   readonly rotate?: number;
+  /** Transparent pixels to add after that: left, top, right and bottom. */
+  readonly pad?: readonly [number, number, number, number];
   readonly transparent?: Color;
   readonly tint?: Color;
   /** From 0 to 1. */
@@ -21,21 +23,35 @@ type Written = NonNullable<
 >;
 
 /** Returns undefined for an image that is used as it is. */
-export function retouchingOf({ flip, rotate, transparent, tint, opacity }: Written): Retouching | undefined {
-  if (!flip && !rotate && !transparent && !tint && (opacity ?? 1) === 1) return undefined;
+export function retouchingOf({
+  flip,
+  rotate,
+  pad,
+  transparent,
+  tint,
+  opacity,
+}: Written): Retouching | undefined {
+  if (!flip && !rotate && !pad && !transparent && !tint && (opacity ?? 1) === 1) return undefined;
   return {
     flip: flip ?? undefined,
     rotate: rotate ?? 0,
+    pad: pad ?? undefined,
     transparent: parseColor(transparent ?? ''),
     tint: parseColor(tint ?? ''),
     opacity: opacity ?? 1,
   };
 }
 
+/** The size of a picture once it is turned and padded. */
+export function retouchedSize({ width, height }: Size, { rotate = 0, pad = [0, 0, 0, 0] }: Retouching): Size {
+  const [across, down] = rotate % 180 === 0 ? [width, height] : [height, width];
+  return { width: pad[0] + across + pad[2], height: pad[1] + down + pad[3] };
+}
+
 /** A copy of the picture's own pixels. */
 export function retouch(
   picture: Picture,
-  { flip, rotate = 0, transparent, tint, opacity = 1 }: Retouching,
+  { flip, rotate = 0, pad, transparent, tint, opacity = 1 }: Retouching,
 ): Bitmap {
   const { bitmap, x, y, width, height } = picture;
   const data = new Uint8Array(4 * width * height);
@@ -51,7 +67,7 @@ export function retouch(
   }
   if (tint) applyTint(data, tint);
   if (opacity < 1) for (let at = 3; at < data.length; at += 4) data[at] = Math.round(data[at] * opacity);
-  return orient(
+  const turned = orient(
     { width, height, data },
     {
       swap: rotate === 90 || rotate === 270,
@@ -59,6 +75,20 @@ export function retouch(
       mirrorY: (rotate === 90 || rotate === 180) !== (flip === 'y'),
     },
   );
+  return pad ? padded(turned, pad) : turned;
+}
+
+function padded(bitmap: Bitmap, pad: NonNullable<Retouching['pad']>): Bitmap {
+  const { width, height } = retouchedSize(bitmap, { pad });
+  const data = new Uint8Array(4 * width * height);
+  const rowBytes = 4 * bitmap.width;
+  for (let row = 0; row < bitmap.height; row++) {
+    data.set(
+      bitmap.data.subarray(row * rowBytes, (row + 1) * rowBytes),
+      4 * ((pad[1] + row) * width + pad[0]),
+    );
+  }
+  return { width, height, data };
 }
 
 /** As in Tiled, the tint multiplies what a pixel would show over white. */
