@@ -27,7 +27,11 @@ const ACROSS: Record<BoxFace, Vector> = {
 
 export function pictureAt({ picture, animation }: Texture, time: number): Picture {
   if (!animation) return picture;
-  return animation.frames[modulo(Math.floor(time * animation.rate + 1e-9), animation.frames.length)];
+  const { frames, rate, loop = true } = animation;
+  const step = Math.floor(time * rate + 1e-9);
+  return loop
+    ? frames[modulo(step, frames.length)]
+    : (frames[Math.max(step, 0)] ?? frames[frames.length - 1]);
 }
 
 export function pictureOn(

@@ -51,6 +51,13 @@ describe('in a scene', () => {
     );
   });
 
+  test('an animation that does not loop stays on its first and last frames', async () => {
+    const floor = { frames: ['#100', '#200', '#300'], rate: 1, loop: false };
+    const scene = await createScene({ map: ['.'], floor, player: { x: 0.5, y: 0.5, pitch: -80 } });
+    const redAt = (time) => render(scene, { time, camera: { width: 1, height: 1 } }).data[0] / 0x11;
+    expect([-1, 0, 1, 2, 3, 100].map(redAt)).toEqual([1, 1, 2, 3, 3, 3]);
+  });
+
   test("a tile's sprite and a frame may have layers", async () => {
     const layers = ['bricks', RED];
     const tiles = { s: { sprite: { layers }, floor: { frames: [{ layers }, 'red'] } } };

@@ -16,7 +16,8 @@ import {
   PICTURE_WRAP,
 } from '../kernels/layout.ts';
 import { MIB } from '../limits.ts';
-import type { Camera, Grid, Picture, Scene, Texture, TextureId } from '../scene/scene.ts';
+import { clamp } from '../math/clamp.ts';
+import type { Animation, Camera, Grid, Picture, Scene, Texture, TextureId } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory } from '../wasm/memory.ts';
 import { isPowerOfTwo, type Level } from './level.ts';
@@ -39,11 +40,9 @@ interface StoredGrid extends Grid {
 const ROUNDING_ROOM = 1e-9;
 
 /** The frame that an animation shows at a moment. */
-export function frameAt<Frame>(
-  { frames, rate }: { frames: readonly Frame[]; rate: number },
-  time: number,
-): Frame {
-  return frames.at(Math.floor(time * rate + ROUNDING_ROOM) % frames.length) as Frame;
+export function frameAt<Frame>({ frames, rate, loop }: Animation<Frame>, time: number): Frame {
+  const step = Math.floor(time * rate + ROUNDING_ROOM);
+  return frames.at(loop === false ? clamp(step, 0, frames.length - 1) : step % frames.length) as Frame;
 }
 
 /** The addresses of one scene's pictures. */
@@ -51,7 +50,7 @@ export class PictureTable {
   readonly background: Address;
   /** Two for each texture: what it shows now in even cells, and in odd ones. */
   private readonly current: Uint32Array;
-  private readonly animations: { texture: TextureId; rate: number; frames: Address[] }[] = [];
+  private readonly animations: (Animation<Address> & { texture: TextureId })[] = [];
 
   constructor(
     { textures, background }: Scene,
@@ -63,8 +62,7 @@ export class PictureTable {
     textures.forEach(({ picture, oddPicture, animation }: Texture, texture) => {
       const even = store(picture);
       this.current.set([even, oddPicture ? store(oddPicture) : even], texture * 2);
-      if (animation)
-        this.animations.push({ texture, rate: animation.rate, frames: animation.frames.map(store) });
+      if (animation) this.animations.push({ ...animation, texture, frames: animation.frames.map(store) });
     });
   }
 

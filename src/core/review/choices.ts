@@ -45,6 +45,7 @@ export class ChoiceNumbers {
     return this.numbered({
       parts: parts.map((part) => this.numberOf(withGlow(part, plan.glows), true)),
       rate: 'frames' in paint ? paint.rate : undefined,
+      loop: 'frames' in paint ? paint.loop : undefined,
       placing: { ...placing },
     });
   }

@@ -6,6 +6,7 @@ import type { Rectangle } from '../image/bitmap.ts';
 import { LIMITS } from '../limits.ts';
 import { LATEST_REVISION } from '../render/revisions.ts';
 import type {
+  Animation,
   Fog,
   FrameState,
   Light,
@@ -79,7 +80,13 @@ function recordSchema() {
     variant: z.optional(number),
     picture: text,
     oddPicture: z.optional(text),
-    animation: z.optional(z.object({ frames: some(text), rate: positiveUpTo(LIMITS.framesASecond) })),
+    animation: z.optional(
+      z.object({
+        frames: some(text),
+        rate: positiveUpTo(LIMITS.framesASecond),
+        loop: z.optional(z.literal(false)),
+      }),
+    ),
     glows: z.optional(flag),
     placing: z.optional(part<Placing>()({ size: pair, offset: pair, fit: flag })),
   });
@@ -201,7 +208,7 @@ export function untexturedScene({ scene, area }: GoldenRecord): Scene {
 export type TextureWith<Slot> = Omit<Texture, 'picture' | 'oddPicture' | 'animation'> & {
   readonly picture: Slot;
   readonly oddPicture?: Slot;
-  readonly animation?: { readonly frames: readonly Slot[]; readonly rate: number };
+  readonly animation?: Animation<Slot>;
 };
 
 /** In the order of their slots. */

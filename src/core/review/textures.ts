@@ -1,6 +1,7 @@
 // An edit to a named texture is reported as one change, however many tiles and sprites use it.
 
-import type { TextureId } from '../scene/scene.ts';
+import { frameAt } from '../level/scene-store.ts';
+import type { Animation, TextureId } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { bestTime, type Change, merged } from './change.ts';
 import { areAlike, describeMismatches, Labeled, type Mismatch, mismatches } from './readings.ts';
@@ -87,16 +88,14 @@ export class TextureEdits {
 }
 
 /** When two animations first show different frames. */
-function timeOfFirstDifference([one, other]: Both<{ frames: Labeled[]; rate: number } | undefined>):
-  | number
-  | undefined {
+function timeOfFirstDifference([one, other]: Both<Animation<Labeled> | undefined>): number | undefined {
   if (!one || !other) return undefined;
   const count = 2 * Math.max(one.frames.length, other.frames.length);
   const times = [one, other].flatMap(({ rate }) =>
     Array.from({ length: count }, (_, at) => (at + 0.5) / rate),
   );
   return bestTime(times, (time) => {
-    const [a, b] = [one, other].map(({ frames, rate }) => frames[Math.floor(time * rate) % frames.length]);
+    const [a, b] = [one, other].map((animation) => frameAt(animation, time));
     return Number(!areAlike(a, b));
   });
 }

@@ -77,7 +77,7 @@ export class World {
     return {
       picture: animation ? undefined : pixels(picture),
       oddPicture: oddPicture && pixels(oddPicture),
-      animation: animation && { frames: animation.frames.map(pixels), rate: animation.rate },
+      animation: animation && { ...animation, frames: animation.frames.map(pixels) },
       glows,
       placing: { size, offset, fit } satisfies ReadingOf<Placing>,
     } satisfies ReadingOf<Omit<Texture, 'name' | 'variant'>>;

@@ -169,6 +169,14 @@ export interface Light {
   readonly radius: number;
 }
 
+export interface Animation<Frame> {
+  readonly frames: readonly Frame[];
+  /** Frames a second. */
+  readonly rate: number;
+  /** Absent if it repeats. Otherwise it stays on its last frame. */
+  readonly loop?: false;
+}
+
 export interface Texture {
   /** What the user would call it: its name in `textures`, or else its path, colour or pattern. */
   readonly name: string;
@@ -177,8 +185,8 @@ export interface Texture {
   readonly picture: Picture;
   /** Shown instead in cells where i + j is odd: a checkerboard by whole tiles. */
   readonly oddPicture?: Picture;
-  /** Shown in a loop in place of `picture`, which is the first of them, at `rate` frames a second. */
-  readonly animation?: { readonly frames: readonly Picture[]; readonly rate: number };
+  /** Shown in place of `picture`, which is its first frame. */
+  readonly animation?: Animation<Picture>;
   /** Whether it is drawn at full brightness, unaffected by light and side shade. */
   readonly glows?: boolean;
   /** How it is scaled and shifted on boxes and panels. Absent for one copy per tile. */

@@ -225,8 +225,9 @@ export function describeKeys(annotate: Annotate): void {
   annotate(
     animationSchema,
     {
-      frames: 'The frames of an animated texture, which play in a loop.',
+      frames: 'The frames of an animated texture.',
       rate: 'The speed of the animation in frames per second.',
+      loop: 'Whether it repeats. If not, it plays once from time 0, and stays on its last frame.',
       ...LOOK,
     },
     DEFAULTS.animation,

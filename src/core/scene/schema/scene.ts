@@ -43,7 +43,7 @@ export const DEFAULTS = {
   wallHeight: 1,
   background: '#000000',
   sideShade: 0.75,
-  animation: { rate: 8 },
+  animation: { rate: 8, loop: true },
   panel: { offset: 0.5, open: 0 },
   sprite: { height: 1, angle: 0 },
   light: { color: 'white', intensity: 1, radius: 5 },

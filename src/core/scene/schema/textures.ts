@@ -102,6 +102,7 @@ export const animationSchema = z.strictObject({
     z.array(stillSchema).check(z.minLength(1), z.maxLength(LIMITS.animationFrames)),
   ),
   rate: z.optional(positiveUpTo(LIMITS.framesASecond)),
+  loop: z.optional(yesOrNo()),
   ...lookKeys,
 });
 

@@ -4,7 +4,7 @@ import { type Bitmap, type Color, onePixel } from '../../image/bitmap.ts';
 import { LIMITS, MIB } from '../../limits.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../../patterns/patterns.ts';
 import type { Report } from '../report.ts';
-import type { Picture, Placing, Texture } from '../scene.ts';
+import type { Animation, Picture, Placing, Texture } from '../scene.ts';
 import type { Path } from '../source.ts';
 import { blend, blendedSize } from './blend.ts';
 import { cached, serialOf } from './cache.ts';
@@ -18,7 +18,7 @@ type Pictures = Pick<Texture, 'picture' | 'oddPicture'>;
 /** A texture with its names followed, but nothing drawn or decoded yet. */
 export interface TexturePlan {
   readonly name: string;
-  readonly paint: Paint | Animation;
+  readonly paint: Paint | Animation<FramePlan>;
   /** Where it was written. */
   readonly path: Path;
   /** Absent where `glow` is not given. An animation then glows if its frames do. */
@@ -41,11 +41,6 @@ export interface FramePlan extends TexturePlan {
 /** The lowest first. None has layers of its own. */
 interface Layers {
   readonly layers: readonly FramePlan[];
-}
-
-interface Animation {
-  readonly frames: readonly FramePlan[];
-  readonly rate: number;
 }
 
 export function isOneFrame(plan: TexturePlan): plan is FramePlan {
@@ -132,7 +127,7 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
       name,
       ...(variant > 0 && { variant }),
       ...('frames' in paint
-        ? { picture: pictures[0], animation: { frames: pictures, rate: paint.rate } }
+        ? { picture: pictures[0], animation: { ...paint, frames: pictures } }
         : picturesOf(frames[0])),
       ...(isGlowing(plan) && { glows: true }),
       ...(placing && { placing }),

@@ -263,7 +263,12 @@ export class TextureTable {
 
   private animationPlan(input: NonNullable<Sifted<AnimationInput>>, path: Path): TexturePlan {
     const frames = this.partPlans('frame', input.frames, input.glow, [...path, 'frames']);
-    return { name: pathName(path), paint: { frames, rate: input.rate ?? DEFAULTS.animation.rate }, path };
+    const rate = input.rate ?? DEFAULTS.animation.rate;
+    return {
+      name: pathName(path),
+      paint: { frames, rate, ...(input.loop === false && { loop: false }) },
+      path,
+    };
   }
 
   private layersPlan(input: NonNullable<Sifted<LayersInput>>, path: Path): TexturePlan {
