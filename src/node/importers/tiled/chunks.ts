@@ -3,7 +3,7 @@
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Area } from './cells.ts';
+import type { Area } from '../layered/cells.ts';
 import type { TiledLayer } from './layers.ts';
 import type { TiledNode } from './tiled-node.ts';
 

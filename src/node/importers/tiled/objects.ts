@@ -2,7 +2,7 @@
 
 import { cos, sin } from '../../../core/math/trig.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Area } from './cells.ts';
+import type { Area } from '../layered/cells.ts';
 import { lookOf, type TiledLayer } from './layers.ts';
 import { classOf, mergeProperties, type Properties } from './properties.ts';
 import type { TiledNode } from './tiled-node.ts';

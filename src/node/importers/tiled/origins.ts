@@ -3,7 +3,7 @@
 import type { Entries } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { CELL_PARTS, type NamedSpot, type PartOrigins } from '../../../core/scene/source.ts';
-import { hasTexture, type Piece, textureProperty } from './cells.ts';
+import { hasTexture, type Piece, textureProperty } from '../layered/cells.ts';
 import type { Draft } from './draft.ts';
 import type { TiledNode } from './tiled-node.ts';
 import { tileName } from './tilesets.ts';

@@ -2,8 +2,8 @@
 
 import { nearest } from '../../../core/scene/nearest.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Area } from './cells.ts';
-import type { StartMarker, TileVisit } from './level-builder.ts';
+import type { Area } from '../layered/cells.ts';
+import type { StartMarker, TileVisit } from '../layered/level-builder.ts';
 import type { TiledNode } from './tiled-node.ts';
 import { type TilesetList, tileName } from './tilesets.ts';
 

@@ -4,8 +4,8 @@ import { nearest } from '../../../core/scene/nearest.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { LAYER_ROLES, type LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { kindOfWords } from '../symbols.ts';
-import type { TiledLayer } from './layers.ts';
-import type { TiledNode } from './tiled-node.ts';
+import type { TiledLayer } from '../tiled/layers.ts';
+import type { TiledNode } from '../tiled/tiled-node.ts';
 
 export interface LayerUse {
   readonly layer: TiledLayer;

@@ -1,11 +1,11 @@
 import { quote } from '../../../core/scene/report.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
 import { counted } from '../../../core/words.ts';
+import { IGNORE_IT, rejectEffects } from '../tiled/layers.ts';
+import { type MapContext, type MapObject, pictureIn, readObjects } from '../tiled/objects.ts';
+import { isSet } from '../tiled/properties.ts';
 import { type Area, type CellSurface, cellSurfaceOf } from './cells.ts';
-import { IGNORE_IT, rejectEffects } from './layers.ts';
 import type { LayerPlan, LevelBuilder, StartMarker } from './level-builder.ts';
-import { type MapContext, type MapObject, pictureIn, readObjects } from './objects.ts';
-import { isSet } from './properties.ts';
 import { GIVE_A_ROLE, isSpawn, type LayerUse, startRank } from './roles.ts';
 
 /** How far from a grid line, in cells, the edge of a dragged rectangle may be. */

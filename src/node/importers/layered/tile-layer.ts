@@ -1,14 +1,14 @@
 import { quote } from '../../../core/scene/report.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { counted } from '../../../core/words.ts';
+import { type Chunk, chunksOf, isBlank } from '../tiled/chunks.ts';
+import { IGNORE_IT, lookOf, rejectEffects, type TiledLayer } from '../tiled/layers.ts';
+import { type MapContext, pictureIn } from '../tiled/objects.ts';
+import { mergeProperties } from '../tiled/properties.ts';
+import { isEmpty, type PlacedTile, placedTileOf, sizeOf, tileName } from '../tiled/tilesets.ts';
 import { cellSurfaceOf } from './cells.ts';
-import { type Chunk, chunksOf, isBlank } from './chunks.ts';
-import { IGNORE_IT, lookOf, rejectEffects, type TiledLayer } from './layers.ts';
 import type { LayerPlan, LevelBuilder, Placer, StartMarker, TileVisit } from './level-builder.ts';
-import { type MapContext, pictureIn } from './objects.ts';
-import { mergeProperties } from './properties.ts';
 import { GIVE_A_ROLE, isSpawn, type LayerUse, startRank } from './roles.ts';
-import { isEmpty, type PlacedTile, placedTileOf, sizeOf, tileName } from './tilesets.ts';
 
 export async function planTileLayer(use: LayerUse, context: MapContext): Promise<LayerPlan> {
   const { layer, role } = use;

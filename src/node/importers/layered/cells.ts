@@ -3,11 +3,11 @@
 import { LIMITS } from '../../../core/limits.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import type { CellPart } from '../../../core/scene/source.ts';
-import type { TiledLayer } from './layers.ts';
-import { isSet, mergeProperties, type Properties } from './properties.ts';
+import type { TiledLayer } from '../tiled/layers.ts';
+import { isSet, mergeProperties, type Properties } from '../tiled/properties.ts';
+import type { TiledNode } from '../tiled/tiled-node.ts';
+import type { PlacedTile } from '../tiled/tilesets.ts';
 import { roleOfName } from './roles.ts';
-import type { TiledNode } from './tiled-node.ts';
-import type { PlacedTile } from './tilesets.ts';
 
 /** In cells. */
 export interface Area {

@@ -4,18 +4,18 @@ import { basename } from 'node:path';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
+import type { Draft } from '../tiled/draft.ts';
+import { IGNORE_IT, readLayers, type TiledLayer } from '../tiled/layers.ts';
+import type { MapContext } from '../tiled/objects.ts';
+import { TiledNode } from '../tiled/tiled-node.ts';
+import type { TilesetLoader } from '../tiled/tilesets.ts';
+import { likelyWallTiles, listedWallTiles } from '../tiled/wall-tiles.ts';
 import { type Area, CellGrid, type CellSurface, hasTexture, type Stack, SURFACES } from './cells.ts';
-import type { Draft } from './draft.ts';
-import { IGNORE_IT, readLayers, type TiledLayer } from './layers.ts';
 import { type LayerPlan, LevelBuilder, type StartMarker } from './level-builder.ts';
 import { planObjectLayer } from './object-layer.ts';
-import type { MapContext } from './objects.ts';
 import { assignRoles, type LayerUse, likelyRoles, listLayers } from './roles.ts';
 import { bestMarkers } from './start.ts';
 import { planTileLayer } from './tile-layer.ts';
-import { TiledNode } from './tiled-node.ts';
-import type { TilesetLoader } from './tilesets.ts';
-import { likelyWallTiles, listedWallTiles } from './wall-tiles.ts';
 
 type PlannedLayer = LayerUse & LayerPlan;
 

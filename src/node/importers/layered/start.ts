@@ -1,8 +1,8 @@
 // The marker at which the player starts.
 
 import type { Entries } from '../../../core/scene/entries.ts';
+import type { Draft } from '../tiled/draft.ts';
 import type { CellGrid } from './cells.ts';
-import type { Draft } from './draft.ts';
 import type { StartMarker } from './level-builder.ts';
 
 /** The marker that is the start, and then any that rank as high. */

@@ -2,11 +2,11 @@
 
 import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import type { TiledLayer } from '../tiled/layers.ts';
+import type { Properties } from '../tiled/properties.ts';
+import type { TiledNode } from '../tiled/tiled-node.ts';
+import type { PlacedTile } from '../tiled/tilesets.ts';
 import type { Area, CellGrid, CellSurface } from './cells.ts';
-import type { TiledLayer } from './layers.ts';
-import type { Properties } from './properties.ts';
-import type { TiledNode } from './tiled-node.ts';
-import type { PlacedTile } from './tilesets.ts';
 
 /** A sprite, a light or both. */
 export interface Thing {
