@@ -3,19 +3,11 @@
 import { LIMITS } from '../../../core/limits.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import type { CellPart } from '../../../core/scene/source.ts';
-import type { TiledLayer } from '../tiled/layers.ts';
-import { isSet, mergeProperties, type Properties } from '../tiled/properties.ts';
-import type { TiledNode } from '../tiled/tiled-node.ts';
-import type { PlacedTile } from '../tiled/tilesets.ts';
-import { roleOfName } from './roles.ts';
-
-/** In cells. */
-export interface Area {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-}
+import { contains } from './footprint.ts';
+import type { Area, Layer, PlacedTile, Value } from './model.ts';
+import { roleOfName } from './names.ts';
+import { isSet, mergeProperties, type Properties } from './properties.ts';
+import type { SourceNode } from './source-node.ts';
 
 export type CellSurface = 'wall' | 'floor' | 'ceiling' | 'panel';
 
@@ -24,17 +16,31 @@ export interface Piece {
   readonly surface: CellSurface;
   readonly placed?: PlacedTile;
   readonly properties: Properties;
-  readonly node: TiledNode;
-  readonly layer?: TiledLayer;
+  readonly node: SourceNode;
+  readonly layer?: Layer;
   readonly along?: 'x' | 'y';
+  /** Whether it only textures a surface that something else makes. */
+  readonly isPaint?: boolean;
+  /** Whether it is the edge of a neighbouring cell's tile, which shows only with a tile of this cell. */
+  readonly isOverhang?: boolean;
   /** The piece below this tile on the same surface. It shows wherever the tile is transparent. */
   readonly under?: Piece;
   /** For a shape with no texture: the piece whose tile it shows. */
   readonly showing?: Piece;
 }
 
+/** A value, and the role that it was given. */
+export type CellValue = Value & { readonly role: LayerRole; readonly node: SourceNode };
+
+type Surfaces = Readonly<Partial<Record<CellSurface, Piece>>>;
+
 /** What a cell holds: the top piece of each surface. */
-export type Stack = Readonly<Partial<Record<CellSurface, Piece>>>;
+export interface Stack extends Surfaces {
+  /** From the bottom up. */
+  readonly values?: readonly CellValue[];
+  /** Paint and overhangs that have nothing to lie on yet. A higher layer may still bring that. */
+  readonly waiting?: Surfaces;
+}
 
 /** Cells with the same contents share a stack, so adding a piece to a cell takes one look-up. */
 export class CellGrid {
@@ -44,22 +50,21 @@ export class CellGrid {
   /** Tiles that were laid over another of the same surface. */
   readonly covering = new Set<PlacedTile>();
   /** Caches the stack that results from adding a piece to a stack. */
-  private readonly results = new Map<Piece, Map<number, number>>();
+  private readonly results = new Map<Piece | CellValue, Map<number, number>>();
 
   constructor(readonly area: Area) {
     this.ids = new Uint32Array(area.width * area.height);
   }
 
-  /** `x` and `y` are Tiled's coordinates. */
-  lay(piece: Piece, x: number, y: number): void {
-    const index = (y - this.area.y) * this.area.width + x - this.area.x;
-    this.ids[index] = this.stacked(piece, this.ids[index]);
+  /** `x` and `y` are the editor's coordinates. What lies off the map is cut off. */
+  lay(item: Piece | CellValue, x: number, y: number): void {
+    const index = this.indexOf(x, y);
+    if (index >= 0) this.ids[index] = this.stacked(item, this.ids[index]);
   }
 
   /** Off the map, a cell is empty. */
   at(x: number, y: number): Stack {
-    const index = (y - this.area.y) * this.area.width + x - this.area.x;
-    return this.stacks[this.holds({ x, y, width: 1, height: 1 }) ? this.ids[index] : 0];
+    return this.stacks[this.ids[this.indexOf(x, y)] ?? 0];
   }
 
   fill(piece: Piece, area: Area): void {
@@ -75,11 +80,8 @@ export class CellGrid {
     return id === undefined ? undefined : this.stacks[id];
   }
 
-  holds({ x, y, width, height }: Area): boolean {
-    const { area } = this;
-    return (
-      x >= area.x && y >= area.y && x + width <= area.x + area.width && y + height <= area.y + area.height
-    );
+  holds(area: Area): boolean {
+    return contains(this.area, area);
   }
 
   /** Whether every cell of the area has a texture on this surface, or else a wall or door in its place. */
@@ -91,11 +93,18 @@ export class CellGrid {
     return [...ids].every((id) => shows(this.stacks[id]));
   }
 
-  fillFloorless(wall: Piece): void {
-    const results = [...this.stacks].map((stack, id) =>
-      stack.floor || stack.wall || stack.panel ? id : this.stacked(wall, id),
-    );
+  /** Lays a piece on every cell whose stack passes the test. */
+  fillWhere(test: (stack: Stack) => unknown, piece: Piece): void {
+    const results = [...this.stacks].map((stack, id) => (test(stack) ? this.stacked(piece, id) : id));
     for (let index = 0; index < this.ids.length; index++) this.ids[index] = results[this.ids[index]];
+  }
+
+  /** Gives -1 off the map. */
+  private indexOf(x: number, y: number): number {
+    const { area } = this;
+    const i = x - area.x;
+    const j = y - area.y;
+    return i >= 0 && j >= 0 && i < area.width && j < area.height ? j * area.width + i : -1;
   }
 
   /** Each cell of the area that is on the map. */
@@ -108,15 +117,30 @@ export class CellGrid {
     }
   }
 
-  private stacked(piece: Piece, id: number): number {
-    let results = this.results.get(piece);
+  private stacked(item: Piece | CellValue, id: number): number {
+    let results = this.results.get(item);
     if (!results) {
       results = new Map();
-      this.results.set(piece, results);
+      this.results.set(item, results);
     }
     const known = results.get(id);
     if (known !== undefined) return known;
-    const under = this.stacks[id][piece.surface];
+    const stack = this.stacks[id];
+    const next =
+      'role' in item ? { ...stack, values: [...(stack.values ?? []), item] } : this.withPiece(stack, item);
+    const result = this.stacks.push(next) - 1;
+    results.set(id, result);
+    if (result <= LIMITS.tiledStacks) return result;
+    const cause = `the map's layers combine in more than ${LIMITS.tiledStacks} ways`;
+    throw item.node.error(cause, 'Use fewer different tiles.');
+  }
+
+  private withPiece(stack: Stack, piece: Piece): Stack {
+    const { surface } = piece;
+    const present = stack[surface];
+    const isTextured = present && hasTexture(present);
+    const waiting = isTextured ? undefined : stack.waiting?.[surface];
+    const under = waiting && (piece.placed || hasOwnTile(waiting)) ? waiting : present;
     let top = piece;
     if (under && hasTexture(under) && piece.placed && !hasOwnTexture(piece)) {
       this.covering.add(piece.placed);
@@ -127,11 +151,33 @@ export class CellGrid {
       const properties = mergeProperties(under.properties, piece.properties);
       top = { ...under, ...piece, placed: under.placed, properties, showing: under.showing ?? under };
     }
-    const result = this.stacks.push({ ...this.stacks[id], [piece.surface]: top }) - 1;
-    results.set(id, result);
-    if (result <= LIMITS.tiledStacks) return result;
-    const cause = `the map's layers combine in more than ${LIMITS.tiledStacks} ways`;
-    throw piece.node.error(cause, 'Use fewer different tiles.');
+    const mustWait = piece.isOverhang ? !isTextured : piece.isPaint && !present;
+    return mustWait
+      ? { ...stack, waiting: { ...stack.waiting, [surface]: top } }
+      : { ...stack, [surface]: top };
+  }
+}
+
+/** Whether a piece, or one beneath it, is more than an overhang. */
+function hasOwnTile(top: Piece): boolean {
+  let piece: Piece | undefined = top;
+  while (piece?.isOverhang) piece = piece.under;
+  return piece !== undefined;
+}
+
+/** The pieces of one surface that can be seen, from the bottom. */
+export function blendedPieces(top: Piece, isSolid: (placed: PlacedTile) => boolean): Piece[] {
+  const pieces = [top];
+  while (true) {
+    const { placed, under } = pieces[0];
+    if (!under || !placed || isSolid(placed)) return pieces;
+    // A door takes only the tiles of the wall that it shows.
+    pieces.unshift(
+      under.surface === top.surface ? under : { ...top, placed: under.placed, under: under.under },
+    );
+    if (pieces.length <= LIMITS.textureLayers) continue;
+    const cause = `more than ${LIMITS.textureLayers} transparent tiles overlap`;
+    throw top.node.error(cause, 'Merge or ignore some of their layers.');
   }
 }
 
@@ -169,7 +215,7 @@ export function hasOwnTexture({ surface, properties }: Piece): boolean {
 }
 
 /** The name and value of the first property that gives a part of a cell its texture. */
-export function textureProperty(properties: Properties, part: CellPart): [string, TiledNode] | undefined {
+export function textureProperty(properties: Properties, part: CellPart): [string, SourceNode] | undefined {
   const key = part === 'panel' ? 'panel.texture' : part;
   return [...properties].find(
     ([name, { value }]) => (name === key || name.startsWith(`${key}.`)) && typeof value !== 'boolean',

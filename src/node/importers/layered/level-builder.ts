@@ -2,77 +2,123 @@
 
 import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import type { TiledLayer } from '../tiled/layers.ts';
-import type { Properties } from '../tiled/properties.ts';
-import type { TiledNode } from '../tiled/tiled-node.ts';
-import type { PlacedTile } from '../tiled/tilesets.ts';
-import type { Area, CellGrid, CellSurface } from './cells.ts';
+import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
+import type { ImportLog } from '../log.ts';
+import type { CellGrid, CellSurface, Piece } from './cells.ts';
+import { cutToCells } from './footprint.ts';
+import {
+  type Area,
+  type Editor,
+  isVisible,
+  type Layer,
+  layerName,
+  type PlacedTile,
+  type Placer,
+  type Tiles,
+} from './model.ts';
+import type { Properties } from './properties.ts';
+import type { SourceNode } from './source-node.ts';
+import type { StartMarker } from './start.ts';
 
-/** A sprite, a light or both. */
+/** A sprite, a light or both. An entity without a tile is a sprite that needs a stand-in. */
 export interface Thing {
   readonly box: Area;
   readonly placed?: PlacedTile;
   readonly properties: Properties;
-  readonly node: TiledNode;
+  readonly node: SourceNode;
+  readonly layer: Layer;
 }
-
-/** An object or tile that may be the start, in Tiled's coordinates. */
-export interface StartMarker {
-  readonly x: number;
-  readonly y: number;
-  readonly angle: number;
-  readonly title: string;
-  readonly node: TiledNode;
-  readonly properties: Properties;
-  /** The highest wins. */
-  readonly rank: number;
-  readonly isVisible: boolean;
-  /** Whether only the word "spawn" marks it, which may mean a monster's place. */
-  readonly isSpawn: boolean;
-}
-
-/** A shape with no texture. It gets a warning unless tiles already cover its cells. */
-interface Outline {
-  readonly layer: TiledLayer;
-  readonly label: string;
-  readonly surface: CellSurface;
-  /** Absent for a point or a line. */
-  readonly area?: Area;
-}
-
-export type Placer = (x: number, y: number) => void;
-/** Calls `placerOf` once for each different tile, and its result at each of that tile's cells. Gives the number of cells. */
-export type TileVisit = (placerOf: (placed: PlacedTile) => Placer) => number;
 
 /** A layer's extent is read first. Its content is read only once the whole map is known to fit. */
 export interface LayerPlan {
-  readonly areas: readonly (Area & { readonly node: TiledNode })[];
-  hasTiles(): boolean;
+  readonly areas: readonly (Area & { readonly node: SourceNode })[];
+  /** What it has for a role: tiles, or only shapes and values, or nothing. */
+  holds(role: LayerRole): 'tiles' | 'shapes' | undefined;
   /** Only a tile layer that is in use has this. */
-  readonly visitTiles?: TileVisit;
-  /** Whether it has objects that stand for walls, floors, ceilings or doors. */
-  readonly hasShapes: boolean;
+  readonly tiles?: Tiles;
+  /** Whether its objects have roles of their own. */
+  readonly hasEntities?: boolean;
   markers(): StartMarker[];
-  /** Adds the layer to the level. Returns a note on how it was read, or undefined if a warning says that. */
-  lay(builder: LevelBuilder): string | undefined;
+  /**
+   * Adds the layer to the level. `isReplaced` says whether visible layers take its place in a role. Returns a note on
+   * how it was read, or undefined if a warning says that.
+   */
+  lay(builder: LevelBuilder, isReplaced: (role: LayerRole) => boolean): string | undefined;
+}
+
+export interface StackOptions {
+  /** Whether there is a texture for a surface that has no tile. */
+  readonly hasDefault: (surface: CellSurface) => boolean;
+  /** Where floor and walls share a layer: the names of the tiles that are walls. */
+  readonly wallTiles?: ReadonlySet<string>;
+}
+
+/** What is known of the whole map before any layer is added. */
+interface MapFacts extends StackOptions {
+  readonly editor: Editor;
+  /** Whether some layer has tiles for this surface. */
+  readonly isPainted: (surface: CellSurface) => boolean;
+  /** Whether values say where the walls are, so that tiles only texture them. */
+  readonly hasWallValues: boolean;
 }
 
 const MOST_NAMED = 5;
 
 export class LevelBuilder {
   readonly things: Thing[] = [];
-  readonly outlines: Outline[] = [];
+  /** Tests of what is left out that must wait until all layers are added. */
+  readonly lastChecks: (() => void)[] = [];
   /** By layer and then by reason: the objects, or none for the whole layer. */
-  private readonly omissions = new Map<TiledLayer, Map<string, string[]>>();
+  private readonly omissions = new Map<Layer, Map<string, string[]>>();
+  /** How many cells tiles have covered besides their own. */
+  private extraCells = 0;
+  private readonly mentioned = new Set<string>();
 
   constructor(
     readonly cells: CellGrid,
     readonly start: StartMarker | undefined,
-    /** Whether some layer has tiles for this surface. */
-    readonly isPainted: (surface: CellSurface) => boolean,
-    /** Whether the scene has a texture for this surface. */
-    readonly hasDefault: (surface: CellSurface) => boolean,
+    readonly log: ImportLog,
+    readonly facts: MapFacts,
   ) {}
+
+  /** Lays a tile that is drawn in `box`, which is measured from the cell that the result is given. */
+  tilePlacer(piece: Piece & { readonly placed: PlacedTile }, box: Area): Placer {
+    const { cells } = this;
+    const tooLarge = (): GridcastError =>
+      piece.node.error(
+        `the tiles of layer ${piece.layer?.title} cover too many cells`,
+        "Use smaller tiles, or make the map's cells as large as they are.",
+      );
+    if ((box.width + 1) * (box.height + 1) > LIMITS.tiles) throw tooLarge();
+    const shares = cutToCells(piece.placed, box).map(({ x, y, placed, isOverhang }) => ({
+      x,
+      y,
+      piece: { ...piece, placed, isOverhang },
+    }));
+    return (x, y) => {
+      this.extraCells += shares.length - 1;
+      if (this.extraCells > LIMITS.tiledCells) throw tooLarge();
+      for (const share of shares) cells.lay(share.piece, x + share.x, y + share.y);
+    };
+  }
+
+  /** Rejects a layer that cannot be drawn where the editor shows it. */
+  rejectDisplaced(layer: Layer): void {
+    const { effect, offGrid, title, node } = layer;
+    const ignoreIt = this.facts.editor.ignoreIt(layerName(layer));
+    if (effect) {
+      const cause = `layer ${title} has ${effect.name}, which gridcast does not draw`;
+      throw effect.node.error(cause, `Set it to ${effect.normal}, ${ignoreIt}.`);
+    }
+    if (!offGrid) return;
+    const cause = `layer ${title} has an offset of ${offGrid.join(', ')} pixels, which takes it off the grid`;
+    throw node.error(cause, `Offset it by whole cells, ${ignoreIt}.`);
+  }
+
+  /** True once for each name, so that a hundred entities of one type get one warning. */
+  isFirstMention(name: string): boolean {
+    return !this.mentioned.has(name) && Boolean(this.mentioned.add(name));
+  }
 
   addThing(thing: Thing): void {
     if (this.things.push(thing) <= LIMITS.sprites) return;
@@ -80,8 +126,8 @@ export class LevelBuilder {
   }
 
   /** `reason` ends with the remedy. Without a `label`, it is the whole layer that is left out. */
-  leaveOut(layer: TiledLayer, reason: string, label?: string): void {
-    if (!layer.isVisible) return;
+  leaveOut(layer: Layer, reason: string, label?: string): void {
+    if (!isVisible(layer)) return;
     const reasons = this.omissions.get(layer) ?? new Map<string, string[]>();
     const labels = reasons.get(reason) ?? [];
     if (label) labels.push(label);
@@ -89,7 +135,7 @@ export class LevelBuilder {
   }
 
   /** For a tile that may be only an editor's marker: an error in drawing it becomes a warning. */
-  drawIfAble(layer: TiledLayer, label: string | undefined, draw: () => void): void {
+  drawIfAble(layer: Layer, label: string | undefined, draw: () => void): void {
     try {
       draw();
     } catch (error) {
@@ -101,11 +147,7 @@ export class LevelBuilder {
 
   /** One warning per layer and reason. Call it after all layers are added. */
   leftOut(): string[] {
-    for (const { layer, label, surface, area } of this.outlines.splice(0)) {
-      if (area && this.cells.showsAll(surface, area)) continue;
-      const remedy = `give the layer a custom property ${surface} with a texture, or gridcast: ignore`;
-      this.leaveOut(layer, `no tile or texture is there to show; ${remedy}`, label);
-    }
+    for (const check of this.lastChecks.splice(0)) check();
     return [...this.omissions].flatMap(([{ title }, reasons]) =>
       [...reasons].map(([reason, labels]) => {
         const named = [...new Set(labels)].slice(0, MOST_NAMED);

@@ -1,164 +1,211 @@
+// A layer of objects: each becomes the start, a sprite, a light, or the walls, floor, ceiling or doors of its cells.
+
 import { quote } from '../../../core/scene/report.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
+import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { counted } from '../../../core/words.ts';
-import { IGNORE_IT, rejectEffects } from '../tiled/layers.ts';
-import { type MapContext, type MapObject, pictureIn, readObjects } from '../tiled/objects.ts';
-import { isSet } from '../tiled/properties.ts';
-import { type Area, type CellSurface, cellSurfaceOf } from './cells.ts';
-import type { LayerPlan, LevelBuilder, StartMarker } from './level-builder.ts';
-import { GIVE_A_ROLE, isSpawn, type LayerUse, startRank } from './roles.ts';
+import { type CellSurface, cellSurfaceOf } from './cells.ts';
+import { cellsOf, SLACK } from './footprint.ts';
+import type { LayerPlan, LevelBuilder } from './level-builder.ts';
+import { type Area, isVisible, type MapObject, type ObjectLayer } from './model.ts';
+import { likelyRoleOfName } from './names.ts';
+import { isSet } from './properties.ts';
+import { handleOf, type LayerUse, roleOfObject } from './roles.ts';
+import { markerOfObject, type StartMarker } from './start.ts';
 
-/** How far from a grid line, in cells, the edge of a dragged rectangle may be. */
-const SLACK = 0.125;
+type Use = LayerUse<ObjectLayer>;
 
-export async function planObjectLayer(use: LayerUse, context: MapContext): Promise<LayerPlan> {
-  const { layer, role, isStated } = use;
-  const objects = await readObjects(layer, context);
-  const isShown =
-    layer.isVisible || isStated || (role !== undefined && role !== 'sprites' && role !== 'start');
-  const plans = objects.map((object) => {
-    const { properties, placed, shape, isIgnored } = object;
-    const marker = isIgnored ? undefined : markerOf(object, use, objects.length === 1);
-    const isDrawn = isShown && object.isVisible && placed?.opacity !== 0 && !isIgnored;
-    const surface =
-      isDrawn && !marker && shape !== 'text' ? cellSurfaceOf(role, properties, placed) : undefined;
-    return { object, marker, isDrawn, surface };
+interface ObjectPlan {
+  readonly object: MapObject;
+  readonly role?: LayerRole;
+  readonly marker?: StartMarker;
+  readonly isDrawn: boolean;
+  readonly surface?: CellSurface;
+}
+
+export function planObjectLayer(use: Use, objects: readonly MapObject[]): LayerPlan {
+  const { layer, isStated } = use;
+  const plans = objects.map((object): ObjectPlan => {
+    const { properties, tile, shape } = object;
+    const role = roleOfObject(object, use);
+    if (role === 'ignore') return { object, role, isDrawn: false };
+    const marker = markerOfObject(object, use, objects.length === 1);
+    const isShown =
+      isVisible(layer) || isStated || (role !== undefined && role !== 'sprites' && role !== 'start');
+    const isDrawn = isShown && object.isVisible && tile?.placed.opacity !== 0;
+    const isBlock = isDrawn && !marker && shape !== 'text';
+    const surface = isBlock ? cellSurfaceOf(role, properties, tile?.placed) : undefined;
+    return { object, role, marker, isDrawn, surface };
   });
-  const hasTiles = plans.some(({ isDrawn, marker, object }) => isDrawn && !marker && object.placed);
+  const held = new Map<LayerRole | undefined, 'tiles' | 'shapes'>();
+  for (const { object, role, marker, isDrawn, surface } of plans) {
+    if (isDrawn && !marker && object.tile) held.set(role, 'tiles');
+    else if (surface && !held.has(role)) held.set(role, 'shapes');
+  }
 
-  const lay = (builder: LevelBuilder): string => {
+  const lay: LayerPlan['lay'] = (builder, isReplaced) => {
+    const replaced = [...held.keys()].filter((role) => role && isReplaced(role));
     const counts = new Map<string, number>();
-    const tally = (noun: string): void => void counts.set(noun, (counts.get(noun) ?? 0) + 1);
-    // On a layer whose role the user stated, other objects are left out on purpose.
-    const leaveOut = (object: MapObject, reason: string): void => {
-      if (!isStated) builder.leaveOut(layer, `${reason}; ${GIVE_A_ROLE}`, object.label);
-    };
-    const addThing = (object: MapObject): void => {
-      const { box, placed, properties, node } = object;
-      if (placed) rejectRotation(object, object.rotation !== 0);
-      builder.addThing({ box: placed ? pictureIn(box, placed, context) : box, placed, properties, node });
-      tally(placed ? 'sprite' : 'light');
-    };
-    const addBlock = (object: MapObject, surface: CellSurface): void => {
-      const { box, placed, properties, node, label, shape } = object;
-      const area = cellsOf(box, surface);
-      const isPlain = !placed && !Object.keys(tileSchema.shape).some((key) => isSet(properties, key));
-      if (isPlain && surface !== 'panel') {
-        const isPainted = !isStated && builder.isPainted(surface);
-        const hasDefault = builder.hasDefault(surface);
-        // Beside painted tiles, a plain shape is a game's collision box, unless the scene has a texture for such walls.
-        const isOutline = isPainted && !(surface === 'wall' && hasDefault);
-        if (isOutline || (surface !== 'wall' && !hasDefault)) {
-          const isBox = shape === 'rectangle' || shape === 'ellipse' || shape === 'capsule';
-          builder.outlines.push({ layer, label, surface, area: isBox ? area : undefined });
-        }
-        if (isOutline) {
-          tally('outline');
-          return;
-        }
-      }
-      rejectBlock(object, surface, area);
-      const isLong = surface === 'panel' && !placed && Math.abs(box.width - box.height) > 2 * SLACK;
-      const along = box.width > box.height ? 'x' : 'y';
-      builder.cells.fill({ surface, placed, properties, node, layer, ...(isLong && { along }) }, area);
-      if (!builder.cells.holds(area)) leaveOut(object, 'the map ends there');
-      tally(surface === 'panel' ? 'door' : surface);
-    };
-
-    for (const { object, marker, isDrawn, surface } of plans) {
-      const { placed, properties, shape } = object;
-      if (marker && marker === builder.start) {
-        tally('start');
-      } else if (!isDrawn) {
-        tally(object.isIgnored ? 'ignored object' : 'hidden object');
-      } else if (marker && placed) {
-        builder.drawIfAble(layer, object.label, () => {
-          rejectEffects(layer);
-          addThing(object);
-        });
-      } else if (surface) {
-        addBlock(object, surface);
-      } else if (placed || isSet(properties, 'light')) {
-        addThing(object);
-      } else if (marker) {
-        tally('unused start');
-      } else {
-        leaveOut(object, shape === 'text' ? 'gridcast draws no text' : 'a shape has no texture to draw');
-        tally(shape === 'text' ? 'undrawn text' : 'undrawn shape');
-      }
+    for (const plan of inDrawingOrder(plans)) {
+      const noun = layObject(replaced.includes(plan.role) ? { ...plan, isDrawn: false } : plan, use, builder);
+      if (noun) counts.set(noun, (counts.get(noun) ?? 0) + 1);
     }
-    if (hasTiles) rejectEffects(layer);
+    if ([...held.values()].includes('tiles')) builder.rejectDisplaced(layer);
     return [...counts].map(([noun, count]) => counted(count, noun)).join(', ') || 'empty';
   };
-  const blocks = plans.flatMap(({ object, surface }) => (surface ? { object, surface } : []));
   return {
-    areas: blocks.map(({ object, surface }) => ({ ...cellsOf(object.box, surface), node: object.node })),
-    hasTiles: () => hasTiles,
-    hasShapes: blocks.length > 0,
+    areas: plans.flatMap(({ object, surface }) =>
+      surface ? { ...cellsOf(object.box), node: object.node } : [],
+    ),
+    holds: (role) => held.get(role),
+    hasEntities: objects.some(({ isEntity }) => isEntity),
     markers: () => plans.flatMap(({ marker }) => marker ?? []),
     lay,
   };
 }
 
-/** An object may be the start by its name or class, or as the only one on a start layer. */
-function markerOf(object: MapObject, use: LayerUse, isAlone: boolean): StartMarker | undefined {
-  const { layer, role, isStated } = use;
-  const { name, className, box, placed, title, node, properties, rotation } = object;
-  const layerName = layer.names.at(-1) ?? '';
-  let rank = Math.max(startRank(name), startRank(className));
-  // Monsters spawn too: a goblin on a layer "Spawns" is no start.
-  const mayBeMonster = isSpawn(layerName) && (placed !== undefined || /s$/i.test(layerName));
-  const isMonster = rank === 0 && !isStated && mayBeMonster && name + className !== '';
-  if (role === 'start' && (rank > 0 || isAlone) && !isMonster) {
-    rank = isStated ? 3 : Math.max(rank, startRank(layerName), 1);
+/** Only tiles that fill cells can hide one another. The rest keep their places, so sprites keep the file's order. */
+function inDrawingOrder(plans: readonly ObjectPlan[]): ObjectPlan[] {
+  const canHide = ({ surface, object }: ObjectPlan): unknown => surface && object.tile;
+  const sorted = plans.filter(canHide).sort((a, b) => a.object.drawOrder - b.object.drawOrder);
+  let next = 0;
+  return plans.map((plan) => (canHide(plan) ? sorted[next++] : plan));
+}
+
+/** Returns what the object is counted as in the layer's note. */
+function layObject(plan: ObjectPlan, use: Use, builder: LevelBuilder): string | undefined {
+  const { object, role, marker, isDrawn, surface } = plan;
+  const { tile, properties, shape, name, isEntity } = object;
+  const { layer } = use;
+  if (marker && marker === builder.start) return 'start';
+  if (!isDrawn) return role === 'ignore' ? 'ignored object' : 'hidden object';
+  if (surface) return layBlock(object, surface, use, builder);
+  const addThing = (): void => {
+    if (tile && object.rotation) throw rotationError(object, use, builder);
+    builder.addThing({ box: object.box, ...tile, properties, node: object.node, layer });
+  };
+  if (marker && !tile && !isSet(properties, 'light')) return 'unused start';
+  if (marker && tile) {
+    let noun: string | undefined;
+    builder.drawIfAble(layer, object.label, () => {
+      builder.rejectDisplaced(layer);
+      addThing();
+      noun = 'sprite';
+    });
+    return noun;
   }
-  if (rank === 0) return undefined;
-  return {
-    title,
-    node,
-    properties,
-    rank,
-    isVisible: object.isVisible && (layer.isVisible || use.isNamed),
-    isSpawn: rank === 1 && [name, className, layerName].some(isSpawn),
-    x: box.x + box.width / 2,
-    y: box.y + box.height / 2,
-    angle: (360 - rotation) % 360,
-  };
+  if (tile || isSet(properties, 'light')) {
+    addThing();
+    if (isEntity && !object.statedRole) warnOfDoubtfulName(name, builder);
+    return tile ? 'sprite' : 'light';
+  }
+  if (isEntity && (object.statedRole || builder.log.mayGuess)) {
+    if (!object.statedRole && builder.isFirstMention(name))
+      builder.log.guessed({ cause: `the entity ${quote(name)} has no tile` }, 'a pattern is used instead');
+    addThing();
+    return 'sprite';
+  }
+  const lacksTile = isEntity ? `${quote(name)} has no tile` : 'a shape has no texture to draw';
+  leaveOut(object, shape === 'text' ? 'gridcast draws no text' : lacksTile, use, builder);
+  return shape === 'text' ? 'undrawn text' : 'undrawn shape';
 }
 
-/** The cells that a box reaches into. A door may be thinner than its cell. */
-function cellsOf(box: Area, surface: CellSurface): Area {
-  const span = (start: number, length: number): [number, number] => {
-    if (isThinDoor(surface, length)) return [Math.floor(start + length / 2), 1];
-    const from = Math.floor(start + SLACK);
-    return [from, Math.max(1, Math.ceil(start + length - SLACK) - from)];
-  };
-  const [[x, width], [y, height]] = [span(box.x, box.width), span(box.y, box.height)];
-  return { x, y, width, height };
+/** A `DoorKey` is a sprite, but so is a `DoorCellar`, which may be meant as a door. */
+function warnOfDoubtfulName(name: string, builder: LevelBuilder): void {
+  const role = builder.isFirstMention(name) && likelyRoleOfName(name);
+  if (role !== 'doors' && role !== 'walls') return;
+  const kind = role === 'doors' ? 'door' : 'wall';
+  builder.log.warnings.push(
+    `the entity ${quote(name)} is taken to be a sprite; if it is a ${kind}, ${builder.facts.editor.giveRole(name, kind)}`,
+  );
 }
 
-function isThinDoor(surface: CellSurface, length: number): boolean {
-  return surface === 'panel' && length < 1 + SLACK;
+/** On a layer whose role the user stated, other objects are left out on purpose. */
+function leaveOut(object: MapObject, reason: string, { layer, isStated }: Use, builder: LevelBuilder): void {
+  const remedy = builder.facts.editor.giveRole(handleOf(object, layer));
+  if (!isStated) builder.leaveOut(layer, `${reason}; ${remedy}`, object.label);
 }
 
-function rejectBlock(object: MapObject, surface: CellSurface, area: Area): void {
-  const { box, placed, node, title, shape, rotation } = object;
+function layBlock(object: MapObject, surface: CellSurface, use: Use, builder: LevelBuilder): string {
+  const { box, tile, properties, node } = object;
+  const { cells } = builder;
+  if (isOutline(object, surface, use, builder)) return 'outline';
+  rejectBlock(object, surface, use, builder);
+  const area = cellsOf(box);
+  const isDoor = surface === 'panel';
+  const piece = { surface, properties, node, layer: use.layer };
+  if (tile && !isDoor && tile.size.width === box.width && tile.size.height === box.height) {
+    builder.tilePlacer({ ...piece, placed: tile.placed }, { ...area, x: 0, y: 0 })(area.x, area.y);
+  } else {
+    cells.fill({ ...piece, placed: tile?.placed, along: isDoor ? directionOf(object) : undefined }, area);
+  }
+  // A door to the next level often straddles the edge.
+  const corners = [0, 1].map((far) => ({
+    x: area.x + far * (area.width - 1),
+    y: area.y + far * (area.height - 1),
+  }));
+  const isOnMap = isDoor ? corners.some(({ x, y }) => cells.at(x, y).panel) : cells.holds(area);
+  if (!isOnMap) leaveOut(object, 'the map ends there', use, builder);
+  return isDoor ? 'door' : surface;
+}
+
+/**
+ * Beside painted tiles, a plain shape is a game's collision box, unless there is a texture for such walls. It is named
+ * as left out only if no tile covers its cells.
+ */
+function isOutline(
+  object: MapObject,
+  surface: CellSurface,
+  { layer, isStated }: Use,
+  builder: LevelBuilder,
+): boolean {
+  const { box, tile, properties, shape, label } = object;
+  if (tile || surface === 'panel' || Object.keys(tileSchema.shape).some((key) => isSet(properties, key)))
+    return false;
+  const hasDefault = builder.facts.hasDefault(surface);
+  const isOutline = !isStated && builder.facts.isPainted(surface) && !(surface === 'wall' && hasDefault);
+  if (isOutline || (surface !== 'wall' && !hasDefault)) {
+    builder.lastChecks.push(() => {
+      const isBox = shape === 'rectangle' || shape === 'ellipse' || shape === 'capsule';
+      if (isBox && builder.cells.showsAll(surface, cellsOf(box))) return;
+      const remedy = `give the layer a custom property ${surface} with a texture, or gridcast: ignore`;
+      builder.leaveOut(layer, `no tile or texture is there to show; ${remedy}`, label);
+    });
+  }
+  return isOutline;
+}
+
+/** A door runs along its longer side, unless that is only the shape of its picture. */
+function directionOf({ box, tile }: MapObject): 'x' | 'y' | undefined {
+  const isLong = Math.abs(box.width - box.height) > 2 * SLACK;
+  const hasShapeOfTile =
+    tile && Math.abs((box.width * tile.size.height) / tile.size.width - box.height) < SLACK;
+  if (!isLong || hasShapeOfTile) return undefined;
+  return box.width > box.height ? 'x' : 'y';
+}
+
+/** A door may have any size. Anything else must be a rectangle of whole cells. */
+function rejectBlock(object: MapObject, surface: CellSurface, use: Use, builder: LevelBuilder): void {
+  const { box, tile, node, title, shape, rotation } = object;
   const isDoor = surface === 'panel';
   if (shape !== 'tile' && shape !== 'rectangle' && !(isDoor && shape === 'point')) {
     const cause = `${title} is of the shape ${quote(shape)}, which cannot be a ${surface}`;
     throw node.error(cause, 'Use rectangles.');
   }
-  rejectRotation(object, rotation % 90 !== 0 || (!!placed && !isDoor && rotation !== 0));
-  const fits = (start: 'x' | 'y', length: 'width' | 'height'): boolean =>
-    isThinDoor(surface, box[length]) ||
-    (box[start] - area[start] <= SLACK && area[start] + area[length] - box[start] - box[length] <= SLACK);
-  if (fits('x', 'width') && fits('y', 'height')) return;
-  const remedy = 'Move its edges onto the grid: View, Snapping, Snap to Grid.';
-  throw node.error(`${title} does not cover whole cells`, remedy);
+  if (rotation && (rotation.degrees % 90 !== 0 || (tile && !isDoor)))
+    throw rotationError(object, use, builder);
+  const edges = ({ x, y, width, height }: Area): number[] => [x, y, x + width, y + height];
+  const lines = edges(cellsOf(box));
+  if (isDoor || edges(box).every((edge, at) => Math.abs(edge - lines[at]) <= SLACK)) return;
+  throw node.error(
+    `${title} does not cover whole cells`,
+    builder.facts.editor.snapToGrid(handleOf(object, use.layer)),
+  );
 }
 
-function rejectRotation({ rotation, node, title }: MapObject, isBadlyTurned: boolean): void {
-  if (!isBadlyTurned) return;
-  const cause = `${title} has a rotation of ${rotation}°, which gridcast does not draw`;
-  throw node.at('rotation').error(cause, `Set it to 0, or hide the object, ${IGNORE_IT}.`);
+function rotationError(object: MapObject, { layer }: Use, builder: LevelBuilder): Error {
+  const { title, rotation, node } = object;
+  const cause = `${title} has a rotation of ${rotation?.degrees}°, which gridcast does not draw`;
+  const ignoreIt = builder.facts.editor.ignoreIt(handleOf(object, layer));
+  return (rotation?.node ?? node).error(cause, `Set it to 0, or hide the object, ${ignoreIt}.`);
 }

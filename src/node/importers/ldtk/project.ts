@@ -11,6 +11,7 @@ import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
 import { statOf } from '../../files/identity.ts';
 import { decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
+import { SourceNode } from '../layered/source-node.ts';
 import type { ImportLog } from '../log.ts';
 
 const list = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniType<z.output<Item>[]> =>
@@ -47,6 +48,7 @@ const layer = z.object({
   __opacity: alpha,
   __pxTotalOffsetX: z.optional(z.number()),
   __pxTotalOffsetY: z.optional(z.number()),
+  __tilesetDefUid: z.nullish(z.number()),
   __tilesetRelPath: z.nullish(z.string()),
   layerDefUid: z.optional(z.number()),
   visible: z.optional(z.boolean()),
@@ -74,34 +76,46 @@ const value = z.object({
   value: z.optional(z.int()),
   identifier: z.nullish(z.string()),
   color: z.optional(z.string()),
+  groupUid: z.optional(z.number()),
+});
+const layerDefinition = z.object({
+  uid: z.number(),
+  intGridValues: list(value),
+  intGridValuesGroups: list(z.object({ uid: z.number(), identifier: z.nullish(z.string()) })),
+  tilePivotX: z.optional(z.number()),
+  tilePivotY: z.optional(z.number()),
+  parallaxFactorX: z.optional(z.number()),
+  parallaxFactorY: z.optional(z.number()),
+});
+const tileset = z.object({
+  uid: z.number(),
+  relPath: z.nullish(z.string()),
+  tileGridSize: z.optional(whole(1)),
 });
 const project = z.object({
   levels,
   worlds: list(z.object({ levels })),
-  defs: z.optional(
-    z.object({
-      layers: list(z.object({ uid: z.number(), intGridValues: list(value) })),
-      tilesets: list(z.object({ uid: z.number(), relPath: z.nullish(z.string()) })),
-    }),
-  ),
+  defs: z.optional(z.object({ layers: list(layerDefinition), tilesets: list(tileset) })),
 });
 
-export type Layer = z.output<typeof layer>;
+export type LayerDefinition = z.output<typeof layerDefinition>;
+export type LayerInstance = z.output<typeof layer>;
 export type Entity = z.output<typeof entity>;
 
 export interface OpenLevel {
   readonly level: z.output<typeof level>;
+  readonly node: SourceNode;
   readonly defs: z.output<typeof project>['defs'];
   /** The project's folder, which its image paths are relative to. */
   readonly folder: string;
 }
 
-const RESAVE = 'Open the project in LDtk and save it again.';
+export const RESAVE = 'Open the project in LDtk and save it again.';
 const MOST_LISTED = 20;
 
 /** `wanted` is a level's name. Each file that is tried is added to `inputs`. */
 export function openLevel(file: string, log: ImportLog, inputs: string[], wanted?: string): OpenLevel {
-  const open = (name: string): ReturnType<typeof readJson> => {
+  const open = (name: string): JsonFile => {
     inputs.push(resolve(name));
     return readJson(name);
   };
@@ -110,7 +124,7 @@ export function openLevel(file: string, log: ImportLog, inputs: string[], wanted
     // A level's folder is named after its project, and lies beside it.
     const folder = dirname(resolve(file));
     const { defs } = statOf(`${folder}.ldtk`) ? open(`${folder}.ldtk`).read(project) : { defs: undefined };
-    return { level: root.read(level), defs, folder: dirname(folder) };
+    return { level: root.read(level), node: root.nodeAt([]), defs, folder: dirname(folder) };
   }
   const { defs, ...contents } = root.read(project);
   const all = listLevels(contents);
@@ -132,14 +146,16 @@ export function openLevel(file: string, log: ImportLog, inputs: string[], wanted
     );
   const folder = dirname(file);
   const inProject = root.read(level, chosen.path);
-  if (inProject.layerInstances || !inProject.externalRelPath) return { level: inProject, defs, folder };
+  if (inProject.layerInstances || !inProject.externalRelPath)
+    return { level: inProject, node: root.nodeAt(chosen.path), defs, folder };
   if (inProject.externalRelPath.includes('\0'))
     throw new GridcastError({
       cause: "the path of the level's file holds a control character",
       remedy: RESAVE,
     });
   const path = resolveTyped(folder, inProject.externalRelPath);
-  return { level: open(isAbsolute(file) ? path : relative('.', path)).read(level), defs, folder };
+  const own = open(isAbsolute(file) ? path : relative('.', path));
+  return { level: own.read(level), node: own.nodeAt([]), defs, folder };
 }
 
 /** The names that --level takes for a project. */
@@ -168,8 +184,13 @@ function listLevels({ levels, worlds }: z.output<typeof project>): { identifier:
   ];
 }
 
-/** `read` validates the value at a path, and reports the line of its first error. */
-function readJson(file: string): { read<Value>(schema: z.ZodMiniType<Value>, path?: Path): Value } {
+interface JsonFile {
+  /** Validates the value at a path, and reports the line of its first error. */
+  read<Value>(schema: z.ZodMiniType<Value>, path?: Path): Value;
+  nodeAt(path: Path): SourceNode;
+}
+
+function readJson(file: string): JsonFile {
   const text = decodeText(readRegularFile(file, LIMITS.sceneFileBytes), { file, remedy: RESAVE });
   if (!/\S/.test(text)) throw new GridcastError({ file, cause: 'the file is empty', remedy: RESAVE });
   let parsed: ReturnType<typeof parseJson>;
@@ -179,6 +200,8 @@ function readJson(file: string): { read<Value>(schema: z.ZodMiniType<Value>, pat
     throw new GridcastError(faultsIn(file, error));
   }
   return {
+    nodeAt: (path) =>
+      new SourceNode({ file, locate: (spots) => locateSpots(text, parsed.walk, spots) }, undefined, path),
     read(schema, path = []) {
       const result = z.safeParse(
         schema,
@@ -204,4 +227,9 @@ function readJson(file: string): { read<Value>(schema: z.ZodMiniType<Value>, pat
       });
     },
   };
+}
+
+/** The place of a value within another, for error messages. */
+export function nodeWithin({ document, path }: SourceNode, ...steps: Path): SourceNode {
+  return new SourceNode(document, undefined, [...path, ...steps]);
 }

@@ -3,8 +3,7 @@
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Area } from '../layered/cells.ts';
-import type { TiledLayer } from './layers.ts';
+import type { Area } from '../layered/model.ts';
 import type { TiledNode } from './tiled-node.ts';
 
 export interface Chunk extends Area {
@@ -19,7 +18,7 @@ const REFORMAT = "In Tiled's Map Properties, set Tile Layer Format to CSV, or to
 /** Throws unless the bytes unpack to `size` or fewer. */
 type Unpacker = (packed: Buffer, size: number) => Buffer;
 
-export async function chunksOf({ node, title }: TiledLayer): Promise<Chunk[]> {
+export async function chunksOf(node: TiledNode, title: string): Promise<Chunk[]> {
   // XML keeps in a <data> element what JSON keeps in the layer.
   const store = hasKeys(node.at('data').value) ? node.at('data') : node;
   const unpacker = await unpackerOf(store.at('compression').value ?? '');

@@ -5,13 +5,13 @@ import type { Place } from '../../../core/errors.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import type { ImportOptions } from '../../../core/scene/options.ts';
 import type { Path, SceneSource, Spot } from '../../../core/scene/source.ts';
+import type { Properties } from '../layered/properties.ts';
+import type { SourceFile, SourceNode } from '../layered/source-node.ts';
 import { ImportLog } from '../log.ts';
-import type { Properties } from './properties.ts';
-import type { SourceFile, TiledNode } from './tiled-node.ts';
 
 export class Draft extends ImportLog {
-  private readonly origins = new Map<string, TiledNode>();
-  private readonly nodePaths = new Map<TiledNode, Path>();
+  private readonly origins = new Map<string, SourceNode>();
+  private readonly nodePaths = new Map<SourceNode, Path>();
 
   constructor(
     private readonly folder: string,
@@ -26,12 +26,12 @@ export class Draft extends ImportLog {
   }
 
   /** Errors at or under `path` are shown at `node`. */
-  setOrigin(path: Path, node: TiledNode): void {
+  setOrigin(path: Path, node: SourceNode): void {
     this.origins.set(path.join('\n'), node);
   }
 
   /** A path that is in no scene, and that the locator finds at `node`. */
-  pathOf(node: TiledNode): Path {
+  pathOf(node: SourceNode): Path {
     const path = this.nodePaths.get(node) ?? ['nodes', this.nodePaths.size];
     this.nodePaths.set(node, path);
     this.setOrigin(path, node);
@@ -81,7 +81,7 @@ export class Draft extends ImportLog {
     };
   }
 
-  private originOf(path: Path): TiledNode | undefined {
+  private originOf(path: Path): SourceNode | undefined {
     if (path.length === 0) return undefined;
     return this.origins.get(path.join('\n')) ?? this.originOf(path.slice(0, -1));
   }

@@ -1,70 +1,109 @@
-// A map's layers as a flat list, each with what it inherits from its groups.
+// Reads a Tiled map as a flat list of layers, each with what it inherits from its groups.
 
 import { LIMITS } from '../../../core/limits.ts';
 import { clamp } from '../../../core/math/clamp.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { hex } from '../../../core/words.ts';
-import type { Properties, PropertyReader } from './properties.ts';
+import type { Editor, Layer, LayerBase, LayeredMap, Look } from '../layered/model.ts';
+import { type LayerContext, type MapContext, readObjects } from './objects.ts';
 import type { TiledNode } from './tiled-node.ts';
-import type { Look } from './tilesets.ts';
+import { readTiles } from './tiles.ts';
+import type { TilesetList, TilesetLoader } from './tilesets.ts';
 
-export interface TiledLayer {
+export interface TiledMap extends LayeredMap {
   readonly node: TiledNode;
-  readonly type: string;
-  /** The names of its groups, outermost first, and then its own. */
-  readonly names: readonly string[];
-  /** The whole path, quoted for messages. */
-  readonly title: string;
-  readonly isVisible: boolean;
-  /** How many of the layer and its groups are hidden. A tile layer with an opacity of 0 counts as hidden. */
-  readonly timesHidden: number;
-  /** In pixels. */
-  readonly offsetX: number;
-  readonly offsetY: number;
-  readonly properties: Properties;
-  /** Itself and its groups. */
-  readonly ancestry: readonly TiledNode[];
+  readonly tilesets: TilesetList;
 }
 
-export const IGNORE_IT = 'or give the layer a custom property gridcast with the value ignore';
+/** A layer or a group. `nodes` are its own and then its groups', and `offset` is in pixels. */
+type Member = LayerBase & {
+  readonly nodes: readonly TiledNode[];
+  readonly offset: readonly [number, number];
+};
 
-export function readLayers(
-  owner: TiledNode,
-  reader: PropertyReader,
-  group?: TiledLayer,
-  layers: TiledLayer[] = [],
-): TiledLayer[] {
+const GIVE_A_ROLE =
+  'give the layer a custom property gridcast: walls, floor, ceiling, doors, sprites or ignore';
+
+const TILED: Editor = {
+  drawsEveryLayer: false,
+  giveRole: () => GIVE_A_ROLE,
+  ignoreIt: () => 'or give the layer a custom property gridcast with the value ignore',
+  markStart: () => `give the player's tile the class "player", or ${GIVE_A_ROLE}`,
+  snapToGrid: () => 'Move its edges onto the grid: View, Snapping, Snap to Grid.',
+};
+
+export async function readMap(node: TiledNode, loader: TilesetLoader): Promise<TiledMap> {
+  const orientation = node.at('orientation');
+  if (orientation.text('orthogonal') !== 'orthogonal') {
+    const cause = `the map's orientation is ${quote(orientation.text())}, and gridcast reads only orthogonal maps`;
+    throw orientation.error(cause, "Set Orientation to Orthogonal in Tiled's Map Properties.");
+  }
+  const [cellWidth, cellHeight] = ['tilewidth', 'tileheight'].map((key) => node.at(key).whole(1));
+  const tilesets = await loader.read(node.at('tilesets').list());
+  const renderOrder = node.at('renderorder').text('right-down');
+  const layers = readLayers(node, { loader, tilesets, cellWidth, cellHeight, renderOrder });
+  const size = node.at('infinite').flag(false)
+    ? undefined
+    : { width: node.at('width').whole(1), height: node.at('height').whole(1) };
+  return { editor: TILED, node, size, layers, tilesets };
+}
+
+function readLayers(owner: TiledNode, context: MapContext, group?: Member, layers: Layer[] = []): Layer[] {
   for (const node of owner.at('layers').list()) {
-    const names = [...(group?.names ?? []), node.at('name').text('')];
-    const isClear = node.at('type').value === 'tilelayer' && node.at('opacity').number(1) <= 0;
-    const timesHidden = (node.at('visible').flag(true) && !isClear ? 0 : 1) + (group?.timesHidden ?? 0);
-    const layer: TiledLayer = {
+    const type = node.at('type').text();
+    const isVisible = node.at('visible').flag(true);
+    const own = { name: node.at('name').text(''), className: node.at('class').text(''), isVisible };
+    const ancestry = [own, ...(group?.ancestry ?? [])];
+    const isClear = type === 'tilelayer' && node.at('opacity').number(1) <= 0;
+    const [left, top] = group?.offset ?? [0, 0];
+    const member: Member = {
       node,
-      type: node.at('type').text(),
-      names,
-      title: quote(names.join('/')),
-      isVisible: timesHidden === 0,
-      timesHidden,
-      offsetX: node.at('offsetx').number(0) + (group?.offsetX ?? 0),
-      offsetY: node.at('offsety').number(0) + (group?.offsetY ?? 0),
-      properties: reader.readWithClass(node, 'layer', group?.properties),
-      ancestry: [node, ...(group?.ancestry ?? [])],
+      nodes: [node, ...(group?.nodes ?? [])],
+      ancestry,
+      title: quote(
+        ancestry
+          .map(({ name }) => name)
+          .reverse()
+          .join('/'),
+      ),
+      timesHidden: (isVisible && !isClear ? 0 : 1) + (group?.timesHidden ?? 0),
+      offset: [left + node.at('offsetx').number(0), top + node.at('offsety').number(0)],
+      properties: context.loader.reader.readWithClass(node, 'layer', group?.properties),
+      effect: effectOf(node) ?? group?.effect,
     };
-    if (!/^(tilelayer|objectgroup|imagelayer|group)$/.test(layer.type)) {
-      throw node.at('type').error(`layer ${layer.title} has the unknown type ${quote(layer.type)}`);
-    }
-    if (layer.type === 'group') readLayers(node, reader, layer, layers);
-    else if (layers.push(layer) > LIMITS.tiledLayers) {
+    if (type === 'group') readLayers(node, context, member, layers);
+    else if (layers.push(readLayer(member, type, context)) > LIMITS.tiledLayers) {
       throw node.error(`the map has more than ${LIMITS.tiledLayers} layers`, 'Merge some of them.');
     }
   }
   return layers;
 }
 
+function readLayer({ nodes, offset, ...base }: Member, type: string, map: MapContext): Layer {
+  const [node] = nodes;
+  const { title, properties } = base;
+  const look = (opacity = 1): Look => lookOf(nodes, type, opacity);
+  const context: LayerContext = { ...map, node, title, properties, offset, look };
+  if (type === 'objectgroup') return { ...base, type: 'objects', read: () => readObjects(context) };
+  if (type === 'tilelayer') {
+    const isOnGrid = offset[0] % map.cellWidth === 0 && offset[1] % map.cellHeight === 0;
+    return { ...base, type: 'tiles', offGrid: isOnGrid ? undefined : offset, read: () => readTiles(context) };
+  }
+  if (type !== 'imagelayer')
+    throw node.at('type').error(`layer ${title} has the unknown type ${quote(type)}`);
+  const image = node.at('image');
+  const isEmpty = !image.value || image.at('source').value === '';
+  return {
+    ...base,
+    type: 'undrawable',
+    reason: isEmpty ? undefined : 'gridcast draws no image layers; hide it',
+  };
+}
+
 /** Opacities and tints multiply, from an object out through its layer's groups. A tint's alpha is one more opacity. */
-export function lookOf({ ancestry, type }: TiledLayer, opacity = 1): Look {
+function lookOf(nodes: readonly TiledNode[], type: string, opacity: number): Look {
   let channels = [255, 255, 255];
-  for (const [depth, node] of ancestry.entries()) {
+  for (const [depth, node] of nodes.entries()) {
     const own = clamp(node.at('opacity').number(1), 0, 1);
     // A tile layer that is used despite an opacity of 0 is drawn opaque.
     if (own > 0 || depth > 0 || type !== 'tilelayer') opacity *= own;
@@ -80,17 +119,10 @@ export function lookOf({ ancestry, type }: TiledLayer, opacity = 1): Look {
   };
 }
 
-/** Rejects a layer with a blend mode or parallax, which gridcast cannot draw. */
-export function rejectEffects({ ancestry, title }: TiledLayer): void {
-  const reject = (node: TiledNode, effect: string, normal: string): never => {
-    const cause = `layer ${title} has ${effect}, which gridcast does not draw`;
-    throw node.error(cause, `Set it to ${normal}, ${IGNORE_IT}.`);
-  };
-  for (const node of ancestry) {
-    const mode = node.at('mode');
-    if (mode.text('normal') !== 'normal') reject(mode, `the blend mode ${quote(mode.text())}`, 'normal');
-    for (const factor of [node.at('parallaxx'), node.at('parallaxy')]) {
-      if (factor.number(1) !== 1) reject(factor, `a parallax factor of ${factor.number()}`, '1');
-    }
-  }
+function effectOf(node: TiledNode): LayerBase['effect'] {
+  const mode = node.at('mode');
+  if (mode.text('normal') !== 'normal')
+    return { node: mode, name: `the blend mode ${quote(mode.text())}`, normal: 'normal' };
+  const factor = [node.at('parallaxx'), node.at('parallaxy')].find((each) => each.number(1) !== 1);
+  return factor && { node: factor, name: `a parallax factor of ${factor.number()}`, normal: '1' };
 }

@@ -1,17 +1,26 @@
 // Turns the merged layers into a scene's map rows, tiles, sprites and lights.
 
+import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
 import type { CellOrigins, NamedSpot, PartOrigins } from '../../../core/scene/source.ts';
-import { type CellGrid, hasOwnTexture, hasTexture, type Piece, type Stack } from '../layered/cells.ts';
+import {
+  blendedPieces,
+  type CellGrid,
+  hasOwnTexture,
+  hasTexture,
+  type Piece,
+  type Stack,
+} from '../layered/cells.ts';
+import { footOf } from '../layered/footprint.ts';
 import type { LevelBuilder } from '../layered/level-builder.ts';
+import { tileName } from '../layered/model.ts';
+import { isSet, type Properties } from '../layered/properties.ts';
 import type { Draft } from './draft.ts';
 import { originsOfParts } from './origins.ts';
-import { isSet, type Properties } from './properties.ts';
 import type { TileTextures } from './textures.ts';
 import type { TiledNode } from './tiled-node.ts';
-import { tileName } from './tilesets.ts';
 
 export interface Legend {
   readonly map: string[];
@@ -67,7 +76,7 @@ export function makeLegend(
   const write = (stack: Stack, path: string[]): { tile: Entries; origins: PartOrigins<NamedSpot> } => {
     const [tile, origins] = [{}, {}];
     for (const top of shownPieces(stack)) {
-      const [pieces, before] = [blendedPieces(top, tileTextures), { ...tile }];
+      const [pieces, before] = [blendedPieces(top, (placed) => tileTextures.isSolid(placed)), { ...tile }];
       writeSurface(tile, path, pieces);
       Object.assign(origins, originsOfParts(pieces, before, tile, draft));
     }
@@ -89,7 +98,7 @@ export function makeLegend(
     if (symbol === undefined) {
       if (byContent.size === LIMITS.tiles) {
         const cause = `the map has more than ${LIMITS.tiles} different kinds of cell`;
-        throw Object.values(cells.stacks[id || 1])[0].node.error(cause, 'Use fewer different tiles.');
+        throw new GridcastError({ cause, remedy: 'Use fewer different tiles.' });
       }
       const isEmpty = content === '{}' && cells.stacks.some(({ floor }) => floor);
       symbol = nextSymbol(SYMBOLS[tile.wall ? 'wall' : tile.panel ? 'panel' : isEmpty ? 'empty' : 'open']);
@@ -131,22 +140,6 @@ function shownPieces({ wall, floor, ceiling, panel }: Stack): Piece[] {
   return pieces.filter((piece) => piece !== undefined);
 }
 
-/** The pieces of one surface that can be seen, from the bottom. */
-function blendedPieces(top: Piece, tileTextures: TileTextures): Piece[] {
-  const pieces = [top];
-  while (true) {
-    const { placed, under } = pieces[0];
-    if (!under || !placed || tileTextures.isSolid(placed)) return pieces;
-    // A door takes only the tiles of the wall that it shows.
-    pieces.unshift(
-      under.surface === top.surface ? under : { ...top, placed: under.placed, under: under.under },
-    );
-    if (pieces.length <= LIMITS.textureLayers) continue;
-    const cause = `more than ${LIMITS.textureLayers} transparent tiles overlap`;
-    throw top.node.error(cause, 'Merge or ignore some of their layers.');
-  }
-}
-
 function titleOf({ panel, wall, floor, ceiling }: Stack): string {
   const piece = panel ?? wall ?? floor ?? ceiling;
   if (!piece?.layer) return 'which has no tile';
@@ -179,9 +172,8 @@ export function placeThings(
   const [sprites, lights] = [own.sprites, own.lights].map((list) => (Array.isArray(list) ? [...list] : []));
   const { area } = builder.cells;
   for (const { box, placed, properties, node } of builder.things) {
-    // A tall sprite is placed at the centre of the square at its base.
-    const x = box.x + box.width / 2 - area.x;
-    const y = box.y + box.height - Math.min(box.width, box.height) / 2 - area.y;
+    const foot = footOf(box);
+    const [x, y] = [foot.x - area.x, foot.y - area.y];
     if (placed) {
       const path = ['sprites', sprites.length];
       const keys = new Map([...properties, ...membersOf(properties, 'sprite')]);

@@ -4,9 +4,9 @@ import type { Entries } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { CELL_PARTS, type NamedSpot, type PartOrigins } from '../../../core/scene/source.ts';
 import { hasTexture, type Piece, textureProperty } from '../layered/cells.ts';
+import { tileName } from '../layered/model.ts';
+import type { SourceNode } from '../layered/source-node.ts';
 import type { Draft } from './draft.ts';
-import type { TiledNode } from './tiled-node.ts';
-import { tileName } from './tilesets.ts';
 
 /**
  * The origins of the parts that the pieces of one surface wrote into a tile, which held `before` until then. They
@@ -22,7 +22,7 @@ export function originsOfParts(
   const own = pieces.find(hasTexture)?.surface;
   const origins: PartOrigins<NamedSpot> = {};
   for (const part of CELL_PARTS.filter((key) => key === own || tile[key] !== before[key])) {
-    const names = new Map<TiledNode, string>();
+    const names = new Map<SourceNode, string>();
     for (const piece of fromTop) if (!names.has(piece.node)) names.set(piece.node, nameOf(piece));
     for (const { properties } of fromTop) {
       const [name, node] = textureProperty(properties, part) ?? [];

@@ -9,15 +9,13 @@ import { nearest } from '../../../core/scene/nearest.ts';
 import { describe, quote } from '../../../core/scene/report.ts';
 import { lightSchema, spriteSchema, tileLightSchema } from '../../../core/scene/schema/fittings.ts';
 import { playerSchema, sceneSchema, tileSchema } from '../../../core/scene/schema/scene.ts';
+import { mergeProperties, NO_PROPERTIES, type Properties } from '../layered/properties.ts';
+import type { SourceNode } from '../layered/source-node.ts';
 import type { ClassUse, FindClass, TiledClass } from './project.ts';
 import { TiledNode } from './tiled-node.ts';
 
-/** By name. The members of a class have dotted names, as if typed so: `light.radius`. */
-export type Properties = ReadonlyMap<string, TiledNode>;
-
 type Schema = z.core.$ZodType;
 
-const NONE: Properties = new Map();
 /** Per class, including the members of nested classes. */
 const MOST_MEMBERS = 10_000;
 
@@ -53,23 +51,23 @@ export class PropertyReader {
   }
 
   /** The owner's own properties, over the inherited ones. */
-  read(owner: TiledNode, inherited = NONE): Properties {
+  read(owner: TiledNode, inherited = NO_PROPERTIES): Properties {
     const list = owner.at('properties').list();
     return list.length === 0 ? inherited : this.addAll(new Map(inherited), list, '', false);
   }
 
   /** The properties of a map, layer or tileset. They override its class's defaults, which override the inherited ones. */
-  readWithClass(owner: TiledNode, use: ClassUse, inherited = NONE): Properties {
+  readWithClass(owner: TiledNode, use: ClassUse, inherited = NO_PROPERTIES): Properties {
     return this.read(owner, mergeProperties(inherited, this.defaultsOf(owner.at('class').text(''), use)));
   }
 
   defaultsOf(className: string, ...uses: ClassUse[]): Properties {
     const found = className === '' ? undefined : this.findClass(className, uses);
-    if (!found) return NONE;
+    if (!found) return NO_PROPERTIES;
     let defaults = this.defaults.get(found);
     if (defaults) return defaults;
     // This placeholder stops the recursion if a class contains itself, as Tiled does.
-    this.defaults.set(found, NONE);
+    this.defaults.set(found, NO_PROPERTIES);
     if (++this.depth > LIMITS.nesting) {
       throw found.node.error(`classes are nested more than ${LIMITS.nesting} deep`, 'Nest fewer.');
     }
@@ -91,12 +89,12 @@ export class PropertyReader {
   }
 
   private addAll(
-    properties: Map<string, TiledNode>,
+    properties: Map<string, SourceNode>,
     list: readonly TiledNode[],
     prefix: string,
     isDefault: boolean,
   ): Properties {
-    const set = (name: string, node: TiledNode, isClassDefault: boolean): void => {
+    const set = (name: string, node: SourceNode, isClassDefault: boolean): void => {
       if (this.isOurs(name, node.value, isClassDefault)) {
         properties.set(name, node);
       } else if (!this.foreign.has(name)) {
@@ -182,16 +180,6 @@ function typedValue(node: TiledNode, type: string): unknown {
   // Tiled's colour picker writes the alpha first.
   if (/^#[\da-f]{8}$/i.test(value)) return `#${value.slice(3)}`;
   return value.trim() !== '' && Number.isFinite(Number(value)) ? Number(value) : value;
-}
-
-export function mergeProperties(...all: Properties[]): Properties {
-  return new Map(all.flatMap((properties) => [...properties]));
-}
-
-/** Whether a key, or any of its members, is set, and the key is not switched off. */
-export function isSet(properties: Properties, key: string): boolean {
-  if (properties.has(key)) return properties.get(key)?.value !== false;
-  return [...properties.keys()].some((name) => name.startsWith(`${key}.`));
 }
 
 /** The class of a tile or an object, which Tiled has also called its type. */

@@ -4,27 +4,15 @@ import type { Bitmap } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { parseColor } from '../../../core/scene/color.ts';
 import { type Entries, given } from '../../../core/scene/entries.ts';
-import { quote } from '../../../core/scene/report.ts';
 import { retouch } from '../../../core/scene/textures/retouch.ts';
 import { openImage } from '../../image/decode.ts';
+import { cropOf, imageTexture, TURNS } from '../layered/footprint.ts';
+import type { Frame, PlacedTile, Tile } from '../layered/model.ts';
 import type { Draft } from './draft.ts';
-import type { PlacedTile, Tileset } from './tilesets.ts';
-
-/** By flip bits. Tiled swaps x and y first and then mirrors; a texture flips first and then turns. */
-const TURNS = [
-  {},
-  { flip: 'y', rotate: 90 },
-  { flip: 'y' },
-  { rotate: 270 },
-  { flip: 'x' },
-  { rotate: 90 },
-  { rotate: 180 },
-  { flip: 'x', rotate: 90 },
-] as const;
 
 export class TileTextures {
   readonly textures: Entries = {};
-  private readonly prefixes = new Map<Tileset, string>();
+  private readonly prefixes = new Map<Tile['tileset'], string>();
   private readonly uses = new Map<string, number>();
   private readonly solid = new Map<string, boolean>();
   private readonly bitmaps = new Map<string, Bitmap>();
@@ -40,12 +28,11 @@ export class TileTextures {
   use(placed: PlacedTile): string {
     const name = this.nameOf(placed);
     if (name in this.textures || this.ownNames.has(name)) return name;
-    const { tileset, id } = placed;
     const texture = isAnimated(placed)
       ? animation([placed], (time) => this.frameAt(placed, time))
       : this.still(placed);
-    this.draft.setOrigin(['textures', name], tileset.cutout(id).source);
-    this.textures[name] = this.draft.apply(texture, ['textures', name], tileset.propertiesOf(id), ['glow']);
+    this.draft.setOrigin(['textures', name], placed.cutout.source);
+    this.textures[name] = this.draft.apply(texture, ['textures', name], placed.properties, ['glow']);
     return name;
   }
 
@@ -68,8 +55,7 @@ export class TileTextures {
     const texture = moving.length > 0 ? animation(moving, stillAt) : stillAt(0);
     if (own.length > 0) return texture;
     // Many layers may share it, so it is shown at its top tile's image.
-    const { tileset, id } = tiles[tiles.length - 1];
-    this.draft.setOrigin(['textures', name], tileset.cutout(id).source);
+    this.draft.setOrigin(['textures', name], tiles[tiles.length - 1].cutout.source);
     this.textures[name] = {
       ...texture,
       ...(names.every((part) => (this.textures[part] as Entries)?.glow === true) && { glow: true }),
@@ -92,8 +78,10 @@ export class TileTextures {
 
   private async isOpaque(placed: PlacedTile): Promise<boolean> {
     let isSolid = true;
-    for (const id of new Set([placed.id, ...this.frameIds(placed)])) {
-      const { source, rect, transparent } = placed.tileset.cutout(id);
+    for (const { cutout } of [placed, ...framesOf(placed)]) {
+      const { source, transparent } = cutout;
+      const { rect, pad } = cropOf({ ...placed, cutout });
+      if (pad) return false;
       const bitmap = await this.decode(source.file()).catch((error) =>
         Promise.reject(source.blame('image', error)),
       );
@@ -123,7 +111,8 @@ export class TileTextures {
     return decoded;
   }
 
-  private nameOf({ tileset, id, flips, tint, opacity }: PlacedTile): string {
+  private nameOf(placed: PlacedTile): string {
+    const { tileset, id, flips, tint, opacity } = placed;
     let prefix = this.prefixes.get(tileset);
     if (prefix === undefined) {
       const plain = tileset.prefix;
@@ -133,56 +122,67 @@ export class TileTextures {
       this.prefixes.set(tileset, prefix);
     }
     const changes = given({ ...TURNS[flips], tint: tint?.slice(1), opacity });
-    return [prefix, id, ...Object.entries(changes).map(([key, value]) => key + value)].join('-');
+    const name = [prefix, id, ...Object.entries(changes).map(([key, value]) => key + value)].join('-');
+    // A scene's own texture for a large tile is shown in each of its cells.
+    if (!placed.part || this.ownNames.has(name)) return name;
+    return `${name}-part${cropOf(placed).rect?.join('x')}`;
   }
 
-  private still({ tileset, id, flips, tint, opacity }: PlacedTile): Entries {
-    const { source, rect, transparent } = tileset.cutout(id);
-    const file = this.draft.pathTo(source.file());
-    return { file, ...(rect && { rect }), ...TURNS[flips], ...given({ transparent, tint, opacity }) };
-  }
-
-  private frameIds({ tileset, id }: PlacedTile): number[] {
-    return tileset.framesOf(id).map((frame) => {
-      const shown = frame.at('tileid').whole(0);
-      if (tileset.has(shown)) return shown;
-      throw frame.error(`a frame shows tile ${shown}, which tileset ${quote(tileset.name)} does not have`);
-    });
+  private still(placed: PlacedTile): Entries {
+    return imageTexture(placed, this.draft.pathTo(placed.cutout.source.file()));
   }
 
   /** What an animated tile shows after so many milliseconds. */
   private frameAt(placed: PlacedTile, time: number): Entries {
-    const durations = durationsOf(placed);
-    let left = time % durations.reduce((sum, duration) => sum + duration);
+    const frames = framesOf(placed);
+    let left = stops(frames) ? time : time % lengthOf(frames);
     let index = 0;
-    for (; left >= durations[index]; index++) left -= durations[index];
-    return this.still({ ...placed, id: this.frameIds(placed)[index] });
+    for (; index < frames.length - 1 && left >= frames[index].duration; index++)
+      left -= frames[index].duration;
+    return this.still({ ...placed, cutout: frames[index].cutout });
   }
 }
 
-function isAnimated({ tileset, id }: PlacedTile): boolean {
-  return tileset.framesOf(id).length > 0;
+/** The frames that are ever shown: none follows one with a duration of 0. */
+function framesOf(tile: Tile): Frame[] {
+  const frames = tile.frames?.() ?? [];
+  const last = frames.findIndex(({ duration }) => duration === 0);
+  return last < 0 ? frames : frames.slice(0, last + 1);
 }
 
-function durationsOf({ tileset, id }: PlacedTile): number[] {
-  return tileset.framesOf(id).map((frame) => frame.at('duration').whole(1));
+function isAnimated(tile: Tile): boolean {
+  return framesOf(tile).length > 0;
 }
 
-/** One loop of tiles animated together. A scene's frames all last equally long, so longer ones are repeated. */
+function stops(frames: readonly Frame[]): boolean {
+  return frames.at(-1)?.duration === 0;
+}
+
+/** In milliseconds. */
+function lengthOf(frames: readonly Frame[]): number {
+  return frames.reduce((sum, { duration }) => sum + duration, 0);
+}
+
+/** Tiles animated together. A scene's frames all last equally long, so longer ones are repeated. */
 function animation(tiles: readonly PlacedTile[], stillAt: (time: number) => Entries): Entries {
-  const tick = tiles.flatMap(durationsOf).reduce(commonDivisor);
+  const animations = tiles.map(framesOf).filter((frames) => lengthOf(frames) > 0);
+  if (animations.length === 0) return stillAt(0);
+  const tick = animations.flat().reduce((divisor, { duration }) => commonDivisor(divisor, duration), 0);
+  const playsOnce = stops(animations[0]);
+  const subject = `the animation of tile ${tiles.map(({ id }) => id).join(' under ')}`;
   let count = 1;
-  for (const placed of tiles) {
-    const ticks = durationsOf(placed).reduce((sum, duration) => sum + duration) / tick;
-    count *= ticks / commonDivisor(count, ticks);
+  for (const frames of animations) {
+    const [{ node }] = frames;
+    if (stops(frames) !== playsOnce)
+      throw node.error(`${subject} both stops and repeats`, 'Give every frame a duration above 0.');
+    const ticks = lengthOf(frames) / tick;
+    count = playsOnce ? Math.max(count, ticks + 1) : (count * ticks) / commonDivisor(count, ticks);
     if (count <= LIMITS.animationFrames) continue;
-    const ids = tiles.map(({ id }) => id).join(' under ');
-    const cause = `the animation of tile ${ids} needs more than ${LIMITS.animationFrames} frames of equal length`;
-    throw placed.tileset
-      .framesOf(placed.id)[0]
-      .error(cause, 'Round its durations, to multiples of 50 ms for example.');
+    const cause = `${subject} needs more than ${LIMITS.animationFrames} frames of equal length`;
+    throw node.error(cause, 'Round its durations, to multiples of 50 ms for example.');
   }
-  return { frames: Array.from({ length: count }, (_, index) => stillAt(index * tick)), rate: 1000 / tick };
+  const frames = Array.from({ length: count }, (_, index) => stillAt(index * tick));
+  return { frames, rate: 1000 / tick, ...(playsOnce && { loop: false }) };
 }
 
 function commonDivisor(a: number, b: number): number {

@@ -1,25 +1,15 @@
 // Tiled's files are read in the shape of its JSON format, whichever format they were saved in.
 
-import { dirname } from 'node:path';
-import { GridcastError } from '../../../core/errors.ts';
+import type { GridcastError } from '../../../core/errors.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
-import { describe, quote } from '../../../core/scene/report.ts';
-import type { Path, SceneSource } from '../../../core/scene/source.ts';
+import { describe } from '../../../core/scene/report.ts';
 import { DECIMAL } from '../../../core/words.ts';
-import { resolveTyped } from '../../files/read.ts';
-
-export type SourceFile = Pick<SceneSource, 'file' | 'locate'>;
+import { SourceNode } from '../layered/source-node.ts';
 
 const RESAVE = 'Open the file in Tiled and save it again.';
 
-/** A value in a file, and where it was written. XML holds only text, so text is converted on demand. */
-export class TiledNode {
-  constructor(
-    readonly document: SourceFile,
-    readonly value: unknown,
-    readonly path: Path = [],
-  ) {}
-
+/** XML holds only text, so text is converted on demand. */
+export class TiledNode extends SourceNode {
   get exists(): boolean {
     return this.value !== undefined;
   }
@@ -43,7 +33,7 @@ export class TiledNode {
     });
   }
 
-  text(fallback?: string): string {
+  override text(fallback?: string): string {
     const value = this.value ?? fallback;
     if (typeof value !== 'string') throw this.wrongType('text');
     return value;
@@ -75,22 +65,8 @@ export class TiledNode {
     return digits.toLowerCase().padStart(8, 'f');
   }
 
-  /** The absolute path of the file that this value names. */
-  file(): string {
-    return resolveTyped(dirname(this.document.file ?? '.'), this.text());
-  }
-
-  error(cause: string, remedy = RESAVE): GridcastError {
-    const { file, locate } = this.document;
-    return new GridcastError({ file, place: locate?.([{ path: this.path }])[0], cause, remedy });
-  }
-
-  /** Reports an error from the file that this value names at this value's line. */
-  blame(kind: string, error: unknown): unknown {
-    if (!(error instanceof GridcastError)) return error;
-    const [{ place, cause, remedy }] = error.faults;
-    const where = place ? `line ${place.line}, column ${place.column}: ` : '';
-    return this.error(`${kind} ${quote(this.text())}: ${where}${cause}`, remedy);
+  override error(cause: string, remedy = RESAVE): GridcastError {
+    return super.error(cause, remedy);
   }
 
   private wrongType(expected: string): GridcastError {

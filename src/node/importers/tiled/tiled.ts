@@ -1,7 +1,7 @@
 // Tiled maps as scenes: on their own, or as the `map` of a scene that adds to them.
 //
-// `convert` shows the steps: files.ts reads XML or JSON; roles.ts says what each layer is for; build.ts lays the layers
-// on one grid; legend.ts turns that grid into rows of symbols and their tiles; and start.ts places the player.
+// `convert` shows the steps: files.ts reads XML or JSON; layers.ts fills the model of ../layered/; walls.ts has its
+// layers stacked on one grid; and legend.ts turns that grid into rows of symbols and their tiles.
 
 import { basename, dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
@@ -13,18 +13,20 @@ import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { resolveTyped } from '../../files/read.ts';
-import { stackLayers } from '../layered/build.ts';
-import { markedStart } from '../layered/start.ts';
+import type { CellGrid } from '../layered/cells.ts';
+import { type StartMarker, warnOfTies } from '../layered/start.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart } from '../start.ts';
 import { Draft } from './draft.ts';
 import { expectKind, parseTiled, TiledFiles } from './files.ts';
+import { readMap } from './layers.ts';
 import { makeLegend, placeThings } from './legend.ts';
 import { readProject } from './project.ts';
 import { PropertyReader } from './properties.ts';
 import { TileTextures } from './textures.ts';
 import { TiledNode } from './tiled-node.ts';
 import { TilesetLoader } from './tilesets.ts';
+import { stackWithWalls } from './walls.ts';
 
 const MAP_KEYS = 'floor ceiling wallHeight background sideShade fog sky ambient camera'.split(' ');
 
@@ -99,7 +101,8 @@ async function convert(
   // No warning about the start is needed if a flag or a shot puts the camera elsewhere.
   const showsStart = isUnset('x') || isUnset('y');
   const standsAtStart = (['x', 'y', 'z'] as const).every(isUnset) && !view.allowsAnyEye;
-  const { builder, starts } = await stackLayers(map, new TilesetLoader(files, reader), draft, {
+  const layered = await readMap(map, new TilesetLoader(files, reader));
+  const { builder, starts } = await stackWithWalls(layered, draft, {
     settings,
     mapOptions,
     standsAtStart,
@@ -122,10 +125,8 @@ async function convert(
   const guessed = needsStart && !marked ? guessedStart(cells, things.sprites) : undefined;
   if (showsStart && guessed) {
     draft.guessedStart(guessed, 'to choose the position, add an object named "player"');
-  } else if (showsStart && starts.length > 1) {
-    draft.warnings.push(
-      `several things could be the start, so the first is used: ${starts[0].title}; name only one of them "player"`,
-    );
+  } else if (showsStart) {
+    warnOfTies(starts, draft);
   }
   for (const key of Object.keys(ownPose))
     if (scene) draft.setOrigin(['player', key], scene.at('player').at(key));
@@ -153,6 +154,14 @@ async function convert(
     leftOut,
     guessedStart: showsStart && !!guessed,
   };
+}
+
+/** The player faces east, unless its marker is turned. */
+function markedStart(marker: StartMarker, { area }: CellGrid, draft: Draft): Entries {
+  const pose = { x: marker.x - area.x, y: marker.y - area.y, angle: marker.angle ?? 0 };
+  draft.notes.push(`start: ${marker.title}, at ${pose.x}, ${pose.y}`);
+  draft.setOrigin(['player'], marker.node);
+  return draft.apply(pose, ['player'], marker.properties, ['angle', 'pitch', 'z']);
 }
 
 /** The scene's own keys win. */

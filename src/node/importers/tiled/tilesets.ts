@@ -2,36 +2,17 @@ import { GridcastError } from '../../../core/errors.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { openImage } from '../../image/decode.ts';
+import type { Cutout, Frame, PlacedTile, Tile } from '../layered/model.ts';
+import { mergeProperties, type Properties } from '../layered/properties.ts';
 import type { TiledFiles } from './files.ts';
-import { classOf, mergeProperties, type Properties, type PropertyReader } from './properties.ts';
+import { classOf, type PropertyReader } from './properties.ts';
 import type { TiledNode } from './tiled-node.ts';
 
 /** Width and height in pixels. */
 type Size = readonly [number, number];
 
-/** Where a tile's pixels are. */
-interface Cutout {
-  readonly source: TiledNode;
-  readonly rect?: [number, number, number, number];
-  readonly transparent?: string;
-  readonly width: number;
-  readonly height: number;
-}
-
-/** What a layer or object does to its tiles' pixels. Each is absent where it would change nothing. */
-export interface Look {
-  /** As #rrggbb. */
-  readonly tint?: string;
-  readonly opacity?: number;
-}
-
-/** A tile as it is placed. */
-export interface PlacedTile extends Look {
-  readonly tileset: Tileset;
-  readonly id: number;
-  /** 4 for horizontal, 2 for vertical and 1 for diagonal. */
-  readonly flips: number;
-}
+/** A placed tile that still knows its tileset's settings. */
+export type TiledTile = PlacedTile & { readonly tileset: Tileset };
 
 export type TilesetList = readonly { readonly firstGid: number; readonly tileset: Tileset }[];
 
@@ -44,6 +25,7 @@ export class Tileset {
   readonly prefix: string;
   private readonly tiles: Map<number, TiledNode>;
   private readonly properties: Properties;
+  private readonly known = new Map<number, Tile>();
 
   constructor(
     readonly node: TiledNode,
@@ -61,6 +43,19 @@ export class Tileset {
     return id < this.sheet().count;
   }
 
+  tile(id: number): Tile {
+    const tile = this.known.get(id) ?? {
+      tileset: this,
+      id,
+      className: this.classOf(id),
+      properties: this.propertiesOf(id),
+      cutout: this.cutout(id),
+      frames: () => this.framesOf(id),
+    };
+    this.known.set(id, tile);
+    return tile;
+  }
+
   /** `defaults` are those of an object's class, which takes the place of the tile's. */
   propertiesOf(id: number, defaults?: Properties): Properties {
     const { reader } = this.loader;
@@ -72,16 +67,21 @@ export class Tileset {
     return tile ? reader.read(tile, inherited) : inherited;
   }
 
-  classOf(id: number): string {
+  private classOf(id: number): string {
     const tile = this.tiles.get(id);
     return tile ? classOf(tile) : '';
   }
 
-  framesOf(id: number): TiledNode[] {
-    return this.tiles.get(id)?.at('animation').list() ?? [];
+  private framesOf(id: number): Frame[] {
+    return (this.tiles.get(id)?.at('animation').list() ?? []).map((node) => {
+      const shown = node.at('tileid').whole(0);
+      if (this.has(shown))
+        return { node, cutout: this.cutout(shown), duration: node.at('duration').whole(0) };
+      throw node.error(`a frame shows tile ${shown}, which tileset ${quote(this.name)} does not have`);
+    });
   }
 
-  cutout(id: number): Cutout {
+  private cutout(id: number): Cutout {
     const isSheet = this.node.at('image').exists;
     const owner = isSheet ? this.node : (this.tiles.get(id) as TiledNode);
     const { source, key, size } = this.imageOf(owner);
@@ -172,23 +172,12 @@ export class TilesetLoader {
   }
 }
 
-/** What scenes and messages call a tile, such as `atlas-13`. */
-export function tileName({ tileset, id }: Pick<PlacedTile, 'tileset' | 'id'>): string {
-  return `${tileset.prefix}-${id}`;
-}
-
-/** A tile's size in pixels, once it is flipped. */
-export function sizeOf({ tileset, id, flips }: PlacedTile): Size {
-  const { width, height } = tileset.cutout(id);
-  return flips & 1 ? [height, width] : [width, height];
-}
-
 export function isEmpty(gid: number): boolean {
   return (gid & ID_BITS) === 0;
 }
 
 /** `owner` names the layer or object that has the tile, for a message. */
-export function placedTileOf(tilesets: TilesetList, gid: number, node: TiledNode, owner: string): PlacedTile {
+export function placedTileOf(tilesets: TilesetList, gid: number, node: TiledNode, owner: string): TiledTile {
   const global = gid & ID_BITS;
   let [low, high] = [0, tilesets.length];
   while (low < high) {
@@ -197,7 +186,8 @@ export function placedTileOf(tilesets: TilesetList, gid: number, node: TiledNode
     else high = middle;
   }
   const { tileset, firstGid = 0 } = tilesets[low - 1] ?? {};
-  if (tileset?.has(global - firstGid)) return { tileset, id: global - firstGid, flips: gid >>> 29 };
+  if (tileset?.has(global - firstGid))
+    return { ...tileset.tile(global - firstGid), tileset, flips: gid >>> 29 };
   const cause = `${owner} uses tile ${global}, which is in none of the map's tilesets`;
   throw node.error(cause, 'Put another tile there, or restore the tileset or the image that had it.');
 }

@@ -2,10 +2,10 @@
 
 import { nearest } from '../../../core/scene/nearest.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Area } from '../layered/cells.ts';
-import type { StartMarker, TileVisit } from '../layered/level-builder.ts';
+import { type Area, type Tiles, tileName } from '../layered/model.ts';
+import type { StartMarker } from '../layered/start.ts';
 import type { TiledNode } from './tiled-node.ts';
-import { type TilesetList, tileName } from './tilesets.ts';
+import type { TilesetList } from './tilesets.ts';
 
 /** The fraction of a layer's border that must be walls. Below this, the layer is taken to be open ground. */
 const WALLED_SHARE = 0.75;
@@ -32,14 +32,14 @@ export function listedWallTiles(
  * Walls surround a level, so they are the tiles on the border of the painted area. The tile under the start is floor,
  * and so is the most common one inside.
  */
-export function likelyWallTiles(visitTiles: TileVisit, area: Area, start?: StartMarker): string[] {
+export function likelyWallTiles(tiles: Tiles, area: Area, start?: StartMarker): string[] {
   const { width, height } = area;
   const numbers = new Map<string, number>();
   // A border of empty cells lets every tile have four neighbours.
   const stride = width + 2;
   const cells = new Uint32Array(stride * (height + 2));
   const indexOf = (x: number, y: number): number => (y - area.y + 1) * stride + x - area.x + 1;
-  visitTiles((placed) => {
+  tiles.visit(({ placed }) => {
     const number = numbers.get(tileName(placed)) ?? numbers.size + 1;
     numbers.set(tileName(placed), number);
     return (x, y) => {

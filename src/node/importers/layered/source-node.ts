@@ -1,0 +1,38 @@
+import { dirname } from 'node:path';
+import { GridcastError } from '../../../core/errors.ts';
+import { quote } from '../../../core/scene/report.ts';
+import type { Path, SceneSource } from '../../../core/scene/source.ts';
+import { resolveTyped } from '../../files/read.ts';
+
+export type SourceFile = Pick<SceneSource, 'file' | 'locate'>;
+
+/** A value in an editor's file, and where it was written. */
+export class SourceNode {
+  constructor(
+    readonly document: SourceFile,
+    readonly value: unknown,
+    readonly path: Path = [],
+  ) {}
+
+  text(): string {
+    return String(this.value);
+  }
+
+  /** The absolute path of the file that this value names. */
+  file(): string {
+    return resolveTyped(dirname(this.document.file ?? '.'), this.text());
+  }
+
+  error(cause: string, remedy: string): GridcastError {
+    const { file, locate } = this.document;
+    return new GridcastError({ file, place: locate?.([{ path: this.path }])[0], cause, remedy });
+  }
+
+  /** Reports an error from the file that this value names at this value's line. */
+  blame(kind: string, error: unknown): unknown {
+    if (!(error instanceof GridcastError)) return error;
+    const [{ place, cause, remedy }] = error.faults;
+    const where = place ? `line ${place.line}, column ${place.column}: ` : '';
+    return this.error(`${kind} ${quote(this.text())}: ${where}${cause}`, remedy);
+  }
+}

@@ -1,0 +1,82 @@
+// The tiles of a tile layer, with their places in cells.
+
+import { sizeOf } from '../layered/footprint.ts';
+import type { Placer, Stamp, Tiles } from '../layered/model.ts';
+import { type Chunk, chunksOf, isBlank } from './chunks.ts';
+import { type LayerContext, pictureIn } from './objects.ts';
+import { isEmpty, placedTileOf, type TiledTile } from './tilesets.ts';
+
+/** One row of a chunk. */
+interface Row {
+  readonly chunk: Chunk;
+  readonly y: number;
+  readonly gids: Uint32Array;
+}
+
+const SLOT = { x: 0, y: 0, width: 1, height: 1 };
+
+export async function readTiles(context: LayerContext): Promise<Tiles> {
+  const { node, title, offset, tilesets, renderOrder } = context;
+  const [dx, dy] = [Math.round(offset[0] / context.cellWidth), Math.round(offset[1] / context.cellHeight)];
+  const chunks = (await chunksOf(node, title))
+    .filter((chunk) => !isBlank(chunk))
+    .map((chunk) => ({ ...chunk, x: chunk.x + dx, y: chunk.y + dy }));
+
+  const visit: Tiles['visit'] = (placerOf, asDrawn) => {
+    const isLeftward = asDrawn && renderOrder.startsWith('left');
+    const [across, down] = [isLeftward ? -1 : 1, renderOrder.endsWith('up') ? -1 : 1];
+    const rows = chunks.flatMap(rowsOf);
+    if (asDrawn) rows.sort((a, b) => down * (a.y - b.y) || across * (a.chunk.x - b.chunk.x));
+    const placers = new Map<number, Placer>();
+    let count = 0;
+    for (const { chunk, y, gids } of rows) {
+      for (let step = 0; step < gids.length; step++) {
+        const column = isLeftward ? gids.length - 1 - step : step;
+        const gid = gids[column];
+        if (isEmpty(gid)) continue;
+        let place = placers.get(gid);
+        if (!place) {
+          const placed = { ...placedTileOf(tilesets, gid, chunk.data, `layer ${title}`), ...context.look() };
+          place = placerOf(stampOf(placed, context));
+          placers.set(gid, place);
+        }
+        place(chunk.x + column, y);
+        count++;
+      }
+    }
+    return count;
+  };
+  let isFilled: boolean | undefined;
+  return {
+    areas: chunks.map((chunk) => ({ ...chunk, node: chunk.data })),
+    isEmpty() {
+      isFilled ??= chunks.some((chunk) => chunk.decode().some((gid) => !isEmpty(gid)));
+      return !isFilled;
+    },
+    visit,
+  };
+}
+
+function rowsOf(chunk: Chunk): Row[] {
+  const { y, width, height } = chunk;
+  const gids = chunk.decode();
+  const length = width > 0 ? height : 0;
+  return Array.from({ length }, (_, row) => ({
+    chunk,
+    y: y + row,
+    gids: gids.subarray(row * width, (row + 1) * width),
+  }));
+}
+
+/** Tiled draws a tile from its cell's bottom left corner. */
+function stampOf(placed: TiledTile, context: LayerContext): Stamp {
+  const { cellWidth, cellHeight } = context;
+  const { node } = placed.tileset;
+  const offset = node.at('tileoffset');
+  const [dx, dy] = [offset.at('x').number(0) / cellWidth, offset.at('y').number(0) / cellHeight];
+  const [across, down] = sizeOf(placed);
+  const fitsGrid = node.at('tilerendersize').text('tile') === 'grid';
+  const [width, height] = fitsGrid ? [1, 1] : [across / cellWidth, down / cellHeight];
+  const box = pictureIn({ x: dx, y: dy + 1 - height, width, height }, placed, context);
+  return { placed, slot: SLOT, box, drawingOffset: dx !== 0 || dy !== 0 ? offset : undefined };
+}
