@@ -59,8 +59,8 @@ export interface LayerBase {
 
 export interface TileLayer extends LayerBase {
   readonly type: 'tiles';
-  /** Whether these are the tiles that a layer of values draws for itself. */
-  readonly showsValues?: boolean;
+  /** For the tiles that a layer of values draws for itself: its values. */
+  readonly values?: readonly Value[];
   /** It is called only for a layer that is used. */
   read(): Promise<Tiles>;
 }

@@ -30,11 +30,12 @@ const UNSEEN = /^(trigger|sensor)s?$/;
 /** Words that follow a noun to tell one variety of it from another: a way, a state, a size, a colour or a material. */
 const QUALIFIER = new RegExp(
   `^(${[
-    '.|.+(ed|able|ible|al|ing)|open|shut|broken|hidden|secret|fake|auto|entity|tile|exit|entrance|boss',
+    '.|...+ed|...+[ai]ble|open|shut|broken|hidden|secret|fake|auto|normal|final|moving|sliding',
+    'entity|tile|exit|entrance|boss',
     'north|south|east|west|left|right|up|down|top|bottom|front|back|side|corner|in|out|ns|ew|hor|horiz|ver|vert',
-    'big|small|large|wide|tall|thin|single|double',
+    'horizontal|vertical|big|small|large|wide|tall|thin|single|double',
     'red|green|blue|yellow|orange|purple|pink|brown|gr[ae]y|black|white|gold|silver|bronze',
-    'wood|wooden|iron|steel|stone|brick|glass|ice',
+    'wood|wooden|metal|iron|steel|stone|brick|glass|ice',
   ].join('|')})$`,
 );
 const STOREY =

@@ -8,6 +8,7 @@ import {
   layerName,
   type MapObject,
   type Member,
+  type TileLayer,
   type Value,
 } from './model.ts';
 import { likelyRoleOfName, namesStorey, roleOfEntity, roleOfName } from './names.ts';
@@ -39,17 +40,21 @@ export function assignRoles(
       storeys.has(member) ? [] : [member.className, member.name],
     );
     const role = stated?.role ?? names.map((name) => roleOfLayerName(name, editor)).find(Boolean);
-    const isPaint =
-      layer.type === 'tiles' && (role ? role === 'walls' && !!layer.showsValues : editor.drawsEveryLayer);
     return {
       layer,
       role: layer.type === 'undrawable' && role !== 'ignore' ? stated?.role : role,
       isStated: !!stated,
       isNamed: !!stated?.isNamed,
-      isPaint,
+      isPaint: layer.type === 'tiles' && (role ? showsWalls(layer, role) : editor.drawsEveryLayer),
       storey: layer.ancestry.findLast((member) => storeys.has(member)),
     };
   });
+}
+
+/** Whether a layer's tiles are drawn for wall values, and so for the floor beside them too. */
+function showsWalls({ values }: TileLayer, role: LayerRole): boolean {
+  if (!values || role !== 'floor') return !!values && role === 'walls';
+  return values.some((value) => roleOfValue(value, role) === 'walls');
 }
 
 export function roleOfLayerName(name: string, { drawsEveryLayer }: Editor): LayerRole | undefined {
@@ -59,9 +64,9 @@ export function roleOfLayerName(name: string, { drawsEveryLayer }: Editor): Laye
 }
 
 /** A value's group outweighs a loose word in its own name: "grass" in the group "walls" is a wall. */
-export function roleOfValue({ statedRole, name = '', group = '' }: Value, { role }: LayerUse): LayerRole {
+export function roleOfValue({ statedRole, name = '', group = '' }: Value, ofLayer?: LayerRole): LayerRole {
   const ofGroup = roleOfName(name) ? undefined : likelyRoleOfName(group);
-  return statedRole ?? ofGroup ?? likelyRoleOfName(name) ?? role ?? 'walls';
+  return statedRole ?? ofGroup ?? likelyRoleOfName(name) ?? ofLayer ?? 'walls';
 }
 
 /** An entity goes by its own name, and any other object by its layer. */

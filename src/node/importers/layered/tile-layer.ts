@@ -25,7 +25,7 @@ export function planTileLayer(use: Use, tiles: Tiles): LayerPlan {
   const { layer, role, isPaint } = use;
   const roles = role || !isPaint ? [role] : ['walls', 'floor'];
   // The values themselves mark the start.
-  const isStart = role === 'start' && !layer.showsValues;
+  const isStart = role === 'start' && !layer.values;
   return {
     areas: tiles.areas,
     holds: (asked) => (roles.includes(asked) && !tiles.isEmpty() ? 'tiles' : undefined),

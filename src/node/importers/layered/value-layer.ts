@@ -11,7 +11,9 @@ export function planValueLayer(use: LayerUse<ValueLayer>, map: LayeredMap): Laye
   const { layer } = use;
   const { node, properties, title } = layer;
   const { width = 0, height = 0 } = map.size ?? {};
-  const values = layer.values.map((value): CellValue => ({ ...value, role: roleOfValue(value, use), node }));
+  const values = layer.values.map(
+    (value): CellValue => ({ ...value, role: roleOfValue(value, use.role), node }),
+  );
 
   const markers = (): StartMarker[] => {
     const starts = new Set(values.flatMap(({ role, number }) => (role === 'start' ? number : [])));

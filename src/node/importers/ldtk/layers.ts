@@ -74,10 +74,10 @@ export function readLevel(project: OpenLevel, log: ImportLog): LayeredMap {
 
 /** The layer whose grid gives the cells: the one that is most likely to hold the walls. */
 function mainLayer({ level, node }: OpenLevel, log: ImportLog): LayerInstance {
-  const layers = (level.layerInstances ?? []).filter(({ __type }) => __type !== 'Entities');
+  const layers = level.layerInstances ?? [];
   const roleOf = ({ __identifier: name }: LayerInstance): LayerRole | undefined =>
     statedRole(name, log) ?? roleOfLayerName(name, LDTK);
-  const used = layers.filter((layer) => roleOf(layer) !== 'ignore');
+  const used = layers.filter((layer) => layer.__type !== 'Entities' && roleOf(layer) !== 'ignore');
   const grids = used.filter(({ __type }) => __type === 'IntGrid');
   const likeliest = grids.length > 0 ? grids : used;
   const main = likeliest.find((layer) => roleOf(layer) === 'walls') ?? likeliest[0] ?? layers[0];
@@ -101,13 +101,13 @@ function readLayer(context: LayerContext): Layer[] {
   if (type === 'Entities') return [{ ...plain, type: 'objects', read: async () => readEntities(context) }];
   const step = Math.min(cellSize, instance.__gridSize);
   const base = { ...plain, offGrid: offset.some((pixels) => pixels % step !== 0) ? offset : undefined };
-  const showsValues = type === 'IntGrid';
+  const grid = type === 'IntGrid' ? readValues(base, context) : undefined;
   const hasTiles = instance.gridTiles.length + instance.autoLayerTiles.length > 0;
   const reason = hasTiles ? "its tileset has no image file, like LDtk's built-in icons; hide it" : undefined;
   const tiles: Layer = instance.__tilesetRelPath
-    ? { ...base, type: 'tiles', showsValues, read: async () => readTiles(context) }
+    ? { ...base, type: 'tiles', values: grid?.values, read: async () => readTiles(context) }
     : { ...base, type: 'undrawable', reason };
-  return showsValues ? [readValues(base, context), ...(hasTiles ? [tiles] : [])] : [tiles];
+  return grid ? [grid, ...(hasTiles ? [tiles] : [])] : [tiles];
 }
 
 function readValues(base: LayerBase, context: LayerContext): ValueLayer {

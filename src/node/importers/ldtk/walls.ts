@@ -33,9 +33,11 @@ export async function stackWithWalls(map: LayeredMap, log: ImportLog): Promise<S
   if (cells.stacks.some(({ values }) => values?.some(({ role }) => role === 'floor'))) {
     log.notes.push('walls: every cell without a floor');
     cells.fillWhere(({ values, wall }) => !values && !wall, wall);
-  } else if (!cells.stacks.some(({ wall }) => wall) && cells.stacks.some(({ floor }) => floor)) {
+  } else if (mayHideWalls(stacked)) {
     const { isWall, guess } = guessWalls(stacked.builder);
-    const example = layerName(uses.find(({ layer }) => layer.type === 'tiles')?.layer ?? map.layers[0]);
+    const example = layerName(
+      (uses.find(({ isPaint }) => isPaint) ?? uses.find(({ role }) => role === 'floor') ?? uses[0]).layer,
+    );
     log.guessOrReject(
       isSolid
         ? { cause: 'the walls fill every cell', remedy: 'Paint the floor on a layer of its own.' }
@@ -48,6 +50,14 @@ export async function stackWithWalls(map: LayeredMap, log: ImportLog): Promise<S
     cells.fillWhere(isWall, wall);
   }
   return stacked;
+}
+
+/** Whether some tiles could be walls. Beside wall entities, only those of a layer without a role could. */
+function mayHideWalls({ builder: { cells }, inUse }: StackedLevel): boolean {
+  if (!cells.stacks.some(({ floor }) => floor)) return false;
+  return (
+    !cells.stacks.some(({ wall }) => wall) || inUse.some(({ isPaint, holds }) => isPaint && holds('walls'))
+  );
 }
 
 /** `guess` completes "so …". */
