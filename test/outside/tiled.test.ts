@@ -7,6 +7,7 @@ import { loadScene, render } from '../../src/node/index.ts';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
 import { BLENDED } from '../scene/tiled-blends.ts';
 import { fromAbove, SEEN_FROM_ABOVE, sheet, tmx } from '../scene/tiled-maps.ts';
+import { OVERLAPPING } from '../scene/tiled-overlaps.ts';
 
 const FOLDER = join(ROOT, '../shared/inputs/tiled');
 const FOX = 'PilzHere_Foxenstein3D/core/assets/maps';
@@ -40,10 +41,13 @@ async function bothPictures(files, unseen = []) {
   return [fromAbove(await loadScene(box.path('level.tmx'))), box.picture('tiled.png').data];
 }
 
-test.each(SEEN_FROM_ABOVE)("$name has the pixels of Tiled's tmxrasterizer", async ({ files, unseen }) => {
-  const [ours, theirs] = await bothPictures(files, unseen);
-  expect(Buffer.compare(ours, theirs)).toBe(0);
-});
+test.each([...SEEN_FROM_ABOVE, ...OVERLAPPING])(
+  "$name has the pixels of Tiled's tmxrasterizer",
+  async ({ files, unseen }) => {
+    const [ours, theirs] = await bothPictures(files, unseen);
+    expect(Buffer.compare(ours, theirs)).toBe(0);
+  },
+);
 
 // Qt keeps colours multiplied by their alpha, and rounds them at each step.
 test.each(BLENDED)("$name is within 3 levels of Tiled's tmxrasterizer", async ({ files }) => {
