@@ -29,9 +29,9 @@ export const LIMITS = {
   /** The tilesets, templates and map that one scene refers to. */
   tiledFileBytes: 128 * MIB,
   tiledLayers: 1024,
-  /** All of a Tiled map's layers together: eight of the largest. */
+  /** All of a Tiled or LDtk map's layers together: eight of the largest. */
   tiledCells: 8 * 4096 * 4096,
-  /** The different stacks of tiles in a Tiled map's cells, counted after each layer. */
+  /** The different stacks of tiles in such a map's cells, counted after each layer. */
   tiledStacks: 262_144,
   /** Lines before the map of a .cub file. */
   cubSettings: 1000,
@@ -41,7 +41,6 @@ export const LIMITS = {
   /** The colours of an image that is a map, or the IntGrid values of an LDtk level. */
   mapColors: 256,
   ldtkLayers: 256,
-  ldtkEntityCells: 1_000_000,
   /** Positions and heights, positive or negative. */
   coordinate: 1_000_000,
   narrowestFov: 0.01,
