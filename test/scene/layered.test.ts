@@ -364,7 +364,7 @@ describe("LDtk's names", () => {
     const layers = [tileLayer('Art', EVERYWHERE), walls];
     for (const scene of [await openLdtk([walls]), await openLdtk(layers, {}, { treat: { Art: 'floor' } })])
       expect(shapeOf(scene)).toBe('##### ..... ..... .....');
-    await expectFaults(openLdtk(layers), /is named as walls .*--treat Art=/);
+    await expectFaults(openLdtk(layers), /is named as walls .*--treat Art=wall, or Art=floor/);
   });
 });
 

@@ -78,6 +78,8 @@ function layObject(plan: ObjectPlan, use: Use, builder: LevelBuilder): string | 
   const { tile, properties, shape, name, isEntity } = object;
   const { layer } = use;
   if (marker && marker === builder.start) return 'start';
+  const isFirst = isEntity && (isDrawn || role === 'ignore') && builder.isFirstMention(name);
+  if (isFirst && !marker) builder.log.notes.push(`${object.label}: ${role}`);
   if (!isDrawn) return role === 'ignore' ? 'ignored object' : 'hidden object';
   if (surface) return layBlock(object, surface, use, builder);
   const addThing = (): void => {
@@ -96,11 +98,11 @@ function layObject(plan: ObjectPlan, use: Use, builder: LevelBuilder): string | 
   }
   if (tile || isSet(properties, 'light')) {
     addThing();
-    if (isEntity && !object.statedRole) warnOfDoubtfulName(name, builder);
+    if (isFirst && !object.statedRole) warnOfDoubtfulName(name, builder);
     return tile ? 'sprite' : 'light';
   }
   if (isEntity && (object.statedRole || builder.log.mayGuess)) {
-    if (!object.statedRole && builder.isFirstMention(name))
+    if (isFirst && !object.statedRole)
       builder.log.guessed({ cause: `the entity ${quote(name)} has no tile` }, 'a pattern is used instead');
     addThing();
     return 'sprite';
@@ -112,7 +114,7 @@ function layObject(plan: ObjectPlan, use: Use, builder: LevelBuilder): string | 
 
 /** A `DoorKey` is a sprite, but so is a `DoorCellar`, which may be meant as a door. */
 function warnOfDoubtfulName(name: string, builder: LevelBuilder): void {
-  const role = builder.isFirstMention(name) && likelyRoleOfName(name);
+  const role = likelyRoleOfName(name);
   if (role !== 'doors' && role !== 'walls') return;
   const kind = role === 'doors' ? 'door' : 'wall';
   builder.log.warnings.push(
