@@ -1,9 +1,11 @@
 // The rules that Tiled maps and LDtk levels share.
 
+import { writeFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { loadScene, render } from '../../src/node/index.ts';
 import { sandbox } from '../cli/sandbox.ts';
+import { expectPictureOrClearError, mutate } from '../mutate.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { expectFaults, write } from './helpers.ts';
 import { entity, entityLayer, intGrid, ldtk, tileLayer, tilesOf } from './ldtk-levels.ts';
@@ -366,6 +368,24 @@ describe("LDtk's names", () => {
       expect(shapeOf(scene)).toBe('##### ..... ..... .....');
     await expectFaults(openLdtk(layers), /is named as walls .*--treat Art=wall, or Art=floor/);
   });
+});
+
+test('any slip in an LDtk level with odd tiles gives a picture or a clear error', async () => {
+  const large = tileLayer('Details', [{ px: [11, 9], src: [0, 0], f: 3 }], {
+    __tilesetDefUid: 2,
+    __pxTotalOffsetX: 8,
+  });
+  const text = ldtk([large, ...room(entity('Door', [3, 1, 0.5, 2], 3), entity('Wall', [2, 1], 2))], {
+    definition: { tilePivotX: 0.5, intGridValues: [{ value: 1, groupUid: 2 }] },
+  });
+  const file = write({ 'a.ldtk': '', ...ART });
+  const outcomes = new Set();
+  for (const seed of seeds(300)) {
+    writeFileSync(file, mutate(text, seed, ['1e30', '-1', '4000', '0.5']));
+    const options = { camera: { width: 16, height: 10 } };
+    outcomes.add(await expectPictureOrClearError(async () => render(await loadScene(file, options))));
+  }
+  expect(outcomes.size).toBe(2);
 });
 
 describe("LDtk's hidden layers", () => {

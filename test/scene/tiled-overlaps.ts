@@ -21,13 +21,19 @@ const level = (name, body, map = '') => ({
   files: { 'level.tmx': tmx(LARGE_TILESETS + FLOOR + body + CORNER + PLAYER, { map }), 'a.png': sheet(2, 2) },
 });
 
+/** From seed 4, the tiles are stored in chunks, out of order. */
 function strewn(seed) {
   const dice = new Dice(seed);
   const gids = Array.from({ length: 20 }, () =>
     dice.whole(0, 1) ? ((dice.whole(0, 7) << 29) | dice.whole(1, 8)) >>> 0 : 0,
   );
   const order = ['right-down', 'left-down', 'right-up', 'left-up'][seed % 4];
-  const body = `<layer name="floor 2" width="5" height="4"><data encoding="csv">${gids}</data></layer>`;
+  const chunk = (x, y, width) => {
+    const own = gids.filter((_, at) => at % 5 >= x && at % 5 < x + width && at >= 5 * y && at < 5 * (y + 2));
+    return `<chunk x="${x}" y="${y}" width="${width}" height="2">${own}</chunk>`;
+  };
+  const data = seed < 4 ? gids : chunk(3, 2, 2) + chunk(0, 0, 3) + chunk(0, 2, 3) + chunk(3, 0, 2);
+  const body = `<layer name="floor 2" width="5" height="4"><data encoding="csv">${data}</data></layer>`;
   return level(`large and turned tiles drawn ${order}, seed ${seed}`, body, `renderorder="${order}"`);
 }
 

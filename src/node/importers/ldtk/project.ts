@@ -20,9 +20,15 @@ const list = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniType<z.output<It
     z.transform((items) => items ?? []),
   );
 const whole = (least: number, most = 1e9): z.ZodMiniType<number> => z.int().check(z.gte(least), z.lte(most));
-const pair = z.tuple([z.number(), z.number()]);
-const alpha = z.optional(z.number().check(z.gte(0), z.lte(1)));
-const tile = z.object({ px: pair, src: z.tuple([whole(0), whole(0)]), f: z.optional(whole(0, 3)), a: alpha });
+const pixels = z.number().check(z.gte(-1e9), z.lte(1e9));
+const pair = z.tuple([pixels, pixels]);
+const fraction = z.optional(z.number().check(z.gte(0), z.lte(1)));
+const tile = z.object({
+  px: pair,
+  src: z.tuple([whole(0), whole(0)]),
+  f: z.optional(whole(0, 3)),
+  a: fraction,
+});
 
 const entity = z.object({
   __identifier: z.string(),
@@ -30,7 +36,7 @@ const entity = z.object({
   __tile: z.nullish(
     z.union([
       z.object({ tilesetUid: z.number(), x: whole(0), y: whole(0), w: whole(1), h: whole(1) }),
-      z.object({ tilesetUid: z.number(), srcRect: z.array(whole(0)) }),
+      z.object({ tilesetUid: z.number(), srcRect: z.tuple([whole(0), whole(0), whole(1), whole(1)]) }),
     ]),
   ),
   px: pair,
@@ -45,9 +51,9 @@ const layer = z.object({
   __cWid: whole(1, LIMITS.mapSide),
   __cHei: whole(1, LIMITS.mapSide),
   __gridSize: whole(1),
-  __opacity: alpha,
-  __pxTotalOffsetX: z.optional(z.number()),
-  __pxTotalOffsetY: z.optional(z.number()),
+  __opacity: fraction,
+  __pxTotalOffsetX: z.optional(pixels),
+  __pxTotalOffsetY: z.optional(pixels),
   __tilesetDefUid: z.nullish(z.number()),
   __tilesetRelPath: z.nullish(z.string()),
   layerDefUid: z.optional(z.number()),
@@ -82,8 +88,8 @@ const layerDefinition = z.object({
   uid: z.number(),
   intGridValues: list(value),
   intGridValuesGroups: list(z.object({ uid: z.number(), identifier: z.nullish(z.string()) })),
-  tilePivotX: z.optional(z.number()),
-  tilePivotY: z.optional(z.number()),
+  tilePivotX: fraction,
+  tilePivotY: fraction,
   parallaxFactorX: z.optional(z.number()),
   parallaxFactorY: z.optional(z.number()),
 });

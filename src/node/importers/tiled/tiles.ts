@@ -24,9 +24,7 @@ export async function readTiles(context: LayerContext): Promise<Tiles> {
 
   const visit: Tiles['visit'] = (placerOf, asDrawn) => {
     const isLeftward = asDrawn && renderOrder.startsWith('left');
-    const [across, down] = [isLeftward ? -1 : 1, renderOrder.endsWith('up') ? -1 : 1];
-    const rows = chunks.flatMap(rowsOf);
-    if (asDrawn) rows.sort((a, b) => down * (a.y - b.y) || across * (a.chunk.x - b.chunk.x));
+    const rows = asDrawn ? drawnRows(chunks, renderOrder) : storedRows(chunks);
     const placers = new Map<number, Placer>();
     let count = 0;
     for (const { chunk, y, gids } of rows) {
@@ -57,15 +55,23 @@ export async function readTiles(context: LayerContext): Promise<Tiles> {
   };
 }
 
-function rowsOf(chunk: Chunk): Row[] {
-  const { y, width, height } = chunk;
-  const gids = chunk.decode();
-  const length = width > 0 ? height : 0;
-  return Array.from({ length }, (_, row) => ({
-    chunk,
-    y: y + row,
-    gids: gids.subarray(row * width, (row + 1) * width),
-  }));
+function* storedRows(chunks: readonly Chunk[]): Generator<Row> {
+  for (const chunk of chunks) {
+    const { y, width } = chunk;
+    const gids = chunk.decode();
+    for (let row = 0; row * width < gids.length; row++)
+      yield { chunk, y: y + row, gids: gids.subarray(row * width, (row + 1) * width) };
+  }
+}
+
+/** Tiled draws a whole row of the map at a time, so the chunks that lie side by side are decoded together. */
+function* drawnRows(chunks: readonly Chunk[], renderOrder: string): Generator<Row> {
+  const [across, down] = [renderOrder.startsWith('left') ? -1 : 1, renderOrder.endsWith('up') ? -1 : 1];
+  const sorted = chunks.toSorted((a, b) => down * (a.y - b.y) || across * (a.x - b.x));
+  for (let first = 0, end = 0; first < sorted.length; first = end) {
+    while (sorted[end]?.y === sorted[first].y) end++;
+    yield* [...storedRows(sorted.slice(first, end))].sort((a, b) => down * (a.y - b.y));
+  }
 }
 
 /** Tiled draws a tile from its cell's bottom left corner. */
