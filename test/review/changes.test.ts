@@ -445,13 +445,14 @@ const EVERYTHING = {
       rect: [0, 0, 4, 4],
       flip: 'x',
       rotate: 90,
+      pad: [1, 0, 0, 1],
       transparent: 'red',
       glow: true,
       size: 2,
       offset: [0.25, 0.25],
       fit: true,
     },
-    lit: { frames: ['red', { pattern: 'bricks', seed: 1, colors: ['red'] }], rate: 4 },
+    lit: { frames: ['red', { pattern: 'bricks', seed: 1, colors: ['red'] }], rate: 4, loop: true },
   },
   tiles: {
     '#': {
@@ -564,7 +565,8 @@ test('a change to any value is found', async () => {
   const missed = [];
   for (const [path, value] of leavesOf(EVERYTHING)) {
     const key = path.at(-1);
-    const step = path.includes('rect') ? 1 : path[0] === 'tiles' ? 0.05 : (steps[key] ?? 0.05);
+    const step =
+      path.includes('rect') || path.includes('pad') ? 1 : path[0] === 'tiles' ? 0.05 : (steps[key] ?? 0.05);
     const other =
       typeof value === 'string' ? OTHER_WORDS[value] : typeof value === 'boolean' ? !value : value + step;
     if (other === undefined) continue;
