@@ -225,8 +225,9 @@ export function describeKeys(annotate: Annotate): void {
   annotate(
     animationSchema,
     {
-      frames: 'The frames of an animated texture, which play in a loop.',
+      frames: 'The frames of an animated texture.',
       rate: 'The speed of the animation in frames per second.',
+      loop: 'Whether it repeats. If not, it plays once from time 0, and stays on its last frame.',
       ...LOOK,
     },
     DEFAULTS.animation,
@@ -261,6 +262,7 @@ export function describeKeys(annotate: Annotate): void {
     rect: 'Uses only part of the image: [x, y, width, height] in pixels from the top left.',
     flip: 'Mirrors the image: x swaps left and right, and y swaps top and bottom.',
     rotate: 'Rotates the image clockwise by this many degrees, after any flip.',
+    pad: 'Adds transparent pixels around the image, after any rotation: [left, top, right, bottom].',
     transparent: 'Makes every pixel of exactly this colour transparent.',
     tint: "Multiplies the image's colours by this colour.",
     opacity: "Multiplies the image's alpha, from 0 (invisible) to 1 (unchanged).",

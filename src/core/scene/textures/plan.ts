@@ -4,12 +4,12 @@ import { type Bitmap, type Color, onePixel } from '../../image/bitmap.ts';
 import { LIMITS, MIB } from '../../limits.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../../patterns/patterns.ts';
 import type { Report } from '../report.ts';
-import type { Picture, Placing, Texture } from '../scene.ts';
+import type { Animation, Picture, Placing, Texture } from '../scene.ts';
 import type { Path } from '../source.ts';
 import { blend, blendedSize } from './blend.ts';
 import { cached, serialOf } from './cache.ts';
 import type { ImageUse } from './images.ts';
-import { retouch } from './retouch.ts';
+import { retouch, retouchedSize } from './retouch.ts';
 
 type Paint =
   { readonly color: Color } | { readonly pattern: PatternSpec } | { readonly image: ImageUse } | Layers;
@@ -18,7 +18,7 @@ type Pictures = Pick<Texture, 'picture' | 'oddPicture'>;
 /** A texture with its names followed, but nothing drawn or decoded yet. */
 export interface TexturePlan {
   readonly name: string;
-  readonly paint: Paint | Animation;
+  readonly paint: Paint | Animation<FramePlan>;
   /** Where it was written. */
   readonly path: Path;
   /** Absent where `glow` is not given. An animation then glows if its frames do. */
@@ -41,11 +41,6 @@ export interface FramePlan extends TexturePlan {
 /** The lowest first. None has layers of its own. */
 interface Layers {
   readonly layers: readonly FramePlan[];
-}
-
-interface Animation {
-  readonly frames: readonly FramePlan[];
-  readonly rate: number;
 }
 
 export function isOneFrame(plan: TexturePlan): plan is FramePlan {
@@ -132,7 +127,7 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
       name,
       ...(variant > 0 && { variant }),
       ...('frames' in paint
-        ? { picture: pictures[0], animation: { frames: pictures, rate: paint.rate } }
+        ? { picture: pictures[0], animation: { ...paint, frames: pictures } }
         : picturesOf(frames[0])),
       ...(isGlowing(plan) && { glows: true }),
       ...(placing && { placing }),
@@ -176,7 +171,8 @@ function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictu
   const picture = { bitmap, x, y, width, height };
   if (!retouching) return { picture };
   const key = `retouched ${JSON.stringify([serialOf(bitmap), x, y, width, height, retouching])}`;
-  return { picture: whole(cached(key, width * height * 4, () => retouch(picture, retouching))) };
+  const size = retouchedSize(picture, retouching);
+  return { picture: whole(cached(key, size.width * size.height * 4, () => retouch(picture, retouching))) };
 }
 
 function layerPictures({ layers }: Layers, bitmaps: ReadonlyMap<string, Bitmap>): Picture[] {
