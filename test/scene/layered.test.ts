@@ -221,6 +221,18 @@ test.each([
   expect(tilesOn(scene, 'floor')).toBe(rows);
 });
 
+// Stored episodes and legends hold the symbols, which equally common tiles get in the order in which they are laid.
+test('where no tiles overlap, the drawing order does not change their symbols', async () => {
+  const rowsIn = async (renderorder, draworder) => {
+    const doors = objects('doors', tileObject(3, 3, 2) + tileObject(4, 3, 1), `draworder="${draworder}"`);
+    const body = layer('walls', '1...2 ..... ..... 3...4') + doors + PLAYER;
+    const scene = await openTiled(body, { map: `renderorder="${renderorder}"` });
+    return rowsBy(scene, ({ symbol }) => symbol);
+  };
+  expect(await rowsIn('left-up', 'topdown')).toBe('#...A ...1. ...D. B...C');
+  expect(await rowsIn('right-down', 'index')).toBe('#...A ...1. ...D. B...C');
+});
+
 describe('a frame with a duration of 0', () => {
   const animated = (id, ...frames) =>
     `<tile id="${id}"><animation>${frames.map(([tile, duration]) => `<frame tileid="${tile}" duration="${duration}"/>`).join('')}</animation></tile>`;
@@ -459,11 +471,18 @@ describe('what LDtk shows and gridcast cannot', () => {
     [
       entityLayer([entity('Wall', [2.5, 1])]),
       {},
-      /entity "Wall" .* does not cover whole cells .*--treat Wall=sprite/,
+      /entity "Wall" .* does not cover whole cells.*--treat Wall=sprite/,
     ],
-  ])('is refused where it would be misplaced: %#', (odd, definition, pattern) =>
-    expectFaults(openLdtk([odd, ...room()], { definition }), pattern),
-  );
+  ])('still opens where it is misplaced, and test refuses it: %#', (odd, definition, pattern) => {
+    const box = sandbox({
+      'a.ldtk': ldtk([odd, ...room()], { definition }),
+      'a.yaml': 'map: a.ldtk',
+      ...ART,
+    });
+    const stderr = expect.stringMatching(pattern);
+    expect(box.run('render a.yaml -o view.png')).toMatchObject({ status: 0, stderr });
+    expect(box.run('test a.yaml --update')).toMatchObject({ status: 2, stderr });
+  });
 
   test('a layer may be offset by whole cells', async () => {
     const scene = await openLdtk([tileLayer('Floor', spot(3), { __pxTotalOffsetX: -SIDE }), ...room()]);

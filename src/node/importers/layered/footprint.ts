@@ -45,6 +45,15 @@ export function contains(outer: Area, { x, y, width, height }: Area): boolean {
   );
 }
 
+export function anyOverlap(areas: readonly Area[]): boolean {
+  const sorted = areas.toSorted((a, b) => a.y - b.y);
+  return sorted.some(({ x, y, width, height }, index) => {
+    for (let next = index + 1; sorted[next]?.y < y + height; next++)
+      if (sorted[next].x < x + width && x < sorted[next].x + sorted[next].width) return true;
+    return false;
+  });
+}
+
 /** Where a tile lies as a wall, floor or ceiling. One that is smaller than its slot is stretched to fill it. */
 export function surfaceBox({ box, slot }: Stamp): Area {
   const { x, width } = box.width < slot.width ? slot : box;

@@ -72,6 +72,7 @@ export class LevelBuilder {
   private readonly omissions = new Map<Layer, Map<string, string[]>>();
   /** How many cells tiles have covered besides their own. */
   private extraCells = 0;
+  private readonly misplaced = new Set<string>();
   private readonly mentioned = new Set<string>();
 
   constructor(
@@ -102,17 +103,23 @@ export class LevelBuilder {
     };
   }
 
-  /** Rejects a layer that cannot be drawn where the editor shows it. */
-  rejectDisplaced(layer: Layer): void {
+  /** Reports a layer that cannot be drawn where the editor shows it. */
+  checkPlace(layer: Layer): void {
     const { effect, offGrid, title, node } = layer;
     const ignoreIt = this.facts.editor.ignoreIt(layerName(layer));
     if (effect) {
       const cause = `layer ${title} has ${effect.name}, which gridcast does not draw`;
-      throw effect.node.error(cause, `Set it to ${effect.normal}, ${ignoreIt}.`);
+      this.misplace(effect.node, cause, `Set it to ${effect.normal}, ${ignoreIt}.`);
     }
     if (!offGrid) return;
     const cause = `layer ${title} has an offset of ${offGrid.join(', ')} pixels, which takes it off the grid`;
-    throw node.error(cause, `Offset it by whole cells, ${ignoreIt}.`);
+    this.misplace(node, cause, `Offset it by whole cells, ${ignoreIt}.`);
+  }
+
+  /** An error, if the user chose what is drawn. Where every layer is, it is drawn as near as can be, and named. */
+  misplace(node: SourceNode, cause: string, remedy: string): void {
+    if (!this.facts.editor.drawsEveryLayer) throw node.error(cause, remedy);
+    if (this.misplaced.size < MOST_NAMED) this.misplaced.add(asWarning(cause, remedy));
   }
 
   /** True once for each name, so that a hundred entities of one type get one warning. */
@@ -141,14 +148,14 @@ export class LevelBuilder {
     } catch (error) {
       if (!(error instanceof GridcastError) || this.things.length > LIMITS.sprites) throw error;
       const [{ cause, remedy }] = error.faults;
-      this.leaveOut(layer, `${cause}; ${remedy[0].toLowerCase()}${remedy.slice(1, -1)}`, label);
+      this.leaveOut(layer, asWarning(cause, remedy), label);
     }
   }
 
   /** One warning per layer and reason. Call it after all layers are added. */
   leftOut(): string[] {
     for (const check of this.lastChecks.splice(0)) check();
-    return [...this.omissions].flatMap(([{ title }, reasons]) =>
+    const omitted = [...this.omissions].flatMap(([{ title }, reasons]) =>
       [...reasons].map(([reason, labels]) => {
         const named = [...new Set(labels)].slice(0, MOST_NAMED);
         const more = labels.length > named.length ? ` and ${labels.length - named.length} more` : '';
@@ -156,5 +163,10 @@ export class LevelBuilder {
         return `${objects}layer ${title} ${labels.length > 1 ? 'are' : 'is'} left out, since ${reason}`;
       }),
     );
+    return [...omitted, ...this.misplaced];
   }
+}
+
+function asWarning(cause: string, remedy: string): string {
+  return `${cause}; ${remedy[0].toLowerCase()}${remedy.slice(1, -1)}`;
 }

@@ -105,7 +105,7 @@ export interface Tiles {
   isEmpty(): boolean;
   /**
    * Calls `placerOf` once for each different stamp, and its result at each of that stamp's cells. Gives the number of
-   * cells. With `asDrawn`, it goes in the order in which the editor draws them, and otherwise in that of the file.
+   * cells. It goes in the order of the file. With `asDrawn`, tiles that may overlap go in the editor's order.
    */
   visit(placerOf: (stamp: Stamp) => Placer, asDrawn?: boolean): number;
 }

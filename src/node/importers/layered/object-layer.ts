@@ -5,7 +5,7 @@ import { tileSchema } from '../../../core/scene/schema/scene.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { counted } from '../../../core/words.ts';
 import { type CellSurface, cellSurfaceOf } from './cells.ts';
-import { cellsOf, SLACK } from './footprint.ts';
+import { anyOverlap, cellsOf, SLACK } from './footprint.ts';
 import type { LayerPlan, LevelBuilder } from './level-builder.ts';
 import { type Area, isVisible, type MapObject, type ObjectLayer } from './model.ts';
 import { likelyRoleOfName } from './names.ts';
@@ -50,7 +50,7 @@ export function planObjectLayer(use: Use, objects: readonly MapObject[]): LayerP
       const noun = layObject(replaced.includes(plan.role) ? { ...plan, isDrawn: false } : plan, use, builder);
       if (noun) counts.set(noun, (counts.get(noun) ?? 0) + 1);
     }
-    if ([...held.values()].includes('tiles')) builder.rejectDisplaced(layer);
+    if ([...held.values()].includes('tiles')) builder.checkPlace(layer);
     return [...counts].map(([noun, count]) => counted(count, noun)).join(', ') || 'empty';
   };
   return {
@@ -64,10 +64,11 @@ export function planObjectLayer(use: Use, objects: readonly MapObject[]): LayerP
   };
 }
 
-/** Only tiles that fill cells can hide one another. The rest keep their places, so sprites keep the file's order. */
-function inDrawingOrder(plans: readonly ObjectPlan[]): ObjectPlan[] {
+/** Only tiles that fill the same cell can hide one another. All else keeps the file's order, which numbers sprites and symbols. */
+function inDrawingOrder(plans: readonly ObjectPlan[]): readonly ObjectPlan[] {
   const canHide = ({ surface, object }: ObjectPlan): unknown => surface && object.tile;
   const sorted = plans.filter(canHide).sort((a, b) => a.object.drawOrder - b.object.drawOrder);
+  if (!anyOverlap(sorted.map(({ object }) => cellsOf(object.box)))) return plans;
   let next = 0;
   return plans.map((plan) => (canHide(plan) ? sorted[next++] : plan));
 }
@@ -90,7 +91,7 @@ function layObject(plan: ObjectPlan, use: Use, builder: LevelBuilder): string | 
   if (marker && tile) {
     let noun: string | undefined;
     builder.drawIfAble(layer, object.label, () => {
-      builder.rejectDisplaced(layer);
+      builder.checkPlace(layer);
       addThing();
       noun = 'sprite';
     });
@@ -132,7 +133,7 @@ function layBlock(object: MapObject, surface: CellSurface, use: Use, builder: Le
   const { box, tile, properties, node } = object;
   const { cells } = builder;
   if (isOutline(object, surface, use, builder)) return 'outline';
-  rejectBlock(object, surface, use, builder);
+  checkBlock(object, surface, use, builder);
   const area = cellsOf(box);
   const isDoor = surface === 'panel';
   const piece = { surface, properties, node, layer: use.layer };
@@ -187,7 +188,7 @@ function directionOf({ box, tile }: MapObject): 'x' | 'y' | undefined {
 }
 
 /** A door may have any size. Anything else must be a rectangle of whole cells. */
-function rejectBlock(object: MapObject, surface: CellSurface, use: Use, builder: LevelBuilder): void {
+function checkBlock(object: MapObject, surface: CellSurface, use: Use, builder: LevelBuilder): void {
   const { box, tile, node, title, shape, rotation } = object;
   const isDoor = surface === 'panel';
   if (shape !== 'tile' && shape !== 'rectangle' && !(isDoor && shape === 'point')) {
@@ -199,7 +200,8 @@ function rejectBlock(object: MapObject, surface: CellSurface, use: Use, builder:
   const edges = ({ x, y, width, height }: Area): number[] => [x, y, x + width, y + height];
   const lines = edges(cellsOf(box));
   if (isDoor || edges(box).every((edge, at) => Math.abs(edge - lines[at]) <= SLACK)) return;
-  throw node.error(
+  builder.misplace(
+    node,
     `${title} does not cover whole cells`,
     builder.facts.editor.snapToGrid(handleOf(object, use.layer)),
   );

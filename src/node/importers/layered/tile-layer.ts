@@ -60,7 +60,7 @@ function layTiles(use: Use, tiles: Tiles, builder: LevelBuilder): string | undef
     laidAs in SURFACES,
   );
   if (count === 0) return 'empty';
-  builder.rejectDisplaced(layer);
+  builder.checkPlace(layer);
   if (laidAs === 'walls' && hasWallValues && !use.isStated)
     builder.lastChecks.push(() => reportWallless(layer, tiles, builder));
   return `${isShared || isPaint ? 'floor and walls' : role} (${counted(count, 'tile')})`;
@@ -82,7 +82,7 @@ function layStarts(use: Use, tiles: Tiles, builder: LevelBuilder): string | unde
   }
   let takenAs = isHere ? 'start' : undefined;
   builder.drawIfAble(layer, undefined, () => {
-    builder.rejectDisplaced(layer);
+    builder.checkPlace(layer);
     tiles.visit((stamp) => {
       const place = placer(use, 'sprites', stamp, builder);
       return (x, y) => (isHere && x + 0.5 === start.x && y + 0.5 === start.y ? undefined : place(x, y));

@@ -38,7 +38,7 @@ export function planValueLayer(use: LayerUse<ValueLayer>, map: LayeredMap): Laye
         laid.set(number, surface ? [value, { surface, properties, node, layer }] : [value]);
     }
     if (laid.size === 0) return values.length > 0 ? 'ignored' : 'empty';
-    builder.rejectDisplaced(layer);
+    builder.checkPlace(layer);
     for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) {
         const items = laid.get(layer.numberAt(x, y));

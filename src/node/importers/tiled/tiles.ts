@@ -1,6 +1,6 @@
 // The tiles of a tile layer, with their places in cells.
 
-import { sizeOf } from '../layered/footprint.ts';
+import { contains, sizeOf } from '../layered/footprint.ts';
 import type { Placer, Stamp, Tiles } from '../layered/model.ts';
 import { type Chunk, chunksOf, isBlank } from './chunks.ts';
 import { type LayerContext, pictureIn } from './objects.ts';
@@ -23,8 +23,9 @@ export async function readTiles(context: LayerContext): Promise<Tiles> {
     .map((chunk) => ({ ...chunk, x: chunk.x + dx, y: chunk.y + dy }));
 
   const visit: Tiles['visit'] = (placerOf, asDrawn) => {
-    const isLeftward = asDrawn && renderOrder.startsWith('left');
-    const rows = asDrawn ? drawnRows(chunks, renderOrder) : storedRows(chunks);
+    const isReordered = asDrawn && (chunks.length > 1 || renderOrder !== 'right-down') && mayOverlap();
+    const isLeftward = isReordered && renderOrder.startsWith('left');
+    const rows = isReordered ? drawnRows(chunks, renderOrder) : storedRows(chunks);
     const placers = new Map<number, Placer>();
     let count = 0;
     for (const { chunk, y, gids } of rows) {
@@ -43,6 +44,14 @@ export async function readTiles(context: LayerContext): Promise<Tiles> {
       }
     }
     return count;
+  };
+  const mayOverlap = (): boolean => {
+    let isInCell = true;
+    visit(({ box }) => {
+      isInCell &&= contains(SLOT, box);
+      return () => {};
+    });
+    return !isInCell;
   };
   let isFilled: boolean | undefined;
   return {
