@@ -363,3 +363,19 @@ describe('what is not read is named', () => {
     );
   });
 });
+
+test("a game's JSON with its grid under a key names the flag that reads it", async () => {
+  for (const data of [{ name: 'Cellar', rows: ROOM }, [{ rows: ROOM }]]) {
+    await expectFaults(open('a.json', JSON.stringify(data)), /holds a grid.*--guess/);
+    expect(rowsOf(await guess('a.json', JSON.stringify(data)))).toEqual(ROOM);
+  }
+});
+
+test("a scene's name for a grid means the first of that name", async () => {
+  const files = { 'a.js': array('map', FIELD) + array('map', ROOM) };
+  const scene = await yaml('map: a.js#map\nplayer: { x: 0.5, y: 0.5 }', files);
+  expect([rowsOf(scene), scene.warnings]).toEqual([
+    FIELD,
+    [expect.stringMatching(/2 grids match "map".*#1/)],
+  ]);
+});

@@ -25,9 +25,11 @@ export async function followLevel(
   // A game's own JSON is a list of rows, or has one under some key.
   const isRow = (row: unknown): boolean => Array.isArray(row) || typeof row === 'string';
   const isRows = Array.isArray(data) && data.length > 2 && data.every(isRow);
-  return file !== undefined && (isRows || view.guess || view.level !== undefined)
-    ? (await loadGrids()).importGrid(file, 'source', view)
-    : source;
+  if (file === undefined) return source;
+  if (isRows || view.guess || view.level !== undefined)
+    return (await loadGrids()).importGrid(file, 'source', view);
+  if (!hasKeys(data) || data.player === undefined) await (await loadGrids()).offerGrid(file);
+  return source;
 }
 
 /** The file that a scene's `map` names, and the level after a #. Undefined if the text could be a row of the scene's symbols. */

@@ -55,6 +55,13 @@ export function chooseReading(text: string, grids: readonly FoundGrid[], options
   const all = locateGrids(text, grids);
   const { where, size } = parseWanted(options.wanted);
   const named = where === undefined ? all : selectGrids(all, where);
+  // A scene's positions and goldens belong to one grid, so a namesake that is added below must not change it.
+  if (where !== undefined && options.ownTiles && named.length > 1) {
+    options.log.warnings.push(
+      `${named.length} grids match ${quote(where)}, and the first is used; write #${named[0].key} to say so`,
+    );
+    named.length = 1;
+  }
   const byGrid = named
     .map((located) => testReadings(located, size, options))
     .filter((candidates) => candidates.length > 0);

@@ -8,11 +8,12 @@ import type { ImportOptions } from '../../../core/scene/options.ts';
 import { quote, SceneError } from '../../../core/scene/report.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
+import { attempt } from '../../files/identity.ts';
 import { decodeLoosely, decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
 import { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { refuseBinaryLevel } from '../unsupported.ts';
-import { findGrid } from './find.ts';
+import { findGrid, listGrids } from './find.ts';
 import { completeLevel, type GridLevel } from './level.ts';
 
 type Options = ImportOptions & ViewOverrides;
@@ -34,6 +35,15 @@ export async function importGrid(file: string, format: GridFormat, options: Opti
   data.floor ??= STAND_INS.floor;
   if (data.background === undefined) data.ceiling = STAND_INS.ceiling;
   return source;
+}
+
+/** For data that is no scene. If it holds a grid, that is a better error than a list of unknown keys. */
+export async function offerGrid(file: string): Promise<void> {
+  const text = decodeLoosely(readRegularFile(file, LIMITS.sceneFileBytes));
+  if (!attempt(() => listGrids(text, true).grids.length)) return;
+  const cause = 'this is not a scene, since it has no "map", but it holds a grid';
+  const remedy = 'To draw that grid, add --guess. If it is meant as a scene, put its rows under "map".';
+  throw new SceneError([{ file, cause, remedy }], [resolve(file)]);
 }
 
 /** For a scene whose `map` is the name of a file. */

@@ -69,8 +69,8 @@ export function completeLevel(
   const tiles: Entries = Object.assign(Object.create(null), level.tiles, ownTiles);
   const meanings = level.parsed?.meanings ?? findMeanings(map, tiles, log.treatments, isOwn);
   const kinds = reportUnknowns(map, meanings, level, log);
-  addTiles(map, tiles, kinds, log);
   if (meanings.spaceIsFloor) tiles[SPACE] ??= {};
+  addTiles(map, tiles, kinds, log);
   const marker = map.symbols[kinds.indexOf('player')]?.symbol ?? level.start;
   const rows = evenRows(map, level, log, isOwn);
   if (log.faults.length > 0) throw new GridcastError(log.faults);
