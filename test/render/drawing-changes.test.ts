@@ -20,36 +20,40 @@ function blackCorners() {
   return PNG.sync.write(image, { colorType: 2 });
 }
 
+const GRID = '1111\n1001\n1111\n';
+const walls = {
+  __identifier: 'Walls',
+  __type: 'IntGrid',
+  __cWid: 3,
+  __cHei: 1,
+  __gridSize: 8,
+  intGridCsv: [1, 0, 1],
+};
+const LDTK = { jsonVersion: '1.5.3', levels: [{ identifier: 'A', layerInstances: [walls] }] };
+
+// Each has words of the changes in 0.2.0, and then of those in 0.3.0.
 test.each([
-  ['a.json', { ...ROOM, lights, floor: 'cutout.png' }, []],
-  ['a.json', doored({ panel }), []],
-  ['a.json', { ...doored({ panel }), lights }, ['blocks light']],
-  ['a.json', doored({ panel, height: 0.2 }), ['bottom edge']],
-  ['a.json', doored({ panel: { texture: 'cutout.png' } }), ['blended']],
-  ['a.json', doored({ sprite: { frames: ['red', 'cutout.png'] } }), ['blended']],
-  ['a.json', { map: { tiled: 'one.tmx' } }, ['Tiled']],
-  ['a.cub', cub('w.png'), []],
-  ['a.cub', cub('black.png'), ['cub3D']],
-])('%s %j', async (name, level, words) => {
-  const box = sandbox({ ...FILES, 'w.png': foreignPng(), 'black.png': blackCorners(), [name]: level });
-  const scene = await loadScene(box.path(name));
-  expect(drawingChangesSince('0.1.0', scene)).toEqual(words.map((each) => expect.stringContaining(each)));
-  expect(drawingChangesSince('0.2.0', scene)).toEqual([]);
+  ['a.json', { ...ROOM, lights, floor: 'cutout.png' }, [], []],
+  ['a.json', doored({ panel }), [], []],
+  ['a.json', { ...doored({ panel }), lights }, ['blocks light'], []],
+  ['a.json', doored({ panel, height: 0.2 }), ['bottom edge'], []],
+  ['a.json', doored({ panel: { texture: 'cutout.png' } }), ['blended'], []],
+  ['a.json', doored({ sprite: { frames: ['red', 'cutout.png'] } }), ['blended'], []],
+  ['a.json', { map: { tiled: 'one.tmx' } }, ['Tiled'], ['Tiled']],
+  ['a.cub', cub('w.png'), [], ['misread']],
+  ['a.cub', cub('black.png'), ['black is transparent'], ['misread']],
+  ['a.json', { ...ROOM, floor: 'photo.JPG' }, [], ['JPEG']],
+  ['a.ldtk', JSON.stringify(LDTK), [], ['LDtk']],
+  ['a.json', { map: 'grid.txt' }, [], ['misread']],
+  ['a.json', JSON.stringify(GRID.trim().split('\n')), [], ['misread']],
+])('%s %j', async (name, level, earlier, later) => {
+  const photo = await sharp(foreignPng()).jpeg().toBuffer();
+  const files = { 'w.png': foreignPng(), 'black.png': blackCorners(), 'photo.JPG': photo, 'grid.txt': GRID };
+  const scene = await loadScene(sandbox({ ...FILES, ...files, [name]: level }).path(name));
+  const naming = (words) => words.map((each) => expect.stringContaining(each));
+  expect(drawingChangesSince('0.1.0', scene)).toEqual(naming([...earlier, ...later]));
+  expect(drawingChangesSince('0.2.0', scene)).toEqual(naming(later));
+  expect(drawingChangesSince('0.3.0', scene)).toEqual([]);
+  // Only the reading of files has changed since 0.2.0, so the frames of a scene that is read as before stay fresh.
   expect(drawingVersion(scene)).toBe('526113ba');
 });
-
-test.each([['a.json', { ...ROOM, floor: 'photo.JPG' }, 'JPEG']])(
-  'since 0.2.0: %s %j',
-  async (name, level, word) => {
-    const box = sandbox({
-      ...FILES,
-      'photo.JPG': await sharp(foreignPng()).jpeg().toBuffer(),
-      [name]: level,
-    });
-    const scene = await loadScene(box.path(name));
-    expect(drawingChangesSince('0.2.0', scene)).toEqual([expect.stringContaining(word)]);
-    expect(drawingChangesSince('0.3.0', scene)).toEqual([]);
-    // The renderer is the same, so the frames of a scene that is read as before stay fresh.
-    expect(drawingVersion(scene)).toBe('526113ba');
-  },
-);

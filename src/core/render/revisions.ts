@@ -22,6 +22,9 @@ interface Revision {
   readonly changes: readonly DrawingChange[];
 }
 
+/** Scenes, images, and the files of Tiled and LDtk. Any other file that a scene reads is a grid or a cub3D level. */
+const HOLDS_NO_GRID = /\.(ya?ml|jsonc?|png|jpe?g|jfif|gif|webp|bmp|tga|ppm|xpm\d*|t[ms]?[xj]|ldtkl?)$/i;
+
 /** Oldest first. */
 const REVISIONS: readonly Revision[] = [
   {
@@ -51,9 +54,8 @@ const REVISIONS: readonly Revision[] = [
           /\.cub$/i.test(scene.file ?? '') && hasAlpha(scene, spriteTextures(scene), (alpha) => alpha === 0),
       },
       {
-        // A scene does not keep what its map's layers were like. Only Tiled's tiles have titles.
         what: 'the layers, tilesets, classes and starts of some Tiled maps are read differently, as the changelog lists',
-        affects: ({ tiles }) => tiles.some(({ title }) => title !== undefined),
+        affects: isFromTiled,
       },
     ],
   },
@@ -64,6 +66,19 @@ const REVISIONS: readonly Revision[] = [
       {
         what: 'a JPEG has the pixels that browsers show',
         affects: ({ inputs }) => inputs.some((file) => /\.(jpe?g|jfif)$/i.test(file)),
+      },
+      {
+        what: 'large tiles and overlapping objects of a Tiled map lie as Tiled draws them',
+        affects: isFromTiled,
+      },
+      {
+        what: 'the tiles, doors and layers of some LDtk levels are read differently, as the changelog lists',
+        affects: ({ inputs }) => inputs.some((file) => /\.ldtkl?$/i.test(file)),
+      },
+      {
+        what: 'some grids and cub3D files that were misread are read rightly, as the changelog lists',
+        affects: ({ summary, inputs }) =>
+          summary !== undefined || inputs.some((file) => !HOLDS_NO_GRID.test(file)),
       },
     ],
   },
@@ -92,6 +107,11 @@ export function drawingChangesSince(release: string, scene: Scene): string[] {
 function isLater(release: string, other: string): boolean {
   const [ours, theirs] = [release, other].map((each) => each.split('.').map(Number));
   return (ours.map((number, at) => number - theirs[at]).find((lead) => lead !== 0) ?? 0) > 0;
+}
+
+/** A scene does not keep what its map's layers were like. Only Tiled's tiles have titles. */
+function isFromTiled({ tiles }: Scene): boolean {
+  return tiles.some(({ title }) => title !== undefined);
 }
 
 function panelTiles({ tiles }: Scene): Tile[] {
