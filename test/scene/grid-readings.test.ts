@@ -379,3 +379,47 @@ test("a scene's name for a grid means the first of that name", async () => {
     [expect.stringMatching(/2 grids match "map".*#1/)],
   ]);
 });
+
+test.each(['a.c', 'a.py'])('a row of %s that lacks its comma is still a row', async (name) => {
+  const source = array('map', ROOM).replace('0, 1],\n  [1, 0, 0, 2', '0, 1]\n  [1, 0, 0, 2');
+  expect(source).not.toBe(array('map', ROOM));
+  expect(rowsOf(await open(name, source))).toEqual(ROOM);
+});
+
+test('spaces in a room are floor, even where another floor is more common', async () => {
+  const rowsWith = (middle) => text(['#######', '#.....#', middle, '#.....#', '#######']);
+  const [spaced, dotted] = await Promise.all(
+    ['#..  .#', '#.....#'].map((row) => open('a.txt', rowsWith(row))),
+  );
+  const view = { pose: { x: 1.5, y: 2.5, angle: 0 }, camera: { width: 32, height: 20 } };
+  expect(Buffer.compare(render(spaced, view).data, render(dotted, view).data)).toBe(0);
+});
+
+test('one field of a list of records is no grid', async () => {
+  const items = [1, 2, 3, 4, 5, 6].map((x) => `  { x: ${x}, y: 2, type: 'ammo' },\n`).join('');
+  expect(rowsOf(await open('a.ts', `${array('first', ROOM)}items = [\n${items}];`))).toEqual(ROOM);
+});
+
+test('a building in a wide margin is not taken for a solid block in a field', async () => {
+  const building = ['1111111', '1222221', '1222221', '1222222', '1222221', '1111111'];
+  const margin = Array(7).fill('0'.repeat(27));
+  const rows = [...margin, ...building.map((row) => row.padStart(17, '0').padEnd(27, '0')), ...margin];
+  await expectFaults(open('a.txt', text(rows)), /unclear what "2" is/);
+  expect(kindOf(await guess('a.txt', text(rows)), '2')).toBe('open');
+});
+
+test('cells of two characters are offered where every gap ends at an even column', async () => {
+  const wall = (at) => (at * 37 + 16).toString(16).toUpperCase().slice(-2);
+  const rows = Array.from({ length: 14 }, (_, j) =>
+    Array.from({ length: 9 }, (_, i) =>
+      j % 13 === 0 || i % 8 === 0 || i === 2 + (j % 5) ? wall((i + j) % 23) : '  ',
+    ).join(''),
+  );
+  await expectRefusal('a.txt', text(rows), /could be 18×14 or 9×14/);
+});
+
+test("a game's JSON with several grids lists them at once", () =>
+  expectFaults(
+    open('a.json', JSON.stringify({ upper: ROOM, lower: ROOM }, undefined, 1)),
+    /2 grids.*--level/s,
+  ));

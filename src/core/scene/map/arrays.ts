@@ -131,6 +131,9 @@ function addList(outer: List, { kind, items, starts }: List): void {
   if (kind === undefined) return;
   const isWords = kind === 'rows' && items.every((item) => typeof item === 'string');
   if (kind === 'other' || (kind === 'rows' && items.length > 1 && !isWords)) outer.kind = 'other';
+  // A row that has no comma after it is still a row. A size, as in `new int[5] { … }`, is not.
+  const before = outer.item?.value;
+  if (Array.isArray(before) && before.length >= MIN_SIDE) endItem(outer);
   const value = kind === 'rows' && items.length === 1 ? items[0] : (items as string[]);
   outer.item = { value, start: starts[0], isRow: true, startsLine: false };
   outer.words = 1;

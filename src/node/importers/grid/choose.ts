@@ -154,7 +154,11 @@ function testReadings(
   if (!usual?.parsed || size || (ownTiles && usual.shape !== 'none')) return candidates.slice(0, 1);
   // Only a reading with no gap in its outer wall is good enough to rule out the usual one.
   const closed = candidates.filter(({ shape }) => shape === 'closed');
-  return closed.length > 0 ? closed : candidates.filter((each) => each === usual || isLevel(each.shape));
+  if (closed.length > 0) return closed;
+  // Only rows that look like pairs are read in pairs, so such a reading stands unless the usual one is a level.
+  const mayBePairs = ({ reading }: Candidate): boolean =>
+    reading.cellWidth !== undefined && !isLevel(usual.shape) && usual.parsed?.meanings.unknowns.size !== 0;
+  return candidates.filter((each) => each === usual || isLevel(each.shape) || mayBePairs(each));
 }
 
 /** Whether there is cause to think that `other` is the level, and not the `chosen` one. */

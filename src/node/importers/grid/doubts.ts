@@ -20,8 +20,8 @@ interface Mended {
   readonly doubts: Map<number, Suggestion>;
 }
 
-/** A wall that is not part of the outer wall. */
-interface InnerWall {
+/** The cells of one wall symbol. */
+interface Wall {
   readonly id: number;
   cells: number;
   /** Cells that have their own symbol both in their row and in their column. */
@@ -40,6 +40,8 @@ const FILLS_ROOM: Suggestion = { kind: 'floor', reason: 'it fills an area that i
 const HIDDEN_SHARE = 1 / 5;
 /** A symbol with more than this share of the outer wall is certainly a wall. */
 const OUTER_SHARE = 1 / 20;
+/** In cells. */
+const SMALLEST_ROOM = 16;
 /** Each costs a pass over the grid. */
 const MOST_BARRIERS = 6;
 
@@ -50,7 +52,7 @@ export function judgeGrid(map: SymbolMap, kinds: readonly Treatment[], settled: 
   const best = [mended, { pieces, doubts: new Map<number, Suggestion>() }].find((each) =>
     isLevel(each.pieces.shape),
   );
-  const found = best ?? swapFloor(map, kinds, settled);
+  const found = best ?? swapFloor(map, kinds, settled) ?? openRoomsInField(map.grid, kinds, pieces);
   // A wall that the user has confirmed was still opened for the test, so that the answer raises no new question.
   const doubts = new Map([...(found?.doubts ?? [])].filter(([id]) => !settled[id]));
   return { shape: (found?.pieces ?? pieces).shape, doubts };
@@ -115,10 +117,27 @@ function openHiddenFloor(
   return { pieces, doubts };
 }
 
-function findInnerWalls(grid: Grid, isOpen: readonly boolean[], { labels, outside }: Pieces): InnerWall[] {
+/** What looks like open ground may be the margin around a level, whose floor then fills the rooms of a solid building. */
+function openRoomsInField(grid: Grid, kinds: readonly Treatment[], pieces: Pieces): Mended | undefined {
+  if (pieces.shape !== 'field') return undefined;
+  const rooms = measureWalls(grid, openKinds(kinds), pieces).filter(
+    ({ cells, inPatch, openSides, wallSides, outer }) =>
+      cells >= SMALLEST_ROOM && 2 * inPatch > cells && wallSides > openSides + outer && wallSides < 2 * cells,
+  );
+  return { pieces, doubts: new Map(rooms.map(({ id }) => [id, FILLS_ROOM])) };
+}
+
+/** The walls that are not part of the outer wall. */
+function findInnerWalls(grid: Grid, isOpen: readonly boolean[], pieces: Pieces): Wall[] {
+  const walls = measureWalls(grid, isOpen, pieces);
+  const mostOuter = OUTER_SHARE * walls.reduce((sum, { outer }) => sum + outer, 0);
+  return walls.filter(({ cells, outer }) => cells > 0 && outer <= mostOuter);
+}
+
+function measureWalls(grid: Grid, isOpen: readonly boolean[], { labels, outside }: Pieces): Wall[] {
   const { width, height, cells } = grid;
   const walls = isOpen.map(
-    (_, id): InnerWall => ({ id, cells: 0, inPatch: 0, inGap: 0, openSides: 0, wallSides: 0, outer: 0 }),
+    (_, id): Wall => ({ id, cells: 0, inPatch: 0, inGap: 0, openSides: 0, wallSides: 0, outer: 0 }),
   );
   for (const cell of edgeOf(grid)) if (!isOpen[cells[cell]]) walls[cells[cell]].outer++;
   const steps = [1, -1, width, -width];
@@ -144,12 +163,11 @@ function findInnerWalls(grid: Grid, isOpen: readonly boolean[], { labels, outsid
       if (countOpen(cell, 1) + countOpen(cell, width) === 2 && countOpen(cell, 1) !== 1) wall.inGap++;
     }
   }
-  const mostOuter = OUTER_SHARE * walls.reduce((sum, { outer }) => sum + outer, 0);
-  return walls.filter(({ cells: count, outer }) => count > 0 && outer <= mostOuter);
+  return walls;
 }
 
 /** The wall that cuts off the most floor for each of its cells, as doors do. It must cut off more than it covers. */
-function findBarrier(grid: Grid, walls: readonly InnerWall[], pieces: Pieces): InnerWall | undefined {
+function findBarrier(grid: Grid, walls: readonly Wall[], pieces: Pieces): Wall | undefined {
   const { width, cells } = grid;
   const { labels, sizes, outside } = pieces;
   /** For each wall, the pieces that lie on both sides of some stretch of it. */
@@ -172,7 +190,7 @@ function findBarrier(grid: Grid, walls: readonly InnerWall[], pieces: Pieces): I
     });
     included[cells[seed]] = false;
   }
-  let [best, bestRatio]: [InnerWall | undefined, number] = [undefined, 1];
+  let [best, bestRatio]: [Wall | undefined, number] = [undefined, 1];
   for (const wall of walls) {
     const parts = [...(parted.get(wall.id) ?? [])].map((label) => sizes[label]);
     const hidden = parts.reduce((sum, size) => sum + size, 0) - parts.reduce((a, b) => Math.max(a, b), 0);
@@ -182,7 +200,7 @@ function findBarrier(grid: Grid, walls: readonly InnerWall[], pieces: Pieces): I
   return best;
 }
 
-function suggestBarrier({ cells, inGap, openSides, wallSides, outer }: InnerWall): Suggestion {
+function suggestBarrier({ cells, inGap, openSides, wallSides, outer }: Wall): Suggestion {
   // Each door has a wall at both ends, and is at most three cells wide.
   if (4 * inGap > 3 * cells && outer < cells && 3 * wallSides >= 2 * cells)
     return { kind: 'door', reason: 'it is in a gap between two walls' };

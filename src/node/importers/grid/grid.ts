@@ -41,6 +41,8 @@ export async function importGrid(file: string, format: GridFormat, options: Opti
 export async function offerGrid(file: string): Promise<void> {
   const text = decodeLoosely(readRegularFile(file, LIMITS.sceneFileBytes));
   if (!attempt(() => listGrids(text, true).grids.length)) return;
+  // If a grid has to be chosen, this says so.
+  await importGrid(file, 'source', { guess: true });
   const cause = 'this is not a scene, since it has no "map", but it holds a grid';
   const remedy = 'To draw that grid, add --guess. If it is meant as a scene, put its rows under "map".';
   throw new SceneError([{ file, cause, remedy }], [resolve(file)]);

@@ -4,7 +4,15 @@ import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import { SPACE, type SymbolMap } from '../../../core/scene/map/map.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import { quoteSome } from '../../../core/scene/report.ts';
-import { countEnclosed, countSymbols, edgeOf, type Suggestion, suggestSymbols } from '../symbols.ts';
+import type { Grid } from '../../../core/scene/scene.ts';
+import {
+  countEnclosed,
+  countSymbols,
+  edgeOf,
+  joinedToEdge,
+  type Suggestion,
+  suggestSymbols,
+} from '../symbols.ts';
 
 /** Each list has an item for each of the map's symbols. */
 export interface Meanings {
@@ -67,9 +75,19 @@ export function findMeanings(
   const known = given.map((kind, id) => kind ?? customary(names[id]));
   const unknowns = known.includes(undefined) ? suggestSymbols(map, known) : new Map<number, Suggestion>();
   const kinds = known.map((kind, id) => kind ?? (unknowns.get(id) as Suggestion).kind);
-  const spaceIsFloor =
-    !isOwn && !kinds.some((kind, id) => id > 0 && kind === 'floor' && counts[id] > counts[0]);
+  const hasCommonerFloor = kinds.some((kind, id) => id > 0 && kind === 'floor' && counts[id] > counts[0]);
+  const spaceIsFloor = !isOwn && (!hasCommonerFloor || (counts[0] > 0 && hasSpaceInRoom(map.grid, kinds)));
   return { names, kinds, settled: given.map(Boolean), unknowns, spaceIsFloor };
+}
+
+/** Whether the player could walk onto a space that is not part of the outside. */
+function hasSpaceInRoom(grid: Grid, kinds: readonly Treatment[]): boolean {
+  const { width, cells } = grid;
+  const outside = joinedToEdge(grid, 0);
+  const isOpen = (cell: number): boolean => cells[cell] > 0 && kinds[cells[cell]] === 'floor';
+  return cells.some(
+    (id, cell) => id === 0 && !outside[cell] && [1, -1, width, -width].some((step) => isOpen(cell + step)),
+  );
 }
 
 /** As in `floor "0"; wall "1", "2"; player "P"`. The first symbol is the space, which is listed if `hasSpaces`. */

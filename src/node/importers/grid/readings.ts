@@ -25,6 +25,8 @@ export interface Reading extends WrittenGrid, Size {
 
 const MOST_SAMPLED_ROWS = 64;
 const MOST_SAMPLED_CELLS = 256;
+/** Fewer could all end at even columns by chance. */
+const LEAST_GAPS = 24;
 
 /** Enough of a grid to tell what its cells are like. */
 export function sampleRows(rows: readonly Row[]): Row[] {
@@ -68,10 +70,15 @@ export function listReadings(grid: FoundGrid, wanted?: Size): Reading[] {
       });
     }
   }
-  const isText = rows.every((row) => typeof row === 'string') && usual.width <= 2 * LIMITS.mapSide;
-  if (isText && (wanted || hasPairs(rows, usual.width))) {
-    const pairs = measured({ rows: inPairs(rows), starts });
-    readings.push({ ...pairs, cellWidth: 2, how: 'with two characters for each cell' });
+  for (const { rows: lines, starts: lineStarts, width, how } of readings.slice()) {
+    const isText = lines.every((line) => typeof line === 'string') && width <= 2 * LIMITS.mapSide;
+    if (!isText || !(wanted || hasPairs(lines, width))) continue;
+    const pairs = measured({ rows: inPairs(lines), starts: lineStarts });
+    readings.push({
+      ...pairs,
+      cellWidth: 2,
+      how: `${how ? `${how}, and ` : ''}with two characters for each cell`,
+    });
   }
   return readings;
 }
@@ -86,7 +93,10 @@ function measured({ rows, starts }: WrittenGrid): Reading {
   };
 }
 
-/** Where cells are two characters wide, far fewer different pairs start at even columns than chance would give. */
+/**
+ * Where cells are two characters wide, far fewer different pairs start at even columns than chance would give, and gaps
+ * end only at even columns.
+ */
 function hasPairs(rows: readonly string[], width: number): boolean {
   const sample = sampleRows(rows) as string[];
   // The width is odd only if a space follows every cell but the last.
@@ -94,7 +104,9 @@ function hasPairs(rows: readonly string[], width: number): boolean {
   const countPairs = (from: number): number =>
     new Set(sample.flatMap((row) => row.slice(from).match(/../gu) ?? [])).size;
   const [even, odd] = [countPairs(0), countPairs(1)];
-  return even <= new Set(sample.join('')).size || 3 * even <= 2 * odd;
+  const gapEnds = sample.flatMap((row) => [...row.matchAll(/(?<= )\S/g)].map(({ index }) => index));
+  const areGapsEven = gapEnds.length >= LEAST_GAPS && gapEnds.every((column) => column % 2 === 0);
+  return even <= new Set(sample.join('')).size || 3 * even <= 2 * odd || areGapsEven;
 }
 
 /** `01` is the number 1, and `##` and `# ` are both `#`. */

@@ -8,6 +8,8 @@ import { isProse, readTextGrids } from './text.ts';
 
 const LEAST_ROWS = 3;
 const COMMENTS = /\/\/.*|\/\*.*?\*\/|#.*/g;
+/** What stands before a string that is one of a record's fields, as in `{ x: 1, type: `. */
+const AFTER_OTHER_FIELD = /[:=][^,]{0,80},[^,]{0,80}[:=]\s*["'`]$/;
 
 /** In the order of the text. */
 export function readSourceGrids(text: string): FoundGrid[] {
@@ -79,6 +81,7 @@ function continuesRun(
   const [, ...lines] = text.slice(last, start).split('\n', 100);
   const lead = lines.pop();
   if (lead === undefined || lines.some((line) => line.replace(COMMENTS, '').trim() !== '')) return false;
+  if (AFTER_OTHER_FIELD.test(lead)) return false;
   if (row.length === run.rows[0].length) return true;
   const isSameCode = text.slice(Math.max(0, last - lead.length - 1), last) === `\n${lead}`;
   return isSameCode && !isProse(row) && !isProse(run.rows[0]);
