@@ -6,6 +6,11 @@ export function sum(numbers: Iterable<number>): number {
   return total;
 }
 
+/** The middle number, or the greater of the middle two, in single precision. */
+export function median(numbers: readonly number[]): number {
+  return new Float32Array(numbers).sort()[numbers.length >> 1];
+}
+
 export function indexOfGreatest(numbers: readonly number[]): number {
   return numbers.reduce((best, number, index) => (number > numbers[best] ? index : best), 0);
 }
