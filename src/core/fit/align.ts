@@ -6,7 +6,9 @@ import { RADIANS_PER_DEGREE } from '../math/trig.ts';
 import { drawDepths } from '../render/layers.ts';
 import type { FrameState, Lens } from '../scene/scene.ts';
 import type { Candidate } from './candidates.ts';
+import { drawParts, isWall } from './parts.ts';
 import { drawWithQuirks, type Quirks, undoImageQuirks, withFisheye } from './quirks.ts';
+import { type Tinted, tintLike } from './tint.ts';
 import { canStandAt, frameStateFor, moved, type SearchContext, type View } from './view.ts';
 
 /** The width of each level of the image pyramid, for a 4:3 screenshot. */
@@ -20,6 +22,12 @@ export type Freedom = 'neither' | 'up' | 'both';
 interface Reduction extends Bitmap {
   /** Each pixel's brightness against its surroundings, between −1 and 1. */
   readonly contrast: Float32Array;
+}
+
+/** Our frame at the size of a reduction, tinted like it. */
+interface Attempt extends Reduction, Tinted {
+  /** 1 on walls and on the rows just above and below them. */
+  readonly isAtWall: Uint8Array;
 }
 
 /** The screenshot reduced to each width, with any mirroring or flipping undone. */
@@ -119,20 +127,29 @@ function contrastOf({ width, height, data }: Bitmap): Float32Array {
   return contrast;
 }
 
+/** What it costs to leave the floor and the ceiling out of a mismatch. */
+const WALLS_ALONE = 0.05;
+
 /**
- * About 0 for identical images and 1 for unrelated ones. Hue, and to a lesser degree brightness, separate similar
- * patterns.
+ * About 0 for identical images and 1 for unrelated ones. The walls' hue, and to a lesser degree their brightness,
+ * separate similar patterns. The floor and the ceiling count only if they agree about as well as the walls.
  */
-function mismatch(theirs: Reduction, ours: Reduction): number {
+function mismatch(theirs: Reduction, ours: Attempt): number {
   const [a, b] = [theirs.data, ours.data];
-  let [apart, energy, hue, swappedHue, light, count] = [0, 0, 0, 0, 0, 1];
+  let [apart, energy, wallsApart, wallsEnergy, hue, swappedHue, count] = [0, 0, 0, 0, 0, 0, 1];
   for (let pixel = 0; pixel < theirs.contrast.length; pixel++) {
     const at = pixel * 4;
     if (a[at + 3] === 0) continue;
     const one = theirs.contrast[pixel];
     const other = ours.contrast[pixel];
-    apart += (one - other) * (one - other);
-    energy += one * one + other * other + 0.001;
+    const gap = (one - other) * (one - other);
+    const strength = one * one + other * other + 0.001;
+    apart += gap;
+    energy += strength;
+    if (ours.isAtWall[pixel]) {
+      wallsApart += gap;
+      wallsEnergy += strength;
+    }
     if (pixel % 3 > 0) continue;
     const perA = 1 / (a[at] + a[at + 1] + a[at + 2] + 12);
     const perB = 1 / (b[at] + b[at + 1] + b[at + 2] + 12);
@@ -141,12 +158,24 @@ function mismatch(theirs: Reduction, ours: Reduction): number {
     const warmthB = (b[at] - b[at + 2]) * perB;
     hue += Math.min(green + Math.abs(warmthA - warmthB), 0.2);
     swappedHue += Math.min(green + Math.abs(warmthA + warmthB), 0.2);
-    light += Math.abs(perA - perB) / (perA + perB);
     count++;
   }
-  return energy === 0
-    ? 1
-    : apart / energy + (2 * Math.min(hue, swappedHue + 0.005 * count) + 0.1 * light) / count;
+  if (wallsEnergy === 0) return 1;
+  const pattern = Math.min(apart / energy, wallsApart / wallsEnergy + WALLS_ALONE);
+  return pattern + (2 * Math.min(hue, swappedHue + 0.005 * count)) / count + 0.03 * ours.change;
+}
+
+/** Marks the pixels of a frame of `size` that are at most two rows from a wall. `parts` is `factor` times as fine. */
+function markWalls(parts: Uint8Array, { width, height }: Size, factor: number): Uint8Array {
+  const marks = new Uint8Array(width * height);
+  for (let y = 0; y < height; y++) {
+    const [top, bottom] = [Math.max(y - 2, 0), Math.min(y + 2, height - 1)];
+    for (let x = 0; x < width; x++) {
+      if (!isWall(parts[(y * factor * width + x) * factor])) continue;
+      for (let row = top; row <= bottom; row++) marks[row * width + x] = 1;
+    }
+  }
+  return marks;
 }
 
 /**
@@ -203,19 +232,21 @@ export class Aligner {
   }
 
   /** Renders the view as the reduced screenshot would look: supersampled, and also filtered if it was reduced a lot. */
-  private draw(view: View, level: number): { ours: Reduction; state: FrameState } {
+  private draw(view: View, level: number): { ours: Attempt; state: FrameState } {
     const size = this.pyramid.at(level, this.quirks);
     const state = frameStateFor(this.context, view, this.lens, size);
     const shrinkage = this.pyramid.screenshot.width / size.width;
     const filter = shrinkage > 3.1 ? 'smooth' : state.camera.filter;
     const samples = level <= SMALL ? 1 : shrinkage > 3.1 ? 2 : Math.round(shrinkage);
     const { scene } = this.context;
-    const bitmap = drawWithQuirks(
-      scene,
-      { ...state, camera: { ...state.camera, filter, samples } },
-      this.quirks,
-    );
-    return { ours: { ...bitmap, contrast: contrastOf(bitmap) }, state };
+    const [width, height] = [size.width * samples, size.height * samples];
+    const fine = { ...state, camera: { ...state.camera, width, height, filter, samples: 1 } };
+    const parts = drawParts(scene, fine, this.quirks);
+    const tinted = tintLike(size, drawWithQuirks(scene, fine, this.quirks), parts);
+    return {
+      ours: { ...tinted, contrast: contrastOf(tinted), isAtWall: markWalls(parts, size, samples) },
+      state,
+    };
   }
 }
 

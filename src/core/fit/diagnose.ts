@@ -4,45 +4,34 @@
 import type { Bitmap } from '../image/bitmap.ts';
 import { sum } from '../math/lists.ts';
 import { FACES, type FrameState, type Scene } from '../scene/scene.ts';
-import {
-  CASTER_TOLERANCE,
-  countMarked,
-  FLOORS,
-  type FramePair,
-  findShading,
-  guessSideGains,
-  type Layout,
-  layoutOf,
-  markDifferences,
-  markPatches,
-  PARTS,
-  type Shading,
-  type Tolerance,
-} from './match.ts';
-import { drawWithQuirks, type Quirks, turnedFaces, undoImageQuirks } from './quirks.ts';
+import { CASTER_TOLERANCE, countMarked, markDifferences, markPatches, type Tolerance } from './match.ts';
+import { drawLayout, FLOORS, type Layout, PARTS } from './parts.ts';
+import { drawWithQuirks, type Quirks, readingsOf, turnedFaces, undoImageQuirks } from './quirks.ts';
+import { type Remainder, sortRemainder } from './remainder.ts';
+import { type FramePair, guessShadings, type Shading } from './shading.ts';
 import { cornerOf } from './view.ts';
 
 /** One comparison of the screenshot with our frame, simulating some quirks. */
 export interface Trial {
   readonly quirks: Quirks;
   readonly pair: FramePair;
-  readonly shading?: Shading;
+  readonly shading: Shading;
   /** Which of the sampled pixels differ. */
   readonly mask: Uint8Array;
   readonly count: number;
 }
 
 export interface BugFindings {
-  /** The trial with no quirks, and the trial with all those that were kept. */
+  /** The trial with no bugs, and the trial with all those that were kept. Both read the level in the same way. */
   readonly plain: Trial;
   readonly fixed: Trial;
-  /** Each quirk that was kept, and the share of the difference that it took away. */
+  /** Each bug that was kept, and the share of the difference that it took away. */
   readonly steps: readonly { readonly change: Quirks; readonly share: number }[];
   /** The tolerance that suits this screenshot's noise. */
   readonly tolerance: Tolerance;
-  /** The patches that still differ. */
-  readonly rest: Uint8Array;
-  /** The share of the pixels that still differ. */
+  /** What the patches that still differ are. */
+  readonly remainder: Remainder;
+  /** The share of the frame that is wall and still differs. */
   readonly left: number;
 }
 
@@ -56,8 +45,55 @@ const MOST_LEFT = 0.3;
 /** With `mayMove`, the corner-start bug is tried too. Pixels of `screenshot` with an alpha of 0 are ignored. */
 export function findBugs(scene: Scene, state: FrameState, screenshot: Bitmap, mayMove: boolean): BugFindings {
   const runner = new TrialRunner(scene, state, screenshot);
-  const plain = runner.run({});
-  const kept: { change: Quirks; pixels: number }[] = [];
+  const plains = readingsOf(scene).map((reading) => runner.run(reading));
+  // The other reading must be clearly nearer to come first.
+  if (plains.length > 1 && plains[1].count < plains[0].count - runner.leastFixed) plains.reverse();
+  let best = explain(runner, plains[0], mayMove);
+  // A bug can make the right reading look no better than the wrong one.
+  if (plains.length > 1 && best.plain.count >= runner.leastFixed && !isSettled(best, runner)) {
+    const other = explain(runner, plains[1], mayMove);
+    if (penaltyOf(other, runner) < penaltyOf(best, runner)) best = other;
+  }
+  const { plain, fixed, kept } = best;
+  const rest = markPatches(fixed, runner.tolerance);
+  // Scattered pixels come from rounding, so they do not count towards the difference to explain.
+  const whole = plain.count - fixed.count + (countMarked(rest) / rest.length) * runner.samples;
+  const steps = kept.map(({ change, pixels }) => ({ change, share: pixels / whole }));
+  const remainder = sortRemainder(rest, fixed.pair.layout.parts, screenshot);
+  return {
+    plain,
+    fixed,
+    steps,
+    remainder,
+    tolerance: runner.tolerance,
+    left: runner.walls(fixed).left / runner.samples,
+  };
+}
+
+interface Explanation {
+  readonly plain: Trial;
+  readonly fixed: Trial;
+  /** Each bug, and how many samples it fixed. */
+  readonly kept: readonly { readonly change: Quirks; readonly pixels: number }[];
+}
+
+const swapsFaces = ({ fixed }: Explanation): boolean =>
+  fixed.quirks.faces?.some(({ source }, face) => source !== face) ?? false;
+
+/** Whether nearly all the walls match, with each texture on its own face. */
+function isSettled(explanation: Explanation, runner: TrialRunner): boolean {
+  const { area, left } = runner.walls(explanation.fixed);
+  return left < 0.02 * area && !swapsFaces(explanation);
+}
+
+/** The samples that still differ, and a few more for each bug. */
+function penaltyOf(explanation: Explanation, { leastFixed }: TrialRunner): number {
+  return explanation.fixed.count + leastFixed * (explanation.kept.length + Number(swapsFaces(explanation)));
+}
+
+/** Adds the bug that fixes most, for as long as one clearly helps. */
+function explain(runner: TrialRunner, plain: Trial, mayMove: boolean): Explanation {
+  const kept: Explanation['kept'][number][] = [];
   let fixed = plain;
   while (kept.length < MOST_BUGS && fixed.count >= runner.leastFixed) {
     const before = fixed;
@@ -73,21 +109,8 @@ export function findBugs(scene: Scene, state: FrameState, screenshot: Bitmap, ma
     kept.push({ change: best.change, pixels: before.count - best.trial.count });
     fixed = best.trial;
   }
-  const { area, left } = total(runner.tally(fixed, fixed).slice(0, FLOORS));
-  const isSound = left <= MOST_LEFT * area;
-  const last = isSound ? fixed : plain;
-  const rest = markPatches(last, runner.tolerance);
-  // Scattered pixels come from rounding, so they do not count towards the difference to explain.
-  const whole = plain.count - last.count + (countMarked(rest) / rest.length) * runner.samples;
-  const steps = isSound ? kept.map(({ change, pixels }) => ({ change, share: pixels / whole })) : [];
-  return {
-    plain,
-    fixed: last,
-    steps,
-    rest,
-    tolerance: runner.tolerance,
-    left: last.count / runner.samples,
-  };
+  const { area, left } = runner.walls(fixed);
+  return left <= MOST_LEFT * area ? { plain, fixed, kept } : { plain, fixed: plain, kept: [] };
 }
 
 /** Counts of sampled pixels: all of them, those that a quirk fixes, those that it breaks, and those that still differ. */
@@ -126,37 +149,31 @@ class TrialRunner {
     const { pose } = this.state;
     const state = quirks.startsOnCorner ? { ...this.state, pose: cornerOf(pose) ?? pose } : this.state;
     const key = `${quirks.fisheye} ${quirks.startsOnCorner}`;
-    const layout = this.layouts.get(key) ?? layoutOf(scene, state, quirks);
+    const layout = this.layouts.get(key) ?? drawLayout(scene, state, quirks);
     this.layouts.set(key, layout);
     const ours = drawWithQuirks(scene, state, quirks);
-    const pair = {
-      screenshot: undoImageQuirks(this.screenshot, quirks),
-      ours,
-      layout,
-      sideGains: quirks.sideGains,
-    };
-    const judge = (shading?: Shading): Trial => {
+    const pair = { screenshot: undoImageQuirks(this.screenshot, quirks), ours, layout };
+    const trials: Trial[] = [];
+    for (const shading of guessShadings(pair)) {
       const mask = markDifferences(pair, shading, this.tolerance, this.stride);
-      return { quirks, pair, shading, mask, count: countMarked(mask) };
-    };
-    const unshaded = judge();
-    let best = unshaded;
-    for (const isRadial of [false, true]) {
-      const shading = best.count >= this.leastFixed && findShading(pair, isRadial);
-      if (!shading) break;
-      const shaded = judge(shading);
+      const count = countMarked(mask);
       // Any shading curve fixes a few pixels by chance. The true one fixes most of them.
-      if (shaded.count >= Math.min(best.count, 0.6 * unshaded.count)) break;
-      best = shaded;
+      if (trials.length > 0 && count >= Math.min(trials[trials.length - 1].count, 0.6 * trials[0].count))
+        break;
+      trials.push({ quirks, pair, shading, mask, count });
+      if (count < this.leastFixed) break;
     }
-    return best;
+    return trials[trials.length - 1];
+  }
+
+  walls(trial: Trial): Tally {
+    return total(this.tally(trial, trial).slice(0, FLOORS));
   }
 
   /** The quirks to try next, most common first. It is a generator because some are costly to work out. */
   *suspects(before: Trial, mayMove: boolean): Generator<Quirks> {
     const { quirks } = before;
     if (!quirks.swapsRedAndBlue) yield { swapsRedAndBlue: true };
-    if (!quirks.sideGains) for (const sideGains of guessSideGains(before.pair)) yield { sideGains };
     if (!quirks.faces) yield* this.faceLooks(before);
     if (!quirks.isMirrored) yield { isMirrored: true };
     if (!quirks.isUpsideDown) yield { isUpsideDown: true };

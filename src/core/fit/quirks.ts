@@ -17,6 +17,8 @@ export interface FaceLook {
 }
 
 export interface Quirks {
+  /** Reads `NO` in a .cub file as the face that looks north, and so on. This is the only quirk that is not a bug. */
+  readonly readsOppositeFaces?: boolean;
   readonly isMirrored?: boolean;
   readonly isUpsideDown?: boolean;
   readonly swapsRedAndBlue?: boolean;
@@ -27,9 +29,16 @@ export interface Quirks {
   readonly flipsTextures?: boolean;
   readonly transposesTextures?: boolean;
   readonly swapsFloorAndCeiling?: boolean;
-  /** Extra brightness factors: one for north and south faces, and one for east and west faces. */
-  readonly sideGains?: readonly [number, number];
   readonly startsOnCorner?: boolean;
+}
+
+export function isCubLevel({ file = '' }: Scene): boolean {
+  return /\.cub$/i.test(file);
+}
+
+/** The right ways to read a level. A .cub file does not say which side of a wall is its north, so it has two. */
+export function readingsOf(scene: Scene): Quirks[] {
+  return isCubLevel(scene) ? [{}, { readsOppositeFaces: true }] : [{}];
 }
 
 /** Every face shows the texture of the face `turns` quarter turns further round. */
@@ -98,8 +107,9 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
 const variants = new WeakMap<Scene, Map<string, Scene>>();
 
 /** Cached, since the renderer builds a level for each scene object that it sees. */
-function sceneWithQuirks(scene: Scene, quirks: Quirks): Scene {
+export function sceneWithQuirks(scene: Scene, quirks: Quirks): Scene {
   const changes = [
+    quirks.readsOppositeFaces,
     quirks.faces,
     quirks.flipsTextures,
     quirks.transposesTextures,
@@ -138,7 +148,7 @@ function retexture(scene: Scene, quirks: Quirks): Scene {
     const { wall } = tile;
     if (!wall) return tile;
     const [north, east, south, west] = faces.map(({ source, isMirrored }) =>
-      turned(wall[FACES[source]], isMirrored),
+      turned(wall[FACES[quirks.readsOppositeFaces ? (source + 2) % 4 : source]], isMirrored),
     );
     return { ...tile, wall: { north, east, south, west } };
   });

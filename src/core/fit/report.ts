@@ -1,8 +1,8 @@
 // The diagnosis of a screenshot, as plain data and as text: the camera, the bugs, and how to fix them.
 
 import { FACES, type Lens, type Scene } from '../scene/scene.ts';
-import { rounded } from '../words.ts';
-import type { Quirks } from './quirks.ts';
+import type { BugFindings } from './diagnose.ts';
+import { type FaceLook, isCubLevel, type Quirks } from './quirks.ts';
 
 /** The camera that best explains a screenshot. */
 export interface Fit {
@@ -22,18 +22,24 @@ export interface Diagnosis {
   /** Other poses that show the same image, nearest first. */
   readonly equalFits?: readonly Pick<Fit, 'x' | 'y' | 'angle'>[];
   readonly faults?: readonly CasterFault[];
+  /** Why it cannot be told whether the raycaster is right, each with what would settle it. */
+  readonly doubts?: readonly string[];
   readonly notes?: readonly string[];
 }
 
-export function describeDiagnosis({ fit, faults = [], notes = [] }: Diagnosis): string[] {
-  const flags =
-    fit && `--pose ${[fit.x, fit.y, fit.angle].join()} --fov ${fit.fov} --vertical-fov ${fit.verticalFov}`;
+/** The lens and the fields of view, as flags. */
+export function describeCamera({ fov, verticalFov, lens }: Fit): string {
+  return `--fov ${fov} --vertical-fov ${verticalFov}${lens ? ` --lens ${lens}` : ''}`;
+}
+
+export function describeDiagnosis({ fit, faults = [], doubts = [], notes = [] }: Diagnosis): string[] {
   return [
-    ...(fit ? [`fit: ${flags}${fit.lens ? ` --lens ${fit.lens}` : ''}`] : []),
+    ...(fit ? [`fit: --pose ${[fit.x, fit.y, fit.angle].join()} ${describeCamera(fit)}`] : []),
     ...faults.flatMap(({ what, share, remedy }) => [
       `likely bug (explains ${Math.max(1, Math.floor(share * 100))}% of the difference): ${what}`,
       `  ${remedy}`,
     ]),
+    ...doubts.map((doubt) => `cannot tell: ${doubt}`),
     ...notes,
   ];
 }
@@ -46,7 +52,6 @@ export interface CasterFault {
     | 'transposed-textures'
     | 'floor-ceiling'
     | 'fisheye'
-    | 'side-shade'
     | 'red-blue'
     | 'mirrored'
     | 'upside-down'
@@ -112,22 +117,26 @@ const BUG_TEXTS: Partial<Record<keyof Quirks, BugText>> = {
 const RAYS = ['rayDirY > 0', 'rayDirX < 0', 'rayDirY < 0', 'rayDirX > 0'];
 const CUB_LINES = ['SO', 'WE', 'NO', 'EA'];
 
-const listed = (items: readonly string[]): string =>
+export const listed = (items: readonly string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items[0];
 
-/** A quirk of the faces can be two bugs, swapped and mirrored textures, which then have the same share. */
-export function describeQuirk(scene: Scene, change: Quirks, share: number): CasterFault[] {
-  const { faces, sideGains } = change;
-  const words = faces
-    ? describeFaces(scene, faces)
-    : sideGains
-      ? [describeSideShade(scene, sideGains)]
-      : Object.keys(change).flatMap((key) => BUG_TEXTS[key as keyof Quirks] ?? []);
-  return words.map(({ kind, what, remedy }) => ({ kind, what, share, remedy }));
+/** As in "east", or "east (WE)" in a .cub level, with the line that the raycaster reads for that face. */
+export function nameFace(scene: Scene, { readsOppositeFaces }: Quirks, face: number): string {
+  const line = CUB_LINES[readsOppositeFaces ? (face + 2) % 4 : face];
+  return isCubLevel(scene) ? `${FACES[face]} (${line})` : FACES[face];
 }
 
-function describeFaces({ file = '' }: Scene, faces: NonNullable<Quirks['faces']>): BugText[] {
-  const name = (face: number): string => FACES[face] + (/\.cub$/i.test(file) ? ` (${CUB_LINES[face]})` : '');
+/** The bugs that were found. A quirk of the faces can be two, swapped and mirrored textures, with the same share. */
+export function describeBugs(scene: Scene, { plain, steps }: BugFindings): CasterFault[] {
+  return steps.flatMap(({ change, share }) => {
+    const words = change.faces
+      ? describeFaces(change.faces, (face) => nameFace(scene, plain.quirks, face))
+      : Object.keys(change).flatMap((key) => BUG_TEXTS[key as keyof Quirks] ?? []);
+    return words.map(({ kind, what, remedy }) => ({ kind, what, share, remedy }));
+  });
+}
+
+function describeFaces(faces: readonly FaceLook[], name: (face: number) => string): BugText[] {
   const swapped = [0, 1, 2, 3].filter((face) => faces[face].source !== face);
   const mirrored = [0, 1, 2, 3].filter((face) => faces[face].isMirrored);
   const words: BugText[] = [];
@@ -151,14 +160,4 @@ function describeFaces({ file = '' }: Scene, faces: NonNullable<Quirks['faces']>
     });
   }
   return words;
-}
-
-function describeSideShade({ sideShade }: Scene, [northSouth, eastWest]: readonly [number, number]): BugText {
-  const [one, other] = [northSouth, eastWest * sideShade].map((shade) => rounded(shade, 2));
-  const match = Math.abs(northSouth - 1) < 0.02 ? `, or give the scene sideShade: ${other}` : '';
-  return {
-    kind: 'side-shade',
-    what: `a different side shade: north and south faces are at ${one} and east and west faces at ${other}, where the scene has 1 and ${rounded(sideShade, 2)}`,
-    remedy: `${sideShade === 1 ? 'Remove the side shading' : `Multiply only the x sides by ${rounded(sideShade, 2)}`}${match}.`,
-  };
 }

@@ -13,6 +13,7 @@ const STATUSES: readonly Status[] = [
   'error',
   'edited',
   'changed',
+  'inconclusive',
   'resized',
   'unequal',
   'added',
@@ -25,7 +26,9 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
   const [headline, ...details] = explain(outcome, command);
   const word = statusWord(outcome.status, command);
   const diagnosis =
-    outcome.status === 'same' || outcome.status === 'changed' ? describeDiagnosis(outcome) : [];
+    outcome.status === 'same' || outcome.status === 'changed' || outcome.status === 'inconclusive'
+      ? describeDiagnosis(outcome)
+      : [];
   // A golden's notes are about its release, which matters more than where its pixels differ.
   const lines = command === 'test' ? [...diagnosis, ...details] : [...details, ...diagnosis];
   return [headline ? `${word}: ${headline}` : word, ...lines].map(printable);
@@ -95,6 +98,8 @@ function explain(outcome: Outcome, command: Command): string[] {
     }
     case 'changed':
       return [measure(outcome.difference), ...changes(outcome.difference)];
+    case 'inconclusive':
+      return [];
     case 'edited':
       return [
         counted(outcome.changes.length, 'change'),

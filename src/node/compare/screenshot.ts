@@ -1,18 +1,30 @@
 // Compares a scene with a screenshot from another raycaster, finding its camera and checking it for common bugs.
 
 import { verticalFocalLength } from '../../core/cast/lens.ts';
-import { type BugFindings, findBugs } from '../../core/fit/diagnose.ts';
-import { type FoundCamera, locate, REACH } from '../../core/fit/locate.ts';
-import { countMarked, findOverlays, markDifferences, markPatches } from '../../core/fit/match.ts';
+import { type BugFindings, findBugs, type Trial } from '../../core/fit/diagnose.ts';
+import { type FoundCamera, locate } from '../../core/fit/locate.ts';
+import { markDifferences, markPatches } from '../../core/fit/match.ts';
 import { findHorizon } from '../../core/fit/outline.ts';
-import { type CasterFault, type Diagnosis, describeQuirk, type Fit } from '../../core/fit/report.ts';
+import { sceneWithQuirks } from '../../core/fit/quirks.ts';
+import { type Diagnosis, describeBugs, describeCamera, type Fit } from '../../core/fit/report.ts';
+import { applyShading } from '../../core/fit/shading.ts';
+import {
+  describeAmbiguities,
+  describeChoices,
+  describeMatch,
+  describeWrongPlanes,
+  doubtCoverage,
+  doubtPixelShape,
+  doubtRivals,
+} from '../../core/fit/verdict.ts';
 import { cornerOf, isNear, type MapPose } from '../../core/fit/view.ts';
 import type { Bitmap, Raster } from '../../core/image/bitmap.ts';
 import { sum } from '../../core/math/lists.ts';
 import { atan2, tan } from '../../core/math/trig.ts';
+import { drawColors } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
-import { counted, rounded } from '../../core/words.ts';
+import { rounded } from '../../core/words.ts';
 import { toBitmap } from '../image/depth.ts';
 import { type Allowance, type Comparison, compareSides } from './pair.ts';
 import { eachIgnoredRow } from './pixels.ts';
@@ -20,7 +32,6 @@ import { type Side, sceneSide } from './side.ts';
 
 /** The default for `maxPixels` after a fit. It allows for specks where a ray grazes a corner. */
 const SPECKS = '0.1%';
-const MOST_RIVALS_SHOWN = 3;
 
 interface Subject {
   readonly scene: Scene;
@@ -28,8 +39,8 @@ interface Subject {
   readonly scale: number;
   /** Scaled to the camera's size, with an alpha of 0 in exactly the pixels to ignore. */
   readonly screenshot: Bitmap;
-  /** Compares the screenshot with the scene in some state. `marks` are the pixels that count. */
-  compare(state: FrameState, allowance: Allowance, marks?: Uint8Array): Promise<Comparison>;
+  /** Compares the screenshot with the scene in some state, read and shaded as in `trial`. Only `marks` count. */
+  compare(state: FrameState, trial: Trial, marks: Uint8Array, allowance: Allowance): Promise<Comparison>;
 }
 
 /** One side is a scene and the other an image. If `guess` is given the camera is fitted, starting from any pose in it. */
@@ -52,12 +63,12 @@ export async function compareScreenshot(
     state,
     scale,
     screenshot: prepare(pixels, scale, allowance),
-    compare(other, limits, marks) {
-      const drawn = sceneSide(scene, other, scale);
-      const counts =
-        marks &&
-        ((x: number, y: number) =>
-          marks[Math.floor(y / scale) * other.camera.width + Math.floor(x / scale)] > 0);
+    compare(other, { quirks, pair, shading }, marks, limits) {
+      const read = sceneWithQuirks(scene, quirks);
+      const shaded = applyShading(drawColors(read, other, { scale }), pair.layout, shading, scale);
+      const drawn = { ...sceneSide(read, other, scale), pixels: async () => shaded };
+      const counts = (x: number, y: number): boolean =>
+        marks[Math.floor(y / scale) * other.camera.width + Math.floor(x / scale)] > 0;
       return compareSides(expected.drawn ? drawn : image, expected.drawn ? image : drawn, {
         ...limits,
         counts,
@@ -65,18 +76,29 @@ export async function compareScreenshot(
     },
   };
   if (guess) return fitAndCompare(subject, plain, allowance, guess, isOpaque(pixels));
+  return withDiagnosis(plain, diagnoseOwnView(subject, verdict.difference?.share ?? 0, isOpaque(pixels)));
+}
 
-  const findings = findBugs(scene, state, subject.screenshot, true);
-  const faults = bugsOf(scene, findings);
-  if (faults.length > 0) return withDiagnosis(plain, { faults });
-  const marks = findings.rest;
-  if (countMarked(marks) === 0 && isOpaque(pixels))
-    return withDiagnosis(plain, { notes: [`${matchNote(findings)}; --fit allows for that`] });
-  const isLost = (verdict.difference?.share ?? 0) > 0.5 || findings.left > 0.1;
-  const notes = isLost
-    ? ['no common bug explains it; if the screenshot may be from another camera position, add --fit']
-    : overlayNotes(subject, marks);
-  return withDiagnosis(plain, { notes });
+/** Explains the difference from the scene's own view, which is `share` of the frame. */
+function diagnoseOwnView(subject: Subject, share: number, hasNoAlpha: boolean): Diagnosis {
+  const { scene, state, screenshot } = subject;
+  const findings = findBugs(scene, state, screenshot, true);
+  const { fixed, remainder } = findings;
+  const faults = describeBugs(scene, findings);
+  const choices = describeChoices(scene, fixed);
+  if (faults.length > 0) return { faults, notes: choices };
+  const isJudged = remainder.areWallsRight && doubtCoverage(fixed).length === 0;
+  if (isJudged && remainder.pixels === 0 && hasNoAlpha)
+    return { notes: [`${describeMatch(scene, fixed)}; --fit allows for that`, ...choices] };
+  const notes = isJudged ? describeRemainder(subject, findings) : [];
+  if (notes.length > 0) return { notes: [...notes, ...choices] };
+  return share > 0.5 || findings.left > 0.1
+    ? {
+        notes: [
+          'no common bug explains it; if the screenshot may be from another camera position, add --fit',
+        ],
+      }
+    : {};
 }
 
 async function fitAndCompare(
@@ -90,56 +112,81 @@ async function fitAndCompare(
   // A guess may well be inside a wall.
   const guessed = proposeState(scene, { pose, lookAt }).state.pose;
   const own = subject.state;
-  const guess = (pose?.x ?? pose?.y ?? pose?.angle ?? lookAt) === undefined ? undefined : guessed;
+  const hasGuess = (pose?.x ?? pose?.y ?? pose?.angle ?? lookAt) !== undefined;
   const start = { ...own, pose: { ...own.pose, pitch: guessed.pitch } };
-  const location = locate({ scene, state: start, z: pose?.z ?? scene.player.z }, screenshot, guess);
-  if (!location) {
-    const notes = [
-      "no pose fits: no view of this level looks like the screenshot, so the scene's own view was compared",
-      pitchNote(screenshot, start) ??
-        `check that the level has your textures, floor, ceiling and eye height, and crop the screenshot to the 3D view${guess ? '' : '; or give a first guess with --pose'}`,
-    ];
-    return withDiagnosis(plain, { fit: null, notes });
-  }
+  const context = { scene, state: start, z: pose?.z ?? scene.player.z };
+  const found = locate(context, screenshot, hasGuess ? guessed : undefined);
+  if (!found) return withDiagnosis(plain, diagnoseNoFit(screenshot, start, false));
 
-  const { state, findings } = detectCornerStart(subject, location, [own.pose, guessed]) ?? location;
-  const faults = bugsOf(scene, findings);
-  const {
-    tolerance: levels = findings.tolerance.levels,
-    shift = findings.tolerance.shift,
-    ignore,
-  } = allowance;
-  const { plain: trial } = findings;
-  // A bug on distant walls may show only as scattered pixels, so every pixel counts once a bug is found.
-  const marks =
-    faults.length > 0
-      ? markDifferences(trial.pair, trial.shading, { levels, shift })
-      : markPatches(trial, { levels, shift });
-  const maxPixels = allowance.maxPixels ?? (faults.length > 0 ? 0 : SPECKS);
-  const comparison = await subject.compare(state, { maxPixels, ignore }, marks);
-  const isMatch = comparison.verdict.status === 'same';
+  const { state, findings } = detectCornerStart(subject, found, [own.pose, guessed]) ?? found;
+  const faults = describeBugs(scene, findings);
+  const comparison = await compareAt(subject, state, findings, allowance);
+  if (!found.fits) return withDiagnosis(comparison, { ...diagnoseNoFit(screenshot, start, true), faults });
+
+  const isClean = comparison.verdict.status === 'same' && faults.length === 0;
+  const stretch = doubtPixelShape(found.state.camera, own.camera);
+  const doubts = isClean
+    ? [...doubtCoverage(findings.fixed), ...stretch, ...doubtRivals(scene, found, hasGuess)]
+    : [];
   const notes = [
-    ...(guess && !isNear(location.state.pose, guess, REACH.tiles, REACH.degrees)
-      ? ['that is far from the first guess, but nothing near the guess fits as well']
+    ...(isClean ? [] : [...stretch, ...adviseOnRest(subject, start, { ...found, findings })]),
+    ...(isClean && doubts.length === 0 ? [describeMatch(scene, findings.fixed)] : []),
+    ...(isClean || faults.length > 0 || findings.remainder.areWallsRight
+      ? describeChoices(scene, findings.fixed)
       : []),
-    ...ambiguities(scene, location),
-    ...(isMatch && faults.length === 0 ? [matchNote(findings)] : []),
-    ...(isMatch ? [] : remainderNotes(subject, start, faults, marks)),
+    ...describeAmbiguities(scene, found),
     ...(hasNoAlpha ? [] : ["the screenshot's alpha was not compared"]),
   ];
-  const equalFits = location.rivals.length > 0 && { equalFits: location.rivals };
-  return withDiagnosis(comparison, { fit: fitOf(location.state, own), ...equalFits, faults, notes });
+  const equalFits = found.equalPoses?.length ? { equalFits: found.equalPoses } : {};
+  return withDiagnosis(comparison, { fit: fitOf(found.state, own), ...equalFits, faults, doubts, notes });
+}
+
+/** Compares the screenshot with a view that was found, allowing for the raycaster's rounding and its choices. */
+function compareAt(
+  subject: Subject,
+  state: FrameState,
+  { plain, fixed, steps, tolerance }: BugFindings,
+  allowance: Allowance,
+): Promise<Comparison> {
+  const { tolerance: levels = tolerance.levels, shift = tolerance.shift, ignore } = allowance;
+  const hasBugs = steps.length > 0;
+  // The shading that was measured with the bugs undone is the true one. It holds for this frame too, since it is by part.
+  const trial = { ...plain, shading: fixed.shading };
+  // A bug on distant walls may show only as scattered pixels, so every pixel counts once a bug is found.
+  const marks = hasBugs
+    ? markDifferences(trial.pair, trial.shading, { levels, shift })
+    : markPatches(trial, { levels, shift });
+  return subject.compare(state, trial, marks, {
+    maxPixels: allowance.maxPixels ?? (hasBugs ? 0 : SPECKS),
+    ignore,
+  });
+}
+
+function diagnoseNoFit(screenshot: Bitmap, start: FrameState, hasGuess: boolean): Diagnosis {
+  const checks =
+    'that the level has your textures and eye height, and that the screenshot shows only the 3D view';
+  const notes = hasGuess
+    ? [
+        'no pose fits: no view within a tile and 20° of your guess looks like the screenshot, so the view from the guess was compared',
+        pitchNote(screenshot, start) ??
+          `check that the guess is in tiles and in degrees counter-clockwise from east, ${checks}`,
+      ]
+    : [
+        "no pose fits: no view of this level looks like the screenshot, so the scene's own view was compared",
+        pitchNote(screenshot, start) ?? `check ${checks}; or give a first guess with --pose`,
+      ];
+  return { fit: null, notes };
 }
 
 /** Detects the corner-start bug: the camera was found on the corner of the start cell, facing the starting direction. */
 function detectCornerStart(
   { scene, screenshot }: Subject,
-  { state, rivals, findings: found }: FoundCamera,
+  { state, equalPoses = [], findings: found }: FoundCamera,
   starts: readonly MapPose[],
 ): Pick<FoundCamera, 'state' | 'findings'> | undefined {
   const start = starts.find((each) => {
     const corner = cornerOf(each);
-    return corner && [state.pose, ...rivals].some((pose) => isNear(pose, corner, 0.03, 0.3));
+    return corner && [state.pose, ...equalPoses].some((pose) => isNear(pose, corner, 0.03, 0.3));
   });
   if (!start) return undefined;
   const middle = { ...state, pose: { ...state.pose, x: start.x, y: start.y, angle: start.angle } };
@@ -156,53 +203,39 @@ function fitOf({ pose: { x, y, angle }, camera }: FrameState, own: FrameState): 
   return { x, y, angle, fov, verticalFov, ...(lens !== own.camera.lens && { lens }) };
 }
 
-function bugsOf(scene: Scene, { steps }: BugFindings): CasterFault[] {
-  return steps.flatMap(({ change, share }) => describeQuirk(scene, change, share));
-}
-
-function matchNote({ plain }: BugFindings): string {
-  return `it matches, apart from your raycaster's rounding${plain.shading ? ' and its shading by distance' : ''}`;
-}
-
-function ambiguities(scene: Scene, location: FoundCamera): string[] {
-  const { rivals, isFovAmbiguous, mayHideSwap, otherFindings } = location;
-  const others = otherFindings ? bugsOf(scene, otherFindings) : [];
-  const shown = rivals
-    .slice(0, MOST_RIVALS_SHOWN)
-    .map(({ x, y, angle }) => `--pose ${[x, y, angle].map((value) => rounded(value))}`);
-  const more = rivals.length > shown.length ? ', …' : '';
+/** Advice on a difference that remains after a fit, unless the bugs that were found explain most of it. */
+function adviseOnRest(
+  subject: Subject,
+  start: FrameState,
+  { state, findings, closerCamera }: FoundCamera,
+): string[] {
+  const { steps, remainder } = findings;
+  const sorted =
+    remainder.areWallsRight && doubtCoverage(findings.fixed).length === 0
+      ? describeRemainder(subject, findings)
+      : [];
+  if (steps.length === 0 && sorted.length > 0) return sorted;
+  if (sum(steps.map(({ share }) => share)) >= 0.5) return [];
+  const closer = closerCamera && describeCamera(fitOf({ ...state, camera: closerCamera }, start));
   return [
-    ...(shown.length > 0
-      ? [`several poses fit equally, ${counted(rivals.length, 'other')}: ${shown.join(', ')}${more}`]
-      : []),
-    ...others.map(
-      ({ what }) =>
-        `another pose fits equally well with this bug, and a screenshot of a corner would settle it: ${what}`,
-    ),
-    ...(mayHideSwap
-      ? [
-          'swapped textures would look the same from the opposite direction; give a first guess with --pose to rule that out',
-        ]
-      : []),
-    ...(isFovAmbiguous
-      ? ['several fields of view fit equally, each from its own pose, as when only one wall is in view']
+    pitchNote(subject.screenshot, start) ??
+      `no common bug explains ${steps.length > 0 ? 'the rest' : 'it'}; check that the fit is where you stood, and that the screenshot shows only the 3D view`,
+    ...(closer
+      ? [`another camera comes closer, though it does not match either; if it is yours, add ${closer}`]
       : []),
   ];
 }
 
-/** Advice on a difference that remains after a fit, unless the bugs that were found explain most of it. */
-function remainderNotes(
-  subject: Subject,
-  start: FrameState,
-  faults: readonly CasterFault[],
-  marks: Uint8Array,
-): string[] {
-  if (sum(faults.map(({ share }) => share)) >= 0.5) return [];
-  const overlays = faults.length > 0 ? [] : overlayNotes(subject, marks);
-  if (overlays.length > 0) return overlays;
+/** Names what differs when the walls do not. */
+function describeRemainder({ scale }: Subject, { fixed, remainder }: BugFindings): string[] {
+  const { overlays, wrongPlanes } = remainder;
+  const flags = overlays.map(
+    ({ x, y, width, height }) => `--ignore ${[x, y, width, height].map((side) => side * scale)}`,
+  );
+  const lead = wrongPlanes.length > 0 ? 'something covers part of them' : 'the rest matches';
   return [
-    pitchNote(subject.screenshot, start) ??
-      `no common bug explains ${faults.length > 0 ? 'the rest' : 'it'}; check that the fit is where you stood, and that the screenshot shows only the 3D view`,
+    ...(wrongPlanes.length > 0 ? [describeWrongPlanes(fixed, wrongPlanes)] : []),
+    ...(flags.length > 0 ? [`${lead}; if that is a minimap or a weapon, add ${flags.join(' ')}`] : []),
   ];
 }
 
@@ -215,18 +248,14 @@ function pitchNote(screenshot: Bitmap, { camera, pose }: FrameState): string | u
   return `the walls are centred on row ${Math.round(horizon)} of ${screenshot.height}; if your raycaster looks up or down, add --pitch ${rounded(atan2(drop, focal), 2)}`;
 }
 
-function overlayNotes({ screenshot, scale }: Subject, marks: Uint8Array): string[] {
-  const flags = findOverlays(marks, screenshot).map(
-    ({ x, y, width, height }) => `--ignore ${[x, y, width, height].map((side) => side * scale)}`,
-  );
-  return flags.length > 0
-    ? [`the rest matches; if that is a minimap or a weapon, add ${flags.join(' ')}`]
-    : [];
-}
-
-function withDiagnosis(comparison: Comparison, { faults = [], notes = [], ...fit }: Diagnosis): Comparison {
+/** A comparison with doubts is inconclusive, whatever its pixels. */
+function withDiagnosis(
+  comparison: Comparison,
+  { faults = [], doubts = [], notes = [], ...fit }: Diagnosis,
+): Comparison {
   const diagnosis = { ...fit, ...(faults.length > 0 && { faults }), ...(notes.length > 0 && { notes }) };
-  return { ...comparison, verdict: { ...comparison.verdict, ...diagnosis } };
+  const verdict = doubts.length > 0 ? { status: 'inconclusive' as const, doubts } : comparison.verdict;
+  return { ...comparison, verdict: { ...verdict, ...diagnosis } };
 }
 
 function isOpaque(raster: Raster): boolean {

@@ -1,0 +1,62 @@
+// Looks for other explanations of a screenshot that fit as well as the one that was found.
+
+import { FINE } from './align.ts';
+import { type Quirks, turnedFaces } from './quirks.ts';
+import type { Lead, SearchSpace } from './space.ts';
+import { isNear, type View } from './view.ts';
+
+/** A raycaster with some quirk that would draw the same screenshot from another view. */
+export interface Rival {
+  readonly view: View;
+  readonly quirk: 'swapped-textures' | 'mirrored';
+}
+
+/** The highest cost that is as good as `cost`. */
+const asGoodAs = (cost: number): number => cost * 1.05 + 0.001;
+
+/** The view that sees the mirror image of this one's walls, in a cell whose surroundings are symmetrical. */
+export function reflect(view: View): View {
+  return { ...view, x: 2 * Math.floor(view.x) + 1 - view.x, angle: 180 - view.angle };
+}
+
+/** The twins that show the same image, nearest first. */
+export function findEqualViews(space: SearchSpace, lead: Lead): View[] {
+  const twins = space.twinsOf(lead);
+  return twins
+    .filter(({ cost }) => cost <= twins[0].cost * 1.02 + 0.0003)
+    .map(({ view }) => view)
+    .sort((one, other) => space.remoteness(one) - space.remoteness(other));
+}
+
+/**
+ * With its textures on other faces, one corner of a room looks like another. With symmetrical textures, so does its
+ * mirror image. A quirk that changes nothing in this view is no rival, since the screenshot cannot show it at all.
+ */
+export function findRival(space: SearchSpace, { view, aligner }: Lead): Rival | undefined {
+  const limit = asGoodAs(aligner.costOf(view, FINE));
+  // No turned twin is within reach of a guess.
+  const turns = space.guess ? [] : [2, 1, 3];
+  const suspects: [Rival['quirk'], Quirks, View][] = [
+    ...turns.map((each): [Rival['quirk'], Quirks, View] => [
+      'swapped-textures',
+      { faces: turnedFaces(each) },
+      view,
+    ]),
+    ['mirrored', { isMirrored: true }, reflect(view)],
+  ];
+  for (const [quirk, change, from] of suspects) {
+    const other = space.aligner(aligner.lens, { ...aligner.quirks, ...change });
+    if (other.costOf(view, FINE) <= limit) continue;
+    const twin = space.bestCell({ view: from, cost: Infinity, aligner: other });
+    if (twin.cost <= limit && !isNear(twin.view, view, 0.05, 1)) return { view: twin.view, quirk };
+  }
+  return undefined;
+}
+
+/** Whether another field of view shows the same image, as it does of one flat wall. */
+export function isFovAmbiguous(space: SearchSpace, { view, aligner, cost }: Lead): boolean {
+  const search = space.outlineSearch(aligner);
+  return [0.85, 1.15]
+    .map((zoom) => search.zoomed(view, view.across * zoom))
+    .some((zoomed) => space.allows(zoomed) && aligner.costOf(zoomed, FINE) <= asGoodAs(cost));
+}

@@ -1,0 +1,156 @@
+// Decides whether a screenshot with no difference is evidence of a right raycaster, and says what was compared.
+
+import { focalLength, verticalFocalLength } from '../cast/lens.ts';
+import { median } from '../math/lists.ts';
+import type { Camera, Scene } from '../scene/scene.ts';
+import { counted, hex, rounded } from '../words.ts';
+import type { Trial } from './diagnose.ts';
+import type { FoundCamera } from './locate.ts';
+import { CEILINGS, countByPart, FLOORS, PARTS, WALL_PARTS, wallTotal } from './parts.ts';
+import { describeBugs, listed, nameFace } from './report.ts';
+import { faceGains, gainAt, LEAST_GAIN } from './shading.ts';
+import type { MapPose } from './view.ts';
+
+/** The most by which pixels may be taller or wider than the scene's. It covers a `fov` of 60 in place of 66.85. */
+const MOST_STRETCH = 1.2;
+/** A part with less than this share of the frame says too little to be called compared. */
+const LEAST_SEEN = 0.002;
+const MOST_POSES_SHOWN = 3;
+
+/** Counts each part's pixels that were compared: those that are neither ignored nor shaded to black. */
+function countCompared({ pair: { screenshot, layout }, shading }: Trial): number[] {
+  const counts = Array<number>(PARTS).fill(0);
+  for (let pixel = 0; pixel < layout.parts.length; pixel++)
+    if (screenshot.data[pixel * 4 + 3] > 0 && gainAt(shading, layout, pixel) >= LEAST_GAIN)
+      counts[layout.parts[pixel]]++;
+  return counts;
+}
+
+/** Whether the compared part of our frame is all one colour, which any raycaster can draw. */
+function isBlank({ pair: { screenshot, ours } }: Trial): boolean {
+  let first: number | undefined;
+  for (let at = 0; at < ours.data.length; at += 4) {
+    if (screenshot.data[at + 3] === 0) continue;
+    const color = (ours.data[at] << 16) | (ours.data[at + 1] << 8) | ours.data[at + 2];
+    first ??= color;
+    if (color !== first) return false;
+  }
+  return true;
+}
+
+/** Doubts about whether enough was compared. */
+export function doubtCoverage(trial: Trial): string[] {
+  const { parts } = trial.pair.layout;
+  const [walls, compared] = [countByPart(parts), countCompared(trial)].map(wallTotal);
+  if (walls < LEAST_SEEN * parts.length || isBlank(trial))
+    return ['the view shows too little to judge; take a screenshot with a corner in it'];
+  if (compared > walls / 2) return [];
+  return [
+    `only ${Math.floor((100 * compared) / walls)}% of the walls were compared, since the rest is ignored or too dark; ignore less, or take a screenshot that shows more of them`,
+  ];
+}
+
+/** How much taller a raycaster with `camera` draws a wall of some width than one with the `expected` camera. */
+function stretchOf(camera: Camera, expected: Camera): number {
+  const shapeOf = (each: Camera): number => verticalFocalLength(each) / focalLength(each);
+  return shapeOf(camera) / shapeOf(expected);
+}
+
+/** A wrong wall height looks just like another vertical field of view, so only the user can say which it is. */
+export function doubtPixelShape(camera: Camera, expected: Camera): string[] {
+  const stretch = stretchOf(camera, expected);
+  if (stretch <= MOST_STRETCH && stretch >= 1 / MOST_STRETCH) return [];
+  return [
+    `the walls are ${rounded(stretch, 2)} times as tall, for their width, as the level's camera draws them; check your wall height, or if your camera is meant to differ, work out --fov and --vertical-fov from your code and give them`,
+  ];
+}
+
+const poseFlag = ({ x, y, angle }: MapPose): string =>
+  `--pose ${[rounded(x), rounded(y), rounded(((angle % 360) + 360) % 360, 2)]}`;
+
+/** Doubts about a match, from the other explanations that fit as well. */
+export function doubtRivals(
+  scene: Scene,
+  { rival, otherFindings }: FoundCamera,
+  hasGuess: boolean,
+): string[] {
+  const remedy = hasGuess
+    ? 'take a screenshot that faces a corner'
+    : 'give a first guess of where you stood with --pose x,y,angle';
+  if (rival) {
+    const quirk = rival.quirk === 'mirrored' ? 'mirrors the image' : 'puts the textures on other faces';
+    return [`a raycaster that ${quirk} would draw the same from ${poseFlag(rival.view)}; ${remedy}`];
+  }
+  const bugs = otherFindings ? describeBugs(scene, otherFindings) : [];
+  return bugs.slice(0, 1).map(({ what }) => `another pose fits as well with a bug (${what}); ${remedy}`);
+}
+
+/** The other cameras that fit as well, but would not change the verdict. */
+export function describeAmbiguities(scene: Scene, found: FoundCamera): string[] {
+  const { equalPoses = [], isFovAmbiguous, otherFindings, findings } = found;
+  const shown = equalPoses.slice(0, MOST_POSES_SHOWN).map(poseFlag);
+  const more = equalPoses.length > shown.length ? ', …' : '';
+  const otherBugs = otherFindings && findings.steps.length > 0 ? describeBugs(scene, otherFindings) : [];
+  return [
+    ...(shown.length > 0
+      ? [`several poses fit equally, ${counted(equalPoses.length, 'other')}: ${shown.join(', ')}${more}`]
+      : []),
+    ...otherBugs.map(
+      ({ what }) =>
+        `another pose fits equally well with this bug, and a screenshot of a corner would settle it: ${what}`,
+    ),
+    ...(isFovAmbiguous
+      ? ['several fields of view fit equally, each from its own pose, as when only one wall is in view']
+      : []),
+  ];
+}
+
+function seenFaces(trial: Trial): number[] {
+  const compared = countCompared(trial);
+  return WALL_PARTS.filter((face) => compared[face] >= LEAST_SEEN * trial.pair.layout.parts.length);
+}
+
+/** Says that the screenshot matches, and on which faces, since a bug on the others would not show. */
+export function describeMatch(scene: Scene, trial: Trial): string {
+  const names = seenFaces(trial).map((face) => nameFace(scene, trial.quirks, face));
+  const where = names.length > 0 ? `, on the ${listed(names)} faces that are in view` : '';
+  return `it matches${where}, apart from your raycaster's rounding`;
+}
+
+/** The choices in which the raycaster differs from the scene. They are not bugs. */
+export function describeChoices(scene: Scene, trial: Trial): string[] {
+  const { quirks, shading } = trial;
+  const gains = faceGains(shading);
+  const shades = seenFaces(trial)
+    .filter((face) => Math.abs(gains[face] - 1) > 0.03)
+    .map((face) => `${nameFace(scene, quirks, face)} faces are ${rounded(gains[face], 2)}`);
+  const shadingNotes = shading.fadesWith
+    ? ['your raycaster shades by distance']
+    : shades.length > 0
+      ? [`your raycaster shades its walls: ${listed(shades)} times as bright as the level's`]
+      : [];
+  const readingNotes = quirks.readsOppositeFaces
+    ? [
+        'your raycaster reads NO as the face that looks north, where gridcast reads it as the wall that you see when you look north',
+      ]
+    : [];
+  return [...shadingNotes, ...readingNotes].map((note) => `a choice, not a bug: ${note}`);
+}
+
+/** Says which of the floor and the ceiling differ, and their usual colours on each side. */
+export function describeWrongPlanes({ pair }: Trial, planes: readonly number[]): string {
+  const { parts } = pair.layout;
+  const colors = planes.flatMap((plane) => {
+    const pixels: number[] = [];
+    for (let pixel = 0; pixel < parts.length; pixel += 7)
+      if (parts[pixel] === plane && pair.screenshot.data[pixel * 4 + 3] > 0) pixels.push(pixel);
+    const [theirs, ours] = [pair.screenshot, pair.ours].map(({ data }) =>
+      hex([0, 1, 2].map((channel) => median(pixels.map((pixel) => data[pixel * 4 + channel])))),
+    );
+    return theirs === ours ? [] : [`your ${PLANE_NAMES[plane]} is about ${theirs} and the level's ${ours}`];
+  });
+  const names = listed(planes.map((plane) => `the ${PLANE_NAMES[plane]}`));
+  return [`the walls match, but ${names} ${planes.length > 1 ? 'do' : 'does'} not`, ...colors].join('; ');
+}
+
+const PLANE_NAMES: Record<number, string> = { [FLOORS]: 'floor', [CEILINGS]: 'ceiling' };
