@@ -21,12 +21,20 @@ export const BUGS = {
     { swapped: { east: 'west', west: 'east' } },
     { swapped: { north: 'west', west: 'north', south: 'east', east: 'south' } },
   ],
-  fisheye: [{ fisheye: true }],
-  'side-shade': [{ shades: [0.5, 1] }, { shades: [1, 0.75] }, { shades: [0.7, 1] }],
+  fisheye: [{ fisheye: true }, { correctsTwice: true }],
   'red-blue': [{ redBlue: true }],
   mirrored: [{ mirrored: true }],
   'upside-down': [{ upsideDown: true }],
   'corner-start': [{ corner: true }],
+};
+
+/** Bugs that gridcast has no name for. A free camera can absorb much of the first three. */
+export const OTHER_BUGS = {
+  slide: [{ slides: true }],
+  skew: [{ skew: 0.2 }, { skew: -0.3 }],
+  stretch: [{ stretch: 2 }, { stretch: 0.5 }, { stretch: 1.5 }],
+  squeeze: [{ squeezes: true }],
+  planes: [{ floor: [0, 0, 0], ceiling: [0, 0, 0] }, { floor: [250, 250, 10] }, { ceiling: [10, 240, 230] }],
 };
 
 /** A built-in pattern's texels: a wall of it that just fills a frame. */
@@ -122,7 +130,7 @@ export async function makeCase(
   function shoot() {
     const start = somewhere(() => 0.5, 90 * whole(4));
     const pose = bug === 'corner-start' ? start : somewhere(() => 0.15 + 0.7 * random(), 360 * random());
-    const planted = bug ? pick(BUGS[bug]) : {};
+    const planted = bug ? pick(BUGS[bug] ?? OTHER_BUGS[bug]) : {};
     const [i, j] = [Math.floor(pose.x), Math.floor(pose.y)];
     if (planted.corner && [map[j - 1][i - 1], map[j - 1][i], map[j][i - 1]].includes('1')) return shoot();
     const screenshot = castTextbook(level, pose, style, planted);

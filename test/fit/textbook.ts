@@ -22,7 +22,9 @@ export function castTextbook(level, pose, style, bug) {
   for (let x = 0; x < width; x++) {
     const cameraX = (2 * (x + (style.centred ? 0.5 : 0))) / width - 1;
     const offset = style.equalAngles ? Math.tan(cameraX * Math.atan(plane)) : cameraX * plane;
-    const [rayX, rayY] = [dirX - dirY * offset, dirY + dirX * offset];
+    // A camera plane that is not square to the view.
+    const ahead = 1 + (bug.skew ?? 0) * offset;
+    const [rayX, rayY] = [dirX * ahead - dirY * offset, dirY * ahead + dirX * offset];
     const rayLength = Math.hypot(rayX, rayY);
     const [deltaX, deltaY] = [Math.abs(1 / rayX), Math.abs(1 / rayY)];
     let [mapX, mapY] = [Math.floor(posX), Math.floor(posY)];
@@ -38,14 +40,16 @@ export function castTextbook(level, pose, style, bug) {
 
     const face = byX ? (rayX > 0 ? 'west' : 'east') : rayY > 0 ? 'north' : 'south';
     const texture = level.walls[bug.swapped?.[face] ?? face];
-    const along = byX ? posY + depth * rayY : posX + depth * rayX;
+    const along = (bug.slides ? 0 : byX ? posY : posX) + depth * (byX ? rayY : rayX);
     let texX = Math.trunc((along - Math.floor(along)) * texture.width);
     if ((face === 'north' || face === 'east') !== Boolean(bug.mirroredFaces?.includes(face)))
       texX = texture.width - 1 - texX;
-    const lineHeight = Math.trunc(focal / Math.max(bug.fisheye ? depth * rayLength : depth, 1e-4));
+    const distance = bug.fisheye ? depth * rayLength : bug.correctsTwice ? depth / rayLength : depth;
+    const fullHeight = Math.trunc((focal * (bug.stretch ?? 1)) / Math.max(distance, 1e-4));
+    const lineHeight = bug.squeezes ? Math.min(fullHeight, height) : fullHeight;
     const top = style.halvesFirst ? half - (lineHeight >> 1) : (height - lineHeight) >> 1;
     const bottom = style.halvesFirst ? half + (lineHeight >> 1) : top + lineHeight;
-    const sideShade = (bug.shades ?? style.shades)[byX ? 1 : 0];
+    const sideShade = style.faceShades?.[face] ?? style.shades[byX ? 1 : 0];
     const reach = style.fadesRadially ? rayLength : 1;
 
     for (let y = 0; y < height; y++) {
@@ -57,7 +61,7 @@ export function castTextbook(level, pose, style, bug) {
         put(x, y, texture.data, (row * texture.width + texX) * 4, sideShade * fade(depth * reach));
         continue;
       }
-      const flat = y < half ? level.ceiling : level.floor;
+      const flat = y < half ? (bug.ceiling ?? level.ceiling) : (bug.floor ?? level.floor);
       const rowDepth = focal / 2 / Math.max(y < half ? half - y - 1 : y - half, 1);
       const shade = style.fadesFloor ? fade(rowDepth * reach) : 1;
       if (flat.data) {

@@ -16,6 +16,9 @@ const WIDTHS = [16, 32, 64, 128, 320];
 export const [TINY, SMALL, COARSE, FINE] = [0, 1, 2, 3];
 const FINEST = 4;
 
+/** A view that costs more than this is no fit. */
+export const WORST_FIT = 0.5;
+
 /** Which fields of view a search may change. `up` is the vertical one. */
 export type Freedom = 'neither' | 'up' | 'both';
 
@@ -209,9 +212,7 @@ export class Aligner {
       // With rounding, the true view is not the cheapest, because the cost does not model it.
       if (cost < best.cost * (allowsRounding ? 1.5 : 1)) best = { view, cost };
       if (step === steps || stalls > 1) return best;
-      const depths = withFisheye(context.scene, state, { fisheye: quirks.fisheye && 'all' }, (each) =>
-        drawDepths(context.scene, each),
-      );
+      const depths = withFisheye(context.scene, state, quirks, (each) => drawDepths(context.scene, each));
       const equations = equationsOf(theirs, ours, depths, view, allowsRounding ? UNKNOWNS : FIRST_ROUNDING);
       const held = freedom === 'both' ? [] : freedom === 'up' ? [WIDEN] : [WIDEN, HEIGHTEN];
       const [ahead, right, turn, heighten, widen] = solve(equations, held);

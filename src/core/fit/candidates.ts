@@ -28,6 +28,9 @@ export interface Station extends MapPose {
   readonly turns: number;
 }
 
+/** A view whose outline costs more than this does not have the screenshot's walls. */
+export const WORST_OUTLINE = 0.3;
+
 /** Degrees from one angle to the next, and from one ray to the next. */
 export const TURN = 2;
 export const FULL_CIRCLE = 360 / TURN;

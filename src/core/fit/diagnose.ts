@@ -35,7 +35,7 @@ export interface BugFindings {
   readonly left: number;
 }
 
-const SAMPLES = 40_000;
+const SAMPLES = 20_000;
 const MOST_BUGS = 3;
 /** A bug must fix at least this share of the frame. */
 const LEAST_FIXED = 0.0008;
@@ -55,19 +55,17 @@ export function findBugs(scene: Scene, state: FrameState, screenshot: Bitmap, ma
     if (penaltyOf(other, runner) < penaltyOf(best, runner)) best = other;
   }
   const { plain, fixed, kept } = best;
-  const rest = markPatches(fixed, runner.tolerance);
+  const { area, left } = runner.walls(fixed);
+  const { tolerance, samples } = runner;
+  // Marking every pixel is slow, and tells nothing more if much of the walls differs.
+  const remainder =
+    left > MOST_LEFT * area
+      ? { share: fixed.count / samples, overlays: [], wrongPlanes: [], areWallsRight: false }
+      : sortRemainder(markPatches(fixed, tolerance), fixed.pair.layout.parts, screenshot);
   // Scattered pixels come from rounding, so they do not count towards the difference to explain.
-  const whole = plain.count - fixed.count + (countMarked(rest) / rest.length) * runner.samples;
+  const whole = plain.count - fixed.count + remainder.share * samples;
   const steps = kept.map(({ change, pixels }) => ({ change, share: pixels / whole }));
-  const remainder = sortRemainder(rest, fixed.pair.layout.parts, screenshot);
-  return {
-    plain,
-    fixed,
-    steps,
-    remainder,
-    tolerance: runner.tolerance,
-    left: runner.walls(fixed).left / runner.samples,
-  };
+  return { plain, fixed, steps, remainder, tolerance, left: left / samples };
 }
 
 interface Explanation {
@@ -156,7 +154,7 @@ class TrialRunner {
     const trials: Trial[] = [];
     for (const shading of guessShadings(pair)) {
       const mask = markDifferences(pair, shading, this.tolerance, this.stride);
-      const count = countMarked(mask);
+      const count = countMarked(mask, this.screenshot, this.stride);
       // Any shading curve fixes a few pixels by chance. The true one fixes most of them.
       if (trials.length > 0 && count >= Math.min(trials[trials.length - 1].count, 0.6 * trials[0].count))
         break;
@@ -178,7 +176,7 @@ class TrialRunner {
     if (!quirks.isMirrored) yield { isMirrored: true };
     if (!quirks.isUpsideDown) yield { isUpsideDown: true };
     if (!quirks.fisheye && this.state.camera.lens !== 'panorama')
-      yield* [{ fisheye: 'all' }, { fisheye: 'walls' }];
+      yield* [{ fisheye: 'all' }, { fisheye: 'walls' }, { fisheye: 'reversed' }];
     if (!quirks.flipsTextures) yield { flipsTextures: true };
     if (!quirks.transposesTextures) yield { transposesTextures: true };
     if (!quirks.swapsFloorAndCeiling) yield { swapsFloorAndCeiling: true };

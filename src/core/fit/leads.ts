@@ -17,6 +17,8 @@ export interface Round {
   readonly triesSpreads: boolean;
   /** How many candidates each stage keeps, as a multiple of the first round's. */
   readonly effort: number;
+  /** Whether it is needless once some view has the screenshot's outline. */
+  readonly isFallback?: boolean;
 }
 
 /** Views to rank by their pixels, and the few with the best outlines. */
@@ -57,6 +59,7 @@ export function findLeads(space: SearchSpace, round: Round): Lead[] {
   return leads.sort(byCost);
 }
 
+/** The views whose outlines fit, and the scene's start and the guess as they are. */
 export function gatherPool(
   space: SearchSpace,
   search: OutlineSearch,

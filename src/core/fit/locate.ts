@@ -1,14 +1,15 @@
 // Finds the view that best explains a screenshot. The search widens to other lenses and to common bugs only while
-// nothing explains the walls. Each bug is still tried from the best view at the end, since a wrong camera can hide one.
+// nothing explains the walls. Each bug is also tried from every new best view, since a wrong camera can hide one.
 
 import { GridcastError } from '../errors.ts';
 import type { Bitmap } from '../image/bitmap.ts';
 import { sum } from '../math/lists.ts';
 import type { FrameState } from '../scene/scene.ts';
-import { COARSE, FINE } from './align.ts';
+import { COARSE, FINE, WORST_FIT } from './align.ts';
 import { byCost } from './candidates.ts';
+import { findClosestView } from './closest.ts';
 import { type BugFindings, findBugs } from './diagnose.ts';
-import { findLeads, gatherPool, type Round } from './leads.ts';
+import { findLeads, type Round } from './leads.ts';
 import { type Quirks, readingsOf, turnedFaces } from './quirks.ts';
 import { chooseLens, chooseSpread, otherLens, roundedState } from './refine.ts';
 import { findEqualViews, findRival, isFovAmbiguous, type Rival, reflect } from './rivals.ts';
@@ -32,12 +33,12 @@ export interface FoundCamera {
   readonly closerCamera?: FrameState['camera'];
 }
 
-/** A view that costs more than this is no fit. */
-const WORST_FIT = 0.5;
-/** Nor is one whose outline costs more than this, when its pixels do not fit either. */
-const WORST_OUTLINE = 0.4;
+/** A lead that costs more than this is not worth refining. */
+const WORST_LEAD = 0.7;
 /** A view with a bug must cost less than this share of the best one without it. */
 const CLEARLY_BETTER = 0.9;
+/** A share of the frame that small frames may miss. */
+const SLIVER = 0.02;
 
 /** The bugs to search with. One that affects only some faces is found through the entry that changes them all. */
 const MIRRORED_FACES: Quirks = { faces: turnedFaces(0, true) };
@@ -62,13 +63,28 @@ function planRounds({ context: { scene, state }, guess }: SearchSpace): Round[] 
   const rounds: Round[] = [
     { quirks: right, lens, source: 'screenshot', triesSpreads: false, effort: 1 },
     { quirks: right, lens, source: 'screenshot', triesSpreads: true, effort: 1.5 },
-    { quirks: right, lens, source: 'close-ups', triesSpreads: true, effort: guess ? 1 : 3 },
+    {
+      quirks: right,
+      lens,
+      source: 'close-ups',
+      triesSpreads: true,
+      effort: guess ? 1.5 : 3,
+      isFallback: true,
+    },
     { quirks: right, lens: otherLens(lens), source: 'screenshot', triesSpreads: true, effort: 1 },
-    { quirks: buggy, lens, source: 'screenshot', triesSpreads: false, effort: 1 },
-    { quirks: right, lens, source: 'scene', triesSpreads: true, effort: guess ? 1 : 3 },
+    { quirks: buggy, lens, source: 'screenshot', triesSpreads: false, effort: guess ? 0.5 : 1 },
+    { quirks: right, lens, source: 'scene', triesSpreads: true, effort: guess ? 1 : 3, isFallback: true },
   ];
   // A close-up with a bug could be of almost any wall, so it is looked for only near a guess.
-  if (guess) rounds.push({ quirks: buggy, lens, source: 'close-ups', triesSpreads: true, effort: 0.5 });
+  if (guess)
+    rounds.push({
+      quirks: buggy,
+      lens,
+      source: 'close-ups',
+      triesSpreads: true,
+      effort: 0.5,
+      isFallback: true,
+    });
   return rounds;
 }
 
@@ -98,6 +114,7 @@ export function locate(context: SearchContext, screenshot: Bitmap, guess?: MapPo
 class Search {
   private readonly finalists: Finalist[] = [];
   private readonly examined: Lead[] = [];
+  private readonly triedWithBugs = new Set<Finalist>();
   private readonly findings = new Map<string, BugFindings>();
 
   constructor(private readonly space: SearchSpace) {}
@@ -109,10 +126,10 @@ class Search {
     const explained = sum(best?.findings.steps.map(({ share }) => share) ?? []);
     if (best && (best.isExplained || (best.cost < WORST_FIT && explained >= 0.5))) return this.settle(best);
 
-    const held = this.withSceneCamera(best);
+    const held = findClosestView(space, best);
     if (held) {
       const findings = this.findingsOf(held);
-      const isCloser = best && best.cost < WORST_FIT && best.findings.left < findings.left / 2;
+      const isCloser = best && best.cost < WORST_FIT && best.findings.left < findings.left / 4;
       const closer = isCloser && !isSameCamera(best, held) && roundedState(space, best).camera;
       return {
         state: roundedState(space, held),
@@ -129,21 +146,32 @@ class Search {
   private search(): Finalist | undefined {
     const { space, finalists } = this;
     for (const round of planRounds(space)) {
-      for (const lead of findLeads(space, round).slice(0, 3)) {
-        const [best] = finalists;
-        const isOld = this.examined.some(
-          ({ view, cost }) => isNear(view, lead.view, 0.03, 0.5) && cost < lead.cost + 0.03,
-        );
-        if (isOld || lead.cost > Math.min((best?.cost ?? 1) + (best?.isExplained ? 0.1 : 0.2), 0.7)) continue;
-        this.examined.push(lead);
-        this.admit([this.examine(lead)]);
+      if (round.isFallback && finalists.length > 0 && space.hasOutline(finalists[0])) continue;
+      for (const lead of findLeads(space, round).slice(0, 3))
+        if (this.isPromising(lead)) {
+          this.examined.push(lead);
+          this.admit([this.examine(lead)]);
+        }
+      const [best] = finalists;
+      if (best && !this.triedWithBugs.has(best)) {
+        this.admit(this.withHiddenBug(best));
+        this.triedWithBugs.add(best).add(finalists[0]);
       }
       if (finalists[0]?.isExplained) break;
     }
     if (finalists.length === 0) return undefined;
-    this.admit(this.withHiddenBug(finalists[0]));
     this.admit(this.alternativeLeads(finalists[0]).map((lead) => this.examine(lead)));
     return finalists[0];
+  }
+
+  /** Examining is slow. It is for a lead that may beat the best so far, or rival it once that explains the screenshot. */
+  private isPromising(lead: Lead): boolean {
+    const [best] = this.finalists;
+    const limit = !best ? WORST_LEAD : best.isExplained ? best.cost + 0.1 : best.cost;
+    const isOld = this.examined.some(
+      ({ view, cost }) => isNear(view, lead.view, 0.03, 0.5) && cost < lead.cost + 0.03,
+    );
+    return !isOld && lead.cost < Math.min(limit, WORST_LEAD);
   }
 
   /** Keeps the finalists in order, best first. One that has drifted away from the guess is dropped. */
@@ -160,7 +188,7 @@ class Search {
     const { view, aligner, findings } = best;
     const lenses = new Set([this.space.context.state.camera.lens, aligner.lens]);
     const roughLimit = aligner.costOf(view, COARSE) + 0.1;
-    const [lead] = [...BUGS, { fisheye: 'walls' } as const]
+    const [lead] = [...BUGS, { fisheye: 'walls' } as const, { fisheye: 'reversed' } as const]
       .filter((bug) => Object.keys(bug).every((key) => !aligner.quirks[key as keyof Quirks]))
       .flatMap((bug) =>
         // The other lens may itself have been standing in for a fisheye.
@@ -227,6 +255,13 @@ class Search {
       best = chooseSpread(space, space.bestCell(chooseLens(space, aligned)));
       findings = this.findingsOf(best);
     }
+    // Twins that differ only by a sliver of wall cost about the same, so only the whole screenshot tells them apart.
+    if (findings.left < SLIVER && findings.remainder.share > 0) {
+      for (const twin of space.twinsOf(best).slice(0, 4)) {
+        const other = space.allows(twin.view) ? this.findingsOf({ ...best, ...twin }) : findings;
+        if (isCleaner(other, findings)) [best, findings] = [{ ...best, ...twin }, other];
+      }
+    }
     const { view, aligner } = best;
     const cost = aligner.costOf(view, FINE);
     const isExplained = cost < 0.05 || (findings.remainder.areWallsRight && cost < WORST_FIT);
@@ -245,44 +280,12 @@ class Search {
     return findings;
   }
 
-  /**
-   * The view to show an unexplained difference from. A free camera would bend itself around the bug and hide it, so
-   * this one has the scene's lens and fields of view, and keeps to the walls' outline and to the guess.
-   */
-  private withSceneCamera(best: Finalist | undefined): Lead | undefined {
-    const { space } = this;
-    const { scene, state } = space.context;
-    if (!space.guess && !(best && best.cost < WORST_FIT)) return undefined;
-    const aligners = readingsOf(scene).map((reading) => space.aligner(state.camera.lens, reading));
-    const search = space.outlineSearch(aligners[0]);
-    const starts = [
-      ...(best ? [{ ...best.view, ...space.expected }] : []),
-      ...(space.guess ? gatherPool(space, search, { effort: 1, triesSpreads: false }).favorites : []),
-    ];
-    const leads = aligners.flatMap((aligner) =>
-      starts
-        .flatMap((view) => [
-          view,
-          aligner.align(aligner.align(view, COARSE, 6, 'neither').view, FINE, 3, 'neither').view,
-        ])
-        .filter((view) => space.allows(view))
-        .map((view) => ({ view, aligner, cost: aligner.costOf(view, FINE), outline: search.costOf(view) })),
-    );
-    const scoreOf = ({ view, cost, outline }: (typeof leads)[number]): number =>
-      cost + 2 * outline + (space.guess ? 0.2 * space.remoteness(view) : 0);
-    const [lead] = leads
-      .filter(
-        ({ cost, outline }) => cost < WORST_FIT || outline < WORST_OUTLINE || (best && best.cost < WORST_FIT),
-      )
-      .sort((one, other) => scoreOf(one) - scoreOf(other));
-    return lead;
-  }
-
   /** Of the views that fit equally, takes the nearest, and says what else would fit. */
   private settle(best: Finalist): FoundCamera {
     const { space } = this;
     const { aligner } = best;
-    const [view, ...others] = findEqualViews(space, best);
+    const [nearest, ...others] = findEqualViews(space, best);
+    const view = isCleaner(best.findings, this.findingsOf({ view: nearest, aligner })) ? best.view : nearest;
     const findings = this.findingsOf({ view, aligner });
     const bugsOf = ({ findings: { steps } }: Finalist): string =>
       steps.map(({ change }) => Object.keys(change)).join();
@@ -296,12 +299,19 @@ class Search {
       isFovAmbiguous: isFovAmbiguous(space, best),
       rival: findings.steps.length === 0 ? findRival(space, { ...best, view }) : undefined,
       otherFindings: other?.findings,
-      equalPoses: others.map((each) => {
-        const { x, y, angle } = roundedState(space, { view: each, aligner }).pose;
-        return { x, y, angle };
-      }),
+      equalPoses: others
+        .filter((each) => each !== view)
+        .map((each) => {
+          const { x, y, angle } = roundedState(space, { view: each, aligner }).pose;
+          return { x, y, angle };
+        }),
     };
   }
+}
+
+/** Whether `one` needs no more bugs than `other`, and leaves clearly fewer pixels. */
+function isCleaner(one: BugFindings, other: BugFindings): boolean {
+  return one.steps.length <= other.steps.length && one.remainder.share < other.remainder.share - 0.0002;
 }
 
 function isSameCamera(one: Lead, other: Lead): boolean {

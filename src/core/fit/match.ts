@@ -1,6 +1,7 @@
 // A comparison that allows for the ways in which correct raycasters differ: rays through pixel edges, whole-pixel wall
 // heights, rounded colours, lossy files, and shading.
 
+import type { Size } from '../image/bitmap.ts';
 import { type FramePair, gainAt, type Shading } from './shading.ts';
 
 export interface Tolerance {
@@ -26,6 +27,7 @@ export function markDifferences(
   const { screenshot, layout } = pair;
   const { width, height, data: a } = screenshot;
   const b = pair.ours.data;
+  const colors = new Uint32Array(b.buffer, b.byteOffset, width * height);
   const { levels, shift } = tolerance;
   const shadingError = shading.fadesWith ? 0.04 : 0;
   const mask = new Uint8Array(width * height);
@@ -51,9 +53,19 @@ export function markDifferences(
       let mostRed = -999;
       let leastBlue = 999;
       let mostBlue = -999;
+      let last = -1;
       for (let row = Math.max(y - 2 * shift, 0); row <= Math.min(y + 2 * shift, height - 1); row++) {
         for (let column = Math.max(x - shift, 0); column <= Math.min(x + shift, width - 1); column++) {
           const near = row * width + column;
+          // Most neighbours repeat the last one, and so cannot widen the range.
+          if (
+            last >= 0 &&
+            colors[near] === colors[last] &&
+            layout.parts[near] === layout.parts[last] &&
+            !shading.fadesWith
+          )
+            continue;
+          last = near;
           gain = gainAt(shading, layout, near);
           own = lightOf(b, near);
           const nearRed = gain * (b[near * 4] - own);
@@ -104,8 +116,10 @@ export function markPatches(
   return mask;
 }
 
-export function countMarked(mask: Uint8Array): number {
+/** Counts the marks of `markDifferences`. */
+export function countMarked(mask: Uint8Array, { width, height }: Size, stride: number): number {
   let count = 0;
-  for (let pixel = 0; pixel < mask.length; pixel++) count += mask[pixel];
+  for (let y = 0; y < height; y += stride)
+    for (let x = 0; x < width; x += stride) count += mask[y * width + x];
   return count;
 }

@@ -22,8 +22,8 @@ export interface Quirks {
   readonly isMirrored?: boolean;
   readonly isUpsideDown?: boolean;
   readonly swapsRedAndBlue?: boolean;
-  /** A raycaster that draws its floor row by row bends only its walls. */
-  readonly fisheye?: 'walls' | 'all';
+  /** A raycaster that draws its floor row by row bends only its `walls`. One that corrects twice has it `reversed`. */
+  readonly fisheye?: 'walls' | 'all' | 'reversed';
   /** In the order of `FACES`. */
   readonly faces?: readonly FaceLook[];
   readonly flipsTextures?: boolean;
@@ -85,7 +85,9 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
   const { camera } = state;
   const { width, height } = camera;
   const { ahead, right } = opticsOf(camera);
-  const margin = Math.ceil((height / 2) * (Math.min(length(ahead[0], right[0]), 3) - 1));
+  const stretchAt = (x: number): number =>
+    fisheye === 'reversed' ? 1 / length(ahead[x], right[x]) : length(ahead[x], right[x]);
+  const margin = Math.ceil((height / 2) * (clamp(stretchAt(0), 1, 3) - 1));
   const rows = height + 2 * margin;
   const verticalFov = 2 * atan2(rows / 2, verticalFocalLength(camera));
   const taller = { ...state, camera: { ...camera, height: rows, verticalFov } };
@@ -94,7 +96,7 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
   const layer = source.slice(margin * width, (margin + height) * width) as Layer;
   const horizon = height / 2 + verticalFocalLength(camera) * tan(state.pose.pitch);
   for (let x = 0; x < width; x++) {
-    const stretch = length(ahead[x], right[x]);
+    const stretch = stretchAt(x);
     for (let y = 0; y < height; y++) {
       if (ids && readSurfaceId(ids[(y + margin) * width + x]).face >= TOP) continue;
       const row = Math.floor(margin + horizon + (y + 0.5 - horizon) * stretch);

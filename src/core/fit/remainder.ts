@@ -6,8 +6,8 @@ import { BLOCK } from './match.ts';
 import { countByPart, isWall, PLANE_PARTS, wallTotal } from './parts.ts';
 
 export interface Remainder {
-  /** How many pixels differ. */
-  readonly pixels: number;
+  /** The share of the frame that differs. */
+  readonly share: number;
   /** Boxes that are likely a minimap, a weapon or a crosshair. */
   readonly overlays: readonly Rectangle[];
   /** The floor and the ceiling, if they differ widely. */
@@ -22,9 +22,9 @@ const STRAYS = 0.003;
 
 export function sortRemainder(marks: Uint8Array, parts: Uint8Array, size: Size): Remainder {
   const [areas, marked] = [countByPart(parts), countByPart(parts, marks)];
-  const pixels = sum(marked);
+  const share = sum(marked) / marks.length;
   const allOverlays = findOverlays(marks, parts, size);
-  if (allOverlays.length > 0) return { pixels, overlays: allOverlays, wrongPlanes: [], areWallsRight: true };
+  if (allOverlays.length > 0) return { share, overlays: allOverlays, wrongPlanes: [], areWallsRight: true };
   const wrongPlanes = PLANE_PARTS.filter((part) => marked[part] > areas[part] / 4);
   const overlays =
     wrongPlanes.length > 0
@@ -36,7 +36,7 @@ export function sortRemainder(marks: Uint8Array, parts: Uint8Array, size: Size):
       : [];
   const others = sum(marked.filter((_, part) => !wrongPlanes.includes(part)));
   const isClean = others < STRAYS * marks.length && wallTotal(marked) < wallTotal(areas) / 20;
-  return { pixels, overlays, wrongPlanes, areWallsRight: isClean || overlays.length > 0 };
+  return { share, overlays, wrongPlanes, areWallsRight: isClean || overlays.length > 0 };
 }
 
 /** Finds a few small boxes, at an edge or in the middle, that hold nearly all the marks and hide little of the view. */

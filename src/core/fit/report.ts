@@ -113,6 +113,13 @@ const BUG_TEXTS: Partial<Record<keyof Quirks, BugText>> = {
   },
 };
 
+const DOUBLE_CORRECTION: BugText = {
+  kind: 'fisheye',
+  what: 'the fisheye is corrected twice, so walls grow towards the sides',
+  remedy:
+    'Leave out the cosine: with a camera plane, sideDist - deltaDist is already the perpendicular distance.',
+};
+
 /** The rays that meet each face, with y down the rows, and the line of a .cub file that gives its texture. */
 const RAYS = ['rayDirY > 0', 'rayDirX < 0', 'rayDirY < 0', 'rayDirX > 0'];
 const CUB_LINES = ['SO', 'WE', 'NO', 'EA'];
@@ -131,7 +138,9 @@ export function describeBugs(scene: Scene, { plain, steps }: BugFindings): Caste
   return steps.flatMap(({ change, share }) => {
     const words = change.faces
       ? describeFaces(change.faces, (face) => nameFace(scene, plain.quirks, face))
-      : Object.keys(change).flatMap((key) => BUG_TEXTS[key as keyof Quirks] ?? []);
+      : change.fisheye === 'reversed'
+        ? [DOUBLE_CORRECTION]
+        : Object.keys(change).flatMap((key) => BUG_TEXTS[key as keyof Quirks] ?? []);
     return words.map(({ kind, what, remedy }) => ({ kind, what, share, remedy }));
   });
 }

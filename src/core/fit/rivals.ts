@@ -19,11 +19,12 @@ export function reflect(view: View): View {
   return { ...view, x: 2 * Math.floor(view.x) + 1 - view.x, angle: 180 - view.angle };
 }
 
-/** The twins that show the same image, nearest first. */
+/** The view and those of its twins that show the same image, nearest first. */
 export function findEqualViews(space: SearchSpace, lead: Lead): View[] {
-  const twins = space.twinsOf(lead);
-  return twins
-    .filter(({ cost }) => cost <= twins[0].cost * 1.02 + 0.0003)
+  const own = lead.aligner.costOf(lead.view, FINE);
+  return space
+    .twinsOf(lead)
+    .filter(({ cost }) => Math.abs(cost - own) <= 0.02 * own + 0.0003)
     .map(({ view }) => view)
     .sort((one, other) => space.remoteness(one) - space.remoteness(other));
 }

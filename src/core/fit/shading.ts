@@ -24,7 +24,7 @@ export const LEAST_GAIN = 0.15;
 /** Gains that differ by less than this share are the same, apart from rounding. */
 const SAME_GAIN = 0.025;
 /** The fewest samples from which a gain is measured. */
-const ENOUGH = 12;
+const ENOUGH = 8;
 
 /** Distances are sorted into bands, which are narrower near the camera. */
 const BANDS = 96;
@@ -68,7 +68,7 @@ export function* guessShadings(pair: FramePair): Generator<Shading> {
 /** The gains of evenly spread pixels, by part and then by band. */
 function sampleGains({ screenshot, ours, layout }: FramePair, fadesWith: Shading['fadesWith']): number[][][] {
   const samples = Array.from({ length: PARTS }, () => Array.from({ length: BANDS }, (): number[] => []));
-  const stride = 2 * Math.floor(layout.parts.length / 24_000) + 1;
+  const stride = 2 * Math.floor(layout.parts.length / 16_000) + 1;
   for (let pixel = 0; pixel < layout.parts.length; pixel += stride) {
     const gain = measureGain(screenshot, pixel, ours, pixel);
     if (gain !== undefined) samples[layout.parts[pixel]][bandAt(layout, pixel, fadesWith)].push(gain);

@@ -10,7 +10,15 @@ import { groundAt } from '../scene/layout.ts';
 import type { Lens } from '../scene/scene.ts';
 import { grouped, rounded } from '../words.ts';
 import { Aligner, FINE, Pyramid, SMALL, TINY } from './align.ts';
-import { byCost, type Candidate, FULL_CIRCLE, OutlineSearch, type Station, TURN } from './candidates.ts';
+import {
+  byCost,
+  type Candidate,
+  FULL_CIRCLE,
+  OutlineSearch,
+  type Station,
+  TURN,
+  WORST_OUTLINE,
+} from './candidates.ts';
 import { findOutline, OUTLINE_ROWS } from './outline.ts';
 import { type Quirks, undoImageQuirks } from './quirks.ts';
 import { canStandAt, isNear, type MapPose, type SearchContext, type Spread, type View } from './view.ts';
@@ -19,6 +27,9 @@ import { canStandAt, isNear, type MapPose, type SearchContext, type Spread, type
 const REACH = { tiles: 1.5, degrees: 26 };
 /** The most cells that are searched without a guess. */
 const MOST_CELLS = 16_384;
+
+/** In a close-up, the frame is at most this many tiles tall at the wall ahead. */
+const CLOSE_UP = 1.3;
 
 /** Whose colours an outline is first guessed from. */
 export type OutlineSource = 'screenshot' | 'scene';
@@ -90,7 +101,7 @@ export class SearchSpace {
   /** The scene's fields of view, and those that tutorials use: wall height = frame height ÷ distance, or square pixels. */
   usualSpreads(): Spread[] {
     const shape = this.screenshot.height / this.screenshot.width;
-    const usual = [0.45, tan(30), 0.66, 0.8, 1].flatMap((across) =>
+    const usual = [0.45, tan(30), 0.66, 0.8, 1, tan(60)].flatMap((across) =>
       [0.5, across * shape].map((up) => ({ across, up })),
     );
     const isLike = (one: Spread, other: Spread): boolean =>
@@ -140,6 +151,12 @@ export class SearchSpace {
     return stations;
   }
 
+  /** Whether a view has the screenshot's outline, with a floor or a ceiling in sight. */
+  hasOutline({ view, aligner }: Lead): boolean {
+    const search = this.outlineSearch(aligner);
+    return search.costOf(view) < WORST_OUTLINE && search.depthAhead(view) * 2 * view.up > CLOSE_UP;
+  }
+
   /** Random views that are almost filled by a wall. Only the texture can place these, so nearer walls get more samples. */
   closeUps(count: number): View[] {
     const { guess, cells, context, expected } = this;
@@ -153,7 +170,7 @@ export class SearchSpace {
       const y = guess ? guess.y + either(REACH.tiles - 0.4) : j + random();
       const view = { x, y, angle: guess ? guess.angle + either(REACH.degrees) : 360 * random(), ...expected };
       const depth = search.depthAhead(view) * 2 * expected.up;
-      if (depth > 0.08 && depth < 1.3 && random() * depth < 0.35 && canStandAt(context, view))
+      if (depth > 0.08 && depth < CLOSE_UP && random() * depth < 0.35 && canStandAt(context, view))
         views.push(view);
     }
     return views;
@@ -163,8 +180,9 @@ export class SearchSpace {
     { lens, quirks }: Pick<Aligner, 'lens' | 'quirks'>,
     colorsFrom: OutlineSource = 'screenshot',
   ): OutlineSearch {
-    const { isMirrored, fisheye } = quirks;
-    const key = `${lens} ${isMirrored} ${fisheye !== undefined} ${colorsFrom}`;
+    const { isMirrored } = quirks;
+    const hasFisheye = quirks.fisheye === 'all' || quirks.fisheye === 'walls';
+    const key = `${lens} ${isMirrored} ${hasFisheye} ${colorsFrom}`;
     const known = this.searches.get(key);
     if (known) return known;
     const { scene, state } = this.context;
@@ -180,7 +198,7 @@ export class SearchSpace {
       this.context,
       outline,
       lens !== 'flat',
-      fisheye !== undefined || lens === 'panorama',
+      hasFisheye || lens === 'panorama',
     );
     this.searches.set(key, search);
     return search;

@@ -13,9 +13,14 @@ import type { MapPose } from './view.ts';
 
 /** The most by which pixels may be taller or wider than the scene's. It covers a `fov` of 60 in place of 66.85. */
 const MOST_STRETCH = 1.2;
+/** Pixels count as square only within this share, so that a wrong wall height rarely passes for them. */
+const SQUARE_WITHIN = 0.02;
 /** A part with less than this share of the frame says too little to be called compared. */
 const LEAST_SEEN = 0.002;
 const MOST_POSES_SHOWN = 3;
+
+export const TOO_LITTLE =
+  'too little of the view was compared; take a screenshot with a corner in it, and ignore less of it';
 
 /** Counts each part's pixels that were compared: those that are neither ignored nor shaded to black. */
 function countCompared({ pair: { screenshot, layout }, shading }: Trial): number[] {
@@ -42,24 +47,26 @@ function isBlank({ pair: { screenshot, ours } }: Trial): boolean {
 export function doubtCoverage(trial: Trial): string[] {
   const { parts } = trial.pair.layout;
   const [walls, compared] = [countByPart(parts), countCompared(trial)].map(wallTotal);
-  if (walls < LEAST_SEEN * parts.length || isBlank(trial))
-    return ['the view shows too little to judge; take a screenshot with a corner in it'];
+  if (walls < LEAST_SEEN * parts.length || isBlank(trial)) return [TOO_LITTLE];
   if (compared > walls / 2) return [];
   return [
     `only ${Math.floor((100 * compared) / walls)}% of the walls were compared, since the rest is ignored or too dark; ignore less, or take a screenshot that shows more of them`,
   ];
 }
 
-/** How much taller a raycaster with `camera` draws a wall of some width than one with the `expected` camera. */
-function stretchOf(camera: Camera, expected: Camera): number {
-  const shapeOf = (each: Camera): number => verticalFocalLength(each) / focalLength(each);
-  return shapeOf(camera) / shapeOf(expected);
+/** How much taller than wide a camera draws a square that faces it. */
+function pixelShape(camera: Camera): number {
+  return verticalFocalLength(camera) / focalLength(camera);
 }
 
-/** A wrong wall height looks just like another vertical field of view, so only the user can say which it is. */
-export function doubtPixelShape(camera: Camera, expected: Camera): string[] {
-  const stretch = stretchOf(camera, expected);
-  if (stretch <= MOST_STRETCH && stretch >= 1 / MOST_STRETCH) return [];
+/**
+ * A wrong wall height looks just like another vertical field of view, so only the user can say which it is. With
+ * `mayBeSquare`, a camera that distorts nothing is right too.
+ */
+export function doubtPixelShape(camera: Camera, expected: Camera, mayBeSquare: boolean): string[] {
+  const stretch = pixelShape(camera) / pixelShape(expected);
+  const isSquare = Math.abs(pixelShape(camera) - 1) < SQUARE_WITHIN;
+  if (Math.max(stretch, 1 / stretch) <= MOST_STRETCH || (mayBeSquare && isSquare)) return [];
   return [
     `the walls are ${rounded(stretch, 2)} times as tall, for their width, as the level's camera draws them; check your wall height, or if your camera is meant to differ, work out --fov and --vertical-fov from your code and give them`,
   ];

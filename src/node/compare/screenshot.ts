@@ -5,7 +5,7 @@ import { type BugFindings, findBugs, type Trial } from '../../core/fit/diagnose.
 import { type FoundCamera, locate } from '../../core/fit/locate.ts';
 import { markDifferences, markPatches } from '../../core/fit/match.ts';
 import { findHorizon } from '../../core/fit/outline.ts';
-import { sceneWithQuirks } from '../../core/fit/quirks.ts';
+import { isCubLevel, sceneWithQuirks } from '../../core/fit/quirks.ts';
 import { type Diagnosis, describeBugs, describeCamera, type Fit } from '../../core/fit/report.ts';
 import { applyShading } from '../../core/fit/shading.ts';
 import {
@@ -16,6 +16,7 @@ import {
   doubtCoverage,
   doubtPixelShape,
   doubtRivals,
+  TOO_LITTLE,
 } from '../../core/fit/verdict.ts';
 import { cornerOf, isNear, type MapPose } from '../../core/fit/view.ts';
 import type { Bitmap, Raster } from '../../core/image/bitmap.ts';
@@ -88,7 +89,7 @@ function diagnoseOwnView(subject: Subject, share: number, hasNoAlpha: boolean): 
   const choices = describeChoices(scene, fixed);
   if (faults.length > 0) return { faults, notes: choices };
   const isJudged = remainder.areWallsRight && doubtCoverage(fixed).length === 0;
-  if (isJudged && remainder.pixels === 0 && hasNoAlpha)
+  if (isJudged && remainder.share === 0 && hasNoAlpha)
     return { notes: [`${describeMatch(scene, fixed)}; --fit allows for that`, ...choices] };
   const notes = isJudged ? describeRemainder(subject, findings) : [];
   if (notes.length > 0) return { notes: [...notes, ...choices] };
@@ -105,7 +106,7 @@ async function fitAndCompare(
   subject: Subject,
   plain: Comparison,
   allowance: Allowance,
-  { pose, lookAt }: ViewOverrides,
+  { pose, lookAt, camera }: ViewOverrides,
   hasNoAlpha: boolean,
 ): Promise<Comparison> {
   const { scene, screenshot } = subject;
@@ -116,15 +117,18 @@ async function fitAndCompare(
   const start = { ...own, pose: { ...own.pose, pitch: guessed.pitch } };
   const context = { scene, state: start, z: pose?.z ?? scene.player.z };
   const found = locate(context, screenshot, hasGuess ? guessed : undefined);
-  if (!found) return withDiagnosis(plain, diagnoseNoFit(screenshot, start, false));
+  if (!found) return withDiagnosis(plain, diagnoseNoFit(subject, start, false, plain));
 
   const { state, findings } = detectCornerStart(subject, found, [own.pose, guessed]) ?? found;
   const faults = describeBugs(scene, findings);
   const comparison = await compareAt(subject, state, findings, allowance);
-  if (!found.fits) return withDiagnosis(comparison, { ...diagnoseNoFit(screenshot, start, true), faults });
+  if (!found.fits)
+    return withDiagnosis(comparison, { ...diagnoseNoFit(subject, start, true, comparison), faults });
 
   const isClean = comparison.verdict.status === 'same' && faults.length === 0;
-  const stretch = doubtPixelShape(found.state.camera, own.camera);
+  // A .cub file states no camera. Its default is the commonest, and square pixels are the other usual choice.
+  const mayBeSquare = isCubLevel(scene) && camera?.verticalFov === undefined;
+  const stretch = doubtPixelShape(found.state.camera, own.camera, mayBeSquare);
   const doubts = isClean
     ? [...doubtCoverage(findings.fixed), ...stretch, ...doubtRivals(scene, found, hasGuess)]
     : [];
@@ -162,9 +166,15 @@ function compareAt(
   });
 }
 
-function diagnoseNoFit(screenshot: Bitmap, start: FrameState, hasGuess: boolean): Diagnosis {
+function diagnoseNoFit(
+  { screenshot }: Subject,
+  start: FrameState,
+  hasGuess: boolean,
+  { verdict }: Comparison,
+): Diagnosis {
+  if (verdict.status === 'same') return { fit: null, doubts: [TOO_LITTLE] };
   const checks =
-    'that the level has your textures and eye height, and that the screenshot shows only the 3D view';
+    'that the level has your textures and eye height, and that the screenshot shows only the 3D view, with some floor in it';
   const notes = hasGuess
     ? [
         'no pose fits: no view within a tile and 20° of your guess looks like the screenshot, so the view from the guess was compared',
