@@ -75,18 +75,26 @@ interface Explanation {
   readonly kept: readonly { readonly change: Quirks; readonly pixels: number }[];
 }
 
-const swapsFaces = ({ fixed }: Explanation): boolean =>
-  fixed.quirks.faces?.some(({ source }, face) => source !== face) ?? false;
+const countSwapped = ({ fixed }: Explanation): number =>
+  fixed.quirks.faces?.filter(({ source }, face) => source !== face).length ?? 0;
 
 /** Whether nearly all the walls match, with each texture on its own face. */
 function isSettled(explanation: Explanation, runner: TrialRunner): boolean {
   const { area, left } = runner.walls(explanation.fixed);
-  return left < 0.02 * area && !swapsFaces(explanation);
+  return left < 0.02 * area && countSwapped(explanation) === 0;
 }
 
-/** The samples that still differ, and a few more for each bug. */
-function penaltyOf(explanation: Explanation, { leastFixed }: TrialRunner): number {
-  return explanation.fixed.count + leastFixed * (explanation.kept.length + Number(swapsFaces(explanation)));
+/** The samples that still differ, and a few more for each bug and each swapped face. */
+function penaltyOf(explanation: Explanation, runner: TrialRunner): number {
+  const { fixed, kept } = explanation;
+  const seen = runner.tally(fixed, fixed).slice(0, FLOORS);
+  const isOtherReading = fixed.quirks.faces?.every(
+    ({ source }, face) => source === (face + 2) % 4 || seen[face].area < runner.leastFixed,
+  );
+  // Swapping all opposite faces is no bug: it is the other reading.
+  return isOtherReading
+    ? Infinity
+    : fixed.count + runner.leastFixed * (kept.length + countSwapped(explanation));
 }
 
 /** Adds the bug that fixes most, for as long as one clearly helps. */

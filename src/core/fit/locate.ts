@@ -123,8 +123,7 @@ class Search {
     const { space } = this;
     const guess = space.guess && space.standingGuess(space.guess);
     const best = this.search();
-    const explained = sum(best?.findings.steps.map(({ share }) => share) ?? []);
-    if (best && (best.isExplained || (best.cost < WORST_FIT && explained >= 0.5))) return this.settle(best);
+    if (best && (best.isExplained || isMostlyExplained(best))) return this.settle(best);
 
     const held = findClosestView(space, best);
     if (held) {
@@ -307,6 +306,11 @@ class Search {
         }),
     };
   }
+}
+
+/** Whether its bugs explain most of the difference. A fisheye must explain all, since it bends to suit other bugs. */
+function isMostlyExplained({ cost, findings: { steps, fixed } }: Finalist): boolean {
+  return cost < WORST_FIT && !fixed.quirks.fisheye && sum(steps.map(({ share }) => share)) >= 0.5;
 }
 
 /** Whether `one` needs no more bugs than `other`, and leaves clearly fewer pixels. */

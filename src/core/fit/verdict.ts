@@ -1,7 +1,8 @@
 // Decides whether a screenshot with no difference is evidence of a right raycaster, and says what was compared.
 
 import { focalLength, verticalFocalLength } from '../cast/lens.ts';
-import { median } from '../math/lists.ts';
+import { looksEastOrWest } from '../level/surface-id.ts';
+import { indexOfGreatest, median } from '../math/lists.ts';
 import type { Camera, Scene } from '../scene/scene.ts';
 import { counted, hex, rounded } from '../words.ts';
 import type { Trial } from './diagnose.ts';
@@ -13,12 +14,15 @@ import type { MapPose } from './view.ts';
 
 /** The most by which pixels may be taller or wider than the scene's. It covers a `fov` of 60 in place of 66.85. */
 const MOST_STRETCH = 1.2;
-/** Pixels count as square only within this share, so that a wrong wall height rarely passes for them. */
-const SQUARE_WITHIN = 0.02;
+/** The factor by which a fitted focal length may be off. */
+const FIT_ERROR = 1.025;
+/** A view is of one flat wall if this share of its walls faces one way. */
+const ONE_WALL = 0.9;
 /** A part with less than this share of the frame says too little to be called compared. */
 const LEAST_SEEN = 0.002;
 const MOST_POSES_SHOWN = 3;
 
+const GIVE_CAMERA = 'work out --fov and --vertical-fov from your code and give them';
 export const TOO_LITTLE =
   'too little of the view was compared; take a screenshot with a corner in it, and ignore less of it';
 
@@ -59,17 +63,47 @@ function pixelShape(camera: Camera): number {
   return verticalFocalLength(camera) / focalLength(camera);
 }
 
-/**
- * A wrong wall height looks just like another vertical field of view, so only the user can say which it is. With
- * `mayBeSquare`, a camera that distorts nothing is right too.
- */
-export function doubtPixelShape(camera: Camera, expected: Camera, mayBeSquare: boolean): string[] {
-  const stretch = pixelShape(camera) / pixelShape(expected);
-  const isSquare = Math.abs(pixelShape(camera) - 1) < SQUARE_WITHIN;
-  if (Math.max(stretch, 1 / stretch) <= MOST_STRETCH || (mayBeSquare && isSquare)) return [];
+/** The camera that the user has given. */
+export interface ExpectedCamera {
+  readonly camera: Camera;
+  /** Whether a camera that distorts nothing is right too. */
+  readonly mayBeSquare: boolean;
+}
+
+/** Whether two numbers differ by at most a factor. */
+const isWithin = (one: number, other: number, factor: number): boolean =>
+  Math.max(one / other, other / one) <= factor;
+
+/** A wrong wall height looks just like another vertical field of view, so only the user can say which it is. */
+export function doubtPixelShape(camera: Camera, { camera: own, mayBeSquare }: ExpectedCamera): string[] {
+  const shape = pixelShape(camera);
+  if (isWithin(shape, pixelShape(own), MOST_STRETCH) || (mayBeSquare && isWithin(shape, 1, FIT_ERROR)))
+    return [];
   return [
-    `the walls are ${rounded(stretch, 2)} times as tall, for their width, as the level's camera draws them; check your wall height, or if your camera is meant to differ, work out --fov and --vertical-fov from your code and give them`,
+    `the walls are ${rounded(shape / pixelShape(own), 2)} times as tall, for their width, as the level's camera draws them; check your wall height, or if your camera is meant to differ, ${GIVE_CAMERA}`,
   ];
+}
+
+/**
+ * One flat wall does not pin the camera down, so the camera can absorb a bug. A skewed camera plane then looks like
+ * other fields of view, and a texture that slides with the player looks like a camera on a grid line.
+ */
+export function doubtFlatWall({ state, findings, isFovAmbiguous }: FoundCamera, own: Camera): string[] {
+  const faces = countCompared(findings.fixed).slice(0, FLOORS);
+  const face = indexOfGreatest(faces);
+  if (!isFovAmbiguous && faces[face] < ONE_WALL * wallTotal(faces)) return [];
+  const remedy = 'take a screenshot with a corner near its middle';
+  const along = looksEastOrWest(face) ? state.pose.y : state.pose.x;
+  if (isFovAmbiguous && Math.abs(along - Math.round(along)) < 0.01)
+    return [`on one flat wall, a texture that slides with the player would look the same; ${remedy}`];
+  const isOwn = [focalLength, verticalFocalLength].every((focal) =>
+    isWithin(focal(state.camera), focal(own), FIT_ERROR),
+  );
+  return isOwn
+    ? []
+    : [
+        `the camera is not the level's, and on one flat wall a skewed camera plane would look the same; ${remedy}, or ${GIVE_CAMERA}`,
+      ];
 }
 
 const poseFlag = ({ x, y, angle }: MapPose): string =>

@@ -14,6 +14,7 @@ import {
   describeMatch,
   describeWrongPlanes,
   doubtCoverage,
+  doubtFlatWall,
   doubtPixelShape,
   doubtRivals,
   TOO_LITTLE,
@@ -128,10 +129,15 @@ async function fitAndCompare(
   const isClean = comparison.verdict.status === 'same' && faults.length === 0;
   // A .cub file states no camera. Its default is the commonest, and square pixels are the other usual choice.
   const mayBeSquare = isCubLevel(scene) && camera?.verticalFov === undefined;
-  const stretch = doubtPixelShape(found.state.camera, own.camera, mayBeSquare);
-  const doubts = isClean
-    ? [...doubtCoverage(findings.fixed), ...stretch, ...doubtRivals(scene, found, hasGuess)]
-    : [];
+  const expected = { camera: own.camera, mayBeSquare };
+  const stretch = doubtPixelShape(found.state.camera, expected);
+  const allDoubts = () => [
+    ...doubtCoverage(findings.fixed),
+    ...stretch,
+    ...doubtRivals(scene, found, hasGuess),
+    ...doubtFlatWall(found, own.camera),
+  ];
+  const doubts = isClean ? allDoubts() : [];
   const notes = [
     ...(isClean ? [] : [...stretch, ...adviseOnRest(subject, start, { ...found, findings })]),
     ...(isClean && doubts.length === 0 ? [describeMatch(scene, findings.fixed)] : []),
