@@ -15,7 +15,8 @@ import type { MapPose } from './view.ts';
 /** The most by which pixels may be taller or wider than the scene's. It covers a `fov` of 60 in place of 66.85. */
 const MOST_STRETCH = 1.2;
 /** The factor by which a fitted focal length may be off. */
-const FIT_ERROR = 1.025;
+const FIT_ERROR = 1.03;
+const FOCAL_LENGTHS = [focalLength, verticalFocalLength];
 /** A view is of one flat wall if this share of its walls faces one way. */
 const ONE_WALL = 0.9;
 /** A part with less than this share of the frame says too little to be called compared. */
@@ -77,8 +78,10 @@ const isWithin = (one: number, other: number, factor: number): boolean =>
 /** A wrong wall height looks just like another vertical field of view, so only the user can say which it is. */
 export function doubtPixelShape(camera: Camera, { camera: own, mayBeSquare }: ExpectedCamera): string[] {
   const shape = pixelShape(camera);
-  if (isWithin(shape, pixelShape(own), MOST_STRETCH) || (mayBeSquare && isWithin(shape, 1, FIT_ERROR)))
-    return [];
+  // A raycaster may choose another width or height of view. A bug that the camera has absorbed changes both.
+  const keepsOne = FOCAL_LENGTHS.some((focal) => isWithin(focal(camera), focal(own), FIT_ERROR));
+  if (isWithin(shape, pixelShape(own), keepsOne ? MOST_STRETCH : FIT_ERROR)) return [];
+  if (mayBeSquare && isWithin(shape, 1, FIT_ERROR)) return [];
   return [
     `the walls are ${rounded(shape / pixelShape(own), 2)} times as tall, for their width, as the level's camera draws them; check your wall height, or if your camera is meant to differ, ${GIVE_CAMERA}`,
   ];
@@ -96,9 +99,7 @@ export function doubtFlatWall({ state, findings, isFovAmbiguous }: FoundCamera, 
   const along = looksEastOrWest(face) ? state.pose.y : state.pose.x;
   if (isFovAmbiguous && Math.abs(along - Math.round(along)) < 0.01)
     return [`on one flat wall, a texture that slides with the player would look the same; ${remedy}`];
-  const isOwn = [focalLength, verticalFocalLength].every((focal) =>
-    isWithin(focal(state.camera), focal(own), FIT_ERROR),
-  );
+  const isOwn = FOCAL_LENGTHS.every((focal) => isWithin(focal(state.camera), focal(own), 1.01));
   return isOwn
     ? []
     : [
