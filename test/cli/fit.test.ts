@@ -59,6 +59,15 @@ test('--fit takes the sides in either order, and an enlarged screenshot', () => 
   });
 });
 
+test('a fit that cannot tell fails, and says why in the terminal and in a report', () => {
+  const box = roomWithScreenshot(' --vertical-fov 25');
+  const { status, stdout } = box.run('diff room.json shot.png --fit --pose 2,2.3,340 --report report.html');
+  expect(status).toBe(1);
+  expect(String(stdout)).toMatch(/inconclusive\n.*\n +cannot tell: the walls are [\d.]+ times as tall/);
+  expect(String(stdout)).toContain('1 image: 1 inconclusive');
+  expect(readFileSync(join(box.folder, 'report.html'), 'utf8')).toContain('cannot tell');
+});
+
 test('--ignore leaves out just its regions, and probe shows both pixels', () => {
   const box = sandbox();
   box.run('render room.json -o shot.png');

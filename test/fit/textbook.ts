@@ -1,5 +1,11 @@
 // A raycaster as tutorials teach it, with their truncations, and with bugs to plant. It shares no code with gridcast.
 
+const FADES = {
+  linear: (distance) => Math.max(0.2, 1 - distance / 14),
+  inverse: (distance) => 1 / (1 + 0.15 * distance),
+  steps: (distance) => Math.max(0.2, 1 - Math.floor(distance) / 10),
+};
+
 /**
  * `level` has `map` (rows of "1" and "0"), `walls` (a bitmap for each way that a face looks), and a `floor` and a
  * `ceiling`, each a colour or a bitmap. `style` holds the choices on which correct casters differ, and `bug` a fault.
@@ -16,8 +22,7 @@ export function castTextbook(level, pose, style, bug) {
     for (let channel = 0; channel < 3; channel++)
       data[to + (bug.redBlue ? 2 - channel : channel)] = source[at + channel] * shade;
   }
-  const fade = (distance) =>
-    style.fade === 'linear' ? Math.max(0.2, 1 - distance / 14) : style.fade ? 1 / (1 + 0.15 * distance) : 1;
+  const fade = (distance) => FADES[style.fade]?.(distance) ?? 1;
 
   for (let x = 0; x < width; x++) {
     const cameraX = (2 * (x + (style.centred ? 0.5 : 0))) / width - 1;

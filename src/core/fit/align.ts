@@ -4,10 +4,11 @@
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import { RADIANS_PER_DEGREE } from '../math/trig.ts';
 import { drawDepths } from '../render/layers.ts';
-import type { FrameState, Lens } from '../scene/scene.ts';
+import type { FrameState, Lens, Scene } from '../scene/scene.ts';
 import type { Candidate } from './candidates.ts';
 import { drawParts, isWall } from './parts.ts';
 import { drawWithQuirks, type Quirks, undoImageQuirks, withFisheye } from './quirks.ts';
+import { shrink, wholePicture, withSmallTextures } from './shrink.ts';
 import { type Tinted, tintLike } from './tint.ts';
 import { canStandAt, frameStateFor, moved, type SearchContext, type View } from './view.ts';
 
@@ -54,41 +55,12 @@ export class Pyramid {
       const bitmap =
         isMirrored || isUpsideDown
           ? undoImageQuirks(this.at(level, {}), { isMirrored, isUpsideDown })
-          : shrink(level < COARSE ? this.at(FINE, {}) : this.screenshot, size);
+          : shrink(wholePicture(level < COARSE ? this.at(FINE, {}) : this.screenshot), size);
       copy = { ...size, data: bitmap.data, contrast: contrastOf(bitmap) };
       this.made.set(key, copy);
     }
     return copy;
   }
-}
-
-/** A box filter. A pixel is ignored (alpha 0) if any pixel that it covers is. */
-function shrink(source: Bitmap, { width, height }: Size): Bitmap {
-  const data = new Uint8Array(width * height * 4);
-  const [wide, tall] = [source.width / width, source.height / height];
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, to += 4) {
-      const [left, right] = [x * wide, Math.min((x + 1) * wide, source.width)];
-      const [top, bottom] = [y * tall, Math.min((y + 1) * tall, source.height)];
-      let [red, green, blue, alpha] = [0, 0, 0, 255];
-      for (let row = Math.floor(top); row < bottom; row++) {
-        const share = (Math.min(row + 1, bottom) - Math.max(row, top)) / (wide * tall);
-        for (let column = Math.floor(left); column < right; column++) {
-          const weight = share * (Math.min(column + 1, right) - Math.max(column, left));
-          const at = (row * source.width + column) * 4;
-          red += weight * source.data[at];
-          green += weight * source.data[at + 1];
-          blue += weight * source.data[at + 2];
-          alpha &= source.data[at + 3];
-        }
-      }
-      data[to] = red + 0.5;
-      data[to + 1] = green + 0.5;
-      data[to + 2] = blue + 0.5;
-      data[to + 3] = alpha;
-    }
-  }
-  return { width, height, data };
 }
 
 const SURROUNDINGS = 3;
@@ -206,13 +178,13 @@ export class Aligner {
     const theirs = this.pyramid.at(level, quirks);
     let best = { view: start, cost: Infinity };
     for (let step = 0, view = start, stalls = 0; ; step++) {
-      const { ours, state } = this.draw(view, level);
+      const { ours, scene, state } = this.draw(view, level);
       const cost = mismatch(theirs, ours);
       if (cost > best.cost * 0.985 && level < FINEST) stalls++;
       // With rounding, the true view is not the cheapest, because the cost does not model it.
       if (cost < best.cost * (allowsRounding ? 1.5 : 1)) best = { view, cost };
       if (step === steps || stalls > 1) return best;
-      const depths = withFisheye(context.scene, state, quirks, (each) => drawDepths(context.scene, each));
+      const depths = withFisheye(scene, state, quirks, (each) => drawDepths(scene, each));
       const equations = equationsOf(theirs, ours, depths, view, allowsRounding ? UNKNOWNS : FIRST_ROUNDING);
       const held = freedom === 'both' ? [] : freedom === 'up' ? [WIDEN] : [WIDEN, HEIGHTEN];
       const [ahead, right, turn, heighten, widen] = solve(equations, held);
@@ -233,19 +205,20 @@ export class Aligner {
   }
 
   /** Renders the view as the reduced screenshot would look: supersampled, and also filtered if it was reduced a lot. */
-  private draw(view: View, level: number): { ours: Attempt; state: FrameState } {
+  private draw(view: View, level: number): { ours: Attempt; scene: Scene; state: FrameState } {
     const size = this.pyramid.at(level, this.quirks);
     const state = frameStateFor(this.context, view, this.lens, size);
     const shrinkage = this.pyramid.screenshot.width / size.width;
     const filter = shrinkage > 3.1 ? 'smooth' : state.camera.filter;
     const samples = level <= SMALL ? 1 : shrinkage > 3.1 ? 2 : Math.round(shrinkage);
-    const { scene } = this.context;
+    const scene = filter === 'smooth' ? withSmallTextures(this.context.scene) : this.context.scene;
     const [width, height] = [size.width * samples, size.height * samples];
     const fine = { ...state, camera: { ...state.camera, width, height, filter, samples: 1 } };
     const parts = drawParts(scene, fine, this.quirks);
     const tinted = tintLike(size, drawWithQuirks(scene, fine, this.quirks), parts);
     return {
       ours: { ...tinted, contrast: contrastOf(tinted), isAtWall: markWalls(parts, size, samples) },
+      scene,
       state,
     };
   }

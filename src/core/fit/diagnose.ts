@@ -207,7 +207,9 @@ class TrialRunner {
         const tallies = this.tally(before, this.run({ ...before.quirks, faces: looks }));
         for (const [face, look] of looks.entries()) {
           const { left, area } = tallies[face];
-          if (left > 0.9 * least[face] - this.leastFixed / 2 || left > MOST_LEFT * area) continue;
+          // A texture with more contrast lets more pixels pass, so another face's must do far better.
+          const most = (turns === 0 ? 0.9 : 0.4) * least[face];
+          if (left > most - this.leastFixed / 2 || left > MOST_LEFT * area) continue;
           if (!this.isClear([tallies[face]])) continue;
           [faces[face], least[face], isChanged] = [look, left, true];
         }

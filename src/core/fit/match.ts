@@ -2,7 +2,8 @@
 // heights, rounded colours, lossy files, and shading.
 
 import type { Size } from '../image/bitmap.ts';
-import { type FramePair, gainAt, type Shading } from './shading.ts';
+import { clamp } from '../math/clamp.ts';
+import { type FramePair, gainAt, gainsAround, type Shading } from './shading.ts';
 
 export interface Tolerance {
   /** Levels of brightness. Hue has three times as many, since lossy files keep less of it. */
@@ -30,6 +31,15 @@ export function markDifferences(
   const colors = new Uint32Array(b.buffer, b.byteOffset, width * height);
   const { levels, shift } = tolerance;
   const shadingError = shading.fadesWith ? 0.04 : 0;
+  /** Shading may fall in steps, whose edges lie within a band of distance. So any gain of the bands nearby will do. */
+  function isAtStep(pixel: number, room: number): boolean {
+    if (!shading.fadesWith) return false;
+    const [least, most] = gainsAround(shading, layout, pixel);
+    const gain = clamp(lightOf(a, pixel) / (lightOf(b, pixel) + 0.01), least, most);
+    return [0, 1, 2].every(
+      (channel) => Math.abs(a[pixel * 4 + channel] - gain * b[pixel * 4 + channel]) <= room,
+    );
+  }
   const mask = new Uint8Array(width * height);
   for (let y = 0; y < height; y += stride) {
     for (let x = 0; x < width; x += stride) {
@@ -83,7 +93,7 @@ export function markDifferences(
       const isHueOff =
         Math.max(leastRed - red, red - mostRed, leastBlue - blue, blue - mostBlue) >
         3 * room + slack * (mostRed - leastRed + mostBlue - leastBlue);
-      if (isLightOff || isHueOff) mask[pixel] = 1;
+      if ((isLightOff || isHueOff) && !isAtStep(pixel, room)) mask[pixel] = 1;
     }
   }
   return mask;
@@ -94,7 +104,10 @@ function lightOf(data: Uint8Array, pixel: number): number {
   return 0.299 * data[pixel * 4] + 0.587 * data[pixel * 4 + 1] + 0.114 * data[pixel * 4 + 2];
 }
 
-export const BLOCK = 8;
+/** The side of a block. It grows with the image, in which the same rounding of a texel covers more pixels. */
+export function blockSide({ width }: Size): number {
+  return 8 * Math.max(1, Math.round(width / 800));
+}
 
 /**
  * Marks differing pixels only in blocks where many differ. Sub-pixel detail leaves scattered pixels, but a bug leaves
@@ -106,13 +119,14 @@ export function markPatches(
 ): Uint8Array {
   const mask = markDifferences(pair, shading, tolerance, 1, 0.25);
   const { width, height } = pair.screenshot;
-  const across = Math.ceil(width / BLOCK);
-  const counts = new Uint8Array(across * Math.ceil(height / BLOCK));
+  const block = blockSide(pair.screenshot);
+  const across = Math.ceil(width / block);
+  const counts = new Uint32Array(across * Math.ceil(height / block));
   const blockOf = (pixel: number): number =>
-    Math.floor(pixel / width / BLOCK) * across + Math.floor((pixel % width) / BLOCK);
+    Math.floor(pixel / width / block) * across + Math.floor((pixel % width) / block);
   for (let pixel = 0; pixel < mask.length; pixel++) if (mask[pixel]) counts[blockOf(pixel)]++;
   for (let pixel = 0; pixel < mask.length; pixel++)
-    if (mask[pixel] && counts[blockOf(pixel)] < (BLOCK * BLOCK) / 4) mask[pixel] = 0;
+    if (mask[pixel] && counts[blockOf(pixel)] < (block * block) / 4) mask[pixel] = 0;
   return mask;
 }
 

@@ -2,7 +2,7 @@
 
 import type { Rectangle, Size } from '../image/bitmap.ts';
 import { sum } from '../math/lists.ts';
-import { BLOCK } from './match.ts';
+import { blockSide } from './match.ts';
 import { countByPart, isWall, PLANE_PARTS, wallTotal } from './parts.ts';
 
 export interface Remainder {
@@ -18,7 +18,7 @@ export interface Remainder {
 
 const MOST_OVERLAYS = 4;
 /** The share of a frame that may differ where its walls count as right. */
-const STRAYS = 0.003;
+export const STRAYS = 0.003;
 
 export function sortRemainder(marks: Uint8Array, parts: Uint8Array, size: Size): Remainder {
   const [areas, marked] = [countByPart(parts), countByPart(parts, marks)];
@@ -39,16 +39,27 @@ export function sortRemainder(marks: Uint8Array, parts: Uint8Array, size: Size):
   return { share, overlays, wrongPlanes, areWallsRight: isClean || overlays.length > 0 };
 }
 
+/** Whether a box lies almost wholly on walls, where an overlay cannot be told from a bug. A crosshair always does. */
+export function coversWall(box: Rectangle, parts: Uint8Array, size: Size): boolean {
+  let walls = 0;
+  for (let y = box.y; y < box.y + box.height; y++)
+    for (let x = box.x; x < box.x + box.width; x++) if (isWall(parts[y * size.width + x])) walls++;
+  const offCentre =
+    Math.abs(2 * box.x + box.width - size.width) + Math.abs(2 * box.y + box.height - size.height);
+  return walls > 0.9 * box.width * box.height && offCentre >= 2 * blockSide(size);
+}
+
 /** Finds a few small boxes, at an edge or in the middle, that hold nearly all the marks and hide little of the view. */
 function findOverlays(mask: Uint8Array, parts: Uint8Array, size: Size): Rectangle[] {
   const { width, height } = size;
+  const block = blockSide(size);
   let boxes: { left: number; top: number; right: number; bottom: number; pixels: number }[] = [];
   for (let from = mask.indexOf(1); from >= 0 && boxes.length < 100; ) {
     const [left, top] = [from % width, Math.floor(from / width)];
     let pixels = 1;
     while (left + pixels < width && mask[from + pixels]) pixels++;
     const box = { left, top, right: left + pixels, bottom: top + 1, pixels };
-    const gap = 3 * BLOCK;
+    const gap = 3 * block;
     from = mask.indexOf(1, from + pixels);
     boxes = boxes.filter((other) => {
       if (other.left > box.right + gap || box.left > other.right + gap || top > other.bottom + gap)
@@ -63,13 +74,13 @@ function findOverlays(mask: Uint8Array, parts: Uint8Array, size: Size): Rectangl
   }
   const large = boxes.filter(({ pixels }) => pixels > mask.length / 4000);
   const isPlaced = large.every(({ left, top, right, bottom }) => {
-    const isCentred = Math.abs(left + right - width) + Math.abs(top + bottom - height) < 2 * BLOCK;
+    const isCentred = Math.abs(left + right - width) + Math.abs(top + bottom - height) < 2 * block;
     const isAtHorizon = top < 0.58 * height && bottom > 0.42 * height;
     return isCentred || (!isAtHorizon && Math.min(top, height - bottom) < height / 10);
   });
   const regions = large.map(({ left, top, right, bottom }) => {
-    const [x, y] = [Math.max(left - BLOCK, 0), Math.max(top - BLOCK, 0)];
-    return { x, y, width: Math.min(right + BLOCK, width) - x, height: Math.min(bottom + BLOCK, height) - y };
+    const [x, y] = [Math.max(left - block, 0), Math.max(top - block, 0)];
+    return { x, y, width: Math.min(right + block, width) - x, height: Math.min(bottom + block, height) - y };
   });
   const isFew = boxes.length <= 3 * MOST_OVERLAYS && regions.length > 0 && regions.length <= MOST_OVERLAYS;
   const isSmall = sum(regions.map((region) => region.width * region.height)) < 0.35 * mask.length;

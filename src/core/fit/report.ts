@@ -1,6 +1,6 @@
 // The diagnosis of a screenshot, as plain data and as text: the camera, the bugs, and how to fix them.
 
-import { FACES, type Lens, type Scene } from '../scene/scene.ts';
+import { FACES, type FrameState, type Lens, type Scene } from '../scene/scene.ts';
 import type { BugFindings } from './diagnose.ts';
 import { type FaceLook, isCubLevel, type Quirks } from './quirks.ts';
 
@@ -25,6 +25,12 @@ export interface Diagnosis {
   /** Why it cannot be told whether the raycaster is right, each with what would settle it. */
   readonly doubts?: readonly string[];
   readonly notes?: readonly string[];
+}
+
+/** `own` is the scene's own view. */
+export function fitOf({ pose: { x, y, angle }, camera }: FrameState, own: FrameState): Fit {
+  const { fov, verticalFov = fov, lens } = camera;
+  return { x, y, angle, fov, verticalFov, ...(lens !== own.camera.lens && { lens }) };
 }
 
 /** The lens and the fields of view, as flags. */

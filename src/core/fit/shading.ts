@@ -38,6 +38,13 @@ export function gainAt({ gains, fadesWith }: Shading, layout: Layout, pixel: num
   return gains[layout.parts[pixel] * BANDS + (fadesWith ? bandAt(layout, pixel, fadesWith) : 0)];
 }
 
+/** The gains three bands nearer and farther than a pixel, the lesser first. */
+export function gainsAround({ gains, fadesWith }: Shading, layout: Layout, pixel: number): [number, number] {
+  const [first, band] = [layout.parts[pixel] * BANDS, bandAt(layout, pixel, fadesWith)];
+  const [near, far] = [gains[first + Math.max(band - 3, 0)], gains[first + Math.min(band + 3, BANDS - 1)]];
+  return near < far ? [near, far] : [far, near];
+}
+
 /** The gain of each direction of face, for a shading that does not fade. */
 export function faceGains({ gains }: Shading): number[] {
   return WALL_PARTS.map((face) => gains[face * BANDS]);

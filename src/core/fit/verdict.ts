@@ -2,13 +2,13 @@
 
 import { focalLength, verticalFocalLength } from '../cast/lens.ts';
 import { looksEastOrWest } from '../level/surface-id.ts';
-import { indexOfGreatest, median } from '../math/lists.ts';
+import { indexOfGreatest } from '../math/lists.ts';
 import type { Camera, Scene } from '../scene/scene.ts';
-import { counted, hex, rounded } from '../words.ts';
+import { counted, rounded } from '../words.ts';
 import type { Trial } from './diagnose.ts';
 import type { FoundCamera } from './locate.ts';
-import { CEILINGS, countByPart, FLOORS, PARTS, WALL_PARTS, wallTotal } from './parts.ts';
-import { describeBugs, listed, nameFace } from './report.ts';
+import { countByPart, FLOORS, PARTS, WALL_PARTS, wallTotal } from './parts.ts';
+import { type Diagnosis, describeBugs, listed, nameFace } from './report.ts';
 import { faceGains, gainAt, LEAST_GAIN } from './shading.ts';
 import type { MapPose } from './view.ts';
 
@@ -18,7 +18,7 @@ const MOST_STRETCH = 1.2;
 const FIT_ERROR = 1.03;
 const FOCAL_LENGTHS = [focalLength, verticalFocalLength];
 /** A view is of one flat wall if this share of its walls faces one way. */
-const ONE_WALL = 0.9;
+const ONE_WALL = 0.99;
 /** A part with less than this share of the frame says too little to be called compared. */
 const LEAST_SEEN = 0.002;
 const MOST_POSES_SHOWN = 3;
@@ -26,6 +26,25 @@ const MOST_POSES_SHOWN = 3;
 const GIVE_CAMERA = 'work out --fov and --vertical-fov from your code and give them';
 export const TOO_LITTLE =
   'too little of the view was compared; take a screenshot with a corner in it, and ignore less of it';
+
+/** A screenshot in which no difference was found matches only if there is no doubt. */
+export function judgeMatch(
+  scene: Scene,
+  found: FoundCamera,
+  expected: ExpectedCamera,
+  hasGuess: boolean,
+): Diagnosis {
+  const { fixed } = found.findings;
+  // The first doubt is the one to settle. The camera means little if little was compared, and so on.
+  const doubts = [
+    ...doubtCoverage(fixed),
+    ...doubtRivals(scene, found, hasGuess),
+    ...doubtPixelShape(found.state.camera, expected),
+    ...doubtFlatWall(found, expected.camera),
+  ].slice(0, 1);
+  const choices = describeChoices(scene, fixed);
+  return { doubts, notes: doubts.length > 0 ? choices : [describeMatch(scene, fixed), ...choices] };
+}
 
 /** Counts each part's pixels that were compared: those that are neither ignored nor shaded to black. */
 function countCompared({ pair: { screenshot, layout }, shading }: Trial): number[] {
@@ -91,7 +110,7 @@ export function doubtPixelShape(camera: Camera, { camera: own, mayBeSquare }: Ex
  * One flat wall does not pin the camera down, so the camera can absorb a bug. A skewed camera plane then looks like
  * other fields of view, and a texture that slides with the player looks like a camera on a grid line.
  */
-export function doubtFlatWall({ state, findings, isFovAmbiguous }: FoundCamera, own: Camera): string[] {
+function doubtFlatWall({ state, findings, isFovAmbiguous }: FoundCamera, own: Camera): string[] {
   const faces = countCompared(findings.fixed).slice(0, FLOORS);
   const face = indexOfGreatest(faces);
   if (!isFovAmbiguous && faces[face] < ONE_WALL * wallTotal(faces)) return [];
@@ -111,11 +130,7 @@ const poseFlag = ({ x, y, angle }: MapPose): string =>
   `--pose ${[rounded(x), rounded(y), rounded(((angle % 360) + 360) % 360, 2)]}`;
 
 /** Doubts about a match, from the other explanations that fit as well. */
-export function doubtRivals(
-  scene: Scene,
-  { rival, otherFindings }: FoundCamera,
-  hasGuess: boolean,
-): string[] {
+function doubtRivals(scene: Scene, { rival, otherFindings }: FoundCamera, hasGuess: boolean): string[] {
   const remedy = hasGuess
     ? 'take a screenshot that faces a corner'
     : 'give a first guess of where you stood with --pose x,y,angle';
@@ -178,21 +193,3 @@ export function describeChoices(scene: Scene, trial: Trial): string[] {
     : [];
   return [...shadingNotes, ...readingNotes].map((note) => `a choice, not a bug: ${note}`);
 }
-
-/** Says which of the floor and the ceiling differ, and their usual colours on each side. */
-export function describeWrongPlanes({ pair }: Trial, planes: readonly number[]): string {
-  const { parts } = pair.layout;
-  const colors = planes.flatMap((plane) => {
-    const pixels: number[] = [];
-    for (let pixel = 0; pixel < parts.length; pixel += 7)
-      if (parts[pixel] === plane && pair.screenshot.data[pixel * 4 + 3] > 0) pixels.push(pixel);
-    const [theirs, ours] = [pair.screenshot, pair.ours].map(({ data }) =>
-      hex([0, 1, 2].map((channel) => median(pixels.map((pixel) => data[pixel * 4 + channel])))),
-    );
-    return theirs === ours ? [] : [`your ${PLANE_NAMES[plane]} is about ${theirs} and the level's ${ours}`];
-  });
-  const names = listed(planes.map((plane) => `the ${PLANE_NAMES[plane]}`));
-  return [`the walls match, but ${names} ${planes.length > 1 ? 'do' : 'does'} not`, ...colors].join('; ');
-}
-
-const PLANE_NAMES: Record<number, string> = { [FLOORS]: 'floor', [CEILINGS]: 'ceiling' };

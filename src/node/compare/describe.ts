@@ -99,7 +99,7 @@ function explain(outcome: Outcome, command: Command): string[] {
     case 'changed':
       return [measure(outcome.difference), ...changes(outcome.difference)];
     case 'inconclusive':
-      return [];
+      return outcome.difference ? [measure(outcome.difference), ...changes(outcome.difference)] : [];
     case 'edited':
       return [
         counted(outcome.changes.length, 'change'),

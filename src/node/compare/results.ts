@@ -61,8 +61,8 @@ export type Verdict =
   /** `difference` is there when some pixels differ, but no more than are allowed. */
   | ({ readonly status: 'same'; readonly difference?: Difference } & Diagnosis)
   | ({ readonly status: 'changed'; readonly difference: Difference } & Diagnosis)
-  /** Only after a fit: no difference was found, but that does not show the raycaster to be right. */
-  | ({ readonly status: 'inconclusive' } & Diagnosis)
+  /** Only after a fit: the screenshot shows the raycaster to be neither right nor wrong. */
+  | ({ readonly status: 'inconclusive'; readonly difference?: Difference } & Diagnosis)
   | { readonly status: 'resized'; readonly expectedSize: Size; readonly actualSize: Size }
   /** Files with no pixels to compare, such as videos and arrays. `offset` is that of the first differing byte. */
   | {

@@ -1,32 +1,24 @@
 // Compares a scene with a screenshot from another raycaster, finding its camera and checking it for common bugs.
 
-import { verticalFocalLength } from '../../core/cast/lens.ts';
+import { describeRemainder, explainDifference, explainNoFit } from '../../core/fit/advice.ts';
 import { type BugFindings, findBugs, type Trial } from '../../core/fit/diagnose.ts';
 import { type FoundCamera, locate } from '../../core/fit/locate.ts';
 import { markDifferences, markPatches } from '../../core/fit/match.ts';
-import { findHorizon } from '../../core/fit/outline.ts';
 import { isCubLevel, sceneWithQuirks } from '../../core/fit/quirks.ts';
-import { type Diagnosis, describeBugs, describeCamera, type Fit } from '../../core/fit/report.ts';
+import { type Diagnosis, describeBugs, fitOf } from '../../core/fit/report.ts';
 import { applyShading } from '../../core/fit/shading.ts';
 import {
   describeAmbiguities,
   describeChoices,
   describeMatch,
-  describeWrongPlanes,
   doubtCoverage,
-  doubtFlatWall,
-  doubtPixelShape,
-  doubtRivals,
-  TOO_LITTLE,
+  judgeMatch,
 } from '../../core/fit/verdict.ts';
 import { cornerOf, isNear, type MapPose } from '../../core/fit/view.ts';
 import type { Bitmap, Raster } from '../../core/image/bitmap.ts';
-import { sum } from '../../core/math/lists.ts';
-import { atan2, tan } from '../../core/math/trig.ts';
 import { drawColors } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
-import { rounded } from '../../core/words.ts';
 import { toBitmap } from '../image/depth.ts';
 import { type Allowance, type Comparison, compareSides } from './pair.ts';
 import { eachIgnoredRow } from './pixels.ts';
@@ -92,7 +84,7 @@ function diagnoseOwnView(subject: Subject, share: number, hasNoAlpha: boolean): 
   const isJudged = remainder.areWallsRight && doubtCoverage(fixed).length === 0;
   if (isJudged && remainder.share === 0 && hasNoAlpha)
     return { notes: [`${describeMatch(scene, fixed)}; --fit allows for that`, ...choices] };
-  const notes = isJudged ? describeRemainder(subject, findings) : [];
+  const notes = isJudged ? describeRemainder(findings, subject.scale) : [];
   if (notes.length > 0) return { notes: [...notes, ...choices] };
   return share > 0.5 || findings.left > 0.1
     ? {
@@ -118,37 +110,35 @@ async function fitAndCompare(
   const start = { ...own, pose: { ...own.pose, pitch: guessed.pitch } };
   const context = { scene, state: start, z: pose?.z ?? scene.player.z };
   const found = locate(context, screenshot, hasGuess ? guessed : undefined);
-  if (!found) return withDiagnosis(plain, diagnoseNoFit(subject, start, false, plain));
+  const shot = { scene, screenshot, scale: subject.scale, start, hasGuess };
+  if (!found) return withDiagnosis(plain, explainNoFit(shot, plain.verdict.status === 'same'));
 
   const { state, findings } = detectCornerStart(subject, found, [own.pose, guessed]) ?? found;
   const faults = describeBugs(scene, findings);
   const comparison = await compareAt(subject, state, findings, allowance);
-  if (!found.fits)
-    return withDiagnosis(comparison, { ...diagnoseNoFit(subject, start, true, comparison), faults });
+  const isSame = comparison.verdict.status === 'same';
+  if (!found.fits) return withDiagnosis(comparison, { ...explainNoFit(shot, isSame), faults });
 
-  const isClean = comparison.verdict.status === 'same' && faults.length === 0;
   // A .cub file states no camera. Its default is the commonest, and square pixels are the other usual choice.
-  const mayBeSquare = isCubLevel(scene) && camera?.verticalFov === undefined;
-  const expected = { camera: own.camera, mayBeSquare };
-  const stretch = doubtPixelShape(found.state.camera, expected);
-  const allDoubts = () => [
-    ...doubtCoverage(findings.fixed),
-    ...stretch,
-    ...doubtRivals(scene, found, hasGuess),
-    ...doubtFlatWall(found, own.camera),
-  ];
-  const doubts = isClean ? allDoubts() : [];
-  const notes = [
-    ...(isClean ? [] : [...stretch, ...adviseOnRest(subject, start, { ...found, findings })]),
-    ...(isClean && doubts.length === 0 ? [describeMatch(scene, findings.fixed)] : []),
-    ...(isClean || faults.length > 0 || findings.remainder.areWallsRight
-      ? describeChoices(scene, findings.fixed)
-      : []),
-    ...describeAmbiguities(scene, found),
-    ...(hasNoAlpha ? [] : ["the screenshot's alpha was not compared"]),
-  ];
-  const equalFits = found.equalPoses?.length ? { equalFits: found.equalPoses } : {};
-  return withDiagnosis(comparison, { fit: fitOf(found.state, own), ...equalFits, faults, doubts, notes });
+  const expected = {
+    camera: own.camera,
+    mayBeSquare: isCubLevel(scene) && camera?.verticalFov === undefined,
+  };
+  const { doubts, notes = [] } =
+    isSame && faults.length === 0
+      ? judgeMatch(scene, found, expected, hasGuess)
+      : explainDifference(shot, { ...found, findings }, expected);
+  return withDiagnosis(comparison, {
+    fit: fitOf(found.state, own),
+    ...(found.equalPoses?.length && { equalFits: found.equalPoses }),
+    faults,
+    doubts,
+    notes: [
+      ...notes,
+      ...describeAmbiguities(scene, found),
+      ...(hasNoAlpha ? [] : ["the screenshot's alpha was not compared"]),
+    ],
+  });
 }
 
 /** Compares the screenshot with a view that was found, allowing for the raycaster's rounding and its choices. */
@@ -172,28 +162,6 @@ function compareAt(
   });
 }
 
-function diagnoseNoFit(
-  { screenshot }: Subject,
-  start: FrameState,
-  hasGuess: boolean,
-  { verdict }: Comparison,
-): Diagnosis {
-  if (verdict.status === 'same') return { fit: null, doubts: [TOO_LITTLE] };
-  const checks =
-    'that the level has your textures and eye height, and that the screenshot shows only the 3D view, with some floor in it';
-  const notes = hasGuess
-    ? [
-        'no pose fits: no view within a tile and 20° of your guess looks like the screenshot, so the view from the guess was compared',
-        pitchNote(screenshot, start) ??
-          `check that the guess is in tiles and in degrees counter-clockwise from east, ${checks}`,
-      ]
-    : [
-        "no pose fits: no view of this level looks like the screenshot, so the scene's own view was compared",
-        pitchNote(screenshot, start) ?? `check ${checks}; or give a first guess with --pose`,
-      ];
-  return { fit: null, notes };
-}
-
 /** Detects the corner-start bug: the camera was found on the corner of the start cell, facing the starting direction. */
 function detectCornerStart(
   { scene, screenshot }: Subject,
@@ -214,63 +182,15 @@ function detectCornerStart(
   return { state: middle, findings: { ...found, plain, steps } };
 }
 
-function fitOf({ pose: { x, y, angle }, camera }: FrameState, own: FrameState): Fit {
-  const { fov, verticalFov = fov, lens } = camera;
-  return { x, y, angle, fov, verticalFov, ...(lens !== own.camera.lens && { lens }) };
-}
-
-/** Advice on a difference that remains after a fit, unless the bugs that were found explain most of it. */
-function adviseOnRest(
-  subject: Subject,
-  start: FrameState,
-  { state, findings, closerCamera }: FoundCamera,
-): string[] {
-  const { steps, remainder } = findings;
-  const sorted =
-    remainder.areWallsRight && doubtCoverage(findings.fixed).length === 0
-      ? describeRemainder(subject, findings)
-      : [];
-  if (steps.length === 0 && sorted.length > 0) return sorted;
-  if (sum(steps.map(({ share }) => share)) >= 0.5) return [];
-  const closer = closerCamera && describeCamera(fitOf({ ...state, camera: closerCamera }, start));
-  return [
-    pitchNote(subject.screenshot, start) ??
-      `no common bug explains ${steps.length > 0 ? 'the rest' : 'it'}; check that the fit is where you stood, and that the screenshot shows only the 3D view`,
-    ...(closer
-      ? [`another camera comes closer, though it does not match either; if it is yours, add ${closer}`]
-      : []),
-  ];
-}
-
-/** Names what differs when the walls do not. */
-function describeRemainder({ scale }: Subject, { fixed, remainder }: BugFindings): string[] {
-  const { overlays, wrongPlanes } = remainder;
-  const flags = overlays.map(
-    ({ x, y, width, height }) => `--ignore ${[x, y, width, height].map((side) => side * scale)}`,
-  );
-  const lead = wrongPlanes.length > 0 ? 'something covers part of them' : 'the rest matches';
-  return [
-    ...(wrongPlanes.length > 0 ? [describeWrongPlanes(fixed, wrongPlanes)] : []),
-    ...(flags.length > 0 ? [`${lead}; if that is a minimap or a weapon, add ${flags.join(' ')}`] : []),
-  ];
-}
-
-/** The pitch is not searched for, but a horizon that is out of place gives it away. */
-function pitchNote(screenshot: Bitmap, { camera, pose }: FrameState): string | undefined {
-  const horizon = findHorizon(screenshot);
-  if (horizon === undefined) return undefined;
-  const [drop, focal] = [horizon - screenshot.height / 2, verticalFocalLength(camera)];
-  if (Math.abs(drop - focal * tan(pose.pitch)) <= 2) return undefined;
-  return `the walls are centred on row ${Math.round(horizon)} of ${screenshot.height}; if your raycaster looks up or down, add --pitch ${rounded(atan2(drop, focal), 2)}`;
-}
-
 /** A comparison with doubts is inconclusive, whatever its pixels. */
 function withDiagnosis(
   comparison: Comparison,
   { faults = [], doubts = [], notes = [], ...fit }: Diagnosis,
 ): Comparison {
   const diagnosis = { ...fit, ...(faults.length > 0 && { faults }), ...(notes.length > 0 && { notes }) };
-  const verdict = doubts.length > 0 ? { status: 'inconclusive' as const, doubts } : comparison.verdict;
+  const measured = comparison.verdict.status === 'changed' && { difference: comparison.verdict.difference };
+  const verdict =
+    doubts.length > 0 ? { status: 'inconclusive' as const, ...measured, doubts } : comparison.verdict;
   return { ...comparison, verdict: { ...verdict, ...diagnosis } };
 }
 
