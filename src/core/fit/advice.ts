@@ -10,7 +10,7 @@ import type { BugFindings, Trial } from './diagnose.ts';
 import type { FoundCamera } from './locate.ts';
 import { findHorizon } from './outline.ts';
 import { CEILINGS, FLOORS } from './parts.ts';
-import { coversWall, STRAYS } from './remainder.ts';
+import { coversWall } from './remainder.ts';
 import { type Diagnosis, describeCamera, fitOf, listed } from './report.ts';
 import {
   describeChoices,
@@ -64,7 +64,7 @@ export function explainDifference(
   if (steps.length === 0 && remainder.areWallsRight && doubtCoverage(fixed).length === 0) {
     const named = describeRemainder(findings, scale);
     if (named.length > 0) return { notes: [...named, ...others] };
-    if (remainder.share < STRAYS) {
+    if (remainder.isSlight) {
       const doubt =
         'so little differs that it may be coarse rounding or a small bug; look at the image that -o writes';
       return { doubts: [doubt], notes: others };

@@ -1,7 +1,6 @@
 // Chooses the view from which to show a difference that nothing explains.
 
 import { COARSE, FINE, type Freedom, WORST_FIT } from './align.ts';
-import { WORST_OUTLINE } from './candidates.ts';
 import { gatherPool } from './leads.ts';
 import { readingsOf } from './quirks.ts';
 import type { Lead, SearchSpace } from './space.ts';
@@ -41,7 +40,7 @@ function closestWith(space: SearchSpace, best: Lead | undefined, freedom: Freedo
   const scoreOf = ({ view, cost, outline }: (typeof leads)[number]): number =>
     cost + 2 * outline + (guess ? 0.2 * space.remoteness(view) : 0);
   return leads
-    .filter(({ cost, outline }) => cost < WORST_FIT || outline < WORST_OUTLINE)
+    .filter((lead) => lead.cost < WORST_FIT || space.hasOutline(lead))
     .sort((one, other) => scoreOf(one) - scoreOf(other))[0];
 }
 

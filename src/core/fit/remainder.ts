@@ -14,17 +14,21 @@ export interface Remainder {
   readonly wrongPlanes: readonly number[];
   /** Whether almost nothing else differs. */
   readonly areWallsRight: boolean;
+  /** Whether so little differs, and only on walls, that it may be rounding. */
+  readonly isSlight?: boolean;
 }
 
 const MOST_OVERLAYS = 4;
 /** The share of a frame that may differ where its walls count as right. */
-export const STRAYS = 0.003;
+const STRAYS = 0.003;
 
 export function sortRemainder(marks: Uint8Array, parts: Uint8Array, size: Size): Remainder {
   const [areas, marked] = [countByPart(parts), countByPart(parts, marks)];
   const share = sum(marked) / marks.length;
+  const isSlight = share < STRAYS && wallTotal(marked) > 0.9 * sum(marked);
   const allOverlays = findOverlays(marks, parts, size);
-  if (allOverlays.length > 0) return { share, overlays: allOverlays, wrongPlanes: [], areWallsRight: true };
+  if (allOverlays.length > 0)
+    return { share, overlays: allOverlays, wrongPlanes: [], areWallsRight: true, isSlight };
   const wrongPlanes = PLANE_PARTS.filter((part) => marked[part] > areas[part] / 4);
   const overlays =
     wrongPlanes.length > 0
@@ -36,17 +40,24 @@ export function sortRemainder(marks: Uint8Array, parts: Uint8Array, size: Size):
       : [];
   const others = sum(marked.filter((_, part) => !wrongPlanes.includes(part)));
   const isClean = others < STRAYS * marks.length && wallTotal(marked) < wallTotal(areas) / 20;
-  return { share, overlays, wrongPlanes, areWallsRight: isClean || overlays.length > 0 };
+  return { share, overlays, wrongPlanes, areWallsRight: isClean || overlays.length > 0, isSlight };
 }
 
-/** Whether a box lies almost wholly on walls, where an overlay cannot be told from a bug. A crosshair always does. */
+/**
+ * Whether a box lies almost wholly on walls, where an overlay cannot be told from a bug. A box does not count in the usual
+ * place of a minimap, a weapon or a crosshair: a corner, the middle of the bottom, or the very centre.
+ */
 export function coversWall(box: Rectangle, parts: Uint8Array, size: Size): boolean {
+  const margin = 2 * blockSide(size);
+  const [left, right] = [box.x, size.width - box.x - box.width];
+  const [top, bottom] = [box.y, size.height - box.y - box.height];
+  const isInCorner = Math.min(left, right) <= margin && Math.min(top, bottom) <= margin;
+  const isCentred = Math.abs(left - right) <= margin && (bottom === 0 || Math.abs(top - bottom) <= margin);
+  if (isInCorner || isCentred) return false;
   let walls = 0;
   for (let y = box.y; y < box.y + box.height; y++)
     for (let x = box.x; x < box.x + box.width; x++) if (isWall(parts[y * size.width + x])) walls++;
-  const offCentre =
-    Math.abs(2 * box.x + box.width - size.width) + Math.abs(2 * box.y + box.height - size.height);
-  return walls > 0.9 * box.width * box.height && offCentre >= 2 * blockSide(size);
+  return walls > 0.9 * box.width * box.height;
 }
 
 /** Finds a few small boxes, at an edge or in the middle, that hold nearly all the marks and hide little of the view. */

@@ -68,6 +68,15 @@ export function* guessShadings(pair: FramePair): Generator<Shading> {
     for (const [part, bands] of samples.entries())
       if (isWall(part) || part === SPRITES || trends[part] !== 'even')
         gains.set(fitCurve(bands), part * BANDS);
+    // Walls fade to black only beyond the last one that is clearly lit.
+    const lit = WALL_PARTS.flatMap((face) =>
+      samples[face].flatMap((band, index) =>
+        band.length >= ENOUGH && median(band) > 3 * LEAST_GAIN ? [index] : [],
+      ),
+    );
+    for (const face of WALL_PARTS)
+      for (let at = face * BANDS; at <= face * BANDS + Math.max(...lit); at++)
+        gains[at] = Math.max(gains[at], LEAST_GAIN);
     yield { gains, fadesWith };
   }
 }
@@ -108,6 +117,7 @@ function findTrend(bands: readonly number[][]): 'fades' | 'even' | 'unknown' {
   const fifth = Math.floor(all.length / 5);
   const near = median(all.slice(0, fifth));
   const far = Math.min(median(all.slice(-fifth)), median(all.slice(-5 * ENOUGH)) + 0.03);
+  if (near < LEAST_GAIN) return 'unknown';
   if (Math.abs(far / near - 1) > SAME_GAIN) return 'fades';
   return bands.filter((band) => band.length >= ENOUGH).length > 4 ? 'even' : 'unknown';
 }
