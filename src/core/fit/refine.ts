@@ -18,11 +18,10 @@ export function chooseLens(space: SearchSpace, lead: Lead): Lead {
     const { view } = aligner.align(lead.view, COARSE, 6, 'both');
     return { ...aligner.align(view, FINE, 6, 'both'), aligner };
   });
-  return other.cost < 0.85 * Math.min(same.cost, lead.cost)
-    ? other
-    : same.cost < 0.9 * lead.cost
-      ? same
-      : lead;
+  const least = Math.min(same.cost, lead.cost);
+  // An overlay adds to both costs, so a fixed margin is enough too.
+  if (other.cost < Math.max(0.85 * least, least - 0.015)) return other;
+  return same.cost < 0.9 * lead.cost ? same : lead;
 }
 
 /** One flat wall looks the same from nearer with a wider lens, so a usual spread is kept wherever it fits as well. */
