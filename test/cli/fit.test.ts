@@ -65,7 +65,7 @@ test('a fit that cannot tell fails, and says why in the terminal and in a report
   expect(status).toBe(1);
   expect(String(stdout)).toMatch(/inconclusive\n.*\n +cannot tell: the walls are [\d.]+ times as tall/);
   expect(String(stdout)).toContain('1 image: 1 inconclusive');
-  expect(readFileSync(join(box.folder, 'report.html'), 'utf8')).toContain('cannot tell');
+  expect(String(box.read('report.html'))).toContain('cannot tell');
 });
 
 test('--ignore leaves out just its regions, and probe shows both pixels', () => {

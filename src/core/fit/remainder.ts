@@ -30,16 +30,16 @@ export function sortRemainder(marks: Uint8Array, parts: Uint8Array, size: Size):
   if (allOverlays.length > 0)
     return { share, overlays: allOverlays, wrongPlanes: [], areWallsRight: true, isSlight };
   const wrongPlanes = PLANE_PARTS.filter((part) => marked[part] > areas[part] / 4);
-  const overlays =
-    wrongPlanes.length > 0
-      ? findOverlays(
-          marks.map((mark, pixel) => (wrongPlanes.includes(parts[pixel]) ? 0 : mark)),
-          parts,
-          size,
-        )
-      : [];
-  const others = sum(marked.filter((_, part) => !wrongPlanes.includes(part)));
-  const isClean = others < STRAYS * marks.length && wallTotal(marked) < wallTotal(areas) / 20;
+  // A wall's rounded edge shows the plane beside it, so it is wrong too.
+  const isAtWrongPlane = (pixel: number): boolean =>
+    wrongPlanes.includes(parts[pixel]) ||
+    wrongPlanes.includes(parts[pixel - 2 * size.width]) ||
+    wrongPlanes.includes(parts[pixel + 2 * size.width]);
+  const rest =
+    wrongPlanes.length > 0 ? marks.map((mark, pixel) => Number(mark && !isAtWrongPlane(pixel))) : marks;
+  const overlays = wrongPlanes.length > 0 ? findOverlays(rest, parts, size) : [];
+  const others = countByPart(parts, rest);
+  const isClean = sum(others) < STRAYS * marks.length && wallTotal(others) < wallTotal(areas) / 20;
   return { share, overlays, wrongPlanes, areWallsRight: isClean || overlays.length > 0, isSlight };
 }
 

@@ -117,7 +117,8 @@ function findTrend(bands: readonly number[][]): 'fades' | 'even' | 'unknown' {
   const fifth = Math.floor(all.length / 5);
   const near = median(all.slice(0, fifth));
   const far = Math.min(median(all.slice(-fifth)), median(all.slice(-5 * ENOUGH)) + 0.03);
-  if (near < LEAST_GAIN) return 'unknown';
+  // What is black even nearby has not faded.
+  if (near < LEAST_GAIN) return 'even';
   if (Math.abs(far / near - 1) > SAME_GAIN) return 'fades';
   return bands.filter((band) => band.length >= ENOUGH).length > 4 ? 'even' : 'unknown';
 }
