@@ -86,6 +86,14 @@ test('a black face is not shading, and nor is a face that is dark only in part',
   expect((await judge({ screenshot })).status).toBe('changed');
 });
 
+test('a black floor is not a fade, even where the walls have one', async () => {
+  const { status, told } = await judge({ style: { fade: 'linear' }, bug: { floor: [0, 0, 0] } });
+  expect({ status, told }).toEqual({
+    status: 'changed',
+    told: expect.stringContaining('the floor does not'),
+  });
+});
+
 test('NO may be the face that looks north, if WE and EA are read in the same way', async () => {
   const { status, told } = await judge({ bug: { swapped: OPPOSITE }, style: { shades: [0.5, 0.5] } });
   expect(status).toBe('same');
