@@ -143,6 +143,19 @@ test('it cannot tell when swapped textures could be behind a match, and a guess 
   });
 });
 
+test('the first frame needs no guess, though another corner with swapped textures looks the same', async () => {
+  const { data } = await makeCase(106, SIZE);
+  const map = ['111111', '100001', '100001', '111111'];
+  const scene = await createScene({
+    ...data,
+    map,
+    floor: 'gray',
+    ceiling: 'navy',
+    player: { x: 1.5, y: 1.5 },
+  });
+  expect(await compare(scene, render(scene), { fit: true })).toMatchObject({ status: 'same' });
+});
+
 test.each([12, -5])('a pitch of %i° is suggested, and then the screenshot matches', async (pitch) => {
   const scene = await createScene({ ...SQUARE, camera: SIZE });
   const pose = { x: 1.3, y: 2.2, angle: 340 };

@@ -1,6 +1,7 @@
 // Looks for other explanations of a screenshot that fit as well as the one that was found.
 
 import { FINE } from './align.ts';
+import type { Candidate } from './candidates.ts';
 import { type Quirks, turnedFaces } from './quirks.ts';
 import type { Lead, SearchSpace } from './space.ts';
 import { isNear, type View } from './view.ts';
@@ -35,6 +36,13 @@ export function findEqualViews(space: SearchSpace, lead: Lead): View[] {
  */
 export function findRival(space: SearchSpace, { view, aligner }: Lead): Rival | undefined {
   const limit = asGoodAs(aligner.costOf(view, FINE));
+  // A view exactly from the start is the first frame. Its only rival is a player who starts facing another way.
+  const isFirstFrame = isNear(view, space.context.scene.player, 0.02, 0.3);
+  const isRival = (twin: Candidate): boolean =>
+    twin.cost <= limit &&
+    space.allows(twin.view) &&
+    !isNear(twin.view, view, 0.05, 1) &&
+    (!isFirstFrame || isNear(twin.view, view, 0.05, 180));
   // No turned twin is within reach of a guess.
   const turns = space.guess ? [] : [2, 1, 3];
   const suspects: [Rival['quirk'], Quirks, View][] = [
@@ -48,8 +56,8 @@ export function findRival(space: SearchSpace, { view, aligner }: Lead): Rival | 
   for (const [quirk, change, from] of suspects) {
     const other = space.aligner(aligner.lens, { ...aligner.quirks, ...change });
     if (other.costOf(view, FINE) <= limit) continue;
-    const twin = space.bestCell({ view: from, cost: Infinity, aligner: other });
-    if (twin.cost <= limit && !isNear(twin.view, view, 0.05, 1)) return { view: twin.view, quirk };
+    const twin = space.twinsOf({ view: from, cost: Infinity, aligner: other }).find(isRival);
+    if (twin) return { view: twin.view, quirk };
   }
   return undefined;
 }
