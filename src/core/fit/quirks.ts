@@ -17,19 +17,28 @@ export interface FaceLook {
 }
 
 export interface Quirks {
+  /** Reads `NO` in a .cub file as the face that looks north, and so on. This is the only quirk that is not a bug. */
+  readonly readsOppositeFaces?: boolean;
   readonly isMirrored?: boolean;
   readonly isUpsideDown?: boolean;
   readonly swapsRedAndBlue?: boolean;
-  /** A raycaster that draws its floor row by row bends only its walls. */
-  readonly fisheye?: 'walls' | 'all';
+  /** A raycaster that draws its floor row by row bends only its `walls`. One that corrects twice has it `reversed`. */
+  readonly fisheye?: 'walls' | 'all' | 'reversed';
   /** In the order of `FACES`. */
   readonly faces?: readonly FaceLook[];
   readonly flipsTextures?: boolean;
   readonly transposesTextures?: boolean;
   readonly swapsFloorAndCeiling?: boolean;
-  /** Extra brightness factors: one for north and south faces, and one for east and west faces. */
-  readonly sideGains?: readonly [number, number];
   readonly startsOnCorner?: boolean;
+}
+
+export function isCubLevel({ file = '' }: Scene): boolean {
+  return /\.cub$/i.test(file);
+}
+
+/** The right ways to read a level. A .cub file does not say which side of a wall is its north, so it has two. */
+export function readingsOf(scene: Scene): Quirks[] {
+  return isCubLevel(scene) ? [{}, { readsOppositeFaces: true }] : [{}];
 }
 
 /** Every face shows the texture of the face `turns` quarter turns further round. */
@@ -76,7 +85,9 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
   const { camera } = state;
   const { width, height } = camera;
   const { ahead, right } = opticsOf(camera);
-  const margin = Math.ceil((height / 2) * (Math.min(length(ahead[0], right[0]), 3) - 1));
+  const stretchAt = (x: number): number =>
+    fisheye === 'reversed' ? 1 / length(ahead[x], right[x]) : length(ahead[x], right[x]);
+  const margin = Math.ceil((height / 2) * (clamp(stretchAt(0), 1, 3) - 1));
   const rows = height + 2 * margin;
   const verticalFov = 2 * atan2(rows / 2, verticalFocalLength(camera));
   const taller = { ...state, camera: { ...camera, height: rows, verticalFov } };
@@ -85,7 +96,7 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
   const layer = source.slice(margin * width, (margin + height) * width) as Layer;
   const horizon = height / 2 + verticalFocalLength(camera) * tan(state.pose.pitch);
   for (let x = 0; x < width; x++) {
-    const stretch = length(ahead[x], right[x]);
+    const stretch = stretchAt(x);
     for (let y = 0; y < height; y++) {
       if (ids && readSurfaceId(ids[(y + margin) * width + x]).face >= TOP) continue;
       const row = Math.floor(margin + horizon + (y + 0.5 - horizon) * stretch);
@@ -98,8 +109,9 @@ export function withFisheye<Layer extends Uint32Array | Float32Array>(
 const variants = new WeakMap<Scene, Map<string, Scene>>();
 
 /** Cached, since the renderer builds a level for each scene object that it sees. */
-function sceneWithQuirks(scene: Scene, quirks: Quirks): Scene {
+export function sceneWithQuirks(scene: Scene, quirks: Quirks): Scene {
   const changes = [
+    quirks.readsOppositeFaces,
     quirks.faces,
     quirks.flipsTextures,
     quirks.transposesTextures,
@@ -138,7 +150,7 @@ function retexture(scene: Scene, quirks: Quirks): Scene {
     const { wall } = tile;
     if (!wall) return tile;
     const [north, east, south, west] = faces.map(({ source, isMirrored }) =>
-      turned(wall[FACES[source]], isMirrored),
+      turned(wall[FACES[quirks.readsOppositeFaces ? (source + 2) % 4 : source]], isMirrored),
     );
     return { ...tile, wall: { north, east, south, west } };
   });

@@ -1,18 +1,24 @@
 // Compares a scene with a screenshot from another raycaster, finding its camera and checking it for common bugs.
 
-import { verticalFocalLength } from '../../core/cast/lens.ts';
-import { type BugFindings, findBugs } from '../../core/fit/diagnose.ts';
-import { type FoundCamera, locate, REACH } from '../../core/fit/locate.ts';
-import { countMarked, findOverlays, markDifferences, markPatches } from '../../core/fit/match.ts';
-import { findHorizon } from '../../core/fit/outline.ts';
-import { type CasterFault, type Diagnosis, describeQuirk, type Fit } from '../../core/fit/report.ts';
+import { describeRemainder, explainDifference, explainNoFit } from '../../core/fit/advice.ts';
+import { type BugFindings, findBugs, type Trial } from '../../core/fit/diagnose.ts';
+import { type FoundCamera, locate } from '../../core/fit/locate.ts';
+import { markDifferences, markPatches } from '../../core/fit/match.ts';
+import { isCubLevel, sceneWithQuirks } from '../../core/fit/quirks.ts';
+import { type Diagnosis, describeBugs, fitOf } from '../../core/fit/report.ts';
+import { applyShading } from '../../core/fit/shading.ts';
+import {
+  describeAmbiguities,
+  describeChoices,
+  describeMatch,
+  doubtCoverage,
+  judgeMatch,
+} from '../../core/fit/verdict.ts';
 import { cornerOf, isNear, type MapPose } from '../../core/fit/view.ts';
 import type { Bitmap, Raster } from '../../core/image/bitmap.ts';
-import { sum } from '../../core/math/lists.ts';
-import { atan2, tan } from '../../core/math/trig.ts';
+import { drawColors } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
-import { counted, rounded } from '../../core/words.ts';
 import { toBitmap } from '../image/depth.ts';
 import { type Allowance, type Comparison, compareSides } from './pair.ts';
 import { eachIgnoredRow } from './pixels.ts';
@@ -20,7 +26,6 @@ import { type Side, sceneSide } from './side.ts';
 
 /** The default for `maxPixels` after a fit. It allows for specks where a ray grazes a corner. */
 const SPECKS = '0.1%';
-const MOST_RIVALS_SHOWN = 3;
 
 interface Subject {
   readonly scene: Scene;
@@ -28,8 +33,8 @@ interface Subject {
   readonly scale: number;
   /** Scaled to the camera's size, with an alpha of 0 in exactly the pixels to ignore. */
   readonly screenshot: Bitmap;
-  /** Compares the screenshot with the scene in some state. `marks` are the pixels that count. */
-  compare(state: FrameState, allowance: Allowance, marks?: Uint8Array): Promise<Comparison>;
+  /** Compares the screenshot with the scene in some state, read and shaded as in `trial`. Only `marks` count. */
+  compare(state: FrameState, trial: Trial, marks: Uint8Array, allowance: Allowance): Promise<Comparison>;
 }
 
 /** One side is a scene and the other an image. If `guess` is given the camera is fitted, starting from any pose in it. */
@@ -52,12 +57,12 @@ export async function compareScreenshot(
     state,
     scale,
     screenshot: prepare(pixels, scale, allowance),
-    compare(other, limits, marks) {
-      const drawn = sceneSide(scene, other, scale);
-      const counts =
-        marks &&
-        ((x: number, y: number) =>
-          marks[Math.floor(y / scale) * other.camera.width + Math.floor(x / scale)] > 0);
+    compare(other, { quirks, pair, shading }, marks, limits) {
+      const read = sceneWithQuirks(scene, quirks);
+      const shaded = applyShading(drawColors(read, other, { scale }), pair.layout, shading, scale);
+      const drawn = { ...sceneSide(read, other, scale), pixels: async () => shaded };
+      const counts = (x: number, y: number): boolean =>
+        marks[Math.floor(y / scale) * other.camera.width + Math.floor(x / scale)] > 0;
       return compareSides(expected.drawn ? drawn : image, expected.drawn ? image : drawn, {
         ...limits,
         counts,
@@ -65,81 +70,107 @@ export async function compareScreenshot(
     },
   };
   if (guess) return fitAndCompare(subject, plain, allowance, guess, isOpaque(pixels));
+  return withDiagnosis(plain, diagnoseOwnView(subject, verdict.difference?.share ?? 0, isOpaque(pixels)));
+}
 
-  const findings = findBugs(scene, state, subject.screenshot, true);
-  const faults = bugsOf(scene, findings);
-  if (faults.length > 0) return withDiagnosis(plain, { faults });
-  const marks = findings.rest;
-  if (countMarked(marks) === 0 && isOpaque(pixels))
-    return withDiagnosis(plain, { notes: [`${matchNote(findings)}; --fit allows for that`] });
-  const isLost = (verdict.difference?.share ?? 0) > 0.5 || findings.left > 0.1;
-  const notes = isLost
-    ? ['no common bug explains it; if the screenshot may be from another camera position, add --fit']
-    : overlayNotes(subject, marks);
-  return withDiagnosis(plain, { notes });
+/** Explains the difference from the scene's own view, which is `share` of the frame. */
+function diagnoseOwnView(subject: Subject, share: number, hasNoAlpha: boolean): Diagnosis {
+  const { scene, state, screenshot } = subject;
+  const findings = findBugs(scene, state, screenshot, true);
+  const { fixed, remainder } = findings;
+  const faults = describeBugs(scene, findings);
+  const choices = describeChoices(scene, fixed);
+  if (faults.length > 0) return { faults, notes: choices };
+  const isJudged = remainder.areWallsRight && doubtCoverage(fixed).length === 0;
+  if (isJudged && remainder.share === 0 && hasNoAlpha)
+    return { notes: [`${describeMatch(scene, fixed)}; --fit allows for that`, ...choices] };
+  const notes = isJudged ? describeRemainder(findings, subject.scale) : [];
+  if (notes.length > 0) return { notes: [...notes, ...choices] };
+  return share > 0.5 || findings.left > 0.1
+    ? {
+        notes: [
+          'no common bug explains it; if the screenshot may be from another camera position, add --fit',
+        ],
+      }
+    : {};
 }
 
 async function fitAndCompare(
   subject: Subject,
   plain: Comparison,
   allowance: Allowance,
-  { pose, lookAt }: ViewOverrides,
+  { pose, lookAt, camera }: ViewOverrides,
   hasNoAlpha: boolean,
 ): Promise<Comparison> {
   const { scene, screenshot } = subject;
   // A guess may well be inside a wall.
   const guessed = proposeState(scene, { pose, lookAt }).state.pose;
   const own = subject.state;
-  const guess = (pose?.x ?? pose?.y ?? pose?.angle ?? lookAt) === undefined ? undefined : guessed;
+  const hasGuess = (pose?.x ?? pose?.y ?? pose?.angle ?? lookAt) !== undefined;
   const start = { ...own, pose: { ...own.pose, pitch: guessed.pitch } };
-  const location = locate({ scene, state: start, z: pose?.z ?? scene.player.z }, screenshot, guess);
-  if (!location) {
-    const notes = [
-      "no pose fits: no view of this level looks like the screenshot, so the scene's own view was compared",
-      pitchNote(screenshot, start) ??
-        `check that the level has your textures, floor, ceiling and eye height, and crop the screenshot to the 3D view${guess ? '' : '; or give a first guess with --pose'}`,
-    ];
-    return withDiagnosis(plain, { fit: null, notes });
-  }
+  const context = { scene, state: start, z: pose?.z ?? scene.player.z };
+  const found = locate(context, screenshot, hasGuess ? guessed : undefined);
+  const shot = { scene, screenshot, scale: subject.scale, start, hasGuess };
+  if (!found) return withDiagnosis(plain, explainNoFit(shot, plain.verdict.status === 'same'));
 
-  const { state, findings } = detectCornerStart(subject, location, [own.pose, guessed]) ?? location;
-  const faults = bugsOf(scene, findings);
-  const {
-    tolerance: levels = findings.tolerance.levels,
-    shift = findings.tolerance.shift,
-    ignore,
-  } = allowance;
-  const { plain: trial } = findings;
+  const { state, findings } = detectCornerStart(subject, found, [own.pose, guessed]) ?? found;
+  const faults = describeBugs(scene, findings);
+  const comparison = await compareAt(subject, state, findings, allowance);
+  const isSame = comparison.verdict.status === 'same';
+  if (!found.fits) return withDiagnosis(comparison, { ...explainNoFit(shot, isSame), faults });
+
+  // A .cub file states no camera. Its default is the commonest, and square pixels are the other usual choice.
+  const expected = {
+    camera: own.camera,
+    mayBeSquare: isCubLevel(scene) && camera?.verticalFov === undefined,
+  };
+  const { doubts, notes = [] } =
+    isSame && faults.length === 0
+      ? judgeMatch(scene, found, expected, hasGuess)
+      : explainDifference(shot, { ...found, findings }, expected);
+  return withDiagnosis(comparison, {
+    fit: fitOf(found.state, own),
+    ...(found.equalPoses?.length && { equalFits: found.equalPoses }),
+    faults,
+    doubts,
+    notes: [
+      ...notes,
+      ...describeAmbiguities(scene, found),
+      ...(hasNoAlpha ? [] : ["the screenshot's alpha was not compared"]),
+    ],
+  });
+}
+
+/** Compares the screenshot with a view that was found, allowing for the raycaster's rounding and its choices. */
+function compareAt(
+  subject: Subject,
+  state: FrameState,
+  { plain, fixed, steps, tolerance }: BugFindings,
+  allowance: Allowance,
+): Promise<Comparison> {
+  const { tolerance: levels = tolerance.levels, shift = tolerance.shift, ignore } = allowance;
+  const hasBugs = steps.length > 0;
+  // The shading that was measured with the bugs undone is the true one. It holds for this frame too, since it is by part.
+  const trial = { ...plain, shading: fixed.shading };
   // A bug on distant walls may show only as scattered pixels, so every pixel counts once a bug is found.
-  const marks =
-    faults.length > 0
-      ? markDifferences(trial.pair, trial.shading, { levels, shift })
-      : markPatches(trial, { levels, shift });
-  const maxPixels = allowance.maxPixels ?? (faults.length > 0 ? 0 : SPECKS);
-  const comparison = await subject.compare(state, { maxPixels, ignore }, marks);
-  const isMatch = comparison.verdict.status === 'same';
-  const notes = [
-    ...(guess && !isNear(location.state.pose, guess, REACH.tiles, REACH.degrees)
-      ? ['that is far from the first guess, but nothing near the guess fits as well']
-      : []),
-    ...ambiguities(scene, location),
-    ...(isMatch && faults.length === 0 ? [matchNote(findings)] : []),
-    ...(isMatch ? [] : remainderNotes(subject, start, faults, marks)),
-    ...(hasNoAlpha ? [] : ["the screenshot's alpha was not compared"]),
-  ];
-  const equalFits = location.rivals.length > 0 && { equalFits: location.rivals };
-  return withDiagnosis(comparison, { fit: fitOf(location.state, own), ...equalFits, faults, notes });
+  const marks = hasBugs
+    ? markDifferences(trial.pair, trial.shading, { levels, shift })
+    : markPatches(trial, { levels, shift });
+  return subject.compare(state, trial, marks, {
+    maxPixels: allowance.maxPixels ?? (hasBugs ? 0 : SPECKS),
+    ignore,
+  });
 }
 
 /** Detects the corner-start bug: the camera was found on the corner of the start cell, facing the starting direction. */
 function detectCornerStart(
   { scene, screenshot }: Subject,
-  { state, rivals, findings: found }: FoundCamera,
+  { state, equalPoses = [], findings: found }: FoundCamera,
   starts: readonly MapPose[],
 ): Pick<FoundCamera, 'state' | 'findings'> | undefined {
   const start = starts.find((each) => {
     const corner = cornerOf(each);
-    return corner && [state.pose, ...rivals].some((pose) => isNear(pose, corner, 0.03, 0.3));
+    return corner && [state.pose, ...equalPoses].some((pose) => isNear(pose, corner, 0.03, 0.3));
   });
   if (!start) return undefined;
   const middle = { ...state, pose: { ...state.pose, x: start.x, y: start.y, angle: start.angle } };
@@ -151,82 +182,16 @@ function detectCornerStart(
   return { state: middle, findings: { ...found, plain, steps } };
 }
 
-function fitOf({ pose: { x, y, angle }, camera }: FrameState, own: FrameState): Fit {
-  const { fov, verticalFov = fov, lens } = camera;
-  return { x, y, angle, fov, verticalFov, ...(lens !== own.camera.lens && { lens }) };
-}
-
-function bugsOf(scene: Scene, { steps }: BugFindings): CasterFault[] {
-  return steps.flatMap(({ change, share }) => describeQuirk(scene, change, share));
-}
-
-function matchNote({ plain }: BugFindings): string {
-  return `it matches, apart from your raycaster's rounding${plain.shading ? ' and its shading by distance' : ''}`;
-}
-
-function ambiguities(scene: Scene, location: FoundCamera): string[] {
-  const { rivals, isFovAmbiguous, mayHideSwap, otherFindings } = location;
-  const others = otherFindings ? bugsOf(scene, otherFindings) : [];
-  const shown = rivals
-    .slice(0, MOST_RIVALS_SHOWN)
-    .map(({ x, y, angle }) => `--pose ${[x, y, angle].map((value) => rounded(value))}`);
-  const more = rivals.length > shown.length ? ', …' : '';
-  return [
-    ...(shown.length > 0
-      ? [`several poses fit equally, ${counted(rivals.length, 'other')}: ${shown.join(', ')}${more}`]
-      : []),
-    ...others.map(
-      ({ what }) =>
-        `another pose fits equally well with this bug, and a screenshot of a corner would settle it: ${what}`,
-    ),
-    ...(mayHideSwap
-      ? [
-          'swapped textures would look the same from the opposite direction; give a first guess with --pose to rule that out',
-        ]
-      : []),
-    ...(isFovAmbiguous
-      ? ['several fields of view fit equally, each from its own pose, as when only one wall is in view']
-      : []),
-  ];
-}
-
-/** Advice on a difference that remains after a fit, unless the bugs that were found explain most of it. */
-function remainderNotes(
-  subject: Subject,
-  start: FrameState,
-  faults: readonly CasterFault[],
-  marks: Uint8Array,
-): string[] {
-  if (sum(faults.map(({ share }) => share)) >= 0.5) return [];
-  const overlays = faults.length > 0 ? [] : overlayNotes(subject, marks);
-  if (overlays.length > 0) return overlays;
-  return [
-    pitchNote(subject.screenshot, start) ??
-      `no common bug explains ${faults.length > 0 ? 'the rest' : 'it'}; check that the fit is where you stood, and that the screenshot shows only the 3D view`,
-  ];
-}
-
-/** The pitch is not searched for, but a horizon that is out of place gives it away. */
-function pitchNote(screenshot: Bitmap, { camera, pose }: FrameState): string | undefined {
-  const horizon = findHorizon(screenshot);
-  if (horizon === undefined) return undefined;
-  const [drop, focal] = [horizon - screenshot.height / 2, verticalFocalLength(camera)];
-  if (Math.abs(drop - focal * tan(pose.pitch)) <= 2) return undefined;
-  return `the walls are centred on row ${Math.round(horizon)} of ${screenshot.height}; if your raycaster looks up or down, add --pitch ${rounded(atan2(drop, focal), 2)}`;
-}
-
-function overlayNotes({ screenshot, scale }: Subject, marks: Uint8Array): string[] {
-  const flags = findOverlays(marks, screenshot).map(
-    ({ x, y, width, height }) => `--ignore ${[x, y, width, height].map((side) => side * scale)}`,
-  );
-  return flags.length > 0
-    ? [`the rest matches; if that is a minimap or a weapon, add ${flags.join(' ')}`]
-    : [];
-}
-
-function withDiagnosis(comparison: Comparison, { faults = [], notes = [], ...fit }: Diagnosis): Comparison {
+/** A comparison with doubts is inconclusive, whatever its pixels. */
+function withDiagnosis(
+  comparison: Comparison,
+  { faults = [], doubts = [], notes = [], ...fit }: Diagnosis,
+): Comparison {
   const diagnosis = { ...fit, ...(faults.length > 0 && { faults }), ...(notes.length > 0 && { notes }) };
-  return { ...comparison, verdict: { ...comparison.verdict, ...diagnosis } };
+  const measured = comparison.verdict.status === 'changed' && { difference: comparison.verdict.difference };
+  const verdict =
+    doubts.length > 0 ? { status: 'inconclusive' as const, ...measured, doubts } : comparison.verdict;
+  return { ...comparison, verdict: { ...verdict, ...diagnosis } };
 }
 
 function isOpaque(raster: Raster): boolean {
