@@ -61,7 +61,7 @@ export function castTextbook(level, pose, style, bug) {
       if (y >= top && y < bottom) {
         const texY = style.fixedPoint
           ? Math.trunc(((y * 256 - height * 128 + lineHeight * 128) * texture.height) / lineHeight / 256)
-          : Math.trunc((y - top) * (texture.height / lineHeight));
+          : (style.roundsRows ? Math.round : Math.trunc)((y - top) * (texture.height / lineHeight));
         const row = Math.max(0, Math.min(texY, texture.height - 1));
         put(x, y, texture.data, (row * texture.width + texX) * 4, sideShade * fade(depth * reach));
         continue;

@@ -79,6 +79,25 @@ test.each(['linear', 'steps'])('a fade by distance (%s) matches, on top of a sid
   expect({ status, told }).toEqual({ status: 'same', told: expect.stringContaining('shades by distance') });
 });
 
+test('texel rows that are rounded to the nearest match close to a wall, and are mentioned', async () => {
+  const pose = { x: 1.9, y: 1.85, angle: 130 };
+  const [rounded, plain] = await Promise.all(
+    [true, false].map((roundsRows) => judge({ pose, style: { roundsRows } })),
+  );
+  expect([rounded.status, plain.status]).toEqual(['same', 'same']);
+  expect(rounded.told).toContain('rounds texY');
+  expect(plain.told).not.toContain('rounds texY');
+});
+
+test('a wide camera plane is not blamed on the wall height, and --fov settles it', async () => {
+  const style = { plane: 1.1 };
+  expect(await judge({ style })).toMatchObject({
+    status: 'inconclusive',
+    told: expect.stringContaining('check the length of your camera plane'),
+  });
+  expect((await judge({ style, view: { camera: { fov: 95.45 } } })).status).toBe('same');
+});
+
 test('a black face is not shading, and nor is a face that is dark only in part', async () => {
   expect((await judge({ style: { faceShades: { west: 0 } } })).status).toBe('changed');
   const screenshot = shoot({ style: { faceShades: { south: 0.5 } } });

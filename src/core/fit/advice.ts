@@ -17,6 +17,7 @@ import {
   doubtCoverage,
   doubtPixelShape,
   type ExpectedCamera,
+  GIVE_CAMERA,
   TOO_LITTLE,
 } from './verdict.ts';
 
@@ -41,7 +42,7 @@ export function explainNoFit({ screenshot, start, hasGuess }: FitRequest, isSame
   const [finding, advice] = hasGuess
     ? [
         'no view within a tile and 20° of your guess looks like the screenshot, so the view from the guess was compared',
-        `check that the guess is in tiles and in degrees counter-clockwise from east, ${checks}`,
+        `a bug may hide the view, so compare the two by eye; or check that the guess is in tiles and in degrees counter-clockwise from east, ${checks}`,
       ]
     : [
         "no view of this level looks like the screenshot, so the scene's own view was compared",
@@ -75,11 +76,11 @@ export function explainDifference(
     const flags = describeCamera(fitOf({ ...state, camera: closerCamera }, start));
     return {
       doubts: [
-        `this is the difference from the level's camera, and one with ${flags} comes much closer; work out --fov and --vertical-fov from your code and give them`,
+        `this is the difference from the level's camera, and one with ${flags} comes much closer; ${GIVE_CAMERA}`,
       ],
     };
   }
-  const unexplained = `no common bug explains ${steps.length > 0 ? 'the rest' : 'it'}; check that the fit is where you stood, and that the screenshot shows only the 3D view`;
+  const unexplained = `no common bug explains ${steps.length > 0 ? 'the rest' : 'it'}; look at the image that -o writes, and check that the fit is where you stood`;
   return { notes: [pitch ?? unexplained, ...others] };
 }
 

@@ -48,6 +48,7 @@ export function findBugs(scene: Scene, state: FrameState, screenshot: Bitmap, ma
   const plains = readingsOf(scene).map((reading) => runner.run(reading));
   // The other reading must be clearly nearer to come first.
   if (plains.length > 1 && plains[1].count < plains[0].count - runner.leastFixed) plains.reverse();
+  plains[0] = withRounding(runner, plains[0]);
   let best = explain(runner, plains[0], mayMove);
   // A bug can make the right reading look no better than the wrong one.
   if (plains.length > 1 && best.plain.count >= runner.leastFixed && !isSettled(best, runner)) {
@@ -66,6 +67,13 @@ export function findBugs(scene: Scene, state: FrameState, screenshot: Bitmap, ma
   const whole = plain.count - fixed.count + remainder.share * samples;
   const steps = kept.map(({ change, pixels }) => ({ change, share: pixels / whole }));
   return { plain, fixed, steps, remainder, tolerance, left: left / samples };
+}
+
+/** The same trial with texel rows rounded to the nearest, if that removes most of its difference. */
+function withRounding(runner: TrialRunner, plain: Trial): Trial {
+  if (plain.count < runner.leastFixed) return plain;
+  const rounded = runner.run({ ...plain.quirks, roundsTexelRows: true });
+  return 2 * rounded.count < plain.count && runner.isClear(runner.tally(plain, rounded)) ? rounded : plain;
 }
 
 interface Explanation {

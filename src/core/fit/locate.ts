@@ -52,13 +52,18 @@ const BUGS: readonly Quirks[] = [
   { transposesTextures: true },
 ];
 
+/** No bug, but rare, so it is searched with them. It matters only close to a wall. */
+const ROUNDED_ROWS: Quirks = { roundsTexelRows: true };
+
 /** The likeliest raycasters and the cheapest rounds come first. */
 function planRounds({ context: { scene, state }, guess }: SearchSpace): Round[] {
   const { lens } = state.camera;
   const right = readingsOf(scene);
   // With the other reading, turned faces would only repeat one another.
   const buggy = right.flatMap((reading, index) =>
-    BUGS.filter(({ faces }) => index === 0 || !faces?.[0].source).map((bug) => ({ ...reading, ...bug })),
+    [ROUNDED_ROWS, ...BUGS]
+      .filter(({ faces }) => index === 0 || !faces?.[0].source)
+      .map((bug) => ({ ...reading, ...bug })),
   );
   const rounds: Round[] = [
     { quirks: right, lens, source: 'screenshot', triesSpreads: false, effort: 1 },

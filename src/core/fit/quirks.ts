@@ -8,7 +8,7 @@ import { readSurfaceId, TOP } from '../level/surface-id.ts';
 import { clamp } from '../math/clamp.ts';
 import { atan2, length, tan } from '../math/trig.ts';
 import { drawColors, drawSurfaceIds } from '../render/layers.ts';
-import { FACES, type FrameState, type Picture, type Scene, type Tile } from '../scene/scene.ts';
+import { FACES, type FrameState, type Picture, type Scene, type Texture, type Tile } from '../scene/scene.ts';
 
 /** What one face of every wall shows: the texture of the face `source`, an index into `FACES`. */
 export interface FaceLook {
@@ -17,8 +17,10 @@ export interface FaceLook {
 }
 
 export interface Quirks {
-  /** Reads `NO` in a .cub file as the face that looks north, and so on. This is the only quirk that is not a bug. */
+  /** Reads `NO` in a .cub file as the face that looks north, and so on. Like the next, this is a choice and no bug. */
   readonly readsOppositeFaces?: boolean;
+  /** Rounds to the nearest row of a wall's texture, and not down, which moves it up by half a texel. */
+  readonly roundsTexelRows?: boolean;
   readonly isMirrored?: boolean;
   readonly isUpsideDown?: boolean;
   readonly swapsRedAndBlue?: boolean;
@@ -112,6 +114,7 @@ const variants = new WeakMap<Scene, Map<string, Scene>>();
 export function sceneWithQuirks(scene: Scene, quirks: Quirks): Scene {
   const changes = [
     quirks.readsOppositeFaces,
+    quirks.roundsTexelRows,
     quirks.faces,
     quirks.flipsTextures,
     quirks.transposesTextures,
@@ -131,7 +134,7 @@ function retexture(scene: Scene, quirks: Quirks): Scene {
   const textures = [...scene.textures];
   const copies = new Map<number, number>();
   function turned(id: number, mirrorX: boolean): number {
-    if (!mirrorX && !mirrorY && !swap) return id;
+    if (!mirrorX && !mirrorY && !swap && !quirks.roundsTexelRows) return id;
     const key = id * 2 + Number(mirrorX);
     if (!copies.has(key)) {
       const texture = textures[id];
@@ -141,7 +144,8 @@ function retexture(scene: Scene, quirks: Quirks): Scene {
         ...texture.animation,
         frames: texture.animation.frames.map(turn),
       };
-      copies.set(key, textures.push({ ...texture, picture: turn(texture.picture), animation }) - 1);
+      const copy = { ...texture, picture: turn(texture.picture), animation };
+      copies.set(key, textures.push(quirks.roundsTexelRows ? halfTexelUp(copy) : copy) - 1);
     }
     return copies.get(key) as number;
   }
@@ -155,6 +159,14 @@ function retexture(scene: Scene, quirks: Quirks): Scene {
     return { ...tile, wall: { north, east, south, west } };
   });
   return { ...scene, tiles, textures };
+}
+
+function halfTexelUp(texture: Texture): Texture {
+  const { size, offset, fit } = texture.placing ?? { size: [1, 1], offset: [0, 0], fit: false };
+  return {
+    ...texture,
+    placing: { size, fit, offset: [offset[0], offset[1] - size[1] / texture.picture.height / 2] },
+  };
 }
 
 const turnedBitmaps = new WeakMap<Bitmap, Bitmap[]>();

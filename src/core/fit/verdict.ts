@@ -23,7 +23,8 @@ const ONE_WALL = 0.99;
 const LEAST_SEEN = 0.002;
 const MOST_POSES_SHOWN = 3;
 
-const GIVE_CAMERA = 'work out --fov and --vertical-fov from your code and give them';
+export const GIVE_CAMERA =
+  'give --fov and --vertical-fov as your code has them: 2·atan(plane), and 2·atan(screenHeight / 2 / k) for walls k / distance high';
 export const TOO_LITTLE =
   'too little of the view was compared; take a screenshot with a corner in it, and ignore less of it';
 
@@ -39,8 +40,8 @@ export function judgeMatch(
   const doubts = [
     ...doubtCoverage(fixed),
     ...doubtRivals(scene, found, hasGuess),
-    ...doubtPixelShape(found.state.camera, expected),
     ...doubtFlatWall(found, expected.camera),
+    ...doubtPixelShape(found.state.camera, expected),
   ].slice(0, 1);
   const choices = describeChoices(scene, fixed);
   return { doubts, notes: doubts.length > 0 ? choices : [describeMatch(scene, fixed), ...choices] };
@@ -101,8 +102,10 @@ export function doubtPixelShape(camera: Camera, { camera: own, mayBeSquare }: Ex
   const keepsOne = FOCAL_LENGTHS.some((focal) => isWithin(focal(camera), focal(own), FIT_ERROR));
   if (isWithin(shape, pixelShape(own), keepsOne ? MOST_STRETCH : FIT_ERROR)) return [];
   if (mayBeSquare && isWithin(shape, 1, FIT_ERROR)) return [];
+  const isHeightRight = isWithin(verticalFocalLength(camera), verticalFocalLength(own), FIT_ERROR);
+  const suspect = isHeightRight ? 'the length of your camera plane' : 'your wall height';
   return [
-    `the walls are ${rounded(shape / pixelShape(own), 2)} times as tall, for their width, as the level's camera draws them; check your wall height, or if your camera is meant to differ, ${GIVE_CAMERA}`,
+    `the walls are ${rounded(shape / pixelShape(own), 2)} times as tall, for their width, as the level's camera draws them; check ${suspect}, or if your camera is meant to differ, ${GIVE_CAMERA}`,
   ];
 }
 
@@ -191,5 +194,8 @@ export function describeChoices(scene: Scene, trial: Trial): string[] {
         'your raycaster reads NO as the face that looks north, where gridcast reads it as the wall that you see when you look north',
       ]
     : [];
-  return [...shadingNotes, ...readingNotes].map((note) => `a choice, not a bug: ${note}`);
+  const roundingNotes = quirks.roundsTexelRows
+    ? ['your raycaster rounds texY to the nearest row; check that it stays within the texture']
+    : [];
+  return [...shadingNotes, ...readingNotes, ...roundingNotes].map((note) => `a choice, not a bug: ${note}`);
 }
