@@ -5,10 +5,11 @@ import type { Bitmap, Size } from '../image/bitmap.ts';
 import { RADIANS_PER_DEGREE } from '../math/trig.ts';
 import { drawDepths } from '../render/layers.ts';
 import type { FrameState, Lens, Scene } from '../scene/scene.ts';
+import { wholePicture } from '../scene/textures/plan.ts';
 import type { Candidate } from './candidates.ts';
 import { drawParts, isWall } from './parts.ts';
 import { drawWithQuirks, type Quirks, undoImageQuirks, withFisheye } from './quirks.ts';
-import { shrink, wholePicture, withSmallTextures } from './shrink.ts';
+import { shrink, withSmallTextures } from './shrink.ts';
 import { type Tinted, tintLike } from './tint.ts';
 import { canStandAt, frameStateFor, moved, type SearchContext, type View } from './view.ts';
 

@@ -2,13 +2,10 @@
 
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import type { Picture, Scene } from '../scene/scene.ts';
+import { wholePicture } from '../scene/textures/plan.ts';
 
 /** The small frames show no more of a texture than this many texels a side. */
 const MOST_TEXELS = 256;
-
-export function wholePicture(bitmap: Bitmap): Picture {
-  return { bitmap, x: 0, y: 0, width: bitmap.width, height: bitmap.height };
-}
 
 /** A box filter. A pixel is ignored (alpha 0) if any pixel that it covers is. */
 export function shrink(source: Picture, { width, height }: Size): Bitmap {

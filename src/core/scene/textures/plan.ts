@@ -150,20 +150,20 @@ function paintKey(paint: Paint): string {
 }
 
 function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictures {
-  if ('color' in paint) return { picture: whole(onePixel(paint.color)) };
+  if ('color' in paint) return { picture: wholePicture(onePixel(paint.color)) };
   if ('pattern' in paint) {
     const { bitmap, oddBitmap } = cached(
       `pattern ${paintKey(paint)}`,
       patternBytes(paint.pattern.pattern),
       () => drawPattern(paint.pattern),
     );
-    return { picture: whole(bitmap), ...(oddBitmap && { oddPicture: whole(oddBitmap) }) };
+    return { picture: wholePicture(bitmap), ...(oddBitmap && { oddPicture: wholePicture(oddBitmap) }) };
   }
   if ('layers' in paint) {
     const layers = layerPictures(paint, bitmaps);
     const { width, height } = blendedSize(layers);
     const key = `blended ${JSON.stringify(layers.map(({ bitmap, ...area }) => [serialOf(bitmap), area]))}`;
-    return { picture: whole(cached(key, width * height * 4, () => blend(layers))) };
+    return { picture: wholePicture(cached(key, width * height * 4, () => blend(layers))) };
   }
   const bitmap = bitmaps.get(paint.image.file) as Bitmap;
   const { rect, retouching } = paint.image;
@@ -172,14 +172,16 @@ function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictu
   if (!retouching) return { picture };
   const key = `retouched ${JSON.stringify([serialOf(bitmap), x, y, width, height, retouching])}`;
   const size = retouchedSize(picture, retouching);
-  return { picture: whole(cached(key, size.width * size.height * 4, () => retouch(picture, retouching))) };
+  return {
+    picture: wholePicture(cached(key, size.width * size.height * 4, () => retouch(picture, retouching))),
+  };
 }
 
 function layerPictures({ layers }: Layers, bitmaps: ReadonlyMap<string, Bitmap>): Picture[] {
   return layers.map(({ paint }) => makePictures(paint, bitmaps).picture);
 }
 
-function whole(bitmap: Bitmap): Picture {
+export function wholePicture(bitmap: Bitmap): Picture {
   return { bitmap, x: 0, y: 0, width: bitmap.width, height: bitmap.height };
 }
 

@@ -1,12 +1,13 @@
 // Stacks a map's layers on one grid, and decides which hidden layers count.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { quote } from '../../../core/scene/report.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import type { ImportLog } from '../log.ts';
 import { CellGrid, type CellSurface, SURFACES } from './cells.ts';
 import { type LayerPlan, LevelBuilder, type StackOptions } from './level-builder.ts';
-import { type Area, isVisible, type LayeredMap, layerName } from './model.ts';
+import { isVisible, type LayeredMap, layerName } from './model.ts';
 import { planObjectLayer } from './object-layer.ts';
 import type { LayerUse } from './roles.ts';
 import type { SourceNode } from './source-node.ts';
@@ -99,7 +100,7 @@ async function planLayer(use: LayerUse, map: LayeredMap): Promise<LayerPlan> {
 }
 
 /** Objects are cut off at the edges of a finite map. */
-function extentOf({ size, node }: LayeredMap, plans: readonly PlannedLayer[]): Area {
+function extentOf({ size, node }: LayeredMap, plans: readonly PlannedLayer[]): Rectangle {
   const areas = plans.flatMap(({ areas, layer }) => (size && layer.type === 'objects' ? [] : areas));
   const bounds = boundsOf([{ x: 0, y: 0, width: 0, height: 0, ...size, node }, ...areas], node);
   let total = 0;
@@ -113,7 +114,7 @@ function extentOf({ size, node }: LayeredMap, plans: readonly PlannedLayer[]): A
 }
 
 /** The bounding box of the areas. It is checked against the limits before any memory is allocated for it. */
-function boundsOf(areas: readonly (Area & { readonly node: SourceNode })[], map: SourceNode): Area {
+function boundsOf(areas: readonly (Rectangle & { readonly node: SourceNode })[], map: SourceNode): Rectangle {
   const side = LIMITS.mapSide;
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { x, y, width, height, node } of areas) {

@@ -1,10 +1,11 @@
 // What the layers put on each cell: a wall, a floor, a ceiling or a door.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import type { CellPart } from '../../../core/scene/source.ts';
 import { contains } from './footprint.ts';
-import type { Area, Layer, PlacedTile, Value } from './model.ts';
+import type { Layer, PlacedTile, Value } from './model.ts';
 import { roleOfName } from './names.ts';
 import { isSet, mergeProperties, type Properties } from './properties.ts';
 import type { SourceNode } from './source-node.ts';
@@ -52,7 +53,7 @@ export class CellGrid {
   /** Caches the stack that results from adding a piece to a stack. */
   private readonly results = new Map<Piece | CellValue, Map<number, number>>();
 
-  constructor(readonly area: Area) {
+  constructor(readonly area: Rectangle) {
     this.ids = new Uint32Array(area.width * area.height);
   }
 
@@ -67,7 +68,7 @@ export class CellGrid {
     return this.stacks[this.ids[this.indexOf(x, y)] ?? 0];
   }
 
-  fill(piece: Piece, area: Area): void {
+  fill(piece: Piece, area: Rectangle): void {
     this.visit(area, (index) => {
       this.ids[index] = this.stacked(piece, this.ids[index]);
     });
@@ -80,12 +81,12 @@ export class CellGrid {
     return id === undefined ? undefined : this.stacks[id];
   }
 
-  holds(area: Area): boolean {
+  holds(area: Rectangle): boolean {
     return contains(this.area, area);
   }
 
   /** Whether every cell of the area has a texture on this surface, or else a wall or door in its place. */
-  showsAll(surface: CellSurface, area: Area): boolean {
+  showsAll(surface: CellSurface, area: Rectangle): boolean {
     const ids = new Set<number>();
     this.visit(area, (index) => ids.add(this.ids[index]));
     const shows = ({ [surface]: piece, wall, panel }: Stack): unknown =>
@@ -108,7 +109,7 @@ export class CellGrid {
   }
 
   /** Each cell of the area that is on the map. */
-  private visit({ x, y, width, height }: Area, each: (index: number) => void): void {
+  private visit({ x, y, width, height }: Rectangle, each: (index: number) => void): void {
     const { area } = this;
     const right = Math.min(x + width - area.x, area.width);
     const bottom = Math.min(y + height - area.y, area.height);

@@ -1,7 +1,8 @@
 // Which cells a tile or an object covers, and which part of a tile each cell shows.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { type Entries, given } from '../../../core/scene/entries.ts';
-import type { Area, PlacedTile, Stamp } from './model.ts';
+import type { PlacedTile, Stamp } from './model.ts';
 
 /** How far from a grid line, in cells, the edge of a dragged rectangle may be. */
 export const SLACK = 0.125;
@@ -30,7 +31,7 @@ export interface Share {
 }
 
 /** The cells whose centres a box covers. One that is thin, like a door, fills the cell that holds its own centre. */
-export function cellsOf(box: Area): Area {
+export function cellsOf(box: Rectangle): Rectangle {
   const span = (start: number, length: number): [number, number] =>
     length < 1 + SLACK
       ? [Math.floor(start + length / 2), 1]
@@ -39,13 +40,13 @@ export function cellsOf(box: Area): Area {
   return { x, y, width, height };
 }
 
-export function contains(outer: Area, { x, y, width, height }: Area): boolean {
+export function contains(outer: Rectangle, { x, y, width, height }: Rectangle): boolean {
   return (
     x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height
   );
 }
 
-export function anyOverlap(areas: readonly Area[]): boolean {
+export function anyOverlap(areas: readonly Rectangle[]): boolean {
   const sorted = areas.toSorted((a, b) => a.y - b.y);
   return sorted.some(({ x, y, width, height }, index) => {
     for (let next = index + 1; sorted[next]?.y < y + height; next++)
@@ -55,14 +56,14 @@ export function anyOverlap(areas: readonly Area[]): boolean {
 }
 
 /** Where a tile lies as a wall, floor or ceiling. One that is smaller than its slot is stretched to fill it. */
-export function surfaceBox({ box, slot }: Stamp): Area {
+export function surfaceBox({ box, slot }: Stamp): Rectangle {
   const { x, width } = box.width < slot.width ? slot : box;
   const { y, height } = box.height < slot.height ? slot : box;
   return { x, y, width, height };
 }
 
 /** Cuts a tile that is drawn in `box` along the grid lines. */
-export function cutToCells(placed: PlacedTile, box: Area): Share[] {
+export function cutToCells(placed: PlacedTile, box: Rectangle): Share[] {
   const filled = cellsOf(box);
   const shares: Share[] = [];
   for (let y = Math.floor(box.y + HAIR); y < box.y + box.height - HAIR; y++) {
@@ -111,6 +112,6 @@ export function imageTexture(placed: PlacedTile, file: string): Entries {
 }
 
 /** Where a sprite that is drawn in `box` stands: a tall one at the centre of the square at its base. */
-export function footOf({ x, y, width, height }: Area): { x: number; y: number } {
+export function footOf({ x, y, width, height }: Rectangle): { x: number; y: number } {
   return { x: x + width / 2, y: y + height - Math.min(width, height) / 2 };
 }

@@ -1,13 +1,13 @@
 // Accumulates the layers' cells, sprites and lights, and what had to be left out.
 
 import { GridcastError } from '../../../core/errors.ts';
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import type { ImportLog } from '../log.ts';
 import type { CellGrid, CellSurface, Piece } from './cells.ts';
 import { cutToCells } from './footprint.ts';
 import {
-  type Area,
   type Editor,
   isVisible,
   type Layer,
@@ -22,7 +22,7 @@ import type { StartMarker } from './start.ts';
 
 /** A sprite, a light or both. An entity without a tile is a sprite that needs a stand-in. */
 export interface Thing {
-  readonly box: Area;
+  readonly box: Rectangle;
   readonly placed?: PlacedTile;
   readonly properties: Properties;
   readonly node: SourceNode;
@@ -31,7 +31,7 @@ export interface Thing {
 
 /** A layer's extent is read first. Its content is read only once the whole map is known to fit. */
 export interface LayerPlan {
-  readonly areas: readonly (Area & { readonly node: SourceNode })[];
+  readonly areas: readonly (Rectangle & { readonly node: SourceNode })[];
   /** What it has for a role: tiles, or only shapes and values, or nothing. */
   holds(role: LayerRole): 'tiles' | 'shapes' | undefined;
   /** Only a tile layer that is in use has this. */
@@ -83,7 +83,7 @@ export class LevelBuilder {
   ) {}
 
   /** Lays a tile that is drawn in `box`, which is measured from the cell that the result is given. */
-  tilePlacer(piece: Piece & { readonly placed: PlacedTile }, box: Area): Placer {
+  tilePlacer(piece: Piece & { readonly placed: PlacedTile }, box: Rectangle): Placer {
     const { cells } = this;
     const tooLarge = (): GridcastError =>
       piece.node.error(

@@ -1,23 +1,17 @@
 // A map as an editor shows it: layers of tiles, objects and values. The readers of Tiled and LDtk both fill this model,
 // and the other files of this folder say what it means. Places and sizes are in cells, unless they say otherwise.
 
+import type { Rectangle, Size } from '../../../core/image/bitmap.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import type { Properties } from './properties.ts';
 import type { SourceNode } from './source-node.ts';
 
-export interface Area {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-}
-
 export interface LayeredMap {
   readonly editor: Editor;
   readonly node: SourceNode;
   /** An infinite map has none, and is as large as its layers. */
-  readonly size?: Pick<Area, 'width' | 'height'>;
+  readonly size?: Size;
   /** From the bottom up. */
   readonly layers: readonly Layer[];
 }
@@ -101,7 +95,7 @@ export type Placer = (x: number, y: number) => void;
 
 export interface Tiles {
   /** What the map must hold, known before any tile is decoded. */
-  readonly areas: readonly (Area & { readonly node: SourceNode })[];
+  readonly areas: readonly (Rectangle & { readonly node: SourceNode })[];
   isEmpty(): boolean;
   /**
    * Calls `placerOf` once for each different stamp, and its result at each of that stamp's cells. Gives the number of
@@ -114,9 +108,9 @@ export interface Tiles {
 export interface Stamp {
   readonly placed: PlacedTile;
   /** Its square of the layer's own grid. */
-  readonly slot: Area;
+  readonly slot: Rectangle;
   /** Where the editor draws it. */
-  readonly box: Area;
+  readonly box: Rectangle;
   /** A setting of its tileset that moves all of its tiles off the grid. */
   readonly drawingOffset?: SourceNode;
 }
@@ -134,7 +128,7 @@ export interface MapObject {
   readonly shape: 'tile' | 'rectangle' | 'ellipse' | 'capsule' | 'point' | 'polygon' | 'polyline' | 'text';
   readonly isVisible: boolean;
   /** Its bounding box after rotation. */
-  readonly box: Area;
+  readonly box: Rectangle;
   readonly tile?: ObjectTile;
   /** Absent if it is not rotated. */
   readonly rotation?: { readonly degrees: number; readonly node: SourceNode };
@@ -150,9 +144,9 @@ export interface MapObject {
 export interface ObjectTile {
   readonly placed: PlacedTile;
   /** The part of the object's box that it fills. */
-  readonly box: Area;
+  readonly box: Rectangle;
   /** Its size before the object stretches it. */
-  readonly size: Pick<Area, 'width' | 'height'>;
+  readonly size: Size;
 }
 
 export interface Tile {
@@ -195,7 +189,7 @@ export interface PlacedTile extends Tile, Look {
   /** 4 for horizontal, 2 for vertical and 1 for diagonal. */
   readonly flips: number;
   /** Where a tile is not exactly one cell: the cell, as fractions of the flipped tile. It may reach beyond 0 and 1. */
-  readonly part?: Area;
+  readonly part?: Rectangle;
 }
 
 /** What scenes and messages call a tile, such as `atlas-13`. */

@@ -1,5 +1,6 @@
 // A layer of objects: each becomes the start, a sprite, a light, or the walls, floor, ceiling or doors of its cells.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
@@ -7,7 +8,7 @@ import { counted } from '../../../core/words.ts';
 import { type CellSurface, cellSurfaceOf } from './cells.ts';
 import { anyOverlap, cellsOf, SLACK } from './footprint.ts';
 import type { LayerPlan, LevelBuilder } from './level-builder.ts';
-import { type Area, isVisible, type MapObject, type ObjectLayer } from './model.ts';
+import { isVisible, type MapObject, type ObjectLayer } from './model.ts';
 import { likelyRoleOfName } from './names.ts';
 import { isSet } from './properties.ts';
 import { handleOf, type LayerUse, roleOfObject } from './roles.ts';
@@ -197,7 +198,7 @@ function checkBlock(object: MapObject, surface: CellSurface, use: Use, builder: 
   }
   if (rotation && (rotation.degrees % 90 !== 0 || (tile && !isDoor)))
     throw rotationError(object, use, builder);
-  const edges = ({ x, y, width, height }: Area): number[] => [x, y, x + width, y + height];
+  const edges = ({ x, y, width, height }: Rectangle): number[] => [x, y, x + width, y + height];
   const lines = edges(cellsOf(box));
   if (isDoor || edges(box).every((edge, at) => Math.abs(edge - lines[at]) <= SLACK)) return;
   builder.misplace(

@@ -1,7 +1,8 @@
 // The entities of an LDtk layer, with their places in cells.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Area, MapObject, ObjectTile } from '../layered/model.ts';
+import type { MapObject, ObjectTile } from '../layered/model.ts';
 import { NO_PROPERTIES } from '../layered/properties.ts';
 import { type Entity, nodeWithin } from './project.ts';
 import type { LayerContext } from './tiles.ts';
@@ -42,7 +43,7 @@ export function readEntities(context: LayerContext): MapObject[] {
 /** One of LDtk's built-in icons counts as no tile, since its image is in no file. */
 function tileOf(
   { __tile: tile }: Entity,
-  box: Area,
+  box: Rectangle,
   { tilesets, cellSize }: LayerContext,
 ): ObjectTile | undefined {
   const path = tile && tilesets.definition(tile.tilesetUid).relPath;

@@ -1,8 +1,9 @@
 // The tiles of an LDtk layer, with their places in cells.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { resolveTyped } from '../../files/read.ts';
-import type { Area, Placer, Stamp, Tile, Tiles } from '../layered/model.ts';
+import type { Placer, Stamp, Tile, Tiles } from '../layered/model.ts';
 import { NO_PROPERTIES } from '../layered/properties.ts';
 import { SourceNode } from '../layered/source-node.ts';
 import type { LayerDefinition, LayerInstance, OpenLevel } from './project.ts';
@@ -85,7 +86,7 @@ function stampOf({ src, f = 0, a = 1 }: TileInstance, dx: number, dy: number, co
   const { __gridSize: slotSide, __tilesetDefUid: uid, __tilesetRelPath: path } = instance;
   const side = tilesets.definition(uid, path).tileGridSize ?? slotSide;
   const shift = (pivot = 0, isFlipped = 0): number => (isFlipped ? 1 - pivot : pivot) * (slotSide - side);
-  const square = (x: number, y: number, length: number): Area => ({
+  const square = (x: number, y: number, length: number): Rectangle => ({
     x: x / cellSize,
     y: y / cellSize,
     width: length / cellSize,

@@ -1,12 +1,12 @@
 // The cells of a tile layer. A layer of a finite map is one chunk.
 
 import { gunzipSync, inflateSync } from 'node:zlib';
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Area } from '../layered/model.ts';
 import type { TiledNode } from './tiled-node.ts';
 
-export interface Chunk extends Area {
+export interface Chunk extends Rectangle {
   readonly data: TiledNode;
   /** Global tile ids with their flip bits, row by row. Nothing is allocated until this is called. */
   decode(): Uint32Array;

@@ -1,9 +1,10 @@
 // The objects of an object layer, with their templates filled in and their places in cells.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { cos, sin } from '../../../core/math/trig.ts';
 import { quote } from '../../../core/scene/report.ts';
 import { sizeOf } from '../layered/footprint.ts';
-import type { Area, Look, MapObject } from '../layered/model.ts';
+import type { Look, MapObject } from '../layered/model.ts';
 import { mergeProperties, type Properties } from '../layered/properties.ts';
 import { classOf } from './properties.ts';
 import type { TiledNode } from './tiled-node.ts';
@@ -128,7 +129,11 @@ function tileCorner({ tileset, cutout }: TiledTile, width: number, height: numbe
 }
 
 /** The part of a box that a tile fills: all of it, unless the tileset keeps its tiles' proportions. */
-export function pictureIn(box: Area, placed: TiledTile, { cellWidth, cellHeight }: MapContext): Area {
+export function pictureIn(
+  box: Rectangle,
+  placed: TiledTile,
+  { cellWidth, cellHeight }: MapContext,
+): Rectangle {
   if (placed.tileset.node.at('fillmode').text('stretch') !== 'preserve-aspect-fit') return box;
   const [across, down] = sizeOf(placed);
   const scale = Math.min((box.width * cellWidth) / across, (box.height * cellHeight) / down);

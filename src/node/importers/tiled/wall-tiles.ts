@@ -1,8 +1,9 @@
 // Maps whose floor and walls share a layer: which of the tiles are walls.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { nearest } from '../../../core/scene/nearest.ts';
 import { quote } from '../../../core/scene/report.ts';
-import { type Area, type Tiles, tileName } from '../layered/model.ts';
+import { type Tiles, tileName } from '../layered/model.ts';
 import type { StartMarker } from '../layered/start.ts';
 import type { TiledNode } from './tiled-node.ts';
 import type { TilesetList } from './tilesets.ts';
@@ -32,7 +33,7 @@ export function listedWallTiles(
  * Walls surround a level, so they are the tiles on the border of the painted area. The tile under the start is floor,
  * and so is the most common one inside.
  */
-export function likelyWallTiles(tiles: Tiles, area: Area, start?: StartMarker): string[] {
+export function likelyWallTiles(tiles: Tiles, area: Rectangle, start?: StartMarker): string[] {
   const { width, height } = area;
   const numbers = new Map<string, number>();
   // A border of empty cells lets every tile have four neighbours.
