@@ -3,6 +3,7 @@
 import type { SymbolMap } from '../../core/scene/map/map.ts';
 import type { Treatment } from '../../core/scene/options.ts';
 import type { Grid } from '../../core/scene/scene.ts';
+import { flood } from './flood.ts';
 
 export interface Suggestion {
   readonly kind: Treatment;
@@ -50,29 +51,16 @@ export function countSymbols({ grid, symbols }: SymbolMap): Uint32Array {
 
 /** A flood fill from the map's edge through cells of one symbol. For the void, this finds the outside of the level. */
 export function joinedToEdge(grid: Grid, id: number): Uint8Array {
-  const { width, cells } = grid;
+  const { cells } = grid;
   const joined = new Uint8Array(cells.length);
-  const queue = new Uint32Array(cells.length);
-  let end = 0;
-  const reach = (cell: number): void => {
-    if (cells[cell] !== id || joined[cell]) return;
-    joined[cell] = 1;
-    queue[end++] = cell;
-  };
-  edgeOf(grid).forEach(reach);
-  for (let next = 0; next < end; next++) {
-    const cell = queue[next];
-    if (cell % width > 0) reach(cell - 1);
-    if (cell % width < width - 1) reach(cell + 1);
-    reach(cell - width);
-    reach(cell + width);
-  }
+  const included = Array.from({ length: id + 1 }, (_, other) => other === id);
+  for (const cell of edgeOf(grid))
+    if (cells[cell] === id && !joined[cell]) flood(grid, cell, included, joined, 1);
   return joined;
 }
 
 /** How many cells of this symbol are cut off from the map's edge. */
-export function countEnclosed(grid: Grid, id: number): number {
-  const joined = joinedToEdge(grid, id);
+export function countEnclosed(grid: Grid, id: number, joined = joinedToEdge(grid, id)): number {
   return grid.cells.reduce((sum, other, cell) => sum + (other === id && !joined[cell] ? 1 : 0), 0);
 }
 

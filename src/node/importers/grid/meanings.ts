@@ -56,7 +56,8 @@ export function findMeanings(
 ): Meanings {
   const counts = countSymbols(map);
   const names = map.symbols.map(({ symbol }) => plainOf(symbol));
-  if (counts[0] > 0) counts[0] = countEnclosed(map.grid, 0);
+  const outside = counts[0] > 0 ? joinedToEdge(map.grid, 0) : undefined;
+  if (outside) counts[0] = countEnclosed(map.grid, 0, outside);
   const countOf = (symbol: string): number =>
     names.reduce((sum, other, id) => sum + (other === symbol ? counts[id] : 0), 0);
   const innerZeros =
@@ -76,14 +77,13 @@ export function findMeanings(
   const unknowns = known.includes(undefined) ? suggestSymbols(map, known) : new Map<number, Suggestion>();
   const kinds = known.map((kind, id) => kind ?? (unknowns.get(id) as Suggestion).kind);
   const hasCommonerFloor = kinds.some((kind, id) => id > 0 && kind === 'floor' && counts[id] > counts[0]);
-  const spaceIsFloor = !isOwn && (!hasCommonerFloor || (counts[0] > 0 && hasSpaceInRoom(map.grid, kinds)));
+  const spaceIsFloor =
+    !isOwn && (!hasCommonerFloor || (!!outside && counts[0] > 0 && hasSpaceInRoom(map.grid, kinds, outside)));
   return { names, kinds, settled: given.map(Boolean), unknowns, spaceIsFloor };
 }
 
 /** Whether the player could walk onto a space that is not part of the outside. */
-function hasSpaceInRoom(grid: Grid, kinds: readonly Treatment[]): boolean {
-  const { width, cells } = grid;
-  const outside = joinedToEdge(grid, 0);
+function hasSpaceInRoom({ width, cells }: Grid, kinds: readonly Treatment[], outside: Uint8Array): boolean {
   const isOpen = (cell: number): boolean => cells[cell] > 0 && kinds[cells[cell]] === 'floor';
   return cells.some(
     (id, cell) => id === 0 && !outside[cell] && [1, -1, width, -width].some((step) => isOpen(cell + step)),

@@ -1,0 +1,33 @@
+import type { Grid } from '../../core/scene/scene.ts';
+
+/** Gives `label` to the unlabelled cells that are joined to `seed` by symbols that are `included`, and visits each. */
+export function flood(
+  { width, height, cells }: Grid,
+  seed: number,
+  included: readonly boolean[],
+  labels: Uint8Array | Uint32Array,
+  label: number,
+  visit?: (cell: number, i: number, j: number) => void,
+): void {
+  let next = [seed];
+  labels[seed] = label;
+  const reach = (cell: number): void => {
+    if (labels[cell] || !included[cells[cell]]) return;
+    labels[cell] = label;
+    next.push(cell);
+  };
+  // Only the frontier is kept, since a queue of every cell would be as large as the map.
+  while (next.length > 0) {
+    const frontier = next;
+    next = [];
+    for (const cell of frontier) {
+      const j = Math.floor(cell / width);
+      const i = cell - j * width;
+      visit?.(cell, i, j);
+      if (i > 0) reach(cell - 1);
+      if (i < width - 1) reach(cell + 1);
+      if (j > 0) reach(cell - width);
+      if (j < height - 1) reach(cell + width);
+    }
+  }
+}
