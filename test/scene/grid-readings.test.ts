@@ -423,3 +423,13 @@ test("a game's JSON with several grids lists them at once", () =>
     open('a.json', JSON.stringify({ upper: ROOM, lower: ROOM }, undefined, 1)),
     /2 grids.*--level/s,
   ));
+
+test('an even indent is no sign of cells of two characters', async () => {
+  const rows = Array.from({ length: 26 }, (_, j) =>
+    Array.from({ length: 30 }, (_, i) =>
+      j % 25 === 0 || i % 29 === 0 || (i + 3 * j) % 11 === 0 ? '#' : '.',
+    ).join(''),
+  );
+  const { grid } = await open('a.txt', text(rows.map((row) => `    ${row}`)));
+  expect([grid.width, grid.height]).toEqual([34, 26]);
+});

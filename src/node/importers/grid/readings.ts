@@ -95,7 +95,7 @@ function measured({ rows, starts }: WrittenGrid): Reading {
 
 /**
  * Where cells are two characters wide, far fewer different pairs start at even columns than chance would give, and gaps
- * end only at even columns.
+ * between cells end only at even columns.
  */
 function hasPairs(rows: readonly string[], width: number): boolean {
   const sample = sampleRows(rows) as string[];
@@ -104,7 +104,9 @@ function hasPairs(rows: readonly string[], width: number): boolean {
   const countPairs = (from: number): number =>
     new Set(sample.flatMap((row) => row.slice(from).match(/../gu) ?? [])).size;
   const [even, odd] = [countPairs(0), countPairs(1)];
-  const gapEnds = sample.flatMap((row) => [...row.matchAll(/(?<= )\S/g)].map(({ index }) => index));
+  const gapEnds = sample.flatMap((row) =>
+    [...row.matchAll(/(?<=\S) +(?=\S)/g)].map(({ 0: gap, index }) => index + gap.length),
+  );
   const areGapsEven = gapEnds.length >= LEAST_GAPS && gapEnds.every((column) => column % 2 === 0);
   return even <= new Set(sample.join('')).size || 3 * even <= 2 * odd || areGapsEven;
 }
