@@ -5,7 +5,7 @@ import { ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 const TEXTURE_MB = 64;
 
 /** Runs `body` in a process of its own, with a scene that has a large texture and a large map. Gives what it prints. */
-function measure(body) {
+function measure(body, env = process.env) {
   const script = `
     import { createScene, render } from './src/node/index.ts';
     import { writeSequence } from './src/node/sequence/write-sequence.ts';
@@ -30,7 +30,7 @@ function measure(body) {
     script,
     sandbox({}).path('.'),
   ];
-  return JSON.parse(execFileSync(process.execPath, words, { cwd: ROOT, encoding: 'utf8' }));
+  return JSON.parse(execFileSync(process.execPath, words, { cwd: ROOT, env, encoding: 'utf8' }));
 }
 
 test('workers get no copy of a large texture', { timeout: 120_000 }, () => {
@@ -45,7 +45,10 @@ test('workers get no copy of a large texture', { timeout: 120_000 }, () => {
 });
 
 test('memory stays flat through many threaded jobs in one process', { timeout: 120_000 }, () => {
-  const { workers, sizes } = measure(`
+  // By default glibc keeps up to 40 MB of freed blocks over the first dozen runs, which would look like a leak.
+  const env = { ...process.env, MALLOC_MMAP_THRESHOLD_: '131072' };
+  const { workers, sizes } = measure(
+    `
     const sizes = [];
     for (let run = 0; run < 10; run++) {
       await write(run % 2 ? 'out' : 'a.gif', 2);
@@ -53,7 +56,9 @@ test('memory stays flat through many threaded jobs in one process', { timeout: 1
       gc();
       sizes.push(megabytes());
     }
-    console.log(JSON.stringify({ workers, sizes }));`);
+    console.log(JSON.stringify({ workers, sizes }));`,
+    env,
+  );
   expect(workers).toBeGreaterThanOrEqual(20);
   expect(sizes.at(-1) - sizes[3], String(sizes)).toBeLessThan(20);
 });
