@@ -1,4 +1,5 @@
-// A frame's layers as files.
+// A frame's layers as files. Their keys, help and formats are in datasets/layer-options.ts: LAYER_OPTIONS, LAYER_KEYS
+// and LayerPaths.
 
 import { crc32 } from 'node:zlib';
 import type { Size } from '../../core/image/bitmap.ts';

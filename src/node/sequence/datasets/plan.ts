@@ -10,21 +10,12 @@ import { digestData } from '../fingerprint.ts';
 import type { Frames } from '../frames.ts';
 import { LAYER_FLAGS, type Layer } from '../layers.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
+import { LAYER_KEYS, type LayerPaths } from './layer-options.ts';
 import type { LoadedWith } from './settings.ts';
 
-export interface DatasetOptions {
-  /** Where depths go, as 16-bit .png or float32 .npy. */
-  readonly depth?: string;
+export interface DatasetOptions extends LayerPaths {
   /** The value that stands for one tile in a depth PNG. By default, 1000. */
   readonly depthScale?: number;
-  /** Where labels go, as 16-bit .png with a legend. */
-  readonly labels?: string;
-  /** Where classes go, as 16-bit .png with a legend. */
-  readonly classes?: string;
-  /** Where normals go, as .png or float32 .npy. */
-  readonly normals?: string;
-  /** Where the flow to the next frame goes, as .flo or float32 .npy, with a mask beside each file. */
-  readonly flow?: string;
   /** Adds a second view this many tiles to the right, with every layer. */
   readonly stereo?: number;
   /** A .json file for the sprites and panels in each frame, in COCO's format. */
@@ -35,17 +26,7 @@ export interface DatasetOptions {
   readonly loadedWith?: LoadedWith;
 }
 
-const DATASET_OPTIONS = [
-  'depth',
-  'labels',
-  'classes',
-  'normals',
-  'flow',
-  'stereo',
-  'transforms',
-  'coco',
-  'depthScale',
-] as const;
+const DATASET_OPTIONS = [...LAYER_KEYS, 'stereo', 'transforms', 'coco', 'depthScale'] as const;
 
 /** The flag of the first dataset option that is given, if any is. */
 export function datasetFlagIn(options: DatasetOptions): string | undefined {
