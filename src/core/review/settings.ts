@@ -1,7 +1,16 @@
 // Changes to scene-wide settings, such as the fog, sky and sun, and to the player, camera, shots and path.
 
 import { quote } from '../scene/report.ts';
-import type { Camera, CameraPath, Fog, PathKey, Player, Scene, Shot, Sun } from '../scene/scene.ts';
+import {
+  type CameraPath,
+  type Fog,
+  fullCamera,
+  type PathKey,
+  type Player,
+  type Scene,
+  type Shot,
+  type Sun,
+} from '../scene/scene.ts';
 import { DEFAULTS } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { eyeHeight } from '../scene/view/eye.ts';
@@ -82,11 +91,10 @@ function spotsOf(worlds: Both<World>, path: Path): Change['spots'] {
 }
 
 function readView(scene: Scene, { player, camera, time = 0 }: Shot) {
-  const { width, height, fov, verticalFov, lens, samples = 1, filter = 'nearest' } = camera;
   const { x, y, angle, pitch } = player;
   return {
     player: { x, y, z: eyeHeight(scene, player), angle: readAngle(angle), pitch } satisfies ReadingOf<Player>,
-    camera: { width, height, fov, verticalFov, lens, samples, filter } satisfies ReadingOf<Camera>,
+    camera: { ...fullCamera(camera) },
     time,
   } satisfies ReadingOf<Shot>;
 }

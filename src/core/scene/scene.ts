@@ -243,6 +243,30 @@ export interface Camera {
   readonly filter?: Filter;
 }
 
+/** Every key of a camera with its default, in the order in which files and flags list them. */
+export const DEFAULT_CAMERA = {
+  width: 320,
+  height: 200,
+  fov: 60,
+  verticalFov: undefined,
+  lens: 'flat',
+  samples: 1,
+  filter: 'nearest',
+} as const satisfies Camera & Record<keyof Camera, unknown>;
+
+export const CAMERA_KEYS = Object.keys(DEFAULT_CAMERA) as readonly (keyof Camera)[];
+
+/** The same camera with its keys in order, so that it always gives the same JSON. */
+export function orderedCamera(camera: Camera): Camera {
+  const entries = CAMERA_KEYS.map((key) => [key, camera[key]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** With the default of every key that is absent. */
+export function fullCamera(camera: Camera): Camera {
+  return { ...DEFAULT_CAMERA, ...orderedCamera(camera) };
+}
+
 export const FILTERS = ['nearest', 'smooth'] as const;
 export type Filter = (typeof FILTERS)[number];
 

@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path';
 import type { LoadOptions } from '../../core/scene/options.ts';
+import { cameraFlags } from '../../core/scene/view/camera-flags.ts';
 import { typedTreatments } from '../sequence/datasets/settings.ts';
 import type { EpisodeSet, SetOptions } from './set.ts';
 
@@ -11,6 +12,7 @@ export type Flags = Readonly<Record<string, string | number | boolean | readonly
 export function flagsOf({ seed, extras }: EpisodeSet, loading: LoadOptions, options: SetOptions): Flags {
   const { pose = {}, lookAt, camera = {} } = loading;
   const { x, y, angle, z, pitch } = pose;
+  const { '--size': size, ...optics } = cameraFlags(camera, '--');
   const numbers = (...values: (number | undefined)[]): number[] =>
     values.filter((each) => each !== undefined);
   return {
@@ -22,15 +24,11 @@ export function flagsOf({ seed, extras }: EpisodeSet, loading: LoadOptions, opti
     '--height-range': options.heightRange,
     '--no-keep-clear': options.keepClear === false,
     '--shot': loading.shot,
-    '--size': camera.width && `${camera.width}x${camera.height}`,
+    '--size': size,
     '--pose': numbers(x, y, angle, z),
     '--pitch': pitch,
     '--look-at': numbers(lookAt?.x, lookAt?.y, lookAt?.z),
-    '--fov': camera.fov,
-    '--vertical-fov': camera.verticalFov,
-    '--lens': camera.lens,
-    '--samples': camera.samples,
-    '--filter': camera.filter,
+    ...optics,
     '--time': loading.time,
     '--scale': options.scale > 1 && options.scale,
     '--no-ceiling': loading.ceiling === false,

@@ -3,7 +3,7 @@
 // date.
 
 import type { Bitmap } from '../../core/image/bitmap.ts';
-import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import type { Camera, FrameState, Scene } from '../../core/scene/scene.ts';
 import { type Frames, frameAt, indicesOf, type Part } from './frames.ts';
 import { type Layer, needsNextFrame } from './layers.ts';
 
@@ -101,24 +101,9 @@ export function subjectOf(
   const { width, height, fov, verticalFov, lens, samples = 1, filter } = camera;
   const { x, y, z, angle, pitch } = pose;
   const open = [...doors].sort(([one], [other]) => one - other);
-  const facts = [
-    scene,
-    scale,
-    width,
-    height,
-    fov,
-    verticalFov,
-    filter,
-    lens,
-    samples,
-    x,
-    y,
-    z,
-    angle,
-    pitch,
-    time,
-    open,
-  ];
+  // Stored fingerprints have this order. A new key must add nothing where it is absent, or they all become stale.
+  const optics: Record<keyof Camera, unknown> = { width, height, fov, verticalFov, filter, lens, samples };
+  const facts = [scene, scale, ...Object.values(optics), x, y, z, angle, pitch, time, open];
   if (sprites?.size) facts.push(digestData([...sprites].sort(([one], [other]) => one - other)));
   return digest(facts.join(' '));
 }

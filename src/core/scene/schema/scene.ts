@@ -3,7 +3,7 @@
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
-import { FILTERS, LENSES } from '../scene.ts';
+import { type Camera, FILTERS, LENSES } from '../scene.ts';
 import {
   ambientSchema,
   className,
@@ -106,7 +106,7 @@ export const cameraSchema = z.strictObject({
   lens: z.optional(oneOf(LENSES)),
   samples: z.optional(wholeBetween(1, LIMITS.samples)),
   filter: z.optional(oneOf(FILTERS)),
-});
+} satisfies Record<keyof Camera, unknown>);
 
 export const shotSchema = expecting(
   "a shot, such as { player: { angle: 90 } }, or {} for the scene's own view",

@@ -3,7 +3,8 @@
 
 import type { PoseSource } from '../../../core/poses/source.ts';
 import type { LoadOptions } from '../../../core/scene/options.ts';
-import type { Camera } from '../../../core/scene/scene.ts';
+import { type Camera, fullCamera } from '../../../core/scene/scene.ts';
+import { cameraFlags } from '../../../core/scene/view/camera-flags.ts';
 import { printable, rounded } from '../../../core/words.ts';
 import { digestData, sceneFingerprint } from '../fingerprint.ts';
 import type { Frames } from '../frames.ts';
@@ -44,14 +45,9 @@ function loadingSettings({ ceiling, treat, guess, level }: LoadedWith): Settings
 }
 
 export function cameraSettings(camera: Camera, scale: number, time = 0): Settings {
-  const { width, height, fov, verticalFov, lens, samples = 1, filter = 'nearest' } = camera;
+  const flags = Object.entries(cameraFlags(fullCamera(camera), '--'));
   return {
-    '--size': `${width}x${height}`,
-    '--fov': typed(fov),
-    '--vertical-fov': typed(verticalFov),
-    '--lens': lens,
-    '--samples': typed(samples),
-    '--filter': filter,
+    ...Object.fromEntries(flags.map(([flag, value]) => [flag, typed(value)])),
     '--scale': typed(scale),
     '--time': typed(time),
   };

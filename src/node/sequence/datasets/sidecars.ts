@@ -6,7 +6,7 @@ import { GridcastError } from '../../../core/errors.ts';
 import type { ByteSink } from '../../../core/image/png-encoder.ts';
 import { classesOf } from '../../../core/level/classes.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
-import type { Scene } from '../../../core/scene/scene.ts';
+import { orderedCamera, type Scene } from '../../../core/scene/scene.ts';
 import { type SidecarRole, sidecarHeader } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { PATH_KEYS, RIGHT, type Settings, transformsOf } from '../../pose-files/transforms.ts';
@@ -55,11 +55,9 @@ function settingsOf(
   { scene, poses, scale }: Frames,
   { loadedWith, depthScale, stereo }: DatasetOptions,
 ): Settings {
-  const { width, height, fov, verticalFov, lens, samples, filter } = poses.start.camera;
   const { seed, ceiling, treat, guess, level } = loadedWith ?? {};
-  const camera = { width, height, fov, verticalFov, lens, samples, filter };
   return {
-    camera,
+    camera: orderedCamera(poses.start.camera),
     scale,
     time: scene.time || undefined,
     seed,

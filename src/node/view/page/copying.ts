@@ -3,7 +3,8 @@
 import { encodePng } from '../../../core/index.ts';
 import { drawColors } from '../../../core/render/layers.ts';
 import { given } from '../../../core/scene/entries.ts';
-import type { Player } from '../../../core/scene/scene.ts';
+import { CAMERA_KEYS, fullCamera, type Player } from '../../../core/scene/scene.ts';
+import { cameraFlag } from '../../../core/scene/view/camera-flags.ts';
 import { element, elements, make, onKey } from './dom.ts';
 import { playerOf, settingsOf } from './settings.ts';
 import type { Viewer } from './viewer.ts';
@@ -50,21 +51,12 @@ const SNIPPETS: Readonly<Record<string, Snippet>> = {
   shot(viewer) {
     const { scene, state } = viewer;
     const flags = flagsOf(viewer);
-    const ifFlagged = <Value>(flag: string, value: Value): Value | undefined =>
-      flags.has(flag) ? value : undefined;
-    const { width, height, fov, verticalFov, lens, samples = 1, filter = 'nearest' } = state.camera;
-    const camera = given({
-      ...ifFlagged('size', { width, height }),
-      fov: ifFlagged('fov', fov),
-      verticalFov: ifFlagged('vertical-fov', verticalFov),
-      lens: ifFlagged('lens', lens),
-      samples: ifFlagged('samples', samples),
-      filter: ifFlagged('filter', filter),
-    });
+    const full = fullCamera(state.camera);
+    const camera = CAMERA_KEYS.filter((key) => flags.has(cameraFlag(key))).map((key) => [key, full[key]]);
     const shot = {
       player: written(playerOf(scene, state), flags.has('pitch')),
-      camera: Object.keys(camera).length > 0 ? camera : undefined,
-      time: ifFlagged('time', state.time ?? 0),
+      camera: camera.length > 0 ? Object.fromEntries(camera) : undefined,
+      time: flags.has('time') ? (state.time ?? 0) : undefined,
     };
     let number = 1;
     while (scene.shots?.has(`view-${number}`)) number++;

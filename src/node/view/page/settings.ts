@@ -5,7 +5,14 @@ import { GridcastError } from '../../../core/errors.ts';
 import { clamp } from '../../../core/math/clamp.ts';
 import { given } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/scene/report.ts';
-import type { Camera, FrameState, Player, Scene } from '../../../core/scene/scene.ts';
+import {
+  type Camera,
+  type FrameState,
+  fullCamera,
+  type Player,
+  type Scene,
+} from '../../../core/scene/scene.ts';
+import { cameraFlags } from '../../../core/scene/view/camera-flags.ts';
 import { withChanges } from '../../../core/scene/view/changes.ts';
 import { eyeHeight, eyeProblem } from '../../../core/scene/view/eye.ts';
 import { proposeState } from '../../../core/scene/view/view.ts';
@@ -34,12 +41,7 @@ export function settingsOf(scene: Scene, state: FrameState, always: readonly str
     time = 0,
   ): Record<string, string | number | undefined> => ({
     pitch,
-    size: `${camera.width}x${camera.height}`,
-    fov: camera.fov,
-    'vertical-fov': camera.verticalFov,
-    lens: camera.lens,
-    samples: camera.samples ?? 1,
-    filter: camera.filter ?? 'nearest',
+    ...cameraFlags(fullCamera(camera)),
     time,
   });
   const own = valuesOf(scene.camera, scene.player.pitch, scene.time);
@@ -70,7 +72,7 @@ export function proposalOf(scene: Scene, settings: Settings): Proposal {
   const [pitch, fov, verticalFov, samples, time] = ['pitch', 'fov', 'vertical-fov', 'samples', 'time'].map(
     (name) => numbers(name, 1)[0],
   );
-  const camera = {
+  const camera: Record<keyof Camera, unknown> = {
     width,
     height,
     fov,
