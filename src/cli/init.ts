@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Command } from 'commander';
-import { builtFile } from '../node/built-files.ts';
+import { counted } from '../core/words.ts';
+import { builtFile, samplesFolder } from '../node/built-files.ts';
 import { entryAt } from '../node/files/identity.ts';
 import type { ProducedOutput } from '../node/outputs/plan.ts';
 import { interruptibly } from './interrupt.ts';
@@ -16,28 +17,60 @@ export function addInit(program: Command): void {
       'Write a commented scene.yaml to start from, and a JSON Schema with which editors can check it.',
     )
     .argument('[folder]', 'where to write them', '.')
-    .addHelpText('after', '\nExample:\n  gridcast init level && gridcast render level/scene.yaml')
-    .action(init);
+    .option('--samples', 'copy the sample scenes into scenes/ instead')
+    .addHelpText(
+      'after',
+      `
+Examples:
+  gridcast init level && gridcast render level/scene.yaml
+  gridcast init --samples && gridcast render scenes/courtyard.yaml`,
+    )
+    .action((folder: string, { samples }: { samples?: boolean }) =>
+      samples ? copySamples(join(folder, 'scenes')) : writeStarter(folder),
+    );
 }
 
-async function init(folder: string): Promise<void> {
-  const { execute } = await import('../node/outputs/executor.ts');
+async function writeStarter(folder: string): Promise<void> {
   const [scene, schema] = [join(folder, 'scene.yaml'), join(folder, SCHEMA_NAME)];
-  const newFile = (file: string, content: Uint8Array): ProducedOutput => ({
-    file,
-    role: 'scene',
-    namedBy: 'gridcast',
-    ifTaken: 'Move it away, or name another folder.',
-    produce: (write) => write(content),
-  });
   const keepsSchema = entryAt(schema) !== undefined;
   // The scene is written last. If it were left behind by a failure, it would block a second try.
-  const outputs = [
-    ...(keepsSchema ? [] : [newFile(schema, readFileSync(builtFile('scene.schema.json')))]),
-    newFile(scene, Buffer.from(STARTER_SCENE)),
-  ];
-  await execute({ outputs, inputs: [] }, interruptibly);
+  await writeNewFiles([
+    ...(keepsSchema ? [] : [{ file: schema, content: readFileSync(builtFile('scene.schema.json')) }]),
+    { file: scene, content: Buffer.from(STARTER_SCENE) },
+  ]);
   say(`wrote ${scene}${keepsSchema ? ', and kept' : ' and'} ${schema}`);
-  // Forward slashes need no quotes in any shell.
-  say(`To render it: ${commandLine(['render', scene.replaceAll(sep, '/')])}`);
+  say(`To render it: ${renderCommand(scene)}`);
+}
+
+/** The samples use only built-in textures, so each is one file. */
+async function copySamples(folder: string): Promise<void> {
+  const source = samplesFolder();
+  const samples = readdirSync(source)
+    .filter((name) => /\.(json|yaml)$/.test(name))
+    .sort()
+    .map((name) => ({ file: join(folder, name), content: readFileSync(join(source, name)) }));
+  const kept = samples.filter(({ file }) => entryAt(file));
+  await writeNewFiles(samples.filter((sample) => !kept.includes(sample)));
+  for (const { file } of kept) say(`kept ${file}, which was there already`);
+  say(`wrote ${counted(samples.length - kept.length, 'sample scene')} to ${folder}`);
+  say(`To render one: ${renderCommand(join(folder, 'courtyard.yaml'))}`);
+}
+
+async function writeNewFiles(files: readonly { file: string; content: Uint8Array }[]): Promise<void> {
+  const { execute } = await import('../node/outputs/executor.ts');
+  const outputs = files.map(
+    ({ file, content }): ProducedOutput => ({
+      file,
+      role: 'scene',
+      namedBy: 'gridcast',
+      ifTaken: 'Move it away, or name another folder.',
+      produce: (write) => write(content),
+    }),
+  );
+  await execute({ outputs, inputs: [] }, interruptibly);
+}
+
+/** Forward slashes need no quotes in any shell. */
+function renderCommand(scene: string): string {
+  return commandLine(['render', scene.replaceAll(sep, '/')]);
 }

@@ -1,4 +1,19 @@
-/** A file that the build writes. Only the command may ask: a program that bundles the API has no dist/. */
-export function builtFile(name: 'scene.schema.json' | `${'report' | 'view'}.${'html' | 'css' | 'js'}`): URL {
-  return new URL(`../dist/${name}`, import.meta.url);
+// Files that come with the package. Only the command may ask: a program that bundles the API has none of them.
+
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+function inPackage(...names: string[]): string {
+  return join(createRequire(import.meta.url).resolve('gridcast/package.json'), '..', ...names);
+}
+
+/** The path of a file that the build writes. */
+export function builtFile(
+  name: 'scene.schema.json' | `${'report' | 'view'}.${'html' | 'css' | 'js'}`,
+): string {
+  return inPackage('dist', name);
+}
+
+export function samplesFolder(): string {
+  return inPackage('scenes');
 }

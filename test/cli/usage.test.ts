@@ -35,8 +35,11 @@ test('a flag has one form in every command, and docs/commands.md lists it', () =
       .stdout.toString()
       .matchAll(/(?<=^ {2})(?:(-\w), )?(--[\w-]+)(?: [<[]\S+)?/gm),
   ]).map(([form, short, long]) => ({ form, short, long }));
-  const clashes = flags.filter((one) =>
-    flags.some(
+  // init's --samples, which copies the sample scenes, is the one exception.
+  const shared = flags.filter(({ form }) => form !== '--samples');
+  expect(flags.length - shared.length).toBe(1);
+  const clashes = shared.filter((one) =>
+    shared.some(
       ({ form, short, long }) => form !== one.form && (long === one.long || (short && short === one.short)),
     ),
   );

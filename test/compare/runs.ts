@@ -1,4 +1,3 @@
-import { vi } from 'vitest';
 import { reportOutputs } from '../../src/node/compare/reports/reports.ts';
 import { writeOutput } from '../../src/node/outputs/executor.ts';
 
@@ -58,11 +57,6 @@ export function runNaming(text) {
   ];
   return runOf(outcomes, { expected: text, actual: text, accept: text });
 }
-
-// It finds dist/ from the command's bundle, which these tests do not run in.
-vi.mock('../../src/node/built-files.ts', () => ({
-  builtFile: (name) => new URL(`../../dist/${name}`, import.meta.url),
-}));
 
 export function writeReports(run, files) {
   reportOutputs(run, files).forEach(writeOutput);
