@@ -84,6 +84,7 @@ export function addAnimate(program: Command): void {
 async function animate(file: string, flags: AnimateFlags, command: Command): Promise<void> {
   if (flags.speed !== undefined && !flags.walkTo) {
     throw new GridcastError({
+      code: 'needless-option',
       cause: '--speed is only for a walk',
       remedy: 'Add --walk-to x,y, or leave it out.',
     });
@@ -93,6 +94,7 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
     (flags.pitchRange || flags.heightRange || flags.keepClear !== undefined)
   ) {
     throw new GridcastError({
+      code: 'needless-option',
       cause: '--pitch-range, --height-range and --keep-clear are only for random poses',
       remedy: 'Add --random n, or leave them out.',
     });
@@ -118,7 +120,7 @@ async function animate(file: string, flags: AnimateFlags, command: Command): Pro
 
 /** Returns a function that warns about a table's unused columns. It names each column only once. */
 async function unusedColumnWarner(): Promise<(table: PoseTable) => void> {
-  const { quote } = await import('../core/scene/report.ts');
+  const { quote } = await import('../core/words.ts');
   const named = new Set<string>();
   return (table) => {
     const unused = [...table.unused].filter((name) => !named.has(name));

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { ErrorCode } from '../core/error-codes.ts';
 import { GridcastError } from '../core/errors.ts';
 import type { ImportOptions, LoadOptions } from '../core/scene/options.ts';
 import { addImportFlags, SCENES_HELP, seedOption } from './flags.ts';
@@ -12,7 +13,13 @@ interface CheckedScene {
   readonly scene: string;
   /** Present if the file has several. */
   readonly level?: string;
-  readonly errors: readonly { file: string; line?: number; column?: number; message: string }[];
+  readonly errors: readonly {
+    file: string;
+    line?: number;
+    column?: number;
+    code: ErrorCode;
+    message: string;
+  }[];
   readonly warnings: readonly string[];
   readonly notes: readonly string[];
 }
@@ -82,11 +89,13 @@ async function checkScene(
     read.push(inputsOf(error, file));
     if (level !== undefined) say(`${title}:`);
     reportError(error);
-    if (!(error instanceof GridcastError)) return { ...result, errors: [{ file, message: String(error) }] };
+    if (!(error instanceof GridcastError))
+      return { ...result, errors: [{ file, code: 'internal-error', message: String(error) }] };
     const errors = error.faults.map((fault) => ({
       file: fault.file ?? file,
       line: fault.place?.line,
       column: fault.place?.column,
+      code: fault.code,
       message: `${fault.cause}. ${fault.remedy}`,
     }));
     return { ...result, errors };

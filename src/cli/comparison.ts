@@ -73,6 +73,7 @@ function reportAt(file: string): Output {
     return { file, role: 'report', namedBy: 'user' };
   throw new GridcastError({
     file,
+    code: 'wrong-extension',
     cause: `a report cannot take the name of ${file === '-' ? 'standard output' : 'a scene or an image'}`,
     remedy: 'Give it a file of its own, such as report.html, junit.xml or summary.md.',
   });
@@ -86,6 +87,7 @@ function checkReportFormats(flags: ReportFlags): void {
     if (!meant || meant.flag === flag) continue;
     throw new GridcastError({
       file,
+      code: 'wrong-extension',
       cause: `--${flag} writes ${format}, but this file's name ends with ${meant.extension}`,
       remedy: `Use --${meant.flag} for ${meant.format}, or change the name.`,
     });

@@ -94,6 +94,7 @@ async function compare(
   };
   if (output === '-') {
     throw new GridcastError({
+      code: 'stdout-in-use',
       cause: 'the diff image cannot go to standard output, because the result is printed there',
       remedy: 'Name a file with -o.',
     });
@@ -104,6 +105,7 @@ async function compare(
     !(await drawnSides([expected, actual])).includes(true)
   ) {
     throw new GridcastError({
+      code: 'needless-option',
       cause: 'camera flags need a scene file, and neither side is one',
       remedy: 'Leave them out.',
     });
@@ -113,6 +115,7 @@ async function compare(
     const [folder, other] = isFolder(expected) ? [expected, actual] : [actual, expected];
     throw new GridcastError({
       file: other,
+      code: 'file-not-found',
       cause: `there is no folder of this name to compare with the folder ${folder}`,
       remedy: 'Name two folders, or two files.',
     });

@@ -78,6 +78,7 @@ async function episodes(file: string, flags: EpisodeFlags): Promise<void> {
   const misplaced = EXTRAS.filter((extra) => extra in flags);
   if (misplaced.length > 0) {
     throw new GridcastError({
+      code: 'needless-option',
       cause: `episodes has no --${misplaced[0]}, since each episode's arrays go in one file`,
       remedy: `Use --with ${misplaced.join(',')}.`,
     });
@@ -89,6 +90,7 @@ async function episodes(file: string, flags: EpisodeFlags): Promise<void> {
   const isPreview = isSheet || filmAt(flags.output, 1) !== undefined;
   if (flags.count === undefined && !isPreview) {
     throw new GridcastError({
+      code: 'missing-option',
       cause: 'a set needs --count',
       remedy: 'Say how many episodes, as in --count 100.',
     });

@@ -1,5 +1,6 @@
 import { dirname, extname } from 'node:path';
 import type { Command } from 'commander';
+import type { ErrorCode } from '../core/error-codes.ts';
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { ImportOptions } from '../core/scene/options.ts';
@@ -36,18 +37,23 @@ async function importLevel(file: string, { output, force, ...options }: ImportFl
   const { toJson, toYaml } = await import('../core/text/write.ts');
   const { execute } = await import('../node/outputs/executor.ts');
   const { interruptibly } = await import('./interrupt.ts');
-  const outputError = (cause: string, remedy: string): Error =>
-    new GridcastError({ file: output, cause, remedy });
+  const outputError = (code: ErrorCode, cause: string, remedy: string): Error =>
+    new GridcastError({ file: output, code, cause, remedy });
 
   const extension = extname(output).toLowerCase();
   if (!['.yaml', '.yml', '.json'].includes(extension)) {
-    throw outputError('a scene is written as YAML or JSON', 'End the name with .yaml, .yml or .json.');
+    throw outputError(
+      'wrong-extension',
+      'a scene is written as YAML or JSON',
+      'End the name with .yaml, .yml or .json.',
+    );
   }
   const { scene, data } = await exportScene(file, dirname(output), options);
   const isJson = extension === '.json';
   const text = isJson ? toJson(data) : toYaml(data);
   if (Buffer.byteLength(text) > (isJson ? LIMITS.sceneFileBytes : LIMITS.yamlFileBytes)) {
     throw outputError(
+      'over-limit',
       `the scene would be over the size limit for ${isJson ? 'JSON' : 'YAML'}`,
       isJson ? 'Render the level as it is.' : 'Write it as .json, which may be larger.',
     );

@@ -72,12 +72,14 @@ export async function map(file: string, flags: MapFlags): Promise<void> {
 function checkProbeFlags({ output, cell, crop }: ProbeFlags): void {
   if (output === '-') {
     throw new GridcastError({
+      code: 'stdout-in-use',
       cause: 'the map cannot go to standard output, because the explanation is printed there',
       remedy: 'Name a file with -o.',
     });
   }
   if (output === undefined && (cell || crop)) {
     throw new GridcastError({
+      code: 'needless-option',
       cause: `${cell ? '--cell' : '--crop'} applies to the map, which is only drawn with -o`,
       remedy: 'Add -o ray.png, or leave it out.',
     });
@@ -98,6 +100,7 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
   if (image && (image.width !== width || image.height !== height)) {
     throw new GridcastError({
       file: against,
+      code: 'size-mismatch',
       cause: `the screenshot is ${dimensions(image)}, and the frame ${width}×${height}`,
       remedy: "Leave out --size and --scale, and the frame takes the screenshot's size.",
     });
@@ -105,6 +108,7 @@ export async function probe(file: string, [x, y]: number[], flags: ProbeFlags): 
   if (x >= width || y >= height) {
     throw new GridcastError({
       file,
+      code: 'out-of-range',
       cause: `pixel (${x}, ${y}) is outside the ${width}×${height} frame`,
       remedy: `Give a column from 0 to ${width - 1} and a row from 0 to ${height - 1}, or the --size or --scale of your image.`,
     });

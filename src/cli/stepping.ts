@@ -25,6 +25,7 @@ export async function stepFrames(
   const unsupported = given ? `--${given}` : datasetFlagIn(options);
   if (unsupported) {
     throw new GridcastError({
+      code: 'conflicting-options',
       cause: `${unsupported} cannot be used with --poses - -o -, which renders each pose as it arrives`,
       remedy: 'Leave it out, or give the poses in a file.',
     });

@@ -53,12 +53,14 @@ function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Reques
   const areSeveral = count > 1 || flags.allShots;
   if (output === '-' && (areSeveral || flags.watch)) {
     throw new GridcastError({
+      code: 'many-images-one-file',
       cause: 'standard output takes one image',
       remedy: 'With several scenes or shots, or with --watch, name a file or a folder with -o.',
     });
   }
   if (areSeveral && datasetFlagIn(flags)) {
     throw new GridcastError({
+      code: 'many-images-one-file',
       cause: `${datasetFlagIn(flags)} describes one image, and ${flags.allShots ? '--all-shots asks for several' : `there are ${count}`}`,
       remedy: 'Render one scene and one shot at a time.',
     });
@@ -66,6 +68,7 @@ function listRequests(sceneFiles: readonly string[], flags: RenderFlags): Reques
   if (areSeveral && !namesFolder(output, '.png', OTHER_TYPES)) {
     throw new GridcastError({
       file: output,
+      code: 'many-images-one-file',
       cause: `one file cannot hold ${flags.allShots ? 'an image of each shot' : `${count} images`}`,
       remedy: 'Name a folder with -o.',
     });

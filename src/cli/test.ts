@@ -61,6 +61,7 @@ function readCoverage(
   if (DECIMAL.test(number) && Number(number) >= 0 && Number(number) <= 100)
     return { coverage: Number(number), scenes };
   throw new GridcastError({
+    code: 'bad-value',
     cause: `"${printable(word)}" after --coverage is neither a percentage nor a scene or a folder`,
     remedy: 'Give a number from 0 to 100, such as --coverage 90, or none.',
   });

@@ -63,6 +63,7 @@ async function writePage(file: string, path: string, flags: ViewFlags): Promise<
   if (!isPage && (path === '-' || !(extname(path) === '' || isFolder(path)))) {
     throw new GridcastError({
       file: path,
+      code: 'wrong-extension',
       cause: 'view writes a web page, so the name must end in .html',
       remedy: 'Name a file such as level.html. For an image, use gridcast render.',
     });
@@ -119,6 +120,7 @@ async function serve(file: string, flags: ViewFlags): Promise<never> {
       if (error instanceof SceneError) watched.inputs = [resolve(file), ...error.inputs];
       const unexpected = {
         file,
+        code: 'internal-error' as const,
         cause: `gridcast failed unexpectedly: ${error}`,
         remedy: 'Undo the last edit.',
       };

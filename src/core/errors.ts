@@ -1,3 +1,5 @@
+import type { ErrorCode } from './error-codes.ts';
+
 /** A position in a file. Lines and columns count from 1. */
 export interface Place {
   readonly line: number;
@@ -12,6 +14,8 @@ export interface Place {
 export interface Fault {
   readonly file?: string;
   readonly place?: Place;
+  /** What kind of error it is. Unlike the words, it stays the same in later releases. */
+  readonly code: ErrorCode;
   /** What is wrong, in lower case and without a full stop. */
   readonly cause: string;
   /** What to do about it, as a sentence. */
@@ -21,11 +25,14 @@ export interface Fault {
 /** An error caused by the input or the environment, as opposed to a bug. Its message is ready to print. */
 export class GridcastError extends Error {
   override readonly name = 'GridcastError';
+  /** The code of the first fault. */
+  readonly code: ErrorCode;
   readonly faults: readonly Fault[];
 
   constructor(faults: Fault | readonly Fault[]) {
     const list = [faults].flat();
     super(list.map(describeFault).join('\n\n'));
+    this.code = list[0].code;
     this.faults = list;
   }
 }
@@ -38,9 +45,9 @@ export function faultsIn(file: string | undefined, error: unknown): Fault[] {
 
 const EXCERPT_WIDTH = 100;
 
-function describeFault({ file, place, cause, remedy }: Fault): string {
+function describeFault({ file, place, code, cause, remedy }: Fault): string {
   const where = [file, place?.line, place?.column].filter((part) => part !== undefined).join(':');
-  const headline = where ? `${where}: ${cause}` : cause;
+  const headline = `${where ? `${where}: ` : ''}${cause} [${code}]`;
   return [headline, ...(place ? excerpt(place) : []), `  ${remedy}`].join('\n');
 }
 

@@ -37,6 +37,7 @@ export {
   type RandomOptions,
   randomPoses,
 } from './api/moving.ts';
+export type { ErrorCode } from './error-codes.ts';
 export { type Fault, GridcastError, type Place } from './errors.ts';
 export type { Bitmap, BitmapInput } from './image/bitmap.ts';
 export type { LegendEntry } from './level/labels.ts';
@@ -54,6 +55,7 @@ const NO_FILES: ImageSource = {
   isFile: () => false,
   open() {
     throw new GridcastError({
+      code: 'needs-node',
       cause: 'gridcast/core reads no files',
       remedy:
         "Pass a Bitmap instead of the path, such as a canvas's ImageData. In Node, import createScene from gridcast.",
@@ -67,6 +69,7 @@ export async function createScene(data: SceneInMemory, options: MapOptions = {})
   checkOptions('createScene', options, MAP_OPTIONS);
   if (isTiledMap(data) || namesTiledMap(data)) {
     throw new GridcastError({
+      code: 'needs-node',
       cause: 'gridcast/core reads no Tiled maps',
       remedy: 'Turn the map into a scene with gridcast import. In Node, import createScene from gridcast.',
     });

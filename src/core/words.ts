@@ -43,3 +43,38 @@ export function printable(text: string): string {
 export function hex(channels: readonly number[]): string {
   return `#${channels.map((level) => Math.round(level).toString(16).padStart(2, '0')).join('')}`;
 }
+
+const LONGEST_QUOTE = 80;
+const MAX_LISTED = 20;
+
+/** The user's text, safe and short enough to print. Invisible characters are escaped. */
+export function quote(text: string): string {
+  const short = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  return JSON.stringify(short).replace(
+    /(?! )[\p{C}\p{Z}\p{Variation_Selector}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** The first few of the names that the user could have chosen from. */
+export function quoteSome(names: readonly string[]): string {
+  return `${names.slice(0, MAX_LISTED).map(quote).join(', ')}${names.length > MAX_LISTED ? ', …' : ''}`;
+}
+
+/** Any value, in a few words. */
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return quote(value);
+  if (Array.isArray(value)) {
+    const isShort =
+      value.length <= 8 &&
+      value.every((item) => typeof item === 'number' || typeof item === 'string' || item === null);
+    return isShort ? `[${value.map(describe).join(', ')}]` : 'a list';
+  }
+  if (value instanceof Promise) return 'a promise';
+  if (ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set)
+    return `a ${value.constructor.name}`;
+  if (value === null || value === undefined) return 'empty';
+  return typeof value === 'number' || typeof value === 'boolean'
+    ? String(value)
+    : `a value of type ${typeof value}`;
+}

@@ -217,6 +217,7 @@ function pathOf(caller: string, file: unknown): string {
     } catch {
       throw new GridcastError({
         file: String(file),
+        code: 'wrong-argument',
         cause: 'this URL does not name a file on this machine',
         remedy,
       });

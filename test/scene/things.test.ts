@@ -6,7 +6,7 @@ import { findRoute } from '../../src/core/api/moving.ts';
 import { drawMap } from '../../src/core/inspect/map/map.ts';
 import { probePixel } from '../../src/core/inspect/probe.ts';
 import { describeSurface } from '../../src/core/render/surface.ts';
-import { movedSprites } from '../../src/core/scene/fittings/keys.ts';
+import { movedSprites } from '../../src/core/scene/motion.ts';
 import { resolveState, withView } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 import { expectFaults, room, YAML_ROOM, yaml } from './helpers.ts';

@@ -7,12 +7,12 @@ import { LIMITS } from '../limits.ts';
 import { hasKeys } from '../scene/entries.ts';
 import { didYouMean } from '../scene/nearest.ts';
 import { importOptionsOf, type LoadOptions, TREATMENTS } from '../scene/options.ts';
-import { describe, quote, Report } from '../scene/report.ts';
+import { Report } from '../scene/report.ts';
 import type { Scene } from '../scene/scene.ts';
 import { cameraSchema, playerSchema } from '../scene/schema/scene.ts';
 import { sift } from '../scene/schema/sift.ts';
 import { expecting, oneOf, yesOrNo } from '../scene/schema/values.ts';
-import { dimensions } from '../words.ts';
+import { describe, dimensions, quote } from '../words.ts';
 
 export type Schema = Parameters<typeof sift>[0];
 
@@ -47,6 +47,7 @@ const HINTS: Readonly<Record<string, string>> = {
 
 export function wrongArgument(caller: string, wanted: string, value: unknown, remedy: string): GridcastError {
   return new GridcastError({
+    code: 'wrong-argument',
     cause: `${caller} needs ${wanted}, and was given ${value === undefined ? 'nothing' : describe(value)}`,
     remedy: value instanceof Promise ? 'Put await before the call that made it.' : remedy,
   });
@@ -71,6 +72,7 @@ export function checkOptions(caller: string, options: unknown, rules: OptionRule
     if (options[key] === undefined) continue;
     if (!Object.hasOwn(rules, key))
       throw new GridcastError({
+        code: 'unknown-option',
         cause: `${caller} has no option ${quote(key)}`,
         remedy: hintFor(key, Object.keys(rules)),
       });
@@ -126,6 +128,7 @@ export function checkScene(caller: string, value: unknown): void {
 export function checkSceneData(value: unknown): void {
   if (isScene(value))
     throw new GridcastError({
+      code: 'wrong-argument',
       cause: 'createScene was given a scene that is already made',
       remedy: 'Draw it as it is, or give the data that it was made from.',
     });
@@ -153,6 +156,7 @@ export function checkEncodable(value: unknown): Bitmap {
   const bitmap = checkBitmap('encodePng', value);
   if (Math.max(bitmap.width, bitmap.height) <= LIMITS.frameSide) return bitmap;
   throw new GridcastError({
+    code: 'over-limit',
     cause: `cannot encode a ${dimensions(bitmap)} picture`,
     remedy: `Keep its sides within ${LIMITS.frameSide}.`,
   });

@@ -6,7 +6,7 @@ import { classesOf } from '../level/classes.ts';
 import { type LegendEntry, labelsOf } from '../level/labels.ts';
 import { drawClasses, drawColors, drawDepths, drawFlow, drawLabels, drawNormals } from '../render/layers.ts';
 import { hasKeys } from '../scene/entries.ts';
-import { movedSprites } from '../scene/fittings/keys.ts';
+import { movedSprites } from '../scene/motion.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { type Changes, withChanges } from '../scene/view/changes.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
@@ -150,6 +150,7 @@ function outputArray<Data extends ArrayLike<number>>(
   const hasWrongSize = map && (map.width !== frame.width || map.height !== frame.height);
   if (!hasWrongSize && data.length === length) return data;
   throw new GridcastError({
+    code: 'size-mismatch',
     cause: hasWrongSize
       ? `into is ${dimensions(map)}, and the frame is ${dimensions(frame)}`
       : `into has a length of ${data.length}, and the ${dimensions(frame)} frame needs ${length}`,

@@ -166,6 +166,7 @@ export function cameraMatrices(scene: Scene, view: ViewOverrides & Changes = {})
   const state = checkedState('cameraMatrices', scene, view, FRAME_OPTIONS);
   if (state.camera.lens !== 'flat')
     throw new GridcastError({
+      code: 'no-camera-matrix',
       cause: `no matrix describes the ${state.camera.lens} lens`,
       remedy: 'Use the flat lens.',
     });

@@ -109,6 +109,7 @@ export function locate(context: SearchContext, screenshot: Bitmap, guess?: MapPo
   if (context.state.camera.fov > 150) {
     throw new GridcastError({
       file: context.scene.file,
+      code: 'out-of-range',
       cause: `a camera cannot be fitted from a field of view of ${context.state.camera.fov}°`,
       remedy: "Give your raycaster's field of view, up to 150, with --fov.",
     });

@@ -64,6 +64,7 @@ export class SearchSpace {
     if (this.cells.length > MOST_CELLS) {
       throw new GridcastError({
         file,
+        code: 'over-limit',
         cause: `the level has more than ${grouped(MOST_CELLS)} open cells, too many to search for the camera`,
         remedy: 'Give a first guess with --pose x,y,angle.',
       });
@@ -81,6 +82,7 @@ export class SearchSpace {
     if (view) return view;
     throw new GridcastError({
       file: this.context.scene.file,
+      code: 'no-open-cell',
       cause: `there is no open cell near the first guess, x ${rounded(guess.x)}, y ${rounded(guess.y)}`,
       remedy: 'Give --pose in tiles, where x counts columns and y rows from 0, or leave it out.',
     });

@@ -44,10 +44,12 @@ export interface BitmapInput extends Size {
 export function bitmapProblem({ width, height, data }: BitmapInput): Fault | undefined {
   const remedy = 'A Bitmap is { width, height, data }, with four bytes a pixel: red, green, blue and alpha.';
   if (![width, height].every((side) => Number.isInteger(side) && side > 0))
-    return { cause: 'its width and height are not whole numbers above 0', remedy };
-  if (!isArrayOf(data, 'Uint8', 'Uint8Clamped')) return { cause: 'its data is not a Uint8Array', remedy };
+    return { code: 'bad-bitmap', cause: 'its width and height are not whole numbers above 0', remedy };
+  if (!isArrayOf(data, 'Uint8', 'Uint8Clamped'))
+    return { code: 'bad-bitmap', cause: 'its data is not a Uint8Array', remedy };
   if (data.length === width * height * 4) return undefined;
   return {
+    code: 'bad-bitmap',
     cause: `it has ${data.length} bytes, and ${width}×${height} pixels take ${width * height * 4}`,
     remedy,
   };

@@ -93,6 +93,7 @@ function standpointsOf(scene: Scene): Standpoint[] {
     if (found.length <= LIMITS.coveragePlaces) continue;
     throw new GridcastError({
       file: scene.file,
+      code: 'over-limit',
       cause: `the player can reach more than ${grouped(LIMITS.coveragePlaces)} places, which is the limit for coverage`,
       remedy: 'Test this scene without --coverage.',
     });

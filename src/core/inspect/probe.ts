@@ -6,8 +6,8 @@ import { clamp } from '../math/clamp.ts';
 import { atan2, length, shortTurn } from '../math/trig.ts';
 import { sampleState } from '../render/renderer.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';
-import { movedSprites } from '../scene/fittings/keys.ts';
 import { tileAt } from '../scene/layout.ts';
+import { movedSprites } from '../scene/motion.ts';
 import type { Camera, Fog, FrameState, Pose, Scene } from '../scene/scene.ts';
 import { type Crossing, inspect, type SpanHit } from './follow-ray.ts';
 

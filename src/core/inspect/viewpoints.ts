@@ -10,8 +10,8 @@ import { flood } from '../poses/walk/flood.ts';
 import { footingAt, type Ground, isFencedOff, surveyGround } from '../poses/walk/ground.ts';
 import { drawDepths, drawSurfaceIds } from '../render/layers.ts';
 import { type Surface, surfaceOf } from '../render/surface.ts';
-import { movedSprites } from '../scene/fittings/keys.ts';
 import { groundAt, hasCeiling, isOnMap, tileAt } from '../scene/layout.ts';
+import { movedSprites } from '../scene/motion.ts';
 import type { Camera, Face, FrameState, Player, Pose, Scene } from '../scene/scene.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 

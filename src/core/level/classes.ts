@@ -73,6 +73,7 @@ function numberClasses(scene: Scene): Classes {
   if (names.length > MOST_LABELS + 1) {
     throw new GridcastError({
       file: scene.file,
+      code: 'over-limit',
       cause: `the scene has ${names.length - 1} classes, and 16 bits hold ${MOST_LABELS}`,
       remedy: 'Let more tiles and sprites share a class.',
     });

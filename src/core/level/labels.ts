@@ -85,6 +85,7 @@ function legendOf(scene: Scene, materials: readonly Material[]): LegendEntry[] {
   if (needed > MOST_LABELS) {
     throw new GridcastError({
       file: scene.file,
+      code: 'over-limit',
       cause: `${sprites.length} sprites and ${materials.length} other surfaces need ${needed} labels, and 16 bits hold ${MOST_LABELS}`,
       remedy: 'Use fewer sprites or textures, or do without labels.',
     });

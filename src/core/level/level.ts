@@ -62,6 +62,7 @@ function refuseCostlyShadows({ file, sprites = [] }: Scene): void {
   if (!wide && casters.length <= shadowSprites) return;
   throw new GridcastError({
     file,
+    code: 'over-limit',
     cause: wide
       ? `the sprite at x ${wide.x}, y ${wide.y} is ${wide.width} wide, and one that casts a shadow may be ${spriteShadow}`
       : `${casters.length} sprites cast shadows, past the limit of ${shadowSprites}`,

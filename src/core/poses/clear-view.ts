@@ -1,7 +1,7 @@
 // For --keep-clear: scores a random view by whether a sprite or a nearby wall fills it.
 
 import { cos, sin } from '../math/trig.ts';
-import { shownSprites } from '../scene/fittings/keys.ts';
+import { shownSprites } from '../scene/motion.ts';
 import type { Camera, FrameState, Pose, Scene } from '../scene/scene.ts';
 import type { Point } from './turn.ts';
 import { cellOf, footingAt, type Ground, pastPanel } from './walk/ground.ts';

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../error-codes.ts';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { atan2, length } from '../math/trig.ts';
@@ -12,19 +13,22 @@ import { type Point, type Turn, turnAbout } from './turn.ts';
  */
 export function orbit(scene: Scene, state: FrameState, centre: Point, count: number): Turn {
   const radius = length(centre.x - state.pose.x, centre.y - state.pose.y);
-  const refusal = (cause: string, remedy: string): GridcastError =>
+  const refusal = (code: ErrorCode, cause: string, remedy: string): GridcastError =>
     new GridcastError({
       file: scene.file,
+      code,
       cause: `the orbit around ${centre.x},${centre.y} ${cause}`,
       remedy,
     });
   if (radius === 0)
     throw refusal(
+      'bad-value',
       'starts at its own centre',
       'Move the camera with --pose, or leave out --around to turn on the spot.',
     );
   if (radius > LIMITS.orbitRadius) {
     throw refusal(
+      'over-limit',
       `has a radius of more than ${LIMITS.orbitRadius} tiles`,
       'Choose a centre nearer to the camera.',
     );
@@ -43,12 +47,14 @@ export function orbit(scene: Scene, state: FrameState, centre: Point, count: num
       const place = `${rounded(x, 2)},${rounded(y, 2)}`;
       if (eyeProblem(scene, { ...pose, x, y })) {
         throw refusal(
+          'path-blocked',
           `runs into a wall at ${place}`,
           'Choose another centre, or start nearer to it with --pose.',
         );
       }
       if (scene.player.z === undefined && eyeProblem(scene, { ...pose, x, y, z: undefined })) {
         throw refusal(
+          'off-map',
           `leaves the map's open cells at ${place}`,
           'If that is intended, give the eye height as the z of --pose.',
         );

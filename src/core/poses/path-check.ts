@@ -55,7 +55,13 @@ class LegSearch {
     const problem = poseProblem(this.scene, pose, isGrounded);
     if (!problem) return undefined;
     const place = this.scene.path?.places?.[key];
-    return { file: this.scene.file, place, cause: `${where}: ${problem.cause}`, remedy: problem.remedy };
+    return {
+      file: this.scene.file,
+      place,
+      code: 'path-blocked',
+      cause: `${where}: ${problem.cause}`,
+      remedy: problem.remedy,
+    };
   }
 
   /** The first and last moments must be valid, and no coordinate may change direction between two consecutive ones. */

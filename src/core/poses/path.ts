@@ -15,6 +15,7 @@ export function followPath(scene: Scene, start: FrameState, pace: Pace): KeyedPa
   if (!path) {
     throw new GridcastError({
       file: scene.file,
+      code: 'no-path',
       cause: 'the scene has no path to follow',
       remedy:
         'Add one, such as path: { keys: [{ time: 0 }, { time: 2, x: 4.5 }] }, or give --walk-to, --poses or --random.',

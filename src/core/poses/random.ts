@@ -63,6 +63,7 @@ export function planRandomPoses(
   if (reached === 0) {
     throw new GridcastError({
       file: scene.file,
+      code: 'no-open-cell',
       cause: 'the player is closed in by a panel that is not a door, and can reach no cell',
       remedy: 'Start from another pose, or give the panel door: true.',
     });
@@ -90,6 +91,7 @@ function cellsWithRoom(
   if (roomy.length > 0) return roomy;
   throw new GridcastError({
     file,
+    code: 'no-open-cell',
     cause: `no cell that the player can reach has room for an eye height of ${height}`,
     remedy: 'Lower the minimum of the height range.',
   });

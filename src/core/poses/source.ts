@@ -61,8 +61,7 @@ export function refuseBadPoses(
     const state = stateAt(source, index);
     const problem =
       viewProblem(scene, state, isGrounded) ?? (baseline && rightEyeProblem(scene, source, state, baseline));
-    if (problem)
-      throw new GridcastError({ file, place, cause: `${where}: ${problem.cause}`, remedy: problem.remedy });
+    if (problem) throw new GridcastError({ ...problem, file, place, cause: `${where}: ${problem.cause}` });
   }
 }
 
@@ -85,6 +84,7 @@ function originOf(
 function viewProblem(scene: Scene, { camera, pose }: FrameState, isGrounded: boolean): Fault | undefined {
   if (camera.fov >= 180 && camera.lens !== 'panorama') {
     return {
+      code: 'out-of-range',
       cause: `fov cannot be ${camera.fov} with the ${camera.lens} lens`,
       remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
     };
@@ -104,11 +104,11 @@ function rightEyeProblem(
       ? `Use a --stereo of at most ${CLEARANCE}, which is how far random poses keep from walls and panels.`
       : 'Use a smaller --stereo, or keep farther from walls and panels.';
   const problem = eyeProblem(scene, pose);
-  if (problem) return { cause: `in the right view, ${problem.cause}`, remedy };
+  if (problem) return { code: problem.code, cause: `in the right view, ${problem.cause}`, remedy };
   const solid = solidBetween(scene, state, pose);
   return solid === undefined
     ? undefined
-    : { cause: `the two eyes are on opposite sides of ${solid}`, remedy };
+    : { code: 'eyes-apart', cause: `the two eyes are on opposite sides of ${solid}`, remedy };
 }
 
 /** What is wrong with a pose, if anything. One whose height comes from the ground must be over an open cell. */

@@ -29,6 +29,7 @@ export function timingOf(seconds: number, isLoop: boolean, { fps, frames }: Pace
   const count = frames ?? natural;
   if (!(count <= LIMITS.sequenceFrames)) {
     throw new GridcastError({
+      code: 'over-limit',
       cause: `${Number(seconds.toPrecision(6))} seconds at ${fps} frames a second are more than ${LIMITS.sequenceFrames} frames`,
       remedy: 'Lower --fps, or give --frames.',
     });

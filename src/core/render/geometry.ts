@@ -4,7 +4,7 @@ import { isSameLens, type Optics, opticsOf } from '../cast/lens.ts';
 import { Ray } from '../cast/ray.ts';
 import { BACKGROUND, readSurfaceId, SKY, SPRITE } from '../level/surface-id.ts';
 import { length } from '../math/trig.ts';
-import { movedSprites } from '../scene/fittings/keys.ts';
+import { movedSprites } from '../scene/motion.ts';
 import type { FrameState, Scene, Sprite } from '../scene/scene.ts';
 import { copyRows, type Fill, threadRenderer } from './renderer.ts';
 

@@ -30,6 +30,7 @@ export function scaledSize(camera: Size, scale = 1): Size {
   const height = camera.height * scale;
   if (Math.max(width, height) > LIMITS.frameSide) {
     throw new GridcastError({
+      code: 'over-limit',
       cause: `a scale of ${scale} makes the frame ${width}×${height}, past the limit of ${LIMITS.frameSide} a side`,
       remedy: 'Use a smaller scale or size.',
     });

@@ -18,7 +18,7 @@ import {
 import { levelOf } from '../level/level.ts';
 import { LightCache } from '../level/light/light-map.ts';
 import { SceneStore } from '../level/scene-store.ts';
-import { movedSprites } from '../scene/fittings/keys.ts';
+import { movedSprites } from '../scene/motion.ts';
 import type { Camera, Fog, FrameState, Scene } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory, threadMemory } from '../wasm/memory.ts';
@@ -223,6 +223,7 @@ export function sampleState(state: FrameState): FrameState {
 
 export function tooManyLayers(): GridcastError {
   return new GridcastError({
+    code: 'over-limit',
     cause: `more than ${MOST_LAYERS} sprites and panels lie behind one another`,
     remedy: 'Spread them out, or hide some behind a wall.',
   });

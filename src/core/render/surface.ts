@@ -4,7 +4,7 @@ import { textureOn } from '../level/blocks.ts';
 import { kindName } from '../level/labels.ts';
 import { levelOf } from '../level/level.ts';
 import { BACKGROUND, PANEL, readSurfaceId, SKY, SPRITE } from '../level/surface-id.ts';
-import { type Moment, movedSprites } from '../scene/fittings/keys.ts';
+import { type Moment, movedSprites } from '../scene/motion.ts';
 import { FACES, type Owner, type Scene, type TextureId } from '../scene/scene.ts';
 import { rounded } from '../words.ts';
 

@@ -2,8 +2,8 @@
 
 import type { Rectangle } from '../inspect/map/sheet.ts';
 import type { Target } from '../inspect/viewpoints.ts';
-import { movedSprites } from '../scene/fittings/keys.ts';
 import { tileIndexAt } from '../scene/layout.ts';
+import { movedSprites } from '../scene/motion.ts';
 import {
   FACES,
   type Light,

@@ -1,8 +1,8 @@
 // Describes the sprites, lights and things that were added, removed, moved or changed.
 
 import { length, shortTurn } from '../math/trig.ts';
-import { movedSprites } from '../scene/fittings/keys.ts';
 import { groundAt } from '../scene/layout.ts';
+import { movedSprites } from '../scene/motion.ts';
 import { pathName } from '../scene/report.ts';
 import type { Sprite } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';

@@ -5,9 +5,9 @@ import { parseColor } from '../scene/color.ts';
 import { given } from '../scene/entries.ts';
 import { PARTS } from '../scene/map/carve.ts';
 import type { Maze } from '../scene/map/maze.ts';
-import { quote } from '../scene/report.ts';
 import { DEFAULTS } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
+import { quote } from '../words.ts';
 import type { MapChanges } from './cells.ts';
 import type { Change } from './change.ts';
 import {

@@ -1,6 +1,5 @@
 // Changes to scene-wide settings, such as the fog, sky and sun, and to the player, camera, shots and path.
 
-import { quote } from '../scene/report.ts';
 import {
   type CameraPath,
   type Fog,
@@ -14,6 +13,7 @@ import {
 import { DEFAULTS } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { eyeHeight } from '../scene/view/eye.ts';
+import { quote } from '../words.ts';
 import type { Change, Draft } from './change.ts';
 import {
   areAlike,

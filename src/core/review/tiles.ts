@@ -3,10 +3,9 @@
 import { OUTWARD } from '../inspect/viewpoints.ts';
 import { openingAt } from '../level/blocks.ts';
 import { hasCeiling, tileAt } from '../scene/layout.ts';
-import { quote } from '../scene/report.ts';
 import { FACES, type Face, type Panel, type Scene, type Tile } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
-import { hex } from '../words.ts';
+import { hex, quote } from '../words.ts';
 import { bestTime, type Change, groupBy, merged, type ViewTarget } from './change.ts';
 import {
   describeMismatches,

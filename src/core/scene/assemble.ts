@@ -217,6 +217,7 @@ function checkFog(fog: SceneData['fog'], report: Report): void {
   const cause = `fog.end is ${end}, which is not beyond its start of ${start}`;
   report.add({
     path: ['fog', 'end'],
+    code: 'bad-order',
     cause,
     remedy: 'Make end greater than start: it is the distance at which the fog hides everything.',
   });

@@ -1,11 +1,13 @@
 // Where a scene's boxes are, for checking that the camera and the lights are not inside one.
 
-import { quote } from './report.ts';
+import type { ErrorCode } from '../error-codes.ts';
+import { quote } from '../words.ts';
 import type { Grid, Scene, Tile } from './scene.ts';
 
 export type Layout = Pick<Scene, 'grid' | 'tiles' | 'wallHeight'>;
 
 export interface Obstacle {
+  readonly code: ErrorCode;
   /** Finishes "it is …". */
   readonly cause: string;
   readonly remedy: string;
@@ -33,6 +35,7 @@ export function boxProblem(
       if (i !== column || j !== row) {
         return {
           name,
+          code: 'in-wall',
           cause: `on the surface of ${name}`,
           remedy: 'Move it off the grid line: the centres of cells end in .5.',
         };
@@ -41,7 +44,7 @@ export function boxProblem(
         box === 'ceiling'
           ? `Move it, or give a z under ${tile.ceilingHeight} or above ${scene.wallHeight}.`
           : `Move it to an open cell, or give a z above ${tile.height}.`;
-      return { name, cause: `inside or on ${name}`, remedy };
+      return { name, code: 'in-wall', cause: `inside or on ${name}`, remedy };
     }
   }
   return undefined;

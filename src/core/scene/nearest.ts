@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { quote } from './report.ts';
+import { quote } from '../words.ts';
 
 /** The candidate that `word` is most likely a typo for, if any is close. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {

@@ -1,4 +1,5 @@
 import { type Fault, GridcastError } from '../errors.ts';
+import { quote } from '../words.ts';
 import type { Path, Problem, SceneSource } from './source.ts';
 
 /** A scene that did not load. */
@@ -59,13 +60,14 @@ export class Report {
   faults({ file, locate }: Pick<SceneSource, 'file' | 'locate'> = {}): Fault[] {
     const problems = [...this.problems.values()];
     const places = locate?.(problems) ?? [];
-    const faults = problems.map(({ path, cause, remedy }, index): Fault => {
+    const faults = problems.map(({ path, code, cause, remedy }, index): Fault => {
       const isWritten = !this.unwritten.some((other) => pathName(other) === pathName(path));
       const place = isWritten ? places[index] : undefined;
       const needsPath = isWritten && !place && !cause.includes(pathName(path));
       return {
         file: place?.file ?? file,
         place,
+        code,
         cause: needsPath ? `${pathName(path)}: ${cause}` : cause,
         remedy: typeof remedy === 'string' ? remedy : remedy(),
       };
@@ -76,7 +78,12 @@ export class Report {
     );
     if (this.omitted > 0) {
       const cause = `and ${this.isFull ? 'at least ' : ''}${this.omitted} more like these`;
-      faults.push({ file, cause, remedy: 'Fix the errors above, then check the scene again.' });
+      faults.push({
+        file,
+        code: 'more-errors',
+        cause,
+        remedy: 'Fix the errors above, then check the scene again.',
+      });
     }
     return faults;
   }
@@ -89,39 +96,4 @@ export function pathName(path: Path): string {
     return /^[a-z_$][\w$]{0,40}$/i.test(step) ? `.${step}` : `[${quote(step)}]`;
   });
   return steps.join('').replace(/^\./, '') || 'the scene';
-}
-
-const LONGEST_QUOTE = 80;
-const MAX_LISTED = 20;
-
-/** The user's text, safe and short enough to print. Invisible characters are escaped. */
-export function quote(text: string): string {
-  const short = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
-  return JSON.stringify(short).replace(
-    /(?! )[\p{C}\p{Z}\p{Variation_Selector}]/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  );
-}
-
-/** The first few of the names that the user could have chosen from. */
-export function quoteSome(names: readonly string[]): string {
-  return `${names.slice(0, MAX_LISTED).map(quote).join(', ')}${names.length > MAX_LISTED ? ', …' : ''}`;
-}
-
-/** Any value, in a few words. */
-export function describe(value: unknown): string {
-  if (typeof value === 'string') return quote(value);
-  if (Array.isArray(value)) {
-    const isShort =
-      value.length <= 8 &&
-      value.every((item) => typeof item === 'number' || typeof item === 'string' || item === null);
-    return isShort ? `[${value.map(describe).join(', ')}]` : 'a list';
-  }
-  if (value instanceof Promise) return 'a promise';
-  if (ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set)
-    return `a ${value.constructor.name}`;
-  if (value === null || value === undefined) return 'empty';
-  return typeof value === 'number' || typeof value === 'boolean'
-    ? String(value)
-    : `a value of type ${typeof value}`;
 }

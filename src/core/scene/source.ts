@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../error-codes.ts';
 import type { Place } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import type { PatternName } from '../patterns/patterns.ts';
@@ -16,6 +17,7 @@ export interface Spot {
 
 /** An error in a scene's data, before it has been given a file and a line. */
 export interface Problem extends Spot {
+  readonly code: ErrorCode;
   readonly cause: string;
   /** A function where it is costly to work out, since only the first few problems are shown. */
   readonly remedy: string | (() => string);

@@ -1,7 +1,8 @@
 import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { quote, type Report } from '../scene/report.ts';
+import type { Report } from '../scene/report.ts';
+import { quote } from '../words.ts';
 import { offsetPastEscapes, type ParsedText, type Walk } from './locate.ts';
 import { duplicateKey, findFence, nestingError, syntaxError } from './syntax.ts';
 
@@ -33,11 +34,18 @@ function readData(text: string, report: Report, flatMapKey: string | undefined):
     if (isMap && length > LIMITS.mapSide) {
       const side = LIMITS.mapSide;
       const cause = `the map has more than ${side} ${parents.length > 3 ? 'cells in a row' : 'rows'}`;
-      throw syntaxError(text, offset, cause, `Write it as a list of rows, within ${side}×${side}.`);
+      throw syntaxError(
+        'over-limit',
+        text,
+        offset,
+        cause,
+        `Write it as a list of rows, within ${side}×${side}.`,
+      );
     }
     if ((!holdsCells || typeof value === 'object') && ++values > LIMITS.jsonValues) {
       const cause = `the file has more than ${LIMITS.jsonValues} values, apart from the map's cells`;
       throw syntaxError(
+        'over-limit',
         text,
         offset,
         cause,
@@ -62,7 +70,13 @@ function readData(text: string, report: Report, flatMapKey: string | undefined):
     onObjectProperty(name, offset, _length, _line, _column, parentPath) {
       const parent = parents[parents.length - 1];
       if (++parent.keys > LIMITS.jsonKeys) {
-        throw syntaxError(text, offset, `this object has more than ${LIMITS.jsonKeys} keys`, 'Use fewer.');
+        throw syntaxError(
+          'over-limit',
+          text,
+          offset,
+          `this object has more than ${LIMITS.jsonKeys} keys`,
+          'Use fewer.',
+        );
       }
       key = name;
       if (Object.hasOwn(parent.value, name)) report.add(duplicateKey([...parentPath(), name]));
@@ -140,7 +154,7 @@ function explain(text: string, code: ParseErrorCode, offset: number, token: stri
   if (fence) return new GridcastError(fence);
   const [cause, remedy] =
     MESSAGES[printParseErrorCode(code)] ?? explainToken(text.slice(offset, offset + 9), token);
-  return syntaxError(text, offset, cause, remedy);
+  return syntaxError('syntax-error', text, offset, cause, remedy);
 }
 
 function explainToken(ahead: string, token: string): readonly [cause: string, remedy: string] {

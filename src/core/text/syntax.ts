@@ -1,16 +1,24 @@
 // Errors that files of several formats share.
 
+import type { ErrorCode } from '../error-codes.ts';
 import { type Fault, GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { pathName, quote } from '../scene/report.ts';
+import { pathName } from '../scene/report.ts';
 import type { Path, Problem } from '../scene/source.ts';
+import { quote } from '../words.ts';
 import { placesAt } from './locate.ts';
 
 /** An error after which the rest of the text cannot be read. */
-export function syntaxError(text: string, offset: number, cause: string, remedy: string): GridcastError {
+export function syntaxError(
+  code: ErrorCode,
+  text: string,
+  offset: number,
+  cause: string,
+  remedy: string,
+): GridcastError {
   // An error at the very end is shown on the last line that has something on it.
   const [place] = placesAt(text, [Math.min(offset, text.trimEnd().length)]);
-  return new GridcastError({ place, cause, remedy });
+  return new GridcastError({ place, code, cause, remedy });
 }
 
 /** Text that is pasted from a web page often brings its fence along. `expected` is what should be there. */
@@ -18,12 +26,18 @@ export function findFence(text: string, expected: string): Fault | undefined {
   const offset = text.search(/^```/m);
   if (offset < 0) return undefined;
   const [place] = placesAt(text, [offset]);
-  return { place, cause: `this Markdown fence is not ${expected}`, remedy: 'Delete the lines of ```.' };
+  return {
+    place,
+    code: 'syntax-error',
+    cause: `this Markdown fence is not ${expected}`,
+    remedy: 'Delete the lines of ```.',
+  };
 }
 
 export function nestingError(text: string, offset: number): GridcastError {
   const cause = `values are nested more than ${LIMITS.nesting} deep`;
   return syntaxError(
+    'over-limit',
     text,
     offset,
     cause,
@@ -36,6 +50,7 @@ export function duplicateKey(path: Path): Problem {
     path: [...path],
     at: 'key',
     kind: 'duplicate key',
+    code: 'duplicate-key',
     cause: `duplicate key ${quote(String(path.at(-1)))} in ${pathName(path.slice(0, -1))}`,
     remedy: 'It is also given further up. Keep one of the two.',
   };

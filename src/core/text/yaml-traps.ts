@@ -1,8 +1,9 @@
 // Places where YAML would read something other than what was meant, mostly because # starts a comment.
 
 import { EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
-import { pathName, quote } from '../scene/report.ts';
+import { pathName } from '../scene/report.ts';
 import type { Path, Problem } from '../scene/source.ts';
+import { quote } from '../words.ts';
 import type { YamlValue } from './yaml-walk.ts';
 
 const AS_BLOCK = 'Write "map: |" and indent the rows under it.';
@@ -20,7 +21,7 @@ export function findTrap(text: string, path: Path, { event, start }: YamlValue):
   return trap ? { path: [...path], kind: 'trap', ...trap } : undefined;
 }
 
-type Trap = Pick<Problem, 'cause' | 'remedy'> | undefined;
+type Trap = Pick<Problem, 'code' | 'cause' | 'remedy'> | undefined;
 
 function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
   pattern.lastIndex = offset;
@@ -30,12 +31,13 @@ function matchAt(pattern: RegExp, text: string, offset: number): string | undefi
 function lostValue(text: string, start: number, path: Path): Trap {
   if (path[0] === 'map' && path.length === 1) {
     return matchAt(/\s*#/y, text, start)
-      ? { cause: `the map is empty, because ${HASH}`, remedy: AS_BLOCK }
+      ? { code: 'yaml-trap', cause: `the map is empty, because ${HASH}`, remedy: AS_BLOCK }
       : undefined;
   }
   const lost = matchAt(path[0] === 'map' ? /#.*/y : /#\w+/y, text, start);
   if (!lost) return undefined;
   return {
+    code: 'yaml-trap',
     cause: `${pathName(path)} is empty, because ${HASH}`,
     remedy: `Put it in quotes: ${quote(lost)}.`,
   };
@@ -44,7 +46,7 @@ function lostValue(text: string, start: number, path: Path): Trap {
 function joinedRows(text: string, event: ScalarEvent): Trap {
   const spansLines = text.slice(event.valueStart, event.valueEnd).trim().includes('\n');
   if (!spansLines || getScalarValue(text, event).trim().includes('\n')) return undefined;
-  return { cause: 'YAML joins these rows of the map into one line', remedy: AS_BLOCK };
+  return { code: 'yaml-trap', cause: 'YAML joins these rows of the map into one line', remedy: AS_BLOCK };
 }
 
 /** A block's first row sets its indentation, and a row further left that starts with # ends it. */
@@ -53,6 +55,7 @@ function lostRows(text: string, event: ScalarEvent): Trap {
   const next = matchAt(/ +#.*/y, text, event.valueEnd);
   if (!next || PROSE_COMMENT.test(next)) return undefined;
   return {
+    code: 'yaml-trap',
     cause: `the map ends before the row ${quote(next.trim())}, which is indented less than the first and so is a YAML comment`,
     remedy: 'If the first row starts with spaces, state the indentation: "map: |2" for two spaces.',
   };
@@ -64,7 +67,11 @@ function cutRow(text: string, event: ScalarEvent): Trap {
   const rest = matchAt(/[ \t]+#.*/y, text, event.valueEnd);
   if (!rest || PROSE_COMMENT.test(rest)) return undefined;
   const row = text.slice(event.valueStart, event.valueEnd) + rest;
-  return { cause: `this row is cut short, because ${HASH}`, remedy: `Put it in quotes: ${quote(row)}.` };
+  return {
+    code: 'yaml-trap',
+    cause: `this row is cut short, because ${HASH}`,
+    remedy: `Put it in quotes: ${quote(row)}.`,
+  };
 }
 
 /** Where `#: { wall: … }` was typed under `tiles`, which would quietly leave # its built-in look. */

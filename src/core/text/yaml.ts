@@ -37,6 +37,7 @@ export function parseYaml(text: string, report: Report): ParsedText {
     if (documents.slice(1).some((document) => document !== null)) {
       const divider = [...text.matchAll(/^(---|\.\.\.)/gm)].at(-1)?.index ?? 0;
       throw syntaxError(
+        'syntax-error',
         text,
         divider,
         'the file contains more than one YAML document',
@@ -72,7 +73,7 @@ function checkValues(text: string, events: readonly Event[], report: Report): Fi
     const name = path.at(-1);
     if (key) {
       if (key.type !== EVENT_ID.SCALAR) {
-        throw syntaxError(text, keyStart, 'this key is not plain text', 'Put it in quotes.');
+        throw syntaxError('syntax-error', text, keyStart, 'this key is not plain text', 'Put it in quotes.');
       }
       if (name !== MERGE_KEY) keepAsTyped(key);
       if (keysByDepth[path.length - 1].has(name)) report.add(duplicateKey(path));
@@ -88,7 +89,7 @@ function checkValues(text: string, events: readonly Event[], report: Report): Fi
   });
   if (lostHashTile !== undefined) {
     const cause = 'this tile is lost, because an unquoted # starts a comment in YAML';
-    report.add({ path: ['tiles', '#'], cause, remedy: 'Put the symbol in quotes: "#".' });
+    report.add({ path: ['tiles', '#'], code: 'yaml-trap', cause, remedy: 'Put the symbol in quotes: "#".' });
   }
   return { asTyped, lostHashTile };
 }
@@ -120,7 +121,13 @@ function checkAliases(text: string, events: readonly Event[]): void {
       count += size;
       if (repeated > LIMITS.aliasedValues) {
         const cause = `aliases repeat more than ${LIMITS.aliasedValues} values`;
-        throw syntaxError(text, event.anchorStart - 1, cause, 'Use fewer, and none inside its own anchor.');
+        throw syntaxError(
+          'over-limit',
+          text,
+          event.anchorStart - 1,
+          cause,
+          'Use fewer, and none inside its own anchor.',
+        );
       }
     }
   }
@@ -134,14 +141,32 @@ function explain(text: string, { reason, mark }: YAMLException): GridcastError {
   if (fence) return new GridcastError(fence);
   const noBreakSpace = text.search(/(?<=^|:)\u00a0/m);
   if (noBreakSpace >= 0) {
-    return syntaxError(text, noBreakSpace, 'this is a no-break space', 'Replace it with an ordinary space.');
+    return syntaxError(
+      'syntax-error',
+      text,
+      noBreakSpace,
+      'this is a no-break space',
+      'Replace it with an ordinary space.',
+    );
   }
   const hash = findHashInBrackets(text, offset);
   if (hash !== undefined) {
     const cause = 'an unquoted # starts a comment in YAML, which hides the rest of this line';
-    return syntaxError(text, hash, cause, 'Put the colour or symbol in quotes, as in "#30303a" or "#".');
+    return syntaxError(
+      'yaml-trap',
+      text,
+      hash,
+      cause,
+      'Put the colour or symbol in quotes, as in "#30303a" or "#".',
+    );
   }
-  return syntaxError(text, offset, `this is not valid YAML: ${reason.slice(0, 200)}`, remedyFor(reason));
+  return syntaxError(
+    'syntax-error',
+    text,
+    offset,
+    `this is not valid YAML: ${reason.slice(0, 200)}`,
+    remedyFor(reason),
+  );
 }
 
 function remedyFor(reason: string): string {

@@ -58,6 +58,7 @@ export class Memory {
       if (page >= this.words.byteLength / PAGE_BYTES && !this.growTo(first + count)) {
         this.words.fill(FREE, first, page);
         throw new GridcastError({
+          code: 'out-of-memory',
           cause: 'out of memory: the textures and the frames being rendered must fit in 4 GiB',
           remedy: 'Use fewer --jobs, a smaller frame or smaller textures.',
         });
@@ -108,6 +109,7 @@ function reserve(): WebAssembly.Memory {
     return new WebAssembly.Memory({ initial: TABLE_PAGES, maximum: MOST_PAGES, shared });
   } catch {
     throw new GridcastError({
+      code: 'out-of-memory',
       cause: 'cannot reserve address space for WebAssembly, as happens under a `ulimit -v`',
       remedy: 'Lift the limit, or set NODE_OPTIONS=--disable-wasm-trap-handler.',
     });

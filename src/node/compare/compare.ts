@@ -173,6 +173,7 @@ async function warnIfBothDamaged([expected, actual]: readonly (Side | undefined)
 
 export function nothingToFit(): GridcastError {
   return new GridcastError({
+    code: 'needless-option',
     cause: 'a camera can be fitted only between a scene and an image',
     remedy: 'Name a level and a screenshot of it, or leave out --fit.',
   });

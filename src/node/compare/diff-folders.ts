@@ -41,6 +41,7 @@ export async function diffFolders(
   const { pairs, scenes, others, skipped } = await pairFiles(expected, actual);
   if (needsScenes && scenes.length + others.length === 0)
     throw new GridcastError({
+      code: 'needless-option',
       cause: 'camera flags need a scene file, and neither folder has one',
       remedy: 'Leave them out.',
     });
@@ -129,6 +130,7 @@ async function pairFiles(
   if (pairs.length + scenes.length + others.length > 0)
     return { pairs, scenes, others, skipped: rest.filter((name) => !levels.has(name)) };
   throw new GridcastError({
+    code: 'no-inputs',
     cause: `there are no images, scenes, videos or arrays in ${expected} or ${actual}`,
     remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
   });
@@ -150,6 +152,7 @@ function checkOutputFolder(output: string, compared: readonly string[]): void {
   if (!namesFolder(output)) {
     throw new GridcastError({
       file: output,
+      code: 'many-images-one-file',
       cause: 'one file cannot hold the diff images of two folders',
       remedy: 'Name a folder with -o.',
     });
@@ -158,6 +161,7 @@ function checkOutputFolder(output: string, compared: readonly string[]): void {
   if (around === undefined) return;
   throw new GridcastError({
     file: output,
+    code: 'output-among-inputs',
     cause: `the diff images would be inside ${around}, where the next run would compare them`,
     remedy: 'Name a folder outside both with -o.',
   });

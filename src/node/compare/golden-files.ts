@@ -63,6 +63,7 @@ export function goldenLoss(golden: Output, snapshots: string, inputs: FileSet): 
   if (isWithin(file, snapshots)) return undefined;
   return {
     file,
+    code: 'link-leads-out',
     cause: `a symbolic link would put this golden outside ${snapshots}`,
     remedy: 'Replace the link with a real folder.',
   };

@@ -46,6 +46,7 @@ export function goldensOf(entry: SceneEntry, scene: Scene, snapshots: string): G
   if (namesake !== undefined || /^\.+$/.test(parse(file).name)) {
     throw new GridcastError({
       file,
+      code: 'golden-name-clash',
       cause: namesake
         ? `this scene and ${namesake} would share their goldens`
         : 'this file name cannot be used for a golden',

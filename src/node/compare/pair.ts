@@ -89,6 +89,7 @@ function allowedPixels({ maxPixels = 0 }: Allowance, { width, height }: Size): n
   // 0.57% of 10,000 is 57, though the product of the floats falls just short.
   if (percent <= 100) return Math.floor((percent * width * height) / 100 + 1e-6);
   throw new GridcastError({
+    code: 'bad-value',
     cause: `maxPixels cannot be ${maxPixels}`,
     remedy: 'Give a whole number, or a share such as "0.5%".',
   });

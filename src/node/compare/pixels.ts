@@ -61,6 +61,7 @@ export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway =
   eachIgnoredRow(ignore, expected, (from, to) => mask.fill(SKIPPED, from, to));
   if (ignore.length > 0 && !mask.includes(0)) {
     throw new GridcastError({
+      code: 'nothing-to-compare',
       cause: 'the regions to ignore cover the whole image, so nothing is left to compare',
       remedy: 'Make them smaller.',
     });
@@ -96,6 +97,7 @@ export function eachIgnoredRow(
   for (const { x, y, width, height } of regions) {
     if (x >= size.width || y >= size.height) {
       throw new GridcastError({
+        code: 'out-of-range',
         cause: `the region to ignore at (${x}, ${y}) is outside the ${dimensions(size)} image`,
         remedy: 'Give its left column, top row, width and height, in pixels from 0 at the top left.',
       });
@@ -115,6 +117,7 @@ function isAllInAlpha(a: ScaledRaster, b: ScaledRaster, mask: Uint8Array): boole
 function checkWholeNumber(name: string, value: number, most: number): void {
   if (Number.isInteger(value) && value >= 0 && value <= most) return;
   throw new GridcastError({
+    code: 'bad-value',
     cause: `${name} cannot be ${value}`,
     remedy: `Give a whole number from 0 to ${most}.`,
   });

@@ -66,6 +66,7 @@ export function bitmapSide(bitmap: Bitmap): Side {
     data.length !== width * height * 4
   ) {
     throw new GridcastError({
+      code: 'bad-bitmap',
       cause: `cannot compare ${data.length} bytes as a ${width}×${height} image`,
       remedy: 'Give four bytes a pixel.',
     });

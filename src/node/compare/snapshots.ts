@@ -76,6 +76,7 @@ export async function runSnapshots(
   const paths = scenes.length > 0 ? scenes : [SCENES_FOLDER];
   if (scenes.length === 0 && !isFolder(SCENES_FOLDER)) {
     throw new GridcastError({
+      code: 'no-inputs',
       cause: `there are no scenes in ${SCENES_FOLDER}`,
       remedy: 'Name scene files or a folder of them, or run this in the folder that holds scenes/.',
     });
@@ -83,6 +84,7 @@ export async function runSnapshots(
   if (entryAt(snapshots) && !isFolder(snapshots)) {
     throw new GridcastError({
       file: snapshots,
+      code: 'not-a-folder',
       cause: 'this is not a folder',
       remedy: 'Name a folder for the goldens.',
     });
@@ -197,7 +199,7 @@ class Suite {
       if (former) {
         const cause = `this golden belongs to ${former.scene}, which no longer exists`;
         const remedy = `Test ${golden.scene} with --update to record where the scene has moved.`;
-        this.warn({ file: golden.file, cause, remedy });
+        this.warn({ file: golden.file, code: 'orphan-golden', cause, remedy });
       }
       if (status === 'same' || status === 'error') continue;
       const loss = this.lossBy(golden);
@@ -275,7 +277,7 @@ class Suite {
       if (movedScene !== undefined && owner) {
         const cause = `this golden is kept, since its scene ${owner.scene} may have moved to ${movedScene}`;
         const remedy = `If so, test ${movedScene} with --update to record that. If not, delete the golden.`;
-        this.warn({ file, cause, remedy });
+        this.warn({ file, code: 'orphan-golden', cause, remedy });
       }
       if (movedScene !== undefined) continue;
       if (!isProven) {
@@ -283,6 +285,7 @@ class Suite {
           'no scene renders this file, and it is kept, since nothing shows that gridcast wrote it';
         this.warn({
           file,
+          code: 'foreign-file',
           cause,
           remedy: 'If it is an old golden, delete it. If not, move it away from the goldens.',
         });
@@ -306,7 +309,7 @@ class Suite {
     const cause = `${counted(kept, 'obsolete golden')} may belong to scenes outside this run`;
     const remedy =
       'Test any such scenes with --update. Then --update --prune removes the goldens that are left.';
-    this.warn({ file: this.snapshots, cause, remedy });
+    this.warn({ file: this.snapshots, code: 'orphan-golden', cause, remedy });
   }
 
   /** Runs after any update, since only goldens that match count as coverage. */
@@ -351,6 +354,7 @@ class Suite {
     const loss = this.lossBy(golden);
     this.warn({
       file: golden.scene,
+      code: 'golden-name-clash',
       cause: `the start view is not tested, since it has no golden${loss ? `, and its name ${golden.file} is taken` : ''}`,
       remedy: loss ? 'Add a shot that shows it: start: {}.' : `Run --update to write ${golden.file}.`,
     });
@@ -374,6 +378,7 @@ class Suite {
     if (otherOwner !== undefined) {
       return {
         file,
+        code: 'replaces-golden',
         cause: `this is the golden of ${otherOwner}, so it is not updated for ${scene}`,
         remedy: 'Rename one of the scenes, or keep their goldens apart with --snapshots.',
       };
@@ -383,6 +388,7 @@ class Suite {
     if (loss || !isResized || !isStripped(file)) return loss;
     return {
       file,
+      code: 'foreign-file',
       cause:
         'this file is not replaced, since it has another size than the view, and nothing shows that gridcast wrote it',
       remedy: 'If it is an old golden, delete it. If not, move it away or rename the scene.',

@@ -1,7 +1,7 @@
 // The scenes of `test`: which ones a run renders, and which others may own a golden.
 
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { GridcastError } from '../../core/errors.ts';
+import { type Fault, GridcastError } from '../../core/errors.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import { FileSet } from '../files/file-set.ts';
@@ -63,14 +63,16 @@ export function loadEntry({ file, level }: SceneEntry, options: ImportOptions): 
 
 /** A golden of a level that was partly guessed or partly left out would approve the wrong image. */
 export function rejectIncompleteImport(file: string, { guessedStart, leftOut = [] }: Scene): void {
-  const faults = leftOut.map((what) => ({
+  const faults: Fault[] = leftOut.map((what) => ({
     file,
+    code: 'not-a-scene',
     cause: what,
     remedy: 'Fix this first: a golden would miss changes to what is left out.',
   }));
   if (guessedStart) {
     faults.push({
       file,
+      code: 'no-start',
       cause: 'the level has no start, and a guessed one moves as the level is edited',
       remedy: 'Mark the start in the level, or test a scene that gives the player.',
     });

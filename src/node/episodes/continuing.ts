@@ -34,6 +34,7 @@ export function hasOldSeeds({ set, fingerprint }: EpisodeWork, { subject, render
 export function oldSeedsError({ set }: EpisodeWork, { file }: StoredSet): GridcastError {
   return new GridcastError({
     file,
+    code: 'old-episodes',
     cause: `gridcast 0.2.0 made this set, and --seed ${set.seed} now gives other episodes, so none can be added or repaired`,
     remedy:
       'The episodes that are there are still good. For more, write another set with another --seed, or replace this one: run it whole, without --resume.',
@@ -56,6 +57,7 @@ export function refuseReplacing(
   if (!other) return;
   throw new GridcastError({
     file: other.file,
+    code: 'mixed-dataset',
     cause: naming(
       '--resume continues a set, and this episode was made from another scene or other settings',
       describeChanges(before, now),

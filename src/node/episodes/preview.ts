@@ -23,6 +23,7 @@ function partToShow({ extras }: EpisodeSet, options: EpisodeOutput): Part {
   if (extras.length === 0) return part;
   throw new GridcastError({
     file: options.output,
+    code: 'needless-option',
     cause: '--with adds arrays to .npz files, and this shows only the images',
     remedy: 'Leave out --with, or name a folder with -o.',
   });
@@ -34,6 +35,7 @@ export async function writeEpisodeFilm(set: EpisodeSet, options: EpisodeOutput, 
   if (count > 1) {
     throw new GridcastError({
       file: output,
+      code: 'many-images-one-file',
       cause: `a video shows one episode, but ${count} were asked for`,
       remedy: `Choose one, as with --range ${first}. A .png shows several.`,
     });
@@ -71,6 +73,7 @@ export async function writeContactSheet(set: EpisodeSet, options: EpisodeOutput,
   if (columns === 0 || height > LIMITS.frameSide || width * height > MOST_PIXELS) {
     throw new GridcastError({
       file: options.output,
+      code: 'over-limit',
       cause: `a contact sheet of ${counted(part.count, 'episode')} at ${dimensions(size)} would be too large`,
       remedy: 'Choose a few with --range, or give a smaller --size.',
     });

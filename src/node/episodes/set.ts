@@ -89,7 +89,7 @@ function refuseContradictions(
   startsAtPlayer: boolean,
 ): void {
   const refuse = (cause: string, remedy = 'Leave one out.'): never => {
-    throw new GridcastError({ cause, remedy });
+    throw new GridcastError({ code: 'conflicting-options', cause, remedy });
   };
   if (lookAt?.z !== undefined && (pose?.pitch !== undefined || options.pitchRange))
     refuse('a pitch is given, but --look-at with a height also sets the pitch');

@@ -47,6 +47,7 @@ export async function refuseTerminal(what: string): Promise<void> {
   const { isatty } = await import('node:tty');
   if (!isatty(STDOUT)) return;
   throw new GridcastError({
+    code: 'stdout-is-terminal',
     cause: `standard output is a terminal, which ${what} would garble`,
     remedy: 'Pipe or redirect it, or name a file with -o.',
   });

@@ -19,12 +19,14 @@ export function namesFolder(output: string, expected = '.png', hint?: string): b
       'Name a folder, or a pattern such as run_%04d.npz. To preview episodes, name a .png or a .gif.';
     throw new GridcastError({
       file: output,
+      code: 'wrong-extension',
       cause: `episodes are written as .npz, not ${extension}`,
       remedy,
     });
   }
   throw new GridcastError({
     file: output,
+    code: 'wrong-extension',
     cause: `images are written as ${expected}, not ${extension}`,
     remedy: `End the name with ${expected}, or with / for a folder.${hint ? ` ${hint}` : ''}`,
   });
@@ -42,6 +44,7 @@ export function refuseBlockedFolder(folder: string): void {
   if (stats) {
     throw new GridcastError({
       file: folder,
+      code: 'not-a-folder',
       cause: 'this is not a folder',
       remedy: 'Name a folder, or one that can be made.',
     });
@@ -63,6 +66,7 @@ export function makeFolder(folder: string): void {
       if (errorCode(error) !== 'ENOENT') throw error;
       throw new GridcastError({
         file: folder,
+        code: 'not-a-folder',
         cause: 'no folder can be made here',
         remedy: 'Choose another place.',
       });

@@ -15,6 +15,7 @@ export function readRegularFile(file: string, maxBytes: number): Buffer {
     if (size <= maxBytes) return Buffer.allocUnsafeSlow(size);
     throw new GridcastError({
       file,
+      code: 'over-limit',
       cause: `the file is too big: ${describeSize(size)}, and the limit is ${describeSize(maxBytes)}`,
       remedy: 'Check that this is the file you meant, or make it smaller.',
     });
@@ -53,6 +54,7 @@ function readBytes(file: string, bufferFor: (size: number) => Buffer): Buffer {
       if (!stats.isFile()) {
         throw new GridcastError({
           file,
+          code: 'not-a-file',
           cause: `this is a ${stats.isFIFO() ? 'pipe' : 'device'}, not a file`,
           remedy: 'Save its content to a file, and name that.',
         });
@@ -85,7 +87,7 @@ export function decodeText(bytes: Uint8Array, advice: Pick<Fault, 'file' | 'reme
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {
-    throw new GridcastError({ ...advice, cause: 'the file is not UTF-8 text' });
+    throw new GridcastError({ ...advice, code: 'not-utf8', cause: 'the file is not UTF-8 text' });
   }
 }
 

@@ -112,6 +112,7 @@ function isAnimated(format: ImageFormat, bytes: Buffer): boolean {
 function animationError(file: string, { name }: ImageFormat, remedy: string): GridcastError {
   return new GridcastError({
     file,
+    code: 'animated-image',
     cause: `this ${name} is an animation, but a still image is needed here`,
     remedy,
   });
@@ -120,6 +121,7 @@ function animationError(file: string, { name }: ImageFormat, remedy: string): Gr
 function tooLarge(file: string, { width, height }: Size): GridcastError {
   return new GridcastError({
     file,
+    code: 'over-limit',
     cause: `the image is ${width}×${height}, and the limit is ${LIMITS.frameSide} a side`,
     remedy: 'Check that this is the file you meant, or crop it.',
   });
@@ -149,7 +151,12 @@ function measure(file: string, format: ImageFormat, bytes: Buffer): Size {
 /** The file is read again to decode it, so that opening many images holds none of them in memory. */
 function checkUnchanged(file: string, now: Size, opened: Size): void {
   if (now.width === opened.width && now.height === opened.height) return;
-  throw new GridcastError({ file, cause: 'the image changed while it was being read', remedy: 'Try again.' });
+  throw new GridcastError({
+    file,
+    code: 'changed-during-run',
+    cause: 'the image changed while it was being read',
+    remedy: 'Try again.',
+  });
 }
 
 /** A small file is its own key, since loading node:crypto would take longer than decoding it. */
@@ -175,6 +182,7 @@ function undecodable(file: string, { name }: ImageFormat, error: unknown): Gridc
   if (error instanceof UnsupportedFeature) {
     return new GridcastError({
       file,
+      code: 'unsupported-image',
       cause: `this ${name} uses ${message}, which gridcast does not read`,
       remedy: 'Save it as a PNG from an image editor.',
     });
@@ -182,6 +190,7 @@ function undecodable(file: string, { name }: ImageFormat, error: unknown): Gridc
   if (error instanceof RangeError && /allocat|memory/i.test(message)) {
     return new GridcastError({
       file,
+      code: 'out-of-memory',
       cause: 'there is not enough memory to decode this image',
       remedy: 'Use a smaller image, or allow the program more memory.',
     });
@@ -190,6 +199,7 @@ function undecodable(file: string, { name }: ImageFormat, error: unknown): Gridc
   const hasOwnMessage = (error as Error).name === 'Error' && errorCode(error) === undefined;
   return new GridcastError({
     file,
+    code: 'damaged-image',
     cause: `this ${name} is damaged: ${hasOwnMessage ? message : UNDECODABLE}`,
     remedy: 'Download the file again, or save it again from an image editor.',
   });

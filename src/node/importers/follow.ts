@@ -2,10 +2,10 @@
 
 import { hasKeys } from '../../core/scene/entries.ts';
 import type { ImportOptions } from '../../core/scene/options.ts';
-import { quote, quoteSome } from '../../core/scene/report.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import { isTiledMap, namesTiledMap } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
+import { quote, quoteSome } from '../../core/words.ts';
 import { formatByName, loadGrids, loadTiled } from './formats.ts';
 import type { NamedGrid } from './grid/grid.ts';
 

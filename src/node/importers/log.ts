@@ -75,11 +75,11 @@ export class ImportLog {
     const flag = pairs && `, as in: --treat ${/^\w[\w=,]*$/.test(pairs) ? pairs : `'${pairs}'`}`;
     for (const { place, cause, kind, reason } of unknowns.slice(0, MOST_UNKNOWNS)) {
       const remedy = `It may be ${AS_KIND[kind]}, since ${reason}. Accept that with --guess, or say what it is${flag || ' with --treat.'}`;
-      this.faults.push({ place, cause, remedy });
+      this.faults.push({ place, code: 'unknown-symbol', cause, remedy });
     }
     if (unknowns.length > MOST_UNKNOWNS) {
       const cause = `and ${unknowns.length - MOST_UNKNOWNS} more like these`;
-      this.faults.push({ cause, remedy: 'Fix these, then check the scene again.' });
+      this.faults.push({ code: 'more-errors', cause, remedy: 'Fix these, then check the scene again.' });
     }
   }
 

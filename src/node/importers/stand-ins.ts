@@ -2,8 +2,8 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import type { PatternName } from '../../core/patterns/patterns.ts';
-import { quote } from '../../core/scene/report.ts';
 import type { FullSource, Path } from '../../core/scene/source.ts';
+import { quote } from '../../core/words.ts';
 import { ImportLog } from './log.ts';
 
 /** The pattern for each scene key that can hold a texture. */

@@ -1,8 +1,8 @@
 // Recognises levels that gridcast does not read, so that the error can say what they are.
 
 import { type Fault, GridcastError } from '../../core/errors.ts';
-import { quote } from '../../core/scene/report.ts';
 import { placesAt } from '../../core/text/locate.ts';
+import { quote } from '../../core/words.ts';
 import { ASEPRITE } from '../image/decoders/non-images.ts';
 
 const AS_TEXT = 'Export the walls of one level as text, with a number for each cell.';
@@ -19,7 +19,7 @@ const BINARY_FILES: readonly (readonly [start: RegExp, cause: string, remedy: st
 export function refuseBinaryLevel(bytes: Buffer): void {
   const start = bytes.toString('latin1', 0, 16);
   const known = BINARY_FILES.find(([signature]) => signature.test(start));
-  if (known) throw new GridcastError({ cause: known[1], remedy: known[2] });
+  if (known) throw new GridcastError({ code: 'unsupported-level', cause: known[1], remedy: known[2] });
 }
 
 /** Where a level is written in cells that are not plain symbols. */
@@ -52,11 +52,13 @@ export function describeOddCells(text: string, { kind, start, example }: OddCell
   return kind === 'records'
     ? {
         place,
+        code: 'unsupported-level',
         cause: `the cells here are records of several values, such as ${quote(example)}`,
         remedy: 'Write one number or letter for each cell, such as the value that gives its wall.',
       }
     : {
         place,
+        code: 'unsupported-level',
         cause: `the cells here are bits, packed into numbers such as ${quote(example)}`,
         remedy: 'Unpack them, so that each cell has a number or letter of its own.',
       };

@@ -108,17 +108,18 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
   const input = inputs.find(file);
   if (input !== undefined) {
     const replaced = role === 'golden' ? 'a file that a scene reads' : `the input ${input}`;
-    return { file, cause: `${subject} ${replaced}`, remedy: remedyFor(role, RENAME) };
+    return { file, code: 'replaces-input', cause: `${subject} ${replaced}`, remedy: remedyFor(role, RENAME) };
   }
   const entry = entryAt(file);
   if (!entry) return undefined;
   if (isObstacle(output))
     return {
       file,
+      code: 'not-a-file',
       cause: 'the output is there already, and is not a regular file',
       remedy: remedyFor(role, RENAME),
     };
-  if (ifTaken) return { file, cause: 'the file already exists', remedy: ifTaken };
+  if (ifTaken) return { file, code: 'file-exists', cause: 'the file already exists', remedy: ifTaken };
   const golden = namedBy === 'user' && goldenLoss(output, inputs);
   if (golden) return golden;
   // A typo in a sidecar's name could overwrite a scene, since both are JSON.
@@ -130,7 +131,7 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
     ? `an image that gridcast wrote as a ${nounFor(written)}`
     : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'episode' ? 'an' : 'a'} ${nounFor(role)}`;
   const remedy = remedyFor(role, 'Move it away, or choose another name for the output.');
-  return { file, cause: `${subject} ${replaced}`, remedy };
+  return { file, code: 'replaces-foreign-file', cause: `${subject} ${replaced}`, remedy };
 }
 
 /** Only a still of the golden's own scene may take its place. */
@@ -141,6 +142,7 @@ function goldenLoss({ file, role }: Output, inputs: FileSet): Fault | undefined 
   if (role === 'still' && owner && inputs.find(owner.scene) !== undefined) return undefined;
   return {
     file,
+    code: 'replaces-golden',
     cause: `the ${nounFor(role)} would replace ${owner ? `the golden of ${owner.scene}` : 'a golden'}`,
     remedy: `${RENAME} gridcast test --update replaces a golden. If this one is no longer wanted, delete it first.`,
   };
@@ -152,6 +154,7 @@ function frameLoss({ file, role }: Output): Fault | undefined {
   if (stampOf(target)?.role !== 'frame' && !isTableFrame(target)) return undefined;
   return {
     file,
+    code: 'replaces-frame',
     cause: `the ${nounFor(role)} would replace a frame of a sequence`,
     remedy: `${RENAME} --resume repairs a sequence. If this frame is no longer wanted, delete it first.`,
   };
@@ -182,6 +185,7 @@ function unfilledPattern({ file, namedBy }: Output): Fault | undefined {
   if (!place) return undefined;
   return {
     file,
+    code: 'bad-file-name',
     cause: `this output is a single file, so there is no number to put in place of ${place}`,
     remedy: `Leave ${place} out of the name. turntable and animate number .png frames, and episodes numbers .npz files.`,
   };
@@ -193,6 +197,7 @@ function duplicateOutput({ file, scene }: Output, written: FileSet): Fault | und
   const alias = other === file ? '' : ` (also named ${other})`;
   return {
     file,
+    code: 'output-clash',
     cause: `two ${scene ? 'scenes' : 'outputs'} would be written to this one file${alias}`,
     remedy: scene ? `Rename ${scene}, or render it alone with -o.` : 'Give each output a name of its own.',
   };
@@ -200,5 +205,10 @@ function duplicateOutput({ file, scene }: Output, written: FileSet): Fault | und
 
 function folderClash({ file }: Output, folders: ReadonlySet<string>): Fault | undefined {
   if (!folders.has(foldName(realPath(file)))) return undefined;
-  return { file, cause: 'this would be both a file and the folder of another output', remedy: RENAME };
+  return {
+    file,
+    code: 'output-clash',
+    cause: 'this would be both a file and the folder of another output',
+    remedy: RENAME,
+  };
 }

@@ -2,7 +2,7 @@
 
 import type { Fault } from '../../core/errors.ts';
 import type { Field } from '../../core/poses/list.ts';
-import { quote } from '../../core/scene/report.ts';
+import { quote } from '../../core/words.ts';
 
 /** What a column holds. Roll is read only to see that it is 0. */
 export interface Column {
@@ -111,7 +111,12 @@ export function columnsNamed(
     const what = column.cell ? `door ${column.cell}` : column.field;
     const rival = taken.get(what);
     const gain = rival === undefined ? 1 : nameRank(what, names[rival]) - nameRank(what, names[at]);
-    if (gain === 0) throw refusal({ cause: `${what} is given twice`, remedy: 'Keep one of the two.' });
+    if (gain === 0)
+      throw refusal({
+        code: 'duplicate-key',
+        cause: `${what} is given twice`,
+        remedy: 'Keep one of the two.',
+      });
     if (rival !== undefined) columns[gain > 0 ? rival : at] = undefined;
     if (gain > 0) taken.set(what, at);
   }
@@ -124,6 +129,7 @@ export function columnsNamed(
     const name = taken.has(field) ? undefined : doubtful.find((other) => pattern.test(normalizeName(other)));
     if (name === undefined) continue;
     throw refusal({
+      code: 'ambiguous-column',
       cause: `${quote(name)} may or may not be the ${field === 'door' ? 'doors' : field}`,
       remedy: `${remedy} If not, rename it or take it out.`,
     });

@@ -1,6 +1,5 @@
 import { LIMITS } from '../../core/limits.ts';
-import { quote } from '../../core/scene/report.ts';
-import { counted } from '../../core/words.ts';
+import { counted, quote } from '../../core/words.ts';
 import { type Column, columnNamed } from './columns.ts';
 import { surplusCsvLine } from './count.ts';
 import type { PoseTable } from './table.ts';
@@ -37,10 +36,11 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
     if (cells.length < needed || cells.slice(header.length).some((cell) => cell !== '')) {
       const remedy = 'Give one value for each column, and write decimals with a point.';
       const cause = `the row has ${counted(cells.length, 'value')} under ${header.length} headings`;
-      throw table.fault(line, cause, remedy);
+      throw table.fault('bad-pose', line, cause, remedy);
     }
     if (SUMMARY.test(cells[0])) {
       throw table.fault(
+        'bad-pose',
         line,
         `the row ${quote(cells[0])} looks like a summary, not a pose`,
         'Take it out, or rename it.',
@@ -81,7 +81,12 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
       error.code === 'CSV_MAX_RECORD_SIZE'
         ? `the row is longer than ${LIMITS.poseRecordBytes} bytes`
         : 'the quotes do not pair up';
-    throw table.fault(line, cause, 'Close each quoted value, and double any quote inside one.');
+    throw table.fault(
+      'syntax-error',
+      line,
+      cause,
+      'Close each quoted value, and double any quote inside one.',
+    );
   }
   checkDecimalMarks(marks, table);
 }
@@ -90,10 +95,11 @@ function checkDecimalMarks({ point, comma, doubtful }: DecimalMarks, table: Pose
   const remedy = 'Write all decimals with a point, and no thousands separators.';
   if (point && comma) {
     const cause = `${quote(comma.text)} has a decimal comma, but ${quote(point.text)} on line ${point.line} has a point`;
-    throw table.fault(comma.line, cause, remedy);
+    throw table.fault('ambiguous-number', comma.line, cause, remedy);
   }
   if (doubtful && !comma) {
     throw table.fault(
+      'ambiguous-number',
       doubtful.line,
       `the comma in ${quote(doubtful.text)} may mark decimals or thousands`,
       remedy,
@@ -115,6 +121,7 @@ function findHeader(text: string, table: PoseTable): { delimiter: string; above:
     if (/^[\d\s.,;|+-]+$/.test(heads) && /\d[\s,;|]+[+-]?\d/.test(heads)) break;
   }
   throw table.fault(
+    'no-header',
     1,
     'there is no header that names the columns x and y',
     'Start the file with one, such as x,y,angle, separated by commas, semicolons or tabs. x and y are in tiles.',

@@ -49,9 +49,15 @@ function readPoses(text: string, firstLine: number, poseDepth: number, table: Po
     if (depth === poseDepth + 1 && isObject && GROUP.test(key)) group = key;
     else take(isObject ? '{…}' : '[…]');
     if (++depth > LIMITS.nesting)
-      throw table.fault(firstLine + line, `values are nested more than ${LIMITS.nesting} deep`, SHAPE);
+      throw table.fault(
+        'over-limit',
+        firstLine + line,
+        `values are nested more than ${LIMITS.nesting} deep`,
+        SHAPE,
+      );
   };
-  const notAPose = (line: number): Error => table.fault(firstLine + line, 'this is not a pose', SHAPE);
+  const notAPose = (line: number): Error =>
+    table.fault('bad-pose', firstLine + line, 'this is not a pose', SHAPE);
   visit(
     text,
     {
@@ -70,7 +76,12 @@ function readPoses(text: string, firstLine: number, poseDepth: number, table: Po
         take(String(value ?? '').trim());
       },
       onError(_code, _offset, _length, line, column) {
-        throw table.fault(firstLine + line, `this is not valid JSON at column ${column + 1}`, SHAPE);
+        throw table.fault(
+          'syntax-error',
+          firstLine + line,
+          `this is not valid JSON at column ${column + 1}`,
+          SHAPE,
+        );
       },
     },
     { allowTrailingComma: true, allowEmptyContent: true },

@@ -32,7 +32,7 @@ async function readStdin(): Promise<Buffer> {
     length += piece.length;
     if (length <= LIMITS.poseFileBytes) continue;
     const cause = `the poses are more than ${LIMITS.poseFileBytes / MIB} MiB`;
-    throw new GridcastError({ file: STDIN, cause, remedy: 'Split them.' });
+    throw new GridcastError({ file: STDIN, code: 'over-limit', cause, remedy: 'Split them.' });
   }
   return Buffer.concat(pieces);
 }
@@ -50,6 +50,7 @@ export async function* readPoseLines(lines: AsyncIterable<string>): AsyncGenerat
     if (header !== undefined) await readCsv(`${header}\n${typed}`, table);
     else if (text === '{' || text.startsWith('['))
       throw table.fault(
+        'bad-pose',
         line,
         'this is not a whole pose on one line',
         'Send one object on each line, or give this as a file.',
@@ -68,7 +69,7 @@ async function readPoses(file: string, text: string): Promise<PoseFile> {
   const table = new PoseTable(file);
   // Only the start is checked for a Markdown fence, since a later one may be inside a quoted value.
   const fence = findFence(text.slice(0, 3), 'a pose');
-  if (fence) throw table.fault(1, fence.cause, fence.remedy);
+  if (fence) throw table.fault(fence.code, 1, fence.cause, fence.remedy);
   const first = /^[ \t]*(?!\/\/)(\S)/m.exec(text)?.[1];
   let recording: Recording | undefined;
   if (first === '[') readJsonList(text, table);
@@ -79,6 +80,7 @@ async function readPoses(file: string, text: string): Promise<PoseFile> {
   if (table.lines.length === 0) {
     throw new GridcastError({
       file,
+      code: 'empty-file',
       cause: 'the file holds no poses',
       remedy: 'Give at least one, with its x and y.',
     });
@@ -111,6 +113,7 @@ function placeDoors(scene: Scene, table: PoseTable): PoseList['doors'] {
     const [column, row] = cell.split(',').map(Number);
     if (tileAt(scene, column, row).panel) return row * scene.grid.width + column;
     throw table.fault(
+      'no-door',
       table.lines[poses[at]],
       `there is no door at ${cell}`,
       'Name a cell that has a panel, by its column and its row, counted from 0.',

@@ -66,7 +66,7 @@ export function isTransforms(text: string): boolean {
 
 export function readTransforms(text: string, table: PoseTable): Recording {
   const refusal = (cause: string): GridcastError =>
-    new GridcastError({ file: table.file, cause, remedy: REWRITE });
+    new GridcastError({ file: table.file, code: 'bad-transforms', cause, remedy: REWRITE });
   let data: unknown;
   try {
     data = JSON.parse(text);
@@ -78,7 +78,7 @@ export function readTransforms(text: string, table: PoseTable): Recording {
   let camera: Partial<Camera> | undefined;
   for (const entry of frames) {
     const line = lines.next().value ?? 1;
-    const fault = (cause: string): GridcastError => table.fault(line, cause, REWRITE);
+    const fault = (cause: string): GridcastError => table.fault('bad-pose', line, cause, REWRITE);
     const frame = checked(frameSchema, entry, fault);
     let { pose } = frame;
     let fov = frame.camera?.fov;

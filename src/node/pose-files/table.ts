@@ -1,10 +1,10 @@
 // The poses of a file, whatever its format, and the rules for their values.
 
+import type { ErrorCode } from '../../core/error-codes.ts';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { FIELDS, type Field } from '../../core/poses/list.ts';
-import { quote } from '../../core/scene/report.ts';
-import { DECIMAL } from '../../core/words.ts';
+import { DECIMAL, quote } from '../../core/words.ts';
 import { type Column, columnsNamed } from './columns.ts';
 
 type Rule = readonly [words: string, holds: (value: number) => boolean];
@@ -51,20 +51,20 @@ export class PoseTable {
     }),
   ) {}
 
-  fault(line: number, cause: string, remedy: string): GridcastError {
+  fault(code: ErrorCode, line: number, cause: string, remedy: string): GridcastError {
     const { file, where } = this.locate(line);
-    return new GridcastError({ file, cause: `${where}: ${cause}`, remedy });
+    return new GridcastError({ file, code, cause: `${where}: ${cause}`, remedy });
   }
 
   tooMany(line: number): GridcastError {
-    return this.fault(line, `there are more than ${LIMITS.poses} poses`, 'Split the file.');
+    return this.fault('over-limit', line, `there are more than ${LIMITS.poses} poses`, 'Split the file.');
   }
 
   /** The column for each name. The last answer is kept, since in JSON most poses repeat the names of the one before. */
   columnsOf(names: readonly string[], line: number): readonly (Column | undefined)[] {
     if (names.length === this.names.length && names.every((name, at) => name === this.names[at]))
       return this.named;
-    this.named = columnsNamed(names, ({ cause, remedy }) => this.fault(line, cause, remedy));
+    this.named = columnsNamed(names, ({ code, cause, remedy }) => this.fault(code, line, cause, remedy));
     this.names = names;
     for (const [at, name] of names.entries()) if (name !== '' && !this.named[at]) this.unused.add(name);
     return this.named;
@@ -78,7 +78,12 @@ export class PoseTable {
     if (!DECIMAL.test(plain) || !holds(value)) {
       const units = perUnit === 1 ? '' : `, once it is in ${field === 'time' ? 'seconds' : 'degrees'}`;
       const what = cell ? `door ${cell}` : field;
-      throw this.fault(line, `${what} cannot be ${quote(typed)}`, `It must be ${words}${units}.`);
+      throw this.fault(
+        'bad-value',
+        line,
+        `${what} cannot be ${quote(typed)}`,
+        `It must be ${words}${units}.`,
+      );
     }
     if (field === 'door') {
       this.doors.poses.push(this.lines.length);
@@ -92,6 +97,7 @@ export class PoseTable {
     const { row } = this;
     if (row.x === undefined || row.y === undefined) {
       throw this.fault(
+        'missing-key',
         line,
         `the pose has no ${row.x === undefined ? 'x' : 'y'}`,
         'Give each pose an x and a y, in tiles.',

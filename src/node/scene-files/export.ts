@@ -61,6 +61,7 @@ function pathFrom(folder: string, image: string): string {
   if (!path.includes('\\')) return path;
   throw new GridcastError({
     file: image,
+    code: 'bad-file-name',
     cause: 'the path to this image has a backslash in a name, which a scene reads as a slash',
     remedy: 'Rename that folder, or write the scene inside it.',
   });

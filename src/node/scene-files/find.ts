@@ -2,7 +2,7 @@
 
 import { basename, dirname, join, parse, relative, sep } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
-import { quoteSome } from '../../core/scene/report.ts';
+import { quoteSome } from '../../core/words.ts';
 import { FileSet } from '../files/file-set.ts';
 import { isFolder } from '../files/folder.ts';
 import { entryAt, realPath } from '../files/identity.ts';
@@ -35,6 +35,7 @@ export async function findScenes(
   if (search.files.length > 0) return search;
   const advice = ['Name scene files, or a folder that holds some.', ...(await search.leftOut([]))];
   throw new GridcastError({
+    code: 'no-inputs',
     cause: `there are no scenes in ${patternsFilesOrFolders.join(' or ')}`,
     remedy: advice.join('\n  '),
   });
@@ -124,6 +125,7 @@ async function expand(pattern: string): Promise<string[]> {
   if (matches.length > 0) return matches.sort().map((match) => join(folder, match));
   throw new GridcastError({
     file: pattern,
+    code: 'file-not-found',
     cause: 'no file matches this pattern',
     remedy: 'Check the folder and the extension.',
   });

@@ -1,7 +1,6 @@
 // A search of a folder takes no bare grids, since most text files and images are not levels. It names them instead.
 
-import { quoteSome } from '../../core/scene/report.ts';
-import { counted } from '../../core/words.ts';
+import { counted, quoteSome } from '../../core/words.ts';
 import { FileSet } from '../files/file-set.ts';
 import { readStamp } from '../image/png/stamp.ts';
 import { FORMATS } from '../importers/formats.ts';

@@ -21,7 +21,7 @@ export async function loadFoundScene(file: string, options: LoadOptions, mayQuot
     const cause =
       'this does not look like a scene, which has a map and a player, and it does not load as a level';
     const remedy = 'Move it away from the scenes. If it is one, run gridcast check on it to see its errors.';
-    throw new SceneError({ file, cause, remedy }, error.inputs);
+    throw new SceneError({ file, code: 'not-a-scene', cause, remedy }, error.inputs);
   }
 }
 

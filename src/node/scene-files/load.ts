@@ -5,13 +5,13 @@ import { assembleScene, type Origins } from '../../core/scene/assemble.ts';
 import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
 import { nearest } from '../../core/scene/nearest.ts';
 import type { ImportOptions, LoadOptions, MapOptions } from '../../core/scene/options.ts';
-import { quote, Report, SceneError } from '../../core/scene/report.ts';
+import { Report, SceneError } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { FullSource, SceneSource } from '../../core/scene/source.ts';
 import { withView } from '../../core/scene/view/view.ts';
+import { quote } from '../../core/words.ts';
 import { attempt } from '../files/identity.ts';
 import { resolveTyped } from '../files/read.ts';
-import { NO_SUCH_FILE } from '../files/system-error.ts';
 import { IMAGE_EXTENSIONS, type ImageFile, openImage } from '../image/decode.ts';
 import { followLevel, warnOfUnusedOptions } from '../importers/follow.ts';
 import { withStandIns } from '../importers/stand-ins.ts';
@@ -121,10 +121,11 @@ function openTexture(file: string, typed: string): ImageFile {
   try {
     return openImage(file);
   } catch (error) {
-    if (!(error instanceof GridcastError) || error.faults[0].cause !== NO_SUCH_FILE || file === typed)
+    if (!(error instanceof GridcastError) || error.faults[0].code !== 'file-not-found' || file === typed)
       throw error;
     throw new GridcastError({
-      cause: `${NO_SUCH_FILE}: it was looked for at ${file}`,
+      code: 'file-not-found',
+      cause: `no such file: it was looked for at ${file}`,
       remedy: 'Check its spelling. A relative path starts at the folder of the file that names it.',
     });
   }

@@ -49,6 +49,7 @@ function textOf(bytes: Buffer): string {
   const text = decodeText(bytes, { remedy: 'Give a scene or a level, saved as UTF-8.' });
   if (/\S/.test(text)) return text;
   throw new GridcastError({
+    code: 'empty-file',
     cause: 'the file is empty',
     remedy: 'Run gridcast init for a scene to start from.',
   });
@@ -59,6 +60,7 @@ async function parseScene(file: string, text: string, report: Report): Promise<S
   const isJson = /^\.jsonc?$/.test(extension) || (!/^\.ya?ml$/.test(extension) && /^\s*[{/]/.test(text));
   if (!isJson && Buffer.byteLength(text) > LIMITS.yamlFileBytes) {
     throw new GridcastError({
+      code: 'over-limit',
       cause: `the file is over ${LIMITS.yamlFileBytes / MIB} MiB, the limit for YAML`,
       remedy: `Write the scene as JSON, which may be up to ${LIMITS.sceneFileBytes / MIB} MiB.`,
     });

@@ -79,6 +79,7 @@ export function choosePart(total: number, { range, shard }: PartChoice, noun = '
   const { first, last } = range ?? { first: 0, last: total - 1 };
   if (last >= total) {
     throw new GridcastError({
+      code: 'out-of-range',
       cause: `--range ends at ${noun} ${last}, and the sequence ends at ${noun} ${total - 1}`,
       remedy: `${noun[0].toUpperCase()}${noun.slice(1)}s count from 0, and a range includes both of its ends.`,
     });

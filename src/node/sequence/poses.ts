@@ -6,9 +6,9 @@ import { planRandomPoses, type Variety } from '../../core/poses/random.ts';
 import type { PoseSource } from '../../core/poses/source.ts';
 import type { Point } from '../../core/poses/turn.ts';
 import { planWalk } from '../../core/poses/walk/walk.ts';
-import { quote } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
+import { quote } from '../../core/words.ts';
 import { listPoses } from '../pose-files/read.ts';
 import { PoseTable } from '../pose-files/table.ts';
 
@@ -67,6 +67,7 @@ function tableOf(list: readonly ListedPose[]): PoseTable {
     const invalid = Object.keys(doors).find((cell) => !/^\d+,\d+$/.test(cell));
     if (invalid !== undefined)
       throw table.fault(
+        'bad-value',
         index,
         `${quote(invalid)} names no door`,
         "Give its column and its row, as in '4,2'.",

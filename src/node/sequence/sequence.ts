@@ -1,6 +1,7 @@
 // Renders any source of poses to any kind of output. Everything is checked before the first write.
 
 import { availableParallelism } from 'node:os';
+import type { ErrorCode } from '../../core/error-codes.ts';
 import { GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
 import { type PoseSource, refuseBadPoses } from '../../core/poses/source.ts';
@@ -325,19 +326,28 @@ export function refuseConflictingOptions(
   count: number,
 ): void {
   const { output, raw, clean, range, shard, verify } = options;
-  const refuse = (cause: string, remedy: string, file?: string): never => {
-    throw new GridcastError({ file, cause, remedy });
+  const refuse = (code: ErrorCode, cause: string, remedy: string, file?: string): never => {
+    throw new GridcastError({ file, code, cause, remedy });
   };
   if (raw && output !== '-')
     refuse(
+      'conflicting-options',
       '--raw writes to standard output only',
       'Set -o to - and redirect it, or leave out --raw.',
       output,
     );
   if (clean && (range || shard))
-    refuse('a part of a sequence never removes anything', 'Use --clean without --range and --shard.');
+    refuse(
+      'conflicting-options',
+      'a part of a sequence never removes anything',
+      'Use --clean without --range and --shard.',
+    );
   if (clean && verify)
-    refuse('--verify never changes files, so it cannot be used with --clean', 'Leave one of them out.');
+    refuse(
+      'conflicting-options',
+      '--verify never changes files, so it cannot be used with --clean',
+      'Leave one of them out.',
+    );
   if (!isFilmOrStream) return;
   const hasLayers = [options.depth, options.labels, options.classes, options.normals, options.flow].some(
     Boolean,
@@ -345,10 +355,15 @@ export function refuseConflictingOptions(
   for (const name of ['resume', 'verify', 'clean'] as const) {
     if (!options[name] || (name === 'clean' && hasLayers)) continue;
     refuse(
+      'conflicting-options',
       `--${name} works on numbered files, not on a single file or a stream`,
       `Leave out --${name}, or name a folder or a pattern with -o.`,
     );
   }
   if (count === 0)
-    refuse('this shard has no frames, and a video or a stream needs at least one', 'Use fewer shards.');
+    refuse(
+      'no-frames',
+      'this shard has no frames, and a video or a stream needs at least one',
+      'Use fewer shards.',
+    );
 }

@@ -50,6 +50,7 @@ export function planStill(
   const { flow, nextPose, stereo, coco } = options;
   if (nextPose && flow === undefined)
     throw new GridcastError({
+      code: 'needless-option',
       cause: '--next-pose is only for --flow',
       remedy: 'Add --flow, or leave it out.',
     });
@@ -83,6 +84,7 @@ function stillName({ layer, baseline, output, extension = extensionOf(layer) }: 
     const flag = LAYER_FLAGS[layer.kind];
     throw new GridcastError({
       file: output,
+      code: 'not-a-file',
       cause: `for a still, ${flag} takes a file, not a folder`,
       remedy: `Name a file, such as ${flag.slice(2)}${extension}.`,
     });

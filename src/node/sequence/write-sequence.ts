@@ -107,13 +107,18 @@ function checkSequenceOptions(options: SequenceOptions): void {
   for (const key of ['poses', 'output'] as const) {
     if (options[key] !== undefined) continue;
     const remedy = "Give both, as in { poses: { kind: 'turntable' }, output: 'frames' }.";
-    throw new GridcastError({ cause: `writeSequence needs ${key}`, remedy });
+    throw new GridcastError({ code: 'missing-option', cause: `writeSequence needs ${key}`, remedy });
   }
   const { range, shard } = options;
   if (range && range.first > range.last)
-    throw new GridcastError({ cause: 'range ends before it begins', remedy: 'Swap first and last.' });
+    throw new GridcastError({
+      code: 'out-of-range',
+      cause: 'range ends before it begins',
+      remedy: 'Swap first and last.',
+    });
   if (shard && shard.number > shard.of)
     throw new GridcastError({
+      code: 'out-of-range',
       cause: `there is no shard ${shard.number} of ${shard.of}`,
       remedy: 'Count from 1.',
     });

@@ -164,6 +164,7 @@ function sharedCopy(array: ArrayBufferView): ArrayBufferView {
 
 function workerDied(reason: string): GridcastError {
   return new GridcastError({
+    code: 'internal-error',
     cause: `a worker thread died (${reason})`,
     remedy: 'If memory is short, use fewer --jobs or a smaller --size.',
   });

@@ -37,7 +37,7 @@ export class ViewServer {
           ? `port ${port} is in use, perhaps by another gridcast view`
           : `port ${port} cannot be listened on (${error.code})`;
       const remedy = 'Choose another with --port, or leave the flag out to use any free port.';
-      throw new GridcastError({ cause, remedy });
+      throw new GridcastError({ code: 'cannot-listen', cause, remedy });
     });
     const taken = (server.address() as AddressInfo).port;
     this.addresses = [LOOPBACK, 'localhost'].map((host) => new URL(`http://${host}:${taken}`));

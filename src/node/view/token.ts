@@ -38,9 +38,14 @@ export function storedKey(): string {
   const remedy = 'Delete it, and gridcast makes a new one.';
   // Windows has no modes, and keeps a user's folders private.
   if (process.getuid && (uid !== process.getuid() || mode & GROUP_AND_OTHERS))
-    throw new GridcastError({ file, cause: 'other users have access to this key', remedy });
+    throw new GridcastError({
+      file,
+      code: 'bad-viewer-key',
+      cause: 'other users have access to this key',
+      remedy,
+    });
   const key = String(readRegularFile(file, 1024));
   if (key.length !== 2 * SECRET_BYTES)
-    throw new GridcastError({ file, cause: 'this key is damaged', remedy });
+    throw new GridcastError({ file, code: 'bad-viewer-key', cause: 'this key is damaged', remedy });
   return key;
 }

@@ -54,6 +54,7 @@ function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plo
   const sheetHeight = TOP_MARGIN + height + 2 * MARGIN + MOST_LINES * LINE_HEIGHT;
   if (Math.max(wanted, sheetHeight) > LIMITS.frameSide) {
     throw new GridcastError({
+      code: 'over-limit',
       cause: `${cells.width}×${cells.height} cells of ${cellSize} pixels, with their margins, are over the limit of ${LIMITS.frameSide} pixels a side`,
       remedy: 'Use a smaller --cell, or show a part with --crop.',
     });

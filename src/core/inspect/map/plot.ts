@@ -47,6 +47,7 @@ export function cropped(whole: Rectangle, crop: Rectangle): Rectangle {
   const height = Math.min(bottom, crop.top + crop.height) - top;
   if (width > 0 && height > 0) return { left, top, width, height };
   throw new GridcastError({
+    code: 'out-of-range',
     cause: `the crop from cell (${crop.left}, ${crop.top}) is outside the map`,
     remedy: `Give x,y,width,height in cells, with x from ${whole.left} to ${right - 1} and y from ${whole.top} to ${bottom - 1}.`,
   });

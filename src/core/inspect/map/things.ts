@@ -3,7 +3,7 @@
 import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { openingAt, runsAlongY, type Terrain } from '../../level/blocks.ts';
 import { followPath } from '../../poses/path.ts';
-import { shownSprites } from '../../scene/fittings/keys.ts';
+import { shownSprites } from '../../scene/motion.ts';
 import type { FrameState, Scene } from '../../scene/scene.ts';
 import { pathStateAt } from '../../scene/view/path-tracks.ts';
 import { dot, INKS, stepFrom, stroke, sun, tag } from './marks.ts';

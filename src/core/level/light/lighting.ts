@@ -197,6 +197,7 @@ export class Lighting {
 function tooCostly(file: string | undefined, patches: number): GridcastError {
   return new GridcastError({
     file,
+    code: 'over-limit',
     cause:
       patches > LIMITS.lightPatches
         ? `the lights reach more than ${LIMITS.lightPatches} square tiles of surface`

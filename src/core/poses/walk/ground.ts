@@ -50,6 +50,7 @@ export function surveyGround(scene: Scene, { x, y, z }: Pick<Pose, 'x' | 'y' | '
   if (home === tiles[0] || home.height >= wallHeight || eye <= 0 || room <= 0) {
     throw new GridcastError({
       file: scene.file,
+      code: 'no-open-cell',
       cause: `the player at x ${x}, y ${y}, z ${z} does not stand in an open cell, and so can walk nowhere`,
       remedy: 'Give a pose between the floor and the ceiling of an open cell.',
     });

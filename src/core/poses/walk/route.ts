@@ -2,8 +2,8 @@
 
 import type { Fault } from '../../errors.ts';
 import { length } from '../../math/trig.ts';
-import { type Moment, shownSprites } from '../../scene/fittings/keys.ts';
 import { isOnMap, tileAt, tileTitle } from '../../scene/layout.ts';
+import { type Moment, shownSprites } from '../../scene/motion.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { rounded } from '../../words.ts';
 import type { Point } from '../turn.ts';
@@ -29,7 +29,11 @@ export function routeCorners(
 ): Point[] | Fault {
   const problem = goalProblem(scene, ground, target);
   if (problem)
-    return { cause: problem, remedy: 'Choose a point in an open cell: x counts columns and y rows, from 0.' };
+    return {
+      code: 'no-route',
+      cause: problem,
+      remedy: 'Choose a point in an open cell: x counts columns and y rows, from 0.',
+    };
 
   const last = cellOf(ground, target);
   const clutter = clutterOf(scene, ground, moment);
@@ -37,6 +41,7 @@ export function routeCorners(
   if (marks[last] === 0) {
     const { x, y } = nearestReached(ground, marks, target) ?? start;
     return {
+      code: 'no-route',
       cause: `the nearest that the player can come is ${x},${y}`,
       remedy: `A walk does not pass walls, void, steps of more than ${rounded(ground.step, 3)}, ceilings too low for an eye height of ${rounded(ground.eye, 3)}, or panels that are not doors. To open a panel, give it door: true.`,
     };

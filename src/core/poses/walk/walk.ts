@@ -57,6 +57,7 @@ const SMOOTHING_SAMPLES = 8;
 const [LOOK_FROM, LOOK_TO] = [-0.5, 1];
 
 const ALREADY_THERE = {
+  code: 'no-route',
   cause: 'the player is there already',
   remedy: 'Choose another point, or start from another pose.',
 };
@@ -92,6 +93,7 @@ function planLeg(
     const { cause, remedy } = Array.isArray(corners) ? ALREADY_THERE : corners;
     throw new GridcastError({
       file: scene.file,
+      code: 'no-route',
       cause: `there is no way to ${goal.x},${goal.y}: ${cause}`,
       remedy,
     });

@@ -57,7 +57,13 @@ export function placeLights(
     if (problem) {
       const at = `x ${rounded(x)}, y ${rounded(y)}${hasNoZ ? '' : `, z ${rounded(z)}`}`;
       const cause = `${thing ? partName(path, thing) : 'the light'} at ${at} is ${problem.cause}, where it lights nothing`;
-      report.add({ path: thing?.path ?? path, kind: 'light', cause, remedy: problem.remedy });
+      report.add({
+        path: thing?.path ?? path,
+        kind: 'light',
+        code: problem.code,
+        cause,
+        remedy: problem.remedy,
+      });
     }
     const brightness = brightnessOf(
       light.color ?? DEFAULTS.light.color,
@@ -96,6 +102,7 @@ function wallProblem(layout: Layout, x: number, y: number): Obstacle | undefined
   const { wall, height } = tile;
   if (!wall || height < layout.wallHeight) return undefined;
   return {
+    code: 'in-wall',
     cause: `inside the wall of cell (${i}, ${j}), ${tileTitle(tile)}`,
     remedy: `Move it to an open cell (a tile's light takes an offset, such as [0, 0.6]), or give a z above ${height}.`,
   };
@@ -114,6 +121,7 @@ function fitLimits(listed: readonly Listed[], placer: Placer<'light'>, report: R
     report.add({
       path,
       at: 'key',
+      code: 'over-limit',
       cause: `${has(Math.ceil(total))}, past the limit of ${most}`,
       remedy: `${remedy} A tile's light counts once for each of its cells, and a prop's each time that it is placed.`,
     });

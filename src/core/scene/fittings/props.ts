@@ -1,7 +1,8 @@
 // Reads what tiles and props carry into groups, ready to be placed.
 
+import { quote } from '../../words.ts';
 import { didYouMean } from '../nearest.ts';
-import { quote, type Report } from '../report.ts';
+import type { Report } from '../report.ts';
 import type { PropInput, TileThingInput } from '../schema/fittings.ts';
 import type { TileInput } from '../schema/scene.ts';
 import type { SceneData, Sifted } from '../schema/sift.ts';
@@ -60,7 +61,13 @@ export class PropTable {
         didYouMean(prop, this.props.keys()) ??
         `Define it under props, as ${quote(prop)}: { sprite: flame, light: {} }.`;
       const at = typeof input === 'string' ? path : [...path, 'prop'];
-      this.report.add({ path: at, kind: 'prop', cause: `unknown prop ${quote(prop)}`, remedy });
+      this.report.add({
+        path: at,
+        kind: 'prop',
+        code: 'unknown-prop',
+        cause: `unknown prop ${quote(prop)}`,
+        remedy,
+      });
     }
     if (!parts || z === null || angle === null || offset === null) return [];
     const owner = { prop, ...(index !== undefined && { thing: index }) };

@@ -1,8 +1,8 @@
 import { LIMITS } from '../../limits.ts';
 import { sum } from '../../math/lists.ts';
-import { DECIMAL, dimensions, rounded } from '../../words.ts';
+import { DECIMAL, dimensions, quote, rounded } from '../../words.ts';
 import { groundAt, isOnMap, type Layout, tileAt, tileTitle } from '../layout.ts';
-import { pathName, quote, type Report } from '../report.ts';
+import { pathName, type Report } from '../report.ts';
 import type { Motion, Owner, Scene, Sprite, Stance, Texture, TextureId, Tile } from '../scene.ts';
 import type { SpriteInput, SpriteOrTextureInput } from '../schema/fittings.ts';
 import { DEFAULTS } from '../schema/scene.ts';
@@ -127,7 +127,13 @@ export function planSprites(
         if (!mistake) continue;
         const at = keys && stances.length > 1 ? [...path, 'keys', key] : path;
         const cause = `${partName(at, thing)} at x ${rounded(stance.x)}, y ${rounded(stance.y)} is ${mistake}`;
-        mistakes.add({ path: thing?.path ?? at, kind: 'sprite', cause, remedy: 'Move it to an open cell.' });
+        mistakes.add({
+          path: thing?.path ?? at,
+          kind: 'sprite',
+          code: 'misplaced-sprite',
+          cause,
+          remedy: 'Move it to an open cell.',
+        });
       }
     };
     placer.visit((part, x, y, thing, cell) => {
@@ -182,6 +188,7 @@ function countWithinLimits(
     report.add({
       path,
       at: 'key',
+      code: 'over-limit',
       cause: `the scene has ${total} ${what}, past the limit of ${most}`,
       remedy:
         "Use fewer. A tile's sprite counts once for each of its cells, and a prop's each time that it is placed.",
@@ -208,6 +215,7 @@ function checkPosition(sprite: SpriteData, path: Path, report: Report): void {
   report.add({
     path,
     kind: 'missing key',
+    code: 'missing-key',
     cause: `${pathName(path)} has no ${missing.map(quote).join(' or ')}`,
     remedy: `Add ${missing.join(' and ')}, in tiles${keys ? ', to the sprite or to its first key' : ''}.`,
   });
@@ -220,7 +228,13 @@ function warnOfOverruled(data: SpriteData, path: Path, mistakes: Report): void {
     const [own, keyed] = [data[name], data.keys[0][name]];
     if (own === undefined || keyed === undefined || own === keyed) continue;
     const cause = `${pathName([...path, name])} has no effect, since the sprite starts at its first key's ${keyed}`;
-    mistakes.add({ path: [...path, name], kind: 'sprite', cause, remedy: 'Put it in an earlier key.' });
+    mistakes.add({
+      path: [...path, name],
+      kind: 'sprite',
+      code: 'needless-key',
+      cause,
+      remedy: 'Put it in an earlier key.',
+    });
   }
 }
 
@@ -241,10 +255,16 @@ function checkNames(
     const [path, rival] = [[...owner, 'name'], owners.get(name)];
     if (DECIMAL.test(name)) {
       const remedy = 'Put a letter in it: a number means an index in the list of sprites.';
-      report.add({ path, kind: 'name', cause: `${pathName(path)} cannot be the number ${name}`, remedy });
+      report.add({
+        path,
+        kind: 'name',
+        code: 'bad-value',
+        cause: `${pathName(path)} cannot be the number ${name}`,
+        remedy,
+      });
     } else if (rival && !mayShare) {
       const cause = `${pathName(owner)} cannot be named ${quote(name)}, as ${pathName(rival)} is`;
-      report.add({ path, kind: 'name', cause, remedy: 'Give it a different name.' });
+      report.add({ path, kind: 'name', code: 'duplicate-name', cause, remedy: 'Give it a different name.' });
     }
     owners.set(name, rival ?? owner);
   };
@@ -290,7 +310,7 @@ function planViews(
   if ((texture === undefined) === (views === undefined)) {
     const has = texture === undefined ? 'no "texture"' : 'both "texture" and "views"';
     const remedy = 'Give it either a texture, or views: a list of 4 or 8 textures.';
-    report.add({ path, kind: 'sprite', cause: `${pathName(path)} has ${has}`, remedy });
+    report.add({ path, kind: 'sprite', code: 'bad-sprite', cause: `${pathName(path)} has ${has}`, remedy });
   }
   const plans = views
     ? views.map((view, index) => textures.wholePlan(view, [...path, 'views', index], 'sprite'))

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../limits.ts';
-import { describe, type Report } from '../report.ts';
+import { describe } from '../../words.ts';
+import type { Report } from '../report.ts';
 import type { Grid } from '../scene.ts';
 import type { Spot } from '../source.ts';
 import { cellOffset } from './arrays.ts';
@@ -57,6 +58,7 @@ export function readMap(
   if (width === 0) {
     report.add({
       path: ['map'],
+      code: 'empty-map',
       cause: 'the map has no cells',
       remedy: 'Give it at least one row of symbols.',
     });
@@ -90,6 +92,7 @@ function fillCells(
           report.add({
             path: ['map', j, i],
             kind: 'cell',
+            code: 'bad-value',
             cause,
             remedy: 'It must be a finite number or a string.',
           });
@@ -131,6 +134,7 @@ function areRows(rows: readonly unknown[], report: Report): rows is readonly Row
     report.add({
       path: ['map', j],
       kind: 'row',
+      code: 'bad-value',
       cause: isFlat
         ? 'the map is one flat list of numbers'
         : `a row of the map cannot be ${describe(rows[j])}`,
@@ -155,6 +159,7 @@ function reportTooLarge(path: Spot['path'], subject: string, unit: string, repor
   const side = LIMITS.mapSide;
   report.add({
     path,
+    code: 'over-limit',
     cause: `${subject} more than ${side} ${unit}`,
     remedy: `Keep the map within ${side}×${side}.`,
   });
@@ -162,5 +167,5 @@ function reportTooLarge(path: Spot['path'], subject: string, unit: string, repor
 
 export function reportTooManySymbols(spot: Spot, report: Report): undefined {
   const cause = `the map has more than ${LIMITS.tiles} different symbols`;
-  report.add({ ...spot, cause, remedy: 'Let cells that look alike share a symbol.' });
+  report.add({ ...spot, code: 'over-limit', cause, remedy: 'Let cells that look alike share a symbol.' });
 }

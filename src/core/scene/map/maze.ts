@@ -3,8 +3,9 @@
 import { LIMITS } from '../../limits.ts';
 import { indexOfGreatest, lastAtMost } from '../../math/lists.ts';
 import { randomStream } from '../../math/random.ts';
+import { quote } from '../../words.ts';
 import type { Layout } from '../layout.ts';
-import { pathName, quote, type Report } from '../report.ts';
+import { pathName, type Report } from '../report.ts';
 import type { MazeInput } from '../schema/maze.ts';
 import { DEFAULTS } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
@@ -75,6 +76,7 @@ export function checkPassages({ passages }: Maze, { tiles, wallHeight }: Layout,
     report.add({
       path,
       kind: 'maze passage',
+      code: 'bad-value',
       cause: `${pathName(path)} cannot be ${quote(tiles[index].symbol)}, which is ${index > 0 ? 'a wall' : 'void'}`,
       remedy: 'Use a tile that can be walked through: "." or one with no wall.',
     });

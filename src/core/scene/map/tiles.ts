@@ -1,10 +1,11 @@
 import { builtInWall } from '../../patterns/walls.ts';
+import { quote } from '../../words.ts';
 import { checkKeyOrder } from '../fittings/keys.ts';
 import { ambientOf } from '../fittings/lights.ts';
 import type { TileFittings, Tiling } from '../fittings/placing.ts';
 import { PropTable } from '../fittings/props.ts';
 import { hasCeiling } from '../layout.ts';
-import { pathName, quote, type Report } from '../report.ts';
+import { pathName, type Report } from '../report.ts';
 import { FACES, type Face, type Panel, type TextureId, type Tile } from '../scene.ts';
 import type { PanelInput } from '../schema/fittings.ts';
 import { DEFAULTS, type TileInput } from '../schema/scene.ts';
@@ -74,7 +75,7 @@ export function resolveTiles(
       return { ...open, wall: byFace(() => texture), height: wallHeight };
     }
     const cause = `the map's symbol ${quote(symbol)} is not defined`;
-    report.add({ ...firstUse, kind: 'symbol', cause, remedy: symbolRemedy(symbol) });
+    report.add({ ...firstUse, kind: 'symbol', code: 'unknown-symbol', cause, remedy: symbolRemedy(symbol) });
     return unknown;
   };
 
@@ -123,6 +124,7 @@ function planTile(
     const cause = `${pathName(at)} is ${ceilingHeight}, above the wallHeight of ${wallHeight}`;
     report.add({
       path: at,
+      code: 'no-room',
       cause,
       remedy: 'For a tall hall, raise wallHeight and lower the other ceilings.',
     });
@@ -130,6 +132,7 @@ function planTile(
   } else if (isValid && !wall && ceilingHeight <= height) {
     report.add({
       path: tile.ceilingHeight === undefined ? [...path, 'height'] : at,
+      code: 'no-room',
       cause: `${pathName(path)} has a height of ${height}, which leaves no room under its ceilingHeight of ${ceilingHeight}`,
       remedy:
         'Lower the height, raise the ceiling (wallHeight, unless the tile sets it), or give the tile a wall.',
@@ -142,6 +145,7 @@ function planTile(
     report.add({
       path: [...path, 'panel'],
       at: 'key',
+      code: 'no-room',
       cause: `the panel of ${pathName(path)} has no room between a height of ${height} and a ceilingHeight of ${ceilingHeight}`,
       remedy: 'Remove the wall, or give the tile a lower height: a panel stands on top of it.',
     });

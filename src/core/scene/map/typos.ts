@@ -11,6 +11,7 @@ export function checkMapTypos(map: TypedMap, isOpen: readonly boolean[], report:
   }
   report.add({
     ...map.spotOf(1, 0),
+    code: 'ragged-map',
     cause: 'every second column of the map is void',
     remedy:
       'A space is a cell too, with nothing in it. Write rows without spaces, "1001", or as lists, [1, 0, 0, 1].',
@@ -41,6 +42,7 @@ function checkShortRows(
       report.add({
         ...spotOf(length, j),
         kind: 'short row',
+        code: 'ragged-map',
         cause: `row ${j} of the map has ${length} of ${width} cells, which leaves a void beside an open cell`,
         remedy:
           'Add the missing cells, or shorten the row that is too long. If you want a hole with no floor there, pad the row with spaces.',

@@ -3,9 +3,10 @@
 
 import * as z from 'zod/mini';
 import { indexOfGreatest } from '../../math/lists.ts';
+import { describe, quote } from '../../words.ts';
 import { type Entries, hasKeys } from '../entries.ts';
 import { didYouMean, nearest } from '../nearest.ts';
-import { describe, pathName, quote, type Report } from '../report.ts';
+import { pathName, type Report } from '../report.ts';
 import type { Path } from '../source.ts';
 import { mapSchema, type SceneInput } from './scene.ts';
 import { imageSchema, PLACING_KEYS } from './textures.ts';
@@ -68,7 +69,7 @@ function siftItems(schema: z.core.$ZodArray, value: unknown[], path: Path, repor
   const { element, checks = [] } = schema._zod.def;
   if (!z.safeParse(z.array(z.unknown()).check(...(checks as z.core.$ZodCheck<unknown[]>[])), value).success) {
     const cause = `${pathName(path)} cannot be a list of ${value.length}`;
-    report.add({ path, cause, remedy: `It must be ${expectation(schema)}.` });
+    report.add({ path, code: 'bad-value', cause, remedy: `It must be ${expectation(schema)}.` });
     return null;
   }
   const items: unknown[] = [];
@@ -93,6 +94,7 @@ function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: R
       path: [...path, key],
       at: 'key',
       kind: 'unknown key',
+      code: 'unknown-key',
       cause: `unknown key ${quote(key)} in ${pathName(path)}`,
       remedy:
         didYouMean(key, known) ??
@@ -107,6 +109,7 @@ function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: R
     report.add({
       path,
       kind: 'missing key',
+      code: 'missing-key',
       cause: `${pathName(path)} has no ${missing.map(quote).join(' or ')}`,
       remedy: missingRemedy(shape, missing),
     });
@@ -188,6 +191,7 @@ function reportValue(schema: Schema, value: unknown, path: Path, report: Report)
   const found = keys ? `{${keys.map((key) => ` ${key}: …`).join()} }` : describe(value);
   report.add({
     path,
+    code: 'bad-value',
     cause: `${pathName(path)} ${isOrdinary ? 'cannot be' : 'must be a finite number, not'} ${found}`,
     remedy: `${hint(schema, value)}It must be ${expectation(schema)}.`,
   });

@@ -1,7 +1,9 @@
+import type { ErrorCode } from '../../error-codes.ts';
 import { GridcastError } from '../../errors.ts';
 import type { Bitmap, Size } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
-import { quote, type Report } from '../report.ts';
+import { quote } from '../../words.ts';
+import type { Report } from '../report.ts';
 import type { ImageSource, OpenImage, Path, Problem } from '../source.ts';
 import { type Retouching, retouchedSize } from './retouch.ts';
 
@@ -51,7 +53,7 @@ export class ImageSet {
       bytes += texelsHeld(image, uses) * BYTES_A_TEXEL;
       if (bytes > LIMITS.textureBytes) {
         const cause = `the scene's images come to more than ${LIMITS.textureBytes / GIB} GiB, at 4 bytes a pixel`;
-        this.reportImage(uses[0], cause, 'Use fewer or smaller images.');
+        this.reportImage(uses[0], 'over-limit', cause, 'Use fewer or smaller images.');
         return new Map();
       }
       opened.set(uses[0], image);
@@ -67,7 +69,12 @@ export class ImageSet {
   private fits({ width, height }: Size, uses: readonly ImageUse[]): boolean {
     const side = LIMITS.textureSide;
     if (width > side || height > side) {
-      this.reportImage(uses[0], `it is ${width}×${height}`, `Scale it down to ${side}×${side} or less.`);
+      this.reportImage(
+        uses[0],
+        'over-limit',
+        `it is ${width}×${height}`,
+        `Scale it down to ${side}×${side} or less.`,
+      );
       return false;
     }
     for (const use of uses) {
@@ -76,6 +83,7 @@ export class ImageSet {
       if (Math.max(size.width, size.height) > side) {
         this.reportImage(
           use,
+          'over-limit',
           `with its pad it is ${size.width}×${size.height}`,
           `Keep it within ${side}×${side}.`,
         );
@@ -84,6 +92,7 @@ export class ImageSet {
       this.report.add({
         path: rect.path,
         kind: 'rect',
+        code: 'rect-outside-image',
         cause: `the rect [${rect.area.join(', ')}] reaches outside ${quote(typed)}, which is ${width}×${height}`,
         remedy: 'Keep it within the image. A rect is [x, y, width, height], in pixels from the top left.',
       });
@@ -100,26 +109,37 @@ export class ImageSet {
       return await step();
     } catch (error) {
       if (!(error instanceof GridcastError)) throw error;
-      const [{ place, cause, remedy }] = error.faults;
-      this.reportImage(use, place ? `line ${place.line}, column ${place.column}: ${cause}` : cause, () => {
-        const meant = this.source.suggest?.(use.typed);
-        return meant ? `Did you mean ${quote(meant)}?` : remedy;
-      });
+      const [{ place, code, cause, remedy }] = error.faults;
+      this.reportImage(
+        use,
+        code,
+        place ? `line ${place.line}, column ${place.column}: ${cause}` : cause,
+        () => {
+          const meant = this.source.suggest?.(use.typed);
+          return meant ? `Did you mean ${quote(meant)}?` : remedy;
+        },
+      );
       return undefined;
     }
   }
 
-  private reportImage({ typed, path }: ImageUse, cause: string, remedy: Problem['remedy']): void {
+  private reportImage(
+    { typed, path }: ImageUse,
+    code: ErrorCode,
+    cause: string,
+    remedy: Problem['remedy'],
+  ): void {
     if (/\p{Cc}/u.test(typed)) {
       const escapes = 'Inside double quotes a backslash starts an escape. Write / or \\\\ instead.';
       this.report.add({
         path,
         kind: 'image',
+        code: 'bad-file-name',
         cause: `the path ${quote(typed)} contains a control character`,
         remedy: escapes,
       });
     } else {
-      this.report.add({ path, kind: 'image', cause: `image ${quote(typed)}: ${cause}`, remedy });
+      this.report.add({ path, kind: 'image', code, cause: `image ${quote(typed)}: ${cause}`, remedy });
     }
   }
 }

@@ -198,7 +198,7 @@ export function limitPatterns(frames: readonly FramePlan[], report: Report): voi
       seen.size > LIMITS.patterns
         ? `the scene uses more than ${LIMITS.patterns} different patterns`
         : `the scene's patterns come to more than ${LIMITS.patternBytes / MIB} MiB, and each sky takes ${patternBytes('day') / MIB} MiB`;
-    report.add({ path, cause, remedy: 'Use fewer different seeds and colours.' });
+    report.add({ path, code: 'over-limit', cause, remedy: 'Use fewer different seeds and colours.' });
     return;
   }
 }
@@ -218,7 +218,7 @@ export function limitLayers(
     bytes += 4 * width * height * paint.layers.length;
     if (bytes <= LIMITS.textureBytes) continue;
     const cause = `the scene's layers come to more than ${LIMITS.textureBytes / MIB} MiB, at 4 bytes a pixel`;
-    report.add({ path, cause, remedy: 'Use fewer or smaller layers.' });
+    report.add({ path, code: 'over-limit', cause, remedy: 'Use fewer or smaller layers.' });
     return;
   }
 }

@@ -2,9 +2,10 @@ import type { Bitmap, Color } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
 import { noise } from '../../math/random.ts';
 import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../../patterns/patterns.ts';
+import { quote } from '../../words.ts';
 import { colorNames, parseColor } from '../color.ts';
 import { nearest } from '../nearest.ts';
-import { pathName, quote, type Report } from '../report.ts';
+import { pathName, type Report } from '../report.ts';
 import type { Texture, TextureId } from '../scene.ts';
 import { DEFAULTS, type SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
@@ -92,7 +93,13 @@ export class TextureTable {
     for (const findParts of waiting) findParts();
     if (this.definitions.has(NONE)) {
       const remedy = 'Give it another name: none is the word for having no floor, ceiling or sky.';
-      report.add({ path: ['textures', NONE], at: 'key', cause: 'a texture cannot be named "none"', remedy });
+      report.add({
+        path: ['textures', NONE],
+        at: 'key',
+        code: 'bad-texture',
+        cause: 'a texture cannot be named "none"',
+        remedy,
+      });
     }
   }
 
@@ -115,6 +122,7 @@ export class TextureTable {
         path: [...path, key],
         at: 'key',
         kind: 'placing',
+        code: 'needless-key',
         cause,
         remedy: UNPLACED[user].remedy,
       });
@@ -186,7 +194,12 @@ export class TextureTable {
 
   private reportCycle(name: string, next: string, path: Path): TexturePlan {
     const cause = `the texture names ${quote(name)} and ${quote(next)} refer to each other in a loop`;
-    this.report.add({ path, cause, remedy: 'Give one of them a colour, a pattern or an image.' });
+    this.report.add({
+      path,
+      code: 'texture-loop',
+      cause,
+      remedy: 'Give one of them a colour, a pattern or an image.',
+    });
     return STAND_IN;
   }
 
@@ -210,7 +223,13 @@ export class TextureTable {
     if (this.choosers.includes(name)) return this.reportCycle(own, name, path);
     if (this.choosers.length > LIMITS.nesting) {
       const cause = `${pathName(path)} is nested in more than ${LIMITS.nesting} lists of choices`;
-      this.report.add({ path, kind: 'choices', cause, remedy: 'Put more of them in one list.' });
+      this.report.add({
+        path,
+        kind: 'choices',
+        code: 'over-limit',
+        cause,
+        remedy: 'Put more of them in one list.',
+      });
       return STAND_IN;
     }
     this.follow(name);
@@ -226,7 +245,14 @@ export class TextureTable {
     if (choicesOf(plan).some(isChecker)) {
       const cause = `${pathName(path)} cannot have ${quote(key)}: the squares of checker are the map's cells`;
       const remedy = 'For squares of another size, use an image of a checkerboard.';
-      this.report.add({ path: [...path, key], at: 'key', kind: 'placing', cause, remedy });
+      this.report.add({
+        path: [...path, key],
+        at: 'key',
+        kind: 'placing',
+        code: 'needless-key',
+        cause,
+        remedy,
+      });
     }
     const placing = {
       ...(size && { size: typeof size === 'number' ? ([size, size] as const) : size }),
@@ -253,7 +279,12 @@ export class TextureTable {
     const most = patternColorCount(input.pattern);
     if (colors && colors.length > most) {
       const cause = `${pathName([...path, 'colors'])} has ${colors.length} colours, and ${input.pattern} takes ${most}`;
-      this.report.add({ path: [...path, 'colors', most], cause, remedy: `Give it ${most} at most.` });
+      this.report.add({
+        path: [...path, 'colors', most],
+        code: 'bad-texture',
+        cause,
+        remedy: `Give it ${most} at most.`,
+      });
       return STAND_IN;
     }
     const seed = input.seed === 'scene' ? this.seed : (input.seed ?? undefined);
@@ -291,7 +322,7 @@ export class TextureTable {
       if (glow !== undefined || valid.every((plan) => isGlowing(plan) === isGlowing(valid[0]))) return;
       const whole = part === 'frame' ? 'An animation' : 'A texture';
       const remedy = `${whole} glows as a whole: put glow: true or glow: false beside ${part}s.`;
-      this.report.add({ path, cause: `only some of ${pathName(path)} glow`, remedy });
+      this.report.add({ path, code: 'bad-texture', cause: `only some of ${pathName(path)} glow`, remedy });
     };
     if (this.waiting) this.waiting[part].push(findParts);
     else findParts();
@@ -304,6 +335,7 @@ export class TextureTable {
       this.report.add({
         path,
         kind: part,
+        code: 'bad-texture',
         cause: `a ${part} cannot be ${quote(plan.name)}, which ${trait}`,
         remedy,
       });
@@ -339,12 +371,19 @@ export class TextureTable {
       this.report.add({
         path,
         kind: 'texture',
+        code: 'bad-value',
         cause: `${quote(text)} is not a colour that gridcast reads`,
         remedy,
       });
     } else if (this.namesAreKnown) {
       const remedy = (): string => nameRemedy(text, [...this.definitions.keys()], path);
-      this.report.add({ path, kind: 'texture', cause: `unknown texture ${quote(text)}`, remedy });
+      this.report.add({
+        path,
+        kind: 'texture',
+        code: 'unknown-texture',
+        cause: `unknown texture ${quote(text)}`,
+        remedy,
+      });
     }
     return STAND_IN;
   }

@@ -1,12 +1,12 @@
 // Changes to sprites and doors that last for one frame.
 
 import { GridcastError } from '../../errors.ts';
-import { counted, dimensions } from '../../words.ts';
+import { counted, describe, dimensions, quote, quoteSome } from '../../words.ts';
 import { hasKeys } from '../entries.ts';
-import { movedSprites } from '../fittings/keys.ts';
 import { groundAt, isOnMap, tileAt, tileTitle } from '../layout.ts';
+import { movedSprites } from '../motion.ts';
 import { didYouMean } from '../nearest.ts';
-import { describe, pathName, quote, quoteSome, Report } from '../report.ts';
+import { pathName, Report } from '../report.ts';
 import type { FrameState, Scene, Sprite } from '../scene.ts';
 import { openKeySchema, spriteChangeSchema } from '../schema/fittings.ts';
 import { sift } from '../schema/sift.ts';
@@ -61,12 +61,22 @@ function changeSprites(
     if (!indices || !change) continue;
     if (indices.length !== 1 && (change.x ?? change.y ?? null) !== null) {
       const cause = `${pathName(path)} refers to ${counted(indices.length, 'sprite')}, so it cannot take x or y`;
-      report.add({ path, cause, remedy: "To move one, put it in the scene's list of sprites." });
+      report.add({
+        path,
+        code: 'conflicting-options',
+        cause,
+        remedy: "To move one, put it in the scene's list of sprites.",
+      });
     }
     for (const index of indices) {
       if (changed.has(index)) {
         const cause = `${pathName(path)} is a sprite that is given twice, by its name and by its index`;
-        report.add({ path, cause, remedy: 'Give all its changes under one of the two.' });
+        report.add({
+          path,
+          code: 'duplicate-name',
+          cause,
+          remedy: 'Give all its changes under one of the two.',
+        });
       }
       const sprite = keyed?.get(index) ?? sprites[index];
       const [x, y] = [change.x ?? sprite.x, change.y ?? sprite.y];
@@ -89,6 +99,7 @@ function findSprites(scene: Scene, key: string, report: Report): readonly number
     const cause = `there is no sprites[${key}]: the scene lists ${counted(count, 'sprite')}`;
     report.add({
       path,
+      code: 'out-of-range',
       cause,
       remedy: 'Indices count from 0. A sprite on a tile or in a prop has no index, so give it a name.',
     });
@@ -100,7 +111,7 @@ function findSprites(scene: Scene, key: string, report: Report): readonly number
       ? `The names are ${quoteSome(names)}.`
       : 'Give a sprite that name in the scene, or use its index in the list of sprites.';
   const remedy = didYouMean(key, names) ?? choices;
-  report.add({ path, cause: `no sprite is named ${quote(key)}`, remedy });
+  report.add({ path, code: 'unknown-sprite', cause: `no sprite is named ${quote(key)}`, remedy });
   return undefined;
 }
 
@@ -116,7 +127,7 @@ function openDoors(scene: Scene, doors: unknown, report: Report): FrameState['do
     if (problem) {
       const remedy =
         'Give each door once, by the column and then the row of its cell, counted from 0: "4,2".';
-      report.add({ path, cause: `${pathName(path)} ${problem}`, remedy });
+      report.add({ path, code: 'no-door', cause: `${pathName(path)} ${problem}`, remedy });
     } else if (open !== null) openings.set(cell, open);
   }
   return openings;
@@ -132,6 +143,6 @@ function doorProblem(scene: Scene, i: number | undefined, j: number): string | u
 function entriesOf(value: unknown, key: string, example: string, report: Report): [string, unknown][] {
   if (hasKeys(value)) return Object.entries(value);
   const remedy = `It must be a plain object, such as ${example}.`;
-  report.add({ path: [key], cause: `${key} cannot be ${describe(value)}`, remedy });
+  report.add({ path: [key], code: 'bad-value', cause: `${key} cannot be ${describe(value)}`, remedy });
   return [];
 }

@@ -3,7 +3,7 @@ import { boxProblem, groundAt, isOnMap, type Layout, type Obstacle, tileAt, tile
 import type { Player } from '../scene.ts';
 
 type Eye = Pick<Player, 'x' | 'y' | 'z'>;
-export type EyeProblem = Pick<Fault, 'cause' | 'remedy'>;
+export type EyeProblem = Pick<Fault, 'code' | 'cause' | 'remedy'>;
 
 export const EYE_ABOVE_GROUND = 0.5;
 const TUTORIAL_UNITS = 64;
@@ -19,6 +19,7 @@ export function eyeProblem(scene: Layout, player: Eye): EyeProblem | undefined {
   if (!problem) return undefined;
   const { x, y, z } = player;
   return {
+    code: problem.code,
     cause: `the camera at x ${x}, y ${y}${z === undefined ? '' : `, z ${z}`} is ${problem.cause}`,
     remedy: likelyMistake(scene, player) ?? problem.remedy,
   };
@@ -40,9 +41,10 @@ function missingGround(scene: Layout, i: number, j: number): Obstacle | undefine
     const cause = isOnMap(scene, i, j)
       ? `over the void of cell (${i}, ${j})`
       : `off the ${width}×${height} map`;
-    return { cause, remedy: `${move}, or give z to look from there.` };
+    return { code: 'off-map', cause, remedy: `${move}, or give z to look from there.` };
   }
   return {
+    code: 'in-wall',
     cause: `inside the ${tile.wall ? 'wall' : 'ground'} of cell (${i}, ${j}), ${tileTitle(tile)}`,
     remedy: `${move}, or give a z above ${tile.height} to look down from above it.`,
   };

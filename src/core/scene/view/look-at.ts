@@ -17,6 +17,7 @@ export function lookingAt(pose: Pose, { x, y, z }: Target, file?: string): Pose 
   if (distance > 0 && Math.abs(pitch) < 90) return { ...pose, angle: atan2(north, east), pitch };
   throw new GridcastError({
     file,
+    code: 'out-of-range',
     cause: `the camera cannot look at x ${x}, y ${y}, since that is where it stands`,
     remedy: 'Look at another point, or move the camera. It cannot look straight up or down.',
   });

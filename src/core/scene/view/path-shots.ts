@@ -29,6 +29,7 @@ export function withPathShots(
       const remedy = 'Add a path, or give the shot a player.';
       report.add({
         path,
+        code: 'no-path',
         cause: `${pathName(path)} is a time on the path, and the scene has no path`,
         remedy,
       });
@@ -37,7 +38,7 @@ export function withPathShots(
     const [seconds, end] = [moment - tracks.from, secondsOf(tracks)];
     if (seconds < 0 || seconds > end + ROUNDING) {
       const cause = `${pathName(path)} is ${moment}, and the path runs from ${tracks.from} to ${rounded(tracks.from + end)} seconds`;
-      report.add({ path, cause, remedy: 'Give a time between those.' });
+      report.add({ path, code: 'out-of-range', cause, remedy: 'Give a time between those.' });
       continue;
     }
     const { pose, camera } = pathStateAt(tracks, Math.min(seconds, end));

@@ -15,7 +15,13 @@ export function checkPath({ path, camera }: SceneData, report: Report): void {
   for (const [index, key] of keys.entries()) {
     const refuse = (name: string, words: string, remedy: string): void => {
       const at = ['path', 'keys', index, name];
-      report.add({ path: at, kind: `path ${name}`, cause: `${pathName(at)} ${words}`, remedy });
+      report.add({
+        path: at,
+        kind: `path ${name}`,
+        code: 'bad-path-key',
+        cause: `${pathName(at)} ${words}`,
+        remedy,
+      });
     };
     const before = index > 0 ? keys[index - 1].time : null;
     if (before !== null && key.time !== null && key.time - before < MIN_GAP) {

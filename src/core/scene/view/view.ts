@@ -1,8 +1,9 @@
 import { GridcastError } from '../../errors.ts';
+import { quote, quoteSome } from '../../words.ts';
 import { given } from '../entries.ts';
 import { foldName, nameProblem } from '../file-names.ts';
 import { didYouMean } from '../nearest.ts';
-import { quote, quoteSome, Report } from '../report.ts';
+import { Report } from '../report.ts';
 import type { Camera, FrameState, Player, Scene, Shot } from '../scene.ts';
 import { DEFAULTS, shotSchema, targetSchema } from '../schema/scene.ts';
 import { type Sifted, sift } from '../schema/sift.ts';
@@ -60,6 +61,7 @@ function checkTarget({ lookAt, pose }: ViewOverrides, report: Report): void {
   if (target?.z === undefined || pose?.pitch === undefined) return;
   report.add({
     path: ['lookAt', 'z'],
+    code: 'conflicting-options',
     cause: 'a pitch is given, and so is the height of the point to look at, which sets the pitch',
     remedy: "Leave out the pitch, or the point's z.",
   });
@@ -99,6 +101,7 @@ export function checkLens(
   if (!fov || !lens || lens === 'panorama' || fov < 180) return;
   report.add({
     path,
+    code: 'out-of-range',
     cause: `camera.fov cannot be ${fov} with the ${lens} lens`,
     remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
   });
@@ -119,6 +122,7 @@ export function checkShotNames(names: readonly string[], report: Report): void {
       path: ['shots', name],
       at: 'key',
       kind: 'shot name',
+      code: 'bad-file-name',
       cause: `the shot ${quote(name)} cannot be used as a file name: ${problem}`,
       remedy: 'Rename it, with letters, digits and dashes.',
     });
@@ -134,6 +138,7 @@ function shotOf(scene: Scene, name: string | undefined): Shot {
     names.length > 0 ? `Its shots are ${quoteSome(names)}.` : 'It has no shots: add some under shots.';
   throw new GridcastError({
     file: scene.file,
+    code: 'unknown-shot',
     cause: `the scene has no shot named ${quote(String(name))}`,
     remedy: didYouMean(String(name), names) ?? choices,
   });

@@ -2,7 +2,7 @@
 
 import { GridcastError } from '../../../core/errors.ts';
 import { MIB } from '../../../core/limits.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import { statOf } from '../../files/identity.ts';
 import { isNpy, isNpz } from '../../outputs/ownership.ts';
 import { type Contents, type Extent, Malformed, partOf, withContents } from './contents.ts';
@@ -94,6 +94,7 @@ async function valuesOf(contents: Contents, header: ArrayHeader, isFortran: bool
   if (contents.left > MOST_HELD_BYTES) {
     throw new GridcastError({
       file: contents.file,
+      code: 'over-limit',
       cause: `this array is in Fortran order and the other is not, and it is over ${MOST_HELD_BYTES / MIB} MiB`,
       remedy: 'Save both in the same order, as numpy.ascontiguousarray gives.',
     });

@@ -20,7 +20,7 @@ export interface Extent {
 /** A file that is not laid out as its format says. It can still be compared by its bytes. */
 export class Malformed extends GridcastError {
   constructor(file: string, cause: string) {
-    super({ file, cause, remedy: 'Save the array again.' });
+    super({ file, code: 'damaged-array', cause, remedy: 'Save the array again.' });
   }
 }
 

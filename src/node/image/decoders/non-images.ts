@@ -54,10 +54,11 @@ export function explainNonImage(start: string, readable: string): Fault {
   const known = LOOKALIKES.find(([pattern]) => pattern.test(start));
   if (!known) {
     return {
+      code: 'not-an-image',
       cause: `this is not a ${readable} image`,
       remedy: `Check that this is the file you meant, or convert it to ${readable}.`,
     };
   }
   const [, cause, remedy = `Convert it to ${readable}; renaming it is not enough.`] = known;
-  return { cause, remedy };
+  return { code: 'not-an-image', cause, remedy };
 }

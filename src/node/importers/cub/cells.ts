@@ -66,6 +66,7 @@ export class LetterGrid {
         const cause = `the map has more than ${LIMITS.cubLetters} different letters`;
         throw new GridcastError({
           place: this.lines.get(j),
+          code: 'over-limit',
           cause,
           remedy: 'Check that this is a cub3D scene.',
         });
@@ -108,7 +109,12 @@ function forEachLetter(line: Line, visit: (code: number, column: number, index: 
     if ((code > 0x20 && code < 0x7f) || !BLANK.test(text[index])) {
       if (code === 0) {
         const place = { ...line, column: index + 1 };
-        throw new GridcastError({ place, cause: 'the map holds a NUL character', remedy: 'Delete it.' });
+        throw new GridcastError({
+          place,
+          code: 'syntax-error',
+          cause: 'the map holds a NUL character',
+          remedy: 'Delete it.',
+        });
       }
       visit(code, column, index);
     } else if (text[index] === '\t') column += TAB_WIDTH - 1 - (column % TAB_WIDTH);
@@ -135,6 +141,7 @@ function spacingOf(lines: readonly Line[]): number {
       if (column % spacing === phase) return;
       throw new GridcastError({
         place: { ...line, column: index + 1 },
+        code: 'ragged-map',
         cause: 'the map has gaps between its cells, and this cell lies between two columns',
         remedy: 'Line it up with the cells of the first row.',
       });

@@ -5,10 +5,11 @@ import type { Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { given } from '../../../core/scene/entries.ts';
 import type { ImportOptions, Treatment } from '../../../core/scene/options.ts';
-import { quote, SceneError } from '../../../core/scene/report.ts';
+import { SceneError } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
+import { quote } from '../../../core/words.ts';
 import { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart, longestView, type Start } from '../start.ts';
@@ -108,7 +109,10 @@ function readSize(
   if (asked?.width === undefined || asked.height === undefined) {
     const cause = `the resolution cannot be ${quote(setting.value)}`;
     const remedy = `Give a width and a height from 1 to ${LIMITS.frameSide}, such as R 1280 720, here or with --size.`;
-    log.guessOrReject({ place: setting.valuePlace, cause, remedy }, 'the default size is used');
+    log.guessOrReject(
+      { place: setting.valuePlace, code: 'bad-value', cause, remedy },
+      'the default size is used',
+    );
   }
   return {};
 }
@@ -127,14 +131,17 @@ function findStart(cells: LetterGrid, players: ReadonlySet<string>, log: ImportL
   if (!first) {
     const remedy = 'Put N, S, E or W in the cell to start from.';
     log.guessOrReject(
-      { cause: 'the map has no player', remedy },
+      { code: 'no-start', cause: 'the map has no player', remedy },
       'one is placed in the middle of the largest open area',
     );
   } else if (second) {
     const { line, column } = cells.placeInFile(first);
     const cause = `the map has a second player, after the one on line ${line}, column ${column}`;
     const remedy = 'Keep one of N, S, E and W. If a letter means something else here, say what with --treat.';
-    log.guessOrReject({ place: cells.placeInFile(second), cause, remedy }, 'the first is used');
+    log.guessOrReject(
+      { place: cells.placeInFile(second), code: 'two-players', cause, remedy },
+      'the first is used',
+    );
   }
   return first;
 }

@@ -2,7 +2,7 @@
 
 import type { SymbolMap } from '../../../core/scene/map/map.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import type { ImportLog, Unknown } from '../log.ts';
 import { countSymbols, suggestSymbols } from '../symbols.ts';
 import type { LetterGrid } from './cells.ts';

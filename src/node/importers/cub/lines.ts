@@ -3,7 +3,7 @@
 import { type Fault, GridcastError, type Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import type { ImportLog } from '../log.ts';
 
 type Treatments = ReadonlyMap<string, Treatment>;
@@ -40,6 +40,7 @@ export function splitFile(text: string, log: ImportLog): { settings: Setting[]; 
   );
   if (firstRow < 0) {
     throw new GridcastError({
+      code: 'no-map',
       cause: 'the file has no map',
       remedy: 'End it with rows of 1 for walls and 0 for floor, and N, S, E or W for the player.',
     });
@@ -52,7 +53,7 @@ export function splitFile(text: string, log: ImportLog): { settings: Setting[]; 
     const [{ name, line }] = late;
     const cause = `${quote(name)} comes after the map, which begins on line ${lines[start].line.line}`;
     log.guessOrReject(
-      { place: line, cause, remedy: 'Move it up: the map is last in a .cub file.' },
+      { place: line, code: 'syntax-error', cause, remedy: 'Move it up: the map is last in a .cub file.' },
       'it is read as if it came before',
     );
     if (!log.mayGuess) throw new GridcastError(log.faults);
@@ -147,12 +148,18 @@ function isRow(line: Setting, treatments: Treatments): boolean {
 }
 
 export function tooLarge(place: Place, cause: string): Fault {
-  return { place, cause, remedy: `Keep the map within ${LIMITS.mapSide}×${LIMITS.mapSide} cells.` };
+  return {
+    place,
+    code: 'over-limit',
+    cause,
+    remedy: `Keep the map within ${LIMITS.mapSide}×${LIMITS.mapSide} cells.`,
+  };
 }
 
 function tooManySettings(place: Place): Fault {
   return {
     place,
+    code: 'over-limit',
     cause: `more than ${LIMITS.cubSettings} lines come before the map`,
     remedy: 'Check that this is a cub3D scene.',
   };

@@ -5,9 +5,8 @@ import { GridcastError } from '../../../core/errors.ts';
 import type { Bitmap } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { clamp } from '../../../core/math/clamp.ts';
-import { quote } from '../../../core/scene/report.ts';
 import type { AnimationInput, TextureInput } from '../../../core/scene/schema/textures.ts';
-import { hex } from '../../../core/words.ts';
+import { hex, quote } from '../../../core/words.ts';
 import { attempt, statOf } from '../../files/identity.ts';
 import { namesIn } from '../../files/walk.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../../image/decode.ts';
@@ -81,6 +80,7 @@ export class TextureReader {
     this.log.guessOrReject(
       {
         place,
+        code: 'bad-value',
         cause: value === '' ? `${quote(name)} has no value` : `${quote(value)} is not a colour`,
         remedy: 'Give a texture path, or red, green and blue from 0 to 255, such as 220,100,0.',
       },
@@ -103,6 +103,7 @@ export class TextureReader {
         this.log.guessOrReject(
           {
             place,
+            code: 'file-not-found',
             cause: `there is no image ${quote(typed)}${isAbsolute(typed) ? '' : " in the map's folder, any above it, or the working folder"}`,
             remedy: 'Correct the path, or run gridcast in the folder that it starts from.',
           },

@@ -1,8 +1,8 @@
 // A tile for each letter of the map.
 
 import type { Treatment } from '../../../core/scene/options.ts';
-import { quote, quoteSome } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
+import { quote, quoteSome } from '../../../core/words.ts';
 import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { isOpenDoor, isSky, letterIn } from './identifiers.ts';
@@ -76,7 +76,10 @@ export function makeTiles(
     const texture = standardTexture(name, 'wall') ?? textureOf(spareLines('wall')[0], 'wall');
     const remedy = `Add one before the map, such as: ${name} ./textures/wall.xpm`;
     if (!texture)
-      log.guessOrReject({ cause: `the file has no ${name} line`, remedy }, 'a pattern is used instead');
+      log.guessOrReject(
+        { code: 'missing-key', cause: `the file has no ${name} line`, remedy },
+        'a pattern is used instead',
+      );
     return texture ?? standIn;
   };
   // `NO` is the wall seen when looking north, which is the face that looks south.

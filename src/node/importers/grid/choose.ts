@@ -4,9 +4,9 @@ import { GridcastError } from '../../../core/errors.ts';
 import type { Size } from '../../../core/image/bitmap.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { readMap } from '../../../core/scene/map/map.ts';
-import { quote, Report } from '../../../core/scene/report.ts';
+import { Report } from '../../../core/scene/report.ts';
 import { placesAt } from '../../../core/text/locate.ts';
-import { dimensions } from '../../../core/words.ts';
+import { dimensions, quote } from '../../../core/words.ts';
 import type { ImportLog } from '../log.ts';
 import { describeOddCells, findOddCells } from '../unsupported.ts';
 import { judgeGrid } from './doubts.ts';
@@ -68,6 +68,7 @@ export function chooseReading(text: string, grids: readonly FoundGrid[], options
   if (byGrid.length === 0) {
     const listed = all.map((located) => ({ ...located, reading: listReadings(located.grid)[0] }));
     throw new GridcastError({
+      code: 'unknown-level',
       cause: `the file has no grid ${quote(options.wanted ?? '')}`,
       remedy: offer(listed),
     });
@@ -84,7 +85,11 @@ export function chooseReading(text: string, grids: readonly FoundGrid[], options
   if (!isVouchedFor) refuseOddCells(text, candidates, isField ? candidates : levels);
   if (!isVouchedFor && !isField && levels.length === 0) {
     const cause = `nothing in the file looks like a level, which ${LOOKS_LIKE_LEVEL}`;
-    throw new GridcastError({ cause, remedy: offer(candidates, 'To draw a grid anyway, choose it') });
+    throw new GridcastError({
+      code: 'doubtful-grid',
+      cause,
+      remedy: offer(candidates, 'To draw a grid anyway, choose it'),
+    });
   }
 
   const [chosen = candidates[0]] = levels;
@@ -95,7 +100,7 @@ export function chooseReading(text: string, grids: readonly FoundGrid[], options
       count > 1
         ? `the file has ${count} grids that could be the level`
         : `the grid on line ${chosen.line} could be ${rivals.map(({ reading }) => dimensions(reading)).join(' or ')}`;
-    throw new GridcastError({ cause, remedy: offer(rivals) });
+    throw new GridcastError({ code: 'ambiguous-level', cause, remedy: offer(rivals) });
   }
   const among = byGrid.length > 1 ? `, the only one of ${byGrid.length} that looks like a level` : '';
   return { reading: chosen.reading, parsed: chosen.parsed, title: `the grid on ${describe(chosen)}${among}` };

@@ -2,8 +2,8 @@
 
 import type { SymbolMap } from '../../../core/scene/map/map.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
-import { quote } from '../../../core/scene/report.ts';
 import type { Grid } from '../../../core/scene/scene.ts';
+import { quote } from '../../../core/words.ts';
 import { flood } from '../flood.ts';
 import { countOnEdge, countSymbols, edgeOf, type Suggestion, suggestSymbols } from '../symbols.ts';
 import { findPieces, isLevel, type Pieces, type Shape } from './shape.ts';

@@ -3,10 +3,9 @@
 import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { cellOffset } from '../../../core/scene/map/arrays.ts';
-import { quote } from '../../../core/scene/report.ts';
 import type { Spot } from '../../../core/scene/source.ts';
 import { placesAt } from '../../../core/text/locate.ts';
-import { counted } from '../../../core/words.ts';
+import { counted, quote } from '../../../core/words.ts';
 import { describeOddCells, findOddCells } from '../unsupported.ts';
 import { type Choice, type ChoiceOptions, chooseReading } from './choose.ts';
 import type { GridLevel } from './level.ts';
@@ -50,7 +49,11 @@ export function listGrids(text: string, isSource: boolean): { grids: FoundGrid[]
   if (arrays.length > 0) return { grids: arrays, unread: [] };
   if (text.split('\n', MOST_LINES + 1).length > MOST_LINES) {
     const remedy = `Keep the map within ${LIMITS.mapSide}×${LIMITS.mapSide}.`;
-    throw new GridcastError({ cause: `the file has more than ${MOST_LINES} lines`, remedy });
+    throw new GridcastError({
+      code: 'over-limit',
+      cause: `the file has more than ${MOST_LINES} lines`,
+      remedy,
+    });
   }
   const { grids: blocks, others } = readTextGrids(text);
   const rejected = blocks.filter((block) => !isPlausible(block));
@@ -69,6 +72,7 @@ function refuseJoinedCells({ parsed }: Choice, locate: NonNullable<GridLevel['lo
   if (id === undefined) return;
   throw new GridcastError({
     place: locate([parsed.map.symbols[id].firstUse])[0],
+    code: 'ragged-map',
     cause: `${quote(names[id])} is several cells with no separator between them`,
     remedy: 'Separate them like the other cells of the row.',
   });

@@ -5,9 +5,10 @@ import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import type { ImportOptions } from '../../../core/scene/options.ts';
-import { quote, SceneError } from '../../../core/scene/report.ts';
+import { SceneError } from '../../../core/scene/report.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
+import { quote } from '../../../core/words.ts';
 import { attempt } from '../../files/identity.ts';
 import { decodeLoosely, decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
 import { ImportLog } from '../log.ts';
@@ -45,7 +46,7 @@ export async function offerGrid(file: string): Promise<void> {
   await importGrid(file, 'source', { guess: true });
   const cause = 'this is not a scene, since it has no "map", but it holds a grid';
   const remedy = 'To draw that grid, add --guess. If it is meant as a scene, put its rows under "map".';
-  throw new SceneError([{ file, cause, remedy }], [resolve(file)]);
+  throw new SceneError([{ file, code: 'doubtful-grid', cause, remedy }], [resolve(file)]);
 }
 
 /** For a scene whose `map` is the name of a file. */
@@ -111,6 +112,7 @@ async function convert(
     });
     if (level) return level;
     throw new GridcastError({
+      code: 'no-map',
       cause: 'the file has no grid',
       remedy:
         format === 'source' && extname(file) !== '.json'

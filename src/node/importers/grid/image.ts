@@ -27,7 +27,11 @@ export async function readImageGrid(file: string, log: ImportLog, sceneTiles?: E
   const { width, height } = image;
   if (Math.max(width, height) > LIMITS.mapSide) {
     const remedy = `Each pixel is a cell, so keep it within ${LIMITS.mapSide}×${LIMITS.mapSide}.`;
-    throw new GridcastError({ cause: `the image is ${dimensions(image)}`, remedy });
+    throw new GridcastError({
+      code: 'unsupported-level',
+      cause: `the image is ${dimensions(image)}`,
+      remedy,
+    });
   }
   const { data } = await image.decode((cause) => log.warnings.push(cause));
   const spellings = new Map(
@@ -42,6 +46,7 @@ export async function readImageGrid(file: string, log: ImportLog, sceneTiles?: E
     cells[cell] = ids.get(key) as number;
     if (ids.size <= LIMITS.mapColors) continue;
     throw new GridcastError({
+      code: 'over-limit',
       cause: `the image has more than ${LIMITS.mapColors} colours, which is too many for a map`,
       remedy: 'Draw the map with one pixel per cell and no smoothing, and save it as a PNG.',
     });
@@ -94,6 +99,7 @@ function testImage(
   if (shape === 'none' && !given.includes('floor')) {
     const { symbol } = map.symbols[kinds.indexOf('floor', 1)] ?? map.symbols[1];
     throw new GridcastError({
+      code: 'doubtful-grid',
       cause: `the image does not look like a level, which ${LOOKS_LIKE_LEVEL}`,
       remedy: `If it is one, with a pixel for each cell, name the colours of its floor, as in --treat '${symbol}=floor'.`,
     });

@@ -4,9 +4,10 @@ import { GridcastError, type Place } from '../../../core/errors.ts';
 import { type Entries, given, hasKeys } from '../../../core/scene/entries.ts';
 import { readMap, SPACE, type TypedMap } from '../../../core/scene/map/map.ts';
 import type { ImportOptions, Treatment } from '../../../core/scene/options.ts';
-import { quote, Report } from '../../../core/scene/report.ts';
+import { Report } from '../../../core/scene/report.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
+import { quote } from '../../../core/words.ts';
 import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart, longestView } from '../start.ts';
@@ -88,6 +89,7 @@ export function completeLevel(
   const showsStart = shownPose.x === undefined || shownPose.y === undefined;
   if (showsStart && !start) {
     throw new GridcastError({
+      code: 'no-open-cell',
       cause: 'the map has no open cell for the player',
       remedy: 'Say which symbol is the floor, as in --treat 1=floor.',
     });
@@ -133,6 +135,7 @@ function reportUnknowns(
       ...suggestion,
       name: names[id],
       place: places?.[index],
+      code: 'unknown-symbol',
       cause: unknowns.has(id) ? `unknown symbol ${quote(names[id])}` : describeDoubt(names[id]),
     })),
   );
@@ -172,7 +175,10 @@ function evenRows(map: TypedMap, level: GridLevel, log: ImportLog, isOwn: boolea
   if (short >= 0) {
     const cause = `row ${short} of the map has ${map.rowLengths[short]} of ${width} cells`;
     const [place] = level.locate?.([map.spotOf(0, short)]) ?? [];
-    log.guessOrReject({ place, cause, remedy: 'Make the rows equally long.' }, 'the rest are empty');
+    log.guessOrReject(
+      { place, code: 'ragged-map', cause, remedy: 'Make the rows equally long.' },
+      'the rest are empty',
+    );
   }
   const areLetters = map.symbols.every(({ symbol }) => [...symbol].length === 1);
   const symbols = map.symbols.map(({ symbol }) =>

@@ -3,8 +3,8 @@
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import { SPACE, type SymbolMap } from '../../../core/scene/map/map.ts';
 import type { Treatment } from '../../../core/scene/options.ts';
-import { quoteSome } from '../../../core/scene/report.ts';
 import type { Grid } from '../../../core/scene/scene.ts';
+import { quoteSome } from '../../../core/words.ts';
 import {
   countEnclosed,
   countSymbols,

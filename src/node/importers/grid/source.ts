@@ -43,7 +43,11 @@ export function readSourceGrids(text: string): FoundGrid[] {
   const grids = found.filter((grid) => grid.rows.length >= LEAST_ROWS && isPlausible(grid));
   if (grids.length <= LIMITS.grids) return grids.map(withTrailingSpaces);
   const cause = `the file has more than ${LIMITS.grids} arrays that could be maps`;
-  throw new GridcastError({ cause, remedy: 'Copy the one that you want into a file of its own.' });
+  throw new GridcastError({
+    code: 'over-limit',
+    cause,
+    remedy: 'Copy the one that you want into a file of its own.',
+  });
 }
 
 /** Spaces at the end of a line of text are no cells. If they fill up strings to one length, they are. */

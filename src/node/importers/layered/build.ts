@@ -2,8 +2,8 @@
 
 import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { quote } from '../../../core/scene/report.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
+import { quote } from '../../../core/words.ts';
 import type { ImportLog } from '../log.ts';
 import { CellGrid, type CellSurface, SURFACES } from './cells.ts';
 import { type LayerPlan, LevelBuilder, type StackOptions } from './level-builder.ts';
@@ -108,7 +108,7 @@ function extentOf({ size, node }: LayeredMap, plans: readonly PlannedLayer[]): R
     total += Math.min(width, bounds.width) * Math.min(height, bounds.height);
     if (total <= LIMITS.tiledCells) continue;
     const cause = `the map's layers have more than ${LIMITS.tiledCells} cells in all`;
-    throw node.error(cause, 'Merge or ignore some of the layers.');
+    throw node.error('over-limit', cause, 'Merge or ignore some of the layers.');
   }
   return bounds;
 }
@@ -123,9 +123,13 @@ function boundsOf(areas: readonly (Rectangle & { readonly node: SourceNode })[],
     [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
     if (right - left <= side && bottom - top <= side) continue;
     const cause = `the map spans at least ${right - left}×${bottom - top} cells`;
-    throw node.error(cause, `Keep it within ${side}×${side}. Look for a stray tile far from the rest.`);
+    throw node.error(
+      'over-limit',
+      cause,
+      `Keep it within ${side}×${side}. Look for a stray tile far from the rest.`,
+    );
   }
-  if (left > right) throw map.error('the map has no cells', 'Paint some tiles.');
+  if (left > right) throw map.error('empty-map', 'the map has no cells', 'Paint some tiles.');
   // Where it fits, a cell keeps the coordinates that the editor shows.
   const x = left > 0 && right <= side ? 0 : left;
   const y = top > 0 && bottom <= side ? 0 : top;

@@ -133,7 +133,7 @@ export class CellGrid {
     results.set(id, result);
     if (result <= LIMITS.tiledStacks) return result;
     const cause = `the map's layers combine in more than ${LIMITS.tiledStacks} ways`;
-    throw item.node.error(cause, 'Use fewer different tiles.');
+    throw item.node.error('over-limit', cause, 'Use fewer different tiles.');
   }
 
   private withPiece(stack: Stack, piece: Piece): Stack {
@@ -178,7 +178,7 @@ export function blendedPieces(top: Piece, isSolid: (placed: PlacedTile) => boole
     );
     if (pieces.length <= LIMITS.textureLayers) continue;
     const cause = `more than ${LIMITS.textureLayers} transparent tiles overlap`;
-    throw top.node.error(cause, 'Merge or ignore some of their layers.');
+    throw top.node.error('over-limit', cause, 'Merge or ignore some of their layers.');
   }
 }
 

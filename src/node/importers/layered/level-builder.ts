@@ -87,6 +87,7 @@ export class LevelBuilder {
     const { cells } = this;
     const tooLarge = (): GridcastError =>
       piece.node.error(
+        'over-limit',
         `the tiles of layer ${piece.layer?.title} cover too many cells`,
         "Use smaller tiles, or make the map's cells as large as they are.",
       );
@@ -118,7 +119,7 @@ export class LevelBuilder {
 
   /** An error, if the user chose what is drawn. Where every layer is, it is drawn as near as can be, and named. */
   misplace(node: SourceNode, cause: string, remedy: string): void {
-    if (!this.facts.editor.drawsEveryLayer) throw node.error(cause, remedy);
+    if (!this.facts.editor.drawsEveryLayer) throw node.error('unsupported-level', cause, remedy);
     if (this.misplaced.size < MOST_NAMED) this.misplaced.add(asWarning(cause, remedy));
   }
 
@@ -129,7 +130,7 @@ export class LevelBuilder {
 
   addThing(thing: Thing): void {
     if (this.things.push(thing) <= LIMITS.sprites) return;
-    throw thing.node.error(`the map has more than ${LIMITS.sprites} sprites`, 'Place fewer.');
+    throw thing.node.error('over-limit', `the map has more than ${LIMITS.sprites} sprites`, 'Place fewer.');
   }
 
   /** `reason` ends with the remedy. Without a `label`, it is the whole layer that is left out. */

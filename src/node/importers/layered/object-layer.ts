@@ -1,10 +1,9 @@
 // A layer of objects: each becomes the start, a sprite, a light, or the walls, floor, ceiling or doors of its cells.
 
 import type { Rectangle } from '../../../core/image/bitmap.ts';
-import { quote } from '../../../core/scene/report.ts';
 import { tileSchema } from '../../../core/scene/schema/scene.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
-import { counted } from '../../../core/words.ts';
+import { counted, quote } from '../../../core/words.ts';
 import { type CellSurface, cellSurfaceOf } from './cells.ts';
 import { anyOverlap, cellsOf, SLACK } from './footprint.ts';
 import type { LayerPlan, LevelBuilder } from './level-builder.ts';
@@ -194,7 +193,7 @@ function checkBlock(object: MapObject, surface: CellSurface, use: Use, builder: 
   const isDoor = surface === 'panel';
   if (shape !== 'tile' && shape !== 'rectangle' && !(isDoor && shape === 'point')) {
     const cause = `${title} is of the shape ${quote(shape)}, which cannot be a ${surface}`;
-    throw node.error(cause, 'Use rectangles.');
+    throw node.error('unsupported-level', cause, 'Use rectangles.');
   }
   if (rotation && (rotation.degrees % 90 !== 0 || (tile && !isDoor)))
     throw rotationError(object, use, builder);
@@ -212,5 +211,9 @@ function rotationError(object: MapObject, { layer }: Use, builder: LevelBuilder)
   const { title, rotation, node } = object;
   const cause = `${title} has a rotation of ${rotation?.degrees}°, which gridcast does not draw`;
   const ignoreIt = builder.facts.editor.ignoreIt(handleOf(object, layer));
-  return (rotation?.node ?? node).error(cause, `Set it to 0, or hide the object, ${ignoreIt}.`);
+  return (rotation?.node ?? node).error(
+    'unsupported-level',
+    cause,
+    `Set it to 0, or hide the object, ${ignoreIt}.`,
+  );
 }

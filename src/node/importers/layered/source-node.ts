@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
+import type { ErrorCode } from '../../../core/error-codes.ts';
 import { GridcastError } from '../../../core/errors.ts';
-import { quote } from '../../../core/scene/report.ts';
 import type { Path, SceneSource } from '../../../core/scene/source.ts';
+import { quote } from '../../../core/words.ts';
 import { resolveTyped } from '../../files/read.ts';
 
 export type SourceFile = Pick<SceneSource, 'file' | 'locate'>;
@@ -23,16 +24,16 @@ export class SourceNode {
     return resolveTyped(dirname(this.document.file ?? '.'), this.text());
   }
 
-  error(cause: string, remedy: string): GridcastError {
+  error(code: ErrorCode, cause: string, remedy: string): GridcastError {
     const { file, locate } = this.document;
-    return new GridcastError({ file, place: locate?.([{ path: this.path }])[0], cause, remedy });
+    return new GridcastError({ file, place: locate?.([{ path: this.path }])[0], code, cause, remedy });
   }
 
   /** Reports an error from the file that this value names at this value's line. */
   blame(kind: string, error: unknown): unknown {
     if (!(error instanceof GridcastError)) return error;
-    const [{ place, cause, remedy }] = error.faults;
+    const [{ place, code, cause, remedy }] = error.faults;
     const where = place ? `line ${place.line}, column ${place.column}: ` : '';
-    return this.error(`${kind} ${quote(this.text())}: ${where}${cause}`, remedy);
+    return this.error(code, `${kind} ${quote(this.text())}: ${where}${cause}`, remedy);
   }
 }

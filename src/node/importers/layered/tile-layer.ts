@@ -1,8 +1,7 @@
 // A layer of tiles: each becomes walls, floor, ceiling, a door, a sprite or the start, by the layer's role.
 
-import { quote } from '../../../core/scene/report.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
-import { counted } from '../../../core/words.ts';
+import { counted, quote } from '../../../core/words.ts';
 import { cellSurfaceOf, SURFACES } from './cells.ts';
 import { cellsOf, surfaceBox } from './footprint.ts';
 import type { LayerPlan, LevelBuilder } from './level-builder.ts';
@@ -103,7 +102,11 @@ function placer({ layer, isPaint }: Use, role: LayerRole, stamp: Stamp, builder:
       builder.addThing({ box: { ...box, x: box.x + x, y: box.y + y }, placed, properties, node, layer });
   if (drawingOffset) {
     const cause = `tileset ${quote(placed.tileset.name)} has a drawing offset (tileoffset), which takes layer ${layer.title} off the grid`;
-    throw drawingOffset.error(cause, `Set it to 0, 0, ${builder.facts.editor.ignoreIt(layerName(layer))}.`);
+    throw drawingOffset.error(
+      'unsupported-level',
+      cause,
+      `Set it to 0, 0, ${builder.facts.editor.ignoreIt(layerName(layer))}.`,
+    );
   }
   const piece = { surface, placed, properties, node, layer };
   if (surface === 'panel') {

@@ -1,6 +1,6 @@
 // A layer of values: each makes its cells walls, doors or open.
 
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import type { CellValue, Piece } from './cells.ts';
 import type { LayerPlan, LevelBuilder } from './level-builder.ts';
 import { type LayeredMap, layerName, type ValueLayer } from './model.ts';

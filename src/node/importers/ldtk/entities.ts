@@ -1,7 +1,7 @@
 // The entities of an LDtk layer, with their places in cells.
 
 import type { Rectangle } from '../../../core/image/bitmap.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import type { MapObject, ObjectTile } from '../layered/model.ts';
 import { NO_PROPERTIES } from '../layered/properties.ts';
 import { type Entity, nodeWithin } from './project.ts';

@@ -1,8 +1,8 @@
 // Reads an LDtk level as layers. An IntGrid gives two: its values, and the tiles that its rules draw.
 
 import { LIMITS } from '../../../core/limits.ts';
-import { quote } from '../../../core/scene/report.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
+import { quote } from '../../../core/words.ts';
 import type { Editor, Layer, LayerBase, LayeredMap, Value, ValueLayer } from '../layered/model.ts';
 import { ROLE_OF_KIND } from '../layered/names.ts';
 import { NO_PROPERTIES } from '../layered/properties.ts';
@@ -58,6 +58,7 @@ export function readLevel(project: OpenLevel, log: ImportLog): LayeredMap {
     LIMITS.mapColors
   )
     throw node.error(
+      'over-limit',
       `the level has more than ${LIMITS.mapColors} IntGrid values`,
       'Use fewer different values.',
     );
@@ -82,7 +83,11 @@ function mainLayer({ level, node }: OpenLevel, log: ImportLog): LayerInstance {
   const likeliest = grids.length > 0 ? grids : used;
   const main = likeliest.find((layer) => roleOf(layer) === 'walls') ?? likeliest[0] ?? layers[0];
   if (main) return main;
-  throw node.error(`level ${quote(level.identifier)} has no cells`, 'Paint its walls on an IntGrid layer.');
+  throw node.error(
+    'empty-map',
+    `level ${quote(level.identifier)} has no cells`,
+    'Paint its walls on an IntGrid layer.',
+  );
 }
 
 function plainLayer(name: string, node: SourceNode, isVisible: boolean): LayerBase {
@@ -115,7 +120,7 @@ function readValues(base: LayerBase, context: LayerContext): ValueLayer {
   const { __cWid: width, __cHei: height, __gridSize: side, intGridCsv } = instance;
   if (intGridCsv && intGridCsv.length !== width * height) {
     const cause = `layer ${base.title} has ${intGridCsv.length} values for its ${width}×${height} cells`;
-    throw base.node.error(cause, RESAVE);
+    throw base.node.error('bad-level', cause, RESAVE);
   }
   const old = new Map(instance.intGrid.map(({ coordId, v }) => [coordId, v + 1]));
   const numberIn = (i: number, j: number): number =>

@@ -5,10 +5,11 @@ import * as z from 'zod/mini';
 import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { foldName, nameProblem } from '../../../core/scene/file-names.ts';
-import { pathName, quote, Report } from '../../../core/scene/report.ts';
+import { pathName, Report } from '../../../core/scene/report.ts';
 import type { Path } from '../../../core/scene/source.ts';
 import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
+import { quote } from '../../../core/words.ts';
 import { statOf } from '../../files/identity.ts';
 import { decodeText, readRegularFile, resolveTyped } from '../../files/read.ts';
 import { SourceNode } from '../layered/source-node.ts';
@@ -134,7 +135,8 @@ export function openLevel(file: string, log: ImportLog, inputs: string[], wanted
   }
   const { defs, ...contents } = root.read(project);
   const all = listLevels(contents);
-  if (all.length === 0) throw new GridcastError({ cause: 'the project has no levels', remedy: RESAVE });
+  if (all.length === 0)
+    throw new GridcastError({ code: 'bad-level', cause: 'the project has no levels', remedy: RESAVE });
   const names =
     all
       .slice(0, MOST_LISTED)
@@ -143,6 +145,7 @@ export function openLevel(file: string, log: ImportLog, inputs: string[], wanted
   const chosen = wanted === undefined ? all[0] : all.find(({ identifier }) => identifier === wanted);
   if (!chosen)
     throw new GridcastError({
+      code: 'unknown-level',
       cause: `the project has no level ${quote(wanted ?? '')}`,
       remedy: `Name one of ${names}.`,
     });
@@ -156,6 +159,7 @@ export function openLevel(file: string, log: ImportLog, inputs: string[], wanted
     return { level: inProject, node: root.nodeAt(chosen.path), defs, folder };
   if (inProject.externalRelPath.includes('\0'))
     throw new GridcastError({
+      code: 'bad-file-name',
       cause: "the path of the level's file holds a control character",
       remedy: RESAVE,
     });
@@ -198,7 +202,8 @@ interface JsonFile {
 
 function readJson(file: string): JsonFile {
   const text = decodeText(readRegularFile(file, LIMITS.sceneFileBytes), { file, remedy: RESAVE });
-  if (!/\S/.test(text)) throw new GridcastError({ file, cause: 'the file is empty', remedy: RESAVE });
+  if (!/\S/.test(text))
+    throw new GridcastError({ file, code: 'empty-file', cause: 'the file is empty', remedy: RESAVE });
   let parsed: ReturnType<typeof parseJson>;
   try {
     parsed = parseJson(text, new Report(), 'intGridCsv');
@@ -222,12 +227,14 @@ function readJson(file: string): JsonFile {
         throw new GridcastError({
           file,
           place,
+          code: 'bad-level',
           cause: `${name} is missing, or not as LDtk writes it`,
           remedy: RESAVE,
         });
       throw new GridcastError({
         file,
         place,
+        code: 'over-limit',
         cause: `${name} is over the limit of ${issue.maximum}`,
         remedy: 'Make the level smaller.',
       });

@@ -40,8 +40,13 @@ export async function stackWithWalls(map: LayeredMap, log: ImportLog): Promise<S
     );
     log.guessOrReject(
       isSolid
-        ? { cause: 'the walls fill every cell', remedy: 'Paint the floor on a layer of its own.' }
+        ? {
+            code: 'no-open-cell',
+            cause: 'the walls fill every cell',
+            remedy: 'Paint the floor on a layer of its own.',
+          }
         : {
+            code: 'no-walls',
             cause: 'no layer or IntGrid value is named as walls',
             remedy: `Say which is, as in --treat ${example}=wall${cells.find(({ wall }) => wall) ? `, or ${example}=floor if the entities are all the walls` : ''}.`,
           },

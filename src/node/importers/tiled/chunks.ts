@@ -3,7 +3,7 @@
 import { gunzipSync, inflateSync } from 'node:zlib';
 import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import type { TiledNode } from './tiled-node.ts';
 
 export interface Chunk extends Rectangle {
@@ -49,14 +49,19 @@ function decode(
 ): Uint32Array {
   const encoding = store.at('encoding').text('') || 'csv';
   if (encoding !== 'csv' && encoding !== 'base64') {
-    throw store.at('encoding').error(`layer ${title} has the unknown encoding ${quote(encoding)}`, REFORMAT);
+    throw store
+      .at('encoding')
+      .error('unsupported-level', `layer ${title} has the unknown encoding ${quote(encoding)}`, REFORMAT);
   }
   const gids = new Uint32Array(count);
   let found = 0;
   const add = (gid: unknown, typed = gid): void => {
     if (typeof gid !== 'number' || gid >>> 0 !== gid) {
       const shown = typeof typed === 'object' ? 'a value' : quote(String(typed));
-      throw data.error(`cell ${found + 1} of layer ${title} holds ${shown}, which is not a tile's number`);
+      throw data.error(
+        'bad-level',
+        `cell ${found + 1} of layer ${title} holds ${shown}, which is not a tile's number`,
+      );
     }
     gids[found++] = gid;
   };
@@ -78,7 +83,10 @@ function decode(
       for (let index = 0; index < count; index++) gids[index] = bytes.readUInt32LE(4 * index);
   }
   if (found !== count)
-    throw data.error(`layer ${title} has data for ${found} cells, where its size needs ${count}`);
+    throw data.error(
+      'bad-level',
+      `layer ${title} has data for ${found} cells, where its size needs ${count}`,
+    );
   return gids;
 }
 
@@ -92,15 +100,17 @@ function unpack(
   const method = compression.text('');
   if (!unpacker) {
     const cause = `layer ${title} is compressed with ${quote(method)}, which gridcast does not read`;
-    throw compression.error(cause, REFORMAT);
+    throw compression.error('unsupported-level', cause, REFORMAT);
   }
   // Buffer.from would skip what it cannot read.
-  if (/[^\sA-Za-z\d+/=]/.test(data.text())) throw data.error(`the data of layer ${title} is not base64`);
+  if (/[^\sA-Za-z\d+/=]/.test(data.text()))
+    throw data.error('bad-level', `the data of layer ${title} is not base64`);
   const packed = Buffer.from(data.text(), 'base64');
   try {
     return unpacker(packed, size);
   } catch {
     throw data.error(
+      'bad-level',
       `the ${method} data of layer ${title} is damaged, or holds more than its ${size / 4} cells`,
     );
   }

@@ -1,9 +1,10 @@
 import { isAbsolute, relative } from 'node:path';
 import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS, MIB } from '../../../core/limits.ts';
-import { quote, Report } from '../../../core/scene/report.ts';
+import { Report } from '../../../core/scene/report.ts';
 import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
+import { quote } from '../../../core/words.ts';
 import { decodeText, readRegularFile } from '../../files/read.ts';
 import { TiledNode } from './tiled-node.ts';
 import { readXml } from './xml.ts';
@@ -27,7 +28,11 @@ export async function parseTiled(file: string, text: string): Promise<TiledNode>
 export function expectKind(root: TiledNode, kind: Kind): TiledNode {
   const type = root.at('type').text(kind);
   if (type === kind) return root;
-  throw root.error(`this file holds a ${quote(type)}, not a Tiled ${kind}`, `Name the ${kind}'s own file.`);
+  throw root.error(
+    'bad-level',
+    `this file holds a ${quote(type)}, not a Tiled ${kind}`,
+    `Name the ${kind}'s own file.`,
+  );
 }
 
 /** The files that a map refers to, each read once. */
@@ -58,7 +63,8 @@ export class TiledFiles {
 
   private read(reference: TiledNode, kind: Kind, file: string): string {
     const subject = `${kind} ${quote(reference.text())}`;
-    if (file.includes('\0')) throw reference.error(`the path of ${subject} holds a control character`);
+    if (file.includes('\0'))
+      throw reference.error('bad-file-name', `the path of ${subject} holds a control character`);
     try {
       const bytes = readRegularFile(file, LIMITS.sceneFileBytes);
       this.bytes += bytes.length;
@@ -67,6 +73,6 @@ export class TiledFiles {
       throw reference.blame(kind, error);
     }
     const cause = `the map's files come to more than ${LIMITS.tiledFileBytes / MIB} MiB`;
-    throw reference.error(cause, 'Remove the tilesets that it does not use.');
+    throw reference.error('over-limit', cause, 'Remove the tilesets that it does not use.');
   }
 }

@@ -2,8 +2,7 @@
 
 import { LIMITS } from '../../../core/limits.ts';
 import { clamp } from '../../../core/math/clamp.ts';
-import { quote } from '../../../core/scene/report.ts';
-import { hex } from '../../../core/words.ts';
+import { hex, quote } from '../../../core/words.ts';
 import type { Editor, Layer, LayerBase, LayeredMap, Look } from '../layered/model.ts';
 import { type LayerContext, type MapContext, readObjects } from './objects.ts';
 import type { TiledNode } from './tiled-node.ts';
@@ -36,7 +35,11 @@ export async function readMap(node: TiledNode, loader: TilesetLoader): Promise<T
   const orientation = node.at('orientation');
   if (orientation.text('orthogonal') !== 'orthogonal') {
     const cause = `the map's orientation is ${quote(orientation.text())}, and gridcast reads only orthogonal maps`;
-    throw orientation.error(cause, "Set Orientation to Orthogonal in Tiled's Map Properties.");
+    throw orientation.error(
+      'unsupported-level',
+      cause,
+      "Set Orientation to Orthogonal in Tiled's Map Properties.",
+    );
   }
   const [cellWidth, cellHeight] = ['tilewidth', 'tileheight'].map((key) => node.at(key).whole(1));
   const tilesets = await loader.read(node.at('tilesets').list());
@@ -73,7 +76,11 @@ function readLayers(owner: TiledNode, context: MapContext, group?: Member, layer
     };
     if (type === 'group') readLayers(node, context, member, layers);
     else if (layers.push(readLayer(member, type, context)) > LIMITS.tiledLayers) {
-      throw node.error(`the map has more than ${LIMITS.tiledLayers} layers`, 'Merge some of them.');
+      throw node.error(
+        'over-limit',
+        `the map has more than ${LIMITS.tiledLayers} layers`,
+        'Merge some of them.',
+      );
     }
   }
   return layers;
@@ -90,7 +97,7 @@ function readLayer({ nodes, offset, ...base }: Member, type: string, map: MapCon
     return { ...base, type: 'tiles', offGrid: isOnGrid ? undefined : offset, read: () => readTiles(context) };
   }
   if (type !== 'imagelayer')
-    throw node.at('type').error(`layer ${title} has the unknown type ${quote(type)}`);
+    throw node.at('type').error('bad-level', `layer ${title} has the unknown type ${quote(type)}`);
   const image = node.at('image');
   const isEmpty = !image.value || image.at('source').value === '';
   return {

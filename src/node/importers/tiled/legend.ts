@@ -98,7 +98,7 @@ export function makeLegend(
     if (symbol === undefined) {
       if (byContent.size === LIMITS.tiles) {
         const cause = `the map has more than ${LIMITS.tiles} different kinds of cell`;
-        throw new GridcastError({ cause, remedy: 'Use fewer different tiles.' });
+        throw new GridcastError({ code: 'over-limit', cause, remedy: 'Use fewer different tiles.' });
       }
       const isEmpty = content === '{}' && cells.stacks.some(({ floor }) => floor);
       symbol = nextSymbol(SYMBOLS[tile.wall ? 'wall' : tile.panel ? 'panel' : isEmpty ? 'empty' : 'open']);

@@ -2,7 +2,7 @@
 
 import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { cos, sin } from '../../../core/math/trig.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import { sizeOf } from '../layered/footprint.ts';
 import type { Look, MapObject } from '../layered/model.ts';
 import { mergeProperties, type Properties } from '../layered/properties.ts';
@@ -116,7 +116,10 @@ function tileCorner({ tileset, cutout }: TiledTile, width: number, height: numbe
   const stated = tileset.node.at('objectalignment');
   const alignment = stated.text('unspecified').replace('unspecified', 'bottomleft');
   if (!/^(center|(top|bottom)?(left|right)?)$/.test(alignment)) {
-    throw stated.error(`tileset ${quote(tileset.name)} has the unknown object alignment ${quote(alignment)}`);
+    throw stated.error(
+      'bad-level',
+      `tileset ${quote(tileset.name)} has the unknown object alignment ${quote(alignment)}`,
+    );
   }
   const share = (first: string, last: string): number =>
     alignment.includes(first) ? 0 : alignment.includes(last) ? 1 : 0.5;

@@ -1,8 +1,8 @@
 // Records which layers, objects and properties made each part of a cell, for the viewer.
 
 import type { Entries } from '../../../core/scene/entries.ts';
-import { quote } from '../../../core/scene/report.ts';
 import { CELL_PARTS, type NamedSpot, type PartOrigins } from '../../../core/scene/source.ts';
+import { quote } from '../../../core/words.ts';
 import { hasTexture, type Piece, textureProperty } from '../layered/cells.ts';
 import { tileName } from '../layered/model.ts';
 import type { SourceNode } from '../layered/source-node.ts';

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import { resolveTyped } from '../../files/read.ts';
 import type { TiledFiles } from './files.ts';
 import { TiledNode } from './tiled-node.ts';
@@ -53,6 +53,7 @@ export async function readProject(map: TiledNode, files: TiledFiles): Promise<Fi
     );
     if (!rival) return first;
     throw rival.node.error(
+      'ambiguous-level',
       `class ${quote(name)} has other defaults in ${quote(basename(first.node.document.file ?? ''))}`,
       `Name the map's own project file in a custom property ${PROJECT_PROPERTY} of the map.`,
     );

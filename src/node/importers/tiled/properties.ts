@@ -6,9 +6,9 @@ import { PATTERN_NAMES } from '../../../core/patterns/patterns.ts';
 import { parseColor } from '../../../core/scene/color.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { nearest } from '../../../core/scene/nearest.ts';
-import { describe, quote } from '../../../core/scene/report.ts';
 import { lightSchema, spriteSchema, tileLightSchema } from '../../../core/scene/schema/fittings.ts';
 import { playerSchema, sceneSchema, tileSchema } from '../../../core/scene/schema/scene.ts';
+import { describe, quote } from '../../../core/words.ts';
 import { mergeProperties, NO_PROPERTIES, type Properties } from '../layered/properties.ts';
 import type { SourceNode } from '../layered/source-node.ts';
 import type { ClassUse, FindClass, TiledClass } from './project.ts';
@@ -69,7 +69,11 @@ export class PropertyReader {
     // This placeholder stops the recursion if a class contains itself, as Tiled does.
     this.defaults.set(found, NO_PROPERTIES);
     if (++this.depth > LIMITS.nesting) {
-      throw found.node.error(`classes are nested more than ${LIMITS.nesting} deep`, 'Nest fewer.');
+      throw found.node.error(
+        'over-limit',
+        `classes are nested more than ${LIMITS.nesting} deep`,
+        'Nest fewer.',
+      );
     }
     defaults = this.addAll(new Map(), found.members, '', true);
     this.depth--;
@@ -124,7 +128,11 @@ export class PropertyReader {
       add(name, property.at(property.at('default').exists ? 'default' : 'value'), type);
       this.addAll(properties, property.at('properties').list(), `${name}.`, isDefault);
       if (isDefault && properties.size > MOST_MEMBERS) {
-        throw property.error(`a class has more than ${MOST_MEMBERS} members`, 'Nest fewer classes in it.');
+        throw property.error(
+          'over-limit',
+          `a class has more than ${MOST_MEMBERS} members`,
+          'Nest fewer classes in it.',
+        );
       }
     }
     return properties;

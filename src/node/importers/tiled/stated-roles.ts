@@ -1,8 +1,8 @@
 // The roles that a scene's `map` or a layer's `gridcast` property gives the layers of a Tiled map.
 
 import { nearest } from '../../../core/scene/nearest.ts';
-import { quote } from '../../../core/scene/report.ts';
 import { LAYER_ROLES, type LayerRole } from '../../../core/scene/schema/tiled.ts';
+import { quote } from '../../../core/words.ts';
 import type { Layer, LayeredMap } from '../layered/model.ts';
 import { assignRoles, type LayerUse } from '../layered/roles.ts';
 import type { TiledNode } from './tiled-node.ts';
@@ -38,7 +38,7 @@ function statedRoles(layers: readonly Layer[], mapOptions?: TiledNode): Map<stri
     if (aliases.has(name)) return;
     const meant = nearest(name, [...aliases, 'floorless']);
     const remedy = meant ? `Did you mean ${quote(meant)}?` : `Its layers are ${listLayers(layers)}.`;
-    throw node.error(`the Tiled map has no layer ${quote(name)}`, remedy);
+    throw node.error('unknown-layer', `the Tiled map has no layer ${quote(name)}`, remedy);
   };
   const [roles, walls] = [mapOptions.at('layers'), mapOptions.at('walls')];
   for (const name of roles.keys) state(name, roles.at(name).value as LayerRole, roles.at(name));
@@ -51,7 +51,7 @@ function ownRole({ properties, title }: Layer): LayerRole | undefined {
   const role = LAYER_ROLES.find((name) => name === property?.text().trim().toLowerCase());
   if (role || !property) return role;
   const cause = `layer ${title} cannot have the role ${quote(property.text())}`;
-  throw property.error(cause, `Its gridcast property must be one of ${LAYER_ROLES.join(', ')}.`);
+  throw property.error('bad-value', cause, `Its gridcast property must be one of ${LAYER_ROLES.join(', ')}.`);
 }
 
 const MOST_LISTED = 30;

@@ -174,12 +174,16 @@ function animation(tiles: readonly PlacedTile[], stillAt: (time: number) => Entr
   for (const frames of animations) {
     const [{ node }] = frames;
     if (stops(frames) !== playsOnce)
-      throw node.error(`${subject} both stops and repeats`, 'Give every frame a duration above 0.');
+      throw node.error(
+        'unsupported-level',
+        `${subject} both stops and repeats`,
+        'Give every frame a duration above 0.',
+      );
     const ticks = lengthOf(frames) / tick;
     count = playsOnce ? Math.max(count, ticks + 1) : (count * ticks) / commonDivisor(count, ticks);
     if (count <= LIMITS.animationFrames) continue;
     const cause = `${subject} needs more than ${LIMITS.animationFrames} frames of equal length`;
-    throw node.error(cause, 'Round its durations, to multiples of 50 ms for example.');
+    throw node.error('over-limit', cause, 'Round its durations, to multiples of 50 ms for example.');
   }
   const frames = Array.from({ length: count }, (_, index) => stillAt(index * tick));
   return { frames, rate: 1000 / tick, ...(playsOnce && { loop: false }) };

@@ -1,9 +1,9 @@
 // Tiled's files are read in the shape of its JSON format, whichever format they were saved in.
 
+import type { ErrorCode } from '../../../core/error-codes.ts';
 import type { GridcastError } from '../../../core/errors.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
-import { describe } from '../../../core/scene/report.ts';
-import { DECIMAL } from '../../../core/words.ts';
+import { DECIMAL, describe } from '../../../core/words.ts';
 import { SourceNode } from '../layered/source-node.ts';
 
 const RESAVE = 'Open the file in Tiled and save it again.';
@@ -65,13 +65,13 @@ export class TiledNode extends SourceNode {
     return digits.toLowerCase().padStart(8, 'f');
   }
 
-  override error(cause: string, remedy = RESAVE): GridcastError {
-    return super.error(cause, remedy);
+  override error(code: ErrorCode, cause: string, remedy = RESAVE): GridcastError {
+    return super.error(code, cause, remedy);
   }
 
   private wrongType(expected: string): GridcastError {
     const key = this.path.findLast((step) => typeof step === 'string');
     const cause = this.exists ? `${key} cannot be ${describe(this.value)}` : `${key} is missing`;
-    return this.error(cause, `It must be ${expected}. ${RESAVE}`);
+    return this.error('bad-level', cause, `It must be ${expected}. ${RESAVE}`);
   }
 }

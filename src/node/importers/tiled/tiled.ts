@@ -7,11 +7,12 @@ import { basename, dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import type { EyeOptions, ImportOptions } from '../../../core/scene/options.ts';
-import { quote, Report, SceneError } from '../../../core/scene/report.ts';
+import { Report, SceneError } from '../../../core/scene/report.ts';
 import { sift } from '../../../core/scene/schema/sift.ts';
 import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
+import { quote } from '../../../core/words.ts';
 import { resolveTyped } from '../../files/read.ts';
 import type { CellGrid } from '../layered/cells.ts';
 import { type StartMarker, warnOfTies } from '../layered/start.ts';
@@ -59,7 +60,7 @@ export function withTiledMap(source: SceneSource, view: ImportOptions & ViewOver
     if (!report.isEmpty) throw new GridcastError(report.faults(source));
     if (scene.at('tiles').exists) {
       const remedy = 'Set tile keys as custom properties in Tiled instead.';
-      throw scene.at('tiles').error('a scene with a Tiled map cannot have tiles', remedy);
+      throw scene.at('tiles').error('needless-key', 'a scene with a Tiled map cannot have tiles', remedy);
     }
     const name = isShort ? mapOptions : mapOptions.at('tiled');
     const file = resolveTyped(source.folder, name.text());

@@ -1,6 +1,6 @@
 import { GridcastError } from '../../../core/errors.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import { openImage } from '../../image/decode.ts';
 import type { Cutout, Frame, PlacedTile, Tile } from '../layered/model.ts';
 import { mergeProperties, type Properties } from '../layered/properties.ts';
@@ -77,7 +77,10 @@ export class Tileset {
       const shown = node.at('tileid').whole(0);
       if (this.has(shown))
         return { node, cutout: this.cutout(shown), duration: node.at('duration').whole(0) };
-      throw node.error(`a frame shows tile ${shown}, which tileset ${quote(this.name)} does not have`);
+      throw node.error(
+        'unknown-tile',
+        `a frame shows tile ${shown}, which tileset ${quote(this.name)} does not have`,
+      );
     });
   }
 
@@ -121,7 +124,11 @@ export class Tileset {
     const image = owner.at('image');
     if (image.at('data').exists) {
       const cause = `tileset ${quote(this.name)} has an embedded image, which gridcast does not read`;
-      throw image.error(cause, 'Save the image as a file, and let the tileset refer to that.');
+      throw image.error(
+        'unsupported-level',
+        cause,
+        'Save the image as a file, and let the tileset refer to that.',
+      );
     }
     const [source, key, ...stated] = hasKeys(image.value)
       ? ['source', 'trans', 'width', 'height'].map((name) => image.at(name))
@@ -189,5 +196,9 @@ export function placedTileOf(tilesets: TilesetList, gid: number, node: TiledNode
   if (tileset?.has(global - firstGid))
     return { ...tileset.tile(global - firstGid), tileset, flips: gid >>> 29 };
   const cause = `${owner} uses tile ${global}, which is in none of the map's tilesets`;
-  throw node.error(cause, 'Put another tile there, or restore the tileset or the image that had it.');
+  throw node.error(
+    'unknown-tile',
+    cause,
+    'Put another tile there, or restore the tileset or the image that had it.',
+  );
 }

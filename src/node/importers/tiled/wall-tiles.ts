@@ -2,7 +2,7 @@
 
 import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { nearest } from '../../../core/scene/nearest.ts';
-import { quote } from '../../../core/scene/report.ts';
+import { quote } from '../../../core/words.ts';
 import { type Tiles, tileName } from '../layered/model.ts';
 import type { StartMarker } from '../layered/start.ts';
 import type { TiledNode } from './tiled-node.ts';
@@ -24,7 +24,7 @@ export function listedWallTiles(
     if (known.includes(name)) continue;
     const example = nearest(name, known) ?? known[0] ?? 'atlas-13';
     const remedy = `Name a tile by its tileset and the ID that Tiled shows for it, as in ${example}.`;
-    throw walls.error(`the Tiled map has no tile ${quote(name)}`, remedy);
+    throw walls.error('unknown-tile', `the Tiled map has no tile ${quote(name)}`, remedy);
   }
   return new Set(names);
 }

@@ -63,7 +63,7 @@ export async function stackWithWalls(
   if (shared && (!lacksWalls || draft.mayGuess)) {
     const cause = `layer ${shared.layer.title} seems to hold both floor and walls`;
     const remedy = `List the tiles that are walls in a scene file. The tiles on its border are:${exampleList(node, shared.tiles)}`;
-    const error = shared.layer.node.error(cause, remedy);
+    const error = shared.layer.node.error('doubtful-layer', cause, remedy);
     if (!draft.mayGuess) throw error;
     [draft.notes.length, draft.warnings.length] = [earlierNotes, earlierWarnings];
     draft.guessed(error.faults[0], `the walls are the tiles on its border: ${shared.tiles.join(', ')}`);
@@ -76,18 +76,23 @@ export async function stackWithWalls(
   if (walls?.value === 'floorless') {
     if (!cells.stacks.some(({ floor }) => floor)) {
       const remedy = `Say which is the floor, as in layers: { name: floor }. The layers are ${listLayers(map.layers)}.`;
-      throw walls.error('the walls are the floorless cells, but no layer is a floor layer', remedy);
+      throw walls.error(
+        'no-walls',
+        'the walls are the floorless cells, but no layer is a floor layer',
+        remedy,
+      );
     }
     cells.fillWhere(isFloorless, { surface: 'wall', properties: NO_PROPERTIES, node: walls });
     draft.notes.push('walls: every cell without a floor');
   } else if (walls && wallTiles && !cells.stacks.some(({ wall }) => wall)) {
     throw walls.error(
+      'no-walls',
       'no layer of floor or walls has any of these tiles',
       'Check their IDs in Tiled. They count from 0.',
     );
   } else if (lacksWalls && draft.mayGuess && cells.stacks.some(({ floor }) => floor)) {
     draft.guessed(
-      node.error('no layer looks like the walls').faults[0],
+      node.error('no-walls', 'no layer looks like the walls').faults[0],
       'the walls are the cells without a floor',
     );
     const texture = new TiledNode(node.document, GUESSED_WALL);
@@ -99,14 +104,14 @@ export async function stackWithWalls(
   } else if (lacksWalls) {
     const remedy = `Its layers are ${listLayers(map.layers)}. Name one "walls", or say in a scene file what the walls are:`;
     const example = shared ? exampleList(node, shared.tiles) : exampleScene(node, 'floorless');
-    throw node.error('no layer looks like the walls', remedy + example);
+    throw node.error('no-walls', 'no layer looks like the walls', remedy + example);
   }
   const bare = hasDefault('wall') ? undefined : cells.find(({ wall }) => wall && !hasTexture(wall))?.wall;
   if (bare) {
     const name = bare.layer ? bare.layer.title : 'floorless';
     const remedy = `Name one in ${bare.layer ? 'a custom property wall of the layer, or in ' : ''}a scene file:`;
     const cause = `the walls${bare.layer ? ` of layer ${name}` : ''} have no texture`;
-    throw bare.node.error(cause, remedy + exampleScene(node, name));
+    throw bare.node.error('doubtful-layer', cause, remedy + exampleScene(node, name));
   }
   return stacked;
 }

@@ -47,7 +47,13 @@ async function parse(text: string): Promise<XmlElement> {
   for (let at = text.indexOf('<'); at >= 0; at = text.indexOf('<', at + 1)) {
     if (++tags <= LIMITS.xmlTags) continue;
     const cause = `the file has more than ${LIMITS.xmlTags} tags`;
-    throw syntaxError(text, at, cause, "Set the map's Tile Layer Format to CSV or Base64.");
+    throw syntaxError(
+      'unsupported-level',
+      text,
+      at,
+      cause,
+      "Set the map's Tile Layer Format to CSV or Base64.",
+    );
   }
   // A CommonJS library in a chunk of its own has only a default export.
   const { parseXml, XmlError } = (await import('@rgrove/parse-xml')).default;
@@ -61,7 +67,7 @@ async function parse(text: string): Promise<XmlElement> {
     let offset = 0;
     for (let left = error.pos; left > 0; left--) offset += (text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1;
     const cause = `this is not valid XML: ${reason}`;
-    throw syntaxError(text, offset, cause, 'Fix it, or save it again from Tiled.');
+    throw syntaxError('syntax-error', text, offset, cause, 'Fix it, or save it again from Tiled.');
   }
 }
 
@@ -109,5 +115,5 @@ function attributeStart(text: string, tagStart: number, name: string): number {
 
 function nestingError(text: string, offset: number): GridcastError {
   const cause = `elements are nested more than ${LIMITS.nesting} deep`;
-  return syntaxError(text, offset, cause, 'Use fewer groups within groups.');
+  return syntaxError('over-limit', text, offset, cause, 'Use fewer groups within groups.');
 }

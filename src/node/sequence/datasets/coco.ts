@@ -1,5 +1,6 @@
 // Each frame's sprites and panels, in COCO's format for instance segmentation.
 
+import type { ErrorCode } from '../../../core/error-codes.ts';
 import { GridcastError } from '../../../core/errors.ts';
 import type { ByteSink } from '../../../core/image/png-encoder.ts';
 import { classesOf } from '../../../core/level/classes.ts';
@@ -23,12 +24,14 @@ export interface Coco extends ProducedOutput {
 }
 
 export function planCoco(file: string, frames: Frames, layers: readonly LayerFiles[]): Coco {
-  const refusal = (cause: string, remedy: string): GridcastError =>
-    new GridcastError({ file, cause, remedy });
-  if (!/\.json$/i.test(file)) throw refusal('--coco writes a JSON file', 'End the name with .json.');
+  const refusal = (code: ErrorCode, cause: string, remedy: string): GridcastError =>
+    new GridcastError({ file, code, cause, remedy });
+  if (!/\.json$/i.test(file))
+    throw refusal('wrong-extension', '--coco writes a JSON file', 'End the name with .json.');
   const colors = layers.find(({ layer }) => layer.kind === 'color');
   if (!colors) {
     throw refusal(
+      'conflicting-options',
       '--coco names a PNG file for each frame, and a video or a stream has none',
       'Write PNG files with -o, or leave out --coco.',
     );

@@ -71,6 +71,7 @@ export function refuseDeepFrames(frames: Frames, levelsPerTile: number, baseline
     const frame = poses.count === 1 ? 'the frame' : `frame ${index}`;
     throw new GridcastError({
       file: scene.file,
+      code: 'depth-overflow',
       cause: `${frame} has a depth of ${Number(depth.toPrecision(6))} tiles, which does not fit in 16 bits at ${levelsPerTile} levels a tile`,
       remedy:
         part.count === poses.count

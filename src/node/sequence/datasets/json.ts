@@ -37,6 +37,7 @@ export function pathsFrom(
   if (isAbsolute(relativePath)) {
     throw new GridcastError({
       file,
+      code: 'bad-file-name',
       cause: `no relative path leads from here to ${first}`,
       remedy: 'Put it on the same drive as the frames.',
     });

@@ -117,6 +117,7 @@ export class MixtureGuard {
     const old = this.before.former.get(own);
     return {
       file: nameOf(own),
+      code: 'mixed-dataset',
       cause: `${flagsOf(own)} would replace ${old ? `what ${flagsOf(old)} wrote` : 'another kind of layer'}`,
       remedy: `Give each layer a place of its own, or remove the old ${'file' in own ? 'file' : 'files, as --clean does'}.`,
     };
@@ -129,7 +130,12 @@ export class MixtureGuard {
     const [file] = mismatches.values();
     const others = members.slice(1).map(nameOf).join(', ');
     const cause = `this run would be mixed with this file of its dataset${others && ` and with ${others}`}, made from another scene or other settings`;
-    return { file, cause: naming(cause, this.changes()), remedy: this.remedyFor(members) };
+    return {
+      file,
+      code: 'mixed-dataset',
+      cause: naming(cause, this.changes()),
+      remedy: this.remedyFor(members),
+    };
   }
 
   private remedyFor(mismatched: readonly Member[]): string {
@@ -159,6 +165,7 @@ export class MixtureGuard {
     if (!lacking) return undefined;
     return {
       file: nameOf(lacking),
+      code: 'mixed-dataset',
       cause: 'the other parts have this layer, and this part does not write it',
       remedy: `Give every part the same ${flagsOf(lacking)}. To start again, remove the old files, or choose other folders.`,
     };
@@ -236,6 +243,7 @@ export class MixtureGuard {
     if (!layer) return undefined;
     return {
       file: nameOf(layer),
+      code: 'mixed-dataset',
       cause: 'another part has meanwhile run without this layer',
       remedy: `Run every part again with the same ${flagsOf(layer)}, and --resume.`,
     };
@@ -259,6 +267,7 @@ export class MixtureGuard {
       if (file === undefined) continue;
       throw new GridcastError({
         file,
+        code: 'mixed-dataset',
         cause: naming(
           'another run has meanwhile written to this dataset, so it holds a mixture',
           this.changes([...now.records, ...before.records]),

@@ -63,6 +63,7 @@ export function depthLayer({
     return { kind: 'depth', format: 'png', levelsPerTile: depthScale ?? DEFAULT_DEPTH_SCALE };
   if (depthScale === undefined) return isNpy ? { kind: 'depth', format: 'npy' } : undefined;
   throw new GridcastError({
+    code: 'needless-option',
     cause: `--depth-scale is for depth PNGs, and ${isNpy ? 'a .npy file holds depths in tiles' : 'there is no --depth'}`,
     remedy: 'Leave it out, or name PNG files with --depth.',
   });
@@ -78,6 +79,7 @@ function refuseOtherTypes(flag: string, output: string, extensions: readonly str
   const namesFile = /^\.\d*[a-z]/.test(extension) && !/[\\/]$/.test(output) && !isFolder(output);
   if (output !== '-' && (!namesFile || extensions.includes(extension))) return;
   throw new GridcastError({
+    code: 'wrong-extension',
     cause: `${flag} writes ${extensions.join(' or ')} files, not ${output === '-' ? 'to standard output' : extension}`,
     remedy: `End the name with ${extensions.join(' or ')}, or with / for a folder.`,
   });
@@ -114,6 +116,7 @@ export function planLayers(
   }
   if (stereo && colors === undefined) {
     throw new GridcastError({
+      code: 'conflicting-options',
       cause: '--stereo writes two PNG files for each frame, and a video or a stream has none',
       remedy: 'Write PNG files with -o, or leave out --stereo.',
     });

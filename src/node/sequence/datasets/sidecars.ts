@@ -2,6 +2,7 @@
 // bytes.
 
 import { join } from 'node:path';
+import type { ErrorCode } from '../../../core/error-codes.ts';
 import { GridcastError } from '../../../core/errors.ts';
 import type { ByteSink } from '../../../core/image/png-encoder.ts';
 import { classesOf } from '../../../core/level/classes.ts';
@@ -78,13 +79,15 @@ function transforms(
   film: string | undefined,
 ): ProducedOutput {
   const { scene, poses, part } = frames;
-  const refusal = (cause: string, remedy: string): GridcastError =>
-    new GridcastError({ file, cause, remedy });
+  const refusal = (code: ErrorCode, cause: string, remedy: string): GridcastError =>
+    new GridcastError({ file, code, cause, remedy });
   const { lens } = poses.start.camera;
-  if (!/\.json$/i.test(file)) throw refusal('--transforms writes a JSON file', 'End the name with .json.');
+  if (!/\.json$/i.test(file))
+    throw refusal('wrong-extension', '--transforms writes a JSON file', 'End the name with .json.');
   // With no image files to name, the file is only a record of the poses, so any lens will do.
   if (lens !== 'flat' && layers.some(({ layer }) => layer.kind === 'color')) {
     throw refusal(
+      'no-camera-matrix',
       `nerfstudio's format cannot describe the ${lens} lens`,
       'Use the flat lens, or leave out --transforms.',
     );

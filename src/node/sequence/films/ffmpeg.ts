@@ -67,6 +67,7 @@ export async function intoFfmpeg(encoding: Encoding, feed: (sink: Sink) => Promi
 function notStarted(file: string, code: string | undefined): GridcastError {
   return new GridcastError({
     file,
+    code: 'no-ffmpeg',
     cause: `a video needs ffmpeg, which ${code === 'ENOENT' ? 'is not on the PATH' : `could not be started (${code})`}`,
     remedy: `Install ffmpeg, or ${OTHER_OUTPUTS}.`,
   });
@@ -87,6 +88,7 @@ function failed(
   if (/Unknown encoder|Encoder not found|Unrecognized option '(crf|cpu-used|row-mt)'/.test(log)) {
     return new GridcastError({
       file: output,
+      code: 'no-encoder',
       cause: `this ffmpeg lacks the encoder ${ENCODERS[kind]}${quoted}`,
       remedy: `Install one that has it, or ${OTHER_OUTPUTS}.`,
     });
@@ -94,6 +96,7 @@ function failed(
   const how = typeof ending === 'string' ? `killed by ${ending}` : `exit code ${ending}`;
   return new GridcastError({
     file: output,
+    code: 'ffmpeg-failed',
     cause: `ffmpeg stopped before the video was finished (${how})${quoted}`,
     remedy: `Check the disk, the memory and the frame size, or ${OTHER_OUTPUTS}.`,
   });

@@ -31,6 +31,7 @@ export function filmAt(file: string, fps: number, quality?: number): Film | unde
   const kind = FILM_KINDS.find((each) => file.toLowerCase().endsWith(`.${each}`));
   if (quality !== undefined && kind !== 'mp4' && kind !== 'webm') {
     throw new GridcastError({
+      code: 'needless-option',
       cause: '--quality is only for .mp4 and .webm videos',
       remedy: 'Leave it out, or give -o a name that ends in .mp4 or .webm.',
     });

@@ -1,7 +1,7 @@
 // Extras are files that are named like a sequence's frames but are not part of it, usually left by a longer sequence.
 
 import { basename, join } from 'node:path';
-import { GridcastError } from '../../../core/errors.ts';
+import { type Fault, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { sum } from '../../../core/math/lists.ts';
 import { counted } from '../../../core/words.ts';
@@ -42,7 +42,7 @@ export function describeExtras({ count, first, last }: Extras): string {
 }
 
 export function refuseExtras(all: readonly Numbered[]): void {
-  const faults = all.flatMap(({ role, names, total, part }) => {
+  const faults = all.flatMap(({ role, names, total, part }): Fault[] => {
     const extras = findExtras(names, total);
     if (!extras) return [];
     const remedy =
@@ -52,7 +52,7 @@ export function refuseExtras(all: readonly Numbered[]): void {
     const isOfOtherWidth = digitsReader(names)(basename(extras.first))?.length !== names.digits;
     const which = isOfOtherWidth ? `whose numbers do not have the ${names.digits} digits` : 'beyond the end';
     const cause = `${role}s ${which} of this sequence of ${total} are in its folder: ${describeExtras(extras)}`;
-    return { cause, remedy };
+    return [{ code: 'leftover-frames', cause, remedy }];
   });
   if (faults.length > 0) throw new GridcastError(faults);
 }

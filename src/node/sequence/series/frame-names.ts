@@ -28,6 +28,7 @@ export function frameNames(output: string, count: number, extension = '.png', no
   const refusal = (cause: string): GridcastError =>
     new GridcastError({
       file: output,
+      code: 'bad-pattern',
       cause,
       remedy: `Name ${extension === '.npy' ? '' : 'a folder, or '}a pattern such as ${noun}_%0${suggested}d${extension} or ${noun}_${'#'.repeat(suggested)}${extension}.`,
     });

@@ -65,6 +65,7 @@ export function refuseMismatch(all: readonly Numbered[], changes: () => string |
   if (mismatch) {
     throw new GridcastError({
       file: mismatch,
+      code: 'mixed-dataset',
       cause: naming(
         `this ${noun} was made from another scene or other settings, and this part would be mixed with it`,
         changes(),
@@ -86,6 +87,7 @@ export function refuseLateMismatch(all: readonly Numbered[]): void {
   const noun = all[0].role;
   throw new GridcastError({
     file: mismatch,
+    code: 'mixed-dataset',
     cause: `another run has meanwhile written this ${noun} from another scene or other settings, so the folder holds a mixture`,
     remedy: `Run the whole sequence again, or remove the wrong ${noun}s and give every part the same settings.`,
   });

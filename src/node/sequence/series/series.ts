@@ -106,6 +106,7 @@ function refuseSharedNames(series: readonly Series[], count: number): void {
     if (!clash) continue;
     throw new GridcastError({
       file: framePattern(names),
+      code: 'output-clash',
       cause: `the ${clash.layer.kind} and ${layer.kind} frames would share these names`,
       remedy: 'Give each output a folder or a name of its own.',
     });

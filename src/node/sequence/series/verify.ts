@@ -20,6 +20,7 @@ export function confirmSeries(numbered: Numbered): void {
     if (!flawAt(numbered, index)) continue;
     throw new GridcastError({
       file,
+      code: 'changed-during-run',
       cause: `something else ${statOf(file) ? 'replaced' : 'removed'} this ${role} during the run`,
       remedy: 'Give each sequence a folder or a name of its own, and run again with --resume.',
     });

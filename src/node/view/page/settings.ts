@@ -4,7 +4,6 @@
 import { GridcastError } from '../../../core/errors.ts';
 import { clamp } from '../../../core/math/clamp.ts';
 import { given } from '../../../core/scene/entries.ts';
-import { quote } from '../../../core/scene/report.ts';
 import {
   type Camera,
   type FrameState,
@@ -16,7 +15,7 @@ import { cameraFlags } from '../../../core/scene/view/camera-flags.ts';
 import { withChanges } from '../../../core/scene/view/changes.ts';
 import { eyeHeight, eyeProblem } from '../../../core/scene/view/eye.ts';
 import { proposeState } from '../../../core/scene/view/view.ts';
-import { numbersIn, rounded } from '../../../core/words.ts';
+import { numbersIn, quote, rounded } from '../../../core/words.ts';
 
 /** Each flag's name, without its dashes, and its value. */
 export type Settings = readonly (readonly [name: string, value: string])[];
@@ -97,6 +96,7 @@ export function parseNumbers(name: string, text: string, counts: readonly number
   const numbers = numbersIn(text, counts, name === 'size' ? 'x' : ',');
   if (numbers) return numbers;
   throw new GridcastError({
+    code: 'bad-value',
     cause: `${name} cannot be ${quote(text)}`,
     remedy: 'Write it as for gridcast render: #pose=2.5,3.5,90&fov=75.',
   });

@@ -100,7 +100,11 @@ function showFaults(faults: readonly Fault[]): void {
 function faultsOf(error: unknown): readonly Fault[] {
   if (error instanceof GridcastError) return error.faults;
   return [
-    { cause: `the page failed: ${error}`, remedy: 'Reload it. It needs a browser with WebAssembly SIMD.' },
+    {
+      code: 'internal-error',
+      cause: `the page failed: ${error}`,
+      remedy: 'Reload it. It needs a browser with WebAssembly SIMD.',
+    },
   ];
 }
 

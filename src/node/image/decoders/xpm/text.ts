@@ -36,7 +36,12 @@ export class XpmStrings {
 
   /** An error that points `offset` characters into the current string. */
   error(cause: string, offset = 0, remedy = FIX_OR_RESAVE): GridcastError {
-    return new GridcastError({ place: this.place(this.start + offset), cause, remedy });
+    return new GridcastError({
+      place: this.place(this.start + offset),
+      code: 'damaged-image',
+      cause,
+      remedy,
+    });
   }
 
   /** Past the comment that starts at `at`, or else past that one character. */
