@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cameraMatrices, createAgent, render, renderDepth, renderLabels } from '../../src/core/index.ts';
-import { drawClasses, drawFlow, drawNormals } from '../../src/core/render/layers.ts';
+import { drawClasses, drawFlow, drawNormals } from '../../src/core/render/ground-truth.ts';
 import { withChanges } from '../../src/core/scene/view/changes.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';

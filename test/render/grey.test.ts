@@ -1,11 +1,11 @@
 import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { labelsOf } from '../../src/core/level/labels.ts';
+import { drawLabels } from '../../src/core/render/ground-truth.ts';
 import {
   depthLevel,
   drawColors,
   drawDepths,
-  drawLabels,
   drawSurfaceIds,
   pngSourceOf,
 } from '../../src/core/render/layers.ts';
@@ -48,7 +48,7 @@ test('grey files hold the depths and labels of seeded views', () => {
     const depths = [...drawDepths(scene, view)].map((depth) => depthLevel(depth, 100));
     expect(levelsOf(scene, view, { kind: 'depth', levelsPerTile: 100 })).toEqual(depths);
     const labels = [...drawSurfaceIds(scene, view)].map(labelsOf(scene).labelOf);
-    expect(levelsOf(scene, view, { kind: 'labels' })).toEqual(labels);
+    expect(levelsOf(scene, view, { kind: 'numbers', numberOf: labelsOf(scene).labelOf })).toEqual(labels);
     expect([...drawLabels(scene, view)]).toEqual(labels);
   }
 });

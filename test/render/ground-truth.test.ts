@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { createScene, render, renderClasses, renderFlow, renderNormals } from '../../src/core/index.ts';
-import { drawFlow, drawNormals } from '../../src/core/render/layers.ts';
+import { drawFlow, drawNormals } from '../../src/core/render/ground-truth.ts';
 import { findObjects } from '../../src/core/render/objects.ts';
 import { surfaceOf } from '../../src/core/render/surface.ts';
 import { Boxes } from '../reference/boxes.ts';

@@ -3,14 +3,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import {
-  drawClasses,
-  drawColors,
-  drawDepths,
-  drawFlow,
-  drawLabels,
-  drawNormals,
-} from '../../src/core/render/layers.ts';
+import { drawClasses, drawFlow, drawLabels, drawNormals } from '../../src/core/render/ground-truth.ts';
+import { drawColors, drawDepths } from '../../src/core/render/layers.ts';
 import { drawingVersion } from '../../src/core/render/revisions.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';

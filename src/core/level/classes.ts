@@ -3,7 +3,7 @@
 import { GridcastError } from '../errors.ts';
 import type { Scene, SpriteKind, TextureId } from '../scene/scene.ts';
 import { textureOn } from './blocks.ts';
-import { kindName, MOST_LABELS } from './labels.ts';
+import { MOST_LABELS } from './labels.ts';
 import { levelOf } from './level.ts';
 import {
   BACKGROUND,
@@ -11,6 +11,7 @@ import {
   FACES_PER_CELL,
   faceIndex,
   GROUND,
+  kindName,
   PANEL,
   readSurfaceId,
   SKY,

@@ -4,7 +4,7 @@ import { GridcastError } from '../errors.ts';
 import type { Scene, TextureId } from '../scene/scene.ts';
 import { type Block, textureOn } from './blocks.ts';
 import { levelOf } from './level.ts';
-import { BACKGROUND, GROUND, PANEL, readSurfaceId, SKY, SPRITE, TOP } from './surface-id.ts';
+import { BACKGROUND, kindName, readSurfaceId, SKY, SPRITE } from './surface-id.ts';
 
 export const MOST_LABELS = 0xffff;
 
@@ -116,9 +116,4 @@ function numbering(scene: Scene, materials: readonly Material[]): Labels['labelO
     if (kind === SPRITE) return materials.length + 1 + place;
     return labels[keyOf(kindName(kind, face), textureOn(blocks[grid.cells[place]], kind, face) as TextureId)];
   };
-}
-
-/** What users call a face of a cell's ground, ceiling or panel. */
-export function kindName(kind: number, face: number): Exclude<Kind, 'sky'> {
-  return kind === PANEL ? 'panel' : face < TOP ? 'wall' : kind === GROUND ? 'floor' : 'ceiling';
 }

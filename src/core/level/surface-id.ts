@@ -1,6 +1,6 @@
 // A surface's id says in 30 bits what a span shows: a kind of thing, its face, and where it is.
 
-import { FACE_SHIFT, GROUND, KIND_SHIFT } from '../kernels/layout.ts';
+import { FACE_SHIFT, GROUND, KIND_SHIFT, PANEL, TOP } from '../kernels/layout.ts';
 
 export {
   BACKGROUND,
@@ -37,4 +37,9 @@ export const FACES_PER_CELL = 16;
 /** Numbers the faces of one cell from 0. */
 export function faceIndex(kind: number, face: number): number {
   return (kind - GROUND) * 6 + face;
+}
+
+/** What users call a face of a cell's ground, ceiling or panel. */
+export function kindName(kind: number, face: number): 'wall' | 'floor' | 'ceiling' | 'panel' {
+  return kind === PANEL ? 'panel' : face < TOP ? 'wall' : kind === GROUND ? 'floor' : 'ceiling';
 }

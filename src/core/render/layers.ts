@@ -4,14 +4,10 @@ import type { Region } from '../cast/caster.ts';
 import { GridcastError } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import type { PngSource } from '../image/png-encoder.ts';
-import { classesOf } from '../level/classes.ts';
-import { labelsOf } from '../level/labels.ts';
 import { LIMITS } from '../limits.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, threadMemory } from '../wasm/memory.ts';
-import { type Flow, fillFlow } from './flow.ts';
-import { fillNormals, geometryOf } from './geometry.ts';
 import { copyRows, type Fill, type RowSink, threadRenderer } from './renderer.ts';
 
 export interface DrawOptions {
@@ -72,19 +68,15 @@ export function drawDepths(
   return depths;
 }
 
-/** Each pixel's index in the scene's legend. */
-export function drawLabels(scene: Scene, state: FrameState, into?: Uint16Array): Uint16Array {
-  return drawNumbers(scene, state, labelsOf(scene).labelOf, into);
-}
-
-/** Each pixel's index in the names of the scene's classes. */
-export function drawClasses(scene: Scene, state: FrameState, into?: Uint16Array): Uint16Array {
-  return drawNumbers(scene, state, classesOf(scene).classOf, into);
-}
-
 type NumberOf = (id: number) => number;
 
-function drawNumbers(scene: Scene, state: FrameState, numberOf: NumberOf, into?: Uint16Array): Uint16Array {
+/** A 16-bit number for each pixel, made from the id of the surface that it shows. */
+export function drawNumbers(
+  scene: Scene,
+  state: FrameState,
+  numberOf: NumberOf,
+  into?: Uint16Array,
+): Uint16Array {
   const { width, height } = state.camera;
   const numbers = into ?? new Uint16Array(width * height);
   const { kernels } = threadMemory();
@@ -94,25 +86,6 @@ function drawNumbers(scene: Scene, state: FrameState, numberOf: NumberOf, into?:
     copy(pixels);
   });
   return numbers;
-}
-
-/** Three for each pixel: how far its surface faces east, north and up. All are 0 where its ray meets nothing. */
-export function drawNormals(scene: Scene, state: FrameState, into?: Float32Array): Float32Array {
-  const { width, height } = state.camera;
-  const normals = into ?? new Float32Array(width * height * 3);
-  fillNormals(geometryOf(scene, state), normals);
-  return normals;
-}
-
-/**
- * Where each pixel's point is in the next frame, and whether it is seen there. That frame is cast, and its spans serve
- * its own layers if the same state object is given for them. So draw a frame's flow after its other layers.
- */
-export function drawFlow(scene: Scene, state: FrameState, next: FrameState, into: Partial<Flow> = {}): Flow {
-  const pixels = state.camera.width * state.camera.height;
-  const { flow = new Float32Array(pixels * 2), mask = new Uint8Array(pixels) } = into;
-  fillFlow(geometryOf(scene, state), geometryOf(scene, next), { flow, mask });
-  return { flow, mask };
 }
 
 const SURFACE_IDS: Fill = { numberOf: (id) => id, byCell: true };
@@ -125,11 +98,11 @@ export function drawSurfaceIds(scene: Scene, state: FrameState, options: DrawOpt
   return ids;
 }
 
-/** What a PNG can hold of a frame. Depths, labels and classes are 16-bit grey. */
+/** What a PNG can hold of a frame. Depths and numbers are 16-bit grey. */
 export type PngLayer =
   | { readonly kind: 'color' }
   | { readonly kind: 'depth'; readonly levelsPerTile: number }
-  | { readonly kind: 'labels' | 'classes' };
+  | { readonly kind: 'numbers'; readonly numberOf: NumberOf };
 
 export const MOST_GREY = 65_535;
 
@@ -158,19 +131,12 @@ export function pngSourceOf(
         addScaled(pixels);
       });
     } else
-      drawRows(
-        scene,
-        state,
-        layer.kind === 'color' ? 'color' : bigEndian(scene, layer.kind),
-        options,
-        addRow,
-      );
+      drawRows(scene, state, layer.kind === 'color' ? 'color' : bigEndian(layer.numberOf), options, addRow);
   };
   return { width: size.width, height: size.height, isGrey: layer.kind !== 'color', rows };
 }
 
-function bigEndian(scene: Scene, kind: 'labels' | 'classes'): Fill {
-  const numberOf = kind === 'labels' ? labelsOf(scene).labelOf : classesOf(scene).classOf;
+function bigEndian(numberOf: NumberOf): Fill {
   return {
     numberOf(id) {
       const number = numberOf(id);

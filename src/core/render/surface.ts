@@ -1,9 +1,8 @@
 // Reads a surface's id back into the terms of the scene.
 
 import { textureOn } from '../level/blocks.ts';
-import { kindName } from '../level/labels.ts';
 import { levelOf } from '../level/level.ts';
-import { BACKGROUND, PANEL, readSurfaceId, SKY, SPRITE } from '../level/surface-id.ts';
+import { BACKGROUND, kindName, PANEL, readSurfaceId, SKY, SPRITE } from '../level/surface-id.ts';
 import { type Moment, movedSprites } from '../scene/motion.ts';
 import { FACES, type Owner, type Scene, type TextureId } from '../scene/scene.ts';
 import { rounded } from '../words.ts';

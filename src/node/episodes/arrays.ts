@@ -7,14 +7,8 @@ import { LIMITS } from '../../core/limits.ts';
 import { ACTIONS } from '../../core/poses/episodes/agent.ts';
 import type { Step } from '../../core/poses/episodes/episode.ts';
 import { cameraToWorld, intrinsicsOf } from '../../core/poses/pinhole.ts';
-import {
-  drawClasses,
-  drawDepths,
-  drawFlow,
-  drawLabels,
-  drawNormals,
-  pngSourceOf,
-} from '../../core/render/layers.ts';
+import { drawClasses, drawFlow, drawLabels, drawNormals } from '../../core/render/ground-truth.ts';
+import { drawDepths, pngSourceOf } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import type { Address } from '../../core/wasm/kernels.ts';
 import { Arena, threadMemory } from '../../core/wasm/memory.ts';

@@ -5,16 +5,12 @@ import { crc32 } from 'node:zlib';
 import type { Size } from '../../core/image/bitmap.ts';
 import type { ByteSink } from '../../core/image/png-encoder.ts';
 import { PNG_SIGNATURE } from '../../core/image/png-encoder.ts';
+import { classesOf } from '../../core/level/classes.ts';
+import { labelsOf } from '../../core/level/labels.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { type Flow, OUT_OF_FRAME } from '../../core/render/flow.ts';
-import {
-  type DrawOptions,
-  drawDepths,
-  drawFlow,
-  drawNormals,
-  pngSourceOf,
-  scaledSize,
-} from '../../core/render/layers.ts';
+import { drawFlow, drawNormals } from '../../core/render/ground-truth.ts';
+import { type DrawOptions, drawDepths, pngSourceOf, scaledSize } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { peekFile } from '../files/read.ts';
 import { isFlo, isWholeFlo, writeFlo } from '../image/flo.ts';
@@ -98,6 +94,9 @@ export function writeLayer(
     const data = spare('pixels', Uint8Array, pixels * 4).fill(0);
     for (let pixel = 0; pixel < pixels; pixel++) data[pixel * 4 + 1] = mask[pixel];
     writePng(pngSourceOfPixels({ ...size, data }, true), { ...stamp, checksum: crc32(flow) }, write);
+  } else if (layer.kind === 'labels' || layer.kind === 'classes') {
+    const numberOf = layer.kind === 'labels' ? labelsOf(scene).labelOf : classesOf(scene).classOf;
+    writePng(pngSourceOf(scene, state, { kind: 'numbers', numberOf }, options), stamp, write);
   } else writePng(pngSourceOf(scene, state, layer, options), stamp, write);
 }
 
