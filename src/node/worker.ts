@@ -6,6 +6,7 @@ import { threadMemory } from '../core/wasm/memory.ts';
 import { pairsJob } from './compare/pairs-job.ts';
 import { episodesJob } from './episodes/job.ts';
 import { cocoJob } from './sequence/datasets/coco.ts';
+import { LAYER_KINDS } from './sequence/datasets/layer-kinds.ts';
 import { animationJob, streamJob } from './sequence/films/jobs.ts';
 import { paletteJob } from './sequence/films/palette.ts';
 import { filesJob } from './sequence/frame-files.ts';
@@ -13,9 +14,9 @@ import { tilesJob } from './sequence/large-still.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
 const JOBS: readonly Job<unknown, unknown>[] = [
-  filesJob,
+  filesJob(LAYER_KINDS),
   tilesJob,
-  streamJob,
+  streamJob(LAYER_KINDS),
   animationJob,
   paletteJob,
   pairsJob,

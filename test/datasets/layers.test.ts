@@ -4,7 +4,8 @@ import { labelsOf } from '../../src/core/level/labels.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { readAnyStamp } from '../../src/node/outputs/ownership.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
-import { isWhole, writeLayer } from '../../src/node/sequence/layers.ts';
+import { LAYER_KINDS } from '../../src/node/sequence/datasets/layer-kinds.ts';
+import { isWhole } from '../../src/node/sequence/layers.ts';
 import { sandbox, shippedScenes } from '../cli/sandbox.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
@@ -21,7 +22,9 @@ const LABELS = { kind: 'labels' } as const;
 
 function bytesOf(scene, layer, view, scale = 1) {
   const pieces = [];
-  writeLayer(scene, view, layer, STAMP, { scale }, (bytes) => pieces.push(Buffer.from(bytes)));
+  LAYER_KINDS[layer.kind].write({ scene, state: view, layer, stamp: STAMP, scale }, (bytes) =>
+    pieces.push(Buffer.from(bytes)),
+  );
   return Buffer.concat(pieces);
 }
 

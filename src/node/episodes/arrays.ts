@@ -2,19 +2,20 @@
 // in pieces of a fixed size, so memory does not grow with the length of the episode.
 
 import type { ByteSink } from '../../core/image/png-encoder.ts';
-import { labelsOf } from '../../core/level/labels.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { ACTIONS } from '../../core/poses/episodes/agent.ts';
 import type { Step } from '../../core/poses/episodes/episode.ts';
 import { cameraToWorld, intrinsicsOf } from '../../core/poses/pinhole.ts';
-import { drawClasses, drawFlow, drawLabels, drawNormals } from '../../core/render/ground-truth.ts';
-import { drawDepths, pngSourceOf } from '../../core/render/layers.ts';
+import { pngSourceOf } from '../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import type { Address } from '../../core/wasm/kernels.ts';
 import { Arena, threadMemory } from '../../core/wasm/memory.ts';
 import type { FileSink } from '../files/descriptor.ts';
 import { type ArrayShape, writeNpz } from '../image/npz.ts';
 import type { Stamp } from '../image/png/stamp.ts';
+import { GROUND_TRUTH } from '../sequence/datasets/layer-kinds.ts';
+import type { LayerKey } from '../sequence/datasets/layer-options.ts';
+import { shapeOf } from '../sequence/layers.ts';
 import type { Episode, EpisodeSet } from './set.ts';
 
 /** Each NumPy dtype, with its code in a .npy header and its typed array. */
@@ -40,7 +41,6 @@ interface ArrayPlan {
 export function planArrays({ worlds, rules: { steps }, size, camera, extras }: EpisodeSet): ArrayPlan[] {
   const { grid } = worlds.scene;
   const frames = steps + 1;
-  const pixels = [size.height, size.width];
   const array = (name: string, dtype: ArrayPlan['dtype'], shape: number[], meaning: string): ArrayPlan => ({
     name,
     dtype,
@@ -56,35 +56,17 @@ export function planArrays({ worlds, rules: { steps }, size, camera, extras }: E
       "the world's axes are east, north and up, and the camera's right, up and backwards",
     ),
   ];
-  const ofExtra = {
-    depth: [array('depth', 'float32', [frames, ...pixels], 'in tiles, or 0 where the ray meets nothing')],
-    labels: [
-      array('labels', 'uint16', [frames, ...pixels], "indices into this episode's legend"),
-      array('legend', 'bytes', [], 'what each label stands for in this episode, as a JSON list'),
-    ],
-    classes: [
-      array('classes', 'uint16', [frames, ...pixels], 'indices into classes, the same in every episode'),
-    ],
-    normals: [
-      array(
-        'normals',
-        'float32',
-        [frames, ...pixels, 3],
-        'east, north and up, or all 0 where the ray meets nothing',
+  const ofLayer = (key: LayerKey): ArrayPlan[] => {
+    const { arrays, legendArray, needsNextFrame } = GROUND_TRUTH[key];
+    return [
+      ...arrays.map(({ name, dtype, channels, meaning }) =>
+        array(name, dtype, [needsNextFrame ? steps : frames, ...shapeOf(size, channels)], meaning),
       ),
-    ],
-    flow: [
-      array('flow', 'float32', [steps, ...pixels, 2], 'pixels right and down, from each frame to the next'),
-      array(
-        'flow_mask',
-        'uint8',
-        [steps, ...pixels],
-        'in the next frame the point is 0 seen, 1 hidden or 2 out of frame',
-      ),
-    ],
+      ...(legendArray ? [array(legendArray.name, 'bytes', [], legendArray.meaning)] : []),
+    ];
   };
   return [
-    array('image', 'uint8', [frames, ...pixels, 3], 'red, green and blue, in rows from the top'),
+    array('image', 'uint8', [frames, ...shapeOf(size, 3)], 'red, green and blue, in rows from the top'),
     array(
       'action',
       'uint8',
@@ -101,7 +83,7 @@ export function planArrays({ worlds, rules: { steps }, size, camera, extras }: E
     array('seed', 'uint32', [], "the --seed that gives this episode's world in any other command"),
     // No matrix describes the other lenses.
     ...(camera.lens === 'flat' ? matrices : []),
-    ...extras.flatMap((extra) => ofExtra[extra]),
+    ...extras.flatMap(ofLayer),
   ];
 }
 
@@ -191,12 +173,14 @@ export function episodeWriter(
     if (pieces) gathered.set(name, pieces);
     return pieces;
   }
-  const [actions, masks] = ['action', 'flow_mask'].map((name) => gather(name, 'uint8'));
+  const actions = gather('action', 'uint8');
   const [poses, intrinsics, placements] = ['pose', 'intrinsics', 'camera_to_world'].map((name) =>
     gather(name, 'float64'),
   );
-  const [labels, classes] = ['labels', 'classes'].map((name) => gather(name, 'uint16'));
-  const [depths, normals, flows] = ['depth', 'normals', 'flow'].map((name) => gather(name, 'float32'));
+  const layers = set.extras.map((key) => {
+    const kind = GROUND_TRUTH[key];
+    return { kind, pieces: kind.arrays.flatMap(({ name, dtype }) => gather(name, dtype) ?? []) };
+  });
 
   function addCamera({ state, action }: Step): void {
     const { x, y, z, angle, pitch } = state.pose;
@@ -211,20 +195,22 @@ export function episodeWriter(
     });
   }
 
-  function addPixels(scene: Scene, state: FrameState): void {
-    pngSourceOf(scene, state, { kind: 'color' }, { scale, checkpoint }).rows(image.addRow);
-    if (depths) drawDepths(scene, state, { into: depths.next() });
-    if (labels) drawLabels(scene, state, labels.next());
-    if (classes) drawClasses(scene, state, classes.next());
-    if (normals) drawNormals(scene, state, normals.next());
+  /** Adds the layers that lead from `state` to `next`, or without that, the layers of `state` alone. */
+  function addLayers(scene: Scene, state: FrameState, next?: FrameState): void {
+    for (const { kind, pieces } of layers) {
+      if (!kind.needsNextFrame !== !next) continue;
+      const into = pieces.map((each) => each.next());
+      kind.fill(scene, state, into, next ?? state);
+    }
   }
 
   return ({ scene, seed, steps }, stamp, write) => {
     const whole: Record<string, ArrayBufferView | undefined> = {
       layout: scene.grid.cells,
       seed: Uint32Array.of(seed),
-      legend: labels && Buffer.from(JSON.stringify(labelsOf(scene).legend)),
     };
+    for (const { kind } of layers)
+      if (kind.legendArray) whole[kind.legendArray.name] = Buffer.from(JSON.stringify(kind.legend?.(scene)));
     const shapes = plans.map(
       ({ name, dtype, shape }): ArrayShape => ({
         name,
@@ -239,10 +225,10 @@ export function episodeWriter(
       }
       let before: FrameState | undefined;
       for (const step of steps()) {
-        if (before && flows && masks)
-          drawFlow(scene, before, step.state, { flow: flows.next(), mask: masks.next() });
+        if (before) addLayers(scene, before, step.state);
         addCamera(step);
-        addPixels(scene, step.state);
+        pngSourceOf(scene, step.state, { kind: 'color' }, { scale, checkpoint }).rows(image.addRow);
+        addLayers(scene, step.state);
         before = step.state;
       }
       for (const pieces of gathered.values()) pieces.flush();

@@ -2,11 +2,11 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import { readAnyStamp } from '../outputs/ownership.ts';
-import { describeChanges, naming, type Settings } from '../sequence/datasets/settings.ts';
+import { describeChanges, type Settings } from '../sequence/datasets/settings.ts';
 import { type FingerprintFields, fieldsOf } from '../sequence/fingerprint.ts';
 import { indicesOf } from '../sequence/frames.ts';
 import { frameFile } from '../sequence/series/frame-names.ts';
-import { otherFiles } from '../sequence/series/mismatches.ts';
+import { naming, otherFiles } from '../sequence/series/mismatches.ts';
 import type { Numbered } from '../sequence/series/series.ts';
 import { type EpisodeWork, setFingerprint, VERSION_0_2_0 } from './job.ts';
 

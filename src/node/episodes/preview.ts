@@ -13,7 +13,8 @@ import { pngBytes } from '../image/png/write.ts';
 import { execute } from '../outputs/executor.ts';
 import { checkPlan, type Output } from '../outputs/plan.ts';
 import { choosePart, indicesOf, type Part } from '../sequence/frames.ts';
-import { type Host, refuseConflictingOptions, runSequence } from '../sequence/sequence.ts';
+import { runSequence } from '../sequence/sequence.ts';
+import { type Host, refuseConflictingOptions } from '../sequence/series/run.ts';
 import { type Episode, type EpisodeSet, episodeMaker } from './set.ts';
 import type { EpisodeOutput } from './write.ts';
 

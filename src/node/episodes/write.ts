@@ -1,35 +1,22 @@
 // Writes or verifies a set's files. Every check that needs no particular episode comes before the first write.
 
-import { availableParallelism } from 'node:os';
-import { labelsOf } from '../../core/level/labels.ts';
-import { counted, dimensions, grouped } from '../../core/words.ts';
-import { Executor } from '../outputs/executor.ts';
-import { checkPlan, type ProducedOutput } from '../outputs/plan.ts';
+import type { ProducedOutput } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';
+import { GROUND_TRUTH } from '../sequence/datasets/layer-kinds.ts';
 import { readRecord, recordFileFor, recordOutput } from '../sequence/datasets/record.ts';
-import {
-  describeChanges,
-  hashed,
-  naming,
-  SCENE,
-  type Settings,
-  typed,
-} from '../sequence/datasets/settings.ts';
+import { describeChanges, hashed, SCENE, type Settings, typed } from '../sequence/datasets/settings.ts';
 import { fieldsOf } from '../sequence/fingerprint.ts';
-import { choosePart } from '../sequence/frames.ts';
-import { formatWork, type Host, type OutputOptions, refuseConflictingOptions } from '../sequence/sequence.ts';
-import { cleanExtras, refuseExtras } from '../sequence/series/extras.ts';
-import { describeFiles, frameNames, seriesPath } from '../sequence/series/frame-names.ts';
-import { refuseLateMismatch, refuseMismatch } from '../sequence/series/mismatches.ts';
-import { type Numbered, seriesOutput, tagOf } from '../sequence/series/series.ts';
+import { runCounting } from '../sequence/frame-files.ts';
+import { choosePart, drawingMs } from '../sequence/frames.ts';
+import { frameNames, seriesPath } from '../sequence/series/frame-names.ts';
 import {
-  confirmSeries,
-  isStale,
-  sidecarFlaw,
-  verifySeries,
-  verifySidecar,
-} from '../sequence/series/verify.ts';
-import { runJob } from '../threads/pool.ts';
+  type Host,
+  refuseConflictingOptions,
+  type SeriesOptions,
+  SeriesRun,
+} from '../sequence/series/run.ts';
+import { type Numbered, tagOf } from '../sequence/series/series.ts';
+import { sidecarFlaw, verifySeries } from '../sequence/series/verify.ts';
 import { commandOf, type Flags } from './command.ts';
 import { hasOldSeeds, oldSeedsError, refuseReplacing, storedSets } from './continuing.ts';
 import { describedSettings, describeSet, readDescription } from './description.ts';
@@ -43,11 +30,8 @@ import {
 } from './job.ts';
 import type { EpisodeSet } from './set.ts';
 
-export interface EpisodeOutput
-  extends Pick<
-    OutputOptions,
-    'output' | 'jobs' | 'range' | 'shard' | 'resume' | 'verify' | 'clean' | 'onProgress'
-  > {
+export interface EpisodeOutput extends SeriesOptions {
+  readonly output: string;
   readonly count: number;
 }
 
@@ -55,15 +39,6 @@ export interface EpisodeOutput
 export interface Request {
   readonly file: string;
   readonly flags: Flags;
-}
-
-interface Run {
-  readonly work: EpisodeWork;
-  readonly series: Numbered;
-  readonly description: ProducedOutput;
-  /** The run's settings, and those of the set that is there. */
-  readonly settings: Settings;
-  readonly before?: Settings;
 }
 
 /** Returns the number of episodes in the part, and what `verify` found. Progress is counted in frames. */
@@ -76,8 +51,9 @@ export async function writeEpisodes(
   const { output, count, resume, verify } = options;
   const part = choosePart(count, options, 'episode');
   refuseConflictingOptions(options, false, part.count);
-  // This throws if the world has more labels than fit in 16 bits.
-  if (set.extras.includes('labels')) labelsOf(set.worlds.scene);
+  const { scene } = set.worlds;
+  // This throws if the world has too many things to number.
+  for (const key of set.extras) GROUND_TRUTH[key].legend?.(scene);
   const names = frameNames(output, count, '.npz', 'episode');
   let work: EpisodeWork = {
     set,
@@ -103,19 +79,27 @@ export async function writeEpisodes(
   const old = stored.find((each) => hasOldSeeds(work, each));
   if (old) work = { ...work, version: old.renderer };
   const settings = settingsOf(work, flags);
+  const changes = (): string | undefined => describeChanges(before, settings);
+  const run = new SeriesRun(
+    { role: 'episode', numbered: [series], part, inputs: scene.inputs, changes },
+    options,
+    host,
+  );
 
   if (verify) {
     // The command is left out of the check, since other paths and spellings give the same set.
-    const description = describeSet(work, count, described?.command);
-    const flaws = [...(await verifySeries(series, () => {})), ...verifySidecar(description)];
-    const changes = flaws.some(isStale) && describeChanges(before, settings);
-    if (changes) host.say?.(naming('the files were made with other settings', changes));
-    return { episodes: part.count, flaws };
+    await run.verify([describeSet(work, count, described?.command)]);
+    return { episodes: part.count, flaws: run.result.flaws };
   }
   if (old && (!resume || (await verifySeries(series, () => {})).length > 0)) throw oldSeedsError(work, old);
   if (resume) refuseReplacing(work, stored, before, settings);
   const description = describeSet(work, count, old ? undefined : commandOf(file, count, flags));
-  await writeFiles({ work, series, description, settings, before }, options, host);
+  const manifest = recordOutput(recordFileFor(seriesPath(names), [names.folder]), () => ({
+    settings,
+    fingerprint: fingerprintAt(0),
+    members: [],
+  }));
+  await writeFiles(run, work, description, manifest);
   return { episodes: part.count, flaws: [] };
 }
 
@@ -129,76 +113,28 @@ function settingsOf(work: EpisodeWork, flags: Flags): Settings {
 }
 
 async function writeFiles(
-  { work, series, description, settings, before }: Run,
-  options: EpisodeOutput,
-  host: Host,
+  run: SeriesRun,
+  work: EpisodeWork,
+  description: ProducedOutput,
+  manifest: ProducedOutput,
 ): Promise<void> {
-  const { set, names, part } = work;
-  const { inputs } = set.worlds.scene;
-  const { say = () => {} } = host;
-  const record = recordOutput(recordFileFor(seriesPath(names), [names.folder]), () => ({
-    settings,
-    fingerprint: series.fingerprintAt(0),
-    members: [],
-  }));
-  const outputs = [seriesOutput(series), description];
-  checkPlan({ outputs: [...outputs, record], inputs });
-  if (!options.clean) refuseExtras([series]);
-  for (const warning of refuseMismatch([series], () => describeChanges(before, settings))) say(warning);
+  const { camera, size, rules, extras } = work.set;
+  for (const warning of run.check([description, manifest])) run.warn(warning);
   // If the run is interrupted, a missing description is better than a wrong one.
   if (sidecarFlaw(description) === 'stale') discard(description.file);
-  if (options.clean) {
-    const { summary, warnings } = cleanExtras([series], inputs);
-    for (const message of [summary ?? [], warnings].flat()) say(message);
-  }
+  run.clean();
+  if (sidecarFlaw(manifest)) await run.executor.write([manifest]);
 
-  const executor = new Executor(host.guard);
-  if (sidecarFlaw(record)) await executor.write([record]);
-  const { jobs: threads = availableParallelism(), onProgress } = options;
-  const frames = set.rules.steps + 1;
-  let [bytes, kept, done] = [0, 0, 0];
-  const report = (): void => onProgress?.({ step: 'files', done: done * frames, total: part.count * frames });
-  function onResult(size: number): void {
-    bytes += size;
-    if (size === 0) kept++;
-    done++;
-    report();
-  }
-  const start = process.uptime();
-  await executor.run(outputs, (signal) => {
-    report();
-    return runJob(episodesJob, work, {
-      count: part.count,
-      itemMs: episodeMs(set),
-      threads,
-      signal,
-      onResult,
-    });
-  });
-  const seconds = process.uptime() - start;
-  confirmSeries(series);
-  refuseLateMismatch([series]);
-  await executor.write([description]);
-
-  if (part.count === 0) return say('wrote no episodes: this shard has none');
-  const written = part.count - kept;
-  const files = `${describeFiles(names, part)}, and ${description.file}`;
-  if (written === 0) return say(`kept ${counted(kept, 'episode')}, ${files}`);
-  const andKept = kept > 0 ? ` and kept ${grouped(kept)}` : '';
-  const figures = `${dimensions(set.size)}, ${formatWork(written * frames, bytes, seconds)}`;
-  say(`wrote ${counted(written, 'episode')} of ${counted(frames, 'frame')}${andKept}, ${files} (${figures})`);
-}
-
-const [WORLD_MS, FRAME_MS, PIXELS_PER_MS] = [3, 0.05, 100_000];
-
-/** A rough cost of one episode, on one core. */
-function episodeMs({ worlds, rules, camera, size, extras }: EpisodeSet): number {
-  const { samples = 1 } = camera;
-  const rays = Math.max(camera.width * camera.height * samples * samples, size.width * size.height);
-  const cells = worlds.scene.grid.cells.length;
-  return (
-    WORLD_MS +
-    (10 * cells) / PIXELS_PER_MS +
-    (rules.steps + 1) * (FRAME_MS + (rays * (1 + extras.length)) / PIXELS_PER_MS)
+  const framesEach = rules.steps + 1;
+  const items = {
+    count: work.part.count,
+    itemMs: framesEach * (1 + extras.length) * drawingMs(camera, size),
+    framesEach,
+  };
+  const tally = await run.timed([...run.outputs, description], (job) =>
+    runCounting(episodesJob, work, items, job),
   );
+  run.confirm();
+  await run.executor.write([description]);
+  run.report(tally, size, { framesEach, also: description.file });
 }

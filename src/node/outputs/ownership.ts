@@ -51,6 +51,9 @@ export function sidecarHeader(role: SidecarRole): string {
   return `{\n  "generator": "gridcast ${role}",\n`;
 }
 
+/** How a complete sidecar ends. */
+export const CLOSING = '\n  ]\n}\n';
+
 export function isNpy(file: string): boolean {
   return /\.npy$/i.test(file);
 }

@@ -26,18 +26,6 @@ interface RecordedState {
   readonly doors?: Readonly<Record<string, number>>;
 }
 
-/** The key under which a frame names its file of each layer. Those of the right view start with `RIGHT`. */
-export const PATH_KEYS = {
-  color: 'file_path',
-  depth: 'depth_file_path',
-  labels: 'label_file_path',
-  classes: 'class_file_path',
-  normals: 'normal_file_path',
-  flow: 'flow_file_path',
-  mask: 'flow_mask_file_path',
-} as const;
-export const RIGHT = 'right_';
-
 /** Only the flat lens has intrinsics. */
 export function recordedIntrinsics(state: FrameState, scale: number): object {
   return state.camera.lens === 'flat' ? intrinsicsOf(state, scale) : {};

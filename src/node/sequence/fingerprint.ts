@@ -5,7 +5,7 @@
 import type { Bitmap } from '../../core/image/bitmap.ts';
 import type { Camera, FrameState, Scene } from '../../core/scene/scene.ts';
 import { type Frames, frameAt, indicesOf, type Part } from './frames.ts';
-import { type Layer, needsNextFrame } from './layers.ts';
+import type { Layer, LayerKind } from './layers.ts';
 
 const HEX_DIGITS = 32;
 /** The hexadecimal digits of a fingerprint's shorter fields. */
@@ -69,9 +69,8 @@ export interface LayerFingerprint {
   readonly renderer: string;
 }
 
-export function layerDigest(layer: Layer): string {
-  // A .flo file's stamp is its mask's, so the two have one fingerprint.
-  return digestData(needsNextFrame(layer) ? 'flow' : layer).slice(0, SHORT);
+export function layerDigest(layer: Layer, { hashedAs }: LayerKind): string {
+  return digestData(hashedAs ?? layer).slice(0, SHORT);
 }
 
 /** A fingerprint is these fields joined together, so that two frames can be compared field by field. */

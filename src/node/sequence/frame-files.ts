@@ -9,10 +9,9 @@ import { writeTableStamp } from '../outputs/stamp-table.ts';
 import { type Producer, writeAtomically } from '../outputs/write.ts';
 import type { Job } from '../threads/job.ts';
 import { runJob } from '../threads/pool.ts';
-import type { ViewLayer } from './datasets/plan.ts';
 import { frameFingerprint } from './fingerprint.ts';
 import { type Frames, frameAt, layerMs, stateAfter } from './frames.ts';
-import { needsNextFrame, writeLayer } from './layers.ts';
+import type { LayerKinds, ViewLayer } from './layers.ts';
 import { flawOf } from './series/flaws.ts';
 import { frameFile } from './series/frame-names.ts';
 import type { Series } from './series/series.ts';
@@ -52,6 +51,7 @@ export interface FileWork {
 /** Writes all the layers of the part's n-th frame, and counts the bytes: 0 where all were kept. */
 export function frameWriter(
   { frames, layers, resume }: FileWork,
+  kinds: LayerKinds,
   checkpoint: () => void,
 ): (item: number) => number {
   const { scale } = frames;
@@ -59,7 +59,7 @@ export function frameWriter(
   const views = baselines.map(
     (baseline) => [baseline, layers.filter((files) => files.baseline === baseline)] as const,
   );
-  const hasFlow = layers.some(({ layer }) => needsNextFrame(layer));
+  const hasFlow = layers.some(({ layer }) => kinds[layer.kind].needsNextFrame);
   /** The frame that the last flow led to. The renderer still has its spans, and knows them by the state object. */
   let ahead: { index: number; baseline?: number; state?: FrameState } | undefined;
   return (item) => {
@@ -69,12 +69,12 @@ export function frameWriter(
       const frame = frameAt(frames, index, baseline);
       const state = (ahead?.index === index && ahead.baseline === baseline && ahead.state) || frame.state;
       if (hasFlow) ahead = { index: index + 1, baseline, state: stateAfter(frames, index, baseline) };
-      const options = { scale, checkpoint, next: ahead?.state };
       for (const files of ofView) {
         const { layer } = files;
+        const kind = kinds[layer.kind];
         const file = fileOf(files, index);
         const series = 'file' in files ? undefined : files;
-        const next = needsNextFrame(layer) ? options.next : undefined;
+        const next = kind.needsNextFrame ? ahead?.state : undefined;
         const fingerprint = series && frameFingerprint(series.fingerprint, state, index, next);
         const table = series?.table;
         if (resume && fingerprint && !flawOf(file, fingerprint, index, table)) continue;
@@ -87,7 +87,7 @@ export function frameWriter(
             if (table) checksum = crc32(bytes, checksum);
           };
           if ('pieces' in files) files.pieces?.forEach(take);
-          else writeLayer(frame.scene, state, layer, stamp, options, take);
+          else kind.write({ scene: frame.scene, state, next, layer, stamp, scale, checkpoint }, take);
           if (table && fingerprint) writeTableStamp(table, index, file, fingerprint, checksum);
         };
         writeAtomically(file, produce, series && series.tag + index);
@@ -97,26 +97,37 @@ export function frameWriter(
   };
 }
 
-export const filesJob: Job<FileWork, number> = { name: 'files', start: frameWriter };
+export function filesJob(kinds: LayerKinds): Job<FileWork, number> {
+  return { name: 'files', start: (work, checkpoint) => frameWriter(work, kinds, checkpoint) };
+}
 
-/** Counts the bytes that were written, and the frames that were kept. */
-export async function writeFrameFiles(
-  work: FileWork,
+export function writeFrameFiles(work: FileWork, kinds: LayerKinds, options: JobOptions): Promise<Tally> {
+  const itemMs = work.layers.filter((files) => !('pieces' in files)).length * layerMs(work.frames);
+  return runCounting(filesJob(kinds), work, { count: work.frames.part.count, itemMs }, options);
+}
+
+/** The bytes that a job wrote, and how many of its items it kept as they were. */
+export interface Tally {
+  readonly bytes: number;
+  readonly kept: number;
+}
+
+/** Runs a job whose items each write files and count their bytes. Progress is counted in frames. */
+export async function runCounting<Input>(
+  job: Job<Input, number>,
+  input: Input,
+  { count, itemMs, framesEach = 1 }: { count: number; itemMs: number; framesEach?: number },
   { onProgress, ...options }: JobOptions,
-): Promise<{ bytes: number; kept: number }> {
-  const { count } = work.frames.part;
+): Promise<Tally> {
   let [bytes, kept, done] = [0, 0, 0];
+  const total = count * framesEach;
   function onResult(size: number): void {
     bytes += size;
     if (size === 0) kept++;
-    onProgress?.({ step: 'files', done: ++done, total: count });
+    done += framesEach;
+    onProgress?.({ step: 'files', done, total });
   }
-  onProgress?.({ step: 'files', done, total: count });
-  await runJob(filesJob, work, {
-    ...options,
-    count,
-    itemMs: work.layers.filter((files) => !('pieces' in files)).length * layerMs(work.frames),
-    onResult,
-  });
+  onProgress?.({ step: 'files', done, total });
+  await runJob(job, input, { ...options, count, itemMs, onResult });
   return { bytes, kept };
 }

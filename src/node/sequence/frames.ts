@@ -2,9 +2,11 @@
 // the pixels go.
 
 import { GridcastError } from '../../core/errors.ts';
+import type { Size } from '../../core/image/bitmap.ts';
 import { type PoseSource, rightView, stateAt } from '../../core/poses/source.ts';
 import { scaledSize } from '../../core/render/layers.ts';
-import type { FrameState, Scene } from '../../core/scene/scene.ts';
+import type { Camera, FrameState, Scene } from '../../core/scene/scene.ts';
+import { guessMs } from '../threads/pool.ts';
 
 /** Plain data, so that it can be sent to other threads. `frameAt` gives the frame at an index. */
 export interface Frames {
@@ -36,19 +38,19 @@ export function stateAfter(frames: Frames, index: number, baseline?: number): Fr
   return after && baseline ? rightView(after, baseline) : after;
 }
 
-const FILE_MS = 0.2;
-const PIXELS_PER_MS = 200_000;
 /** How much longer a ray takes with the smooth filter. */
 const SMOOTH_COST = 2;
 
-/** A rough cost of one layer of one frame, on one core. */
-export function layerMs({ poses, scale }: Frames): number {
-  const { camera } = poses.start;
-  const { width, height } = scaledSize(camera, scale);
+/** A first guess at the time of one layer of one frame, which is enlarged to `size`. */
+export function drawingMs(camera: Camera, { width, height }: Size): number {
   const { samples = 1 } = camera;
   const rays =
     camera.width * camera.height * samples * samples * (camera.filter === 'smooth' ? SMOOTH_COST : 1);
-  return FILE_MS + Math.max(rays, width * height) / PIXELS_PER_MS;
+  return guessMs(Math.max(rays, width * height));
+}
+
+export function layerMs({ poses: { start }, scale }: Frames): number {
+  return drawingMs(start.camera, scaledSize(start.camera, scale));
 }
 
 /** Consecutive frames of a sequence. */

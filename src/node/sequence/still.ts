@@ -10,18 +10,18 @@ import { type Changes, withChanges } from '../../core/scene/view/changes.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { writeToStdout } from '../files/descriptor.ts';
 import { namesFolder } from '../files/folder.ts';
-import { maskName } from '../image/flo.ts';
 import { Executor, type Guard } from '../outputs/executor.ts';
 import type { Output, ProducedOutput } from '../outputs/plan.ts';
 import { planCoco } from './datasets/coco.ts';
 import { Dataset } from './datasets/dataset.ts';
+import { flagOf, LAYER_KINDS } from './datasets/layer-kinds.ts';
 import { MixtureGuard } from './datasets/mixture.ts';
-import { type DatasetOptions, type PlannedLayer, planLayers } from './datasets/plan.ts';
+import { type DatasetOptions, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
 import { type JobOptions, type StillFile, writeFrameFiles } from './frame-files.ts';
 import { type Frames, frameAt } from './frames.ts';
 import { encodeOnThreads, isWorthSharing } from './large-still.ts';
-import { extensionOf, LAYER_FLAGS, writeLayer } from './layers.ts';
+import { extensionOf, type PlannedLayer, writeColors } from './layers.ts';
 
 export interface Still {
   readonly frames: Frames;
@@ -81,7 +81,7 @@ export function planStill(
 
 function stillName({ layer, baseline, output, extension = extensionOf(layer) }: PlannedLayer): string {
   if (namesFolder(output, extension)) {
-    const flag = LAYER_FLAGS[layer.kind];
+    const flag = flagOf(layer.kind);
     throw new GridcastError({
       file: output,
       code: 'not-a-file',
@@ -90,7 +90,7 @@ function stillName({ layer, baseline, output, extension = extensionOf(layer) }: 
     });
   }
   const file = baseline ? output.replace(/\.\w+$/, '_right$&') : output;
-  return layer.kind === 'mask' ? maskName(file) : file;
+  return LAYER_KINDS[layer.kind].rename?.(file) ?? file;
 }
 
 /** Everything that a still may write, for a plan. */
@@ -119,7 +119,7 @@ async function printColors(frames: Frames, threads: number): Promise<void> {
   const { scene, state } = frameAt(frames, 0);
   if (isWorthSharing(frames, threads))
     (await encodeOnThreads({ frames }, { threads })).forEach(writeToStdout);
-  else writeLayer(scene, state, { kind: 'color' }, { role: 'still' }, frames, writeToStdout);
+  else writeColors({ scene, state, stamp: { role: 'still' }, scale: frames.scale }, writeToStdout);
 }
 
 async function writeFiles({ frames, layers }: Still, options: JobOptions): Promise<void> {
@@ -129,5 +129,5 @@ async function writeFiles({ frames, layers }: Still, options: JobOptions): Promi
     const { baseline } = file;
     files.push(isShared ? { ...file, pieces: await encodeOnThreads({ frames, baseline }, options) } : file);
   }
-  await writeFrameFiles({ frames, layers: files }, { ...options, threads: 1 });
+  await writeFrameFiles({ frames, layers: files }, LAYER_KINDS, { ...options, threads: 1 });
 }

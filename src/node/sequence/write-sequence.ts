@@ -21,7 +21,8 @@ import {
   yesOrNo,
 } from '../../core/scene/schema/values.ts';
 import { type Poses, poseSourceOf } from './poses.ts';
-import { DEFAULT_FPS, type OutputOptions, runSequence, type SequenceResult } from './sequence.ts';
+import { DEFAULT_FPS, type OutputOptions, runSequence } from './sequence.ts';
+import type { SequenceResult } from './series/run.ts';
 
 export type { Progress } from './frame-files.ts';
 export type { ListedPose } from './poses.ts';

@@ -9,13 +9,24 @@ import { type Assignment, type Batch, Items, type Job, type Report } from './job
 
 export interface RunOptions<Result> {
   readonly count: number;
-  /** A rough guess at one item's time, which stands until there is a measured one. */
+  /** One item's time by `guessMs`, which stands until there is a measured one. */
   readonly itemMs: number;
   /** The most threads to use, the main thread included. */
   readonly threads: number;
   readonly signal?: AbortSignal;
   /** Called on the main thread for each finished item, in no particular order. */
   readonly onResult: (result: Result, index: number) => void;
+}
+
+const IMAGE_MS = 0.2;
+const PIXELS_PER_MS = 200_000;
+
+/**
+ * A rough time for drawing or comparing an image. The pool soon measures its items, but must know before the first
+ * whether it would block the main thread for long.
+ */
+export function guessMs(pixels: number): number {
+  return IMAGE_MS + pixels / PIXELS_PER_MS;
 }
 
 /** A worker takes about half this long to start and warm up, so a smaller share would not repay it. */

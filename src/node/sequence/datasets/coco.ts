@@ -9,14 +9,14 @@ import { scaledSize } from '../../../core/render/layers.ts';
 import { findObjects } from '../../../core/render/objects.ts';
 import { surfaceOf } from '../../../core/render/surface.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
-import { sidecarHeader } from '../../outputs/ownership.ts';
+import { CLOSING, sidecarHeader } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { replaceWhenFilled } from '../../outputs/write.ts';
 import { orderedJob, runInOrder } from '../../threads/in-order.ts';
 import { sceneFingerprint, subjectOf } from '../fingerprint.ts';
 import type { JobOptions, LayerFiles } from '../frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../frames.ts';
-import { CLOSING, pathsFrom, writeList } from './json.ts';
+import { pathsFrom, writeList } from './json.ts';
 
 /** `produce` casts every frame on this thread, and `write` on many. The bytes are the same. */
 export interface Coco extends ProducedOutput {

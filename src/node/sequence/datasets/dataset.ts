@@ -6,14 +6,13 @@ import { checksumOf } from '../../files/checksum.ts';
 import { digestData, subjectsDigest } from '../fingerprint.ts';
 import { fileOf, type LayerFiles } from '../frame-files.ts';
 import { type Frames, isInPart, type Part } from '../frames.ts';
-import type { Layer } from '../layers.ts';
+import { COLORS, type ViewLayer } from '../layers.ts';
 import { matches } from '../series/mismatches.ts';
 import { numberedFiles, numberedFrames, seriesFor } from '../series/series.ts';
+import { LAYER_KINDS } from './layer-kinds.ts';
 import { type FileMember, goesWith, isDescription, type Member } from './members.ts';
-import { classesLayer, type DatasetOptions, type ViewLayer } from './plan.ts';
+import { type DatasetOptions, layerIn } from './plan.ts';
 import { frameSettings, hashed, type Settings } from './settings.ts';
-
-const COLORS: Layer = { kind: 'color' };
 
 export class Dataset {
   readonly members: readonly Member[];
@@ -50,7 +49,12 @@ export class Dataset {
         baseline: stereo,
       });
     if (coco !== undefined)
-      members.push({ file: coco, role: 'coco', part: all, layer: classesLayer(frames.scene) });
+      members.push({
+        file: coco,
+        role: 'coco',
+        part: all,
+        layer: layerIn(frames.scene, { kind: 'classes' }),
+      });
     this.members = members;
     this.folders = layers.map((files) => dirname(fileOf(files, 0)));
   }
@@ -65,7 +69,7 @@ export class Dataset {
     return given({
       ...this.ofFrames,
       '--stereo': views.find(({ baseline }) => baseline)?.baseline?.toString(),
-      '--depth-scale': layers.find((layer) => 'levelsPerTile' in layer)?.levelsPerTile.toString(),
+      '--depth-scale': layers.find((layer) => 'levelsPerTile' in layer)?.levelsPerTile?.toString(),
       'a class': classes && hashed(classes),
     });
   }
@@ -86,8 +90,8 @@ export class Dataset {
       const { first, count: length } = member.part;
       return first + length > count || member.digest !== this.digestOf(member) ? member.file : undefined;
     }
-    const series = seriesFor(frames, { ...this.asNow(member), names: member.names }, []);
-    const [numbered] = numberedFrames(frames, [series]);
+    const series = seriesFor(frames, { ...this.asNow(member), names: member.names }, [], LAYER_KINDS);
+    const [numbered] = numberedFrames(frames, [series], LAYER_KINDS);
     let first: string | undefined;
     for (const { file, index } of numberedFiles(member.names, member.count)) {
       if (index === undefined || (first !== undefined && file > first)) continue;
@@ -100,8 +104,10 @@ export class Dataset {
   /** A member's layer as this run would write it. What the run does not say is taken from the member. */
   private asNow(member: Member): ViewLayer {
     const { layer, baseline } = member;
-    const view = { layer, baseline: baseline && (this.options.stereo ?? baseline) };
-    if (layer.kind === 'classes') return { ...view, layer: classesLayer(this.frames.scene) };
+    const view = {
+      layer: layerIn(this.frames.scene, layer),
+      baseline: baseline && (this.options.stereo ?? baseline),
+    };
     // Other depths may have a scale of their own, but not those that go with this run's.
     const depth = 'levelsPerTile' in layer && this.members.find((own) => 'levelsPerTile' in own.layer);
     return depth && goesWith(member, depth) ? { ...view, layer: depth.layer } : view;

@@ -7,8 +7,6 @@ import { realPath } from '../../files/identity.ts';
 import { fileOf, type LayerFiles } from '../frame-files.ts';
 
 const PIECE_LENGTH = 1 << 16;
-/** The last characters of a complete sidecar file. */
-export const CLOSING = '\n  ]\n}\n';
 
 /** Writes `before`, the items and `after`, without holding the whole list in memory. */
 export function writeList(before: string, items: Iterable<object>, after: string, write: ByteSink): void {

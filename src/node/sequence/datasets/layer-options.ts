@@ -1,16 +1,15 @@
 // The layers that can be written beside a frame's colours. This is plain data with no imports, since every run loads
 // it: each key is a flag (--depth), an option of the API, and a name that `episodes --with` takes.
-
-export type LayerFormat = 'png' | 'npy' | 'flo';
+// layer-kinds.ts says how each is written.
 
 interface LayerOption {
   /** The flag's help. */
   readonly help: string;
   /** The first is used where the option names a folder. */
-  readonly formats: readonly LayerFormat[];
+  readonly formats: readonly ('png' | 'npy' | 'flo')[];
 }
 
-/** The order is that of the help, of the files in a dataset's record, and of the arrays in an episode. */
+/** The order is that of the help, and of the files in a dataset. */
 export const LAYER_OPTIONS = {
   /** Where depths go, as 16-bit .png or float32 .npy. */
   depth: { help: 'also write depth maps, as 16-bit .png or float32 .npy', formats: ['png', 'npy'] },

@@ -11,12 +11,12 @@ import { isReplaceable, readStartAsText } from '../../outputs/ownership.ts';
 import { TABLE_EXTENSION } from '../../outputs/stamp-table.ts';
 import { removeFile } from '../../outputs/write.ts';
 import type { Part } from '../frames.ts';
-import { LAYER_FLAGS } from '../layers.ts';
+import type { ViewLayer } from '../layers.ts';
 import { removeExtras } from '../series/extras.ts';
 import { type FrameNames, framePattern, seriesPath } from '../series/frame-names.ts';
 import { numberedFiles } from '../series/series.ts';
 import { pathsFrom } from './json.ts';
-import type { ViewLayer } from './plan.ts';
+import { flagOf, LAYER_KINDS } from './layer-kinds.ts';
 import { legendFile } from './sidecars.ts';
 
 /** Each of its frames has a stamp that says what it was made from. */
@@ -58,7 +58,7 @@ export function flagsOf(...members: readonly Member[]): string {
   const flags = members.flatMap((member) =>
     isDescription(member)
       ? `--${member.role}`
-      : [LAYER_FLAGS[member.layer.kind], member.baseline ? '--stereo' : []].flat(),
+      : [flagOf(member.layer.kind), member.baseline ? '--stereo' : []].flat(),
   );
   return [...new Set(flags)].join(', ').replace(/, (?=\S+$)/, ' and ');
 }
@@ -116,7 +116,7 @@ export function removeMember(member: Member, inputs: readonly string[]): number 
   let removed = removeExtras({ role: 'frame', names, table, total: 0 }, inputs);
   if (table) removeFile(table);
   const legend = legendFile(member);
-  if ((layer.kind === 'labels' || layer.kind === 'classes') && isReplaceable(legend, 'legend')) {
+  if (LAYER_KINDS[layer.kind].legend && isReplaceable(legend, 'legend')) {
     removeFile(legend);
     removed++;
   }

@@ -12,7 +12,7 @@ import type { ProducedOutput } from '../../outputs/plan.ts';
 import { discard } from '../../outputs/temporary.ts';
 import { type Cleaning, findExtras, leftWarning } from '../series/extras.ts';
 import { frameFile } from '../series/frame-names.ts';
-import { holdsOtherLayer } from '../series/mismatches.ts';
+import { naming } from '../series/mismatches.ts';
 import { sidecarFlaw } from '../series/verify.ts';
 import type { Dataset } from './dataset.ts';
 import {
@@ -29,8 +29,8 @@ import {
   type SeriesMember,
 } from './members.ts';
 import { type DatasetRecord, findRecord, recordFileFor, recordOutput } from './record.ts';
-import { describeChanges, naming } from './settings.ts';
-import { isInUse, type Survey, survey } from './survey.ts';
+import { describeChanges } from './settings.ts';
+import { holdsOtherLayer, isInUse, type Survey, survey } from './survey.ts';
 
 /** Applies the rule to one run, and keeps its records. Nothing is changed on disk before `begin`. */
 export class MixtureGuard {

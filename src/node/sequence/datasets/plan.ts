@@ -2,15 +2,13 @@
 
 import { extname } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
-import { classesOf } from '../../../core/level/classes.ts';
-import { labelsOf } from '../../../core/level/labels.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
 import { isFolder } from '../../files/folder.ts';
-import { digestData } from '../fingerprint.ts';
 import type { Frames } from '../frames.ts';
-import { LAYER_FLAGS, type Layer } from '../layers.ts';
+import { COLORS, type Layer, type PlannedLayer } from '../layers.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
-import { LAYER_KEYS, type LayerPaths } from './layer-options.ts';
+import { flagOf, LAYER_KINDS } from './layer-kinds.ts';
+import { LAYER_KEYS, LAYER_OPTIONS, type LayerKey, type LayerPaths } from './layer-options.ts';
 import type { LoadedWith } from './settings.ts';
 
 export interface DatasetOptions extends LayerPaths {
@@ -34,31 +32,30 @@ export function datasetFlagIn(options: DatasetOptions): string | undefined {
   return name && `--${name.replace('Scale', '-scale')}`;
 }
 
-/** A layer of one view. */
-export interface ViewLayer {
-  readonly layer: Layer;
-  /** For the right view of a stereo pair. */
-  readonly baseline?: number;
-}
-
-export interface PlannedLayer extends ViewLayer {
-  /** As the user typed it. The names of a mask and of a right view are made from it. */
-  readonly output: string;
-  /** The extension of `output`, if it is not the layer's own: a mask is a PNG, but is named after its flow file. */
-  readonly extension?: string;
-}
-
 const DEFAULT_DEPTH_SCALE = 1000;
 
-function namesNpy(output: string): boolean {
-  return /\.npy$/i.test(output) && !isFolder(output);
+/** The format that the extension of `output` names, or else the layer's first. */
+function formatOf(key: LayerKey, output: string): string {
+  const { formats } = LAYER_OPTIONS[key];
+  const named = formats.find((format) => output.toLowerCase().endsWith(`.${format}`));
+  return named && !isFolder(output) ? named : formats[0];
+}
+
+/** A layer without its settings. One that is always a PNG has no `format`. */
+export function bareLayer(key: LayerKey, format: string): Layer {
+  return LAYER_OPTIONS[key].formats.join() === 'png' ? { kind: key } : { kind: key, format };
+}
+
+/** A layer with the settings that it has in this scene. */
+export function layerIn(scene: Scene, layer: Layer): Layer {
+  return { ...layer, ...LAYER_KINDS[layer.kind].settings?.(scene) };
 }
 
 export function depthLayer({
   depth,
   depthScale,
-}: DatasetOptions): Extract<Layer, { kind: 'depth' }> | undefined {
-  const isNpy = depth !== undefined && namesNpy(depth);
+}: DatasetOptions): (Layer & { readonly levelsPerTile?: number }) | undefined {
+  const isNpy = depth !== undefined && formatOf('depth', depth) === 'npy';
   if (depth !== undefined && !isNpy)
     return { kind: 'depth', format: 'png', levelsPerTile: depthScale ?? DEFAULT_DEPTH_SCALE };
   if (depthScale === undefined) return isNpy ? { kind: 'depth', format: 'npy' } : undefined;
@@ -67,11 +64,6 @@ export function depthLayer({
     cause: `--depth-scale is for depth PNGs, and ${isNpy ? 'a .npy file holds depths in tiles' : 'there is no --depth'}`,
     remedy: 'Leave it out, or name PNG files with --depth.',
   });
-}
-
-export function classesLayer(scene: Scene): Layer {
-  const { names, numbers } = classesOf(scene);
-  return { kind: 'classes', numbering: digestData([names, numbers]) };
 }
 
 function refuseOtherTypes(flag: string, output: string, extensions: readonly string[]): void {
@@ -92,27 +84,20 @@ export function planLayers(
   options: DatasetOptions,
 ): PlannedLayer[] {
   const { scene } = frames;
-  const { labels, classes, normals, flow, stereo } = options;
-  const planned: PlannedLayer[] = colors === undefined ? [] : [{ layer: { kind: 'color' }, output: colors }];
-  const add = (layer: Layer, output: string, ...extensions: string[]): void => {
-    refuseOtherTypes(LAYER_FLAGS[layer.kind], output, extensions);
-    planned.push({ layer, output });
-  };
+  const { stereo } = options;
+  const planned: PlannedLayer[] = colors === undefined ? [] : [{ layer: COLORS, output: colors }];
   const depth = depthLayer(options);
-  if (depth && options.depth !== undefined) add(depth, options.depth, '.png', '.npy');
-  if (labels !== undefined) {
-    add({ kind: 'labels' }, labels, '.png');
-    // This throws if the scene has too many labels.
-    labelsOf(scene);
-  }
-  if (classes !== undefined) add(classesLayer(scene), classes, '.png');
-  if (normals !== undefined)
-    add({ kind: 'normals', format: namesNpy(normals) ? 'npy' : 'png' }, normals, '.png', '.npy');
-  if (flow !== undefined) {
-    const format = namesNpy(flow) ? 'npy' : 'flo';
+  for (const key of LAYER_KEYS) {
+    const output = options[key];
+    if (output === undefined) continue;
+    const extensions = LAYER_OPTIONS[key].formats.map((format) => `.${format}`);
+    refuseOtherTypes(flagOf(key), output, extensions);
+    // This throws if the scene has too many things to number.
+    LAYER_KINDS[key].legend?.(scene);
+    const format = formatOf(key, output);
     // The mask is written first, since a .flo file is recognised as gridcast's by its mask.
-    planned.push({ layer: { kind: 'mask' }, output: flow, extension: `.${format}` });
-    add({ kind: 'flow', format }, flow, '.flo', '.npy');
+    if (key === 'flow') planned.push({ layer: { kind: 'mask' }, output, extension: `.${format}` });
+    planned.push({ layer: (key === 'depth' && depth) || layerIn(scene, bareLayer(key, format)), output });
   }
   if (stereo && colors === undefined) {
     throw new GridcastError({
@@ -121,7 +106,7 @@ export function planLayers(
       remedy: 'Write PNG files with -o, or leave out --stereo.',
     });
   }
-  if (depth?.format === 'png')
+  if (depth?.levelsPerTile)
     for (const baseline of new Set([undefined, stereo]))
       refuseDeepFrames(frames, depth.levelsPerTile, baseline);
   return stereo ? [...planned, ...planned.map((each) => ({ ...each, baseline: stereo }))] : planned;

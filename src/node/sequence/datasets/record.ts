@@ -8,7 +8,7 @@ import { attempt, realPath } from '../../files/identity.ts';
 import { decodeLoosely, readRegularFile } from '../../files/read.ts';
 import { findHiddenFile, hiddenFileFor } from '../../outputs/hidden.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
-import { LAYER_FLAGS } from '../layers.ts';
+import { LAYER_KINDS } from './layer-kinds.ts';
 import type { Member } from './members.ts';
 import type { Settings } from './settings.ts';
 import { writeJson } from './sidecars.ts';
@@ -26,7 +26,7 @@ const LONGEST_RECORD = MIB;
 function recordSchema(): z.ZodMiniType<DatasetRecord> {
   const whole = z.int().check(z.gte(0));
   const name = z.string().check(z.regex(/^[^/]*$/));
-  const kind = z.enum(Object.keys(LAYER_FLAGS));
+  const kind = z.enum(Object.keys(LAYER_KINDS));
   const view = { layer: z.looseObject({ kind }), baseline: z.optional(z.number()) };
   const series = z.object({
     names: z.object({

@@ -121,8 +121,3 @@ export function describeChanges(before: Settings | undefined, now: Settings): st
     );
   return phrases.join('; ') || undefined;
 }
-
-/** Ends the cause of an error with the changes, if any are known. */
-export function naming(cause: string, changes: string | undefined): string {
-  return changes === undefined ? cause : `${cause}: ${changes}`;
-}

@@ -5,17 +5,16 @@ import { join } from 'node:path';
 import type { ErrorCode } from '../../../core/error-codes.ts';
 import { GridcastError } from '../../../core/errors.ts';
 import type { ByteSink } from '../../../core/image/png-encoder.ts';
-import { classesOf } from '../../../core/level/classes.ts';
-import { labelsOf } from '../../../core/level/labels.ts';
 import { orderedCamera, type Scene } from '../../../core/scene/scene.ts';
-import { type SidecarRole, sidecarHeader } from '../../outputs/ownership.ts';
+import { CLOSING, type SidecarRole, sidecarHeader } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
-import { PATH_KEYS, RIGHT, type Settings, transformsOf } from '../../pose-files/transforms.ts';
+import { type Settings, transformsOf } from '../../pose-files/transforms.ts';
 import { sceneFingerprint } from '../fingerprint.ts';
 import type { LayerFiles } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
 import type { FrameNames } from '../series/frame-names.ts';
-import { CLOSING, pathsFrom, writeList } from './json.ts';
+import { pathsFrom, writeList } from './json.ts';
+import { LAYER_KINDS } from './layer-kinds.ts';
 import { type DatasetOptions, depthLayer } from './plan.ts';
 
 /** Writes an object that ends in a long list. */
@@ -37,18 +36,13 @@ export function legendFile(labels: { readonly file: string } | { readonly names:
   return join(folder, grows ? 'legend.json' : `${prefix}legend${suffix.replace(/\.png$/i, '.json')}`);
 }
 
-function legend(scene: Scene, files: LayerFiles): ProducedOutput {
+/** The layer's legend, if it has one. Both views share it. */
+function planLegend(scene: Scene, files: LayerFiles): ProducedOutput[] {
   const { kind } = files.layer;
-  const entries = (): Iterable<object> =>
-    kind === 'labels'
-      ? labelsOf(scene).legend
-      : classesOf(scene).names.map((name, number) => ({ class: number, name }));
-  return {
-    file: legendFile(files),
-    role: 'legend',
-    namedBy: 'gridcast',
-    produce: (write) => writeJson('legend', {}, kind, entries(), write),
-  };
+  const { legend } = LAYER_KINDS[kind];
+  if (!legend || files.baseline) return [];
+  const produce = (write: ByteSink): void => writeJson('legend', {}, kind, legend(scene), write);
+  return [{ file: legendFile(files), role: 'legend', namedBy: 'gridcast', produce }];
 }
 
 /** In a fixed order and without defaults, so that one run always gives the same text. */
@@ -93,13 +87,17 @@ function transforms(
     );
   }
   const paths = layers.map(
-    (files) => [(files.baseline ? RIGHT : '') + PATH_KEYS[files.layer.kind], pathsFrom(file, files)] as const,
+    (files) =>
+      [
+        (files.baseline ? 'right_' : '') + LAYER_KINDS[files.layer.kind].pathKey,
+        pathsFrom(file, files),
+      ] as const,
   );
   // Each part makes a film of its own, and all write the same transforms.
   const ofFilm = film !== undefined &&
     part.count === poses.count && { film_path: pathsFrom(file, { file: film })(0) };
   const depth = depthLayer(options);
-  const units = depth && { depth_unit_scale_factor: depth.format === 'png' ? 1 / depth.levelsPerTile : 1 };
+  const units = depth && { depth_unit_scale_factor: 1 / (depth.levelsPerTile ?? 1) };
   return {
     file,
     role: 'transforms',
@@ -122,11 +120,8 @@ export function planSidecars(
   options: DatasetOptions,
   film?: string,
 ): ProducedOutput[] {
-  const numbered = layers.filter(
-    ({ layer: { kind }, baseline }) => !baseline && (kind === 'labels' || kind === 'classes'),
-  );
   return [
-    ...numbered.map((files) => legend(frames.scene, files)),
+    ...layers.flatMap((files) => planLegend(frames.scene, files)),
     ...(options.transforms === undefined
       ? []
       : [transforms(options.transforms, frames, layers, options, film)]),

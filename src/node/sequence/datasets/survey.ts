@@ -1,7 +1,15 @@
 // Finds the rest of a run's dataset from the records of the layers that the run writes.
 
 import { entryAt } from '../../files/identity.ts';
+import { readAnyStamp } from '../../outputs/ownership.ts';
+import { fieldsOf, layerDigest } from '../fingerprint.ts';
+import { COLORS, type Layer } from '../layers.ts';
+import type { FrameNames } from '../series/frame-names.ts';
+import { numberedFiles } from '../series/series.ts';
+import { LAYER_KINDS } from './layer-kinds.ts';
+import { LAYER_KEYS } from './layer-options.ts';
 import { hasRecord, identityOf, isColors, isDescription, isPresent, type Member, pathOf } from './members.ts';
+import { bareLayer } from './plan.ts';
 import { type DatasetRecord, readRecord } from './record.ts';
 import { describeChanges } from './settings.ts';
 
@@ -75,4 +83,21 @@ function hasLeft(member: Member, { members, settings }: DatasetRecord): boolean 
 function isLeaderOf(leader: Member, member: Member): boolean {
   const kind = member.layer.kind === 'mask' ? 'flow' : member.layer.kind;
   return hasRecord(leader) && !isDescription(member) && leader.layer.kind === kind;
+}
+
+/** A stamp alone says which of these a PNG is, unless the layer has settings. */
+const PLAIN_LAYERS: readonly Layer[] = [
+  COLORS,
+  ...LAYER_KEYS.filter((key) => !LAYER_KINDS[key].needsNextFrame).map((key) => bareLayer(key, 'png')),
+];
+
+/** Whether the stamps show that a series without a record is not of this layer's kind. */
+export function holdsOtherLayer(names: FrameNames, layer: Layer): boolean {
+  // Destructuring ends the listing, and closes its folder.
+  const [first] = numberedFiles(names, 0);
+  const stamped = first && fieldsOf(readAnyStamp(first.file)?.fingerprint);
+  if (!stamped || stamped.index !== Number(first.digits)) return false;
+  const digestOf = (each: Layer): string => layerDigest(each, LAYER_KINDS[each.kind]);
+  const plain = PLAIN_LAYERS.map(digestOf);
+  return plain.indexOf(stamped.layer) !== plain.indexOf(digestOf(layer));
 }

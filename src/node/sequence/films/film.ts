@@ -10,6 +10,7 @@ import { explainingFailure } from '../../files/system-error.ts';
 import { replaceWhenFilled } from '../../outputs/write.ts';
 import type { FileWork, JobOptions } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
+import type { LayerKinds } from '../layers.ts';
 import { intoFfmpeg } from './ffmpeg.ts';
 import { paddedSize } from './ffmpeg-arguments.ts';
 import { gifTiming } from './gif-timing.ts';
@@ -64,7 +65,7 @@ export function writeFilm(frames: Frames, film: Film, options: JobOptions): Prom
     }
     const size = scaledSize(frames.poses.start.camera, frames.scale);
     const video = { kind, ...size, fps, quality, output: file, temporary, signal: options.signal };
-    await intoFfmpeg(video, (sink) => sendFrames({ frames, layers: [], coding: 'rgba' }, options, sink));
+    await intoFfmpeg(video, (sink) => sendFrames({ frames, layers: [], coding: 'rgba' }, {}, options, sink));
     return explainingFailure(file, 'write', () => statSync(temporary).size);
   });
 }
@@ -72,11 +73,12 @@ export function writeFilm(frames: Frames, film: Film, options: JobOptions): Prom
 /** Writes frames to stdout. Returns the number of bytes, or undefined if the reader closed the pipe early. */
 export async function writeStream(
   work: FileWork,
+  kinds: LayerKinds,
   isRaw: boolean,
   options: JobOptions,
 ): Promise<number | undefined> {
   try {
-    return await sendFrames({ ...work, coding: isRaw ? 'rgba' : 'png' }, options, streamToStdout);
+    return await sendFrames({ ...work, coding: isRaw ? 'rgba' : 'png' }, kinds, options, streamToStdout);
   } catch (error) {
     if (isClosedPipe(error)) return undefined;
     throw error;

@@ -9,7 +9,7 @@ import { createApngEncoder } from '../../image/png/apng.ts';
 import { type OrderedJob, orderedJob, runInOrder } from '../../threads/in-order.ts';
 import { type FileWork, frameWriter, type JobOptions } from '../frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../frames.ts';
-import { writeLayer } from '../layers.ts';
+import { type LayerKinds, writeColors } from '../layers.ts';
 import { delayOf, frameOf, type GifTiming, gifTiming } from './gif-timing.ts';
 import { choosePalette } from './palette.ts';
 
@@ -21,25 +21,27 @@ interface Stream extends FileWork {
   readonly coding: 'png' | 'rgba';
 }
 
-export const streamJob = orderedJob<Stream>('stream', (stream, checkpoint) => {
-  const { frames, layers, coding } = stream;
-  const { scale, part } = frames;
-  const writeLayers = frameWriter(stream, checkpoint);
-  return (item, slot) => {
-    if (layers.length > 0) writeLayers(item);
-    const { scene, state } = frameAt(frames, part.first + item);
-    if (coding === 'rgba') {
-      const { width, height } = drawColors(scene, state, { scale, checkpoint, into: slot });
-      return width * height * 4;
-    }
-    let length = 0;
-    writeLayer(scene, state, { kind: 'color' }, { role: 'still' }, { scale, checkpoint }, (bytes) => {
-      slot.set(bytes, length);
-      length += bytes.length;
-    });
-    return length;
-  };
-});
+export function streamJob(kinds: LayerKinds): OrderedJob<Stream> {
+  return orderedJob<Stream>('stream', (stream, checkpoint) => {
+    const { frames, layers, coding } = stream;
+    const { scale, part } = frames;
+    const writeLayers = frameWriter(stream, kinds, checkpoint);
+    return (item, slot) => {
+      if (layers.length > 0) writeLayers(item);
+      const { scene, state } = frameAt(frames, part.first + item);
+      if (coding === 'rgba') {
+        const { width, height } = drawColors(scene, state, { scale, checkpoint, into: slot });
+        return width * height * 4;
+      }
+      let length = 0;
+      writeColors({ scene, state, stamp: { role: 'still' }, scale, checkpoint }, (bytes) => {
+        slot.set(bytes, length);
+        length += bytes.length;
+      });
+      return length;
+    };
+  });
+}
 
 type Format =
   | { readonly kind: 'gif'; readonly timing: GifTiming; readonly palette: readonly Color[] }
@@ -101,18 +103,21 @@ function frameBytes({ poses, scale }: Frames): number {
 }
 
 /** Hands each frame to `sink`, and counts the bytes. */
-export function sendFrames(stream: Stream, options: JobOptions, sink: Sink): Promise<number> {
+export function sendFrames(
+  stream: Stream,
+  kinds: LayerKinds,
+  options: JobOptions,
+  sink: Sink,
+): Promise<number> {
   return send(
-    streamJob,
+    streamJob(kinds),
     stream,
-    { count: stream.frames.part.count, cost: 1 + stream.layers.length },
+    { count: stream.frames.part.count, layers: 1 + stream.layers.length },
     options,
     sink,
   );
 }
 
-/** A GIF image takes about this many times as long as a PNG. */
-const GIF_COST = 4;
 /** Longer runs render fewer images twice, but take more memory. */
 const LONGEST_RUN = 8;
 const RUN_BYTES = 32 << 20;
@@ -127,16 +132,16 @@ export async function sendAnimation(
   const timing = gifTiming(frames.part.count, fps);
   const format: Format =
     kind === 'gif' ? { kind, timing, palette: await choosePalette(frames, timing, options) } : { kind, fps };
-  const [images, cost] = kind === 'gif' ? [timing.images, GIF_COST] : [frames.part.count, 1];
+  const images = kind === 'gif' ? timing.images : frames.part.count;
   const runLength = clamp(Math.floor(RUN_BYTES / frameBytes(frames)), 1, LONGEST_RUN);
   const animation = { frames, format, images, runLength };
-  return send(animationJob, animation, { count: images, cost, runLength }, options, sink);
+  return send(animationJob, animation, { count: images, runLength }, options, sink);
 }
 
 async function send<Input extends { frames: Frames }>(
   job: OrderedJob<Input>,
   input: Input,
-  { count, cost, runLength = 1 }: { count: number; cost: number; runLength?: number },
+  { count, layers = 1, runLength = 1 }: { count: number; layers?: number; runLength?: number },
   { onProgress, ...options }: JobOptions,
   sink: Sink,
 ): Promise<number> {
@@ -152,7 +157,7 @@ async function send<Input extends { frames: Frames }>(
   await runInOrder(job, input, {
     ...options,
     count: Math.ceil(count / runLength),
-    itemMs: runLength * cost * layerMs(frames),
+    itemMs: runLength * layers * layerMs(frames),
     itemBytes: runLength * frameBytes(frames),
     consume,
   });

@@ -10,9 +10,9 @@ import { isWholeNpz } from '../../image/npz.ts';
 import type { Stamp } from '../../image/png/stamp.ts';
 import { isNpz, readAnyStamp } from '../../outputs/ownership.ts';
 import { provenTableStamp, readTableStamp } from '../../outputs/stamp-table.ts';
-import type { ViewLayer } from '../datasets/plan.ts';
 import { type Frames, frameAt, stateAfter } from '../frames.ts';
-import { isWhole, shapeOf, writeLayer } from '../layers.ts';
+import type { ViewLayer } from '../layers.ts';
+import { isWhole, type LayerKind, shapeOf } from '../layers.ts';
 import { type FrameNames, frameFile } from './frame-names.ts';
 
 export type Flaw = 'missing' | 'damaged' | 'stale';
@@ -33,15 +33,15 @@ export interface Expected {
   readonly arrays?: ArrayFrames;
 }
 
-export function arrayFrames(frames: Frames, { layer, baseline }: ViewLayer): ArrayFrames {
+export function arrayFrames(frames: Frames, { layer, baseline }: ViewLayer, kind: LayerKind): ArrayFrames {
   const { poses, scale } = frames;
   return {
-    header: npyHeader('<f4', shapeOf(layer, scaledSize(poses.start.camera, scale))),
+    header: npyHeader('<f4', shapeOf(scaledSize(poses.start.camera, scale), kind.channels)),
     checksumAt(index) {
       const { scene, state } = frameAt(frames, index, baseline);
       const next = stateAfter(frames, index, baseline);
       let checksum = 0;
-      writeLayer(scene, state, layer, { role: 'frame' }, { scale, next }, (bytes) => {
+      kind.write({ scene, state, next, layer, stamp: { role: 'frame' }, scale }, (bytes) => {
         checksum = crc32(bytes, checksum);
       });
       return checksum;

@@ -2,12 +2,10 @@
 
 import { GridcastError } from '../../../core/errors.ts';
 import { readAnyStamp } from '../../outputs/ownership.ts';
-import { naming } from '../datasets/settings.ts';
-import { type FingerprintFields, fieldsOf, layerDigest } from '../fingerprint.ts';
+import { type FingerprintFields, fieldsOf } from '../fingerprint.ts';
 import { isInPart, type Part } from '../frames.ts';
-import type { Layer } from '../layers.ts';
 import { claimedStamp, provenStamp } from './flaws.ts';
-import { type FrameNames, frameFile } from './frame-names.ts';
+import { frameFile } from './frame-names.ts';
 import { type Numbered, numberedFiles } from './series.ts';
 
 /** A part checks this many of the other parts' files, and as many again spread over the rest of the sequence. */
@@ -104,19 +102,7 @@ export function replacedFrame(numbered: Numbered): string | undefined {
   return index === undefined ? undefined : frameFile(names, index);
 }
 
-/** The PNG layers that have no settings, so that a stamp alone says which of them a file is. */
-const PLAIN_LAYERS: readonly Layer[] = [
-  { kind: 'color' },
-  { kind: 'labels' },
-  { kind: 'normals', format: 'png' },
-];
-
-/** Whether the stamps show that a series without a record is not of this layer's kind. */
-export function holdsOtherLayer(names: FrameNames, layer: Layer): boolean {
-  // Destructuring ends the listing, and closes its folder.
-  const [first] = numberedFiles(names, 0);
-  const stamped = first && fieldsOf(readAnyStamp(first.file)?.fingerprint);
-  if (!stamped || stamped.index !== Number(first.digits)) return false;
-  const plain = PLAIN_LAYERS.map(layerDigest);
-  return plain.indexOf(stamped.layer) !== plain.indexOf(layerDigest(layer));
+/** Ends the cause of an error with the changes, if any are known. */
+export function naming(cause: string, changes: string | undefined): string {
+  return changes === undefined ? cause : `${cause}: ${changes}`;
 }

@@ -4,16 +4,15 @@ import { drawingVersion } from '../../../core/render/revisions.ts';
 import { FileSet } from '../../files/file-set.ts';
 import { isFolder } from '../../files/folder.ts';
 import { namesIn } from '../../files/walk.ts';
-import { maskName } from '../../image/flo.ts';
 import { hiddenFileFor } from '../../outputs/hidden.ts';
 import type { SeriesRole } from '../../outputs/ownership.ts';
 import type { OutputSeries } from '../../outputs/plan.ts';
 import { TABLE_EXTENSION } from '../../outputs/stamp-table.ts';
 import { tagFor } from '../../outputs/temporary.ts';
-import type { PlannedLayer, ViewLayer } from '../datasets/plan.ts';
 import { frameFingerprint, type LayerFingerprint, layerDigest, sceneFingerprint } from '../fingerprint.ts';
 import { type Frames, frameAt, isInPart, type Part, stateAfter } from '../frames.ts';
-import { extensionOf, needsNextFrame } from '../layers.ts';
+import type { PlannedLayer, ViewLayer } from '../layers.ts';
+import { extensionOf, type LayerKind, type LayerKinds } from '../layers.ts';
 import { arrayFrames, type Expected, isOwnArray } from './flaws.ts';
 import {
   digitsReader,
@@ -42,16 +41,16 @@ export interface Numbered extends Expected, Pick<Series, 'tag'> {
   readonly part: Part;
 }
 
-export function numberedFrames(frames: Frames, layers: readonly Series[]): Numbered[] {
+export function numberedFrames(frames: Frames, layers: readonly Series[], kinds: LayerKinds): Numbered[] {
   return layers.map((series) => ({
     role: 'frame',
     names: series.names,
     tag: series.tag,
     table: series.table,
-    arrays: series.table === undefined ? undefined : arrayFrames(frames, series),
+    arrays: series.table === undefined ? undefined : arrayFrames(frames, series, kinds[series.layer.kind]),
     total: frames.poses.count,
     part: frames.part,
-    fingerprintAt: (index) => fingerprintAt(frames, series, index),
+    fingerprintAt: (index) => fingerprintAt(frames, series, kinds[series.layer.kind], index),
   }));
 }
 
@@ -59,17 +58,18 @@ export function tagOf({ prefix, suffix }: FrameNames): string {
   return `${tagFor(`${prefix}#${suffix}`)}_`;
 }
 
-export function planSeries(frames: Frames, layers: readonly PlannedLayer[]): Series[] {
+export function planSeries(frames: Frames, layers: readonly PlannedLayer[], kinds: LayerKinds): Series[] {
   if (layers.length === 0) return [];
   const { count } = frames.poses;
   const named = layers.map(({ layer, baseline, output, extension = extensionOf(layer) }) => {
     let names = frameNames(output, count, extension);
-    if (layer.kind === 'mask') names = { ...names, suffix: maskName(names.suffix) };
+    const { rename } = kinds[layer.kind];
+    if (rename) names = { ...names, suffix: rename(names.suffix) };
     if (baseline) names = { ...names, folder: join(names.folder, 'right') };
     return { layer, baseline, names };
   });
   const folders = named.map(({ names }) => names.folder);
-  const series = named.map((each) => seriesFor(frames, each, folders));
+  const series = named.map((each) => seriesFor(frames, each, folders, kinds));
   refuseSharedNames(series, count);
   return series;
 }
@@ -79,11 +79,12 @@ export function seriesFor(
   frames: Frames,
   { layer, baseline, names }: ViewLayer & { readonly names: FrameNames },
   folders: readonly string[],
+  kinds: LayerKinds,
 ): Series {
   const fingerprint = {
     scene: sceneFingerprint(frames.scene),
     scale: frames.scale,
-    layer: layerDigest(layer),
+    layer: layerDigest(layer, kinds[layer.kind]),
     renderer: drawingVersion(frames.scene),
   };
   const table =
@@ -92,8 +93,13 @@ export function seriesFor(
 }
 
 /** The fingerprint of a series' file for a frame. */
-function fingerprintAt(frames: Frames, { layer, baseline, fingerprint }: Series, index: number): string {
-  const next = needsNextFrame(layer) ? stateAfter(frames, index, baseline) : undefined;
+function fingerprintAt(
+  frames: Frames,
+  { baseline, fingerprint }: Series,
+  kind: LayerKind,
+  index: number,
+): string {
+  const next = kind.needsNextFrame ? stateAfter(frames, index, baseline) : undefined;
   return frameFingerprint(fingerprint, frameAt(frames, index, baseline).state, index, next);
 }
 
