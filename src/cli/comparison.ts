@@ -6,7 +6,9 @@ import { printable } from '../core/words.ts';
 import { outcomeText, summarize } from '../node/compare/describe.ts';
 import { coverageLines, summarizeCoverage } from '../node/compare/describe-coverage.ts';
 import { Gallery } from '../node/compare/gallery.ts';
-import type { Run, RunContext } from '../node/compare/results.ts';
+import type { Run } from '../node/compare/results.ts';
+import type { RunContext } from '../node/compare/run-context.ts';
+import { EXPLAINERS } from '../node/compare/tools.ts';
 import { FORMATS, formatByName } from '../node/importers/formats.ts';
 import { Executor, type Guard } from '../node/outputs/executor.ts';
 import type { Output } from '../node/outputs/plan.ts';
@@ -51,11 +53,11 @@ export async function runComparison(
   try {
     if (workersWrite) {
       await withGallery(async (guard) => {
-        run = await compare({ reports, gallery, guard, say });
+        run = await compare({ explainers: EXPLAINERS, reports, gallery, guard, say });
         await report(guard);
       });
     } else {
-      run = await compare({ reports, gallery, guard: interruptibly, say });
+      run = await compare({ explainers: EXPLAINERS, reports, gallery, guard: interruptibly, say });
       if (gallery?.overflowed) run = { ...run, warnings: [...(run.warnings ?? []), NO_ROOM] };
       if (reports.length > 0) await withGallery(report);
     }

@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Allowance } from '../node/compare/pair.ts';
-import type { Findings, RunContext } from '../node/compare/results.ts';
+import type { Findings } from '../node/compare/results.ts';
+import type { RunContext } from '../node/compare/run-context.ts';
 import {
   addCameraFlags,
   addReportFlags,

@@ -110,3 +110,6 @@ export const LIMITS = {
   /** The same, counted once for each light that reaches them. Baking takes time in proportion. */
   lightings: 4_000_000,
 } as const;
+
+/** The most bytes that a golden's record of its scene may take. */
+export const LONGEST_RECORD = 32_768;

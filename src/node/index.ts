@@ -29,11 +29,12 @@ import * as describing from './compare/describe.ts';
 import { compareLevels } from './compare/levels.ts';
 import type { Run } from './compare/results.ts';
 import * as snapshots from './compare/snapshots.ts';
+import { EXPLAINERS } from './compare/tools.ts';
 import { pngBytes } from './image/png/write.ts';
 import * as loading from './scene-files/load.ts';
 import type * as sequences from './sequence/write-sequence.ts';
 
-export type { CasterFault, Fit } from '../core/fit/report.ts';
+export type { CasterFault, Fit } from '../core/diagnosis.ts';
 export * from '../core/index.ts';
 export type { CompareOptions } from './compare/compare.ts';
 export type {
@@ -159,7 +160,7 @@ export async function compare(
     view,
     sides.some(isScene) ? { ...WHOLE_VIEW, ...IMPORT_OPTIONS } : LOAD_OPTIONS,
   );
-  return compareLevels(...sides, options);
+  return compareLevels(...sides, options, EXPLAINERS);
 }
 
 function sideOf(side: unknown): string | Scene | Bitmap {
@@ -195,11 +196,14 @@ export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
     ...IMPORT_OPTIONS,
   });
   const { scenes = [], snapshots: folder } = options;
-  return snapshots.testScenes({
-    ...options,
-    scenes: [scenes].flat().map((scene) => pathOf("testScenes's scenes", scene)),
-    snapshots: folder === undefined ? undefined : pathOf("testScenes's snapshots", folder),
-  });
+  return snapshots.runSnapshots(
+    {
+      ...options,
+      scenes: [scenes].flat().map((scene) => pathOf("testScenes's scenes", scene)),
+      snapshots: folder === undefined ? undefined : pathOf("testScenes's snapshots", folder),
+    },
+    { explainers: EXPLAINERS },
+  );
 }
 
 /** A run's failures in words. Empty if it passed. */

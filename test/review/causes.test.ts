@@ -3,6 +3,7 @@
 import { expect, test } from 'vitest';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { checkGolden, drawGolden } from '../../src/node/compare/golden-files.ts';
+import { GOLDEN_RECORDS } from '../../src/node/compare/golden-record.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 import { sandbox } from '../cli/sandbox.ts';
 import { Dice, seeds } from '../reference/dice.ts';
@@ -158,10 +159,11 @@ async function goldenOf(level, box = sandbox(FILES)) {
     const scene = await createScene(data, { folder: box.path('.') });
     return [scene, resolveState(scene, { shot: data.shots && 'view' })];
   };
-  box.write('golden.png', drawGolden(...(await viewOf(level)), STAMP));
+  box.write('golden.png', drawGolden(...(await viewOf(level)), STAMP, GOLDEN_RECORDS));
   return async (edited) => {
-    const { status, difference } = (await checkGolden(box.path('golden.png'), ...(await viewOf(edited))))
-      .verdict;
+    const { status, difference } = (
+      await checkGolden(box.path('golden.png'), ...(await viewOf(edited)), GOLDEN_RECORDS)
+    ).verdict;
     const groups = difference?.changes ?? [];
     expect(groups.reduce((sum, { pixels }) => sum + pixels, 0)).toBe(difference?.pixels ?? 0);
     const [causes, places] = [true, false].map((isCause) =>

@@ -15,6 +15,7 @@ import { describeFailures } from '../../src/node/compare/describe.ts';
 import { diffFiles } from '../../src/node/compare/diff-files.ts';
 import { Gallery } from '../../src/node/compare/gallery.ts';
 import { runSnapshots } from '../../src/node/compare/snapshots.ts';
+import { EXPLAINERS as explainers } from '../../src/node/compare/tools.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 import { sandbox } from '../cli/sandbox.ts';
 import { writeReports } from '../compare/runs.ts';
@@ -66,7 +67,7 @@ test.each(CASES)('%s, seed %i', async (name, _, routes, dice) => {
         command: 'diff',
         expected: 'old',
         actual: 'new',
-        ...(await diffFiles(...files, { allowance: {}, view: {}, scale: 1, gallery })),
+        ...(await diffFiles(...files, { allowance: {}, view: {}, scale: 1, gallery, explainers })),
       };
       if (!run.worlds) return false;
       await report(box, run, gallery);
@@ -129,7 +130,7 @@ async function followViews(files, run) {
       flag,
       flag === 'pose' ? parsePose(value) : numbersIn(value, [1])[0],
     ]);
-    const { status } = await compare(...files, { view: loadOptions(Object.fromEntries(flags)) });
+    const { status } = await compare(...files, { view: loadOptions(Object.fromEntries(flags)) }, explainers);
     expect(status, hint).toBe('changed');
   }
 }
@@ -138,10 +139,10 @@ async function followViews(files, run) {
 async function runTest(box, [old, fresh], diffed, scenes) {
   const options = { scenes: [box.path('level.json')], snapshots: box.path('goldens') };
   box.write('level.json', old);
-  expect(describeFailures(await runSnapshots({ ...options, update: true }, {}))).toBe('');
+  expect(describeFailures(await runSnapshots({ ...options, update: true }, { explainers }))).toBe('');
   box.write('level.json', fresh);
   const gallery = new Gallery();
-  const run = await runSnapshots(options, { gallery });
+  const run = await runSnapshots(options, { gallery, explainers });
   await report(box, run, gallery);
   rmSync(options.snapshots, { recursive: true });
 

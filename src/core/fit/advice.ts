@@ -1,6 +1,7 @@
 // Says what to do about a difference that no known bug explains.
 
 import { verticalFocalLength } from '../cast/lens.ts';
+import { type Diagnosis, describeCamera } from '../diagnosis.ts';
 import type { Bitmap } from '../image/bitmap.ts';
 import { median, sum } from '../math/lists.ts';
 import { atan2, tan } from '../math/trig.ts';
@@ -11,7 +12,7 @@ import type { FoundCamera } from './locate.ts';
 import { findHorizon } from './outline.ts';
 import { CEILINGS, FLOORS } from './parts.ts';
 import { coversWall } from './remainder.ts';
-import { type Diagnosis, describeCamera, fitOf, listed } from './report.ts';
+import { fitOf, listed } from './report.ts';
 import {
   describeChoices,
   doubtCoverage,

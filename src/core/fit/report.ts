@@ -1,71 +1,14 @@
-// The diagnosis of a screenshot, as plain data and as text: the camera, the bugs, and how to fix them.
+// Puts the camera and the bugs that were found into a diagnosis, with how to fix each bug.
 
-import { FACES, type FrameState, type Lens, type Scene } from '../scene/scene.ts';
+import type { CasterFault, Fit } from '../diagnosis.ts';
+import { FACES, type FrameState, type Scene } from '../scene/scene.ts';
 import type { BugFindings } from './diagnose.ts';
 import { type FaceLook, isCubLevel, type Quirks } from './quirks.ts';
-
-/** The camera that best explains a screenshot. */
-export interface Fit {
-  readonly x: number;
-  readonly y: number;
-  readonly angle: number;
-  readonly fov: number;
-  readonly verticalFov: number;
-  /** Only where it is not the scene's. */
-  readonly lens?: Lens;
-}
-
-/** The extra fields of a verdict on a scene and an image. Each is absent if there is nothing to report. */
-export interface Diagnosis {
-  /** Where a fit was asked for. `null` if no pose fits. */
-  readonly fit?: Fit | null;
-  /** Other poses that show the same image, nearest first. */
-  readonly equalFits?: readonly Pick<Fit, 'x' | 'y' | 'angle'>[];
-  readonly faults?: readonly CasterFault[];
-  /** Why it cannot be told whether the raycaster is right, each with what would settle it. */
-  readonly doubts?: readonly string[];
-  readonly notes?: readonly string[];
-}
 
 /** `own` is the scene's own view. */
 export function fitOf({ pose: { x, y, angle }, camera }: FrameState, own: FrameState): Fit {
   const { fov, verticalFov = fov, lens } = camera;
   return { x, y, angle, fov, verticalFov, ...(lens !== own.camera.lens && { lens }) };
-}
-
-/** The lens and the fields of view, as flags. */
-export function describeCamera({ fov, verticalFov, lens }: Fit): string {
-  return `--fov ${fov} --vertical-fov ${verticalFov}${lens ? ` --lens ${lens}` : ''}`;
-}
-
-export function describeDiagnosis({ fit, faults = [], doubts = [], notes = [] }: Diagnosis): string[] {
-  return [
-    ...(fit ? [`fit: --pose ${[fit.x, fit.y, fit.angle].join()} ${describeCamera(fit)}`] : []),
-    ...faults.flatMap(({ what, share, remedy }) => [
-      `likely bug (explains ${Math.max(1, Math.floor(share * 100))}% of the difference): ${what}`,
-      `  ${remedy}`,
-    ]),
-    ...doubts.map((doubt) => `cannot tell: ${doubt}`),
-    ...notes,
-  ];
-}
-
-export interface CasterFault {
-  readonly kind:
-    | 'mirrored-textures'
-    | 'swapped-textures'
-    | 'flipped-textures'
-    | 'transposed-textures'
-    | 'floor-ceiling'
-    | 'fisheye'
-    | 'red-blue'
-    | 'mirrored'
-    | 'upside-down'
-    | 'corner-start';
-  readonly what: string;
-  /** How much of the difference it explains, from 0 to 1. */
-  readonly share: number;
-  readonly remedy: string;
 }
 
 type BugText = Omit<CasterFault, 'share'>;

@@ -1,6 +1,7 @@
 // Decides whether a screenshot with no difference is evidence of a right raycaster, and says what was compared.
 
 import { focalLength, verticalFocalLength } from '../cast/lens.ts';
+import type { Diagnosis } from '../diagnosis.ts';
 import { looksEastOrWest } from '../level/surface-id.ts';
 import { indexOfGreatest } from '../math/lists.ts';
 import type { Camera, Scene } from '../scene/scene.ts';
@@ -8,7 +9,7 @@ import { counted, rounded } from '../words.ts';
 import type { Trial } from './diagnose.ts';
 import type { FoundCamera } from './locate.ts';
 import { countByPart, FLOORS, PARTS, WALL_PARTS, wallTotal } from './parts.ts';
-import { type Diagnosis, describeBugs, listed, nameFace } from './report.ts';
+import { describeBugs, listed, nameFace } from './report.ts';
 import { faceGains, gainAt, LEAST_GAIN } from './shading.ts';
 import type { MapPose } from './view.ts';
 

@@ -1,5 +1,6 @@
 // Coverage: which surfaces a player could see, which of them the scene's shots show, and which new shots would show the rest.
 
+import type { ProposedShot } from '../../node/compare/results.ts';
 import { opticsOf } from '../cast/lens.ts';
 import { GridcastError } from '../errors.ts';
 import { openingAt } from '../level/blocks.ts';
@@ -8,7 +9,7 @@ import { LIMITS } from '../limits.ts';
 import { atan2, length } from '../math/trig.ts';
 import { drawDepths, drawSurfaceIds } from '../render/layers.ts';
 import { hasCeiling, tileAt } from '../scene/layout.ts';
-import type { Camera, FrameState, Player, Scene } from '../scene/scene.ts';
+import type { FrameState, Scene } from '../scene/scene.ts';
 import { eyeHeight } from '../scene/view/eye.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { grouped } from '../words.ts';
@@ -20,13 +21,6 @@ export const ALL_ROUND = { lens: 'panorama', fov: 360, verticalFov: 105, width: 
 const LARGEST_UNPITCHED_RISE = 0.75;
 /** A pitched view aims this far from the centre of its cell. */
 const AIM_DISTANCE = 0.35;
-
-/** A shot in the form that a scene file uses. */
-export interface ProposedShot {
-  readonly player?: Partial<Player>;
-  readonly camera?: Partial<Camera>;
-  readonly time?: number;
-}
 
 /** Here both sides of a panel share one id. */
 type SurfaceId = number;

@@ -1,15 +1,16 @@
 // Blames each differing pixel on a change, by undoing the changes one after another and rendering the result. That way
 // a shadow, a tint or something seen through glass is blamed on the change that caused it, not on the surface under it.
 
+import type { ChangeKind } from '../../node/compare/results.ts';
 import { drawColors, drawDepths } from '../render/layers.ts';
 import { groundAt } from '../scene/layout.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
-import { type Change, type Kind, sceneWithout } from './change.ts';
+import { type Change, sceneWithout } from './change.ts';
 import { areAlike } from './readings.ts';
 import { type Both, both } from './world.ts';
 
 /** If several changes affect a pixel, the one undone last gets the blame, so the broadest kinds come first. */
-const UNDO_ORDER: readonly Kind[] = [
+const UNDO_ORDER: readonly ChangeKind[] = [
   'setting',
   'light',
   'texture',

@@ -3,10 +3,11 @@
 
 import type { Rectangle } from '../inspect/map/sheet.ts';
 import { runsAlongY, terrainOf } from '../level/blocks.ts';
+import { groupBy } from '../math/lists.ts';
 import { tileAt, tileIndexAt } from '../scene/layout.ts';
 import type { Panel } from '../scene/scene.ts';
 import { counted, dimensions, grouped } from '../words.ts';
-import { type Change, groupBy } from './change.ts';
+import type { Change } from './change.ts';
 import { describeMismatches, mismatches, shortList } from './readings.ts';
 import type { TextureEdits } from './textures.ts';
 import { describeTile, exposedFaces, type TilePair, tileMismatches } from './tiles.ts';

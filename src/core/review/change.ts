@@ -1,5 +1,6 @@
 // A change to a level, and the scene that is left when some changes are undone.
 
+import type { ChangeKind } from '../../node/compare/results.ts';
 import type { Rectangle } from '../inspect/map/sheet.ts';
 import type { Target } from '../inspect/viewpoints.ts';
 import { tileIndexAt } from '../scene/layout.ts';
@@ -17,24 +18,6 @@ import {
 import type { Spot } from '../scene/source.ts';
 import { type Both, both } from './world.ts';
 
-/** In the order that they are listed. */
-export const KINDS = [
-  'cells',
-  'tile',
-  'door',
-  'texture',
-  'thing',
-  'sprite',
-  'light',
-  'setting',
-  'player',
-  'camera',
-  'shot',
-  'path',
-] as const;
-
-export type Kind = (typeof KINDS)[number];
-
 /** Something to point a camera at, in one of the two scenes. */
 export interface ViewTarget {
   readonly side: 0 | 1;
@@ -47,7 +30,7 @@ type Mark =
   | { readonly x: number; readonly y: number; readonly cell?: never };
 
 export interface Change {
-  readonly kind: Kind;
+  readonly kind: ChangeKind;
   readonly what: string;
   readonly spots: Both<Spot | undefined>;
   /** Its bounding box in cells, if it has a position on the map. */
@@ -183,18 +166,6 @@ export function merged(changes: readonly Change[], what: string): Change {
     },
     undo: first.undo && ((draft) => changes.forEach((change) => void change.undo?.(draft))),
   };
-}
-
-/** Like `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** The time at which `measure` is greatest, or nothing if it is never positive. */

@@ -1,5 +1,7 @@
 // Describes the sprites, lights and things that were added, removed, moved or changed.
 
+import type { ChangeKind } from '../../node/compare/results.ts';
+import { groupBy } from '../math/lists.ts';
 import { length, shortTurn } from '../math/trig.ts';
 import { groundAt } from '../scene/layout.ts';
 import { movedSprites } from '../scene/motion.ts';
@@ -7,15 +9,7 @@ import { pathName } from '../scene/report.ts';
 import type { Sprite } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { counted, grouped, rounded } from '../words.ts';
-import {
-  bestTime,
-  boundingArea,
-  type Change,
-  type Draft,
-  groupBy,
-  type Kind,
-  type ViewTarget,
-} from './change.ts';
+import { bestTime, boundingArea, type Change, type Draft, type ViewTarget } from './change.ts';
 import { type Fitting, type Match, matchFittings } from './fittings.ts';
 import { areAlike, describeMismatches, type Mismatch, mismatches, type Reading } from './readings.ts';
 import type { TextureEdits } from './textures.ts';
@@ -183,7 +177,7 @@ function describeThingEdit(worlds: Both<World>, [{ match, verb }]: readonly Edit
 }
 
 /** Each item is reported separately, unless the change is to a shared definition or many items changed in the same way. */
-function groupEdits(items: readonly Edit[][], describe: (item: Edit[]) => EditText, forced?: Kind) {
+function groupEdits(items: readonly Edit[][], describe: (item: Edit[]) => EditText, forced?: ChangeKind) {
   const worded = items.map((edits) => ({
     edits,
     kind: forced ?? newest(edits[0].match).kind,
@@ -218,7 +212,7 @@ function groupEdits(items: readonly Edit[][], describe: (item: Edit[]) => EditTe
 
 function changeOf(
   worlds: Both<World>,
-  kind: Kind,
+  kind: ChangeKind,
   what: string,
   matches: readonly Match[],
   inner: Path,

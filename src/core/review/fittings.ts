@@ -1,13 +1,13 @@
 // A fitting is a sprite or a light. This file matches each fitting of the older scene with its counterpart in the
 // newer.
 
+import { groupBy } from '../math/lists.ts';
 import { length } from '../math/trig.ts';
 import { Placer, type Thing } from '../scene/fittings/placing.ts';
 import { groundAt } from '../scene/layout.ts';
 import type { Light, Motion, Sprite, Stance } from '../scene/scene.ts';
 import { DEFAULTS } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
-import { groupBy } from './change.ts';
 import {
   areAlike,
   type Labeled,

@@ -3,7 +3,7 @@
 
 import * as z from 'zod/mini';
 import type { Rectangle } from '../image/bitmap.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS, LONGEST_RECORD } from '../limits.ts';
 import { LATEST_REVISION } from '../render/revisions.ts';
 import type {
   Animation,
@@ -29,7 +29,6 @@ import { withTextures } from './change.ts';
 import { areaAround, type Excerpt, emptyGrid, excerptOf, rowsIn, sceneOf } from './excerpt.ts';
 import { hashOf } from './pictures.ts';
 
-export const LONGEST_RECORD = 32_768;
 /** How many cells around the eye to record. The first that fits is taken. */
 const RADII = [64, 32, 16, 8, 4, 2, 1, 0];
 /** A row of the map is a string, in which this character code stands for tile 0. */

@@ -1,9 +1,11 @@
 // Lists what changed between two scenes, in the terms of the scene file.
 
+import { CHANGE_KINDS } from '../../node/compare/results.ts';
 import type { Place } from '../errors.ts';
+import { groupBy } from '../math/lists.ts';
 import { grouped } from '../words.ts';
 import { compareMaps } from './cells.ts';
-import { type Change, type Draft, groupBy, KINDS, merged } from './change.ts';
+import { type Change, type Draft, merged } from './change.ts';
 import { fittingChanges } from './fitting-changes.ts';
 import { mazeChanges } from './maze.ts';
 import { settingChanges, viewChanges } from './settings.ts';
@@ -34,7 +36,7 @@ export function findChanges(versions: Both<Version>): Change[] {
     ...textures.changes(),
   ];
   const byKind = groupBy(changes, ({ kind }) => kind);
-  return KINDS.flatMap((kind) => {
+  return CHANGE_KINDS.flatMap((kind) => {
     const listed = byKind.get(kind) ?? [];
     if (listed.length <= MOST_LISTED) return listed;
     const rest = listed.splice(MOST_LISTED - 1);

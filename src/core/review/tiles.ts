@@ -2,11 +2,12 @@
 
 import { OUTWARD } from '../inspect/viewpoints.ts';
 import { openingAt } from '../level/blocks.ts';
+import { groupBy } from '../math/lists.ts';
 import { hasCeiling, tileAt } from '../scene/layout.ts';
 import { FACES, type Face, type Panel, type Scene, type Tile } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { hex, quote } from '../words.ts';
-import { bestTime, type Change, groupBy, merged, type ViewTarget } from './change.ts';
+import { bestTime, type Change, merged, type ViewTarget } from './change.ts';
 import {
   describeMismatches,
   Labeled,

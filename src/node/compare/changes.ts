@@ -1,9 +1,8 @@
 // Says where the differing pixels are, by the surfaces that they show. That is all there is to say of a pixel that no
 // edit is known to explain.
 
-import { sum } from '../../core/math/lists.ts';
+import { groupBy, sum } from '../../core/math/lists.ts';
 import { describeSurface, type Surface } from '../../core/render/surface.ts';
-import { groupBy } from '../../core/review/change.ts';
 import { counted, grouped } from '../../core/words.ts';
 import type { PixelGroup } from './results.ts';
 import type { SurfaceMap } from './side.ts';

@@ -7,10 +7,10 @@ import type { LoadOptions } from '../../core/scene/options.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { compareData } from './bytes.ts';
+import type { Explainers, ReviewedScene } from './explainers.ts';
 import type { Gallery } from './gallery.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict, sameOnlyByBytes } from './pair.ts';
 import type { Edited, Verdict } from './results.ts';
-import type { ReviewedScene } from './review.ts';
 import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
 import { drawnSides, hasNoPixels, isOneView, type Source } from './sources.ts';
 
@@ -46,7 +46,8 @@ interface Pairings {
 export async function compare(
   expected: Source,
   actual: Source,
-  options: CompareOptions = {},
+  options: CompareOptions,
+  explainers: Explainers,
 ): Promise<
   Verdict & {
     readonly shot?: string;
@@ -54,7 +55,7 @@ export async function compare(
     readonly warnings?: readonly string[];
   }
 > {
-  const { pairs, warnings, review } = await pairUp([expected, actual], options.view, 1, options.fit);
+  const { pairs, warnings, review } = await pairUp([expected, actual], options, explainers);
   const verdicts: (Verdict & { shot?: string })[] = [];
   for (const { shot, compare } of pairs) {
     const { verdict } = await compare(options);
@@ -71,9 +72,8 @@ export async function compare(
 
 export async function pairUp(
   sources: readonly [Source, Source],
-  view: LoadOptions = {},
-  scale = 1,
-  fit = false,
+  { view = {}, scale = 1, fit = false }: CompareOptions & { readonly scale?: number },
+  explainers: Explainers,
 ): Promise<Pairings> {
   const [first, second] = sources;
   if (!fit && hasNoPixels(first) && hasNoPixels(second)) {
@@ -125,7 +125,7 @@ export async function pairUp(
   for (const [index, source] of sources.entries())
     scenes.push(images[index] ? undefined : await open(source as string | Scene));
   const [before, after] = scenes;
-  const review = before && after && new (await import('./review.ts')).Review([before, after], scale);
+  const review = before && after && (await explainers.reviewScenes([before, after], scale));
   const shots =
     review && !isOneView(view)
       ? [before, after].flatMap(({ scene }) => [...(scene.shots?.keys() ?? [])])
@@ -140,10 +140,7 @@ export async function pairUp(
         });
         if (!expected || !actual)
           return { verdict: { status: actual ? 'added' : 'removed' }, expected, actual };
-        if (image) {
-          const { compareScreenshot } = await import('./screenshot.ts');
-          return compareScreenshot(expected, actual, allowance, fit ? view : undefined);
-        }
+        if (image) return explainers.compareScreenshot(expected, actual, allowance, fit ? view : undefined);
         return compareSides(
           expected,
           review ? { ...actual, causes: (mask) => review.causesIn(shot, mask) } : actual,

@@ -1,6 +1,6 @@
 // `test --coverage`: how much of each level appears in its golden images.
 
-import { type ProposedShot, partsShown, surveyLevel } from '../../core/inspect/coverage.ts';
+import { partsShown, surveyLevel } from '../../core/inspect/coverage.ts';
 import type { Highlight } from '../../core/inspect/map/highlights.ts';
 import { drawMap } from '../../core/inspect/map/map.ts';
 import { type Surface, surfaceOf } from '../../core/render/surface.ts';
@@ -11,7 +11,8 @@ import { pngBytes } from '../image/png/write.ts';
 import { FORMATS } from '../importers/formats.ts';
 import { classify } from '../scene-files/classify.ts';
 import type { Gallery } from './gallery.ts';
-import type { Coverage, SceneCoverage, Share } from './results.ts';
+import type { ProposedShot, SceneCoverage } from './results.ts';
+import { sumOf } from './total-coverage.ts';
 
 const MARKS = {
   wall: { ink: [255, 64, 160], meaning: 'unseen wall' },
@@ -19,7 +20,6 @@ const MARKS = {
   thing: { ink: [255, 84, 84], meaning: 'unseen sprite or door' },
 } as const;
 
-/** `passes` says whether the golden of a shot, or of the scene's own view, exists and matches. */
 export async function coverageOf(
   title: string,
   scene: Scene,
@@ -56,19 +56,6 @@ export async function coverageOf(
     ...((await classify(scene.file ?? ''))?.format !== FORMATS.scene && { needsImport: true }),
     ...(map && { map }),
   };
-}
-
-/** If nothing was measured, every minimum above 0 fails. */
-export function totalCoverage(scenes: readonly SceneCoverage[], minimum: number | undefined): Coverage {
-  const { covered, total } = sumOf(scenes);
-  // 57 of 100 meets 57, though the product of the floats may fall just short.
-  const passed = !minimum || (total > 0 && covered * 100 >= minimum * total - 1e-6);
-  return { covered, total, ...(minimum !== undefined && { minimum }), passed, scenes };
-}
-
-function sumOf(shares: readonly Share[]): Share {
-  const sum = (key: keyof Share): number => shares.reduce((count, share) => count + share[key], 0);
-  return { covered: sum('covered'), total: sum('total') };
 }
 
 function nameShots(scene: Scene, shots: readonly ProposedShot[]): Record<string, ProposedShot> {

@@ -1,6 +1,6 @@
 // Results in words, the same for the terminal and for every report.
 
-import { describeDiagnosis } from '../../core/fit/report.ts';
+import { describeDiagnosis } from '../../core/diagnosis.ts';
 import { counted, dimensions, grouped, printable, rounded } from '../../core/words.ts';
 import { summarizeCoverage } from './describe-coverage.ts';
 import type { Difference, Outcome, Run, WorldChange } from './results.ts';

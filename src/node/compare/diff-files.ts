@@ -12,7 +12,8 @@ import { pairUp } from './compare.ts';
 import { pairLevels } from './levels.ts';
 import { type Allowance, type Comparison, errorVerdict } from './pair.ts';
 import { type DiffImage, diffImageIn, toOutcome, withPixels } from './pictures.ts';
-import type { Findings, Outcome, RunContext } from './results.ts';
+import type { Findings, Outcome } from './results.ts';
+import type { RunContext } from './run-context.ts';
 
 export interface DiffOptions extends RunContext {
   readonly allowance: Allowance;
@@ -76,12 +77,7 @@ async function diffViews(
   diffImageFor: (output: string, shot?: string) => DiffImage,
 ): Promise<FileFindings> {
   const { output, reports = [], gallery, guard, say } = options;
-  const { pairs, inputs, warnings, borrowedSize, review } = await pairUp(
-    files,
-    options.view,
-    options.scale,
-    options.fit,
-  );
+  const { pairs, inputs, warnings, borrowedSize, review } = await pairUp(files, options, options.explainers);
   const diffImages = output ? pairs.map(({ shot }) => diffImageFor(output, shot)) : [];
   checkPlan({ outputs: [...reports, ...diffImages], inputs });
   const executor = new Executor(guard);

@@ -3,8 +3,8 @@
 import { rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Fault } from '../../core/errors.ts';
+import { LONGEST_RECORD } from '../../core/limits.ts';
 import { pngSourceOf } from '../../core/render/layers.ts';
-import { LONGEST_RECORD, writeRecord } from '../../core/review/record.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import type { FileSet } from '../files/file-set.ts';
 import { attempt, entryAt, isWithin } from '../files/identity.ts';
@@ -17,11 +17,16 @@ import { pngBytes } from '../image/png/write.ts';
 import { readStartAsText, stampOf } from '../outputs/ownership.ts';
 import { lossBy, type Output } from '../outputs/plan.ts';
 import { removeFile } from '../outputs/write.ts';
-import { consultGolden } from './golden-record.ts';
+import type { GoldenRecords } from './explainers.ts';
 import { type Comparison, compareSides } from './pair.ts';
 import { fileSide, sceneSide } from './side.ts';
 
-export async function checkGolden(file: string, scene: Scene, state: FrameState): Promise<Comparison> {
+export async function checkGolden(
+  file: string,
+  scene: Scene,
+  state: FrameState,
+  records: GoldenRecords,
+): Promise<Comparison> {
   const actual = sceneSide(scene, state);
   if (!entryAt(file)) return { verdict: { status: 'added' }, actual };
   const expected = fileSide(file);
@@ -32,7 +37,7 @@ export async function checkGolden(file: string, scene: Scene, state: FrameState)
     const { bare } = splitRecord(readFileStart(file, png.length + FRAMING_BYTES + LONGEST_RECORD + 1));
     if (png.equals(bare)) return { verdict: { status: 'same' } };
   }
-  const { causes, notes } = consultGolden(file, scene, state);
+  const { causes, notes } = records.consult(file, scene, state);
   const comparison = await compareSides(expected, { ...actual, causes });
   const { verdict } = comparison;
   return verdict.status === 'changed' && notes.length > 0
@@ -41,8 +46,8 @@ export async function checkGolden(file: string, scene: Scene, state: FrameState)
 }
 
 /** The view, with a record of the scene that it shows. */
-export function drawGolden(scene: Scene, state: FrameState, stamp: Stamp): Buffer {
-  const [png, record] = [encodeView(scene, state, stamp), writeRecord(scene, state)];
+export function drawGolden(scene: Scene, state: FrameState, stamp: Stamp, records: GoldenRecords): Buffer {
+  const [png, record] = [encodeView(scene, state, stamp), records.write(scene, state)];
   return record ? withRecord(png, record) : png;
 }
 

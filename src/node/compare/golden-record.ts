@@ -1,16 +1,23 @@
 // What a golden knows of how it was made: the scene in its record, and the release that wrote it.
 
+import { LONGEST_RECORD } from '../../core/limits.ts';
 import { drawingChangesSince } from '../../core/render/revisions.ts';
 import { blameGolden } from '../../core/review/causes.ts';
-import { type GoldenRecord, LONGEST_RECORD, readRecord } from '../../core/review/record.ts';
+import { type GoldenRecord, readRecord, writeRecord } from '../../core/review/record.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { dimensions } from '../../core/words.ts';
 import { peekFile } from '../files/read.ts';
 import { toBitmap } from '../image/depth.ts';
 import { splitRecord } from '../image/png/record-chunk.ts';
 import { stampOf } from '../outputs/ownership.ts';
+import type { GoldenRecords } from './explainers.ts';
 import { unlessPastLimits } from './review.ts';
-import type { Side } from './side.ts';
+
+export const GOLDEN_RECORDS: GoldenRecords = {
+  write: writeRecord,
+  consult: consultGolden,
+  isStale: needsRecord,
+};
 
 /** Call it only for a file that has been opened as an image, and so is not too large to read. */
 function recordIn(file: string): GoldenRecord | undefined {
@@ -19,19 +26,14 @@ function recordIn(file: string): GoldenRecord | undefined {
   return record && record.length <= LONGEST_RECORD ? readRecord(record.toString()) : undefined;
 }
 
-/** Whether a golden that passes should be written again, since it could not tell why it failed. A stripped one is left so. */
-export function needsRecord(file: string, scene: Scene): boolean {
+/** A golden whose metadata was stripped is left so. */
+function needsRecord(file: string, scene: Scene): boolean {
   if (stampOf(file)?.role !== 'golden') return false;
   const record = recordIn(file);
   return !record || drawingChangesSince(record.release, scene).length > 0;
 }
 
-/** What a golden can tell about a view that differs from it. */
-export function consultGolden(
-  file: string,
-  scene: Scene,
-  state: FrameState,
-): { causes: Side['causes']; notes: string[] } {
+function consultGolden(file: string, scene: Scene, state: FrameState): ReturnType<GoldenRecords['consult']> {
   const record = recordIn(file);
   const stamp = stampOf(file);
   // Goldens have named their scenes since 0.2.0, and had records since the release after it.

@@ -3,6 +3,7 @@
 import type { LoadOptions } from '../../core/scene/options.ts';
 import { levelsIn } from '../scene-files/classify.ts';
 import { type CompareOptions, compare } from './compare.ts';
+import type { Explainers } from './explainers.ts';
 import { isOneView, type Source } from './sources.ts';
 
 export interface LevelPair {
@@ -40,13 +41,19 @@ export async function compareLevels(
   expected: Source,
   actual: Source,
   options: CompareOptions,
+  explainers: Explainers,
 ): Promise<Awaited<ReturnType<typeof compare>> & { readonly level?: string }> {
   const warnings = new Set<string>();
   const withWarnings = (): { warnings?: string[] } => (warnings.size > 0 ? { warnings: [...warnings] } : {});
   for (const { level, status } of await pairLevels([expected, actual], options.view)) {
-    if (level === undefined) return compare(expected, actual, options);
+    if (level === undefined) return compare(expected, actual, options, explainers);
     if (status) return { status, level, ...withWarnings() };
-    const verdict = await compare(expected, actual, { ...options, view: { ...options.view, level } });
+    const verdict = await compare(
+      expected,
+      actual,
+      { ...options, view: { ...options.view, level } },
+      explainers,
+    );
     for (const warning of verdict.warnings ?? []) warnings.add(warning);
     if (verdict.status !== 'same') return { ...verdict, level, ...withWarnings() };
   }

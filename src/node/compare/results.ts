@@ -1,14 +1,9 @@
 // The results of a comparison. They are plain data, since they cross threads and every report is made from them.
 
-import type { Diagnosis } from '../../core/fit/report.ts';
+import type { Diagnosis } from '../../core/diagnosis.ts';
 import type { Size } from '../../core/image/bitmap.ts';
-import type { ProposedShot } from '../../core/inspect/coverage.ts';
 import type { Surface } from '../../core/render/surface.ts';
-import type { Kind } from '../../core/review/change.ts';
-import type { Player } from '../../core/scene/scene.ts';
-import type { Guard } from '../outputs/executor.ts';
-import type { Output } from '../outputs/plan.ts';
-import type { Gallery } from './gallery.ts';
+import type { Camera, Player } from '../../core/scene/scene.ts';
 
 /** How two images of the same size differ, beyond what `tolerance` and `shift` allow. */
 export interface Difference extends Size {
@@ -24,17 +19,35 @@ export interface Difference extends Size {
   readonly changes?: readonly PixelGroup[];
 }
 
+/** The kinds of edit, in the order that they are listed. */
+export const CHANGE_KINDS = [
+  'cells',
+  'tile',
+  'door',
+  'texture',
+  'thing',
+  'sprite',
+  'light',
+  'setting',
+  'player',
+  'camera',
+  'shot',
+  'path',
+] as const;
+
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
 /** Some differing pixels: those that one edit explains, or else those on some surfaces. */
 export interface PixelGroup {
   /** The kind of edit. Absent if `what` only says where the pixels are. */
-  readonly kind?: Kind;
+  readonly kind?: ChangeKind;
   readonly what: string;
   readonly pixels: number;
 }
 
 /** One change between two scenes. */
 export interface WorldChange {
-  readonly kind: Kind;
+  readonly kind: ChangeKind;
   /** As in "light at (3.5, 2.5): color orange → blue". */
   readonly what: string;
   /** Its line in each scene file. Absent if the file does not spell it out, and for a `Scene` that a program loaded. */
@@ -101,6 +114,13 @@ export interface Share {
   readonly total: number;
 }
 
+/** A shot in the form that a scene file uses. */
+export interface ProposedShot {
+  readonly player?: Partial<Player>;
+  readonly camera?: Partial<Camera>;
+  readonly time?: number;
+}
+
 export interface SceneCoverage extends Share, Readonly<Record<'surfaces' | 'sprites' | 'doors', Share>> {
   /** The scene's file. */
   readonly scene: string;
@@ -141,14 +161,3 @@ export interface Run {
 }
 
 export type Findings = Pick<Run, 'worlds' | 'outcomes' | 'warnings'>;
-
-/** What the command line provides to a run. */
-export interface RunContext {
-  /** The reports that will be written afterwards. The run checks that they would overwrite none of its files. */
-  readonly reports?: readonly Output[];
-  /** If given, failures get `pictures`. */
-  readonly gallery?: Gallery;
-  readonly guard?: Guard;
-  /** Receives progress messages, such as which files were written. */
-  readonly say?: (message: string) => void;
-}

@@ -7,20 +7,16 @@ import { type Blame, blame, pixelsTouched, type ViewPair } from '../../core/revi
 import { type Change, sceneWithout } from '../../core/review/change.ts';
 import { findChanges, locateChanges } from '../../core/review/review.ts';
 import { CLEARLY_VISIBLE, drawChangeMap, stateOnPath, ViewPicker } from '../../core/review/show.ts';
-import { type Both, both, type Version } from '../../core/review/world.ts';
+import { type Both, both } from '../../core/review/world.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { dimensions } from '../../core/words.ts';
 import { pngBytes } from '../image/png/write.ts';
+import type { ReviewedScene, SceneReview } from './explainers.ts';
 import type { Gallery } from './gallery.ts';
 import { compareSides } from './pair.ts';
 import { toOutcome } from './pictures.ts';
 import type { Edited, WorldChange } from './results.ts';
 import { type Side, sceneSide } from './side.ts';
-
-export interface ReviewedScene extends Version {
-  /** The view of a shot, if the scene has it. With no name, the scene's own. */
-  stateForShot(shot?: string): FrameState | undefined;
-}
 
 interface Appearance {
   readonly shot?: string;
@@ -28,7 +24,7 @@ interface Appearance {
   readonly share: number;
 }
 
-export class Review {
+export class Review implements SceneReview {
   private readonly scenes: Both<Scene>;
   private readonly starts: Both<FrameState>;
   private found?: Change[];
@@ -49,7 +45,6 @@ export class Review {
     return this.found;
   }
 
-  /** The changes that made a shot's pixels differ. Also records that the shot shows them. */
   causesIn(shot: string | undefined, mask: Uint8Array): Blame | undefined {
     const states = both(this.versions, (version) => version.stateForShot(shot)) as ViewPair['states'];
     this.changedShots.add(shot);
@@ -64,7 +59,6 @@ export class Review {
     return blamed;
   }
 
-  /** Call this after every shot has been compared. Returns nothing if the two scenes have the same contents. */
   async verdict(gallery?: Gallery): Promise<Edited | undefined> {
     const { changes, scenes, starts } = this;
     if (changes.length === 0) return undefined;

@@ -1,11 +1,12 @@
 // Compares a scene with a screenshot from another raycaster, finding its camera and checking it for common bugs.
 
+import type { Diagnosis } from '../../core/diagnosis.ts';
 import { describeRemainder, explainDifference, explainNoFit } from '../../core/fit/advice.ts';
 import { type BugFindings, findBugs, type Trial } from '../../core/fit/diagnose.ts';
 import { type FoundCamera, locate } from '../../core/fit/locate.ts';
 import { markDifferences, markPatches } from '../../core/fit/match.ts';
 import { isCubLevel, sceneWithQuirks } from '../../core/fit/quirks.ts';
-import { type Diagnosis, describeBugs, fitOf } from '../../core/fit/report.ts';
+import { describeBugs, fitOf } from '../../core/fit/report.ts';
 import { applyShading } from '../../core/fit/shading.ts';
 import {
   describeAmbiguities,

@@ -4,14 +4,21 @@ import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
 import { drawColors, drawSurfaceIds, scaledSize } from '../../core/render/layers.ts';
 import { type Surface, surfaceOf } from '../../core/render/surface.ts';
-import type { Blame } from '../../core/review/blame.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { type ImageFile, openImage } from '../image/decode.ts';
+import type { ChangeKind } from './results.ts';
 
 /** What each pixel of a frame shows. */
 export interface SurfaceMap {
   readonly ids: Uint32Array;
   surfaceOf(id: number): Surface;
+}
+
+/** Differing pixels, shared out among the edits that explain them. */
+export interface Causes {
+  readonly counts: ReadonlyMap<{ readonly kind: ChangeKind; readonly what: string }, number>;
+  /** 1 for each pixel that no edit explains. */
+  readonly rest: Uint8Array;
 }
 
 export interface Side extends Size {
@@ -23,7 +30,7 @@ export interface Side extends Size {
   pixels(): Promise<Raster>;
   surfaces?(): SurfaceMap;
   /** If the other side's scene is known: the edits that made the pixels of `mask` differ from its image. */
-  causes?(mask: Uint8Array, expected: Raster): Blame | undefined;
+  causes?(mask: Uint8Array, expected: Raster): Causes | undefined;
   /** Frees a file's decoded pixels, which must not be used afterwards. */
   release?(): void;
 }

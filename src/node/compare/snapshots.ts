@@ -16,8 +16,8 @@ import { checkPlan } from '../outputs/plan.ts';
 import { classify, levelTitle } from '../scene-files/classify.ts';
 import { inputsOf } from '../scene-files/load.ts';
 import { describeOutcome } from './describe.ts';
+import type { GoldenRecords } from './explainers.ts';
 import { checkGolden, drawGolden, goldenLoss, lfsPointerFault, removeGolden } from './golden-files.ts';
-import { needsRecord } from './golden-record.ts';
 import {
   findUnwanted,
   type Golden,
@@ -30,7 +30,8 @@ import {
 import { errorVerdict } from './pair.ts';
 import { ifReadable, toOutcome } from './pictures.ts';
 import { keepCopy } from './replaced.ts';
-import type { Coverage, Outcome, Run, RunContext, SceneCoverage } from './results.ts';
+import type { Coverage, Outcome, Run, SceneCoverage } from './results.ts';
+import type { RunContext } from './run-context.ts';
 import { fileSide } from './side.ts';
 import {
   defaultScenesOf,
@@ -39,6 +40,7 @@ import {
   loadEntry,
   rejectIncompleteImport,
 } from './suite-scenes.ts';
+import { totalCoverage } from './total-coverage.ts';
 
 export interface SnapshotOptions extends ImportOptions {
   /** Scene files, folders of them, and patterns. By default, scenes/. */
@@ -54,10 +56,6 @@ export interface SnapshotOptions extends ImportOptions {
   readonly prune?: boolean;
   /** Measures how much of each level appears in its goldens. Given a percentage, the run fails below it. */
   readonly coverage?: boolean | number;
-}
-
-export function testScenes(options: SnapshotOptions = {}): Promise<Run> {
-  return runSnapshots(options, {});
 }
 
 /** `accept` is the command line that updates the goldens. The result includes it only if running it would help. */
@@ -91,7 +89,14 @@ export async function runSnapshots(
   }
 
   const { entries, leftOut } = await listScenes(paths, snapshots, options.level);
-  const suite = new Suite(snapshots, context, importOptionsOf(options), await defaultScenesOf(snapshots));
+  const records = await context.explainers.goldenRecords();
+  const suite = new Suite(
+    snapshots,
+    context,
+    records,
+    importOptionsOf(options),
+    await defaultScenesOf(snapshots),
+  );
   for (const entry of entries) await suite.check(entry, update);
   const goldens = suite.wanted.map((name) => join(snapshots, name));
   for (const warning of await leftOut([...suite.inputs, ...goldens])) suite.warnings.push(warning);
@@ -141,6 +146,7 @@ class Suite {
   constructor(
     private readonly snapshots: string,
     private readonly context: RunContext,
+    private readonly records: GoldenRecords,
     private readonly importOptions: ImportOptions,
     private readonly defaultScenes: readonly string[],
   ) {}
@@ -165,7 +171,7 @@ class Suite {
           continue;
         }
         const state = resolveState(scene, { shot });
-        const comparison = await checkGolden(file, scene, state).catch((error) => ({
+        const comparison = await checkGolden(file, scene, state, this.records).catch((error) => ({
           verdict: errorVerdict(error),
         }));
         const index = this.outcomes.push(await toOutcome(name, comparison, this.context.gallery)) - 1;
@@ -173,7 +179,7 @@ class Suite {
         const isMetadataStale =
           stampOf(file)?.role === 'golden' &&
           (!recordedOwner(file)?.exists ||
-            (update && comparison.verdict.status === 'same' && needsRecord(file, scene)));
+            (update && comparison.verdict.status === 'same' && this.records.isStale(file, scene)));
         if (comparison.verdict.status !== 'same' || (isMetadataStale && !otherOwner))
           pending.push({ ...golden, index, otherOwner });
         else if (otherOwner)
@@ -225,7 +231,7 @@ class Suite {
         if (loss && outcome.status === 'same') continue;
         try {
           if (loss) throw new GridcastError(loss);
-          const png = drawGolden(scene, resolveState(scene, { shot }), stampFor(golden));
+          const png = drawGolden(scene, resolveState(scene, { shot }), stampFor(golden), this.records);
           const copy = isStripped(file) && (await keepCopy(this.snapshots, name, executor));
           await executor.write([{ ...golden, produce: (write) => write(png) }]);
           this.outcomes[index] = { name, status: 'same' };
@@ -314,7 +320,7 @@ class Suite {
 
   /** Runs after any update, since only goldens that match count as coverage. */
   async measureCoverage(minimum: number | undefined): Promise<Coverage> {
-    const { coverageOf, totalCoverage } = await import('./coverage.ts');
+    const { explainers, gallery } = this.context;
     const passed = new Set(this.outcomes.filter(({ status }) => status === 'same').map(({ name }) => name));
     const scenes: SceneCoverage[] = [];
     for (const entry of this.entries) {
@@ -324,7 +330,7 @@ class Suite {
         const scene = await loadEntry(entry, this.importOptions);
         const matching = goldensOf(entry, scene, this.snapshots).filter(({ name }) => passed.has(name));
         const shots = new Set(matching.map(({ shot }) => shot));
-        const found = await coverageOf(file, scene, (shot) => shots.has(shot), this.context.gallery);
+        const found = await explainers.measureCoverage(file, scene, (shot) => shots.has(shot), gallery);
         scenes.push(found);
         if (found.total === 0)
           this.warnings.push(
