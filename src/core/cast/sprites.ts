@@ -6,7 +6,7 @@ import { clamp } from '../math/clamp.ts';
 import { length } from '../math/trig.ts';
 import type { Sprite } from '../scene/scene.ts';
 import type { Kernels } from '../wasm/kernels.ts';
-import { type Frame, spriteAt } from './frame.ts';
+import { type FrameContext, spriteAt } from './context.ts';
 import { columnTowards } from './lens.ts';
 import type { Ray } from './ray.ts';
 
@@ -19,7 +19,7 @@ export class SpriteFinder {
   private spriteMet = new Float64Array(0);
   private search = 0;
 
-  begin({ level: { sprites, spriteBins }, movedSprites }: Frame): void {
+  begin({ level: { sprites, spriteBins }, movedSprites }: FrameContext): void {
     if (this.binMet.length <= spriteBins.strays) this.binMet = new Float64Array(spriteBins.strays + 1);
     if (this.spriteMet.length < sprites.length) this.spriteMet = new Float64Array(sprites.length);
     this.search++;
@@ -30,7 +30,7 @@ export class SpriteFinder {
   }
 
   /** Looks along a column's ray, between two depths on the map. */
-  lookAlong({ level: { grid, spriteBins }, ray }: Frame, near: number, far: number): void {
+  lookAlong({ level: { grid, spriteBins }, ray }: FrameContext, near: number, far: number): void {
     const step = (2 * BIN_MARGIN) / length(ray.x, ray.y);
     for (let depth = near + step / 2; depth < far + step / 2; depth += step) {
       const row = binAlong(ray.eyeY + depth * ray.y, grid.height);
@@ -86,7 +86,7 @@ function columnAt(
 
 /** Casts these sprites into columns `left` to `right`, whose opaque spans and panels must be complete. */
 export function castSprites(
-  frame: Frame,
+  frame: FrameContext,
   kernels: Kernels,
   indices: readonly number[],
   left: number,

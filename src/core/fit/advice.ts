@@ -93,10 +93,10 @@ export function describeRemainder({ fixed, remainder }: BugFindings, scale: numb
   const flags = overlays.map(
     ({ x, y, width, height }) => `--ignore ${[x, y, width, height].map((side) => side * scale)}`,
   );
-  const lead = wrongPlanes.length > 0 ? 'a patch differs too' : 'the rest matches';
+  const opening = wrongPlanes.length > 0 ? 'a patch differs too' : 'the rest matches';
   return [
     ...(wrongPlanes.length > 0 ? [describeWrongPlanes(fixed, wrongPlanes)] : []),
-    ...(flags.length > 0 ? [`${lead}; if that is a minimap or a weapon, add ${flags.join(' ')}`] : []),
+    ...(flags.length > 0 ? [`${opening}; if that is a minimap or a weapon, add ${flags.join(' ')}`] : []),
   ];
 }
 

@@ -6,7 +6,7 @@ import { RADIANS_PER_DEGREE } from '../math/trig.ts';
 import { drawDepths } from '../render/layers.ts';
 import type { FrameState, Lens, Scene } from '../scene/scene.ts';
 import { wholePicture } from '../scene/textures/plan.ts';
-import type { Candidate } from './candidates.ts';
+import type { ScoredView } from './outline-search.ts';
 import { drawParts, isWall } from './parts.ts';
 import { drawWithQuirks, type Quirks, undoImageQuirks, withFisheye } from './quirks.ts';
 import { shrink, withSmallTextures } from './shrink.ts';
@@ -174,7 +174,7 @@ export class Aligner {
     return mismatch(this.pyramid.at(level, this.quirks), this.draw(view, level).ours);
   }
 
-  align(start: View, level: number, steps: number, freedom: Freedom, allowsRounding = false): Candidate {
+  align(start: View, level: number, steps: number, freedom: Freedom, allowsRounding = false): ScoredView {
     const { context, quirks } = this;
     const theirs = this.pyramid.at(level, quirks);
     let best = { view: start, cost: Infinity };
@@ -195,7 +195,7 @@ export class Aligner {
   }
 
   /** The last steps, at the finest width. Walls too far away to show their texels can lead those astray. */
-  polish(start: Candidate, freedom: Freedom): Candidate {
+  polish(start: ScoredView, freedom: Freedom): ScoredView {
     const steps = freedom === 'both' ? 6 : 3;
     const rounded = this.align(start.view, FINEST, steps, freedom, true);
     // A raycaster that rounds nothing can be matched almost to the pixel.

@@ -1,22 +1,26 @@
 // Chooses the view from which to show a difference that nothing explains.
 
 import { COARSE, FINE, type Freedom, WORST_FIT } from './align.ts';
-import { gatherPool } from './leads.ts';
+import { gatherPool } from './pass.ts';
 import { readingsOf } from './quirks.ts';
-import type { Lead, SearchSpace } from './space.ts';
+import type { Candidate, SearchSpace } from './space.ts';
 import type { View } from './view.ts';
 
 /**
  * A free camera would bend itself around the bug and hide it. So the view has the scene's lens, and its fields of view
  * too unless those cannot draw the walls' outline. `best` is the view that fits best with a free camera.
  */
-export function findClosestView(space: SearchSpace, best: Lead | undefined): Lead | undefined {
+export function findClosestView(space: SearchSpace, best: Candidate | undefined): Candidate | undefined {
   const fitting = best && best.cost < WORST_FIT ? best : undefined;
   if (!space.guess && !fitting) return undefined;
   return closestWith(space, best, 'neither') ?? closestWith(space, best, 'both') ?? fitting;
 }
 
-function closestWith(space: SearchSpace, best: Lead | undefined, freedom: Freedom): Lead | undefined {
+function closestWith(
+  space: SearchSpace,
+  best: Candidate | undefined,
+  freedom: Freedom,
+): Candidate | undefined {
   const { guess, context } = space;
   const aligners = readingsOf(context.scene).map((reading) =>
     space.aligner(context.state.camera.lens, reading),
@@ -26,7 +30,7 @@ function closestWith(space: SearchSpace, best: Lead | undefined, freedom: Freedo
   const starts = guess ? gatherPool(space, search, { effort: 1, triesSpreads }).favorites.slice(0, 6) : [];
   if (best) starts.push({ ...best.view, ...(!triesSpreads && space.expected) });
 
-  const leads = aligners.flatMap((aligner) =>
+  const candidates = aligners.flatMap((aligner) =>
     starts
       .flatMap((view) => [
         view,
@@ -37,10 +41,10 @@ function closestWith(space: SearchSpace, best: Lead | undefined, freedom: Freedo
       .map((view) => ({ view, aligner, cost: aligner.costOf(view, FINE), outline: search.costOf(view) })),
   );
   // A bug in the textures leaves the outline as it is, so the outline counts for more than the pixels.
-  const scoreOf = ({ view, cost, outline }: (typeof leads)[number]): number =>
+  const scoreOf = ({ view, cost, outline }: (typeof candidates)[number]): number =>
     cost + 2 * outline + (guess ? 0.2 * space.remoteness(view) : 0);
-  return leads
-    .filter((lead) => lead.cost < WORST_FIT || space.hasOutline(lead))
+  return candidates
+    .filter((candidate) => candidate.cost < WORST_FIT || space.hasOutline(candidate))
     .sort((one, other) => scoreOf(one) - scoreOf(other))[0];
 }
 

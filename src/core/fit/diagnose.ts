@@ -4,7 +4,7 @@
 import type { Bitmap } from '../image/bitmap.ts';
 import { sum } from '../math/lists.ts';
 import { FACES, type FrameState, type Scene } from '../scene/scene.ts';
-import { CASTER_TOLERANCE, countMarked, markDifferences, markPatches, type Tolerance } from './match.ts';
+import { CASTER_TOLERANCE, countMarked, markBlobs, markDifferences, type Tolerance } from './match.ts';
 import { drawLayout, FLOORS, type Layout, PARTS } from './parts.ts';
 import { drawWithQuirks, type Quirks, readingsOf, turnedFaces, undoImageQuirks } from './quirks.ts';
 import { type Remainder, sortRemainder } from './remainder.ts';
@@ -29,7 +29,7 @@ export interface BugFindings {
   readonly steps: readonly { readonly change: Quirks; readonly share: number }[];
   /** The tolerance that suits this screenshot's noise. */
   readonly tolerance: Tolerance;
-  /** What the patches that still differ are. */
+  /** What the blobs that still differ are. */
   readonly remainder: Remainder;
   /** The share of the frame that is wall and still differs. */
   readonly left: number;
@@ -62,7 +62,7 @@ export function findBugs(scene: Scene, state: FrameState, screenshot: Bitmap, ma
   const remainder =
     left > MOST_LEFT * area
       ? { share: fixed.count / samples, overlays: [], wrongPlanes: [], areWallsRight: false }
-      : sortRemainder(markPatches(fixed, tolerance), fixed.pair.layout.parts, screenshot);
+      : sortRemainder(markBlobs(fixed, tolerance), fixed.pair.layout.parts, screenshot);
   // Scattered pixels come from rounding, so they do not count towards the difference to explain.
   const whole = plain.count - fixed.count + remainder.share * samples;
   const steps = kept.map(({ change, pixels }) => ({ change, share: pixels / whole }));
@@ -188,7 +188,7 @@ class TrialRunner {
   *suspects(before: Trial, mayMove: boolean): Generator<Quirks> {
     const { quirks } = before;
     if (!quirks.swapsRedAndBlue) yield { swapsRedAndBlue: true };
-    if (!quirks.faces) yield* this.faceLooks(before);
+    if (!quirks.faces) yield* this.faceTextures(before);
     if (!quirks.isMirrored) yield { isMirrored: true };
     if (!quirks.isUpsideDown) yield { isUpsideDown: true };
     if (!quirks.fisheye && this.state.camera.lens !== 'panorama')
@@ -203,7 +203,7 @@ class TrialRunner {
    * Finds mirrored or swapped textures. Faces do not overlap, so one frame tests a variant on all four, and each keeps
    * its best.
    */
-  private *faceLooks(before: Trial): Generator<Quirks> {
+  private *faceTextures(before: Trial): Generator<Quirks> {
     const differ = this.scene.tiles.some(({ wall }) => wall && new Set(Object.values(wall)).size > 1);
     const faces = turnedFaces(0);
     const least = this.tally(before, before).map(({ left }) => left);

@@ -6,14 +6,20 @@ import type { Bitmap } from '../image/bitmap.ts';
 import { sum } from '../math/lists.ts';
 import type { FrameState } from '../scene/scene.ts';
 import { COARSE, FINE, WORST_FIT } from './align.ts';
-import { byCost } from './candidates.ts';
+import {
+  type Alternative,
+  findAlternative,
+  findEqualViews,
+  isFovAmbiguous,
+  reflect,
+} from './alternatives.ts';
 import { findClosestView } from './closest.ts';
 import { type BugFindings, findBugs } from './diagnose.ts';
-import { findLeads, type Round } from './leads.ts';
+import { byCost } from './outline-search.ts';
+import { findCandidates, type Pass } from './pass.ts';
 import { type Quirks, readingsOf, turnedFaces } from './quirks.ts';
 import { chooseLens, chooseSpread, otherLens, roundedState } from './refine.ts';
-import { findEqualViews, findRival, isFovAmbiguous, type Rival, reflect } from './rivals.ts';
-import { type Lead, SearchSpace } from './space.ts';
+import { type Candidate, SearchSpace } from './space.ts';
 import { isNear, type MapPose, type SearchContext } from './view.ts';
 
 export interface FoundCamera {
@@ -26,15 +32,15 @@ export interface FoundCamera {
   /** Whether another field of view shows it too. */
   readonly isFovAmbiguous?: boolean;
   /** Only if no bug was found. */
-  readonly rival?: Rival;
+  readonly alternative?: Alternative;
   /** Other bugs that explain it equally well, from another pose. */
   readonly otherFindings?: BugFindings;
   /** If nothing explains the screenshot: a camera that comes much closer to it than the scene's does. */
   readonly closerCamera?: FrameState['camera'];
 }
 
-/** A lead that costs more than this is not worth refining. */
-const WORST_LEAD = 0.7;
+/** A candidate that costs more than this is not worth refining. */
+const WORST_CANDIDATE = 0.7;
 /** A view with a bug must cost less than this share of the best one without it. */
 const CLEARLY_BETTER = 0.9;
 /** A share of the frame that small frames may miss. */
@@ -55,8 +61,8 @@ const BUGS: readonly Quirks[] = [
 /** No bug, but rare, so it is searched with them. It matters only close to a wall. */
 const ROUNDED_ROWS: Quirks = { roundsTexelRows: true };
 
-/** The likeliest raycasters and the cheapest rounds come first. */
-function planRounds({ context: { scene, state }, guess }: SearchSpace): Round[] {
+/** The likeliest raycasters and the cheapest passes come first. */
+function planPasses({ context: { scene, state }, guess }: SearchSpace): Pass[] {
   const { lens } = state.camera;
   const right = readingsOf(scene);
   // With the other reading, turned faces would only repeat one another.
@@ -65,7 +71,7 @@ function planRounds({ context: { scene, state }, guess }: SearchSpace): Round[] 
       .filter(({ faces }) => index === 0 || !faces?.[0].source)
       .map((bug) => ({ ...reading, ...bug })),
   );
-  const rounds: Round[] = [
+  const passes: Pass[] = [
     { quirks: right, lens, source: 'screenshot', triesSpreads: false, effort: 1 },
     { quirks: right, lens, source: 'screenshot', triesSpreads: true, effort: 1.5 },
     {
@@ -82,7 +88,7 @@ function planRounds({ context: { scene, state }, guess }: SearchSpace): Round[] 
   ];
   // A close-up with a bug could be of almost any wall, so it is looked for only near a guess.
   if (guess)
-    rounds.push({
+    passes.push({
       quirks: buggy,
       lens,
       source: 'close-ups',
@@ -90,10 +96,10 @@ function planRounds({ context: { scene, state }, guess }: SearchSpace): Round[] 
       effort: 0.5,
       isFallback: true,
     });
-  return rounds;
+  return passes;
 }
 
-interface Finalist extends Lead {
+interface ExaminedCandidate extends Candidate {
   readonly findings: BugFindings;
   /** Lower is better: its cost, plus what still differs, plus a small penalty for each bug that it needs. */
   readonly score: number;
@@ -118,9 +124,9 @@ export function locate(context: SearchContext, screenshot: Bitmap, guess?: MapPo
 }
 
 class Search {
-  private readonly finalists: Finalist[] = [];
-  private readonly examined: Lead[] = [];
-  private readonly triedWithBugs = new Set<Finalist>();
+  private readonly ranking: ExaminedCandidate[] = [];
+  private readonly examined: Candidate[] = [];
+  private readonly triedWithBugs = new Set<ExaminedCandidate>();
   private readonly findings = new Map<string, BugFindings>();
 
   constructor(private readonly space: SearchSpace) {}
@@ -148,56 +154,56 @@ class Search {
     return { state: roundedState(space, atGuess), findings: this.findingsOf(atGuess), fits: false };
   }
 
-  private search(): Finalist | undefined {
-    const { space, finalists } = this;
-    for (const round of planRounds(space)) {
-      if (round.isFallback && finalists.length > 0 && space.hasOutline(finalists[0])) continue;
-      for (const lead of findLeads(space, round).slice(0, 3))
-        if (this.isPromising(lead)) {
-          this.examined.push(lead);
-          this.admit([this.examine(lead)]);
+  private search(): ExaminedCandidate | undefined {
+    const { space, ranking } = this;
+    for (const pass of planPasses(space)) {
+      if (pass.isFallback && ranking.length > 0 && space.hasOutline(ranking[0])) continue;
+      for (const candidate of findCandidates(space, pass).slice(0, 3))
+        if (this.isPromising(candidate)) {
+          this.examined.push(candidate);
+          this.admit([this.examine(candidate)]);
         }
-      const [best] = finalists;
+      const [best] = ranking;
       if (best && !this.triedWithBugs.has(best)) {
         this.admit(this.withHiddenBug(best));
-        this.triedWithBugs.add(best).add(finalists[0]);
+        this.triedWithBugs.add(best).add(ranking[0]);
       }
-      if (finalists[0]?.isExplained) break;
+      if (ranking[0]?.isExplained) break;
     }
-    if (finalists.length === 0) return undefined;
-    this.admit(this.alternativeLeads(finalists[0]).map((lead) => this.examine(lead)));
-    return finalists[0];
+    if (ranking.length === 0) return undefined;
+    this.admit(this.alternativesTo(ranking[0]).map((candidate) => this.examine(candidate)));
+    return ranking[0];
   }
 
-  /** Examining is slow. It is for a lead that may beat the best so far, or rival it once that explains the screenshot. */
-  private isPromising(lead: Lead): boolean {
-    const [best] = this.finalists;
-    const limit = !best ? WORST_LEAD : best.isExplained ? best.cost + 0.1 : best.cost;
+  /** Examining is slow. It is for a candidate that may beat the best so far, or equal it once that explains the screenshot. */
+  private isPromising(candidate: Candidate): boolean {
+    const [best] = this.ranking;
+    const limit = !best ? WORST_CANDIDATE : best.isExplained ? best.cost + 0.1 : best.cost;
     const isOld = this.examined.some(
-      ({ view, cost }) => isNear(view, lead.view, 0.03, 0.5) && cost < lead.cost + 0.03,
+      ({ view, cost }) => isNear(view, candidate.view, 0.03, 0.5) && cost < candidate.cost + 0.03,
     );
-    return !isOld && lead.cost < Math.min(limit, WORST_LEAD);
+    return !isOld && candidate.cost < Math.min(limit, WORST_CANDIDATE);
   }
 
-  /** Keeps the finalists in order, best first. One that has drifted away from the guess is dropped. */
-  private admit(finalists: readonly Finalist[]): void {
-    this.finalists.push(...finalists.filter(({ view }) => this.space.allows(view)));
-    this.finalists.sort((one, other) => one.score - other.score);
+  /** Keeps the ranking in order, best first. One that has drifted away from the guess is dropped. */
+  private admit(ranking: readonly ExaminedCandidate[]): void {
+    this.ranking.push(...ranking.filter(({ view }) => this.space.allows(view)));
+    this.ranking.sort((one, other) => one.score - other.score);
   }
 
   /**
    * A wrong camera can hide a bug: in a small image, a taller field of view looks like a fisheye. So each bug is
    * aligned with a camera of its own, and one that then fits clearly better outranks `best`.
    */
-  private withHiddenBug(best: Finalist): Finalist[] {
+  private withHiddenBug(best: ExaminedCandidate): ExaminedCandidate[] {
     const { view, aligner, findings } = best;
     const lenses = new Set([this.space.context.state.camera.lens, aligner.lens]);
     const roughLimit = aligner.costOf(view, COARSE) + 0.1;
-    const [lead] = [...BUGS, { fisheye: 'walls' } as const, { fisheye: 'reversed' } as const]
+    const [candidate] = [...BUGS, { fisheye: 'walls' } as const, { fisheye: 'reversed' } as const]
       .filter((bug) => Object.keys(bug).every((key) => !aligner.quirks[key as keyof Quirks]))
       .flatMap((bug) =>
         // The other lens may itself have been standing in for a fisheye.
-        [...('fisheye' in bug ? lenses : [aligner.lens])].flatMap((lens): Lead[] => {
+        [...('fisheye' in bug ? lenses : [aligner.lens])].flatMap((lens): Candidate[] => {
           const buggy = this.space.aligner(lens, { ...aligner.quirks, ...bug });
           const rough = buggy.align(view, COARSE, 6, 'both');
           return rough.cost < roughLimit
@@ -207,14 +213,17 @@ class Search {
       )
       .filter((each) => this.space.allows(each.view))
       .sort(byCost);
-    if (!lead) return [];
-    // A finalist's cost includes the raycaster's rounding, which aligning hides, so both are compared as aligned.
+    if (!candidate) return [];
+    // An examined candidate's cost includes the raycaster's rounding, which aligning hides, so both are compared as aligned.
     const { cost } = aligner.align(view, FINE, 6, 'both');
-    if (lead.cost >= CLEARLY_BETTER * cost) return [];
-    const rival = this.examine(lead);
+    if (candidate.cost >= CLEARLY_BETTER * cost) return [];
+    const alternative = this.examine(candidate);
     const isBetter =
-      rival.findings.steps.length > findings.steps.length && (rival.isExplained || rival.score < best.score);
-    return isBetter ? [{ ...rival, score: Math.min(rival.score, best.score - (cost - lead.cost)) }] : [];
+      alternative.findings.steps.length > findings.steps.length &&
+      (alternative.isExplained || alternative.score < best.score);
+    return isBetter
+      ? [{ ...alternative, score: Math.min(alternative.score, best.score - (cost - candidate.cost)) }]
+      : [];
   }
 
   /**
@@ -222,7 +231,7 @@ class Search {
    * textures look like a different wall with no bug, and a mirrored image looks like mirrored textures seen from the
    * mirrored pose.
    */
-  private alternativeLeads({ view, aligner, cost, findings }: Finalist): Lead[] {
+  private alternativesTo({ view, aligner, cost, findings }: ExaminedCandidate): Candidate[] {
     const { space } = this;
     if (findings.steps.length === 0) return [];
     const { isMirrored, faces } = aligner.quirks;
@@ -243,13 +252,13 @@ class Search {
           aligner: space.aligner(aligner.lens, from.quirks),
         }),
       )
-      .filter((lead) => lead.cost < cost + 0.02 && !isNear(lead.view, view, 0.01, 1));
+      .filter((candidate) => candidate.cost < cost + 0.02 && !isNear(candidate.view, view, 0.01, 1));
   }
 
-  /** Refines a lead and finds its bugs. If they are not the quirks that it was aligned with, it is aligned again. */
-  private examine(lead: Lead): Finalist {
+  /** Refines a candidate and finds its bugs. If they are not the quirks that it was aligned with, it is aligned again. */
+  private examine(candidate: Candidate): ExaminedCandidate {
     const { space } = this;
-    let best = chooseSpread(space, space.bestCell(chooseLens(space, lead)));
+    let best = chooseSpread(space, space.bestCell(chooseLens(space, candidate)));
     let findings = this.findingsOf(best);
     // Aligning is blind to these two.
     const { swapsRedAndBlue, swapsFloorAndCeiling, ...quirks } = findings.fixed.quirks;
@@ -260,11 +269,11 @@ class Search {
       best = chooseSpread(space, space.bestCell(chooseLens(space, aligned)));
       findings = this.findingsOf(best);
     }
-    // Twins that differ only by a sliver of wall cost about the same, so only the whole screenshot tells them apart.
+    // Lookalikes that differ only by a sliver of wall cost about the same, so only the whole screenshot tells them apart.
     if (findings.left < SLIVER && findings.remainder.share > 0) {
-      for (const twin of space.twinsOf(best).slice(0, 4)) {
-        const other = space.allows(twin.view) ? this.findingsOf({ ...best, ...twin }) : findings;
-        if (isCleaner(other, findings)) [best, findings] = [{ ...best, ...twin }, other];
+      for (const lookalike of space.lookalikesOf(best).slice(0, 4)) {
+        const other = space.allows(lookalike.view) ? this.findingsOf({ ...best, ...lookalike }) : findings;
+        if (isCleaner(other, findings)) [best, findings] = [{ ...best, ...lookalike }, other];
       }
     }
     const { view, aligner } = best;
@@ -276,9 +285,9 @@ class Search {
     return { view, aligner, cost, findings, isExplained, score: cost + findings.left + penalty };
   }
 
-  private findingsOf(lead: Pick<Lead, 'view' | 'aligner'>): BugFindings {
+  private findingsOf(candidate: Pick<Candidate, 'view' | 'aligner'>): BugFindings {
     const { space } = this;
-    const state = roundedState(space, lead);
+    const state = roundedState(space, candidate);
     const key = JSON.stringify([state.pose, state.camera]);
     const findings = this.findings.get(key) ?? findBugs(space.context.scene, state, space.screenshot, false);
     this.findings.set(key, findings);
@@ -286,15 +295,15 @@ class Search {
   }
 
   /** Of the views that fit equally, takes the nearest, and says what else would fit. */
-  private settle(best: Finalist): FoundCamera {
+  private settle(best: ExaminedCandidate): FoundCamera {
     const { space } = this;
     const { aligner } = best;
     const [nearest, ...others] = findEqualViews(space, best);
     const view = isCleaner(best.findings, this.findingsOf({ view: nearest, aligner })) ? best.view : nearest;
     const findings = this.findingsOf({ view, aligner });
-    const bugsOf = ({ findings: { steps } }: Finalist): string =>
+    const bugsOf = ({ findings: { steps } }: ExaminedCandidate): string =>
       steps.map(({ change }) => Object.keys(change)).join();
-    const other = this.finalists.find(
+    const other = this.ranking.find(
       (each) => each.isExplained && each.score < best.score + 0.01 && bugsOf(each) !== bugsOf(best),
     );
     return {
@@ -302,7 +311,7 @@ class Search {
       findings,
       fits: true,
       isFovAmbiguous: isFovAmbiguous(space, best),
-      rival: findings.steps.length === 0 ? findRival(space, { ...best, view }) : undefined,
+      alternative: findings.steps.length === 0 ? findAlternative(space, { ...best, view }) : undefined,
       otherFindings: other?.findings,
       equalPoses: others
         .filter((each) => each !== view)
@@ -315,7 +324,7 @@ class Search {
 }
 
 /** Whether its bugs explain most of the difference. A fisheye must explain all, since it bends to suit other bugs. */
-function isMostlyExplained({ cost, findings: { steps, fixed } }: Finalist): boolean {
+function isMostlyExplained({ cost, findings: { steps, fixed } }: ExaminedCandidate): boolean {
   return cost < WORST_FIT && !fixed.quirks.fisheye && sum(steps.map(({ share }) => share)) >= 0.5;
 }
 
@@ -324,7 +333,7 @@ function isCleaner(one: BugFindings, other: BugFindings): boolean {
   return one.steps.length <= other.steps.length && one.remainder.share < other.remainder.share - 0.0002;
 }
 
-function isSameCamera(one: Lead, other: Lead): boolean {
+function isSameCamera(one: Candidate, other: Candidate): boolean {
   const apart = Math.abs(one.view.across / other.view.across - 1) + Math.abs(one.view.up / other.view.up - 1);
   return one.aligner.lens === other.aligner.lens && apart < 0.02;
 }

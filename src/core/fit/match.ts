@@ -111,9 +111,9 @@ export function blockSide({ width }: Size): number {
 
 /**
  * Marks differing pixels only in blocks where many differ. Sub-pixel detail leaves scattered pixels, but a bug leaves
- * patches.
+ * blobs.
  */
-export function markPatches(
+export function markBlobs(
   { pair, shading }: { pair: FramePair; shading: Shading },
   tolerance: Tolerance,
 ): Uint8Array {

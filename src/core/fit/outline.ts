@@ -25,7 +25,7 @@ export interface Horizon {
 const [CEILING, WALL, FLOOR] = [0, 1, 2];
 const COLORS = 1 << 15;
 const LEFT_OUT = -1;
-const ROUNDS = 5;
+const PASSES = 5;
 /** A colour that is as common in walls as elsewhere is taken for wall: a near wall fills the outer rows too. */
 const WALL_BIAS = 1.5;
 
@@ -37,7 +37,7 @@ export function findOutline(screenshot: Bitmap, horizon: Horizon, scene?: Scene)
   const colors = sampleColumns(screenshot);
   const outline = new Float32Array(OUTLINE_COLUMNS * (MOST_SCALE + 1));
   let counts = scene ? countTextures(scene) : countLikelyColors(screenshot, colors, horizon);
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < PASSES; round++) {
     const scales = cutColumns(colors, counts, horizon, outline);
     counts = countColors(colors, (column, row) => {
       const rise = (horizon.row - row - 0.5) / scales[column];

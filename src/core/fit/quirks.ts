@@ -11,7 +11,7 @@ import { drawColors, drawSurfaceIds } from '../render/layers.ts';
 import { FACES, type FrameState, type Picture, type Scene, type Texture, type Tile } from '../scene/scene.ts';
 
 /** What one face of every wall shows: the texture of the face `source`, an index into `FACES`. */
-export interface FaceLook {
+export interface FaceTexture {
   readonly source: number;
   readonly isMirrored: boolean;
 }
@@ -27,7 +27,7 @@ export interface Quirks {
   /** A raycaster that draws its floor row by row bends only its `walls`. One that corrects twice has it `reversed`. */
   readonly fisheye?: 'walls' | 'all' | 'reversed';
   /** In the order of `FACES`. */
-  readonly faces?: readonly FaceLook[];
+  readonly faces?: readonly FaceTexture[];
   readonly flipsTextures?: boolean;
   readonly transposesTextures?: boolean;
   readonly swapsFloorAndCeiling?: boolean;
@@ -44,7 +44,7 @@ export function readingsOf(scene: Scene): Quirks[] {
 }
 
 /** Every face shows the texture of the face `turns` quarter turns further round. */
-export function turnedFaces(turns: number, isMirrored = false): FaceLook[] {
+export function turnedFaces(turns: number, isMirrored = false): FaceTexture[] {
   return FACES.map((_, face) => ({ source: (face + turns) % 4, isMirrored }));
 }
 

@@ -1,31 +1,31 @@
-// Settles a lead's lens and fields of view, preferring those that raycasters usually have.
+// Settles a candidate's lens and fields of view, preferring those that raycasters usually have.
 
 import type { FrameState, Lens } from '../scene/scene.ts';
 import { COARSE, FINE, type Freedom, SMALL } from './align.ts';
-import type { Candidate } from './candidates.ts';
-import type { Lead, SearchSpace } from './space.ts';
+import type { ScoredView } from './outline-search.ts';
+import type { Candidate, SearchSpace } from './space.ts';
 import { canStandAt, frameStateFor, isNear, type View } from './view.ts';
 
 /** Many raycasters step by equal angles, which is not a bug. */
 export const otherLens = (lens: Lens): Lens => (lens === 'angular' ? 'flat' : 'angular');
 
 /** Takes the other lens if it fits clearly better. */
-export function chooseLens(space: SearchSpace, lead: Lead): Lead {
-  if (lead.cost < 0.03) return lead;
-  const { lens, quirks } = lead.aligner;
-  const [same, other] = [lens, otherLens(lens)].map((each): Lead => {
+export function chooseLens(space: SearchSpace, candidate: Candidate): Candidate {
+  if (candidate.cost < 0.03) return candidate;
+  const { lens, quirks } = candidate.aligner;
+  const [same, other] = [lens, otherLens(lens)].map((each): Candidate => {
     const aligner = space.aligner(each, quirks);
-    const { view } = aligner.align(lead.view, COARSE, 6, 'both');
+    const { view } = aligner.align(candidate.view, COARSE, 6, 'both');
     return { ...aligner.align(view, FINE, 6, 'both'), aligner };
   });
-  const least = Math.min(same.cost, lead.cost);
+  const least = Math.min(same.cost, candidate.cost);
   // An overlay adds to both costs, so a fixed margin is enough too.
   if (other.cost < Math.max(0.85 * least, least - 0.015)) return other;
-  return same.cost < 0.9 * lead.cost ? same : lead;
+  return same.cost < 0.9 * candidate.cost ? same : candidate;
 }
 
 /** One flat wall looks the same from nearer with a wider lens, so a usual spread is kept wherever it fits as well. */
-export function chooseSpread(space: SearchSpace, { view, aligner }: Lead): Lead {
+export function chooseSpread(space: SearchSpace, { view, aligner }: Candidate): Candidate {
   const free = aligner.align(view, FINE, 5, 'both');
   const search = space.outlineSearch(aligner);
   const starts = space.usualSpreads().flatMap((spread): [View, Freedom][] => {
@@ -33,7 +33,7 @@ export function chooseSpread(space: SearchSpace, { view, aligner }: Lead): Lead 
     return Math.abs(zoomed.up / spread.up - 1) < 0.04 ? [[{ ...zoomed, ...spread }, 'neither']] : [];
   });
   starts.push([search.zoomed(free.view, space.expected.across), 'up']);
-  let finest: Candidate | undefined;
+  let finest: ScoredView | undefined;
   for (const [zoomed, freedom] of starts) {
     // A long zoom may need a cell with more room behind it.
     const isFar = !isNear(zoomed, free.view, 0.1, 3);
@@ -58,7 +58,7 @@ export function chooseSpread(space: SearchSpace, { view, aligner }: Lead): Lead 
 /** Rounded, so that the flags that are printed give this very frame. */
 export function roundedState(
   space: SearchSpace,
-  { view, aligner }: Pick<Lead, 'view' | 'aligner'>,
+  { view, aligner }: Pick<Candidate, 'view' | 'aligner'>,
 ): FrameState {
   const round = (value: number, unit: number): number => Math.round(value * unit) / unit;
   const place = { x: round(view.x, 10_000), y: round(view.y, 10_000) };

@@ -3,7 +3,7 @@
 import type { CasterFault, Fit } from '../diagnosis.ts';
 import { FACES, type FrameState, type Scene } from '../scene/scene.ts';
 import type { BugFindings } from './diagnose.ts';
-import { type FaceLook, isCubLevel, type Quirks } from './quirks.ts';
+import { type FaceTexture, isCubLevel, type Quirks } from './quirks.ts';
 
 /** `own` is the scene's own view. */
 export function fitOf({ pose: { x, y, angle }, camera }: FrameState, own: FrameState): Fit {
@@ -94,7 +94,7 @@ export function describeBugs(scene: Scene, { plain, steps }: BugFindings): Caste
   });
 }
 
-function describeFaces(faces: readonly FaceLook[], name: (face: number) => string): BugText[] {
+function describeFaces(faces: readonly FaceTexture[], name: (face: number) => string): BugText[] {
   const swapped = [0, 1, 2, 3].filter((face) => faces[face].source !== face);
   const mirrored = [0, 1, 2, 3].filter((face) => faces[face].isMirrored);
   const words: BugText[] = [];

@@ -10,16 +10,16 @@ import { groundAt } from '../scene/layout.ts';
 import type { Lens } from '../scene/scene.ts';
 import { grouped, rounded } from '../words.ts';
 import { Aligner, FINE, Pyramid, SMALL, TINY } from './align.ts';
+import { findOutline, OUTLINE_ROWS } from './outline.ts';
 import {
   byCost,
-  type Candidate,
   FULL_CIRCLE,
   OutlineSearch,
+  type ScoredView,
   type Station,
   TURN,
   WORST_OUTLINE,
-} from './candidates.ts';
-import { findOutline, OUTLINE_ROWS } from './outline.ts';
+} from './outline-search.ts';
 import { type Quirks, undoImageQuirks } from './quirks.ts';
 import { canStandAt, isNear, type MapPose, type SearchContext, type Spread, type View } from './view.ts';
 
@@ -35,7 +35,7 @@ const CLOSE_UP = 1.3;
 export type OutlineSource = 'screenshot' | 'scene';
 
 /** A view, and the raycaster that it is drawn with. */
-export interface Lead extends Candidate {
+export interface Candidate extends ScoredView {
   readonly aligner: Aligner;
 }
 
@@ -154,7 +154,7 @@ export class SearchSpace {
   }
 
   /** Whether a view has the screenshot's outline, with a floor or a ceiling in sight. */
-  hasOutline({ view, aligner }: Lead): boolean {
+  hasOutline({ view, aligner }: Candidate): boolean {
     const search = this.outlineSearch(aligner);
     return search.costOf(view) < WORST_OUTLINE && search.depthAhead(view) * 2 * view.up > CLOSE_UP;
   }
@@ -211,23 +211,28 @@ export class SearchSpace {
   }
 
   /** A grid repeats itself, so the same pose in another cell, or turned by a multiple of 90°, may fit as well or better. */
-  twinsOf({ view, aligner }: Lead): Candidate[] {
+  lookalikesOf({ view, aligner }: Candidate): ScoredView[] {
     const search = this.outlineSearch(aligner);
-    const twins: Candidate[] = [];
+    const lookalikes: ScoredView[] = [];
     let [u, v] = [view.x - Math.floor(view.x), view.y - Math.floor(view.y)];
     for (let quarter = 0; quarter < 4; quarter++, [u, v] = [v, 1 - u]) {
       for (const [i, j] of this.cells) {
-        const twin = { ...view, x: i + u, y: j + v, angle: view.angle + 90 * quarter };
-        if (!isNear(twin, view, 0.01, 1) && this.allows(twin))
-          twins.push({ view: twin, cost: search.costOf(twin) });
+        const lookalike = { ...view, x: i + u, y: j + v, angle: view.angle + 90 * quarter };
+        if (!isNear(lookalike, view, 0.01, 1) && this.allows(lookalike))
+          lookalikes.push({ view: lookalike, cost: search.costOf(lookalike) });
       }
     }
-    // A close-up's outline says little, so every twin whose outline is about as good as this view's is drawn.
+    // A close-up's outline says little, so every lookalike whose outline is about as good as this view's is drawn.
     const limit = search.costOf(view) + 0.08;
-    const alike = twins.sort(byCost).filter(({ cost }, rank) => rank < 100 || (cost < limit && rank < 4000));
-    const recost = (items: Candidate[], level: number, margin: number): Candidate[] => {
+    const alike = lookalikes
+      .sort(byCost)
+      .filter(({ cost }, rank) => rank < 100 || (cost < limit && rank < 4000));
+    const recost = (items: ScoredView[], level: number, margin: number): ScoredView[] => {
       const own = aligner.costOf(view, level);
-      const costed = items.map((twin) => ({ view: twin.view, cost: aligner.costOf(twin.view, level) }));
+      const costed = items.map((lookalike) => ({
+        view: lookalike.view,
+        cost: aligner.costOf(lookalike.view, level),
+      }));
       return costed.filter(({ cost }) => cost < own + margin).sort(byCost);
     };
     const close = recost(
@@ -238,8 +243,8 @@ export class SearchSpace {
     return [{ view, cost: aligner.costOf(view, FINE) }, ...close].sort(byCost);
   }
 
-  /** The twin that fits best. */
-  bestCell(lead: Lead): Lead {
-    return { ...lead, ...this.twinsOf(lead).find(({ view }) => this.allows(view)) };
+  /** The lookalike that fits best. */
+  bestCell(candidate: Candidate): Candidate {
+    return { ...candidate, ...this.lookalikesOf(candidate).find(({ view }) => this.allows(view)) };
   }
 }

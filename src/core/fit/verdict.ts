@@ -40,7 +40,7 @@ export function judgeMatch(
   // The first doubt is the one to settle. The camera means little if little was compared, and so on.
   const doubts = [
     ...doubtCoverage(fixed),
-    ...doubtRivals(scene, found, hasGuess),
+    ...doubtAlternatives(scene, found, hasGuess),
     ...doubtFlatWall(found, expected.camera),
     ...doubtPixelShape(found.state.camera, expected),
   ].slice(0, 1);
@@ -134,13 +134,17 @@ const poseFlag = ({ x, y, angle }: MapPose): string =>
   `--pose ${[rounded(x), rounded(y), rounded(((angle % 360) + 360) % 360, 2)]}`;
 
 /** Doubts about a match, from the other explanations that fit as well. */
-function doubtRivals(scene: Scene, { rival, otherFindings }: FoundCamera, hasGuess: boolean): string[] {
+function doubtAlternatives(
+  scene: Scene,
+  { alternative, otherFindings }: FoundCamera,
+  hasGuess: boolean,
+): string[] {
   const remedy = hasGuess
     ? 'take a screenshot that faces a corner'
     : 'give a first guess of where you stood with --pose x,y,angle';
-  if (rival) {
-    const quirk = rival.quirk === 'mirrored' ? 'mirrors the image' : 'puts the textures on other faces';
-    return [`a raycaster that ${quirk} would draw the same from ${poseFlag(rival.view)}; ${remedy}`];
+  if (alternative) {
+    const quirk = alternative.quirk === 'mirrored' ? 'mirrors the image' : 'puts the textures on other faces';
+    return [`a raycaster that ${quirk} would draw the same from ${poseFlag(alternative.view)}; ${remedy}`];
   }
   const bugs = otherFindings ? describeBugs(scene, otherFindings) : [];
   return bugs.slice(0, 1).map(({ what }) => `another pose fits as well with a bug (${what}); ${remedy}`);

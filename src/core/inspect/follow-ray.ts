@@ -1,6 +1,6 @@
 // Follows one ray through the same casters and kernels that draw frames, so a probe always agrees with the frame.
 
-import { type Frame, spriteAt } from '../cast/frame.ts';
+import { type FrameContext, spriteAt } from '../cast/context.ts';
 import { type Color, SOLID_ALPHA } from '../image/bitmap.ts';
 import {
   HAS_EXTRA,
@@ -96,7 +96,7 @@ export interface Inspection {
   readonly color: Color;
 }
 
-function crossingsUpTo({ ray, level }: Frame, depth: number): Crossing[] {
+function crossingsUpTo({ ray, level }: FrameContext, depth: number): Crossing[] {
   const { kernels } = threadMemory();
   const { width, height } = level.grid;
   const crossings: Crossing[] = [];
@@ -111,7 +111,7 @@ function crossingsUpTo({ ray, level }: Frame, depth: number): Crossing[] {
   return crossings;
 }
 
-function extentOf(frame: Frame, id: number): Pick<Box, 'bottom' | 'top'> {
+function extentOf(frame: FrameContext, id: number): Pick<Box, 'bottom' | 'top'> {
   const { blocks, grid } = frame.level;
   const { kind, place } = readSurfaceId(id);
   if (kind === SPRITE) {
@@ -122,7 +122,7 @@ function extentOf(frame: Frame, id: number): Pick<Box, 'bottom' | 'top'> {
   return (kind === PANEL ? panel : kind === GROUND ? ground : ceiling) as Box;
 }
 
-function projectionOf(frame: Frame, id: number, depth: number): Projection {
+function projectionOf(frame: FrameContext, id: number, depth: number): Projection {
   const { ray } = frame;
   const { bottom, top } = extentOf(frame, id);
   const { kernels } = threadMemory();

@@ -4,7 +4,7 @@
 export { fillBand } from './band';
 export { castColumns, castEmptyColumns } from './cast/columns';
 export { startWalk, stepWalk, walkFace, walkFar, walkNear } from './cast/dda';
-export { forgetLooks } from './cast/looks';
+export { forgetMaterials } from './cast/materials';
 export { rowBelow, scaleAt, setCamera } from './cast/ray';
 export { clearSpans, endOfSpans } from './cast/spans';
 export { castSprite } from './cast/sprites';

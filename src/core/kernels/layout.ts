@@ -46,22 +46,22 @@ export const LENS_AHEAD_RATE = 16;
 export const LENS_RIGHT_RATE = 24;
 export const LENS_BYTES = 32;
 
-/** How one storey of a surface looks in one frame. */
-export const LOOK_ID = 0; // u32
-export const LOOK_STOREY = 4; // i32
-export const LOOK_FRAME = 8; // u32
-export const LOOK_FLAGS = 12; // i32: those that its spans get
-export const LOOK_PICTURE = 16; // these four are as in a span
-export const LOOK_PATCH = 20;
-export const LOOK_SUN = 24;
-export const LOOK_TINT = 28;
-export const LOOK_SHIFT = 32; // two f64: with `HAS_EXTRA`, the texture's (u, v) is ((u, v) + shift) · scale
-export const LOOK_SCALE = 48; // two f64
-export const LOOK_BYTES = 64;
-export const LOOK_SLOT_BITS = 10;
-/** A panel has no top, so the look of that face says how the panel stands instead. */
-export const LOOK_RUNS_ALONG_Y = 16; // i32
-export const LOOK_OPEN = 32; // f64
+/** A material: how one storey of a surface looks in one frame. */
+export const MATERIAL_ID = 0; // u32
+export const MATERIAL_STOREY = 4; // i32
+export const MATERIAL_FRAME = 8; // u32
+export const MATERIAL_FLAGS = 12; // i32: those that its spans get
+export const MATERIAL_PICTURE = 16; // these four are as in a span
+export const MATERIAL_PATCH = 20;
+export const MATERIAL_SUN = 24;
+export const MATERIAL_TINT = 28;
+export const MATERIAL_SHIFT = 32; // two f64: with `HAS_EXTRA`, the texture's (u, v) is ((u, v) + shift) · scale
+export const MATERIAL_SCALE = 48; // two f64
+export const MATERIAL_BYTES = 64;
+export const MATERIAL_SLOT_BITS = 10;
+/** A panel has no top, so the material of that face says how the panel stands instead. */
+export const MATERIAL_RUNS_ALONG_Y = 16; // i32
+export const MATERIAL_OPEN = 32; // f64
 
 /** The casters' working room: an i32 for each cell that a ray can cross on the largest map, and then the gaps. */
 export const PANEL_LIST_BYTES = 2 * 4096 * 4;

@@ -1,6 +1,6 @@
 // A frame's layers, as arrays or as the rows of a PNG. Each is another fill of the spans that were cast once.
 
-import type { Region } from '../cast/caster.ts';
+import type { Region } from '../cast/caster-host.ts';
 import { GridcastError } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
 import type { PngSource } from '../image/png-encoder.ts';

@@ -1,5 +1,5 @@
-import { Caster, type Region } from '../cast/caster.ts';
-import type { Frame } from '../cast/frame.ts';
+import { CasterHost, type Region } from '../cast/caster-host.ts';
+import type { FrameContext } from '../cast/context.ts';
 import { isSameLens, opticsOf } from '../cast/lens.ts';
 import { Ray } from '../cast/ray.ts';
 import { SpanStore } from '../cast/spans.ts';
@@ -49,7 +49,7 @@ interface Workspace {
   readonly camera: Camera;
   readonly samples: number;
   readonly ray: Ray;
-  readonly caster: Caster;
+  readonly caster: CasterHost;
   readonly strips: Address;
   readonly rowTables: Address;
   /** A band of pixels, with `pitch` bytes from one row to the next. */
@@ -80,7 +80,7 @@ export class Renderer {
   private readonly arena: Arena;
   private prepared: Workspace | undefined;
   /** The last frame, if the store holds all its spans, which another fill can then use. */
-  private castWhole: { readonly frame: Frame; readonly state: FrameState } | undefined;
+  private castWhole: { readonly frame: FrameContext; readonly state: FrameState } | undefined;
 
   constructor(readonly memory: Memory) {
     this.store = new SceneStore(memory);
@@ -133,7 +133,7 @@ export class Renderer {
   }
 
   /** Sets the casters and the kernels up for a frame with this many rays to each side of a pixel. */
-  begin(scene: Scene, pixelState: FrameState, mayMerge: boolean, samples = 1): Frame {
+  begin(scene: Scene, pixelState: FrameState, mayMerge: boolean, samples = 1): FrameContext {
     this.castWhole = undefined;
     const state = samples > 1 ? sampleState(pixelState) : pixelState;
     const { camera, time = 0 } = state;
@@ -192,7 +192,7 @@ export class Renderer {
       camera,
       samples,
       ray: new Ray(optics),
-      caster: new Caster(optics, memory, arena, this.spans, this.finder),
+      caster: new CasterHost(optics, memory, arena, this.spans, this.finder),
       strips: arena.takeWithMargin(WORKING_BYTES),
       rowTables: arena.takeWithMargin(camera.height * ROW_TABLE_BYTES),
       band: arena.takeWithMargin(BAND_ROWS * pitch),

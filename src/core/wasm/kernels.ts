@@ -27,7 +27,7 @@ export interface Kernels {
     top: number,
   ): void;
   setCamera(lens: Address, x: number, y: number, z: number, aheadX: number, aheadY: number): void;
-  forgetLooks(table: Address): void;
+  forgetMaterials(table: Address): void;
   clearSpans(start: Address, end: Address): void;
   endOfSpans(): Address;
   castColumns(

@@ -4,7 +4,7 @@ import type { Diagnosis } from '../../core/diagnosis.ts';
 import { describeRemainder, explainDifference, explainNoFit } from '../../core/fit/advice.ts';
 import { type BugFindings, findBugs, type Trial } from '../../core/fit/diagnose.ts';
 import { type FoundCamera, locate } from '../../core/fit/locate.ts';
-import { markDifferences, markPatches } from '../../core/fit/match.ts';
+import { markBlobs, markDifferences } from '../../core/fit/match.ts';
 import { isCubLevel, sceneWithQuirks } from '../../core/fit/quirks.ts';
 import { describeBugs, fitOf } from '../../core/fit/report.ts';
 import { applyShading } from '../../core/fit/shading.ts';
@@ -156,7 +156,7 @@ function compareAt(
   // A bug on distant walls may show only as scattered pixels, so every pixel counts once a bug is found.
   const marks = hasBugs
     ? markDifferences(trial.pair, trial.shading, { levels, shift })
-    : markPatches(trial, { levels, shift });
+    : markBlobs(trial, { levels, shift });
   return subject.compare(state, trial, marks, {
     maxPixels: allowance.maxPixels ?? (hasBugs ? 0 : SPECKS),
     ignore,

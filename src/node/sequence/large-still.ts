@@ -1,7 +1,7 @@
 // One frame on several threads. They draw it in tiles, and the main thread encodes each row of tiles in order, so the
 // file has the same bytes as if one thread had made it.
 
-import type { Region } from '../../core/cast/caster.ts';
+import type { Region } from '../../core/cast/caster-host.ts';
 import type { Size } from '../../core/image/bitmap.ts';
 import { BAND_ROWS } from '../../core/kernels/layout.ts';
 import { drawColors, scaledSize, scaling } from '../../core/render/layers.ts';

@@ -22,7 +22,7 @@ import {
 } from '../layout';
 import * as dda from './dda';
 import * as gaps from './gaps';
-import { lookOf } from './looks';
+import { materialOf } from './materials';
 import * as ray from './ray';
 import { setAcross, showSurface, surfaceId } from './spans';
 import * as terrain from './terrain';
@@ -41,13 +41,15 @@ function castFlat(box: usize, kind: i32, cell: i32, nearScale: f64, farScale: f6
     if (!span) return;
     from = load<i32>(span, SPAN_TO);
     // A run of cells is named after its first, and its texture is placed from its last.
-    const look = inline.always(lookOf(surfaceId(kind, face, dda.j * terrain.width + dda.i), 0));
+    const material = inline.always(materialOf(surfaceId(kind, face, dda.j * terrain.width + dda.i), 0));
     const origin = f64x2(ray.eyeX - <f64>dda.i, ray.eyeY - <f64>dda.j);
     const step = f64x2(rise * ray.x, rise * ray.y);
     if (
-      inline.always(showSurface(span, surfaceId(kind, face, cell), look, IS_HORIZONTAL, rise, origin, step))
+      inline.always(
+        showSurface(span, surfaceId(kind, face, cell), material, IS_HORIZONTAL, rise, origin, step),
+      )
     )
-      setAcross(span, look, rise * ray.rateX, rise * ray.rateY);
+      setAcross(span, material, rise * ray.rateX, rise * ray.rateY);
   }
 }
 

@@ -7,8 +7,8 @@ import {
   BOX_TOP,
   EAST,
   IS_MASKED,
-  LOOK_OPEN,
-  LOOK_RUNS_ALONG_Y,
+  MATERIAL_OPEN,
+  MATERIAL_RUNS_ALONG_Y,
   NORTH,
   PANEL,
   SOUTH,
@@ -16,8 +16,8 @@ import {
   TOP,
   WEST,
 } from '../layout';
-import { lookOf } from './looks';
 import { claimMasked } from './masked';
+import { materialOf } from './materials';
 import * as ray from './ray';
 import { setAcross, showSurface, surfaceId } from './spans';
 import * as terrain from './terrain';
@@ -25,15 +25,15 @@ import * as terrain from './terrain';
 /** Casts the panel of a cell into the column that the ray is aimed at. */
 export function castPanel(column: usize, cell: i32): void {
   const block = terrain.blockAt(cell);
-  const whole = lookOf(surfaceId(PANEL, TOP, cell), 0);
-  const alongY = load<bool>(whole, LOOK_RUNS_ALONG_Y);
+  const whole = materialOf(surfaceId(PANEL, TOP, cell), 0);
+  const alongY = load<bool>(whole, MATERIAL_RUNS_ALONG_Y);
   const row = cell / terrain.width;
   const i = <f64>(cell - row * terrain.width);
   const j = <f64>row;
   const offset = load<f64>(block, BLOCK_PANEL_OFFSET);
   const depth = alongY ? (i + offset - ray.eyeX) / ray.x : (j + offset - ray.eyeY) / ray.y;
   const u = alongY ? ray.eyeY - j + depth * ray.y : ray.eyeX - i + depth * ray.x;
-  if (!(depth > 0 && u >= load<f64>(whole, LOOK_OPEN) && u < 1)) return;
+  if (!(depth > 0 && u >= load<f64>(whole, MATERIAL_OPEN) && u < 1)) return;
 
   const id = surfaceId(PANEL, alongY ? (ray.x < 0 ? EAST : WEST) : ray.y < 0 ? SOUTH : NORTH, cell);
   const scale = ray.scaleAt(depth);
@@ -43,9 +43,11 @@ export function castPanel(column: usize, cell: i32): void {
     const storey = ray.storeyAt(from, depth, top);
     const end = min(ray.rowAfterStorey(from, storey, scale), to);
     for (let span = claimMasked(column, from, end, depth, PANEL); span; ) {
-      const look = lookOf(id, storey);
-      if (showSurface(span, id, look, IS_MASKED, depth, f64x2(u, <f64>storey - ray.eyeZ), f64x2(0, -depth)))
-        setAcross(span, look, depth * ray.sweepAlong(alongY), 0);
+      const material = materialOf(id, storey);
+      if (
+        showSurface(span, id, material, IS_MASKED, depth, f64x2(u, <f64>storey - ray.eyeZ), f64x2(0, -depth))
+      )
+        setAcross(span, material, depth * ray.sweepAlong(alongY), 0);
       span = claimMasked(column, load<i32>(span, SPAN_TO), end, depth, PANEL);
     }
     from = end;

@@ -1,9 +1,9 @@
 // The sky is a cylinder of square texels that stands on the horizon. Below it is the background colour.
 
-import { BACKGROUND, IS_BACKDROP, LOOK_PICTURE, PICTURE_HEIGHT, PICTURE_WIDTH, SKY } from '../layout';
+import { BACKGROUND, IS_BACKDROP, MATERIAL_PICTURE, PICTURE_HEIGHT, PICTURE_WIDTH, SKY } from '../layout';
 import * as gaps from './gaps';
 import { atan2 } from './host';
-import { lookOf } from './looks';
+import { materialOf } from './materials';
 import * as ray from './ray';
 import { setAcross, showSurface, surfaceId } from './spans';
 
@@ -13,9 +13,9 @@ const TURN: f64 = 2 * Math.PI;
 function castAbove(to: i32, kind: i32, u: f64, horizon: f64, rate: f64): void {
   const id = surfaceId(kind, 0, 0);
   for (let span = gaps.claim(0, to); span; span = gaps.claim(0, to)) {
-    const look = lookOf(id, 0);
-    if (showSurface(span, id, look, IS_BACKDROP, 0, f64x2(u, horizon), f64x2(0, -rate)))
-      setAcross(span, look, ray.sweep() / (ray.x * ray.x + ray.y * ray.y) / TURN, 0);
+    const material = materialOf(id, 0);
+    if (showSurface(span, id, material, IS_BACKDROP, 0, f64x2(u, horizon), f64x2(0, -rate)))
+      setAcross(span, material, ray.sweep() / (ray.x * ray.x + ray.y * ray.y) / TURN, 0);
   }
 }
 
@@ -24,7 +24,7 @@ export function castBackdrop(hasSky: bool): void {
   if (gaps.areClosed()) return;
   const end = gaps.bottom();
   if (hasSky) {
-    const picture = load<usize>(lookOf(surfaceId(SKY, 0, 0), 0), LOOK_PICTURE);
+    const picture = load<usize>(materialOf(surfaceId(SKY, 0, 0), 0), MATERIAL_PICTURE);
     const turns = atan2(ray.y, ray.x) / 360;
     const u = turns - floor(turns);
     const rate =

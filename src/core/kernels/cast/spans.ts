@@ -5,10 +5,10 @@ import {
   FACE_SHIFT,
   HAS_EXTRA,
   KIND_SHIFT,
-  LOOK_FLAGS,
-  LOOK_PICTURE,
-  LOOK_SCALE,
-  LOOK_SHIFT,
+  MATERIAL_FLAGS,
+  MATERIAL_PICTURE,
+  MATERIAL_SCALE,
+  MATERIAL_SHIFT,
   SPAN_BYTES,
   SPAN_DEPTH,
   SPAN_FLAGS,
@@ -62,26 +62,26 @@ export function surfaceId(kind: i32, face: i32, place: i32): u32 {
 export function showSurface(
   span: usize,
   id: u32,
-  look: usize,
+  material: usize,
   flags: i32,
   depth: f64,
   origin: v128,
   step: v128,
 ): bool {
-  flags |= load<i32>(look, LOOK_FLAGS);
+  flags |= load<i32>(material, MATERIAL_FLAGS);
   store<u32>(span, id, SPAN_SURFACE);
   store<i32>(span, flags, SPAN_FLAGS);
   store<f64>(span, depth, SPAN_DEPTH);
   // The picture, and the three words of light that follow it.
-  v128.store(span, v128.load(look, LOOK_PICTURE), SPAN_PICTURE);
+  v128.store(span, v128.load(material, MATERIAL_PICTURE), SPAN_PICTURE);
   const hasExtra = (flags & HAS_EXTRA) !== 0;
   if (hasExtra) {
     // The texture moves, and the light stays where it is.
     const extra = takeRecord();
     v128.store(extra, origin, SPAN_ORIGIN);
     v128.store(extra, step, SPAN_STEP);
-    const scale = v128.load(look, LOOK_SCALE);
-    origin = f64x2.mul(f64x2.add(origin, v128.load(look, LOOK_SHIFT)), scale);
+    const scale = v128.load(material, MATERIAL_SCALE);
+    origin = f64x2.mul(f64x2.add(origin, v128.load(material, MATERIAL_SHIFT)), scale);
     step = f64x2.mul(step, scale);
   }
   v128.store(span, origin, SPAN_ORIGIN);
@@ -90,7 +90,7 @@ export function showSurface(
 }
 
 /** Says how a span's (u, v) changes from one column to the next, which the smooth filter needs. */
-export function setAcross(span: usize, look: usize, u: f64, v: f64): void {
-  const across = f64x2.mul(f64x2(u, v), v128.load(look, LOOK_SCALE));
+export function setAcross(span: usize, material: usize, u: f64, v: f64): void {
+  const across = f64x2.mul(f64x2(u, v), v128.load(material, MATERIAL_SCALE));
   v128.store64_lane(span + EXTRA_ACROSS, f32x4.demote_f64x2_zero(across), 0);
 }

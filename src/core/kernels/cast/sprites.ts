@@ -12,8 +12,8 @@ import {
   SPAN_TO,
   SPRITE,
 } from '../layout';
-import { lookOf } from './looks';
 import { claimMasked, SAME_DEPTH } from './masked';
+import { materialOf } from './materials';
 import * as ray from './ray';
 import { setAcross, showSurface, surfaceId } from './spans';
 
@@ -48,11 +48,11 @@ export function castSprite(
     const scale = ray.scaleAt(depth);
     const to = ray.rowBelow(bottom, scale);
     for (let span = claimMasked(column, ray.rowBelow(top, scale), to, depth, SPRITE); span; ) {
-      const look = lookOf(id, 0);
+      const material = materialOf(id, 0);
       const origin = f64x2(u, (top - ray.eyeZ) / height);
-      if (showSurface(span, id, look, IS_MASKED, depth, origin, f64x2(0, -depth / height))) {
+      if (showSurface(span, id, material, IS_MASKED, depth, origin, f64x2(0, -depth / height))) {
         const sweep = ahead * load<f64>(lens, LENS_RIGHT_RATE) - sideways * load<f64>(lens, LENS_AHEAD_RATE);
-        setAcross(span, look, (sweep * depth * depth) / distance / width, 0);
+        setAcross(span, material, (sweep * depth * depth) / distance / width, 0);
       }
       span = claimMasked(column, load<i32>(span, SPAN_TO), to, depth, SPRITE);
     }

@@ -4,7 +4,7 @@
 import { BOX_BOTTOM, BOX_TOP, EAST, SOUTH, SPAN_TO, WEST } from '../layout';
 import * as dda from './dda';
 import * as gaps from './gaps';
-import { lookOf } from './looks';
+import { materialOf } from './materials';
 import * as ray from './ray';
 import { setAcross, showSurface, surfaceId } from './spans';
 
@@ -29,10 +29,12 @@ export function castWall(box: usize, kind: i32, cell: i32, scale: f64): void {
     const span = inline.always(gaps.claim(from, end));
     from = span ? load<i32>(span, SPAN_TO) : end;
     if (!span) continue;
-    const look = inline.always(lookOf(id, storey));
+    const material = inline.always(materialOf(id, storey));
     if (
-      inline.always(showSurface(span, id, look, 0, depth, f64x2(u, <f64>storey - ray.eyeZ), f64x2(0, -depth)))
+      inline.always(
+        showSurface(span, id, material, 0, depth, f64x2(u, <f64>storey - ray.eyeZ), f64x2(0, -depth)),
+      )
     )
-      setAcross(span, look, depth * abs(ray.sweepAlong(runsAlongY)), 0);
+      setAcross(span, material, depth * abs(ray.sweepAlong(runsAlongY)), 0);
   }
 }

@@ -7,7 +7,7 @@ import { type Block, type Terrain, textureOn } from '../blocks.ts';
 import { CEILING, GROUND, PANEL, TOP, UNDERSIDE } from '../surface-id.ts';
 import { lightLattice } from './bake.ts';
 import { type Lamp, lampOf, mayReach } from './lamp.ts';
-import { type Face, faceOf, isUpright, type Patch, spritePatch, storeyOf } from './patches.ts';
+import { faceOf, isUpright, type LitFace, type Patch, spritePatch, storeyOf } from './patches.ts';
 
 /** docs/light.md gives these bounds for lighting a texture a texel at a time. */
 const FEWEST_TEXELS = 32;
@@ -20,7 +20,7 @@ const CELL_FACES = [GROUND, CEILING, PANEL].flatMap((kind) =>
 );
 
 /** A face or a sprite, and the lamps that may light it. */
-export interface Reached extends Omit<Face, 'patch'> {
+export interface Reached extends Omit<LitFace, 'patch'> {
   /** One for each storey, from the lowest that the lamps reach to the highest. */
   readonly patches: readonly Patch[];
   /** The height of the first storey's top, or 0 for what has no storeys. */

@@ -21,7 +21,7 @@ export interface Patch {
   readonly normal: Vector | undefined;
 }
 
-export interface Face {
+export interface LitFace {
   /** An upright face repeats it for each storey. */
   readonly patch: Patch;
   /** The tile whose ambient light it has. */
@@ -52,7 +52,13 @@ function upright(x: number, y: number, across: Vector, normal: Vector, bottom: n
   };
 }
 
-function sideOf({ grid, blocks }: Terrain, i: number, j: number, box: Box, face: number): Face | undefined {
+function sideOf(
+  { grid, blocks }: Terrain,
+  i: number,
+  j: number,
+  box: Box,
+  face: number,
+): LitFace | undefined {
   const normal = SIDE_NORMALS[face];
   const tile = tileIndexAt(grid, i + normal[0], j + normal[1]);
   const { bottom, top } = openPartOf(box, blocks[tile]);
@@ -63,7 +69,7 @@ function sideOf({ grid, blocks }: Terrain, i: number, j: number, box: Box, face:
   return { patch, tile, isShaded: looksEastOrWest(face) };
 }
 
-function flatOf({ grid }: Terrain, i: number, j: number, box: Box, face: number): Face {
+function flatOf({ grid }: Terrain, i: number, j: number, box: Box, face: number): LitFace {
   const z = face === TOP ? box.top + CLEARANCE : box.bottom - CLEARANCE;
   const patch: Patch = {
     corner: [i, j, z],
@@ -82,7 +88,7 @@ function panelSideOf(
   j: number,
   panel: PlacedPanel,
   face: number,
-): Face | undefined {
+): LitFace | undefined {
   const alongY = runsAlongY(terrain, panel, i, j);
   if (face >= TOP || alongY !== looksEastOrWest(face)) return undefined;
   const offset = Math.max(CLEARANCE, Math.min(panel.offset, 1 - CLEARANCE));
@@ -93,7 +99,7 @@ function panelSideOf(
 }
 
 /** One face of a cell's ground, ceiling or panel, if it has that face and some of it is in the open. */
-export function faceOf(terrain: Terrain, cell: number, kind: number, face: number): Face | undefined {
+export function faceOf(terrain: Terrain, cell: number, kind: number, face: number): LitFace | undefined {
   const { width, cells } = terrain.grid;
   const [i, j] = [cell % width, Math.floor(cell / width)];
   const { ground, ceiling, panel } = terrain.blocks[cells[cell]];

@@ -8,7 +8,7 @@ import { alphaAt } from './panel-watch.ts';
 import { CLEARANCE, type Patch, type Vector } from './patches.ts';
 
 /** A box, or the box around a panel or a sprite. */
-export interface Obstacle {
+export interface Occluder {
   readonly low: Vector;
   readonly high: Vector;
   /** An upright rectangle. The placement takes the distance along it from `corner`, and minus the height. */
@@ -37,7 +37,7 @@ const start = new Float64Array(3);
 
 /** Dims the rays of one row. They leave from `start`, each moved by its u times `across` on one axis. */
 function dimRow(
-  { low, high, sheet }: Obstacle,
+  { low, high, sheet }: Occluder,
   toSun: Vector,
   axis: number,
   across: number,
@@ -92,7 +92,7 @@ function texelOf(place: number, size: number): number {
 }
 
 /** Works out the patch's points. The result is their one share where all are the same, and otherwise nothing. */
-export function castShadows(patch: Patch, obstacles: readonly Obstacle[], toSun: Vector): number | undefined {
+export function castShadows(patch: Patch, obstacles: readonly Occluder[], toSun: Vector): number | undefined {
   const { corner, across, down, low, high } = patch;
   const axis = across[1] === 0 ? 0 : 1;
   squares.fill(0);

@@ -8,7 +8,7 @@ import { frameAt } from '../scene-store.ts';
 import { viewFacing } from '../sprite-bins.ts';
 import type { Forget } from './panel-watch.ts';
 import { CLEARANCE, type Vector } from './patches.ts';
-import type { Obstacle } from './shadow-map.ts';
+import type { Occluder } from './shadow-map.ts';
 
 /** The map is cut into squares of this many cells a side. */
 const BIN_SIDE = 2;
@@ -16,13 +16,13 @@ const BIN_SIDE = 2;
 const BINS_ACROSS = 1 << 21;
 
 /** A sprite as the sun sees it at one moment. */
-interface Caster extends Pick<Sprite, 'x' | 'y' | 'z' | 'width' | 'height'> {
+interface ShadowSprite extends Pick<Sprite, 'x' | 'y' | 'z' | 'width' | 'height'> {
   readonly picture: Picture;
 }
 
 interface Bin {
   /** Those whose shadows may fall here, by their indices in the scene. */
-  readonly casters: Map<number, Caster>;
+  readonly casters: Map<number, ShadowSprite>;
   readonly forgets: (() => void)[];
 }
 
@@ -59,7 +59,7 @@ export class SpriteShadows {
   }
 
   /** What may shade cell (i, j) down to `lowest`, from that cell's corner and in the scene's order. `forget` is called once that changes. */
-  over(i: number, j: number, lowest: number, forget: Forget): Obstacle[] {
+  over(i: number, j: number, lowest: number, forget: Forget): Occluder[] {
     const { casters, forgets } =
       lowest < this.level.base
         ? this.everywhere
@@ -101,7 +101,7 @@ export class SpriteShadows {
     if (now) this.touch(now, (bin) => bin.casters.set(index, now));
   }
 
-  private casterOf(sprite: Sprite, time: number): Caster {
+  private casterOf(sprite: Sprite, time: number): ShadowSprite {
     const { x, y, z, width, height } = sprite;
     const { picture, animation } =
       this.level.scene.textures[viewFacing(sprite, x + this.east, y + this.south)];
@@ -109,7 +109,7 @@ export class SpriteShadows {
   }
 
   /** Changes each bin that the caster's shadow may fall in. */
-  private touch({ x, y, z, width, height }: Caster, change: (bin: Bin) => void): void {
+  private touch({ x, y, z, width, height }: ShadowSprite, change: (bin: Bin) => void): void {
     const { toSun, east, south, level } = this;
     const drop = Math.max(0, z + height - level.base);
     const far = Math.min(LIMITS.spriteShadow, (drop / toSun[2]) * length(toSun[0], toSun[1]));

@@ -19,7 +19,7 @@ import {
   storeyOf,
   type Vector,
 } from './patches.ts';
-import { castShadows, type Obstacle, SHADOW_BYTES, writeShadowMap } from './shadow-map.ts';
+import { castShadows, type Occluder, SHADOW_BYTES, writeShadowMap } from './shadow-map.ts';
 import { SpriteShadows } from './sprite-shadows.ts';
 
 /** A sprite has no one way that it faces. */
@@ -188,10 +188,10 @@ export class SunMap {
     homeJ: number,
     ownCell: number,
     forget: Forget,
-  ): Obstacle[] {
+  ): Occluder[] {
     const { level, toSun } = this;
     const { width, height, cells } = level.grid;
-    const obstacles: Obstacle[] = [];
+    const obstacles: Occluder[] = [];
     /** Narrows the lengths of ray at which some point of the patch is between two places on an axis. */
     const narrow = ([enter, leave]: number[], axis: number, from: number, to: number): number[] => {
       const [near, far] = [from - high[axis], to - low[axis]];

@@ -1,18 +1,18 @@
-// How each surface looks in a frame: its picture, its light, and where its texture lies. The casters, which are in
+// Each surface's material in a frame: its picture, its light, and where its texture lies. The casters, which are in
 // kernels/cast/, ask for this once for each surface that they meet.
 
 import {
   HAS_EXTRA,
   IS_REPEATING,
-  LOOK_FLAGS,
-  LOOK_OPEN,
-  LOOK_PATCH,
-  LOOK_PICTURE,
-  LOOK_RUNS_ALONG_Y,
-  LOOK_SCALE,
-  LOOK_SHIFT,
-  LOOK_SUN,
-  LOOK_TINT,
+  MATERIAL_FLAGS,
+  MATERIAL_OPEN,
+  MATERIAL_PATCH,
+  MATERIAL_PICTURE,
+  MATERIAL_RUNS_ALONG_Y,
+  MATERIAL_SCALE,
+  MATERIAL_SHIFT,
+  MATERIAL_SUN,
+  MATERIAL_TINT,
   NO_TINT,
 } from '../kernels/layout.ts';
 import { type Box, openingOf, openPartOf, type PlacedPanel, runsAlongY, textureOn } from '../level/blocks.ts';
@@ -33,9 +33,9 @@ import { tileIndexAt } from '../scene/layout.ts';
 import type { Sprite, TextureId } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import type { Memory } from '../wasm/memory.ts';
-import { type Frame, spriteAt } from './frame.ts';
+import { type FrameContext, spriteAt } from './context.ts';
 
-interface Look {
+interface Material {
   readonly picture: Address;
   /** Its patch of the light map, or 0, its light where it has none, and its sunlight, or 0. */
   readonly patch: Address;
@@ -44,11 +44,11 @@ interface Look {
   readonly placement: Placement;
 }
 
-function unlit(picture: Address, placement = AS_IT_IS): Look {
+function unlit(picture: Address, placement = AS_IT_IS): Material {
   return { picture, patch: 0, tint: NO_TINT, sun: 0, placement };
 }
 
-function lookOfSprite(frame: Frame, index: number): Look {
+function materialOfSprite(frame: FrameContext, index: number): Material {
   const { level, ray, pictures, lightMap, sunMap } = frame;
   const sprite = spriteAt(frame, index) as Sprite;
   const texture = viewFacing(sprite, ray.eyeX, ray.eyeY);
@@ -63,7 +63,13 @@ function lookOfSprite(frame: Frame, index: number): Look {
   };
 }
 
-function lookOfFace(frame: Frame, cell: number, kind: number, face: number, storey: number): Look {
+function materialOfFace(
+  frame: FrameContext,
+  cell: number,
+  kind: number,
+  face: number,
+  storey: number,
+): Material {
   const { level, state, pictures, lightMap, sunMap } = frame;
   const { grid, blocks } = level;
   const i = cell % grid.width;
@@ -96,16 +102,22 @@ function lookOfFace(frame: Frame, cell: number, kind: number, face: number, stor
   };
 }
 
-function lookOf(frame: Frame, kind: number, face: number, place: number, storey: number): Look {
+function materialOf(
+  frame: FrameContext,
+  kind: number,
+  face: number,
+  place: number,
+  storey: number,
+): Material {
   const { level, pictures } = frame;
   if (kind === BACKGROUND) return unlit(pictures.background);
   if (kind === SKY) return unlit(pictures.pictureOf(level.scene.sky as TextureId, 0));
-  return kind === SPRITE ? lookOfSprite(frame, place) : lookOfFace(frame, place, kind, face, storey);
+  return kind === SPRITE ? materialOfSprite(frame, place) : materialOfFace(frame, place, kind, face, storey);
 }
 
 /** Fills in the kernels' record of a surface. Light is baked here, so only what is in view gets any. */
 export function describeSurface(
-  frame: Frame,
+  frame: FrameContext,
   memory: Memory,
   record: Address,
   id: number,
@@ -118,22 +130,22 @@ export function describeSurface(
     const { width, cells } = level.grid;
     const panel = level.blocks[cells[place]].panel as PlacedPanel;
     const alongY = runsAlongY(level, panel, place % width, Math.floor(place / width));
-    memory.words[word + LOOK_RUNS_ALONG_Y / 4] = Number(alongY);
-    memory.doubles[double + LOOK_OPEN / 8] = openingOf(panel, place, state);
+    memory.words[word + MATERIAL_RUNS_ALONG_Y / 4] = Number(alongY);
+    memory.doubles[double + MATERIAL_OPEN / 8] = openingOf(panel, place, state);
     return;
   }
-  const { picture, patch, tint, sun, placement } = lookOf(frame, kind, face, place, storey);
+  const { picture, patch, tint, sun, placement } = materialOf(frame, kind, face, place, storey);
   // Baking may have grown the memory.
   const { words, doubles } = memory;
-  words[word + LOOK_PICTURE / 4] = picture;
-  words[word + LOOK_PATCH / 4] = patch;
-  words[word + LOOK_SUN / 4] = sun;
-  words[word + LOOK_TINT / 4] = tint;
+  words[word + MATERIAL_PICTURE / 4] = picture;
+  words[word + MATERIAL_PATCH / 4] = patch;
+  words[word + MATERIAL_SUN / 4] = sun;
+  words[word + MATERIAL_TINT / 4] = tint;
   const hasExtra = frame.isSmooth || placement !== AS_IT_IS;
-  words[word + LOOK_FLAGS / 4] = (hasExtra ? HAS_EXTRA : 0) | (placement.repeats ? IS_REPEATING : 0);
+  words[word + MATERIAL_FLAGS / 4] = (hasExtra ? HAS_EXTRA : 0) | (placement.repeats ? IS_REPEATING : 0);
   if (!hasExtra) return;
-  doubles[double + LOOK_SHIFT / 8] = placement.shiftU;
-  doubles[double + LOOK_SHIFT / 8 + 1] = placement.shiftV;
-  doubles[double + LOOK_SCALE / 8] = placement.scaleU;
-  doubles[double + LOOK_SCALE / 8 + 1] = placement.scaleV;
+  doubles[double + MATERIAL_SHIFT / 8] = placement.shiftU;
+  doubles[double + MATERIAL_SHIFT / 8 + 1] = placement.shiftV;
+  doubles[double + MATERIAL_SCALE / 8] = placement.scaleU;
+  doubles[double + MATERIAL_SCALE / 8 + 1] = placement.scaleV;
 }

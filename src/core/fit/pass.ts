@@ -1,13 +1,13 @@
-// One round of the search. Wall outlines give candidates, small frames rank them, and the best are aligned.
+// One pass of the search. Wall outlines give candidates, small frames rank them, and the best are aligned.
 
 import type { Lens } from '../scene/scene.ts';
 import { COARSE, FINE, SMALL, TINY } from './align.ts';
-import { byCost, type Candidate, distinct, type OutlineSearch } from './candidates.ts';
+import { byCost, distinct, type OutlineSearch, type ScoredView } from './outline-search.ts';
 import type { Quirks } from './quirks.ts';
-import type { Lead, OutlineSource, SearchSpace } from './space.ts';
+import type { Candidate, OutlineSource, SearchSpace } from './space.ts';
 import { cornerOf, type View } from './view.ts';
 
-export interface Round {
+export interface Pass {
   /** The raycasters to try. */
   readonly quirks: readonly Quirks[];
   readonly lens: Lens;
@@ -15,7 +15,7 @@ export interface Round {
   readonly source: OutlineSource | 'close-ups';
   /** Whether it tries other fields of view. */
   readonly triesSpreads: boolean;
-  /** How many candidates each stage keeps, as a multiple of the first round's. */
+  /** How many candidates each stage keeps, as a multiple of the first pass's. */
   readonly effort: number;
   /** Whether it is needless once some view has the screenshot's outline. */
   readonly isFallback?: boolean;
@@ -27,17 +27,17 @@ interface Pool {
   readonly favorites: readonly View[];
 }
 
-/** The best view for each of the round's raycasters, best first. */
-export function findLeads(space: SearchSpace, round: Round): Lead[] {
-  const { effort, triesSpreads, source, lens } = round;
+/** The best view for each of the pass's raycasters, best first. */
+export function findCandidates(space: SearchSpace, pass: Pass): Candidate[] {
+  const { effort, triesSpreads, source, lens } = pass;
   const freedom = triesSpreads ? 'both' : 'neither';
   const closeUps = source === 'close-ups' ? space.closeUps(2000 * effort) : [];
   const pools = new Map<OutlineSearch, Pool>();
-  const leads = round.quirks.flatMap((quirks) => {
+  const found = pass.quirks.flatMap((quirks) => {
     const aligner = space.aligner(lens, quirks);
-    const rank = (views: readonly View[], level: number): Candidate[] =>
+    const rank = (views: readonly View[], level: number): ScoredView[] =>
       views.map((view) => ({ view, cost: aligner.costOf(view, level) })).sort(byCost);
-    const align = (candidates: readonly Candidate[], level: number, steps: number): Candidate[] =>
+    const align = (candidates: readonly ScoredView[], level: number, steps: number): ScoredView[] =>
       candidates.map(({ view }) => aligner.align(view, level, steps, freedom));
     let pool: Pool;
     if (source === 'close-ups') {
@@ -45,25 +45,25 @@ export function findLeads(space: SearchSpace, round: Round): Lead[] {
       pool = { views: likely.map(({ view }) => aligner.align(view, TINY, 4, 'up').view), favorites: [] };
     } else {
       const search = space.outlineSearch(aligner, source);
-      pool = pools.get(search) ?? gatherPool(space, search, round);
+      pool = pools.get(search) ?? gatherPool(space, search, pass);
       pools.set(search, pool);
     }
     const rough = align(distinct(rank(pool.views, SMALL), 10 * effort, 0.06, 2), SMALL, 5);
     const near = align(distinct(rough, 3 * effort, 0.03, 1), COARSE, 6);
     // Far walls are too small to rank in a small frame, so the best outlines skip those.
-    const finalists = [...distinct(near, 2, 0.03, 1), ...rank(pool.favorites, FINE).slice(0, 2)];
-    const likely = finalists.filter(({ view, cost }) => cost < 0.85 && space.allows(view));
+    const shortlist = [...distinct(near, 2, 0.03, 1), ...rank(pool.favorites, FINE).slice(0, 2)];
+    const likely = shortlist.filter(({ view, cost }) => cost < 0.85 && space.allows(view));
     const [best] = align(distinct(likely, 4, 0.01, 0.3), FINE, 4).sort(byCost);
     return best ? [{ ...best, aligner }] : [];
   });
-  return leads.sort(byCost);
+  return found.sort(byCost);
 }
 
 /** The views whose outlines fit, and the scene's start and the guess as they are. */
 export function gatherPool(
   space: SearchSpace,
   search: OutlineSearch,
-  { effort, triesSpreads }: Pick<Round, 'effort' | 'triesSpreads'>,
+  { effort, triesSpreads }: Pick<Pass, 'effort' | 'triesSpreads'>,
 ): Pool {
   const { guess, expected, context } = space;
   const spreads = triesSpreads ? space.usualSpreads() : [expected];

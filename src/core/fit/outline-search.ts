@@ -18,7 +18,7 @@ import {
   type View,
 } from './view.ts';
 
-export interface Candidate {
+export interface ScoredView {
   readonly view: View;
   readonly cost: number;
 }
@@ -44,7 +44,7 @@ const roughTan = (angle: number): number => (angle * (15 - angle * angle)) / (15
 export const byCost = (one: { cost: number }, other: { cost: number }): number => one.cost - other.cost;
 
 /** The `most` cheapest candidates, leaving out any that is close to a cheaper one. */
-export function distinct<Item extends Candidate>(
+export function distinct<Item extends ScoredView>(
   items: readonly Item[],
   most: number,
   tiles: number,
@@ -83,12 +83,12 @@ export class OutlineSearch {
   }
 
   /** The best `most` views from the stations, with any of the spreads. */
-  sweep(stations: readonly Station[], spreads: readonly Spread[], most: number): Candidate[] {
+  sweep(stations: readonly Station[], spreads: readonly Spread[], most: number): ScoredView[] {
     const fans = spreads.map((spread) => this.fanOf(spread));
     const widest = Math.max(...fans.map(({ reach }) => reach));
     const nearness = new Float64Array(FULL_CIRCLE + 2 * widest);
     const { outline } = this;
-    let found: Candidate[] = [];
+    let found: ScoredView[] = [];
     let bound = Infinity;
     for (const { x, y, angle, turns } of stations) {
       this.standAt(x, y);
@@ -120,7 +120,7 @@ export class OutlineSearch {
   }
 
   /** A seeded random descent. Its moves keep the walls about where they are, so it can follow a narrow valley. */
-  improve(start: View, tries: number, isLensFree: boolean): Candidate {
+  improve(start: View, tries: number, isLensFree: boolean): ScoredView {
     const random = randomStream(1);
     let best = { view: start, cost: this.costOf(start) };
     let depth = 1 / Math.max(this.nearness, 0.05);

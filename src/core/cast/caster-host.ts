@@ -12,8 +12,8 @@ import {
   LENS_BYTES,
   LENS_RIGHT,
   LENS_RIGHT_RATE,
-  LOOK_BYTES,
-  LOOK_SLOT_BITS,
+  MATERIAL_BYTES,
+  MATERIAL_SLOT_BITS,
   OFF_THE_MAP,
   PANEL_LIST_BYTES,
 } from '../kernels/layout.ts';
@@ -21,9 +21,9 @@ import { readSurfaceId, SPRITE } from '../level/surface-id.ts';
 import type { StoredTerrain } from '../level/terrain-records.ts';
 import { type Address, SpanOverflow } from '../wasm/kernels.ts';
 import type { Arena, Memory } from '../wasm/memory.ts';
-import type { Frame } from './frame.ts';
+import type { FrameContext } from './context.ts';
 import type { Optics } from './lens.ts';
-import { describeSurface } from './looks.ts';
+import { describeSurface } from './materials.ts';
 import type { SpanStore } from './spans.ts';
 import { castSprites, type SpriteFinder } from './sprites.ts';
 
@@ -39,11 +39,11 @@ export interface Region {
 const SPANS_PER_COLUMN = 32;
 
 /** Serves every frame of one lens and size. */
-export class Caster {
+export class CasterHost {
   /** A record for each column. */
   readonly columns: Address;
   private readonly lens: Address;
-  private readonly looks: Address;
+  private readonly materials: Address;
   private readonly room: Address;
 
   constructor(
@@ -55,10 +55,10 @@ export class Caster {
   ) {
     this.columns = arena.take(width * COLUMN_BYTES);
     this.lens = arena.take(width * LENS_BYTES);
-    this.looks = arena.take(LOOK_BYTES << LOOK_SLOT_BITS);
+    this.materials = arena.take(MATERIAL_BYTES << MATERIAL_SLOT_BITS);
     // Between two gaps lies a row at least.
     this.room = arena.take(PANEL_LIST_BYTES + Math.ceil(height / 2) * GAP_BYTES);
-    memory.bytesAt(this.looks, LOOK_BYTES << LOOK_SLOT_BITS).fill(0);
+    memory.bytesAt(this.materials, MATERIAL_BYTES << MATERIAL_SLOT_BITS).fill(0);
     const { doubles } = memory;
     for (let x = 0; x < width; x++) {
       const record = (this.lens + x * LENS_BYTES) / 8;
@@ -70,17 +70,17 @@ export class Caster {
   }
 
   /** Call it before any part of a frame is cast. */
-  begin(frame: Frame, { cells, lit, blocks }: StoredTerrain): void {
+  begin(frame: FrameContext, { cells, lit, blocks }: StoredTerrain): void {
     const { memory } = this;
     const { level, ray } = frame;
     memory.describeSurface = (record, id, storey) => describeSurface(frame, memory, record, id, storey);
-    memory.kernels.forgetLooks(this.looks);
+    memory.kernels.forgetMaterials(this.materials);
     memory.kernels.setTerrain(level.grid.width, level.grid.height, cells, lit, blocks, level.base, level.top);
     memory.kernels.setCamera(this.lens, ray.eyeX, ray.eyeY, ray.eyeZ, ray.aheadX, ray.aheadY);
   }
 
   /** False if the region has more spans than the store holds, once that has grown to `mostSpans`. */
-  cast(frame: Frame, region: Region, mostSpans: number): boolean {
+  cast(frame: FrameContext, region: Region, mostSpans: number): boolean {
     const { left, right, top, bottom } = region;
     const { level, mayMerge } = frame;
     const { kernels } = this.memory;
@@ -99,7 +99,7 @@ export class Caster {
     }
   }
 
-  private findSprites(frame: Frame, left: number, right: number): readonly number[] {
+  private findSprites(frame: FrameContext, left: number, right: number): readonly number[] {
     const { finder, memory } = this;
     finder.begin(frame);
     for (let x = left; x < right; x++) {
@@ -125,7 +125,7 @@ export class Caster {
   }
 
   /** How many pixels a sprite or panel would cover with nothing else in the world. The frame's own spans are lost. */
-  areaAlone(frame: Frame, id: number): number {
+  areaAlone(frame: FrameContext, id: number): number {
     const { kernels } = this.memory;
     const { kind, place } = readSurfaceId(id);
     const { width } = frame.ray.optics;

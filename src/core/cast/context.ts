@@ -5,7 +5,7 @@ import type { FrameState, Sprite } from '../scene/scene.ts';
 import type { Ray } from './ray.ts';
 
 /** The frame that is being cast. Its state has one ray for each pixel. */
-export interface Frame extends BakedLight {
+export interface FrameContext extends BakedLight {
   readonly level: Level;
   readonly state: FrameState;
   /** The sprites that keys or the state have moved or hidden. */
@@ -18,6 +18,6 @@ export interface Frame extends BakedLight {
 }
 
 /** A sprite as it is in a frame, or nothing if it is hidden. */
-export function spriteAt({ level, movedSprites }: Frame, index: number): Sprite | undefined {
+export function spriteAt({ level, movedSprites }: FrameContext, index: number): Sprite | undefined {
   return movedSprites?.has(index) ? movedSprites.get(index) : level.sprites[index];
 }
