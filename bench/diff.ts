@@ -2,6 +2,8 @@
 
 import { copyFileSync, cpSync, linkSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ODiffServer } from 'odiff-bin';
+import { STARTER_SCENE } from '../src/cli/starter-scene.ts';
 import {
   gridcast,
   inScratchFolder,
@@ -17,6 +19,7 @@ import {
 const FRAMES = 120;
 /** One frame in this many differs. */
 const CHANGE_EVERY = 12;
+const EDITED_FRAMES = 30;
 const DIFFERENT = 1;
 const ODIFF_DIFFERENT = 22;
 const PIXELMATCH = join(import.meta.dirname, 'pixelmatch-pair.mjs');
@@ -44,35 +47,70 @@ function tenfold(folder: string): string {
   return larger;
 }
 
+/** One odiff server compares every pair, and writes a diff image for each that differs. Its start is timed, as ours is. */
+async function odiffFolders(
+  folders: readonly string[],
+  names: readonly string[],
+  output: string,
+): Promise<void> {
+  const server = new ODiffServer(ODIFF);
+  for (const name of names)
+    await server.compare(join(folders[0], name), join(folders[1], name), join(output, name), {
+      threshold: 0,
+    });
+  server.stop();
+}
+
+/** Both sides write their diff images. */
+async function againstOdiff(what: string, folders: readonly string[], atMost: number): Promise<Row> {
+  const names = readdirSync(folders[0]);
+  const [ours, theirs] = await race(
+    3,
+    () => inScratchFolder((output) => timed(() => gridcast(['diff', ...folders, '-o', output], DIFFERENT))),
+    () => inScratchFolder((output) => timed(() => odiffFolders(folders, names, output))),
+  );
+  return ratio(`${what}: diff ÷ odiff's server`, ours, theirs, 'ms', { atMost });
+}
+
+/** Two folders of the starter scene's frames, before and after an edit of its text. */
+function editedFrames(folder: string, edit: string, from: string, to: string): string[] {
+  const scene = join(folder, `${edit}.yaml`);
+  return [STARTER_SCENE, STARTER_SCENE.replace(from, to)].map((text, side) => {
+    const frames = join(folder, `${edit}-${side}`);
+    writeFileSync(scene, text);
+    // The camera turns so little that every frame shows the edit.
+    const poses = Array.from({ length: EDITED_FRAMES }, (_, index) => `5.5,5.5,${75 + index}\n`);
+    writeFileSync(`${frames}.csv`, ['x,y,angle\n', ...poses].join(''));
+    gridcast(['animate', scene, '--poses', `${frames}.csv`, '-o', frames, '--size', '1920x1080']);
+    return frames;
+  });
+}
+
 async function measure(scene: string, folder: string): Promise<Row[]> {
   const folders = [join(folder, 'expected'), join(folder, 'actual')];
   const names = writeFrames(scene, folders[0], folders[1]);
   const pair = (index: number): string[] => folders.map((side) => join(side, names[index]));
-  const odiff = (index: number): string =>
-    run(ODIFF, [...pair(index), '--threshold=0'], index % CHANGE_EVERY === 0 ? ODIFF_DIFFERENT : 0);
-
-  const [ourFolders, odiffFolders] = await race(
-    3,
-    () => timed(() => gridcast(['diff', ...folders], DIFFERENT)),
-    () => timed(() => names.map((_, index) => odiff(index))),
-  );
   const [ourPair, pixelmatchPair, odiffPair] = await race(
     7,
     () => timed(() => gridcast(['diff', ...pair(0)], DIFFERENT)),
     () => timed(() => run(process.execPath, [PIXELMATCH, ...pair(0)], DIFFERENT)),
-    () => timed(() => odiff(0)),
+    () => timed(() => run(ODIFF, [...pair(0), '--threshold=0'], ODIFF_DIFFERENT)),
   );
   const [more, fewer] = [folders.map(tenfold), folders].map((sides) =>
     peakMegabytes(['diff', ...sides], DIFFERENT),
   );
   return [
-    ratio(
-      `odiff ÷ diff, ${FRAMES} pairs of which ${FRAMES / CHANGE_EVERY} differ`,
-      odiffFolders,
-      ourFolders,
-      'ms',
-      { atLeast: 3 },
+    await againstOdiff(
+      `${EDITED_FRAMES} wholly changed pairs`,
+      editedFrames(folder, 'ambient', '#484860', '#686880'),
+      0.5,
     ),
+    await againstOdiff(
+      `${EDITED_FRAMES} pairs with few changed pixels`,
+      editedFrames(folder, 'barrel', 'height: 0.6', 'height: 0.62'),
+      0.5,
+    ),
+    await againstOdiff(`${FRAMES} pairs of which ${FRAMES / CHANGE_EVERY} differ`, folders, 1 / 3),
     ratio('one changed pair ÷ pixelmatch with pngjs', ourPair, pixelmatchPair, 'ms', { atMost: 1 }),
     ratio('one changed pair ÷ odiff', ourPair, odiffPair, 'ms', { atMost: 1.6 }),
     ratio(`diff's peak memory, ${10 * FRAMES} pairs ÷ ${FRAMES}`, more, fewer, 'MB', { atMost: 1.25 }),

@@ -21,7 +21,7 @@ import {
 const FRAMES = 120;
 /** sharp encodes an even share of the turn. */
 const SHARP_FRAMES = 30;
-const SHOWCASE = join(import.meta.dirname, '../scenes/crypt.yaml');
+const SAMPLES = ['crypt', 'courtyard'].map((name) => join(import.meta.dirname, `../scenes/${name}.yaml`));
 
 function turntable(scene: string, folder: string, size: string, frames: number, jobs: number): string[] {
   return [
@@ -33,8 +33,6 @@ function turntable(scene: string, folder: string, size: string, frames: number, 
     size,
     '--samples',
     '1',
-    '--filter',
-    'nearest',
     '--frames',
     `${frames}`,
     '--jobs',
@@ -45,7 +43,7 @@ function turntable(scene: string, folder: string, size: string, frames: number, 
 function frameOf(scene: Scene, size: string, index: number, count: number): Bitmap {
   const [width, height] = size.split('x').map(Number);
   return render(scene, {
-    camera: { width, height, samples: 1, filter: 'nearest' },
+    camera: { width, height, samples: 1 },
     pose: { angle: scene.player.angle + (360 * index) / count },
   });
 }
@@ -56,31 +54,29 @@ function rgbOf({ data }: Bitmap): Uint8Array {
   return rgb;
 }
 
-async function timeSharp(scene: Scene, size: string, count: number, channels: 3 | 4): Promise<number> {
+async function timeSharp(scene: Scene, size: string, count: number): Promise<number> {
   sharp.concurrency(1);
   sharp.cache(false);
   let total = 0;
   for (let index = 0; index < count; index++) {
     const frame = frameOf(scene, size, index, count);
-    const { width, height, data } = frame;
-    const image = sharp(channels === 3 ? rgbOf(frame) : data, { raw: { width, height, channels } });
+    const { width, height } = frame;
+    const image = sharp(rgbOf(frame), { raw: { width, height, channels: 3 } });
     total += await timed(() => image.png({ compressionLevel: 1 }).toBuffer());
   }
   return total;
 }
 
-/** Our side is the whole process, start-up included. sharp gets the frames as they are, and then without alpha. */
-async function* againstSharp(file: string, size: string, count: number, atMost: number): AsyncGenerator<Row> {
+/** Our side is the whole process, start-up included. sharp is given the finished frames as RGB, which is what we write. */
+async function againstSharp(file: string, size: string, count: number, atMost?: number): Promise<Row> {
   const scene = await loadScene(file);
-  const [ours, rgba, rgb] = await race(
+  const [ours, theirs] = await race(
     3,
     async () => (await timeInto((folder) => turntable(file, folder, size, count, 1))) / count,
-    async () => (await timeSharp(scene, size, SHARP_FRAMES, 4)) / SHARP_FRAMES,
-    async () => (await timeSharp(scene, size, SHARP_FRAMES, 3)) / SHARP_FRAMES,
+    async () => (await timeSharp(scene, size, SHARP_FRAMES)) / SHARP_FRAMES,
   );
   const what = `${basename(file)}, ${count} frames at ${size}: a frame on disk ÷ sharp's encode`;
-  yield ratio(what, ours, rgba, 'ms', { atMost });
-  yield ratio('the same, if sharp is given no alpha', ours, rgb, 'ms');
+  return ratio(what, ours, theirs, 'ms', { atMost });
 }
 
 async function fileSize(file: string): Promise<Row> {
@@ -101,16 +97,20 @@ async function fileSize(file: string): Promise<Row> {
 }
 
 export async function* frames({ scene }: Workload): AsyncGenerator<Row> {
-  yield* againstSharp(scene, '1920x1080', FRAMES, 0.4);
-  yield* againstSharp(scene, '1920x1080', FRAMES * 10, 0.4);
+  yield inScratchFolder((folder) => {
+    gridcast(['init', join(folder, 'starter.yaml')]);
+    return againstSharp(join(folder, 'starter.yaml'), '1920x1080', FRAMES * 2, 0.8);
+  });
+  for (const sample of SAMPLES) yield againstSharp(sample, '1920x1080', FRAMES * 2, 0.8);
+  yield againstSharp(scene, '1920x1080', FRAMES, 0.4);
+  yield againstSharp(scene, '1920x1080', FRAMES * 10, 0.4);
   yield fileSize(scene);
 }
 
 export async function* sizes({ scene }: Workload): AsyncGenerator<Row> {
   // Enough frames for start-up to be a small part of their time.
-  yield* againstSharp(scene, '320x200', FRAMES * 20, 0.8);
-  yield* againstSharp(scene, '3840x2160', FRAMES * 2, 0.8);
-  yield* againstSharp(SHOWCASE, '1920x1080', FRAMES * 3, 0.8);
+  yield againstSharp(scene, '320x200', FRAMES * 20, 0.8);
+  yield againstSharp(scene, '3840x2160', FRAMES * 2, 0.8);
 }
 
 export async function* threads({ scene }: Workload): AsyncGenerator<Row> {
