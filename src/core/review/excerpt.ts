@@ -3,6 +3,7 @@
 import type { Rectangle } from '../image/bitmap.ts';
 import { clamp } from '../math/clamp.ts';
 import type { FrameState, Grid, Pose, Scene, Shot, TextureId, Tile } from '../scene/scene.ts';
+import { PLAIN_SCENE } from '../scene/schema/scene.ts';
 import { eyeHeight } from '../scene/view/eye.ts';
 import { withTextures } from './change.ts';
 import type { NotOfTheWorld } from './settings.ts';
@@ -52,7 +53,7 @@ export function excerptOf(scene: Scene, { pose, camera, time }: FrameState, area
     return { ...sprite, views: sprite.views.map(renumbered) };
   });
 
-  const { wallHeight, background, sideShade, fog, sun } = scene;
+  const { wallHeight, background, fog, sun } = scene;
   const sky = scene.sky === undefined ? undefined : renumbered(scene.sky);
   const { x, y, z, angle, pitch } = pose;
   return {
@@ -62,7 +63,7 @@ export function excerptOf(scene: Scene, { pose, camera, time }: FrameState, area
     time,
     wallHeight,
     background,
-    sideShade,
+    ...PLAIN_SCENE.pick(scene),
     fog,
     sun,
     sky,

@@ -6,7 +6,7 @@ import { length } from '../math/trig.ts';
 import { Placer, type Thing } from '../scene/fittings/placing.ts';
 import { groundAt } from '../scene/layout.ts';
 import type { Light, Motion, Sprite, Stance } from '../scene/scene.ts';
-import { DEFAULTS } from '../scene/schema/scene.ts';
+import { LIGHT_DEFAULTS, PLAIN_LIGHT, PLAIN_SPRITE } from '../scene/schema/entities.ts';
 import type { Path } from '../scene/source.ts';
 import {
   areAlike,
@@ -74,24 +74,18 @@ function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
   return (index) => {
     const { path, thing, cell } = placed[index] ?? { path: origins && [`${kind}s`, index - placed.length] };
     if (kind === 'light') {
-      const { x, y, z, brightness, radius } = (scene.lights as Light[])[index];
-      const { color, intensity } = world.brightness(brightness, path, DEFAULTS.light);
-      const reading = { x, y, z, color, intensity, radius } satisfies ReadingOf<Omit<Light, 'brightness'>> &
+      const light = (scene.lights as Light[])[index];
+      const { x, y, z, brightness } = light;
+      const { color, intensity } = world.brightness(brightness, path, LIGHT_DEFAULTS);
+      const reading = { x, y, z, color, intensity, ...PLAIN_LIGHT.withDefaults(light) } satisfies ReadingOf<
+        Omit<Light, 'brightness'>
+      > &
         Fitting['reading'];
       return { kind, index, x, y, z, path, thing, cell, looks: color.text, reading };
     }
-    const {
-      x,
-      y,
-      z,
-      angle,
-      width,
-      height,
-      views: ids,
-      castsShadow: shadow = false,
-      class: className,
-    } = (scene.sprites as Sprite[])[index];
-    const views = ids.map((id) => world.wholeLook(id) as Labeled);
+    const sprite = (scene.sprites as Sprite[])[index];
+    const { x, y, z, angle, width, height, castsShadow: shadow = false } = sprite;
+    const views = sprite.views.map((id) => world.wholeLook(id) as Labeled);
     const own = {
       x,
       y,
@@ -101,7 +95,8 @@ function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
       width,
       views: views.length > 1 ? views : views[0],
       shadow,
-      class: className,
+      class: sprite.class,
+      ...PLAIN_SPRITE.withDefaults(sprite),
     } satisfies ReadingOf<Omit<Sprite, 'castsShadow'> & { shadow: boolean }>;
     const motion = motions.get(index);
     const reading = motion ? { ...own, ...readMotion(motion) } : own;

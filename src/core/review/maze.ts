@@ -5,7 +5,7 @@ import { parseColor } from '../scene/color.ts';
 import { given } from '../scene/entries.ts';
 import { PARTS } from '../scene/map/carve.ts';
 import type { Maze } from '../scene/map/maze.ts';
-import { DEFAULTS } from '../scene/schema/scene.ts';
+import { LIGHT_DEFAULTS, SPRITE_DEFAULTS } from '../scene/schema/entities.ts';
 import type { Path } from '../scene/source.ts';
 import { quote } from '../words.ts';
 import type { MapChanges } from './cells.ts';
@@ -104,7 +104,7 @@ function readFittings(world: World, index: number): Reading {
     const group = { offset, z: thing?.z, angle: thing?.angle ?? 0 };
     return {
       sprite: sprite.map(({ path, plans, name, texture, views, glow, ...keys }) => ({
-        ...DEFAULTS.sprite,
+        ...SPRITE_DEFAULTS,
         offset: [0, 0],
         shadow: false,
         ...given(keys),
@@ -112,9 +112,9 @@ function readFittings(world: World, index: number): Reading {
         group,
       })),
       light: light.map(({ path, ...keys }) => {
-        const color = keys.color ?? DEFAULTS.light.color;
+        const color = keys.color ?? LIGHT_DEFAULTS.color;
         return {
-          ...DEFAULTS.light,
+          ...LIGHT_DEFAULTS,
           offset: [0, 0],
           ...given(keys),
           color: new Labeled(String(parseColor(color)), color),

@@ -21,8 +21,10 @@ import type {
   Texture,
   Tile,
 } from '../scene/scene.ts';
-import { openKeySchema, sunSchema } from '../scene/schema/fittings.ts';
-import { cameraSchema, playerSchema } from '../scene/schema/scene.ts';
+import { PLAIN_LIGHT, PLAIN_SPRITE } from '../scene/schema/entities.ts';
+import { sunSchema } from '../scene/schema/lighting.ts';
+import { openKeySchema, PLAIN_PANEL } from '../scene/schema/panel.ts';
+import { cameraSchema, PLAIN_SCENE, PLAIN_TILE, playerSchema } from '../scene/schema/scene.ts';
 import { between, coordinate, positiveUpTo, seconds, wholeBetween } from '../scene/schema/values.ts';
 import { colorsOf } from './blame.ts';
 import { withTextures } from './change.ts';
@@ -56,10 +58,9 @@ function recordSchema() {
   const side = wholeBetween(1, LIMITS.mapSide);
   const panel = part<Panel>()({
     texture: index,
-    along: z.optional(z.enum(['x', 'y'])),
     offset: between(0, 1),
     open: some(openKeySchema),
-    door: z.optional(flag),
+    ...PLAIN_PANEL.shape,
   });
   const tile = part<Tile>()({
     symbol: text,
@@ -73,6 +74,7 @@ function recordSchema() {
     lintel: z.optional(index),
     panel: z.optional(panel),
     ambient: z.optional(triple(1)),
+    ...PLAIN_TILE.shape,
   });
   const texture = part<Texture>()({
     name: text,
@@ -97,6 +99,7 @@ function recordSchema() {
     angle: number,
     castsShadow: z.optional(flag),
     class: z.optional(text),
+    ...PLAIN_SPRITE.shape,
   });
   const motion = part<Motion>()({
     sprite: index,
@@ -107,7 +110,7 @@ function recordSchema() {
   const light = part<Light>()({
     ...point,
     brightness: triple(LIMITS.lightIntensity),
-    radius: positiveUpTo(LIMITS.lightRadius),
+    ...z.required(z.object(PLAIN_LIGHT.shape), { radius: true }).shape,
   });
   const { angle, elevation } = z.required(sunSchema).shape;
   const scene = part<Excerpt>()({
@@ -116,7 +119,7 @@ function recordSchema() {
     time: z.optional(seconds),
     wallHeight: positiveUpTo(LIMITS.coordinate),
     background: triple(255),
-    sideShade: between(0, 1),
+    ...z.required(z.object(PLAIN_SCENE.shape), { sideShade: true }).shape,
     fog: z.optional(part<Fog>()({ color: triple(255), start: number, end: number })),
     sun: z.optional(part<Sun>()({ angle, elevation, brightness: triple(LIMITS.sunIntensity) })),
     sky: z.optional(index),

@@ -10,7 +10,9 @@ import {
   type Shot,
   type Sun,
 } from '../scene/scene.ts';
-import { DEFAULTS } from '../scene/schema/scene.ts';
+import { SUN_DEFAULTS } from '../scene/schema/lighting.ts';
+import { PLAIN_PATH_KEY } from '../scene/schema/path.ts';
+import { PLAIN_SCENE } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { eyeHeight } from '../scene/view/eye.ts';
 import { quote } from '../words.ts';
@@ -43,15 +45,15 @@ export type NotOfTheWorld =
 /** cells.ts, textures.ts and fittings.ts compare these. */
 type Parts = 'grid' | 'tiles' | 'textures' | 'sprites' | 'motions' | 'lights';
 type Views = (keyof Shot & keyof Scene) | 'shots' | 'path';
-/** Any key that is added to `Scene` is one of these until it is listed above, and must then be read below. */
+/** Any key that is added to `Scene` is one of these until it is listed above, and must then be plain or be read below. */
 type Settings = Omit<Scene, NotOfTheWorld | Parts | Views>;
 
 function readSettings(world: World): ReadingOf<Settings> {
-  const { wallHeight, background, sideShade, fog, sky, sun } = world.scene;
+  const { wallHeight, background, fog, sky, sun } = world.scene;
   return {
     wallHeight,
     background: world.color(background, ['background']),
-    sideShade,
+    ...PLAIN_SCENE.withDefaults(world.scene),
     fog: fog && ({ ...fog, color: world.color(fog.color, ['fog', 'color']) } satisfies ReadingOf<Fog>),
     sky: world.wholeLook(sky),
     sun: sun && readSun(world, sun),
@@ -59,7 +61,7 @@ function readSettings(world: World): ReadingOf<Settings> {
 }
 
 function readSun(world: World, { angle, brightness, ...others }: Sun): Reading {
-  return { angle: readAngle(angle), ...others, ...world.brightness(brightness, ['sun'], DEFAULTS.sun) };
+  return { angle: readAngle(angle), ...others, ...world.brightness(brightness, ['sun'], SUN_DEFAULTS) };
 }
 
 export function settingChanges(worlds: Both<World>, textures: TextureEdits): Change[] {
@@ -161,7 +163,8 @@ export function viewChanges(worlds: Both<World>, isNewMaze: boolean): Change[] {
 /** A key's values, with those that it leaves out taken from the keys before it, and then from `start`. */
 function readPath({ keys, places: _, ...others }: CameraPath, start: Partial<PathKey>): Reading {
   let held = start;
-  const filled = keys.map(({ turn = 'short', ...key }) => {
+  const filled = keys.map((key) => {
+    const { turn = 'short' } = key;
     held = { ...held, ...key };
     const { time, x, y, z, angle, pitch, fov } = held;
     return {
@@ -173,6 +176,7 @@ function readPath({ keys, places: _, ...others }: CameraPath, start: Partial<Pat
       pitch,
       fov,
       turn: turn === 'short' ? undefined : turn,
+      ...PLAIN_PATH_KEY.withDefaults(key),
     } satisfies ReadingOf<PathKey>;
   });
   return { ...others, keys: filled };

@@ -5,6 +5,8 @@ import { openingAt } from '../level/blocks.ts';
 import { groupBy } from '../math/lists.ts';
 import { hasCeiling, tileAt } from '../scene/layout.ts';
 import { FACES, type Face, type Panel, type Scene, type Tile } from '../scene/scene.ts';
+import { PLAIN_PANEL } from '../scene/schema/panel.ts';
+import { PLAIN_TILE } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { hex, quote } from '../words.ts';
 import { bestTime, type Change, merged, type ViewTarget } from './change.ts';
@@ -47,12 +49,19 @@ function readTile(world: World, tile: Tile) {
       signatureOf(ambient),
       isGrey ? textOf(ambient[0]) : hex(ambient.map((level) => level * 255)),
     ),
+    ...PLAIN_TILE.withDefaults(tile),
   } satisfies ReadingOf<Omit<Tile, 'symbol' | 'title'>>;
 }
 
-function readPanel(world: World, { texture, along, offset, open, door }: Panel): ReadingOf<Panel> {
+function readPanel(world: World, panel: Panel): ReadingOf<Panel> {
+  const { texture, offset, open } = panel;
   const isStill = open.every((key) => key.open === open[0].open);
-  return { texture: world.look(texture), along, offset, open: isStill ? open[0].open : open, door };
+  return {
+    texture: world.look(texture),
+    ...PLAIN_PANEL.withDefaults(panel),
+    offset,
+    open: isStill ? open[0].open : open,
+  };
 }
 
 /** Leaves out what only follows from another key. `isTurned` says whether the panel of any cell runs another way. */

@@ -12,8 +12,18 @@ import { checkPassages, type Maze, makeMaze } from './map/maze.ts';
 import { resolveTiles } from './map/tiles.ts';
 import { type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
 import { Report, SceneError } from './report.ts';
-import type { Player, Scene, Shot } from './scene.ts';
-import { DEFAULTS, mazeSceneSchema, type SceneInput, sceneSchema } from './schema/scene.ts';
+import { DEFAULT_CAMERA, type Player, type Scene, type Shot } from './scene.ts';
+import { MAZE_DEFAULTS } from './schema/maze.ts';
+import { PATH_DEFAULTS } from './schema/path.ts';
+import {
+  FOG_DEFAULTS,
+  mazeSceneSchema,
+  PLAIN_SCENE,
+  PLAYER_DEFAULTS,
+  SCENE_DEFAULTS,
+  type SceneInput,
+  sceneSchema,
+} from './schema/scene.ts';
 import { type SceneData, sift } from './schema/sift.ts';
 import { seconds, seed as seedSchema } from './schema/values.ts';
 import type { FullSource, Path } from './source.ts';
@@ -61,7 +71,7 @@ export async function assembleScene(
   const layout = map && {
     grid: map.grid,
     tiles: tiling.tiles,
-    wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
+    wallHeight: data.wallHeight ?? SCENE_DEFAULTS.wallHeight,
   };
   const isMapValid = layout !== undefined && (!maze || checkPassages(maze, layout, report));
   const sky = table.skyPlan(data.sky);
@@ -151,7 +161,7 @@ function notesOf(source: FullSource, mistakes: Report): Scene['notes'] {
 /** The seed that is given, or else the maze's, or else 0. */
 function seedOf({ map }: SceneData, { seed }: LoadOptions): number {
   if (typeof seed === 'number') return seed;
-  return map && typeof map === 'object' && 'maze' in map ? (map.maze?.seed ?? DEFAULTS.maze.seed) : 0;
+  return map && typeof map === 'object' && 'maze' in map ? (map.maze?.seed ?? MAZE_DEFAULTS.seed) : 0;
 }
 
 function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | undefined {
@@ -173,9 +183,10 @@ function withStart(data: SceneData, { start }: Maze): SceneData {
 }
 
 function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles' | 'textures'> {
-  const { fog, background = DEFAULTS.background } = data;
-  const player = { ...DEFAULTS.player, ...data.player } as Player;
-  const camera = withCamera(DEFAULTS.camera, data.camera);
+  const { fog, background = SCENE_DEFAULTS.background } = data;
+  const player = { ...PLAYER_DEFAULTS, ...data.player } as Player;
+  const { width, height, fov, lens } = DEFAULT_CAMERA;
+  const camera = withCamera({ width, height, fov, lens }, data.camera);
   const shots = Object.entries(data.shots ?? {}).map(([name, shot]): [string, Shot] => [
     name,
     {
@@ -188,12 +199,13 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
     player,
     camera,
     ...(shots.length > 0 && { shots: new Map(shots) }),
-    ...(data.path && { path: { ...DEFAULTS.path, ...given(data.path), keys: data.path.keys } }),
-    wallHeight: data.wallHeight ?? DEFAULTS.wallHeight,
+    ...(data.path && { path: { ...PATH_DEFAULTS, ...given(data.path), keys: data.path.keys } }),
+    wallHeight: data.wallHeight ?? SCENE_DEFAULTS.wallHeight,
     background: parseColor(background) as Color,
-    sideShade: data.sideShade ?? DEFAULTS.sideShade,
+    sideShade: SCENE_DEFAULTS.sideShade,
+    ...PLAIN_SCENE.load(data),
     ...(data.sun && { sun: sunOf(data.sun) }),
-    ...(fog && { fog: { ...DEFAULTS.fog, ...fog, color: parseColor(fog.color ?? background) as Color } }),
+    ...(fog && { fog: { ...FOG_DEFAULTS, ...fog, color: parseColor(fog.color ?? background) as Color } }),
   };
 }
 
@@ -212,7 +224,7 @@ function checkShotViews(data: SceneData, checkEye: EyeCheck, report: Report): vo
 }
 
 function checkFog(fog: SceneData['fog'], report: Report): void {
-  const { start = DEFAULTS.fog.start, end = null } = fog ?? {};
+  const { start = FOG_DEFAULTS.start, end = null } = fog ?? {};
   if (start === null || end === null || end > start) return;
   const cause = `fog.end is ${end}, which is not beyond its start of ${start}`;
   report.add({

@@ -3,6 +3,7 @@
 import { onePixel } from '../../core/image/bitmap.ts';
 import { terrainOf } from '../../core/level/blocks.ts';
 import type { Scene, Texture, TextureId } from '../../core/scene/scene.ts';
+import { PLAIN_SCENE } from '../../core/scene/schema/scene.ts';
 import { trimTextures } from './trim-textures.ts';
 
 /** Takes the place of a texture that nothing shows, so that the others keep their ids. */
@@ -19,7 +20,7 @@ export function withoutFolders(name: string): string {
 type PrivateKey =
   'file' | 'notes' | 'summary' | 'warnings' | 'leftOut' | 'guessedStart' | 'spriteKinds' | 'spriteRoster';
 
-/** A new key of a `Scene` does not compile until it is copied here, or listed as private. */
+/** A new key of a `Scene` does not compile until it is plain, copied here, or listed as private. */
 export function publicScene(scene: Scene): Scene {
   const shown = shownTextures(scene);
   const textures = scene.textures.map(({ name, variant: _variant, ...texture }, id) =>
@@ -37,7 +38,7 @@ export function publicScene(scene: Scene): Scene {
     path: scene.path && { ...scene.path, places: undefined },
     wallHeight: scene.wallHeight,
     background: scene.background,
-    sideShade: scene.sideShade,
+    ...PLAIN_SCENE.pick(scene),
     fog: scene.fog,
     sky: scene.sky,
     sprites: scene.sprites?.map(({ class: _class, ...sprite }) => sprite),

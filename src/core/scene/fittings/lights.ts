@@ -14,8 +14,8 @@ import {
 } from '../layout.ts';
 import type { Report } from '../report.ts';
 import type { Brightness, Light, Sun, Tile } from '../scene.ts';
-import type { LightInput, SunInput, TileLightInput } from '../schema/fittings.ts';
-import { DEFAULTS } from '../schema/scene.ts';
+import { LIGHT_DEFAULTS, type LightInput, PLAIN_LIGHT, type TileLightInput } from '../schema/entities.ts';
+import { SUN_DEFAULTS, type SunInput } from '../schema/lighting.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
 import { Placer, partName, type Thing, type Tiling } from './placing.ts';
@@ -33,7 +33,7 @@ export function ambientOf(level: number | string, share: number): Brightness | u
 }
 
 export function sunOf(input: SunInput): Sun {
-  const { angle, elevation, color, intensity } = { ...DEFAULTS.sun, ...input };
+  const { angle, elevation, color, intensity } = { ...SUN_DEFAULTS, ...input };
   return { angle, elevation, brightness: brightnessOf(color, intensity) };
 }
 
@@ -66,10 +66,10 @@ export function placeLights(
       });
     }
     const brightness = brightnessOf(
-      light.color ?? DEFAULTS.light.color,
-      light.intensity ?? DEFAULTS.light.intensity,
+      light.color ?? LIGHT_DEFAULTS.color,
+      light.intensity ?? LIGHT_DEFAULTS.intensity,
     );
-    lights.push({ x, y, z, brightness, radius: light.radius ?? DEFAULTS.light.radius });
+    lights.push({ x, y, z, brightness, radius: LIGHT_DEFAULTS.radius, ...PLAIN_LIGHT.load(light) });
   };
   placer.visit((light, x, y, thing) => place(light, light.path, x, y, thing));
   for (const [index, light] of listed.entries()) {
@@ -127,7 +127,7 @@ function fitLimits(listed: readonly Listed[], placer: Placer<'light'>, report: R
     });
     return false;
   };
-  const area = ({ radius = DEFAULTS.light.radius }: LightData): number =>
+  const area = ({ radius = LIGHT_DEFAULTS.radius }: LightData): number =>
     radius === null ? 0 : radius * radius;
   return (
     fits(

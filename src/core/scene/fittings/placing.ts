@@ -4,7 +4,7 @@ import { indexOfGreatest, sum } from '../../math/lists.ts';
 import { cos, sin } from '../../math/trig.ts';
 import { pathName } from '../report.ts';
 import type { Grid, Owner, Tile } from '../scene.ts';
-import type { TileLightInput, TileSpriteInput } from '../schema/fittings.ts';
+import type { TileLightInput, TileSpriteInput } from '../schema/entities.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
 import type { TexturePlan } from '../textures/plan.ts';

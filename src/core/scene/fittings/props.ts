@@ -3,7 +3,7 @@
 import { quote } from '../../words.ts';
 import { didYouMean } from '../nearest.ts';
 import type { Report } from '../report.ts';
-import type { PropInput, TileThingInput } from '../schema/fittings.ts';
+import { type PropInput, THING_DEFAULTS, type TileThingInput } from '../schema/entities.ts';
 import type { TileInput } from '../schema/scene.ts';
 import type { SceneData, Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
@@ -53,7 +53,7 @@ export class PropTable {
   /** Returns no group for an invalid thing, since the positions of its parts are unknown. */
   private place(input: NonNullable<Sifted<TileThingInput>>, path: Path, index?: number): Group[] {
     const written: Exclude<typeof input, string> = typeof input === 'string' ? { prop: input } : input;
-    const { prop, name, z, angle = 0, offset = [0, 0] } = written;
+    const { prop, name, z, angle = THING_DEFAULTS.angle, offset = [0, 0] } = written;
     if (prop === null) return [];
     const parts = this.props.get(prop);
     if (!parts && this.namesAreKnown) {

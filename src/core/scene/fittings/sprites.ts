@@ -4,8 +4,12 @@ import { DECIMAL, dimensions, quote, rounded } from '../../words.ts';
 import { groundAt, isOnMap, type Layout, tileAt, tileTitle } from '../layout.ts';
 import { pathName, type Report } from '../report.ts';
 import type { Motion, Owner, Scene, Sprite, Stance, Texture, TextureId, Tile } from '../scene.ts';
-import type { SpriteInput, SpriteOrTextureInput } from '../schema/fittings.ts';
-import { DEFAULTS } from '../schema/scene.ts';
+import {
+  PLAIN_SPRITE,
+  SPRITE_DEFAULTS,
+  type SpriteInput,
+  type SpriteOrTextureInput,
+} from '../schema/entities.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
 import { type TexturePlan, withGlow } from '../textures/plan.ts';
@@ -85,7 +89,7 @@ export function planSprites(
     const place = (data: SpriteData, views: readonly TextureId[], path: Path, site: Site): void => {
       const [index, { thing }, { keys }] = [sprites.length, site, data];
       const { picture } = textures[views[0]];
-      const height = data.height ?? DEFAULTS.sprite.height;
+      const height = data.height ?? SPRITE_DEFAULTS.height;
       const width = data.width ?? (height * picture.width) / picture.height;
       const stances = stancesOf(layout, data, site);
       const [{ x, y, z, angle }] = stances;
@@ -99,6 +103,7 @@ export function planSprites(
         angle,
         ...(data.shadow && { castsShadow: true }),
         ...(data.class && { class: data.class }),
+        ...PLAIN_SPRITE.load(data),
       });
 
       const hasOwnZ = data.z !== undefined || Boolean(keys?.some((key) => key.z !== undefined));
@@ -163,7 +168,7 @@ interface Site extends Pick<Stance, 'x' | 'y'> {
 /** One for each key, or the only one. Until a height is given, it stands on the ground. */
 function stancesOf(layout: Layout, data: SpriteData, { x, y, thing }: Site): Stance[] {
   let z = data.z ?? undefined;
-  let angle = data.angle ?? DEFAULTS.sprite.angle;
+  let angle = data.angle ?? SPRITE_DEFAULTS.angle;
   const keys: Omit<NonNullable<SpriteData['keys']>[number], 'time'>[] = data.keys ?? [{}];
   return keys.map((key) => {
     [x, y, z, angle] = [key.x ?? x, key.y ?? y, key.z ?? z, key.angle ?? angle];

@@ -6,8 +6,7 @@ import { randomStream } from '../../math/random.ts';
 import { quote } from '../../words.ts';
 import type { Layout } from '../layout.ts';
 import { pathName, type Report } from '../report.ts';
-import type { MazeInput } from '../schema/maze.ts';
-import { DEFAULTS } from '../schema/scene.ts';
+import { MAZE_DEFAULTS, type MazeInput } from '../schema/maze.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
 import { carveMaze, type Design, OPEN, PARTS, startAngle, WALL } from './carve.ts';
@@ -35,7 +34,7 @@ const PATH = ['map', 'maze'];
 /** Returns undefined for an invalid maze. Every symbol that it names counts as used, whatever the seed. */
 export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report: Report): Maze | undefined {
   if (!input || Object.values(input).includes(null)) return undefined;
-  const maze = { ...DEFAULTS.maze, ...(input as MazeInput) };
+  const maze = { ...MAZE_DEFAULTS, ...(input as MazeInput) };
 
   const symbols = [{ symbol: SPACE, firstUse: { path: PATH as Path } }];
   const indices = new Map<string, number>(spaceIsVoid ? [[SPACE, 0]] : []);

@@ -7,8 +7,9 @@ import { PropTable } from '../fittings/props.ts';
 import { hasCeiling } from '../layout.ts';
 import { pathName, type Report } from '../report.ts';
 import { FACES, type Face, type Panel, type TextureId, type Tile } from '../scene.ts';
-import type { PanelInput } from '../schema/fittings.ts';
-import { DEFAULTS, type TileInput } from '../schema/scene.ts';
+import { AMBIENT_DEFAULTS, SUN_DEFAULTS } from '../schema/lighting.ts';
+import { PANEL_DEFAULTS, type PanelInput, PLAIN_PANEL } from '../schema/panel.ts';
+import { PLAIN_TILE, SCENE_DEFAULTS, type TileInput } from '../schema/scene.ts';
 import type { SceneData, Sifted } from '../schema/sift.ts';
 import type { Path, SceneSource, Spot } from '../source.ts';
 import type { TexturePlan } from '../textures/plan.ts';
@@ -24,6 +25,7 @@ interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight' | 'class'>, Til
   readonly lintel?: TexturePlan;
   readonly panel?: PanelPlan;
   readonly ambient?: Sifted<TileInput['ambient']>;
+  readonly plain?: ReturnType<typeof PLAIN_TILE.load>;
   /** False where an error means that the tile's shape is unknown. */
   readonly isValid: boolean;
 }
@@ -40,7 +42,7 @@ export function resolveTiles(
   report: Report,
   titles?: SceneSource['tileTitles'],
 ): Tiling {
-  const wallHeight = data.wallHeight ?? DEFAULTS.wallHeight;
+  const wallHeight = data.wallHeight ?? SCENE_DEFAULTS.wallHeight;
   const open: TilePlan = {
     floor: textures.optionalPlan(data.floor, ['floor']),
     ceiling: textures.optionalPlan(data.ceiling, ['ceiling']),
@@ -92,8 +94,8 @@ export function resolveTiles(
   const groups = [...things, ...plans.flatMap((plan) => plan.groups ?? [])];
   const hasLights = Boolean(data.lights?.length) || groups.some(({ light }) => light.length > 0);
   const outdoors =
-    data.ambient ?? (data.sun ? DEFAULTS.ambientWithSun : hasLights ? DEFAULTS.ambientWithLights : 1);
-  const indoors = data.sun ? (data.sun.indoors ?? DEFAULTS.sun.indoors) : 1;
+    data.ambient ?? (data.sun ? AMBIENT_DEFAULTS.withSun : hasLights ? AMBIENT_DEFAULTS.withLights : 1);
+  const indoors = data.sun ? (data.sun.indoors ?? SUN_DEFAULTS.indoors) : 1;
   const tiles = plans.map((plan, index): Tile => {
     const tile = makeTile(symbols[index].symbol, plan, textures);
     const share = plan.ambient === undefined && hasCeiling(tile) ? indoors : 1;
@@ -150,7 +152,8 @@ function planTile(
       remedy: 'Remove the wall, or give the tile a lower height: a panel stands on top of it.',
     });
   }
-  return { wall, ...surfaces, panel, ambient: tile.ambient, height, ceilingHeight, path, isValid };
+  const plain = PLAIN_TILE.load(tile);
+  return { wall, ...surfaces, panel, ambient: tile.ambient, plain, height, ceilingHeight, path, isValid };
 }
 
 /** On open ground, a tile's class is that of its sprites, unless they have their own. */
@@ -188,6 +191,7 @@ function makeTile(symbol: string, plan: TilePlan, textures: TextureTable): Tile 
     ceilingHeight,
     ...(plan.lintel && { lintel: use(plan.lintel) }),
     ...(panel && { panel: { ...panel, texture: use(panel.texture) } }),
+    ...plan.plain,
   };
 }
 
@@ -210,14 +214,13 @@ function planPanel(
   textures: TextureTable,
   report: Report,
 ): PanelPlan {
-  const open = panel.open ?? DEFAULTS.panel.open;
+  const open = panel.open ?? PANEL_DEFAULTS.open;
   const keys = typeof open === 'number' ? [{ time: 0, open }] : open;
   checkKeyOrder(keys, [...path, 'open'], report);
   return {
     texture: textures.plan(panel.texture, [...path, 'texture']),
-    ...(panel.along && { along: panel.along }),
-    ...(typeof panel.door === 'boolean' && { door: panel.door }),
-    offset: panel.offset ?? DEFAULTS.panel.offset,
+    ...PLAIN_PANEL.load(panel),
+    offset: panel.offset ?? PANEL_DEFAULTS.offset,
     open: keys.map(({ time, open }) => ({ time: time ?? 0, open: open ?? 0 })),
   };
 }

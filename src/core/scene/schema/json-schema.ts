@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { type Annotate, describeKeys } from './descriptions.ts';
-import { spriteSchema } from './fittings.ts';
+import { spriteSchema } from './entities.ts';
+import { allKeys } from './keys.ts';
 import { mazeSchema } from './maze.ts';
 import { mapSchema, mazeSceneSchema } from './scene.ts';
 import {
@@ -30,17 +30,6 @@ const symbolListSchema = mazeSchema.shape.wall.def.innerType.def.options.find(
 /** The JSON Schema with which editors complete and check scene files. */
 export function sceneJsonSchema(): object {
   const metadata = z.registry<Record<string, unknown>>();
-  const annotate: Annotate = ({ shape }, descriptions, defaults = {}) => {
-    for (const key of Object.keys(shape)) {
-      // A schema that many keys share keeps its own description.
-      if (metadata.has(shape[key])) continue;
-      metadata.add(shape[key], {
-        description: descriptions[key],
-        ...(key in defaults && { default: defaults[key] }),
-      });
-    }
-  };
-
   metadata.add(mazeSceneSchema, {
     title: 'gridcast scene',
     // Only a maze or a map from a file may leave out the player's position.
@@ -61,7 +50,11 @@ export function sceneJsonSchema(): object {
   metadata.add(animationSchema, { id: 'animation' });
   metadata.add(choicesSchema, { id: 'choices' });
   metadata.add(spriteSchema, { anyOf: [{ required: ['x', 'y'] }, { required: ['keys'] }] });
-  describeKeys(annotate);
+  for (const { schema, description, default: fallback } of allKeys) {
+    // A schema that many keys share keeps its own description.
+    if (metadata.has(schema)) continue;
+    metadata.add(schema, { description, ...(fallback !== undefined && { default: fallback }) });
+  }
   return z.toJSONSchema(mazeSceneSchema, { metadata, target: 'draft-7', io: 'input', override: allowYaml });
 }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../../limits.ts';
 import { PATTERN_NAMES } from '../../patterns/patterns.ts';
+import { defaultsOf, objectOf, optional, required } from './keys.ts';
 import {
   between,
   color,
@@ -14,7 +15,10 @@ import {
   yesOrNo,
 } from './values.ts';
 
-export const glow = yesOrNo();
+export const glow = optional(
+  yesOrNo(),
+  'If true, it is always drawn at full brightness, unaffected by lights and sideShade. It casts no light.',
+);
 
 export const textureText = expecting(
   "a texture's name, a colour, a pattern or an image path",
@@ -25,56 +29,79 @@ const side = wholeBetween(1, LIMITS.textureSide);
 
 const span = between(LIMITS.leastTextureSize, LIMITS.mostTextureSize);
 /** Every form of texture that has keys may have these. */
-const lookKeys = {
-  glow: z.optional(glow),
-  size: z.optional(
+const styleKeys = {
+  glow,
+  size: optional(
     expecting(
       `a number of tiles from ${LIMITS.leastTextureSize} to ${LIMITS.mostTextureSize}, or two: [across, down]`,
       z.union([span, z.tuple([span, span])]),
     ),
+    'How many tiles one copy of the texture covers: a number, or [across, down]. Defaults to 1.',
   ),
-  offset: z.optional(
+  offset: optional(
     expecting(
       `[right, down] in tiles, each within ±${LIMITS.coordinate}`,
       z.tuple([coordinate(), coordinate()]),
     ),
+    'Shifts the texture by [right, down] tiles.',
   ),
-  fit: z.optional(yesOrNo()),
+  fit: optional(
+    yesOrNo(),
+    'If true, one copy is stretched over each face or panel, and size and offset are measured in faces.',
+  ),
 };
 export const PLACING_KEYS = ['size', 'offset', 'fit'] as const;
 
-export const imageSchema = z.strictObject({
-  file: expecting('an image path', z.string().check(z.minLength(1))),
-  rect: z.optional(
+export const imageSchema = objectOf({
+  file: required(
+    expecting('an image path', z.string().check(z.minLength(1))),
+    'The path of a PNG, JPEG, GIF, WebP, BMP, TGA, PPM, XPM or XPM42 image, relative to the scene file.',
+  ),
+  rect: optional(
     expecting(
       '[x, y, width, height] in whole pixels, at least 1 wide and high',
       z.tuple([corner, corner, side, side]),
     ),
+    'Uses only part of the image: [x, y, width, height] in pixels from the top left.',
   ),
-  flip: z.optional(oneOf(['x', 'y'])),
-  rotate: z.optional(expecting('0, 90, 180 or 270', z.literal([0, 90, 180, 270]))),
-  pad: z.optional(
+  flip: optional(oneOf(['x', 'y']), 'Mirrors the image: x swaps left and right, and y swaps top and bottom.'),
+  rotate: optional(
+    expecting('0, 90, 180 or 270', z.literal([0, 90, 180, 270])),
+    'Rotates the image clockwise by this many degrees, after any flip.',
+  ),
+  pad: optional(
     expecting('[left, top, right, bottom] in whole pixels', z.tuple([corner, corner, corner, corner])),
+    'Adds transparent pixels around the image, after any rotation: [left, top, right, bottom].',
   ),
-  transparent: z.optional(color),
-  tint: z.optional(color),
-  opacity: z.optional(between(0, 1)),
-  ...lookKeys,
+  transparent: optional(color, 'Makes every pixel of exactly this colour transparent.'),
+  tint: optional(color, "Multiplies the image's colours by this colour."),
+  opacity: optional(between(0, 1), "Multiplies the image's alpha, from 0 (invisible) to 1 (unchanged)."),
+  ...styleKeys,
 });
 
-export const patternSchema = z.strictObject({
-  pattern: oneOf(PATTERN_NAMES),
-  seed: z.optional(
+export const patternSchema = objectOf({
+  pattern: required(oneOf(PATTERN_NAMES), 'The name of a built-in pattern.'),
+  seed: optional(
     expecting(
       `${expectations.get(seed)}, or scene to follow the scene's seed`,
       z.union([seed, z.literal('scene')]),
     ),
+    "Selects a variation of the pattern. Write scene to use the scene's seed.",
   ),
-  colors: z.optional(expecting('a list of one or more colours', z.array(color).check(z.minLength(1)))),
-  ...lookKeys,
+  colors: optional(
+    expecting('a list of one or more colours', z.array(color).check(z.minLength(1))),
+    "Replaces the pattern's own colours, in order.",
+  ),
+  ...styleKeys,
 });
 
-export const variantSchema = z.strictObject({ texture: textureText, ...lookKeys });
+export const variantSchema = objectOf({
+  texture: required(
+    textureText,
+    'The texture to start from: a name from textures, a colour, a pattern or an image path.',
+  ),
+  ...styleKeys,
+});
 
 const PLAIN = 'a name, a colour, an image path, { file, rect }, { pattern, seed, colors }';
 const layerSchema = expecting(
@@ -82,12 +109,15 @@ const layerSchema = expecting(
   z.union([textureText, imageSchema, patternSchema, variantSchema]),
 );
 
-export const layersSchema = z.strictObject({
-  layers: expecting(
-    `a list of 1 to ${LIMITS.textureLayers} textures`,
-    z.array(layerSchema).check(z.minLength(1), z.maxLength(LIMITS.textureLayers)),
+export const layersSchema = objectOf({
+  layers: required(
+    expecting(
+      `a list of 1 to ${LIMITS.textureLayers} textures`,
+      z.array(layerSchema).check(z.minLength(1), z.maxLength(LIMITS.textureLayers)),
+    ),
+    'Textures drawn on top of one another, from the bottom up.',
   ),
-  ...lookKeys,
+  ...styleKeys,
 });
 
 const STILL = `${PLAIN}, { layers }`;
@@ -96,24 +126,36 @@ const stillSchema = expecting(
   z.union([...layerSchema.def.options, layersSchema]),
 );
 
-export const animationSchema = z.strictObject({
-  frames: expecting(
-    `a list of 1 to ${LIMITS.animationFrames} textures`,
-    z.array(stillSchema).check(z.minLength(1), z.maxLength(LIMITS.animationFrames)),
+const animationKeys = {
+  frames: required(
+    expecting(
+      `a list of 1 to ${LIMITS.animationFrames} textures`,
+      z.array(stillSchema).check(z.minLength(1), z.maxLength(LIMITS.animationFrames)),
+    ),
+    'The frames of an animated texture.',
   ),
-  rate: z.optional(positiveUpTo(LIMITS.framesASecond)),
-  loop: z.optional(yesOrNo()),
-  ...lookKeys,
-});
+  rate: optional(positiveUpTo(LIMITS.framesASecond), 'The speed of the animation in frames per second.', 8),
+  loop: optional(
+    yesOrNo(),
+    'Whether it repeats. If not, it plays once from time 0, and stays on its last frame.',
+    true,
+  ),
+  ...styleKeys,
+};
+export const ANIMATION_DEFAULTS = defaultsOf(animationKeys);
+export const animationSchema = objectOf(animationKeys);
 
 const choiceSchema = expecting(
   `a texture: ${STILL}, { frames, rate } or { texture, size, glow }`,
   z.union([...stillSchema.def.options, animationSchema]),
 );
 
-export const choicesSchema = z.strictObject({
-  oneOf: expecting('a list of one or more textures', z.array(choiceSchema).check(z.minLength(1))),
-  ...lookKeys,
+export const choicesSchema = objectOf({
+  oneOf: required(
+    expecting('a list of one or more textures', z.array(choiceSchema).check(z.minLength(1))),
+    "A list of textures from which the scene's seed picks one.",
+  ),
+  ...styleKeys,
 });
 
 export const TEXTURE = `${STILL}, { frames, rate }, { oneOf } or { texture, size, glow }`;

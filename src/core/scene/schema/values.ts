@@ -36,6 +36,7 @@ export const pitch = (): z.ZodMiniNumber<number> =>
   expecting('a number above -90 and under 90', z.number().check(z.gt(-90), z.lt(90)));
 export const fov = (): z.ZodMiniNumber<number> => between(LIMITS.narrowestFov, 360);
 export const yesOrNo = (): z.ZodMiniBoolean<boolean> => expecting('true or false', z.boolean());
+export const share = between(0, 1);
 export const seed = wholeBetween(0, 0xffff_ffff);
 export const seconds = between(-LIMITS.seconds, LIMITS.seconds);
 

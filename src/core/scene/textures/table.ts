@@ -7,9 +7,10 @@ import { colorNames, parseColor } from '../color.ts';
 import { nearest } from '../nearest.ts';
 import { pathName, type Report } from '../report.ts';
 import type { Texture, TextureId } from '../scene.ts';
-import { DEFAULTS, type SceneInput } from '../schema/scene.ts';
+import type { SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import {
+  ANIMATION_DEFAULTS,
   type AnimationInput,
   type ChoicesInput,
   type LayersInput,
@@ -294,7 +295,7 @@ export class TextureTable {
 
   private animationPlan(input: NonNullable<Sifted<AnimationInput>>, path: Path): TexturePlan {
     const frames = this.partPlans('frame', input.frames, input.glow, [...path, 'frames']);
-    const rate = input.rate ?? DEFAULTS.animation.rate;
+    const rate = input.rate ?? ANIMATION_DEFAULTS.rate;
     return {
       name: pathName(path),
       paint: { frames, rate, ...(input.loop === false && { loop: false }) },

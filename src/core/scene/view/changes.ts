@@ -8,7 +8,8 @@ import { movedSprites } from '../motion.ts';
 import { didYouMean } from '../nearest.ts';
 import { pathName, Report } from '../report.ts';
 import type { FrameState, Scene, Sprite } from '../scene.ts';
-import { openKeySchema, spriteChangeSchema } from '../schema/fittings.ts';
+import { spriteChangeSchema } from '../schema/entities.ts';
+import { openKeySchema } from '../schema/panel.ts';
 import { sift } from '../schema/sift.ts';
 
 /** What it leaves out stays as in the scene at the frame's time. */

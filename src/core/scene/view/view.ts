@@ -4,8 +4,15 @@ import { given } from '../entries.ts';
 import { foldName, nameProblem } from '../file-names.ts';
 import { didYouMean } from '../nearest.ts';
 import { Report } from '../report.ts';
-import type { Camera, FrameState, Player, Scene, Shot } from '../scene.ts';
-import { DEFAULTS, shotSchema, targetSchema } from '../schema/scene.ts';
+import {
+  type Camera,
+  DEFAULT_CAMERA,
+  type FrameState,
+  type Player,
+  type Scene,
+  type Shot,
+} from '../scene.ts';
+import { shotSchema, targetSchema } from '../schema/scene.ts';
 import { type Sifted, sift } from '../schema/sift.ts';
 import { seconds } from '../schema/values.ts';
 import type { Path } from '../source.ts';
@@ -97,7 +104,7 @@ export function checkLens(
   report: Report,
   path: Path = ['camera', 'fov'],
 ): void {
-  const { fov, lens = DEFAULTS.camera.lens } = camera ?? {};
+  const { fov, lens = DEFAULT_CAMERA.lens } = camera ?? {};
   if (!fov || !lens || lens === 'panorama' || fov < 180) return;
   report.add({
     path,

@@ -6,7 +6,7 @@ import { PATTERN_NAMES } from '../../../core/patterns/patterns.ts';
 import { parseColor } from '../../../core/scene/color.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { nearest } from '../../../core/scene/nearest.ts';
-import { lightSchema, spriteSchema, tileLightSchema } from '../../../core/scene/schema/fittings.ts';
+import { lightSchema, spriteSchema, tileLightSchema } from '../../../core/scene/schema/entities.ts';
 import { playerSchema, sceneSchema, tileSchema } from '../../../core/scene/schema/scene.ts';
 import { describe, quote } from '../../../core/words.ts';
 import { mergeProperties, NO_PROPERTIES, type Properties } from '../layered/properties.ts';
