@@ -8,13 +8,13 @@ import { coverage } from './coverage.ts';
 import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
 import { episodes } from './episodes.ts';
-import { films } from './films.ts';
 import { fit } from './fit.ts';
 import { frames, sizes, startup, threads } from './frames.ts';
 import { looks } from './looks.ts';
 import type { Row, Workload } from './measure.ts';
 import { poses } from './poses.ts';
 import { released } from './released.ts';
+import { videos } from './videos.ts';
 import { view } from './view.ts';
 import { casting, world } from './world.ts';
 
@@ -32,7 +32,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   looks,
   coverage,
   poses,
-  films,
+  videos,
   datasets,
   view,
   episodes,

@@ -148,7 +148,7 @@ async function replay(
 ): Promise<void> {
   const { proposeState } = await import('../core/scene/view/view.ts');
   const { depthLayer } = await import('../node/sequence/datasets/plan.ts');
-  const { filmAt } = await import('../node/sequence/films/film.ts');
+  const { videoAt } = await import('../node/sequence/videos/video.ts');
   const { sceneFingerprint } = await import('../node/sequence/fingerprint.ts');
   const { camera, depthScale, stereo, ...recorded } = settings;
   const flags = {
@@ -157,7 +157,7 @@ async function replay(
     // A video or a stream has only the left view.
     stereo:
       typed.stereo ??
-      (typed.output === '-' || filmAt(typed.output, typed.fps, typed.quality) ? undefined : stereo),
+      (typed.output === '-' || videoAt(typed.output, typed.fps, typed.quality) ? undefined : stereo),
     ...(depthLayer(typed)?.format === 'png' && { depthScale: typed.depthScale ?? depthScale }),
     ceiling: typed.ceiling && recorded.ceiling !== false,
     scale: hasScale ? typed.scale : (recorded.scale ?? 1),

@@ -2,9 +2,9 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Policy } from '../core/poses/episodes/episode.ts';
-import { EXTRAS, type Extra } from '../node/episodes/extras.ts';
 import type { SetOptions } from '../node/episodes/set.ts';
 import type { EpisodeOutput } from '../node/episodes/write.ts';
+import { LAYER_KEYS, type LayerKey } from '../node/sequence/datasets/layer-options.ts';
 import {
   addCameraFlags,
   type CameraFlags,
@@ -53,11 +53,11 @@ export function addEpisodes(program: Command): void {
     )
     .option(
       '--with <arrays>',
-      `also record these, separated by commas: ${EXTRAS.join(', ')} (repeatable)`,
+      `also record these, separated by commas: ${LAYER_KEYS.join(', ')} (repeatable)`,
       parseExtras,
     );
   // The other commands have a flag for each of these, so people try them here too.
-  for (const extra of EXTRAS) command.addOption(new Option(`--${extra} [path]`).hideHelp());
+  for (const extra of LAYER_KEYS) command.addOption(new Option(`--${extra} [path]`).hideHelp());
   addRandomPoseFlags(command)
     .optionsGroup('Output:')
     .requiredOption(
@@ -68,14 +68,14 @@ export function addEpisodes(program: Command): void {
   addCameraFlags(addPartFlags(command, 'episode')).addHelpText('after', EXAMPLES).action(episodes);
 }
 
-function parseExtras(text: string, earlier: readonly Extra[] = []): Extra[] {
-  const names = text.split(',').map((name) => EXTRAS.find((extra) => extra === name.trim()));
+function parseExtras(text: string, earlier: readonly LayerKey[] = []): LayerKey[] {
+  const names = text.split(',').map((name) => LAYER_KEYS.find((extra) => extra === name.trim()));
   if (names.every((name) => name !== undefined)) return [...earlier, ...names];
-  throw new InvalidArgumentError(`Expected some of ${EXTRAS.join(', ')}, separated by commas.`);
+  throw new InvalidArgumentError(`Expected some of ${LAYER_KEYS.join(', ')}, separated by commas.`);
 }
 
 async function episodes(file: string, flags: EpisodeFlags): Promise<void> {
-  const misplaced = EXTRAS.filter((extra) => extra in flags);
+  const misplaced = LAYER_KEYS.filter((extra) => extra in flags);
   if (misplaced.length > 0) {
     throw new GridcastError({
       code: 'needless-option',
@@ -84,10 +84,10 @@ async function episodes(file: string, flags: EpisodeFlags): Promise<void> {
     });
   }
   const { planSet } = await import('../node/episodes/set.ts');
-  const { filmAt } = await import('../node/sequence/films/film.ts');
+  const { videoAt } = await import('../node/sequence/videos/video.ts');
   const { reportFlaws, withProgress } = await import('./sequences.ts');
   const isSheet = /\.png$/i.test(flags.output);
-  const isPreview = isSheet || filmAt(flags.output, 1) !== undefined;
+  const isPreview = isSheet || videoAt(flags.output, 1) !== undefined;
   if (flags.count === undefined && !isPreview) {
     throw new GridcastError({
       code: 'missing-option',
@@ -100,8 +100,8 @@ async function episodes(file: string, flags: EpisodeFlags): Promise<void> {
   const { host, onProgress } = await withProgress(flags);
   const options = { ...flags, count: flags.count ?? (flags.range?.last ?? 0) + 1, onProgress };
   if (isPreview) {
-    const { writeContactSheet, writeEpisodeFilm } = await import('../node/episodes/preview.ts');
-    return (isSheet ? writeContactSheet : writeEpisodeFilm)(set, options, host);
+    const { writeContactSheet, writeEpisodeVideo } = await import('../node/episodes/preview.ts');
+    return (isSheet ? writeContactSheet : writeEpisodeVideo)(set, options, host);
   }
   const { flagsOf } = await import('../node/episodes/command.ts');
   const { writeEpisodes } = await import('../node/episodes/write.ts');

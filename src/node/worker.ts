@@ -7,10 +7,10 @@ import { pairsJob } from './compare/pairs-job.ts';
 import { episodesJob } from './episodes/job.ts';
 import { cocoJob } from './sequence/datasets/coco.ts';
 import { LAYER_KINDS } from './sequence/datasets/layer-kinds.ts';
-import { animationJob, streamJob } from './sequence/films/jobs.ts';
-import { paletteJob } from './sequence/films/palette.ts';
 import { filesJob } from './sequence/frame-files.ts';
 import { tilesJob } from './sequence/large-still.ts';
+import { animationJob, streamJob } from './sequence/videos/jobs.ts';
+import { paletteJob } from './sequence/videos/palette.ts';
 import { type Assignment, Items, type Job, type Report } from './threads/job.ts';
 
 const JOBS: readonly Job<unknown, unknown>[] = [

@@ -168,7 +168,7 @@ describe('the executor', () => {
     const folder = folderWith([live, dead]);
     const before = Date.now() / 1000 - process.uptime() - 5;
     fs.utimesSync(join(folder, dead), before, before);
-    await run(folder, 'a.gif', 'film');
+    await run(folder, 'a.gif', 'video');
     expect(fs.readdirSync(folder)).toEqual([live]);
   });
 });

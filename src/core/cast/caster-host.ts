@@ -44,7 +44,7 @@ export class CasterHost {
   readonly columns: Address;
   private readonly lens: Address;
   private readonly materials: Address;
-  private readonly room: Address;
+  private readonly scratch: Address;
 
   constructor(
     { width, height, ahead, right, aheadRate, rightRate }: Optics,
@@ -57,7 +57,7 @@ export class CasterHost {
     this.lens = arena.take(width * LENS_BYTES);
     this.materials = arena.take(MATERIAL_BYTES << MATERIAL_SLOT_BITS);
     // Between two gaps lies a row at least.
-    this.room = arena.take(PANEL_LIST_BYTES + Math.ceil(height / 2) * GAP_BYTES);
+    this.scratch = arena.take(PANEL_LIST_BYTES + Math.ceil(height / 2) * GAP_BYTES);
     memory.bytesAt(this.materials, MATERIAL_BYTES << MATERIAL_SLOT_BITS).fill(0);
     const { doubles } = memory;
     for (let x = 0; x < width; x++) {
@@ -87,7 +87,7 @@ export class CasterHost {
     const { spans } = this;
     try {
       spans.clear();
-      kernels.castColumns(left, right, top, bottom, mayMerge, level.scene.sky !== undefined, this.room);
+      kernels.castColumns(left, right, top, bottom, mayMerge, level.scene.sky !== undefined, this.scratch);
       if (level.sprites.length > 0)
         castSprites(frame, kernels, this.findSprites(frame, left, right), left, right);
       return true;
@@ -134,7 +134,7 @@ export class CasterHost {
     let area = 0;
     for (let left = 0; left < width; left += step) {
       this.spans.clear();
-      kernels.castEmptyColumns(left, left + step, kind === SPRITE ? OFF_THE_MAP : place, this.room);
+      kernels.castEmptyColumns(left, left + step, kind === SPRITE ? OFF_THE_MAP : place, this.scratch);
       if (kind === SPRITE) castSprites(frame, kernels, [place], 0, width);
       area += kernels.countSolid(left, left + step);
     }

@@ -37,9 +37,9 @@ export interface Kernels {
     bottom: number,
     mayMerge: boolean,
     hasSky: boolean,
-    room: Address,
+    scratch: Address,
   ): void;
-  castEmptyColumns(left: number, right: number, cell: number, room: Address): void;
+  castEmptyColumns(left: number, right: number, cell: number, scratch: Address): void;
   castSprite(
     index: number,
     left: number,

@@ -14,7 +14,7 @@ import { Executor } from '../outputs/executor.ts';
 import { isReplaceable, stampOf } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
 import { removeFile } from '../outputs/write.ts';
-import { runJob } from '../threads/pool.ts';
+import { guessMs, runJob } from '../threads/pool.ts';
 import { isComparedByBytes } from './bytes.ts';
 import { type DiffOptions, joinFindings } from './diff-files.ts';
 import { FolderReview } from './folder-review.ts';
@@ -23,10 +23,6 @@ import { isJunk } from './junk.ts';
 import { type Pair, pairsJob } from './pairs-job.ts';
 import { diffImageIn } from './pictures.ts';
 import type { Findings, Outcome } from './results.ts';
-
-/** A rough cost of one pair on one core, assuming that few pairs need decoding. */
-const PAIR_MS = 0.2;
-const PIXELS_PER_MS = 500_000;
 
 const MOST_NAMED = 10;
 
@@ -71,7 +67,7 @@ export async function diffFolders(
       { expected, actual, pairs, allowance, output, gallery: gallery?.folder },
       {
         count: pairs.length,
-        itemMs: PAIR_MS + (width * height) / PIXELS_PER_MS,
+        itemMs: guessMs(width * height),
         threads: options.jobs ?? availableParallelism(),
         signal,
         onResult({ outcome, warning }, index) {

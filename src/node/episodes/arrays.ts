@@ -104,8 +104,8 @@ class Pieces<Type extends Dtype> {
   constructor(dtype: Type, [frames, ...sides]: readonly number[]) {
     const { Values } = TYPES[dtype];
     this.perFrame = sides.reduce((product, side) => product * side, 1);
-    const room = Math.ceil(PIECE_BYTES / Values.BYTES_PER_ELEMENT / this.perFrame);
-    this.values = new Values(Math.min(frames, room) * this.perFrame) as Values<Type>;
+    const framesPerPiece = Math.ceil(PIECE_BYTES / Values.BYTES_PER_ELEMENT / this.perFrame);
+    this.values = new Values(Math.min(frames, framesPerPiece) * this.perFrame) as Values<Type>;
   }
 
   /** The place for the next frame's values. */

@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import { cameraFlags } from '../../core/scene/view/camera-flags.ts';
-import { typedTreatments } from '../sequence/datasets/settings.ts';
+import { typedTreatments } from '../sequence/datasets/provenance.ts';
 import type { EpisodeSet, SetOptions } from './set.ts';
 
 /** The flags that make a set, with true for those that take no value. */

@@ -2,7 +2,7 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import { readAnyStamp } from '../outputs/ownership.ts';
-import { describeChanges, type Settings } from '../sequence/datasets/settings.ts';
+import { describeChanges, type Provenance } from '../sequence/datasets/provenance.ts';
 import { type FingerprintFields, fieldsOf } from '../sequence/fingerprint.ts';
 import { indicesOf } from '../sequence/frames.ts';
 import { frameFile } from '../sequence/series/frame-names.ts';
@@ -45,8 +45,8 @@ export function oldSeedsError({ set }: EpisodeWork, { file }: StoredSet): Gridca
 export function refuseReplacing(
   { set, fingerprint }: EpisodeWork,
   stored: readonly StoredSet[],
-  before: Settings | undefined,
-  now: Settings,
+  before: Provenance | undefined,
+  now: Provenance,
 ): void {
   const others = stored.filter(({ subject }) => subject !== fingerprint);
   if (others.length === 0) return;

@@ -1,4 +1,4 @@
-// Previews of episodes: one as a film, or several on a contact sheet.
+// Previews of episodes: one as a video, or several on a contact sheet.
 
 import { GridcastError } from '../../core/errors.ts';
 import type { Color } from '../../core/image/bitmap.ts';
@@ -30,7 +30,7 @@ function partToShow({ extras }: EpisodeSet, options: EpisodeOutput): Part {
   });
 }
 
-export async function writeEpisodeFilm(set: EpisodeSet, options: EpisodeOutput, host: Host): Promise<void> {
+export async function writeEpisodeVideo(set: EpisodeSet, options: EpisodeOutput, host: Host): Promise<void> {
   const { output, jobs, onProgress } = options;
   const { first, count } = partToShow(set, options);
   if (count > 1) {

@@ -15,7 +15,7 @@ import { scaledSize } from '../../core/render/layers.ts';
 import { groundAt } from '../../core/scene/layout.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Camera, Scene } from '../../core/scene/scene.ts';
-import type { Extra } from './extras.ts';
+import type { LayerKey } from '../sequence/datasets/layer-options.ts';
 import { loadWorlds, startStateOf, type Worlds, worldMaker } from './worlds.ts';
 
 export interface EpisodeSet {
@@ -23,7 +23,7 @@ export interface EpisodeSet {
   readonly seed: number;
   readonly rules: EpisodeRules;
   readonly variety: Variety;
-  readonly extras: readonly Extra[];
+  readonly extras: readonly LayerKey[];
   readonly camera: Camera;
   /** The scene's time in each episode's first frame. */
   readonly time: number;
@@ -35,7 +35,7 @@ export interface EpisodeSet {
 export interface SetOptions extends Variety {
   readonly steps: number;
   readonly policy: Policy;
-  readonly with?: readonly Extra[];
+  readonly with?: readonly LayerKey[];
   readonly scale: number;
 }
 

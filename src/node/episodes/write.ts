@@ -3,8 +3,8 @@
 import type { ProducedOutput } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';
 import { GROUND_TRUTH } from '../sequence/datasets/layer-kinds.ts';
-import { readRecord, recordFileFor, recordOutput } from '../sequence/datasets/record.ts';
-import { describeChanges, hashed, SCENE, type Settings, typed } from '../sequence/datasets/settings.ts';
+import { manifestFileFor, manifestOutput, readManifest } from '../sequence/datasets/manifest.ts';
+import { describeChanges, hashed, type Provenance, SCENE, typed } from '../sequence/datasets/provenance.ts';
 import { fieldsOf } from '../sequence/fingerprint.ts';
 import { runCounting } from '../sequence/frame-files.ts';
 import { choosePart, drawingMs } from '../sequence/frames.ts';
@@ -19,7 +19,6 @@ import { type Numbered, tagOf } from '../sequence/series/series.ts';
 import { sidecarFlaw, verifySeries } from '../sequence/series/verify.ts';
 import { commandOf, type Flags } from './command.ts';
 import { hasOldSeeds, oldSeedsError, refuseReplacing, storedSets } from './continuing.ts';
-import { describedSettings, describeSet, readDescription } from './description.ts';
 import {
   type EpisodeWork,
   episodeFingerprint,
@@ -28,6 +27,7 @@ import {
   setFingerprint,
   setVersion,
 } from './job.ts';
+import { describedSettings, planMetadata, readMetadata } from './metadata.ts';
 import type { EpisodeSet } from './set.ts';
 
 export interface EpisodeOutput extends SeriesOptions {
@@ -65,14 +65,14 @@ export async function writeEpisodes(
   };
   const fingerprintAt = (index: number): string => episodeFingerprint(work, index);
   const series: Numbered = { role: 'episode', names, tag: tagOf(names), total: count, part, fingerprintAt };
-  const described = readDescription(names);
-  const record = readRecord(seriesPath(names));
-  // A set that was moved here brought its description, but not its record.
+  const described = readMetadata(names);
+  const found = readManifest(seriesPath(names));
+  // A set that was moved here brought its metadata, but not its manifest.
   const recorded =
-    described && fieldsOf(record?.fingerprint)?.subject !== described.fingerprint ? undefined : record;
+    described && fieldsOf(found?.fingerprint)?.subject !== described.fingerprint ? undefined : found;
   const before = recorded?.settings ?? described?.settings;
 
-  // If the record is this run's own, any other episodes are those that an interrupted run was replacing.
+  // If the manifest is this run's own, any other episodes are those that an interrupted run was replacing.
   const isOwnSet = recorded?.fingerprint === fingerprintAt(0);
   const isReplacing = !resume && !verify && part.count === count;
   const stored = isOwnSet || isReplacing ? [] : storedSets(series);
@@ -88,22 +88,22 @@ export async function writeEpisodes(
 
   if (verify) {
     // The command is left out of the check, since other paths and spellings give the same set.
-    await run.verify([describeSet(work, count, described?.command)]);
+    await run.verify([planMetadata(work, count, described?.command)]);
     return { episodes: part.count, flaws: run.result.flaws };
   }
   if (old && (!resume || (await verifySeries(series, () => {})).length > 0)) throw oldSeedsError(work, old);
   if (resume) refuseReplacing(work, stored, before, settings);
-  const description = describeSet(work, count, old ? undefined : commandOf(file, count, flags));
-  const manifest = recordOutput(recordFileFor(seriesPath(names), [names.folder]), () => ({
+  const metadata = planMetadata(work, count, old ? undefined : commandOf(file, count, flags));
+  const manifest = manifestOutput(manifestFileFor(seriesPath(names), [names.folder]), () => ({
     settings,
     fingerprint: fingerprintAt(0),
     members: [],
   }));
-  await writeFiles(run, work, description, manifest);
+  await writeFiles(run, work, metadata, manifest);
   return { episodes: part.count, flaws: [] };
 }
 
-function settingsOf(work: EpisodeWork, flags: Flags): Settings {
+function settingsOf(work: EpisodeWork, flags: Flags): Provenance {
   const others = ['--shot', '--pose', '--pitch', '--look-at', '--treat', '--guess', '--level'];
   return {
     [SCENE]: hashed(sceneData(work.set.worlds)),
@@ -115,13 +115,13 @@ function settingsOf(work: EpisodeWork, flags: Flags): Settings {
 async function writeFiles(
   run: SeriesRun,
   work: EpisodeWork,
-  description: ProducedOutput,
+  metadata: ProducedOutput,
   manifest: ProducedOutput,
 ): Promise<void> {
   const { camera, size, rules, extras } = work.set;
-  for (const warning of run.check([description, manifest])) run.warn(warning);
-  // If the run is interrupted, a missing description is better than a wrong one.
-  if (sidecarFlaw(description) === 'stale') discard(description.file);
+  for (const warning of run.check([metadata, manifest])) run.warn(warning);
+  // If the run is interrupted, missing metadata is better than wrong metadata.
+  if (sidecarFlaw(metadata) === 'stale') discard(metadata.file);
   run.clean();
   if (sidecarFlaw(manifest)) await run.executor.write([manifest]);
 
@@ -131,10 +131,10 @@ async function writeFiles(
     itemMs: framesEach * (1 + extras.length) * drawingMs(camera, size),
     framesEach,
   };
-  const tally = await run.timed([...run.outputs, description], (job) =>
+  const tally = await run.timed([...run.outputs, metadata], (job) =>
     runCounting(episodesJob, work, items, job),
   );
   run.confirm();
-  await run.executor.write([description]);
-  run.report(tally, size, { framesEach, also: description.file });
+  await run.executor.write([metadata]);
+  run.report(tally, size, { framesEach, also: metadata.file });
 }

@@ -16,8 +16,8 @@ import { readStamp, type Stamp } from '../image/png/stamp.ts';
 
 /** The JSON files that describe a dataset. */
 export type SidecarRole = 'legend' | 'transforms' | 'coco' | 'description' | 'record';
-/** The kind of output that a file is. A map counts as a still. Films, reports and scenes have no metadata. */
-export type Role = Stamp['role'] | SidecarRole | 'film' | 'report' | 'scene';
+/** The kind of output that a file is. A map counts as a still. Videos, reports and scenes have no metadata. */
+export type Role = Stamp['role'] | SidecarRole | 'video' | 'report' | 'scene';
 
 /** What numbered files may be. */
 export type SeriesRole = 'frame' | 'episode';

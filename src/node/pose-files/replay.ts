@@ -10,12 +10,12 @@ import type { Camera, Pose } from '../../core/scene/scene.ts';
 import { cameraSchema } from '../../core/scene/schema/scene.ts';
 import { between, seconds, seed, wholeBetween } from '../../core/scene/schema/values.ts';
 import type { PoseTable } from './table.ts';
-import type { Settings } from './transforms.ts';
+import type { ReplayOptions } from './transforms.ts';
 
 /** What a transforms file says besides its poses. Only gridcast's own have a scene, times and doors. */
 export interface Recording {
   readonly scene?: string;
-  readonly settings: Partial<Omit<Settings, 'camera'>> & { readonly camera?: Partial<Camera> };
+  readonly settings: Partial<Omit<ReplayOptions, 'camera'>> & { readonly camera?: Partial<Camera> };
 }
 
 const positive = z.number().check(z.gt(0));

@@ -8,7 +8,7 @@ import type { Camera, FrameState, Grid, Pose } from '../../core/scene/scene.ts';
 /**
  * The settings that apply to all of a run's frames. With the scene and each frame's state, they determine every file.
  */
-export interface Settings
+export interface ReplayOptions
   extends Pick<LoadOptions, 'time' | 'seed' | 'ceiling' | 'treat' | 'guess' | 'level'> {
   readonly camera: Camera;
   readonly scale: number;
@@ -68,7 +68,7 @@ function hasOneCamera(source: PoseSource): boolean {
 export function transformsOf(
   source: PoseSource,
   grid: Grid,
-  { scale, stereo }: Settings,
+  { scale, stereo }: ReplayOptions,
   pathsOf: (index: number) => object,
 ): { top: object; frames: Iterable<object> } {
   const isShared = hasOneCamera(source);

@@ -1,4 +1,4 @@
-// What every job renders: a scene and a state for each index. Stills, numbered files and films differ only in where
+// What every job renders: a scene and a state for each index. Stills, numbered files and videos differ only in where
 // the pixels go.
 
 import { GridcastError } from '../../core/errors.ts';

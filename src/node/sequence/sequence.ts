@@ -17,7 +17,6 @@ import { LAYER_KEYS } from './datasets/layer-options.ts';
 import { MixtureGuard } from './datasets/mixture.ts';
 import { type DatasetOptions, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
-import { type Film, filmAt, filmSize, speedWarning, writeFilm, writeStream } from './films/film.ts';
 import { writeFrameFiles } from './frame-files.ts';
 import { choosePart, type Frames, indicesOf } from './frames.ts';
 import { describeFiles } from './series/frame-names.ts';
@@ -31,6 +30,7 @@ import {
   SeriesRun,
 } from './series/run.ts';
 import { type Numbered, numberedFiles, numberedFrames, planSeries, type Series } from './series/series.ts';
+import { speedWarning, type Video, videoAt, videoSize, writeStream, writeVideo } from './videos/video.ts';
 
 export const DEFAULT_FPS = 30;
 
@@ -65,7 +65,7 @@ class Sequence {
   private readonly layers: readonly Series[];
   private readonly sidecars: readonly ProducedOutput[];
   private readonly coco?: Coco;
-  private readonly film?: Film & Output;
+  private readonly video?: Video & Output;
   private readonly mixture: MixtureGuard;
   private readonly numbered: readonly Numbered[];
   private readonly isStream: boolean;
@@ -79,13 +79,13 @@ class Sequence {
     host: Host,
   ) {
     const { output, fps = DEFAULT_FPS, scale = 1, verify } = options;
-    const film = filmAt(output, fps, options.quality);
-    this.film = film && { ...film, role: 'film', namedBy: 'user' };
+    const video = videoAt(output, fps, options.quality);
+    this.video = video && { ...video, role: 'video', namedBy: 'user' };
     this.isStream = output === '-';
-    const isFilmOrStream = this.isStream || film !== undefined;
+    const isVideoOrStream = this.isStream || video !== undefined;
     const part = choosePart(poses.count, options);
     const layerKeys = LAYER_KEYS.filter((key) => options[key] !== undefined);
-    refuseConflictingOptions(options, isFilmOrStream, part.count, layerKeys.length > 0);
+    refuseConflictingOptions(options, isVideoOrStream, part.count, layerKeys.length > 0);
     this.frames = { scene, poses, scale, part };
 
     const drawn = verify ? { ...part, count: 0 } : part;
@@ -104,14 +104,14 @@ class Sequence {
     levelOf(scene);
     this.layers = planSeries(
       this.frames,
-      planLayers({ ...this.frames, part: drawn }, isFilmOrStream ? undefined : output, options),
+      planLayers({ ...this.frames, part: drawn }, isVideoOrStream ? undefined : output, options),
       LAYER_KINDS,
     );
     this.numbered = numberedFrames(this.frames, this.layers, LAYER_KINDS);
-    this.sidecars = planSidecars(this.frames, this.layers, options, film?.file);
+    this.sidecars = planSidecars(this.frames, this.layers, options, video?.file);
     if (options.coco !== undefined) this.coco = planCoco(options.coco, this.frames, this.layers);
     this.mixture = new MixtureGuard(
-      new Dataset(this.frames, this.layers, options, film?.file),
+      new Dataset(this.frames, this.layers, options, video?.file),
       options.clean,
     );
     const changes = (): string | undefined => this.mixture.changes();
@@ -129,22 +129,22 @@ class Sequence {
   }
 
   async write(): Promise<void> {
-    const { run, layers, sidecars, film, coco, options, mixture } = this;
+    const { run, layers, sidecars, video, coco, options, mixture } = this;
     const { executor } = run;
     const warnings = [
-      ...run.check([...(film ? [film] : []), ...sidecars, ...(coco ? [coco] : []), ...mixture.records()]),
+      ...run.check([...(video ? [video] : []), ...sidecars, ...(coco ? [coco] : []), ...mixture.manifests()]),
       ...mixture.refuseMixture(),
       ...this.unrecordedWarning(),
     ];
     if (this.isStream) await refuseTerminal('frames');
     options.signal?.throwIfAborted();
 
-    // The film comes first, so that the folders are untouched if it fails.
-    if (film) await this.writeFilm(film);
+    // The video comes first, so that the folders are untouched if it fails.
+    if (video) await this.writeVideo(video);
     for (const warning of warnings) run.warn(warning);
     run.tellOf(mixture.begin());
     run.clean();
-    await mixture.record(executor);
+    await mixture.writeManifests(executor);
     if (this.isStream) {
       // The reader may stop at any frame, so the legends and transforms must be on disk before the first is sent.
       await executor.write(sidecars);
@@ -178,13 +178,13 @@ class Sequence {
     return found === poses.count;
   }
 
-  private async writeFilm(film: Film & Output): Promise<void> {
+  private async writeVideo(video: Video & Output): Promise<void> {
     const { frames, run } = this;
     const { count } = frames.part;
-    const { result: bytes, seconds } = await run.timed([film], (job) => writeFilm(frames, film, job));
-    const figures = formatWork(filmSize(film, this.size), count, bytes, seconds);
-    run.say(`wrote ${counted(count, 'frame')} to ${film.file} (${figures})`);
-    const warning = speedWarning(film, count);
+    const { result: bytes, seconds } = await run.timed([video], (job) => writeVideo(frames, video, job));
+    const figures = formatWork(videoSize(video, this.size), count, bytes, seconds);
+    run.say(`wrote ${counted(count, 'frame')} to ${video.file} (${figures})`);
+    const warning = speedWarning(video, count);
     if (warning) run.warn(warning);
   }
 
@@ -217,7 +217,7 @@ class Sequence {
     run.report(tally, this.size);
   }
 
-  /** Throws if another run has written to the dataset meanwhile, and then leaves no description of the wrong frames. */
+  /** Throws if another run has written to the dataset meanwhile, and then leaves no sidecar of the wrong frames. */
   private async confirm(): Promise<void> {
     const { run, mixture, sidecars, coco } = this;
     try {
@@ -227,6 +227,6 @@ class Sequence {
       for (const { file } of coco ? [...sidecars, coco] : sidecars) discard(realPath(file));
       throw error;
     }
-    await mixture.record(run.executor);
+    await mixture.writeManifests(run.executor);
   }
 }

@@ -96,7 +96,7 @@ function stillName({ layer, baseline, output, extension = extensionOf(layer) }: 
 /** Everything that a still may write, for a plan. */
 export function outputsOf({ layers, sidecars, mixture }: Still): Output[] {
   const files = layers.map((output) => ({ ...output, isOurs: () => mixture.wrote(output.file) }));
-  return [...files, ...sidecars, ...mixture.records()];
+  return [...files, ...sidecars, ...mixture.manifests()];
 }
 
 /** Gives the function that writes each still of a checked plan. */
@@ -111,7 +111,7 @@ export function stillWriter(guard: Guard, threads = availableParallelism()): (st
     if (layers[0]?.layer.kind !== 'color') await printColors(frames, threads);
     if (layers.length > 0) await executor.run(layers, (signal) => writeFiles(still, { threads, signal }));
     await executor.write(sidecars);
-    await mixture.record(executor);
+    await mixture.writeManifests(executor);
   };
 }
 

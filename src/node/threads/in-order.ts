@@ -1,4 +1,4 @@
-// Items whose bytes must leave in order, as a film's frames do. Each item writes into a slot of a ring that all
+// Items whose bytes must leave in order, as a video's frames do. Each item writes into a slot of a ring that all
 // threads share, and the slot is used again once its bytes have left. So a long run makes no garbage.
 
 import { clamp } from '../../core/math/clamp.ts';
@@ -53,8 +53,8 @@ const EMPTY = -1;
 let spare: WeakRef<SharedArrayBuffer> | undefined;
 
 function ringFor({ threads, itemBytes }: OrderOptions): Ring {
-  const room = Math.min(MOST_BYTES, Math.max(LEAST_BYTES, 2 * threads * itemBytes));
-  const slots = clamp(Math.floor(room / itemBytes), 1, MOST_SLOTS);
+  const ringBytes = Math.min(MOST_BYTES, Math.max(LEAST_BYTES, 2 * threads * itemBytes));
+  const slots = clamp(Math.floor(ringBytes / itemBytes), 1, MOST_SLOTS);
   // No PNG or GIF doubles a frame. Pages that are never written take no memory.
   const slotBytes = 2 * itemBytes + HEADER_BYTES;
   const last = spare?.deref();

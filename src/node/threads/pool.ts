@@ -34,7 +34,7 @@ const LEAST_SHARE_MS = 120;
 /** The first items run on cold code, and say little about the rest. */
 const WARM_UP_MS = 100;
 /** The main thread hears no signal while it runs an item, so longer items are left to workers. */
-const LONGEST_DEAF_MS = 200;
+const LONGEST_BLOCKING_MS = 200;
 
 /** A frame's objects die young. Left to itself, the space for them would go on doubling through a long run. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 3 };
@@ -54,7 +54,7 @@ export async function runJob<Input, Result>(
   const exits: Promise<unknown>[] = [];
   const failures: unknown[] = [];
   let done = 0;
-  let loan: Loan | undefined;
+  let sharedInput: SharedInput | undefined;
 
   function fail(error: unknown): void {
     failures.push(error);
@@ -76,11 +76,11 @@ export async function runJob<Input, Result>(
     while (workers.length < size && items.left > 0) {
       const { Worker } = await import('node:worker_threads');
       const { WORKER_SOURCE } = await import('#worker');
-      loan ??= lend(input);
+      sharedInput ??= shareInput(input);
       const memory = { wasm: threadMemory().share.wasm, thread: ++lastThread, threads };
       const workerData: Assignment = {
         jobName: job.name,
-        input: loan.input,
+        input: sharedInput.input,
         count,
         state: items.state,
         memory,
@@ -103,7 +103,7 @@ export async function runJob<Input, Result>(
     const run = job.start(input, items.checkpoint);
     const start = process.uptime();
     while (items.left > 0) {
-      if (loan?.isOutgrown()) return growTo(threads);
+      if (sharedInput?.isOutgrown()) return growTo(threads);
       const elapsedMs = (process.uptime() - start) * 1000;
       const leftMs = items.left * (elapsedMs > WARM_UP_MS ? elapsedMs / done : itemMs);
       await growTo(Math.min(threads, items.left, Math.floor(leftMs / LEAST_SHARE_MS)) - 1);
@@ -115,19 +115,19 @@ export async function runJob<Input, Result>(
 
   const abort = (): void => fail(signal?.reason);
   signal?.addEventListener('abort', abort);
-  await (itemMs > LONGEST_DEAF_MS ? growTo(Math.min(threads, count)) : workAlongside()).catch(fail);
+  await (itemMs > LONGEST_BLOCKING_MS ? growTo(Math.min(threads, count)) : workAlongside()).catch(fail);
   // Stopped workers leave by themselves, which lets them clean up.
   await Promise.all(exits);
-  loan?.end();
+  sharedInput?.end();
   signal?.removeEventListener('abort', abort);
   if (failures.length > 0) throw failures[0];
   if (done < count) throw workerDied('it left its work unfinished');
 }
 
-interface Loan {
+interface SharedInput {
   /** A job's input, in which whatever is large lies in shared memory, so that no worker gets a copy of it. */
   readonly input: unknown;
-  /** The lender's store cannot be emptied, so where items make textures of their own, a worker must take its place. */
+  /** The main thread's store cannot be emptied, so where items make textures of their own, a worker must take its place. */
   readonly isOutgrown: () => boolean;
   readonly end: () => void;
 }
@@ -135,7 +135,7 @@ interface Loan {
 const LARGEST_COPIED_BYTES = 65_536;
 const MOST_GROWTH_BYTES = 32 * MIB;
 
-function lend(input: unknown): Loan {
+function shareInput(input: unknown): SharedInput {
   const { store } = threadRenderer();
   function share(value: unknown): unknown {
     if (typeof value !== 'object' || value === null) return value;
@@ -160,7 +160,7 @@ function lend(input: unknown): Loan {
   return { input: shared, isOutgrown: () => store.usedBytes > mostBytes, end: () => store.borrowers-- };
 }
 
-/** The collector is slow to free shared memory, so each array is copied once, however many jobs it is lent to. */
+/** The collector is slow to free shared memory, so each array is copied once, however many jobs share it. */
 const sharedCopies = new WeakMap<ArrayBufferView, ArrayBufferView>();
 
 function sharedCopy(array: ArrayBufferView): ArrayBufferView {

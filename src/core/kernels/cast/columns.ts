@@ -72,11 +72,11 @@ function castBoxes(cell: i32, mayMerge: bool, panels: usize): usize {
   return panels;
 }
 
-/** `room` is working memory, for the list of panels and then for the gaps. */
-function openColumn(x: i32, top: i32, bottom: i32, room: usize): usize {
+/** `scratch` is working memory, for the list of panels and then for the gaps. */
+function openColumn(x: i32, top: i32, bottom: i32, scratch: usize): usize {
   const column = columnAt(x);
   ray.aimAt(x);
-  gaps.open(room + PANEL_LIST_BYTES, column + COLUMN_OPAQUE, top, bottom);
+  gaps.open(scratch + PANEL_LIST_BYTES, column + COLUMN_OPAQUE, top, bottom);
   store<usize>(column, 0, COLUMN_MASKED);
   store<f64>(column, ray.length(), COLUMN_RAY_LENGTH);
   store<f64>(column, Infinity, COLUMN_FARTHEST);
@@ -91,26 +91,26 @@ export function castColumns(
   bottom: i32,
   mayMerge: bool,
   hasSky: bool,
-  room: usize,
+  scratch: usize,
 ): void {
   for (let x = left; x < right; x++) {
-    const column = inline.always(openColumn(x, top, bottom, room));
+    const column = inline.always(openColumn(x, top, bottom, scratch));
     const cell = dda.startWalk(terrain.width, terrain.height, ray.eyeX, ray.eyeY, ray.x, ray.y);
     const entry = dda.near;
-    const panelsEnd = cell === OFF_THE_MAP ? room : castBoxes(cell, mayMerge, room);
+    const panelsEnd = cell === OFF_THE_MAP ? scratch : castBoxes(cell, mayMerge, scratch);
     if (gaps.areClosed()) store<f64>(column, dda.far, COLUMN_FARTHEST);
     store<f64>(column, entry, COLUMN_ENTRY);
     store<f64>(column, gaps.areClosed() ? dda.far : dda.exit, COLUMN_EXIT);
     castBackdrop(hasSky);
     store<usize>(column, load<usize>(column, COLUMN_OPAQUE), COLUMN_CURSOR);
-    for (let panel = room; panel < panelsEnd; panel += 4) castPanel(column, load<i32>(panel));
+    for (let panel = scratch; panel < panelsEnd; panel += 4) castPanel(column, load<i32>(panel));
   }
 }
 
 /** Casts columns of a world that is empty, but for the panel of `cell` unless that is off the map. */
-export function castEmptyColumns(left: i32, right: i32, cell: i32, room: usize): void {
+export function castEmptyColumns(left: i32, right: i32, cell: i32, scratch: usize): void {
   for (let x = left; x < right; x++) {
-    const column = openColumn(x, 0, height, room);
+    const column = openColumn(x, 0, height, scratch);
     castBackdrop(false);
     if (cell !== OFF_THE_MAP) castPanel(column, cell);
   }

@@ -14,13 +14,13 @@ let first: usize = 0;
 let end: usize = 0;
 
 /** Starts a column with these rows open. Its spans will be listed at `head`. */
-export function open(room: usize, head: usize, from: i32, to: i32): void {
-  first = room;
-  end = room + GAP_BYTES;
+export function open(scratch: usize, head: usize, from: i32, to: i32): void {
+  first = scratch;
+  end = scratch + GAP_BYTES;
   store<usize>(head, 0);
-  store<i32>(room, from, FROM);
-  store<i32>(room, to, TO);
-  store<usize>(room, head, LINK);
+  store<i32>(scratch, from, FROM);
+  store<i32>(scratch, to, TO);
+  store<usize>(scratch, head, LINK);
 }
 
 export function areClosed(): bool {

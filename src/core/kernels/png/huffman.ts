@@ -43,8 +43,8 @@ function sortByDigit(from: usize, to: usize, size: i32, shift: i32, tallies: usi
 }
 
 /** Lists the symbols that are used, rarest first, and returns how many there are. */
-function sortLeaves(counts: usize, symbols: i32, room: usize): i32 {
-  const spare = room + WEIGHTS;
+function sortLeaves(counts: usize, symbols: i32, scratch: usize): i32 {
+  const spare = scratch + WEIGHTS;
   let size = 0;
   for (let symbol = 0; symbol < symbols; symbol++) {
     put(spare, size, (get(counts, symbol) << SYMBOL_BITS) | symbol);
@@ -52,18 +52,18 @@ function sortLeaves(counts: usize, symbols: i32, room: usize): i32 {
   }
   // Decoders want a complete code, which takes two symbols.
   for (let symbol = 0; size < 2; symbol++) if (get(counts, symbol) === 0) put(spare, size++, symbol);
-  sortByDigit(spare, room + LEAVES, size, SYMBOL_BITS, room + TALLIES);
-  sortByDigit(room + LEAVES, spare, size, SYMBOL_BITS + DIGIT_BITS, room + TALLIES);
-  sortByDigit(spare, room + LEAVES, size, SYMBOL_BITS + 2 * DIGIT_BITS, room + TALLIES);
+  sortByDigit(spare, scratch + LEAVES, size, SYMBOL_BITS, scratch + TALLIES);
+  sortByDigit(scratch + LEAVES, spare, size, SYMBOL_BITS + DIGIT_BITS, scratch + TALLIES);
+  sortByDigit(spare, scratch + LEAVES, size, SYMBOL_BITS + 2 * DIGIT_BITS, scratch + TALLIES);
   return size;
 }
 
 /** Tallies how many leaves lie at each depth of their Huffman tree, with none below `limit`. */
-function tallyDepths(leaves: i32, limit: i32, room: usize): void {
-  const weights = room + WEIGHTS;
-  const parents = room + PARENTS;
+function tallyDepths(leaves: i32, limit: i32, scratch: usize): void {
+  const weights = scratch + WEIGHTS;
+  const parents = scratch + PARENTS;
   const root = 2 * leaves - 2;
-  for (let leaf = 0; leaf < leaves; leaf++) put(weights, leaf, get(room + LEAVES, leaf) >> SYMBOL_BITS);
+  for (let leaf = 0; leaf < leaves; leaf++) put(weights, leaf, get(scratch + LEAVES, leaf) >> SYMBOL_BITS);
   // Joined nodes come out in ascending order too, so two queues replace a heap.
   for (let node = leaves, nextLeaf = 0, nextJoined = leaves; node <= root; node++) {
     let weight = 0;
@@ -78,7 +78,7 @@ function tallyDepths(leaves: i32, limit: i32, room: usize): void {
   }
 
   const depths = weights;
-  const atDepth = room + TALLIES;
+  const atDepth = scratch + TALLIES;
   memory.fill(atDepth, 0, (limit + 1) * 4);
   put(depths, root, 0);
   let excess = -(1 << limit);
@@ -108,18 +108,18 @@ function reverse16(value: i32): i32 {
 
 /**
  * Replaces each symbol's count, which is below 2¹⁸, with its code: the bits above the low byte, and their number in it.
- * An unused symbol gets 0. `room` is four working lists.
+ * An unused symbol gets 0. `scratch` is four working lists.
  */
-export function makeCodes(counts: usize, symbols: i32, limit: i32, room: usize): void {
-  tallyDepths(sortLeaves(counts, symbols, room), limit, room);
+export function makeCodes(counts: usize, symbols: i32, limit: i32, scratch: usize): void {
+  tallyDepths(sortLeaves(counts, symbols, scratch), limit, scratch);
   const codes = counts;
-  const atDepth = room + TALLIES;
+  const atDepth = scratch + TALLIES;
   for (let length = limit, leaf = 0; length > 0; length--) {
     for (let left = get(atDepth, length); left > 0; left--)
-      put(codes, get(room + LEAVES, leaf++) & SYMBOL_MASK, length);
+      put(codes, get(scratch + LEAVES, leaf++) & SYMBOL_MASK, length);
   }
 
-  const nextCodes = room + WEIGHTS;
+  const nextCodes = scratch + WEIGHTS;
   for (let length = 1, code = 0; length <= limit; length++) {
     put(nextCodes, length, code);
     code = (code + get(atDepth, length)) << 1;

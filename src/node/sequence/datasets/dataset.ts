@@ -10,16 +10,16 @@ import { COLORS, type ViewLayer } from '../layers.ts';
 import { matches } from '../series/mismatches.ts';
 import { numberedFiles, numberedFrames, seriesFor } from '../series/series.ts';
 import { LAYER_KINDS } from './layer-kinds.ts';
-import { type FileMember, goesWith, isDescription, type Member } from './members.ts';
+import { type FileMember, goesWith, isSidecarMember, type Member } from './members.ts';
 import { type DatasetOptions, layerIn } from './plan.ts';
-import { frameSettings, hashed, type Settings } from './settings.ts';
+import { frameSettings, hashed, type Provenance } from './provenance.ts';
 
 export class Dataset {
   readonly members: readonly Member[];
   /** The folders that its images and arrays go to. */
   readonly folders: readonly string[];
   /** These are computed only when they are needed, and once. A lone still needs none. */
-  private ofFrames?: Settings;
+  private ofFrames?: Provenance;
   private readonly subjects = new Map<string, string>();
   private readonly checksums = new Map<string, number | undefined>();
 
@@ -27,7 +27,7 @@ export class Dataset {
     readonly frames: Frames,
     layers: readonly LayerFiles[],
     private readonly options: DatasetOptions,
-    film?: string,
+    video?: string,
   ) {
     const { transforms, coco, stereo } = options;
     const { count } = frames.poses;
@@ -39,7 +39,7 @@ export class Dataset {
         ? { file: files.file, role: 'still', part: all, layer, baseline }
         : { names: files.names, count, layer, baseline };
     });
-    if (film !== undefined) members.unshift({ file: film, role: 'film', part: frames.part, layer: COLORS });
+    if (video !== undefined) members.unshift({ file: video, role: 'film', part: frames.part, layer: COLORS });
     if (transforms !== undefined)
       members.push({
         file: transforms,
@@ -60,7 +60,7 @@ export class Dataset {
   }
 
   /** The settings of this run, and of the `others` of its dataset if they match it. */
-  settings(others: readonly Member[]): Settings {
+  settings(others: readonly Member[]): Provenance {
     const { frames, options } = this;
     this.ofFrames ??= frameSettings(frames, options.loadedWith);
     const views = [...this.members, ...others].map((member) => this.asNow(member));
@@ -74,11 +74,11 @@ export class Dataset {
     });
   }
 
-  /** One of its own members as a record holds it. A still or a film must be on disk by now. */
+  /** One of its own members as a manifest holds it. A still or a video must be on disk by now. */
   recorded(member: Member): Member {
     if (!('file' in member)) return member;
     const { file } = member;
-    if (!isDescription(member) && !this.checksums.has(file)) this.checksums.set(file, checksumOf(file));
+    if (!isSidecarMember(member) && !this.checksums.has(file)) this.checksums.set(file, checksumOf(file));
     return { ...member, digest: this.digestOf(member), checksum: this.checksums.get(file) };
   }
 

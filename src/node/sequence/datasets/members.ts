@@ -1,4 +1,4 @@
-// A member is one output of a dataset: a series of frames, a layer of a still, a film, the transforms or a COCO file.
+// A member is one output of a dataset: a series of frames, a layer of a still, a video, the transforms or a COCO file.
 
 import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
@@ -28,12 +28,13 @@ export interface SeriesMember extends ViewLayer {
 /** For transforms and COCO files, `layer` and `baseline` are those whose settings they repeat. */
 export interface FileMember extends ViewLayer {
   readonly file: string;
+  /** Manifests store a video as `film`. */
   readonly role: 'still' | 'film' | 'transforms' | 'coco';
   /** The frames that it shows or describes. */
   readonly part: Part;
   /** A hash of what it was made from. */
   readonly digest?: string;
-  /** The CRC-32 of a still or a film, which tells it from another file of its name. */
+  /** The CRC-32 of a still or a video, which tells it from another file of its name. */
   readonly checksum?: number;
 }
 
@@ -56,7 +57,7 @@ export function nameOf(member: Member): string {
 /** The flags that write these members, as in "--depth, --stereo and --coco". */
 export function flagsOf(...members: readonly Member[]): string {
   const flags = members.flatMap((member) =>
-    isDescription(member)
+    isSidecarMember(member)
       ? `--${member.role}`
       : [flagOf(member.layer.kind), member.baseline ? '--stereo' : []].flat(),
   );
@@ -64,30 +65,30 @@ export function flagsOf(...members: readonly Member[]): string {
 }
 
 /** Whether it is a JSON file about the other members. */
-export function isDescription(member: Member): member is FileMember & { role: 'transforms' | 'coco' } {
+export function isSidecarMember(member: Member): member is FileMember & { role: 'transforms' | 'coco' } {
   return 'file' in member && (member.role === 'transforms' || member.role === 'coco');
 }
 
-/** Whether the user named it as a layer. Masks and right views are named after such a layer, and share its record. */
-export function hasRecord(member: Member): boolean {
-  return !isDescription(member) && !member.baseline && member.layer.kind !== 'mask';
+/** Whether the user named it as a layer. Masks and right views are named after such a layer, and share its manifest. */
+export function hasManifest(member: Member): boolean {
+  return !isSidecarMember(member) && !member.baseline && member.layer.kind !== 'mask';
 }
 
 export function isColors(member: Member): boolean {
-  return hasRecord(member) && member.layer.kind === 'color';
+  return hasManifest(member) && member.layer.kind === 'color';
 }
 
 /** Whether a transforms or COCO file names files of a member. The first path is near its start. */
-function mentions(description: string, member: Member): boolean {
-  const path = attempt(() => pathsFrom(description, { file: pathOf(member) })(0)) ?? '';
+function mentions(sidecar: string, member: Member): boolean {
+  const path = attempt(() => pathsFrom(sidecar, { file: pathOf(member) })(0)) ?? '';
   const untilNumber = 'file' in member ? path : path.slice(0, -member.names.suffix.length).replace(/#+$/, '');
   const start = JSON.stringify(untilNumber).slice(0, -1);
-  return readStartAsText(description, MIB)?.includes(Buffer.from(start).toString('latin1')) ?? false;
+  return readStartAsText(sidecar, MIB)?.includes(Buffer.from(start).toString('latin1')) ?? false;
 }
 
-/** Whether a member is the right view of a layer, or a description that lists it. */
+/** Whether a member is the right view of a layer, or a sidecar that lists it. */
 export function goesWith(member: Member, layer: Member): boolean {
-  if (isDescription(member)) return mentions(member.file, layer);
+  if (isSidecarMember(member)) return mentions(member.file, layer);
   const left: Member =
     'file' in member
       ? { ...member, file: member.file.replace(/_right(\.\w+)$/, '$1') }
@@ -97,7 +98,7 @@ export function goesWith(member: Member, layer: Member): boolean {
 
 /** Whether a recorded member is still on disk, and has not been replaced by a file that is not of this dataset. */
 export function isPresent(member: Member, all: readonly Member[]): boolean {
-  if (isDescription(member))
+  if (isSidecarMember(member))
     return isReplaceable(member.file, member.role) && all.some((other) => mentions(member.file, other));
   if ('file' in member) return checksumOf(member.file) === member.checksum;
   // Destructuring ends the listing, and closes its folder.

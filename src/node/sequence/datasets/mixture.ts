@@ -1,5 +1,5 @@
 // The rule against mixed datasets: whatever a run leaves of its dataset must come from the same scene and settings.
-// The records say what the dataset is. Its *companions* are the members that are on disk and that the run does not write.
+// The manifests say what the dataset is. Its *companions* are the members that are on disk and that the run does not write.
 
 import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../../core/errors.ts';
@@ -15,24 +15,24 @@ import { frameFile } from '../series/frame-names.ts';
 import { naming } from '../series/mismatches.ts';
 import { sidecarFlaw } from '../series/verify.ts';
 import type { Dataset } from './dataset.ts';
+import { type DatasetManifest, findManifest, manifestFileFor, manifestOutput } from './manifest.ts';
 import {
   flagsOf,
-  hasRecord,
+  hasManifest,
   identityOf,
   isColors,
-  isDescription,
   isPresent,
+  isSidecarMember,
   type Member,
   nameOf,
   pathOf,
   removeMember,
   type SeriesMember,
 } from './members.ts';
-import { type DatasetRecord, findRecord, recordFileFor, recordOutput } from './record.ts';
-import { describeChanges } from './settings.ts';
+import { describeChanges } from './provenance.ts';
 import { holdsOtherLayer, isInUse, type Survey, survey } from './survey.ts';
 
-/** Applies the rule to one run, and keeps its records. Nothing is changed on disk before `begin`. */
+/** Applies the rule to one run, and keeps its manifests. Nothing is changed on disk before `begin`. */
 export class MixtureGuard {
   private readonly before: Survey;
   /** The companions that stay, and those that --clean removes. */
@@ -62,13 +62,13 @@ export class MixtureGuard {
   }
 
   /** The settings that differ from the recorded ones, in words. */
-  changes(records = this.before.records): string | undefined {
-    if (records.length === 0) return undefined;
+  changes(manifests = this.before.manifests): string | undefined {
+    if (manifests.length === 0) return undefined;
     const settings = this.dataset.settings(this.before.companions);
-    return records.map((record) => describeChanges(record.settings, settings)).find(Boolean);
+    return manifests.map((manifest) => describeChanges(manifest.settings, settings)).find(Boolean);
   }
 
-  /** Whether the record proves that gridcast wrote the file that one of the run's members would replace. */
+  /** Whether the manifest proves that gridcast wrote the file that one of the run's members would replace. */
   wrote(file: string): boolean {
     return [...this.before.former].some(([own, former]) => pathOf(own) === file && isPresent(former, []));
   }
@@ -107,7 +107,7 @@ export class MixtureGuard {
     return this.dataset.members.filter((own) => {
       const old = former.get(own);
       if (!old) return 'names' in own && holdsOtherLayer(own.names, own.layer);
-      return !isDescription(own) && old.layer.kind !== own.layer.kind && isInUse(old, companions);
+      return !isSidecarMember(own) && old.layer.kind !== own.layer.kind && isInUse(old, companions);
     });
   }
 
@@ -175,37 +175,37 @@ export class MixtureGuard {
     const { former } = this.before;
     if (!this.isNewPart || ![...former.values()].some((member) => isPresent(member, []))) return [];
     return this.dataset.members.filter(
-      (member) => 'names' in member && hasRecord(member) && !former.has(member),
+      (member) => 'names' in member && hasManifest(member) && !former.has(member),
     );
   }
 
-  /** The run's records. A lone still or film needs none, and a lone series has none among its own frames. */
-  records(): ProducedOutput[] {
+  /** The run's manifests. A lone still or video needs none, and a lone series has none among its own frames. */
+  manifests(): ProducedOutput[] {
     const { dataset } = this;
     const { members, folders } = dataset;
     const isLone = members.length + this.kept.length === 1;
-    const contents = (): DatasetRecord => ({
+    const contents = (): DatasetManifest => ({
       settings: dataset.settings(this.kept),
       members: [...members.map((member) => dataset.recorded(member)), ...this.kept],
     });
-    return members.filter(hasRecord).flatMap((member) => {
+    return members.filter(hasManifest).flatMap((member) => {
       if (isLone && 'file' in member) return [];
-      const file = recordFileFor(pathOf(member), folders);
+      const file = manifestFileFor(pathOf(member), folders);
       const isAmongFrames = realPath(dirname(file)) === realPath(dirname(pathOf(member)));
-      return isLone && isAmongFrames ? [] : recordOutput(file, contents);
+      return isLone && isAmongFrames ? [] : manifestOutput(file, contents);
     });
   }
 
-  /** Whether a series has no record, so that nothing is known of what belongs with its frames. */
+  /** Whether a series has no manifest, so that nothing is known of what belongs with its frames. */
   isUnrecorded(): boolean {
-    return this.before.records.length === 0 && this.records().length > 0;
+    return this.before.manifests.length === 0 && this.manifests().length > 0;
   }
 
-  /** Removes what --clean drops, and the run's own descriptions of other frames. */
+  /** Removes what --clean drops, and the run's own sidecars of other frames. */
   begin(): Cleaning {
     const { dataset, before } = this;
-    // If the run is interrupted, a missing description is better than a wrong one.
-    for (const own of dataset.members.filter(isDescription)) {
+    // If the run is interrupted, a missing sidecar is better than a wrong one.
+    for (const own of dataset.members.filter(isSidecarMember)) {
       const old = before.former.get(own);
       if (!old || dataset.mismatchIn(old)) discard(realPath(own.file));
     }
@@ -213,7 +213,7 @@ export class MixtureGuard {
     // In reverse order, since a .flo file is recognised as gridcast's only while its mask exists.
     const gone = [...swapped.filter((member) => isPresent(member, [])), ...this.dropped].reverse();
     const removed = sum(gone.map((member) => removeMember(member, dataset.frames.scene.inputs)));
-    for (const member of gone) discardRecord(member);
+    for (const member of gone) discardManifest(member);
     const names = gone.map(nameOf).reverse().join(', ');
     return {
       removed,
@@ -227,17 +227,18 @@ export class MixtureGuard {
     };
   }
 
-  /** Writes the records that are not as they should be. */
-  async record(executor: Executor): Promise<void> {
-    const records = this.records();
-    if (records.length === 0 && this.before.records.length > 0) this.dataset.members.forEach(discardRecord);
-    await executor.write(records.filter(sidecarFlaw));
+  /** Writes the manifests that are not as they should be. */
+  async writeManifests(executor: Executor): Promise<void> {
+    const manifests = this.manifests();
+    if (manifests.length === 0 && this.before.manifests.length > 0)
+      this.dataset.members.forEach(discardManifest);
+    await executor.write(manifests.filter(sidecarFlaw));
   }
 
-  /** If a record no longer lists one of this part's layers, a part without that layer wrote it. */
-  private droppedLayerFault({ records }: Survey): Fault | undefined {
+  /** If a manifest no longer lists one of this part's layers, a part without that layer wrote it. */
+  private droppedLayerFault({ manifests }: Survey): Fault | undefined {
     const isListed = (layer: Member): boolean =>
-      records.every(({ members }) => members.some((member) => identityOf(member) === identityOf(layer)));
+      manifests.every(({ members }) => members.some((member) => identityOf(member) === identityOf(layer)));
     const layer =
       this.isNewPart && this.dataset.members.find((member) => 'names' in member && !isListed(member));
     if (!layer) return undefined;
@@ -261,7 +262,7 @@ export class MixtureGuard {
     this.kept = [...now.companions, ...arrived];
     const fault = this.partFault() ?? this.droppedLayerFault(now);
     if (fault) throw new GridcastError(fault);
-    const rewritten = [...now.former.values()].filter(isDescription);
+    const rewritten = [...now.former.values()].filter(isSidecarMember);
     for (const member of [...this.kept.filter((each) => !checked.has(identityOf(each))), ...rewritten]) {
       const file = dataset.mismatchIn(member);
       if (file === undefined) continue;
@@ -270,7 +271,7 @@ export class MixtureGuard {
         code: 'mixed-dataset',
         cause: naming(
           'another run has meanwhile written to this dataset, so it holds a mixture',
-          this.changes([...now.records, ...before.records]),
+          this.changes([...now.manifests, ...before.manifests]),
         ),
         remedy: 'Write the whole dataset again, with --resume, when the other run has ended.',
       });
@@ -278,13 +279,13 @@ export class MixtureGuard {
   }
 }
 
-/** The number of frames that a member was written for. Each part has a film of its own, so a film is never short. */
+/** The number of frames that a member was written for. Each part has a video of its own, so a video is never short. */
 function lengthOf(member: Member): number {
   if ('names' in member) return member.count;
-  return isDescription(member) ? member.part.count : Infinity;
+  return isSidecarMember(member) ? member.part.count : Infinity;
 }
 
-function discardRecord(member: Member): void {
-  const file = findRecord(pathOf(member));
+function discardManifest(member: Member): void {
+  const file = findManifest(pathOf(member));
   if (file !== undefined) discard(file);
 }

@@ -9,7 +9,7 @@ import { COLORS, type Layer, type PlannedLayer } from '../layers.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
 import { flagOf, LAYER_KINDS } from './layer-kinds.ts';
 import { LAYER_KEYS, LAYER_OPTIONS, type LayerKey, type LayerPaths } from './layer-options.ts';
-import type { LoadedWith } from './settings.ts';
+import type { LoadedWith } from './provenance.ts';
 
 export interface DatasetOptions extends LayerPaths {
   /** The value that stands for one tile in a depth PNG. By default, 1000. */

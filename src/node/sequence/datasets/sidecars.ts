@@ -8,7 +8,7 @@ import type { ByteSink } from '../../../core/image/png-encoder.ts';
 import { orderedCamera, type Scene } from '../../../core/scene/scene.ts';
 import { CLOSING, type SidecarRole, sidecarHeader } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
-import { type Settings, transformsOf } from '../../pose-files/transforms.ts';
+import { type ReplayOptions, transformsOf } from '../../pose-files/transforms.ts';
 import { sceneFingerprint } from '../fingerprint.ts';
 import type { LayerFiles } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
@@ -49,7 +49,7 @@ function planLegend(scene: Scene, files: LayerFiles): ProducedOutput[] {
 function settingsOf(
   { scene, poses, scale }: Frames,
   { loadedWith, depthScale, stereo }: DatasetOptions,
-): Settings {
+): ReplayOptions {
   const { seed, ceiling, treat, guess, level } = loadedWith ?? {};
   return {
     camera: orderedCamera(poses.start.camera),
@@ -70,7 +70,7 @@ function transforms(
   frames: Frames,
   layers: readonly LayerFiles[],
   options: DatasetOptions,
-  film: string | undefined,
+  video: string | undefined,
 ): ProducedOutput {
   const { scene, poses, part } = frames;
   const refusal = (code: ErrorCode, cause: string, remedy: string): GridcastError =>
@@ -93,9 +93,9 @@ function transforms(
         pathsFrom(file, files),
       ] as const,
   );
-  // Each part makes a film of its own, and all write the same transforms.
-  const ofFilm = film !== undefined &&
-    part.count === poses.count && { film_path: pathsFrom(file, { file: film })(0) };
+  // Each part makes a video of its own, and all write the same transforms.
+  const ofVideo = video !== undefined &&
+    part.count === poses.count && { film_path: pathsFrom(file, { file: video })(0) };
   const depth = depthLayer(options);
   const units = depth && { depth_unit_scale_factor: 1 / (depth.levelsPerTile ?? 1) };
   return {
@@ -108,7 +108,7 @@ function transforms(
         Object.fromEntries(paths.map(([key, pathOf]) => [key, pathOf(index)])),
       );
       const run = { scene_fingerprint: sceneFingerprint(scene), settings };
-      writeJson('transforms', { ...top, ...units, ...ofFilm, ...run }, 'frames', entries, write);
+      writeJson('transforms', { ...top, ...units, ...ofVideo, ...run }, 'frames', entries, write);
     },
   };
 }
@@ -118,12 +118,12 @@ export function planSidecars(
   frames: Frames,
   layers: readonly LayerFiles[],
   options: DatasetOptions,
-  film?: string,
+  video?: string,
 ): ProducedOutput[] {
   return [
     ...layers.flatMap((files) => planLegend(frames.scene, files)),
     ...(options.transforms === undefined
       ? []
-      : [transforms(options.transforms, frames, layers, options, film)]),
+      : [transforms(options.transforms, frames, layers, options, video)]),
   ];
 }

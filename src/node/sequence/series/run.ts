@@ -175,7 +175,7 @@ export function formatRate(framesPerSecond: number): string {
 /** `hasLayers` is whether a video or a stream has numbered files beside it. */
 export function refuseConflictingOptions(
   options: SeriesOptions & { readonly output: string; readonly raw?: boolean },
-  isFilmOrStream: boolean,
+  isVideoOrStream: boolean,
   count: number,
   hasLayers = false,
 ): void {
@@ -202,7 +202,7 @@ export function refuseConflictingOptions(
       '--verify never changes files, so it cannot be used with --clean',
       'Leave one of them out.',
     );
-  if (!isFilmOrStream) return;
+  if (!isVideoOrStream) return;
   for (const name of ['resume', 'verify', 'clean'] as const) {
     if (!options[name] || (name === 'clean' && hasLayers)) continue;
     refuse(

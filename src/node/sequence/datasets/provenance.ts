@@ -10,7 +10,7 @@ import { digestData, sceneFingerprint } from '../fingerprint.ts';
 import type { Frames } from '../frames.ts';
 
 /** Each value is as it would be typed, or else a `hashed` one. A setting that does not apply is absent. */
-export type Settings = Readonly<Record<string, string | undefined>>;
+export type Provenance = Readonly<Record<string, string | undefined>>;
 
 export type LoadedWith = Pick<LoadOptions, 'seed' | 'ceiling' | 'treat' | 'guess' | 'level'>;
 
@@ -35,7 +35,7 @@ export function typedTreatments(treat: LoadedWith['treat']): string[] {
     .sort();
 }
 
-function loadingSettings({ ceiling, treat, guess, level }: LoadedWith): Settings {
+function loadingSettings({ ceiling, treat, guess, level }: LoadedWith): Provenance {
   return {
     '--no-ceiling': typed(ceiling === false),
     '--treat': typed(typedTreatments(treat)),
@@ -44,7 +44,7 @@ function loadingSettings({ ceiling, treat, guess, level }: LoadedWith): Settings
   };
 }
 
-export function cameraSettings(camera: Camera, scale: number, time = 0): Settings {
+export function cameraSettings(camera: Camera, scale: number, time = 0): Provenance {
   const flags = Object.entries(cameraFlags(fullCamera(camera), '--'));
   return {
     ...Object.fromEntries(flags.map(([flag, value]) => [flag, typed(value)])),
@@ -53,7 +53,7 @@ export function cameraSettings(camera: Camera, scale: number, time = 0): Setting
   };
 }
 
-export function frameSettings({ scene, poses, scale }: Frames, loadedWith: LoadedWith = {}): Settings {
+export function frameSettings({ scene, poses, scale }: Frames, loadedWith: LoadedWith = {}): Provenance {
   const { camera, pose, time, doors = [] } = poses.start;
   const seeds = [...new Set([loadedWith.seed, poses.kind === 'random' ? poses.seed : undefined])].filter(
     (seed) => seed !== undefined,
@@ -72,8 +72,8 @@ export function frameSettings({ scene, poses, scale }: Frames, loadedWith: Loade
   };
 }
 
-function movementSettings(poses: PoseSource): Settings {
-  const named = (movement: string, settings: Settings): Settings => ({
+function movementSettings(poses: PoseSource): Provenance {
+  const named = (movement: string, settings: Provenance): Provenance => ({
     'the camera movement': movement,
     ...settings,
   });
@@ -106,7 +106,7 @@ function movementSettings(poses: PoseSource): Settings {
 }
 
 /** As in "--fov was 66, and is now 100". Undefined if no setting that both have differs. */
-export function describeChanges(before: Settings | undefined, now: Settings): string | undefined {
+export function describeChanges(before: Provenance | undefined, now: Provenance): string | undefined {
   const changed = Object.keys(now).filter(
     (name) => now[name] !== undefined && before?.[name] !== undefined && before[name] !== now[name],
   );

@@ -9,15 +9,15 @@ import { WALKER_RADIUS } from '../../core/poses/walk/step.ts';
 import { attempt } from '../files/identity.ts';
 import { readRegularFile } from '../files/read.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
-import { cameraSettings, type Settings, typed } from '../sequence/datasets/settings.ts';
+import { LAYER_KEYS } from '../sequence/datasets/layer-options.ts';
+import { cameraSettings, type Provenance, typed } from '../sequence/datasets/provenance.ts';
 import { writeJson } from '../sequence/datasets/sidecars.ts';
 import { type FrameNames, framePattern } from '../sequence/series/frame-names.ts';
 import { planArrays } from './arrays.ts';
-import { EXTRAS } from './extras.ts';
 import type { EpisodeWork } from './job.ts';
 import type { EpisodeSet } from './set.ts';
 
-const LONGEST_DESCRIPTION = 64 * MIB;
+const LONGEST_METADATA = 64 * MIB;
 
 /** The keys that say how a set was made. */
 interface Facts extends Pick<EpisodeSet, 'seed' | 'camera' | 'scale' | 'time'> {
@@ -54,7 +54,7 @@ function descriptionFile({ folder, prefix, suffix, grows }: FrameNames): string 
   return join(folder, grows ? 'episodes.json' : `${prefix}episodes${suffix.replace(/\.npz$/i, '.json')}`);
 }
 
-export function describeSet(
+export function planMetadata(
   { set, names, fingerprint }: EpisodeWork,
   count: number,
   command: readonly string[] | undefined,
@@ -84,33 +84,33 @@ export function describeSet(
   };
 }
 
-function settingsIn(description: Facts & { readonly arrays: readonly { name: string }[] }): Settings {
-  const { seed, steps, policy, arrays, camera, scale, time, ceiling } = description;
+function settingsIn(metadata: Facts & { readonly arrays: readonly { name: string }[] }): Provenance {
+  const { seed, steps, policy, arrays, camera, scale, time, ceiling } = metadata;
   return {
     '--seed': typed(seed),
     '--steps': typed(steps),
     '--policy': policy,
-    '--with': typed(EXTRAS.filter((extra) => arrays.some(({ name }) => name === extra))),
+    '--with': typed(LAYER_KEYS.filter((extra) => arrays.some(({ name }) => name === extra))),
     ...cameraSettings(camera, scale, time),
     '--no-ceiling': typed(!ceiling),
-    '--pitch-range': typed(description.pitch_range),
-    '--height-range': typed(description.height_range),
-    '--keep-clear': typed(description.keep_clear),
+    '--pitch-range': typed(metadata.pitch_range),
+    '--height-range': typed(metadata.height_range),
+    '--keep-clear': typed(metadata.keep_clear),
   };
 }
 
-/** The settings that a set's description gives. */
-export function describedSettings({ set, fingerprint }: EpisodeWork): Settings {
+/** The settings that a set's metadata gives. */
+export function describedSettings({ set, fingerprint }: EpisodeWork): Provenance {
   return settingsIn({ ...factsOf(set, fingerprint), arrays: planArrays(set) });
 }
 
-/** What the description that is on disk says, if there is a whole one. */
-export function readDescription(
+/** What the metadata that is on disk says, if it is whole. */
+export function readMetadata(
   names: FrameNames,
-): { settings: Settings; fingerprint: string; command?: readonly string[] } | undefined {
+): { settings: Provenance; fingerprint: string; command?: readonly string[] } | undefined {
   return attempt(() => {
-    const description = JSON.parse(readRegularFile(descriptionFile(names), LONGEST_DESCRIPTION).toString());
-    const { fingerprint, command } = description;
-    return { settings: settingsIn(description), fingerprint, command };
+    const metadata = JSON.parse(readRegularFile(descriptionFile(names), LONGEST_METADATA).toString());
+    const { fingerprint, command } = metadata;
+    return { settings: settingsIn(metadata), fingerprint, command };
   });
 }

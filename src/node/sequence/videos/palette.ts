@@ -28,7 +28,7 @@ interface Finding {
   readonly sample: Int32Array;
 }
 
-/** How many images of an anti-aliased film show what the blends along its edges are like. */
+/** How many images of an anti-aliased video show what the blends along its edges are like. */
 const ANTI_ALIASED_IMAGES = 64;
 /** How many pixels are sampled: from a whole search, and at least and at most from one image. */
 const SAMPLED_PIXELS = { total: 1 << 20, least: 64, most: 16_384 };
@@ -64,7 +64,7 @@ function samplePixels(pixels: Int32Array, size: number, image: number): Int32Arr
   return sample;
 }
 
-/** The film's exact colours if a palette can hold them all, and otherwise the best palette for them. */
+/** The video's exact colours if a palette can hold them all, and otherwise the best palette for them. */
 export async function choosePalette(
   frames: Frames,
   timing: GifTiming,

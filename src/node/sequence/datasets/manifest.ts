@@ -1,4 +1,4 @@
-// A record is a hidden JSON file that lists a dataset's members and the settings that made them. Each layer has a copy,
+// A manifest is a hidden JSON file that lists a dataset's members and the settings that made them. Each layer has a copy,
 // so that a later run finds the whole dataset from any layer that it writes.
 
 import { dirname, relative, resolve, sep } from 'node:path';
@@ -10,20 +10,20 @@ import { findHiddenFile, hiddenFileFor } from '../../outputs/hidden.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { LAYER_KINDS } from './layer-kinds.ts';
 import type { Member } from './members.ts';
-import type { Settings } from './settings.ts';
+import type { Provenance } from './provenance.ts';
 import { writeJson } from './sidecars.ts';
 
-export interface DatasetRecord {
-  readonly settings: Settings;
+export interface DatasetManifest {
+  readonly settings: Provenance;
   /** For a set of episodes, which has no other members: the fingerprint of its first. */
   readonly fingerprint?: string;
   readonly members: readonly Member[];
 }
 
 const EXTENSION = '.json';
-const LONGEST_RECORD = MIB;
+const LONGEST_MANIFEST = MIB;
 
-function recordSchema(): z.ZodMiniType<DatasetRecord> {
+function manifestSchema(): z.ZodMiniType<DatasetManifest> {
   const whole = z.int().check(z.gte(0));
   const name = z.string().check(z.regex(/^[^/]*$/));
   const kind = z.enum(Object.keys(LAYER_KINDS));
@@ -52,7 +52,7 @@ function recordSchema(): z.ZodMiniType<DatasetRecord> {
     fingerprint: z.optional(z.string()),
     members: z.array(z.union([series, file])),
   });
-  return schema as z.ZodMiniType<DatasetRecord>;
+  return schema as z.ZodMiniType<DatasetManifest>;
 }
 
 function withPaths(member: Member, convert: (path: string) => string): Member {
@@ -61,27 +61,27 @@ function withPaths(member: Member, convert: (path: string) => string): Member {
     : { ...member, names: { ...member.names, folder: convert(member.names.folder) } };
 }
 
-export function findRecord(path: string): string | undefined {
+export function findManifest(path: string): string | undefined {
   return findHiddenFile(path, EXTENSION);
 }
 
-/** The record of the output at `path`, with paths from the working folder. A damaged one counts as none. */
-export function readRecord(path: string): DatasetRecord | undefined {
-  const file = findRecord(path);
+/** The manifest of the output at `path`, with paths from the working folder. A damaged one counts as none. */
+export function readManifest(path: string): DatasetManifest | undefined {
+  const file = findManifest(path);
   if (file === undefined) return undefined;
-  const data = attempt(() => JSON.parse(decodeLoosely(readRegularFile(file, LONGEST_RECORD))));
-  const record = recordSchema().safeParse(data).data;
+  const data = attempt(() => JSON.parse(decodeLoosely(readRegularFile(file, LONGEST_MANIFEST))));
+  const manifest = manifestSchema().safeParse(data).data;
   const fromHere = (stored: string): string => relative(realPath('.'), resolve(dirname(file), stored)) || '.';
-  return record && { ...record, members: record.members.map((member) => withPaths(member, fromHere)) };
+  return manifest && { ...manifest, members: manifest.members.map((member) => withPaths(member, fromHere)) };
 }
 
-/** Where the record of the output at `path` goes. */
-export function recordFileFor(path: string, imageFolders: readonly string[]): string {
+/** Where the manifest of the output at `path` goes. */
+export function manifestFileFor(path: string, imageFolders: readonly string[]): string {
   return relative(realPath('.'), hiddenFileFor(path, EXTENSION, imageFolders));
 }
 
 /** Its paths are relative, so a folder that holds a whole dataset can be moved or copied. */
-export function recordOutput(file: string, contents: () => DatasetRecord): ProducedOutput {
+export function manifestOutput(file: string, contents: () => DatasetManifest): ProducedOutput {
   const fromRecord = (path: string): string =>
     relative(realPath(dirname(file)), realPath(path)).replaceAll(sep, '/');
   return {

@@ -1,4 +1,4 @@
-// Writes a sequence as one piece: a film (a GIF, APNG, MP4 or WebM file) or a stream on stdout.
+// Writes a sequence as one piece: a video (a GIF, APNG, MP4 or WebM file) or a stream on stdout.
 
 import { statSync } from 'node:fs';
 import { GridcastError } from '../../../core/errors.ts';
@@ -16,20 +16,20 @@ import { paddedSize } from './ffmpeg-arguments.ts';
 import { gifTiming } from './gif-timing.ts';
 import { sendAnimation, sendFrames } from './jobs.ts';
 
-const FILM_KINDS = ['gif', 'apng', 'mp4', 'webm'] as const;
+const VIDEO_KINDS = ['gif', 'apng', 'mp4', 'webm'] as const;
 /** Browsers show a frame of under 11 ms for a tenth of a second. */
 const FASTEST_APNG = 90;
 
-export interface Film {
+export interface Video {
   readonly file: string;
-  readonly kind: (typeof FILM_KINDS)[number];
+  readonly kind: (typeof VIDEO_KINDS)[number];
   readonly fps: number;
   readonly quality?: number;
 }
 
-/** The film that `file` names, or undefined if it has no film's extension. */
-export function filmAt(file: string, fps: number, quality?: number): Film | undefined {
-  const kind = FILM_KINDS.find((each) => file.toLowerCase().endsWith(`.${each}`));
+/** The video that `file` names, or undefined if it has no video's extension. */
+export function videoAt(file: string, fps: number, quality?: number): Video | undefined {
+  const kind = VIDEO_KINDS.find((each) => file.toLowerCase().endsWith(`.${each}`));
   if (quality !== undefined && kind !== 'mp4' && kind !== 'webm') {
     throw new GridcastError({
       code: 'needless-option',
@@ -40,13 +40,13 @@ export function filmAt(file: string, fps: number, quality?: number): Film | unde
   return kind && { file, kind, fps, quality };
 }
 
-/** The size of a film whose frames are drawn at `size`. Only an MP4 cannot hold an odd side. */
-export function filmSize({ kind }: Film, size: Size): Size {
+/** The size of a video whose frames are drawn at `size`. Only an MP4 cannot hold an odd side. */
+export function videoSize({ kind }: Video, size: Size): Size {
   return kind === 'mp4' ? paddedSize(size) : size;
 }
 
 /** A warning if the frame rate is higher than the format can play. */
-export function speedWarning({ kind, fps }: Film, count: number): string | undefined {
+export function speedWarning({ kind, fps }: Video, count: number): string | undefined {
   if (kind === 'apng' && fps > FASTEST_APNG && count > 1)
     return `browsers play an APNG of over ${FASTEST_APNG} frames a second at only 10, so lower --fps if it is for a web page`;
   const shown = kind === 'gif' ? gifTiming(count, fps).images : count;
@@ -54,9 +54,9 @@ export function speedWarning({ kind, fps }: Film, count: number): string | undef
   return `a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`;
 }
 
-/** Writes a film atomically, and returns its size in bytes. */
-export function writeFilm(frames: Frames, film: Film, options: JobOptions): Promise<number> {
-  const { file, kind, fps, quality } = film;
+/** Writes a video atomically, and returns its size in bytes. */
+export function writeVideo(frames: Frames, video: Video, options: JobOptions): Promise<number> {
+  const { file, kind, fps, quality } = video;
   return replaceWhenFilled(file, async (write, temporary) => {
     if (kind === 'gif' || kind === 'apng') {
       return sendAnimation(frames, kind, fps, options, async (pieces) => {
@@ -64,8 +64,10 @@ export function writeFilm(frames: Frames, film: Film, options: JobOptions): Prom
       });
     }
     const size = scaledSize(frames.poses.start.camera, frames.scale);
-    const video = { kind, ...size, fps, quality, output: file, temporary, signal: options.signal };
-    await intoFfmpeg(video, (sink) => sendFrames({ frames, layers: [], coding: 'rgba' }, {}, options, sink));
+    const encoding = { kind, ...size, fps, quality, output: file, temporary, signal: options.signal };
+    await intoFfmpeg(encoding, (sink) =>
+      sendFrames({ frames, layers: [], coding: 'rgba' }, {}, options, sink),
+    );
     return explainingFailure(file, 'write', () => statSync(temporary).size);
   });
 }

@@ -1,9 +1,9 @@
 import type { Size } from '../../../core/image/bitmap.ts';
 
-type VideoKind = 'mp4' | 'webm';
+type FfmpegKind = 'mp4' | 'webm';
 
-export interface Video {
-  readonly kind: VideoKind;
+export interface FfmpegVideo {
+  readonly kind: FfmpegKind;
   readonly width: number;
   readonly height: number;
   readonly fps: number;
@@ -25,7 +25,7 @@ const DEFAULT_QUALITY = 70;
  */
 const CRF = { mp4: { usual: 18, slope: 0.45 }, webm: { usual: 24, slope: 0.56 } } as const;
 
-function crfOf({ kind, quality = DEFAULT_QUALITY }: Video): number {
+function crfOf({ kind, quality = DEFAULT_QUALITY }: FfmpegVideo): number {
   return Math.round(CRF[kind].usual - CRF[kind].slope * (quality - DEFAULT_QUALITY));
 }
 
@@ -38,7 +38,7 @@ export function paddedSize({ width, height }: Size): Size {
   return { width: width + (width % 2), height: height + (height % 2) };
 }
 
-function filters({ kind, width, height }: Video): string[] {
+function filters({ kind, width, height }: FfmpegVideo): string[] {
   const padded = paddedSize({ width, height });
   const [right, bottom] = [padded.width - width, padded.height - height];
   const convert = [
@@ -57,7 +57,7 @@ function filters({ kind, width, height }: Video): string[] {
 }
 
 /** Reads RGBA frames from stdin, and overwrites `file`. */
-export function ffmpegArguments(video: Video, file: string): string[] {
+export function ffmpegArguments(video: FfmpegVideo, file: string): string[] {
   const { kind, width, height, fps } = video;
   const options = [
     '-hide_banner -loglevel error -xerror -y',

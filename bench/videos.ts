@@ -12,7 +12,7 @@ const OUTPUTS: Record<string, (folder: string) => string[]> = {
   'raw stream': () => ['-', '--raw'],
 };
 
-export async function* films({ scene }: Workload): AsyncGenerator<Row> {
+export async function* videos({ scene }: Workload): AsyncGenerator<Row> {
   for (const [name, output] of Object.entries(OUTPUTS)) {
     const peak = (frames: number): Promise<number> =>
       inScratchFolder((folder) =>

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { GridcastError } from '../../../core/errors.ts';
 import { errorCode } from '../../files/system-error.ts';
-import { ENCODERS, ffmpegArguments, type Video } from './ffmpeg-arguments.ts';
+import { ENCODERS, type FfmpegVideo, ffmpegArguments } from './ffmpeg-arguments.ts';
 import type { Sink } from './jobs.ts';
 
-interface Encoding extends Video {
+interface Encoding extends FfmpegVideo {
   /** The file that the user asked for. */
   readonly output: string;
   /** Where ffmpeg writes. */
