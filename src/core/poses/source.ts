@@ -84,7 +84,7 @@ function originOf(
 function viewProblem(scene: Scene, { camera, pose }: FrameState, isGrounded: boolean): Fault | undefined {
   if (camera.fov >= 180 && camera.lens !== 'panorama') {
     return {
-      code: 'out-of-range',
+      code: 'bad-value',
       cause: `fov cannot be ${camera.fov} with the ${camera.lens} lens`,
       remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
     };

@@ -108,7 +108,7 @@ export function checkLens(
   if (!fov || !lens || lens === 'panorama' || fov < 180) return;
   report.add({
     path,
-    code: 'out-of-range',
+    code: 'bad-value',
     cause: `camera.fov cannot be ${fov} with the ${lens} lens`,
     remedy: 'Make it under 180, or use the panorama lens, which goes up to 360.',
   });

@@ -28,7 +28,7 @@ export async function readImageGrid(file: string, log: ImportLog, sceneTiles?: E
   if (Math.max(width, height) > LIMITS.mapSide) {
     const remedy = `Each pixel is a cell, so keep it within ${LIMITS.mapSide}×${LIMITS.mapSide}.`;
     throw new GridcastError({
-      code: 'unsupported-level',
+      code: 'over-limit',
       cause: `the image is ${dimensions(image)}`,
       remedy,
     });
