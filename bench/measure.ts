@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 export const LAUNCHER = join(import.meta.dirname, '../bin/gridcast.cjs');
+// `npm run bench` has just built, so the launcher need not look for changed sources, as an installed one does not.
+process.env.GRIDCAST_BUILT = '1';
 const REPORT_PEAK = join(import.meta.dirname, 'report-peak.cjs');
 
 /** One figure of the report. */

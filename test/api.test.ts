@@ -93,21 +93,3 @@ test('bad input is a GridcastError with its faults', async () => {
 });
 
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
-
-test('the manual names every export', () => {
-  const types = read('dist/types/node/index.d.ts') + read('dist/types/core/index.d.ts');
-  const lists = [
-    ...types.matchAll(/^export (?:(?:type )?\{([^}]*)\}|(?:declare function|interface) (\w+))/gm),
-  ];
-  const names = lists.flatMap(
-    ([, list, name]) => name ?? list.replace(/type |\w+ as /g, '').match(/\w+/g) ?? [],
-  );
-  expect(names).toEqual(expect.arrayContaining(['render', 'loadScene', 'Scene']));
-  expect(names.filter((name) => !new RegExp(`\`${name}[\`(]`).test(read('docs/api.md')))).toEqual([]);
-});
-
-test("the types leave out the options that are only the commands'", () => {
-  const types = read('dist/types/core/scene/options.d.ts') + read('dist/types/node/scene-files/load.d.ts');
-  expect(types).toContain('ceiling?');
-  expect(types).not.toMatch(/seedHasOtherUse|allowsAnyEye/);
-});

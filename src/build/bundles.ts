@@ -1,9 +1,32 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import type { BuildOptions, Plugin } from 'esbuild';
+import type { Bundled } from './dist.ts';
+import { bundle } from './esbuild.ts';
 
-/** Few runs need these, so they stay out of the command's bundle, which every run must parse. */
-const RARE_LIBRARIES = ['@rgrove/parse-xml', 'cli-progress', 'csv-parse', 'fflate', 'gifenc', 'tinyglobby'];
+/** Few runs need these, so each is a script beside the command's bundle, which every run must parse. */
+const RARE_LIBRARIES = [
+  '@rgrove/parse-xml',
+  'cli-progress',
+  'csv-parse/sync',
+  'fflate',
+  'gifenc',
+  'tinyglobby',
+];
+
+function libraryFile(name: string): string {
+  return `dist/libraries/${name.replace('@', '').replace('/', '-')}.cjs`;
+}
+
+const rareLibraries: Plugin = {
+  name: 'rare-libraries',
+  setup({ onResolve }) {
+    onResolve({ filter: new RegExp(`^(${RARE_LIBRARIES.join('|')})$`) }, ({ path }) => ({
+      path: `../${libraryFile(path)}`,
+      external: true,
+    }));
+  },
+};
 
 /** Commander loads node:child_process, which is slow, for a kind of subcommand that gridcast does not have. */
 const lazyChildProcess: Plugin = {
@@ -51,8 +74,13 @@ function toAscii(script: string): string {
   );
 }
 
-/** Bundles the command, its worker and the API. Returns the paths of the files that went into them. */
-export async function buildBundles(): Promise<string[]> {
+/** Unminified code names its source files. Where node_modules is a link, those names lead through the builder's folders. */
+function withoutBuilderPaths(script: string): string {
+  return script.replace(/(?<=\/\/ |")\.\.\/[^\n"]*?(?=node_modules\/)/g, '');
+}
+
+/** Bundles the command, its worker and the API. */
+export function buildBundles(): Promise<Bundled[]> {
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   const define = {
     PACKAGE_VERSION: JSON.stringify(version),
@@ -60,60 +88,72 @@ export async function buildBundles(): Promise<string[]> {
     'import.meta.url': 'process.execPath',
   };
   const common = {
-    bundle: true,
     platform: 'node',
     target: 'node20.19',
     mainFields: ['module', 'main'],
     define,
     outdir: 'dist',
-    legalComments: 'none',
-    metafile: true,
   } satisfies BuildOptions;
-  const results = await Promise.all([
-    build({
-      ...common,
-      entryPoints: ['src/node/worker.ts'],
-      // It runs as a script or as a module, whichever Node's --input-type says.
-      format: 'iife',
-      minify: true,
-      write: false,
-      plugins: [builtinsWithoutRequire(/./), sharedScripts(/^#worker$/)],
-      banner: { js: `'use strict';` },
-    }),
-    build({
-      ...common,
-      entryPoints: { cli: 'src/cli/main.ts' },
-      format: 'cjs',
-      outExtension: { '.js': '.cjs' },
-      minify: true,
-      external: RARE_LIBRARIES,
-      plugins: [lazyChildProcess, sharedScripts(/^#(worker|\w+-codec)$/)],
-      // `import()` becomes `require()`, which does not start Node's ES module loader.
-      supported: { 'dynamic-import': false },
-      define: { ...define, 'import.meta.url': 'bundleUrl' },
-      // bin/gridcast.cjs calls this function.
-      banner: {
-        js: `(function(require,__filename){'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;`,
+  return Promise.all([
+    bundle(
+      {
+        ...common,
+        entryPoints: { worker: 'src/node/worker.ts' },
+        outExtension: { '.js': '.cjs' },
+        // It runs as a script or as a module, whichever Node's --input-type says.
+        format: 'iife',
+        minify: true,
+        plugins: [builtinsWithoutRequire(/./), sharedScripts(/^#worker$/)],
+        banner: { js: `'use strict';` },
       },
-      footer: { js: '})' },
-      write: false,
-    }),
-    build({
-      ...common,
-      entryPoints: { index: 'src/node/index.ts', core: 'src/core/index.ts' },
-      format: 'esm',
-      // The two entries share one copy of the core, and what few programs need is loaded late.
-      splitting: true,
-      chunkNames: 'api-[hash]',
-      // This writes the records' offsets into the casters' inner loops as numbers.
-      minifySyntax: true,
-      plugins: [builtinsWithoutRequire(/^require-call$/), sharedScripts(/^#(worker|\w+-codec)$/)],
+      (script) => `exports.WORKER_SOURCE = ${JSON.stringify(script)};\n`,
+    ),
+    bundle(
+      {
+        ...common,
+        entryPoints: { cli: 'src/cli/main.ts' },
+        format: 'cjs',
+        outExtension: { '.js': '.cjs' },
+        minify: true,
+        plugins: [lazyChildProcess, rareLibraries, sharedScripts(/^#(worker|\w+-codec)$/)],
+        // `import()` becomes `require()`, which does not start Node's ES module loader.
+        supported: { 'dynamic-import': false },
+        define: { ...define, 'import.meta.url': 'bundleUrl' },
+        // bin/gridcast.cjs calls this function.
+        banner: {
+          js: `(function(require,__filename){'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;`,
+        },
+        footer: { js: '})' },
+      },
+      toAscii,
+    ),
+    bundle(
+      {
+        ...common,
+        entryPoints: { index: 'src/node/index.ts', core: 'src/core/index.ts' },
+        format: 'esm',
+        // The two entries share one copy of the core, and what few programs need is loaded late.
+        splitting: true,
+        chunkNames: 'api-[hash]',
+        // This writes the records' offsets into the casters' inner loops as numbers.
+        minifySyntax: true,
+        plugins: [builtinsWithoutRequire(/^require-call$/), sharedScripts(/^#(worker|\w+-codec)$/)],
+      },
+      withoutBuilderPaths,
+    ),
+    ...RARE_LIBRARIES.map((name) =>
+      bundle({
+        stdin: { contents: `module.exports = require('${name}');`, resolveDir: '.' },
+        outfile: libraryFile(name),
+        platform: 'node',
+        minify: true,
+      }),
+    ),
+    // The launcher runs this in a clone.
+    bundle({
+      entryPoints: ['src/build/freshness.ts'],
+      outfile: 'dist/.build/freshness.cjs',
+      platform: 'node',
     }),
   ]);
-  writeFileSync('dist/cli.cjs', toAscii(results[1].outputFiles[0].text));
-  writeFileSync(
-    'dist/worker.cjs',
-    `exports.WORKER_SOURCE = ${JSON.stringify(results[0].outputFiles[0].text)};\n`,
-  );
-  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

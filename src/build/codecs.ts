@@ -1,7 +1,9 @@
 // Builds the third-party decoders that need changes to work here. Each becomes one script, which is loaded when first needed.
 
 import { readFileSync } from 'node:fs';
-import { type BuildOptions, build } from 'esbuild';
+import type { BuildOptions } from 'esbuild';
+import type { Bundled } from './dist.ts';
+import { bundle } from './esbuild.ts';
 
 /** An instance's memory never shrinks, so each image gets a new one. */
 const WEBP = `
@@ -68,27 +70,21 @@ function offsetOfConstant(binary: Buffer, before: string, value: number, after: 
   return at + start.length;
 }
 
-/** Returns the paths of the files that went into them. */
-export async function buildCodecs(): Promise<string[]> {
-  const inputs = await Promise.all([
+export function buildCodecs(): Promise<Bundled[]> {
+  return Promise.all([
     buildCodec('jpeg', jpegSource(), JSQUASH),
     // It would load its own WebAssembly through `fetch`, which takes Node long to start.
     buildCodec('zstd', `export { ZSTDDecoder } from 'zstddec';`, { define: { fetch: 'undefined' } }),
     buildCodec('webp', WEBP, JSQUASH),
   ]);
-  return inputs.flat();
 }
 
-async function buildCodec(name: string, contents: string, options: BuildOptions): Promise<string[]> {
-  const { metafile } = await build({
+function buildCodec(name: string, contents: string, options: BuildOptions): Promise<Bundled> {
+  return bundle({
     ...options,
     stdin: { contents, resolveDir: '.' },
     outfile: `dist/${name}-codec.cjs`,
-    bundle: true,
     platform: 'node',
     minify: true,
-    legalComments: 'none',
-    metafile: true,
   });
-  return Object.keys(metafile.inputs);
 }

@@ -1,19 +1,70 @@
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Files, writeFiles } from './dist.ts';
+import { inputType } from './input-type.ts';
+import { inTemporaryFolder, runNode } from './subprocess.ts';
 
-const FOLDER = 'dist/types';
+/** The declarations have the paths of their sources, within a temporary folder. */
+function declarationOf(source: string, folder: string): string {
+  return join(folder, source.replace(/^src\/(.*)\.ts$/, '$1.d.ts'));
+}
 
-/** Writes the API's type declarations. Finding type errors is left to `npm run typecheck`. */
-export function buildDeclarations(): void {
-  // Through Node, because on Windows `tsc` is a batch file.
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/build/tsconfig.types.json'], {
-    stdio: 'inherit',
+/** Writes the types that the API's two entries need, and no others. Finding type errors is left to `npm run typecheck`. */
+export function buildDeclarations(): Promise<string[]> {
+  return inTemporaryFolder(async (folder) => {
+    // Through Node, because on Windows `tsc` is a batch file.
+    await runNode([
+      'node_modules/typescript/bin/tsc',
+      '-p',
+      'src/build/tsconfig.types.json',
+      '--outDir',
+      folder,
+    ]);
+    await spellOutSceneInput(declarationOf('src/core/scene/schema/scene.ts', folder));
+    return writeFiles(await bundleDeclarations(folder));
   });
-  // Imports keep the sources' `.ts`, which not every consumer's compiler accepts.
-  for (const name of readdirSync(FOLDER, { recursive: true, encoding: 'utf8' })) {
-    const file = join(FOLDER, name);
-    if (file.endsWith('.d.ts'))
-      writeFileSync(file, readFileSync(file, 'utf8').replace(/\.ts(?=['"][;)])/g, '.js'));
-  }
+}
+
+/** The compiler gives this type in terms of its schema, which takes megabytes and needs zod to be installed. */
+async function spellOutSceneInput(file: string): Promise<void> {
+  const { mazeSceneSchema } = await import('../core/scene/schema/scene.ts');
+  const text = readFileSync(file, 'utf8');
+  writeFileSync(
+    file,
+    text.replace(/^export type SceneInput = [^;]*;/m, () => inputType('SceneInput', mazeSceneSchema)),
+  );
+}
+
+async function bundleDeclarations(folder: string): Promise<Files> {
+  const [{ build }, { dts }] = await Promise.all([import('rolldown'), import('rolldown-plugin-dts')]);
+  const { output } = await build({
+    cwd: folder,
+    input: {
+      index: declarationOf('src/node/index.ts', folder),
+      core: declarationOf('src/core/index.ts', folder),
+    },
+    external: (path, importer, isResolved) => importer !== undefined && !isResolved && !path.startsWith('.'),
+    treeshake: { moduleSideEffects: false },
+    plugins: [dts({ dtsInput: true, tsconfig: false })],
+    experimental: { attachDebugInfo: 'none' },
+    checks: { bundlerTimings: false },
+    output: { minifyInternalExports: false },
+    write: false,
+  });
+  const chunks = output.filter((file) => file.type === 'chunk');
+  refuseLibraryTypes(chunks.map(({ code }) => code).join('\n'));
+  return Object.fromEntries(chunks.map(({ fileName, code }) => [`dist/types/${fileName}`, code]));
+}
+
+/** Users install none of the libraries, so their compilers could not follow such an import. */
+function refuseLibraryTypes(declarations: string): void {
+  const library = /(?<=^import .*from "|import\(")[^."][^"\n]*(?=")/m.exec(declarations)?.[0];
+  if (!library) return;
+  const fromSchemas = declarations.match(/^type \w+ = z.*/gm) ?? [];
+  throw new Error(
+    [
+      `the public types need ${library}. Write out the type that does, or keep it from the API's signatures.`,
+      ...fromSchemas,
+    ].join('\n'),
+  );
 }

@@ -1,18 +1,24 @@
-import { copyFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { readFileSync } from 'node:fs';
+import type { Bundled } from './dist.ts';
+import { bundle } from './esbuild.ts';
+import { licenceComment } from './notices.ts';
 
 /** The folder of each page's sources, by the name that they and the built files have. */
 const PAGES = { report: 'src/node/compare/reports/page', view: 'src/node/view/page' };
 
 /** The script, style and fixed markup of the HTML report and of the viewer. */
-export async function buildPages(): Promise<void> {
-  for (const [name, folder] of Object.entries(PAGES)) {
-    await build({
-      entryPoints: [`${folder}/${name}.ts`, `${folder}/${name}.css`],
-      bundle: true,
-      minify: true,
-      outdir: 'dist',
-    });
-    copyFileSync(`${folder}/${name}.html`, `dist/${name}.html`);
-  }
+export function buildPages(): Promise<Bundled[]> {
+  return Promise.all(Object.entries(PAGES).map(([name, folder]) => buildPage(name, folder)));
+}
+
+async function buildPage(name: string, folder: string): Promise<Bundled> {
+  const { files, inputs } = await bundle({
+    entryPoints: [`${folder}/${name}.ts`, `${folder}/${name}.css`],
+    minify: true,
+    outdir: 'dist',
+  });
+  // Users pass these pages on, without the package's file of notices.
+  files[`dist/${name}.js`] += licenceComment(inputs);
+  files[`dist/${name}.html`] = readFileSync(`${folder}/${name}.html`);
+  return { files, inputs };
 }

@@ -26,7 +26,7 @@ import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
 import { between, expecting, wholeBetween, yesOrNo } from '../core/scene/schema/values.ts';
 import type { CompareOptions } from './compare/compare.ts';
 import * as describing from './compare/describe.ts';
-import { compareLevels } from './compare/levels.ts';
+import { compareLevels, type LevelsVerdict } from './compare/levels.ts';
 import type { Run } from './compare/results.ts';
 import * as snapshots from './compare/snapshots.ts';
 import { EXPLAINERS } from './compare/tools.ts';
@@ -144,7 +144,7 @@ export async function compare(
   expected: FileName | Scene | BitmapInput,
   actual: FileName | Scene | BitmapInput,
   options: CompareOptions = {},
-): ReturnType<typeof compareLevels> {
+): Promise<LevelsVerdict> {
   const sides = [sideOf(expected), sideOf(actual)] as const;
   checkOptions('compare', options, {
     tolerance: null,

@@ -19,7 +19,7 @@ function project(files) {
   const box = sandbox({ 'package.json': { private: true, type: 'module' }, ...files });
   const exec = (program, args, cwd = '.') =>
     execFileSync(program, args, { cwd: box.path(cwd), encoding: 'utf8', stdio: 'pipe' });
-  // Packing runs `prepare`, which would build dist/ anew under the other tests.
+  // Packing runs `prepare`, which needs the sources.
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   box.write('source/package.json', manifest);
   for (const name of ['bin', 'dist'])

@@ -2,7 +2,7 @@
 // .ci/run puts the package managers on the PATH.
 
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
@@ -26,7 +26,7 @@ function project(programs = {}) {
   return { ...box, exec };
 }
 
-/** Packs a copy, because packing builds dist/ anew, and other tests are running it. */
+/** Packs a copy that has no dist/, so that it is built from nothing. */
 function pack(box) {
   const filter = (path) => !['node_modules', 'dist', '.git'].some((name) => path === join(ROOT, name));
   cpSync(ROOT, box.path('source'), { recursive: true, filter });
@@ -68,9 +68,8 @@ test('from a tarball: the command, and the API under strict TypeScript', () => {
   box.exec('npm', [...NPM_INSTALL, '--ignore-scripts', pack(box)]);
   expectTurntable(box, 'node_modules/.bin/gridcast');
   expect(box.read('node_modules/gridcast/dist/THIRD-PARTY-NOTICES.txt').toString()).toMatch(/^commander \d/m);
-  const docsIn = (folder) => readdirSync(box.path(`${folder}/docs`), { recursive: true }).sort();
-  expect(docsIn('node_modules/gridcast')).toEqual(
-    docsIn('source').filter((name) => !/\.(ts|sh)$/.test(name)),
+  expect(box.list('node_modules/gridcast/docs')).toEqual(
+    box.list('source/docs').filter((name) => name.endsWith('.md')),
   );
 
   box.write('use.ts', CONSUMER);
@@ -80,6 +79,31 @@ test('from a tarball: the command, and the API under strict TypeScript', () => {
   });
   box.exec(join(ROOT, 'node_modules/.bin/tsc'), []);
   expect(box.exec(process.execPath, ['use.js'])).toBe('320 80 true\n');
+});
+
+test("the package is small, holds no path of the builder's, and loads its late libraries", () => {
+  const box = project();
+  const tarball = pack(box);
+  box.exec('npm', [...NPM_INSTALL, '--ignore-scripts', tarball]);
+  const filesIn = (folder) =>
+    readdirSync(box.path(folder), { recursive: true })
+      .map((name) => box.path(join(folder, name)))
+      .filter((file) => statSync(file).isFile());
+  expect(statSync(tarball).size).toBeLessThan(2.5e6);
+  expect(filesIn('node_modules').reduce((sum, file) => sum + statSync(file).size, 0)).toBeLessThan(10e6);
+  const paths = [box.path('source'), ROOT];
+  const holdsPath = (file) => paths.some((path) => readFileSync(file).includes(path));
+  expect(filesIn('node_modules/gridcast').filter(holdsPath)).toEqual([]);
+
+  box.write('poses.csv', 'x,y,angle\n1.5,1.5,0\n');
+  for (const command of [
+    'init --samples',
+    'test scenes/*.json --update',
+    'animate scenes/minimal.json --poses poses.csv -o film.gif',
+    'view scenes/crypt.yaml -o crypt.html',
+  ])
+    box.exec(box.path('node_modules/.bin/gridcast'), command.split(' '));
+  expect(box.list()).toEqual(expect.arrayContaining(['snapshots', 'film.gif', 'crypt.html']));
 });
 
 const [GLOBAL, LOCAL, GIT] = readFileSync(join(ROOT, 'README.md'), 'utf8').match(/^npm install [^#\n]*/gm);

@@ -39,6 +39,12 @@ interface Pairings {
   readonly review?: (gallery?: Gallery) => Promise<Edited | undefined>;
 }
 
+export type PairVerdict = Verdict & {
+  readonly shot?: string;
+  readonly changes?: Edited['changes'];
+  readonly warnings?: readonly string[];
+};
+
 /**
  * Compares two images or scenes. A scene is rendered at the size of an image on the other side, unless `view` gives a
  * size. Two scenes are compared by their contents and in every shot, unless `view` names a shot or a pose.
@@ -48,13 +54,7 @@ export async function compare(
   actual: Source,
   options: CompareOptions,
   explainers: Explainers,
-): Promise<
-  Verdict & {
-    readonly shot?: string;
-    readonly changes?: Edited['changes'];
-    readonly warnings?: readonly string[];
-  }
-> {
+): Promise<PairVerdict> {
   const { pairs, warnings, review } = await pairUp([expected, actual], options, explainers);
   const verdicts: (Verdict & { shot?: string })[] = [];
   for (const { shot, compare } of pairs) {

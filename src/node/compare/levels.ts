@@ -2,7 +2,7 @@
 
 import type { LoadOptions } from '../../core/scene/options.ts';
 import { levelsIn } from '../scene-files/classify.ts';
-import { type CompareOptions, compare } from './compare.ts';
+import { type CompareOptions, compare, type PairVerdict } from './compare.ts';
 import type { Explainers } from './explainers.ts';
 import { isOneView, type Source } from './sources.ts';
 
@@ -36,13 +36,15 @@ export async function pairLevels(
   return before.length > 1 || after.length > 1 ? pairs : [{}];
 }
 
+export type LevelsVerdict = PairVerdict & { readonly level?: string };
+
 /** Like `compare`. For files with several levels, the verdict is that of the first `level` that differs. */
 export async function compareLevels(
   expected: Source,
   actual: Source,
   options: CompareOptions,
   explainers: Explainers,
-): Promise<Awaited<ReturnType<typeof compare>> & { readonly level?: string }> {
+): Promise<LevelsVerdict> {
   const warnings = new Set<string>();
   const withWarnings = (): { warnings?: string[] } => (warnings.size > 0 ? { warnings: [...warnings] } : {});
   for (const { level, status } of await pairLevels([expected, actual], options.view)) {
