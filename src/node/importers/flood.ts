@@ -1,8 +1,8 @@
-import type { Grid } from '../../core/scene/scene.ts';
+import type { Size } from '../../core/image/bitmap.ts';
 
 /** Gives `label` to the unlabelled cells that are joined to `seed` by symbols that are `included`, and visits each. */
 export function flood(
-  { width, height, cells }: Grid,
+  { width, height, cells }: Size & { readonly cells: Uint8Array | Uint16Array },
   seed: number,
   included: readonly boolean[],
   labels: Uint8Array | Uint32Array,
@@ -24,10 +24,11 @@ export function flood(
       const j = Math.floor(cell / width);
       const i = cell - j * width;
       visit?.(cell, i, j);
-      if (i > 0) reach(cell - 1);
+      // This order breaks the ties of a guessed start.
       if (i < width - 1) reach(cell + 1);
-      if (j > 0) reach(cell - width);
+      if (i > 0) reach(cell - 1);
       if (j < height - 1) reach(cell + width);
+      if (j > 0) reach(cell - width);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import { cos, sin } from '../../core/math/trig.ts';
 import type { Entries } from '../../core/scene/entries.ts';
+import { flood } from './flood.ts';
 
 export type Start = { x: number; y: number; angle: number };
 
@@ -17,6 +18,8 @@ export interface TileGrid {
 const TURN = 5;
 /** The step along a line of sight, in cells. It needs as much clearance on each side, so it cannot pass through a crack. */
 const STEP = 0.125;
+/** By a cell's value in a mask. */
+const IS_OPEN = [false, true];
 
 /** The middle of the largest open area inside the walls, facing the longest view. */
 export function guessedStart(cells: TileGrid, sprites: readonly Entries[] = []): Start | undefined {
@@ -117,33 +120,25 @@ function bestArea(
   stride: number,
   hasFloors: boolean,
 ): { open: Uint8Array; area: Uint32Array; isInside: boolean } {
-  const unseen = open.slice();
-  const queue = new Uint32Array(open.length);
-  const steps = [1, -1, stride, -stride];
-  let best = { open, area: queue.subarray(0, 0), isInside: false };
+  const grid = { width: stride, height: open.length / stride, cells: open };
+  const seen = new Uint8Array(open.length);
+  const visited = new Uint32Array(open.length);
+  let best = { open, area: visited.subarray(0, 0), isInside: false };
   let [bestScore, end] = [0, 0];
-  for (let seed = unseen.indexOf(1); seed >= 0; seed = unseen.indexOf(1, seed)) {
+  for (let seed = 0; seed < open.length; seed++) {
+    if (!open[seed] || seen[seed]) continue;
     const start = end;
     let [touchesEdge, inside] = [false, 0];
-    unseen[seed] = 0;
-    queue[end++] = seed;
-    for (let next = start; next < end; next++) {
-      const cell = queue[next];
-      const column = cell % stride;
+    flood(grid, seed, IS_OPEN, seen, 1, (cell, i, j) => {
+      visited[end++] = cell;
       if (sides[cell] === 4) inside++;
-      touchesEdge ||=
-        column === 1 || column === stride - 2 || cell < 2 * stride || cell >= open.length - 2 * stride;
-      for (const step of steps) {
-        if (!unseen[cell + step]) continue;
-        unseen[cell + step] = 0;
-        queue[end++] = cell + step;
-      }
-    }
+      touchesEdge ||= i === 1 || i === stride - 2 || j === 1 || j === grid.height - 2;
+    });
     const isWhole = inside === 0 || 2 * inside > end - start;
     const tier = (inside > 0 ? 1 : 0) + (hasFloors || touchesEdge ? 0 : 1);
     const score = tier * open.length + (isWhole ? end - start : inside);
     if (score <= bestScore) continue;
-    const whole = queue.subarray(start, end);
+    const whole = visited.subarray(start, end);
     best = { open, area: isWhole ? whole : whole.filter((cell) => sides[cell] === 4), isInside: inside > 0 };
     bestScore = score;
   }
