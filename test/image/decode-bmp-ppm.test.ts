@@ -92,8 +92,6 @@ describe('PPM', () => {
   test.each([
     binary,
     `${binary}\n`,
-    binary.replaceAll('\n', '\r\n'),
-    `${binary}\n`.replaceAll('\n', '\r\n'),
     `P6 1 2 255 ${body}`,
     `P6\r1 2\r255\r${body}`,
     `P6\n1 2\n255 \n${body}`,
@@ -106,6 +104,7 @@ describe('PPM', () => {
   });
 
   test.each([
+    ['P6\r\n1 1\r\n255\r\nabc\r\n', [97, 98, 99, 255]],
     ['P3 1 1 15 0 1 15', [0, 17, 255, 255]],
     ['P3 1 1 1023 0 1 1023', [0, 64, 65_535, 65_535]],
     ['P6 1 1 65535\n\x01\x02\x03\x04\x05\x06', [0x102, 0x304, 0x506, 65_535]],
@@ -117,6 +116,9 @@ describe('PPM', () => {
     [binary.slice(0, -1), 'ends too soon'],
     [`P6\r\n1 2\r\n255\r\n${body.slice(1)}`, 'ends too soon'],
     [`${binary}ab`, 'too much pixel data'],
+    [binary.replaceAll('\n', '\r\n'), 'text mode'],
+    [`${binary}\n`.replaceAll('\n', '\r\n'), 'text mode'],
+    ['P6\r\n1 1\r\n255\r\nab\r\n', 'text mode'],
     [binary + binary, 'several pictures'],
     ['P6 1 1 9 abc', 'the value 97'],
     ['P3 1 1 255 100 200', 'ends too soon'],

@@ -1,3 +1,4 @@
+import { GridcastError } from '../../../core/errors.ts';
 import type { Raster, Size } from '../../../core/image/bitmap.ts';
 import { CUT_SHORT, type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 
@@ -88,22 +89,19 @@ function possibleBodies(bytes: Buffer, end: number, length: number): Buffer[] {
   if (!lineEnd) return [bytes.subarray(end + 1)];
   const body = bytes.subarray(end + lineEnd.length);
   if (!lineEnd.endsWith('\r\n')) return [bytes.subarray(end + 1), body];
-  const bodies = body.length > length ? [body, ...undoTextMode(body)] : [body];
-  return bytes.subarray(0, end).includes('\r\n') ? bodies : [bytes.subarray(end + 1), ...bodies];
+  if (body.length > length) refuseTextMode(body, length);
+  return bytes.subarray(0, end).includes('\r\n') ? [body] : [bytes.subarray(end + 1), body];
 }
 
-/** A file opened in text mode on Windows gets a return before every line feed. Gives no body if one lacks it. */
-function undoTextMode(body: Buffer): Buffer[] {
-  const original = Buffer.alloc(body.length);
-  let length = 0;
-  for (let at = 0; at < body.length; at++) {
-    if (body[at] === LINE_FEED) {
-      if (body[at - 1] !== RETURN) return [];
-      length--;
-    }
-    original[length++] = body[at];
-  }
-  return [original.subarray(0, length)];
+/** A file opened in text mode on Windows gets a return before every line feed, among its pixels too. */
+function refuseTextMode(body: Buffer, length: number): void {
+  if (!body.subarray(0, length + 1).includes(LINE_FEED)) return;
+  if (body.some((byte, at) => byte === LINE_FEED && body[at - 1] !== RETURN)) return;
+  throw new GridcastError({
+    code: 'damaged-image',
+    cause: 'this PPM was written in text mode, which added bytes to its pixels',
+    remedy: 'Write it again in binary mode, as with fopen(path, "wb") or std::ios::binary.',
+  });
 }
 
 const isBlank = (byte: number): boolean => byte === SPACE || (byte >= TAB && byte <= RETURN);
