@@ -3,11 +3,10 @@
 
 import { groupBy } from '../math/lists.ts';
 import { length } from '../math/trig.ts';
-import { Placer, type Thing } from '../scene/fittings/placing.ts';
 import { groundAt } from '../scene/layout.ts';
+import type { EntityOrigin } from '../scene/origins.ts';
 import type { Light, Motion, Sprite, Stance } from '../scene/scene.ts';
 import { LIGHT_DEFAULTS, PLAIN_LIGHT, PLAIN_SPRITE } from '../scene/schema/entities.ts';
-import type { Path } from '../scene/source.ts';
 import {
   areAlike,
   type Labeled,
@@ -21,14 +20,7 @@ import { type Both, both, type World } from './world.ts';
 
 export type FittingKind = 'sprite' | 'light';
 
-/** Where a sprite or a light was written, and which thing and which cell's tile placed it, if any. */
-interface Origin {
-  readonly path?: Path;
-  readonly thing?: Thing;
-  readonly cell?: number;
-}
-
-export interface Fitting extends Origin {
+export interface Fitting extends Partial<EntityOrigin> {
   readonly kind: FittingKind;
   readonly index: number;
   readonly x: number;
@@ -65,14 +57,12 @@ function readMotion({
 /** Reads them one at a time, since nearly all are the same on both sides, and there may be half a million. */
 function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
   const { scene, origins } = world;
-  const placed: Origin[] = [];
-  if (origins)
-    new Placer(kind, scene.grid, origins.tiling).visit(({ path }, _x, _y, thing, cell) =>
-      placed.push({ path, thing, cell }),
-    );
+  const placed = origins?.ofPlaced(kind) ?? [];
   const motions = new Map(scene.motions?.map((motion) => [motion.sprite, motion]));
   return (index) => {
-    const { path, thing, cell } = placed[index] ?? { path: origins && [`${kind}s`, index - placed.length] };
+    const { path, thing, cell }: Partial<EntityOrigin> = placed[index] ?? {
+      path: origins && [`${kind}s`, index - placed.length],
+    };
     if (kind === 'light') {
       const light = (scene.lights as Light[])[index];
       const { x, y, z, brightness } = light;

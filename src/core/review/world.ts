@@ -1,8 +1,7 @@
 // One side of a review: a scene, where its parts are in its file, and its textures identified by their appearance.
 
 import type { Color } from '../image/bitmap.ts';
-import type { Origins } from '../scene/assemble.ts';
-import { tileAt } from '../scene/layout.ts';
+import type { Origins } from '../scene/origins.ts';
 import type { Brightness, Picture, Placing, Scene, Texture, TextureId } from '../scene/scene.ts';
 import type { Path, Spot } from '../scene/source.ts';
 import type { TexturePlan } from '../scene/textures/plan.ts';
@@ -96,12 +95,7 @@ export class World {
   }
 
   cellSpot(i: number, j: number): Spot | undefined {
-    const map = this.origins?.map;
-    if (!map || j >= map.grid.height) return undefined;
-    const { symbol, title } = tileAt(this.scene, i, j);
-    // An importer that makes up the symbols knows where each came from, and has no rows.
-    if (title !== undefined) return this.spot(['tiles', symbol]);
-    return 'spotOf' in map ? map.spotOf(i, j) : this.spot(['map']);
+    return j < this.scene.grid.height ? this.origins?.ofCell(i, j) : undefined;
   }
 
   /** As it was typed at `path`, or else in hexadecimal. */

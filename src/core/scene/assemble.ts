@@ -4,13 +4,13 @@ import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
 import { given, hasKeys } from './entries.ts';
 import { placeLights, sunOf } from './fittings/lights.ts';
-import type { Tiling } from './fittings/placing.ts';
 import { planSprites } from './fittings/sprites.ts';
 import { touchesInvalidTile } from './layout.ts';
 import { readMap, SPACE, type TypedMap } from './map/map.ts';
 import { checkPassages, type Maze, makeMaze } from './map/maze.ts';
 import { resolveTiles } from './map/tiles.ts';
 import { type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
+import { Origins } from './origins.ts';
 import { Report, SceneError } from './report.ts';
 import { DEFAULT_CAMERA, type Player, type Scene, type Shot } from './scene.ts';
 import { MAZE_DEFAULTS } from './schema/maze.ts';
@@ -27,26 +27,13 @@ import {
 import { type SceneData, sift } from './schema/sift.ts';
 import { seconds, seed as seedSchema } from './schema/values.ts';
 import type { FullSource, Path } from './source.ts';
-import type { ImageUse } from './textures/images.ts';
-import { type EveryChoice, TextureTable } from './textures/table.ts';
+import { TextureTable } from './textures/table.ts';
 import { eyeProblem } from './view/eye.ts';
 import { checkPath, withPlaces } from './view/path.ts';
 import { withPathShots } from './view/path-shots.ts';
 import { changesView, checkLens, checkShotNames, withCamera } from './view/view.ts';
 
 type EyeCheck = (player: SceneData['player'], path: Path) => void;
-
-/** Where the parts of a scene were written. A scene does not keep this, since it holds on to the whole file. */
-export interface Origins {
-  readonly source: FullSource;
-  readonly map: TypedMap | Maze;
-  readonly tiling: Tiling;
-  readonly images: readonly ImageUse[];
-  /** Whether another seed may give another scene. */
-  readonly followsSeed: boolean;
-  /** Only with `decodesEveryChoice`. */
-  readonly everyChoice?: EveryChoice;
-}
 
 /** It is no error, since every episode has a seed, and one command may read many scenes. */
 const UNUSED_SEED = 'the seed has no effect, since the scene has no maze or texture for it to vary';
@@ -112,14 +99,7 @@ export async function assembleScene(
 
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
-  takeOrigins?.({
-    source,
-    map,
-    tiling,
-    images: table.images.mentions,
-    followsSeed,
-    everyChoice: table.everyChoice,
-  });
+  takeOrigins?.(new Origins(source, map, tiling, table.images.mentions, followsSeed, table.everyChoice));
   const mistakes = new Report();
   const sprites = placeSprites(textures, mistakes);
   // With no problem reported, no null is left in the data.

@@ -2,8 +2,8 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import type { Size } from '../../core/image/bitmap.ts';
-import type { Origins } from '../../core/scene/assemble.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
+import type { Origins } from '../../core/scene/origins.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { compareData } from './bytes.ts';

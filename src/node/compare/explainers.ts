@@ -1,6 +1,6 @@
 // A comparison finds that two pictures differ. The tools say why, and the command and the API hand them in.
 
-import type { Origins } from '../../core/scene/assemble.ts';
+import type { Origins } from '../../core/scene/origins.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
 import type { Gallery } from './gallery.ts';

@@ -1,8 +1,7 @@
 // Finds the source line of everything that can be clicked. This is done in advance, so that a click asks the server nothing.
 
 import type { Place } from '../../core/errors.ts';
-import type { Origins } from '../../core/scene/assemble.ts';
-import { Placer } from '../../core/scene/fittings/placing.ts';
+import type { Origins } from '../../core/scene/origins.ts';
 import { pathName } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { CellOrigins, NamedSpot, Path, Spot } from '../../core/scene/source.ts';
@@ -19,7 +18,7 @@ const UNWRITTEN = '\0';
 export function sourceLinesOf(scene: Scene, origins: Origins): SourceLines {
   const { source } = origins;
   const { cellOrigins } = source;
-  const { sprites, spritePaths } = originsOfSprites(scene, origins);
+  const { sprites, spritePaths } = originsOfSprites(origins);
   const paths = [...new Map(entryPaths(scene, spritePaths).map((path) => [pathName(path), path])).values()];
   const isByRow = scene.grid.cells.length > MOST_MARKED_CELLS;
   const partPaths = new Set(
@@ -91,34 +90,25 @@ function entryPaths(scene: Scene, spritePaths: readonly Path[][]): Path[] {
 }
 
 /** Sprites defined in the same places share one list of paths. */
-function originsOfSprites(
-  { grid }: Scene,
-  { tiling }: Origins,
-): { sprites: Int32Array; spritePaths: Path[][] } {
+function originsOfSprites(origins: Origins): { sprites: Int32Array; spritePaths: Path[][] } {
   const numbers: number[] = [];
   const spritePaths: Path[][] = [];
   const known = new Map<string, number>();
-  new Placer('sprite', grid, tiling).visit(({ path }, _x, _y, thing, cell = -1) => {
+  for (const { path, thing, cell = -1 } of origins.ofPlaced('sprite')) {
     const paths = thing ? [path, thing.path] : [path];
     const key = paths.join('\n');
     if (!known.has(key)) known.set(key, spritePaths.push(paths) - 1);
     numbers.push(known.get(key) as number, cell);
-  });
+  }
   return { sprites: Int32Array.from(numbers), spritePaths };
 }
 
-function cellSpots({ grid, tiles }: Scene, { map }: Origins, isByRow: boolean): Spot[] {
+function cellSpots({ grid }: Scene, origins: Origins, isByRow: boolean): Spot[] {
   const { width, height, cells } = grid;
-  const spotOf = (i: number, j: number): Spot => {
-    const { symbol, title } = tiles[cells[j * width + i]];
-    // An importer that makes up the symbols has no rows.
-    if (title !== undefined) return { path: ['tiles', symbol] };
-    return 'spotOf' in map ? map.spotOf(i, j) : { path: ['map'], at: 'key' };
-  };
-  if (!isByRow) return Array.from(cells, (_, cell) => spotOf(cell % width, Math.floor(cell / width)));
+  if (!isByRow) return Array.from(cells, (_, cell) => origins.ofCell(cell % width, Math.floor(cell / width)));
   // Void may not have been written at all.
   const firstIn = (j: number): number => cells.subarray(j * width, (j + 1) * width).findIndex(Boolean);
-  return Array.from({ length: height }, (_, j) => spotOf(Math.max(0, firstIn(j)), j));
+  return Array.from({ length: height }, (_, j) => origins.ofCell(Math.max(0, firstIn(j)), j));
 }
 
 /** Stores each line once. Of a long line, it stores only the parts around marks. */
