@@ -7,11 +7,11 @@ import { AREA, reliefFrom, SIZE } from './relief.ts';
 export const CLEAR = 255;
 
 /** What a pattern is made of. Roughness is 0 for glass and about 24 for raw rock. */
-export type Material = readonly [color: Color, roughness: number];
+export type Finish = readonly [color: Color, roughness: number];
 
 export interface Pattern {
   /** In the order in which a scene's `colors` replace theirs. */
-  readonly materials: readonly Material[];
+  readonly materials: readonly Finish[];
   /** Powers of two. Absent for 64×64. */
   readonly size?: readonly [width: number, height: number];
   draw(canvas: Canvas): void;
@@ -84,7 +84,7 @@ export class Canvas {
     this.shade(x + width - 1, y + 1, 1, height - 2, -side);
   }
 
-  toBitmap(materials: readonly Material[]): Bitmap {
+  toBitmap(materials: readonly Finish[]): Bitmap {
     const ramps = materials.map(([color]) => ramp(color));
     const roughness = Int32Array.from(materials, ([, rough]) => rough);
     const { width, height } = this;

@@ -1,7 +1,7 @@
 import { type Bitmap, type Color, onePixel } from '../image/bitmap.ts';
 import { Canvas } from './canvas.ts';
+import { arch, banner, bars, battlement, door, torch } from './drawings/decals.ts';
 import { flame, lava, water } from './drawings/elements.ts';
-import { arch, banner, bars, battlement, door, torch } from './drawings/fittings.ts';
 import { cobbles, dirt, grass, rubble } from './drawings/ground.ts';
 import { bricks, flagstones, marble, mossy, stone } from './drawings/masonry.ts';
 import { metal } from './drawings/metal.ts';

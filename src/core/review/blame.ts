@@ -6,7 +6,7 @@ import { drawColors, drawDepths } from '../render/layers.ts';
 import { groundAt } from '../scene/layout.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { type Change, sceneWithout } from './change.ts';
-import { areAlike } from './readings.ts';
+import { areAlike } from './normal-form.ts';
 import { type Both, both } from './world.ts';
 
 /** If several changes affect a pixel, the one undone last gets the blame, so the broadest kinds come first. */
@@ -21,7 +21,7 @@ const UNDO_ORDER: readonly ChangeKind[] = [
   'cells',
 ];
 
-interface Frame {
+interface Drawing {
   /** How many changes are undone in it. */
   readonly undone: number;
   readonly colors: Uint32Array;
@@ -63,7 +63,7 @@ export function blame(
   }
 
   const groundIn = (scene: Scene): number => groundAt(scene, states[1].pose.x, states[1].pose.y);
-  const draw = (undone: number): Frame => {
+  const draw = (undone: number): Drawing => {
     const scene = undone === 0 ? scenes[1] : sceneWithout(steps.slice(0, undone), scenes, states[1].time);
     // The eye goes back with the floor under it, or else with the last change, as it does in a new maze.
     const isBack = groundIn(scene) !== groundIn(scenes[1]) || undone === steps.length;
@@ -73,11 +73,11 @@ export function blame(
   const [fresh, old] = [draw(0), draw(steps.length)];
   const blamed = new Int16Array(mask.length).fill(-1);
   const isSettled = new Uint8Array(mask.length);
-  const differs = (a: Frame, b: Frame): boolean =>
+  const differs = (a: Drawing, b: Drawing): boolean =>
     a.colors.some((color, at) => mask[at] && color !== b.colors[at]);
 
   // Bisects the list of changes, since one view shows only a few of them.
-  const visit = (from: Frame, to: Frame): void => {
+  const visit = (from: Drawing, to: Drawing): void => {
     if (!differs(from, to)) return;
     if (to.undone - from.undone > 1) {
       const middle = draw((from.undone + to.undone) >> 1);

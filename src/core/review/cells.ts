@@ -8,7 +8,7 @@ import { tileAt, tileIndexAt } from '../scene/layout.ts';
 import type { Panel } from '../scene/scene.ts';
 import { counted, dimensions, grouped } from '../words.ts';
 import type { Change } from './change.ts';
-import { describeMismatches, mismatches, shortList } from './readings.ts';
+import { describeMismatches, mismatches, shortList } from './normal-form.ts';
 import type { TextureEdits } from './textures.ts';
 import { describeTile, exposedFaces, type TilePair, tileMismatches } from './tiles.ts';
 import { type Both, both, type World } from './world.ts';

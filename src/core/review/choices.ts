@@ -13,7 +13,7 @@ import {
   type TexturePlan,
   withGlow,
 } from '../scene/textures/plan.ts';
-import { type Reading, signatureOf } from './readings.ts';
+import { type NormalForm, signatureOf } from './normal-form.ts';
 
 /** Gives two textures the same number if every seed makes them alike. Both scenes share `numbers`. */
 export class ChoiceNumbers {
@@ -22,7 +22,7 @@ export class ChoiceNumbers {
 
   constructor(
     private readonly bitmaps: ReadonlyMap<string, Bitmap>,
-    private readonly read: (texture: Texture) => Reading,
+    private readonly read: (texture: Texture) => NormalForm,
     private readonly numbers: Map<string, number>,
   ) {}
 
@@ -30,13 +30,13 @@ export class ChoiceNumbers {
   numberOf(plan: TexturePlan, isWhole: boolean): number {
     const { list, paint } = plan;
     if (list) {
-      const key = JSON.stringify([list.path, list.look, isWhole]);
+      const key = JSON.stringify([list.path, list.style, isWhole]);
       const number = this.lists.get(key) ?? this.ofList(list, isWhole);
       this.lists.set(key, number);
       return number;
     }
     const placing = isWhole ? undefined : placingOf(plan);
-    const drawn = (some: TexturePlan['paint']): Reading =>
+    const drawn = (some: TexturePlan['paint']): NormalForm =>
       this.read(makeTextures([{ ...plan, paint: some, placing }], this.bitmaps)[0]);
     if (!followsSeed(plan)) return this.numbered(drawn(paint));
     if ('pattern' in paint)
@@ -51,13 +51,13 @@ export class ChoiceNumbers {
   }
 
   /** A list's pick depends on its path in the scene file, so the path counts too, unless all its choices look the same. */
-  private ofList({ plans, path, look }: NonNullable<TexturePlan['list']>, isWhole: boolean): number {
-    const choices = plans.map((plan) => this.numberOf(restyled(plan, look), isWhole));
+  private ofList({ plans, path, style }: NonNullable<TexturePlan['list']>, isWhole: boolean): number {
+    const choices = plans.map((plan) => this.numberOf(restyled(plan, style), isWhole));
     return new Set(choices).size === 1 ? choices[0] : this.numbered([JSON.stringify(path), choices]);
   }
 
-  private numbered(reading: Reading): number {
-    const signature = signatureOf(reading);
+  private numbered(form: NormalForm): number {
+    const signature = signatureOf(form);
     const number = this.numbers.get(signature) ?? this.numbers.size;
     this.numbers.set(signature, number);
     return number;

@@ -13,11 +13,11 @@ import type { Change } from './change.ts';
 import {
   areAlike,
   describeMismatches,
-  Labeled,
   type Mismatch,
   mismatches,
-  type Reading,
-} from './readings.ts';
+  type NormalForm,
+  NormalValue,
+} from './normal-form.ts';
 import { type TilePair, tileMismatches } from './tiles.ts';
 import { type Both, both, type World } from './world.ts';
 
@@ -47,8 +47,8 @@ export function mazeChanges(
   const mazes = [old, fresh] as const;
   const symbolsOf = (indices: Both<number>): Both<string> =>
     both(mazes, ({ symbols }, side) => symbols[indices[side]].symbol);
-  const fittingMismatches = (indices: Both<number>): Mismatch[] =>
-    mismatches(...both(worlds, (world, side) => readFittings(world, indices[side])));
+  const entityMismatches = (indices: Both<number>): Mismatch[] =>
+    mismatches(...both(worlds, (world, side) => readEntities(world, indices[side])));
   const found = mismatches(...both(mazes, readDesign));
   /** The tiles that keep their symbol and share no cell, by their indices in the newer scene. */
   const unplaced = new Map<number, Both<number>>();
@@ -63,7 +63,7 @@ export function mazeChanges(
       const indices = [lists[0][at].index, index] as const;
       if (shareCell(indices)) return true;
       if (!areAlike(...symbolsOf(indices)))
-        return tileMismatches(worlds, indices, true).length + fittingMismatches(indices).length === 0;
+        return tileMismatches(worlds, indices, true).length + entityMismatches(indices).length === 0;
       unplaced.set(index, indices);
       return true;
     };
@@ -75,7 +75,7 @@ export function mazeChanges(
   }
 
   const changes = [...unplaced.values()].flatMap((indices) => {
-    const edits = fittingMismatches(indices);
+    const edits = entityMismatches(indices);
     const [symbol] = symbolsOf(indices);
     const path = ['tiles', symbol];
     return edits.length > 0
@@ -93,13 +93,13 @@ export function mazeChanges(
   return { changes, redefined: pairs.filter((pair) => pair.found.length > 0) };
 }
 
-function readDesign({ design: { width, height, seed, rooms, roomSize, loops } }: Maze): Reading {
+function readDesign({ design: { width, height, seed, rooms, roomSize, loops } }: Maze): NormalForm {
   return { width, height, seed, rooms, roomSize: rooms > 0 ? roomSize : undefined, loops };
 }
 
 /** The sprites and lights that a tile would place. */
-function readFittings(world: World, index: number): Reading {
-  const groups = world.origins?.tiling.fittings[index].groups ?? [];
+function readEntities(world: World, index: number): NormalForm {
+  const groups = world.origins?.tiling.entities[index].groups ?? [];
   const placed = groups.map(({ sprite, light, offset, thing }) => {
     const group = { offset, z: thing?.z, angle: thing?.angle ?? 0 };
     return {
@@ -117,7 +117,7 @@ function readFittings(world: World, index: number): Reading {
           ...LIGHT_DEFAULTS,
           offset: [0, 0],
           ...given(keys),
-          color: new Labeled(String(parseColor(color)), color),
+          color: new NormalValue(String(parseColor(color)), color),
           group,
         };
       }),
@@ -126,5 +126,5 @@ function readFittings(world: World, index: number): Reading {
   return {
     sprite: placed.flatMap(({ sprite }) => sprite),
     light: placed.flatMap(({ light }) => light),
-  } as Reading;
+  } as NormalForm;
 }

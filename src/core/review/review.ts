@@ -6,7 +6,7 @@ import { groupBy } from '../math/lists.ts';
 import { grouped } from '../words.ts';
 import { compareMaps } from './cells.ts';
 import { type Change, type Draft, merged } from './change.ts';
-import { fittingChanges } from './fitting-changes.ts';
+import { entityChanges } from './entity-changes.ts';
 import { mazeChanges } from './maze.ts';
 import { settingChanges, viewChanges } from './settings.ts';
 import { TextureEdits } from './textures.ts';
@@ -22,14 +22,14 @@ export function findChanges(versions: Both<Version>): Change[] {
   const maps = compareMaps(worlds, textures);
   const { patches, isWholesale, redefined } = maps;
   const maze = mazeChanges(worlds, maps);
-  const fittings = fittingChanges(worlds, textures, isWholesale);
-  const withGround = (change: Change): Change => andUndo(change, fittings.followGround);
+  const entities = entityChanges(worlds, textures, isWholesale);
+  const withGround = (change: Change): Change => andUndo(change, entities.followGround);
   const isNewMaze = isWholesale && worlds.every((world) => world.written(['map', 'maze']) !== undefined);
   const changes = [
-    ...patches.map((patch) => withGround(andUndo(patch, fittings.undoWithMap))),
+    ...patches.map((patch) => withGround(andUndo(patch, entities.undoWithMap))),
     ...tileChanges(worlds, [...redefined, ...maze.redefined], textures).map(withGround),
     ...maze.changes,
-    ...fittings.changes,
+    ...entities.changes,
     ...settingChanges(worlds, textures).map(withGround),
     ...viewChanges(worlds, isNewMaze),
     // This comes last, since the calls above collect the texture edits.

@@ -22,11 +22,11 @@ import {
   describeMismatches,
   type Mismatch,
   mismatches,
-  type Reading,
-  type ReadingOf,
+  type NormalForm,
+  type NormalFormOf,
   readAngle,
   textOf,
-} from './readings.ts';
+} from './normal-form.ts';
 import type { TextureEdits } from './textures.ts';
 import { type Both, both, type World } from './world.ts';
 
@@ -42,32 +42,32 @@ export type NotOfTheWorld =
   | 'firstListedSprite'
   | 'spriteKinds'
   | 'spriteRoster';
-/** cells.ts, textures.ts and fittings.ts compare these. */
+/** cells.ts, textures.ts and entities.ts compare these. */
 type Parts = 'grid' | 'tiles' | 'textures' | 'sprites' | 'motions' | 'lights';
 type Views = (keyof Shot & keyof Scene) | 'shots' | 'path';
 /** Any key that is added to `Scene` is one of these until it is listed above, and must then be plain or be read below. */
 type Settings = Omit<Scene, NotOfTheWorld | Parts | Views>;
 
-function readSettings(world: World): ReadingOf<Settings> {
+function readSettings(world: World): NormalFormOf<Settings> {
   const { wallHeight, background, fog, sky, sun } = world.scene;
   return {
     wallHeight,
     background: world.color(background, ['background']),
     ...PLAIN_SCENE.withDefaults(world.scene),
-    fog: fog && ({ ...fog, color: world.color(fog.color, ['fog', 'color']) } satisfies ReadingOf<Fog>),
+    fog: fog && ({ ...fog, color: world.color(fog.color, ['fog', 'color']) } satisfies NormalFormOf<Fog>),
     sky: world.wholeLook(sky),
     sun: sun && readSun(world, sun),
   };
 }
 
-function readSun(world: World, { angle, brightness, ...others }: Sun): Reading {
+function readSun(world: World, { angle, brightness, ...others }: Sun): NormalForm {
   return { angle: readAngle(angle), ...others, ...world.brightness(brightness, ['sun'], SUN_DEFAULTS) };
 }
 
 export function settingChanges(worlds: Both<World>, textures: TextureEdits): Change[] {
-  const readings = both(worlds, readSettings);
-  return (Object.keys(readings[1]) as (keyof Settings)[]).flatMap((key): Change[] => {
-    const all = mismatches(readings[0][key], readings[1][key], [key]);
+  const forms = both(worlds, readSettings);
+  return (Object.keys(forms[1]) as (keyof Settings)[]).flatMap((key): Change[] => {
+    const all = mismatches(forms[0][key], forms[1][key], [key]);
     const found = textures.extract(all, () => ({ paths: [[key], [key]] }));
     if (found.length === 0) return [];
     const undo = (draft: Draft): void => {
@@ -95,10 +95,16 @@ function spotsOf(worlds: Both<World>, path: Path): Change['spots'] {
 function readView(scene: Scene, { player, camera, time = 0 }: Shot) {
   const { x, y, angle, pitch } = player;
   return {
-    player: { x, y, z: eyeHeight(scene, player), angle: readAngle(angle), pitch } satisfies ReadingOf<Player>,
+    player: {
+      x,
+      y,
+      z: eyeHeight(scene, player),
+      angle: readAngle(angle),
+      pitch,
+    } satisfies NormalFormOf<Player>,
     camera: { ...fullCamera(camera) },
     time,
-  } satisfies ReadingOf<Shot>;
+  } satisfies NormalFormOf<Shot>;
 }
 
 /** A player with no `z` rises with the floor, whose change is already reported. */
@@ -161,7 +167,7 @@ export function viewChanges(worlds: Both<World>, isNewMaze: boolean): Change[] {
 }
 
 /** A key's values, with those that it leaves out taken from the keys before it, and then from `start`. */
-function readPath({ keys, places: _, ...others }: CameraPath, start: Partial<PathKey>): Reading {
+function readPath({ keys, places: _, ...others }: CameraPath, start: Partial<PathKey>): NormalForm {
   let held = start;
   const filled = keys.map((key) => {
     const { turn = 'short' } = key;
@@ -177,7 +183,7 @@ function readPath({ keys, places: _, ...others }: CameraPath, start: Partial<Pat
       fov,
       turn: turn === 'short' ? undefined : turn,
       ...PLAIN_PATH_KEY.withDefaults(key),
-    } satisfies ReadingOf<PathKey>;
+    } satisfies NormalFormOf<PathKey>;
   });
   return { ...others, keys: filled };
 }
@@ -186,8 +192,8 @@ function pathChanges(worlds: Both<World>): Change[] {
   const paths = both(worlds, ({ scene }) => scene.path);
   // Both paths start from the same view, since a change to the player is reported separately.
   const { player, camera } = worlds[1].scene;
-  const readings = both(paths, (path) => path && readPath(path, { ...player, fov: camera.fov }));
-  if (areAlike(...readings)) return [];
+  const forms = both(paths, (path) => path && readPath(path, { ...player, fov: camera.fov }));
+  if (areAlike(...forms)) return [];
   // Compare the keys as written, so that a value that later keys inherit is reported only once.
   const typed = mismatches(
     ...both(

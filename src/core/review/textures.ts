@@ -4,7 +4,7 @@ import { frameAt } from '../level/scene-store.ts';
 import type { Animation, TextureId } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { bestTime, type Change, merged } from './change.ts';
-import { areAlike, describeMismatches, Labeled, type Mismatch, mismatches } from './readings.ts';
+import { areAlike, describeMismatches, type Mismatch, mismatches, NormalValue } from './normal-form.ts';
 import { type Both, both, type World } from './world.ts';
 
 /**
@@ -26,7 +26,7 @@ export class TextureEdits {
   }
 
   explains({ before, after }: Mismatch): boolean {
-    if (!(before instanceof Labeled && after instanceof Labeled) || before.texture === undefined)
+    if (!(before instanceof NormalValue && after instanceof NormalValue) || before.texture === undefined)
       return false;
     return (
       before.text === after.text &&
@@ -38,7 +38,7 @@ export class TextureEdits {
   extract(found: readonly Mismatch[], userOf: (mismatch: Mismatch) => User): Mismatch[] {
     return found.filter((mismatch) => {
       if (!this.explains(mismatch)) return true;
-      const [before, after] = [mismatch.before, mismatch.after] as Labeled[];
+      const [before, after] = [mismatch.before, mismatch.after] as NormalValue[];
       const uses = this.uses.get(after.text) ?? [];
       uses.push({ ids: [before.texture as TextureId, after.texture as TextureId], user: userOf(mismatch) });
       this.uses.set(after.text, uses);
@@ -54,9 +54,9 @@ export class TextureEdits {
         world.written(['textures', name]) === undefined ? user.paths[side] : ['textures', name],
       );
       const written = both(worlds, (world, side) => paths[side] && world.written(paths[side]));
-      const readings = both(worlds, (world, side) => world.read(world.scene.textures[ids[side]]));
-      const [typed, found] = [mismatches(...written), mismatches(...readings)];
-      const isRepainted = found.every(({ before }) => before instanceof Labeled);
+      const forms = both(worlds, (world, side) => world.read(world.scene.textures[ids[side]]));
+      const [typed, found] = [mismatches(...written), mismatches(...forms)];
+      const isRepainted = found.every(({ before }) => before instanceof NormalValue);
       // Where the text is the same, an image file or another texture was edited.
       const how =
         typed.length > 0
@@ -67,7 +67,7 @@ export class TextureEdits {
               ? 'its pixels differ'
               : describeMismatches(found);
       const spots = both(worlds, (world, side) => paths[side] && world.spot(paths[side]));
-      const time = timeOfFirstDifference(both(readings, ({ animation }) => animation));
+      const time = timeOfFirstDifference(both(forms, ({ animation }) => animation));
       const each = uses.map(
         ({ ids: [old, fresh], user: { marks, targets, undo } }): Change => ({
           kind: 'texture',
@@ -88,7 +88,7 @@ export class TextureEdits {
 }
 
 /** When two animations first show different frames. */
-function timeOfFirstDifference([one, other]: Both<Animation<Labeled> | undefined>): number | undefined {
+function timeOfFirstDifference([one, other]: Both<Animation<NormalValue> | undefined>): number | undefined {
   if (!one || !other) return undefined;
   const count = 2 * Math.max(one.frames.length, other.frames.length);
   const times = [one, other].flatMap(({ rate }) =>

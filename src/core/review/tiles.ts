@@ -12,15 +12,15 @@ import { hex, quote } from '../words.ts';
 import { bestTime, type Change, merged, type ViewTarget } from './change.ts';
 import {
   describeMismatches,
-  Labeled,
   type Mismatch,
   mismatches,
-  type Reading,
-  type ReadingOf,
+  type NormalForm,
+  type NormalFormOf,
+  NormalValue,
   shortList,
   signatureOf,
   textOf,
-} from './readings.ts';
+} from './normal-form.ts';
 import type { TextureEdits } from './textures.ts';
 import { type Both, both, type World } from './world.ts';
 
@@ -45,15 +45,15 @@ function readTile(world: World, tile: Tile) {
     ceilingHeight: tile.ceilingHeight,
     lintel: hasCeiling(tile) ? world.look(tile.lintel ?? tile.ceiling) : undefined,
     panel: panel && readPanel(world, panel),
-    ambient: new Labeled(
+    ambient: new NormalValue(
       signatureOf(ambient),
       isGrey ? textOf(ambient[0]) : hex(ambient.map((level) => level * 255)),
     ),
     ...PLAIN_TILE.withDefaults(tile),
-  } satisfies ReadingOf<Omit<Tile, 'symbol' | 'title'>>;
+  } satisfies NormalFormOf<Omit<Tile, 'symbol' | 'title'>>;
 }
 
-function readPanel(world: World, panel: Panel): ReadingOf<Panel> {
+function readPanel(world: World, panel: Panel): NormalFormOf<Panel> {
   const { texture, offset, open } = panel;
   const isStill = open.every((key) => key.open === open[0].open);
   return {
@@ -150,7 +150,7 @@ export function tileChanges(
 function sceneMismatch(worlds: Both<World>, mismatch: Mismatch): Mismatch {
   if (mismatch.path[0] !== 'ambient') return mismatch;
   const typed = both(worlds, (world) => world.written(['ambient']));
-  const indoors = both(worlds, (world): Reading => world.written(['sun', 'indoors']) ?? 'default');
+  const indoors = both(worlds, (world): NormalForm => world.written(['sun', 'indoors']) ?? 'default');
   if (typed[0] === typed[1] && indoors[0] !== indoors[1])
     return { path: ['sun', 'indoors'], before: indoors[0], after: indoors[1] };
   if (typed[0] === typed[1]) return mismatch;

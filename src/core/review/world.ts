@@ -7,8 +7,8 @@ import type { Path, Spot } from '../scene/source.ts';
 import type { TexturePlan } from '../scene/textures/plan.ts';
 import { dimensions, hex, rounded } from '../words.ts';
 import { ChoiceNumbers } from './choices.ts';
+import { type NormalForm, type NormalFormOf, NormalValue, signatureOf, textOf } from './normal-form.ts';
 import { PictureNumbers } from './pictures.ts';
-import { Labeled, type Reading, type ReadingOf, signatureOf, textOf } from './readings.ts';
 
 /** A scene that a program loaded has no origins, so its changes have no lines. */
 export interface Version {
@@ -34,8 +34,8 @@ export class World {
    * Each texture's appearance on a box or a panel (`placed`), and on a sprite or the sky (`whole`), which ignore its
    * placing.
    */
-  private readonly placed: readonly Labeled[];
-  private readonly whole: readonly Labeled[];
+  private readonly placed: readonly NormalValue[];
+  private readonly whole: readonly NormalValue[];
   private readonly choices?: ChoiceNumbers;
 
   constructor(
@@ -47,46 +47,47 @@ export class World {
     const { plans, bitmaps } = origins?.everyChoice ?? {};
     const choices = bitmaps && new ChoiceNumbers(bitmaps, (texture) => this.read(texture), numbers);
     this.choices = choices;
-    const looks = (isWhole: boolean): Labeled[] =>
+    const looks = (isWhole: boolean): NormalValue[] =>
       scene.textures.map((texture, id) => {
         const now = this.read(isWhole ? { ...texture, placing: undefined } : texture);
         const always = plans && choices?.numberOf(plans[id], isWhole);
-        return new Labeled(signatureOf([now, always]), texture.name, id);
+        return new NormalValue(signatureOf([now, always]), texture.name, id);
       });
     this.placed = looks(false);
     this.whole = looks(true);
   }
 
   /** For a sprite that this seed does not place. */
-  plannedLook(plan: TexturePlan): Labeled {
-    return new Labeled(this.choices?.numberOf(plan, true) ?? '', plan.name);
+  plannedLook(plan: TexturePlan): NormalValue {
+    return new NormalValue(this.choices?.numberOf(plan, true) ?? '', plan.name);
   }
 
-  look(id: TextureId | undefined): Labeled | undefined {
+  look(id: TextureId | undefined): NormalValue | undefined {
     return id === undefined ? undefined : this.placed[id];
   }
 
-  wholeLook(id: TextureId | undefined): Labeled | undefined {
+  wholeLook(id: TextureId | undefined): NormalValue | undefined {
     return id === undefined ? undefined : this.whole[id];
   }
 
   read({ picture, oddPicture, animation, glows = false, placing }: Texture) {
-    const pixels = (each: Picture): Labeled => new Labeled(this.pictures.numberOf(each), dimensions(each));
+    const pixels = (each: Picture): NormalValue =>
+      new NormalValue(this.pictures.numberOf(each), dimensions(each));
     const { size = [1, 1], offset = [0, 0], fit = false } = placing ?? {};
     return {
       picture: animation ? undefined : pixels(picture),
       oddPicture: oddPicture && pixels(oddPicture),
       animation: animation && { ...animation, frames: animation.frames.map(pixels) },
       glows,
-      placing: { size, offset, fit } satisfies ReadingOf<Placing>,
-    } satisfies ReadingOf<Omit<Texture, 'name' | 'variant'>>;
+      placing: { size, offset, fit } satisfies NormalFormOf<Placing>,
+    } satisfies NormalFormOf<Omit<Texture, 'name' | 'variant'>>;
   }
 
   /** What the file has there, if anything. */
-  written(path: Path): Reading {
+  written(path: Path): NormalForm {
     const step = (value: unknown, key: string | number): unknown =>
       typeof value === 'object' && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
-    return path.reduce(step, this.origins?.source.data) as Reading;
+    return path.reduce(step, this.origins?.source.data) as NormalForm;
   }
 
   /** Where `path` is in the file. Nothing if the file lacks its top-level key, since a default has no line. */
@@ -99,8 +100,8 @@ export class World {
   }
 
   /** As it was typed at `path`, or else in hexadecimal. */
-  color(color: Color, path: Path): Labeled {
-    return new Labeled(color.join(), textOf(this.written(path) ?? hex(color)));
+  color(color: Color, path: Path): NormalValue {
+    return new NormalValue(color.join(), textOf(this.written(path) ?? hex(color)));
   }
 
   /** The colour and intensity of the light or sun at `path`. `usual` holds their defaults. */
@@ -111,6 +112,6 @@ export class World {
         ? { ...usual, ...(this.written(path) as object) }
         : { color: hex(brightness.map((level) => (255 * level) / (most || 1))), intensity: most };
     const key = signatureOf(brightness);
-    return { color: new Labeled(key, color), intensity: new Labeled(key, rounded(intensity)) };
+    return { color: new NormalValue(key, color), intensity: new NormalValue(key, rounded(intensity)) };
   }
 }

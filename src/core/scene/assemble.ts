@@ -2,9 +2,9 @@
 
 import type { Color } from '../image/bitmap.ts';
 import { parseColor } from './color.ts';
+import { placeLights, sunOf } from './entities/lights.ts';
+import { planSprites } from './entities/sprites.ts';
 import { given, hasKeys } from './entries.ts';
-import { placeLights, sunOf } from './fittings/lights.ts';
-import { planSprites } from './fittings/sprites.ts';
 import { touchesInvalidTile } from './layout.ts';
 import { readMap, SPACE, type TypedMap } from './map/map.ts';
 import { checkPassages, type Maze, makeMaze } from './map/maze.ts';

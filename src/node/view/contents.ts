@@ -20,7 +20,7 @@ export interface Contents {
 }
 
 /** A line of a file, or the part of a long one that starts after `skipped` characters. */
-export interface Excerpt {
+export interface SourceExcerpt {
   readonly file: string;
   readonly line: number;
   readonly skipped: number;
@@ -38,7 +38,7 @@ export interface NamedMark {
 
 /** Where the parts of a scene were written. */
 export interface SourceLines {
-  readonly excerpts: readonly Excerpt[];
+  readonly excerpts: readonly SourceExcerpt[];
   /** By their names in messages, such as `tiles["#"]` and `sprites[2]`. */
   readonly entries: ReadonlyMap<string, Mark>;
   /** The surfaces that tiles inherit from the scene's `floor` and `ceiling`, written as in `floor #`. */

@@ -5,7 +5,7 @@ import type { Origins } from '../../core/scene/origins.ts';
 import { pathName } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { CellOrigins, NamedSpot, Path, Spot } from '../../core/scene/source.ts';
-import type { Excerpt, Mark, NamedMark, SourceLines } from './contents.ts';
+import type { Mark, NamedMark, SourceExcerpt, SourceLines } from './contents.ts';
 
 /** A larger map gets a mark for each row, so that a save stays quick. */
 const MOST_MARKED_CELLS = 128 * 128;
@@ -112,8 +112,8 @@ function cellSpots({ grid }: Scene, origins: Origins, isByRow: boolean): Spot[] 
 }
 
 /** Stores each line once. Of a long line, it stores only the parts around marks. */
-function excerpter(sceneFile: string): { excerpts: Excerpt[]; markOf(place: Place | undefined): Mark } {
-  const excerpts: Excerpt[] = [];
+function excerpter(sceneFile: string): { excerpts: SourceExcerpt[]; markOf(place: Place | undefined): Mark } {
+  const excerpts: SourceExcerpt[] = [];
   const indices = new Map<string, number>();
   function markOf(place: Place | undefined): Mark {
     if (!place) return NOWHERE;

@@ -1,4 +1,4 @@
-import type { Canvas, Material, Pattern } from '../canvas.ts';
+import type { Canvas, Finish, Pattern } from '../canvas.ts';
 import { SIZE } from '../relief.ts';
 import { crack, overgrow, pits } from './marks.ts';
 
@@ -6,7 +6,7 @@ export const STONE = 0;
 const MORTAR = 1;
 const MOSS = 2;
 
-export const STONEWORK: readonly Material[] = [
+export const STONEWORK: readonly Finish[] = [
   [[132, 128, 124], 24],
   [[72, 66, 64], 24],
 ];

@@ -3,7 +3,7 @@
 import { atan2, length } from '../../math/trig.ts';
 import type { Canvas, Pattern } from '../canvas.ts';
 import { SIZE } from '../relief.ts';
-import { IRON, RING } from './fittings.ts';
+import { IRON, RING } from './decals.ts';
 import { bar, figure, rivet } from './marks.ts';
 import { board, WOOD } from './woodwork.ts';
 

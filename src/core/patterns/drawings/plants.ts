@@ -1,8 +1,8 @@
 import { cos, sin } from '../../math/trig.ts';
-import type { Canvas, Material, Pattern } from '../canvas.ts';
+import type { Canvas, Finish, Pattern } from '../canvas.ts';
 
 const LEAF = 0;
-const BARK: Material = [[92, 66, 48], 30];
+const BARK: Finish = [[92, 66, 48], 30];
 
 /** Rounds, but never to −0, which would turn the sums that follow into slow floating-point ones. */
 function whole(value: number): number {

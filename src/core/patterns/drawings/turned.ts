@@ -1,7 +1,7 @@
 // Things that look the same from every side, as a sprite must.
 
 import type { Canvas, Pattern } from '../canvas.ts';
-import { IRON } from './fittings.ts';
+import { IRON } from './decals.ts';
 import { crack } from './marks.ts';
 import { WOOD } from './woodwork.ts';
 

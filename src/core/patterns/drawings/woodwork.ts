@@ -1,8 +1,8 @@
-import type { Canvas, Material, Pattern } from '../canvas.ts';
+import type { Canvas, Finish, Pattern } from '../canvas.ts';
 import { SIZE } from '../relief.ts';
 import { bar, crack, figure, rivet } from './marks.ts';
 
-export const WOOD: Material = [[134, 88, 50], 10];
+export const WOOD: Finish = [[134, 88, 50], 10];
 
 const KNOT = [' 3 ', '323', '212', '202', '212', '325', ' 5 '];
 

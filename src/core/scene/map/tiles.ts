@@ -1,9 +1,9 @@
 import { builtInWall } from '../../patterns/walls.ts';
 import { quote } from '../../words.ts';
-import { checkKeyOrder } from '../fittings/keys.ts';
-import { ambientOf } from '../fittings/lights.ts';
-import type { TileFittings, Tiling } from '../fittings/placing.ts';
-import { PropTable } from '../fittings/props.ts';
+import { ambientOf } from '../entities/lights.ts';
+import type { TileEntities, Tiling } from '../entities/placing.ts';
+import { PropTable } from '../entities/props.ts';
+import { checkKeyOrder } from '../key-order.ts';
 import { hasCeiling } from '../layout.ts';
 import { pathName, type Report } from '../report.ts';
 import { FACES, type Face, type Panel, type TextureId, type Tile } from '../scene.ts';
@@ -18,7 +18,7 @@ import type { SymbolMap, TypedMap } from './map.ts';
 import { checkMapTypos } from './typos.ts';
 
 /** A checked tile whose textures have no ids yet: only those that the map uses get one. */
-interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight' | 'class'>, TileFittings {
+interface TilePlan extends Pick<Tile, 'height' | 'ceilingHeight' | 'class'>, TileEntities {
   readonly wall?: Readonly<Record<Face, TexturePlan>>;
   readonly floor?: TexturePlan;
   readonly ceiling?: TexturePlan;
@@ -103,7 +103,7 @@ export function resolveTiles(
     return { ...tile, ...(ambient && { ambient }), ...(titles && { title: titles[tile.symbol] }) };
   });
   const invalidTiles = new Set(tiles.filter((_, index) => !plans[index].isValid));
-  return { tiles, invalidTiles, fittings: plans, things };
+  return { tiles, invalidTiles, entities: plans, things };
 }
 
 function planTile(

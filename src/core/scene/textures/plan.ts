@@ -27,11 +27,15 @@ export interface TexturePlan {
   readonly placing?: Partial<Placing>;
   /** Present where the scene's seed decides how it looks: every plan that it could be, so that all can be checked and loaded. */
   readonly choices?: readonly TexturePlan[];
-  /** The `oneOf` that it was picked from, as written. `look` is what was given to the list as a whole. */
-  readonly list?: { readonly plans: readonly TexturePlan[]; readonly path: Path; readonly look?: Look };
+  /** The `oneOf` that it was picked from, as written. `style` is what was given to the list as a whole. */
+  readonly list?: {
+    readonly plans: readonly TexturePlan[];
+    readonly path: Path;
+    readonly style?: TextureStyle;
+  };
 }
 
-export type Look = Pick<TexturePlan, 'glows' | 'placing'>;
+export type TextureStyle = Pick<TexturePlan, 'glows' | 'placing'>;
 
 /** One frame of an animation, or a texture that does not move. */
 export interface FramePlan extends TexturePlan {
@@ -69,14 +73,14 @@ export function withGlow(plan: TexturePlan, glows: boolean | null | undefined): 
   return typeof glows === 'boolean' ? restyled(plan, { glows }) : plan;
 }
 
-/** Each key of `look` replaces the plan's own, whichever choice the seed picks. */
-export function restyled(plan: TexturePlan, look: Look = {}): TexturePlan {
-  const over = (own: Look = {}): Look => ({
-    glows: look.glows ?? own.glows,
-    placing: look.placing ? { ...own.placing, ...look.placing } : own.placing,
+/** Each key of `style` replaces the plan's own, whichever choice the seed picks. */
+export function restyled(plan: TexturePlan, style: TextureStyle = {}): TexturePlan {
+  const over = (own: TextureStyle = {}): TextureStyle => ({
+    glows: style.glows ?? own.glows,
+    placing: style.placing ? { ...own.placing, ...style.placing } : own.placing,
   });
   const { list } = plan;
-  return { ...plan, ...over(plan), ...(list && { list: { ...list, look: over(list.look) } }) };
+  return { ...plan, ...over(plan), ...(list && { list: { ...list, style: over(list.style) } }) };
 }
 
 /** Whether another seed may give it another look. */
@@ -99,7 +103,7 @@ export function textureKey(plan: TexturePlan): string {
     plan.name,
     plan.glows,
     plan.choices !== undefined,
-    plan.list?.look?.placing,
+    plan.list?.style?.placing,
     placingOf(plan),
     isOneFrame(plan) ? paintKey(plan.paint) : plan.path,
   ]);

@@ -111,7 +111,7 @@ export class TextureTable {
   plan(input: Sifted<TextureInput>, path: Path): TexturePlan {
     const name = nameIn(input);
     const named = name === undefined ? undefined : this.named.get(name);
-    return this.withLook(named ?? this.unnamedPlan(input, path), input, path);
+    return this.withStyle(named ?? this.unnamedPlan(input, path), input, path);
   }
 
   /** For sprites, skies, frames and layers, which cannot be placed. They may still be given a placed texture by name, so that one name serves everywhere. */
@@ -188,7 +188,7 @@ export class TextureTable {
       }
     }
     for (const link of [...chain].reverse()) {
-      plan = this.withLook({ ...plan, name: link }, this.definitions.get(link) ?? null, ['textures', link]);
+      plan = this.withStyle({ ...plan, name: link }, this.definitions.get(link) ?? null, ['textures', link]);
       this.named.set(link, plan);
     }
   }
@@ -238,7 +238,7 @@ export class TextureTable {
   }
 
   /** Each key of the input replaces what a named texture came with. */
-  private withLook(plan: TexturePlan, input: Sifted<TextureInput>, path: Path): TexturePlan {
+  private withStyle(plan: TexturePlan, input: Sifted<TextureInput>, path: Path): TexturePlan {
     if (input === null || typeof input === 'string') return plan;
     const { glow, size, offset, fit } = input;
     const key = placingKeyIn(input);

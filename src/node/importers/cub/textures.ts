@@ -15,7 +15,7 @@ import { STAND_INS } from '../stand-ins.ts';
 import type { Setting } from './lines.ts';
 
 export type Use = keyof typeof STAND_INS;
-type Frame = AnimationInput['frames'][number];
+type FrameInput = AnimationInput['frames'][number];
 
 const COLOR = /^(\d+)\s*,\s*(\d+)\s*,\s*(\d+)$/;
 const MEANT_AS_COLOR = /^[-+\d][^/\\]*,|^[-+\d\s,.]*$/;
@@ -50,7 +50,7 @@ export class TextureReader {
   use(lines: readonly Setting[], use: Use, name = lines[0].name): string {
     if (this.settings.has(name)) return name;
     this.settings.set(name, lines[0]);
-    const frames = lines.flatMap((line): Frame[] =>
+    const frames = lines.flatMap((line): FrameInput[] =>
       MEANT_AS_COLOR.test(line.value) && imagesIn(line.value).length === 0
         ? this.color(line)
         : this.images(line, use),
@@ -89,7 +89,7 @@ export class TextureReader {
     return numbers.length === 3 ? [hex(numbers)] : [];
   }
 
-  private images({ value, line, valuePlace: place }: Setting, use: Use): Frame[] {
+  private images({ value, line, valuePlace: place }: Setting, use: Use): FrameInput[] {
     const listed = imagesIn(value);
     const isOnePath =
       listed.length === 0 || this.find(value) || (listed.length === 1 && value.endsWith(listed[0]));

@@ -157,10 +157,10 @@ export interface Tile {
   readonly properties: Properties;
   readonly cutout: Cutout;
   /** Absent or empty for a still tile. It is called only for a tile that is drawn. */
-  readonly frames?: () => Frame[];
+  readonly frames?: () => TileFrame[];
 }
 
-export interface Frame {
+export interface TileFrame {
   readonly node: SourceNode;
   readonly cutout: Cutout;
   /** In milliseconds. The animation stops at a frame with 0. */
@@ -179,13 +179,13 @@ export interface Cutout {
 }
 
 /** What a layer or object does to its tiles' pixels. Each is absent where it would change nothing. */
-export interface Look {
+export interface Tint {
   /** As #rrggbb. */
   readonly tint?: string;
   readonly opacity?: number;
 }
 
-export interface PlacedTile extends Tile, Look {
+export interface PlacedTile extends Tile, Tint {
   /** 4 for horizontal, 2 for vertical and 1 for diagonal. */
   readonly flips: number;
   /** Where a tile is not exactly one cell: the cell, as fractions of the flipped tile. It may reach beyond 0 and 1. */

@@ -3,7 +3,7 @@
 import { LIMITS } from '../../../core/limits.ts';
 import { clamp } from '../../../core/math/clamp.ts';
 import { hex, quote } from '../../../core/words.ts';
-import type { Editor, Layer, LayerBase, LayeredMap, Look } from '../layered/model.ts';
+import type { Editor, Layer, LayerBase, LayeredMap, Tint } from '../layered/model.ts';
 import { type LayerContext, type MapContext, readObjects } from './objects.ts';
 import type { TiledNode } from './tiled-node.ts';
 import { readTiles } from './tiles.ts';
@@ -89,8 +89,8 @@ function readLayers(owner: TiledNode, context: MapContext, group?: Member, layer
 function readLayer({ nodes, offset, ...base }: Member, type: string, map: MapContext): Layer {
   const [node] = nodes;
   const { title, properties } = base;
-  const look = (opacity = 1): Look => lookOf(nodes, type, opacity);
-  const context: LayerContext = { ...map, node, title, properties, offset, look };
+  const tint = (opacity = 1): Tint => tintOf(nodes, type, opacity);
+  const context: LayerContext = { ...map, node, title, properties, offset, tint };
   if (type === 'objectgroup') return { ...base, type: 'objects', read: () => readObjects(context) };
   if (type === 'tilelayer') {
     const isOnGrid = offset[0] % map.cellWidth === 0 && offset[1] % map.cellHeight === 0;
@@ -108,7 +108,7 @@ function readLayer({ nodes, offset, ...base }: Member, type: string, map: MapCon
 }
 
 /** Opacities and tints multiply, from an object out through its layer's groups. A tint's alpha is one more opacity. */
-function lookOf(nodes: readonly TiledNode[], type: string, opacity: number): Look {
+function tintOf(nodes: readonly TiledNode[], type: string, opacity: number): Tint {
   let channels = [255, 255, 255];
   for (const [depth, node] of nodes.entries()) {
     const own = clamp(node.at('opacity').number(1), 0, 1);

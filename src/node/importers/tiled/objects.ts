@@ -4,7 +4,7 @@ import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { cos, sin } from '../../../core/math/trig.ts';
 import { quote } from '../../../core/words.ts';
 import { sizeOf } from '../layered/footprint.ts';
-import type { Look, MapObject } from '../layered/model.ts';
+import type { MapObject, Tint } from '../layered/model.ts';
 import { mergeProperties, type Properties } from '../layered/properties.ts';
 import { classOf } from './properties.ts';
 import type { TiledNode } from './tiled-node.ts';
@@ -29,7 +29,7 @@ export interface LayerContext extends MapContext {
   /** In pixels. */
   readonly offset: readonly [number, number];
   /** `opacity` is the object's own. */
-  look(opacity?: number): Look;
+  tint(opacity?: number): Tint;
 }
 
 const SHAPES = ['ellipse', 'capsule', 'point', 'polygon', 'polyline', 'text'] as const;
@@ -56,7 +56,7 @@ function readObject(node: TiledNode, template: TiledNode, context: LayerContext)
   const gid = at('gid').whole(0, 0);
   const placed = isEmpty(gid)
     ? undefined
-    : { ...placedTileOf(context.tilesets, gid, at('gid'), title), ...context.look(at('opacity').number(1)) };
+    : { ...placedTileOf(context.tilesets, gid, at('gid'), title), ...context.tint(at('opacity').number(1)) };
   const cutout = placed?.cutout;
   const width = at('width').number(0) || (cutout?.width ?? 0);
   const height = at('height').number(0) || (cutout?.height ?? 0);

@@ -7,7 +7,7 @@ import { type Entries, given } from '../../../core/scene/entries.ts';
 import { retouch } from '../../../core/scene/textures/retouch.ts';
 import { openImage } from '../../image/decode.ts';
 import { cropOf, imageTexture, TURNS } from '../layered/footprint.ts';
-import type { Frame, PlacedTile, Tile } from '../layered/model.ts';
+import type { PlacedTile, Tile, TileFrame } from '../layered/model.ts';
 import type { Draft } from './draft.ts';
 
 export class TileTextures {
@@ -144,7 +144,7 @@ export class TileTextures {
 }
 
 /** The frames that are ever shown: none follows one with a duration of 0. */
-function framesOf(tile: Tile): Frame[] {
+function framesOf(tile: Tile): TileFrame[] {
   const frames = tile.frames?.() ?? [];
   const last = frames.findIndex(({ duration }) => duration === 0);
   return last < 0 ? frames : frames.slice(0, last + 1);
@@ -154,12 +154,12 @@ function isAnimated(tile: Tile): boolean {
   return framesOf(tile).length > 0;
 }
 
-function stops(frames: readonly Frame[]): boolean {
+function stops(frames: readonly TileFrame[]): boolean {
   return frames.at(-1)?.duration === 0;
 }
 
 /** In milliseconds. */
-function lengthOf(frames: readonly Frame[]): number {
+function lengthOf(frames: readonly TileFrame[]): number {
   return frames.reduce((sum, { duration }) => sum + duration, 0);
 }
 

@@ -35,7 +35,7 @@ export async function readTiles(context: LayerContext): Promise<Tiles> {
         if (isEmpty(gid)) continue;
         let place = placers.get(gid);
         if (!place) {
-          const placed = { ...placedTileOf(tilesets, gid, chunk.data, `layer ${title}`), ...context.look() };
+          const placed = { ...placedTileOf(tilesets, gid, chunk.data, `layer ${title}`), ...context.tint() };
           place = placerOf(stampOf(placed, context));
           placers.set(gid, place);
         }

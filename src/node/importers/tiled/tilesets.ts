@@ -2,7 +2,7 @@ import { GridcastError } from '../../../core/errors.ts';
 import { hasKeys } from '../../../core/scene/entries.ts';
 import { quote } from '../../../core/words.ts';
 import { openImage } from '../../image/decode.ts';
-import type { Cutout, Frame, PlacedTile, Tile } from '../layered/model.ts';
+import type { Cutout, PlacedTile, Tile, TileFrame } from '../layered/model.ts';
 import { mergeProperties, type Properties } from '../layered/properties.ts';
 import type { TiledFiles } from './files.ts';
 import { classOf, type PropertyReader } from './properties.ts';
@@ -72,7 +72,7 @@ export class Tileset {
     return tile ? classOf(tile) : '';
   }
 
-  private framesOf(id: number): Frame[] {
+  private framesOf(id: number): TileFrame[] {
     return (this.tiles.get(id)?.at('animation').list() ?? []).map((node) => {
       const shown = node.at('tileid').whole(0);
       if (this.has(shown))

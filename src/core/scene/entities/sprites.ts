@@ -1,6 +1,7 @@
 import { LIMITS } from '../../limits.ts';
 import { sum } from '../../math/lists.ts';
 import { DECIMAL, dimensions, quote, rounded } from '../../words.ts';
+import { checkKeyOrder } from '../key-order.ts';
 import { groundAt, isOnMap, type Layout, tileAt, tileTitle } from '../layout.ts';
 import { pathName, type Report } from '../report.ts';
 import type { Motion, Owner, Scene, Sprite, Stance, Texture, TextureId, Tile } from '../scene.ts';
@@ -14,7 +15,6 @@ import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
 import { type TexturePlan, withGlow } from '../textures/plan.ts';
 import type { TextureTable } from '../textures/table.ts';
-import { checkKeyOrder } from './keys.ts';
 import { type Group, Placer, partName, type SpritePart, type Thing, type Tiling } from './placing.ts';
 
 /** A listed sprite, or a tile's or a prop's, which has no `x` and `y`. */

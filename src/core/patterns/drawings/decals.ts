@@ -1,12 +1,12 @@
 // Things set in or hung on the `stone` pattern. With the same seed and colours they match the wall beside them.
 
-import { type Canvas, CLEAR, type Material, type Pattern } from '../canvas.ts';
+import { type Canvas, CLEAR, type Finish, type Pattern } from '../canvas.ts';
 import { SIZE } from '../relief.ts';
 import { bar, figure, rivet } from './marks.ts';
 import { drawStonework, STONE, STONEWORK } from './masonry.ts';
 import { board, WOOD } from './woodwork.ts';
 
-export const IRON: Material = [[78, 80, 92], 14];
+export const IRON: Finish = [[78, 80, 92], 14];
 const MIDDLE = SIZE / 2;
 const ARCH = { spring: 24, inner: 17, outer: 23 };
 

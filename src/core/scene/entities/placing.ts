@@ -44,7 +44,7 @@ export interface Group extends Parts {
   readonly thing?: Thing;
 }
 
-export interface TileFittings {
+export interface TileEntities {
   readonly groups?: readonly Group[];
   /** Where the tile was written, unless it is built in. */
   readonly path?: Path;
@@ -56,7 +56,7 @@ export interface Tiling {
   /** Tiles that only stand in for invalid ones. */
   readonly invalidTiles: ReadonlySet<Tile>;
   /** What each tile places in its cells, by symbol index. */
-  readonly fittings: readonly TileFittings[];
+  readonly entities: readonly TileEntities[];
   /** The scene's list of things. */
   readonly things: readonly Group[];
 }
@@ -76,7 +76,7 @@ export class Placer<Kind extends keyof Parts> {
     private readonly tiling: Tiling,
   ) {
     const hasParts = (group: Group): boolean => group[kind].length > 0;
-    this.byTile = tiling.fittings.map(({ groups = [] }) => groups.filter(hasParts));
+    this.byTile = tiling.entities.map(({ groups = [] }) => groups.filter(hasParts));
     this.things = tiling.things.filter(hasParts);
     const cells = grid && this.byTile.some((groups) => groups.length > 0) ? grid.cells : [];
     const counts = new Uint32Array(this.byTile.length);
@@ -97,7 +97,7 @@ export class Placer<Kind extends keyof Parts> {
       [sum(this.things.map((group) => weigh(group[this.kind]))), ['things']],
     ];
     for (const [tile, groups] of this.byTile.entries()) {
-      const { path = [] } = this.tiling.fittings[tile];
+      const { path = [] } = this.tiling.entities[tile];
       for (const group of groups) {
         shares.push([
           this.counts[tile] * weigh(group[this.kind]),

@@ -10,8 +10,8 @@ import type { Sprite } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { counted, grouped, rounded } from '../words.ts';
 import { bestTime, boundingArea, type Change, type Draft, type ViewTarget } from './change.ts';
-import { type Fitting, type Match, matchFittings } from './fittings.ts';
-import { areAlike, describeMismatches, type Mismatch, mismatches, type Reading } from './readings.ts';
+import { type Entity, type Match, matchEntities } from './entities.ts';
+import { areAlike, describeMismatches, type Mismatch, mismatches, type NormalForm } from './normal-form.ts';
 import type { TextureEdits } from './textures.ts';
 import { type Both, both, type World } from './world.ts';
 
@@ -29,12 +29,12 @@ interface Edit {
  * If the map changed `wholesale`, the sprites and lights that its tiles place come and go with it. They are not listed
  * as changes of their own, and `undoWithMap` undoes them. `followGround` puts back those whose floor has been put back.
  */
-export function fittingChanges(
+export function entityChanges(
   worlds: Both<World>,
   textures: TextureEdits,
   wholesale: boolean,
 ): { changes: Change[] } & Record<'undoWithMap' | 'followGround', (draft: Draft) => void> {
-  const [sprites, lights] = [matchFittings(worlds, 'sprite'), matchFittings(worlds, 'light')];
+  const [sprites, lights] = [matchEntities(worlds, 'sprite'), matchEntities(worlds, 'light')];
   const isWithMap = (match: Match): boolean =>
     wholesale && match[0]?.cell !== match[1]?.cell && match.every((each) => !each || each.cell !== undefined);
   const sorted = groupBy([...sprites.matches, ...lights.matches], isWithMap);
@@ -68,7 +68,7 @@ export function fittingChanges(
     ),
   );
   const carried = [...sprites.carried, ...lights.carried];
-  const hasOldGround = (draft: Draft, { x, y }: Fitting): boolean =>
+  const hasOldGround = (draft: Draft, { x, y }: Entity): boolean =>
     draft.groundAt(x, y) === groundAt(worlds[0].scene, x, y);
   return {
     changes: [...changes, ...swaps],
@@ -81,13 +81,13 @@ export function fittingChanges(
   };
 }
 
-const newest = ([old, fresh]: Match): Fitting => (fresh ?? old) as Fitting;
+const newest = ([old, fresh]: Match): Entity => (fresh ?? old) as Entity;
 const describePosition = ({ x, y }: { x: number; y: number }): string => `(${rounded(x)}, ${rounded(y)})`;
 
 function editOf(worlds: Both<World>, match: Match, textures: TextureEdits): Edit | undefined {
   const [old, fresh] = match;
   if (!old || !fresh) return { match, verb: old ? 'removed' : 'added', found: [] };
-  const all = mismatches(old.reading, fresh.reading);
+  const all = mismatches(old.form, fresh.form);
   const isMoved = all.some(({ path: [key] }) => key === 'x' || key === 'y');
   // A width follows from the height and the picture, unless it is given.
   const isSized = both(worlds, (world, side) => world.written([...(match[side]?.path ?? []), 'width'])).some(
@@ -118,8 +118,8 @@ function editOf(worlds: Both<World>, match: Match, textures: TextureEdits): Edit
 /** Where a thing stands and how it is turned, as far as that was written. */
 function stanceOf(
   world: World,
-  { thing, cell }: Fitting,
-): { x: number; y: number; z: Reading; angle: Reading } {
+  { thing, cell }: Entity,
+): { x: number; y: number; z: NormalForm; angle: NormalForm } {
   const { x = 0, y = 0, offset = [0, 0] } = Object(world.written(thing?.path ?? []));
   const { width } = world.scene.grid;
   const [left, top] = cell === undefined ? [x, y] : [(cell % width) + 0.5, Math.floor(cell / width) + 0.5];
@@ -218,7 +218,7 @@ function changeOf(
   inner: Path,
 ): Change {
   const [first] = matches;
-  const sideOf = (side: 0 | 1): Fitting[] => matches.flatMap((match) => match[side] ?? []);
+  const sideOf = (side: 0 | 1): Entity[] => matches.flatMap((match) => match[side] ?? []);
   const tiles = both(worlds, ({ scene }) => scene.tiles);
   const spots = both(worlds, (world, side) => {
     const { path, thing, cell } = first[side] ?? newest(first);
@@ -236,7 +236,7 @@ function changeOf(
     if (!first[side] || !path) return undefined;
     return world.spot(kind === 'thing' && thing ? thing.path : [...path, ...inner]);
   });
-  const cellOf = ({ x, y }: Fitting) => ({ left: Math.floor(x), top: Math.floor(y), width: 1, height: 1 });
+  const cellOf = ({ x, y }: Entity) => ({ left: Math.floor(x), top: Math.floor(y), width: 1, height: 1 });
   return {
     kind,
     what,

@@ -1,5 +1,5 @@
-// A reading is a part of a scene in normal form: defaults filled in, and names and indices replaced by what they refer
-// to. Two parts differ exactly when their readings do.
+// The normal form of a part of a scene has its defaults filled in, and names and indices replaced by what they refer to.
+// Two parts differ exactly when their normal forms do.
 
 import { pathName } from '../scene/report.ts';
 import type { TextureId } from '../scene/scene.ts';
@@ -7,7 +7,7 @@ import type { Path } from '../scene/source.ts';
 import { grouped, rounded } from '../words.ts';
 
 /** A value that is compared by `key` and printed as `text`, such as a texture, compared by pixels and printed by name. */
-export class Labeled {
+export class NormalValue {
   constructor(
     readonly key: string | number,
     readonly text: string,
@@ -16,17 +16,17 @@ export class Labeled {
   ) {}
 }
 
-export type Reading = Labeled | number | string | boolean | undefined | readonly Reading[] | Keyed;
-type Keyed = { readonly [key: string]: Reading };
+export type NormalForm = NormalValue | number | string | boolean | undefined | readonly NormalForm[] | Keyed;
+type Keyed = { readonly [key: string]: NormalForm };
 
 /** Requires every key, even optional ones, so that a new scene key does not compile until the review reads it. */
-export type ReadingOf<Part> = { readonly [Key in keyof Required<Part>]: Reading };
+export type NormalFormOf<Part> = { readonly [Key in keyof Required<Part>]: NormalForm };
 
 export interface Mismatch {
-  /** The path in the newer reading. */
+  /** The path in the newer form. */
   readonly path: Path;
-  readonly before: Reading;
-  readonly after: Reading;
+  readonly before: NormalForm;
+  readonly after: NormalForm;
 }
 
 /** Numbers are compared to this many decimal places, which hides floating-point rounding. */
@@ -34,21 +34,21 @@ const PLACES = 9;
 const SCALE = 1e9;
 const MOST_LISTED_ITEMS = 4;
 
-function isBranch(reading: Reading): reading is Keyed {
-  return typeof reading === 'object' && reading !== null && !(reading instanceof Labeled);
+function isBranch(form: NormalForm): form is Keyed {
+  return typeof form === 'object' && form !== null && !(form instanceof NormalValue);
 }
 
-function keyOf(reading: Reading): unknown {
-  if (reading instanceof Labeled) return reading.key;
-  return typeof reading === 'number' ? Math.round(reading * SCALE) : reading;
+function keyOf(form: NormalForm): unknown {
+  if (form instanceof NormalValue) return form.key;
+  return typeof form === 'number' ? Math.round(form * SCALE) : form;
 }
 
-/** Equal for equal readings of one kind of part. */
-export function signatureOf(reading: Reading): string {
-  return isBranch(reading) ? `[${Object.values(reading).map(signatureOf).join()}]` : String(keyOf(reading));
+/** Equal for equal forms of one kind of part. */
+export function signatureOf(form: NormalForm): string {
+  return isBranch(form) ? `[${Object.values(form).map(signatureOf).join()}]` : String(keyOf(form));
 }
 
-export function areAlike(a: Reading, b: Reading): boolean {
+export function areAlike(a: NormalForm, b: NormalForm): boolean {
   if (!isBranch(a) || !isBranch(b)) return keyOf(a) === keyOf(b);
   for (const key in a) if (!areAlike(a[key], b[key])) return false;
   for (const key in b) if (a[key] === undefined && b[key] !== undefined) return false;
@@ -67,7 +67,7 @@ export function sharedEnds(
   return [head, tail];
 }
 
-export function mismatches(before: Reading, after: Reading, path: Path = []): Mismatch[] {
+export function mismatches(before: NormalForm, after: NormalForm, path: Path = []): Mismatch[] {
   if (areAlike(before, after)) return [];
   if (Array.isArray(before) && Array.isArray(after)) return listMismatches(before, after, path);
   if (!isBranch(before) || !isBranch(after)) return [{ path, before, after }];
@@ -76,15 +76,15 @@ export function mismatches(before: Reading, after: Reading, path: Path = []): Mi
   // A colour and its intensity are compared as their product, and only the one that was edited is reported.
   const isSilent = (each: Mismatch): boolean => textOf(each.before) === textOf(each.after);
   const isReportedElsewhere = ({ after }: Mismatch): boolean =>
-    after instanceof Labeled && found.some((other) => !isSilent(other) && areAlike(other.after, after));
+    after instanceof NormalValue && found.some((other) => !isSilent(other) && areAlike(other.after, after));
   return 'intensity' in after ? found.filter((each) => !isSilent(each) || !isReportedElsewhere(each)) : found;
 }
 
 /** Inserting an item into a list is one mismatch, not one for every item after it. */
-function listMismatches(before: readonly Reading[], after: readonly Reading[], path: Path): Mismatch[] {
+function listMismatches(before: readonly NormalForm[], after: readonly NormalForm[], path: Path): Mismatch[] {
   const [head, tail] = sharedEnds([before.length, after.length], (a, b) => areAlike(before[a], after[b]));
   const [old, fresh] = [before, after].map((list) => list.slice(head, list.length - tail));
-  const keyframeTime = (item: Reading): number => Number(isBranch(item) ? item.time : Number.NaN);
+  const keyframeTime = (item: NormalForm): number => Number(isBranch(item) ? item.time : Number.NaN);
   const found: Mismatch[][] = [];
   for (let [a, b] = [0, 0]; a < old.length || b < fresh.length; ) {
     const lead = old.length - a === fresh.length - b ? 0 : keyframeTime(old[a]) - keyframeTime(fresh[b]);
@@ -95,14 +95,14 @@ function listMismatches(before: readonly Reading[], after: readonly Reading[], p
   return found.flat();
 }
 
-export function textOf(reading: Reading): string {
-  if (reading instanceof Labeled) return reading.text;
-  if (typeof reading === 'number') return rounded(reading, PLACES);
-  if (!isBranch(reading)) return String(reading ?? 'none');
-  if (Array.isArray(reading)) return `[${shortList(reading, textOf)}]`;
-  const entries = Object.entries(reading).filter(([, value]) => value !== undefined);
+export function textOf(form: NormalForm): string {
+  if (form instanceof NormalValue) return form.text;
+  if (typeof form === 'number') return rounded(form, PLACES);
+  if (!isBranch(form)) return String(form ?? 'none');
+  if (Array.isArray(form)) return `[${shortList(form, textOf)}]`;
+  const entries = Object.entries(form).filter(([, value]) => value !== undefined);
   const texts = new Set(entries.map(([, value]) => textOf(value)));
-  if ('north' in reading && texts.size === 1) return [...texts][0];
+  if ('north' in form && texts.size === 1) return [...texts][0];
   return `{ ${entries.map(([key, value]) => `${key}: ${textOf(value)}`).join(', ')} }`;
 }
 
@@ -122,6 +122,6 @@ export function shortList<Item>(items: readonly Item[], word: (item: Item) => st
 }
 
 /** An angle, compared modulo 360. */
-export function readAngle(degrees: number): Labeled {
-  return new Labeled(Math.round(((degrees % 360) + 360) * SCALE) % (360 * SCALE), textOf(degrees));
+export function readAngle(degrees: number): NormalValue {
+  return new NormalValue(Math.round(((degrees % 360) + 360) * SCALE) % (360 * SCALE), textOf(degrees));
 }

@@ -1,4 +1,4 @@
-// A fitting is a sprite or a light. This file matches each fitting of the older scene with its counterpart in the
+// An entity is a sprite or a light. This file matches each entity of the older scene with its counterpart in the
 // newer.
 
 import { groupBy } from '../math/lists.ts';
@@ -9,35 +9,35 @@ import type { Light, Motion, Sprite, Stance } from '../scene/scene.ts';
 import { LIGHT_DEFAULTS, PLAIN_LIGHT, PLAIN_SPRITE } from '../scene/schema/entities.ts';
 import {
   areAlike,
-  type Labeled,
-  type Reading,
-  type ReadingOf,
+  type NormalForm,
+  type NormalFormOf,
+  type NormalValue,
   readAngle,
   sharedEnds,
   signatureOf,
-} from './readings.ts';
+} from './normal-form.ts';
 import { type Both, both, type World } from './world.ts';
 
-export type FittingKind = 'sprite' | 'light';
+export type EntityKind = 'sprite' | 'light';
 
-export interface Fitting extends Partial<EntityOrigin> {
-  readonly kind: FittingKind;
+export interface Entity extends Partial<EntityOrigin> {
+  readonly kind: EntityKind;
   readonly index: number;
   readonly x: number;
   readonly y: number;
   readonly z: number;
   /** Its texture's name, or its colour. */
   readonly looks: string;
-  readonly reading: { readonly [key: string]: Reading };
+  readonly form: { readonly [key: string]: NormalForm };
 }
 
-/** One of the two is absent for a fitting that was added or removed. */
-export type Match = Both<Fitting | undefined>;
+/** One of the two is absent for an entity that was added or removed. */
+export type Match = Both<Entity | undefined>;
 
-/** With more similar fittings than this, moved ones are paired in list order instead of by distance. */
+/** With more similar entities than this, moved ones are paired in list order instead of by distance. */
 const MOST_MEASURED = 200;
 
-function readStance({ x, y, z, angle }: Stance): ReadingOf<Stance> {
+function readStance({ x, y, z, angle }: Stance): NormalFormOf<Stance> {
   return { x, y, z, angle: readAngle(angle) };
 }
 
@@ -45,7 +45,7 @@ function readMotion({
   times,
   stances,
   followsGround,
-}: Motion): ReadingOf<Omit<Motion, 'sprite' | 'times' | 'stances'>> & { keys: Reading } {
+}: Motion): NormalFormOf<Omit<Motion, 'sprite' | 'times' | 'stances'>> & { keys: NormalForm } {
   const keys = stances.map((stance, key) => ({
     time: times[key],
     ...readStance(stance),
@@ -55,7 +55,7 @@ function readMotion({
 }
 
 /** Reads them one at a time, since nearly all are the same on both sides, and there may be half a million. */
-function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
+function readerOf(world: World, kind: EntityKind): (index: number) => Entity {
   const { scene, origins } = world;
   const placed = origins?.ofPlaced(kind) ?? [];
   const motions = new Map(scene.motions?.map((motion) => [motion.sprite, motion]));
@@ -67,15 +67,15 @@ function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
       const light = (scene.lights as Light[])[index];
       const { x, y, z, brightness } = light;
       const { color, intensity } = world.brightness(brightness, path, LIGHT_DEFAULTS);
-      const reading = { x, y, z, color, intensity, ...PLAIN_LIGHT.withDefaults(light) } satisfies ReadingOf<
+      const form = { x, y, z, color, intensity, ...PLAIN_LIGHT.withDefaults(light) } satisfies NormalFormOf<
         Omit<Light, 'brightness'>
       > &
-        Fitting['reading'];
-      return { kind, index, x, y, z, path, thing, cell, looks: color.text, reading };
+        Entity['form'];
+      return { kind, index, x, y, z, path, thing, cell, looks: color.text, form };
     }
     const sprite = (scene.sprites as Sprite[])[index];
     const { x, y, z, angle, width, height, castsShadow: shadow = false } = sprite;
-    const views = sprite.views.map((id) => world.wholeLook(id) as Labeled);
+    const views = sprite.views.map((id) => world.wholeLook(id) as NormalValue);
     const own = {
       x,
       y,
@@ -87,51 +87,51 @@ function readerOf(world: World, kind: FittingKind): (index: number) => Fitting {
       shadow,
       class: sprite.class,
       ...PLAIN_SPRITE.withDefaults(sprite),
-    } satisfies ReadingOf<Omit<Sprite, 'castsShadow'> & { shadow: boolean }>;
+    } satisfies NormalFormOf<Omit<Sprite, 'castsShadow'> & { shadow: boolean }>;
     const motion = motions.get(index);
-    const reading = motion ? { ...own, ...readMotion(motion) } : own;
-    return { kind, index, x, y, z, path, thing, cell, looks: views[0].text, reading };
+    const form = motion ? { ...own, ...readMotion(motion) } : own;
+    return { kind, index, x, y, z, path, thing, cell, looks: views[0].text, form };
   };
 }
 
-const positionKey = ({ x, y }: Fitting): string => signatureOf([x, y]);
+const positionKey = ({ x, y }: Entity): string => signatureOf([x, y]);
 
-/** Ways to recognise a fitting in the other scene, from the strictest to the loosest. */
-const LIKENESSES: readonly ((fitting: Fitting) => string | undefined)[] = [
-  (fitting) => `${positionKey(fitting)} ${fitting.looks}`,
-  ({ reading }) => signatureOf({ ...reading, x: 0, y: 0, z: 0 }),
+/** Ways to recognise an entity in the other scene, from the strictest to the loosest. */
+const LIKENESSES: readonly ((entity: Entity) => string | undefined)[] = [
+  (entity) => `${positionKey(entity)} ${entity.looks}`,
+  ({ form }) => signatureOf({ ...form, x: 0, y: 0, z: 0 }),
   positionKey,
   ({ path, looks, thing }) => path && JSON.stringify([path, looks, thing?.path]),
 ];
 
 /**
- * The fittings that are not the same on both sides. `swapped` are the same, but share their place with a sprite that
+ * The entities that are not the same on both sides. `swapped` are the same, but share their place with a sprite that
  * they now hide. `carried` only moved with the floor under them, whose change is reported instead.
  */
-export function matchFittings(
+export function matchEntities(
   worlds: Both<World>,
-  kind: FittingKind,
-): { matches: Match[]; swapped: Both<Fitting>[]; carried: Both<Fitting>[] } {
+  kind: EntityKind,
+): { matches: Match[]; swapped: Both<Entity>[]; carried: Both<Entity>[] } {
   const readers = both(worlds, (world) => readerOf(world, kind));
   const counts = both(worlds, ({ scene }) => scene[`${kind}s`]?.length ?? 0);
-  const [head, tail] = sharedEnds(counts, (a, b) => areAlike(readers[0](a).reading, readers[1](b).reading));
+  const [head, tail] = sharedEnds(counts, (a, b) => areAlike(readers[0](a).form, readers[1](b).form));
   let left = both(readers, (read, side) =>
     Array.from({ length: counts[side] - head - tail }, (_, at) => read(head + at)),
   );
 
-  const pairBy = (keyOf: (fitting: Fitting) => string | undefined): Both<Fitting>[] => {
-    const [old, fresh] = both(left, (fittings) => groupBy(fittings, keyOf));
+  const pairBy = (keyOf: (entity: Entity) => string | undefined): Both<Entity>[] => {
+    const [old, fresh] = both(left, (entities) => groupBy(entities, keyOf));
     const pairs = [...fresh].flatMap(([key, some]) =>
       key === undefined ? [] : pairNearest(old.get(key) ?? [], some),
     );
-    left = both(left, (fittings, side) => {
+    left = both(left, (entities, side) => {
       const taken = new Uint8Array(counts[side]);
       for (const pair of pairs) taken[pair[side].index] = 1;
-      return fittings.filter(({ index }) => !taken[index]);
+      return entities.filter(({ index }) => !taken[index]);
     });
     return pairs;
   };
-  const same = pairBy(({ reading }) => signatureOf(reading));
+  const same = pairBy(({ form }) => signatureOf(form));
   const changed = groupBy(LIKENESSES.flatMap(pairBy), (pair) => onlyFollowsGround(worlds, pair));
   const matches: Match[] = [
     ...left[0].map((old): Match => [old, undefined]),
@@ -141,35 +141,35 @@ export function matchFittings(
   return { matches, swapped: kind === 'sprite' ? swappedAmong(same) : [], carried: changed.get(true) ?? [] };
 }
 
-function pairNearest(old: readonly Fitting[], fresh: readonly Fitting[]): Both<Fitting>[] {
+function pairNearest(old: readonly Entity[], fresh: readonly Entity[]): Both<Entity>[] {
   const count = Math.min(old.length, fresh.length);
   if (old.length + fresh.length <= 2 || Math.max(old.length, fresh.length) > MOST_MEASURED)
-    return old.slice(0, count).map((fitting, at) => [fitting, fresh[at]]);
-  const taken = new Set<Fitting>();
-  const distance = ([a, b]: Both<Fitting>): number => length(a.x - b.x, a.y - b.y);
+    return old.slice(0, count).map((entity, at) => [entity, fresh[at]]);
+  const taken = new Set<Entity>();
+  const distance = ([a, b]: Both<Entity>): number => length(a.x - b.x, a.y - b.y);
   return old
-    .flatMap((a) => fresh.map((b): Both<Fitting> => [a, b]))
+    .flatMap((a) => fresh.map((b): Both<Entity> => [a, b]))
     .sort((a, b) => distance(a) - distance(b))
     .filter(([a, b]) => !taken.has(a) && !taken.has(b) && taken.add(a).add(b));
 }
 
-function onlyFollowsGround(worlds: Both<World>, pair: Both<Fitting>): boolean {
+function onlyFollowsGround(worlds: Both<World>, pair: Both<Entity>): boolean {
   return areAlike(
-    ...both(pair, ({ reading, x, y, z }, side) => ({
-      ...reading,
+    ...both(pair, ({ form, x, y, z }, side) => ({
+      ...form,
       z: z - groundAt(worlds[side].scene, x, y),
     })),
   );
 }
 
 /** Of two sprites in one place, the later is in front. */
-function swappedAmong(same: Both<Fitting>[]): Both<Fitting>[] {
+function swappedAmong(same: Both<Entity>[]): Both<Entity>[] {
   const inOrder = same.sort(([, a], [, b]) => a.index - b.index);
-  const isReordered = (pairs: Both<Fitting>[]): boolean =>
+  const isReordered = (pairs: Both<Entity>[]): boolean =>
     pairs.some(([{ index }], at) => at > 0 && index < pairs[at - 1][0].index);
   if (!isReordered(inOrder)) return [];
-  const overlap = ([a]: Both<Fitting>, [b]: Both<Fitting>): boolean =>
-    a.z < b.z + Number(b.reading.height) && b.z < a.z + Number(a.reading.height);
+  const overlap = ([a]: Both<Entity>, [b]: Both<Entity>): boolean =>
+    a.z < b.z + Number(b.form.height) && b.z < a.z + Number(a.form.height);
   return [...groupBy(inOrder, ([, fresh]) => positionKey(fresh)).values()].flatMap((pairs) =>
     pairs.filter((pair, at) => at > 0 && isReordered([pairs[at - 1], pair]) && overlap(pair, pairs[at - 1])),
   );

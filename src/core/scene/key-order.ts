@@ -1,7 +1,7 @@
 // The timed keys of doors and sprites.
 
-import { pathName, type Report } from '../report.ts';
-import type { Path } from '../source.ts';
+import { pathName, type Report } from './report.ts';
+import type { Path } from './source.ts';
 
 /** `path` leads to the list. */
 export function checkKeyOrder(
