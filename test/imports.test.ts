@@ -13,6 +13,7 @@ const LAYERS = [
   ['core/image'],
   ['core/patterns'],
   ['core/scene'],
+  ['core/options'],
   ['core/level', 'core/text'],
   ['core/cast'],
   ['core/render', 'core/poses'],
@@ -25,7 +26,7 @@ const LAYERS = [
   ['node/scene-files'],
   ['node/pose-files'],
   ['node/sequence', 'node/compare'],
-  ['node/episodes', 'node/view'],
+  ['node/episodes', 'node/view', 'node/inspect.ts'],
   ['cli', 'node/index.ts', 'node/worker.ts'],
   ['build'],
 ];
@@ -55,7 +56,7 @@ test('imports point one way', () => {
   const crossings = FILES.flatMap(importsOf).filter(
     ({ file, imported }) => partOf(file) !== partOf(imported),
   );
-  expect(crossings).toContainEqual({ file: 'cli/diff.ts', imported: 'node/compare/diff-files.ts' });
+  expect(crossings).toContainEqual({ file: 'cli/diff.ts', imported: 'node/compare/diff.ts' });
   expect(crossings.filter(({ file, imported }) => layerOf(imported) >= layerOf(file))).toEqual([]);
 });
 
@@ -74,7 +75,7 @@ test('no file imports itself in a circle, even for a type', () => {
 });
 
 test('comparing two images does not load the scene schemas, which are slow to build', () => {
-  const loaded = new Set(['cli/main.ts', 'cli/comparison.ts', 'node/compare/diff-files.ts']);
+  const loaded = new Set(['cli/main.ts', 'cli/comparison.ts', 'node/compare/diff.ts']);
   for (const file of loaded) {
     const source = readFileSync(join(SRC, file), 'utf8');
     for (const [, path] of source.matchAll(/^import (?!type )[^;]*'(\.[^']*)';/gm))

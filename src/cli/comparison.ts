@@ -1,7 +1,9 @@
 // What `diff` and `test` share: reports, the printed result and the exit code.
 
 import { extname } from 'node:path';
-import { GridcastError } from '../core/errors.ts';
+import { GridcastError, type ListedError, listErrors } from '../core/errors.ts';
+import type { Values } from '../core/options/option.ts';
+import type { REPORTS } from '../core/options/table.ts';
 import { printable } from '../core/words.ts';
 import { outcomeText, summarize } from '../node/compare/describe.ts';
 import { coverageLines, summarizeCoverage } from '../node/compare/describe-coverage.ts';
@@ -12,9 +14,10 @@ import { EXPLAINERS } from '../node/compare/tools.ts';
 import { FORMATS, formatByName } from '../node/importers/formats.ts';
 import { Executor, type Guard } from '../node/outputs/executor.ts';
 import type { Output } from '../node/outputs/plan.ts';
-import type { ReportFlags } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { EXIT_DIFFERENT, EXIT_ERROR, print, printJson, say } from './messages.ts';
+
+type ReportFlags = Values<typeof REPORTS>;
 
 const REPORT_FORMATS = [
   { flag: 'report', format: 'HTML', extension: '.html' },
@@ -38,6 +41,7 @@ export async function runComparison(
   checkReportFormats(flags);
   const gallery = flags.report === undefined ? undefined : new Gallery();
   let run: Run | undefined;
+  let failure: ListedError[] | undefined;
   /** Listens for signals, and keeps the gallery open, until `work` is done. */
   const withGallery = (work: (guard: Guard) => Promise<void>): Promise<void> =>
     interruptibly((signal) => {
@@ -61,9 +65,12 @@ export async function runComparison(
       if (gallery?.overflowed) run = { ...run, warnings: [...(run.warnings ?? []), NO_ROOM] };
       if (reports.length > 0) await withGallery(report);
     }
+  } catch (error) {
+    failure = listErrors(error);
+    throw error;
   } finally {
     // Print after the signal handlers are removed, so that Ctrl-C can end a write that is blocked on a full pipe.
-    if (run) printRun(run, flags);
+    if (run) printRun(run, flags, failure);
   }
   if (reports.length > 0) say(`wrote ${files.join(', ')}`);
 }
@@ -90,13 +97,15 @@ function checkReportFormats(flags: ReportFlags): void {
     throw new GridcastError({
       file,
       code: 'wrong-extension',
+      option: flag,
       cause: `--${flag} writes ${format}, but this file's name ends with ${meant.extension}`,
       remedy: `Use --${meant.flag} for ${meant.format}, or change the name.`,
     });
   }
 }
 
-function printRun(run: Run, { json }: ReportFlags): void {
+/** `failure` is an error that came after the comparison, such as a report that could not be written. */
+function printRun(run: Run, { json }: ReportFlags, failure?: readonly ListedError[]): void {
   const { worlds, outcomes, command, accept, coverage, warnings = [] } = run;
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'error' ? [outcome.message] : []));
   const areAllSame = outcomes.every(({ status }) => status === 'same');
@@ -111,7 +120,8 @@ function printRun(run: Run, { json }: ReportFlags): void {
       changes: world.changes.map(withoutPictures),
     }));
     printJson({
-      passed,
+      passed: passed && !failure,
+      errors: failure,
       ...run,
       worlds: changedWorlds,
       outcomes: outcomes.map(withoutPictures),

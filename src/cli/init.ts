@@ -1,23 +1,23 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Command } from 'commander';
+import type { CommandOptions } from '../core/options/commands.ts';
 import { counted } from '../core/words.ts';
 import { builtFile, samplesFolder } from '../node/built-files.ts';
 import { entryAt } from '../node/files/identity.ts';
 import type { ProducedOutput } from '../node/outputs/plan.ts';
+import { addCommand } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { commandLine, say } from './messages.ts';
 import { SCHEMA_NAME, STARTER_SCENE } from './starter-scene.ts';
 
 export function addInit(program: Command): void {
-  program
-    .command('init')
+  addCommand(program, 'init')
     .summary('write a starter scene')
     .description(
       'Write a commented scene.yaml to start from, and a JSON Schema with which editors can check it.',
     )
     .argument('[folder]', 'where to write them', '.')
-    .option('--samples', 'copy the sample scenes into scenes/ instead')
     .addHelpText(
       'after',
       `
@@ -25,7 +25,7 @@ Examples:
   gridcast init level && gridcast render level/scene.yaml
   gridcast init --samples && gridcast render scenes/courtyard.yaml`,
     )
-    .action((folder: string, { samples }: { samples?: boolean }) =>
+    .action((folder: string, { samples }: CommandOptions<'init'>) =>
       samples ? copySamples(join(folder, 'scenes')) : writeStarter(folder),
     );
 }

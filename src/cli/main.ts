@@ -1,16 +1,17 @@
 // The entry point of the command, built as dist/cli.cjs.
 
 import { Command, CommanderError } from 'commander';
+import { spelling } from '../core/options/names.ts';
 import { addAnimate } from './animate.ts';
 import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';
 import { addEpisodes } from './episodes.ts';
-import { rejectRepeatedFlags } from './flags.ts';
+import { usageError } from './flags.ts';
 import { addImport } from './import.ts';
 import { addInit } from './init.ts';
 import { runInChild } from './interrupt.ts';
 import { addMap } from './map.ts';
-import { EXIT_ERROR, logStream, printText, reportError } from './messages.ts';
+import { EXIT_ERROR, logStream, printJsonError, printText, reportError } from './messages.ts';
 import { addProbe } from './probe.ts';
 import { addRender } from './render.ts';
 import { addTest } from './test.ts';
@@ -27,6 +28,8 @@ const COMMAND_GROUPS = {
   'Catch changes:': { diff: addDiff, test: addTest },
 };
 
+spelling.wayIn = 'command';
+
 const program = new Command('gridcast')
   .description('Render Wolfenstein-style grid worlds to images, animations and datasets.')
   .version(PACKAGE_VERSION)
@@ -35,6 +38,7 @@ const program = new Command('gridcast')
   .configureOutput({
     writeOut: printText,
     writeErr: (text) => logStream().write(text),
+    outputError() {},
   })
   .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
 // Declaring every command's flags slows the start, so a run that names a command declares only that one.
@@ -45,10 +49,18 @@ for (const [heading, group] of Object.entries(COMMAND_GROUPS)) {
   for (const [name, add] of Object.entries(group)) if (!isCommand || name === typed) add(program);
 }
 program.commandsGroup('Help:').helpCommand('help [command]', "show a command's flags and examples");
-program.commands.forEach(rejectRepeatedFlags);
+
+/** Reports the error that ends the run. */
+function fail(error: unknown): void {
+  reportError(error);
+  // The error may have ended the parsing before it came to --json.
+  const words = process.argv.slice(3, process.argv.includes('--') ? process.argv.indexOf('--') : undefined);
+  const hasFlag = isCommand && program.commands[0].options.some(({ long }) => long === '--json');
+  if (hasFlag && words.includes('--json')) printJsonError(error);
+}
 
 process.on('uncaughtException', (error) => {
-  reportError(error);
+  fail(error);
   process.exit();
 });
 
@@ -56,7 +68,9 @@ process.on('uncaughtException', (error) => {
 process.once('beforeExit', () => process.exit());
 
 (process.pid === 1 ? runInChild() : program.parseAsync()).catch((error: unknown) => {
-  // Commander has already printed its message. It would exit with 1, which for gridcast means a difference.
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_ERROR;
-  else reportError(error);
+  if (!(error instanceof CommanderError)) return fail(error);
+  const mistake = usageError(error, isCommand ? `gridcast ${typed} --help` : 'gridcast --help');
+  if (mistake) fail(mistake);
+  // Given no command, Commander shows the help. It would exit with 1, which for gridcast means a difference.
+  else if (error.exitCode !== 0) process.exitCode = EXIT_ERROR;
 });

@@ -1,6 +1,4 @@
-import { GridcastError } from '../core/errors.ts';
-import type { LoadOptions } from '../core/scene/options.ts';
-import type { Scene } from '../core/scene/scene.ts';
+import { GridcastError, listErrors } from '../core/errors.ts';
 import { printable } from '../core/words.ts';
 import { STDERR, STDOUT, writeAll, writeToStdout } from '../node/files/descriptor.ts';
 import { attempt } from '../node/files/identity.ts';
@@ -32,7 +30,10 @@ export function print(text: string): void {
   printText(printableLines(text));
 }
 
+let hasPrintedJson = false;
+
 export function printJson(result: object): void {
+  hasPrintedJson = true;
   printText(`${JSON.stringify(result, undefined, 2)}\n`);
 }
 
@@ -50,6 +51,11 @@ export function reportError(error: unknown): void {
   else say(`gridcast failed unexpectedly: ${String(error).replace(/\s*\n\s*/g, ' ')}`);
 }
 
+/** With --json, stdout always holds one object. This is that of a run which ended before it had a result. */
+export function printJsonError(error: unknown): void {
+  if (!hasPrintedJson) attempt(() => printJson({ passed: false, errors: listErrors(error) }));
+}
+
 /** A gridcast command for the user to paste into a shell. */
 export function commandLine(words: readonly string[]): string {
   // npm puts gridcast on the path of its scripts, but not on that of the user's shell.
@@ -59,23 +65,4 @@ export function commandLine(words: readonly string[]): string {
 function shellWord(word: string): string {
   if (/^[\w./:+-][\w./:+=-]*$/.test(word)) return word;
   return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-const said = new Set<string>();
-
-/** Loads a scene and prints its warnings. Each is printed once, however often the scene is loaded. */
-export async function loadAndWarn(file: string, options: LoadOptions): Promise<Scene> {
-  const { loadScene } = await import('../node/scene-files/load.ts');
-  const scene = await loadScene(file, options);
-  sayWarnings(file, scene);
-  return scene;
-}
-
-export function sayWarnings(file: string, scene: Scene): void {
-  for (const warning of scene.warnings ?? []) sayOnce(`${file}: ${warning}`);
-}
-
-export function sayOnce(message: string): void {
-  if (!said.has(message)) say(message);
-  said.add(message);
 }

@@ -1,7 +1,7 @@
-import { type Command, Option } from 'commander';
-import { addCameraFlags, doorOption, jobsOption, parseOutput, parsePose, SCENES_HELP } from './flags.ts';
-import { addDatasetFlags } from './sequence-flags.ts';
-import type { RenderFlags } from './stills.ts';
+import type { Command } from 'commander';
+import type { CommandOptions } from '../core/options/commands.ts';
+import { addCommand, SCENES_HELP } from './flags.ts';
+import { HOST } from './host.ts';
 
 const EXAMPLES = `
 Examples:
@@ -14,37 +14,15 @@ Examples:
   gridcast render scenes/*.yaml -o images --scale 3 --watch`;
 
 export function addRender(program: Command): void {
-  const command = program
-    .command('render')
+  addCommand(program, 'render')
     .summary('render a scene to a PNG')
     .description('Render each scene, or each of the chosen shots, to a PNG.')
     .argument('<scene...>', SCENES_HELP)
-    .option(
-      '-o, --output <path>',
-      "a .png file, a folder, or - for stdout (default: the scene's name with .png)",
-      parseOutput,
-    )
-    .addOption(
-      new Option('--all-shots', "render the scene's own view and each of its shots").conflicts('shot'),
-    )
-    .option('--watch', 'render again whenever a scene or a texture changes')
-    .addOption(jobsOption());
-  const shot = new Option('--shot <name>', "render one of the scene's shots (repeatable)").argParser(
-    (name, earlier: string[] = []) => [...new Set([...earlier, name])],
-  );
-  addDatasetFlags(addCameraFlags(command, shot))
-    .addOption(doorOption())
-    .option(
-      '--next-pose <x,y[,angle[,z]]>',
-      'for --flow, the pose 1/30 s later (default: the same pose)',
-      parsePose,
-    )
     .addHelpText('after', EXAMPLES)
     .action(render);
 }
 
-async function render(scenes: string[], flags: RenderFlags): Promise<void> {
-  const { findScenes } = await import('../node/scene-files/find.ts');
-  const { renderStills } = await import('./stills.ts');
-  await renderStills(await findScenes(scenes), flags);
+async function render(paths: string[], flags: CommandOptions<'render'>): Promise<void> {
+  const { renderStills } = await import('../node/sequence/stills.ts');
+  await renderStills(paths, flags, HOST, flags.watch ? (await import('./watch.ts')).watch : undefined);
 }

@@ -1,39 +1,23 @@
-// Runs a sequence for `turntable`, `animate` and `episodes`, with a progress bar and Ctrl-C handling.
+// What `turntable`, `animate` and `episodes` show: a progress bar, and the flaws that --verify finds.
 
-import type { PoseSource } from '../core/poses/source.ts';
-import type { Scene } from '../core/scene/scene.ts';
 import { counted } from '../core/words.ts';
 import type { Guard } from '../node/outputs/executor.ts';
+import type { CommandHost } from '../node/scene-files/host.ts';
 import type { Progress } from '../node/sequence/frame-files.ts';
-import { runSequence } from '../node/sequence/sequence.ts';
-import { formatRate, type Host } from '../node/sequence/series/run.ts';
-import type { CameraFlags } from './flags.ts';
-import { interruptibly } from './interrupt.ts';
+import { formatRate } from '../node/sequence/series/run.ts';
+import { HOST } from './host.ts';
 import { EXIT_DIFFERENT, logStream, print, say } from './messages.ts';
-import type { SequenceFlags } from './sequence-flags.ts';
 
-export async function writeFrames(
-  scene: Scene,
-  poses: PoseSource,
-  flags: SequenceFlags & CameraFlags,
-): Promise<void> {
-  const { host, onProgress } = await withProgress(flags);
-  const { frames, flaws } = await runSequence(
-    scene,
-    poses,
-    { ...flags, loadedWith: flags, onProgress },
-    host,
-  );
-  if (flags.verify) reportFlaws(flaws, frames, 'frame');
-}
-
-/** The signal handling, logging and progress bar that the command provides to a run. */
-export async function withProgress({
-  verify,
-}: Pick<SequenceFlags, 'verify'>): Promise<{ host: Host; onProgress?: (progress: Progress) => void }> {
-  const bar = verify ? undefined : await progressBar();
-  const guard: Guard = (work) => interruptibly((signal) => work(signal).finally(bar?.stop));
-  return { host: { guard, say }, onProgress: bar?.show };
+/** The options and the host for a run that shows its progress. */
+export async function withProgress<Flags extends { readonly verify?: boolean }>(
+  flags: Flags,
+): Promise<[options: Flags & { onProgress?: (progress: Progress) => void }, host: CommandHost]> {
+  const bar = flags.verify ? undefined : await progressBar();
+  const guard: Guard = (work) => HOST.guard((signal) => work(signal).finally(bar?.stop));
+  return [
+    { ...flags, onProgress: bar?.show },
+    { ...HOST, guard },
+  ];
 }
 
 export function reportFlaws(flaws: readonly string[], count: number, noun: string): void {

@@ -1,17 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { GridcastError } from '../core/errors.ts';
-import type { ImportOptions } from '../core/scene/options.ts';
+import type { CommandOptions } from '../core/options/commands.ts';
 import { DECIMAL, printable } from '../core/words.ts';
-import { addImportFlags, addReportFlags, parseOutput, type ReportFlags } from './flags.ts';
+import { addCommand } from './flags.ts';
 import { commandLine } from './messages.ts';
 
-interface TestFlags extends ReportFlags, ImportOptions {
-  readonly snapshots?: string;
-  readonly update?: boolean;
-  readonly prune?: boolean;
-  readonly coverage?: string | true;
-}
+type TestFlags = Omit<CommandOptions<'test'>, 'coverage'> & { readonly coverage?: string | true };
 
 const EXAMPLES = `
 Exit code: 0 all match, 1 a golden is changed, missing or obsolete, or coverage is too low, 2 error.
@@ -23,21 +18,14 @@ Examples:
   gridcast test levels --snapshots goldens --prune`;
 
 export function addTest(program: Command): void {
-  const command = program
-    .command('test')
+  addCommand(program, 'test')
     .summary('compare scenes with golden images')
     .description(
       'Render each shot of each scene, and compare it with its golden image: a render that you accepted earlier.',
     )
     .argument('[scenes...]', 'scene files, folders or glob patterns (default: scenes)')
-    .option('--snapshots <folder>', 'the folder of golden images (default: snapshots)', parseOutput)
-    .option('--update', 'accept changes: write changed and missing goldens, and remove obsolete ones')
-    .option('--prune', 'also look for goldens that belong to no scene; --update removes them')
-    .option(
-      '--coverage [percent]',
-      'report how much of each level the goldens show, and fail below this percentage',
-    );
-  addImportFlags(addReportFlags(command)).addHelpText('after', EXAMPLES).action(test);
+    .addHelpText('after', EXAMPLES)
+    .action(test);
 }
 
 async function test(named: string[], flags: TestFlags): Promise<void> {
@@ -62,6 +50,7 @@ function readCoverage(
     return { coverage: Number(number), scenes };
   throw new GridcastError({
     code: 'bad-value',
+    option: 'coverage',
     cause: `"${printable(word)}" after --coverage is neither a percentage nor a scene or a folder`,
     remedy: 'Give a number from 0 to 100, such as --coverage 90, or none.',
   });

@@ -1,6 +1,8 @@
-import { type Command, Option } from 'commander';
-import { addCameraFlags, parseOutput, SCENE_HELP, wholeNumberUpTo } from './flags.ts';
-import type { ViewFlags } from './viewing.ts';
+import type { Command } from 'commander';
+import type { CommandOptions } from '../core/options/commands.ts';
+import { addCommand, SCENE_HELP } from './flags.ts';
+import { HOST } from './host.ts';
+import { commandLine } from './messages.ts';
 
 const EXAMPLES = `
 Examples:
@@ -9,23 +11,18 @@ Examples:
   gridcast view crypt.yaml -o crypt.html`;
 
 export function addView(program: Command): void {
-  const command = program
-    .command('view')
+  addCommand(program, 'view')
     .summary('walk through a level in a browser')
     .description('Walk through a level in a browser. The page reloads whenever you save the scene.')
     .argument('<scene>', SCENE_HELP)
-    .addOption(
-      new Option('--port <n>', 'the port to listen on (default: any free one)')
-        .argParser(wholeNumberUpTo(65_535, 0))
-        .conflicts('output'),
-    )
-    .option('--no-open', 'print the address without opening a browser')
-    .option(
-      '-o, --output <path>',
-      'write a self-contained .html file instead of starting a server',
-      parseOutput,
-    );
-  addCameraFlags(command)
     .addHelpText('after', EXAMPLES)
-    .action(async (file: string, flags: ViewFlags) => (await import('./viewing.ts')).view(file, flags));
+    .action(view);
+}
+
+async function view(file: string, flags: CommandOptions<'view'>): Promise<void> {
+  const { ViewedLevel } = await import('../node/view/viewed-level.ts');
+  const level = new ViewedLevel(file, flags, HOST, commandLine);
+  if (flags.output !== undefined) return level.writePage(flags.output);
+  const { serve } = await import('./serving.ts');
+  return serve(level, flags);
 }

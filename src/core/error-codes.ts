@@ -22,7 +22,11 @@ type AnywhereCode =
   | 'more-errors'; // It stands for further errors that are not listed.
 
 type OptionCode =
+  | 'unknown-command'
+  | 'missing-argument' // A command lacks an argument, or a flag its value.
+  | 'extra-argument'
   | 'unknown-option'
+  | 'repeated-option' // It is given two different values.
   | 'missing-option'
   | 'needless-option' // It would have no effect here.
   | 'conflicting-options'

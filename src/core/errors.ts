@@ -16,6 +16,8 @@ export interface Fault {
   readonly place?: Place;
   /** What kind of error it is. Unlike the words, it stays the same in later releases. */
   readonly code: ErrorCode;
+  /** The key of the option that is at fault, if one is: `maxPixels`, whether it came from the API or as --max-pixels. */
+  readonly option?: string;
   /** What is wrong, in lower case and without a full stop. */
   readonly cause: string;
   /** What to do about it, as a sentence. */
@@ -41,6 +43,31 @@ export class GridcastError extends Error {
 export function faultsIn(file: string | undefined, error: unknown): Fault[] {
   if (!(error instanceof GridcastError)) throw error;
   return error.faults.map((fault) => ({ ...fault, file: fault.file ?? file }));
+}
+
+/** A fault as results and JSON output list it. */
+export interface ListedError {
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: number;
+  readonly code: ErrorCode;
+  readonly option?: string;
+  /** The cause and the remedy. */
+  readonly message: string;
+}
+
+/** Any caught error as a list, with `defaultFile` where a fault names none. */
+export function listErrors(error: unknown, defaultFile?: string): ListedError[] {
+  if (!(error instanceof GridcastError))
+    return [{ file: defaultFile, code: 'internal-error', message: String(error) }];
+  return error.faults.map(({ file = defaultFile, place, code, option, cause, remedy }) => ({
+    file,
+    line: place?.line,
+    column: place?.column,
+    code,
+    option,
+    message: `${cause}. ${remedy}`,
+  }));
 }
 
 const EXCERPT_WIDTH = 100;

@@ -1,29 +1,33 @@
 // The main entry: all of gridcast/core, and what needs files. A function here replaces the core's of the same name.
 
 import { fileURLToPath } from 'node:url';
-import * as z from 'zod/mini';
 import {
   checkBitmap,
   checkEncodable,
   checkOptions,
   checkScene,
   checkSceneData,
-  IMPORT_OPTIONS,
   isScene,
   MAP_OPTIONS,
   publish,
   VIEW_OPTIONS,
   wrongArgument,
 } from '../core/api/arguments.ts';
+import { schemasFor } from '../core/api/schemas.ts';
 import { GridcastError } from '../core/errors.ts';
 import type { Bitmap, BitmapInput } from '../core/image/bitmap.ts';
-import { LIMITS } from '../core/limits.ts';
+import type { Options, Values } from '../core/options/option.ts';
+import { ALLOWANCE, CAMERA_FIT, GOLDENS, IMPORTING, SEQUENCE_OPTIONS } from '../core/options/table.ts';
 import { hasKeys } from '../core/scene/entries.ts';
 import type { SceneInMemory } from '../core/scene/in-memory.ts';
-import type { LoadOptions, MapOptions } from '../core/scene/options.ts';
+import {
+  type ImportOptions,
+  importOptionsOf,
+  type LoadOptions,
+  type MapOptions,
+} from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
-import { between, expecting, wholeBetween, yesOrNo } from '../core/scene/schema/values.ts';
 import type { CompareOptions } from './compare/compare.ts';
 import * as describing from './compare/describe.ts';
 import { compareLevels, type LevelsVerdict } from './compare/levels.ts';
@@ -54,14 +58,10 @@ type FileName = string | URL;
 
 /** Loading spreads `pose` and `camera` before it checks them, so it would ignore a number or a string there. */
 const WHOLE_VIEW = { ...VIEW_OPTIONS, pose: shotSchema.shape.player, camera: cameraSchema };
-const [place, side] = [0, 1].map((least) => wholeBetween(least, LIMITS.frameSide));
-const RECTANGLES = expecting(
-  'a list such as [{ x: 0, y: 0, width: 160, height: 120 }]',
-  z.array(
-    expecting('{ x, y, width, height }', z.strictObject({ x: place, y: place, width: side, height: side })),
-  ),
-);
+const IMPORT_OPTIONS = schemasFor(IMPORTING);
 const LOAD_OPTIONS = { ...WHOLE_VIEW, ...MAP_OPTIONS, ...IMPORT_OPTIONS };
+const COMPARE_OPTIONS = { ...schemasFor({ ...ALLOWANCE, ...CAMERA_FIT }), view: null };
+const SNAPSHOT_OPTIONS = { scenes: null, ...schemasFor(GOLDENS), ...IMPORT_OPTIONS };
 
 /** Reads a scene, or a level of another program, and its images. The options replace the scene's own values. */
 export async function loadScene(file: FileName, options: LoadOptions = {}): Promise<Scene> {
@@ -88,28 +88,9 @@ export function encodePng(bitmap: BitmapInput): Uint8Array {
   return pngBytes(checkEncodable(bitmap));
 }
 
-const SEQUENCE_PATHS = [
-  'output',
-  'depth',
-  'labels',
-  'classes',
-  'normals',
-  'flow',
-  'transforms',
-  'coco',
-] as const;
-
-export interface SequenceOptions extends Omit<sequences.SequenceOptions, (typeof SEQUENCE_PATHS)[number]> {
-  /** A folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout. */
-  readonly output: FileName;
-  readonly depth?: FileName;
-  readonly labels?: FileName;
-  readonly classes?: FileName;
-  readonly normals?: FileName;
-  readonly flow?: FileName;
-  readonly transforms?: FileName;
-  readonly coco?: FileName;
-}
+export interface SequenceOptions
+  extends Values<typeof SEQUENCE_OPTIONS, FileName>,
+    Omit<sequences.SequenceOptions, keyof typeof SEQUENCE_OPTIONS> {}
 
 /** Does what `turntable` and `animate` do, with the same bytes and the same checks, from the scene's own view. */
 export async function writeSequence(
@@ -124,10 +105,7 @@ export async function writeSequence(
       options,
       "Give at least { poses: { kind: 'turntable' }, output: 'frames' }.",
     );
-  const chosen = { ...options };
-  for (const key of SEQUENCE_PATHS) {
-    if (options[key] !== undefined) chosen[key] = pathOf(`writeSequence's ${key}`, options[key]);
-  }
+  const chosen = { ...options, ...withPaths('writeSequence', SEQUENCE_OPTIONS, options) };
   return (await import('./sequence/write-sequence.ts')).writeSequence(
     scene,
     chosen as sequences.SequenceOptions,
@@ -146,14 +124,7 @@ export async function compare(
   options: CompareOptions = {},
 ): Promise<LevelsVerdict> {
   const sides = [sideOf(expected), sideOf(actual)] as const;
-  checkOptions('compare', options, {
-    tolerance: null,
-    shift: null,
-    maxPixels: null,
-    ignore: RECTANGLES,
-    fit: yesOrNo(),
-    view: null,
-  });
+  checkOptions('compare', options, COMPARE_OPTIONS);
   const { view = {} } = options;
   checkOptions(
     "compare's view",
@@ -178,32 +149,18 @@ function sideOf(side: unknown): string | Scene | Bitmap {
   );
 }
 
-export interface SnapshotOptions extends Omit<snapshots.SnapshotOptions, 'scenes' | 'snapshots'> {
+export interface SnapshotOptions extends ImportOptions, Values<typeof GOLDENS, FileName> {
   /** Scene files, folders of them, and patterns. By default, scenes/. */
   readonly scenes?: FileName | readonly FileName[];
-  /** The folder of golden images. By default, snapshots/. */
-  readonly snapshots?: FileName;
 }
 
 /** Compares scenes with their golden images, as `gridcast test` does. */
 export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
-  checkOptions('testScenes', options, {
-    scenes: null,
-    snapshots: null,
-    update: yesOrNo(),
-    prune: yesOrNo(),
-    coverage: typeof options?.coverage === 'boolean' ? null : between(0, 100),
-    ...IMPORT_OPTIONS,
-  });
-  const { scenes = [], snapshots: folder } = options;
-  return snapshots.runSnapshots(
-    {
-      ...options,
-      scenes: [scenes].flat().map((scene) => pathOf("testScenes's scenes", scene)),
-      snapshots: folder === undefined ? undefined : pathOf("testScenes's snapshots", folder),
-    },
-    { explainers: EXPLAINERS },
-  );
+  checkOptions('testScenes', options, SNAPSHOT_OPTIONS);
+  const { scenes: named = [] } = options;
+  const scenes = [named].flat().map((scene) => pathOf("testScenes's scenes", scene));
+  const chosen = { ...importOptionsOf(options), ...withPaths('testScenes', GOLDENS, options), scenes };
+  return snapshots.runSnapshots(chosen, { explainers: EXPLAINERS });
 }
 
 /** A run's failures in words. Empty if it passed. */
@@ -211,6 +168,19 @@ export function describeFailures(run: Run): string {
   if (!Array.isArray(run?.outcomes))
     throw wrongArgument('describeFailures', 'a run', run, 'Give it what testScenes returns.');
   return describing.describeFailures(run);
+}
+
+/** The values of these options, with each URL turned into a path. */
+function withPaths<Rows extends Options>(
+  caller: string,
+  rows: Rows,
+  options: Values<Rows, FileName>,
+): Values<Rows> {
+  const entries = Object.entries(rows).map(([key, { value }]) => {
+    const given = Reflect.get(options, key);
+    return [key, value?.kind === 'path' && given !== undefined ? pathOf(`${caller}'s ${key}`, given) : given];
+  });
+  return Object.fromEntries(entries);
 }
 
 function pathOf(caller: string, file: unknown): string {

@@ -2,6 +2,7 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { GridcastError } from '../core/errors.ts';
+import { spelling } from '../core/options/names.ts';
 import { threadMemory } from '../core/wasm/memory.ts';
 import { pairsJob } from './compare/pairs-job.ts';
 import { episodesJob } from './episodes/job.ts';
@@ -28,7 +29,8 @@ function report(message: Report<unknown>): void {
   parentPort?.postMessage(message);
 }
 
-async function work({ jobName, input, count, state, memory }: Assignment): Promise<void> {
+async function work({ jobName, input, count, state, memory, wayIn }: Assignment): Promise<void> {
+  spelling.wayIn = wayIn;
   threadMemory(memory);
   const job = JOBS.find(({ name }) => name === jobName);
   if (!job) throw new Error(`no job is named ${jobName}`);

@@ -3,7 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { rejectRepeatedFlags } from '../../src/cli/flags.ts';
+import { COMMAND_OPTIONS } from '../../src/core/options/commands.ts';
+import { expectFaults, worded } from '../faults.ts';
 import { BIN, sandbox } from './sandbox.ts';
 
 const COMMANDS = String(execFileSync(process.execPath, [BIN, '--help']))
@@ -30,10 +31,10 @@ test.each(COMMANDS)('%s loses no value of a flag that is given twice', async (na
   function declare() {
     const program = new Command().exitOverride().configureOutput({ writeErr: () => {} });
     exports[`add${name[0].toUpperCase()}${name.slice(1)}`](program);
-    rejectRepeatedFlags(program.commands[0]);
     return program.commands[0];
   }
   const { options } = declare();
+  const groups = Object.values(COMMAND_OPTIONS[name]);
   for (const option of options) {
     const key = option.attributeName();
     const parse = (...uses) => {
@@ -42,13 +43,14 @@ test.each(COMMANDS)('%s loses no value of a flag that is given twice', async (na
         command.parseOptions(uses.flat());
         return { value: command.getOptionValue(key) };
       } catch (error) {
-        return { error: error.message };
+        return { error: error.code };
       }
     };
+    const choices = groups.find((rows) => key in rows)[key].value?.of;
     const takesValue = option.required || option.optional;
     const uses = [
       ...options.filter((each) => !each.required && each.attributeName() === key).map(({ long }) => [long]),
-      ...(takesValue ? (option.argChoices ?? VALUES).map((value) => [option.long, value]) : []),
+      ...(takesValue ? (choices ?? VALUES).map((value) => [option.long, value]) : []),
     ]
       .map((words) => ({ words, ...parse(words) }))
       .filter(({ error }) => !error)
@@ -62,20 +64,24 @@ test.each(COMMANDS)('%s loses no value of a flag that is given twice', async (na
         const wanted = [first, second].flatMap((use) => partsOf(use.value));
         expect(error ?? partsOf(value), typed).toEqual(expect.arrayContaining(wanted));
       } else if (first === second) expect(value, typed).toEqual(first.value);
-      else expect(error, typed).toMatch(/is given twice|cannot be used with/);
+      else
+        expect(error, typed).toBe(
+          first.words[0] === second.words[0] ? 'repeated-option' : 'conflicting-options',
+        );
     }
   }
 });
 
 test.each([
-  ['render room.json --pose 1.5,1.5 --pose 1.5,1.5,90', '--pose is given twice'],
+  ['render room.json --pose 1.5,1.5 --pose 1.5,1.5,90', worded('repeated-option', '--pose')],
+  ['render room.json --door 1,1,0 --door 2,1,1 --door 1,1,1', worded('repeated-option', '1,1')],
   [
-    'render room.json --door 1,1,0 --door 2,1,1 --door 1,1,1',
-    'The door at 1,1 cannot be open by both 0 and 1',
+    'animate room.json --random 1 -o out --keep-clear --no-keep-clear',
+    worded('conflicting-options', '--keep-clear'),
   ],
-  ['animate room.json --random 1 -o out --keep-clear --no-keep-clear', 'cannot be used with --keep-clear'],
-])('%s is refused', (command, message) => {
+])('%s is refused', (command, expected) => {
   const box = sandbox();
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
-  expect(box.list()).toEqual(['room.json']);
+  const { status, stderr } = box.run(command);
+  expectFaults(stderr, expected);
+  expect([status, box.list()]).toEqual([2, ['room.json']]);
 });

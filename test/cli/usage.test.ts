@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { expectFaults, fault, worded } from '../faults.ts';
 import { ROOM, ROOT, sandbox } from './sandbox.ts';
 
 const GROUPS = {
@@ -54,52 +55,107 @@ test('--version is the package version', () => {
   expect(sandbox().run('--version').stdout.toString().trim()).toBe(manifest.version);
 });
 
+test('with no command, the help goes to stderr, and the exit code is 2', () => {
+  const { status, stdout, stderr } = sandbox().run([]);
+  expect([status, stdout.length, stderr]).toEqual([2, 0, expect.stringMatching(/^Usage/)]);
+});
+
 test.each([
-  [[], 'Usage'],
-  ['rendr room.json', 'Did you mean render'],
-  ['render', 'missing required argument'],
-  ['render missing.yaml', 'no such file'],
-  ['render room.json --size 320', '1920x1080'],
-  ['render room.json --size 16385x1', '16384'],
-  ['render room.json --size 9000x10 --scale 2 -o out/a.png', /16,?384/],
-  ['render room.json --pose 1,,3', 'x,y,angle'],
-  ['render room.json --pose 1,2,1e999', 'x,y,angle'],
-  ['render room.json --pose 4.5,3.5,0', 'wall'],
-  ['render room.json --fov 180', '180'],
-  ['render room.json --fov 0', /fov|field of view/],
-  ['render room.json --scale 1.5', 'whole number'],
-  ['render room.json -o --watch', 'Expected a path'],
-  [['render', 'room.json', '-o', ''], 'Expected a path'],
-  ['render room.json -o room.jpg', 'not .jpg'],
-  ['turntable room.json -o a.npz', /not \.npz\n.*\.gif, \.apng, \.mp4 or \.webm.*\.npy/],
-  ['render room.json other.json -o one.png', 'Name a folder'],
-  ['render room.json --shot a --shot b -o one.png', 'Name a folder'],
-  ['render room.json --shot a --shot b -o -', 'one image'],
-  ['render room.json --shot a --shot b --depth d.png', 'one image'],
-  ['render room.json *.yaml', '*.yaml: no file matches'],
-  ['render room.json -o a.png --output=b.png', '--output is given twice'],
-  ['render room.json --scale 1 --scale 2', '--scale is given twice'],
-  ['render room.json --pose 2.5,2.5,0,0.7 --pose 2.5,2.5,0', '--pose is given twice'],
-  ['map room.json --shot a --shot b', '--shot is given twice'],
-  ['turntable room.json -o out --range 1-2 --range 1-3', '--range is given twice'],
-  ['diff room.json room.json --max-pixels 1 --max-pixels 1%', '--max-pixels is given twice'],
-  ['test room.json --junit a.xml --junit b.xml', '--junit is given twice'],
-  ['check room.json --treat B=wall,B=floor', 'both wall and floor'],
-  ['check room.json --treat B=wall --treat B=floor', 'both wall and floor'],
-  ['render room.json -o - --watch', 'one image'],
-  ['render room.json -o room.json/a.png', 'not a folder'],
-  ['turntable room.json', '--output'],
-  ['turntable room.json -o out --frames 0', 'whole number'],
-  ['turntable room.json -o out --jobs -1', 'whole number'],
-  ['turntable room.json -o out --size 9000x10 --scale 2', /16,?384/],
-  ['turntable room.json -o out/f##.png', '3 digits'],
-  ['turntable room.json -o out --around 3.5,3.5', 'wall'],
-])('%s exits 2, says why and writes nothing', (command, reason) => {
+  ['rendr room.json', worded('unknown-command', 'render')],
+  ['render', worded('missing-argument', 'scene')],
+  ['render room.json --size', worded('missing-argument', '--size')],
+  ['render room.json --sise 9x9', worded('unknown-option', '--sise', '--size')],
+  ['render room.json --nonsense', worded('unknown-option', 'gridcast render --help')],
+  ['map room.json room.json', worded('extra-argument')],
+  ['probe room.json 1.5,2', worded('bad-value', '"1.5,2"')],
+  ['render missing.yaml', fault('file-not-found', 'missing.yaml')],
+  ['render room.json --size 320', worded('bad-value', '--size', '"320"')],
+  ['render room.json --size 16385x1', fault('bad-value', 16384)],
+  ['render room.json --size 9000x10 --scale 2 -o out/a.png', fault('over-limit', /16,?384/)],
+  ['render room.json --pose 1,,3', worded('bad-value', '--pose')],
+  ['render room.json --pose 1,2,1e999', fault('bad-value', '--pose')],
+  ['render room.json --pose 4.5,3.5,0', fault('in-wall')],
+  ['render room.json --fov 180', fault('bad-value', 180)],
+  ['render room.json --fov 0', fault('bad-value', 'fov')],
+  ['render room.json --fov wide', worded('bad-value', '--fov')],
+  ['render room.json --lens fish', worded('bad-value', 'panorama')],
+  ['render room.json --scale 1.5', worded('bad-value', '--scale')],
+  ['render room.json --stereo 0', worded('bad-value', '--stereo')],
+  ['render room.json -o --watch', worded('bad-value', '"--watch"')],
+  [['render', 'room.json', '-o', ''], fault('bad-value', '-o')],
+  ['render room.json -o room.jpg', fault('wrong-extension', '.jpg')],
+  ['turntable room.json -o a.npz', worded('wrong-extension', '.npz', '--depth')],
+  ['render room.json other.json -o one.png', worded('many-images-one-file', 'one.png')],
+  ['render room.json --shot a --shot b -o one.png', fault('many-images-one-file', 'one.png')],
+  ['render room.json --shot a --shot b -o -', worded('many-images-one-file')],
+  ['render room.json --shot a --shot b --depth d.png', worded('many-images-one-file', '--depth')],
+  ['render room.json --all-shots --shot a', fault('conflicting-options', '--all-shots', '--shot')],
+  ['render room.json *.yaml', fault('file-not-found', '*.yaml')],
+  ['render room.json -o a.png --output=b.png', fault('repeated-option', '--output')],
+  ['render room.json --scale 1 --scale 2', fault('repeated-option', '--scale')],
+  ['render room.json --pose 2.5,2.5,0,0.7 --pose 2.5,2.5,0', fault('repeated-option', '--pose')],
+  ['map room.json --shot a --shot b', fault('repeated-option', '--shot')],
+  ['turntable room.json -o out --range 1-2 --range 1-3', fault('repeated-option', '--range')],
+  ['diff room.json room.json --max-pixels 1 --max-pixels 1%', fault('repeated-option', '--max-pixels')],
+  ['test room.json --junit a.xml --junit b.xml', fault('repeated-option', '--junit')],
+  ['check room.json --treat B=wall,B=floor', worded('repeated-option', 'B', 'wall', 'floor')],
+  ['check room.json --treat B=wall --treat B=floor', fault('repeated-option', 'B', 'wall', 'floor')],
+  ['render room.json -o - --watch', fault('many-images-one-file', '--watch')],
+  ['render room.json -o room.json/a.png', fault('not-a-folder')],
+  ['turntable room.json', worded('missing-option', '--output')],
+  ['turntable room.json -o out --frames 0', fault('bad-value', '--frames')],
+  ['turntable room.json -o out --jobs -1', fault('bad-value', '--jobs')],
+  ['animate room.json -o out --random 1 --pitch-range 0,90', worded('bad-value', '--pitch-range')],
+  ['turntable room.json -o out --size 9000x10 --scale 2', fault('over-limit', /16,?384/)],
+  ['turntable room.json -o out/f##.png', fault('bad-pattern', 3)],
+  ['turntable room.json -o out --around 3.5,3.5', fault('path-blocked', '--pose')],
+])('%s exits 2, says why and writes nothing', (command, expected) => {
   const box = sandbox();
   const { status, stdout, stderr } = box.run(command);
-  expect(stderr).toMatch(reason);
+  expectFaults(stderr, expected);
   expect(stderr).not.toMatch(/\n\s+at |unexpected/);
   expect([status, stdout.length, box.list()]).toEqual([2, 0, ['room.json']]);
+});
+
+test.each([
+  ['check --json', { code: 'missing-argument' }],
+  ['check --seed x room.json --json', { code: 'bad-value', option: 'seed' }],
+  ['check *.yaml --json', { code: 'file-not-found' }],
+  ['probe bad.json 1,1 --json', { code: 'unknown-key', file: 'bad.json', line: 1 }],
+  ['probe room.json 1,1 --json --nonsense', { code: 'unknown-option' }],
+  ['diff a.png b.png --max-pixels 1 --max-pixels 2 --json', { code: 'repeated-option', option: 'maxPixels' }],
+  ['diff room.json missing.png --json', { code: 'file-not-found', file: 'missing.png' }],
+  ['test --json', { code: 'no-inputs' }],
+])('%s prints its error as JSON, and as text on stderr', (command, error) => {
+  const { status, stdout, stderr } = sandbox({ 'room.json': ROOM, 'bad.json': { ...ROOM, flor: 'red' } }).run(
+    command,
+  );
+  expect([status, JSON.parse(stdout)]).toMatchObject([2, { passed: false, errors: [error] }]);
+  expectFaults(stderr, fault(error.code));
+});
+
+test('with --json, an error in one scene is listed in its outcome', () => {
+  const { status, stdout } = sandbox({ 'bad.json': { ...ROOM, flor: 'red' } }).run('test bad.json --json');
+  expect([status, JSON.parse(stdout).outcomes]).toMatchObject([
+    2,
+    [{ status: 'error', errors: [{ code: 'unknown-key', file: 'bad.json', line: 1 }] }],
+  ]);
+});
+
+test('with --json, an error after the comparison is listed beside its outcomes', () => {
+  const box = sandbox();
+  box.preload(`require('node:fs').renameSync = () => { throw new TypeError('a bug'); };`);
+  const { status, stdout } = box.run('diff room.json room.json --json --junit a.xml');
+  expect([status, JSON.parse(stdout)]).toMatchObject([
+    2,
+    { passed: false, errors: [{ code: 'internal-error' }], outcomes: [{ status: 'same' }] },
+  ]);
+});
+
+test.each(['render room.json --json', 'check --nonsense -- --json'])('%s prints no JSON', (command) => {
+  const { stdout, stderr } = sandbox().run(command);
+  expectFaults(stderr, fault('unknown-option'));
+  expect(stdout.length).toBe(0);
 });
 
 test('an unexpected exception is one line and exit 2', () => {
@@ -117,7 +173,8 @@ test('check reports on every scene and writes nothing', () => {
   expect(box.run('check good.json').status).toBe(0);
   const { status, stderr } = box.run('check bad.json good.json');
   expect(status).toBe(2);
-  expect(stderr).toMatch(/bad\.json:1:\d+.*flor.*good\.json: ok/s);
+  expectFaults(stderr, fault('unknown-key', 'bad.json:1', 'flor'));
+  expect(stderr).toContain('good.json: ok');
   expect(box.list()).toEqual(['bad.json', 'good.json']);
 });
 
@@ -144,7 +201,7 @@ test.runIf(process.platform === 'linux')('a working folder that was removed is a
     `const fs = require('node:fs'); fs.mkdirSync('gone'); process.chdir('gone'); process.cwd(); fs.rmdirSync('../gone');`,
   );
   const { status, stderr } = box.run(['render', box.path('room.json'), '-o', 'a/b']);
-  expect(stderr).toContain('no folder can be made here');
+  expectFaults(stderr, fault('not-a-folder'));
   expect(status).toBe(2);
 });
 

@@ -109,13 +109,6 @@ test.each([0, 2, 300])(
   },
 );
 
-test.each([{ shift: 9 }, { shift: 0.5 }, { tolerance: -1 }, { tolerance: Number.NaN }])(
-  'refuses %o',
-  (leeway) => {
-    expect(() => count(greys([[0]]), greys([[0]]), leeway)).toThrow('cannot be');
-  },
-);
-
 test('the diff image is pale grey with red changes, at either depth', () => {
   for (const picture of [greys([[0, 255, 0]]), greys([[0, 65_535, 0]], Uint16Array)]) {
     const { data } = drawDiff(picture, Uint8Array.of(0, 0, 1));

@@ -4,9 +4,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
-import { loadOptions, parsePose } from '../../src/cli/flags.ts';
+import { readerFor } from '../../src/cli/values.ts';
 import { GridcastError } from '../../src/core/errors.ts';
 import { levelOf } from '../../src/core/level/level.ts';
+import { toLoadOptions } from '../../src/core/options/loading.ts';
 import { drawColors } from '../../src/core/render/layers.ts';
 import { FILTERS } from '../../src/core/scene/scene.ts';
 import { numbersIn } from '../../src/core/words.ts';
@@ -128,9 +129,13 @@ async function followViews(files, run) {
   for (const hint of hints) {
     const flags = [...hint.matchAll(/--(\w+) (\S+)/g)].map(([, flag, value]) => [
       flag,
-      flag === 'pose' ? parsePose(value) : numbersIn(value, [1])[0],
+      flag === 'pose' ? readerFor({ kind: 'pose' }).read(value) : numbersIn(value, [1])[0],
     ]);
-    const { status } = await compare(...files, { view: loadOptions(Object.fromEntries(flags)) }, explainers);
+    const { status } = await compare(
+      ...files,
+      { view: toLoadOptions(Object.fromEntries(flags)) },
+      explainers,
+    );
     expect(status, hint).toBe('changed');
   }
 }

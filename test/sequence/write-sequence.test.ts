@@ -153,7 +153,7 @@ test.each([
   [{ camera: { width: 8 } }, /Give camera to loadScene/],
   [{ size: '8x8' }, /Give camera: \{ width, height \} to loadScene/],
   [{ output: 'a.jpg' }, /For a video, end it with \.gif/],
-  [{ nonsense: 1 }, /coco, transforms, range,/],
+  [{ nonsense: 1 }, /transforms, coco, range,/],
 ])('%j gets advice that a program can follow', async (options, message) => {
   const { box, scene } = await start();
   await expect(writeSequence(scene, { poses: TURN, output: box.path('a'), ...options })).rejects.toThrow(

@@ -1,18 +1,18 @@
 // Checks the API's arguments at run time, since JavaScript callers get no help from the types.
 
-import * as z from 'zod/mini';
 import { GridcastError } from '../errors.ts';
 import { type Bitmap, type BitmapInput, bitmapProblem } from '../image/bitmap.ts';
 import { LIMITS } from '../limits.ts';
+import { WORLD } from '../options/table.ts';
 import { hasKeys } from '../scene/entries.ts';
 import { didYouMean } from '../scene/nearest.ts';
-import { importOptionsOf, type LoadOptions, TREATMENTS } from '../scene/options.ts';
+import { importOptionsOf, type LoadOptions } from '../scene/options.ts';
 import { Report } from '../scene/report.ts';
 import type { Scene } from '../scene/scene.ts';
 import { cameraSchema, playerSchema } from '../scene/schema/scene.ts';
 import { sift } from '../scene/schema/sift.ts';
-import { expecting, oneOf, yesOrNo } from '../scene/schema/values.ts';
 import { describe, dimensions, quote } from '../words.ts';
+import { schemasFor } from './schemas.ts';
 
 export type Schema = Parameters<typeof sift>[0];
 
@@ -20,15 +20,7 @@ export type Schema = Parameters<typeof sift>[0];
 export type OptionRules = Readonly<Record<string, Schema | null>>;
 
 export const VIEW_OPTIONS = { shot: null, pose: null, lookAt: null, camera: null, time: null } as const;
-export const MAP_OPTIONS = { seed: null, ceiling: yesOrNo() } as const;
-export const IMPORT_OPTIONS = {
-  treat: expecting(
-    "an object that says what each name is, such as { D: 'door' }",
-    z.record(z.string(), oneOf(TREATMENTS)),
-  ),
-  guess: yesOrNo(),
-  level: expecting("a level's name or line, as a string", z.string()),
-} as const;
+export const MAP_OPTIONS = schemasFor(WORLD);
 
 const AT_LOADING = 'It cannot change a scene that is already loaded. Give it to';
 const AT_RENDERING = 'It lasts for one frame. Give it to render, renderDepth or renderLabels.';
@@ -53,10 +45,11 @@ export function wrongArgument(caller: string, wanted: string, value: unknown, re
   });
 }
 
-export function checkValue(schema: Schema, value: unknown, name: string): void {
+/** `option` is given if the value is an option's, and not an argument. */
+export function checkValue(schema: Schema, value: unknown, name: string, option?: string): void {
   const report = new Report();
   sift(schema, value, [name], report);
-  if (!report.isEmpty) throw new GridcastError(report.faults());
+  if (!report.isEmpty) throw new GridcastError(report.faults().map((fault) => ({ ...fault, option })));
 }
 
 /** Rejects a key that the rules do not have, unless its value is `undefined`. */
@@ -73,10 +66,11 @@ export function checkOptions(caller: string, options: unknown, rules: OptionRule
     if (!Object.hasOwn(rules, key))
       throw new GridcastError({
         code: 'unknown-option',
+        option: key,
         cause: `${caller} has no option ${quote(key)}`,
         remedy: hintFor(key, Object.keys(rules)),
       });
-    if (rules[key]) checkValue(rules[key], options[key], key);
+    if (rules[key]) checkValue(rules[key], options[key], key, key);
   }
 }
 

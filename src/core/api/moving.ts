@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { RANDOM_POSES } from '../options/table.ts';
 import { ACTIONS, type Action, Agent as Walker } from '../poses/episodes/agent.ts';
 import { cameraToWorld, intrinsicsOf } from '../poses/pinhole.ts';
 import { planRandomPoses, randomState, type Variety } from '../poses/random.ts';
@@ -12,12 +13,13 @@ import { routeCorners } from '../poses/walk/route.ts';
 import { hasCeiling } from '../scene/layout.ts';
 import type { FrameState, Player, Pose, Scene, Tile } from '../scene/scene.ts';
 import { playerSchema } from '../scene/schema/scene.ts';
-import { between, expecting, oneOf, pitch, seed, wholeBetween, yesOrNo } from '../scene/schema/values.ts';
+import { expecting, oneOf, seed, wholeBetween } from '../scene/schema/values.ts';
 import type { Changes } from '../scene/view/changes.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
 import { checkOptions, checkScene, checkValue } from './arguments.ts';
 import { checkedState, FRAME_OPTIONS } from './frames.ts';
+import { schemasFor } from './schemas.ts';
 
 export interface Cell {
   readonly symbol: string;
@@ -82,29 +84,14 @@ export interface RandomOptions extends Pick<ViewOverrides, 'shot' | 'pose' | 'ca
   readonly seed?: number;
 }
 
-function interval(words: string, end: z.ZodMiniNumber<number>): z.ZodMiniType {
-  return expecting(
-    `[least, most], ${words}`,
-    z.tuple([end, end]).check(z.refine(([least, most]) => least <= most)),
-  );
-}
-
-export const VARIETY_OPTIONS = {
-  pitchRange: interval('each above -90 and under 90', pitch()),
-  heightRange: interval(
-    `each from ${LIMITS.lowestEye} to ${LIMITS.coordinate}`,
-    between(LIMITS.lowestEye, LIMITS.coordinate),
-  ),
-  keepClear: yesOrNo(),
-};
-
+const RANDOM_OPTIONS = { seed, shot: null, pose: null, camera: null, ...schemasFor(RANDOM_POSES) };
 const poseCount = wholeBetween(0, LIMITS.poses);
 
 /** Poses drawn evenly from the cells that the player can reach. A longer list begins with a shorter one. */
 export function randomPoses(scene: Scene, count: number, options: RandomOptions = {}): Pose[] {
   checkScene('randomPoses', scene);
   checkValue(poseCount, count, 'count');
-  checkOptions('randomPoses', options, { seed, shot: null, pose: null, camera: null, ...VARIETY_OPTIONS });
+  checkOptions('randomPoses', options, RANDOM_OPTIONS);
   const poses = planRandomPoses(scene, resolveState(scene, options), count, options.seed ?? 0, options);
   return Array.from({ length: count }, (_, index) => randomState(poses, index).pose);
 }

@@ -2,6 +2,7 @@ import type { ErrorCode } from '../error-codes.ts';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { atan2, length } from '../math/trig.ts';
+import { named } from '../options/names.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { eyeProblem } from '../scene/view/eye.ts';
 import { rounded } from '../words.ts';
@@ -24,7 +25,7 @@ export function orbit(scene: Scene, state: FrameState, centre: Point, count: num
     throw refusal(
       'bad-value',
       'starts at its own centre',
-      'Move the camera with --pose, or leave out --around to turn on the spot.',
+      `Move the camera with ${named('pose')}, or leave out ${named('around')} to turn on the spot.`,
     );
   if (radius > LIMITS.orbitRadius) {
     throw refusal(
@@ -49,14 +50,14 @@ export function orbit(scene: Scene, state: FrameState, centre: Point, count: num
         throw refusal(
           'path-blocked',
           `runs into a wall at ${place}`,
-          'Choose another centre, or start nearer to it with --pose.',
+          `Choose another centre, or start nearer to it with ${named('pose')}.`,
         );
       }
       if (scene.player.z === undefined && eyeProblem(scene, { ...pose, x, y, z: undefined })) {
         throw refusal(
           'off-map',
           `leaves the map's open cells at ${place}`,
-          'If that is intended, give the eye height as the z of --pose.',
+          `If that is intended, give the eye height as the z of ${named('pose')}.`,
         );
       }
     }

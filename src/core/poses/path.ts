@@ -2,6 +2,7 @@
 
 import { GridcastError } from '../errors.ts';
 import { lastAtMost } from '../math/lists.ts';
+import { named } from '../options/names.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import { type PathTracks, secondsOf, trackPath } from '../scene/view/path-tracks.ts';
 import { type Pace, type Timing, timingOf } from './timing.ts';
@@ -17,8 +18,7 @@ export function followPath(scene: Scene, start: FrameState, pace: Pace): KeyedPa
       file: scene.file,
       code: 'no-path',
       cause: 'the scene has no path to follow',
-      remedy:
-        'Add one, such as path: { keys: [{ time: 0 }, { time: 2, x: 4.5 }] }, or give --walk-to, --poses or --random.',
+      remedy: `Add one, such as path: { keys: [{ time: 0 }, { time: 2, x: 4.5 }] }, or give ${named('walkTo')}, ${named('poses')} or ${named('random')}.`,
     });
   }
   const tracked = trackPath(scene, start, path);

@@ -2,6 +2,8 @@
 
 import { GridcastError } from '../errors.ts';
 import { randomStream } from '../math/random.ts';
+import type { Values } from '../options/option.ts';
+import type { RANDOM_POSES } from '../options/table.ts';
 import type { FrameState, Pose, Scene } from '../scene/scene.ts';
 import { markSprites, viewScore } from './clear-view.ts';
 import type { Point } from './turn.ts';
@@ -17,17 +19,8 @@ import {
 } from './walk/ground.ts';
 
 /** A minimum and a maximum. */
-export type Interval = readonly [number, number];
-
 /** Options for random poses. By default, only the position and the angle vary. */
-export interface Variety {
-  /** In degrees. Without it, the pitch is the player's. */
-  readonly pitchRange?: Interval;
-  /** The eye height above the ground, in tiles. Without it, the height is the player's. */
-  readonly heightRange?: Interval;
-  /** Whether to avoid sprites, and views that are blank close-ups. */
-  readonly keepClear?: boolean;
-}
+export interface Variety extends Values<typeof RANDOM_POSES> {}
 
 export interface RandomPoses extends Omit<Variety, 'keepClear'> {
   readonly kind: 'random';

@@ -2,6 +2,7 @@
 
 import { type Fault, GridcastError, type Place } from '../errors.ts';
 import { cos, sin } from '../math/trig.ts';
+import { named } from '../options/names.ts';
 import type { FrameState, Pose, Scene } from '../scene/scene.ts';
 import { eyeProblem } from '../scene/view/eye.ts';
 import { pathStateAt } from '../scene/view/path-tracks.ts';
@@ -101,8 +102,8 @@ function rightEyeProblem(
   const { pose } = rightView(state, baseline);
   const remedy =
     source.kind === 'random' && baseline > CLEARANCE
-      ? `Use a --stereo of at most ${CLEARANCE}, which is how far random poses keep from walls and panels.`
-      : 'Use a smaller --stereo, or keep farther from walls and panels.';
+      ? `Use a ${named('stereo')} of at most ${CLEARANCE}, which is how far random poses keep from walls and panels.`
+      : `Use a smaller ${named('stereo')}, or keep farther from walls and panels.`;
   const problem = eyeProblem(scene, pose);
   if (problem) return { code: problem.code, cause: `in the right view, ${problem.cause}`, remedy };
   const solid = solidBetween(scene, state, pose);

@@ -2,6 +2,7 @@
 
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { named } from '../options/names.ts';
 
 export interface Pace {
   readonly fps: number;
@@ -31,7 +32,7 @@ export function timingOf(seconds: number, isLoop: boolean, { fps, frames }: Pace
     throw new GridcastError({
       code: 'over-limit',
       cause: `${Number(seconds.toPrecision(6))} seconds at ${fps} frames a second are more than ${LIMITS.sequenceFrames} frames`,
-      remedy: 'Lower --fps, or give --frames.',
+      remedy: `Lower ${named('fps')}, or give ${named('frames')}.`,
     });
   }
   const steps = isLoop ? count : count - 1;

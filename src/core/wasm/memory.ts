@@ -60,7 +60,7 @@ export class Memory {
         throw new GridcastError({
           code: 'out-of-memory',
           cause: 'out of memory: the textures and the frames being rendered must fit in 4 GiB',
-          remedy: 'Use fewer --jobs, a smaller frame or smaller textures.',
+          remedy: 'Use fewer jobs, a smaller frame or smaller textures.',
         });
       }
       if (Atomics.compareExchange(this.words, page, FREE, this.share.thread) === FREE) continue;

@@ -2,6 +2,9 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import type { Size } from '../../core/image/bitmap.ts';
+import { named } from '../../core/options/names.ts';
+import type { Values } from '../../core/options/option.ts';
+import type { CAMERA_FIT } from '../../core/options/table.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Origins } from '../../core/scene/origins.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
@@ -14,11 +17,9 @@ import type { Edited, Verdict } from './results.ts';
 import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
 import { drawnSides, hasNoPixels, isOneView, type Source } from './sources.ts';
 
-export interface CompareOptions extends Allowance {
+export interface CompareOptions extends Allowance, Values<typeof CAMERA_FIT> {
   /** The view to render, for each side that is a scene. */
   readonly view?: LoadOptions;
-  /** For a scene and a screenshot: finds the camera, with `view.pose` as a first guess, and forgives a caster's rounding. */
-  readonly fit?: boolean;
 }
 
 interface Pairing {
@@ -172,7 +173,7 @@ export function nothingToFit(): GridcastError {
   return new GridcastError({
     code: 'needless-option',
     cause: 'a camera can be fitted only between a scene and an image',
-    remedy: 'Name a level and a screenshot of it, or leave out --fit.',
+    remedy: `Name a level and a screenshot of it, or leave out ${named('fit')}.`,
   });
 }
 

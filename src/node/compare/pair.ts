@@ -1,5 +1,7 @@
-import { GridcastError } from '../../core/errors.ts';
+import { GridcastError, listErrors } from '../../core/errors.ts';
 import type { Bitmap, Raster, Size } from '../../core/image/bitmap.ts';
+import type { Values } from '../../core/options/option.ts';
+import type { ALLOWANCE } from '../../core/options/table.ts';
 import { sameEncodedPixels } from '../image/decode.ts';
 import { compareBytes } from './bytes.ts';
 import { groupBySurface, shortlist } from './changes.ts';
@@ -8,10 +10,7 @@ import { comparePixels, type Leeway, type PixelComparison } from './pixels.ts';
 import type { Difference, Verdict } from './results.ts';
 import type { Side } from './side.ts';
 
-export interface Allowance extends Leeway {
-  /** How many pixels may differ: a count, or a share such as "0.5%". */
-  readonly maxPixels?: number | `${number}%`;
-}
+export interface Allowance extends Leeway, Values<typeof ALLOWANCE> {}
 
 /** A verdict, with what a report needs to show both sides and their difference. */
 export interface Comparison {
@@ -76,7 +75,7 @@ function changesOf(
 /** Turns an error in one image or scene into a verdict, so that the others are still compared. */
 export function errorVerdict(error: unknown): Extract<Verdict, { status: 'error' }> {
   if (!(error instanceof GridcastError)) throw error;
-  return { status: 'error', message: error.message };
+  return { status: 'error', message: error.message, errors: listErrors(error) };
 }
 
 export function sameOnlyByBytes(name: string, damage: string): string {
@@ -84,13 +83,7 @@ export function sameOnlyByBytes(name: string, damage: string): string {
 }
 
 function allowedPixels({ maxPixels = 0 }: Allowance, { width, height }: Size): number {
-  if (typeof maxPixels === 'number' && Number.isInteger(maxPixels) && maxPixels >= 0) return maxPixels;
-  const percent = Number(/^([\d.]+)%$/.exec(String(maxPixels))?.[1]);
+  if (typeof maxPixels === 'number') return maxPixels;
   // 0.57% of 10,000 is 57, though the product of the floats falls just short.
-  if (percent <= 100) return Math.floor((percent * width * height) / 100 + 1e-6);
-  throw new GridcastError({
-    code: 'bad-value',
-    cause: `maxPixels cannot be ${maxPixels}`,
-    remedy: 'Give a whole number, or a share such as "0.5%".',
-  });
+  return Math.floor((Number.parseFloat(maxPixels) * width * height) / 100 + 1e-6);
 }

@@ -1,22 +1,14 @@
 import { GridcastError } from '../../core/errors.ts';
 import type { Raster, Rectangle, Size } from '../../core/image/bitmap.ts';
-import { LIMITS } from '../../core/limits.ts';
+import type { Values } from '../../core/options/option.ts';
+import type { ALLOWANCE } from '../../core/options/table.ts';
 import { dimensions } from '../../core/words.ts';
 import { bitDepthOf, DEEP_LEVELS } from '../image/depth.ts';
 import { copyBytes, withKernelBuffers } from '../image/kernel-buffers.ts';
 import type { Difference } from './results.ts';
 
 /** Which differences a comparison ignores. By default, none. */
-export interface Leeway {
-  /**
-   * How far each channel may be off, in levels of the difference's `bitDepth`: of 65,535 where either image
-   * has 16 bits. So a tolerance equal to a reported `largest` always allows that difference.
-   */
-  readonly tolerance?: number;
-  /** How many pixels away, across and down, a match may lie: up to `LIMITS.shift`. */
-  readonly shift?: number;
-  /** Regions to leave out, such as a minimap or a weapon. Each must lie at least partly within the image. */
-  readonly ignore?: readonly Rectangle[];
+export interface Leeway extends Omit<Values<typeof ALLOWANCE>, 'maxPixels'> {
   /** @internal Which pixels to compare, when an earlier comparison has already chosen them. */
   readonly counts?: (x: number, y: number) => boolean;
 }
@@ -48,8 +40,6 @@ const BATCH_PIXELS = 16_384;
 /** Compares two images of the same size, channel by channel, alpha included. */
 export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway = {}): PixelComparison {
   const { tolerance = 0, shift = 0, ignore = [], counts } = leeway;
-  checkWholeNumber('tolerance', tolerance, 0xffff);
-  checkWholeNumber('shift', shift, LIMITS.shift);
   const { width, height } = expected;
   if (actual.width !== width || actual.height !== height) throw new RangeError('the sizes are not equal');
   const bitDepth = bitDepthOf(expected) === 16 ? 16 : bitDepthOf(actual);
@@ -112,15 +102,6 @@ function isAllInAlpha(a: ScaledRaster, b: ScaledRaster, mask: Uint8Array): boole
     if (a.data[pixel * 4 + 3] * a.scale === b.data[pixel * 4 + 3] * b.scale) return false;
   }
   return true;
-}
-
-function checkWholeNumber(name: string, value: number, most: number): void {
-  if (Number.isInteger(value) && value >= 0 && value <= most) return;
-  throw new GridcastError({
-    code: 'bad-value',
-    cause: `${name} cannot be ${value}`,
-    remedy: `Give a whole number from 0 to ${most}.`,
-  });
 }
 
 function bytesOf({ buffer, byteOffset, byteLength }: Raster['data']): Buffer {

@@ -1,6 +1,7 @@
 // The results of a comparison. They are plain data, since they cross threads and every report is made from them.
 
 import type { Diagnosis } from '../../core/diagnosis.ts';
+import type { ListedError } from '../../core/errors.ts';
 import type { Size } from '../../core/image/bitmap.ts';
 import type { Surface } from '../../core/render/surface.ts';
 import type { Camera, Player } from '../../core/scene/scene.ts';
@@ -90,7 +91,8 @@ export type Verdict =
   | { readonly status: 'added' }
   /** There is no actual image: a deleted file, or an obsolete golden. A renamed scene has its new path. */
   | { readonly status: 'removed'; readonly renamedTo?: string }
-  | { readonly status: 'error'; readonly message: string };
+  /** `message` is ready to print, and `errors` has the same as data. */
+  | { readonly status: 'error'; readonly message: string; readonly errors: readonly ListedError[] };
 
 /** Paths of PNG files, which exist only until the reports have been written. */
 interface Pictures {

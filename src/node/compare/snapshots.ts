@@ -3,6 +3,9 @@
 
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
+import { named } from '../../core/options/names.ts';
+import type { Values } from '../../core/options/option.ts';
+import type { GOLDENS } from '../../core/options/table.ts';
 import { foldName } from '../../core/scene/file-names.ts';
 import { type ImportOptions, importOptionsOf } from '../../core/scene/options.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
@@ -42,20 +45,9 @@ import {
 } from './suite-scenes.ts';
 import { totalCoverage } from './total-coverage.ts';
 
-export interface SnapshotOptions extends ImportOptions {
+export interface SnapshotOptions extends ImportOptions, Values<typeof GOLDENS> {
   /** Scene files, folders of them, and patterns. By default, scenes/. */
   readonly scenes?: readonly string[];
-  /** The folder of goldens. By default, snapshots/. */
-  readonly snapshots?: string;
-  /** Writes the goldens that changed or are missing, and removes obsolete ones. They then count as the same. */
-  readonly update?: boolean;
-  /**
-   * Looks for obsolete goldens of all scenes, even if only some are named, and lets `update` remove those of unknown
-   * scenes.
-   */
-  readonly prune?: boolean;
-  /** Measures how much of each level appears in its goldens. Given a percentage, the run fails below it. */
-  readonly coverage?: boolean | number;
 }
 
 /** `accept` is the command line that updates the goldens. The result includes it only if running it would help. */
@@ -204,7 +196,7 @@ class Suite {
       const former = status === 'same' && recordedOwner(golden.file);
       if (former) {
         const cause = `this golden belongs to ${former.scene}, which no longer exists`;
-        const remedy = `Test ${golden.scene} with --update to record where the scene has moved.`;
+        const remedy = `Test ${golden.scene} with ${named('update')} to record where the scene has moved.`;
         this.warn({ file: golden.file, code: 'orphan-golden', cause, remedy });
       }
       if (status === 'same' || status === 'error') continue;
@@ -282,7 +274,7 @@ class Suite {
       const movedScene = owner?.exists ? undefined : await this.untestedSceneOf(name, tested);
       if (movedScene !== undefined && owner) {
         const cause = `this golden is kept, since its scene ${owner.scene} may have moved to ${movedScene}`;
-        const remedy = `If so, test ${movedScene} with --update to record that. If not, delete the golden.`;
+        const remedy = `If so, test ${movedScene} with ${named('update')} to record that. If not, delete the golden.`;
         this.warn({ file, code: 'orphan-golden', cause, remedy });
       }
       if (movedScene !== undefined) continue;
@@ -313,8 +305,7 @@ class Suite {
     }
     if (kept === 0) return;
     const cause = `${counted(kept, 'obsolete golden')} may belong to scenes outside this run`;
-    const remedy =
-      'Test any such scenes with --update. Then --update --prune removes the goldens that are left.';
+    const remedy = `Test any such scenes with ${named('update')}. Then ${named('update')} ${named('prune')} removes the goldens that are left.`;
     this.warn({ file: this.snapshots, code: 'orphan-golden', cause, remedy });
   }
 
@@ -362,7 +353,9 @@ class Suite {
       file: golden.scene,
       code: 'golden-name-clash',
       cause: `the start view is not tested, since it has no golden${loss ? `, and its name ${golden.file} is taken` : ''}`,
-      remedy: loss ? 'Add a shot that shows it: start: {}.' : `Run --update to write ${golden.file}.`,
+      remedy: loss
+        ? 'Add a shot that shows it: start: {}.'
+        : `Run ${named('update')} to write ${golden.file}.`,
     });
   }
 
@@ -386,7 +379,7 @@ class Suite {
         file,
         code: 'replaces-golden',
         cause: `this is the golden of ${otherOwner}, so it is not updated for ${scene}`,
-        remedy: 'Rename one of the scenes, or keep their goldens apart with --snapshots.',
+        remedy: `Rename one of the scenes, or keep their goldens apart with ${named('snapshots')}.`,
       };
     }
     const loss = goldenLoss(golden, this.snapshots, this.read);

@@ -3,6 +3,7 @@
 
 import type { ByteSink } from '../../core/image/png-encoder.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { LayerKey } from '../../core/options/layers.ts';
 import { ACTIONS } from '../../core/poses/episodes/agent.ts';
 import type { Step } from '../../core/poses/episodes/episode.ts';
 import { cameraToWorld, intrinsicsOf } from '../../core/poses/pinhole.ts';
@@ -14,7 +15,6 @@ import type { FileSink } from '../files/descriptor.ts';
 import { type ArrayShape, writeNpz } from '../image/npz.ts';
 import type { Stamp } from '../image/png/stamp.ts';
 import { GROUND_TRUTH } from '../sequence/datasets/layer-kinds.ts';
-import type { LayerKey } from '../sequence/datasets/layer-options.ts';
 import { shapeOf } from '../sequence/layers.ts';
 import type { Episode, EpisodeSet } from './set.ts';
 

@@ -9,7 +9,11 @@ import type { EpisodeSet, SetOptions } from './set.ts';
 /** The flags that make a set, with true for those that take no value. */
 export type Flags = Readonly<Record<string, string | number | boolean | readonly unknown[] | undefined>>;
 
-export function flagsOf({ seed, extras }: EpisodeSet, loading: LoadOptions, options: SetOptions): Flags {
+export function flagsToRemake(
+  { seed, extras }: EpisodeSet,
+  loading: LoadOptions,
+  options: SetOptions,
+): Flags {
   const { pose = {}, lookAt, camera = {} } = loading;
   const { x, y, angle, z, pitch } = pose;
   const { '--size': size, ...optics } = cameraFlags(camera, '--');

@@ -3,6 +3,7 @@
 import { GridcastError } from '../../core/errors.ts';
 import type { Size } from '../../core/image/bitmap.ts';
 import { levelOf } from '../../core/level/level.ts';
+import type { LayerKey } from '../../core/options/layers.ts';
 import {
   type EpisodeRules,
   episodeSeed,
@@ -15,7 +16,6 @@ import { scaledSize } from '../../core/render/layers.ts';
 import { groundAt } from '../../core/scene/layout.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Camera, Scene } from '../../core/scene/scene.ts';
-import type { LayerKey } from '../sequence/datasets/layer-options.ts';
 import { loadWorlds, startStateOf, type Worlds, worldMaker } from './worlds.ts';
 
 export interface EpisodeSet {

@@ -1,6 +1,7 @@
 import { writeSync, writev } from 'node:fs';
 import { promisify } from 'node:util';
 import { GridcastError } from '../../core/errors.ts';
+import { named } from '../../core/options/names.ts';
 import { errorCode, explainingFailure, fileError } from './system-error.ts';
 
 export const STDOUT = 1;
@@ -49,7 +50,7 @@ export async function refuseTerminal(what: string): Promise<void> {
   throw new GridcastError({
     code: 'stdout-is-terminal',
     cause: `standard output is a terminal, which ${what} would garble`,
-    remedy: 'Pipe or redirect it, or name a file with -o.',
+    remedy: `Pipe or redirect it, or name a file with ${named('output')}.`,
   });
 }
 

@@ -3,6 +3,7 @@
 
 import { basename, dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
+import { named } from '../../core/options/names.ts';
 import { foldName } from '../../core/scene/file-names.ts';
 import { FileSet } from '../files/file-set.ts';
 import { refuseBlockedFolder } from '../files/folder.ts';
@@ -156,7 +157,7 @@ function frameLoss({ file, role }: Output): Fault | undefined {
     file,
     code: 'replaces-frame',
     cause: `the ${nounFor(role)} would replace a frame of a sequence`,
-    remedy: `${RENAME} --resume repairs a sequence. If this frame is no longer wanted, delete it first.`,
+    remedy: `${RENAME} ${named('resume')} repairs a sequence. If this frame is no longer wanted, delete it first.`,
   };
 }
 
@@ -199,7 +200,9 @@ function duplicateOutput({ file, scene }: Output, written: FileSet): Fault | und
     file,
     code: 'output-clash',
     cause: `two ${scene ? 'scenes' : 'outputs'} would be written to this one file${alias}`,
-    remedy: scene ? `Rename ${scene}, or render it alone with -o.` : 'Give each output a name of its own.',
+    remedy: scene
+      ? `Rename ${scene}, or render it alone with ${named('output')}.`
+      : 'Give each output a name of its own.',
   };
 }
 

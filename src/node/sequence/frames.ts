@@ -3,6 +3,9 @@
 
 import { GridcastError } from '../../core/errors.ts';
 import type { Size } from '../../core/image/bitmap.ts';
+import { named } from '../../core/options/names.ts';
+import type { Values } from '../../core/options/option.ts';
+import type { FRAME_SERIES } from '../../core/options/table.ts';
 import { type PoseSource, rightView, stateAt } from '../../core/poses/source.ts';
 import { scaledSize } from '../../core/render/layers.ts';
 import type { Camera, FrameState, Scene } from '../../core/scene/scene.ts';
@@ -60,21 +63,7 @@ export interface Part {
 }
 
 /** Both ends are included. */
-export interface Range {
-  readonly first: number;
-  readonly last: number;
-}
-
-/** `number` counts from 1. */
-export interface Shard {
-  readonly number: number;
-  readonly of: number;
-}
-
-export interface PartChoice {
-  readonly range?: Range;
-  readonly shard?: Shard;
-}
+export type PartChoice = Pick<Values<typeof FRAME_SERIES>, 'range' | 'shard'>;
 
 /** Which of `total` frames to render. Shards divide the range, and their lengths differ by at most one. */
 export function choosePart(total: number, { range, shard }: PartChoice, noun = 'frame'): Part {
@@ -82,7 +71,8 @@ export function choosePart(total: number, { range, shard }: PartChoice, noun = '
   if (last >= total) {
     throw new GridcastError({
       code: 'out-of-range',
-      cause: `--range ends at ${noun} ${last}, and the sequence ends at ${noun} ${total - 1}`,
+      option: 'range',
+      cause: `${named('range')} ends at ${noun} ${last}, and the sequence ends at ${noun} ${total - 1}`,
       remedy: `${noun[0].toUpperCase()}${noun.slice(1)}s count from 0, and a range includes both of its ends.`,
     });
   }

@@ -1,5 +1,5 @@
 // What a sequence needs to know of a frame's layers, and the one layer that it knows itself: the colours. The others
-// are handed to it. Their keys, help and formats are in datasets/layer-options.ts, and the rest in datasets/layer-kinds.ts.
+// are handed to it. Their keys, help and formats are in core/options/layers.ts, and the rest in datasets/layer-kinds.ts.
 
 import type { Size } from '../../core/image/bitmap.ts';
 import type { ByteSink } from '../../core/image/png-encoder.ts';

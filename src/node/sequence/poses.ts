@@ -1,5 +1,6 @@
 // Turns the `poses` option of the API, or the equivalent flags, into a pose source.
 
+import { MOVEMENT, SEQUENCE, TURN } from '../../core/options/table.ts';
 import { orbit } from '../../core/poses/orbit.ts';
 import { followPath } from '../../core/poses/path.ts';
 import { planRandomPoses, type Variety } from '../../core/poses/random.ts';
@@ -39,20 +40,20 @@ export type Poses =
   | ({ readonly kind: 'random'; readonly frames: number; readonly seed?: number } & Variety)
   | { readonly kind: 'list'; readonly list: readonly ListedPose[] };
 
-const DEFAULT_TURN_FRAMES = 120;
-const DEFAULT_SPEED = 2;
-
-export function poseSourceOf(scene: Scene, poses: Poses, fps: number): PoseSource {
+export function poseSourceOf(scene: Scene, poses: Poses, fps = SEQUENCE.fps.default): PoseSource {
   const start = resolveState(scene);
   switch (poses.kind) {
     case 'turntable': {
-      const { frames: count = DEFAULT_TURN_FRAMES, around } = poses;
+      const { frames: count = TURN.frames.default, around } = poses;
       return { ...(around ? orbit(scene, start, around, count) : { kind: 'turn', start, count }), fps };
     }
     case 'path':
       return followPath(scene, start, { fps, frames: poses.frames });
     case 'walk':
-      return planWalk(scene, start, poses.to, poses.speed ?? DEFAULT_SPEED, { fps, frames: poses.frames });
+      return planWalk(scene, start, poses.to, poses.speed ?? MOVEMENT.speed.default, {
+        fps,
+        frames: poses.frames,
+      });
     case 'random':
       return planRandomPoses(scene, start, poses.frames, poses.seed ?? 0, poses);
     case 'list':

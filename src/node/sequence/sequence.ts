@@ -2,6 +2,10 @@
 
 import type { Size } from '../../core/image/bitmap.ts';
 import { levelOf } from '../../core/level/level.ts';
+import { LAYER_KEYS } from '../../core/options/layers.ts';
+import { named } from '../../core/options/names.ts';
+import type { Values } from '../../core/options/option.ts';
+import { SEQUENCE, type SEQUENCE_OPTIONS } from '../../core/options/table.ts';
 import { type PoseSource, refuseBadPoses } from '../../core/poses/source.ts';
 import { scaledSize } from '../../core/render/layers.ts';
 import type { Scene } from '../../core/scene/scene.ts';
@@ -13,7 +17,6 @@ import { discard } from '../outputs/temporary.ts';
 import { type Coco, planCoco } from './datasets/coco.ts';
 import { Dataset } from './datasets/dataset.ts';
 import { LAYER_KINDS } from './datasets/layer-kinds.ts';
-import { LAYER_KEYS } from './datasets/layer-options.ts';
 import { MixtureGuard } from './datasets/mixture.ts';
 import { type DatasetOptions, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
@@ -32,20 +35,7 @@ import {
 import { type Numbered, numberedFiles, numberedFrames, planSeries, type Series } from './series/series.ts';
 import { speedWarning, type Video, videoAt, videoSize, writeStream, writeVideo } from './videos/video.ts';
 
-export const DEFAULT_FPS = 30;
-
-export interface OutputOptions extends DatasetOptions, SeriesOptions {
-  /** A folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout. */
-  readonly output: string;
-  /** On stdout, RGBA bytes in place of PNG files. */
-  readonly raw?: boolean;
-  /** Frames a second. By default, 30. */
-  readonly fps?: number;
-  /** The quality of an .mp4 or .webm video, from 1 to 100. By default, 70. */
-  readonly quality?: number;
-  /** Enlarges each pixel to n by n. */
-  readonly scale?: number;
-}
+export interface OutputOptions extends Values<typeof SEQUENCE_OPTIONS>, DatasetOptions, SeriesOptions {}
 
 export async function runSequence(
   scene: Scene,
@@ -78,7 +68,7 @@ class Sequence {
     private readonly options: OutputOptions,
     host: Host,
   ) {
-    const { output, fps = DEFAULT_FPS, scale = 1, verify } = options;
+    const { output, fps = SEQUENCE.fps.default, scale = 1, verify } = options;
     const video = videoAt(output, fps, options.quality);
     this.video = video && { ...video, role: 'video', namedBy: 'user' };
     this.isStream = output === '-';
@@ -156,7 +146,9 @@ class Sequence {
       await run.timed([coco], coco.write);
       await this.confirm();
     } else
-      run.say(`${coco.file} will be written by the part that finishes last, or by a whole run with --resume`);
+      run.say(
+        `${coco.file} will be written by the part that finishes last, or by a whole run with ${named('resume')}`,
+      );
   }
 
   private unrecordedWarning(): string[] {

@@ -3,9 +3,12 @@
 import { availableParallelism } from 'node:os';
 import { GridcastError } from '../../core/errors.ts';
 import { levelOf } from '../../core/level/level.ts';
+import { named } from '../../core/options/names.ts';
+import type { Values } from '../../core/options/option.ts';
+import type { STILL_FLOW } from '../../core/options/table.ts';
 import { refuseBadPoses } from '../../core/poses/source.ts';
 import { scaledSize } from '../../core/render/layers.ts';
-import type { Player, Scene } from '../../core/scene/scene.ts';
+import type { Scene } from '../../core/scene/scene.ts';
 import { type Changes, withChanges } from '../../core/scene/view/changes.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { writeToStdout } from '../files/descriptor.ts';
@@ -14,7 +17,7 @@ import { Executor, type Guard } from '../outputs/executor.ts';
 import type { Output, ProducedOutput } from '../outputs/plan.ts';
 import { planCoco } from './datasets/coco.ts';
 import { Dataset } from './datasets/dataset.ts';
-import { flagOf, LAYER_KINDS } from './datasets/layer-kinds.ts';
+import { LAYER_KINDS, optionFor } from './datasets/layer-kinds.ts';
 import { MixtureGuard } from './datasets/mixture.ts';
 import { type DatasetOptions, planLayers } from './datasets/plan.ts';
 import { planSidecars } from './datasets/sidecars.ts';
@@ -31,10 +34,7 @@ export interface Still {
   readonly mixture: MixtureGuard;
 }
 
-export interface StillOptions extends DatasetOptions {
-  /** How the pose differs in the frame that the flow leads to. */
-  readonly nextPose?: Partial<Player>;
-}
+export interface StillOptions extends DatasetOptions, Values<typeof STILL_FLOW> {}
 
 /** A still's flow leads this far on, as that of a sequence does by default. */
 const FRAME_SECONDS = 1 / 30;
@@ -51,6 +51,7 @@ export function planStill(
   if (nextPose && flow === undefined)
     throw new GridcastError({
       code: 'needless-option',
+      option: 'nextPose',
       cause: '--next-pose is only for --flow',
       remedy: 'Add --flow, or leave it out.',
     });
@@ -81,12 +82,13 @@ export function planStill(
 
 function stillName({ layer, baseline, output, extension = extensionOf(layer) }: PlannedLayer): string {
   if (namesFolder(output, extension)) {
-    const flag = flagOf(layer.kind);
+    const option = optionFor(layer.kind);
     throw new GridcastError({
       file: output,
       code: 'not-a-file',
-      cause: `for a still, ${flag} takes a file, not a folder`,
-      remedy: `Name a file, such as ${flag.slice(2)}${extension}.`,
+      option,
+      cause: `for a still, ${named(option)} takes a file, not a folder`,
+      remedy: `Name a file, such as ${option}${extension}.`,
     });
   }
   const file = baseline ? output.replace(/\.\w+$/, '_right$&') : output;

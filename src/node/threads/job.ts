@@ -2,6 +2,7 @@
 // the next number from a shared counter: nothing is queued, so memory does not grow with the job.
 
 import type { Fault } from '../../core/errors.ts';
+import type { spelling } from '../../core/options/names.ts';
 import type { MemoryShare } from '../../core/wasm/memory.ts';
 
 /** Work in independent items. Its input and results cross threads, and node/worker.ts must list it. */
@@ -18,6 +19,7 @@ export interface Assignment {
   readonly count: number;
   readonly state: SharedArrayBuffer;
   readonly memory: MemoryShare;
+  readonly wayIn: typeof spelling.wayIn;
 }
 
 /** Two lists, since a pair for each item would outlive many collections of the young objects. */

@@ -2,6 +2,7 @@ import type { Worker } from 'node:worker_threads';
 import { GridcastError } from '../../core/errors.ts';
 import type { Bitmap } from '../../core/image/bitmap.ts';
 import { MIB } from '../../core/limits.ts';
+import { named, spelling } from '../../core/options/names.ts';
 import { threadRenderer } from '../../core/render/renderer.ts';
 import type { Grid, Scene } from '../../core/scene/scene.ts';
 import { MAIN_THREAD, threadMemory } from '../../core/wasm/memory.ts';
@@ -84,6 +85,7 @@ export async function runJob<Input, Result>(
         count,
         state: items.state,
         memory,
+        wayIn: spelling.wayIn,
       };
       const worker = new Worker(WORKER_SOURCE, { eval: true, workerData, resourceLimits: RESOURCE_LIMITS });
       worker.on('message', (report: Report<Result>) =>
@@ -177,6 +179,6 @@ function workerDied(reason: string): GridcastError {
   return new GridcastError({
     code: 'internal-error',
     cause: `a worker thread died (${reason})`,
-    remedy: 'If memory is short, use fewer --jobs or a smaller --size.',
+    remedy: `If memory is short, use fewer ${named('jobs')} or a smaller ${named('size')}.`,
   });
 }

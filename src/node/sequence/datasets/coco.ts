@@ -5,6 +5,7 @@ import { GridcastError } from '../../../core/errors.ts';
 import type { ByteSink } from '../../../core/image/png-encoder.ts';
 import { classesOf } from '../../../core/level/classes.ts';
 import { readSurfaceId, SPRITE } from '../../../core/level/surface-id.ts';
+import { named } from '../../../core/options/names.ts';
 import { scaledSize } from '../../../core/render/layers.ts';
 import { findObjects } from '../../../core/render/objects.ts';
 import { surfaceOf } from '../../../core/render/surface.ts';
@@ -25,15 +26,15 @@ export interface Coco extends ProducedOutput {
 
 export function planCoco(file: string, frames: Frames, layers: readonly LayerFiles[]): Coco {
   const refusal = (code: ErrorCode, cause: string, remedy: string): GridcastError =>
-    new GridcastError({ file, code, cause, remedy });
+    new GridcastError({ file, code, option: 'coco', cause, remedy });
   if (!/\.json$/i.test(file))
-    throw refusal('wrong-extension', '--coco writes a JSON file', 'End the name with .json.');
+    throw refusal('wrong-extension', `${named('coco')} writes a JSON file`, 'End the name with .json.');
   const colors = layers.find(({ layer }) => layer.kind === 'color');
   if (!colors) {
     throw refusal(
       'conflicting-options',
-      '--coco names a PNG file for each frame, and a video or a stream has none',
-      'Write PNG files with -o, or leave out --coco.',
+      `${named('coco')} names a PNG file for each frame, and a video or a stream has none`,
+      `Write PNG files with ${named('output')}, or leave out ${named('coco')}.`,
     );
   }
   const { scene, poses, scale } = frames;

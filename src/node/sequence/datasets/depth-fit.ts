@@ -2,6 +2,7 @@
 
 import { GridcastError } from '../../../core/errors.ts';
 import { cos, length, sin } from '../../../core/math/trig.ts';
+import { named } from '../../../core/options/names.ts';
 import { refuseBadPoses } from '../../../core/poses/source.ts';
 import { depthLevel, drawDepths, MOST_GREY } from '../../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../../core/scene/scene.ts';
@@ -67,7 +68,7 @@ export function refuseDeepFrames(frames: Frames, levelsPerTile: number, baseline
       const bound = boundOf(frameAt(frames, other, baseline).state);
       if (bound > deepest && canBeDrawn(frames, other)) deepest = bound;
     }
-    const flag = `--depth-scale ${scaleFor(deepest)}`;
+    const flag = `${named('depthScale')} ${scaleFor(deepest)}`;
     const frame = poses.count === 1 ? 'the frame' : `frame ${index}`;
     throw new GridcastError({
       file: scene.file,

@@ -1,8 +1,10 @@
 // How each layer is written: as a frame's file, in a dataset's sidecars, and as an episode's arrays. A new layer needs
-// a row here and one in layer-options.ts.
+// a row here and one in core/options/layers.ts.
 
 import { classesOf } from '../../../core/level/classes.ts';
 import { labelsOf } from '../../../core/level/labels.ts';
+import type { OptionKey } from '../../../core/options/commands.ts';
+import type { LayerKey } from '../../../core/options/layers.ts';
 import { drawClasses, drawFlow, drawLabels, drawNormals } from '../../../core/render/ground-truth.ts';
 import { drawDepths } from '../../../core/render/layers.ts';
 import type { FrameState, Scene } from '../../../core/scene/scene.ts';
@@ -10,11 +12,10 @@ import { maskName } from '../../image/flo.ts';
 import { digestData } from '../fingerprint.ts';
 import { type LayerKind, writeColors } from '../layers.ts';
 import { writeDepths, writeFlow, writeFlowMask, writeNormals, writeNumbers } from './layer-files.ts';
-import type { LayerKey } from './layer-options.ts';
 
 interface DatasetLayer extends LayerKind {
-  /** By default, `--` and its kind. */
-  readonly flag?: string;
+  /** The option that asks for it. By default, its kind. */
+  readonly option?: OptionKey;
   /** The key under which a frame of the transforms names its file. */
   readonly pathKey: string;
   /** What its bytes depend on, and a scene's fingerprint leaves out. */
@@ -106,7 +107,7 @@ export const GROUND_TRUTH: Readonly<Record<LayerKey, DatasetLayer & EpisodeArray
 
 /** Every kind of layer: those above, and the two that have no option of their own. */
 export const LAYER_KINDS: Readonly<Record<string, DatasetLayer>> = {
-  color: { write: writeColors, flag: '-o', pathKey: 'file_path' },
+  color: { write: writeColors, option: 'output', pathKey: 'file_path' },
   ...GROUND_TRUTH,
   mask: {
     write: writeFlowMask,
@@ -114,12 +115,12 @@ export const LAYER_KINDS: Readonly<Record<string, DatasetLayer>> = {
     // A .flo file's stamp is its mask's, so the two have one fingerprint.
     hashedAs: 'flow',
     rename: maskName,
-    flag: '--flow',
+    option: 'flow',
     pathKey: 'flow_mask_file_path',
   },
 };
 
-/** The flag that asks for a kind of layer. */
-export function flagOf(kind: string): string {
-  return LAYER_KINDS[kind].flag ?? `--${kind}`;
+/** The option that asks for a kind of layer. */
+export function optionFor(kind: string): OptionKey {
+  return LAYER_KINDS[kind].option ?? (kind as LayerKey);
 }

@@ -3,6 +3,8 @@
 import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MIB } from '../../../core/limits.ts';
+import type { OptionKey } from '../../../core/options/commands.ts';
+import { named } from '../../../core/options/names.ts';
 import { foldName } from '../../../core/scene/file-names.ts';
 import { checksumOf } from '../../files/checksum.ts';
 import { attempt, realPath } from '../../files/identity.ts';
@@ -16,7 +18,7 @@ import { removeExtras } from '../series/extras.ts';
 import { type FrameNames, framePattern, seriesPath } from '../series/frame-names.ts';
 import { numberedFiles } from '../series/series.ts';
 import { pathsFrom } from './json.ts';
-import { flagOf, LAYER_KINDS } from './layer-kinds.ts';
+import { LAYER_KINDS, optionFor } from './layer-kinds.ts';
 import { legendFile } from './sidecars.ts';
 
 /** Each of its frames has a stamp that says what it was made from. */
@@ -54,14 +56,16 @@ export function nameOf(member: Member): string {
   return 'file' in member ? member.file : framePattern(member.names);
 }
 
-/** The flags that write these members, as in "--depth, --stereo and --coco". */
-export function flagsOf(...members: readonly Member[]): string {
-  const flags = members.flatMap((member) =>
-    isSidecarMember(member)
-      ? `--${member.role}`
-      : [flagOf(member.layer.kind), member.baseline ? '--stereo' : []].flat(),
-  );
-  return [...new Set(flags)].join(', ').replace(/, (?=\S+$)/, ' and ');
+/** As in "--depth, --stereo and --coco". */
+export function optionsThatWrite(...members: readonly Member[]): string {
+  const keys = members.flatMap((member): OptionKey[] => {
+    if (isSidecarMember(member)) return [member.role];
+    return member.baseline ? [optionFor(member.layer.kind), 'stereo'] : [optionFor(member.layer.kind)];
+  });
+  return [...new Set(keys)]
+    .map(named)
+    .join(', ')
+    .replace(/, (?=\S+$)/, ' and ');
 }
 
 /** Whether it is a JSON file about the other members. */

@@ -4,6 +4,7 @@
 import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../../../core/errors.ts';
 import { sum } from '../../../core/math/lists.ts';
+import { named } from '../../../core/options/names.ts';
 import { counted, grouped } from '../../../core/words.ts';
 import { FileSet } from '../../files/file-set.ts';
 import { entryAt, realPath } from '../../files/identity.ts';
@@ -17,7 +18,6 @@ import { sidecarFlaw } from '../series/verify.ts';
 import type { Dataset } from './dataset.ts';
 import { type DatasetManifest, findManifest, manifestFileFor, manifestOutput } from './manifest.ts';
 import {
-  flagsOf,
   hasManifest,
   identityOf,
   isColors,
@@ -25,6 +25,7 @@ import {
   isSidecarMember,
   type Member,
   nameOf,
+  optionsThatWrite,
   pathOf,
   removeMember,
   type SeriesMember,
@@ -92,11 +93,11 @@ export class MixtureGuard {
     return [
       ...short.map(
         (member) =>
-          `${nameOf(member)} has only ${grouped(lengthOf(member))} of the ${counted(count, 'frame')}: add its ${flagsOf(member)} to extend it`,
+          `${nameOf(member)} has only ${grouped(lengthOf(member))} of the ${counted(count, 'frame')}: add its ${optionsThatWrite(member)} to extend it`,
       ),
       ...this.addedByPart().map(
         (member) =>
-          `the other parts have no ${nameOf(member)}: run every part again with the same settings and --resume`,
+          `the other parts have no ${nameOf(member)}: run every part again with the same settings and ${named('resume')}`,
       ),
     ];
   }
@@ -118,8 +119,8 @@ export class MixtureGuard {
     return {
       file: nameOf(own),
       code: 'mixed-dataset',
-      cause: `${flagsOf(own)} would replace ${old ? `what ${flagsOf(old)} wrote` : 'another kind of layer'}`,
-      remedy: `Give each layer a place of its own, or remove the old ${'file' in own ? 'file' : 'files, as --clean does'}.`,
+      cause: `${optionsThatWrite(own)} would replace ${old ? `what ${optionsThatWrite(old)} wrote` : 'another kind of layer'}`,
+      remedy: `Give each layer a place of its own, or remove the old ${'file' in own ? 'file' : `files, as ${named('clean')} does`}.`,
     };
   }
 
@@ -147,7 +148,7 @@ export class MixtureGuard {
     if (mismatched.some(isColors))
       return 'Give this run places of its own for all its layers, or remove the files that would be left.';
     const canClean = this.canClean() && members.some((member) => 'names' in member) && this.isWhole();
-    return `Write the whole dataset again, with its ${flagsOf(...mismatched)}. Or remove what would be left${canClean ? ', as --clean does' : ''}, or write this run somewhere else.`;
+    return `Write the whole dataset again, with its ${optionsThatWrite(...mismatched)}. Or remove what would be left${canClean ? `, as ${named('clean')} does` : ''}, or write this run somewhere else.`;
   }
 
   private isWhole(): boolean {
@@ -167,7 +168,7 @@ export class MixtureGuard {
       file: nameOf(lacking),
       code: 'mixed-dataset',
       cause: 'the other parts have this layer, and this part does not write it',
-      remedy: `Give every part the same ${flagsOf(lacking)}. To start again, remove the old files, or choose other folders.`,
+      remedy: `Give every part the same ${optionsThatWrite(lacking)}. To start again, remove the old files, or choose other folders.`,
     };
   }
 
@@ -246,7 +247,7 @@ export class MixtureGuard {
       file: nameOf(layer),
       code: 'mixed-dataset',
       cause: 'another part has meanwhile run without this layer',
-      remedy: `Run every part again with the same ${flagsOf(layer)}, and --resume.`,
+      remedy: `Run every part again with the same ${optionsThatWrite(layer)}, and ${named('resume')}.`,
     };
   }
 
@@ -273,7 +274,7 @@ export class MixtureGuard {
           'another run has meanwhile written to this dataset, so it holds a mixture',
           this.changes([...now.manifests, ...before.manifests]),
         ),
-        remedy: 'Write the whole dataset again, with --resume, when the other run has ended.',
+        remedy: `Write the whole dataset again, with ${named('resume')}, when the other run has ended.`,
       });
     }
   }

@@ -2,43 +2,34 @@
 
 import { extname } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
+import { LAYER_KEYS, LAYER_OPTIONS, type LayerKey } from '../../../core/options/layers.ts';
+import { named } from '../../../core/options/names.ts';
+import type { Values } from '../../../core/options/option.ts';
+import { DATASET } from '../../../core/options/table.ts';
 import type { Scene } from '../../../core/scene/scene.ts';
 import { isFolder } from '../../files/folder.ts';
 import type { Frames } from '../frames.ts';
 import { COLORS, type Layer, type PlannedLayer } from '../layers.ts';
 import { refuseDeepFrames } from './depth-fit.ts';
-import { flagOf, LAYER_KINDS } from './layer-kinds.ts';
-import { LAYER_KEYS, LAYER_OPTIONS, type LayerKey, type LayerPaths } from './layer-options.ts';
+import { LAYER_KINDS } from './layer-kinds.ts';
 import type { LoadedWith } from './provenance.ts';
 
-export interface DatasetOptions extends LayerPaths {
-  /** The value that stands for one tile in a depth PNG. By default, 1000. */
-  readonly depthScale?: number;
-  /** Adds a second view this many tiles to the right, with every layer. */
-  readonly stereo?: number;
-  /** A .json file for the sprites and panels in each frame, in COCO's format. */
-  readonly coco?: string;
-  /** A .json file for the cameras, in nerfstudio's format. */
-  readonly transforms?: string;
+export interface DatasetOptions extends Values<typeof DATASET> {
   /** What the scene was loaded with. The transforms record it, so that a replay loads the same scene. */
   readonly loadedWith?: LoadedWith;
 }
 
-const DATASET_OPTIONS = [...LAYER_KEYS, 'stereo', 'transforms', 'coco', 'depthScale'] as const;
-
 /** The flag of the first dataset option that is given, if any is. */
 export function datasetFlagIn(options: DatasetOptions): string | undefined {
-  const name = DATASET_OPTIONS.find((each) => options[each] !== undefined);
-  return name && `--${name.replace('Scale', '-scale')}`;
+  const key = (Object.keys(DATASET) as (keyof typeof DATASET)[]).find((each) => options[each] !== undefined);
+  return key && named(key);
 }
-
-const DEFAULT_DEPTH_SCALE = 1000;
 
 /** The format that the extension of `output` names, or else the layer's first. */
 function formatOf(key: LayerKey, output: string): string {
   const { formats } = LAYER_OPTIONS[key];
-  const named = formats.find((format) => output.toLowerCase().endsWith(`.${format}`));
-  return named && !isFolder(output) ? named : formats[0];
+  const typed = formats.find((format) => output.toLowerCase().endsWith(`.${format}`));
+  return typed && !isFolder(output) ? typed : formats[0];
 }
 
 /** A layer without its settings. One that is always a PNG has no `format`. */
@@ -57,22 +48,24 @@ export function depthLayer({
 }: DatasetOptions): (Layer & { readonly levelsPerTile?: number }) | undefined {
   const isNpy = depth !== undefined && formatOf('depth', depth) === 'npy';
   if (depth !== undefined && !isNpy)
-    return { kind: 'depth', format: 'png', levelsPerTile: depthScale ?? DEFAULT_DEPTH_SCALE };
+    return { kind: 'depth', format: 'png', levelsPerTile: depthScale ?? DATASET.depthScale.default };
   if (depthScale === undefined) return isNpy ? { kind: 'depth', format: 'npy' } : undefined;
   throw new GridcastError({
     code: 'needless-option',
-    cause: `--depth-scale is for depth PNGs, and ${isNpy ? 'a .npy file holds depths in tiles' : 'there is no --depth'}`,
-    remedy: 'Leave it out, or name PNG files with --depth.',
+    option: 'depthScale',
+    cause: `${named('depthScale')} is for depth PNGs, and ${isNpy ? 'a .npy file holds depths in tiles' : `there is no ${named('depth')}`}`,
+    remedy: `Leave it out, or name PNG files with ${named('depth')}.`,
   });
 }
 
-function refuseOtherTypes(flag: string, output: string, extensions: readonly string[]): void {
+function refuseOtherTypes(key: LayerKey, output: string, extensions: readonly string[]): void {
   const extension = extname(output).toLowerCase();
   const namesFile = /^\.\d*[a-z]/.test(extension) && !/[\\/]$/.test(output) && !isFolder(output);
   if (output !== '-' && (!namesFile || extensions.includes(extension))) return;
   throw new GridcastError({
     code: 'wrong-extension',
-    cause: `${flag} writes ${extensions.join(' or ')} files, not ${output === '-' ? 'to standard output' : extension}`,
+    option: key,
+    cause: `${named(key)} writes ${extensions.join(' or ')} files, not ${output === '-' ? 'to standard output' : extension}`,
     remedy: `End the name with ${extensions.join(' or ')}, or with / for a folder.`,
   });
 }
@@ -91,7 +84,7 @@ export function planLayers(
     const output = options[key];
     if (output === undefined) continue;
     const extensions = LAYER_OPTIONS[key].formats.map((format) => `.${format}`);
-    refuseOtherTypes(flagOf(key), output, extensions);
+    refuseOtherTypes(key, output, extensions);
     // This throws if the scene has too many things to number.
     LAYER_KINDS[key].legend?.(scene);
     const format = formatOf(key, output);
@@ -102,8 +95,9 @@ export function planLayers(
   if (stereo && colors === undefined) {
     throw new GridcastError({
       code: 'conflicting-options',
-      cause: '--stereo writes two PNG files for each frame, and a video or a stream has none',
-      remedy: 'Write PNG files with -o, or leave out --stereo.',
+      option: 'stereo',
+      cause: `${named('stereo')} writes two PNG files for each frame, and a video or a stream has none`,
+      remedy: `Write PNG files with ${named('output')}, or leave out ${named('stereo')}.`,
     });
   }
   if (depth?.levelsPerTile)

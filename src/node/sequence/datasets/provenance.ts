@@ -1,6 +1,7 @@
 // The settings that a run was made with, in the user's words. Fingerprints decide whether two runs match. These only say
 // how they differ.
 
+import { namedByFlag } from '../../../core/options/names.ts';
 import type { PoseSource } from '../../../core/poses/source.ts';
 import type { LoadOptions } from '../../../core/scene/options.ts';
 import { type Camera, fullCamera } from '../../../core/scene/scene.ts';
@@ -116,8 +117,8 @@ export function describeChanges(before: Provenance | undefined, now: Provenance)
     .filter((name) => name !== SCENE || !isSceneExplained)
     .map((name) =>
       now[name]?.startsWith(HASH_MARK)
-        ? `${name} has changed`
-        : printable(`${name} was ${before?.[name]}, and is now ${now[name]}`),
+        ? `${namedByFlag(name)} has changed`
+        : printable(`${namedByFlag(name)} was ${before?.[name]}, and is now ${now[name]}`),
     );
   return phrases.join('; ') || undefined;
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { ErrorCode } from '../../../core/error-codes.ts';
 import { GridcastError } from '../../../core/errors.ts';
 import type { ByteSink } from '../../../core/image/png-encoder.ts';
+import { named } from '../../../core/options/names.ts';
 import { orderedCamera, type Scene } from '../../../core/scene/scene.ts';
 import { CLOSING, type SidecarRole, sidecarHeader } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
@@ -74,16 +75,16 @@ function transforms(
 ): ProducedOutput {
   const { scene, poses, part } = frames;
   const refusal = (code: ErrorCode, cause: string, remedy: string): GridcastError =>
-    new GridcastError({ file, code, cause, remedy });
+    new GridcastError({ file, code, option: 'transforms', cause, remedy });
   const { lens } = poses.start.camera;
   if (!/\.json$/i.test(file))
-    throw refusal('wrong-extension', '--transforms writes a JSON file', 'End the name with .json.');
+    throw refusal('wrong-extension', `${named('transforms')} writes a JSON file`, 'End the name with .json.');
   // With no image files to name, the file is only a record of the poses, so any lens will do.
   if (lens !== 'flat' && layers.some(({ layer }) => layer.kind === 'color')) {
     throw refusal(
       'no-camera-matrix',
       `nerfstudio's format cannot describe the ${lens} lens`,
-      'Use the flat lens, or leave out --transforms.',
+      `Use the flat lens, or leave out ${named('transforms')}.`,
     );
   }
   const paths = layers.map(

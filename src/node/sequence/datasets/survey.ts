@@ -1,5 +1,6 @@
 // Finds the rest of a run's dataset from the manifests of the layers that the run writes.
 
+import { LAYER_KEYS } from '../../../core/options/layers.ts';
 import { entryAt } from '../../files/identity.ts';
 import { readAnyStamp } from '../../outputs/ownership.ts';
 import { fieldsOf, layerDigest } from '../fingerprint.ts';
@@ -7,7 +8,6 @@ import { COLORS, type Layer } from '../layers.ts';
 import type { FrameNames } from '../series/frame-names.ts';
 import { numberedFiles } from '../series/series.ts';
 import { LAYER_KINDS } from './layer-kinds.ts';
-import { LAYER_KEYS } from './layer-options.ts';
 import { type DatasetManifest, readManifest } from './manifest.ts';
 import {
   hasManifest,

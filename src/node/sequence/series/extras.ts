@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { type Fault, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { sum } from '../../../core/math/lists.ts';
+import { named } from '../../../core/options/names.ts';
 import { counted } from '../../../core/words.ts';
 import { FileSet } from '../../files/file-set.ts';
 import { entryAt } from '../../files/identity.ts';
@@ -47,8 +48,8 @@ export function refuseExtras(all: readonly Numbered[]): void {
     if (!extras) return [];
     const remedy =
       part.count === total
-        ? 'Choose another folder, or remove them. --clean removes the ones that gridcast wrote.'
-        : 'Choose another folder, or remove them first. --clean can do that, but only in a run without --range and --shard.';
+        ? `Choose another folder, or remove them. ${named('clean')} removes the ones that gridcast wrote.`
+        : `Choose another folder, or remove them first. ${named('clean')} can do that, but only in a run without ${named('range')} and ${named('shard')}.`;
     const isOfOtherWidth = digitsReader(names)(basename(extras.first))?.length !== names.digits;
     const which = isOfOtherWidth ? `whose numbers do not have the ${names.digits} digits` : 'beyond the end';
     const cause = `${role}s ${which} of this sequence of ${total} are in its folder: ${describeExtras(extras)}`;

@@ -1,5 +1,6 @@
 import { basename, dirname, join, normalize } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
+import { named } from '../../../core/options/names.ts';
 import { foldName } from '../../../core/scene/file-names.ts';
 import { isFolder, namesFolder } from '../../files/folder.ts';
 import type { Part } from '../frames.ts';
@@ -18,7 +19,8 @@ const DEFAULT_DIGITS = 4;
 const PRINTF_NUMBER = /%(\d{0,2})d/g;
 const HASH_NUMBER = /#+/g;
 
-const OTHER_TYPES = 'For a video, end it with .gif, .apng, .mp4 or .webm. For .npy depths, use --depth.';
+const otherTypes = (): string =>
+  `For a video, end it with .gif, .apng, .mp4 or .webm. For .npy depths, use ${named('depth')}.`;
 
 /** The names that a folder or a pattern gives to `count` frames. They sort in order. */
 export function frameNames(output: string, count: number, extension = '.png', noun = 'frame'): FrameNames {
@@ -34,7 +36,7 @@ export function frameNames(output: string, count: number, extension = '.png', no
     });
 
   if (output === '-') throw refusal('numbered files cannot go to standard output');
-  if (namesFolder(output, extension, OTHER_TYPES)) {
+  if (namesFolder(output, extension, otherTypes())) {
     if (/%\d*d|##/.test(name) && !isFolder(output))
       throw refusal(`the pattern does not end with ${extension}`);
     return {

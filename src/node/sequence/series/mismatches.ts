@@ -1,6 +1,7 @@
 // Keeps a series consistent. A mismatch is a file that was made from another scene or with other settings.
 
 import { GridcastError } from '../../../core/errors.ts';
+import { named } from '../../../core/options/names.ts';
 import { readAnyStamp } from '../../outputs/ownership.ts';
 import { type FingerprintFields, fieldsOf } from '../fingerprint.ts';
 import { isInPart, type Part } from '../frames.ts';
@@ -68,12 +69,12 @@ export function refuseMismatch(all: readonly Numbered[], changes: () => string |
         `this ${noun} was made from another scene or other settings, and this part would be mixed with it`,
         changes(),
       ),
-      remedy: `Give every part the same scene and settings. To start again, remove the old ${noun}s, choose another folder, or run without --range and --shard.`,
+      remedy: `Give every part the same scene and settings. To start again, remove the old ${noun}s, choose another folder, or run without ${named('range')} and ${named('shard')}.`,
     });
   }
   return unverifiable
     ? [
-        `${unverifiable} is from another version of gridcast, and may not match this part: --verify lists such ${noun}s`,
+        `${unverifiable} is from another version of gridcast, and may not match this part: ${named('verify')} lists such ${noun}s`,
       ]
     : [];
 }

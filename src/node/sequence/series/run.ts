@@ -1,30 +1,24 @@
 // The steps of a run that writes or verifies numbered files, whether they hold frames or episodes.
 
 import { availableParallelism } from 'node:os';
-import type { ErrorCode } from '../../../core/error-codes.ts';
 import { GridcastError } from '../../../core/errors.ts';
 import type { Size } from '../../../core/image/bitmap.ts';
+import { named } from '../../../core/options/names.ts';
+import type { Values } from '../../../core/options/option.ts';
+import type { FRAME_SERIES, JOBS } from '../../../core/options/table.ts';
 import { counted, dimensions, grouped } from '../../../core/words.ts';
 import { Executor, type Guard } from '../../outputs/executor.ts';
 import type { SeriesRole } from '../../outputs/ownership.ts';
 import { checkPlan, type Outputs, type ProducedOutput } from '../../outputs/plan.ts';
 import type { JobOptions, Progress, Tally } from '../frame-files.ts';
-import type { Part, PartChoice } from '../frames.ts';
+import type { Part } from '../frames.ts';
 import { type Cleaning, cleanExtras, refuseExtras } from './extras.ts';
 import { describeFiles } from './frame-names.ts';
 import { naming, refuseLateMismatch, refuseMismatch } from './mismatches.ts';
 import { type Numbered, seriesOutput } from './series.ts';
 import { confirmSeries, isStale, verifySeries, verifySidecar } from './verify.ts';
 
-export interface SeriesOptions extends PartChoice {
-  /** The maximum number of threads. By default, one for each core. */
-  readonly jobs?: number;
-  /** Keeps existing frames that are intact and up to date. */
-  readonly resume?: boolean;
-  /** Checks the files instead of writing them, and lists any problems in `flaws`. */
-  readonly verify?: boolean;
-  /** Removes gridcast's own frames beyond the end of the sequence, and its layers that this run does not write. */
-  readonly clean?: boolean;
+export interface SeriesOptions extends Values<typeof FRAME_SERIES & typeof JOBS> {
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }
@@ -180,41 +174,42 @@ export function refuseConflictingOptions(
   hasLayers = false,
 ): void {
   const { output, raw, clean, range, shard, verify } = options;
-  const refuse = (code: ErrorCode, cause: string, remedy: string, file?: string): never => {
-    throw new GridcastError({ file, code, cause, remedy });
+  const refuse = (option: string, cause: string, remedy: string, file?: string): never => {
+    throw new GridcastError({ file, code: 'conflicting-options', option, cause, remedy });
   };
   if (raw && output !== '-')
     refuse(
-      'conflicting-options',
-      '--raw writes to standard output only',
-      'Set -o to - and redirect it, or leave out --raw.',
+      'raw',
+      `${named('raw')} writes to standard output only`,
+      `Set ${named('output')} to - and redirect it, or leave out ${named('raw')}.`,
       output,
     );
   if (clean && (range || shard))
     refuse(
-      'conflicting-options',
+      'clean',
       'a part of a sequence never removes anything',
-      'Use --clean without --range and --shard.',
+      `Use ${named('clean')} without ${named('range')} and ${named('shard')}.`,
     );
   if (clean && verify)
     refuse(
-      'conflicting-options',
-      '--verify never changes files, so it cannot be used with --clean',
+      'verify',
+      `${named('verify')} never changes files, so it cannot be used with ${named('clean')}`,
       'Leave one of them out.',
     );
   if (!isVideoOrStream) return;
   for (const name of ['resume', 'verify', 'clean'] as const) {
     if (!options[name] || (name === 'clean' && hasLayers)) continue;
     refuse(
-      'conflicting-options',
-      `--${name} works on numbered files, not on a single file or a stream`,
-      `Leave out --${name}, or name a folder or a pattern with -o.`,
+      name,
+      `${named(name)} works on numbered files, not on a single file or a stream`,
+      `Leave out ${named(name)}, or name a folder or a pattern with ${named('output')}.`,
     );
   }
   if (count === 0)
-    refuse(
-      'no-frames',
-      'this shard has no frames, and a video or a stream needs at least one',
-      'Use fewer shards.',
-    );
+    throw new GridcastError({
+      code: 'no-frames',
+      option: 'shard',
+      cause: 'this shard has no frames, and a video or a stream needs at least one',
+      remedy: 'Use fewer shards.',
+    });
 }

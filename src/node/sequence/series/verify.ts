@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { GridcastError } from '../../../core/errors.ts';
+import { named } from '../../../core/options/names.ts';
 import { entryAt, statOf } from '../../files/identity.ts';
 import { explainingFailure } from '../../files/system-error.ts';
 import { CLOSING, isReplaceable } from '../../outputs/ownership.ts';
@@ -21,7 +22,7 @@ export function confirmSeries(numbered: Numbered): void {
       file,
       code: 'changed-during-run',
       cause: `something else ${statOf(file) ? 'replaced' : 'removed'} this ${role} during the run`,
-      remedy: 'Give each sequence a folder or a name of its own, and run again with --resume.',
+      remedy: `Give each sequence a folder or a name of its own, and run again with ${named('resume')}.`,
     });
   }
 }

@@ -1,4 +1,5 @@
 import type { Size } from '../../../core/image/bitmap.ts';
+import { SEQUENCE } from '../../../core/options/table.ts';
 
 type FfmpegKind = 'mp4' | 'webm';
 
@@ -18,7 +19,7 @@ const SETTINGS = {
   webm: '-b:v 0 -cpu-used 4 -row-mt 1',
 } as const;
 
-const DEFAULT_QUALITY = 70;
+const DEFAULT_QUALITY = SEQUENCE.quality.default;
 /**
  * Each encoder's CRF at the default quality, and how much it drops for each further point of quality. H.264's never
  * reaches 0 (lossless), which few players support.

@@ -3,6 +3,7 @@
 import { statSync } from 'node:fs';
 import { GridcastError } from '../../../core/errors.ts';
 import type { Size } from '../../../core/image/bitmap.ts';
+import { named } from '../../../core/options/names.ts';
 import { scaledSize } from '../../../core/render/layers.ts';
 import { grouped } from '../../../core/words.ts';
 import { isClosedPipe, streamToStdout } from '../../files/descriptor.ts';
@@ -33,8 +34,9 @@ export function videoAt(file: string, fps: number, quality?: number): Video | un
   if (quality !== undefined && kind !== 'mp4' && kind !== 'webm') {
     throw new GridcastError({
       code: 'needless-option',
-      cause: '--quality is only for .mp4 and .webm videos',
-      remedy: 'Leave it out, or give -o a name that ends in .mp4 or .webm.',
+      option: 'quality',
+      cause: `${named('quality')} is only for .mp4 and .webm videos`,
+      remedy: `Leave it out, or give ${named('output')} a name that ends in .mp4 or .webm.`,
     });
   }
   return kind && { file, kind, fps, quality };
@@ -48,7 +50,7 @@ export function videoSize({ kind }: Video, size: Size): Size {
 /** A warning if the frame rate is higher than the format can play. */
 export function speedWarning({ kind, fps }: Video, count: number): string | undefined {
   if (kind === 'apng' && fps > FASTEST_APNG && count > 1)
-    return `browsers play an APNG of over ${FASTEST_APNG} frames a second at only 10, so lower --fps if it is for a web page`;
+    return `browsers play an APNG of over ${FASTEST_APNG} frames a second at only 10, so lower ${named('fps')} if it is for a web page`;
   const shown = kind === 'gif' ? gifTiming(count, fps).images : count;
   if (shown >= count) return undefined;
   return `a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`;

@@ -29,7 +29,7 @@ function syntaxOf({ contents }: Viewer): {
   return { entry, inline, isJson };
 }
 
-function flagsOf({ scene, state, contents }: Viewer): Map<string, string> {
+function settingsByFlag({ scene, state, contents }: Viewer): Map<string, string> {
   return new Map(settingsOf(scene, state, contents.givenFlags));
 }
 
@@ -50,7 +50,7 @@ const SNIPPETS: Readonly<Record<string, Snippet>> = {
 
   shot(viewer) {
     const { scene, state } = viewer;
-    const flags = flagsOf(viewer);
+    const flags = settingsByFlag(viewer);
     const full = fullCamera(state.camera);
     const camera = CAMERA_KEYS.filter((key) => flags.has(cameraFlag(key))).map((key) => [key, full[key]]);
     const shot = {

@@ -1,28 +1,30 @@
 // `--poses - -o -`: writes each frame as soon as its pose arrives on stdin, so that another program can steer the camera.
 
 import { createInterface } from 'node:readline';
-import { GridcastError } from '../core/errors.ts';
-import { refuseBadPoses, stateAt } from '../core/poses/source.ts';
-import { drawColors, pngSourceOf, scaledSize } from '../core/render/layers.ts';
-import type { Scene } from '../core/scene/scene.ts';
-import { resolveState } from '../core/scene/view/view.ts';
-import { refuseTerminal, writeToStdout } from '../node/files/descriptor.ts';
-import { pngBytes } from '../node/image/png/write.ts';
-import { listPoses, readPoseLines } from '../node/pose-files/read.ts';
-import type { PoseTable } from '../node/pose-files/table.ts';
-import { datasetFlagIn } from '../node/sequence/datasets/plan.ts';
-import type { OutputOptions } from '../node/sequence/sequence.ts';
+import { GridcastError } from '../../core/errors.ts';
+import { named } from '../../core/options/names.ts';
+import { SEQUENCE } from '../../core/options/table.ts';
+import { refuseBadPoses, stateAt } from '../../core/poses/source.ts';
+import { drawColors, pngSourceOf, scaledSize } from '../../core/render/layers.ts';
+import type { Scene } from '../../core/scene/scene.ts';
+import { resolveState } from '../../core/scene/view/view.ts';
+import { refuseTerminal, writeToStdout } from '../files/descriptor.ts';
+import { pngBytes } from '../image/png/write.ts';
+import { listPoses, readPoseLines } from '../pose-files/read.ts';
+import type { PoseTable } from '../pose-files/table.ts';
+import { datasetFlagIn } from './datasets/plan.ts';
+import type { OutputOptions } from './sequence.ts';
 
 /** These need the whole sequence, as a dataset does, or make no sense for a stream. */
 const UNSUPPORTED = ['range', 'shard', 'resume', 'verify', 'clean', 'quality'] as const;
 
 export async function stepFrames(
   scene: Scene,
-  options: OutputOptions & { readonly fps: number },
+  options: OutputOptions,
   onTable: (table: PoseTable) => void,
 ): Promise<void> {
   const given = UNSUPPORTED.find((name) => options[name] !== undefined);
-  const unsupported = given ? `--${given}` : datasetFlagIn(options);
+  const unsupported = given ? named(given) : datasetFlagIn(options);
   if (unsupported) {
     throw new GridcastError({
       code: 'conflicting-options',
@@ -31,7 +33,7 @@ export async function stepFrames(
     });
   }
   await refuseTerminal('frames');
-  const { scale, raw, fps } = options;
+  const { scale = 1, raw, fps = SEQUENCE.fps.default } = options;
   const start = resolveState(scene);
   const { width, height } = scaledSize(start.camera, scale);
   const into = new Uint8Array(raw ? width * height * 4 : 0);

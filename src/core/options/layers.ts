@@ -32,6 +32,3 @@ export const LAYER_OPTIONS = {
 export type LayerKey = keyof typeof LAYER_OPTIONS;
 
 export const LAYER_KEYS = Object.keys(LAYER_OPTIONS) as readonly LayerKey[];
-
-/** An optional path for each layer. An editor shows the comments above for its keys. */
-export type LayerPaths<Path = string> = { readonly [Key in keyof typeof LAYER_OPTIONS]?: Path };

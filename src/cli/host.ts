@@ -1,0 +1,16 @@
+import type { CommandHost } from '../node/scene-files/host.ts';
+import { interruptibly } from './interrupt.ts';
+import { reportError, say } from './messages.ts';
+
+const warned = new Set<string>();
+
+/** What the terminal lends to the work of a command. Each warning is printed once. */
+export const HOST: CommandHost = {
+  guard: interruptibly,
+  say,
+  warn(message) {
+    if (!warned.has(message)) say(message);
+    warned.add(message);
+  },
+  fail: reportError,
+};

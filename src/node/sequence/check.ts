@@ -1,0 +1,72 @@
+// The work of `check`.
+
+import { type ListedError, listErrors } from '../../core/errors.ts';
+import type { LoadOptions } from '../../core/scene/options.ts';
+import { levelsIn, levelTitle } from '../scene-files/classify.ts';
+import { findScenes } from '../scene-files/find.ts';
+import { type CommandHost, sayWarnings } from '../scene-files/host.ts';
+import { inputsOf, loadScene } from '../scene-files/load.ts';
+import { refuseUnrenderable } from './renderable.ts';
+
+interface CheckedScene {
+  readonly scene: string;
+  /** Present if the file has several. */
+  readonly level?: string;
+  readonly errors: readonly ListedError[];
+  readonly warnings: readonly string[];
+  readonly notes: readonly string[];
+}
+
+/** The warnings that only `check` prints are among a scene's notes, with this prefix. */
+const WARNING = 'warning: ';
+const isWarning = (note: string): boolean => note.startsWith(WARNING);
+
+export async function checkScenes(
+  paths: string[],
+  options: LoadOptions,
+  host: CommandHost,
+): Promise<{ passed: boolean; scenes: CheckedScene[]; warnings?: string[] }> {
+  const { files, leftOut } = await findScenes(paths);
+  const scenes: CheckedScene[] = [];
+  const read: (readonly string[])[] = [];
+  for (const file of files) {
+    const levels = options.level === undefined ? await levelsIn(file) : [];
+    for (const level of levels.length > 1 ? levels : [undefined])
+      scenes.push(await checkScene(file, level, options, read, host));
+  }
+  const warnings = await leftOut(read.flat());
+  for (const warning of warnings) host.say(warning);
+  const passed = scenes.every(({ errors }) => errors.length === 0);
+  return { passed, scenes, ...(warnings.length > 0 && { warnings }) };
+}
+
+/** `level` is one of the file's several. The files that the scene needs are added to `read`. */
+async function checkScene(
+  file: string,
+  level: string | undefined,
+  options: LoadOptions,
+  read: (readonly string[])[],
+  host: CommandHost,
+): Promise<CheckedScene> {
+  const title = levelTitle(file, level);
+  let result: CheckedScene = { scene: file, level, errors: [], warnings: [], notes: [] };
+  try {
+    const scene = await loadScene(file, { level, ...options, decodesEveryChoice: true });
+    read.push(scene.inputs);
+    sayWarnings(title, scene, host);
+    const { warnings = [], notes = [] } = scene;
+    result = {
+      ...result,
+      warnings: [...warnings, ...notes.filter(isWarning).map((note) => note.slice(WARNING.length))],
+      notes: notes.filter((note) => !isWarning(note)),
+    };
+    refuseUnrenderable(scene);
+    host.say([`${title}: ok`, ...notes].join('\n  '));
+    return result;
+  } catch (error) {
+    read.push(inputsOf(error, file));
+    if (level !== undefined) host.say(`${title}:`);
+    host.fail(error);
+    return { ...result, errors: listErrors(error, file) };
+  }
+}
