@@ -106,7 +106,7 @@ test('random poses and walks through doors take an ordinary baseline', async () 
     { x: 1.5, y: 1.5 },
   ];
   expect(refusal(scene, { kind: 'walk', to }, 0.2)).toBeUndefined();
-  expect(refusal(scene, { kind: 'random', frames: 2000 }, 0.3)).toMatch(/--stereo of at most 0\.2/);
+  expect(refusal(scene, { kind: 'random', frames: 2000 }, 0.3)).toMatch(/`stereo` of at most 0\.2/);
 });
 
 test('render refuses a shut door between the eyes, and takes it once --door has opened it', () => {
