@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { compare, createScene, render } from 'gridcast';
 import { expect, test } from 'vitest';
+import { expectRefusal, worded } from '../faults.ts';
 
 const HALL = {
   map: ['#########', '#.......#', '#.......#', '#...o...#', '#.......#', '#.......#', '#########'],
@@ -81,7 +82,7 @@ test('pixels are grouped by surface if a mix of the two scenes would exceed a li
 
 test('a bad allowance is refused', async () => {
   const frame = render(await createScene(HALL));
-  await expect(compare(frame, frame, { maxPixels: -1 })).rejects.toThrow('maxPixels cannot be -1');
+  await expectRefusal(compare(frame, frame, { maxPixels: -1 }), worded('bad-value', 'maxPixels', -1));
 });
 
 test('the vitest example in the docs is the test that guards the snapshots', () => {

@@ -4,6 +4,7 @@ import { compare, createScene, render, type SceneInput } from 'gridcast';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { orient } from '../../src/core/image/orientation.ts';
+import { expectRefusal, worded } from '../faults.ts';
 import { BUGS, isFound, makeCase } from './cases.ts';
 
 const SIZE = { width: 320, height: 240 };
@@ -238,8 +239,8 @@ test('a few faces are named, though all else differs a little', async () => {
 test('bad options are refused', async () => {
   const frame = render(await createScene(SQUARE));
   const ignoring = (x, width) => compare(frame, frame, { ignore: [{ x, y: 0, width, height: 120 }] });
-  await expect(compare(frame, frame, { fit: true })).rejects.toThrow('only between a scene and an image');
-  await expect(ignoring(0, 0)).rejects.toThrow('ignore[0].width');
-  await expect(ignoring(160, 5)).rejects.toThrow('outside the 160×120 image');
-  await expect(ignoring(0, 160)).rejects.toThrow('nothing is left to compare');
+  await expectRefusal(compare(frame, frame, { fit: true }), worded('needless-option', 'scene', 'image'));
+  await expectRefusal(ignoring(0, 0), worded('bad-value', 'ignore[0].width'));
+  await expectRefusal(ignoring(160, 5), worded('out-of-range', '160×120'));
+  await expectRefusal(ignoring(0, 160), worded('nothing-to-compare'));
 });

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compare, createScene, encodePng, render } from 'gridcast';
 import { afterAll, expect, test } from 'vitest';
+import { expectRefusal, worded } from '../faults.ts';
 import { makeCase, OTHER_BUGS } from './cases.ts';
 import { castTextbook } from './textbook.ts';
 
@@ -193,7 +194,10 @@ test('a wrong guess is kept to, and the difference is shown from there', async (
 });
 
 test('a guess that is far from any open cell is refused', async () => {
-  await expect(judge({ view: { pose: { x: 160, y: 224, angle: 0 } } })).rejects.toThrow('no open cell near');
+  await expectRefusal(
+    judge({ view: { pose: { x: 160, y: 224, angle: 0 } } }),
+    worded('no-open-cell', 'near'),
+  );
 });
 
 test.each([

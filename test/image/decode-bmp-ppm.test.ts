@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { openImage, sameEncodedPixels } from '../../src/node/image/decode.ts';
+import { expectRefusal, fault, worded } from '../faults.ts';
 import { write } from '../scene/helpers.ts';
 
 const opened = (content) => openImage(write({ shot: Buffer.from(content, 'latin1') }));
@@ -67,16 +68,16 @@ describe('BMP', () => {
   });
 
   test.each([
-    [{ body: body.slice(0, 5) }, 'ends too soon'],
-    [{ body: body.slice(0, 6) }, 'not padded'],
-    [{ body, offset: 40 }, 'inside its header'],
-    [{ body, width: -1 }, 'a width of -1'],
-    [{ body, method: 5 }, 'compression method 5'],
-    [{ body, width: 16_385 }, 'the limit is 16384'],
-    [{ bits: 8, extra, body }, 'colour 10 of a palette of 2'],
-    [{ bits: 8, method: 1, extra, body: [1, 1] }, 'ends too soon'],
-  ])('refuses a bad file (%#)', async (layout, cause) => {
-    await expect(pixels(bmp(layout))).rejects.toThrow(cause);
+    [{ body: body.slice(0, 5) }, fault('damaged-image', 'too soon')],
+    [{ body: body.slice(0, 6) }, worded('damaged-image', 'padded')],
+    [{ body, offset: 40 }, worded('damaged-image', 'inside', 'header')],
+    [{ body, width: -1 }, worded('damaged-image', 'width', -1)],
+    [{ body, method: 5 }, worded('unsupported-image', 'compression', 5)],
+    [{ body, width: 16_385 }, fault('over-limit', 16384)],
+    [{ bits: 8, extra, body }, worded('damaged-image', 'palette', 10, 2)],
+    [{ bits: 8, method: 1, extra, body: [1, 1] }, fault('damaged-image', 'too soon')],
+  ])('refuses a bad file (%#)', async (layout, expected) => {
+    await expectRefusal(pixels(bmp(layout)), expected);
   });
 
   test('equal files need no decoding, unless they are cut short', () => {
@@ -113,23 +114,23 @@ describe('PPM', () => {
   });
 
   test.each([
-    [binary.slice(0, -1), 'ends too soon'],
-    [`P6\r\n1 2\r\n255\r\n${body.slice(1)}`, 'ends too soon'],
-    [`${binary}ab`, 'too much pixel data'],
-    [binary.replaceAll('\n', '\r\n'), 'text mode'],
-    [`${binary}\n`.replaceAll('\n', '\r\n'), 'text mode'],
-    ['P6\r\n1 1\r\n255\r\nab\r\n', 'text mode'],
-    [binary + binary, 'several pictures'],
-    ['P6 1 1 9 abc', 'the value 97'],
-    ['P3 1 1 255 100 200', 'ends too soon'],
-    ['P3 1 1 255\n1 2 3\n4', 'line 3 has "4", after the last pixel'],
-    ['P3 1 1 255\n1 256 3', 'line 2 has "256"'],
-    ['P3 1 1 255\n1 -2 3', '"-2", which is not a whole number'],
-    ['P3 1 1 255\n1 2.5 3', '"2.5"'],
-    ['P3 1 1 0 0 0 0', 'largest value is 0'],
-    ['P3 1 x', 'its header'],
-    [Buffer.from('\ufeffP3 1 1 255 1 2 3', 'utf16le'), 'UTF-16'],
-  ])('refuses a bad file (%#)', async (content, cause) => {
-    await expect(pixels(content)).rejects.toThrow(cause);
+    [binary.slice(0, -1), fault('damaged-image', 'too soon')],
+    [`P6\r\n1 2\r\n255\r\n${body.slice(1)}`, fault('damaged-image', 'too soon')],
+    [`${binary}ab`, fault('damaged-image', 'too much')],
+    [binary.replaceAll('\n', '\r\n'), worded('damaged-image', 'text mode')],
+    [`${binary}\n`.replaceAll('\n', '\r\n'), fault('damaged-image', 'text mode')],
+    ['P6\r\n1 1\r\n255\r\nab\r\n', fault('damaged-image', 'text mode')],
+    [binary + binary, worded('unsupported-image', 'several')],
+    ['P6 1 1 9 abc', worded('damaged-image', 97)],
+    ['P3 1 1 255 100 200', fault('damaged-image', 'too soon')],
+    ['P3 1 1 255\n1 2 3\n4', worded('damaged-image', 'line 3', '"4"', 'after')],
+    ['P3 1 1 255\n1 256 3', worded('damaged-image', 'line 2', '"256"')],
+    ['P3 1 1 255\n1 -2 3', fault('damaged-image', '"-2"')],
+    ['P3 1 1 255\n1 2.5 3', fault('damaged-image', '"2.5"')],
+    ['P3 1 1 0 0 0 0', worded('damaged-image', 'largest', 0)],
+    ['P3 1 x', worded('damaged-image', 'header')],
+    [Buffer.from('\ufeffP3 1 1 255 1 2 3', 'utf16le'), worded('not-an-image', 'UTF-16')],
+  ])('refuses a bad file (%#)', async (content, expected) => {
+    await expectRefusal(pixels(content), expected);
   });
 });

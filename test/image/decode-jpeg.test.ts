@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { openImage } from '../../src/node/image/decode.ts';
+import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { write } from '../scene/helpers.ts';
 
@@ -114,8 +115,9 @@ test.each(Object.entries(IRREGULARITIES))(
   'a file with %s is read, unless data is missing too',
   async (_, spoil) => {
     expect(await pixelsOf(spoil(plain))).toEqual(await pixelsOf(plain));
-    await expect(pixelsOf(spoil(Buffer.concat([plain.subarray(0, -40), END])))).rejects.toThrow(
-      'too little pixel data',
+    await expectRefusal(
+      pixelsOf(spoil(Buffer.concat([plain.subarray(0, -40), END]))),
+      fault('damaged-image', 'too little'),
     );
   },
 );
@@ -144,15 +146,16 @@ test("a video's frame, which leaves out the standard Huffman tables, is read", a
 test('a file cut anywhere before its last pixel is refused', async () => {
   for (const bytes of [plain, progressive]) {
     for (let length = 3; length < bytes.length - END.length; length++) {
-      await expect(pixelsOf(bytes.subarray(0, length))).rejects.toThrow('this JPEG is damaged');
+      await expectRefusal(pixelsOf(bytes.subarray(0, length)), fault('damaged-image', 'JPEG'));
     }
   }
 });
 
 test('a file with data missing is refused, though it has an end marker', async () => {
   for (let length = offsetOf('ffda') + 14; length < plain.length - END.length; length += 7) {
-    await expect(pixelsOf(Buffer.concat([plain.subarray(0, length), END]))).rejects.toThrow(
-      'too little pixel data',
+    await expectRefusal(
+      pixelsOf(Buffer.concat([plain.subarray(0, length), END])),
+      fault('damaged-image', 'too little'),
     );
   }
 });
@@ -165,7 +168,7 @@ test('a channel that has no scan is refused', async () => {
     [2, 0x11, 0, 3, 0x11, 0],
     edited(frame + 3, 17, edited(frame + 9, 3, grey)),
   );
-  await expect(pixelsOf(bytes)).rejects.toThrow('too little pixel data');
+  await expectRefusal(pixelsOf(bytes), fault('damaged-image', 'too little'));
 });
 
 test('a damaged file gives a picture or a clear error, and leaves nothing behind for the next', async () => {
@@ -190,19 +193,20 @@ test('images that are decoded at once each get their own pixels and errors', asy
 test('a header that promises more than the file holds is refused', async () => {
   const bytes = Buffer.from(plain);
   bytes.writeUInt16BE(500, bytes.indexOf('ffc0', 0, 'hex') + 5);
-  await expect(open(bytes).decode()).rejects.toThrow(
-    /this JPEG is damaged: it holds too little pixel data for its size of 53×500/,
-  );
+  await expectRefusal(open(bytes).decode(), fault('damaged-image', 'JPEG', 'too little', '53×500'));
 });
 
 test.each([
-  [1, 0xc9, 'arithmetic coding'],
-  [1, 0xc3, 'lossless coding'],
-  [4, 12, '12 bits a sample'],
+  [1, 0xc9, 'arithmetic'],
+  [1, 0xc3, 'lossless'],
+  [4, 12, '12 bits'],
 ])('a rare coding is named, not called damage (%#)', (offset, value, feature) => {
   const bytes = Buffer.from(plain);
   bytes[bytes.indexOf('ffc0', 0, 'hex') + offset] = value;
-  expect(() => open(bytes)).toThrow(`this JPEG uses ${feature}`);
+  expectFaults(
+    thrownBy(() => open(bytes)),
+    worded('unsupported-image', 'JPEG', feature),
+  );
 });
 
 const LONG_RESTART_INTERVAL = segment(0xdd, '\x01\0');

@@ -4,11 +4,11 @@ import { constants, crc32, deflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { GridcastError } from '../../src/core/errors.ts';
 import { STAMP_CHUNK } from '../../src/core/image/png-encoder.ts';
 import { randomStream } from '../../src/core/math/random.ts';
 import { openImage, sameEncodedPixels } from '../../src/node/image/decode.ts';
 import { encodeStamp, readStamp } from '../../src/node/image/png/stamp.ts';
+import { expectFaults, expectRefusal, fault, refusalOf, thrownBy, worded } from '../faults.ts';
 import { scratchFolder } from '../files/scratch.ts';
 
 const word = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
@@ -161,40 +161,40 @@ describe('damaged files', () => {
     const rows = Buffer.alloc(3001 * 400);
     const deflated = deflateSync(rows, { level: 0 });
     const holding = (data) => Buffer.concat([png(size).subarray(0, 33), chunk('IDAT', data), chunk('IEND')]);
-    for (const [cause, data] of [
-      ['too little pixel data', deflateSync(rows.subarray(1), { level: 0 })],
-      ['too much pixel data', deflateSync(Buffer.alloc(2 * rows.length + 1))],
-      ['too little pixel data', deflated.subarray(0, -5)],
-      ['cannot be decoded', Buffer.from(deflated).fill(1, 3, 7)],
+    for (const [expected, data] of [
+      [worded('damaged-image', 'too little'), deflateSync(rows.subarray(1), { level: 0 })],
+      [fault('damaged-image', 'too much'), deflateSync(Buffer.alloc(2 * rows.length + 1))],
+      [fault('damaged-image', 'too little'), deflated.subarray(0, -5)],
+      [worded('damaged-image', 'decoded'), Buffer.from(deflated).fill(1, 3, 7)],
     ])
-      await expect(pixels(holding(data))).rejects.toThrow(cause);
+      await expectRefusal(pixels(holding(data)), expected);
     expect(await pixels(holding(Buffer.concat([deflated, Buffer.from('spare')])))).toHaveLength(1_600_000);
   });
 
   test.each([
-    ['too little pixel data for its size of 2×2', { height: 2 }],
-    ['too little pixel data', { height: 2, interlace: 1 }],
-    ['too little pixel data', { width: 100_000, height: 100_000 }],
-    ['too much pixel data', { rows: Buffer.alloc(1e6) }],
-    ['too much pixel data', { rows: Buffer.alloc(1e6), interlace: 1 }],
-    ['a size of 0×1', { width: 0 }],
-    ['no colour type 2 with 4 bits', { colorType: 2, depth: 4 }],
-    ['unknown encoding', { interlace: 2 }],
-    ['palette is missing', { colorType: 3 }],
-    ['index 10 not in palette', { colorType: 3, chunks: [chunk('PLTE', 'abc')] }],
-    ['unexpected IHDR', { chunks: [png({ width: 9999 }).subarray(8, 33)] }],
-    ['tRNS chunk has the wrong checksum', { chunks: [chunk('tRNS', [0, 20]).fill(0, 10)] }],
-    ['filter type', { rows: [9, 1, 2] }],
-  ])('%s', async (cause, layout) => {
-    await expect(pixels(png(layout))).rejects.toThrow(
-      new RegExp(`wall.png: this PNG is damaged: .*${cause}`),
-    );
+    [{ height: 2 }, fault('damaged-image', 'too little', '2×2')],
+    [{ height: 2, interlace: 1 }, fault('damaged-image', 'too little')],
+    [{ width: 100_000, height: 100_000 }, fault('damaged-image', 'too little')],
+    [{ rows: Buffer.alloc(1e6) }, fault('damaged-image', 'too much')],
+    [{ rows: Buffer.alloc(1e6), interlace: 1 }, fault('damaged-image', 'too much')],
+    [{ width: 0 }, fault('damaged-image', '0×1')],
+    [{ colorType: 2, depth: 4 }, fault('damaged-image', 'colour type 2', '4 bits')],
+    [{ interlace: 2 }, fault('damaged-image', 'encoding')],
+    [{ colorType: 3 }, fault('damaged-image', 'palette', 'missing')],
+    [{ colorType: 3, chunks: [chunk('PLTE', 'abc')] }, fault('damaged-image', 'palette', 10)],
+    [{ chunks: [png({ width: 9999 }).subarray(8, 33)] }, fault('damaged-image', 'IHDR')],
+    [{ chunks: [chunk('tRNS', [0, 20]).fill(0, 10)] }, fault('damaged-image', 'tRNS', 'checksum')],
+    [{ rows: [9, 1, 2] }, fault('damaged-image', 'filter', 9)],
+  ])('damage %# is named, with its file', async (layout, expected) => {
+    const error = await refusalOf(pixels(png(layout)));
+    expectSceneFaults(error, expected);
+    expectSceneFaults(error, fault('damaged-image', 'wall.png:', 'PNG'));
   });
 
   test('a file cut anywhere before the end of its pixel data is refused', async () => {
     const whole = png({});
     for (let length = 0; length < whole.length - chunk('IEND').length; length++) {
-      await expect(pixels(whole.subarray(0, length))).rejects.toThrow(GridcastError);
+      await refusalOf(pixels(whole.subarray(0, length)));
     }
   });
 
@@ -203,18 +203,21 @@ describe('damaged files', () => {
     const image = openImage(file);
     expect(image).toMatchObject({ width: 100_000, height: 7 });
     saved(png({}), file);
-    await expect(image.decode()).rejects.toThrow('changed while it was being read');
+    await expectRefusal(image.decode(), worded('changed-during-run'));
   });
 
   test.each([
-    ['', 'the file is empty'],
-    ['version https://git-lfs.github.com/spec/v1\n', 'a Git LFS pointer'],
-    ['\n<!DOCTYPE html><svg>', 'a web page'],
-    ['<?xml version="1.0"?>\n<svg>', 'an SVG drawing'],
-    [png({}).toString(), 'saved as text'],
-    ['hello', 'not a PNG, JPEG, GIF, WebP, BMP, TGA, PPM, XPM or XPM42 image'],
-  ])('says what a file really is (%#)', (content, cause) => {
-    expect(() => openImage(saved(content))).toThrow(cause);
+    ['', worded('not-an-image', 'empty')],
+    ['version https://git-lfs.github.com/spec/v1\n', worded('not-an-image', 'Git LFS')],
+    ['\n<!DOCTYPE html><svg>', worded('not-an-image', 'web page')],
+    ['<?xml version="1.0"?>\n<svg>', worded('not-an-image', 'SVG')],
+    [png({}).toString(), worded('not-an-image', 'as text')],
+    ['hello', fault('not-an-image', 'PNG, JPEG, GIF, WebP, BMP, TGA, PPM, XPM or XPM42')],
+  ])('says what a file really is (%#)', (content, expected) => {
+    expectFaults(
+      thrownBy(() => openImage(saved(content))),
+      expected,
+    );
   });
 });
 
@@ -239,7 +242,7 @@ describe('decodeExact', () => {
 
   test('reads the widest frame, and refuses a wider image', async () => {
     expect(await exact({ width: 16_384, rows: Array(16_385).fill(0) })).toHaveLength(4 * 16_384);
-    await expect(exact({ width: 16_385 })).rejects.toThrow('the limit is 16384');
+    await expectRefusal(exact({ width: 16_385 }), worded('over-limit', 16384));
   });
 });
 

@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { openImage } from '../../src/node/image/decode.ts';
 import { roomWith, sandbox } from '../cli/sandbox.ts';
+import { expectRefusal, fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { write } from '../scene/helpers.ts';
 
@@ -64,10 +65,10 @@ describe('TGA', () => {
   ])('%s', async (_, bytes, pixel) => expect(await pixelsOf(bytes)).toEqual(Array(4).fill(pixel).flat()));
 
   test.each([
-    [tga(10, 24, 0, '84 000000'), 'damaged: it holds too much pixel data'],
-    [tga(1, 8, 0, '000000 00000001', [0, 1, 24]), 'damaged: it uses colour 1, which its palette lacks'],
-    [tga(2, 24, 0x40, ''), 'uses interleaved rows'],
-  ])('a fault is named (%#)', (bytes, message) => expect(pixelsOf(bytes)).rejects.toThrow(message));
+    [tga(10, 24, 0, '84 000000'), fault('damaged-image', 'too much')],
+    [tga(1, 8, 0, '000000 00000001', [0, 1, 24]), worded('damaged-image', 'colour 1', 'palette')],
+    [tga(2, 24, 0x40, ''), worded('unsupported-image', 'interleaved')],
+  ])('a fault is named (%#)', (bytes, expected) => expectRefusal(pixelsOf(bytes), expected));
 });
 
 /** Noise in 64 colours, with some pixels clear. */
@@ -116,12 +117,12 @@ describe('XPM42', () => {
   });
 
   test.each([
-    ['2 c', '2', ':2:1: the header is not'],
-    ['#00ff00ff', 'green', ':4:1: this is not a key and a colour'],
-    ['.r.g', '.r.x', ':7:3: the pixel ".x" is not among'],
-    [' b  \n', ' b  \n.r.r', ':9:1: the header gives a height of 2'],
-  ])('%s as %s is refused at its place', (from, to, message) =>
-    expect(pixelsOf(XPM42.replace(from, to))).rejects.toThrow(message),
+    ['2 c', '2', worded('damaged-image', '2:1', 'header')],
+    ['#00ff00ff', 'green', worded('damaged-image', '4:1', 'key')],
+    ['.r.g', '.r.x', worded('damaged-image', '7:3', '".x"')],
+    [' b  \n', ' b  \n.r.r', worded('damaged-image', '9:1', 'height', 2)],
+  ])('%s as %s is refused at its place', (from, to, expected) =>
+    expectRefusal(pixelsOf(XPM42.replace(from, to)), expected),
   );
 });
 
@@ -147,9 +148,7 @@ test.each([
   ['WebP', SAMPLES.WebP[0]],
 ])('a %s that is cut anywhere before its last pixel is refused', async (name, bytes) => {
   for (let length = 17; length < bytes.length; length++)
-    await expect(pixelsOf(bytes.subarray(0, length))).rejects.toThrow(
-      `this ${name} is damaged: the file ends too soon`,
-    );
+    await expectRefusal(pixelsOf(bytes.subarray(0, length)), fault('damaged-image', name, 'too soon'));
 });
 
 test.each([
@@ -164,7 +163,7 @@ test.each([
 
 test('an animated GIF that is cut in its second frame is no still', async () => {
   const bytes = await noise(30, 20, 2).gif().toBuffer();
-  await expect(pixelsOf(bytes.subarray(0, -20))).rejects.toThrow('is an animation');
+  await expectRefusal(pixelsOf(bytes.subarray(0, -20)), worded('animated-image'));
 });
 
 test.each(Object.entries(SAMPLES))('a damaged %s gives a picture or a clear error', async (_, samples) => {
@@ -188,7 +187,7 @@ test.each([
 ])('the size of a %s is checked from its header', async (name, index, enlarge) => {
   const bytes = Buffer.from(SAMPLES[name][index]);
   enlarge(bytes);
-  await expect(pixelsOf(bytes)).rejects.toThrow(/the image is 20000×\d, and the limit/);
+  await expectRefusal(pixelsOf(bytes), fault('over-limit', /20000×\d/));
 });
 
 test('stills are textures, and diff compares their pixels', async () => {

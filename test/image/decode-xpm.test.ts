@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
 import { openImage } from '../../src/node/image/decode.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
+import { expectRefusal, fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { write } from '../scene/helpers.ts';
 import { FORMS, PICTURE, PLAIN, xpm } from './xpm-forms.ts';
@@ -34,46 +35,47 @@ test.each([
 test.each(['gray101', 'red0', 'red5', 'navy1', 'constructor', 'constructor1', '#12', '#12345', '#ggg'])(
   '%s is no colour',
   (color) =>
-    expect(decoded(xpm('1 1 1 1', `. c ${color}`, '.'))).rejects.toThrow(`:4:6: unknown colour "${color}"`),
+    expectRefusal(decoded(xpm('1 1 1 1', `. c ${color}`, '.')), fault('damaged-image', '4:6', `"${color}"`)),
 );
 
 test.each([
-  ['2 2 3 1', '2 2 3', ':3:2: the header is not four whole numbers'],
-  ['2 2 3 1', '0 2 3 1', ':3:2: the header is not four whole numbers above 0'],
-  ['2 2 3 1', '2 2 3 7', ':3:2: a pixel takes 7 characters, and the limit is 6'],
-  ['2 2 3 1', '2 2 4000001 1', ':3:2: the image has more than 4000000 colours'],
-  ['2 2 3 1', '2 2 4 1', ':7:2: this should define a colour'],
-  ['2 2 3 1', '2 2 2 1', ":6:4: this row's length is 11, and the header asks for 2"],
-  ['2 2 3 1', '16384 16384 3 1', ":7:4: this row's length is 2, and the header asks for 16384"],
-  ['2 2 3 1', '16385 2 3 1', ': the image is 16385×2, and the limit is 16384 a side'],
-  ['2 2 3 1', '2 3 3 1', ':8:2: the file ends after 2 of its 3 rows'],
-  ['2 2 3 1', '2 1 3 1', ':8:2: the header gives a height of 1, and there are more rows'],
-  ['c None', 's None', ':5:2: this should define a colour'],
-  ['c None', 'c', ':5:2: this should define a colour'],
-  ['c None', 'c None'.padEnd(2000), ':5:2: this is too long to define a colour'],
-  ['".a"', '".z"', `:8:3: the pixel "z" is not among the image's colours`],
-  ['"a "', '"a ', ':7:1: a string has no closing quote'],
-  [/"\. c.*/s, '', ':5:2: the file ends after 2 of its 3 colours'],
-  [/".*/s, '/* never closed "', ': this XPM is damaged: it has no header'],
-  [/.*/s, '! XPM2\n2 2 3 1\n', ': this is an XPM of version 1 or 2'],
-])('%s changed to %.20s is refused', (from, to, message) =>
-  expect(decoded(PLAIN.replace(from, to))).rejects.toThrow(`art.xpm${message}`),
+  ['2 2 3 1', '2 2 3', worded('damaged-image', 'art.xpm:3:2', 'header')],
+  ['2 2 3 1', '0 2 3 1', fault('damaged-image', 'art.xpm:3:2', 'header', 'above 0')],
+  ['2 2 3 1', '2 2 3 7', worded('damaged-image', 'art.xpm:3:2', 7, 6)],
+  ['2 2 3 1', '2 2 4000001 1', worded('damaged-image', 'art.xpm:3:2', 4000000)],
+  ['2 2 3 1', '2 2 4 1', worded('damaged-image', 'art.xpm:7:2', 'should define')],
+  ['2 2 3 1', '2 2 2 1', worded('damaged-image', 'art.xpm:6:4', 'length', 11, 2)],
+  ['2 2 3 1', '16384 16384 3 1', fault('damaged-image', 'art.xpm:7:4', 'length', 2, 16384)],
+  ['2 2 3 1', '16385 2 3 1', fault('over-limit', 'art.xpm: ', '16385×2', 16384)],
+  ['2 2 3 1', '2 3 3 1', worded('damaged-image', 'art.xpm:8:2', 'rows', 2, 3)],
+  ['2 2 3 1', '2 1 3 1', fault('damaged-image', 'art.xpm:8:2', 'height', 1)],
+  ['c None', 's None', fault('damaged-image', 'art.xpm:5:2', 'should define')],
+  ['c None', 'c', fault('damaged-image', 'art.xpm:5:2', 'should define')],
+  ['c None', 'c None'.padEnd(2000), worded('damaged-image', 'art.xpm:5:2', 'too long')],
+  ['".a"', '".z"', fault('damaged-image', 'art.xpm:8:3', '"z"')],
+  ['"a "', '"a ', worded('damaged-image', 'art.xpm:7:1', 'quote')],
+  [/"\. c.*/s, '', fault('damaged-image', 'art.xpm:5:2', 'colours', 2, 3)],
+  [/".*/s, '/* never closed "', worded('damaged-image', 'art.xpm: ', 'no header')],
+  [/.*/s, '! XPM2\n2 2 3 1\n', worded('not-an-image', 'art.xpm: ', 'version')],
+])('%s changed to %.20s is refused', (from, to, expected) =>
+  expectRefusal(decoded(PLAIN.replace(from, to)), expected),
 );
 
 test('UTF-16 is named', () =>
-  expect(decoded(Buffer.from(`\ufeff${PLAIN}`, 'utf16le'))).rejects.toThrow('saved as UTF-16'));
+  expectRefusal(decoded(Buffer.from(`\ufeff${PLAIN}`, 'utf16le')), worded('not-an-image', 'UTF-16')));
 
 test('a file past the limit is refused unread', async () => {
   const file = written(PLAIN);
   truncateSync(file, LIMITS.xpmFileBytes + 1);
-  await expect(openImage(file).decode()).rejects.toThrow('the limit is 500 MiB');
+  await expectRefusal(openImage(file).decode(), worded('over-limit', '500 MiB'));
 });
 
 test("a scene's fault gives the place in the scene and in the image", async () => {
   const scene = join(dirname(written(PLAIN.replace('#0000FF', 'bleu'))), 'room.yaml');
   writeFileSync(scene, 'map: ["."]\nplayer: { x: 0.5, y: 0.5 }\nsky: art.xpm\n');
-  await expect(loadScene(scene)).rejects.toThrow(
-    'room.yaml:3:6: image "art.xpm": line 6, column 6: unknown colour "bleu"',
+  await expectRefusal(
+    loadScene(scene),
+    worded('damaged-image', 'room.yaml:3:6', '"art.xpm"', 'line 6, column 6', '"bleu"'),
   );
 });
 
@@ -107,6 +109,6 @@ test('a damaged file gives a picture or a clear error', async () => {
 
 /** Any exception in a decoder is reported as damage, so one without a place would be a slip of ours. */
 function rejectSlips(error) {
-  if (!/a side/.test(error.message)) expect(error.faults[0].place, error.message).toBeDefined();
+  if (error.code !== 'over-limit') expect(error.faults[0].place, error.message).toBeDefined();
   throw error;
 }

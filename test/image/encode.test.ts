@@ -6,6 +6,7 @@ import { randomStream } from '../../src/core/math/random.ts';
 import { pixelChunks } from '../../src/node/image/png/chunks.ts';
 import { pngBytes, pngSourceOfPixels } from '../../src/node/image/png/write.ts';
 import { encodePng } from '../../src/node/index.ts';
+import { expectFaults, thrownBy, worded } from '../faults.ts';
 
 /** Pixels that repeat the one to the left or above as often as asked, and are otherwise one of `colors`. */
 function picture(width, height, { seed = 1, left = 0, above = 0, colors = 1 << 24 } = {}) {
@@ -111,7 +112,10 @@ test('the bytes do not depend on what was encoded before', () => {
 });
 
 test('pixels that do not fit their size are refused', () => {
-  expect(() => encodePng({ width: 2, height: 2, data: new Uint8Array(12) })).toThrow(/four bytes a pixel/);
+  expectFaults(
+    thrownBy(() => encodePng({ width: 2, height: 2, data: new Uint8Array(12) })),
+    worded('bad-bitmap', 'four bytes'),
+  );
 });
 
 // Fibonacci counts make the deepest Huffman tree. zlib rejects a code that is not complete.

@@ -5,6 +5,7 @@ import { createScene, render, renderClasses, renderFlow, renderNormals } from '.
 import { drawFlow, drawNormals } from '../../src/core/render/ground-truth.ts';
 import { findObjects } from '../../src/core/render/objects.ts';
 import { surfaceOf } from '../../src/core/render/surface.ts';
+import { expectFaults, thrownBy, worded } from '../faults.ts';
 import { Boxes } from '../reference/boxes.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { fromEye, normalAt, pointAfter, project } from '../reference/motion.ts';
@@ -163,7 +164,10 @@ describe('in a bare room', async () => {
     const { data, mask } = renderFlow(room, { pose: { angle: 0 }, next: {}, into, maskInto });
     expect([data === into, mask === maskInto, into[0] < 0]).toEqual([true, true, true]);
     expect(render(room)).toEqual(before);
-    expect(() => renderFlow(room, {})).toThrow(/needs the next frame/);
+    expectFaults(
+      thrownBy(() => renderFlow(room, {})),
+      worded('wrong-argument', 'next frame'),
+    );
   });
 });
 

@@ -3,8 +3,9 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { render } from '../../src/node/index.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
+import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
-import { colorOf, expectFaults, failure, rowsOf, tileOf, write } from './helpers.ts';
+import { colorOf, expectSceneFaults, failure, rowsOf, tileOf, write } from './helpers.ts';
 
 /** An image of one pixel, told by its red. */
 const image = (red) => `P3 1 1 255 ${red} 0 0\n`;
@@ -120,14 +121,14 @@ describe('private names', () => {
   const PRIVATE = `${HEAD}B art/x.ppm\nSPEED 5\nNO art/y.ppm\n1B111\n1P3N1\n11111`;
 
   test('are refused by name and line, with one flag for all', async () => {
-    await expectFaults(
+    await expectSceneFaults(
       cub(PRIVATE),
-      /^7:1 unknown identifier "B".*--treat B=wall,SPEED=ignore,NO=animation,P=sprite,3=sprite$/,
-      /^8:1 unknown identifier "SPEED"/,
-      /^9:1 the identifier "NO" repeats the NO of line 1/,
-      /^10:2 unknown cell "B"/,
-      /^11:2 unknown cell "P"/,
-      /^11:3 unknown cell "3"/,
+      worded('unknown-symbol', '7:1', '"B"', /--treat B=wall,SPEED=ignore,NO=animation,P=sprite,3=sprite$/),
+      worded('unknown-symbol', '8:1', '"SPEED"'),
+      worded('unknown-symbol', '9:1', '"NO"', 'repeats', 'line 1'),
+      fault('unknown-symbol', '10:2', '"B"'),
+      fault('unknown-symbol', '11:2', '"P"'),
+      fault('unknown-symbol', '11:3', '"3"'),
     );
   });
 
@@ -194,7 +195,9 @@ describe('advice and guesses', () => {
     ['1111111\n1E0K001\n1111111', 'sprite'],
     ['111111\n10N001\n11KK11\n100001\n111111', 'door'],
     ['1111111\n1N00001\n10KKK01\n10K0K01\n10KKK01\n1000001\n1111111', 'wall'],
-  ])('K in %j is a %s', (map, kind) => expectFaults(cub(HEAD + map), new RegExp(`--treat K=${kind}$`)));
+  ])('K in %j is a %s', (map, kind) =>
+    expectSceneFaults(cub(HEAD + map), worded('unknown-symbol', new RegExp(`--treat K=${kind}$`))),
+  );
 
   test.each([
     ['a row of letters', ['1111111111', '1N00000001', '10xxxxyyy1', '1000000001', '1111111111']],
@@ -297,29 +300,29 @@ describe('advice and guesses', () => {
 
 describe('faults', () => {
   test.each([
-    [HEAD, /^the file has no map/],
-    [ROOM + HEAD, /^6:1 "NO" comes after the map, which begins on line 1/],
-    [HEAD.replace('1,2,3', '1,2,256') + ROOM, /^5:3 "1,2,256" is not a colour/],
-    [HEAD.replace('1,2,3', '1,2') + ROOM, /^5:3 "1,2" is not a colour/],
-    [HEAD.replace('art/n.ppm', '') + ROOM, /^1:3 "NO" has no value/],
-    [HEAD.replace('NO art/n.ppm', '') + ROOM, /^the file has no NO line/],
-    [HEAD.replace('art/n.ppm', 'a.cub') + ROOM, /^1:4 image "a.cub"/],
-    [`R 20000 100\n${HEAD}${ROOM}`, /^1:3 the resolution cannot be "20000 100"/],
-    [`${HEAD}101`, /^the map has no player/],
-    [`${HEAD}1N0S1`, /^7:4 the map has a second player, after the one on line 7, column 2/],
-    [`${HEAD}1N21`, /^7:3 unknown cell "2", which is a sprite only with an S line/],
-    [`${HEAD}1 1 1\n 1 N 1`, /^8:2 .* between two columns/],
-    [`${HEAD}N${'1'.repeat(4096)}`, /^7:1 the row has too many cells/],
-    [`${HEAD}N${'1'.repeat(1e6)}`, /^7:1 the line is too long/],
-    [`${HEAD}N1${'\n'.repeat(4096)}11`, /^4103:1 the map has too many rows/],
-    [`${HEAD}N1${'\n11'.repeat(1e5)}`, /the file has too many lines/],
-    [HEAD.repeat(200) + ROOM, /^1001:1 more than 1000 lines/],
-  ])('%#', (text, pattern) => expectFaults(cub(text), pattern));
+    [HEAD, worded('no-map', 'a.cub: ')],
+    [ROOM + HEAD, worded('syntax-error', '6:1', '"NO"', 'line 1')],
+    [HEAD.replace('1,2,3', '1,2,256') + ROOM, worded('bad-value', '5:3', '"1,2,256"')],
+    [HEAD.replace('1,2,3', '1,2') + ROOM, fault('bad-value', '5:3', '"1,2"')],
+    [HEAD.replace('art/n.ppm', '') + ROOM, worded('bad-value', '1:3', '"NO"', 'no value')],
+    [HEAD.replace('NO art/n.ppm', '') + ROOM, worded('missing-key', 'a.cub: ', 'NO')],
+    [HEAD.replace('art/n.ppm', 'a.cub') + ROOM, worded('not-an-image', '1:4', '"a.cub"')],
+    [`R 20000 100\n${HEAD}${ROOM}`, worded('bad-value', '1:3', 'resolution', '"20000 100"')],
+    [`${HEAD}101`, worded('no-start', 'a.cub: ')],
+    [`${HEAD}1N0S1`, worded('two-players', '7:4', 'line 7, column 2')],
+    [`${HEAD}1N21`, worded('unknown-symbol', '7:3', '"2"', 'S line')],
+    [`${HEAD}1 1 1\n 1 N 1`, worded('ragged-map', '8:2', 'between')],
+    [`${HEAD}N${'1'.repeat(4096)}`, worded('over-limit', '7:1', 'cells')],
+    [`${HEAD}N${'1'.repeat(1e6)}`, worded('over-limit', '7:1', 'too long')],
+    [`${HEAD}N1${'\n'.repeat(4096)}11`, worded('over-limit', '4103:1', 'rows')],
+    [`${HEAD}N1${'\n11'.repeat(1e5)}`, worded('over-limit', 'lines')],
+    [HEAD.repeat(200) + ROOM, worded('over-limit', '1001:1', 1000, 'lines')],
+  ])('%#', (text, expected) => expectSceneFaults(cub(text), expected));
 
   test('a missing texture is watched for in every place where it may appear', async () => {
     const file = write({ 'maps/a.cub': HEAD.replace('n.ppm', 'new.ppm') + ROOM, ...IMAGES });
     const { faults, inputs } = await failure(loadScene(file));
-    expect(faults).toMatchObject([{ file, place: { line: 1, column: 4 } }]);
+    expect(faults).toMatchObject([{ file, code: 'file-not-found', place: { line: 1, column: 4 } }]);
     expect(inputs).toContain(join(dirname(file), '../art/new.ppm'));
   });
 

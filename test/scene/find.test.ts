@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { findScenes } from '../../src/node/scene-files/find.ts';
+import { expectRefusal, fault } from '../faults.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'gridcast (x86) [1]-'));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -38,7 +39,7 @@ test.each([
 });
 
 test('a pattern that matches nothing is an error, even among others', async () => {
-  await expect(find('a.yaml', '*.tmx')).rejects.toThrow('*.tmx: no file matches this pattern');
-  await expect(find('absent/*.yaml')).rejects.toThrow('no file matches');
-  await expect(find('art')).rejects.toThrow('there are no scenes in');
+  await expectRefusal(find('a.yaml', '*.tmx'), fault('file-not-found', '*.tmx'));
+  await expectRefusal(find('absent/*.yaml'), fault('file-not-found', 'absent/*.yaml'));
+  await expectRefusal(find('art'), fault('no-inputs', 'art'));
 });

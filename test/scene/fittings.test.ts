@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
-import { colorOf, expectFaults, png, ROOM, room, tileOf, write, YAML_ROOM, yaml } from './helpers.ts';
+import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
+import { colorOf, expectSceneFaults, png, ROOM, room, tileOf, write, YAML_ROOM, yaml } from './helpers.ts';
 
 const withTile = (tile, others = {}) => room({ tiles: { '.': tile }, ...others });
 const field = (side) => Array.from({ length: side }, () => '.'.repeat(side));
@@ -120,65 +121,68 @@ test('frames are pictures in order, and may be named before they are defined', a
 });
 
 test.each([
-  ['tiles: { .: { panel: { texture: red, open: 2 } } }', /^3:44 .*open cannot be 2/],
-  ['tiles: { .: { panel: { texture: red, open: [{ time: 0, opn: 1 }] } } }', /^3:56 .*Did you mean "open"/],
+  ['tiles: { .: { panel: { texture: red, open: 2 } } }', worded('bad-value', '3:44', 'open', 2)],
+  [
+    'tiles: { .: { panel: { texture: red, open: [{ time: 0, opn: 1 }] } } }',
+    fault('unknown-key', '3:56', '"open"'),
+  ],
   [
     'tiles: { .: { panel: { texture: red, open: [{ time: 1, open: 0 }, { time: 1, open: 1 }] } } }',
-    /^3:75 .*not after the 1/,
+    fault('bad-order', '3:75', 1),
   ],
-  ['tiles: { x: { wall: red, panel: { texture: red } } }', /^3:26 the panel .* has no room/],
-  ['tiles: { .: { sprite: { texture: red, x: 1 } } }', /^3:39 unknown key "x"/],
-  ['sprites: [{ x: 1, y: 1 }]', /^3:11 sprites\[0\] has no "texture"/],
-  ['sprites: [{ x: 1, y: 1, texture: red, views: [red, red, red, red] }]', /has both/],
-  ['sprites: [{ x: 1, y: 1, views: [red, red, red, red, red] }]', /^3:32 .*a list of 5 .*4 or 8/],
-  ['sprites: [{ x: 1, y: 1, views: [red, red, red, bleu] }]', /^3:48 unknown texture "bleu"/],
-  ['sprites: [{ x: 1, y: 1, texture: red, width: 0 }]', /^3:46 .*above 0/],
-  ['lights: [{ x: 0.5, y: 0.5 }]', /^3:10 .*inside the wall of cell \(0, 0\).*lights nothing/],
-  ['lights: [{ x: 1, y: 1.5 }]', /on the surface of the wall of cell \(0, 1\)/],
-  ['lights: [{ x: 1.5, y: 1.5, z: 1 }]\nceiling: red', /the ceiling of cell \(1, 1\).*z under 1/],
-  ['tiles: { "#": { wall: red, light: {} } }', /^3:35 .*inside the wall.*offset/],
-  ['lights: [{ x: 1.5, y: 1.5, radius: 33 }]', /radius cannot be 33/],
-  ['lights: [{ x: 1.5, y: 1.5, color: oragne }]', /color cannot be "oragne"/],
-  ['ambient: 2', /^3:10 ambient cannot be 2/],
-  ['camera: { samples: 9 }', /from 1 to 8/],
-  ['shots: { a: { time: .inf } }', /time must be a finite number/],
-  ['sky: { frames: [] }', /sky.frames cannot be/],
-  ['sky: { frames: [red], rate: 0 }', /rate cannot be 0/],
-  ['sky: { frames: [checker] }', /changes from cell to cell/],
-  ['sky: { frames: [red, { texture: red, glow: true }] }', /only some of sky.frames glow/],
-  ['textures: { a: { frames: [red, a] } }', /^3:32 a frame cannot be "a"/],
-  ['textures: { a: { texture: b, glow: true }, b: a }', /refer to each other in a loop/],
-])('%s is refused', (text, fault) => expectFaults(yaml(YAML_ROOM + text), fault));
+  ['tiles: { x: { wall: red, panel: { texture: red } } }', worded('no-room', '3:26', 'panel')],
+  ['tiles: { .: { sprite: { texture: red, x: 1 } } }', fault('unknown-key', '3:39', '"x"')],
+  ['sprites: [{ x: 1, y: 1 }]', worded('bad-sprite', '3:11', 'sprites[0]', '"texture"')],
+  ['sprites: [{ x: 1, y: 1, texture: red, views: [red, red, red, red] }]', fault('bad-sprite', 'both')],
+  ['sprites: [{ x: 1, y: 1, views: [red, red, red, red, red] }]', worded('bad-value', '3:32', 5, '4 or 8')],
+  ['sprites: [{ x: 1, y: 1, views: [red, red, red, bleu] }]', fault('unknown-texture', '3:48', '"bleu"')],
+  ['sprites: [{ x: 1, y: 1, texture: red, width: 0 }]', fault('bad-value', '3:46', 'above 0')],
+  ['lights: [{ x: 0.5, y: 0.5 }]', fault('in-wall', '3:10', 'inside', 'wall', '(0, 0)', 'lights nothing')],
+  ['lights: [{ x: 1, y: 1.5 }]', worded('in-wall', 'surface', 'wall', '(0, 1)')],
+  ['lights: [{ x: 1.5, y: 1.5, z: 1 }]\nceiling: red', worded('in-wall', 'ceiling', '(1, 1)', 'z under 1')],
+  ['tiles: { "#": { wall: red, light: {} } }', fault('in-wall', '3:35', 'inside', 'wall', 'offset')],
+  ['lights: [{ x: 1.5, y: 1.5, radius: 33 }]', fault('bad-value', 'radius', 33)],
+  ['lights: [{ x: 1.5, y: 1.5, color: oragne }]', worded('bad-value', 'color', '"oragne"')],
+  ['ambient: 2', worded('bad-value', '3:10', 'ambient', 2)],
+  ['camera: { samples: 9 }', fault('bad-value', '1 to 8')],
+  ['shots: { a: { time: .inf } }', worded('bad-value', 'time', 'finite')],
+  ['sky: { frames: [] }', worded('bad-value', 'sky.frames')],
+  ['sky: { frames: [red], rate: 0 }', fault('bad-value', 'rate', 0)],
+  ['sky: { frames: [checker] }', worded('bad-texture', '"checker"')],
+  ['sky: { frames: [red, { texture: red, glow: true }] }', worded('bad-texture', 'sky.frames', 'glow')],
+  ['textures: { a: { frames: [red, a] } }', worded('bad-texture', '3:32', '"a"', 'frames')],
+  ['textures: { a: { texture: b, glow: true }, b: a }', worded('texture-loop', '"b"', '"a"')],
+])('%s is refused', (text, expected) => expectSceneFaults(yaml(YAML_ROOM + text), expected));
 
 test('sprites, lights and frames past their limits are refused', async () => {
-  await expectFaults(
+  await expectSceneFaults(
     withTile({ sprite: 'red' }, { map: field(708) }),
-    /^tiles\["."\].sprite: the scene has 501264 sprites/,
+    fault('over-limit', 'tiles["."].sprite', 501264, 'sprites'),
   );
-  await expectFaults(
+  await expectSceneFaults(
     withTile({ light: { radius: 1 } }, { map: field(100), lights: [{ x: 1, y: 1 }] }),
-    /10001 lights/,
+    fault('over-limit', 10001, 'lights'),
   );
   expect((await withTile({ light: { radius: 10 } }, { map: field(50).slice(0, 20) })).lights).toHaveLength(
     1000,
   );
-  await expectFaults(room({ lights: Array(98).fill({ x: 2, y: 2, radius: 32 }) }), /add up to 100352/);
-  await expectFaults(room({ sky: { frames: Array(1025).fill('red') } }), /a list of 1025/);
+  await expectSceneFaults(
+    room({ lights: Array(98).fill({ x: 2, y: 2, radius: 32 }) }),
+    fault('over-limit', 100352),
+  );
+  await expectSceneFaults(room({ sky: { frames: Array(1025).fill('red') } }), fault('bad-value', 1025));
   const seeds = (from) => ({
     frames: Array.from({ length: 1024 }, (_, n) => ({ pattern: 'dirt', seed: from * 1024 + n })),
   });
   const sprites = [0, 1, 2, 3].map((from) => ({ x: 2, y: 2, texture: seeds(from) }));
-  await expectFaults(room({ sprites }), /more than 4096 different patterns/);
+  await expectSceneFaults(room({ sprites }), worded('over-limit', 4096, 'patterns'));
 });
 
 test('patterns count by their bytes, once each', async () => {
   const skies = (count, seedOf) => ({
     sky: { frames: Array.from({ length: count }, (_, n) => ({ pattern: 'day', seed: seedOf(n) })) },
   });
-  await expectFaults(
-    room(skies(65, (n) => n)),
-    /patterns come to more than 128 MiB, and each sky takes 2 MiB/,
-  );
+  await expectSceneFaults(room(skies(65, (n) => n)), worded('over-limit', '128 MiB', 'sky', '2 MiB'));
   await expect(room(skies(1000, (n) => n % 2))).resolves.toHaveProperty('sky');
 });
 
@@ -192,13 +196,16 @@ test("time is the override's, or else the shot's", async () => {
   expect(resolveState(scene, { shot: 'late', time: 0 }).time).toBe(0);
   expect(resolveState(await loadScene(file, { time: 2 })).time).toBe(2);
   expect(resolveState(await loadScene(file, { shot: 'late' })).time).toBe(5);
-  expect(() => resolveState(scene, { time: Number.NaN })).toThrow(/time must be a finite number/);
-  await expectFaults(loadScene(file, { time: 1e300 }), /^time cannot be/);
+  expectFaults(
+    thrownBy(() => resolveState(scene, { time: Number.NaN })),
+    fault('bad-value', 'time', 'finite'),
+  );
+  await expectSceneFaults(loadScene(file, { time: 1e300 }), fault('bad-value', 's.json: time'));
 });
 
 test('ceilings are taken away before the eye is checked, and move no light', async () => {
   const data = { ...ROOM, tiles: { '.': { ceiling: 'red', ceilingHeight: 0.4 } }, lights: [{ x: 2, y: 2 }] };
-  await expectFaults(createScene(data), /the camera .* the ceiling/);
+  await expectSceneFaults(createScene(data), fault('in-wall', 'camera', 'ceiling'));
   const scene = await createScene(data, { ceiling: false });
   expect([tileOf(scene, '.').ceiling, tileOf(scene, '.').ceilingHeight, scene.lights[0].z]).toEqual([
     undefined,

@@ -4,7 +4,8 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { render } from '../../src/node/index.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
-import { expectFaults, faults, rowsOf, tileOf, write, yaml } from './helpers.ts';
+import { fault, faultsOf, worded } from '../faults.ts';
+import { expectSceneFaults, failure, rowsOf, tileOf, write, yaml } from './helpers.ts';
 
 const ROOM = ['1111111', '1000001', '1002001', '1000001', '1111111'];
 const FIELD = ['0000000', '0010000', '0000100', '0000000', '0100000'];
@@ -22,9 +23,9 @@ const kindOf = (scene, symbol) => {
 };
 
 /** An error that --guess does not get past. */
-async function expectRefusal(name, content, pattern) {
-  await expectFaults(open(name, content), pattern);
-  await expectFaults(guess(name, content), pattern);
+async function expectNoGuess(name, content, expected) {
+  await expectSceneFaults(open(name, content), expected);
+  await expectSceneFaults(guess(name, content), fault(expected.code, ...expected.facts));
 }
 
 describe('which array is the map', () => {
@@ -37,15 +38,27 @@ describe('which array is the map', () => {
   });
 
   test.each([
-    ['two levels', array('a', ROOM) + array('b', ROOM), /2 grids that could be the level.*--level 1:/],
-    ['an open map and a tile with a border', array('map', FIELD) + array('brick', ROOM), /2 grids/],
-    ['a table', array('font', TABLE), /^nothing in the file looks like a level.*--level 1:/],
-    ['a table with a pocket of zeros', array('a', ['34567', '30077', '34588', '99566']), /^nothing/],
-    ['two open fields', array('a', FIELD) + array('b', FIELD), /^nothing/],
-  ])('the user is asked about %s', (_, source, pattern) => expectRefusal('a.js', source, pattern));
+    ['two levels', array('a', ROOM) + array('b', ROOM), fault('ambiguous-level', '2 grids', '--level 1:')],
+    [
+      'an open map and a tile with a border',
+      array('map', FIELD) + array('brick', ROOM),
+      fault('ambiguous-level', '2 grids'),
+    ],
+    ['a table', array('font', TABLE), worded('doubtful-grid', /\.\w+: /, 'nothing', '--level 1:')],
+    [
+      'a table with a pocket of zeros',
+      array('a', ['34567', '30077', '34588', '99566']),
+      fault('doubtful-grid', 'nothing'),
+    ],
+    ['two open fields', array('a', FIELD) + array('b', FIELD), fault('doubtful-grid', 'nothing')],
+  ])('the user is asked about %s', (_, source, expected) => expectNoGuess('a.js', source, expected));
 
   test('a blank line in a map drops none of its rows', () =>
-    expectRefusal('a.txt', '11111\n10001\n10001\n10001\n\n00000\n00000\n11111', /2 grids/));
+    expectNoGuess(
+      'a.txt',
+      '11111\n10001\n10001\n10001\n\n00000\n00000\n11111',
+      fault('ambiguous-level', '2 grids'),
+    ));
 
   test.each([
     ['--level', (file) => open('a.js', file, { level: 'font' })],
@@ -70,9 +83,9 @@ describe('which array is the map', () => {
 
   test('grids on one line, and with one name, can each be chosen', async () => {
     const levels = JSON.stringify([ROOM, ROOM.with(1, '1300001')].map((rows) => ({ rows })));
-    await expectFaults(
+    await expectSceneFaults(
       open('a.json', levels, { level: 'rows' }),
-      /--level 1\.1:\n.*\n +line 1\.2: rows, 7×5$/,
+      worded('ambiguous-level', /--level 1\.1:\n.*\n +line 1\.2: rows, 7×5$/),
     );
     expect(rowsOf(await open('a.json', levels, { level: '1.2' }))[1]).toBe('1300001');
   });
@@ -100,7 +113,7 @@ describe('the size of a cell', () => {
     'pairs such as %j are asked about, if single characters make a level too',
     async (pairs, wall, floor) => {
       const content = inPairs(pairs);
-      await expectRefusal('a.txt', content, /could be 14×5 or 7×5.*--level 1:7x5/s);
+      await expectNoGuess('a.txt', content, fault('ambiguous-level', '14×5', '7×5', '--level 1:7x5'));
       expect((await open('a.txt', content, { level: '14x5' })).grid.width).toBe(14);
       for (const scene of [
         await open('a.txt', content, { level: '1:7x5' }),
@@ -158,7 +171,11 @@ describe('the size of a cell', () => {
   });
 
   test('lists of rows are levels, and not words', () =>
-    expectRefusal('a.json', JSON.stringify([ROOM, ROOM, ROOM], undefined, 1), /3 grids/));
+    expectNoGuess(
+      'a.json',
+      JSON.stringify([ROOM, ROOM, ROOM], undefined, 1),
+      fault('ambiguous-level', '3 grids'),
+    ));
 
   test('a flat array is cut where its walls close, whatever its lines', async () => {
     const source = `a = [\n${ROOM.join('').replace(/./g, '$&,').replace(/.{10}/g, '$&\n')}]`;
@@ -167,10 +184,10 @@ describe('the size of a cell', () => {
   });
 
   test('a missing separator is an error on its line', () =>
-    expectRefusal(
+    expectNoGuess(
       'a.txt',
       '1, 1, 1, 1\n1, 0, 0, 1\n1, 0, 0, 1\n1, 1  1, 1',
-      /^4:\d+ "1 {2}1" is several cells/,
+      worded('ragged-map', /:4:\d+: /, '"1  1"'),
     ));
 });
 
@@ -228,7 +245,10 @@ describe('a second floor', () => {
     ['a partition', ['111111111111111', ...Array(5).fill('100000040000001'), '111111111111111'], 'wall'],
     ['the only floor', ['2222222', '2444442', '2422242', '2444442', '2222222'], 'open'],
   ])('%s is asked about', async (_, rows, kind) => {
-    await expectFaults(open('a.txt', text(rows)), /^\d+:\d+ .* unclear what "4" is.*--treat 4=/);
+    await expectSceneFaults(
+      open('a.txt', text(rows)),
+      fault('unknown-symbol', /:\d+:\d+: /, '"4"', 'shape', '--treat 4='),
+    );
     const guessed = await guess('a.txt', text(rows));
     expect(guessed.warnings[0]).toMatch(/^guess: line \d: .* "4"/);
     expect(kindOf(guessed, '4')).toBe(kind);
@@ -254,7 +274,7 @@ describe('a second floor', () => {
 
   test('1 may be the floor and 0 the walls', async () => {
     const rows = ROOM.map((row) => row.replace(/\d/g, (symbol) => (symbol === '0' ? '1' : '0')));
-    expect((await faults(open('a.txt', text(rows))))[0]).toMatch(/--treat 0=wall,1=floor$/);
+    expect(faultsOf(await failure(open('a.txt', text(rows))))[0].text).toMatch(/--treat 0=wall,1=floor$/);
     const scene = await guess('a.txt', text(rows));
     expect([kindOf(scene, '0'), kindOf(scene, '1')]).toEqual(['wall', 'open']);
   });
@@ -262,7 +282,9 @@ describe('a second floor', () => {
   test('several floors may be cut out of solid zeros', async () => {
     const rock = '0'.repeat(20);
     const rows = [rock, ...Array(3).fill('00033334444000000000'), ...Array(8).fill(rock)];
-    expect((await faults(open('a.txt', text(rows))))[0]).toMatch(/--treat 0=wall,3=floor,4=floor$/);
+    expect(faultsOf(await failure(open('a.txt', text(rows))))[0].text).toMatch(
+      /--treat 0=wall,3=floor,4=floor$/,
+    );
     const apart = await open('a.txt', text(rows.map((row) => row.replace('34', '00'))));
     expect([kindOf(apart, '0'), kindOf(apart, '3')]).toEqual(['open', 'wall']);
   });
@@ -275,11 +297,11 @@ describe('a second floor', () => {
 
   test('a colour is asked about too, and with it the other colours in the rooms', async () => {
     const file = image(TWO_ROOMS.with(2, '1070044441'));
-    await expectFaults(
+    await expectSceneFaults(
       open('a.png', file),
-      /unclear what "#400000" is/,
-      /unclear what "#700000" is/,
-      /--treat '#400000=floor,#700000=sprite,#000000=floor'$/,
+      worded('unknown-symbol', '"#400000"', 'shape'),
+      worded('unknown-symbol', '"#700000"', 'shape'),
+      worded('unknown-symbol', /--treat '#400000=floor,#700000=sprite,#000000=floor'$/),
     );
     const scene = await guess('a.png', file);
     expect(['#000000', '#400000', '#100000'].map((color) => kindOf(scene, color))).toEqual([
@@ -291,7 +313,7 @@ describe('a second floor', () => {
 
   test('an image that is no level is refused until its floor is named', async () => {
     const file = image(['12345678', '23456781', '34567812', '45678123', '56781234']);
-    await expectRefusal('a.png', file, /does not look like a level.*--treat '#\w+=floor'/);
+    await expectNoGuess('a.png', file, worded('doubtful-grid', /--treat '#\w+=floor'/));
     expect(kindOf(await open('a.png', file, { treat: { '#200000': 'floor' } }), '#200000')).toBe('open');
   });
 });
@@ -317,7 +339,11 @@ describe('what is not read is named', () => {
     ['a.txt', joined(',', ' ')],
     ['a.csv', joined('|', ',')],
   ])('records in %s, %#', (name, content) =>
-    expectRefusal(name, content, /^\d+:\d+ .*cells here are records/),
+    expectNoGuess(
+      name,
+      content,
+      (name === 'a.csv' ? worded : fault)('unsupported-level', /:\d+:\d+: /, 'records'),
+    ),
   );
 
   test.each([
@@ -333,7 +359,13 @@ describe('what is not read is named', () => {
         (cell) => ['0x00', '0xF0', '0xFF', '0x0F'][cell],
       ),
     ],
-  ])('bits in %s, %#', (name, content) => expectRefusal(name, content, /^\d+:\d+ .*cells here are bits/));
+  ])('bits in %s, %#', (name, content) =>
+    expectNoGuess(
+      name,
+      content,
+      (name === 'a.py' ? worded : fault)('unsupported-level', /:\d+:\d+: /, 'bits'),
+    ),
+  );
 
   test('255 may be an ordinary wall, and a list of monsters is no map', async () => {
     const monsters = JSON.stringify(Array.from({ length: 30 }, (_, x) => ({ x, y: 2 })));
@@ -346,27 +378,38 @@ describe('what is not read is named', () => {
 
   const ASEPRITE = Buffer.from([128, 0, 0, 0, 0xe0, 0xa5, 1, 0]);
   test.each([
-    ['GAMEMAPS.WL6', Buffer.from('TED5v1.0\x00\x20\xff\xa7', 'latin1'), /Wolfenstein 3D's GAMEMAPS/],
-    ['MAPHEAD.WL6', Buffer.from([0xcd, 0xab, 0x8a, 8, 0, 0]), /Wolfenstein 3D's MAPHEAD/],
-    ['level.aseprite', ASEPRITE, /an Aseprite file.*as a PNG/],
-  ])('%s', (name, content, pattern) => expectRefusal(name, content, pattern));
+    [
+      'GAMEMAPS.WL6',
+      Buffer.from('TED5v1.0\x00\x20\xff\xa7', 'latin1'),
+      worded('unsupported-level', "Wolfenstein 3D's GAMEMAPS"),
+    ],
+    [
+      'MAPHEAD.WL6',
+      Buffer.from([0xcd, 0xab, 0x8a, 8, 0, 0]),
+      worded('unsupported-level', "Wolfenstein 3D's MAPHEAD"),
+    ],
+    ['level.aseprite', ASEPRITE, fault('unsupported-level', 'Aseprite', 'PNG')],
+  ])('%s', (name, content, expected) => expectNoGuess(name, content, expected));
 
   test('an Aseprite tileset', () => {
     const layer = { __identifier: 'Walls', __type: 'Tiles', __cWid: 3, __cHei: 3, __gridSize: 2 };
     const tiles = { __tilesetRelPath: 'set.aseprite', gridTiles: [{ px: [0, 0], src: [0, 0], f: 0 }] };
     const levels = [{ identifier: 'Hall', layerInstances: [{ ...layer, ...tiles }] }];
-    return expectFaults(
+    return expectSceneFaults(
       loadScene(
         write({ 'a.ldtk': JSON.stringify({ jsonVersion: '1.5.3', levels }), 'set.aseprite': ASEPRITE }),
       ),
-      /an Aseprite file/,
+      worded('not-an-image', 'Aseprite'),
     );
   });
 });
 
 test("a game's JSON with its grid under a key names the flag that reads it", async () => {
-  for (const data of [{ name: 'Cellar', rows: ROOM }, [{ rows: ROOM }]]) {
-    await expectFaults(open('a.json', JSON.stringify(data)), /holds a grid.*--guess/);
+  for (const [data, told] of [
+    [{ name: 'Cellar', rows: ROOM }, worded],
+    [[{ rows: ROOM }], fault],
+  ]) {
+    await expectSceneFaults(open('a.json', JSON.stringify(data)), told('doubtful-grid', '--guess'));
     expect(rowsOf(await guess('a.json', JSON.stringify(data)))).toEqual(ROOM);
   }
 });
@@ -404,7 +447,7 @@ test('a building in a wide margin is not taken for a solid block in a field', as
   const building = ['1111111', '1222221', '1222221', '1222222', '1222221', '1111111'];
   const margin = Array(7).fill('0'.repeat(27));
   const rows = [...margin, ...building.map((row) => row.padStart(17, '0').padEnd(27, '0')), ...margin];
-  await expectFaults(open('a.txt', text(rows)), /unclear what "2" is/);
+  await expectSceneFaults(open('a.txt', text(rows)), fault('unknown-symbol', '"2"', 'shape'));
   expect(kindOf(await guess('a.txt', text(rows)), '2')).toBe('open');
 });
 
@@ -415,13 +458,13 @@ test('cells of two characters are offered where every gap ends at an even column
       j % 13 === 0 || i % 8 === 0 || i === 2 + (j % 5) ? wall((i + j) % 23) : '  ',
     ).join(''),
   );
-  await expectRefusal('a.txt', text(rows), /could be 18×14 or 9×14/);
+  await expectNoGuess('a.txt', text(rows), worded('ambiguous-level', '18×14', '9×14'));
 });
 
 test("a game's JSON with several grids lists them at once", () =>
-  expectFaults(
+  expectSceneFaults(
     open('a.json', JSON.stringify({ upper: ROOM, lower: ROOM }, undefined, 1)),
-    /2 grids.*--level/s,
+    fault('ambiguous-level', '2 grids', '--level'),
   ));
 
 test('an even indent is no sign of cells of two characters', async () => {

@@ -4,8 +4,9 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { render } from '../../src/node/index.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate, mutateBytes } from '../mutate.ts';
-import { colorOf, expectFaults, failure, PLAYER, rowsOf, tileOf, write, yaml } from './helpers.ts';
+import { colorOf, expectSceneFaults, failure, PLAYER, rowsOf, tileOf, write, yaml } from './helpers.ts';
 
 const ROWS = ['11111', '10001', '10021', '11111'];
 const lines = (make, between = ',') => ROWS.map((row) => make([...row].join(between))).join('\n');
@@ -47,10 +48,10 @@ describe("an array pasted as a scene's map", () => {
   });
 
   test('keeps the lines of faults in it and after it', () =>
-    expectFaults(
+    expectSceneFaults(
       yaml(`map: ${BRACES.replace('2', 'x')};\n${PLAYER}sideShade: 7`),
-      /^4:9 .*symbol "x"/,
-      /^8:12 sideShade/,
+      worded('unknown-symbol', '4:9', '"x"'),
+      fault('bad-value', '8:12', 'sideShade'),
     ));
 
   test('leaves alone what scenes already meant', async () => {
@@ -155,7 +156,7 @@ describe('a grid in a file', () => {
     const { faults } = await failure(yaml('map: a.txt', { 'a.txt': '11111\n10K01\n10001\n11111' }));
     expect(faults).toMatchObject([{ file: expect.stringMatching(/a\.txt$/), place: { line: 2, column: 3 } }]);
     const missing = await failure(yaml('map: a.txt'));
-    expect(missing.message).toMatch(/scene.yaml:1:6: map "a.txt": /);
+    expectFaults(missing, fault('file-not-found', 'scene.yaml:1:6', '"a.txt"'));
     expect(missing.inputs[1]).toMatch(/a\.txt$/);
   });
 
@@ -164,25 +165,28 @@ describe('a grid in a file', () => {
     for (const options of [{ level: 'walls' }, { level: '8' }, { guess: true }, {}])
       expect(rowsOf(await open('a.c', SEVERAL, options))).toEqual(ROWS);
     expect(rowsOf(await yaml('map: a.c#floors', { 'a.c': SEVERAL }))[1]).toBe('022');
-    await expectFaults(
+    await expectSceneFaults(
       open('a.c', SEVERAL, { level: 'roof' }),
-      /no grid "roof".*\n +line 1: floors, 3×3\n +line 7: walls, 5×4$/,
+      fault('unknown-level', '"roof"', /\n +line 1: floors, 3×3\n +line 7: walls, 5×4$/),
     );
-    await expectFaults(open('a.js', `levels = [${BRACES}, ${BRACES}]`), /has 2 grids/);
+    await expectSceneFaults(
+      open('a.js', `levels = [${BRACES}, ${BRACES}]`),
+      fault('ambiguous-level', '2 grids'),
+    );
   });
 
   test.each([
-    ['notes.txt', 'These are notes.\nThey hold no level,\nand never will.', /has no grid/],
-    ['poses.csv', 'x,y,angle\n1.5,1.5,0\n2.5,1.5,0\n3.5,1.5,0', /has no grid/],
-    ['a.c', 'int main() { return 0; }', /has no grid/],
-    ['a.csv', '1,1,1,1\n1,0,1\n1,1,1,1', /^2:1 row 1 of the map has 3 of 4 cells/],
-    ['a.csv', '1,1,1,oops\n1,0,0,1\n1,1,1,1', /^1:7 unknown symbol "oops"/],
-    ['a.txt', '111\n111\n111', /no open cell/],
-    ['a.txt', `${'1'.repeat(4097)}\n`.repeat(3), /more than 4096 cells/],
-    ['a.txt', '101\n'.repeat(4097), /more than 4096 rows/],
-    ['a.txt', '111\n'.repeat(40_000), /more than 32768 lines/],
-    ['a.c', `a = ${BRACES};\n`.repeat(1001), /more than 1000 arrays/],
-  ])('refuses %s, %#', (name, text, pattern) => expectFaults(open(name, text), pattern));
+    ['notes.txt', 'These are notes.\nThey hold no level,\nand never will.', worded('no-map')],
+    ['poses.csv', 'x,y,angle\n1.5,1.5,0\n2.5,1.5,0\n3.5,1.5,0', fault('no-map')],
+    ['a.c', 'int main() { return 0; }', worded('no-map')],
+    ['a.csv', '1,1,1,1\n1,0,1\n1,1,1,1', worded('ragged-map', '2:1', 'row 1', '3 of 4')],
+    ['a.csv', '1,1,1,oops\n1,0,0,1\n1,1,1,1', worded('unknown-symbol', '1:7', '"oops"')],
+    ['a.txt', '111\n111\n111', worded('no-open-cell')],
+    ['a.txt', `${'1'.repeat(4097)}\n`.repeat(3), worded('over-limit', 4096, 'cells')],
+    ['a.txt', '101\n'.repeat(4097), fault('over-limit', 4096, 'rows')],
+    ['a.txt', '111\n'.repeat(40_000), fault('over-limit', 32768, 'lines')],
+    ['a.c', `a = ${BRACES};\n`.repeat(1001), worded('over-limit', 1000, 'arrays')],
+  ])('refuses %s, %#', (name, text, expected) => expectSceneFaults(open(name, text), expected));
 });
 
 describe('unknown symbols', () => {
@@ -326,14 +330,14 @@ describe('an image', () => {
   });
 
   test('a photograph and a huge image are refused', async () => {
-    await expectFaults(
+    await expectSceneFaults(
       open(
         'a.png',
         image(['k'.repeat(300)], (_, at) => [at & 255, at >> 8, 0, 255]),
       ),
-      /more than 256 colours/,
+      worded('over-limit', 256, 'colours'),
     );
-    await expectFaults(open('a.png', image(['k'.repeat(4097)])), /is 4097×1/);
+    await expectSceneFaults(open('a.png', image(['k'.repeat(4097)])), worded('over-limit', '4097×1'));
   });
 
   test('any slip gives a picture or a clear error', () =>

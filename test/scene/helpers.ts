@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished } from 'vitest';
 import { createScene, loadScene, SceneError } from '../../src/node/scene-files/load.ts';
+import { expectFaults as assertFaults } from '../faults.ts';
 
 export const ROOM = { map: ['####', '#..#', '#..#', '####'], player: { x: 1.5, y: 1.5 } };
 export const PLAYER = 'player: { x: 1.5, y: 1.5 }\n';
@@ -34,6 +35,11 @@ export async function failure(loading) {
   const error = await loading.catch((thrown) => thrown);
   expect(error).toBeInstanceOf(SceneError);
   return error;
+}
+
+/** The scene fails to load, with just these faults. */
+export async function expectSceneFaults(loading, ...expected) {
+  assertFaults(await failure(loading), ...expected);
 }
 
 /** Each fault as "line:column cause | remedy". */

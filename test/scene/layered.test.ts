@@ -5,9 +5,10 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { loadScene, render } from '../../src/node/index.ts';
 import { sandbox } from '../cli/sandbox.ts';
+import { worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
 import { Dice, seeds } from '../reference/dice.ts';
-import { expectFaults, write } from './helpers.ts';
+import { expectSceneFaults, write } from './helpers.ts';
 import { entity, entityLayer, intGrid, ldtk, tileLayer, tilesOf } from './ldtk-levels.ts';
 import {
   FLOOR,
@@ -207,7 +208,10 @@ describe('tiles that are not exactly one cell', () => {
       '"tileGridSize":8',
       '"tileGridSize":8000',
     );
-    return expectFaults(loadScene(write({ 'a.ldtk': text })), /^1:\d+ .*"Floor" cover too many cells/);
+    return expectSceneFaults(
+      loadScene(write({ 'a.ldtk': text })),
+      worded('over-limit', /:1:\d+: /, '"Floor"', 'cells'),
+    );
   });
 });
 
@@ -264,7 +268,7 @@ describe('a frame with a duration of 0', () => {
   test('is refused in a blend with one that repeats', () => {
     const tiles = animated(1, [1, 100], [2, 0]) + animated(3, [3, 100], [2, 100]);
     const body = FLOOR + layer('floor 2', spot(4), 'opacity="0.5"') + WALLS + PLAYER;
-    return expectFaults(openTiled(body, { tiles }), /both stops and repeats/);
+    return expectSceneFaults(openTiled(body, { tiles }), worded('unsupported-level', 'stops', 'repeats'));
   });
 });
 
@@ -378,7 +382,7 @@ describe("LDtk's names", () => {
     const layers = [tileLayer('Art', EVERYWHERE), walls];
     for (const scene of [await openLdtk([walls]), await openLdtk(layers, {}, { treat: { Art: 'floor' } })])
       expect(shapeOf(scene)).toBe('##### ..... ..... .....');
-    await expectFaults(openLdtk(layers), /is named as walls .*--treat Art=wall, or Art=floor/);
+    await expectSceneFaults(openLdtk(layers), worded('no-walls', '--treat Art=wall', 'Art=floor'));
   });
 });
 

@@ -5,8 +5,9 @@ import { expect, test } from 'vitest';
 import { render } from '../../src/node/index.ts';
 import { exportScene } from '../../src/node/scene-files/export.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
+import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
-import { expectFaults, failure, rowsOf, write, yaml } from './helpers.ts';
+import { expectSceneFaults, failure, rowsOf, write, yaml } from './helpers.ts';
 
 /** Four tiles of 2×2 in a row, with the reds 10, 20, 30 and 40. The last is half see-through. */
 function sheet() {
@@ -178,19 +179,19 @@ test('levels may be in worlds and in files of their own', async () => {
   expect((await failure(loadScene(file, { level: 'Gone' }))).inputs).toContain(
     file.replace('.ldtk', '/Gone.ldtkl'),
   );
-  await expectFaults(loadScene(file, { level: 'Three' }), /no level "Three" \| Name one of "One"/);
+  await expectSceneFaults(loadScene(file, { level: 'Three' }), worded('unknown-level', '"Three"', '"One"'));
 });
 
 test.each([
-  [project([values('Walls', '111')]), /3 values for its 5×3 cells/],
-  [project([values('Walls', RING, { __cWid: 5000 })]), /^1:\d+ .*__cWid is over the limit of 4096/],
-  [project([values('Walls', RING, { __gridSize: '2' })]), /^1:\d+ .*__gridSize is missing, or not as LDtk/],
-  [project(Array(257).fill(values('Walls', RING))), /over the limit of 256/],
-  [project([painted('Tiles', '000000111000000')]), /no layer or IntGrid value is named as walls/],
-  [project([]), /has no cells/],
-  ['{}', /has no levels/],
-  ['', /the file is empty/],
-])('refuses %#', (text, pattern) => expectFaults(open(text), pattern));
+  [project([values('Walls', '111')]), worded('bad-level', 3, '5×3')],
+  [project([values('Walls', RING, { __cWid: 5000 })]), worded('over-limit', /:1:\d+: /, '__cWid', 4096)],
+  [project([values('Walls', RING, { __gridSize: '2' })]), worded('bad-level', /:1:\d+: /, '__gridSize')],
+  [project(Array(257).fill(values('Walls', RING))), fault('over-limit', 256)],
+  [project([painted('Tiles', '000000111000000')]), fault('no-walls', 'IntGrid')],
+  [project([]), worded('empty-map', '"Cellar"')],
+  ['{}', worded('bad-level', 'no levels')],
+  ['', fault('empty-file')],
+])('refuses %#', (text, expected) => expectSceneFaults(open(text), expected));
 
 test('any slip gives a picture or a clear error', async () => {
   const file = write({ 'a.ldtk': '', 'art/sheet.png': sheet() });

@@ -5,7 +5,8 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { levelOf } from '../../src/core/level/level.ts';
 import { LIMITS } from '../../src/core/limits.ts';
-import { expectFaults, faults, json, png, ROOM, room, YAML_ROOM, yaml } from './helpers.ts';
+import { expectFaults, fault, faultsOf, thrownBy, worded } from '../faults.ts';
+import { expectSceneFaults, failure, json, png, ROOM, room, YAML_ROOM, yaml } from './helpers.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const roomText = (changes) => JSON.stringify({ ...ROOM, ...changes });
@@ -16,19 +17,22 @@ describe('a JSON file', () => {
     const player = { x: 0.5, y: 0.5 };
     expect((await json(roomText({ map: [row], player }))).grid.width).toBe(LIMITS.mapSide);
     expect((await json(roomText({ map: row.map(String), player }))).grid.height).toBe(LIMITS.mapSide);
-    await expectFaults(json(`{"map": [[${row},0, never read`), /more than 4096 cells in a row/);
-    await expectFaults(json(`{"map": [${row},0, never read`), /more than 4096 rows/);
+    await expectSceneFaults(json(`{"map": [[${row},0, never read`), worded('over-limit', 4096, 'cells'));
+    await expectSceneFaults(json(`{"map": [${row},0, never read`), fault('over-limit', 4096, 'rows'));
   });
 
   test('is left at the first key too many', async () => {
     const keys = times(LIMITS.jsonKeys + 1, (index) => `"${index}": {}`);
-    await expectFaults(json(`{"shots": {${keys}, never read`), /more than 100000 keys/);
+    await expectSceneFaults(json(`{"shots": {${keys}, never read`), worded('over-limit', 100000, 'keys'));
   });
 
   test('has no keys that it did not write', async () => {
     const scene = await json(roomText({ floor: '__proto__', textures: { ['__proto__']: 'red' } }));
     expect(scene.textures.map(({ name }) => name)).toContain('__proto__');
-    await expectFaults(json(roomText({ floor: 'constructor' })), /unknown texture "constructor"/);
+    await expectSceneFaults(
+      json(roomText({ floor: 'constructor' })),
+      fault('unknown-texture', '"constructor"'),
+    );
   });
 });
 
@@ -36,20 +40,23 @@ test.each([
   ['values', { sprites: times(50_000, () => 0) }],
   ['keys', Object.fromEntries(times(50_000, (index) => [`key${index}`, 1]))],
 ])('wrong %s are not counted without end', async (_, changes) => {
-  expect((await faults(room(changes))).at(-1)).toMatch(/^and at least 10000 more like these/);
+  expect(faultsOf(await failure(room(changes))).at(-1)).toEqual({
+    code: 'more-errors',
+    text: expect.stringContaining('at least 10000'),
+  });
 });
 
 test('the remedy for an unknown texture is short', async () => {
-  await expectFaults(room({ floor: 'qqqqqq' }), /unknown texture "qqqqqq" \| .{20,120}$/);
+  await expectSceneFaults(room({ floor: 'qqqqqq' }), fault('unknown-texture', '"qqqqqq"', /\| .{20,120}$/));
 });
 
 test('the remedy for an unknown sky names a sky', async () => {
-  await expectFaults(room({ sky: 'qqqqqq' }), /a pattern such as day /);
+  await expectSceneFaults(room({ sky: 'qqqqqq' }), fault('unknown-texture', 'day'));
 });
 
 test('an eye that is too near the floor to be told from it is on it', async () => {
   const at = (z) => room({ floor: 'red', player: { ...ROOM.player, z } });
-  await expectFaults(at(Number.MIN_VALUE), /inside or on the ground/);
+  await expectSceneFaults(at(Number.MIN_VALUE), worded('in-wall', 'ground'));
   expect((await at(1e-20)).player.z).toBe(1e-20);
 });
 
@@ -60,7 +67,10 @@ test('lights that each reach a great deal of wall are refused before any is bake
     player: { x: 0.5, y: 0.5 },
     lights: times(90, () => ({ x: 32.5, y: 32.5, z: 50, radius: 32 })),
   });
-  expect(() => levelOf(scene)).toThrow(/each light reaches add up to more than 4000000/);
+  expectFaults(
+    thrownBy(() => levelOf(scene)),
+    worded('over-limit', 'light', 4000000),
+  );
 });
 
 describe('an image', async () => {
@@ -74,20 +84,29 @@ describe('an image', async () => {
   test('is refused when a JPEG is too short for the size that it claims', async () => {
     const liar = Buffer.from(photo);
     liar.writeUInt32BE(0x2000_2000, liar.indexOf('ffc0', 0, 'hex') + 5);
-    await expectFaults(floorOf(liar), /too little pixel data for its size of 8192×8192/);
+    await expectSceneFaults(floorOf(liar), fault('damaged-image', 'too little', '8192×8192'));
   });
 
   test('may not be a JPEG of endless segments or scans', async () => {
     const comment = Buffer.from('fffe0002', 'hex');
     const scan = photo.subarray(photo.indexOf('ffda', 0, 'hex'), -2);
     await floorOf(spliced(photo, 2, comment, LIMITS.jpegSegments - 10));
-    await expectFaults(floorOf(spliced(photo, 2, comment, LIMITS.jpegSegments)), /more than 10000 segments/);
-    await expectFaults(floorOf(spliced(photo, -2, scan, LIMITS.jpegScans)), /more than 100 scans/);
+    await expectSceneFaults(
+      floorOf(spliced(photo, 2, comment, LIMITS.jpegSegments)),
+      fault('unsupported-image', 10000, 'segments'),
+    );
+    await expectSceneFaults(
+      floorOf(spliced(photo, -2, scan, LIMITS.jpegScans)),
+      fault('unsupported-image', 100, 'scans'),
+    );
   });
 
   test('may not be a PNG of endless chunks', async () => {
     const chunk = Buffer.from('\0\0\0\0IDAT....');
     chunk.writeUInt32BE(crc32('IDAT'), 8);
-    await expectFaults(floorOf(spliced(png(1, 1), -12, chunk, LIMITS.pngChunks)), /more than 500000 chunks/);
+    await expectSceneFaults(
+      floorOf(spliced(png(1, 1), -12, chunk, LIMITS.pngChunks)),
+      fault('unsupported-image', 500000, 'chunks'),
+    );
   });
 });

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { mapCells } from '../../src/core/api/moving.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
-import { expectFaults, png, ROOM, room, tileOf, YAML_ROOM, yaml } from './helpers.ts';
+import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
+import { expectSceneFaults, png, ROOM, room, tileOf, YAML_ROOM, yaml } from './helpers.ts';
 
 const placing = (size, offset = [0, 0], fit = false) => ({ size, offset, fit });
 
@@ -18,7 +19,10 @@ test('the filter is set by the scene, a shot or an override, and nearest is abse
   expect(filterOf({ camera: { filter: 'nearest' } })).toBeUndefined();
   expect(filterOf({ shot: 'classic', camera: { filter: 'smooth' } })).toBe('smooth');
   expect((await room({ camera: { filter: 'nearest' } })).camera).toStrictEqual((await room({})).camera);
-  expect(() => filterOf({ camera: { filter: 'linear' } })).toThrow(/camera.filter cannot be "linear"/);
+  expectFaults(
+    thrownBy(() => filterOf({ camera: { filter: 'linear' } })),
+    fault('bad-value', 'camera.filter', '"linear"'),
+  );
 });
 
 test.each([
@@ -99,24 +103,39 @@ test("a roofed cell gets a share of the sky's light, even once its roof is taken
 });
 
 test.each([
-  ['camera: { filter: smoth }', /^3:19 .*Did you mean "smooth"/],
-  ['floor: { pattern: grass, size: 0 }', /^3:32 floor.size cannot be 0.*0.01 to 10000/],
-  ['floor: { texture: grass, size: [1, 10001] }', /floor.size cannot be \[1, 10001\]/],
-  ['floor: { texture: grass, offset: 1 }', /floor.offset cannot be 1.*\[right, down\]/],
-  ['floor: { texture: grass, fitt: true }', /Did you mean "fit"/],
-  ['floor: { texture: checker, size: 2 }', /^3:28 .*squares of checker/],
-  ['sky: { pattern: day, offset: [0.5, 0] }', /^3:22 sky cannot have "offset": the sky is always one whole/],
-  ['floor: { frames: [{ pattern: lava, size: 2 }] }', /^3:36 .*share one size and offset.*beside frames/],
-  ['sprites: [{ x: 1, y: 1, texture: { texture: urn, fit: true } }]', /^3:50 .*a sprite always shows/],
-  ['sprites: [{ x: 1, y: 1, views: [urn, urn, urn, { pattern: urn, size: 2 }] }]', /views\[3\] cannot have/],
-  ['tiles: { .: { sprite: { pattern: urn, offset: [0.2, 0] } } }', /^3:39 .*a sprite always.*texture: …/],
+  ['camera: { filter: smoth }', fault('bad-value', '3:19', '"smooth"')],
+  ['floor: { pattern: grass, size: 0 }', fault('bad-value', '3:32', 'floor.size', 0, '0.01 to 10000')],
+  ['floor: { texture: grass, size: [1, 10001] }', fault('bad-value', 'floor.size', '[1, 10001]')],
+  ['floor: { texture: grass, offset: 1 }', worded('bad-value', 'floor.offset', 1, '[right, down]')],
+  ['floor: { texture: grass, fitt: true }', fault('unknown-key', '"fit"')],
+  ['floor: { texture: checker, size: 2 }', worded('needless-key', '3:28', 'checker')],
+  ['sky: { pattern: day, offset: [0.5, 0] }', worded('needless-key', '3:22', 'sky', '"offset"')],
+  [
+    'floor: { frames: [{ pattern: lava, size: 2 }] }',
+    worded('needless-key', '3:36', '"size"', 'beside frames'),
+  ],
+  [
+    'sprites: [{ x: 1, y: 1, texture: { texture: urn, fit: true } }]',
+    worded('needless-key', '3:50', 'sprite'),
+  ],
+  [
+    'sprites: [{ x: 1, y: 1, views: [urn, urn, urn, { pattern: urn, size: 2 }] }]',
+    fault('needless-key', 'views[3]'),
+  ],
+  [
+    'tiles: { .: { sprite: { pattern: urn, offset: [0.2, 0] } } }',
+    fault('needless-key', '3:39', 'sprite', 'texture: …'),
+  ],
   [
     'tiles: { .: { sprite: { texture: urn, size: 2 } } }',
-    /unknown key "size".*one whole copy.*height, width/,
+    worded('unknown-key', '"size"', 'whole copy', 'height, width'),
   ],
-  ['tiles: { .: { panel: { texture: door, fit: true } } }', /unknown key "fit".*texture: \{ texture: …, fit/],
-  ['sun: true', /^3:6 sun cannot be true.*\{\} for the default sun/],
-  ['sun: { elevation: 0.5 }', /^3:19 .*from 1 to 90/],
-  ['sun: { intensity: 3.5 }', /from 0 to 3/],
-  ['sun: { indoors: 2 }', /from 0 to 1/],
-])('%s is refused', (text, fault) => expectFaults(yaml(YAML_ROOM + text), fault));
+  [
+    'tiles: { .: { panel: { texture: door, fit: true } } }',
+    fault('unknown-key', '"fit"', 'texture: { texture: …, fit'),
+  ],
+  ['sun: true', worded('bad-value', '3:6', 'sun', 'true', '{}')],
+  ['sun: { elevation: 0.5 }', fault('bad-value', '3:19', '1 to 90')],
+  ['sun: { intensity: 3.5 }', fault('bad-value', '0 to 3')],
+  ['sun: { indoors: 2 }', fault('bad-value', '0 to 1')],
+])('%s is refused', (text, expected) => expectSceneFaults(yaml(YAML_ROOM + text), expected));

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { expectFaults, faults, ROOM, room, rowsOf, tileOf } from './helpers.ts';
+import { fault, worded } from '../faults.ts';
+import { expectSceneFaults, ROOM, room, rowsOf, tileOf } from './helpers.ts';
 
 const above = { x: 0.5, y: 0.5, z: 5 };
 
@@ -37,26 +38,28 @@ test('void that was typed may lie beside an open cell', async () => {
 });
 
 test.each([
-  [['###', '#.', '###'], /row 1 of the map has 2 of 3 cells/],
-  [['##', '#..', '###'], /row 0 of the map has 2 of 3 cells/],
-  [['1 1 1', '1 0 1'], /every second column/],
-  [[' 1 1 1', ' 1 0 1'], /every second column/],
-  [['#x#x', 'xxxx'], /^map\[0\]: the map's symbol "x" is not defined/],
-  [['##\t', '###'], /"\\t" is not defined \| Delete it/],
-  [['#\u00a0#'], /"\\u\{a0\}" is not defined/],
-  [[[1, Number.NaN]], /^map\[0\]\[1\]: a cell of the map cannot be NaN/],
-  [[1, 0, 1], /one flat list/],
-  [[], /no cells/],
-  ['  \n', /no cells/],
-  [7, /map cannot be 7/],
-  ['#\n'.repeat(4097), /more than 4096 rows/],
-  [['#'.repeat(4097)], /more than 4096 cells/],
-])('faulty map %#', (map, pattern) => expectFaults(room({ map, player: above }), pattern));
+  [['###', '#.', '###'], worded('ragged-map', 'row 1', '2 of 3')],
+  [['##', '#..', '###'], fault('ragged-map', 'row 0', '2 of 3')],
+  [['1 1 1', '1 0 1'], worded('ragged-map', 'second column')],
+  [[' 1 1 1', ' 1 0 1'], fault('ragged-map', 'second column')],
+  [['#x#x', 'xxxx'], fault('unknown-symbol', /^map\[0\]:/, '"x"')],
+  [['##\t', '###'], worded('unknown-symbol', '"\\t"', 'Delete')],
+  [['#\u00a0#'], fault('unknown-symbol', '"\\u{a0}"')],
+  [[[1, Number.NaN]], worded('bad-value', /^map\[0\]\[1\]:/, 'NaN')],
+  [[1, 0, 1], worded('bad-value', 'flat list')],
+  [[], worded('empty-map')],
+  ['  \n', fault('empty-map')],
+  [7, worded('bad-value', 'map', 7)],
+  ['#\n'.repeat(4097), fault('over-limit', 4096, 'rows')],
+  [['#'.repeat(4097)], fault('over-limit', 4096, 'cells')],
+])('faulty map %#', (map, expected) => expectSceneFaults(room({ map, player: above }), expected));
 
 test('a flood of one kind is cut short', async () => {
-  const told = await faults(room({ map: [Array(500).fill(null)], sideShade: 2 }));
-  expect(told).toHaveLength(22);
-  expect(told.at(-1)).toMatch(/480 more/);
+  await expectSceneFaults(
+    room({ map: [Array(500).fill(null)], sideShade: 2 }),
+    ...Array(21).fill(fault('bad-value')),
+    worded('more-errors', 480),
+  );
 });
 
 const counting = (side) =>
@@ -66,7 +69,7 @@ test('thousands of numbers share a few built-in looks, up to the limit of symbol
   const scene = await room({ map: counting(100), player: above });
   expect(scene.tiles).toHaveLength(10_001);
   expect(scene.textures.length).toBeLessThan(64);
-  await expectFaults(room({ map: counting(256) }), /more than 65535 different symbols/);
+  await expectSceneFaults(room({ map: counting(256) }), worded('over-limit', 65535, 'symbols'));
 });
 
 test('the largest map loads', async () => {
@@ -99,9 +102,11 @@ test("tiles take the scene's floor, ceiling and wallHeight unless they say other
 });
 
 test.each([
-  [{ ceilingHeight: 1.5 }, /above the wallHeight of 1/],
-  [{ height: 1 }, /no room/],
-  [{ height: 0.5, ceilingHeight: 0.5 }, /no room/],
-  [{ height: 'tall' }, /height cannot be "tall"/],
-  [null, /cannot be empty.*\{\} for an open cell/],
-])('the tile %j is one fault', (tile, pattern) => expectFaults(room({ tiles: { '.': tile } }), pattern));
+  [{ ceilingHeight: 1.5 }, worded('no-room', 'wallHeight', 1)],
+  [{ height: 1 }, worded('no-room', 'no room')],
+  [{ height: 0.5, ceilingHeight: 0.5 }, fault('no-room', 'no room')],
+  [{ height: 'tall' }, fault('bad-value', 'height', '"tall"')],
+  [null, worded('bad-value', 'empty', '{}')],
+])('the tile %j is one fault', (tile, expected) =>
+  expectSceneFaults(room({ tiles: { '.': tile } }), expected),
+);

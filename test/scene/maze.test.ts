@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { render } from '../../src/core/index.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
-import { expectFaults, ROOM, rowsOf, write, yaml } from './helpers.ts';
+import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
+import { expectSceneFaults, ROOM, rowsOf, write, yaml } from './helpers.ts';
 
 const PLAIN = { '#': { wall: 'gray' }, r: {}, D: {}, L: {} };
 const mazeScene = (maze, others = {}) => createScene({ map: { maze }, tiles: PLAIN, ...others });
@@ -153,8 +154,11 @@ test("a seed replaces the maze's own, also under a shot, and needs a maze and a 
   expect(rowsOf(await loadScene(file, { seed: 2 }))).toEqual(expected);
   const scene = await loadScene(file, { seed: 2, shot: 'a' });
   expect(rowsOf(scene)).toEqual(expected);
-  expect(() => render(scene, { seed: 3 } as object)).toThrow(/"seed"\n.*cannot change a scene/);
-  await expectFaults(loadScene(file, { seed: -1 }), /^map.maze.seed cannot be -1/);
+  expectFaults(
+    thrownBy(() => render(scene, { seed: 3 } as object)),
+    worded('unknown-option', '"seed"', 'change a scene'),
+  );
+  await expectSceneFaults(loadScene(file, { seed: -1 }), fault('bad-value', 'm.yaml: map.maze.seed', -1));
   expect(scene.warnings).toBeUndefined();
   expect((await createScene(ROOM, { seed: 2 })).warnings).toEqual([
     expect.stringMatching(/^the seed has no effect/),
@@ -162,14 +166,16 @@ test("a seed replaces the maze's own, also under a shot, and needs a maze and a 
 });
 
 test.each([
-  ['width: 2, height: 5', /^1:23 map.maze.width cannot be 2 .* from 3 to 4096/],
-  ['width: 5, height: 4097', /^1:34 map.maze.height cannot be 4097/],
-  ['width: 5', /map.maze has no "height"/],
-  ['width: 5, height: 5, room: [., Q]', /^1:47 the map's symbol "Q" is not defined/],
-  ['width: 5, height: 5, open: [., 3]', /^1:47 map.maze.open\[1\] cannot be "3", which is a wall/],
-  ['width: 5, height: 5, open: " "', /which is void/],
-  ['width: 5, height: 5, open: []', /map.maze.open cannot be/],
-  ['width: 5, height: 5, open: {}', /map.maze.open cannot be/],
-  ['width: 5, height: 5, wall: { 1: 0 }', /weights above 0/],
-  ['width: 5, height: 5, loop: 1', /Did you mean "loops"/],
-])('a maze of %s is refused', (keys, fault) => expectFaults(yaml(`map: { maze: { ${keys} } }`), fault));
+  ['width: 2, height: 5', fault('bad-value', '1:23', 'map.maze.width', 2, '3 to 4096')],
+  ['width: 5, height: 4097', fault('bad-value', '1:34', 'map.maze.height', 4097)],
+  ['width: 5', fault('missing-key', 'map.maze', '"height"')],
+  ['width: 5, height: 5, room: [., Q]', fault('unknown-symbol', '1:47', '"Q"')],
+  ['width: 5, height: 5, open: [., 3]', worded('bad-value', '1:47', 'map.maze.open[1]', '"3"', 'wall')],
+  ['width: 5, height: 5, open: " "', fault('bad-value', 'void')],
+  ['width: 5, height: 5, open: []', worded('bad-value', 'map.maze.open')],
+  ['width: 5, height: 5, open: {}', worded('bad-value', 'map.maze.open')],
+  ['width: 5, height: 5, wall: { 1: 0 }', fault('bad-value', 'weights')],
+  ['width: 5, height: 5, loop: 1', fault('unknown-key', '"loops"')],
+])('a maze of %s is refused', (keys, expected) =>
+  expectSceneFaults(yaml(`map: { maze: { ${keys} } }`), expected),
+);

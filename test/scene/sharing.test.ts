@@ -7,7 +7,8 @@ import { expect, test } from 'vitest';
 import { render } from '../../src/core/index.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 import { sceneFingerprint } from '../../src/node/sequence/fingerprint.ts';
-import { expectFaults, png, ROOM, room, tileOf, write } from './helpers.ts';
+import { fault, worded } from '../faults.ts';
+import { expectSceneFaults, png, ROOM, room, tileOf, write } from './helpers.ts';
 import { FLOOR, PLAYER, sheet, tmx } from './tiled-maps.ts';
 
 const bitmapOf = (scene) => scene.textures[tileOf(scene, '.').floor].picture.bitmap;
@@ -59,14 +60,19 @@ test("a bitmap's pixels are taken at the call, and shared while they are unchang
 test.each([
   [
     { width: 2, height: 2, data: new Uint8Array(12) },
-    /^floor: image "<bitmap 1>": it has 12 bytes, and 2×2 pixels take 16/,
+    fault('bad-bitmap', /^floor:/, '"<bitmap 1>"', 12, '2×2', 16),
   ],
-  [{ width: 1, height: 1, data: [0, 0, 0, 255] }, /its data is not a Uint8Array/],
-  [{ data: new Uint8Array(4) }, /its width and height/],
-  [{ width: 8193, height: 1, data: new Uint8Array(4 * 8193) }, /it is 8193×1/],
-  [{ file: { width: 1, height: 1, data: new Uint8Array(4) }, rect: [0, 0, 2, 1] }, /reaches outside/],
-  [png(1, 1), /floor cannot be a Buffer/],
-])('a bad bitmap is refused where it stands: %#', (floor, fault) => expectFaults(room({ floor }), fault));
+  [{ width: 1, height: 1, data: [0, 0, 0, 255] }, worded('bad-bitmap', 'Uint8Array')],
+  [{ data: new Uint8Array(4) }, worded('bad-bitmap', 'width and height')],
+  [{ width: 8193, height: 1, data: new Uint8Array(4 * 8193) }, fault('over-limit', '8193×1')],
+  [
+    { file: { width: 1, height: 1, data: new Uint8Array(4) }, rect: [0, 0, 2, 1] },
+    fault('rect-outside-image', '"<bitmap 1>"'),
+  ],
+  [png(1, 1), fault('bad-value', 'floor', 'Buffer')],
+])('a bad bitmap is refused where it stands: %#', (floor, expected) =>
+  expectSceneFaults(room({ floor }), expected),
+);
 
 test.each([8, 400])('an image of side %i is shared by content, whatever its name and date', async (side) => {
   const [file, twin] = [write({ 'a.ppm': ppm(side, 1) }), write({ 'b.ppm': ppm(side, 1) })];

@@ -3,6 +3,7 @@ import { followPath } from '../../src/core/poses/path.ts';
 import { pathStateAt } from '../../src/core/scene/view/path-tracks.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
+import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../faults.ts';
 
 const withShots = (shots, keys = {}) =>
   createScene({
@@ -19,21 +20,31 @@ test('a shot replaces values one by one, and overrides replace those', async () 
     pose: { x: 2.5, y: 1.5, z: 0.5, angle: 10, pitch: 0 },
     camera: { width: 64, height: 8, fov: 70, lens: 'flat' },
   });
-  expect(() => resolveState(scene, { shot: 'dor' })).toThrow('Did you mean "door"?');
+  expectFaults(
+    thrownBy(() => resolveState(scene, { shot: 'dor' })),
+    worded('unknown-shot', '"door"'),
+  );
 });
 
-test.each(['../x', 'a\\b', '..', '', 'CON', 'nul.x', 'a:b', 'end.', 'a\nb', 'é'.repeat(101)])(
-  'the name %j is refused',
-  (name) => expect(withShots({ [name]: {} })).rejects.toThrow('cannot be used as a file name'),
+test.each(['../x', '', 'CON', 'a:b', 'end.', 'a\nb', 'é'.repeat(101)])(
+  'the name %j is refused, with its reason',
+  (name) => expectRefusal(withShots({ [name]: {} }), worded('bad-file-name')),
+);
+
+test.each(['a\\b', '..', 'nul.x'])('the name %j is refused', (name) =>
+  expectRefusal(withShots({ [name]: {} }), fault('bad-file-name')),
 );
 
 test('names that differ by case are refused', () =>
-  expect(withShots({ door: {}, Door: {} })).rejects.toThrow('cannot tell it from the shot "door"'));
+  expectRefusal(withShots({ door: {}, Door: {} }), worded('bad-file-name', '"door"')));
 
 test('a shot is held to the rules of the scene', async () => {
-  await expect(withShots({ a: { player: { x: 0.5 } } })).rejects.toThrow(/shots.a.player: .*inside the wall/);
-  await expect(withShots({ a: { camera: { fov: 200 } } })).rejects.toThrow(/shots.a.camera: .*cannot be 200/);
-  await expect(withShots({ a: { player: { x: 'a' } } })).rejects.toThrow('must be a number from');
+  await expectRefusal(withShots({ a: { player: { x: 0.5 } } }), fault('in-wall', 'shots.a.player'));
+  await expectRefusal(withShots({ a: { camera: { fov: 200 } } }), fault('bad-value', 'shots.a.camera', 200));
+  await expectRefusal(
+    withShots({ a: { player: { x: 'a' } } }),
+    fault('bad-value', 'shots.a.player.x', 'number'),
+  );
 });
 
 const path = { smooth: true, keys: [{ time: 1 }, { time: 3, x: 2.5, z: 0.7, angle: 90, fov: 50 }] };
@@ -51,11 +62,11 @@ test('a shot on the path is the frame at that time, and its own values come firs
 });
 
 test.each([
-  [{ path: 2 }, {}, 'the scene has no path'],
-  [{ path: 0.5 }, { path }, 'shots.a.path is 0.5, and the path runs from 1 to 3 seconds'],
-  [{ path: 3.1 }, { path }, 'runs from 1 to 3'],
-  [{ path: 1 }, { path: { keys: [{ time: 0 }, { time: 1, x: 3.5 }] } }, 'inside'],
-  [{ path: 2, camera: { fov: 200 } }, { path }, 'cannot be 200'],
-])('the shot %j is refused with %j', async (a, keys, words) => {
-  await expect(withShots({ a }, keys)).rejects.toThrow(words);
+  [{ path: 2 }, {}, worded('no-path')],
+  [{ path: 0.5 }, { path }, worded('out-of-range', 'shots.a.path', 0.5, '1 to 3')],
+  [{ path: 3.1 }, { path }, fault('out-of-range', '1 to 3')],
+  [{ path: 1 }, { path: { keys: [{ time: 0 }, { time: 1, x: 3.5 }] } }, fault('in-wall')],
+  [{ path: 2, camera: { fov: 200 } }, { path }, fault('bad-value', 200)],
+])('the shot %j is refused with %j', async (a, keys, expected) => {
+  await expectRefusal(withShots({ a }, keys), expected);
 });

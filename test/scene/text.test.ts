@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sceneJsonSchema } from '../../src/core/scene/schema/json-schema.ts';
 import { loadScene, SceneError } from '../../src/node/scene-files/load.ts';
+import { fault, worded } from '../faults.ts';
 import {
-  expectFaults,
-  faults,
+  expectSceneFaults,
   json,
   PLAYER,
   ROOM,
@@ -50,73 +50,73 @@ test('padded numbers in YAML lists are those numbers, and anchors and merges wor
 });
 
 test('all faults are told at once, in file order', () =>
-  expectFaults(
+  expectSceneFaults(
     yaml(
       'fog: { start: 3, end: 2 }\nmap: |\n  ###\n  #.x\n  ###\nplayer: { x: 96, y: 96, angle: .nan }\n' +
         'camera: { fov: 180, widht: 3 }\nfloor: ston\nversion: 1\nversion: 2\n',
     ),
-    /^1:23 fog.end is 2/,
-    /^4:5 .*"x" is not defined/,
-    /^6:9 .*off the 3×3 map.*64 units.*x 1.5, y 1.5/,
-    /^6:32 player.angle must be a finite number/,
-    /^7:16 camera.fov cannot be 180 with the flat lens/,
-    /^7:21 unknown key "widht".*"width"/,
-    /^8:8 unknown texture "ston".*"stone"/,
-    /^10:1 duplicate key "version"/,
-    /^10:10 version cannot be 2/,
+    worded('bad-order', '1:23', 'fog.end', 2),
+    fault('unknown-symbol', '4:5', '"x"'),
+    worded('off-map', '6:9', '3×3', '64 units', 'x 1.5, y 1.5'),
+    worded('bad-value', '6:32', 'player.angle', 'finite'),
+    worded('bad-value', '7:16', 'camera.fov', 180, 'flat lens'),
+    fault('unknown-key', '7:21', '"widht"', '"width"'),
+    fault('unknown-texture', '8:8', '"ston"', '"stone"'),
+    worded('duplicate-key', '10:1', '"version"'),
+    worded('bad-value', '10:10', 'version', 2),
   ));
 
 test.each([
-  [`${YAML_ROOM}background: #fff`, /^3:13 background is empty.*"#fff"/],
-  [`${YAML_ROOM}tiles:\n  ".":\n    floor: #30303a\n`, /^5:12 .*unquoted #.*"#30303a"/],
-  [`fog: { end: 3, color: #fff }\n${YAML_ROOM}`, /^1:23 an unquoted #/],
-  [`map:\n  - [#, ., #]\n${PLAYER}`, /^2:6 an unquoted #/],
-  [`map:\n  - "###"\n  - #.#\n${PLAYER}`, /^3:5 .*unquoted #.*"#.#"/],
-  [`map:\n  - 1111\n  - 10 #\n${PLAYER}`, /^3:5 this row is cut short/],
-  [`map:\n  ###\n  #.#\n${PLAYER}`, /^1:5 the map is empty.*map: \|/],
-  [`map:\n  111\n  101\n${PLAYER}`, /joins these rows/],
-  [`map: >\n  111\n  101\n${PLAYER}`, /joins these rows/],
-  [`map: |\n   ##\n  #..#\n  ####\n${PLAYER}`, /ends before the row "#..#".*\|2/],
-  [`${YAML_ROOM}tiles:\n  ".": {}\n  #: { wall: red }\n`, /^5:3 this tile is lost/],
-  [`${YAML_ROOM}tiles:\n  1: {}\n  "1": {}\n`, /^5:3 duplicate key "1"/],
-  [`map: ['##', '''x']\ntiles: { "'": {} }\n${PLAYER}`, /^1:16 .*"x"/],
-  [`${YAML_ROOM}camera:\n\tfov: 3`, /^4:1 .*Indent with spaces/],
-  [`${YAML_ROOM}floor: "art\\wall.png"`, /^3:.*backslash/],
-  [`${YAML_ROOM}---\n${YAML_ROOM}`, /^3:1 .*more than one/],
-  [`${YAML_ROOM}floor: {{ x }}`, /^3:9 this key is not plain text/],
-  [`${YAML_ROOM}floor: &a [*a]`, /aliases repeat/],
+  [`${YAML_ROOM}background: #fff`, worded('yaml-trap', '3:13', 'background', '"#fff"')],
+  [`${YAML_ROOM}tiles:\n  ".":\n    floor: #30303a\n`, fault('yaml-trap', '5:12', 'unquoted #', '"#30303a"')],
+  [`fog: { end: 3, color: #fff }\n${YAML_ROOM}`, worded('yaml-trap', '1:23', 'unquoted #')],
+  [`map:\n  - [#, ., #]\n${PLAYER}`, fault('yaml-trap', '2:6', 'unquoted #')],
+  [`map:\n  - "###"\n  - #.#\n${PLAYER}`, fault('yaml-trap', '3:5', 'unquoted #', '"#.#"')],
+  [`map:\n  - 1111\n  - 10 #\n${PLAYER}`, worded('yaml-trap', '3:5', 'cut short')],
+  [`map:\n  ###\n  #.#\n${PLAYER}`, worded('yaml-trap', '1:5', 'empty', 'map: |')],
+  [`map:\n  111\n  101\n${PLAYER}`, worded('yaml-trap', 'joins')],
+  [`map: >\n  111\n  101\n${PLAYER}`, fault('yaml-trap', 'joins')],
+  [`map: |\n   ##\n  #..#\n  ####\n${PLAYER}`, worded('yaml-trap', '"#..#"', '|2')],
+  [`${YAML_ROOM}tiles:\n  ".": {}\n  #: { wall: red }\n`, worded('yaml-trap', '5:3', 'tile')],
+  [`${YAML_ROOM}tiles:\n  1: {}\n  "1": {}\n`, fault('duplicate-key', '5:3', '"1"')],
+  [`map: ['##', '''x']\ntiles: { "'": {} }\n${PLAYER}`, fault('unknown-symbol', '1:16', '"x"')],
+  [`${YAML_ROOM}camera:\n\tfov: 3`, worded('syntax-error', '4:1', 'spaces')],
+  [`${YAML_ROOM}floor: "art\\wall.png"`, worded('syntax-error', /:3:\d+: /, 'backslash')],
+  [`${YAML_ROOM}---\n${YAML_ROOM}`, worded('syntax-error', '3:1', 'more than one')],
+  [`${YAML_ROOM}floor: {{ x }}`, worded('syntax-error', '3:9', 'key')],
+  [`${YAML_ROOM}floor: &a [*a]`, worded('over-limit', 'aliases')],
   [
     `a0: &a0 [1]\n${[...'123456789'].map((n) => `a${n}: &a${n} [${`*a${n - 1},`.repeat(9)}]\n`).join('')}`,
-    /aliases repeat/,
+    fault('over-limit', 'aliases'),
   ],
-  [`map: ${'['.repeat(9999)}`, /nested more than 32/],
-  [`${YAML_ROOM}${' '.repeat(8 << 20)}`, /over 8 MiB.*JSON/],
-  [`\`\`\`yaml\n${YAML_ROOM}`, /^1:1 this Markdown fence/],
-  [`floor:\u00a0red\n${YAML_ROOM}`, /^1:7 this is a no-break space/],
-  ['# nothing yet', /the scene cannot be empty/],
-  ['\n', /the file is empty/],
-  [Buffer.from(`\ufeff${YAML_ROOM}`, 'utf16le'), /not UTF-8/],
-])('YAML fault %#', (text, pattern) => expectFaults(yaml(text), pattern));
+  [`map: ${'['.repeat(9999)}`, worded('over-limit', 'nested', 32)],
+  [`${YAML_ROOM}${' '.repeat(8 << 20)}`, worded('over-limit', '8 MiB', 'JSON')],
+  [`\`\`\`yaml\n${YAML_ROOM}`, worded('syntax-error', '1:1', 'Markdown')],
+  [`floor:\u00a0red\n${YAML_ROOM}`, worded('syntax-error', '1:7', 'no-break space')],
+  ['# nothing yet', worded('bad-value', 'scene', 'empty')],
+  ['\n', worded('empty-file')],
+  [Buffer.from(`\ufeff${YAML_ROOM}`, 'utf16le'), worded('not-utf8')],
+])('YAML fault %#', (text, expected) => expectSceneFaults(yaml(text), expected));
 
 test.each([
-  [`{"map": "###\\n\\u0023.x", ${JSON_PLAYER}}`, /^1:22 .*"x"/],
-  [`{"map": [[1, 1],\n [1, 0, "x"], [1, 1, 1]], ${JSON_PLAYER}}`, /^2:9 .*"x"/],
-  [`{"map": ["..", ".."], ${JSON_PLAYER},\n"map": ["..", ".."]}`, /^2:1 duplicate key "map"/],
-  [`{"map": ["..", ".."], ${JSON_PLAYER},\n"sideShade": 1e999}`, /^2:14 .*finite/],
-  ['{"map": ["."]}', /^1:1 the scene has no "player"/],
-  ['{"a": -Infinity}', /^1:7 -Infinity is not a finite number/],
-  ['{"a": NaN}', /^1:7 NaN is not a finite number/],
-  ['{"a": 1\n "b": 2}', /^2:2 a comma is missing/],
-  ['{"a": "art\\wall.png"}', /backslash/],
-  ["{'a': 1}", /double quotes/],
-  ['{"a": 1\n\n', /^1:8 a \{ is never closed/],
-  ['[[1, 1], [1, 0]]', /^1:1 the scene cannot be a list/],
-  ['['.repeat(99_999), /nested more than 32/],
-  ['```json\n{}\n```', /^1:1 this Markdown fence/],
-])('JSON fault %#', (text, pattern) => expectFaults(json(text), pattern));
+  [`{"map": "###\\n\\u0023.x", ${JSON_PLAYER}}`, fault('unknown-symbol', '1:22', '"x"')],
+  [`{"map": [[1, 1],\n [1, 0, "x"], [1, 1, 1]], ${JSON_PLAYER}}`, fault('unknown-symbol', '2:9', '"x"')],
+  [`{"map": ["..", ".."], ${JSON_PLAYER},\n"map": ["..", ".."]}`, fault('duplicate-key', '2:1', '"map"')],
+  [`{"map": ["..", ".."], ${JSON_PLAYER},\n"sideShade": 1e999}`, fault('bad-value', '2:14', 'finite')],
+  ['{"map": ["."]}', worded('missing-key', '1:1', '"player"')],
+  ['{"a": -Infinity}', worded('syntax-error', '1:7', '-Infinity', 'finite')],
+  ['{"a": NaN}', fault('syntax-error', '1:7', 'NaN', 'finite')],
+  ['{"a": 1\n "b": 2}', worded('syntax-error', '2:2', 'comma')],
+  ['{"a": "art\\wall.png"}', worded('syntax-error', 'backslash')],
+  ["{'a': 1}", worded('syntax-error', 'double quotes')],
+  ['{"a": 1\n\n', worded('syntax-error', '1:8', '{', 'closed')],
+  ['[[1, 1], [1, 0]]', fault('bad-value', '1:1', 'scene', 'list')],
+  ['['.repeat(99_999), fault('over-limit', 'nested', 32)],
+  ['```json\n{}\n```', fault('syntax-error', '1:1', 'Markdown')],
+])('JSON fault %#', (text, expected) => expectSceneFaults(json(text), expected));
 
 test('a folder is not read', async () => {
-  expect(await faults(loadScene(dirname(write({ a: '' }))))).toEqual([expect.stringMatching(/folder/)]);
+  await expectSceneFaults(loadScene(dirname(write({ a: '' }))), worded('not-a-file', 'folder'));
 });
 
 test('a scene damaged at random loads or is refused, and never crashes', async () => {

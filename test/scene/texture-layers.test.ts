@@ -3,7 +3,8 @@
 import { describe, expect, test } from 'vitest';
 import { createScene, loadScene, render } from '../../src/node/index.ts';
 import { sandbox } from '../cli/sandbox.ts';
-import { expectFaults, write } from './helpers.ts';
+import { expectRefusal, fault, worded } from '../faults.ts';
+import { expectSceneFaults, write } from './helpers.ts';
 import { BLENDED, ROOM, seeThroughSheet } from './tiled-blends.ts';
 import { layer, objects, PLAYER, properties, rectangle, ring, spot, tileObject, tmx } from './tiled-maps.ts';
 
@@ -66,24 +67,25 @@ describe('in a scene', () => {
   });
 
   test.each([
-    [{ a: { layers: ['a'] } }, /a layer cannot be "a", which has layers of its own/],
-    [{ a: { layers: ['b'] }, b: { frames: ['a'] } }, /a layer cannot be "b", which has frames/],
-    [{ a: { layers: ['checker'] } }, /a layer cannot be "checker"/],
-    [{ a: { layers: [{ texture: 'bricks', size: 2 }] } }, /cannot have "size"/],
-    [{ a: { layers: ['red', { texture: 'blue', glow: true }] } }, /only some of .*layers glow/],
-    [{ a: { layers: [] } }, /1 to 64/],
-    [{ a: { layers: ['missing.png'] } }, /no such file/],
-    [{ a: { file: RED, pad: [8192, 0, 0, 0] } }, /with its pad it is 8195×1/],
-    [{ a: { file: RED, opacity: 50 } }, /opacity cannot be 50/],
-  ])('refuses %j', (textures, pattern) => expect(withFloor('a', textures)).rejects.toThrow(pattern));
+    [{ a: { layers: ['a'] } }, worded('bad-texture', '"a"', 'layers')],
+    [{ a: { layers: ['b'] }, b: { frames: ['a'] } }, worded('bad-texture', '"b"', 'frames')],
+    [{ a: { layers: ['checker'] } }, fault('bad-texture', '"checker"')],
+    [{ a: { layers: [{ texture: 'bricks', size: 2 }] } }, worded('needless-key', '"size"')],
+    [{ a: { layers: ['red', { texture: 'blue', glow: true }] } }, worded('bad-texture', 'layers', 'glow')],
+    [{ a: { layers: [] } }, fault('bad-value', '1 to 64')],
+    [{ a: { layers: ['missing.png'] } }, fault('file-not-found', '"missing.png"')],
+    [{ a: { file: RED, pad: [8192, 0, 0, 0] } }, worded('over-limit', 'pad', '8195×1')],
+    [{ a: { file: RED, opacity: 50 } }, fault('bad-value', 'opacity', 50)],
+  ])('refuses %j', (textures, expected) => expectRefusal(withFloor('a', textures), expected));
 
   test('layers past the limit are refused before they are blended', async () => {
     const [wide, high] = [
       [8192, 1],
       [1, 8192],
     ].map(([width, height]) => ({ width, height, data: new Uint8Array(4 * 8192) }));
-    await expect(withFloor({ layers: [wide, high, 'red', 'tan', 'blue'] })).rejects.toThrow(
-      /layers come to more than 1024 MiB/,
+    await expectRefusal(
+      withFloor({ layers: [wide, high, 'red', 'tan', 'blue'] }),
+      worded('over-limit', 'layers', '1024 MiB'),
     );
   });
 });
@@ -167,5 +169,8 @@ describe('from Tiled', () => {
   });
 
   test('a blend mode is still refused', () =>
-    expectFaults(open(layer('walls', ring(1), 'mode="add"')), /blend mode/));
+    expectSceneFaults(
+      open(layer('walls', ring(1), 'mode="add"')),
+      worded('unsupported-level', 'blend mode'),
+    ));
 });

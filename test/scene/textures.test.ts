@@ -2,9 +2,10 @@ import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { loadScene } from '../../src/node/scene-files/load.ts';
+import { fault, worded } from '../faults.ts';
 import {
   colorOf,
-  expectFaults,
+  expectSceneFaults,
   failure,
   json,
   png,
@@ -35,8 +36,8 @@ test('names that objects inherit are names like any other', async () => {
   for (const scene of [await json(text), await yaml(text)]) {
     expect(colorOf(scene, tileOf(scene, '__proto__').wall.east)).toEqual([255, 0, 0, 255]);
   }
-  await expectFaults(room({ floor: 'constructor' }), /unknown texture "constructor"/);
-  await expectFaults(room({ constructor: 1 }), /unknown key "constructor"/);
+  await expectSceneFaults(room({ floor: 'constructor' }), worded('unknown-texture', '"constructor"'));
+  await expectSceneFaults(room({ constructor: 1 }), fault('unknown-key', '"constructor"'));
 });
 
 test('a pattern is drawn once, and checker has a second picture', async () => {
@@ -69,14 +70,14 @@ test('a failed load lists its inputs, missing ones too', async () => {
 });
 
 test('faults in images are told at their lines, along with the others', () =>
-  expectFaults(
+  expectSceneFaults(
     yaml(`${YAML_ROOM}floor: cut.png\nceiling: { file: ok.png, rect: [1, 0, 8, 4] }\nsideShade: 2`, {
       'cut.png': png(8, 4).subarray(0, 50),
       'ok.png': png(8, 4),
     }),
-    /^3:8 image "cut.png"/,
-    /^4:32 .*outside "ok.png", which is 8×4/,
-    /^5:12 sideShade/,
+    worded('damaged-image', '3:8', '"cut.png"'),
+    worded('rect-outside-image', '4:32', '"ok.png"', '8×4'),
+    fault('bad-value', '5:12', 'sideShade'),
   ));
 
 function claiming(width, height) {
@@ -88,63 +89,69 @@ function claiming(width, height) {
 }
 
 test('images past the limits are refused from their headers', async () => {
-  await expectFaults(yaml(`${YAML_ROOM}floor: a.png`, { 'a.png': claiming(8193, 1) }), /8193×1/);
+  await expectSceneFaults(
+    yaml(`${YAML_ROOM}floor: a.png`, { 'a.png': claiming(8193, 1) }),
+    worded('over-limit', '8193×1'),
+  );
   const files = Object.fromEntries([...'abcde'].map((name) => [`${name}.png`, claiming(8192, 8192)]));
   const tiles = 'tiles: { "#": { wall: { north: b.png, east: c.png, south: d.png, west: e.png } } }';
-  await expectFaults(yaml(`${YAML_ROOM}floor: a.png\n${tiles}`, files), /more than 1 GiB/);
+  await expectSceneFaults(yaml(`${YAML_ROOM}floor: a.png\n${tiles}`, files), worded('over-limit', '1 GiB'));
 });
 
 test('too many patterns are refused before any is drawn', () => {
   const symbols = Array.from({ length: 4096 }, (_, seed) => seed + 1);
   const tiles = Object.fromEntries(symbols.map((seed) => [seed, { wall: { pattern: 'metal', seed } }]));
-  return expectFaults(
+  return expectSceneFaults(
     room({ map: [symbols], tiles, floor: 'planks', player: { ...ROOM.player, z: 2 } }),
-    /4096 different/,
+    fault('over-limit', 4096, 'patterns'),
   );
 });
 
 test.each([
   [
     { floor: 'grnaite', textures: { granite: 'gray' } },
-    /^floor: unknown texture "grnaite" \| Did you mean "granite"/,
+    fault('unknown-texture', /^floor:/, '"grnaite"', '"granite"'),
   ],
-  [{ floor: 'brick' }, /Did you mean "bricks"/],
-  [{ floor: '30303a' }, /Did you mean "#30303a"/],
-  [{ floor: '#12345' }, /not a colour/],
-  [{ floor: 'art\tiles.png' }, /backslash starts an escape/],
-  [{ floor: { pattern: 'plank' } }, /floor.pattern cannot be "plank" \| Did you mean "planks"/],
-  [{ floor: { pattern: 'bricks', colors: ['red', 'x'] } }, /colors\[1\] cannot be "x"/],
-  [{ floor: { pattern: 'bricks', colors: Array(20).fill('red') } }, /has 20 colours/],
-  [{ floor: { fit: true } }, /floor cannot be \{ "fit": … \}.*a texture: a name/],
-  [{ floor: { texture: 'red', opacity: 0.5 } }, /unknown key "opacity".*Only an image takes opacity/],
-  [{ floor: { layers: ['red'], tint: 'red' } }, /unknown key "tint".*Only an image/],
-  [{ floor: { texture: 'bricks', size: [2, 'n/a'] } }, /floor.size cannot be \[2, "n\/a"\]/],
-  [{ tiles: { '#': { wall: 'bricks', size: 2 } } }, /write wall: \{ texture: …, size: … \}/],
-  [{ tiles: { '.': { door: 'gate' } } }, /A door or window is a panel/],
-  [{ tiles: { '.': { sprite: { pattern: 'urn', seed: 1, height: 2 } } } }, /height goes beside its texture/],
-  [{ tiles: { '.': { sprite: 'urn', shadow: true } } }, /shadow goes beside its texture/],
-  [{ floor: { rect: [0, 0, 1, 1] } }, /floor has no "file"/],
-  [{ floor: 'a', textures: { a: 'b', b: 'a' } }, /refer to each other in a loop/],
-  [{ floor: 'a', textures: { a: 5 } }, /textures.a cannot be 5/],
-  [{ floor: 'a', texture: { a: 'red' } }, /Did you mean "textures"/],
-  [{ textures: { none: 'red' } }, /cannot be named "none"/],
+  [{ floor: 'brick' }, fault('unknown-texture', '"bricks"')],
+  [{ floor: '30303a' }, fault('unknown-texture', '"#30303a"')],
+  [{ floor: '#12345' }, worded('bad-value', '"#12345"', 'colour')],
+  [{ floor: 'art\tiles.png' }, worded('bad-file-name', 'backslash')],
+  [{ floor: { pattern: 'plank' } }, fault('bad-value', 'floor.pattern', '"plank"', '"planks"')],
+  [{ floor: { pattern: 'bricks', colors: ['red', 'x'] } }, fault('bad-value', 'colors[1]', '"x"')],
+  [{ floor: { pattern: 'bricks', colors: Array(20).fill('red') } }, worded('bad-texture', '20 colours')],
+  [{ floor: { fit: true } }, fault('bad-value', 'floor', '{ "fit": … }', 'a texture')],
+  [{ floor: { texture: 'red', opacity: 0.5 } }, worded('unknown-key', '"opacity"', 'image')],
+  [{ floor: { layers: ['red'], tint: 'red' } }, fault('unknown-key', '"tint"', 'image')],
+  [{ floor: { texture: 'bricks', size: [2, 'n/a'] } }, worded('bad-value', 'floor.size', '[2, "n/a"]')],
+  [{ tiles: { '#': { wall: 'bricks', size: 2 } } }, worded('unknown-key', 'wall: { texture: …, size: … }')],
+  [{ tiles: { '.': { door: 'gate' } } }, worded('unknown-key', '"door"', 'panel')],
+  [
+    { tiles: { '.': { sprite: { pattern: 'urn', seed: 1, height: 2 } } } },
+    worded('unknown-key', '"height"', 'beside'),
+  ],
+  [{ tiles: { '.': { sprite: 'urn', shadow: true } } }, fault('unknown-key', '"shadow"', 'beside')],
+  [{ floor: { rect: [0, 0, 1, 1] } }, worded('missing-key', '"file"')],
+  [{ floor: 'a', textures: { a: 'b', b: 'a' } }, fault('texture-loop', '"b"', '"a"')],
+  [{ floor: 'a', textures: { a: 5 } }, worded('bad-value', 'textures.a', 5)],
+  [{ floor: 'a', texture: { a: 'red' } }, fault('unknown-key', '"textures"')],
+  [{ textures: { none: 'red' } }, worded('bad-texture', '"none"')],
   [
     { tiles: { '#': { wall: { north: 'red', south: 'red' } } } },
-    /wall has no "east" or "west" \| Add east and west, each a texture/,
+    fault('missing-key', '"east"', '"west"', 'Add east and west'),
   ],
-])('%j is one fault', (changes, pattern) => expectFaults(room(changes), pattern));
+])('%j is one fault', (changes, expected) => expectSceneFaults(room(changes), expected));
 
 test.each([
-  ['art/walls/Brick.PNG', /Did you mean "art\/walls\/brick.png"/],
-  ['art/walls/brick.jpg', /Did you mean "art\/walls\/brick.png"/],
-  ['art/walls/brick', /Did you mean "art\/walls\/brick.png"/],
-  ['./art/wall/brikc.png', /Did you mean ".\/art\/walls\/brick.png"/],
-  ['art/walls/moss.png', /Check its spelling/],
-  ['art/walls/notes.png', /Check its spelling/],
-  ['art/walls/brick.png/a.png', /^(?!.*Did you mean)/],
-])('the missing image %s gets a suggestion only if an image has a similar path', (path, remedy) =>
-  expectFaults(
+  ['art/walls/Brick.PNG', fault('file-not-found', '"art/walls/brick.png"')],
+  ['art/walls/brick.jpg', fault('file-not-found', '"art/walls/brick.png"')],
+  ['art/walls/brick', fault('file-not-found', '"art/walls/brick.png"')],
+  ['./art/wall/brikc.png', fault('file-not-found', '"./art/walls/brick.png"')],
+  ['art/walls/moss.png', worded('file-not-found', 'spelling')],
+  ['art/walls/notes.png', fault('file-not-found', 'spelling')],
+  ['art/walls/brick.png/a.png', worded('not-a-folder', /^(?!.*Did you mean)/)],
+])('the missing image %s gets a suggestion only if an image has a similar path', (path, expected) =>
+  expectSceneFaults(
     yaml(`${YAML_ROOM}floor: ${path}`, { 'art/walls/brick.png': png(1, 1), 'art/walls/notes.txt': '' }),
-    remedy,
+    expected,
   ),
 );

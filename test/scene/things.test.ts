@@ -9,7 +9,8 @@ import { describeSurface } from '../../src/core/render/surface.ts';
 import { movedSprites } from '../../src/core/scene/motion.ts';
 import { resolveState, withView } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
-import { expectFaults, room, YAML_ROOM, yaml } from './helpers.ts';
+import { fault, worded } from '../faults.ts';
+import { expectSceneFaults, room, YAML_ROOM, yaml } from './helpers.ts';
 
 const HALL = {
   map: ['#######', '#...s.#', '#.....#', '#.....#', '#######'],
@@ -181,27 +182,36 @@ sprites:
 
 const LAMP = 'props: { lamp: { sprite: urn, light: {} } }\n';
 test.each([
-  ['sprites: [{ texture: urn, y: 1 }]', /^3:11 sprites\[0\] has no "x"/],
-  ['sprites: [{ texture: urn, keys: [{ time: 0, x: 1 }, { time: 1, y: 1 }] }]', /has no "y".*first key/],
-  ['sprites: [{ texture: urn, x: 1, y: 1, keys: [] }]', /keys cannot be.*one or more/],
-  ['sprites: [{ texture: urn, x: 1, y: 1, keys: [{ z: 1 }] }]', /^3:46 .*has no "time"/],
-  ['sprites: [{ texture: urn, x: 1, y: 1, keys: [{ time: 1 }, { time: 1 }] }]', /^3:67 .*not after the 1/],
-  ['tiles: { .: { sprite: { texture: urn, keys: [{ time: 1 }, { time: 0 }] } } }', /not after the 1/],
-  ['tiles: { .: { sprite: { texture: urn, keys: [{ time: 1, x: 2 }] } } }', /unknown key "x"/],
-  ['tiles: { .: { sprite: [urn, barel] } }', /^3:29 unknown texture "barel"/],
-  ['tiles: { .: { light: [{}, { radius: 0 }] } }', /light\[1\].radius cannot be 0/],
-  ['tiles: { .: { light: { power: 2 } } }', /^3:24 unknown key "power"/],
-  ['props: { spare: { sprite: barel } }', /^3:27 unknown texture "barel"/],
-  ['props: { spare: { sprites: [urn] } }', /Did you mean "sprite"/],
-  [`${LAMP}tiles: { .: { thing: lmap } }`, /^4:22 unknown prop "lmap".*Did you mean "lamp"/],
-  ['things: [{ prop: constructor, x: 1, y: 1 }]', /^3:18 unknown prop.*Define it under props/],
-  [`${LAMP}things: [{ prop: lamp, x: 1.5 }]`, /things\[0\] has no "y"/],
+  ['sprites: [{ texture: urn, y: 1 }]', fault('missing-key', '3:11', 'sprites[0]', '"x"')],
+  [
+    'sprites: [{ texture: urn, keys: [{ time: 0, x: 1 }, { time: 1, y: 1 }] }]',
+    worded('missing-key', '"y"', 'first key'),
+  ],
+  ['sprites: [{ texture: urn, x: 1, y: 1, keys: [] }]', worded('bad-value', 'keys', 'one or more')],
+  ['sprites: [{ texture: urn, x: 1, y: 1, keys: [{ z: 1 }] }]', fault('missing-key', '3:46', '"time"')],
+  [
+    'sprites: [{ texture: urn, x: 1, y: 1, keys: [{ time: 1 }, { time: 1 }] }]',
+    worded('bad-order', '3:67', 1),
+  ],
+  ['tiles: { .: { sprite: { texture: urn, keys: [{ time: 1 }, { time: 0 }] } } }', fault('bad-order', 1)],
+  ['tiles: { .: { sprite: { texture: urn, keys: [{ time: 1, x: 2 }] } } }', fault('unknown-key', '"x"')],
+  ['tiles: { .: { sprite: [urn, barel] } }', fault('unknown-texture', '3:29', '"barel"')],
+  ['tiles: { .: { light: [{}, { radius: 0 }] } }', worded('bad-value', 'light[1].radius', 0)],
+  ['tiles: { .: { light: { power: 2 } } }', fault('unknown-key', '3:24', '"power"')],
+  ['props: { spare: { sprite: barel } }', fault('unknown-texture', '3:27', '"barel"')],
+  ['props: { spare: { sprites: [urn] } }', fault('unknown-key', '"sprite"')],
+  [`${LAMP}tiles: { .: { thing: lmap } }`, worded('unknown-prop', '4:22', '"lmap"', '"lamp"')],
+  ['things: [{ prop: constructor, x: 1, y: 1 }]', worded('unknown-prop', '3:18', 'under props')],
+  [`${LAMP}things: [{ prop: lamp, x: 1.5 }]`, fault('missing-key', 'things[0]', '"y"')],
   [
     `${LAMP}things: [{ prop: lamp, x: 0.5, y: 0.5 }]`,
-    /^4:10 props.lamp.light, placed by things\[0\], .*inside the wall/,
+    worded('in-wall', '4:10', 'props.lamp.light', 'things[0]'),
   ],
-  [`${LAMP}things: [&a { prop: lamp, x: 1.5, y: 1.5, name: a }, *a]`, /things\[1\] cannot be named "a"/],
-])('%s is refused', (text, fault) => expectFaults(yaml(YAML_ROOM + text), fault));
+  [
+    `${LAMP}things: [&a { prop: lamp, x: 1.5, y: 1.5, name: a }, *a]`,
+    worded('duplicate-name', 'things[1]', '"a"'),
+  ],
+])('%s is refused', (text, expected) => expectSceneFaults(yaml(YAML_ROOM + text), expected));
 
 test('limits count what is placed', async () => {
   const map = Array(100).fill('.'.repeat(100));
@@ -214,9 +224,12 @@ test('limits count what is placed', async () => {
   };
   const everywhere = (thing) => room({ map, props, tiles: { '.': { thing } } });
   const listed = (prop, count) => room({ props, things: Array(count).fill({ prop, x: 2, y: 2 }) });
-  await expectFaults(everywhere('crowd'), /^tiles\["."\].thing: the scene has 10000000 sprites/);
-  await expectFaults(everywhere('pair'), /20000 lights/);
-  await expectFaults(everywhere('dancer'), /1010000 sprite keys/);
-  await expectFaults(listed('crowd', 501), /^things: the scene has 501000 sprites/);
-  await expectFaults(listed('beacon', 98), /add up to 100352/);
+  await expectSceneFaults(
+    everywhere('crowd'),
+    fault('over-limit', /^tiles\["."\].thing:/, 10000000, 'sprites'),
+  );
+  await expectSceneFaults(everywhere('pair'), worded('over-limit', 20000, 'lights'));
+  await expectSceneFaults(everywhere('dancer'), worded('over-limit', 1010000, 'sprite keys'));
+  await expectSceneFaults(listed('crowd', 501), fault('over-limit', /^things:/, 501000, 'sprites'));
+  await expectSceneFaults(listed('beacon', 98), worded('over-limit', 100352));
 });

@@ -3,7 +3,8 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadScene } from '../../src/node/index.ts';
-import { expectFaults, failure, write } from './helpers.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
+import { expectSceneFaults, failure, write } from './helpers.ts';
 import {
   FLOOR,
   fromAbove,
@@ -170,7 +171,7 @@ test.each([
 
 test('a tile that a sheet no longer has is refused, and the sheet is among the inputs', async () => {
   const error = await failure(open(layer('walls', ring(3)), {}, { 'a.png': sheet(2, 1) }));
-  expect(error.message).toContain('uses tile 3');
+  expectFaults(error, worded('unknown-tile', 'tile 3'));
   expect(error.inputs).toContainEqual(expect.stringMatching(/a\.png$/));
 });
 
@@ -183,7 +184,10 @@ test("a tile's own image decides its size", async () => {
 
 test.each([WALLS, WALLS + WALLS])('a damaged XPM keeps its line: %#', (body) => {
   const xpm = `/* XPM */\nstatic char *a[] = {\n"8 8 1 1",\n"a c red",\n${'"aaaaaaaa",\n'.repeat(7)}"aaaaaaa?"};`;
-  return expectFaults(open(body + PLAYER, {}, { 'a.png': xpm }), /^3:\d+ image "a.png": line 12, column/);
+  return expectSceneFaults(
+    open(body + PLAYER, {}, { 'a.png': xpm }),
+    fault('damaged-image', /:3:\d+: /, '"a.png"', 'line 12'),
+  );
 });
 
 const classOf = (name, members, useAs?) => ({
@@ -235,9 +239,9 @@ test.each([
 
 test('projects that disagree are refused, until the map names its own', async () => {
   const files = { 'a.tiled-project': low(0.5), 'b.tiled-project': low(0.25) };
-  await expectFaults(
+  await expectSceneFaults(
     open(ROOM, LOW, files),
-    /"Low" has other defaults in "a.tiled-project".*gridcast.project/,
+    worded('ambiguous-level', '"Low"', '"a.tiled-project"', 'gridcast.project'),
   );
   const scene = await open(properties({ 'gridcast.project': 'b.tiled-project' }) + ROOM, LOW, files);
   expect(cell(scene, 0, 0).height).toBe(0.25);
@@ -246,7 +250,7 @@ test('projects that disagree are refused, until the map names its own', async ()
 
 test('a damaged project stops only a map that has classes', async () => {
   const files = { 'game.tiled-project': '{ "propertyTypes": [' };
-  expect((await failure(open(ROOM, LOW, files))).message).toContain('game.tiled-project:1:');
+  await expectSceneFaults(open(ROOM, LOW, files), worded('syntax-error', 'game.tiled-project:1:'));
   expect((await open(ROOM, {}, files)).warnings).toEqual([]);
 });
 
@@ -286,7 +290,7 @@ test('classes that multiply are refused', () => {
     classOf(`c${depth}`, { a: holder(depth), b: holder(depth) }),
   );
   const files = { 'game.tiled-project': project(...classes) };
-  return expectFaults(open(ROOM, { map: 'class="c0"' }, files), /more than 10000 members/);
+  return expectSceneFaults(open(ROOM, { map: 'class="c0"' }, files), worded('over-limit', 10000, 'members'));
 });
 
 test.each([

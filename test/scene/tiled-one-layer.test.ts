@@ -2,7 +2,8 @@
 
 import { expect, test } from 'vitest';
 import { loadScene } from '../../src/node/scene-files/load.ts';
-import { expectFaults, write } from './helpers.ts';
+import { expectRefusal, fault, worded } from '../faults.ts';
+import { expectSceneFaults, write } from './helpers.ts';
 import { FLOOR, fromAbove, layer, objects, PLAYER, point, sheet, tmx } from './tiled-maps.ts';
 
 const ROWS = '11311 12221 12421 11111';
@@ -60,7 +61,7 @@ test.each([
 
 test('a floor that reaches its own rim is no room: guessing puts walls where there is no floor', async () => {
   const body = layer('floor', '.222. .2223 .222. .....') + PLAYER;
-  await expectFaults(open(body), /walls: floorless/);
+  await expectSceneFaults(open(body), fault('no-walls', 'walls: floorless'));
   const scene = await open(body, { guess: true });
   expect(wallsOf(scene)).toBe('#...# #.... #...# #####');
   expect(scene.warnings[0]).toMatch(/^guess: .*the cells without a floor$/);
@@ -72,7 +73,7 @@ test.each([
   ['Tile Layer 1', 'Tile Layer 2'],
 ])('layers "%s" and "%s" are guessed to be the floor and the walls', async (lower, upper) => {
   const body = layer(lower, ROWS.replace(/\d/g, '2')) + layer(upper, '11111 1...1 1..11 11111') + PLAYER;
-  await expectFaults(open(body), /no layer looks like the walls/);
+  await expectSceneFaults(open(body), fault('no-walls', 'looks like'));
   const scene = await open(body, { guess: true });
   expect(wallsOf(scene)).toBe('##### #...# #..## #####');
   expect(scene.textures[scene.tiles[scene.grid.cells[6]].floor].name).toBe('a-1');
@@ -85,9 +86,10 @@ test('guessing gives a floor to a map that has none', async () => {
 });
 
 test('an eye in a wall is told the tile, and no symbol', () =>
-  expect(
+  expectRefusal(
     open(FLOOR + layer('walls', ROWS.replaceAll('2', '.')) + PLAYER, { pose: { x: 2.5, y: 2.5 } }),
-  ).rejects.toThrow(/cell \(2, 2\), tile a-3\n/));
+    worded('in-wall', '(2, 2), tile a-3 |'),
+  ));
 
 test('a map of nothing but walls may be seen from above', async () => {
   const body = layer('walls', ROWS) + objects('things', point('player', 1.5, 2.5));
@@ -95,8 +97,8 @@ test('a map of nothing but walls may be seen from above', async () => {
 });
 
 test.each([
-  [['b-0'], /no tile "b-0"[\s\S]*as in a-0/],
-  [['a-4'], /no tile "a-4"/],
-  [[1], /such as atlas-13/],
-  [['a-3'], /no layer of floor or walls has any of these tiles/],
-])('refuses the walls %j', (walls, pattern) => expectFaults(around(walls, FLOOR + PLAYER), pattern));
+  [['b-0'], worded('unknown-tile', '"b-0"', 'a-0')],
+  [['a-4'], fault('unknown-tile', '"a-4"')],
+  [[1], worded('bad-value', 'atlas-13')],
+  [['a-3'], worded('no-walls', 'these tiles')],
+])('refuses the walls %j', (walls, expected) => expectSceneFaults(around(walls, FLOOR + PLAYER), expected));

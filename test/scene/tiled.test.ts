@@ -3,8 +3,9 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { loadScene, render } from '../../src/node/index.ts';
+import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
-import { expectFaults, rowsOf, tileOf, write } from './helpers.ts';
+import { expectSceneFaults, rowsOf, tileOf, write } from './helpers.ts';
 
 /** Two tiles of 2×2 in a margin of 1, whose reds are 1 to 4 and 5 to 8. */
 const sheet = new PNG({ width: 7, height: 4 });
@@ -94,19 +95,22 @@ test.each([
 });
 
 test.each([
-  [layer('walls', packed('zstd', bytes)), /^3:.*zstd/],
-  [layer('walls', packed('zstd', zstd(bytes.subarray(4)))), /data for 11 cells/],
-  [layer('walls', packed('zstd', zstd(Buffer.alloc(52)))), /more than its 12 cells/],
-  [layer('walls', packed('lzma', bytes)), /compressed with "lzma"/],
-  [layer('walls', packed('zlib', deflateSync(Buffer.alloc(1e6)))), /more than its 12 cells/],
-  [layer('walls', undefined, 'parallaxx="0.5"'), /^3:53 .*parallax/],
-  [layer('walls', undefined, 'tintcolor="red"'), /tintcolor cannot be "red"/],
-  [layer('walls', undefined, 'offsetx="1"'), /offset/],
-  [layer('walls', csv(chunk(0) + chunk(1e9))), /spans at least 1000000004×3/],
-  [layer('walls').repeat(65), /more than 64 transparent tiles/],
-  [layer('odd'), /"odd" \(tiles\)[\s\S]*tiled: "level.tmx"/],
-  ['&bomb;', /^3:1 .*not valid XML/],
-])('refuses %#', (body, pattern) => expectFaults(open(tmx(body)), pattern));
+  [layer('walls', packed('zstd', bytes)), worded('bad-level', /:3:\d+: /, 'zstd')],
+  [layer('walls', packed('zstd', zstd(bytes.subarray(4)))), worded('bad-level', '11 cells')],
+  [layer('walls', packed('zstd', zstd(Buffer.alloc(52)))), fault('bad-level', 'more than', '12 cells')],
+  [layer('walls', packed('lzma', bytes)), worded('unsupported-level', '"lzma"')],
+  [
+    layer('walls', packed('zlib', deflateSync(Buffer.alloc(1e6)))),
+    fault('bad-level', 'more than', '12 cells'),
+  ],
+  [layer('walls', undefined, 'parallaxx="0.5"'), worded('unsupported-level', '3:53', 'parallax')],
+  [layer('walls', undefined, 'tintcolor="red"'), worded('bad-level', 'tintcolor', '"red"')],
+  [layer('walls', undefined, 'offsetx="1"'), worded('unsupported-level', 'offset')],
+  [layer('walls', csv(chunk(0) + chunk(1e9))), worded('over-limit', '1000000004×3')],
+  [layer('walls').repeat(65), worded('over-limit', 64, 'transparent')],
+  [layer('odd'), worded('no-walls', '"odd" (tiles)', 'tiled: "level.tmx"')],
+  ['&bomb;', worded('syntax-error', '3:1', 'XML')],
+])('refuses %#', (body, expected) => expectSceneFaults(open(tmx(body)), expected));
 
 test.each([
   ['level.tmx', tmx(layer('walls') + START + objects('doors', '<object template="art/b.tx" x="4" y="4"/>'))],

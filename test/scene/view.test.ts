@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { eyeProblem } from '../../src/core/scene/view/eye.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
-import { expectFaults, room, write } from './helpers.ts';
+import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
+import { expectSceneFaults, room, write } from './helpers.ts';
 
 const terrain = () =>
   room({
@@ -56,18 +57,21 @@ test('overrides replace values one by one, and z follows the ground', async () =
 });
 
 test.each([
-  [{ camera: { fov: 180 } }, /flat lens/],
-  [{ camera: { fov: 0.001 } }, /from 0.01/],
-  [{ camera: { width: 16_385 } }, /16384/],
-  [{ camera: { height: 1.5 } }, /whole number/],
-  [{ camera: { verticalFov: 180 } }, /under 180/],
-  [{ pose: { pitch: -90 } }, /above -90/],
-  [{ pose: { angle: Number.NaN } }, /finite/],
-  [{ pose: { x: 2e6, z: 1 } }, /1000000/],
-  [{ pose: { x: 0.5 } }, /inside the wall/],
-])('the overrides %j are refused', async (overrides, pattern) => {
+  [{ camera: { fov: 180 } }, fault('bad-value', 'flat lens')],
+  [{ camera: { fov: 0.001 } }, fault('bad-value', 0.01)],
+  [{ camera: { width: 16_385 } }, fault('bad-value', 16384)],
+  [{ camera: { height: 1.5 } }, fault('bad-value', 'whole number')],
+  [{ camera: { verticalFov: 180 } }, worded('bad-value', 'under 180')],
+  [{ pose: { pitch: -90 } }, worded('bad-value', 'above -90')],
+  [{ pose: { angle: Number.NaN } }, fault('bad-value', 'finite')],
+  [{ pose: { x: 2e6, z: 1 } }, fault('bad-value', 1000000)],
+  [{ pose: { x: 0.5 } }, fault('in-wall', 'wall')],
+])('the overrides %j are refused', async (overrides, expected) => {
   const scene = await terrain();
-  expect(() => resolveState(scene, overrides)).toThrow(pattern);
+  expectFaults(
+    thrownBy(() => resolveState(scene, overrides)),
+    expected,
+  );
 });
 
 test("overrides stand in for the file's own pose, and are not blamed on its lines", async () => {
@@ -76,9 +80,9 @@ test("overrides stand in for the file's own pose, and are not blamed on its line
   });
   const scene = await loadScene(file, { pose: { x: 1.5, y: 0.5 } });
   expect(scene.player).toEqual({ x: 1.5, y: 0.5, angle: 9, pitch: 0 });
-  await expectFaults(
+  await expectSceneFaults(
     loadScene(file, { pose: { x: 0.5, y: 0.5 }, camera: { fov: 200 } }),
-    /^the camera/,
-    /^camera.fov/,
+    fault('in-wall', 'scene.yaml: the camera'),
+    fault('bad-value', 'scene.yaml: camera.fov'),
   );
 });

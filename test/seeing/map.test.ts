@@ -4,6 +4,7 @@ import { INKS } from '../../src/core/inspect/map/marks.ts';
 import { levelOf } from '../../src/core/level/level.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
+import { expectFaults, fault, thrownBy } from '../faults.ts';
 
 const CELL = 64;
 const LEVEL = {
@@ -81,7 +82,10 @@ test('a scene with too many lights to render still has a map, with its lights', 
     sprites: Array(5000).fill({ x: 5.5, y: 1.5, texture: '#0000ff' }),
     lights: Array(1000).fill({ x: 1.5, y: 1.5, radius: 10, color: '#ff0000' }),
   });
-  expect(() => levelOf(scene)).toThrow(/light/);
+  expectFaults(
+    thrownBy(() => levelOf(scene)),
+    fault('over-limit', 'light'),
+  );
   const crop = { left: 1, top: 1, width: 1, height: 1 };
   const { data } = drawMap(scene, resolveState(scene), { cell: 40, crop });
   expect(Buffer.from(data).includes(Uint8Array.of(255, 64, 64, 255))).toBe(true);
