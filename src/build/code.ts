@@ -7,7 +7,10 @@ import { buildPages } from './pages.ts';
 
 /** Writes all of dist/ but the kernels and the types. Returns the paths. */
 export async function buildCode(): Promise<string[]> {
-  const parts = (await Promise.all([buildBundles(), buildCodecs(), buildPages()])).flat();
+  const codecs = await buildCodecs();
+  // The worker's bundle takes these in.
+  for (const { files } of codecs) writeFiles(files);
+  const parts = [codecs, ...(await Promise.all([buildBundles(), buildPages()]))].flat();
   const { sceneJsonSchema } = await import('../core/scene/schema/json-schema.ts');
   const notices = licenceNotices(parts.flatMap(({ inputs }) => inputs));
   const written = writeFiles({

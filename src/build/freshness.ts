@@ -51,5 +51,9 @@ export function buildIfStale(root: string, steps: readonly StepName[] = ['code']
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const args = ['--import', 'tsx', 'src/build/build.ts', ...steps];
   // The command's stdout may be carrying an image.
-  return spawnSync(process.execPath, args, { cwd: root, stdio: ['ignore', 2, 2] }).status === 0;
+  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: ['ignore', 2, 2] });
+  // The build exits with 2 after an error of its own. With 1, Node could not load it.
+  if (status === 1)
+    console.error(`gridcast's build did not start. If a package is missing, run \`npm ci\` in ${root}`);
+  return status === 0;
 }

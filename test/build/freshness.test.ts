@@ -1,5 +1,6 @@
 // In a clone, commands and tests run today's sources.
 
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CLONE, copyOf } from './copies.ts';
 
@@ -39,6 +40,8 @@ test('a copied clone is not rebuilt, a broken one does not run, and a mended one
 
   box.edit('src/cli/main.ts', '.version(', ".version('edited')");
   box.write('dist/left-over.js', '');
+  // The build must need nothing that its last run left.
+  for (const name of box.list('dist')) if (name.endsWith('-codec.cjs')) rmSync(box.path(`dist/${name}`));
   expect(await box.node(VERSION)).toEqual({
     status: 0,
     stdout: 'edited\n',
