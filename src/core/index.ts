@@ -28,7 +28,6 @@ export {
   type Agent,
   type AgentView,
   type CameraMatrices,
-  type Cell,
   cameraMatrices,
   canStand,
   createAgent,
@@ -43,6 +42,7 @@ export type { Bitmap, BitmapInput } from './image/bitmap.ts';
 export type { LegendEntry } from './level/labels.ts';
 export type { Action } from './poses/episodes/agent.ts';
 export type { Point } from './poses/turn.ts';
+export type { Cell } from './poses/walk/cell.ts';
 export type { Camera, Lens, Player, Pose } from './scene/scene.ts';
 export type { SpriteChange } from './scene/view/changes.ts';
 export type { Target } from './scene/view/look-at.ts';

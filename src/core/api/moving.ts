@@ -8,30 +8,18 @@ import { ACTIONS, type Action, Agent as Walker } from '../poses/episodes/agent.t
 import { cameraToWorld, intrinsicsOf } from '../poses/pinhole.ts';
 import { planRandomPoses, randomState, type Variety } from '../poses/random.ts';
 import type { Point } from '../poses/turn.ts';
-import { type Passage, passageOf, surveyGround } from '../poses/walk/ground.ts';
+import { type Cell, describeTile } from '../poses/walk/cell.ts';
+import { surveyGround } from '../poses/walk/ground.ts';
 import { routeCorners } from '../poses/walk/route.ts';
-import { hasCeiling } from '../scene/layout.ts';
-import type { FrameState, Player, Pose, Scene, Tile } from '../scene/scene.ts';
+import type { FrameState, Player, Pose, Scene } from '../scene/scene.ts';
 import { playerSchema } from '../scene/schema/scene.ts';
 import { expecting, oneOf, seed, wholeBetween } from '../scene/schema/values.ts';
 import type { Changes } from '../scene/view/changes.ts';
-import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../scene/view/eye.ts';
+import { eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
 import { checkOptions, checkScene, checkValue } from './arguments.ts';
 import { checkedState, FRAME_OPTIONS } from './frames.ts';
 import { schemasFor } from './schemas.ts';
-
-export interface Cell {
-  readonly symbol: string;
-  /** A `wall` reaches the scene's `wallHeight`. A step or a low wall is `open`, with a `height`. */
-  readonly kind: 'open' | 'wall' | 'void';
-  /** The top of its ground. */
-  readonly height: number;
-  /** The underside of its ceiling, if it has one. */
-  readonly ceilingHeight?: number;
-  /** Whether its panel, if it has one, can be opened, passed through or neither. */
-  readonly panel?: Passage;
-}
 
 /** The map's rows, so that the cell at a point is `cells[Math.floor(y)][Math.floor(x)]`. */
 export function mapCells(scene: Scene): Cell[][] {
@@ -42,17 +30,6 @@ export function mapCells(scene: Scene): Cell[][] {
   return Array.from({ length: height }, (_, j) =>
     Array.from(cells.subarray(j * width, (j + 1) * width), (tile) => byTile[tile]),
   );
-}
-
-export function describeTile(scene: Scene, tile: Tile): Cell {
-  const { symbol, height, ceilingHeight, panel } = tile;
-  return {
-    symbol,
-    kind: tile === scene.tiles[0] ? 'void' : height >= scene.wallHeight ? 'wall' : 'open',
-    height,
-    ...(hasCeiling(tile) && { ceilingHeight }),
-    ...(panel && { panel: passageOf(scene, panel, ceilingHeight - height, EYE_ABOVE_GROUND) }),
-  };
 }
 
 /** A point, which may be a whole pose. */

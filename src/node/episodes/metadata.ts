@@ -1,11 +1,11 @@
 // episodes.json, which describes a whole set, so every part writes the same bytes.
 
 import { basename, join } from 'node:path';
-import { describeTile } from '../../core/api/moving.ts';
 import { classesOf } from '../../core/level/classes.ts';
 import { MIB } from '../../core/limits.ts';
 import { LAYER_KEYS } from '../../core/options/layers.ts';
 import { ACTIONS, STEP_DEGREES, STEP_TILES, STEPS_A_SECOND } from '../../core/poses/episodes/agent.ts';
+import { describeTile } from '../../core/poses/walk/cell.ts';
 import { WALKER_RADIUS } from '../../core/poses/walk/step.ts';
 import { attempt } from '../files/identity.ts';
 import { readRegularFile } from '../files/read.ts';
