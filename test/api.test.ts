@@ -10,6 +10,7 @@ import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { foreignPng, ROOM, ROOT, roomWith, sandbox } from './cli/sandbox.ts';
+import { expectRefusal, fault } from './faults.ts';
 import { FLOOR, PLAYER, sheet, tmx, WALLS } from './scene/tiled-maps.ts';
 
 test('a file, an object and the command give the same pixels', async () => {
@@ -86,10 +87,18 @@ test('overrides last for one call, and each frame keeps its own pixels', async (
 test('bad input is a GridcastError with its faults', async () => {
   const error = await createScene({ ...ROOM, flor: 'red' }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(GridcastError);
-  expect(error.faults[0].remedy).toContain('floor');
+  expect(error).toMatchObject({
+    code: 'unknown-key',
+    faults: [{ remedy: expect.stringContaining('floor') }],
+  });
   const scene = await createScene(ROOM);
-  expect(() => render(scene, { pose: { x: 4.5 } })).toThrow(GridcastError);
-  expect(() => render(scene, { camera: { width: 0 } })).toThrow(GridcastError);
+  await expectRefusal(() => render(scene, { pose: { x: 4.5 } }), fault('in-wall'));
+  await expectRefusal(() => render(scene, { camera: { width: 0 } }), fault('bad-value', 'width'));
 });
 
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
+
+test("an option's comment is on the line above it in the types, where an editor finds it", () => {
+  const types = readdirSync(join(ROOT, 'dist/types')).map((name) => read(`dist/types/${name}`));
+  expect(types.join('')).toMatch(/^ +\/\*\* .*\*\/\n +fps:/m);
+});

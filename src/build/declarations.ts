@@ -53,7 +53,9 @@ async function bundleDeclarations(folder: string): Promise<Files> {
   });
   const chunks = output.filter((file) => file.type === 'chunk');
   refuseLibraryTypes(chunks.map(({ code }) => code).join('\n'));
-  return Object.fromEntries(chunks.map(({ fileName, code }) => [`dist/types/${fileName}`, code]));
+  // The bundler puts some comments at the end of the line before their member, where no editor looks for them.
+  const mended = (code: string): string => code.replace(/^( *)(.*;) (\/\*\*.*\*\/)$/gm, '$1$2\n$1$3');
+  return Object.fromEntries(chunks.map(({ fileName, code }) => [`dist/types/${fileName}`, mended(code)]));
 }
 
 /** Users install none of the libraries, so their compilers could not follow such an import. */

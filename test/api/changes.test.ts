@@ -1,8 +1,9 @@
 // A frame with moved sprites and doors is that of a scene written so.
 
-import { createScene, GridcastError, render, renderDepth, renderLabels } from 'gridcast';
+import { createScene, render, renderDepth, renderLabels } from 'gridcast';
 import { expect, test } from 'vitest';
 import { randomStream } from '../../src/core/math/random.ts';
+import { expectRefusal, fault, worded } from '../faults.ts';
 
 const HALL = {
   map: ['#########', '#..s#..b#', '#.p.D.s.#', '#b..#.u.#', '#.s.E...#', '#########'],
@@ -100,37 +101,36 @@ test("a tile's only sprite may move, a name may hide many, and a list goes by pl
 });
 
 test.each([
-  [{ sprites: { gaurd: {} } }, /no sprite is named "gaurd"\n.*Did you mean "guard"/],
-  [{ sprites: { constructor: {} } }, /The names are .*"barrels"/],
-  [{ sprites: { 3: {} } }, /no sprites\[3\]: the scene lists 3 sprites/],
-  [{ sprites: { '-1': {} } }, /no sprites\[-1\]/],
-  [{ sprites: { barrels: { x: 0 } } }, /refers to 2 sprites/],
-  [{ sprites: { guard: { x: 2 }, 0: { y: 2 } } }, /given twice/],
-  [{ sprites: { guard: { x: NaN } } }, /sprites.guard.x must be a finite number/],
-  [{ sprites: { guard: { height: 2 } } }, /unknown key "height"/],
-  [{ sprites: { guard: { hidden: 'false' } } }, /true or false/],
-  [{ sprites: { guard: null } }, /sprites.guard cannot be empty/],
-  [{ sprites: new Map([['guard', {}]]) }, /sprites cannot be a Map/],
-  [{ doors: { '2,4': 1 } }, /a cell with no panel, symbol "s"/],
-  [{ doors: { '13,1': 1 } }, /off the 9×6 map/],
-  [{ doors: { D: 1 } }, /is not a cell/],
-  [{ doors: { '4,2': 50 } }, /a number from 0 to 1/],
-  [{ doors: { '4,2': 0, '4, 2': 1 } }, /given twice/],
-  [{ doors: 0.5 }, /doors cannot be 0.5/],
-])('%j is refused', async (options, message) => {
+  [{ sprites: { gaurd: {} } }, worded('unknown-sprite', '"gaurd"', '"guard"')],
+  [{ sprites: { constructor: {} } }, worded('unknown-sprite', '"barrels"')],
+  [{ sprites: { 3: {} } }, worded('out-of-range', 'sprites[3]', 3)],
+  [{ sprites: { '-1': {} } }, fault('out-of-range', 'sprites[-1]')],
+  [{ sprites: { barrels: { x: 0 } } }, worded('conflicting-options', 2)],
+  [{ sprites: { guard: { x: 2 }, 0: { y: 2 } } }, worded('duplicate-name', 'guard')],
+  [{ sprites: { guard: { x: NaN } } }, fault('bad-value', 'sprites.guard.x', 'NaN')],
+  [{ sprites: { guard: { height: 2 } } }, fault('unknown-key', '"height"')],
+  [{ sprites: { guard: { hidden: 'false' } } }, fault('bad-value', 'hidden', 'true', 'false')],
+  [{ sprites: { guard: null } }, fault('bad-value', 'sprites.guard')],
+  [{ sprites: new Map([['guard', {}]]) }, fault('bad-value', 'sprites', 'Map')],
+  [{ doors: { '2,4': 1 } }, worded('no-door', '"s"')],
+  [{ doors: { '13,1': 1 } }, worded('no-door', '9×6')],
+  [{ doors: { D: 1 } }, worded('no-door', 'D')],
+  [{ doors: { '4,2': 50 } }, fault('bad-value', 50, 0, 1)],
+  [{ doors: { '4,2': 0, '4, 2': 1 } }, worded('no-door', '4, 2')],
+  [{ doors: 0.5 }, fault('bad-value', 'doors', 0.5)],
+])('%j is refused', async (options, expected) => {
   const scene = await createScene(HALL);
-  expect(() => render(scene, options)).toThrow(GridcastError);
-  expect(() => render(scene, options)).toThrow(message);
+  await expectRefusal(() => render(scene, options), expected);
 });
 
 test.each([
-  ['guard', /sprites\[3\] cannot be named "guard", as sprites\[0\] is/],
-  ['urn', /as tiles.u.sprite is/],
-  ['12', /cannot be the number 12/],
-  [12, /name cannot be 12/],
-])('a further sprite cannot be named %j', async (name, message) => {
+  ['guard', worded('duplicate-name', 'sprites[3]', '"guard"', 'sprites[0]')],
+  ['urn', fault('duplicate-name', 'tiles.u.sprite')],
+  ['12', worded('bad-value', 12)],
+  [12, fault('bad-value', 'name', 12)],
+])('a further sprite cannot be named %j', async (name, expected) => {
   const sprites = [...HALL.sprites, { name, texture: 'red', x: 1.5, y: 1.5 }];
-  await expect(createScene({ ...HALL, sprites })).rejects.toThrow(message);
+  await expectRefusal(createScene({ ...HALL, sprites }), expected);
 });
 
 test('a sprite that is moved takes its shadow with it', async () => {

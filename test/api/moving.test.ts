@@ -10,6 +10,7 @@ import {
 } from 'gridcast/core';
 import { expect, test } from 'vitest';
 import { ROOM, sandbox } from '../cli/sandbox.ts';
+import { expectRefusal, fault, thrownBy, worded } from '../faults.ts';
 
 const CELLS = {
   map: ['#######', '#.sD.B.', '### ###'],
@@ -45,7 +46,7 @@ test.each([undefined, 0.1])(
         const pose = { x: (at % 17) / 2 - 0.5, y: Math.floor(at / 17) / 2 - 0.5, z };
         answers.add(canStand(scene, pose));
         if (canStand(scene, pose)) render(scene, { pose });
-        else expect(() => render(scene, { pose })).toThrow('the camera');
+        else expect(['in-wall', 'off-map']).toContain(thrownBy(() => render(scene, { pose })).code);
       }
     }
     expect(answers.size).toBe(2);
@@ -58,8 +59,11 @@ test('a route passes steps and doors, and there is none through a barrier or int
   expect(to(4.5)).toEqual([1.5, 2.5, 3.5, 4.5].map((x) => ({ x, y: 1.5 })));
   expect(to(1.5)).toEqual([{ x: 1.5, y: 1.5 }]);
   expect([to(6.5), to(0.5), to(30)]).toEqual([undefined, undefined, undefined]);
-  expect(() => findRoute(scene, { x: 0.5, y: 0.5 }, scene.player)).toThrow('inside the wall');
-  expect(() => findRoute(scene, { x: 0.5, y: 0.5, z: 3 }, scene.player)).toThrow(/can walk nowhere\n[^-]*$/);
+  await expectRefusal(() => findRoute(scene, { x: 0.5, y: 0.5 }, scene.player), fault('in-wall'));
+  await expectRefusal(
+    () => findRoute(scene, { x: 0.5, y: 0.5, z: 3 }, scene.player),
+    worded('no-open-cell', 3),
+  );
 });
 
 test('in a maze, a route keeps to open cells all the way', async () => {
@@ -96,7 +100,10 @@ test("random poses and matrices are the command's", async () => {
       cameraToWorld: transform_matrix,
     })),
   );
-  expect(() => cameraMatrices(scene, { camera: { lens: 'panorama' } })).toThrow('no matrix describes');
+  await expectRefusal(
+    () => cameraMatrices(scene, { camera: { lens: 'panorama' } }),
+    worded('no-camera-matrix', 'panorama'),
+  );
 });
 
 test("an agent's view gives matrices, as it gives a frame", async () => {

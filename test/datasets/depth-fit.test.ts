@@ -24,7 +24,7 @@ function refusal(scene, start, levelsPerTile, { count = 1, part = { first: 0, co
   );
 }
 
-const adviceIn = (message) => Number(/--depth-scale ([\d.]+)/.exec(message)[1]);
+const adviceIn = (message) => Number(/`depthScale` ([\d.]+)/.exec(message)[1]);
 
 function corridor(length) {
   return sceneOf({
@@ -61,7 +61,7 @@ test.each(Object.keys(VIEWS))('it refuses just what the encoder cannot write, wi
 
 test('65.535 tiles fit at 1,000 a tile, and 65.536 do not', () => {
   expect(refusal(corridor(66), eyeAt(0.465), 1000)).toBeUndefined();
-  expect(refusal(corridor(66), eyeAt(0.464), 1000)).toMatch(/65\.536 tiles[\s\S]*--depth-scale 990,/);
+  expect(refusal(corridor(66), eyeAt(0.464), 1000)).toMatch(/65\.536 tiles[\s\S]*`depthScale` 990,/);
 });
 
 test.each(['flat', 'panorama'])('a sprite far off the map counts, with the %s lens', (lens) => {

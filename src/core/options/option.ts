@@ -1,5 +1,6 @@
 // What a row of the table of options says, and the types that follow from it.
 
+import type { Rectangle } from '../image/bitmap.ts';
 import type { Treatment } from '../scene/options.ts';
 import type { Camera, Player } from '../scene/scene.ts';
 
@@ -70,7 +71,7 @@ interface TypeOfKind<Path = string> {
   point: Pick<Player, 'x' | 'y'>;
   target: Pick<Player, 'x' | 'y' | 'z'>;
   /** Of pixels. */
-  rectangle: Readonly<Record<'x' | 'y' | 'width' | 'height', number>>;
+  rectangle: Rectangle;
   /** A rectangle of a map's cells. */
   cells: Readonly<Record<'left' | 'top' | 'width' | 'height', number>>;
   countOrShare: number | `${number}%`;
@@ -102,12 +103,13 @@ type ValueOf<Row, Path> = Row extends {
   ? readonly ItemOf<Row, Path>[]
   : ItemOf<Row, Path>;
 
+type RequiredRow = { required: true };
+
 /** An object with a value for any of these options. An editor shows each row's comment for its key. */
-export type Values<Rows, Path = string> = { readonly [Key in keyof Rows]?: ValueOf<Rows[Key], Path> } & {
-  readonly [Key in keyof Rows as Rows[Key] extends { required: true } ? Key : never]: ValueOf<
-    Rows[Key],
-    Path
-  >;
+export type Values<Rows, Path = string> = {
+  readonly [Key in keyof Rows as Rows[Key] extends RequiredRow ? never : Key]?: ValueOf<Rows[Key], Path>;
+} & {
+  readonly [Key in keyof Rows as Rows[Key] extends RequiredRow ? Key : never]: ValueOf<Rows[Key], Path>;
 };
 
 /** Picks the values of these options out of a larger object. */
