@@ -98,8 +98,8 @@ async function fileSize(file: string): Promise<Row> {
 
 export async function* frames({ scene }: Workload): AsyncGenerator<Row> {
   yield inScratchFolder((folder) => {
-    gridcast(['init', join(folder, 'starter.yaml')]);
-    return againstSharp(join(folder, 'starter.yaml'), '1920x1080', FRAMES * 2, 0.8);
+    gridcast(['init', folder]);
+    return againstSharp(join(folder, 'scene.yaml'), '1920x1080', FRAMES * 2, 0.8);
   });
   for (const sample of SAMPLES) yield againstSharp(sample, '1920x1080', FRAMES * 2, 0.8);
   yield againstSharp(scene, '1920x1080', FRAMES, 0.4);
