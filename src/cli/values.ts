@@ -2,8 +2,8 @@
 
 import { GridcastError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
+import { TREATMENTS } from '../core/options/importing.ts';
 import { describeBounds, isInBounds, type Value } from '../core/options/option.ts';
-import { TREATMENTS } from '../core/scene/options.ts';
 import { numbersIn } from '../core/words.ts';
 
 export interface Reader {

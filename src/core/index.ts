@@ -1,10 +1,9 @@
 // gridcast/core: the API that needs no Node. It runs in a page, a worker or Bun.
 
-import crc from 'crc-32';
 import { checkEncodable, checkOptions, checkSceneData, MAP_OPTIONS, publish } from './api/arguments.ts';
 import { GridcastError } from './errors.ts';
 import type { BitmapInput } from './image/bitmap.ts';
-import { PngEncoder } from './image/png-encoder.ts';
+import { encodeStill } from './image/still.ts';
 import { assembleScene } from './scene/assemble.ts';
 import { copyData, type SceneInMemory } from './scene/in-memory.ts';
 import type { MapOptions } from './scene/options.ts';
@@ -80,13 +79,7 @@ export async function createScene(data: SceneInMemory, options: MapOptions = {})
   return publish(await assembleScene(source, new Report(), chosen), chosen);
 }
 
-/** The metadata that the commands write into a still, so that the bytes are the same. */
-const METADATA = 'gridcast still';
-let encoder: PngEncoder | undefined;
-
 /** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */
 export function encodePng(bitmap: BitmapInput): Uint8Array {
-  const pixels = checkEncodable(bitmap);
-  encoder ??= new PngEncoder(crc.buf);
-  return encoder.toBytes(encoder.sourceOf(pixels), new TextEncoder().encode(METADATA));
+  return encodeStill(checkEncodable(bitmap));
 }

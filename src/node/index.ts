@@ -16,16 +16,12 @@ import {
 import { schemasFor } from '../core/api/schemas.ts';
 import { GridcastError } from '../core/errors.ts';
 import type { Bitmap, BitmapInput } from '../core/image/bitmap.ts';
+import { type ImportOptions, importOptionsOf } from '../core/options/importing.ts';
 import type { Options, Values } from '../core/options/option.ts';
 import { ALLOWANCE, CAMERA_FIT, GOLDENS, IMPORTING, SEQUENCE_OPTIONS } from '../core/options/table.ts';
 import { hasKeys } from '../core/scene/entries.ts';
 import type { SceneInMemory } from '../core/scene/in-memory.ts';
-import {
-  type ImportOptions,
-  importOptionsOf,
-  type LoadOptions,
-  type MapOptions,
-} from '../core/scene/options.ts';
+import type { LoadOptions, MapOptions } from '../core/scene/options.ts';
 import type { Scene } from '../core/scene/scene.ts';
 import { cameraSchema, shotSchema } from '../core/scene/schema/scene.ts';
 import type { CompareOptions } from './compare/compare.ts';

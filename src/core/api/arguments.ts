@@ -3,10 +3,11 @@
 import { GridcastError } from '../errors.ts';
 import { type Bitmap, type BitmapInput, bitmapProblem } from '../image/bitmap.ts';
 import { LIMITS } from '../limits.ts';
+import { importOptionsOf } from '../options/importing.ts';
 import { WORLD } from '../options/table.ts';
 import { hasKeys } from '../scene/entries.ts';
 import { didYouMean } from '../scene/nearest.ts';
-import { importOptionsOf, type LoadOptions } from '../scene/options.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { Report } from '../scene/report.ts';
 import type { Scene } from '../scene/scene.ts';
 import { cameraSchema, playerSchema } from '../scene/schema/scene.ts';

@@ -2,6 +2,7 @@
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import { TREATMENTS } from '../options/importing.ts';
 import {
   type Bounds,
   describeBounds,
@@ -10,7 +11,6 @@ import {
   type Option,
   type Options,
 } from '../options/option.ts';
-import { TREATMENTS } from '../scene/options.ts';
 import {
   between,
   coordinate,

@@ -10,6 +10,7 @@ import {
   WINDOW_BYTES,
 } from '../kernels/layout.ts';
 import { LIMITS } from '../limits.ts';
+import type { PngSource } from '../render/layers.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory, threadMemory } from '../wasm/memory.ts';
 import type { Bitmap, Size } from './bitmap.ts';
@@ -21,13 +22,6 @@ export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
  * says ancillary, private and unsafe to copy, so an image editor drops it when someone changes the picture.
  */
 export const STAMP_CHUNK = 'grID';
-
-export interface PngSource extends Size {
-  /** 16-bit grey from the first two bytes of each pixel, whose third must be 0, in place of 8-bit RGB. */
-  readonly isGrey: boolean;
-  /** Calls `addRow` with each row in turn, from the top, as 32-bit pixels in the kernels' memory. */
-  readonly rows: (addRow: (pixels: Address) => void) => void;
-}
 
 /** A file that is being encoded. It takes its rows from the top, and then `end` completes it. */
 export interface OpenPng {

@@ -1,8 +1,9 @@
 // The command's camera and level options are flat. Loading takes them nested, as the API does.
 
-import { importOptionsOf, type LoadOptions } from '../scene/options.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { CAMERA_KEYS, type Camera } from '../scene/scene.ts';
 import type { CameraOptions } from './commands.ts';
+import { importOptionsOf } from './importing.ts';
 
 export function toLoadOptions(options: CameraOptions): LoadOptions {
   const { shot, size, pitch, lookAt, time, seed, ceiling } = options;

@@ -1,8 +1,8 @@
 // What a row of the table of options says, and the types that follow from it.
 
 import type { Rectangle } from '../image/bitmap.ts';
-import type { Treatment } from '../scene/options.ts';
 import type { Camera, Player } from '../scene/scene.ts';
+import type { Treatment } from './importing.ts';
 
 export interface Option {
   /** As the help shows it. The option's key is the same name in camel case, without any `no-`. */

@@ -2,8 +2,8 @@
 // commands.ts says which command takes which. The comment on a row is what an editor shows to a user of the API.
 
 import { LIMITS } from '../limits.ts';
-import { type ImportOptions, TREATMENTS } from '../scene/options.ts';
 import { type Camera, FILTERS, LENSES } from '../scene/scene.ts';
+import { type ImportOptions, TREATMENTS } from './importing.ts';
 import { LAYER_KEYS, LAYER_OPTIONS } from './layers.ts';
 import type { Option, Options } from './option.ts';
 

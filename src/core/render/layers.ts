@@ -3,7 +3,6 @@
 import type { Region } from '../cast/caster-host.ts';
 import { GridcastError } from '../errors.ts';
 import type { Bitmap, Size } from '../image/bitmap.ts';
-import type { PngSource } from '../image/png-encoder.ts';
 import { LIMITS } from '../limits.ts';
 import type { FrameState, Scene } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
@@ -96,6 +95,14 @@ export function drawSurfaceIds(scene: Scene, state: FrameState, options: DrawOpt
   const ids = new Uint32Array(width * height);
   drawRows(scene, state, SURFACE_IDS, options, copyRows(ids, width * 4));
   return ids;
+}
+
+/** The rows of an image, for the PNG encoder to pull. */
+export interface PngSource extends Size {
+  /** 16-bit grey from the first two bytes of each pixel, whose third must be 0, in place of 8-bit RGB. */
+  readonly isGrey: boolean;
+  /** Calls `addRow` with each row in turn, from the top, as 32-bit pixels in the kernels' memory. */
+  readonly rows: (addRow: (pixels: Address) => void) => void;
 }
 
 /** What a PNG can hold of a frame. Depths and numbers are 16-bit grey. */

@@ -3,11 +3,11 @@
 
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
+import { type ImportOptions, importOptionsOf } from '../../core/options/importing.ts';
 import { named } from '../../core/options/names.ts';
 import type { Values } from '../../core/options/option.ts';
 import type { GOLDENS } from '../../core/options/table.ts';
 import { foldName } from '../../core/scene/file-names.ts';
-import { type ImportOptions, importOptionsOf } from '../../core/scene/options.ts';
 import { resolveState } from '../../core/scene/view/view.ts';
 import { counted } from '../../core/words.ts';
 import { FileSet } from '../files/file-set.ts';

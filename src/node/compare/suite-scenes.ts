@@ -2,7 +2,7 @@
 
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Fault, GridcastError } from '../../core/errors.ts';
-import type { ImportOptions } from '../../core/scene/options.ts';
+import type { ImportOptions } from '../../core/options/importing.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import { FileSet } from '../files/file-set.ts';
 import { isFolder } from '../files/folder.ts';

@@ -1,7 +1,7 @@
 // Parsed JSON or YAML may be another program's level, or a scene whose map is in another file.
 
+import type { ImportOptions } from '../../core/options/importing.ts';
 import { hasKeys } from '../../core/scene/entries.ts';
-import type { ImportOptions } from '../../core/scene/options.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import { isTiledMap, namesTiledMap } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';

@@ -1,7 +1,7 @@
 // The table of the formats that a level can have. Every command goes by it.
 
 import { extname } from 'node:path';
-import type { ImportOptions } from '../../core/scene/options.ts';
+import type { ImportOptions } from '../../core/options/importing.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import type { ViewOverrides } from '../../core/scene/view/view.ts';
 import { IMAGE_EXTENSIONS } from '../image/decode.ts';

@@ -1,7 +1,7 @@
 // Collects an importer's notes, warnings, guesses and errors.
 
 import type { Fault, Place } from '../../core/errors.ts';
-import type { ImportOptions, Treatment } from '../../core/scene/options.ts';
+import type { ImportOptions, Treatment } from '../../core/options/importing.ts';
 import type { Start } from './start.ts';
 import type { Suggestion } from './symbols.ts';
 

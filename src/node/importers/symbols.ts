@@ -1,7 +1,7 @@
 // Guesses what a map symbol means from its name and from where its cells are.
 
+import type { Treatment } from '../../core/options/importing.ts';
 import type { SymbolMap } from '../../core/scene/map/map.ts';
-import type { Treatment } from '../../core/scene/options.ts';
 import type { Grid } from '../../core/scene/scene.ts';
 import { flood } from './flood.ts';
 

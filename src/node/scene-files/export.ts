@@ -2,8 +2,8 @@
 
 import { relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
+import type { ImportOptions } from '../../core/options/importing.ts';
 import { assembleScene } from '../../core/scene/assemble.ts';
-import type { ImportOptions } from '../../core/scene/options.ts';
 import { Report } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { SceneInput } from '../../core/scene/schema/scene.ts';

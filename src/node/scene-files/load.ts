@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import { faultsIn, GridcastError } from '../../core/errors.ts';
+import type { ImportOptions } from '../../core/options/importing.ts';
 import { assembleScene } from '../../core/scene/assemble.ts';
 import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
 import { nearest } from '../../core/scene/nearest.ts';
-import type { ImportOptions, LoadOptions, MapOptions } from '../../core/scene/options.ts';
+import type { LoadOptions, MapOptions } from '../../core/scene/options.ts';
 import type { Origins } from '../../core/scene/origins.ts';
 import { Report, SceneError } from '../../core/scene/report.ts';
 import type { Scene } from '../../core/scene/scene.ts';

@@ -1,7 +1,7 @@
 import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS, MIB } from '../../core/limits.ts';
-import type { ImportOptions } from '../../core/scene/options.ts';
+import type { ImportOptions } from '../../core/options/importing.ts';
 import { Report } from '../../core/scene/report.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import { parseJson } from '../../core/text/json.ts';

@@ -1,6 +1,7 @@
 // Loads a level for the viewer.
 
-import { importOptionsOf, type LoadOptions } from '../../core/scene/options.ts';
+import { importOptionsOf } from '../../core/options/importing.ts';
+import type { LoadOptions } from '../../core/scene/options.ts';
 import type { Origins } from '../../core/scene/origins.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import { resolveState } from '../../core/scene/view/view.ts';

@@ -2,7 +2,8 @@
 
 import { crc32 } from 'node:zlib';
 import type { Bitmap, Size } from '../../../core/image/bitmap.ts';
-import { type ByteSink, type OpenPng, PngEncoder, type PngSource } from '../../../core/image/png-encoder.ts';
+import { type ByteSink, type OpenPng, PngEncoder } from '../../../core/image/png-encoder.ts';
+import type { PngSource } from '../../../core/render/layers.ts';
 import { encodeStamp, type Stamp } from './stamp.ts';
 
 let current: PngEncoder | undefined;

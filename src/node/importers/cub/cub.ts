@@ -3,8 +3,8 @@
 import { dirname } from 'node:path';
 import type { Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import type { ImportOptions, Treatment } from '../../../core/options/importing.ts';
 import { given } from '../../../core/scene/entries.ts';
-import type { ImportOptions, Treatment } from '../../../core/scene/options.ts';
 import { SceneError } from '../../../core/scene/report.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';

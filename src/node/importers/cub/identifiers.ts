@@ -1,6 +1,6 @@
 // Guesses the meaning of a custom identifier from its name and its file name.
 
-import type { Treatment } from '../../../core/scene/options.ts';
+import type { Treatment } from '../../../core/options/importing.ts';
 import type { Suggestion } from '../symbols.ts';
 import { COMMENT, type Setting } from './lines.ts';
 import { imagesIn } from './textures.ts';

@@ -1,7 +1,7 @@
 // The meaning of each setting and map letter, which comes from the format, from --treat or from a guess.
 
+import type { Treatment } from '../../../core/options/importing.ts';
 import type { SymbolMap } from '../../../core/scene/map/map.ts';
-import type { Treatment } from '../../../core/scene/options.ts';
 import { quote } from '../../../core/words.ts';
 import type { ImportLog, Unknown } from '../log.ts';
 import { countSymbols, suggestSymbols } from '../symbols.ts';

@@ -2,7 +2,7 @@
 
 import { type Fault, GridcastError, type Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import type { Treatment } from '../../../core/scene/options.ts';
+import type { Treatment } from '../../../core/options/importing.ts';
 import { quote } from '../../../core/words.ts';
 import type { ImportLog } from '../log.ts';
 

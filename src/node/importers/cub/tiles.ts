@@ -1,6 +1,6 @@
 // A tile for each letter of the map.
 
-import type { Treatment } from '../../../core/scene/options.ts';
+import type { Treatment } from '../../../core/options/importing.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import { quote, quoteSome } from '../../../core/words.ts';
 import type { ImportLog } from '../log.ts';

@@ -1,7 +1,7 @@
 // By custom a number or a colour is a wall. This finds those that the level's shape shows may be floor instead.
 
+import type { Treatment } from '../../../core/options/importing.ts';
 import type { SymbolMap } from '../../../core/scene/map/map.ts';
-import type { Treatment } from '../../../core/scene/options.ts';
 import type { Grid } from '../../../core/scene/scene.ts';
 import { quote } from '../../../core/words.ts';
 import { flood } from '../flood.ts';

@@ -3,8 +3,8 @@
 import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
 import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import type { ImportOptions } from '../../../core/options/importing.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
-import type { ImportOptions } from '../../../core/scene/options.ts';
 import { SceneError } from '../../../core/scene/report.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';

@@ -2,10 +2,10 @@
 
 import { GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import type { Treatment } from '../../../core/options/importing.ts';
 import { parseColor } from '../../../core/scene/color.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import type { SymbolMap } from '../../../core/scene/map/map.ts';
-import type { Treatment } from '../../../core/scene/options.ts';
 import { dimensions, hex } from '../../../core/words.ts';
 import { openImage } from '../../image/decode.ts';
 import type { ImportLog } from '../log.ts';

@@ -1,9 +1,9 @@
 // Completes a plain grid as a scene, with a tile for each symbol and a start for the player.
 
 import { GridcastError, type Place } from '../../../core/errors.ts';
+import type { ImportOptions, Treatment } from '../../../core/options/importing.ts';
 import { type Entries, given, hasKeys } from '../../../core/scene/entries.ts';
 import { readMap, SPACE, type TypedMap } from '../../../core/scene/map/map.ts';
-import type { ImportOptions, Treatment } from '../../../core/scene/options.ts';
 import { Report } from '../../../core/scene/report.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';

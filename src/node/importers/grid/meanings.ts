@@ -1,8 +1,8 @@
 // What each symbol of a grid means: by a tile, by --treat, by custom, or else by a suggestion.
 
+import type { Treatment } from '../../../core/options/importing.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import { SPACE, type SymbolMap } from '../../../core/scene/map/map.ts';
-import type { Treatment } from '../../../core/scene/options.ts';
 import type { Grid } from '../../../core/scene/scene.ts';
 import { quoteSome } from '../../../core/words.ts';
 import {

@@ -2,7 +2,7 @@
 // and the other files of this folder say what it means. Places and sizes are in cells, unless they say otherwise.
 
 import type { Rectangle, Size } from '../../../core/image/bitmap.ts';
-import type { Treatment } from '../../../core/scene/options.ts';
+import type { Treatment } from '../../../core/options/importing.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import type { Properties } from './properties.ts';
 import type { SourceNode } from './source-node.ts';

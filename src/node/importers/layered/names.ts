@@ -1,6 +1,6 @@
 // What the name of a layer, a value or an entity says that it is.
 
-import type { Treatment } from '../../../core/scene/options.ts';
+import type { Treatment } from '../../../core/options/importing.ts';
 import type { LayerRole } from '../../../core/scene/schema/tiled.ts';
 import { kindOfWords } from '../symbols.ts';
 

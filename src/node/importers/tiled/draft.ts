@@ -2,8 +2,8 @@
 
 import { relative, sep } from 'node:path';
 import type { Place } from '../../../core/errors.ts';
+import type { ImportOptions } from '../../../core/options/importing.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
-import type { ImportOptions } from '../../../core/scene/options.ts';
 import type { Path, SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { Properties } from '../layered/properties.ts';
 import type { SourceFile, SourceNode } from '../layered/source-node.ts';

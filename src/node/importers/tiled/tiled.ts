@@ -5,8 +5,9 @@
 
 import { basename, dirname, resolve } from 'node:path';
 import { GridcastError } from '../../../core/errors.ts';
+import type { ImportOptions } from '../../../core/options/importing.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
-import type { EyeOptions, ImportOptions } from '../../../core/scene/options.ts';
+import type { EyeOptions } from '../../../core/scene/options.ts';
 import { Report, SceneError } from '../../../core/scene/report.ts';
 import { sift } from '../../../core/scene/schema/sift.ts';
 import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';

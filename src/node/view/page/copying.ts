@@ -1,6 +1,6 @@
 // The view as a command, as lines for the scene file, and as a PNG. The user's files are never written.
 
-import { encodePng } from '../../../core/index.ts';
+import { encodeStill } from '../../../core/image/still.ts';
 import { drawColors } from '../../../core/render/layers.ts';
 import { given } from '../../../core/scene/entries.ts';
 import { CAMERA_KEYS, fullCamera, type Player } from '../../../core/scene/scene.ts';
@@ -109,7 +109,7 @@ export function addCopying(viewer: Viewer): void {
   element('#save').onclick = () => {
     viewer.settle();
     const { scene, state, contents } = viewer;
-    const png = encodePng(drawColors(scene, state, { scale: contents.scale })) as Uint8Array<ArrayBuffer>;
+    const png = encodeStill(drawColors(scene, state, { scale: contents.scale })) as Uint8Array<ArrayBuffer>;
     const href = URL.createObjectURL(new Blob([png], { type: 'image/png' }));
     make('a', { href, download: `${contents.name.replace(/\.\w+$/, '')}-view.png` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
