@@ -160,7 +160,7 @@ async function runTest(box, [old, fresh], diffed, scenes) {
     if (status !== 'changed') continue;
     const causes = difference.changes.filter(({ kind }) => kind);
     expect(causes, JSON.stringify(difference.changes)).not.toEqual([]);
-    const kinds = (await compare(...scenes)).changes.map(({ kind }) => ofWorld(kind));
+    const kinds = (await compare(...scenes, {}, explainers)).changes.map(({ kind }) => ofWorld(kind));
     // A sprite's width follows from its picture, and may be all that the view shows of a new one.
     const isWidened = (what) => kinds.includes('texture') && /^sprite .*: width [^,]+$/.test(what);
     for (const { kind, what } of causes) if (!isWidened(what)) expect(kinds, what).toContain(ofWorld(kind));

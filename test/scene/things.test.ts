@@ -133,7 +133,7 @@ test("a prop's parts are turned, and stand on the ground under each or on the th
     [4.75, 2.5, 0.75],
     [2.5, 2.5, 0.5],
   ]);
-  expect(scene.notes).toBeUndefined();
+  expect(scene.mistakes).toBeUndefined();
   expect(scene.textures.map(({ name }) => name)).not.toContain('tree');
 });
 
@@ -165,13 +165,13 @@ test("programs and probes name a prop's sprites", async () => {
 });
 
 test('slips name the key or the thing, and its line', async () => {
-  const { notes } =
+  const { mistakes } =
     await yaml(`${YAML_ROOM}props: { post: { sprite: [urn, { texture: urn, offset: [1, 0] }] } }
 things: [{ prop: post, x: 1.5, y: 1.5 }]
 sprites:
   - { texture: urn, x: 1.25, keys: [{ time: 0, x: 1.5, y: 1.5 },
       { time: 1, x: 9 }] }`);
-  expect(notes).toEqual([
+  expect(mistakes).toEqual([
     expect.stringMatching(
       /line 4: props.post.sprite\[1\], placed by things\[0\], at x 2.5, y 1.5 is inside the wall/,
     ),

@@ -6,6 +6,7 @@ import {
   fullCamera,
   type PathKey,
   type Player,
+  type Remarks,
   type Scene,
   type Shot,
   type Sun,
@@ -32,16 +33,7 @@ import { type Both, both, type World } from './world.ts';
 
 /** Keys that describe how the scene was loaded or what its parts are called. They are not compared. */
 export type NotOfTheWorld =
-  | 'file'
-  | 'inputs'
-  | 'notes'
-  | 'summary'
-  | 'warnings'
-  | 'leftOut'
-  | 'guessedStart'
-  | 'firstListedSprite'
-  | 'spriteKinds'
-  | 'spriteRoster';
+  'file' | 'inputs' | keyof Remarks | 'firstListedSprite' | 'spriteKinds' | 'spriteRoster';
 /** cells.ts, textures.ts and entities.ts compare these. */
 type Parts = 'grid' | 'tiles' | 'textures' | 'sprites' | 'motions' | 'lights';
 type Views = (keyof Shot & keyof Scene) | 'shots' | 'path';

@@ -45,7 +45,7 @@ export async function assembleScene(
   options: LoadOptions & EyeOptions,
   takeOrigins?: (origins: Origins) => void,
 ): Promise<Scene> {
-  const { file, inputs: sceneFiles, summary, leftOut, guessedStart } = source;
+  const { file, inputs: sceneFiles, notes, summary, leftOut, guessedStart } = source;
   const schema = hasKeys(source.data) && hasKeys(source.data.map) ? mazeSceneSchema : sceneSchema;
   const written: SceneData | null = sift(schema, applyOptions(source.data, options, report), [], report);
   if (!written || report.isFull) throw new SceneError(report.faults(source), sceneFiles);
@@ -106,7 +106,14 @@ export async function assembleScene(
   const { path, ...settings } = withDefaults(data as SceneInput);
   const scene: Scene = {
     ...(file !== undefined && { file }),
-    ...given({ notes: notesOf(source, mistakes), summary, warnings, leftOut, guessedStart }),
+    ...given({
+      notes,
+      mistakes: describeMistakes(source, mistakes),
+      summary,
+      warnings,
+      leftOut,
+      guessedStart,
+    }),
     inputs,
     grid: map.grid,
     tiles,
@@ -128,14 +135,12 @@ export async function assembleScene(
   return whole;
 }
 
-/** A likely mistake leaves the scene valid and may be intended, so it is a note, which only some commands show. */
-function notesOf(source: FullSource, mistakes: Report): Scene['notes'] {
-  if (mistakes.isEmpty) return source.notes;
-  const warnings = mistakes.faults(source).map(({ file, place, cause }) => {
+function describeMistakes(source: FullSource, mistakes: Report): Scene['mistakes'] {
+  if (mistakes.isEmpty) return undefined;
+  return mistakes.faults(source).map(({ file, place, cause }) => {
     const line = place ? `line ${place.line}${file === source.file ? '' : ` of ${file}`}: ` : '';
-    return `warning: ${line}${cause}`;
+    return line + cause;
   });
-  return [...(source.notes ?? []), ...warnings];
 }
 
 /** The seed that is given, or else the maze's, or else 0. */

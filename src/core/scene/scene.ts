@@ -6,10 +6,12 @@
 import type { Place } from '../errors.ts';
 import type { Bitmap, Color } from '../image/bitmap.ts';
 
-/** What an importer has to say about a level. Each text is in lower case, with no file name or full stop. */
+/** What loading has to say about a level. Each text is in lower case, with no file name or full stop. */
 export interface Remarks {
-  /** How the level was understood, and what looks like a mistake. Only some commands show these. */
+  /** How the level was understood. Only some commands show these. */
   readonly notes?: readonly string[];
+  /** What looks like a mistake, but leaves the scene valid and may be intended. They are shown with the notes. */
+  readonly mistakes?: readonly string[];
   /** For a bare grid: how it was read, in one line. It is also among the notes. */
   readonly summary?: string;
   /** What anyone who uses the level should be told. */

@@ -9,7 +9,7 @@ import { toJson, toYaml } from '../../core/text/write.ts';
 import { execute } from '../outputs/executor.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
 import { exportScene } from './export.ts';
-import { type CommandHost, sayWarnings } from './host.ts';
+import { type CommandHost, sayWarnings, withNotes } from './host.ts';
 
 export async function convertLevel(
   file: string,
@@ -47,5 +47,5 @@ export async function convertLevel(
     produce: (write) => write(Buffer.from(text)),
   };
   await execute({ outputs: [planned], inputs: scene.inputs }, host.guard);
-  host.say([`wrote ${output}`, ...(scene.notes ?? [])].join('\n  '));
+  host.say(withNotes(`wrote ${output}`, scene));
 }

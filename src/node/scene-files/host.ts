@@ -23,3 +23,8 @@ export async function loadAndWarn(file: string, options: LoadOptions, host: Comm
 export function sayWarnings(file: string, scene: Scene, host: CommandHost): void {
   for (const warning of scene.warnings ?? []) host.warn(`${file}: ${warning}`);
 }
+
+/** A line of a message, with a scene's notes and likely mistakes indented under it. */
+export function withNotes(line: string, { notes = [], mistakes = [] }: Scene): string {
+  return [line, ...notes, ...mistakes.map((mistake) => `warning: ${mistake}`)].join('\n  ');
+}

@@ -4,7 +4,7 @@ import { type ListedError, listErrors } from '../../core/errors.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
 import { levelsIn, levelTitle } from '../scene-files/classify.ts';
 import { findScenes } from '../scene-files/find.ts';
-import { type CommandHost, sayWarnings } from '../scene-files/host.ts';
+import { type CommandHost, sayWarnings, withNotes } from '../scene-files/host.ts';
 import { inputsOf, loadScene } from '../scene-files/load.ts';
 import { refuseUnrenderable } from './renderable.ts';
 
@@ -16,10 +16,6 @@ interface CheckedScene {
   readonly warnings: readonly string[];
   readonly notes: readonly string[];
 }
-
-/** The warnings that only `check` prints are among a scene's notes, with this prefix. */
-const WARNING = 'warning: ';
-const isWarning = (note: string): boolean => note.startsWith(WARNING);
 
 export async function checkScenes(
   paths: string[],
@@ -54,14 +50,10 @@ async function checkScene(
     const scene = await loadScene(file, { level, ...options, decodesEveryChoice: true });
     read.push(scene.inputs);
     sayWarnings(title, scene, host);
-    const { warnings = [], notes = [] } = scene;
-    result = {
-      ...result,
-      warnings: [...warnings, ...notes.filter(isWarning).map((note) => note.slice(WARNING.length))],
-      notes: notes.filter((note) => !isWarning(note)),
-    };
+    const { warnings = [], mistakes = [], notes = [] } = scene;
+    result = { ...result, warnings: [...warnings, ...mistakes], notes };
     refuseUnrenderable(scene);
-    host.say([`${title}: ok`, ...notes].join('\n  '));
+    host.say(withNotes(`${title}: ok`, scene));
     return result;
   } catch (error) {
     read.push(inputsOf(error, file));

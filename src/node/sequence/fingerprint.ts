@@ -3,7 +3,7 @@
 // date.
 
 import type { Bitmap } from '../../core/image/bitmap.ts';
-import type { Camera, FrameState, Scene } from '../../core/scene/scene.ts';
+import type { Camera, FrameState, Remarks, Scene } from '../../core/scene/scene.ts';
 import { type Frames, frameAt, indicesOf, type Part } from './frames.ts';
 import type { Layer, LayerKind } from './layers.ts';
 
@@ -39,18 +39,18 @@ export function sceneFingerprint(scene: Scene): string {
   return fingerprint;
 }
 
+/** JSON leaves out what is undefined. */
+const NO_REMARKS: Record<keyof Remarks, undefined> = {
+  notes: undefined,
+  mistakes: undefined,
+  summary: undefined,
+  warnings: undefined,
+  leftOut: undefined,
+  guessedStart: undefined,
+};
+
 function digestScene(scene: Scene): string {
-  const {
-    notes,
-    summary,
-    warnings,
-    leftOut,
-    guessedStart,
-    firstListedSprite,
-    spriteKinds,
-    spriteRoster,
-    ...described
-  } = scene;
+  const { firstListedSprite, spriteKinds, spriteRoster, ...described } = { ...scene, ...NO_REMARKS };
   const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = described;
   return digestData({
     ...content,

@@ -2,7 +2,7 @@
 
 import { onePixel } from '../../core/image/bitmap.ts';
 import { terrainOf } from '../../core/level/blocks.ts';
-import type { Scene, Texture, TextureId } from '../../core/scene/scene.ts';
+import type { Remarks, Scene, Texture, TextureId } from '../../core/scene/scene.ts';
 import { PLAIN_SCENE } from '../../core/scene/schema/scene.ts';
 import { trimTextures } from './trim-textures.ts';
 
@@ -17,8 +17,7 @@ export function withoutFolders(name: string): string {
   return name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
 }
 
-type PrivateKey =
-  'file' | 'notes' | 'summary' | 'warnings' | 'leftOut' | 'guessedStart' | 'spriteKinds' | 'spriteRoster';
+type PrivateKey = 'file' | keyof Remarks | 'spriteKinds' | 'spriteRoster';
 
 /** A new key of a `Scene` does not compile until it is plain, copied here, or listed as private. */
 export function publicScene(scene: Scene): Scene {
