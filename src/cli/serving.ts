@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { GridcastError } from '../core/errors.ts';
 import type { CommandOptions } from '../core/options/commands.ts';
-import { SceneError } from '../core/scene/report.ts';
+import { SceneError } from '../core/scene/problems.ts';
 import { openInBrowser } from '../node/view/browser.ts';
 import { ViewServer } from '../node/view/server.ts';
 import { randomSecret, storedKey } from '../node/view/token.ts';

@@ -7,7 +7,7 @@ import { encodeStill } from './image/still.ts';
 import { assembleScene } from './scene/assemble.ts';
 import { copyData, type SceneInMemory } from './scene/in-memory.ts';
 import type { MapOptions } from './scene/options.ts';
-import { Report } from './scene/report.ts';
+import { Problems } from './scene/problems.ts';
 import type { Scene } from './scene/scene.ts';
 import type { ImageSource } from './scene/source.ts';
 import { isTiledMap, namesTiledMap } from './scene/source.ts';
@@ -76,7 +76,7 @@ export async function createScene(data: SceneInMemory, options: MapOptions = {})
   const copied = copyData(data);
   const source = { data: copied.data, inputs: [], images: copied.imagesWith(NO_FILES) };
   const chosen = { seed: options.seed, ceiling: options.ceiling };
-  return publish(await assembleScene(source, new Report(), chosen), chosen);
+  return publish(await assembleScene(source, new Problems(), chosen), chosen);
 }
 
 /** A bitmap as a PNG file. Frames are opaque, so alpha is left out. */

@@ -8,7 +8,7 @@ import { WORLD } from '../options/table.ts';
 import { hasKeys } from '../scene/entries.ts';
 import { didYouMean } from '../scene/nearest.ts';
 import type { LoadOptions } from '../scene/options.ts';
-import { Report } from '../scene/report.ts';
+import { Problems } from '../scene/problems.ts';
 import type { Scene } from '../scene/scene.ts';
 import { cameraSchema, playerSchema } from '../scene/schema/scene.ts';
 import { sift } from '../scene/schema/sift.ts';
@@ -48,7 +48,7 @@ export function wrongArgument(caller: string, wanted: string, value: unknown, re
 
 /** `option` is given if the value is an option's, and not an argument. */
 export function checkValue(schema: Schema, value: unknown, name: string, option?: string): void {
-  const report = new Report();
+  const report = new Problems();
   sift(schema, value, [name], report);
   if (!report.isEmpty) throw new GridcastError(report.faults().map((fault) => ({ ...fault, option })));
 }

@@ -5,7 +5,7 @@ import { groupBy } from '../math/lists.ts';
 import { length, shortTurn } from '../math/trig.ts';
 import { groundAt } from '../scene/layout.ts';
 import { movedSprites } from '../scene/motion.ts';
-import { pathName } from '../scene/report.ts';
+import { pathName } from '../scene/problems.ts';
 import type { Sprite } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { counted, grouped, rounded } from '../words.ts';

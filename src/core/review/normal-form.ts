@@ -1,7 +1,7 @@
 // The normal form of a part of a scene has its defaults filled in, and names and indices replaced by what they refer to.
 // Two parts differ exactly when their normal forms do.
 
-import { pathName } from '../scene/report.ts';
+import { pathName } from '../scene/problems.ts';
 import type { TextureId } from '../scene/scene.ts';
 import type { Path } from '../scene/source.ts';
 import { grouped, rounded } from '../words.ts';

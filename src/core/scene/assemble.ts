@@ -11,7 +11,7 @@ import { checkPassages, type Maze, makeMaze } from './map/maze.ts';
 import { resolveTiles } from './map/tiles.ts';
 import { type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
 import { Origins } from './origins.ts';
-import { Report, SceneError } from './report.ts';
+import { Problems, SceneError } from './problems.ts';
 import { DEFAULT_CAMERA, type Player, type Scene, type Shot } from './scene.ts';
 import { MAZE_DEFAULTS } from './schema/maze.ts';
 import { PATH_DEFAULTS } from './schema/path.ts';
@@ -41,7 +41,7 @@ const UNUSED_SEED = 'the seed has no effect, since the scene has no maze or text
 /** Throws one SceneError with every problem, including those that are already in `report`. */
 export async function assembleScene(
   source: FullSource,
-  report: Report,
+  report: Problems,
   options: LoadOptions & EyeOptions,
   takeOrigins?: (origins: Origins) => void,
 ): Promise<Scene> {
@@ -100,7 +100,7 @@ export async function assembleScene(
   const inputs = [...new Set([...sceneFiles, ...table.images.files])];
   if (!map || !textures) throw new SceneError(report.faults(source), inputs);
   takeOrigins?.(new Origins(source, map, tiling, table.images.mentions, followsSeed, table.everyChoice));
-  const mistakes = new Report();
+  const mistakes = new Problems();
   const sprites = placeSprites(textures, mistakes);
   // With no problem reported, no null is left in the data.
   const { path, ...settings } = withDefaults(data as SceneInput);
@@ -135,7 +135,7 @@ export async function assembleScene(
   return whole;
 }
 
-function describeMistakes(source: FullSource, mistakes: Report): Scene['mistakes'] {
+function describeMistakes(source: FullSource, mistakes: Problems): Scene['mistakes'] {
   if (mistakes.isEmpty) return undefined;
   return mistakes.faults(source).map(({ file, place, cause }) => {
     const line = place ? `line ${place.line}${file === source.file ? '' : ` of ${file}`}: ` : '';
@@ -149,7 +149,7 @@ function seedOf({ map }: SceneData, { seed }: LoadOptions): number {
   return map && typeof map === 'object' && 'maze' in map ? (map.maze?.seed ?? MAZE_DEFAULTS.seed) : 0;
 }
 
-function mapOf({ map, tiles }: SceneData, report: Report): TypedMap | Maze | undefined {
+function mapOf({ map, tiles }: SceneData, report: Problems): TypedMap | Maze | undefined {
   if (map === null || report.hasProblemIn('map')) return undefined;
   // A Tiled map is rows by now, unless its key is mistyped.
   if (typeof map === 'object' && 'tiled' in map) return undefined;
@@ -195,7 +195,7 @@ function withDefaults(data: SceneInput): Omit<Scene, 'inputs' | 'grid' | 'tiles'
 }
 
 /** Checks only what each shot changes, so that an error in the scene's own view is reported once. */
-function checkShotViews(data: SceneData, checkEye: EyeCheck, report: Report): void {
+function checkShotViews(data: SceneData, checkEye: EyeCheck, report: Problems): void {
   for (const [name, shot] of Object.entries(data.shots ?? {})) {
     const { player, camera, path } = shot ?? {};
     if (path !== undefined) continue;
@@ -208,7 +208,7 @@ function checkShotViews(data: SceneData, checkEye: EyeCheck, report: Report): vo
   }
 }
 
-function checkFog(fog: SceneData['fog'], report: Report): void {
+function checkFog(fog: SceneData['fog'], report: Problems): void {
   const { start = FOG_DEFAULTS.start, end = null } = fog ?? {};
   if (start === null || end === null || end > start) return;
   const cause = `fog.end is ${end}, which is not beyond its start of ${start}`;
@@ -221,7 +221,7 @@ function checkFog(fog: SceneData['fog'], report: Report): void {
 }
 
 /** A scene's unchecked data with the options in place of its own values. */
-function applyOptions(data: unknown, options: LoadOptions, report: Report): unknown {
+function applyOptions(data: unknown, options: LoadOptions, report: Problems): unknown {
   if (!hasKeys(data)) return data;
   const { pose, camera, seed } = options;
   const merged = { ...data };

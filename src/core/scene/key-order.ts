@@ -1,13 +1,13 @@
 // The timed keys of doors and sprites.
 
-import { pathName, type Report } from './report.ts';
+import { type Problems, pathName } from './problems.ts';
 import type { Path } from './source.ts';
 
 /** `path` leads to the list. */
 export function checkKeyOrder(
   keys: readonly { readonly time: number | null }[],
   path: Path,
-  report: Report,
+  report: Problems,
 ): void {
   for (let index = 1; index < keys.length; index++) {
     const [before, time] = [keys[index - 1].time, keys[index].time];

@@ -1,13 +1,13 @@
 import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import type { Report } from '../scene/report.ts';
+import type { Problems } from '../scene/problems.ts';
 import { quote } from '../words.ts';
 import { offsetPastEscapes, type ParsedText, type Walk } from './locate.ts';
 import { duplicateKey, findFence, nestingError, syntaxError } from './syntax.ts';
 
 /** JSON, with comments and trailing commas allowed. Lists under `flatMapKey` hold cells, as a scene's rows do. */
-export function parseJson(text: string, report: Report, flatMapKey?: string): ParsedText {
+export function parseJson(text: string, report: Problems, flatMapKey?: string): ParsedText {
   return { data: readData(text, report, flatMapKey), walk: (visitValue) => walkJson(text, visitValue) };
 }
 
@@ -22,7 +22,7 @@ interface Parent {
   keys: number;
 }
 
-function readData(text: string, report: Report, flatMapKey: string | undefined): unknown {
+function readData(text: string, report: Problems, flatMapKey: string | undefined): unknown {
   const top: unknown[] = [];
   const parents: Parent[] = [{ value: top, isMap: false, holdsCells: false, keys: 0 }];
   let key = '';

@@ -3,7 +3,7 @@
 import type { ErrorCode } from '../error-codes.ts';
 import { type Fault, GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { pathName } from '../scene/report.ts';
+import { pathName } from '../scene/problems.ts';
 import type { Path, Problem } from '../scene/source.ts';
 import { quote } from '../words.ts';
 import { placesAt } from './locate.ts';

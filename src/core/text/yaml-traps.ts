@@ -1,7 +1,7 @@
 // Places where YAML would read something other than what was meant, mostly because # starts a comment.
 
 import { EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
-import { pathName } from '../scene/report.ts';
+import { pathName } from '../scene/problems.ts';
 import type { Path, Problem } from '../scene/source.ts';
 import { quote } from '../words.ts';
 import type { YamlValue } from './yaml-walk.ts';

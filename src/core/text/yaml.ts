@@ -10,7 +10,7 @@ import {
 } from 'js-yaml';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import type { Report } from '../scene/report.ts';
+import type { Problems } from '../scene/problems.ts';
 import type { ParsedText, Walk } from './locate.ts';
 import { duplicateKey, findFence, nestingError, syntaxError } from './syntax.ts';
 import { findHashInBrackets, findLostHashTile, findTrap } from './yaml-traps.ts';
@@ -20,7 +20,7 @@ const MERGE_KEY = '<<';
 /** Long text counts as several values, since it is read again for each alias. */
 const CHARACTERS_PER_VALUE = 64;
 
-export function parseYaml(text: string, report: Report): ParsedText {
+export function parseYaml(text: string, report: Problems): ParsedText {
   try {
     const events = parseEvents(text, { maxDepth: LIMITS.nesting });
     checkAliases(text, events);
@@ -60,7 +60,7 @@ interface Findings {
   readonly lostHashTile?: number;
 }
 
-function checkValues(text: string, events: readonly Event[], report: Report): Findings {
+function checkValues(text: string, events: readonly Event[], report: Problems): Findings {
   const asTyped: Findings['asTyped'] = [];
   const keepAsTyped = (event: ValueEvent): void => {
     const isPlain = event.type === EVENT_ID.SCALAR && event.style === SCALAR_STYLE.PLAIN;

@@ -1,6 +1,6 @@
 import { basename, join, parse } from 'node:path';
 import type { LoadOptions } from '../../core/scene/options.ts';
-import { SceneError } from '../../core/scene/report.ts';
+import { SceneError } from '../../core/scene/problems.ts';
 import { dimensions } from '../../core/words.ts';
 import { namesFolder } from '../files/folder.ts';
 import { Executor } from '../outputs/executor.ts';

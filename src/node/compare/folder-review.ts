@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
-import { SceneError } from '../../core/scene/report.ts';
+import { SceneError } from '../../core/scene/problems.ts';
 import { FileSet } from '../files/file-set.ts';
 import { checkPlan } from '../outputs/plan.ts';
 import { classify, type LevelFile } from '../scene-files/classify.ts';

@@ -6,7 +6,7 @@ import type { Bitmap, Size } from '../../core/image/bitmap.ts';
 import type { PatternName } from '../../core/patterns/patterns.ts';
 import { assembleScene } from '../../core/scene/assemble.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
-import { Report } from '../../core/scene/report.ts';
+import { Problems } from '../../core/scene/problems.ts';
 import type { FrameState, Scene } from '../../core/scene/scene.ts';
 import type { FullSource, ImageSource } from '../../core/scene/source.ts';
 import { proposeState, type ViewOverrides } from '../../core/scene/view/view.ts';
@@ -40,7 +40,7 @@ interface RecordedImages {
 
 /** `options.seed` is that of the first world. */
 export async function loadWorlds(file: string, options: LoadOptions): Promise<Worlds> {
-  const report = new Report();
+  const report = new Problems();
   const source = await readSource(file, report, options);
   const { shot, pose, camera, time, seed } = options;
   const settings = { view: { shot, pose, camera, time }, ceiling: options.ceiling !== false };
@@ -119,7 +119,7 @@ export function worldMaker(worlds: Worlds): (seed: number) => Promise<Scene> {
     inputs: [],
     images: replaying(images),
   };
-  return (seed) => assembleScene(source, new Report(), loadOptionsFor(worlds, seed));
+  return (seed) => assembleScene(source, new Problems(), loadOptionsFor(worlds, seed));
 }
 
 /** Every maze is open here. */

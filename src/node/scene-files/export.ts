@@ -4,7 +4,7 @@ import { relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import type { ImportOptions } from '../../core/options/importing.ts';
 import { assembleScene } from '../../core/scene/assemble.ts';
-import { Report } from '../../core/scene/report.ts';
+import { Problems } from '../../core/scene/problems.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { SceneInput } from '../../core/scene/schema/scene.ts';
 import type { Path } from '../../core/scene/source.ts';
@@ -20,7 +20,7 @@ export async function exportScene(
   folder: string,
   options: ImportOptions,
 ): Promise<{ scene: Scene; data: SceneInput }> {
-  const report = new Report();
+  const report = new Problems();
   const standIns: [Path, string][] = [];
   const source = await readSource(file, report, options, (path, pattern) => standIns.push([path, pattern]));
   let images: readonly ImageUse[] = [];

@@ -7,7 +7,7 @@ import { copyData, type SceneInMemory } from '../../core/scene/in-memory.ts';
 import { nearest } from '../../core/scene/nearest.ts';
 import type { LoadOptions, MapOptions } from '../../core/scene/options.ts';
 import type { Origins } from '../../core/scene/origins.ts';
-import { Report, SceneError } from '../../core/scene/report.ts';
+import { Problems, SceneError } from '../../core/scene/problems.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { FullSource, SceneSource } from '../../core/scene/source.ts';
 import { withView } from '../../core/scene/view/view.ts';
@@ -30,7 +30,7 @@ export async function loadScene(
   options: LoadOptions = {},
   takeOrigins?: (origins: Origins) => void,
 ): Promise<Scene> {
-  const report = new Report();
+  const report = new Problems();
   const source = await readSource(file, report, options);
   const { seed, seedHasOtherUse, ceiling, decodesEveryChoice, ...overrides } = options;
   const hasShot = options.shot !== undefined;
@@ -56,7 +56,7 @@ export function inputsOf(error: unknown, file: string): readonly string[] {
 /** An importer throws a SceneError of its own for an error in another file, and names that among its inputs. */
 export function readSource(
   file: string,
-  report: Report,
+  report: Problems,
   options: ImportOptions,
   onStandIn?: Parameters<typeof withStandIns>[1],
 ): Promise<FullSource> {
@@ -86,7 +86,7 @@ export async function createScene(
   const copied = copyData(data, pathOf);
   const source = withFiles(await followLevel({ data: copied.data, folder }, { guess }));
   const full = { ...source, images: copied.imagesWith(source.images) };
-  return assemble(guess ? withStandIns(full) : full, new Report(), {
+  return assemble(guess ? withStandIns(full) : full, new Problems(), {
     seed,
     ceiling,
   });

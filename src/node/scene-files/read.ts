@@ -2,7 +2,7 @@ import { dirname, extname } from 'node:path';
 import { GridcastError } from '../../core/errors.ts';
 import { LIMITS, MIB } from '../../core/limits.ts';
 import type { ImportOptions } from '../../core/options/importing.ts';
-import { Report } from '../../core/scene/report.ts';
+import { Problems } from '../../core/scene/problems.ts';
 import type { SceneSource } from '../../core/scene/source.ts';
 import { parseJson } from '../../core/text/json.ts';
 import { locateSpots, type ParsedText } from '../../core/text/locate.ts';
@@ -16,7 +16,7 @@ import { formatByContent } from './classify.ts';
 /** Errors that leave the data readable go in `report`. Any other is thrown. */
 export async function readSceneFile(
   file: string,
-  report: Report,
+  report: Problems,
   options: ImportOptions = {},
 ): Promise<SceneSource> {
   const { grid: named } = formatByName(file) ?? {};
@@ -36,7 +36,7 @@ export async function readSceneFile(
 export async function mapFileOf(scene: string): Promise<{ file: string; level?: string } | undefined> {
   try {
     const text = textOf(readRegularFile(scene, LIMITS.sceneFileBytes));
-    const { data, folder } = await parseScene(scene, text, new Report());
+    const { data, folder } = await parseScene(scene, text, new Problems());
     const named = gridFileOf(data);
     return named && { file: resolveTyped(folder, named.typed), level: named.level };
   } catch (error) {
@@ -55,7 +55,7 @@ function textOf(bytes: Buffer): string {
   });
 }
 
-async function parseScene(file: string, text: string, report: Report): Promise<SceneSource> {
+async function parseScene(file: string, text: string, report: Problems): Promise<SceneSource> {
   const extension = extname(file).toLowerCase();
   const isJson = /^\.jsonc?$/.test(extension) || (!/^\.ya?ml$/.test(extension) && /^\s*[{/]/.test(text));
   if (!isJson && Buffer.byteLength(text) > LIMITS.yamlFileBytes) {
@@ -69,13 +69,13 @@ async function parseScene(file: string, text: string, report: Report): Promise<S
   return { data, file, folder: dirname(file), locate: (spots) => locateSpots(text, walk, spots) };
 }
 
-async function readYaml(text: string, report: Report): Promise<ParsedText> {
+async function readYaml(text: string, report: Problems): Promise<ParsedText> {
   const { parseYaml } = await import('../../core/text/yaml.ts');
   return parseAroundArray(text, (rest) => parseYaml(rest, report)) ?? parseYaml(text, report);
 }
 
 /** A JSON map may be huge, so it is read a second time only if it is not JSON. */
-function readJson(text: string, report: Report): ParsedText {
+function readJson(text: string, report: Problems): ParsedText {
   try {
     return parseJson(text, report);
   } catch (error) {

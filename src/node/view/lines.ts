@@ -2,7 +2,7 @@
 
 import type { Place } from '../../core/errors.ts';
 import type { Origins } from '../../core/scene/origins.ts';
-import { pathName } from '../../core/scene/report.ts';
+import { pathName } from '../../core/scene/problems.ts';
 import type { Scene } from '../../core/scene/scene.ts';
 import type { CellOrigins, NamedSpot, Path, Spot } from '../../core/scene/source.ts';
 import type { Mark, NamedMark, SourceExcerpt, SourceLines } from './contents.ts';

@@ -12,7 +12,7 @@ import {
   tileTitle,
   touchesInvalidTile,
 } from '../layout.ts';
-import type { Report } from '../report.ts';
+import type { Problems } from '../problems.ts';
 import type { Brightness, Light, Sun, Tile } from '../scene.ts';
 import { LIGHT_DEFAULTS, type LightInput, PLAIN_LIGHT, type TileLightInput } from '../schema/entities.ts';
 import { SUN_DEFAULTS, type SunInput } from '../schema/lighting.ts';
@@ -42,7 +42,7 @@ export function placeLights(
   listed: readonly Listed[],
   layout: Layout,
   tiling: Tiling,
-  report: Report,
+  report: Problems,
 ): Light[] {
   const placer = new Placer('light', layout.grid, tiling);
   if (!fitLimits(listed, placer, report)) return [];
@@ -109,7 +109,7 @@ function wallProblem(layout: Layout, x: number, y: number): Obstacle | undefined
 }
 
 /** An error points at the list or the tile that adds the most. */
-function fitLimits(listed: readonly Listed[], placer: Placer<'light'>, report: Report): boolean {
+function fitLimits(listed: readonly Listed[], placer: Placer<'light'>, report: Problems): boolean {
   const fits = (
     weigh: (lights: readonly LightData[]) => number,
     most: number,

@@ -2,7 +2,7 @@
 
 import { indexOfGreatest, sum } from '../../math/lists.ts';
 import { cos, sin } from '../../math/trig.ts';
-import { pathName } from '../report.ts';
+import { pathName } from '../problems.ts';
 import type { Grid, Owner, Tile } from '../scene.ts';
 import type { TileLightInput, TileSpriteInput } from '../schema/entities.ts';
 import type { Sifted } from '../schema/sift.ts';

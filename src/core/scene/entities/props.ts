@@ -2,7 +2,7 @@
 
 import { quote } from '../../words.ts';
 import { didYouMean } from '../nearest.ts';
-import type { Report } from '../report.ts';
+import type { Problems } from '../problems.ts';
 import { type PropInput, THING_DEFAULTS, type TileThingInput } from '../schema/entities.ts';
 import type { TileInput } from '../schema/scene.ts';
 import type { SceneData, Sifted } from '../schema/sift.ts';
@@ -21,7 +21,7 @@ export class PropTable {
   constructor(
     definitions: SceneData['props'],
     private readonly textures: TextureTable,
-    private readonly report: Report,
+    private readonly report: Problems,
   ) {
     this.namesAreKnown = definitions !== null;
     for (const [name, prop] of Object.entries(definitions ?? {})) {

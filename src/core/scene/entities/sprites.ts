@@ -3,7 +3,7 @@ import { sum } from '../../math/lists.ts';
 import { DECIMAL, dimensions, quote, rounded } from '../../words.ts';
 import { checkKeyOrder } from '../key-order.ts';
 import { groundAt, isOnMap, type Layout, tileAt, tileTitle } from '../layout.ts';
-import { pathName, type Report } from '../report.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { Motion, Owner, Scene, Sprite, Stance, Texture, TextureId, Tile } from '../scene.ts';
 import {
   PLAIN_SPRITE,
@@ -25,7 +25,7 @@ export function planSpritePart(
   input: NonNullable<Sifted<SpriteOrTextureInput>>,
   path: Path,
   textures: TextureTable,
-  report: Report,
+  report: Problems,
 ): SpritePart {
   if (
     typeof input === 'string' ||
@@ -50,8 +50,8 @@ export function planSprites(
   layout: Layout | undefined,
   tiling: Tiling,
   table: TextureTable,
-  report: Report,
-): (textures: readonly Texture[], mistakes: Report) => Placed {
+  report: Problems,
+): (textures: readonly Texture[], mistakes: Problems) => Placed {
   const placer = new Placer('sprite', layout?.grid, tiling);
   const total = countWithinLimits(placer, listed, report);
   if (total === undefined) return () => ({});
@@ -181,7 +181,7 @@ function stancesOf(layout: Layout, data: SpriteData, { x, y, thing }: Site): Sta
 function countWithinLimits(
   placer: Placer<'sprite'>,
   listed: readonly SpriteData[],
-  report: Report,
+  report: Problems,
 ): number | undefined {
   const count = (
     weigh: (sprites: readonly SpriteData[]) => number,
@@ -209,7 +209,7 @@ function countWithinLimits(
 }
 
 /** A listed sprite needs a position, of its own or in its first key. */
-function checkPosition(sprite: SpriteData, path: Path, report: Report): void {
+function checkPosition(sprite: SpriteData, path: Path, report: Problems): void {
   const { keys } = sprite;
   if (keys === null) return;
   if (keys) checkKeyOrder(keys, [...path, 'keys'], report);
@@ -227,7 +227,7 @@ function checkPosition(sprite: SpriteData, path: Path, report: Report): void {
 }
 
 /** A sprite waits at its first key, and does not travel there from its own x and y. */
-function warnOfOverruled(data: SpriteData, path: Path, mistakes: Report): void {
+function warnOfOverruled(data: SpriteData, path: Path, mistakes: Problems): void {
   if (!data.keys) return;
   for (const name of ['x', 'y', 'z', 'angle'] as const) {
     const [own, keyed] = [data[name], data.keys[0][name]];
@@ -253,7 +253,7 @@ function namesOf({ name }: SpriteData, thing: Thing | undefined): string[] {
 function checkNames(
   groups: readonly Group[],
   listed: readonly SpriteData[],
-  report: Report,
+  report: Problems,
 ): Map<string, number[]> {
   const owners = new Map<string, Path>();
   const claim = (name: string, owner: Path, mayShare: boolean): void => {
@@ -310,7 +310,7 @@ function planViews(
   { texture, views, glow }: SpriteData,
   path: Path,
   textures: TextureTable,
-  report: Report,
+  report: Problems,
 ): TexturePlan[] {
   if ((texture === undefined) === (views === undefined)) {
     const has = texture === undefined ? 'no "texture"' : 'both "texture" and "views"';

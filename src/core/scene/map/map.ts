@@ -1,6 +1,6 @@
 import { LIMITS } from '../../limits.ts';
 import { describe } from '../../words.ts';
-import type { Report } from '../report.ts';
+import type { Problems } from '../problems.ts';
 import type { Grid } from '../scene.ts';
 import type { Spot } from '../source.ts';
 import { cellOffset } from './arrays.ts';
@@ -28,7 +28,7 @@ export const SPACE = ' ';
 export function readMap(
   map: string | readonly unknown[],
   spaceIsVoid: boolean,
-  report: Report,
+  report: Problems,
   commaIsSymbol = false,
 ): TypedMap | undefined {
   const pasted = typeof map === 'string' && !commaIsSymbol ? readPasted(map) : undefined;
@@ -75,7 +75,7 @@ function fillCells(
   rows: readonly Row[],
   spaceIsVoid: boolean,
   spotOf: TypedMap['spotOf'],
-  report: Report,
+  report: Problems,
 ): SymbolMap['symbols'] | undefined {
   const symbols = [{ symbol: SPACE, firstUse: spotOf(0, 0) }];
   // Keyed by the cell as typed as well as by its symbol, so that a number is turned into text only once.
@@ -127,7 +127,7 @@ function lineStarts(text: string, count: number): number[] {
   return starts;
 }
 
-function areRows(rows: readonly unknown[], report: Report): rows is readonly Row[] {
+function areRows(rows: readonly unknown[], report: Problems): rows is readonly Row[] {
   const invalid = [...rows.keys()].filter((j) => typeof rows[j] !== 'string' && !Array.isArray(rows[j]));
   const isFlat = invalid.length > 1 && rows.every((row) => typeof row === 'number');
   for (const j of isFlat ? [0] : invalid) {
@@ -155,7 +155,7 @@ function trailingSpaces(row: Row): number {
   return count;
 }
 
-function reportTooLarge(path: Spot['path'], subject: string, unit: string, report: Report): undefined {
+function reportTooLarge(path: Spot['path'], subject: string, unit: string, report: Problems): undefined {
   const side = LIMITS.mapSide;
   report.add({
     path,
@@ -165,7 +165,7 @@ function reportTooLarge(path: Spot['path'], subject: string, unit: string, repor
   });
 }
 
-export function reportTooManySymbols(spot: Spot, report: Report): undefined {
+export function reportTooManySymbols(spot: Spot, report: Problems): undefined {
   const cause = `the map has more than ${LIMITS.tiles} different symbols`;
   report.add({ ...spot, code: 'over-limit', cause, remedy: 'Let cells that look alike share a symbol.' });
 }

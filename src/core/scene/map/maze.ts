@@ -5,7 +5,7 @@ import { indexOfGreatest, lastAtMost } from '../../math/lists.ts';
 import { randomStream } from '../../math/random.ts';
 import { quote } from '../../words.ts';
 import type { Layout } from '../layout.ts';
-import { pathName, type Report } from '../report.ts';
+import { type Problems, pathName } from '../problems.ts';
 import { MAZE_DEFAULTS, type MazeInput } from '../schema/maze.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
@@ -32,7 +32,7 @@ export interface Maze extends SymbolMap {
 const PATH = ['map', 'maze'];
 
 /** Returns undefined for an invalid maze. Every symbol that it names counts as used, whatever the seed. */
-export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report: Report): Maze | undefined {
+export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report: Problems): Maze | undefined {
   if (!input || Object.values(input).includes(null)) return undefined;
   const maze = { ...MAZE_DEFAULTS, ...(input as MazeInput) };
 
@@ -67,7 +67,7 @@ export function makeMaze(input: Sifted<MazeInput>, spaceIsVoid: boolean, report:
 }
 
 /** Whether the passages are open: a wall among their symbols would cut the maze in two. */
-export function checkPassages({ passages }: Maze, { tiles, wallHeight }: Layout, report: Report): boolean {
+export function checkPassages({ passages }: Maze, { tiles, wallHeight }: Layout, report: Problems): boolean {
   const blocked = passages.filter(
     ({ index }) => index === 0 || (tiles[index].wall && tiles[index].height >= wallHeight),
   );

@@ -5,7 +5,7 @@ import type { TileEntities, Tiling } from '../entities/placing.ts';
 import { PropTable } from '../entities/props.ts';
 import { checkKeyOrder } from '../key-order.ts';
 import { hasCeiling } from '../layout.ts';
-import { pathName, type Report } from '../report.ts';
+import { type Problems, pathName } from '../problems.ts';
 import { FACES, type Face, type Panel, type TextureId, type Tile } from '../scene.ts';
 import { AMBIENT_DEFAULTS, SUN_DEFAULTS } from '../schema/lighting.ts';
 import { PANEL_DEFAULTS, type PanelInput, PLAIN_PANEL } from '../schema/panel.ts';
@@ -39,7 +39,7 @@ export function resolveTiles(
   data: SceneData,
   map: SymbolMap | TypedMap | undefined,
   textures: TextureTable,
-  report: Report,
+  report: Problems,
   titles?: SceneSource['tileTitles'],
 ): Tiling {
   const wallHeight = data.wallHeight ?? SCENE_DEFAULTS.wallHeight;
@@ -111,7 +111,7 @@ function planTile(
   path: Path,
   open: TilePlan,
   textures: TextureTable,
-  report: Report,
+  report: Problems,
 ): TilePlan {
   const planOf = (key: 'floor' | 'ceiling' | 'lintel'): TexturePlan | undefined =>
     tile[key] === undefined ? open[key] : textures.optionalPlan(tile[key], [...path, key]);
@@ -212,7 +212,7 @@ function planPanel(
   panel: NonNullable<Sifted<PanelInput>>,
   path: Path,
   textures: TextureTable,
-  report: Report,
+  report: Problems,
 ): PanelPlan {
   const open = panel.open ?? PANEL_DEFAULTS.open;
   const keys = typeof open === 'number' ? [{ time: 0, open }] : open;

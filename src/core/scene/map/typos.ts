@@ -1,10 +1,10 @@
 // Two ways of mistyping a map that would otherwise give a wrong frame without any warning.
 
-import type { Report } from '../report.ts';
+import type { Problems } from '../problems.ts';
 import type { TypedMap } from './map.ts';
 
 /** `isOpen` tells, by symbol index, the cells that are known to be neither wall nor void. */
-export function checkMapTypos(map: TypedMap, isOpen: readonly boolean[], report: Report): void {
+export function checkMapTypos(map: TypedMap, isOpen: readonly boolean[], report: Problems): void {
   if (!isSpacedOut(map)) {
     checkShortRows(map, isOpen, report);
     return;
@@ -31,7 +31,7 @@ function isSpacedOut({ grid: { width, height, cells } }: TypedMap): boolean {
 function checkShortRows(
   { grid, rowLengths, spotOf }: TypedMap,
   isOpen: readonly boolean[],
-  report: Report,
+  report: Problems,
 ): void {
   const { width, height, cells } = grid;
   const isOpenAt = (i: number, j: number): boolean =>

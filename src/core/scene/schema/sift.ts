@@ -6,7 +6,7 @@ import { indexOfGreatest } from '../../math/lists.ts';
 import { describe, quote } from '../../words.ts';
 import { type Entries, hasKeys } from '../entries.ts';
 import { didYouMean, nearest } from '../nearest.ts';
-import { pathName, type Report } from '../report.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { Path } from '../source.ts';
 import { mapSchema, type SceneInput } from './scene.ts';
 import { imageSchema, PLACING_KEYS } from './textures.ts';
@@ -29,12 +29,12 @@ export function sift<S extends Schema>(
   schema: S,
   value: unknown,
   path: Path,
-  report: Report,
+  report: Problems,
 ): Sifted<z.input<S>> {
   return siftValue(schema, value, path, report) as Sifted<z.input<S>>;
 }
 
-function siftValue(schema: Schema, value: unknown, path: Path, report: Report): unknown {
+function siftValue(schema: Schema, value: unknown, path: Path, report: Problems): unknown {
   if (report.isFull) return null;
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if (def.type === 'optional')
@@ -65,7 +65,12 @@ function siftValue(schema: Schema, value: unknown, path: Path, report: Report): 
   return null;
 }
 
-function siftItems(schema: z.core.$ZodArray, value: unknown[], path: Path, report: Report): unknown[] | null {
+function siftItems(
+  schema: z.core.$ZodArray,
+  value: unknown[],
+  path: Path,
+  report: Problems,
+): unknown[] | null {
   const { element, checks = [] } = schema._zod.def;
   if (!z.safeParse(z.array(z.unknown()).check(...(checks as z.core.$ZodCheck<unknown[]>[])), value).success) {
     const cause = `${pathName(path)} cannot be a list of ${value.length}`;
@@ -83,7 +88,7 @@ function siftItems(schema: z.core.$ZodArray, value: unknown[], path: Path, repor
   return items.includes(null) ? null : items;
 }
 
-function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: Report): Entries {
+function siftKeys(shape: z.core.$ZodShape, value: Entries, path: Path, report: Problems): Entries {
   const known = Object.keys(shape);
   const sifted: Entries = {};
   for (const key of Object.keys(value)) {
@@ -185,7 +190,7 @@ function expectation(schema: Schema): string {
   return expectations.get(schema) ?? `an object with the keys { ${keys.join(', ')} }`;
 }
 
-function reportValue(schema: Schema, value: unknown, path: Path, report: Report): void {
+function reportValue(schema: Schema, value: unknown, path: Path, report: Problems): void {
   const isOrdinary = typeof value !== 'number' || Number.isFinite(value);
   const keys = hasKeys(value) ? Object.keys(value).slice(0, 4).map(quote) : undefined;
   const found = keys ? `{${keys.map((key) => ` ${key}: …`).join()} }` : describe(value);

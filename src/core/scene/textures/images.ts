@@ -3,7 +3,7 @@ import { GridcastError } from '../../errors.ts';
 import type { Bitmap, Size } from '../../image/bitmap.ts';
 import { LIMITS } from '../../limits.ts';
 import { quote } from '../../words.ts';
-import type { Report } from '../report.ts';
+import type { Problems } from '../problems.ts';
 import type { ImageSource, OpenImage, Path, Problem } from '../source.ts';
 import { type Retouching, retouchedSize } from './retouch.ts';
 
@@ -26,7 +26,7 @@ export class ImageSet {
 
   constructor(
     private readonly source: ImageSource,
-    private readonly report: Report,
+    private readonly report: Problems,
   ) {}
 
   get files(): string[] {

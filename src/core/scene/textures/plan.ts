@@ -3,7 +3,7 @@
 import { type Bitmap, type Color, onePixel } from '../../image/bitmap.ts';
 import { LIMITS, MIB } from '../../limits.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../../patterns/patterns.ts';
-import type { Report } from '../report.ts';
+import type { Problems } from '../problems.ts';
 import type { Animation, Picture, Placing, Texture } from '../scene.ts';
 import type { Path } from '../source.ts';
 import { blend, blendedSize } from './blend.ts';
@@ -190,7 +190,7 @@ export function wholePicture(bitmap: Bitmap): Picture {
 }
 
 /** Reports the first pattern past the limits, before any is drawn. */
-export function limitPatterns(frames: readonly FramePlan[], report: Report): void {
+export function limitPatterns(frames: readonly FramePlan[], report: Problems): void {
   const seen = new Set<string>();
   let bytes = 0;
   for (const { paint, path } of frames) {
@@ -211,7 +211,7 @@ export function limitPatterns(frames: readonly FramePlan[], report: Report): voi
 export function limitLayers(
   frames: readonly FramePlan[],
   bitmaps: ReadonlyMap<string, Bitmap>,
-  report: Report,
+  report: Problems,
 ): void {
   const seen = new Set<string>();
   let bytes = 0;

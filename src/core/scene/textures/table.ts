@@ -5,7 +5,7 @@ import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../../patter
 import { quote } from '../../words.ts';
 import { colorNames, parseColor } from '../color.ts';
 import { nearest } from '../nearest.ts';
-import { pathName, type Report } from '../report.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { Texture, TextureId } from '../scene.ts';
 import type { SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
@@ -81,7 +81,7 @@ export class TextureTable {
   constructor(
     definitions: Sifted<SceneInput['textures']>,
     private readonly source: ImageSource,
-    private readonly report: Report,
+    private readonly report: Problems,
     private readonly seed: number,
   ) {
     this.definitions = new Map(Object.entries(definitions ?? {}));

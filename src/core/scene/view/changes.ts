@@ -6,7 +6,7 @@ import { hasKeys } from '../entries.ts';
 import { groundAt, isOnMap, tileAt, tileTitle } from '../layout.ts';
 import { movedSprites } from '../motion.ts';
 import { didYouMean } from '../nearest.ts';
-import { pathName, Report } from '../report.ts';
+import { Problems, pathName } from '../problems.ts';
 import type { FrameState, Scene, Sprite } from '../scene.ts';
 import { spriteChangeSchema } from '../schema/entities.ts';
 import { openKeySchema } from '../schema/panel.ts';
@@ -32,7 +32,7 @@ export interface Changes {
 
 export function withChanges(scene: Scene, state: FrameState, { sprites, doors }: Changes): FrameState {
   if (sprites === undefined && doors === undefined) return state;
-  const report = new Report();
+  const report = new Problems();
   const changed = {
     ...state,
     sprites: sprites === undefined ? undefined : changeSprites(scene, state, sprites, report),
@@ -46,7 +46,7 @@ function changeSprites(
   scene: Scene,
   { time }: FrameState,
   changes: unknown,
-  report: Report,
+  report: Problems,
 ): FrameState['sprites'] {
   const { sprites = [], spriteRoster } = scene;
   const keyed = movedSprites(scene, { time });
@@ -89,7 +89,7 @@ function changeSprites(
   return changed;
 }
 
-function findSprites(scene: Scene, key: string, report: Report): readonly number[] | undefined {
+function findSprites(scene: Scene, key: string, report: Problems): readonly number[] | undefined {
   const { sprites = [], firstListedSprite = sprites.length, spriteRoster } = scene;
   const named = spriteRoster?.named.get(key);
   if (named) return named;
@@ -116,7 +116,7 @@ function findSprites(scene: Scene, key: string, report: Report): readonly number
   return undefined;
 }
 
-function openDoors(scene: Scene, doors: unknown, report: Report): FrameState['doors'] {
+function openDoors(scene: Scene, doors: unknown, report: Problems): FrameState['doors'] {
   const openings = new Map<number, number>();
   for (const [key, value] of entriesOf(doors, 'doors', '{ "4,2": 0.5 }', report)) {
     if (value === undefined) continue;
@@ -141,7 +141,7 @@ function doorProblem(scene: Scene, i: number | undefined, j: number): string | u
   return tile.panel ? undefined : `is a cell with no panel, ${tileTitle(tile)}`;
 }
 
-function entriesOf(value: unknown, key: string, example: string, report: Report): [string, unknown][] {
+function entriesOf(value: unknown, key: string, example: string, report: Problems): [string, unknown][] {
   if (hasKeys(value)) return Object.entries(value);
   const remedy = `It must be a plain object, such as ${example}.`;
   report.add({ path: [key], code: 'bad-value', cause: `${key} cannot be ${describe(value)}`, remedy });

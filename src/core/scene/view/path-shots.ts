@@ -1,7 +1,7 @@
 // Shots that take their view from the path at a time.
 
 import { rounded } from '../../words.ts';
-import { pathName, type Report } from '../report.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { Scene } from '../scene.ts';
 import type { SceneInput } from '../schema/scene.ts';
 import { eyeHeight, eyeProblem } from './eye.ts';
@@ -16,7 +16,7 @@ export function withPathShots(
   scene: Scene,
   written: SceneInput['shots'],
   checksViews: boolean,
-  report: Report,
+  report: Problems,
 ): Scene {
   const onPath = Object.entries(written ?? {}).filter(([, shot]) => shot.path !== undefined);
   if (onPath.length === 0) return scene;

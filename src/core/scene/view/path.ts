@@ -1,5 +1,5 @@
 import { LIMITS } from '../../limits.ts';
-import { pathName, type Report } from '../report.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { CameraPath } from '../scene.ts';
 import type { SceneData } from '../schema/sift.ts';
 import type { SceneSource } from '../source.ts';
@@ -10,7 +10,7 @@ const MIN_GAP = LIMITS.pathKeyGap * 0.999;
 const LONGEST_KEPT_LINE = 1000;
 
 /** The rules between a path's values. Walls are left to `check` and `animate`, since a still needs no path. */
-export function checkPath({ path, camera }: SceneData, report: Report): void {
+export function checkPath({ path, camera }: SceneData, report: Problems): void {
   const keys = path?.keys ?? [];
   for (const [index, key] of keys.entries()) {
     const refuse = (name: string, words: string, remedy: string): void => {

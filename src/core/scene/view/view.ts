@@ -3,7 +3,7 @@ import { quote, quoteSome } from '../../words.ts';
 import { given } from '../entries.ts';
 import { foldName, nameProblem } from '../file-names.ts';
 import { didYouMean } from '../nearest.ts';
-import { Report } from '../report.ts';
+import { Problems } from '../problems.ts';
 import {
   type Camera,
   DEFAULT_CAMERA,
@@ -43,7 +43,7 @@ export function proposeState(
   scene: Scene,
   overrides: ViewOverrides,
 ): { state: FrameState; problem?: EyeProblem } {
-  const report = new Report();
+  const report = new Problems();
   const shot = shotOf(scene, overrides.shot);
   // Only what changes is checked, since a small frame takes little longer than checking everything.
   const cameraChange = sift(shotSchema.shape.camera, overrides.camera, ['camera'], report);
@@ -62,7 +62,7 @@ export function proposeState(
   return { state: { camera, pose, ...(time !== undefined && { time }) }, problem: eyeProblem(scene, player) };
 }
 
-function checkTarget({ lookAt, pose }: ViewOverrides, report: Report): void {
+function checkTarget({ lookAt, pose }: ViewOverrides, report: Problems): void {
   if (lookAt === undefined) return;
   const target = sift(targetSchema, lookAt, ['lookAt'], report);
   if (target?.z === undefined || pose?.pitch === undefined) return;
@@ -101,7 +101,7 @@ export function changesView({ pose, camera }: ViewOverrides): boolean {
 
 export function checkLens(
   camera: Sifted<Partial<Camera>> | undefined,
-  report: Report,
+  report: Problems,
   path: Path = ['camera', 'fov'],
 ): void {
   const { fov, lens = DEFAULT_CAMERA.lens } = camera ?? {};
@@ -115,7 +115,7 @@ export function checkLens(
 }
 
 /** A shot's name becomes a file name, so it must be valid on every operating system. */
-export function checkShotNames(names: readonly string[], report: Report): void {
+export function checkShotNames(names: readonly string[], report: Problems): void {
   const seen = new Map<string, string>();
   for (const name of names) {
     const twin = seen.get(foldName(name));

@@ -5,7 +5,7 @@ import type { Place } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { ImportOptions, Treatment } from '../../../core/options/importing.ts';
 import { given } from '../../../core/scene/entries.ts';
-import { SceneError } from '../../../core/scene/report.ts';
+import { SceneError } from '../../../core/scene/problems.ts';
 import type { TileInput } from '../../../core/scene/schema/scene.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';

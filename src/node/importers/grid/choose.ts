@@ -4,7 +4,7 @@ import { GridcastError } from '../../../core/errors.ts';
 import type { Size } from '../../../core/image/bitmap.ts';
 import type { Entries } from '../../../core/scene/entries.ts';
 import { readMap } from '../../../core/scene/map/map.ts';
-import { Report } from '../../../core/scene/report.ts';
+import { Problems } from '../../../core/scene/problems.ts';
 import { placesAt } from '../../../core/text/locate.ts';
 import { dimensions, quote } from '../../../core/words.ts';
 import type { ImportLog } from '../log.ts';
@@ -147,7 +147,7 @@ function testReadings(
   );
   const tiles = ownTiles ?? {};
   const candidates = readings.map((reading): Candidate => {
-    const map = readMap(reading.rows, true, new Report(), Object.hasOwn(tiles, ','));
+    const map = readMap(reading.rows, true, new Problems(), Object.hasOwn(tiles, ','));
     // A grid that is too large may well be the level, so no other is taken in its place.
     if (!map) return { ...located, reading, shape: 'walled' };
     const meanings = findMeanings(map, tiles, log.treatments);

@@ -5,7 +5,7 @@ import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { ImportOptions } from '../../../core/options/importing.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
-import { SceneError } from '../../../core/scene/report.ts';
+import { SceneError } from '../../../core/scene/problems.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { quote } from '../../../core/words.ts';

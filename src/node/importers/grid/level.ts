@@ -4,7 +4,7 @@ import { GridcastError, type Place } from '../../../core/errors.ts';
 import type { ImportOptions, Treatment } from '../../../core/options/importing.ts';
 import { type Entries, given, hasKeys } from '../../../core/scene/entries.ts';
 import { readMap, SPACE, type TypedMap } from '../../../core/scene/map/map.ts';
-import { Report } from '../../../core/scene/report.ts';
+import { Problems } from '../../../core/scene/problems.ts';
 import type { SceneSource, Spot } from '../../../core/scene/source.ts';
 import type { ViewOverrides } from '../../../core/scene/view/view.ts';
 import { quote } from '../../../core/words.ts';
@@ -63,7 +63,7 @@ export function completeLevel(
 ): SceneSource {
   const own = scene.data as Entries;
   const ownTiles = hasKeys(own.tiles) ? own.tiles : {};
-  const report = new Report();
+  const report = new Problems();
   const map = level.parsed?.map ?? readMap(level.map, true, report, Object.hasOwn(ownTiles, ','));
   if (!map && isOwn) return scene;
   if (!map) throw new GridcastError(report.faults(level));

@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { foldName, nameProblem } from '../../../core/scene/file-names.ts';
-import { pathName, Report } from '../../../core/scene/report.ts';
+import { Problems, pathName } from '../../../core/scene/problems.ts';
 import type { Path } from '../../../core/scene/source.ts';
 import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
@@ -206,7 +206,7 @@ function readJson(file: string): JsonFile {
     throw new GridcastError({ file, code: 'empty-file', cause: 'the file is empty', remedy: RESAVE });
   let parsed: ReturnType<typeof parseJson>;
   try {
-    parsed = parseJson(text, new Report(), 'intGridCsv');
+    parsed = parseJson(text, new Problems(), 'intGridCsv');
   } catch (error) {
     throw new GridcastError(faultsIn(file, error));
   }

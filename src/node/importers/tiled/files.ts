@@ -1,7 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { faultsIn, GridcastError } from '../../../core/errors.ts';
 import { LIMITS, MIB } from '../../../core/limits.ts';
-import { Report } from '../../../core/scene/report.ts';
+import { Problems } from '../../../core/scene/problems.ts';
 import { parseJson } from '../../../core/text/json.ts';
 import { locateSpots } from '../../../core/text/locate.ts';
 import { quote } from '../../../core/words.ts';
@@ -15,7 +15,7 @@ type Kind = 'map' | 'tileset' | 'template' | 'project' | 'objecttypes';
 export async function parseTiled(file: string, text: string): Promise<TiledNode> {
   try {
     if (!/^\s*[{[/]/.test(text)) return await readXml(file, text);
-    const report = new Report();
+    const report = new Problems();
     const { data, walk } = parseJson(text, report, 'data');
     const root = new TiledNode({ file, locate: (spots) => locateSpots(text, walk, spots) }, data);
     if (!report.isEmpty) throw new GridcastError(report.faults(root.document));

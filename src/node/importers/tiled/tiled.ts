@@ -8,7 +8,7 @@ import { GridcastError } from '../../../core/errors.ts';
 import type { ImportOptions } from '../../../core/options/importing.ts';
 import { type Entries, hasKeys } from '../../../core/scene/entries.ts';
 import type { EyeOptions } from '../../../core/scene/options.ts';
-import { Report, SceneError } from '../../../core/scene/report.ts';
+import { Problems, SceneError } from '../../../core/scene/problems.ts';
 import { sift } from '../../../core/scene/schema/sift.ts';
 import { tiledMapSchema } from '../../../core/scene/schema/tiled.ts';
 import type { SceneSource } from '../../../core/scene/source.ts';
@@ -56,7 +56,7 @@ export function withTiledMap(source: SceneSource, view: ImportOptions & ViewOver
     const scene = new TiledNode(source, source.data);
     const mapOptions = scene.at('map');
     const isShort = typeof mapOptions.value === 'string';
-    const report = new Report();
+    const report = new Problems();
     if (!isShort) sift(tiledMapSchema, mapOptions.value, ['map'], report);
     if (!report.isEmpty) throw new GridcastError(report.faults(source));
     if (scene.at('tiles').exists) {

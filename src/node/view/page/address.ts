@@ -2,7 +2,7 @@
 
 import { GridcastError } from '../../../core/errors.ts';
 import { given } from '../../../core/scene/entries.ts';
-import { Report } from '../../../core/scene/report.ts';
+import { Problems } from '../../../core/scene/problems.ts';
 import type { PathKey } from '../../../core/scene/scene.ts';
 import { pathKeySchema } from '../../../core/scene/schema/path.ts';
 import { sift } from '../../../core/scene/schema/sift.ts';
@@ -44,7 +44,7 @@ export function followAddress(viewer: Viewer): void {
 }
 
 function keysOf(settings: Settings): PathKey[] {
-  const report = new Report();
+  const report = new Problems();
   const keys = settings
     .filter(([name]) => name === 'key')
     .map(([name, text], index) => {

@@ -2,7 +2,7 @@
 
 import type { Hit } from '../../../core/inspect/probe.ts';
 import { hasCeiling, tileAt } from '../../../core/scene/layout.ts';
-import { pathName } from '../../../core/scene/report.ts';
+import { pathName } from '../../../core/scene/problems.ts';
 import type { Scene, Tile } from '../../../core/scene/scene.ts';
 import type { CellPart } from '../../../core/scene/source.ts';
 import type { Mark, NamedMark, SourceLines } from '../contents.ts';

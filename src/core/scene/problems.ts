@@ -18,7 +18,7 @@ const MAX_WITHOUT_KIND = 100;
 const MAX_COUNTED = 10_000;
 
 /** Gathers a scene's problems, so that they can be reported together. */
-export class Report {
+export class Problems {
   private readonly problems = new Map<string, Problem>();
   private readonly counts = new Map<string | undefined, number>();
   private readonly unwritten: Path[] = [];
