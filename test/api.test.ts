@@ -97,8 +97,3 @@ test('bad input is a GridcastError with its faults', async () => {
 });
 
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
-
-test("an option's comment is on the line above it in the types, where an editor finds it", () => {
-  const types = readdirSync(join(ROOT, 'dist/types')).map((name) => read(`dist/types/${name}`));
-  expect(types.join('')).toMatch(/^ +\/\*\* .*\*\/\n +fps:/m);
-});

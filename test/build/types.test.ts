@@ -81,3 +81,7 @@ test("the types leave out the options that are only the commands'", () => {
   expect(allTypes()).toContain('ceiling?');
   expect(allTypes()).not.toMatch(/seedHasOtherUse|allowsAnyEye/);
 });
+
+test("an option's comment is on the line above it, where an editor finds it", () => {
+  expect(allTypes()).toMatch(/^ +\/\*\* .*\*\/\n +fps:/m);
+});
