@@ -95,8 +95,8 @@ const READERS = {
       [x, y, width - 1, height - 1].every(isIndex) ? { x, y, width, height } : undefined,
   ),
   cells: numbers([4], 'x,y,width,height in whole cells, such as 8,0,16,12', (all) => {
-    const [left, top, width, height] = all;
-    return all.every(Number.isInteger) && width > 0 && height > 0 ? { left, top, width, height } : undefined;
+    const [x, y, width, height] = all;
+    return all.every(Number.isInteger) && width > 0 && height > 0 ? { x, y, width, height } : undefined;
   }),
   countOrShare: {
     expected: 'a whole number, or a percentage up to 100%, such as 0.5%',

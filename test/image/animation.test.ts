@@ -16,9 +16,9 @@ test.each([
 });
 
 test.each([
-  [[], { left: 0, top: 0, width: 1, height: 1 }],
-  [[19], { left: 4, top: 3, width: 1, height: 1 }],
-  [[8, 11], { left: 1, top: 1, width: 3, height: 2 }],
+  [[], { x: 0, y: 0, width: 1, height: 1 }],
+  [[19], { x: 4, y: 3, width: 1, height: 1 }],
+  [[8, 11], { x: 1, y: 1, width: 3, height: 2 }],
 ])('changes at %j lie in %j', (places, rectangle) => {
   const after = new Uint8Array(20).map((_, at) => Number(places.includes(at)));
   expect(changedRectangle(new Uint8Array(20), after, { width: 5, height: 4 })).toEqual(rectangle);

@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import { GridcastError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { columnAndRow } from '../math/cells.ts';
 import { RANDOM_POSES } from '../options/table.ts';
 import { ACTIONS, type Action, Agent as Walker } from '../poses/episodes/agent.ts';
 import { cameraToWorld, intrinsicsOf } from '../poses/pinhole.ts';
@@ -100,9 +101,7 @@ export function createAgent(scene: Scene, start: Omit<ViewOverrides, 'camera'> =
   const viewOf = ({ pose, time = 0, doors = new Map() }: FrameState): AgentView => ({
     pose: { ...pose },
     time,
-    doors: Object.fromEntries(
-      Array.from(doors, ([cell, open]) => [`${cell % width},${Math.floor(cell / width)}`, open]),
-    ),
+    doors: Object.fromEntries(Array.from(doors, ([cell, open]) => [columnAndRow(cell, width).join(), open])),
   });
   return {
     get view() {

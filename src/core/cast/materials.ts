@@ -29,6 +29,7 @@ import {
   SPRITE,
   TOP,
 } from '../level/surface-id.ts';
+import { columnAndRow } from '../math/cells.ts';
 import { tileIndexAt } from '../scene/layout.ts';
 import type { Sprite, TextureId } from '../scene/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
@@ -129,7 +130,7 @@ export function describeSurface(
     const { level, state } = frame;
     const { width, cells } = level.grid;
     const panel = level.blocks[cells[place]].panel as PlacedPanel;
-    const alongY = runsAlongY(level, panel, place % width, Math.floor(place / width));
+    const alongY = runsAlongY(level, panel, ...columnAndRow(place, width));
     memory.words[word + MATERIAL_RUNS_ALONG_Y / 4] = Number(alongY);
     memory.doubles[double + MATERIAL_OPEN / 8] = openingOf(panel, place, state);
     return;

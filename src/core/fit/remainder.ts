@@ -1,6 +1,7 @@
 // Sorts out the pixels that still differ once a view is found: overlays, a wrong floor or ceiling, or wrong walls.
 
 import type { Rectangle, Size } from '../image/bitmap.ts';
+import { columnAndRow } from '../math/cells.ts';
 import { sum } from '../math/lists.ts';
 import { blockSide } from './match.ts';
 import { countByPart, isWall, PLANE_PARTS, wallTotal } from './parts.ts';
@@ -66,7 +67,7 @@ function findOverlays(mask: Uint8Array, parts: Uint8Array, size: Size): Rectangl
   const block = blockSide(size);
   let boxes: { left: number; top: number; right: number; bottom: number; pixels: number }[] = [];
   for (let from = mask.indexOf(1); from >= 0 && boxes.length < 100; ) {
-    const [left, top] = [from % width, Math.floor(from / width)];
+    const [left, top] = columnAndRow(from, width);
     let pixels = 1;
     while (left + pixels < width && mask[from + pixels]) pixels++;
     const box = { left, top, right: left + pixels, bottom: top + 1, pixels };

@@ -31,6 +31,7 @@ import {
 } from '../kernels/layout.ts';
 import type { Box } from '../level/blocks.ts';
 import { GROUND, looksEastOrWest, PANEL, readSurfaceId, SPRITE } from '../level/surface-id.ts';
+import { columnAndRow } from '../math/cells.ts';
 import { clamp } from '../math/clamp.ts';
 import { length } from '../math/trig.ts';
 import { MOST_LAYERS, threadRenderer, tooManyLayers } from '../render/renderer.ts';
@@ -102,7 +103,7 @@ function crossingsUpTo({ ray, level }: FrameContext, depth: number): Crossing[] 
   const crossings: Crossing[] = [];
   const first = kernels.startWalk(width, height, ray.eyeX, ray.eyeY, ray.x, ray.y);
   for (let cell = first; cell !== OFF_THE_MAP && kernels.walkNear() <= depth; cell = kernels.stepWalk()) {
-    const [i, j, near] = [cell % width, Math.floor(cell / width), kernels.walkNear()];
+    const [i, j, near] = [...columnAndRow(cell, width), kernels.walkNear()];
     if (near === 0) continue;
     const byX = looksEastOrWest(kernels.walkFace());
     const line = byX ? i + Number(ray.x < 0) : j + Number(ray.y < 0);

@@ -13,6 +13,7 @@ import { type Surface, surfaceOf } from '../render/surface.ts';
 import { groundAt, hasCeiling, isOnMap, tileAt } from '../scene/layout.ts';
 import { movedSprites } from '../scene/motion.ts';
 import type { Camera, Face, FrameState, Player, Pose, Scene } from '../scene/scene.ts';
+import { OUTWARD } from '../scene/scene.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../scene/view/eye.ts';
 
 /** Some surfaces of a cell (all that have the given `kind` and `face`), a sprite by its index, or a place in the air. */
@@ -31,13 +32,6 @@ export interface Viewpoint {
   /** Whether a walker can get there from the start. */
   readonly isReachable: boolean;
 }
-
-export const OUTWARD: Readonly<Record<Face, readonly [east: number, south: number]>> = {
-  north: [0, -1],
-  east: [1, 0],
-  south: [0, 1],
-  west: [-1, 0],
-};
 
 /** Search radii in cells. A larger one is tried only if no nearer position shows the target. */
 const RADII = [3, 8, 20];

@@ -73,7 +73,7 @@ interface TypeOfKind<Path = string> {
   /** Of pixels. */
   rectangle: Rectangle;
   /** A rectangle of a map's cells. */
-  cells: Readonly<Record<'left' | 'top' | 'width' | 'height', number>>;
+  cells: Rectangle;
   countOrShare: number | `${number}%`;
   switchOrPercent: boolean | number;
   /** How far each door is open, keyed by its cell: "4,2". */

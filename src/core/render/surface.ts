@@ -3,6 +3,7 @@
 import { textureOn } from '../level/blocks.ts';
 import { levelOf } from '../level/level.ts';
 import { BACKGROUND, kindName, PANEL, readSurfaceId, SKY, SPRITE } from '../level/surface-id.ts';
+import { columnAndRow } from '../math/cells.ts';
 import { type Moment, movedSprites } from '../scene/motion.ts';
 import { FACES, type Owner, type Scene, type TextureId } from '../scene/scene.ts';
 import { rounded } from '../words.ts';
@@ -46,7 +47,7 @@ export function surfaceOf(scene: Scene, id: number, moment: Moment = { time: sce
   }
 
   const { width, cells } = scene.grid;
-  const cell = [place % width, Math.floor(place / width)] as const;
+  const cell = columnAndRow(place, width);
   const texture = nameOf(textureOn(levelOf(scene).blocks[cells[place]], kind, face));
   return { kind: kindName(kind, face), cell, ...(kind !== PANEL && { face: BOX_FACES[face] }), texture };
 }

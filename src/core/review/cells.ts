@@ -1,7 +1,7 @@
 // Compares two maps cell by cell. It distinguishes cells that were given another tile from tiles whose definition
 // changed.
 
-import type { Rectangle } from '../inspect/map/sheet.ts';
+import type { Rectangle } from '../image/bitmap.ts';
 import { runsAlongY, terrainOf } from '../level/blocks.ts';
 import { groupBy } from '../math/lists.ts';
 import { tileAt, tileIndexAt } from '../scene/layout.ts';
@@ -76,7 +76,7 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
     'cell',
   );
   const whole = overlay.changeIn(
-    { left: 0, top: 0, width: overlay.width, height: overlay.height },
+    { x: 0, y: 0, width: overlay.width, height: overlay.height },
     (mark) => mark > 0,
   );
   const change: Change =
@@ -180,7 +180,7 @@ class Overlay {
         }
       }
     }
-    const area = { left, top, width: right - left + 1, height: bottom - top + 1 };
+    const area = { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
     const where =
       total === 1
         ? `cell (${left}, ${top})`
@@ -243,8 +243,8 @@ class Overlay {
   }
 
   private *cellsIn(area: Rectangle, isOwn: (mark: number) => boolean): Generator<{ cell: [number, number] }> {
-    for (let j = area.top; j < area.top + area.height; j++)
-      for (let i = area.left; i < area.left + area.width; i++)
+    for (let j = area.y; j < area.y + area.height; j++)
+      for (let i = area.x; i < area.x + area.width; i++)
         if (isOwn(this.marks[j * this.width + i])) yield { cell: [i, j] };
   }
 
@@ -268,8 +268,8 @@ class Overlay {
         }
       },
       undo(draft) {
-        for (let j = area.top; j < area.top + area.height; j++)
-          for (let i = area.left; i < area.left + area.width; i++)
+        for (let j = area.y; j < area.y + area.height; j++)
+          for (let i = area.x; i < area.x + area.width; i++)
             if (isOwn(marks[j * width + i])) draft.restoreCell(i, j);
       },
     };

@@ -1,7 +1,7 @@
 // A change to a level, and the scene that is left when some changes are undone.
 
 import type { ChangeKind } from '../../node/compare/results.ts';
-import type { Rectangle } from '../inspect/map/sheet.ts';
+import type { Rectangle } from '../image/bitmap.ts';
 import type { Target } from '../inspect/viewpoints.ts';
 import { tileIndexAt } from '../scene/layout.ts';
 import { movedSprites } from '../scene/motion.ts';
@@ -143,12 +143,12 @@ export function sceneWithout(changes: readonly Change[], scenes: Both<Scene>, ti
 export function boundingArea(areas: Iterable<Rectangle>): Rectangle | undefined {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const area of areas) {
-    left = Math.min(left, area.left);
-    top = Math.min(top, area.top);
-    right = Math.max(right, area.left + area.width);
-    bottom = Math.max(bottom, area.top + area.height);
+    left = Math.min(left, area.x);
+    top = Math.min(top, area.y);
+    right = Math.max(right, area.x + area.width);
+    bottom = Math.max(bottom, area.y + area.height);
   }
-  return left < right ? { left, top, width: right - left, height: bottom - top } : undefined;
+  return left < right ? { x: left, y: top, width: right - left, height: bottom - top } : undefined;
 }
 
 /** Combines several changes into one, which has the source line of the first. */

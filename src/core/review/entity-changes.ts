@@ -1,6 +1,7 @@
 // Describes the sprites, lights and things that were added, removed, moved or changed.
 
 import type { ChangeKind } from '../../node/compare/results.ts';
+import { columnAndRow } from '../math/cells.ts';
 import { groupBy } from '../math/lists.ts';
 import { length, shortTurn } from '../math/trig.ts';
 import { groundAt } from '../scene/layout.ts';
@@ -226,7 +227,7 @@ function changeOf(
     if (cell !== undefined) {
       // What a tile places comes and goes by an edit of the map, unless the cell kept its symbol.
       const { width } = worlds[owner].scene.grid;
-      const [i, j] = [cell % width, Math.floor(cell / width)];
+      const [i, j] = columnAndRow(cell, width);
       const symbols = both(
         worlds,
         ({ scene: { grid } }, each) => tiles[each][grid.cells[j * grid.width + i]]?.symbol,
@@ -236,7 +237,7 @@ function changeOf(
     if (!first[side] || !path) return undefined;
     return world.spot(kind === 'thing' && thing ? thing.path : [...path, ...inner]);
   });
-  const cellOf = ({ x, y }: Entity) => ({ left: Math.floor(x), top: Math.floor(y), width: 1, height: 1 });
+  const cellOf = ({ x, y }: Entity) => ({ x: Math.floor(x), y: Math.floor(y), width: 1, height: 1 });
   return {
     kind,
     what,

@@ -109,7 +109,7 @@ export class ViewPicker {
     const [, scene] = scenes;
     for (const turn of [0, 90, 180, 270]) yield { ...scene.player, angle: (scene.player.angle + turn) % 360 };
     // From above, for the sky, the sun and the tops of walls.
-    const { left = 0, top = 0, width, height } = { ...scene.grid, ...change.area };
+    const { x: left = 0, y: top = 0, width, height } = { ...scene.grid, ...change.area };
     const middle = { x: left + width / 2, y: top + height / 2, z: scene.wallHeight };
     const eye = { x: middle.x, y: middle.y + Math.min(height, 8) + 1, z: scene.wallHeight + 2 };
     yield lookAt(scene, eye, middle, starts[1].camera);
@@ -151,14 +151,12 @@ export function drawChangeMap(
   const isLarge = Math.max(grid.width, grid.height) > 4 * SURROUNDINGS;
   const isOnGrid =
     area &&
-    scenes.every(
-      ({ grid }) => area.left >= 0 && area.top >= 0 && area.left < grid.width && area.top < grid.height,
-    );
+    scenes.every(({ grid }) => area.x >= 0 && area.y >= 0 && area.x < grid.width && area.y < grid.height);
   const crop =
     isLarge && isOnGrid
       ? {
-          left: area.left - SURROUNDINGS,
-          top: area.top - SURROUNDINGS,
+          x: area.x - SURROUNDINGS,
+          y: area.y - SURROUNDINGS,
           width: area.width + 2 * SURROUNDINGS,
           height: area.height + 2 * SURROUNDINGS,
         }

@@ -1,10 +1,10 @@
 // Compares tile definitions, and describes those that changed.
 
-import { OUTWARD } from '../inspect/viewpoints.ts';
 import { openingAt } from '../level/blocks.ts';
+import { columnAndRow } from '../math/cells.ts';
 import { groupBy } from '../math/lists.ts';
 import { hasCeiling, tileAt } from '../scene/layout.ts';
-import { FACES, type Face, type Panel, type Scene, type Tile } from '../scene/scene.ts';
+import { FACES, type Face, OUTWARD, type Panel, type Scene, type Tile } from '../scene/scene.ts';
 import { PLAIN_PANEL } from '../scene/schema/panel.ts';
 import { PLAIN_TILE } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
@@ -171,7 +171,7 @@ function doorTime(keys: Both<Panel['open']>): number | undefined {
 
 function* cellsOf({ grid: { cells, width } }: Scene, index: number): Generator<{ cell: [number, number] }> {
   for (let at = cells.indexOf(index); at >= 0; at = cells.indexOf(index, at + 1))
-    yield { cell: [at % width, Math.floor(at / width)] };
+    yield { cell: columnAndRow(at, width) };
 }
 
 /** The faces of a cell that border a lower cell, and so can be seen. */

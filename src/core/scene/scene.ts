@@ -79,6 +79,14 @@ export const FACES = ['north', 'east', 'south', 'west'] as const;
 /** The direction that a side of a box faces: the north face is seen by a viewer who looks south. */
 export type Face = (typeof FACES)[number];
 
+/** The step from a cell to its neighbour beyond each face. */
+export const OUTWARD: Readonly<Record<Face, readonly [east: number, south: number]>> = {
+  north: [0, -1],
+  east: [1, 0],
+  south: [0, 1],
+  west: [-1, 0],
+};
+
 export interface Tile {
   readonly symbol: string;
   /** What messages call it, where the user did not write the symbol. */

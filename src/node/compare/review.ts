@@ -83,7 +83,7 @@ export class Review implements SceneReview {
         what,
         ...(expected && { expected }),
         ...(actual && { actual }),
-        ...(area && { area: { x: area.left, y: area.top, width: area.width, height: area.height } }),
+        ...(area && { area }),
         ...(change.undo && {
           seenIn: seen.map(({ shot, pixels }) => ({ ...(shot !== undefined && { shot }), pixels })),
         }),

@@ -88,7 +88,7 @@ export async function writeContactSheet(set: EpisodeSet, options: EpisodeOutput,
     Math.round((column * rules.steps) / (columns - 1 || 1)),
   );
   function drawRow({ scene, steps }: Episode, top: number): void {
-    sheet.clip = { left: 0, top, width, height: size.height };
+    sheet.clip = { x: 0, y: top, width, height: size.height };
     const toSheet = drawMap(sheet, scene, top, size.height);
     let [start, before]: Point[] = [];
     let step = 0;
@@ -121,7 +121,7 @@ function drawMap(sheet: Sheet, scene: Scene, top: number, side: number): (pose: 
     const tile = tileAt(scene, Math.floor(x / perTile), Math.floor((y - top) / perTile));
     return Number(tile !== scene.tiles[0] && tile.height < scene.wallHeight === isOpen);
   };
-  const area = { left: 0, top, width: side, height: side };
+  const area = { x: 0, y: top, width: side, height: side };
   sheet.shade(area, OPEN, cover(true));
   sheet.shade(area, WALL, cover(false));
   return ({ x, y }) => [x * perTile, top + y * perTile];

@@ -1,14 +1,9 @@
 // Finds what changed between two images of an animation, which is all that a GIF or an APNG needs to store.
 
-import type { Size } from '../../core/image/bitmap.ts';
+import type { Rectangle, Size } from '../../core/image/bitmap.ts';
 
 /** One number for each pixel, row by row. */
 type Pixels = Uint8Array | Int32Array;
-
-export interface Rectangle extends Size {
-  readonly left: number;
-  readonly top: number;
-}
 
 /** Encodes each image as a piece of the file. The pieces, joined in order, are a looping animation. */
 export interface AnimationEncoder {
@@ -32,13 +27,13 @@ export function changedRectangle(before: Pixels, after: Pixels, { width, height 
     top = Math.min(top, y);
     bottom = y + 1;
   }
-  if (bottom === 0) return { left: 0, top: 0, width: 1, height: 1 };
-  return { left, top, width: right - left, height: bottom - top };
+  if (bottom === 0) return { x: 0, y: 0, width: 1, height: 1 };
+  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 /** Moves a rectangle's pixels to the start of `pixels`, whose rows are `stride` long, and gives that part. */
 export function cropInPlace<Data extends Pixels>(pixels: Data, stride: number, area: Rectangle): Data {
-  const { left, top, width, height } = area;
+  const { x: left, y: top, width, height } = area;
   for (let y = 0; y < height; y++) {
     const from = (top + y) * stride + left;
     pixels.copyWithin(y * width, from, from + width);

@@ -3,6 +3,7 @@
 import type { Treatment } from '../../core/options/importing.ts';
 import type { SymbolMap } from '../../core/scene/map/map.ts';
 import type { Grid } from '../../core/scene/scene.ts';
+import { OUTWARD } from '../../core/scene/scene.ts';
 import { flood } from './flood.ts';
 
 export interface Suggestion {
@@ -17,12 +18,7 @@ export const START_ANGLES: ReadonlyMap<string, number | undefined> = new Map([
   ...Object.entries({ N: 90, S: 270, E: 0, W: 180, '^': 90, v: 270, '>': 0, '<': 180, s: undefined }),
 ]);
 const WIDEST_DOOR = 4;
-const STEPS = [
-  [1, 0],
-  [-1, 0],
-  [0, 1],
-  [0, -1],
-] as const;
+const STEPS = Object.values(OUTWARD);
 
 const WORDS: readonly (readonly [Treatment, RegExp])[] = [
   ['ignore', /\b(trigger|sensor|shadow|zone|region|area|wall top)s?\b/],

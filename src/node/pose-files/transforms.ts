@@ -1,5 +1,6 @@
 // Writes cameras in nerfstudio's format, along with everything else that is needed to render each frame again.
 
+import { columnAndRow } from '../../core/math/cells.ts';
 import { cameraToWorld, intrinsicsOf } from '../../core/poses/pinhole.ts';
 import { type PoseSource, rightView, stateAt } from '../../core/poses/source.ts';
 import type { LoadOptions } from '../../core/scene/options.ts';
@@ -45,7 +46,7 @@ export function recordedState(
   const { x, y, z, angle, pitch } = pose;
   const openings = [...(doors ?? [])]
     .sort(([one], [other]) => one - other)
-    .map(([cell, open]) => [`${cell % width},${Math.floor(cell / width)}`, open]);
+    .map(([cell, open]) => [columnAndRow(cell, width).join(), open]);
   return {
     pose: { x, y, z, angle, pitch },
     ...(camera.fov !== start.camera.fov && { camera: { fov: camera.fov } }),

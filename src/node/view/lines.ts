@@ -1,6 +1,7 @@
 // Finds the source line of everything that can be clicked. This is done in advance, so that a click asks the server nothing.
 
 import type { Place } from '../../core/errors.ts';
+import { columnAndRow } from '../../core/math/cells.ts';
 import type { Origins } from '../../core/scene/origins.ts';
 import { pathName } from '../../core/scene/problems.ts';
 import type { Scene } from '../../core/scene/scene.ts';
@@ -105,7 +106,7 @@ function originsOfSprites(origins: Origins): { sprites: Int32Array; spritePaths:
 
 function cellSpots({ grid }: Scene, origins: Origins, isByRow: boolean): Spot[] {
   const { width, height, cells } = grid;
-  if (!isByRow) return Array.from(cells, (_, cell) => origins.ofCell(cell % width, Math.floor(cell / width)));
+  if (!isByRow) return Array.from(cells, (_, cell) => origins.ofCell(...columnAndRow(cell, width)));
   // Void may not have been written at all.
   const firstIn = (j: number): number => cells.subarray(j * width, (j + 1) * width).findIndex(Boolean);
   return Array.from({ length: height }, (_, j) => origins.ofCell(Math.max(0, firstIn(j)), j));

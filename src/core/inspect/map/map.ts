@@ -1,7 +1,7 @@
 // A level from above, north at the top.
 
 import { GridcastError } from '../../errors.ts';
-import type { Bitmap } from '../../image/bitmap.ts';
+import type { Bitmap, Rectangle } from '../../image/bitmap.ts';
 import { levelOf } from '../../level/level.ts';
 import { LIMITS } from '../../limits.ts';
 import type { FrameState, Scene } from '../../scene/scene.ts';
@@ -22,7 +22,7 @@ import {
 import { INKS } from './marks.ts';
 import { cropped, defaultCellSize, defaultCells, type Plot } from './plot.ts';
 import { drawEye, drawFieldOfView, drawRay } from './rays.ts';
-import { type Rectangle, Sheet } from './sheet.ts';
+import { Sheet } from './sheet.ts';
 import { drawHeights, drawTerrain, hasLowCeiling } from './terrain.ts';
 import { drawLights, drawPanels, drawPath, drawSprites } from './things.ts';
 
@@ -60,7 +60,7 @@ function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plo
     });
   }
   const sheet = new Sheet(Math.max(wanted, NARROWEST), sheetHeight, INKS.paper);
-  const area = { left: left + Math.floor((sheet.width - wanted) / 2), top: TOP_MARGIN, width, height };
+  const area = { x: left + Math.floor((sheet.width - wanted) / 2), y: TOP_MARGIN, width, height };
   return { sheet, cells, cellSize, area };
 }
 
@@ -106,8 +106,8 @@ export function drawMap(scene: Scene, state: FrameState, options: MapOptions = {
   const plot = layOut(scene, state, options);
   const { sheet, area } = plot;
   const everywhere = sheet.clip;
-  sheet.fill(area.left - 1, area.top - 1, area.width + 2, 1, INKS.bareFloor);
-  sheet.fill(area.left - 1, area.top, 1, area.height + 1, INKS.bareFloor);
+  sheet.fill(area.x - 1, area.y - 1, area.width + 2, 1, INKS.bareFloor);
+  sheet.fill(area.x - 1, area.y, 1, area.height + 1, INKS.bareFloor);
   sheet.clip = area;
   const entries = drawLevel(plot, scene, state, options);
   sheet.clip = everywhere;
@@ -117,7 +117,7 @@ export function drawMap(scene: Scene, state: FrameState, options: MapOptions = {
   const lines = [captionOf(state, options), [...legend(entries), ...meaningsOf(options)]].flatMap((items) =>
     wrap(items, sheet.width - MARGIN),
   );
-  const top = area.top + area.height + MARGIN + 8;
+  const top = area.y + area.height + MARGIN + 8;
   drawLines(sheet, lines, MARGIN, top);
   const height = top + lines.length * LINE_HEIGHT + 6;
   return { width: sheet.width, height, data: sheet.data.subarray(0, sheet.width * height * 4) };

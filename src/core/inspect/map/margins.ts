@@ -1,10 +1,10 @@
 // What surrounds the cells: the numbered axes, the legend and the caption.
 
-import type { Color } from '../../image/bitmap.ts';
+import type { Color, Rectangle } from '../../image/bitmap.ts';
 import { GLYPH_ADVANCE, GLYPH_HEIGHT } from './font.ts';
 import { dot, eyeMark, INKS, stroke, sun, tag } from './marks.ts';
 import { type Plot, toSheet } from './plot.ts';
-import { type Point, type Rectangle, type Sheet, textWidth } from './sheet.ts';
+import { type Point, type Sheet, textWidth } from './sheet.ts';
 import { hatch } from './terrain.ts';
 
 const TEXT_SIZE = 2;
@@ -79,7 +79,7 @@ export function drawLines(sheet: Sheet, lines: readonly Item[][], left: number, 
 }
 
 /** The width of the longest number on either axis. */
-export function numberWidth({ left, top, width, height }: Rectangle): number {
+export function numberWidth({ x: left, y: top, width, height }: Rectangle): number {
   return Math.max(...[left, top, left + width, top + height].map((n) => textWidth(String(n), TEXT_SIZE)));
 }
 
@@ -99,17 +99,17 @@ export function drawAxes(plot: Plot): void {
   const step = numberingStep(plot);
   const write = (text: string, x: number, y: number, ink: Color = INKS.faintText): void =>
     sheet.text(text, x, y, TEXT_SIZE, ink);
-  const numbersTop = area.top - TICK - 5 - TEXT_HEIGHT;
-  for (let i = Math.ceil(cells.left / step) * step; i <= cells.left + cells.width; i += step) {
+  const numbersTop = area.y - TICK - 5 - TEXT_HEIGHT;
+  for (let i = Math.ceil(cells.x / step) * step; i <= cells.x + cells.width; i += step) {
     const [x] = toSheet(plot, i, 0);
-    sheet.fill(x, area.top - TICK - 1, 1, TICK, INKS.faintText);
+    sheet.fill(x, area.y - TICK - 1, 1, TICK, INKS.faintText);
     write(String(i), x - textWidth(String(i), TEXT_SIZE) / 2, numbersTop);
   }
-  for (let j = Math.ceil(cells.top / step) * step; j <= cells.top + cells.height; j += step) {
+  for (let j = Math.ceil(cells.y / step) * step; j <= cells.y + cells.height; j += step) {
     const [, y] = toSheet(plot, 0, j);
-    sheet.fill(area.left - TICK - 1, y, TICK, 1, INKS.faintText);
-    write(String(j), area.left - TICK - 5 - textWidth(String(j), TEXT_SIZE), y - TEXT_HEIGHT / 2);
+    sheet.fill(area.x - TICK - 1, y, TICK, 1, INKS.faintText);
+    write(String(j), area.x - TICK - 5 - textWidth(String(j), TEXT_SIZE), y - TEXT_HEIGHT / 2);
   }
-  write('x', area.left + area.width / 2 - 5, numbersTop - 22, INKS.text);
-  write('y', area.left - numberWidth(cells) - 32, area.top + area.height / 2 - 9, INKS.text);
+  write('x', area.x + area.width / 2 - 5, numbersTop - 22, INKS.text);
+  write('y', area.x - numberWidth(cells) - 32, area.y + area.height / 2 - 9, INKS.text);
 }

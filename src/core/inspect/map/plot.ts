@@ -1,9 +1,10 @@
 // Which part of the level a map shows, and where on the sheet.
 
 import { GridcastError } from '../../errors.ts';
+import type { Rectangle } from '../../image/bitmap.ts';
 import { clamp } from '../../math/clamp.ts';
 import type { Grid, Pose } from '../../scene/scene.ts';
-import type { Point, Rectangle, Sheet } from './sheet.ts';
+import type { Point, Sheet } from './sheet.ts';
 
 /** By default, the map's longer side fits in this many pixels. */
 const DEFAULT_SIDE = 1024;
@@ -22,34 +23,34 @@ export interface Plot {
 }
 
 export function toSheet({ cells, area, cellSize }: Plot, x: number, y: number): Point {
-  return [area.left + (x - cells.left) * cellSize, area.top + (y - cells.top) * cellSize];
+  return [area.x + (x - cells.x) * cellSize, area.y + (y - cells.y) * cellSize];
 }
 
-export function contains({ left, top, width, height }: Rectangle, x: number, y: number): boolean {
+export function contains({ x: left, y: top, width, height }: Rectangle, x: number, y: number): boolean {
   return x >= left && y >= top && x <= left + width && y <= top + height;
 }
 
 /** The whole map, extended to include the camera unless that is far away. */
 export function defaultCells({ width, height }: Grid, { x, y }: Pose): Rectangle {
   const margin = Math.max(width, height, NEARBY);
-  const near = { left: -margin, top: -margin, width: width + 2 * margin, height: height + 2 * margin };
-  if (!contains(near, x, y)) return { left: 0, top: 0, width, height };
+  const near = { x: -margin, y: -margin, width: width + 2 * margin, height: height + 2 * margin };
+  if (!contains(near, x, y)) return { x: 0, y: 0, width, height };
   const [left, top] = [x, y].map((at) => (at > 0 ? 0 : Math.floor(at) - 1));
   const end = (at: number, side: number): number => (at < side ? side : Math.floor(at) + 2);
-  return { left, top, width: end(x, width) - left, height: end(y, height) - top };
+  return { x: left, y: top, width: end(x, width) - left, height: end(y, height) - top };
 }
 
 /** The part of `crop` that lies within `whole`. */
 export function cropped(whole: Rectangle, crop: Rectangle): Rectangle {
-  const [left, top] = [Math.max(whole.left, crop.left), Math.max(whole.top, crop.top)];
-  const [right, bottom] = [whole.left + whole.width, whole.top + whole.height];
-  const width = Math.min(right, crop.left + crop.width) - left;
-  const height = Math.min(bottom, crop.top + crop.height) - top;
-  if (width > 0 && height > 0) return { left, top, width, height };
+  const [left, top] = [Math.max(whole.x, crop.x), Math.max(whole.y, crop.y)];
+  const [right, bottom] = [whole.x + whole.width, whole.y + whole.height];
+  const width = Math.min(right, crop.x + crop.width) - left;
+  const height = Math.min(bottom, crop.y + crop.height) - top;
+  if (width > 0 && height > 0) return { x: left, y: top, width, height };
   throw new GridcastError({
     code: 'out-of-range',
-    cause: `the crop from cell (${crop.left}, ${crop.top}) is outside the map`,
-    remedy: `Give x,y,width,height in cells, with x from ${whole.left} to ${right - 1} and y from ${whole.top} to ${bottom - 1}.`,
+    cause: `the crop from cell (${crop.x}, ${crop.y}) is outside the map`,
+    remedy: `Give x,y,width,height in cells, with x from ${whole.x} to ${right - 1} and y from ${whole.y} to ${bottom - 1}.`,
   });
 }
 

@@ -38,7 +38,7 @@ export function drawFieldOfView(plot: Plot, scene: Scene, state: FrameState, str
 
   const [xs, ys] = [0, 1].map((axis) => [eye, ...ends].map((point) => point[axis]));
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  const bounds = { left, top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
+  const bounds = { x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
   sheet.shade(bounds, INKS.view, (x, y) => {
     const [east, south] = [x - eye[0], y - eye[1]];
     const ahead = east * ray.aheadX + south * ray.aheadY;
@@ -77,7 +77,7 @@ export function drawEye(plot: Plot, { x, y, angle }: Pose, isValid: boolean): vo
     eyeMark(sheet, at, angle, eyeRadius(plot), ink);
     return;
   }
-  const middle: Point = [area.left + area.width / 2, area.top + area.height / 2];
+  const middle: Point = [area.x + area.width / 2, area.y + area.height / 2];
   const [east, south] = [at[0] - middle[0], at[1] - middle[1]];
   const share = Math.min(area.width / Math.abs(east), area.height / Math.abs(south)) / 2;
   const bearing = atan2(-south, east);

@@ -1,18 +1,11 @@
 // A bitmap to draw antialiased lines, discs and text on, with the same result on every machine.
 
-import type { Bitmap, Color } from '../../image/bitmap.ts';
+import type { Bitmap, Color, Rectangle } from '../../image/bitmap.ts';
 import { clamp } from '../../math/clamp.ts';
 import { length } from '../../math/trig.ts';
 import { GLYPH_ADVANCE, glyphOf } from './font.ts';
 
 export type Point = readonly [x: number, y: number];
-
-export interface Rectangle {
-  readonly left: number;
-  readonly top: number;
-  readonly width: number;
-  readonly height: number;
-}
 
 export function textWidth(text: string, size: number): number {
   return (text.length * GLYPH_ADVANCE - 1) * size;
@@ -30,16 +23,16 @@ export class Sheet implements Bitmap {
   ) {
     const [pixel] = new Uint32Array(Uint8Array.of(...paper, 255).buffer);
     this.data = new Uint8Array(new Uint32Array(width * height).fill(pixel).buffer);
-    this.clip = { left: 0, top: 0, width, height };
+    this.clip = { x: 0, y: 0, width, height };
   }
 
   /** Blends `color` into each pixel of an area, with the opacity that `cover` returns for the pixel's centre. */
   shade(area: Rectangle, color: Color, cover: (x: number, y: number) => number): void {
     const { clip, data } = this;
-    const left = Math.max(Math.floor(area.left), clip.left);
-    const right = Math.min(area.left + area.width, clip.left + clip.width);
-    const bottom = Math.min(area.top + area.height, clip.top + clip.height);
-    for (let y = Math.max(Math.floor(area.top), clip.top); y < bottom; y++) {
+    const left = Math.max(Math.floor(area.x), clip.x);
+    const right = Math.min(area.x + area.width, clip.x + clip.width);
+    const bottom = Math.min(area.y + area.height, clip.y + clip.height);
+    for (let y = Math.max(Math.floor(area.y), clip.y); y < bottom; y++) {
       for (let x = left; x < right; x++) {
         const share = Math.min(cover(x + 0.5, y + 0.5), 1);
         if (!(share > 0)) continue;
@@ -51,12 +44,12 @@ export class Sheet implements Bitmap {
   }
 
   fill(left: number, top: number, width: number, height: number, color: Color, opacity = 1): void {
-    this.shade({ left, top, width, height }, color, () => opacity);
+    this.shade({ x: left, y: top, width, height }, color, () => opacity);
   }
 
   /** Shades the square around a point, by each pixel's distance from it. */
   around([x, y]: Point, radius: number, color: Color, cover: (distance: number) => number): void {
-    const area = { left: x - radius - 1, top: y - radius - 1, width: 2 * radius + 2, height: 2 * radius + 2 };
+    const area = { x: x - radius - 1, y: y - radius - 1, width: 2 * radius + 2, height: 2 * radius + 2 };
     this.shade(area, color, (px, py) => cover(length(px - x, py - y)));
   }
 
@@ -83,17 +76,17 @@ export class Sheet implements Bitmap {
     for (let top = Math.max(Math.floor(Math.min(y0, y1) - halfWidth), 0); top < bottom; top++) {
       const [from, to] = [xAt(top - halfWidth, 0), xAt(top + 1 + halfWidth, 1)];
       const left = Math.min(from, to) - halfWidth;
-      this.shade({ left, top, width: Math.abs(to - from) + 2 * halfWidth, height: 1 }, color, cover);
+      this.shade({ x: left, y: top, width: Math.abs(to - from) + 2 * halfWidth, height: 1 }, color, cover);
     }
   }
 
   /** Alpha-blends a bitmap onto the sheet. */
   paste(bitmap: Bitmap, left: number, top: number): void {
     const { clip, data } = this;
-    const right = Math.min(left + bitmap.width, clip.left + clip.width);
-    const bottom = Math.min(top + bitmap.height, clip.top + clip.height);
-    for (let y = Math.max(top, clip.top); y < bottom; y++) {
-      for (let x = Math.max(left, clip.left); x < right; x++) {
+    const right = Math.min(left + bitmap.width, clip.x + clip.width);
+    const bottom = Math.min(top + bitmap.height, clip.y + clip.height);
+    for (let y = Math.max(top, clip.y); y < bottom; y++) {
+      for (let x = Math.max(left, clip.x); x < right; x++) {
         const from = ((y - top) * bitmap.width + x - left) * 4;
         const share = bitmap.data[from + 3] / 255;
         for (let channel = 0, at = (y * this.width + x) * 4; channel < 3; channel++, at++) {
@@ -108,7 +101,7 @@ export class Sheet implements Bitmap {
     for (const [index, letter] of [...text].entries()) {
       const glyph = glyphOf(letter);
       const [x, y] = [Math.round(left) + index * GLYPH_ADVANCE * size, Math.round(top)];
-      const area = { left: x, top: y, width: glyph[0].length * size, height: glyph.length * size };
+      const area = { x, y, width: glyph[0].length * size, height: glyph.length * size };
       this.shade(area, color, (px, py) =>
         Number(glyph[Math.floor((py - y) / size)][Math.floor((px - x) / size)] === '#'),
       );

@@ -26,7 +26,7 @@ function hasOddHeight({ wallHeight }: Scene, { height }: Tile): boolean {
 
 export function hatch(sheet: Sheet, left: number, top: number, side: number): void {
   const period = side / Math.ceil(side / 10);
-  sheet.shade({ left, top, width: side, height: side }, INKS.wall, (x, y) =>
+  sheet.shade({ x: left, y: top, width: side, height: side }, INKS.wall, (x, y) =>
     (x - left + y - top) % period < 1 ? 0.3 : 0,
   );
 }
@@ -56,9 +56,9 @@ export function forEachCell(
   { grid, tiles }: Scene,
   visit: (tile: Tile, i: number, j: number) => void,
 ): void {
-  const right = Math.min(cells.left + cells.width, grid.width);
-  for (let j = Math.max(cells.top, 0); j < Math.min(cells.top + cells.height, grid.height); j++) {
-    for (let i = Math.max(cells.left, 0); i < right; i++) {
+  const right = Math.min(cells.x + cells.width, grid.width);
+  for (let j = Math.max(cells.y, 0); j < Math.min(cells.y + cells.height, grid.height); j++) {
+    for (let i = Math.max(cells.x, 0); i < right; i++) {
       const tile = grid.cells[j * grid.width + i];
       if (tile !== 0) visit(tiles[tile], i, j);
     }
@@ -76,14 +76,18 @@ function drawRelief(plot: Plot, scene: Scene, tile: Tile, i: number, j: number):
   if (north > 0) {
     const height = shadow(north);
     sheet.shade(
-      { left, top, width: cellSize, height },
+      { x: left, y: top, width: cellSize, height },
       INKS.outline,
       (_, y) => 0.6 * (1 - (y - top) / height),
     );
   }
   if (west > 0) {
     const width = shadow(west);
-    sheet.shade({ left, top, width, height: cellSize }, INKS.outline, (x) => 0.6 * (1 - (x - left) / width));
+    sheet.shade(
+      { x: left, y: top, width, height: cellSize },
+      INKS.outline,
+      (x) => 0.6 * (1 - (x - left) / width),
+    );
   }
   const [rim, opacity] = isWall(scene, tile) ? [cellSize >= 24 ? 2 : 1, 0.9] : [1, 0.5];
   if (north < 0) sheet.fill(left, top, cellSize, rim, INKS.wall, opacity);
@@ -102,7 +106,7 @@ export function drawTerrain(plot: Plot, scene: Scene): void {
       picture = drawTile(scene, tile, parity === 1, cellSize);
       drawn[parity].set(tile, picture);
     }
-    sheet.paste(picture, area.left + (i - cells.left) * cellSize, area.top + (j - cells.top) * cellSize);
+    sheet.paste(picture, area.x + (i - cells.x) * cellSize, area.y + (j - cells.y) * cellSize);
     if (cellSize >= DETAILED_CELL) drawRelief(plot, scene, tile, i, j);
   });
 }
@@ -114,8 +118,8 @@ export function drawHeights(plot: Plot, scene: Scene): boolean {
   if (cellSize < textWidth('0', 1) + 4) return false;
   forEachCell(plot, scene, (tile, i, j) => {
     if (!hasOddHeight(scene, tile)) return;
-    if (i > cells.left && tileAt(scene, i - 1, j).height === tile.height) return;
-    if (j > cells.top && tileAt(scene, i, j - 1).height === tile.height) return;
+    if (i > cells.x && tileAt(scene, i - 1, j).height === tile.height) return;
+    if (j > cells.y && tileAt(scene, i, j - 1).height === tile.height) return;
     const text = rounded(tile.height, 2);
     const size = cellSize >= 60 && textWidth(text, 2) + 8 <= cellSize ? 2 : 1;
     const width = textWidth(text, size) + 4;

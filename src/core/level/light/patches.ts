@@ -1,7 +1,9 @@
 // The rectangles that the light map covers. docs/light.md has the rule.
 
+import { columnAndRow } from '../../math/cells.ts';
 import { tileIndexAt } from '../../scene/layout.ts';
 import type { Sprite } from '../../scene/scene.ts';
+import { FACES, OUTWARD } from '../../scene/scene.ts';
 import { type Box, openPartOf, type PlacedPanel, runsAlongY, type Terrain } from '../blocks.ts';
 import { GROUND, looksEastOrWest, PANEL, TOP } from '../surface-id.ts';
 
@@ -31,12 +33,7 @@ export interface LitFace {
 
 const DOWNWARDS: Vector = [0, 0, -1];
 /** In the order of `FACES`. */
-export const SIDE_NORMALS: readonly Vector[] = [
-  [0, -1, 0],
-  [1, 0, 0],
-  [0, 1, 0],
-  [-1, 0, 0],
-];
+export const SIDE_NORMALS: readonly Vector[] = FACES.map((face) => [...OUTWARD[face], 0]);
 
 /** An upright patch one unit wide about (x, y). */
 function upright(x: number, y: number, across: Vector, normal: Vector, bottom: number, top: number): Patch {
@@ -101,7 +98,7 @@ function panelSideOf(
 /** One face of a cell's ground, ceiling or panel, if it has that face and some of it is in the open. */
 export function faceOf(terrain: Terrain, cell: number, kind: number, face: number): LitFace | undefined {
   const { width, cells } = terrain.grid;
-  const [i, j] = [cell % width, Math.floor(cell / width)];
+  const [i, j] = columnAndRow(cell, width);
   const { ground, ceiling, panel } = terrain.blocks[cells[cell]];
   if (kind === PANEL) return panel && panelSideOf(terrain, i, j, panel, face);
   const box = kind === GROUND ? ground : ceiling;

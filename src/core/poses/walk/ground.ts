@@ -3,6 +3,7 @@
 import { GridcastError } from '../../errors.ts';
 import { SOLID_ALPHA } from '../../image/bitmap.ts';
 import { runsAlongY } from '../../level/blocks.ts';
+import { cellCentre } from '../../math/cells.ts';
 import { hasCeiling, tileIndexAt } from '../../scene/layout.ts';
 import type { Grid, Panel, Picture, Pose, Scene } from '../../scene/scene.ts';
 import type { Point } from '../turn.ts';
@@ -81,7 +82,7 @@ export function cellOf({ grid }: Ground, { x, y }: Point): number {
 }
 
 export function middleOf({ grid }: Ground, cell: number): Point {
-  return { x: (cell % grid.width) + 0.5, y: Math.floor(cell / grid.width) + 0.5 };
+  return cellCentre(cell, grid.width);
 }
 
 /** Whether heights let the walker from one cell to its neighbour. */

@@ -53,13 +53,13 @@ function slide(ground: Ground, from: Point, east: number, south: number): Point 
   return canStep(ground, footingAt(ground, from.x, from.y), footingAt(ground, to.x, to.y)) ? to : from;
 }
 
-type Rectangle = Readonly<Record<'left' | 'top' | 'right' | 'bottom', number>>;
+type Edges = Readonly<Record<'left' | 'top' | 'right' | 'bottom', number>>;
 
 /** Nearest first. */
 function contactsAt(ground: Ground, { x, y }: Point): Contact[] {
   const reach = WALKER_RADIUS + LONGEST_PART;
   const own = footingAt(ground, x, y);
-  const contacts: (Contact & Rectangle & { distance: number })[] = [];
+  const contacts: (Contact & Edges & { distance: number })[] = [];
   const addRectangle = (left: number, top: number, right: number, bottom: number): void => {
     const east = x - clamp(x, left, right);
     const south = y - clamp(y, top, bottom);

@@ -44,8 +44,8 @@ export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
     // gifenc puts every image at the top left.
     const { buffer, byteOffset } = file.bytesView();
     const place = new DataView(buffer, byteOffset + POSITION_OFFSET);
-    place.setUint16(0, area.left, true);
-    place.setUint16(2, area.top, true);
+    place.setUint16(0, area.x, true);
+    place.setUint16(2, area.y, true);
   }
 
   return {

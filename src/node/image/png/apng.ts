@@ -1,7 +1,7 @@
 // An APNG is a PNG with more chunks. Each frame is compressed as a still is, and its data moves into one of those.
 
-import type { Size } from '../../../core/image/bitmap.ts';
-import { type AnimationEncoder, changedRectangle, cropInPlace, type Rectangle } from '../changes.ts';
+import type { Rectangle, Size } from '../../../core/image/bitmap.ts';
+import { type AnimationEncoder, changedRectangle, cropInPlace } from '../changes.ts';
 import { encodeChunk, PNG_HEADER_BYTES, pixelChunks, words } from './chunks.ts';
 import { pngBytes } from './write.ts';
 
@@ -36,7 +36,7 @@ export function createApngEncoder({ frames, fps, ...size }: Apng): AnimationEnco
     follow: (rgba) => previous.set(pixelsOf(rgba)),
     encode(rgba, index) {
       const pixels = pixelsOf(rgba);
-      const area = index === 0 ? { left: 0, top: 0, ...size } : changedRectangle(previous, pixels, size);
+      const area = index === 0 ? { x: 0, y: 0, ...size } : changedRectangle(previous, pixels, size);
       previous.set(pixels);
       const { byteLength } = cropInPlace(pixels, size.width, area);
       const still = pngBytes({ width: area.width, height: area.height, data: rgba.subarray(0, byteLength) });
@@ -62,7 +62,7 @@ export function createApngEncoder({ frames, fps, ...size }: Apng): AnimationEnco
 /** Its last two bytes are 0: the frame replaces its rectangle, and stays when the next one comes. */
 function frameControl(
   number: number,
-  { left, top, width, height }: Rectangle,
+  { x: left, y: top, width, height }: Rectangle,
   [seconds, frames]: Fraction,
 ): Buffer[] {
   return encodeChunk('fcTL', [

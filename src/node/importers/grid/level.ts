@@ -1,6 +1,7 @@
 // Completes a plain grid as a scene, with a tile for each symbol and a start for the player.
 
 import { GridcastError, type Place } from '../../../core/errors.ts';
+import { cellCentre } from '../../../core/math/cells.ts';
 import type { ImportOptions, Treatment } from '../../../core/options/importing.ts';
 import { type Entries, given, hasKeys } from '../../../core/scene/entries.ts';
 import { readMap, SPACE, type TypedMap } from '../../../core/scene/map/map.ts';
@@ -206,6 +207,6 @@ function findStart(
   if (marker === undefined) return guessedStart(cells, sprites);
   if (typeof marker !== 'string') return { ...marker, angle: marker.angle ?? longestView(cells, marker) };
   const cell = grid.cells.indexOf(symbols.findIndex(({ symbol }) => symbol === marker));
-  const place = { x: (cell % grid.width) + 0.5, y: Math.floor(cell / grid.width) + 0.5 };
+  const place = cellCentre(cell, grid.width);
   return { ...place, angle: START_ANGLES.get(marker) ?? longestView(cells, place) };
 }

@@ -1,5 +1,6 @@
 // A layer of values: each makes its cells walls, doors or open.
 
+import { columnAndRow } from '../../../core/math/cells.ts';
 import { quote } from '../../../core/words.ts';
 import type { CellValue, Piece } from './cells.ts';
 import type { LayerPlan, LevelBuilder } from './level-builder.ts';
@@ -18,7 +19,7 @@ export function planValueLayer(use: LayerUse<ValueLayer>, map: LayeredMap): Laye
   const markers = (): StartMarker[] => {
     const starts = new Set(values.flatMap(({ role, number }) => (role === 'start' ? number : [])));
     for (let cell = 0; starts.size > 0 && cell < width * height; cell++) {
-      const [x, y] = [cell % width, Math.floor(cell / width)];
+      const [x, y] = columnAndRow(cell, width);
       if (!starts.has(layer.numberAt(x, y))) continue;
       const marker = { node, properties, rank: RANKS.value, isVisible: true, isSpawn: false };
       return [

@@ -1,8 +1,9 @@
 // The minimap, drawn with the code of `gridcast map`.
 
+import type { Rectangle } from '../../../core/image/bitmap.ts';
 import { INKS } from '../../../core/inspect/map/marks.ts';
 import type { Plot } from '../../../core/inspect/map/plot.ts';
-import { type Rectangle, Sheet } from '../../../core/inspect/map/sheet.ts';
+import { Sheet } from '../../../core/inspect/map/sheet.ts';
 import { drawTerrain } from '../../../core/inspect/map/terrain.ts';
 import { drawPanels, drawPath, drawSprites } from '../../../core/inspect/map/things.ts';
 import { levelOf } from '../../../core/level/level.ts';
@@ -46,10 +47,10 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     };
     const old = terrain?.plot.cells;
     const [left, top] = [
-      startOf(pose.x, width, grid.width, old?.left),
-      startOf(pose.y, height, grid.height, old?.top),
+      startOf(pose.x, width, grid.width, old?.x),
+      startOf(pose.y, height, grid.height, old?.y),
     ];
-    return { left, top, width, height };
+    return { x: left, y: top, width, height };
   }
 
   function draw(): void {
@@ -85,7 +86,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     element('#pose').textContent =
       `${rounded(pose.x, 1)}, ${rounded(pose.y, 1)}, ${Math.round((pose.angle % 360) + 360) % 360}°`;
     if (!terrain) return;
-    const { left, top, width, height } = terrain.plot.cells;
+    const { x: left, y: top, width, height } = terrain.plot.cells;
     // A camera off the map is shown at its edge.
     const percent = (share: number): string => `${100 * clamp(share, 0, 1)}%`;
     const { style } = element('#eye');
@@ -118,7 +119,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
 
   canvas.onclick = ({ clientX, clientY }) => {
     if (!terrain) return;
-    const [box, { left, top, width, height }] = [canvas.getBoundingClientRect(), terrain.plot.cells];
+    const [box, { x: left, y: top, width, height }] = [canvas.getBoundingClientRect(), terrain.plot.cells];
     goTo(
       left + ((clientX - box.left) / box.width) * width,
       top + ((clientY - box.top) / box.height) * height,

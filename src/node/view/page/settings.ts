@@ -2,6 +2,7 @@
 // them, so the three cannot disagree.
 
 import { GridcastError } from '../../../core/errors.ts';
+import { columnAndRow } from '../../../core/math/cells.ts';
 import { clamp } from '../../../core/math/clamp.ts';
 import { given } from '../../../core/scene/entries.ts';
 import {
@@ -53,7 +54,7 @@ export function settingsOf(scene: Scene, state: FrameState, always: readonly str
       .map(([name, value]) => [name, String(value)] as const),
     ...Array.from(
       state.doors ?? [],
-      ([cell, open]) => ['door', [cell % width, Math.floor(cell / width), open].join()] as const,
+      ([cell, open]) => ['door', [...columnAndRow(cell, width), open].join()] as const,
     ),
   ];
 }

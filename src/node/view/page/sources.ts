@@ -1,6 +1,7 @@
 // Looks up the lines that made the surface under a pixel.
 
 import type { Hit } from '../../../core/inspect/probe.ts';
+import { columnAndRow } from '../../../core/math/cells.ts';
 import { hasCeiling, tileAt } from '../../../core/scene/layout.ts';
 import { pathName } from '../../../core/scene/problems.ts';
 import type { Scene, Tile } from '../../../core/scene/scene.ts';
@@ -42,7 +43,7 @@ export function sourcesOf(scene: Scene, lines: SourceLines, hit: Hit): Source[] 
     const [entries, home] = lines.sprites.subarray(2 * sprite);
     sources.push(...lines.spriteEntries[entries].map(entry).filter(({ mark }) => mark));
     const part = hit.surface.prop === undefined ? 'sprite' : 'thing';
-    if (home >= 0) sources.push(...ofCell(home % width, Math.floor(home / width), [part]));
+    if (home >= 0) sources.push(...ofCell(...columnAndRow(home, width), [part]));
   } else if (cell) {
     const tile = tileAt(scene, ...cell);
     const parts = partsBehind(tile, hit);

@@ -1,10 +1,10 @@
 // Groups a diff image's differing pixels into clusters, so that each can be marked and visited.
 
-import type { Box } from './zoom.ts';
+import type { Rectangle } from '../../../../core/image/bitmap.ts';
 
-export interface Cluster extends Box {
+export interface Cluster extends Rectangle {
   /** Small boxes that between them hold its pixels. */
-  readonly parts: readonly Box[];
+  readonly parts: readonly Rectangle[];
 }
 
 /** The image is cut into square cells, at most this many a side, which bounds the number of clusters. */
@@ -14,17 +14,17 @@ const SMALLEST_CELL = 8;
 const REDNESS = 100;
 
 /** The clusters, from the top down. `bounds` is the box around all the differing pixels. */
-export function findClusters(diff: HTMLImageElement, bounds: Box): Cluster[] {
+export function findClusters(diff: HTMLImageElement, bounds: Rectangle): Cluster[] {
   const longest = Math.max(diff.naturalWidth, diff.naturalHeight);
   const cell = Math.max(Math.ceil(longest / MOST_CELLS), SMALLEST_CELL);
   // A row of cells at a time, since a browser rejects a canvas as large as the largest frames.
   const canvas = new OffscreenCanvas(bounds.width, cell);
   const context = canvas.getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
-  const rows: (Box | undefined)[][] = [];
+  const rows: (Rectangle | undefined)[][] = [];
   for (let top = 0; top < bounds.height; top += cell) {
     context.drawImage(diff, -bounds.x, -bounds.y - top);
     const band = context.getImageData(0, 0, bounds.width, Math.min(cell, bounds.height - top));
-    const row: (Box | undefined)[] = [];
+    const row: (Rectangle | undefined)[] = [];
     for (let left = 0; left < bounds.width; left += cell) {
       const box = redBox(band, left, Math.min(left + cell, bounds.width));
       row.push(box && { ...box, x: bounds.x + box.x, y: bounds.y + top + box.y });
@@ -35,7 +35,7 @@ export function findClusters(diff: HTMLImageElement, bounds: Box): Cluster[] {
 }
 
 /** The box around the red pixels in the columns from `start` up to `end`. */
-function redBox({ data, width, height }: ImageData, start: number, end: number): Box | undefined {
+function redBox({ data, width, height }: ImageData, start: number, end: number): Rectangle | undefined {
   let [left, right, top, bottom] = [end, -1, height, -1];
   for (let y = 0; y < height; y++) {
     for (let x = start, at = (y * width + start) * 4; x < end; x++, at += 4) {
@@ -50,7 +50,7 @@ function redBox({ data, width, height }: ImageData, start: number, end: number):
 }
 
 /** A flood fill over the cells, which joins boxes that are at most `gap` apart. It empties `rows`. */
-function joinNeighbours(rows: (Box | undefined)[][], gap: number): Cluster[] {
+function joinNeighbours(rows: (Rectangle | undefined)[][], gap: number): Cluster[] {
   const clusters: Cluster[] = [];
   for (const [row, boxes] of rows.entries()) {
     for (const [column, first] of boxes.entries()) {
@@ -74,12 +74,12 @@ function joinNeighbours(rows: (Box | undefined)[][], gap: number): Cluster[] {
   return clusters;
 }
 
-function gapBetween(a: Box, b: Box): number {
+function gapBetween(a: Rectangle, b: Rectangle): number {
   const { width, height } = union(a, b);
   return Math.max(width - a.width - b.width, height - a.height - b.height);
 }
 
-function union(a: Box, b: Box): Box {
+function union(a: Rectangle, b: Rectangle): Rectangle {
   const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
   const [right, bottom] = [Math.max(a.x + a.width, b.x + b.width), Math.max(a.y + a.height, b.y + b.height)];
   return { x, y, width: right - x, height: bottom - y };

@@ -1,10 +1,11 @@
 // Draws a box around each cluster of differing pixels, which could otherwise vanish when the image is scaled down.
 
+import type { Rectangle } from '../../../../core/image/bitmap.ts';
 import type { Cluster } from './clusters.ts';
 import { element, elements } from './dom.ts';
-import { type Box, zoomTo } from './zoom.ts';
+import { zoomTo } from './zoom.ts';
 
-let clusters: readonly Box[] = [];
+let clusters: readonly Rectangle[] = [];
 /** The cluster that was last zoomed to. */
 let visited: number | undefined;
 
@@ -37,7 +38,7 @@ function showVisited(): void {
   element('#cluster').textContent = clusters.length > 0 ? place : 'areas';
 }
 
-function overlay(className: 'mark' | 'tint', { x, y, width, height }: Box): HTMLElement {
+function overlay(className: 'mark' | 'tint', { x, y, width, height }: Rectangle): HTMLElement {
   const box = document.createElement('div');
   box.className = className;
   for (const [name, value] of Object.entries({ x, y, width, height }))

@@ -1,14 +1,8 @@
 // One scale and one scroll position for all three images.
 // The scale is in the screen's own pixels, so that at a whole number every pixel is the same crisp square.
 
+import type { Rectangle } from '../../../../core/image/bitmap.ts';
 import { element, elements } from './dom.ts';
-
-export interface Box {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-}
 
 const MOST_SCALE = 64;
 /** Room around a cluster, as a multiple of its size. */
@@ -17,7 +11,7 @@ const SURROUNDINGS = 1.25;
 const stage = element('#stage');
 const viewports = elements('.viewport');
 
-let picture: Box = { x: 0, y: 0, width: 1, height: 1 };
+let picture: Rectangle = { x: 0, y: 0, width: 1, height: 1 };
 /** Undefined while the image is made to fit. */
 let chosenScale: number | undefined;
 /** The point of the image that is in the middle of each viewport. */
@@ -38,7 +32,7 @@ export function zoomToFit(): void {
   centreOn(picture);
 }
 
-export function zoomTo(box: Box): void {
+export function zoomTo(box: Rectangle): void {
   chosenScale = Math.max(scaleToFit(box, SURROUNDINGS), scaleToFit(picture));
   centreOn(box);
 }
@@ -102,7 +96,7 @@ function follow(leader: HTMLElement): void {
   for (const viewport of viewports) if (viewport !== leader) viewport.scrollTo(scroll);
 }
 
-function centreOn({ x, y, width, height }: Box): void {
+function centreOn({ x, y, width, height }: Rectangle): void {
   centre = { x: x + width / 2, y: y + height / 2 };
   layOut();
 }
@@ -116,7 +110,7 @@ function pixelSize(): number {
   return scale() / devicePixelRatio;
 }
 
-function scaleToFit({ width, height }: Box, margin = 1): number {
+function scaleToFit({ width, height }: Rectangle, margin = 1): number {
   const room = visibleViewport()?.getBoundingClientRect() ?? picture;
   const exact = (Math.min(room.width / width, room.height / height) * devicePixelRatio) / margin;
   return exact < 1 ? exact : Math.min(Math.floor(exact), MOST_SCALE);
