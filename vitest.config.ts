@@ -13,8 +13,11 @@ const ISOLATED = globSync(TESTS, { cwd: import.meta.dirname, ignore: OUTSIDE }).
 );
 
 export default defineConfig({
+  // A rebuild must not set off a second run.
+  server: { watch: { ignored: ['**/dist/**'] } },
   test: {
     globalSetup: 'test/global-setup.ts',
+    setupFiles: 'test/file-setup.ts',
     maxWorkers: '100%',
     testTimeout: 60_000,
     // A test of a command imports none of the sources that it depends on.

@@ -5,12 +5,11 @@ import { buildIfStale } from '../src/build/freshness.ts';
 
 export default function setup(project) {
   // The types are slow to build. The tests that pack the package need them, and any other test asks for itself.
-  const build = () =>
-    buildIfStale(join(import.meta.dirname, '..'), project.name === 'outside' ? ['code', 'types'] : ['code']);
+  const steps = project.name === 'outside' ? ['code', 'types'] : ['code'];
+  const build = () => buildIfStale(join(import.meta.dirname, '..'), steps);
   if (!build()) throw new Error('gridcast could not be built, so no test was run');
   // This spares each of the thousands of commands its own check.
   process.env.GRIDCAST_BUILT = '1';
-  project.onTestsRerun(() => {
-    if (!build()) throw new Error('gridcast could not be built, so no test was run');
-  });
+  // An error thrown here would end watch mode, so file-setup.ts throws it.
+  project.onTestsRerun(() => project.provide('buildFailed', !build()));
 }

@@ -9,7 +9,7 @@ const VERSION = 'bin/gridcast.cjs --version';
 test('with u mirrored in the walls, vitest and gridcast test both fail, and share one build', async () => {
   const box = copyOf([
     ...CLONE,
-    ...['vitest.config.ts', 'test/global-setup.ts', 'test/snapshots.test.ts'],
+    ...['vitest.config.ts', 'test/global-setup.ts', 'test/file-setup.ts', 'test/snapshots.test.ts'],
     ...['scenes/classic-walls.yaml', 'snapshots/classic-walls.png'],
   ]);
   expect(await box.node('bin/gridcast.cjs test')).toMatchObject({ status: 0 });

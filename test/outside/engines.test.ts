@@ -1,14 +1,15 @@
 // .ci/run puts the other engines on the PATH.
 
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import sharp from 'sharp';
-import { expect, test } from 'vitest';
-import { BIN, ROOT, roomWith, sandbox, shippedScenes } from '../cli/sandbox.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { BIN, ROOT, roomWith, sandbox, shippedScenes, until } from '../cli/sandbox.ts';
 
-const ENGINES = ['node-oldest', 'node-newest', 'bun'];
+const ENGINES = ['node-oldest', 'node-oldest-22', 'node-newest', 'bun'];
 const CASES = join(ROOT, '../shared/cases');
 const CRYPT = join(ROOT, 'scenes/crypt.yaml');
 
@@ -89,3 +90,24 @@ test('a map and a probe', () => {
   expect(count(agreedResult(['map', CRYPT]))).toBe(1);
   expect(count(agreedResult(['probe', CRYPT, '100,100', '-o', 'ray.png']))).toBe(1);
 });
+
+// It requires an ES module, which Node 22.11 cannot do, and 22.12 does with a warning.
+test.each(ENGINES.filter((name) => name !== 'bun'))(
+  'view opens a browser with no warning, in %s',
+  async (engine) => {
+    const box = sandbox({});
+    writeFileSync(box.path('browser'), '#!/bin/sh\ntouch opened\n', { mode: 0o755 });
+    const env = {
+      PATH: process.env.PATH,
+      GRIDCAST_BUILT: '1',
+      BROWSER: box.path('browser'),
+      XDG_STATE_HOME: box.path('.'),
+    };
+    const child = spawn(engine, [BIN, 'view', CRYPT], { cwd: box.path('.'), env });
+    onTestFinished(() => void child.kill('SIGINT'));
+    const messages = text(child.stderr);
+    await until(() => expect(existsSync(box.path('opened'))).toBe(true));
+    child.kill('SIGINT');
+    expect((await messages).trim().split('\n')).toHaveLength(1);
+  },
+);

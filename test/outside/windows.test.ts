@@ -76,6 +76,7 @@ test.each([
   [
     'init, import and check',
     [0, 'init new'],
+    [0, 'init new --samples'],
     [0, 'import level.cub -o new/cub.yaml'],
     [0, 'check new'],
     [2, 'check bad.yaml'],
