@@ -8,7 +8,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
-import { onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
+import { sweep } from '../sweep.ts';
+import { runInThread } from './run-in-thread.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = join(ROOT, 'bin/gridcast.cjs');
@@ -42,6 +44,15 @@ export function until(check) {
   return vi.waitFor(check, { timeout: 30_000, interval: 10 });
 }
 
+/** Node reads extra certificates as it starts, which can take as long as a command. gridcast needs none. */
+export function environment() {
+  return { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+}
+
+function isOutsideTest() {
+  return /[\\/]test[\\/]outside[\\/]/.test(expect.getState().testPath);
+}
+
 /** A folder holding `files` (text, bytes, or an object as JSON) that lasts for one test. */
 export function sandbox(files = { 'room.json': ROOM }) {
   const folder = mkdtempSync(join(tmpdir(), 'gridcast-test-'));
@@ -71,15 +82,17 @@ export function sandbox(files = { 'room.json': ROOM }) {
       box.write('preload.cjs', code);
       nodeFlags.push('--require', path('preload.cjs'));
     },
+    /** Runs a command to its end. The quick form saves starting a process, unless code is preloaded. */
     run(command) {
-      const { status, stdout, stderr } = spawnSync(process.execPath, argv(command), {
-        cwd: folder,
-        timeout: 50_000,
-      });
+      const options = { cwd: folder, env: environment(), timeout: 50_000 };
+      const { status, stdout, stderr } =
+        sweep(nodeFlags.length > 0 || isOutsideTest(), true)
+          ? spawnSync(process.execPath, argv(command), options)
+          : runInThread(argv(command), options);
       return { status, stdout, stderr: stderr.toString() };
     },
     start(command) {
-      const child = spawn(process.execPath, argv(command), { cwd: folder });
+      const child = spawn(process.execPath, argv(command), { cwd: folder, env: environment() });
       const running = { child, stderr: '', ended: once(child, 'close') };
       child.stderr.on('data', (text) => {
         running.stderr += text;
