@@ -101,7 +101,7 @@ type PoseFileCode = 'bad-pose' | 'bad-transforms' | 'no-header' | 'ambiguous-col
 
 type OutputCode =
   | 'wrong-extension'
-  | 'bad-pattern' // It cannot number the files.
+  | 'bad-pattern' // It cannot number the files, or numbers a single one.
   | 'many-images-one-file'
   | 'no-frames'
   | 'stdout-in-use'
@@ -121,7 +121,9 @@ type CompareCode =
   | 'size-mismatch'
   | 'nothing-to-compare'
   | 'output-among-inputs'
+  | 'no-golden'
   | 'orphan-golden'
+  | 'incomplete-level' // A part of it is left out, so a golden would miss changes to that part.
   | 'golden-name-clash'
   | 'foreign-file' // It is among the goldens, and nothing shows that gridcast wrote it.
   | 'link-leads-out';
@@ -131,6 +133,7 @@ type SystemCode =
   | 'broken-pipe'
   | 'out-of-memory'
   | 'system-failure'
+  | 'worker-died'
   | 'no-ffmpeg'
   | 'no-encoder'
   | 'ffmpeg-failed'

@@ -74,7 +74,8 @@ const EXCERPT_WIDTH = 100;
 
 function describeFault({ file, place, code, cause, remedy }: Fault): string {
   const where = [file, place?.line, place?.column].filter((part) => part !== undefined).join(':');
-  const headline = `${where ? `${where}: ` : ''}${cause} [${code}]`;
+  // The code ends the first line. A cause may go on to quote another program.
+  const headline = `${where ? `${where}: ` : ''}${cause.replace(/$/m, ` [${code}]`)}`;
   return [headline, ...(place ? excerpt(place) : []), `  ${remedy}`].join('\n');
 }
 

@@ -351,7 +351,7 @@ class Suite {
     const loss = this.lossBy(golden);
     this.warn({
       file: golden.scene,
-      code: 'golden-name-clash',
+      code: loss ? 'golden-name-clash' : 'no-golden',
       cause: `the start view is not tested, since it has no golden${loss ? `, and its name ${golden.file} is taken` : ''}`,
       remedy: loss
         ? 'Add a shot that shows it: start: {}.'

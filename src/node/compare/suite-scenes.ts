@@ -65,7 +65,7 @@ export function loadEntry({ file, level }: SceneEntry, options: ImportOptions): 
 export function rejectIncompleteImport(file: string, { guessedStart, leftOut = [] }: Scene): void {
   const faults: Fault[] = leftOut.map((what) => ({
     file,
-    code: 'not-a-scene',
+    code: 'incomplete-level',
     cause: what,
     remedy: 'Fix this first: a golden would miss changes to what is left out.',
   }));

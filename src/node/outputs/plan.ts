@@ -186,7 +186,7 @@ function unfilledPattern({ file, namedBy }: Output): Fault | undefined {
   if (!place) return undefined;
   return {
     file,
-    code: 'bad-file-name',
+    code: 'bad-pattern',
     cause: `this output is a single file, so there is no number to put in place of ${place}`,
     remedy: `Leave ${place} out of the name. turntable and animate number .png frames, and episodes numbers .npz files.`,
   };

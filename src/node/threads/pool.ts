@@ -177,7 +177,7 @@ function sharedCopy(array: ArrayBufferView): ArrayBufferView {
 
 function workerDied(reason: string): GridcastError {
   return new GridcastError({
-    code: 'internal-error',
+    code: 'worker-died',
     cause: `a worker thread died (${reason})`,
     remedy: `If memory is short, use fewer ${named('jobs')} or a smaller ${named('size')}.`,
   });
