@@ -3,7 +3,9 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { sandbox } from './cli/sandbox.ts';
+import { expectFailure, sandbox } from './cli/sandbox.ts';
+import { changed } from './datasets/changed.ts';
+import { fault, worded } from './faults.ts';
 
 function stored(release) {
   const box = sandbox({});
@@ -30,7 +32,7 @@ describe('a dataset of 0.1.0', () => {
     expectStatus(box, `${WHOLE} --resume --shard 2/2`, 0, /^wrote 1 frame.*\n$/);
     expectStatus(box, `${WHOLE} --verify`, 0);
     expect(box.picture('rgb/frame_0001.png').data).toEqual(box.picture('0.1.0/rgb/frame_0001.png').data);
-    expectStatus(box, `${TURN} --fov 80`, 2, /--fov was 60/);
+    expectFailure(box.run(`${TURN} --fov 80`), fault('mixed-dataset', changed('--fov', 60, 80)));
   });
 
   test('is replayed from its matrices', () => {
@@ -68,13 +70,14 @@ describe('a dataset of 0.2.0', () => {
   test('gains its record when it is next written', () => {
     const box = stored('0.2.0');
     expectStatus(box, `${WHOLE} --resume`, 0);
-    expectStatus(box, `${RANDOM} -o rgb --seed 3`, 2, /--seed was 0, and is now 3/);
+    expectFailure(box.run(`${RANDOM} -o rgb --seed 3`), fault('mixed-dataset', changed('--seed', 0, 3)));
   });
 
   test('has its layers told apart without a record, and says that it has none', () => {
     const box = stored('0.2.0');
-    for (const flags of ['-o ids', '-o new --classes ids', '-o classes', '-o new --depth normals'])
-      expectStatus(box, `${RANDOM} ${flags}`, 2, /would replace another kind of layer/);
+    expectFailure(box.run(`${RANDOM} -o ids`), worded('mixed-dataset', 'layer'));
+    for (const flags of ['-o new --classes ids', '-o classes', '-o new --depth normals'])
+      expectFailure(box.run(`${RANDOM} ${flags}`), fault('mixed-dataset', 'kind'));
     expectStatus(box, `${RANDOM} -o rgb --seed 3`, 0, /^rgb.frame_0000.png has no record/);
   });
 
@@ -98,11 +101,9 @@ describe('a set of episodes of 0.2.0', () => {
       expectStatus(box, `${set(seed, 2)} --verify`, 0);
       expectStatus(box, `${set(seed, 2)} --resume`, 0, /^kept 2 episodes/);
     }
-    expectStatus(
-      box,
-      `${set(7, 2, `seed${seed}`)} --resume`,
-      2,
-      new RegExp(`--seed was ${seed}, and is now 7`),
+    expectFailure(
+      box.run(`${set(7, 2, `seed${seed}`)} --resume`),
+      fault('mixed-dataset', changed('--seed', seed, 7)),
     );
   });
 
@@ -115,13 +116,13 @@ describe('a set of episodes of 0.2.0', () => {
 
   test('with another seed cannot be extended, repaired or joined by a part, and can be replaced', () => {
     const box = stored('0.2.0');
-    const why = /0\.2\.0 made this set, and --seed 1 now gives other episodes/;
+    const why = ['old-episodes', '0.2.0', '--seed 1'];
     const before = box.digests('.');
     for (const flags of ['--resume', '--range 2', '--range 2 --resume'])
-      expectStatus(box, `${set(1, 3)} ${flags}`, 2, why);
+      expectFailure(box.run(`${set(1, 3)} ${flags}`), fault(...why));
     expect(box.digests('.')).toEqual(before);
     rmSync(box.path('seed1/episode_0000.npz'));
-    expectStatus(box, `${set(1, 2)} --resume`, 2, why);
+    expectFailure(box.run(`${set(1, 2)} --resume`), worded(...why));
     expectStatus(box, set(1, 2), 0);
     expectStatus(box, `${set(1, 3)} --resume`, 0, /and kept 2/);
   });

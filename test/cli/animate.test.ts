@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { ROOM, sandbox } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { expectFailure, ROOM, sandbox } from './sandbox.ts';
 
 const FILES = {
   'room.json': {
@@ -50,24 +51,24 @@ test('a seed is warned of where it varies neither the scene nor the poses', () =
 });
 
 test.each([
-  ['room.json --poses poses.csv', /poses.csv: line 4, frame 2: .* wall/],
-  ['maze.json', /no path to follow/],
-  ['room.json --walk-to 4.5,3.5', /no way to 4.5,3.5/],
-  ['room.json --speed 1', /only for a walk/],
-  ['room.json --random 2 --frames 3', /cannot be used with/],
-  ['room.json --random 2 --walk-to 1.5,1.5', /cannot be used with/],
-])('animate %s writes nothing', (words, message) => {
+  ['room.json --poses poses.csv', fault('in-wall', 'poses.csv: line 4', 'frame 2')],
+  ['maze.json', worded('no-path', 'maze.json')],
+  ['room.json --walk-to 4.5,3.5', fault('no-route', '4.5,3.5')],
+  ['room.json --speed 1', worded('needless-option', '--speed', '--walk-to')],
+  ['room.json --random 2 --frames 3', fault('conflicting-options', '--random', '--frames')],
+  ['room.json --random 2 --walk-to 1.5,1.5', fault('conflicting-options', '--random', '--walk-to')],
+])('animate %s writes nothing', (words, expected) => {
   const box = sandbox(FILES);
-  expect(box.run(`animate ${words} -o out`)).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(message),
-  });
+  expectFailure(box.run(`animate ${words} -o out`), expected);
   expect(box.list()).toEqual(Object.keys(FILES).sort());
 });
 
 test('no output replaces the pose file', () => {
   const box = sandbox({ ...FILES, 'poses.json': '[{"x":2.5,"y":2.5}]' });
-  expect(box.run('animate room.json --poses poses.json --transforms poses.json -o out').status).toBe(2);
+  expectFailure(
+    box.run('animate room.json --poses poses.json --transforms poses.json -o out'),
+    fault('replaces-input', 'poses.json'),
+  );
   expect(box.read('poses.json').toString()).toBe('[{"x":2.5,"y":2.5}]');
 });
 

@@ -3,6 +3,7 @@
 import { zipSync } from 'fflate';
 import { compare } from 'gridcast';
 import { expect, test } from 'vitest';
+import { sweep } from '../sweep.ts';
 import { ROOM, sandbox } from './sandbox.ts';
 
 const floats = (...values) => Buffer.from(Float32Array.from(values).buffer);
@@ -98,7 +99,7 @@ test('an archive with any byte changed or cut off gives a verdict', async () => 
     box.write('b.npz', bytes);
     return (await compare(box.path('a.npz'), box.path('b.npz'))).status;
   };
-  for (let at = 0; at < whole.length; at++) {
+  for (let at = 0; at < whole.length; at += sweep(5, 1)) {
     // The last two bytes are the length of a comment.
     if (at < whole.length - 2) expect(await statusOf(whole.subarray(0, at))).toBe('unequal');
     expect(['same', 'unequal']).toContain(await statusOf(whole.with(at, 0xff)));

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { ROOM, sandbox } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
+import { expectFailure, ROOM, sandbox } from './sandbox.ts';
 
 /** Thin pillars 60 high, so that each light reaches far more surface than its radius suggests. */
 function litPillars(lights) {
@@ -17,7 +19,7 @@ test('check refuses lights past the limits on lit surface as render does, and go
     'lit.json': { ...ROOM, lights: [{ x: 2.5, y: 2.5 }] },
   });
   const drawn = box.run('render bright.json -o out.png');
-  expect(drawn.stderr).toContain('add up to more than 4000000');
+  expectFailure(drawn, fault('over-limit', 'bright.json', 'light', 4_000_000));
   expect(box.run('check bright.json lit.json')).toMatchObject({
     status: 2,
     stderr: `${drawn.stderr}lit.json: ok\n`,
@@ -36,14 +38,14 @@ path:
 
 test('check and animate give the line of a bad key, and the still renders all the same', () => {
   const box = sandbox({ 'a.yaml': THROUGH_A_WALL });
-  const { status, stderr } = box.run('check a.yaml');
-  expect([status, stderr.match(/^a\.yaml.*?(?=: the camera)/gm)]).toEqual([
-    2,
-    ['a.yaml:6:7: at path.keys[1]', 'a.yaml:8:7: between path.keys[2] and path.keys[3]'],
-  ]);
-  expect(box.run('animate a.yaml -o out').stderr).toMatch(
-    /^a\.yaml:6:7: frame 23, .*\n {2}6 \| +- \{ time: 1,/,
+  expectFailure(
+    box.run('check a.yaml'),
+    worded('path-blocked', 'a.yaml:6:7', 'at path.keys[1]'),
+    fault('path-blocked', 'a.yaml:8:7', 'path.keys[2]', 'path.keys[3]'),
   );
+  const animated = box.run('animate a.yaml -o out');
+  expectFailure(animated, fault('in-wall', 'a.yaml:6:7', 'frame 23'));
+  expect(animated.stderr).toMatch(/\n {2}6 \| +- \{ time: 1,/);
   expect(box.run('render a.yaml').status).toBe(0);
 });
 
@@ -51,9 +53,9 @@ test('a key on a very long line is placed, but not quoted', () => {
   const keys = [...Array.from({ length: 200 }, (_, time) => ({ time })), { time: 200, x: 4.5 }];
   const box = sandbox({ 'a.json': { ...ROOM, path: { keys } } });
   const column = box.read('a.json').indexOf('{"time":200') + 1;
-  expect(box.run('check a.json').stderr).toMatch(
-    new RegExp(`^a.json:1:${column}: at path.keys\\[200\\].*\n {2}Move it`),
-  );
+  const checked = box.run('check a.json');
+  expectFailure(checked, fault('path-blocked', `a.json:1:${column}`, 'path.keys[200]'));
+  expect(checked.stderr).not.toContain(' | ');
 });
 
 test('check refuses a path with too many frames, and a shot with too many sprites in a row', () => {
@@ -67,11 +69,16 @@ test('check refuses a path with too many frames, and a shot with too many sprite
       sprites: Array(140_000).fill({ x: 3.5, y: 1.5, width: 3, texture: 'tree' }),
     },
   });
+
+  expectFailure(
+    box.run('check long.json crowd.json'),
+    fault('over-limit', 'long.json', 'frames'),
+    fault('over-limit', 'crowd.json', 'sprites', 'behind'),
+  );
+  // Each run takes a second.
+  if (sweep(true, false)) return;
   expect(box.run('render crowd.json').status).toBe(0);
-  expect(box.run('render crowd.json --shot east').stderr).toContain('behind one another');
-  const { status, stderr } = box.run('check long.json crowd.json');
-  expect(stderr).toMatch(/^long.json: .* frames\n.*\ncrowd.json: .* behind one another/);
-  expect(status).toBe(2);
+  expectFailure(box.run('render crowd.json --shot east'), fault('over-limit', 'sprites', 'behind'));
 });
 
 test('check warns of sprites in a wall or off the map, and render does not', () => {
@@ -107,9 +114,7 @@ sprites:
 
 test('a missing image says where it was looked for', () => {
   const box = sandbox({ 'levels/a.json': { ...ROOM, floor: 'art/floor.png' } });
-  expect(box.run('check levels').stderr).toMatch(
-    /no such file: it was looked for at \S+levels.art.floor\.png\n/,
-  );
+  expectFailure(box.run('check levels'), fault('file-not-found', /\Slevels.art.floor\.png/));
 });
 
 test('check --json gives every scene, with its errors and their places', () => {
@@ -118,7 +123,13 @@ test('check --json gives every scene, with its errors and their places', () => {
     'buried.json': { ...ROOM, sprites: [{ x: 4.5, y: 3.5, texture: 'urn' }] },
   });
   const { status, stdout } = box.run('check bad.yaml buried.json --json');
-  const error = { file: 'bad.yaml', line: 3, column: 1, message: expect.stringMatching(/"flor".*"floor"/) };
+  const error = {
+    file: 'bad.yaml',
+    line: 3,
+    column: 1,
+    code: 'unknown-key',
+    message: expect.stringMatching(/"flor".*"floor"/),
+  };
   expect([status, JSON.parse(stdout)]).toEqual([
     2,
     {

@@ -25,7 +25,9 @@ fs.writeSync = (descriptor, bytes, offset, length, position) =>
     : writeSync(descriptor, bytes, offset, length, position);
 // The command uses this only for stdout.
 fs.writev = Object.assign(() => {}, {
-  [promisify.custom]: async (descriptor, pieces) => ({ bytesWritten: print(descriptor, Buffer.concat(pieces)) }),
+  [promisify.custom]: async (descriptor, pieces) => ({
+    bytesWritten: print(descriptor, Buffer.concat(pieces)),
+  }),
 });
 process.stdout.write = (text) => print(1, text);
 process.stderr.write = (text) => print(2, text);

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { describeFailures, testScenes } from 'gridcast';
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, sandbox } from './sandbox.ts';
+import { expectFaults, expectRefusal, fault, worded } from '../faults.ts';
+import { expectFailure, foreignPng, ROOM, sandbox } from './sandbox.ts';
 
 /** Two cells and a door between them, and a walled-up cell with an urn. The eye sees only the west wall. */
 const CELLS = {
@@ -118,29 +119,30 @@ test('a missed percentage fails the command, the API and every report', async ()
   expect(markdown).toContain('test failed');
   expect(describeFailures(await measure(box, { coverage: 7.7 }))).toBe(summary);
   expect(describeFailures(await measure(box, { coverage: 7.6 }))).toBe('');
-  await expect(measure(box, { coverage: 101 })).rejects.toThrow('0 to 100');
+  await expectRefusal(measure(box, { coverage: 101 }), fault('bad-value', 'coverage', 0, 100));
 });
 
 test('the word after --coverage is a percentage or a scene', () => {
   const box = sandbox({ 'scenes/room.json': ROOM, 'levels/cells.json': CELLS });
   const { passed, coverage } = json(box.run('test --coverage levels --update --json'));
   expect([passed, coverage.total]).toEqual([true, 13]);
-  for (const word of ['101', 'ninety', '9,5'])
-    expect(box.run(`test --coverage ${word}`)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('0 to 100'),
-    });
+  expectFailure(box.run('test --coverage 101'), worded('bad-value', '"101"', 0, 100));
+  for (const word of ['ninety', '9,5'])
+    expectFailure(box.run(`test --coverage ${word}`), fault('bad-value', word, 0, 100));
 });
 
 test('a scene that cannot be measured is told of, and meets no percentage', async () => {
   const box = sandbox({ 'scenes/above.json': { ...ROOM, player: { x: -1, y: -1, z: 3 } } });
   expect(await measure(box, { update: true, coverage: 1 })).toMatchObject({
     coverage: { passed: false },
-    warnings: [expect.stringContaining('can walk nowhere')],
+    warnings: [expect.stringContaining('[no-open-cell]')],
   });
   rmSync(box.path('scenes/above.json'));
   box.write('scenes/vast.json', { map: { maze: { width: 301, height: 301 } } });
-  expect(describeFailures(await measure(box, { update: true }))).toContain('more than 32,768 places');
+  expectFaults(
+    describeFailures(await measure(box, { update: true })),
+    worded('over-limit', 'vast.json', '32,768'),
+  );
 });
 
 test('a level with no place for shots is to be imported first', () => {

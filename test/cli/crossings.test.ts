@@ -4,8 +4,9 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { fault } from '../faults.ts';
 import { FRAMES, POSE_FILES, POSE_SOURCES } from './pose-sources.ts';
-import { isRecord, sandbox } from './sandbox.ts';
+import { expectFailure, isRecord, sandbox } from './sandbox.ts';
 
 const layers = (folder) => `--depth ${folder}/depth --labels ${folder}/ids`;
 const dataset = (folder) => `-o ${folder}/rgb ${layers(folder)} --transforms ${folder}/t.json`;
@@ -68,7 +69,10 @@ test.skipIf(process.platform === 'win32')('no output replaces the poses file', (
     ['d1.png', '-o out --depth d#.png'],
   ]) {
     symlinkSync('poses.csv', box.path(link));
-    expect(box.run(`animate room.json --poses poses.csv ${flags}`).stderr).toContain('replace the input');
+    expectFailure(
+      box.run(`animate room.json --poses poses.csv ${flags}`),
+      fault('replaces-input', link, 'poses.csv'),
+    );
     rmSync(box.path(link));
   }
   expect(box.list()).toEqual(['poses.csv', 'room.json']);

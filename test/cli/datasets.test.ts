@@ -2,7 +2,8 @@ import { symlinkSync } from 'node:fs';
 import { createScene, renderDepth, renderLabels } from 'gridcast';
 import { expect, test } from 'vitest';
 import { readGrey } from '../datasets/grey-png.ts';
-import { foreignPng, ROOM, roomWith, sandbox } from './sandbox.ts';
+import { expectAmongFaults, fault, worded } from '../faults.ts';
+import { expectFailure, foreignPng, ROOM, roomWith, sandbox } from './sandbox.ts';
 
 const OK = { status: 0 };
 const HALL = {
@@ -53,41 +54,40 @@ test('frame 0 is the still, and shards write the same bytes as one run', () => {
 test('a depth that does not fit stops a sequence before its first frame, and the advice works', () => {
   const box = sandbox({ 'hall.json': HALL });
   const command = 'turntable hall.json --frames 4 -o rgb --depth d';
-  const { status, stderr } = box.run(command);
-  expect([status, box.list()]).toEqual([2, ['hall.json']]);
-  expect(stderr).toMatch(/frame 2 has a depth of 87\.5 tiles[\s\S]*--depth-scale 730/);
+  expectFailure(box.run(command), worded('depth-overflow', 'frame 2', 87.5, '--depth-scale 730'));
+  expect(box.list()).toEqual(['hall.json']);
   expect(box.run(`${command} --depth-scale 730`)).toMatchObject(OK);
   expect(Math.max(...readGrey(box.read('d/frame_0002.png')).levels)).toBe(87.5 * 730);
 });
 
 test("a part's advice counts the other parts' frames, but not those that cannot be drawn", () => {
   const poses = ['x,y,angle,fov', '10,1.5,0,60', '2,1.5,0,60', '1.1,1.5,0,180', '0.5,1.5,0,60'].join('\n');
-  const { stderr } = sandbox({ 'hall.json': HALL, 'poses.csv': poses }).run(
+  const result = sandbox({ 'hall.json': HALL, 'poses.csv': poses }).run(
     'animate hall.json --poses poses.csv --range 0-0 -o rgb --depth d',
   );
-  expect(stderr).toMatch(/frame 0 has a depth of 79 tiles[\s\S]*--depth-scale 740,.*every part/);
+  expectFailure(result, worded('depth-overflow', 'frame 0', 79, '--depth-scale 740', 'every part'));
 });
 
 test.each([
-  ['render room.json --depth d.exr', /--depth writes \.png or \.npy files, not \.exr/],
-  ['render room.json --labels ids.npy', /--labels writes \.png files/],
-  ['render room.json --depth -', /not to standard output/],
-  ['render room.json --depth d/', /takes a file, not a folder/],
-  ['render room.json --depth room.png', /two outputs/],
-  ['render room.json --depth a.png --labels A.png', /two outputs/],
-  ['render room.json --depth wall.png', /would replace the input/],
-  ['render room.json --depth-scale 5', /there is no --depth/],
-  ['render room.json --depth d.npy --depth-scale 5', /holds depths in tiles/],
-  ['render room.json --depth d.png --depth-scale 0', /levels per tile/],
-  ['render room.json fish.json --depth d.png', /describes one image/],
-  ['render room.json --labels my.png', /my\.legend\.json: the legend would replace/],
-  ['render room.json --transforms fish.json', /the transforms file would replace/],
-  ['render room.json --transforms t.txt', /End the name with \.json/],
-  ['render room.json -o - --coco c.json', /a video or a stream has none/],
-  ['render fish.json --transforms t.json', /cannot describe the panorama lens/],
-  ['turntable room.json -o f.gif --coco c.json', /a video or a stream has none/],
-  ['turntable room.json -o rgb --labels my.####.png', /my\.legend\.json: the legend would replace/],
-])('%s is refused, and writes nothing', (command, message) => {
+  ['render room.json --depth d.exr', worded('wrong-extension', '--depth', '.png', '.npy', '.exr')],
+  ['render room.json --labels ids.npy', fault('wrong-extension', '--labels', '.png')],
+  ['render room.json --depth -', fault('wrong-extension', '--depth', 'standard output')],
+  ['render room.json --depth d/', worded('not-a-file', 'd/', '--depth')],
+  ['render room.json --depth room.png', fault('output-clash', 'room.png')],
+  ['render room.json --depth a.png --labels A.png', worded('output-clash', 'A.png', 'a.png')],
+  ['render room.json --depth wall.png', fault('replaces-input', 'wall.png')],
+  ['render room.json --depth-scale 5', worded('needless-option', '--depth-scale', 'no --depth')],
+  ['render room.json --depth d.npy --depth-scale 5', worded('needless-option', '--depth-scale', '.npy')],
+  ['render room.json --depth d.png --depth-scale 0', fault('bad-value', '--depth-scale', '"0"')],
+  ['render room.json fish.json --depth d.png', fault('many-images-one-file', '--depth', 2)],
+  ['render room.json --labels my.png', fault('replaces-foreign-file', 'my.legend.json')],
+  ['render room.json --transforms fish.json', fault('replaces-foreign-file', 'fish.json')],
+  ['render room.json --transforms t.txt', worded('wrong-extension', 't.txt', '.json')],
+  ['render room.json -o - --coco c.json', worded('conflicting-options', '--coco', 'stream')],
+  ['render fish.json --transforms t.json', worded('no-camera-matrix', 't.json', 'panorama')],
+  ['turntable room.json -o f.gif --coco c.json', fault('conflicting-options', '--coco', 'video')],
+  ['turntable room.json -o rgb --labels my.####.png', fault('replaces-foreign-file', 'my.legend.json')],
+])('%s is refused, and writes nothing', (command, expected) => {
   const box = sandbox({
     'room.json': roomWith('wall.png'),
     'wall.png': foreignPng(),
@@ -97,7 +97,7 @@ test.each([
   const contents = () => box.list().map((name) => [name, box.read(name)]);
   const before = contents();
   const { status, stdout, stderr } = box.run(command);
-  expect(stderr).toMatch(message);
+  expectAmongFaults(stderr, expected);
   expect([status, stdout.length, contents()]).toEqual([2, 0, before]);
 });
 

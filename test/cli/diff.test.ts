@@ -3,7 +3,8 @@ import { compare, loadScene } from 'gridcast';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { COUNT_WORKERS, foreignPng, ROOM, sandbox } from './sandbox.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
+import { COUNT_WORKERS, expectFailure, foreignPng, ROOM, sandbox } from './sandbox.ts';
 
 const text = ({ stdout }) => stdout.toString();
 const json = ({ stdout }) => JSON.parse(stdout);
@@ -70,7 +71,7 @@ test('folders: changed, added, removed and damaged files are all told', () => {
   box.write('b/same.png', 'no picture');
   const damaged = box.run('diff a b --report r.html --junit r.xml --markdown r.md');
   expect([damaged.status, text(damaged)]).toEqual([2, expect.stringContaining('sub/x.png: changed')]);
-  expect(damaged.stderr).toContain('same.png');
+  expectFaults(damaged.stderr, fault('not-an-image', 'same.png'));
   expect(box.read('r.html').toString()).toContain(foreignPng(13).toString('base64'));
 });
 
@@ -124,21 +125,21 @@ test('diff images of an earlier run go, and nothing else does', () => {
 });
 
 test.each([
-  ['diff a b -o b/diffs', 'the next run would compare them'],
-  ['diff a b -o taken', 'did not write as a diff image'],
-  ['diff a/sub/x.png b/sub/x.png -o a/sub/x.png', 'would replace the input'],
-  ['diff a b --report r.txt --junit R.txt', 'two outputs'],
-  ['diff a b --report a/same.png', 'a scene or an image'],
-  ['diff empty empty', 'no images'],
-  ['diff a missing', 'no folder of this name'],
-  ['diff a/same.png missing.png', 'no such file'],
-  ['diff a b --fov 70', 'need a scene'],
-  ['diff a b --max-pixels 101%', 'up to 100%'],
-])('%s is trouble', (command, words) => {
+  ['diff a b -o b/diffs', worded('output-among-inputs', 'b/diffs')],
+  ['diff a b -o taken', fault('replaces-foreign-file', 'x.png')],
+  ['diff a/sub/x.png b/sub/x.png -o a/sub/x.png', fault('replaces-input', 'x.png')],
+  ['diff a b --report r.txt --junit R.txt', fault('output-clash', 'R.txt', 'r.txt')],
+  ['diff a b --report a/same.png', worded('wrong-extension', 'same.png')],
+  ['diff empty empty', worded('no-inputs', 'empty')],
+  ['diff a missing', worded('file-not-found', 'missing', 'folder')],
+  ['diff a/same.png missing.png', fault('file-not-found', 'missing.png')],
+  ['diff a b --fov 70', worded('needless-option', 'camera')],
+  ['diff a b --max-pixels 101%', fault('bad-value', '--max-pixels', '100%')],
+])('%s is trouble', (command, expected) => {
   const box = folders();
   box.write('taken/sub/x.png', foreignPng());
   box.write('empty/notes.txt', 'none');
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
+  expectFailure(box.run(command), expected);
   expect(box.read('taken/sub/x.png')).toEqual(foreignPng());
   expect(box.read('a/sub/x.png')).toEqual(foreignPng(10));
 });

@@ -2,13 +2,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { fault, worded } from '../faults.ts';
 import { makeCase } from '../fit/cases.ts';
 import { castTextbook } from '../fit/textbook.ts';
-import { ROOM, ROOT, sandbox } from './sandbox.ts';
+import { sweep } from '../sweep.ts';
+import { expectFailure, ROOM, ROOT, sandbox } from './sandbox.ts';
 
 /** The room, and a screenshot from a pose that it does not have. */
 function roomWithScreenshot(flags = '') {
-  const box = sandbox({ 'room.json': { ...ROOM, camera: { width: 320, height: 200 } } });
+  const box = sandbox({
+    'room.json': { ...ROOM, camera: sweep({ width: 160, height: 100 }, { width: 320, height: 200 }) },
+  });
   box.run(`render room.json --pose 2.2,2.4,335 --fov 72 -o shot.png${flags}`);
   return box;
 }
@@ -81,17 +85,18 @@ test('--ignore leaves out just its regions, and probe shows both pixels', () => 
   const diff = (flags) => box.run(`diff shot.png marked.png ${flags}`);
   expect(diff('--ignore 3,2,1,1 --ignore 40,30,100,100').status).toBe(0);
   expect(String(diff('--ignore 0,0,4,3 --ignore 41,30,5,5').stdout)).toContain('1 px');
-  expect(diff('--ignore 1,2,3')).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('a left column'),
-  });
-  expect(diff('--fit').status).toBe(2);
+  expectFailure(diff('--ignore 1,2,3'), fault('bad-value', '--ignore', '1,2,3'));
+  expectFailure(diff('--fit'), worded('needless-option', '--fit'));
 
   expect(String(box.run('probe room.json 40,30 --against marked.png').stdout)).toMatch(/screenshot +#ff00ff/);
   const { against } = JSON.parse(String(box.run('probe room.json 41,30 --against marked.png --json').stdout));
   expect(against).toMatchObject({ difference: [0, 0, 0], match: [41, 30] });
-  expect(box.run('probe room.json 1,1 --against marked.png --size 9x9').stderr).toContain(
-    'the screenshot is 64×40',
+  expectFailure(
+    box.run('probe room.json 1,1 --against marked.png --size 9x9'),
+    worded('size-mismatch', 'marked.png', '64×40', '9×9'),
   );
-  expect(box.run('probe room.json 1,1 --against marked.png -o marked.png').status).toBe(2);
+  expectFailure(
+    box.run('probe room.json 1,1 --against marked.png -o marked.png'),
+    fault('replaces-input', 'marked.png'),
+  );
 });

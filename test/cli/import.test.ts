@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, sandbox } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { expectFailure, foreignPng, ROOM, sandbox } from './sandbox.ts';
 
 const HEAD = 'NO art/a.png\nSO art/b.png\nWE art/a.png\nEA art/b.png\nF 1,2,3\nC 4,5,6\n';
 const level = (text) =>
@@ -17,7 +18,7 @@ test.each([
   'import game/maps/a.cub -o a.yaml',
 ])('%s offers --treat, and takes it', (command) => {
   const box = level(PRIVATE);
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining('--treat B=wall') });
+  expectFailure(box.run(command), fault('unknown-symbol', 'a.cub:9:4', '--treat B=wall'));
   expect(box.run(`${command} --treat B=wall`).status).toBe(0);
 });
 
@@ -27,8 +28,10 @@ test('the accept command keeps --treat', () => {
 });
 
 test.each(['B', 'B=roof', 'B=wall,P', ''])('--treat %j is refused', (value) => {
-  const { status, stderr } = level(PRIVATE).run(['check', 'game/maps/a.cub', '--treat', value]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining('Expected pairs')]);
+  expectFailure(
+    level(PRIVATE).run(['check', 'game/maps/a.cub', '--treat', value]),
+    fault('bad-value', '--treat', `"${value}"`),
+  );
 });
 
 test('check names the open cell', () => {
@@ -76,7 +79,7 @@ test('paths of a native scene move too, and stay paths', () => {
 test('a file is replaced only with --force, and an input never', () => {
   const box = level(`${HEAD}111\n1N1\n111`);
   box.write('a.yaml', 'mine');
-  expect(box.run('import game/maps/a.cub -o a.yaml').stderr).toContain('--force');
+  expectFailure(box.run('import game/maps/a.cub -o a.yaml'), worded('file-exists', 'a.yaml', '--force'));
   expect(box.read('a.yaml').toString()).toBe('mine');
   expect(box.run('import game/maps/a.cub -o a.yaml --force').status).toBe(0);
   expect(box.read('a.yaml').toString()).toContain('map: |\n  111\n  101\n');
@@ -84,18 +87,18 @@ test('a file is replaced only with --force, and an input never', () => {
   symlinkSync(box.path('game/art/a.png'), box.path('link.yaml'));
   const before = box.digests('.');
   for (const words of ['a.yaml -o ./a.yaml', 'game/maps/a.cub -o link.yaml']) {
-    expect(box.run(`import ${words} --force`).stderr).toContain('would replace the input');
+    expectFailure(box.run(`import ${words} --force`), fault('replaces-input'));
   }
-  expect(box.run('import game/maps/a.cub -o game/maps/a.cub --force').status).toBe(2);
+  expectFailure(
+    box.run('import game/maps/a.cub -o game/maps/a.cub --force'),
+    worded('wrong-extension', 'a.cub'),
+  );
   expect(box.digests('.')).toEqual(before);
 });
 
 test('a level too large for YAML is refused, with JSON as the way out', () => {
   const box = level(`${HEAD}1N\n${`${'1'.repeat(4096)}\n`.repeat(2200)}`);
-  expect(box.run('import game/maps/a.cub -o a.yaml')).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('Write it as .json'),
-  });
+  expectFailure(box.run('import game/maps/a.cub -o a.yaml'), worded('over-limit', 'a.yaml', '.json'));
   expect(box.list()).toEqual(['game']);
 });
 
@@ -112,7 +115,11 @@ test.each([
   'import a.txt -o a.yaml',
 ])('%s offers --guess, takes it, and prints each guess', (command) => {
   const box = sandbox({ 'a.txt': GRID });
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining('--guess') });
+  expectFailure(
+    box.run(command),
+    fault('unknown-symbol', 'a.txt:3:2', '--guess'),
+    fault('unknown-symbol', 'a.txt:3:4', '--guess'),
+  );
   expect(box.run(`${command} --guess`)).toMatchObject({
     status: 0,
     stderr: expect.stringContaining('guess: line 3: unknown symbol "K"'),
@@ -164,7 +171,7 @@ test('a grid is a level only where it is named, and diff takes an image as a pic
   );
   expect(box.run('render scenes/b.csv').status).toBe(0);
   expect(box.run('diff scenes/b.csv b.png').status).toBe(0);
-  expect(box.run('diff b.png b.png --size 8x8').stderr).toMatch(/camera flags need a scene/);
+  expectFailure(box.run('diff b.png b.png --size 8x8'), fault('needless-option', 'camera'));
 });
 
 test("the picture of a PNG level does not take the level's name", () => {

@@ -2,7 +2,8 @@
 
 import { compare } from 'gridcast';
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, sandbox } from './sandbox.ts';
+import { fault } from '../faults.ts';
+import { expectFailure, foreignPng, ROOM, sandbox } from './sandbox.ts';
 
 const json = ({ stdout }) => JSON.parse(stdout);
 const failures = (result) =>
@@ -232,5 +233,5 @@ test('a search names the grids that it leaves out, and no other files', () => {
     const named = stderr.split('\n').filter((line) => line.includes('left out'));
     expect([status, named.join().match(/\w+\.\w+/g)]).toEqual([0, ['bare.txt', 'main.c', 'plan.png']]);
   }
-  expect(box.run('check grids')).toMatchObject({ status: 2, stderr: expect.stringContaining('bare.txt') });
+  expectFailure(box.run('check grids'), fault('no-inputs', 'bare.txt'));
 });

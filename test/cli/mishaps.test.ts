@@ -3,7 +3,9 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, renameSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { foreignPng, ROOM, sandbox, until } from './sandbox.ts';
+import { expectAmongFaults, fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
+import { expectFailure, foreignPng, MANY_FRAMES, ROOM, sandbox, until } from './sandbox.ts';
 
 const onWindows = process.platform === 'win32';
 const PAIR = { 'room.json': ROOM, 'a.png': foreignPng(1), 'b.png': foreignPng(2) };
@@ -21,25 +23,33 @@ function before(name, code) {
 
 describe('a sequence does not claim frames that are gone', () => {
   test.each([
-    ['its folder is replaced', "fs.rmSync('out', { recursive: true }); fs.mkdirSync('out')", 'removed this'],
-    ['its folder is removed', "fs.rmSync('out', { recursive: true })", 'folder does not exist'],
+    [
+      'its folder is replaced',
+      "fs.rmSync('out', { recursive: true }); fs.mkdirSync('out')",
+      worded('changed-during-run', 'frame_0000.png', 'removed'),
+    ],
+    [
+      'its folder is removed',
+      "fs.rmSync('out', { recursive: true })",
+      fault('file-not-found', 'frame_0003.png', 'folder'),
+    ],
     [
       'another run overtakes it',
       "fs.copyFileSync('other/frame_0001.png', 'out/frame_0001.png')",
-      'replaced this',
+      fault('changed-during-run', 'frame_0001.png', 'replaced'),
     ],
-  ])('%s', (_, act, cause) => {
+  ])('%s', (_, act, expected) => {
     const box = sandbox();
     box.run('turntable room.json -o other --frames 5 --fov 50');
     box.preload(before('frame_0003.png', act));
-    const { status, stderr } = box.run('turntable room.json -o out --frames 5');
-    expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
-    expect(stderr).not.toContain('wrote');
+    const result = box.run('turntable room.json -o out --frames 5');
+    expectFailure(result, expected);
+    expect(result.stderr).not.toContain('wrote');
   });
 });
 
 describe.skipIf(onWindows)("a film's temporary", () => {
-  const LONG = 'turntable room.json -o a.gif --frames 1000000';
+  const LONG = `turntable room.json -o a.gif --frames ${MANY_FRAMES}`;
 
   async function startLong(box) {
     const running = box.start(LONG);
@@ -121,21 +131,27 @@ describe.skipIf(onWindows).each([
 });
 
 test.skipIf(onWindows).each([
-  ['diff a.png b.png -o pipe.png', 'not a regular file'],
-  ['diff a.png b.png --junit pipe.xml', 'not a regular file'],
-  ['test room.json --update --junit folder', 'not a regular file'],
-  ['render room.json -o pipe.png', 'not a regular file'],
-  ['map room.json -o pipe.png', 'not a regular file'],
-  ['diff a.png b.png -o new --junit new', 'both a file and the folder'],
-  ['render room.json -o new.png --depth new.png/depth.png', 'both a file and the folder'],
-  ['render room.json -o dangling.png --depth absent.png', 'two outputs'],
-  ['diff a.png b.png -o absent.png --junit dangling.xml', 'two outputs'],
-  ['test room.json --update --junit golden.xml', 'would replace'],
-  ['render room.json -o circle.png', 'in a circle'],
-  ['turntable room.json -o circle.gif', 'in a circle'],
-  ['render room.json -o caf\ufffd.png', 'UTF-8'],
-  ['render caf\ufffd.json', 'UTF-8'],
-])('%s is refused, and nothing is written', (command, cause) => {
+  ['diff a.png b.png -o pipe.png', worded('not-a-file', 'pipe.png')],
+  ['diff a.png b.png --junit pipe.xml', fault('not-a-file', 'pipe.xml')],
+  ['test room.json --update --junit folder', fault('not-a-file', 'folder')],
+  ['render room.json -o pipe.png', fault('not-a-file', 'pipe.png')],
+  ['map room.json -o pipe.png', fault('not-a-file', 'pipe.png')],
+  ['diff a.png b.png -o new --junit new', worded('output-clash', 'new', 'folder')],
+  ['render room.json -o new.png --depth new.png/depth.png', fault('output-clash', 'new.png', 'folder')],
+  [
+    'render room.json -o dangling.png --depth absent.png',
+    fault('output-clash', 'absent.png', 'dangling.png'),
+  ],
+  [
+    'diff a.png b.png -o absent.png --junit dangling.xml',
+    fault('output-clash', 'absent.png', 'dangling.xml'),
+  ],
+  ['test room.json --update --junit golden.xml', fault('replaces-input', 'golden.xml', 'room.png')],
+  ['render room.json -o circle.png', fault('not-a-file', 'links')],
+  ['turntable room.json -o circle.gif', fault('not-a-file', 'links')],
+  ['render room.json -o caf\ufffd.png', fault('bad-value', '-o', 'UTF-8')],
+  ['render caf\ufffd.json', worded('bad-file-name', 'UTF-8')],
+])('%s is refused, and nothing is written', (command, expected) => {
   const box = sandbox(PAIR);
   execFileSync('mkfifo', [box.path('pipe.png'), box.path('pipe.xml')]);
   mkdirSync(box.path('folder'));
@@ -149,7 +165,8 @@ test.skipIf(onWindows).each([
   for (const [name, target] of Object.entries(links)) symlinkSync(target, box.path(name));
   const names = box.list();
   const { status, stderr } = box.run(command);
-  expect([status, stderr, box.list()]).toEqual([2, expect.stringContaining(cause), names]);
+  expectAmongFaults(stderr, expected);
+  expect([status, box.list()]).toEqual([2, names]);
 });
 
 describe('a worker that dies', () => {
@@ -170,8 +187,8 @@ describe('a worker that dies', () => {
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
         renameSync(from, to);
       };`);
-    const { status, stderr } = box.run('diff a b -o out');
-    expect([status, stderr, temporaries(box, 'out')]).toEqual([2, expect.stringContaining('died'), []]);
+    expectFailure(box.run('diff a b -o out'), fault('worker-died', 9));
+    expect(temporaries(box, 'out')).toEqual([]);
   });
 
   test.each([0, 9])('with exit code %i fails a film that waits for its frame', (code) => {
@@ -180,14 +197,16 @@ describe('a worker that dies', () => {
       inWorkers(`const { parentPort, workerData } = require('node:worker_threads');
         if (workerData.jobName === 'animation') parentPort.postMessage = () => process.exit(${code});`),
     );
-    const { status, stderr } = box.run('turntable room.json -o a.gif --size 640x400 --frames 300 --jobs 2');
-    expect([status, stderr]).toEqual([2, expect.stringContaining('a worker thread died')]);
+    expectFailure(
+      box.run(`turntable room.json -o a.gif --size 640x400 --frames ${sweep(100, 300)} --jobs 2`),
+      fault('worker-died'),
+    );
     expect([temporaries(box), box.read('a.gif').toString()]).toEqual([[], 'old']);
   });
 });
 
 test.skipIf(onWindows)('a signal ends a comparison whose reader has stopped reading', async () => {
-  const names = Array.from({ length: 3000 }, (_, index) => `a/${'long'.repeat(50)}${index}.png`);
+  const names = Array.from({ length: sweep(1500, 3000) }, (_, index) => `a/${'long'.repeat(50)}${index}.png`);
   const box = sandbox(Object.fromEntries([...names, 'b/only.png'].map((name) => [name, ''])));
   const { child } = box.start('diff a b --json --junit junit.xml');
   await new Promise((resolve) => child.stdout.once('readable', resolve));

@@ -1,14 +1,14 @@
 import { linkSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { expectFailure, foreignPng, MANY_FRAMES, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
 const onWindows = process.platform === 'win32';
 
-function expectRefusal(box, command, reason) {
+function expectRefused(box, command, expected) {
   const before = box.list();
-  const { status, stderr } = box.run(command);
-  expect(stderr).toContain(reason);
-  expect([status, box.list()]).toEqual([2, before]);
+  expectFailure(box.run(command), expected);
+  expect(box.list()).toEqual(before);
 }
 
 describe('an output never replaces an input', () => {
@@ -20,7 +20,7 @@ describe('an output never replaces an input', () => {
       const box = sandbox(files);
       linkSync(box.path('wall.png'), box.path('hard.png'));
       symlinkSync(box.path('.'), box.path('here'), 'junction');
-      expectRefusal(box, `render wall.json${flags}`, 'replace the input');
+      expectRefused(box, `render wall.json${flags}`, fault('replaces-input', 'wall.png'));
       expect(box.read('wall.png')).toEqual(foreignPng());
     },
   );
@@ -28,35 +28,39 @@ describe('an output never replaces an input', () => {
   test.skipIf(onWindows)('through a link to it', () => {
     const box = sandbox(files);
     symlinkSync('wall.png', box.path('soft.png'));
-    expectRefusal(box, 'render wall.json -o soft.png', 'replace the input');
+    expectRefused(box, 'render wall.json -o soft.png', worded('replaces-input', 'soft.png', 'wall.png'));
   });
 
   test("of a later scene, even gridcast's own picture", () => {
     const box = sandbox({ 'first.json': ROOM, 'room.json': ROOM, 'gallery.json': roomWith('room.png') });
     box.run('render room.json');
-    expectRefusal(box, 'render first.json room.json gallery.json', 'replace the input');
+    expectRefused(box, 'render first.json room.json gallery.json', fault('replaces-input', 'room.png'));
   });
 
   test('that is a frame of the sequence', () => {
     const box = sandbox({ 'room.json': ROOM, 'gallery.json': roomWith('frame_0002.png') });
     box.run('render room.json -o frame_0002.png');
-    expectRefusal(box, 'turntable gallery.json -o . --frames 3', 'replace the input');
+    expectRefused(box, 'turntable gallery.json -o . --frames 3', fault('replaces-input', 'frame_0002.png'));
     expect(box.run('turntable gallery.json -o . --frames 2 --clean').status).toBe(0);
     expect(box.list()).toContain('frame_0002.png');
   });
 });
 
 test.each([
-  ['a/room.json', 'b/room.json'],
-  ['a/room.json', 'b/Room.json'],
-  ['a/caf\u00e9.json', 'b/cafe\u0301.json'],
-])('%s and %s cannot share an output', (one, two) => {
-  expectRefusal(sandbox({ [one]: ROOM, [two]: ROOM }), `render ${one} ${two} -o out`, 'two scenes');
+  ['a/room.json', 'b/room.json', worded],
+  ['a/room.json', 'b/Room.json', fault],
+  ['a/caf\u00e9.json', 'b/cafe\u0301.json', fault],
+])('%s and %s cannot share an output', (one, two, kind) => {
+  expectRefused(
+    sandbox({ [one]: ROOM, [two]: ROOM }),
+    `render ${one} ${two} -o out`,
+    kind('output-clash', two),
+  );
 });
 
 test("a name that gridcast chose replaces only gridcast's PNG; one that the user spelled out, any", () => {
   const box = sandbox({ 'room.json': ROOM, 'room.png': foreignPng() });
-  expectRefusal(box, 'render room.json', 'did not write');
+  expectRefused(box, 'render room.json', worded('replaces-foreign-file', 'room.png'));
   expect(box.read('room.png')).toEqual(foreignPng());
   expect(box.run('render room.json -o room.png').status).toBe(0);
   expect(box.run('render room.json --size 8x8').status).toBe(0);
@@ -69,7 +73,7 @@ test.each([
   ['img_####.png', 'IMG_0042.PNG'],
 ])('a turntable into %s spares %s', (output, photo) => {
   const box = sandbox({ 'room.json': ROOM, [photo]: foreignPng() });
-  expectRefusal(box, `turntable room.json -o ${output}`, 'did not write');
+  expectRefused(box, `turntable room.json -o ${output}`, fault('replaces-foreign-file', photo));
   expect(box.read(photo)).toEqual(foreignPng());
 });
 
@@ -83,7 +87,7 @@ test.each([
   const box = sandbox({ 'room.json': ROOM, 'red.json': roomWith('red'), [scene]: ROOM });
   box.run('test --snapshots out --update');
   const before = box.digests('out');
-  expectRefusal(box, command, 'wrote as a golden');
+  expectRefused(box, command, fault('replaces-foreign-file', name, 'a golden'));
   expect(box.digests('out')).toEqual(before);
 });
 
@@ -91,23 +95,23 @@ test('a still spares a frame and a diff image', () => {
   const box = sandbox({ 'room.json': ROOM, 'frame_0000.json': roomWith('red') });
   box.run('turntable room.json -o . --frames 1');
   box.run('diff room.json frame_0000.json -o room.png');
-  expectRefusal(box, 'render frame_0000.json', 'wrote as a frame');
-  expectRefusal(box, 'render room.json', 'wrote as a diff image');
+  expectRefused(box, 'render frame_0000.json', worded('replaces-foreign-file', 'frame_0000.png', 'a frame'));
+  expectRefused(box, 'render room.json', fault('replaces-foreign-file', 'room.png', 'a diff image'));
 });
 
 test.each([
-  ['render room.json -o frame_0000.png', '', 'wrote as a still'],
+  ['render room.json -o frame_0000.png', '', ['frame_0000.png', 'a still']],
   [
     'render room.json -o rgb.png --fov 50 --depth frame_0000.npy',
     ' --depth frame_####.npy',
-    'did not write as a frame',
+    ['frame_0000.npy'],
   ],
-  ['diff room.json red.json -o frame_0000.png', ' --resume', 'wrote as a diff image'],
-])('a frame spares what %s wrote', (command, flags, reason) => {
+  ['diff room.json red.json -o frame_0000.png', ' --resume', ['frame_0000.png', 'a diff image']],
+])('a frame spares what %s wrote', (command, flags, facts) => {
   const box = sandbox({ 'room.json': ROOM, 'red.json': roomWith('red') });
   box.run(command);
   const before = box.digests('.');
-  expectRefusal(box, `turntable room.json -o . --frames 1${flags}`, reason);
+  expectRefused(box, `turntable room.json -o . --frames 1${flags}`, fault('replaces-foreign-file', ...facts));
   expect(box.digests('.')).toEqual(before);
 });
 
@@ -124,12 +128,14 @@ describe.skipIf(onWindows)('a signal', () => {
     ['SIGTERM', 2],
   ])('%s stops %i jobs and leaves only whole frames', async (signal, jobs) => {
     const box = sandbox();
-    const running = box.start(`turntable room.json -o out --frames 1000000 --size 640x400 --jobs ${jobs}`);
+    const running = box.start(
+      `turntable room.json -o out --frames ${MANY_FRAMES} --size 640x400 --jobs ${jobs}`,
+    );
     await until(() => expect(box.list('out').length).toBeGreaterThan(40));
     running.child.kill(signal);
     expect([await running.ended, running.stderr]).toEqual([[null, signal], '']);
     for (const name of box.list('out')) {
-      expect(name).toMatch(/^frame_\d{6}\.png$/);
+      expect(name).toMatch(/^frame_\d{5,6}\.png$/);
       expect(box.read(`out/${name}`).subarray(-8, -4).toString()).toBe('IEND');
     }
   });

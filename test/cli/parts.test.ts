@@ -2,15 +2,16 @@ import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { choosePart, indicesOf } from '../../src/node/sequence/frames.ts';
-import { foreignPng, holdBefore, ROOM, sandbox, until } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
+import { expectFailure, foreignPng, holdBefore, ROOM, sandbox, until } from './sandbox.ts';
 
 const TURN = 'turntable room.json';
 
-function expectRefusal(box, flags, reason) {
+function expectRefused(box, flags, expected) {
   const before = [box.list(), box.digests('.')];
-  const { status, stderr } = box.run(`${TURN} ${flags}`);
-  expect(stderr).toContain(reason);
-  expect([status, box.list(), box.digests('.')]).toEqual([2, ...before]);
+  expectFailure(box.run(`${TURN} ${flags}`), expected);
+  expect([box.list(), box.digests('.')]).toEqual(before);
 }
 
 test('shards cover a range once, in order and evenly', () => {
@@ -40,29 +41,29 @@ test('a part has its final names, and an empty shard succeeds', () => {
 });
 
 test.each([
-  ['-o out --range 5-120', 'ends at frame 119'],
-  ['-o out --range 9-5', 'such as 10-49'],
-  ['-o out --shard 0/8', 'counts from 0'],
-  ['-o out --shard 9/8', 'from 1 to n'],
-  ['-o out --shard 1/2 --clean', 'never removes'],
-  ['-o out --verify --clean', 'cannot be used with'],
-  ['-o a.gif --resume', 'numbered files'],
-  ['-o - --verify', 'numbered files'],
-  ['-o a.gif --clean', 'numbered files'],
-  ['-o a.gif --frames 2 --shard 3/3', 'no frames'],
-  ['-o out --depth out', 'share these names'],
-  ['-o out --depth d/####.png --labels new/../D/%04d.png', 'share these names'],
-  ['-o out --transforms room.json', 'would replace'],
-  ['-o out --labels ids --transforms ids/legend.json', 'this one file'],
-  ['-o t.json/rgb --transforms t.json', 'both a file and the folder'],
-  ['-o out --depth room.json/', 'not a folder'],
-  ['-o a.gif --depth room.json/depth', 'not a folder'],
-])('%s is refused, and nothing is made', (flags, reason) => expectRefusal(sandbox(), flags, reason));
+  ['-o out --range 5-120', worded('out-of-range', '--range', 120, 119)],
+  ['-o out --range 9-5', fault('bad-value', '--range', '9-5')],
+  ['-o out --shard 0/8', fault('bad-value', '--shard', '0/8', 'from 0')],
+  ['-o out --shard 9/8', fault('bad-value', '--shard', '9/8')],
+  ['-o out --shard 1/2 --clean', worded('conflicting-options', '--clean', '--shard')],
+  ['-o out --verify --clean', worded('conflicting-options', '--verify', '--clean')],
+  ['-o a.gif --resume', worded('conflicting-options', '--resume', '-o')],
+  ['-o - --verify', fault('conflicting-options', '--verify', '-o')],
+  ['-o a.gif --clean', fault('conflicting-options', '--clean', '-o')],
+  ['-o a.gif --frames 2 --shard 3/3', worded('no-frames')],
+  ['-o out --depth out', worded('output-clash', 'color', 'depth')],
+  ['-o out --depth d/####.png --labels new/../D/%04d.png', fault('output-clash', 'depth', 'labels')],
+  ['-o out --transforms room.json', fault('replaces-input', 'room.json')],
+  ['-o out --labels ids --transforms ids/legend.json', fault('output-clash', 'legend.json')],
+  ['-o t.json/rgb --transforms t.json', fault('output-clash', 't.json', 'folder')],
+  ['-o out --depth room.json/', worded('not-a-folder', 'room.json')],
+  ['-o a.gif --depth room.json/depth', fault('not-a-folder', 'room.json')],
+])('%s is refused, and nothing is made', (flags, expected) => expectRefused(sandbox(), flags, expected));
 
 test('parts that run at once, each of them twice, give the files of one run', async () => {
   const box = sandbox();
   const into = (folder) =>
-    `${TURN} --frames 200 -o ${folder} --labels ${folder}/ids --transforms ${folder}/t.json`;
+    `${TURN} --frames ${sweep(60, 200)} -o ${folder} --labels ${folder}/ids --transforms ${folder}/t.json`;
   box.run(into('one'));
   const runs = [1, 2, 3, 1, 2, 3].map((shard, i) =>
     box.start(`${into('out')} --shard ${shard}/3${i % 2 ? ' --resume' : ''}`),
@@ -92,17 +93,21 @@ test.each(['frame_0001.png', 't.json'])(
 
 describe('frames beyond the end', () => {
   test.each([
-    ['-o out --frames 4', '-o out'],
+    ['-o out --frames 4', '-o out', worded],
     ['-o out --frames 20000 --range 1', '-o out'],
     ['-o out/#####.png --frames 20000 --range 10000', '-o out/#####.png'],
     ['-o old --depth out/####.npy --frames 4', '-o new --depth out/####.npy'],
     ['-o old --labels out --frames 4', '-o new.gif --labels out'],
-  ])('of %s stop %s, until --clean', (earlier, later) => {
+  ])('of %s stop %s, until --clean', (earlier, later, kind = fault) => {
     const box = sandbox();
     box.run(`${TURN} ${earlier}`);
     rmSync(box.path('old'), { recursive: true, force: true });
-    expectRefusal(box, `${later} --frames 2`, '--clean');
-    expectRefusal(box, `${later} --frames 2 --shard 1/2`, 'only in a run without --range and --shard');
+    expectRefused(box, `${later} --frames 2`, kind('leftover-frames', '--clean'));
+    expectRefused(
+      box,
+      `${later} --frames 2 --shard 1/2`,
+      kind('leftover-frames', '--clean', '--range', '--shard'),
+    );
     expect(box.run(`${TURN} ${later} --frames 2 --clean`).status).toBe(0);
     expect(box.list('out').filter((name) => name !== 'legend.json')).toHaveLength(2);
   });

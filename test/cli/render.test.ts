@@ -1,7 +1,8 @@
 import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createScene, render } from '../../src/node/index.ts';
-import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+import { fault } from '../faults.ts';
+import { expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
 async function roomPixels(overrides) {
   return Buffer.from(render(await createScene(ROOM), overrides).data);
@@ -82,10 +83,8 @@ test('--watch outlives a bad edit, saves by rename, and waits for a missing text
 test('each --shot is rendered, of each scene that a pattern finds', () => {
   const scene = { ...ROOM, shots: { a: {}, b: { player: { angle: 200 } }, c: {} } };
   const box = sandbox({ 'in/one.json': scene, 'in/two.json': scene, 'in/bad.json': { ...scene, flor: 1 } });
-  const { status, stderr } = box.run(
-    'render in/*.json -o out --shot a --shot b --shot a --size 32x20 --size 32X20',
-  );
-  expect([status, stderr.match(/unknown key/g).length]).toEqual([2, 1]);
+  const result = box.run('render in/*.json -o out --shot a --shot b --shot a --size 32x20 --size 32X20');
+  expectFailure(result, fault('unknown-key', 'bad.json', '"flor"'));
   expect(box.list('out')).toEqual(['one-a.png', 'one-b.png', 'two-a.png', 'two-b.png']);
   expect(box.read('out/two-b.png')).toEqual(box.run('render in/two.json --shot b --size 32x20 -o -').stdout);
   expect(box.read('out/two-b.png')).not.toEqual(box.read('out/two-a.png'));

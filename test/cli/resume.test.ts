@@ -2,7 +2,9 @@ import { existsSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+import { fault } from '../faults.ts';
+import { sweep } from '../sweep.ts';
+import { expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
 const LAYERS = '-o out/rgb --depth out/depth/####.npy --labels out/ids --transforms out/t.json';
 
@@ -80,13 +82,16 @@ test("--verify tells another run's transforms from somebody else's, which --resu
   expect(verdict(box, `${command} --fov 70`)).toContain('stale t.json');
   box.write('t.json', '{}');
   expect(verdict(box, command)).toEqual([1, 'damaged t.json']);
-  expect(box.run(`${command} --resume`).status).toBe(2);
+  expectFailure(box.run(`${command} --resume`), fault('replaces-foreign-file', 't.json'));
   expect(box.read('t.json').toString()).toBe('{}');
 });
 
 test("--resume spares a picture that is not gridcast's", () => {
   const box = sandbox({ 'room.json': ROOM, 'out/frame_0001.png': foreignPng() });
-  expect(box.run('turntable room.json -o out --resume').stderr).toContain('did not write');
+  expectFailure(
+    box.run('turntable room.json -o out --resume'),
+    fault('replaces-foreign-file', 'frame_0001.png'),
+  );
   expect(box.list('out')).toEqual(['frame_0001.png']);
 });
 
@@ -151,7 +156,7 @@ describe.skipIf(process.platform === 'win32')(
       box.run(command);
       const unbroken = box.digests('out');
       rmSync(box.path('out'), { recursive: true });
-      for (const [index, delay] of fc.sample(fc.nat(60), { seed: 9, numRuns: 6 }).entries()) {
+      for (const [index, delay] of fc.sample(fc.nat(60), { seed: 9, numRuns: sweep(2, 6) }).entries()) {
         const running = box.start(`${command} --resume --jobs 2`);
         await until(() => expect(existsSync(box.path(`out/rgb/frame_00${index}0.png`))).toBe(true));
         await sleep(delay);

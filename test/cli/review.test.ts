@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { expectFaults, fault, worded } from '../faults.ts';
 import { foreignPng, ROOM, sandbox } from './sandbox.ts';
 
 const text = ({ stdout }) => stdout.toString();
@@ -132,7 +133,11 @@ test('two folders are reviewed scene by scene, and their other files compared as
   box.write('b/gone.json', { password: 'hunter2' });
   const broken = box.run('diff a b');
   expect([broken.status, text(broken)]).toEqual([2, expect.stringContaining('3 changes')]);
-  expect(broken.stderr).toMatch(/"flor".*does not look like a scene/s);
+  expectFaults(
+    broken.stderr,
+    fault('unknown-key', 'fresh.json', '"flor"'),
+    worded('not-a-scene', 'gone.json'),
+  );
   expect(broken.stderr).not.toContain('hunter2');
 });
 

@@ -9,6 +9,7 @@ import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, vi } from 'vitest';
+import { expectFaults } from '../faults.ts';
 import { sweep } from '../sweep.ts';
 import { runInThread } from './run-in-thread.ts';
 
@@ -39,6 +40,15 @@ export function foreignPng(red = 200) {
 export function isRecord(path) {
   return /(^|\/)\.gridcast-[^/]*\.(json|stamps)$/.test(path);
 }
+
+/** A command exited with 2, and printed just these faults. test/faults.ts makes them. */
+export function expectFailure({ status, stderr }, ...faults) {
+  expectFaults(stderr, ...faults);
+  expect(status).toBe(2);
+}
+
+/** More frames than a test waits for. A run checks every pose before it starts, and a million take a second. */
+export const MANY_FRAMES = sweep(50_000, 1_000_000);
 
 export function until(check) {
   return vi.waitFor(check, { timeout: 30_000, interval: 10 });
@@ -85,10 +95,9 @@ export function sandbox(files = { 'room.json': ROOM }) {
     /** Runs a command to its end. The quick form saves starting a process, unless code is preloaded. */
     run(command) {
       const options = { cwd: folder, env: environment(), timeout: 50_000 };
-      const { status, stdout, stderr } =
-        sweep(nodeFlags.length > 0 || isOutsideTest(), true)
-          ? spawnSync(process.execPath, argv(command), options)
-          : runInThread(argv(command), options);
+      const { status, stdout, stderr } = sweep(nodeFlags.length > 0 || isOutsideTest(), true)
+        ? spawnSync(process.execPath, argv(command), options)
+        : runInThread(argv(command), options);
       return { status, stdout, stderr: stderr.toString() };
     },
     start(command) {

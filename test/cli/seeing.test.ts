@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { INKS } from '../../src/core/inspect/map/marks.ts';
-import { foreignPng, ROOM, ROOT, roomWith, sandbox } from './sandbox.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
+import { expectFailure, foreignPng, ROOM, ROOT, roomWith, sandbox } from './sandbox.ts';
 
 const shows = ({ data }, ink) => data.includes(Uint8Array.of(...ink, 255));
 
@@ -12,32 +13,28 @@ test('map names its picture after the scene, and replaces only its own', () => {
   expect(box.run('map room.json -o -').stdout.equals(box.read('room-map.png'))).toBe(true);
   expect(shows(box.picture('room-map.png'), INKS.trouble)).toBe(false);
   box.write('room-map.png', foreignPng());
-  expect(box.run('map room.json')).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('did not write'),
-  });
+  expectFailure(box.run('map room.json'), fault('replaces-foreign-file', 'room-map.png'));
   expect(box.read('room-map.png')).toEqual(foreignPng());
 });
 
 test.each(['map room.json', 'probe room.json 1,1'])('%s never replaces a texture', (command) => {
   const box = sandbox({ 'room.json': roomWith('wall.png'), 'wall.png': foreignPng() });
-  expect(box.run(`${command} -o wall.png`).stderr).toContain('would replace the input');
+  expectFailure(box.run(`${command} -o wall.png`), fault('replaces-input', 'wall.png'));
   expect(box.read('wall.png')).toEqual(foreignPng());
 });
 
 test.each([
-  [{ player: { x: 4.5, y: 3.5 } }, '', 'inside the wall of cell (4, 3)'],
-  [{ shots: { bad: { player: { x: 0.5 } } } }, ' --shot bad', 'inside the wall of cell (0, 3)'],
-  [{}, ' --pose -3,2,0', 'off the 9×7 map'],
-  [{}, ' --pose 160,224,0', 'Divided by 64'],
-  [{}, ' --pose 1000000,-1000000,0', 'off the 9×7 map'],
-  [{ map: ['#'], player: { x: 0.5, y: 6.5 } }, '', 'off the 1×1 map'],
-])('map shows an eye that may not be there: %j%s', (changes, flags, reason) => {
+  [{ player: { x: 4.5, y: 3.5 } }, '', fault('in-wall', '(4, 3)')],
+  [{ shots: { bad: { player: { x: 0.5 } } } }, ' --shot bad', fault('in-wall', '(0, 3)')],
+  [{}, ' --pose -3,2,0', fault('off-map', '9×7')],
+  [{}, ' --pose 160,224,0', fault('off-map', 64)],
+  [{}, ' --pose 1000000,-1000000,0', fault('off-map', '9×7')],
+  [{ map: ['#'], player: { x: 0.5, y: 6.5 } }, '', fault('off-map', '1×1')],
+])('map shows an eye that may not be there: %j%s', (changes, flags, expected) => {
   const box = sandbox({ 'room.json': { ...ROOM, ...changes } });
-  expect(box.run(`map room.json -o m.png${flags}`)).toMatchObject({
-    status: 0,
-    stderr: expect.stringContaining(reason),
-  });
+  const { status, stderr } = box.run(`map room.json -o m.png${flags}`);
+  expectFaults(stderr, expected);
+  expect(status).toBe(0);
   const picture = box.picture('m.png');
   // Down to the seventh row of cells, since the caption below is red too.
   const cells = picture.data.subarray(0, picture.width * 4 * (58 + 7 * 64));
@@ -72,19 +69,19 @@ test("probe's colour is that of the picture that the same flags render", () => {
 });
 
 test.each([
-  ['probe room.json 64,0', 'pixel (64, 0) is outside the 64×40 frame'],
-  ['probe room.json 0,40 -o ray.png', 'a row from 0 to 39'],
-  ['probe room.json 1.5,2', 'whole numbers'],
-  ['probe room.json 1,2 -o -', 'the map cannot go to standard output'],
-  ['probe room.json 1,2 --cell 8', 'Add -o'],
-  ['probe room.json 1,2 --pose 0.5,0.5,0', 'inside the wall'],
-  ['map room.json --crop 9,0,2,2', 'x from 0 to 8'],
-  ['map room.json --crop 0,0,0,2', 'x,y,width,height'],
-  ['map room.json --scale 100', 'past the limit'],
-  ['map room.json -o map.jpg', 'not .jpg'],
-])('%s exits 2, says why and writes nothing', (command, reason) => {
+  ['probe room.json 64,0', fault('out-of-range', '(64, 0)', '64×40')],
+  ['probe room.json 0,40 -o ray.png', worded('out-of-range', '(0, 40)', 39)],
+  ['probe room.json 1.5,2', fault('bad-value', '1.5,2')],
+  ['probe room.json 1,2 -o -', worded('stdout-in-use', '-o')],
+  ['probe room.json 1,2 --cell 8', worded('needless-option', '--cell', '-o')],
+  ['probe room.json 1,2 --pose 0.5,0.5,0', fault('in-wall', '(0, 0)')],
+  ['map room.json --crop 9,0,2,2', worded('out-of-range', '(9, 0)', 8)],
+  ['map room.json --crop 0,0,0,2', fault('bad-value', '--crop', 'x,y,width,height')],
+  ['map room.json --scale 100', fault('over-limit', 100, 16384)],
+  ['map room.json -o map.jpg', fault('wrong-extension', 'map.jpg', '.png')],
+])('%s exits 2, says why and writes nothing', (command, expected) => {
   const box = sandbox();
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
+  expectFailure(box.run(command), expected);
   expect(box.list()).toEqual(['room.json']);
 });
 

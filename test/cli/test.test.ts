@@ -4,7 +4,8 @@ import { crc32 } from 'node:zlib';
 import { compare, testScenes } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { BIN, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
+import { BIN, expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
 const HALL = { ...ROOM, shots: { east: {}, north: { player: { angle: 90 } } } };
 
@@ -85,7 +86,11 @@ test('an update spares foreign files and textures, and mends a damaged golden', 
   box.write('scenes/room.json', roomWith('red'));
   box.write('scenes/z.json', { ...roomWith('../snapshots/room.png'), floor: '../snapshots/old.png' });
   const texture = box.read('snapshots/room.png');
-  expect(box.run('test --update').status).toBe(2);
+  expectFailure(
+    box.run('test --update'),
+    worded('replaces-input', 'room.png'),
+    worded('replaces-foreign-file', 'north.png'),
+  );
   expect(box.read('snapshots/hall/east.png')).toEqual(golden);
   expect(box.read('snapshots/hall/north.png')).toEqual(PHOTO);
   expect(box.read('snapshots/room.png')).toEqual(texture);
@@ -95,25 +100,32 @@ test('an update spares foreign files and textures, and mends a damaged golden', 
 test('a link does not lead goldens out of their folder', () => {
   const box = sandbox({ 'scenes/hall.json': HALL, 'snapshots/notes': 'x', 'away/notes': 'x' });
   symlinkSync('../away', box.path('snapshots/hall'), 'dir');
-  expect(box.run('test --update').stderr).toContain('a symbolic link would put');
+  expectFailure(
+    box.run('test --update'),
+    worded('link-leads-out', 'east.png'),
+    fault('link-leads-out', 'north.png'),
+  );
   expect(box.list('away')).toEqual(['notes']);
 });
 
-test.each(['test --update', 'test scenes/b/Room.json --update'])(
-  '%s refuses scenes of one name',
-  (command) => {
-    const box = sandbox({ 'scenes/a/room.json': ROOM, 'scenes/b/Room.json': ROOM });
-    expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringContaining('would share') });
-    expect(box.list()).toEqual(['scenes']);
-  },
-);
+test.each([
+  [
+    'test --update',
+    [
+      fault('golden-name-clash', 'room.json', 'Room.json'),
+      fault('golden-name-clash', 'Room.json', 'room.json'),
+    ],
+  ],
+  ['test scenes/b/Room.json --update', [worded('golden-name-clash', 'Room.json', 'room.json')]],
+])('%s refuses scenes of one name', (command, expected) => {
+  const box = sandbox({ 'scenes/a/room.json': ROOM, 'scenes/b/Room.json': ROOM });
+  expectFailure(box.run(command), ...expected);
+  expect(box.list()).toEqual(['scenes']);
+});
 
 test('no scenes is trouble', () => {
   for (const files of [{}, { 'scenes/notes.txt': 'x' }]) {
-    expect(sandbox(files).run('test')).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('no scenes'),
-    });
+    expectFailure(sandbox(files).run('test'), worded('no-inputs', 'scenes'));
   }
 });
 
@@ -165,13 +177,13 @@ test.each([
   expect(box.run('test drafts --update').status).toBe(0);
   box.write('drafts/room.json', roomWith('red'));
   const { accept, warnings, outcomes } = json(box.run('test drafts --json'));
-  expect([accept, warnings, outcomes[0].status]).toEqual([
-    undefined,
-    [expect.stringMatching(/golden of scenes.room/)],
-    'changed',
-  ]);
-  expect(box.run('test drafts --update').status).toBe(2);
-  expect(box.run('render drafts/room.json -o snapshots').status).toBe(2);
+  expect([accept, warnings.length, outcomes[0].status]).toEqual([undefined, 1, 'changed']);
+  expectFaults(warnings[0], fault('replaces-golden', /scenes.room\.json/));
+  expectFailure(
+    box.run('test drafts --update'),
+    (alter === marked ? worded : fault)('replaces-golden', 'room.png'),
+  );
+  expectFailure(box.run('render drafts/room.json -o snapshots'), fault('replaces-foreign-file', 'room.png'));
   expect(box.read('snapshots/room.png')).toEqual(golden);
 });
 
@@ -193,8 +205,10 @@ test('a scene that moved keeps its golden, and an update records its new place',
   const box = sandbox({ 'scenes/room.json': ROOM, 'levels/cave.json': ROOM });
   box.run('test scenes levels --update');
   renameSync(box.path('levels'), box.path('maps'));
-  expect(box.run('test --update').stderr).toMatch(/may have moved to maps.cave/);
-  expect(box.run('test maps').status).toBe(0);
+  expectFaults(box.run('test --update').stderr, worded('orphan-golden', 'cave.png', /maps.cave\.json/));
+  const moved = box.run('test maps');
+  expectFaults(moved.stderr, worded('orphan-golden', /levels.cave\.json/));
+  expect(moved.status).toBe(0);
   expect(box.run('test maps --update').stderr).toContain('to record its scene');
   expect(box.run('test --update --prune').status).toBe(0);
   expect(box.list('snapshots')).toEqual(['cave.png', 'room.png']);
@@ -224,7 +238,7 @@ test('a golden with only a mark compares, takes a change, and goes only with --p
   const update = box.run('test --update');
   expect([update.status, box.list('snapshots/hall')]).toEqual([1, ['east.png']]);
   expect(text(update)).toMatch(/east.png: obsolete[^\n]*\n[^\n]*\n$/);
-  expect(update.stderr).toContain('--prune');
+  expectFaults(update.stderr, worded('orphan-golden', '--prune'));
   expect([box.run('test --update --prune').status, box.list('snapshots')]).toEqual([0, ['room.png']]);
 });
 
@@ -260,10 +274,10 @@ test.each([
   box.write('snapshots/room.png', golden);
   box.write('drafts/room.json', roomWith('red'));
   for (const command of ['render', 'map', 'diff scenes/room.json']) {
-    expect(box.run(`${command} drafts/room.json -o snapshots/room.png`)).toMatchObject({
-      status: 2,
-      stderr: expect.stringMatching(/would replace (a|the) golden.*delete it first/s),
-    });
+    expectFailure(
+      box.run(`${command} drafts/room.json -o snapshots/room.png`),
+      (alter === marked && command === 'render' ? worded : fault)('replaces-golden', 'room.png', 'delete'),
+    );
   }
   expect(box.read('snapshots/room.png')).toEqual(golden);
 });
@@ -279,12 +293,19 @@ test('a scene that moved out of scenes/ does not lose its goldens', () => {
   const box = accepted();
   renameSync(box.path('scenes/sub'), box.path('levels'));
   const before = box.digests('snapshots');
-  expect(box.run('test levels')).toMatchObject({
-    status: 0,
-    stderr: expect.stringContaining('which no longer exists'),
-  });
-  for (const command of ['test --update', 'test --update --prune'])
-    expect(box.run(command)).toMatchObject({ status: 0, stderr: expect.stringContaining('may have moved') });
+  for (const [command, scene] of [
+    ['test levels', /scenes.sub.hall\.json/],
+    ['test --update', /levels.hall\.json/],
+    ['test --update --prune', /levels.hall\.json/],
+  ]) {
+    const { status, stderr } = box.run(command);
+    expectFaults(
+      stderr,
+      fault('orphan-golden', 'east.png', scene),
+      fault('orphan-golden', 'north.png', scene),
+    );
+    expect(status).toBe(0);
+  }
   expect(box.digests('snapshots')).toEqual(before);
   box.run('test levels --update');
   expect([box.run('test levels').stderr, box.run('test').stderr]).toEqual(['', '']);
@@ -318,8 +339,10 @@ test('the texture of a scene that is not tested is not taken for a stripped gold
     'z.json': { ...roomWith('room.png'), floor: 'moss.png' },
     ...textures,
   });
-  expect(box.run('test room.json --snapshots . --update --prune').stderr).toContain(
-    'room.png: this file is not replaced',
+  expectFailure(
+    box.run('test room.json --snapshots . --update --prune'),
+    worded('foreign-file', 'moss.png'),
+    fault('foreign-file', 'room.png', 'not replaced'),
   );
   for (const name of Object.keys(textures)) expect(box.read(name)).toEqual(foreignPng());
 });
@@ -334,7 +357,10 @@ test('a Git LFS pointer is never replaced or removed', () => {
   const before = box.digests('snapshots');
   for (const command of ['test', 'test --update --prune']) {
     const result = box.run(command);
-    expect([result.status, result.stderr.match(/git lfs pull/g).length]).toEqual([2, 2]);
+    expectFailure(
+      result,
+      ...['old.png', 'room.png'].map((name) => fault('not-an-image', name, 'git lfs pull')),
+    );
     expect(text(result)).not.toContain('To accept');
   }
   expect(box.digests('snapshots')).toEqual(before);
@@ -398,10 +424,7 @@ test('a Tiled map is refused until all that it shows has a role', async () => {
     <objectgroup name="Things"><object id="1" name="player" x="1.5" y="1.5"><point/></object></objectgroup>
   </map>`;
   const box = sandbox({ 'level.tmx': level('Mystery'), 'wall.png': foreignPng() });
-  expect(box.run('test level.tmx --update')).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(/Mystery.* left out.*golden would miss/s),
-  });
+  expectFailure(box.run('test level.tmx --update'), worded('incomplete-level', 'level.tmx', '"Mystery"'));
   expect(box.list()).toEqual(['level.tmx', 'wall.png']);
 
   const warnings = [expect.stringMatching(/level.tmx: .*Mystery/)];
@@ -424,8 +447,7 @@ test('the reports of an update say what it changed', () => {
 
 test('a report is not written under the extension of another kind', () => {
   const box = accepted();
-  const { status, stderr } = box.run('test --report summary.md');
-  expect([status, stderr]).toEqual([2, expect.stringContaining('Use --markdown')]);
+  expectFailure(box.run('test --report summary.md'), worded('wrong-extension', 'summary.md', '--markdown'));
   expect(box.list()).not.toContain('summary.md');
 });
 
@@ -442,11 +464,19 @@ test('--prune names every PNG that gridcast cannot prove it wrote, and removes n
   const before = box.digests('snapshots');
   for (const command of ['test', 'test --update --prune']) {
     const { status, stderr } = box.run(command);
-    const named = stderr.replaceAll('\\', '/').match(/(?<=^snapshots.)\S+(?=: no scene renders)/gm);
-    expect([status, named]).toEqual([0, Object.keys(own).sort()]);
+    expectFaults(
+      stderr.replaceAll('\\', '/'),
+      ...Object.keys(own)
+        .sort()
+        .map((name) => fault('foreign-file', `snapshots/${name}`)),
+    );
+    expect(status).toBe(0);
   }
   expect(box.digests('snapshots')).toEqual(before);
-  expect(box.run('test scenes/sub/hall.json').stderr).toMatch(/^snapshots.hall.old.png: [^\n]*\n[^\n]*\n$/);
+  expectFaults(
+    box.run('test scenes/sub/hall.json').stderr,
+    fault('foreign-file', /^snapshots.hall.old\.png/),
+  );
 });
 
 test('a stripped golden takes a change, and each file that is replaced is kept', () => {
@@ -467,10 +497,7 @@ test('a stripped golden takes a change, and each file that is replaced is kept',
 test("a user's PNG of another size is not replaced for having a golden's name", () => {
   const box = sandbox({ 'scenes/room.json': ROOM, 'snapshots/room.png': foreignPng() });
   expect(text(box.run('test'))).not.toContain('To accept');
-  expect(box.run('test --update')).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('is not replaced'),
-  });
+  expectFailure(box.run('test --update'), worded('foreign-file', 'room.png', 'size'));
   expect([box.list('snapshots'), box.read('snapshots/room.png')]).toEqual([['room.png'], foreignPng()]);
 });
 
@@ -500,7 +527,8 @@ test('a suite with shots and no golden of its start view passes, with a warning 
   rmSync(box.path('snapshots/room.png'));
   const { passed, warnings, accept } = json(box.run('test --json'));
   expect([passed, accept]).toEqual([true, undefined]);
-  expect(warnings).toEqual([expect.stringMatching(/room.json: the start view is not tested.*--update/s)]);
+  expect(warnings).toHaveLength(1);
+  expectFaults(warnings[0], worded('no-golden', 'room.json', '--update'));
   expect(box.run('test --update').stderr).toMatch(/^wrote snapshots.room.png\n$/);
   expect(box.run('test').stderr).toBe('');
 });
@@ -509,11 +537,14 @@ test("another scene's golden is not taken for that of a start view", () => {
   const box = sandbox({ 'scenes/room.json': roomWith('red'), 'levels/room.json': { ...ROOM, shots: BACK } });
   box.run('test --update');
   const golden = box.read('snapshots/room.png');
-  for (const command of ['test levels --update', 'test levels'])
-    expect(box.run(command)).toMatchObject({
-      status: 0,
-      stderr: expect.stringContaining('room.png is taken'),
-    });
+  for (const [command, kind] of [
+    ['test levels --update', worded],
+    ['test levels', fault],
+  ]) {
+    const { status, stderr } = box.run(command);
+    expectFaults(stderr, kind('golden-name-clash', 'room.png'));
+    expect(status).toBe(0);
+  }
   expect(box.read('snapshots/room.png')).toEqual(golden);
 });
 
@@ -521,6 +552,8 @@ test('a scene that becomes a bare grid does not lose its golden', () => {
   const box = accepted();
   rmSync(box.path('scenes/room.json'));
   box.write('scenes/room.txt', ROOM.map.join('\n'));
-  expect(box.run('test --update').stderr).toMatch(/room.txt: left out.*may have moved to scenes.room.txt/s);
+  const { stderr } = box.run('test --update');
+  expect(stderr).toContain('room.txt: left out');
+  expectFaults(stderr, fault('orphan-golden', 'room.png', 'room.txt'));
   expect(box.list('snapshots')).toContain('room.png');
 });

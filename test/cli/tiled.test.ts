@@ -3,7 +3,8 @@
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { createScene, loadScene, render } from '../../src/node/index.ts';
-import { foreignPng, sandbox, until } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { expectFailure, foreignPng, sandbox, until } from './sandbox.ts';
 
 const strip = new PNG({ width: 2, height: 1 });
 strip.data.set([10, 0, 0, 255, 20, 0, 0, 255]);
@@ -153,10 +154,7 @@ test('a guessed start looks through a doorway that is on no axis', async () => {
 test('test refuses a guessed start, and writes nothing', () => {
   const box = project({ 'level.tmj': tmj() });
   const before = box.digests('.');
-  expect(box.run('test level.tmj --update')).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('has no start'),
-  });
+  expectFailure(box.run('test level.tmj --update'), worded('no-start', 'level.tmj'));
   expect(box.digests('.')).toEqual(before);
 });
 
@@ -179,7 +177,7 @@ test.each(['import level.tmx -o art/set.json --force', 'render level.tmx -o art/
   (command) => {
     const box = project({ 'level.tmx': tmx({ source: 'art/set.json' }), 'art/set.json': TSJ });
     const before = box.digests('.');
-    expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(/input|reads/) });
+    expectFailure(box.run(command), fault('replaces-input'));
     expect(box.digests('.')).toEqual(before);
   },
 );
@@ -198,10 +196,7 @@ test('--watch follows a tileset, through a bad edit', async () => {
 test('test refuses a map with something left out, until its layer has a role', () => {
   const pillar = '<object id="5" x="24" y="8" width="8" height="8"/>';
   const box = project({ 'level.tmx': tmx({ body: objects('Pillars', pillar) }) });
-  expect(box.run('test level.tmx --update')).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('rectangle 5 of layer "Pillars"'),
-  });
+  expectFailure(box.run('test level.tmx --update'), fault('incomplete-level', 'rectangle 5', '"Pillars"'));
   box.write(
     'level.tmx',
     tmx({ body: objects('Pillars', properties({ gridcast: 'walls', wall: 'stone' }) + pillar) }),

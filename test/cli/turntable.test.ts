@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { COUNT_WORKERS, sandbox } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { COUNT_WORKERS, expectFailure, MANY_FRAMES, sandbox } from './sandbox.ts';
 
 test('120 frames by default, and one closing line in a log', () => {
   const box = sandbox();
@@ -44,20 +45,18 @@ test('a short job starts no worker', () => {
 });
 
 test.each([
-  ['exits', 'process.exit(9)', 'a worker thread died (exit code 9)'],
-  ['throws', 'throw new Error("boom")', 'a worker thread died (boom)'],
+  ['exits', 'process.exit(9)', worded('worker-died', 'exit code 9')],
+  ['throws', 'throw new Error("boom")', fault('worker-died', 'boom')],
   [
     'finds the disk full',
     'throw Object.assign(new Error(), { code: "ENOSPC", syscall: "write" })',
-    'the disk is full',
+    fault('disk-full'),
   ],
-])('a worker that %s ends the run with exit 2 and no temporary file', (_, act, message) => {
+])('a worker that %s ends the run with exit 2 and no temporary file', (_, act, expected) => {
   const box = sandbox();
   box.preload(
     `if (!require('node:worker_threads').isMainThread) require('node:fs').renameSync = () => { ${act} };`,
   );
-  const { status, stderr } = box.run('turntable room.json -o out --frames 1000000 --jobs 2');
-  expect(stderr).toContain(message);
-  expect(status).toBe(2);
+  expectFailure(box.run(`turntable room.json -o out --frames ${MANY_FRAMES} --jobs 2`), expected);
   expect(box.list('out').filter((name) => !name.startsWith('frame_'))).toEqual([]);
 });

@@ -1,11 +1,22 @@
 import { once } from 'node:events';
 import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
+
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { COUNT_WORKERS, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
+import {
+  COUNT_WORKERS,
+  expectFailure,
+  foreignPng,
+  MANY_FRAMES,
+  ROOM,
+  roomWith,
+  sandbox,
+  until,
+} from './sandbox.ts';
 
-const ENDLESS = '--frames 1000000 --size 640x400 --jobs 2';
+const ENDLESS = `--frames ${MANY_FRAMES} --size 640x400 --jobs 2`;
 
 async function streamed(box, command) {
   const { child, ended } = box.start(command);
@@ -45,7 +56,10 @@ describe('streams', () => {
   test('Ctrl-C works while the pipe is full', async () => {
     const { child } = sandbox().start(`turntable room.json -o - --raw ${ENDLESS}`);
     await once(child.stdout, 'readable');
-    await setTimeout(500);
+    // One frame is more than the pipe and this buffer hold together.
+    await until(() =>
+      expect(child.stdout.readableLength).toBeGreaterThanOrEqual(child.stdout.readableHighWaterMark),
+    );
     child.kill('SIGINT');
     expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
     child.stdout.destroy();
@@ -53,9 +67,11 @@ describe('streams', () => {
 
   test('--raw is refused for a file', () => {
     const box = sandbox();
-    const { status, stderr } = box.run('turntable room.json -o out.gif --raw');
-    expect([status, box.list()]).toEqual([2, ['room.json']]);
-    expect(stderr).toContain('--raw writes to standard output only');
+    expectFailure(
+      box.run('turntable room.json -o out.gif --raw'),
+      worded('conflicting-options', 'out.gif', '--raw'),
+    );
+    expect(box.list()).toEqual(['room.json']);
   });
 });
 
@@ -83,7 +99,7 @@ describe('GIF', () => {
       lights: [{ x: 2.5, y: 2.5, color: 'orange', intensity: 2 }],
       sprites: [{ texture: '#00e0ff', glow: true, width: size, height: size, z: 0.4, keys }],
       player: { x: 1.5, y: 2.5 },
-      path: { keys: [{ time: 0 }, { time: 12, x: 1.8 }] },
+      path: { keys: [{ time: 0 }, { time: sweep(4, 12), x: 1.8 }] },
     };
     const box = sandbox({ 'lit.json': scene });
     const film = `animate lit.json --fps 25 ${flags}`;
@@ -164,23 +180,23 @@ describe('APNG', () => {
 });
 
 test.each([
-  ...['a.gif', 'a.apng', 'frames', '-'].map((output) => [
+  ['a.gif --quality 70', worded('needless-option', '--quality', '.mp4', '.webm')],
+  ...['a.apng', 'frames', '-'].map((output) => [
     `${output} --quality 70`,
-    'only for .mp4 and .webm',
+    fault('needless-option', '--quality'),
   ]),
-  ['a.mp4 --quality 0', 'from 1 to 100'],
-])('-o %s is refused', (flags, message) => {
+  ['a.mp4 --quality 0', fault('bad-value', '--quality', 1, 100)],
+])('-o %s is refused', (flags, expected) => {
   const box = sandbox();
-  const { status, stderr } = box.run(`turntable room.json -o ${flags}`);
-  expect([status, stderr, box.list()]).toEqual([2, expect.stringContaining(message), ['room.json']]);
+  expectFailure(box.run(`turntable room.json -o ${flags}`), expected);
+  expect(box.list()).toEqual(['room.json']);
 });
 
 test.each(['gif', 'apng', 'mp4', 'webm'])('a .%s never replaces an input', (extension) => {
   const box = sandbox({ 'room.json': roomWith('wall.png'), 'wall.png': foreignPng() });
   symlinkSync('wall.png', box.path(`out.${extension}`));
-  const { status, stderr } = box.run(`turntable room.json -o out.${extension}`);
-  expect(stderr).toContain('would replace the input');
-  expect([status, box.read('wall.png')]).toEqual([2, foreignPng()]);
+  expectFailure(box.run(`turntable room.json -o out.${extension}`), fault('replaces-input', 'wall.png'));
+  expect(box.read('wall.png')).toEqual(foreignPng());
 });
 
 describe('trouble with ffmpeg leaves an earlier film whole', () => {
@@ -201,40 +217,41 @@ describe('trouble with ffmpeg leaves an earlier film whole', () => {
   }
 
   test.each([
-    ['it is missing', undefined, /film.mp4: a video needs ffmpeg, which is not on the PATH/],
+    ['it is missing', undefined, worded('no-ffmpeg', 'film.mp4')],
     [
       'it lacks the encoder',
       `console.error("Unknown encoder 'libx264'"); process.exit(1)`,
-      /lacks the encoder libx264\n {2}ffmpeg: Unknown encoder/,
+      worded('no-encoder', 'libx264', 'ffmpeg: Unknown encoder'),
     ],
     [
       'it dies midway',
       `process.stdin.once('data', () => { console.error('Alas'); process.kill(process.pid, 'SIGKILL') })`,
-      /killed by SIGKILL\)\n {2}ffmpeg: Alas\n/,
+      worded('ffmpeg-failed', 'SIGKILL', 'ffmpeg: Alas'),
     ],
-    ['it leaves early', 'process.exit(0)', /stopped before the video was finished \(exit code 0\)/],
+    ['it leaves early', 'process.exit(0)', fault('ffmpeg-failed', 'exit code 0')],
     [
       'it fails at the end',
       `process.stdin.resume().on('end', () => { console.error(process.argv.at(-1) + ': No space'); process.exit(1) })`,
-      /exit code 1\)\n {2}ffmpeg: out\/film.mp4: No space/,
+      fault('ffmpeg-failed', 'exit code 1', 'ffmpeg: out/film.mp4: No space'),
     ],
-  ])('%s', (_, code, message) => {
+  ])('%s', (_, code, expected) => {
     const box = withFfmpeg(code);
-    const { status, stderr } = box.run('turntable room.json -o out/film.mp4');
-    expect(stderr).toMatch(message);
-    expect(status).toBe(2);
+    expectFailure(box.run('turntable room.json -o out/film.mp4'), expected);
     expectUntouched(box);
   });
 
-  test.each([1, 100_000])('it is stuck on %i frames, until Ctrl-C ends it too', async (frames) => {
-    const box = withFfmpeg(
-      `require('fs').writeFileSync('pid', '' + process.pid); setTimeout(() => {}, 50_000)`,
-    );
-    const { child, ended } = box.start(`turntable room.json -o out/film.mp4 --frames ${frames}`);
-    await until(() => expect(Number(box.read('pid'))).toBeGreaterThan(0));
-    child.kill('SIGINT');
-    expect(await ended).toEqual([null, 'SIGINT']);
-    expect(() => process.kill(Number(box.read('pid')), 0)).toThrow('ESRCH');
-    expectUntouched(box);
-  });
+  test.each([1, sweep(10_000, 100_000)])(
+    'it is stuck on %i frames, until Ctrl-C ends it too',
+    async (frames) => {
+      const box = withFfmpeg(
+        `require('fs').writeFileSync('pid', '' + process.pid); setTimeout(() => {}, 50_000)`,
+      );
+      const { child, ended } = box.start(`turntable room.json -o out/film.mp4 --frames ${frames}`);
+      await until(() => expect(Number(box.read('pid'))).toBeGreaterThan(0));
+      child.kill('SIGINT');
+      expect(await ended).toEqual([null, 'SIGINT']);
+      expect(() => process.kill(Number(box.read('pid')), 0)).toThrow('ESRCH');
+      expectUntouched(box);
+    },
+  );
 });

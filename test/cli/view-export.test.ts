@@ -18,6 +18,7 @@ import {
   sheet,
   tmx,
 } from '../scene/tiled-maps.ts';
+import { sweep } from '../sweep.ts';
 import { foreignPng, ROOM, sandbox, shippedScenes } from './sandbox.ts';
 
 function exported(box, ...words) {
@@ -149,7 +150,7 @@ test('the colour under transparent pixels changes no byte of it', () => {
 
 test('what it holds draws the same pixels as the scene', async () => {
   const box = sandbox({ 'atlas.png': withHoles(200), 'holed.json': HOLED });
-  for (const file of [box.path('holed.json'), ...shippedScenes()]) {
+  for (const file of [box.path('holed.json'), ...shippedScenes().slice(0, sweep(2, undefined))]) {
     for (const ceiling of [true, false]) {
       const scene = await loadScene(file, { ceiling });
       const published = publicScene(scene);

@@ -4,7 +4,8 @@ import { once } from 'node:events';
 import { chmodSync, statSync } from 'node:fs';
 import { get, request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
+import { expectFaults, expectWording, fault, faultsOf, worded } from '../faults.ts';
+import { expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 import { serve, stateOf } from './serving.ts';
 
 async function ask(address, route, options = {}) {
@@ -58,10 +59,8 @@ test('serves the page to its own address alone, and no file; Ctrl-C ends it', as
   expect(await statusOf('/', { method: 'PUT' })).toBe(405);
 
   const second = box.run(`view room.json --no-open --port ${port}`);
-  expect(second).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(/^port \d+ is in use.*\n.*--port/),
-  });
+  expectFailure(second, fault('cannot-listen', port, 'in use', '--port'));
+  expectWording(faultsOf(second.stderr)[0].text.replace(port, '8080'));
   running.child.kill('SIGINT');
   expect(await running.ended).toEqual([null, 'SIGINT']);
   expect(box.list()).toEqual(['room.json']);
@@ -111,18 +110,18 @@ test.each([
     'gridcast/view-key',
     '0'.repeat(64),
     0o644,
-    /view-key: other users have access.*\n.*Delete it/,
+    worded('bad-viewer-key', 'view-key', 'other users'),
   ],
-  ['is damaged', 'gridcast/view-key', '', 0o600, /view-key: this key is damaged/],
-  ['cannot be stored', 'gridcast', 'a file', 0o600, /view-key: /],
-])('a key that %s gives way to one for this run alone', async (_, name, text, mode, message) => {
+  ['is damaged', 'gridcast/view-key', '', 0o600, worded('bad-viewer-key', 'view-key', 'damaged')],
+  ['cannot be stored', 'gridcast', 'a file', 0o600, fault('not-a-folder', 'view-key')],
+])('a key that %s gives way to one for this run alone', async (_, name, text, mode, expected) => {
   const box = sandbox();
   stateOf(box).write(name, text);
   chmodSync(stateOf(box).path(name), mode);
   const first = await serve(box, 'room.json');
   expect((await ask(first.address, '/')).status).toBe(200);
   await first.stop();
-  expect(first.running.stderr).toMatch(message);
+  expectFaults(first.running.stderr, expected);
   expect(first.running.stderr).toContain('will not reconnect');
   expect((await serve(box, 'room.json', '--port', new URL(first.address).port)).address).not.toBe(
     first.address,
@@ -142,23 +141,27 @@ test('a save sends only what changed, and a bad one keeps the last good level', 
   expect(blobs.filter((blob) => !first.blobs.includes(blob))).toHaveLength(1);
 
   box.write('room.json', roomWith('later.png'));
-  await until(() => expect(updates.at(-1).faults).toMatchObject([{ file: 'room.json', place: { line: 1 } }]));
+  await until(() =>
+    expect(updates.at(-1).faults).toMatchObject([
+      { code: 'file-not-found', file: 'room.json', place: { line: 1 } },
+    ]),
+  );
   expect(updates.at(-1).manifest).toBe(good.manifest);
   box.write('later.png', foreignPng(10));
   await until(() => expect(updates.at(-1).faults).toEqual([]));
 });
 
 test.each([
-  ['view missing.json --no-open', /^missing.json: /],
-  ['view room.json --no-open --port 70000', /from 0 to 65535/],
-  ['view room.json -o room.json', /must end in .html/],
-  ['view room.html -o room.html', /would replace the input/],
-  ['view room.json -o a.html --port 80', /cannot be used with/],
-  ['render room.json --door 1,1,1', /is a cell with no panel/],
-  ['render room.json --door 1,1', /such as 4,2,0.5/],
-])('%s is refused', (command, message) => {
+  ['view missing.json --no-open', fault('file-not-found', 'missing.json')],
+  ['view room.json --no-open --port 70000', fault('bad-value', '--port', 0, 65535)],
+  ['view room.json -o room.json', worded('wrong-extension', 'room.json', '.html')],
+  ['view room.html -o room.html', fault('replaces-input', 'room.html')],
+  ['view room.json -o a.html --port 80', fault('conflicting-options', '--port', /-o\b|--output/)],
+  ['render room.json --door 1,1,1', fault('no-door', '1,1')],
+  ['render room.json --door 1,1', fault('bad-value', '--door', '"1,1"')],
+])('%s is refused', (command, expected) => {
   const box = sandbox({ 'room.json': ROOM, 'room.html': ROOM });
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expectFailure(box.run(command), expected);
   expect(box.list()).toEqual(['room.html', 'room.json']);
 });
 

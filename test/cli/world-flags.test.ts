@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, roomWith, sandbox } from './sandbox.ts';
+import { fault, worded } from '../faults.ts';
+import { expectFailure, foreignPng, ROOM, roomWith, sandbox } from './sandbox.ts';
 
 const maze = (seed) => ({
   map: { maze: { width: 9, height: 9, seed } },
@@ -51,24 +52,24 @@ test.each([
 });
 
 test.each([
-  ['render room.json --samples 9', /from 1 to 8/],
-  ['render room.json --filter linear', /nearest, smooth/],
-  ['render room.json --pitch 90', /pitch/],
-  ['render room.json --look-at 1', /x,y or x,y,z/],
-  ['render room.json --look-at 1,1,1 --pitch 5', /a pitch is given/],
-  ['map room.json --look-at 1,1,1 --pitch 5', /a pitch is given/],
-  ['render room.json --pose 1.5,1.5 --look-at 1.5,1.5,2', /where it stands/],
-  ['render room.json --all-shots --shot a', /cannot be used with/],
-  ['render room.json --all-shots -o a.png', /one file cannot hold/],
-  ['render room.json --all-shots -o -', /takes one image/],
-  ['render room.json --all-shots --depth d.png', /describes one image/],
-  ['render room.json --time 1s', /number of seconds/],
-  ['turntable room.json -o frames --fps 0', /frames per second/],
-  ['diff a.png a.png --no-ceiling', /camera flags need a scene file/],
-  ['diff a.png a.png --time 0', /camera flags need a scene file/],
-])('%s is refused', (command, message) => {
+  ['render room.json --samples 9', fault('bad-value', '--samples', 1, 8)],
+  ['render room.json --filter linear', fault('bad-value', '--filter', 'nearest', 'smooth')],
+  ['render room.json --pitch 90', fault('bad-value', 'pitch', 90)],
+  ['render room.json --look-at 1', fault('bad-value', '--look-at', 'x,y,z')],
+  ['render room.json --look-at 1,1,1 --pitch 5', fault('conflicting-options', 'pitch', 'z')],
+  ['map room.json --look-at 1,1,1 --pitch 5', fault('conflicting-options', 'pitch', 'z')],
+  ['render room.json --pose 1.5,1.5 --look-at 1.5,1.5,2', fault('out-of-range', 'x 1.5, y 1.5', 'look')],
+  ['render room.json --all-shots --shot a', fault('conflicting-options', '--all-shots', '--shot')],
+  ['render room.json --all-shots -o a.png', fault('many-images-one-file', 'a.png')],
+  ['render room.json --all-shots -o -', fault('many-images-one-file', 'standard output')],
+  ['render room.json --all-shots --depth d.png', fault('many-images-one-file', '--depth', '--all-shots')],
+  ['render room.json --time 1s', fault('bad-value', '--time', '1s')],
+  ['turntable room.json -o frames --fps 0', fault('bad-value', '--fps', '"0"')],
+  ['diff a.png a.png --no-ceiling', worded('needless-option', 'camera')],
+  ['diff a.png a.png --time 0', fault('needless-option', 'camera')],
+])('%s is refused', (command, expected) => {
   const box = sandbox({ 'room.json': ROOM, 'a.png': foreignPng() });
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expectFailure(box.run(command), expected);
   expect(box.list()).toEqual(['a.png', 'room.json']);
 });
 

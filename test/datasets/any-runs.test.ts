@@ -7,6 +7,7 @@ import { createScene } from '../../src/node/index.ts';
 import { writeSequence } from '../../src/node/sequence/write-sequence.ts';
 import { isRecord, ROOM, sandbox } from '../cli/sandbox.ts';
 import { Dice, seeds } from '../reference/dice.ts';
+import { sweep } from '../sweep.ts';
 
 const LAYERS = {
   depth: 'z',
@@ -27,7 +28,7 @@ async function write(box, folder, { seed, fov, name, frames }, layers, options) 
 
 test('no order of runs leaves a mixture, and a refused run changes nothing', async () => {
   const counts = { refused: 0, partial: 0 };
-  for (const seed of seeds(25)) {
+  for (const seed of seeds(sweep(4, 25))) {
     const dice = new Dice(77, seed);
     const box = sandbox({ 'd/.keep': '' });
     const settings = { seed: 0, fov: 60, name: 'pot', frames: 2 };
@@ -60,5 +61,5 @@ test('no order of runs leaves a mixture, and a refused run changes nothing', asy
         counts.partial++;
     }
   }
-  expect(Math.min(counts.refused, counts.partial)).toBeGreaterThan(20);
+  expect(Math.min(counts.refused, counts.partial)).toBeGreaterThan(sweep(2, 20));
 });

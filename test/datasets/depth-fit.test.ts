@@ -3,6 +3,7 @@ import { drawDepths, pngSourceOf } from '../../src/core/render/layers.ts';
 import { Renderer } from '../../src/core/render/renderer.ts';
 import { pngBytes } from '../../src/node/image/png/write.ts';
 import { refuseDeepFrames } from '../../src/node/sequence/datasets/depth-fit.ts';
+import { expectFaults, fault } from '../faults.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
@@ -61,13 +62,16 @@ test.each(Object.keys(VIEWS))('it refuses just what the encoder cannot write, wi
 
 test('65.535 tiles fit at 1,000 a tile, and 65.536 do not', () => {
   expect(refusal(corridor(66), eyeAt(0.465), 1000)).toBeUndefined();
-  expect(refusal(corridor(66), eyeAt(0.464), 1000)).toMatch(/65\.536 tiles[\s\S]*`depthScale` 990,/);
+  expectFaults(
+    refusal(corridor(66), eyeAt(0.464), 1000),
+    fault('depth-overflow', 65.536, '`depthScale` 990'),
+  );
 });
 
 test.each(['flat', 'panorama'])('a sprite far off the map counts, with the %s lens', (lens) => {
   const far = [{ views: [0], x: -100, y: 1.5, z: 0, width: 1, height: 1, angle: 0 }];
   const view = viewOf({ y: 1.5, angle: 180 }, { width: 9, height: 9, lens });
-  expect(refusal({ ...corridor(3), sprites: far }, view, 1000)).toMatch(/100\.5 tiles/);
+  expectFaults(refusal({ ...corridor(3), sprites: far }, view, 1000), fault('depth-overflow', 100.5));
 });
 
 test('no frame is cast where the size of the map vouches for it', () => {
@@ -75,7 +79,7 @@ test('no frame is cast where the size of the map vouches for it', () => {
   onTestFinished(() => cast.mockRestore());
   expect(refusal(corridor(60), eyeAt(0.5), 1000, { count: 100 })).toBeUndefined();
   expect(cast).not.toHaveBeenCalled();
-  expect(refusal(corridor(70), eyeAt(0.5), 1000, { count: 100 })).toMatch(/frame 0/);
+  expectFaults(refusal(corridor(70), eyeAt(0.5), 1000, { count: 100 }), fault('depth-overflow', 'frame 0'));
   expect(cast).toHaveBeenCalled();
 });
 
@@ -93,5 +97,5 @@ test.each([
     refusal(scene, eyeAt(200, camera), 1000, { count, part: { first, count: 1 } }),
   );
   expect(messages.map(adviceIn)).toEqual([320, 320]);
-  expect(messages[0]).toMatch(/frame 0 has a depth of 100 tiles[\s\S]*every part/);
+  expectFaults(messages[0], fault('depth-overflow', 'frame 0', 100, 'every part'));
 });

@@ -13,7 +13,8 @@ import {
   writeSequence,
 } from 'gridcast';
 import { expect, test } from 'vitest';
-import { isRecord, sandbox } from '../cli/sandbox.ts';
+import { expectFailure, isRecord, sandbox } from '../cli/sandbox.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
 import { readGrey } from './grey-png.ts';
 import { YARD } from './yard.ts';
 
@@ -124,19 +125,13 @@ test('a flow is stale when the next pose changes, and a .flo file without its ma
   renameSync(box.path('flow/frame_0000.flo'), box.path('flow/kept.flo'));
   box.write('flow/frame_0000.flo', 'PIEH of my own');
   rmSync(box.path('flow/frame_0000_mask.png'));
-  expect(box.run(command)).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('gridcast did not write'),
-  });
+  expectFailure(box.run(command), fault('replaces-foreign-file', 'frame_0000.flo'));
 });
 
 test('the right eye of --next-pose may not be in a wall', () => {
   const box = sandbox();
   const still = 'render room.json --flow f.npy --next-pose 2.5,5.9,0';
-  expect(box.run(`${still} --stereo 0.2`)).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('right view'),
-  });
+  expectFailure(box.run(`${still} --stereo 0.2`), fault('in-wall', 'right'));
   expect(box.run(`${still} --stereo 0.05`).status).toBe(0);
 });
 
@@ -189,16 +184,16 @@ test('each sprite and each door is an object, whose share is of what it would sh
 });
 
 test.each([
-  ['render yard.json --stereo 2.2', /in the right view, the camera .* wall/],
-  ['render yard.json --next-pose 2,2', /only for --flow/],
-  ['render yard.json --flow f.png', /--flow writes \.flo or \.npy/],
-  ['render yard.json --coco yard.json', /replace the input/],
-  ['animate yard.json -o a.gif --stereo 0.1', /a video or a stream has none/],
-  ['animate yard.json -o a.gif --coco c.json', /a video or a stream has none/],
-  ['animate yard.json --poses - -o - --depth d', /--depth cannot be used/],
-])('%s is refused', (command, message) => {
+  ['render yard.json --stereo 2.2', worded('in-wall', 'right', '(1, 5)')],
+  ['render yard.json --next-pose 2,2', worded('needless-option', '--next-pose', '--flow')],
+  ['render yard.json --flow f.png', fault('wrong-extension', '--flow', '.flo', '.npy')],
+  ['render yard.json --coco yard.json', fault('replaces-input', 'yard.json')],
+  ['animate yard.json -o a.gif --stereo 0.1', worded('conflicting-options', '--stereo', 'video')],
+  ['animate yard.json -o a.gif --coco c.json', fault('conflicting-options', '--coco', 'video')],
+  ['animate yard.json --poses - -o - --depth d', worded('conflicting-options', '--depth', '--poses -')],
+])('%s is refused', (command, expected) => {
   const box = yard();
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expectFailure(box.run(command), expected);
   expect(box.list()).toEqual(['yard.json']);
 });
 
@@ -210,7 +205,7 @@ test.each(['flat', 'panorama'])(
     expectDone(box, 'animate yard.json --poses a.json -o b.gif');
     expect(box.read('b.gif').equals(box.read('a.gif'))).toBe(true);
     expectDone(box, 'animate yard.json -o a.gif');
-    expect(box.run('turntable yard.json -o a.gif').stderr).toMatch(/^a\.json: this run would be mixed/);
+    expectFailure(box.run('turntable yard.json -o a.gif'), fault('mixed-dataset', /^a\.json/));
   },
 );
 
@@ -240,7 +235,7 @@ test.each([
   expect(frames.equals(expected)).toBe(true);
   stdin.write(lineFor(0.5));
   expect(await running.ended).toEqual([2, null]);
-  expect(running.stderr).toMatch(`standard input: line ${header ? 6 : 4}, frame 3: the camera`);
+  expectFaults(running.stderr, fault('in-wall', `standard input: line ${header ? 6 : 4}`, 'frame 3'));
 
   const whole = box.start('animate yard.json --poses - -o rgb');
   whole.child.stdin.end(box.read('poses'));

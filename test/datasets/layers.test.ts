@@ -7,12 +7,14 @@ import { loadScene } from '../../src/node/scene-files/load.ts';
 import { LAYER_KINDS } from '../../src/node/sequence/datasets/layer-kinds.ts';
 import { isWhole } from '../../src/node/sequence/layers.ts';
 import { sandbox, shippedScenes } from '../cli/sandbox.ts';
+import { expectFaults, thrownBy, worded } from '../faults.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { randomView, VIEWS } from '../reference/random-view.ts';
 import { plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { Tracer } from '../reference/tracer.ts';
+import { sweep } from '../sweep.ts';
 import { readGrey } from './grey-png.ts';
 
 const STAMP = { role: 'frame', fingerprint: '0123abcd' } as const;
@@ -58,7 +60,7 @@ function disagreements(scene, view, scale) {
 }
 
 test("depths and labels are the tracer's in seeded scenes, whatever the samples and the scale", () => {
-  for (const seed of seeds(30)) {
+  for (const seed of seeds(sweep(8, 30))) {
     const dice = new Dice(51, seed);
     const scene = [panels, sprites, sky].reduce(
       (bare, add) => add(dice, bare),
@@ -91,7 +93,10 @@ test('labels go up to 65,535, and no further', () => {
   const view = viewOf({}, { width: 1, height: 1 });
   expect(labelsOf(crowded(65_533)).legend.at(-1)).toMatchObject({ label: 65_535, sprite: 65_532, x: 2 });
   expect(readGrey(bytesOf(crowded(65_533), LABELS, view)).levels).toEqual([65_535]);
-  expect(() => labelsOf(crowded(65_534))).toThrow(/need 65536 labels/);
+  expectFaults(
+    thrownBy(() => labelsOf(crowded(65_534))),
+    worded('over-limit', 65_536, 'labels'),
+  );
 });
 
 test('an array has the header that the format gives, and nothing but its floats after it', () => {

@@ -1,17 +1,30 @@
 import { once } from 'node:events';
 import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { foreignPng, holdBefore, isRecord, ROOM, sandbox, until } from '../cli/sandbox.ts';
+import { expectFailure, foreignPng, holdBefore, isRecord, ROOM, sandbox, until } from '../cli/sandbox.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
+import { changed } from './changed.ts';
 
 const RANDOM = 'animate room.json --random';
 const TURN = 'turntable room.json --frames 4';
+const DEPTH = 'depth/frame_0000.png';
 const WHOLE = '-o rgb --depth depth --transforms t.json';
 
-function expectRefusal(box, command, message) {
+/** A run would mix two datasets. The error begins with `file`, in which a slash stands for either kind. */
+function mixed(file, ...facts) {
+  return fault(
+    'mixed-dataset',
+    new RegExp(`^${file.replaceAll('.', '\\.').replaceAll('/', '.')}: `),
+    ...facts,
+  );
+}
+
+const mixedWorded = (file, ...facts) => worded('mixed-dataset', ...mixed(file, ...facts).facts);
+
+function expectRefused(box, command, ...expected) {
   const before = box.digests('.');
-  const { status, stderr } = box.run(command);
-  expect(stderr).toMatch(message);
-  expect([status, box.digests('.')]).toEqual([2, before]);
+  expectFailure(box.run(command), ...expected);
+  expect(box.digests('.')).toEqual(before);
 }
 
 function expectQuiet(box, command) {
@@ -22,30 +35,27 @@ function expectQuiet(box, command) {
 }
 
 test.each([
-  [
-    '6 --seed 5 -o rgb',
-    /^depth.frame_0000\.png: .*with t\.json, .*: --seed was 0, and is now 5\n.*--depth and --transforms/,
-  ],
-  ['6 --seed 5 -o rgb --transforms t.json', /^depth.frame_0000\.png: .*\n.*its --depth\./],
-  ['6 --seed 5 -o rgb --depth depth', /^t\.json: .*\n.*its --transforms\./],
-  ['6 --seed 5 -o a.gif --depth depth', /^rgb.frame_0000\.png.*\n.*places of its own/],
-  ['6 --seed 5 -o rgb --depth depth/frame_%05d.png --transforms t.json', /^depth.frame_0000\.png/],
-  ['6 --seed 5 -o other --depth depth --clean', /^rgb.frame_0000\.png/],
-  ['6 --time 1 -o rgb', /--time was 0, and is now 1\n/],
-  ['6 --size 8x8 -o rgb', /--size was 64x40, and is now 8x8\n/],
+  ['6 --seed 5 -o rgb', mixedWorded(DEPTH, 't.json', changed('--seed', 0, 5), '--depth', '--transforms')],
+  ['6 --seed 5 -o rgb --transforms t.json', mixed(DEPTH, /\| (?!.*--transforms).*--depth/)],
+  ['6 --seed 5 -o rgb --depth depth', mixed('t.json', /\| (?!.*--depth).*--transforms/)],
+  ['6 --seed 5 -o a.gif --depth depth', mixedWorded('rgb/frame_0000.png', 'places')],
+  ['6 --seed 5 -o rgb --depth depth/frame_%05d.png --transforms t.json', mixed(DEPTH)],
+  ['6 --seed 5 -o other --depth depth --clean', mixed('rgb/frame_0000.png')],
+  ['6 --time 1 -o rgb', mixed(DEPTH, changed('--time', 0, 1))],
+  ['6 --size 8x8 -o rgb', mixed(DEPTH, changed('--size', '64x40', '8x8'))],
   [
     '6 --fov 100 --samples 2 -o rgb --resume',
-    /--fov was 60, and is now 100; --samples was 1, and is now 2\n/,
+    mixed(DEPTH, changed('--fov', 60, 100), changed('--samples', 1, 2)),
   ],
-  ['6 --pitch-range 1,5 -o rgb', /--pitch-range was not given, and is now 1,5\n/],
-  ['6 --depth-scale 10 -o rgb --depth depth', /^t\.json: .*--depth-scale was 1000, and is now 10\n/],
-  ['6 -o depth --depth rgb', /-o would replace what --depth wrote/],
-  ['6 -o depth --depth rgb --transforms t.json', /-o would replace what --depth wrote/],
-  ['6 -o rgb --normals depth', /--normals would replace what --depth wrote/],
-])('after a whole dataset, --random %s is refused', (words, message) => {
+  ['6 --pitch-range 1,5 -o rgb', mixed(DEPTH, changed('--pitch-range', 'not given', '1,5'))],
+  ['6 --depth-scale 10 -o rgb --depth depth', mixed('t.json', changed('--depth-scale', 1000, 10))],
+  ['6 -o depth --depth rgb', mixedWorded('depth/frame_%04d.png', /-o .* --depth/)],
+  ['6 -o depth --depth rgb --transforms t.json', mixed('depth/frame_%04d.png', /-o .* --depth/)],
+  ['6 -o rgb --normals depth', mixed('depth/frame_%04d.png', /--normals .* --depth/)],
+])('after a whole dataset, --random %s is refused', (words, expected) => {
   const box = sandbox();
   box.run(`${RANDOM} 6 ${WHOLE}`);
-  expectRefusal(box, `${RANDOM} ${words}`, message);
+  expectRefused(box, `${RANDOM} ${words}`, expected);
 });
 
 test('a run that mends, adds or replaces everything passes', () => {
@@ -60,7 +70,7 @@ test('a run that mends, adds or replaces everything passes', () => {
     expectQuiet(box, `${RANDOM} ${words}`);
   rmSync(box.path('fine'), { recursive: true });
   // The layer that was added is of the dataset too, and so are the same poses from another source.
-  expectRefusal(box, `${RANDOM} 6 --seed 5 ${WHOLE}`, /^ids.frame_0000\.png/);
+  expectRefused(box, `${RANDOM} 6 --seed 5 ${WHOLE}`, mixed('ids/frame_0000.png'));
   expectQuiet(box, 'animate room.json --poses t.json -o rgb --normals normals');
   expectQuiet(box, `${RANDOM} 6 --seed 5 ${WHOLE} --labels ids --normals normals`);
   expect(box.run(`${RANDOM} 6 --seed 5 ${WHOLE} --labels ids --normals normals --verify`).status).toBe(0);
@@ -71,7 +81,7 @@ test('a longer run names the layers that it leaves short, and is refused if it w
   box.run(`${RANDOM} 6 ${WHOLE}`);
   const { status, stderr } = box.run(`${RANDOM} 8 -o rgb --flow f --resume`);
   expect([status, stderr.match(/\S+ has only 6 of the 8 frames/g)?.length]).toEqual([0, 2]);
-  expectRefusal(box, `${RANDOM} 9 ${WHOLE}`, /^f.frame_0007_mask\.png: .*number of frames was 8/);
+  expectRefused(box, `${RANDOM} 9 ${WHOLE}`, mixed('f/frame_0007_mask.png', changed('frames', 8, 9)));
 });
 
 test('the folders hold nothing but frames, and a dataset keeps its records when it is moved', () => {
@@ -86,7 +96,7 @@ test('the folders hold nothing but frames, and a dataset keeps its records when 
   ]);
   renameSync(box.path('a'), box.path('b'));
   expect(box.list()).toEqual(['b', 'room.json']);
-  expectRefusal(box, `${RANDOM} 1 -o b/rgb --seed 3`, /--seed was 0/);
+  expectRefused(box, `${RANDOM} 1 -o b/rgb --seed 3`, mixed('b/rgb/z/0000.npy', changed('--seed', 0, 3)));
   expectQuiet(box, `${RANDOM} 1 ${into('b')} --seed 3`);
 });
 
@@ -96,7 +106,7 @@ test('a layer that lies elsewhere stays with a dataset that is moved, and not wi
   cpSync(box.path('a'), box.path('copy'), { recursive: true });
   expectQuiet(box, `${RANDOM} 1 -o copy/rgb --seed 3 --clean`);
   renameSync(box.path('a'), box.path('b'));
-  expectRefusal(box, `${RANDOM} 1 -o b/rgb --seed 3`, /^big.z.frame_0000\.png/);
+  expectRefused(box, `${RANDOM} 1 -o b/rgb --seed 3`, mixed('big/z/frame_0000.png'));
 });
 
 test('in the working folder, a lone series has no record, and a dataset has its own there', () => {
@@ -105,7 +115,7 @@ test('in the working folder, a lone series has no record, and a dataset has its 
   expect(box.list()).toEqual(['frame_0000.png', 'room.json']);
   box.run(`${RANDOM} 1 -o . --depth z#.png`);
   expect(box.list().filter(isRecord)).toHaveLength(2);
-  expectRefusal(box, `${RANDOM} 1 -o . --seed 3`, /^z0\.png/);
+  expectRefused(box, `${RANDOM} 1 -o . --seed 3`, mixed('z0.png'));
 });
 
 test.each(['t.json', 'a/b/rgb/t.json', 'meta/v1/deep/er/t.json', 'é "quoted"/t.json'])(
@@ -115,7 +125,7 @@ test.each(['t.json', 'a/b/rgb/t.json', 'meta/v1/deep/er/t.json', 'é "quoted"/t.
     box.run([...`${RANDOM} 1 -o a/b/rgbé --transforms`.split(' '), file]);
     rmSync(box.path('a/b/rgbé'), { recursive: true });
     box.write('room.json', { ...ROOM, floor: 'planks' });
-    expectRefusal(box, `${RANDOM} 1 -o a/b/rgbé`, /t\.json: .*the scene has changed/);
+    expectRefused(box, `${RANDOM} 1 -o a/b/rgbé`, mixed(file, /scene[^:]*changed/));
   },
 );
 
@@ -125,14 +135,14 @@ test('transforms that were filtered and saved again are still guarded', () => {
   const top = JSON.parse(box.read('t.json'));
   box.write('t.json', JSON.stringify({ ...top, frames: top.frames.slice(2) }, null, 2));
   expectQuiet(box, `${RANDOM} 4 -o rgb`);
-  expectRefusal(box, `${RANDOM} 4 --seed 5 -o rgb`, /^t\.json/);
+  expectRefused(box, `${RANDOM} 4 --seed 5 -o rgb`, mixed('t.json'));
 });
 
 test("what was removed, or now serves another dataset, is no longer this one's", () => {
   const box = sandbox();
   box.run(`${RANDOM} 2 ${WHOLE}`);
   rmSync(box.path('depth'), { recursive: true });
-  expectRefusal(box, `${RANDOM} 2 --seed 1 -o other --depth depth`, /t\.json/);
+  expectRefused(box, `${RANDOM} 2 --seed 1 -o other --depth depth`, mixed('rgb/frame_0000.png', 't.json'));
   expectQuiet(box, `${RANDOM} 2 --seed 1 -o other --transforms t.json`);
   expectQuiet(box, `${RANDOM} 2 --seed 1 -o other --transforms t.json --depth depth`);
   const theirs = [box.digests('depth'), box.read('t.json')];
@@ -145,7 +155,7 @@ test('a record that an editor saved again still guards its dataset', () => {
   box.run(`${RANDOM} 2 ${WHOLE}`);
   for (const name of box.list().filter(isRecord))
     box.write(name, `\ufeff${JSON.stringify(JSON.parse(box.read(name)), null, 4).replaceAll('\n', '\r\n')}`);
-  expectRefusal(box, `${RANDOM} 2 -o rgb --seed 1`, /--seed was 0/);
+  expectRefused(box, `${RANDOM} 2 -o rgb --seed 1`, mixed(DEPTH, changed('--seed', 0, 1)));
   expectQuiet(box, `${RANDOM} 2 ${WHOLE} --seed 1`);
 });
 
@@ -179,7 +189,11 @@ describe('--clean', () => {
   test('lets one layer take the place of another', () => {
     const box = sandbox();
     box.run(`${RANDOM} 2 -o rgb --labels seg`);
-    expectRefusal(box, `${RANDOM} 2 -o rgb --classes seg`, /--classes would replace what --labels wrote/);
+    expectRefused(
+      box,
+      `${RANDOM} 2 -o rgb --classes seg`,
+      mixed('seg/frame_%04d.png', /--classes .* --labels/),
+    );
     expectQuiet(box, `${RANDOM} 2 -o rgb --normals seg --clean`);
     expect(box.list('seg')).toEqual(['frame_0000.png', 'frame_0001.png']);
   });
@@ -195,21 +209,21 @@ describe('--clean', () => {
 test('--verify names the setting, and a layer that an interrupted run left behind', () => {
   const box = sandbox();
   box.run(`${RANDOM} 2 ${WHOLE}`);
-  expect(box.run(`${RANDOM} 2 ${WHOLE} --fov 70 --verify`).stderr).toContain('--fov was 60, and is now 70');
+  expect(box.run(`${RANDOM} 2 ${WHOLE} --fov 70 --verify`).stderr).toMatch(changed('--fov', 60, 70));
   const old = box.read('depth/frame_0001.png');
   box.run(`${RANDOM} 2 ${WHOLE} --seed 1`);
   box.write('depth/frame_0001.png', old);
   expect(box.run(`${RANDOM} 2 -o rgb --seed 1 --verify`).stdout.toString()).toMatch(
     /^stale depth.frame_0001\.png\n$/,
   );
-  expectRefusal(box, `${RANDOM} 2 -o rgb --seed 1`, /^depth.frame_0001\.png/);
+  expectRefused(box, `${RANDOM} 2 -o rgb --seed 1`, mixed('depth/frame_0001.png'));
 });
 
 test('--frames on a walk is not reported as --fps', () => {
   const box = sandbox();
   const walk = 'animate room.json --walk-to 2.5,1.5 -o rgb --frames';
   box.run(`${walk} 2 --depth z`);
-  expectRefusal(box, `${walk} 3`, /settings: the number of frames was 2, and is now 3; the frame rate was/);
+  expectRefused(box, `${walk} 3`, mixedWorded('z/frame_0001.png', /^(?!.*--fps).*frames\D*2\D*3.*rate/));
 });
 
 describe('a COCO file', () => {
@@ -219,7 +233,7 @@ describe('a COCO file', () => {
     const box = sandbox({ 'room.json': withClass('pot') });
     box.run(`${TURN} -o rgb --coco c.json`);
     box.write('room.json', withClass('vase'));
-    expectRefusal(box, `${TURN} -o rgb${flags}`, /^c\.json: .*a class has changed/);
+    expectRefused(box, `${TURN} -o rgb${flags}`, mixed('c.json', 'class'));
     expectQuiet(box, `${TURN} -o rgb --coco c.json --resume`);
     expect(box.read('c.json').toString()).toContain('vase');
   });
@@ -252,10 +266,10 @@ describe('a series of arrays', () => {
     box.run(into('a'));
     box.write('a/0001.npy', box.read('a/0001.npy').fill(7, 128));
     for (const flags of ['', ' --seed 1', ' --clean'])
-      expectRefusal(box, into('a') + flags, /^a.0001\.npy: .*did not write as a frame/);
+      expectRefused(box, into('a') + flags, fault('replaces-foreign-file', /^a.0001\.npy/));
     box.write('a/0001.npy', box.read('a/f0001.npy'));
-    expectRefusal(box, `${into('a')} --resume`, /^a.0001\.npy: .*did not write as a frame/);
-    expectRefusal(box, 'render room.json --depth a/0002.npy', /would replace a frame of a sequence/);
+    expectRefused(box, `${into('a')} --resume`, fault('replaces-foreign-file', /^a.0001\.npy/));
+    expectRefused(box, 'render room.json --depth a/0002.npy', worded('replaces-frame', '0002.npy'));
   });
 
   test.skipIf(process.platform === 'win32').each(['before', 'after'])(
@@ -279,7 +293,7 @@ describe('a series of arrays', () => {
     box.run(`${RANDOM} 3 -o rgb --depth z/%04d.npy`);
     const { stdout } = box.run(`${RANDOM} 3 -o rgb --depth z/%04d.npy --seed 1 --verify`);
     expect(stdout.toString()).toMatch(/^stale z.%04d\.npy: 0-2$/m);
-    expectRefusal(box, `${RANDOM} 3 -o rgb --seed 1`, /^z.0000\.npy/);
+    expectRefused(box, `${RANDOM} 3 -o rgb --seed 1`, mixed('z/0000.npy'));
   });
 
   test('is recognised by its numbers in a copy that has no table', () => {
@@ -287,7 +301,7 @@ describe('a series of arrays', () => {
     box.run(into('a'));
     cpSync(box.path('a'), box.path('b'), { recursive: true });
     expect(box.run(`${into('b')} --verify`).status).toBe(0);
-    expectRefusal(box, `${into('b')} --seed 1`, /did not write as a frame/);
+    expectRefused(box, `${into('b')} --seed 1`, ...Array(6).fill(fault('replaces-foreign-file', '.npy')));
     expectQuiet(box, `${into('b')} --resume`);
     expectQuiet(box, `${into('b')} --seed 1`);
   });
@@ -298,16 +312,16 @@ describe('a still of a dataset', () => {
   const LAYERS = '--depth set/d.png --labels set/ids.png --transforms set/t.json';
 
   test.each([
-    [`${STILL} --fov 80`, /^set.d\.png: .*set.ids\.png, set.t\.json, .*: --fov was 60, and is now 80/],
-    [`${STILL} --fov 80 --transforms set/t.json --labels set/ids.png`, /^set.d\.png/],
-    [`${STILL} --fov 80 --depth set/d.png --labels set/ids.png`, /^set.t\.json/],
-    [`${STILL} --depth set/d.png --depth-scale 10`, /^set.t\.json: .*--depth-scale/],
-    ['render room.json -o set/b.png --fov 80 --depth set/d.png', /^set.a\.png/],
-    ['render room.json -o set/d.png', /-o would replace what --depth wrote/],
-  ])('stops %s', (command, message) => {
+    [`${STILL} --fov 80`, mixed('set/d.png', 'ids.png', 't.json', changed('--fov', 60, 80))],
+    [`${STILL} --fov 80 --transforms set/t.json --labels set/ids.png`, mixed('set/d.png')],
+    [`${STILL} --fov 80 --depth set/d.png --labels set/ids.png`, mixed('set/t.json')],
+    [`${STILL} --depth set/d.png --depth-scale 10`, mixed('set/t.json', '--depth-scale')],
+    ['render room.json -o set/b.png --fov 80 --depth set/d.png', mixed('set/a.png')],
+    ['render room.json -o set/d.png', mixedWorded('set/d.png', /-o .* --depth/)],
+  ])('stops %s', (command, expected) => {
     const box = sandbox();
     box.run(`${STILL} ${LAYERS}`);
-    expectRefusal(box, command, message);
+    expectRefused(box, command, expected);
   });
 
   test('may be mended, replaced whole, or joined by another, in a folder that holds only those files', () => {
@@ -323,12 +337,12 @@ describe('a still of a dataset', () => {
     ['--depth d.npy', 'd.npy'],
     ['--flow f.flo', 'f_mask.png'],
     ['--stereo 0.1', 'room_right.png'],
-    ['--coco meta/v1/c.json', 'c.json'],
+    ['--coco meta/v1/c.json', 'meta/v1/c.json'],
   ])('that had %s cannot change without it', (flags, file) => {
     const box = sandbox();
     box.run(`render room.json ${flags}`);
     expectQuiet(box, 'render room.json');
-    expectRefusal(box, 'render room.json --fov 80', `${file}: `);
+    expectRefused(box, 'render room.json --fov 80', mixed(file));
   });
 
   test('is free once its layer is another file, and then has no record', () => {
@@ -358,22 +372,22 @@ test('a still does not replace a frame', () => {
   const box = sandbox();
   box.run(`${TURN} -o rgb --depth depth`);
   for (const flags of ['-o rgb/frame_0000.png --size 8x8', '--depth depth/frame_0001.png'])
-    expectRefusal(box, `render room.json ${flags}`, /would replace a frame of a sequence/);
+    expectRefused(box, `render room.json ${flags}`, fault('replaces-frame'));
 });
 
 test.each([
-  ['--depth d', '--depth d/frame_%04d.npy --transforms t.json', /^d.frame_%04d\.png: the other parts have/],
-  ['--flow f/frame_%04d.npy', '--flow f', /^f.frame_%04d\.npy: the other parts have/],
-  ['--depth d --transforms t.json', '--transforms t.json', /^d.frame_%04d\.png: .*\n.*same --depth/],
-  ['--stereo 0.1', '--jobs 1', /same -o and --stereo/],
-])('a shard with %s is not joined by one with %s', (first, second, message) => {
+  ['--depth d', '--depth d/frame_%04d.npy --transforms t.json', mixed('d/frame_%04d.png', 'other parts')],
+  ['--flow f/frame_%04d.npy', '--flow f', mixed('f/frame_%04d.npy', 'other parts')],
+  ['--depth d --transforms t.json', '--transforms t.json', mixed('d/frame_%04d.png', '--depth')],
+  ['--stereo 0.1', '--jobs 1', mixed('rgb/right/frame_%04d.png', '-o', '--stereo')],
+])('a shard with %s is not joined by one with %s', (first, second, expected) => {
   for (const order of [
     [1, 2],
     [2, 1],
   ]) {
     const box = sandbox();
     box.run(`${TURN} -o rgb --shard ${order[0]}/2 ${first}`);
-    expectRefusal(box, `${TURN} -o rgb --shard ${order[1]}/2 ${second}`, message);
+    expectRefused(box, `${TURN} -o rgb --shard ${order[1]}/2 ${second}`, expected);
   }
 });
 
@@ -391,26 +405,30 @@ test('a shard tells of a layer that the one before it lacks, and shards may add 
 test('a replay that would change its own dataset is told to go elsewhere', () => {
   const box = sandbox();
   box.run(`${TURN} ${WHOLE}`);
-  expectRefusal(
+  expectRefused(
     box,
     'animate room.json --poses t.json --size 8x8 -o rgb --depth depth',
-    /cannot be written again\. Choose other folders/,
+    mixedWorded('t.json', 'other folders'),
   );
   expectQuiet(box, 'animate room.json --poses t.json --size 8x8 -o small --depth small-depth');
 });
 
 test.each([
-  ['--depth d', '--fov 80', /^d.frame_0000\.png: .*--fov was 60/],
-  ['--stereo 0.1', '--fov 80', /^rgb.right.frame_0000\.png/],
-  ['--coco c.json', '--fov 80', /^c\.json: .*\n.*--coco/],
-  ['--flow f --stereo 0.1 --transforms t.json', '--fov 80 --transforms t.json', /--flow, -o and --stereo/],
-  ['--stereo 0.1 --transforms t.json', '--stereo 0.2', /^t\.json: .*--stereo was 0.1, and is now 0.2/],
-  ['--stereo 0.1 --depth d', '--depth d --depth-scale 9', /^d.right.frame_0000\.png: .*--depth-scale/],
-])('after a run with %s, one with %s is refused', (first, second, message) => {
+  ['--depth d', '--fov 80', mixed('d/frame_0000.png', changed('--fov', 60, 80))],
+  ['--stereo 0.1', '--fov 80', mixed('rgb/right/frame_0000.png')],
+  ['--coco c.json', '--fov 80', mixed('c.json', '--coco')],
+  [
+    '--flow f --stereo 0.1 --transforms t.json',
+    '--fov 80 --transforms t.json',
+    mixed('f/frame_0000_mask.png', '--flow', '-o', '--stereo'),
+  ],
+  ['--stereo 0.1 --transforms t.json', '--stereo 0.2', mixed('t.json', changed('--stereo', 0.1, 0.2))],
+  ['--stereo 0.1 --depth d', '--depth d --depth-scale 9', mixed('d/right/frame_0000.png', '--depth-scale')],
+])('after a run with %s, one with %s is refused', (first, second, expected) => {
   const box = sandbox();
   box.run(`${TURN} -o rgb ${first}`);
   expectQuiet(box, `${TURN} -o rgb`);
-  expectRefusal(box, `${TURN} -o rgb ${second}`, message);
+  expectRefused(box, `${TURN} -o rgb ${second}`, expected);
 });
 
 test.each(['--size 8x8', '--fov 90', '--scale 2', '--frames 3', '--depth-scale 9', '--size 8x8 --resume'])(
@@ -419,11 +437,12 @@ test.each(['--size 8x8', '--fov 90', '--scale 2', '--frames 3', '--depth-scale 9
     const box = sandbox();
     const command = (shard) => `turntable room.json -o rgb --depth depth --shard ${shard}/2`;
     box.run(`${command(1)} --frames 4`);
+    const setting = flags.split(' ')[0].replace('--frames', 'frames');
     const frames = flags.includes('--frames') ? '' : ' --frames 4';
-    expectRefusal(
+    expectRefused(
       box,
       `${command(2)} ${flags}${frames}`,
-      /frame_000\d\.png: .*would be mixed with it: .* was .*, and is now/,
+      (flags === '--fov 90' ? worded : fault)('mixed-dataset', /frame_000\d\.png: .* part\b/, setting),
     );
   },
 );
@@ -436,29 +455,30 @@ test('of two shards that start together, the later to end tells of the mixture',
   expect(box.run(`${TURN} -o rgb --shard 2/2 --size 8x8`).status).toBe(0);
   box.write('go', '');
   expect(await held.ended).toEqual([2, null]);
-  expect(held.stderr).toContain('holds a mixture');
+  expectFaults(held.stderr, worded('mixed-dataset', 'mixture'));
 });
 
 test.each([
-  ['--depth d', '--jobs 1', /^d.frame_%04d\.png: another part has meanwhile run without/],
-  ['--jobs 1', '--depth d', /^d.frame_%04d\.png: the other parts have this layer/],
+  ['--depth d', '--jobs 1', mixedWorded('d/frame_%04d.png', 'meanwhile')],
+  ['--jobs 1', '--depth d', mixedWorded('d/frame_%04d.png', 'other parts')],
 ])(
   'a shard with %s that starts together with one with %s ends with an error',
-  async (first, second, message) => {
+  async (first, second, expected) => {
     const box = sandbox();
     holdBefore(box, 'frame_0000.png');
     const held = box.start(`${TURN} -o rgb --shard 1/2 ${first}`);
     await until(() => expect(existsSync(box.path('held'))).toBe(true));
     expect(box.run(`${TURN} -o rgb --shard 2/2 ${second}`).status).toBe(0);
     box.write('go', '');
-    expect([await held.ended, held.stderr]).toEqual([[2, null], expect.stringMatching(message)]);
+    expect(await held.ended).toEqual([2, null]);
+    expectFaults(held.stderr, expected);
   },
 );
 
 test('a sequence that outgrows its digits is told so', () => {
   const box = sandbox();
   box.run(`${RANDOM} 2 -o rgb`);
-  expectRefusal(box, `${RANDOM} 10001 -o rgb --resume`, /do not have the 5 digits/);
+  expectRefused(box, `${RANDOM} 10001 -o rgb --resume`, worded('leftover-frames', '5 digits'));
 });
 
 test('each frame that a reader got before it closed the pipe has its depth and labels', async () => {

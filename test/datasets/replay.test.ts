@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isRecord, ROOM, sandbox } from '../cli/sandbox.ts';
+import { expectFailure, isRecord, ROOM, sandbox } from '../cli/sandbox.ts';
+import { worded } from '../faults.ts';
 
 const open = [
   { time: 1, open: 0 },
@@ -63,20 +64,21 @@ test('a flag replaces a setting, and another scene is told of', () => {
 });
 
 test.each([
-  ['a cut-off file', (text) => text.slice(0, -20), /truncated/],
+  ['a cut-off file', (text) => text.slice(0, -20), worded('bad-transforms', 't.json', 'truncated')],
   [
     'a pose that left its matrix',
     (text) => text.replace('"pose":{"x":2.5', '"pose":{"x":2.6'),
-    /line 13: .* disagree/,
+    worded('bad-pose', 't.json: line 13', 'transform_matrix'),
   ],
-  ['a bad setting', (text) => text.replace('"scale":1', '"scale":0'), /settings\.scale/],
-])('%s is refused', (_, edit, message) => {
+  [
+    'a bad setting',
+    (text) => text.replace('"scale":1', '"scale":0'),
+    worded('bad-transforms', 'settings.scale'),
+  ],
+])('%s is refused', (_, edit, expected) => {
   const box = sandbox(FILES);
   box.run('turntable room.json --frames 2 -o a --transforms t.json');
   box.write('t.json', edit(box.read('t.json').toString()));
-  expect(box.run('animate room.json --poses t.json -o b')).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(message),
-  });
+  expectFailure(box.run('animate room.json --poses t.json -o b'), expected);
   expect(box.list()).not.toContain('b');
 });

@@ -7,6 +7,7 @@ import { eyeProblem } from '../../src/core/scene/view/eye.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
 import { ROOT } from '../cli/sandbox.ts';
+import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 import { clearance, level } from '../sequence/poses/helpers.ts';
 
 const shipped = (name, options = {}) => loadScene(join(ROOT, 'scenes', `${name}.yaml`), options);
@@ -39,7 +40,10 @@ test('an agent takes numbers too, names its doors, and refuses what is no action
   expect(agent.view.doors).toEqual({ '2,1': 1 });
   expect(agent.step(3).pose.angle).toBe(345);
   for (const action of [6, 1.5, 'back', undefined])
-    expect(() => agent.step(action as never)).toThrow(/action cannot be .*\n.*one of none, forward/);
+    expectFaults(
+      thrownBy(() => agent.step(action as never)),
+      fault('bad-value', 'action', 'none, forward'),
+    );
 });
 
 test.each(['maze', 'crypt', 'courtyard', 'dungeon'])(
@@ -106,10 +110,14 @@ test('ranges vary pitch and height, under the ceiling, and move no pose', async 
   expect(span(varied.filter(({ x }) => Math.floor(x) === 2).map(({ z }) => z))).toEqual([0.5, 1.5]);
   expect(varied.filter((pose) => eyeProblem(scene, pose))).toEqual([]);
   expect(randomPoses(scene, 50, { heightRange: [1, 1] }).filter(({ x }) => x > 3)).toEqual([]);
-  expect(() => randomPoses(scene, 1, { heightRange: [2, 3] })).toThrow(
-    /no cell .* has room for an eye height of 2/,
+  expectFaults(
+    thrownBy(() => randomPoses(scene, 1, { heightRange: [2, 3] })),
+    worded('no-open-cell', 'height', 2),
   );
-  expect(() => randomPoses(scene, 1, { pitchRange: [5, -5] })).toThrow(/pitchRange cannot be/);
+  expectFaults(
+    thrownBy(() => randomPoses(scene, 1, { pitchRange: [5, -5] })),
+    fault('bad-value', 'pitchRange'),
+  );
 });
 
 test('poses that keep clear see beyond one tile, and stand in no sprite', async () => {

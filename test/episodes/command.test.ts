@@ -5,7 +5,10 @@ import { drawClasses, drawFlow, drawNormals } from '../../src/core/render/ground
 import { withChanges } from '../../src/core/scene/view/changes.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
-import { COUNT_WORKERS, foreignPng, ROOM, sandbox, until } from '../cli/sandbox.ts';
+import { COUNT_WORKERS, expectFailure, foreignPng, ROOM, sandbox, until } from '../cli/sandbox.ts';
+import { changed } from '../datasets/changed.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 import { readNpz } from './npz.ts';
 
 const MAZE = {
@@ -103,7 +106,7 @@ test('any split, on any threads and from any folder, gives the same bytes', () =
     ...FILES,
     ...Object.fromEntries(Object.entries(FILES).map(([name, file]) => [`copy/${name}`, file])),
   });
-  const flags = '--steps 1500 --filter smooth --with labels';
+  const flags = `--steps ${sweep(600, 1500)} --filter smooth --with labels`;
   box.preload(COUNT_WORKERS);
   succeed(box, `episodes maze.json ${flags} -o one --count 6 --jobs 1`);
   succeed(box, `episodes maze.json ${flags} -o many --count 6 --jobs 3`);
@@ -155,14 +158,20 @@ test('nothing is lost or mixed: strangers, extras and files of others stop a run
   });
   succeed(box, `${SET} -o set`);
   const before = box.digests('.');
-  for (const [command, message] of [
-    [`${SET} -o mine`, /the episode would replace a file that gridcast did not write as an episode/],
-    [`${SET} -o notes`, /episodes.json: the description would replace a file/],
-    [`${SET} -o set --shard 1/2 --seed 1`, /this episode was made from another scene or other settings/],
-    ['episodes maze.json --count 2 --steps 10 -o set', /episodes beyond the end of this sequence of 2/],
-    ['episodes maze.json -o a.png', /would replace the input/],
+  for (const [command, expected] of [
+    [`${SET} -o mine`, fault('replaces-foreign-file', 'episode_0002.npz')],
+    [`${SET} -o notes`, fault('replaces-foreign-file', 'episodes.json')],
+    [
+      `${SET} -o set --shard 1/2 --seed 1`,
+      fault('mixed-dataset', 'episode_0002.npz', changed('--seed', 0, 1)),
+    ],
+    [
+      'episodes maze.json --count 2 --steps 10 -o set',
+      fault('leftover-frames', 'episodes', 'episode_0002.npz'),
+    ],
+    ['episodes maze.json -o a.png', fault('replaces-input', 'a.png')],
   ] as const)
-    expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    expectFailure(box.run(command), expected);
   expect(box.digests('.')).toEqual(before);
   succeed(box, 'episodes maze.json --count 2 --steps 10 -o set --clean');
   expect(box.list('set')).toEqual(['episode_0000.npz', 'episode_0001.npz', 'episodes.json']);
@@ -176,22 +185,28 @@ test('--resume continues a set or adds arrays to it, and names the setting that 
   cpSync(box.path('set'), box.path('moved'), { recursive: true });
   const before = box.digests('.');
   for (const [flags, change] of [
-    ['--with depth', '--seed was 1, and is now 0'],
-    ['--seed 1', '--with was depth, and is now not given'],
-    ['--seed 1 --with flow', '--with was depth, and is now flow'],
-    ['--seed 1 --with depth --size 9x9', '--size was 21x14, and is now 9x9'],
+    ['--with depth', changed('--seed', 1, 0)],
+    ['--seed 1', changed('--with', 'depth', 'not given')],
+    ['--seed 1 --with flow', changed('--with', 'depth', 'flow')],
+    ['--seed 1 --with depth --size 9x9', changed('--size', '21x14', '9x9')],
   ]) {
     for (const command of [set, set.replace(/set$/, 'moved')]) {
-      const refusal = { status: 2, stderr: expect.stringContaining(`: ${change}\n`) };
-      expect(box.run(`${command} --count 4 --resume ${flags}`)).toMatchObject(refusal);
-      expect(box.run(`${command} --count 2 --verify ${flags}`)).toMatchObject({ ...refusal, status: 1 });
+      expectFailure(
+        box.run(`${command} --count 4 --resume ${flags}`),
+        fault('mixed-dataset', '--resume', change, /^[^;]*\|/),
+      );
+      expect(box.run(`${command} --count 2 --verify ${flags}`)).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(change),
+      });
     }
   }
   expect(box.digests('.')).toEqual(before);
   succeed(box, `${set} --count 3 --seed 1 --with depth,flow --resume`);
   box.write('b.png', foreignPng(3));
-  expect(box.run(`${set} --count 3 --seed 1 --with depth,flow --resume`).stderr).toContain(
-    'the scene has changed',
+  expectFailure(
+    box.run(`${set} --count 3 --seed 1 --with depth,flow --resume`),
+    worded('mixed-dataset', /scene[^:]*changed/),
   );
   succeed(box, `${set} --count 1 --clean`);
   expect(Object.keys(readNpz(box.read('set/episode_0000.npz')))).not.toContain('depth');
@@ -205,7 +220,7 @@ test('--resume finishes a run that was interrupted as it replaced a set', () => 
   const whole = box.digests('set');
   box.write('set/episode_0003.npz', old);
   rmSync(box.path('set/episodes.json'));
-  expect(box.run(`${SET} -o set --resume`).status).toBe(2);
+  expectFailure(box.run(`${SET} -o set --resume`), fault('mixed-dataset'));
   expect(succeed(box, `${SET} -o set --seed 1 --resume`)).toMatch(/wrote 1 episode .* kept 3/);
   expect(box.digests('set')).toEqual(whole);
 });
@@ -286,36 +301,37 @@ test("a fault names its episode only if it is that world's own", () => {
   expect(box.run('episodes typo.json -o set --count 1').stderr).not.toContain('episode 0');
   succeed(box, 'check lit.json');
   const { status, stderr } = box.run('episodes lit.json -o set --count 40 --steps 1 --size 4x4 --jobs 1');
-  const [, index, seed] = /episode (\d+), whose world comes from --seed (\d+): .*inside/.exec(stderr);
+  expectFaults(stderr, fault('in-wall', 'lit.json', 'light'));
+  const [, index, seed] = /episode (\d+).*--seed (\d+)/.exec(stderr);
   expect([status, box.run(`render lit.json --seed ${seed}`).status]).toEqual([2, 2]);
   expect(existsSync(box.path('set')) ? box.list('set') : []).toHaveLength(Number(index));
 });
 
 test.each([
-  ['episodes maze.json -o set', /a set needs --count/],
-  [`${SET} -o set --with depth,colour`, /Expected some of depth, labels/],
-  [`${SET} -o set --with depth --scale 2`, /--scale enlarges only the images/],
-  [`${SET} -o set --depth set/depth --flow`, /no --depth.*\n.*Use --with depth,flow\./],
-  [`${SET} -o set --range 4`, /--range ends at episode 4/],
+  ['episodes maze.json -o set', worded('missing-option', '--count')],
+  [`${SET} -o set --with depth,colour`, fault('bad-value', '--with', 'colour', 'labels')],
+  [`${SET} -o set --with depth --scale 2`, worded('conflicting-options', '--scale', '--with')],
+  [`${SET} -o set --depth set/depth --flow`, worded('needless-option', '--depth', '--with depth,flow')],
+  [`${SET} -o set --range 4`, fault('out-of-range', '--range', 'episode 4')],
+  [`${SET} -o set --pose 0.5,0.5`, worded('in-wall', 'episode 0', /--seed \d+/, 'camera')],
+  [`${SET} -o set --pose 1.5,1.5 --pitch-range 0,5`, worded('conflicting-options', '--pose', 'range')],
+  [`${SET} -o set --pitch-range 5,0`, fault('bad-value', '--pitch-range', '5,0')],
+  [`${SET} -o set.zip`, worded('wrong-extension', 'set.zip', '.npz')],
+  [`${SET} -o set.npz`, fault('bad-pattern', 'set.npz', 'episode')],
+  [`${SET} -o e_%04d.png`, worded('bad-pattern', '%04d', 'single')],
+  ['episodes maze.json -o e_###.gif', fault('bad-pattern', ' ###', 'single')],
+  ['render room.json -o r_%d.png', fault('bad-pattern', ' %d', 'single')],
+  ['turntable room.json -o rgb --transforms t_%04d.json', fault('bad-pattern', ' %04d', 'single')],
+  [`${SET} -o film.gif`, worded('many-images-one-file', 'film.gif', 4)],
+  [`${SET} -o sheet.png --with depth`, worded('needless-option', 'sheet.png', '--with')],
+  [`${SET} -o sheet.png --verify`, fault('conflicting-options', '--verify', '-o')],
+  ['episodes maze.json -o sheet.png --count 5000', worded('over-limit', 'sheet.png', '5,000')],
   [
-    `${SET} -o set --pose 0.5,0.5`,
-    /episode 0, whose world comes from --seed \d+: the camera .* is inside the wall/,
+    'animate room.json --walk-to 1.5,1.5 -o set --keep-clear',
+    worded('needless-option', '--keep-clear', '--random'),
   ],
-  [`${SET} -o set --pose 1.5,1.5 --pitch-range 0,5`, /--pose fixes the agent's start/],
-  [`${SET} -o set --pitch-range 5,0`, /a minimum and then a maximum/],
-  [`${SET} -o set.zip`, /episodes are written as .npz, not .zip/],
-  [`${SET} -o set.npz`, /no place for the episode number/],
-  [`${SET} -o e_%04d.png`, /single file, so there is no number to put in place of %04d/],
-  ['episodes maze.json -o e_###.gif', /in place of ###/],
-  ['render room.json -o r_%d.png', /in place of %d/],
-  ['turntable room.json -o rgb --transforms t_%04d.json', /in place of %04d/],
-  [`${SET} -o film.gif`, /a video shows one episode, but 4 were asked for/],
-  [`${SET} -o sheet.png --with depth`, /this shows only the images/],
-  [`${SET} -o sheet.png --verify`, /--verify works on numbered files/],
-  ['episodes maze.json -o sheet.png --count 5000', /would be too large/],
-  ['animate room.json --walk-to 1.5,1.5 -o set --keep-clear', /only for random poses/],
-])('%s is refused, and nothing is made', (command, message) => {
+])('%s is refused, and nothing is made', (command, expected) => {
   const box = sandbox(FILES);
-  expect(box.run(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expectFailure(box.run(command), expected);
   expect(box.list()).toEqual(Object.keys(FILES).sort());
 });

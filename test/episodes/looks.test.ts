@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { render } from '../../src/core/index.ts';
 import { classesOf } from '../../src/core/level/classes.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
-import { foreignPng, sandbox } from '../cli/sandbox.ts';
-import { colorOf, expectFaults, ROOM, room, tileOf } from '../scene/helpers.ts';
+import { expectFailure, foreignPng, sandbox } from '../cli/sandbox.ts';
+import { expectAmongFaults, fault, refusalOf, worded } from '../faults.ts';
+import { colorOf, expectSceneFaults, ROOM, room, tileOf } from '../scene/helpers.ts';
 
 const SEEDS = Array.from({ length: 60 }, (_, seed) => seed);
 const worlds = (data, seeds = SEEDS) =>
@@ -71,26 +72,29 @@ test('choices serve every surface, with keys beside them, and leave the classes 
 });
 
 test.each([
-  [{ floor: { oneOf: [] } }, /^floor.oneOf cannot be/],
-  [{ floor: { oneOf: ['red', 'brikcs'] } }, /unknown texture "brikcs" \| Did you mean "bricks"/],
-  [{ floor: { oneOf: ['red', 'gone.png'] } }, /image "gone.png"/],
-  [{ floor: { oneof: ['red'] } }, /Did you mean "oneOf"/],
-  [{ floor: { pattern: 'stone', seed: 'maze' } }, /or scene to follow the scene's seed/],
-  [{ floor: { oneOf: ['red', 'checker'], size: 2 } }, /the squares of checker/],
-  [{ textures: { a: { oneOf: ['red', 'b'] }, b: 'a' } }, /refer to each other in a loop/],
-  [{ textures: { a: { oneOf: ['b'] }, b: { oneOf: ['a'] } } }, /refer to each other in a loop/],
+  [{ floor: { oneOf: [] } }, fault('bad-value', 'floor.oneOf')],
+  [{ floor: { oneOf: ['red', 'brikcs'] } }, fault('unknown-texture', '"brikcs"', '"bricks"')],
+  [{ floor: { oneOf: ['red', 'gone.png'] } }, fault('file-not-found', '"gone.png"')],
+  [{ floor: { oneof: ['red'] } }, fault('unknown-key', '"oneOf"')],
+  [{ floor: { pattern: 'stone', seed: 'maze' } }, fault('bad-value', 'seed', 'or scene')],
+  [{ floor: { oneOf: ['red', 'checker'], size: 2 } }, fault('bad-texture', 'checker')],
+  [{ textures: { a: { oneOf: ['red', 'b'] }, b: 'a' } }, fault('texture-loop')],
+  [{ textures: { a: { oneOf: ['b'] }, b: { oneOf: ['a'] } } }, fault('texture-loop')],
   [
     { textures: { a: { oneOf: ['red', { frames: ['red'] }] } }, floor: { frames: ['a'] } },
-    /has frames of its own/,
+    fault('bad-texture', 'frames'),
   ],
-])('%j is refused whatever the seed', async (data, fault) => {
+])('%j is refused whatever the seed', async (data, expected) => {
   for (const seed of [0, 1, 2, 3])
-    await expectFaults(createScene({ ...ROOM, ceiling: REDS, ...data } as never, { seed }), fault);
+    await expectSceneFaults(createScene({ ...ROOM, ceiling: REDS, ...data } as never, { seed }), expected);
 });
 
 test('a seed must be sound, and is warned of unless it varies something that is used', async () => {
-  await expectFaults(createScene({ ...ROOM, floor: REDS }, { seed: -1 }), /^seed cannot be -1/);
-  await expectFaults(createScene(ROOM, { seed: -1 }), /^seed cannot be -1/);
+  await expectSceneFaults(
+    createScene({ ...ROOM, floor: REDS }, { seed: -1 }),
+    fault('bad-value', 'seed', -1),
+  );
+  await expectSceneFaults(createScene(ROOM, { seed: -1 }), fault('bad-value', 'seed', -1));
   const { warnings } = await createScene({ ...ROOM, textures: { spare: REDS } }, { seed: 1 });
   expect(warnings).toEqual([expect.stringContaining('no maze or texture')]);
 });
@@ -99,8 +103,9 @@ test('a long chain of lists is refused, and overflows nothing', async () => {
   const textures = Object.fromEntries(
     Array.from({ length: 5000 }, (_, at) => [`t${at}`, { oneOf: [`t${at + 1}`] }]),
   );
-  await expect(room({ textures: { ...textures, t5000: 'red' } })).rejects.toThrow(
-    /more than 32 lists of choices/,
+  expectAmongFaults(
+    await refusalOf(room({ textures: { ...textures, t5000: 'red' } })),
+    worded('over-limit', 32, 'choices'),
   );
 });
 
@@ -113,7 +118,7 @@ test('--seed picks the look in a command, and check decodes every choice', () =>
   expect(new Set(pictures).size).toBe(2);
   for (const name of ['a.png', 'b.png']) {
     box.write(name, foreignPng().subarray(0, 45));
-    expect(box.run('check room.json').stderr).toContain(name);
+    expectFailure(box.run('check room.json'), fault('damaged-image', name));
     box.write(name, foreignPng());
   }
 });

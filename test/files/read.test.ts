@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readFileStart, readRegularFile } from '../../src/node/files/read.ts';
 import { explainingFailure } from '../../src/node/files/system-error.ts';
+import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 import { scratchFolder } from './scratch.ts';
+
+const refusal = (file, limit = 9) => thrownBy(() => readRegularFile(file, limit));
 
 function fileOf(text) {
   const file = join(scratchFolder(), 'стена 1.txt');
@@ -15,14 +18,14 @@ function fileOf(text) {
 test('reads a file up to the limit, and no further', () => {
   const file = fileOf('12345');
   expect(readRegularFile(file, 5).toString()).toBe('12345');
-  expect(() => readRegularFile(file, 4)).toThrow(`${file}: the file is too big: 5 bytes, and the limit is 4`);
+  expectFaults(refusal(file, 4), worded('over-limit', file, '5 bytes', 4));
   expect(readRegularFile(fileOf(''), 5)).toHaveLength(0);
 });
 
 test('a size just past the limit does not read as the limit', () => {
   const file = fileOf('');
   truncateSync(file, 2 ** 21 + 1);
-  expect(() => readRegularFile(file, 2 ** 21)).toThrow('2.1 MiB, and the limit is 2 MiB');
+  expectFaults(refusal(file, 2 ** 21), fault('over-limit', '2.1 MiB', '2 MiB'));
 });
 
 test('reads the start of a file', () => {
@@ -32,29 +35,38 @@ test('reads the start of a file', () => {
 
 test('says why a path is no file', () => {
   const folder = scratchFolder();
-  expect(() => readRegularFile(folder, 9)).toThrow('this is a folder');
-  expect(() => readRegularFile(join(folder, 'gone'), 9)).toThrow('gone: no such file');
-  expect(() => readRegularFile('art\0.png', 9)).toThrow('art\\0.png: the name has a null character');
+  expectFaults(refusal(folder), worded('not-a-file', 'folder'));
+  expectFaults(refusal(join(folder, 'gone')), worded('file-not-found', 'gone'));
+  expectFaults(refusal('art\0.png'), worded('bad-file-name', 'art\\0.png', 'null'));
 });
 
 test.skipIf(process.platform === 'win32')('refuses pipes, devices and impossible paths at once', () => {
   const pipe = join(scratchFolder(), 'pipe');
   execFileSync('mkfifo', [pipe]);
-  expect(() => readRegularFile(pipe, 9)).toThrow('this is a pipe');
-  expect(() => readRegularFile('/dev/zero', 9)).toThrow('this is a device');
-  expect(() => readRegularFile(join(fileOf(''), 'a'), 9)).toThrow('part of this path is a file');
-  expect(() => readRegularFile('a'.repeat(300), 9)).toThrow('the name is too long');
+  expectFaults(refusal(pipe), fault('not-a-file', 'a pipe'));
+  expectFaults(refusal('/dev/zero'), fault('not-a-file', 'device'));
+  expectFaults(refusal(join(fileOf(''), 'a')), fault('not-a-folder'));
+  expectFaults(refusal('a'.repeat(300)), fault('bad-file-name', 'long'));
 });
 
 test.each([
-  ['EACCES', 'read', 'no permission to read'],
-  ['EACCES', 'write', 'no permission to write'],
-  ['ENOSPC', 'write', 'the disk is full'],
-  ['EROFS', 'write', 'the disk is read-only'],
-  ['ESTALE', 'read', 'the system could not read it (ESTALE)'],
-])('explains %s on %s', (code, action, cause) => {
+  ['EACCES', 'read', worded('no-permission', 'a.png', 'read')],
+  ['EACCES', 'write', worded('no-permission', 'a.png', 'write')],
+  ['ENOSPC', 'write', worded('disk-full', 'a.png')],
+  ['EROFS', 'write', worded('no-permission', 'a.png', 'read-only')],
+  ['ESTALE', 'read', worded('system-failure', 'a.png', 'ESTALE')],
+  ['ENOTDIR', 'read', worded('not-a-folder', 'a.png')],
+  ['ENAMETOOLONG', 'read', worded('bad-file-name', 'a.png')],
+  ['ELOOP', 'read', worded('not-a-file', 'a.png')],
+  ['EBUSY', 'write', worded('system-failure', 'a.png')],
+  ['EEXIST', 'write', worded('file-exists', 'a.png')],
+  ['EFBIG', 'write', worded('disk-full', 'a.png')],
+])('explains %s on %s', (code, action, expected) => {
   const fail = () => {
     throw Object.assign(new Error(code), { code, syscall: action });
   };
-  expect(() => explainingFailure('a.png', action, fail)).toThrow(`a.png: ${cause}`);
+  expectFaults(
+    thrownBy(() => explainingFailure('a.png', action, fail)),
+    expected,
+  );
 });

@@ -8,6 +8,7 @@ import { writeToStdout } from '../../src/node/files/descriptor.ts';
 import { Executor } from '../../src/node/outputs/executor.ts';
 import { temporaryFor } from '../../src/node/outputs/temporary.ts';
 import { createExclusively, writeAtomically } from '../../src/node/outputs/write.ts';
+import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 import { scratchFolder } from './scratch.ts';
 
 vi.mock('node:fs', async (original) => {
@@ -50,7 +51,10 @@ describe('writeAtomically', () => {
     const file = join(folder, 'a.png');
     writeText(file, 'old');
     fs.writeSync.mockImplementationOnce(failWith('ENOSPC'));
-    expect(() => writeText(file, 'new')).toThrow(`${file}: the disk is full`);
+    expectFaults(
+      thrownBy(() => writeText(file, 'new')),
+      fault('disk-full', file),
+    );
     expect(() => writeAtomically(file, () => JSON.parse('{'))).toThrow(SyntaxError);
     expect(contents(folder)).toEqual({ 'a.png': 'old' });
   });
@@ -69,7 +73,10 @@ describe('writeAtomically', () => {
     for (const code of ['EPERM', 'EBUSY', 'EACCES']) fs.renameSync.mockImplementationOnce(failWith(code));
     writeText(join(folder, 'a'), 'old');
     fs.renameSync.mockImplementation(failWith('EBUSY'));
-    expect(() => writeText(join(folder, 'a'), 'new')).toThrow('the file is in use');
+    expectFaults(
+      thrownBy(() => writeText(join(folder, 'a'), 'new')),
+      fault('system-failure', 'in use'),
+    );
     expect(contents(folder)).toEqual({ a: 'old' });
   });
 
@@ -82,8 +89,14 @@ describe('writeAtomically', () => {
 
   test('says what is wrong with the path', () => {
     const folder = scratchFolder();
-    expect(() => writeText(folder, 'x')).toThrow('this is a folder');
-    expect(() => writeText(join(folder, 'no', 'a.png'), 'x')).toThrow('a.png: its folder does not exist');
+    expectFaults(
+      thrownBy(() => writeText(folder, 'x')),
+      fault('not-a-file', 'folder'),
+    );
+    expectFaults(
+      thrownBy(() => writeText(join(folder, 'no', 'a.png'), 'x')),
+      worded('file-not-found', 'a.png', 'folder'),
+    );
   });
 });
 
@@ -105,7 +118,10 @@ describe.skipIf(process.platform === 'win32')('special targets', () => {
       expect(fs.readFileSync(join(folder, 'deep/real.png'), 'utf8')).toBe(content);
     }
     fs.symlinkSync('loop', join(folder, 'loop'));
-    expect(() => writeText(join(folder, 'loop'), 'x')).toThrow('go round in a circle');
+    expectFaults(
+      thrownBy(() => writeText(join(folder, 'loop'), 'x')),
+      fault('not-a-file', 'links'),
+    );
   });
 
   test('a named pipe is written to, not replaced', async () => {
@@ -131,9 +147,15 @@ test.each([true, false])('createExclusively never replaces (hard links: %s)', (h
   if (!hasLinks) fs.linkSync.mockImplementation(failWith('EPERM'));
   const folder = scratchFolder();
   createText(join(folder, 'a'), 'première');
-  expect(() => createText(join(folder, 'a'), 'second')).toThrow('already exists');
+  expectFaults(
+    thrownBy(() => createText(join(folder, 'a'), 'second')),
+    fault('file-exists'),
+  );
   fs.writeSync.mockImplementationOnce(failWith('ENOSPC'));
-  expect(() => createText(join(folder, 'b'), 'third')).toThrow('the disk is full');
+  expectFaults(
+    thrownBy(() => createText(join(folder, 'b'), 'third')),
+    fault('disk-full'),
+  );
   expect(contents(folder)).toEqual({ a: 'première' });
 });
 
@@ -195,6 +217,9 @@ describe('writeToStdout', () => {
 
   test('reports other trouble', () => {
     fs.writeSync.mockImplementationOnce(failWith('ENOSPC'));
-    expect(() => writeToStdout(Buffer.from('x'))).toThrow('standard output: the disk is full');
+    expectFaults(
+      thrownBy(() => writeToStdout(Buffer.from('x'))),
+      fault('disk-full', 'standard output'),
+    );
   });
 });

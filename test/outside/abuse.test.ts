@@ -5,7 +5,8 @@ import { chmodSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BIN, foreignPng, ROOM, roomWith, sandbox, until } from '../cli/sandbox.ts';
+import { BIN, expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from '../cli/sandbox.ts';
+import { expectFaults, fault } from '../faults.ts';
 
 const LEVEL = ['NO', 'SO', 'WE', 'EA'].map((side) => `${side} a/1.png\n`).join('');
 const FILES = {
@@ -65,14 +66,15 @@ describe('where nothing can be written, the exit code is 2 and earlier files sta
   function expectNoHarm(box, command) {
     const earlier = box.digests('out');
     const full = shell(box, `ulimit -f 0; $GRIDCAST ${command}`);
-    expect(full).toEqual({
-      status: 2,
-      stderr: expect.stringMatching(/larger than the system allows|SIGXFSZ/),
-    });
+    // The system ends ffmpeg with a signal.
+    expectFailure(
+      full,
+      command.includes('.mp4') ? fault('ffmpeg-failed', 'SIGXFSZ') : fault('disk-full', 'ulimit -f'),
+    );
     chmodSync(box.path('out'), 0o555);
     const locked = shell(box, `${UNPRIVILEGED} $GRIDCAST ${command}`);
     chmodSync(box.path('out'), 0o755);
-    expect(locked).toEqual({ status: 2, stderr: expect.stringContaining('no permission to write') });
+    expectFailure(locked, fault('no-permission', 'write'));
     expect(box.digests('out')).toEqual(earlier);
   }
 
@@ -101,10 +103,7 @@ describe('stdout and stderr', () => {
 
   test.each(PRINTERS)('%s', (command, status) => {
     const box = sandbox(FILES);
-    expect(shell(box, `$GRIDCAST ${command} >/dev/full`)).toEqual({
-      status: 2,
-      stderr: expect.stringContaining('standard output: the disk is full'),
-    });
+    expectFailure(shell(box, `$GRIDCAST ${command} >/dev/full`), fault('disk-full', 'standard output'));
     expect(shell(box, `${BROKEN} $GRIDCAST ${command} >&3 2>/dev/full`).status).toBe(status);
     expect(shell(box, `$GRIDCAST ${command} >&- 2>&-`).status).toBe(status);
   });
@@ -165,7 +164,7 @@ test('of two different runs into one folder, the one that lost frames fails', as
   expect(box.run(`${commands[0]} --verify`).status).toBe(0);
   overtaken.child.kill('SIGCONT');
   expect(await overtaken.ended).toEqual([2, null]);
-  expect(overtaken.stderr).toContain('something else replaced this frame');
+  expectFaults(overtaken.stderr, fault('changed-during-run', 'replaced'));
 });
 
 test('a worker that runs out of memory is exit 2, and leaves no temporary', () => {
@@ -175,8 +174,10 @@ test('a worker that runs out of memory is exit 2, and leaves no temporary', () =
       constructor(file, options) { super(file, { ...options, resourceLimits: { maxOldGenerationSizeMb: 32 } }); }
     };
     if (!threads.isMainThread) require('node:fs').renameSync = () => { for (const all = []; ; ) all.push([{}]); };`);
-  const { status, stderr } = box.run('turntable room.json -o out --frames 1000000 --jobs 2');
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/worker thread died.*memory/)]);
+  expectFailure(
+    box.run('turntable room.json -o out --frames 1000000 --jobs 2'),
+    fault('worker-died', /memory.* \| /),
+  );
   expect(box.list('out').filter((name) => !name.startsWith('frame_'))).toEqual([]);
 });
 
@@ -185,8 +186,7 @@ test('the longest names, in any script, are written, and longer ones refused', (
   const box = sandbox({ [`${name}.json`]: ROOM });
   expect(box.run(['render', `${name}.json`]).status).toBe(0);
   expect(box.run(['turntable', `${name}.json`, '--frames', '2', '-o', `${name}.mp4`]).status).toBe(0);
-  const { status, stderr } = box.run(['map', `${name}.json`]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining('the name is too long')]);
+  expectFailure(box.run(['map', `${name}.json`]), fault('bad-file-name', 'long'));
   expect(box.list()).toEqual(['json', 'mp4', 'png'].map((extension) => `${name}.${extension}`));
 });
 

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
 import { foreignPng, ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
+import { expectAmongFaults, fault } from '../faults.ts';
 
 // In MiB. Not `maxRSS`, which starts from the size of the test runner that made the process.
 const PEAK = `/VmHWM:(.*)kB/.exec(process.getBuiltinModule('node:fs').readFileSync('/proc/self/status'))[1] / 1024`;
@@ -161,20 +162,40 @@ describe('within the limits', () => {
 
 describe('past the limits', () => {
   test.each([
-    ['a sprite too many', 450, /a list of up to 500000 sprites/, () => listedSprites(LIMITS.sprites + 1)],
-    ['a row of millions of cells', 300, /4096 cells in a row/, () => `{"map":[[${'0,'.repeat(2e7)}0]]}`],
-    ['millions of values', 350, /5000000 values/, () => withText('lights', `[${'0,'.repeat(6e6)}0]`)],
+    [
+      'a sprite too many',
+      450,
+      fault('over-limit', 500_000, 'sprites'),
+      () => listedSprites(LIMITS.sprites + 1),
+    ],
+    [
+      'a row of millions of cells',
+      300,
+      fault('over-limit', 4096, 'row'),
+      () => `{"map":[[${'0,'.repeat(2e7)}0]]}`,
+    ],
+    [
+      'millions of values',
+      350,
+      fault('over-limit', 5_000_000, 'values'),
+      () => withText('lights', `[${'0,'.repeat(6e6)}0]`),
+    ],
     [
       'millions of wrong values',
       350,
-      /at least 10000 more/,
+      fault('more-errors', 10_000),
       () => withText('lights', `[${'0,'.repeat(3e6)}0]`),
     ],
-    ['a file too long', 80, /too big/, () => ' '.repeat(LIMITS.sceneFileBytes + 1)],
-    ['a YAML file too long', 100, /limit for YAML/, () => `map: ${'a'.repeat(LIMITS.yamlFileBytes)}`],
-  ])('%s is refused in under %d MiB', (_, cap, message, make) => {
+    ['a file too long', 80, fault('over-limit', 'file', 'MiB'), () => ' '.repeat(LIMITS.sceneFileBytes + 1)],
+    [
+      'a YAML file too long',
+      100,
+      fault('over-limit', 'YAML'),
+      () => `map: ${'a'.repeat(LIMITS.yamlFileBytes)}`,
+    ],
+  ])('%s is refused in under %d MiB', (_, cap, expected, make) => {
     const { box, status, stderr, peak } = render(make());
-    expect(stderr).toMatch(message);
+    expectAmongFaults(stderr, expected);
     expect(status).toBe(2);
     expect(box.list()).not.toContain('out.png');
     expect(peak).toBeLessThan(cap);

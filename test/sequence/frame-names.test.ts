@@ -7,6 +7,7 @@ import {
   frameNames,
   namesOverlap,
 } from '../../src/node/sequence/series/frame-names.ts';
+import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 
 test.each([
   ['out', 10_000, 'out/frame_0007.png'],
@@ -22,16 +23,19 @@ test.each([
 });
 
 test.each([
-  ['%d.png', 11, 'need 2 digits'],
-  ['f####.png', 10_001, 'need 5 digits'],
-  ['f.png', 2, 'no place'],
-  ['%04d/f.png', 2, 'no place'],
-  ['%02d_%02d.png', 2, 'more than one'],
-  ['#_##.png', 2, 'more than one'],
-  ['f_%04d', 2, 'end with .png'],
-  ['f_%04d.jpg', 2, 'not .jpg'],
-])('%s with %i frames is refused', (output, count, reason) => {
-  expect(() => frameNames(output, count)).toThrow(reason);
+  ['%d.png', 11, worded('bad-pattern', '2 digits')],
+  ['f####.png', 10_001, fault('bad-pattern', '5 digits')],
+  ['f.png', 2, worded('bad-pattern', 'no place')],
+  ['%04d/f.png', 2, fault('bad-pattern', 'no place')],
+  ['%02d_%02d.png', 2, worded('bad-pattern', 'more than one')],
+  ['#_##.png', 2, fault('bad-pattern', 'more than one')],
+  ['f_%04d', 2, worded('bad-pattern', '.png')],
+  ['f_%04d.jpg', 2, fault('wrong-extension', '.jpg')],
+])('%s with %i frames is refused', (output, count, expected) => {
+  expectFaults(
+    thrownBy(() => frameNames(output, count)),
+    expected,
+  );
 });
 
 test('names sort in order and lead back to their frames', () => {

@@ -2,6 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { createScene, loadScene } from '../../src/node/index.ts';
 import { writeSequence } from '../../src/node/sequence/write-sequence.ts';
 import { ROOM, sandbox } from '../cli/sandbox.ts';
+import { expectRefusal, fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 
 const SCENE = {
   ...ROOM,
@@ -14,6 +16,7 @@ const LIST = [
   { x: 2.5, y: 4.5, z: 0.25, pitch: 10, fov: 80, time: 3 },
 ];
 const TURN = { kind: 'turntable', frames: 4 };
+const NO_FLAG = /^(?!.* --\w)/;
 
 async function start() {
   const box = sandbox({ 'room.json': SCENE, 'poses.json': JSON.stringify(LIST) });
@@ -78,7 +81,7 @@ test.each(['out', 'out/a.gif'])(
   async (name) => {
     const { box, scene } = await start();
     const controller = new AbortController();
-    const options = { poses: { ...TURN, frames: 100_000 }, output: box.path(name), jobs: 2 };
+    const options = { poses: { ...TURN, frames: sweep(10_000, 100_000) }, output: box.path(name), jobs: 2 };
     const after =
       (act) =>
       ({ done }) =>
@@ -96,7 +99,10 @@ test.each(['out', 'out/a.gif'])(
 
 test('a run that fails does no harm to another of the same process in its folder', async () => {
   const { box, scene } = await start();
-  const film = writeSequence(scene, { poses: { ...TURN, frames: 2000 }, output: box.path('out/a.gif') });
+  const film = writeSequence(scene, {
+    poses: { ...TURN, frames: sweep(400, 2000) },
+    output: box.path('out/a.gif'),
+  });
   const failing = writeSequence(scene, {
     poses: TURN,
     output: box.path('out'),
@@ -112,51 +118,56 @@ test('warnings and advice name options, not flags', async () => {
   const scene = await createScene(ROOM);
   const { warnings } = await writeSequence(scene, { poses: TURN, output: box.path('a.apng'), fps: 100 });
   expect(warnings).toEqual([expect.stringContaining('so lower `fps` if')]);
-  await expect(writeSequence(scene, { poses: { kind: 'path' }, output: box.path('out') })).rejects.toThrow(
-    'or give a `walk`, a `list` or `random` poses.',
+  await expectRefusal(
+    writeSequence(scene, { poses: { kind: 'path' }, output: box.path('out') }),
+    fault('no-path', '`walk`', '`list`', '`random`'),
   );
 });
 
 test.each([
-  [{ resum: true }, /no option "resum"[\s\S]*Did you mean "resume"/],
-  [{ poses: undefined }, /needs poses/],
-  [{ output: undefined }, /needs output/],
-  [{ poses: 'turntable' }, /poses cannot be/],
-  [{ poses: { kind: 'orbit' } }, /one of turntable, path/],
-  [{ poses: { kind: 'path', speed: 2 } }, /unknown key "speed"/],
-  [{ poses: { kind: 'random' } }, /has no "frames"/],
-  [{ poses: { kind: 'list', list: [] } }, /one or more/],
-  [{ poses: { kind: 'list', list: [{ x: 2, y: 2, yaw: 3 }] } }, /unknown key "yaw"/],
+  [{ resum: true }, fault('unknown-option', '"resum"', '"resume"')],
+  [{ poses: undefined }, fault('wrong-argument', 'poses')],
+  [{ output: undefined }, fault('wrong-argument', 'output')],
+  [{ poses: 'turntable' }, fault('bad-value', 'poses')],
+  [{ poses: { kind: 'orbit' } }, fault('bad-value', 'turntable, path')],
+  [{ poses: { kind: 'path', speed: 2 } }, fault('unknown-key', '"speed"')],
+  [{ poses: { kind: 'random' } }, fault('missing-key', '"frames"')],
+  [{ poses: { kind: 'list', list: [] } }, fault('bad-value', 'poses.list')],
+  [{ poses: { kind: 'list', list: [{ x: 2, y: 2, yaw: 3 }] } }, fault('unknown-key', '"yaw"')],
   [
     { poses: { kind: 'list', list: [LIST[0], { x: 2, y: 2, doors: { '1,1': 1 } }] } },
-    /list\[1\]: there is no door/,
+    fault('no-door', 'list[1]'),
   ],
-  [{ poses: { kind: 'list', list: [{ x: 2, y: 2, doors: { front: 1 } }] } }, /front/],
-  [{ poses: { kind: 'list', list: [{ x: 0.5, y: 0.5 }] } }, /^poses.list: frame 0: .*wall/],
-  [{ raw: true }, /`raw` writes to standard output only\n {2}Set `output` to - .* leave out `raw`\.$/],
-  [{ clean: true, shard: { number: 1, of: 2 } }, /Use `clean` without `range` and `shard`\./],
-  [{ depthScale: 5 }, /^`depthScale` is for depth PNGs, and there is no `depth`\n/],
-  [{ fps: 1e12, poses: { kind: 'walk', to: [{ x: 6.5, y: 4.5 }] } }, /Lower `fps`, or give `poses.frames`\./],
-  [{ coco: '--depth.txt' }, /^--depth.txt: `coco` writes a JSON file/],
-  [{ jobs: 0 }, /jobs cannot be 0/],
-  [{ range: { first: 3, last: 1 } }, /ends before/],
-  [{ shard: { number: 3, of: 2 } }, /no shard 3 of 2/],
-  [{ signal: {} }, /AbortSignal/],
-])('%j is refused, and nothing is written', async (options, message) => {
+  [{ poses: { kind: 'list', list: [{ x: 2, y: 2, doors: { front: 1 } }] } }, fault('no-door', 'front')],
+  [{ poses: { kind: 'list', list: [{ x: 0.5, y: 0.5 }] } }, fault('in-wall', /^poses.list/, 'frame 0')],
+  [{ raw: true }, fault('conflicting-options', '`raw`', '`output`', NO_FLAG)],
+  [
+    { clean: true, shard: { number: 1, of: 2 } },
+    fault('conflicting-options', '`clean`', '`range`', '`shard`', NO_FLAG),
+  ],
+  [{ depthScale: 5 }, fault('needless-option', '`depthScale`', '`depth`', NO_FLAG)],
+  [
+    { fps: 1e12, poses: { kind: 'walk', to: [{ x: 6.5, y: 4.5 }] } },
+    fault('over-limit', '`fps`', '`poses.frames`', NO_FLAG),
+  ],
+  [{ coco: '--depth.txt' }, fault('wrong-extension', /^--depth\.txt: /, '`coco`')],
+  [{ jobs: 0 }, fault('bad-value', 'jobs', 0)],
+  [{ range: { first: 3, last: 1 } }, worded('out-of-range', 'range')],
+  [{ shard: { number: 3, of: 2 } }, worded('out-of-range', 'shard', 3, 2)],
+  [{ signal: {} }, fault('bad-value', 'AbortSignal')],
+])('%j is refused, and nothing is written', async (options, expected) => {
   const box = sandbox({});
   const run = writeSequence(await createScene(SCENE), { poses: TURN, output: box.path('out'), ...options });
-  await expect(run).rejects.toMatchObject({ name: 'GridcastError', message: expect.stringMatching(message) });
+  await expectRefusal(run, expected);
   expect(box.list()).toEqual([]);
 });
 
 test.each([
-  [{ camera: { width: 8 } }, /Give camera to loadScene/],
-  [{ size: '8x8' }, /Give camera: \{ width, height \} to loadScene/],
-  [{ output: 'a.jpg' }, /For a video, end it with \.gif/],
-  [{ nonsense: 1 }, /transforms, coco, range,/],
-])('%j gets advice that a program can follow', async (options, message) => {
+  [{ camera: { width: 8 } }, fault('unknown-option', 'camera', 'loadScene')],
+  [{ size: '8x8' }, fault('unknown-option', 'camera: { width, height }', 'loadScene')],
+  [{ output: 'a.jpg' }, fault('wrong-extension', '.gif')],
+  [{ nonsense: 1 }, fault('unknown-option', 'coco', 'transforms', 'range')],
+])('%j gets advice that a program can follow', async (options, expected) => {
   const { box, scene } = await start();
-  await expect(writeSequence(scene, { poses: TURN, output: box.path('a'), ...options })).rejects.toThrow(
-    message,
-  );
+  await expectRefusal(writeSequence(scene, { poses: TURN, output: box.path('a'), ...options }), expected);
 });

@@ -4,6 +4,7 @@ import { refuseBadPoses } from '../../../src/core/poses/source.ts';
 import { resolveState } from '../../../src/core/scene/view/view.ts';
 import { surplusCsvLine, surplusJsonLine } from '../../../src/node/pose-files/count.ts';
 import { listPoses, readPoseFile } from '../../../src/node/pose-files/read.ts';
+import { expectRefusal, fault, worded } from '../../faults.ts';
 import { room, write } from '../../scene/helpers.ts';
 import { indicesOf, viewsOf } from './helpers.ts';
 
@@ -65,21 +66,22 @@ test.each([
 });
 
 test.each([
-  ['timestamp', /"timestamp" may or may not be the time\n.*time \(ms\)/],
-  ['time (frames)', /may or may not be the time/],
-  ['facing', /"facing" may or may not be the angle/],
-  ['Azimuth', /may or may not be the angle/],
-  ['dirX', /may or may not be the angle/],
-  ['qw', /may or may not be the angle/],
-  ['elevation', /may or may not be the pitch/],
-  ['height', /may or may not be the z/],
-  ['z (m)', /may or may not be the z/],
-  ['doors', /may or may not be the doors/],
-  ['roll', /roll cannot be "1"\n.*always level/],
-  ['door 1,1', /there is no door at 1,1/],
-])('refuses the column %s in every format', async (name, message) => {
-  for (const text of formatsOf({ x: 1.5, y: 1.5, [name]: 1 }))
-    await expect(read(text)).rejects.toThrow(message);
+  ['timestamp', worded('ambiguous-column', '"timestamp"', 'time (ms)')],
+  ['time (frames)', fault('ambiguous-column', 'the time')],
+  ['facing', worded('ambiguous-column', '"facing"', 'the angle')],
+  ['Azimuth', fault('ambiguous-column', 'the angle')],
+  ['dirX', fault('ambiguous-column', 'the angle')],
+  ['qw', fault('ambiguous-column', 'the angle')],
+  ['elevation', fault('ambiguous-column', 'the pitch')],
+  ['height', fault('ambiguous-column', 'the z')],
+  ['z (m)', fault('ambiguous-column', 'the z')],
+  ['doors', fault('ambiguous-column', 'the doors')],
+  ['roll', worded('bad-value', 'roll', '"1"', 'level')],
+  ['door 1,1', worded('no-door', '1,1')],
+])('refuses the column %s in every format', async (name, expected) => {
+  const [csv, ...others] = formatsOf({ x: 1.5, y: 1.5, [name]: 1 });
+  await expectRefusal(read(csv), expected);
+  for (const text of others) await expectRefusal(read(text), fault(expected.code, ...expected.facts));
 });
 
 test("names the unused columns, and reads a field's own name before another", async () => {
@@ -111,56 +113,61 @@ test.each([
 });
 
 test.each([
-  ['x,y,"door 1,1"\n1.5,1.5,2', /line 2: door 1,1 cannot be "2"/],
-  ['x,y,t,seconds\n1.5,1.5,1,1', /time is given twice/],
-  ['', /holds no poses/],
-  ['x,y\n', /holds no poses/],
-  ['n,x,y\na,1.25,1.25\nb,1.25,1.25\nTotal,2.5,2.5', /line 4: .* a summary/],
-  ['[]', /holds no poses/],
-  ['1.5,1.5,0\nx,y,angle\n1.5,1.5,0', /line 1: there is no header/],
-  ['x,y,X\n1,1,1', /line 1: x is given twice/],
-  ['x,y,yaw\n1.5,1.5,1', /"yaw" may or may not be the angle/],
-  ['x,y,angle (turns)\n1.5,1.5,1', /may or may not be the angle/],
-  ['x,y\n1,5,2,5', /line 2: the row has 4 values under 2 headings/],
-  ['x,y,angle\n1.5,1.5', /line 2: the row has 2 values/],
-  ['x,y\n1.5', /line 2: the row has 1 value under/],
-  ['```csv\nx,y\n1.5,1.5\n```', /line 1: this Markdown fence/],
-  ['```json\n{"x":1.5,"y":1.5}\n```', /line 1: this Markdown fence/],
-  ['x;y\n1,5;1,5\n1.500;2', /line 2: "1,5" has a decimal comma, but "1.500" on line 3/],
-  ['x,y\n"1,500",2', /line 2: .* decimals or thousands/],
-  ['n,x,y\n"a\nb",1.5,1.5\n\nc,1.5,', /line 5: the pose has no y/],
-  ['x,y\n1.5,1.5\n"1.5,1.5\n1,1', /line 3: the quotes/],
-  ['x,y,angle\n1.5,1.5,1e999', /line 2: angle cannot be "1e999"/],
-  ['x,y,pitch\n1.5,1.5,90', /line 2: pitch cannot be "90"/],
-  ['x,y,fov\n1.5,1.5,180', /line 2, frame 0: fov cannot be 180 with the flat lens/],
-  ['x,y\n1.5,1.5\n\n0.5,0.5', /poses.txt: line 4, frame 1: .* inside the wall/],
-  ['[{"x":1.5,"y":1.5},\n{"x":96,"y":96}]', /line 2, frame 1: .* off the 4×4 map/],
-  ['[\n[1.5,1.5]]', /line 2: this is not a pose/],
-  ['[{"x":[1],"y":1}]', /x cannot be/],
-  ['{"x":1.5,"y":1.5}\n{"x":1.5,"x":2,"y":1}', /line 2: x is given twice/],
-  ['{"x":1.5,"y":1.5}\n{"x":1.5,', /line 2: this is not valid JSON/],
-  [`{"a":${'['.repeat(50)}`, /nested more than 32/],
-  [Buffer.from('\uFEFFx,y', 'utf16le'), /not UTF-8/],
-])('refuses %j', async (text, message) => {
-  await expect(read(text)).rejects.toThrow(message);
+  ['x,y,"door 1,1"\n1.5,1.5,2', worded('bad-value', 'line 2', 'door 1,1', '"2"')],
+  ['x,y,t,seconds\n1.5,1.5,1,1', fault('duplicate-key', 'time')],
+  ['', worded('empty-file')],
+  ['x,y\n', fault('empty-file')],
+  ['n,x,y\na,1.25,1.25\nb,1.25,1.25\nTotal,2.5,2.5', worded('bad-pose', 'line 4', '"Total"')],
+  ['[]', fault('empty-file')],
+  ['1.5,1.5,0\nx,y,angle\n1.5,1.5,0', worded('no-header', 'line 1')],
+  ['x,y,X\n1,1,1', worded('duplicate-key', 'line 1: x')],
+  ['x,y,yaw\n1.5,1.5,1', fault('ambiguous-column', '"yaw"', 'the angle')],
+  ['x,y,angle (turns)\n1.5,1.5,1', fault('ambiguous-column', 'the angle')],
+  ['x,y\n1,5,2,5', worded('syntax-error', 'line 2', '4 values', '2 headings')],
+  ['x,y,angle\n1.5,1.5', fault('syntax-error', 'line 2', '2 values')],
+  ['x,y\n1.5', fault('syntax-error', 'line 2', '1 value')],
+  ['```csv\nx,y\n1.5,1.5\n```', worded('syntax-error', 'line 1', 'Markdown')],
+  ['```json\n{"x":1.5,"y":1.5}\n```', fault('syntax-error', 'line 1', 'Markdown')],
+  ['x;y\n1,5;1,5\n1.500;2', worded('ambiguous-number', 'line 2: "1,5"', '"1.500"', 'line 3')],
+  ['x,y\n"1,500",2', worded('ambiguous-number', 'line 2', '"1,500"')],
+  ['n,x,y\n"a\nb",1.5,1.5\n\nc,1.5,', worded('missing-key', 'line 5', 'no y')],
+  ['x,y\n1.5,1.5\n"1.5,1.5\n1,1', worded('syntax-error', 'line 3', 'quotes')],
+  ['x,y,angle\n1.5,1.5,1e999', fault('bad-value', 'line 2', 'angle', '"1e999"')],
+  ['x,y,pitch\n1.5,1.5,90', fault('bad-value', 'line 2', 'pitch', '"90"')],
+  ['x,y,fov\n1.5,1.5,180', worded('bad-value', 'line 2', 'frame 0', 'fov', 180, 'flat')],
+  ['x,y\n1.5,1.5\n\n0.5,0.5', fault('in-wall', 'poses.txt: line 4', 'frame 1')],
+  ['[{"x":1.5,"y":1.5},\n{"x":96,"y":96}]', fault('off-map', 'line 2', 'frame 1', '4×4')],
+  ['[\n[1.5,1.5]]', worded('bad-pose', 'line 2')],
+  ['[{"x":[1],"y":1}]', fault('bad-value', ': x')],
+  ['{"x":1.5,"y":1.5}\n{"x":1.5,"x":2,"y":1}', fault('duplicate-key', 'line 2: x')],
+  ['{"x":1.5,"y":1.5}\n{"x":1.5,', worded('syntax-error', 'line 2', 'JSON')],
+  [`{"a":${'['.repeat(50)}`, worded('over-limit', 32)],
+  [Buffer.from('\uFEFFx,y', 'utf16le'), worded('not-utf8')],
+])('refuses %j', async (text, expected) => {
+  await expectRefusal(read(text), expected);
 });
 
 test('refuses a row past the limit', async () => {
-  await expect(read(`x,y\n${'1'.repeat(2 * LIMITS.poseRecordBytes)}`)).rejects.toThrow(
-    /line 2: the row is longer/,
+  await expectRefusal(
+    read(`x,y\n${'1'.repeat(2 * LIMITS.poseRecordBytes)}`),
+    worded('over-limit', 'line 2', 'row'),
   );
 });
 
 // The first pose has no y, which reading it would find.
 test.each([
-  ['CSV', 'Poses\nx,y\n1,\n', '1,1\n', '', 3],
+  ['CSV', 'Poses\nx,y\n1,\n', '1,1\n', '', 3, worded],
   ['JSON Lines', '{"x":1}\n', '{}\n', '', 1],
   ['a JSON list', '[\n{"x":1},\n', '{},\n', ']', 2],
-])('refuses too many poses in %s before it reads any', async (_, start, pose, end, firstLine) => {
-  await expect(read(start + pose.repeat(LIMITS.poses) + end)).rejects.toThrow(
-    `line ${firstLine + LIMITS.poses}: there are more than 2000000 poses`,
-  );
-});
+])(
+  'refuses too many poses in %s before it reads any',
+  async (_, start, pose, end, firstLine, kind = fault) => {
+    await expectRefusal(
+      read(start + pose.repeat(LIMITS.poses) + end),
+      kind('over-limit', `line ${firstLine + LIMITS.poses}`, 2_000_000),
+    );
+  },
+);
 
 test('only poses count towards the limit', () => {
   const csv = `n,x,y\n\n , ,""\n"a ""\n1,1"",\nb",1,1\n5" c,1,1\n${',1,1\n'.repeat(LIMITS.poses - 2)}`;

@@ -4,6 +4,8 @@ import { orbit } from '../../../src/core/poses/orbit.ts';
 import { stateAt } from '../../../src/core/poses/source.ts';
 import { resolveState } from '../../../src/core/scene/view/view.ts';
 import { createScene } from '../../../src/node/scene-files/load.ts';
+import { expectRefusal, worded } from '../../faults.ts';
+import { sweep } from '../../sweep.ts';
 
 /** An open 12 by 12 floor with one wall, at (8, 3). */
 const map = Array.from({ length: 12 }, (_, y) => (y === 3 ? '........#...' : '............'));
@@ -30,23 +32,26 @@ test('it is refused exactly when its circle meets the wall, though its one frame
   const property = fc.asyncProperty(between(5, 7), between(5, 7), between(1, 4), async (x, y, radius) => {
     const nearest = Math.hypot(8 - x, y - 4);
     const farthest = Math.hypot(9 - x, y - 3);
-    const result = await orbitFrom({ x: x - radius, y }, { x, y }).then(() => 'clear', String);
-    expect(result).toMatch(radius >= nearest && radius <= farthest ? 'runs into a wall' : 'clear');
+    const result = await orbitFrom({ x: x - radius, y }, { x, y }).then(
+      () => 'clear',
+      (error) => error.code,
+    );
+    expect(result).toBe(radius >= nearest && radius <= farthest ? 'path-blocked' : 'clear');
   });
-  await fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: sweep(50, 200) });
 });
 
 test('touching a face is refused, and passing over the wall is not', async () => {
-  await expect(orbitFrom({ x: 5, y: 3.5 }, { x: 6.5, y: 3.5 })).rejects.toThrow('wall at 8,3.5');
+  await expectRefusal(orbitFrom({ x: 5, y: 3.5 }, { x: 6.5, y: 3.5 }), worded('path-blocked', '8,3.5'));
   await expect(orbitFrom({ x: 5, y: 3.5, z: 2 }, { x: 6.8, y: 3.5 })).resolves.toHaveProperty('centre');
 });
 
 test('it leaves the map only when the eye height is given', async () => {
-  await expect(orbitFrom({ x: 3, y: 9 }, { x: 1, y: 9 })).rejects.toThrow('leaves the map');
+  await expectRefusal(orbitFrom({ x: 3, y: 9 }, { x: 1, y: 9 }), worded('off-map'));
   await expect(orbitFrom({ x: 3, y: 9, z: 0.5 }, { x: 1, y: 9 })).resolves.toHaveProperty('centre');
 });
 
 test('it needs a radius, and one within reason', async () => {
-  await expect(orbitFrom({ x: 3, y: 9 }, { x: 3, y: 9 })).rejects.toThrow('its own centre');
-  await expect(orbitFrom({ x: 3, y: 9 }, { x: 1e300, y: 1e300 })).rejects.toThrow('radius of more');
+  await expectRefusal(orbitFrom({ x: 3, y: 9 }, { x: 3, y: 9 }), worded('bad-value', 'centre'));
+  await expectRefusal(orbitFrom({ x: 3, y: 9 }, { x: 1e300, y: 1e300 }), worded('over-limit', 'radius'));
 });

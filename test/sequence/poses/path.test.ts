@@ -6,7 +6,9 @@ import { refuseBadPoses, stateAt } from '../../../src/core/poses/source.ts';
 import { pathStateAt } from '../../../src/core/scene/view/path-tracks.ts';
 import { resolveState } from '../../../src/core/scene/view/view.ts';
 import { createScene } from '../../../src/node/scene-files/load.ts';
-import { expectFaults } from '../../scene/helpers.ts';
+import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../../faults.ts';
+import { expectSceneFaults } from '../../scene/helpers.ts';
+import { sweep } from '../../sweep.ts';
 import { indicesOf, posesOf, sharpestTurn, turnBetween, viewsOf } from './helpers.ts';
 
 const HALL = {
@@ -59,9 +61,7 @@ test.each([
 
 test('one frame is the first key, and too many are refused', async () => {
   expect(posesOf(await follow({ keys: SQUARE }, { frames: 1 }))).toMatchObject([{ x: 1.5, y: 1.5 }]);
-  await expect(follow({ keys: [{ time: 0 }, { time: 1e12 }] })).rejects.toThrow(
-    /more than 1000000000 frames/,
-  );
+  await expectRefusal(follow({ keys: [{ time: 0 }, { time: 1e12 }] }), worded('over-limit', 1e9, 'frames'));
 });
 
 test('a loop has no doubled frame, whether or not its closing key is written', async () => {
@@ -137,17 +137,24 @@ test('a frame in a wall is named with its keys, and only if it is to be rendered
       { time: 4, x: 5.5 },
     ],
   });
-  expect(() => through.check()).toThrow(
-    /frame 15, between path.keys\[0\] and path.keys\[1\]: .* wall of cell \(3, 2\)/,
+  expectFaults(
+    thrownBy(() => through.check()),
+    worded('in-wall', 'frame 15', 'path.keys[0]', 'path.keys[1]', '(3, 2)'),
   );
   expect(() => through.check([0, 14, 40])).not.toThrow();
   const into = await follow({ keys: [{ time: 0 }, { time: 1, x: 3.5, y: 2.5 }, { time: 2, x: 50 }] });
-  expect(() => into.check([10])).toThrow(/frame 10, at path.keys\[1\]: .* inside the wall/);
-  expect(() => into.check([20])).toThrow(/off the 7×5 map/);
+  expectFaults(
+    thrownBy(() => into.check([10])),
+    fault('in-wall', 'frame 10', 'at path.keys[1]'),
+  );
+  expectFaults(
+    thrownBy(() => into.check([20])),
+    fault('off-map', '7×5'),
+  );
 });
 
 test('keys that contradict each other or the lens are faults of the scene', async () => {
-  await expectFaults(
+  await expectSceneFaults(
     createScene({
       ...HALL,
       path: {
@@ -158,9 +165,9 @@ test('keys that contradict each other or the lens are faults of the scene', asyn
         ],
       },
     }),
-    /keys\[0\].angle has no effect/,
-    /keys\[1\].time is 1/,
-    /keys\[1\].fov.* cannot be 200/,
+    fault('needless-key', 'keys[0].angle'),
+    fault('bad-order', 'keys[1].time', 1),
+    fault('bad-value', 'keys[1].fov', 200),
   );
 });
 
@@ -173,7 +180,7 @@ test.each([
         { time: 1, x: 3.5, y: 1.500001 },
       ],
     },
-    'wall of cell (3, 2)',
+    /wall.*\(3, 2\)/,
   ],
   [
     'drops through a step',
@@ -183,7 +190,7 @@ test.each([
         { time: 1, z: -3 },
       ],
     },
-    'wall of cell (5, 3)',
+    /wall.*\(5, 3\)/,
   ],
   [
     'swings wide',
@@ -195,17 +202,17 @@ test.each([
         { time: 2, y: 2.9 },
       ],
     },
-    'wall of cell',
+    /wall/,
   ],
   [
     'loops back',
     { loop: true, keys: [{ time: 0 }, { time: 1, x: 5.5 }, { time: 2, y: 3.5 }] },
-    'wall of cell (3, 2)',
+    /wall.*\(3, 2\)/,
   ],
 ])('a path that %s is found out, though its keys are good', async (_, path, obstacle) => {
   const faults = (await follow(path)).faults();
   expect(faults[0]).toMatch(/^between path.keys/);
-  expect(faults[0]).toContain(obstacle);
+  expect(faults[0]).toMatch(obstacle);
 });
 
 test('a path has faults just where many frames of it have', async () => {
@@ -225,9 +232,9 @@ test('a path has faults just where many frames of it have', async () => {
       const isGood = path.faults().length === 0;
       verdicts.push(isGood);
       if (isGood) path.check();
-      else expect(() => path.check()).toThrow('the camera at');
+      else expect(['in-wall', 'off-map']).toContain(thrownBy(() => path.check()).code);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: sweep(40, 150) });
   expect(new Set(verdicts).size).toBe(2);
 });

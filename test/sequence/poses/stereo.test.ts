@@ -5,7 +5,9 @@ import { refuseBadPoses } from '../../../src/core/poses/source.ts';
 import { eyeProblem } from '../../../src/core/scene/view/eye.ts';
 import { createScene } from '../../../src/node/scene-files/load.ts';
 import { poseSourceOf } from '../../../src/node/sequence/poses.ts';
-import { sandbox } from '../../cli/sandbox.ts';
+import { expectFailure, sandbox } from '../../cli/sandbox.ts';
+import { expectFaults, fault, worded } from '../../faults.ts';
+import { sweep } from '../../sweep.ts';
 import { indicesOf, level, TILES } from './helpers.ts';
 
 /** The error for a stereo pair, if any. */
@@ -25,27 +27,20 @@ const one = (pose) => ({ kind: 'list', list: [pose] });
 const BESIDE = { x: 2.4, y: 1.5, angle: 90 };
 
 test.each([
-  ['a shut door', '.D.', BESIDE, 0.25, /panel of cell \(2, 1\), symbol "D"/],
-  [
-    'a shut door, from the other side',
-    '.D.',
-    { ...BESIDE, x: 2.6, angle: 270 },
-    0.25,
-    /panel of cell \(2, 1\)/,
-  ],
-  ['a door in a cell that neither eye is in', '.D.', { ...BESIDE, x: 1.5 }, 2, /panel of cell \(2, 1\)/],
-  ['a door that is not open far enough', '.D.', { ...BESIDE, doors: { '2,1': 0.4 } }, 0.25, /panel/],
-  ['a panel on a grid line', '.E.', { ...BESIDE, x: 2.9, z: 0.2, y: 1.06 }, 0.25, /symbol "E"/],
-  ['the side of an archway', '.A.', { ...BESIDE, y: 1.03 }, 0.25, /symbol "A"/],
-  ['a whole wall', '.#.', { ...BESIDE, x: 1.9 }, 1.2, /wall of cell \(2, 1\)/],
-  ['a step above the eyes', '.b.', { ...BESIDE, x: 1.9 }, 1.2, /wall of cell \(2, 1\)/],
-  ['a lowered ceiling', '.L.', { ...BESIDE, x: 1.9, z: 0.7 }, 1.2, /ceiling of cell \(2, 1\)/],
-  ["a wall's corner", '.#. ...', { x: 1.95, y: 1.9, angle: 45 }, 0.25, /wall of cell \(2, 1\)/],
-  ['walls that share only a corner', '.#. #..', { x: 1.9, y: 1.9, angle: 45 }, 0.25, /wall of cell/],
+  ['a shut door', '.D.', BESIDE, 0.25, ['panel', '(2, 1)', '"D"']],
+  ['a shut door, from the other side', '.D.', { ...BESIDE, x: 2.6, angle: 270 }, 0.25, ['panel', '(2, 1)']],
+  ['a door in a cell that neither eye is in', '.D.', { ...BESIDE, x: 1.5 }, 2, ['panel', '(2, 1)']],
+  ['a door that is not open far enough', '.D.', { ...BESIDE, doors: { '2,1': 0.4 } }, 0.25, ['panel']],
+  ['a panel on a grid line', '.E.', { ...BESIDE, x: 2.9, z: 0.2, y: 1.06 }, 0.25, ['"E"']],
+  ['the side of an archway', '.A.', { ...BESIDE, y: 1.03 }, 0.25, ['"A"']],
+  ['a whole wall', '.#.', { ...BESIDE, x: 1.9 }, 1.2, ['wall', '(2, 1)']],
+  ['a step above the eyes', '.b.', { ...BESIDE, x: 1.9 }, 1.2, ['wall', '(2, 1)']],
+  ['a lowered ceiling', '.L.', { ...BESIDE, x: 1.9, z: 0.7 }, 1.2, ['ceiling', '(2, 1)']],
+  ["a wall's corner", '.#. ...', { x: 1.95, y: 1.9, angle: 45 }, 0.25, ['wall', '(2, 1)']],
+  ['walls that share only a corner', '.#. #..', { x: 1.9, y: 1.9, angle: 45 }, 0.25, ['wall']],
 ])('%s between the eyes is an error', async (_, rows, pose, baseline, solid) => {
   const message = refusal(await level(rows.split(' ')), one(pose), baseline);
-  expect(message).toMatch(/frame 0: the two eyes are on opposite sides of the /);
-  expect(message).toMatch(solid);
+  expectFaults(message, fault('eyes-apart', 'frame 0', ...solid));
 });
 
 test.each([
@@ -79,7 +74,7 @@ test("a pair is refused just when the renderer's ray from the left eye stops sho
   const camera = { width: 1, height: 1, fov: 1, lens: 'flat' };
   const random = randomStream(1, 0);
   const counts = { refused: 0, allowed: 0 };
-  while (counts.refused + counts.allowed < 3000) {
+  while (counts.refused + counts.allowed < sweep(600, 3000)) {
     const pose = {
       x: 1 + 6 * random(),
       y: 1 + 4 * random(),
@@ -94,19 +89,19 @@ test("a pair is refused just when the renderer's ray from the left eye stops sho
     expect(isRefused, JSON.stringify({ pose, time, baseline })).toBe(hit.depth < baseline);
     counts[isRefused ? 'refused' : 'allowed']++;
   }
-  expect(Math.min(counts.refused, counts.allowed)).toBeGreaterThan(500);
+  expect(Math.min(counts.refused, counts.allowed)).toBeGreaterThan(sweep(100, 500));
 });
 
 test('random poses and walks through doors take an ordinary baseline', async () => {
   const scene = await level(['..#..#...', '..D.aA.F.', '..#..#R..', '#d#..#.E.', '...I.P...']);
-  expect(refusal(scene, { kind: 'random', frames: 20_000 }, 0.2)).toBeUndefined();
+  expect(refusal(scene, { kind: 'random', frames: sweep(4000, 20_000) }, 0.2)).toBeUndefined();
   const to = [
     { x: 9.5, y: 5.5 },
     { x: 1.5, y: 5.5 },
     { x: 1.5, y: 1.5 },
   ];
   expect(refusal(scene, { kind: 'walk', to }, 0.2)).toBeUndefined();
-  expect(refusal(scene, { kind: 'random', frames: 2000 }, 0.3)).toMatch(/`stereo` of at most 0\.2/);
+  expectFaults(refusal(scene, { kind: 'random', frames: 2000 }, 0.3), worded('in-wall', 'stereo', 0.2));
 });
 
 test('render refuses a shut door between the eyes, and takes it once --door has opened it', () => {
@@ -116,12 +111,10 @@ test('render refuses a shut door between the eyes, and takes it once --door has 
     player: { x: 2.3, y: 1.5, angle: 90 },
   };
   const box = sandbox({ 'door.json': scene });
-  expect(box.run('render door.json --stereo 0.25')).toMatchObject({
-    status: 2,
-    stderr: expect.stringMatching(
-      /^door.json: .*opposite sides of the panel of cell \(2, 1\).*\n.*smaller --stereo/,
-    ),
-  });
+  expectFailure(
+    box.run('render door.json --stereo 0.25'),
+    worded('eyes-apart', 'door.json', 'panel', '(2, 1)', '--stereo'),
+  );
   expect(box.list()).toEqual(['door.json']);
   expect(box.run('render door.json --stereo 0.25 --door 2,1,1').status).toBe(0);
 });

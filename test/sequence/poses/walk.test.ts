@@ -5,6 +5,7 @@ import { refuseBadPoses, stateAt } from '../../../src/core/poses/source.ts';
 import { planWalk } from '../../../src/core/poses/walk/walk.ts';
 import { resolveState } from '../../../src/core/scene/view/view.ts';
 import { createScene } from '../../../src/node/scene-files/load.ts';
+import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../../faults.ts';
 import { clearance, greatest, indicesOf, level, posesOf, sharpestTurn, TILES, viewsOf } from './helpers.ts';
 
 function walk(scene, x, y) {
@@ -28,24 +29,37 @@ test.each(['.aba.', '.l.', '.D.', '.A.', '.P.', '.K.', '.RR.', '.d.', '.I.'])(
 test.each(['.b.', '.L.', '.al.', '.F.', '.G.', '.W.', '.S.', '.E.', '.#.'])(
   'finds no way along %s',
   async (row) => {
-    await expect(corridor(row)).rejects.toThrow(
-      /no way to \d.5,1.5: the nearest that the player can come is [12].5,1.5/,
-    );
+    await expectRefusal(corridor(row), fault('no-route', /\d\.5,1\.5.*nearest.* [12]\.5,1\.5/));
   },
 );
 
 test('says what is wrong with a goal or a start', async () => {
   const scene = await level(['.FL.']);
-  expect(() => walk(scene, 0.5, 0.5)).toThrow(/cell \(0, 0\), symbol "#", is a wall/);
-  expect(() => walk(scene, 9, 1)).toThrow(/off the 6×3 map/);
-  expect(() => walk(scene, 2.5, 1.5)).toThrow(/not a door/);
-  expect(() => walk(scene, 3.5, 1.5)).toThrow(/too low a ceiling/);
-  expect(() => walk(scene, 1.5, 1.5)).toThrow(/there already/);
-  await expect(corridor('...', { z: 5 })).rejects.toThrow(/does not stand in an open cell/);
+  expectFaults(
+    thrownBy(() => walk(scene, 0.5, 0.5)),
+    worded('no-route', '(0, 0)', '"#"', 'wall'),
+  );
+  expectFaults(
+    thrownBy(() => walk(scene, 9, 1)),
+    worded('no-route', '6×3'),
+  );
+  expectFaults(
+    thrownBy(() => walk(scene, 2.5, 1.5)),
+    worded('no-route', 'door'),
+  );
+  expectFaults(
+    thrownBy(() => walk(scene, 3.5, 1.5)),
+    worded('no-route', 'ceiling'),
+  );
+  expectFaults(
+    thrownBy(() => walk(scene, 1.5, 1.5)),
+    worded('no-route', 'already'),
+  );
+  await expectRefusal(corridor('...', { z: 5 }), worded('no-open-cell', 'z 5'));
 });
 
 test("a player in a fence's cell leaves it on the near side only", async () => {
-  await expect(corridor('.F.', { x: 2.3 })).rejects.toThrow(/no way/);
+  await expectRefusal(corridor('.F.', { x: 2.3 }), worded('no-route'));
   expect(posesOf(await corridor('.F.', { x: 2.7 })).at(-1).x).toBe(3.5);
 });
 
