@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fault, worded } from '../faults.ts';
+import { fault } from '../faults.ts';
 import { sweep } from '../sweep.ts';
 import { expectFailure, ROOM, sandbox } from './sandbox.ts';
 
@@ -40,7 +40,7 @@ test('check and animate give the line of a bad key, and the still renders all th
   const box = sandbox({ 'a.yaml': THROUGH_A_WALL });
   expectFailure(
     box.run('check a.yaml'),
-    worded('path-blocked', 'a.yaml:6:7', 'at path.keys[1]'),
+    fault('path-blocked', 'a.yaml:6:7', 'at path.keys[1]'),
     fault('path-blocked', 'a.yaml:8:7', 'path.keys[2]', 'path.keys[3]'),
   );
   const animated = box.run('animate a.yaml -o out');

@@ -135,7 +135,7 @@ test('a scene that cannot be measured is told of, and meets no percentage', asyn
   const box = sandbox({ 'scenes/above.json': { ...ROOM, player: { x: -1, y: -1, z: 3 } } });
   expect(await measure(box, { update: true, coverage: 1 })).toMatchObject({
     coverage: { passed: false },
-    warnings: [expect.stringContaining('[no-open-cell]')],
+    warnings: [expect.stringMatching(/above\.json: .*walk nowhere/)],
   });
   rmSync(box.path('scenes/above.json'));
   box.write('scenes/vast.json', { map: { maze: { width: 301, height: 301 } } });

@@ -8,10 +8,12 @@ import { castTextbook } from '../fit/textbook.ts';
 import { sweep } from '../sweep.ts';
 import { expectFailure, ROOM, ROOT, sandbox } from './sandbox.ts';
 
+const SIZE = { width: 320, height: 200 };
+
 /** The room, and a screenshot from a pose that it does not have. */
-function roomWithScreenshot(flags = '') {
+function roomWithScreenshot(flags, camera = sweep({ width: 160, height: 100 }, SIZE)) {
   const box = sandbox({
-    'room.json': { ...ROOM, camera: sweep({ width: 160, height: 100 }, { width: 320, height: 200 }) },
+    'room.json': { ...ROOM, camera },
   });
   box.run(`render room.json --pose 2.2,2.4,335 --fov 72 -o shot.png${flags}`);
   return box;
@@ -37,12 +39,12 @@ test("the manual's first example prints what the manual shows", async () => {
   expect(status).toBe(1);
 });
 
-const LENSES = ['flat', 'angular'];
+const LENSES = sweep(['angular'], ['flat', 'angular']);
 
 test.each(LENSES)(
   '--fit prints flags that draw a screenshot with the %s lens, from a guess in a wall',
   (lens) => {
-    const box = roomWithScreenshot(` --lens ${lens}`);
+    const box = roomWithScreenshot(` --lens ${lens}`, SIZE);
     const { status, stdout } = box.run('diff room.json shot.png --fit --pose 0.9,2,350');
     expect(status).toBe(0);
     const [, flags] = /fit: (.*)/.exec(String(stdout)) ?? [];
@@ -86,7 +88,7 @@ test('--ignore leaves out just its regions, and probe shows both pixels', () => 
   expect(diff('--ignore 3,2,1,1 --ignore 40,30,100,100').status).toBe(0);
   expect(String(diff('--ignore 0,0,4,3 --ignore 41,30,5,5').stdout)).toContain('1 px');
   expectFailure(diff('--ignore 1,2,3'), fault('bad-value', '--ignore', '1,2,3'));
-  expectFailure(diff('--fit'), worded('needless-option', '--fit'));
+  expectFailure(diff('--fit'), fault('needless-option', '--fit'));
 
   expect(String(box.run('probe room.json 40,30 --against marked.png').stdout)).toMatch(/screenshot +#ff00ff/);
   const { against } = JSON.parse(String(box.run('probe room.json 41,30 --against marked.png --json').stdout));

@@ -113,7 +113,7 @@ test.each([
     worded('bad-viewer-key', 'view-key', 'other users'),
   ],
   ['is damaged', 'gridcast/view-key', '', 0o600, worded('bad-viewer-key', 'view-key', 'damaged')],
-  ['cannot be stored', 'gridcast', 'a file', 0o600, fault('not-a-folder', 'view-key')],
+  ['cannot be stored', 'gridcast', 'a file', 0o600, fault('file-exists', 'view-key')],
 ])('a key that %s gives way to one for this run alone', async (_, name, text, mode, expected) => {
   const box = sandbox();
   stateOf(box).write(name, text);

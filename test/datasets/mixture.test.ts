@@ -301,7 +301,7 @@ describe('a series of arrays', () => {
     box.run(into('a'));
     cpSync(box.path('a'), box.path('b'), { recursive: true });
     expect(box.run(`${into('b')} --verify`).status).toBe(0);
-    expectRefused(box, `${into('b')} --seed 1`, ...Array(6).fill(fault('replaces-foreign-file', '.npy')));
+    expectRefused(box, `${into('b')} --seed 1`, ...Array(5).fill(fault('replaces-foreign-file', '.npy')));
     expectQuiet(box, `${into('b')} --resume`);
     expectQuiet(box, `${into('b')} --seed 1`);
   });

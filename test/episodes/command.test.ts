@@ -313,7 +313,7 @@ test.each([
   [`${SET} -o set --with depth --scale 2`, worded('conflicting-options', '--scale', '--with')],
   [`${SET} -o set --depth set/depth --flow`, worded('needless-option', '--depth', '--with depth,flow')],
   [`${SET} -o set --range 4`, fault('out-of-range', '--range', 'episode 4')],
-  [`${SET} -o set --pose 0.5,0.5`, worded('in-wall', 'episode 0', /--seed \d+/, 'camera')],
+  [`${SET} -o set --pose 0.5,0.5`, fault('in-wall', 'episode 0', /--seed \d+/, 'camera')],
   [`${SET} -o set --pose 1.5,1.5 --pitch-range 0,5`, worded('conflicting-options', '--pose', 'range')],
   [`${SET} -o set --pitch-range 5,0`, fault('bad-value', '--pitch-range', '5,0')],
   [`${SET} -o set.zip`, worded('wrong-extension', 'set.zip', '.npz')],

@@ -77,7 +77,7 @@ test.each([
   [{ floor: { oneOf: ['red', 'gone.png'] } }, fault('file-not-found', '"gone.png"')],
   [{ floor: { oneof: ['red'] } }, fault('unknown-key', '"oneOf"')],
   [{ floor: { pattern: 'stone', seed: 'maze' } }, fault('bad-value', 'seed', 'or scene')],
-  [{ floor: { oneOf: ['red', 'checker'], size: 2 } }, fault('bad-texture', 'checker')],
+  [{ floor: { oneOf: ['red', 'checker'], size: 2 } }, fault('needless-key', 'floor.size', 'checker')],
   [{ textures: { a: { oneOf: ['red', 'b'] }, b: 'a' } }, fault('texture-loop')],
   [{ textures: { a: { oneOf: ['b'] }, b: { oneOf: ['a'] } } }, fault('texture-loop')],
   [

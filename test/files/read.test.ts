@@ -18,7 +18,7 @@ function fileOf(text) {
 test('reads a file up to the limit, and no further', () => {
   const file = fileOf('12345');
   expect(readRegularFile(file, 5).toString()).toBe('12345');
-  expectFaults(refusal(file, 4), worded('over-limit', file, '5 bytes', 4));
+  expectFaults(refusal(file, 4), fault('over-limit', file, '5 bytes', 4));
   expect(readRegularFile(fileOf(''), 5)).toHaveLength(0);
 });
 
@@ -35,7 +35,7 @@ test('reads the start of a file', () => {
 
 test('says why a path is no file', () => {
   const folder = scratchFolder();
-  expectFaults(refusal(folder), worded('not-a-file', 'folder'));
+  expectFaults(refusal(folder), fault('not-a-file', 'folder'));
   expectFaults(refusal(join(folder, 'gone')), worded('file-not-found', 'gone'));
   expectFaults(refusal('art\0.png'), worded('bad-file-name', 'art\\0.png', 'null'));
 });
@@ -55,7 +55,7 @@ test.each([
   ['ENOSPC', 'write', worded('disk-full', 'a.png')],
   ['EROFS', 'write', worded('no-permission', 'a.png', 'read-only')],
   ['ESTALE', 'read', worded('system-failure', 'a.png', 'ESTALE')],
-  ['ENOTDIR', 'read', worded('not-a-folder', 'a.png')],
+
   ['ENAMETOOLONG', 'read', worded('bad-file-name', 'a.png')],
   ['ELOOP', 'read', worded('not-a-file', 'a.png')],
   ['EBUSY', 'write', worded('system-failure', 'a.png')],

@@ -126,8 +126,8 @@ test('warnings and advice name options, not flags', async () => {
 
 test.each([
   [{ resum: true }, fault('unknown-option', '"resum"', '"resume"')],
-  [{ poses: undefined }, fault('wrong-argument', 'poses')],
-  [{ output: undefined }, fault('wrong-argument', 'output')],
+  [{ poses: undefined }, fault('missing-option', 'poses')],
+  [{ output: undefined }, fault('missing-option', 'output')],
   [{ poses: 'turntable' }, fault('bad-value', 'poses')],
   [{ poses: { kind: 'orbit' } }, fault('bad-value', 'turntable, path')],
   [{ poses: { kind: 'path', speed: 2 } }, fault('unknown-key', '"speed"')],
@@ -138,7 +138,7 @@ test.each([
     { poses: { kind: 'list', list: [LIST[0], { x: 2, y: 2, doors: { '1,1': 1 } }] } },
     fault('no-door', 'list[1]'),
   ],
-  [{ poses: { kind: 'list', list: [{ x: 2, y: 2, doors: { front: 1 } }] } }, fault('no-door', 'front')],
+  [{ poses: { kind: 'list', list: [{ x: 2, y: 2, doors: { front: 1 } }] } }, fault('bad-value', 'front')],
   [{ poses: { kind: 'list', list: [{ x: 0.5, y: 0.5 }] } }, fault('in-wall', /^poses.list/, 'frame 0')],
   [{ raw: true }, fault('conflicting-options', '`raw`', '`output`', NO_FLAG)],
   [

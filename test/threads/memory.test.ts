@@ -1,14 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
+import { environment, ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
+import { sweep } from '../sweep.ts';
 
 const TEXTURE_MB = 64;
 
 /** Runs `body` in a process of its own, with a scene that has a large texture and a large map. Gives what it prints. */
-function measure(body, env = process.env) {
+function measure(body, env = environment()) {
   const script = `
-    import { createScene, render } from './src/node/index.ts';
-    import { writeSequence } from './src/node/sequence/write-sequence.ts';
+    import { createScene, render, writeSequence } from 'gridcast';
     const room = ${JSON.stringify(ROOM)};
     const wall = { width: 4096, height: 4096, data: new Uint8Array(${TEXTURE_MB} << 20).fill(255) };
     const map = Array.from({ length: 1500 }, (_, row) => (room.map[row] ?? '').padEnd(1500, '#'));
@@ -23,8 +23,7 @@ function measure(body, env = process.env) {
     ${body}`;
   const words = [
     '--expose-gc',
-    '--import',
-    'tsx',
+
     '--input-type=module',
     '-e',
     script,
@@ -46,11 +45,12 @@ test('workers get no copy of a large texture', { timeout: 120_000 }, () => {
 
 test('memory stays flat through many threaded jobs in one process', { timeout: 120_000 }, () => {
   // By default glibc keeps up to 40 MB of freed blocks over the first dozen runs, which would look like a leak.
-  const env = { ...process.env, MALLOC_MMAP_THRESHOLD_: '131072' };
+  const env = { ...environment(), MALLOC_MMAP_THRESHOLD_: '131072' };
+  const [runs, settledAfter] = sweep([4, 1], [10, 3]);
   const { workers, sizes } = measure(
     `
     const sizes = [];
-    for (let run = 0; run < 10; run++) {
+    for (let run = 0; run < ${runs}; run++) {
       await write(run % 2 ? 'out' : 'a.gif', 2);
       // What counts is what cannot be collected, and not when the collector last ran.
       gc();
@@ -59,6 +59,6 @@ test('memory stays flat through many threaded jobs in one process', { timeout: 1
     console.log(JSON.stringify({ workers, sizes }));`,
     env,
   );
-  expect(workers).toBeGreaterThanOrEqual(20);
-  expect(sizes.at(-1) - sizes[3], String(sizes)).toBeLessThan(20);
+  expect(workers).toBeGreaterThanOrEqual(2 * runs);
+  expect(sizes.at(-1) - sizes[settledAfter], String(sizes)).toBeLessThan(20);
 });

@@ -82,7 +82,7 @@ export async function readCsv(text: string, table: PoseTable): Promise<void> {
         ? `the row is longer than ${LIMITS.poseRecordBytes} bytes`
         : 'the quotes do not pair up';
     throw table.fault(
-      'syntax-error',
+      error.code === 'CSV_MAX_RECORD_SIZE' ? 'over-limit' : 'syntax-error',
       line,
       cause,
       'Close each quoted value, and double any quote inside one.',

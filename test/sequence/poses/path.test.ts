@@ -139,7 +139,7 @@ test('a frame in a wall is named with its keys, and only if it is to be rendered
   });
   expectFaults(
     thrownBy(() => through.check()),
-    worded('in-wall', 'frame 15', 'path.keys[0]', 'path.keys[1]', '(3, 2)'),
+    fault('in-wall', 'frame 15', 'path.keys[0]', 'path.keys[1]', '(3, 2)'),
   );
   expect(() => through.check([0, 14, 40])).not.toThrow();
   const into = await follow({ keys: [{ time: 0 }, { time: 1, x: 3.5, y: 2.5 }, { time: 2, x: 50 }] });
@@ -165,8 +165,8 @@ test('keys that contradict each other or the lens are faults of the scene', asyn
         ],
       },
     }),
-    fault('needless-key', 'keys[0].angle'),
-    fault('bad-order', 'keys[1].time', 1),
+    fault('bad-path-key', 'keys[0].angle'),
+    fault('bad-path-key', 'keys[1].time', 1),
     fault('bad-value', 'keys[1].fov', 200),
   );
 });

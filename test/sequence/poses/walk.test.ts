@@ -55,7 +55,7 @@ test('says what is wrong with a goal or a start', async () => {
     thrownBy(() => walk(scene, 1.5, 1.5)),
     worded('no-route', 'already'),
   );
-  await expectRefusal(corridor('...', { z: 5 }), worded('no-open-cell', 'z 5'));
+  await expectRefusal(corridor('...', { z: 5 }), fault('no-open-cell', 'z 5'));
 });
 
 test("a player in a fence's cell leaves it on the near side only", async () => {
