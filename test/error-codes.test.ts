@@ -9,17 +9,17 @@ const PROMISED = `
   bad-viewer-key broken-pipe cannot-listen changed-during-run conflicting-options damaged-array
   damaged-image depth-overflow disk-full doubtful-grid doubtful-layer duplicate-key duplicate-name
   empty-file empty-map extra-argument eyes-apart ffmpeg-failed file-exists file-not-found foreign-file
-  golden-name-clash in-wall internal-error leftover-frames link-leads-out many-images-one-file
-  misplaced-sprite missing-argument missing-key missing-option mixed-dataset more-errors needless-key
-  needless-option needs-node no-camera-matrix no-door no-encoder no-ffmpeg no-frames no-header no-inputs
-  no-map no-open-cell no-path no-permission no-room no-route no-start no-walls not-a-file not-a-folder
-  not-a-scene not-an-image not-utf8 nothing-to-compare off-map old-episodes orphan-golden out-of-memory
-  out-of-range output-among-inputs output-clash over-limit path-blocked ragged-map rect-outside-image
-  repeated-option replaces-foreign-file replaces-frame replaces-golden replaces-input size-mismatch
-  stdout-in-use stdout-is-terminal syntax-error system-failure texture-loop two-players unknown-command
-  unknown-key unknown-layer unknown-level unknown-option unknown-prop unknown-shot unknown-sprite
-  unknown-symbol unknown-texture unknown-tile unsupported-image unsupported-level wrong-argument
-  wrong-extension yaml-trap
+  golden-name-clash in-wall incomplete-level internal-error leftover-frames link-leads-out
+  many-images-one-file misplaced-sprite missing-argument missing-key missing-option mixed-dataset
+  more-errors needless-key needless-option needs-node no-camera-matrix no-door no-encoder no-ffmpeg
+  no-frames no-golden no-header no-inputs no-map no-open-cell no-path no-permission no-room no-route
+  no-start no-walls not-a-file not-a-folder not-a-scene not-an-image not-utf8 nothing-to-compare off-map
+  old-episodes orphan-golden out-of-memory out-of-range output-among-inputs output-clash over-limit
+  path-blocked ragged-map rect-outside-image repeated-option replaces-foreign-file replaces-frame
+  replaces-golden replaces-input size-mismatch stdout-in-use stdout-is-terminal syntax-error
+  system-failure texture-loop two-players unknown-command unknown-key unknown-layer unknown-level
+  unknown-option unknown-prop unknown-shot unknown-sprite unknown-symbol unknown-texture unknown-tile
+  unsupported-image unsupported-level worker-died wrong-argument wrong-extension yaml-trap
 `
   .trim()
   .split(/\s+/);

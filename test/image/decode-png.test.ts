@@ -187,8 +187,8 @@ describe('damaged files', () => {
     [{ rows: [9, 1, 2] }, fault('damaged-image', 'filter', 9)],
   ])('damage %# is named, with its file', async (layout, expected) => {
     const error = await refusalOf(pixels(png(layout)));
-    expectSceneFaults(error, expected);
-    expectSceneFaults(error, fault('damaged-image', 'wall.png:', 'PNG'));
+    expectFaults(error, expected);
+    expectFaults(error, fault('damaged-image', 'wall.png:', 'PNG'));
   });
 
   test('a file cut anywhere before the end of its pixel data is refused', async () => {
