@@ -4,6 +4,7 @@ import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { expectFaults, fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 import { COUNT_WORKERS, expectFailure, foreignPng, ROOM, sandbox } from './sandbox.ts';
 
 const text = ({ stdout }) => stdout.toString();
@@ -249,12 +250,14 @@ test('an allowance passes a right caster and fails one with another lens, which 
   expect(['right', 'wrong'].map((name) => box.run(`diff room.json ${name}.png ${flags}`).status)).toEqual([
     0, 1,
   ]);
+  expect(box.run('diff room.json wrong.png --fit --pose 1.5,2.3,5').status).toBe(0);
+  // A fit without a guess takes seconds at any size.
+  if (sweep(true, false)) return;
   const { outcomes } = JSON.parse(text(box.run('diff room.json wrong.png --fit --json')));
   // Plain walls have only their rounded edges to tell the lens by.
   expect(Math.abs(outcomes[0].fit.fov - 60)).toBeLessThan(3);
   // The mirror image of this plain room fits as well, until a guess rules it out.
   expect(outcomes[0].status).toBe('inconclusive');
-  expect(box.run('diff room.json wrong.png --fit --pose 1.5,2.3,5').status).toBe(0);
 });
 
 test('a JPEG that cannot be decoded is the same as itself only with a warning', async () => {

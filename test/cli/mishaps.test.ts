@@ -191,7 +191,7 @@ describe('a worker that dies', () => {
     expect(temporaries(box, 'out')).toEqual([]);
   });
 
-  test.each([0, 9])('with exit code %i fails a film that waits for its frame', (code) => {
+  test.each(sweep([0], [0, 9]))('with exit code %i fails a film that waits for its frame', (code) => {
     const box = sandbox({ 'room.json': ROOM, 'a.gif': 'old' });
     box.preload(
       inWorkers(`const { parentPort, workerData } = require('node:worker_threads');

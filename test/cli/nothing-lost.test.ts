@@ -149,7 +149,7 @@ describe.skipIf(onWindows)('a signal', () => {
       if (require('node:worker_threads').isMainThread) process.once('SIGINT', () => fs.writeFileSync('heard', ''));
       fs.openSync = (file, ...rest) => {
         const descriptor = openSync(file, ...rest);
-        if (/out.\\.gridcast/.test(file)) while (!fs.existsSync('heard'));
+        if (/out.\\.gridcast/.test(file)) while (!fs.existsSync('heard')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
         return descriptor;
       };`);
       const running = box.start(`render room.json --size 7000x7000 ${flag}`);

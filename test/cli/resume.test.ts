@@ -149,7 +149,7 @@ describe('a fingerprint', () => {
 describe.skipIf(process.platform === 'win32')(
   'after kill -9, --resume gives the files of an unbroken run',
   () => {
-    const command = `turntable room.json --frames 300 ${LAYERS}`;
+    const command = `turntable room.json --frames ${sweep(150, 300)} ${LAYERS}`;
 
     test('at seeded moments', async () => {
       const box = sandbox();

@@ -79,7 +79,7 @@ describe('GIF', () => {
   test('it loops, and its bytes are the same for any --jobs', () => {
     const box = sandbox({ 'room.json': { ...ROOM, fog: { color: '#203040', start: 0, end: 8 } } });
     box.preload(COUNT_WORKERS);
-    const turn = 'turntable room.json --frames 70 --size 640x400';
+    const turn = `turntable room.json --frames 70 ${sweep('--size 160x100 --samples 8', '--size 640x400')}`;
     box.run(`${turn} -o one.gif --jobs 1`);
     box.run(`${turn} -o new/three.GIF --jobs 3`);
     expect(box.list()).toContain('workers');
@@ -99,7 +99,7 @@ describe('GIF', () => {
       lights: [{ x: 2.5, y: 2.5, color: 'orange', intensity: 2 }],
       sprites: [{ texture: '#00e0ff', glow: true, width: size, height: size, z: 0.4, keys }],
       player: { x: 1.5, y: 2.5 },
-      path: { keys: [{ time: 0 }, { time: sweep(4, 12), x: 1.8 }] },
+      path: { keys: [{ time: 0 }, { time: sweep(3, 12), x: 1.8 }] },
     };
     const box = sandbox({ 'lit.json': scene });
     const film = `animate lit.json --fps 25 ${flags}`;

@@ -1,6 +1,5 @@
 // Whatever runs come one after another, one that succeeds leaves only files that it would write itself.
 
-import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { GridcastError } from '../../src/core/errors.ts';
 import { createScene } from '../../src/node/index.ts';
@@ -26,6 +25,19 @@ async function write(box, folder, { seed, fov, name, frames }, layers, options) 
   return writeSequence(scene, { poses, output: box.path(`${folder}/rgb`), jobs: 1, ...paths, ...options });
 }
 
+const wholeDatasets = new Map();
+
+/** The checksums of every layer, as one run into an empty folder writes them. */
+async function wholeDataset(settings) {
+  const key = JSON.stringify(settings);
+  if (!wholeDatasets.has(key)) {
+    const box = sandbox({});
+    await write(box, 'fresh', settings, Object.keys(LAYERS), { stereo: 0.05 });
+    wholeDatasets.set(key, box.digests('fresh'));
+  }
+  return wholeDatasets.get(key);
+}
+
 test('no order of runs leaves a mixture, and a refused run changes nothing', async () => {
   const counts = { refused: 0, partial: 0 };
   for (const seed of seeds(sweep(4, 25))) {
@@ -46,13 +58,14 @@ test('no order of runs leaves a mixture, and a refused run changes nothing', asy
         counts.refused++;
         continue;
       }
-      rmSync(box.path('fresh'), { recursive: true, force: true });
-      await write(box, 'fresh', settings, Object.keys(LAYERS), { stereo: 0.05 });
+
       const isShort = result.warnings.some((warning) => warning.includes('c.json has only'));
       const left = Object.entries(box.digests('d')).filter(
         ([name]) => !isRecord(name) && name !== '.keep' && !(isShort && name === LAYERS.coco),
       );
-      expect(box.digests('fresh'), `seed ${seed}, step ${step}`).toMatchObject(Object.fromEntries(left));
+      expect(await wholeDataset(settings), `seed ${seed}, step ${step}`).toMatchObject(
+        Object.fromEntries(left),
+      );
       if (
         Object.entries(LAYERS).some(
           ([layer, path]) => !layers.includes(layer) && left.some(([name]) => name.startsWith(path)),

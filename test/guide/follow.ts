@@ -38,8 +38,8 @@ function applyDiff(scene, diff) {
 function run(command, folder) {
   const [program, ...args] = command.split(' ');
   if (program !== 'gridcast') throw new Error(`cannot run ${command}`);
-  // Under npm, gridcast would suggest `npx gridcast`.
-  const { npm_command: _, ...env } = process.env;
+  // Under npm, gridcast would suggest `npx gridcast`. Extra certificates only slow Node's start.
+  const env = { ...process.env, npm_command: undefined, NODE_EXTRA_CA_CERTS: undefined };
   const { status, stdout, stderr } = spawnSync(
     process.execPath,
     [join(DOCS, '../bin/gridcast.cjs'), ...args],
