@@ -12,6 +12,7 @@ import {
 } from '../src/core/patterns/patterns.ts';
 import { PLAIN_SHADE, ramp } from '../src/core/patterns/ramp.ts';
 import { builtInWall } from '../src/core/patterns/walls.ts';
+import { sweep } from './sweep.ts';
 
 const SKIES = ['day', 'dusk', 'night'];
 const PANELS = ['arch', 'battlement', 'grate', 'fence', 'window'];
@@ -28,7 +29,7 @@ const SPRITES = {
 };
 const VAPOURS = ['blaze', 'halo', 'smoke'];
 const SEEDED = PATTERN_NAMES.filter((name) => !['checker', ...SKIES, ...VAPOURS].includes(name));
-const RUNS = { seed: 1, numRuns: 20 };
+const RUNS = { seed: 1, numRuns: sweep(3, 20) };
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 const texelsOf = (spec) => new Uint32Array(drawPattern(spec).bitmap.data.buffer);
 const difference = (a, b) => a.reduce((sum, value, index) => sum + Math.abs(value - b[index]), 0);
@@ -133,7 +134,7 @@ describe.each(SEEDED)('%s', (pattern) => {
     const count = patternColorCount(pattern);
     const colors = upTo(count).map((index) => [40 + 30 * index, 200 - 25 * index, 90]);
     const ramps = colors.map((color) => new Set(new Uint32Array(ramp(color).buffer)));
-    for (const seed of upTo(20)) {
+    for (const seed of upTo(sweep(4, 20))) {
       const texels = [...new Set(texelsOf({ pattern, seed, colors }))].filter((texel) => texel !== 0);
       const used = new Set(texels.map((texel) => ramps.findIndex((shades) => shades.has(texel))));
       expect([...used].sort()).toEqual(upTo(count));
@@ -169,7 +170,7 @@ test.each([
 
 test.each(Object.keys(SPRITES))('%s stands on its bottom row, and nothing wraps round', (pattern) => {
   const [width, height] = SPRITES[pattern];
-  for (const seed of upTo(20)) {
+  for (const seed of upTo(sweep(4, 20))) {
     const texels = texelsOf({ pattern, seed });
     expect(texels[(height - 1) * width + width / 2]).not.toBe(0);
     if (!['tree', 'cypress', 'bush', 'flame'].includes(pattern)) continue;

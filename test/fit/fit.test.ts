@@ -5,11 +5,15 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { orient } from '../../src/core/image/orientation.ts';
 import { expectRefusal, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 import { BUGS, isFound, makeCase } from './cases.ts';
 
 const SIZE = { width: 320, height: 240 };
 const BARE = { minimap: false, weapon: false };
 const PLAIN = { ...BARE, plane: 0.66, focal: 240, equalAngles: false, fade: false };
+
+/** For searches that go through every pass. They take seconds, even in a small frame. */
+const slowTest = test.runIf(sweep(false, true));
 
 async function setUp(seed, options = {}) {
   const made = await makeCase(seed, { ...SIZE, ...options });
@@ -23,29 +27,35 @@ async function setUp(seed, options = {}) {
   return { ...made, scene, diff, guessed: { fit: true, view: { pose: made.guess } } };
 }
 
-test.each([4, 5, 7, 9, 45])('a correct caster is found from a guess, and matches (seed %i)', async (seed) => {
-  const { scene, diff, guessed, ...truth } = await setUp(seed, { style: BARE });
-  // Seed 4 has a camera plane of 1 with the usual wall height, so its pixels have another shape than the scene's.
-  const camera = seed === 4 ? { fov: truth.camera.fov } : {};
-  const { status, fit, kinds, told } = await diff({ fit: true, view: { ...guessed.view, camera } });
-  expect(await isFound(scene, truth, fit)).toBe(true);
-  expect({ status, kinds }).toEqual({ status: 'same', kinds: [] });
-  expect(told).toContain('it matches');
-});
+test.each(sweep([7], [4, 5, 7, 9, 45]))(
+  'a correct caster is found from a guess, and matches (seed %i)',
+  async (seed) => {
+    const { scene, diff, guessed, ...truth } = await setUp(seed, { style: BARE });
+    // Seed 4 has a camera plane of 1 with the usual wall height, so its pixels have another shape than the scene's.
+    const camera = seed === 4 ? { fov: truth.camera.fov } : {};
+    const { status, fit, kinds, told } = await diff({ fit: true, view: { ...guessed.view, camera } });
+    expect(await isFound(scene, truth, fit)).toBe(true);
+    expect({ status, kinds }).toEqual({ status: 'same', kinds: [] });
+    expect(told).toContain('it matches');
+  },
+);
 
-test('with no guess it is found under overlays, the same each time, and matches once they are ignored', async () => {
-  const { scene, diff, guessed, ...truth } = await setUp(3, { style: { minimap: true, weapon: true } });
-  const verdict = await diff({ fit: true });
-  expect(await isFound(scene, truth, verdict.fit)).toBe(true);
-  expect(verdict).toMatchObject({ status: 'changed', kinds: [] });
-  expect(await diff({ fit: true })).toEqual(verdict);
-  const ignore = [...verdict.told.matchAll(/--ignore (\S+)/g)].map(([, numbers]) => {
-    const [x, y, width, height] = numbers.split(',').map(Number);
-    return { x, y, width, height };
-  });
-  expect(ignore).toHaveLength(2);
-  expect((await diff({ ...guessed, ignore })).status).toBe('same');
-});
+slowTest(
+  'with no guess it is found under overlays, the same each time, and matches once they are ignored',
+  async () => {
+    const { scene, diff, guessed, ...truth } = await setUp(3, { style: { minimap: true, weapon: true } });
+    const verdict = await diff({ fit: true });
+    expect(await isFound(scene, truth, verdict.fit)).toBe(true);
+    expect(verdict).toMatchObject({ status: 'changed', kinds: [] });
+    expect(await diff({ fit: true })).toEqual(verdict);
+    const ignore = [...verdict.told.matchAll(/--ignore (\S+)/g)].map(([, numbers]) => {
+      const [x, y, width, height] = numbers.split(',').map(Number);
+      return { x, y, width, height };
+    });
+    expect(ignore).toHaveLength(2);
+    expect((await diff({ ...guessed, ignore })).status).toBe('same');
+  },
+);
 
 test('a JPEG matches, and so does a picture whose alpha is 0', async () => {
   const { diff, guessed, screenshot } = await setUp(18, { style: BARE });
@@ -61,9 +71,14 @@ test('a JPEG matches, and so does a picture whose alpha is 0', async () => {
   });
 });
 
+/** The true view, and a fit from a guess. A fit takes a second or two, so the quick form has one for only two bugs. */
+function viewsFor(bug, known, guessed) {
+  return sweep(['fisheye', 'corner-start'].includes(bug), true) ? [known, guessed] : [known];
+}
+
 test.each(Object.keys(BUGS))('%s is named, at the true pose and with a fit', async (bug) => {
   const { diff, guessed, pose } = await setUp(106, { bug, style: PLAIN });
-  for (const options of [bug === 'corner-start' ? {} : { view: { pose } }, guessed]) {
+  for (const options of viewsFor(bug, bug === 'corner-start' ? {} : { view: { pose } }, guessed)) {
     const { status, kinds, faults } = await diff(options);
     expect({ status, kinds }).toEqual({ status: 'changed', kinds: [bug] });
     expect(faults?.[0].share).toBeGreaterThan(0.85);
@@ -71,16 +86,18 @@ test.each(Object.keys(BUGS))('%s is named, at the true pose and with a fit', asy
 });
 
 // In the fisheye's cases a wider field of view, with no fault, looks almost the same.
-test.each([
-  ['fisheye', 240, 5],
-  ['fisheye', 240, 3],
-  ['fisheye', 320, 3],
-  ['mirrored-textures', 240, 5],
-  ['swapped-textures', 240, 5],
-  ['corner-start', 240, 5],
-  ['', 240, 5],
-  ['', 320, 3],
-])('a camera neither hides nor invents a bug: "%s", %i pixels wide (seed %i)', async (bug, width, seed) => {
+test.each(
+  [
+    ['fisheye', 240, 5],
+    ['', 240, 5],
+    ['fisheye', 240, 3],
+    ['fisheye', 320, 3],
+    ['mirrored-textures', 240, 5],
+    ['swapped-textures', 240, 5],
+    ['corner-start', 240, 5],
+    ['', 320, 3],
+  ].slice(0, sweep(2, Infinity)),
+)('a camera neither hides nor invents a bug: "%s", %i pixels wide (seed %i)', async (bug, width, seed) => {
   const height = (width * 3) / 4;
   const style = { ...PLAIN, focal: height };
   const { diff, guessed } = await setUp(seed, { bug, width, height, isCoarse: true, style });
@@ -91,7 +108,7 @@ test.each([
   expect(Math.abs(Number(fit?.verticalFov) - 53.13)).toBeLessThan(1);
 });
 
-test('one wall is not taken for another with a swapped texture', async () => {
+slowTest('one wall is not taken for another with a swapped texture', async () => {
   const { diff } = await setUp(9, { width: 640, height: 480 });
   expect(await diff({ fit: true })).toMatchObject({ fit: { lens: 'angular' }, kinds: [] });
 });
@@ -112,7 +129,7 @@ test.each([
 ])('%s is named, with and without a fit', async (bug, plant) => {
   const { diff, guessed, data, pose } = await setUp(106, { style: PLAIN });
   const screenshot = render(await createScene(plant(data)), { pose });
-  for (const options of [{ view: { pose } }, guessed])
+  for (const options of viewsFor(bug, { view: { pose } }, guessed))
     expect(await diff(options, screenshot)).toMatchObject({ status: 'changed', kinds: [bug] });
 });
 
@@ -157,7 +174,7 @@ test('the first frame needs no guess, though another corner with swapped texture
   expect(await compare(scene, render(scene), { fit: true })).toMatchObject({ status: 'same' });
 });
 
-test.each([12, -5])('a pitch of %i° is suggested, and then the screenshot matches', async (pitch) => {
+slowTest.each([12, -5])('a pitch of %i° is suggested, and then the screenshot matches', async (pitch) => {
   const scene = await createScene({ ...SQUARE, camera: SIZE });
   const pose = { x: 1.3, y: 2.2, angle: 340 };
   const screenshot = render(scene, { pose: { ...pose, pitch } });
@@ -169,13 +186,16 @@ test.each([12, -5])('a pitch of %i° is suggested, and then the screenshot match
 });
 
 test('two bugs at once are both named', async () => {
-  const { diff, guessed, screenshot } = await setUp(106, { bug: 'fisheye', style: PLAIN });
+  const { diff, guessed, pose, screenshot } = await setUp(106, { bug: 'fisheye', style: PLAIN });
   const data = screenshot.data.map((_, at, all) => all[at % 2 === 0 ? at ^ 2 : at]);
-  expect((await diff(guessed, { ...SIZE, data })).kinds.sort()).toEqual(['fisheye', 'red-blue']);
+  expect((await diff(sweep({ view: { pose } }, guessed), { ...SIZE, data })).kinds.sort()).toEqual([
+    'fisheye',
+    'red-blue',
+  ]);
 });
 
 test('without a fit, a correct caster is accused of nothing, from the right pose or a wrong one', async () => {
-  for (const seed of [6, 7, 8, 10]) {
+  for (const seed of sweep([6], [6, 7, 8, 10])) {
     const { diff, pose } = await setUp(seed, { style: PLAIN });
     expect(await diff({ view: { pose } })).toMatchObject({
       kinds: [],
@@ -199,12 +219,16 @@ const SQUARE = {
   camera: { width: 160, height: 120 },
 };
 
-test('it says when several poses fit, and when none does', async () => {
+test('it says when several poses fit', async () => {
   const scene = await createScene(SQUARE);
   const several = await compare(scene, render(scene, { pose: { x: 1.7, y: 2.2, angle: 340 } }), {
     fit: true,
   });
   expect(several).toMatchObject({ status: 'same', equalFits: { length: 3 } });
+});
+
+slowTest('it says when no pose fits', async () => {
+  const scene = await createScene(SQUARE);
   const other = (await makeCase(7, { width: 160, height: 120 })).screenshot;
   expect(await compare(scene, other, { fit: true })).toMatchObject({
     status: 'changed',

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { compare, createScene, encodePng, render } from 'gridcast';
 import { afterAll, expect, test } from 'vitest';
 import { expectRefusal, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 import { makeCase, OTHER_BUGS } from './cases.ts';
 import { castTextbook } from './textbook.ts';
 
@@ -55,6 +56,12 @@ async function judge({ screenshot = undefined, view = {}, ignore = undefined, ..
   };
 }
 
+/** For searches that go through every pass. They take seconds, even in a small frame. */
+const slowTest = test.runIf(sweep(false, true));
+
+/** A fit takes a second or so, so the quick form of a table is its first row. */
+const few = (cases) => sweep(cases.slice(0, 1), cases);
+
 /** Changes the pixels of a rectangle. */
 function repaint(image, [left, top, width, height], change) {
   for (let y = top; y < top + height; y++)
@@ -63,11 +70,13 @@ function repaint(image, [left, top, width, height], change) {
   return image;
 }
 
-test.each([
-  [{ south: 0.5, north: 0.5 }, 'south (NO) faces are 0.5 times'],
-  [{ south: 0.5, west: 0.5 }, 'south (NO) faces are 0.5 and west (EA) faces are 0.5 times'],
-  [{ south: 0.8, west: 0.3 }, 'west (EA) faces are 0.3 times'],
-])('shading by %o matches, and is mentioned', async (faceShades, note) => {
+test.each(
+  few([
+    [{ south: 0.5, north: 0.5 }, 'south (NO) faces are 0.5 times'],
+    [{ south: 0.5, west: 0.5 }, 'south (NO) faces are 0.5 and west (EA) faces are 0.5 times'],
+    [{ south: 0.8, west: 0.3 }, 'west (EA) faces are 0.3 times'],
+  ]),
+)('shading by %o matches, and is mentioned', async (faceShades, note) => {
   const { status, told, away } = await judge({ style: { faceShades } });
   expect(status).toBe('same');
   expect(told).toContain('it matches, on the north (SO), south (NO) and west (EA) faces');
@@ -75,10 +84,13 @@ test.each([
   expect(away).toBeLessThan(0.02);
 });
 
-test.each(['linear', 'steps'])('a fade by distance (%s) matches, on top of a side shade', async (fade) => {
-  const { status, told } = await judge({ style: { fade, shades: [0.7, 1] } });
-  expect({ status, told }).toEqual({ status: 'same', told: expect.stringContaining('shades by distance') });
-});
+test.each(few(['linear', 'steps']))(
+  'a fade by distance (%s) matches, on top of a side shade',
+  async (fade) => {
+    const { status, told } = await judge({ style: { fade, shades: [0.7, 1] } });
+    expect({ status, told }).toEqual({ status: 'same', told: expect.stringContaining('shades by distance') });
+  },
+);
 
 test('texel rows that are rounded to the nearest match close to a wall, and are mentioned', async () => {
   const pose = { x: 1.9, y: 1.85, angle: 130 };
@@ -99,7 +111,7 @@ test('a wide camera plane is not blamed on the wall height, and --fov settles it
   expect((await judge({ style, view: { camera: { fov: 95.45 } } })).status).toBe('same');
 });
 
-test('a black face is not shading, and nor is a face that is dark only in part', async () => {
+slowTest('a black face is not shading, and nor is a face that is dark only in part', async () => {
   expect((await judge({ style: { faceShades: { west: 0 } } })).status).toBe('changed');
   const screenshot = shoot({ style: { faceShades: { south: 0.5 } } });
   screenshot.data.set(shoot().data.subarray(0, 320 * 112 * 4));
@@ -118,13 +130,16 @@ test('NO may be the face that looks north, if WE and EA are read in the same way
   const { status, told } = await judge({ bug: { swapped: OPPOSITE }, style: { shades: [0.5, 0.5] } });
   expect(status).toBe('same');
   expect(told).toContain('reads NO as the face that looks north');
+});
+
+slowTest('that reading excuses neither half a swap nor a mirrored face', async () => {
   const halfway = await judge({ bug: { swapped: { east: 'west', west: 'east' } } });
   expect(halfway).toMatchObject({ status: 'changed', kinds: ['swapped-textures'] });
   const mirrored = await judge({ bug: { swapped: OPPOSITE, mirroredFaces: ['west'] } });
   expect(mirrored.faults).toMatchObject([{ what: 'textures are mirrored on west (WE) faces' }]);
 });
 
-test.each(OTHER_BUGS.stretch)('walls with %o do not match until the camera is given', async (bug) => {
+test.each(few(OTHER_BUGS.stretch))('walls with %o do not match until the camera is given', async (bug) => {
   const { status, told, away } = await judge({ bug });
   expect(status).toBe('inconclusive');
   expect(Number(/([\d.]+) times as tall/.exec(told)?.[1])).toBeCloseTo(bug.stretch, 1);
@@ -140,7 +155,7 @@ test('square pixels match a .cub level, unless another vertical field of view wa
   expect((await judge({ style, view: { camera: { verticalFov: 53.13 } } })).status).toBe('inconclusive');
 });
 
-test.each(OTHER_BUGS.planes)('the walls are found and judged apart from %o', async (bug) => {
+test.each(few(OTHER_BUGS.planes))('the walls are found and judged apart from %o', async (bug) => {
   const { status, told, away, difference } = await judge({ bug });
   expect(status).toBe('changed');
   expect(away).toBeLessThan(0.02);
@@ -152,7 +167,7 @@ test.each(OTHER_BUGS.planes)('the walls are found and judged apart from %o', asy
     if (/wall/.test(what)) expect(pixels).toBeLessThan(STYLE.width);
 });
 
-test.each([...OTHER_BUGS.slide, ...OTHER_BUGS.skew])(
+slowTest.each([...OTHER_BUGS.slide, ...OTHER_BUGS.skew])(
   "%o is shown near the guess, with the level's camera",
   async (bug) => {
     const { status, fit, away, kinds, told } = await judge({ bug });
@@ -172,14 +187,14 @@ test('a second cosine is named, and not taken for a taller camera', async () => 
 test('one flat wall matches, but not where the camera could have absorbed a bug', async () => {
   const shot = { map: HALL, pose: AT_WALL };
   expect((await judge(shot)).status).toBe('same');
-  for (const bug of [{ slides: true }, { skew: 0.2 }]) {
+  for (const bug of few([{ slides: true }, { skew: 0.2 }])) {
     const { status, told } = await judge({ ...shot, bug });
     expect(status).toBe('inconclusive');
     expect(told).toMatch(/with a corner|--vertical-fov/);
   }
 });
 
-test('a wrong guess is kept to, and the difference is shown from there', async () => {
+slowTest('a wrong guess is kept to, and the difference is shown from there', async () => {
   const screenshot = repaint(shoot(), [0, 0, 320, 240], (_, channel) => [200, 0, 200][channel]);
   const here = await judge({ screenshot });
   expect(here).toMatchObject({ status: 'changed', fit: null });
@@ -200,31 +215,35 @@ test('a guess that is far from any open cell is refused', async () => {
   );
 });
 
-test.each([
-  [0, 40, 320, 160],
-  [0, 0, 240, 240],
-])('it cannot tell with %i,%i,%i,%i ignored', async (x, y, width, height) => {
+test.each(
+  few([
+    [0, 40, 320, 160],
+    [0, 0, 240, 240],
+  ]),
+)('it cannot tell with %i,%i,%i,%i ignored', async (x, y, width, height) => {
   const { status, told } = await judge({ ignore: [{ x, y, width, height }] });
   expect(status).toBe('inconclusive');
   expect(told).toContain('ignore less');
   expect(told).not.toContain('it matches');
 });
 
-test.each([
-  ['across the horizon', { screenshot: repaint(shoot(), [100, 100, 120, 40], (level) => 255 - level) }],
-  [
-    'at the top of a near wall',
-    {
-      map: HALL,
-      pose: { ...AT_WALL, y: 1.8 },
-      screenshot: repaint(
-        shoot({ map: HALL, pose: { ...AT_WALL, y: 1.8 } }),
-        [100, 0, 60, 50],
-        (level) => 255 - level,
-      ),
-    },
-  ],
-])('a wrong patch of wall %s is not taken for an overlay', async (_, shot) => {
+test.each(
+  few([
+    ['across the horizon', { screenshot: repaint(shoot(), [100, 100, 120, 40], (level) => 255 - level) }],
+    [
+      'at the top of a near wall',
+      {
+        map: HALL,
+        pose: { ...AT_WALL, y: 1.8 },
+        screenshot: repaint(
+          shoot({ map: HALL, pose: { ...AT_WALL, y: 1.8 } }),
+          [100, 0, 60, 50],
+          (level) => 255 - level,
+        ),
+      },
+    ],
+  ]),
+)('a wrong patch of wall %s is not taken for an overlay', async (_, shot) => {
   const { status, told } = await judge(shot);
   expect(status).toBe('changed');
   expect(told).not.toContain('--ignore');

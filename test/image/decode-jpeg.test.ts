@@ -4,6 +4,7 @@ import { openImage } from '../../src/node/image/decode.ts';
 import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { write } from '../scene/helpers.ts';
+import { sweep } from '../sweep.ts';
 
 const [width, height] = [53, 37];
 const ramps = Buffer.from(
@@ -145,7 +146,7 @@ test("a video's frame, which leaves out the standard Huffman tables, is read", a
 
 test('a file cut anywhere before its last pixel is refused', async () => {
   for (const bytes of [plain, progressive]) {
-    for (let length = 3; length < bytes.length - END.length; length++) {
+    for (let length = 3; length < bytes.length - END.length; length += sweep(11, 1)) {
       await expectRefusal(pixelsOf(bytes.subarray(0, length)), fault('damaged-image', 'JPEG'));
     }
   }
@@ -174,12 +175,12 @@ test('a channel that has no scan is refused', async () => {
 test('a damaged file gives a picture or a clear error, and leaves nothing behind for the next', async () => {
   const expected = await open(plain).decodeExact();
   const outcomes = { picture: 0, error: 0 };
-  for (let seed = 0; seed < 300; seed++) {
+  for (let seed = 0; seed < sweep(60, 300); seed++) {
     const bytes = mutateBytes(seed % 2 ? plain : progressive, seed);
     outcomes[await expectPictureOrClearError(async () => open(bytes).decodeExact())]++;
     expect(Buffer.compare((await open(plain).decodeExact()).data, expected.data)).toBe(0);
   }
-  expect(Math.min(outcomes.picture, outcomes.error)).toBeGreaterThan(10);
+  expect(Math.min(outcomes.picture, outcomes.error)).toBeGreaterThan(sweep(2, 10));
 });
 
 test('images that are decoded at once each get their own pixels and errors', async () => {

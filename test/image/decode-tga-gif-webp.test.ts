@@ -7,6 +7,7 @@ import { roomWith, sandbox } from '../cli/sandbox.ts';
 import { expectRefusal, fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { write } from '../scene/helpers.ts';
+import { sweep } from '../sweep.ts';
 
 const written = (bytes) => write({ picture: bytes });
 const pixelsOf = async (bytes) => [...(await openImage(written(bytes)).decodeExact()).data];
@@ -169,7 +170,7 @@ test('an animated GIF that is cut in its second frame is no still', async () => 
 test.each(Object.entries(SAMPLES))('a damaged %s gives a picture or a clear error', async (_, samples) => {
   const file = written('');
   const outcomes = { picture: 0, error: 0 };
-  for (let seed = 0; seed < 600; seed++) {
+  for (let seed = 0; seed < sweep(120, 600); seed++) {
     writeFileSync(file, mutateBytes(samples[seed % samples.length], seed));
     const outcome = await expectPictureOrClearError(async () => {
       const image = openImage(file);
@@ -177,7 +178,7 @@ test.each(Object.entries(SAMPLES))('a damaged %s gives a picture or a clear erro
     });
     outcomes[outcome]++;
   }
-  expect(Math.min(outcomes.picture, outcomes.error)).toBeGreaterThan(10);
+  expect(Math.min(outcomes.picture, outcomes.error)).toBeGreaterThan(sweep(1, 10));
 });
 
 test.each([

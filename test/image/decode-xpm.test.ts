@@ -7,6 +7,7 @@ import { loadScene } from '../../src/node/scene-files/load.ts';
 import { expectRefusal, fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { write } from '../scene/helpers.ts';
+import { sweep } from '../sweep.ts';
 import { FORMS, PICTURE, PLAIN, xpm } from './xpm-forms.ts';
 
 const written = (content) => write({ 'art.xpm': content });
@@ -96,7 +97,7 @@ test('a damaged file gives a picture or a clear error', async () => {
   const file = written('');
   const samples = Object.values(FORMS).map((text) => Buffer.from(text));
   const outcomes = { picture: 0, error: 0 };
-  for (let seed = 0; seed < 3000; seed++) {
+  for (let seed = 0; seed < sweep(300, 3000); seed++) {
     writeFileSync(file, mutateBytes(samples[seed % samples.length], seed, ['None', ' c ', ' s ', 'XPMEXT']));
     const outcome = await expectPictureOrClearError(async () => {
       const { width, height, data } = await openImage(file).decodeExact().catch(rejectSlips);
@@ -104,7 +105,7 @@ test('a damaged file gives a picture or a clear error', async () => {
     });
     outcomes[outcome]++;
   }
-  expect(Math.min(outcomes.picture, outcomes.error)).toBeGreaterThan(300);
+  expect(Math.min(outcomes.picture, outcomes.error)).toBeGreaterThan(sweep(30, 300));
 });
 
 /** Any exception in a decoder is reported as damage, so one without a place would be a slip of ours. */

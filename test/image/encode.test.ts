@@ -7,6 +7,7 @@ import { pixelChunks } from '../../src/node/image/png/chunks.ts';
 import { pngBytes, pngSourceOfPixels } from '../../src/node/image/png/write.ts';
 import { encodePng } from '../../src/node/index.ts';
 import { expectFaults, thrownBy, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 
 /** Pixels that repeat the one to the left or above as often as asked, and are otherwise one of `colors`. */
 function picture(width, height, { seed = 1, left = 0, above = 0, colors = 1 << 24 } = {}) {
@@ -73,7 +74,7 @@ describe('a PNG reads back as the same pixels', () => {
   });
 
   test('seeded pictures', () => {
-    fc.assert(fc.property(pictures, expectRoundTrip), { seed: 1, numRuns: 150 });
+    fc.assert(fc.property(pictures, expectRoundTrip), { seed: 1, numRuns: sweep(50, 150) });
   });
 
   test('seeded pictures in 16-bit grey, where one pixel is too short for a match', () => {
@@ -83,7 +84,7 @@ describe('a PNG reads back as the same pixels', () => {
       const rows = scanlinesOf(file).filter((_, at) => at % (width * 2 + 1) > 0);
       expect(rows.equals(grey.filter((_, at) => at % 4 < 2))).toBe(true);
     };
-    fc.assert(fc.property(pictures, expectGrey), { seed: 2, numRuns: 150 });
+    fc.assert(fc.property(pictures, expectGrey), { seed: 2, numRuns: sweep(50, 150) });
   });
 });
 

@@ -7,6 +7,7 @@ import { drawSurfaceIds } from '../../src/core/render/layers.ts';
 import { LENSES } from '../../src/core/scene/scene.ts';
 import { Dice } from '../reference/dice.ts';
 import { graph, inFarCorner, paint, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { sweep } from '../sweep.ts';
 import { expectRight } from './painters.ts';
 
 const SLOW = { timeout: 60_000 };
@@ -35,7 +36,14 @@ describe('more layers than the renderer stores at once', SLOW, () => {
     expectRight(scene, [view]);
 
     // More rows than one band. Denser grates spare the tracer its long walks.
-    const tall = viewOf({ x: -2000 }, { width: 135, height: BAND_ROWS / 2 + 1, fov: 0.013, samples: 2 });
+    const tall = viewOf(
+      { x: -2000 },
+      {
+        ...sweep({ width: 27, fov: 0.0026 }, { width: 135, fov: 0.013 }),
+        height: BAND_ROWS / 2 + 1,
+        samples: 2,
+      },
+    );
     expectRight({ ...scene, textures: gauzes(new Dice(1), symbols.length, 0.4) }, [tall]);
   });
 

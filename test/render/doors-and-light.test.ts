@@ -12,6 +12,7 @@ import { EVERYTHING } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { nextState, randomState, VIEWS } from '../reference/random-view.ts';
 import { paint, panelOf, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { sweep } from '../sweep.ts';
 import { PAINTERS } from './painters.ts';
 import { expectNear, redsIn } from './pixels.ts';
 
@@ -98,7 +99,7 @@ describe.each(PAINTERS)('%s', (_, render) => {
 });
 
 test('a frame is the same whatever frames were drawn before it', () => {
-  for (const seed of seeds(12)) {
+  for (const seed of seeds(sweep(4, 12))) {
     const dice = new Dice(12, seed);
     const scene = EVERYTHING.reduce((made, add) => add(dice, made), randomScene(dice, { heights: true }));
     const first = randomState(dice, scene, VIEWS['any pose']);

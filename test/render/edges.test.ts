@@ -7,6 +7,7 @@ import { LENSES } from '../../src/core/scene/scene.ts';
 import { graph, inFarCorner, paint, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { speckleIn } from '../reference/speckle.ts';
 import { Tracer } from '../reference/tracer.ts';
+import { sweep } from '../sweep.ts';
 import { expectRight } from './painters.ts';
 
 const SLOW = { timeout: 60_000 };
@@ -61,11 +62,13 @@ describe('round poses do not speckle', SLOW, () => {
     ['textures of 4×4 texels', [graph(4, 4, 0), graph(4, 4, 100), graph(4, 4, 200)]],
     ['textures of 6×10 texels', [graph(6, 10, 0), graph(6, 10, 100), graph(6, 10, 200)]],
   ])('with %s', (_, textures) => {
-    test.each([
-      [30, 30],
-      [31, 31],
-      [40, 25],
-    ])('at %i×%i', (width, height) => {
+    test.each(
+      [
+        [31, 31],
+        [30, 30],
+        [40, 25],
+      ].slice(0, sweep(1, 3)),
+    )('at %i×%i', (width, height) => {
       const scene = roomWith(textures);
       const tracer = new Tracer(scene);
       const views = eyes.flatMap(([x, y]) =>
@@ -91,10 +94,10 @@ describe('nothing slips', SLOW, () => {
   const tower = sceneOf({ map: ['#'], tiles: { '#': { wall: wallOf(0), height: 1000 } }, textures });
 
   test('across the largest map, paved all over', () => {
-    const camera = { width: 24, height: 16 };
+    const camera = sweep({ width: 8, height: 6 }, { width: 24, height: 16 });
     expectRight(inFarCorner(roomWith(textures, ['...', '..#', '.##']), LIMITS.mapSide, '.'), [
       viewOf({ x: 4092.3, y: 4091.6, angle: -50 }, camera),
-      viewOf({ x: 4094.5, y: 4094.5, angle: 135 }, { ...camera, height: 17 }),
+      viewOf({ x: 4094.5, y: 4094.5, angle: 135 }, { ...camera, height: camera.height + 1 }),
       viewOf({ x: 0.7, y: 0.7, angle: -45 }, { ...camera, fov: 0.03 }),
       viewOf({ x: 4000.2, y: 3900.9, z: 300, angle: 130, pitch: -20 }, camera),
     ]);
@@ -144,7 +147,10 @@ describe('nothing slips', SLOW, () => {
   });
 
   test('when nearly every pixel is a storey of its own', () => {
-    const view = viewOf({ x: -1000, z: 500 }, { width: 600, height: 1000, fov: 0.04, verticalFov: 53 });
+    const view = viewOf(
+      { x: -1000, z: 500 },
+      { width: sweep(60, 600), height: 1000, fov: 0.04, verticalFov: 53 },
+    );
     expectRight(tower, [view]);
   });
 

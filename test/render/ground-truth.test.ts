@@ -16,6 +16,7 @@ import { nextState, randomState } from '../reference/random-view.ts';
 import { rayThrough } from '../reference/rays.ts';
 import { hitSprite, spriteIn } from '../reference/sprites.ts';
 import { Tracer } from '../reference/tracer.ts';
+import { sweep } from '../sweep.ts';
 
 const NUDGE = [0.618034 / 16_384, 1 / 16_384];
 const [WIDTH, HEIGHT] = [32, 24];
@@ -58,7 +59,7 @@ test.each(['flat', 'angular', 'panorama'])(
   (lens) => {
     const met = new Set();
     const faults = [];
-    for (const seed of seeds(40)) {
+    for (const seed of seeds(sweep(15, 40))) {
       const dice = new Dice(14, seed);
       const scene = furnished(dice);
       const tracer = new Tracer(scene);

@@ -4,13 +4,14 @@ import { copyRows, Renderer } from '../../src/core/render/renderer.ts';
 import { resolveState } from '../../src/core/scene/view/view.ts';
 import { threadMemory } from '../../src/core/wasm/memory.ts';
 import { room } from '../scene/helpers.ts';
+import { sweep } from '../sweep.ts';
 
 // A worker may be given pages that another thread has used.
 test.each(['nearest', 'smooth'] as const)('what was left in memory changes no %s pixel', async (filter) => {
   const scene = await room({ floor: 'cobbles', ceiling: 'planks', sky: 'day', lights: [{ x: 2.5, y: 2.5 }] });
   const memory = threadMemory();
   const framesOver = (leftover) =>
-    [12, 13, 14, 15].map((height) => {
+    sweep([13], [12, 13, 14, 15]).map((height) => {
       const pages = memory.allocate(64 * MIB);
       memory.bytesAt(pages, 64 * MIB).fill(leftover);
       memory.free(pages, 64 * MIB);

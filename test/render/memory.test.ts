@@ -6,6 +6,7 @@ import { resolveState } from '../../src/core/scene/view/view.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
 import { Dice } from '../reference/dice.ts';
 import { randomPicture } from '../reference/random-scene.ts';
+import { sweep } from '../sweep.ts';
 
 const MIB = 2 ** 20;
 const crypt = await loadScene('scenes/crypt.yaml');
@@ -69,7 +70,7 @@ test('memory is flat through ever new textures, and a scene from before is still
   const before = size();
   const picture = randomPicture(new Dice(1, 1), 1024, 512);
   const small = { ...view, camera: { ...view.camera, width: 8, height: 8 } };
-  for (let scene = 0; scene < 200; scene++) {
+  for (let scene = 0; scene < sweep(40, 200); scene++) {
     const texture = { name: 'new', picture: { ...picture, bitmap: { ...picture.bitmap } } };
     png({ ...crypt, textures: [...crypt.textures, texture] }, small);
   }
@@ -83,7 +84,7 @@ test('memory is flat through ever new lit levels', async () => {
   const first = await loadScene('scenes/maze.yaml');
   const expected = png(first, resolveState(first, above));
   const before = size();
-  for (let level = 0; level < 150; level++) png({ ...first }, resolveState(first, above));
+  for (let level = 0; level < sweep(50, 150); level++) png({ ...first }, resolveState(first, above));
   expect(size() - before).toBeLessThan(12 * MIB);
   expect(png(first, resolveState(first, above))).toBe(expected);
 });
@@ -101,7 +102,7 @@ test('memory is flat while a shadow moves', async () => {
   const moved = (x) => ({ ...resolveState(yard), sprites: new Map([[0, { ...yard.sprites[0], x }]]) });
   const expected = png(yard, moved(0.4));
   const before = size();
-  for (let frame = 0; frame < 1000; frame++) png(yard, moved(0.5 + frame / 2000));
+  for (let frame = 0; frame < sweep(300, 1000); frame++) png(yard, moved(0.5 + frame / 2000));
   expect(size() - before).toBeLessThan(12 * MIB);
   expect(png(yard, moved(0.4))).toBe(expected);
 });

@@ -1,4 +1,5 @@
-// Seeded scenes and views, every pixel judged. GRIDCAST_SEED_FACTOR=50 tries fifty times as many.
+// Seeded scenes and views, every pixel judged. The quick form has fewer of both.
+// GRIDCAST_SEED_FACTOR=50 tries fifty times as many.
 
 import { describe, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
@@ -18,6 +19,7 @@ import {
 import { randomScene } from '../reference/random-scene.ts';
 import { nextState, randomState, VIEWS } from '../reference/random-view.ts';
 import { inFarCorner } from '../reference/sketch.ts';
+import { sweep } from '../sweep.ts';
 import { expectRight } from './painters.ts';
 
 const NO_TIMEOUT = 0;
@@ -36,38 +38,42 @@ describe.each([
   ['lit fittings, with heights', 2, true, [panels, sprites, sky, animation, ambient, lights]],
   ['everything', 1, true, EVERYTHING],
   ['everything, smooth', 1, true, [...EVERYTHING, smooth]],
-])('%s', { timeout: NO_TIMEOUT }, (_, usualSeeds, heights, features) => {
+])('%s', { timeout: NO_TIMEOUT }, (_, fullSeeds, heights, features) => {
   const sceneFrom = (dice) =>
     features.reduce((scene, add) => add(dice, scene), randomScene(dice, { heights }));
 
   test.each(Object.keys(VIEWS).map((name, kind) => [name, kind]))('%s', (name, kind) => {
-    for (const seed of seeds(usualSeeds)) {
+    for (const seed of seeds(sweep(Math.ceil(fullSeeds / 4), fullSeeds))) {
       const dice = new Dice(kind, seed);
       const scene = sceneFrom(dice);
-      const views = [1, 2, 3].map(() => randomState(dice, scene, VIEWS[name]));
-      if (features.includes(panels)) views.push(nextState(dice, scene, views[2]));
+      const views = sweep([1, 2], [1, 2, 3]).map(() => randomState(dice, scene, VIEWS[name]));
+      if (features.includes(panels)) views.push(nextState(dice, scene, views.at(-1)));
       expectRight(scene, views, `seed ${seed}`);
     }
   });
 
-  test('the far corner of the largest map', () => {
-    for (const seed of seeds(1)) {
-      const dice = new Dice(LIMITS.mapSide, seed);
-      const corner = sceneFrom(dice);
-      const views = Object.values(VIEWS).map((propose) => randomState(dice, corner, propose));
-      const [east, south] = [LIMITS.mapSide - corner.grid.width, LIMITS.mapSide - corner.grid.height];
-      const shifted = (thing) => thing && { ...thing, x: thing.x + east, y: thing.y + south };
-      const { width } = corner.grid;
-      const shiftedCell = (cell) =>
-        (Math.floor(cell / width) + south) * LIMITS.mapSide + (cell % width) + east;
-      const moved = views.map(({ camera, pose, time, doors = [], sprites = [] }) => ({
-        time,
-        doors: new Map([...doors].map(([cell, open]) => [shiftedCell(cell), open])),
-        sprites: new Map([...sprites].map(([index, sprite]) => [index, shifted(sprite)])),
-        camera: { ...camera, width: Math.min(camera.width, 32), height: Math.min(camera.height, 24) },
-        pose: shifted(pose),
-      }));
-      expectRight(inFarCorner(corner, LIMITS.mapSide, ' '), moved, `seed ${seed}`);
-    }
-  });
+  // Each such map takes half a second to build, so the quick form has one for the most furnished scenes only.
+  test.runIf(sweep(features.includes(sun) && features.includes(smooth), true))(
+    'the far corner of the largest map',
+    () => {
+      for (const seed of seeds(1)) {
+        const dice = new Dice(LIMITS.mapSide, seed);
+        const corner = sceneFrom(dice);
+        const views = Object.values(VIEWS).map((propose) => randomState(dice, corner, propose));
+        const [east, south] = [LIMITS.mapSide - corner.grid.width, LIMITS.mapSide - corner.grid.height];
+        const shifted = (thing) => thing && { ...thing, x: thing.x + east, y: thing.y + south };
+        const { width } = corner.grid;
+        const shiftedCell = (cell) =>
+          (Math.floor(cell / width) + south) * LIMITS.mapSide + (cell % width) + east;
+        const moved = views.map(({ camera, pose, time, doors = [], sprites = [] }) => ({
+          time,
+          doors: new Map([...doors].map(([cell, open]) => [shiftedCell(cell), open])),
+          sprites: new Map([...sprites].map(([index, sprite]) => [index, shifted(sprite)])),
+          camera: { ...camera, width: Math.min(camera.width, 32), height: Math.min(camera.height, 24) },
+          pose: shifted(pose),
+        }));
+        expectRight(inFarCorner(corner, LIMITS.mapSide, ' '), moved, `seed ${seed}`);
+      }
+    },
+  );
 });

@@ -7,6 +7,7 @@ import { GOLDEN_RECORDS } from '../../src/node/compare/golden-record.ts';
 import { createScene } from '../../src/node/scene-files/load.ts';
 import { sandbox } from '../cli/sandbox.ts';
 import { Dice, seeds } from '../reference/dice.ts';
+import { sweep } from '../sweep.ts';
 import { cutout } from './levels.ts';
 
 const STAMP = { role: 'golden', scene: '../level.json' };
@@ -173,11 +174,11 @@ async function goldenOf(level, box = sandbox(FILES)) {
   };
 }
 
-/** Makes 200 failures, half under each filter. `edit` returns the words that are right for what it did. */
+/** Makes many failures, half under each filter. `edit` returns the words that are right for what it did. */
 async function tally(series, edit) {
   const box = sandbox(FILES);
   const [wrong, unnamed] = [[], []];
-  const wanted = seeds(200).length;
+  const wanted = seeds(sweep(EDITS.length, 200)).length;
   let failures = 0;
   for (let seed = 0; failures < wanted; seed++) {
     const dice = new Dice(series, seed);
@@ -202,7 +203,7 @@ function applied([right, edit], level, dice) {
   return right;
 }
 
-test('of 200 edits, none is blamed on the wrong cause and at least 180 are named', async () => {
+test('no edit is blamed on the wrong cause, and at least nine in ten are named', async () => {
   const { wrong, named } = await tally(0, (level, dice, seed) => [
     applied(EDITS[seed % EDITS.length], level, dice),
   ]);

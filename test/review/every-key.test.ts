@@ -21,6 +21,7 @@ import { createScene } from '../../src/node/scene-files/load.ts';
 import { sandbox } from '../cli/sandbox.ts';
 import { writeReports } from '../compare/runs.ts';
 import { Dice, seeds } from '../reference/dice.ts';
+import { sweep } from '../sweep.ts';
 import { FILES, LEVELS } from './levels.ts';
 import { editAlong, schemaKeys } from './schema-edits.ts';
 
@@ -43,11 +44,18 @@ test('the walk reaches keys at every depth, in each form of their parents', () =
   expect(names.filter((name) => name === 'textures.glow').length).toBeGreaterThan(4);
 });
 
+/** `diff` sees an edit of every key. In the quick form, only some go on to the reports, the printed views and `test`. */
 const CASES = seeds(1).flatMap((seed) =>
-  KEYS.map(({ name, routes }, index) => [name, seed, routes, new Dice(seed, index)]),
+  KEYS.map(({ name, routes }, index) => [
+    name,
+    seed,
+    routes,
+    new Dice(seed, index),
+    index % sweep(12, 1) === 0,
+  ]),
 );
 
-test.each(CASES)('%s, seed %i', async (name, _, routes, dice) => {
+test.each(CASES)('%s, seed %i', async (name, _, routes, dice, isThorough) => {
   const box = sandbox(FILES);
   const files = [box.path('old.json'), box.path('new.json')];
   for (let tries = 0; tries < MOST_TRIES; tries++) {
@@ -63,7 +71,7 @@ test.each(CASES)('%s, seed %i', async (name, _, routes, dice) => {
         JSON.stringify({ ...level, camera: { filter, ...level.camera } }, null, 1),
       );
       for (const side of [0, 1]) writeFileSync(files[side], texts[side]);
-      const gallery = filter === illustrated ? new Gallery() : undefined;
+      const gallery = isThorough && filter === illustrated ? new Gallery() : undefined;
       const run = {
         command: 'diff',
         expected: 'old',
@@ -71,6 +79,7 @@ test.each(CASES)('%s, seed %i', async (name, _, routes, dice) => {
         ...(await diffFiles(...files, { allowance: {}, view: {}, scale: 1, gallery, explainers })),
       };
       if (!run.worlds) return false;
+      if (!isThorough) return true;
       await report(box, run, gallery);
       await followViews(files, run);
       await runTest(box, texts, run, scenes);
@@ -78,7 +87,7 @@ test.each(CASES)('%s, seed %i', async (name, _, routes, dice) => {
     };
     if (await diff('nearest')) {
       expect(name).not.toMatch(NO_EDIT);
-      if ((await diff('smooth')) || name.includes('camera')) return;
+      if (!isThorough || (await diff('smooth')) || name.includes('camera')) return;
       expect.fail(`${path} is a difference under only one filter`);
     }
     // Such as a default that is spelled out, or the `size` of a sprite's texture.

@@ -5,6 +5,7 @@ import { render } from '../../src/node/index.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
 import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
+import { sweep } from '../sweep.ts';
 import { colorOf, expectSceneFaults, failure, rowsOf, tileOf, write } from './helpers.ts';
 
 /** An image of one pixel, told by its red. */
@@ -332,7 +333,7 @@ describe('faults', () => {
     const file = write({ 'a.cub': '', ...IMAGES });
     const options = { treat: { B: 'wall', X: 'door' }, camera: { width: 16, height: 10 } } as const;
     const counts = { picture: 0, error: 0 };
-    for (let seed = 0; seed < 1500; seed++) {
+    for (let seed = 0; seed < sweep(150, 1500); seed++) {
       writeFileSync(file, mutate(texts[seed % 2], seed, ['NO', 'DO ', 'S', 'D', 'X', '2', '😀']));
       counts[
         await expectPictureOrClearError(async () =>
@@ -340,6 +341,6 @@ describe('faults', () => {
         )
       ]++;
     }
-    expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(50);
+    expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(sweep(5, 50));
   });
 });

@@ -6,6 +6,7 @@ import { render } from '../../src/node/index.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
 import { expectFaults, fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate, mutateBytes } from '../mutate.ts';
+import { sweep } from '../sweep.ts';
 import { colorOf, expectSceneFaults, failure, PLAYER, rowsOf, tileOf, write, yaml } from './helpers.ts';
 
 const ROWS = ['11111', '10001', '10021', '11111'];
@@ -349,12 +350,12 @@ describe('an image', () => {
 async function expectNoCrash(name, make) {
   const file = write({ [name]: '' });
   const counts = { picture: 0, error: 0 };
-  for (let seed = 0; seed < 400; seed++) {
+  for (let seed = 0; seed < sweep(60, 400); seed++) {
     writeFileSync(file, make(seed));
     const options = { guess: seed % 3 === 0, camera: { width: 16, height: 10 } };
     counts[await expectPictureOrClearError(async () => render(await loadScene(file, options)))]++;
   }
-  expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(20);
+  expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(sweep(3, 20));
 }
 
 test.each([

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished } from 'vitest';
 import { createScene, loadScene, SceneError } from '../../src/node/scene-files/load.ts';
-import { expectFaults as assertFaults } from '../faults.ts';
+import { expectFaults } from '../faults.ts';
 
 export const ROOM = { map: ['####', '#..#', '#..#', '####'], player: { x: 1.5, y: 1.5 } };
 export const PLAYER = 'player: { x: 1.5, y: 1.5 }\n';
@@ -39,18 +39,7 @@ export async function failure(loading) {
 
 /** The scene fails to load, with just these faults. */
 export async function expectSceneFaults(loading, ...expected) {
-  assertFaults(await failure(loading), ...expected);
-}
-
-/** Each fault as "line:column cause | remedy". */
-export async function faults(loading) {
-  return (await failure(loading)).faults.map(
-    ({ place, cause, remedy }) => `${place ? `${place.line}:${place.column} ` : ''}${cause} | ${remedy}`,
-  );
-}
-
-export async function expectFaults(loading, ...patterns) {
-  expect(await faults(loading)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern)));
+  expectFaults(await failure(loading), ...expected);
 }
 
 export function rowsOf({ grid, tiles }, between = '') {

@@ -8,6 +8,7 @@ import { sandbox } from '../cli/sandbox.ts';
 import { worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
 import { Dice, seeds } from '../reference/dice.ts';
+import { sweep } from '../sweep.ts';
 import { expectSceneFaults, write } from './helpers.ts';
 import { entity, entityLayer, intGrid, ldtk, tileLayer, tilesOf } from './ldtk-levels.ts';
 import {
@@ -54,44 +55,47 @@ const tilesOn = (scene, surface) =>
     return picture.bitmap.data[4 * (picture.y * picture.bitmap.width + picture.x)] / 10;
   });
 
-test.each(seeds(20))('the same level in both editors has the same pixels, seed %i', async (seed) => {
-  const dice = new Dice(seed);
-  const strew = (rows) => rows.replaceAll('?', () => dice.pick([...'1234..']));
-  const layers = [
-    ['Floor', EVERYWHERE, true],
-    ...['Ground', 'Ceiling', 'Roof'].map((name) => [
-      name,
-      strew('????? ????? ????? ?????'),
-      dice.pick([true, false]),
-    ]),
-    ['Walls', strew('11?11 1...1 1...? 11111'), dice.pick([true, false])],
-    ['Doors', strew('..... ...?. ..... .....'), dice.pick([true, false])],
-    ['Items', strew('..... ..... ...?. .....'), dice.pick([true, false])],
-  ];
-  const [x, y, tile] = [dice.whole(1, 2), 1, dice.whole(1, 4)];
-  const files = {
-    'a.tmx': tmx(
-      layers.map(([name, rows, visible]) => layer(name, rows, visible ? '' : HIDDEN)).join('') +
-        objects('Entities', tileObject(tile, x, y) + point('Player', 1.5, 2.5)),
-    ),
-    'a.ldtk': ldtk([
-      ...layers.map(([name, rows, visible]) => tileLayer(name, rows, { visible })),
-      entityLayer([entity('Barrel', [x, y], tile), START]),
-    ]),
-    ...ART,
-  };
-  const [tiled, other] = await Promise.all(
-    ['a.tmx', 'a.ldtk'].map((name) => loadScene(write({ 'scene.yaml': `map: ${name}`, ...files }))),
-  );
-  for (const angle of [10, 70, 200]) {
-    const view = { pose: { angle }, camera: { width: 48, height: 30 } };
-    expect(Buffer.compare(render(tiled, view).data, render(other, view).data)).toBe(0);
-  }
-  expect([tiled.warnings, other.warnings]).toEqual([[], []]);
-});
+test.each(seeds(sweep(5, 20)))(
+  'the same level in both editors has the same pixels, seed %i',
+  async (seed) => {
+    const dice = new Dice(seed);
+    const strew = (rows) => rows.replaceAll('?', () => dice.pick([...'1234..']));
+    const layers = [
+      ['Floor', EVERYWHERE, true],
+      ...['Ground', 'Ceiling', 'Roof'].map((name) => [
+        name,
+        strew('????? ????? ????? ?????'),
+        dice.pick([true, false]),
+      ]),
+      ['Walls', strew('11?11 1...1 1...? 11111'), dice.pick([true, false])],
+      ['Doors', strew('..... ...?. ..... .....'), dice.pick([true, false])],
+      ['Items', strew('..... ..... ...?. .....'), dice.pick([true, false])],
+    ];
+    const [x, y, tile] = [dice.whole(1, 2), 1, dice.whole(1, 4)];
+    const files = {
+      'a.tmx': tmx(
+        layers.map(([name, rows, visible]) => layer(name, rows, visible ? '' : HIDDEN)).join('') +
+          objects('Entities', tileObject(tile, x, y) + point('Player', 1.5, 2.5)),
+      ),
+      'a.ldtk': ldtk([
+        ...layers.map(([name, rows, visible]) => tileLayer(name, rows, { visible })),
+        entityLayer([entity('Barrel', [x, y], tile), START]),
+      ]),
+      ...ART,
+    };
+    const [tiled, other] = await Promise.all(
+      ['a.tmx', 'a.ldtk'].map((name) => loadScene(write({ 'scene.yaml': `map: ${name}`, ...files }))),
+    );
+    for (const angle of [10, 70, 200]) {
+      const view = { pose: { angle }, camera: { width: 48, height: 30 } };
+      expect(Buffer.compare(render(tiled, view).data, render(other, view).data)).toBe(0);
+    }
+    expect([tiled.warnings, other.warnings]).toEqual([[], []]);
+  },
+);
 
 describe('tiles that are not exactly one cell', () => {
-  test.each(seeds(30))("LDtk's lie where the editor draws them, seed %i", async (seed) => {
+  test.each(seeds(sweep(8, 30)))("LDtk's lie where the editor draws them, seed %i", async (seed) => {
     const dice = new Dice(seed);
     const [grid, tileset, side] = dice.pick([
       [SIDE, 1, SIDE],
@@ -396,7 +400,7 @@ test('any slip in an LDtk level with odd tiles gives a picture or a clear error'
   });
   const file = write({ 'a.ldtk': '', ...ART });
   const outcomes = new Set();
-  for (const seed of seeds(300)) {
+  for (const seed of seeds(sweep(50, 300))) {
     writeFileSync(file, mutate(text, seed, ['1e30', '-1', '4000', '0.5']));
     const options = { camera: { width: 16, height: 10 } };
     outcomes.add(await expectPictureOrClearError(async () => render(await loadScene(file, options))));

@@ -7,6 +7,7 @@ import { exportScene } from '../../src/node/scene-files/export.ts';
 import { loadScene } from '../../src/node/scene-files/load.ts';
 import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
+import { sweep } from '../sweep.ts';
 import { expectSceneFaults, failure, rowsOf, write, yaml } from './helpers.ts';
 
 /** Four tiles of 2×2 in a row, with the reds 10, 20, 30 and 40. The last is half see-through. */
@@ -196,12 +197,12 @@ test.each([
 test('any slip gives a picture or a clear error', async () => {
   const file = write({ 'a.ldtk': '', 'art/sheet.png': sheet() });
   const counts = { picture: 0, error: 0 };
-  for (let seed = 0; seed < 1000; seed++) {
+  for (let seed = 0; seed < sweep(100, 1000); seed++) {
     writeFileSync(file, mutate(FULL, seed, ['null', 'Walls', 'Door']));
     const options = { guess: seed % 2 === 0, camera: { width: 16, height: 10 } };
     counts[await expectPictureOrClearError(async () => render(await loadScene(file, options)))]++;
   }
-  expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(50);
+  expect(Math.min(counts.picture, counts.error)).toBeGreaterThan(sweep(5, 50));
 });
 
 test('--treat warns only of names that are no layer, value or entity', async () => {

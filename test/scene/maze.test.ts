@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { render } from '../../src/core/index.ts';
 import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
 import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 import { expectSceneFaults, ROOM, rowsOf, write, yaml } from './helpers.ts';
 
 const PLAIN = { '#': { wall: 'gray' }, r: {}, D: {}, L: {} };
@@ -19,7 +20,10 @@ const extras = {
   loops: fc.constantFrom(0, 0.2, 1),
 };
 const forAll = (keys, check) =>
-  fc.assert(fc.asyncProperty(fc.record(keys, { noNullPrototype: true }), check), { seed: 1, numRuns: 80 });
+  fc.assert(fc.asyncProperty(fc.record(keys, { noNullPrototype: true }), check), {
+    seed: 1,
+    numRuns: sweep(25, 80),
+  });
 
 /** Walks from (1, 1), counting cells and the edges between them. */
 function explore(lines) {

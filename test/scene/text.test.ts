@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { sceneJsonSchema } from '../../src/core/scene/schema/json-schema.ts';
 import { loadScene, SceneError } from '../../src/node/scene-files/load.ts';
 import { fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 import {
   expectSceneFaults,
   json,
@@ -141,7 +142,7 @@ test('a scene damaged at random loads or is refused, and never crashes', async (
       );
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: sweep(80, 300) });
 }, 30_000);
 
 test('fog takes its colour from the background', async () => {

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { loadScene, render } from '../../src/node/index.ts';
 import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
+import { sweep } from '../sweep.ts';
 import { expectSceneFaults, rowsOf, tileOf, write } from './helpers.ts';
 
 /** Two tiles of 2×2 in a margin of 1, whose reds are 1 to 4 and 5 to 8. */
@@ -120,7 +121,7 @@ test.each([
 ])('any slip in %s gives a picture or a clear error', async (name, text) => {
   const file = write({ [name]: text, ...FILES });
   const outcomes = new Set();
-  for (let seed = 0; seed < 400; seed++) {
+  for (let seed = 0; seed < sweep(80, 400); seed++) {
     writeFileSync(file, mutate(text, seed));
     outcomes.add(
       await expectPictureOrClearError(async () =>

@@ -19,6 +19,7 @@ import {
 import { randomScene } from '../reference/random-scene.ts';
 import { randomState, VIEWS } from '../reference/random-view.ts';
 import { panelOf, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { sweep } from '../sweep.ts';
 
 /** The wall ahead is two tiles away. */
 const HALL = {
@@ -101,7 +102,7 @@ describe.each([
   ['everything, smooth', true, [...EVERYTHING, smooth]],
 ])('on %s, a probe agrees with the frame', (_, heights, features) => {
   test.each(Object.keys(VIEWS).map((name, kind) => [name, kind]))('%s', (name, kind) => {
-    for (const seed of seeds(3)) {
+    for (const seed of seeds(sweep(1, 3))) {
       const dice = new Dice(kind, seed);
       const scene = features.reduce((made, add) => add(dice, made), randomScene(dice, { heights }));
       const view = randomState(dice, scene, VIEWS[name]);
