@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { globSync } from 'tinyglobby';
+import { convertPathToPattern, globSync } from 'tinyglobby';
 import { defineConfig } from 'vitest/config';
 
 const TESTS = 'test/**/*.test.ts';
@@ -21,7 +21,9 @@ export default defineConfig({
     maxWorkers: '100%',
     testTimeout: 60_000,
     // A test of a command imports none of the sources that it depends on.
-    forceRerunTriggers: ['src/**', 'bin/**', 'package.json'].map((files) => `**/${files}`),
+    forceRerunTriggers: ['src/**', 'bin/**', 'package.json'].map(
+      (files) => `${convertPathToPattern(import.meta.dirname)}/${files}`,
+    ),
     // Node loads the built API as it is.
     server: { deps: { external: [/\/dist\/[^/]+\.c?js$/] } },
     projects: [
