@@ -34,7 +34,7 @@ function exitUnbuilt() {
   process.exit(2);
 }
 
-/** V8 checks only the bundle's length, and damaged bytecode can crash it. So the file starts with this checksum. */
+/** V8 checks only the bundle's length, and damaged bytecode can crash it. So the file ends with this checksum. */
 function checksum(bytecode) {
   const engine = `${process.versions.v8} ${process.platform} ${process.arch}`;
   const sum = Buffer.alloc(4);
@@ -45,8 +45,9 @@ function checksum(bytecode) {
 function readBytecode() {
   try {
     const saved = readFileSync(bytecodeFile);
-    const bytecode = saved.subarray(4);
-    return checksum(bytecode).equals(saved.subarray(0, 4)) ? bytecode : undefined;
+    // A checksum at the start would misalign the bytecode, which V8 would then copy.
+    const bytecode = saved.subarray(0, -4);
+    return checksum(bytecode).equals(saved.subarray(-4)) ? bytecode : undefined;
   } catch {
     return undefined;
   }
@@ -55,5 +56,5 @@ function readBytecode() {
 /** For the build: the file's content, with every function that has run so far. */
 exports.bytecodeToSave = () => {
   const bytecode = script.createCachedData();
-  return Buffer.concat([checksum(bytecode), bytecode]);
+  return Buffer.concat([bytecode, checksum(bytecode)]);
 };
