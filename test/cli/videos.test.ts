@@ -16,6 +16,9 @@ import {
   until,
 } from './sandbox.ts';
 
+/** There a test cannot send Ctrl-C, set a file's mode or start a script as a program. */
+const onWindows = process.platform === 'win32';
+
 const ENDLESS = `--frames ${MANY_FRAMES} --size 640x400 --jobs 2`;
 
 async function streamed(box, command) {
@@ -126,7 +129,7 @@ describe('GIF', () => {
     expect([whole.status, whole.stderr]).toEqual([0, expect.not.stringContaining('shows')]);
   });
 
-  test('Ctrl-C leaves an earlier film whole', async () => {
+  test.skipIf(onWindows)('Ctrl-C leaves an earlier film whole', async () => {
     const box = sandbox({ 'room.json': ROOM, 'out.gif': 'earlier' });
     const { child, ended } = box.start(`turntable room.json -o out.gif ${ENDLESS}`);
     await until(() => expect(box.list()).toHaveLength(3));
@@ -135,7 +138,7 @@ describe('GIF', () => {
     expect([box.list(), `${box.read('out.gif')}`]).toEqual([['out.gif', 'room.json'], 'earlier']);
   });
 
-  test('a link stays a link, and a private film private', () => {
+  test.skipIf(onWindows)('a link stays a link, and a private film private', () => {
     const box = sandbox({ 'room.json': ROOM, 'real.gif': 'earlier' });
     chmodSync(box.path('real.gif'), 0o600);
     symlinkSync('real.gif', box.path('link.gif'));
@@ -199,7 +202,7 @@ test.each(['gif', 'apng', 'mp4', 'webm'])('a .%s never replaces an input', (exte
   expect(box.read('wall.png')).toEqual(foreignPng());
 });
 
-describe('trouble with ffmpeg leaves an earlier film whole', () => {
+describe.skipIf(onWindows)('trouble with ffmpeg leaves an earlier film whole', () => {
   /** The only ffmpeg on the PATH runs this code. */
   function withFfmpeg(code) {
     const box = sandbox({ 'room.json': ROOM, 'out/film.mp4': 'earlier' });

@@ -105,13 +105,18 @@ test('the token outlasts a restart, differs by port and by user, and comes from 
 });
 
 test.each([
-  [
-    'others can read',
-    'gridcast/view-key',
-    '0'.repeat(64),
-    0o644,
-    worded('bad-viewer-key', 'view-key', 'other users'),
-  ],
+  // Windows has no modes.
+  ...(process.platform === 'win32'
+    ? []
+    : [
+        [
+          'others can read',
+          'gridcast/view-key',
+          '0'.repeat(64),
+          0o644,
+          worded('bad-viewer-key', 'view-key', 'other users'),
+        ],
+      ]),
   ['is damaged', 'gridcast/view-key', '', 0o600, worded('bad-viewer-key', 'view-key', 'damaged')],
   ['cannot be stored', 'gridcast', 'a file', 0o600, fault('file-exists', 'view-key')],
 ])('a key that %s gives way to one for this run alone', async (_, name, text, mode, expected) => {
