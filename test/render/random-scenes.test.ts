@@ -24,30 +24,34 @@ import { expectRight } from './painters.ts';
 
 const NO_TIMEOUT = 0;
 
-describe.each([
-  ['level maps', 12, false, []],
-  ['maps with heights', 12, true, []],
-  ['panels', 3, true, [panels]],
-  ['sprites under a sky', 3, true, [sprites, sky]],
-  ['lights', 2, true, [ambient, lights]],
-  ['lights behind panels', 1, true, [panels, animation, ambient, lights]],
-  ['placed textures', 1, true, [panels, placing]],
-  ['the smooth filter', 1, true, [panels, sprites, sky, smooth]],
-  ['the sun', 1, true, [panels, sprites, ambient, sun]],
-  ['lit fittings, on level maps', 2, false, [panels, sprites, sky, animation, ambient, lights]],
-  ['lit fittings, with heights', 2, true, [panels, sprites, sky, animation, ambient, lights]],
-  ['everything', 1, true, EVERYTHING],
-  ['everything, smooth', 1, true, [...EVERYTHING, smooth]],
-])('%s', { timeout: NO_TIMEOUT }, (_, fullSeeds, heights, features) => {
+describe.each(
+  [
+    ['level maps', 12, false, []],
+    ['maps with heights', 12, true, []],
+    ['panels', 3, true, [panels]],
+    ['sprites under a sky', 3, true, [sprites, sky]],
+    ['lights', 2, true, [ambient, lights]],
+    ['lights behind panels', 1, true, [panels, animation, ambient, lights]],
+    ['placed textures', 1, true, [panels, placing]],
+    ['the smooth filter', 1, true, [panels, sprites, sky, smooth]],
+    ['the sun', 1, true, [panels, sprites, ambient, sun]],
+    ['lit fittings, on level maps', 2, false, [panels, sprites, sky, animation, ambient, lights]],
+    ['lit fittings, with heights', 2, true, [panels, sprites, sky, animation, ambient, lights]],
+    ['everything', 1, true, EVERYTHING],
+    ['everything, smooth', 1, true, [...EVERYTHING, smooth]],
+  ].map((row, group) => [...row, group]),
+)('%s', { timeout: NO_TIMEOUT }, (_, fullSeeds, heights, features, group) => {
   const sceneFrom = (dice) =>
     features.reduce((scene, add) => add(dice, scene), randomScene(dice, { heights }));
 
-  test.each(Object.keys(VIEWS).map((name, kind) => [name, kind]))('%s', (name, kind) => {
+  const kinds = Object.keys(VIEWS).map((name, kind) => [name, kind]);
+  // In the quick form, each kind of scene gets every other kind of view.
+  test.each(kinds.filter(([, kind]) => (kind + group) % sweep(2, 1) === 0))('%s', (name, kind) => {
     for (const seed of seeds(sweep(Math.ceil(fullSeeds / 4), fullSeeds))) {
       const dice = new Dice(kind, seed);
       const scene = sceneFrom(dice);
-      const views = sweep([1, 2], [1, 2, 3]).map(() => randomState(dice, scene, VIEWS[name]));
-      if (features.includes(panels)) views.push(nextState(dice, scene, views.at(-1)));
+      const views = [1, 2, 3].map(() => randomState(dice, scene, VIEWS[name]));
+      if (features.includes(panels)) views.push(nextState(dice, scene, views[2]));
       expectRight(scene, views, `seed ${seed}`);
     }
   });

@@ -4,7 +4,6 @@ import { compare, createScene, render } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { foreignPng, ROOT, sandbox } from '../cli/sandbox.ts';
-import { sweep } from '../sweep.ts';
 import { cutout } from './levels.ts';
 
 /** A yard with a tree, and a back room that the player does not see. */
@@ -564,8 +563,7 @@ test('a change to any value is found', async () => {
   box.write('sheet.png', PNG.sync.write(sheet));
   const steps = { seed: 1, rooms: 2, roomSize: 4, width: 2, height: 2, samples: 1, rotate: 90, loops: 0.4 };
   const missed = [];
-  // The quick form leans on every-key.test.ts, which edits each key once.
-  for (const [path, value] of [...leavesOf(EVERYTHING)].filter((_, index) => index % sweep(4, 1) === 0)) {
+  for (const [path, value] of leavesOf(EVERYTHING)) {
     const key = path.at(-1);
     const step =
       path.includes('rect') || path.includes('pad') ? 1 : path[0] === 'tiles' ? 0.05 : (steps[key] ?? 0.05);

@@ -44,18 +44,14 @@ test('the walk reaches keys at every depth, in each form of their parents', () =
   expect(names.filter((name) => name === 'textures.glow').length).toBeGreaterThan(4);
 });
 
-/** `diff` sees an edit of every key. In the quick form, only some go on to the reports, the printed views and `test`. */
+/** The quick form takes every sixth key. changes.test.ts still holds that an edit of any key is found. */
 const CASES = seeds(1).flatMap((seed) =>
-  KEYS.map(({ name, routes }, index) => [
-    name,
-    seed,
-    routes,
-    new Dice(seed, index),
-    index % sweep(12, 1) === 0,
-  ]),
+  KEYS.map(({ name, routes }, index) => [name, seed, routes, new Dice(seed, index)]).filter(
+    (_, index) => index % sweep(6, 1) === 0,
+  ),
 );
 
-test.each(CASES)('%s, seed %i', async (name, _, routes, dice, isThorough) => {
+test.each(CASES)('%s, seed %i', async (name, _, routes, dice) => {
   const box = sandbox(FILES);
   const files = [box.path('old.json'), box.path('new.json')];
   for (let tries = 0; tries < MOST_TRIES; tries++) {
@@ -71,7 +67,7 @@ test.each(CASES)('%s, seed %i', async (name, _, routes, dice, isThorough) => {
         JSON.stringify({ ...level, camera: { filter, ...level.camera } }, null, 1),
       );
       for (const side of [0, 1]) writeFileSync(files[side], texts[side]);
-      const gallery = isThorough && filter === illustrated ? new Gallery() : undefined;
+      const gallery = filter === illustrated ? new Gallery() : undefined;
       const run = {
         command: 'diff',
         expected: 'old',
@@ -79,7 +75,6 @@ test.each(CASES)('%s, seed %i', async (name, _, routes, dice, isThorough) => {
         ...(await diffFiles(...files, { allowance: {}, view: {}, scale: 1, gallery, explainers })),
       };
       if (!run.worlds) return false;
-      if (!isThorough) return true;
       await report(box, run, gallery);
       await followViews(files, run);
       await runTest(box, texts, run, scenes);
@@ -87,7 +82,7 @@ test.each(CASES)('%s, seed %i', async (name, _, routes, dice, isThorough) => {
     };
     if (await diff('nearest')) {
       expect(name).not.toMatch(NO_EDIT);
-      if (!isThorough || (await diff('smooth')) || name.includes('camera')) return;
+      if ((await diff('smooth')) || name.includes('camera')) return;
       expect.fail(`${path} is a difference under only one filter`);
     }
     // Such as a default that is spelled out, or the `size` of a sprite's texture.
