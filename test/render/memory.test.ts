@@ -84,7 +84,7 @@ test('memory is flat through ever new lit levels', async () => {
   const first = await loadScene('scenes/maze.yaml');
   const expected = png(first, resolveState(first, above));
   const before = size();
-  for (let level = 0; level < sweep(50, 150); level++) png({ ...first }, resolveState(first, above));
+  for (let level = 0; level < sweep(120, 150); level++) png({ ...first }, resolveState(first, above));
   expect(size() - before).toBeLessThan(12 * MIB);
   expect(png(first, resolveState(first, above))).toBe(expected);
 });
@@ -102,7 +102,7 @@ test('memory is flat while a shadow moves', async () => {
   const moved = (x) => ({ ...resolveState(yard), sprites: new Map([[0, { ...yard.sprites[0], x }]]) });
   const expected = png(yard, moved(0.4));
   const before = size();
-  for (let frame = 0; frame < sweep(300, 1000); frame++) png(yard, moved(0.5 + frame / 2000));
+  for (let frame = 0; frame < sweep(450, 1000); frame++) png(yard, moved(0.5 + frame / 2000));
   expect(size() - before).toBeLessThan(12 * MIB);
   expect(png(yard, moved(0.4))).toBe(expected);
 });
