@@ -5,16 +5,7 @@ import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fault, worded } from '../faults.ts';
 import { sweep } from '../sweep.ts';
-import {
-  COUNT_WORKERS,
-  expectFailure,
-  foreignPng,
-  MANY_FRAMES,
-  ROOM,
-  roomWith,
-  sandbox,
-  until,
-} from './sandbox.ts';
+import { COUNT_WORKERS, foreignPng, ROOM, roomWith, sandbox, until, expectFailure, MANY_FRAMES } from './sandbox.ts';
 
 /** There a test cannot send Ctrl-C, set a file's mode or start a script as a program. */
 const onWindows = process.platform === 'win32';
@@ -91,8 +82,10 @@ describe('GIF', () => {
   });
 
   test.each([
-    ['a sprite', 0.4, '--size 96x60'],
-    ['a speck', 0.012, '--size 320x200'],
+    ...sweep(
+      [],
+      [
+        ['a sprite', 0.4, '--size 96x60']]), ['a speck', 0.012, '--size 320x200'],
     ['an anti-aliased sprite', 0.4, '--size 96x60 --samples 2'],
   ])('%s keeps its colour, though only one frame of a lit film shows it', async (_, size, flags) => {
     const keys = [1.1, 3.5, 1.1].map((x, index) => ({ time: (42 + index) / 25, x, y: 2.5 }));
@@ -102,7 +95,7 @@ describe('GIF', () => {
       lights: [{ x: 2.5, y: 2.5, color: 'orange', intensity: 2 }],
       sprites: [{ texture: '#00e0ff', glow: true, width: size, height: size, z: 0.4, keys }],
       player: { x: 1.5, y: 2.5 },
-      path: { keys: [{ time: 0 }, { time: sweep(3, 12), x: 1.8 }] },
+      path: { keys: [{ time: 0 }, { time: 12, x: 1.8 }] },
     };
     const box = sandbox({ 'lit.json': scene });
     const film = `animate lit.json --fps 25 ${flags}`;

@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { BIN, sandbox } from '../cli/sandbox.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
 
 function inTerminal(command) {
   const env = { ...process.env, TERM: 'xterm', SHELL: '/bin/sh', NODE: process.execPath, BIN };
@@ -30,12 +31,12 @@ test("the bar moves while a GIF's palette is chosen", () => {
 
 test('a terminal gets no PNG', () => {
   const { status, stdout } = inTerminal('render room.json -o -');
-  expect(stdout).toMatch(/^standard output is a terminal/);
+  expectFaults(stdout.replaceAll('\r', ''), worded('stdout-is-terminal'));
   expect(status).toBe(2);
 });
 
 test.each(['', ' --raw'])('a terminal gets no stream%s', (flag) => {
   const { status, stdout } = inTerminal(`turntable room.json -o -${flag}`);
-  expect(stdout).toContain('standard output is a terminal');
+  expectFaults(stdout, fault('stdout-is-terminal'));
   expect(status).toBe(2);
 });
