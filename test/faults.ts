@@ -82,8 +82,12 @@ export async function expectRefusal(work, ...expected) {
 
 /** Keeps a message as a snapshot, with any temporary folder taken off its paths. */
 export function expectWording(text) {
-  expect(text.replace(TEMPORARY_PATH, (_, rest = '.') => rest.replaceAll('\\', '/'))).toMatchSnapshot();
+  const relative = text.replace(TEMPORARY_PATH, (_, rest = '.') => rest.replaceAll('\\', '/'));
+  expect(relative.replace(WINDOWS_PATH, (path) => path.replaceAll('\\', '/'))).toMatchSnapshot();
 }
+
+/** A relative path with backslashes, outside quotes. */
+const WINDOWS_PATH = /(?<=^| )(?:\w+\\)+[\w%]{2,}\.\w/g;
 
 const escaped = (text) => text.replace(/[^\w\s]/g, '\\$&');
 const TEMPORARY_FOLDERS = [realpathSync(tmpdir()), tmpdir()].map(escaped).join('|');

@@ -5,7 +5,16 @@ import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fault, worded } from '../faults.ts';
 import { sweep } from '../sweep.ts';
-import { COUNT_WORKERS, foreignPng, ROOM, roomWith, sandbox, until, expectFailure, MANY_FRAMES } from './sandbox.ts';
+import {
+  COUNT_WORKERS,
+  expectFailure,
+  foreignPng,
+  MANY_FRAMES,
+  ROOM,
+  roomWith,
+  sandbox,
+  until,
+} from './sandbox.ts';
 
 /** There a test cannot send Ctrl-C, set a file's mode or start a script as a program. */
 const onWindows = process.platform === 'win32';
@@ -82,10 +91,8 @@ describe('GIF', () => {
   });
 
   test.each([
-    ...sweep(
-      [],
-      [
-        ['a sprite', 0.4, '--size 96x60']]), ['a speck', 0.012, '--size 320x200'],
+    ...sweep([], [['a sprite', 0.4, '--size 96x60']]),
+    ['a speck', 0.012, '--size 320x200'],
     ['an anti-aliased sprite', 0.4, '--size 96x60 --samples 2'],
   ])('%s keeps its colour, though only one frame of a lit film shows it', async (_, size, flags) => {
     const keys = [1.1, 3.5, 1.1].map((x, index) => ({ time: (42 + index) / 25, x, y: 2.5 }));
