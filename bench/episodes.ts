@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import * as own from '../src/node/index.ts';
+import * as own from '../src/api/index.ts';
 import { inScratchFolder, peakMegabytes, type Row, race, ratio, timed, timeInto } from './measure.ts';
 import { releasedFile } from './released.ts';
 

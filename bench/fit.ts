@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createScene, encodePng } from 'gridcast';
-import { BUGS, isFound, makeCase } from '../test/fit/cases.ts';
+import { BUGS, isFound, makeCase } from '../test/tools/fit/cases.ts';
 import { inScratchFolder, LAUNCHER, median, type Row } from './measure.ts';
 
 const CASES = Number(process.env.GRIDCAST_FIT_CASES ?? 50);

@@ -4,7 +4,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
-import { type Bitmap, loadScene, render, type Scene } from '../src/node/index.ts';
+import { type Bitmap, loadScene, render, type Scene } from '../src/api/index.ts';
 import {
   gridcast,
   inScratchFolder,

@@ -6,7 +6,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import { loadScene, render } from '../src/node/index.ts';
+import { loadScene, render } from '../src/api/index.ts';
 import { launchChromium } from '../test/outside/browser.ts';
 import {
   gridcast,

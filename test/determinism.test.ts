@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { atan2, cos, sin, tan } from '../src/core/math/trig.ts';
+import { atan2, cos, sin, tan } from '../src/base/math/trig.ts';
 
 test('round angles are exact', () => {
   expect([0, 90, 180, 270, 360, -90, 450].map((angle) => sin(angle) + 0)).toEqual([0, 1, 0, -1, 0, -1, 1]);
@@ -39,11 +39,11 @@ const UNSTABLE = {
 
 /** The only uses. None reaches a pixel or a file's bytes. */
 const ALLOWED = [
-  'node/view/page/picture.ts: clock', // Chooses the size of a moving frame.
-  'node/view/token.ts: chance', // Makes the secret in the viewer's address.
+  'tools/view/page/picture.ts: clock', // Chooses the size of a moving frame.
+  'tools/view/token.ts: chance', // Makes the secret in the viewer's address.
   'cli/watch.ts: clock', // Tells whether a file changed during a render.
-  'node/compare/gallery.ts: chance', // Names temporary files.
-  'node/outputs/temporary.ts: clock', // Names temporary files, and tells whether one is still being written.
+  'compare/gallery.ts: chance', // Names temporary files.
+  'outputs/temporary.ts: clock', // Names temporary files, and tells whether one is still being written.
 ];
 
 function unstableIn(source) {

@@ -6,62 +6,67 @@ import { expect, test } from 'vitest';
 
 const SRC = join(import.meta.dirname, '../src');
 
-/** Each part may import only from the layers before its own. */
-const LAYERS = [
-  ['core/errors.ts', 'core/limits.ts', 'core/words.ts', 'core/math', 'core/kernels'],
-  ['core/wasm'],
-  ['core/image'],
-  ['core/patterns'],
-  ['core/scene'],
-  ['core/options'],
-  ['core/level', 'core/text'],
-  ['core/cast'],
-  ['core/render', 'core/poses'],
-  ['core/inspect', 'core/fit', 'core/api'],
-  ['core/review'],
-  ['core/index.ts'],
-  ['node/built-files.ts', 'node/files'],
-  ['node/image', 'node/threads'],
-  ['node/importers', 'node/outputs'],
-  ['node/scene-files'],
-  ['node/pose-files'],
-  ['node/sequence', 'node/compare'],
-  ['node/episodes', 'node/view', 'node/inspect.ts'],
-  ['cli', 'node/index.ts', 'node/worker.ts'],
-  ['build'],
+/** Each may import only from those before it. */
+const FOLDERS = [
+  'base',
+  'render',
+  'options',
+  'io',
+  'formats',
+  'outputs',
+  'scene',
+  'importers',
+  'loading',
+  'sequence',
+  'compare',
+  'datasets',
+  'tools',
+  'commands',
+  'api',
+  'cli',
+  'build',
 ];
-
-const partOf = (file) => /^((core|node)\/)?[^/]+/.exec(file)[0];
-const layerOf = (file) => LAYERS.findIndex((parts) => parts.includes(partOf(file)));
 
 const FILES = readdirSync(SRC, { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.ts'))
   .map((file) => file.replaceAll(sep, '/'));
 
-function importsOf(file) {
-  const paths = readFileSync(join(SRC, file), 'utf8').match(/(?<=(?:from |import[ (]\s*)')\.[^']*/g) ?? [];
-  return paths.map((path) => ({ file, imported: posix.join(posix.dirname(file), path) }));
+const folderOf = (file) => file.split('/')[0];
+const sourceOf = (file) => readFileSync(join(SRC, file), 'utf8');
+
+const ANY_IMPORT = /(?:from |import[ (]\s*)'(\.[^']*)'/g;
+/** Types are not loaded, and neither, at first, is what `import()` names. */
+const STATIC_IMPORT = /^(?:import|export) (?!type )[^;]* from '(\.[^']*)';/gm;
+const VALUE_IMPORT = /(?:^(?:import|export) (?!type )[^;]* from |await import\(\s*)'(\.[^']*)'/gm;
+
+/** The kernels' imports have no extension. */
+function importsOf(file, kind = ANY_IMPORT) {
+  return Array.from(sourceOf(file).matchAll(kind), ([, path]) =>
+    posix.join(posix.dirname(file), path.replace(/(\.ts)?$/, '.ts')),
+  );
 }
 
-test('every part of src/ has a layer, and a line in the map of the code', () => {
-  const parts = [...new Set(FILES.map(partOf))];
-  expect(parts.sort()).toEqual(LAYERS.flat().sort());
+function reachedFrom(files, kind) {
+  const reached = new Set(files);
+  for (const file of reached) for (const imported of importsOf(file, kind)) reached.add(imported);
+  return [...reached];
+}
+
+test('the map of the code lists every folder of src/, in order', () => {
+  expect([...new Set(FILES.map(folderOf))].sort()).toEqual(FOLDERS.toSorted());
   const page = readFileSync(join(SRC, '../docs/code.md'), 'utf8');
-  expect(parts.filter((part) => !page.includes(`\`${part.endsWith('.ts') ? part : `${part}/`}\``))).toEqual(
-    [],
-  );
+  expect(page.match(/(?<=^\| `)\w+(?=\/` \|)/gm)).toEqual(FOLDERS);
 });
 
 test('imports point one way', () => {
-  const crossings = FILES.flatMap(importsOf).filter(
-    ({ file, imported }) => partOf(file) !== partOf(imported),
-  );
-  expect(crossings).toContainEqual({ file: 'cli/diff.ts', imported: 'node/compare/diff.ts' });
-  expect(crossings.filter(({ file, imported }) => layerOf(imported) >= layerOf(file))).toEqual([]);
+  const imports = FILES.flatMap((file) => importsOf(file).map((imported) => [file, imported]));
+  expect(imports).toContainEqual(['cli/diff.ts', 'commands/diff.ts']);
+  const rank = (file) => FOLDERS.indexOf(folderOf(file));
+  expect(imports.filter(([file, imported]) => rank(imported) > rank(file))).toEqual([]);
 });
 
 test('no file imports itself in a circle, even for a type', () => {
-  const imports = new Map(FILES.map((file) => [file, importsOf(file).map(({ imported }) => imported)]));
+  const imports = new Map(FILES.map((file) => [file, importsOf(file)]));
   const done = new Set();
   const circles = [];
   function visit(file, trail) {
@@ -74,13 +79,17 @@ test('no file imports itself in a circle, even for a type', () => {
   expect(circles).toEqual([]);
 });
 
+test('gridcast/core, the renderer and the pages use nothing of Node', () => {
+  const roots = FILES.filter((file) => /^(base|render)\/|\/page\/|^api\/core/.test(file));
+  const files = reachedFrom(roots, VALUE_IMPORT);
+  expect(files).toContain('scene/assemble.ts');
+  const ofNode = /['"]node:|\bBuffer\b|\bprocess\b|\brequire\(|\bsetImmediate\b|\bNodeJS\b|import\.meta/;
+  const code = (file) => sourceOf(file).replace(/\/\*.*?\*\/|\/\/[^\n]*/gs, '');
+  expect(files.filter((file) => ofNode.test(code(file)))).toEqual([]);
+});
+
 test('comparing two images does not load the scene schemas, which are slow to build', () => {
-  const loaded = new Set(['cli/main.ts', 'cli/comparison.ts', 'node/compare/diff.ts']);
-  for (const file of loaded) {
-    const source = readFileSync(join(SRC, file), 'utf8');
-    for (const [, path] of source.matchAll(/^import (?!type )[^;]*'(\.[^']*)';/gm))
-      loaded.add(posix.join(posix.dirname(file), path));
-  }
-  expect(loaded).toContain('node/image/decoders/png.ts');
-  expect([...loaded].filter((file) => file.startsWith('core/scene/schema/'))).toEqual([]);
+  const loaded = reachedFrom(['cli/main.ts', 'cli/comparison.ts', 'commands/diff.ts'], STATIC_IMPORT);
+  expect(loaded).toContain('formats/decoders/png.ts');
+  expect(loaded.filter((file) => file.startsWith('scene/schema/'))).toEqual([]);
 });

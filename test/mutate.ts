@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { GridcastError } from '../src/core/errors.ts';
-import { randomStream } from '../src/core/math/random.ts';
+import { GridcastError } from '../src/base/errors.ts';
+import { randomStream } from '../src/base/math/random.ts';
 
 /** What makes a parser stumble: the edges of numbers, of quoting and of line ends. */
 const NUMBERS = [

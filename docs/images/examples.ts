@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import { load } from 'js-yaml';
-import { createScene, encodePng, render, type SceneInput } from '../../src/node/index.ts';
+import { createScene, encodePng, render, type SceneInput } from '../../src/api/index.ts';
 
 const EXAMPLES = [
   { page: 'scenes.md', image: 'room.png', size: { width: 480, height: 300 } },

@@ -2,9 +2,9 @@
 
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
-import { drawPattern, PATTERN_NAMES, type PatternSpec } from '../../src/core/patterns/patterns.ts';
-import { SKIES } from '../../src/core/patterns/skies.ts';
-import { builtInWall } from '../../src/core/patterns/walls.ts';
+import { drawPattern, PATTERN_NAMES, type PatternSpec } from '../../src/scene/patterns/patterns.ts';
+import { SKIES } from '../../src/scene/patterns/skies.ts';
+import { builtInWall } from '../../src/scene/patterns/walls.ts';
 
 const COLUMNS = 9;
 const SWATCH = 128;

@@ -98,7 +98,7 @@ export function buildBundles(): Promise<Bundled[]> {
     bundle(
       {
         ...common,
-        entryPoints: { worker: 'src/node/worker.ts' },
+        entryPoints: { worker: 'src/build/worker-entry.ts' },
         outExtension: { '.js': '.cjs' },
         // It runs as a script or as a module, whichever Node's --input-type says.
         format: 'iife',
@@ -130,7 +130,7 @@ export function buildBundles(): Promise<Bundled[]> {
     bundle(
       {
         ...common,
-        entryPoints: { index: 'src/node/index.ts', core: 'src/core/index.ts' },
+        entryPoints: { index: 'src/api/index.ts', core: 'src/api/core.ts' },
         format: 'esm',
         // The two entries share one copy of the core, and what few programs need is loaded late.
         splitting: true,

@@ -11,7 +11,7 @@ export async function buildCode(): Promise<string[]> {
   // The worker's bundle takes these in.
   for (const { files } of codecs) writeFiles(files);
   const parts = [codecs, ...(await Promise.all([buildBundles(), buildPages()]))].flat();
-  const { sceneJsonSchema } = await import('../core/scene/schema/json-schema.ts');
+  const { sceneJsonSchema } = await import('../scene/schema/json-schema.ts');
   const notices = licenceNotices(parts.flatMap(({ inputs }) => inputs));
   const written = writeFiles({
     ...Object.assign({}, ...parts.map(({ files }) => files)),

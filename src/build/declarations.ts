@@ -20,14 +20,14 @@ export function buildDeclarations(): Promise<string[]> {
       '--outDir',
       folder,
     ]);
-    await spellOutSceneInput(declarationOf('src/core/scene/schema/scene.ts', folder));
+    await spellOutSceneInput(declarationOf('src/scene/schema/scene.ts', folder));
     return writeFiles(await bundleDeclarations(folder));
   });
 }
 
 /** The compiler gives this type in terms of its schema, which takes megabytes and needs zod to be installed. */
 async function spellOutSceneInput(file: string): Promise<void> {
-  const { mazeSceneSchema } = await import('../core/scene/schema/scene.ts');
+  const { mazeSceneSchema } = await import('../scene/schema/scene.ts');
   const text = readFileSync(file, 'utf8');
   writeFileSync(
     file,
@@ -40,8 +40,8 @@ async function bundleDeclarations(folder: string): Promise<Files> {
   const { output } = await build({
     cwd: folder,
     input: {
-      index: declarationOf('src/node/index.ts', folder),
-      core: declarationOf('src/core/index.ts', folder),
+      index: declarationOf('src/api/index.ts', folder),
+      core: declarationOf('src/api/core.ts', folder),
     },
     external: (path, importer, isResolved) => importer !== undefined && !isResolved && !path.startsWith('.'),
     treeshake: { moduleSideEffects: false },

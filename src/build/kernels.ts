@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { writeFiles } from './dist.ts';
 import { inTemporaryFolder, runNode } from './subprocess.ts';
 
-const ENTRY = 'src/core/kernels/index.ts';
+const ENTRY = 'src/build/kernels-entry.ts';
 
 /** The module's import of its memory, up to the byte that says whether that is shared. */
 const MEMORY_IMPORT = '\x03env\x06memory\x02';

@@ -4,7 +4,7 @@ import { bundle } from './esbuild.ts';
 import { licenceComment } from './notices.ts';
 
 /** The folder of each page's sources, by the name that they and the built files have. */
-const PAGES = { report: 'src/node/compare/reports/page', view: 'src/node/view/page' };
+const PAGES = { report: 'src/compare/reports/page', view: 'src/tools/view/page' };
 
 /** The script, style and fixed markup of the HTML report and of the viewer. */
 export function buildPages(): Promise<Bundled[]> {

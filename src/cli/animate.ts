@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, SCENE_HELP } from './flags.ts';
 
 const EXAMPLES = `
@@ -23,7 +23,7 @@ export function addAnimate(program: Command): void {
 }
 
 async function animate(file: string, flags: CommandOptions<'animate'>): Promise<void> {
-  const { writeAnimation } = await import('../node/sequence/animate.ts');
+  const { writeAnimation } = await import('../commands/animate.ts');
   const { reportFlaws, withProgress } = await import('./sequences.ts');
   const result = await writeAnimation(file, ...(await withProgress(flags)));
   if (result && flags.verify) reportFlaws(result.flaws, result.frames, 'frame');

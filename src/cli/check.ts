@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, SCENES_HELP } from './flags.ts';
 import { HOST } from './host.ts';
 import { printJson } from './messages.ts';
@@ -19,7 +19,7 @@ export function addCheck(program: Command): void {
 }
 
 async function check(paths: string[], { json, ...options }: CommandOptions<'check'>): Promise<void> {
-  const { checkScenes } = await import('../node/sequence/check.ts');
+  const { checkScenes } = await import('../commands/check.ts');
   const result = await checkScenes(paths, options, HOST);
   if (json) printJson(result);
 }

@@ -1,19 +1,19 @@
 // What `diff` and `test` share: reports, the printed result and the exit code.
 
 import { extname } from 'node:path';
-import { GridcastError, type ListedError, listErrors } from '../core/errors.ts';
-import type { Values } from '../core/options/option.ts';
-import type { REPORTS } from '../core/options/table.ts';
-import { printable } from '../core/words.ts';
-import { outcomeText, summarize } from '../node/compare/describe.ts';
-import { coverageLines, summarizeCoverage } from '../node/compare/describe-coverage.ts';
-import { Gallery } from '../node/compare/gallery.ts';
-import type { Run } from '../node/compare/results.ts';
-import type { RunContext } from '../node/compare/run-context.ts';
-import { EXPLAINERS } from '../node/compare/tools.ts';
-import { FORMATS, formatByName } from '../node/importers/formats.ts';
-import { Executor, type Guard } from '../node/outputs/executor.ts';
-import type { Output } from '../node/outputs/plan.ts';
+import { GridcastError, type ListedError, listErrors } from '../base/errors.ts';
+import type { Values } from '../options/option.ts';
+import type { REPORTS } from '../options/table.ts';
+import { printable } from '../base/words.ts';
+import { outcomeText, summarize } from '../compare/describe.ts';
+import { coverageLines, summarizeCoverage } from '../compare/describe-coverage.ts';
+import { Gallery } from '../compare/gallery.ts';
+import type { Run } from '../compare/results.ts';
+import type { RunContext } from '../compare/run-context.ts';
+import { EXPLAINERS } from '../tools/explainers.ts';
+import { FORMATS, formatByName } from '../importers/formats.ts';
+import { Executor, type Guard } from '../outputs/executor.ts';
+import type { Output } from '../outputs/plan.ts';
 import { interruptibly } from './interrupt.ts';
 import { EXIT_DIFFERENT, EXIT_ERROR, print, printJson, say } from './messages.ts';
 
@@ -50,7 +50,7 @@ export async function runComparison(
     });
   async function report(guard: Guard): Promise<void> {
     if (!run || reports.length === 0) return;
-    const { reportOutputs } = await import('../node/compare/reports/reports.ts');
+    const { reportOutputs } = await import('../compare/reports/reports.ts');
     await new Executor(guard).write(reportOutputs(run, flags));
   }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand } from './flags.ts';
 
 const EXAMPLES = `
@@ -22,7 +22,7 @@ export function addDiff(program: Command): void {
 }
 
 async function diff(expected: string, actual: string, flags: CommandOptions<'diff'>): Promise<void> {
-  const { diffPaths, writesOnWorkers } = await import('../node/compare/diff.ts');
+  const { diffPaths, writesOnWorkers } = await import('../commands/diff.ts');
   const { runComparison } = await import('./comparison.ts');
   await runComparison(flags, writesOnWorkers(expected, flags), (context) =>
     diffPaths(expected, actual, flags, context),

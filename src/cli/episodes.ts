@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, SCENE_HELP } from './flags.ts';
 
 const EXAMPLES = `
@@ -21,7 +21,7 @@ export function addEpisodes(program: Command): void {
 }
 
 async function episodes(file: string, flags: CommandOptions<'episodes'>): Promise<void> {
-  const { recordEpisodes } = await import('../node/episodes/record.ts');
+  const { recordEpisodes } = await import('../commands/episodes.ts');
   const { reportFlaws, withProgress } = await import('./sequences.ts');
   const result = await recordEpisodes(file, ...(await withProgress(flags)));
   if (result && flags.verify) reportFlaws(result.flaws, result.episodes, 'episode');

@@ -1,12 +1,12 @@
 // Declares a command's flags from the table of options, and turns every mistake in their use into a GridcastError.
 
 import { type Command, type CommanderError, Option as Flag } from 'commander';
-import type { ErrorCode } from '../core/error-codes.ts';
-import { faultsIn, GridcastError } from '../core/errors.ts';
-import { COMMAND_OPTIONS, type CommandName, type OptionKey } from '../core/options/commands.ts';
-import { named } from '../core/options/names.ts';
-import { isList, type Option, type Options } from '../core/options/option.ts';
-import { quote } from '../core/words.ts';
+import type { ErrorCode } from '../base/error-codes.ts';
+import { faultsIn, GridcastError } from '../base/errors.ts';
+import { COMMAND_OPTIONS, type CommandName, type OptionKey } from '../options/commands.ts';
+import { named } from '../options/names.ts';
+import { isList, type Option, type Options } from '../options/option.ts';
+import { quote } from '../base/words.ts';
 import { type Reader, readerFor } from './values.ts';
 
 /** How every command's help describes a scene among its arguments. */

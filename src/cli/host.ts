@@ -1,4 +1,4 @@
-import type { CommandHost } from '../node/scene-files/host.ts';
+import type { CommandHost } from '../loading/host.ts';
 import { interruptibly } from './interrupt.ts';
 import { reportError, say } from './messages.ts';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand } from './flags.ts';
 import { HOST } from './host.ts';
 
@@ -21,6 +21,6 @@ export function addImport(program: Command): void {
 }
 
 async function importLevel(file: string, flags: CommandOptions<'import'>): Promise<void> {
-  const { convertLevel } = await import('../node/scene-files/convert.ts');
+  const { convertLevel } = await import('../commands/import.ts');
   await convertLevel(file, flags, HOST);
 }

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
-import { counted } from '../core/words.ts';
-import { builtFile, samplesFolder } from '../node/built-files.ts';
-import { entryAt } from '../node/files/identity.ts';
-import type { ProducedOutput } from '../node/outputs/plan.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { counted } from '../base/words.ts';
+import { builtFile, samplesFolder } from '../io/built-files.ts';
+import { entryAt } from '../io/identity.ts';
+import type { ProducedOutput } from '../outputs/plan.ts';
 import { addCommand } from './flags.ts';
 import { interruptibly } from './interrupt.ts';
 import { commandLine, say } from './messages.ts';
@@ -57,7 +57,7 @@ async function copySamples(folder: string): Promise<void> {
 }
 
 async function writeNewFiles(files: readonly { file: string; content: Uint8Array }[]): Promise<void> {
-  const { execute } = await import('../node/outputs/executor.ts');
+  const { execute } = await import('../outputs/executor.ts');
   const outputs = files.map(
     ({ file, content }): ProducedOutput => ({
       file,

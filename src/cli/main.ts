@@ -1,7 +1,7 @@
 // The entry point of the command, built as dist/cli.cjs.
 
 import { Command, CommanderError } from 'commander';
-import { spelling } from '../core/options/names.ts';
+import { spelling } from '../options/names.ts';
 import { addAnimate } from './animate.ts';
 import { addCheck } from './check.ts';
 import { addDiff } from './diff.ts';

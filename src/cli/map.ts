@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, SCENE_HELP } from './flags.ts';
 import { HOST } from './host.ts';
 
@@ -20,6 +20,6 @@ export function addMap(program: Command): void {
 }
 
 async function map(file: string, flags: CommandOptions<'map'>): Promise<void> {
-  const { writeMap } = await import('../node/inspect.ts');
+  const { writeMap } = await import('../commands/inspect.ts');
   await writeMap(file, flags, HOST);
 }

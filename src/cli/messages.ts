@@ -1,7 +1,7 @@
-import { GridcastError, listErrors } from '../core/errors.ts';
-import { printable } from '../core/words.ts';
-import { STDERR, STDOUT, writeAll, writeToStdout } from '../node/files/descriptor.ts';
-import { attempt } from '../node/files/identity.ts';
+import { GridcastError, listErrors } from '../base/errors.ts';
+import { printable } from '../base/words.ts';
+import { STDERR, STDOUT, writeAll, writeToStdout } from '../io/descriptor.ts';
+import { attempt } from '../io/identity.ts';
 
 export const EXIT_DIFFERENT = 1;
 export const EXIT_ERROR = 2;

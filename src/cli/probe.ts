@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, readText, SCENE_HELP } from './flags.ts';
 import { HOST } from './host.ts';
 import { print, printJson } from './messages.ts';
@@ -24,8 +24,8 @@ export function addProbe(program: Command): void {
 }
 
 async function probe(file: string, pixel: number[], flags: CommandOptions<'probe'>): Promise<void> {
-  const { probeScene } = await import('../node/inspect.ts');
-  const { explain } = await import('../core/inspect/explain.ts');
+  const { probeScene } = await import('../commands/inspect.ts');
+  const { explain } = await import('../tools/inspect/explain.ts');
   const result = await probeScene(file, pixel, flags, HOST);
   if (flags.json) printJson(result);
   else print(explain(result));

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, SCENES_HELP } from './flags.ts';
 import { HOST } from './host.ts';
 
@@ -23,6 +23,6 @@ export function addRender(program: Command): void {
 }
 
 async function render(paths: string[], flags: CommandOptions<'render'>): Promise<void> {
-  const { renderStills } = await import('../node/sequence/stills.ts');
+  const { renderStills } = await import('../commands/render.ts');
   await renderStills(paths, flags, HOST, flags.watch ? (await import('./watch.ts')).watch : undefined);
 }

@@ -1,10 +1,10 @@
 // What `turntable`, `animate` and `episodes` show: a progress bar, and the flaws that --verify finds.
 
-import { counted } from '../core/words.ts';
-import type { Guard } from '../node/outputs/executor.ts';
-import type { CommandHost } from '../node/scene-files/host.ts';
-import type { Progress } from '../node/sequence/frame-files.ts';
-import { formatRate } from '../node/sequence/series/run.ts';
+import { counted } from '../base/words.ts';
+import type { Guard } from '../outputs/executor.ts';
+import type { CommandHost } from '../loading/host.ts';
+import type { Progress } from '../sequence/frame-files.ts';
+import { formatRate } from '../sequence/series/run.ts';
 import { HOST } from './host.ts';
 import { EXIT_DIFFERENT, logStream, print, say } from './messages.ts';
 

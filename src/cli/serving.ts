@@ -1,13 +1,13 @@
 // Keeps `view` running in a terminal: starts the server and a browser, and reloads the level when it is saved.
 
 import { resolve } from 'node:path';
-import { GridcastError } from '../core/errors.ts';
-import type { CommandOptions } from '../core/options/commands.ts';
-import { SceneError } from '../core/scene/problems.ts';
-import { openInBrowser } from '../node/view/browser.ts';
-import { ViewServer } from '../node/view/server.ts';
-import { randomSecret, storedKey } from '../node/view/token.ts';
-import type { ViewedLevel } from '../node/view/viewed-level.ts';
+import { GridcastError } from '../base/errors.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { SceneError } from '../scene/problems.ts';
+import { openInBrowser } from '../tools/view/browser.ts';
+import { ViewServer } from '../tools/view/server.ts';
+import { randomSecret, storedKey } from '../tools/view/token.ts';
+import type { ViewedLevel } from '../tools/view/viewed-level.ts';
 import { interruptibly } from './interrupt.ts';
 import { print, say } from './messages.ts';
 import { watch } from './watch.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { GridcastError } from '../core/errors.ts';
-import type { CommandOptions } from '../core/options/commands.ts';
-import { DECIMAL, printable } from '../core/words.ts';
+import { GridcastError } from '../base/errors.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { DECIMAL, printable } from '../base/words.ts';
 import { addCommand } from './flags.ts';
 import { commandLine } from './messages.ts';
 
@@ -31,7 +31,7 @@ export function addTest(program: Command): void {
 async function test(named: string[], flags: TestFlags): Promise<void> {
   const { coverage, scenes } = readCoverage(flags.coverage, named);
   const { runComparison } = await import('./comparison.ts');
-  const { runSnapshots } = await import('../node/compare/snapshots.ts');
+  const { runSnapshots } = await import('../compare/snapshots.ts');
   await runComparison(flags, false, (context) =>
     runSnapshots({ ...flags, scenes, coverage }, context, acceptCommand()),
   );

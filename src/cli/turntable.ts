@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, SCENE_HELP } from './flags.ts';
 
 const EXAMPLES = `
@@ -18,7 +18,7 @@ export function addTurntable(program: Command): void {
 }
 
 async function turntable(file: string, flags: CommandOptions<'turntable'>): Promise<void> {
-  const { writeTurntable } = await import('../node/sequence/turntable.ts');
+  const { writeTurntable } = await import('../commands/turntable.ts');
   const { reportFlaws, withProgress } = await import('./sequences.ts');
   const result = await writeTurntable(file, ...(await withProgress(flags)));
   if (flags.verify) reportFlaws(result.flaws, result.frames, 'frame');

@@ -1,10 +1,10 @@
 // Reads a flag's text as the kind of value that its row in the table gives.
 
-import { GridcastError } from '../core/errors.ts';
-import { LIMITS } from '../core/limits.ts';
-import { TREATMENTS } from '../core/options/importing.ts';
-import { describeBounds, isInBounds, type Value } from '../core/options/option.ts';
-import { numbersIn } from '../core/words.ts';
+import { GridcastError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import { TREATMENTS } from '../options/importing.ts';
+import { describeBounds, isInBounds, type Value } from '../options/option.ts';
+import { numbersIn } from '../base/words.ts';
 
 export interface Reader {
   /** Finishes the sentence "Expected …". */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommandOptions } from '../core/options/commands.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, SCENE_HELP } from './flags.ts';
 import { HOST } from './host.ts';
 import { commandLine } from './messages.ts';
@@ -20,7 +20,7 @@ export function addView(program: Command): void {
 }
 
 async function view(file: string, flags: CommandOptions<'view'>): Promise<void> {
-  const { ViewedLevel } = await import('../node/view/viewed-level.ts');
+  const { ViewedLevel } = await import('../tools/view/viewed-level.ts');
   const level = new ViewedLevel(file, flags, HOST, commandLine);
   if (flags.output !== undefined) return level.writePage(flags.output);
   const { serve } = await import('./serving.ts');

@@ -2,7 +2,7 @@
 
 import { createScene, render, renderDepth, renderLabels } from 'gridcast';
 import { expect, test } from 'vitest';
-import { randomStream } from '../../src/core/math/random.ts';
+import { randomStream } from '../../src/base/math/random.ts';
 import { expectRefusal, fault, worded } from '../faults.ts';
 
 const HALL = {

@@ -9,15 +9,15 @@ const VERSION = 'bin/gridcast.cjs --version';
 test('with u mirrored in the walls, vitest and gridcast test both fail, and share one build', async () => {
   const box = copyOf([
     ...CLONE,
-    ...['vitest.config.ts', 'test/global-setup.ts', 'test/file-setup.ts', 'test/snapshots.test.ts'],
+    ...['vitest.config.ts', 'test/global-setup.ts', 'test/file-setup.ts', 'test/render/goldens.test.ts'],
     ...['scenes/classic-walls.yaml', 'snapshots/classic-walls.png'],
   ]);
   expect(await box.node('bin/gridcast.cjs test')).toMatchObject({ status: 0 });
 
-  box.edit('src/core/kernels/cast/walls.ts', '? along : 1 - along', '? 1 - along : along');
+  box.edit('src/render/casters/walls.ts', '? along : 1 - along', '? 1 - along : along');
   const [command, vitest] = await Promise.all([
     box.node('bin/gridcast.cjs test --json'),
-    box.node('node_modules/vitest/vitest.mjs run test/snapshots'),
+    box.node('node_modules/vitest/vitest.mjs run test/render/goldens'),
   ]);
   expect([command.status, vitest.status]).toEqual([1, 1]);
   expect(JSON.stringify(JSON.parse(command.stdout))).toContain('"changed"');

@@ -57,7 +57,7 @@ test("the shipped SceneInput is the sources' own, key for key", () => {
   // Assignability would overlook a missing optional key, so every key is made a required one first.
   const source = `
     import type { SceneInput as Shipped } from 'gridcast/core';
-    import type { SceneInput as Source } from ${JSON.stringify(join(ROOT, 'src/core/index.ts').replaceAll('\\', '/'))};
+    import type { SceneInput as Source } from ${JSON.stringify(join(ROOT, 'src/api/core.ts').replaceAll('\\', '/'))};
     type Filled<T> = T extends URL | { data: unknown } ? T : T extends object ? { [Key in keyof T]-?: Filled<T[Key]> } : T;
     declare const shipped: [Shipped, Filled<Shipped>];
     declare const source: [Source, Filled<Source>];

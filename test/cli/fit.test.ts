@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { fault, worded } from '../faults.ts';
-import { makeCase } from '../fit/cases.ts';
-import { castTextbook } from '../fit/textbook.ts';
+import { makeCase } from '../tools/fit/cases.ts';
+import { castTextbook } from '../tools/fit/textbook.ts';
 import { sweep } from '../sweep.ts';
 import { expectFailure, ROOM, ROOT, sandbox } from './sandbox.ts';
 

@@ -2,9 +2,9 @@
 
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { splitRecord, withRecord } from '../../src/node/image/png/record-chunk.ts';
-import { pngBytes } from '../../src/node/image/png/write.ts';
-import { FILES } from '../review/levels.ts';
+import { splitRecord, withRecord } from '../../src/formats/png/record-chunk.ts';
+import { pngBytes } from '../../src/formats/png/write.ts';
+import { FILES } from '../tools/review/levels.ts';
 import { ROOM, sandbox } from './sandbox.ts';
 
 const GOLDEN = 'snapshots/room.png';

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { choosePart, indicesOf } from '../../src/node/sequence/frames.ts';
+import { choosePart, indicesOf } from '../../src/sequence/frames.ts';
 import { fault, worded } from '../faults.ts';
 import { sweep } from '../sweep.ts';
 import { expectFailure, foreignPng, holdBefore, ROOM, sandbox, until } from './sandbox.ts';

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { createScene, render } from '../../src/node/index.ts';
+import { createScene, render } from '../../src/api/index.ts';
 import { fault } from '../faults.ts';
 import { expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 

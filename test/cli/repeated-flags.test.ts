@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { COMMAND_OPTIONS } from '../../src/core/options/commands.ts';
+import { COMMAND_OPTIONS } from '../../src/options/commands.ts';
 import { expectFaults, worded } from '../faults.ts';
 import { BIN, sandbox } from './sandbox.ts';
 

@@ -2,7 +2,7 @@
 
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { createScene, loadScene, render } from '../../src/node/index.ts';
+import { createScene, loadScene, render } from '../../src/api/index.ts';
 import { fault, worded } from '../faults.ts';
 import { expectFailure, foreignPng, sandbox, until } from './sandbox.ts';
 

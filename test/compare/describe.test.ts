@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeOutcome, percent, summarize } from '../../src/node/compare/describe.ts';
+import { describeOutcome, percent, summarize } from '../../src/compare/describe.ts';
 import { DIFFERENCE, EVERY_STATUS, runOf } from './runs.ts';
 
 test('each status has its words', () => {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { randomStream } from '../../src/core/math/random.ts';
-import { drawDiff } from '../../src/node/compare/diff-image.ts';
-import { comparePixels } from '../../src/node/compare/pixels.ts';
+import { randomStream } from '../../src/base/math/random.ts';
+import { drawDiff } from '../../src/compare/diff-image.ts';
+import { comparePixels } from '../../src/compare/pixels.ts';
 
 function greys(rows, Samples: Uint8ArrayConstructor | Uint16ArrayConstructor = Uint8Array) {
   const data = Samples.from(rows.flat().flatMap((grey) => [grey, grey, grey, -1]));

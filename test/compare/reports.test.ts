@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { GridcastError } from '../../src/core/errors.ts';
-import { LIMITS } from '../../src/core/limits.ts';
-import { chooseEntries } from '../../src/node/compare/reports/pictures.ts';
-import { scratchFolder } from '../files/scratch.ts';
+import { GridcastError } from '../../src/base/errors.ts';
+import { LIMITS } from '../../src/base/limits.ts';
+import { chooseEntries } from '../../src/compare/reports/pictures.ts';
+import { scratchFolder } from '../io/scratch.ts';
 import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf, writeReports } from './runs.ts';
 
 function written(kind, run) {

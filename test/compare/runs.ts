@@ -1,5 +1,5 @@
-import { reportOutputs } from '../../src/node/compare/reports/reports.ts';
-import { writeOutput } from '../../src/node/outputs/executor.ts';
+import { reportOutputs } from '../../src/compare/reports/reports.ts';
+import { writeOutput } from '../../src/outputs/executor.ts';
 
 export const DIFFERENCE = {
   width: 320,

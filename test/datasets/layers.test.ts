@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { labelsOf } from '../../src/core/level/labels.ts';
-import { resolveState } from '../../src/core/scene/view/view.ts';
-import { readAnyStamp } from '../../src/node/outputs/ownership.ts';
-import { loadScene } from '../../src/node/scene-files/load.ts';
-import { LAYER_KINDS } from '../../src/node/sequence/datasets/layer-kinds.ts';
-import { isWhole } from '../../src/node/sequence/layers.ts';
+import { labelsOf } from '../../src/datasets/truth/labels.ts';
+import { resolveState } from '../../src/scene/view/view.ts';
+import { readAnyStamp } from '../../src/outputs/ownership.ts';
+import { loadScene } from '../../src/loading/load.ts';
+import { LAYER_KINDS } from '../../src/datasets/layer-kinds.ts';
+import { isWhole } from '../../src/sequence/layers.ts';
 import { sandbox, shippedScenes } from '../cli/sandbox.ts';
 import { expectFaults, thrownBy, worded } from '../faults.ts';
 import { Dice, seeds } from '../reference/dice.ts';

@@ -11,7 +11,7 @@ import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { COUNT_WORKERS, ROOM, ROOT, roomWith, sandbox } from '../cli/sandbox.ts';
-import { FLOOR, PLAYER, sheet, tmx, WALLS } from '../scene/tiled-maps.ts';
+import { FLOOR, PLAYER, sheet, tmx, WALLS } from '../importers/tiled-maps.ts';
 import { launchChromium } from './browser.ts';
 
 /** A project with the tarball's files and none of its dependencies, which a bundle must not need. */

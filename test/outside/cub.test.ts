@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadScene, render } from '../../src/node/index.ts';
+import { loadScene, render } from '../../src/api/index.ts';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
 
 const FOLDER = join(ROOT, '../shared/inputs/cub');

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
-import { loadScene, SceneError } from '../../src/node/scene-files/load.ts';
+import { loadScene, SceneError } from '../../src/loading/load.ts';
 
 /** Installed here, since it would add 21 MB to every checkout and every install from git. */
 const SERVER = 'yaml-language-server@2.0.0';

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { ROOM, sandbox } from '../cli/sandbox.ts';
-import { readNpz } from '../episodes/npz.ts';
+import { readNpz } from '../datasets/episodes/npz.ts';
 
 function python(box, code) {
   const preamble = `import hashlib, json, numpy, pathlib

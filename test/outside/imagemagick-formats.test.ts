@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { comparePixels } from '../../src/node/compare/pixels.ts';
-import { openImage } from '../../src/node/image/decode.ts';
-import { scratchFolder } from '../files/scratch.ts';
+import { comparePixels } from '../../src/compare/pixels.ts';
+import { openImage } from '../../src/formats/decode.ts';
+import { scratchFolder } from '../io/scratch.ts';
 
 const NOISE = '-seed 1 -size 37x11 xc:gray +noise Random';
 

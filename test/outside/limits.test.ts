@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../../src/core/limits.ts';
+import { LIMITS } from '../../src/base/limits.ts';
 import { foreignPng, ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 import { expectAmongFaults, fault } from '../faults.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { openImage } from '../../src/node/image/decode.ts';
+import { openImage } from '../../src/formats/decode.ts';
 
 const folder = fileURLToPath(new URL('../../../shared/inputs/pngsuite', import.meta.url));
 const names = readdirSync(folder).filter((name) => name.endsWith('.png'));

@@ -5,10 +5,10 @@ import { crc32, deflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { openImage } from '../../src/node/image/decode.ts';
+import { openImage } from '../../src/formats/decode.ts';
 import { sandbox } from '../cli/sandbox.ts';
 import { AWKWARD_NAMES, DIFFERENCE, EVERY_STATUS, runNaming, runOf, writeReports } from '../compare/runs.ts';
-import { scratchFolder } from '../files/scratch.ts';
+import { scratchFolder } from '../io/scratch.ts';
 import { launchChromium } from './browser.ts';
 
 const [RED, GREEN, BLUE, BLACK] = ['ff0000', '00ff00', '0000ff', '000000'];

@@ -3,11 +3,11 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadScene, render } from '../../src/node/index.ts';
+import { loadScene, render } from '../../src/api/index.ts';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
-import { BLENDED } from '../scene/tiled-blends.ts';
-import { fromAbove, SEEN_FROM_ABOVE, sheet, tmx } from '../scene/tiled-maps.ts';
-import { OVERLAPPING } from '../scene/tiled-overlaps.ts';
+import { BLENDED } from '../importers/tiled-blends.ts';
+import { fromAbove, SEEN_FROM_ABOVE, sheet, tmx } from '../importers/tiled-maps.ts';
+import { OVERLAPPING } from '../importers/tiled-overlaps.ts';
 
 const FOLDER = join(ROOT, '../shared/inputs/tiled');
 const FOX = 'PilzHere_Foxenstein3D/core/assets/maps';

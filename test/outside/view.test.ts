@@ -11,7 +11,7 @@ import type { Browser } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { BIN, foreignPng, ROOT, sandbox, until } from '../cli/sandbox.ts';
-import { serve, startView } from '../cli/serving.ts';
+import { serve, startView } from '../tools/view/serving.ts';
 import { launchChromium } from './browser.ts';
 
 const LEVEL = `map: |

@@ -3,9 +3,9 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { openImage } from '../../src/node/image/decode.ts';
-import { scratchFolder } from '../files/scratch.ts';
-import { FORMS, xpm } from '../image/xpm-forms.ts';
+import { openImage } from '../../src/formats/decode.ts';
+import { scratchFolder } from '../io/scratch.ts';
+import { FORMS, xpm } from '../formats/xpm-forms.ts';
 
 const CUB = fileURLToPath(new URL('../../../shared/inputs/cub', import.meta.url));
 const REAL = readdirSync(CUB, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.xpm'));
@@ -34,7 +34,7 @@ test.each(REAL)('%s has the pixels that ImageMagick finds', async (name) => {
   expect(await ours(file)).toEqual(hexPixels(magick(8, withoutSolidAlpha(file))));
 });
 
-/** Each is checked against known pixels in test/image. */
+/** Each is checked against known pixels in test/formats. */
 const BEYOND_IMAGEMAGICK = {
   'six characters a pixel': 'refuses more than three',
   tabs: 'finds no colour after c and a tab',

@@ -1,6 +1,6 @@
 // A scene as plain 3D geometry: upright boxes, each one cell across.
 
-import type { Face, Scene, TextureId, Tile } from '../../src/core/scene/scene.ts';
+import type { Face, Scene, TextureId, Tile } from '../../src/render/model/scene.ts';
 import type { Hit } from './hit.ts';
 import { fraction } from './numbers.ts';
 import { enters, leaves, pointInCell, type Ray, type Vector } from './rays.ts';

@@ -1,4 +1,4 @@
-import { randomStream } from '../../src/core/math/random.ts';
+import { randomStream } from '../../src/base/math/random.ts';
 
 /** Repeatable random choices. */
 export class Dice {

@@ -1,4 +1,4 @@
-import type { TextureId } from '../../src/core/scene/scene.ts';
+import type { TextureId } from '../../src/render/model/scene.ts';
 import type { Box, BoxFace } from './boxes.ts';
 import type { Vector } from './rays.ts';
 

@@ -1,6 +1,6 @@
 // The rules of docs/light.md, for one frame.
 
-import type { FrameState, Light, Picture, Scene } from '../../src/core/scene/scene.ts';
+import type { FrameState, Light, Picture, Scene } from '../../src/render/model/scene.ts';
 import { type Boxes, NORMALS, tileAt } from './boxes.ts';
 import { type Hit, isOnBox } from './hit.ts';
 import { clamp, remembered } from './numbers.ts';

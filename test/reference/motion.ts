@@ -1,6 +1,6 @@
 // The rules for normals and flow in docs/datasets.md, one point at a time.
 
-import type { FrameState, Scene } from '../../src/core/scene/scene.ts';
+import type { FrameState, Scene } from '../../src/render/model/scene.ts';
 import type { Hit } from './hit.ts';
 import { radians } from './numbers.ts';
 import { alongOf, openOf } from './panels.ts';

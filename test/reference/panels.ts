@@ -1,4 +1,4 @@
-import type { FrameState, Panel, Scene } from '../../src/core/scene/scene.ts';
+import type { FrameState, Panel, Scene } from '../../src/render/model/scene.ts';
 import { tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { fraction, mix } from './numbers.ts';

@@ -1,6 +1,6 @@
 // The patches of docs/light.md, which carry both the light map and the sun's shadow map.
 
-import type { FrameState, Scene } from '../../src/core/scene/scene.ts';
+import type { FrameState, Scene } from '../../src/render/model/scene.ts';
 import { type Boxes, NORMALS, tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { clamp, mix } from './numbers.ts';

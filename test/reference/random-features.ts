@@ -8,7 +8,7 @@ import type {
   Sprite,
   Texture,
   TextureId,
-} from '../../src/core/scene/scene.ts';
+} from '../../src/render/model/scene.ts';
 import { Boxes } from './boxes.ts';
 import type { Dice } from './dice.ts';
 import { randomPicture } from './random-scene.ts';

@@ -1,5 +1,5 @@
-import type { Color } from '../../src/core/image/bitmap.ts';
-import type { Fog, Picture, Scene, Texture, Tile } from '../../src/core/scene/scene.ts';
+import type { Color } from '../../src/base/bitmap.ts';
+import type { Fog, Picture, Scene, Texture, Tile } from '../../src/render/model/scene.ts';
 import type { Dice } from './dice.ts';
 import { paint, sceneOf } from './sketch.ts';
 

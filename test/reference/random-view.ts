@@ -5,7 +5,7 @@ import {
   type Pose,
   type Scene,
   type Sprite,
-} from '../../src/core/scene/scene.ts';
+} from '../../src/render/model/scene.ts';
 import { Boxes } from './boxes.ts';
 import type { Dice } from './dice.ts';
 import { degrees } from './numbers.ts';

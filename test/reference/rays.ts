@@ -1,4 +1,4 @@
-import type { FrameState } from '../../src/core/scene/scene.ts';
+import type { FrameState } from '../../src/render/model/scene.ts';
 import { radians } from './numbers.ts';
 
 export interface Vector {

@@ -1,6 +1,6 @@
 // Loaded scenes and views made directly, so that a test of the picture depends on no file and no loader.
 
-import type { Bitmap } from '../../src/core/image/bitmap.ts';
+import type { Bitmap } from '../../src/base/bitmap.ts';
 import type {
   Camera,
   FrameState,
@@ -12,7 +12,7 @@ import type {
   Texture,
   TextureId,
   Tile,
-} from '../../src/core/scene/scene.ts';
+} from '../../src/render/model/scene.ts';
 
 export interface Sketch
   extends Partial<

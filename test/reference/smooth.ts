@@ -1,6 +1,6 @@
 // "The smooth filter" of docs/picture.md.
 
-import type { FrameState, Picture } from '../../src/core/scene/scene.ts';
+import type { FrameState, Picture } from '../../src/render/model/scene.ts';
 import { clamp, modulo } from './numbers.ts';
 import { cross, dot, type Ray, rayThrough, type Vector } from './rays.ts';
 import { type Mapping, texelAt } from './textures.ts';

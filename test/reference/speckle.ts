@@ -1,7 +1,7 @@
 // Finds edges that run exactly through pixel centres, and checks that a frame keeps to one side of each.
 
-import type { Bitmap } from '../../src/core/image/bitmap.ts';
-import type { FrameState } from '../../src/core/scene/scene.ts';
+import type { Bitmap } from '../../src/base/bitmap.ts';
+import type { FrameState } from '../../src/render/model/scene.ts';
 import { pixelAt } from './judge.ts';
 import type { Tracer } from './tracer.ts';
 

@@ -1,4 +1,4 @@
-import type { FrameState, Scene, Sprite, TextureId } from '../../src/core/scene/scene.ts';
+import type { FrameState, Scene, Sprite, TextureId } from '../../src/render/model/scene.ts';
 import type { Hit } from './hit.ts';
 import { degrees, modulo } from './numbers.ts';
 import { aheadOf, pointInCell, type Ray, type Vector } from './rays.ts';

@@ -1,6 +1,6 @@
 // "The sun" of docs/light.md, for one frame.
 
-import type { FrameState, Scene, Sprite } from '../../src/core/scene/scene.ts';
+import type { FrameState, Scene, Sprite } from '../../src/render/model/scene.ts';
 import { type Boxes, NORMALS } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { modulo, remembered } from './numbers.ts';

@@ -1,6 +1,6 @@
 // Which picture a surface shows, and how it lies there.
 
-import type { FrameState, Picture, Scene, Texture } from '../../src/core/scene/scene.ts';
+import type { FrameState, Picture, Scene, Texture } from '../../src/render/model/scene.ts';
 import { type Boxes, type BoxFace, NORMALS, tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { clamp, fraction, modulo } from './numbers.ts';

@@ -1,7 +1,7 @@
 // The rules of docs/picture.md, one ray at a time. It shares only types with the renderer.
 
-import type { Bitmap } from '../../src/core/image/bitmap.ts';
-import type { FrameState, Picture, Scene } from '../../src/core/scene/scene.ts';
+import type { Bitmap } from '../../src/base/bitmap.ts';
+import type { FrameState, Picture, Scene } from '../../src/render/model/scene.ts';
 import { Boxes, hitBox } from './boxes.ts';
 import { type Hit, isInFront, isOnBox } from './hit.ts';
 import { Lighting } from './lighting.ts';

@@ -1,10 +1,10 @@
 // Panels and sprites in great numbers, and far from the eye.
 
 import { describe, expect, test } from 'vitest';
-import { BAND_ROWS } from '../../src/core/kernels/layout.ts';
-import { LIMITS } from '../../src/core/limits.ts';
-import { drawSurfaceIds } from '../../src/core/render/layers.ts';
-import { LENSES } from '../../src/core/scene/scene.ts';
+import { BAND_ROWS } from '../../src/render/kernels/layout.ts';
+import { LIMITS } from '../../src/base/limits.ts';
+import { drawSurfaceIds } from '../../src/render/draw.ts';
+import { LENSES } from '../../src/render/model/scene.ts';
 import { Dice } from '../reference/dice.ts';
 import { graph, inFarCorner, paint, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { sweep } from '../sweep.ts';

@@ -3,10 +3,10 @@
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { drawingChangesSince, drawingVersion } from '../../src/core/render/revisions.ts';
-import { loadScene } from '../../src/node/scene-files/load.ts';
+import { drawingChangesSince, drawingVersion } from '../../src/render/revisions.ts';
+import { loadScene } from '../../src/loading/load.ts';
 import { foreignPng, ROOM, sandbox } from '../cli/sandbox.ts';
-import { FILES } from '../review/levels.ts';
+import { FILES } from '../tools/review/levels.ts';
 
 const doored = (tile) => ({ ...ROOM, map: ROOM.map.with(1, '#..D....#'), tiles: { ...ROOM.tiles, D: tile } });
 const lights = [{ x: 1.5, y: 1.5 }];

@@ -1,9 +1,9 @@
 // Rays that run exactly along edges and through corners, and views that strain 32-bit numbers.
 
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../../src/core/limits.ts';
-import { drawColors } from '../../src/core/render/layers.ts';
-import { LENSES } from '../../src/core/scene/scene.ts';
+import { LIMITS } from '../../src/base/limits.ts';
+import { drawColors } from '../../src/render/draw.ts';
+import { LENSES } from '../../src/render/model/scene.ts';
 import { graph, inFarCorner, paint, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { speckleIn } from '../reference/speckle.ts';
 import { Tracer } from '../reference/tracer.ts';

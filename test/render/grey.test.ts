@@ -1,16 +1,16 @@
 import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { labelsOf } from '../../src/core/level/labels.ts';
-import { drawLabels } from '../../src/core/render/ground-truth.ts';
+import { labelsOf } from '../../src/datasets/truth/labels.ts';
+import { drawLabels } from '../../src/datasets/truth/draw.ts';
 import {
   depthLevel,
   drawColors,
   drawDepths,
   drawSurfaceIds,
   pngSourceOf,
-} from '../../src/core/render/layers.ts';
-import { pixelChunks } from '../../src/node/image/png/chunks.ts';
-import { pngBytes } from '../../src/node/image/png/write.ts';
+} from '../../src/render/draw.ts';
+import { pixelChunks } from '../../src/formats/png/chunks.ts';
+import { pngBytes } from '../../src/formats/png/write.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { randomView, VIEWS } from '../reference/random-view.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { drawSurfaceIds } from '../../src/core/render/layers.ts';
+import { drawSurfaceIds } from '../../src/render/draw.ts';
 import { faultsIn, surfaceFaultsIn } from '../reference/judge.ts';
 import { graph, plain, sceneOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { speckleIn } from '../reference/speckle.ts';

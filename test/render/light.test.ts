@@ -1,7 +1,7 @@
 // Each expected value here is worked out from docs/light.md, with no tracer.
 
 import { describe, expect, test } from 'vitest';
-import { drawColors } from '../../src/core/render/layers.ts';
+import { drawColors } from '../../src/render/draw.ts';
 import { pixelAt } from '../reference/judge.ts';
 import { graph, paint, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { PAINTERS } from './painters.ts';

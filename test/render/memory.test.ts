@@ -1,9 +1,9 @@
 // The renderer's caches: what they drop comes back the same, and memory stays flat.
 
 import { afterEach, expect, test, vi } from 'vitest';
-import { SceneStore } from '../../src/core/level/scene-store.ts';
-import { resolveState } from '../../src/core/scene/view/view.ts';
-import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
+import { SceneStore } from '../../src/render/level/scene-store.ts';
+import { resolveState } from '../../src/scene/view/view.ts';
+import { createScene, loadScene } from '../../src/loading/load.ts';
 import { Dice } from '../reference/dice.ts';
 import { randomPicture } from '../reference/random-scene.ts';
 import { sweep } from '../sweep.ts';
@@ -15,9 +15,9 @@ const view = resolveState(crypt, { camera: { width: 160, height: 100, samples: 2
 /** A new thread's renderer, as far as this one can tell. */
 async function freshThread(share?) {
   vi.resetModules();
-  const memory = (await import('../../src/core/wasm/memory.ts')).threadMemory(share);
-  const { pngSourceOf } = await import('../../src/core/render/layers.ts');
-  const { pngBytes } = await import('../../src/node/image/png/write.ts');
+  const memory = (await import('../../src/render/wasm/memory.ts')).threadMemory(share);
+  const { pngSourceOf } = await import('../../src/render/draw.ts');
+  const { pngBytes } = await import('../../src/formats/png/write.ts');
   const png = (scene, state) => pngBytes(pngSourceOf(scene, state, { kind: 'color' })).toString('base64');
   return { memory, png, size: () => memory.share.wasm.buffer.byteLength };
 }

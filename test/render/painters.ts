@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import type { Bitmap } from '../../src/core/image/bitmap.ts';
-import { drawColors, drawSurfaceIds } from '../../src/core/render/layers.ts';
-import type { FrameState, Scene } from '../../src/core/scene/scene.ts';
+import type { Bitmap } from '../../src/base/bitmap.ts';
+import { drawColors, drawSurfaceIds } from '../../src/render/draw.ts';
+import type { FrameState, Scene } from '../../src/render/model/scene.ts';
 import { faultsIn, surfaceFaultsIn } from '../reference/judge.ts';
 import { Tracer } from '../reference/tracer.ts';
 

@@ -1,9 +1,9 @@
 // Each expected value here is worked out from the geometry, with no tracer.
 
 import { describe, expect, test } from 'vitest';
-import { drawDepths, drawSurfaceIds } from '../../src/core/render/layers.ts';
-import { surfaceOf } from '../../src/core/render/surface.ts';
-import { LENSES } from '../../src/core/scene/scene.ts';
+import { drawDepths, drawSurfaceIds } from '../../src/render/draw.ts';
+import { surfaceOf } from '../../src/render/surface.ts';
+import { LENSES } from '../../src/render/model/scene.ts';
 import { pixelAt } from '../reference/judge.ts';
 import { graph, paint, panelOf, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { PAINTERS } from './painters.ts';

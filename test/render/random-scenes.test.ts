@@ -2,7 +2,7 @@
 // GRIDCAST_SEED_FACTOR=50 tries fifty times as many.
 
 import { describe, test } from 'vitest';
-import { LIMITS } from '../../src/core/limits.ts';
+import { LIMITS } from '../../src/base/limits.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import {
   ambient,

@@ -1,7 +1,7 @@
 // What a mean over a pixel's footprint must give, whichever way it is found.
 
 import { describe, expect, test } from 'vitest';
-import { drawDepths, drawSurfaceIds } from '../../src/core/render/layers.ts';
+import { drawDepths, drawSurfaceIds } from '../../src/render/draw.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, placing, sky, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';

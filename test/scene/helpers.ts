@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished } from 'vitest';
-import { createScene, loadScene, SceneError } from '../../src/node/scene-files/load.ts';
+import { createScene, loadScene, SceneError } from '../../src/loading/load.ts';
 import { expectFaults } from '../faults.ts';
 
 export const ROOM = { map: ['####', '#..#', '#..#', '####'], player: { x: 1.5, y: 1.5 } };

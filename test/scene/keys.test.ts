@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { defaultsOf, objectOf, optional, plain, plainKeysOf } from '../../src/core/scene/schema/keys.ts';
-import { oneOf, share, yesOrNo } from '../../src/core/scene/schema/values.ts';
+import { defaultsOf, objectOf, optional, plain, plainKeysOf } from '../../src/scene/schema/keys.ts';
+import { oneOf, share, yesOrNo } from '../../src/scene/schema/values.ts';
 
 const KEYS = {
   gloss: plain(share, 'How glossy it is.', 0),

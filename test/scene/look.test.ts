@@ -1,9 +1,9 @@
 // The keys that set a scene's look: the filter, placed textures and the sun.
 
 import { expect, test } from 'vitest';
-import { mapCells } from '../../src/core/api/moving.ts';
-import { resolveState } from '../../src/core/scene/view/view.ts';
-import { createScene } from '../../src/node/scene-files/load.ts';
+import { mapCells } from '../../src/api/moving.ts';
+import { resolveState } from '../../src/scene/view/view.ts';
+import { createScene } from '../../src/loading/load.ts';
 import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 import { expectSceneFaults, png, ROOM, room, tileOf, YAML_ROOM, yaml } from './helpers.ts';
 

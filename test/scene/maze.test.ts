@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { render } from '../../src/core/index.ts';
-import { createScene, loadScene } from '../../src/node/scene-files/load.ts';
+import { render } from '../../src/api/core.ts';
+import { createScene, loadScene } from '../../src/loading/load.ts';
 import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 import { sweep } from '../sweep.ts';
 import { expectSceneFaults, ROOM, rowsOf, write, yaml } from './helpers.ts';

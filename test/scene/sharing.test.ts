@@ -4,12 +4,12 @@ import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { render } from '../../src/core/index.ts';
-import { createScene } from '../../src/node/scene-files/load.ts';
-import { sceneFingerprint } from '../../src/node/sequence/fingerprint.ts';
+import { render } from '../../src/api/core.ts';
+import { createScene } from '../../src/loading/load.ts';
+import { sceneFingerprint } from '../../src/sequence/fingerprint.ts';
 import { fault, worded } from '../faults.ts';
 import { expectSceneFaults, png, ROOM, room, tileOf, write } from './helpers.ts';
-import { FLOOR, PLAYER, sheet, tmx } from './tiled-maps.ts';
+import { FLOOR, PLAYER, sheet, tmx } from '../importers/tiled-maps.ts';
 
 const bitmapOf = (scene) => scene.textures[tileOf(scene, '.').floor].picture.bitmap;
 const ppm = (side, level) =>

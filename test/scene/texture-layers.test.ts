@@ -1,12 +1,12 @@
 // Textures of layers, tints and opacities: in scenes, and as Tiled maps come to them.
 
 import { describe, expect, test } from 'vitest';
-import { createScene, loadScene, render } from '../../src/node/index.ts';
+import { createScene, loadScene, render } from '../../src/api/index.ts';
 import { sandbox } from '../cli/sandbox.ts';
 import { expectRefusal, fault, worded } from '../faults.ts';
 import { expectSceneFaults, write } from './helpers.ts';
-import { BLENDED, ROOM, seeThroughSheet } from './tiled-blends.ts';
-import { layer, objects, PLAYER, properties, rectangle, ring, spot, tileObject, tmx } from './tiled-maps.ts';
+import { BLENDED, ROOM, seeThroughSheet } from '../importers/tiled-blends.ts';
+import { layer, objects, PLAYER, properties, rectangle, ring, spot, tileObject, tmx } from '../importers/tiled-maps.ts';
 
 const row = (...pixels) => ({ width: pixels.length, height: 1, data: Uint8Array.from(pixels.flat()) });
 const withFloor = (floor, textures = {}) =>

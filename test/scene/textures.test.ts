@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { loadScene } from '../../src/node/scene-files/load.ts';
+import { loadScene } from '../../src/loading/load.ts';
 import { fault, worded } from '../faults.ts';
 import {
   colorOf,

@@ -1,14 +1,14 @@
 // Sprites with keys, tiles that carry several things, and props.
 
 import { expect, test } from 'vitest';
-import { render, renderDepth, renderLabels } from '../../src/core/api/frames.ts';
-import { findRoute } from '../../src/core/api/moving.ts';
-import { drawMap } from '../../src/core/inspect/map/map.ts';
-import { probePixel } from '../../src/core/inspect/probe.ts';
-import { describeSurface } from '../../src/core/render/surface.ts';
-import { movedSprites } from '../../src/core/scene/motion.ts';
-import { resolveState, withView } from '../../src/core/scene/view/view.ts';
-import { createScene } from '../../src/node/scene-files/load.ts';
+import { render, renderDepth, renderLabels } from '../../src/api/frames.ts';
+import { findRoute } from '../../src/api/moving.ts';
+import { drawMap } from '../../src/tools/inspect/map/map.ts';
+import { probePixel } from '../../src/tools/inspect/probe.ts';
+import { describeSurface } from '../../src/render/surface.ts';
+import { movedSprites } from '../../src/render/model/motion.ts';
+import { resolveState, withView } from '../../src/scene/view/view.ts';
+import { createScene } from '../../src/loading/load.ts';
 import { fault, worded } from '../faults.ts';
 import { expectSceneFaults, room, YAML_ROOM, yaml } from './helpers.ts';
 

@@ -6,7 +6,7 @@ import {
   frameFile,
   frameNames,
   namesOverlap,
-} from '../../src/node/sequence/series/frame-names.ts';
+} from '../../src/sequence/series/frame-names.ts';
 import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 
 test.each([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { delayOf, frameOf, gifTiming } from '../../src/node/sequence/videos/gif-timing.ts';
+import { delayOf, frameOf, gifTiming } from '../../src/sequence/videos/gif-timing.ts';
 
 function imagesOf(frames, fps) {
   const timing = gifTiming(frames, fps);

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { orbit } from '../../../src/core/poses/orbit.ts';
-import { stateAt } from '../../../src/core/poses/source.ts';
-import { resolveState } from '../../../src/core/scene/view/view.ts';
-import { createScene } from '../../../src/node/scene-files/load.ts';
+import { orbit } from '../../../src/sequence/poses/orbit.ts';
+import { stateAt } from '../../../src/sequence/poses/source.ts';
+import { resolveState } from '../../../src/scene/view/view.ts';
+import { createScene } from '../../../src/loading/load.ts';
 import { expectRefusal, worded } from '../../faults.ts';
 import { sweep } from '../../sweep.ts';
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { inspect } from '../../../src/core/inspect/follow-ray.ts';
-import { randomStream } from '../../../src/core/math/random.ts';
-import { refuseBadPoses } from '../../../src/core/poses/source.ts';
-import { eyeProblem } from '../../../src/core/scene/view/eye.ts';
-import { createScene } from '../../../src/node/scene-files/load.ts';
-import { poseSourceOf } from '../../../src/node/sequence/poses.ts';
+import { inspect } from '../../../src/tools/inspect/follow-ray.ts';
+import { randomStream } from '../../../src/base/math/random.ts';
+import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
+import { eyeProblem } from '../../../src/scene/view/eye.ts';
+import { createScene } from '../../../src/loading/load.ts';
+import { poseSourceOf } from '../../../src/sequence/poses.ts';
 import { expectFailure, sandbox } from '../../cli/sandbox.ts';
 import { expectFaults, fault, worded } from '../../faults.ts';
 import { sweep } from '../../sweep.ts';

@@ -1,0 +1,48 @@
+// The entry point of a worker thread, whose bundle is the text in dist/worker.cjs.
+
+import { parentPort, workerData } from 'node:worker_threads';
+import { GridcastError } from '../base/errors.ts';
+import { spelling } from '../options/names.ts';
+import { threadMemory } from '../render/wasm/memory.ts';
+import { pairsJob } from '../compare/pairs-job.ts';
+import { episodesJob } from '../datasets/episodes/job.ts';
+import { cocoJob } from '../datasets/coco.ts';
+import { LAYER_KINDS } from '../datasets/layer-kinds.ts';
+import { filesJob } from '../sequence/frame-files.ts';
+import { tilesJob } from '../sequence/large-still.ts';
+import { animationJob, streamJob } from '../sequence/videos/jobs.ts';
+import { paletteJob } from '../sequence/videos/palette.ts';
+import { type Assignment, Items, type Job, type Report } from '../io/threads/job.ts';
+
+const JOBS: readonly Job<unknown, unknown>[] = [
+  filesJob(LAYER_KINDS),
+  tilesJob,
+  streamJob(LAYER_KINDS),
+  animationJob,
+  paletteJob,
+  pairsJob,
+  episodesJob,
+  cocoJob,
+];
+
+function report(message: Report<unknown>): void {
+  parentPort?.postMessage(message);
+}
+
+async function work({ jobName, input, count, state, memory, wayIn }: Assignment): Promise<void> {
+  spelling.wayIn = wayIn;
+  threadMemory(memory);
+  const job = JOBS.find(({ name }) => name === jobName);
+  if (!job) throw new Error(`no job is named ${jobName}`);
+  const items = new Items(count, state);
+  const run = job.start(input, items.checkpoint);
+  while (items.left > 0) {
+    report({ batch: await items.runBatch(run) });
+    items.sleepWhileHeld();
+  }
+}
+
+work(workerData).catch((error: unknown) => {
+  if (!(error instanceof GridcastError)) throw error;
+  report({ faults: error.faults });
+});

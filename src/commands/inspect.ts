@@ -1,0 +1,128 @@
+// The work of `map` and `probe`.
+
+import { join, parse } from 'node:path';
+import { GridcastError } from '../base/errors.ts';
+import type { Bitmap } from '../base/bitmap.ts';
+import { drawMap } from '../tools/inspect/map/map.ts';
+import { enlarged } from '../tools/inspect/map/swatch.ts';
+import { type Probe, probeAgainst, probePixel } from '../tools/inspect/probe.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { importOptionsOf } from '../options/importing.ts';
+import { toLoadOptions } from '../scene/flat-options.ts';
+import { scaledSize } from '../render/draw.ts';
+import type { EyeOptions, LoadOptions } from '../scene/options.ts';
+import type { Scene } from '../render/model/scene.ts';
+import { withChanges } from '../scene/view/changes.ts';
+import { proposeState, resolveState } from '../scene/view/view.ts';
+import { dimensions } from '../base/words.ts';
+import { refuseTerminal, writeToStdout } from '../io/descriptor.ts';
+import { namesFolder } from '../io/folder.ts';
+import { openImage } from '../formats/decode.ts';
+import { toBitmap } from '../formats/depth.ts';
+import { pngBytes } from '../formats/png/write.ts';
+import { execute } from '../outputs/executor.ts';
+import type { Output } from '../outputs/plan.ts';
+import { type CommandHost, loadAndWarn } from '../loading/host.ts';
+
+function outputFor(file: string, { output = '.', shot }: CommandOptions<'map'>, command: string): Output {
+  const name = [parse(file).name, ...(shot === undefined ? [] : [shot]), command].join('-');
+  return namesFolder(output)
+    ? { file: join(output, `${name}.png`), role: 'still', namedBy: 'gridcast' }
+    : { file: output, role: 'still', namedBy: 'user' };
+}
+
+async function writeImage(
+  output: Output,
+  image: Bitmap,
+  { inputs }: Pick<Scene, 'inputs'>,
+  host: CommandHost,
+): Promise<void> {
+  const png = pngBytes(image);
+  await execute({ outputs: [{ ...output, produce: (write) => write(png) }], inputs }, host.guard);
+  host.say(`wrote ${output.file} (${dimensions(image)})`);
+}
+
+export async function writeMap(
+  file: string,
+  options: CommandOptions<'map'>,
+  host: CommandHost,
+): Promise<void> {
+  if (options.output === '-') await refuseTerminal('a PNG');
+  const view = toLoadOptions(options);
+  const { shot, seed, ceiling, cell, crop, scale = 1 } = options;
+  // A map helps most when a shot's camera is inside a wall. Loading would reject that shot, so it is applied afterwards.
+  const loading: LoadOptions & EyeOptions = {
+    ...(shot === undefined ? { ...view, lookAt: undefined } : { seed, ceiling, ...importOptionsOf(options) }),
+    allowsAnyEye: true,
+  };
+  const scene = await loadAndWarn(file, loading, host);
+  const { state: proposed, problem } = proposeState(scene, view);
+  const state = withChanges(scene, proposed, { doors: options.door });
+  const output = options.output === '-' ? undefined : outputFor(file, options, 'map');
+  const drawn = drawMap(scene, state, { cell, crop, trouble: problem?.cause });
+  scaledSize(drawn, scale);
+  const image = enlarged(drawn, scale);
+  if (problem) host.say(new GridcastError({ file, ...problem }).message);
+  if (output === undefined) writeToStdout(pngBytes(image));
+  else await writeImage(output, image, scene, host);
+}
+
+function checkProbeOptions({ output, cell, crop }: CommandOptions<'probe'>): void {
+  if (output === '-') {
+    throw new GridcastError({
+      code: 'stdout-in-use',
+      option: 'output',
+      cause: 'the map cannot go to standard output, because the explanation is printed there',
+      remedy: 'Name a file with -o.',
+    });
+  }
+  if (output === undefined && (cell || crop)) {
+    throw new GridcastError({
+      code: 'needless-option',
+      option: cell ? 'cell' : 'crop',
+      cause: `${cell ? '--cell' : '--crop'} applies to the map, which is only drawn with -o`,
+      remedy: 'Add -o ray.png, or leave it out.',
+    });
+  }
+}
+
+/** With `--scale`, x and y refer to the enlarged image. */
+export async function probeScene(
+  file: string,
+  [x, y]: number[],
+  options: CommandOptions<'probe'>,
+  host: CommandHost,
+): Promise<Probe> {
+  checkProbeOptions(options);
+  const { cell, crop, scale = 1, against } = options;
+  const image = against === undefined ? undefined : openImage(against);
+  const size =
+    options.size ??
+    (image && { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) });
+  const scene = await loadAndWarn(file, toLoadOptions({ ...options, size }), host);
+  const state = withChanges(scene, resolveState(scene), { doors: options.door });
+  const { width, height } = scaledSize(state.camera, scale);
+  if (image && (image.width !== width || image.height !== height)) {
+    throw new GridcastError({
+      file: against,
+      code: 'size-mismatch',
+      cause: `the screenshot is ${dimensions(image)}, and the frame ${width}×${height}`,
+      remedy: "Leave out --size and --scale, and the frame takes the screenshot's size.",
+    });
+  }
+  if (x >= width || y >= height) {
+    throw new GridcastError({
+      file,
+      code: 'out-of-range',
+      cause: `pixel (${x}, ${y}) is outside the ${width}×${height} frame`,
+      remedy: `Give a column from 0 to ${width - 1} and a row from 0 to ${height - 1}, or the --size or --scale of your image.`,
+    });
+  }
+  const output = options.output === undefined ? undefined : outputFor(file, options, 'probe');
+  const ours = probePixel(scene, state, Math.floor(x / scale), Math.floor(y / scale));
+  const result = image ? probeAgainst(ours, toBitmap(await image.decodeExact()), x, y) : ours;
+  const inputs = [...scene.inputs, ...(against === undefined ? [] : [against])];
+  if (output)
+    await writeImage(output, drawMap(scene, state, { cell, crop, probe: result }), { inputs }, host);
+  return result;
+}

@@ -1,0 +1,159 @@
+// The work of `render`: one image for each scene and shot.
+
+import { join, parse, resolve } from 'node:path';
+import { GridcastError } from '../base/errors.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { toLoadOptions } from '../scene/flat-options.ts';
+import { scaledSize } from '../render/draw.ts';
+import { dimensions } from '../base/words.ts';
+import { refuseTerminal } from '../io/descriptor.ts';
+import { namesFolder } from '../io/folder.ts';
+import { checkPlan, type Output } from '../outputs/plan.ts';
+import { findScenes } from '../loading/find.ts';
+import { type CommandHost, loadAndWarn } from '../loading/host.ts';
+import { SceneError } from '../loading/load.ts';
+import { datasetFlagIn } from '../datasets/plan.ts';
+import { outputsOf, planStill, type Still, stillWriter } from './still.ts';
+
+const OTHER_TYPES =
+  'For a .gif, .apng, .mp4 or .webm file, use turntable or animate. For .npy depths, use --depth.';
+
+type StillsOptions = CommandOptions<'render'>;
+
+/** A requested still, before its scene is loaded. */
+interface Request {
+  readonly sceneFile: string;
+  readonly shot?: string;
+  /** Absent for stdout. */
+  readonly image?: Output;
+  /** The files that the latest load read or looked for. */
+  inputs: readonly string[];
+}
+
+/** Runs all requests, and then again those whose inputs change. */
+type Watch = (
+  requests: readonly Request[],
+  run: (changed: readonly Request[]) => Promise<void>,
+) => Promise<never>;
+
+export async function renderStills(
+  paths: string[],
+  options: StillsOptions,
+  host: CommandHost,
+  watch?: Watch,
+): Promise<void> {
+  const { files, leftOut } = await findScenes(paths);
+  const requests = listRequests(files, options);
+  if (options.output === '-') await refuseTerminal('a PNG');
+  if (watch) return watch(requests, (changed) => writeStills(changed, requests, options, host));
+  await writeStills(requests, requests, options, host);
+  for (const warning of await leftOut(requests.flatMap(({ inputs }) => inputs))) host.say(warning);
+}
+
+function listRequests(sceneFiles: readonly string[], options: StillsOptions): Request[] {
+  const { output = '.' } = options;
+  const shots = [...new Set(options.shot ?? [undefined])];
+  const count = sceneFiles.length * shots.length;
+  const areSeveral = count > 1 || options.allShots;
+  if (output === '-' && (areSeveral || options.watch)) {
+    throw new GridcastError({
+      code: 'many-images-one-file',
+      cause: 'standard output takes one image',
+      remedy: 'With several scenes or shots, or with --watch, name a file or a folder with -o.',
+    });
+  }
+  if (areSeveral && datasetFlagIn(options)) {
+    throw new GridcastError({
+      code: 'many-images-one-file',
+      cause: `${datasetFlagIn(options)} describes one image, and ${options.allShots ? '--all-shots asks for several' : `there are ${count}`}`,
+      remedy: 'Render one scene and one shot at a time.',
+    });
+  }
+  if (areSeveral && !namesFolder(output, '.png', OTHER_TYPES)) {
+    throw new GridcastError({
+      file: output,
+      code: 'many-images-one-file',
+      cause: `one file cannot hold ${options.allShots ? 'an image of each shot' : `${count} images`}`,
+      remedy: 'Name a folder with -o.',
+    });
+  }
+  return sceneFiles.flatMap((sceneFile) => shots.map((shot) => requestFor(sceneFile, shot, options)));
+}
+
+function requestFor(sceneFile: string, shot: string | undefined, { output = '.' }: StillsOptions): Request {
+  // A level that is itself a PNG must not have the same name as its render.
+  const suffix = shot ?? (/\.png$/i.test(sceneFile) ? 'view' : undefined);
+  const name = `${parse(sceneFile).name}${suffix === undefined ? '' : `-${suffix}`}.png`;
+  const image: Output = namesFolder(output, '.png', OTHER_TYPES)
+    ? { file: join(output, name), role: 'still', namedBy: 'gridcast', scene: sceneFile }
+    : { file: output, role: 'still', namedBy: 'user' };
+  return { sceneFile, shot, image: output === '-' ? undefined : image, inputs: [resolve(sceneFile)] };
+}
+
+/** Writes the stills that are `due`, without overwriting an input of any in `all`. A broken scene does not stop the others. */
+async function writeStills(
+  due: readonly Request[],
+  all: readonly Request[],
+  options: StillsOptions,
+  host: CommandHost,
+): Promise<void> {
+  const { scale = 1 } = options;
+  // Every scene's inputs must be known before the first write. To keep memory flat, all but one are then loaded again.
+  const valid: Request[] = [];
+  const outputs: Output[] = [];
+  const reported = new Set<string>();
+  let first: Still | undefined;
+  const plan = async (request: Request): Promise<void> => {
+    const still = await load(request, options, reported, host);
+    if (!still) return;
+    valid.push(request);
+    outputs.push(...outputsOf(still));
+    first ??= still;
+    // The shots are listed at each load, since an edit under --watch may add or remove one.
+    if (!options.allShots || request.shot !== undefined) return;
+    for (const shot of still.frames.scene.shots?.keys() ?? [])
+      await plan(requestFor(request.sceneFile, shot, options));
+  };
+  for (const request of due) await plan(request);
+  checkPlan({ outputs, inputs: all.flatMap(({ inputs }) => inputs) });
+  const write = stillWriter(host.guard, options.jobs);
+  for (const request of valid) {
+    const still = request === valid[0] ? first : await load(request, options, reported, host);
+    if (!still) continue;
+    const size = dimensions(scaledSize(still.frames.scene.camera, scale));
+    await write(still).then(() => {
+      for (const { file } of [...still.layers, ...still.sidecars])
+        host.say(`wrote ${file}${file === request.image?.file ? ` (${size})` : ''}`);
+    }, host.fail);
+  }
+}
+
+/** A broken scene gives the same error for each of its shots, so errors in `reported` are not printed again. */
+async function load(
+  request: Request,
+  options: StillsOptions,
+  reported: Set<string>,
+  host: CommandHost,
+): Promise<Still | undefined> {
+  try {
+    const scene = await loadAndWarn(
+      request.sceneFile,
+      toLoadOptions({ ...options, shot: request.shot }),
+      host,
+    );
+    request.inputs = scene.inputs;
+    if (scene.summary) host.warn(`${request.sceneFile}: read ${scene.summary}`);
+    return planStill(
+      scene,
+      request.image,
+      options.scale ?? 1,
+      { ...options, loadedWith: options },
+      { doors: options.door },
+    );
+  } catch (error) {
+    if (error instanceof SceneError) request.inputs = [resolve(request.sceneFile), ...error.inputs];
+    if (!reported.has(String(error))) host.fail(error);
+    reported.add(String(error));
+    return undefined;
+  }
+}

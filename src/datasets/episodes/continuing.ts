@@ -1,0 +1,68 @@
+// What a run may do to the episodes that are already in its folder. --resume continues a set, and never replaces it.
+
+import { GridcastError } from '../../base/errors.ts';
+import { readAnyStamp } from '../../outputs/ownership.ts';
+import { describeChanges, type Provenance } from '../provenance.ts';
+import { type FingerprintFields, fieldsOf } from '../../sequence/fingerprint.ts';
+import { indicesOf } from '../../sequence/frames.ts';
+import { frameFile } from '../../sequence/series/frame-names.ts';
+import { naming, otherFiles } from '../../sequence/series/mismatches.ts';
+import type { Numbered } from '../../sequence/series/series.ts';
+import { type EpisodeWork, setFingerprint, VERSION_0_2_0 } from './job.ts';
+
+export type StoredSet = FingerprintFields & { readonly file: string };
+
+/** A file of each set that the folder holds. It has several after an interrupted run with other settings. */
+export function storedSets(series: Numbered): StoredSet[] {
+  const { names, part } = series;
+  const sets = new Map<string, StoredSet>();
+  function look(file: string): void {
+    const fields = fieldsOf(readAnyStamp(file)?.fingerprint);
+    if (fields && !sets.has(fields.subject + fields.renderer))
+      sets.set(fields.subject + fields.renderer, { ...fields, file });
+  }
+  for (const index of indicesOf(part)) look(frameFile(names, index));
+  for (const { file } of otherFiles(series, part)) look(file);
+  return [...sets.values()];
+}
+
+/** Whether version 0.2.0 made this set with these settings, where they now give other episodes. */
+export function hasOldSeeds({ set, fingerprint }: EpisodeWork, { subject, renderer }: StoredSet): boolean {
+  return set.seed !== 0 && subject === fingerprint && renderer === VERSION_0_2_0;
+}
+
+export function oldSeedsError({ set }: EpisodeWork, { file }: StoredSet): GridcastError {
+  return new GridcastError({
+    file,
+    code: 'old-episodes',
+    cause: `gridcast 0.2.0 made this set, and --seed ${set.seed} now gives other episodes, so none can be added or repaired`,
+    remedy:
+      'The episodes that are there are still good. For more, write another set with another --seed, or replace this one: run it whole, without --resume.',
+  });
+}
+
+/** Throws unless the stored episodes are the run's own, or lack only arrays that the run adds. */
+export function refuseReplacing(
+  { set, fingerprint }: EpisodeWork,
+  stored: readonly StoredSet[],
+  before: Provenance | undefined,
+  now: Provenance,
+): void {
+  const others = stored.filter(({ subject }) => subject !== fingerprint);
+  if (others.length === 0) return;
+  const had = before?.['--with']?.split(',') ?? [];
+  const extras = set.extras.filter((extra) => had.includes(extra));
+  const withoutAdded = setFingerprint({ ...set, extras });
+  const other = others.find(({ subject }) => subject !== withoutAdded);
+  if (!other) return;
+  throw new GridcastError({
+    file: other.file,
+    code: 'mixed-dataset',
+    cause: naming(
+      '--resume continues a set, and this episode was made from another scene or other settings',
+      describeChanges(before, now),
+    ),
+    remedy:
+      'Give the scene and settings that it was made with. Or replace the set: run it whole, with --clean in place of --resume.',
+  });
+}

@@ -1,0 +1,140 @@
+// A world is the scene as generated from one seed. The scene file is read and its images are decoded only once. After
+// that, any thread can build any world without reading a file.
+
+import { GridcastError } from '../../base/errors.ts';
+import type { Bitmap, Size } from '../../base/bitmap.ts';
+import type { PatternName } from '../../scene/patterns/patterns.ts';
+import { assembleScene } from '../../scene/assemble.ts';
+import type { LoadOptions } from '../../scene/options.ts';
+import { Problems } from '../../scene/problems.ts';
+import type { FrameState, Scene } from '../../render/model/scene.ts';
+import type { FullSource, ImageSource } from '../../scene/source.ts';
+import { proposeState, type ViewOverrides } from '../../scene/view/view.ts';
+import { readSource } from '../../loading/load.ts';
+
+/** Plain data, since it crosses threads. */
+export interface Worlds {
+  /**
+   * The first world. It must come before `images`, so that bitmaps are shared with other threads along with its
+   * mipmaps.
+   */
+  readonly scene: Scene;
+  /** Whether another seed gives another world. */
+  readonly vary: boolean;
+  readonly isMaze: boolean;
+  /** The scene's data, as JSON. */
+  readonly text: string;
+  readonly images: RecordedImages;
+  readonly view: ViewOverrides;
+  readonly ceiling: boolean;
+}
+
+/** Every result that the scene got from its image source. It asks about every choice of texture, whatever the seed. */
+interface RecordedImages {
+  readonly files: Map<string, string>;
+  readonly existing: Set<string>;
+  readonly standIns?: Map<string, PatternName | undefined>;
+  /** A bitmap is absent where no texture uses the image. */
+  readonly opened: (Size & { readonly file: string; decoded?: { readonly bitmap: Bitmap } })[];
+}
+
+/** `options.seed` is that of the first world. */
+export async function loadWorlds(file: string, options: LoadOptions): Promise<Worlds> {
+  const report = new Problems();
+  const source = await readSource(file, report, options);
+  const { shot, pose, camera, time, seed } = options;
+  const settings = { view: { shot, pose, camera, time }, ceiling: options.ceiling !== false };
+  const { images, recorded } = recording(source.images);
+  let [vary, isMaze] = [false, false];
+  const loading = { ...loadOptionsFor(settings, seed), decodesEveryChoice: true };
+  const scene = await assembleScene({ ...source, images }, report, loading, ({ followsSeed, map }) => {
+    [vary, isMaze] = [followsSeed, 'start' in map];
+  });
+  return { scene, vary, isMaze, text: JSON.stringify(source.data), images: recorded, ...settings };
+}
+
+/** The player's position is not checked here, since `startStateOf` may move it. */
+function loadOptionsFor(
+  { view, ceiling }: Pick<Worlds, 'view' | 'ceiling'>,
+  seed?: number,
+): Parameters<typeof assembleScene>[2] {
+  return { ...(view.shot === undefined && view), seed, ceiling, seedHasOtherUse: true, allowsAnyEye: true };
+}
+
+function recording(source: ImageSource): { images: ImageSource; recorded: RecordedImages } {
+  const { standIn } = source;
+  const recorded: RecordedImages = {
+    files: new Map(),
+    existing: new Set(),
+    standIns: standIn && new Map(),
+    opened: [],
+  };
+  const images: ImageSource = {
+    isFile: source.isFile,
+    resolve: (typed) => recorded.files.set(typed, source.resolve(typed)).get(typed) as string,
+    exists: (word) => source.exists(word) && recorded.existing.add(word).has(word),
+    standIn:
+      standIn &&
+      ((typed, path) => {
+        const pattern = standIn(typed, path);
+        recorded.standIns?.set(JSON.stringify(path), pattern);
+        return pattern;
+      }),
+    open(file, typed) {
+      const image = source.open(file, typed);
+      const { width, height } = image;
+      const entry: RecordedImages['opened'][number] = { file, width, height };
+      recorded.opened.push(entry);
+      async function decode(): Promise<Bitmap> {
+        entry.decoded = { bitmap: await image.decode() };
+        return entry.decoded.bitmap;
+      }
+      return { width, height, decode };
+    },
+  };
+  return { images, recorded };
+}
+
+function replaying({ files, existing, standIns, opened }: RecordedImages): ImageSource {
+  const byFile = new Map(opened.map((entry) => [entry.file, entry]));
+  return {
+    isFile: () => true,
+    resolve: (typed) => files.get(typed) as string,
+    exists: (word) => existing.has(word),
+    standIn: standIns && ((_typed, path) => standIns.get(JSON.stringify(path))),
+    open(file) {
+      const { width, height, decoded } = byFile.get(file) as RecordedImages['opened'][number];
+      return { width, height, decode: async () => decoded?.bitmap as Bitmap };
+    },
+  };
+}
+
+/** Makes a function that builds the world for a seed on this thread. */
+export function worldMaker(worlds: Worlds): (seed: number) => Promise<Scene> {
+  const { scene, vary, text, images } = worlds;
+  if (!vary) return async () => scene;
+  const source: FullSource = {
+    data: JSON.parse(text),
+    file: scene.file,
+    inputs: [],
+    images: replaying(images),
+  };
+  return (seed) => assembleScene(source, new Problems(), loadOptionsFor(worlds, seed));
+}
+
+/** Every maze is open here. */
+const MAZE_START = { x: 1.5, y: 1.5 };
+
+/**
+ * The state from which a world's poses are generated. If a maze puts a wall on the player, the maze's own start is
+ * used.
+ */
+export function startStateOf({ view, isMaze }: Worlds, scene: Scene): FrameState {
+  const proposal = proposeState(scene, view);
+  const mayMove = proposal.problem && isMaze && view.pose?.x === undefined;
+  const { state, problem } = mayMove
+    ? proposeState(scene, { ...view, pose: { ...view.pose, ...MAZE_START } })
+    : proposal;
+  if (problem) throw new GridcastError({ file: scene.file, ...problem });
+  return state;
+}

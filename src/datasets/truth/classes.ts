@@ -1,0 +1,95 @@
+// Numbers a scene's surfaces by what they are. The numbers come from names alone, so every world of a scene shares them.
+
+import { GridcastError } from '../../base/errors.ts';
+import type { Scene, SpriteKind, TextureId } from '../../render/model/scene.ts';
+import { textureOn } from '../../render/level/blocks.ts';
+import { MOST_LABELS } from './labels.ts';
+import { levelOf } from '../../render/level/level.ts';
+import {
+  BACKGROUND,
+  CEILING,
+  FACES_PER_CELL,
+  faceIndex,
+  GROUND,
+  kindName,
+  PANEL,
+  readSurfaceId,
+  SKY,
+  SPRITE,
+  TOP,
+  UNDERSIDE,
+} from '../../render/level/surface-id.ts';
+
+export interface Classes {
+  /** Entry n is the name of class n. Class 0 is the background. */
+  readonly names: readonly string[];
+  /** The classes that sprites and panels have, rising. */
+  readonly ofObjects: readonly number[];
+  /** The class of each face of each tile, and then of each sprite. */
+  readonly numbers: Uint16Array;
+  /** The class of the surface with this id. */
+  readonly classOf: (id: number) => number;
+}
+
+const known = new WeakMap<Scene, Classes>();
+
+/** A scene with more classes than 16 bits hold is refused. */
+export function classesOf(scene: Scene): Classes {
+  const classes = known.get(scene) ?? numberClasses(scene);
+  known.set(scene, classes);
+  return classes;
+}
+
+function numberClasses(scene: Scene): Classes {
+  const { tiles, textures, sky, sprites = [], spriteKinds = [] } = scene;
+  const { grid, blocks } = levelOf(scene);
+  const byDefault = (kind: string, texture: TextureId): string => {
+    const { name, variant } = textures[texture];
+    return `${kind} ${name}${variant ? ` (${variant + 1})` : ''}`;
+  };
+  const ofSprite = (sprite: SpriteKind): string => sprite.class ?? byDefault('sprite', sprite.views[0]);
+
+  const firstSprite = tiles.length * FACES_PER_CELL;
+  const named = new Map(sprites.map((sprite, index) => [firstSprite + index, ofSprite(sprite)]));
+  const skyName = sky === undefined ? 'background' : byDefault('sky', sky);
+  const objects = new Set([...spriteKinds.map(ofSprite), ...named.values()]);
+  const below = [skyName, ...objects];
+  const overhead: string[] = [];
+  for (const [tile, block] of blocks.entries()) {
+    for (const kind of [GROUND, CEILING, PANEL]) {
+      const own = kind === (tiles[tile].panel ? PANEL : GROUND) ? tiles[tile].class : undefined;
+      for (let face = 0; face <= (kind === PANEL ? TOP - 1 : UNDERSIDE); face++) {
+        const texture = textureOn(block, kind, face);
+        if (texture === undefined) continue;
+        const name = own ?? byDefault(kindName(kind, face), texture);
+        named.set(tile * FACES_PER_CELL + faceIndex(kind, face), name);
+        if (kind === PANEL) objects.add(name);
+        (kind === CEILING ? overhead : below).push(name);
+      }
+    }
+  }
+
+  // What only ceilings have comes last, so that taking them away changes no other number.
+  const names = [...new Set(['background', ...[...new Set(below)].sort(), ...overhead.sort()])];
+  if (names.length > MOST_LABELS + 1) {
+    throw new GridcastError({
+      file: scene.file,
+      code: 'over-limit',
+      cause: `the scene has ${names.length - 1} classes, and 16 bits hold ${MOST_LABELS}`,
+      remedy: 'Let more tiles and sprites share a class.',
+    });
+  }
+  const numberOf = new Map(names.map((name, number) => [name, number]));
+  const numbers = new Uint16Array(firstSprite + sprites.length);
+  for (const [at, name] of named) numbers[at] = numberOf.get(name) as number;
+  const skyClass = numberOf.get(skyName) as number;
+  const classOf = (id: number): number => {
+    const { kind, face, place } = readSurfaceId(id);
+    if (kind === BACKGROUND) return 0;
+    if (kind === SKY) return skyClass;
+    return numbers[
+      kind === SPRITE ? firstSprite + place : grid.cells[place] * FACES_PER_CELL + faceIndex(kind, face)
+    ];
+  };
+  return { names, ofObjects: [...names.keys()].filter((at) => objects.has(names[at])), numbers, classOf };
+}

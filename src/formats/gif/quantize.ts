@@ -1,0 +1,140 @@
+// Chooses a palette with exactly rounded arithmetic alone, so that every engine chooses the same one.
+
+import type { Color } from '../../base/bitmap.ts';
+import { nearestEntryIn } from './nearest.ts';
+import { BINS, binOf, CHANNEL_WEIGHTS, colorOf, distanceBetween, PALETTE_SIZE } from './palette.ts';
+
+interface Shade {
+  readonly color: Color;
+  readonly weight: number;
+}
+
+interface Cluster {
+  readonly shades: readonly Shade[];
+  /** The squared error in each channel, were all its shades drawn as their mean. */
+  readonly errors: readonly number[];
+  readonly error: number;
+}
+
+/** One index is left for transparent pixels. */
+const ENTRIES = PALETTE_SIZE - 1;
+const REFINEMENTS = 8;
+/** A colour this far from every entry looks wrong, and gets an entry of its own however rare it is. */
+const OUTLIER_DISTANCE = distanceBetween([0, 0, 0], [24, 24, 24]);
+const MOST_OUTLIERS = 32;
+
+/** Counts pixels in bins. Sums are whole numbers, so the order of adding does not matter. */
+export class Histogram {
+  /** For each bin: the sums of red, green and blue, and the count. */
+  private readonly sums = new Float64Array(BINS * 4);
+
+  add(pixels: Int32Array): void {
+    for (const pixel of pixels) {
+      const at = 4 * binOf(pixel);
+      this.sums[at] += pixel & 255;
+      this.sums[at + 1] += (pixel >> 8) & 255;
+      this.sums[at + 2] += (pixel >> 16) & 255;
+      this.sums[at + 3]++;
+    }
+  }
+
+  /**
+   * Splits the colours into clusters, and refines their means with a few rounds of k-means. That serves the common
+   * colours, so the last entries go to the outliers among `present`, which are pixels that need not have been counted.
+   */
+  palette(present: Int32Array): Color[] {
+    const shades = this.shades();
+    const clusters = splitInto(ENTRIES - MOST_OUTLIERS, [clusterOf(shades)]);
+    const outliers = findOutliers(Array.from(present, colorOf), clusters.map(colorOfCluster));
+    let palette = splitInto(ENTRIES - outliers.length, clusters).map(colorOfCluster);
+    for (let round = 0; round < REFINEMENTS; round++)
+      palette = refine([...palette, ...outliers], shades).slice(0, palette.length);
+    return [...palette, ...outliers];
+  }
+
+  private shades(): Shade[] {
+    const { sums } = this;
+    const shades: Shade[] = [];
+    for (let at = 0; at < sums.length; at += 4) {
+      const count = sums[at + 3];
+      if (count === 0) continue;
+      const color = rounded([sums[at] / count, sums[at + 1] / count, sums[at + 2] / count]);
+      // The weight grows more slowly than the count, so that a small flame keeps its colours beside a large wall.
+      shades.push({ color, weight: Math.sqrt(count * Math.sqrt(count)) });
+    }
+    return shades;
+  }
+}
+
+function rounded([red, green, blue]: readonly number[]): Color {
+  return [Math.round(red), Math.round(green), Math.round(blue)];
+}
+
+function weightedSum(shades: readonly Shade[], term: (color: Color) => number): number {
+  return shades.reduce((sum, { color, weight }) => sum + weight * term(color), 0);
+}
+
+function meanOf(shades: readonly Shade[]): number[] {
+  const total = weightedSum(shades, () => 1);
+  return [0, 1, 2].map((channel) => weightedSum(shades, (color) => color[channel]) / total);
+}
+
+function clusterOf(shades: readonly Shade[]): Cluster {
+  const errors = meanOf(shades).map(
+    (mean, channel) =>
+      CHANNEL_WEIGHTS[channel] *
+      weightedSum(shades, (color) => (color[channel] - mean) * (color[channel] - mean)),
+  );
+  return { shades, errors, error: shades.length > 1 ? errors[0] + errors[1] + errors[2] : 0 };
+}
+
+function colorOfCluster({ shades }: Cluster): Color {
+  return rounded(meanOf(shades));
+}
+
+/** Splits the cluster with the largest error until there are `count`, or each is one shade. */
+function splitInto(count: number, first: readonly Cluster[]): Cluster[] {
+  const clusters = [...first];
+  while (clusters.length < count) {
+    const worst = clusters.reduce((a, b) => (b.error > a.error ? b : a));
+    if (worst.shades.length === 1) break;
+    clusters.splice(clusters.indexOf(worst), 1, ...split(worst));
+  }
+  return clusters;
+}
+
+function split({ shades, errors }: Cluster): Cluster[] {
+  const channel = errors.indexOf(Math.max(...errors));
+  const mean = meanOf(shades)[channel];
+  const sorted = shades.toSorted((a, b) => a.color[channel] - b.color[channel]);
+  const cut = Math.max(
+    1,
+    sorted.findIndex(({ color }) => color[channel] >= mean),
+  );
+  return [sorted.slice(0, cut), sorted.slice(cut)].map(clusterOf);
+}
+
+/** Picks the colour that is farthest from the palette and from the earlier picks, until none is far. */
+function findOutliers(colors: readonly Color[], palette: readonly Color[]): Color[] {
+  const nearestEntry = nearestEntryIn(palette);
+  let far = colors.map((color) => ({
+    color,
+    distance: distanceBetween(color, palette[nearestEntry(color)]),
+  }));
+  const outliers: Color[] = [];
+  while (outliers.length < MOST_OUTLIERS) {
+    far = far.filter(({ distance }) => distance > OUTLIER_DISTANCE);
+    if (far.length === 0) break;
+    const { color } = far.reduce((a, b) => (b.distance > a.distance ? b : a));
+    outliers.push(color);
+    for (const other of far) other.distance = Math.min(other.distance, distanceBetween(other.color, color));
+  }
+  return outliers;
+}
+
+function refine(palette: readonly Color[], shades: readonly Shade[]): Color[] {
+  const nearestEntry = nearestEntryIn(palette);
+  const served = palette.map((): Shade[] => []);
+  for (const shade of shades) served[nearestEntry(shade.color)].push(shade);
+  return served.map((group, index) => (group.length > 0 ? rounded(meanOf(group)) : palette[index]));
+}

@@ -1,0 +1,30 @@
+import type { LoadOptions } from '../scene/options.ts';
+import type { Scene } from '../render/model/scene.ts';
+import type { Guard } from '../outputs/executor.ts';
+import { loadScene } from './load.ts';
+
+/** What the work of a command needs from its caller, since it prints nothing and handles no signals itself. */
+export interface CommandHost {
+  readonly guard: Guard;
+  /** Tells what was done. */
+  say(message: string): void;
+  /** The same warning comes each time that a scene is loaded. */
+  warn(message: string): void;
+  /** Takes an error that does not stop the rest of the work. */
+  fail(error: unknown): void;
+}
+
+export async function loadAndWarn(file: string, options: LoadOptions, host: CommandHost): Promise<Scene> {
+  const scene = await loadScene(file, options);
+  sayWarnings(file, scene, host);
+  return scene;
+}
+
+export function sayWarnings(file: string, scene: Scene, host: CommandHost): void {
+  for (const warning of scene.warnings ?? []) host.warn(`${file}: ${warning}`);
+}
+
+/** A line of a message, with a scene's notes and likely mistakes indented under it. */
+export function withNotes(line: string, { notes = [], mistakes = [] }: Scene): string {
+  return [line, ...notes, ...mistakes.map((mistake) => `warning: ${mistake}`)].join('\n  ');
+}

@@ -1,0 +1,156 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { parse, resolve } from 'node:path';
+import { faultsIn, GridcastError } from '../base/errors.ts';
+import type { ImportOptions } from '../options/importing.ts';
+import { assembleScene } from '../scene/assemble.ts';
+import { copyData, type SceneInMemory } from '../scene/in-memory.ts';
+import { nearest } from '../base/nearest.ts';
+import type { LoadOptions, MapOptions } from '../scene/options.ts';
+import type { Origins } from '../scene/origins.ts';
+import { Problems, SceneError } from '../scene/problems.ts';
+import type { Scene } from '../render/model/scene.ts';
+import type { FullSource, SceneSource } from '../scene/source.ts';
+import { withView } from '../scene/view/view.ts';
+import { quote } from '../base/words.ts';
+import { attempt } from '../io/identity.ts';
+import { resolveTyped } from '../io/read.ts';
+import { IMAGE_EXTENSIONS, type ImageFile, openImage } from '../formats/decode.ts';
+import { followLevel, warnOfUnusedOptions } from '../importers/follow.ts';
+import { withStandIns } from '../importers/stand-ins.ts';
+import { readSceneFile } from './read.ts';
+
+export { SceneError };
+
+/**
+ * Reads a scene, or a level of another program, and its images, or throws a SceneError with all of its errors.
+ * The options replace the scene's own values before anything is checked, or else those of the shot that they name.
+ */
+export async function loadScene(
+  file: string,
+  options: LoadOptions = {},
+  takeOrigins?: (origins: Origins) => void,
+): Promise<Scene> {
+  const report = new Problems();
+  const source = await readSource(file, report, options);
+  const { seed, seedHasOtherUse, ceiling, decodesEveryChoice, ...overrides } = options;
+  const hasShot = options.shot !== undefined;
+  const scene = await assemble(
+    source,
+    report,
+    hasShot ? { seed, seedHasOtherUse, ceiling, decodesEveryChoice } : options,
+    takeOrigins,
+  );
+  if (!hasShot && options.lookAt === undefined) return scene;
+  try {
+    return withView(scene, overrides);
+  } catch (error) {
+    throw error instanceof GridcastError ? new SceneError(error.faults, scene.inputs) : error;
+  }
+}
+
+/** The files that a scene needs, as far as is known after this error. */
+export function inputsOf(error: unknown, file: string): readonly string[] {
+  return error instanceof SceneError ? error.inputs : [resolve(file)];
+}
+
+/** An importer throws a SceneError of its own for an error in another file, and names that among its inputs. */
+export function readSource(
+  file: string,
+  report: Problems,
+  options: ImportOptions,
+  onStandIn?: Parameters<typeof withStandIns>[1],
+): Promise<FullSource> {
+  const complete = (source: SceneSource): FullSource => {
+    const full = withFiles(warnOfUnusedOptions(source, options));
+    return options.guess ? withStandIns(full, onStandIn) : full;
+  };
+  return readSceneFile(file, report, options).then(complete, (error: unknown) => {
+    throw new SceneError(faultsIn(file, error), [
+      resolve(file),
+      ...(error instanceof SceneError ? error.inputs : []),
+    ]);
+  });
+}
+
+/** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
+export async function createScene(
+  data: SceneInMemory,
+  {
+    folder = '.',
+    seed,
+    ceiling,
+    guess,
+  }: MapOptions & Pick<ImportOptions, 'guess'> & { folder?: string } = {},
+  pathOf?: (url: URL) => string,
+): Promise<Scene> {
+  const copied = copyData(data, pathOf);
+  const source = withFiles(await followLevel({ data: copied.data, folder }, { guess }));
+  const full = { ...source, images: copied.imagesWith(source.images) };
+  return assemble(guess ? withStandIns(full) : full, new Problems(), {
+    seed,
+    ceiling,
+  });
+}
+
+/** Adds the warnings that only decoding the images brings out. */
+const assemble: typeof assembleScene = async (source, ...rest) => {
+  const warnings: string[] = [];
+  const open: FullSource['images']['open'] = (file, typed) => {
+    const image: Pick<ImageFile, 'width' | 'height' | 'decode'> = source.images.open(file, typed);
+    const warn = (cause: string): unknown =>
+      warnings.push(`image ${quote(typed)}: ${cause}; to play it, save its frames and list them in frames`);
+    return { ...image, decode: () => image.decode(warn) };
+  };
+  const scene = await assembleScene({ ...source, images: { ...source.images, open } }, ...rest);
+  return warnings.length > 0 ? { ...scene, warnings: [...(scene.warnings ?? []), ...warnings] } : scene;
+};
+
+function withFiles({ folder, ...source }: SceneSource): FullSource {
+  return {
+    ...source,
+    inputs: [source.file ?? [], source.inputs ?? []].flat().map((input) => resolve(input)),
+    images: {
+      resolve: (typed) => resolveTyped(folder, typed),
+      exists: (word) => existsSync(resolve(folder, word)),
+      open: openTexture,
+      suggest: (typed) => similarPath(folder, typed),
+      isFile: () => true,
+    },
+  };
+}
+
+function openTexture(file: string, typed: string): ImageFile {
+  try {
+    return openImage(file);
+  } catch (error) {
+    if (!(error instanceof GridcastError) || error.faults[0].code !== 'file-not-found' || file === typed)
+      throw error;
+    throw new GridcastError({
+      code: 'file-not-found',
+      cause: `no such file: it was looked for at ${file}`,
+      remedy: 'Check its spelling. A relative path starts at the folder of the file that names it.',
+    });
+  }
+}
+
+/** The path of an image that exists, and differs from a missing one only by typos, case or its extension. */
+function similarPath(folder: string, typed: string): string | undefined {
+  if (existsSync(resolveTyped(folder, typed))) return undefined;
+  const stemOf = (name: string): string => parse(name).name.toLowerCase();
+  const isImage = (name: string): boolean => IMAGE_EXTENSIONS.includes(parse(name).ext.toLowerCase());
+  const steps = typed.split(/[/\\]/);
+  let path = '';
+  for (const [index, step] of steps.entries()) {
+    const isLast = index === steps.length - 1;
+    let meant: string | undefined = step;
+    if (!existsSync(resolve(folder, path + step))) {
+      const names = attempt(() => readdirSync(resolve(folder, path)).sort()) ?? [];
+      const stems = names.filter(isImage).map(stemOf);
+      const stem = nearest(stemOf(step), stems);
+      meant = isLast ? names.find((name) => isImage(name) && stemOf(name) === stem) : nearest(step, names);
+    }
+    if (meant === undefined) return undefined;
+    path += isLast ? meant : `${meant}/`;
+  }
+  return path;
+}

@@ -1,0 +1,217 @@
+// A plan lists everything that a run may write. It is checked before the first write, so that no file is destroyed by
+// mistake.
+
+import { basename, dirname } from 'node:path';
+import { type Fault, GridcastError } from '../base/errors.ts';
+import { named } from '../options/names.ts';
+import { foldName } from '../base/file-names.ts';
+import { FileSet } from '../io/file-set.ts';
+import { refuseBlockedFolder } from '../io/folder.ts';
+import { entryAt, realPath, statOf } from '../io/identity.ts';
+import {
+  isGolden,
+  isReplaceable,
+  isSidecar,
+  type Role,
+  recordedOwner,
+  type SeriesRole,
+  stampOf,
+} from './ownership.ts';
+import { isTableFrame } from './stamp-table.ts';
+import type { Producer } from './write.ts';
+
+export interface Output {
+  readonly file: string;
+  readonly role: Role;
+  /**
+   * A name that the user typed may replace any file except an input, a golden or a frame. A name that gridcast chose
+   * may replace only gridcast's own files.
+   */
+  readonly namedBy: 'user' | 'gridcast';
+  /** If set, the output may replace nothing, and this is the advice to give if its name is taken. */
+  readonly ifTaken?: string;
+  /** Proves that gridcast wrote the existing file as this kind of output, for a format that has no room to say so. */
+  readonly isOurs?: () => boolean;
+  /** The scene that it shows, if the run has several. */
+  readonly scene?: string;
+}
+
+/** An output whose bytes come from a function. Other outputs are written by a job, on any thread. */
+export interface ProducedOutput extends Output {
+  readonly produce: Producer;
+}
+
+/** Numbered frames or episodes, which are too many to list. */
+export interface OutputSeries {
+  readonly role: SeriesRole;
+  readonly folder: string;
+  /** The files that have the frames' names already. */
+  existing(): Iterable<Pick<Output, 'file' | 'isOurs'>>;
+  /** Whether a temporary with this tag is to become one of the frames. */
+  hasTag(tag: string): boolean;
+}
+
+export type Outputs = readonly (Output | OutputSeries)[];
+
+export interface Plan<List extends Outputs = Outputs> {
+  readonly outputs: List;
+  /** The files that the run reads. */
+  readonly inputs: readonly string[];
+}
+
+/** A longer list of errors would hide the first one. */
+const MOST_FAULTS = 5;
+const RENAME = 'Choose another name for the output.';
+
+/**
+ * Throws if the plan would destroy an input, another of its outputs, or a file that is not gridcast's. It changes no
+ * files.
+ */
+export function checkPlan(plan: Plan): void {
+  if (plan.outputs.length === 0) return;
+  const folders = new Set(plan.outputs.map(folderOf));
+  const faults: Fault[] = [];
+  for (const fault of faultsOf(plan, folders)) if (fault && faults.push(fault) === MOST_FAULTS) break;
+  if (faults.length > 0) throw new GridcastError(faults);
+  folders.forEach(refuseBlockedFolder);
+}
+
+export function folderOf(output: Output | OutputSeries): string {
+  return 'file' in output ? dirname(output.file) : output.folder;
+}
+
+function* faultsOf({ outputs, inputs }: Plan, folders: ReadonlySet<string>): Generator<Fault | undefined> {
+  const read = new FileSet(inputs);
+  const written = new FileSet();
+  const needed = new Set([...folders].flatMap((folder) => withParents(realPath(folder))).map(foldName));
+  for (const output of outputs) {
+    if (!('file' in output)) {
+      for (const { file, isOurs } of output.existing())
+        yield lossBy({ file, isOurs, role: output.role, namedBy: 'gridcast' }, read);
+      continue;
+    }
+    yield unfilledPattern(output) ??
+      duplicateOutput(output, written) ??
+      lossBy(output, read) ??
+      folderClash(output, needed);
+    written.add(output.file);
+  }
+}
+
+function withParents(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withParents(dirname(folder))];
+}
+
+/** What writing this output would destroy, if anything. */
+export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
+  const { file, role, namedBy, ifTaken } = output;
+  const subject = `the ${nounFor(role)} would replace`;
+  const input = inputs.find(file);
+  if (input !== undefined) {
+    const replaced = role === 'golden' ? 'a file that a scene reads' : `the input ${input}`;
+    return { file, code: 'replaces-input', cause: `${subject} ${replaced}`, remedy: remedyFor(role, RENAME) };
+  }
+  const entry = entryAt(file);
+  if (!entry) return undefined;
+  if (isObstacle(output))
+    return {
+      file,
+      code: 'not-a-file',
+      cause: 'the output is there already, and is not a regular file',
+      remedy: remedyFor(role, RENAME),
+    };
+  if (ifTaken) return { file, code: 'file-exists', cause: 'the file already exists', remedy: ifTaken };
+  const golden = namedBy === 'user' && goldenLoss(output, inputs);
+  if (golden) return golden;
+  // A typo in a sidecar's name could overwrite a scene, since both are JSON.
+  if (namedBy === 'user' && !isSidecar(role)) return frameLoss(output);
+  const isChosenLink = namedBy === 'gridcast' && !entry.isFile();
+  if (!isChosenLink && (isReplaceable(file, role) || output.isOurs?.())) return undefined;
+  const written = stampOf(file)?.role;
+  const replaced = written
+    ? `an image that gridcast wrote as a ${nounFor(written)}`
+    : `a ${isChosenLink ? 'link' : 'file'} that gridcast did not write as ${role === 'episode' ? 'an' : 'a'} ${nounFor(role)}`;
+  const remedy = remedyFor(role, 'Move it away, or choose another name for the output.');
+  return { file, code: 'replaces-foreign-file', cause: `${subject} ${replaced}`, remedy };
+}
+
+/** Only a still of the golden's own scene may take its place. */
+function goldenLoss({ file, role }: Output, inputs: FileSet): Fault | undefined {
+  const target = realPath(file);
+  if (!isGolden(target)) return undefined;
+  const owner = recordedOwner(target);
+  if (role === 'still' && owner && inputs.find(owner.scene) !== undefined) return undefined;
+  return {
+    file,
+    code: 'replaces-golden',
+    cause: `the ${nounFor(role)} would replace ${owner ? `the golden of ${owner.scene}` : 'a golden'}`,
+    remedy: `${RENAME} gridcast test --update replaces a golden. If this one is no longer wanted, delete it first.`,
+  };
+}
+
+/** Replacing a frame with any other image would corrupt its sequence. */
+function frameLoss({ file, role }: Output): Fault | undefined {
+  const target = realPath(file);
+  if (stampOf(target)?.role !== 'frame' && !isTableFrame(target)) return undefined;
+  return {
+    file,
+    code: 'replaces-frame',
+    cause: `the ${nounFor(role)} would replace a frame of a sequence`,
+    remedy: `${RENAME} ${named('resume')} repairs a sequence. If this frame is no longer wanted, delete it first.`,
+  };
+}
+
+function nounFor(role: Role): string {
+  if (role === 'coco') return 'COCO file';
+  if (role === 'transforms') return 'transforms file';
+  return role.endsWith('diff') ? 'diff image' : role;
+}
+
+/** A golden's name is its scene's, and cannot be chosen. */
+function remedyFor(role: Role, usual: string): string {
+  return role === 'golden' ? 'Move it away, rename the scene, or keep the goldens elsewhere.' : usual;
+}
+
+function isObstacle({ file, role, namedBy }: Output): boolean {
+  const takesDevice = namedBy === 'user' && (role === 'report' || role === 'diff');
+  if (!takesDevice) return statOf(file)?.isFile() === false;
+  // A named pipe might block for ever. A shell's own pipe has no real path, and so no entry.
+  const entry = entryAt(realPath(file));
+  return entry !== undefined && (entry.isDirectory() || entry.isFIFO());
+}
+
+/** A name with a place for a number was meant for numbered files. */
+function unfilledPattern({ file, namedBy }: Output): Fault | undefined {
+  const place = namedBy === 'user' && /%\d*d(?![a-z])|##+/.exec(basename(file))?.[0];
+  if (!place) return undefined;
+  return {
+    file,
+    code: 'bad-pattern',
+    cause: `this output is a single file, so there is no number to put in place of ${place}`,
+    remedy: `Leave ${place} out of the name. turntable and animate number .png frames, and episodes numbers .npz files.`,
+  };
+}
+
+function duplicateOutput({ file, scene }: Output, written: FileSet): Fault | undefined {
+  const other = written.find(file);
+  if (other === undefined) return undefined;
+  const alias = other === file ? '' : ` (also named ${other})`;
+  return {
+    file,
+    code: 'output-clash',
+    cause: `two ${scene ? 'scenes' : 'outputs'} would be written to this one file${alias}`,
+    remedy: scene
+      ? `Rename ${scene}, or render it alone with ${named('output')}.`
+      : 'Give each output a name of its own.',
+  };
+}
+
+function folderClash({ file }: Output, folders: ReadonlySet<string>): Fault | undefined {
+  if (!folders.has(foldName(realPath(file)))) return undefined;
+  return {
+    file,
+    code: 'output-clash',
+    cause: 'this would be both a file and the folder of another output',
+    remedy: RENAME,
+  };
+}

@@ -1,0 +1,36 @@
+// The sky is a cylinder of square texels that stands on the horizon. Below it is the background colour.
+
+import { BACKGROUND, IS_BACKDROP, MATERIAL_PICTURE, PICTURE_HEIGHT, PICTURE_WIDTH, SKY } from '../kernels/layout';
+import * as gaps from './gaps';
+import { atan2 } from './host';
+import { materialOf } from './materials';
+import * as ray from './ray';
+import { setAcross, showSurface, surfaceId } from './spans';
+
+const TURN: f64 = 2 * Math.PI;
+
+/** Covers the open rows above row `to` with one column of a picture, in which v = `horizon` − `rate` · slope. */
+function castAbove(to: i32, kind: i32, u: f64, horizon: f64, rate: f64): void {
+  const id = surfaceId(kind, 0, 0);
+  for (let span = gaps.claim(0, to); span; span = gaps.claim(0, to)) {
+    const material = materialOf(id, 0);
+    if (showSurface(span, id, material, IS_BACKDROP, 0, f64x2(u, horizon), f64x2(0, -rate)))
+      setAcross(span, material, ray.sweep() / (ray.x * ray.x + ray.y * ray.y) / TURN, 0);
+  }
+}
+
+/** Covers all rows that are still open. */
+export function castBackdrop(hasSky: bool): void {
+  if (gaps.areClosed()) return;
+  const end = gaps.bottom();
+  if (hasSky) {
+    const picture = load<usize>(materialOf(surfaceId(SKY, 0, 0), 0), MATERIAL_PICTURE);
+    const turns = atan2(ray.y, ray.x) / 360;
+    const u = turns - floor(turns);
+    const rate =
+      load<f64>(picture, PICTURE_WIDTH) / load<f64>(picture, PICTURE_HEIGHT) / (TURN * ray.length());
+    castAbove(ray.rowBelowSlope(1 / rate), SKY, u, 0, 0);
+    castAbove(ray.rowBelowSlope(0), SKY, u, 1, rate);
+  }
+  castAbove(end, BACKGROUND, 0, 0, 0);
+}

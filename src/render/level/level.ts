@@ -1,0 +1,90 @@
+import { GridcastError } from '../../base/errors.ts';
+import { TINT_BITS } from '../kernels/layout.ts';
+import { LIMITS } from '../../base/limits.ts';
+import type { Brightness, Picture, Placing, Scene, Sprite, Texture } from '../model/scene.ts';
+import { type Block, type Terrain, terrainOf } from './blocks.ts';
+import { FULL_LIGHT } from '../light/bake.ts';
+import { Lighting } from '../light/lighting.ts';
+import { binSprites, type SpriteBins } from './sprite-bins.ts';
+
+/** A scene as the casters want it. It holds no texels and no baked light, so it is cheap to build and to drop. */
+export interface Level extends Terrain {
+  readonly scene: Scene;
+  /** By tile: 1 where a run of its cells can be cast as if it were one cell. */
+  readonly merges: Uint8Array;
+  /** By texture. */
+  readonly placings: readonly (Placing | undefined)[];
+  /** By texture: 1 where it takes no light or shade. */
+  readonly glows: Uint8Array;
+  /** Two for each tile: its ambient light, and that times `sideShade`. */
+  readonly tints: Int32Array;
+  readonly lighting: Lighting | undefined;
+  readonly sprites: readonly Sprite[];
+  readonly spriteBins: SpriteBins;
+}
+
+const levels = new WeakMap<Scene, Level>();
+
+/** Built once for each scene. Lights and shadows that would cost too much to bake are refused here. */
+export function levelOf(scene: Scene): Level {
+  const level = levels.get(scene) ?? buildLevel(scene);
+  levels.set(scene, level);
+  return level;
+}
+
+function buildLevel(scene: Scene): Level {
+  const { tiles, textures, sideShade, lights = [], sprites = [] } = scene;
+  refuseCostlyShadows(scene);
+  const terrain = terrainOf(scene);
+  const { grid, blocks, base, top } = terrain;
+  return {
+    scene,
+    grid,
+    blocks,
+    base,
+    top,
+    merges: Uint8Array.from(blocks, (block) => Number(!scene.sun && canMerge(block, textures))),
+    placings: textures.map(({ placing }) => placing),
+    glows: Uint8Array.from(textures, ({ glows }) => Number(glows === true)),
+    tints: Int32Array.from(
+      tiles.flatMap(({ ambient = FULL_LIGHT }) => [tintOf(ambient, 1), tintOf(ambient, sideShade)]),
+    ),
+    lighting: lights.length > 0 ? new Lighting(scene, terrain) : undefined,
+    sprites,
+    spriteBins: binSprites(sprites, grid),
+  };
+}
+
+function refuseCostlyShadows({ file, sprites = [] }: Scene): void {
+  const { shadowSprites, spriteShadow } = LIMITS;
+  const casters = sprites.filter(({ castsShadow }) => castsShadow);
+  const wide = casters.find(({ width }) => width > spriteShadow);
+  if (!wide && casters.length <= shadowSprites) return;
+  throw new GridcastError({
+    file,
+    code: 'over-limit',
+    cause: wide
+      ? `the sprite at x ${wide.x}, y ${wide.y} is ${wide.width} wide, and one that casts a shadow may be ${spriteShadow}`
+      : `${casters.length} sprites cast shadows, past the limit of ${shadowSprites}`,
+    remedy: `Take shadow: true away from ${wide ? 'it' : 'some'}.`,
+  });
+}
+
+function tintOf(brightness: Brightness, shade: number): number {
+  return brightness.reduce(
+    (tint, level, channel) => tint | (Math.round(level * shade * 256) << (channel * TINT_BITS)),
+    0,
+  );
+}
+
+export function isPowerOfTwo(side: number): boolean {
+  return (side & (side - 1)) === 0;
+}
+
+/** Unless a texture is placed, the kernels can repeat it within a span only if its sides are powers of two. */
+function canMerge({ ground, ceiling, panel }: Block, textures: readonly Texture[]): boolean {
+  const repeats = ({ width, height }: Picture): boolean => isPowerOfTwo(width) && isPowerOfTwo(height);
+  const tilesItself = ({ picture, oddPicture, animation, placing }: Texture): boolean =>
+    !oddPicture && (placing ? !placing.fit : (animation?.frames ?? [picture]).every(repeats));
+  return !panel && [ground, ceiling].every((box) => !box || tilesItself(textures[box.flat]));
+}

@@ -1,0 +1,125 @@
+import { binary, MEMORY_FLAGS_AT } from '#kernels';
+import { atan2 } from '../../base/math/trig.ts';
+
+/** A byte offset into the kernels' memory. 0 means none. */
+export type Address = number;
+
+/** What the kernels export; each is described at its source. Results are signed: read an address with `>>> 0`. */
+export interface Kernels {
+  isOpaque(texels: Address, count: number): number;
+  firstMipmap(picture: Address, mipmap: Address, width: number, height: number): void;
+  shrinkMipmap(before: Address, oldWidth: number, oldHeight: number, mipmap: Address): void;
+  setLayer(layer: number): void;
+  setBuffers(strips: Address, columns: Address, samples: number): void;
+  setRows(count: number, horizon: number, rowsPerSlope: number, tables: Address): void;
+  setFog(color: number, offset: number, rate: number): void;
+  setSmooth(isSmooth: boolean): void;
+  setLitByTexel(isLitByTexel: boolean): void;
+  setSurfaceCache(start: Address, bytes: number): void;
+
+  setTerrain(
+    width: number,
+    height: number,
+    cells: Address,
+    lit: Address,
+    blocks: Address,
+    base: number,
+    top: number,
+  ): void;
+  setCamera(lens: Address, x: number, y: number, z: number, aheadX: number, aheadY: number): void;
+  forgetMaterials(table: Address): void;
+  clearSpans(start: Address, end: Address): void;
+  endOfSpans(): Address;
+  castColumns(
+    left: number,
+    right: number,
+    top: number,
+    bottom: number,
+    mayMerge: boolean,
+    hasSky: boolean,
+    scratch: Address,
+  ): void;
+  castEmptyColumns(left: number, right: number, cell: number, scratch: Address): void;
+  castSprite(
+    index: number,
+    left: number,
+    right: number,
+    distance: number,
+    normalAhead: number,
+    normalRight: number,
+    offset: number,
+    width: number,
+    bottom: number,
+    height: number,
+  ): void;
+  scaleAt(depth: number): number;
+  rowBelow(z: number, scale: number): number;
+  startWalk(width: number, height: number, eyeX: number, eyeY: number, x: number, y: number): number;
+  stepWalk(): number;
+  walkNear(): number;
+  walkFar(): number;
+  walkFace(): number;
+
+  fillBand(left: number, right: number, top: number, bottom: number, out: Address, pitch: number): void;
+  paintSteps(span: Address, rayLength: number, row: number, out: Address): void;
+  countSolid(left: number, right: number): number;
+  lightAt(patch: Address, u: number, v: number, pixels: Address): void;
+
+  stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
+  packRgb(pixels: Address, width: number, out: Address): void;
+  narrowRow(pixels: Address, width: number): void;
+  codeDepths(pixels: Address, width: number, levelsPerTile: number): number;
+  listSetBits(matcher: Address): void;
+  compareRow(matcher: Address, pixels: Address, width: number, canLookUp: boolean): void;
+  checksumRow(checksum: number, pixels: Address, width: number, pixelBytes: number): number;
+  listExtraBits(coder: Address): void;
+  tokenizeRow(
+    matcher: Address,
+    width: number,
+    pixelBytes: number,
+    position: number,
+    tokens: Address,
+  ): Address;
+  writeBlock(
+    coder: Address,
+    tokens: Address,
+    end: Address,
+    pixelBytes: number,
+    isSampled: boolean,
+    isLast: boolean,
+    out: Address,
+    start: number,
+  ): number;
+
+  unfilterRows(scanlines: Address, count: number, length: number, pixelBytes: number, above: Address): number;
+  unpackRgb(rgb: Address, count: number, out: Address): void;
+  markDifferences(
+    expected: Address,
+    actual: Address,
+    width: number,
+    tolerance: number,
+    marks: Address,
+    totals: Address,
+  ): void;
+}
+
+/** Fills in the record of how one storey of a surface looks. */
+export type DescribeSurface = (record: Address, id: number, storey: number) => void;
+
+/** Thrown through the casters when they have no room for another span. */
+export class SpanOverflow extends Error {}
+
+function runOutOfSpans(): never {
+  throw new SpanOverflow();
+}
+
+const SHARED_FLAG = 2;
+
+/** A module must say whether its memory is shared, and that one bit is all that differs between the two kinds. */
+export function loadKernels(memory: WebAssembly.Memory, describeSurface: DescribeSurface): Kernels {
+  const bytes = binary();
+  if (!(memory.buffer instanceof ArrayBuffer)) bytes[MEMORY_FLAGS_AT] |= SHARED_FLAG;
+  const imports = { env: { memory }, host: { describeSurface, runOutOfSpans, atan2 } };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), imports);
+  return exports as unknown as Kernels;
+}

@@ -1,0 +1,90 @@
+// Writes a sequence as one piece: a video (a GIF, APNG, MP4 or WebM file) or a stream on stdout.
+
+import { statSync } from 'node:fs';
+import { GridcastError } from '../../base/errors.ts';
+import type { Size } from '../../base/bitmap.ts';
+import { named } from '../../options/names.ts';
+import { scaledSize } from '../../render/draw.ts';
+import { grouped } from '../../base/words.ts';
+import { isClosedPipe, streamToStdout } from '../../io/descriptor.ts';
+import { explainingFailure } from '../../io/system-error.ts';
+import { replaceWhenFilled } from '../../outputs/write.ts';
+import type { FileWork, JobOptions } from '../frame-files.ts';
+import type { Frames } from '../frames.ts';
+import type { LayerKinds } from '../layers.ts';
+import { intoFfmpeg } from './ffmpeg.ts';
+import { paddedSize } from './ffmpeg-arguments.ts';
+import { gifTiming } from './gif-timing.ts';
+import { sendAnimation, sendFrames } from './jobs.ts';
+
+const VIDEO_KINDS = ['gif', 'apng', 'mp4', 'webm'] as const;
+/** Browsers show a frame of under 11 ms for a tenth of a second. */
+const FASTEST_APNG = 90;
+
+export interface Video {
+  readonly file: string;
+  readonly kind: (typeof VIDEO_KINDS)[number];
+  readonly fps: number;
+  readonly quality?: number;
+}
+
+/** The video that `file` names, or undefined if it has no video's extension. */
+export function videoAt(file: string, fps: number, quality?: number): Video | undefined {
+  const kind = VIDEO_KINDS.find((each) => file.toLowerCase().endsWith(`.${each}`));
+  if (quality !== undefined && kind !== 'mp4' && kind !== 'webm') {
+    throw new GridcastError({
+      code: 'needless-option',
+      option: 'quality',
+      cause: `${named('quality')} is only for .mp4 and .webm videos`,
+      remedy: `Leave it out, or give ${named('output')} a name that ends in .mp4 or .webm.`,
+    });
+  }
+  return kind && { file, kind, fps, quality };
+}
+
+/** The size of a video whose frames are drawn at `size`. Only an MP4 cannot hold an odd side. */
+export function videoSize({ kind }: Video, size: Size): Size {
+  return kind === 'mp4' ? paddedSize(size) : size;
+}
+
+/** A warning if the frame rate is higher than the format can play. */
+export function speedWarning({ kind, fps }: Video, count: number): string | undefined {
+  if (kind === 'apng' && fps > FASTEST_APNG && count > 1)
+    return `browsers play an APNG of over ${FASTEST_APNG} frames a second at only 10, so lower ${named('fps')} if it is for a web page`;
+  const shown = kind === 'gif' ? gifTiming(count, fps).images : count;
+  if (shown >= count) return undefined;
+  return `a GIF plays at most 50 frames a second, so it shows ${grouped(shown)} of them in the same time`;
+}
+
+/** Writes a video atomically, and returns its size in bytes. */
+export function writeVideo(frames: Frames, video: Video, options: JobOptions): Promise<number> {
+  const { file, kind, fps, quality } = video;
+  return replaceWhenFilled(file, async (write, temporary) => {
+    if (kind === 'gif' || kind === 'apng') {
+      return sendAnimation(frames, kind, fps, options, async (pieces) => {
+        for (const piece of pieces) write(piece);
+      });
+    }
+    const size = scaledSize(frames.poses.start.camera, frames.scale);
+    const encoding = { kind, ...size, fps, quality, output: file, temporary, signal: options.signal };
+    await intoFfmpeg(encoding, (sink) =>
+      sendFrames({ frames, layers: [], coding: 'rgba' }, {}, options, sink),
+    );
+    return explainingFailure(file, 'write', () => statSync(temporary).size);
+  });
+}
+
+/** Writes frames to stdout. Returns the number of bytes, or undefined if the reader closed the pipe early. */
+export async function writeStream(
+  work: FileWork,
+  kinds: LayerKinds,
+  isRaw: boolean,
+  options: JobOptions,
+): Promise<number | undefined> {
+  try {
+    return await sendFrames({ ...work, coding: isRaw ? 'rgba' : 'png' }, kinds, options, streamToStdout);
+  } catch (error) {
+    if (isClosedPipe(error)) return undefined;
+    throw error;
+  }
+}

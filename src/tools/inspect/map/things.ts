@@ -1,0 +1,112 @@
+// Draws panels, sprites, lights and the path. Each function returns whether it drew anything, for the legend.
+
+import type { Bitmap, Color } from '../../../base/bitmap.ts';
+import { openingAt, runsAlongY, type Terrain } from '../../../render/level/blocks.ts';
+import { followPath } from '../../../sequence/poses/path.ts';
+import { shownSprites } from '../../../render/model/motion.ts';
+import type { FrameState, Scene } from '../../../render/model/scene.ts';
+import { pathStateAt } from '../../../scene/view/path-tracks.ts';
+import { dot, INKS, stepFrom, stroke, sun, tag } from './marks.ts';
+import { contains, type Plot, toSheet } from './plot.ts';
+import type { Point } from './sheet.ts';
+import { swatchOf } from './swatch.ts';
+import { forEachCell } from './terrain.ts';
+
+/** Smaller cells show a sprite as a dot. */
+const PICTURED_CELL = 20;
+const MOST_NUMBERED_KEYS = 50;
+/** A path is drawn with about this many straight segments, and at least one per keyframe. */
+const PATH_PIECES = 2048;
+
+/** The part that has slid away is a thin line. */
+export function drawPanels(
+  plot: Plot,
+  scene: Scene,
+  terrain: Terrain,
+  { time = 0, doors }: FrameState,
+): boolean {
+  const { sheet, cellSize } = plot;
+  let isAnyDrawn = false;
+  if (!scene.tiles.some(({ panel }) => panel)) return false;
+  forEachCell(plot, scene, ({ panel, height, ceilingHeight }, i, j) => {
+    if (!panel || height >= ceilingHeight) return;
+    const alongY = runsAlongY(terrain, panel, i, j);
+    const at = (share: number): Point =>
+      alongY ? toSheet(plot, i + panel.offset, j + share) : toSheet(plot, i + share, j + panel.offset);
+    const open = doors?.get(j * scene.grid.width + i) ?? openingAt(panel.open, time);
+    if (open > 0) sheet.line(at(0), at(open), 1, INKS.door, 0.7);
+    if (open < 1) stroke(sheet, [at(open), at(1)], Math.max(cellSize / 10, 1), INKS.door);
+    isAnyDrawn = true;
+  });
+  return isAnyDrawn;
+}
+
+export function drawSprites(plot: Plot, scene: Scene, state: FrameState): boolean {
+  const { sheet, cellSize } = plot;
+  const shown = shownSprites(scene, state).filter(({ x, y }) => contains(plot.cells, x, y));
+  const radius = cellSize * 0.32;
+  const swatches = new Map<number, Bitmap>();
+  for (const { x, y, angle, views } of shown) {
+    const at = toSheet(plot, x, y);
+    if (cellSize < PICTURED_CELL) {
+      dot(sheet, at, Math.max(cellSize / 4, 0.75), INKS.sprite);
+      continue;
+    }
+    const { picture } = scene.textures[views[0]];
+    const shrink = (radius * 1.6) / Math.max(picture.width, picture.height);
+    const swatch =
+      swatches.get(views[0]) ??
+      swatchOf(picture, Math.ceil(picture.width * shrink), Math.ceil(picture.height * shrink));
+    swatches.set(views[0], swatch);
+    if (views.length > 1) {
+      stroke(sheet, [stepFrom(at, angle, radius), stepFrom(at, angle, radius * 1.5)], 2, INKS.sprite);
+    }
+    sheet.disc(at, radius, INKS.floor, 0.85);
+    sheet.ring(at, radius, 1.5, INKS.sprite);
+    sheet.paste(swatch, Math.round(at[0] - swatch.width / 2), Math.round(at[1] - swatch.height / 2));
+  }
+  return shown.length > 0;
+}
+
+export function drawLights(plot: Plot, { lights = [] }: Scene): boolean {
+  const { sheet, cellSize } = plot;
+  const shown = lights.filter(({ x, y }) => contains(plot.cells, x, y));
+  for (const { x, y, brightness } of shown) {
+    const level = (channel: number): number =>
+      64 + (191 * brightness[channel]) / Math.max(...brightness, 1e-9);
+    const hue: Color = [level(0), level(1), level(2)];
+    const at = toSheet(plot, x, y);
+    sheet.around(at, cellSize, hue, (distance) => 0.3 * (1 - distance / cellSize));
+    sun(sheet, at, cellSize < PICTURED_CELL ? Math.max(cellSize / 6, 1) : Math.max(cellSize / 14, 3), hue);
+  }
+  return shown.length > 0;
+}
+
+/** Draws the camera's path, with the number and direction of each keyframe. */
+export function drawPath(plot: Plot, scene: Scene, start: FrameState): boolean {
+  if (!scene.path) return false;
+  const { sheet, cellSize } = plot;
+  const path = followPath(scene, start, { fps: 1, frames: 1 });
+  const { times } = path.tracks.x;
+  const placeAt = (seconds: number): Point => {
+    const { x, y } = pathStateAt(path, seconds).pose;
+    return toSheet(plot, x, y);
+  };
+  const pieces = Math.ceil(PATH_PIECES / times.length);
+  const points = [placeAt(0)];
+  for (let knot = 1; knot < times.length; knot++) {
+    const step = (times[knot] - times[knot - 1]) / pieces;
+    for (let left = pieces - 1; left >= 0; left--) points.push(placeAt(times[knot] - left * step));
+  }
+  stroke(sheet, points, cellSize < PICTURED_CELL ? 1.2 : 2, INKS.path);
+  if (path.keys > MOST_NUMBERED_KEYS) return true;
+
+  // In reverse order, so that the first number is on top where keyframes share a position.
+  for (let key = path.keys - 1; key >= 0; key--) {
+    const at = placeAt(times[key]);
+    stroke(sheet, [at, stepFrom(at, pathStateAt(path, times[key]).pose.angle, 13)], 1.5, INKS.path);
+    dot(sheet, at, 3.5, INKS.path);
+    tag(sheet, String(key), [at[0] + 6, at[1] + 6], cellSize >= 48 ? 2 : 1, INKS.path);
+  }
+  return true;
+}

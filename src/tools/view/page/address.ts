@@ -1,0 +1,59 @@
+// The URL stores the view and the keyframes, so that a reload or a link restores them.
+
+import { GridcastError } from '../../../base/errors.ts';
+import { given } from '../../../base/entries.ts';
+import { Problems } from '../../../scene/problems.ts';
+import type { PathKey } from '../../../render/model/scene.ts';
+import { pathKeySchema } from '../../../scene/schema/path.ts';
+import { sift } from '../../../scene/schema/sift.ts';
+import { checkPath } from '../../../scene/view/path.ts';
+import { parseNumbers, proposalOf, type Settings, settingsOf } from './settings.ts';
+import type { Viewer } from './viewer.ts';
+
+/** Shows the view in the URL, or else the starting view, and keeps the URL up to date. */
+export function followAddress(viewer: Viewer): void {
+  function read(): void {
+    const settings = [...new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B'))];
+    try {
+      const proposal =
+        settings.length > 0 ? proposalOf(viewer.scene, settings) : { state: viewer.contents.start };
+      viewer.keys = keysOf(settings);
+      viewer.isSmooth = new Map(settings).get('smooth') !== 'false';
+      viewer.jump(proposal);
+    } catch (error) {
+      if (!(error instanceof GridcastError)) throw error;
+      viewer.jump({ state: viewer.state });
+      const [{ cause, remedy }] = error.faults;
+      viewer.notify(`The view in the URL was ignored: ${cause}. ${remedy}`);
+    }
+    viewer.emit('keys');
+  }
+  viewer.on(['rest', 'keys'], () => {
+    const settings: Settings = [
+      ...settingsOf(viewer.scene, viewer.state),
+      ...viewer.keys.map(
+        ({ time, x, y, angle, z, pitch, fov }) =>
+          ['key', [time, x, y, angle, z, pitch, fov ?? []].flat().join()] as const,
+      ),
+      ...(viewer.isSmooth ? [] : [['smooth', 'false'] as const]),
+    ];
+    history.replaceState(null, '', `#${settings.map((pair) => pair.join('=')).join('&')}`);
+  });
+  addEventListener('hashchange', read);
+  read();
+}
+
+function keysOf(settings: Settings): PathKey[] {
+  const report = new Problems();
+  const keys = settings
+    .filter(([name]) => name === 'key')
+    .map(([name, text], index) => {
+      const [time, x, y, angle, z, pitch, fov] = parseNumbers(name, text, [6, 7]);
+      const key = { time, x, y, z, angle, pitch, ...given({ fov }) };
+      sift(pathKeySchema, key, ['path', 'keys', index], report);
+      return key;
+    });
+  checkPath({ path: { keys }, camera: null } as Parameters<typeof checkPath>[0], report);
+  if (!report.isEmpty) throw new GridcastError(report.faults());
+  return keys;
+}

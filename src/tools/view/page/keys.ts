@@ -1,0 +1,113 @@
+// Records keyframes, which make a camera path.
+
+import { LIMITS } from '../../../base/limits.ts';
+import { length, shortTurn } from '../../../base/math/trig.ts';
+import { followPath } from '../../../sequence/poses/path.ts';
+import { pathFaults } from '../../../sequence/poses/path-check.ts';
+import type { PathKey } from '../../../render/model/scene.ts';
+import { resolveState } from '../../../scene/view/view.ts';
+import { rounded } from '../../../base/words.ts';
+import { element, make, onKey } from './dom.ts';
+import type { Timeline } from './timeline.ts';
+import type { Viewer } from './viewer.ts';
+
+/** Tiles and degrees per second. These time a new keyframe, unless the slider is past the previous one. */
+const [PACE, TURN_PACE] = [1.5, 60];
+
+type FullKey = Required<Omit<PathKey, 'turn' | 'fov'>>;
+
+export function addKeys(viewer: Viewer, timeline: Timeline): void {
+  function setKeys(keys: readonly PathKey[]): void {
+    viewer.keys = keys.toSorted((a, b) => a.time - b.time);
+    viewer.emit('keys');
+  }
+
+  function addKeyframe(): void {
+    viewer.settle();
+    const { scene, keys, state } = viewer;
+    const { pose, camera, time: shown = 0 } = state;
+    const last = keys.at(-1) as FullKey | undefined;
+    let time = shown;
+    if (last && shown < last.time + LIMITS.pathKeyGap) {
+      const distance = length(length(pose.x - last.x, pose.y - last.y), pose.z - last.z);
+      const seconds = Math.max(0.5, distance / PACE, Math.abs(shortTurn(last.angle, pose.angle)) / TURN_PACE);
+      time = Number(rounded(last.time + seconds, 1));
+    }
+    const hasFov = camera.fov !== scene.camera.fov || keys.some(({ fov }) => fov !== undefined);
+    setKeys([...keys, { time, ...pose, ...(hasFov && { fov: camera.fov }) }]);
+    // Free the camera, so that moving the slider for the next keyframe does not move it.
+    timeline.follow('nothing');
+    viewer.notify(`Added keyframe ${keys.length} at ${time} s.`);
+  }
+
+  function rowOf(key: PathKey, index: number): HTMLElement {
+    const { x, y, z, angle, pitch } = key as FullKey;
+    const others = viewer.keys.filter((other) => other !== key);
+    const input = make('input', {
+      type: 'number',
+      step: 'any',
+      value: String(key.time),
+      ariaLabel: `Time of keyframe ${index}`,
+    });
+    input.onchange = () => {
+      const time = input.valueAsNumber;
+      const isFree = others.every((other) => Math.abs(other.time - time) >= LIMITS.pathKeyGap);
+      if (isFree && Math.abs(time) <= LIMITS.seconds) return setKeys([...others, { ...key, time }]);
+      input.value = String(key.time);
+      viewer.notify('Each keyframe needs a different time, in seconds.');
+    };
+    const visit = (): void => {
+      timeline.pause();
+      const pose = { x, y, z, angle, pitch };
+      viewer.jump({ state: { camera: viewer.state.camera, pose, time: key.time } });
+    };
+    const remove = (): void => {
+      setKeys(others);
+      element('#drop').focus();
+    };
+    return make(
+      'li',
+      {},
+      make(
+        'button',
+        { onclick: visit },
+        make('b', {}, String(index)),
+        ` ${rounded(x, 1)}, ${rounded(y, 1)}, ${rounded(angle, 0)}°`,
+      ),
+      make('label', {}, input, ' s'),
+      make('button', { ariaLabel: `Remove keyframe ${index}`, onclick: remove }, '×'),
+    );
+  }
+
+  /** What `gridcast check` would say of the path. */
+  function warning(): string {
+    const { scene, draft } = viewer;
+    if (!draft) return '';
+    const withDraft = { ...scene, path: draft };
+    const [fault] = pathFaults(withDraft, followPath(withDraft, resolveState(scene), { fps: 1, frames: 1 }));
+    return fault ? `The path is blocked ${fault.cause.split(':')[0]}. Add a keyframe to go around it.` : '';
+  }
+
+  const smooth = element<HTMLInputElement>('#smooth');
+  viewer.on(['keys', 'level'], () => {
+    element('#keys').replaceChildren(...viewer.keys.map(rowOf));
+    element('#path-warning').textContent = warning();
+    element('#path-tools').hidden = !viewer.draft;
+    element('#keys-hint').hidden = viewer.draft !== undefined;
+    smooth.checked = viewer.isSmooth;
+  });
+  smooth.onchange = () => {
+    viewer.isSmooth = smooth.checked;
+    viewer.emit('keys');
+  };
+  element('#drop').onclick = addKeyframe;
+  onKey('KeyK', addKeyframe);
+  element('#play-keys').onclick = () => {
+    timeline.follow('keys');
+    timeline.play(viewer.keys[0].time);
+  };
+  element('#clear-keys').onclick = () => {
+    setKeys([]);
+    element('#drop').focus();
+  };
+}
