@@ -5,8 +5,8 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { openImage } from '../src/formats/decode.ts';
 import { createScene, loadScene, render, renderLabels, type Scene } from '../src/api/index.ts';
+import { openImage } from '../src/formats/decode.ts';
 import { gridcast, inScratchFolder, LAUNCHER, median, type Row, race, ratio, timed } from './measure.ts';
 
 const SCENES = join(import.meta.dirname, '../scenes');

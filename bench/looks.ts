@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
 import sharp from 'sharp';
-import { randomStream } from '../src/base/math/random.ts';
 import { createScene, loadScene, render, type Scene, type SceneInput } from '../src/api/index.ts';
+import { randomStream } from '../src/base/math/random.ts';
 import { inScratchFolder, type Row, race, ratio, timed, timeInto } from './measure.ts';
 
 const ROUNDS = 5;

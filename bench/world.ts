@@ -2,10 +2,10 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createScene, loadScene, type Scene, type SceneInput } from '../src/api/index.ts';
 import { randomStream } from '../src/base/math/random.ts';
 import { threadRenderer } from '../src/render/renderer.ts';
 import { resolveState } from '../src/scene/view/view.ts';
-import { createScene, loadScene, type Scene, type SceneInput } from '../src/api/index.ts';
 import { type Row, race, ratio, timed, type Workload } from './measure.ts';
 
 const FRAMES = 24;

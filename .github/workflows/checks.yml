@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        node: ['20.19', '24']
+        node: ["20.19", "24"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:

@@ -1,18 +1,18 @@
 // Checks the API's arguments at run time, since JavaScript callers get no help from the types.
 
-import { GridcastError } from '../base/errors.ts';
 import { type Bitmap, type BitmapInput, bitmapProblem } from '../base/bitmap.ts';
+import { hasKeys } from '../base/entries.ts';
+import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
+import { didYouMean } from '../base/nearest.ts';
+import { describe, dimensions, quote } from '../base/words.ts';
 import { importOptionsOf } from '../options/importing.ts';
 import { WORLD } from '../options/table.ts';
-import { hasKeys } from '../base/entries.ts';
-import { didYouMean } from '../base/nearest.ts';
+import type { Scene } from '../render/model/scene.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import { Problems } from '../scene/problems.ts';
-import type { Scene } from '../render/model/scene.ts';
 import { cameraSchema, playerSchema } from '../scene/schema/scene.ts';
 import { sift } from '../scene/schema/sift.ts';
-import { describe, dimensions, quote } from '../base/words.ts';
 import { schemasFor } from './schemas.ts';
 
 export type Schema = Parameters<typeof sift>[0];

@@ -1,17 +1,28 @@
 // gridcast/core: the API that needs no Node. It runs in a page, a worker or Bun.
 
-import { checkEncodable, checkOptions, checkSceneData, MAP_OPTIONS, publish } from './arguments.ts';
-import { GridcastError } from '../base/errors.ts';
 import type { BitmapInput } from '../base/bitmap.ts';
+import { GridcastError } from '../base/errors.ts';
 import { encodeStill } from '../formats/png/still.ts';
+import type { Scene } from '../render/model/scene.ts';
 import { assembleScene } from '../scene/assemble.ts';
 import { copyData, type SceneInMemory } from '../scene/in-memory.ts';
 import type { MapOptions } from '../scene/options.ts';
 import { Problems } from '../scene/problems.ts';
-import type { Scene } from '../render/model/scene.ts';
 import type { ImageSource } from '../scene/source.ts';
 import { isTiledMap, namesTiledMap } from '../scene/source.ts';
+import { checkEncodable, checkOptions, checkSceneData, MAP_OPTIONS, publish } from './arguments.ts';
 
+export type { Bitmap, BitmapInput } from '../base/bitmap.ts';
+export type { ErrorCode } from '../base/error-codes.ts';
+export { type Fault, GridcastError, type Place } from '../base/errors.ts';
+export type { Action } from '../datasets/episodes/agent.ts';
+export type { LegendEntry } from '../datasets/truth/labels.ts';
+export type { Camera, Lens, Player, Pose } from '../render/model/scene.ts';
+export type { SpriteChange } from '../scene/view/changes.ts';
+export type { Target } from '../scene/view/look-at.ts';
+export type { ViewOverrides } from '../scene/view/view.ts';
+export type { Point } from '../sequence/poses/turn.ts';
+export type { Cell } from '../sequence/poses/walk/cell.ts';
 export {
   type FlowOptions,
   type PixelMap,
@@ -35,17 +46,6 @@ export {
   type RandomOptions,
   randomPoses,
 } from './moving.ts';
-export type { ErrorCode } from '../base/error-codes.ts';
-export { type Fault, GridcastError, type Place } from '../base/errors.ts';
-export type { Bitmap, BitmapInput } from '../base/bitmap.ts';
-export type { LegendEntry } from '../datasets/truth/labels.ts';
-export type { Action } from '../datasets/episodes/agent.ts';
-export type { Point } from '../sequence/poses/turn.ts';
-export type { Cell } from '../sequence/poses/walk/cell.ts';
-export type { Camera, Lens, Player, Pose } from '../render/model/scene.ts';
-export type { SpriteChange } from '../scene/view/changes.ts';
-export type { Target } from '../scene/view/look-at.ts';
-export type { ViewOverrides } from '../scene/view/view.ts';
 export type { MapOptions, Scene, SceneInMemory as SceneInput };
 
 const NO_FILES: ImageSource = {

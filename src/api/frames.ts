@@ -1,17 +1,17 @@
 // The API's ways to draw a frame.
 
-import { GridcastError } from '../base/errors.ts';
 import { type Bitmap, type BitmapInput, isArrayOf, type Size } from '../base/bitmap.ts';
-import { classesOf } from '../datasets/truth/classes.ts';
-import { type LegendEntry, labelsOf } from '../datasets/truth/labels.ts';
-import { drawClasses, drawFlow, drawLabels, drawNormals } from '../datasets/truth/draw.ts';
-import { drawColors, drawDepths } from '../render/draw.ts';
 import { hasKeys } from '../base/entries.ts';
+import { GridcastError } from '../base/errors.ts';
+import { dimensions } from '../base/words.ts';
+import { classesOf } from '../datasets/truth/classes.ts';
+import { drawClasses, drawFlow, drawLabels, drawNormals } from '../datasets/truth/draw.ts';
+import { type LegendEntry, labelsOf } from '../datasets/truth/labels.ts';
+import { drawColors, drawDepths } from '../render/draw.ts';
 import { movedSprites } from '../render/model/motion.ts';
 import type { FrameState, Scene } from '../render/model/scene.ts';
 import { type Changes, withChanges } from '../scene/view/changes.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
-import { dimensions } from '../base/words.ts';
 import {
   checkOptions,
   checkScene,

@@ -1,6 +1,24 @@
 // The main entry: all of gridcast/core, and what needs files. A function here replaces the core's of the same name.
 
 import { fileURLToPath } from 'node:url';
+import type { Bitmap, BitmapInput } from '../base/bitmap.ts';
+import { hasKeys } from '../base/entries.ts';
+import { GridcastError } from '../base/errors.ts';
+import type { CompareOptions } from '../compare/compare.ts';
+import * as describing from '../compare/describe.ts';
+import { compareLevels, type LevelsVerdict } from '../compare/levels.ts';
+import type { Run } from '../compare/results.ts';
+import * as snapshots from '../compare/snapshots.ts';
+import { pngBytes } from '../formats/png/write.ts';
+import * as loading from '../loading/load.ts';
+import { type ImportOptions, importOptionsOf } from '../options/importing.ts';
+import type { Options, Values } from '../options/option.ts';
+import { ALLOWANCE, CAMERA_FIT, GOLDENS, IMPORTING, SEQUENCE_OPTIONS } from '../options/table.ts';
+import type { Scene } from '../render/model/scene.ts';
+import type { SceneInMemory } from '../scene/in-memory.ts';
+import type { LoadOptions, MapOptions } from '../scene/options.ts';
+import { cameraSchema, shotSchema } from '../scene/schema/scene.ts';
+import { EXPLAINERS } from '../tools/explainers.ts';
 import {
   checkBitmap,
   checkEncodable,
@@ -14,29 +32,10 @@ import {
   wrongArgument,
 } from './arguments.ts';
 import { schemasFor } from './schemas.ts';
-import { GridcastError } from '../base/errors.ts';
-import type { Bitmap, BitmapInput } from '../base/bitmap.ts';
-import { type ImportOptions, importOptionsOf } from '../options/importing.ts';
-import type { Options, Values } from '../options/option.ts';
-import { ALLOWANCE, CAMERA_FIT, GOLDENS, IMPORTING, SEQUENCE_OPTIONS } from '../options/table.ts';
-import { hasKeys } from '../base/entries.ts';
-import type { SceneInMemory } from '../scene/in-memory.ts';
-import type { LoadOptions, MapOptions } from '../scene/options.ts';
-import type { Scene } from '../render/model/scene.ts';
-import { cameraSchema, shotSchema } from '../scene/schema/scene.ts';
-import type { CompareOptions } from '../compare/compare.ts';
-import * as describing from '../compare/describe.ts';
-import { compareLevels, type LevelsVerdict } from '../compare/levels.ts';
-import type { Run } from '../compare/results.ts';
-import * as snapshots from '../compare/snapshots.ts';
-import { EXPLAINERS } from '../tools/explainers.ts';
-import { pngBytes } from '../formats/png/write.ts';
-import * as loading from '../loading/load.ts';
 import type * as sequences from './write-sequence.ts';
 
-export type { CasterFault, Fit } from '../compare/diagnosis.ts';
-export * from './core.ts';
 export type { CompareOptions } from '../compare/compare.ts';
+export type { CasterFault, Fit } from '../compare/diagnosis.ts';
 export type {
   Coverage,
   Difference,
@@ -46,6 +45,7 @@ export type {
   Verdict,
   WorldChange,
 } from '../compare/results.ts';
+export * from './core.ts';
 export type { ListedPose, Poses, Progress, SequenceResult } from './write-sequence.ts';
 export type { LoadOptions };
 
@@ -102,10 +102,7 @@ export async function writeSequence(
       "Give at least { poses: { kind: 'turntable' }, output: 'frames' }.",
     );
   const chosen = { ...options, ...withPaths('writeSequence', SEQUENCE_OPTIONS, options) };
-  return (await import('./write-sequence.ts')).writeSequence(
-    scene,
-    chosen as sequences.SequenceOptions,
-  );
+  return (await import('./write-sequence.ts')).writeSequence(scene, chosen as sequences.SequenceOptions);
 }
 
 /**

@@ -1,24 +1,15 @@
 // The API's `writeSequence`. The commands check their flags as they parse them, and call `runSequence` directly.
 
 import * as z from 'zod/mini';
-import { checkOptions, loadOptionsOf, type OptionRules } from './arguments.ts';
-import { schemaFor, schemasFor } from './schemas.ts';
 import { GridcastError } from '../base/errors.ts';
+import { type OutputOptions, runSequence } from '../commands/sequence.ts';
 import { DOORS, MOVEMENT, RANDOM_POSES, SEQUENCE_OPTIONS, TURN } from '../options/table.ts';
 import type { Scene } from '../render/model/scene.ts';
-import {
-  coordinate,
-  degrees,
-  expecting,
-  fov,
-  oneOf,
-  pitch,
-  seconds,
-  seed,
-} from '../scene/schema/values.ts';
+import { coordinate, degrees, expecting, fov, oneOf, pitch, seconds, seed } from '../scene/schema/values.ts';
 import { type Poses, poseSourceOf } from '../sequence/poses.ts';
-import { type OutputOptions, runSequence } from '../commands/sequence.ts';
 import type { SequenceResult } from '../sequence/series/run.ts';
+import { checkOptions, loadOptionsOf, type OptionRules } from './arguments.ts';
+import { schemaFor, schemasFor } from './schemas.ts';
 
 export type { Progress } from '../sequence/frame-files.ts';
 export type { ListedPose } from '../sequence/poses.ts';

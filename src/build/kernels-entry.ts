@@ -1,7 +1,13 @@
 // The inner loops, in AssemblyScript. Threads share one memory, so there is no static data and no allocator:
 // the host passes addresses, and what lasts between calls is in globals, which each instance has to itself.
 
-export { fillBand } from '../render/kernels/band';
+export { markDifferences } from '../compare/kernels/differences';
+export { checksumRow } from '../formats/kernels/adler';
+export { listExtraBits } from '../formats/kernels/bits';
+export { writeBlock } from '../formats/kernels/deflate-block';
+export { tokenizeRow } from '../formats/kernels/matches';
+export { compareRow, listSetBits } from '../formats/kernels/pieces';
+export { unfilterRows, unpackRgb } from '../formats/kernels/unfilter';
 export { castColumns, castEmptyColumns } from '../render/casters/columns';
 export { startWalk, stepWalk, walkFace, walkFar, walkNear } from '../render/casters/dda';
 export { forgetMaterials } from '../render/casters/materials';
@@ -9,16 +15,10 @@ export { rowBelow, scaleAt, setCamera } from '../render/casters/ray';
 export { clearSpans, endOfSpans } from '../render/casters/spans';
 export { castSprite } from '../render/casters/sprites';
 export { setTerrain } from '../render/casters/terrain';
-export { markDifferences } from '../compare/kernels/differences';
+export { fillBand } from '../render/kernels/band';
 export { setBuffers, setFog, setLayer, setLitByTexel, setRows, setSmooth } from '../render/kernels/frame';
 export { firstMipmap, shrinkMipmap } from '../render/kernels/mipmaps';
 export { countSolid, lightAt, paintSteps } from '../render/kernels/paint';
-export { checksumRow } from '../formats/kernels/adler';
-export { listExtraBits } from '../formats/kernels/bits';
-export { writeBlock } from '../formats/kernels/deflate-block';
-export { tokenizeRow } from '../formats/kernels/matches';
-export { compareRow, listSetBits } from '../formats/kernels/pieces';
-export { unfilterRows, unpackRgb } from '../formats/kernels/unfilter';
 export { codeDepths, narrowRow, packRgb, stretchRow } from '../render/kernels/rows';
 export { setSurfaceCache } from '../render/kernels/surface-cache';
 export { isOpaque } from '../render/kernels/texels';

@@ -2,17 +2,17 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { GridcastError } from '../base/errors.ts';
+import { pairsJob } from '../compare/pairs-job.ts';
+import { cocoJob } from '../datasets/coco.ts';
+import { episodesJob } from '../datasets/episodes/job.ts';
+import { LAYER_KINDS } from '../datasets/layer-kinds.ts';
+import { type Assignment, Items, type Job, type Report } from '../io/threads/job.ts';
 import { spelling } from '../options/names.ts';
 import { threadMemory } from '../render/wasm/memory.ts';
-import { pairsJob } from '../compare/pairs-job.ts';
-import { episodesJob } from '../datasets/episodes/job.ts';
-import { cocoJob } from '../datasets/coco.ts';
-import { LAYER_KINDS } from '../datasets/layer-kinds.ts';
 import { filesJob } from '../sequence/frame-files.ts';
 import { tilesJob } from '../sequence/large-still.ts';
 import { animationJob, streamJob } from '../sequence/videos/jobs.ts';
 import { paletteJob } from '../sequence/videos/palette.ts';
-import { type Assignment, Items, type Job, type Report } from '../io/threads/job.ts';
 
 const JOBS: readonly Job<unknown, unknown>[] = [
   filesJob(LAYER_KINDS),

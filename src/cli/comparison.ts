@@ -2,18 +2,18 @@
 
 import { extname } from 'node:path';
 import { GridcastError, type ListedError, listErrors } from '../base/errors.ts';
-import type { Values } from '../options/option.ts';
-import type { REPORTS } from '../options/table.ts';
 import { printable } from '../base/words.ts';
 import { outcomeText, summarize } from '../compare/describe.ts';
 import { coverageLines, summarizeCoverage } from '../compare/describe-coverage.ts';
 import { Gallery } from '../compare/gallery.ts';
 import type { Run } from '../compare/results.ts';
 import type { RunContext } from '../compare/run-context.ts';
-import { EXPLAINERS } from '../tools/explainers.ts';
 import { FORMATS, formatByName } from '../importers/formats.ts';
+import type { Values } from '../options/option.ts';
+import type { REPORTS } from '../options/table.ts';
 import { Executor, type Guard } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
+import { EXPLAINERS } from '../tools/explainers.ts';
 import { interruptibly } from './interrupt.ts';
 import { EXIT_DIFFERENT, EXIT_ERROR, print, printJson, say } from './messages.ts';
 

@@ -3,10 +3,10 @@
 import { type Command, type CommanderError, Option as Flag } from 'commander';
 import type { ErrorCode } from '../base/error-codes.ts';
 import { faultsIn, GridcastError } from '../base/errors.ts';
+import { quote } from '../base/words.ts';
 import { COMMAND_OPTIONS, type CommandName, type OptionKey } from '../options/commands.ts';
 import { named } from '../options/names.ts';
 import { isList, type Option, type Options } from '../options/option.ts';
-import { quote } from '../base/words.ts';
 import { type Reader, readerFor } from './values.ts';
 
 /** How every command's help describes a scene among its arguments. */

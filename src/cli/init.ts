@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Command } from 'commander';
-import type { CommandOptions } from '../options/commands.ts';
 import { counted } from '../base/words.ts';
 import { builtFile, samplesFolder } from '../io/built-files.ts';
 import { entryAt } from '../io/identity.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
 import { addCommand } from './flags.ts';
 import { interruptibly } from './interrupt.ts';

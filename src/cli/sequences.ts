@@ -1,8 +1,8 @@
 // What `turntable`, `animate` and `episodes` show: a progress bar, and the flaws that --verify finds.
 
 import { counted } from '../base/words.ts';
-import type { Guard } from '../outputs/executor.ts';
 import type { CommandHost } from '../loading/host.ts';
+import type { Guard } from '../outputs/executor.ts';
 import type { Progress } from '../sequence/frame-files.ts';
 import { formatRate } from '../sequence/series/run.ts';
 import { HOST } from './host.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { GridcastError } from '../base/errors.ts';
-import type { CommandOptions } from '../options/commands.ts';
 import { DECIMAL, printable } from '../base/words.ts';
+import type { CommandOptions } from '../options/commands.ts';
 import { addCommand } from './flags.ts';
 import { commandLine } from './messages.ts';
 

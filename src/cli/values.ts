@@ -2,9 +2,9 @@
 
 import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
+import { numbersIn } from '../base/words.ts';
 import { TREATMENTS } from '../options/importing.ts';
 import { describeBounds, isInBounds, type Value } from '../options/option.ts';
-import { numbersIn } from '../base/words.ts';
 
 export interface Reader {
   /** Finishes the sentence "Expected …". */

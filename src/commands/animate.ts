@@ -1,26 +1,26 @@
 // The work of `animate`: a path, a walk, random poses, or the poses in a file.
 
 import { resolve } from 'node:path';
+import { given } from '../base/entries.ts';
 import { GridcastError } from '../base/errors.ts';
+import { grouped, quote } from '../base/words.ts';
+import { depthLayer } from '../datasets/plan.ts';
+import { type CommandHost, loadAndWarn } from '../loading/host.ts';
 import type { CommandOptions } from '../options/commands.ts';
-import { toLoadOptions } from '../scene/flat-options.ts';
 import { pickValues } from '../options/option.ts';
 import { RANDOM_POSES, SEQUENCE } from '../options/table.ts';
-import { given } from '../base/entries.ts';
-import type { EyeOptions, LoadOptions } from '../scene/options.ts';
 import type { FrameState, Scene } from '../render/model/scene.ts';
+import { toLoadOptions } from '../scene/flat-options.ts';
+import type { EyeOptions, LoadOptions } from '../scene/options.ts';
 import { proposeState, resolveState } from '../scene/view/view.ts';
-import { grouped, quote } from '../base/words.ts';
+import { sceneFingerprint } from '../sequence/fingerprint.ts';
 import { listPoses, readPoseFile } from '../sequence/pose-files/read.ts';
 import type { Recording } from '../sequence/pose-files/replay.ts';
 import type { PoseTable } from '../sequence/pose-files/table.ts';
-import { type CommandHost, loadAndWarn } from '../loading/host.ts';
-import { depthLayer } from '../datasets/plan.ts';
-import { sceneFingerprint } from '../sequence/fingerprint.ts';
 import { type Poses, poseSourceOf } from '../sequence/poses.ts';
-import { type OutputOptions, runSequence } from './sequence.ts';
 import type { SequenceResult } from '../sequence/series/run.ts';
 import { videoAt } from '../sequence/videos/video.ts';
+import { type OutputOptions, runSequence } from './sequence.ts';
 
 type AnimateOptions = CommandOptions<'animate'> & OutputOptions;
 

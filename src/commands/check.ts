@@ -1,11 +1,11 @@
 // The work of `check`.
 
 import { type ListedError, listErrors } from '../base/errors.ts';
-import type { LoadOptions } from '../scene/options.ts';
 import { levelsIn, levelTitle } from '../loading/classify.ts';
 import { findScenes } from '../loading/find.ts';
 import { type CommandHost, sayWarnings, withNotes } from '../loading/host.ts';
 import { inputsOf, loadScene } from '../loading/load.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { refuseUnrenderable } from '../sequence/renderable.ts';
 
 interface CheckedScene {

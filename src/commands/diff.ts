@@ -1,16 +1,16 @@
 // The work of `diff`: two files, or two folders.
 
 import { GridcastError } from '../base/errors.ts';
-import type { CommandOptions } from '../options/commands.ts';
-import { needsScene, toLoadOptions } from '../scene/flat-options.ts';
-import { pickValues } from '../options/option.ts';
-import { ALLOWANCE } from '../options/table.ts';
-import { isFolder } from '../io/folder.ts';
 import { nothingToFit } from '../compare/compare.ts';
 import { diffFiles } from '../compare/diff-files.ts';
 import type { Run } from '../compare/results.ts';
 import type { RunContext } from '../compare/run-context.ts';
 import { drawnSides } from '../compare/sources.ts';
+import { isFolder } from '../io/folder.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { pickValues } from '../options/option.ts';
+import { ALLOWANCE } from '../options/table.ts';
+import { needsScene, toLoadOptions } from '../scene/flat-options.ts';
 
 /** Two folders are compared on threads, which write the diff images and a report's pictures as they go. */
 export function writesOnWorkers(expected: string, { output, report }: CommandOptions<'diff'>): boolean {

@@ -1,22 +1,22 @@
 // Previews of episodes: one as a video, or several on a contact sheet.
 
-import { GridcastError } from '../base/errors.ts';
 import type { Color } from '../base/bitmap.ts';
-import { type Point, Sheet } from '../tools/inspect/map/sheet.ts';
+import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { STEPS_A_SECOND } from '../datasets/episodes/agent.ts';
-import { drawColors } from '../render/draw.ts';
-import { tileAt } from '../render/model/layout.ts';
-import type { Pose, Scene } from '../render/model/scene.ts';
 import { counted, dimensions } from '../base/words.ts';
+import { STEPS_A_SECOND } from '../datasets/episodes/agent.ts';
+import { type Episode, type EpisodeSet, episodeMaker } from '../datasets/episodes/set.ts';
+import type { EpisodeOutput } from '../datasets/episodes/write.ts';
 import { pngBytes } from '../formats/png/write.ts';
 import { execute } from '../outputs/executor.ts';
 import { checkPlan, type Output } from '../outputs/plan.ts';
+import { drawColors } from '../render/draw.ts';
+import { tileAt } from '../render/model/layout.ts';
+import type { Pose, Scene } from '../render/model/scene.ts';
 import { choosePart, indicesOf, type Part } from '../sequence/frames.ts';
-import { runSequence } from './sequence.ts';
 import { type Host, refuseConflictingOptions } from '../sequence/series/run.ts';
-import { type Episode, type EpisodeSet, episodeMaker } from '../datasets/episodes/set.ts';
-import type { EpisodeOutput } from '../datasets/episodes/write.ts';
+import { type Point, Sheet } from '../tools/inspect/map/sheet.ts';
+import { runSequence } from './sequence.ts';
 
 function partToShow({ extras }: EpisodeSet, options: EpisodeOutput): Part {
   const part = choosePart(options.count, options, 'episode');

@@ -1,15 +1,15 @@
 // The work of `episodes`: a set of arrays, or a preview of it.
 
 import { GridcastError } from '../base/errors.ts';
-import type { CommandOptions } from '../options/commands.ts';
-import { LAYER_KEYS } from '../options/layers.ts';
-import { toLoadOptions } from '../scene/flat-options.ts';
-import { EPISODES } from '../options/table.ts';
-import { type CommandHost, sayWarnings } from '../loading/host.ts';
-import { videoAt } from '../sequence/videos/video.ts';
 import { flagsToRemake } from '../datasets/episodes/command.ts';
 import { planSet } from '../datasets/episodes/set.ts';
 import { type EpisodeOutput, writeEpisodes } from '../datasets/episodes/write.ts';
+import { type CommandHost, sayWarnings } from '../loading/host.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { LAYER_KEYS } from '../options/layers.ts';
+import { EPISODES } from '../options/table.ts';
+import { toLoadOptions } from '../scene/flat-options.ts';
+import { videoAt } from '../sequence/videos/video.ts';
 
 /** A preview has no result. */
 export async function recordEpisodes(

@@ -4,12 +4,12 @@ import { dirname, extname } from 'node:path';
 import type { ErrorCode } from '../base/error-codes.ts';
 import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import type { CommandOptions } from '../options/commands.ts';
-import { toJson, toYaml } from '../scene/text/write.ts';
-import { execute } from '../outputs/executor.ts';
-import type { ProducedOutput } from '../outputs/plan.ts';
 import { exportScene } from '../loading/export.ts';
 import { type CommandHost, sayWarnings, withNotes } from '../loading/host.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { execute } from '../outputs/executor.ts';
+import type { ProducedOutput } from '../outputs/plan.ts';
+import { toJson, toYaml } from '../scene/text/write.ts';
 
 export async function convertLevel(
   file: string,

@@ -1,28 +1,28 @@
 // The work of `map` and `probe`.
 
 import { join, parse } from 'node:path';
-import { GridcastError } from '../base/errors.ts';
 import type { Bitmap } from '../base/bitmap.ts';
-import { drawMap } from '../tools/inspect/map/map.ts';
-import { enlarged } from '../tools/inspect/map/swatch.ts';
-import { type Probe, probeAgainst, probePixel } from '../tools/inspect/probe.ts';
-import type { CommandOptions } from '../options/commands.ts';
-import { importOptionsOf } from '../options/importing.ts';
-import { toLoadOptions } from '../scene/flat-options.ts';
-import { scaledSize } from '../render/draw.ts';
-import type { EyeOptions, LoadOptions } from '../scene/options.ts';
-import type { Scene } from '../render/model/scene.ts';
-import { withChanges } from '../scene/view/changes.ts';
-import { proposeState, resolveState } from '../scene/view/view.ts';
+import { GridcastError } from '../base/errors.ts';
 import { dimensions } from '../base/words.ts';
-import { refuseTerminal, writeToStdout } from '../io/descriptor.ts';
-import { namesFolder } from '../io/folder.ts';
 import { openImage } from '../formats/decode.ts';
 import { toBitmap } from '../formats/depth.ts';
 import { pngBytes } from '../formats/png/write.ts';
+import { refuseTerminal, writeToStdout } from '../io/descriptor.ts';
+import { namesFolder } from '../io/folder.ts';
+import { type CommandHost, loadAndWarn } from '../loading/host.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { importOptionsOf } from '../options/importing.ts';
 import { execute } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
-import { type CommandHost, loadAndWarn } from '../loading/host.ts';
+import { scaledSize } from '../render/draw.ts';
+import type { Scene } from '../render/model/scene.ts';
+import { toLoadOptions } from '../scene/flat-options.ts';
+import type { EyeOptions, LoadOptions } from '../scene/options.ts';
+import { withChanges } from '../scene/view/changes.ts';
+import { proposeState, resolveState } from '../scene/view/view.ts';
+import { drawMap } from '../tools/inspect/map/map.ts';
+import { enlarged } from '../tools/inspect/map/swatch.ts';
+import { type Probe, probeAgainst, probePixel } from '../tools/inspect/probe.ts';
 
 function outputFor(file: string, { output = '.', shot }: CommandOptions<'map'>, command: string): Output {
   const name = [parse(file).name, ...(shot === undefined ? [] : [shot]), command].join('-');

@@ -2,17 +2,17 @@
 
 import { join, parse, resolve } from 'node:path';
 import { GridcastError } from '../base/errors.ts';
-import type { CommandOptions } from '../options/commands.ts';
-import { toLoadOptions } from '../scene/flat-options.ts';
-import { scaledSize } from '../render/draw.ts';
 import { dimensions } from '../base/words.ts';
+import { datasetFlagIn } from '../datasets/plan.ts';
 import { refuseTerminal } from '../io/descriptor.ts';
 import { namesFolder } from '../io/folder.ts';
-import { checkPlan, type Output } from '../outputs/plan.ts';
 import { findScenes } from '../loading/find.ts';
 import { type CommandHost, loadAndWarn } from '../loading/host.ts';
 import { SceneError } from '../loading/load.ts';
-import { datasetFlagIn } from '../datasets/plan.ts';
+import type { CommandOptions } from '../options/commands.ts';
+import { checkPlan, type Output } from '../outputs/plan.ts';
+import { scaledSize } from '../render/draw.ts';
+import { toLoadOptions } from '../scene/flat-options.ts';
 import { outputsOf, planStill, type Still, stillWriter } from './still.ts';
 
 const OTHER_TYPES =

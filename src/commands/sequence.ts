@@ -1,27 +1,27 @@
 // Renders any source of poses to any kind of output. Everything is checked before the first write.
 
 import type { Size } from '../base/bitmap.ts';
-import { levelOf } from '../render/level/level.ts';
-import { LAYER_KEYS } from '../options/layers.ts';
-import { named } from '../options/names.ts';
-import type { Values } from '../options/option.ts';
-import { SEQUENCE, type SEQUENCE_OPTIONS } from '../options/table.ts';
-import { type PoseSource, refuseBadPoses } from '../sequence/poses/source.ts';
-import { scaledSize } from '../render/draw.ts';
-import type { Scene } from '../render/model/scene.ts';
 import { counted } from '../base/words.ts';
-import { refuseTerminal } from '../io/descriptor.ts';
-import { realPath } from '../io/identity.ts';
-import type { Output, ProducedOutput } from '../outputs/plan.ts';
-import { discard } from '../outputs/temporary.ts';
 import { type Coco, planCoco } from '../datasets/coco.ts';
 import { Dataset } from '../datasets/dataset.ts';
 import { LAYER_KINDS } from '../datasets/layer-kinds.ts';
 import { MixtureGuard } from '../datasets/mixture.ts';
 import { type DatasetOptions, planLayers } from '../datasets/plan.ts';
 import { planSidecars } from '../datasets/sidecars.ts';
+import { refuseTerminal } from '../io/descriptor.ts';
+import { realPath } from '../io/identity.ts';
+import { LAYER_KEYS } from '../options/layers.ts';
+import { named } from '../options/names.ts';
+import type { Values } from '../options/option.ts';
+import { SEQUENCE, type SEQUENCE_OPTIONS } from '../options/table.ts';
+import type { Output, ProducedOutput } from '../outputs/plan.ts';
+import { discard } from '../outputs/temporary.ts';
+import { scaledSize } from '../render/draw.ts';
+import { levelOf } from '../render/level/level.ts';
+import type { Scene } from '../render/model/scene.ts';
 import { writeFrameFiles } from '../sequence/frame-files.ts';
 import { choosePart, type Frames, indicesOf } from '../sequence/frames.ts';
+import { type PoseSource, refuseBadPoses } from '../sequence/poses/source.ts';
 import { describeFiles } from '../sequence/series/frame-names.ts';
 import { findMismatch, replacedFrame } from '../sequence/series/mismatches.ts';
 import {
@@ -32,8 +32,21 @@ import {
   type SeriesOptions,
   SeriesRun,
 } from '../sequence/series/run.ts';
-import { type Numbered, numberedFiles, numberedFrames, planSeries, type Series } from '../sequence/series/series.ts';
-import { speedWarning, type Video, videoAt, videoSize, writeStream, writeVideo } from '../sequence/videos/video.ts';
+import {
+  type Numbered,
+  numberedFiles,
+  numberedFrames,
+  planSeries,
+  type Series,
+} from '../sequence/series/series.ts';
+import {
+  speedWarning,
+  type Video,
+  videoAt,
+  videoSize,
+  writeStream,
+  writeVideo,
+} from '../sequence/videos/video.ts';
 
 export interface OutputOptions extends Values<typeof SEQUENCE_OPTIONS>, DatasetOptions, SeriesOptions {}
 

@@ -2,17 +2,17 @@
 
 import { createInterface } from 'node:readline';
 import { GridcastError } from '../base/errors.ts';
+import { datasetFlagIn } from '../datasets/plan.ts';
+import { pngBytes } from '../formats/png/write.ts';
+import { refuseTerminal, writeToStdout } from '../io/descriptor.ts';
 import { named } from '../options/names.ts';
 import { SEQUENCE } from '../options/table.ts';
-import { refuseBadPoses, stateAt } from '../sequence/poses/source.ts';
 import { drawColors, pngSourceOf, scaledSize } from '../render/draw.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { resolveState } from '../scene/view/view.ts';
-import { refuseTerminal, writeToStdout } from '../io/descriptor.ts';
-import { pngBytes } from '../formats/png/write.ts';
 import { listPoses, readPoseLines } from '../sequence/pose-files/read.ts';
 import type { PoseTable } from '../sequence/pose-files/table.ts';
-import { datasetFlagIn } from '../datasets/plan.ts';
+import { refuseBadPoses, stateAt } from '../sequence/poses/source.ts';
 import type { OutputOptions } from './sequence.ts';
 
 /** These need the whole sequence, as a dataset does, or make no sense for a stream. */

@@ -2,29 +2,29 @@
 
 import { availableParallelism } from 'node:os';
 import { GridcastError } from '../base/errors.ts';
-import { levelOf } from '../render/level/level.ts';
-import { named } from '../options/names.ts';
-import type { Values } from '../options/option.ts';
-import type { STILL_FLOW } from '../options/table.ts';
-import { refuseBadPoses } from '../sequence/poses/source.ts';
-import { scaledSize } from '../render/draw.ts';
-import type { Scene } from '../render/model/scene.ts';
-import { type Changes, withChanges } from '../scene/view/changes.ts';
-import { resolveState } from '../scene/view/view.ts';
-import { writeToStdout } from '../io/descriptor.ts';
-import { namesFolder } from '../io/folder.ts';
-import { Executor, type Guard } from '../outputs/executor.ts';
-import type { Output, ProducedOutput } from '../outputs/plan.ts';
 import { planCoco } from '../datasets/coco.ts';
 import { Dataset } from '../datasets/dataset.ts';
 import { LAYER_KINDS, optionFor } from '../datasets/layer-kinds.ts';
 import { MixtureGuard } from '../datasets/mixture.ts';
 import { type DatasetOptions, planLayers } from '../datasets/plan.ts';
 import { planSidecars } from '../datasets/sidecars.ts';
+import { writeToStdout } from '../io/descriptor.ts';
+import { namesFolder } from '../io/folder.ts';
+import { named } from '../options/names.ts';
+import type { Values } from '../options/option.ts';
+import type { STILL_FLOW } from '../options/table.ts';
+import { Executor, type Guard } from '../outputs/executor.ts';
+import type { Output, ProducedOutput } from '../outputs/plan.ts';
+import { scaledSize } from '../render/draw.ts';
+import { levelOf } from '../render/level/level.ts';
+import type { Scene } from '../render/model/scene.ts';
+import { type Changes, withChanges } from '../scene/view/changes.ts';
+import { resolveState } from '../scene/view/view.ts';
 import { type JobOptions, type StillFile, writeFrameFiles } from '../sequence/frame-files.ts';
 import { type Frames, frameAt } from '../sequence/frames.ts';
 import { encodeOnThreads, isWorthSharing } from '../sequence/large-still.ts';
 import { extensionOf, type PlannedLayer, writeColors } from '../sequence/layers.ts';
+import { refuseBadPoses } from '../sequence/poses/source.ts';
 
 export interface Still {
   readonly frames: Frames;

@@ -1,12 +1,12 @@
 // The work of `turntable`.
 
+import { type CommandHost, loadAndWarn } from '../loading/host.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { toLoadOptions } from '../scene/flat-options.ts';
 import { withChanges } from '../scene/view/changes.ts';
-import { type CommandHost, loadAndWarn } from '../loading/host.ts';
 import { poseSourceOf } from '../sequence/poses.ts';
-import { type OutputOptions, runSequence } from './sequence.ts';
 import type { SequenceResult } from '../sequence/series/run.ts';
+import { type OutputOptions, runSequence } from './sequence.ts';
 
 export async function writeTurntable(
   file: string,

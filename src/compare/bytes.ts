@@ -3,10 +3,10 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { extname } from 'node:path';
 import { MIB } from '../base/limits.ts';
+import { pixelChunks } from '../formats/png/chunks.ts';
 import { attempt, statOf } from '../io/identity.ts';
 import { peekFile, readFileStart } from '../io/read.ts';
 import { explainingFailure } from '../io/system-error.ts';
-import { pixelChunks } from '../formats/png/chunks.ts';
 import { isNpy, isNpz } from '../outputs/ownership.ts';
 import type { Verdict } from './results.ts';
 

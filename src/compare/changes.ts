@@ -2,8 +2,8 @@
 // edit is known to explain.
 
 import { groupBy, sum } from '../base/math/lists.ts';
-import { describeSurface, type Surface } from '../render/surface.ts';
 import { counted, grouped } from '../base/words.ts';
+import { describeSurface, type Surface } from '../render/surface.ts';
 import type { PixelGroup } from './results.ts';
 import type { SurfaceMap } from './side.ts';
 

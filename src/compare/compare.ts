@@ -1,14 +1,14 @@
 // Compares two sources, each an image or a scene. Two scenes give a pair of frames for every shot.
 
-import { GridcastError } from '../base/errors.ts';
 import type { Size } from '../base/bitmap.ts';
+import { GridcastError } from '../base/errors.ts';
+import { sameEncodedPixels } from '../formats/decode.ts';
 import { named } from '../options/names.ts';
 import type { Values } from '../options/option.ts';
 import type { CAMERA_FIT } from '../options/table.ts';
+import type { FrameState, Scene } from '../render/model/scene.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import type { Origins } from '../scene/origins.ts';
-import type { FrameState, Scene } from '../render/model/scene.ts';
-import { sameEncodedPixels } from '../formats/decode.ts';
 import { compareData } from './bytes.ts';
 import type { Explainers, ReviewedScene } from './explainers.ts';
 import type { Gallery } from './gallery.ts';

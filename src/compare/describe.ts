@@ -1,8 +1,8 @@
 // Results in words, the same for the terminal and for every report.
 
-import { describeDiagnosis } from './diagnosis.ts';
 import { counted, dimensions, grouped, printable, rounded } from '../base/words.ts';
 import { summarizeCoverage } from './describe-coverage.ts';
+import { describeDiagnosis } from './diagnosis.ts';
 import type { Difference, Outcome, Run, WorldChange } from './results.ts';
 
 type Status = Outcome['status'];

@@ -1,13 +1,13 @@
 import { basename, join, parse } from 'node:path';
-import type { LoadOptions } from '../scene/options.ts';
-import { SceneError } from '../scene/problems.ts';
 import { dimensions } from '../base/words.ts';
 import { namesFolder } from '../io/folder.ts';
+import { levelTitle } from '../loading/classify.ts';
 import { Executor } from '../outputs/executor.ts';
 import { isReplaceable } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
 import { removeFile } from '../outputs/write.ts';
-import { levelTitle } from '../loading/classify.ts';
+import type { LoadOptions } from '../scene/options.ts';
+import { SceneError } from '../scene/problems.ts';
 import { pairUp } from './compare.ts';
 import { pairLevels } from './levels.ts';
 import { type Allowance, type Comparison, errorVerdict } from './pair.ts';

@@ -1,7 +1,7 @@
 // A comparison finds that two pictures differ. The tools say why, and the command and the API hand them in.
 
-import type { Origins } from '../scene/origins.ts';
 import type { FrameState, Scene } from '../render/model/scene.ts';
+import type { Origins } from '../scene/origins.ts';
 import type { ViewOverrides } from '../scene/view/view.ts';
 import type { Gallery } from './gallery.ts';
 import type { Allowance, Comparison } from './pair.ts';

@@ -2,10 +2,10 @@
 
 import { join } from 'node:path';
 import { GridcastError } from '../base/errors.ts';
-import { SceneError } from '../scene/problems.ts';
 import { FileSet } from '../io/file-set.ts';
-import { checkPlan } from '../outputs/plan.ts';
 import { classify, type LevelFile } from '../loading/classify.ts';
+import { checkPlan } from '../outputs/plan.ts';
+import { SceneError } from '../scene/problems.ts';
 import { compareBytes } from './bytes.ts';
 import { type DiffOptions, diffFiles, type FileFindings } from './diff-files.ts';
 import type { ScenePair, Sides } from './folder-scenes.ts';

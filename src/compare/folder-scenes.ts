@@ -2,9 +2,9 @@
 
 import { dirname, join, parse } from 'node:path';
 import { LIMITS } from '../base/limits.ts';
+import { formatByName } from '../importers/formats.ts';
 import { attempt } from '../io/identity.ts';
 import { readRegularFile } from '../io/read.ts';
-import { formatByName } from '../importers/formats.ts';
 import { classify } from '../loading/classify.ts';
 import type { Outcome } from './results.ts';
 

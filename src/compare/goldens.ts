@@ -5,15 +5,15 @@ import { basename, dirname, join, parse, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { GridcastError } from '../base/errors.ts';
 import { foldName } from '../base/file-names.ts';
-import type { Scene } from '../render/model/scene.ts';
-import { resolveState } from '../scene/view/view.ts';
+import type { Stamp } from '../formats/png/stamp.ts';
 import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, isWithin, realPath, statOf } from '../io/identity.ts';
 import { listFiles } from '../io/walk.ts';
-import type { Stamp } from '../formats/png/stamp.ts';
 import { goldenName, recordedOwner } from '../outputs/ownership.ts';
 import type { Output } from '../outputs/plan.ts';
+import type { Scene } from '../render/model/scene.ts';
+import { resolveState } from '../scene/view/view.ts';
 import { isJunk } from './junk.ts';
 
 export interface SceneEntry {

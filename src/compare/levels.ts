@@ -1,7 +1,7 @@
 // Two files that hold several levels are compared level by level.
 
-import type { LoadOptions } from '../scene/options.ts';
 import { levelsIn } from '../loading/classify.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { type CompareOptions, compare, type PairVerdict } from './compare.ts';
 import type { Explainers } from './explainers.ts';
 import { isOneView, type Source } from './sources.ts';

@@ -1,8 +1,8 @@
-import { GridcastError, listErrors } from '../base/errors.ts';
 import type { Bitmap, Raster, Size } from '../base/bitmap.ts';
+import { GridcastError, listErrors } from '../base/errors.ts';
+import { sameEncodedPixels } from '../formats/decode.ts';
 import type { Values } from '../options/option.ts';
 import type { ALLOWANCE } from '../options/table.ts';
-import { sameEncodedPixels } from '../formats/decode.ts';
 import { compareBytes } from './bytes.ts';
 import { groupBySurface, shortlist } from './changes.ts';
 import { drawDiff } from './diff-image.ts';

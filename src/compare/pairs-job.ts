@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { attempt } from '../io/identity.ts';
-import { writeOutput } from '../outputs/executor.ts';
 import type { Job } from '../io/threads/job.ts';
+import { writeOutput } from '../outputs/executor.ts';
 import { compareBytes, compareData, isComparedByBytes, isSamePng } from './bytes.ts';
 import { Gallery } from './gallery.ts';
 import { type Allowance, type Comparison, compareSides, errorVerdict, sameOnlyByBytes } from './pair.ts';

@@ -1,12 +1,12 @@
 // The files that show a failure: its diff image, and its images for a report.
 
 import { extname, join } from 'node:path';
-import { GridcastError } from '../base/errors.ts';
 import type { Bitmap } from '../base/bitmap.ts';
-import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
-import { readFileStart } from '../io/read.ts';
+import { GridcastError } from '../base/errors.ts';
 import { toBitmap } from '../formats/depth.ts';
+import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import { pngBytes } from '../formats/png/write.ts';
+import { readFileStart } from '../io/read.ts';
 import type { Output, ProducedOutput } from '../outputs/plan.ts';
 import type { Gallery } from './gallery.ts';
 import type { Comparison } from './pair.ts';

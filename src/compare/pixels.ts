@@ -1,10 +1,10 @@
-import { GridcastError } from '../base/errors.ts';
 import type { Raster, Rectangle, Size } from '../base/bitmap.ts';
-import type { Values } from '../options/option.ts';
-import type { ALLOWANCE } from '../options/table.ts';
+import { GridcastError } from '../base/errors.ts';
 import { dimensions } from '../base/words.ts';
 import { bitDepthOf, DEEP_LEVELS } from '../formats/depth.ts';
 import { copyBytes, withKernelBuffers } from '../formats/kernel-buffers.ts';
+import type { Values } from '../options/option.ts';
+import type { ALLOWANCE } from '../options/table.ts';
 import type { Difference } from './results.ts';
 
 /** Which differences a comparison ignores. By default, none. */

@@ -1,10 +1,10 @@
 // The results of a comparison. They are plain data, since they cross threads and every report is made from them.
 
-import type { Diagnosis } from './diagnosis.ts';
-import type { ListedError } from '../base/errors.ts';
 import type { Size } from '../base/bitmap.ts';
-import type { Surface } from '../render/surface.ts';
+import type { ListedError } from '../base/errors.ts';
 import type { Camera, Player } from '../render/model/scene.ts';
+import type { Surface } from '../render/surface.ts';
+import type { Diagnosis } from './diagnosis.ts';
 
 /** How two images of the same size differ, beyond what `tolerance` and `shift` allow. */
 export interface Difference extends Size {

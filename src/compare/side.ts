@@ -1,11 +1,11 @@
 // One side of a comparison: an image file, pixels in memory, or a view of a scene.
 
-import { GridcastError } from '../base/errors.ts';
 import type { Bitmap, Raster, Size } from '../base/bitmap.ts';
-import { drawColors, drawSurfaceIds, scaledSize } from '../render/draw.ts';
-import { type Surface, surfaceOf } from '../render/surface.ts';
-import type { FrameState, Scene } from '../render/model/scene.ts';
+import { GridcastError } from '../base/errors.ts';
 import { type ImageFile, openImage } from '../formats/decode.ts';
+import { drawColors, drawSurfaceIds, scaledSize } from '../render/draw.ts';
+import type { FrameState, Scene } from '../render/model/scene.ts';
+import { type Surface, surfaceOf } from '../render/surface.ts';
 import type { ChangeKind } from './results.ts';
 
 /** What each pixel of a frame shows. */

@@ -3,21 +3,21 @@
 
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
-import { type ImportOptions, importOptionsOf } from '../options/importing.ts';
-import { named } from '../options/names.ts';
-import type { Values } from '../options/option.ts';
-import type { GOLDENS } from '../options/table.ts';
 import { foldName } from '../base/file-names.ts';
-import { resolveState } from '../scene/view/view.ts';
 import { counted } from '../base/words.ts';
 import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, isWithin } from '../io/identity.ts';
+import { classify, levelTitle } from '../loading/classify.ts';
+import { inputsOf } from '../loading/load.ts';
+import { type ImportOptions, importOptionsOf } from '../options/importing.ts';
+import { named } from '../options/names.ts';
+import type { Values } from '../options/option.ts';
+import type { GOLDENS } from '../options/table.ts';
 import { Executor } from '../outputs/executor.ts';
 import { isStripped, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER, stampOf } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
-import { classify, levelTitle } from '../loading/classify.ts';
-import { inputsOf } from '../loading/load.ts';
+import { resolveState } from '../scene/view/view.ts';
 import { describeOutcome } from './describe.ts';
 import type { GoldenRecords } from './explainers.ts';
 import { checkGolden, drawGolden, goldenLoss, lfsPointerFault, removeGolden } from './golden-files.ts';

@@ -2,12 +2,12 @@
 
 import type { Bitmap } from '../base/bitmap.ts';
 import { given } from '../base/entries.ts';
-import type { LoadOptions } from '../scene/options.ts';
-import type { Scene } from '../render/model/scene.ts';
-import { attempt } from '../io/identity.ts';
 import { openImage } from '../formats/decode.ts';
 import { FORMATS, formatByName } from '../importers/formats.ts';
+import { attempt } from '../io/identity.ts';
 import { classify } from '../loading/classify.ts';
+import type { Scene } from '../render/model/scene.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { isComparedByBytes } from './bytes.ts';
 
 /** The path of an image or a scene file, a loaded scene, or pixels. */

@@ -2,16 +2,16 @@
 
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
-import type { ImportOptions } from '../options/importing.ts';
-import type { Scene } from '../render/model/scene.ts';
+import { FORMATS, formatByName } from '../importers/formats.ts';
 import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, isWithin, realPath } from '../io/identity.ts';
-import { FORMATS, formatByName } from '../importers/formats.ts';
-import { goldenName, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER } from '../outputs/ownership.ts';
 import { levelsIn } from '../loading/classify.ts';
 import { findScenes, type SceneSearch, searchPaths } from '../loading/find.ts';
 import { loadFoundScene } from '../loading/load-found.ts';
+import type { ImportOptions } from '../options/importing.ts';
+import { goldenName, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER } from '../outputs/ownership.ts';
+import type { Scene } from '../render/model/scene.ts';
 import { type SceneEntry, stemKey } from './goldens.ts';
 
 /** How many folders deep to look for a scene that has moved. */

@@ -3,21 +3,21 @@
 import type { ErrorCode } from '../base/error-codes.ts';
 import { GridcastError } from '../base/errors.ts';
 import type { ByteSink } from '../formats/png/encoder.ts';
-import { classesOf } from './truth/classes.ts';
-import { readSurfaceId, SPRITE } from '../render/level/surface-id.ts';
+import { orderedJob, runInOrder } from '../io/threads/in-order.ts';
 import { named } from '../options/names.ts';
-import { scaledSize } from '../render/draw.ts';
-import { findObjects } from './truth/objects.ts';
-import { surfaceOf } from '../render/surface.ts';
-import type { Scene } from '../render/model/scene.ts';
 import { CLOSING, sidecarHeader } from '../outputs/ownership.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
 import { replaceWhenFilled } from '../outputs/write.ts';
-import { orderedJob, runInOrder } from '../io/threads/in-order.ts';
+import { scaledSize } from '../render/draw.ts';
+import { readSurfaceId, SPRITE } from '../render/level/surface-id.ts';
+import type { Scene } from '../render/model/scene.ts';
+import { surfaceOf } from '../render/surface.ts';
 import { sceneFingerprint, subjectOf } from '../sequence/fingerprint.ts';
 import type { JobOptions, LayerFiles } from '../sequence/frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../sequence/frames.ts';
 import { pathsFrom, writeList } from './json.ts';
+import { classesOf } from './truth/classes.ts';
+import { findObjects } from './truth/objects.ts';
 
 /** `produce` casts every frame on this thread, and `write` on many. The bytes are the same. */
 export interface Coco extends ProducedOutput {

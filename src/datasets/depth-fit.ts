@@ -2,12 +2,12 @@
 
 import { GridcastError } from '../base/errors.ts';
 import { cos, length, sin } from '../base/math/trig.ts';
+import { attempt } from '../io/identity.ts';
 import { named } from '../options/names.ts';
-import { refuseBadPoses } from '../sequence/poses/source.ts';
 import { depthLevel, drawDepths, MOST_GREY } from '../render/draw.ts';
 import type { FrameState, Scene } from '../render/model/scene.ts';
-import { attempt } from '../io/identity.ts';
 import { type Frames, frameAt, indicesOf } from '../sequence/frames.ts';
+import { refuseBadPoses } from '../sequence/poses/source.ts';
 
 /** A margin well above the rounding error of 32-bit depths. */
 const ROUNDING_MARGIN = 1.001;

@@ -2,15 +2,15 @@
 
 import { crc32 } from 'node:zlib';
 import type { Size } from '../base/bitmap.ts';
-import type { ByteSink } from '../formats/png/encoder.ts';
-import { type Flow, OUT_OF_FRAME } from './truth/flow.ts';
-import { drawFlow, drawNormals } from './truth/draw.ts';
-import { drawDepths, pngSourceOf, scaledSize } from '../render/draw.ts';
-import type { FrameState } from '../render/model/scene.ts';
 import { writeFlo } from '../formats/flo.ts';
 import { writeNpy } from '../formats/npy.ts';
+import type { ByteSink } from '../formats/png/encoder.ts';
 import { pngSourceOfPixels, writePng } from '../formats/png/write.ts';
+import { drawDepths, pngSourceOf, scaledSize } from '../render/draw.ts';
+import type { FrameState } from '../render/model/scene.ts';
 import { type FrameLayer, shapeOf } from '../sequence/layers.ts';
+import { drawFlow, drawNormals } from './truth/draw.ts';
+import { type Flow, OUT_OF_FRAME } from './truth/flow.ts';
 
 export function writeDepths(frame: FrameLayer, write: ByteSink): void {
   const { scene, state, layer, stamp, scale, checkpoint } = frame;

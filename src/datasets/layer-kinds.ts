@@ -1,17 +1,17 @@
 // How each layer is written: as a frame's file, in a dataset's sidecars, and as an episode's arrays. A new layer needs
 // a row here and one in options/layers.ts.
 
-import { classesOf } from './truth/classes.ts';
-import { labelsOf } from './truth/labels.ts';
+import { maskName } from '../formats/flo.ts';
 import type { OptionKey } from '../options/commands.ts';
 import type { LayerKey } from '../options/layers.ts';
-import { drawClasses, drawFlow, drawLabels, drawNormals } from './truth/draw.ts';
 import { drawDepths } from '../render/draw.ts';
 import type { FrameState, Scene } from '../render/model/scene.ts';
-import { maskName } from '../formats/flo.ts';
 import { digestData } from '../sequence/fingerprint.ts';
 import { type LayerKind, writeColors } from '../sequence/layers.ts';
 import { writeDepths, writeFlow, writeFlowMask, writeNormals, writeNumbers } from './layer-files.ts';
+import { classesOf } from './truth/classes.ts';
+import { drawClasses, drawFlow, drawLabels, drawNormals } from './truth/draw.ts';
+import { labelsOf } from './truth/labels.ts';
 
 interface DatasetLayer extends LayerKind {
   /** The option that asks for it. By default, its kind. */

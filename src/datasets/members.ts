@@ -2,12 +2,12 @@
 
 import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { MIB } from '../base/limits.ts';
-import type { OptionKey } from '../options/commands.ts';
-import { named } from '../options/names.ts';
 import { foldName } from '../base/file-names.ts';
+import { MIB } from '../base/limits.ts';
 import { checksumOf } from '../io/checksum.ts';
 import { attempt, realPath } from '../io/identity.ts';
+import type { OptionKey } from '../options/commands.ts';
+import { named } from '../options/names.ts';
 import { findHiddenFile } from '../outputs/hidden.ts';
 import { isReplaceable, readStartAsText } from '../outputs/ownership.ts';
 import { TABLE_EXTENSION } from '../outputs/stamp-table.ts';

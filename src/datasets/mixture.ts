@@ -4,10 +4,10 @@
 import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
 import { sum } from '../base/math/lists.ts';
-import { named } from '../options/names.ts';
 import { counted, grouped } from '../base/words.ts';
 import { FileSet } from '../io/file-set.ts';
 import { entryAt, realPath } from '../io/identity.ts';
+import { named } from '../options/names.ts';
 import type { Executor } from '../outputs/executor.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';

@@ -2,12 +2,12 @@
 
 import { extname } from 'node:path';
 import { GridcastError } from '../base/errors.ts';
+import { isFolder } from '../io/folder.ts';
 import { LAYER_KEYS, LAYER_OPTIONS, type LayerKey } from '../options/layers.ts';
 import { named } from '../options/names.ts';
 import type { Values } from '../options/option.ts';
 import { DATASET } from '../options/table.ts';
 import type { Scene } from '../render/model/scene.ts';
-import { isFolder } from '../io/folder.ts';
 import type { Frames } from '../sequence/frames.ts';
 import { COLORS, type Layer, type PlannedLayer } from '../sequence/layers.ts';
 import { refuseDeepFrames } from './depth-fit.ts';

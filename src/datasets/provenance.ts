@@ -1,14 +1,14 @@
 // The settings that a run was made with, in the user's words. Fingerprints decide whether two runs match. These only say
 // how they differ.
 
-import { namedByFlag } from '../options/names.ts';
-import type { PoseSource } from '../sequence/poses/source.ts';
-import type { LoadOptions } from '../scene/options.ts';
-import { type Camera, fullCamera } from '../render/model/scene.ts';
-import { cameraFlags } from '../scene/view/camera-flags.ts';
 import { printable, rounded } from '../base/words.ts';
+import { namedByFlag } from '../options/names.ts';
+import { type Camera, fullCamera } from '../render/model/scene.ts';
+import type { LoadOptions } from '../scene/options.ts';
+import { cameraFlags } from '../scene/view/camera-flags.ts';
 import { digestData, sceneFingerprint } from '../sequence/fingerprint.ts';
 import type { Frames } from '../sequence/frames.ts';
+import type { PoseSource } from '../sequence/poses/source.ts';
 
 /** Each value is as it would be typed, or else a `hashed` one. A setting that does not apply is absent. */
 export type Provenance = Readonly<Record<string, string | undefined>>;

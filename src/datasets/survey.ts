@@ -1,7 +1,7 @@
 // Finds the rest of a run's dataset from the manifests of the layers that the run writes.
 
-import { LAYER_KEYS } from '../options/layers.ts';
 import { entryAt } from '../io/identity.ts';
+import { LAYER_KEYS } from '../options/layers.ts';
 import { readAnyStamp } from '../outputs/ownership.ts';
 import { fieldsOf, layerDigest } from '../sequence/fingerprint.ts';
 import { COLORS, type Layer } from '../sequence/layers.ts';

@@ -1,7 +1,7 @@
-import { GridcastError } from '../base/errors.ts';
 import type { Bitmap, Raster, Size } from '../base/bitmap.ts';
-import { LIMITS } from '../base/limits.ts';
 import { cached } from '../base/cache.ts';
+import { GridcastError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
 import { attempt } from '../io/identity.ts';
 import { readFileStart, readRegularFile } from '../io/read.ts';
 import { errorCode } from '../io/system-error.ts';

@@ -1,11 +1,11 @@
 // Parsed JSON or YAML may be another program's level, or a scene whose map is in another file.
 
-import type { ImportOptions } from '../options/importing.ts';
 import { hasKeys } from '../base/entries.ts';
+import { quote, quoteSome } from '../base/words.ts';
+import type { ImportOptions } from '../options/importing.ts';
 import type { SceneSource } from '../scene/source.ts';
 import { isTiledMap, namesTiledMap } from '../scene/source.ts';
 import type { ViewOverrides } from '../scene/view/view.ts';
-import { quote, quoteSome } from '../base/words.ts';
 import { formatByName, loadGrids, loadTiled } from './formats.ts';
 import type { NamedGrid } from './grid/grid.ts';
 

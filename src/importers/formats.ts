@@ -1,10 +1,10 @@
 // The table of the formats that a level can have. Every command goes by it.
 
 import { extname } from 'node:path';
+import { IMAGE_EXTENSIONS } from '../formats/decode.ts';
 import type { ImportOptions } from '../options/importing.ts';
 import type { SceneSource } from '../scene/source.ts';
 import type { ViewOverrides } from '../scene/view/view.ts';
-import { IMAGE_EXTENSIONS } from '../formats/decode.ts';
 import type { GridFormat } from './grid/grid.ts';
 
 /** Turns a file into the data of a scene. Lines of `text` end in \n. */

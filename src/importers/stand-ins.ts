@@ -1,9 +1,9 @@
 // With --guess, a built-in pattern replaces a texture that is missing or unreadable.
 
 import { GridcastError } from '../base/errors.ts';
+import { quote } from '../base/words.ts';
 import type { PatternName } from '../scene/patterns/patterns.ts';
 import type { FullSource, Path } from '../scene/source.ts';
-import { quote } from '../base/words.ts';
 import { ImportLog } from './log.ts';
 
 /** The pattern for each scene key that can hold a texture. */

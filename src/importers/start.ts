@@ -1,7 +1,7 @@
 // Chooses the player's position in a level that marks no start.
 
-import { cos, sin } from '../base/math/trig.ts';
 import type { Entries } from '../base/entries.ts';
+import { cos, sin } from '../base/math/trig.ts';
 import { flood } from './flood.ts';
 
 export type Start = { x: number; y: number; angle: number };

@@ -1,9 +1,9 @@
 // Guesses what a map symbol means from its name and from where its cells are.
 
 import type { Treatment } from '../options/importing.ts';
-import type { SymbolMap } from '../scene/map/map.ts';
 import type { Grid } from '../render/model/scene.ts';
 import { OUTWARD } from '../render/model/scene.ts';
+import type { SymbolMap } from '../scene/map/map.ts';
 import { flood } from './flood.ts';
 
 export interface Suggestion {

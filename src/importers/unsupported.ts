@@ -1,9 +1,9 @@
 // Recognises levels that gridcast does not read, so that the error can say what they are.
 
 import { type Fault, GridcastError } from '../base/errors.ts';
-import { placesAt } from '../scene/text/locate.ts';
 import { quote } from '../base/words.ts';
 import { ASEPRITE } from '../formats/decoders/non-images.ts';
+import { placesAt } from '../scene/text/locate.ts';
 
 const AS_TEXT = 'Export the walls of one level as text, with a number for each cell.';
 const BINARY_FILES: readonly (readonly [start: RegExp, cause: string, remedy: string])[] = [

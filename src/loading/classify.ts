@@ -1,9 +1,9 @@
 // Tells what a file is, without loading it.
 
 import { LIMITS } from '../base/limits.ts';
+import { FORMATS, formatByName, type LevelFormat } from '../importers/formats.ts';
 import { attempt } from '../io/identity.ts';
 import { decodeLoosely, peekFile, readRegularFile } from '../io/read.ts';
-import { FORMATS, formatByName, type LevelFormat } from '../importers/formats.ts';
 
 export interface LevelFile {
   readonly format: LevelFormat;

@@ -2,14 +2,14 @@
 
 import { relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../base/errors.ts';
+import { realPath } from '../io/identity.ts';
 import type { ImportOptions } from '../options/importing.ts';
+import type { Scene } from '../render/model/scene.ts';
 import { assembleScene } from '../scene/assemble.ts';
 import { Problems } from '../scene/problems.ts';
-import type { Scene } from '../render/model/scene.ts';
 import type { SceneInput } from '../scene/schema/scene.ts';
 import type { Path } from '../scene/source.ts';
 import type { ImageUse } from '../scene/textures/images.ts';
-import { realPath } from '../io/identity.ts';
 import { readSource } from './load.ts';
 
 type Branch = Record<string | number, unknown>;

@@ -3,11 +3,11 @@
 import { basename, dirname, join, parse, relative, sep } from 'node:path';
 import { GridcastError } from '../base/errors.ts';
 import { quoteSome } from '../base/words.ts';
+import { FORMATS, formatByName } from '../importers/formats.ts';
 import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, realPath } from '../io/identity.ts';
 import { listFiles } from '../io/walk.ts';
-import { FORMATS, formatByName } from '../importers/formats.ts';
 import { levelsIn } from './classify.ts';
 import { describeLeftOut } from './left-out.ts';
 import { mapFileOf } from './read.ts';

@@ -1,6 +1,6 @@
-import type { LoadOptions } from '../scene/options.ts';
-import type { Scene } from '../render/model/scene.ts';
 import type { Guard } from '../outputs/executor.ts';
+import type { Scene } from '../render/model/scene.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { loadScene } from './load.ts';
 
 /** What the work of a command needs from its caller, since it prints nothing and handles no signals itself. */

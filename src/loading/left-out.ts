@@ -1,9 +1,9 @@
 // A search of a folder takes no bare grids, since most text files and images are not levels. It names them instead.
 
 import { counted, quoteSome } from '../base/words.ts';
-import { FileSet } from '../io/file-set.ts';
 import { readStamp } from '../formats/png/stamp.ts';
 import { FORMATS } from '../importers/formats.ts';
+import { FileSet } from '../io/file-set.ts';
 import { classify } from './classify.ts';
 
 /** Warnings for those of the `skipped` files that may be levels, and are not among the files that were `read`. */

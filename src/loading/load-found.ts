@@ -1,11 +1,11 @@
 // Loads a file that was found in a folder. It needs extra care, since its errors are published in reports.
 
 import { LIMITS } from '../base/limits.ts';
-import type { LoadOptions } from '../scene/options.ts';
-import type { Scene } from '../render/model/scene.ts';
+import { formatByName } from '../importers/formats.ts';
 import { attempt } from '../io/identity.ts';
 import { readRegularFile } from '../io/read.ts';
-import { formatByName } from '../importers/formats.ts';
+import type { Scene } from '../render/model/scene.ts';
+import type { LoadOptions } from '../scene/options.ts';
 import { classify } from './classify.ts';
 import { loadScene, SceneError } from './load.ts';
 

@@ -1,16 +1,16 @@
 import { dirname, extname } from 'node:path';
 import { GridcastError } from '../base/errors.ts';
 import { LIMITS, MIB } from '../base/limits.ts';
+import { followLevel, gridFileOf } from '../importers/follow.ts';
+import { formatByName, loadGrids } from '../importers/formats.ts';
+import { refuseBinaryLevel } from '../importers/unsupported.ts';
+import { decodeText, readRegularFile, resolveTyped } from '../io/read.ts';
 import type { ImportOptions } from '../options/importing.ts';
 import { Problems } from '../scene/problems.ts';
 import type { SceneSource } from '../scene/source.ts';
 import { parseJson } from '../scene/text/json.ts';
 import { locateSpots, type ParsedText } from '../scene/text/locate.ts';
 import { parseAroundArray } from '../scene/text/pasted.ts';
-import { decodeText, readRegularFile, resolveTyped } from '../io/read.ts';
-import { followLevel, gridFileOf } from '../importers/follow.ts';
-import { formatByName, loadGrids } from '../importers/formats.ts';
-import { refuseBinaryLevel } from '../importers/unsupported.ts';
 import { formatByContent } from './classify.ts';
 
 /** Errors that leave the data readable go in `report`. Any other is thrown. */

@@ -3,16 +3,16 @@
 // file.
 
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
-import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import { foldName } from '../base/file-names.ts';
-import { isFolder } from '../io/folder.ts';
-import { entryAt, realPath } from '../io/identity.ts';
-import { peekFile } from '../io/read.ts';
 import { isFlo, maskName } from '../formats/flo.ts';
 import { LONGEST_NPY_HEADER, readCommentedHeader } from '../formats/npy.ts';
 import { readNpzStamp, ZIP_SIGNATURE } from '../formats/npz.ts';
 import { PNG_HEADER_BYTES } from '../formats/png/chunks.ts';
+import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import { readStamp, type Stamp } from '../formats/png/stamp.ts';
+import { isFolder } from '../io/folder.ts';
+import { entryAt, realPath } from '../io/identity.ts';
+import { peekFile } from '../io/read.ts';
 
 /** The JSON files that describe a dataset. */
 export type SidecarRole = 'legend' | 'transforms' | 'coco' | 'description' | 'record';

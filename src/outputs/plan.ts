@@ -3,11 +3,11 @@
 
 import { basename, dirname } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
-import { named } from '../options/names.ts';
 import { foldName } from '../base/file-names.ts';
 import { FileSet } from '../io/file-set.ts';
 import { refuseBlockedFolder } from '../io/folder.ts';
 import { entryAt, realPath, statOf } from '../io/identity.ts';
+import { named } from '../options/names.ts';
 import {
   isGolden,
   isReplaceable,

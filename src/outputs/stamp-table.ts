@@ -3,11 +3,11 @@
 
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Stamp } from '../formats/png/stamp.ts';
 import { checksumOf } from '../io/checksum.ts';
 import { writeAll } from '../io/descriptor.ts';
 import { attempt, entryAt } from '../io/identity.ts';
 import { explainingFailure } from '../io/system-error.ts';
-import type { Stamp } from '../formats/png/stamp.ts';
 import { findHiddenFile } from './hidden.ts';
 import { isNpy } from './ownership.ts';
 import { removeFile } from './write.ts';

@@ -1,13 +1,13 @@
 // A frame's layers, as arrays or as the rows of a PNG. Each is another fill of the spans that were cast once.
 
-import type { Region } from './frame/caster-host.ts';
-import { GridcastError } from '../base/errors.ts';
 import type { Bitmap, Size } from '../base/bitmap.ts';
+import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
+import type { Region } from './frame/caster-host.ts';
 import type { FrameState, Scene } from './model/scene.ts';
+import { copyRows, type Fill, type RowSink, threadRenderer } from './renderer.ts';
 import type { Address } from './wasm/kernels.ts';
 import { Arena, threadMemory } from './wasm/memory.ts';
-import { copyRows, type Fill, type RowSink, threadRenderer } from './renderer.ts';
 
 export interface DrawOptions {
   /** Each pixel becomes a square of this many a side. */

@@ -1,10 +1,10 @@
+import { GridcastError } from '../base/errors.ts';
 import { CasterHost, type Region } from './frame/caster-host.ts';
 import type { FrameContext } from './frame/context.ts';
 import { isSameLens, opticsOf } from './frame/lens.ts';
 import { Ray } from './frame/ray.ts';
 import { SpanStore } from './frame/spans.ts';
 import { SpriteFinder } from './frame/sprites.ts';
-import { GridcastError } from '../base/errors.ts';
 import {
   BAND_ROWS,
   LANES,
@@ -16,8 +16,8 @@ import {
   WORKING_BYTES,
 } from './kernels/layout.ts';
 import { levelOf } from './level/level.ts';
-import { LightCache } from './light/light-map.ts';
 import { SceneStore } from './level/scene-store.ts';
+import { LightCache } from './light/light-map.ts';
 import { movedSprites } from './model/motion.ts';
 import type { Camera, Fog, FrameState, Scene } from './model/scene.ts';
 import type { Address } from './wasm/kernels.ts';

@@ -1,12 +1,12 @@
 // Reads a surface's id back into the terms of the scene.
 
+import { columnAndRow } from '../base/math/cells.ts';
+import { rounded } from '../base/words.ts';
 import { textureOn } from './level/blocks.ts';
 import { levelOf } from './level/level.ts';
 import { BACKGROUND, kindName, PANEL, readSurfaceId, SKY, SPRITE } from './level/surface-id.ts';
-import { columnAndRow } from '../base/math/cells.ts';
 import { type Moment, movedSprites } from './model/motion.ts';
 import { FACES, type Owner, type Scene, type TextureId } from './model/scene.ts';
-import { rounded } from '../base/words.ts';
 
 const BOX_FACES = [...FACES, 'top', 'underside'] as const;
 

@@ -1,18 +1,18 @@
 // Checks a scene's data and builds a Scene from it. Nothing here depends on the file format.
 
 import type { Color } from '../base/bitmap.ts';
+import { given, hasKeys } from '../base/entries.ts';
 import { parseColor } from '../render/model/color.ts';
+import { touchesInvalidTile } from '../render/model/layout.ts';
+import { DEFAULT_CAMERA, type Player, type Scene, type Shot } from '../render/model/scene.ts';
 import { placeLights, sunOf } from './entities/lights.ts';
 import { planSprites } from './entities/sprites.ts';
-import { given, hasKeys } from '../base/entries.ts';
-import { touchesInvalidTile } from '../render/model/layout.ts';
 import { readMap, SPACE, type TypedMap } from './map/map.ts';
 import { checkPassages, type Maze, makeMaze } from './map/maze.ts';
 import { resolveTiles } from './map/tiles.ts';
 import { type EyeOptions, type LoadOptions, withoutCeiling } from './options.ts';
 import { Origins } from './origins.ts';
 import { Problems, SceneError } from './problems.ts';
-import { DEFAULT_CAMERA, type Player, type Scene, type Shot } from '../render/model/scene.ts';
 import { MAZE_DEFAULTS } from './schema/maze.ts';
 import { PATH_DEFAULTS } from './schema/path.ts';
 import {

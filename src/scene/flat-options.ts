@@ -1,9 +1,9 @@
 // The command's camera and level options are flat. Loading takes them nested, as the API does.
 
-import type { LoadOptions } from './options.ts';
-import { CAMERA_KEYS, type Camera } from '../render/model/scene.ts';
 import type { CameraOptions } from '../options/commands.ts';
 import { importOptionsOf } from '../options/importing.ts';
+import { CAMERA_KEYS, type Camera } from '../render/model/scene.ts';
+import type { LoadOptions } from './options.ts';
 
 export function toLoadOptions(options: CameraOptions): LoadOptions {
   const { shot, size, pitch, lookAt, time, seed, ceiling } = options;

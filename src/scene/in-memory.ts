@@ -1,9 +1,9 @@
 // Scene data that a program hands over. It is copied, so that nothing the program does later reaches the scene.
 
-import { GridcastError } from '../base/errors.ts';
 import { type Bitmap, type BitmapInput, bitmapProblem } from '../base/bitmap.ts';
-import { LIMITS } from '../base/limits.ts';
 import { hasKeys } from '../base/entries.ts';
+import { GridcastError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
 import type { Face } from '../render/model/scene.ts';
 import type { SceneInput } from './schema/scene.ts';
 import type { ImageSource, OpenImage } from './source.ts';

@@ -1,7 +1,7 @@
 // Where the parts of a scene were written. A scene does not keep this, since it holds on to the whole file.
 
-import { type Parts, Placer, type Thing, type Tiling } from './entities/placing.ts';
 import { tileIndexAt } from '../render/model/layout.ts';
+import { type Parts, Placer, type Thing, type Tiling } from './entities/placing.ts';
 import type { TypedMap } from './map/map.ts';
 import type { Maze } from './map/maze.ts';
 import type { FullSource, Path, Spot } from './source.ts';

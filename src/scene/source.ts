@@ -1,9 +1,9 @@
+import type { Bitmap, Size } from '../base/bitmap.ts';
+import { hasKeys } from '../base/entries.ts';
 import type { ErrorCode } from '../base/error-codes.ts';
 import type { Place } from '../base/errors.ts';
-import type { Bitmap, Size } from '../base/bitmap.ts';
-import type { PatternName } from './patterns/patterns.ts';
-import { hasKeys } from '../base/entries.ts';
 import type { Remarks } from '../render/model/scene.ts';
+import type { PatternName } from './patterns/patterns.ts';
 
 /** The keys and list indices that lead from the top of a scene to one of its values. */
 export type Path = readonly (string | number)[];

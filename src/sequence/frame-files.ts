@@ -2,13 +2,13 @@
 // runs on a worker while the main thread listens for Ctrl-C.
 
 import { crc32 } from 'node:zlib';
-import type { FrameState } from '../render/model/scene.ts';
 import type { Stamp } from '../formats/png/stamp.ts';
+import type { Job } from '../io/threads/job.ts';
+import { runJob } from '../io/threads/pool.ts';
 import type { Output } from '../outputs/plan.ts';
 import { writeTableStamp } from '../outputs/stamp-table.ts';
 import { type Producer, writeAtomically } from '../outputs/write.ts';
-import type { Job } from '../io/threads/job.ts';
-import { runJob } from '../io/threads/pool.ts';
+import type { FrameState } from '../render/model/scene.ts';
 import { frameFingerprint } from './fingerprint.ts';
 import { type Frames, frameAt, layerMs, stateAfter } from './frames.ts';
 import type { LayerKinds, ViewLayer } from './layers.ts';

@@ -1,15 +1,15 @@
 // What every job renders: a scene and a state for each index. Stills, numbered files and videos differ only in where
 // the pixels go.
 
-import { GridcastError } from '../base/errors.ts';
 import type { Size } from '../base/bitmap.ts';
+import { GridcastError } from '../base/errors.ts';
+import { guessMs } from '../io/threads/pool.ts';
 import { named } from '../options/names.ts';
 import type { Values } from '../options/option.ts';
 import type { FRAME_SERIES } from '../options/table.ts';
-import { type PoseSource, rightView, stateAt } from './poses/source.ts';
 import { scaledSize } from '../render/draw.ts';
 import type { Camera, FrameState, Scene } from '../render/model/scene.ts';
-import { guessMs } from '../io/threads/pool.ts';
+import { type PoseSource, rightView, stateAt } from './poses/source.ts';
 
 /** Plain data, so that it can be sent to other threads. `frameAt` gives the frame at an index. */
 export interface Frames {

@@ -1,14 +1,14 @@
 // One frame on several threads. They draw it in tiles, and the main thread encodes each row of tiles in order, so the
 // file has the same bytes as if one thread had made it.
 
-import type { Region } from '../render/frame/caster-host.ts';
 import type { Size } from '../base/bitmap.ts';
-import { BAND_ROWS } from '../render/kernels/layout.ts';
-import { drawColors, scaledSize, scaling } from '../render/draw.ts';
-import { Arena, threadMemory } from '../render/wasm/memory.ts';
 import { copyBytes } from '../formats/kernel-buffers.ts';
 import { beginPng } from '../formats/png/write.ts';
 import { orderedJob, runInOrder } from '../io/threads/in-order.ts';
+import { drawColors, scaledSize, scaling } from '../render/draw.ts';
+import type { Region } from '../render/frame/caster-host.ts';
+import { BAND_ROWS } from '../render/kernels/layout.ts';
+import { Arena, threadMemory } from '../render/wasm/memory.ts';
 import type { JobOptions } from './frame-files.ts';
 import { type Frames, frameAt, layerMs } from './frames.ts';
 

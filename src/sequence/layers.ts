@@ -2,18 +2,18 @@
 // are handed to it. Their keys, help and formats are in options/layers.ts, and the rest in datasets/layer-kinds.ts.
 
 import type { Size } from '../base/bitmap.ts';
-import type { ByteSink } from '../formats/png/encoder.ts';
-import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import { LIMITS } from '../base/limits.ts';
-import { type DrawOptions, pngSourceOf } from '../render/draw.ts';
-import type { FrameState, Scene } from '../render/model/scene.ts';
-import { peekFile } from '../io/read.ts';
 import { isFlo, isWholeFlo } from '../formats/flo.ts';
 import { isWholeCommentedNpy, LONGEST_NPY_HEADER } from '../formats/npy.ts';
 import { chunkAt } from '../formats/png/chunks.ts';
+import type { ByteSink } from '../formats/png/encoder.ts';
+import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import type { Stamp } from '../formats/png/stamp.ts';
 import { writePng } from '../formats/png/write.ts';
+import { peekFile } from '../io/read.ts';
 import { isNpy, readAnyStamp } from '../outputs/ownership.ts';
+import { type DrawOptions, pngSourceOf } from '../render/draw.ts';
+import type { FrameState, Scene } from '../render/model/scene.ts';
 
 /** Plain data, which crosses threads. Fingerprints hash it as JSON, so the order of its keys counts. */
 export interface Layer {

@@ -1,17 +1,17 @@
 // Turns the `poses` option of the API, or the equivalent flags, into a pose source.
 
+import { quote } from '../base/words.ts';
 import { MOVEMENT, SEQUENCE, TURN } from '../options/table.ts';
+import type { Scene } from '../render/model/scene.ts';
+import { resolveState } from '../scene/view/view.ts';
+import { listPoses } from './pose-files/read.ts';
+import { PoseTable } from './pose-files/table.ts';
 import { orbit } from './poses/orbit.ts';
 import { followPath } from './poses/path.ts';
 import { planRandomPoses, type Variety } from './poses/random.ts';
 import type { PoseSource } from './poses/source.ts';
 import type { Point } from './poses/turn.ts';
 import { planWalk } from './poses/walk/walk.ts';
-import type { Scene } from '../render/model/scene.ts';
-import { resolveState } from '../scene/view/view.ts';
-import { quote } from '../base/words.ts';
-import { listPoses } from './pose-files/read.ts';
-import { PoseTable } from './pose-files/table.ts';
 
 /** Anything that is omitted comes from the scene's own view. */
 export interface ListedPose extends Point {

@@ -2,12 +2,12 @@
 
 import { faultsIn, GridcastError } from '../base/errors.ts';
 import { levelOf } from '../render/level/level.ts';
-import { followPath } from './poses/path.ts';
-import { pathFaults } from './poses/path-check.ts';
-import { threadRenderer } from '../render/renderer.ts';
 import type { FrameState, Scene } from '../render/model/scene.ts';
+import { threadRenderer } from '../render/renderer.ts';
 import { pathStateAt } from '../scene/view/path-tracks.ts';
 import { resolveState } from '../scene/view/view.ts';
+import { followPath } from './poses/path.ts';
+import { pathFaults } from './poses/path-check.ts';
 
 /** The default of `animate`, at which a very long path may have too many frames. */
 const PACE = { fps: 30 };

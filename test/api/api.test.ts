@@ -1,7 +1,5 @@
 // The built package, imported by its own name as a dependent would.
 
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as main from 'gridcast';
 import { createScene, encodePng, GridcastError, loadScene, render } from 'gridcast';
@@ -9,7 +7,7 @@ import * as core from 'gridcast/core';
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { foreignPng, ROOM, ROOT, roomWith, sandbox } from '../cli/sandbox.ts';
+import { foreignPng, ROOM, roomWith, sandbox } from '../cli/sandbox.ts';
 import { expectRefusal, fault } from '../faults.ts';
 import { FLOOR, PLAYER, sheet, tmx, WALLS } from '../importers/tiled-maps.ts';
 
@@ -85,5 +83,3 @@ test('bad input is a GridcastError with its faults', async () => {
   await expectRefusal(() => render(scene, { pose: { x: 4.5 } }), fault('in-wall'));
   await expectRefusal(() => render(scene, { camera: { width: 0 } }), fault('bad-value', 'width'));
 });
-
-const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');

@@ -2,8 +2,8 @@
 
 import { compare, createScene, render, writeSequence } from 'gridcast';
 import { expect, test } from 'vitest';
-import { readerFor } from '../../src/cli/values.ts';
 import { schemaFor } from '../../src/api/schemas.ts';
+import { readerFor } from '../../src/cli/values.ts';
 import { COMMAND_OPTIONS } from '../../src/options/commands.ts';
 import { ROOM, sandbox } from '../cli/sandbox.ts';
 import { expectFaults, fault, refusalOf } from '../faults.ts';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { fault, worded } from '../faults.ts';
+import { sweep } from '../sweep.ts';
 import { makeCase } from '../tools/fit/cases.ts';
 import { castTextbook } from '../tools/fit/textbook.ts';
-import { sweep } from '../sweep.ts';
 import { expectFailure, ROOM, ROOT, sandbox } from './sandbox.ts';
 
 const SIZE = { width: 320, height: 200 };

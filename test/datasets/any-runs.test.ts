@@ -1,9 +1,9 @@
 // Whatever runs come one after another, one that succeeds leaves only files that it would write itself.
 
 import { expect, test } from 'vitest';
-import { GridcastError } from '../../src/base/errors.ts';
 import { createScene } from '../../src/api/index.ts';
 import { writeSequence } from '../../src/api/write-sequence.ts';
+import { GridcastError } from '../../src/base/errors.ts';
 import { isRecord, ROOM, sandbox } from '../cli/sandbox.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { sweep } from '../sweep.ts';

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { refuseDeepFrames } from '../../src/datasets/depth-fit.ts';
+import { pngBytes } from '../../src/formats/png/write.ts';
 import { drawDepths, pngSourceOf } from '../../src/render/draw.ts';
 import { Renderer } from '../../src/render/renderer.ts';
-import { pngBytes } from '../../src/formats/png/write.ts';
-import { refuseDeepFrames } from '../../src/datasets/depth-fit.ts';
 import { expectFaults, fault } from '../faults.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { panels, sky, sprites } from '../reference/random-features.ts';

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { labelsOf } from '../../src/datasets/truth/labels.ts';
-import { resolveState } from '../../src/scene/view/view.ts';
-import { readAnyStamp } from '../../src/outputs/ownership.ts';
-import { loadScene } from '../../src/loading/load.ts';
 import { LAYER_KINDS } from '../../src/datasets/layer-kinds.ts';
+import { labelsOf } from '../../src/datasets/truth/labels.ts';
+import { loadScene } from '../../src/loading/load.ts';
+import { readAnyStamp } from '../../src/outputs/ownership.ts';
+import { resolveState } from '../../src/scene/view/view.ts';
 import { isWhole } from '../../src/sequence/layers.ts';
 import { sandbox, shippedScenes } from '../cli/sandbox.ts';
 import { expectFaults, thrownBy, worded } from '../faults.ts';

@@ -2,10 +2,10 @@ import { inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
+import { encodePng } from '../../src/api/index.ts';
 import { randomStream } from '../../src/base/math/random.ts';
 import { pixelChunks } from '../../src/formats/png/chunks.ts';
 import { pngBytes, pngSourceOfPixels } from '../../src/formats/png/write.ts';
-import { encodePng } from '../../src/api/index.ts';
 import { expectFaults, thrownBy, worded } from '../faults.ts';
 import { sweep } from '../sweep.ts';
 

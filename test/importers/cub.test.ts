@@ -5,8 +5,8 @@ import { render } from '../../src/api/index.ts';
 import { loadScene } from '../../src/loading/load.ts';
 import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
-import { sweep } from '../sweep.ts';
 import { colorOf, expectSceneFaults, failure, rowsOf, tileOf, write } from '../scene/helpers.ts';
+import { sweep } from '../sweep.ts';
 
 /** An image of one pixel, told by its red. */
 const image = (red) => `P3 1 1 255 ${red} 0 0\n`;

@@ -6,8 +6,17 @@ import { render } from '../../src/api/index.ts';
 import { createScene, loadScene } from '../../src/loading/load.ts';
 import { expectFaults, fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate, mutateBytes } from '../mutate.ts';
+import {
+  colorOf,
+  expectSceneFaults,
+  failure,
+  PLAYER,
+  rowsOf,
+  tileOf,
+  write,
+  yaml,
+} from '../scene/helpers.ts';
 import { sweep } from '../sweep.ts';
-import { colorOf, expectSceneFaults, failure, PLAYER, rowsOf, tileOf, write, yaml } from '../scene/helpers.ts';
 
 const ROWS = ['11111', '10001', '10021', '11111'];
 const lines = (make, between = ',') => ROWS.map((row) => make([...row].join(between))).join('\n');

@@ -8,8 +8,8 @@ import { sandbox } from '../cli/sandbox.ts';
 import { worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
 import { Dice, seeds } from '../reference/dice.ts';
-import { sweep } from '../sweep.ts';
 import { expectSceneFaults, write } from '../scene/helpers.ts';
+import { sweep } from '../sweep.ts';
 import { entity, entityLayer, intGrid, ldtk, tileLayer, tilesOf } from './ldtk-levels.ts';
 import {
   FLOOR,

@@ -7,8 +7,8 @@ import { exportScene } from '../../src/loading/export.ts';
 import { loadScene } from '../../src/loading/load.ts';
 import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
-import { sweep } from '../sweep.ts';
 import { expectSceneFaults, failure, rowsOf, write, yaml } from '../scene/helpers.ts';
+import { sweep } from '../sweep.ts';
 
 /** Four tiles of 2×2 in a row, with the reds 10, 20, 30 and 40. The last is half see-through. */
 function sheet() {

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { loadScene, render } from '../../src/api/index.ts';
 import { fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutate } from '../mutate.ts';
-import { sweep } from '../sweep.ts';
 import { expectSceneFaults, rowsOf, tileOf, write } from '../scene/helpers.ts';
+import { sweep } from '../sweep.ts';
 
 /** Two tiles of 2×2 in a margin of 1, whose reds are 1 to 4 and 5 to 8. */
 const sheet = new PNG({ width: 7, height: 4 });

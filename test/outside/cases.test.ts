@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
+import { loadScene } from '../../src/loading/load.ts';
 import { drawColors } from '../../src/render/draw.ts';
 import { resolveState } from '../../src/scene/view/view.ts';
-import { loadScene } from '../../src/loading/load.ts';
 import { expectRight, PAINTERS } from '../render/painters.ts';
 
 const CASES = [

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { openImage } from '../../src/formats/decode.ts';
-import { scratchFolder } from '../io/scratch.ts';
 import { FORMS, xpm } from '../formats/xpm-forms.ts';
+import { scratchFolder } from '../io/scratch.ts';
 
 const CUB = fileURLToPath(new URL('../../../shared/inputs/cub', import.meta.url));
 const REAL = readdirSync(CUB, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.xpm'));

@@ -1,8 +1,8 @@
 // Holds every pixel of a frame to "How exact" in docs/picture.md. No share of wrong pixels is allowed.
 
 import type { Bitmap } from '../../src/base/bitmap.ts';
-import { type Surface, surfaceOf } from '../../src/render/surface.ts';
 import type { FrameState, Scene } from '../../src/render/model/scene.ts';
+import { type Surface, surfaceOf } from '../../src/render/surface.ts';
 import { meanOf, type Sight, type Stop, samplesOf, type Tracer } from './tracer.ts';
 
 const LEVELS = 2;

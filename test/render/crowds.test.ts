@@ -1,9 +1,9 @@
 // Panels and sprites in great numbers, and far from the eye.
 
 import { describe, expect, test } from 'vitest';
-import { BAND_ROWS } from '../../src/render/kernels/layout.ts';
 import { LIMITS } from '../../src/base/limits.ts';
 import { drawSurfaceIds } from '../../src/render/draw.ts';
+import { BAND_ROWS } from '../../src/render/kernels/layout.ts';
 import { LENSES } from '../../src/render/model/scene.ts';
 import { Dice } from '../reference/dice.ts';
 import { graph, inFarCorner, paint, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';

@@ -1,10 +1,10 @@
 // Panels stop light. Each expected value here is worked out from docs/light.md, with no tracer.
 
 import { describe, expect, test } from 'vitest';
-import { levelOf } from '../../src/render/level/level.ts';
-import { LightCache } from '../../src/render/light/light-map.ts';
-import { GROUND, TOP } from '../../src/render/level/surface-id.ts';
 import { drawColors } from '../../src/render/draw.ts';
+import { levelOf } from '../../src/render/level/level.ts';
+import { GROUND, TOP } from '../../src/render/level/surface-id.ts';
+import { LightCache } from '../../src/render/light/light-map.ts';
 import { threadMemory } from '../../src/render/wasm/memory.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { pixelAt } from '../reference/judge.ts';

@@ -3,8 +3,8 @@
 import { PNG } from 'pngjs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { drawingChangesSince, drawingVersion } from '../../src/render/revisions.ts';
 import { loadScene } from '../../src/loading/load.ts';
+import { drawingChangesSince, drawingVersion } from '../../src/render/revisions.ts';
 import { foreignPng, ROOM, sandbox } from '../cli/sandbox.ts';
 import { FILES } from '../tools/review/levels.ts';
 

@@ -1,16 +1,10 @@
 import { inflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { labelsOf } from '../../src/datasets/truth/labels.ts';
 import { drawLabels } from '../../src/datasets/truth/draw.ts';
-import {
-  depthLevel,
-  drawColors,
-  drawDepths,
-  drawSurfaceIds,
-  pngSourceOf,
-} from '../../src/render/draw.ts';
+import { labelsOf } from '../../src/datasets/truth/labels.ts';
 import { pixelChunks } from '../../src/formats/png/chunks.ts';
 import { pngBytes } from '../../src/formats/png/write.ts';
+import { depthLevel, drawColors, drawDepths, drawSurfaceIds, pngSourceOf } from '../../src/render/draw.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { randomView, VIEWS } from '../reference/random-view.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { MIB } from '../../src/base/limits.ts';
 import { copyRows, Renderer } from '../../src/render/renderer.ts';
-import { resolveState } from '../../src/scene/view/view.ts';
 import { threadMemory } from '../../src/render/wasm/memory.ts';
+import { resolveState } from '../../src/scene/view/view.ts';
 import { room } from '../scene/helpers.ts';
 import { sweep } from '../sweep.ts';
 

@@ -1,9 +1,9 @@
 // The renderer's caches: what they drop comes back the same, and memory stays flat.
 
 import { afterEach, expect, test, vi } from 'vitest';
+import { createScene, loadScene } from '../../src/loading/load.ts';
 import { SceneStore } from '../../src/render/level/scene-store.ts';
 import { resolveState } from '../../src/scene/view/view.ts';
-import { createScene, loadScene } from '../../src/loading/load.ts';
 import { Dice } from '../reference/dice.ts';
 import { randomPicture } from '../reference/random-scene.ts';
 import { sweep } from '../sweep.ts';

@@ -2,8 +2,8 @@
 
 import { describe, expect, test } from 'vitest';
 import { drawDepths, drawSurfaceIds } from '../../src/render/draw.ts';
-import { surfaceOf } from '../../src/render/surface.ts';
 import { LENSES } from '../../src/render/model/scene.ts';
+import { surfaceOf } from '../../src/render/surface.ts';
 import { pixelAt } from '../reference/judge.ts';
 import { graph, paint, panelOf, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
 import { PAINTERS } from './painters.ts';

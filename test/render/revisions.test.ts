@@ -4,10 +4,10 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { drawClasses, drawFlow, drawLabels, drawNormals } from '../../src/datasets/truth/draw.ts';
+import { loadScene } from '../../src/loading/load.ts';
 import { drawColors, drawDepths } from '../../src/render/draw.ts';
 import { drawingVersion } from '../../src/render/revisions.ts';
 import { resolveState } from '../../src/scene/view/view.ts';
-import { loadScene } from '../../src/loading/load.ts';
 
 /** Never change an entry. If a picture is meant to change, add a revision that affects its scene, and an entry for that. */
 const KNOWN = {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { drawColors, drawDepths, pngSourceOf } from '../../src/render/draw.ts';
-import { resolveState } from '../../src/scene/view/view.ts';
 import { pngBytes } from '../../src/formats/png/write.ts';
 import { loadScene } from '../../src/loading/load.ts';
+import { drawColors, drawDepths, pngSourceOf } from '../../src/render/draw.ts';
+import { resolveState } from '../../src/scene/view/view.ts';
 
 const scene = await loadScene('scenes/minimal.json');
 const view = resolveState(scene, { camera: { samples: 2 } });

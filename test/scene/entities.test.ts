@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { resolveState } from '../../src/scene/view/view.ts';
 import { createScene, loadScene } from '../../src/loading/load.ts';
+import { resolveState } from '../../src/scene/view/view.ts';
 import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 import { colorOf, expectSceneFaults, png, ROOM, room, tileOf, write, YAML_ROOM, yaml } from './helpers.ts';
 

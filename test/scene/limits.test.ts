@@ -3,8 +3,8 @@
 import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { levelOf } from '../../src/render/level/level.ts';
 import { LIMITS } from '../../src/base/limits.ts';
+import { levelOf } from '../../src/render/level/level.ts';
 import { expectFaults, fault, faultsOf, thrownBy, worded } from '../faults.ts';
 import { expectSceneFaults, failure, json, png, ROOM, room, YAML_ROOM, yaml } from './helpers.ts';
 

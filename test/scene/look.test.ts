@@ -2,8 +2,8 @@
 
 import { expect, test } from 'vitest';
 import { mapCells } from '../../src/api/moving.ts';
-import { resolveState } from '../../src/scene/view/view.ts';
 import { createScene } from '../../src/loading/load.ts';
+import { resolveState } from '../../src/scene/view/view.ts';
 import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 import { expectSceneFaults, png, ROOM, room, tileOf, YAML_ROOM, yaml } from './helpers.ts';
 

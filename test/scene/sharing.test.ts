@@ -8,8 +8,8 @@ import { render } from '../../src/api/core.ts';
 import { createScene } from '../../src/loading/load.ts';
 import { sceneFingerprint } from '../../src/sequence/fingerprint.ts';
 import { fault, worded } from '../faults.ts';
-import { expectSceneFaults, png, ROOM, room, tileOf, write } from './helpers.ts';
 import { FLOOR, PLAYER, sheet, tmx } from '../importers/tiled-maps.ts';
+import { expectSceneFaults, png, ROOM, room, tileOf, write } from './helpers.ts';
 
 const bitmapOf = (scene) => scene.textures[tileOf(scene, '.').floor].picture.bitmap;
 const ppm = (side, level) =>

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { followPath } from '../../src/sequence/poses/path.ts';
+import { createScene } from '../../src/loading/load.ts';
 import { pathStateAt } from '../../src/scene/view/path-tracks.ts';
 import { resolveState } from '../../src/scene/view/view.ts';
-import { createScene } from '../../src/loading/load.ts';
+import { followPath } from '../../src/sequence/poses/path.ts';
 import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../faults.ts';
 
 const withShots = (shots, keys = {}) =>

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sceneJsonSchema } from '../../src/scene/schema/json-schema.ts';
 import { loadScene, SceneError } from '../../src/loading/load.ts';
+import { sceneJsonSchema } from '../../src/scene/schema/json-schema.ts';
 import { fault, worded } from '../faults.ts';
 import { sweep } from '../sweep.ts';
 import {

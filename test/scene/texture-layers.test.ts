@@ -4,9 +4,19 @@ import { describe, expect, test } from 'vitest';
 import { createScene, loadScene, render } from '../../src/api/index.ts';
 import { sandbox } from '../cli/sandbox.ts';
 import { expectRefusal, fault, worded } from '../faults.ts';
-import { expectSceneFaults, write } from './helpers.ts';
 import { BLENDED, ROOM, seeThroughSheet } from '../importers/tiled-blends.ts';
-import { layer, objects, PLAYER, properties, rectangle, ring, spot, tileObject, tmx } from '../importers/tiled-maps.ts';
+import {
+  layer,
+  objects,
+  PLAYER,
+  properties,
+  rectangle,
+  ring,
+  spot,
+  tileObject,
+  tmx,
+} from '../importers/tiled-maps.ts';
+import { expectSceneFaults, write } from './helpers.ts';
 
 const row = (...pixels) => ({ width: pixels.length, height: 1, data: Uint8Array.from(pixels.flat()) });
 const withFloor = (floor, textures = {}) =>

@@ -3,12 +3,12 @@
 import { expect, test } from 'vitest';
 import { render, renderDepth, renderLabels } from '../../src/api/frames.ts';
 import { findRoute } from '../../src/api/moving.ts';
+import { createScene } from '../../src/loading/load.ts';
+import { movedSprites } from '../../src/render/model/motion.ts';
+import { describeSurface } from '../../src/render/surface.ts';
+import { resolveState, withView } from '../../src/scene/view/view.ts';
 import { drawMap } from '../../src/tools/inspect/map/map.ts';
 import { probePixel } from '../../src/tools/inspect/probe.ts';
-import { describeSurface } from '../../src/render/surface.ts';
-import { movedSprites } from '../../src/render/model/motion.ts';
-import { resolveState, withView } from '../../src/scene/view/view.ts';
-import { createScene } from '../../src/loading/load.ts';
 import { fault, worded } from '../faults.ts';
 import { expectSceneFaults, room, YAML_ROOM, yaml } from './helpers.ts';
 

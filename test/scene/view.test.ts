@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { loadScene } from '../../src/loading/load.ts';
 import { eyeProblem } from '../../src/scene/view/eye.ts';
 import { resolveState } from '../../src/scene/view/view.ts';
-import { loadScene } from '../../src/loading/load.ts';
 import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 import { expectSceneFaults, room, write } from './helpers.ts';
 

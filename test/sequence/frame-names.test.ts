@@ -1,12 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import {
-  digitsReader,
-  frameFile,
-  frameNames,
-  namesOverlap,
-} from '../../src/sequence/series/frame-names.ts';
+import { digitsReader, frameFile, frameNames, namesOverlap } from '../../src/sequence/series/frame-names.ts';
 import { expectFaults, fault, thrownBy, worded } from '../faults.ts';
 
 test.each([

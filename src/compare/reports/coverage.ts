@@ -1,9 +1,9 @@
 // The HTML report's coverage section: for each scene, its percentage, a map of the unseen parts, and the shots to add.
 
 import { LIMITS } from '../../base/limits.ts';
-import { describeSurface } from '../../render/surface.ts';
 import { counted, grouped } from '../../base/words.ts';
 import { readRegularFile } from '../../io/read.ts';
+import { describeSurface } from '../../render/surface.ts';
 import {
   coverageAdvice,
   describeShares,

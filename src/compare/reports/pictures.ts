@@ -1,11 +1,11 @@
 // The images in the HTML report. Each is a base64 PNG in a text block, which the browser decodes only when it is shown.
 
 import { statSync } from 'node:fs';
-import { PNG_SIGNATURE } from '../../formats/png/encoder.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { FRAMING_BYTES, readableChunks } from '../../formats/png/chunks.ts';
+import { PNG_SIGNATURE } from '../../formats/png/encoder.ts';
 import { readRegularFile } from '../../io/read.ts';
 import { explainingFailure } from '../../io/system-error.ts';
-import { FRAMING_BYTES, readableChunks } from '../../formats/png/chunks.ts';
 import type { Outcome, WorldChange } from '../results.ts';
 import { pictureId, SIDES, type Side } from './page/names.ts';
 

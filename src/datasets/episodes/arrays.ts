@@ -1,21 +1,21 @@
 // The arrays in an episode's file, and how they are filled. Each frame is rendered once, and the arrays are written
 // in pieces of a fixed size, so memory does not grow with the length of the episode.
 
-import type { ByteSink } from '../../formats/png/encoder.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { type ArrayShape, writeNpz } from '../../formats/npz.ts';
+import type { ByteSink } from '../../formats/png/encoder.ts';
+import type { Stamp } from '../../formats/png/stamp.ts';
+import type { FileSink } from '../../io/descriptor.ts';
 import type { LayerKey } from '../../options/layers.ts';
-import { ACTIONS } from './agent.ts';
-import type { Step } from './episode.ts';
-import { cameraToWorld, intrinsicsOf } from '../../sequence/poses/pinhole.ts';
 import { pngSourceOf } from '../../render/draw.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
 import type { Address } from '../../render/wasm/kernels.ts';
 import { Arena, threadMemory } from '../../render/wasm/memory.ts';
-import type { FileSink } from '../../io/descriptor.ts';
-import { type ArrayShape, writeNpz } from '../../formats/npz.ts';
-import type { Stamp } from '../../formats/png/stamp.ts';
-import { GROUND_TRUTH } from '../layer-kinds.ts';
 import { shapeOf } from '../../sequence/layers.ts';
+import { cameraToWorld, intrinsicsOf } from '../../sequence/poses/pinhole.ts';
+import { GROUND_TRUTH } from '../layer-kinds.ts';
+import { ACTIONS } from './agent.ts';
+import type { Step } from './episode.ts';
 import type { Episode, EpisodeSet } from './set.ts';
 
 /** Each NumPy dtype, with its code in a .npy header and its typed array. */

@@ -2,12 +2,12 @@
 
 import { GridcastError } from '../../base/errors.ts';
 import { readAnyStamp } from '../../outputs/ownership.ts';
-import { describeChanges, type Provenance } from '../provenance.ts';
 import { type FingerprintFields, fieldsOf } from '../../sequence/fingerprint.ts';
 import { indicesOf } from '../../sequence/frames.ts';
 import { frameFile } from '../../sequence/series/frame-names.ts';
 import { naming, otherFiles } from '../../sequence/series/mismatches.ts';
 import type { Numbered } from '../../sequence/series/series.ts';
+import { describeChanges, type Provenance } from '../provenance.ts';
 import { type EpisodeWork, setFingerprint, VERSION_0_2_0 } from './job.ts';
 
 export type StoredSet = FingerprintFields & { readonly file: string };

@@ -1,13 +1,13 @@
 // The job that writes each episode to its file.
 
-import { drawingVersion, LATEST_DRAWING_VERSION } from '../../render/revisions.ts';
+import type { Job } from '../../io/threads/job.ts';
 import { type Producer, writeAtomically } from '../../outputs/write.ts';
+import { drawingVersion, LATEST_DRAWING_VERSION } from '../../render/revisions.ts';
 import { digestData, joinFields } from '../../sequence/fingerprint.ts';
 import type { Part } from '../../sequence/frames.ts';
 import { flawOf } from '../../sequence/series/flaws.ts';
 import { type FrameNames, frameFile } from '../../sequence/series/frame-names.ts';
 import { tagOf } from '../../sequence/series/series.ts';
-import type { Job } from '../../io/threads/job.ts';
 import { episodeWriter } from './arrays.ts';
 import { type EpisodeSet, episodeMaker } from './set.ts';
 import type { Worlds } from './worlds.ts';

@@ -1,18 +1,18 @@
 // episodes.json, which describes a whole set, so every part writes the same bytes.
 
 import { basename, join } from 'node:path';
-import { classesOf } from '../truth/classes.ts';
 import { MIB } from '../../base/limits.ts';
-import { LAYER_KEYS } from '../../options/layers.ts';
-import { ACTIONS, STEP_DEGREES, STEP_TILES, STEPS_A_SECOND } from './agent.ts';
-import { describeTile } from '../../sequence/poses/walk/cell.ts';
-import { WALKER_RADIUS } from '../../sequence/poses/walk/step.ts';
 import { attempt } from '../../io/identity.ts';
 import { readRegularFile } from '../../io/read.ts';
+import { LAYER_KEYS } from '../../options/layers.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
+import { describeTile } from '../../sequence/poses/walk/cell.ts';
+import { WALKER_RADIUS } from '../../sequence/poses/walk/step.ts';
+import { type FrameNames, framePattern } from '../../sequence/series/frame-names.ts';
 import { cameraSettings, type Provenance, typed } from '../provenance.ts';
 import { writeJson } from '../sidecars.ts';
-import { type FrameNames, framePattern } from '../../sequence/series/frame-names.ts';
+import { classesOf } from '../truth/classes.ts';
+import { ACTIONS, STEP_DEGREES, STEP_TILES, STEPS_A_SECOND } from './agent.ts';
 import { planArrays } from './arrays.ts';
 import type { EpisodeWork } from './job.ts';
 import type { EpisodeSet } from './set.ts';

@@ -1,21 +1,15 @@
 // A set of episodes, as plain data from which any thread can generate any episode.
 
-import { GridcastError } from '../../base/errors.ts';
 import type { Size } from '../../base/bitmap.ts';
-import { levelOf } from '../../render/level/level.ts';
+import { GridcastError } from '../../base/errors.ts';
 import type { LayerKey } from '../../options/layers.ts';
-import {
-  type EpisodeRules,
-  episodeSeed,
-  episodeSteps,
-  type Policy,
-  type Step,
-} from './episode.ts';
-import { planRandomPoses, type RandomPoses, type Variety } from '../../sequence/poses/random.ts';
 import { scaledSize } from '../../render/draw.ts';
+import { levelOf } from '../../render/level/level.ts';
 import { groundAt } from '../../render/model/layout.ts';
-import type { LoadOptions } from '../../scene/options.ts';
 import type { Camera, Scene } from '../../render/model/scene.ts';
+import type { LoadOptions } from '../../scene/options.ts';
+import { planRandomPoses, type RandomPoses, type Variety } from '../../sequence/poses/random.ts';
+import { type EpisodeRules, episodeSeed, episodeSteps, type Policy, type Step } from './episode.ts';
 import { loadWorlds, startStateOf, type Worlds, worldMaker } from './worlds.ts';
 
 export interface EpisodeSet {

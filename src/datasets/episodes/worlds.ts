@@ -1,16 +1,16 @@
 // A world is the scene as generated from one seed. The scene file is read and its images are decoded only once. After
 // that, any thread can build any world without reading a file.
 
-import { GridcastError } from '../../base/errors.ts';
 import type { Bitmap, Size } from '../../base/bitmap.ts';
-import type { PatternName } from '../../scene/patterns/patterns.ts';
+import { GridcastError } from '../../base/errors.ts';
+import { readSource } from '../../loading/load.ts';
+import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { assembleScene } from '../../scene/assemble.ts';
 import type { LoadOptions } from '../../scene/options.ts';
+import type { PatternName } from '../../scene/patterns/patterns.ts';
 import { Problems } from '../../scene/problems.ts';
-import type { FrameState, Scene } from '../../render/model/scene.ts';
 import type { FullSource, ImageSource } from '../../scene/source.ts';
 import { proposeState, type ViewOverrides } from '../../scene/view/view.ts';
-import { readSource } from '../../loading/load.ts';
 
 /** Plain data, since it crosses threads. */
 export interface Worlds {

@@ -2,9 +2,6 @@
 
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { discard } from '../../outputs/temporary.ts';
-import { GROUND_TRUTH } from '../layer-kinds.ts';
-import { manifestFileFor, manifestOutput, readManifest } from '../manifest.ts';
-import { describeChanges, hashed, type Provenance, SCENE, typed } from '../provenance.ts';
 import { fieldsOf } from '../../sequence/fingerprint.ts';
 import { runCounting } from '../../sequence/frame-files.ts';
 import { choosePart, drawingMs } from '../../sequence/frames.ts';
@@ -17,6 +14,9 @@ import {
 } from '../../sequence/series/run.ts';
 import { type Numbered, tagOf } from '../../sequence/series/series.ts';
 import { sidecarFlaw, verifySeries } from '../../sequence/series/verify.ts';
+import { GROUND_TRUTH } from '../layer-kinds.ts';
+import { manifestFileFor, manifestOutput, readManifest } from '../manifest.ts';
+import { describeChanges, hashed, type Provenance, SCENE, typed } from '../provenance.ts';
 import { commandOf, type Flags } from './command.ts';
 import { hasOldSeeds, oldSeedsError, refuseReplacing, storedSets } from './continuing.ts';
 import {

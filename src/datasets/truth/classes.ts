@@ -1,9 +1,7 @@
 // Numbers a scene's surfaces by what they are. The numbers come from names alone, so every world of a scene shares them.
 
 import { GridcastError } from '../../base/errors.ts';
-import type { Scene, SpriteKind, TextureId } from '../../render/model/scene.ts';
 import { textureOn } from '../../render/level/blocks.ts';
-import { MOST_LABELS } from './labels.ts';
 import { levelOf } from '../../render/level/level.ts';
 import {
   BACKGROUND,
@@ -19,6 +17,8 @@ import {
   TOP,
   UNDERSIDE,
 } from '../../render/level/surface-id.ts';
+import type { Scene, SpriteKind, TextureId } from '../../render/model/scene.ts';
+import { MOST_LABELS } from './labels.ts';
 
 export interface Classes {
   /** Entry n is the name of class n. Class 0 is the background. */

@@ -1,11 +1,11 @@
 // The layers that say what a frame shows: labels, classes, normals and flow.
 
-import { classesOf } from './classes.ts';
-import { labelsOf } from './labels.ts';
+import { drawNumbers } from '../../render/draw.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
+import { classesOf } from './classes.ts';
 import { type Flow, fillFlow } from './flow.ts';
 import { fillNormals, geometryOf } from './geometry.ts';
-import { drawNumbers } from '../../render/draw.ts';
+import { labelsOf } from './labels.ts';
 
 /** Each pixel's index in the scene's legend. */
 export function drawLabels(scene: Scene, state: FrameState, into?: Uint16Array): Uint16Array {

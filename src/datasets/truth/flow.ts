@@ -1,10 +1,10 @@
 // Optical flow. Each pixel's point is carried along with its surface, and then projected into the next frame.
 
+import { length } from '../../base/math/trig.ts';
 import { columnTowards, NUDGE_RIGHT } from '../../render/frame/lens.ts';
 import { openingOf, type PlacedPanel, runsAlongY } from '../../render/level/blocks.ts';
 import { levelOf } from '../../render/level/level.ts';
 import { BACKGROUND, PANEL, readSurfaceId, SKY, SPRITE } from '../../render/level/surface-id.ts';
-import { length } from '../../base/math/trig.ts';
 import type { Sprite } from '../../render/model/scene.ts';
 import type { Geometry } from './geometry.ts';
 

@@ -1,9 +1,9 @@
 // A frame as geometry: the surface that each pixel shows, how far away it is, and the way that it faces.
 
+import { length } from '../../base/math/trig.ts';
 import { isSameLens, type Optics, opticsOf } from '../../render/frame/lens.ts';
 import { Ray } from '../../render/frame/ray.ts';
 import { BACKGROUND, readSurfaceId, SKY, SPRITE } from '../../render/level/surface-id.ts';
-import { length } from '../../base/math/trig.ts';
 import { movedSprites } from '../../render/model/motion.ts';
 import type { FrameState, Scene, Sprite } from '../../render/model/scene.ts';
 import { copyRows, type Fill, threadRenderer } from '../../render/renderer.ts';

@@ -1,10 +1,10 @@
 // Numbers a scene's surfaces: 0 for the background, then each kind with each of its textures, then each sprite.
 
 import { GridcastError } from '../../base/errors.ts';
-import type { Scene, TextureId } from '../../render/model/scene.ts';
 import { type Block, textureOn } from '../../render/level/blocks.ts';
 import { levelOf } from '../../render/level/level.ts';
 import { BACKGROUND, kindName, readSurfaceId, SKY, SPRITE } from '../../render/level/surface-id.ts';
+import type { Scene, TextureId } from '../../render/model/scene.ts';
 
 export const MOST_LABELS = 0xffff;
 

@@ -2,8 +2,8 @@
 
 import { PANEL, readSurfaceId, SPRITE } from '../../render/level/surface-id.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
-import { geometryOf } from './geometry.ts';
 import { threadRenderer } from '../../render/renderer.ts';
+import { geometryOf } from './geometry.ts';
 
 export interface SeenObject {
   /** Of its surface. */

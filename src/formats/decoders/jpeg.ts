@@ -1,6 +1,6 @@
 import type { Bitmap, Size } from '../../base/bitmap.ts';
-import { type Orientation, orient, readOrientation, shownSize } from '../../base/orientation.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { type Orientation, orient, readOrientation, shownSize } from '../../base/orientation.ts';
 import { CUT_SHORT, type ImageFormat, sizeMismatch, UNDECODABLE, UnsupportedFeature } from './format.ts';
 
 export const JPEG: ImageFormat = {

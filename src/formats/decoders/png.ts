@@ -4,7 +4,6 @@
 import { promisify } from 'node:util';
 import { constants, inflateRaw, inflateRawSync } from 'node:zlib';
 import type { Raster, Size } from '../../base/bitmap.ts';
-import { PNG_SIGNATURE } from '../png/encoder.ts';
 import { MIB } from '../../base/limits.ts';
 import { errorCode } from '../../io/system-error.ts';
 import { copyBytes, withKernelBuffers } from '../kernel-buffers.ts';
@@ -16,6 +15,7 @@ import {
   pixelChunks,
   readableChunks,
 } from '../png/chunks.ts';
+import { PNG_SIGNATURE } from '../png/encoder.ts';
 import { type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 
 export const PNG: ImageFormat = {

@@ -1,5 +1,5 @@
-import { GridcastError } from '../../base/errors.ts';
 import type { Raster, Size } from '../../base/bitmap.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { CUT_SHORT, type ImageFormat, sizeMismatch, UnsupportedFeature } from './format.ts';
 
 export const PPM: ImageFormat = {

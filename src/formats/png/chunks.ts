@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
-import { PNG_SIGNATURE } from './encoder.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { CUT_SHORT, UnsupportedFeature } from '../decoders/format.ts';
+import { PNG_SIGNATURE } from './encoder.ts';
 
 /** A chunk's length, type and checksum. */
 export const FRAMING_BYTES = 12;

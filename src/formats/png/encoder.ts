@@ -1,6 +1,9 @@
 // Writes PNG files, with no filter. The compression is ours, because zlib is several times slower on cast frames and
 // gives other bytes on other CPUs.
 
+import type { Bitmap, Size } from '../../base/bitmap.ts';
+import { LIMITS } from '../../base/limits.ts';
+import type { PngSource } from '../../render/draw.ts';
 import {
   CODER_BYTES,
   MATCHER_BYTES,
@@ -9,11 +12,8 @@ import {
   TOKEN_BYTES,
   WINDOW_BYTES,
 } from '../../render/kernels/layout.ts';
-import { LIMITS } from '../../base/limits.ts';
-import type { PngSource } from '../../render/draw.ts';
 import type { Address } from '../../render/wasm/kernels.ts';
 import { Arena, type Memory, threadMemory } from '../../render/wasm/memory.ts';
-import type { Bitmap, Size } from '../../base/bitmap.ts';
 
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 

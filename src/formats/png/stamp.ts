@@ -1,6 +1,6 @@
-import { PNG_SIGNATURE, STAMP_CHUNK } from './encoder.ts';
 import { peekFile } from '../../io/read.ts';
 import { chunkAt, PNG_HEADER_BYTES } from './chunks.ts';
+import { PNG_SIGNATURE, STAMP_CHUNK } from './encoder.ts';
 
 const ROLES = ['still', 'frame', 'episode', 'golden', 'diff', 'folder diff'] as const;
 /** Room for a golden's path to its scene, and the name of its shot. */

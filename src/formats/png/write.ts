@@ -2,8 +2,8 @@
 
 import { crc32 } from 'node:zlib';
 import type { Bitmap, Size } from '../../base/bitmap.ts';
-import { type ByteSink, type OpenPng, PngEncoder } from './encoder.ts';
 import type { PngSource } from '../../render/draw.ts';
+import { type ByteSink, type OpenPng, PngEncoder } from './encoder.ts';
 import { encodeStamp, type Stamp } from './stamp.ts';
 
 let current: PngEncoder | undefined;

@@ -1,15 +1,15 @@
 // cub3D scenes, the format of the 42 schools' raycaster project.
 
 import { dirname } from 'node:path';
+import { given } from '../../base/entries.ts';
 import type { Place } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { quote } from '../../base/words.ts';
 import type { ImportOptions, Treatment } from '../../options/importing.ts';
-import { given } from '../../base/entries.ts';
 import { SceneError } from '../../scene/problems.ts';
 import type { TileInput } from '../../scene/schema/scene.ts';
 import type { SceneSource, Spot } from '../../scene/source.ts';
 import type { ViewOverrides } from '../../scene/view/view.ts';
-import { quote } from '../../base/words.ts';
 import { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart, longestView, type Start } from '../start.ts';

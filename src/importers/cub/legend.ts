@@ -1,8 +1,8 @@
 // The meaning of each setting and map letter, which comes from the format, from --treat or from a guess.
 
+import { quote } from '../../base/words.ts';
 import type { Treatment } from '../../options/importing.ts';
 import type { SymbolMap } from '../../scene/map/map.ts';
-import { quote } from '../../base/words.ts';
 import type { ImportLog, Unknown } from '../log.ts';
 import { countSymbols, suggestSymbols } from '../symbols.ts';
 import type { LetterGrid } from './cells.ts';

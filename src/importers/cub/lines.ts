@@ -2,8 +2,8 @@
 
 import { type Fault, GridcastError, type Place } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { Treatment } from '../../options/importing.ts';
 import { quote } from '../../base/words.ts';
+import type { Treatment } from '../../options/importing.ts';
 import type { ImportLog } from '../log.ts';
 
 type Treatments = ReadonlyMap<string, Treatment>;

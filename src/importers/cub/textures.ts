@@ -1,15 +1,15 @@
 // The values of settings: colours, and paths of textures.
 
 import { basename, dirname, isAbsolute, parse, relative, resolve, sep } from 'node:path';
-import { GridcastError } from '../../base/errors.ts';
 import type { Bitmap } from '../../base/bitmap.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { clamp } from '../../base/math/clamp.ts';
-import type { AnimationInput, TextureInput } from '../../scene/schema/textures.ts';
 import { hex, quote } from '../../base/words.ts';
+import { IMAGE_EXTENSIONS, openImage } from '../../formats/decode.ts';
 import { attempt, statOf } from '../../io/identity.ts';
 import { namesIn } from '../../io/walk.ts';
-import { IMAGE_EXTENSIONS, openImage } from '../../formats/decode.ts';
+import type { AnimationInput, TextureInput } from '../../scene/schema/textures.ts';
 import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import type { Setting } from './lines.ts';

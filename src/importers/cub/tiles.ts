@@ -1,8 +1,8 @@
 // A tile for each letter of the map.
 
+import { quote, quoteSome } from '../../base/words.ts';
 import type { Treatment } from '../../options/importing.ts';
 import type { TileInput } from '../../scene/schema/scene.ts';
-import { quote, quoteSome } from '../../base/words.ts';
 import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { isOpenDoor, isSky, letterIn } from './identifiers.ts';

@@ -1,12 +1,12 @@
 // Chooses the reading of a file's grids that looks like a level. Where none does, or two do, the user must choose.
 
-import { GridcastError } from '../../base/errors.ts';
 import type { Size } from '../../base/bitmap.ts';
 import type { Entries } from '../../base/entries.ts';
+import { GridcastError } from '../../base/errors.ts';
+import { dimensions, quote } from '../../base/words.ts';
 import { readMap } from '../../scene/map/map.ts';
 import { Problems } from '../../scene/problems.ts';
 import { placesAt } from '../../scene/text/locate.ts';
-import { dimensions, quote } from '../../base/words.ts';
 import type { ImportLog } from '../log.ts';
 import { describeOddCells, findOddCells } from '../unsupported.ts';
 import { judgeGrid } from './doubts.ts';

@@ -1,9 +1,9 @@
 // By custom a number or a colour is a wall. This finds those that the level's shape shows may be floor instead.
 
-import type { Treatment } from '../../options/importing.ts';
-import type { SymbolMap } from '../../scene/map/map.ts';
-import type { Grid } from '../../render/model/scene.ts';
 import { quote } from '../../base/words.ts';
+import type { Treatment } from '../../options/importing.ts';
+import type { Grid } from '../../render/model/scene.ts';
+import type { SymbolMap } from '../../scene/map/map.ts';
 import { flood } from '../flood.ts';
 import { countOnEdge, countSymbols, edgeOf, type Suggestion, suggestSymbols } from '../symbols.ts';
 import { findPieces, isLevel, type Pieces, type Shape } from './shape.ts';

@@ -2,10 +2,10 @@
 
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { counted, quote } from '../../base/words.ts';
 import { cellOffset } from '../../scene/map/arrays.ts';
 import type { Spot } from '../../scene/source.ts';
 import { placesAt } from '../../scene/text/locate.ts';
-import { counted, quote } from '../../base/words.ts';
 import { describeOddCells, findOddCells } from '../unsupported.ts';
 import { type Choice, type ChoiceOptions, chooseReading } from './choose.ts';
 import type { GridLevel } from './level.ts';

@@ -1,16 +1,16 @@
 // Turns a plain grid into a scene, either on its own or as the `map` of another scene.
 
 import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
+import { type Entries, hasKeys } from '../../base/entries.ts';
 import { faultsIn, GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { ImportOptions } from '../../options/importing.ts';
-import { type Entries, hasKeys } from '../../base/entries.ts';
-import { SceneError } from '../../scene/problems.ts';
-import type { SceneSource } from '../../scene/source.ts';
-import type { ViewOverrides } from '../../scene/view/view.ts';
 import { quote } from '../../base/words.ts';
 import { attempt } from '../../io/identity.ts';
 import { decodeLoosely, decodeText, readRegularFile, resolveTyped } from '../../io/read.ts';
+import type { ImportOptions } from '../../options/importing.ts';
+import { SceneError } from '../../scene/problems.ts';
+import type { SceneSource } from '../../scene/source.ts';
+import type { ViewOverrides } from '../../scene/view/view.ts';
 import { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { refuseBinaryLevel } from '../unsupported.ts';

@@ -1,13 +1,13 @@
 // Reads a map from an image with one pixel per cell. Each colour is a symbol.
 
+import type { Entries } from '../../base/entries.ts';
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { Treatment } from '../../options/importing.ts';
-import { parseColor } from '../../render/model/color.ts';
-import type { Entries } from '../../base/entries.ts';
-import type { SymbolMap } from '../../scene/map/map.ts';
 import { dimensions, hex } from '../../base/words.ts';
 import { openImage } from '../../formats/decode.ts';
+import type { Treatment } from '../../options/importing.ts';
+import { parseColor } from '../../render/model/color.ts';
+import type { SymbolMap } from '../../scene/map/map.ts';
 import type { ImportLog } from '../log.ts';
 import { countEnclosed, findFloor } from '../symbols.ts';
 import { describeDoubt, judgeGrid } from './doubts.ts';

@@ -1,14 +1,14 @@
 // Completes a plain grid as a scene, with a tile for each symbol and a start for the player.
 
+import { type Entries, given, hasKeys } from '../../base/entries.ts';
 import { GridcastError, type Place } from '../../base/errors.ts';
 import { cellCentre } from '../../base/math/cells.ts';
+import { quote } from '../../base/words.ts';
 import type { ImportOptions, Treatment } from '../../options/importing.ts';
-import { type Entries, given, hasKeys } from '../../base/entries.ts';
 import { readMap, SPACE, type TypedMap } from '../../scene/map/map.ts';
 import { Problems } from '../../scene/problems.ts';
 import type { SceneSource, Spot } from '../../scene/source.ts';
 import type { ViewOverrides } from '../../scene/view/view.ts';
-import { quote } from '../../base/words.ts';
 import type { ImportLog } from '../log.ts';
 import { STAND_INS } from '../stand-ins.ts';
 import { guessedStart, longestView } from '../start.ts';

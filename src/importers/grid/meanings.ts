@@ -1,10 +1,10 @@
 // What each symbol of a grid means: by a tile, by --treat, by custom, or else by a suggestion.
 
-import type { Treatment } from '../../options/importing.ts';
 import { type Entries, hasKeys } from '../../base/entries.ts';
-import { SPACE, type SymbolMap } from '../../scene/map/map.ts';
-import type { Grid } from '../../render/model/scene.ts';
 import { quoteSome } from '../../base/words.ts';
+import type { Treatment } from '../../options/importing.ts';
+import type { Grid } from '../../render/model/scene.ts';
+import { SPACE, type SymbolMap } from '../../scene/map/map.ts';
 import {
   countEnclosed,
   countSymbols,

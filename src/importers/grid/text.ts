@@ -1,8 +1,8 @@
 // Grids in plain text: one character per cell, or cells separated by commas, semicolons, tabs or spaces.
 
 import { LIMITS } from '../../base/limits.ts';
-import type { Row, WrittenGrid } from '../../scene/map/arrays.ts';
 import { DECIMAL } from '../../base/words.ts';
+import type { Row, WrittenGrid } from '../../scene/map/arrays.ts';
 import type { FoundGrid } from './readings.ts';
 
 interface Line {

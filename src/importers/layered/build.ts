@@ -2,8 +2,8 @@
 
 import type { Rectangle } from '../../base/bitmap.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { LayerRole } from '../../scene/schema/tiled.ts';
 import { quote } from '../../base/words.ts';
+import type { LayerRole } from '../../scene/schema/tiled.ts';
 import type { ImportLog } from '../log.ts';
 import { CellGrid, type CellSurface, SURFACES } from './cells.ts';
 import { type LayerPlan, LevelBuilder, type StackOptions } from './level-builder.ts';

@@ -1,7 +1,7 @@
 // Accumulates the layers' cells, sprites and lights, and what had to be left out.
 
-import { GridcastError } from '../../base/errors.ts';
 import type { Rectangle } from '../../base/bitmap.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import type { LayerRole } from '../../scene/schema/tiled.ts';
 import type { ImportLog } from '../log.ts';

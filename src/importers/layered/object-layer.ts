@@ -1,9 +1,9 @@
 // A layer of objects: each becomes the start, a sprite, a light, or the walls, floor, ceiling or doors of its cells.
 
 import type { Rectangle } from '../../base/bitmap.ts';
+import { counted, quote } from '../../base/words.ts';
 import { tileSchema } from '../../scene/schema/scene.ts';
 import type { LayerRole } from '../../scene/schema/tiled.ts';
-import { counted, quote } from '../../base/words.ts';
 import { type CellSurface, cellSurfaceOf } from './cells.ts';
 import { anyOverlap, cellsOf, SLACK } from './footprint.ts';
 import type { LayerPlan, LevelBuilder } from './level-builder.ts';

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import type { ErrorCode } from '../../base/error-codes.ts';
 import { GridcastError } from '../../base/errors.ts';
-import type { Path, SceneSource } from '../../scene/source.ts';
 import { quote } from '../../base/words.ts';
 import { resolveTyped } from '../../io/read.ts';
+import type { Path, SceneSource } from '../../scene/source.ts';
 
 export type SourceFile = Pick<SceneSource, 'file' | 'locate'>;
 

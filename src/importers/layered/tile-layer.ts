@@ -1,7 +1,7 @@
 // A layer of tiles: each becomes walls, floor, ceiling, a door, a sprite or the start, by the layer's role.
 
-import type { LayerRole } from '../../scene/schema/tiled.ts';
 import { counted, quote } from '../../base/words.ts';
+import type { LayerRole } from '../../scene/schema/tiled.ts';
 import { cellSurfaceOf, SURFACES } from './cells.ts';
 import { cellsOf, surfaceBox } from './footprint.ts';
 import type { LayerPlan, LevelBuilder } from './level-builder.ts';

@@ -1,8 +1,8 @@
 // Reads an LDtk level as layers. An IntGrid gives two: its values, and the tiles that its rules draw.
 
 import { LIMITS } from '../../base/limits.ts';
-import type { LayerRole } from '../../scene/schema/tiled.ts';
 import { quote } from '../../base/words.ts';
+import type { LayerRole } from '../../scene/schema/tiled.ts';
 import type { Editor, Layer, LayerBase, LayeredMap, Value, ValueLayer } from '../layered/model.ts';
 import { ROLE_OF_KIND } from '../layered/names.ts';
 import { NO_PROPERTIES } from '../layered/properties.ts';

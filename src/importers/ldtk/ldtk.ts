@@ -4,8 +4,8 @@
 // layers stacked on one grid; and legend.ts turns that grid into rows of symbols and their tiles.
 
 import { relative, sep } from 'node:path';
-import { parseColor } from '../../render/model/color.ts';
 import { type Entries, given } from '../../base/entries.ts';
+import { parseColor } from '../../render/model/color.ts';
 import type { GridLevel } from '../grid/level.ts';
 import { imageTexture } from '../layered/footprint.ts';
 import type { PlacedTile } from '../layered/model.ts';

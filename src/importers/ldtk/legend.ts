@@ -1,7 +1,7 @@
 // Turns an LDtk level's stacked layers into a grid's rows, tiles and sprites.
 
-import { parseColor } from '../../render/model/color.ts';
 import { type Entries, given } from '../../base/entries.ts';
+import { parseColor } from '../../render/model/color.ts';
 import type { LayerRole } from '../../scene/schema/tiled.ts';
 import { type GridLevel, tileOfKind } from '../grid/level.ts';
 import { blendedPieces, type Piece, type Stack } from '../layered/cells.ts';

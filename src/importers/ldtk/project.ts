@@ -3,15 +3,15 @@
 import { dirname, extname, isAbsolute, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { faultsIn, GridcastError } from '../../base/errors.ts';
-import { LIMITS } from '../../base/limits.ts';
 import { foldName, nameProblem } from '../../base/file-names.ts';
+import { LIMITS } from '../../base/limits.ts';
+import { quote } from '../../base/words.ts';
+import { statOf } from '../../io/identity.ts';
+import { decodeText, readRegularFile, resolveTyped } from '../../io/read.ts';
 import { Problems, pathName } from '../../scene/problems.ts';
 import type { Path } from '../../scene/source.ts';
 import { parseJson } from '../../scene/text/json.ts';
 import { locateSpots } from '../../scene/text/locate.ts';
-import { quote } from '../../base/words.ts';
-import { statOf } from '../../io/identity.ts';
-import { decodeText, readRegularFile, resolveTyped } from '../../io/read.ts';
 import { SourceNode } from '../layered/source-node.ts';
 import type { ImportLog } from '../log.ts';
 

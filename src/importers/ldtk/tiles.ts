@@ -1,8 +1,8 @@
 // The tiles of an LDtk layer, with their places in cells.
 
 import type { Rectangle } from '../../base/bitmap.ts';
-import type { LayerRole } from '../../scene/schema/tiled.ts';
 import { resolveTyped } from '../../io/read.ts';
+import type { LayerRole } from '../../scene/schema/tiled.ts';
 import type { Placer, Stamp, Tile, Tiles } from '../layered/model.ts';
 import { NO_PROPERTIES } from '../layered/properties.ts';
 import { SourceNode } from '../layered/source-node.ts';

@@ -1,9 +1,9 @@
 // Helps to build the scene, and remembers where in Tiled's files each value came from, for error messages.
 
 import { relative, sep } from 'node:path';
+import { type Entries, hasKeys } from '../../base/entries.ts';
 import type { Place } from '../../base/errors.ts';
 import type { ImportOptions } from '../../options/importing.ts';
-import { type Entries, hasKeys } from '../../base/entries.ts';
 import type { Path, SceneSource, Spot } from '../../scene/source.ts';
 import type { Properties } from '../layered/properties.ts';
 import type { SourceFile, SourceNode } from '../layered/source-node.ts';

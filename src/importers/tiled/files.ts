@@ -1,11 +1,11 @@
 import { isAbsolute, relative } from 'node:path';
 import { faultsIn, GridcastError } from '../../base/errors.ts';
 import { LIMITS, MIB } from '../../base/limits.ts';
+import { quote } from '../../base/words.ts';
+import { decodeText, readRegularFile } from '../../io/read.ts';
 import { Problems } from '../../scene/problems.ts';
 import { parseJson } from '../../scene/text/json.ts';
 import { locateSpots } from '../../scene/text/locate.ts';
-import { quote } from '../../base/words.ts';
-import { decodeText, readRegularFile } from '../../io/read.ts';
 import { TiledNode } from './tiled-node.ts';
 import { readXml } from './xml.ts';
 

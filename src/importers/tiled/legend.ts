@@ -1,8 +1,8 @@
 // Turns the merged layers into a scene's map rows, tiles, sprites and lights.
 
+import type { Entries } from '../../base/entries.ts';
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { Entries } from '../../base/entries.ts';
 import { tileSchema } from '../../scene/schema/scene.ts';
 import type { CellOrigins, NamedSpot, PartOrigins } from '../../scene/source.ts';
 import {

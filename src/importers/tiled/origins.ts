@@ -1,8 +1,8 @@
 // Records which layers, objects and properties made each part of a cell, for the viewer.
 
 import type { Entries } from '../../base/entries.ts';
-import { CELL_PARTS, type NamedSpot, type PartOrigins } from '../../scene/source.ts';
 import { quote } from '../../base/words.ts';
+import { CELL_PARTS, type NamedSpot, type PartOrigins } from '../../scene/source.ts';
 import { hasTexture, type Piece, textureProperty } from '../layered/cells.ts';
 import { tileName } from '../layered/model.ts';
 import type { SourceNode } from '../layered/source-node.ts';

@@ -1,14 +1,14 @@
 // Custom properties. Those that match scene keys are used, and the rest belong to the game.
 
 import * as z from 'zod/mini';
-import { LIMITS } from '../../base/limits.ts';
-import { PATTERN_NAMES } from '../../scene/patterns/patterns.ts';
-import { parseColor } from '../../render/model/color.ts';
 import { hasKeys } from '../../base/entries.ts';
+import { LIMITS } from '../../base/limits.ts';
 import { nearest } from '../../base/nearest.ts';
+import { describe, quote } from '../../base/words.ts';
+import { parseColor } from '../../render/model/color.ts';
+import { PATTERN_NAMES } from '../../scene/patterns/patterns.ts';
 import { lightSchema, spriteSchema, tileLightSchema } from '../../scene/schema/entities.ts';
 import { playerSchema, sceneSchema, tileSchema } from '../../scene/schema/scene.ts';
-import { describe, quote } from '../../base/words.ts';
 import { mergeProperties, NO_PROPERTIES, type Properties } from '../layered/properties.ts';
 import type { SourceNode } from '../layered/source-node.ts';
 import type { ClassUse, FindClass, TiledClass } from './project.ts';

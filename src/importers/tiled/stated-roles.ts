@@ -1,8 +1,8 @@
 // The roles that a scene's `map` or a layer's `gridcast` property gives the layers of a Tiled map.
 
 import { nearest } from '../../base/nearest.ts';
-import { LAYER_ROLES, type LayerRole } from '../../scene/schema/tiled.ts';
 import { quote } from '../../base/words.ts';
+import { LAYER_ROLES, type LayerRole } from '../../scene/schema/tiled.ts';
 import type { Layer, LayeredMap } from '../layered/model.ts';
 import { assignRoles, type LayerUse } from '../layered/roles.ts';
 import type { TiledNode } from './tiled-node.ts';

@@ -1,11 +1,11 @@
 // Tiles as named textures.
 
 import type { Bitmap } from '../../base/bitmap.ts';
-import { LIMITS } from '../../base/limits.ts';
-import { parseColor } from '../../render/model/color.ts';
 import { type Entries, given } from '../../base/entries.ts';
-import { retouch } from '../../scene/textures/retouch.ts';
+import { LIMITS } from '../../base/limits.ts';
 import { openImage } from '../../formats/decode.ts';
+import { parseColor } from '../../render/model/color.ts';
+import { retouch } from '../../scene/textures/retouch.ts';
 import { cropOf, imageTexture, TURNS } from '../layered/footprint.ts';
 import type { PlacedTile, Tile, TileFrame } from '../layered/model.ts';
 import type { Draft } from './draft.ts';

@@ -1,8 +1,8 @@
 // Tiled's files are read in the shape of its JSON format, whichever format they were saved in.
 
+import { hasKeys } from '../../base/entries.ts';
 import type { ErrorCode } from '../../base/error-codes.ts';
 import type { GridcastError } from '../../base/errors.ts';
-import { hasKeys } from '../../base/entries.ts';
 import { DECIMAL, describe } from '../../base/words.ts';
 import { SourceNode } from '../layered/source-node.ts';
 

@@ -4,17 +4,17 @@
 // layers stacked on one grid; and legend.ts turns that grid into rows of symbols and their tiles.
 
 import { basename, dirname, resolve } from 'node:path';
-import { GridcastError } from '../../base/errors.ts';
-import type { ImportOptions } from '../../options/importing.ts';
 import { type Entries, hasKeys } from '../../base/entries.ts';
+import { GridcastError } from '../../base/errors.ts';
+import { quote } from '../../base/words.ts';
+import { resolveTyped } from '../../io/read.ts';
+import type { ImportOptions } from '../../options/importing.ts';
 import type { EyeOptions } from '../../scene/options.ts';
 import { Problems, SceneError } from '../../scene/problems.ts';
 import { sift } from '../../scene/schema/sift.ts';
 import { tiledMapSchema } from '../../scene/schema/tiled.ts';
 import type { SceneSource } from '../../scene/source.ts';
 import type { ViewOverrides } from '../../scene/view/view.ts';
-import { quote } from '../../base/words.ts';
-import { resolveTyped } from '../../io/read.ts';
 import type { CellGrid } from '../layered/cells.ts';
 import { type StartMarker, warnOfTies } from '../layered/start.ts';
 import { STAND_INS } from '../stand-ins.ts';

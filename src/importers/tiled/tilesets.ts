@@ -1,5 +1,5 @@
-import { GridcastError } from '../../base/errors.ts';
 import { hasKeys } from '../../base/entries.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { quote } from '../../base/words.ts';
 import { openImage } from '../../formats/decode.ts';
 import type { Cutout, PlacedTile, Tile, TileFrame } from '../layered/model.ts';

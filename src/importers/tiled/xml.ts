@@ -1,9 +1,9 @@
 // TMX, TSX and TX files, turned into the shape of Tiled's JSON.
 
 import type { XmlElement } from '@rgrove/parse-xml';
+import type { Entries } from '../../base/entries.ts';
 import type { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { Entries } from '../../base/entries.ts';
 import type { Spot } from '../../scene/source.ts';
 import { placesAt } from '../../scene/text/locate.ts';
 import { syntaxError } from '../../scene/text/syntax.ts';

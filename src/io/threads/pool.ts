@@ -1,10 +1,10 @@
 import type { Worker } from 'node:worker_threads';
-import { GridcastError } from '../../base/errors.ts';
 import type { Bitmap } from '../../base/bitmap.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { MIB } from '../../base/limits.ts';
 import { named, spelling } from '../../options/names.ts';
-import { threadRenderer } from '../../render/renderer.ts';
 import type { Grid, Scene } from '../../render/model/scene.ts';
+import { threadRenderer } from '../../render/renderer.ts';
 import { MAIN_THREAD, threadMemory } from '../../render/wasm/memory.ts';
 import { type Assignment, type Batch, Items, type Job, type Report } from './job.ts';
 

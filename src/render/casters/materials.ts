@@ -1,7 +1,13 @@
 // The casters know only where surfaces are. Each one's material (its picture, its light, and where its texture lies) is
 // asked of the host when a frame first shows it, and kept in a hash table for the columns that follow.
 
-import { MATERIAL_BYTES, MATERIAL_FRAME, MATERIAL_ID, MATERIAL_SLOT_BITS, MATERIAL_STOREY } from '../kernels/layout';
+import {
+  MATERIAL_BYTES,
+  MATERIAL_FRAME,
+  MATERIAL_ID,
+  MATERIAL_SLOT_BITS,
+  MATERIAL_STOREY,
+} from '../kernels/layout';
 import { describeSurface } from './host';
 
 let table: usize = 0;

@@ -1,6 +1,13 @@
 // The sky is a cylinder of square texels that stands on the horizon. Below it is the background colour.
 
-import { BACKGROUND, IS_BACKDROP, MATERIAL_PICTURE, PICTURE_HEIGHT, PICTURE_WIDTH, SKY } from '../kernels/layout';
+import {
+  BACKGROUND,
+  IS_BACKDROP,
+  MATERIAL_PICTURE,
+  PICTURE_HEIGHT,
+  PICTURE_WIDTH,
+  SKY,
+} from '../kernels/layout';
 import * as gaps from './gaps';
 import { atan2 } from './host';
 import { materialOf } from './materials';

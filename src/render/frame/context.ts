@@ -1,6 +1,6 @@
 import type { Level } from '../level/level.ts';
-import type { BakedLight } from '../light/light-map.ts';
 import type { PictureTable } from '../level/scene-store.ts';
+import type { BakedLight } from '../light/light-map.ts';
 import type { FrameState, Sprite } from '../model/scene.ts';
 import type { Ray } from './ray.ts';
 

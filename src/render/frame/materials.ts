@@ -1,6 +1,7 @@
 // Each surface's material in a frame: its picture, its light, and where its texture lies. The casters, which are in
 // ../casters/, ask for this once for each surface that they meet.
 
+import { columnAndRow } from '../../base/math/cells.ts';
 import {
   HAS_EXTRA,
   IS_REPEATING,
@@ -16,7 +17,6 @@ import {
   NO_TINT,
 } from '../kernels/layout.ts';
 import { type Box, openingOf, openPartOf, type PlacedPanel, runsAlongY, textureOn } from '../level/blocks.ts';
-import { SIDE_NORMALS } from '../light/patches.ts';
 import { AS_IT_IS, onFlat, onPanel, onSide, type Placement } from '../level/placement.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
 import {
@@ -29,7 +29,7 @@ import {
   SPRITE,
   TOP,
 } from '../level/surface-id.ts';
-import { columnAndRow } from '../../base/math/cells.ts';
+import { SIDE_NORMALS } from '../light/patches.ts';
 import { tileIndexAt } from '../model/layout.ts';
 import type { Sprite, TextureId } from '../model/scene.ts';
 import type { Address } from '../wasm/kernels.ts';

@@ -1,9 +1,9 @@
 // Finds the sprites that a frame may show, and hands them to their caster nearest first. Here places are (ahead, right),
 // as the eye has them.
 
-import { BIN_MARGIN, binAlong, type SpriteBins } from '../level/sprite-bins.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { length } from '../../base/math/trig.ts';
+import { BIN_MARGIN, binAlong, type SpriteBins } from '../level/sprite-bins.ts';
 import type { Sprite } from '../model/scene.ts';
 import type { Kernels } from '../wasm/kernels.ts';
 import { type FrameContext, spriteAt } from './context.ts';

@@ -1,10 +1,10 @@
 import { GridcastError } from '../../base/errors.ts';
-import { TINT_BITS } from '../kernels/layout.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { Brightness, Picture, Placing, Scene, Sprite, Texture } from '../model/scene.ts';
-import { type Block, type Terrain, terrainOf } from './blocks.ts';
+import { TINT_BITS } from '../kernels/layout.ts';
 import { FULL_LIGHT } from '../light/bake.ts';
 import { Lighting } from '../light/lighting.ts';
+import type { Brightness, Picture, Placing, Scene, Sprite, Texture } from '../model/scene.ts';
+import { type Block, type Terrain, terrainOf } from './blocks.ts';
 import { binSprites, type SpriteBins } from './sprite-bins.ts';
 
 /** A scene as the casters want it. It holds no texels and no baked light, so it is cheap to build and to drop. */

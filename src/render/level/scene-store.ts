@@ -2,6 +2,8 @@
 // many scenes and threads use it.
 
 import { type Bitmap, onePixel } from '../../base/bitmap.ts';
+import { MIB } from '../../base/limits.ts';
+import { clamp } from '../../base/math/clamp.ts';
 import {
   MIPMAP_BORDER,
   PICTURE_BYTES,
@@ -15,8 +17,6 @@ import {
   PICTURE_WIDTH,
   PICTURE_WRAP,
 } from '../kernels/layout.ts';
-import { MIB } from '../../base/limits.ts';
-import { clamp } from '../../base/math/clamp.ts';
 import type { Animation, Camera, Grid, Picture, Scene, Texture, TextureId } from '../model/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory } from '../wasm/memory.ts';

@@ -1,8 +1,8 @@
 // Works out the light on one patch, and writes it as the kernels read it.
 
 import { LIGHT_ONE, PATCH_SQUARES, SQUARE_BYTES } from '../kernels/layout.ts';
-import type { Brightness } from '../model/scene.ts';
 import type { Terrain } from '../level/blocks.ts';
+import type { Brightness } from '../model/scene.ts';
 import { type Clearness, type Lamp, shareAt } from './lamp.ts';
 import type { Patch } from './patches.ts';
 

@@ -1,12 +1,12 @@
 // The baked light of a level, in the kernels' memory. A face is baked when a frame first sees it.
 
-import { PATCH_BYTES, PATCH_CACHED_AT, PATCH_IS_BY_TEXEL } from '../kernels/layout.ts';
 import { MIB } from '../../base/limits.ts';
+import { PATCH_BYTES, PATCH_CACHED_AT, PATCH_IS_BY_TEXEL } from '../kernels/layout.ts';
+import type { Level } from '../level/level.ts';
+import { FACES_PER_CELL, faceIndex, PANEL } from '../level/surface-id.ts';
 import type { FrameState, Sprite } from '../model/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory } from '../wasm/memory.ts';
-import type { Level } from '../level/level.ts';
-import { FACES_PER_CELL, faceIndex, PANEL } from '../level/surface-id.ts';
 import { lightLattice, writeSquares } from './bake.ts';
 import type { Lighting, Reached } from './lighting.ts';
 import { type Forget, PanelWatch, solidityOf } from './panel-watch.ts';

@@ -2,9 +2,9 @@
 
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { Grid, Scene, Sprite, Texture } from '../model/scene.ts';
 import { type Block, type Terrain, textureOn } from '../level/blocks.ts';
 import { CEILING, GROUND, PANEL, TOP, UNDERSIDE } from '../level/surface-id.ts';
+import type { Grid, Scene, Sprite, Texture } from '../model/scene.ts';
 import { lightLattice } from './bake.ts';
 import { type Lamp, lampOf, mayReach } from './lamp.ts';
 import { faceOf, isUpright, type LitFace, type Patch, spritePatch, storeyOf } from './patches.ts';

@@ -1,9 +1,9 @@
 // Panels stop light, and some of them move. Whatever is baked through one is forgotten when that one changes.
 
-import type { FrameState, Picture } from '../model/scene.ts';
 import { openingAt, type PlacedPanel } from '../level/blocks.ts';
 import type { Level } from '../level/level.ts';
 import { frameAt } from '../level/scene-store.ts';
+import type { FrameState, Picture } from '../model/scene.ts';
 
 /** A cell's panel at one moment. */
 export interface PanelState {

@@ -2,8 +2,8 @@
 // patches with the same surroundings have the same shadows, to the last bit.
 
 import { SHADOW_FULL, SHADOW_SQUARES, SHADOW_STRIDE } from '../kernels/layout.ts';
-import type { Picture } from '../model/scene.ts';
 import type { Placement } from '../level/placement.ts';
+import type { Picture } from '../model/scene.ts';
 import { alphaAt } from './panel-watch.ts';
 import { CLEARANCE, type Patch, type Vector } from './patches.ts';
 

@@ -2,10 +2,10 @@
 
 import { LIMITS } from '../../base/limits.ts';
 import { length } from '../../base/math/trig.ts';
-import type { FrameState, Picture, Sprite } from '../model/scene.ts';
 import type { Level } from '../level/level.ts';
 import { frameAt } from '../level/scene-store.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
+import type { FrameState, Picture, Sprite } from '../model/scene.ts';
 import type { Forget } from './panel-watch.ts';
 import { CLEARANCE, type Vector } from './patches.ts';
 import type { Occluder } from './shadow-map.ts';

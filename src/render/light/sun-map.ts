@@ -1,14 +1,14 @@
 // The sunlight of a level, in the kernels' memory. A patch is baked when a frame first sees it.
 
-import { LIGHT_ONE, SHADOW_FULL, SUN_BYTES, SUN_SHADOW, SUN_WEIGHTS } from '../kernels/layout.ts';
 import { cos, sin } from '../../base/math/trig.ts';
-import type { Picture, Sprite, Sun } from '../model/scene.ts';
-import type { Address } from '../wasm/kernels.ts';
-import type { Arena, Memory } from '../wasm/memory.ts';
+import { LIGHT_ONE, SHADOW_FULL, SUN_BYTES, SUN_SHADOW, SUN_WEIGHTS } from '../kernels/layout.ts';
 import { runsAlongY } from '../level/blocks.ts';
 import type { Level } from '../level/level.ts';
 import { onPanel } from '../level/placement.ts';
 import { FACES_PER_CELL, faceIndex, GROUND, PANEL, TOP } from '../level/surface-id.ts';
+import type { Picture, Sprite, Sun } from '../model/scene.ts';
+import type { Address } from '../wasm/kernels.ts';
+import type { Arena, Memory } from '../wasm/memory.ts';
 import type { Forget, PanelWatch } from './panel-watch.ts';
 import {
   faceOf,

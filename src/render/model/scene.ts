@@ -3,8 +3,8 @@
 // One unit is one tile. x runs east along a map row, y south down the rows, z up.
 // Angles are degrees, counter-clockwise as the map is read: 0 looks east, 90 north.
 
-import type { Place } from '../../base/errors.ts';
 import type { Bitmap, Color } from '../../base/bitmap.ts';
+import type { Place } from '../../base/errors.ts';
 
 /** What loading has to say about a level. Each text is in lower case, with no file name or full stop. */
 export interface Remarks {

@@ -12,8 +12,8 @@ import {
   tileTitle,
   touchesInvalidTile,
 } from '../../render/model/layout.ts';
-import type { Problems } from '../problems.ts';
 import type { Brightness, Light, Sun, Tile } from '../../render/model/scene.ts';
+import type { Problems } from '../problems.ts';
 import { LIGHT_DEFAULTS, type LightInput, PLAIN_LIGHT, type TileLightInput } from '../schema/entities.ts';
 import { SUN_DEFAULTS, type SunInput } from '../schema/lighting.ts';
 import type { Sifted } from '../schema/sift.ts';

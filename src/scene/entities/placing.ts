@@ -2,8 +2,8 @@
 
 import { indexOfGreatest, sum } from '../../base/math/lists.ts';
 import { cos, sin } from '../../base/math/trig.ts';
-import { pathName } from '../problems.ts';
 import type { Grid, Owner, Tile } from '../../render/model/scene.ts';
+import { pathName } from '../problems.ts';
 import type { TileLightInput, TileSpriteInput } from '../schema/entities.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';

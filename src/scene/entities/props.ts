@@ -1,7 +1,7 @@
 // Reads what tiles and props carry into groups, ready to be placed.
 
-import { quote } from '../../base/words.ts';
 import { didYouMean } from '../../base/nearest.ts';
+import { quote } from '../../base/words.ts';
 import type { Problems } from '../problems.ts';
 import { type PropInput, THING_DEFAULTS, type TileThingInput } from '../schema/entities.ts';
 import type { TileInput } from '../schema/scene.ts';

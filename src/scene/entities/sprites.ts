@@ -1,10 +1,19 @@
 import { LIMITS } from '../../base/limits.ts';
 import { sum } from '../../base/math/lists.ts';
 import { DECIMAL, dimensions, quote, rounded } from '../../base/words.ts';
-import { checkKeyOrder } from '../key-order.ts';
 import { groundAt, isOnMap, type Layout, tileAt, tileTitle } from '../../render/model/layout.ts';
+import type {
+  Motion,
+  Owner,
+  Scene,
+  Sprite,
+  Stance,
+  Texture,
+  TextureId,
+  Tile,
+} from '../../render/model/scene.ts';
+import { checkKeyOrder } from '../key-order.ts';
 import { type Problems, pathName } from '../problems.ts';
-import type { Motion, Owner, Scene, Sprite, Stance, Texture, TextureId, Tile } from '../../render/model/scene.ts';
 import {
   PLAIN_SPRITE,
   SPRITE_DEFAULTS,

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.ts';
 import { describe } from '../../base/words.ts';
-import type { Problems } from '../problems.ts';
 import type { Grid } from '../../render/model/scene.ts';
+import type { Problems } from '../problems.ts';
 import type { Spot } from '../source.ts';
 import { cellOffset } from './arrays.ts';
 import { readPasted, splitAtCommas } from './pasted.ts';

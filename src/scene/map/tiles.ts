@@ -1,12 +1,12 @@
-import { builtInWall } from '../patterns/walls.ts';
 import { quote } from '../../base/words.ts';
+import { hasCeiling } from '../../render/model/layout.ts';
+import { FACES, type Face, type Panel, type TextureId, type Tile } from '../../render/model/scene.ts';
 import { ambientOf } from '../entities/lights.ts';
 import type { TileEntities, Tiling } from '../entities/placing.ts';
 import { PropTable } from '../entities/props.ts';
 import { checkKeyOrder } from '../key-order.ts';
-import { hasCeiling } from '../../render/model/layout.ts';
+import { builtInWall } from '../patterns/walls.ts';
 import { type Problems, pathName } from '../problems.ts';
-import { FACES, type Face, type Panel, type TextureId, type Tile } from '../../render/model/scene.ts';
 import { AMBIENT_DEFAULTS, SUN_DEFAULTS } from '../schema/lighting.ts';
 import { PANEL_DEFAULTS, type PanelInput, PLAIN_PANEL } from '../schema/panel.ts';
 import { PLAIN_TILE, SCENE_DEFAULTS, type TileInput } from '../schema/scene.ts';

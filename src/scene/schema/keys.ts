@@ -36,7 +36,7 @@ type PlainValue = Schema & { readonly def: { readonly type: 'number' | 'boolean'
 
 /**
  * An optional number, switch or choice of words on the scene, a tile, a panel, a sprite, a light or a path's key.
- * Add a field of the same name to ../scene.ts, and it is loaded, compared by `diff` and `test`, kept in goldens'
+ * Add a field of the same name to render/model/scene.ts, and it is loaded, compared by `diff` and `test`, kept in goldens'
  * records and fingerprints, and sent to the viewer.
  */
 export function plain<Value extends PlainValue, const Default extends z.input<Value> | undefined = undefined>(

@@ -2,10 +2,10 @@
 // Sifting keeps the valid values, so that later checks can find their errors in the same run.
 
 import * as z from 'zod/mini';
-import { indexOfGreatest } from '../../base/math/lists.ts';
-import { describe, quote } from '../../base/words.ts';
 import { type Entries, hasKeys } from '../../base/entries.ts';
+import { indexOfGreatest } from '../../base/math/lists.ts';
 import { didYouMean, nearest } from '../../base/nearest.ts';
+import { describe, quote } from '../../base/words.ts';
 import { type Problems, pathName } from '../problems.ts';
 import type { Path } from '../source.ts';
 import { mapSchema, type SceneInput } from './scene.ts';

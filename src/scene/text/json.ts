@@ -1,8 +1,8 @@
 import { type JSONVisitor, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { Problems } from '../problems.ts';
 import { quote } from '../../base/words.ts';
+import type { Problems } from '../problems.ts';
 import { offsetPastEscapes, type ParsedText, type Walk } from './locate.ts';
 import { duplicateKey, findFence, nestingError, syntaxError } from './syntax.ts';
 

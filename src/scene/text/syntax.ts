@@ -3,9 +3,9 @@
 import type { ErrorCode } from '../../base/error-codes.ts';
 import { type Fault, GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { quote } from '../../base/words.ts';
 import { pathName } from '../problems.ts';
 import type { Path, Problem } from '../source.ts';
-import { quote } from '../../base/words.ts';
 import { placesAt } from './locate.ts';
 
 /** An error after which the rest of the text cannot be read. */

@@ -1,9 +1,9 @@
 // Places where YAML would read something other than what was meant, mostly because # starts a comment.
 
 import { EVENT_ID, getScalarValue, SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
+import { quote } from '../../base/words.ts';
 import { pathName } from '../problems.ts';
 import type { Path, Problem } from '../source.ts';
-import { quote } from '../../base/words.ts';
 import type { YamlValue } from './yaml-walk.ts';
 
 const AS_BLOCK = 'Write "map: |" and indent the rows under it.';

@@ -1,6 +1,6 @@
+import type { Bitmap, Size } from '../../base/bitmap.ts';
 import type { ErrorCode } from '../../base/error-codes.ts';
 import { GridcastError } from '../../base/errors.ts';
-import type { Bitmap, Size } from '../../base/bitmap.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { quote } from '../../base/words.ts';
 import type { Problems } from '../problems.ts';

@@ -1,13 +1,13 @@
 // A plan says what a texture is made of. This file turns plans into textures.
 
 import { type Bitmap, type Color, onePixel } from '../../base/bitmap.ts';
+import { cached, serialOf } from '../../base/cache.ts';
 import { LIMITS, MIB } from '../../base/limits.ts';
+import type { Animation, Picture, Placing, Texture } from '../../render/model/scene.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../patterns/patterns.ts';
 import type { Problems } from '../problems.ts';
-import type { Animation, Picture, Placing, Texture } from '../../render/model/scene.ts';
 import type { Path } from '../source.ts';
 import { blend, blendedSize } from './blend.ts';
-import { cached, serialOf } from '../../base/cache.ts';
 import type { ImageUse } from './images.ts';
 import { retouch, retouchedSize } from './retouch.ts';
 

@@ -1,12 +1,13 @@
 import type { Bitmap, Color } from '../../base/bitmap.ts';
+import { trimCache } from '../../base/cache.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { noise } from '../../base/math/random.ts';
-import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../patterns/patterns.ts';
+import { nearest } from '../../base/nearest.ts';
 import { quote } from '../../base/words.ts';
 import { colorNames, parseColor } from '../../render/model/color.ts';
-import { nearest } from '../../base/nearest.ts';
-import { type Problems, pathName } from '../problems.ts';
 import type { Texture, TextureId } from '../../render/model/scene.ts';
+import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../patterns/patterns.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { SceneInput } from '../schema/scene.ts';
 import type { Sifted } from '../schema/sift.ts';
 import {
@@ -18,7 +19,6 @@ import {
   type TextureInput,
 } from '../schema/textures.ts';
 import type { ImageSource, Path } from '../source.ts';
-import { trimCache } from '../../base/cache.ts';
 import { ImageSet, type ImageUse } from './images.ts';
 import {
   choicesOf,

@@ -1,13 +1,13 @@
 // Changes to sprites and doors that last for one frame.
 
-import { GridcastError } from '../../base/errors.ts';
-import { counted, describe, dimensions, quote, quoteSome } from '../../base/words.ts';
 import { hasKeys } from '../../base/entries.ts';
+import { GridcastError } from '../../base/errors.ts';
+import { didYouMean } from '../../base/nearest.ts';
+import { counted, describe, dimensions, quote, quoteSome } from '../../base/words.ts';
 import { groundAt, isOnMap, tileAt, tileTitle } from '../../render/model/layout.ts';
 import { movedSprites } from '../../render/model/motion.ts';
-import { didYouMean } from '../../base/nearest.ts';
-import { Problems, pathName } from '../problems.ts';
 import type { FrameState, Scene, Sprite } from '../../render/model/scene.ts';
+import { Problems, pathName } from '../problems.ts';
 import { spriteChangeSchema } from '../schema/entities.ts';
 import { openKeySchema } from '../schema/panel.ts';
 import { sift } from '../schema/sift.ts';

@@ -1,5 +1,13 @@
 import type { Fault } from '../../base/errors.ts';
-import { boxProblem, groundAt, isOnMap, type Layout, type Obstacle, tileAt, tileTitle } from '../../render/model/layout.ts';
+import {
+  boxProblem,
+  groundAt,
+  isOnMap,
+  type Layout,
+  type Obstacle,
+  tileAt,
+  tileTitle,
+} from '../../render/model/layout.ts';
 import type { Player } from '../../render/model/scene.ts';
 
 type Eye = Pick<Player, 'x' | 'y' | 'z'>;

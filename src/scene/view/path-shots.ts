@@ -1,8 +1,8 @@
 // Shots that take their view from the path at a time.
 
 import { rounded } from '../../base/words.ts';
-import { type Problems, pathName } from '../problems.ts';
 import type { Scene } from '../../render/model/scene.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { SceneInput } from '../schema/scene.ts';
 import { eyeHeight, eyeProblem } from './eye.ts';
 import { pathStateAt, secondsOf, trackPath } from './path-tracks.ts';

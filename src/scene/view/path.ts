@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits.ts';
-import { type Problems, pathName } from '../problems.ts';
 import type { CameraPath } from '../../render/model/scene.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { SceneData } from '../schema/sift.ts';
 import type { SceneSource } from '../source.ts';
 import { checkLens } from './view.ts';

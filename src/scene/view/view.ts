@@ -1,9 +1,8 @@
-import { GridcastError } from '../../base/errors.ts';
-import { quote, quoteSome } from '../../base/words.ts';
 import { given } from '../../base/entries.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { foldName, nameProblem } from '../../base/file-names.ts';
 import { didYouMean } from '../../base/nearest.ts';
-import { Problems } from '../problems.ts';
+import { quote, quoteSome } from '../../base/words.ts';
 import {
   type Camera,
   DEFAULT_CAMERA,
@@ -12,6 +11,7 @@ import {
   type Scene,
   type Shot,
 } from '../../render/model/scene.ts';
+import { Problems } from '../problems.ts';
 import { shotSchema, targetSchema } from '../schema/scene.ts';
 import { type Sifted, sift } from '../schema/sift.ts';
 import { seconds } from '../schema/values.ts';

@@ -1,8 +1,8 @@
 // What the names in a pose file mean, whatever its format.
 
 import type { Fault } from '../../base/errors.ts';
-import type { Field } from '../poses/list.ts';
 import { quote } from '../../base/words.ts';
+import type { Field } from '../poses/list.ts';
 
 /** What a column holds. Roll is read only to see that it is 0. */
 export interface Column {

@@ -1,10 +1,10 @@
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS, MIB } from '../../base/limits.ts';
-import type { PoseList } from '../poses/list.ts';
+import { decodeText, readRegularFile } from '../../io/read.ts';
 import { tileAt } from '../../render/model/layout.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { findFence } from '../../scene/text/syntax.ts';
-import { decodeText, readRegularFile } from '../../io/read.ts';
+import type { PoseList } from '../poses/list.ts';
 import { readCsv } from './csv.ts';
 import { readJsonLines, readJsonList } from './json.ts';
 import { isTransforms, type Recording, readTransforms } from './replay.ts';

@@ -5,10 +5,10 @@ import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { atan2 } from '../../base/math/trig.ts';
 import { TREATMENTS } from '../../options/importing.ts';
-import { cameraToWorld } from '../poses/pinhole.ts';
 import type { Camera, Pose } from '../../render/model/scene.ts';
 import { cameraSchema } from '../../scene/schema/scene.ts';
 import { between, seconds, seed, wholeBetween } from '../../scene/schema/values.ts';
+import { cameraToWorld } from '../poses/pinhole.ts';
 import type { PoseTable } from './table.ts';
 import type { ReplayOptions } from './transforms.ts';
 

@@ -3,8 +3,8 @@
 import type { ErrorCode } from '../../base/error-codes.ts';
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { FIELDS, type Field } from '../poses/list.ts';
 import { DECIMAL, quote } from '../../base/words.ts';
+import { FIELDS, type Field } from '../poses/list.ts';
 import { type Column, columnsNamed } from './columns.ts';
 
 type Rule = readonly [words: string, holds: (value: number) => boolean];

@@ -1,10 +1,10 @@
 // Writes cameras in nerfstudio's format, along with everything else that is needed to render each frame again.
 
 import { columnAndRow } from '../../base/math/cells.ts';
+import type { Camera, FrameState, Grid, Pose } from '../../render/model/scene.ts';
+import type { LoadOptions } from '../../scene/options.ts';
 import { cameraToWorld, intrinsicsOf } from '../poses/pinhole.ts';
 import { type PoseSource, rightView, stateAt } from '../poses/source.ts';
-import type { LoadOptions } from '../../scene/options.ts';
-import type { Camera, FrameState, Grid, Pose } from '../../render/model/scene.ts';
 
 /**
  * The settings that apply to all of a run's frames. With the scene and each frame's state, they determine every file.

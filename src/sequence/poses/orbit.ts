@@ -2,10 +2,10 @@ import type { ErrorCode } from '../../base/error-codes.ts';
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { atan2, length } from '../../base/math/trig.ts';
+import { rounded } from '../../base/words.ts';
 import { named } from '../../options/names.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { eyeProblem } from '../../scene/view/eye.ts';
-import { rounded } from '../../base/words.ts';
 import { type Point, type Turn, turnAbout } from './turn.ts';
 
 /**

@@ -1,8 +1,8 @@
 // A flat lens as a pinhole camera, in nerfstudio's terms. Its world is right-handed with z up, so its y is our −y.
 // Its camera has x to the right, y up and z backwards, and the centre of its top left pixel is (0.5, 0.5).
 
-import { focalLength, verticalFocalLength } from '../../render/frame/lens.ts';
 import { cos, sin, tan } from '../../base/math/trig.ts';
+import { focalLength, verticalFocalLength } from '../../render/frame/lens.ts';
 import type { FrameState, Pose } from '../../render/model/scene.ts';
 
 type Intrinsics = Record<'w' | 'h' | 'fl_x' | 'fl_y' | 'cx' | 'cy', number>;

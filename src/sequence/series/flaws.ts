@@ -1,15 +1,15 @@
 // What a numbered file was made from, and what is wrong with it.
 
 import { crc32 } from 'node:zlib';
-import { scaledSize } from '../../render/draw.ts';
-import { checksumOf } from '../../io/checksum.ts';
-import { entryAt } from '../../io/identity.ts';
-import { peekFile } from '../../io/read.ts';
 import { npyHeader } from '../../formats/npy.ts';
 import { isWholeNpz } from '../../formats/npz.ts';
 import type { Stamp } from '../../formats/png/stamp.ts';
+import { checksumOf } from '../../io/checksum.ts';
+import { entryAt } from '../../io/identity.ts';
+import { peekFile } from '../../io/read.ts';
 import { isNpz, readAnyStamp } from '../../outputs/ownership.ts';
 import { provenTableStamp, readTableStamp } from '../../outputs/stamp-table.ts';
+import { scaledSize } from '../../render/draw.ts';
 import { type Frames, frameAt, stateAfter } from '../frames.ts';
 import type { ViewLayer } from '../layers.ts';
 import { isWhole, type LayerKind, shapeOf } from '../layers.ts';

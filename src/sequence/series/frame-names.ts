@@ -1,8 +1,8 @@
 import { basename, dirname, join, normalize } from 'node:path';
 import { GridcastError } from '../../base/errors.ts';
-import { named } from '../../options/names.ts';
 import { foldName } from '../../base/file-names.ts';
 import { isFolder, namesFolder } from '../../io/folder.ts';
+import { named } from '../../options/names.ts';
 import type { Part } from '../frames.ts';
 
 /** Frame 7 is `prefix`, 7 padded to `digits`, and `suffix`, in `folder`. */

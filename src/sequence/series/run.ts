@@ -1,12 +1,12 @@
 // The steps of a run that writes or verifies numbered files, whether they hold frames or episodes.
 
 import { availableParallelism } from 'node:os';
-import { GridcastError } from '../../base/errors.ts';
 import type { Size } from '../../base/bitmap.ts';
+import { GridcastError } from '../../base/errors.ts';
+import { counted, dimensions, grouped } from '../../base/words.ts';
 import { named } from '../../options/names.ts';
 import type { Values } from '../../options/option.ts';
 import type { FRAME_SERIES, JOBS } from '../../options/table.ts';
-import { counted, dimensions, grouped } from '../../base/words.ts';
 import { Executor, type Guard } from '../../outputs/executor.ts';
 import type { SeriesRole } from '../../outputs/ownership.ts';
 import { checkPlan, type Outputs, type ProducedOutput } from '../../outputs/plan.ts';

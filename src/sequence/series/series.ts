@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { GridcastError } from '../../base/errors.ts';
-import { drawingVersion } from '../../render/revisions.ts';
 import { FileSet } from '../../io/file-set.ts';
 import { isFolder } from '../../io/folder.ts';
 import { namesIn } from '../../io/walk.ts';
@@ -9,6 +8,7 @@ import type { SeriesRole } from '../../outputs/ownership.ts';
 import type { OutputSeries } from '../../outputs/plan.ts';
 import { TABLE_EXTENSION } from '../../outputs/stamp-table.ts';
 import { tagFor } from '../../outputs/temporary.ts';
+import { drawingVersion } from '../../render/revisions.ts';
 import { frameFingerprint, type LayerFingerprint, layerDigest, sceneFingerprint } from '../fingerprint.ts';
 import { type Frames, frameAt, isInPart, type Part, stateAfter } from '../frames.ts';
 import type { PlannedLayer, ViewLayer } from '../layers.ts';

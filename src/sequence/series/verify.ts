@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { GridcastError } from '../../base/errors.ts';
-import { named } from '../../options/names.ts';
 import { entryAt, statOf } from '../../io/identity.ts';
 import { explainingFailure } from '../../io/system-error.ts';
+import { named } from '../../options/names.ts';
 import { CLOSING, isReplaceable } from '../../outputs/ownership.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { indicesOf } from '../frames.ts';

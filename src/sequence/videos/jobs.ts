@@ -2,11 +2,11 @@
 
 import type { Color } from '../../base/bitmap.ts';
 import { clamp } from '../../base/math/clamp.ts';
-import { drawColors, scaledSize } from '../../render/draw.ts';
 import type { AnimationEncoder } from '../../formats/changes.ts';
 import { createGifEncoder } from '../../formats/gif/encoder.ts';
 import { createApngEncoder } from '../../formats/png/apng.ts';
 import { type OrderedJob, orderedJob, runInOrder } from '../../io/threads/in-order.ts';
+import { drawColors, scaledSize } from '../../render/draw.ts';
 import { type FileWork, frameWriter, type JobOptions } from '../frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../frames.ts';
 import { type LayerKinds, writeColors } from '../layers.ts';

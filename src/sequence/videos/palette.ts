@@ -2,12 +2,12 @@
 
 import type { Color } from '../../base/bitmap.ts';
 import { clamp } from '../../base/math/clamp.ts';
-import { drawColors } from '../../render/draw.ts';
 import { Gamut } from '../../formats/gif/gamut.ts';
 import { pixelsOf } from '../../formats/gif/palette.ts';
 import { Histogram } from '../../formats/gif/quantize.ts';
 import type { Job } from '../../io/threads/job.ts';
 import { runJob } from '../../io/threads/pool.ts';
+import { drawColors } from '../../render/draw.ts';
 import type { JobOptions } from '../frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../frames.ts';
 import { frameOf, type GifTiming } from './gif-timing.ts';

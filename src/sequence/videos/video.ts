@@ -1,14 +1,14 @@
 // Writes a sequence as one piece: a video (a GIF, APNG, MP4 or WebM file) or a stream on stdout.
 
 import { statSync } from 'node:fs';
-import { GridcastError } from '../../base/errors.ts';
 import type { Size } from '../../base/bitmap.ts';
-import { named } from '../../options/names.ts';
-import { scaledSize } from '../../render/draw.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { grouped } from '../../base/words.ts';
 import { isClosedPipe, streamToStdout } from '../../io/descriptor.ts';
 import { explainingFailure } from '../../io/system-error.ts';
+import { named } from '../../options/names.ts';
 import { replaceWhenFilled } from '../../outputs/write.ts';
+import { scaledSize } from '../../render/draw.ts';
 import type { FileWork, JobOptions } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
 import type { LayerKinds } from '../layers.ts';

@@ -1,18 +1,18 @@
 // `test --coverage`: how much of each level appears in its golden images.
 
-import { partsShown, surveyLevel } from './survey.ts';
-import type { Highlight } from '../inspect/map/highlights.ts';
-import { drawMap } from '../inspect/map/map.ts';
-import { type Surface, surfaceOf } from '../../render/surface.ts';
 import { foldName } from '../../base/file-names.ts';
-import { FACES, type Scene } from '../../render/model/scene.ts';
-import { resolveState } from '../../scene/view/view.ts';
-import { pngBytes } from '../../formats/png/write.ts';
-import { FORMATS } from '../../importers/formats.ts';
-import { classify } from '../../loading/classify.ts';
 import type { Gallery } from '../../compare/gallery.ts';
 import type { ProposedShot, SceneCoverage } from '../../compare/results.ts';
 import { sumOf } from '../../compare/total-coverage.ts';
+import { pngBytes } from '../../formats/png/write.ts';
+import { FORMATS } from '../../importers/formats.ts';
+import { classify } from '../../loading/classify.ts';
+import { FACES, type Scene } from '../../render/model/scene.ts';
+import { type Surface, surfaceOf } from '../../render/surface.ts';
+import { resolveState } from '../../scene/view/view.ts';
+import type { Highlight } from '../inspect/map/highlights.ts';
+import { drawMap } from '../inspect/map/map.ts';
+import { partsShown, surveyLevel } from './survey.ts';
 
 const MARKS = {
   wall: { ink: [255, 64, 160], meaning: 'unseen wall' },

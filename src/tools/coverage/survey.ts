@@ -1,18 +1,18 @@
 // Coverage: which surfaces a player could see, which of them the scene's shots show, and which new shots would show the rest.
 
-import type { ProposedShot } from '../../compare/results.ts';
-import { opticsOf } from '../../render/frame/lens.ts';
 import { GridcastError } from '../../base/errors.ts';
-import { openingAt } from '../../render/level/blocks.ts';
-import { GROUND, PANEL, readSurfaceId, SPRITE, surfaceId } from '../../render/level/surface-id.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { atan2, length } from '../../base/math/trig.ts';
+import { grouped } from '../../base/words.ts';
+import type { ProposedShot } from '../../compare/results.ts';
 import { drawDepths, drawSurfaceIds } from '../../render/draw.ts';
+import { opticsOf } from '../../render/frame/lens.ts';
+import { openingAt } from '../../render/level/blocks.ts';
+import { GROUND, PANEL, readSurfaceId, SPRITE, surfaceId } from '../../render/level/surface-id.ts';
 import { hasCeiling, tileAt } from '../../render/model/layout.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { eyeHeight } from '../../scene/view/eye.ts';
 import { resolveState } from '../../scene/view/view.ts';
-import { grouped } from '../../base/words.ts';
 import { type Standpoint, WalkableArea } from '../inspect/viewpoints.ts';
 
 /** The survey and the proposed shots both use this panorama, so a few shots show everything that the survey saw. */

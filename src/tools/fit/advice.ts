@@ -1,12 +1,12 @@
 // Says what to do about a difference that no known bug explains.
 
-import { verticalFocalLength } from '../../render/frame/lens.ts';
-import { type Diagnosis, describeCamera } from '../../compare/diagnosis.ts';
 import type { Bitmap } from '../../base/bitmap.ts';
 import { median, sum } from '../../base/math/lists.ts';
 import { atan2, tan } from '../../base/math/trig.ts';
-import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { hex, rounded } from '../../base/words.ts';
+import { type Diagnosis, describeCamera } from '../../compare/diagnosis.ts';
+import { verticalFocalLength } from '../../render/frame/lens.ts';
+import type { FrameState, Scene } from '../../render/model/scene.ts';
 import type { BugFindings, Trial } from './diagnose.ts';
 import type { FoundCamera } from './locate.ts';
 import { findHorizon } from './outline.ts';

@@ -1,8 +1,8 @@
 // Finds the view that best explains a screenshot. The search widens to other lenses and to common bugs only while
 // nothing explains the walls. Each bug is also tried from every new best view, since a wrong camera can hide one.
 
-import { GridcastError } from '../../base/errors.ts';
 import type { Bitmap } from '../../base/bitmap.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { sum } from '../../base/math/lists.ts';
 import type { FrameState } from '../../render/model/scene.ts';
 import { COARSE, FINE, WORST_FIT } from './align.ts';

@@ -1,12 +1,12 @@
 // Finds views whose walls have the same outline as a screenshot's. Each takes one ray per column and no pixels, so
 // millions can be tried.
 
-import { OFF_THE_MAP } from '../../render/kernels/layout.ts';
 import { randomStream } from '../../base/math/random.ts';
 import { atan2, cos, RADIANS_PER_DEGREE, shortTurn, sin, tan } from '../../base/math/trig.ts';
+import { OFF_THE_MAP } from '../../render/kernels/layout.ts';
 import { groundAt } from '../../render/model/layout.ts';
-import { EYE_ABOVE_GROUND } from '../../scene/view/eye.ts';
 import { threadMemory } from '../../render/wasm/memory.ts';
+import { EYE_ABOVE_GROUND } from '../../scene/view/eye.ts';
 import { MOST_SCALE, OUTLINE_COLUMNS, OUTLINE_ROWS, type Outline } from './outline.ts';
 import {
   canStandAt,

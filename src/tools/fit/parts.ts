@@ -1,9 +1,9 @@
 // Splits a frame into the parts that are judged apart: each direction of wall face, the floor, the ceiling and sprites.
 
-import { opticsOf } from '../../render/frame/lens.ts';
-import { CEILING, GROUND, PANEL, readSurfaceId, SKY, SPRITE, TOP } from '../../render/level/surface-id.ts';
 import { length } from '../../base/math/trig.ts';
 import { drawDepths, drawSurfaceIds } from '../../render/draw.ts';
+import { opticsOf } from '../../render/frame/lens.ts';
+import { CEILING, GROUND, PANEL, readSurfaceId, SKY, SPRITE, TOP } from '../../render/level/surface-id.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { type Quirks, withFisheye } from './quirks.ts';
 

@@ -1,14 +1,21 @@
 // A quirk is one way in which another raycaster's output can differ from ours. Each is simulated by changing our scene
 // or our frame, or by undoing it in the screenshot.
 
-import { opticsOf, verticalFocalLength } from '../../render/frame/lens.ts';
 import type { Bitmap } from '../../base/bitmap.ts';
-import { type Orientation, orient, shownSize } from '../../base/orientation.ts';
-import { readSurfaceId, TOP } from '../../render/level/surface-id.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { atan2, length, tan } from '../../base/math/trig.ts';
+import { type Orientation, orient, shownSize } from '../../base/orientation.ts';
 import { drawColors, drawSurfaceIds } from '../../render/draw.ts';
-import { FACES, type FrameState, type Picture, type Scene, type Texture, type Tile } from '../../render/model/scene.ts';
+import { opticsOf, verticalFocalLength } from '../../render/frame/lens.ts';
+import { readSurfaceId, TOP } from '../../render/level/surface-id.ts';
+import {
+  FACES,
+  type FrameState,
+  type Picture,
+  type Scene,
+  type Texture,
+  type Tile,
+} from '../../render/model/scene.ts';
 
 /** What one face of every wall shows: the texture of the face `source`, an index into `FACES`. */
 export interface FaceTexture {

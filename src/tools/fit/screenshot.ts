@@ -1,6 +1,14 @@
 // Compares a scene with a screenshot from another raycaster, finding its camera and checking it for common bugs.
 
+import type { Bitmap, Raster } from '../../base/bitmap.ts';
 import type { Diagnosis } from '../../compare/diagnosis.ts';
+import { type Allowance, type Comparison, compareSides } from '../../compare/pair.ts';
+import { eachIgnoredRow } from '../../compare/pixels.ts';
+import { type Side, sceneSide } from '../../compare/side.ts';
+import { toBitmap } from '../../formats/depth.ts';
+import { drawColors } from '../../render/draw.ts';
+import type { FrameState, Scene } from '../../render/model/scene.ts';
+import { proposeState, type ViewOverrides } from '../../scene/view/view.ts';
 import { describeRemainder, explainDifference, explainNoFit } from './advice.ts';
 import { type BugFindings, findBugs, type Trial } from './diagnose.ts';
 import { type FoundCamera, locate } from './locate.ts';
@@ -8,22 +16,8 @@ import { markBlobs, markDifferences } from './match.ts';
 import { isCubLevel, sceneWithQuirks } from './quirks.ts';
 import { describeBugs, fitOf } from './report.ts';
 import { applyShading } from './shading.ts';
-import {
-  describeAmbiguities,
-  describeChoices,
-  describeMatch,
-  doubtCoverage,
-  judgeMatch,
-} from './verdict.ts';
+import { describeAmbiguities, describeChoices, describeMatch, doubtCoverage, judgeMatch } from './verdict.ts';
 import { cornerOf, isNear, type MapPose } from './view.ts';
-import type { Bitmap, Raster } from '../../base/bitmap.ts';
-import { drawColors } from '../../render/draw.ts';
-import type { FrameState, Scene } from '../../render/model/scene.ts';
-import { proposeState, type ViewOverrides } from '../../scene/view/view.ts';
-import { toBitmap } from '../../formats/depth.ts';
-import { type Allowance, type Comparison, compareSides } from '../../compare/pair.ts';
-import { eachIgnoredRow } from '../../compare/pixels.ts';
-import { type Side, sceneSide } from '../../compare/side.ts';
 
 /** The default for `maxPixels` after a fit. It allows for specks where a ray grazes a corner. */
 const SPECKS = '0.1%';

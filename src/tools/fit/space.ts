@@ -1,14 +1,14 @@
 // The views that a search may consider: where the camera can stand, with which fields of view, and which views are alike.
 
-import { verticalFocalLength } from '../../render/frame/lens.ts';
-import { GridcastError } from '../../base/errors.ts';
 import type { Bitmap } from '../../base/bitmap.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { randomStream } from '../../base/math/random.ts';
 import { length, shortTurn, tan } from '../../base/math/trig.ts';
+import { grouped, rounded } from '../../base/words.ts';
+import { verticalFocalLength } from '../../render/frame/lens.ts';
 import { groundAt } from '../../render/model/layout.ts';
 import type { Lens } from '../../render/model/scene.ts';
-import { grouped, rounded } from '../../base/words.ts';
 import { Aligner, FINE, Pyramid, SMALL, TINY } from './align.ts';
 import { findOutline, OUTLINE_ROWS } from './outline.ts';
 import {

@@ -1,11 +1,11 @@
 // Decides whether a screenshot with no difference is evidence of a right raycaster, and says what was compared.
 
-import { focalLength, verticalFocalLength } from '../../render/frame/lens.ts';
-import type { Diagnosis } from '../../compare/diagnosis.ts';
-import { looksEastOrWest } from '../../render/level/surface-id.ts';
 import { indexOfGreatest } from '../../base/math/lists.ts';
-import type { Camera, Scene } from '../../render/model/scene.ts';
 import { counted, rounded } from '../../base/words.ts';
+import type { Diagnosis } from '../../compare/diagnosis.ts';
+import { focalLength, verticalFocalLength } from '../../render/frame/lens.ts';
+import { looksEastOrWest } from '../../render/level/surface-id.ts';
+import type { Camera, Scene } from '../../render/model/scene.ts';
 import type { Trial } from './diagnose.ts';
 import type { FoundCamera } from './locate.ts';
 import { countByPart, FLOORS, PARTS, WALL_PARTS, wallTotal } from './parts.ts';

@@ -1,8 +1,8 @@
 // A probe as text, in the order in which a raycaster works things out.
 
 import type { Color } from '../../base/bitmap.ts';
-import { describeSurface } from '../../render/surface.ts';
 import { hex, rounded } from '../../base/words.ts';
+import { describeSurface } from '../../render/surface.ts';
 import type { Hit, Probe, Trace } from './probe.ts';
 
 type Row = readonly string[];

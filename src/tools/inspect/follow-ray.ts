@@ -1,7 +1,10 @@
 // Follows one ray through the same casters and kernels that draw frames, so a probe always agrees with the frame.
 
-import { type FrameContext, spriteAt } from '../../render/frame/context.ts';
 import { type Color, SOLID_ALPHA } from '../../base/bitmap.ts';
+import { columnAndRow } from '../../base/math/cells.ts';
+import { clamp } from '../../base/math/clamp.ts';
+import { length } from '../../base/math/trig.ts';
+import { type FrameContext, spriteAt } from '../../render/frame/context.ts';
 import {
   HAS_EXTRA,
   IS_BACKDROP,
@@ -31,11 +34,8 @@ import {
 } from '../../render/kernels/layout.ts';
 import type { Box } from '../../render/level/blocks.ts';
 import { GROUND, looksEastOrWest, PANEL, readSurfaceId, SPRITE } from '../../render/level/surface-id.ts';
-import { columnAndRow } from '../../base/math/cells.ts';
-import { clamp } from '../../base/math/clamp.ts';
-import { length } from '../../base/math/trig.ts';
-import { MOST_LAYERS, threadRenderer, tooManyLayers } from '../../render/renderer.ts';
 import type { Brightness, FrameState, Scene, Sprite } from '../../render/model/scene.ts';
+import { MOST_LAYERS, threadRenderer, tooManyLayers } from '../../render/renderer.ts';
 import type { Address } from '../../render/wasm/kernels.ts';
 import { type Memory, threadMemory } from '../../render/wasm/memory.ts';
 

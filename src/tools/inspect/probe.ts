@@ -1,14 +1,14 @@
 // Everything that determines one pixel, in the scene's terms. `probe --json` prints this data unchanged.
 
 import type { Bitmap, Color } from '../../base/bitmap.ts';
-import { viewFacing } from '../../render/level/sprite-bins.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { atan2, length, shortTurn } from '../../base/math/trig.ts';
-import { sampleState } from '../../render/renderer.ts';
-import { type Surface, surfaceOf } from '../../render/surface.ts';
+import { viewFacing } from '../../render/level/sprite-bins.ts';
 import { tileAt } from '../../render/model/layout.ts';
 import { movedSprites } from '../../render/model/motion.ts';
 import type { Camera, Fog, FrameState, Pose, Scene } from '../../render/model/scene.ts';
+import { sampleState } from '../../render/renderer.ts';
+import { type Surface, surfaceOf } from '../../render/surface.ts';
 import { type Crossing, inspect, type SpanHit } from './follow-ray.ts';
 
 type Position = readonly [x: number, y: number, z: number];

@@ -1,20 +1,20 @@
 // Finds a good view of part of a level, by rendering thumbnails from nearby positions and keeping the best.
 
-import { verticalFocalLength } from '../../render/frame/lens.ts';
 import { GridcastError } from '../../base/errors.ts';
-import { runsAlongY } from '../../render/level/blocks.ts';
-import { levelOf } from '../../render/level/level.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { atan2, length, tan } from '../../base/math/trig.ts';
-import { flood } from '../../sequence/poses/walk/flood.ts';
-import { footingAt, type Ground, isFencedOff, surveyGround } from '../../sequence/poses/walk/ground.ts';
 import { drawDepths, drawSurfaceIds } from '../../render/draw.ts';
-import { type Surface, surfaceOf } from '../../render/surface.ts';
+import { verticalFocalLength } from '../../render/frame/lens.ts';
+import { runsAlongY } from '../../render/level/blocks.ts';
+import { levelOf } from '../../render/level/level.ts';
 import { groundAt, hasCeiling, isOnMap, tileAt } from '../../render/model/layout.ts';
 import { movedSprites } from '../../render/model/motion.ts';
 import type { Camera, Face, FrameState, Player, Pose, Scene } from '../../render/model/scene.ts';
 import { OUTWARD } from '../../render/model/scene.ts';
+import { type Surface, surfaceOf } from '../../render/surface.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../../scene/view/eye.ts';
+import { flood } from '../../sequence/poses/walk/flood.ts';
+import { footingAt, type Ground, isFencedOff, surveyGround } from '../../sequence/poses/walk/ground.ts';
 
 /** Some surfaces of a cell (all that have the given `kind` and `face`), a sprite by its index, or a place in the air. */
 export type Target =

@@ -2,11 +2,11 @@
 // changed.
 
 import type { Rectangle } from '../../base/bitmap.ts';
-import { runsAlongY, terrainOf } from '../../render/level/blocks.ts';
 import { groupBy } from '../../base/math/lists.ts';
+import { counted, dimensions, grouped } from '../../base/words.ts';
+import { runsAlongY, terrainOf } from '../../render/level/blocks.ts';
 import { tileAt, tileIndexAt } from '../../render/model/layout.ts';
 import type { Panel } from '../../render/model/scene.ts';
-import { counted, dimensions, grouped } from '../../base/words.ts';
 import type { Change } from './change.ts';
 import { describeMismatches, mismatches, shortList } from './normal-form.ts';
 import type { TextureEdits } from './textures.ts';

@@ -1,8 +1,7 @@
 // A change to a level, and the scene that is left when some changes are undone.
 
-import type { ChangeKind } from '../../compare/results.ts';
 import type { Rectangle } from '../../base/bitmap.ts';
-import type { Target } from '../inspect/viewpoints.ts';
+import type { ChangeKind } from '../../compare/results.ts';
 import { tileIndexAt } from '../../render/model/layout.ts';
 import { movedSprites } from '../../render/model/motion.ts';
 import {
@@ -16,6 +15,7 @@ import {
   type Tile,
 } from '../../render/model/scene.ts';
 import type { Spot } from '../../scene/source.ts';
+import type { Target } from '../inspect/viewpoints.ts';
 import { type Both, both } from './world.ts';
 
 /** Something to point a camera at, in one of the two scenes. */

@@ -4,8 +4,8 @@
 import { groupBy } from '../../base/math/lists.ts';
 import { length } from '../../base/math/trig.ts';
 import { groundAt } from '../../render/model/layout.ts';
-import type { EntityOrigin } from '../../scene/origins.ts';
 import type { Light, Motion, Sprite, Stance } from '../../render/model/scene.ts';
+import type { EntityOrigin } from '../../scene/origins.ts';
 import { LIGHT_DEFAULTS, PLAIN_LIGHT, PLAIN_SPRITE } from '../../scene/schema/entities.ts';
 import {
   areAlike,

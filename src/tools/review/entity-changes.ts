@@ -1,15 +1,15 @@
 // Describes the sprites, lights and things that were added, removed, moved or changed.
 
-import type { ChangeKind } from '../../compare/results.ts';
 import { columnAndRow } from '../../base/math/cells.ts';
 import { groupBy } from '../../base/math/lists.ts';
 import { length, shortTurn } from '../../base/math/trig.ts';
+import { counted, grouped, rounded } from '../../base/words.ts';
+import type { ChangeKind } from '../../compare/results.ts';
 import { groundAt } from '../../render/model/layout.ts';
 import { movedSprites } from '../../render/model/motion.ts';
-import { pathName } from '../../scene/problems.ts';
 import type { Sprite } from '../../render/model/scene.ts';
+import { pathName } from '../../scene/problems.ts';
 import type { Path } from '../../scene/source.ts';
-import { counted, grouped, rounded } from '../../base/words.ts';
 import { bestTime, boundingArea, type Change, type Draft, type ViewTarget } from './change.ts';
 import { type Entity, type Match, matchEntities } from './entities.ts';
 import { areAlike, describeMismatches, type Mismatch, mismatches, type NormalForm } from './normal-form.ts';

@@ -1,16 +1,16 @@
 // What a golden knows of how it was made: the scene in its record, and the release that wrote it.
 
 import { LONGEST_RECORD } from '../../base/limits.ts';
+import { dimensions } from '../../base/words.ts';
+import type { GoldenRecords } from '../../compare/explainers.ts';
+import { toBitmap } from '../../formats/depth.ts';
+import { splitRecord } from '../../formats/png/record-chunk.ts';
+import { peekFile } from '../../io/read.ts';
+import { stampOf } from '../../outputs/ownership.ts';
+import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { drawingChangesSince } from '../../render/revisions.ts';
 import { blameGolden } from './causes.ts';
 import { type GoldenRecord, readRecord, writeRecord } from './record.ts';
-import type { FrameState, Scene } from '../../render/model/scene.ts';
-import { dimensions } from '../../base/words.ts';
-import { peekFile } from '../../io/read.ts';
-import { toBitmap } from '../../formats/depth.ts';
-import { splitRecord } from '../../formats/png/record-chunk.ts';
-import { stampOf } from '../../outputs/ownership.ts';
-import type { GoldenRecords } from '../../compare/explainers.ts';
 import { unlessPastLimits } from './scene-review.ts';
 
 export const GOLDEN_RECORDS: GoldenRecords = {

@@ -1,13 +1,13 @@
 // Changes to a maze that do not affect this seed's cells, but would affect those of other seeds.
 
-import { sum } from '../../base/math/lists.ts';
-import { parseColor } from '../../render/model/color.ts';
 import { given } from '../../base/entries.ts';
+import { sum } from '../../base/math/lists.ts';
+import { quote } from '../../base/words.ts';
+import { parseColor } from '../../render/model/color.ts';
 import { PARTS } from '../../scene/map/carve.ts';
 import type { Maze } from '../../scene/map/maze.ts';
 import { LIGHT_DEFAULTS, SPRITE_DEFAULTS } from '../../scene/schema/entities.ts';
 import type { Path } from '../../scene/source.ts';
-import { quote } from '../../base/words.ts';
 import type { MapChanges } from './cells.ts';
 import type { Change } from './change.ts';
 import {

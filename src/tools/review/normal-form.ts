@@ -1,10 +1,10 @@
 // The normal form of a part of a scene has its defaults filled in, and names and indices replaced by what they refer to.
 // Two parts differ exactly when their normal forms do.
 
-import { pathName } from '../../scene/problems.ts';
-import type { TextureId } from '../../render/model/scene.ts';
-import type { Path } from '../../scene/source.ts';
 import { grouped, rounded } from '../../base/words.ts';
+import type { TextureId } from '../../render/model/scene.ts';
+import { pathName } from '../../scene/problems.ts';
+import type { Path } from '../../scene/source.ts';
 
 /** A value that is compared by `key` and printed as `text`, such as a texture, compared by pixels and printed by name. */
 export class NormalValue {

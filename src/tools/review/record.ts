@@ -4,7 +4,6 @@
 import * as z from 'zod/mini';
 import type { Rectangle } from '../../base/bitmap.ts';
 import { LIMITS, LONGEST_RECORD } from '../../base/limits.ts';
-import { LATEST_REVISION } from '../../render/revisions.ts';
 import type {
   Animation,
   Fog,
@@ -21,6 +20,7 @@ import type {
   Texture,
   Tile,
 } from '../../render/model/scene.ts';
+import { LATEST_REVISION } from '../../render/revisions.ts';
 import { PLAIN_LIGHT, PLAIN_SPRITE } from '../../scene/schema/entities.ts';
 import { sunSchema } from '../../scene/schema/lighting.ts';
 import { openKeySchema, PLAIN_PANEL } from '../../scene/schema/panel.ts';

@@ -1,9 +1,9 @@
 // Lists what changed between two scenes, in the terms of the scene file.
 
-import { CHANGE_KINDS } from '../../compare/results.ts';
 import type { Place } from '../../base/errors.ts';
 import { groupBy } from '../../base/math/lists.ts';
 import { grouped } from '../../base/words.ts';
+import { CHANGE_KINDS } from '../../compare/results.ts';
 import { compareMaps } from './cells.ts';
 import { type Change, type Draft, merged } from './change.ts';
 import { entityChanges } from './entity-changes.ts';

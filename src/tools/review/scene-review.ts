@@ -1,22 +1,22 @@
 // Reviews two versions of a level: what changed, which shots show each change, and images of it for the report.
 
 import { GridcastError } from '../../base/errors.ts';
-import { levelOf } from '../../render/level/level.ts';
-import { scaledSize } from '../../render/draw.ts';
-import { type Blame, blame, pixelsTouched, type ViewPair } from './blame.ts';
-import { type Change, sceneWithout } from './change.ts';
-import { findChanges, locateChanges } from './review.ts';
-import { CLEARLY_VISIBLE, drawChangeMap, stateOnPath, ViewPicker } from './show.ts';
-import { type Both, both } from './world.ts';
-import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { dimensions } from '../../base/words.ts';
-import { pngBytes } from '../../formats/png/write.ts';
 import type { ReviewedScene, SceneReview } from '../../compare/explainers.ts';
 import type { Gallery } from '../../compare/gallery.ts';
 import { compareSides } from '../../compare/pair.ts';
 import { toOutcome } from '../../compare/pictures.ts';
 import type { Edited, WorldChange } from '../../compare/results.ts';
 import { type Side, sceneSide } from '../../compare/side.ts';
+import { pngBytes } from '../../formats/png/write.ts';
+import { scaledSize } from '../../render/draw.ts';
+import { levelOf } from '../../render/level/level.ts';
+import type { FrameState, Scene } from '../../render/model/scene.ts';
+import { type Blame, blame, pixelsTouched, type ViewPair } from './blame.ts';
+import { type Change, sceneWithout } from './change.ts';
+import { findChanges, locateChanges } from './review.ts';
+import { CLEARLY_VISIBLE, drawChangeMap, stateOnPath, ViewPicker } from './show.ts';
+import { type Both, both } from './world.ts';
 
 interface Appearance {
   readonly shot?: string;

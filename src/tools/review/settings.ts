@@ -1,5 +1,6 @@
 // Changes to scene-wide settings, such as the fog, sky and sun, and to the player, camera, shots and path.
 
+import { quote } from '../../base/words.ts';
 import {
   type CameraPath,
   type Fog,
@@ -16,7 +17,6 @@ import { PLAIN_PATH_KEY } from '../../scene/schema/path.ts';
 import { PLAIN_SCENE } from '../../scene/schema/scene.ts';
 import type { Path } from '../../scene/source.ts';
 import { eyeHeight } from '../../scene/view/eye.ts';
-import { quote } from '../../base/words.ts';
 import type { Change, Draft } from './change.ts';
 import {
   areAlike,

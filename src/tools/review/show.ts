@@ -1,15 +1,15 @@
 // Illustrates changes: finds a view that shows one, and draws a map with all of them.
 
 import type { Bitmap } from '../../base/bitmap.ts';
-import type { Highlight } from '../inspect/map/highlights.ts';
-import { drawMap } from '../inspect/map/map.ts';
-import { lookAt, thumbnailOf, Viewpoints } from '../inspect/viewpoints.ts';
 import { clamp } from '../../base/math/clamp.ts';
-import { followPath } from '../../sequence/poses/path.ts';
+import { rounded } from '../../base/words.ts';
 import type { FrameState, Player, Scene } from '../../render/model/scene.ts';
 import { eyeHeight, eyeProblem } from '../../scene/view/eye.ts';
 import { pathStateAt } from '../../scene/view/path-tracks.ts';
-import { rounded } from '../../base/words.ts';
+import { followPath } from '../../sequence/poses/path.ts';
+import type { Highlight } from '../inspect/map/highlights.ts';
+import { drawMap } from '../inspect/map/map.ts';
+import { lookAt, thumbnailOf, Viewpoints } from '../inspect/viewpoints.ts';
 import { colorsOf } from './blame.ts';
 import { boundingArea, type Change, sceneWithout } from './change.ts';
 import { type Both, both } from './world.ts';

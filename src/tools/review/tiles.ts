@@ -1,14 +1,14 @@
 // Compares tile definitions, and describes those that changed.
 
-import { openingAt } from '../../render/level/blocks.ts';
 import { columnAndRow } from '../../base/math/cells.ts';
 import { groupBy } from '../../base/math/lists.ts';
+import { hex, quote } from '../../base/words.ts';
+import { openingAt } from '../../render/level/blocks.ts';
 import { hasCeiling, tileAt } from '../../render/model/layout.ts';
 import { FACES, type Face, OUTWARD, type Panel, type Scene, type Tile } from '../../render/model/scene.ts';
 import { PLAIN_PANEL } from '../../scene/schema/panel.ts';
 import { PLAIN_TILE } from '../../scene/schema/scene.ts';
 import type { Path } from '../../scene/source.ts';
-import { hex, quote } from '../../base/words.ts';
 import { bestTime, type Change, merged, type ViewTarget } from './change.ts';
 import {
   describeMismatches,

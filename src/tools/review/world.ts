@@ -1,11 +1,11 @@
 // One side of a review: a scene, where its parts are in its file, and its textures identified by their appearance.
 
 import type { Color } from '../../base/bitmap.ts';
-import type { Origins } from '../../scene/origins.ts';
+import { dimensions, hex, rounded } from '../../base/words.ts';
 import type { Brightness, Picture, Placing, Scene, Texture, TextureId } from '../../render/model/scene.ts';
+import type { Origins } from '../../scene/origins.ts';
 import type { Path, Spot } from '../../scene/source.ts';
 import type { TexturePlan } from '../../scene/textures/plan.ts';
-import { dimensions, hex, rounded } from '../../base/words.ts';
 import { ChoiceNumbers } from './choices.ts';
 import { type NormalForm, type NormalFormOf, NormalValue, signatureOf, textOf } from './normal-form.ts';
 import { PictureNumbers } from './pictures.ts';

@@ -1,8 +1,8 @@
 // The page as one document, with its script and style inside. An exported one holds the level too.
 
 import { readFileSync } from 'node:fs';
-import { builtFile } from '../../io/built-files.ts';
 import { hashSource } from '../../compare/reports/markup.ts';
+import { builtFile } from '../../io/built-files.ts';
 import { TEXEL_BYTES } from './contents.ts';
 import type { Pack } from './pack.ts';
 

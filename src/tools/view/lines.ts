@@ -2,9 +2,9 @@
 
 import type { Place } from '../../base/errors.ts';
 import { columnAndRow } from '../../base/math/cells.ts';
+import type { Scene } from '../../render/model/scene.ts';
 import type { Origins } from '../../scene/origins.ts';
 import { pathName } from '../../scene/problems.ts';
-import type { Scene } from '../../render/model/scene.ts';
 import type { CellOrigins, NamedSpot, Path, Spot } from '../../scene/source.ts';
 import type { Mark, NamedMark, SourceExcerpt, SourceLines } from './contents.ts';
 

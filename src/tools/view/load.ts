@@ -1,11 +1,11 @@
 // Loads a level for the viewer.
 
+import { loadScene } from '../../loading/load.ts';
 import { importOptionsOf } from '../../options/importing.ts';
+import type { FrameState, Scene } from '../../render/model/scene.ts';
 import type { LoadOptions } from '../../scene/options.ts';
 import type { Origins } from '../../scene/origins.ts';
-import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { resolveState } from '../../scene/view/view.ts';
-import { loadScene } from '../../loading/load.ts';
 import type { Contents } from './contents.ts';
 import { sourceLinesOf } from './lines.ts';
 import { publicScene, withoutFolders } from './public-scene.ts';

@@ -1,17 +1,17 @@
 // The work of `view`: a level is loaded and packed, for the server or for a page of its own.
 
 import { extname, join, parse } from 'node:path';
-import { GridcastError } from '../../base/errors.ts';
-import { levelOf } from '../../render/level/level.ts';
-import type { CommandOptions } from '../../options/commands.ts';
-import { toLoadOptions } from '../../scene/flat-options.ts';
-import { scaledSize } from '../../render/draw.ts';
 import { given } from '../../base/entries.ts';
-import { cameraFlags } from '../../scene/view/camera-flags.ts';
+import { GridcastError } from '../../base/errors.ts';
 import { isFolder } from '../../io/folder.ts';
+import { type CommandHost, sayWarnings } from '../../loading/host.ts';
+import type { CommandOptions } from '../../options/commands.ts';
 import { execute } from '../../outputs/executor.ts';
 import type { Output } from '../../outputs/plan.ts';
-import { type CommandHost, sayWarnings } from '../../loading/host.ts';
+import { scaledSize } from '../../render/draw.ts';
+import { levelOf } from '../../render/level/level.ts';
+import { toLoadOptions } from '../../scene/flat-options.ts';
+import { cameraFlags } from '../../scene/view/camera-flags.ts';
 import { exportedPage } from './document.ts';
 import { contentsOf, type Loaded, loadLevel } from './load.ts';
 import { type Pack, pack } from './pack.ts';

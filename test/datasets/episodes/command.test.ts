@@ -2,13 +2,13 @@ import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cameraMatrices, createAgent, render, renderDepth, renderLabels } from '../../../src/api/core.ts';
 import { drawClasses, drawFlow, drawNormals } from '../../../src/datasets/truth/draw.ts';
+import { loadScene } from '../../../src/loading/load.ts';
 import { withChanges } from '../../../src/scene/view/changes.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
-import { loadScene } from '../../../src/loading/load.ts';
 import { COUNT_WORKERS, expectFailure, foreignPng, ROOM, sandbox, until } from '../../cli/sandbox.ts';
-import { changed } from '../changed.ts';
 import { expectFaults, fault, worded } from '../../faults.ts';
 import { sweep } from '../../sweep.ts';
+import { changed } from '../changed.ts';
 import { readNpz } from './npz.ts';
 
 const MAZE = {

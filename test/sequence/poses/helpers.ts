@@ -1,5 +1,5 @@
-import { stateAt } from '../../../src/sequence/poses/source.ts';
 import { createScene } from '../../../src/loading/load.ts';
+import { stateAt } from '../../../src/sequence/poses/source.ts';
 
 export const indicesOf = ({ count }) => Array.from({ length: count }, (_, index) => index);
 export const viewsOf = (source) => indicesOf(source).map((index) => stateAt(source, index));

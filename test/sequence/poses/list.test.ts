@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../../src/base/limits.ts';
-import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
 import { surplusCsvLine, surplusJsonLine } from '../../../src/sequence/pose-files/count.ts';
 import { listPoses, readPoseFile } from '../../../src/sequence/pose-files/read.ts';
+import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
 import { expectRefusal, fault, worded } from '../../faults.ts';
 import { room, write } from '../../scene/helpers.ts';
 import { indicesOf, viewsOf } from './helpers.ts';

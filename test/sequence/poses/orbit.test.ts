@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { createScene } from '../../../src/loading/load.ts';
+import { resolveState } from '../../../src/scene/view/view.ts';
 import { orbit } from '../../../src/sequence/poses/orbit.ts';
 import { stateAt } from '../../../src/sequence/poses/source.ts';
-import { resolveState } from '../../../src/scene/view/view.ts';
-import { createScene } from '../../../src/loading/load.ts';
 import { expectRefusal, worded } from '../../faults.ts';
 import { sweep } from '../../sweep.ts';
 

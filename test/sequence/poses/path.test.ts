@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { createScene } from '../../../src/loading/load.ts';
+import { pathStateAt } from '../../../src/scene/view/path-tracks.ts';
+import { resolveState } from '../../../src/scene/view/view.ts';
 import { followPath } from '../../../src/sequence/poses/path.ts';
 import { pathFaults } from '../../../src/sequence/poses/path-check.ts';
 import { refuseBadPoses, stateAt } from '../../../src/sequence/poses/source.ts';
-import { pathStateAt } from '../../../src/scene/view/path-tracks.ts';
-import { resolveState } from '../../../src/scene/view/view.ts';
-import { createScene } from '../../../src/loading/load.ts';
 import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../../faults.ts';
 import { expectSceneFaults } from '../../scene/helpers.ts';
 import { sweep } from '../../sweep.ts';

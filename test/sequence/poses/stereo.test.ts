@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { inspect } from '../../../src/tools/inspect/follow-ray.ts';
 import { randomStream } from '../../../src/base/math/random.ts';
-import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
-import { eyeProblem } from '../../../src/scene/view/eye.ts';
 import { createScene } from '../../../src/loading/load.ts';
+import { eyeProblem } from '../../../src/scene/view/eye.ts';
+import { refuseBadPoses } from '../../../src/sequence/poses/source.ts';
 import { poseSourceOf } from '../../../src/sequence/poses.ts';
+import { inspect } from '../../../src/tools/inspect/follow-ray.ts';
 import { expectFailure, sandbox } from '../../cli/sandbox.ts';
 import { expectFaults, fault, worded } from '../../faults.ts';
 import { sweep } from '../../sweep.ts';

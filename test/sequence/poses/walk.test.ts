@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { createScene } from '../../../src/loading/load.ts';
+import { resolveState } from '../../../src/scene/view/view.ts';
 import { planRandomPoses } from '../../../src/sequence/poses/random.ts';
 import { refuseBadPoses, stateAt } from '../../../src/sequence/poses/source.ts';
 import { planWalk } from '../../../src/sequence/poses/walk/walk.ts';
-import { resolveState } from '../../../src/scene/view/view.ts';
-import { createScene } from '../../../src/loading/load.ts';
 import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../../faults.ts';
 import { clearance, greatest, indicesOf, level, posesOf, sharpestTurn, TILES, viewsOf } from './helpers.ts';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { drawMap } from '../../../src/tools/inspect/map/map.ts';
-import { INKS } from '../../../src/tools/inspect/map/marks.ts';
+import { createScene } from '../../../src/loading/load.ts';
 import { levelOf } from '../../../src/render/level/level.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
-import { createScene } from '../../../src/loading/load.ts';
+import { drawMap } from '../../../src/tools/inspect/map/map.ts';
+import { INKS } from '../../../src/tools/inspect/map/marks.ts';
 import { expectFaults, fault, thrownBy } from '../../faults.ts';
 
 const CELL = 64;

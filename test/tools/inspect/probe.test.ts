@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { explain } from '../../../src/tools/inspect/explain.ts';
-import { probePixel } from '../../../src/tools/inspect/probe.ts';
+import { createScene } from '../../../src/loading/load.ts';
 import { drawColors, drawSurfaceIds } from '../../../src/render/draw.ts';
 import { surfaceOf } from '../../../src/render/surface.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
-import { createScene } from '../../../src/loading/load.ts';
+import { explain } from '../../../src/tools/inspect/explain.ts';
+import { probePixel } from '../../../src/tools/inspect/probe.ts';
 import { Dice, seeds } from '../../reference/dice.ts';
 import {
   ambient,

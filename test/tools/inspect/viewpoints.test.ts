@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { drawMap } from '../../../src/tools/inspect/map/map.ts';
-import { Viewpoints } from '../../../src/tools/inspect/viewpoints.ts';
+import { createScene } from '../../../src/loading/load.ts';
 import { drawSurfaceIds } from '../../../src/render/draw.ts';
 import { surfaceOf } from '../../../src/render/surface.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
-import { createScene } from '../../../src/loading/load.ts';
+import { drawMap } from '../../../src/tools/inspect/map/map.ts';
+import { Viewpoints } from '../../../src/tools/inspect/viewpoints.ts';
 
 // The room on the right is walled up.
 const scene = await createScene({

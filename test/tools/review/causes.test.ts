@@ -1,10 +1,10 @@
 // What `test` names as the cause of a failure, over seeded edits whose causes are known.
 
 import { expect, test } from 'vitest';
-import { resolveState } from '../../../src/scene/view/view.ts';
 import { checkGolden, drawGolden } from '../../../src/compare/golden-files.ts';
-import { GOLDEN_RECORDS } from '../../../src/tools/review/golden-record.ts';
 import { createScene } from '../../../src/loading/load.ts';
+import { resolveState } from '../../../src/scene/view/view.ts';
+import { GOLDEN_RECORDS } from '../../../src/tools/review/golden-record.ts';
 import { sandbox } from '../../cli/sandbox.ts';
 import { Dice, seeds } from '../../reference/dice.ts';
 import { sweep } from '../../sweep.ts';

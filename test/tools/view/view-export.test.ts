@@ -3,10 +3,11 @@
 import { inflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { loadScene } from '../../../src/api/index.ts';
 import { drawColors } from '../../../src/render/draw.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
-import { loadScene } from '../../../src/api/index.ts';
 import { publicScene } from '../../../src/tools/view/public-scene.ts';
+import { foreignPng, ROOM, sandbox, shippedScenes } from '../../cli/sandbox.ts';
 import {
   FLOOR,
   layer,
@@ -19,7 +20,6 @@ import {
   tmx,
 } from '../../importers/tiled-maps.ts';
 import { sweep } from '../../sweep.ts';
-import { foreignPng, ROOM, sandbox, shippedScenes } from '../../cli/sandbox.ts';
 
 function exported(box, ...words) {
   expect(box.run(['view', ...words, '-o', 'a.html'])).toMatchObject({

@@ -1,13 +1,13 @@
 // The lines that the viewer shows for a click on each kind of surface of a Tiled map.
 
 import { describe, expect, test } from 'vitest';
-import { probePixel } from '../../../src/tools/inspect/probe.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
+import { probePixel } from '../../../src/tools/inspect/probe.ts';
 import { sourceLinesOf } from '../../../src/tools/view/lines.ts';
 import { loadLevel } from '../../../src/tools/view/load.ts';
 import { sourcesOf } from '../../../src/tools/view/page/sources.ts';
-import { properties, SIDE, sheet, tmx } from '../../importers/tiled-maps.ts';
 import { sandbox } from '../../cli/sandbox.ts';
+import { properties, SIDE, sheet, tmx } from '../../importers/tiled-maps.ts';
 
 /** Objects are [name, column, row, tile, properties]. The two doors are alike, and so are the two floors' tiles. */
 const LAYERS = [

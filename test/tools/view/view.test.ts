@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { chmodSync, statSync } from 'node:fs';
 import { get, request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { expectFaults, expectWording, fault, faultsOf, worded } from '../../faults.ts';
 import { expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from '../../cli/sandbox.ts';
+import { expectFaults, expectWording, fault, faultsOf, worded } from '../../faults.ts';
 import { serve, stateOf } from './serving.ts';
 
 async function ask(address, route, options = {}) {

@@ -1,9 +1,9 @@
 // Where a walker of the player's height can stand and step.
 
-import { GridcastError } from '../../../base/errors.ts';
 import { SOLID_ALPHA } from '../../../base/bitmap.ts';
-import { runsAlongY } from '../../../render/level/blocks.ts';
+import { GridcastError } from '../../../base/errors.ts';
 import { cellCentre } from '../../../base/math/cells.ts';
+import { runsAlongY } from '../../../render/level/blocks.ts';
 import { hasCeiling, tileIndexAt } from '../../../render/model/layout.ts';
 import type { Grid, Panel, Picture, Pose, Scene } from '../../../render/model/scene.ts';
 import type { Point } from '../turn.ts';

@@ -2,10 +2,10 @@
 
 import type { Fault } from '../../../base/errors.ts';
 import { length } from '../../../base/math/trig.ts';
+import { rounded } from '../../../base/words.ts';
 import { isOnMap, tileAt, tileTitle } from '../../../render/model/layout.ts';
 import { type Moment, shownSprites } from '../../../render/model/motion.ts';
 import type { Scene } from '../../../render/model/scene.ts';
-import { rounded } from '../../../base/words.ts';
 import type { Point } from '../turn.ts';
 import { flood, traceBack } from './flood.ts';
 import { cellOf, footingAt, type Ground, isFencedOff, middleOf } from './ground.ts';

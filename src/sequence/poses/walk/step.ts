@@ -1,8 +1,8 @@
 // One step of a walker who is steered freely: it slides along what stops it, and doors open as it comes near.
 
-import { openingAt } from '../../../render/level/blocks.ts';
 import { clamp } from '../../../base/math/clamp.ts';
 import { length } from '../../../base/math/trig.ts';
+import { openingAt } from '../../../render/level/blocks.ts';
 import type { FrameState, Panel } from '../../../render/model/scene.ts';
 import type { Point } from '../turn.ts';
 import { BODY, canStep, cellOf, footingAt, type Ground, panelRunsAlongY } from './ground.ts';

@@ -1,11 +1,11 @@
 // A walk has a leg for each goal. In each, the player turns to face the route, sets off, and comes to rest at its end.
 
 import { GridcastError } from '../../../base/errors.ts';
-import { openingAt } from '../../../render/level/blocks.ts';
 import { clamp } from '../../../base/math/clamp.ts';
 import { lastAtMost } from '../../../base/math/lists.ts';
 import { type Track, valueAt } from '../../../base/math/track.ts';
 import { atan2, length, shortTurn } from '../../../base/math/trig.ts';
+import { openingAt } from '../../../render/level/blocks.ts';
 import type { FrameState, Panel, Scene } from '../../../render/model/scene.ts';
 import { type Pace, type Timing, timingOf } from '../timing.ts';
 import type { Point } from '../turn.ts';

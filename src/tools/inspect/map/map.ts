@@ -1,11 +1,11 @@
 // A level from above, north at the top.
 
-import { GridcastError } from '../../../base/errors.ts';
 import type { Bitmap, Rectangle } from '../../../base/bitmap.ts';
-import { levelOf } from '../../../render/level/level.ts';
+import { GridcastError } from '../../../base/errors.ts';
 import { LIMITS } from '../../../base/limits.ts';
-import type { FrameState, Scene } from '../../../render/model/scene.ts';
 import { rounded } from '../../../base/words.ts';
+import { levelOf } from '../../../render/level/level.ts';
+import type { FrameState, Scene } from '../../../render/model/scene.ts';
 import type { Probe } from '../probe.ts';
 import { drawHighlights, type Highlight } from './highlights.ts';
 import {

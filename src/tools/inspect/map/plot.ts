@@ -1,7 +1,7 @@
 // Which part of the level a map shows, and where on the sheet.
 
-import { GridcastError } from '../../../base/errors.ts';
 import type { Rectangle } from '../../../base/bitmap.ts';
+import { GridcastError } from '../../../base/errors.ts';
 import { clamp } from '../../../base/math/clamp.ts';
 import type { Grid, Pose } from '../../../render/model/scene.ts';
 import type { Point, Sheet } from './sheet.ts';

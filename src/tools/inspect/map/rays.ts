@@ -1,10 +1,10 @@
 // Draws the camera, its field of view, and the ray of a probe.
 
-import { columnTowards, opticsOf } from '../../../render/frame/lens.ts';
-import { Ray } from '../../../render/frame/ray.ts';
 import { clamp } from '../../../base/math/clamp.ts';
 import { atan2, length } from '../../../base/math/trig.ts';
 import { drawDepths } from '../../../render/draw.ts';
+import { columnTowards, opticsOf } from '../../../render/frame/lens.ts';
+import { Ray } from '../../../render/frame/ray.ts';
 import type { FrameState, Pose, Scene } from '../../../render/model/scene.ts';
 import type { Trace } from '../probe.ts';
 import { dot, eyeMark, INKS, stepFrom, stroke, tag } from './marks.ts';

@@ -1,9 +1,9 @@
 // The cells from above: pale walls that cast shadows, on dim floors that brighten as they rise.
 
 import { clamp } from '../../../base/math/clamp.ts';
+import { rounded } from '../../../base/words.ts';
 import { hasCeiling, tileAt } from '../../../render/model/layout.ts';
 import type { Scene, Tile } from '../../../render/model/scene.ts';
-import { rounded } from '../../../base/words.ts';
 import { INKS, tag } from './marks.ts';
 import { type Plot, toSheet } from './plot.ts';
 import { Sheet, textWidth } from './sheet.ts';

@@ -2,10 +2,10 @@
 
 import type { Bitmap, Color } from '../../../base/bitmap.ts';
 import { openingAt, runsAlongY, type Terrain } from '../../../render/level/blocks.ts';
-import { followPath } from '../../../sequence/poses/path.ts';
 import { shownSprites } from '../../../render/model/motion.ts';
 import type { FrameState, Scene } from '../../../render/model/scene.ts';
 import { pathStateAt } from '../../../scene/view/path-tracks.ts';
+import { followPath } from '../../../sequence/poses/path.ts';
 import { dot, INKS, stepFrom, stroke, sun, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';
 import type { Point } from './sheet.ts';

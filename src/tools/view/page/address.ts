@@ -1,9 +1,9 @@
 // The URL stores the view and the keyframes, so that a reload or a link restores them.
 
-import { GridcastError } from '../../../base/errors.ts';
 import { given } from '../../../base/entries.ts';
-import { Problems } from '../../../scene/problems.ts';
+import { GridcastError } from '../../../base/errors.ts';
 import type { PathKey } from '../../../render/model/scene.ts';
+import { Problems } from '../../../scene/problems.ts';
 import { pathKeySchema } from '../../../scene/schema/path.ts';
 import { sift } from '../../../scene/schema/sift.ts';
 import { checkPath } from '../../../scene/view/path.ts';

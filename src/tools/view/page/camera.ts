@@ -1,8 +1,8 @@
 // The field of view, the lens and the filter, and the list of shots.
 
+import { rounded } from '../../../base/words.ts';
 import type { Camera, Filter, Lens } from '../../../render/model/scene.ts';
 import { proposeState, withCamera } from '../../../scene/view/view.ts';
-import { rounded } from '../../../base/words.ts';
 import { choices, element, make } from './dom.ts';
 import type { Timeline } from './timeline.ts';
 import type { Viewer } from './viewer.ts';

@@ -1,8 +1,8 @@
 // The view as a command, as lines for the scene file, and as a PNG. The user's files are never written.
 
+import { given } from '../../../base/entries.ts';
 import { encodeStill } from '../../../formats/png/still.ts';
 import { drawColors } from '../../../render/draw.ts';
-import { given } from '../../../base/entries.ts';
 import { CAMERA_KEYS, fullCamera, type Player } from '../../../render/model/scene.ts';
 import { cameraFlag } from '../../../scene/view/camera-flags.ts';
 import { element, elements, make, onKey } from './dom.ts';

@@ -1,10 +1,10 @@
 // What `probe` says of a pixel, and the lines of the scene that made it.
 
+import { clamp } from '../../../base/math/clamp.ts';
+import { printable, rounded } from '../../../base/words.ts';
+import { describeSurface } from '../../../render/surface.ts';
 import { explain } from '../../inspect/explain.ts';
 import { probePixel } from '../../inspect/probe.ts';
-import { clamp } from '../../../base/math/clamp.ts';
-import { describeSurface } from '../../../render/surface.ts';
-import { printable, rounded } from '../../../base/words.ts';
 import type { SourceLines } from '../contents.ts';
 import { element, make, markedLine, onKey } from './dom.ts';
 import { type Source, sourcesOf } from './sources.ts';

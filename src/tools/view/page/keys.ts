@@ -2,11 +2,11 @@
 
 import { LIMITS } from '../../../base/limits.ts';
 import { length, shortTurn } from '../../../base/math/trig.ts';
-import { followPath } from '../../../sequence/poses/path.ts';
-import { pathFaults } from '../../../sequence/poses/path-check.ts';
+import { rounded } from '../../../base/words.ts';
 import type { PathKey } from '../../../render/model/scene.ts';
 import { resolveState } from '../../../scene/view/view.ts';
-import { rounded } from '../../../base/words.ts';
+import { followPath } from '../../../sequence/poses/path.ts';
+import { pathFaults } from '../../../sequence/poses/path-check.ts';
 import { element, make, onKey } from './dom.ts';
 import type { Timeline } from './timeline.ts';
 import type { Viewer } from './viewer.ts';

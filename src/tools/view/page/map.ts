@@ -1,18 +1,18 @@
 // The minimap, drawn with the code of `gridcast map`.
 
 import type { Rectangle } from '../../../base/bitmap.ts';
+import { clamp } from '../../../base/math/clamp.ts';
+import { rounded } from '../../../base/words.ts';
+import { levelOf } from '../../../render/level/level.ts';
+import type { Scene } from '../../../render/model/scene.ts';
+import { eyeProblem } from '../../../scene/view/eye.ts';
+import { resolveState } from '../../../scene/view/view.ts';
+import { stepWalker, WALKER_RADIUS } from '../../../sequence/poses/walk/step.ts';
 import { INKS } from '../../inspect/map/marks.ts';
 import type { Plot } from '../../inspect/map/plot.ts';
 import { Sheet } from '../../inspect/map/sheet.ts';
 import { drawTerrain } from '../../inspect/map/terrain.ts';
 import { drawPanels, drawPath, drawSprites } from '../../inspect/map/things.ts';
-import { levelOf } from '../../../render/level/level.ts';
-import { clamp } from '../../../base/math/clamp.ts';
-import { stepWalker, WALKER_RADIUS } from '../../../sequence/poses/walk/step.ts';
-import type { Scene } from '../../../render/model/scene.ts';
-import { eyeProblem } from '../../../scene/view/eye.ts';
-import { resolveState } from '../../../scene/view/view.ts';
-import { rounded } from '../../../base/words.ts';
 import { element } from './dom.ts';
 import type { Steering } from './steering.ts';
 import type { Viewer } from './viewer.ts';

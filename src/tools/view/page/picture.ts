@@ -1,8 +1,8 @@
 // The main canvas. At rest it holds the frame, pixel for pixel. While the view moves, it may hold a smaller one.
 
+import { dimensions } from '../../../base/words.ts';
 import { drawColors, scaledSize } from '../../../render/draw.ts';
 import type { FrameState } from '../../../render/model/scene.ts';
-import { dimensions } from '../../../base/words.ts';
 import { element } from './dom.ts';
 import type { Viewer } from './viewer.ts';
 

@@ -1,7 +1,7 @@
 // Gets the level: from within an exported page, or from the server, again after each save.
 
-import type { Fault } from '../../../base/errors.ts';
 import type { Bitmap } from '../../../base/bitmap.ts';
+import type { Fault } from '../../../base/errors.ts';
 import {
   ARRAY_TYPES,
   type Contents,

@@ -1,10 +1,11 @@
 // A view as `render`'s flags. The address and the copied command both hold these, and the picture at rest is drawn from
 // them, so the three cannot disagree.
 
+import { given } from '../../../base/entries.ts';
 import { GridcastError } from '../../../base/errors.ts';
 import { columnAndRow } from '../../../base/math/cells.ts';
 import { clamp } from '../../../base/math/clamp.ts';
-import { given } from '../../../base/entries.ts';
+import { numbersIn, quote, rounded } from '../../../base/words.ts';
 import {
   type Camera,
   type FrameState,
@@ -16,7 +17,6 @@ import { cameraFlags } from '../../../scene/view/camera-flags.ts';
 import { withChanges } from '../../../scene/view/changes.ts';
 import { eyeHeight, eyeProblem } from '../../../scene/view/eye.ts';
 import { proposeState } from '../../../scene/view/view.ts';
-import { numbersIn, quote, rounded } from '../../../base/words.ts';
 
 /** Each flag's name, without its dashes, and its value. */
 export type Settings = readonly (readonly [name: string, value: string])[];

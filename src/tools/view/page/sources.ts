@@ -1,11 +1,11 @@
 // Looks up the lines that made the surface under a pixel.
 
-import type { Hit } from '../../inspect/probe.ts';
 import { columnAndRow } from '../../../base/math/cells.ts';
 import { hasCeiling, tileAt } from '../../../render/model/layout.ts';
-import { pathName } from '../../../scene/problems.ts';
 import type { Scene, Tile } from '../../../render/model/scene.ts';
+import { pathName } from '../../../scene/problems.ts';
 import type { CellPart } from '../../../scene/source.ts';
+import type { Hit } from '../../inspect/probe.ts';
 import type { Mark, NamedMark, SourceLines } from '../contents.ts';
 
 export interface Source extends NamedMark {

@@ -2,9 +2,9 @@
 
 import { clamp } from '../../../base/math/clamp.ts';
 import { cos, length, sin } from '../../../base/math/trig.ts';
-import { stepWalker } from '../../../sequence/poses/walk/step.ts';
 import type { FrameState } from '../../../render/model/scene.ts';
 import { eyeProblem } from '../../../scene/view/eye.ts';
+import { stepWalker } from '../../../sequence/poses/walk/step.ts';
 import { choices, element, elements, isPageKey, onKey } from './dom.ts';
 import type { Viewer } from './viewer.ts';
 import { fly, groundOf, nearestStand, standingAt } from './walker.ts';

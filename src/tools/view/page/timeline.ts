@@ -1,11 +1,11 @@
 // The time slider. It moves doors, sprites and animations, and the camera too where that follows a path.
 
 import { clamp } from '../../../base/math/clamp.ts';
-import { stepWalker } from '../../../sequence/poses/walk/step.ts';
 import type { CameraPath, FrameState, Scene } from '../../../render/model/scene.ts';
 import { eyeProblem } from '../../../scene/view/eye.ts';
 import { type PathTracks, pathStateAt, secondsOf, trackPath } from '../../../scene/view/path-tracks.ts';
 import { resolveState } from '../../../scene/view/view.ts';
+import { stepWalker } from '../../../sequence/poses/walk/step.ts';
 import { choices, element, onKey } from './dom.ts';
 import type { Steering } from './steering.ts';
 import type { Viewer } from './viewer.ts';

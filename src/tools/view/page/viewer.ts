@@ -1,8 +1,8 @@
 // What the page shows: a level, and a view of it that is either moving or at rest. The other parts listen to this.
 
 import { GridcastError } from '../../../base/errors.ts';
-import { levelOf } from '../../../render/level/level.ts';
 import { scaledSize } from '../../../render/draw.ts';
+import { levelOf } from '../../../render/level/level.ts';
 import { tileAt } from '../../../render/model/layout.ts';
 import type { CameraPath, FrameState, PathKey, Scene } from '../../../render/model/scene.ts';
 import { eyeProblem } from '../../../scene/view/eye.ts';
