@@ -6,7 +6,7 @@ import { pairsJob } from '../compare/pairs-job.ts';
 import { cocoJob } from '../datasets/coco.ts';
 import { episodesJob } from '../datasets/episodes/job.ts';
 import { LAYER_KINDS } from '../datasets/layer-kinds.ts';
-import { type Assignment, Items, type Job, type Report } from '../io/threads/job.ts';
+import { type Assignment, Items, type Job, type Reply } from '../io/threads/job.ts';
 import { spelling } from '../options/names.ts';
 import { threadMemory } from '../render/wasm/memory.ts';
 import { filesJob } from '../sequence/frame-files.ts';
@@ -25,7 +25,7 @@ const JOBS: readonly Job<unknown, unknown>[] = [
   cocoJob,
 ];
 
-function report(message: Report<unknown>): void {
+function reply(message: Reply<unknown>): void {
   parentPort?.postMessage(message);
 }
 
@@ -37,12 +37,12 @@ async function work({ jobName, input, count, state, memory, wayIn }: Assignment)
   const items = new Items(count, state);
   const run = job.start(input, items.checkpoint);
   while (items.left > 0) {
-    report({ batch: await items.runBatch(run) });
+    reply({ batch: await items.runBatch(run) });
     items.sleepWhileHeld();
   }
 }
 
 work(workerData).catch((error: unknown) => {
   if (!(error instanceof GridcastError)) throw error;
-  report({ faults: error.faults });
+  reply({ faults: error.faults });
 });

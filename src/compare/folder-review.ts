@@ -15,7 +15,7 @@ import type { Verdict } from './results.ts';
 import { sceneSide } from './side.ts';
 
 /** One level, in either folder or in both. */
-interface Level {
+interface LevelFiles {
   /** Its path within the folders. */
   readonly name: string;
   readonly files: Sides<string | undefined>;
@@ -71,7 +71,7 @@ export class FolderReview {
     for (const input of new Set(findings.inputs)) this.read.add(input);
   }
 
-  private async levelOf(pair: ScenePair): Promise<Level> {
+  private async levelOf(pair: ScenePair): Promise<LevelFiles> {
     const [expected, actual] = pair.map((path, side) => path && join(this.folders[side], path));
     const present = [expected, actual].filter((file) => file !== undefined);
     const name = (pair[1] ?? pair[0]) as string;
@@ -79,7 +79,7 @@ export class FolderReview {
   }
 
   /** A level that fails to load becomes an error outcome, so that the others are still reviewed. */
-  private async review(level: Level, isCertain: boolean): Promise<FileFindings> {
+  private async review(level: LevelFiles, isCertain: boolean): Promise<FileFindings> {
     const { name, files, present } = level;
     const { reports: outputs = [], view } = this.options;
     try {
@@ -99,7 +99,7 @@ export class FolderReview {
     }
   }
 
-  private async showAlone({ name, files, present }: Level): Promise<FileFindings> {
+  private async showAlone({ name, files, present }: LevelFiles): Promise<FileFindings> {
     const { reports: outputs = [], gallery, view, scale } = this.options;
     const { loadScene } = await import('../loading/load.ts');
     const { resolveState } = await import('../scene/view/view.ts');
@@ -115,12 +115,12 @@ export class FolderReview {
 
 const NO_LEVEL = 'it does not load as a level; gridcast check says why';
 
-function byBytes(level: Level, reason?: string): FileFindings {
+function byBytes(level: LevelFiles, reason?: string): FileFindings {
   const { name } = level;
   const warnings = reason ? [`${name} is compared by its bytes, since ${reason}`] : [];
   return { outcomes: [{ name, ...verdictOnBytes(level) }], warnings, inputs: [] };
 }
 
-function verdictOnBytes({ files: [expected, actual] }: Level): Verdict {
+function verdictOnBytes({ files: [expected, actual] }: LevelFiles): Verdict {
   return expected && actual ? compareBytes(expected, actual) : { status: actual ? 'added' : 'removed' };
 }

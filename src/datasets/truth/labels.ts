@@ -28,7 +28,7 @@ export interface LegendEntry {
 }
 
 /** A kind and a texture, and the tiles that have them. */
-interface Material {
+interface SurfaceGroup {
   readonly kind: Kind;
   readonly texture: TextureId;
   readonly tiles: Set<number>;
@@ -39,12 +39,12 @@ function keyOf(kind: Kind, texture: TextureId): number {
 }
 
 /** In the order of their numbers, from 1. */
-function materialsOf(blocks: readonly Block[], sky: TextureId | undefined): Material[] {
-  const materials = new Map<number, Material>();
+function groupsOf(blocks: readonly Block[], sky: TextureId | undefined): SurfaceGroup[] {
+  const groups = new Map<number, SurfaceGroup>();
   const add = (kind: Kind, texture: TextureId | undefined, tile?: number): void => {
     if (texture === undefined) return;
-    const found = materials.get(keyOf(kind, texture)) ?? { kind, texture, tiles: new Set() };
-    materials.set(keyOf(kind, texture), found);
+    const found = groups.get(keyOf(kind, texture)) ?? { kind, texture, tiles: new Set() };
+    groups.set(keyOf(kind, texture), found);
     if (tile !== undefined) found.tiles.add(tile);
   };
   add('sky', sky);
@@ -54,7 +54,7 @@ function materialsOf(blocks: readonly Block[], sky: TextureId | undefined): Mate
     add('ceiling', ceiling?.flat, tile);
     add('panel', panel?.texture, tile);
   }
-  return [...materials.values()].sort(
+  return [...groups.values()].sort(
     (a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || a.texture - b.texture,
   );
 }
@@ -72,27 +72,27 @@ const known = new WeakMap<Scene, Labels>();
 export function labelsOf(scene: Scene): Labels {
   let labels = known.get(scene);
   if (!labels) {
-    const materials = materialsOf(levelOf(scene).blocks, scene.sky);
-    labels = { legend: legendOf(scene, materials), labelOf: numbering(scene, materials) };
+    const groups = groupsOf(levelOf(scene).blocks, scene.sky);
+    labels = { legend: legendOf(scene, groups), labelOf: numbering(scene, groups) };
     known.set(scene, labels);
   }
   return labels;
 }
 
-function legendOf(scene: Scene, materials: readonly Material[]): LegendEntry[] {
+function legendOf(scene: Scene, groups: readonly SurfaceGroup[]): LegendEntry[] {
   const { tiles, textures, sprites = [] } = scene;
-  const needed = materials.length + sprites.length;
+  const needed = groups.length + sprites.length;
   if (needed > MOST_LABELS) {
     throw new GridcastError({
       file: scene.file,
       code: 'over-limit',
-      cause: `${sprites.length} sprites and ${materials.length} other surfaces need ${needed} labels, and 16 bits hold ${MOST_LABELS}`,
+      cause: `${sprites.length} sprites and ${groups.length} other surfaces need ${needed} labels, and 16 bits hold ${MOST_LABELS}`,
       remedy: 'Use fewer sprites or textures, or do without labels.',
     });
   }
   const entries: Omit<LegendEntry, 'label'>[] = [
     { kind: 'background' },
-    ...materials.map(({ kind, texture, tiles: owners }) => ({
+    ...groups.map(({ kind, texture, tiles: owners }) => ({
       kind,
       texture: textures[texture].name,
       ...(kind !== 'sky' && { tiles: Array.from(owners, (tile) => tiles[tile].symbol) }),
@@ -105,15 +105,15 @@ function legendOf(scene: Scene, materials: readonly Material[]): LegendEntry[] {
   return entries.map((entry, label) => ({ label, ...entry }));
 }
 
-function numbering(scene: Scene, materials: readonly Material[]): Labels['labelOf'] {
+function numbering(scene: Scene, groups: readonly SurfaceGroup[]): Labels['labelOf'] {
   const { grid, blocks } = levelOf(scene);
   const labels = new Uint16Array(scene.textures.length * KINDS.length);
-  for (const [at, { kind, texture }] of materials.entries()) labels[keyOf(kind, texture)] = at + 1;
+  for (const [at, { kind, texture }] of groups.entries()) labels[keyOf(kind, texture)] = at + 1;
   return (id) => {
     const { kind, face, place } = readSurfaceId(id);
     if (kind === BACKGROUND) return 0;
     if (kind === SKY) return labels[keyOf('sky', scene.sky as TextureId)];
-    if (kind === SPRITE) return materials.length + 1 + place;
+    if (kind === SPRITE) return groups.length + 1 + place;
     return labels[keyOf(kindName(kind, face), textureOn(blocks[grid.cells[place]], kind, face) as TextureId)];
   };
 }

@@ -14,7 +14,7 @@ export const GIF: ImageFormat = {
   decode,
 };
 
-interface Frame extends Size {
+interface GifFrame extends Size {
   readonly left: number;
   readonly top: number;
   readonly interlaced: boolean;
@@ -54,7 +54,7 @@ function measure(bytes: Buffer): Size {
 }
 
 /** Gives one frame or more. As in browsers, after the first the file may end with anything in place of its trailer. */
-function* readFrames(bytes: Buffer): Generator<Frame> {
+function* readFrames(bytes: Buffer): Generator<GifFrame> {
   let at = 0;
   const take = (length: number): Buffer => {
     at += length;
@@ -117,7 +117,7 @@ async function decode(bytes: Buffer): Promise<Bitmap> {
 }
 
 /** Undoes LZW. Each code above the first few stands for a stretch of what has been written already. */
-function expandCodes(bytes: Buffer, frame: Frame): Uint16Array {
+function expandCodes(bytes: Buffer, frame: GifFrame): Uint16Array {
   const { indexBits } = frame;
   if (indexBits < 1 || indexBits >= MOST_CODE_BITS) throw new Error(UNDECODABLE);
   const [clear, end] = [1 << indexBits, (1 << indexBits) + 1];

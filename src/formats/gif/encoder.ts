@@ -63,7 +63,7 @@ export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
 
 /**
  * Makes runs of unchanged pixels transparent, and gives the index that stands for that.
- * Any index that no changed pixel needs will do, so a film of 256 colours stays exact.
+ * Any index that no changed pixel needs will do, so a video of 256 colours stays exact.
  */
 function clearUnchanged(before: Uint8Array, after: Uint8Array): number {
   const isNeeded = new Uint8Array(PALETTE_SIZE);

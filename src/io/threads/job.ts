@@ -29,7 +29,7 @@ export interface Batch<Result> {
 }
 
 /** What a worker sends back. An error loses its class between threads, so faults travel as data. */
-export type Report<Result> = { readonly batch: Batch<Result> } | { readonly faults: readonly Fault[] };
+export type Reply<Result> = { readonly batch: Batch<Result> } | { readonly faults: readonly Fault[] };
 
 /** Short enough for Ctrl-C and a progress bar to feel instant, long enough that reporting costs nothing. */
 const BATCH_MS = 25;

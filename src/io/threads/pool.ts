@@ -6,7 +6,7 @@ import { named, spelling } from '../../options/names.ts';
 import type { Grid, Scene } from '../../render/model/scene.ts';
 import { threadRenderer } from '../../render/renderer.ts';
 import { MAIN_THREAD, threadMemory } from '../../render/wasm/memory.ts';
-import { type Assignment, type Batch, Items, type Job, type Report } from './job.ts';
+import { type Assignment, type Batch, Items, type Job, type Reply } from './job.ts';
 
 export interface RunOptions<Result> {
   readonly count: number;
@@ -88,8 +88,8 @@ export async function runJob<Input, Result>(
         wayIn: spelling.wayIn,
       };
       const worker = new Worker(WORKER_SOURCE, { eval: true, workerData, resourceLimits: RESOURCE_LIMITS });
-      worker.on('message', (report: Report<Result>) =>
-        'batch' in report ? accept(report.batch) : fail(new GridcastError(report.faults)),
+      worker.on('message', (reply: Reply<Result>) =>
+        'batch' in reply ? accept(reply.batch) : fail(new GridcastError(reply.faults)),
       );
       worker.on('error', (error) => fail(workerDied(error.message)));
       worker.on('exit', (code) => {

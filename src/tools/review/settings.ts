@@ -38,9 +38,9 @@ export type NotOfTheWorld =
 type Parts = 'grid' | 'tiles' | 'textures' | 'sprites' | 'motions' | 'lights';
 type Views = (keyof Shot & keyof Scene) | 'shots' | 'path';
 /** Any key that is added to `Scene` is one of these until it is listed above, and must then be plain or be read below. */
-type Settings = Omit<Scene, NotOfTheWorld | Parts | Views>;
+type SceneWideKeys = Omit<Scene, NotOfTheWorld | Parts | Views>;
 
-function readSettings(world: World): NormalFormOf<Settings> {
+function readSettings(world: World): NormalFormOf<SceneWideKeys> {
   const { wallHeight, background, fog, sky, sun } = world.scene;
   return {
     wallHeight,
@@ -58,7 +58,7 @@ function readSun(world: World, { angle, brightness, ...others }: Sun): NormalFor
 
 export function settingChanges(worlds: Both<World>, textures: TextureEdits): Change[] {
   const forms = both(worlds, readSettings);
-  return (Object.keys(forms[1]) as (keyof Settings)[]).flatMap((key): Change[] => {
+  return (Object.keys(forms[1]) as (keyof SceneWideKeys)[]).flatMap((key): Change[] => {
     const all = mismatches(forms[0][key], forms[1][key], [key]);
     const found = textures.extract(all, () => ({ paths: [[key], [key]] }));
     if (found.length === 0) return [];

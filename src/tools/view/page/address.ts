@@ -7,7 +7,7 @@ import { Problems } from '../../../scene/problems.ts';
 import { pathKeySchema } from '../../../scene/schema/path.ts';
 import { sift } from '../../../scene/schema/sift.ts';
 import { checkPath } from '../../../scene/view/path.ts';
-import { parseNumbers, proposalOf, type Settings, settingsOf } from './settings.ts';
+import { type FlagValues, parseNumbers, proposalOf, settingsOf } from './settings.ts';
 import type { Viewer } from './viewer.ts';
 
 /** Shows the view in the URL, or else the starting view, and keeps the URL up to date. */
@@ -29,7 +29,7 @@ export function followAddress(viewer: Viewer): void {
     viewer.emit('keys');
   }
   viewer.on(['rest', 'keys'], () => {
-    const settings: Settings = [
+    const settings: FlagValues = [
       ...settingsOf(viewer.scene, viewer.state),
       ...viewer.keys.map(
         ({ time, x, y, angle, z, pitch, fov }) =>
@@ -43,7 +43,7 @@ export function followAddress(viewer: Viewer): void {
   read();
 }
 
-function keysOf(settings: Settings): PathKey[] {
+function keysOf(settings: FlagValues): PathKey[] {
   const report = new Problems();
   const keys = settings
     .filter(([name]) => name === 'key')

@@ -19,7 +19,7 @@ import { eyeHeight, eyeProblem } from '../../../scene/view/eye.ts';
 import { proposeState } from '../../../scene/view/view.ts';
 
 /** Each flag's name, without its dashes, and its value. */
-export type Settings = readonly (readonly [name: string, value: string])[];
+export type FlagValues = readonly (readonly [name: string, value: string])[];
 
 const ROUNDING = 1e-9;
 
@@ -34,7 +34,7 @@ export function playerOf(scene: Scene, { pose }: FrameState): Player {
 }
 
 /** The pose, whatever else differs from the scene's own view, and the flags in `always`. */
-export function settingsOf(scene: Scene, state: FrameState, always: readonly string[] = []): Settings {
+export function settingsOf(scene: Scene, state: FrameState, always: readonly string[] = []): FlagValues {
   const valuesOf = (
     camera: Camera,
     pitch: number,
@@ -63,7 +63,7 @@ export function settingsOf(scene: Scene, state: FrameState, always: readonly str
 export type Proposal = ReturnType<typeof proposeState>;
 
 /** Throws on any error other than an invalid camera position. */
-export function proposalOf(scene: Scene, settings: Settings): Proposal {
+export function proposalOf(scene: Scene, settings: FlagValues): Proposal {
   const texts = new Map(settings);
   const numbers = (name: string, ...counts: number[]): (number | undefined)[] =>
     texts.has(name) ? parseNumbers(name, texts.get(name) as string, counts) : [];

@@ -7,7 +7,7 @@ import { tileAt } from '../../../render/model/layout.ts';
 import type { CameraPath, FrameState, PathKey, Scene } from '../../../render/model/scene.ts';
 import { eyeProblem } from '../../../scene/view/eye.ts';
 import type { Contents } from '../contents.ts';
-import { type Proposal, proposalOf, roundedState, type Settings, settingsOf } from './settings.ts';
+import { type FlagValues, type Proposal, proposalOf, roundedState, settingsOf } from './settings.ts';
 import { nearestStand } from './walker.ts';
 
 /** `view` is emitted on every change of state, `jump` on a teleport, and `rest` when movement stops. */
@@ -96,7 +96,7 @@ export class Viewer {
       return tileAt(scene, i, j).panel !== undefined;
     });
     const fresh = settingsOf(scene, start);
-    const only = (names: RegExp): Settings => changed.filter(([name]) => names.test(name));
+    const only = (names: RegExp): FlagValues => changed.filter(([name]) => names.test(name));
     let proposal: Proposal;
     try {
       proposal = proposalOf(scene, [...fresh, ...changed]);
