@@ -1,10 +1,8 @@
 // Sets of episodes, beside drawing as many frames in one maze and keeping none.
 
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import * as own from '../src/api/index.ts';
+import { loadScene, randomPoses, render } from '../src/api/index.ts';
 import { inScratchFolder, peakMegabytes, type Row, race, ratio, timed, timeInto } from './measure.ts';
-import { releasedFile } from './released.ts';
 
 const MAZE = join(import.meta.dirname, '../scenes/maze.yaml');
 const camera = { width: 64, height: 64 };
@@ -31,9 +29,8 @@ function set(
 }
 
 export async function* episodes(): AsyncGenerator<Row> {
-  const { loadScene, render }: typeof own = await import(pathToFileURL(releasedFile('dist/index.js')).href);
-  const maze = await loadScene(releasedFile('scenes/maze.yaml'), { camera });
-  const poses = own.randomPoses(await own.loadScene(MAZE), 20 * 1001, { keepClear: true });
+  const maze = await loadScene(MAZE, { camera });
+  const poses = randomPoses(maze, 20 * 1001, { keepClear: true });
   const [calls, long, short, twoJobs, withExtras] = await race(
     ROUNDS,
     () =>
@@ -45,7 +42,7 @@ export async function* episodes(): AsyncGenerator<Row> {
     () => timeInto(set(20, 1000, 2)),
     () => timeInto(set(20, 1000, 1, EXTRAS)),
   );
-  const peer = 'as many calls of the released render in one maze';
+  const peer = 'as many calls of render in one maze';
   yield {
     what: '20 episodes of 1,000 steps at 64x64, one job',
     value: (1000 * poses.length) / long,

@@ -23,7 +23,7 @@ function turn(scene: Scene): () => Promise<number> {
 }
 
 /** The hall at 640×360, with blurred noise on every surface in place of photographs. */
-async function writePhotoHall(folder: string): Promise<string> {
+export async function writePhotoHall(folder: string): Promise<string> {
   const random = randomStream(3);
   const raw = { width: PHOTO_SIDE, height: PHOTO_SIDE, channels: 1 } as const;
   for (const name of ['wall', 'floor', 'ceiling']) {

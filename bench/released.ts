@@ -1,20 +1,20 @@
-// Builds version 0.1.0 from git, and measures today's build beside it on that version's own scenes.
+// Builds version 0.2.0 from git, and measures today's build beside it on that version's own scenes.
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { program } from 'commander';
-import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
 import sharp from 'sharp';
+import { writePhotoHall } from './looks.ts';
 import { inScratchFolder, LAUNCHER, type Row, race, ratio, run, timed } from './measure.ts';
 
-const COMMIT = '88d0947';
+const COMMIT = 'aa3107e';
 const REPOSITORY = join(import.meta.dirname, '..');
 const FOLDER = join(REPOSITORY, 'node_modules/.cache', `gridcast-${COMMIT}`);
 
 const ROUNDS = 3;
 const CHECKED_FRAMES = 3;
-const FULL_HD = ['--size', '1920x1080'];
+const FRAMES = 240;
 
 /** The path of a file in the released version. The first call builds that version, and later runs reuse the build. */
 export function releasedFile(path: string): string {
@@ -22,7 +22,7 @@ export function releasedFile(path: string): string {
   if (!existsSync(finished)) {
     if (spawnSync('git', ['cat-file', '-e', COMMIT], { cwd: REPOSITORY }).status !== 0) {
       program.error(
-        `This suite builds commit ${COMMIT} (version 0.1.0), which git cannot find here.\n` +
+        `This suite builds commit ${COMMIT} (version 0.2.0), which git cannot find here.\n` +
           'Run it in a full clone (`git fetch --unshallow` completes a shallow one), or choose other suites with --only.',
         { exitCode: 2 },
       );
@@ -60,79 +60,62 @@ function assertSame(what: string, [first, ...others]: readonly Buffer[]): void {
 function decodedFrames(command: readonly string[]): Promise<Buffer> {
   return inScratchFolder(async (folder) => {
     run(process.execPath, [...command, '-o', folder]);
-    return Buffer.concat(await Promise.all(filesIn(folder).map((file) => sharp(file).raw().toBuffer())));
+    const frames = filesIn(folder).filter((file) => file.endsWith('.png'));
+    return Buffer.concat(await Promise.all(frames.map((file) => sharp(file).raw().toBuffer())));
   });
 }
 
-/**
- * Checks on a few frames that both versions draw the same pixels. The scene's panels are left out, since they now
- * block light, and they did not in 0.1.0.
- */
-function checkPixels(
-  scene: string,
-  flags: readonly string[],
-  pixelsOf: (command: readonly string[]) => Buffer | Promise<Buffer>,
-): Promise<void> {
-  return inScratchFolder(async (folder) => {
-    const data = load(readFileSync(releasedFile(scene), 'utf8'), { schema: CORE_SCHEMA.withTags(mergeTag) });
-    const file = join(folder, 'scene.json');
-    writeFileSync(
-      file,
-      JSON.stringify(data, (key, value) => (key === 'panel' ? undefined : value)),
-    );
-    const [theirs, ours] = turntables(file, CHECKED_FRAMES, flags);
-    assertSame([scene, ...flags].join(' '), [await pixelsOf(theirs), await pixelsOf(ours)]);
-  });
+interface Turn {
+  readonly scene: string;
+  readonly frames?: number;
+  readonly flags: string;
+  /** The name of a video, in place of numbered frames. */
+  readonly video?: string;
+  readonly timesAsFast: number;
 }
 
-/** Gives a row for the speed, and one for the size of the files. */
-async function pngFrames(scene: string, frames: number, flags: readonly string[] = []): Promise<Row[]> {
-  const what = [`${basename(scene)}, ${frames} frames at 1080p`, ...flags].join(' ');
-  await checkPixels(scene, [...FULL_HD, ...flags], decodedFrames);
+/** Gives a row for the speed, and one for the size of the files. It first checks on a few frames that the pixels are equal. */
+async function* compareTurn({
+  scene,
+  frames = FRAMES,
+  flags,
+  video,
+  timesAsFast,
+}: Turn): AsyncGenerator<Row> {
+  const what = `${basename(scene)}, ${frames} frames ${flags}${video ? ` -o ${video}` : ''}`;
+  const [theirCheck, ourCheck] = turntables(scene, CHECKED_FRAMES, flags.split(' '));
+  assertSame(what, [await decodedFrames(theirCheck), await decodedFrames(ourCheck)]);
 
   const kibibytes: number[] = [];
   const [theirs, ours] = await race(
     ROUNDS,
-    ...turntables(releasedFile(scene), frames, [...FULL_HD, ...flags]).map(
+    ...turntables(scene, frames, flags.split(' ')).map(
       (command, side) => () =>
         inScratchFolder(async (folder) => {
-          const time = await timed(() => run(process.execPath, [...command, '-o', folder]));
+          const time = await timed(() =>
+            run(process.execPath, [...command, '-o', join(folder, video ?? '')]),
+          );
           kibibytes[side] = filesIn(folder).reduce((sum, file) => sum + statSync(file).size / 1024, 0);
           return time;
         }),
     ),
   );
-  return [
-    ratio(`${what}: released ÷ ours`, theirs / frames, ours / frames, 'ms', { atLeast: 1.4 }),
-    ratio('their file size, ours ÷ released', kibibytes[1] / frames, kibibytes[0] / frames, 'KiB', {
-      atMost: 1.1,
-    }),
-  ];
-}
-
-async function rawFrames(scene: string, frames: number): Promise<Row> {
-  const what = `${basename(scene)}, ${frames} raw frames at 64x64`;
-  const flags = ['--size', '64x64', '--raw', '-o', '-'];
-  await checkPixels(scene, flags, (command) => execFileSync(process.execPath, command, { stdio: 'pipe' }));
-  const [theirs, ours] = await race(
-    ROUNDS,
-    ...turntables(releasedFile(scene), frames, flags).map(
-      (command) => () => timed(() => run(process.execPath, command)),
-    ),
-  );
-  return ratio(`${what}: released ÷ ours`, theirs / frames, ours / frames, 'ms', { atLeast: 1.5 });
+  yield ratio(`${what}: released ÷ ours`, theirs / frames, ours / frames, 'ms', { atLeast: timesAsFast });
+  yield ratio('their size, ours ÷ released', kibibytes[1] / frames, kibibytes[0] / frames, 'KiB', {
+    atMost: video ? 1 : 1.03,
+  });
 }
 
 /** It needs Linux's `taskset`, which limits a process to the given cores. */
-async function largeStill(name: string, scene: string): Promise<Row> {
-  const what = `${name}, one 4K still with --samples 4`;
+async function largeStill(scene: string): Promise<Row> {
+  const what = `${basename(scene)}, one 4K still with --samples 4`;
   const render = ['render', scene, '--size', '3840x2160', '--samples', '4'];
   const files: Buffer[] = [];
   const onCores = (cores: string) => () =>
     inScratchFolder(async (folder) => {
-      const command = ['-c', cores, process.execPath, LAUNCHER, ...render, '-o', folder];
+      const command = ['-c', cores, process.execPath, LAUNCHER, ...render, '-o', join(folder, 'still.png')];
       const time = await timed(() => run('taskset', command));
-      files.push(readFileSync(filesIn(folder)[0]));
+      files.push(readFileSync(join(folder, 'still.png')));
       return time;
     });
   const [one, two] = await race(5, onCores('0'), onCores('0,1'));
@@ -141,18 +124,32 @@ async function largeStill(name: string, scene: string): Promise<Row> {
 }
 
 export async function* released(): AsyncGenerator<Row> {
-  yield* await pngFrames('scenes/crypt.yaml', 360);
-  yield* await pngFrames('scenes/courtyard.yaml', 360);
-  for (const scene of ['bench/hall.json', 'scenes/crypt.yaml']) {
-    yield* await pngFrames(scene, 96, ['--samples', '2']);
-    yield* await pngFrames(scene, 36, ['--samples', '4']);
+  const [starter, photoHall] = ['starter', 'photos'].map(releasedFile);
+  for (const folder of [starter, photoHall]) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder);
   }
-  yield await rawFrames('bench/hall.json', 24_000);
-  yield await rawFrames('scenes/crypt.yaml', 8000);
-  yield await rawFrames('scenes/maze.yaml', 16_000);
-  yield await largeStill('crypt.yaml', releasedFile('scenes/crypt.yaml'));
-  yield await largeStill(
-    "today's crypt.yaml, which has the smooth filter",
-    join(REPOSITORY, 'scenes/crypt.yaml'),
+  run(process.execPath, [releasedFile('bin/gridcast.cjs'), 'init', starter]);
+  const [crypt, courtyard, hall] = ['scenes/crypt.yaml', 'scenes/courtyard.yaml', 'bench/hall.json'].map(
+    releasedFile,
   );
+  const samples = [join(starter, 'scene.yaml'), crypt, courtyard];
+
+  const turns: Turn[] = [
+    ...samples.map((scene) => ({
+      scene,
+      flags: '--size 1920x1080',
+      timesAsFast: scene === courtyard ? 1.7 : 2,
+    })),
+    { scene: await writePhotoHall(photoHall), flags: '--size 1920x1080 --filter smooth', timesAsFast: 1.25 },
+    ...samples.map((scene) => ({ scene, flags: '--size 480x270', timesAsFast: 1.4 })),
+    ...[hall, ...samples].map((scene) => ({
+      scene,
+      flags: '--size 1920x1080 --filter nearest',
+      timesAsFast: 1,
+    })),
+    { scene: crypt, frames: 150, flags: '--size 616x346', video: 'turn.gif', timesAsFast: 2.2 },
+  ];
+  for (const turn of turns) yield* compareTurn(turn);
+  yield await largeStill(crypt);
 }
