@@ -2,7 +2,9 @@
 
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { encodeChunk, pixelChunks } from '../src/formats/png/chunks.ts';
 import { expectFailure, sandbox } from './cli/sandbox.ts';
 import { changed } from './datasets/changed.ts';
 import { fault, worded } from './faults.ts';
@@ -146,3 +148,49 @@ test.each(['0.1.0', '0.2.0'])(
     expect(failure()).toContain('stone → planks');
   },
 );
+
+describe('files that another release compressed in another way', () => {
+  /** Gives a PNG the unfiltered rows that releases up to 0.2.0 wrote, and keeps its other chunks. */
+  function unfilter(box, name) {
+    const file = box.read(name);
+    const { width, data } = box.picture(name);
+    const rows = [];
+    for (let at = 0; at < data.length; at += 4) {
+      if (at % (4 * width) === 0) rows.push(0);
+      rows.push(data[at], data[at + 1], data[at + 2]);
+    }
+    const end = [...pixelChunks(file)].at(-1).end;
+    const pixels = encodeChunk('IDAT', [deflateSync(Buffer.from(rows))]);
+    box.write(
+      name,
+      Buffer.concat([file.subarray(0, file.indexOf('IDAT') - 4), ...pixels, file.subarray(end)]),
+    );
+  }
+
+  test('are fresh frames, and the same as new ones', () => {
+    const box = stored('0.2.0');
+    const turn = 'turntable crypt.yaml --frames 2 --size 480x270 -o';
+    for (const folder of ['old', 'new']) expectStatus(box, `${turn} ${folder}`, 0);
+    for (const name of box.list('old')) if (name.endsWith('.png')) unfilter(box, `old/${name}`);
+    const before = box.digests('old');
+    expectStatus(box, `${turn} old --verify`, 0);
+    expectStatus(box, `${turn} old --resume`, 0, /^kept 2 frames/);
+    expect(box.digests('old')).toEqual(before);
+    expect(expectStatus(box, 'diff old new', 0)).toMatch(/2 same/);
+  });
+
+  test('are goldens that pass, and that --update leaves alone', () => {
+    const box = stored('0.2.0');
+    box.write(
+      'room.yaml',
+      box.read('room.yaml').toString().replace('width: 12, height: 8', 'width: 480, height: 270'),
+    );
+    const check = 'test room.yaml --snapshots goldens';
+    expectStatus(box, `${check} --update`, 0);
+    unfilter(box, 'goldens/room.png');
+    const before = box.digests('goldens');
+    expectStatus(box, check, 0);
+    expectStatus(box, `${check} --update`, 0);
+    expect(box.digests('goldens')).toEqual(before);
+  });
+});

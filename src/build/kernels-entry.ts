@@ -3,10 +3,12 @@
 
 export { markDifferences } from '../compare/kernels/differences';
 export { checksumRow } from '../formats/kernels/adler';
-export { listExtraBits } from '../formats/kernels/bits';
-export { writeBlock } from '../formats/kernels/deflate-block';
-export { tokenizeRow } from '../formats/kernels/matches';
+export { resetCounts } from '../formats/kernels/deflate-block';
+export { countMatches, listExtraBits, weighMatches, writeMatchBlock } from '../formats/kernels/match-blocks';
+export { clearRuns, tokenizeRow } from '../formats/kernels/matches';
 export { compareRow, listSetBits } from '../formats/kernels/pieces';
+export { countResiduals, weighResiduals, writeResidualBlock } from '../formats/kernels/residual-blocks';
+export { listShuffles, tokenizeResiduals } from '../formats/kernels/residuals';
 export { unfilterRows, unpackRgb } from '../formats/kernels/unfilter';
 export { castColumns, castEmptyColumns } from '../render/casters/columns';
 export { startWalk, stepWalk, walkFace, walkFar, walkNear } from '../render/casters/dda';

@@ -6,6 +6,7 @@ test.each([
   ['the shipped scenes', () => ['render', ...shippedScenes()]],
   ['a turntable', () => 'turntable room.json --frames 12 --size 1920x1080'.split(' ')],
   ['a scaled still', () => 'render room.json --size 321x201 --scale 3'.split(' ')],
+  ['smooth, lit frames', () => ['render', ...shippedScenes(), '--size', '1283x719', '--filter', 'smooth']],
   ...['1x1', '16384x3', '3x16384'].map((size) => [
     `a ${size} still`,
     () => ['render', 'room.json', '--size', size],

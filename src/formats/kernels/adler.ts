@@ -8,15 +8,20 @@ function sumOfLanes(lanes: v128): u64 {
   return i64x2.extract_lane(pairs, 0) + i64x2.extract_lane(pairs, 1);
 }
 
+/** Follows a row with a block of zeros, as `checksumRow` needs. */
+export function padRow(end: usize): void {
+  for (let at = end; at < end + BLOCK_PIXELS * 4; at += 16) v128.store(at, i32x4.splat(0));
+}
+
 /**
- * Continues an Adler-32 over a scanline: its filter byte, which is 0, and the first `pixelBytes` bytes of each pixel.
+ * Continues an Adler-32 over a scanline: its `filter` byte, and the first `pixelBytes` bytes of each pixel.
  * Their other bytes must be 0, and so must the rest of the last block. A byte counts once in `low`, and in `high` once
  * for every byte from it to the end. So it is enough to sum the blocks, to sum those sums as they grow, and to know
  * where in its block each byte was.
  */
-export function checksumRow(checksum: u32, pixels: usize, width: i32, pixelBytes: i32): u32 {
+export function checksumRow(checksum: u32, pixels: usize, width: i32, pixelBytes: i32, filter: u32): u32 {
   const ones = i16x8.splat(1);
-  let low = <u64>(checksum & 0xffff);
+  let low = <u64>(checksum & 0xffff) + filter;
   let high = <u64>(checksum >> 16) + low;
   for (let left = (width + BLOCK_PIXELS - 1) / BLOCK_PIXELS; left > 0; left -= BATCH) {
     const blocks = min(left, BATCH);

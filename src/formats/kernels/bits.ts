@@ -1,26 +1,6 @@
-// Turns tokens into deflate's bits. `codes` has a u32 for each symbol: its bits above the low byte, and their number in it.
+// Turns tokens into deflate's bits. A code is one number: its bits above the low byte, and how many they are in it.
 
-import { CODER_SYMBOLS, SYMBOL_EXTRA, TOKEN_BYTES, WINDOW_BYTES } from '../../render/kernels/layout';
-import { add, put } from './huffman';
-
-/** Adds the symbols of every `step`th token to `counts`. All extra bits count as `SYMBOL_EXTRA`. */
-export function countSymbols(tokens: usize, end: usize, step: i32, counts: usize): void {
-  for (; tokens < end; tokens += step * TOKEN_BYTES) {
-    add(counts, load<u16>(tokens, 0), 1);
-    add(counts, load<u16>(tokens, 2), 1);
-    add(counts, min<u32>(load<u16>(tokens, 4), SYMBOL_EXTRA), 1);
-    add(counts, load<u16>(tokens, 6), 1);
-  }
-}
-
-/** Fills in the extra bits of each distance, which are the same in every block. */
-export function listExtraBits(coder: usize): void {
-  for (let distance: u32 = 1; distance <= <u32>WINDOW_BYTES; distance++) {
-    const count = 30 - clz((distance - 1) | 2);
-    const bits = (distance - 1) & ((1 << count) - 1);
-    put(coder + CODER_SYMBOLS, SYMBOL_EXTRA + distance, (bits << 8) | count);
-  }
-}
+import { PAIRS_BLUE_AND_ZEROS, TOKEN_BYTES } from './layout';
 
 let out: usize = 0;
 /** The next bit of `out` to write. */
@@ -43,31 +23,43 @@ export function writeCode(code: u32): void {
   writeBits(code >> 8, code & 0xff);
 }
 
-function codeOf(codes: usize, symbol: usize): u64 {
-  return <u64>load<u32>(codes + (symbol << 2));
-}
-
-/** Literals and matches take the same path, so there is no branch to mispredict. */
-export function writeTokens(tokens: usize, end: usize, codes: usize): void {
+/**
+ * `Token` is u64 for those of matches, and `codes` has one for each symbol. It is u32 for those of residuals, and `codes`
+ * has one for each pair. Literals and matches take the same path, so there is no branch to mispredict.
+ */
+export function writeTokens<Token>(tokens: usize, end: usize, codes: usize): void {
   let cursor = out + (position >> 3);
   let pendingCount = <u64>(position & 7);
   let pending = <u64>load<u8>(cursor) & ((1 << pendingCount) - 1);
   do {
-    const first = codeOf(codes, load<u16>(tokens, 0));
-    const second = codeOf(codes, load<u16>(tokens, 2));
-    const third = codeOf(codes, load<u16>(tokens, 4));
-    const fourth = codeOf(codes, load<u16>(tokens, 6));
-    // A shift reads only the low six bits of its count, which here are a code's length.
-    let bits = (third >> 8) | ((fourth >> 8) << third);
-    bits = (second >> 8) | (bits << second);
-    bits = (first >> 8) | (bits << first);
-    pending |= bits << pendingCount;
-    pendingCount += (first + second + third + fourth) & 0xff;
+    if (sizeof<Token>() === TOKEN_BYTES) {
+      // Only the last of the four can have more than 16 bits. Loading the parts of a code is quicker than shifting it.
+      const first = codes + <usize>load<u16>(tokens, 0) * 4;
+      const second = codes + <usize>load<u16>(tokens, 2) * 4;
+      const third = codes + <usize>load<u16>(tokens, 4) * 4;
+      const fourth = codes + <usize>load<u16>(tokens, 6) * 4;
+      pending |= (<u64>load<u16>(first, 1)) << pendingCount;
+      pendingCount += load<u8>(first);
+      pending |= (<u64>load<u16>(second, 1)) << pendingCount;
+      pendingCount += load<u8>(second);
+      pending |= (<u64>load<u16>(third, 1)) << pendingCount;
+      pendingCount += load<u8>(third);
+      pending |= (<u64>(load<u32>(fourth) >> 8)) << pendingCount;
+      pendingCount += load<u8>(fourth);
+    } else {
+      const first = codes + <usize>load<u16>(tokens, 0) * 4;
+      const second = codes + <usize>load<u16>(tokens, 2) * 8;
+      pending |= (<u64>(load<u32>(first) >> 8)) << pendingCount;
+      pendingCount += load<u8>(first);
+      pending |= (load<u64>(second, PAIRS_BLUE_AND_ZEROS) >> 8) << pendingCount;
+      pendingCount += load<u8>(second, PAIRS_BLUE_AND_ZEROS);
+    }
     store<u64>(cursor, pending);
-    cursor += <usize>(pendingCount >> 3);
-    pending >>= pendingCount & 56;
+    const written = pendingCount & 56;
+    cursor += <usize>(written >> 3);
+    pending >>= written;
     pendingCount &= 7;
-    tokens += TOKEN_BYTES;
+    tokens += sizeof<Token>();
   } while (tokens < end);
   position = ((<i32>(cursor - out)) << 3) + <i32>pendingCount;
 }

@@ -1,6 +1,6 @@
 // Huffman codes as deflate wants them: limited in length, canonical, and written low bit first.
 
-import { HUFFMAN_LIST_BYTES } from '../../render/kernels/layout';
+import { HUFFMAN_LIST_BYTES } from './layout';
 
 /** A leaf is a symbol's count, above the symbol. */
 const SYMBOL_BITS = 9;
@@ -27,6 +27,12 @@ export function add(list: usize, index: i32, amount: i32): i32 {
   const before = get(list, index);
   put(list, index, before + amount);
   return before;
+}
+
+export function sum(list: usize, length: i32): i32 {
+  let total = 0;
+  for (let index = 0; index < length; index++) total += get(list, index);
+  return total;
 }
 
 /** One pass of a radix sort. */

@@ -4,6 +4,7 @@
 import {
   LONGEST_MATCH,
   MATCHER_KINDS,
+  MATCHER_LEFT_BITS,
   MATCHER_PIECE_KINDS,
   MATCHER_PIECE_LAST_PLACES,
   MATCHER_PIECE_LAST_RUNS,
@@ -19,11 +20,16 @@ import {
   SYMBOL_REPEAT,
   TOKEN_BYTES,
   WINDOW_BYTES,
-} from '../../render/kernels/layout';
+} from './layout';
 import { cutRow, FROM_LEFT, NEW_COLOR } from './pieces';
 
 /** A match from farther back saves almost nothing over a literal. */
 const FARTHEST_RUN = WINDOW_BYTES / 2;
+
+/** Empties the table of runs. */
+export function clearRuns(matcher: usize): void {
+  memory.fill(matcher + MATCHER_RUNS, 0, MATCHER_LEFT_BITS - MATCHER_RUNS);
+}
 
 /** Swaps each piece with the last run of its colour, in a hash table. A run is its colour above its length. */
 function findLastRuns(matcher: usize, count: u32, pixelBytes: u32, position: u32): void {

@@ -3,6 +3,7 @@
 // a run of a new colour. Where one kind gives way to the next is too irregular for a CPU to predict, so the cuts are
 // found with bit masks, 64 pixels at a time.
 
+import { padRow } from './adler';
 import {
   MATCHER_ABOVE_BITS,
   MATCHER_KINDS,
@@ -10,7 +11,7 @@ import {
   MATCHER_ROW,
   MATCHER_SET_BITS,
   MATCHER_STARTS,
-} from '../../render/kernels/layout';
+} from './layout';
 
 /** The kinds of piece, as signed bytes. */
 const FROM_ABOVE = 0;
@@ -22,8 +23,13 @@ function bytesOf(a: v128, b: v128, c: v128, d: v128): v128 {
   return i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d));
 }
 
+/** The pixel to the left of each of four, given the four before them. */
+export function shiftIn(before: v128, pixels: v128): v128 {
+  return v128.shuffle<i32>(before, pixels, 3, 4, 5, 6);
+}
+
 function sameAsLast(before: v128, pixels: v128): v128 {
-  return i32x4.eq(pixels, v128.shuffle<i32>(before, pixels, 3, 4, 5, 6));
+  return i32x4.eq(pixels, shiftIn(before, pixels));
 }
 
 /** Clears every bit from `width` on, so that no piece passes the end of the row. */
@@ -74,7 +80,7 @@ export function compareRow(matcher: usize, pixels: usize, width: i32, canLookUp:
     kinds += 16;
     bits += 2;
   } while (kept < end);
-  for (let at = end; at < end + 64; at += 16) v128.store(at, i32x4.splat(0));
+  padRow(end);
   endRuns(matcher + MATCHER_LEFT_BITS, width);
   endRuns(matcher + MATCHER_ABOVE_BITS, width);
 }

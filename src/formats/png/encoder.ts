@@ -1,19 +1,13 @@
-// Writes PNG files, with no filter. The compression is ours, because zlib is several times slower on cast frames and
-// gives other bytes on other CPUs.
+// Writes PNG files. The compression is ours, because zlib is several times slower on cast frames and gives other bytes on
+// other CPUs.
 
 import type { Bitmap, Size } from '../../base/bitmap.ts';
 import { LIMITS } from '../../base/limits.ts';
 import type { PngSource } from '../../render/draw.ts';
-import {
-  CODER_BYTES,
-  MATCHER_BYTES,
-  MATCHER_LEFT_BITS,
-  MATCHER_ROW,
-  TOKEN_BYTES,
-  WINDOW_BYTES,
-} from '../../render/kernels/layout.ts';
 import type { Address } from '../../render/wasm/kernels.ts';
 import { Arena, type Memory, threadMemory } from '../../render/wasm/memory.ts';
+import { type Block, LONGEST_BLOCK_BYTES, TOKENS_BYTES } from './coders.ts';
+import { Trials } from './trials.ts';
 
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 
@@ -32,16 +26,10 @@ export interface OpenPng {
 /** Takes the next piece of a file or stream. The bytes are only valid during the call. */
 export type ByteSink = (bytes: Uint8Array) => void;
 
-/** A block ends with the row that reaches this many tokens. */
-const BLOCK_TOKENS = 32_768;
-const MOST_TOKENS = BLOCK_TOKENS + LIMITS.frameSide + 1;
-/** Counting a block's symbols in a sample saves time, but wastes bits where tokens are few or far between. */
-const LEAST_SAMPLED_TOKENS = 16_384;
-const MOST_SAMPLED_PIXELS_PER_TOKEN = 24;
 /** Each IDAT chunk is handed on once it is about this large, while it is still in the CPU's cache. */
 const CHUNK_BYTES = 1 << 17;
-/** A token takes seven bytes at most. The rest is for a block's codes, the stamp and the other chunks. */
-const OUT_BYTES = CHUNK_BYTES + MOST_TOKENS * 7 + 65_536;
+/** The last term is for a block's header, the stamp and the other chunks. */
+const OUT_BYTES = CHUNK_BYTES + LONGEST_BLOCK_BYTES + 65_536;
 const ZLIB_HEADER = 0x0178;
 
 /** Appends bits to a buffer, lowest first. */
@@ -64,8 +52,7 @@ class BitWriter {
 
 export class PngEncoder {
   private readonly memory: Memory = threadMemory();
-  private readonly matcher: Address;
-  private readonly coder: Address;
+  private readonly trials: Trials;
   private readonly tokens: Address;
   private readonly outAt: Address;
   private readonly row: Address;
@@ -77,13 +64,10 @@ export class PngEncoder {
   /** Node has a faster `crc32` than any that is portable. */
   constructor(private readonly crc32: (bytes: Uint8Array) => number) {
     const arena = new Arena(this.memory);
-    this.matcher = arena.takeWithMargin(MATCHER_BYTES);
-    this.coder = arena.takeWithMargin(CODER_BYTES);
-    this.tokens = arena.takeWithMargin(MOST_TOKENS * TOKEN_BYTES);
+    this.trials = new Trials(this.memory, arena);
+    this.tokens = arena.takeWithMargin(TOKENS_BYTES);
     this.row = arena.takeWithMargin(LIMITS.frameSide * 4);
     this.outAt = arena.takeWithMargin(OUT_BYTES);
-    this.memory.kernels.listSetBits(this.matcher);
-    this.memory.kernels.listExtraBits(this.coder);
   }
 
   /** `stamp` is the content of the private chunk. */
@@ -95,8 +79,7 @@ export class PngEncoder {
 
   /** An encoder has one file open at a time. */
   begin({ width, height }: Size, isGrey: boolean, stamp: Uint8Array, write: ByteSink): OpenPng {
-    const { memory, matcher, coder, tokens, out, outAt } = this;
-    const { kernels } = memory;
+    const { memory, trials, tokens, out, outAt } = this;
     out.bytes = memory.bytesAt(outAt, OUT_BYTES);
     out.position = 0;
     this.writeText(PNG_SIGNATURE);
@@ -111,44 +94,28 @@ export class PngEncoder {
     this.beginChunk('IDAT');
     out.write(ZLIB_HEADER, 16);
 
-    const pixelBytes = isGrey ? 2 : 3;
-    const lineBytes = 1 + width * pixelBytes;
-    memory.bytesAt(matcher, MATCHER_LEFT_BITS).fill(0);
-    // Positions start a window in, which puts the run table's zeros out of reach.
-    let position = WINDOW_BYTES + 1;
-    let canLookUp = false;
-    let tokensEnd = tokens;
+    trials.begin({ width, height }, isGrey);
+    const block: Block = { tokens, end: tokens, pixels: 0 };
+    let coder = trials.coder;
     let adler = 1;
-    let blockPixels = 0;
     const writeBlock = (isLast: boolean): void => {
-      const count = (tokensEnd - tokens) / TOKEN_BYTES;
-      const isSampled = count >= LEAST_SAMPLED_TOKENS && blockPixels <= count * MOST_SAMPLED_PIXELS_PER_TOKEN;
-      out.position = kernels.writeBlock(
-        coder,
-        tokens,
-        tokensEnd,
-        pixelBytes,
-        isSampled,
-        isLast,
-        outAt,
-        out.position,
-      );
-      tokensEnd = tokens;
-      blockPixels = 0;
+      out.position = coder.write(block, isLast, outAt, out.position);
+      block.end = tokens;
+      block.pixels = 0;
       // Drawing the rows may have grown the memory.
       out.bytes = memory.bytesAt(outAt, OUT_BYTES);
     };
     const addRow = (pixels: Address): void => {
-      if (tokensEnd - tokens >= BLOCK_TOKENS * TOKEN_BYTES) {
+      if (coder !== trials.coder || block.end - tokens >= coder.blockBytes) {
         writeBlock(false);
         if (out.position >>> 3 >= CHUNK_BYTES) this.handOn(write);
+        coder = trials.coder;
       }
-      kernels.compareRow(matcher, pixels, width, canLookUp);
-      adler = kernels.checksumRow(adler, matcher + MATCHER_ROW, width, pixelBytes);
-      tokensEnd = kernels.tokenizeRow(matcher, width, pixelBytes, position, tokensEnd) >>> 0;
-      position += lineBytes;
-      blockPixels += width;
-      canLookUp = lineBytes <= WINDOW_BYTES;
+      const start = block.end;
+      block.end = coder.tokenize(pixels, start);
+      block.pixels += width;
+      adler = coder.checksum(adler);
+      trials.follow(pixels, start, block.end);
     };
     const end = (): void => {
       writeBlock(true);

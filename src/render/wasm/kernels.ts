@@ -71,7 +71,7 @@ export interface Kernels {
   codeDepths(pixels: Address, width: number, levelsPerTile: number): number;
   listSetBits(matcher: Address): void;
   compareRow(matcher: Address, pixels: Address, width: number, canLookUp: boolean): void;
-  checksumRow(checksum: number, pixels: Address, width: number, pixelBytes: number): number;
+  checksumRow(checksum: number, pixels: Address, width: number, pixelBytes: number, filter: number): number;
   listExtraBits(coder: Address): void;
   tokenizeRow(
     matcher: Address,
@@ -80,12 +80,28 @@ export interface Kernels {
     position: number,
     tokens: Address,
   ): Address;
-  writeBlock(
+  clearRuns(matcher: Address): void;
+  resetCounts(counts: Address, count: number): void;
+  countMatches(tokens: Address, end: Address, step: number, counts: Address): void;
+  weighMatches(coder: Address, counts: Address, pixelBytes: number): number;
+  writeMatchBlock(
     coder: Address,
     tokens: Address,
     end: Address,
     pixelBytes: number,
     isSampled: boolean,
+    isLast: boolean,
+    out: Address,
+    start: number,
+  ): number;
+  listShuffles(filterer: Address): void;
+  tokenizeResiduals(filterer: Address, pixels: Address, width: number, tokens: Address): Address;
+  countResiduals(tokens: Address, end: Address, step: number, counts: Address): void;
+  weighResiduals(coder: Address, counts: Address): number;
+  writeResidualBlock(
+    coder: Address,
+    tokens: Address,
+    end: Address,
     isLast: boolean,
     out: Address,
     start: number,
