@@ -100,10 +100,13 @@ describe('random scanlines with every filter give the pixels that pngjs reads', 
   const random = randomStream(1);
   const noise = (length) => Buffer.alloc(length).map(() => random() * 256);
 
-  async function check(colorType, depth, width, height) {
+  /** Rows with Paeth's filter are decoded four at a time. */
+  const mostlyPaeth = (y) => (y % 11 === 9 ? 2 : 4);
+
+  async function check(colorType, depth, width, height, filterOf = (y) => (y + width) % 5) {
     const stride = 1 + Math.ceil((width * CHANNELS[colorType] * depth) / 8);
     const rows = noise(stride * height);
-    for (let y = 0; y < height; y++) rows[y * stride] = (y + width) % 5;
+    for (let y = 0; y < height; y++) rows[y * stride] = filterOf(y);
     const chunks = colorType === 3 ? [chunk('PLTE', noise(3 << depth)), chunk('tRNS', [7])] : [];
     const bytes = png({ width, height, depth, colorType, chunks, rows });
     const { data } = await openImage(saved(bytes)).decodeExact();
@@ -120,12 +123,16 @@ describe('random scanlines with every filter give the pixels that pngjs reads', 
     [6, [8, 16]],
   ])('colour type %i', async (colorType, depths) => {
     for (const depth of depths)
-      for (const width of [1, 2, 13, 64, 75]) await check(colorType, depth, width, 11);
+      for (const width of [1, 2, 7, 8, 9, 13, 64, 75]) {
+        await check(colorType, depth, width, 11);
+        await check(colorType, depth, width, 17, mostlyPaeth);
+      }
   });
 
-  test.each([2, 6])('colour type %i, large enough to be decoded in place', (colorType) =>
-    check(colorType, 8, 701, 503),
-  );
+  test.each([2, 6])('colour type %i, large enough to be decoded in place', async (colorType) => {
+    await check(colorType, 8, 701, 503);
+    await check(colorType, 8, 701, 503, mostlyPaeth);
+  });
 });
 
 describe.each([

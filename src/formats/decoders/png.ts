@@ -204,7 +204,8 @@ async function inflateRows(compressed: Buffer, header: Header, room = 0): Promis
 function unfilter(scanlines: Buffer, header: Header, addsAlpha: boolean, write: RowWriter): void {
   const pixelBytes = Math.ceil((header.channels * header.depth) / 8);
   const longestRow = 1 + header.width * Math.max(pixelBytes, 4);
-  const bandHeight = Math.min(header.height, Math.ceil(BAND_BYTES / longestRow));
+  // The kernels are quickest with rows in fours.
+  const bandHeight = Math.min(header.height, 4 * Math.ceil(BAND_BYTES / longestRow / 4));
   withKernelBuffers(2, (1 + bandHeight) * longestRow, (kernels, [band, rows]) => {
     let at = 0;
     for (const pass of passesOf(header)) {
