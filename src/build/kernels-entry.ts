@@ -1,7 +1,7 @@
 // The inner loops, in AssemblyScript. Threads share one memory, so there is no static data and no allocator:
 // the host passes addresses, and what lasts between calls is in globals, which each instance has to itself.
 
-export { markDifferences } from '../compare/kernels/differences';
+export { markDifferences, paintDifferences } from '../compare/kernels/differences';
 export { checksumRow } from '../formats/kernels/adler';
 export { resetCounts } from '../formats/kernels/deflate-block';
 export { countMatches, listExtraBits, weighMatches, writeMatchBlock } from '../formats/kernels/match-blocks';

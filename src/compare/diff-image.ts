@@ -1,31 +1,53 @@
-import type { Bitmap, Color, Raster, Rectangle } from '../base/bitmap.ts';
+import type { Color, Raster, Rectangle } from '../base/bitmap.ts';
 import { bitDepthOf } from '../formats/depth.ts';
-import { eachIgnoredRow } from './pixels.ts';
+import { copyBytes, withKernelBuffers } from '../formats/kernel-buffers.ts';
+import type { PngSource } from '../render/draw.ts';
+import { bytesOf } from './pixels.ts';
 
-const CHANGED: Color = [230, 0, 60];
-const IGNORED: Color = [190, 215, 245];
-/** How much of the image's contrast is kept: just enough to recognise it. */
-const CONTRAST = 0.35;
+const CHANGED = pixelOf([230, 0, 60]).readInt32LE();
+const IGNORED = pixelOf([190, 215, 245]);
+/** Roughly how much of the image passes through the kernel at a time. */
+const BAND_PIXELS = 16_384;
 
-/** The expected image in pale grey, with the pixels of `mask` in red and the ignored ones in pale blue. */
-export function drawDiff(expected: Raster, mask: Uint8Array, ignore: readonly Rectangle[] = []): Bitmap {
-  const { width, height, data: samples } = expected;
-  const white = (1 << bitDepthOf(expected)) - 1;
-  const fade = (255 * CONTRAST) / (white * white);
-  const [red, green, blue] = CHANGED;
-  const data = new Uint8Array(width * height * 4).fill(255);
-  for (let pixel = 0, at = 0; pixel < mask.length; pixel++, at += 4) {
-    if (mask[pixel]) {
-      data[at] = red;
-      data[at + 1] = green;
-      data[at + 2] = blue;
-    } else {
-      const luma = (77 * samples[at] + 150 * samples[at + 1] + 29 * samples[at + 2]) >> 8;
-      data[at] = data[at + 1] = data[at + 2] = 255 - (white - luma) * samples[at + 3] * fade;
-    }
+/**
+ * The expected image in pale grey, with the pixels of `mask` in red and the ignored ones in pale blue. It is painted a
+ * band at a time, as the encoder asks for its rows.
+ */
+export function drawDiff(expected: Raster, mask: Uint8Array, ignore: readonly Rectangle[] = []): PngSource {
+  const { width, height, data } = expected;
+  const bandHeight = Math.min(height, Math.ceil(BAND_PIXELS / width));
+  const bandBytes = bandHeight * width * 4 * data.BYTES_PER_ELEMENT;
+  const rows: PngSource['rows'] = (addRow) =>
+    withKernelBuffers(3, bandBytes, (kernels, [samples, marks, band]) => {
+      for (let top = 0; top < height; top += bandHeight) {
+        const bottom = Math.min(top + bandHeight, height);
+        const [from, to] = [top * width, bottom * width];
+        copyBytes(bytesOf(data.subarray(4 * from, 4 * to)), samples.bytes);
+        copyBytes(mask.subarray(from, to), marks.bytes);
+        kernels.paintDifferences(
+          samples.address,
+          bitDepthOf(expected),
+          marks.address,
+          to - from,
+          CHANGED,
+          band.address,
+        );
+        for (let y = top, at = 0; y < bottom; y++, at += 4 * width) {
+          if (ignore.length > 0) paintIgnored(band.bytes.subarray(at, at + 4 * width), y, ignore);
+          addRow(band.address + at);
+        }
+      }
+    });
+  return { width, height, isGrey: false, rows };
+}
+
+function paintIgnored(row: Buffer, y: number, regions: readonly Rectangle[]): void {
+  for (const region of regions) {
+    if (y >= region.y && y < region.y + region.height)
+      row.subarray(4 * region.x, 4 * (region.x + region.width)).fill(IGNORED);
   }
-  eachIgnoredRow(ignore, expected, (from, to) => {
-    for (let pixel = from; pixel < to; pixel++) data.set(IGNORED, pixel * 4);
-  });
-  return { width, height, data };
+}
+
+function pixelOf(color: Color): Buffer {
+  return Buffer.of(...color, 255);
 }

@@ -1,8 +1,9 @@
-import type { Bitmap, Raster, Size } from '../base/bitmap.ts';
+import type { Raster, Size } from '../base/bitmap.ts';
 import { GridcastError, listErrors } from '../base/errors.ts';
 import { sameEncodedPixels } from '../formats/decode.ts';
 import type { Values } from '../options/option.ts';
 import type { ALLOWANCE } from '../options/table.ts';
+import type { PngSource } from '../render/draw.ts';
 import { compareBytes } from './bytes.ts';
 import { groupBySurface, shortlist } from './changes.ts';
 import { drawDiff } from './diff-image.ts';
@@ -17,7 +18,7 @@ export interface Comparison {
   readonly verdict: Verdict;
   readonly expected?: Side;
   readonly actual?: Side;
-  readonly drawDiff?: () => Bitmap;
+  readonly drawDiff?: () => PngSource;
 }
 
 /** Tries the cheapest checks first: bytes, then sizes, then pixels. Last, it looks for what changed. */

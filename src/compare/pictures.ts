@@ -1,13 +1,13 @@
 // The files that show a failure: its diff image, and its images for a report.
 
 import { extname, join } from 'node:path';
-import type { Bitmap } from '../base/bitmap.ts';
 import { GridcastError } from '../base/errors.ts';
 import { toBitmap } from '../formats/depth.ts';
 import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import { pngBytes } from '../formats/png/write.ts';
 import { readFileStart } from '../io/read.ts';
 import type { Output, ProducedOutput } from '../outputs/plan.ts';
+import type { PngSource } from '../render/draw.ts';
 import type { Gallery } from './gallery.ts';
 import type { Comparison } from './pair.ts';
 import type { Outcome } from './results.ts';
@@ -22,7 +22,7 @@ export function diffImageIn(folder: string, name: string): DiffImage {
 }
 
 /** The PNG is encoded in advance, so that its temporary file exists only for a moment. */
-export function withPixels(output: DiffImage, diff: Bitmap): ProducedOutput {
+export function withPixels(output: DiffImage, diff: PngSource): ProducedOutput {
   const png = pngBytes(diff, { role: output.role });
   return { ...output, produce: (write) => write(png) };
 }

@@ -104,7 +104,7 @@ function isAllInAlpha(a: ScaledRaster, b: ScaledRaster, mask: Uint8Array): boole
   return true;
 }
 
-function bytesOf({ buffer, byteOffset, byteLength }: Raster['data']): Buffer {
+export function bytesOf({ buffer, byteOffset, byteLength }: Raster['data']): Buffer {
   return Buffer.from(buffer, byteOffset, byteLength);
 }
 

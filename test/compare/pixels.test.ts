@@ -1,8 +1,10 @@
 import fc from 'fast-check';
+import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { randomStream } from '../../src/base/math/random.ts';
 import { drawDiff } from '../../src/compare/diff-image.ts';
 import { comparePixels } from '../../src/compare/pixels.ts';
+import { pngBytes } from '../../src/formats/png/write.ts';
 
 function greys(rows, Samples: Uint8ArrayConstructor | Uint16ArrayConstructor = Uint8Array) {
   const data = Samples.from(rows.flat().flatMap((grey) => [grey, grey, grey, -1]));
@@ -111,7 +113,24 @@ test.each([0, 2, 300])(
 
 test('the diff image is pale grey with red changes, at either depth', () => {
   for (const picture of [greys([[0, 255, 0]]), greys([[0, 65_535, 0]], Uint16Array)]) {
-    const { data } = drawDiff(picture, Uint8Array.of(0, 0, 1));
+    const { data } = PNG.sync.read(pngBytes(drawDiff(picture, Uint8Array.of(0, 0, 1))));
     expect([...data]).toEqual([165, 165, 165, 255, 255, 255, 255, 255, 230, 0, 60, 255]);
   }
+});
+
+test('the diff image fades by alpha, and shows ignored regions in pale blue, in every band of its rows', () => {
+  const [width, height] = [301, 120];
+  const random = randomStream(1);
+  const data = new Uint8Array(width * height * 4).map(() => random() * 256);
+  const mask = new Uint8Array(width * height).map(() => random() * 1.2);
+  const ignore = [{ x: 290, y: 50, width: 40, height: 10 }];
+  const expected = Array.from(mask, (isChanged, at) => {
+    if (at % width >= 290 && at >= 50 * width && at < 60 * width) return [190, 215, 245, 255];
+    const [red, green, blue, alpha] = data.subarray(4 * at);
+    const grey =
+      255 - (255 - ((77 * red + 150 * green + 29 * blue) >> 8)) * alpha * ((255 * 0.35) / 255 ** 2);
+    return isChanged ? [230, 0, 60, 255] : [grey, grey, grey, 255];
+  });
+  const drawn = PNG.sync.read(pngBytes(drawDiff({ width, height, data }, mask, ignore)));
+  expect(drawn.data.equals(Buffer.from(expected.flat()))).toBe(true);
 });

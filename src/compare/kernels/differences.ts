@@ -54,3 +54,41 @@ export function markDifferences(
   store<i32>(totals, count);
   store<i32>(totals + 4, most);
 }
+
+/** How much of an image's contrast its diff image keeps: just enough to recognise it. */
+const CONTRAST = 0.35;
+
+/** `Sample` is u8 or u16. */
+function paint<Sample>(samples: usize, marks: usize, length: i32, changed: u32, out: usize): void {
+  const size = sizeof<Sample>();
+  const white = <f64>((1 << (8 * <i32>size)) - 1);
+  const fade = (255 * CONTRAST) / (white * white);
+  const end = marks + length;
+  do {
+    let color = changed;
+    if (load<u8>(marks) === 0) {
+      const red = <i32>load<Sample>(samples);
+      const green = <i32>load<Sample>(samples + size);
+      const blue = <i32>load<Sample>(samples + 2 * size);
+      const alpha = <i32>load<Sample>(samples + 3 * size);
+      const luma = (77 * red + 150 * green + 29 * blue) >> 8;
+      color = <i32>(255 - (white - luma) * alpha * fade) * 0x010101;
+    }
+    store<u32>(out, color);
+    samples += 4 * size;
+    out += 4;
+  } while (++marks < end);
+}
+
+/** Paints a run of a diff image: its marked pixels in the colour `changed`, and its other RGBA `samples` in pale grey. */
+export function paintDifferences(
+  samples: usize,
+  bitDepth: i32,
+  marks: usize,
+  length: i32,
+  changed: u32,
+  out: usize,
+): void {
+  if (bitDepth === 8) paint<u8>(samples, marks, length, changed, out);
+  else paint<u16>(samples, marks, length, changed, out);
+}

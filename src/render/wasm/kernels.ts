@@ -109,6 +109,14 @@ export interface Kernels {
 
   unfilterRows(scanlines: Address, count: number, length: number, pixelBytes: number, above: Address): number;
   unpackRgb(rgb: Address, count: number, out: Address): void;
+  paintDifferences(
+    samples: Address,
+    bitDepth: number,
+    marks: Address,
+    length: number,
+    changed: number,
+    out: Address,
+  ): void;
   markDifferences(
     expected: Address,
     actual: Address,
