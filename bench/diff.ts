@@ -61,13 +61,26 @@ async function odiffFolders(
   server.stop();
 }
 
-/** Both sides write their diff images. */
-async function againstOdiff(what: string, folders: readonly string[], atMost: number): Promise<Row> {
+/** Both sides must write a diff image for each of the `changed` pairs. */
+async function againstOdiff(
+  what: string,
+  folders: readonly string[],
+  changed: number,
+  atMost: number,
+): Promise<Row> {
   const names = readdirSync(folders[0]);
+  const timeWriting = (compare: (output: string) => unknown): Promise<number> =>
+    inScratchFolder(async (output) => {
+      const ms = await timed(() => compare(output));
+      const written = readdirSync(output).length;
+      if (written !== changed)
+        throw new Error(`${what}: ${written} diff images were written, not ${changed}`);
+      return ms;
+    });
   const [ours, theirs] = await race(
     3,
-    () => inScratchFolder((output) => timed(() => gridcast(['diff', ...folders, '-o', output], DIFFERENT))),
-    () => inScratchFolder((output) => timed(() => odiffFolders(folders, names, output))),
+    () => timeWriting((output) => gridcast(['diff', ...folders, '-o', output], DIFFERENT)),
+    () => timeWriting((output) => odiffFolders(folders, names, output)),
   );
   return ratio(`${what}: diff ÷ odiff's server`, ours, theirs, 'ms', { atMost });
 }
@@ -103,14 +116,21 @@ async function measure(scene: string, folder: string): Promise<Row[]> {
     await againstOdiff(
       `${EDITED_FRAMES} wholly changed pairs`,
       editedFrames(folder, 'ambient', '#484860', '#686880'),
+      EDITED_FRAMES,
       0.5,
     ),
     await againstOdiff(
       `${EDITED_FRAMES} pairs with few changed pixels`,
       editedFrames(folder, 'barrel', 'height: 0.6', 'height: 0.62'),
+      EDITED_FRAMES,
       0.5,
     ),
-    await againstOdiff(`${FRAMES} pairs of which ${FRAMES / CHANGE_EVERY} differ`, folders, 1 / 3),
+    await againstOdiff(
+      `${FRAMES} pairs of which ${FRAMES / CHANGE_EVERY} differ`,
+      folders,
+      FRAMES / CHANGE_EVERY,
+      1 / 3,
+    ),
     ratio('one changed pair ÷ pixelmatch with pngjs', ourPair, pixelmatchPair, 'ms', { atMost: 1 }),
     ratio('one changed pair ÷ odiff', ourPair, odiffPair, 'ms', { atMost: 1.6 }),
     ratio(`diff's peak memory, ${10 * FRAMES} pairs ÷ ${FRAMES}`, more, fewer, 'MB', { atMost: 1.25 }),
