@@ -165,7 +165,7 @@ describe('past the limits', () => {
     [
       'a sprite too many',
       450,
-      fault('bad-value', 500_000, 'sprites'),
+      fault('over-limit', 500_000, 'sprites'),
       () => listedSprites(LIMITS.sprites + 1),
     ],
     [

@@ -170,7 +170,7 @@ test('sprites, lights and frames past their limits are refused', async () => {
     room({ lights: Array(98).fill({ x: 2, y: 2, radius: 32 }) }),
     fault('over-limit', 100352),
   );
-  await expectSceneFaults(room({ sky: { frames: Array(1025).fill('red') } }), fault('bad-value', 1025));
+  await expectSceneFaults(room({ sky: { frames: Array(1025).fill('red') } }), fault('over-limit', 1025));
   const seeds = (from) => ({
     frames: Array.from({ length: 1024 }, (_, n) => ({ pattern: 'dirt', seed: from * 1024 + n })),
   });

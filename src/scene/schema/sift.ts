@@ -72,9 +72,14 @@ function siftItems(
   report: Problems,
 ): unknown[] | null {
   const { element, checks = [] } = schema._zod.def;
-  if (!z.safeParse(z.array(z.unknown()).check(...(checks as z.core.$ZodCheck<unknown[]>[])), value).success) {
+  const { error } = z.safeParse(
+    z.array(z.unknown()).check(...(checks as z.core.$ZodCheck<unknown[]>[])),
+    value,
+  );
+  if (error) {
+    const code = error.issues[0].code === 'too_big' ? 'over-limit' : 'bad-value';
     const cause = `${pathName(path)} cannot be a list of ${value.length}`;
-    report.add({ path, code: 'bad-value', cause, remedy: `It must be ${expectation(schema)}.` });
+    report.add({ path, code, cause, remedy: `It must be ${expectation(schema)}.` });
     return null;
   }
   const items: unknown[] = [];
