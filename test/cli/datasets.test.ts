@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { createScene, renderDepth, renderLabels } from 'gridcast';
 import { expect, test } from 'vitest';
 import { readGrey } from '../datasets/grey-png.ts';
-import { expectAmongFaults, fault, worded } from '../faults.ts';
+import { expectFaults, fault, worded } from '../faults.ts';
 import { expectFailure, foreignPng, ROOM, roomWith, sandbox } from './sandbox.ts';
 
 const OK = { status: 0 };
@@ -97,7 +97,7 @@ test.each([
   const contents = () => box.list().map((name) => [name, box.read(name)]);
   const before = contents();
   const { status, stdout, stderr } = box.run(command);
-  expectAmongFaults(stderr, expected);
+  expectFaults(stderr, expected);
   expect([status, stdout.length, contents()]).toEqual([2, 0, before]);
 });
 
