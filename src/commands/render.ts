@@ -7,11 +7,12 @@ import { datasetFlagIn } from '../datasets/plan.ts';
 import { refuseTerminal } from '../io/descriptor.ts';
 import { namesFolder } from '../io/folder.ts';
 import { findScenes } from '../loading/find.ts';
-import { type CommandHost, loadAndWarn } from '../loading/host.ts';
-import { SceneError } from '../loading/load.ts';
+import { type CommandHost, sayWarnings } from '../loading/host.ts';
+import { loadViews, SceneError } from '../loading/load.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { checkPlan, type Output } from '../outputs/plan.ts';
 import { scaledSize } from '../render/draw.ts';
+import type { Scene } from '../render/model/scene.ts';
 import { toLoadOptions } from '../scene/flat-options.ts';
 import { outputsOf, planStill, type Still, stillWriter } from './still.ts';
 
@@ -97,14 +98,13 @@ async function writeStills(
   options: StillsOptions,
   host: CommandHost,
 ): Promise<void> {
-  const { scale = 1 } = options;
-  // Every scene's inputs must be known before the first write. To keep memory flat, all but one are then loaded again.
+  // Every scene's inputs must be known before the first write. To keep memory flat, the scenes are then loaded again.
+  const planner = new StillPlanner(options, host);
   const valid: Request[] = [];
   const outputs: Output[] = [];
-  const reported = new Set<string>();
   let first: Still | undefined;
   const plan = async (request: Request): Promise<void> => {
-    const still = await load(request, options, reported, host);
+    const still = await planner.plan(request);
     if (!still) return;
     valid.push(request);
     outputs.push(...outputsOf(still));
@@ -118,9 +118,9 @@ async function writeStills(
   checkPlan({ outputs, inputs: all.flatMap(({ inputs }) => inputs) });
   const write = stillWriter(host.guard, options.jobs);
   for (const request of valid) {
-    const still = request === valid[0] ? first : await load(request, options, reported, host);
+    const still = request === valid[0] ? first : await planner.plan(request);
     if (!still) continue;
-    const size = dimensions(scaledSize(still.frames.scene.camera, scale));
+    const size = dimensions(scaledSize(still.frames.poses.start.camera, still.frames.scale));
     await write(still).then(() => {
       for (const { file } of [...still.layers, ...still.sidecars])
         host.say(`wrote ${file}${file === request.image?.file ? ` (${size})` : ''}`);
@@ -128,32 +128,53 @@ async function writeStills(
   }
 }
 
-/** A broken scene gives the same error for each of its shots, so errors in `reported` are not printed again. */
-async function load(
-  request: Request,
-  options: StillsOptions,
-  reported: Set<string>,
-  host: CommandHost,
-): Promise<Still | undefined> {
-  try {
-    const scene = await loadAndWarn(
-      request.sceneFile,
-      toLoadOptions({ ...options, shot: request.shot }),
-      host,
-    );
-    request.inputs = scene.inputs;
-    if (scene.summary) host.warn(`${request.sceneFile}: read ${scene.summary}`);
-    return planStill(
-      scene,
-      request.image,
-      options.scale ?? 1,
-      { ...options, loadedWith: options },
-      { doors: options.door },
-    );
-  } catch (error) {
-    if (error instanceof SceneError) request.inputs = [resolve(request.sceneFile), ...error.inputs];
-    if (!reported.has(String(error))) host.fail(error);
-    reported.add(String(error));
-    return undefined;
+/** A scene file as it was loaded, either for its own view or for all of its shots. */
+interface Loaded {
+  readonly sceneFile: string;
+  readonly isForShots: boolean;
+  readonly views: ReturnType<typeof loadViews>;
+  /** The one `Scene` that draws all the views, so that they share its level and its baked light. */
+  drawn?: Scene;
+}
+
+/** Plans the still of each request. Shots of one scene that follow each other share one load. */
+class StillPlanner {
+  private latest?: Loaded;
+  /** A broken scene gives the same error for each of its shots, and it is printed only once. */
+  private readonly reported = new Set<string>();
+
+  constructor(
+    private readonly options: StillsOptions,
+    private readonly host: CommandHost,
+  ) {}
+
+  async plan(request: Request): Promise<Still | undefined> {
+    const { options, host, reported } = this;
+    const { sceneFile, shot, image } = request;
+    try {
+      const loaded = this.load(request);
+      const scene = (await loaded.views)(shot);
+      request.inputs = scene.inputs;
+      sayWarnings(sceneFile, scene, host);
+      if (scene.summary) host.warn(`${sceneFile}: read ${scene.summary}`);
+      const { scale = 1, door: doors } = options;
+      const still = planStill(scene, image, scale, { ...options, loadedWith: options }, { doors });
+      loaded.drawn ??= scene;
+      return { ...still, frames: { ...still.frames, scene: loaded.drawn } };
+    } catch (error) {
+      if (error instanceof SceneError) request.inputs = [resolve(sceneFile), ...error.inputs];
+      if (!reported.has(String(error))) host.fail(error);
+      reported.add(String(error));
+      return undefined;
+    }
+  }
+
+  private load({ sceneFile, shot }: Request): Loaded {
+    const isForShots = shot !== undefined;
+    if (this.latest?.sceneFile !== sceneFile || this.latest.isForShots !== isForShots) {
+      const views = loadViews(sceneFile, toLoadOptions({ ...this.options, shot }));
+      this.latest = { sceneFile, isForShots, views };
+    }
+    return this.latest;
   }
 }

@@ -95,9 +95,12 @@ function stillName({ layer, baseline, output, extension = extensionOf(layer) }: 
   return LAYER_KINDS[layer.kind].rename?.(file) ?? file;
 }
 
+/** A function that was made beside a still would keep its scene in memory for as long as the plan. */
+const YES = (): boolean => true;
+
 /** Everything that a still may write, for a plan. */
 export function outputsOf({ layers, sidecars, mixture }: Still): Output[] {
-  const files = layers.map((output) => ({ ...output, isOurs: () => mixture.wrote(output.file) }));
+  const files = layers.map((output) => (mixture.wrote(output.file) ? { ...output, isOurs: YES } : output));
   return [...files, ...sidecars, ...mixture.manifests()];
 }
 

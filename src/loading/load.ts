@@ -30,6 +30,18 @@ export async function loadScene(
   options: LoadOptions = {},
   takeOrigins?: (origins: Origins) => void,
 ): Promise<Scene> {
+  return (await loadViews(file, options, takeOrigins))(options.shot);
+}
+
+/**
+ * Loads a scene, and gives the function that makes it what `loadScene` would return for a shot. If the options name any
+ * shot, it serves them all. Otherwise it serves only the scene's own view.
+ */
+export async function loadViews(
+  file: string,
+  options: LoadOptions,
+  takeOrigins?: (origins: Origins) => void,
+): Promise<(shot: string | undefined) => Scene> {
   const report = new Problems();
   const source = await readSource(file, report, options);
   const { seed, seedHasOtherUse, ceiling, decodesEveryChoice, ...overrides } = options;
@@ -40,12 +52,14 @@ export async function loadScene(
     hasShot ? { seed, seedHasOtherUse, ceiling, decodesEveryChoice } : options,
     takeOrigins,
   );
-  if (!hasShot && options.lookAt === undefined) return scene;
-  try {
-    return withView(scene, overrides);
-  } catch (error) {
-    throw error instanceof GridcastError ? new SceneError(error.faults, scene.inputs) : error;
-  }
+  return (shot) => {
+    if (!hasShot && options.lookAt === undefined) return scene;
+    try {
+      return withView(scene, { ...overrides, shot });
+    } catch (error) {
+      throw error instanceof GridcastError ? new SceneError(error.faults, scene.inputs) : error;
+    }
+  };
 }
 
 /** The files that a scene needs, as far as is known after this error. */

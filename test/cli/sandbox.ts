@@ -47,8 +47,8 @@ export function expectFailure({ status, stderr }, ...faults) {
   expect(status).toBe(2);
 }
 
-/** More frames than a test waits for. A run checks every pose before it starts, and a million take a second. */
-export const MANY_FRAMES = sweep(50_000, 1_000_000);
+/** More frames than a test waits for. */
+export const MANY_FRAMES = 1_000_000;
 
 export function until(check) {
   return vi.waitFor(check, { timeout: 30_000, interval: 10 });

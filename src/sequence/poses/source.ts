@@ -57,12 +57,15 @@ export function refuseBadPoses(
   indices: Iterable<number>,
   baseline?: number,
 ): void {
+  // The rules are about the eye's position, which a turn on the spot never changes.
+  const staysPut = source.kind === 'turn' && !source.centre && !baseline;
   for (const index of indices) {
     const { file = scene.file, place, where, isGrounded } = originOf(scene, source, index);
     const state = stateAt(source, index);
     const problem =
       viewProblem(scene, state, isGrounded) ?? (baseline && rightEyeProblem(scene, source, state, baseline));
     if (problem) throw new GridcastError({ ...problem, file, place, cause: `${where}: ${problem.cause}` });
+    if (staysPut) return;
   }
 }
 
