@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { openImage } from '../../src/formats/decode.ts';
 import { roomWith, sandbox } from '../cli/sandbox.ts';
-import { expectRefusal, fault, worded } from '../faults.ts';
+import { expectFaults, expectRefusal, fault, worded } from '../faults.ts';
 import { expectPictureOrClearError, mutateBytes } from '../mutate.ts';
 import { write } from '../scene/helpers.ts';
 import { sweep } from '../sweep.ts';
@@ -244,7 +244,8 @@ describe('an animation', () => {
     expect(box.run(`diff a.${format} a.${format}`).status).toBe(0);
     expect(box.run(`diff a.${format} b.${format}`).status).toBe(1);
     const { status, stderr } = box.run('render room.json');
-    expect([status, `${stderr}`]).toEqual([2, expect.stringContaining(`this ${name} is an animation`)]);
+    expect(status).toBe(2);
+    expectFaults(stderr, fault('animated-image', name));
   });
 
   test('as a PNG is never the same by its first frame, and stays a texture', () => {

@@ -192,7 +192,7 @@ describe('a grid in a file', () => {
     ['a.csv', '1,1,1,1\n1,0,1\n1,1,1,1', worded('ragged-map', '2:1', 'row 1', '3 of 4')],
     ['a.csv', '1,1,1,oops\n1,0,0,1\n1,1,1,1', worded('unknown-symbol', '1:7', '"oops"')],
     ['a.txt', '111\n111\n111', worded('no-open-cell')],
-    ['a.txt', `${'1'.repeat(4097)}\n`.repeat(3), worded('over-limit', 4096, 'cells')],
+    ['a.txt', `${'1'.repeat(4097)}\n`.repeat(3), fault('over-limit', 4096, 'cells')],
     ['a.txt', '101\n'.repeat(4097), fault('over-limit', 4096, 'rows')],
     ['a.txt', '111\n'.repeat(40_000), fault('over-limit', 32768, 'lines')],
     ['a.c', `a = ${BRACES};\n`.repeat(1001), worded('over-limit', 1000, 'arrays')],

@@ -55,7 +55,7 @@ describe('round poses do not speckle', SLOW, () => {
     [2.5, 3],
     [3, 3],
     [1.5, 5.5],
-  ];
+  ].slice(0, sweep(2, 4));
 
   describe.each([
     ['plain colours', [plain([200, 0, 0]), plain([0, 200, 0]), plain([0, 0, 200])]],

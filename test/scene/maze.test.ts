@@ -160,7 +160,7 @@ test("a seed replaces the maze's own, also under a shot, and needs a maze and a 
   expect(rowsOf(scene)).toEqual(expected);
   expectFaults(
     thrownBy(() => render(scene, { seed: 3 } as object)),
-    worded('unknown-option', '"seed"', 'change a scene'),
+    fault('unknown-option', '"seed"', 'change a scene'),
   );
   await expectSceneFaults(loadScene(file, { seed: -1 }), fault('bad-value', 'm.yaml: map.maze.seed', -1));
   expect(scene.warnings).toBeUndefined();

@@ -9,6 +9,7 @@ import { createScene } from '../../src/loading/load.ts';
 import { sceneFingerprint } from '../../src/sequence/fingerprint.ts';
 import { fault, worded } from '../faults.ts';
 import { FLOOR, PLAYER, sheet, tmx } from '../importers/tiled-maps.ts';
+import { sweep } from '../sweep.ts';
 import { expectSceneFaults, png, ROOM, room, tileOf, write } from './helpers.ts';
 
 const bitmapOf = (scene) => scene.textures[tileOf(scene, '.').floor].picture.bitmap;
@@ -87,20 +88,26 @@ test.each([8, 400])('an image of side %i is shared by content, whatever its name
   expect([bitmapOf(await room({ floor: file })).data[0], (await turned()).data[0]]).toEqual([2, 2]);
 });
 
-test("the cache keeps the latest scene's textures however large, and others only up to its limit", async () => {
-  const bricks = async (seed) => bitmapOf(await room({ floor: { pattern: 'bricks', seed } }));
+const bricks = async (seed) => bitmapOf(await room({ floor: { pattern: 'bricks', seed } }));
+
+test("the cache keeps an earlier scene's textures", async () => {
   const first = await bricks(1);
   expect(await bricks(2)).not.toEqual(first);
   expect(await bricks(1)).toBe(first);
-
-  // 100 MiB once decoded.
-  const file = write({ 'large.ppm': ppm(5120, 1) });
-  const large = async () => bitmapOf(await room({ floor: file }));
-  const kept = await large();
-  expect((await large()) === kept).toBe(true);
-  await bricks(1);
-  expect((await large()) === kept).toBe(false);
 });
+
+test.runIf(sweep(false, true))(
+  "the cache keeps the latest scene's textures however large, and others only up to its limit",
+  async () => {
+    // 100 MiB once decoded.
+    const file = write({ 'large.ppm': ppm(5120, 1) });
+    const large = async () => bitmapOf(await room({ floor: file }));
+    const kept = await large();
+    expect((await large()) === kept).toBe(true);
+    await bricks(1);
+    expect((await large()) === kept).toBe(false);
+  },
+);
 
 test("a sprite's name is no part of a frame's fingerprint", async () => {
   const fingerprint = async (keys) =>

@@ -228,7 +228,7 @@ test('limits count what is placed', async () => {
     everywhere('crowd'),
     fault('over-limit', /^tiles\["."\].thing:/, 10000000, 'sprites'),
   );
-  await expectSceneFaults(everywhere('pair'), worded('over-limit', 20000, 'lights'));
+  await expectSceneFaults(everywhere('pair'), fault('over-limit', 20000, 'lights'));
   await expectSceneFaults(everywhere('dancer'), worded('over-limit', 1010000, 'sprite keys'));
   await expectSceneFaults(listed('crowd', 501), fault('over-limit', /^things:/, 501000, 'sprites'));
   await expectSceneFaults(listed('beacon', 98), worded('over-limit', 100352));

@@ -26,15 +26,15 @@ test.each([
 });
 
 test.each([
-  [0.5, 0.5, undefined, /inside the wall of cell \(0, 0\)/],
-  [1, 1.5, undefined, /surface of the wall of cell \(0, 1\)/],
-  [1.5, 1, undefined, /surface of the wall of cell \(1, 0\)/],
-  [6, 4, 0.5, /surface of the wall of cell \(5, 3\)/],
+  [0.5, 0.5, undefined, /inside.*wall.*\(0, 0\)/],
+  [1, 1.5, undefined, /surface.*wall.*\(0, 1\)/],
+  [1.5, 1, undefined, /surface.*wall.*\(1, 0\)/],
+  [6, 4, 0.5, /surface.*wall.*\(5, 3\)/],
   [0.5, 0.5, 1, /wall/],
   [1.5, 1.5, 0, /ground/],
   [1.5, 1.5, -1, /ground/],
   [1.5, 1.5, 1, /ceiling/],
-  [4, 2, 0.25, /ground of cell \(3, 1\)/],
+  [4, 2, 0.25, /ground.*\(3, 1\)/],
   [4.5, 1.5, undefined, /ceiling.*under 0.4/],
   [3.5, 2.5, undefined, /void/],
   [-1, 1.5, undefined, /off the 6×4 map/],

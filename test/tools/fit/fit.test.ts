@@ -4,7 +4,7 @@ import { compare, createScene, render, type SceneInput } from 'gridcast';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { orient } from '../../../src/base/orientation.ts';
-import { expectRefusal, worded } from '../../faults.ts';
+import { expectRefusal, fault, worded } from '../../faults.ts';
 import { sweep } from '../../sweep.ts';
 import { BUGS, isFound, makeCase } from './cases.ts';
 
@@ -264,7 +264,7 @@ test('bad options are refused', async () => {
   const frame = render(await createScene(SQUARE));
   const ignoring = (x, width) => compare(frame, frame, { ignore: [{ x, y: 0, width, height: 120 }] });
   await expectRefusal(compare(frame, frame, { fit: true }), worded('needless-option', 'scene', 'image'));
-  await expectRefusal(ignoring(0, 0), worded('bad-value', 'ignore[0].width'));
+  await expectRefusal(ignoring(0, 0), fault('bad-value', 'ignore[0].width'));
   await expectRefusal(ignoring(160, 5), worded('out-of-range', '160×120'));
   await expectRefusal(ignoring(0, 160), worded('nothing-to-compare'));
 });

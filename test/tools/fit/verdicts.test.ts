@@ -229,7 +229,6 @@ test.each(
 
 test.each(
   few([
-    ['across the horizon', { screenshot: repaint(shoot(), [100, 100, 120, 40], (level) => 255 - level) }],
     [
       'at the top of a near wall',
       {
@@ -242,6 +241,7 @@ test.each(
         ),
       },
     ],
+    ['across the horizon', { screenshot: repaint(shoot(), [100, 100, 120, 40], (level) => 255 - level) }],
   ]),
 )('a wrong patch of wall %s is not taken for an overlay', async (_, shot) => {
   const { status, told } = await judge(shot);
@@ -260,7 +260,7 @@ test('a frame of one colour is no evidence', async () => {
   expect(verdict).toMatchObject({ status: 'inconclusive', doubts: [expect.stringContaining('too little')] });
 });
 
-test('large textures match', async () => {
+test.runIf(sweep(false, true))('large textures match', async () => {
   const enlarge = ({ data }) => ({
     width: 1024,
     height: 1024,

@@ -86,7 +86,7 @@ test('a scene with too many lights to render still has a map, with its lights', 
     thrownBy(() => levelOf(scene)),
     fault('over-limit', 'light'),
   );
-  const crop = { left: 1, top: 1, width: 1, height: 1 };
+  const crop = { x: 1, y: 1, width: 1, height: 1 };
   const { data } = drawMap(scene, resolveState(scene), { cell: 40, crop });
   expect(Buffer.from(data).includes(Uint8Array.of(255, 64, 64, 255))).toBe(true);
 });

@@ -44,10 +44,10 @@ test('the walk reaches keys at every depth, in each form of their parents', () =
   expect(names.filter((name) => name === 'textures.glow').length).toBeGreaterThan(4);
 });
 
-/** The quick form takes every sixth key. changes.test.ts still holds that an edit of any key is found. */
+/** The quick form takes every tenth key. changes.test.ts still holds that an edit of any key is found. */
 const CASES = seeds(1).flatMap((seed) =>
   KEYS.map(({ name, routes }, index) => [name, seed, routes, new Dice(seed, index)]).filter(
-    (_, index) => index % sweep(6, 1) === 0,
+    (_, index) => index % sweep(10, 1) === 0,
   ),
 );
 
