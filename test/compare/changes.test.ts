@@ -87,7 +87,7 @@ test('a bad allowance is refused', async () => {
 
 test('the vitest example in the docs is the test that guards the snapshots', () => {
   const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
-  expect(read('../../docs/comparing.md')).toContain(read('../snapshots.test.ts'));
+  expect(read('../../docs/comparing.md')).toContain(read('../render/goldens.test.ts'));
 });
 
 test.each([
