@@ -22,5 +22,6 @@ export { setBuffers, setFog, setLayer, setLitByTexel, setRows, setSmooth } from 
 export { firstMipmap, shrinkMipmap } from '../render/kernels/mipmaps';
 export { countSolid, lightAt, paintSteps } from '../render/kernels/paint';
 export { codeDepths, narrowRow, packRgb, stretchRow } from '../render/kernels/rows';
+export { castShadows, writeShadowMap } from '../render/kernels/shadows';
 export { setSurfaceCache } from '../render/kernels/surface-cache';
 export { isOpaque } from '../render/kernels/texels';

@@ -84,7 +84,7 @@ export class Renderer {
 
   constructor(readonly memory: Memory) {
     this.store = new SceneStore(memory);
-    this.lights = new LightCache(memory);
+    this.lights = new LightCache(memory, this.store);
     this.spans = new SpanStore(memory);
     this.arena = new Arena(memory);
   }

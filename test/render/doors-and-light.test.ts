@@ -3,6 +3,7 @@
 import { describe, expect, test } from 'vitest';
 import { drawColors } from '../../src/render/draw.ts';
 import { levelOf } from '../../src/render/level/level.ts';
+import { SceneStore } from '../../src/render/level/scene-store.ts';
 import { GROUND, TOP } from '../../src/render/level/surface-id.ts';
 import { LightCache } from '../../src/render/light/light-map.ts';
 import { threadMemory } from '../../src/render/wasm/memory.ts';
@@ -122,7 +123,7 @@ test('only the patches that a moving door shades are baked again', () => {
       { ...TORCH, x: 8.5, radius: 2.2 },
     ],
   });
-  const cache = new LightCache(threadMemory());
+  const cache = new LightCache(threadMemory(), new SceneStore(threadMemory()));
   const columns = [1, 2, 4, 7, 8];
   /** A patch that is baked again gets a new address. */
   function floorPatches(open) {

@@ -1,10 +1,11 @@
 // How much of one light reaches one point.
 
 import { PATCH_SQUARES } from '../kernels/layout.ts';
+import { CLEARANCE } from '../kernels/shadow-layout.ts';
 import { type Box, type PlacedPanel, runsAlongY, type Terrain } from '../level/blocks.ts';
 import { tileIndexAt } from '../model/layout.ts';
 import type { Light } from '../model/scene.ts';
-import { CLEARANCE, type Patch, type Vector } from './patches.ts';
+import type { Patch, Vector } from './patches.ts';
 
 /** Four sources around a light soften its shadows. The odd numbers keep them out of line with the grid's corners. */
 const SOURCE_OFFSETS = [

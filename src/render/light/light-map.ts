@@ -3,6 +3,7 @@
 import { MIB } from '../../base/limits.ts';
 import { PATCH_BYTES, PATCH_CACHED_AT, PATCH_IS_BY_TEXEL } from '../kernels/layout.ts';
 import type { Level } from '../level/level.ts';
+import type { SceneStore } from '../level/scene-store.ts';
 import { FACES_PER_CELL, faceIndex, PANEL } from '../level/surface-id.ts';
 import type { FrameState, Sprite } from '../model/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
@@ -10,6 +11,7 @@ import { Arena, type Memory } from '../wasm/memory.ts';
 import { lightLattice, writeSquares } from './bake.ts';
 import type { Lighting, Reached } from './lighting.ts';
 import { type Forget, PanelWatch, solidityOf } from './panel-watch.ts';
+import { ShadowBaker } from './shadow-baker.ts';
 import { SunMap } from './sun-map.ts';
 
 /** An entry is the address of a face's first patch, the top of its first lit storey, and how many are lit. */
@@ -127,10 +129,15 @@ const UNLIT: BakedLight = { lightMap: undefined, sunMap: undefined };
 export class LightCache {
   private levels = new WeakMap<Level, BakedLight & { readonly panels: PanelWatch }>();
   private readonly arena: Arena;
+  private readonly baker: ShadowBaker;
   private hasSurfaceCache = false;
 
-  constructor(private readonly memory: Memory) {
+  constructor(
+    private readonly memory: Memory,
+    store: SceneStore,
+  ) {
     this.arena = new Arena(memory);
+    this.baker = new ShadowBaker(memory, store);
   }
 
   /** Addresses that were handed out before this call may be gone after it. */
@@ -155,7 +162,8 @@ export class LightCache {
     if (!baked) {
       const panels = new PanelWatch(level);
       const lightMap = lighting && new LightMap(level, lighting, panels, memory, arena);
-      baked = { panels, lightMap, sunMap: scene.sun && new SunMap(level, scene.sun, panels, memory, arena) };
+      const sunMap = scene.sun && new SunMap(level, scene.sun, panels, memory, arena, this.baker);
+      baked = { panels, lightMap, sunMap };
       this.levels.set(level, baked);
     }
     baked.panels.update(state);

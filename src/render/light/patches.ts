@@ -1,14 +1,12 @@
 // The rectangles that the light map covers. docs/light.md has the rule.
 
 import { columnAndRow } from '../../base/math/cells.ts';
+import { CLEARANCE } from '../kernels/shadow-layout.ts';
 import { type Box, openPartOf, type PlacedPanel, runsAlongY, type Terrain } from '../level/blocks.ts';
 import { GROUND, looksEastOrWest, PANEL, TOP } from '../level/surface-id.ts';
 import { tileIndexAt } from '../model/layout.ts';
 import type { Sprite } from '../model/scene.ts';
 import { FACES, OUTWARD } from '../model/scene.ts';
-
-/** Keeps a point off the surfaces around it, so that they neither shadow it by rounding nor let light through. */
-export const CLEARANCE = 1 / 1_048_576;
 
 export type Vector = readonly [x: number, y: number, z: number];
 

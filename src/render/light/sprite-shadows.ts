@@ -2,46 +2,84 @@
 
 import { LIMITS } from '../../base/limits.ts';
 import { length } from '../../base/math/trig.ts';
+import { CLEARANCE } from '../kernels/shadow-layout.ts';
 import type { Level } from '../level/level.ts';
 import { frameAt } from '../level/scene-store.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
 import type { FrameState, Picture, Sprite } from '../model/scene.ts';
+import { numberOf, type Sheet } from './occluders.ts';
 import type { Forget } from './panel-watch.ts';
-import { CLEARANCE, type Vector } from './patches.ts';
-import type { Occluder } from './shadow-map.ts';
+import type { Patch, Vector } from './patches.ts';
 
 /** The map is cut into squares of this many cells a side. */
-const BIN_SIDE = 2;
+const BIN_SIDE = 4;
 /** More bins than lie in a row of the largest coordinates. */
 const BINS_ACROSS = 1 << 21;
 
+/** Far more than rounding can move a ray, and more than a sprite is moved to the sun's left. */
+const MARGIN = 4 * CLEARANCE;
+
 /** A sprite as the sun sees it at one moment. */
 interface ShadowSprite extends Pick<Sprite, 'x' | 'y' | 'z' | 'width' | 'height'> {
+  /** In the scene. */
+  readonly index: number;
   readonly picture: Picture;
+  /** The same for sprites that differ only in x and y. */
+  readonly shape: string;
+}
+
+/** A box that shadows may fall on: its middle on the map, and how far it reaches towards the sun and to the side. */
+interface Target {
+  readonly x: number;
+  readonly y: number;
+  readonly halfDepth: number;
+  readonly halfWidth: number;
+  readonly bottom: number;
+  readonly top: number;
+}
+
+/** The sprites that may shade cell (i, j) from some height up, in the scene's order. */
+export interface CellCasters {
+  readonly i: number;
+  readonly j: number;
+  readonly casters: readonly ShadowSprite[];
+  /** The same for cells whose sprites stand alike around them. */
+  readonly key: string;
+}
+
+export const NO_SPRITES: CellCasters = { i: 0, j: 0, casters: [], key: '' };
+
+interface WatchedCell extends CellCasters {
+  readonly target: Target;
+  readonly forgets: (() => void)[];
 }
 
 interface Bin {
   /** Those whose shadows may fall here, by their indices in the scene. */
   readonly casters: Map<number, ShadowSprite>;
-  readonly forgets: (() => void)[];
+  /** The cells that were asked about, by their places and heights. All the patches of one share the answer. */
+  readonly asked: Map<string, WatchedCell>;
 }
 
 export class SpriteShadows {
   private readonly bins = new Map<number, Bin>();
   /** For sprites that reach below the map, where shadows fall farther than the bins know. */
-  private readonly everywhere: Bin = { casters: new Map(), forgets: [] };
+  private readonly everywhere = emptyBin();
   private readonly animated: number[] = [];
   private movedBefore: readonly number[] = [];
   /** The way to the sun on the map, as a unit vector. */
   private readonly east: number;
   private readonly south: number;
+  /** How far a ray to the sun climbs over one tile of the map. */
+  private readonly slope: number;
 
   constructor(
     private readonly level: Level,
-    private readonly toSun: Vector,
+    toSun: Vector,
   ) {
     this.east = toSun[0] / length(toSun[0], toSun[1]);
     this.south = toSun[1] / length(toSun[0], toSun[1]);
+    this.slope = toSun[2] / length(toSun[0], toSun[1]);
     for (const [index, sprite] of level.sprites.entries()) {
       if (!sprite.castsShadow) continue;
       this.place(index, sprite, 0);
@@ -58,61 +96,112 @@ export class SpriteShadows {
     this.movedBefore = movedNow;
   }
 
-  /** What may shade cell (i, j) down to `lowest`, from that cell's corner and in the scene's order. `forget` is called once that changes. */
-  over(i: number, j: number, lowest: number, forget: Forget): Occluder[] {
-    const { casters, forgets } =
+  /** The sprites that may shade cell (i, j) down to `lowest`. `forget` is called once they change. */
+  over(i: number, j: number, lowest: number, forget: Forget): CellCasters {
+    const bin =
       lowest < this.level.base
         ? this.everywhere
         : this.binAt(Math.floor(i / BIN_SIDE), Math.floor(j / BIN_SIDE));
-    if (forget) forgets.push(forget);
+    const bottom = Math.floor(lowest);
+    const place = `${i} ${j} ${bottom}`;
+    const cell = bin.asked.get(place) ?? this.watch(bin, i, j, bottom);
+    bin.asked.set(place, cell);
+    if (forget) cell.forgets.push(forget);
+    return cell;
+  }
+
+  /** Adds those of a cell's sprites that may shade one of its patches. Both are taken from the cell's corner. */
+  addSheets({ i, j, casters }: CellCasters, { low, high }: Patch, sheets: Sheet[]): void {
+    const target = this.targetOf(i, j, low, high);
+    for (const caster of casters) if (this.mayShade(caster, target)) sheets.push(this.sheetOf(caster, i, j));
+  }
+
+  private watch(bin: Bin, i: number, j: number, bottom: number): WatchedCell {
+    const target = this.targetOf(i, j, [0, 0, bottom], [1, 1, Number.POSITIVE_INFINITY]);
+    const casters: ShadowSprite[] = [];
+    for (const caster of bin.casters.values()) if (this.mayShade(caster, target)) casters.push(caster);
+    casters.sort((one, other) => one.index - other.index);
+    const key = casters.map(({ x, y, shape }) => `${x - i} ${y - j} ${shape}`).join();
+    return { i, j, casters, key, target, forgets: [] };
+  }
+
+  /** The box from `low` to `high`, which are taken from the corner of cell (i, j). */
+  private targetOf(i: number, j: number, low: Vector, high: Vector): Target {
     const { east, south } = this;
-    return [...casters]
-      .sort(([one], [other]) => one - other)
-      .map(([, { x, y, z, width, height, picture }]) => {
-        const [halfX, halfY] = [south, east].map((part) => Math.abs(part * width) / 2 + 2 * CLEARANCE);
-        return {
-          low: [x - i - halfX, y - j - halfY, z],
-          high: [x - i + halfX, y - j + halfY, z + height],
-          sheet: {
-            picture,
-            // Seen from the sun, this is its left edge, and the way to its right one.
-            corner: [x - i - (south * width) / 2, y - j + (east * width) / 2],
-            along: [south, -east],
-            farthest: LIMITS.spriteShadow,
-            placement: {
-              // Sprites on a grid stand in line with each other's middles and edges, where rounding would decide.
-              shiftU: CLEARANCE,
-              shiftV: z + height,
-              scaleU: 1 / width,
-              scaleV: 1 / height,
-              repeats: false,
-            },
-          },
-        };
-      });
+    const halfX = Math.abs(high[0] - low[0]) / 2;
+    const halfY = Math.abs(high[1] - low[1]) / 2;
+    return {
+      x: i + (low[0] + high[0]) / 2,
+      y: j + (low[1] + high[1]) / 2,
+      halfDepth: halfX * Math.abs(east) + halfY * Math.abs(south),
+      halfWidth: halfX * Math.abs(south) + halfY * Math.abs(east),
+      bottom: low[2],
+      top: high[2],
+    };
+  }
+
+  /** False only where no ray from the target meets the sprite: it is behind, aside, too low or too high. */
+  private mayShade({ x, y, z, width, height }: ShadowSprite, target: Target): boolean {
+    const { east, south, slope } = this;
+    const ahead = (x - target.x) * east + (y - target.y) * south;
+    const aside = (x - target.x) * south - (y - target.y) * east;
+    return (
+      ahead + target.halfDepth > 0 &&
+      Math.abs(aside) < target.halfWidth + width / 2 + MARGIN &&
+      target.bottom + (ahead - target.halfDepth - MARGIN) * slope < z + height + MARGIN &&
+      target.top + (ahead + target.halfDepth + MARGIN) * slope > z - MARGIN
+    );
+  }
+
+  /** The sprite turned to the sun, from the corner of cell (i, j). */
+  private sheetOf({ x, y, z, width, height, picture }: ShadowSprite, i: number, j: number): Sheet {
+    const { east, south } = this;
+    const halfX = Math.abs(south * width) / 2 + 2 * CLEARANCE;
+    const halfY = Math.abs(east * width) / 2 + 2 * CLEARANCE;
+    return {
+      low: [x - i - halfX, y - j - halfY, z],
+      high: [x - i + halfX, y - j + halfY, z + height],
+      picture,
+      // Seen from the sun, this is its left edge, and the way to its right one.
+      corner: [x - i - (south * width) / 2, y - j + (east * width) / 2],
+      along: [south, -east],
+      // Sprites on a grid stand in line with each other's middles and edges, where rounding would decide.
+      placement: { shiftU: CLEARANCE, shiftV: z + height, scaleU: 1 / width, scaleV: 1 / height },
+      farthest: LIMITS.spriteShadow,
+    };
   }
 
   private place(index: number, sprite: Sprite | undefined, time: number): void {
     const before = this.everywhere.casters.get(index);
-    const now = sprite && this.casterOf(sprite, time);
+    const now = sprite && this.casterOf(index, sprite, time);
     const keys = ['x', 'y', 'z', 'picture'] as const;
     if (keys.every((key) => before?.[key] === now?.[key])) return;
     if (before) this.touch(before, (bin) => bin.casters.delete(index));
     if (now) this.touch(now, (bin) => bin.casters.set(index, now));
   }
 
-  private casterOf(sprite: Sprite, time: number): ShadowSprite {
+  private casterOf(index: number, sprite: Sprite, time: number): ShadowSprite {
     const { x, y, z, width, height } = sprite;
-    const { picture, animation } =
-      this.level.scene.textures[viewFacing(sprite, x + this.east, y + this.south)];
-    return { x, y, z, width, height, picture: animation ? frameAt(animation, time) : picture };
+    const texture = this.level.scene.textures[viewFacing(sprite, x + this.east, y + this.south)];
+    const picture = texture.animation ? frameAt(texture.animation, time) : texture.picture;
+    return { index, x, y, z, width, height, picture, shape: `${z} ${width} ${height} ${numberOf(picture)}` };
   }
 
-  /** Changes each bin that the caster's shadow may fall in. */
-  private touch({ x, y, z, width, height }: ShadowSprite, change: (bin: Bin) => void): void {
-    const { toSun, east, south, level } = this;
-    const drop = Math.max(0, z + height - level.base);
-    const far = Math.min(LIMITS.spriteShadow, (drop / toSun[2]) * length(toSun[0], toSun[1]));
+  /** Changes each bin that the caster's shadow may fall in, and forgets what it may shade there. */
+  private touch(caster: ShadowSprite, change: (bin: Bin) => void): void {
+    for (const bin of this.binsUnder(caster)) {
+      change(bin);
+      bin.asked.forEach(({ target, forgets }, place) => {
+        if (!this.mayShade(caster, target)) return;
+        bin.asked.delete(place);
+        for (const forget of forgets) forget();
+      });
+    }
+  }
+
+  private binsUnder({ x, y, z, width, height }: ShadowSprite): Bin[] {
+    const { east, south, slope, level } = this;
+    const far = Math.min(LIMITS.spriteShadow, Math.max(0, z + height - level.base) / slope);
     const binsAlong = (middle: number, shift: number): number[] =>
       [Math.min(0, shift) - width / 2, Math.max(0, shift) + width / 2].map((end) =>
         Math.floor((middle + end) / BIN_SIDE),
@@ -122,15 +211,16 @@ export class SpriteShadows {
     for (let row = top; row <= bottom; row++) {
       for (let column = left; column <= right; column++) bins.push(this.binAt(column, row));
     }
-    for (const bin of bins) {
-      change(bin);
-      for (const forget of bin.forgets.splice(0)) forget();
-    }
+    return bins;
   }
 
   private binAt(column: number, row: number): Bin {
-    const bin = this.bins.get(row * BINS_ACROSS + column) ?? { casters: new Map(), forgets: [] };
+    const bin = this.bins.get(row * BINS_ACROSS + column) ?? emptyBin();
     this.bins.set(row * BINS_ACROSS + column, bin);
     return bin;
   }
+}
+
+function emptyBin(): Bin {
+  return { casters: new Map(), asked: new Map() };
 }

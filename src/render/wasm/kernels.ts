@@ -16,6 +16,8 @@ export interface Kernels {
   setSmooth(isSmooth: boolean): void;
   setLitByTexel(isLitByTexel: boolean): void;
   setSurfaceCache(start: Address, bytes: number): void;
+  castShadows(bake: Address, sheets: Address, end: Address): number;
+  writeShadowMap(bake: Address, out: Address): void;
 
   setTerrain(
     width: number,
