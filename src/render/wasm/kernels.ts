@@ -67,6 +67,12 @@ export interface Kernels {
   countSolid(left: number, right: number): number;
   lightAt(patch: Address, u: number, v: number, pixels: Address): void;
 
+  mixTexels(from: number, to: number, share: number): number;
+  tintSky(sky: Address, x: number, y: number, color: number, share: number): void;
+  drawClouds(sky: Address, y: number, lit: number, shadow: number): void;
+  drawSun(sky: Address, y: number, color: number, height: number, radius: number, halo: number): void;
+  drawHills(sky: Address, x: number, color: number): void;
+
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
   packRgb(pixels: Address, width: number, out: Address): void;
   narrowRow(pixels: Address, width: number): void;

@@ -7,11 +7,18 @@ import { length } from '../../base/math/trig.ts';
 
 export const VAPOUR_SIDE = 64;
 
+/** A swirl's noise runs from −3 to 13 across, and from −3 to 3 down. */
+const REACH = 3;
+const LATTICE_WIDTH = 17;
+const LATTICE_HEIGHT = 7;
+
+type Swirl = (x: number, y: number) => number;
+
 export interface Vapour {
   /** Where it is thinnest, and where it is densest. */
   readonly colors: readonly Color[];
-  /** From 0 to 1, at (x, y) from the middle of the picture, whose edges are at ±1. `swirl` is smooth noise about 0. */
-  readonly density: (x: number, y: number, swirl: (x: number, y: number) => number) => number;
+  /** From 0 to 1, at (x, y) from the middle of the picture, whose edges are at ±1. */
+  readonly density: (x: number, y: number, swirl: Swirl) => number;
   readonly alpha: (density: number) => number;
 }
 
@@ -50,23 +57,39 @@ export const VAPOURS = {
   },
 } satisfies Record<string, Vapour>;
 
-export function drawVapour({ colors: [thin, dense], density, alpha }: Vapour, seed: number): Bitmap {
-  function swirl(x: number, y: number): number {
-    const [i, j] = [Math.floor(x), Math.floor(y)];
-    const [u, v] = [x - i, y - j].map((share) => share * share * (3 - 2 * share));
-    const row = (at: number): number => noise(seed, i, at) * (1 - u) + noise(seed, i + 1, at) * u;
-    return row(j) * (1 - v) + row(j + 1) * v - 0.5;
+/** Smooth noise about 0. */
+function swirlOf(seed: number): Swirl {
+  const lattice = new Float64Array(LATTICE_WIDTH * LATTICE_HEIGHT).map((_, at) =>
+    noise(seed, (at % LATTICE_WIDTH) - REACH, Math.floor(at / LATTICE_WIDTH) - REACH),
+  );
+  return (x, y) => {
+    const i = Math.floor(x);
+    const j = Math.floor(y);
+    const u = (x - i) * (x - i) * (3 - 2 * (x - i));
+    const v = (y - j) * (y - j) * (3 - 2 * (y - j));
+    const above = (j + REACH) * LATTICE_WIDTH + i + REACH;
+    const below = above + LATTICE_WIDTH;
+    const upper = lattice[above] * (1 - u) + lattice[above + 1] * u;
+    const lower = lattice[below] * (1 - u) + lattice[below + 1] * u;
+    return upper * (1 - v) + lower * v - 0.5;
+  };
+}
+
+/** A function of its own, so that the engine compiles it early and once for all vapours. */
+function drawRow({ colors, density, alpha }: Vapour, swirl: Swirl, row: number, data: Uint8Array): void {
+  const [thin, dense] = colors;
+  const y = ((row + 0.5) * 2) / VAPOUR_SIDE - 1;
+  for (let column = 0, at = row * VAPOUR_SIDE * 4; column < VAPOUR_SIDE; column++, at += 4) {
+    const here = clamp(density(((column + 0.5) * 2) / VAPOUR_SIDE - 1, y, swirl), 0, 1);
+    for (let channel = 0; channel < 3; channel++)
+      data[at + channel] = Math.round(thin[channel] + (dense[channel] - thin[channel]) * here);
+    data[at + 3] = Math.round(Math.min(alpha(here), 1) * 255);
   }
+}
+
+export function drawVapour(vapour: Vapour, seed: number): Bitmap {
+  const swirl = swirlOf(seed);
   const data = new Uint8Array(VAPOUR_SIDE * VAPOUR_SIDE * 4);
-  const place = (texel: number): number => ((texel + 0.5) * 2) / VAPOUR_SIDE - 1;
-  for (let texel = 0; texel * 4 < data.length; texel++) {
-    const here = clamp(
-      density(place(texel % VAPOUR_SIDE), place(Math.floor(texel / VAPOUR_SIDE)), swirl),
-      0,
-      1,
-    );
-    const color = thin.map((level, channel) => level + (dense[channel] - level) * here);
-    data.set([...color, Math.min(alpha(here), 1) * 255].map(Math.round), texel * 4);
-  }
+  for (let row = 0; row < VAPOUR_SIDE; row++) drawRow(vapour, swirl, row, data);
   return { width: VAPOUR_SIDE, height: VAPOUR_SIDE, data };
 }
