@@ -18,8 +18,16 @@ export { clearSpans, endOfSpans } from '../render/casters/spans';
 export { castSprite } from '../render/casters/sprites';
 export { setTerrain } from '../render/casters/terrain';
 export { fillBand } from '../render/kernels/band';
-export { setBuffers, setFog, setLayer, setLitByTexel, setRows, setSmooth } from '../render/kernels/frame';
-export { firstMipmap, shrinkMipmap } from '../render/kernels/mipmaps';
+export {
+  setBuffers,
+  setFog,
+  setLayer,
+  setLitByTexel,
+  setQuickPaths,
+  setRows,
+  setSmooth,
+} from '../render/kernels/frame';
+export { addMipmapBorder, fillFirstMipmap, shrinkMipmap } from '../render/kernels/mipmaps';
 export { countSolid, lightAt, paintSteps } from '../render/kernels/paint';
 export { codeDepths, narrowRow, packRgb, stretchRow } from '../render/kernels/rows';
 export { castShadows, writeShadowMap } from '../render/kernels/shadows';

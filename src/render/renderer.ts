@@ -1,4 +1,5 @@
 import { GridcastError } from '../base/errors.ts';
+import { MIB } from '../base/limits.ts';
 import { CasterHost, type Region } from './frame/caster-host.ts';
 import type { FrameContext } from './frame/context.ts';
 import { isSameLens, opticsOf } from './frame/lens.ts';
@@ -54,6 +55,7 @@ interface Workspace {
   readonly rowTables: Address;
   /** A band of pixels, with `pitch` bytes from one row to the next. */
   readonly band: Address;
+  readonly bandRows: number;
   readonly pitch: number;
 }
 
@@ -63,6 +65,10 @@ export const MOST_LAYERS = 1 << 17;
 const NARROWEST_REGION = 4;
 /** 40 MiB of them. */
 const MOST_SPANS = MOST_LAYERS * NARROWEST_REGION;
+/** The smooth filter has more to set up for each piece of a span, so it gains by taller bands. No pixel depends on them. */
+const TALL_BAND_ROWS = 3 * BAND_ROWS;
+/** Enough for a 4K frame. */
+const MOST_TALL_BAND_BYTES = 6 * MIB;
 
 let current: Renderer | undefined;
 
@@ -171,11 +177,11 @@ export class Renderer {
     takeRow: RowSink,
   ): void {
     const { kernels } = this.memory;
-    const { band, pitch } = this.workspace;
+    const { band, bandRows, pitch } = this.workspace;
     if (typeof fill !== 'string') this.spans.number(fill.numberOf);
     kernels.setLayer(fill === 'color' ? LAYER_COLOR : fill === 'depth' ? LAYER_DEPTH : LAYER_NUMBER);
-    for (let y = top; y < bottom; y += BAND_ROWS) {
-      const rows = Math.min(BAND_ROWS, bottom - y);
+    for (let y = top; y < bottom; y += bandRows) {
+      const rows = Math.min(bandRows, bottom - y);
       kernels.fillBand(left, right, y, y + rows, band, pitch);
       if (right < wanted.right) continue;
       for (let row = 0; row < rows; row++) takeRow(band + row * pitch + wanted.left * 4);
@@ -188,6 +194,9 @@ export class Renderer {
     const optics = opticsOf(camera);
     // Room to run over, and an odd number of cache lines, or the rows of a strip would compete for the same few sets.
     const pitch = (Math.ceil((camera.width / samples + LANES) / 16) | 1) * 64;
+    const hasRoom =
+      samples === 1 && TALL_BAND_ROWS * pitch <= Math.min(MOST_TALL_BAND_BYTES, memory.cacheBytes);
+    const bandRows = camera.filter === 'smooth' && hasRoom ? TALL_BAND_ROWS : BAND_ROWS;
     return {
       camera,
       samples,
@@ -195,7 +204,8 @@ export class Renderer {
       caster: new CasterHost(optics, memory, arena, this.spans, this.finder),
       strips: arena.takeWithMargin(WORKING_BYTES),
       rowTables: arena.takeWithMargin(camera.height * ROW_TABLE_BYTES),
-      band: arena.takeWithMargin(BAND_ROWS * pitch),
+      band: arena.takeWithMargin(bandRows * pitch),
+      bandRows,
       pitch,
     };
   }

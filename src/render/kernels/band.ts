@@ -6,11 +6,14 @@ import {
   COLUMN_MASKED,
   COLUMN_OPAQUE,
   COLUMN_RAY_LENGTH,
+  EXTRA_ACROSS,
+  HAS_EXTRA,
   LANES,
   LAYER_COLOR,
   MASKED_STRIPS,
   SAMPLE_STRIPS,
   SPAN_BYTES,
+  SPAN_FLAGS,
   SPAN_FROM,
   SPAN_NEXT,
   SPAN_TO,
@@ -19,6 +22,7 @@ import {
 } from './layout';
 import { paint, paintMasked } from './paint';
 import { averageRays } from './samples';
+import { storeTransposed } from './vectors';
 
 function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {
   const rayLength = load<f64>(column, COLUMN_RAY_LENGTH);
@@ -59,14 +63,7 @@ function transposeStrips(rows: i32, out: usize, pitch: usize): void {
     const b = v128.or(v128.load(strip, STRIP_BYTES), opaque);
     const c = v128.or(v128.load(strip, STRIP_BYTES * 2), opaque);
     const d = v128.or(v128.load(strip, STRIP_BYTES * 3), opaque);
-    const upperLeft = v128.shuffle<i32>(a, b, 0, 4, 1, 5);
-    const upperRight = v128.shuffle<i32>(c, d, 0, 4, 1, 5);
-    const lowerLeft = v128.shuffle<i32>(a, b, 2, 6, 3, 7);
-    const lowerRight = v128.shuffle<i32>(c, d, 2, 6, 3, 7);
-    v128.store(out, v128.shuffle<i64>(upperLeft, upperRight, 0, 2));
-    v128.store(out + pitch, v128.shuffle<i64>(upperLeft, upperRight, 1, 3));
-    v128.store(out + pitch * 2, v128.shuffle<i64>(lowerLeft, lowerRight, 0, 2));
-    v128.store(out + pitch * 3, v128.shuffle<i64>(lowerLeft, lowerRight, 1, 3));
+    inline.always(storeTransposed(out, pitch, a, b, c, d));
     out += pitch * LANES;
     strip += LANES * 4;
   } while (strip < end);
@@ -75,19 +72,25 @@ function transposeStrips(rows: i32, out: usize, pitch: usize): void {
 /** Columns whose spans are fetched into the cache together. */
 const WARMED_COLUMNS = 32;
 
+/** Reads a word from each cache line of a span. */
+function warm(span: usize): i32 {
+  const ends = load<i32>(span) + load<i32>(span, SPAN_BYTES - 4);
+  return load<i32>(span, SPAN_FLAGS) & HAS_EXTRA ? ends + load<i32>(span, EXTRA_ACROSS + 4) : ends;
+}
+
 /** Reads the spans that are about to be painted. In a loop this short, their cache misses overlap. */
 function warmSpans(left: i32, right: i32, bottom: i32): i32 {
   let seen = 0;
   for (let x = left; x < right; x++) {
     for (let span = load<usize>(columnAt(x), COLUMN_CURSOR); ; span = load<usize>(span, SPAN_NEXT)) {
-      seen += load<i32>(span) + load<i32>(span, SPAN_BYTES - 4);
+      seen += warm(span);
       if (load<i32>(span, SPAN_TO) >= bottom) break;
     }
   }
   return seen;
 }
 
-/** Fills a rectangle of pixels, at most `BAND_ROWS` tall. `pitch` is the bytes from one row of `out` to the next. */
+/** Fills a rectangle of pixels, whose rays fit in a strip. `pitch` is the bytes from one row of `out` to the next. */
 export function fillBand(left: i32, right: i32, top: i32, bottom: i32, out: usize, pitch: usize): void {
   for (let x = left; x < right; x += LANES) {
     if ((x - left) % WARMED_COLUMNS === 0)

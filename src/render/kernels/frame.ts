@@ -80,3 +80,10 @@ export let isLitByTexel: bool = false;
 export function setLitByTexel(next: bool): void {
   isLitByTexel = next;
 }
+
+export let takesQuickPaths: bool = true;
+
+/** A quick path is a special case of a general one, and gives the same pixels. Tests turn them off to hold them to that. */
+export function setQuickPaths(next: bool): void {
+  takesQuickPaths = next;
+}

@@ -77,7 +77,7 @@ export const PICTURE_IS_OPAQUE = 28; // i32: 1 if every texel's alpha is 255
 export const PICTURE_WRAP = 32; // two i32: masks that repeat a side that is a power of two, else 0xffff
 /**
  * The address of a list of addresses, one for each mipmap, or 0 until the smooth filter needs them. A mipmap is half
- * as large as the one before, rounded up, and has a border in which it repeats.
+ * as large as the one before, rounded up. It is stored column by column, and has a border in which it repeats.
  */
 export const PICTURE_MIPMAPS = 40;
 export const PICTURE_LAST_MIPMAP = 44; // i32
@@ -180,7 +180,13 @@ export const UNLIT_STRIP = MASKED_STRIPS + 2 * STRIP_BYTES;
 export const CENTRES_STRIP = UNLIT_STRIP + STRIP_BYTES;
 export const SUMS_STRIPS = CENTRES_STRIP + STRIP_BYTES; // two
 export const SAMPLE_STRIPS = SUMS_STRIPS + 2 * STRIP_BYTES;
-/** After them come the smooth filter's footprints, one for each four rows of a strip. */
-export const FOOTPRINTS = SAMPLE_STRIPS + MOST_SAMPLES * STRIP_BYTES;
-export const FOOTPRINT_BYTES = 256;
-export const WORKING_BYTES = FOOTPRINTS + (STRIP_ROWS / LANES) * FOOTPRINT_BYTES;
+/** After them come lists, with a record for each four rows of a strip. Any painter may use the first until it returns. */
+const GROUPS = STRIP_ROWS / LANES;
+const SHORT_RECORD_BYTES = 3 * 16;
+export const SHORT_LIST = SAMPLE_STRIPS + MOST_SAMPLES * STRIP_BYTES;
+/** The smooth filter's footprints, and up to four taps for each. */
+export const FOOTPRINTS = SHORT_LIST + GROUPS * SHORT_RECORD_BYTES;
+export const FOOTPRINT_BYTES = 20 * 16;
+export const TAP_LIST = FOOTPRINTS + GROUPS * FOOTPRINT_BYTES;
+export const TAP_BYTES = 3 * 16;
+export const WORKING_BYTES = TAP_LIST + GROUPS * 4 * TAP_BYTES;

@@ -14,6 +14,7 @@ import {
   rowsPerSlope,
   slopes,
   strips,
+  takesQuickPaths,
 } from './frame';
 import {
   BAND_ROWS,
@@ -29,6 +30,7 @@ import {
   NO_TINT,
   PATCH_IS_BY_TEXEL,
   PATCH_PICTURE,
+  PATCH_SQUARES,
   PICTURE_HEIGHT,
   PICTURE_IS_OPAQUE,
   PICTURE_MIPMAPS,
@@ -48,8 +50,8 @@ import {
   STRIP_BYTES,
   UNLIT_STRIP,
 } from './layout';
-import { light } from './light';
-import { filterTexels } from './smooth';
+import { light, lightColumn } from './light';
+import { filterTexels } from './smooth/filter';
 import { addSun } from './sun';
 import { cacheSurface, isInCache } from './surface-cache';
 import { fetchRepeating, fetchTexels, stretchTexels } from './texels';
@@ -57,6 +59,8 @@ import { blend, fogByRow, fogEvenly, layOverBlack, tint } from './tint';
 
 /** Below this many rows a texel, fetching pixel by pixel is quicker than writing runs. */
 const SHORTEST_RUN = 2;
+/** Below this many rows to a square of a patch, lighting pixel by pixel is quicker than going square by square. */
+const FEWEST_SQUARE_ROWS = 8;
 
 function isHorizontal(span: usize): bool {
   return (load<i32>(span, SPAN_FLAGS) & IS_HORIZONTAL) !== 0;
@@ -92,14 +96,7 @@ function paintUnlit(span: usize, row: i32, strip: usize, end: usize): void {
   const picture = load<usize>(span, SPAN_PICTURE);
   // A picture of one texel has no mipmaps.
   if (isSmooth && load<usize>(picture, PICTURE_MIPMAPS)) {
-    filterTexels(
-      span,
-      picture,
-      (isHorizontal(span) ? inverseSlopes : slopes) + row * 8,
-      roughWeights(span, row),
-      strip,
-      end,
-    );
+    filterTexels(span, picture, row, strip, end);
   } else {
     inline.always(fetch(span, picture, row, strip, end));
     if (showsBlack(span, picture)) layOverBlack(strip, strip, end);
@@ -115,33 +112,43 @@ function roughWeights(span: usize, row: i32): usize {
   return (isHorizontal(span) ? roughInverseSlopes : roughSlopes) + row * 4;
 }
 
+function suitsLightColumn(span: usize, step: v128, bytes: usize): bool {
+  const squaresPerSlope = abs(f64x2.extract_lane(step, 1)) * PATCH_SQUARES;
+  return (
+    !isHorizontal(span) &&
+    <i32>bytes >= FEWEST_SQUARE_ROWS * 4 &&
+    squaresPerSlope * FEWEST_SQUARE_ROWS <= rowsPerSlope
+  );
+}
+
+/** Writes `texels` into the strip with the light of lamps and the ambient light. They may be in the strip already. */
+function applyLight(span: usize, row: i32, texels: usize, strip: usize, end: usize): void {
+  const patch = load<usize>(span, SPAN_PATCH);
+  if (patch) {
+    const origin = v128.load(lightMapping(span), SPAN_ORIGIN);
+    const step = v128.load(lightMapping(span), SPAN_STEP);
+    const weights = roughWeights(span, row);
+    if (takesQuickPaths && suitsLightColumn(span, step, end - strip))
+      lightColumn(patch, origin, step, weights, texels, strip, end);
+    else light(patch, origin, step, weights, texels, strip, end);
+  } else if (load<i32>(span, SPAN_TINT) !== NO_TINT || texels !== strip) {
+    tint(load<i32>(span, SPAN_TINT), texels, strip, end);
+  }
+}
+
 function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
   const patch = load<usize>(span, SPAN_PATCH);
   const sun = load<usize>(span, SPAN_SUN);
-  const unlit = strips + UNLIT_STRIP;
+  // The sun needs the texels as they were before any other light.
+  const texels = sun ? strips + UNLIT_STRIP : strip;
   if (patch !== 0 && isLitByTexel && load<i32>(patch, PATCH_IS_BY_TEXEL) !== 0) {
     const picture = load<usize>(span, SPAN_PICTURE);
     if (!isInCache(patch)) cacheSurface(patch, picture, showsBlack(span, picture));
     inline.always(fetch(span, patch + PATCH_PICTURE, row, strip, end));
-    if (sun) paintUnlit(span, row, unlit, unlit + end - strip);
+    if (sun) paintUnlit(span, row, texels, texels + end - strip);
   } else {
-    inline.always(paintUnlit(span, row, strip, end));
-    if (sun)
-      for (let at: usize = 0; at < end - strip; at += 16) v128.store(unlit + at, v128.load(strip + at));
-    if (patch) {
-      const mapping = lightMapping(span);
-      light(
-        patch,
-        v128.load(mapping, SPAN_ORIGIN),
-        v128.load(mapping, SPAN_STEP),
-        roughWeights(span, row),
-        strip,
-        strip,
-        end,
-      );
-    } else if (load<i32>(span, SPAN_TINT) !== NO_TINT) {
-      tint(load<i32>(span, SPAN_TINT), strip, end);
-    }
+    inline.always(paintUnlit(span, row, texels, texels + end - strip));
+    inline.always(applyLight(span, row, texels, strip, end));
   }
   if (sun) {
     const mapping = lightMapping(span);
@@ -150,7 +157,7 @@ function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
       v128.load(mapping, SPAN_ORIGIN),
       v128.load(mapping, SPAN_STEP),
       roughWeights(span, row),
-      unlit,
+      texels,
       strip,
       end,
     );

@@ -1,19 +1,7 @@
-// Tints and fogs the pixels of a strip in place. Weights are out of 256, and results are rounded.
+// Tints and fogs the pixels of a strip. Weights are out of 256, and results are rounded.
 
 import { LANES, TINT_BITS } from './layout';
-
-function evenBytes(pixels: v128): v128 {
-  return v128.and(pixels, i16x8.splat(0xff));
-}
-
-function oddBytes(pixels: v128): v128 {
-  return i16x8.shr_u(pixels, 8);
-}
-
-/** Pixels from the high bytes of two sets of 16-bit channels. */
-function highBytes(even: v128, odd: v128): v128 {
-  return v128.or(i16x8.shr_u(even, 8), v128.andnot(odd, i16x8.splat(0xff)));
-}
+import { evenBytes, highBytes, oddBytes } from './vectors';
 
 /** Each channel times its weight, plus what is added to it, over 256. */
 function scale(
@@ -21,24 +9,26 @@ function scale(
   oddWeights: v128,
   evenAdded: v128,
   oddAdded: v128,
+  from: usize,
   strip: usize,
   end: usize,
 ): void {
   do {
-    const pixels = v128.load(strip);
+    const pixels = v128.load(from);
     const even = i16x8.add(i16x8.mul(evenBytes(pixels), evenWeights), evenAdded);
     const odd = i16x8.add(i16x8.mul(oddBytes(pixels), oddWeights), oddAdded);
     v128.store(strip, highBytes(even, odd));
+    from += LANES * 4;
     strip += LANES * 4;
   } while (strip < end);
 }
 
-export function tint(weights: i32, strip: usize, end: usize): void {
+export function tint(weights: i32, from: usize, strip: usize, end: usize): void {
   const mask = (1 << TINT_BITS) - 1;
   const half = i16x8.splat(128);
   const redAndBlue = i32x4.splat((weights & mask) | ((weights >> (2 * TINT_BITS)) << 16));
   const greenAndAlpha = i32x4.splat(((weights >> TINT_BITS) & mask) | (256 << 16));
-  scale(redAndBlue, greenAndAlpha, half, half, strip, end);
+  scale(redAndBlue, greenAndAlpha, half, half, from, strip, end);
 }
 
 /** Over 255 and rounded, in the high bytes. */
@@ -48,13 +38,16 @@ function over255(products: v128): v128 {
 }
 
 /** Nothing shows through a box or the sky, so their translucent texels darken. Alpha is kept. */
+export function overBlack(pixels: v128): v128 {
+  const alphas = i32x4.shr_u(pixels, 24);
+  const even = over255(i16x8.mul(evenBytes(pixels), v128.or(alphas, i32x4.shl(alphas, 16))));
+  const odd = over255(i16x8.mul(oddBytes(pixels), v128.or(alphas, i32x4.splat(255 << 16))));
+  return highBytes(even, odd);
+}
+
 export function layOverBlack(from: usize, to: usize, end: usize): void {
   do {
-    const pixels = v128.load(from);
-    const alphas = i32x4.shr_u(pixels, 24);
-    const even = over255(i16x8.mul(evenBytes(pixels), v128.or(alphas, i32x4.shl(alphas, 16))));
-    const odd = over255(i16x8.mul(oddBytes(pixels), v128.or(alphas, i32x4.splat(255 << 16))));
-    v128.store(to, highBytes(even, odd));
+    v128.store(to, inline.always(overBlack(v128.load(from))));
     from += LANES * 4;
     to += LANES * 4;
   } while (to < end);
@@ -75,7 +68,7 @@ export function fogEvenly(color: i32, thickness: i32, strip: usize, end: usize):
   const clear = 256 - thickness;
   const redAndBlue = i32x4.splat((color & 0xff00ff) * thickness + 0x800080);
   const green = i32x4.splat(((color >> 8) & 0xff) * thickness + 128);
-  scale(i16x8.splat(<i16>clear), i32x4.splat(clear | (256 << 16)), redAndBlue, green, strip, end);
+  scale(i16x8.splat(<i16>clear), i32x4.splat(clear | (256 << 16)), redAndBlue, green, strip, strip, end);
 }
 
 /** Adding 2²³ to a float rounds it to a whole number in the low bits. */

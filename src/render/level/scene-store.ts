@@ -78,6 +78,9 @@ export class PictureTable {
   }
 }
 
+/** Of a picture that is turned into columns: enough to fill whole cache lines of each. */
+const ROWS_AT_ONCE = 32;
+
 const LEAST_BUDGET = 32 * MIB;
 /** Leaves room for the largest scene, and for the threads that draw it. */
 const MOST_BUDGET = 1024 * MIB;
@@ -199,18 +202,24 @@ export class SceneStore {
 
   private storeMipmaps(picture: Address, width: number, height: number): Address {
     const { memory, arena } = this;
+    const { kernels } = memory;
     const count = mipmapCount(width, height);
     const list = arena.take(count * 4);
     const sideAt = (side: number, level: number): number => Math.ceil(side / (1 << level));
     for (let level = 0, before = 0; level < count; level++) {
-      const mipmap = arena.takeWithMargin(
-        (sideAt(width, level) + 2 * MIPMAP_BORDER) * (sideAt(height, level) + 2 * MIPMAP_BORDER) * 4,
-      );
+      const [columns, rows] = [sideAt(width, level), sideAt(height, level)];
+      const columnBytes = (rows + 2 * MIPMAP_BORDER) * 4;
+      const mipmap = arena.takeWithMargin((columns + 2 * MIPMAP_BORDER) * columnBytes);
       // The filter counts from the texel above and left of the first.
-      memory.words[list / 4 + level] =
-        mipmap + (MIPMAP_BORDER - 1) * (sideAt(width, level) + 2 * MIPMAP_BORDER + 1) * 4;
-      if (level === 0) memory.kernels.firstMipmap(picture, mipmap, width, height);
-      else memory.kernels.shrinkMipmap(before, sideAt(width, level - 1), sideAt(height, level - 1), mipmap);
+      memory.words[list / 4 + level] = mipmap + (MIPMAP_BORDER - 1) * (columnBytes + 4);
+      if (level === 0) {
+        for (let top = 0; top < rows; top += ROWS_AT_ONCE)
+          kernels.fillFirstMipmap(picture, mipmap, columns, rows, top, Math.min(top + ROWS_AT_ONCE, rows));
+      } else {
+        for (let x = 0; x < columns; x++)
+          kernels.shrinkMipmap(before, sideAt(width, level - 1), sideAt(height, level - 1), mipmap, x);
+      }
+      kernels.addMipmapBorder(mipmap, columns, rows);
       before = mipmap;
     }
     return list;

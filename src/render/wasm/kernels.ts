@@ -7,14 +7,23 @@ export type Address = number;
 /** What the kernels export; each is described at its source. Results are signed: read an address with `>>> 0`. */
 export interface Kernels {
   isOpaque(texels: Address, count: number): number;
-  firstMipmap(picture: Address, mipmap: Address, width: number, height: number): void;
-  shrinkMipmap(before: Address, oldWidth: number, oldHeight: number, mipmap: Address): void;
+  fillFirstMipmap(
+    picture: Address,
+    mipmap: Address,
+    width: number,
+    height: number,
+    top: number,
+    bottom: number,
+  ): void;
+  shrinkMipmap(before: Address, oldWidth: number, oldHeight: number, mipmap: Address, x: number): void;
+  addMipmapBorder(mipmap: Address, width: number, height: number): void;
   setLayer(layer: number): void;
   setBuffers(strips: Address, columns: Address, samples: number): void;
   setRows(count: number, horizon: number, rowsPerSlope: number, tables: Address): void;
   setFog(color: number, offset: number, rate: number): void;
   setSmooth(isSmooth: boolean): void;
   setLitByTexel(isLitByTexel: boolean): void;
+  setQuickPaths(takesQuickPaths: boolean): void;
   setSurfaceCache(start: Address, bytes: number): void;
   castShadows(bake: Address, sheets: Address, end: Address): number;
   writeShadowMap(bake: Address, out: Address): void;
