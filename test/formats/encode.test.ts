@@ -153,7 +153,8 @@ describe('a smooth picture is filtered, and reads back as the same pixels', () =
   ])('with rare large residuals before the longest runs of zeros, where %s', (_, least) => {
     const random = randomStream(1);
     const bitmap = fromResiduals(512, 400, (x, y) => {
-      if (y % 50 !== 40 || x < 64 || x >= 128) return least + random() * 3;
+      // Each residual is half as likely as the one below it, which leaves the rare ones no room for short codes.
+      if (y % 10 !== 9 || x < 64 || x >= 128) return least + Math.clz32(random() * 2 ** 32);
       return x === 64 ? 100 + random() * 50 : 0;
     });
     expect(shareOfPaeth(expectRoundTrip(bitmap))).toBeGreaterThan(0.9);
