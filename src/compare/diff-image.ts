@@ -4,7 +4,7 @@ import { copyBytes, withKernelBuffers } from '../formats/kernel-buffers.ts';
 import type { PngSource } from '../render/draw.ts';
 import { bytesOf } from './pixels.ts';
 
-const CHANGED = pixelOf([230, 0, 60]).readInt32LE();
+const CHANGED = pixelOf([230, 0, 60]);
 const IGNORED = pixelOf([190, 215, 245]);
 /** Roughly how much of the image passes through the kernel at a time. */
 const BAND_PIXELS = 16_384;
@@ -22,16 +22,18 @@ export function drawDiff(expected: Raster, mask: Uint8Array, ignore: readonly Re
       for (let top = 0; top < height; top += bandHeight) {
         const bottom = Math.min(top + bandHeight, height);
         const [from, to] = [top * width, bottom * width];
-        copyBytes(bytesOf(data.subarray(4 * from, 4 * to)), samples.bytes);
-        copyBytes(mask.subarray(from, to), marks.bytes);
-        kernels.paintDifferences(
-          samples.address,
-          bitDepthOf(expected),
-          marks.address,
-          to - from,
-          CHANGED,
-          band.address,
-        );
+        if (bytesOf(mask.subarray(from, to)).includes(0)) {
+          copyBytes(bytesOf(data.subarray(4 * from, 4 * to)), samples.bytes);
+          copyBytes(mask.subarray(from, to), marks.bytes);
+          kernels.paintDifferences(
+            samples.address,
+            bitDepthOf(expected),
+            marks.address,
+            to - from,
+            CHANGED.readInt32LE(),
+            band.address,
+          );
+        } else band.bytes.fill(CHANGED);
         for (let y = top, at = 0; y < bottom; y++, at += 4 * width) {
           if (ignore.length > 0) paintIgnored(band.bytes.subarray(at, at + 4 * width), y, ignore);
           addRow(band.address + at);

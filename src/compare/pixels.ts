@@ -36,6 +36,7 @@ interface Totals {
 const SKIPPED = 2;
 /** How many pixels the kernel gets at a time: few enough to stay in the processor's cache. */
 const BATCH_PIXELS = 16_384;
+const NO_MARKS = new Uint8Array(BATCH_PIXELS);
 
 /** Compares two images of the same size, channel by channel, alpha included. */
 export function comparePixels(expected: Raster, actual: Raster, leeway: Leeway = {}): PixelComparison {
@@ -123,7 +124,7 @@ function markInKernel(a: Raster, b: Raster, tolerance: number, mask: Uint8Array,
       copyBytes(partOfB, copyOfB.bytes);
       // Reading new memory before writing it would make the system map each page twice.
       if (hasSkips) copyBytes(mask.subarray(first, first + count), marks.bytes);
-      else marks.bytes.fill(0, 0, count);
+      else copyBytes(NO_MARKS, marks.bytes);
       // The kernel takes sixteen pixels at a time, so it must skip any that follow the last.
       marks.bytes.fill(SKIPPED, count, count + 15);
       kernels.markDifferences(

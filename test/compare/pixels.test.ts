@@ -118,19 +118,26 @@ test('the diff image is pale grey with red changes, at either depth', () => {
   }
 });
 
-test('the diff image fades by alpha, and shows ignored regions in pale blue, in every band of its rows', () => {
-  const [width, height] = [301, 120];
-  const random = randomStream(1);
-  const data = new Uint8Array(width * height * 4).map(() => random() * 256);
-  const mask = new Uint8Array(width * height).map(() => random() * 1.2);
-  const ignore = [{ x: 290, y: 50, width: 40, height: 10 }];
-  const expected = Array.from(mask, (isChanged, at) => {
-    if (at % width >= 290 && at >= 50 * width && at < 60 * width) return [190, 215, 245, 255];
-    const [red, green, blue, alpha] = data.subarray(4 * at);
-    const grey =
-      255 - (255 - ((77 * red + 150 * green + 29 * blue) >> 8)) * alpha * ((255 * 0.35) / 255 ** 2);
-    return isChanged ? [230, 0, 60, 255] : [grey, grey, grey, 255];
-  });
-  const drawn = PNG.sync.read(pngBytes(drawDiff({ width, height, data }, mask, ignore)));
-  expect(drawn.data.equals(Buffer.from(expected.flat()))).toBe(true);
-});
+test.each([
+  [255, Uint8Array],
+  [65_535, Uint16Array],
+])(
+  'the diff image of samples up to %i fades by alpha, and shows ignored regions in pale blue',
+  (white, Samples) => {
+    // Several bands of rows, which are no multiple of a vector. The first has changed wholly.
+    const [width, height] = [301, 120];
+    const random = randomStream(1);
+    const data = new Samples(width * height * 4).map(() => (random() < 0.3 ? white : random() ** 2 * white));
+    const mask = new Uint8Array(width * height).map(() => random() * 1.2).fill(1, 0, 57 * width);
+    const ignore = [{ x: 290, y: 50, width: 40, height: 10 }];
+    const expected = Array.from(mask, (isChanged, at) => {
+      if (at % width >= 290 && at >= 50 * width && at < 60 * width) return [190, 215, 245, 255];
+      const [red, green, blue, alpha] = data.subarray(4 * at);
+      const luma = (77 * red + 150 * green + 29 * blue) >> 8;
+      const grey = 255 - (white - luma) * alpha * ((255 * 0.35) / white ** 2);
+      return isChanged ? [230, 0, 60, 255] : [grey, grey, grey, 255];
+    });
+    const drawn = PNG.sync.read(pngBytes(drawDiff({ width, height, data }, mask, ignore)));
+    expect(drawn.data.equals(Buffer.from(expected.flat()))).toBe(true);
+  },
+);

@@ -58,29 +58,50 @@ export function markDifferences(
 /** How much of an image's contrast its diff image keeps: just enough to recognise it. */
 const CONTRAST = 0.35;
 
-/** `Sample` is u8 or u16. */
-function paint<Sample>(samples: usize, marks: usize, length: i32, changed: u32, out: usize): void {
-  const size = sizeof<Sample>();
-  const white = <f64>((1 << (8 * <i32>size)) - 1);
-  const fade = (255 * CONTRAST) / (white * white);
-  const end = marks + length;
-  do {
-    let color = changed;
-    if (load<u8>(marks) === 0) {
-      const red = <i32>load<Sample>(samples);
-      const green = <i32>load<Sample>(samples + size);
-      const blue = <i32>load<Sample>(samples + 2 * size);
-      const alpha = <i32>load<Sample>(samples + 3 * size);
-      const luma = (77 * red + 150 * green + 29 * blue) >> 8;
-      color = <i32>(255 - (white - luma) * alpha * fade) * 0x010101;
-    }
-    store<u32>(out, color);
-    samples += 4 * size;
-    out += 4;
-  } while (++marks < end);
+/** The greys of the two low lanes' darknesses, each in the low bits of a double: adding 2⁵² puts a whole number there. */
+function greysOf(darknesses: v128, fade: v128): v128 {
+  const greys = f64x2.sub(f64x2.splat(255), f64x2.mul(f64x2.convert_low_i32x4_u(darknesses), fade));
+  return f64x2.add(f64x2.trunc(greys), f64x2.splat(4_503_599_627_370_496));
 }
 
-/** Paints a run of a diff image: its marked pixels in the colour `changed`, and its other RGBA `samples` in pale grey. */
+/** A grey is 255 - (white - luma) · alpha · fade. `Sample` is u8 or u16. */
+function paint<Sample>(samples: usize, marks: usize, length: i32, changed: u32, out: usize): void {
+  const isDeep = sizeof<Sample>() === 2;
+  const white = isDeep ? 0xffff : 0xff;
+  const fade = f64x2.splat((255 * CONTRAST) / (<f64>white * <f64>white));
+  const low = i32x4.splat(0xffff);
+  const end = marks + length;
+  do {
+    const front = isDeep ? v128.load(samples) : v128.load8x8_u(samples);
+    const back = isDeep ? v128.load(samples, 16) : v128.load8x8_u(samples, 8);
+    const redAndGreen = v128.shuffle<i32>(front, back, 0, 2, 4, 6);
+    const blueAndAlpha = v128.shuffle<i32>(front, back, 1, 3, 5, 7);
+    const red = i32x4.mul(v128.and(redAndGreen, low), i32x4.splat(77));
+    const green = i32x4.mul(i32x4.shr_u(redAndGreen, 16), i32x4.splat(150));
+    const blue = i32x4.mul(v128.and(blueAndAlpha, low), i32x4.splat(29));
+    const luma = i32x4.shr_u(i32x4.add(i32x4.add(red, green), blue), 8);
+    const darknesses = i32x4.mul(i32x4.sub(i32x4.splat(white), luma), i32x4.shr_u(blueAndAlpha, 16));
+    const lastTwo = v128.shuffle<i64>(darknesses, darknesses, 1, 1);
+    const greys = v128.shuffle<i32>(
+      inline.always(greysOf(darknesses, fade)),
+      inline.always(greysOf(lastTwo, fade)),
+      0,
+      2,
+      4,
+      6,
+    );
+    const isChanged = i32x4.gt_s(i32x4.extend_low_i16x8_u(v128.load8x8_u(marks)), i32x4.splat(0));
+    v128.store(out, v128.bitselect(i32x4.splat(changed), i32x4.mul(greys, i32x4.splat(0x010101)), isChanged));
+    samples += 16 * sizeof<Sample>();
+    marks += 4;
+    out += 16;
+  } while (marks < end);
+}
+
+/**
+ * Paints a run of a diff image: its marked pixels in the colour `changed`, and its other RGBA `samples` in pale grey.
+ * It may go up to three pixels past the end.
+ */
 export function paintDifferences(
   samples: usize,
   bitDepth: i32,
