@@ -1,17 +1,15 @@
 // The type declarations that the package ships.
 
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { beforeAll, expect, test } from 'vitest';
 import { buildIfStale } from '../../src/build/freshness.ts';
 import { ROOT, sandbox } from '../cli/sandbox.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-const allTypes = () =>
-  readdirSync(join(ROOT, 'dist/types'))
-    .map((name) => read(`dist/types/${name}`))
-    .join('');
+const allTypes = () => globSync('dist/types/**', { cwd: ROOT }).map(read).join('');
 
 beforeAll(() => expect(buildIfStale(ROOT, ['types'])).toBe(true), 120_000);
 

@@ -41,6 +41,19 @@ describe.each(PAINTERS)('%s', (_, render) => {
     expectNear(seen(scene, {}), [99.4, 57.2, 15]);
   });
 
+  test('a pool of light ends where it should, seen from far off across a dark floor', () => {
+    const lights = [lightAt(12.5, 0.5, { radius: 2 })];
+    const scene = indoors(['.'.repeat(24)], DARK, { lights });
+    const frame = render(scene, viewOf({ x: 0.5, y: 0.5, angle: 0 }, { width: 1, height: 400, fov: 0.1 }));
+    const litRows = Array.from({ length: 200 }, (_, row) => row).filter(
+      (row) => pixelAt(frame, 0, 200 + row)[0] > 0,
+    );
+    // The floor is half a tile below the eye, and the light reaches it from 10 to 14 tiles away.
+    const depthOf = (row) => 0.5 / Math.tan((0.05 * Math.PI) / 180) / 2 / (row + 0.5);
+    expect(depthOf(litRows.at(-1))).toBeCloseTo(10.2, 0);
+    expect(depthOf(litRows[0])).toBeCloseTo(13.8, 0);
+  });
+
   test('light multiplies a texel by 4 at most', () => {
     const lights = [lightAt(0.5, 1.5, { brightness: [9, 9, 9] })];
     expectNear(
