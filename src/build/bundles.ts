@@ -5,14 +5,7 @@ import type { Bundled } from './dist.ts';
 import { bundle } from './esbuild.ts';
 
 /** Few runs need these, so each is a script beside the command's bundle, which every run must parse. */
-const RARE_LIBRARIES = [
-  '@rgrove/parse-xml',
-  'cli-progress',
-  'csv-parse/sync',
-  'fflate',
-  'gifenc',
-  'tinyglobby',
-];
+const RARE_LIBRARIES = ['@rgrove/parse-xml', 'cli-progress', 'csv-parse/sync', 'fflate', 'tinyglobby'];
 
 function libraryFile(name: string): string {
   return `dist/libraries/${name.replace('@', '').replace('/', '-')}.cjs`;

@@ -4,6 +4,9 @@
 export { markDifferences, paintDifferences } from '../compare/kernels/differences';
 export { checksumRow } from '../formats/kernels/adler';
 export { resetCounts } from '../formats/kernels/deflate-block';
+export { ditherRow, enlargeIndices } from '../formats/kernels/gif-dither';
+export { compressLzw, cropChanges, cutIntoBlocks } from '../formats/kernels/gif-image';
+export { nearestEntry, noteColors } from '../formats/kernels/gif-palette';
 export { countMatches, listExtraBits, weighMatches, writeMatchBlock } from '../formats/kernels/match-blocks';
 export { clearRuns, tokenizeRow } from '../formats/kernels/matches';
 export { compareRow, listSetBits } from '../formats/kernels/pieces';

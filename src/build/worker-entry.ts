@@ -8,7 +8,7 @@ import { episodesJob } from '../datasets/episodes/job.ts';
 import { LAYER_KINDS } from '../datasets/layer-kinds.ts';
 import { type Assignment, Items, type Job, type Reply } from '../io/threads/job.ts';
 import { spelling } from '../options/names.ts';
-import { threadMemory } from '../render/wasm/memory.ts';
+import { Arena, threadMemory } from '../render/wasm/memory.ts';
 import { filesJob } from '../sequence/frame-files.ts';
 import { tilesJob } from '../sequence/large-still.ts';
 import { animationJob, streamJob } from '../sequence/videos/jobs.ts';
@@ -31,11 +31,11 @@ function reply(message: Reply<unknown>): void {
 
 async function work({ jobName, input, count, state, memory, wayIn }: Assignment): Promise<void> {
   spelling.wayIn = wayIn;
-  threadMemory(memory);
+  const arena = new Arena(threadMemory(memory));
   const job = JOBS.find(({ name }) => name === jobName);
   if (!job) throw new Error(`no job is named ${jobName}`);
   const items = new Items(count, state);
-  const run = job.start(input, items.checkpoint);
+  const run = job.start(input, items.checkpoint, arena);
   while (items.left > 0) {
     reply({ batch: await items.runBatch(run) });
     items.sleepWhileHeld();

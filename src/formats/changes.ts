@@ -1,6 +1,7 @@
 // Finds what changed between two images of an animation, which is all that a GIF or an APNG needs to store.
 
 import type { Rectangle, Size } from '../base/bitmap.ts';
+import type { PngSource } from '../render/draw.ts';
 
 /** One number for each pixel, row by row. */
 type Pixels = Uint8Array | Int32Array;
@@ -8,9 +9,9 @@ type Pixels = Uint8Array | Int32Array;
 /** Encodes each image as a piece of the file. The pieces, joined in order, are a looping animation. */
 export interface AnimationEncoder {
   /** Supplies the previous image, when another encoder encoded it. */
-  follow(rgba: Uint8Array): void;
-  /** `index` counts images from 0. It may overwrite `rgba`, and the bytes are valid until the next call. */
-  encode(rgba: Uint8Array, index: number): Uint8Array;
+  follow(frame: PngSource): void;
+  /** `index` counts images from 0. The bytes are valid until the next call. */
+  encode(frame: PngSource, index: number): Uint8Array;
 }
 
 /** The least rectangle that holds every change. Neither format has an empty image, so it has at least one pixel. */

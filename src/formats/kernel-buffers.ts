@@ -8,6 +8,11 @@ export interface KernelBuffer {
   readonly bytes: Buffer;
 }
 
+export function takeZeros(arena: Arena, length: number): KernelBuffer {
+  const address = arena.takeWithMargin(length);
+  return { address, bytes: Buffer.from(threadMemory().words.buffer, address, length).fill(0) };
+}
+
 /** Lends `work` some buffers of `length` zeros in the kernels' memory. Kernels may read and write a little past their ends. */
 export function withKernelBuffers<Result>(
   count: number,
@@ -17,11 +22,9 @@ export function withKernelBuffers<Result>(
   const memory = threadMemory();
   const arena = new Arena(memory);
   try {
-    const addresses = Array.from({ length: count }, () => arena.takeWithMargin(length));
-    const { buffer } = memory.words;
     return work(
       memory.kernels,
-      addresses.map((address) => ({ address, bytes: Buffer.from(buffer, address, length).fill(0) })),
+      Array.from({ length: count }, () => takeZeros(arena, length)),
     );
   } finally {
     arena.clear();

@@ -1,9 +1,13 @@
-import { expect, test } from 'vitest';
-import { Ditherer } from '../../src/formats/gif/dither.ts';
+import { afterEach, expect, test } from 'vitest';
+import { createDither } from '../../src/formats/gif/dither.ts';
 import { Gamut } from '../../src/formats/gif/gamut.ts';
-import { nearestEntryIn } from '../../src/formats/gif/nearest.ts';
-import { colorOf, distanceBetween } from '../../src/formats/gif/palette.ts';
+import { colorOf, distanceBetween, nearestEntries } from '../../src/formats/gif/palette.ts';
 import { Histogram } from '../../src/formats/gif/quantize.ts';
+import { pngSourceOfPixels } from '../../src/formats/png/write.ts';
+import { Arena, threadMemory } from '../../src/render/wasm/memory.ts';
+
+const arena = new Arena(threadMemory());
+afterEach(() => arena.clear());
 
 const opaque = (red, green, blue) => 0xff000000 | (blue << 16) | (green << 8) | red;
 
@@ -13,28 +17,38 @@ const CUBE = Int32Array.from({ length: 52 * 52 * 52 }, (_, at) =>
 );
 
 function paletteOf(...batches) {
-  const [histogram, gamut] = [new Histogram(), new Gamut()];
+  const [histogram, gamut] = [new Histogram(), new Gamut(arena)];
   for (const pixels of batches) for (const record of [histogram, gamut]) record.add(pixels);
   return histogram.palette(gamut.representatives());
 }
 
-function dithered(palette, width, height, pixelAt, scale = 1, ditherer = new Ditherer(palette, scale)) {
-  const pixels = new Int32Array(width * height).map((_, at) =>
-    pixelAt(Math.floor((at % width) / scale), Math.floor(at / width / scale)),
-  );
-  const indices = new Uint8Array(pixels.length);
-  ditherer.dither({ width, height, data: new Uint8Array(pixels.buffer) }, indices);
-  return [...indices];
+function rowsOf(pixels, width) {
+  const data = new Uint8Array(pixels.buffer, pixels.byteOffset, pixels.byteLength);
+  return pngSourceOfPixels({ width, height: pixels.length / width, data }, false);
+}
+
+function dithered(palette, width, height, pixelAt, scale = 1, dither = createDither(palette, width, arena)) {
+  const pixels = new Int32Array(width * height).map((_, at) => pixelAt(at % width, Math.floor(at / width)));
+  const length = pixels.length * scale * scale;
+  const indices = arena.take(length);
+  dither(rowsOf(pixels, width), scale, indices);
+  return [...threadMemory().bytesAt(indices, length)];
 }
 
 const grey = (level) => opaque(level, level, level);
 const GREYS = [0, 16, 32, 255].map(grey).map(colorOf);
 
-test('a picture is dithered the same whatever came before it', () => {
-  const used = new Ditherer(GREYS);
-  dithered(GREYS, 52, 52 * 52, (x, y) => CUBE[52 * y + x], 1, used);
-  const ramp = (x) => grey(x >> 1);
-  expect(dithered(GREYS, 64, 4, ramp, 1, used)).toEqual(dithered(GREYS, 64, 4, ramp));
+test('a picture is dithered the same whatever came before it, even more colours than the cache holds', () => {
+  const used = createDither(GREYS, 52, arena);
+  const ramp = (x, y) => grey((x >> 1) + (y === 2 ? 6 : 0));
+  const fresh = dithered(GREYS, 52, 8, ramp);
+  dithered(GREYS, 52, 8, (x) => grey(x >> 1), 1, used);
+  expect(dithered(GREYS, 52, 8, ramp, 1, used)).toEqual(fresh);
+  const entries = dithered(GREYS, 52, 52 * 52, (x, y) => CUBE[((52 * y + x) * 11) % CUBE.length], 1, used);
+  const colors = Array.from(CUBE, (_, at) => colorOf(CUBE[(at * 11) % CUBE.length]));
+  // The first pixel has no neighbours to differ from, and the others are all detail.
+  expect(entries.slice(1)).toEqual(nearestEntries(GREYS, colors).slice(1));
+  expect(dithered(GREYS, 52, 8, ramp, 1, used)).toEqual(fresh);
 });
 
 test('colours one level apart keep their own entries', () => {
@@ -62,7 +76,7 @@ test('an enlarged pixel stays one colour', () => {
     { length: 24 * 24 },
     (_, at) => small[8 * Math.floor(at / 72) + Math.floor((at % 24) / 3)],
   );
-  expect(dithered(GREYS, 24, 24, ramp, 3)).toEqual(enlarged);
+  expect(dithered(GREYS, 8, 8, ramp, 3)).toEqual(enlarged);
 });
 
 test('a palette has 255 different colours, whatever the order of the pixels', () => {
@@ -83,9 +97,10 @@ test.each([1, 2, 255])(
     const palette = Array.from({ length: count }, (_, at) =>
       colorOf(CUBE[((at + 1) * 48_271) % CUBE.length]),
     );
-    const nearestEntry = nearestEntryIn(palette);
-    const misses = Array.from(CUBE, colorOf).filter((color) => {
-      const found = distanceBetween(color, palette[nearestEntry(color)]);
+    const colors = Array.from(CUBE, colorOf);
+    const entries = nearestEntries(palette, colors);
+    const misses = colors.filter((color, at) => {
+      const found = distanceBetween(color, palette[entries[at]]);
       return palette.some((entry) => distanceBetween(color, entry) < found);
     });
     expect(misses).toEqual([]);
@@ -96,10 +111,13 @@ test.each([256, 257, 50_000])(
   'a gamut of %i colours is the same however threads share the images',
   (count) => {
     const pixels = Int32Array.from({ length: count }, (_, at) => opaque(at & 31, (at >> 5) & 63, at >> 11));
-    const [whole, merged] = [new Gamut(), new Gamut()];
+    const [whole, merged] = [new Gamut(arena), new Gamut(arena)];
     whole.add(pixels);
-    for (const part of [pixels.subarray(100).toReversed(), pixels.subarray(0, 200)])
-      merged.add(Int32Array.from(new Gamut().add(part)));
+    for (const part of [pixels.subarray(100).toReversed(), pixels.subarray(0, 200)]) {
+      const [gamut, fresh] = [new Gamut(arena), []];
+      rowsOf(part, 1).rows((row) => gamut.addRow(row, 1, fresh));
+      merged.add(fresh);
+    }
     expect([whole.fitsPalette, merged.fitsPalette]).toEqual([count <= 256, count <= 256]);
     expect(merged.representatives()).toEqual(whole.representatives());
     if (whole.fitsPalette) expect(merged.exactPalette()).toEqual(Array.from(pixels, colorOf));

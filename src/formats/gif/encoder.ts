@@ -1,79 +1,80 @@
-import type { Color, Size } from '../../base/bitmap.ts';
-import { type AnimationEncoder, changedRectangle, cropInPlace } from '../changes.ts';
-import { Ditherer } from './dither.ts';
-import { PALETTE_SIZE } from './palette.ts';
+import type { Color, Rectangle, Size } from '../../base/bitmap.ts';
+import { type Arena, threadMemory } from '../../render/wasm/memory.ts';
+import { type AnimationEncoder, changedRectangle } from '../changes.ts';
+import { type KernelBuffer, takeZeros } from '../kernel-buffers.ts';
+import { DICTIONARY_BYTES, NO_INDEX, PALETTE_SIZE } from '../kernels/gif-layout.ts';
+import { fileHeader, imageHeader, TRAILER } from './blocks.ts';
+import { createDither } from './dither.ts';
 
+/** Its size is that of the frames, before they are enlarged. */
 interface Gif extends Size {
   readonly palette: readonly Color[];
-  /** The side of the squares that the frames' pixels were enlarged to. */
+  /** Each pixel of a frame becomes a square of this many a side. */
   readonly scale: number;
   readonly images: number;
   /** In hundredths of a second. */
   readonly delayOf: (image: number) => number;
 }
 
-/** The disposal method that leaves a image under the next. */
-const KEEP = 1;
-const NO_INDEX = -1;
-/** Where a image's left and top are in its bytes, after the graphic control extension. */
-const POSITION_OFFSET = 9;
-/** A shorter run of transparent pixels breaks up more of LZW's patterns than it saves. */
-const SHORTEST_GAP = 4;
+/** A pixel takes at most one code of 12 bits. */
+const MOST_BYTES_PER_PIXEL = 2;
+const MOST_HEADER_BYTES = 1024;
+/** `cropChanges` reads a little outside an image, and the file must not depend on what was left there. */
+const BORDER = 16;
 
-/** Each image but the first holds only what it changes. */
-export async function createGifEncoder(gif: Gif): Promise<AnimationEncoder> {
-  const { width, height, palette, scale, images, delayOf } = gif;
-  // Only gifenc's container and LZW are used. Its own mapping of colours depends on the pixels that came before.
-  const file = (await import('gifenc')).GIFEncoder({ auto: false });
-  const ditherer = new Ditherer(palette, scale);
-  const table = Array.from({ length: PALETTE_SIZE }, (_, index) => palette[index] ?? [0, 0, 0]);
-  const [shown, next, spare] = [0, 1, 2].map(() => new Uint8Array(width * height));
+/** Each image but the first holds only what it changes. The encoder lasts until `arena` is cleared. */
+export function createGifEncoder(gif: Gif, arena: Arena): AnimationEncoder {
+  const { palette, scale, images, delayOf } = gif;
+  const size = { width: gif.width * scale, height: gif.height * scale };
+  const pixels = size.width * size.height;
+  const memory = threadMemory();
+  const { kernels } = memory;
+  const dither = createDither(palette, gif.width, arena);
+  const dictionary = takeZeros(arena, DICTIONARY_BYTES).address;
+  const cropped = arena.takeWithMargin(pixels);
+  const out = arena.take(MOST_HEADER_BYTES + MOST_BYTES_PER_PIXEL * pixels);
+  let [shown, next] = [takeImage(arena, pixels), takeImage(arena, pixels)];
 
-  function writeFirst(delay: number): void {
-    file.writeHeader();
-    file.writeFrame(next, width, height, { first: true, palette: table, repeat: 0, delay, dispose: KEEP });
-  }
-
-  function writeChanges(delay: number): void {
-    const area = changedRectangle(shown, next, gif);
-    spare.set(next);
-    const indices = cropInPlace(spare, width, area);
-    const transparentIndex = clearUnchanged(cropInPlace(shown, width, area), indices);
-    const options = { first: false, delay, dispose: KEEP, transparent: true, transparentIndex };
-    file.writeFrame(indices, area.width, area.height, options);
-    // gifenc puts every image at the top left.
-    const { buffer, byteOffset } = file.bytesView();
-    const place = new DataView(buffer, byteOffset + POSITION_OFFSET);
-    place.setUint16(0, area.x, true);
-    place.setUint16(2, area.y, true);
+  /** Writes the indices of an area of the next image at `start`, and returns their length. */
+  function compress({ x, y, width, height }: Rectangle, transparent: number, start: number): number {
+    const corner = y * size.width + x;
+    const [before, after] = [shown.address + corner, next.address + corner];
+    kernels.cropChanges(before, after, size.width, width, height, transparent, cropped);
+    return kernels.cutIntoBlocks(start, kernels.compressLzw(dictionary, cropped, width * height, start));
   }
 
   return {
-    follow: (data) => ditherer.dither({ width, height, data }, shown),
-    encode(data, image) {
-      ditherer.dither({ width, height, data }, next);
-      file.reset();
-      (image === 0 ? writeFirst : writeChanges)(10 * delayOf(image));
-      if (image === images - 1) file.finish();
-      shown.set(next);
-      return file.bytesView();
+    follow: (frame) => dither(frame, scale, shown.address),
+    encode(frame, image) {
+      dither(frame, scale, next.address);
+      const isFirst = image === 0;
+      const area = isFirst ? { x: 0, y: 0, ...size } : changedRectangle(shown.bytes, next.bytes, size);
+      const transparent = isFirst ? NO_INDEX : spareIndex(palette, shown.bytes, next.bytes);
+      const header = (isFirst ? fileHeader(size, palette) : []).concat(
+        imageHeader(area, delayOf(image), transparent),
+      );
+      const length = header.length + compress(area, transparent, out + header.length);
+      const bytes = memory.bytesAt(out, image === images - 1 ? length + 1 : length);
+      bytes.set(header);
+      bytes.fill(TRAILER, length);
+      [shown, next] = [next, shown];
+      return bytes;
     },
   };
 }
 
+function takeImage(arena: Arena, pixels: number): KernelBuffer {
+  const { address, bytes } = takeZeros(arena, BORDER + pixels + BORDER);
+  return { address: address + BORDER, bytes: bytes.subarray(BORDER, -BORDER) };
+}
+
 /**
- * Makes runs of unchanged pixels transparent, and gives the index that stands for that.
- * Any index that no changed pixel needs will do, so a video of 256 colours stays exact.
+ * An index to stand for transparent pixels, or `NO_INDEX`.
+ * Any that no changed pixel needs will do, so a video of 256 colours stays exact.
  */
-function clearUnchanged(before: Uint8Array, after: Uint8Array): number {
+function spareIndex(palette: readonly Color[], before: Uint8Array, after: Uint8Array): number {
+  if (palette.length < PALETTE_SIZE) return PALETTE_SIZE - 1;
   const isNeeded = new Uint8Array(PALETTE_SIZE);
   for (let at = 0; at < after.length; at++) if (before[at] !== after[at]) isNeeded[after[at]] = 1;
-  const transparent = isNeeded.lastIndexOf(0);
-  if (transparent === NO_INDEX) return NO_INDEX;
-  for (let at = 0; at < after.length; at++) {
-    const start = at;
-    while (at < after.length && before[at] === after[at]) at++;
-    if (at - start >= SHORTEST_GAP) after.fill(transparent, start, at);
-  }
-  return transparent;
+  return isNeeded.lastIndexOf(0);
 }

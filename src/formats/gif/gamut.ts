@@ -1,34 +1,52 @@
 import type { Color } from '../../base/bitmap.ts';
-import { BINS, binOf, colorOf, PALETTE_SIZE } from './palette.ts';
+import { LIMITS } from '../../base/limits.ts';
+import type { Address } from '../../render/wasm/kernels.ts';
+import { type Arena, threadMemory } from '../../render/wasm/memory.ts';
+import { takeZeros } from '../kernel-buffers.ts';
+import { BINS, PALETTE_SIZE } from '../kernels/gif-layout.ts';
+import { colorOf } from './palette.ts';
+
+const LONGEST_ROW = LIMITS.frameSide;
 
 /** Records which colours occur, however rarely, in bounded memory. The order of adding does not matter. */
 export class Gamut {
+  private readonly memory = threadMemory();
   /** Every colour, up to one more than a palette holds. */
   private readonly colors = new Set<number>();
   /** The least pixel of each bin. Opaque pixels are negative, so 0 marks an empty bin. */
-  private readonly least = new Int32Array(BINS);
+  private readonly least: Address;
+  /** Room for a row of pixels. */
+  private readonly listed: Address;
+
+  /** It lasts until `arena` is cleared. */
+  constructor(arena: Arena) {
+    this.least = takeZeros(arena, 4 * BINS).address;
+    this.listed = arena.take(4 * LONGEST_ROW);
+  }
 
   get fitsPalette(): boolean {
     return this.colors.size <= PALETTE_SIZE;
   }
 
-  /** Returns the pixels that changed the record. Adding only those to another gamut tells it as much. */
-  add(pixels: Int32Array): number[] {
-    const { colors, least } = this;
-    const fresh: number[] = [];
-    for (let at = 0, previous = 0; at < pixels.length && this.fitsPalette; previous = pixels[at++]) {
-      if (pixels[at] === previous || colors.has(pixels[at])) continue;
-      colors.add(pixels[at]);
-      fresh.push(pixels[at]);
-    }
-    for (let at = 0; at < pixels.length; at++) {
-      const pixel = pixels[at];
-      const bin = binOf(pixel);
-      if (pixel >= least[bin]) continue;
-      least[bin] = pixel;
+  /** Appends to `fresh` the pixels that may have changed the record. Adding only those to another gamut tells it as much. */
+  addRow(pixels: Address, width: number, fresh: number[]): void {
+    const { colors, memory, listed } = this;
+    const count = memory.kernels.noteColors(pixels, width, this.least, this.fitsPalette, listed);
+    const { words } = memory;
+    for (let at = listed / 4, previous = 0; at < listed / 4 + count; previous = words[at++]) {
+      const pixel = words[at];
+      if (pixel === previous || colors.has(pixel)) continue;
+      if (this.fitsPalette) colors.add(pixel);
       fresh.push(pixel);
     }
-    return fresh;
+  }
+
+  add(pixels: readonly number[]): void {
+    for (let first = 0; first < pixels.length; first += LONGEST_ROW) {
+      const row = pixels.slice(first, first + LONGEST_ROW);
+      this.memory.words.set(row, this.listed / 4);
+      this.addRow(this.listed, row.length, []);
+    }
   }
 
   /** Only for a gamut that fits a palette. */
@@ -38,6 +56,7 @@ export class Gamut {
 
   /** One pixel from each bin that has any. */
   representatives(): Int32Array {
-    return this.least.filter((pixel) => pixel !== 0);
+    const first = this.least / 4;
+    return this.memory.words.subarray(first, first + BINS).filter((pixel) => pixel !== 0);
   }
 }

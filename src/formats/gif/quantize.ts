@@ -1,8 +1,8 @@
 // Chooses a palette with exactly rounded arithmetic alone, so that every engine chooses the same one.
 
 import type { Color } from '../../base/bitmap.ts';
-import { nearestEntryIn } from './nearest.ts';
-import { BINS, binOf, CHANNEL_WEIGHTS, colorOf, distanceBetween, PALETTE_SIZE } from './palette.ts';
+import { BINS, PALETTE_SIZE } from '../kernels/gif-layout.ts';
+import { binOf, CHANNEL_WEIGHTS, colorOf, distanceBetween, nearestEntries } from './palette.ts';
 
 interface Shade {
   readonly color: Color;
@@ -116,10 +116,9 @@ function split({ shades, errors }: Cluster): Cluster[] {
 
 /** Picks the colour that is farthest from the palette and from the earlier picks, until none is far. */
 function findOutliers(colors: readonly Color[], palette: readonly Color[]): Color[] {
-  const nearestEntry = nearestEntryIn(palette);
-  let far = colors.map((color) => ({
-    color,
-    distance: distanceBetween(color, palette[nearestEntry(color)]),
+  let far = nearestEntries(palette, colors).map((entry, at) => ({
+    color: colors[at],
+    distance: distanceBetween(colors[at], palette[entry]),
   }));
   const outliers: Color[] = [];
   while (outliers.length < MOST_OUTLIERS) {
@@ -133,8 +132,11 @@ function findOutliers(colors: readonly Color[], palette: readonly Color[]): Colo
 }
 
 function refine(palette: readonly Color[], shades: readonly Shade[]): Color[] {
-  const nearestEntry = nearestEntryIn(palette);
+  const entries = nearestEntries(
+    palette,
+    shades.map(({ color }) => color),
+  );
   const served = palette.map((): Shade[] => []);
-  for (const shade of shades) served[nearestEntry(shade.color)].push(shade);
+  for (let at = 0; at < shades.length; at++) served[entries[at]].push(shades[at]);
   return served.map((group, index) => (group.length > 0 ? rounded(meanOf(group)) : palette[index]));
 }

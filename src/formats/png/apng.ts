@@ -1,6 +1,7 @@
 // An APNG is a PNG with more chunks. Each frame is compressed as a still is, and its data moves into one of those.
 
 import type { Rectangle, Size } from '../../base/bitmap.ts';
+import { copyRows } from '../../render/renderer.ts';
 import { type AnimationEncoder, changedRectangle, cropInPlace } from '../changes.ts';
 import { encodeChunk, PNG_HEADER_BYTES, pixelChunks, words } from './chunks.ts';
 import { pngBytes } from './write.ts';
@@ -30,16 +31,19 @@ export function frameDelay(fps: number): Fraction {
 export function createApngEncoder({ frames, fps, ...size }: Apng): AnimationEncoder {
   const delay = frameDelay(fps);
   const previous = new Int32Array(size.width * size.height);
-  const pixelsOf = (rgba: Uint8Array): Int32Array =>
-    new Int32Array(rgba.buffer, rgba.byteOffset, previous.length);
+  const pixels = new Int32Array(previous.length);
   return {
-    follow: (rgba) => previous.set(pixelsOf(rgba)),
-    encode(rgba, index) {
-      const pixels = pixelsOf(rgba);
+    follow: (frame) => frame.rows(copyRows(previous, 4 * size.width)),
+    encode(frame, index) {
+      frame.rows(copyRows(pixels, 4 * size.width));
       const area = index === 0 ? { x: 0, y: 0, ...size } : changedRectangle(previous, pixels, size);
       previous.set(pixels);
-      const { byteLength } = cropInPlace(pixels, size.width, area);
-      const still = pngBytes({ width: area.width, height: area.height, data: rgba.subarray(0, byteLength) });
+      const { buffer, byteLength } = cropInPlace(pixels, size.width, area);
+      const still = pngBytes({
+        width: area.width,
+        height: area.height,
+        data: new Uint8Array(buffer, 0, byteLength),
+      });
       const data = [...pixelChunks(still)].filter(({ type }) => type === 'IDAT').map((each) => each.data);
       // Chunks are numbered through the file. With one of data for each frame, a thread knows its numbers.
       const pieces =

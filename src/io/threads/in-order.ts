@@ -2,6 +2,7 @@
 // threads share, and the slot is used again once its bytes have left. So a long run makes no garbage.
 
 import { clamp } from '../../base/math/clamp.ts';
+import type { Arena } from '../../render/wasm/memory.ts';
 import { Items, type Job } from './job.ts';
 import { type RunOptions, runJob } from './pool.ts';
 
@@ -20,12 +21,13 @@ export function orderedJob<Input>(
   start: (
     input: Input,
     checkpoint: () => void,
+    arena: Arena,
   ) => (index: number, slot: Uint8Array) => number | Promise<number>,
 ): OrderedJob<Input> {
   return {
     name,
-    start({ input, ring }, checkpoint) {
-      const fill = start(input, checkpoint);
+    start({ input, ring }, checkpoint, arena) {
+      const fill = start(input, checkpoint, arena);
       return (index) => fill(index, slotOf(ring, index, ring.slotBytes));
     },
   };

@@ -3,13 +3,16 @@
 
 import type { Fault } from '../../base/errors.ts';
 import type { spelling } from '../../options/names.ts';
-import type { MemoryShare } from '../../render/wasm/memory.ts';
+import type { Arena, MemoryShare } from '../../render/wasm/memory.ts';
 
 /** Work in independent items. Its input and results cross threads, and build/worker-entry.ts must list it. */
 export interface Job<Input, Result> {
   readonly name: string;
-  /** Runs once on each thread. A long item calls `checkpoint` now and then, which throws once the run is stopped. */
-  start(input: Input, checkpoint: () => void): (index: number) => Result | Promise<Result>;
+  /**
+   * Runs once on each thread. A long item calls `checkpoint` now and then, which throws once the run is stopped.
+   * `arena` is the thread's until the run ends.
+   */
+  start(input: Input, checkpoint: () => void, arena: Arena): (index: number) => Result | Promise<Result>;
 }
 
 /** What a worker is started with. */

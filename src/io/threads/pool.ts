@@ -5,7 +5,7 @@ import { MIB } from '../../base/limits.ts';
 import { named, spelling } from '../../options/names.ts';
 import type { Grid, Scene } from '../../render/model/scene.ts';
 import { threadRenderer } from '../../render/renderer.ts';
-import { MAIN_THREAD, threadMemory } from '../../render/wasm/memory.ts';
+import { Arena, MAIN_THREAD, threadMemory } from '../../render/wasm/memory.ts';
 import { type Assignment, type Batch, Items, type Job, type Reply } from './job.ts';
 
 export interface RunOptions<Result> {
@@ -54,6 +54,7 @@ export async function runJob<Input, Result>(
   const workers: Worker[] = [];
   const exits: Promise<unknown>[] = [];
   const failures: unknown[] = [];
+  const arena = new Arena(threadMemory());
   let done = 0;
   let sharedInput: SharedInput | undefined;
 
@@ -102,7 +103,7 @@ export async function runJob<Input, Result>(
   }
 
   async function workAlongside(): Promise<void> {
-    const run = job.start(input, items.checkpoint);
+    const run = job.start(input, items.checkpoint, arena);
     const start = process.uptime();
     while (items.left > 0) {
       if (sharedInput?.isOutgrown()) return growTo(threads);
@@ -120,6 +121,7 @@ export async function runJob<Input, Result>(
   await (itemMs > LONGEST_BLOCKING_MS ? growTo(Math.min(threads, count)) : workAlongside()).catch(fail);
   // Stopped workers leave by themselves, which lets them clean up.
   await Promise.all(exits);
+  arena.clear();
   sharedInput?.end();
   signal?.removeEventListener('abort', abort);
   if (failures.length > 0) throw failures[0];

@@ -124,6 +124,31 @@ export interface Kernels {
     start: number,
   ): number;
 
+  noteColors(pixels: Address, count: number, least: Address, listsOthers: boolean, out: Address): number;
+  nearestEntry(palette: Address, pixel: number): number;
+  ditherRow(
+    palette: Address,
+    cache: Address,
+    pixels: Address,
+    width: number,
+    y: number,
+    above: Address,
+    keys: Address,
+    out: Address,
+  ): void;
+  enlargeIndices(row: Address, width: number, scale: number): void;
+  cropChanges(
+    before: Address,
+    after: Address,
+    stride: number,
+    width: number,
+    height: number,
+    transparent: number,
+    out: Address,
+  ): void;
+  cutIntoBlocks(bytes: Address, length: number): number;
+  compressLzw(dictionary: Address, indices: Address, count: number, out: Address): number;
+
   unfilterRows(scanlines: Address, count: number, length: number, pixelBytes: number, above: Address): number;
   unpackRgb(rgb: Address, count: number, out: Address): void;
   paintDifferences(

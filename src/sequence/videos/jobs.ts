@@ -4,9 +4,11 @@ import type { Color } from '../../base/bitmap.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import type { AnimationEncoder } from '../../formats/changes.ts';
 import { createGifEncoder } from '../../formats/gif/encoder.ts';
+import { copyBytes } from '../../formats/kernel-buffers.ts';
 import { createApngEncoder } from '../../formats/png/apng.ts';
 import { type OrderedJob, orderedJob, runInOrder } from '../../io/threads/in-order.ts';
-import { drawColors, scaledSize } from '../../render/draw.ts';
+import { drawColors, type PngSource, pngSourceOf, scaledSize } from '../../render/draw.ts';
+import type { Arena } from '../../render/wasm/memory.ts';
 import { type FileWork, frameWriter, type JobOptions } from '../frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../frames.ts';
 import { type LayerKinds, writeColors } from '../layers.ts';
@@ -59,42 +61,42 @@ interface Animation {
  * Each item encodes a run of consecutive images into a stretch of the file. An image is stored as its difference from
  * the previous one, so a thread must render that one too if it belonged to another thread.
  */
-export const animationJob = orderedJob<Animation>('animation', (animation, checkpoint) => {
+export const animationJob = orderedJob<Animation>('animation', (animation, checkpoint, arena) => {
   const { frames, format, images, runLength } = animation;
-  const options = { scale: frames.scale, checkpoint, into: new Uint8Array(frameBytes(frames)) };
-  const draw = (image: number): Uint8Array => {
+  // A GIF enlarges its indices, which is less work than dithering enlarged pixels.
+  const options = { scale: format.kind === 'gif' ? 1 : frames.scale, checkpoint };
+  const sourceOf = (image: number): PngSource => {
     const frame = format.kind === 'gif' ? frameOf(format.timing, image) : image;
     const { scene, state } = frameAt(frames, frames.part.first + frame);
-    return drawColors(scene, state, options).data;
+    return pngSourceOf(scene, state, { kind: 'color' }, options);
   };
-  let encoder: AnimationEncoder | undefined;
+  const encoder = encoderFor(animation, arena);
   let next = 0;
-  return async (item, slot) => {
-    encoder ??= await encoderFor(animation);
+  return (item, slot) => {
     const first = item * runLength;
-    if (first !== next) encoder.follow(draw(first - 1));
+    if (first !== next) encoder.follow(sourceOf(first - 1));
+    const out = Buffer.from(slot.buffer, slot.byteOffset, slot.length);
     let length = 0;
     for (next = first; next < Math.min(first + runLength, images); next++) {
-      const bytes = encoder.encode(draw(next), next);
-      slot.set(bytes, length);
+      const bytes = encoder.encode(sourceOf(next), next);
+      copyBytes(bytes, out, length);
       length += bytes.length;
     }
     return length;
   };
 });
 
-async function encoderFor({ frames, format, images }: Animation): Promise<AnimationEncoder> {
-  const { scale } = frames;
-  const size = scaledSize(frames.poses.start.camera, scale);
-  if (format.kind === 'apng') return createApngEncoder({ ...size, frames: images, fps: format.fps });
+function encoderFor({ frames, format, images }: Animation, arena: Arena): AnimationEncoder {
+  const { scale, poses } = frames;
+  const { camera } = poses.start;
+  if (format.kind === 'apng')
+    return createApngEncoder({ ...scaledSize(camera, scale), frames: images, fps: format.fps });
   const { palette, timing } = format;
-  return createGifEncoder({
-    ...size,
-    palette,
-    scale,
-    images,
-    delayOf: (image) => delayOf(timing, image),
-  });
+  const { width, height } = camera;
+  return createGifEncoder(
+    { width, height, palette, scale, images, delayOf: (image) => delayOf(timing, image) },
+    arena,
+  );
 }
 
 function frameBytes({ poses, scale }: Frames): number {

@@ -1,13 +1,14 @@
 // Chooses the one palette of a GIF. Every pixel of every image is looked at, since a colour may appear in only one.
 
-import type { Color } from '../../base/bitmap.ts';
+import type { Color, Size } from '../../base/bitmap.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { Gamut } from '../../formats/gif/gamut.ts';
-import { pixelsOf } from '../../formats/gif/palette.ts';
 import { Histogram } from '../../formats/gif/quantize.ts';
 import type { Job } from '../../io/threads/job.ts';
 import { runJob } from '../../io/threads/pool.ts';
-import { drawColors } from '../../render/draw.ts';
+import { pngSourceOf } from '../../render/draw.ts';
+import type { RowSink } from '../../render/renderer.ts';
+import { Arena, threadMemory } from '../../render/wasm/memory.ts';
 import type { JobOptions } from '../frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../frames.ts';
 import { frameOf, type GifTiming } from './gif-timing.ts';
@@ -37,31 +38,44 @@ const GOLDEN_RATIO = 0.6180339887498949;
 
 export const paletteJob: Job<Search, Finding> = {
   name: 'palette',
-  start({ frames, timing, count, isRough }, checkpoint) {
+  start({ frames, timing, count, isRough }, checkpoint, arena) {
     const { width, height } = frames.poses.start.camera;
-    const options = { checkpoint, into: new Uint8Array(width * height * 4) };
     const { total, least, most } = SAMPLED_PIXELS;
-    const sampleSize = clamp(Math.floor(total / count), least, most);
-    const gamut = new Gamut();
+    const sampleSize = Math.min(width * height, clamp(Math.floor(total / count), least, most));
+    const gamut = new Gamut(arena);
     return (index) => {
       const frame = frameOf(timing, Math.floor(((index + 0.5) * timing.images) / count));
       const { scene, state } = frameAt(frames, frames.part.first + frame);
       const camera = isRough ? { ...state.camera, samples: undefined } : state.camera;
-      const pixels = pixelsOf(drawColors(scene, { ...state, camera }, options));
-      return { fresh: gamut.add(pixels), sample: samplePixels(pixels, sampleSize, index) };
+      const finding = { fresh: [], sample: new Int32Array(sampleSize) };
+      const sampleRow = sampler(finding.sample, camera, index);
+      pngSourceOf(scene, { ...state, camera }, { kind: 'color' }, { checkpoint }).rows((pixels) => {
+        gamut.addRow(pixels, width, finding.fresh);
+        sampleRow(pixels);
+      });
+      return finding;
     };
   },
 };
 
-/** Each image goes on along the sequence, so that a still picture is not sampled at the same few places. */
-function samplePixels(pixels: Int32Array, size: number, image: number): Int32Array {
-  if (pixels.length <= size) return pixels.slice();
-  const sample = new Int32Array(size);
-  for (let at = 0; at < size; at++) {
-    const place = (image * size + at) * GOLDEN_RATIO;
-    sample[at] = pixels[Math.floor((place - Math.floor(place)) * pixels.length)];
-  }
-  return sample;
+/**
+ * Fills `sample` with a pixel from each equal stretch of an image's rows. Each image goes on along the sequence of
+ * places, so that a still picture is not sampled at the same few.
+ */
+function sampler(sample: Int32Array, { width, height }: Size, image: number): RowSink {
+  const memory = threadMemory();
+  const startOf = (stretch: number): number => Math.floor((stretch * width * height) / sample.length);
+  const placeIn = (stretch: number): number => {
+    const turns = (image * sample.length + stretch) * GOLDEN_RATIO;
+    const start = startOf(stretch);
+    return start + Math.floor((turns - Math.floor(turns)) * (startOf(stretch + 1) - start));
+  };
+  let [taken, place, rowStart] = [0, placeIn(0), 0];
+  return (pixels) => {
+    for (; place < rowStart + width; place = placeIn(++taken))
+      sample[taken] = memory.words[pixels / 4 + place - rowStart];
+    rowStart += width;
+  };
 }
 
 /** The video's exact colours if a palette can hold them all, and otherwise the best palette for them. */
@@ -70,12 +84,13 @@ export async function choosePalette(
   timing: GifTiming,
   { threads, signal, onProgress }: JobOptions,
 ): Promise<Color[]> {
-  const [gamut, histogram] = [new Gamut(), new Histogram()];
+  const arena = new Arena(threadMemory());
+  const [gamut, histogram] = [new Gamut(arena), new Histogram()];
 
   function search(count: number, isRough: boolean): Promise<void> {
     let done = 0;
     const onResult = ({ fresh, sample }: Finding): void => {
-      gamut.add(Int32Array.from(fresh));
+      gamut.add(fresh);
       histogram.add(sample);
       onProgress?.({ step: 'palette', done: ++done, total: count });
     };
@@ -83,9 +98,13 @@ export async function choosePalette(
     return runJob(paletteJob, { frames, timing, count, isRough }, options);
   }
 
-  // Anti-aliasing takes many rays, and only blends colours that one ray finds. An exact palette needs every blend.
-  const { samples = 1 } = frames.poses.start.camera;
-  if (samples > 1 && timing.images > ANTI_ALIASED_IMAGES) await search(ANTI_ALIASED_IMAGES, false);
-  await search(timing.images, !gamut.fitsPalette);
-  return gamut.fitsPalette ? gamut.exactPalette() : histogram.palette(gamut.representatives());
+  try {
+    // Anti-aliasing takes many rays, and only blends colours that one ray finds. An exact palette needs every blend.
+    const { samples = 1 } = frames.poses.start.camera;
+    if (samples > 1 && timing.images > ANTI_ALIASED_IMAGES) await search(ANTI_ALIASED_IMAGES, false);
+    await search(timing.images, !gamut.fitsPalette);
+    return gamut.fitsPalette ? gamut.exactPalette() : histogram.palette(gamut.representatives());
+  } finally {
+    arena.clear();
+  }
 }
