@@ -14,6 +14,7 @@ import { looks } from './looks.ts';
 import type { Row, Workload } from './measure.ts';
 import { poses } from './poses.ts';
 import { released } from './released.ts';
+import { shadows } from './shadows.ts';
 import { videos } from './videos.ts';
 import { view } from './view.ts';
 import { casting, world } from './world.ts';
@@ -30,6 +31,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   world,
   changes,
   looks,
+  shadows,
   coverage,
   poses,
   videos,

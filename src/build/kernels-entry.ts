@@ -36,4 +36,4 @@ export { codeDepths, narrowRow, packRgb, stretchRow } from '../render/kernels/ro
 export { castShadows, writeShadowMap } from '../render/kernels/shadows';
 export { setSurfaceCache } from '../render/kernels/surface-cache';
 export { isOpaque } from '../render/kernels/texels';
-export { drawClouds, drawHills, drawSun, mixTexels, tintSky } from '../scene/kernels/sky';
+export { drawClouds, drawGradient, drawHills, drawSun, tintSky } from '../scene/kernels/sky';

@@ -76,7 +76,7 @@ export interface Kernels {
   countSolid(left: number, right: number): number;
   lightAt(patch: Address, u: number, v: number, pixels: Address): void;
 
-  mixTexels(from: number, to: number, share: number): number;
+  drawGradient(sky: Address, y: number, zenith: number, horizon: number): void;
   tintSky(sky: Address, x: number, y: number, color: number, share: number): void;
   drawClouds(sky: Address, y: number, lit: number, shadow: number): void;
   drawSun(sky: Address, y: number, color: number, height: number, radius: number, halo: number): void;

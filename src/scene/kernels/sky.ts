@@ -4,12 +4,12 @@ import {
   CLOUD_SAMPLES,
   CLOUD_STEP,
   LATTICE,
+  POINT_BYTES,
   SAMPLE_ABOVE,
   SAMPLE_BYTES,
   SAMPLE_DENSITY,
-  SAMPLE_EAST,
   SAMPLE_GLOOM,
-  SAMPLE_NORTH,
+  SAMPLE_WAY,
   SKY_HEIGHT,
   SKY_LATTICE,
   SKY_SAMPLES,
@@ -24,25 +24,36 @@ function lerp(from: f64, to: f64, share: f64): f64 {
   return from + (to - from) * share;
 }
 
-/** Between a point of the lattice and the next in its row. */
-function alongRow(sky: usize, column: i32, row: i32, share: f64): f64 {
-  const start = sky + (row & (LATTICE - 1)) * LATTICE * 8;
-  const left = load<f64>(start + (column & (LATTICE - 1)) * 8, SKY_LATTICE);
-  return lerp(left, load<f64>(start + ((column + 1) & (LATTICE - 1)) * 8, SKY_LATTICE), share);
+/** The lattice, interpolated at a place (u, v). It repeats. */
+function octaveAt(sky: usize, place: v128): f64 {
+  const whole = f64x2.floor(place);
+  const fraction = f64x2.sub(place, whole);
+  const corner = i32x4.trunc_sat_f64x2_s_zero(whole);
+  const column = i32x4.extract_lane(corner, 0);
+  const row = sky + (i32x4.extract_lane(corner, 1) & (LATTICE - 1)) * LATTICE * POINT_BYTES;
+  const left = v128.load(row + (column & (LATTICE - 1)) * POINT_BYTES, SKY_LATTICE);
+  const right = v128.load(row + ((column + 1) & (LATTICE - 1)) * POINT_BYTES, SKY_LATTICE);
+  const between = f64x2.add(
+    left,
+    f64x2.mul(f64x2.sub(right, left), v128.shuffle<f64>(fraction, fraction, 0, 0)),
+  );
+  return lerp(
+    f64x2.extract_lane(between, 0),
+    f64x2.extract_lane(between, 1),
+    f64x2.extract_lane(fraction, 1),
+  );
 }
 
-/** Smooth noise from 0 to 1, with features one unit across and three finer octaves. */
-function noise(sky: usize, x: f64, y: f64): f64 {
+/** Smooth noise from 0 to 1 at a place (x, y), with features one unit across and three finer octaves. */
+function noise(sky: usize, place: v128): f64 {
+  let scaled = f64x2.add(place, f64x2.splat(LATTICE));
+  let weight: f64 = 1;
   let sum: f64 = 0;
-  for (let scale: f64 = 1; scale <= 8; scale *= 2) {
-    const u = (x + LATTICE) * scale;
-    const v = (y + LATTICE) * scale;
-    const column = <i32>u;
-    const row = <i32>v;
-    const upper = inline.always(alongRow(sky, column, row, u - floor(u)));
-    const lower = inline.always(alongRow(sky, column, row + 1, u - floor(u)));
-    sum += lerp(upper, lower, v - floor(v)) / scale;
-  }
+  do {
+    sum += octaveAt(sky, scaled) * weight;
+    scaled = f64x2.add(scaled, scaled);
+    weight /= 2;
+  } while (weight >= 0.125);
   return sum / 1.875;
 }
 
@@ -52,11 +63,17 @@ function stepped(share: f64): f64 {
 }
 
 /** The texel that lies `share` of the way from one to another. Each product holds two channels. */
-export function mixTexels(from: i32, to: i32, share: f64): i32 {
+function mixTexels(from: i32, to: i32, share: f64): i32 {
   const part = <i32>(share * 256 + 0.5);
   const even = (from & 0xff00ff) * (256 - part) + (to & 0xff00ff) * part + 0x800080;
   const odd = ((from >> 8) & 0xff00ff) * (256 - part) + ((to >> 8) & 0xff00ff) * part + 0x800080;
   return ((even >> 8) & 0xff00ff) | (odd & ~0xff00ff);
+}
+
+/** One row of clear sky. */
+export function drawGradient(sky: usize, y: i32, zenith: i32, horizon: i32): void {
+  const texels = i32x4.splat(mixTexels(zenith, horizon, <f64>(y * y) / (SKY_HEIGHT * SKY_HEIGHT)));
+  for (let x = 0; x < SKY_WIDTH; x += 4) v128.store(sky + (y * SKY_WIDTH + x) * 4, texels, SKY_TEXELS);
 }
 
 /** Moves a texel of the sky `share` of the way to a colour. */
@@ -71,8 +88,8 @@ function sampleClouds(sky: usize, y: f64): void {
   const thinning = max(0, max(1 - y / 70, 1 - (SKY_HEIGHT - y) / 60)) * 0.5;
   for (let index = 0; index < CLOUD_SAMPLES; index++) {
     const sample = sky + SKY_SAMPLES + index * SAMPLE_BYTES;
-    const east = load<f64>(sample, SAMPLE_EAST) * distance;
-    const here = noise(sky, east, load<f64>(sample, SAMPLE_NORTH) * distance) - 0.54 - thinning;
+    const here =
+      noise(sky, f64x2.mul(v128.load(sample, SAMPLE_WAY), f64x2.splat(distance))) - 0.54 - thinning;
     const above = load<f64>(sample, SAMPLE_ABOVE);
     store<f64>(sample, here, SAMPLE_DENSITY);
     store<f64>(sample, here * 1.5 + (here - above) * 10, SAMPLE_GLOOM);
@@ -114,7 +131,7 @@ export function drawSun(sky: usize, y: i32, color: i32, height: f64, radius: f64
 /** One column of three ridges, the nearer lower and less hazy. */
 export function drawHills(sky: usize, x: i32, color: i32): void {
   for (let ridge: f64 = 0; ridge < 3; ridge++) {
-    const height = noise(sky, <f64>(x * LATTICE) / SKY_WIDTH, ridge * 7.3) * (44 - ridge * 14);
+    const height = noise(sky, f64x2(<f64>(x * LATTICE) / SKY_WIDTH, ridge * 7.3)) * (44 - ridge * 14);
     for (let y = SKY_HEIGHT - <i32>Math.round(height); y < SKY_HEIGHT; y++) tintSky(sky, x, y, color, 0.45);
   }
 }

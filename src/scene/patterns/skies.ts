@@ -11,8 +11,7 @@ import {
   LATTICE,
   SAMPLE_ABOVE,
   SAMPLE_BYTES,
-  SAMPLE_EAST,
-  SAMPLE_NORTH,
+  SAMPLE_WAY,
   SKY_BYTES,
   SKY_HEIGHT,
   SKY_LATTICE,
@@ -73,12 +72,15 @@ function texelOf(color: Color): number {
 
 /** Fills in the noise from which clouds and hills are made, and the way that each sample of the clouds looks. */
 function prepareNoise({ doubles }: Memory, sky: Address, random: () => number): void {
-  for (let at = 0; at < LATTICE * LATTICE; at++) doubles[(sky + SKY_LATTICE) / 8 + at] = random();
+  const count = LATTICE * LATTICE;
+  const points = doubles.subarray((sky + SKY_LATTICE) / 8);
+  for (let at = 0; at < count; at++)
+    points[2 * at] = points[2 * ((at + count - LATTICE) % count) + 1] = random();
   for (let index = 0; index < CLOUD_SAMPLES; index++) {
     const sample = sky + SKY_SAMPLES + index * SAMPLE_BYTES;
     const angle = (360 * CLOUD_STEP * index) / SKY_WIDTH;
-    doubles[(sample + SAMPLE_EAST) / 8] = cos(angle);
-    doubles[(sample + SAMPLE_NORTH) / 8] = sin(angle);
+    doubles[(sample + SAMPLE_WAY) / 8] = cos(angle);
+    doubles[(sample + SAMPLE_WAY) / 8 + 1] = sin(angle);
     doubles[(sample + SAMPLE_ABOVE) / 8] = 0;
   }
 }
@@ -89,10 +91,9 @@ export function drawSky({ colors, sun, stars }: Sky, seed: number): Bitmap {
   const random = randomStream(seed);
   const memory = threadMemory();
   const sky = memory.allocate(SKY_BYTES);
-  const { kernels, words } = memory;
+  const { kernels } = memory;
   prepareNoise(memory, sky, random);
-  for (let y = 0, row = (sky + SKY_TEXELS) / 4; y < SKY_HEIGHT; y++, row += SKY_WIDTH)
-    words.fill(kernels.mixTexels(zenith, horizon, (y * y) / (SKY_HEIGHT * SKY_HEIGHT)), row, row + SKY_WIDTH);
+  for (let y = 0; y < SKY_HEIGHT; y++) kernels.drawGradient(sky, y, zenith, horizon);
   for (let star = 0; star < stars; star++) {
     const x = Math.floor(random() * SKY_WIDTH);
     const y = 1 + Math.floor(random() * (SKY_HEIGHT - 40));
