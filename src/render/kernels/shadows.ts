@@ -1,13 +1,18 @@
 // Bakes the shadow map of one patch, by the rule in docs/light.md: a square is the mean of its four rays to the sun,
 // and a point is the mean of the squares that touch it.
+//
+// Rays are traced a row at a time. Ray n of a row leaves from `start + across · (n + shift) / 64`, and a set of them
+// is an i64 with a bit for each.
 
 import { SHADOW_FULL, SHADOW_SQUARES } from './layout';
+import { aimRays, isLine, prepareOccluder, raysThrough } from './shadow-boxes';
 import {
   BAKE_ACROSS,
   BAKE_CORNER,
   BAKE_DOWN,
   BAKE_HIGH,
   BAKE_LOW,
+  BAKE_LOWEST_LIT,
   BAKE_OCCLUDERS,
   BAKE_PASSING,
   BAKE_POINTS,
@@ -17,8 +22,10 @@ import {
   SHADOW_POINTS,
   SHEET_BYTES,
   SQUARE_ROW_BYTES,
+  X,
+  Z,
 } from './shadow-layout';
-import { dimRays, lanesOf, raysThrough, X, Y, Z } from './shadow-rays';
+import { dimRays, lanesOf } from './shadow-sheets';
 
 const RAYS_PER_SQUARE = 4;
 
@@ -34,11 +41,11 @@ function startRow(bake: usize, v: f64): void {
 /** Returns those of the rays that some light reaches. How much does is then in `BAKE_PASSING`. */
 function traceRays(bake: usize, sheets: usize, end: usize, rays: i64, shift: f64): i64 {
   for (let box = bake + BAKE_OCCLUDERS; box < sheets && rays !== 0; box += BOX_OCCLUDER_BYTES)
-    rays &= ~raysThrough(bake, box, shift);
+    rays &= ~inline.always(raysThrough(bake, box, shift));
   if (rays === 0) return 0;
   fillRow(bake + BAKE_PASSING, 1);
   for (let sheet = sheets; sheet < end && rays !== 0; sheet += SHEET_BYTES) {
-    const near = rays & raysThrough(bake, sheet, shift);
+    const near = rays & inline.always(raysThrough(bake, sheet, shift));
     if (near !== 0) rays &= ~dimRays(bake, sheet, near, shift);
   }
   return rays;
@@ -69,13 +76,11 @@ function addRays(bake: usize, rays: i64, squares: usize): void {
 /** Sends one ray from each square of a row, from this share of the way across and down the square. */
 function castRays(bake: usize, sheets: usize, end: usize, row: i32, across: f64, down: f64): void {
   startRow(bake, (<f64>row + down) / SHADOW_SQUARES);
-  const lit = traceRays(bake, sheets, end, isLine(bake) ? 1 : -1, across);
-  if (lit !== 0) addRays(bake, lit, squaresOf(bake, row));
-}
-
-/** A sprite's patch has no width, so one ray stands for a whole row. */
-function isLine(bake: usize): bool {
-  return load<f64>(bake + X, BAKE_ACROSS) === 0 && load<f64>(bake + Y, BAKE_ACROSS) === 0;
+  // One ray stands for the whole row of a line.
+  const lit = traceRays(bake, sheets, end, isLine() ? 1 : -1, across);
+  if (lit === 0) return;
+  addRays(bake, lit, squaresOf(bake, row));
+  store<f64>(bake, min(load<f64>(bake, BAKE_LOWEST_LIT), load<f64>(bake + Z, BAKE_START)), BAKE_LOWEST_LIT);
 }
 
 /** The first square of a row. Rows beyond the patch repeat its first and last. */
@@ -91,7 +96,7 @@ function castSquares(bake: usize, sheets: usize, end: usize, row: i32): void {
   castRays(bake, sheets, end, row, 0.87, 0.38);
   castRays(bake, sheets, end, row, 0.12, 0.63);
   castRays(bake, sheets, end, row, 0.62, 0.88);
-  if (isLine(bake)) fillRow(squares, load<f64>(squares));
+  if (isLine()) fillRow(squares, load<f64>(squares));
   store<f64>(squares - 8, load<f64>(squares));
   store<f64>(squares, load<f64>(squares, (SHADOW_SQUARES - 1) * 8), SHADOW_SQUARES * 8);
 }
@@ -128,6 +133,11 @@ function isEven(points: usize): bool {
  * where all are the same, and otherwise −1.
  */
 export function castShadows(bake: usize, sheets: usize, end: usize): i32 {
+  store<f64>(bake, Infinity, BAKE_LOWEST_LIT);
+  aimRays(bake);
+  startRow(bake, 0);
+  for (let at = bake + BAKE_OCCLUDERS; at < end; at += at < sheets ? BOX_OCCLUDER_BYTES : SHEET_BYTES)
+    prepareOccluder(bake, at);
   for (let row = 0; row < SHADOW_POINTS; row++) {
     if (row < SHADOW_SQUARES) castSquares(bake, sheets, end, row);
     averageSquares(bake, row);

@@ -3,6 +3,7 @@
 
 import type { Placement } from '../level/placement.ts';
 import type { Picture } from '../model/scene.ts';
+import { alphaAt } from './panel-watch.ts';
 import type { Vector } from './patches.ts';
 
 /** A box, which stops all light. */
@@ -30,4 +31,20 @@ export function numberOf(picture: Picture): number {
   const number = pictureNumbers.get(picture) ?? numbered++;
   pictureNumbers.set(picture, number);
   return number;
+}
+
+const clearRows = new WeakMap<Picture, number>();
+
+/** How many rows at the top of a picture are wholly clear. */
+export function clearRowsOf(picture: Picture): number {
+  let rows = clearRows.get(picture);
+  if (rows === undefined) {
+    const { width, height } = picture;
+    let texel = 0;
+    while (texel < width * height && alphaAt(picture, texel % width, Math.floor(texel / width)) === 0)
+      texel++;
+    rows = Math.floor(texel / width);
+    clearRows.set(picture, rows);
+  }
+  return rows;
 }

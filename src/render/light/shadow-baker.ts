@@ -7,6 +7,7 @@ import {
   BAKE_DOWN,
   BAKE_HIGH,
   BAKE_LOW,
+  BAKE_LOWEST_LIT,
   BAKE_OCCLUDERS,
   BAKE_TO_SUN,
   BOX_OCCLUDER_BYTES,
@@ -66,6 +67,12 @@ export class ShadowBaker {
     return level < 0 ? undefined : level / SHADOW_FULL;
   }
 
+  /** The height below which these sheets stop all the light that could reach the patch. There must be some. */
+  darkBelow(patch: Patch, sheets: readonly Sheet[], toSun: Vector): number {
+    this.cast(patch, [], sheets, toSun);
+    return this.memory.doubles[(this.bake + BAKE_LOWEST_LIT) / 8];
+  }
+
   /** Writes the points that were worked out last, as the painters read them. */
   write(shadowMap: Address): void {
     this.memory.kernels.writeShadowMap(this.bake, shadowMap);
@@ -108,7 +115,7 @@ export class ShadowBaker {
     this.writePair(record + SHEET_SIZE, width, height);
     const { doubles, words } = this.memory;
     doubles[(record + SHEET_FARTHEST) / 8] = farthest;
+    doubles[(record + SHEET_STRIDE) / 8] = bitmap.width;
     words[(record + SHEET_TEXELS) / 4] = address + (y * bitmap.width + x) * 4;
-    words[(record + SHEET_STRIDE) / 4] = bitmap.width;
   }
 }

@@ -1,21 +1,25 @@
 // Which sprites may shade which part of the map from the sun. When one moves, what lay in its shadow is forgotten.
 
 import { LIMITS } from '../../base/limits.ts';
+import { lastAtMost } from '../../base/math/lists.ts';
 import { length } from '../../base/math/trig.ts';
 import { CLEARANCE } from '../kernels/shadow-layout.ts';
 import type { Level } from '../level/level.ts';
 import { frameAt } from '../level/scene-store.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
 import type { FrameState, Picture, Sprite } from '../model/scene.ts';
-import { numberOf, type Sheet } from './occluders.ts';
+import { clearRowsOf, numberOf, type Sheet } from './occluders.ts';
 import type { Forget } from './panel-watch.ts';
 import type { Patch, Vector } from './patches.ts';
+import type { ShadowBaker } from './shadow-baker.ts';
 
 /** The map is cut into squares of this many cells a side. */
 const BIN_SIDE = 4;
 /** More bins than lie in a row of the largest coordinates. */
 const BINS_ACROSS = 1 << 21;
 
+/** So many sprites between one sprite and the sun make a crowd. */
+const CROWD = 24;
 /** Far more than rounding can move a ray, and more than a sprite is moved to the sun's left. */
 const MARGIN = 4 * CLEARANCE;
 
@@ -24,6 +28,8 @@ interface ShadowSprite extends Pick<Sprite, 'x' | 'y' | 'z' | 'width' | 'height'
   /** In the scene. */
   readonly index: number;
   readonly picture: Picture;
+  /** The height above which its picture is clear. */
+  readonly top: number;
   /** The same for sprites that differ only in x and y. */
   readonly shape: string;
 }
@@ -34,20 +40,24 @@ interface Target {
   readonly y: number;
   readonly halfDepth: number;
   readonly halfWidth: number;
-  readonly bottom: number;
+  bottom: number;
   readonly top: number;
 }
 
-/** The sprites that may shade cell (i, j) from some height up, in the scene's order. */
+/** The sprites that may shade cell (i, j) from some height up. */
 export interface CellCasters {
   readonly i: number;
   readonly j: number;
+  /** In the order of their `depths`, which rise towards the sun. */
   readonly casters: readonly ShadowSprite[];
+  readonly depths: readonly number[];
+  /** None of them reaches above this. */
+  readonly top: number;
   /** The same for cells whose sprites stand alike around them. */
   readonly key: string;
 }
 
-export const NO_SPRITES: CellCasters = { i: 0, j: 0, casters: [], key: '' };
+export const NO_SPRITES: CellCasters = { i: 0, j: 0, casters: [], depths: [], top: 0, key: '' };
 
 interface WatchedCell extends CellCasters {
   readonly target: Target;
@@ -75,7 +85,8 @@ export class SpriteShadows {
 
   constructor(
     private readonly level: Level,
-    toSun: Vector,
+    private readonly toSun: Vector,
+    private readonly baker: ShadowBaker,
   ) {
     this.east = toSun[0] / length(toSun[0], toSun[1]);
     this.south = toSun[1] / length(toSun[0], toSun[1]);
@@ -110,19 +121,39 @@ export class SpriteShadows {
     return cell;
   }
 
-  /** Adds those of a cell's sprites that may shade one of its patches. Both are taken from the cell's corner. */
-  addSheets({ i, j, casters }: CellCasters, { low, high }: Patch, sheets: Sheet[]): void {
-    const target = this.targetOf(i, j, low, high);
-    for (const caster of casters) if (this.mayShade(caster, target)) sheets.push(this.sheetOf(caster, i, j));
+  /** Those of a cell's sprites that may shade one of its patches, in the scene's order. All are taken from the cell's corner. */
+  sheetsOver({ i, j, casters, depths, top }: CellCasters, patch: Patch): Sheet[] {
+    const found: ShadowSprite[] = [];
+    const sheets = (): Sheet[] => found.sort(inSceneOrder).map((caster) => this.sheetOf(caster, i, j));
+    const target = this.targetOf(i, j, patch.low, patch.high);
+    const [back, front] = [-1, 1].map((way) => this.depthOf(target) + way * (target.halfDepth + MARGIN));
+    for (let at = lastAtMost(depths, back); at < casters.length; at++) {
+      const passesOverAll = target.bottom + (depths[at] - front) * this.slope > top + MARGIN;
+      if (passesOverAll) break;
+      if (!this.mayShade(casters[at], target)) continue;
+      found.push(casters[at]);
+      // In a crowd, the nearest sprites leave only the top of one in the sun, and few of the rest reach that high.
+      if (found.length === CROWD && !patch.normal)
+        target.bottom = this.baker.darkBelow(patch, sheets(), this.toSun);
+    }
+    return sheets();
   }
 
   private watch(bin: Bin, i: number, j: number, bottom: number): WatchedCell {
     const target = this.targetOf(i, j, [0, 0, bottom], [1, 1, Number.POSITIVE_INFINITY]);
     const casters: ShadowSprite[] = [];
     for (const caster of bin.casters.values()) if (this.mayShade(caster, target)) casters.push(caster);
-    casters.sort((one, other) => one.index - other.index);
+    casters.sort(inSceneOrder);
     const key = casters.map(({ x, y, shape }) => `${x - i} ${y - j} ${shape}`).join();
-    return { i, j, casters, key, target, forgets: [] };
+    casters.sort((one, other) => this.depthOf(one) - this.depthOf(other));
+    const depths = casters.map((caster) => this.depthOf(caster));
+    const top = casters.reduce((highest, caster) => Math.max(highest, caster.top), bottom);
+    return { i, j, casters, depths, top, key, target, forgets: [] };
+  }
+
+  /** How far a place is towards the sun, on the map. */
+  private depthOf({ x, y }: Pick<Sprite, 'x' | 'y'>): number {
+    return x * this.east + y * this.south;
   }
 
   /** The box from `low` to `high`, which are taken from the corner of cell (i, j). */
@@ -141,26 +172,26 @@ export class SpriteShadows {
   }
 
   /** False only where no ray from the target meets the sprite: it is behind, aside, too low or too high. */
-  private mayShade({ x, y, z, width, height }: ShadowSprite, target: Target): boolean {
+  private mayShade({ x, y, z, width, top }: ShadowSprite, target: Target): boolean {
     const { east, south, slope } = this;
     const ahead = (x - target.x) * east + (y - target.y) * south;
     const aside = (x - target.x) * south - (y - target.y) * east;
     return (
       ahead + target.halfDepth > 0 &&
       Math.abs(aside) < target.halfWidth + width / 2 + MARGIN &&
-      target.bottom + (ahead - target.halfDepth - MARGIN) * slope < z + height + MARGIN &&
+      target.bottom + (ahead - target.halfDepth - MARGIN) * slope < top + MARGIN &&
       target.top + (ahead + target.halfDepth + MARGIN) * slope > z - MARGIN
     );
   }
 
   /** The sprite turned to the sun, from the corner of cell (i, j). */
-  private sheetOf({ x, y, z, width, height, picture }: ShadowSprite, i: number, j: number): Sheet {
+  private sheetOf({ x, y, z, width, height, top, picture }: ShadowSprite, i: number, j: number): Sheet {
     const { east, south } = this;
     const halfX = Math.abs(south * width) / 2 + 2 * CLEARANCE;
     const halfY = Math.abs(east * width) / 2 + 2 * CLEARANCE;
     return {
       low: [x - i - halfX, y - j - halfY, z],
-      high: [x - i + halfX, y - j + halfY, z + height],
+      high: [x - i + halfX, y - j + halfY, top],
       picture,
       // Seen from the sun, this is its left edge, and the way to its right one.
       corner: [x - i - (south * width) / 2, y - j + (east * width) / 2],
@@ -184,7 +215,18 @@ export class SpriteShadows {
     const { x, y, z, width, height } = sprite;
     const texture = this.level.scene.textures[viewFacing(sprite, x + this.east, y + this.south)];
     const picture = texture.animation ? frameAt(texture.animation, time) : texture.picture;
-    return { index, x, y, z, width, height, picture, shape: `${z} ${width} ${height} ${numberOf(picture)}` };
+    const top = z + height - Math.max(0, (height * clearRowsOf(picture)) / picture.height - MARGIN);
+    return {
+      index,
+      x,
+      y,
+      z,
+      width,
+      height,
+      top,
+      picture,
+      shape: `${z} ${width} ${height} ${numberOf(picture)}`,
+    };
   }
 
   /** Changes each bin that the caster's shadow may fall in, and forgets what it may shade there. */
@@ -219,6 +261,10 @@ export class SpriteShadows {
     this.bins.set(row * BINS_ACROSS + column, bin);
     return bin;
   }
+}
+
+function inSceneOrder(one: ShadowSprite, other: ShadowSprite): number {
+  return one.index - other.index;
 }
 
 function emptyBin(): Bin {

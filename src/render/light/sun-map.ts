@@ -63,7 +63,7 @@ export class SunMap {
     this.facings = [...SIDE_NORMALS.map(([x, y]) => x * toSun[0] + y * toSun[1]), toSun[2], -toSun[2]];
     this.terrain = new TerrainShadows(level, toSun, panels);
     const hasShadows = elevation < 90 && level.sprites.some(({ castsShadow }) => castsShadow);
-    this.sprites = hasShadows ? new SpriteShadows(level, toSun) : undefined;
+    this.sprites = hasShadows ? new SpriteShadows(level, toSun, baker) : undefined;
     this.grounds = new Int32Array(level.grid.cells.length);
   }
 
@@ -134,7 +134,7 @@ export class SunMap {
   private shade(patch: Patch, strength: number, ownCell: number, forget: Forget): Address {
     const i = Math.floor(patch.low[0]);
     const j = Math.floor(patch.low[1]);
-    const { boxes, sheets, key } = this.terrain.over(patch, i, j, ownCell, forget);
+    const { boxes, panels, key } = this.terrain.over(patch, i, j, ownCell, forget);
     const sprites = this.sprites?.over(i, j, patch.low[2], forget) ?? NO_SPRITES;
     if (key === '' && sprites.casters.length === 0) return this.evenly(strength);
 
@@ -143,7 +143,7 @@ export class SunMap {
     const fullKey = `${strength} ${near.corner} ${near.across} ${near.down} ${near.low} ${near.high} ${key}`;
     let sun = alike.get(fullKey);
     if (sun === undefined) {
-      this.sprites?.addSheets(sprites, near, sheets);
+      const sheets = panels.concat(this.sprites?.sheetsOver(sprites, near) ?? []);
       const share = this.baker.cast(near, boxes, sheets, this.toSun);
       sun = share === undefined ? this.withShadows(strength) : this.evenly(strength * share);
       alike.set(fullKey, sun);

@@ -53,7 +53,7 @@ class Beam {
 
 export interface TerrainOccluders {
   readonly boxes: Occluder[];
-  readonly sheets: Sheet[];
+  readonly panels: Sheet[];
   /** The same for the same occluders, and empty for none. */
   key: string;
 }
@@ -71,7 +71,7 @@ export class TerrainShadows {
    */
   over(patch: Patch, homeI: number, homeJ: number, ownCell: number, forget: Forget): TerrainOccluders {
     const { grid, blocks, base, top } = this.level;
-    const found: TerrainOccluders = { boxes: [], sheets: [], key: '' };
+    const found: TerrainOccluders = { boxes: [], panels: [], key: '' };
     const beam = new Beam(patch, this.toSun).between(Z, base, top);
     for (let i = beam.firstCell(X), lastI = beam.lastCell(X, grid.width); i <= lastI; i++) {
       const inColumn = beam.between(X, i, i + 1);
@@ -81,7 +81,7 @@ export class TerrainShadows {
         if (ground && inColumn.meets(j, ground)) addBox(found, ground, i - homeI, j - homeJ);
         if (ceiling && inColumn.meets(j, ceiling)) addBox(found, ceiling, i - homeI, j - homeJ);
         if (panel && cell !== ownCell && inColumn.meets(j, panel))
-          addSheet(found, this.sheetOf(panel, this.panels.consult(cell, forget), i, j, i - homeI, j - homeJ));
+          addPanel(found, this.sheetOf(panel, this.panels.consult(cell, forget), i, j, i - homeI, j - homeJ));
       }
     }
     return found;
@@ -116,9 +116,9 @@ function addBox(found: TerrainOccluders, { bottom, top }: Box, x: number, y: num
   found.key += `${x} ${y} ${bottom} ${top};`;
 }
 
-function addSheet(found: TerrainOccluders, sheet: Sheet): void {
+function addPanel(found: TerrainOccluders, sheet: Sheet): void {
   const { low, high, picture, along, placement } = sheet;
   const { shiftU, shiftV, scaleU, scaleV } = placement;
-  found.sheets.push(sheet);
+  found.panels.push(sheet);
   found.key += `${low} ${high} ${along[0]} ${shiftU} ${shiftV} ${scaleU} ${scaleV} ${numberOf(picture)};`;
 }
