@@ -1,17 +1,22 @@
 // Work that must not grow with the job. It is counted, since times vary from run to run.
 
 import { beforeEach, expect, test, vi } from 'vitest';
+import { compare, createScene } from '../src/api/index.ts';
 import { renderStills } from '../src/commands/render.ts';
-import { createScene } from '../src/loading/load.ts';
 import { readSceneFile } from '../src/loading/read.ts';
 import { Renderer } from '../src/render/renderer.ts';
 import { eyeProblem } from '../src/scene/view/eye.ts';
+import { resolveState } from '../src/scene/view/view.ts';
 import { refuseBadPoses } from '../src/sequence/poses/source.ts';
 import { poseSourceOf } from '../src/sequence/poses.ts';
+import { Draft } from '../src/tools/review/change.ts';
+import { excerptOf } from '../src/tools/review/excerpt.ts';
+import { readRecord, writeRecord } from '../src/tools/review/record.ts';
 import { ROOM, sandbox } from './cli/sandbox.ts';
 
 vi.mock('../src/loading/read.ts', { spy: true });
 vi.mock('../src/scene/view/eye.ts', { spy: true });
+vi.mock('../src/tools/review/excerpt.ts', { spy: true });
 beforeEach(() => {
   vi.clearAllMocks();
 });
@@ -39,4 +44,45 @@ test.each([
   eyeProblem.mockClear();
   refuseBadPoses(scene, turn, times(50, Number));
   expect(eyeProblem).toHaveBeenCalledTimes(positions);
+});
+
+test('a review undoes its changes once for all the shots', async () => {
+  const finish = vi.spyOn(Draft.prototype, 'finish');
+  const scenesMade = async (count) => {
+    const shots = Object.fromEntries(times(count, (angle) => [`shot${angle}`, { player: { angle } }]));
+    const edited = { ...ROOM, shots, floor: 'grass', fog: { end: 9 }, sky: 'day' };
+    finish.mockClear();
+    const { changes } = await compare(await createScene({ ...ROOM, shots }), await createScene(edited));
+    expect(changes).toHaveLength(3);
+    return finish.mock.calls.length;
+  };
+  expect(await scenesMade(12)).toBe(await scenesMade(1));
+});
+
+test.each([
+  ['sprites', { sprites: times(10_000, (n) => ({ texture: 'urn', x: n % 100, y: Math.floor(n / 100) })) }],
+  [
+    'tiles',
+    {
+      map: times(100, (j) => times(100, (i) => `${i} ${j}`)),
+      tiles: Object.fromEntries(times(10_000, (n) => [`${n % 100} ${Math.floor(n / 100)}`, {}])),
+    },
+  ],
+])("a golden's record copies no area whose %s could never fit", async (_, parts) => {
+  const map = times(100, () => '.'.repeat(100));
+  const scene = await createScene({ ...ROOM, map, tiles: {}, player: { x: 50.5, y: 50.5 }, ...parts });
+  const { area } = readRecord(new TextDecoder().decode(writeRecord(scene, resolveState(scene))));
+  expect(area.width).toBe(17);
+  expect(excerptOf).toHaveBeenCalledTimes(1);
+});
+
+test('episodes are collected with no incremental marking, which would keep old worlds', () => {
+  const box = sandbox({ 'maze.json': { map: { maze: { width: 401, height: 401 } } } });
+  box.preload(`const { constants, PerformanceObserver } = require('node:perf_hooks');
+    const names = { [constants.NODE_PERFORMANCE_GC_MAJOR]: 'full ', [constants.NODE_PERFORMANCE_GC_INCREMENTAL]: 'incremental ' };
+    new PerformanceObserver((list) => {
+      for (const { detail } of list.getEntries()) require('node:fs').appendFileSync('collections', names[detail.kind] ?? '');
+    }).observe({ entryTypes: ['gc'] });`);
+  expect(box.run('episodes maze.json -o set --count 100 --steps 1 --size 8x8 --jobs 1').status).toBe(0);
+  expect(String(box.read('collections'))).toMatch(/^(full )+$/);
 });

@@ -21,6 +21,9 @@ export function addEpisodes(program: Command): void {
 }
 
 async function episodes(file: string, flags: CommandOptions<'episodes'>): Promise<void> {
+  // Each episode's world is a key of several WeakMaps. Incremental marking now and then keeps all their dead keys for
+  // one more cycle, and V8 then lets the heap grow to four times that size. This heap is small enough to mark at once.
+  (await import('node:v8')).setFlagsFromString('--no-incremental-marking');
   const { recordEpisodes } = await import('../commands/episodes.ts');
   const { reportFlaws, withProgress } = await import('./sequences.ts');
   const result = await recordEpisodes(file, ...(await withProgress(flags)));
