@@ -107,10 +107,8 @@ export function blame(
 
 /** How many pixels of each view would be different without this change, whichever change they were blamed on. */
 export function pixelsTouched(scenes: Both<Scene>, change: Change, views: readonly ViewPair[]): number[] {
-  const undone = new Map<number | undefined, Scene>();
   return views.map(({ states: [, state], scale }) => {
-    const scene = undone.get(state.time) ?? sceneWithout([change], scenes, state.time);
-    undone.set(state.time, scene);
+    const scene = sceneWithout([change], scenes, state.time);
     const [fresh, without] = [scenes[1], scene].map((each) => colorsOf(each, state, scale));
     return fresh.reduce((count, color, at) => count + Number(color !== without[at]), 0);
   });

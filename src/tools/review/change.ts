@@ -1,6 +1,7 @@
 // A change to a level, and the scene that is left when some changes are undone.
 
 import type { Rectangle } from '../../base/bitmap.ts';
+import { clamp } from '../../base/math/clamp.ts';
 import type { ChangeKind } from '../../compare/results.ts';
 import { tileIndexAt } from '../../render/model/layout.ts';
 import { movedSprites } from '../../render/model/motion.ts';
@@ -134,7 +135,34 @@ export function withTextures(tile: Tile, replace: (id: TextureId) => TextureId):
   };
 }
 
+interface Undone {
+  readonly changes: readonly Change[];
+  readonly time?: number;
+  readonly scene: Scene;
+}
+
+/** For each pair of scenes, the latest results of `sceneWithout`, the newest first. */
+const latestUndone = new WeakMap<Both<Scene>, Undone[]>();
+const MOST_KEPT_SCENES = 8;
+/** The cells and sprites of those scenes together. */
+const MOST_KEPT_PARTS = 4_000_000;
+
+/** Every shot asks for the same few scenes. They are kept, since each new one needs its level built and its light baked. */
 export function sceneWithout(changes: readonly Change[], scenes: Both<Scene>, time?: number): Scene {
+  const kept = latestUndone.get(scenes) ?? [];
+  const isWanted = (each: Undone): boolean =>
+    each.time === time &&
+    each.changes.length === changes.length &&
+    each.changes.every((change, at) => change === changes[at]);
+  const wanted = kept.find(isWanted) ?? { changes, time, scene: undo(changes, scenes, time) };
+  const { grid, sprites = [], shots } = wanted.scene;
+  const fitting = MOST_KEPT_PARTS / (grid.cells.length + sprites.length);
+  const most = shots ? clamp(fitting, 1, MOST_KEPT_SCENES) : 1;
+  latestUndone.set(scenes, [wanted, ...kept.filter((each) => each !== wanted)].slice(0, most));
+  return wanted.scene;
+}
+
+function undo(changes: readonly Change[], scenes: Both<Scene>, time?: number): Scene {
   const draft = new Draft(scenes, time);
   for (const change of changes) change.undo?.(draft);
   return draft.finish();

@@ -2,9 +2,19 @@
 
 import type { Rectangle } from '../../base/bitmap.ts';
 import { clamp } from '../../base/math/clamp.ts';
-import type { FrameState, Grid, Pose, Scene, Shot, TextureId, Tile } from '../../render/model/scene.ts';
+import type {
+  FrameState,
+  Grid,
+  Pose,
+  Scene,
+  Shot,
+  Sprite,
+  TextureId,
+  Tile,
+} from '../../render/model/scene.ts';
 import { PLAIN_SCENE } from '../../scene/schema/scene.ts';
 import { eyeHeight } from '../../scene/view/eye.ts';
+import type { Point } from '../../sequence/poses/turn.ts';
 import { withTextures } from './change.ts';
 import type { NotOfTheWorld } from './settings.ts';
 
@@ -26,6 +36,10 @@ export function rowsIn({ width, height, cells }: Grid, area: Rectangle): Uint16A
   );
 }
 
+export function liesIn(area: Rectangle, { x, y }: Point): boolean {
+  return x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
+}
+
 export function emptyGrid({ width, height }: Omit<Grid, 'cells'>): Grid {
   return { width, height, cells: new Uint16Array(width * height) };
 }
@@ -42,15 +56,15 @@ export function excerptOf(scene: Scene, { pose, camera, time }: FrameState, area
     rows[at].set(row.map((index) => tileIndices.of(index)));
   const tiles = tileIndices.kept.map((index): Tile => withTextures(scene.tiles[index], renumbered));
 
-  const isInside = ({ x, y }: { x: number; y: number }): boolean =>
-    x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
+  const isInside = (point: Point): boolean => liesIn(area, point);
   const spriteIndices = new Renumbering();
   const motions = (scene.motions ?? []).filter(({ stances }) => stances.some(isInside));
   const visitors = new Set(motions.map(({ sprite }) => sprite));
-  const sprites = (scene.sprites ?? []).flatMap((sprite, index) => {
-    if (!isInside(sprite) && !visitors.has(index)) return [];
+  const sprites: Sprite[] = [];
+  scene.sprites?.forEach((sprite, index) => {
+    if (!isInside(sprite) && !visitors.has(index)) return;
     spriteIndices.of(index);
-    return { ...sprite, views: sprite.views.map(renumbered) };
+    sprites.push({ ...sprite, views: sprite.views.map(renumbered) });
   });
 
   const { wallHeight, background, fog, sun } = scene;

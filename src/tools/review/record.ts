@@ -28,7 +28,7 @@ import { cameraSchema, PLAIN_SCENE, PLAIN_TILE, playerSchema } from '../../scene
 import { between, coordinate, positiveUpTo, seconds, wholeBetween } from '../../scene/schema/values.ts';
 import { colorsOf } from './blame.ts';
 import { withTextures } from './change.ts';
-import { areaAround, type Excerpt, emptyGrid, excerptOf, rowsIn, sceneOf } from './excerpt.ts';
+import { areaAround, type Excerpt, emptyGrid, excerptOf, liesIn, rowsIn, sceneOf } from './excerpt.ts';
 import { hashOf } from './pictures.ts';
 
 /** How many cells around the eye to record. The first that fits is taken. */
@@ -147,6 +147,7 @@ export type GoldenRecord = z.infer<ReturnType<typeof recordSchema>>;
 export function writeRecord(scene: Scene, state: FrameState): Uint8Array | undefined {
   for (const radius of RADII) {
     const area = areaAround(scene.grid, state.pose, radius);
+    if (isTooFull(scene, area)) continue;
     const excerpt = excerptOf(scene, state, area);
     const { width, height } = excerpt.grid;
     const rows = rowsIn(excerpt.grid, area).map((row) =>
@@ -165,6 +166,24 @@ export function writeRecord(scene: Scene, state: FrameState): Uint8Array | undef
     if (bytes.length <= LONGEST_RECORD) return bytes;
   }
   return undefined;
+}
+
+/** Whether an area's tiles and sprites alone are too long for a record. It stops there, however many more it has. */
+function isTooFull({ grid, tiles, sprites = [] }: Scene, area: Rectangle): boolean {
+  let room = LONGEST_RECORD;
+  const overflows = (part: Tile | Sprite): boolean => {
+    room -= JSON.stringify(part).length;
+    return room < 0;
+  };
+  const met = new Set<number>();
+  const isNew = (tile: number): boolean => !met.has(tile) && met.add(tile).has(tile);
+  // A texture's number in the excerpt is not known yet, and is at least as long as 0.
+  return (
+    sprites.some((sprite) => liesIn(area, sprite) && overflows({ ...sprite, views: [0] })) ||
+    rowsIn(grid, area).some((row) =>
+      row.some((tile) => isNew(tile) && overflows(withTextures(tiles[tile], () => 0))),
+    )
+  );
 }
 
 /** Nothing for a record that is damaged or of another format. The golden's pixels can be compared without it. */
