@@ -13,6 +13,7 @@ export function textWidth(text: string, size: number): number {
 
 export class Sheet implements Bitmap {
   readonly data: Uint8Array;
+  private readonly pixels: Uint32Array;
   /** Nothing is drawn outside it. */
   clip: Rectangle;
 
@@ -22,7 +23,8 @@ export class Sheet implements Bitmap {
     paper: Color,
   ) {
     const [pixel] = new Uint32Array(Uint8Array.of(...paper, 255).buffer);
-    this.data = new Uint8Array(new Uint32Array(width * height).fill(pixel).buffer);
+    this.pixels = new Uint32Array(width * height).fill(pixel);
+    this.data = new Uint8Array(this.pixels.buffer);
     this.clip = { x: 0, y: 0, width, height };
   }
 
@@ -93,6 +95,17 @@ export class Sheet implements Bitmap {
           data[at] += Math.round((bitmap.data[from + channel] - data[at]) * share);
         }
       }
+    }
+  }
+
+  /** What `paste` does with another sheet, which is opaque, so that its pixels are simply copied. */
+  copy({ width, height, pixels }: Sheet, left: number, top: number): void {
+    const { clip } = this;
+    const right = Math.min(left + width, clip.x + clip.width);
+    const bottom = Math.min(top + height, clip.y + clip.height);
+    for (let y = Math.max(top, clip.y); y < bottom; y++) {
+      for (let x = Math.max(left, clip.x); x < right; x++)
+        this.pixels[y * this.width + x] = pixels[(y - top) * width + x - left];
     }
   }
 

@@ -98,15 +98,16 @@ function drawRelief(plot: Plot, scene: Scene, tile: Tile, i: number, j: number):
 
 export function drawTerrain(plot: Plot, scene: Scene): void {
   const { sheet, cells, area, cellSize } = plot;
+  const hasOddPictures = scene.textures.some(({ oddPicture }) => oddPicture);
   const drawn = [new Map<Tile, Sheet>(), new Map<Tile, Sheet>()];
   forEachCell(plot, scene, (tile, i, j) => {
-    const parity = (i + j) & 1;
+    const parity = hasOddPictures ? (i + j) & 1 : 0;
     let picture = drawn[parity].get(tile);
     if (!picture) {
       picture = drawTile(scene, tile, parity === 1, cellSize);
       drawn[parity].set(tile, picture);
     }
-    sheet.paste(picture, area.x + (i - cells.x) * cellSize, area.y + (j - cells.y) * cellSize);
+    sheet.copy(picture, area.x + (i - cells.x) * cellSize, area.y + (j - cells.y) * cellSize);
     if (cellSize >= DETAILED_CELL) drawRelief(plot, scene, tile, i, j);
   });
 }
