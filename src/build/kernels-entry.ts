@@ -37,3 +37,4 @@ export { castShadows, writeShadowMap } from '../render/kernels/shadows';
 export { setSurfaceCache } from '../render/kernels/surface-cache';
 export { isOpaque } from '../render/kernels/texels';
 export { drawClouds, drawGradient, drawHills, drawSun, tintSky } from '../scene/kernels/sky';
+export { drawBlaze, drawHalo, drawSmoke } from '../scene/kernels/vapours';

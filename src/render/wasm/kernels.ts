@@ -81,6 +81,9 @@ export interface Kernels {
   drawClouds(sky: Address, y: number, lit: number, shadow: number): void;
   drawSun(sky: Address, y: number, color: number, height: number, radius: number, halo: number): void;
   drawHills(sky: Address, x: number, color: number): void;
+  drawBlaze(vapour: Address, row: number): void;
+  drawHalo(vapour: Address, row: number): void;
+  drawSmoke(vapour: Address, row: number): void;
 
   stretchRow(pixels: Address, width: number, scale: number, out: Address): void;
   packRgb(pixels: Address, width: number, out: Address): void;

@@ -1,4 +1,5 @@
 import { type Bitmap, type Color, onePixel } from '../../base/bitmap.ts';
+import { VAPOUR_SIDE } from '../kernels/vapour-layout.ts';
 import { Canvas } from './canvas.ts';
 import { arch, banner, bars, battlement, door, torch } from './drawings/decals.ts';
 import { flame, lava, water } from './drawings/elements.ts';
@@ -11,7 +12,7 @@ import { barrel, brazier, column, sconce, urn } from './drawings/turned.ts';
 import { planks, timber } from './drawings/woodwork.ts';
 import { SIZE } from './relief.ts';
 import { drawSky, SKIES, SKY_SIZE } from './skies.ts';
-import { drawVapour, VAPOUR_SIDE, VAPOURS } from './vapours.ts';
+import { drawVapour, VAPOURS } from './vapours.ts';
 
 /** One colour for even cells and one for odd. */
 const checker: { readonly cells: readonly Color[] } = {
@@ -83,7 +84,7 @@ export function drawPattern({ pattern: name, seed = 0, colors = [] }: PatternSpe
     return { bitmap, oddBitmap };
   }
   if ('sun' in pattern) return { bitmap: drawSky({ ...pattern, colors: pattern.colors.map(chosen) }, seed) };
-  if ('density' in pattern)
+  if ('kernel' in pattern)
     return { bitmap: drawVapour({ ...pattern, colors: pattern.colors.map(chosen) }, seed) };
   const { materials, size, draw } = pattern;
   const canvas = new Canvas(seed, size?.[0], size?.[1]);
@@ -95,7 +96,7 @@ export function drawPattern({ pattern: name, seed = 0, colors = [] }: PatternSpe
 export function patternBytes(name: PatternName): number {
   const pattern = PATTERNS[name];
   if ('cells' in pattern) return pattern.cells.length * 4;
-  if ('density' in pattern) return VAPOUR_SIDE * VAPOUR_SIDE * 4;
+  if ('kernel' in pattern) return VAPOUR_SIDE * VAPOUR_SIDE * 4;
   const [width, height] = 'sun' in pattern ? SKY_SIZE : (pattern.size ?? [SIZE, SIZE]);
   return width * height * 4;
 }
