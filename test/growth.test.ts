@@ -1,10 +1,11 @@
 // Work that must not grow with the job. It is counted, since times vary from run to run.
 
 import { beforeEach, expect, test, vi } from 'vitest';
-import { compare, createScene } from '../src/api/index.ts';
+import { compare, createScene, loadScene } from '../src/api/index.ts';
 import { renderStills } from '../src/commands/render.ts';
 import { readSceneFile } from '../src/loading/read.ts';
 import { Renderer } from '../src/render/renderer.ts';
+import { parseYaml } from '../src/scene/text/yaml.ts';
 import { eyeProblem } from '../src/scene/view/eye.ts';
 import { resolveState } from '../src/scene/view/view.ts';
 import { refuseBadPoses } from '../src/sequence/poses/source.ts';
@@ -13,10 +14,12 @@ import { Draft } from '../src/tools/review/change.ts';
 import { excerptOf } from '../src/tools/review/excerpt.ts';
 import { readRecord, writeRecord } from '../src/tools/review/record.ts';
 import { ROOM, sandbox } from './cli/sandbox.ts';
+import { expectRefusal, fault } from './faults.ts';
 
 vi.mock('../src/loading/read.ts', { spy: true });
 vi.mock('../src/scene/view/eye.ts', { spy: true });
 vi.mock('../src/tools/review/excerpt.ts', { spy: true });
+vi.mock('../src/scene/text/yaml.ts', { spy: true });
 beforeEach(() => {
   vi.clearAllMocks();
 });
@@ -85,4 +88,13 @@ test('episodes are collected with no incremental marking, which would keep old w
     }).observe({ entryTypes: ['gc'] });`);
   expect(box.run('episodes maze.json -o set --count 100 --steps 1 --size 8x8 --jobs 1').status).toBe(0);
   expect(String(box.read('collections'))).toMatch(/^(full )+$/);
+});
+
+test('a scene is parsed once for all its seeds, and again when it is edited', async () => {
+  const box = sandbox({ 'maze.yaml': 'map: { maze: { width: 9, height: 9 } }' });
+  const load = (seed) => loadScene(box.path('maze.yaml'), { seed });
+  expect((await load(1)).grid).not.toEqual((await load(2)).grid);
+  expect(parseYaml).toHaveBeenCalledTimes(1);
+  box.write('maze.yaml', 'map: { maze: { width: 9, height: 9, height: 9 } }');
+  for (const seed of [1, 2]) await expectRefusal(load(seed), fault('duplicate-key', 'maze.yaml:1:37'));
 });

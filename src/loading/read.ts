@@ -69,9 +69,18 @@ async function parseScene(file: string, text: string, report: Problems): Promise
   return { data, file, folder: dirname(file), locate: (spots) => locateSpots(text, walk, spots) };
 }
 
+/** The latest short YAML that had no problem. A program that loads a scene for each seed reads the same text each time. */
+let latestYaml: (ParsedText & { readonly text: string }) | undefined;
+const LONGEST_KEPT_YAML = 16_384;
+
 async function readYaml(text: string, report: Problems): Promise<ParsedText> {
-  const { parseYaml } = await import('../scene/text/yaml.ts');
-  return parseAroundArray(text, (rest) => parseYaml(rest, report)) ?? parseYaml(text, report);
+  if (latestYaml?.text !== text) {
+    const { parseYaml } = await import('../scene/text/yaml.ts');
+    const parsed = parseAroundArray(text, (rest) => parseYaml(rest, report)) ?? parseYaml(text, report);
+    if (!report.isEmpty || text.length > LONGEST_KEPT_YAML) return parsed;
+    latestYaml = { ...parsed, text };
+  }
+  return { walk: latestYaml.walk, data: structuredClone(latestYaml.data) };
 }
 
 /** A JSON map may be huge, so it is read a second time only if it is not JSON. */
