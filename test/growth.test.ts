@@ -27,15 +27,22 @@ beforeEach(() => {
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const HOST = { guard: (work) => work(), say() {}, warn() {}, fail: expect.unreachable };
 
-test('all the shots of a scene share one load and one level', async () => {
+// Options that change the view give the scene's own view a load of its own.
+test.each([
+  [{}, 1],
+  [{ fov: 50 }, 2],
+])('all the shots of a scene share one load and one level, with %o', async (view, loads) => {
   const shots = Object.fromEntries(times(20, (angle) => [`shot${angle}`, { player: { angle } }]));
   const box = sandbox({ 'room.json': { ...ROOM, shots } });
   const draw = vi.spyOn(Renderer.prototype, 'draw');
-  await renderStills([box.path('room.json')], { allShots: true, output: box.path('all'), jobs: 1 }, HOST);
+  await renderStills(
+    [box.path('room.json')],
+    { ...view, allShots: true, output: box.path('all'), jobs: 1 },
+    HOST,
+  );
   expect(box.list('all')).toHaveLength(21);
-  // The scene's own view has the other.
-  expect(readSceneFile).toHaveBeenCalledTimes(2);
-  expect(new Set(draw.mock.calls.map(([scene]) => scene)).size).toBe(2);
+  expect(readSceneFile).toHaveBeenCalledTimes(loads);
+  expect(new Set(draw.mock.calls.map(([scene]) => scene)).size).toBe(loads);
 });
 
 test.each([

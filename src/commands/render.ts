@@ -8,7 +8,7 @@ import { refuseTerminal } from '../io/descriptor.ts';
 import { namesFolder } from '../io/folder.ts';
 import { findScenes } from '../loading/find.ts';
 import { type CommandHost, sayWarnings } from '../loading/host.ts';
-import { loadViews, SceneError } from '../loading/load.ts';
+import { loadViews, replacesOwnView, SceneError } from '../loading/load.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { checkPlan, type Output } from '../outputs/plan.ts';
 import { scaledSize } from '../render/draw.ts';
@@ -128,10 +128,11 @@ async function writeStills(
   }
 }
 
-/** A scene file as it was loaded, either for its own view or for all of its shots. */
+/** A scene file as it was loaded. */
 interface Loaded {
   readonly sceneFile: string;
-  readonly isForShots: boolean;
+  /** Whether options replaced its own view, so that it cannot serve its shots. */
+  readonly isReplaced: boolean;
   readonly views: ReturnType<typeof loadViews>;
   /** The one `Scene` that draws all the views, so that they share its level and its baked light. */
   drawn?: Scene;
@@ -170,11 +171,10 @@ class StillPlanner {
   }
 
   private load({ sceneFile, shot }: Request): Loaded {
-    const isForShots = shot !== undefined;
-    if (this.latest?.sceneFile !== sceneFile || this.latest.isForShots !== isForShots) {
-      const views = loadViews(sceneFile, toLoadOptions({ ...this.options, shot }));
-      this.latest = { sceneFile, isForShots, views };
-    }
+    const loading = toLoadOptions({ ...this.options, shot });
+    const isReplaced = replacesOwnView(loading);
+    if (this.latest?.sceneFile !== sceneFile || this.latest.isReplaced !== isReplaced)
+      this.latest = { sceneFile, isReplaced, views: loadViews(sceneFile, loading) };
     return this.latest;
   }
 }

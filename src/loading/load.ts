@@ -16,7 +16,7 @@ import type { LoadOptions, MapOptions } from '../scene/options.ts';
 import type { Origins } from '../scene/origins.ts';
 import { Problems, SceneError } from '../scene/problems.ts';
 import type { FullSource, SceneSource } from '../scene/source.ts';
-import { withView } from '../scene/view/view.ts';
+import { changesView, withView } from '../scene/view/view.ts';
 import { readSceneFile } from './read.ts';
 
 export { SceneError };
@@ -33,9 +33,14 @@ export async function loadScene(
   return (await loadViews(file, options, takeOrigins))(options.shot);
 }
 
+/** Whether the options go into the scene's own view as it is loaded. A shot must start from a scene without them. */
+export function replacesOwnView(options: LoadOptions): boolean {
+  return options.shot === undefined && (changesView(options) || options.time !== undefined);
+}
+
 /**
- * Loads a scene, and gives the function that makes it what `loadScene` would return for a shot. If the options name any
- * shot, it serves them all. Otherwise it serves only the scene's own view.
+ * Loads a scene, and gives the function that makes it what `loadScene` would return for each shot, or for none. One load
+ * serves all the shots for which `replacesOwnView` gives the same answer.
  */
 export async function loadViews(
   file: string,
@@ -53,7 +58,7 @@ export async function loadViews(
     takeOrigins,
   );
   return (shot) => {
-    if (!hasShot && options.lookAt === undefined) return scene;
+    if (shot === undefined && options.lookAt === undefined) return scene;
     try {
       return withView(scene, { ...overrides, shot });
     } catch (error) {
