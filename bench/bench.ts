@@ -10,6 +10,7 @@ import { diff } from './diff.ts';
 import { episodes } from './episodes.ts';
 import { fit } from './fit.ts';
 import { frames, sizes, startup, threads } from './frames.ts';
+import { growth } from './growth.ts';
 import { looks } from './looks.ts';
 import type { Row, Workload } from './measure.ts';
 import { poses } from './poses.ts';
@@ -38,6 +39,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   datasets,
   view,
   episodes,
+  growth,
 };
 
 function describe({ what, value, detail, atMost, atLeast }: Row): string {
