@@ -65,7 +65,7 @@ export const MOST_LAYERS = 1 << 17;
 const NARROWEST_REGION = 4;
 /** 40 MiB of them. */
 const MOST_SPANS = MOST_LAYERS * NARROWEST_REGION;
-/** The smooth filter has more to set up for each piece of a span, so it gains by taller bands. No pixel depends on them. */
+/** A span is set up again in each band that it crosses, so bands are taller where there is room. No pixel depends on it. */
 const TALL_BAND_ROWS = 3 * BAND_ROWS;
 /** Enough for a 4K frame. */
 const MOST_TALL_BAND_BYTES = 6 * MIB;
@@ -194,9 +194,8 @@ export class Renderer {
     const optics = opticsOf(camera);
     // Room to run over, and an odd number of cache lines, or the rows of a strip would compete for the same few sets.
     const pitch = (Math.ceil((camera.width / samples + LANES) / 16) | 1) * 64;
-    const hasRoom =
-      samples === 1 && TALL_BAND_ROWS * pitch <= Math.min(MOST_TALL_BAND_BYTES, memory.cacheBytes);
-    const bandRows = camera.filter === 'smooth' && hasRoom ? TALL_BAND_ROWS : BAND_ROWS;
+    const hasRoom = TALL_BAND_ROWS * pitch <= Math.min(MOST_TALL_BAND_BYTES, memory.cacheBytes);
+    const bandRows = samples === 1 && hasRoom ? TALL_BAND_ROWS : BAND_ROWS;
     return {
       camera,
       samples,

@@ -164,7 +164,7 @@ export const LAYER_COLOR = 0;
 export const LAYER_NUMBER = 1;
 export const LAYER_DEPTH = 2;
 
-/** Rows that are filled at once: few enough to stay in the cache until the encoder has read them. */
+/** Rows are filled in bands of this many, or of a small multiple, which stay in the cache until the encoder has read them. */
 export const BAND_ROWS = 128;
 /** Kernels work on this many pixels at a time, and may run over the end of a row or span by less. */
 export const LANES = 4;

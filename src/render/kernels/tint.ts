@@ -4,23 +4,10 @@ import { LANES, TINT_BITS } from './layout';
 import { evenBytes, highBytes, oddBytes } from './vectors';
 
 /** Each channel times its weight, plus what is added to it, over 256. */
-function scale(
-  evenWeights: v128,
-  oddWeights: v128,
-  evenAdded: v128,
-  oddAdded: v128,
-  from: usize,
-  strip: usize,
-  end: usize,
-): void {
-  do {
-    const pixels = v128.load(from);
-    const even = i16x8.add(i16x8.mul(evenBytes(pixels), evenWeights), evenAdded);
-    const odd = i16x8.add(i16x8.mul(oddBytes(pixels), oddWeights), oddAdded);
-    v128.store(strip, highBytes(even, odd));
-    from += LANES * 4;
-    strip += LANES * 4;
-  } while (strip < end);
+function scaled(pixels: v128, evenWeights: v128, oddWeights: v128, evenAdded: v128, oddAdded: v128): v128 {
+  const even = i16x8.add(i16x8.mul(evenBytes(pixels), evenWeights), evenAdded);
+  const odd = i16x8.add(i16x8.mul(oddBytes(pixels), oddWeights), oddAdded);
+  return highBytes(even, odd);
 }
 
 export function tint(weights: i32, from: usize, strip: usize, end: usize): void {
@@ -28,7 +15,11 @@ export function tint(weights: i32, from: usize, strip: usize, end: usize): void 
   const half = i16x8.splat(128);
   const redAndBlue = i32x4.splat((weights & mask) | ((weights >> (2 * TINT_BITS)) << 16));
   const greenAndAlpha = i32x4.splat(((weights >> TINT_BITS) & mask) | (256 << 16));
-  scale(redAndBlue, greenAndAlpha, half, half, from, strip, end);
+  do {
+    v128.store(strip, scaled(v128.load(from), redAndBlue, greenAndAlpha, half, half));
+    from += LANES * 4;
+    strip += LANES * 4;
+  } while (strip < end);
 }
 
 /** Over 255 and rounded, in the high bytes. */
@@ -68,7 +59,12 @@ export function fogEvenly(color: i32, thickness: i32, strip: usize, end: usize):
   const clear = 256 - thickness;
   const redAndBlue = i32x4.splat((color & 0xff00ff) * thickness + 0x800080);
   const green = i32x4.splat(((color >> 8) & 0xff) * thickness + 128);
-  scale(i16x8.splat(<i16>clear), i32x4.splat(clear | (256 << 16)), redAndBlue, green, strip, strip, end);
+  const evenWeights = i16x8.splat(<i16>clear);
+  const oddWeights = i32x4.splat(clear | (256 << 16));
+  do {
+    v128.store(strip, scaled(v128.load(strip), evenWeights, oddWeights, redAndBlue, green));
+    strip += LANES * 4;
+  } while (strip < end);
 }
 
 /** Adding 2²³ to a float rounds it to a whole number in the low bits. */

@@ -22,7 +22,7 @@ import { mixFour, mixTwo, pixelsAt } from './mix';
 import { along, TEXEL, TEXEL_BITS } from './places';
 
 /** Texels to a row. Shorter runs are no quicker than single rows. */
-const MOST_DOWN: f64 = 0.7;
+const MOST_DOWN: f64 = 0.5;
 /** A box is never less than one place, so far below this it would be taller than a row. */
 const LEAST_DOWN: f64 = 0.001;
 /**
