@@ -77,10 +77,10 @@ test.each([1, 2, 3, 16, 255])(
   },
 );
 
-test("a GIF's image may end anywhere: as its codes widen, as the dictionary fills, or with a full block", async () => {
+test("a GIF's image may end anywhere: as its codes widen, as the dictionary fills or is emptied, or with a full block", async () => {
   // No pair of entries comes twice, so each pixel is one code.
   const entryAt = (at) => at * (2 * (at >> 8) + 1);
-  const widths = [1, 224, 254, 766, 1790, 3838].flatMap((width) => [width, width + 1, width + 2]);
+  const widths = [1, 224, 254, 766, 1790, 3838, 5373].flatMap((width) => [width, width + 1, width + 2]);
   for (const width of widths) {
     const gif = encoded(width, 1, [entryAt]);
     expect(await isExact(gif), `${width} pixels`).toBe(true);

@@ -29,12 +29,14 @@ export class Histogram {
   private readonly sums = new Float64Array(BINS * 4);
 
   add(pixels: Int32Array): void {
-    for (const pixel of pixels) {
+    const { sums } = this;
+    for (let index = 0; index < pixels.length; index++) {
+      const pixel = pixels[index];
       const at = 4 * binOf(pixel);
-      this.sums[at] += pixel & 255;
-      this.sums[at + 1] += (pixel >> 8) & 255;
-      this.sums[at + 2] += (pixel >> 16) & 255;
-      this.sums[at + 3]++;
+      sums[at] += pixel & 255;
+      sums[at + 1] += (pixel >> 8) & 255;
+      sums[at + 2] += (pixel >> 16) & 255;
+      sums[at + 3]++;
     }
   }
 
@@ -59,32 +61,38 @@ export class Histogram {
       const count = sums[at + 3];
       if (count === 0) continue;
       const color = rounded([sums[at] / count, sums[at + 1] / count, sums[at + 2] / count]);
-      // The weight grows more slowly than the count, so that a small flame keeps its colours beside a large wall.
-      shades.push({ color, weight: Math.sqrt(count * Math.sqrt(count)) });
+      shades.push({ color, weight: weightOf(count) });
     }
     return shades;
   }
+}
+
+/** It grows more slowly than the count, so that a small flame keeps its colours beside a large wall. */
+function weightOf(count: number): number {
+  return Math.sqrt(count * Math.sqrt(count)) + count / 32;
 }
 
 function rounded([red, green, blue]: readonly number[]): Color {
   return [Math.round(red), Math.round(green), Math.round(blue)];
 }
 
-function weightedSum(shades: readonly Shade[], term: (color: Color) => number): number {
-  return shades.reduce((sum, { color, weight }) => sum + weight * term(color), 0);
-}
-
-function meanOf(shades: readonly Shade[]): number[] {
-  const total = weightedSum(shades, () => 1);
-  return [0, 1, 2].map((channel) => weightedSum(shades, (color) => color[channel]) / total);
+function meanOf(shades: readonly Shade[]): Color {
+  let [red, green, blue, total] = [0, 0, 0, 0];
+  for (const { color, weight } of shades) {
+    red += weight * color[0];
+    green += weight * color[1];
+    blue += weight * color[2];
+    total += weight;
+  }
+  return [red / total, green / total, blue / total];
 }
 
 function clusterOf(shades: readonly Shade[]): Cluster {
-  const errors = meanOf(shades).map(
-    (mean, channel) =>
-      CHANNEL_WEIGHTS[channel] *
-      weightedSum(shades, (color) => (color[channel] - mean) * (color[channel] - mean)),
-  );
+  const errors = meanOf(shades).map((mean, channel) => {
+    let sum = 0;
+    for (const { color, weight } of shades) sum += weight * (color[channel] - mean) * (color[channel] - mean);
+    return CHANNEL_WEIGHTS[channel] * sum;
+  });
   return { shades, errors, error: shades.length > 1 ? errors[0] + errors[1] + errors[2] : 0 };
 }
 
@@ -106,12 +114,9 @@ function splitInto(count: number, first: readonly Cluster[]): Cluster[] {
 function split({ shades, errors }: Cluster): Cluster[] {
   const channel = errors.indexOf(Math.max(...errors));
   const mean = meanOf(shades)[channel];
-  const sorted = shades.toSorted((a, b) => a.color[channel] - b.color[channel]);
-  const cut = Math.max(
-    1,
-    sorted.findIndex(({ color }) => color[channel] >= mean),
-  );
-  return [sorted.slice(0, cut), sorted.slice(cut)].map(clusterOf);
+  const halves: Shade[][] = [[], []];
+  for (const shade of shades) halves[shade.color[channel] < mean ? 0 : 1].push(shade);
+  return halves.map(clusterOf);
 }
 
 /** Picks the colour that is farthest from the palette and from the earlier picks, until none is far. */

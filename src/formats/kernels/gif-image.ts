@@ -9,14 +9,31 @@ import {
   PALETTE_SIZE,
 } from './gif-layout';
 
-function unchangedAt(before: usize, after: usize, at: i32): v128 {
-  return i8x16.eq(v128.load(before + at), v128.load(after + at));
+/** A shorter run of transparent pixels breaks up more of LZW's patterns than it saves. It is a power of two. */
+const SHORTEST_GAP = 8;
+
+/** A bit for each of 16 pixels, set if it is unchanged. */
+function unchangedBits(before: usize, after: usize): u32 {
+  return i8x16.bitmask(i8x16.eq(v128.load(before), v128.load(after)));
+}
+
+/** Keeps only the bits that are in a run of at least `SHORTEST_GAP`. */
+function longRuns(bits: u32): u32 {
+  for (let step = 1; step < SHORTEST_GAP; step *= 2) bits &= bits >> step;
+  for (let step = 1; step < SHORTEST_GAP; step *= 2) bits |= bits << step;
+  return bits;
+}
+
+/** A byte of ones for each of the low 16 bits that is set. */
+function maskOf(bits: u32): v128 {
+  const bytes = i8x16.swizzle(i32x4.splat(bits), i8x16(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1));
+  const places = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128);
+  return i8x16.eq(v128.and(bytes, places), places);
 }
 
 /**
- * Copies a rectangle of `after` to `out`, with `transparent` for each pixel in a run of four or more that are the same
- * in `before`. A shorter run breaks up more of LZW's patterns than it saves.
- * The three bytes before and after each image count as its pixels, and it may write 15 past the end.
+ * Copies a rectangle of `after` to `out`, with `transparent` for long runs of pixels that are the same in `before`.
+ * A run may begin or end up to 8 bytes outside an image. It may write 15 bytes past the end.
  */
 export function cropChanges(
   before: usize,
@@ -27,23 +44,14 @@ export function cropChanges(
   transparent: i32,
   out: usize,
 ): void {
-  const mayClear = i8x16.splat(transparent === NO_INDEX ? 0 : -1);
   for (; height > 0; height--, before += stride, after += stride, out += width) {
     let x = 0;
     do {
-      // A run of four that holds this pixel has n more on its left, and 3 − n on its right.
-      const left1 = inline.always(unchangedAt(before, after, x - 1));
-      const left2 = v128.and(left1, inline.always(unchangedAt(before, after, x - 2)));
-      const left3 = v128.and(left2, inline.always(unchangedAt(before, after, x - 3)));
-      const right1 = inline.always(unchangedAt(before, after, x + 1));
-      const right2 = v128.and(right1, inline.always(unchangedAt(before, after, x + 2)));
-      const right3 = v128.and(right2, inline.always(unchangedAt(before, after, x + 3)));
-      const hasRun = v128.or(
-        v128.or(left3, right3),
-        v128.or(v128.and(left2, right1), v128.and(left1, right2)),
-      );
-      const isClear = v128.and(v128.and(mayClear, hasRun), inline.always(unchangedAt(before, after, x)));
-      v128.store(out + x, v128.bitselect(i8x16.splat(<i8>transparent), v128.load(after + x), isClear));
+      // These 16 pixels, and 8 on each side.
+      const left = inline.always(unchangedBits(before + x - 8, after + x - 8));
+      const right = inline.always(unchangedBits(before + x + 8, after + x + 8));
+      const gaps = transparent === NO_INDEX ? 0 : longRuns(left | (right << 16)) >> 8;
+      v128.store(out + x, v128.bitselect(i8x16.splat(<i8>transparent), v128.load(after + x), maskOf(gaps)));
       x += 16;
     } while (x < width);
   }
@@ -53,6 +61,8 @@ export function cropChanges(
 const CLEAR_CODE = PALETTE_SIZE;
 const END_CODE = CLEAR_CODE + 1;
 const FIRST_CODE = END_CODE + 1;
+/** A full dictionary is kept for this many more codes. It compresses better than a new one, until the picture moves on. */
+const CODES_WHEN_FULL = 1536;
 
 let out: usize = 0;
 let pending: u32 = 0;
@@ -80,6 +90,7 @@ export function compressLzw(dictionary: usize, indices: usize, count: i32, start
   pending = pendingBits = 0;
   let nextCode: u32 = FIRST_CODE;
   writeCode(CLEAR_CODE, nextCode);
+  let codesLeft = CODES_WHEN_FULL;
   const end = indices + count;
   let string: u32 = load<u8>(indices);
   while (++indices < end) {
@@ -95,10 +106,11 @@ export function compressLzw(dictionary: usize, indices: usize, count: i32, start
     if (nextCode < <u32>LZW_CODES) {
       store<u16>(slot, nextCode);
       store<u32>(dictionary + 4 * nextCode++, slot, DICTIONARY_SLOTS);
-    } else {
+    } else if (--codesLeft === 0) {
       writeCode(CLEAR_CODE, nextCode);
       forgetStrings(dictionary, nextCode);
       nextCode = FIRST_CODE;
+      codesLeft = CODES_WHEN_FULL;
     }
   }
   writeCode(string, nextCode);

@@ -14,6 +14,8 @@ import {
 const CELLS = 16;
 /** How visible a pattern's grain is, relative to an error of the same size in its mean colour. */
 const GRAIN_WEIGHT: f32 = 0.125;
+/** Entries that are further apart are never mixed, since one would show as specks on the other. */
+const WIDEST_SPAN = <f32>((RED_WEIGHT + GREEN_WEIGHT + BLUE_WEIGHT) * 32 * 32);
 /** Costs are compared to this fraction of a unit. The largest then still fits in an f32's 23 bits. */
 const COST_STEPS: f32 = 8;
 
@@ -90,7 +92,8 @@ export function bestMix(palette: usize, pixel: u32, nearest: i32): i32 {
     const along = inline.always(weightedSum(f32x4.mul(r, er), f32x4.mul(g, eg), f32x4.mul(b, eb)));
     const span = inline.always(weightedSum(f32x4.mul(r, r), f32x4.mul(g, g), f32x4.mul(b, b)));
     const exact = f32x4.div(f32x4.pmax(along, f32x4.splat(0)), f32x4.pmax(span, one));
-    const cells = f32x4.nearest(f32x4.mul(exact, f32x4.splat(<f32>CELLS)));
+    const mayMix = f32x4.le(span, f32x4.splat(WIDEST_SPAN));
+    const cells = v128.and(f32x4.nearest(f32x4.mul(exact, f32x4.splat(<f32>CELLS))), mayMix);
     const share = f32x4.mul(cells, f32x4.splat(1 / <f32>CELLS));
     const spread = f32x4.add(share, f32x4.mul(f32x4.sub(one, share), f32x4.splat(GRAIN_WEIGHT)));
     const gain = f32x4.mul(share, f32x4.sub(f32x4.add(along, along), f32x4.mul(spread, span)));
