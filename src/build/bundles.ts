@@ -130,6 +130,8 @@ export function buildBundles(): Promise<Bundled[]> {
         chunkNames: 'api-[hash]',
         // This writes the records' offsets into the casters' inner loops as numbers.
         minifySyntax: true,
+        // Names are kept, so that a stack trace can still be read.
+        minifyWhitespace: true,
         plugins: [builtinsWithoutRequire(/^require-call$/), sharedScripts(/^#(worker|\w+-codec)$/)],
       },
       withoutBuilderPaths,

@@ -14,6 +14,9 @@ const IMAGE_SCENE = {
   tiles: { 0: {}, 1: { wall: 'wall' } },
   textures: { wall: 'wall.png' },
   player: { x: 1.5, y: 1.5 },
+  floor: 'grass',
+  sky: 'day',
+  sun: { angle: 135, elevation: 35 },
 };
 
 /** V8 compiles only the functions that run. Each of these starts from the last one's bytecode, and adds its own. */

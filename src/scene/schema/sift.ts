@@ -175,6 +175,9 @@ function textureKeyHint(key: string, known: readonly string[]): string {
 function intendedShape(options: readonly Schema[], keys: readonly string[]): z.core.$ZodShape | undefined {
   const shapes = options.flatMap((option) => (option instanceof z.ZodMiniObject ? [option.shape] : []));
   if (shapes.length <= 1) return shapes[0];
+  // Looking for typos is slow, and a valid scene has none.
+  const exact = shapes.filter((shape) => keys.every((key) => Object.hasOwn(shape, key)));
+  if (exact.length === 1) return exact[0];
   const names = shapes.map((shape) => Object.keys(shape));
   const scores = shapes.map(() => 0);
   for (const key of keys) {
