@@ -3,6 +3,7 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { compare, createScene, loadScene } from '../src/api/index.ts';
 import { renderStills } from '../src/commands/render.ts';
+import { loadWorlds, worldMaker } from '../src/datasets/episodes/worlds.ts';
 import { readSceneFile } from '../src/loading/read.ts';
 import { Renderer } from '../src/render/renderer.ts';
 import { parseYaml } from '../src/scene/text/yaml.ts';
@@ -104,4 +105,13 @@ test('a scene is parsed once for all its seeds, and again when it is edited', as
   expect(parseYaml).toHaveBeenCalledTimes(1);
   box.write('maze.yaml', 'map: { maze: { width: 9, height: 9, height: 9 } }');
   for (const seed of [1, 2]) await expectRefusal(load(seed), fault('duplicate-key', 'maze.yaml:1:37'));
+});
+
+test("worlds share the patterns that they have in common, and those of a world's seed are not kept", async () => {
+  const box = sandbox({ 'room.json': { ...ROOM, floor: { pattern: 'planks', seed: 'scene' } } });
+  const worldOf = worldMaker(await loadWorlds(box.path('room.json'), { seed: 1 }));
+  const worlds = [await worldOf(2), await worldOf(2)];
+  const copiesOf = (name) =>
+    new Set(worlds.map(({ textures }) => textures.find((each) => each.name === name).picture.bitmap)).size;
+  expect([copiesOf('bricks'), copiesOf('planks')]).toEqual([1, 2]);
 });

@@ -38,6 +38,11 @@ export function trimCache(): void {
   sceneBytes = 0;
 }
 
+/** For entries that will not be asked for again. */
+export function dropFromCache(keyStart: string): void {
+  for (const key of entries.keys()) if (key.startsWith(keyStart)) drop(key);
+}
+
 function drop(key: string): void {
   heldBytes -= entries.get(key)?.bytes ?? 0;
   entries.delete(key);

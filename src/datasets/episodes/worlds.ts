@@ -10,6 +10,7 @@ import type { LoadOptions } from '../../scene/options.ts';
 import type { PatternName } from '../../scene/patterns/patterns.ts';
 import { Problems } from '../../scene/problems.ts';
 import type { FullSource, ImageSource } from '../../scene/source.ts';
+import { forgetPatterns } from '../../scene/textures/plan.ts';
 import { proposeState, type ViewOverrides } from '../../scene/view/view.ts';
 
 /** Plain data, since it crosses threads. */
@@ -119,7 +120,8 @@ export function worldMaker(worlds: Worlds): (seed: number) => Promise<Scene> {
     inputs: [],
     images: replaying(images),
   };
-  return (seed) => assembleScene(source, new Problems(), loadOptionsFor(worlds, seed));
+  return (seed) =>
+    assembleScene(source, new Problems(), loadOptionsFor(worlds, seed)).finally(() => forgetPatterns(seed));
 }
 
 /** Every maze is open here. */

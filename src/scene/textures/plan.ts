@@ -1,7 +1,7 @@
 // A plan says what a texture is made of. This file turns plans into textures.
 
 import { type Bitmap, type Color, onePixel } from '../../base/bitmap.ts';
-import { cached, serialOf } from '../../base/cache.ts';
+import { cached, dropFromCache, serialOf } from '../../base/cache.ts';
 import { LIMITS, MIB } from '../../base/limits.ts';
 import type { Animation, Picture, Placing, Texture } from '../../render/model/scene.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../patterns/patterns.ts';
@@ -153,11 +153,21 @@ function paintKey(paint: Paint): string {
   return JSON.stringify([pattern, seed, colors]);
 }
 
+/** Starts the key of each pattern in the cache. */
+function seedKey(seed: number | undefined): string {
+  return `pattern ${seed} `;
+}
+
+/** Lets the patterns of a seed go with the scenes that have them, where no later scene will have that seed. */
+export function forgetPatterns(seed: number): void {
+  dropFromCache(seedKey(seed));
+}
+
 function makePictures(paint: Paint, bitmaps: ReadonlyMap<string, Bitmap>): Pictures {
   if ('color' in paint) return { picture: wholePicture(onePixel(paint.color)) };
   if ('pattern' in paint) {
     const { bitmap, oddBitmap } = cached(
-      `pattern ${paintKey(paint)}`,
+      seedKey(paint.pattern.seed) + paintKey(paint),
       patternBytes(paint.pattern.pattern),
       () => drawPattern(paint.pattern),
     );
