@@ -14,7 +14,7 @@ import { poseSourceOf } from '../src/sequence/poses.ts';
 import { Draft } from '../src/tools/review/change.ts';
 import { excerptOf } from '../src/tools/review/excerpt.ts';
 import { readRecord, writeRecord } from '../src/tools/review/record.ts';
-import { ROOM, sandbox } from './cli/sandbox.ts';
+import { COUNT_WORKERS, ROOM, sandbox, until } from './cli/sandbox.ts';
 import { expectRefusal, fault } from './faults.ts';
 
 vi.mock('../src/loading/read.ts', { spy: true });
@@ -114,4 +114,13 @@ test("worlds share the patterns that they have in common, and those of a world's
   const copiesOf = (name) =>
     new Set(worlds.map(({ textures }) => textures.find((each) => each.name === name).picture.bitmap)).size;
   expect([copiesOf('bricks'), copiesOf('planks')]).toEqual([1, 2]);
+});
+
+test('a long set of episodes has all its workers from the start, and none takes over later', async () => {
+  const box = sandbox({ 'maze.json': { map: { maze: { width: 5, height: 5 } } } });
+  box.preload(COUNT_WORKERS);
+  box.start('episodes maze.json -o set --count 1000000 --steps 1 --size 8x8 --jobs 2');
+  await until(() => expect(String(box.read('workers'))).toBe('..'));
+  // The main thread's store would be full after some 50,000 of these.
+  expect(box.list('set').length).toBeLessThan(5000);
 });

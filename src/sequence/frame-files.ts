@@ -4,7 +4,7 @@
 import { crc32 } from 'node:zlib';
 import type { Stamp } from '../formats/png/stamp.ts';
 import type { Job } from '../io/threads/job.ts';
-import { runJob } from '../io/threads/pool.ts';
+import { type RunOptions, runJob } from '../io/threads/pool.ts';
 import type { Output } from '../outputs/plan.ts';
 import { writeTableStamp } from '../outputs/stamp-table.ts';
 import { type Producer, writeAtomically } from '../outputs/write.ts';
@@ -116,11 +116,14 @@ export interface Tally {
 export async function runCounting<Input>(
   job: Job<Input, number>,
   input: Input,
-  { count, itemMs, framesEach = 1 }: { count: number; itemMs: number; framesEach?: number },
+  {
+    framesEach = 1,
+    ...items
+  }: Pick<RunOptions<number>, 'count' | 'itemMs' | 'makesScenes'> & { framesEach?: number },
   { onProgress, ...options }: JobOptions,
 ): Promise<Tally> {
   let [bytes, kept, done] = [0, 0, 0];
-  const total = count * framesEach;
+  const total = items.count * framesEach;
   function onResult(size: number): void {
     bytes += size;
     if (size === 0) kept++;
@@ -128,6 +131,6 @@ export async function runCounting<Input>(
     onProgress?.({ step: 'files', done, total });
   }
   onProgress?.({ step: 'files', done, total });
-  await runJob(job, input, { ...options, count, itemMs, onResult });
+  await runJob(job, input, { ...options, ...items, onResult });
   return { bytes, kept };
 }

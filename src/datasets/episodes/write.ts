@@ -130,6 +130,7 @@ async function writeFiles(
     count: work.part.count,
     itemMs: framesEach * (1 + extras.length) * drawingMs(camera, size),
     framesEach,
+    makesScenes: work.set.worlds.vary,
   };
   const tally = await run.timed([...run.outputs, metadata], (job) =>
     runCounting(episodesJob, work, items, job),

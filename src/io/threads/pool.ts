@@ -14,6 +14,8 @@ export interface RunOptions<Result> {
   readonly itemMs: number;
   /** The most threads to use, the main thread included. */
   readonly threads: number;
+  /** Whether each item makes a scene of its own, so that a long run is sure to outgrow the main thread's store. */
+  readonly makesScenes?: boolean;
   readonly signal?: AbortSignal;
   /** Called on the main thread for each finished item, in no particular order. */
   readonly onResult: (result: Result, index: number) => void;
@@ -36,6 +38,8 @@ const LEAST_SHARE_MS = 120;
 const WARM_UP_MS = 100;
 /** The main thread hears no signal while it runs an item, so longer items are left to workers. */
 const LONGEST_BLOCKING_MS = 200;
+/** Beside a run this long, starting one more worker costs nothing. */
+const LONG_RUN_MS = 5000;
 
 /** A frame's objects die young. Left to itself, the space for them would go on doubling through a long run. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 3 };
@@ -49,7 +53,7 @@ export async function runJob<Input, Result>(
   options: RunOptions<Result>,
   items = new Items(options.count),
 ): Promise<void> {
-  const { count, itemMs, threads, signal, onResult } = options;
+  const { count, itemMs, threads, makesScenes, signal, onResult } = options;
   signal?.throwIfAborted();
   const workers: Worker[] = [];
   const exits: Promise<unknown>[] = [];
@@ -109,6 +113,8 @@ export async function runJob<Input, Result>(
       if (sharedInput?.isOutgrown()) return growTo(threads);
       const elapsedMs = (process.uptime() - start) * 1000;
       const leftMs = items.left * (elapsedMs > WARM_UP_MS ? elapsedMs / done : itemMs);
+      // If a worker took its place only later, the memory that this thread had filled by then would lie idle.
+      if (makesScenes && threads > 1 && leftMs > LONG_RUN_MS) return growTo(Math.min(threads, items.left));
       await growTo(Math.min(threads, items.left, Math.floor(leftMs / LEAST_SHARE_MS)) - 1);
       accept(await items.runBatch(run));
       await new Promise(setImmediate);
