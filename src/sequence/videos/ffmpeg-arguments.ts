@@ -14,9 +14,10 @@ export interface FfmpegVideo {
 
 export const ENCODERS = { mp4: 'libx264', webm: 'libvpx-vp9' } as const;
 
+/** Encoding takes longer than drawing. Each encoder is at its fastest setting that costs little size at equal quality. */
 const SETTINGS = {
-  mp4: '-movflags +faststart',
-  webm: '-b:v 0 -cpu-used 4 -row-mt 1',
+  mp4: '-preset faster -movflags +faststart',
+  webm: '-b:v 0 -deadline realtime -cpu-used 5 -row-mt 1',
 } as const;
 
 const DEFAULT_QUALITY = SEQUENCE.quality.default;

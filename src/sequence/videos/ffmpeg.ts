@@ -85,7 +85,9 @@ function failed(
     .slice(-KEPT_LINES);
   const quoted = lines.map((line) => `\n  ffmpeg: ${line}`).join('');
   // Without the encoder its options are unknown too, and ffmpeg may report those first.
-  if (/Unknown encoder|Encoder not found|Unrecognized option '(crf|cpu-used|row-mt)'/.test(log)) {
+  if (
+    /Unknown encoder|Encoder not found|Unrecognized option '(crf|preset|deadline|cpu-used|row-mt)'/.test(log)
+  ) {
     return new GridcastError({
       file: output,
       code: 'no-encoder',
