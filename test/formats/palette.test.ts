@@ -64,6 +64,10 @@ test('a shade between two entries is within one level on average', () => {
   }
 });
 
+test('entries that are far apart are not mixed', () => {
+  expect(new Set(dithered(GREYS, 4, 4, () => grey(120)))).toEqual(new Set([2]));
+});
+
 test('fine detail is not dithered', () => {
   const indices = dithered(GREYS, 8, 8, (x, y) => grey((x + y) % 2 ? 6 : 0));
   expect(new Set(indices)).toEqual(new Set([0]));
