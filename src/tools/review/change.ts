@@ -143,9 +143,9 @@ interface Undone {
 
 /** For each pair of scenes, the latest results of `sceneWithout`, the newest first. */
 const latestUndone = new WeakMap<Both<Scene>, Undone[]>();
-const MOST_KEPT_SCENES = 8;
+const MOST_KEPT_SCENES = 32;
 /** The cells and sprites of those scenes together. */
-const MOST_KEPT_PARTS = 4_000_000;
+const MOST_KEPT_PARTS = 1_500_000;
 
 /** Every shot asks for the same few scenes. They are kept, since each new one needs its level built and its light baked. */
 export function sceneWithout(changes: readonly Change[], scenes: Both<Scene>, time?: number): Scene {
