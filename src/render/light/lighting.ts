@@ -43,8 +43,8 @@ export class Lighting {
   /** The cells that lamps are near, and those lamps, by slot less 1. */
   readonly cells: { readonly cell: number; readonly lamps: Lamp[] }[] = [];
   private readonly lamps: readonly Lamp[];
-  /** How many more texels could be lit one at a time. Infinite where the count cannot matter. */
-  private readonly spareTexels: number;
+  /** How many more texels could be lit one at a time. Infinite where the count cannot matter, and absent until it is traced. */
+  private spareTexels: number | undefined;
 
   /** Refuses lights that would cost too much to bake. */
   constructor(
@@ -54,7 +54,8 @@ export class Lighting {
     this.lamps = (scene.lights ?? []).map(lampOf);
     this.slots = new Int32Array(scene.grid.cells.length);
     for (const lamp of this.lamps) this.spread(lamp, scene.grid);
-    this.spareTexels = this.isFarWithinLimits() ? Number.POSITIVE_INFINITY : this.survey();
+    if (this.isFarWithinLimits() || this.survey() <= MOST_TEXELS_IN_ALL)
+      this.spareTexels = Number.POSITIVE_INFINITY;
   }
 
   /** The cell must have a slot. */
@@ -90,6 +91,7 @@ export class Lighting {
 
   /** Whether fine textures are lit a texel at a time, once these sprites have taken the place of the scene's own. */
   isByTexel(changed: ReadonlyMap<number, Sprite | undefined> | undefined): boolean {
+    this.spareTexels ??= this.traceSpareTexels();
     let spare = this.spareTexels;
     if (!changed || !Number.isFinite(spare)) return spare >= 0;
     for (const [index, sprite] of changed) {
@@ -165,7 +167,7 @@ export class Lighting {
       for (const { kind, face } of CELL_FACES) yield this.onFace(cell, kind, face);
   }
 
-  /** Holds the level to the limits face by face, and gives the texels to spare. */
+  /** Holds the level to the limits face by face, and gives the most texels that could be lit one at a time. */
   private survey(): number {
     const { file, sprites = [] } = this.scene;
     let [patches, lightings] = [0, 0];
@@ -182,9 +184,12 @@ export class Lighting {
       count(this.onSprite(sprite));
       mostTexels += this.texelsOf(sprite);
     }
-    if (mostTexels <= MOST_TEXELS_IN_ALL) return Number.POSITIVE_INFINITY;
+    return mostTexels;
+  }
 
-    // What lies wholly in shadow does not count, and only tracing its light tells.
+  /** What lies wholly in shadow does not count, and only tracing its light tells. That is slow, and only `nearest` needs it. */
+  private traceSpareTexels(): number {
+    const { sprites = [] } = this.scene;
     let spare = MOST_TEXELS_IN_ALL;
     for (const reached of this.reachedFaces()) {
       spare -= this.litTexels(reached);
