@@ -88,7 +88,7 @@ function directory(members: readonly Member[], offset: number): Buffer {
   );
 }
 
-export function bytesOfArray({ type, shape }: Omit<ArrayShape, 'name'>): number {
+function bytesOfArray({ type, shape }: Omit<ArrayShape, 'name'>): number {
   return shape.reduce((bytes, side) => bytes * side, Number(type.slice(2)));
 }
 

@@ -20,7 +20,7 @@ export const BINS = 1 << 18;
 export const MIX_ENTRIES = 0; // two u8: the nearest entry, and the best to mix with it
 export const MIX_CELLS = 2; // u8: how many of the pattern's cells take the second
 export const MIX_KNOWN = 3; // u8: how many of the two entries have been found
-export const MIX_BYTES = 4;
+const MIX_BYTES = 4;
 
 /** The cache of mixes. Each bin that occurs gets a page, with a mix for each of its colours. Page 0 stays empty. */
 export const PAGE_BYTES = 64 * MIX_BYTES;

@@ -34,9 +34,9 @@ const turnKeys = {
     'The direction that the sprite faces, in degrees. It turns the shorter way round.',
   ),
 };
-export const spriteKeySchema = objectOf({ ...turnKeys, ...optionalPosition });
+const spriteKeySchema = objectOf({ ...turnKeys, ...optionalPosition });
 /** Tiles and props decide where their sprites stand, so those only rise, sink and turn. */
-export const tileSpriteKeySchema = objectOf(turnKeys);
+const tileSpriteKeySchema = objectOf(turnKeys);
 
 function keysOf<Keyframe extends z.ZodMiniObject>(keyframe: Keyframe) {
   const words = `a list of one or more { ${Object.keys(keyframe.shape).join(', ')} }`;
@@ -92,7 +92,7 @@ export const spriteChangeSchema = z.strictObject({
   angle: spriteKeys.angle.schema,
   hidden: z.optional(yesOrNo()),
 });
-export const tileSpriteSchema = objectOf({ ...spriteKeys, offset, keys: keysOf(tileSpriteKeySchema) });
+const tileSpriteSchema = objectOf({ ...spriteKeys, offset, keys: keysOf(tileSpriteKeySchema) });
 /** `{ texture, glow }` is read as a sprite here, to the same effect. */
 const tileSpriteOrTexture = expecting(
   'a texture, or a sprite without x and y, such as { texture: barrel.png, height: 0.5 }',
@@ -178,7 +178,7 @@ export const thingSchema = expecting(
   'a placed prop, such as { prop: torch, x: 2.5, y: 1.5 }',
   objectOf({ ...position, ...thingKeys }),
 );
-export const tileThingSchema = objectOf({ ...thingKeys, offset });
+const tileThingSchema = objectOf({ ...thingKeys, offset });
 const TILE_THING = "a prop's name, or a placed prop without x and y, such as { prop: torch, angle: 90 }";
 const tileThing = expecting(TILE_THING, z.union([propName, tileThingSchema]));
 export const tileThingsSchema = expecting(

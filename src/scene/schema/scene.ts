@@ -168,7 +168,7 @@ const fogKeys = {
   end: required(coordinate(), 'The distance in tiles at which the fog hides everything.'),
 };
 export const FOG_DEFAULTS = defaultsOf(fogKeys);
-export const fogSchema = objectOf(fogKeys);
+const fogSchema = objectOf(fogKeys);
 
 export const mapSchema = expecting(
   'rows of symbols: one multi-line string, a list of strings, or a list of lists; { maze: { width, height } } or { tiled: file }',

@@ -28,17 +28,17 @@ interface RecordedState {
 }
 
 /** Only the flat lens has intrinsics. */
-export function recordedIntrinsics(state: FrameState, scale: number): object {
+function recordedIntrinsics(state: FrameState, scale: number): object {
   return state.camera.lens === 'flat' ? intrinsicsOf(state, scale) : {};
 }
 
-export function recordedMatrices(state: FrameState, baseline: number | undefined): object {
+function recordedMatrices(state: FrameState, baseline: number | undefined): object {
   const transform_matrix = cameraToWorld(state.pose);
   if (!baseline) return { transform_matrix };
   return { transform_matrix, right_transform_matrix: cameraToWorld(rightView(state, baseline).pose) };
 }
 
-export function recordedState(
+function recordedState(
   { camera, pose, time = 0, doors }: FrameState,
   start: FrameState,
   { width }: Grid,

@@ -16,7 +16,7 @@ import { resolveState } from '../../scene/view/view.ts';
 import { type Standpoint, WalkableArea } from '../inspect/viewpoints.ts';
 
 /** The survey and the proposed shots both use this panorama, so a few shots show everything that the survey saw. */
-export const ALL_ROUND = { lens: 'panorama', fov: 360, verticalFov: 105, width: 480, height: 200 } as const;
+const ALL_ROUND = { lens: 'panorama', fov: 360, verticalFov: 105, width: 480, height: 200 } as const;
 /** A floor or ceiling further than this above or below the camera barely shows without a pitch. */
 const LARGEST_UNPITCHED_RISE = 0.75;
 /** A pitched view aims this far from the centre of its cell. */
