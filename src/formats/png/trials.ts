@@ -21,10 +21,7 @@ const SAMPLE_STEP = 3;
 
 /** Where matches take fewer bits than this, they are the quicker coder too. */
 const LEAST_BITS_PER_PIXEL = 2;
-/** Residuals are quicker, so they may take this many times the bits of matches: over the recent trials, and in the last. */
-const RECENT_LEEWAY = 1.03;
-const LAST_LEEWAY = 1.08;
-/** After a trial that they lose by this much, the next strip has none. */
+/** After a trial that residuals lose by this much, the next strip has none. */
 const HOPELESS = 1.2;
 
 export class Trials {
@@ -40,7 +37,7 @@ export class Trials {
   private sampleRows = 0;
   /** The next row, counted from the start of the next trial. */
   private row = 0;
-  /** By how many bits residuals have kept within `RECENT_LEEWAY`. A trial counts half as much as the one after it. */
+  /** How many bits residuals have saved. A trial counts half as much as the one after it. */
   private lead = 0;
 
   constructor(
@@ -102,8 +99,8 @@ export class Trials {
     const residualBits = residuals.weigh(this.residualCounts) * SAMPLE_STEP;
     const isSparse = matchBits < LEAST_BITS_PER_PIXEL * this.width * this.sampleRows;
     const isHopeless = isSparse || residualBits > matchBits * HOPELESS;
-    this.lead = this.lead / 2 + matchBits * RECENT_LEEWAY - residualBits;
-    const winner = !isSparse && this.lead > 0 && residualBits < matchBits * LAST_LEEWAY ? residuals : matches;
+    this.lead = this.lead / 2 + matchBits - residualBits;
+    const winner = !isSparse && this.lead > 0 && residualBits < matchBits ? residuals : matches;
     // A match cannot reach back past a filtered row.
     if (this.coder === residuals || winner === residuals) matches.forget();
     this.coder = winner;
