@@ -1,5 +1,6 @@
 import { type Fault, GridcastError } from '../base/errors.ts';
 import { quote } from '../base/words.ts';
+import { blameOption } from './option-blame.ts';
 import type { Path, Problem, SceneSource } from './source.ts';
 
 /** A scene that did not load. */
@@ -23,6 +24,9 @@ export class Problems {
   private readonly counts = new Map<string | undefined, number>();
   private readonly unwritten: Path[] = [];
   private omitted = 0;
+
+  /** With `isOfOptions`, every value that is checked came from the caller. */
+  constructor(private readonly isOfOptions = false) {}
 
   get isEmpty(): boolean {
     return this.problems.size === 0;
@@ -51,7 +55,7 @@ export class Problems {
     return [...this.problems.values()].some(({ path, at }) => path[0] === key && at !== 'key');
   }
 
-  /** Notes that a value came from the caller, so that no line of the file is blamed for it. */
+  /** Notes that a value came from the caller, so that the option is blamed for it, and no line of the file. */
   markUnwritten(path: Path): void {
     this.unwritten.push(path);
   }
@@ -64,11 +68,12 @@ export class Problems {
       const isWritten = !this.unwritten.some((other) => pathName(other) === pathName(path));
       const place = isWritten ? places[index] : undefined;
       const needsPath = isWritten && !place && !cause.includes(pathName(path));
+      const whole = needsPath ? `${pathName(path)}: ${cause}` : cause;
       return {
         file: place?.file ?? file,
         place,
         code,
-        cause: needsPath ? `${pathName(path)}: ${cause}` : cause,
+        ...(isWritten && !this.isOfOptions ? { cause: whole } : blameOption(path, pathName(path), whole)),
         remedy: typeof remedy === 'string' ? remedy : remedy(),
       };
     });

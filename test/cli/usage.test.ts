@@ -217,3 +217,18 @@ test.each([
     stderr: expect.stringMatching(stderr),
   });
 });
+
+test.each([
+  ['--pitch 95', 'pitch', '--pitch'],
+  ['--fov 200', 'fov', '--fov'],
+  ['--vertical-fov 300', 'verticalFov', '--vertical-fov'],
+  ['--time 1e99', 'time', '--time'],
+  ['--pose 1e99,1', 'pose', '--pose'],
+  ['--door 1,1,0.5', 'door', '--door'],
+  ['--pose 0.5,0.5', 'pose', '0.5'],
+  ['--pitch 3 --look-at 3,3,1', 'lookAt', 'pitch'],
+])('%s, which is checked with the scene, is blamed as an option', (flags, option, word) => {
+  const { status, stdout } = sandbox().run(`probe room.json 1,1 --json ${flags}`);
+  expect(status).toBe(2);
+  expect(JSON.parse(stdout).errors).toMatchObject([{ option, message: expect.stringContaining(word) }]);
+});

@@ -32,7 +32,7 @@ export interface Changes {
 
 export function withChanges(scene: Scene, state: FrameState, { sprites, doors }: Changes): FrameState {
   if (sprites === undefined && doors === undefined) return state;
-  const report = new Problems();
+  const report = new Problems(true);
   const changed = {
     ...state,
     sprites: sprites === undefined ? undefined : changeSprites(scene, state, sprites, report),

@@ -43,7 +43,7 @@ export function proposeState(
   scene: Scene,
   overrides: ViewOverrides,
 ): { state: FrameState; problem?: EyeProblem } {
-  const report = new Problems();
+  const report = new Problems(true);
   const shot = shotOf(scene, overrides.shot);
   // Only what changes is checked, since a small frame takes little longer than checking everything.
   const cameraChange = sift(shotSchema.shape.camera, overrides.camera, ['camera'], report);
