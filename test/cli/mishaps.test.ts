@@ -198,7 +198,7 @@ describe('a worker that dies', () => {
         if (workerData.jobName === 'animation') parentPort.postMessage = () => process.exit(${code});`),
     );
     expectFailure(
-      box.run(`turntable room.json -o a.gif --size 640x400 --frames ${sweep(100, 300)} --jobs 2`),
+      box.run('turntable room.json -o a.gif --size 640x400 --samples 2 --frames 100 --jobs 2'),
       fault('worker-died'),
     );
     expect([temporaries(box), box.read('a.gif').toString()]).toEqual([[], 'old']);

@@ -82,7 +82,7 @@ describe('GIF', () => {
   test('it loops, and its bytes are the same for any --jobs', () => {
     const box = sandbox({ 'room.json': { ...ROOM, fog: { color: '#203040', start: 0, end: 8 } } });
     box.preload(COUNT_WORKERS);
-    const turn = `turntable room.json --frames 70 ${sweep('--size 160x100 --samples 8', '--size 640x400')}`;
+    const turn = `turntable room.json --frames 70 ${sweep('--size 160x100 --samples 8', '--size 640x400 --samples 2')}`;
     box.run(`${turn} -o one.gif --jobs 1`);
     box.run(`${turn} -o new/three.GIF --jobs 3`);
     expect(box.list()).toContain('workers');
