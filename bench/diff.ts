@@ -58,6 +58,7 @@ async function odiffFolders(
     await server.compare(join(folders[0], name), join(folders[1], name), join(output, name), {
       threshold: 0,
     });
+  // Its library then warns that the server exited unexpectedly.
   server.stop();
 }
 
