@@ -8,6 +8,8 @@ import { reportError, say } from './messages.ts';
 const POLL_MS = 25;
 /** An eager watch polls at this interval plus a millisecond for each file, up to `POLL_MS`. */
 const EAGER_POLL_MS = 6;
+/** A file's times come from a clock that only ticks now and then, so a change can seem older than it is. */
+const FILE_CLOCK_LAG_MS = 20;
 
 interface Watched {
   /** The files to watch. A run may replace this list. */
@@ -24,7 +26,7 @@ export async function watch<Item extends Watched>(
   { isEager = false } = {},
 ): Promise<never> {
   for (let due = items, known = await readVersions(items); ; ) {
-    const started = Date.now();
+    const started = Date.now() - FILE_CLOCK_LAG_MS;
     await run(due).catch(reportError);
     if (!isEager) say('watching for changes; Ctrl-C stops');
 

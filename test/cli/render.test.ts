@@ -80,6 +80,25 @@ test('--watch outlives a bad edit, saves by rename, and waits for a missing text
   expect(running.stderr.match(/wrote other/g)).toHaveLength(1);
 });
 
+test.skipIf(process.platform === 'win32')(
+  '--watch sees a texture that appears during a run, though its time lags the clock',
+  async () => {
+    const box = sandbox({
+      'room.json': { ...roomWith('wall.png'), sideShade: 1 },
+      'late.png': foreignPng(201),
+    });
+    box.preload(`const fs = require('node:fs'), { writeSync } = fs, { stat } = fs.promises, now = Date.now();
+    Date.now = () => now;
+    fs.promises.stat = async (file) => Object.assign(await stat(file), { ctimeMs: now - 10 });
+    fs.writeSync = (...args) => {
+      if (String(args[1]).includes('wall.png')) fs.copyFileSync('late.png', 'wall.png');
+      return writeSync(...args);
+    };`);
+    box.start('render room.json --watch');
+    await until(() => expect(box.picture('room.png').data[(20 * 64 + 50) * 4]).toBe(201));
+  },
+);
+
 test('each --shot is rendered, of each scene that a pattern finds', () => {
   const scene = { ...ROOM, shots: { a: {}, b: { player: { angle: 200 } }, c: {} } };
   const box = sandbox({ 'in/one.json': scene, 'in/two.json': scene, 'in/bad.json': { ...scene, flor: 1 } });
