@@ -2,6 +2,7 @@
 
 import { height, horizon, rowsPerSlope, slopes } from '../kernels/frame';
 import { LENS_AHEAD, LENS_AHEAD_RATE, LENS_BYTES, LENS_RIGHT, LENS_RIGHT_RATE } from '../kernels/layout';
+import { DOUBLE_ROUNDER } from '../kernels/vectors';
 
 export let eyeX: f64 = 0;
 export let eyeY: f64 = 0;
@@ -61,9 +62,8 @@ export function scaleAt(depth: f64): f64 {
   return rowsPerSlope / (depth + 1e-100);
 }
 
-/** Rounds up. Adding 1.5 · 2⁵² leaves a whole number in the low bits, which is quicker than a cast and its checks. */
 function ceiling(value: f64): i32 {
-  return <i32>reinterpret<i64>(ceil(value) + 6755399441055744.0);
+  return <i32>reinterpret<i64>(ceil(value) + DOUBLE_ROUNDER);
 }
 
 /** The first row at or after a fractional one, within the frame. */

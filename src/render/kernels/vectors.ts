@@ -19,6 +19,9 @@ export function rounded(values: v128): v128 {
   return f32x4.add(values, all(ROUNDER));
 }
 
+/** Adding 1.5 · 2⁵² to a double leaves its nearest whole number in the low word, which is quicker than a cast and its checks. */
+export const DOUBLE_ROUNDER: f64 = 6755399441055744;
+
 /** Pairs of the low halves of one vector's lanes, and the high halves of another's. */
 export function lowAndHigh(low: v128, high: v128): v128 {
   return v128.shuffle<i16>(low, high, 0, 9, 2, 11, 4, 13, 6, 15);

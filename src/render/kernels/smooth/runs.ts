@@ -6,6 +6,7 @@ import { horizon, rowsPerSlope, slopes, strips } from '../frame';
 import { LANES, PICTURE_HEIGHT, SHORT_LIST, TAP_LIST } from '../layout';
 import {
   clamp,
+  DOUBLE_ROUNDER,
   evenLanes,
   firsts,
   lane0,
@@ -40,16 +41,13 @@ const EDGE_BYTES = 32;
 /** What is written at once. */
 const STROKE_ROWS = 2 * LANES;
 
-/** Adding 1.5 · 2⁵² to a double leaves its nearest whole number in the low word. */
-const ROUNDER: f64 = 6755399441055744;
-
 function roundedDown(value: f64): i32 {
-  return <i32>reinterpret<i64>(floor(value) + ROUNDER);
+  return <i32>reinterpret<i64>(floor(value) + DOUBLE_ROUNDER);
 }
 
 /** The first edge is at row `first`, with its fraction. Those outside the `rows` are moved to their ends. */
 function findRows(first: f64, run: f64, rows: i32, edge: usize, end: usize): void {
-  const rounder = f64x2.splat(ROUNDER);
+  const rounder = f64x2.splat(DOUBLE_ROUNDER);
   const twoRuns = f64x2.splat(2 * run);
   let upper = f64x2(first, first + run);
   do {
