@@ -3,7 +3,9 @@
 import type { Fault } from '../base/errors.ts';
 import type { OptionKey } from '../options/commands.ts';
 import { named, spelling } from '../options/names.ts';
+import type { Camera } from '../render/model/scene.ts';
 import type { Path } from './source.ts';
+import { cameraOption } from './view/camera-flags.ts';
 
 /** The API's options are nested as a scene's keys are. */
 function apiOption(path: Path): string {
@@ -14,7 +16,7 @@ function apiOption(path: Path): string {
 /** The command's are flat. */
 function commandOption(path: Path): OptionKey {
   const [outer, inner] = [apiOption(path), path[1]];
-  if (outer === 'camera') return inner === 'width' || inner === 'height' ? 'size' : (inner as OptionKey);
+  if (outer === 'camera') return cameraOption(inner as keyof Camera);
   if (outer === 'pose' && inner === 'pitch') return 'pitch';
   return outer === 'doors' ? 'door' : (outer as OptionKey);
 }

@@ -2,10 +2,14 @@
 
 import { CAMERA_KEYS, type Camera } from '../../render/model/scene.ts';
 
+/** The command's option that sets a key. */
+export function cameraOption(key: keyof Camera): Exclude<keyof Camera, 'width' | 'height'> | 'size' {
+  return key === 'width' || key === 'height' ? 'size' : key;
+}
+
 /** The name of the flag that sets a key, without its dashes. */
 export function cameraFlag(key: keyof Camera): string {
-  if (key === 'width' || key === 'height') return 'size';
-  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return cameraOption(key).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
 /** Every flag of the camera by name, in order. Its value is undefined where the camera has none. */
