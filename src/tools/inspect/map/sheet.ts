@@ -30,11 +30,9 @@ export class Sheet implements Bitmap {
 
   /** Blends `color` into each pixel of an area, with the opacity that `cover` returns for the pixel's centre. */
   shade(area: Rectangle, color: Color, cover: (x: number, y: number) => number): void {
-    const { clip, data } = this;
-    const left = Math.max(Math.floor(area.x), clip.x);
-    const right = Math.min(area.x + area.width, clip.x + clip.width);
-    const bottom = Math.min(area.y + area.height, clip.y + clip.height);
-    for (let y = Math.max(Math.floor(area.y), clip.y); y < bottom; y++) {
+    const { data } = this;
+    const { left, top, right, bottom } = this.clipped(area);
+    for (let y = top; y < bottom; y++) {
       for (let x = left; x < right; x++) {
         const share = Math.min(cover(x + 0.5, y + 0.5), 1);
         if (!(share > 0)) continue;
@@ -84,11 +82,10 @@ export class Sheet implements Bitmap {
 
   /** Alpha-blends a bitmap onto the sheet. */
   paste(bitmap: Bitmap, left: number, top: number): void {
-    const { clip, data } = this;
-    const right = Math.min(left + bitmap.width, clip.x + clip.width);
-    const bottom = Math.min(top + bitmap.height, clip.y + clip.height);
-    for (let y = Math.max(top, clip.y); y < bottom; y++) {
-      for (let x = Math.max(left, clip.x); x < right; x++) {
+    const { data } = this;
+    const shown = this.clipped({ x: left, y: top, width: bitmap.width, height: bitmap.height });
+    for (let y = shown.top; y < shown.bottom; y++) {
+      for (let x = shown.left; x < shown.right; x++) {
         const from = ((y - top) * bitmap.width + x - left) * 4;
         const share = bitmap.data[from + 3] / 255;
         for (let channel = 0, at = (y * this.width + x) * 4; channel < 3; channel++, at++) {
@@ -100,13 +97,22 @@ export class Sheet implements Bitmap {
 
   /** What `paste` does with another sheet, which is opaque, so that its pixels are simply copied. */
   copy({ width, height, pixels }: Sheet, left: number, top: number): void {
-    const { clip } = this;
-    const right = Math.min(left + width, clip.x + clip.width);
-    const bottom = Math.min(top + height, clip.y + clip.height);
-    for (let y = Math.max(top, clip.y); y < bottom; y++) {
-      for (let x = Math.max(left, clip.x); x < right; x++)
+    const shown = this.clipped({ x: left, y: top, width, height });
+    for (let y = shown.top; y < shown.bottom; y++) {
+      for (let x = shown.left; x < shown.right; x++)
         this.pixels[y * this.width + x] = pixels[(y - top) * width + x - left];
     }
+  }
+
+  /** The pixels that an area touches within the clip. Its right and bottom are exclusive. */
+  private clipped({ x, y, width, height }: Rectangle): Record<'left' | 'top' | 'right' | 'bottom', number> {
+    const { clip } = this;
+    return {
+      left: Math.max(Math.floor(x), clip.x),
+      top: Math.max(Math.floor(y), clip.y),
+      right: Math.min(x + width, clip.x + clip.width),
+      bottom: Math.min(y + height, clip.y + clip.height),
+    };
   }
 
   /** `size` is the font's scale factor. */
