@@ -28,6 +28,10 @@ export function inFolder(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
+export function withParents(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withParents(dirname(folder))];
+}
+
 export function statOf(file: string): BigIntStats | undefined {
   return attempt(() => statSync(file, { bigint: true, throwIfNoEntry: false }));
 }

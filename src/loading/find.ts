@@ -10,6 +10,7 @@ import { entryAt, realPath } from '../io/identity.ts';
 import { listFiles } from '../io/walk.ts';
 import { levelsIn } from './classify.ts';
 import { describeLeftOut } from './left-out.ts';
+import { commonFolder } from './mirror.ts';
 import { mapFileOf } from './read.ts';
 
 const WILDCARD = /[*?]|\[.+\]|\{.+\}/;
@@ -23,16 +24,17 @@ export interface SceneSearch {
 
 /**
  * The named files, the scenes in the named folders and whatever the patterns match. An LDtk project in a folder is left
- * to the scenes that use it, unless `isWanted` asks for it too.
+ * to the scenes that use it, unless `isWanted` asks for it too. `folder` is the nearest one that holds all that was named.
  */
 export async function findScenes(
   patternsFilesOrFolders: readonly string[],
   isWanted?: (project: string) => boolean,
-): Promise<SceneSearch> {
+): Promise<SceneSearch & { readonly folder: string }> {
   const paths: string[][] = [];
   for (const path of patternsFilesOrFolders) paths.push(entryAt(path) ? [path] : await expand(path));
   const search = await searchPaths(paths.flat(), isWanted);
-  if (search.files.length > 0) return search;
+  if (search.files.length > 0)
+    return { ...search, folder: commonFolder(patternsFilesOrFolders.map(existingFolderOf)) };
   const advice = ['Name scene files, or a folder that holds some.', ...(await search.leftOut([]))];
   throw new GridcastError({
     code: 'no-inputs',
@@ -105,11 +107,15 @@ async function levelsUsed(
   return used;
 }
 
+/** The path itself if it is a folder, or else the nearest folder above it. */
+function existingFolderOf(path: string): string {
+  return isFolder(path) || dirname(path) === path ? path : existingFolderOf(dirname(path));
+}
+
 /** The files and folders that a shell would put in the pattern's place. */
 async function expand(pattern: string): Promise<string[]> {
   // The folders that exist are no part of the pattern, whatever their names hold.
-  let folder = dirname(pattern);
-  while (!isFolder(folder) && dirname(folder) !== folder) folder = dirname(folder);
+  const folder = existingFolderOf(pattern);
   // To the library, but not to a shell, round brackets make a group and ! makes an exception.
   const rest = relative(folder, pattern)
     .replaceAll(sep, '/')

@@ -6,7 +6,7 @@ import { type Fault, GridcastError } from '../base/errors.ts';
 import { foldName } from '../base/file-names.ts';
 import { FileSet } from '../io/file-set.ts';
 import { refuseBlockedFolder } from '../io/folder.ts';
-import { entryAt, realPath, statOf } from '../io/identity.ts';
+import { entryAt, realPath, statOf, withParents } from '../io/identity.ts';
 import { named } from '../options/names.ts';
 import {
   isGolden,
@@ -96,10 +96,6 @@ function* faultsOf({ outputs, inputs }: Plan, folders: ReadonlySet<string>): Gen
       folderClash(output, needed);
     written.add(output.file);
   }
-}
-
-function withParents(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...withParents(dirname(folder))];
 }
 
 /** What writing this output would destroy, if anything. */
