@@ -103,12 +103,12 @@ async function replay(
   host: CommandHost,
 ): Promise<SequenceResult> {
   const { camera, depthScale, stereo, ...recorded } = settings;
-  const { output, fps = SEQUENCE.fps.default, quality } = typed;
+  const { output, fps = SEQUENCE.fps.default } = typed;
   const options = {
     ...recorded,
     ...typed,
     // A video or a stream has only the left view.
-    stereo: typed.stereo ?? (output === '-' || videoAt(output, fps, quality) ? undefined : stereo),
+    stereo: typed.stereo ?? (output === '-' || videoAt(output, fps) ? undefined : stereo),
     ...(depthLayer(typed)?.format === 'png' && { depthScale: typed.depthScale ?? depthScale }),
     ceiling: typed.ceiling !== false && recorded.ceiling !== false,
   };

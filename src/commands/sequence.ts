@@ -82,7 +82,7 @@ class Sequence {
     host: Host,
   ) {
     const { output, fps = SEQUENCE.fps.default, scale = 1, verify } = options;
-    const video = videoAt(output, fps, options.quality);
+    const video = videoAt(output, fps, options);
     this.video = video && { ...video, role: 'video', namedBy: 'user' };
     this.isStream = output === '-';
     const isVideoOrStream = this.isStream || video !== undefined;

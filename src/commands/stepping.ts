@@ -16,7 +16,7 @@ import { refuseBadPoses, stateAt } from '../sequence/poses/source.ts';
 import type { OutputOptions } from './sequence.ts';
 
 /** These need the whole sequence, as a dataset does, or make no sense for a stream. */
-const UNSUPPORTED = ['range', 'shard', 'resume', 'verify', 'clean', 'quality'] as const;
+const UNSUPPORTED = ['range', 'shard', 'resume', 'verify', 'clean', 'quality', 'loop'] as const;
 
 export async function stepFrames(
   scene: Scene,

@@ -274,6 +274,13 @@ export const SEQUENCE = {
     help: 'quality of an .mp4 or .webm video, from 1 to 100',
     default: 70,
   },
+  /** How many times a .gif or .apng plays. By default 0, which is for ever. */
+  loop: {
+    flag: '--loop <n>',
+    value: { kind: 'whole', least: 0, most: 0xffff },
+    help: 'how many times a .gif or .apng plays, or 0 for ever',
+    default: 0,
+  },
   ...JOBS,
 } satisfies Options;
 

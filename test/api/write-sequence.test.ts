@@ -45,7 +45,7 @@ test.each([
 
 test("writes the command's film, tells its progress and warnings, and neither prints nor listens for signals", async () => {
   const { box, scene } = await start();
-  box.run('turntable room.json --frames 4 --fps 100 -o a.gif');
+  box.run('turntable room.json --frames 4 --fps 100 --loop 2 -o a.gif');
   const spies = [
     vi.spyOn(process, 'on'),
     vi.spyOn(process.stdout, 'write'),
@@ -57,6 +57,7 @@ test("writes the command's film, tells its progress and warnings, and neither pr
     poses: TURN,
     output: box.path('b.gif'),
     fps: 100,
+    loop: 2,
     onProgress: (step) => steps.push(step),
   };
   const { warnings } = await writeSequence(scene, options);

@@ -188,6 +188,11 @@ test.each([
     `${output} --quality 70`,
     fault('needless-option', '--quality'),
   ]),
+  ...['a.mp4', 'frames', '-'].map((output) => [
+    `${output} --loop 1`,
+    fault('needless-option', '--loop', '.gif', '.apng'),
+  ]),
+  ['a.gif --loop 65536', fault('bad-value', '--loop', 0, 65535)],
   ['a.mp4 --quality 0', fault('bad-value', '--quality', 1, 100)],
 ])('-o %s is refused', (flags, expected) => {
   const box = sandbox();
@@ -257,4 +262,16 @@ describe.skipIf(onWindows)('trouble with ffmpeg leaves an earlier film whole', (
       expectUntouched(box);
     },
   );
+});
+
+test('--loop counts plays, which a GIF stores as repeats', () => {
+  const box = sandbox({ 'room.json': ROOM });
+  const film = (name, flags = '') => {
+    box.run(`turntable room.json -o ${name} --frames 2 --size 8x4 ${flags}`.trim());
+    return box.read(name);
+  };
+  expect(film('a.gif', '--loop 1').includes('NETSCAPE')).toBe(false);
+  expect(film('a.gif', '--loop 3').includes('NETSCAPE2.0\x03\x01\x02\0')).toBe(true);
+  expect(film('a.apng', '--loop 3').includes('acTL\0\0\0\x02\0\0\0\x03')).toBe(true);
+  for (const name of ['a.gif', 'a.apng']) expect(film(name, '--loop 0')).toEqual(film(name));
 });

@@ -150,6 +150,27 @@ test.each(['gif', 'apng'])('Chromium loops a .%s, with the pixels that ffmpeg fi
   expect(Buffer.from(digest).toString('hex')).toBe(hash('sha1', decode(box.path(`out.${extension}`))));
 });
 
+test.each(['gif', 'apng'])('Chromium plays a .%s as often as --loop says', async (extension) => {
+  const box = sandbox({ 'room.json': ROOM, 'page.html': '' });
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(box.path('page.html')).href);
+  for (const plays of [1, 2, 300]) {
+    const name = `${plays}.${extension}`;
+    box.run(`turntable room.json -o ${name} --frames 3 --size 8x4 --loop ${plays}`);
+    const repeats = await page.evaluate(
+      async ([type, bytes]) => {
+        const decoder = new ImageDecoder({ type, data: Uint8Array.from(bytes) });
+        await Promise.all([decoder.tracks.ready, decoder.completed]);
+        return decoder.tracks.selectedTrack.repetitionCount;
+      },
+      [`image/${extension.replace('apng', 'png')}`, [...box.read(name)]],
+    );
+    expect(repeats).toBe(plays - 1);
+  }
+});
+
 test('an APNG of a few changes is exact', () => {
   const box = sandbox();
   const expected = flames(box, 'out.apng');

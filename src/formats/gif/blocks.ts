@@ -20,11 +20,19 @@ const INDEX_BITS = 8;
 const short = (value: number): number[] => [value & 255, value >> 8];
 
 /** All that comes before the first image. */
-export function fileHeader({ width, height }: Size, palette: readonly Color[]): number[] {
+export function fileHeader(
+  { width, height }: Size,
+  palette: readonly Color[],
+  plays = LOOP_FOR_EVER,
+): number[] {
+  // A GIF counts the repeats after its first play. As 0 means for ever, one that plays once has no count.
+  const repeats = plays === LOOP_FOR_EVER ? LOOP_FOR_EVER : plays - 1;
   return [
     [...Buffer.from('GIF89a'), ...short(width), ...short(height), SCREEN_FLAGS, 0, 0],
     Array.from({ length: PALETTE_SIZE }, (_, index) => palette[index] ?? [0, 0, 0]).flat(),
-    [EXTENSION, APPLICATION, 11, ...Buffer.from('NETSCAPE2.0'), 3, 1, ...short(LOOP_FOR_EVER), 0],
+    plays === 1
+      ? []
+      : [EXTENSION, APPLICATION, 11, ...Buffer.from('NETSCAPE2.0'), 3, 1, ...short(repeats), 0],
   ].flat();
 }
 

@@ -12,6 +12,8 @@ interface Gif extends Size {
   /** Each pixel of a frame becomes a square of this many a side. */
   readonly scale: number;
   readonly images: number;
+  /** How many times it plays. 0 or absent for ever. */
+  readonly plays?: number;
   /** In hundredths of a second. */
   readonly delayOf: (image: number) => number;
 }
@@ -24,7 +26,7 @@ const BORDER = 16;
 
 /** Each image but the first holds only what it changes. The encoder lasts until `arena` is cleared. */
 export function createGifEncoder(gif: Gif, arena: Arena): AnimationEncoder {
-  const { palette, scale, images, delayOf } = gif;
+  const { palette, scale, images, plays, delayOf } = gif;
   const size = { width: gif.width * scale, height: gif.height * scale };
   const pixels = size.width * size.height;
   const memory = threadMemory();
@@ -50,7 +52,7 @@ export function createGifEncoder(gif: Gif, arena: Arena): AnimationEncoder {
       const isFirst = image === 0;
       const area = isFirst ? { x: 0, y: 0, ...size } : changedRectangle(shown.bytes, next.bytes, size);
       const transparent = isFirst ? NO_INDEX : spareIndex(palette, shown.bytes, next.bytes);
-      const header = (isFirst ? fileHeader(size, palette) : []).concat(
+      const header = (isFirst ? fileHeader(size, palette, plays) : []).concat(
         imageHeader(area, delayOf(image), transparent),
       );
       const length = header.length + compress(area, transparent, out + header.length);

@@ -9,6 +9,8 @@ import { pngBytes } from './write.ts';
 export interface Apng extends Size {
   readonly frames: number;
   readonly fps: number;
+  /** How many times it plays. 0 or absent for ever. */
+  readonly plays?: number;
 }
 
 type Fraction = readonly [numerator: number, denominator: number];
@@ -28,7 +30,7 @@ export function frameDelay(fps: number): Fraction {
   return best;
 }
 
-export function createApngEncoder({ frames, fps, ...size }: Apng): AnimationEncoder {
+export function createApngEncoder({ frames, fps, plays = LOOP_FOR_EVER, ...size }: Apng): AnimationEncoder {
   const delay = frameDelay(fps);
   const previous = new Int32Array(size.width * size.height);
   const pixels = new Int32Array(previous.length);
@@ -50,7 +52,7 @@ export function createApngEncoder({ frames, fps, ...size }: Apng): AnimationEnco
         index === 0
           ? [
               still.subarray(0, PNG_HEADER_BYTES),
-              ...encodeChunk('acTL', [words(frames, LOOP_FOR_EVER)]),
+              ...encodeChunk('acTL', [words(frames, plays)]),
               ...frameControl(0, area, delay),
               ...encodeChunk('IDAT', data),
             ]

@@ -53,6 +53,7 @@ interface Animation {
   readonly frames: Frames;
   readonly format: Format;
   readonly images: number;
+  readonly plays?: number;
   /** How many consecutive images one item of the job encodes. */
   readonly runLength: number;
 }
@@ -86,15 +87,15 @@ export const animationJob = orderedJob<Animation>('animation', (animation, check
   };
 });
 
-function encoderFor({ frames, format, images }: Animation, arena: Arena): AnimationEncoder {
+function encoderFor({ frames, format, images, plays }: Animation, arena: Arena): AnimationEncoder {
   const { scale, poses } = frames;
   const { camera } = poses.start;
   if (format.kind === 'apng')
-    return createApngEncoder({ ...scaledSize(camera, scale), frames: images, fps: format.fps });
+    return createApngEncoder({ ...scaledSize(camera, scale), frames: images, fps: format.fps, plays });
   const { palette, timing } = format;
   const { width, height } = camera;
   return createGifEncoder(
-    { width, height, palette, scale, images, delayOf: (image) => delayOf(timing, image) },
+    { width, height, palette, scale, images, plays, delayOf: (image) => delayOf(timing, image) },
     arena,
   );
 }
@@ -126,8 +127,7 @@ const RUN_BYTES = 32 << 20;
 
 export async function sendAnimation(
   frames: Frames,
-  kind: Format['kind'],
-  fps: number,
+  { kind, fps, plays }: { kind: Format['kind']; fps: number; plays?: number },
   options: JobOptions,
   sink: Sink,
 ): Promise<number> {
@@ -136,7 +136,7 @@ export async function sendAnimation(
     kind === 'gif' ? { kind, timing, palette: await choosePalette(frames, timing, options) } : { kind, fps };
   const images = kind === 'gif' ? timing.images : frames.part.count;
   const runLength = clamp(Math.floor(RUN_BYTES / frameBytes(frames)), 1, LONGEST_RUN);
-  const animation = { frames, format, images, runLength };
+  const animation = { frames, format, images, plays, runLength };
   return send(animationJob, animation, { count: images, runLength }, options, sink);
 }
 

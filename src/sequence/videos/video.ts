@@ -21,25 +21,34 @@ const VIDEO_KINDS = ['gif', 'apng', 'mp4', 'webm'] as const;
 /** Browsers show a frame of under 11 ms for a tenth of a second. */
 const FASTEST_APNG = 90;
 
-export interface Video {
+interface VideoOptions {
+  readonly quality?: number;
+  readonly loop?: number;
+}
+
+export interface Video extends VideoOptions {
   readonly file: string;
   readonly kind: (typeof VIDEO_KINDS)[number];
   readonly fps: number;
-  readonly quality?: number;
 }
 
+/** The options that only some kinds of video take. */
+const KINDS_TAKING = { quality: ['mp4', 'webm'], loop: ['gif', 'apng'] } as const;
+
 /** The video that `file` names, or undefined if it has no video's extension. */
-export function videoAt(file: string, fps: number, quality?: number): Video | undefined {
+export function videoAt(file: string, fps: number, options: VideoOptions = {}): Video | undefined {
   const kind = VIDEO_KINDS.find((each) => file.toLowerCase().endsWith(`.${each}`));
-  if (quality !== undefined && kind !== 'mp4' && kind !== 'webm') {
+  for (const option of ['quality', 'loop'] as const) {
+    const [one, other] = KINDS_TAKING[option];
+    if (options[option] === undefined || kind === one || kind === other) continue;
     throw new GridcastError({
       code: 'needless-option',
-      option: 'quality',
-      cause: `${named('quality')} is only for .mp4 and .webm videos`,
-      remedy: `Leave it out, or give ${named('output')} a name that ends in .mp4 or .webm.`,
+      option,
+      cause: `${named(option)} is only for .${one} and .${other} videos`,
+      remedy: `Leave it out, or give ${named('output')} a name that ends in .${one} or .${other}.`,
     });
   }
-  return kind && { file, kind, fps, quality };
+  return kind && { file, kind, fps, quality: options.quality, loop: options.loop };
 }
 
 /** The size of a video whose frames are drawn at `size`. Only an MP4 cannot hold an odd side. */
@@ -58,10 +67,10 @@ export function speedWarning({ kind, fps }: Video, count: number): string | unde
 
 /** Writes a video atomically, and returns its size in bytes. */
 export function writeVideo(frames: Frames, video: Video, options: JobOptions): Promise<number> {
-  const { file, kind, fps, quality } = video;
+  const { file, kind, fps, quality, loop: plays } = video;
   return replaceWhenFilled(file, async (write, temporary) => {
     if (kind === 'gif' || kind === 'apng') {
-      return sendAnimation(frames, kind, fps, options, async (pieces) => {
+      return sendAnimation(frames, { kind, fps, plays }, options, async (pieces) => {
         for (const piece of pieces) write(piece);
       });
     }
