@@ -15,7 +15,7 @@ import { Executor, type Guard } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
 import { EXPLAINERS } from '../tools/explainers.ts';
 import { interruptibly } from './interrupt.ts';
-import { EXIT_DIFFERENT, EXIT_ERROR, print, printJson, say } from './messages.ts';
+import { EXIT_DIFFERENT, EXIT_ERROR, print, printJson, say, warn } from './messages.ts';
 
 type ReportFlags = Values<typeof REPORTS>;
 
@@ -111,7 +111,7 @@ function printRun(run: Run, { json }: ReportFlags, failure?: readonly ListedErro
   const areAllSame = outcomes.every(({ status }) => status === 'same');
   const passed = !worlds && areAllSame && coverage?.passed !== false;
   if (!passed) process.exitCode = errors.length > 0 ? EXIT_ERROR : EXIT_DIFFERENT;
-  for (const message of [...warnings, ...errors]) say(message);
+  for (const message of [...warnings, ...errors]) warn(message);
 
   if (json) {
     const withoutPictures = <Shown extends { pictures?: unknown }>({ pictures: _, ...rest }: Shown) => rest;

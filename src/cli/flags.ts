@@ -7,6 +7,7 @@ import { quote } from '../base/words.ts';
 import { COMMAND_OPTIONS, type CommandName, type OptionKey } from '../options/commands.ts';
 import { named } from '../options/names.ts';
 import { isList, type Option, type Options } from '../options/option.ts';
+import { logging } from './messages.ts';
 import { type Reader, readerFor } from './values.ts';
 
 /** How every command's help describes a scene among its arguments. */
@@ -21,7 +22,9 @@ export function addCommand(program: Command, name: CommandName): Command {
     command.optionsGroup(`${heading}:`);
     for (const [key, row] of Object.entries(rows)) addFlag(command, key as OptionKey, row);
   }
+  command.optionsGroup('Options:').option('-q, --quiet', 'print only warnings, errors and results');
   return command.hook('preAction', () => {
+    logging.isQuiet = command.opts().quiet === true;
     for (const rows of Object.values(groups)) checkCombination(rows, command.opts());
   });
 }

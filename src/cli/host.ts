@@ -1,6 +1,6 @@
 import type { CommandHost } from '../loading/host.ts';
 import { interruptibly } from './interrupt.ts';
-import { reportError, say } from './messages.ts';
+import { reportError, say, warn } from './messages.ts';
 
 const warned = new Set<string>();
 
@@ -9,7 +9,7 @@ export const HOST: CommandHost = {
   guard: interruptibly,
   say,
   warn(message) {
-    if (!warned.has(message)) say(message);
+    if (!warned.has(message)) warn(message);
     warned.add(message);
   },
   fail: reportError,

@@ -1,6 +1,7 @@
 // The entry point of the command, built as dist/cli.cjs.
 
 import { Command, CommanderError } from 'commander';
+import { manualPage } from '../io/built-files.ts';
 import { spelling } from '../options/names.ts';
 import { addAnimate } from './animate.ts';
 import { addCheck } from './check.ts';
@@ -40,7 +41,8 @@ const program = new Command('gridcast')
     writeErr: (text) => logStream().write(text),
     outputError() {},
   })
-  .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml');
+  .addHelpText('after', '\nExample:\n  gridcast init && gridcast render scene.yaml')
+  .addHelpText('afterAll', ({ command }) => `\nManual: ${manualPage(command.parent ? 'commands' : 'guide')}`);
 // Declaring every command's flags slows the start, so a run that names a command declares only that one.
 const typed = process.argv[2];
 const isCommand = Object.values(COMMAND_GROUPS).some((group) => Object.hasOwn(group, typed));

@@ -17,8 +17,16 @@ export function logStream(): NodeJS.WriteStream {
   return process.stderr.off('error', ignore).on('error', ignore);
 }
 
-/** Prints a progress message, a warning or an error on stderr. */
+/** --quiet sets this. It hides progress and what was done, but no warning, error or result. */
+export const logging = { isQuiet: false };
+
+/** Tells on stderr what was done. */
 export function say(text: string): void {
+  if (!logging.isQuiet) warn(text);
+}
+
+/** Prints a warning or an error on stderr. */
+export function warn(text: string): void {
   const lines = printableLines(text);
   // Node's stream takes milliseconds to load, and only a Windows console needs it.
   if (process.platform === 'win32') logStream().write(lines);
@@ -47,8 +55,8 @@ export function printText(text: string): void {
 /** Prints an error without a stack trace, and sets the exit code. */
 export function reportError(error: unknown): void {
   process.exitCode = EXIT_ERROR;
-  if (error instanceof GridcastError) say(error.message);
-  else say(`gridcast failed unexpectedly: ${String(error).replace(/\s*\n\s*/g, ' ')}`);
+  if (error instanceof GridcastError) warn(error.message);
+  else warn(`gridcast failed unexpectedly: ${String(error).replace(/\s*\n\s*/g, ' ')}`);
 }
 
 /** With --json, stdout always holds one object. This is that of a run which ended before it had a result. */

@@ -6,13 +6,13 @@ import type { Guard } from '../outputs/executor.ts';
 import type { Progress } from '../sequence/frame-files.ts';
 import { formatRate } from '../sequence/series/run.ts';
 import { HOST } from './host.ts';
-import { EXIT_DIFFERENT, logStream, print, say } from './messages.ts';
+import { EXIT_DIFFERENT, logging, logStream, print, say } from './messages.ts';
 
 /** The options and the host for a run that shows its progress. */
 export async function withProgress<Flags extends { readonly verify?: boolean }>(
   flags: Flags,
 ): Promise<[options: Flags & { onProgress?: (progress: Progress) => void }, host: CommandHost]> {
-  const bar = flags.verify ? undefined : await progressBar();
+  const bar = flags.verify || logging.isQuiet ? undefined : await progressBar();
   const guard: Guard = (work) => HOST.guard((signal) => work(signal).finally(bar?.stop));
   return [
     { ...flags, onProgress: bar?.show },

@@ -9,7 +9,7 @@ import { ViewServer } from '../tools/view/server.ts';
 import { randomSecret, storedKey } from '../tools/view/token.ts';
 import type { ViewedLevel } from '../tools/view/viewed-level.ts';
 import { interruptibly } from './interrupt.ts';
-import { print, say } from './messages.ts';
+import { print, say, warn } from './messages.ts';
 import { watch } from './watch.ts';
 
 /** Without a stored key, the viewer is as safe but its address lasts only for this run. */
@@ -18,7 +18,7 @@ function keyOrRandom(): string {
     return storedKey();
   } catch (error) {
     if (!(error instanceof GridcastError)) throw error;
-    say(`${error.message}\nan open page will not reconnect after a restart`);
+    warn(`${error.message}\nan open page will not reconnect after a restart`);
     return randomSecret();
   }
 }
@@ -32,7 +32,7 @@ export async function serve(level: ViewedLevel, flags: CommandOptions<'view'>): 
   say(`showing ${file}, and reloading when you save; Ctrl-C stops`);
   if (flags.open) {
     interruptibly((signal) => openInBrowser(address, signal)).catch((error: Error) => {
-      if (error.name !== 'AbortError') say('no browser could be started, so open the address yourself');
+      if (error.name !== 'AbortError') warn('no browser could be started, so open the address yourself');
     });
   }
 

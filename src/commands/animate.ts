@@ -83,14 +83,14 @@ function choosePoses(options: AnimateOptions): Poses {
 }
 
 /** Returns a function that warns about a table's unused columns. It names each column only once. */
-function unusedColumnWarner({ say }: CommandHost): (table: PoseTable) => void {
+function unusedColumnWarner({ warn }: CommandHost): (table: PoseTable) => void {
   const named = new Set<string>();
   return (table) => {
     const unused = [...table.unused].filter((name) => !named.has(name));
     if (unused.length === 0) return;
     for (const name of unused) named.add(name);
     const more = unused.length > MOST_NAMES ? ` and ${grouped(unused.length - MOST_NAMES)} more` : '';
-    say(`${table.file}: columns not used: ${unused.slice(0, MOST_NAMES).map(quote).join(', ')}${more}`);
+    warn(`${table.file}: columns not used: ${unused.slice(0, MOST_NAMES).map(quote).join(', ')}${more}`);
   };
 }
 
@@ -123,11 +123,11 @@ async function replay(
   };
   const scene = await loadAndWarn(file, loading, host);
   if (fingerprint === undefined)
-    host.say(
+    host.warn(
       `${table.file}: it records only the cameras, so times, doors and the scene may differ from the original run`,
     );
   else if (fingerprint !== sceneFingerprint(scene))
-    host.say(
+    host.warn(
       `${table.file}: it was made from another scene, --seed or --no-ceiling, so the frames may differ from the original run`,
     );
   // The recorded times already include the recorded start.

@@ -1,9 +1,10 @@
 // The work of `check`.
 
+import { relative, sep } from 'node:path';
 import { type ListedError, listErrors } from '../base/errors.ts';
 import { levelsIn, levelTitle } from '../loading/classify.ts';
 import { findScenes } from '../loading/find.ts';
-import { type CommandHost, sayWarnings, withNotes } from '../loading/host.ts';
+import { type CommandHost, sayWarnings, sayWithNotes } from '../loading/host.ts';
 import { inputsOf, loadScene } from '../loading/load.ts';
 import type { LoadOptions } from '../scene/options.ts';
 import { refuseUnrenderable } from '../sequence/renderable.ts';
@@ -12,6 +13,8 @@ interface CheckedScene {
   readonly scene: string;
   /** Present if the file has several. */
   readonly level?: string;
+  /** The files that it reads, from the working folder. A broken scene has those that are known, even missing ones. */
+  readonly inputs: readonly string[];
   readonly errors: readonly ListedError[];
   readonly warnings: readonly string[];
   readonly notes: readonly string[];
@@ -24,41 +27,51 @@ export async function checkScenes(
 ): Promise<{ passed: boolean; scenes: CheckedScene[]; warnings?: string[] }> {
   const { files, leftOut } = await findScenes(paths);
   const scenes: CheckedScene[] = [];
-  const read: (readonly string[])[] = [];
   for (const file of files) {
     const levels = options.level === undefined ? await levelsIn(file) : [];
     for (const level of levels.length > 1 ? levels : [undefined])
-      scenes.push(await checkScene(file, level, options, read, host));
+      scenes.push(await checkScene(file, level, options, host));
   }
-  const warnings = await leftOut(read.flat());
-  for (const warning of warnings) host.say(warning);
+  const warnings = await leftOut(scenes.flatMap(({ inputs }) => inputs));
+  for (const warning of warnings) host.warn(warning);
   const passed = scenes.every(({ errors }) => errors.length === 0);
   return { passed, scenes, ...(warnings.length > 0 && { warnings }) };
 }
 
-/** `level` is one of the file's several. The files that the scene needs are added to `read`. */
+/** `level` is one of the file's several. */
 async function checkScene(
   file: string,
   level: string | undefined,
   options: LoadOptions,
-  read: (readonly string[])[],
   host: CommandHost,
 ): Promise<CheckedScene> {
   const title = levelTitle(file, level);
-  let result: CheckedScene = { scene: file, level, errors: [], warnings: [], notes: [] };
+  let result: CheckedScene | undefined;
   try {
     const scene = await loadScene(file, { level, ...options, decodesEveryChoice: true });
-    read.push(scene.inputs);
     sayWarnings(title, scene, host);
     const { warnings = [], mistakes = [], notes = [] } = scene;
-    result = { ...result, warnings: [...warnings, ...mistakes], notes };
+    const inputs = fromHere(scene.inputs);
+    result = { scene: file, level, inputs, errors: [], warnings: [...warnings, ...mistakes], notes };
     refuseUnrenderable(scene);
-    host.say(withNotes(`${title}: ok`, scene));
+    sayWithNotes(`${title}: ok`, scene, host);
     return result;
   } catch (error) {
-    read.push(inputsOf(error, file));
-    if (level !== undefined) host.say(`${title}:`);
+    result ??= {
+      scene: file,
+      level,
+      inputs: fromHere(inputsOf(error, file)),
+      errors: [],
+      warnings: [],
+      notes: [],
+    };
+    if (level !== undefined) host.warn(`${title}:`);
     host.fail(error);
     return { ...result, errors: listErrors(error, file) };
   }
+}
+
+/** Each file once, as make spells it on every system. */
+function fromHere(files: readonly string[]): string[] {
+  return [...new Set(files)].map((file) => relative('.', file).replaceAll(sep, '/'));
 }

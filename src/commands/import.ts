@@ -5,7 +5,7 @@ import type { ErrorCode } from '../base/error-codes.ts';
 import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { exportScene } from '../loading/export.ts';
-import { type CommandHost, sayWarnings, withNotes } from '../loading/host.ts';
+import { type CommandHost, sayWarnings, sayWithNotes } from '../loading/host.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { execute } from '../outputs/executor.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
@@ -47,5 +47,5 @@ export async function convertLevel(
     produce: (write) => write(Buffer.from(text)),
   };
   await execute({ outputs: [planned], inputs: scene.inputs }, host.guard);
-  host.say(withNotes(`wrote ${output}`, scene));
+  sayWithNotes(`wrote ${output}`, scene, host);
 }

@@ -62,7 +62,7 @@ export async function writeMap(
   const drawn = drawMap(scene, state, { cell, crop, trouble: problem?.cause });
   scaledSize(drawn, scale);
   const image = enlarged(drawn, scale);
-  if (problem) host.say(new GridcastError({ file, ...problem }).message);
+  if (problem) host.warn(new GridcastError({ file, ...problem }).message);
   if (output === undefined) writeToStdout(pngBytes(image));
   else await writeImage(output, image, scene, host);
 }

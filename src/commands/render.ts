@@ -48,7 +48,7 @@ export async function renderStills(
   if (options.output === '-') await refuseTerminal('a PNG');
   if (watch) return watch(requests, (changed) => writeStills(changed, requests, options, host));
   await writeStills(requests, requests, options, host);
-  for (const warning of await leftOut(requests.flatMap(({ inputs }) => inputs))) host.say(warning);
+  for (const warning of await leftOut(requests.flatMap(({ inputs }) => inputs))) host.warn(warning);
 }
 
 function listRequests(sceneFiles: readonly string[], options: StillsOptions): Request[] {

@@ -14,6 +14,11 @@ export function builtFile(
   return inPackage('dist', name);
 }
 
+/** A page of the manual. */
+export function manualPage(name: 'guide' | 'commands'): string {
+  return inPackage('docs', `${name}.md`);
+}
+
 export function samplesFolder(): string {
   return inPackage('scenes');
 }

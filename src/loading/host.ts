@@ -24,7 +24,8 @@ export function sayWarnings(file: string, scene: Scene, host: CommandHost): void
   for (const warning of scene.warnings ?? []) host.warn(`${file}: ${warning}`);
 }
 
-/** A line of a message, with a scene's notes and likely mistakes indented under it. */
-export function withNotes(line: string, { notes = [], mistakes = [] }: Scene): string {
-  return [line, ...notes, ...mistakes.map((mistake) => `warning: ${mistake}`)].join('\n  ');
+/** Says a line, with a scene's notes and likely mistakes indented under it. Mistakes make it a warning. */
+export function sayWithNotes(line: string, { notes = [], mistakes = [] }: Scene, host: CommandHost): void {
+  const lines = [line, ...notes, ...mistakes.map((mistake) => `warning: ${mistake}`)];
+  host[mistakes.length > 0 ? 'warn' : 'say'](lines.join('\n  '));
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fault } from '../faults.ts';
 import { sweep } from '../sweep.ts';
-import { expectFailure, ROOM, sandbox } from './sandbox.ts';
+import { expectFailure, foreignPng, ROOM, roomWith, sandbox } from './sandbox.ts';
 
 /** Thin pillars 60 high, so that each light reaches far more surface than its radius suggests. */
 function litPillars(lights) {
@@ -135,12 +135,30 @@ test('check --json gives every scene, with its errors and their places', () => {
     {
       passed: false,
       scenes: [
-        { scene: 'bad.yaml', errors: [error], warnings: [], notes: [] },
-        { scene: 'buried.json', errors: [], warnings: [expect.stringContaining('wall')], notes: [] },
+        { scene: 'bad.yaml', inputs: ['bad.yaml'], errors: [error], warnings: [], notes: [] },
+        {
+          scene: 'buried.json',
+          inputs: ['buried.json'],
+          errors: [],
+          warnings: [expect.stringContaining('wall')],
+          notes: [],
+        },
       ],
     },
   ]);
   expect(JSON.parse(box.run('check buried.json --json').stdout).passed).toBe(true);
+});
+
+test("check --json lists each scene's inputs from the working folder, even one that is missing", () => {
+  const box = sandbox({
+    'levels/a.json': { ...roomWith('../art/wall.png'), floor: '../art/wall.png' },
+    'levels/b.json': roomWith('../art/gone.png'),
+    'art/wall.png': foreignPng(),
+  });
+  expect(JSON.parse(box.run('check levels --json').stdout).scenes.map(({ inputs }) => inputs)).toEqual([
+    ['levels/a.json', 'art/wall.png'],
+    ['levels/b.json', 'art/gone.png'],
+  ]);
 });
 
 test('check --seed checks the maze that render would draw', () => {

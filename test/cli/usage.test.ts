@@ -28,6 +28,38 @@ test.each(COMMANDS)('%s --help has an example of it', (command) => {
   expect(stdout.toString()).toMatch(new RegExp(`Examples?:\\n {2}gridcast ${command} `));
 });
 
+test.each([
+  ['--help', 'guide.md'],
+  ['map --help', 'commands.md'],
+])('%s ends with the path of a page of the manual', (command, page) => {
+  const lines = sandbox().run(command).stdout.toString().trimEnd().split('\n');
+  expect(lines.at(-1)).toBe(`Manual: ${join(ROOT, 'docs', page)}`);
+});
+
+test('--quiet hides what was done, and keeps warnings, errors and results', () => {
+  const box = sandbox({
+    'room.json': ROOM,
+    'buried.json': { ...ROOM, sprites: [{ x: 4.5, y: 3.5, texture: 'urn' }] },
+  });
+  const told = (command) => box.run(`${command} --quiet`).stderr;
+  for (const command of [
+    'init',
+    'check room.json',
+    'render room.json',
+    'map room.json',
+    'turntable room.json --frames 2 -o frames',
+    'turntable room.json --frames 2 -o frames --verify',
+    'test room.json --update',
+  ])
+    expect(told(command), command).toBe('');
+  expect(told('check buried.json')).toContain('warning');
+  expect(told('render room.json --seed 1')).toMatch(/^room.json: .*seed.*\n$/);
+  expect(told('turntable room.json --frames 8 --fps 100 -o a.gif')).toMatch(/^a GIF plays .*\n$/);
+  for (const command of ['render gone.json', 'test gone.json'])
+    expectFaults(told(command), fault('file-not-found', 'gone.json'));
+  expect(box.run('probe room.json 1,1 -q').stdout).toEqual(box.run('probe room.json 1,1').stdout);
+});
+
 test('a flag has one form in every command, and docs/commands.md lists it', () => {
   const box = sandbox();
   const flags = COMMANDS.flatMap((command) => [

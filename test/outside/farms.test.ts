@@ -1,11 +1,11 @@
 // The recipes are read from the manual, so what it prints is what is run.
 
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
-import { BIN, ROOT, sandbox } from '../cli/sandbox.ts';
+import { BIN, foreignPng, ROOT, roomWith, sandbox } from '../cli/sandbox.ts';
 
 function recipe(heading) {
   const page = readFileSync(join(ROOT, 'docs/sequences.md'), 'utf8');
@@ -71,4 +71,20 @@ test("the recipe for episodes gives one process's files", () => {
   box.run('episodes scene.yaml --count 40 --steps 50 --size 64x64 -o one');
   expect(box.list('set')).toHaveLength(41);
   expect(box.digests('set')).toEqual(box.digests('one'));
+});
+
+test('the rule for make redraws just the levels whose inputs have changed or gone', () => {
+  const { box, run } = farm();
+  box.write('Makefile', /```make\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/commands.md'), 'utf8'))[1]);
+  box.write('art/wall.png', foreignPng());
+  box.write('scenes/a.yaml', roomWith('../art/wall.png'));
+  box.write('scenes/b.yaml', roomWith('bricks'));
+  const drawn = () => String(run(['make', 'out/a.gif', 'out/b.gif'])).match(/(?<=-o )\S+/g);
+  expect(drawn()).toEqual(['out/a.gif', 'out/b.gif']);
+  expect(drawn()).toBeNull();
+  box.write('art/wall.png', foreignPng(10));
+  expect(drawn()).toEqual(['out/a.gif']);
+  box.write('scenes/a.yaml', roomWith('stone'));
+  rmSync(box.path('art/wall.png'));
+  expect(drawn()).toEqual(['out/a.gif']);
 });

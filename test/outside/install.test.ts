@@ -68,6 +68,8 @@ test('from a tarball: the command, and the API under strict TypeScript', () => {
   box.exec('npm', [...NPM_INSTALL, '--ignore-scripts', pack(box)]);
   expectTurntable(box, 'node_modules/.bin/gridcast');
   expect(box.read('node_modules/gridcast/dist/THIRD-PARTY-NOTICES.txt').toString()).toMatch(/^commander \d/m);
+  const help = box.exec(box.path('node_modules/.bin/gridcast'), ['--help']);
+  expect(readFileSync(/^Manual: (.*)/m.exec(help)[1])).toEqual(box.read('source/docs/guide.md'));
   expect(box.list('node_modules/gridcast/docs')).toEqual(
     box.list('source/docs').filter((name) => name.endsWith('.md')),
   );

@@ -39,8 +39,9 @@ export interface SequenceResult {
 /** What the caller supplies to a run: a way to interrupt it, and somewhere to log. */
 export interface Host {
   readonly guard: Guard;
-  /** Receives warnings, and reports of what was written. */
+  /** Receives reports of what was written. */
   readonly say?: (message: string) => void;
+  readonly warn?: (message: string) => void;
 }
 
 export interface SeriesPlan {
@@ -149,7 +150,7 @@ export class SeriesRun {
 
   warn(message: string): void {
     this.result.warnings.push(message);
-    this.say(message);
+    this.host.warn?.(message);
   }
 
   say(message: string): void {
