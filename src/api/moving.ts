@@ -3,20 +3,20 @@
 import * as z from 'zod/mini';
 import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { columnAndRow } from '../base/math/cells.ts';
 import { ACTIONS, type Action, Agent as Walker } from '../datasets/episodes/agent.ts';
 import { RANDOM_POSES } from '../options/table.ts';
 import type { FrameState, Player, Pose, Scene } from '../render/model/scene.ts';
 import { playerSchema } from '../scene/schema/scene.ts';
 import { expecting, oneOf, seed, wholeBetween } from '../scene/schema/values.ts';
 import type { Changes } from '../scene/view/changes.ts';
+import { namedDoors } from '../scene/view/doors.ts';
 import { eyeHeight, eyeProblem } from '../scene/view/eye.ts';
+import { surveyGround } from '../scene/view/ground.ts';
 import { resolveState, type ViewOverrides } from '../scene/view/view.ts';
 import { cameraToWorld, intrinsicsOf } from '../sequence/poses/pinhole.ts';
 import { planRandomPoses, randomState, type Variety } from '../sequence/poses/random.ts';
 import type { Point } from '../sequence/poses/turn.ts';
 import { type Cell, describeTile } from '../sequence/poses/walk/cell.ts';
-import { surveyGround } from '../sequence/poses/walk/ground.ts';
 import { routeCorners } from '../sequence/poses/walk/route.ts';
 import { checkOptions, checkScene, checkValue } from './arguments.ts';
 import { checkedState, FRAME_OPTIONS } from './frames.ts';
@@ -97,11 +97,10 @@ export function createAgent(scene: Scene, start: Omit<ViewOverrides, 'camera'> =
   checkScene('createAgent', scene);
   checkOptions('createAgent', start, { shot: null, pose: null, lookAt: null, time: null });
   const walker = new Walker(scene, resolveState(scene, start));
-  const { width } = scene.grid;
   const viewOf = ({ pose, time = 0, doors = new Map() }: FrameState): AgentView => ({
     pose: { ...pose },
     time,
-    doors: Object.fromEntries(Array.from(doors, ([cell, open]) => [columnAndRow(cell, width).join(), open])),
+    doors: namedDoors(scene.grid, doors),
   });
   return {
     get view() {

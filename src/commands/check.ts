@@ -7,6 +7,7 @@ import { findScenes } from '../loading/find.ts';
 import { type CommandHost, sayWarnings, sayWithNotes } from '../loading/host.ts';
 import { inputsOf, loadScene } from '../loading/load.ts';
 import type { LoadOptions } from '../scene/options.ts';
+import { withPathMistakes } from '../sequence/poses/path-panels.ts';
 import { refuseUnrenderable } from '../sequence/renderable.ts';
 
 interface CheckedScene {
@@ -48,7 +49,7 @@ async function checkScene(
   const title = levelTitle(file, level);
   let result: CheckedScene | undefined;
   try {
-    const scene = await loadScene(file, { level, ...options, decodesEveryChoice: true });
+    const scene = withPathMistakes(await loadScene(file, { level, ...options, decodesEveryChoice: true }));
     sayWarnings(title, scene, host);
     const { warnings = [], mistakes = [], notes = [] } = scene;
     const inputs = fromHere(scene.inputs);

@@ -83,8 +83,11 @@ function movementSettings(poses: PoseSource): Provenance {
       const { centre, fps } = poses;
       return named('a turn', { '--around': typed(centre && [centre.x, centre.y]), '--fps': fps?.toString() });
     }
-    case 'path':
-      return named('a path', { 'the path': hashed(poses.tracks), 'the frame rate': rounded(poses.rate) });
+    case 'path': {
+      const tracks = poses.takes.map((take) => take.tracks);
+      const path = hashed(tracks.length === 1 ? tracks[0] : tracks);
+      return named('a path', { 'the path': path, 'the frame rate': rounded(poses.rate) });
+    }
     case 'walk':
       return named('a walk', {
         'the route or its speed': hashed(poses.legs),

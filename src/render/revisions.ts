@@ -80,6 +80,11 @@ const REVISIONS: readonly Revision[] = [
         affects: ({ summary, inputs }) =>
           summary !== undefined || inputs.some((file) => !HOLDS_NO_GRID.test(file)),
       },
+      {
+        what: 'a path opens the doors that it passes through',
+        // The frames of a path need no revision, since their fingerprints cover the doors that are open.
+        affects: ({ shots }) => [...(shots?.values() ?? [])].some(({ doors }) => doors),
+      },
     ],
   },
 ];

@@ -51,7 +51,7 @@ const NO_REMARKS: Record<keyof Remarks, undefined> = {
 
 function digestScene(scene: Scene): string {
   const { firstListedSprite, spriteKinds, spriteRoster, ...described } = { ...scene, ...NO_REMARKS };
-  const { file, inputs, player, camera, time, shots, path, tiles, textures, ...content } = described;
+  const { file, inputs, player, camera, time, doors, shots, path, tiles, textures, ...content } = described;
   return digestData({
     ...content,
     sprites: content.sprites?.map(({ class: _class, ...sprite }) => sprite),

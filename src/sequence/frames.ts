@@ -9,7 +9,7 @@ import type { Values } from '../options/option.ts';
 import type { FRAME_SERIES } from '../options/table.ts';
 import { scaledSize } from '../render/draw.ts';
 import type { Camera, FrameState, Scene } from '../render/model/scene.ts';
-import { type PoseSource, rightView, stateAt } from './poses/source.ts';
+import { isAfterCut, type PoseSource, rightView, stateAt } from './poses/source.ts';
 
 /** Plain data, so that it can be sent to other threads. `frameAt` gives the frame at an index. */
 export interface Frames {
@@ -34,10 +34,11 @@ export function frameAt({ scene, poses }: Frames, index: number, baseline?: numb
   return { scene, state: baseline ? rightView(state, baseline) : state };
 }
 
-/** The next frame's state, for optical flow. The last frame of a sequence has none. */
+/** The next frame's state, for optical flow. The last frame of a sequence has none, nor has the last before a cut. */
 export function stateAfter(frames: Frames, index: number, baseline?: number): FrameState | undefined {
   const { poses, after } = frames;
-  if (index + 1 < poses.count) return frameAt(frames, index + 1, baseline).state;
+  if (index + 1 < poses.count)
+    return isAfterCut(poses, index + 1) ? undefined : frameAt(frames, index + 1, baseline).state;
   return after && baseline ? rightView(after, baseline) : after;
 }
 

@@ -33,5 +33,7 @@ function checkedKeyViews(scene: Scene, start: FrameState): FrameState[] {
   const path = followPath(scene, start, PACE);
   const faults = pathFaults(scene, path);
   if (faults.length > 0) throw new GridcastError(faults);
-  return Array.from(path.tracks.x.times, (seconds) => pathStateAt(path, seconds));
+  return path.takes.flatMap((take) =>
+    Array.from(take.tracks.x.times, (seconds) => pathStateAt(path, seconds, take)),
+  );
 }

@@ -2,7 +2,7 @@
 
 import { cos, sin } from '../../base/math/trig.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
-import { type Ground, surveyGround } from '../../sequence/poses/walk/ground.ts';
+import { type Ground, surveyGround } from '../../scene/view/ground.ts';
 import { stepWalker } from '../../sequence/poses/walk/step.ts';
 
 /** An action's number is its index in this list. */

@@ -3,8 +3,8 @@
 
 import { atan2, length, shortTurn } from '../../base/math/trig.ts';
 import type { Scene } from '../../render/model/scene.ts';
+import { middleOf } from '../../scene/view/ground.ts';
 import type { Point } from '../../sequence/poses/turn.ts';
-import { middleOf } from '../../sequence/poses/walk/ground.ts';
 import { routeCorners } from '../../sequence/poses/walk/route.ts';
 import { ACTIONS, type Action, type Agent, STEP_TILES } from './agent.ts';
 

@@ -36,6 +36,8 @@ export interface Scene extends Remarks {
   readonly camera: Camera;
   /** The time of the scene's own view, in seconds. Absent for 0. */
   readonly time?: number;
+  /** The doors that are held open in the scene's own view. Only a view that is taken from the path has any. */
+  readonly doors?: NamedDoors;
   readonly shots?: ReadonlyMap<string, Shot>;
   readonly path?: CameraPath;
   readonly wallHeight: number;
@@ -281,7 +283,10 @@ export const FILTERS = ['nearest', 'smooth'] as const;
 export type Filter = (typeof FILTERS)[number];
 
 /** A named view, with the scene's own values wherever it gives none. */
-export type Shot = Pick<Scene, 'player' | 'camera' | 'time'>;
+export type Shot = Pick<Scene, 'player' | 'camera' | 'time' | 'doors'>;
+
+/** How far doors are open, by the column and row of their cells: `{ '4,2': 0.5 }`. */
+export type NamedDoors = Readonly<Record<string, number>>;
 
 export const TURNS = ['short', 'left', 'right', 'literal'] as const;
 export const LOOKS = ['keys', 'ahead'] as const;
@@ -292,6 +297,8 @@ export interface PathKey extends Partial<Pose> {
   readonly fov?: number;
   /** Which way the camera turns to reach this key's angle. Absent for the short way. */
   readonly turn?: (typeof TURNS)[number];
+  /** Whether the camera waits at the key before, and jumps here at this key's time. */
+  readonly cut?: boolean;
 }
 
 export interface CameraPath {

@@ -24,7 +24,7 @@ const panelKeys = {
   offset: optional(share, "The panel's distance from the north or west edge of its cell, from 0 to 1.", 0.5),
   door: plain(
     yesOrNo(),
-    'Whether --walk-to may open the panel. By default it may if the panel is solid or is ever open.',
+    'Whether a walk or a path may open the panel. By default it may if the panel is solid or is ever open.',
   ),
   open: optional(
     expecting('a number from 0 to 1, or a list of { time, open }', z.union([share, openKeys])),

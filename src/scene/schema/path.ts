@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { LIMITS } from '../../base/limits.ts';
 import { LOOKS, TURNS } from '../../render/model/scene.ts';
 import { ANGLE, optionalPosition, PITCH, time } from './common-keys.ts';
-import { defaultsOf, objectOf, optional, plainKeysOf, required } from './keys.ts';
+import { defaultsOf, objectOf, optional, plain, plainKeysOf, required } from './keys.ts';
 import { between, coordinate, expecting, fov, oneOf, pitch, yesOrNo } from './values.ts';
 
 const keyframeKeys = {
@@ -23,6 +23,11 @@ const keyframeKeys = {
   turn: optional(
     oneOf(TURNS),
     'Which way to turn to this angle: short, left, right, or literal for the exact difference between the two numbers.',
+  ),
+  cut: plain(
+    yesOrNo(),
+    'If true, the camera jumps to this key instead of travelling to it. Its time may be that of the key before.',
+    false,
   ),
 };
 export const PLAIN_PATH_KEY = plainKeysOf(keyframeKeys);

@@ -36,7 +36,10 @@ export function withChanges(scene: Scene, state: FrameState, { sprites, doors }:
   const changed = {
     ...state,
     sprites: sprites === undefined ? undefined : changeSprites(scene, state, sprites, report),
-    doors: doors === undefined ? undefined : openDoors(scene, doors, report),
+    doors:
+      doors === undefined
+        ? state.doors
+        : new Map([...(state.doors ?? []), ...openDoors(scene, doors, report)]),
   };
   if (!report.isEmpty) throw new GridcastError(report.faults());
   return changed;
@@ -116,7 +119,7 @@ function findSprites(scene: Scene, key: string, report: Problems): readonly numb
   return undefined;
 }
 
-function openDoors(scene: Scene, doors: unknown, report: Problems): FrameState['doors'] {
+function openDoors(scene: Scene, doors: unknown, report: Problems): Map<number, number> {
   const openings = new Map<number, number>();
   for (const [key, value] of entriesOf(doors, 'doors', '{ "4,2": 0.5 }', report)) {
     if (value === undefined) continue;

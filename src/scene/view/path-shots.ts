@@ -4,6 +4,7 @@ import { rounded } from '../../base/words.ts';
 import type { Scene } from '../../render/model/scene.ts';
 import { type Problems, pathName } from '../problems.ts';
 import type { SceneInput } from '../schema/scene.ts';
+import { namedDoors } from './doors.ts';
 import { eyeHeight, eyeProblem } from './eye.ts';
 import { pathStateAt, secondsOf, trackPath } from './path-tracks.ts';
 import { checkLens, withCamera } from './view.ts';
@@ -11,7 +12,7 @@ import { checkLens, withCamera } from './view.ts';
 /** So that a path from 0.1 to 0.3 includes its end. */
 const ROUNDING = 1e-9;
 
-/** The path gives the pose, the fov and the time, and the shot's own values replace those.  */
+/** The path gives the pose, the fov, the time and the open doors, and the shot's own values replace those. */
 export function withPathShots(
   scene: Scene,
   written: SceneInput['shots'],
@@ -41,11 +42,16 @@ export function withPathShots(
       report.add({ path, code: 'out-of-range', cause, remedy: 'Give a time between those.' });
       continue;
     }
-    const { pose, camera } = pathStateAt(tracks, Math.min(seconds, end));
+    const { pose, camera, doors } = pathStateAt(tracks, Math.min(seconds, end));
     const { z, ...grounded } = pose;
     // A camera at the default height stays above the ground where the shot or a flag moves it.
     const player = { ...(z === eyeHeight(scene, grounded) ? grounded : pose), ...own.player };
-    const shot = { player, camera: withCamera(camera, own.camera), time: own.time ?? moment };
+    const shot = {
+      player,
+      camera: withCamera(camera, own.camera),
+      time: own.time ?? moment,
+      ...(doors && { doors: namedDoors(scene.grid, doors) }),
+    };
     const problem = checksViews && eyeProblem(scene, player);
     if (problem) report.add({ path, ...problem });
     if (checksViews) checkLens(shot.camera, report, ['shots', name, 'camera']);

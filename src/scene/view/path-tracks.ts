@@ -1,20 +1,37 @@
-// The scene's path, as a track for each channel of the view.
+// The scene's path, as a track for each channel of the view. Its cuts divide it into takes, which know nothing of each other.
 
 import { LIMITS } from '../../base/limits.ts';
+import { lastAtMost } from '../../base/math/lists.ts';
 import { boundedValueAt, smoothTrack, straightTrack, type Track, valueAt } from '../../base/math/track.ts';
 import { atan2, shortTurn } from '../../base/math/trig.ts';
+import { terrainOf } from '../../render/level/blocks.ts';
 import type { CameraPath, FrameState, PathKey, Pose, Scene } from '../../render/model/scene.ts';
 import { eyeHeight, eyeProblem } from './eye.ts';
+import { groundFor } from './ground.ts';
+import { doorsAt, type PathDoors, planDoors } from './path-doors.ts';
 
 const CHANNELS = ['x', 'y', 'z', 'angle', 'pitch', 'fov'] as const;
 type Channel = (typeof CHANNELS)[number];
 type Knot = Pose & { readonly time: number; readonly fov: number };
 
+/** So that a frame at the time of a cut shows the new take, though 0.4 − 0.1 is more than 0.3. */
+const ROUNDING = 1e-9;
+
+/** The part of a path from one cut to the next. After its last key, the camera stays there. */
+export interface Take {
+  /** The index of its first key in the path. */
+  readonly firstKey: number;
+  readonly tracks: Readonly<Record<Channel, Track>>;
+  readonly doors?: PathDoors;
+}
+
 export interface PathTracks {
   readonly start: FrameState;
   /** The first key's time. The tracks count from it. */
   readonly from: number;
-  readonly tracks: Readonly<Record<Channel, Track>>;
+  readonly takes: readonly Take[];
+  /** When each take starts. */
+  readonly starts: Float64Array;
   /** How many keys were written. A loop may have one more knot. */
   readonly keys: number;
   /** How many knots come before any eye height is given. These need ground to stand on. */
@@ -23,8 +40,28 @@ export interface PathTracks {
 
 export function trackPath(scene: Scene, start: FrameState, path: CameraPath): PathTracks {
   const knots = fillKeys(scene, start, path);
-  if (path.loop) closeLoop(knots);
+  const firstKeys = [...path.keys.keys()].filter((index) => index === 0 || path.keys[index].cut);
+  // A path with cuts goes back to its start by another cut.
+  const isLoop = path.loop && firstKeys.length === 1;
+  if (isLoop) closeLoop(knots);
   const from = knots[0].time;
+  const [terrain, ground] = [terrainOf(scene), groundFor(scene)];
+  const takes = firstKeys.map((firstKey, take): Take => {
+    const tracks = tracksThrough(knots.slice(firstKey, firstKeys[take + 1]), from, { ...path, loop: isLoop });
+    return { firstKey, tracks, doors: planDoors(terrain, ground, tracks, isLoop) };
+  });
+  const firstHeight = scene.player.z === undefined ? path.keys.findIndex(({ z }) => z !== undefined) : 0;
+  return {
+    start,
+    from,
+    takes,
+    starts: Float64Array.from(takes, ({ tracks }) => tracks.x.times[0]),
+    keys: path.keys.length,
+    grounded: firstHeight < 0 ? knots.length : firstHeight,
+  };
+}
+
+function tracksThrough(knots: readonly Knot[], from: number, path: CameraPath): Take['tracks'] {
   const times = knots.map(({ time }) => time - from);
   const valuesOf = (channel: Channel): number[] => knots.map((knot) => knot[channel]);
   const track = (channel: Channel, across?: Channel): Track =>
@@ -33,30 +70,33 @@ export function trackPath(scene: Scene, start: FrameState, path: CameraPath): Pa
       : straightTrack(times, valuesOf(channel));
   const [x, y] = [track('x', 'y'), track('y', 'x')];
   const angle = (path.look === 'ahead' && headingTrack(x, y, path.loop)) || track('angle');
-  const firstHeight = scene.player.z === undefined ? path.keys.findIndex(({ z }) => z !== undefined) : 0;
-  return {
-    start,
-    from,
-    tracks: { x, y, z: track('z'), angle, pitch: track('pitch'), fov: track('fov') },
-    keys: path.keys.length,
-    grounded: firstHeight < 0 ? knots.length : firstHeight,
-  };
+  return { x, y, z: track('z'), angle, pitch: track('pitch'), fov: track('fov') };
 }
 
-/** The view some seconds after the first key. */
-export function pathStateAt({ start, from, tracks }: PathTracks, seconds: number): FrameState {
+/** The take that shows some seconds after the first key. */
+export function takeAt({ takes, starts }: PathTracks, seconds: number): Take {
+  return takes[lastAtMost(starts, seconds + ROUNDING)];
+}
+
+/** The view some seconds after the first key. Give the `take` to see its last moment, at which the next may start. */
+export function pathStateAt(path: PathTracks, seconds: number, take = takeAt(path, seconds)): FrameState {
+  const { start, from } = path;
+  const { tracks } = take;
   const bounded = (channel: Channel): number => boundedValueAt(tracks[channel], seconds);
   const [x, y] = [valueAt(tracks.x, seconds), valueAt(tracks.y, seconds)];
+  const doors = take.doors && doorsAt(take.doors, tracks, seconds);
   return {
     camera: { ...start.camera, fov: bounded('fov') },
     pose: { x, y, z: bounded('z'), angle: bounded('angle'), pitch: bounded('pitch') },
     time: (start.time ?? 0) + from + seconds,
+    ...(doors && doors.size > 0 && { doors }),
   };
 }
 
 /** How long the path takes. */
-export function secondsOf({ tracks: { x } }: PathTracks): number {
-  return x.times[x.times.length - 1];
+export function secondsOf({ takes }: PathTracks): number {
+  const { times } = takes[takes.length - 1].tracks.x;
+  return times[times.length - 1];
 }
 
 /** What a key leaves out stays as it was. Angles are unwound, so that each differs from the last by its turn. */
@@ -70,7 +110,14 @@ function fillKeys(scene: Scene, { pose, camera }: FrameState, { keys }: CameraPa
     height = key.z ?? height;
     // A key in a wall must not lift the camera on top of it.
     const z = height ?? (eyeProblem(scene, { x, y }) ? before.z : eyeHeight(scene, { x, y }));
-    before = { x, y, z, angle: index === 0 ? angle : before.angle + turnOf(key, written, angle), pitch, fov };
+    before = {
+      x,
+      y,
+      z,
+      angle: index === 0 || key.cut ? angle : before.angle + turnOf(key, written, angle),
+      pitch,
+      fov,
+    };
     written = angle;
     return { ...before, time };
   });

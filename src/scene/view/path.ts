@@ -24,11 +24,11 @@ export function checkPath({ path, camera }: SceneData, report: Problems): void {
       });
     };
     const before = index > 0 ? keys[index - 1].time : null;
-    if (before !== null && key.time !== null && key.time - before < MIN_GAP) {
+    if (before !== null && key.time !== null && key.time - before < (key.cut ? 0 : MIN_GAP)) {
       refuse(
         'time',
         `is ${key.time}, and the key before it is at ${before}`,
-        `Put the keys in order, at least ${LIMITS.pathKeyGap} seconds apart. Times count from the start, not from the key before.`,
+        `Put the keys in order, at least ${LIMITS.pathKeyGap} seconds apart unless the later has cut: true. Times count from the start, not from the key before.`,
       );
     }
     if (path?.look === 'ahead') {
@@ -38,6 +38,8 @@ export function checkPath({ path, camera }: SceneData, report: Problems): void {
       }
     } else if (index === 0 && key.turn) {
       refuse('turn', 'has no key before it to turn from', 'Put it on the key at which the turn ends.');
+    } else if (key.cut && key.turn) {
+      refuse('turn', 'has no effect with cut: true', 'Remove one or the other.');
     }
     if (key.fov && camera !== null) {
       checkLens({ lens: camera?.lens, fov: key.fov }, report, ['path', 'keys', index, 'fov']);

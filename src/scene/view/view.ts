@@ -16,6 +16,7 @@ import { shotSchema, targetSchema } from '../schema/scene.ts';
 import { type Sifted, sift } from '../schema/sift.ts';
 import { seconds } from '../schema/values.ts';
 import type { Path } from '../source.ts';
+import { doorsByCell } from './doors.ts';
 import { type EyeProblem, eyeHeight, eyeProblem } from './eye.ts';
 import { lookingAt, type Target } from './look-at.ts';
 
@@ -59,7 +60,8 @@ export function proposeState(
   if (!report.isEmpty) throw new GridcastError(report.faults());
   const placed = { ...player, z: eyeHeight(scene, player) };
   const pose = overrides.lookAt ? lookingAt(placed, overrides.lookAt, scene.file) : placed;
-  return { state: { camera, pose, ...(time !== undefined && { time }) }, problem: eyeProblem(scene, player) };
+  const doors = shot.doors && doorsByCell(scene.grid, shot.doors);
+  return { state: { camera, pose, ...given({ time, doors }) }, problem: eyeProblem(scene, player) };
 }
 
 function checkTarget({ lookAt, pose }: ViewOverrides, report: Problems): void {
@@ -81,11 +83,12 @@ export function withView(scene: Scene, overrides: ViewOverrides): Scene {
     time,
     pose: { angle, pitch },
   } = resolveState(scene, overrides);
+  const { player, doors } = shotOf(scene, overrides.shot);
   return {
     ...scene,
     camera,
-    ...(time !== undefined && { time }),
-    player: { ...shotOf(scene, overrides.shot).player, ...given(overrides.pose), angle, pitch },
+    ...given({ time, doors }),
+    player: { ...player, ...given(overrides.pose), angle, pitch },
   };
 }
 

@@ -101,6 +101,7 @@ export function listPoses(scene: Scene, start: FrameState, table: PoseTable, fps
     file: table.file,
     columns,
     doors: placeDoors(scene, table),
+    cuts: table.cuts,
     lines: new Uint32Array(table.lines),
     layout: { grid, tiles, wallHeight },
     z: player.z,

@@ -52,6 +52,7 @@ const frameSchema = z.object({
   pose: z.optional(z.strictObject({ x: n, y: n, z: n, angle: n, pitch: n })),
   camera: z.optional(z.strictObject({ fov: n })),
   time: z.optional(n),
+  cut: z.optional(z.boolean()),
   doors: z.optional(z.record(z.string().check(z.regex(/^\d+,\d+$/)), n)),
 });
 
@@ -92,6 +93,7 @@ export function readTransforms(text: string, table: PoseTable): Recording {
     }
     if (!isMatrixOf(pose, frame.transform_matrix))
       throw fault(frame.pose ? 'transform_matrix and pose disagree' : 'the camera is not level, with z up');
+    if (frame.cut) table.cuts.add(table.lines.length);
     table.addNumbers({ ...pose, fov, time: frame.time }, frame.doors ?? {}, line);
   }
   return { scene: top.scene_fingerprint, settings: top.settings ?? { camera } };

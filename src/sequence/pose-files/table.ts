@@ -34,6 +34,8 @@ export class PoseTable {
   readonly columns: Partial<Record<Field, number[]>> = {};
   /** Each door that a pose sets, in order of the poses. */
   readonly doors = { poses: [] as number[], cells: [] as string[], openings: [] as number[] };
+  /** The poses that follow a cut, by index. Only a transforms file has any. */
+  readonly cuts = new Set<number>();
   /** The line of each pose. */
   readonly lines: number[] = [];
   /** The names of the columns that were ignored. */

@@ -1,10 +1,10 @@
 // Writes cameras in nerfstudio's format, along with everything else that is needed to render each frame again.
 
-import { columnAndRow } from '../../base/math/cells.ts';
 import type { Camera, FrameState, Grid, Pose } from '../../render/model/scene.ts';
 import type { LoadOptions } from '../../scene/options.ts';
+import { namedDoors } from '../../scene/view/doors.ts';
 import { cameraToWorld, intrinsicsOf } from '../poses/pinhole.ts';
-import { type PoseSource, rightView, stateAt } from '../poses/source.ts';
+import { isAfterCut, type PoseSource, rightView, stateAt } from '../poses/source.ts';
 
 /**
  * The settings that apply to all of a run's frames. With the scene and each frame's state, they determine every file.
@@ -41,17 +41,14 @@ function recordedMatrices(state: FrameState, baseline: number | undefined): obje
 function recordedState(
   { camera, pose, time = 0, doors }: FrameState,
   start: FrameState,
-  { width }: Grid,
+  grid: Grid,
 ): RecordedState {
   const { x, y, z, angle, pitch } = pose;
-  const openings = [...(doors ?? [])]
-    .sort(([one], [other]) => one - other)
-    .map(([cell, open]) => [columnAndRow(cell, width).join(), open]);
   return {
     pose: { x, y, z, angle, pitch },
     ...(camera.fov !== start.camera.fov && { camera: { fov: camera.fov } }),
     time,
-    ...(openings.length > 0 && { doors: Object.fromEntries(openings) }),
+    ...(doors && doors.size > 0 && { doors: namedDoors(grid, doors) }),
   };
 }
 
@@ -82,6 +79,7 @@ export function transformsOf(
         !isShared && recordedIntrinsics(state, scale),
         recordedMatrices(state, stereo),
         recordedState(state, source.start, grid),
+        isAfterCut(source, index) && { cut: true },
       );
     }
   }

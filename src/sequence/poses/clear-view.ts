@@ -3,8 +3,8 @@
 import { cos, sin } from '../../base/math/trig.ts';
 import { shownSprites } from '../../render/model/motion.ts';
 import type { Camera, FrameState, Pose, Scene } from '../../render/model/scene.ts';
+import { cellOf, footingAt, type Ground, pastPanel } from '../../scene/view/ground.ts';
 import type { Point } from './turn.ts';
-import { cellOf, footingAt, type Ground, pastPanel } from './walk/ground.ts';
 
 /** The camera stays this far from a sprite's sides, top and bottom. */
 const SPRITE_MARGIN = 0.3;

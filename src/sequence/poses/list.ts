@@ -22,6 +22,8 @@ export interface PoseList {
    * open.
    */
   readonly doors: Readonly<Record<'poses' | 'cells' | 'openings', Float64Array>>;
+  /** The poses that follow a cut, by index. */
+  readonly cuts: ReadonlySet<number>;
   /** The line of each pose, if they came from a file. */
   readonly lines?: Uint32Array;
   readonly layout: Layout;

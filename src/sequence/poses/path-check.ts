@@ -3,9 +3,9 @@
 import type { Fault } from '../../base/errors.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { lastAtMost } from '../../base/math/lists.ts';
-import { reversalsAfter } from '../../base/math/track.ts';
 import type { Pose, Scene } from '../../render/model/scene.ts';
-import { pathStateAt } from '../../scene/view/path-tracks.ts';
+import { steadyStretches } from '../../scene/view/path-crossings.ts';
+import { pathStateAt, type Take } from '../../scene/view/path-tracks.ts';
 import { type KeyedPath, placeOnPath } from './path.ts';
 import { poseProblem } from './source.ts';
 
@@ -16,20 +16,23 @@ const MOST_FAULTS = 20;
  * through one.
  */
 export function pathFaults(scene: Scene, path: KeyedPath): Fault[] {
-  const { x, y } = path.tracks;
-  const search = new LegSearch(scene, path);
+  const ofTiles = scene.tiles.flatMap(({ height, ceilingHeight }) => [height, ceilingHeight]);
+  const heights = Float64Array.from(new Set([-Infinity, 0, scene.wallHeight, ...ofTiles])).sort();
   const faults: Fault[] = [];
-  let isLastKeyGood = false;
-  for (let knot = 0; knot < x.times.length && faults.length < MOST_FAULTS; knot++) {
-    const atKey = search.faultAt(x.times[knot]);
-    // A loop's last knot is its first key again.
-    if (atKey && knot < path.keys) faults.push(atKey);
-    if (!atKey && isLastKeyGood) {
-      const reversals = [...reversalsAfter(x, knot - 1), ...reversalsAfter(y, knot - 1)];
-      const onLeg = search.faultAlong([x.times[knot - 1], ...reversals.sort((a, b) => a - b), x.times[knot]]);
-      if (onLeg) faults.push(onLeg);
+  for (const take of path.takes) {
+    const { times } = take.tracks.x;
+    const search = new LegSearch(scene, heights, path, take);
+    let isLastKeyGood = false;
+    for (let knot = 0; knot < times.length && faults.length < MOST_FAULTS; knot++) {
+      const atKey = search.faultAt(times[knot]);
+      // A loop's last knot is its first key again.
+      if (atKey && knot < path.keys) faults.push(atKey);
+      if (!atKey && isLastKeyGood) {
+        const onLeg = search.faultAlong(steadyStretches(take.tracks, knot - 1));
+        if (onLeg) faults.push(onLeg);
+      }
+      isLastKeyGood = !atKey;
     }
-    isLastKeyGood = !atKey;
   }
   return faults;
 }
@@ -39,19 +42,16 @@ export function pathFaults(scene: Scene, path: KeyedPath): Fault[] {
  * no coordinate changes direction, bisecting the time finds every zone that the camera enters, however briefly.
  */
 class LegSearch {
-  private readonly heights: Float64Array;
-
   constructor(
     private readonly scene: Scene,
+    private readonly heights: Float64Array,
     private readonly path: KeyedPath,
-  ) {
-    const ofTiles = scene.tiles.flatMap(({ height, ceilingHeight }) => [height, ceilingHeight]);
-    this.heights = Float64Array.from(new Set([-Infinity, 0, scene.wallHeight, ...ofTiles])).sort();
-  }
+    private readonly take: Take,
+  ) {}
 
   faultAt(seconds: number, change?: Partial<Pose>): Fault | undefined {
-    const { where, key, isGrounded } = placeOnPath(this.path, seconds);
-    const pose = { ...pathStateAt(this.path, seconds).pose, ...change };
+    const { where, key, isGrounded } = placeOnPath(this.path, seconds, this.take);
+    const pose = { ...pathStateAt(this.path, seconds, this.take).pose, ...change };
     const problem = poseProblem(this.scene, pose, isGrounded);
     if (!problem) return undefined;
     const place = this.scene.path?.places?.[key];
@@ -86,7 +86,7 @@ class LegSearch {
 
   /** All that lies beyond one edge of the map counts as one row or column. */
   private zoneAt(seconds: number): number[] {
-    const { x, y, z } = pathStateAt(this.path, seconds).pose;
+    const { x, y, z } = pathStateAt(this.path, seconds, this.take).pose;
     const { width, height } = this.scene.grid;
     return [clamp(Math.floor(x), -1, width), clamp(Math.floor(y), -1, height), lastAtMost(this.heights, z)];
   }

@@ -4,7 +4,7 @@ import { GridcastError } from '../../base/errors.ts';
 import { lastAtMost } from '../../base/math/lists.ts';
 import { named } from '../../options/names.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
-import { type PathTracks, secondsOf, trackPath } from '../../scene/view/path-tracks.ts';
+import { type PathTracks, secondsOf, takeAt, trackPath } from '../../scene/view/path-tracks.ts';
 import { type Pace, type Timing, timingOf } from './timing.ts';
 
 export interface KeyedPath extends Timing, PathTracks {
@@ -30,13 +30,16 @@ export function followPath(scene: Scene, start: FrameState, pace: Pace): KeyedPa
  * its height comes from the ground because no `z` was given.
  */
 export function placeOnPath(
-  { tracks, keys, grounded }: KeyedPath,
+  path: PathTracks,
   seconds: number,
+  { firstKey, tracks } = takeAt(path, seconds),
 ): { where: string; key: number; isGrounded: boolean } {
+  const { keys, grounded } = path;
   const { times } = tracks.x;
-  const knot = lastAtMost(times, seconds);
+  const inTake = lastAtMost(times, seconds);
+  const knot = firstKey + inTake;
   const name = (index: number): string => `path.keys[${index % keys}]`;
-  if (seconds === times[knot])
+  if (seconds <= times[inTake] || inTake === times.length - 1)
     return { where: `at ${name(knot)}`, key: knot % keys, isGrounded: knot < grounded };
   return {
     where: `between ${name(knot)} and ${name(knot + 1)}`,

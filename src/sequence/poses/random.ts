@@ -5,9 +5,6 @@ import { randomStream } from '../../base/math/random.ts';
 import type { Values } from '../../options/option.ts';
 import type { RANDOM_POSES } from '../../options/table.ts';
 import type { FrameState, Pose, Scene } from '../../render/model/scene.ts';
-import { markSprites, viewScore } from './clear-view.ts';
-import type { Point } from './turn.ts';
-import { flood } from './walk/flood.ts';
 import {
   canStep,
   footingAt,
@@ -16,7 +13,10 @@ import {
   middleOf,
   pastPanel,
   surveyGround,
-} from './walk/ground.ts';
+} from '../../scene/view/ground.ts';
+import { markSprites, viewScore } from './clear-view.ts';
+import type { Point } from './turn.ts';
+import { flood } from './walk/flood.ts';
 
 /** A minimum and a maximum. */
 /** Options for random poses. By default, only the position and the angle vary. */

@@ -5,7 +5,7 @@ import { cos, sin } from '../../base/math/trig.ts';
 import { named } from '../../options/names.ts';
 import type { FrameState, Pose, Scene } from '../../render/model/scene.ts';
 import { eyeProblem } from '../../scene/view/eye.ts';
-import { pathStateAt } from '../../scene/view/path-tracks.ts';
+import { pathStateAt, takeAt } from '../../scene/view/path-tracks.ts';
 import { listedState, listedValue, type PoseList } from './list.ts';
 import { type KeyedPath, placeOnPath } from './path.ts';
 import { CLEARANCE, type RandomPoses, randomState } from './random.ts';
@@ -39,6 +39,13 @@ export function stateAt(source: PoseSource, index: number): FrameState {
     case 'states':
       return source.states[index];
   }
+}
+
+/** Whether a frame is the first after a cut, and so does not follow from the one before. */
+export function isAfterCut(source: PoseSource, index: number): boolean {
+  if (source.kind === 'list') return source.cuts.has(index);
+  if (source.kind !== 'path' || index === 0) return false;
+  return takeAt(source, secondsAt(source, index)) !== takeAt(source, secondsAt(source, index - 1));
 }
 
 /** The same moment, seen from `baseline` tiles to the right. */

@@ -1,13 +1,11 @@
 // Finds what is solid between the two eyes of a stereo pair.
 
-import { openingOf, runsAlongY } from '../../render/level/blocks.ts';
+import { runsAlongY } from '../../render/level/blocks.ts';
 import { levelOf } from '../../render/level/level.ts';
-import { onPanel } from '../../render/level/placement.ts';
-import { frameAt } from '../../render/level/scene-store.ts';
 import { boxProblem, tileAt, tileIndexAt, tileTitle } from '../../render/model/layout.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
+import { panelAt } from '../../scene/view/panel-point.ts';
 import type { Point } from './turn.ts';
-import { isSolidAt } from './walk/ground.ts';
 
 /** The name of a box or panel on the line from a frame's eye to a point at the same height. Neither may be in a box. */
 export function solidBetween(scene: Scene, state: FrameState, right: Point): string | undefined {
@@ -48,20 +46,15 @@ function pointAt(from: Point, to: Point, axis: 'x' | 'y', value: number): Point 
 
 /** Whether the line from the eye to a point meets a solid texel of the panel of cell (i, j), as it is in this frame. */
 function crossesPanel(scene: Scene, state: FrameState, to: Point, i: number, j: number): boolean {
-  const { pose: from, time = 0 } = state;
+  const from = state.pose;
   const level = levelOf(scene);
   const { panel } = level.blocks[tileIndexAt(scene.grid, i, j)];
-  if (!panel || from.z < panel.bottom || from.z > panel.top) return false;
-  const [across, along] = runsAlongY(level, panel, i, j) ? (['x', 'y'] as const) : (['y', 'x'] as const);
+  if (!panel) return false;
+  const isAlongY = runsAlongY(level, panel, i, j);
+  const [across, along] = isAlongY ? (['x', 'y'] as const) : (['y', 'x'] as const);
   const corner = { x: i, y: j };
   const plane = corner[across] + panel.offset;
   if ((from[across] - plane) * (to[across] - plane) >= 0) return false;
   const u = pointAt(from, to, across, plane)[along] - corner[along];
-  const open = openingOf(panel, j * scene.grid.width + i, state);
-  if (u < open || u >= 1) return false;
-
-  const { picture, animation, placing } = scene.textures[panel.texture];
-  const { shiftU, shiftV, scaleU, scaleV } = onPanel(placing, panel, corner[along], 0, open);
-  const shown = animation ? frameAt(animation, time) : picture;
-  return isSolidAt(shown, (u + shiftU) * scaleU, (shiftV - from.z) * scaleV);
+  return panelAt(scene, state, { i, j, isAlongY, u, z: from.z }) === 'solid';
 }

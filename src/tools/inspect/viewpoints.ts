@@ -13,8 +13,8 @@ import type { Camera, Face, FrameState, Player, Pose, Scene } from '../../render
 import { OUTWARD } from '../../render/model/scene.ts';
 import { type Surface, surfaceOf } from '../../render/surface.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../../scene/view/eye.ts';
+import { footingAt, type Ground, isFencedOff, surveyGround } from '../../scene/view/ground.ts';
 import { flood } from '../../sequence/poses/walk/flood.ts';
-import { footingAt, type Ground, isFencedOff, surveyGround } from '../../sequence/poses/walk/ground.ts';
 
 /** Some surfaces of a cell (all that have the given `kind` and `face`), a sprite by its index, or a place in the air. */
 export type Target =

@@ -27,7 +27,7 @@ export function blameGolden(golden: FailedGolden, scene: Scene, state: FrameStat
   const left = mask.slice();
 
   // First the view is moved back, one key at a time.
-  let view: Shot = { player: today.player, camera: today.camera, time: today.time };
+  let view: Shot = { player: today.player, camera: today.camera, time: today.time, doors: today.doors };
   let colors = colorsOf(scene, state);
   for (const change of changes) {
     const key = change.viewKey;

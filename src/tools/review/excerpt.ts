@@ -13,12 +13,13 @@ import type {
   Tile,
 } from '../../render/model/scene.ts';
 import { PLAIN_SCENE } from '../../scene/schema/scene.ts';
+import { doorsByCell, namedDoors } from '../../scene/view/doors.ts';
 import { eyeHeight } from '../../scene/view/eye.ts';
 import type { Point } from '../../sequence/poses/turn.ts';
 import { withTextures } from './change.ts';
 import type { NotOfTheWorld } from './settings.ts';
 
-/** All that a frame depends on. Its `player`, `camera` and `time` are those of the view. */
+/** All that a frame depends on. Its `player`, `camera`, `time` and `doors` are those of the view. */
 export type Excerpt = Omit<Scene, NotOfTheWorld | 'shots' | 'path'>;
 
 /** The cells within `radius` of the eye, or of the nearest cell to an eye that is off the map. */
@@ -45,7 +46,7 @@ export function emptyGrid({ width, height }: Omit<Grid, 'cells'>): Grid {
 }
 
 /** Everything keeps its place. The map is void outside `area`, and the tiles and textures that are not used are gone. */
-export function excerptOf(scene: Scene, { pose, camera, time }: FrameState, area: Rectangle): Excerpt {
+export function excerptOf(scene: Scene, { pose, camera, time, doors }: FrameState, area: Rectangle): Excerpt {
   const [tileIndices, textureIds] = [new Renumbering(), new Renumbering()];
   const renumbered = (id: TextureId): TextureId => textureIds.of(id);
   const grid = emptyGrid(scene.grid);
@@ -75,6 +76,7 @@ export function excerptOf(scene: Scene, { pose, camera, time }: FrameState, area
     player: { x, y, z: z === eyeHeight(scene, { x, y }) ? undefined : z, angle, pitch },
     camera,
     time,
+    doors: doors && namedDoors(grid, doors),
     wallHeight,
     background,
     ...PLAIN_SCENE.pick(scene),
@@ -95,8 +97,13 @@ export function sceneOf(excerpt: Excerpt): Scene {
 }
 
 /** A view as a frame's state, with its eye on the ground of `scene` unless it has a `z`. */
-export function stateIn(scene: Scene, { player, camera, time }: Shot): FrameState {
-  return { camera, time, pose: { ...player, z: eyeHeight(scene, player) } };
+export function stateIn(scene: Scene, { player, camera, time, doors }: Shot): FrameState {
+  return {
+    camera,
+    time,
+    doors: doors && doorsByCell(scene.grid, doors),
+    pose: { ...player, z: eyeHeight(scene, player) },
+  };
 }
 
 /** Gives indices new ones, from 0, in the order in which they are met. */

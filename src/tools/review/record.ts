@@ -117,6 +117,7 @@ function recordSchema() {
     player: z.required(playerSchema, { angle: true, pitch: true }),
     camera: z.required(cameraSchema, { width: true, height: true, fov: true, lens: true }),
     time: z.optional(seconds),
+    doors: z.optional(z.record(text, between(0, 1))),
     wallHeight: positiveUpTo(LIMITS.coordinate),
     background: triple(255),
     ...z.required(z.object(PLAIN_SCENE.shape), { sideShade: true }).shape,

@@ -84,7 +84,7 @@ function spotsOf(worlds: Both<World>, path: Path): Change['spots'] {
   return both(worlds, (world) => world.spot(path));
 }
 
-function readView(scene: Scene, { player, camera, time = 0 }: Shot) {
+function readView(scene: Scene, { player, camera, time = 0, doors = {} }: Shot) {
   const { x, y, angle, pitch } = player;
   return {
     player: {
@@ -96,6 +96,7 @@ function readView(scene: Scene, { player, camera, time = 0 }: Shot) {
     } satisfies NormalFormOf<Player>,
     camera: { ...fullCamera(camera) },
     time,
+    doors,
   } satisfies NormalFormOf<Shot>;
 }
 
@@ -118,7 +119,7 @@ export function viewChanges(worlds: Both<World>, isNewMaze: boolean): Change[] {
       const { x, y } = ((views[side] ?? views[1 - side]) as Shot).player;
       return [{ x, y }];
     };
-  const changes = (['player', 'camera', 'time'] as const).flatMap((key): Change[] => {
+  const changes = (['player', 'camera', 'time', 'doors'] as const).flatMap((key): Change[] => {
     const found = own.filter((each) => each.path[0] === key && (key !== 'player' || isReported(each)));
     if (found.length === 0) return [];
     const what = `${key}: ${describeMismatches(found.map((each) => ({ ...each, path: each.path.slice(1) })))}`;
@@ -200,7 +201,10 @@ function pathChanges(worlds: Both<World>): Change[] {
       ? `: ${describeMismatches(typed)}`
       : ` of ${textOf((old ?? fresh)?.keys.length)} keys ${old ? 'removed' : 'added'}`;
   const [times, others] = both(paths, (path) => path?.keys.map(({ time }) => time) ?? []);
-  const between = key === undefined ? ((others[0] ?? times[0]) + (others[1] ?? times[1])) / 2 : undefined;
+  // A cut leaves its key as it was, and shows on the way there.
+  const leg = key === undefined ? 1 : typed[0].path[2] === 'cut' ? key : 0;
+  const between =
+    leg > 0 ? ((others[leg - 1] ?? times[leg - 1]) + (others[leg] ?? times[leg])) / 2 : undefined;
   return [
     {
       kind: 'path',

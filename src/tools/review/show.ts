@@ -125,7 +125,7 @@ function shortened(value: number): number {
 export function stateOnPath(scene: Scene, start: FrameState, time: number): FrameState {
   if (!scene.path) return start;
   const path = followPath(scene, start, { fps: 1, frames: 2 });
-  return pathStateAt(path, clamp(time - path.from, 0, path.tracks.x.times.at(-1) as number));
+  return pathStateAt(path, clamp(time - path.from, 0, path.seconds));
 }
 
 /** Each change is marked with its number in the list. */

@@ -33,6 +33,7 @@ export function publicScene(scene: Scene): Scene {
     player: scene.player,
     camera: scene.camera,
     time: scene.time,
+    doors: scene.doors,
     shots: scene.shots,
     path: scene.path && { ...scene.path, places: undefined },
     wallHeight: scene.wallHeight,

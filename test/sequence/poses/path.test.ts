@@ -5,7 +5,7 @@ import { pathStateAt } from '../../../src/scene/view/path-tracks.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
 import { followPath } from '../../../src/sequence/poses/path.ts';
 import { pathFaults } from '../../../src/sequence/poses/path-check.ts';
-import { refuseBadPoses, stateAt } from '../../../src/sequence/poses/source.ts';
+import { isAfterCut, refuseBadPoses, stateAt } from '../../../src/sequence/poses/source.ts';
 import { expectFaults, expectRefusal, fault, thrownBy, worded } from '../../faults.ts';
 import { expectSceneFaults } from '../../scene/helpers.ts';
 import { sweep } from '../../sweep.ts';
@@ -237,4 +237,59 @@ test('a path has faults just where many frames of it have', async () => {
   );
   await fc.assert(property, { seed: 1, numRuns: sweep(40, 150) });
   expect(new Set(verdicts).size).toBe(2);
+});
+
+const TAKES = [
+  [{ time: 0.1 }, { time: 0.2, x: 2.5, y: 2.5, angle: 40 }, { time: 0.4, y: 1.5 }],
+  [
+    { time: 0.4, x: 4.5, y: 3.5, angle: 300, fov: 90, cut: true },
+    { time: 1.4, y: 1.5 },
+  ],
+];
+
+test.each([
+  [false, 'keys'],
+  [true, 'keys'],
+  [true, 'ahead'],
+])('each take is as it would be alone (smooth: %s, look: %s)', async (smooth, look) => {
+  const takes = TAKES.map((keys) =>
+    keys.map((key) => (look === 'ahead' ? { ...key, angle: undefined } : key)),
+  );
+  const [whole, first, second] = await Promise.all(
+    [takes.flat(), ...takes].map((keys) => follow({ keys, smooth, look }, { fps: 30 })),
+  );
+  const numbers = (path) => viewsOf(path).flatMap(({ pose, camera }) => [...Object.values(pose), camera.fov]);
+  const alone = [...numbers(first).slice(0, -6), ...numbers(second)];
+  expect(numbers(whole)).toEqual(alone.map((value) => expect.closeTo(value, 9)));
+  expect([...indicesOf(whole)].filter((index) => isAfterCut(whole, index))).toEqual([9]);
+  expect(whole.faults()).toEqual([]);
+});
+
+test('the camera waits for a later cut, and a loop with cuts goes back by one', async () => {
+  const keys = [{ time: 0, y: 2.5 }, { time: 0.2, x: 4.5, cut: true }, { time: 0.4 }];
+  const path = await follow({ keys, loop: true });
+  expect(posesOf(path).map(({ x }) => x)).toEqual([1.5, 1.5, 4.5, 4.5]);
+  expect(path.faults()).toEqual([]);
+});
+
+test('the keys and legs on both sides of a cut are checked', async () => {
+  const keys = [
+    { time: 0, y: 2.5 },
+    { time: 1, x: 3.5 },
+    { time: 1, x: 1.5, cut: true },
+    { time: 2, x: 5.5 },
+  ];
+  expect((await follow({ keys })).faults()).toEqual([
+    expect.stringMatching(/^at path.keys\[1\]/),
+    expect.stringMatching(/^between path.keys\[2\] and path.keys\[3\]/),
+  ]);
+});
+
+test('a cut cannot go back in time, or turn', async () => {
+  const keys = [{ time: 1 }, { time: 0.5, cut: true }, { time: 2, cut: true, turn: 'left' }];
+  await expectSceneFaults(
+    createScene({ ...HALL, path: { keys } }),
+    fault('bad-path-key', 'keys[1].time', 0.5),
+    fault('bad-path-key', 'keys[2].turn', 'cut'),
+  );
 });

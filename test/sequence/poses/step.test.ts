@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { randomStream } from '../../../src/base/math/random.ts';
 import { createScene } from '../../../src/loading/load.ts';
 import { eyeProblem } from '../../../src/scene/view/eye.ts';
+import { surveyGround } from '../../../src/scene/view/ground.ts';
 import { resolveState } from '../../../src/scene/view/view.ts';
-import { surveyGround } from '../../../src/sequence/poses/walk/ground.ts';
 import { stepWalker } from '../../../src/sequence/poses/walk/step.ts';
 import { clearance, level } from './helpers.ts';
 

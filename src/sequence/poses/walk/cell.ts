@@ -3,7 +3,7 @@
 import { hasCeiling } from '../../../render/model/layout.ts';
 import type { Scene, Tile } from '../../../render/model/scene.ts';
 import { EYE_ABOVE_GROUND } from '../../../scene/view/eye.ts';
-import { type Passage, passageOf } from './ground.ts';
+import { type Passage, passageOf } from '../../../scene/view/ground.ts';
 
 export interface Cell {
   readonly symbol: string;

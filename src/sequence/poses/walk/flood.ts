@@ -1,7 +1,6 @@
 // A flood fill of the walkable cells, using one byte per cell. With a goal it is breadth first, so it finds the
 // shortest route.
 
-import type { Point } from '../turn.ts';
 import {
   ALL_SIDES,
   canStep,
@@ -14,7 +13,8 @@ import {
   NORTH,
   SOUTH,
   WEST,
-} from './ground.ts';
+} from '../../../scene/view/ground.ts';
+import type { Point } from '../turn.ts';
 
 /**
  * A cell's mark is 0 until it is reached, and then 1 + the direction of the step that reached it. The start has this

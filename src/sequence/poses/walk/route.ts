@@ -6,9 +6,9 @@ import { rounded } from '../../../base/words.ts';
 import { isOnMap, tileAt, tileTitle } from '../../../render/model/layout.ts';
 import { type Moment, shownSprites } from '../../../render/model/motion.ts';
 import type { Scene } from '../../../render/model/scene.ts';
+import { cellOf, footingAt, type Ground, isFencedOff, middleOf } from '../../../scene/view/ground.ts';
 import type { Point } from '../turn.ts';
 import { flood, traceBack } from './flood.ts';
-import { cellOf, footingAt, type Ground, isFencedOff, middleOf } from './ground.ts';
 
 /** Half the side of the square that must be free round each point of a short cut, and round an exact goal. */
 const MARGIN = 0.45;

@@ -3,17 +3,21 @@
 import { clamp } from '../../../base/math/clamp.ts';
 import { length } from '../../../base/math/trig.ts';
 import { openingAt } from '../../../render/level/blocks.ts';
-import type { FrameState, Panel } from '../../../render/model/scene.ts';
+import type { FrameState } from '../../../render/model/scene.ts';
+import { DOOR_FAR, doorOpening, isDoorAt } from '../../../scene/view/doors.ts';
+import {
+  BODY,
+  canStep,
+  cellOf,
+  footingAt,
+  type Ground,
+  panelRunsAlongY,
+  WALKER_RADIUS,
+} from '../../../scene/view/ground.ts';
 import type { Point } from '../turn.ts';
-import { BODY, canStep, cellOf, footingAt, type Ground, panelRunsAlongY } from './ground.ts';
 
-/** The walker comes no closer than this to a wall, ledge or barrier. One who starts closer only moves away or along. */
-export const WALKER_RADIUS = 0.2;
 /** A longer move is made in parts, so that it follows the way round a corner. */
 const LONGEST_PART = 0.125;
-/** In tiles from the middle of its cell: a door is fully open within the first, and left alone beyond the second. */
-const DOOR_NEAR = 1.1;
-export const DOOR_FAR = 2.6;
 const ROUNDING = 1e-12;
 
 /**
@@ -109,15 +113,6 @@ const ARCHWAY_POSTS = [
   [BODY.right + WALKER_RADIUS, 1],
 ];
 
-/** How far a door stands open for a walker at this distance from the middle of its cell. */
-export function doorOpening(distance: number): number {
-  return smoothStep(clamp((DOOR_FAR - distance) / (DOOR_FAR - DOOR_NEAR), 0, 1));
-}
-
-export function smoothStep(share: number): number {
-  return share * share * (3 - 2 * share);
-}
-
 /** The doors that the walker opens further than their tiles already do. */
 function doorsNear(ground: Ground, { x, y }: Point, time: number): Map<number, number> {
   const doors = new Map<number, number>();
@@ -125,18 +120,10 @@ function doorsNear(ground: Ground, { x, y }: Point, time: number): Map<number, n
   for (let j = Math.floor(y - DOOR_FAR); j <= y + DOOR_FAR; j++) {
     for (let i = Math.floor(x - DOOR_FAR); i <= x + DOOR_FAR; i++) {
       const { panel } = footingAt(ground, i, j);
-      if (panel?.passage !== 'door' || isWindow(ground, panel, i, j)) continue;
+      if (!panel || !isDoorAt(ground, i, j)) continue;
       const open = doorOpening(length(i + 0.5 - x, j + 0.5 - y));
       if (open > openingAt(panel.open, time)) doors.set(cellOf(ground, { x: i, y: j }), open);
     }
   }
   return doors;
-}
-
-/** A panel that only looks like a door, since the walker cannot step up to it from either side. */
-function isWindow(ground: Ground, panel: Panel, i: number, j: number): boolean {
-  const [east, south] = panelRunsAlongY(ground, panel, { x: i, y: j }) ? [1, 0] : [0, 1];
-  const leadsIn = (side: number): boolean =>
-    canStep(ground, footingAt(ground, i + side * east, j + side * south), footingAt(ground, i, j));
-  return !panel.door && !leadsIn(1) && !leadsIn(-1);
 }

@@ -7,11 +7,11 @@ import { type Track, valueAt } from '../../../base/math/track.ts';
 import { atan2, length, shortTurn } from '../../../base/math/trig.ts';
 import { openingAt } from '../../../render/level/blocks.ts';
 import type { FrameState, Panel, Scene } from '../../../render/model/scene.ts';
+import { DOOR_FAR, doorOpening, smoothStep } from '../../../scene/view/doors.ts';
+import { cellOf, footingAt, type Ground, middleOf, surveyGround } from '../../../scene/view/ground.ts';
 import { type Pace, type Timing, timingOf } from '../timing.ts';
 import type { Point } from '../turn.ts';
-import { cellOf, footingAt, type Ground, middleOf, surveyGround } from './ground.ts';
 import { routeCorners } from './route.ts';
-import { DOOR_FAR, doorOpening, smoothStep } from './step.ts';
 
 /** The route. Its tracks go by distance along it, in place of time. */
 interface Line {

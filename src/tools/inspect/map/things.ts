@@ -1,10 +1,11 @@
 // Draws panels, sprites, lights and the path. Each function returns whether it drew anything, for the legend.
 
 import type { Bitmap, Color } from '../../../base/bitmap.ts';
+import { sum } from '../../../base/math/lists.ts';
 import { openingAt, runsAlongY, type Terrain } from '../../../render/level/blocks.ts';
 import { shownSprites } from '../../../render/model/motion.ts';
 import type { FrameState, Scene } from '../../../render/model/scene.ts';
-import { pathStateAt } from '../../../scene/view/path-tracks.ts';
+import { pathStateAt, type Take } from '../../../scene/view/path-tracks.ts';
 import { followPath } from '../../../sequence/poses/path.ts';
 import { dot, INKS, stepFrom, stroke, sun, tag } from './marks.ts';
 import { contains, type Plot, toSheet } from './plot.ts';
@@ -87,24 +88,29 @@ export function drawPath(plot: Plot, scene: Scene, start: FrameState): boolean {
   if (!scene.path) return false;
   const { sheet, cellSize } = plot;
   const path = followPath(scene, start, { fps: 1, frames: 1 });
-  const { times } = path.tracks.x;
-  const placeAt = (seconds: number): Point => {
-    const { x, y } = pathStateAt(path, seconds).pose;
+  const placeAt = (take: Take, seconds: number): Point => {
+    const { x, y } = pathStateAt(path, seconds, take).pose;
     return toSheet(plot, x, y);
   };
-  const pieces = Math.ceil(PATH_PIECES / times.length);
-  const points = [placeAt(0)];
-  for (let knot = 1; knot < times.length; knot++) {
-    const step = (times[knot] - times[knot - 1]) / pieces;
-    for (let left = pieces - 1; left >= 0; left--) points.push(placeAt(times[knot] - left * step));
+  const knots = sum(path.takes.map(({ tracks }) => tracks.x.times.length));
+  const pieces = Math.ceil(PATH_PIECES / knots);
+  for (const take of path.takes) {
+    const { times } = take.tracks.x;
+    const points = [placeAt(take, times[0])];
+    for (let knot = 1; knot < times.length; knot++) {
+      const step = (times[knot] - times[knot - 1]) / pieces;
+      for (let left = pieces - 1; left >= 0; left--) points.push(placeAt(take, times[knot] - left * step));
+    }
+    stroke(sheet, points, cellSize < PICTURED_CELL ? 1.2 : 2, INKS.path);
   }
-  stroke(sheet, points, cellSize < PICTURED_CELL ? 1.2 : 2, INKS.path);
   if (path.keys > MOST_NUMBERED_KEYS) return true;
 
   // In reverse order, so that the first number is on top where keyframes share a position.
   for (let key = path.keys - 1; key >= 0; key--) {
-    const at = placeAt(times[key]);
-    stroke(sheet, [at, stepFrom(at, pathStateAt(path, times[key]).pose.angle, 13)], 1.5, INKS.path);
+    const take = path.takes.findLast(({ firstKey }) => firstKey <= key) as Take;
+    const { x, y, angle } = pathStateAt(path, take.tracks.x.times[key - take.firstKey], take).pose;
+    const at = toSheet(plot, x, y);
+    stroke(sheet, [at, stepFrom(at, angle, 13)], 1.5, INKS.path);
     dot(sheet, at, 3.5, INKS.path);
     tag(sheet, String(key), [at[0] + 6, at[1] + 6], cellSize >= 48 ? 2 : 1, INKS.path);
   }

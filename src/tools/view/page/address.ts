@@ -1,7 +1,7 @@
 // The URL stores the view and the keyframes, so that a reload or a link restores them.
 
 import { given } from '../../../base/entries.ts';
-import { GridcastError } from '../../../base/errors.ts';
+import { type Fault, GridcastError } from '../../../base/errors.ts';
 import type { PathKey } from '../../../render/model/scene.ts';
 import { Problems } from '../../../scene/problems.ts';
 import { pathKeySchema } from '../../../scene/schema/path.ts';
@@ -32,8 +32,8 @@ export function followAddress(viewer: Viewer): void {
     const settings: FlagValues = [
       ...settingsOf(viewer.scene, viewer.state),
       ...viewer.keys.map(
-        ({ time, x, y, angle, z, pitch, fov }) =>
-          ['key', [time, x, y, angle, z, pitch, fov ?? []].flat().join()] as const,
+        ({ time, x, y, angle, z, pitch, fov, cut }) =>
+          [cut ? 'cut' : 'key', [time, x, y, angle, z, pitch, fov ?? []].flat().join()] as const,
       ),
       ...(viewer.isSmooth ? [] : [['smooth', 'false'] as const]),
     ];
@@ -44,16 +44,21 @@ export function followAddress(viewer: Viewer): void {
 }
 
 function keysOf(settings: FlagValues): PathKey[] {
-  const report = new Problems();
   const keys = settings
-    .filter(([name]) => name === 'key')
-    .map(([name, text], index) => {
+    .filter(([name]) => name === 'key' || name === 'cut')
+    .map(([name, text]) => {
       const [time, x, y, angle, z, pitch, fov] = parseNumbers(name, text, [6, 7]);
-      const key = { time, x, y, z, angle, pitch, ...given({ fov }) };
-      sift(pathKeySchema, key, ['path', 'keys', index], report);
-      return key;
+      return { time, x, y, z, angle, pitch, ...given({ fov }), ...(name === 'cut' && { cut: true }) };
     });
-  checkPath({ path: { keys }, camera: null } as Parameters<typeof checkPath>[0], report);
-  if (!report.isEmpty) throw new GridcastError(report.faults());
+  const faults = keyFaults(keys);
+  if (faults.length > 0) throw new GridcastError(faults);
   return keys;
+}
+
+/** What a scene file would be told of these keyframes. */
+export function keyFaults(keys: readonly PathKey[]): Fault[] {
+  const report = new Problems();
+  for (const [index, key] of keys.entries()) sift(pathKeySchema, key, ['path', 'keys', index], report);
+  checkPath({ path: { keys }, camera: null } as Parameters<typeof checkPath>[0], report);
+  return report.faults();
 }

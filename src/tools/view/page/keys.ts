@@ -7,19 +7,30 @@ import type { PathKey } from '../../../render/model/scene.ts';
 import { resolveState } from '../../../scene/view/view.ts';
 import { followPath } from '../../../sequence/poses/path.ts';
 import { pathFaults } from '../../../sequence/poses/path-check.ts';
-import { element, make, onKey } from './dom.ts';
+import { panelWarnings } from '../../../sequence/poses/path-panels.ts';
+import { keyFaults } from './address.ts';
+import { element, elements, make, onKey } from './dom.ts';
 import type { Timeline } from './timeline.ts';
 import type { Viewer } from './viewer.ts';
 
 /** Tiles and degrees per second. These time a new keyframe, unless the slider is past the previous one. */
 const [PACE, TURN_PACE] = [1.5, 60];
 
-type FullKey = Required<Omit<PathKey, 'turn' | 'fov'>>;
+type FullKey = Required<Omit<PathKey, 'turn' | 'fov' | 'cut'>>;
+
+const inOrder = (keys: readonly PathKey[]): PathKey[] => keys.toSorted((a, b) => a.time - b.time);
 
 export function addKeys(viewer: Viewer, timeline: Timeline): void {
   function setKeys(keys: readonly PathKey[]): void {
-    viewer.keys = keys.toSorted((a, b) => a.time - b.time);
+    viewer.keys = inOrder(keys);
     viewer.emit('keys');
+  }
+
+  function editKey(index: number, change: Partial<PathKey>): void {
+    const edited = inOrder(viewer.keys.with(index, { ...viewer.keys[index], ...change }));
+    const isValid = keyFaults(edited).length === 0;
+    if (!isValid) viewer.notify('Each keyframe needs a different time, in seconds, unless it is a cut.');
+    setKeys(isValid ? edited : viewer.keys);
   }
 
   function addKeyframe(): void {
@@ -42,19 +53,22 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
 
   function rowOf(key: PathKey, index: number): HTMLElement {
     const { x, y, z, angle, pitch } = key as FullKey;
-    const others = viewer.keys.filter((other) => other !== key);
     const input = make('input', {
       type: 'number',
       step: 'any',
       value: String(key.time),
       ariaLabel: `Time of keyframe ${index}`,
     });
-    input.onchange = () => {
-      const time = input.valueAsNumber;
-      const isFree = others.every((other) => Math.abs(other.time - time) >= LIMITS.pathKeyGap);
-      if (isFree && Math.abs(time) <= LIMITS.seconds) return setKeys([...others, { ...key, time }]);
-      input.value = String(key.time);
-      viewer.notify('Each keyframe needs a different time, in seconds.');
+    input.onchange = () => editKey(index, { time: input.valueAsNumber });
+    const cut = make('input', {
+      type: 'checkbox',
+      checked: key.cut === true,
+      disabled: index === 0,
+      ariaLabel: `Cut to keyframe ${index}`,
+    });
+    cut.onchange = () => {
+      editKey(index, { cut: cut.checked || undefined });
+      elements('#keys [type=checkbox]')[index].focus();
     };
     const visit = (): void => {
       timeline.pause();
@@ -62,7 +76,7 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
       viewer.jump({ state: { camera: viewer.state.camera, pose, time: key.time } });
     };
     const remove = (): void => {
-      setKeys(others);
+      setKeys(viewer.keys.toSpliced(index, 1));
       element('#drop').focus();
     };
     return make(
@@ -75,17 +89,22 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
         ` ${rounded(x, 1)}, ${rounded(y, 1)}, ${rounded(angle, 0)}°`,
       ),
       make('label', {}, input, ' s'),
+      make('label', {}, cut, ' Cut'),
       make('button', { ariaLabel: `Remove keyframe ${index}`, onclick: remove }, '×'),
     );
   }
 
-  /** What `gridcast check` would say of the path. */
+  /** What `gridcast check` would say of the recorded path. Without one, it tells of the panels in the scene's own. */
   function warning(): string {
     const { scene, draft } = viewer;
-    if (!draft) return '';
-    const withDraft = { ...scene, path: draft };
-    const [fault] = pathFaults(withDraft, followPath(withDraft, resolveState(scene), { fps: 1, frames: 1 }));
-    return fault ? `The path is blocked ${fault.cause.split(':')[0]}. Add a keyframe to go around it.` : '';
+    const shown = draft ? { ...scene, path: draft } : scene;
+    const [fault] = draft
+      ? pathFaults(shown, followPath(shown, resolveState(scene), { fps: 1, frames: 1 }))
+      : [];
+    if (fault)
+      return `The path is blocked ${fault.cause.split(':')[0]}. Add a keyframe to go around it, or cut.`;
+    const [crossed] = panelWarnings(shown);
+    return crossed ? `${draft ? 'As recorded' : 'In the scene'}, ${crossed.cause}; ${crossed.remedy}.` : '';
   }
 
   const smooth = element<HTMLInputElement>('#smooth');

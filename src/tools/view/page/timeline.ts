@@ -106,7 +106,7 @@ export class Timeline {
       const { doors } = ground ? stepWalker(ground, { ...state, time }, { x: 0, y: 0 }) : state;
       return { ...state, time, doors };
     }
-    const { pose, camera } = pathStateAt(tracks, clamp(time - tracks.from, 0, secondsOf(tracks)));
+    const { pose, camera, doors } = pathStateAt(tracks, clamp(time - tracks.from, 0, secondsOf(tracks)));
     const problem = eyeProblem(scene, pose);
     if (problem)
       this.viewer.notify(
@@ -115,7 +115,7 @@ export class Timeline {
     const path = this.followed === 'keys' ? this.viewer.draft : scene.path;
     const pathFov = state.camera.lens === 'panorama' ? camera.fov : Math.min(camera.fov, WIDEST_PLAIN_FOV);
     const fov = path?.keys.some((key) => key.fov !== undefined) ? pathFov : state.camera.fov;
-    return { camera: { ...state.camera, fov }, pose: problem ? state.pose : pose, time };
+    return { camera: { ...state.camera, fov }, pose: problem ? state.pose : pose, time, doors };
   }
 
   /** In a loop, from the moment shown or the one given. */

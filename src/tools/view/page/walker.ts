@@ -5,8 +5,8 @@ import { clamp } from '../../../base/math/clamp.ts';
 import { groundAt } from '../../../render/model/layout.ts';
 import type { Pose, Scene } from '../../../render/model/scene.ts';
 import { EYE_ABOVE_GROUND, eyeHeight, eyeProblem } from '../../../scene/view/eye.ts';
+import { footingAt, type Ground, isFencedOff, surveyGround } from '../../../scene/view/ground.ts';
 import type { Point } from '../../../sequence/poses/turn.ts';
-import { footingAt, type Ground, isFencedOff, surveyGround } from '../../../sequence/poses/walk/ground.ts';
 
 /** A player with a greater eye height than this is treated as a camera in the air. */
 const TALLEST = 1;

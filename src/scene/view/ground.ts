@@ -1,12 +1,14 @@
 // Where a walker of the player's height can stand and step.
 
-import { SOLID_ALPHA } from '../../../base/bitmap.ts';
-import { GridcastError } from '../../../base/errors.ts';
-import { cellCentre } from '../../../base/math/cells.ts';
-import { runsAlongY } from '../../../render/level/blocks.ts';
-import { hasCeiling, tileIndexAt } from '../../../render/model/layout.ts';
-import type { Grid, Panel, Picture, Pose, Scene } from '../../../render/model/scene.ts';
-import type { Point } from '../turn.ts';
+import { SOLID_ALPHA } from '../../base/bitmap.ts';
+import { GridcastError } from '../../base/errors.ts';
+import { cellCentre } from '../../base/math/cells.ts';
+import { runsAlongY } from '../../render/level/blocks.ts';
+import { hasCeiling, tileIndexAt } from '../../render/model/layout.ts';
+import type { Grid, Panel, Picture, Pose, Scene } from '../../render/model/scene.ts';
+import { EYE_ABOVE_GROUND } from './eye.ts';
+
+type Point = Pick<Pose, 'x' | 'y'>;
 
 /** What one kind of tile is like to walk on. */
 interface Footing {
@@ -31,6 +33,8 @@ export interface Ground {
   readonly hasDoors: boolean;
 }
 
+/** The walker comes no closer than this to a wall, ledge or barrier. One who starts closer only moves away or along. */
+export const WALKER_RADIUS = 0.2;
 const HIGHEST_STEP = 0.4;
 const STEP_TO_EYE = 0.8;
 const HEADROOM = 0.1;
@@ -56,9 +60,14 @@ export function surveyGround(scene: Scene, { x, y, z }: Pick<Pose, 'x' | 'y' | '
       remedy: 'Give a pose between the floor and the ceiling of an open cell.',
     });
   }
+  return groundFor(scene, eye, Math.min(HEADROOM, room));
+}
+
+/** The map for a walker of this eye height, wherever the player is. */
+export function groundFor(scene: Scene, eye = EYE_ABOVE_GROUND, headroom = HEADROOM): Ground {
+  const { grid, tiles, wallHeight } = scene;
   const footings = tiles.map((tile, index): Footing => {
     const { height: floor, panel } = tile;
-    const headroom = Math.min(HEADROOM, room);
     const highestFloor = hasCeiling(tile) ? tile.ceilingHeight - eye - headroom + ROUNDING : Number.MAX_VALUE;
     return {
       floor,

@@ -1,0 +1,126 @@
+// The doors that a path opens. As on a walk, each opens ahead of the camera and closes behind it, by the distance between
+// them along the way.
+
+import { clamp } from '../../base/math/clamp.ts';
+import { lastAtMost } from '../../base/math/lists.ts';
+import { valueAt } from '../../base/math/track.ts';
+import { length } from '../../base/math/trig.ts';
+import type { Terrain } from '../../render/level/blocks.ts';
+import type { Panel } from '../../render/model/scene.ts';
+import { DOOR_FAR, doorOpening, isDoorAt } from './doors.ts';
+import { cellOf, footingAt, type Ground, panelRunsAlongY, WALKER_RADIUS } from './ground.ts';
+import { type Course, type Crossing, crossingsOf } from './path-crossings.ts';
+
+/** One cell's panel. `open` is how far its tile has it open. */
+interface Leaf {
+  readonly cell: number;
+  readonly open: number;
+}
+
+/** How far the camera has come at each of many moments. */
+interface Odometer {
+  readonly times: Float64Array;
+  readonly distances: Float64Array;
+}
+
+export interface PathDoors {
+  readonly odometer: Odometer;
+  /** For each time that the camera passes a door, in order: how far it has come, and what opens. */
+  readonly distances: Float64Array;
+  readonly leaves: readonly (readonly Leaf[])[];
+  readonly isLoop: boolean;
+}
+
+/** A longer row of doors is a wall of them. */
+const WIDEST_GATE = 4;
+/** A curve is measured in straight pieces of about this length, and a leg has at most this many. */
+const [PIECE, MOST_PIECES] = [0.25, 32];
+
+/** Undefined if the camera passes no door. A loop's course ends where it began. */
+export function planDoors(
+  terrain: Terrain,
+  ground: Ground,
+  course: Course,
+  isLoop: boolean,
+): PathDoors | undefined {
+  if (!ground.hasDoors) return undefined;
+  const passed = crossingsOf(terrain, course)
+    .map((crossing) => ({ seconds: crossing.seconds, leaves: leavesAt(ground, crossing) }))
+    .filter(({ leaves }) => leaves.length > 0);
+  if (passed.length === 0) return undefined;
+  const odometer = measure(course);
+  const distances = passed.map(({ seconds }) => distanceAt(odometer, course, seconds));
+  const lap = odometer.distances[odometer.distances.length - 1];
+  const laps = isLoop ? [-lap, 0, lap] : [0];
+  return {
+    odometer,
+    distances: Float64Array.from(laps.flatMap((shift) => distances.map((distance) => distance + shift))),
+    leaves: laps.flatMap(() => passed.map(({ leaves }) => leaves)),
+    isLoop,
+  };
+}
+
+/** The doors that are further open than their tiles say, by cell. */
+export function doorsAt(doors: PathDoors, course: Course, seconds: number): Map<number, number> {
+  const { odometer, distances, leaves, isLoop } = doors;
+  const along = distanceAt(odometer, course, seconds);
+  const openings = new Map<number, number>();
+  for (let door = lastAtMost(distances, along - DOOR_FAR); distances[door] < along + DOOR_FAR; door++) {
+    const ahead = distances[door] - along;
+    // A door that is near the start is shut there, and so has a shorter way in which to open.
+    const isNearStart = !isLoop && ahead > 0 && distances[door] < DOOR_FAR;
+    const opening = doorOpening(isNearStart ? DOOR_FAR * (ahead / distances[door]) : Math.abs(ahead));
+    for (const { cell, open } of leaves[door])
+      if (opening > (openings.get(cell) ?? open)) openings.set(cell, opening);
+  }
+  return openings;
+}
+
+/**
+ * Doors that stand side by side in one plane are a gate, and open together. Of a wall of them, only those open that the
+ * camera would brush. A door with keys of its own is left to those.
+ */
+function leavesAt(ground: Ground, { i, j, isAlongY, u }: Crossing): Leaf[] {
+  const { offset } = footingAt(ground, i, j).panel as Panel;
+  const leafAt = (step: number): Leaf | undefined => {
+    const at = isAlongY ? { x: i, y: j + step } : { x: i + step, y: j };
+    const { panel } = footingAt(ground, at.x, at.y);
+    const isInPlane = panel?.offset === offset && panelRunsAlongY(ground, panel, at) === isAlongY;
+    return isInPlane && panel.open.length === 1 && isDoorAt(ground, at.x, at.y)
+      ? { cell: cellOf(ground, at), open: panel.open[0].open }
+      : undefined;
+  };
+  const rowTowards = (side: number, step = side): Leaf[] => {
+    const leaf = Math.abs(step) <= WIDEST_GATE && leafAt(step);
+    return leaf ? [leaf, ...rowTowards(side, step + side)] : [];
+  };
+  const crossed = leafAt(0);
+  const gate = crossed && [crossed, ...rowTowards(-1), ...rowTowards(1)];
+  if (gate && gate.length <= WIDEST_GATE) return gate;
+  return [u - WALKER_RADIUS, u + WALKER_RADIUS].flatMap((edge) => leafAt(Math.floor(edge)) ?? []);
+}
+
+function measure(course: Course): Odometer {
+  const knots = course.x.times;
+  const [times, distances] = [[knots[0]], [0]];
+  for (let knot = 1; knot < knots.length; knot++) {
+    const [from, to] = [knots[knot - 1], knots[knot]];
+    const pieces = course.x.slopes ? clamp(Math.ceil(chord(course, from, to) / PIECE), 1, MOST_PIECES) : 1;
+    for (let left = pieces - 1; left >= 0; left--) {
+      const [last, time] = [times.length - 1, to - (left * (to - from)) / pieces];
+      distances.push(distances[last] + chord(course, times[last], time));
+      times.push(time);
+    }
+  }
+  return { times: Float64Array.from(times), distances: Float64Array.from(distances) };
+}
+
+function distanceAt({ times, distances }: Odometer, course: Course, seconds: number): number {
+  const last = lastAtMost(times, seconds);
+  return distances[last] + chord(course, times[last], seconds);
+}
+
+/** The straight distance on the map between the camera's places at two moments. */
+function chord({ x, y }: Course, from: number, to: number): number {
+  return length(valueAt(x, to) - valueAt(x, from), valueAt(y, to) - valueAt(y, from));
+}
