@@ -73,6 +73,13 @@ export async function createScene(data: SceneInMemory, options: MapOptions = {})
       remedy: 'Turn the map into a scene with gridcast import. In Node, import createScene from gridcast.',
     });
   }
+  if (data.extends !== undefined) {
+    throw new GridcastError({
+      code: 'needs-node',
+      cause: 'gridcast/core reads no files, so a scene cannot extend one',
+      remedy: 'Join the files with gridcast import. In Node, import createScene from gridcast.',
+    });
+  }
   const copied = copyData(data);
   const source = { data: copied.data, inputs: [], images: copied.imagesWith(NO_FILES) };
   const chosen = { seed: options.seed, ceiling: options.ceiling };

@@ -15,7 +15,7 @@ import { type ImportOptions, importOptionsOf } from '../options/importing.ts';
 import type { Options, Values } from '../options/option.ts';
 import { ALLOWANCE, CAMERA_FIT, GOLDENS, IMPORTING, SEQUENCE_OPTIONS } from '../options/table.ts';
 import type { Scene } from '../render/model/scene.ts';
-import type { SceneInMemory } from '../scene/in-memory.ts';
+import type { SceneExtension, SceneInMemory } from '../scene/in-memory.ts';
 import type { LoadOptions, MapOptions } from '../scene/options.ts';
 import { cameraSchema, shotSchema } from '../scene/schema/scene.ts';
 import { EXPLAINERS } from '../tools/explainers.ts';
@@ -47,7 +47,7 @@ export type {
 } from '../compare/results.ts';
 export * from './core.ts';
 export type { ListedPose, Poses, Progress, SequenceResult } from './write-sequence.ts';
-export type { LoadOptions };
+export type { LoadOptions, SceneExtension };
 
 /** A path, or a `file:` URL. */
 type FileName = string | URL;
@@ -69,7 +69,7 @@ export async function loadScene(file: FileName, options: LoadOptions = {}): Prom
 
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
 export async function createScene(
-  data: SceneInMemory,
+  data: SceneInMemory | SceneExtension,
   options: MapOptions & { readonly folder?: FileName; readonly guess?: boolean } = {},
 ): Promise<Scene> {
   checkSceneData(data);

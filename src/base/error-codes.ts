@@ -53,6 +53,7 @@ type SceneCode =
   | 'unknown-key'
   | 'missing-key'
   | 'needless-key' // It would have no effect beside the other keys.
+  | 'extends-loop'
   | 'empty-map'
   | 'ragged-map' // Its rows or columns do not line up.
   | 'unknown-symbol'

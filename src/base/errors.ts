@@ -32,7 +32,9 @@ export class GridcastError extends Error {
   readonly faults: readonly Fault[];
 
   constructor(faults: Fault | readonly Fault[]) {
-    const list = [faults].flat();
+    const list = [faults]
+      .flat()
+      .map((fault) => (fault.place?.file ? { ...fault, file: fault.place.file } : fault));
     super(list.map(describeFault).join('\n\n'));
     this.code = list[0].code;
     this.faults = list;

@@ -18,6 +18,9 @@ export const LIMITS = {
   tiles: 65_535,
   /** The YAML parser keeps an object for every value, which JSON's does not. */
   yamlFileBytes: 8 * MIB,
+  /** The files that one scene inherits from, and their size together. */
+  extendedFiles: 16,
+  extendedBytes: 8 * MIB,
   /** Values that a YAML file repeats through its aliases. */
   aliasedValues: 1_000_000,
   /** Values in a JSON file, apart from a map's cells. Each costs far more memory than its text. */

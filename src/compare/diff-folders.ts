@@ -11,6 +11,7 @@ import { namesFolder } from '../io/folder.ts';
 import { attempt, isWithin } from '../io/identity.ts';
 import { guessMs, runJob } from '../io/threads/pool.ts';
 import { listFiles } from '../io/walk.ts';
+import { sharedAmong } from '../loading/shared.ts';
 import { Executor } from '../outputs/executor.ts';
 import { isReplaceable, stampOf } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
@@ -108,7 +109,7 @@ async function pairFiles(
   expected: string,
   actual: string,
 ): Promise<{ pairs: Pair[]; scenes: ScenePair[]; others: ScenePair[]; skipped: string[] }> {
-  const [before, after] = [expected, actual].map((folder) => new Set(listFiles(folder, isJunk)));
+  const [before, after] = await Promise.all([expected, actual].map(filesToPair));
   const scenes = await pairScenes([expected, actual], [before, after]);
   const ofScenes = new Set(scenes.flat());
   const names = [...new Set([...before, ...after])].filter((name) => !ofScenes.has(name)).sort();
@@ -130,6 +131,13 @@ async function pairFiles(
     cause: `there are no images, scenes, videos or arrays in ${expected} or ${actual}`,
     remedy: `Check the paths. Images are the files that end with ${IMAGE_EXTENSIONS.join(', ')}.`,
   });
+}
+
+/** A file that scenes only extend is compared as part of them. */
+async function filesToPair(folder: string): Promise<Set<string>> {
+  const names = listFiles(folder, isJunk);
+  const shared = await sharedAmong(names.map((name) => join(folder, name)));
+  return new Set(names.filter((name) => !shared.has(join(folder, name))));
 }
 
 function isImage(name: string): boolean {

@@ -26,8 +26,7 @@ export function withStandIns(
   log.warnings.push(...(source.warnings ?? []));
   const inputs = [...source.inputs];
   const opens = new Map<string, boolean>();
-  const canOpen = (typed: string): boolean => {
-    const file = source.images.resolve(typed);
+  const canOpen = (file: string, typed: string): boolean => {
     try {
       source.images.open(file, typed);
       return true;
@@ -41,8 +40,9 @@ export function withStandIns(
     }
   };
   const standIn = (typed: string, path: Path): PatternName | undefined => {
-    if (!opens.has(typed)) opens.set(typed, canOpen(typed));
-    if (opens.get(typed)) return undefined;
+    const file = source.images.resolve(typed, path);
+    if (!opens.has(file)) opens.set(file, canOpen(file, typed));
+    if (opens.get(file)) return undefined;
     const key = path.find((step) => Object.hasOwn(STAND_INS, step)) ?? 'wall';
     const pattern = STAND_INS[key as keyof typeof STAND_INS];
     onUse?.(path, pattern);

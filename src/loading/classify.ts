@@ -16,8 +16,8 @@ export interface LevelFile {
   readonly grids?: number;
 }
 
-/** A scene may have any extension. It has a `map`, or is an object in JSON. */
-const MAP_KEY = /(?:^|[{,])[ \t]*["']?map["']?[ \t]*:/m;
+/** A scene may have any extension. It has `map` or `extends`, or is an object in JSON. */
+const MAP_KEY = /(?:^|[{,])[ \t]*["']?(?:map|extends)["']?[ \t]*:/m;
 const TOP_MAP_KEY = /^map:[^=\n]*$/m;
 const JSON_OBJECT = /^(?:\s|\/\/.*\n){0,1000}\{(?:\s|\/\/.*\n){0,1000}"[^"\n]*"\s*:/;
 
@@ -25,7 +25,7 @@ const JSON_OBJECT = /^(?:\s|\/\/.*\n){0,1000}\{(?:\s|\/\/.*\n){0,1000}"[^"\n]*"\
 const BY_KEYS = [
   { keys: ['layers', 'tilewidth'], format: FORMATS.tiled, isCertain: true },
   { keys: ['jsonVersion', 'levels'], format: FORMATS.ldtk, isCertain: true },
-  { keys: ['map', 'player|maze|tiled|shots'], format: FORMATS.scene, isCertain: true },
+  { keys: ['map', 'player|maze|tiled|shots|extends'], format: FORMATS.scene, isCertain: true },
   { keys: ['map'], format: FORMATS.scene, isCertain: false },
 ].map((row) => ({ ...row, keys: row.keys.map((key) => new RegExp(`\\b(${key})["']?\\s*:`)) }));
 
@@ -44,7 +44,11 @@ export async function classify(file: string): Promise<LevelFile | undefined> {
   const format = formatByContent(file, bytes);
   if (format === FORMATS.scene) {
     const text = bytes.toString('latin1');
-    return BY_KEYS.find(({ keys }) => keys.every((key) => key.test(text)));
+    const found = BY_KEYS.find(({ keys }) => keys.every((key) => key.test(text)));
+    if (found || !text.includes('extends')) return found;
+    // It may inherit its map.
+    const { extendedBy } = await import('./extends.ts');
+    return (await extendedBy(file)).length > 0 ? { format, isCertain: true } : undefined;
   }
   const { listGrids } = await import('../importers/grid/find.ts');
   const grids = attempt(() => listGrids(decodeLoosely(bytes), format === FORMATS.source).grids.length);

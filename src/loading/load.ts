@@ -4,20 +4,20 @@ import { faultsIn, GridcastError } from '../base/errors.ts';
 import { nearest } from '../base/nearest.ts';
 import { quote } from '../base/words.ts';
 import { IMAGE_EXTENSIONS, type ImageFile, openImage } from '../formats/decode.ts';
-import { followLevel, warnOfUnusedOptions } from '../importers/follow.ts';
+import { warnOfUnusedOptions } from '../importers/follow.ts';
 import { withStandIns } from '../importers/stand-ins.ts';
 import { attempt } from '../io/identity.ts';
 import { resolveTyped } from '../io/read.ts';
 import type { ImportOptions } from '../options/importing.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { assembleScene } from '../scene/assemble.ts';
-import { copyData, type SceneInMemory } from '../scene/in-memory.ts';
+import { copyData, type SceneExtension, type SceneInMemory } from '../scene/in-memory.ts';
 import type { LoadOptions, MapOptions } from '../scene/options.ts';
 import type { Origins } from '../scene/origins.ts';
 import { Problems, SceneError } from '../scene/problems.ts';
-import type { FullSource, SceneSource } from '../scene/source.ts';
+import type { FullSource, Path, SceneSource } from '../scene/source.ts';
 import { changesView, withView } from '../scene/view/view.ts';
-import { readSceneFile } from './read.ts';
+import { followFiles, readSceneFile } from './read.ts';
 
 export { SceneError };
 
@@ -93,7 +93,7 @@ export function readSource(
 
 /** Makes a scene from what a scene file would hold. Image paths are relative to `folder`, or else the working folder. */
 export async function createScene(
-  data: SceneInMemory,
+  data: SceneInMemory | SceneExtension,
   {
     folder = '.',
     seed,
@@ -103,7 +103,7 @@ export async function createScene(
   pathOf?: (url: URL) => string,
 ): Promise<Scene> {
   const copied = copyData(data, pathOf);
-  const source = withFiles(await followLevel({ data: copied.data, folder }, { guess }));
+  const source = withFiles(await followFiles({ data: copied.data, folder }, new Problems(), { guess }));
   const full = { ...source, images: copied.imagesWith(source.images) };
   return assemble(guess ? withStandIns(full) : full, new Problems(), {
     seed,
@@ -125,14 +125,15 @@ const assemble: typeof assembleScene = async (source, ...rest) => {
 };
 
 function withFiles({ folder, ...source }: SceneSource): FullSource {
+  const folderOf = (path: Path): string => source.writerOf?.(path)?.folder ?? folder;
   return {
     ...source,
     inputs: [source.file ?? [], source.inputs ?? []].flat().map((input) => resolve(input)),
     images: {
-      resolve: (typed) => resolveTyped(folder, typed),
-      exists: (word) => existsSync(resolve(folder, word)),
+      resolve: (typed, path) => resolveTyped(folderOf(path), typed),
+      exists: (word, path) => existsSync(resolve(folderOf(path), word)),
       open: openTexture,
-      suggest: (typed) => similarPath(folder, typed),
+      suggest: (typed, path) => similarPath(folderOf(path), typed),
       isFile: () => true,
     },
   };

@@ -54,7 +54,7 @@ export async function assembleScene(
   const maze = map && 'start' in map ? map : undefined;
   const data = maze ? withStart(written, maze) : written;
   const table = new TextureTable(data.textures, source.images, report, seedOf(data, options));
-  const tiling = resolveTiles(data, map, table, report, source.tileTitles);
+  const tiling = resolveTiles(data, map, table, report, source);
   const layout = map && {
     grid: map.grid,
     tiles: tiling.tiles,

@@ -5,7 +5,7 @@ import { hasKeys } from '../base/entries.ts';
 import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import type { Face } from '../render/model/scene.ts';
-import type { SceneInput } from './schema/scene.ts';
+import type { MERGED_KEYS, REMOVED, SceneInput } from './schema/scene.ts';
 import type { ImageSource, OpenImage } from './source.ts';
 
 type TextureKey =
@@ -37,6 +37,15 @@ type WithBitmaps<Data, IsTexture = false> = Data extends string
 
 /** What a scene file would hold, except that a bitmap is allowed wherever an image's path is. */
 export type SceneInMemory = WithBitmaps<SceneInput>;
+
+type Removable<Data> = { [Key in keyof Data]?: Data[Key] | typeof REMOVED };
+
+/** A scene that extends a file, and so may leave out any key or remove it. */
+export type SceneExtension = { extends: string | URL } & Removable<{
+  [Key in Exclude<keyof SceneInMemory, 'extends'>]: Key extends (typeof MERGED_KEYS)[number]
+    ? Removable<NonNullable<SceneInMemory[Key]>>
+    : SceneInMemory[Key];
+}>;
 
 export interface CopiedData {
   /** Each bitmap has become a name, which the schema takes for an image's path. */
@@ -81,8 +90,8 @@ export function copyData(original: unknown, pathOf: (url: URL) => string = Strin
   return {
     data: copy(original),
     imagesWith: (files) => ({
-      resolve: (typed) => (openers.has(typed) ? typed : files.resolve(typed)),
-      exists: (word) => openers.has(word) || files.exists(word),
+      resolve: (typed, path) => (openers.has(typed) ? typed : files.resolve(typed, path)),
+      exists: (word, path) => openers.has(word) || files.exists(word, path),
       open: (file, typed) => openers.get(file)?.() ?? files.open(file, typed),
       isFile: (file) => !openers.has(file) && files.isFile(file),
     }),

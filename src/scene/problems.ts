@@ -60,8 +60,8 @@ export class Problems {
     this.unwritten.push(path);
   }
 
-  /** In file order. */
-  faults({ file, locate }: Pick<SceneSource, 'file' | 'locate'> = {}): Fault[] {
+  /** In file order, the scene's own file first. */
+  faults({ file, locate, writerOf }: Pick<SceneSource, 'file' | 'locate' | 'writerOf'> = {}): Fault[] {
     const problems = [...this.problems.values()];
     const places = locate?.(problems) ?? [];
     const faults = problems.map(({ path, code, cause, remedy }, index): Fault => {
@@ -69,17 +69,24 @@ export class Problems {
       const place = isWritten ? places[index] : undefined;
       const needsPath = isWritten && !place && !cause.includes(pathName(path));
       const whole = needsPath ? `${pathName(path)}: ${cause}` : cause;
+      // A shared line may be wrong for only one of the scenes that inherit it.
+      const isInherited = file && place?.file && place.file !== file && place.file === writerOf?.(path)?.file;
       return {
         file: place?.file ?? file,
         place,
         code,
         ...(isWritten && !this.isOfOptions ? { cause: whole } : blameOption(path, pathName(path), whole)),
-        remedy: typeof remedy === 'string' ? remedy : remedy(),
+        remedy:
+          (typeof remedy === 'string' ? remedy : remedy()) +
+          (isInherited ? ` This line is inherited by ${file}.` : ''),
       };
     });
+    const files = [...new Set([file, ...faults.map((fault) => fault.file)])];
     faults.sort(
       (a, b) =>
-        (a.place?.line ?? 0) - (b.place?.line ?? 0) || (a.place?.column ?? 0) - (b.place?.column ?? 0),
+        files.indexOf(a.file) - files.indexOf(b.file) ||
+        (a.place?.line ?? 0) - (b.place?.line ?? 0) ||
+        (a.place?.column ?? 0) - (b.place?.column ?? 0),
     );
     if (this.omitted > 0) {
       const cause = `and ${this.isFull ? 'at least ' : ''}${this.omitted} more like these`;

@@ -8,6 +8,13 @@ import type { PatternName } from './patterns/patterns.ts';
 /** The keys and list indices that lead from the top of a scene to one of its values. */
 export type Path = readonly (string | number)[];
 
+/** What unchecked data has at a path, if anything. */
+export function valueAt(data: unknown, path: Path): unknown {
+  const step = (value: unknown, key: string | number): unknown =>
+    typeof value === 'object' && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
+  return path.reduce(step, data);
+}
+
 /** A point in a scene's data. */
 export interface Spot {
   readonly path: Path;
@@ -49,8 +56,10 @@ export interface SceneSource extends Remarks {
   readonly data: unknown;
   /** As the user named it. */
   readonly file?: string;
-  /** Image paths are relative to this. */
+  /** The paths of images and of the map are relative to this, unless `writerOf` names another folder. */
   readonly folder: string;
+  /** For a scene that extends a file: which file wrote a value. None did if an importer added it. */
+  readonly writerOf?: (path: Path) => Pick<SceneSource, 'file' | 'folder'> | undefined;
   /** Other files that were read, such as tilesets. */
   readonly inputs?: readonly string[];
   /** What messages call each symbol, where an importer made the symbols up. */
@@ -69,15 +78,15 @@ export interface OpenImage extends Size {
   decode(): Promise<Bitmap>;
 }
 
-/** Where a scene's images come from. The core has no files of its own. */
+/** Where a scene's images come from. The core has no files of its own. `path` is where the scene names the image. */
 export interface ImageSource {
   /** The canonical name of the image at a typed path. For a file, that is its absolute path. */
-  resolve(typed: string): string;
+  resolve(typed: string, path: Path): string;
   /** Whether a bare word, which could be a mistyped colour or pattern, names an image. */
-  exists(word: string): boolean;
+  exists(word: string, path: Path): boolean;
   open(file: string, typed: string): OpenImage;
   /** For a path that names no image: the one that was probably meant. */
-  suggest?(typed: string): string | undefined;
+  suggest?(typed: string, path: Path): string | undefined;
   /** Where guesses are allowed: the pattern that takes the place of an image that cannot be opened. */
   standIn?(typed: string, path: Path): PatternName | undefined;
   /** False for an image in memory, which is none of the scene's inputs. */

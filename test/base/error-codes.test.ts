@@ -8,7 +8,7 @@ const PROMISED = `
   bad-order bad-path-key bad-pattern bad-pose bad-sprite bad-texture bad-transforms bad-value
   bad-viewer-key broken-pipe cannot-listen changed-during-run conflicting-options damaged-array
   damaged-image depth-overflow disk-full doubtful-grid doubtful-layer duplicate-key duplicate-name
-  empty-file empty-map extra-argument eyes-apart ffmpeg-failed file-exists file-not-found foreign-file
+  empty-file empty-map extends-loop extra-argument eyes-apart ffmpeg-failed file-exists file-not-found foreign-file
   golden-name-clash in-wall incomplete-level internal-error leftover-frames link-leads-out
   many-images-one-file misplaced-sprite missing-argument missing-key missing-option mixed-dataset
   more-errors needless-key needless-option needs-node no-camera-matrix no-door no-encoder no-ffmpeg

@@ -216,7 +216,7 @@ test('init writes a scene that renders, and the schema that it names', () => {
   expect(box.run('render new/level/scene.yaml').status).toBe(0);
   expect(new Set(box.picture('scene.png').data).size).toBeGreaterThan(100);
   const [, schema] = /\$schema=(.*)/.exec(box.read('new/level/scene.yaml').toString());
-  expect(JSON.parse(box.read(`new/level/${schema}`)).properties).toHaveProperty('map');
+  expect(JSON.parse(box.read(`new/level/${schema}`)).else.properties).toHaveProperty('map');
 });
 
 test.each([

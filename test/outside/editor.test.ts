@@ -53,6 +53,11 @@ for (const name of ['level.tmj', 'UPPER.TMJ']) {
   );
 }
 
+writeFileSync(
+  join(folder, 'base.yaml'),
+  'map: "101"\nplayer: { x: 1.5, y: 0.5 }\nfog: { end: 9 }\ncamera: { fov: 70 }\ntiles: { 1: { wall: red } }',
+);
+
 afterAll(() => {
   connection.dispose();
   server.kill();
@@ -97,6 +102,9 @@ test.each([
   'map: { tiled: level.tmj, layers: { 1: ignore } }',
   'map: level.tmj',
   'map: UPPER.TMJ',
+  'extends: base.yaml',
+  'extends: base.yaml\nmap: "101"\nfog: { start: 1 }\ntiles: { 2: { wall: red } }',
+  'extends: base.yaml\nfog: none\ncamera: { fov: none }\ntiles: { 1: none }',
 ])('the editor and gridcast both accept %j', async (scene) => {
   const { file, complaints } = await open(scene);
   await loadScene(file);
@@ -105,6 +113,11 @@ test.each([
 
 test.each([
   'map: "101"',
+  `${ROOM}\nfog: none`,
+  `${ROOM}\nfog: { start: 1 }`,
+  'extends: [base.yaml]',
+  'extends: base.yaml\ncamera: { fov: 400 }',
+  'extends: base.yaml\ntiles: { 1: { wal: bricks } }',
   `map:\n${PLAYER}`,
   `map: [{ row: 101 }]\n${PLAYER}`,
   `map: [[[1]]]\n${PLAYER}`,
@@ -118,6 +131,19 @@ test.each([
   const { file, complaints } = await open(scene);
   await expect(loadScene(file)).rejects.toThrow(SceneError);
   expect(complaints).not.toEqual([]);
+});
+
+test('the editor accepts a file of shared definitions', async () => {
+  expect((await open('tiles: { 1: { wall: red } }\nplayer: { z: 0.6 }')).complaints).toEqual([]);
+});
+
+test.each([ROOM, 'extends: base.yaml'])('the editor completes keys after %j', async (start) => {
+  const { file } = await open(`${start}\ncamera:\n  `);
+  const { items } = await connection.sendRequest('textDocument/completion', {
+    textDocument: { uri: pathToFileURL(file).href },
+    position: { line: start.split('\n').length + 2, character: 2 },
+  });
+  expect(items.map(({ label }) => label)).toEqual(expect.arrayContaining(['fov', 'lens']));
 });
 
 test.each(readdirSync('scenes').filter((name) => /\.(yaml|json)$/.test(name)))(

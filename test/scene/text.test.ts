@@ -154,14 +154,14 @@ test('fog takes its colour from the background', async () => {
 });
 
 test("the JSON Schema tells a sprite's class from a tile's", () => {
-  const { sprites, tiles } = sceneJsonSchema().properties;
+  const { sprites, tiles } = sceneJsonSchema().else.properties;
   expect(sprites.items.properties.class.description).toMatch(/^The sprite.s category/);
   expect(tiles.additionalProperties.properties.class.description).toMatch(/^The tile.s category/);
 });
 
 test('the JSON Schema describes every key', () => {
-  const { properties, required, anyOf, additionalProperties } = sceneJsonSchema();
-  expect([required, additionalProperties]).toEqual([['map'], false]);
+  const { properties, required, anyOf, additionalProperties } = sceneJsonSchema().else;
+  expect([required, additionalProperties]).toEqual([undefined, false]);
   expect(anyOf).toMatchObject([
     { properties: { map: { type: 'object' } } },
     {

@@ -32,6 +32,7 @@ export interface Worlds {
 
 /** Every result that the scene got from its image source. It asks about every choice of texture, whatever the seed. */
 interface RecordedImages {
+  /** These three go by where the scene names the image, since each extended file has its own folder. */
   readonly files: Map<string, string>;
   readonly existing: Set<string>;
   readonly standIns?: Map<string, PatternName | undefined>;
@@ -72,8 +73,12 @@ function recording(source: ImageSource): { images: ImageSource; recorded: Record
   };
   const images: ImageSource = {
     isFile: source.isFile,
-    resolve: (typed) => recorded.files.set(typed, source.resolve(typed)).get(typed) as string,
-    exists: (word) => source.exists(word) && recorded.existing.add(word).has(word),
+    resolve(typed, path) {
+      const file = source.resolve(typed, path);
+      recorded.files.set(JSON.stringify(path), file);
+      return file;
+    },
+    exists: (word, path) => source.exists(word, path) && Boolean(recorded.existing.add(JSON.stringify(path))),
     standIn:
       standIn &&
       ((typed, path) => {
@@ -100,8 +105,8 @@ function replaying({ files, existing, standIns, opened }: RecordedImages): Image
   const byFile = new Map(opened.map((entry) => [entry.file, entry]));
   return {
     isFile: () => true,
-    resolve: (typed) => files.get(typed) as string,
-    exists: (word) => existing.has(word),
+    resolve: (_typed, path) => files.get(JSON.stringify(path)) as string,
+    exists: (_word, path) => existing.has(JSON.stringify(path)),
     standIn: standIns && ((_typed, path) => standIns.get(JSON.stringify(path))),
     open(file) {
       const { width, height, decoded } = byFile.get(file) as RecordedImages['opened'][number];

@@ -74,7 +74,7 @@ export class Draft extends ImportLog {
       const places: (Place | undefined)[] = [];
       for (const [{ file, locate }, batch] of batches) {
         for (const [at, place] of (locate?.(batch.map(({ spot }) => spot)) ?? []).entries()) {
-          places[batch[at].index] = place && { ...place, file };
+          places[batch[at].index] = place && { file, ...place };
         }
       }
       return places;

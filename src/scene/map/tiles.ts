@@ -6,7 +6,7 @@ import type { TileEntities, Tiling } from '../entities/placing.ts';
 import { PropTable } from '../entities/props.ts';
 import { checkKeyOrder } from '../key-order.ts';
 import { builtInWall } from '../patterns/walls.ts';
-import { type Problems, pathName } from '../problems.ts';
+import { Problems, pathName } from '../problems.ts';
 import { AMBIENT_DEFAULTS, SUN_DEFAULTS } from '../schema/lighting.ts';
 import { PANEL_DEFAULTS, type PanelInput, PLAIN_PANEL } from '../schema/panel.ts';
 import { PLAIN_TILE, SCENE_DEFAULTS, type TileInput } from '../schema/scene.ts';
@@ -40,7 +40,7 @@ export function resolveTiles(
   map: SymbolMap | TypedMap | undefined,
   textures: TextureTable,
   report: Problems,
-  titles?: SceneSource['tileTitles'],
+  { tileTitles: titles, file, writerOf }: Pick<SceneSource, 'tileTitles' | 'file' | 'writerOf'>,
 ): Tiling {
   const wallHeight = data.wallHeight ?? SCENE_DEFAULTS.wallHeight;
   const open: TilePlan = {
@@ -52,14 +52,21 @@ export function resolveTiles(
   };
   const unknown = { ...open, isValid: false };
   const props = new PropTable(data.props, textures, report);
+  const symbols = map?.symbols ?? [];
+  const used = new Set(symbols.flatMap(({ symbol }) => [symbol, unpadded(symbol)]));
   const defined = new Map<string, TilePlan>();
   for (const [symbol, tile] of Object.entries(data.tiles ?? {})) {
     const path = ['tiles', symbol];
+    // An inherited tile that the map does not use need not fit this scene's wallHeight.
+    const isSpare = writerOf && writerOf(path)?.file !== file && !used.has(symbol);
     defined.set(
       symbol,
       tile
         ? withClass(
-            { ...planTile(tile, path, open, textures, report), groups: props.groupsOf(tile, path) },
+            {
+              ...planTile(tile, path, open, textures, isSpare ? new Problems() : report),
+              groups: props.groupsOf(tile, path),
+            },
             tile.class,
           )
         : unknown,
@@ -67,8 +74,7 @@ export function resolveTiles(
   }
 
   const planOf = (symbol: string, firstUse: Spot): TilePlan => {
-    // A list may pad its numbers: 01 is 1 unless it has a tile of its own.
-    const plain = NUMBER.test(symbol) ? String(Number(symbol)) : symbol;
+    const plain = unpadded(symbol);
     const own = defined.get(symbol) ?? defined.get(plain);
     if (own || data.tiles === null) return own ?? unknown;
     if (plain === '0' || plain === '.' || plain === '_') return open;
@@ -82,7 +88,6 @@ export function resolveTiles(
   };
 
   const nothing: TilePlan = { height: 0, ceilingHeight: wallHeight, isValid: data.tiles !== null };
-  const symbols = map?.symbols ?? [];
   const plans = symbols.map(({ symbol, firstUse }, index) =>
     index === 0 ? nothing : planOf(symbol, firstUse),
   );
@@ -104,6 +109,11 @@ export function resolveTiles(
   });
   const invalidTiles = new Set(tiles.filter((_, index) => !plans[index].isValid));
   return { tiles, invalidTiles, entities: plans, things };
+}
+
+/** A list may pad its numbers: 01 is 1 unless it has a tile of its own. */
+function unpadded(symbol: string): string {
+  return NUMBER.test(symbol) ? String(Number(symbol)) : symbol;
 }
 
 function planTile(

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { spriteSchema } from './entities.ts';
 import { allKeys } from './keys.ts';
 import { mazeSchema } from './maze.ts';
-import { mapSchema, mazeSceneSchema } from './scene.ts';
+import { MERGED_KEYS, mapSchema, mazeSceneSchema, REMOVED } from './scene.ts';
 import {
   animationSchema,
   choicesSchema,
@@ -31,8 +31,7 @@ const symbolListSchema = mazeSchema.shape.wall.def.innerType.def.options.find(
 export function sceneJsonSchema(): object {
   const metadata = z.registry<Record<string, unknown>>();
   metadata.add(mazeSceneSchema, {
-    title: 'gridcast scene',
-    // Only a maze or a map from a file may leave out the player's position.
+    // Only a maze or a map from a file may leave out the player's position. A file with no map is for others to extend.
     anyOf: [
       { properties: { map: { type: 'object' } } },
       { properties: { map: { type: 'string', pattern: '^.+\\.[A-Za-z]\\w*(#\\w+)?$' } } },
@@ -55,7 +54,33 @@ export function sceneJsonSchema(): object {
     if (metadata.has(schema)) continue;
     metadata.add(schema, { description, ...(fallback !== undefined && { default: fallback }) });
   }
-  return z.toJSONSchema(mazeSceneSchema, { metadata, target: 'draft-7', io: 'input', override: allowYaml });
+  const {
+    $schema,
+    definitions,
+    required: _map,
+    ...scene
+  } = z.toJSONSchema(mazeSceneSchema, { metadata, target: 'draft-7', io: 'input', override: allowYaml });
+  const isExtending = { required: ['extends'] };
+  const extending = loosened(scene, '#/else', MERGED_KEYS);
+  // biome-ignore lint/suspicious/noThenProperty: it is a keyword of JSON Schema.
+  return { $schema, title: 'gridcast scene', if: isExtending, then: extending, else: scene, definitions };
+}
+
+/** An object in a scene that extends a file, where any key may be left out or removed. `at` points to its usual schema. */
+function loosened(object: JsonSchema, at: string, merged: readonly string[] = []): JsonSchema {
+  const removable = (schema: JsonSchema): JsonSchema => ({ anyOf: [schema, { const: REMOVED }] });
+  const { description, properties } = object;
+  if (!properties)
+    return {
+      type: 'object',
+      description,
+      additionalProperties: removable({ $ref: `${at}/additionalProperties` }),
+    };
+  const keys = Object.entries(properties).map(([key, schema]) => {
+    const $ref = `${at}/properties/${key}`;
+    return [key, removable(merged.includes(key) ? loosened(schema as JsonSchema, $ref) : { $ref })];
+  });
+  return { type: 'object', description, properties: Object.fromEntries(keys), additionalProperties: false };
 }
 
 /** Widens the schema to what gridcast reads as text in YAML, where an editor sees numbers and the like. */

@@ -190,6 +190,13 @@ const sceneKeys = {
     'The version of the scene format.',
     1,
   ),
+  extends: optional(
+    expecting(
+      'the path of one YAML or JSON file, which may extend another',
+      z.string().check(z.minLength(1)),
+    ),
+    "A file whose keys this scene inherits, relative to the scene file. The scene's own keys win, and none removes one.",
+  ),
   map: required(
     mapSchema,
     'The level seen from above, with north at the top: rows of symbols, as a multi-line string or a list. It can also be a generated maze, or a map in another file.',
@@ -267,6 +274,20 @@ const sceneKeys = {
     'Copies of props, each with its own position.',
   ),
 };
+/** A scene that extends a file inherits each name or key under these separately. */
+export const MERGED_KEYS = [
+  'textures',
+  'tiles',
+  'props',
+  'shots',
+  'player',
+  'camera',
+  'fog',
+  'sun',
+  'path',
+] as const;
+/** The value that removes what was inherited. */
+export const REMOVED = 'none';
 export const SCENE_DEFAULTS = defaultsOf(sceneKeys);
 export const PLAIN_SCENE = plainKeysOf(sceneKeys);
 

@@ -115,7 +115,7 @@ export class ImageSet {
         code,
         place ? `line ${place.line}, column ${place.column}: ${cause}` : cause,
         () => {
-          const meant = this.source.suggest?.(use.typed);
+          const meant = this.source.suggest?.(use.typed, use.path);
           return meant ? `Did you mean ${quote(meant)}?` : remedy;
         },
       );

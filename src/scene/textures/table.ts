@@ -365,7 +365,7 @@ export class TextureTable {
     if (color) return { name: text, paint: { color }, path };
     const pattern = PATTERN_NAMES.find((name) => name === text);
     if (pattern) return this.patternPlan({ pattern }, path);
-    const isPath = /[/\\]|\.[a-z]/i.test(text) || this.source.exists(text) || this.source.standIn;
+    const isPath = /[/\\]|\.[a-z]/i.test(text) || this.source.exists(text, path) || this.source.standIn;
     if (isPath) return this.imagePlan(text, path);
     if (/^#|^(rgb|hsl)a?\(/i.test(text)) {
       const remedy = 'Write it as "#rgb", "#rrggbb" or a CSS name.';
@@ -397,7 +397,7 @@ export class TextureTable {
   ): TexturePlan {
     const pattern = this.source.standIn?.(typed, path);
     if (pattern) return this.patternPlan({ pattern }, path);
-    const image = { typed, file: this.source.resolve(typed), path, rect, retouching };
+    const image = { typed, file: this.source.resolve(typed, path), path, rect, retouching };
     this.images.add(image);
     return { name: typed, paint: { image }, path };
   }

@@ -4,7 +4,7 @@ import type { Color } from '../../base/bitmap.ts';
 import { dimensions, hex, rounded } from '../../base/words.ts';
 import type { Brightness, Picture, Placing, Scene, Texture, TextureId } from '../../render/model/scene.ts';
 import type { Origins } from '../../scene/origins.ts';
-import type { Path, Spot } from '../../scene/source.ts';
+import { type Path, type Spot, valueAt } from '../../scene/source.ts';
 import type { TexturePlan } from '../../scene/textures/plan.ts';
 import { ChoiceNumbers } from './choices.ts';
 import { type NormalForm, type NormalFormOf, NormalValue, signatureOf, textOf } from './normal-form.ts';
@@ -85,9 +85,7 @@ export class World {
 
   /** What the file has there, if anything. */
   written(path: Path): NormalForm {
-    const step = (value: unknown, key: string | number): unknown =>
-      typeof value === 'object' && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
-    return path.reduce(step, this.origins?.source.data) as NormalForm;
+    return valueAt(this.origins?.source.data, path) as NormalForm;
   }
 
   /** Where `path` is in the file. Nothing if the file lacks its top-level key, since a default has no line. */

@@ -38,7 +38,8 @@ export function sourceLinesOf(scene: Scene, origins: Origins): SourceLines {
   const entries = new Map<string, Mark>();
   for (const [index, path] of paths.entries()) {
     const [place, parent] = [places[index], places[paths.length + index]];
-    const isParents = place?.line === parent?.line && place?.column === parent?.column;
+    const isParents =
+      place?.file === parent?.file && place?.line === parent?.line && place?.column === parent?.column;
     // A file's first key shares its place with the whole file.
     if (!place || (isParents && !place.text.startsWith(`${path[0]}:`, place.column - 1))) continue;
     if (isParents && path.length > 1) continue;

@@ -521,7 +521,7 @@ const EVERYTHING = {
   },
 };
 /** Keys that say how a scene is written or read, and not what it is. */
-const WORDING = ['$schema', 'version', 'name'];
+const WORDING = ['$schema', 'version', 'extends', 'name'];
 const OTHER_WORDS = {
   red: 'blue',
   x: 'y',

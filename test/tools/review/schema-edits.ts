@@ -30,6 +30,8 @@ function* routesIn(schema, route) {
   if (type === 'record') yield* routesIn(valueType, down());
   for (const option of options ?? []) yield* routesIn(option, down(option));
   for (const [key, inner] of Object.entries(shape ?? {})) {
+    // It is gone before a scene is checked, and test/loading/extends.test.ts edits the files that it names.
+    if (key === 'extends') continue;
     yield down(key);
     yield* routesIn(inner, down(key));
   }
