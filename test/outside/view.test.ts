@@ -210,6 +210,37 @@ test('shots and the path are followed, and a copied player, shot and path give t
   expect(rendered(box, 'gridcast render new.yaml --shot end')).toBe(atKey);
 });
 
+test('a recorded path opens its door, tells of a window, and keeps its cut', async () => {
+  const box = sandbox(FILES);
+  const view = await visit((await serve(box, 'level.yaml')).address);
+  const { page } = view;
+  await view.go(
+    'pose=3.5,1.5,0&key=0,3.5,1.5,0,0.5,0&key=2,5.5,1.5,0,0.5,0&key=3,1.5,2.5,0,0.5,0&smooth=false',
+  );
+  expect(await page.innerText('#path-warning')).toMatch(/blocked between path.keys\[1\] and path.keys\[2\]/);
+  await page.click('[aria-label="Cut to keyframe 2"]');
+  await page.fill('[aria-label="Time of keyframe 2"]', '2');
+  await page.keyboard.press('Tab');
+  await page.reload();
+  expect(await page.innerText('#path-warning')).toBe('');
+  const path = await view.copy('path');
+  expect(path).toMatch(/time: 2, x: 1.5, y: 2.5, .* cut: true }$/);
+  await page.click('[aria-label="Cut to keyframe 2"]');
+  await page.waitForSelector('#notice:has-text("different time")');
+
+  await page.click('#follow [value=keys]');
+  await page.fill('#time', '0.75');
+  await until(() => expect(view.setting('door')).toBe('4,1,1'));
+  const shots = 'shots: { door: { path: 0.75 } }';
+  box.write('new.yaml', `${LEVEL.replace(/^path.*/ms, path)}\n${shots}`);
+  expect(rendered(box, 'gridcast render new.yaml --shot door')).toBe(await view.pixels());
+  await page.fill('#time', '2');
+  await until(() => expect(view.pose()).toEqual([1.5, 2.5, 0]));
+
+  box.write('level.yaml', LEVEL.replace('texture: door', 'texture: window'));
+  await page.waitForSelector('#path-warning:has-text("goes through the panel of cell (4, 1)")');
+});
+
 test('the exported crypt works from a file with no network, and by touch on a phone', async () => {
   const box = sandbox({ 'crypt.yaml': readFileSync(join(ROOT, 'scenes/crypt.yaml')) });
   box.run('view crypt.yaml -o crypt.html --size 160x90 --shot aisle');

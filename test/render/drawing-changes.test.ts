@@ -11,6 +11,16 @@ import { FILES } from '../tools/review/levels.ts';
 const doored = (tile) => ({ ...ROOM, map: ROOM.map.with(1, '#..D....#'), tiles: { ...ROOM.tiles, D: tile } });
 const lights = [{ x: 1.5, y: 1.5 }];
 const panel = { texture: 'red' };
+const passing = (moment) => ({
+  ...doored({ panel: { ...panel, along: 'y' } }),
+  path: {
+    keys: [
+      { time: 0, x: 1.5, y: 1.5 },
+      { time: 6, x: 7.5 },
+    ],
+  },
+  shots: { a: { path: moment } },
+});
 const cub = (sprite) =>
   `NO w.png\nSO w.png\nWE w.png\nEA w.png\nS ${sprite}\nF 1,2,3\nC 4,5,6\n\n11111\n1E021\n11111\n`;
 
@@ -43,6 +53,8 @@ test.each([
   ['a.cub', cub('w.png'), [], ['misread']],
   ['a.cub', cub('black.png'), ['black is transparent'], ['misread']],
   ['a.json', { ...ROOM, floor: 'photo.JPG' }, [], ['JPEG']],
+  ['a.json', passing(2), [], ['a path opens']],
+  ['a.json', passing(6), [], []],
   ['a.ldtk', JSON.stringify(LDTK), [], ['LDtk']],
   ['a.json', { map: 'grid.txt' }, [], ['misread']],
   ['a.json', JSON.stringify(GRID.trim().split('\n')), [], ['misread']],

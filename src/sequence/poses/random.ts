@@ -44,7 +44,8 @@ const MOST_TRIES = 100;
 
 export function planRandomPoses(
   scene: Scene,
-  start: FrameState,
+  // A shot on the path may hold a door open, which has nothing to do with these views.
+  { doors: _, ...start }: FrameState,
   count: number,
   seed: number,
   { pitchRange, heightRange, keepClear }: Variety = {},
