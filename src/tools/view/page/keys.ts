@@ -60,16 +60,12 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
       ariaLabel: `Time of keyframe ${index}`,
     });
     input.onchange = () => editKey(index, { time: input.valueAsNumber });
-    const cut = make('input', {
-      type: 'checkbox',
-      checked: key.cut === true,
-      disabled: index === 0,
-      ariaLabel: `Cut to keyframe ${index}`,
-    });
-    cut.onchange = () => {
-      editKey(index, { cut: cut.checked || undefined });
-      elements('#keys [type=checkbox]')[index].focus();
+    const toggleCut = (): void => {
+      editKey(index, { cut: key.cut ? undefined : true });
+      elements('#keys .cut')[index].focus();
     };
+    const cut = make('button', { className: 'cut', disabled: index === 0, onclick: toggleCut }, 'Cut');
+    Object.assign(cut, { ariaLabel: `Cut to keyframe ${index}`, ariaPressed: String(key.cut === true) });
     const visit = (): void => {
       timeline.pause();
       const pose = { x, y, z, angle, pitch };
@@ -89,7 +85,7 @@ export function addKeys(viewer: Viewer, timeline: Timeline): void {
         ` ${rounded(x, 1)}, ${rounded(y, 1)}, ${rounded(angle, 0)}°`,
       ),
       make('label', {}, input, ' s'),
-      make('label', {}, cut, ' Cut'),
+      cut,
       make('button', { ariaLabel: `Remove keyframe ${index}`, onclick: remove }, '×'),
     );
   }
