@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { encodeChunk, pixelChunks } from '../src/formats/png/chunks.ts';
 import { expectFailure, sandbox } from './cli/sandbox.ts';
 import { changed } from './datasets/changed.ts';
+import { readNpz } from './datasets/episodes/npz.ts';
 import { fault, worded } from './faults.ts';
 
 function stored(release) {
@@ -127,6 +128,56 @@ describe('a set of episodes of 0.2.0', () => {
     expectFailure(box.run(`${set(1, 2)} --resume`), worded(...why));
     expectStatus(box, set(1, 2), 0);
     expectStatus(box, `${set(1, 3)} --resume`, 0, /and kept 2/);
+  });
+});
+
+describe('files of 0.2.0 that record no doors or choices', () => {
+  const set = (count, folder = 'doors') =>
+    `episodes doors.yaml --count ${count} --steps 2 --with labels -o ${folder}`;
+  const recorded = (box, index) => {
+    const { doors, legend } = readNpz(box.read(`doors/episode_000${index}.npz`));
+    return [doors !== undefined, Buffer.from(legend.values).includes('choices')];
+  };
+
+  test('a set is fresh, and is mended and extended in its own form, with a warning', () => {
+    const box = stored('0.2.0');
+    const { 'episodes.json': _, ...before } = box.digests('doors');
+    expectStatus(box, `${set(2)} --verify`, 0);
+    rmSync(box.path('doors/episode_0001.npz'));
+    for (const flags of ['--range 3', '--resume', '--resume', '--verify'])
+      expectStatus(box, `${set(4)} ${flags}`, 0, /none of its episodes records its doors or choices/);
+    expect(box.digests('doors')).toMatchObject(before);
+    expect([2, 3].flatMap((index) => recorded(box, index))).not.toContain(true);
+    expectFailure(box.run(`${set(4)} --resume --split test`), fault('mixed-dataset', '--split'));
+  });
+
+  test.each(['', '--resume --with depth'])(
+    'a set gains them when every file is written again: %s',
+    (flags) => {
+      const box = stored('0.2.0');
+      expectStatus(box, `${set(3)} ${flags}`.trim(), 0, /^wrote 3 episodes/);
+      expect([0, 1, 2].flatMap((index) => recorded(box, index))).not.toContain(false);
+    },
+  );
+
+  test('a mixture of old and new episodes is found, and mended with the new form', () => {
+    const box = stored('0.2.0');
+    expectStatus(box, set(3, 'new'), 0);
+    box.write('doors/episode_0002.npz', box.read('new/episode_0002.npz'));
+    expect(expectStatus(box, `${set(3)} --verify`, 1)).toMatch(/^stale .*npz: 0-1\n/);
+    expectStatus(box, `${set(3)} --resume`, 0, /^wrote 2 episodes .* and kept 1/);
+    expect(box.digests('doors')).toEqual(box.digests('new'));
+  });
+
+  test('frames, legends and COCO are fresh, and --resume adds the choices and keeps the frames', () => {
+    const box = stored('0.2.0');
+    const command =
+      'turntable doors.yaml --frames 2 --pose 3.5,1.5 -o chosen/rgb --labels chosen/ids --coco chosen/c.json';
+    expectStatus(box, `${command} --verify`, 0);
+    expectStatus(box, `${command} --resume`, 0, /^kept 2 frames/);
+    for (const file of ['ids/legend.json', 'c.json'])
+      expect(box.read(`chosen/${file}`).toString()).toContain('"choices"');
+    expectStatus(box, `${command} --verify`, 0);
   });
 });
 

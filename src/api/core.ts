@@ -16,8 +16,9 @@ export type { Bitmap, BitmapInput } from '../base/bitmap.ts';
 export type { ErrorCode } from '../base/error-codes.ts';
 export { type Fault, GridcastError, type Place } from '../base/errors.ts';
 export type { Action } from '../datasets/episodes/agent.ts';
+export type { Split } from '../datasets/episodes/splits.ts';
 export type { LegendEntry } from '../datasets/truth/labels.ts';
-export type { Camera, Lens, Player, Pose } from '../render/model/scene.ts';
+export type { Camera, Lens, Player, Pose, TextureChoice } from '../render/model/scene.ts';
 export type { SpriteChange } from '../scene/view/changes.ts';
 export type { Target } from '../scene/view/look-at.ts';
 export type { ViewOverrides } from '../scene/view/view.ts';
@@ -41,10 +42,13 @@ export {
   cameraMatrices,
   canStand,
   createAgent,
+  episodeSeed,
   findRoute,
   mapCells,
   type RandomOptions,
   randomPoses,
+  type SplitOptions,
+  splitOf,
 } from './moving.ts';
 export type { MapOptions, Scene, SceneInMemory as SceneInput };
 

@@ -4,7 +4,14 @@ import * as z from 'zod/mini';
 import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { ACTIONS, type Action, Agent as Walker } from '../datasets/episodes/agent.ts';
-import { RANDOM_POSES } from '../options/table.ts';
+import {
+  mazeToSplit,
+  type Split,
+  splitOfMaze,
+  splittableMaze,
+  worldSeed,
+} from '../datasets/episodes/splits.ts';
+import { EPISODES, RANDOM_POSES } from '../options/table.ts';
 import type { FrameState, Player, Pose, Scene } from '../render/model/scene.ts';
 import { playerSchema } from '../scene/schema/scene.ts';
 import { expecting, oneOf, seed, wholeBetween } from '../scene/schema/values.ts';
@@ -111,6 +118,30 @@ export function createAgent(scene: Scene, start: Omit<ViewOverrides, 'camera'> =
       return viewOf(walker.act(typeof action === 'number' ? ACTIONS[action] : action));
     },
   };
+}
+
+/** The flags of `gridcast episodes` that pick a set's worlds. */
+export interface SplitOptions {
+  readonly split?: Split;
+  readonly seed?: number;
+}
+
+const SPLIT_OPTIONS = { ...schemasFor({ split: EPISODES.split }), seed };
+const episodeIndex = wholeBetween(0, LIMITS.sequenceFrames);
+
+/** The seed to load the scene with, for the world that `gridcast episodes` gives this episode. */
+export function episodeSeed(scene: Scene, index: number, options: SplitOptions = {}): number {
+  checkScene('episodeSeed', scene);
+  checkValue(episodeIndex, index, 'index');
+  checkOptions('episodeSeed', options, SPLIT_OPTIONS);
+  const { split } = options;
+  return worldSeed(split && splittableMaze(scene), { seed: options.seed ?? 0, split }, index);
+}
+
+/** The split that the scene's maze is in, with the seed that it was loaded with. */
+export function splitOf(scene: Scene): Split {
+  checkScene('splitOf', scene);
+  return splitOfMaze(mazeToSplit(scene));
 }
 
 /** Each matrix is a list of rows. */

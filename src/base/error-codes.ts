@@ -68,6 +68,7 @@ type SceneCode =
   | 'misplaced-sprite'
   | 'duplicate-name'
   | 'bad-order' // A time or a distance is not after the one before it.
+  | 'too-few-layouts' // Its map does not vary enough to be split for training and testing.
   | 'no-door';
 
 type CameraCode =

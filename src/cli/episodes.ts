@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
+import { counted } from '../base/words.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { addCommand, SCENE_HELP } from './flags.ts';
+import { EXIT_DIFFERENT, printJson, say } from './messages.ts';
 
 const EXAMPLES = `
 --seed determines each episode's maze, textures, start and goals. --pose fixes the start.
---keep-clear is the default here.
+--keep-clear is the default here. Sets with different seeds may share mazes, so use --split to
+keep training and testing apart.
 
 Examples:
   gridcast episodes maze.yaml -o set --count 1000 --steps 500 --size 64x64 --with depth,classes
+  gridcast episodes maze.yaml -o test-set --count 100 --split test
   gridcast episodes maze.yaml -o sheet.png --count 8 --steps 500 --size 128x128
   gridcast episodes maze.yaml -o episode.gif --range 3 --steps 500 --size 128x128`;
 
@@ -27,5 +31,15 @@ async function episodes(file: string, flags: CommandOptions<'episodes'>): Promis
   const { recordEpisodes } = await import('../commands/episodes.ts');
   const { reportFlaws, withProgress } = await import('./sequences.ts');
   const result = await recordEpisodes(file, ...(await withProgress(flags)));
-  if (result && flags.verify) reportFlaws(result.flaws, result.episodes, 'episode');
+  const { episodes: count, layouts, flaws } = result;
+  const { split, verify, json } = flags;
+  if (json) printJson({ passed: flaws.length === 0, split, ...result });
+  if (json && flaws.length > 0) process.exitCode = EXIT_DIFFERENT;
+  else if (verify) reportFlaws(flaws, count, 'episode');
+  if (layouts) say(describeLayouts(layouts, count, split));
+}
+
+function describeLayouts(layouts: number, count: number, split?: string): string {
+  const noun = layouts > 1 ? 'different layout' : 'layout';
+  return `${counted(layouts, noun)} in ${counted(count, 'episode')}${split ? ` of the ${split} split` : ''}`;
 }

@@ -5,8 +5,10 @@ import { GridcastError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { counted, dimensions } from '../base/words.ts';
 import { STEPS_A_SECOND } from '../datasets/episodes/agent.ts';
+import { countLayouts } from '../datasets/episodes/layouts.ts';
 import { type Episode, type EpisodeSet, episodeMaker } from '../datasets/episodes/set.ts';
-import type { EpisodeOutput } from '../datasets/episodes/write.ts';
+import { worldSeed } from '../datasets/episodes/splits.ts';
+import type { EpisodeOutput, EpisodesResult } from '../datasets/episodes/write.ts';
 import { pngBytes } from '../formats/png/write.ts';
 import { execute } from '../outputs/executor.ts';
 import { checkPlan, type Output } from '../outputs/plan.ts';
@@ -17,6 +19,19 @@ import { choosePart, indicesOf, type Part } from '../sequence/frames.ts';
 import { type Host, refuseConflictingOptions } from '../sequence/series/run.ts';
 import { type Point, Sheet } from '../tools/inspect/map/sheet.ts';
 import { runSequence } from './sequence.ts';
+
+export async function writePreview(
+  set: EpisodeSet,
+  isSheet: boolean,
+  options: EpisodeOutput,
+  host: Host,
+): Promise<EpisodesResult> {
+  const part = partToShow(set, options);
+  await (isSheet ? writeContactSheet : writeEpisodeVideo)(set, part, options, host);
+  const { maze } = set.worlds.scene;
+  const layouts = countLayouts(maze, part.count, (at) => worldSeed(maze, set, part.first + at));
+  return { episodes: part.count, layouts, kept: 0, removed: 0, flaws: [], warnings: [] };
+}
 
 function partToShow({ extras }: EpisodeSet, options: EpisodeOutput): Part {
   const part = choosePart(options.count, options, 'episode');
@@ -30,9 +45,13 @@ function partToShow({ extras }: EpisodeSet, options: EpisodeOutput): Part {
   });
 }
 
-export async function writeEpisodeVideo(set: EpisodeSet, options: EpisodeOutput, host: Host): Promise<void> {
+async function writeEpisodeVideo(
+  set: EpisodeSet,
+  { first, count }: Part,
+  options: EpisodeOutput,
+  host: Host,
+): Promise<void> {
   const { output, jobs, onProgress } = options;
-  const { first, count } = partToShow(set, options);
   if (count > 1) {
     throw new GridcastError({
       file: output,
@@ -61,8 +80,12 @@ const [PAPER, OPEN, WALL, TRAIL, START]: readonly Color[] = [
 ];
 
 /** Each episode gets a row: its map with the camera's trail, and then frames spread from its first to its last. */
-export async function writeContactSheet(set: EpisodeSet, options: EpisodeOutput, host: Host): Promise<void> {
-  const part = partToShow(set, options);
+async function writeContactSheet(
+  set: EpisodeSet,
+  part: Part,
+  options: EpisodeOutput,
+  host: Host,
+): Promise<void> {
   const { size, scale, rules } = set;
   const columns = Math.min(
     FRAMES_PER_ROW,

@@ -3,7 +3,7 @@
 import { GridcastError } from '../base/errors.ts';
 import { flagsToRemake } from '../datasets/episodes/command.ts';
 import { planSet } from '../datasets/episodes/set.ts';
-import { type EpisodeOutput, writeEpisodes } from '../datasets/episodes/write.ts';
+import { type EpisodeOutput, type EpisodesResult, writeEpisodes } from '../datasets/episodes/write.ts';
 import { type CommandHost, sayWarnings } from '../loading/host.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { LAYER_KEYS } from '../options/layers.ts';
@@ -11,12 +11,11 @@ import { EPISODES } from '../options/table.ts';
 import { toLoadOptions } from '../scene/flat-options.ts';
 import { videoAt } from '../sequence/videos/video.ts';
 
-/** A preview has no result. */
 export async function recordEpisodes(
   file: string,
   given: CommandOptions<'episodes'> & Omit<EpisodeOutput, 'count'>,
   host: CommandHost,
-): Promise<Awaited<ReturnType<typeof writeEpisodes>> | undefined> {
+): Promise<EpisodesResult> {
   const misplaced = LAYER_KEYS.filter((key) => key in given);
   if (misplaced.length > 0) {
     throw new GridcastError({
@@ -43,7 +42,5 @@ export async function recordEpisodes(
   sayWarnings(file, set.worlds.scene, host);
   if (!isPreview)
     return writeEpisodes(set, { file, flags: flagsToRemake(set, loading, options) }, options, host);
-  const { writeContactSheet, writeEpisodeVideo } = await import('./episode-preview.ts');
-  await (isSheet ? writeContactSheet : writeEpisodeVideo)(set, options, host);
-  return undefined;
+  return (await import('./episode-preview.ts')).writePreview(set, isSheet, options, host);
 }

@@ -10,12 +10,13 @@ import type { ProducedOutput } from '../outputs/plan.ts';
 import { replaceWhenFilled } from '../outputs/write.ts';
 import { scaledSize } from '../render/draw.ts';
 import { readSurfaceId, SPRITE } from '../render/level/surface-id.ts';
-import type { Scene } from '../render/model/scene.ts';
+import type { Panel, Scene, TextureId } from '../render/model/scene.ts';
 import { surfaceOf } from '../render/surface.ts';
 import { sceneFingerprint, subjectOf } from '../sequence/fingerprint.ts';
 import type { JobOptions, LayerFiles } from '../sequence/frame-files.ts';
 import { type Frames, frameAt, layerMs } from '../sequence/frames.ts';
 import { pathsFrom, writeList } from './json.ts';
+import { choicesIn, withoutChoices } from './truth/choices.ts';
 import { classesOf } from './truth/classes.ts';
 import { findObjects } from './truth/objects.ts';
 
@@ -61,16 +62,19 @@ export function planCoco(file: string, frames: Frames, layers: readonly LayerFil
     };
   }
 
+  function produce(write: ByteSink, described = scene): void {
+    const add = begin(write);
+    const annotate = annotator({ ...frames, scene: described });
+    for (let index = 0; index < poses.count; index++) add(annotate(index));
+    write(Buffer.from(CLOSING));
+  }
+
   return {
     file,
     role: 'coco',
     namedBy: 'user',
-    produce(write) {
-      const add = begin(write);
-      const annotate = annotator(frames);
-      for (let index = 0; index < poses.count; index++) add(annotate(index));
-      write(Buffer.from(CLOSING));
-    },
+    produce,
+    produceEarlier: scene.choices && ((write) => produce(write, withoutChoices(scene))),
     write: ({ onProgress, ...options }) =>
       replaceWhenFilled(file, async (write) => {
         const add = begin(write);
@@ -101,14 +105,25 @@ export const cocoJob = orderedJob<Frames>('coco', (frames) => {
   };
 });
 
-/** Upper bounds on the size of an annotation without its mask, and of one run of pixels in a mask. */
+/** Upper bounds on the size of an annotation without its mask and choices, and of one run of pixels in a mask. */
 const [ANNOTATION_BYTES, RUN_BYTES] = [400, 16];
 
 /** An upper bound on the size of one frame's annotations. */
 function maxAnnotationBytes({ scene, poses, scale }: Frames): number {
   const pixels = poses.start.camera.width * poses.start.camera.height;
-  const objects = (scene.sprites?.length ?? 0) + panelCells(scene).length;
-  return Math.min(objects, pixels) * ANNOTATION_BYTES + pixels * scale * RUN_BYTES;
+  const objects = objectTextures(scene);
+  const choiceBytes = objects.reduce(
+    (most, textures) => Math.max(most, Buffer.byteLength(JSON.stringify(choicesIn(scene, textures)))),
+    0,
+  );
+  return Math.min(objects.length, pixels) * (ANNOTATION_BYTES + choiceBytes) + pixels * scale * RUN_BYTES;
+}
+
+/** The textures of each sprite, and then of each cell's panel. */
+function objectTextures(scene: Scene): (readonly TextureId[])[] {
+  const { grid, tiles, sprites = [] } = scene;
+  const ofPanels = panelCells(scene).map((cell) => [(tiles[grid.cells[cell]].panel as Panel).texture]);
+  return [...sprites.map(({ views }) => views), ...ofPanels];
 }
 
 function panelCells({ grid, tiles }: Scene): number[] {
@@ -127,6 +142,7 @@ function annotator(frames: Frames): (index: number) => Buffer {
   const { classOf } = classesOf(frames.scene);
   const sprites = frames.scene.sprites?.length ?? 0;
   const panels = new Map(panelCells(frames.scene).map((cell, at) => [cell, sprites + at]));
+  const textures = objectTextures(frames.scene);
   return (index) => {
     const { scene, state } = frameAt(frames, index);
     const lines = findObjects(scene, state, scale).map(
@@ -139,6 +155,7 @@ function annotator(frames: Frames): (index: number) => Buffer {
           category_id: classOf(id),
           object_id: object,
           ...(kind === SPRITE ? { sprite: place } : { cell: surfaceOf(scene, id).cell }),
+          ...choicesIn(scene, textures[object - 1]),
           bbox: [left, top, right - left, bottom - top],
           area,
           visible_share: Math.ceil((area * SHARE_STEPS) / wholeArea) / SHARE_STEPS,

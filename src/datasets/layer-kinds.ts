@@ -9,6 +9,7 @@ import type { FrameState, Scene } from '../render/model/scene.ts';
 import { digestData } from '../sequence/fingerprint.ts';
 import { type LayerKind, writeColors } from '../sequence/layers.ts';
 import { writeDepths, writeFlow, writeFlowMask, writeNormals, writeNumbers } from './layer-files.ts';
+import { choicesIn } from './truth/choices.ts';
 import { classesOf } from './truth/classes.ts';
 import { drawClasses, drawFlow, drawLabels, drawNormals } from './truth/draw.ts';
 import { labelsOf } from './truth/labels.ts';
@@ -61,7 +62,14 @@ export const GROUND_TRUTH: Readonly<Record<LayerKey, DatasetLayer & EpisodeArray
       const { names, numbers } = classesOf(scene);
       return { numbering: digestData([names, numbers]) };
     },
-    legend: (scene) => classesOf(scene).names.map((name, number) => ({ class: number, name })),
+    legend(scene) {
+      const { names, texturesOf } = classesOf(scene);
+      return names.map((name, number) => ({
+        class: number,
+        name,
+        ...choicesIn(scene, texturesOf.get(name) ?? []),
+      }));
+    },
     arrays: [
       { name: 'classes', dtype: 'uint16', meaning: 'indices into classes, the same in every episode' },
     ],

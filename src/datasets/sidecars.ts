@@ -8,6 +8,7 @@ import type { ByteSink } from '../formats/png/encoder.ts';
 import { named } from '../options/names.ts';
 import { CLOSING, type SidecarRole, sidecarHeader } from '../outputs/ownership.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
+import type { Producer } from '../outputs/write.ts';
 import { orderedCamera, type Scene } from '../render/model/scene.ts';
 import { sceneFingerprint } from '../sequence/fingerprint.ts';
 import type { LayerFiles } from '../sequence/frame-files.ts';
@@ -17,6 +18,7 @@ import type { FrameNames } from '../sequence/series/frame-names.ts';
 import { pathsFrom, writeList } from './json.ts';
 import { LAYER_KINDS } from './layer-kinds.ts';
 import { type DatasetOptions, depthLayer } from './plan.ts';
+import { withoutChoices } from './truth/choices.ts';
 
 /** Writes an object that ends in a long list. */
 export function writeJson(
@@ -42,8 +44,20 @@ function planLegend(scene: Scene, files: LayerFiles): ProducedOutput[] {
   const { kind } = files.layer;
   const { legend } = LAYER_KINDS[kind];
   if (!legend || files.baseline) return [];
-  const produce = (write: ByteSink): void => writeJson('legend', {}, kind, legend(scene), write);
-  return [{ file: legendFile(files), role: 'legend', namedBy: 'gridcast', produce }];
+  const producer =
+    (described: Scene): Producer =>
+    (write) =>
+      writeJson('legend', {}, kind, legend(described), write);
+  const produceEarlier = scene.choices && producer(withoutChoices(scene));
+  return [
+    {
+      file: legendFile(files),
+      role: 'legend',
+      namedBy: 'gridcast',
+      produce: producer(scene),
+      produceEarlier,
+    },
+  ];
 }
 
 /** In a fixed order and without defaults, so that one run always gives the same text. */

@@ -155,6 +155,23 @@ export function readNpzStamp(file: string): Stamp | undefined {
   return stamp && decodeStamp(stamp.toString());
 }
 
+/** The value of an array that holds one uint32, in a file that `writeNpz` wrote. */
+export function readNpzNumber(file: string, name: string): number {
+  const descriptor = openSync(file, 'r');
+  const bytes = Buffer.alloc(LONGEST_LOCAL_HEADER);
+  const read = (position: number): Buffer => bytes.subarray(0, readSync(descriptor, bytes, { position }));
+  try {
+    for (let member = readMember(read(0), 0); member; ) {
+      const end = member.offset + localHeader(member).length + member.size;
+      if (member.name === `${name}.npy`) return read(end - 4).readUInt32LE();
+      member = readMember(read(end), end);
+    }
+    throw new Error(`${file} has no ${name}`);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 let scratch: Buffer | undefined;
 
 /** Whether a file that `writeNpz` wrote is all there, with every checksum right. It is read a piece at a time. */

@@ -59,6 +59,7 @@ export const COMMAND_OPTIONS = {
         required: true,
       },
       ...table.JOBS,
+      ...table.JSON_RESULT,
     },
     'Splitting and resuming': table.EPISODE_SERIES,
     ...LOADING,

@@ -213,6 +213,11 @@ export const EPISODES = {
     help: 'explore walks to one random goal after another; random gives unrelated views',
     default: 'explore' as const,
   },
+  split: {
+    flag: '--split <name>',
+    value: { kind: 'choice', of: ['train', 'val', 'test'] as const },
+    help: 'use only the maze layouts of train, val or test, which never share one',
+  },
   with: {
     flag: '--with <arrays>',
     value: { kind: 'choices', of: LAYER_KEYS },

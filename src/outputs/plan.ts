@@ -39,6 +39,8 @@ export interface Output {
 /** An output whose bytes come from a function. Other outputs are written by a job, on any thread. */
 export interface ProducedOutput extends Output {
   readonly produce: Producer;
+  /** Gives the bytes of an earlier version, which say less but are still right, and so pass --verify. */
+  readonly produceEarlier?: Producer;
 }
 
 /** Numbered frames or episodes, which are too many to list. */

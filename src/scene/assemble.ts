@@ -113,6 +113,8 @@ export async function assembleScene(
       warnings,
       leftOut,
       guessedStart,
+      maze: maze?.design,
+      choices: table.choices,
     }),
     inputs,
     grid: map.grid,

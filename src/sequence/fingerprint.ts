@@ -3,7 +3,7 @@
 // date.
 
 import type { Bitmap } from '../base/bitmap.ts';
-import type { Camera, FrameState, Remarks, Scene } from '../render/model/scene.ts';
+import type { Camera, FrameState, Remarks, Scene, Seeding } from '../render/model/scene.ts';
 import { type Frames, frameAt, indicesOf, type Part } from './frames.ts';
 import type { Layer, LayerKind } from './layers.ts';
 
@@ -40,17 +40,19 @@ export function sceneFingerprint(scene: Scene): string {
 }
 
 /** JSON leaves out what is undefined. */
-const NO_REMARKS: Record<keyof Remarks, undefined> = {
+const UNHASHED: Record<keyof Remarks | keyof Seeding, undefined> = {
   notes: undefined,
   mistakes: undefined,
   summary: undefined,
   warnings: undefined,
   leftOut: undefined,
   guessedStart: undefined,
+  maze: undefined,
+  choices: undefined,
 };
 
 function digestScene(scene: Scene): string {
-  const { firstListedSprite, spriteKinds, spriteRoster, ...described } = { ...scene, ...NO_REMARKS };
+  const { firstListedSprite, spriteKinds, spriteRoster, ...described } = { ...scene, ...UNHASHED };
   const { file, inputs, player, camera, time, doors, shots, path, tiles, textures, ...content } = described;
   return digestData({
     ...content,

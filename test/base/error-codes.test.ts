@@ -19,7 +19,7 @@ const PROMISED = `
   replaces-golden replaces-input size-mismatch stdout-in-use stdout-is-terminal syntax-error
   system-failure texture-loop two-players unknown-command unknown-key unknown-layer unknown-level
   unknown-option unknown-prop unknown-shot unknown-sprite unknown-symbol unknown-texture unknown-tile
-  unsupported-image unsupported-level worker-died wrong-argument wrong-extension yaml-trap
+  unsupported-image unsupported-level worker-died wrong-argument wrong-extension yaml-trap too-few-layouts
 `
   .trim()
   .split(/\s+/);

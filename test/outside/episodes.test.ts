@@ -2,8 +2,10 @@
 
 import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOM, sandbox } from '../cli/sandbox.ts';
+import { BIN, ROOM, ROOT, sandbox } from '../cli/sandbox.ts';
 import { readNpz } from '../datasets/episodes/npz.ts';
 
 function python(box, code) {
@@ -67,6 +69,37 @@ print(json.dumps({
   );
   expect(Math.min(errors.visible, errors.upright)).toBeGreaterThan(0.2);
   expect(errors).toMatchObject({ flow: expect.closeTo(0, 2), inWalls: 1, eye: 0 });
+});
+
+/** The manual's Python example that has these words. */
+function exampleWith(words) {
+  const page = readFileSync(join(ROOT, 'docs/datasets.md'), 'utf8');
+  return [...page.matchAll(/^```python\n(.*?)^```/gms)].find(([, code]) => code.includes(words))[1];
+}
+
+test("in a maze with doors, the manual's examples give an episode's frames from its arrays, and from its actions", () => {
+  const maze = { width: 11, height: 11, rooms: 3, roomSize: 3, door: 'D' };
+  const box = sandbox({
+    'scenes/maze.yaml': JSON.stringify({ map: { maze }, tiles: { D: { panel: { texture: 'door' } } } }),
+  });
+  mkdirSync(box.path('node_modules'));
+  symlinkSync(ROOT, box.path('node_modules/gridcast'));
+  expect(
+    box.run('episodes scenes/maze.yaml -o set --count 4 --size 64x64 --split test --pose 1.5,1.5').status,
+  ).toBe(0);
+  box.write(
+    'example.py',
+    `${exampleWith('--poses -').replace('gridcast animate', `${BIN} animate`)}
+assert episode['doors'].any()
+recorded = episode
+${exampleWith('createAgent')}
+with start('scenes/maze.yaml', 'test') as node:
+    images = [ask(node, episode=3)[0]] + [ask(node, action=int(action))[0] for action in recorded['action'][1:]]
+print(numpy.array_equal(images, recorded['image']))`,
+  );
+  expect(execFileSync('/usr/bin/python3', ['example.py'], { cwd: box.path('.'), encoding: 'utf8' })).toMatch(
+    /\nTrue\n$/,
+  );
 });
 
 test('an episode of over 4 GiB opens, and verifies', () => {

@@ -2,6 +2,7 @@
 // in pieces of a fixed size, so memory does not grow with the length of the episode.
 
 import { LIMITS } from '../../base/limits.ts';
+import { columnAndRow } from '../../base/math/cells.ts';
 import { type ArrayShape, writeNpz } from '../../formats/npz.ts';
 import type { ByteSink } from '../../formats/png/encoder.ts';
 import type { Stamp } from '../../formats/png/stamp.ts';
@@ -14,6 +15,7 @@ import { Arena, threadMemory } from '../../render/wasm/memory.ts';
 import { shapeOf } from '../../sequence/layers.ts';
 import { cameraToWorld, intrinsicsOf } from '../../sequence/poses/pinhole.ts';
 import { GROUND_TRUTH } from '../layer-kinds.ts';
+import { withoutChoices } from '../truth/choices.ts';
 import { ACTIONS } from './agent.ts';
 import type { Step } from './episode.ts';
 import type { Episode, EpisodeSet } from './set.ts';
@@ -37,8 +39,18 @@ interface ArrayPlan {
   readonly meaning: string;
 }
 
+/** No point has more cells than this within `DOOR_FAR`. */
+const MOST_OPEN_DOORS = 24;
+
 /** In the order of the file. */
-export function planArrays({ worlds, rules: { steps }, size, camera, extras }: EpisodeSet): ArrayPlan[] {
+export function planArrays({
+  worlds,
+  rules: { steps },
+  size,
+  camera,
+  extras,
+  additions,
+}: EpisodeSet): ArrayPlan[] {
   const { grid } = worlds.scene;
   const frames = steps + 1;
   const array = (name: string, dtype: ArrayPlan['dtype'], shape: number[], meaning: string): ArrayPlan => ({
@@ -56,6 +68,12 @@ export function planArrays({ worlds, rules: { steps }, size, camera, extras }: E
       "the world's axes are east, north and up, and the camera's right, up and backwards",
     ),
   ];
+  const doors = array(
+    'doors',
+    'float64',
+    [frames, MOST_OPEN_DOORS, 3],
+    'the column, row and opening of each door that the agent holds open, and then rows of zeros',
+  );
   const ofLayer = (key: LayerKey): ArrayPlan[] => {
     const { arrays, legendArray, needsNextFrame } = GROUND_TRUTH[key];
     return [
@@ -79,6 +97,7 @@ export function planArrays({ worlds, rules: { steps }, size, camera, extras }: E
       [frames, 5],
       'x east, y south and z up in tiles; angle from east towards north and pitch in degrees',
     ),
+    ...(additions?.includes('doors') ? [doors] : []),
     array('layout', 'uint16', [grid.height, grid.width], 'indices into tiles, by row (y) and column (x)'),
     array('seed', 'uint32', [], "the --seed that gives this episode's world in any other command"),
     // No matrix describes the other lenses.
@@ -174,8 +193,8 @@ export function episodeWriter(
     return pieces;
   }
   const actions = gather('action', 'uint8');
-  const [poses, intrinsics, placements] = ['pose', 'intrinsics', 'camera_to_world'].map((name) =>
-    gather(name, 'float64'),
+  const [poses, doors, intrinsics, placements] = ['pose', 'doors', 'intrinsics', 'camera_to_world'].map(
+    (name) => gather(name, 'float64'),
   );
   const layers = set.extras.map((key) => {
     const kind = GROUND_TRUTH[key];
@@ -195,6 +214,11 @@ export function episodeWriter(
     });
   }
 
+  function addDoors({ grid }: Scene, state: FrameState): void {
+    const rows = Array.from(state.doors ?? [], ([cell, open]) => [...columnAndRow(cell, grid.width), open]);
+    doors?.next().fill(0).set(rows.flat());
+  }
+
   /** Adds the layers that lead from `state` to `next`, or without that, the layers of `state` alone. */
   function addLayers(scene: Scene, state: FrameState, next?: FrameState): void {
     for (const { kind, pieces } of layers) {
@@ -209,8 +233,10 @@ export function episodeWriter(
       layout: scene.grid.cells,
       seed: Uint32Array.of(seed),
     };
+    const described = scene.choices && !set.additions?.includes('choices') ? withoutChoices(scene) : scene;
     for (const { kind } of layers)
-      if (kind.legendArray) whole[kind.legendArray.name] = Buffer.from(JSON.stringify(kind.legend?.(scene)));
+      if (kind.legendArray)
+        whole[kind.legendArray.name] = Buffer.from(JSON.stringify(kind.legend?.(described)));
     const shapes = plans.map(
       ({ name, dtype, shape }): ArrayShape => ({
         name,
@@ -227,6 +253,7 @@ export function episodeWriter(
       for (const step of steps()) {
         if (before) addLayers(scene, before, step.state);
         addCamera(step);
+        addDoors(scene, step.state);
         pngSourceOf(scene, step.state, { kind: 'color' }, { scale, checkpoint }).rows(image.addRow);
         addLayers(scene, step.state);
         before = step.state;

@@ -22,6 +22,7 @@ export function flagsToRemake(
   return {
     '--steps': options.steps,
     '--seed': seed,
+    '--split': options.split,
     '--policy': options.policy,
     '--with': extras,
     '--pitch-range': options.pitchRange,

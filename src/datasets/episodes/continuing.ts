@@ -9,6 +9,7 @@ import { naming, otherFiles } from '../../sequence/series/mismatches.ts';
 import type { Numbered } from '../../sequence/series/series.ts';
 import { describeChanges, type Provenance } from '../provenance.ts';
 import { type EpisodeWork, setFingerprint, VERSION_0_2_0 } from './job.ts';
+import { additionsOf } from './set.ts';
 
 export type StoredSet = FingerprintFields & { readonly file: string };
 
@@ -24,6 +25,14 @@ export function storedSets(series: Numbered): StoredSet[] {
   for (const index of indicesOf(part)) look(frameFile(names, index));
   for (const { file } of otherFiles(series, part)) look(file);
   return [...sets.values()];
+}
+
+/** The run without its additions, if the stored episodes are its own but for those. Then none of the set has them. */
+export function withoutAdditions(work: EpisodeWork, stored: readonly StoredSet[]): EpisodeWork | undefined {
+  const set = { ...work.set, additions: undefined };
+  const fingerprint = setFingerprint(set);
+  const holds = (sought: string): boolean => stored.some(({ subject }) => subject === sought);
+  return holds(fingerprint) && !holds(work.fingerprint) ? { ...work, set, fingerprint } : undefined;
 }
 
 /** Whether version 0.2.0 made this set with these settings, where they now give other episodes. */
@@ -52,8 +61,10 @@ export function refuseReplacing(
   if (others.length === 0) return;
   const had = before?.['--with']?.split(',') ?? [];
   const extras = set.extras.filter((extra) => had.includes(extra));
-  const withoutAdded = setFingerprint({ ...set, extras });
-  const other = others.find(({ subject }) => subject !== withoutAdded);
+  const withoutAdded = [additionsOf({ ...set, extras }), undefined].map((additions) =>
+    setFingerprint({ ...set, extras, additions }),
+  );
+  const other = others.find(({ subject }) => !withoutAdded.includes(subject));
   if (!other) return;
   throw new GridcastError({
     file: other.file,

@@ -20,7 +20,7 @@ import type { EpisodeSet } from './set.ts';
 const LONGEST_METADATA = 64 * MIB;
 
 /** The keys that say how a set was made. */
-interface Facts extends Pick<EpisodeSet, 'seed' | 'camera' | 'scale' | 'time'> {
+interface Facts extends Pick<EpisodeSet, 'seed' | 'split' | 'camera' | 'scale' | 'time'> {
   readonly steps: number;
   readonly policy: string;
   readonly fingerprint: string;
@@ -31,12 +31,13 @@ interface Facts extends Pick<EpisodeSet, 'seed' | 'camera' | 'scale' | 'time'> {
 }
 
 function factsOf(
-  { worlds, seed, rules, variety, camera, scale, time }: EpisodeSet,
+  { worlds, seed, split, rules, variety, camera, scale, time }: EpisodeSet,
   fingerprint: string,
 ): Facts {
   return {
     steps: rules.steps,
     seed,
+    ...(split && { split }),
     policy: rules.policy,
     fingerprint,
     camera,
@@ -85,9 +86,10 @@ export function planMetadata(
 }
 
 function settingsIn(metadata: Facts & { readonly arrays: readonly { name: string }[] }): Provenance {
-  const { seed, steps, policy, arrays, camera, scale, time, ceiling } = metadata;
+  const { seed, split, steps, policy, arrays, camera, scale, time, ceiling } = metadata;
   return {
     '--seed': typed(seed),
+    '--split': typed(split),
     '--steps': typed(steps),
     '--policy': policy,
     '--with': typed(LAYER_KEYS.filter((extra) => arrays.some(({ name }) => name === extra))),

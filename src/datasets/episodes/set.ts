@@ -9,12 +9,14 @@ import { groundAt } from '../../render/model/layout.ts';
 import type { Camera, Scene } from '../../render/model/scene.ts';
 import type { LoadOptions } from '../../scene/options.ts';
 import { planRandomPoses, type RandomPoses, type Variety } from '../../sequence/poses/random.ts';
-import { type EpisodeRules, episodeSeed, episodeSteps, type Policy, type Step } from './episode.ts';
+import { type EpisodeRules, episodeSteps, type Policy, type Step } from './episode.ts';
+import { type Split, splittableMaze, worldSeed } from './splits.ts';
 import { loadWorlds, startStateOf, type Worlds, worldMaker } from './worlds.ts';
 
 export interface EpisodeSet {
   readonly worlds: Worlds;
   readonly seed: number;
+  readonly split?: Split;
   readonly rules: EpisodeRules;
   readonly variety: Variety;
   readonly extras: readonly LayerKey[];
@@ -24,11 +26,17 @@ export interface EpisodeSet {
   readonly scale: number;
   /** The size of a frame after `scale`. */
   readonly size: Size;
+  /** What it records that version 0.2.0 did not. Absent if the scene has none of it, so that older files still match. */
+  readonly additions?: readonly Addition[];
 }
+
+/** The array of doors, and the choices of textures in the legend. */
+export type Addition = 'doors' | 'choices';
 
 export interface SetOptions extends Variety {
   readonly steps: number;
   readonly policy: Policy;
+  readonly split?: Split;
   readonly with?: readonly LayerKey[];
   readonly scale: number;
 }
@@ -39,16 +47,18 @@ const [DEFAULT_PITCHES, DEFAULT_HEIGHTS] = [[-15, 15] as const, [0.6, 1.4] as co
 /** Loads the scene, and reports any error that every episode would have. */
 export async function planSet(file: string, loading: LoadOptions, options: SetOptions): Promise<EpisodeSet> {
   const { seed = 0, pose, lookAt } = loading;
-  const { steps, policy, scale } = options;
+  const { steps, policy, split, scale } = options;
   const extras = [...new Set(options.with)].sort();
   const startsAtPlayer = policy === 'explore' && pose?.x !== undefined;
   refuseContradictions(loading, options, startsAtPlayer);
-  const worlds = await loadWorlds(file, { ...loading, seed: episodeSeed(seed, 0) }).catch(async (error) => {
+  const withOwnSeed = (): Promise<Worlds> => loadWorlds(file, { ...loading, seed: undefined });
+  // A split needs the maze's design before it can pick the first world.
+  const firstSeed = worldSeed(split && splittableMaze((await withOwnSeed()).scene), { seed, split }, 0);
+  const worlds = await loadWorlds(file, { ...loading, seed: firstSeed }).catch(async (error) =>
     // If the scene also fails with its own seed, report that error, without blaming an episode.
-    const own = await loadWorlds(file, { ...loading, seed: undefined });
-    return inEpisode(own, seed, 0, () => Promise.reject(error));
-  });
-  const start = await inEpisode(worlds, seed, 0, async () => startStateOf(worlds, worlds.scene));
+    inEpisode(await withOwnSeed(), 0, firstSeed, () => Promise.reject(error)),
+  );
+  const start = await inEpisode(worlds, 0, firstSeed, async () => startStateOf(worlds, worlds.scene));
   const { camera, time = 0 } = start;
   const eye = start.pose.z - groundAt(worlds.scene, start.pose.x, start.pose.y);
   const varies = policy === 'random';
@@ -62,6 +72,7 @@ export async function planSet(file: string, loading: LoadOptions, options: SetOp
   const set = {
     worlds,
     seed,
+    split,
     rules: { policy, steps, startsAtPlayer, lookAt },
     variety: { pitchRange, heightRange, keepClear },
     extras,
@@ -72,9 +83,18 @@ export async function planSet(file: string, loading: LoadOptions, options: SetOp
   };
   // These throw if the lights would cost too much to bake, or if the player cannot walk anywhere.
   levelOf(worlds.scene);
-  const places = planRandomPoses(worlds.scene, start, 0, episodeSeed(seed, 0), set.variety);
+  const places = planRandomPoses(worlds.scene, start, 0, firstSeed, set.variety);
   episodeSteps(worlds.scene, places, set.rules).next();
-  return set;
+  return { ...set, additions: additionsOf(set) };
+}
+
+/** Every world of a scene gives the same answer. */
+export function additionsOf({ worlds, rules, extras }: EpisodeSet): Addition[] | undefined {
+  const { tiles, choices } = worlds.scene;
+  const additions: Addition[] = [];
+  if (rules.policy === 'explore' && tiles.some(({ panel }) => panel)) additions.push('doors');
+  if (choices && extras.includes('labels')) additions.push('choices');
+  return additions.length > 0 ? additions : undefined;
 }
 
 function refuseContradictions(
@@ -110,29 +130,30 @@ export function episodeMaker(
   const { worlds, rules, variety } = set;
   const worldOf = worldMaker(worlds);
   let places: RandomPoses | undefined;
-  return (index, use) =>
-    inEpisode(worlds, set.seed, index, async () => {
-      const seed = episodeSeed(set.seed, index);
+  return (index, use) => {
+    const seed = worldSeed(worlds.scene.maze, set, index);
+    return inEpisode(worlds, index, seed, async () => {
       const scene = await worldOf(seed);
       if (!places || worlds.vary)
         places = planRandomPoses(scene, startStateOf(worlds, scene), rules.steps + 1, seed, variety);
       const own = { ...places, seed };
       return use({ scene, seed, steps: () => episodeSteps(scene, own, rules) });
     });
+  };
 }
 
 /** Adds the episode and its seed to an error, since it may occur in only that world. */
 async function inEpisode<Result>(
   { scene, vary }: Worlds,
-  setSeed: number,
   index: number,
+  seed: number,
   work: () => Promise<Result>,
 ): Promise<Result> {
   try {
     return await work();
   } catch (error) {
     if (!vary || !(error instanceof GridcastError)) throw error;
-    const where = `episode ${index}, whose world comes from --seed ${episodeSeed(setSeed, index)}`;
+    const where = `episode ${index}, whose world comes from --seed ${seed}`;
     throw new GridcastError(
       error.faults.map((fault) =>
         fault.file === scene.file ? { ...fault, cause: `${where}: ${fault.cause}` } : fault,

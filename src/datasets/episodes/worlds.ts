@@ -22,7 +22,6 @@ export interface Worlds {
   readonly scene: Scene;
   /** Whether another seed gives another world. */
   readonly vary: boolean;
-  readonly isMaze: boolean;
   /** The scene's data, as JSON. */
   readonly text: string;
   readonly images: RecordedImages;
@@ -47,12 +46,12 @@ export async function loadWorlds(file: string, options: LoadOptions): Promise<Wo
   const { shot, pose, camera, time, seed } = options;
   const settings = { view: { shot, pose, camera, time }, ceiling: options.ceiling !== false };
   const { images, recorded } = recording(source.images);
-  let [vary, isMaze] = [false, false];
+  let vary = false;
   const loading = { ...loadOptionsFor(settings, seed), decodesEveryChoice: true };
-  const scene = await assembleScene({ ...source, images }, report, loading, ({ followsSeed, map }) => {
-    [vary, isMaze] = [followsSeed, 'start' in map];
+  const scene = await assembleScene({ ...source, images }, report, loading, ({ followsSeed }) => {
+    vary = followsSeed;
   });
-  return { scene, vary, isMaze, text: JSON.stringify(source.data), images: recorded, ...settings };
+  return { scene, vary, text: JSON.stringify(source.data), images: recorded, ...settings };
 }
 
 /** The player's position is not checked here, since `startStateOf` may move it. */
@@ -136,12 +135,13 @@ const MAZE_START = { x: 1.5, y: 1.5 };
  * The state from which a world's poses are generated. If a maze puts a wall on the player, the maze's own start is
  * used.
  */
-export function startStateOf({ view, isMaze }: Worlds, scene: Scene): FrameState {
+export function startStateOf({ view }: Worlds, scene: Scene): FrameState {
   const proposal = proposeState(scene, view);
-  const mayMove = proposal.problem && isMaze && view.pose?.x === undefined;
+  const mayMove = proposal.problem && scene.maze && view.pose?.x === undefined;
   const { state, problem } = mayMove
     ? proposeState(scene, { ...view, pose: { ...view.pose, ...MAZE_START } })
     : proposal;
   if (problem) throw new GridcastError({ file: scene.file, ...problem });
-  return state;
+  // A shot on the path holds doors open, but in an episode only the agent does.
+  return { ...state, doors: undefined };
 }

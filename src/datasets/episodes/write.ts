@@ -1,14 +1,16 @@
 // Writes or verifies a set's files. Every check that needs no particular episode comes before the first write.
 
+import { readNpzNumber } from '../../formats/npz.ts';
 import type { ProducedOutput } from '../../outputs/plan.ts';
 import { discard } from '../../outputs/temporary.ts';
 import { fieldsOf } from '../../sequence/fingerprint.ts';
 import { runCounting } from '../../sequence/frame-files.ts';
 import { choosePart, drawingMs } from '../../sequence/frames.ts';
-import { frameNames, seriesPath } from '../../sequence/series/frame-names.ts';
+import { frameFile, frameNames, seriesPath } from '../../sequence/series/frame-names.ts';
 import {
   type Host,
   refuseConflictingOptions,
+  type SequenceResult,
   type SeriesOptions,
   SeriesRun,
 } from '../../sequence/series/run.ts';
@@ -18,7 +20,7 @@ import { GROUND_TRUTH } from '../layer-kinds.ts';
 import { manifestFileFor, manifestOutput, readManifest } from '../manifest.ts';
 import { describeChanges, hashed, type Provenance, SCENE, typed } from '../provenance.ts';
 import { commandOf, type Flags } from './command.ts';
-import { hasOldSeeds, oldSeedsError, refuseReplacing, storedSets } from './continuing.ts';
+import { hasOldSeeds, oldSeedsError, refuseReplacing, storedSets, withoutAdditions } from './continuing.ts';
 import {
   type EpisodeWork,
   episodeFingerprint,
@@ -27,6 +29,7 @@ import {
   setFingerprint,
   setVersion,
 } from './job.ts';
+import { countLayouts } from './layouts.ts';
 import { describedSettings, planMetadata, readMetadata } from './metadata.ts';
 import type { EpisodeSet } from './set.ts';
 
@@ -41,13 +44,20 @@ export interface Request {
   readonly flags: Flags;
 }
 
-/** Returns the number of episodes in the part, and what `verify` found. Progress is counted in frames. */
+/** The figures are those of the part, where one was chosen. */
+export interface EpisodesResult extends Omit<SequenceResult, 'frames'> {
+  readonly episodes: number;
+  /** How many different layouts they have. Absent if `verify` found a flaw. */
+  readonly layouts?: number;
+}
+
+/** Progress is counted in frames. */
 export async function writeEpisodes(
   set: EpisodeSet,
   { file, flags }: Request,
   options: EpisodeOutput,
   host: Host,
-): Promise<{ episodes: number; flaws: string[] }> {
+): Promise<EpisodesResult> {
   const { output, count, resume, verify } = options;
   const part = choosePart(count, options, 'episode');
   refuseConflictingOptions(options, false, part.count);
@@ -70,12 +80,14 @@ export async function writeEpisodes(
   // A set that was moved here brought its metadata, but not its manifest.
   const recorded =
     described && fieldsOf(found?.fingerprint)?.subject !== described.fingerprint ? undefined : found;
-  const before = recorded?.settings ?? described?.settings;
+  // An older manifest does not mention --split, and the metadata says that it was not given.
+  const before = { ...described?.settings, ...recorded?.settings };
 
   // If the manifest is this run's own, any other episodes are those that an interrupted run was replacing.
-  const isOwnSet = recorded?.fingerprint === fingerprintAt(0);
+  const isOwnSet = (): boolean => recorded?.fingerprint === fingerprintAt(0);
   const isReplacing = !resume && !verify && part.count === count;
-  const stored = isOwnSet || isReplacing ? [] : storedSets(series);
+  const stored = isOwnSet() || isReplacing ? [] : storedSets(series);
+  work = withoutAdditions(work, stored) ?? work;
   const old = stored.find((each) => hasOldSeeds(work, each));
   if (old) work = { ...work, version: old.renderer };
   const settings = settingsOf(work, flags);
@@ -85,14 +97,26 @@ export async function writeEpisodes(
     options,
     host,
   );
+  if (work.set !== set) {
+    run.warn(
+      `an earlier version began this set, so none of its episodes records its ${set.additions?.join(' or ')}: to add them, run it whole, without --resume`,
+    );
+  }
+  function result(): EpisodesResult {
+    const { frames: episodes, ...others } = run.result;
+    // The files are asked, since those that were kept may be from a version with other seeds.
+    const seedAt = (at: number): number => readNpzNumber(frameFile(names, part.first + at), 'seed');
+    const layouts = others.flaws.length > 0 ? undefined : countLayouts(scene.maze, episodes, seedAt);
+    return { episodes, layouts, ...others };
+  }
 
   if (verify) {
     // The command is left out of the check, since other paths and spellings give the same set.
     await run.verify([planMetadata(work, count, described?.command)]);
-    return { episodes: part.count, flaws: run.result.flaws };
+    return result();
   }
   if (old && (!resume || (await verifySeries(series, () => {})).length > 0)) throw oldSeedsError(work, old);
-  if (resume) refuseReplacing(work, stored, before, settings);
+  if (resume && !isOwnSet()) refuseReplacing(work, stored, before, settings);
   const metadata = planMetadata(work, count, old ? undefined : commandOf(file, count, flags));
   const manifest = manifestOutput(manifestFileFor(seriesPath(names), [names.folder]), () => ({
     settings,
@@ -100,7 +124,7 @@ export async function writeEpisodes(
     members: [],
   }));
   await writeFiles(run, work, metadata, manifest);
-  return { episodes: part.count, flaws: [] };
+  return result();
 }
 
 function settingsOf(work: EpisodeWork, flags: Flags): Provenance {

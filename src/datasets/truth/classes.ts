@@ -23,6 +23,8 @@ import { MOST_LABELS } from './labels.ts';
 export interface Classes {
   /** Entry n is the name of class n. Class 0 is the background. */
   readonly names: readonly string[];
+  /** The textures that each class has, by its name. */
+  readonly texturesOf: ReadonlyMap<string, ReadonlySet<TextureId>>;
   /** The classes that sprites and panels have, rising. */
   readonly ofObjects: readonly number[];
   /** The class of each face of each tile, and then of each sprite. */
@@ -47,11 +49,20 @@ function numberClasses(scene: Scene): Classes {
     const { name, variant } = textures[texture];
     return `${kind} ${name}${variant ? ` (${variant + 1})` : ''}`;
   };
-  const ofSprite = (sprite: SpriteKind): string => sprite.class ?? byDefault('sprite', sprite.views[0]);
+  const texturesOf = new Map<string, Set<TextureId>>();
+  /** Names the class of a surface, and notes its textures. */
+  const classify = (kind: string, own: string | undefined, shown: readonly TextureId[]): string => {
+    const name = own ?? byDefault(kind, shown[0]);
+    const all = texturesOf.get(name) ?? new Set();
+    for (const texture of shown) all.add(texture);
+    texturesOf.set(name, all);
+    return name;
+  };
+  const ofSprite = (sprite: SpriteKind): string => classify('sprite', sprite.class, sprite.views);
 
   const firstSprite = tiles.length * FACES_PER_CELL;
   const named = new Map(sprites.map((sprite, index) => [firstSprite + index, ofSprite(sprite)]));
-  const skyName = sky === undefined ? 'background' : byDefault('sky', sky);
+  const skyName = sky === undefined ? 'background' : classify('sky', undefined, [sky]);
   const objects = new Set([...spriteKinds.map(ofSprite), ...named.values()]);
   const below = [skyName, ...objects];
   const overhead: string[] = [];
@@ -61,7 +72,7 @@ function numberClasses(scene: Scene): Classes {
       for (let face = 0; face <= (kind === PANEL ? TOP - 1 : UNDERSIDE); face++) {
         const texture = textureOn(block, kind, face);
         if (texture === undefined) continue;
-        const name = own ?? byDefault(kindName(kind, face), texture);
+        const name = classify(kindName(kind, face), own, [texture]);
         named.set(tile * FACES_PER_CELL + faceIndex(kind, face), name);
         if (kind === PANEL) objects.add(name);
         (kind === CEILING ? overhead : below).push(name);
@@ -91,5 +102,6 @@ function numberClasses(scene: Scene): Classes {
       kind === SPRITE ? firstSprite + place : grid.cells[place] * FACES_PER_CELL + faceIndex(kind, face)
     ];
   };
-  return { names, ofObjects: [...names.keys()].filter((at) => objects.has(names[at])), numbers, classOf };
+  const ofObjects = [...names.keys()].filter((at) => objects.has(names[at]));
+  return { names, texturesOf, ofObjects, numbers, classOf };
 }

@@ -4,7 +4,8 @@ import { GridcastError } from '../../base/errors.ts';
 import { type Block, textureOn } from '../../render/level/blocks.ts';
 import { levelOf } from '../../render/level/level.ts';
 import { BACKGROUND, kindName, readSurfaceId, SKY, SPRITE } from '../../render/level/surface-id.ts';
-import type { Scene, TextureId } from '../../render/model/scene.ts';
+import type { Scene, TextureChoice, TextureId } from '../../render/model/scene.ts';
+import { choicesIn } from './choices.ts';
 
 export const MOST_LABELS = 0xffff;
 
@@ -18,6 +19,8 @@ export interface LegendEntry {
   readonly kind: 'background' | Kind | 'sprite';
   /** For a sprite with several views, that of the front. */
   readonly texture?: string;
+  /** What the seed chose, if the texture has a `oneOf` in it. For a sprite, those of all its views. */
+  readonly choices?: readonly TextureChoice[];
   /** The symbols of the tiles that have this surface. */
   readonly tiles?: readonly string[];
   /** A sprite's index in the scene, and the place of its foot. */
@@ -95,12 +98,13 @@ function legendOf(scene: Scene, groups: readonly SurfaceGroup[]): LegendEntry[] 
     ...groups.map(({ kind, texture, tiles: owners }) => ({
       kind,
       texture: textures[texture].name,
+      ...choicesIn(scene, [texture]),
       ...(kind !== 'sky' && { tiles: Array.from(owners, (tile) => tiles[tile].symbol) }),
     })),
-    ...sprites.map(
-      ({ views, x, y, z }, sprite) =>
-        ({ kind: 'sprite', texture: textures[views[0]].name, sprite, x, y, z }) as const,
-    ),
+    ...sprites.map(({ views, x, y, z }, sprite) => {
+      const texture = textures[views[0]].name;
+      return { kind: 'sprite', texture, ...choicesIn(scene, views), sprite, x, y, z } as const;
+    }),
   ];
   return entries.map((entry, label) => ({ label, ...entry }));
 }

@@ -22,7 +22,29 @@ export interface Remarks {
   readonly guessedStart?: boolean;
 }
 
-export interface Scene extends Remarks {
+/** How the seed made a scene. No pixel depends on it. */
+export interface Seeding {
+  /** Absent for any other kind of map. */
+  readonly maze?: MazeDesign;
+  /** What was chosen for each texture that has a `oneOf` in it. Absent where none has. */
+  readonly choices?: ReadonlyMap<TextureId, readonly TextureChoice[]>;
+}
+
+export type MazeDesign = Readonly<
+  Record<'width' | 'height' | 'seed' | 'rooms' | 'roomSize' | 'loops', number>
+>;
+
+/** What the seed chose from one `oneOf` list. */
+export interface TextureChoice {
+  /** The list's place in the scene, such as `tiles.u.sprite`. */
+  readonly list: string;
+  /** The choice's place in the list, from 0. */
+  readonly index: number;
+  /** The choice's name, path, colour or pattern. */
+  readonly texture: string;
+}
+
+export interface Scene extends Remarks, Seeding {
   /** The scene file, as the user named it. A scene made from an object has none. */
   readonly file?: string;
   /** Absolute paths of every file that was read, the scene file included. */

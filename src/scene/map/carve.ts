@@ -3,6 +3,7 @@
 // Cells with two odd coordinates are junctions, and always open. A cell between two junctions is a link.
 
 import { randomStream } from '../../base/math/random.ts';
+import type { MazeDesign } from '../../render/model/scene.ts';
 
 export const PARTS = ['wall', 'open', 'room', 'door'] as const;
 export const [WALL, OPEN, ROOM, DOOR] = [0, 1, 2, 3];
@@ -14,10 +15,8 @@ interface Plan {
   readonly parts: Uint8Array;
 }
 
-export type Design = Readonly<Record<'width' | 'height' | 'seed' | 'rooms' | 'roomSize' | 'loops', number>>;
-
 /** Each step has a stream of its own, so rooms and loops leave a seed's passages as they were. */
-export function carveMaze({ width, height, seed, rooms, roomSize, loops }: Design): Plan {
+export function carveMaze({ width, height, seed, rooms, roomSize, loops }: MazeDesign): Plan {
   const plan = { width, height, parts: new Uint8Array(width * height) };
   carvePassages(plan, randomStream(seed, 0));
   if (loops > 0) openLoops(plan, loops, randomStream(seed, 1));

@@ -5,11 +5,12 @@ import { indexOfGreatest, lastAtMost } from '../../base/math/lists.ts';
 import { randomStream } from '../../base/math/random.ts';
 import { quote } from '../../base/words.ts';
 import type { Layout } from '../../render/model/layout.ts';
+import type { MazeDesign } from '../../render/model/scene.ts';
 import { type Problems, pathName } from '../problems.ts';
 import { MAZE_DEFAULTS, type MazeInput } from '../schema/maze.ts';
 import type { Sifted } from '../schema/sift.ts';
 import type { Path } from '../source.ts';
-import { carveMaze, type Design, OPEN, PARTS, startAngle, WALL } from './carve.ts';
+import { carveMaze, OPEN, PARTS, startAngle, WALL } from './carve.ts';
 import { reportTooManySymbols, SPACE, type SymbolMap } from './map.ts';
 
 interface Choice {
@@ -24,7 +25,7 @@ export interface Maze extends SymbolMap {
   /** The symbols that make up its passages, rooms and doors. */
   readonly passages: readonly Choice[];
   /** With the defaults, and the seed that was used. */
-  readonly design: Design;
+  readonly design: MazeDesign;
   /** The symbols of each of `PARTS`. */
   readonly choices: readonly (readonly Choice[])[];
 }

@@ -3,9 +3,9 @@
 import { type Bitmap, type Color, onePixel } from '../../base/bitmap.ts';
 import { cached, dropFromCache, serialOf } from '../../base/cache.ts';
 import { LIMITS, MIB } from '../../base/limits.ts';
-import type { Animation, Picture, Placing, Texture } from '../../render/model/scene.ts';
+import type { Animation, Picture, Placing, Texture, TextureChoice } from '../../render/model/scene.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../patterns/patterns.ts';
-import type { Problems } from '../problems.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { Path } from '../source.ts';
 import { blend, blendedSize } from './blend.ts';
 import type { ImageUse } from './images.ts';
@@ -30,6 +30,8 @@ export interface TexturePlan {
   /** The `oneOf` that it was picked from, as written. `style` is what was given to the list as a whole. */
   readonly list?: {
     readonly plans: readonly TexturePlan[];
+    /** Of the plan that was picked. */
+    readonly index: number;
     readonly path: Path;
     readonly style?: TextureStyle;
   };
@@ -87,6 +89,16 @@ export function restyled(plan: TexturePlan, style: TextureStyle = {}): TexturePl
 export function followsSeed(plan: TexturePlan): boolean {
   const frames = framesOf(plan);
   return [plan, ...frames, ...frames.flatMap(layersOf)].some(({ choices }) => choices);
+}
+
+/** What the seed chose for it: from its own list, and then from any list within that choice, its frames or its layers. */
+export function choicesMadeFor(plan: TexturePlan): TextureChoice[] {
+  if (plan.list) {
+    const { plans, index, path } = plan.list;
+    return [{ list: pathName(path), index, texture: plans[index].name }, ...choicesMadeFor(plans[index])];
+  }
+  const parts = isOneFrame(plan) ? layersOf(plan) : framesOf(plan);
+  return parts.filter((part) => part !== plan).flatMap(choicesMadeFor);
 }
 
 /** Returns undefined where the placing would have no effect. */

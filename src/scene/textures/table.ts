@@ -5,7 +5,7 @@ import { noise } from '../../base/math/random.ts';
 import { nearest } from '../../base/nearest.ts';
 import { quote } from '../../base/words.ts';
 import { colorNames, parseColor } from '../../render/model/color.ts';
-import type { Texture, TextureId } from '../../render/model/scene.ts';
+import type { Seeding, Texture, TextureId } from '../../render/model/scene.ts';
 import { PATTERN_NAMES, type PatternSpec, patternColorCount } from '../patterns/patterns.ts';
 import { type Problems, pathName } from '../problems.ts';
 import type { SceneInput } from '../schema/scene.ts';
@@ -21,6 +21,7 @@ import {
 import type { ImageSource, Path } from '../source.ts';
 import { ImageSet, type ImageUse } from './images.ts';
 import {
+  choicesMadeFor,
   choicesOf,
   type FramePlan,
   followsSeed,
@@ -151,6 +152,11 @@ export class TextureTable {
     return this.used.some(followsSeed);
   }
 
+  get choices(): Seeding['choices'] {
+    const made = [...this.used.map(choicesMadeFor).entries()].filter(([, choices]) => choices.length > 0);
+    return made.length > 0 ? new Map(made) : undefined;
+  }
+
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is valid. */
   async load(decodesEveryChoice = false): Promise<Texture[] | undefined> {
     const frames = this.used.flatMap(framesOf);
@@ -211,8 +217,9 @@ export class TextureTable {
     const name = pathName(path);
     let share = noise(this.seed);
     for (const letter of JSON.stringify(path)) share = noise(share * 0x1_0000_0000, letter.charCodeAt(0));
-    const chosen = plans[Math.floor(share * plans.length)];
-    return { ...chosen, name, choices: [...new Set(plans.flatMap(choicesOf))], list: { plans, path } };
+    const index = Math.floor(share * plans.length);
+    const choices = [...new Set(plans.flatMap(choicesOf))];
+    return { ...plans[index], name, choices, list: { plans, index, path } };
   }
 
   /** Within a definition, a choice may be a name that has yet to be followed. */

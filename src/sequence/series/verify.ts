@@ -71,9 +71,11 @@ export function isStale(line: string): boolean {
   return line.startsWith('stale ');
 }
 
-/** A line if the file is not, byte for byte, what a run would write. */
+/** A line if the file is not, byte for byte, what a run would write, or what an earlier version wrote. */
 export function verifySidecar(sidecar: ProducedOutput): string[] {
-  const flaw = sidecarFlaw(sidecar);
+  const { produceEarlier } = sidecar;
+  let flaw = sidecarFlaw(sidecar);
+  if (flaw && produceEarlier) flaw = sidecarFlaw({ ...sidecar, produce: produceEarlier });
   return flaw ? [`${flaw} ${sidecar.file}`] : [];
 }
 

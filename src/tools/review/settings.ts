@@ -9,6 +9,7 @@ import {
   type Player,
   type Remarks,
   type Scene,
+  type Seeding,
   type Shot,
   type Sun,
 } from '../../render/model/scene.ts';
@@ -33,7 +34,7 @@ import { type Both, both, type World } from './world.ts';
 
 /** Keys that describe how the scene was loaded or what its parts are called. They are not compared. */
 export type NotOfTheWorld =
-  'file' | 'inputs' | keyof Remarks | 'firstListedSprite' | 'spriteKinds' | 'spriteRoster';
+  'file' | 'inputs' | keyof Remarks | keyof Seeding | 'firstListedSprite' | 'spriteKinds' | 'spriteRoster';
 /** cells.ts, textures.ts and entities.ts compare these. */
 type Parts = 'grid' | 'tiles' | 'textures' | 'sprites' | 'motions' | 'lights';
 type Views = (keyof Shot & keyof Scene) | 'shots' | 'path';

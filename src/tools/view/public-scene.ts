@@ -2,7 +2,7 @@
 
 import { onePixel } from '../../base/bitmap.ts';
 import { terrainOf } from '../../render/level/blocks.ts';
-import type { Remarks, Scene, Texture, TextureId } from '../../render/model/scene.ts';
+import type { Remarks, Scene, Seeding, Texture, TextureId } from '../../render/model/scene.ts';
 import { PLAIN_SCENE } from '../../scene/schema/scene.ts';
 import { trimTextures } from './trim-textures.ts';
 
@@ -17,7 +17,7 @@ export function withoutFolders(name: string): string {
   return name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
 }
 
-type PrivateKey = 'file' | keyof Remarks | 'spriteKinds' | 'spriteRoster';
+type PrivateKey = 'file' | keyof Remarks | keyof Seeding | 'spriteKinds' | 'spriteRoster';
 
 /** A new key of a `Scene` does not compile until it is plain, copied here, or listed as private. */
 export function publicScene(scene: Scene): Scene {

@@ -1,6 +1,13 @@
 import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { cameraMatrices, createAgent, render, renderDepth, renderLabels } from '../../../src/api/core.ts';
+import {
+  cameraMatrices,
+  createAgent,
+  createScene,
+  render,
+  renderDepth,
+  renderLabels,
+} from '../../../src/api/core.ts';
 import { drawClasses, drawFlow, drawNormals } from '../../../src/datasets/truth/draw.ts';
 import { loadScene } from '../../../src/loading/load.ts';
 import { withChanges } from '../../../src/scene/view/changes.ts';
@@ -87,6 +94,67 @@ test("an episode's actions, from its start in its world, give all its arrays", a
     for (const [name, values] of Object.entries(expected))
       expect(bytesOf(arrays[name].at(index)), `${name} ${index}`).toBe(bytesOf(values));
   }
+});
+
+// In the hall, every cell but the first is a door.
+test.each([
+  ['maze', MAZE, 10],
+  ['hall', { ...MAZE, map: { maze: { width: 13, height: 13, rooms: 99, room: 'D' } } }, 100],
+])('every frame in a %s is drawn again from the arrays, with no agent', async (_, data, fewest) => {
+  const box = sandbox({ ...FILES, 'maze.json': data });
+  succeed(box, 'episodes maze.json -o set --count 1 --steps 320 --seed 5 --time 0.7');
+  const { time } = JSON.parse(box.read('set/episodes.json').toString());
+  const { image, pose, doors, seed } = readNpz(box.read('set/episode_0000.npz'));
+  const scene = await loadScene(box.path('maze.json'), { seed: seed.values[0], pose: poseOf(pose.at(0)) });
+  let needDoors = 0;
+  for (let frame = 0; frame < image.shape[0]; frame++) {
+    const rows = Array.from({ length: doors.shape[1] }, (_, row) =>
+      doors.at(frame).slice(3 * row, 3 * row + 3),
+    );
+    const open = rows
+      .filter((row) => row[2] > 0)
+      .map(([column, row, opening]) => [`${column},${row}`, opening]);
+    const view = { pose: poseOf(pose.at(frame)), time: time + frame / 10 };
+    const drawn = (doors) => bytesOf(rgbOf(render(scene, { ...view, doors })));
+    expect(drawn(Object.fromEntries(open)), `frame ${frame}`).toBe(bytesOf(image.at(frame)));
+    if (drawn({}) !== bytesOf(image.at(frame))) needDoors++;
+  }
+  expect(needDoors).toBeGreaterThan(fewest);
+});
+
+test('random views record no doors, and so hold none open, even from a shot in a doorway', async () => {
+  const box = sandbox({
+    'hall.json': {
+      map: ['#######', '#..D..#', '#######'],
+      tiles: { D: MAZE.tiles.D },
+      player: { x: 1.5, y: 1.5 },
+      camera: MAZE.camera,
+      path: { keys: [{ time: 0 }, { time: 2, x: 5.5 }] },
+      shots: { doorway: { path: 0.9 } },
+    },
+  });
+  succeed(box, 'episodes hall.json -o set --count 1 --steps 9 --policy random --shot doorway');
+  const { image, pose, doors } = readNpz(box.read('set/episode_0000.npz'));
+  const scene = await loadScene(box.path('hall.json'));
+  expect([doors, scene.shots.get('doorway').doors]).toEqual([undefined, { '3,1': 1 }]);
+  for (let frame = 0; frame < 10; frame++)
+    expect(rgbOf(render(scene, { pose: poseOf(pose.at(frame)) }))).toEqual(image.at(frame));
+});
+
+test('the array of doors has a row for each that the agent can hold open at once', async () => {
+  const box = sandbox(FILES);
+  succeed(box, 'episodes maze.json -o set --count 1 --steps 1');
+  const scene = await createScene({
+    map: Array(9).fill('D'.repeat(9)),
+    tiles: { D: MAZE.tiles.D },
+    floor: 'gray',
+    player: { x: 4.5, y: 4.5 },
+  });
+  const counts = Array.from({ length: 20 * 20 }, (_, at) => {
+    const pose = { x: 4 + (at % 20) / 20, y: 4 + Math.floor(at / 20) / 20 };
+    return Object.keys(createAgent(scene, { pose }).view.doors).length;
+  });
+  expect(Math.max(...counts)).toBe(readNpz(box.read('set/episode_0000.npz')).doors.shape[1]);
 });
 
 test.each(['room.json', 'maze.json'])(
@@ -230,6 +298,7 @@ test.each([
   'room.json --policy random --pitch-range -20,5 --height-range 0.3,0.4 --no-keep-clear --scale 2 --samples 2',
   'room.json --pose 1.5,1.5,-30,0.4 --pitch -5 --lens angular --filter smooth',
   'room.json --pose 1.5,1.5 --look-at 4,4,0.1',
+  'maze.json --split val',
   'shots.json --shot -x',
   'grid.txt --treat x=wall,,=floor --guess',
 ])("the command in a set's description makes it again: %s", (flags) => {
