@@ -3,6 +3,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Option, program } from 'commander';
+import { batches } from './batches.ts';
 import { changes } from './changes.ts';
 import { coverage } from './coverage.ts';
 import { datasets } from './datasets.ts';
@@ -40,6 +41,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   view,
   episodes,
   growth,
+  batches,
 };
 
 function describe({ what, value, detail, atMost, atLeast }: Row): string {

@@ -1,13 +1,16 @@
 // The API's `writeSequence`. The commands check their flags as they parse them, and call `runSequence` directly.
 
+import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { GridcastError } from '../base/errors.ts';
 import { type OutputOptions, runSequence } from '../commands/sequence.ts';
 import { DOORS, MOVEMENT, RANDOM_POSES, SEQUENCE_OPTIONS, TURN } from '../options/table.ts';
+import { Destination } from '../outputs/destination.ts';
+import { StampLog } from '../outputs/stamp-log.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { coordinate, degrees, expecting, fov, oneOf, pitch, seconds, seed } from '../scene/schema/values.ts';
 import { type Poses, poseSourceOf } from '../sequence/poses.ts';
-import type { SequenceResult } from '../sequence/series/run.ts';
+import type { Host, SequenceResult } from '../sequence/series/run.ts';
 import { checkOptions, loadOptionsOf, type OptionRules } from './arguments.ts';
 import { schemaFor, schemasFor } from './schemas.ts';
 
@@ -22,10 +25,18 @@ export interface SequenceOptions extends Omit<OutputOptions, 'loadedWith'> {
 /** Prints nothing and installs no signal handlers. A `signal` stops the run, and leaves only whole files. */
 export async function writeSequence(scene: Scene, options: SequenceOptions): Promise<SequenceResult> {
   checkSequenceOptions(options);
-  const { poses, fps, signal } = options;
+  const { poses, fps, output, resume, signal } = options;
   signal?.throwIfAborted();
   const recorded = { ...options, loadedWith: loadOptionsOf(scene) };
-  return runSequence(scene, poseSourceOf(scene, poses, fps), recorded, { guard: (work) => work(signal) });
+  const warnings: string[] = [];
+  const destination = new Destination({
+    log: new StampLog(dirname(output)),
+    resume,
+    warn: (message) => warnings.push(message),
+  });
+  const host: Host = { guard: (work) => work(signal) };
+  const result = await runSequence(scene, poseSourceOf(scene, poses, fps), recorded, host, destination);
+  return { ...result, warnings: [...result.warnings, ...warnings] };
 }
 
 function checkSequenceOptions(options: SequenceOptions): void {

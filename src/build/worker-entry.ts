@@ -1,12 +1,12 @@
 // The entry point of a worker thread, whose bundle is the text in dist/worker.cjs.
 
 import { parentPort, workerData } from 'node:worker_threads';
-import { GridcastError } from '../base/errors.ts';
+import { type Fault, faultsIn } from '../base/errors.ts';
 import { pairsJob } from '../compare/pairs-job.ts';
 import { cocoJob } from '../datasets/coco.ts';
 import { episodesJob } from '../datasets/episodes/job.ts';
 import { LAYER_KINDS } from '../datasets/layer-kinds.ts';
-import { type Assignment, Items, type Job, type Reply } from '../io/threads/job.ts';
+import { type Assignment, type FirstAssignment, Items, type Job, type Reply } from '../io/threads/job.ts';
 import { spelling } from '../options/names.ts';
 import { Arena, threadMemory } from '../render/wasm/memory.ts';
 import { filesJob } from '../sequence/frame-files.ts';
@@ -29,9 +29,11 @@ function reply(message: Reply<unknown>): void {
   parentPort?.postMessage(message);
 }
 
-async function work({ jobName, input, count, state, memory, wayIn }: Assignment): Promise<void> {
-  spelling.wayIn = wayIn;
-  const arena = new Arena(threadMemory(memory));
+const { memory, wayIn }: FirstAssignment = workerData;
+spelling.wayIn = wayIn;
+const arena = new Arena(threadMemory(memory));
+
+async function work({ jobName, input, count, state }: Assignment): Promise<void> {
   const job = JOBS.find(({ name }) => name === jobName);
   if (!job) throw new Error(`no job is named ${jobName}`);
   const items = new Items(count, state);
@@ -42,7 +44,18 @@ async function work({ jobName, input, count, state, memory, wayIn }: Assignment)
   }
 }
 
-work(workerData).catch((error: unknown) => {
-  if (!(error instanceof GridcastError)) throw error;
-  reply({ faults: error.faults });
-});
+function leaveJob(faults: readonly Fault[]): void {
+  arena.clear();
+  reply({ faults });
+}
+
+function take(assignment: Assignment): void {
+  work(assignment).then(
+    () => leaveJob([]),
+    // Outside the promise, any other error ends the thread, whatever Node is told to do with rejections.
+    (error: unknown) => setImmediate(() => leaveJob(faultsIn(undefined, error))),
+  );
+}
+
+parentPort?.on('message', take);
+take(workerData);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CommandOptions } from '../options/commands.ts';
-import { addCommand, SCENE_HELP } from './flags.ts';
+import { addCommand, SCENES_HELP } from './flags.ts';
 
 const EXAMPLES = `
 With --random, --seed determines the poses, as well as mazes and random textures.
@@ -9,7 +9,8 @@ Examples:
   gridcast animate crypt.yaml -o tour.gif
   gridcast animate maze.yaml --walk-to 19.5,19.5 -o walk.mp4
   gridcast animate dungeon.yaml --poses poses.csv -o frames
-  gridcast animate maze.yaml --random 1000 --seed 7 -o images --depth depths`;
+  gridcast animate maze.yaml --random 1000 --seed 7 -o images --depth depths
+  gridcast animate levels -o 'out/{scene}.mp4' --resume`;
 
 export function addAnimate(program: Command): void {
   addCommand(program, 'animate')
@@ -17,14 +18,14 @@ export function addAnimate(program: Command): void {
     .description(
       "Render a moving camera, as numbered frames, an animation or a video. By default it follows the scene's path.",
     )
-    .argument('<scene>', SCENE_HELP)
+    .argument('<scene...>', SCENES_HELP)
     .addHelpText('after', EXAMPLES)
     .action(animate);
 }
 
-async function animate(file: string, flags: CommandOptions<'animate'>): Promise<void> {
-  const { writeAnimation } = await import('../commands/animate.ts');
-  const { reportFlaws, withProgress } = await import('./sequences.ts');
-  const result = await writeAnimation(file, ...(await withProgress(flags)));
-  if (result && flags.verify) reportFlaws(result.flaws, result.frames, 'frame');
+async function animate(paths: string[], flags: CommandOptions<'animate'>): Promise<void> {
+  const { writeAnimations } = await import('../commands/animate.ts');
+  const { reportFrameFlaws, withProgress } = await import('./sequences.ts');
+  const results = await writeAnimations(paths, ...(await withProgress(flags)));
+  if (flags.verify) reportFrameFlaws(results);
 }

@@ -24,7 +24,7 @@ export function addProbe(program: Command): void {
 }
 
 async function probe(file: string, pixel: number[], flags: CommandOptions<'probe'>): Promise<void> {
-  const { probeScene } = await import('../commands/inspect.ts');
+  const { probeScene } = await import('../commands/probe.ts');
   const { explain } = await import('../tools/inspect/explain.ts');
   const result = await probeScene(file, pixel, flags, HOST);
   if (flags.json) printJson(result);

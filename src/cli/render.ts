@@ -11,7 +11,8 @@ Examples:
   gridcast render crypt.yaml --shot door --shot altar
   gridcast render crypt.yaml --all-shots -o images
   gridcast render dungeon.yaml --pose 2.5,3.5 --look-at 8.5,6.5,0.2
-  gridcast render scenes/*.yaml -o images --scale 3 --watch`;
+  gridcast render scenes/*.yaml -o images --scale 3 --watch
+  gridcast render levels -o 'out/{scene}.png' --resume`;
 
 export function addRender(program: Command): void {
   addCommand(program, 'render')

@@ -1,10 +1,11 @@
 // What `turntable`, `animate` and `episodes` show: a progress bar, and the flaws that --verify finds.
 
+import { sum } from '../base/math/lists.ts';
 import { counted } from '../base/words.ts';
 import type { CommandHost } from '../loading/host.ts';
 import type { Guard } from '../outputs/executor.ts';
 import type { Progress } from '../sequence/frame-files.ts';
-import { formatRate } from '../sequence/series/run.ts';
+import { formatRate, type SequenceResult } from '../sequence/series/run.ts';
 import { HOST } from './host.ts';
 import { EXIT_DIFFERENT, logging, logStream, print, say } from './messages.ts';
 
@@ -22,9 +23,18 @@ export async function withProgress<Flags extends { readonly verify?: boolean }>(
 
 export function reportFlaws(flaws: readonly string[], count: number, noun: string): void {
   if (flaws.length > 0) {
-    process.exitCode = EXIT_DIFFERENT;
+    process.exitCode ??= EXIT_DIFFERENT;
     print(flaws.join('\n'));
-  } else say(`verified ${counted(count, noun)}: complete and up to date`);
+  } else if (!process.exitCode) say(`verified ${counted(count, noun)}: complete and up to date`);
+}
+
+/** The same for the sequences of a batch, from which a broken scene's is missing. */
+export function reportFrameFlaws(results: readonly SequenceResult[]): void {
+  reportFlaws(
+    results.flatMap(({ flaws }) => flaws),
+    sum(results.map(({ frames }) => frames)),
+    'frame',
+  );
 }
 
 /** A bar with the rate and the time left on a terminal, and nothing in a log. `stop` leaves the terminal as it was. */

@@ -5,7 +5,8 @@ import { given } from '../base/entries.ts';
 import { GridcastError } from '../base/errors.ts';
 import { grouped, quote } from '../base/words.ts';
 import { depthLayer } from '../datasets/plan.ts';
-import { type CommandHost, loadAndWarn } from '../loading/host.ts';
+import type { CommandHost } from '../loading/host.ts';
+import { loadScene } from '../loading/load.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { pickValues } from '../options/option.ts';
 import { RANDOM_POSES, SEQUENCE } from '../options/table.ts';
@@ -20,39 +21,40 @@ import type { PoseTable } from '../sequence/pose-files/table.ts';
 import { type Poses, poseSourceOf } from '../sequence/poses.ts';
 import type { SequenceResult } from '../sequence/series/run.ts';
 import { videoAt } from '../sequence/videos/video.ts';
-import { type OutputOptions, runSequence } from './sequence.ts';
+import { type Moving, runSequences } from './batch/sequences.ts';
+import type { OutputOptions } from './sequence.ts';
 
 type AnimateOptions = CommandOptions<'animate'> & OutputOptions;
 
 const MOST_NAMES = 20;
 
-/** There is no result where the frames are drawn as their poses arrive on stdin. */
-export async function writeAnimation(
-  file: string,
+export async function writeAnimations(
+  paths: readonly string[],
   options: AnimateOptions,
   host: CommandHost,
-): Promise<SequenceResult | undefined> {
+): Promise<SequenceResult[]> {
   refuseNeedlessOptions(options);
-  const loading = toLoadOptions(options);
   if (options.poses === undefined) {
-    const scene = await loadAndWarn(
-      file,
-      { ...loading, seedHasOtherUse: options.random !== undefined },
-      host,
-    );
-    const poses = poseSourceOf(scene, choosePoses(options), options.fps);
-    return runSequence(scene, poses, { ...options, loadedWith: options }, host);
+    return runSequences(paths, options, host, async (file, own) => {
+      const scene = await loadScene(file, {
+        ...toLoadOptions(own),
+        seedHasOtherUse: own.random !== undefined,
+      });
+      return { scene, poses: () => poseSourceOf(scene, choosePoses(own), own.fps) };
+    });
   }
   if (options.poses === '-' && options.output === '-') {
     const { stepFrames } = await import('./stepping.ts');
-    await stepFrames(await loadAndWarn(file, loading, host), options, unusedColumnWarner(host));
-    return undefined;
+    await stepFrames(paths, options, host, unusedColumnWarner(host));
+    return [];
   }
   const { table, recording } = await readPoseFile(options.poses);
-  if (recording) return replay(file, table, recording, options, host);
-  const scene = await loadAndWarn(file, loading, host);
+  if (recording) return replay(paths, table, recording, options, host);
   unusedColumnWarner(host)(table);
-  return writeList(scene, resolveState(scene), table, options, host);
+  return runSequences(paths, options, host, async (file, own) => {
+    const scene = await loadScene(file, toLoadOptions(own));
+    return followList(scene, resolveState(scene), table, own);
+  });
 }
 
 function refuseNeedlessOptions(options: AnimateOptions): void {
@@ -95,13 +97,13 @@ function unusedColumnWarner({ warn }: CommandHost): (table: PoseTable) => void {
 }
 
 /** Renders a transforms file again. Options that were not given take the values of the recorded run. */
-async function replay(
-  file: string,
+function replay(
+  paths: readonly string[],
   table: PoseTable,
   { scene: fingerprint, settings }: Recording,
   typed: AnimateOptions,
   host: CommandHost,
-): Promise<SequenceResult> {
+): Promise<SequenceResult[]> {
   const { camera, depthScale, stereo, ...recorded } = settings;
   const { output, fps = SEQUENCE.fps.default } = typed;
   const options = {
@@ -112,38 +114,36 @@ async function replay(
     ...(depthLayer(typed)?.format === 'png' && { depthScale: typed.depthScale ?? depthScale }),
     ceiling: typed.ceiling !== false && recorded.ceiling !== false,
   };
-  const chosen = toLoadOptions(options);
-  const loading: LoadOptions & EyeOptions = {
-    ...chosen,
-    lookAt: undefined,
-    camera: { ...camera, ...given(chosen.camera) },
-    // The recorded seed may have chosen only the poses, and the player's own position is not used.
-    seedHasOtherUse: options.seed === recorded.seed,
-    allowsAnyEye: true,
-  };
-  const scene = await loadAndWarn(file, loading, host);
   if (fingerprint === undefined)
     host.warn(
       `${table.file}: it records only the cameras, so times, doors and the scene may differ from the original run`,
     );
-  else if (fingerprint !== sceneFingerprint(scene))
-    host.warn(
-      `${table.file}: it was made from another scene, --seed or --no-ceiling, so the frames may differ from the original run`,
-    );
-  // The recorded times already include the recorded start.
-  const time = (scene.time ?? 0) - (recorded.time ?? 0);
-  return writeList(scene, { ...proposeState(scene, {}).state, time }, table, options, host);
+  return runSequences(paths, options, host, async (file, own) => {
+    const chosen = toLoadOptions(own);
+    const loading: LoadOptions & EyeOptions = {
+      ...chosen,
+      lookAt: undefined,
+      camera: { ...camera, ...given(chosen.camera) },
+      // The recorded seed may have chosen only the poses, and the player's own position is not used.
+      seedHasOtherUse: own.seed === recorded.seed,
+      allowsAnyEye: true,
+    };
+    const scene = await loadScene(file, loading);
+    if (fingerprint !== undefined && fingerprint !== sceneFingerprint(scene))
+      host.warn(
+        `${table.file}: it was made from another scene, --seed or --no-ceiling, so the frames may differ from the original run`,
+      );
+    // The recorded times already include the recorded start.
+    const time = (scene.time ?? 0) - (recorded.time ?? 0);
+    return followList(scene, { ...proposeState(scene, {}).state, time }, table, own);
+  });
 }
 
-function writeList(
-  scene: Scene,
-  start: FrameState,
-  table: PoseTable,
-  options: AnimateOptions,
-  host: CommandHost,
-): Promise<SequenceResult> {
+function followList(scene: Scene, start: FrameState, table: PoseTable, options: AnimateOptions): Moving {
   // No output may replace the pose file.
   const inputs = options.poses === '-' ? scene.inputs : [...scene.inputs, resolve(table.file)];
-  const poses = listPoses(scene, start, table, options.fps ?? SEQUENCE.fps.default);
-  return runSequence({ ...scene, inputs }, poses, { ...options, loadedWith: options }, host);
+  return {
+    scene: { ...scene, inputs },
+    poses: () => listPoses(scene, start, table, options.fps ?? SEQUENCE.fps.default),
+  };
 }

@@ -14,7 +14,8 @@ import { LAYER_KEYS } from '../options/layers.ts';
 import { named } from '../options/names.ts';
 import type { Values } from '../options/option.ts';
 import { SEQUENCE, type SEQUENCE_OPTIONS } from '../options/table.ts';
-import type { Output, ProducedOutput } from '../outputs/plan.ts';
+import { Destination } from '../outputs/destination.ts';
+import { checkPlan, type Output, type Outputs, type ProducedOutput } from '../outputs/plan.ts';
 import { discard } from '../outputs/temporary.ts';
 import { scaledSize } from '../render/draw.ts';
 import { levelOf } from '../render/level/level.ts';
@@ -43,6 +44,7 @@ import {
   speedWarning,
   type Video,
   videoAt,
+  videoFingerprint,
   videoSize,
   writeStream,
   writeVideo,
@@ -50,25 +52,29 @@ import {
 
 export interface OutputOptions extends Values<typeof SEQUENCE_OPTIONS>, DatasetOptions, SeriesOptions {}
 
+/** Checks and runs a lone sequence. */
 export async function runSequence(
   scene: Scene,
   poses: PoseSource,
   options: OutputOptions,
   host: Host,
+  destination = new Destination(),
 ): Promise<SequenceResult> {
-  const sequence = new Sequence(scene, poses, options, host);
-  await (options.verify ? sequence.verify() : sequence.write());
-  return sequence.run.result;
+  const sequence = new Sequence(scene, poses, options, host, destination);
+  checkPlan({ outputs: sequence.outputs, inputs: scene.inputs });
+  return sequence.carryOut();
 }
 
 /** Adds a video or a stream, and a dataset's sidecars and rule against mixtures, to a run of numbered frames. */
-class Sequence {
-  readonly run: SeriesRun;
+export class Sequence {
+  /** Everything that it may write. The caller checks this plan. */
+  readonly outputs: Outputs;
+  private readonly run: SeriesRun;
   private readonly frames: Frames;
   private readonly layers: readonly Series[];
   private readonly sidecars: readonly ProducedOutput[];
   private readonly coco?: Coco;
-  private readonly video?: Video & Output;
+  private readonly video?: Video;
   private readonly mixture: MixtureGuard;
   private readonly numbered: readonly Numbered[];
   private readonly isStream: boolean;
@@ -80,15 +86,21 @@ class Sequence {
     poses: PoseSource,
     private readonly options: OutputOptions,
     host: Host,
+    private readonly destination: Destination,
   ) {
     const { output, fps = SEQUENCE.fps.default, scale = 1, verify } = options;
-    const video = videoAt(output, fps, options);
-    this.video = video && { ...video, role: 'video', namedBy: 'user' };
+    const { fill } = destination;
+    const typed = videoAt(output, fps, options);
+    const video = typed && { ...typed, file: fill(output) };
+    const dataset = { ...options, transforms: fill(options.transforms), coco: fill(options.coco) };
+    this.video = video;
     this.isStream = output === '-';
     const isVideoOrStream = this.isStream || video !== undefined;
     const part = choosePart(poses.count, options);
     const layerKeys = LAYER_KEYS.filter((key) => options[key] !== undefined);
-    refuseConflictingOptions(options, isVideoOrStream, part.count, layerKeys.length > 0);
+    // A video is resumed whole.
+    const ofSeries = video ? { ...options, resume: undefined } : options;
+    refuseConflictingOptions(ofSeries, isVideoOrStream, part.count, layerKeys.length > 0);
     this.frames = { scene, poses, scale, part };
 
     const drawn = verify ? { ...part, count: 0 } : part;
@@ -109,12 +121,13 @@ class Sequence {
       this.frames,
       planLayers({ ...this.frames, part: drawn }, isVideoOrStream ? undefined : output, options),
       LAYER_KINDS,
+      fill,
     );
     this.numbered = numberedFrames(this.frames, this.layers, LAYER_KINDS);
-    this.sidecars = planSidecars(this.frames, this.layers, options, video?.file);
-    if (options.coco !== undefined) this.coco = planCoco(options.coco, this.frames, this.layers);
+    this.sidecars = planSidecars(this.frames, this.layers, dataset, video?.file);
+    if (dataset.coco !== undefined) this.coco = planCoco(dataset.coco, this.frames, this.layers);
     this.mixture = new MixtureGuard(
-      new Dataset(this.frames, this.layers, options, video?.file),
+      new Dataset(this.frames, this.layers, dataset, video?.file),
       options.clean,
     );
     const changes = (): string | undefined => this.mixture.changes();
@@ -123,27 +136,45 @@ class Sequence {
       options,
       host,
     );
+    const single = [
+      ...(video ? [videoOutput(video)] : []),
+      ...this.sidecars,
+      ...(this.coco ? [this.coco] : []),
+    ];
+    this.outputs = verify ? [] : [...this.run.outputs, ...single, ...this.mixture.manifests()];
   }
 
-  verify(): Promise<void> {
+  /** The video, if it is the only output and --resume keeps it. */
+  get kept(): string | undefined {
+    const { video, outputs } = this;
+    return video && outputs.length === 1 && this.keeps(video) ? video.file : undefined;
+  }
+
+  private keeps(video: Video): boolean {
+    return this.destination.keeps(video.file, () => videoFingerprint(this.frames, video));
+  }
+
+  async carryOut(): Promise<SequenceResult> {
+    await (this.options.verify ? this.verify() : this.write());
+    return this.run.result;
+  }
+
+  private verify(): Promise<void> {
     const { sidecars, coco, mixture } = this;
     const due = coco && this.isCocoDue() ? [...sidecars, coco] : sidecars;
     return this.run.verify(due, () => mixture.mismatches().values());
   }
 
-  async write(): Promise<void> {
+  private async write(): Promise<void> {
     const { run, layers, sidecars, video, coco, options, mixture } = this;
     const { executor } = run;
-    const warnings = [
-      ...run.check([...(video ? [video] : []), ...sidecars, ...(coco ? [coco] : []), ...mixture.manifests()]),
-      ...mixture.refuseMixture(),
-      ...this.unrecordedWarning(),
-    ];
+    const warnings = [...run.checkExisting(), ...mixture.refuseMixture(), ...this.unrecordedWarning()];
     if (this.isStream) await refuseTerminal('frames');
     options.signal?.throwIfAborted();
 
     // The video comes first, so that the folders are untouched if it fails.
     if (video) await this.writeVideo(video);
+    else this.destination.reserve(options.output);
     for (const warning of warnings) run.warn(warning);
     run.tellOf(mixture.begin());
     run.clean();
@@ -183,10 +214,19 @@ class Sequence {
     return found === poses.count;
   }
 
-  private async writeVideo(video: Video & Output): Promise<void> {
-    const { frames, run } = this;
+  private async writeVideo(video: Video): Promise<void> {
+    const { frames, run, destination } = this;
     const { count } = frames.part;
-    const { result: bytes, seconds } = await run.timed([video], (job) => writeVideo(frames, video, job));
+    if (this.keeps(video)) {
+      run.result.kept = count;
+      return run.say(`kept ${video.file}`);
+    }
+    const { result: bytes, seconds } = await run.timed([videoOutput(video)], async (job) => {
+      const size = await writeVideo(frames, video, job);
+      // Ctrl-C ends the process as soon as this work has settled.
+      destination.record(video.file, () => videoFingerprint(frames, video));
+      return size;
+    });
     const figures = formatWork(videoSize(video, this.size), count, bytes, seconds);
     run.say(`wrote ${counted(count, 'frame')} to ${video.file} (${figures})`);
     const warning = speedWarning(video, count);
@@ -234,4 +274,8 @@ class Sequence {
     }
     await mixture.writeManifests(run.executor);
   }
+}
+
+function videoOutput({ file }: Video): Output {
+  return { file, role: 'video', namedBy: 'user' };
 }

@@ -5,10 +5,13 @@ import { GridcastError } from '../base/errors.ts';
 import { datasetFlagIn } from '../datasets/plan.ts';
 import { pngBytes } from '../formats/png/write.ts';
 import { refuseTerminal, writeToStdout } from '../io/descriptor.ts';
+import { findScenes } from '../loading/find.ts';
+import { type CommandHost, loadAndWarn } from '../loading/host.ts';
+import type { CameraOptions } from '../options/commands.ts';
 import { named } from '../options/names.ts';
 import { SEQUENCE } from '../options/table.ts';
 import { drawColors, pngSourceOf, scaledSize } from '../render/draw.ts';
-import type { Scene } from '../render/model/scene.ts';
+import { toLoadOptions } from '../scene/flat-options.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { listPoses, readPoseLines } from '../sequence/pose-files/read.ts';
 import type { PoseTable } from '../sequence/pose-files/table.ts';
@@ -19,12 +22,14 @@ import type { OutputOptions } from './sequence.ts';
 const UNSUPPORTED = ['range', 'shard', 'resume', 'verify', 'clean', 'quality', 'loop'] as const;
 
 export async function stepFrames(
-  scene: Scene,
-  options: OutputOptions,
+  paths: readonly string[],
+  options: OutputOptions & CameraOptions,
+  host: CommandHost,
   onTable: (table: PoseTable) => void,
 ): Promise<void> {
+  const { files } = await findScenes(paths);
   const given = UNSUPPORTED.find((name) => options[name] !== undefined);
-  const unsupported = given ? named(given) : datasetFlagIn(options);
+  const unsupported = files.length > 1 ? 'a second scene' : given ? named(given) : datasetFlagIn(options);
   if (unsupported) {
     throw new GridcastError({
       code: 'conflicting-options',
@@ -32,6 +37,7 @@ export async function stepFrames(
       remedy: 'Leave it out, or give the poses in a file.',
     });
   }
+  const scene = await loadAndWarn(files[0], toLoadOptions(options), host);
   await refuseTerminal('frames');
   const { scale = 1, raw, fps = SEQUENCE.fps.default } = options;
   const start = resolveState(scene);

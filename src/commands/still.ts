@@ -1,7 +1,9 @@
 // A still is one frame, with a file for each of its layers.
 
 import { availableParallelism } from 'node:os';
+import type { Bitmap } from '../base/bitmap.ts';
 import { GridcastError } from '../base/errors.ts';
+import { dimensions } from '../base/words.ts';
 import { planCoco } from '../datasets/coco.ts';
 import { Dataset } from '../datasets/dataset.ts';
 import { LAYER_KINDS, optionFor } from '../datasets/layer-kinds.ts';
@@ -12,19 +14,22 @@ import { writeToStdout } from '../io/descriptor.ts';
 import { namesFolder } from '../io/folder.ts';
 import { named } from '../options/names.ts';
 import type { Values } from '../options/option.ts';
-import type { STILL_FLOW } from '../options/table.ts';
-import { Executor, type Guard } from '../outputs/executor.ts';
-import type { Output, ProducedOutput } from '../outputs/plan.ts';
-import { scaledSize } from '../render/draw.ts';
+import type { SCALE, STILL_FLOW } from '../options/table.ts';
+import type { Destination, Fingerprint } from '../outputs/destination.ts';
+import type { Executor } from '../outputs/executor.ts';
+import type { ProducedOutput } from '../outputs/plan.ts';
+import { drawColors, scaledSize } from '../render/draw.ts';
 import { levelOf } from '../render/level/level.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { type Changes, withChanges } from '../scene/view/changes.ts';
 import { resolveState } from '../scene/view/view.ts';
+import { fingerprintAt, layerFingerprint } from '../sequence/fingerprint.ts';
 import { type JobOptions, type StillFile, writeFrameFiles } from '../sequence/frame-files.ts';
 import { type Frames, frameAt } from '../sequence/frames.ts';
 import { encodeOnThreads, isWorthSharing } from '../sequence/large-still.ts';
 import { extensionOf, type PlannedLayer, writeColors } from '../sequence/layers.ts';
 import { refuseBadPoses } from '../sequence/poses/source.ts';
+import type { Task } from './batch/subject.ts';
 
 export interface Still {
   readonly frames: Frames;
@@ -34,20 +39,16 @@ export interface Still {
   readonly mixture: MixtureGuard;
 }
 
-export interface StillOptions extends DatasetOptions, Values<typeof STILL_FLOW> {}
+export interface StillOptions extends DatasetOptions, Values<typeof STILL_FLOW & typeof SCALE> {
+  /** The file for the colours, or - for stdout. */
+  readonly output: string;
+}
 
 /** A still's flow leads this far on, as that of a sequence does by default. */
 const FRAME_SECONDS = 1 / 30;
 
-/** Without a `picture`, the colours go to stdout. */
-export function planStill(
-  scene: Scene,
-  picture: Output | undefined,
-  scale: number,
-  options: StillOptions,
-  changes: Changes = {},
-): Still {
-  const { flow, nextPose, stereo, coco } = options;
+export function planStill(scene: Scene, options: StillOptions, changes: Changes): Still {
+  const { output, scale = 1, flow, nextPose, stereo, coco } = options;
   if (nextPose && flow === undefined)
     throw new GridcastError({
       code: 'needless-option',
@@ -68,13 +69,13 @@ export function planStill(
         );
   if (stereo && after) refuseBadPoses(scene, { ...poses, start: after }, [0], stereo);
   const frames: Frames = { scene, poses, scale, part: { first: 0, count: 1 }, after };
-  const layers = planLayers(frames, picture?.file, options).map((planned): StillFile => {
-    const { layer, baseline } = planned;
-    const file = stillName(planned);
-    const isTyped = file === planned.output;
-    if (picture && isTyped && layer.kind === 'color') return { ...picture, layer };
-    return { file, role: 'still', namedBy: isTyped ? 'user' : 'gridcast', layer, baseline };
-  });
+  const layers = planLayers(frames, output === '-' ? undefined : output, options).map(
+    (planned): StillFile => {
+      const { layer, baseline } = planned;
+      const file = stillName(planned);
+      return { file, role: 'still', namedBy: file === planned.output ? 'user' : 'gridcast', layer, baseline };
+    },
+  );
   const sidecars = planSidecars(frames, layers, options);
   if (coco !== undefined) sidecars.push(planCoco(coco, frames, layers));
   return { frames, layers, sidecars, mixture: new MixtureGuard(new Dataset(frames, layers, options)) };
@@ -95,29 +96,53 @@ function stillName({ layer, baseline, output, extension = extensionOf(layer) }: 
   return LAYER_KINDS[layer.kind].rename?.(file) ?? file;
 }
 
-/** A function that was made beside a still would keep its scene in memory for as long as the plan. */
-const YES = (): boolean => true;
-
-/** Everything that a still may write, for a plan. */
-export function outputsOf({ layers, sidecars, mixture }: Still): Output[] {
-  const files = layers.map((output) => (mixture.wrote(output.file) ? { ...output, isOurs: YES } : output));
-  return [...files, ...sidecars, ...mixture.manifests()];
+interface Writing {
+  readonly destination: Destination;
+  readonly executor: Executor;
+  readonly threads?: number;
+  readonly say: (message: string) => void;
 }
 
-/** Gives the function that writes each still of a checked plan. */
-export function stillWriter(guard: Guard, threads = availableParallelism()): (still: Still) => Promise<void> {
-  const executor = new Executor(guard);
-  return async (still) => {
-    const { frames, layers, sidecars, mixture } = still;
-    // This refuses lights that would cost too much to bake.
-    levelOf(frames.scene);
-    mixture.refuseMixture();
-    mixture.begin();
-    if (layers[0]?.layer.kind !== 'color') await printColors(frames, threads);
-    if (layers.length > 0) await executor.run(layers, (signal) => writeFiles(still, { threads, signal }));
-    await executor.write(sidecars);
-    await mixture.writeManifests(executor);
-  };
+export function stillTask(still: Still, writing: Writing): Task {
+  const { frames, layers, sidecars, mixture } = still;
+  const files = layers.map((output) => ({ ...output, isOurs: () => mixture.wrote(output.file) }));
+  const outputs = [...files, ...sidecars, ...mixture.manifests()];
+  const [only] = outputs.length === 1 ? layers : [];
+  const isKept = only && writing.destination.keeps(only.file, fingerprintOf(frames, only));
+  return { outputs, kept: isKept ? only.file : undefined, run: () => writeStill(still, writing) };
+}
+
+function fingerprintOf(frames: Frames, { layer, baseline }: StillFile): Fingerprint {
+  const kind = LAYER_KINDS[layer.kind];
+  return () =>
+    fingerprintAt(frames, { baseline, fingerprint: layerFingerprint(frames, layer, kind) }, kind, 0);
+}
+
+async function writeStill(still: Still, writing: Writing): Promise<void> {
+  const { frames, layers, sidecars, mixture } = still;
+  const { destination, executor, threads = availableParallelism(), say } = writing;
+  // This refuses lights that would cost too much to bake.
+  levelOf(frames.scene);
+  mixture.refuseMixture();
+  mixture.begin();
+  const picture = layers[0]?.layer.kind === 'color' ? layers[0] : undefined;
+  if (!picture) await printColors(frames, threads);
+  const draw = (): Bitmap => drawColors(frames.scene, frames.poses.start, { scale: frames.scale });
+  if (picture) await destination.adopt(picture.file, fingerprintOf(frames, picture), draw);
+  const due = layers.filter((output) => !destination.keeps(output.file, fingerprintOf(frames, output)));
+  if (due.length > 0) await executor.run(due, (signal) => writeFiles(frames, due, { threads, signal }));
+  for (const output of due) destination.record(output.file, fingerprintOf(frames, output));
+  await executor.write(sidecars);
+  await mixture.writeManifests(executor);
+
+  const size = dimensions(scaledSize(frames.poses.start.camera, frames.scale));
+  for (const output of layers)
+    say(
+      due.includes(output)
+        ? `wrote ${output.file}${output === picture ? ` (${size})` : ''}`
+        : `kept ${output.file}`,
+    );
+  for (const { file } of sidecars) say(`wrote ${file}`);
 }
 
 async function printColors(frames: Frames, threads: number): Promise<void> {
@@ -127,7 +152,7 @@ async function printColors(frames: Frames, threads: number): Promise<void> {
   else writeColors({ scene, state, stamp: { role: 'still' }, scale: frames.scale }, writeToStdout);
 }
 
-async function writeFiles({ frames, layers }: Still, options: JobOptions): Promise<void> {
+async function writeFiles(frames: Frames, layers: readonly StillFile[], options: JobOptions): Promise<void> {
   const files: StillFile[] = [];
   for (const file of layers) {
     const isShared = file.layer.kind === 'color' && isWorthSharing(frames, options.threads);

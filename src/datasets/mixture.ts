@@ -3,7 +3,6 @@
 
 import { dirname } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
-import { foldName } from '../base/file-names.ts';
 import { sum } from '../base/math/lists.ts';
 import { counted, grouped } from '../base/words.ts';
 import { FileSet } from '../io/file-set.ts';
@@ -196,9 +195,7 @@ export class MixtureGuard {
       const isAmongFrames = realPath(dirname(file)) === realPath(dirname(pathOf(member)));
       return isLone && isAmongFrames ? [] : file;
     });
-    // Only members that clash share a manifest, and the plan reports that under their own names.
-    const distinct = new Map(files.map((file) => [foldName(file), file]));
-    return Array.from(distinct.values(), (file) => manifestOutput(file, contents));
+    return files.map((file) => manifestOutput(file, contents));
   }
 
   /** Whether a series has no manifest, so that nothing is known of what belongs with its frames. */

@@ -9,11 +9,9 @@ import { errorCode, explainingFailure } from './system-error.ts';
  * kind of file. `hint` ends that error, and says how else the caller's command can write other types.
  */
 export function namesFolder(output: string, expected = '.png', hint?: string): boolean {
-  if (/[\\/]$/.test(output) || isFolder(output)) return true;
+  if (looksLikeFolder(output)) return true;
   const extension = extname(output).toLowerCase();
   if (extension === expected) return false;
-  // The end of `take-1.5` is no file type.
-  if (/^(\.\d*)?$/.test(extension)) return true;
   if (expected === '.npz') {
     const remedy =
       'Name a folder, or a pattern such as run_%04d.npz. To preview episodes, name a .png or a .gif.';
@@ -30,6 +28,11 @@ export function namesFolder(output: string, expected = '.png', hint?: string): b
     cause: `images are written as ${expected}, not ${extension}`,
     remedy: `End the name with ${expected}, or with / for a folder.${hint ? ` ${hint}` : ''}`,
   });
+}
+
+/** Whether an output is a folder, ends with a slash, or has no file type. The end of `take-1.5` is none. */
+export function looksLikeFolder(output: string): boolean {
+  return /[\\/]$/.test(output) || /^(\.\d*)?$/.test(extname(output)) || isFolder(output);
 }
 
 export function isFolder(path: string): boolean {

@@ -37,7 +37,10 @@ export const COMMAND_OPTIONS = {
   },
   view: { Options: table.VIEWER, ...LOADING },
   map: {
-    Options: { output: { ...table.STILLS.output, default: "the scene's name with -map.png" } },
+    Options: {
+      output: { ...table.STILLS.output, default: "the scene's name with -map.png" },
+      resume: table.STILLS.resume,
+    },
     Map: table.MAP,
     ...LOADING_WITH_DOORS,
   },

@@ -244,7 +244,7 @@ export const JOBS = {
 export const STILLS = {
   output: {
     ...OUTPUT,
-    help: 'a .png file, a folder, or - for stdout',
+    help: "a .png file, a folder, or - for stdout; {scene} stands for each scene's name",
     default: "the scene's name with .png",
   },
   allShots: {
@@ -253,6 +253,7 @@ export const STILLS = {
     conflicts: ['shot'],
   },
   watch: { flag: '--watch', help: 'render again whenever a scene or a texture changes' },
+  resume: { flag: '--resume', help: 'skip the images that are already written and up to date' },
   ...JOBS,
 } satisfies Options;
 
@@ -260,7 +261,7 @@ export const SEQUENCE = {
   /** A folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout. */
   output: {
     ...OUTPUT,
-    help: 'a folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout',
+    help: "a folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout; {scene} stands for each scene's name",
     required: true,
   },
   /** On stdout, RGBA bytes in place of PNG files. */
@@ -290,7 +291,7 @@ export const SEQUENCE = {
 } satisfies Options;
 
 /** The options of any series of numbered files. */
-const seriesOf = (noun: string) =>
+const seriesOf = (noun: string, kept = `${noun}s`) =>
   ({
     range: {
       flag: '--range <first-last>',
@@ -302,8 +303,8 @@ const seriesOf = (noun: string) =>
       value: { kind: 'shard' },
       help: 'render only the i-th of n equal parts, counted from 1',
     },
-    /** Keeps existing frames that are intact and up to date. */
-    resume: { flag: '--resume', help: `skip the ${noun}s that are already written and up to date` },
+    /** Keeps existing frames, or a video, that are intact and up to date. */
+    resume: { flag: '--resume', help: `skip the ${kept} that are already written and up to date` },
     /** Removes gridcast's own frames beyond the end of the sequence, and its layers that this run does not write. */
     clean: {
       flag: '--clean',
@@ -313,7 +314,7 @@ const seriesOf = (noun: string) =>
     verify: { flag: '--verify', help: `write nothing, and list missing, damaged and stale ${noun}s` },
   }) satisfies Options;
 
-export const FRAME_SERIES = seriesOf('frame');
+export const FRAME_SERIES = seriesOf('frame', 'frames and videos');
 export const EPISODE_SERIES = seriesOf('episode');
 
 type LayerRows = { [Key in keyof typeof LAYER_OPTIONS]: Option & { value: typeof PATH } };
@@ -369,6 +370,9 @@ export const DATASET: LayerRows & typeof DEPTH_SCALE & typeof BESIDE_LAYERS = {
   ...otherLayers,
   ...BESIDE_LAYERS,
 };
+
+/** The options that name a scene's outputs. */
+export const PATH_KEYS = ['output', ...LAYER_KEYS, 'transforms', 'coco'] as const;
 
 /** What the API's `writeSequence` shares with `turntable` and `animate`. */
 export const SEQUENCE_OPTIONS: typeof SEQUENCE & typeof SCALE & typeof DATASET & typeof FRAME_SERIES = {

@@ -34,6 +34,8 @@ export interface Output {
   readonly isOurs?: () => boolean;
   /** The scene that it shows, if the run has several. */
   readonly scene?: string;
+  /** The name as it was typed, if the scene's name has been filled in. */
+  readonly pattern?: string;
 }
 
 /** An output whose bytes come from a function. Other outputs are written by a job, on any thread. */
@@ -44,9 +46,11 @@ export interface ProducedOutput extends Output {
 }
 
 /** Numbered frames or episodes, which are too many to list. */
-export interface OutputSeries {
+export interface OutputSeries extends Pick<Output, 'scene'> {
   readonly role: SeriesRole;
   readonly folder: string;
+  /** One path that stands for all its names. */
+  readonly path: string;
   /** The files that have the frames' names already. */
   existing(): Iterable<Pick<Output, 'file' | 'isOurs'>>;
   /** Whether a temporary with this tag is to become one of the frames. */
@@ -78,6 +82,23 @@ export function checkPlan(plan: Plan): void {
   folders.forEach(refuseBlockedFolder);
 }
 
+const YES = (): boolean => true;
+const NO = (): boolean => false;
+
+/** All that `checkPlan` needs of an output, without the functions that would keep its scene in memory. */
+export function detached(output: Output | OutputSeries): Output | OutputSeries {
+  const ownership = ({ file, isOurs }: Pick<Output, 'file' | 'isOurs'>) => ({
+    file,
+    isOurs: isOurs?.() ? YES : NO,
+  });
+  if ('file' in output) {
+    const { role, namedBy, scene, pattern } = output;
+    return { ...ownership(output), role, namedBy, scene, pattern };
+  }
+  const existing = Array.from(output.existing(), ownership);
+  return { ...output, existing: () => existing, hasTag: NO };
+}
+
 export function folderOf(output: Output | OutputSeries): string {
   return 'file' in output ? dirname(output.file) : output.folder;
 }
@@ -88,6 +109,8 @@ function* faultsOf({ outputs, inputs }: Plan, folders: ReadonlySet<string>): Gen
   const needed = new Set([...folders].flatMap((folder) => withParents(realPath(folder))).map(foldName));
   for (const output of outputs) {
     if (!('file' in output)) {
+      yield duplicateOutput({ ...output, file: output.path }, written);
+      written.add(output.path);
       for (const { file, isOurs } of output.existing())
         yield lossBy({ file, isOurs, role: output.role, namedBy: 'gridcast' }, read);
       continue;
@@ -96,7 +119,8 @@ function* faultsOf({ outputs, inputs }: Plan, folders: ReadonlySet<string>): Gen
       duplicateOutput(output, written) ??
       lossBy(output, read) ??
       folderClash(output, needed);
-    written.add(output.file);
+    // Only outputs that clash share a record, and they are reported under their own names.
+    if (output.role !== 'record') written.add(output.file);
   }
 }
 
@@ -179,18 +203,22 @@ function isObstacle({ file, role, namedBy }: Output): boolean {
 }
 
 /** A name with a place for a number was meant for numbered files. */
-function unfilledPattern({ file, namedBy }: Output): Fault | undefined {
-  const place = namedBy === 'user' && /%\d*d(?![a-z])|##+/.exec(basename(file))?.[0];
+function unfilledPattern({ file, namedBy, pattern }: Output): Fault | undefined {
+  const typed = namedBy === 'user' ? file : pattern;
+  const place = typed && /%\d*d(?![a-z])|##+/.exec(basename(typed))?.[0];
   if (!place) return undefined;
   return {
-    file,
+    file: typed,
     code: 'bad-pattern',
     cause: `this output is a single file, so there is no number to put in place of ${place}`,
     remedy: `Leave ${place} out of the name. turntable and animate number .png frames, and episodes numbers .npz files.`,
   };
 }
 
-function duplicateOutput({ file, scene }: Output, written: FileSet): Fault | undefined {
+function duplicateOutput(
+  { file, scene }: Pick<Output, 'file' | 'scene'>,
+  written: FileSet,
+): Fault | undefined {
   const other = written.find(file);
   if (other === undefined) return undefined;
   const alias = other === file ? '' : ` (also named ${other})`;

@@ -4,7 +4,8 @@
 
 import type { Bitmap } from '../base/bitmap.ts';
 import type { Camera, FrameState, Remarks, Scene, Seeding } from '../render/model/scene.ts';
-import { type Frames, frameAt, indicesOf, type Part } from './frames.ts';
+import { drawingVersion } from '../render/revisions.ts';
+import { type Frames, frameAt, indicesOf, type Part, stateAfter } from './frames.ts';
 import type { Layer, LayerKind } from './layers.ts';
 
 const HEX_DIGITS = 32;
@@ -73,6 +74,26 @@ export interface LayerFingerprint {
 
 export function layerDigest(layer: Layer, { hashedAs }: LayerKind): string {
   return digestData(hashedAs ?? layer).slice(0, SHORT);
+}
+
+export function layerFingerprint({ scene, scale }: Frames, layer: Layer, kind: LayerKind): LayerFingerprint {
+  return {
+    scene: sceneFingerprint(scene),
+    scale,
+    layer: layerDigest(layer, kind),
+    renderer: drawingVersion(scene),
+  };
+}
+
+/** The fingerprint of a layer's file for a frame. With a `baseline`, it is that of the right view. */
+export function fingerprintAt(
+  frames: Frames,
+  { baseline, fingerprint }: { readonly baseline?: number; readonly fingerprint: LayerFingerprint },
+  kind: LayerKind,
+  index: number,
+): string {
+  const next = kind.needsNextFrame ? stateAfter(frames, index, baseline) : undefined;
+  return frameFingerprint(fingerprint, frameAt(frames, index, baseline).state, index, next);
 }
 
 /** A fingerprint is these fields joined together, so that two frames can be compared field by field. */

@@ -5,9 +5,8 @@ import type { Size } from '../base/bitmap.ts';
 import { LIMITS } from '../base/limits.ts';
 import { isFlo, isWholeFlo } from '../formats/flo.ts';
 import { isWholeCommentedNpy, LONGEST_NPY_HEADER } from '../formats/npy.ts';
-import { chunkAt } from '../formats/png/chunks.ts';
+import { isWholePng } from '../formats/png/chunks.ts';
 import type { ByteSink } from '../formats/png/encoder.ts';
-import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import type { Stamp } from '../formats/png/stamp.ts';
 import { writePng } from '../formats/png/write.ts';
 import { peekFile } from '../io/read.ts';
@@ -89,11 +88,4 @@ export function isWhole(file: string): boolean {
   if (!bytes) return false;
   if (isFlo(file)) return isWholeFlo(bytes, checksum);
   return isNpy(file) ? isWholeCommentedNpy(bytes) : isWholePng(bytes);
-}
-
-function isWholePng(bytes: Buffer): boolean {
-  if (bytes.toString('latin1', 0, PNG_SIGNATURE.length) !== PNG_SIGNATURE) return false;
-  let chunk = chunkAt(bytes, PNG_SIGNATURE.length);
-  while (chunk?.intact && chunk.type !== 'IEND') chunk = chunkAt(bytes, chunk.end);
-  return chunk?.intact === true && chunk.end === bytes.length;
 }

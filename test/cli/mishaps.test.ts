@@ -5,7 +5,7 @@ import { mkdirSync, renameSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { expectAmongFaults, fault, worded } from '../faults.ts';
 import { sweep } from '../sweep.ts';
-import { expectFailure, foreignPng, MANY_FRAMES, ROOM, sandbox, until } from './sandbox.ts';
+import { expectFailure, foreignPng, isRecord, MANY_FRAMES, ROOM, sandbox, until } from './sandbox.ts';
 
 const onWindows = process.platform === 'win32';
 const PAIR = { 'room.json': ROOM, 'a.png': foreignPng(1), 'b.png': foreignPng(2) };
@@ -68,7 +68,7 @@ describe.skipIf(onWindows)("a film's temporary", () => {
     box.run('turntable room.json -o b.gif --frames 2');
     expect(temporaries(box)).toHaveLength(1);
     box.run('turntable room.json -o a.gif --frames 2');
-    expect(box.list()).toEqual(['a.gif', 'b.gif', 'room.json']);
+    expect(box.list().filter((name) => !isRecord(name))).toEqual(['a.gif', 'b.gif', 'room.json']);
   });
 
   test("that is another machine's is removed only when old", async () => {

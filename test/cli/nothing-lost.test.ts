@@ -47,9 +47,9 @@ describe('an output never replaces an input', () => {
 });
 
 test.each([
-  ['a/room.json', 'b/room.json', worded],
-  ['a/room.json', 'b/Room.json', fault],
-  ['a/caf\u00e9.json', 'b/cafe\u0301.json', fault],
+  ['a/room.json', 'a/room.yaml', worded],
+  ['a/room.json', 'a/Room.yaml', fault],
+  ['a/caf\u00e9.json', 'a/cafe\u0301.yaml', fault],
 ])('%s and %s cannot share an output', (one, two, kind) => {
   expectRefused(
     sandbox({ [one]: ROOM, [two]: ROOM }),

@@ -98,7 +98,7 @@ test.each([
   ['render room.json --size', worded('missing-argument', '--size')],
   ['render room.json --sise 9x9', worded('unknown-option', '--sise', '--size')],
   ['render room.json --nonsense', worded('unknown-option', 'gridcast render --help')],
-  ['map room.json room.json', worded('extra-argument')],
+  ['view room.json room.json', worded('extra-argument')],
   ['probe room.json 1.5,2', worded('bad-value', '"1.5,2"')],
   ['render missing.yaml', fault('file-not-found', 'missing.yaml')],
   ['render room.json --size 320', worded('bad-value', '--size', '"320"')],

@@ -30,6 +30,14 @@ export function chunkAt(bytes: Buffer, offset: number): Chunk | undefined {
   };
 }
 
+/** Whether every chunk is there with the right checksum, and nothing follows the last. */
+export function isWholePng(bytes: Buffer): boolean {
+  if (bytes.toString('latin1', 0, PNG_SIGNATURE.length) !== PNG_SIGNATURE) return false;
+  let chunk = chunkAt(bytes, PNG_SIGNATURE.length);
+  while (chunk?.intact && chunk.type !== 'IEND') chunk = chunkAt(bytes, chunk.end);
+  return chunk?.intact === true && chunk.end === bytes.length;
+}
+
 /** The chunks that pixels depend on, each checked. Whatever follows IEND is ignored, as viewers do. */
 export function* pixelChunks(bytes: Buffer): Generator<Chunk, undefined> {
   for (let offset = PNG_SIGNATURE.length, count = 1; ; count++) {

@@ -15,12 +15,16 @@ export interface Job<Input, Result> {
   start(input: Input, checkpoint: () => void, arena: Arena): (index: number) => Result | Promise<Result>;
 }
 
-/** What a worker is started with. */
+/** What a worker is given for each job. */
 export interface Assignment {
   readonly jobName: string;
   readonly input: unknown;
   readonly count: number;
   readonly state: SharedArrayBuffer;
+}
+
+/** What a worker is started with. Any later jobs come as messages. */
+export interface FirstAssignment extends Assignment {
   readonly memory: MemoryShare;
   readonly wayIn: typeof spelling.wayIn;
 }
@@ -31,7 +35,10 @@ export interface Batch<Result> {
   readonly results: Result[];
 }
 
-/** What a worker sends back. An error loses its class between threads, so faults travel as data. */
+/**
+ * What a worker sends back. Its last reply to a job lists its faults, if it had any. They travel as data, since an error
+ * loses its class between threads.
+ */
 export type Reply<Result> = { readonly batch: Batch<Result> } | { readonly faults: readonly Fault[] };
 
 /** Short enough for Ctrl-C and a progress bar to feel instant, long enough that reporting costs nothing. */

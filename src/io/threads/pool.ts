@@ -2,11 +2,12 @@ import type { Worker } from 'node:worker_threads';
 import type { Bitmap } from '../../base/bitmap.ts';
 import { GridcastError } from '../../base/errors.ts';
 import { MIB } from '../../base/limits.ts';
-import { named, spelling } from '../../options/names.ts';
+import { named } from '../../options/names.ts';
 import type { Grid, Scene } from '../../render/model/scene.ts';
 import { threadRenderer } from '../../render/renderer.ts';
-import { Arena, MAIN_THREAD, threadMemory } from '../../render/wasm/memory.ts';
-import { type Assignment, type Batch, Items, type Job, type Reply } from './job.ts';
+import { Arena, threadMemory } from '../../render/wasm/memory.ts';
+import { type Batch, Items, type Job, type Reply } from './job.ts';
+import { areWorkersKept, assignWorker, releaseWorker } from './workers.ts';
 
 export interface RunOptions<Result> {
   readonly count: number;
@@ -34,17 +35,14 @@ export function guessMs(pixels: number): number {
 
 /** A worker takes about half this long to start and warm up, so a smaller share would not repay it. */
 const LEAST_SHARE_MS = 120;
+/** A worker that is kept has only the job's input to take in. */
+const LEAST_KEPT_SHARE_MS = 10;
 /** The first items run on cold code, and say little about the rest. */
 const WARM_UP_MS = 100;
 /** The main thread hears no signal while it runs an item, so longer items are left to workers. */
 const LONGEST_BLOCKING_MS = 200;
 /** Beside a run this long, starting one more worker costs nothing. */
 const LONG_RUN_MS = 5000;
-
-/** A frame's objects die young. Left to itself, the space for them would go on doubling through a long run. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 3 };
-
-let lastThread = MAIN_THREAD;
 
 /** Runs every item once. On the first failure or the signal, it stops all threads and then throws. */
 export async function runJob<Input, Result>(
@@ -56,9 +54,10 @@ export async function runJob<Input, Result>(
   const { count, itemMs, threads, makesScenes, signal, onResult } = options;
   signal?.throwIfAborted();
   const workers: Worker[] = [];
-  const exits: Promise<unknown>[] = [];
+  const shares: Promise<void>[] = [];
   const failures: unknown[] = [];
   const arena = new Arena(threadMemory());
+  const leastShareMs = areWorkersKept() ? LEAST_KEPT_SHARE_MS : LEAST_SHARE_MS;
   let done = 0;
   let sharedInput: SharedInput | undefined;
 
@@ -75,34 +74,37 @@ export async function runJob<Input, Result>(
     }
     done += indices.length;
     // Any worker that is still starting has nothing left to do.
-    if (done === count) for (const worker of workers) void worker.terminate();
+    if (done === count && !areWorkersKept()) for (const worker of workers) void worker.terminate();
+  }
+
+  /** Settles once the worker has left the job, or has ended. */
+  function follow(worker: Worker): Promise<void> {
+    return new Promise((resolve) => {
+      const onError = (error: Error): void => fail(workerDied(error.message));
+      const onExit = (code: number): void => {
+        if (done < count) fail(workerDied(`exit code ${code}`));
+        resolve();
+      };
+      const onReply = (reply: Reply<Result>): void => {
+        if ('batch' in reply) accept(reply.batch);
+        else {
+          if (reply.faults.length > 0) fail(new GridcastError(reply.faults));
+          resolve(releaseWorker(worker.off('message', onReply).off('error', onError).off('exit', onExit)));
+        }
+      };
+      worker.on('message', onReply).on('error', onError).on('exit', onExit);
+    });
   }
 
   async function growTo(size: number): Promise<void> {
     while (workers.length < size && items.left > 0) {
-      const { Worker } = await import('node:worker_threads');
-      const { WORKER_SOURCE } = await import('#worker');
       sharedInput ??= shareInput(input);
-      const memory = { wasm: threadMemory().share.wasm, thread: ++lastThread, threads };
-      const workerData: Assignment = {
-        jobName: job.name,
-        input: sharedInput.input,
-        count,
-        state: items.state,
-        memory,
-        wayIn: spelling.wayIn,
-      };
-      const worker = new Worker(WORKER_SOURCE, { eval: true, workerData, resourceLimits: RESOURCE_LIMITS });
-      worker.on('message', (reply: Reply<Result>) =>
-        'batch' in reply ? accept(reply.batch) : fail(new GridcastError(reply.faults)),
+      const worker = await assignWorker(
+        { jobName: job.name, input: sharedInput.input, count, state: items.state },
+        threads,
       );
-      worker.on('error', (error) => fail(workerDied(error.message)));
-      worker.on('exit', (code) => {
-        threadMemory().freeAllOf(memory.thread);
-        if (items.left > 0 || (code !== 0 && done < count)) fail(workerDied(`exit code ${code}`));
-      });
-      exits.push(new Promise((resolve) => worker.on('exit', resolve)));
       workers.push(worker);
+      shares.push(follow(worker));
     }
   }
 
@@ -115,7 +117,7 @@ export async function runJob<Input, Result>(
       const leftMs = items.left * (elapsedMs > WARM_UP_MS ? elapsedMs / done : itemMs);
       // If a worker took its place only later, the memory that this thread had filled by then would lie idle.
       if (makesScenes && threads > 1 && leftMs > LONG_RUN_MS) return growTo(Math.min(threads, items.left));
-      await growTo(Math.min(threads, items.left, Math.floor(leftMs / LEAST_SHARE_MS)) - 1);
+      await growTo(Math.min(threads, items.left, Math.floor(leftMs / leastShareMs)) - 1);
       accept(await items.runBatch(run));
       await new Promise(setImmediate);
       await items.waitWhileHeld();
@@ -126,7 +128,7 @@ export async function runJob<Input, Result>(
   signal?.addEventListener('abort', abort);
   await (itemMs > LONGEST_BLOCKING_MS ? growTo(Math.min(threads, count)) : workAlongside()).catch(fail);
   // Stopped workers leave by themselves, which lets them clean up.
-  await Promise.all(exits);
+  await Promise.all(shares);
   arena.clear();
   sharedInput?.end();
   signal?.removeEventListener('abort', abort);

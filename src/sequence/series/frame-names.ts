@@ -3,6 +3,7 @@ import { GridcastError } from '../../base/errors.ts';
 import { foldName } from '../../base/file-names.ts';
 import { isFolder, namesFolder } from '../../io/folder.ts';
 import { named } from '../../options/names.ts';
+import { SCENE_MARK } from '../../outputs/destination.ts';
 import type { Part } from '../frames.ts';
 
 /** Frame 7 is `prefix`, 7 padded to `digits`, and `suffix`, in `folder`. */
@@ -65,6 +66,22 @@ export function frameNames(output: string, count: number, extension = '.png', no
     suffix: name.slice(number.index + number[0].length),
     grows: false,
   };
+}
+
+/** Names with the scene's name put in. That comes after the pattern is read, since a name may hold % or #. */
+export function filledNames(names: FrameNames, fill: (path: string) => string): FrameNames {
+  const { folder, prefix, suffix } = names;
+  if (fill(suffix) !== suffix) {
+    throw new GridcastError({
+      file: framePattern(names),
+      code: 'bad-pattern',
+      cause: `${SCENE_MARK} may hold folders, so it cannot follow the frame number`,
+      remedy: `Put ${SCENE_MARK} before the number.`,
+    });
+  }
+  const filled = fill(prefix);
+  const start = filled.lastIndexOf('/') + 1;
+  return { ...names, folder: join(fill(folder), filled.slice(0, start)), prefix: filled.slice(start) };
 }
 
 export function frameFile({ folder, prefix, digits, suffix }: FrameNames, index: number): string {

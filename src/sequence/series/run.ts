@@ -95,8 +95,13 @@ export class SeriesRun {
 
   /** Throws unless the numbered files and the `others` may all be written. It changes nothing, and returns warnings. */
   check(others: Outputs): string[] {
-    const { numbered, inputs, changes } = this.plan;
-    checkPlan({ outputs: [...this.outputs, ...others], inputs });
+    checkPlan({ outputs: [...this.outputs, ...others], inputs: this.plan.inputs });
+    return this.checkExisting();
+  }
+
+  /** The rest of `check`, for a run whose plan has been checked: the files that it would leave must match its own. */
+  checkExisting(): string[] {
+    const { numbered, changes } = this.plan;
     if (!this.options.clean) refuseExtras(numbered);
     return refuseMismatch(numbered, changes);
   }

@@ -8,15 +8,15 @@ import type { SeriesRole } from '../../outputs/ownership.ts';
 import type { OutputSeries } from '../../outputs/plan.ts';
 import { TABLE_EXTENSION } from '../../outputs/stamp-table.ts';
 import { tagFor } from '../../outputs/temporary.ts';
-import { drawingVersion } from '../../render/revisions.ts';
-import { frameFingerprint, type LayerFingerprint, layerDigest, sceneFingerprint } from '../fingerprint.ts';
-import { type Frames, frameAt, isInPart, type Part, stateAfter } from '../frames.ts';
+import { fingerprintAt, type LayerFingerprint, layerFingerprint } from '../fingerprint.ts';
+import { type Frames, isInPart, type Part } from '../frames.ts';
 import type { PlannedLayer, ViewLayer } from '../layers.ts';
-import { extensionOf, type LayerKind, type LayerKinds } from '../layers.ts';
+import { extensionOf, type LayerKinds } from '../layers.ts';
 import { arrayFrames, type Expected, isOwnArray } from './flaws.ts';
 import {
   digitsReader,
   type FrameNames,
+  filledNames,
   frameNames,
   framePattern,
   namesOverlap,
@@ -58,11 +58,17 @@ export function tagOf({ prefix, suffix }: FrameNames): string {
   return `${tagFor(`${prefix}#${suffix}`)}_`;
 }
 
-export function planSeries(frames: Frames, layers: readonly PlannedLayer[], kinds: LayerKinds): Series[] {
+/** `fill` puts the scene's name into a path. */
+export function planSeries(
+  frames: Frames,
+  layers: readonly PlannedLayer[],
+  kinds: LayerKinds,
+  fill: (path: string) => string,
+): Series[] {
   if (layers.length === 0) return [];
   const { count } = frames.poses;
   const named = layers.map(({ layer, baseline, output, extension = extensionOf(layer) }) => {
-    let names = frameNames(output, count, extension);
+    let names = filledNames(frameNames(output, count, extension), fill);
     const { rename } = kinds[layer.kind];
     if (rename) names = { ...names, suffix: rename(names.suffix) };
     if (baseline) names = { ...names, folder: join(names.folder, 'right') };
@@ -81,26 +87,10 @@ export function seriesFor(
   folders: readonly string[],
   kinds: LayerKinds,
 ): Series {
-  const fingerprint = {
-    scene: sceneFingerprint(frames.scene),
-    scale: frames.scale,
-    layer: layerDigest(layer, kinds[layer.kind]),
-    renderer: drawingVersion(frames.scene),
-  };
+  const fingerprint = layerFingerprint(frames, layer, kinds[layer.kind]);
   const table =
     extensionOf(layer) === '.npy' ? hiddenFileFor(seriesPath(names), TABLE_EXTENSION, folders) : undefined;
   return { layer, baseline, names, fingerprint, tag: tagOf(names), table };
-}
-
-/** The fingerprint of a series' file for a frame. */
-function fingerprintAt(
-  frames: Frames,
-  { baseline, fingerprint }: Series,
-  kind: LayerKind,
-  index: number,
-): string {
-  const next = kind.needsNextFrame ? stateAfter(frames, index, baseline) : undefined;
-  return frameFingerprint(fingerprint, frameAt(frames, index, baseline).state, index, next);
 }
 
 function refuseSharedNames(series: readonly Series[], count: number): void {
@@ -125,6 +115,7 @@ export function seriesOutput(numbered: Numbered, resume = false): OutputSeries {
   return {
     role,
     folder: names.folder,
+    path: seriesPath(names),
     *existing() {
       for (const { file, index } of numberedFiles(names, total))
         if (index !== undefined && isInPart(part, index))

@@ -9,6 +9,8 @@ import { explainingFailure } from '../../io/system-error.ts';
 import { named } from '../../options/names.ts';
 import { replaceWhenFilled } from '../../outputs/write.ts';
 import { scaledSize } from '../../render/draw.ts';
+import { drawingVersion } from '../../render/revisions.ts';
+import { digestData, subjectsDigest } from '../fingerprint.ts';
 import type { FileWork, JobOptions } from '../frame-files.ts';
 import type { Frames } from '../frames.ts';
 import type { LayerKinds } from '../layers.ts';
@@ -49,6 +51,11 @@ export function videoAt(file: string, fps: number, options: VideoOptions = {}): 
     });
   }
   return kind && { file, kind, fps, quality: options.quality, loop: options.loop };
+}
+
+/** A hash of every frame that a video shows, and of how they are encoded. */
+export function videoFingerprint(frames: Frames, { file: _, ...encoding }: Video): string {
+  return digestData([encoding, drawingVersion(frames.scene), subjectsDigest(frames, frames.part)]);
 }
 
 /** The size of a video whose frames are drawn at `size`. Only an MP4 cannot hold an odd side. */

@@ -1,4 +1,4 @@
-// The work of `map` and `probe`.
+// The work of `probe`.
 
 import { join, parse } from 'node:path';
 import type { Bitmap } from '../base/bitmap.ts';
@@ -7,25 +7,20 @@ import { dimensions } from '../base/words.ts';
 import { openImage } from '../formats/decode.ts';
 import { toBitmap } from '../formats/depth.ts';
 import { pngBytes } from '../formats/png/write.ts';
-import { refuseTerminal, writeToStdout } from '../io/descriptor.ts';
 import { namesFolder } from '../io/folder.ts';
 import { type CommandHost, loadAndWarn } from '../loading/host.ts';
 import type { CommandOptions } from '../options/commands.ts';
-import { importOptionsOf } from '../options/importing.ts';
 import { execute } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
 import { scaledSize } from '../render/draw.ts';
-import type { Scene } from '../render/model/scene.ts';
 import { toLoadOptions } from '../scene/flat-options.ts';
-import type { EyeOptions, LoadOptions } from '../scene/options.ts';
 import { withChanges } from '../scene/view/changes.ts';
-import { proposeState, resolveState } from '../scene/view/view.ts';
+import { resolveState } from '../scene/view/view.ts';
 import { drawMap } from '../tools/inspect/map/map.ts';
-import { enlarged } from '../tools/inspect/map/swatch.ts';
 import { type Probe, probeAgainst, probePixel } from '../tools/inspect/probe.ts';
 
-function outputFor(file: string, { output = '.', shot }: CommandOptions<'map'>, command: string): Output {
-  const name = [parse(file).name, ...(shot === undefined ? [] : [shot]), command].join('-');
+function outputFor(file: string, output: string, shot: string | undefined): Output {
+  const name = [parse(file).name, ...(shot === undefined ? [] : [shot]), 'probe'].join('-');
   return namesFolder(output)
     ? { file: join(output, `${name}.png`), role: 'still', namedBy: 'gridcast' }
     : { file: output, role: 'still', namedBy: 'user' };
@@ -34,37 +29,12 @@ function outputFor(file: string, { output = '.', shot }: CommandOptions<'map'>, 
 async function writeImage(
   output: Output,
   image: Bitmap,
-  { inputs }: Pick<Scene, 'inputs'>,
+  inputs: readonly string[],
   host: CommandHost,
 ): Promise<void> {
   const png = pngBytes(image);
   await execute({ outputs: [{ ...output, produce: (write) => write(png) }], inputs }, host.guard);
   host.say(`wrote ${output.file} (${dimensions(image)})`);
-}
-
-export async function writeMap(
-  file: string,
-  options: CommandOptions<'map'>,
-  host: CommandHost,
-): Promise<void> {
-  if (options.output === '-') await refuseTerminal('a PNG');
-  const view = toLoadOptions(options);
-  const { shot, seed, ceiling, cell, crop, scale = 1 } = options;
-  // A map helps most when a shot's camera is inside a wall. Loading would reject that shot, so it is applied afterwards.
-  const loading: LoadOptions & EyeOptions = {
-    ...(shot === undefined ? { ...view, lookAt: undefined } : { seed, ceiling, ...importOptionsOf(options) }),
-    allowsAnyEye: true,
-  };
-  const scene = await loadAndWarn(file, loading, host);
-  const { state: proposed, problem } = proposeState(scene, view);
-  const state = withChanges(scene, proposed, { doors: options.door });
-  const output = options.output === '-' ? undefined : outputFor(file, options, 'map');
-  const drawn = drawMap(scene, state, { cell, crop, trouble: problem?.cause });
-  scaledSize(drawn, scale);
-  const image = enlarged(drawn, scale);
-  if (problem) host.warn(new GridcastError({ file, ...problem }).message);
-  if (output === undefined) writeToStdout(pngBytes(image));
-  else await writeImage(output, image, scene, host);
 }
 
 function checkProbeOptions({ output, cell, crop }: CommandOptions<'probe'>): void {
@@ -118,11 +88,10 @@ export async function probeScene(
       remedy: `Give a column from 0 to ${width - 1} and a row from 0 to ${height - 1}, or the --size or --scale of your image.`,
     });
   }
-  const output = options.output === undefined ? undefined : outputFor(file, options, 'probe');
+  const output = options.output === undefined ? undefined : outputFor(file, options.output, options.shot);
   const ours = probePixel(scene, state, Math.floor(x / scale), Math.floor(y / scale));
   const result = image ? probeAgainst(ours, toBitmap(await image.decodeExact()), x, y) : ours;
   const inputs = [...scene.inputs, ...(against === undefined ? [] : [against])];
-  if (output)
-    await writeImage(output, drawMap(scene, state, { cell, crop, probe: result }), { inputs }, host);
+  if (output) await writeImage(output, drawMap(scene, state, { cell, crop, probe: result }), inputs, host);
   return result;
 }

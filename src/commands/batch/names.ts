@@ -1,0 +1,127 @@
+// Chooses the name that takes the place of {scene}. It mirrors the scene's folders, as in act1/level01, except that an
+// output stays where it lies, and never takes the place of a namesake's.
+
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { GridcastError } from '../../base/errors.ts';
+import { foldName } from '../../base/file-names.ts';
+import { attempt, entryAt, isWithin, realPath, statOf } from '../../io/identity.ts';
+import { mirroredName } from '../../loading/mirror.ts';
+import { fillIn, stillShows } from '../../outputs/destination.ts';
+import { stampOf } from '../../outputs/ownership.ts';
+import type { StampLog } from '../../outputs/stamp-log.ts';
+import type { BatchCommand, Subject } from './subject.ts';
+
+export class Names {
+  /** The run's scenes, by their names without folders. */
+  private readonly byStem = new Map<string, string[]>();
+  /** The scene that each unrecorded still was found to be of. */
+  private readonly owners = new Map<string, string | undefined>();
+
+  /** `folder` holds all the `files` of the run. */
+  constructor(
+    private readonly search: { readonly files: readonly string[]; readonly folder: string },
+    private readonly command: BatchCommand,
+    private readonly log: StampLog,
+    private readonly warn: (message: string) => void,
+  ) {
+    for (const file of search.files) {
+      const namesakes = this.byStem.get(stemOf(file)) ?? [];
+      this.byStem.set(stemOf(file), namesakes);
+      namesakes.push(realFileOf(file));
+    }
+  }
+
+  async choose(subject: Subject): Promise<string> {
+    const scene = realFileOf(subject.file);
+    const names = possibleNames(subject);
+    const files = names.map((name) => fillIn(this.command.outputFor(subject), name));
+    const owners = files.map((file) => this.recordedNamesake(file, scene));
+    let depth = mirroredName(subject.file, this.search.folder).split('/').length - 1;
+    const isOwn = (owner: string | undefined): boolean => owner !== undefined && isSameScene(owner, scene);
+    if (owners.some(isOwn)) return names[owners.findIndex(isOwn)];
+
+    const isStill = (at: number): boolean => !owners[at] && stampOf(files[at])?.role === 'still';
+    if (isStill(0) && (depth === 0 || !isStill(depth))) {
+      if (!this.owners.has(files[0])) this.owners.set(files[0], await this.findOwner(files[0], subject));
+      if (isOwn(this.owners.get(files[0]))) return names[0];
+      depth ||= 1;
+    }
+    return names.find((_, at) => at >= depth && !owners[at]) ?? names[names.length - 1];
+  }
+
+  /** Scenes of the same name in the folders next to, above and below the scene's. The project may end at the outputs' folder. */
+  namesakesNear(file: string): string[] {
+    const scene = realFileOf(file);
+    const home = dirname(scene);
+    if (isWithin(this.log.folder, home)) return [];
+    const folders = [home, dirname(home)].flatMap((folder) => [folder, ...foldersIn(folder)]);
+    return folders
+      .map((folder) => join(folder, basename(scene)))
+      .filter((each) => each !== scene && entryAt(each));
+  }
+
+  /** The scene of this name that the log gives a file to, if it is still there. */
+  private recordedNamesake(file: string, scene: string): string | undefined {
+    const owner = this.log.find(file)?.scene;
+    return owner && stemOf(owner) === stemOf(scene) && entryAt(owner) ? owner : undefined;
+  }
+
+  /**
+   * Which namesake a still is of, where nothing records it: the oldest whose picture it shows, or else the only one that
+   * is older than the still. A younger scene that the run does not name may be a backup, and does not count.
+   */
+  private async findOwner(still: string, subject: Subject): Promise<string | undefined> {
+    const bornAt = (file: string): number => Number(statOf(file)?.birthtimeMs);
+    const isOlder = (file: string): boolean => bornAt(file) <= Number(statOf(still)?.mtimeMs);
+    const named = this.byStem.get(stemOf(subject.file)) ?? [];
+    const scenes = [...new Set([...named, ...this.namesakesNear(subject.file).filter(isOlder)])];
+    if (scenes.length === 1) return scenes[0];
+    for (const file of scenes.sort((one, other) => bornAt(one) - bornAt(other)))
+      if (await this.shows(still, { ...subject, file })) return file;
+    const older = scenes.filter(isOlder);
+    if (older.length === 1) return older[0];
+    const list = scenes.map((file) => relative('.', file)).join(' or ');
+    this.warn(`${still}: left as it is, since it may be of ${list}, and is the picture of none`);
+    return undefined;
+  }
+
+  private async shows(still: string, subject: Subject): Promise<boolean> {
+    try {
+      const { draw } = await this.command.load(subject);
+      return draw !== undefined && (await stillShows(still, draw));
+    } catch (error) {
+      if (error instanceof GridcastError) return false;
+      throw error;
+    }
+  }
+}
+
+/** A subject's name with none of its folders, with the nearest one, and so on. */
+function possibleNames({ file, level, shot }: Subject): string[] {
+  const { root, dir, name } = parse(resolve(file));
+  const folders = relative(root, dir).split(sep).filter(Boolean);
+  const last = `${name}${level === undefined ? '' : `/${level}`}${shot === undefined ? '' : `-${shot}`}`;
+  return Array.from({ length: folders.length + 1 }, (_, count) =>
+    [...folders.slice(folders.length - count), last].join('/'),
+  );
+}
+
+/** A scene that is a link counts where it lies. */
+export function realFileOf(file: string): string {
+  return join(realPath(resolve(dirname(file))), basename(file));
+}
+
+function stemOf(file: string): string {
+  return foldName(parse(file).name);
+}
+
+/** A level and the scene that was imported from it share their outputs. */
+function isSameScene(one: string, other: string): boolean {
+  return dirname(one) === dirname(other) && stemOf(one) === stemOf(other);
+}
+
+function foldersIn(folder: string): string[] {
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
+}
