@@ -3,7 +3,7 @@
 import { extname } from 'node:path';
 import { GridcastError, type ListedError, listErrors } from '../base/errors.ts';
 import { printable } from '../base/words.ts';
-import { outcomeText, summarize } from '../compare/describe.ts';
+import { originOf, outcomeText, summarize } from '../compare/describe.ts';
 import { coverageLines, summarizeCoverage } from '../compare/describe-coverage.ts';
 import { Gallery } from '../compare/gallery.ts';
 import type { Run } from '../compare/results.ts';
@@ -107,7 +107,9 @@ function checkReportFormats(flags: ReportFlags): void {
 /** `failure` is an error that came after the comparison, such as a report that could not be written. */
 function printRun(run: Run, { json }: ReportFlags, failure?: readonly ListedError[]): void {
   const { worlds, outcomes, command, accept, coverage, warnings = [] } = run;
-  const errors = outcomes.flatMap((outcome) => (outcome.status === 'error' ? [outcome.message] : []));
+  const errors = outcomes.flatMap((outcome) =>
+    outcome.status === 'error' ? [outcome.message, ...originOf(outcome).map(printable)].join('\n  ') : [],
+  );
   const areAllSame = outcomes.every(({ status }) => status === 'same');
   const passed = !worlds && areAllSame && coverage?.passed !== false;
   if (!passed) process.exitCode = errors.length > 0 ? EXIT_ERROR : EXIT_DIFFERENT;

@@ -31,7 +31,23 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
       : [];
   // A golden's notes are about its release, which matters more than where its pixels differ.
   const lines = command === 'test' ? [...diagnosis, ...details] : [...details, ...diagnosis];
-  return [headline ? `${word}: ${headline}` : word, ...lines].map(printable);
+  const origin = originOf(outcome);
+  // An error's remedy stays with its cause.
+  const body = outcome.status === 'error' ? [...lines, ...origin] : [...origin, ...lines];
+  return [headline ? `${word}: ${headline}` : word, ...body].map(printable);
+}
+
+/** The lines that say where a golden comes from. */
+export function originOf({ name, scene = name, renamedFrom, resembles }: Outcome): string[] {
+  const lines = scene === name ? [] : [`scene: ${scene}`];
+  if (renamedFrom !== undefined) lines.push(`renamed, so it is compared with ${renamedFrom}`);
+  if (!resembles) return lines;
+  const [verdict, ...details] = describeOutcome(resembles, 'test');
+  return [
+    ...lines,
+    `perhaps renamed; against ${resembles.name} it is ${verdict}`,
+    ...details.map((line) => `  ${line}`),
+  ];
 }
 
 /** One line, as in "12 goldens: 2 changed, 1 missing, 9 same". */

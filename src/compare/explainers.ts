@@ -51,4 +51,14 @@ export interface GoldenRecords {
   consult(file: string, scene: Scene, state: FrameState): { causes: Side['causes']; notes: string[] };
   /** Whether a golden that passes should be written again, since it could not tell why it failed. */
   isStale(file: string, scene: Scene): boolean;
+  outlineOf(scene: Scene, state: FrameState): Outline;
+  /** Returns nothing for a golden without a record. */
+  outlineIn(file: string): Outline | undefined;
+}
+
+/** Enough of a view to know it under another name, whatever its pixels are. */
+export interface Outline {
+  /** The map's rows around the eye, in the scene's symbols. */
+  readonly rows: ReadonlySet<string>;
+  readonly pose: string;
 }

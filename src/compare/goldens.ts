@@ -1,5 +1,5 @@
-// Which files are a scene's goldens, and which scene a golden belongs to. A golden's name depends only on its scene's
-// file name, not on the other arguments or the working folder. Its PNG metadata (the `Stamp`) holds the scene's path.
+// Which files are a scene's goldens, and which scene a golden belongs to. Its PNG metadata (the `Stamp`) holds the
+// scene's path.
 
 import { basename, dirname, join, parse, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -8,13 +8,15 @@ import { foldName } from '../base/file-names.ts';
 import type { Stamp } from '../formats/png/stamp.ts';
 import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
-import { entryAt, isWithin, realPath, statOf } from '../io/identity.ts';
+import { isWithin, realPath, statOf } from '../io/identity.ts';
 import { listFiles } from '../io/walk.ts';
-import { goldenName, recordedOwner } from '../outputs/ownership.ts';
+import { goldenName, type Owner, recordedOwner, stampOf } from '../outputs/ownership.ts';
 import type { Output } from '../outputs/plan.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { isJunk } from './junk.ts';
+import { type Place, placeOf } from './places.ts';
+import type { Project } from './project.ts';
 
 export interface SceneEntry {
   readonly file: string;
@@ -28,20 +30,35 @@ export interface SceneEntry {
   readonly untested?: readonly string[];
 }
 
-export interface Golden extends Output {
-  /** Its path within the snapshots folder. */
-  readonly name: string;
-  /** The scene's file. */
+export interface GoldenFile extends Output, Place {
+  /** The file that it belongs to: its scene, or a test. */
   readonly scene: string;
-  readonly shot?: string;
   /** The shot or the level that it is named after. */
   readonly subname?: string;
+}
+
+export interface Golden extends GoldenFile {
+  readonly shot?: string;
   /** What a run does without this golden. `--update` writes it, unless its absence is ignored. */
   readonly ifMissing: 'fail' | 'warn' | 'ignore';
 }
 
-/** The goldens of the start view and of each shot. */
-export function goldensOf(entry: SceneEntry, scene: Scene, snapshots: string): Golden[] {
+/** A PNG among the goldens that the run neither renders nor reads. */
+export interface Stray {
+  readonly name: string;
+  readonly file: string;
+  readonly owner?: Owner;
+  /** Whether gridcast wrote it, as a golden of this name. */
+  readonly isProven: boolean;
+}
+
+/** The golden of a shot, or of the start view. */
+export async function goldenOf(
+  entry: SceneEntry,
+  scene: Scene,
+  shot: string | undefined,
+  project: Project,
+): Promise<Golden> {
   const { file, namesake } = entry;
   if (namesake !== undefined || /^\.+$/.test(parse(file).name)) {
     throw new GridcastError({
@@ -50,24 +67,19 @@ export function goldensOf(entry: SceneEntry, scene: Scene, snapshots: string): G
       cause: namesake
         ? `this scene and ${namesake} would share their goldens`
         : 'this file name cannot be used for a golden',
-      remedy: "Rename it: goldens are named after the scene's file, without its folder, extension or case.",
+      remedy: "Rename it: goldens are named after the scene's path, without its extension or case.",
     });
   }
-  return [undefined, ...(scene.shots?.keys() ?? [])].map((shot) => {
-    const subname = shot ?? entry.subname;
-    const name = goldenName(file, subname);
-    const ifMissing = shot === undefined ? ifStartIsMissing(scene) : 'fail';
-    return {
-      name,
-      file: join(snapshots, name),
-      role: 'golden',
-      namedBy: 'gridcast',
-      scene: file,
-      shot,
-      subname,
-      ifMissing,
-    };
-  });
+  const view = { scene: file, shot, subname: shot ?? entry.subname };
+  const place = await placeOf(view, scene, project);
+  return {
+    ...view,
+    ...place,
+    file: join(project.snapshots, place.name),
+    role: 'golden',
+    namedBy: 'gridcast',
+    ifMissing: shot === undefined ? ifStartIsMissing(scene) : 'fail',
+  };
 }
 
 /** A scene with shots passes without a golden of its start view. It needs none if a shot is that same view. */
@@ -79,39 +91,36 @@ function ifStartIsMissing(scene: Scene): Golden['ifMissing'] {
 }
 
 /** The path is from the golden to its scene, so the bytes are the same in every clone and on every system. */
-export function stampFor({ file, scene, subname }: Golden): Stamp {
+export function stampFor({ file, name, scene, subname }: GoldenFile): Stamp {
   const path = relative(realPath(dirname(file)), join(realPath(dirname(scene)), basename(scene)));
-  return { role: 'golden', scene: path.replaceAll(sep, '/').normalize(), shot: subname };
+  return {
+    role: 'golden',
+    scene: path.replaceAll(sep, '/').normalize(),
+    shot: subname,
+    name: name === goldenName(parse(scene).name, subname) ? undefined : name.normalize(),
+  };
 }
 
-/**
- * The other existing scene that owns this golden, if any. A golden without metadata belongs to the default scene of its
- * name.
- */
-export function otherOwnerOf({ file, scene }: Golden, defaultScenes: readonly string[]): string | undefined {
-  if (!entryAt(file)) return undefined;
+/** The other existing scene that this golden names as its own, if any. */
+export function otherOwnerOf({ file, scene }: GoldenFile): string | undefined {
   const owner = recordedOwner(file);
-  const ownerScene = owner?.exists
-    ? owner.scene
-    : defaultScenes.find((each) => stemKey(each) === stemKey(scene));
-  return ownerScene !== undefined && new FileSet([scene]).find(ownerScene) === undefined
-    ? ownerScene
-    : undefined;
+  return owner?.exists && new FileSet([scene]).find(owner.scene) === undefined ? owner.scene : undefined;
 }
 
-/** The files in this folder that are named like goldens, other than the `wanted`. */
-export function findUnwanted(snapshots: string, wanted: readonly string[]): string[] {
+/** Leaves out gridcast's other outputs, and the goldens of another folder of goldens inside this one. */
+export function findStrays(snapshots: string, wanted: readonly string[], read: FileSet): Stray[] {
   if (!isFolder(snapshots)) return [];
   const byFold = new Map(wanted.map((name) => [foldName(name), name]));
-  return listFiles(snapshots, isJunk).filter((name) => {
+  return listFiles(snapshots, isJunk).flatMap((name) => {
     const file = join(snapshots, name);
     const match = byFold.get(foldName(name));
     // Where a disk ignores case, a golden of another case is still the one in use.
-    if (match && statOf(join(snapshots, match))?.ino === statOf(file)?.ino) return false;
-    return /^([^/]+\/)?[^/]+\.png$/.test(name) && isWithin(file, snapshots);
+    if (match && statOf(join(snapshots, match))?.ino === statOf(file)?.ino) return [];
+    if (!name.endsWith('.png') || !isWithin(file, snapshots) || read.find(file) !== undefined) return [];
+    const [stamp, owner] = [stampOf(file), recordedOwner(file)];
+    if ((stamp && stamp.role !== 'golden') || (owner && foldName(owner.name) !== foldName(name))) return [];
+    // The first release named no scene, and wrote at most one folder deep. A golden that records another name is a copy.
+    const isOfFirstRelease = stamp !== undefined && stamp.scene === undefined && name.split('/').length <= 2;
+    return { name, file, owner, isProven: owner !== undefined || isOfFirstRelease };
   });
-}
-
-export function stemKey(file: string): string {
-  return foldName(parse(file).name);
 }

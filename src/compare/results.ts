@@ -106,6 +106,12 @@ export type Outcome = Verdict & {
   readonly name: string;
   /** The shot's name, when two scenes are compared in every shot. */
   readonly shot?: string;
+  /** The file of a golden's scene, if it is known. */
+  readonly scene?: string;
+  /** The golden that was compared, if it still has the name that it had before its scene or shot was renamed. */
+  readonly renamedFrom?: string;
+  /** For a failing view: another golden that it is more like than its own, and how the two compare. */
+  readonly resembles?: Verdict & { readonly name: string };
   /** Only for failures, and only when a report shows them. */
   readonly pictures?: Pictures;
 };

@@ -3,46 +3,50 @@
 
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
-import { foldName } from '../base/file-names.ts';
 import { counted } from '../base/words.ts';
 import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, isWithin } from '../io/identity.ts';
-import { classify, levelTitle } from '../loading/classify.ts';
+import { levelTitle } from '../loading/classify.ts';
 import { inputsOf } from '../loading/load.ts';
 import { type ImportOptions, importOptionsOf } from '../options/importing.ts';
 import { named } from '../options/names.ts';
 import type { Values } from '../options/option.ts';
 import type { GOLDENS } from '../options/table.ts';
 import { Executor } from '../outputs/executor.ts';
-import { isStripped, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER, stampOf } from '../outputs/ownership.ts';
+import { type Owner, recordedOwner, SCENES_FOLDER, SNAPSHOTS_FOLDER, stampOf } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
+import type { Scene } from '../render/model/scene.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { describeOutcome } from './describe.ts';
 import type { GoldenRecords } from './explainers.ts';
-import { checkGolden, drawGolden, goldenLoss, lfsPointerFault, removeGolden } from './golden-files.ts';
 import {
-  findUnwanted,
+  checkGolden,
+  contestFor,
+  drawGolden,
+  goldenLoss,
+  lfsPointerFault,
+  removeGolden,
+  writeGolden,
+} from './golden-files.ts';
+import { isNamedAfter } from './golden-names.ts';
+import {
+  findStrays,
   type Golden,
-  goldensOf,
+  goldenOf,
   otherOwnerOf,
   type SceneEntry,
+  type Stray,
   stampFor,
-  stemKey,
 } from './goldens.ts';
-import { errorVerdict } from './pair.ts';
+import { type Comparison, errorVerdict } from './pair.ts';
 import { ifReadable, toOutcome } from './pictures.ts';
-import { keepCopy } from './replaced.ts';
+import { Project } from './project.ts';
+import { findRenames, type Renames } from './renames.ts';
 import type { Coverage, Outcome, Run, SceneCoverage } from './results.ts';
 import type { RunContext } from './run-context.ts';
 import { fileSide } from './side.ts';
-import {
-  defaultScenesOf,
-  levelsOfProject,
-  listScenes,
-  loadEntry,
-  rejectIncompleteImport,
-} from './suite-scenes.ts';
+import { listScenes, loadEntry, rejectIncompleteImport } from './suite-scenes.ts';
 import { totalCoverage } from './total-coverage.ts';
 
 export interface SnapshotOptions extends ImportOptions, Values<typeof GOLDENS> {
@@ -82,24 +86,21 @@ export async function runSnapshots(
 
   const { entries, leftOut } = await listScenes(paths, snapshots, options.level);
   const records = await context.explainers.goldenRecords();
-  const suite = new Suite(
+  const project = new Project(
     snapshots,
-    context,
-    records,
-    importOptionsOf(options),
-    await defaultScenesOf(snapshots),
+    entries.map(({ file }) => file),
   );
+  const scope = { folders: paths.filter(isFolder), prune, checksAll: scenes.length === 0 || prune };
+  const suite = new Suite(project, scope, context, records, importOptionsOf(options));
   for (const entry of entries) await suite.check(entry, update);
   const goldens = suite.wanted.map((name) => join(snapshots, name));
   for (const warning of await leftOut([...suite.inputs, ...goldens])) suite.warnings.push(warning);
   checkPlan({ outputs: context.reports ?? [], inputs: [...suite.inputs, ...goldens] });
-  if (update) await suite.update();
-  else suite.previewUpdate();
-  await suite.findObsolete(paths.filter(isFolder), {
-    update,
-    prune,
-    checksAll: scenes.length === 0 || prune,
-  });
+  const strays = findStrays(snapshots, suite.wanted, suite.read);
+  const renames = await suite.followRenames(strays);
+  if (update) await suite.update(renames);
+  else suite.previewUpdate(renames);
+  await suite.findObsolete(strays, renames, update);
   const coverage = wanted !== false && (await suite.measureCoverage(wanted === true ? undefined : wanted));
   return {
     command: 'test',
@@ -113,12 +114,11 @@ export async function runSnapshots(
   };
 }
 
-/** A golden that an update would write. */
-interface PendingGolden extends Golden {
-  /** Its index in the outcomes. Absent for a start view that had no golden to be compared with. */
-  readonly index?: number;
-  /** A different scene that owns this golden. */
-  readonly otherOwner?: string;
+/** Which obsolete goldens a run looks for: those of its scenes and of deleted scenes in its `folders`, or else all. */
+interface Scope {
+  readonly folders: readonly string[];
+  readonly checksAll: boolean;
+  readonly prune: boolean;
 }
 
 class Suite {
@@ -129,70 +129,136 @@ class Suite {
   /** The names of the goldens that the scenes have or may have. */
   readonly wanted: string[] = [];
   canAccept = false;
-  private readonly entries: SceneEntry[] = [];
+  private readonly snapshots: string;
+  private readonly tested: FileSet;
+  /** The goldens of each scene that loaded. */
+  private readonly goldens = new Map<SceneEntry, Golden[]>();
   private readonly broken = new Set<SceneEntry>();
-  private readonly pending = new Map<SceneEntry, PendingGolden[]>();
+  /** Each golden's index in the outcomes. A start view that had no golden to be compared with has none. */
+  private readonly indices = new Map<Golden, number>();
+  /** The goldens that an update would write. */
+  private readonly pending = new Set<Golden>();
   private inputSet?: FileSet;
-  private projectLevels?: readonly string[];
 
   constructor(
-    private readonly snapshots: string,
+    private readonly project: Project,
+    private readonly scope: Scope,
     private readonly context: RunContext,
     private readonly records: GoldenRecords,
     private readonly importOptions: ImportOptions,
-    private readonly defaultScenes: readonly string[],
-  ) {}
+  ) {
+    this.snapshots = project.snapshots;
+    this.tested = new FileSet(project.tested);
+  }
 
   async check(entry: SceneEntry, update: boolean): Promise<void> {
-    this.entries.push(entry);
     this.wanted.push(...(entry.untested ?? []));
     const title = levelTitle(entry.file, entry.level);
     try {
-      const scene = await loadEntry(entry, this.importOptions);
+      const scene = await this.load(entry);
       for (const input of scene.inputs) this.inputs.push(input);
       rejectIncompleteImport(title, scene);
       for (const warning of scene.warnings ?? []) this.warnings.push(`${title}: ${warning}`);
-      const pending: PendingGolden[] = [];
-      for (const golden of goldensOf(entry, scene, this.snapshots)) {
-        const { name, file, shot, ifMissing } = golden;
-        this.wanted.push(name);
-        const otherOwner = otherOwnerOf(golden, this.defaultScenes);
-        // The start view's name may be taken by another scene's golden, or by a texture.
-        if (ifMissing !== 'fail' && (!entryAt(file) || otherOwner || new FileSet(scene.inputs).find(file))) {
-          if (ifMissing === 'warn') pending.push({ ...golden, otherOwner });
-          continue;
-        }
-        const state = resolveState(scene, { shot });
-        const comparison = await checkGolden(file, scene, state, this.records).catch((error) => ({
-          verdict: errorVerdict(error),
-        }));
-        const index = this.outcomes.push(await toOutcome(name, comparison, this.context.gallery)) - 1;
-        // A golden whose metadata was stripped is left that way, since the optimiser would only strip it again.
-        const isMetadataStale =
-          stampOf(file)?.role === 'golden' &&
-          (!recordedOwner(file)?.exists ||
-            (update && comparison.verdict.status === 'same' && this.records.isStale(file, scene)));
-        if (comparison.verdict.status !== 'same' || (isMetadataStale && !otherOwner))
-          pending.push({ ...golden, index, otherOwner });
-        else if (otherOwner)
-          this.warnings.push(`${file}: this is the golden of ${otherOwner}, which ${entry.file} matches`);
+      const goldens: Golden[] = [];
+      for (const shot of [undefined, ...(scene.shots?.keys() ?? [])]) {
+        const golden = await goldenOf(entry, scene, shot, this.project);
+        goldens.push(golden);
+        await this.checkView(golden, scene, update);
       }
-      if (pending.length > 0) this.pending.set(entry, pending);
+      this.goldens.set(entry, goldens);
     } catch (error) {
-      this.outcomes.push({ name: title, ...errorVerdict(error) });
+      this.outcomes.push({ name: title, scene: entry.file, ...errorVerdict(error) });
       this.broken.add(entry);
       for (const input of inputsOf(error, entry.file)) this.inputs.push(input);
     }
   }
 
+  private async checkView(golden: Golden, scene: Scene, update: boolean): Promise<void> {
+    const { name, file, ifMissing } = golden;
+    this.wanted.push(name);
+    const otherOwner = otherOwnerOf(golden);
+    // The start view's name may be taken by another scene's golden, or by a texture.
+    if (ifMissing !== 'fail' && (!entryAt(file) || otherOwner || new FileSet(scene.inputs).find(file))) {
+      if (ifMissing === 'warn') this.pending.add(golden);
+      return;
+    }
+    const comparison = await this.compare(file, golden, scene);
+    this.setOutcome(golden, await toOutcome(name, comparison, this.context.gallery));
+    const contest = contestFor(golden, this.snapshots);
+    if (comparison.verdict.status !== 'same') this.pending.add(golden);
+    else if (contest) this.warn(contest);
+    else if (otherOwner)
+      this.warnings.push(`${file}: this is the golden of ${otherOwner}, which ${golden.scene} matches`);
+    // A golden whose metadata was stripped is left that way, since the optimiser would only strip it again.
+    else if (
+      stampOf(file)?.role === 'golden' &&
+      (!recordedOwner(file)?.exists || (update && this.records.isStale(file, scene)))
+    )
+      this.pending.add(golden);
+  }
+
+  /** Compares each renamed view with its old golden, and each other failing view with any golden that is more like it. */
+  async followRenames(strays: readonly Stray[]): Promise<Renames> {
+    const { project, records, read } = this;
+    const lacksGoldens = (file: string): boolean =>
+      [...this.goldens].every(
+        ([entry, goldens]) => entry.file !== file || !goldens.some((each) => entryAt(each.file)),
+      );
+    const newScenes = [...new Set([...this.goldens.keys()].map(({ file }) => file))].filter(lacksGoldens);
+    const broken = new FileSet([...this.broken].map(({ file }) => file));
+    const unclaimed = strays.filter(({ owner }) => {
+      if (owner?.exists) return this.isOurs(owner) && broken.find(owner.scene) === undefined;
+      return !owner || newScenes.length > 0 || this.scope.checksAll || this.isOurs(owner);
+    });
+    const unmatched = this.goldensWhere((golden) => this.outcomeOf(golden)?.status !== 'same');
+    const load = (entry: SceneEntry): Promise<Scene> => this.load(entry);
+    const renames = await findRenames({
+      unmatched,
+      newScenes,
+      read,
+      strays,
+      unclaimed,
+      project,
+      records,
+      load,
+    });
+
+    const { views, lookalikes } = renames;
+    for (const [entry, goldens] of this.goldensWhere((each) => views.has(each) || lookalikes.has(each))) {
+      const scene = await this.load(entry);
+      for (const golden of goldens) {
+        const [old, lookalike, outcome] = [views.get(golden), lookalikes.get(golden), this.outcomeOf(golden)];
+        if (old) {
+          const compared = await toOutcome(
+            golden.name,
+            await this.compare(old.file, golden, scene),
+            this.context.gallery,
+          );
+          this.setOutcome(golden, { ...compared, renamedFrom: old.name });
+          this.pending.add(golden);
+        } else if (lookalike && outcome) {
+          const { verdict } = await this.compare(lookalike.file, golden, scene);
+          this.setOutcome(golden, { ...outcome, resembles: { name: lookalike.name, ...verdict } });
+        }
+      }
+    }
+    return renames;
+  }
+
   /** Works out whether --update would help, and warns about the goldens that it could not write. */
-  previewUpdate(): void {
-    for (const golden of [...this.pending.values()].flat()) {
-      if (golden.index === undefined) {
+  previewUpdate(renames: Renames): void {
+    for (const golden of this.pending) {
+      const status = this.outcomeOf(golden)?.status;
+      if (status === undefined) {
         this.warnOfUntestedStart(golden);
         continue;
       }
-      const { status } = this.outcomes[golden.index];
+      const old = status === 'same' && renames.views.get(golden);
+      if (old) {
+        const cause = `this golden of ${old.owner?.scene} matches ${golden.scene} after a rename, and still has its old name`;
+        const remedy = `Test ${golden.scene} with ${named('update')} to move it to ${golden.file}.`;
+        this.warn({ file: old.file, code: 'orphan-golden', cause, remedy });
+      }
       const former = status === 'same' && recordedOwner(golden.file);
       if (former) {
         const cause = `this golden belongs to ${former.scene}, which no longer exists`;
@@ -207,44 +273,37 @@ class Suite {
   }
 
   /** Each golden is checked separately, so that one that cannot be written does not block the others. */
-  async update(): Promise<void> {
+  async update(renames: Renames): Promise<void> {
     const executor = new Executor(this.context.guard);
-    for (const [entry, goldens] of this.pending) {
-      const scene = await loadEntry(entry, this.importOptions);
+    for (const [entry, goldens] of this.goldensWhere((golden) => this.pending.has(golden))) {
+      const scene = await this.load(entry);
       for (const golden of goldens) {
         const { name, file, shot } = golden;
-        const loss = this.lossBy(golden);
-        if (loss && golden.index === undefined) {
-          this.warnOfUntestedStart(golden);
-          continue;
-        }
-        const index = golden.index ?? this.outcomes.push({ name, status: 'added' }) - 1;
-        const outcome = this.outcomes[index];
-        if (loss && outcome.status === 'same') continue;
+        const [loss, outcome, old] = [this.lossBy(golden), this.outcomeOf(golden), renames.views.get(golden)];
+        if (loss && !outcome) this.warnOfUntestedStart(golden);
+        if (loss && (!outcome || (outcome.status === 'same' && !old))) continue;
         try {
           if (loss) throw new GridcastError(loss);
           const png = drawGolden(scene, resolveState(scene, { shot }), stampFor(golden), this.records);
-          const copy = isStripped(file) && (await keepCopy(this.snapshots, name, executor));
-          await executor.write([{ ...golden, produce: (write) => write(png) }]);
-          this.outcomes[index] = { name, status: 'same' };
+          const copy = await writeGolden(golden, png, this.snapshots, executor);
+          // A broken scene may be the one that was renamed.
+          const moves = old && this.broken.size === 0;
+          if (moves) removeGolden(this.snapshots, old.name);
+          this.setOutcome(golden, { name, status: 'same' });
           const kept = copy ? `\n  the old file had no metadata, so it is kept as ${copy}` : '';
-          this.noteUpdate(`wrote ${file}${reasonToWrite(outcome)}${kept}`);
+          this.noteUpdate(
+            `${moves ? `moved ${old.file} to` : 'wrote'} ${file}${reasonToWrite(outcome)}${kept}`,
+          );
         } catch (error) {
-          this.outcomes[index] = { name, ...errorVerdict(error) };
+          this.setOutcome(golden, { name, ...errorVerdict(error) });
         }
       }
     }
   }
 
-  /**
-   * Reports or removes the goldens that no scene renders or uses as a texture, and names the other PNG files. Unless
-   * `checksAll` is set, it looks only at those of a tested scene, or of a scene in one of the tested `folders`.
-   */
-  async findObsolete(
-    folders: readonly string[],
-    how: Record<'update' | 'prune' | 'checksAll', boolean>,
-  ): Promise<void> {
-    const { update, prune, checksAll } = how;
+  /** Reports or removes the goldens in scope that no scene renders, and names the other PNG files. */
+  async findObsolete(strays: readonly Stray[], renames: Renames, update: boolean): Promise<void> {
+    const { prune, checksAll } = this.scope;
     if (!checksAll && !isFolder(this.snapshots)) return;
     if (this.broken.size > 0) {
       this.warnings.push(
@@ -252,32 +311,25 @@ class Suite {
       );
       return;
     }
-    const scenes = this.entries.map(({ file }) => file);
-    const tested = new FileSet(scenes);
-    const testedStems = new Set(scenes.map(stemKey));
+    const renamed = new Set([...renames.views.values()].map(({ name }) => name));
     let kept = 0;
-    for (const name of findUnwanted(this.snapshots, this.wanted)) {
-      const file = join(this.snapshots, name);
+    for (const { name, file, owner, isProven } of strays.filter(({ name }) => !renamed.has(name))) {
       const pointer = lfsPointerFault(file);
       if (pointer && checksAll) this.warn(pointer);
-      const stamp = stampOf(file);
-      if (pointer || (stamp && stamp.role !== 'golden') || this.read.find(file) !== undefined) continue;
-      const owner = recordedOwner(file);
-      // A golden that records another name is someone's copy.
-      const isProven = stamp && (owner || stamp.scene === undefined);
-      const isOurs = owner?.exists
-        ? tested.find(owner.scene) !== undefined
-        : owner !== undefined && folders.some((folder) => isWithin(owner.scene, folder));
-      const isOfInnerFolder = owner && foldName(owner.name) !== foldName(name);
-      const isInScope = checksAll || isOurs || (!isProven && testedStems.has(stemOfGolden(name)));
-      if (isOfInnerFolder || !isInScope || (owner?.exists && !isOurs)) continue;
-      const movedScene = owner?.exists ? undefined : await this.untestedSceneOf(name, tested);
-      if (movedScene !== undefined && owner) {
-        const cause = `this golden is kept, since its scene ${owner.scene} may have moved to ${movedScene}`;
-        const remedy = `If so, test ${movedScene} with ${named('update')} to record that. If not, delete the golden.`;
+      const isNamedFor = (scene: string): boolean => isNamedAfter(name, scene, this.snapshots);
+      const movedTo = owner && renames.scenes.get(owner.scene);
+      const isMovedHere = movedTo !== undefined && this.tested.find(movedTo) !== undefined;
+      const isOurs = owner !== undefined && (isMovedHere || this.isOurs(owner));
+      const isInScope = checksAll || isOurs || (!isProven && this.project.tested.some(isNamedFor));
+      if (pointer || !isInScope || (owner?.exists && !isOurs)) continue;
+      if (owner && movedTo !== undefined && !isMovedHere) {
+        const cause = `this golden is kept, since its scene ${owner.scene} may have moved to ${movedTo}`;
+        const remedy = `If so, test ${movedTo} with ${named('update')} to record that. If not, delete the golden.`;
         this.warn({ file, code: 'orphan-golden', cause, remedy });
+        continue;
       }
-      if (movedScene !== undefined) continue;
+      // An untested level may own a golden that names no scene.
+      if (!owner && (await this.project.levels(isNamedFor)).some((level) => !this.read.find(level))) continue;
       if (!isProven) {
         const cause =
           'no scene renders this file, and it is kept, since nothing shows that gridcast wrote it';
@@ -299,9 +351,12 @@ class Suite {
       if (mayRemove) this.canAccept = true;
       else kept++;
       const expected = await ifReadable(() => fileSide(file));
-      this.outcomes.push(
-        await toOutcome(name, { verdict: { status: 'removed' }, expected }, this.context.gallery),
+      const outcome = await toOutcome(
+        name,
+        { verdict: { status: 'removed' }, expected },
+        this.context.gallery,
       );
+      this.outcomes.push({ ...outcome, ...(owner && { scene: owner.scene }) });
     }
     if (kept === 0) return;
     const cause = `${counted(kept, 'obsolete golden')} may belong to scenes outside this run`;
@@ -312,14 +367,12 @@ class Suite {
   /** Runs after any update, since only goldens that match count as coverage. */
   async measureCoverage(minimum: number | undefined): Promise<Coverage> {
     const { explainers, gallery } = this.context;
-    const passed = new Set(this.outcomes.filter(({ status }) => status === 'same').map(({ name }) => name));
     const scenes: SceneCoverage[] = [];
-    for (const entry of this.entries) {
-      if (this.broken.has(entry)) continue;
+    for (const [entry, goldens] of this.goldens) {
       const file = levelTitle(entry.file, entry.level);
       try {
-        const scene = await loadEntry(entry, this.importOptions);
-        const matching = goldensOf(entry, scene, this.snapshots).filter(({ name }) => passed.has(name));
+        const scene = await this.load(entry);
+        const matching = goldens.filter((golden) => this.outcomeOf(golden)?.status === 'same');
         const shots = new Set(matching.map(({ shot }) => shot));
         const found = await explainers.measureCoverage(file, scene, (shot) => shots.has(shot), gallery);
         scenes.push(found);
@@ -328,7 +381,7 @@ class Suite {
             `${file}: coverage leaves this scene out, since its player can walk nowhere or sees nothing`,
           );
       } catch (error) {
-        this.outcomes.push({ name: file, ...errorVerdict(error) });
+        this.outcomes.push({ name: file, scene: entry.file, ...errorVerdict(error) });
       }
     }
     if (this.broken.size > 0)
@@ -336,6 +389,40 @@ class Suite {
         `coverage leaves out ${counted(this.broken.size, 'scene')} that could not be tested`,
       );
     return totalCoverage(scenes, minimum);
+  }
+
+  private load(entry: SceneEntry): Promise<Scene> {
+    return loadEntry(entry, this.importOptions);
+  }
+
+  /** Compares a golden's view with a file. */
+  private compare(file: string, { shot }: Golden, scene: Scene): Promise<Comparison> {
+    return checkGolden(file, scene, resolveState(scene, { shot }), this.records).catch((error) => ({
+      verdict: errorVerdict(error),
+    }));
+  }
+
+  private outcomeOf(golden: Golden): Outcome | undefined {
+    return this.outcomes[this.indices.get(golden) ?? -1];
+  }
+
+  private setOutcome(golden: Golden, outcome: Outcome): void {
+    const index = this.indices.get(golden) ?? this.outcomes.length;
+    this.indices.set(golden, index);
+    this.outcomes[index] = { ...outcome, scene: golden.scene };
+  }
+
+  /** By scene, without the scenes that have none. */
+  private goldensWhere(isWanted: (golden: Golden) => boolean): Map<SceneEntry, Golden[]> {
+    const all = Array.from(this.goldens, ([entry, goldens]) => [entry, goldens.filter(isWanted)] as const);
+    return new Map(all.filter(([, goldens]) => goldens.length > 0));
+  }
+
+  /** Whether a golden's scene is tested, or was deleted from a tested folder. */
+  private isOurs({ scene, exists }: Owner): boolean {
+    return exists
+      ? this.tested.find(scene) !== undefined
+      : this.scope.folders.some((folder) => isWithin(scene, folder));
   }
 
   private noteUpdate(message: string): void {
@@ -347,7 +434,7 @@ class Suite {
     this.warnings.push(new GridcastError(fault).message);
   }
 
-  private warnOfUntestedStart(golden: PendingGolden): void {
+  private warnOfUntestedStart(golden: Golden): void {
     const loss = this.lossBy(golden);
     this.warn({
       file: golden.scene,
@@ -359,55 +446,21 @@ class Suite {
     });
   }
 
-  /** An untested level that this golden is named after. It may own a golden whose metadata is missing or stale. */
-  private async untestedSceneOf(name: string, tested: FileSet): Promise<string | undefined> {
-    this.projectLevels ??= [
-      ...this.defaultScenes,
-      ...(await levelsOfProject([this.snapshots, ...this.entries.map(({ file }) => file)])),
-    ];
-    for (const file of this.projectLevels) {
-      const isNamesake = stemKey(file) === stemOfGolden(name) && tested.find(file) === undefined;
-      if (isNamesake && this.read.find(file) === undefined && (await classify(file))) return file;
-    }
-    return undefined;
-  }
-
-  private lossBy(golden: PendingGolden): Fault | undefined {
-    const { file, scene, otherOwner, index } = golden;
-    if (otherOwner !== undefined) {
-      return {
-        file,
-        code: 'replaces-golden',
-        cause: `this is the golden of ${otherOwner}, so it is not updated for ${scene}`,
-        remedy: `Rename one of the scenes, or keep their goldens apart with ${named('snapshots')}.`,
-      };
-    }
-    const loss = goldenLoss(golden, this.snapshots, this.read);
-    const isResized = index !== undefined && this.outcomes[index].status === 'resized';
-    if (loss || !isResized || !isStripped(file)) return loss;
-    return {
-      file,
-      code: 'foreign-file',
-      cause:
-        'this file is not replaced, since it has another size than the view, and nothing shows that gridcast wrote it',
-      remedy: 'If it is an old golden, delete it. If not, move it away or rename the scene.',
-    };
+  private lossBy(golden: Golden): Fault | undefined {
+    return goldenLoss(golden, this.snapshots, this.read, this.outcomeOf(golden));
   }
 
   /** The files that the scenes read. Use it only after every scene has been checked. */
-  private get read(): FileSet {
+  get read(): FileSet {
     this.inputSet ??= new FileSet(this.inputs);
     return this.inputSet;
   }
 }
 
-/** The `stemKey` of the scene that a golden is named after. */
-function stemOfGolden(name: string): string {
-  return foldName(name.replace(/\/.*|\.png$/s, ''));
-}
-
-function reasonToWrite(outcome: Outcome): string {
-  if (outcome.status === 'added') return '';
-  if (outcome.status === 'same') return ', with the same pixels, to record its scene';
-  return `, ${outcome.status === 'error' ? 'it was damaged' : describeOutcome(outcome, 'test').join('\n  ')}`;
+function reasonToWrite(outcome: Outcome | undefined): string {
+  if (!outcome || (outcome.status === 'added' && !outcome.resembles)) return '';
+  if (outcome.status === 'same')
+    return `, with the same pixels${outcome.renamedFrom ? '' : ', to record its scene'}`;
+  if (outcome.status === 'error') return ', it was damaged';
+  return `, ${describeOutcome(outcome, 'test').join('\n  ')}`;
 }

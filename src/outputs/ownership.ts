@@ -11,7 +11,7 @@ import { PNG_HEADER_BYTES } from '../formats/png/chunks.ts';
 import { PNG_SIGNATURE } from '../formats/png/encoder.ts';
 import { readStamp, type Stamp } from '../formats/png/stamp.ts';
 import { isFolder } from '../io/folder.ts';
-import { entryAt, realPath } from '../io/identity.ts';
+import { entryAt, realPath, withParents } from '../io/identity.ts';
 import { peekFile } from '../io/read.ts';
 
 /** The JSON files that describe a dataset. */
@@ -92,28 +92,30 @@ export function isStripped(file: string): boolean {
 export const SCENES_FOLDER = 'scenes';
 export const SNAPSHOTS_FOLDER = 'snapshots';
 
-export function goldenName(scene: string, shot: string | undefined): string {
-  return shot === undefined ? `${parse(scene).name}.png` : `${parse(scene).name}/${shot}.png`;
+/** `stem` stands for the scene. */
+export function goldenName(stem: string, shot: string | undefined): string {
+  return shot === undefined ? `${stem}.png` : `${stem}/${shot}.png`;
 }
 
 /** The scene that a golden was written for. */
 export interface Owner {
   readonly scene: string;
   readonly exists: boolean;
+  readonly shot?: string;
   /** The golden's path within the snapshots folder that it was written to. */
   readonly name: string;
 }
 
 /** A golden that was copied or renamed has no owner: the scene that it records would never look for it there. */
 export function recordedOwner(file: string): Owner | undefined {
-  const { scene: path, shot } = stampOf(file) ?? {};
+  const { scene: path, shot, name: recordedName } = stampOf(file) ?? {};
   if (path === undefined) return undefined;
-  const name = goldenName(path, shot);
+  const name = recordedName ?? goldenName(parse(path).name, shot);
   if (!foldName(resolve(file).replaceAll(sep, '/')).endsWith(foldName(`/${name}`))) return undefined;
   // Some file systems store accented names in decomposed form.
   const spellings = [path, path.normalize('NFD')].map((each) => resolve(realPath(dirname(file)), each));
   const found = spellings.find((each) => entryAt(each));
-  return { scene: relative('.', found ?? spellings[0]), exists: found !== undefined, name };
+  return { scene: relative('.', found ?? spellings[0]), exists: found !== undefined, shot, name };
 }
 
 /** A stripped PNG counts only where `gridcast test` looks by default. A copy under another name is no golden. */
@@ -122,7 +124,7 @@ export function isGolden(file: string): boolean {
   if (stamp) return stamp.role === 'golden' && (!stamp.scene || recordedOwner(file) !== undefined);
   const isDefault = (folder: string): boolean =>
     basename(folder) === SNAPSHOTS_FOLDER && isFolder(join(folder, '..', SCENES_FOLDER));
-  return isStripped(file) && [resolve(file, '..'), resolve(file, '../..')].some(isDefault);
+  return isStripped(file) && withParents(resolve(file, '..')).some(isDefault);
 }
 
 /** Enough to hold a frame's stamp. */

@@ -152,7 +152,9 @@ test('a file: URL is a path, and one path is a list', async () => {
   expect(await compare(url('my art/room.json'), made)).toEqual({ status: 'same' });
   await testScenes({ scenes: url('my art/room.json'), snapshots: url('goldens'), update: true });
   const { outcomes } = await testScenes({ scenes: box.path('my art'), snapshots: box.path('goldens') });
-  expect(outcomes).toEqual([{ name: 'room.png', status: 'same' }]);
+  expect(outcomes).toEqual([
+    { name: 'my art/room.png', scene: box.path('my art/room.json'), status: 'same' },
+  ]);
 });
 
 test('a scene cannot be edited, directly or through its data', async () => {

@@ -62,7 +62,10 @@ test.each(['0.1.0', '0.2.0'])(
     box.write(GOLDEN, FORMS[form](fresh));
     expect(box.run('test')).toMatchObject({ status: 0, stderr: '' });
     const lines = failureOf(GRASSY).split('\n');
-    expect(lines.filter((line) => line.startsWith(' '))).toEqual([expect.stringMatching(PLACE)]);
+    expect(lines.filter((line) => line.startsWith(' '))).toEqual([
+      expect.stringMatching(/^ {2}scene: /),
+      expect.stringMatching(PLACE),
+    ]);
 
     expect(box.run('test --update').stderr).toMatch(/with the same pixels/);
     expect(box.read(GOLDEN).equals(fresh)).toBe(true);

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { crc32 } from 'node:zlib';
 import { compare, testScenes } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { expectFaults, fault, worded } from '../faults.ts';
+import { marked, stripped, withChunk } from './old-goldens.ts';
 import { BIN, expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
 const HALL = { ...ROOM, shots: { east: {}, north: { player: { angle: 90 } } } };
@@ -12,25 +12,12 @@ const HALL = { ...ROOM, shots: { east: {}, north: { player: { angle: 90 } } } };
 const text = ({ stdout }) => stdout.toString();
 const json = ({ stdout }) => JSON.parse(stdout);
 
-/** A PNG with this chunk, or none, in place of its stamp. */
-function withChunk(png, type, data) {
-  const rest = png.subarray(png.toString('latin1', 37, 41) === 'grID' ? 45 + png.readUInt32BE(33) : 33);
-  if (!type) return Buffer.concat([png.subarray(0, 33), rest]);
-  const chunk = Buffer.from(`....${type}${data}....`, 'latin1');
-  chunk.writeUInt32BE(data.length);
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  return Buffer.concat([png.subarray(0, 33), chunk, rest]);
-}
-
-const stripped = (png) => withChunk(png);
-/** As the first release wrote its goldens. */
-const marked = (png) => withChunk(png, 'grID', 'gridcast golden');
 const PHOTO = withChunk(foreignPng(), 'tEXt', 'Software\0an editor');
 
 function accepted() {
   const box = sandbox({
     'scenes/room.json': ROOM,
-    'scenes/sub/hall.json': HALL,
+    'scenes/hall.json': HALL,
     'scenes/scene.schema.json': {},
   });
   expect(box.run('test --update').status).toBe(0);
@@ -46,13 +33,13 @@ test('only goldens whose pixels changed are written', () => {
   const recoded = PNG.sync.write(box.picture('snapshots/room.png'));
   box.write('snapshots/room.png', recoded);
   const { ino } = statSync(box.path('snapshots/hall/east.png'));
-  box.write('scenes/sub/hall.json', { ...HALL, shots: { ...HALL.shots, north: { player: { angle: 91 } } } });
+  box.write('scenes/hall.json', { ...HALL, shots: { ...HALL.shots, north: { player: { angle: 91 } } } });
   const result = box.run('test');
   expect([result.status, result.stdout.toString()]).toEqual([
     1,
     expect.stringContaining('hall/north.png: changed'),
   ]);
-  expect(box.run('test scenes/sub/hall.json --update').status).toBe(0);
+  expect(box.run('test scenes/hall.json --update').status).toBe(0);
   expect(box.run('test --update').stderr).toBe('');
   expect(box.read('snapshots/room.png')).toEqual(recoded);
   expect(statSync(box.path('snapshots/hall/east.png')).ino).toBe(ino);
@@ -62,7 +49,7 @@ test('only a run in which every scene loaded finds the goldens of scenes that ar
   const box = accepted();
   box.write('snapshots/photo.png', PHOTO);
   box.run('render scenes/room.json -o snapshots/still.png');
-  rmSync(box.path('scenes/sub'), { recursive: true });
+  rmSync(box.path('scenes/hall.json'));
   expect(box.run('test scenes/room.json --update').status).toBe(0);
   box.write('scenes/broken.yaml', 'map: [');
   const broken = box.run('test --update');
@@ -88,8 +75,8 @@ test('an update spares foreign files and textures, and mends a damaged golden', 
   const texture = box.read('snapshots/room.png');
   expectFailure(
     box.run('test --update'),
-    worded('replaces-input', 'room.png'),
     worded('replaces-foreign-file', 'north.png'),
+    worded('replaces-input', 'room.png'),
   );
   expect(box.read('snapshots/hall/east.png')).toEqual(golden);
   expect(box.read('snapshots/hall/north.png')).toEqual(PHOTO);
@@ -112,13 +99,13 @@ test.each([
   [
     'test --update',
     [
-      fault('golden-name-clash', 'room.json', 'Room.json'),
-      fault('golden-name-clash', 'Room.json', 'room.json'),
+      fault('golden-name-clash', 'Room.yaml', 'room.json'),
+      fault('golden-name-clash', 'room.json', 'Room.yaml'),
     ],
   ],
-  ['test scenes/b/Room.json --update', [worded('golden-name-clash', 'Room.json', 'room.json')]],
-])('%s refuses scenes of one name', (command, expected) => {
-  const box = sandbox({ 'scenes/a/room.json': ROOM, 'scenes/b/Room.json': ROOM });
+  ['test scenes/a/Room.yaml --update', [worded('golden-name-clash', 'Room.yaml', 'room.json')]],
+])('%s refuses scenes of one name in one folder', (command, expected) => {
+  const box = sandbox({ 'scenes/a/room.json': ROOM, 'scenes/a/Room.yaml': ROOM });
   expectFailure(box.run(command), ...expected);
   expect(box.list()).toEqual(['scenes']);
 });
@@ -173,16 +160,9 @@ test.each([
   const box = accepted();
   const golden = alter(box.read('snapshots/room.png'));
   box.write('snapshots/room.png', golden);
-  box.write('drafts/room.json', ROOM);
-  expect(box.run('test drafts --update').status).toBe(0);
   box.write('drafts/room.json', roomWith('red'));
-  const { accept, warnings, outcomes } = json(box.run('test drafts --json'));
-  expect([accept, warnings.length, outcomes[0].status]).toEqual([undefined, 1, 'changed']);
-  expectFaults(warnings[0], fault('replaces-golden', /scenes.room\.json/));
-  expectFailure(
-    box.run('test drafts --update'),
-    (alter === marked ? worded : fault)('replaces-golden', 'room.png'),
-  );
+  expect(box.run('test drafts --update').status).toBe(0);
+  expect(box.list('snapshots/drafts')).toEqual(['room.png']);
   expectFailure(box.run('render drafts/room.json -o snapshots'), fault('replaces-foreign-file', 'room.png'));
   expect(box.read('snapshots/room.png')).toEqual(golden);
 });
@@ -193,8 +173,8 @@ test('a golden has the same bytes wherever its project is, and from whatever fol
   for (const root of ['one', box.path('deep/two')])
     box.run(['test', `${root}/scenes`, `${root}/levels`, '--snapshots', `${root}/snapshots`, '--update']);
   expect(box.digests('one')).toEqual(box.digests('deep/two'));
-  expect(box.read('one/snapshots/hall/east.png').toString()).toContain(
-    '\0../../scenes/\u00e9t\u00e9/hall.json\0east',
+  expect(box.read('one/snapshots/\u00e9t\u00e9/hall/east.png').toString()).toContain(
+    '\0../../../scenes/\u00e9t\u00e9/hall.json\0east\0\u00e9t\u00e9/hall/east.png',
   );
   renameSync(box.path('one'), box.path('moved'));
   const moved = box.run('test moved/scenes --snapshots moved/snapshots --update --prune');
@@ -209,14 +189,20 @@ test('a scene that moved keeps its golden, and an update records its new place',
   const moved = box.run('test maps');
   expectFaults(moved.stderr, worded('orphan-golden', /levels.cave\.json/));
   expect(moved.status).toBe(0);
-  expect(box.run('test maps --update').stderr).toContain('to record its scene');
+  expect(box.run('test maps --update').stderr).toMatch(
+    /^moved snapshots.levels.cave.png to snapshots.maps.cave.png/,
+  );
   expect(box.run('test --update --prune').status).toBe(0);
-  expect(box.list('snapshots')).toEqual(['cave.png', 'room.png']);
+  expect(box.list('snapshots')).toEqual(['maps', 'room.png']);
+
+  renameSync(box.path('scenes/room.json'), box.path('scenes/room.yaml'));
+  expectFaults(box.run('test').stderr, worded('orphan-golden', /scenes.room\.json/));
+  expect(box.run('test --update').stderr).toContain('to record its scene');
 });
 
 test('a renamed scene or a dropped shot leaves an obsolete golden, and a copied golden is free', () => {
   const box = accepted();
-  box.write('scenes/sub/hall.json', { ...HALL, shots: { east: {} } });
+  box.write('scenes/hall.json', { ...HALL, shots: { east: {} } });
   renameSync(box.path('scenes/room.json'), box.path('scenes/den.json'));
   expect(box.run('test --update').status).toBe(0);
   expect(Object.keys(box.digests('snapshots')).sort()).toEqual(['den.png', 'hall/east.png']);
@@ -234,7 +220,7 @@ test('a golden with only a mark compares, takes a change, and goes only with --p
   expect(text(box.run('test'))).toContain('To accept');
   expect(box.run('test scenes/room.json --update').status).toBe(0);
 
-  rmSync(box.path('scenes/sub'), { recursive: true });
+  rmSync(box.path('scenes/hall.json'));
   const update = box.run('test --update');
   expect([update.status, box.list('snapshots/hall')]).toEqual([1, ['east.png']]);
   expect(text(update)).toMatch(/east.png: obsolete[^\n]*\n[^\n]*\n$/);
@@ -253,6 +239,8 @@ test.each([
     'levels/two.json': HALL,
   });
   box.run('test scenes levels --update');
+  for (const name of box.list('snapshots/levels'))
+    renameSync(box.path(`snapshots/levels/${name}`), box.path(`snapshots/${name}`));
   const names = Object.keys(box.digests('snapshots')).sort();
   // A file of settings has no claim to the golden of its name.
   box.write('config/gone.json', { name: 'x' });
@@ -291,10 +279,11 @@ test("a still may replace its own scene's golden, or a copy of any", () => {
 
 test('a scene that moved out of scenes/ does not lose its goldens', () => {
   const box = accepted();
-  renameSync(box.path('scenes/sub'), box.path('levels'));
+  box.write('levels/hall.json', HALL);
+  rmSync(box.path('scenes/hall.json'));
   const before = box.digests('snapshots');
   for (const [command, scene] of [
-    ['test levels', /scenes.sub.hall\.json/],
+    ['test levels', /scenes.hall\.json/],
     ['test --update', /levels.hall\.json/],
     ['test --update --prune', /levels.hall\.json/],
   ]) {
@@ -317,11 +306,15 @@ test('a run that names scenes finds the obsolete goldens of those, and of no oth
   for (const file of ['scenes/d.json', 'levels/one.json']) box.write(file, { ...HALL, shots: { east: {} } });
   rmSync(box.path('levels/two.json'));
   expect(text(box.run('test levels/one.json'))).toMatch(
-    /^one.north.png: obsolete.*1 obsolete, 1 same\nTo accept/s,
+    /^levels.one.north.png: obsolete.*1 obsolete, 1 same\nTo accept/s,
   );
   expect(text(box.run('test levels'))).toContain('2 obsolete, 1 same');
   expect(box.run('test levels --update').status).toBe(0);
-  expect(Object.keys(box.digests('snapshots')).sort()).toEqual(['d/east.png', 'd/north.png', 'one/east.png']);
+  expect(Object.keys(box.digests('snapshots')).sort()).toEqual([
+    'd/east.png',
+    'd/north.png',
+    'levels/one/east.png',
+  ]);
 });
 
 test('an update gives a record to a golden with only a mark', () => {
@@ -385,7 +378,7 @@ test('a file that is not a scene is not quoted, and a broken scene is', () => {
 test('the command and the API expand patterns', async () => {
   const box = accepted();
   expect(text(box.run('test scenes/r*.json'))).toBe('1 golden: 1 same\n');
-  const run = await testScenes({ scenes: [box.path('scenes/*/*.json')], snapshots: box.path('snapshots') });
+  const run = await testScenes({ scenes: [box.path('*/h*.json')], snapshots: box.path('snapshots') });
   expect(run.outcomes.map(({ name, status }) => `${name} ${status}`)).toEqual([
     'hall/east.png same',
     'hall/north.png same',
@@ -437,7 +430,7 @@ test('a Tiled map is refused until all that it shows has a role', async () => {
 test('the reports of an update say what it changed', () => {
   const box = accepted();
   box.write('scenes/room.json', roomWith('red'));
-  rmSync(box.path('scenes/sub'), { recursive: true });
+  rmSync(box.path('scenes/hall.json'));
   expect(box.run('test --update --markdown r.md --report r.html').status).toBe(0);
   for (const report of ['r.md', 'r.html'])
     expect(box.read(report).toString()).toMatch(
@@ -473,10 +466,7 @@ test('--prune names every PNG that gridcast cannot prove it wrote, and removes n
     expect(status).toBe(0);
   }
   expect(box.digests('snapshots')).toEqual(before);
-  expectFaults(
-    box.run('test scenes/sub/hall.json').stderr,
-    fault('foreign-file', /^snapshots.hall.old\.png/),
-  );
+  expectFaults(box.run('test scenes/hall.json').stderr, fault('foreign-file', /^snapshots.hall.old\.png/));
 });
 
 test('a stripped golden takes a change, and each file that is replaced is kept', () => {
@@ -534,12 +524,12 @@ test('a suite with shots and no golden of its start view passes, with a warning 
 });
 
 test("another scene's golden is not taken for that of a start view", () => {
-  const box = sandbox({ 'scenes/room.json': roomWith('red'), 'levels/room.json': { ...ROOM, shots: BACK } });
+  const box = sandbox({ 'scenes/room.json': roomWith('red'), 'room.json': { ...ROOM, shots: BACK } });
   box.run('test --update');
   const golden = box.read('snapshots/room.png');
   for (const [command, kind] of [
-    ['test levels --update', worded],
-    ['test levels', fault],
+    ['test room.json --update', worded],
+    ['test room.json', fault],
   ]) {
     const { status, stderr } = box.run(command);
     expectFaults(stderr, kind('golden-name-clash', 'room.png'));

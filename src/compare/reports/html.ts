@@ -124,7 +124,8 @@ function link({ id, outcome, part }: Entry, { command }: Run): string {
 function keywordsOf(outcome: Outcome, command: Run['command']): string[] {
   const changes = (outcome.status === 'changed' && outcome.difference.changes) || [];
   const cause = outcome.status === 'error' ? outcome.message.split('\n', 1) : [];
-  return [outcome.name, statusWord(outcome.status, command), ...changes.map(({ what }) => what), ...cause];
+  const names = [outcome.name, outcome.scene ?? [], outcome.renamedFrom ?? []].flat();
+  return [...names, statusWord(outcome.status, command), ...changes.map(({ what }) => what), ...cause];
 }
 
 /** A heading, a verdict, and any details. */

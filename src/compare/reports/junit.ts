@@ -26,7 +26,8 @@ export function* junitReport(run: Run): Generator<string> {
 function testCase(outcome: Outcome, { command, expected }: Run): string {
   // GitLab drops a case whose class and name it has seen, so the class tells one job's runs apart.
   const name = outcome.status === 'edited' ? `${outcome.name}, world` : outcome.name;
-  const start = `    <testcase classname="${escaped(expected)}" name="${escaped(name)}" time="0"`;
+  const file = outcome.scene === undefined ? '' : ` file="${escaped(outcome.scene)}"`;
+  const start = `    <testcase classname="${escaped(expected)}" name="${escaped(name)}"${file} time="0"`;
   if (outcome.status === 'same') return `${start}/>\n`;
 
   // Some readers show only the message, and GitLab only the body.

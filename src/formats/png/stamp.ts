@@ -16,20 +16,22 @@ export interface Stamp {
   /** Of a golden: the path from its folder to its scene, with forward slashes, and the shot that it shows. */
   readonly scene?: string;
   readonly shot?: string;
+  /** Of a golden: its path within the folder of goldens, unless that follows from its scene's file name and its shot. */
+  readonly name?: string;
 }
 
-/** The chunk's data: UTF-8, with a zero byte before the scene and before the shot. */
-export function encodeStamp({ role, fingerprint, checksum, scene, shot }: Stamp): Uint8Array {
+/** The chunk's data: UTF-8, with a zero byte before the scene, the shot and the name. */
+export function encodeStamp({ role, fingerprint, checksum, scene, shot, name }: Stamp): Uint8Array {
   const mark = `gridcast ${role}${fingerprint ? ` #${fingerprint}` : ''}${checksum === undefined ? '' : ` +${checksum}`}`;
-  return Buffer.from([mark, scene, shot].filter((part) => part !== undefined).join('\0'));
+  return Buffer.from([mark, scene, shot, name].join('\0').replace(/\0+$/, ''));
 }
 
 /** The reverse of `encodeStamp`. */
 export function decodeStamp(text: string): Stamp | undefined {
-  const [mark, scene, shot] = text.split('\0');
-  const [, name, fingerprint, checksum] =
+  const [mark, scene, shot, name] = text.split('\0');
+  const [, word, fingerprint, checksum] =
     /^gridcast ([a-z ]+?)(?: #([\da-f]+))?(?: \+(\d+))?$/.exec(mark) ?? [];
-  const role = ROLES.find((known) => known === name);
+  const role = ROLES.find((known) => known === word);
   return (
     role && {
       role,
@@ -37,6 +39,7 @@ export function decodeStamp(text: string): Stamp | undefined {
       ...(checksum && { checksum: Number(checksum) }),
       ...(scene && { scene }),
       ...(shot && { shot }),
+      ...(name && { name }),
     }
   );
 }

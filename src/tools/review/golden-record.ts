@@ -2,22 +2,38 @@
 
 import { LONGEST_RECORD } from '../../base/limits.ts';
 import { dimensions } from '../../base/words.ts';
-import type { GoldenRecords } from '../../compare/explainers.ts';
+import type { GoldenRecords, Outline } from '../../compare/explainers.ts';
 import { toBitmap } from '../../formats/depth.ts';
 import { splitRecord } from '../../formats/png/record-chunk.ts';
 import { peekFile } from '../../io/read.ts';
 import { stampOf } from '../../outputs/ownership.ts';
-import type { FrameState, Scene } from '../../render/model/scene.ts';
+import type { FrameState, Player, Scene, Tile } from '../../render/model/scene.ts';
 import { drawingChangesSince } from '../../render/revisions.ts';
 import { blameGolden } from './causes.ts';
-import { type GoldenRecord, readRecord, writeRecord } from './record.ts';
+import { areaAround, rowsIn } from './excerpt.ts';
+import { type GoldenRecord, RADII, readRecord, tileIndicesIn, writeRecord } from './record.ts';
 import { unlessPastLimits } from './scene-review.ts';
 
 export const GOLDEN_RECORDS: GoldenRecords = {
   write: writeRecord,
   consult: consultGolden,
   isStale: needsRecord,
+  outlineOf: ({ grid, tiles }, { pose }) =>
+    outline(rowsIn(grid, areaAround(grid, pose, RADII[0])), tiles, pose),
+  outlineIn(file) {
+    const scene = recordIn(file)?.scene;
+    return scene && outline(scene.grid.rows.map(tileIndicesIn), scene.tiles, scene.player);
+  },
 };
+
+function outline(
+  rows: readonly Iterable<number>[],
+  tiles: readonly Pick<Tile, 'symbol'>[],
+  { x, y, angle, pitch }: Player,
+): Outline {
+  const texts = rows.map((row) => Array.from(row, (index) => tiles[index].symbol).join());
+  return { rows: new Set(texts), pose: [x, y, angle, pitch].join() };
+}
 
 /** Call it only for a file that has been opened as an image, and so is not too large to read. */
 function recordIn(file: string): GoldenRecord | undefined {

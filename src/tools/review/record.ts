@@ -32,7 +32,7 @@ import { areaAround, type Excerpt, emptyGrid, excerptOf, liesIn, rowsIn, sceneOf
 import { hashOf } from './pictures.ts';
 
 /** How many cells around the eye to record. The first that fits is taken. */
-const RADII = [64, 32, 16, 8, 4, 2, 1, 0];
+export const RADII = [64, 32, 16, 8, 4, 2, 1, 0];
 /** A row of the map is a string, in which this character code stands for tile 0. */
 const FIRST_CODE = 0x30;
 
@@ -215,7 +215,7 @@ function hasValidIndices({
   );
 }
 
-function tileIndicesIn(row: string): number[] {
+export function tileIndicesIn(row: string): number[] {
   return row.split('').map((character) => character.charCodeAt(0) - FIRST_CODE);
 }
 
