@@ -17,9 +17,11 @@ function digest(data: string | NodeJS.ArrayBufferView): string {
   return process.getBuiltinModule('node:crypto').hash('sha256', data).slice(0, HEX_DIGITS);
 }
 
-/** Hashes plain data. A bitmap that appears many times, such as a texture atlas, is read only once. */
+/** A bitmap is read only once, however many textures and scenes share it. */
+const bitmaps = new WeakMap<Bitmap, unknown>();
+
+/** Hashes plain data. */
 export function digestData(data: unknown): string {
-  const bitmaps = new Map<Bitmap, unknown>();
   const text = JSON.stringify(data, (key, value) => {
     if (ArrayBuffer.isView(value)) return digest(value as NodeJS.ArrayBufferView);
     if (key !== 'bitmap') return value instanceof Map ? [...value] : value;
