@@ -1,15 +1,16 @@
 // A still or a video keeps the same bytes whatever it was made from, so its stamp is kept in a hidden log for its folder.
 // Each write adds a line, so any number of runs can share one log. The last line about a file counts.
 
-import { appendFileSync, constants } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { constants } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { MIB } from '../base/limits.ts';
+import { writeAll } from '../io/descriptor.ts';
 import { makeFolder } from '../io/folder.ts';
 import { attempt, entryAt, realPath } from '../io/identity.ts';
 import { decodeLoosely, readRegularFile } from '../io/read.ts';
 import { explainingFailure } from '../io/system-error.ts';
 import { hiddenFileFor } from './hidden.ts';
-import { TABLE_EXTENSION } from './stamp-table.ts';
+import { TABLE_EXTENSION, withTable } from './stamp-table.ts';
 import { writeAtomically } from './write.ts';
 
 export interface LoggedStamp {
@@ -26,14 +27,17 @@ interface Line extends LoggedStamp {
 }
 
 const LARGEST_LOG = 256 * MIB;
-const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants;
+/** A run that only adds a line does not read more than this, or a program that writes many videos would slow down. */
+const LARGEST_TIDIED_LOG = MIB / 4;
+const { O_APPEND, O_CREAT, O_WRONLY } = constants;
 
 export class StampLog {
   private readonly file: string;
-  private readonly lines = new Map<string, Line>();
   private readonly realFolder: string;
+  /** By file, once the log has been read. */
+  private lines?: Map<string, Line>;
   /** Whether most of its lines are outdated, or the last was cut short. */
-  private needsRewriting: boolean;
+  private needsRewriting = false;
 
   /** Like a dataset's manifest, a new log goes beside the folder, unless it `isInside`. */
   constructor(
@@ -42,22 +46,15 @@ export class StampLog {
   ) {
     this.file = hiddenFileFor(join(folder, 'stills+videos'), TABLE_EXTENSION, isInside ? [] : [folder]);
     this.realFolder = realPath(resolve(folder));
-    const text = entryAt(this.file) && attempt(() => decodeLoosely(readRegularFile(this.file, LARGEST_LOG)));
-    const texts = (text ?? '').split('\n');
-    const isCutShort = texts.pop() !== '';
-    for (const line of texts.map((each) => attempt(() => JSON.parse(each))))
-      if (typeof line?.file === 'string' && typeof (line.scene ?? '') === 'string')
-        this.lines.set(line.file, line);
-    this.needsRewriting = isCutShort || texts.length > 2 * this.lines.size;
   }
 
-  get isEmpty(): boolean {
-    return this.lines.size === 0;
+  get exists(): boolean {
+    return entryAt(this.file) !== undefined;
   }
 
   /** What was last written under this name, unless it has been removed. It may have been changed since. */
   find(file: string): LoggedStamp | undefined {
-    const line = this.lines.get(pathFrom(this.folder, file));
+    const line = this.read().get(pathFrom(this.folder, file));
     if (!line || this.isGone(line)) return undefined;
     return { ...line, scene: line.scene && resolve(this.realFolder, line.scene) };
   }
@@ -69,21 +66,34 @@ export class StampLog {
       fingerprint,
       checksum,
     };
-    const earlier = this.lines.get(line.file);
+    const entry = entryAt(this.file);
+    const lines = entry && entry.size > LARGEST_TIDIED_LOG ? this.lines : this.read();
+    const earlier = lines?.get(line.file);
     if (earlier && textOf(earlier) === textOf(line)) return;
-    this.lines.set(line.file, line);
-    makeFolder(join(this.file, '..'));
-    if (this.needsRewriting && entryAt(this.file)?.isFile()) this.rewrite();
+    lines?.set(line.file, line);
+    makeFolder(dirname(this.file));
+    if (this.needsRewriting && entry?.isFile()) this.rewrite();
     else {
-      const flag = O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK;
+      const append = (descriptor: number): unknown => writeAll(descriptor, Buffer.from(textOf(line)));
       explainingFailure(this.file, 'write', () =>
-        appendFileSync(this.file, textOf(line), { flag } as object),
+        withTable(this.file, O_WRONLY | O_CREAT | O_APPEND, append),
       );
     }
   }
 
+  private read(): Map<string, Line> {
+    if (this.lines) return this.lines;
+    const text = this.exists && attempt(() => decodeLoosely(readRegularFile(this.file, LARGEST_LOG)));
+    const texts = (text || '').split('\n');
+    const isCutShort = texts.pop() !== '';
+    const lines = texts.map((each) => attempt(() => JSON.parse(each))).filter(isLine);
+    this.lines = new Map(lines.map((line) => [line.file, line]));
+    this.needsRewriting = isCutShort || texts.length > 2 * this.lines.size;
+    return this.lines;
+  }
+
   private rewrite(): void {
-    const lines = [...this.lines.values()].filter((line) => !this.isGone(line));
+    const lines = [...this.read().values()].filter((line) => !this.isGone(line));
     writeAtomically(this.file, (write) => write(Buffer.from(lines.map(textOf).join(''))));
     this.needsRewriting = false;
   }
@@ -91,6 +101,10 @@ export class StampLog {
   private isGone({ file, checksum }: Line): boolean {
     return checksum !== undefined && !entryAt(resolve(this.folder, file));
   }
+}
+
+function isLine(data?: Partial<Record<keyof Line, unknown>>): data is Line {
+  return typeof data?.file === 'string' && typeof (data.scene ?? '') === 'string';
 }
 
 function pathFrom(folder: string, file: string): string {

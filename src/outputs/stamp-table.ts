@@ -18,7 +18,7 @@ const [FINGERPRINT_DIGITS, CHECKSUM_DIGITS] = [56, 8];
 const LINE_BYTES = FINGERPRINT_DIGITS + CHECKSUM_DIGITS + 2;
 const { O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_WRONLY } = constants;
 
-function withTable<Result>(table: string, flags: number, use: (descriptor: number) => Result): Result {
+export function withTable<Result>(table: string, flags: number, use: (descriptor: number) => Result): Result {
   const descriptor = openSync(table, flags | O_NOFOLLOW | O_NONBLOCK);
   try {
     return use(descriptor);

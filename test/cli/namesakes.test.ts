@@ -76,6 +76,12 @@ describe.each([
     expect(box.read(`out/${name}`)).toEqual(old);
   });
 
+  test('is replaced, without a word, by a command that gives its full name', async () => {
+    const box = await withOldStill({ 'game/act2/one.json': roomWith('blue') });
+    expect(box.run(`${verb} game/act2/one.json -o out/${name} --fov 50 -q`).stderr).toBe('');
+    expect(box.read(`out/${name}`)).toEqual(pictureOf(box, 'game/act2/one.json --fov 50'));
+  });
+
   test('is not taken by a later backup of its scene', async () => {
     const box = await withOldStill();
     box.write('game/backup/one.json', roomWith('red'));

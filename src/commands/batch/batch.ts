@@ -72,6 +72,7 @@ const FATAL: readonly ErrorCode[] = [
   'conflicting-options',
   'wrong-extension',
   'stdout-is-terminal',
+  'disk-full',
   'no-ffmpeg',
   'no-encoder',
 ];
@@ -114,7 +115,7 @@ class Batch {
       isPattern ||
       options.resume ||
       command.isAlwaysRecorded ||
-      !log.isEmpty ||
+      log.exists ||
       (output.includes(SCENE_MARK) && this.names.namesakesNear(requests[0].file).length > 0);
     if (isRecorded) this.log = log;
   }

@@ -7,7 +7,7 @@ import { GridcastError } from '../../base/errors.ts';
 import { foldName } from '../../base/file-names.ts';
 import { attempt, entryAt, isWithin, realPath, statOf } from '../../io/identity.ts';
 import { mirroredName } from '../../loading/mirror.ts';
-import { fillIn, stillShows } from '../../outputs/destination.ts';
+import { fillIn, SCENE_MARK, stillShows } from '../../outputs/destination.ts';
 import { stampOf } from '../../outputs/ownership.ts';
 import type { StampLog } from '../../outputs/stamp-log.ts';
 import type { BatchCommand, Subject } from './subject.ts';
@@ -33,14 +33,18 @@ export class Names {
   }
 
   async choose(subject: Subject): Promise<string> {
-    const scene = realFileOf(subject.file);
+    const output = this.command.outputFor(subject);
     const names = possibleNames(subject);
-    const files = names.map((name) => fillIn(this.command.outputFor(subject), name));
-    const owners = files.map((file) => this.recordedNamesake(file, scene));
     let depth = mirroredName(subject.file, this.search.folder).split('/').length - 1;
+    if (!output.includes(SCENE_MARK)) return names[depth];
+
+    const scene = realFileOf(subject.file);
+    const files = names.map((name) => fillIn(output, name));
+    const owners = files.map((file) => this.recordedNamesake(file, scene));
     const isOwn = (owner: string | undefined): boolean => owner !== undefined && isSameScene(owner, scene);
     if (owners.some(isOwn)) return names[owners.findIndex(isOwn)];
 
+    // 0.2.0 put every still straight into the folder, and a lone still is not recorded.
     const isStill = (at: number): boolean => !owners[at] && stampOf(files[at])?.role === 'still';
     if (isStill(0) && (depth === 0 || !isStill(depth))) {
       if (!this.owners.has(files[0])) this.owners.set(files[0], await this.findOwner(files[0], subject));
