@@ -1,19 +1,25 @@
 // The main entry: all of gridcast/core, and what needs files. A function here replaces the core's of the same name.
 
-import { fileURLToPath } from 'node:url';
 import type { Bitmap, BitmapInput } from '../base/bitmap.ts';
 import { hasKeys } from '../base/entries.ts';
-import { GridcastError } from '../base/errors.ts';
 import type { CompareOptions } from '../compare/compare.ts';
 import * as describing from '../compare/describe.ts';
 import { compareLevels, type LevelsVerdict } from '../compare/levels.ts';
+import { runWithReports, withoutPictures } from '../compare/reporting.ts';
 import type { Run } from '../compare/results.ts';
 import * as snapshots from '../compare/snapshots.ts';
 import { pngBytes } from '../formats/png/write.ts';
 import * as loading from '../loading/load.ts';
 import { type ImportOptions, importOptionsOf } from '../options/importing.ts';
-import type { Options, Values } from '../options/option.ts';
-import { ALLOWANCE, CAMERA_FIT, GOLDENS, IMPORTING, SEQUENCE_OPTIONS } from '../options/table.ts';
+import type { Values } from '../options/option.ts';
+import {
+  ALLOWANCE,
+  CAMERA_FIT,
+  GOLDENS,
+  IMPORTING,
+  REPORT_FILES,
+  SEQUENCE_OPTIONS,
+} from '../options/table.ts';
 import type { Scene } from '../render/model/scene.ts';
 import type { SceneExtension, SceneInMemory } from '../scene/in-memory.ts';
 import type { LoadOptions, MapOptions } from '../scene/options.ts';
@@ -31,6 +37,7 @@ import {
   VIEW_OPTIONS,
   wrongArgument,
 } from './arguments.ts';
+import { type FileName, pathOf, withPaths } from './paths.ts';
 import { schemasFor } from './schemas.ts';
 import type * as sequences from './write-sequence.ts';
 
@@ -49,15 +56,12 @@ export * from './core.ts';
 export type { ListedPose, Poses, Progress, SequenceResult } from './write-sequence.ts';
 export type { LoadOptions, SceneExtension };
 
-/** A path, or a `file:` URL. */
-type FileName = string | URL;
-
 /** Loading spreads `pose` and `camera` before it checks them, so it would ignore a number or a string there. */
 const WHOLE_VIEW = { ...VIEW_OPTIONS, pose: shotSchema.shape.player, camera: cameraSchema };
 const IMPORT_OPTIONS = schemasFor(IMPORTING);
 const LOAD_OPTIONS = { ...WHOLE_VIEW, ...MAP_OPTIONS, ...IMPORT_OPTIONS };
 const COMPARE_OPTIONS = { ...schemasFor({ ...ALLOWANCE, ...CAMERA_FIT }), view: null };
-const SNAPSHOT_OPTIONS = { scenes: null, ...schemasFor(GOLDENS), ...IMPORT_OPTIONS };
+const SNAPSHOT_OPTIONS = { scenes: null, ...schemasFor({ ...GOLDENS, ...REPORT_FILES }), ...IMPORT_OPTIONS };
 
 /** Reads a scene, or a level of another program, and its images. The options replace the scene's own values. */
 export async function loadScene(file: FileName, options: LoadOptions = {}): Promise<Scene> {
@@ -142,7 +146,10 @@ function sideOf(side: unknown): string | Scene | Bitmap {
   );
 }
 
-export interface SnapshotOptions extends ImportOptions, Values<typeof GOLDENS, FileName> {
+export interface SnapshotOptions
+  extends ImportOptions,
+    Values<typeof GOLDENS, FileName>,
+    Values<typeof REPORT_FILES, FileName> {
   /** Scene files, folders of them, and patterns. By default, scenes/. */
   readonly scenes?: FileName | readonly FileName[];
 }
@@ -153,7 +160,12 @@ export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
   const { scenes: named = [] } = options;
   const scenes = [named].flat().map((scene) => pathOf("testScenes's scenes", scene));
   const chosen = { ...importOptionsOf(options), ...withPaths('testScenes', GOLDENS, options), scenes };
-  return snapshots.runSnapshots(chosen, { explainers: EXPLAINERS });
+  const reports = withPaths('testScenes', REPORT_FILES, options);
+  return withoutPictures(
+    await runWithReports(reports, { explainers: EXPLAINERS }, (context) =>
+      snapshots.runSnapshots(chosen, context),
+    ),
+  );
 }
 
 /** A run's failures in words. Empty if it passed. */
@@ -161,35 +173,4 @@ export function describeFailures(run: Run): string {
   if (!Array.isArray(run?.outcomes))
     throw wrongArgument('describeFailures', 'a run', run, 'Give it what testScenes returns.');
   return describing.describeFailures(run);
-}
-
-/** The values of these options, with each URL turned into a path. */
-function withPaths<Rows extends Options>(
-  caller: string,
-  rows: Rows,
-  options: Values<Rows, FileName>,
-): Values<Rows> {
-  const entries = Object.entries(rows).map(([key, { value }]) => {
-    const given = Reflect.get(options, key);
-    return [key, value?.kind === 'path' && given !== undefined ? pathOf(`${caller}'s ${key}`, given) : given];
-  });
-  return Object.fromEntries(entries);
-}
-
-function pathOf(caller: string, file: unknown): string {
-  const remedy = 'Give a path, or a file: URL. Anything else must be downloaded first.';
-  if (file instanceof URL || (typeof file === 'string' && /^(file|https?):\/\//i.test(file))) {
-    try {
-      return fileURLToPath(file);
-    } catch {
-      throw new GridcastError({
-        file: String(file),
-        code: 'wrong-argument',
-        cause: 'this URL does not name a file on this machine',
-        remedy,
-      });
-    }
-  }
-  if (typeof file === 'string' && file !== '' && !file.includes('\0')) return file;
-  throw wrongArgument(caller, 'a path', file, remedy);
 }

@@ -108,7 +108,7 @@ export function buildBundles(): Promise<Bundled[]> {
         format: 'cjs',
         outExtension: { '.js': '.cjs' },
         minify: true,
-        plugins: [lazyChildProcess, rareLibraries, sharedScripts(/^#(worker|\w+-codec)$/)],
+        plugins: [lazyChildProcess, rareLibraries, sharedScripts(/^#(worker|report-page|\w+-codec)$/)],
         // `import()` becomes `require()`, which does not start Node's ES module loader.
         supported: { 'dynamic-import': false },
         define: { ...define, 'import.meta.url': 'bundleUrl' },
@@ -123,16 +123,20 @@ export function buildBundles(): Promise<Bundled[]> {
     bundle(
       {
         ...common,
-        entryPoints: { index: 'src/api/index.ts', core: 'src/api/core.ts' },
+        entryPoints: { index: 'src/api/index.ts', core: 'src/api/core.ts', vitest: 'src/api/vitest.ts' },
+        external: ['vitest'],
         format: 'esm',
-        // The two entries share one copy of the core, and what few programs need is loaded late.
+        // The entries share one copy of the core, and what few programs need is loaded late.
         splitting: true,
         chunkNames: 'api-[hash]',
         // This writes the records' offsets into the casters' inner loops as numbers.
         minifySyntax: true,
         // Names are kept, so that a stack trace can still be read.
         minifyWhitespace: true,
-        plugins: [builtinsWithoutRequire(/^require-call$/), sharedScripts(/^#(worker|\w+-codec)$/)],
+        plugins: [
+          builtinsWithoutRequire(/^require-call$/),
+          sharedScripts(/^#(worker|report-page|\w+-codec)$/),
+        ],
       },
       withoutBuilderPaths,
     ),

@@ -9,7 +9,7 @@ function declarationOf(source: string, folder: string): string {
   return join(folder, source.replace(/^src\/(.*)\.ts$/, '$1.d.ts'));
 }
 
-/** Writes the types that the API's two entries need, and no others. Finding type errors is left to `npm run typecheck`. */
+/** Writes the types that the API's entries need, and no others. Finding type errors is left to `npm run typecheck`. */
 export function buildDeclarations(): Promise<string[]> {
   return inTemporaryFolder(async (folder) => {
     // Through Node, because on Windows `tsc` is a batch file.
@@ -42,6 +42,7 @@ async function bundleDeclarations(folder: string): Promise<Files> {
     input: {
       index: declarationOf('src/api/index.ts', folder),
       core: declarationOf('src/api/core.ts', folder),
+      vitest: declarationOf('src/api/vitest.ts', folder),
     },
     external: (path, importer, isResolved) => importer !== undefined && !isResolved && !path.startsWith('.'),
     treeshake: { moduleSideEffects: false },

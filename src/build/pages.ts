@@ -3,14 +3,21 @@ import type { Bundled } from './dist.ts';
 import { bundle } from './esbuild.ts';
 import { licenceComment } from './notices.ts';
 
-/** The folder of each page's sources, by the name that they and the built files have. */
-const PAGES = { report: 'src/compare/reports/page', view: 'src/tools/view/page' };
-
 /** The script, style and fixed markup of the HTML report and of the viewer. */
 export function buildPages(): Promise<Bundled[]> {
-  return Promise.all(Object.entries(PAGES).map(([name, folder]) => buildPage(name, folder)));
+  return Promise.all([buildReportPage(), buildPage('view', 'src/tools/view/page')]);
 }
 
+/** The API writes reports too, so this page is one script that it shares with the command. */
+async function buildReportPage(): Promise<Bundled> {
+  const { files, inputs } = await buildPage('report', 'src/compare/reports/page');
+  const page = Object.fromEntries(
+    ['css', 'js', 'html'].map((kind) => [kind, String(files[`dist/report.${kind}`])]),
+  );
+  return { files: { 'dist/report-page.cjs': `exports.REPORT_PAGE = ${JSON.stringify(page)};\n` }, inputs };
+}
+
+/** The sources in `folder` have the page's name. */
 async function buildPage(name: string, folder: string): Promise<Bundled> {
   const { files, inputs } = await bundle({
     entryPoints: [`${folder}/${name}.ts`, `${folder}/${name}.css`],

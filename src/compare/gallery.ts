@@ -36,7 +36,7 @@ export class Gallery {
   }
 
   /** The folder exists for as long as `work` takes. */
-  async open(work: () => Promise<void>): Promise<void> {
+  async open<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       explainingFailure(tmpdir(), 'write', () => {
         mkdirSync(this.folder, { mode: 0o700 });
@@ -44,7 +44,7 @@ export class Gallery {
       });
       this.waiting.clear();
       this.isOpen = true;
-      await work();
+      return await work();
     } finally {
       if (isFolder(this.folder)) rmSync(this.folder, { recursive: true, force: true });
     }

@@ -4,27 +4,17 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { LIMITS } from '../base/limits.ts';
-import { entryAt } from '../io/identity.ts';
 import { readRegularFile } from '../io/read.ts';
 import type { Executor } from '../outputs/executor.ts';
-import type { ProducedOutput } from '../outputs/plan.ts';
+import { writeAside } from './aside.ts';
 
-const FOLDER = '.gridcast/replaced';
 /** Room for the largest frame at eight bytes a pixel. */
 const LARGEST_BYTES = 9 * LIMITS.frameSide * LIMITS.frameSide;
 
 /** Copies the PNG `name` to a hidden folder that git ignores, and returns the copy's path. */
 export async function keepCopy(snapshots: string, name: string, executor: Executor): Promise<string> {
   const png = readRegularFile(join(snapshots, name), LARGEST_BYTES);
-  const output = (path: string, bytes: Uint8Array): ProducedOutput => ({
-    file: join(snapshots, FOLDER, path),
-    role: 'golden',
-    namedBy: 'gridcast',
-    produce: (write) => write(bytes),
-  });
   // The checksum keeps each copy from replacing an earlier one.
-  const copy = output(name.replace(/\.png$/, `-${hash('sha1', png).slice(0, 12)}.png`), png);
-  const ignore = output('.gitignore', Buffer.from('*\n'));
-  await executor.write(entryAt(ignore.file) ? [copy] : [ignore, copy]);
-  return copy.file;
+  const copy = `replaced/${name.replace(/\.png$/, `-${hash('sha1', png).slice(0, 12)}.png`)}`;
+  return writeAside(snapshots, copy, png, executor);
 }

@@ -8,9 +8,7 @@ function inPackage(...names: string[]): string {
 }
 
 /** The path of a file that the build writes. */
-export function builtFile(
-  name: 'scene.schema.json' | `${'report' | 'view'}.${'html' | 'css' | 'js'}`,
-): string {
+export function builtFile(name: 'scene.schema.json' | `view.${'html' | 'css' | 'js'}`): string {
   return inPackage('dist', name);
 }
 

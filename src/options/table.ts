@@ -501,13 +501,17 @@ export const GOLDENS = {
   },
 } satisfies Options;
 
-export const REPORTS = {
-  ...JSON_RESULT,
+export const REPORT_FILES = {
+  /** Writes a web page that shows each difference. */
   report: { flag: '--report <file.html>', value: PATH, help: 'write a web page that shows each difference' },
+  /** Writes JUnit XML. */
   junit: { flag: '--junit <file.xml>', value: PATH, help: 'write JUnit XML' },
+  /** Writes a Markdown summary. */
   markdown: {
     flag: '--markdown <file.md>',
     value: PATH,
     help: 'write a Markdown summary, such as for a CI job',
   },
 } satisfies Options;
+
+export const REPORTS = { ...JSON_RESULT, ...REPORT_FILES } satisfies Options;

@@ -3,7 +3,7 @@ import { cpSync, existsSync, renameSync, rmSync, statSync, symlinkSync } from 'n
 import { compare, testScenes } from 'gridcast';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { expectFaults, fault, worded } from '../faults.ts';
+import { expectFaults, expectRefusal, fault, worded } from '../faults.ts';
 import { marked, stripped, withChunk } from './old-goldens.ts';
 import { BIN, expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from './sandbox.ts';
 
@@ -546,4 +546,35 @@ test('a scene that becomes a bare grid does not lose its golden', () => {
   expect(stderr).toContain('room.txt: left out');
   expectFaults(stderr, fault('orphan-golden', 'room.png', 'room.txt'));
   expect(box.list('snapshots')).toContain('room.png');
+});
+
+test('testScenes writes the reports that the command does, and returns no temporary picture', async () => {
+  const box = accepted();
+  box.write('scenes/room.json', roomWith('red'));
+  const [scenes, snapshots] = ['scenes', 'snapshots'].map(box.path);
+  const reportsIn = (folder) => ({
+    report: box.path(`${folder}/r.html`),
+    junit: box.path(`${folder}/r.xml`),
+    markdown: box.path(`${folder}/r.md`),
+  });
+  const run = await testScenes({ scenes, snapshots, coverage: true, ...reportsIn('api') });
+  const flags = Object.entries(reportsIn('command')).map(([flag, file]) => `--${flag}=${file}`);
+  const printed = json(box.run(['test', scenes, '--snapshots', snapshots, '--json', ...flags, '--coverage']));
+  expect({ ...run, passed: false, accept: printed.accept }).toEqual(printed);
+  expect(JSON.stringify(run)).not.toContain('pictures');
+  for (const name of box.list('command')) {
+    const withoutAccept = String(box.read(`command/${name}`)).replace(
+      /<p>To accept.*|To accept the.*\n\n.*\n.*\n.*\n\n/,
+      '',
+    );
+    expect(String(box.read(`api/${name}`))).toBe(withoutAccept);
+  }
+  await expectRefusal(
+    testScenes({ scenes, snapshots, report: box.path('r.md') }),
+    fault('wrong-extension', '`markdown`'),
+  );
+  await expectRefusal(
+    testScenes({ scenes, snapshots, junit: box.path('scenes/room.json') }),
+    fault('wrong-extension'),
+  );
 });

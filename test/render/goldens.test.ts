@@ -1,7 +1,18 @@
-import { describeFailures, testScenes } from 'gridcast';
+import 'gridcast/vitest';
+import { basename } from 'node:path';
+import { describeFailures, loadScene, testScenes } from 'gridcast';
 import { expect, test } from 'vitest';
+import { shippedScenes } from '../cli/sandbox.ts';
 
-test('every scene matches its goldens', async () => {
-  const run = await testScenes({ scenes: ['scenes'], snapshots: 'snapshots', prune: true });
-  expect(describeFailures(run)).toBe('');
+const snapshots = 'snapshots';
+
+for (const file of shippedScenes()) {
+  const { shots } = await loadScene(file);
+  test.each(shots ? [...shots.keys()] : [undefined])(`${basename(file)} matches its golden: %s`, (shot) =>
+    expect(file).toMatchGolden({ snapshots, shot }),
+  );
+}
+
+test('gridcast test passes with the same goldens, and finds none obsolete', async () => {
+  expect(describeFailures(await testScenes({ scenes: ['scenes'], snapshots, prune: true }))).toBe('');
 });

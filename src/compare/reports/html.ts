@@ -1,9 +1,8 @@
 // The HTML report. Its text comes first, then its script, then the images, so it is usable long before it has all
 // loaded.
 
-import { readFileSync } from 'node:fs';
+import { REPORT_PAGE } from '#report-page';
 import { counted, grouped } from '../../base/words.ts';
-import { builtFile } from '../../io/built-files.ts';
 import {
   describeOutcome,
   failuresOf,
@@ -24,9 +23,7 @@ const RESULT_CLASSES = { passed: 'same', failed: 'error', 'found differences': '
 
 export function* htmlReport(run: Run): Generator<string> {
   const entries = chooseEntries(failuresOf(run));
-  const [style, script, viewer] = (['report.css', 'report.js', 'report.html'] as const).map((name) =>
-    readFileSync(builtFile(name), 'utf8'),
-  );
+  const { css: style, js: script, html: viewer } = REPORT_PAGE;
 
   yield head(run, style, script);
   yield header(run, entries.length > 0);
