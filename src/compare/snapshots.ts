@@ -255,7 +255,7 @@ class Suite {
       }
       const old = status === 'same' && renames.views.get(golden);
       if (old) {
-        const cause = `this golden of ${old.owner?.scene} matches ${golden.scene} after a rename, and still has its old name`;
+        const cause = `this golden matches ${golden.scene}, but has its name from before a rename`;
         const remedy = `Test ${golden.scene} with ${named('update')} to move it to ${golden.file}.`;
         this.warn({ file: old.file, code: 'orphan-golden', cause, remedy });
       }

@@ -187,7 +187,7 @@ test('a scene that moved keeps its golden, and an update records its new place',
   renameSync(box.path('levels'), box.path('maps'));
   expectFaults(box.run('test --update').stderr, worded('orphan-golden', 'cave.png', /maps.cave\.json/));
   const moved = box.run('test maps');
-  expectFaults(moved.stderr, worded('orphan-golden', /levels.cave\.json/));
+  expectFaults(moved.stderr, worded('orphan-golden', /levels.cave\.png/, /maps.cave\.png/));
   expect(moved.status).toBe(0);
   expect(box.run('test maps --update').stderr).toMatch(
     /^moved snapshots.levels.cave.png to snapshots.maps.cave.png/,
@@ -283,7 +283,7 @@ test('a scene that moved out of scenes/ does not lose its goldens', () => {
   rmSync(box.path('scenes/hall.json'));
   const before = box.digests('snapshots');
   for (const [command, scene] of [
-    ['test levels', /scenes.hall\.json/],
+    ['test levels', /snapshots.levels.hall/],
     ['test --update', /levels.hall\.json/],
     ['test --update --prune', /levels.hall\.json/],
   ]) {
