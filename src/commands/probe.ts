@@ -8,16 +8,19 @@ import { openImage } from '../formats/decode.ts';
 import { toBitmap } from '../formats/depth.ts';
 import { pngBytes } from '../formats/png/write.ts';
 import { namesFolder } from '../io/folder.ts';
-import { type CommandHost, loadAndWarn } from '../loading/host.ts';
+import { type CommandHost, sayWarnings } from '../loading/host.ts';
+import { loadScene } from '../loading/load.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { execute } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
 import { scaledSize } from '../render/draw.ts';
 import { toLoadOptions } from '../scene/flat-options.ts';
+import type { Origins } from '../scene/origins.ts';
 import { withChanges } from '../scene/view/changes.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { drawMap } from '../tools/inspect/map/map.ts';
 import { type Probe, probeAgainst, probePixel } from '../tools/inspect/probe.ts';
+import { linesBehind } from '../tools/view/lines.ts';
 
 function outputFor(file: string, output: string, shot: string | undefined): Output {
   const name = [parse(file).name, ...(shot === undefined ? [] : [shot]), 'probe'].join('-');
@@ -69,7 +72,11 @@ export async function probeScene(
   const size =
     options.size ??
     (image && { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) });
-  const scene = await loadAndWarn(file, toLoadOptions({ ...options, size }), host);
+  let origins: Origins | undefined;
+  const scene = await loadScene(file, toLoadOptions({ ...options, size }), (taken) => {
+    origins = taken;
+  });
+  sayWarnings(file, scene, host);
   const state = withChanges(scene, resolveState(scene), { doors: options.door });
   const { width, height } = scaledSize(state.camera, scale);
   if (image && (image.width !== width || image.height !== height)) {
@@ -93,5 +100,5 @@ export async function probeScene(
   const result = image ? probeAgainst(ours, toBitmap(await image.decodeExact()), x, y) : ours;
   const inputs = [...scene.inputs, ...(against === undefined ? [] : [against])];
   if (output) await writeImage(output, drawMap(scene, state, { cell, crop, probe: result }), inputs, host);
-  return result;
+  return { ...result, sources: linesBehind(result.ray.hit, scene, origins as Origins) };
 }

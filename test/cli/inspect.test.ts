@@ -89,9 +89,8 @@ test('the probe in the docs is what the command prints and draws', () => {
   const page = readFileSync(join(ROOT, 'docs/raycasters.md'), 'utf8');
   const [, scene, rest, text] = /^\$ gridcast probe (\S+) (.*)\n([^`]*)/m.exec(page);
   const box = sandbox({ 'docs.png': readFileSync(join(ROOT, 'docs/images/probe.png')) });
-  expect(String(box.run(['probe', join(ROOT, scene), ...rest.split(' '), '-o', 'ray.png']).stdout)).toBe(
-    text,
-  );
+  box.write(scene, readFileSync(join(ROOT, scene)));
+  expect(String(box.run(['probe', scene, ...rest.split(' '), '-o', 'ray.png']).stdout)).toBe(text);
   expect(box.picture('ray.png').data.equals(box.picture('docs.png').data)).toBe(true);
 });
 

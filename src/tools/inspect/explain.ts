@@ -1,7 +1,7 @@
 // A probe as text, in the order in which a raycaster works things out.
 
 import type { Color } from '../../base/bitmap.ts';
-import { hex, rounded } from '../../base/words.ts';
+import { hex, printable, rounded } from '../../base/words.ts';
 import { describeSurface } from '../../render/surface.ts';
 import type { Hit, Probe, Trace } from './probe.ts';
 
@@ -156,6 +156,11 @@ function againstSection({ against, color }: Probe): string[] {
   ];
 }
 
+function sourcesSection({ sources = [] }: Probe): string[] {
+  const rows = sources.map(({ name, file, line }) => [name, `${file}:${line}`].map(printable));
+  return rows.length > 0 ? [section('Defined at', rows)] : [];
+}
+
 export function explain(probe: Probe): string {
   const { pixel, camera, pose, time, ray, color } = probe;
   const theirs = probe.against ? `, and ${hex(probe.against.color)} in the screenshot` : '';
@@ -169,6 +174,7 @@ export function explain(probe: Probe): string {
     colorSection(ray.hit, camera.filter === 'smooth'),
     ...blendSection(ray),
     ...samplesSection(probe),
+    ...sourcesSection(probe),
     ...againstSection(probe),
   ].join('\n\n');
 }

@@ -45,6 +45,8 @@ export interface Probe {
   /** With several samples per pixel: each one's position in the frame, and what it hits. */
   readonly samples?: readonly { at: readonly [x: number, y: number]; hit: Hit; color: Color }[];
   readonly color: Color;
+  /** The lines that made what the ray hits, from the most particular to the most general. */
+  readonly sources?: readonly { name: string; file: string; line: number }[];
   /** The same pixel of another caster's screenshot. */
   readonly against?: {
     readonly color: Color;

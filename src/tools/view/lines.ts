@@ -6,7 +6,9 @@ import type { Scene } from '../../render/model/scene.ts';
 import type { Origins } from '../../scene/origins.ts';
 import { pathName } from '../../scene/problems.ts';
 import type { CellOrigins, NamedSpot, Path, Spot } from '../../scene/source.ts';
+import type { Hit, Probe } from '../inspect/probe.ts';
 import type { Mark, NamedMark, SourceExcerpt, SourceLines } from './contents.ts';
+import { sourcesOf } from './page/sources.ts';
 
 /** A larger map gets a mark for each row, so that a save stays quick. */
 const MOST_MARKED_CELLS = 128 * 128;
@@ -66,6 +68,16 @@ export function sourceLinesOf(scene: Scene, origins: Origins): SourceLines {
     sprites,
     spriteEntries,
   };
+}
+
+/** What the viewer's inspector lists for a hit, as `probe` gives it. */
+export function linesBehind(hit: Hit, scene: Scene, origins: Origins): Probe['sources'] {
+  const lines = sourceLinesOf(scene, origins);
+  return sourcesOf(scene, lines, hit).flatMap(({ name, mark }) => {
+    if (!mark?.[1]) return [];
+    const { file, line } = lines.excerpts[mark[0]];
+    return { name, file, line };
+  });
 }
 
 function withMarks(
