@@ -107,6 +107,17 @@ test('a scene is parsed once for all its seeds, and again when it is edited', as
   for (const seed of [1, 2]) await expectRefusal(load(seed), fault('duplicate-key', 'maze.yaml:1:37'));
 });
 
+test('a file that forty scenes extend is parsed once, and so is each scene', async () => {
+  const levels = times(40, (seed) => [
+    `${seed}.yaml`,
+    `extends: common.yaml\nmap: { maze: { width: 5, height: 5, seed: ${seed} } }`,
+  ]);
+  const box = sandbox({ 'common.yaml': 'camera: { width: 8, height: 8 }', ...Object.fromEntries(levels) });
+  await renderStills([box.path('.')], { output: box.path('out'), jobs: 1 }, HOST);
+  expect(box.list('out')).toHaveLength(40);
+  expect(parseYaml).toHaveBeenCalledTimes(41);
+});
+
 test("worlds share the patterns that they have in common, and those of a world's seed are not kept", async () => {
   const box = sandbox({ 'room.json': { ...ROOM, floor: { pattern: 'planks', seed: 'scene' } } });
   const worldOf = worldMaker(await loadWorlds(box.path('room.json'), { seed: 1 }));

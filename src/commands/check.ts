@@ -26,7 +26,7 @@ export async function checkScenes(
   options: LoadOptions,
   host: CommandHost,
 ): Promise<{ passed: boolean; scenes: CheckedScene[]; warnings?: string[] }> {
-  const { files, leftOut } = await findScenes(paths);
+  const { files, leftOut } = await findScenes(paths, { takesExtenders: true });
   const scenes: CheckedScene[] = [];
   for (const file of files) {
     const levels = options.level === undefined ? await levelsIn(file) : [];

@@ -11,7 +11,7 @@ import { namesFolder } from '../io/folder.ts';
 import { attempt, isWithin } from '../io/identity.ts';
 import { guessMs, runJob } from '../io/threads/pool.ts';
 import { listFiles } from '../io/walk.ts';
-import { sharedAmong } from '../loading/shared.ts';
+import { SharedFiles } from '../loading/shared.ts';
 import { Executor } from '../outputs/executor.ts';
 import { isReplaceable, stampOf } from '../outputs/ownership.ts';
 import { checkPlan } from '../outputs/plan.ts';
@@ -136,7 +136,7 @@ async function pairFiles(
 /** A file that scenes only extend is compared as part of them. */
 async function filesToPair(folder: string): Promise<Set<string>> {
   const names = listFiles(folder, isJunk);
-  const shared = await sharedAmong(names.map((name) => join(folder, name)));
+  const shared = await new SharedFiles().among(names.map((name) => join(folder, name)));
   return new Set(names.filter((name) => !shared.has(join(folder, name))));
 }
 

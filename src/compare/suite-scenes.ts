@@ -28,7 +28,7 @@ export async function listScenes(
       const owner = recordedOwner(join(snapshots, name));
       return owner !== undefined && new FileSet([project]).find(owner.scene) !== undefined;
     });
-  const { files, leftOut } = await findScenes(paths, hasGolden);
+  const { files, leftOut } = await findScenes(paths, { isWanted: hasGolden });
   // Testing only part of scenes/ must not overwrite the golden of another scene in that folder.
   const isPartOfDefault = isFolder(SCENES_FOLDER) && files.some((file) => isWithin(file, SCENES_FOLDER));
   const keyOf = (file: string): string => foldName(mirroredName(file, snapshots));

@@ -25,7 +25,7 @@ const JSON_OBJECT = /^(?:\s|\/\/.*\n){0,1000}\{(?:\s|\/\/.*\n){0,1000}"[^"\n]*"\
 const BY_KEYS = [
   { keys: ['layers', 'tilewidth'], format: FORMATS.tiled, isCertain: true },
   { keys: ['jsonVersion', 'levels'], format: FORMATS.ldtk, isCertain: true },
-  { keys: ['map', 'player|maze|tiled|shots|extends'], format: FORMATS.scene, isCertain: true },
+  { keys: ['map', 'player|maze|tiled|shots'], format: FORMATS.scene, isCertain: true },
   { keys: ['map'], format: FORMATS.scene, isCertain: false },
 ].map((row) => ({ ...row, keys: row.keys.map((key) => new RegExp(`\\b(${key})["']?\\s*:`)) }));
 
@@ -45,10 +45,11 @@ export async function classify(file: string): Promise<LevelFile | undefined> {
   if (format === FORMATS.scene) {
     const text = bytes.toString('latin1');
     const found = BY_KEYS.find(({ keys }) => keys.every((key) => key.test(text)));
-    if (found || !text.includes('extends')) return found;
-    // It may inherit its map.
-    const { extendedBy } = await import('./extends.ts');
-    return (await extendedBy(file)).length > 0 ? { format, isCertain: true } : undefined;
+    if (found?.isCertain || !text.includes('extends')) return found;
+    // It may inherit those keys.
+    const { outlineOf } = await import('./extends.ts');
+    const { extended, hasSceneKey } = await outlineOf(file);
+    return extended.length > 0 && hasSceneKey ? { format, isCertain: true } : found;
   }
   const { listGrids } = await import('../importers/grid/find.ts');
   const grids = attempt(() => listGrids(decodeLoosely(bytes), format === FORMATS.source).grids.length);

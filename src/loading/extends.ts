@@ -23,7 +23,7 @@ const ONLY_SCENES =
 const COMMON_KEYS = ['$schema', 'version', 'extends'];
 
 /** Whether parsed data has a key that marks it as a scene, or as part of one. */
-export function hasSceneKey(data: unknown): boolean {
+function hasSceneKey(data: unknown): boolean {
   return tellingKeys(data)?.some((key) => Object.hasOwn(mazeSceneSchema.shape, key)) ?? false;
 }
 
@@ -103,28 +103,23 @@ function refusal(code: ErrorCode, cause: string, remedy: string): GridcastError 
 
 /** What a search needs to know of a YAML or JSON file. Loading it reports what is wrong with it. */
 export interface Outline {
-  /** Absent if the file cannot be parsed. */
-  readonly own?: SceneSource;
-  /** With all that it inherits. Absent if any of the files has an error. */
+  /** With all that it inherits. Absent if an error stopped the reading. */
   readonly whole?: SceneSource;
-  /** As far as they are known. */
+  /** The files that it extends, as far as they are known. */
   readonly extended: readonly string[];
+  /** False for another program's settings, such as a tsconfig.json, which has `extends` too. */
+  readonly hasSceneKey: boolean;
 }
 
 export async function outlineOf(file: string): Promise<Outline> {
   const [chain, report] = [new Chain(), new Problems()];
   let own: SceneSource | undefined;
+  let whole: SceneSource | undefined;
   try {
     own = await parseScene(file, textOf(readRegularFile(file, LIMITS.sceneFileBytes)), report);
-    return { own, whole: await chain.follow(own, report), extended: chain.files };
+    whole = await chain.follow(own, report);
   } catch (error) {
-    if (error instanceof GridcastError) return { own, extended: chain.files };
-    throw error;
+    if (!(error instanceof GridcastError)) throw error;
   }
-}
-
-/** The files that a scene extends, whether or not it loads. Another program's settings, such as a tsconfig.json, have none. */
-export async function extendedBy(file: string): Promise<readonly string[]> {
-  const { own, whole = own, extended } = await outlineOf(file);
-  return hasSceneKey(whole?.data) ? extended : [];
+  return { whole, extended: chain.files, hasSceneKey: hasSceneKey((whole ?? own)?.data) };
 }

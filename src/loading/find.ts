@@ -12,6 +12,7 @@ import { levelsIn } from './classify.ts';
 import { describeLeftOut } from './left-out.ts';
 import { commonFolder } from './mirror.ts';
 import { mapFileOf } from './read.ts';
+import { SharedFiles } from './shared.ts';
 
 const WILDCARD = /[*?]|\[.+\]|\{.+\}/;
 
@@ -22,17 +23,24 @@ export interface SceneSearch {
   leftOut(read: readonly string[]): Promise<string[]>;
 }
 
+interface SearchOptions {
+  /** An LDtk project in a folder is left to the scenes that use it, unless this asks for it too. */
+  readonly isWanted?: (project: string) => boolean;
+  /** Whether a file that is only extended brings its scenes, where none of them was asked for. */
+  readonly takesExtenders?: boolean;
+}
+
 /**
- * The named files, the scenes in the named folders and whatever the patterns match. An LDtk project in a folder is left
- * to the scenes that use it, unless `isWanted` asks for it too. `folder` is the nearest one that holds all that was named.
+ * The named files, the scenes in the named folders and whatever the patterns match, but no file that is only extended.
+ * `folder` is the nearest one that holds all that was named.
  */
 export async function findScenes(
   patternsFilesOrFolders: readonly string[],
-  isWanted?: (project: string) => boolean,
+  options?: SearchOptions,
 ): Promise<SceneSearch & { readonly folder: string }> {
   const paths: string[][] = [];
   for (const path of patternsFilesOrFolders) paths.push(entryAt(path) ? [path] : await expand(path));
-  const search = await searchPaths(paths.flat(), isWanted);
+  const search = await searchPaths(paths.flat(), options);
   if (search.files.length > 0)
     return { ...search, folder: commonFolder(patternsFilesOrFolders.map(existingFolderOf)) };
   const advice = ['Name scene files, or a folder that holds some.', ...(await search.leftOut([]))];
@@ -46,7 +54,7 @@ export async function findScenes(
 /** Like `findScenes`, but it takes no patterns, and may find nothing. */
 export async function searchPaths(
   paths: readonly string[],
-  isWanted?: (project: string) => boolean,
+  { isWanted, takesExtenders }: SearchOptions = {},
 ): Promise<SceneSearch> {
   const named = new Set(paths);
   const all = distinct(
@@ -58,10 +66,16 @@ export async function searchPaths(
     (file) => formatByName(file) === FORMATS.ldtk && !named.has(file) && !isWanted?.(file),
   );
   const used = await levelsUsed(projects, candidates);
-  const files = candidates.filter((file) => !used.has(file));
+  const sharing = new SharedFiles();
+  const shared = await sharing.among(candidates);
+  const listed = candidates.filter((file) => !used.has(file) && !shared.has(file));
+  const strays = await sharing.nearby(listed);
+  const files = listed.flatMap((file) =>
+    strays.has(file) ? (takesExtenders && strays.get(file)) || [] : file,
+  );
   const taken = new Set(candidates);
   return {
-    files,
+    files: [...new Set(files)],
     async leftOut(read) {
       const warnings = await describeLeftOut(
         all.filter((file) => !taken.has(file)),
@@ -76,6 +90,8 @@ export async function searchPaths(
             `${project}: left out the levels that no scene uses: ${quoteSome(unused)}; name the file to include them`,
           );
       }
+      for (const [file, scenes] of takesExtenders ? [] : strays)
+        warnings.push(`${file}: left out, since it is only extended; name its scenes: ${quoteSome(scenes)}`);
       return warnings;
     },
   };

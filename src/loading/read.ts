@@ -51,7 +51,7 @@ export async function followFiles(
 
 /** The file that a scene's `map` names, and the level in it. Loading the scene reports what is wrong with it. */
 export async function mapFileOf(scene: string): Promise<{ file: string; level?: string } | undefined> {
-  const { own, whole = own } = await outlineOf(scene);
+  const { whole } = await outlineOf(scene);
   const named = gridFileOf(whole?.data);
   return whole && named && { file: resolveTyped(whole.folder, named.typed), level: named.level };
 }

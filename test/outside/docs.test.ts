@@ -77,6 +77,7 @@ function readersFolder() {
     'maps/level.cub': cub,
     'bonus.cub': `GUN gun.xpm\n${cub.replace('D0000', 'DP3PB')}`,
     'level.tmx': TILED_LEVEL,
+    'common.yaml': 'fog: { end: 9 }',
     'level.txt': blockOf('docs/importing.md', '1111'),
     'main.c': blockOf('docs/importing.md', 'int '),
     ...Object.fromEntries(['front', 'left', 'back', 'right'].map((name) => [`${name}.png`, foreignPng()])),

@@ -156,6 +156,19 @@ test('a save sends only what changed, and a bad one keeps the last good level', 
   await until(() => expect(updates.at(-1).faults).toEqual([]));
 });
 
+test('an extended file is followed, also while it is missing or broken', async () => {
+  const box = sandbox({ 'room.json': { extends: 'common.json' }, 'common.json': ROOM });
+  const updates = await updatesOf((await serve(box, 'room.json')).address);
+  const shows = (...faults) => until(() => expect(updates.at(-1).faults).toMatchObject(faults));
+  box.write('common.json', { extends: 'base.json' });
+  await shows({ code: 'file-not-found', file: 'common.json' });
+  box.write('base.json', '{');
+  await shows({ code: 'syntax-error', file: 'base.json' });
+  box.write('base.json', roomWith('metal'));
+  await shows();
+  expect(updates.at(-1).manifest).not.toBe(updates[0].manifest);
+});
+
 test.each([
   ['view missing.json --no-open', fault('file-not-found', 'missing.json')],
   ['view room.json --no-open --port 70000', fault('bad-value', '--port', 0, 65535)],
