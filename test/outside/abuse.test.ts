@@ -5,7 +5,7 @@ import { chmodSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BIN, expectFailure, foreignPng, ROOM, roomWith, sandbox, until } from '../cli/sandbox.ts';
+import { BIN, expectFailure, foreignPng, isRecord, ROOM, roomWith, sandbox, until } from '../cli/sandbox.ts';
 import { expectFaults, fault } from '../faults.ts';
 
 const LEVEL = ['NO', 'SO', 'WE', 'EA'].map((side) => `${side} a/1.png\n`).join('');
@@ -187,7 +187,9 @@ test('the longest names, in any script, are written, and longer ones refused', (
   expect(box.run(['render', `${name}.json`]).status).toBe(0);
   expect(box.run(['turntable', `${name}.json`, '--frames', '2', '-o', `${name}.mp4`]).status).toBe(0);
   expectFailure(box.run(['map', `${name}.json`]), fault('bad-file-name', 'long'));
-  expect(box.list()).toEqual(['json', 'mp4', 'png'].map((extension) => `${name}.${extension}`));
+  expect(box.list().filter((file) => !isRecord(file))).toEqual(
+    ['json', 'mp4', 'png'].map((extension) => `${name}.${extension}`),
+  );
 });
 
 test('--watch keeps the last good picture through any mishap, and recovers', async () => {
