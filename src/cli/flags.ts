@@ -7,6 +7,7 @@ import { quote } from '../base/words.ts';
 import { COMMAND_OPTIONS, type CommandName, type OptionKey } from '../options/commands.ts';
 import { named } from '../options/names.ts';
 import { isList, type Option, type Options } from '../options/option.ts';
+import { COMMON } from '../options/table.ts';
 import { logging } from './messages.ts';
 import { type Reader, readerFor } from './values.ts';
 
@@ -18,11 +19,10 @@ export const SCENES_HELP = 'scene files, levels or grids, folders of them, or gl
 export function addCommand(program: Command, name: CommandName): Command {
   const command = program.command(name);
   const groups: Record<string, Options> = COMMAND_OPTIONS[name];
-  for (const [heading, rows] of Object.entries(groups)) {
+  for (const [heading, rows] of [...Object.entries(groups), ['Options', COMMON] as const]) {
     command.optionsGroup(`${heading}:`);
     for (const [key, row] of Object.entries(rows)) addFlag(command, key as OptionKey, row);
   }
-  command.optionsGroup('Options:').option('-q, --quiet', 'print only warnings, errors and results');
   return command.hook('preAction', () => {
     logging.isQuiet = command.opts().quiet === true;
     for (const rows of Object.values(groups)) checkCombination(rows, command.opts());

@@ -14,6 +14,11 @@ const POSE = { kind: 'pose' } as const;
 const DEGREES = { kind: 'number', unit: 'degrees', example: '66.5' } as const;
 const FRAME_COUNT = { kind: 'whole', least: 1, most: LIMITS.sequenceFrames } as const;
 
+/** Every command takes these. */
+export const COMMON = {
+  quiet: { flag: '-q, --quiet', help: 'print only warnings, errors and results' },
+} satisfies Options;
+
 // Loading a scene
 
 /** Only the form of these values is checked here. Loading checks their ranges, by the rules of a scene file. */

@@ -85,10 +85,9 @@ export class StampLog {
     if (this.lines) return this.lines;
     const text = this.exists && attempt(() => decodeLoosely(readRegularFile(this.file, LARGEST_LOG)));
     const texts = (text || '').split('\n');
-    const isCutShort = texts.pop() !== '';
     const lines = texts.map((each) => attempt(() => JSON.parse(each))).filter(isLine);
     this.lines = new Map(lines.map((line) => [line.file, line]));
-    this.needsRewriting = isCutShort || texts.length > 2 * this.lines.size;
+    this.needsRewriting = texts.at(-1) !== '' || texts.length - 1 > 2 * this.lines.size;
     return this.lines;
   }
 

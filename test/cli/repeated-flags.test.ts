@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { COMMAND_OPTIONS } from '../../src/options/commands.ts';
+import { COMMON } from '../../src/options/table.ts';
 import { expectFaults, worded } from '../faults.ts';
 import { BIN, sandbox } from './sandbox.ts';
 
@@ -34,7 +35,7 @@ test.each(COMMANDS)('%s loses no value of a flag that is given twice', async (na
     return program.commands[0];
   }
   const { options } = declare();
-  const groups = Object.values(COMMAND_OPTIONS[name]);
+  const groups = [...Object.values(COMMAND_OPTIONS[name]), COMMON];
   for (const option of options) {
     const key = option.attributeName();
     const parse = (...uses) => {

@@ -293,3 +293,12 @@ test.each(['mp4', 'webm'])(
     expect(meanError(floor, [0x20, 0xd0, 0x30, 255])).toBeLessThan(4);
   },
 );
+
+test.each(['mp4', 'webm'])('--resume keeps a .%s until its quality changes or it is truncated', (type) => {
+  const box = sandbox();
+  const told = (flags) =>
+    box.run(`turntable room.json --frames 2 -o {scene}.${type} ${flags}`).stderr.split(' ')[0];
+  expect(['--jobs 1', '--resume', '--resume --quality 20'].map(told)).toEqual(['wrote', 'kept', 'wrote']);
+  box.write(`room.${type}`, box.read(`room.${type}`).subarray(0, -1));
+  expect(told('--resume --quality 20')).toBe('wrote');
+});
