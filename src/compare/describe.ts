@@ -174,6 +174,11 @@ export function outcomeText(outcome: Outcome, command: Run['command']): string {
   return `${printable(outcome.name)}: ${describeOutcome(outcome, command).join('\n  ')}`;
 }
 
+/** The run's warnings, each on one line with its remedy. */
+export function warningsOf({ warnings = [] }: Run): string[] {
+  return warnings.map((warning) => warning.replaceAll('\n  ', ' '));
+}
+
 /** Every failure of a run in words. Empty where it passed. */
 export function describeFailures(run: Run): string {
   const lines = failuresOf(run).map((outcome) => outcomeText(outcome, run.command));

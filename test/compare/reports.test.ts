@@ -77,7 +77,7 @@ test.each([
   ['passes', [EVERY_STATUS[0]]],
   ['fails', EVERY_STATUS],
 ])('all three reports give the warnings of a run that %s', (_, outcomes) => {
-  const run = runOf(outcomes, { warnings: ['a.tmx: a layer is left out', 'b <&> `c`'] });
+  const run = runOf(outcomes, { warnings: ['a.tmx: a layer\n  is left out', 'b <&> `c`'] });
   expect(written('junit', run)).toContain(
     '<system-err>warning: a.tmx: a layer is left out\nwarning: b &lt;&amp;&gt; `c`\n</system-err>\n  </testsuite>',
   );

@@ -151,7 +151,7 @@ import { encodePng, loadScene, render, testScenes, writeSequence } from 'gridcas
 
 async function main() {
   for (const name of ['photo.yaml', 'webp.json', 'level.tmx']) writeFileSync('out/' + name + '.png', encodePng(render(await loadScene(name))));
-  await testScenes({ scenes: '*.yaml', snapshots: 'out/goldens', update: true });
+  await testScenes({ scenes: '*.yaml', snapshots: 'out/goldens', update: true, report: 'report.html' });
   const scene = await loadScene('photo.yaml', { camera: { width: 1920, height: 1080 } });
   await writeSequence(scene, { poses: { kind: 'turntable', frames: 80 }, output: 'out/turn', jobs: 2 });
 }
@@ -185,4 +185,5 @@ test.each([
   box.run('turntable photo.yaml -o right/turn --frames 80 --size 1920x1080');
   expect(Object.keys(box.digests('out'))).toHaveLength(85);
   expect(box.digests('out')).toEqual(box.digests('right'));
+  expect(String(box.read('report.html'))).toMatch(/<style>.*Goldens updated/s);
 });

@@ -13,6 +13,7 @@ import {
   summarize,
   tally,
   viewingHint,
+  warningsOf,
 } from '../describe.ts';
 import type { Outcome, Run } from '../results.ts';
 import { coverageBadge, coverageSection } from './coverage.ts';
@@ -95,8 +96,8 @@ ${failed ? warningList(run) : ''}</header>
 `;
 }
 
-function warningList({ warnings = [] }: Run): string {
-  const items = warnings.map((warning) => `<li><b>Warning:</b> ${escaped(warning)}</li>\n`);
+function warningList(run: Run): string {
+  const items = warningsOf(run).map((warning) => `<li><b>Warning:</b> ${escaped(warning)}</li>\n`);
   return items.length > 0 ? `<ul id="warnings" class="warning">\n${items.join('')}</ul>\n` : '';
 }
 

@@ -1,4 +1,4 @@
-import { describeOutcome, failuresOf, statusWord } from '../describe.ts';
+import { describeOutcome, failuresOf, statusWord, warningsOf } from '../describe.ts';
 import { coverageLines, summarizeCoverage } from '../describe-coverage.ts';
 import type { Coverage, Outcome, Run } from '../results.ts';
 import { escaped } from './markup.ts';
@@ -18,7 +18,7 @@ export function* junitReport(run: Run): Generator<string> {
   yield `  <testsuite name="${name}" ${totals} skipped="0" time="0">\n`;
   for (const outcome of cases) yield testCase(outcome, run);
   if (run.coverage) yield coverageCase(run.coverage, run);
-  const warnings = (run.warnings ?? []).map((warning) => `warning: ${escaped(warning)}\n`);
+  const warnings = warningsOf(run).map((warning) => `warning: ${escaped(warning)}\n`);
   if (warnings.length > 0) yield `    <system-err>${warnings.join('')}</system-err>\n`;
   yield '  </testsuite>\n</testsuites>\n';
 }

@@ -2,7 +2,7 @@
 // it.
 
 import { counted, grouped, printable } from '../../base/words.ts';
-import { describeOutcome, failuresOf, resultOf, summarize } from '../describe.ts';
+import { describeOutcome, failuresOf, resultOf, summarize, warningsOf } from '../describe.ts';
 import { coverageAdvice, describeShares, shotLines, summarizeCoverage } from '../describe-coverage.ts';
 import type { Outcome, Run, SceneCoverage } from '../results.ts';
 
@@ -20,7 +20,7 @@ export function* markdownReport(run: Run): Generator<string> {
   const fits = budget(MOST_BYTES);
   yield* introduction(run).filter(fits);
   // Warnings have room of their own, so that neither list crowds the other out.
-  const warnings = (run.warnings ?? []).map((warning) => `- ${code(warning)}\n`);
+  const warnings = warningsOf(run).map((warning) => `- ${code(warning)}\n`);
   if (warnings.length > 0) {
     yield `⚠️ **${counted(warnings.length, 'warning')}**\n\n`;
     yield* list(warnings, budget(MOST_WARNING_BYTES));
