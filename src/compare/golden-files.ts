@@ -44,12 +44,8 @@ export async function checkGolden(
     const { bare } = splitRecord(readFileStart(file, png.length + FRAMING_BYTES + LONGEST_RECORD + 1));
     if (png.equals(bare)) return { verdict: { status: 'same' } };
   }
-  const { causes, notes } = records.consult(file, scene, state);
-  const comparison = await compareSides(
-    expected,
-    { ...actual, causes: isRecordable(state) ? causes : undefined },
-    allowance,
-  );
+  const { causes, notes = [] } = isRecordable(state) ? records.consult(file, scene, state) : {};
+  const comparison = await compareSides(expected, { ...actual, causes }, allowance);
   const { verdict } = comparison;
   return verdict.status === 'changed' && notes.length > 0
     ? { ...comparison, verdict: { ...verdict, notes } }
@@ -62,9 +58,9 @@ export function drawGolden(scene: Scene, state: FrameState, stamp: Stamp, record
   return record ? withRecord(png, record) : png;
 }
 
-/** A record has no place for the sprites and doors that a program moves for one frame. */
-function isRecordable({ sprites, doors }: FrameState): boolean {
-  return sprites === undefined && doors === undefined;
+/** A record has no place for the sprites that a program moves for one frame. */
+function isRecordable({ sprites }: FrameState): boolean {
+  return sprites === undefined;
 }
 
 function encodeView(scene: Scene, state: FrameState, stamp: Stamp): Buffer {

@@ -103,5 +103,7 @@ test('diff names an edit of a cut, and a golden blames an edit of the door that 
   run('test hall.json --update');
   box.write('hall.json', { ...HALL, tiles: { D: { panel: { texture: 'planks' } } } });
   const failed = box.run('test hall.json').stdout.toString();
-  expect(failed).toMatch(/ajar.png: changed: ([\d,]+) px.*\n.*panel.texture gate → planks: \1 px/);
+  expect(failed).toMatch(
+    /ajar.png: changed: ([\d,]+) px.*\n.*scene: .*\n.*panel.texture gate → planks: \1 px/,
+  );
 });

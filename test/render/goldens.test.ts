@@ -1,14 +1,13 @@
 import 'gridcast/vitest';
-import { basename } from 'node:path';
 import { describeFailures, loadScene, testScenes } from 'gridcast';
+import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
-import { shippedScenes } from '../cli/sandbox.ts';
 
 const snapshots = 'snapshots';
 
-for (const file of shippedScenes()) {
+for (const file of globSync('scenes/*.{json,yaml}')) {
   const { shots } = await loadScene(file);
-  test.each(shots ? [...shots.keys()] : [undefined])(`${basename(file)} matches its golden: %s`, (shot) =>
+  test.each(shots ? [...shots.keys()] : [undefined])(`${file} matches its golden: %s`, (shot) =>
     expect(file).toMatchGolden({ snapshots, shot }),
   );
 }
