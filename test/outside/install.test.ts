@@ -46,7 +46,7 @@ function expectTurntable(box, bin) {
 }
 
 const CONSUMER = `
-import { type Bitmap, createScene, encodePng, GridcastError, render, type SceneInput } from 'gridcast';
+import { type Bitmap, createScene, encodePng, GridcastError, render, type SceneExtension, type SceneInput } from 'gridcast';
 import * as core from 'gridcast/core';
 
 const data: SceneInput = { map: ['###', '#.#', '###'], player: { x: 1.5, y: 1.5 } };
@@ -59,6 +59,10 @@ const painted: SceneInput = { ...data, sky: frame, tiles: { '#': { wall: { file:
 core.render(await core.createScene(painted), { into: new Uint8ClampedArray(320 * 200 * 4), doors: {}, sprites: {} });
 // @ts-expect-error: a bitmap is no colour.
 const odd: SceneInput = { ...data, background: frame };
+const variant: SceneExtension = { extends: 'a.yaml', fog: 'none', camera: { fov: 'none' }, tiles: { a: { wall: frame } } };
+const extend = () => createScene(variant);
+// @ts-expect-error: only a scene that extends a file may leave out its map.
+const part = () => createScene({ fog: 'none' });
 const error = await createScene(wrong).catch((thrown: unknown) => thrown);
 console.log(frame.width, png[1], error instanceof GridcastError);
 `;
