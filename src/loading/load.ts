@@ -111,8 +111,15 @@ export async function createScene(
   });
 }
 
+const inheritedOrigins = new WeakMap<Scene, Origins>();
+
+/** Origins are kept only for a scene that extends a file, so that a failed golden can name that file. */
+export function inheritedOriginsOf(scene: Scene): Origins | undefined {
+  return inheritedOrigins.get(scene);
+}
+
 /** Adds the warnings that only decoding the images brings out. */
-const assemble: typeof assembleScene = async (source, ...rest) => {
+const assemble: typeof assembleScene = async (source, report, options, takeOrigins) => {
   const warnings: string[] = [];
   const open: FullSource['images']['open'] = (file, typed) => {
     const image: Pick<ImageFile, 'width' | 'height' | 'decode'> = source.images.open(file, typed);
@@ -120,8 +127,19 @@ const assemble: typeof assembleScene = async (source, ...rest) => {
       warnings.push(`image ${quote(typed)}: ${cause}; to play it, save its frames and list them in frames`);
     return { ...image, decode: () => image.decode(warn) };
   };
-  const scene = await assembleScene({ ...source, images: { ...source.images, open } }, ...rest);
-  return warnings.length > 0 ? { ...scene, warnings: [...(scene.warnings ?? []), ...warnings] } : scene;
+  let origins: Origins | undefined;
+  const made = await assembleScene(
+    { ...source, images: { ...source.images, open } },
+    report,
+    options,
+    (taken) => {
+      origins = taken;
+      takeOrigins?.(taken);
+    },
+  );
+  const scene = warnings.length > 0 ? { ...made, warnings: [...(made.warnings ?? []), ...warnings] } : made;
+  if (origins && source.writerOf) inheritedOrigins.set(scene, origins);
+  return scene;
 };
 
 function withFiles({ folder, ...source }: SceneSource): FullSource {

@@ -104,6 +104,26 @@ test('a diff of two folders reviews an edit of the shared file in each scene, at
   expect(lines).toEqual(Array(3).fill('old/common.yaml:3,new/common.yaml:4'));
 });
 
+test('a failed golden names the line of a cause that is in the shared file, and of no other', () => {
+  const common = `${COMMON}  L:\n    thing: lamp\nprops:\n  lamp:\n    light: { color: white }\nfloor: gray\nsideShade: 0.5`;
+  const level = { ...LEVEL, map: ROOM.map.with(2, '#...L...#'), ceiling: 'teal' };
+  const box = sandbox({ 'scenes/common.yaml': common, 'scenes/act/hall.json': level });
+  box.run('test --update');
+  const causesAfter = (from, to, own = {}) => {
+    box.write('scenes/common.yaml', common.replace(from, to));
+    box.write('scenes/act/hall.json', { ...level, ...own });
+    const [{ difference }] = JSON.parse(box.run('test --json').stdout).outcomes;
+    return difference.changes.map(({ what }) => /^scenes.common\.yaml:(\d+): /.exec(what)?.[1]);
+  };
+  expect(causesAfter('red', 'blue')).toEqual(['3']);
+  expect(causesAfter('wall: rock', 'wall: tan')).toEqual(['5']);
+  expect(causesAfter('white', 'lime')).toEqual(['10']);
+  expect(causesAfter('gray', 'tan')).toEqual(['11']);
+  expect(causesAfter('0.5', '0.9')).toEqual(['12']);
+  expect(causesAfter('', '', { ceiling: 'tan' })).toEqual([undefined]);
+  expect(new Set(causesAfter('', '', { map: ROOM.map.with(4, '#...L...#') }))).toEqual(new Set([undefined]));
+});
+
 test('splitting a scene is no difference, and the settings of other programs are still compared', () => {
   const { tiles, ...rest } = ROOM;
   const box = sandbox({

@@ -1,14 +1,15 @@
 // Finds why a golden fails, by reviewing today's scene against the one in the golden's record. A change is named only
 // if drawing the view with and without it shows that it matters, so an edit that the view does not show never is.
 
+import { inheritedOriginsOf } from '../../loading/load.ts';
 import type { FrameState, Scene, Shot } from '../../render/model/scene.ts';
 import { type Blame, blame, colorsOf } from './blame.ts';
 import { type Change, sceneWithout } from './change.ts';
 import { excerptOf, sceneOf, stateIn } from './excerpt.ts';
 import type { GoldenRecord } from './record.ts';
 import { restore } from './restore.ts';
-import { findChanges } from './review.ts';
-import { type Both, both } from './world.ts';
+import { findChanges, locateChanges } from './review.ts';
+import { type Both, both, type Version } from './world.ts';
 
 export interface FailedGolden {
   readonly record: GoldenRecord;
@@ -22,7 +23,8 @@ export function blameGolden(golden: FailedGolden, scene: Scene, state: FrameStat
   const { record, pixels, isDrawnAlike } = golden;
   const { closest, reproduced, marked, explained } = restore(record, scene, pixels, isDrawnAlike);
   const today = sceneOf(excerptOf(scene, state, record.area));
-  const changes = findChanges([{ scene: marked }, { scene: today }]);
+  const cutFrom = { scene, origins: inheritedOriginsOf(scene) };
+  const changes = withInheritedLines([{ scene: marked }, { scene: today, cutFrom }], scene.file);
   const counts = new Map<Change, number>();
   const left = mask.slice();
 
@@ -57,6 +59,16 @@ export function blameGolden(golden: FailedGolden, scene: Scene, state: FrameStat
     counts: new Map([...counts, ...world.counts]),
     rest: left.map((is, at) => (traceable[at] ? world.rest[at] : is)),
   };
+}
+
+/** The changes. A failure names the scene's own file, so only those that are written in another get their lines. */
+function withInheritedLines(versions: Both<Version>, ownFile: string | undefined): Change[] {
+  const changes = findChanges(versions);
+  return locateChanges(versions, changes).map(([, place], index) => {
+    const change = changes[index];
+    const isElsewhere = place?.file !== undefined && place.file !== ownFile;
+    return isElsewhere ? { ...change, what: `${place.file}:${place.line}: ${change.what}` } : change;
+  });
 }
 
 /**

@@ -7,6 +7,7 @@ import { groundAt } from '../../render/model/layout.ts';
 import type { Light, Motion, Sprite, Stance } from '../../render/model/scene.ts';
 import type { EntityOrigin } from '../../scene/origins.ts';
 import { LIGHT_DEFAULTS, PLAIN_LIGHT, PLAIN_SPRITE } from '../../scene/schema/entities.ts';
+import type { Spot } from '../../scene/source.ts';
 import {
   areAlike,
   type NormalForm,
@@ -16,7 +17,7 @@ import {
   sharedEnds,
   signatureOf,
 } from './normal-form.ts';
-import { type Both, both, type World } from './world.ts';
+import { type Both, both, type Version, type World } from './world.ts';
 
 export type EntityKind = 'sprite' | 'light';
 
@@ -92,6 +93,15 @@ function readerOf(world: World, kind: EntityKind): (index: number) => Entity {
     const form = motion ? { ...own, ...readMotion(motion) } : own;
     return { kind, index, x, y, z, path, thing, cell, looks: views[0].text, form };
   };
+}
+
+/** Where an excerpt's entity is defined. One that is new or has moved has no spot, since the map may have placed it. */
+export function spotInWhole({ scene, origins }: Version, [before, after]: Match): Spot | undefined {
+  if (!origins || !before || !after || positionKey(before) !== positionKey(after)) return undefined;
+  const { kind, x, y, z } = after;
+  const placed = origins.ofPlaced(kind);
+  const index = (scene[`${kind}s`] ?? []).findIndex((each) => each.x === x && each.y === y && each.z === z);
+  return { path: placed[index]?.path ?? [`${kind}s`, index - placed.length], at: 'key' };
 }
 
 const positionKey = ({ x, y }: Entity): string => signatureOf([x, y]);

@@ -11,7 +11,7 @@ import type { Sprite } from '../../render/model/scene.ts';
 import { pathName } from '../../scene/problems.ts';
 import type { Path } from '../../scene/source.ts';
 import { bestTime, boundingArea, type Change, type Draft, type ViewTarget } from './change.ts';
-import { type Entity, type Match, matchEntities } from './entities.ts';
+import { type Entity, type Match, matchEntities, spotInWhole } from './entities.ts';
 import { areAlike, describeMismatches, type Mismatch, mismatches, type NormalForm } from './normal-form.ts';
 import type { TextureEdits } from './textures.ts';
 import { type Both, both, type World } from './world.ts';
@@ -222,6 +222,7 @@ function changeOf(
   const sideOf = (side: 0 | 1): Entity[] => matches.flatMap((match) => match[side] ?? []);
   const tiles = both(worlds, ({ scene }) => scene.tiles);
   const spots = both(worlds, (world, side) => {
+    if (world.cutFrom) return spotInWhole(world.cutFrom, first);
     const { path, thing, cell } = first[side] ?? newest(first);
     const owner = first[side] ? side : 1 - side;
     if (cell !== undefined) {

@@ -63,7 +63,8 @@ export function locateChanges(
   versions: Both<Version>,
   changes: readonly Change[],
 ): Both<Place | undefined>[] {
-  const places = both(versions, ({ origins }, side) => {
+  const places = both(versions, (version, side) => {
+    const { origins } = version.cutFrom ?? version;
     const written = changes.filter(({ spots }) => spots[side]);
     const found =
       written.length > 0 ? origins?.source.locate?.(written.flatMap(({ spots }) => spots[side] ?? [])) : [];

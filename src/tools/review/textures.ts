@@ -51,7 +51,7 @@ export class TextureEdits {
     return Array.from(this.uses, ([name, uses]) => {
       const [{ ids, user }] = uses;
       const paths = both(worlds, (world, side) =>
-        world.written(['textures', name]) === undefined ? user.paths[side] : ['textures', name],
+        world.has(['textures', name]) ? ['textures', name] : user.paths[side],
       );
       const written = both(worlds, (world, side) => paths[side] && world.written(paths[side]));
       const forms = both(worlds, (world, side) => world.read(world.scene.textures[ids[side]]));

@@ -101,8 +101,7 @@ export function tileChanges(
   const edits = pairs.flatMap(({ indices, found }) => {
     const tiles = both(worlds, ({ scene }, side) => scene.tiles[indices[side]]);
     const isOwn = ([key]: Path, side: 0 | 1): boolean =>
-      !INHERITED.includes(String(key)) ||
-      worlds[side].written(['tiles', tiles[side].symbol, key]) !== undefined;
+      !INHERITED.includes(String(key)) || worlds[side].has(['tiles', tiles[side].symbol, key]);
     const pathsOf = (path: Path): Both<Path> =>
       both(tiles, ({ symbol }, side) => (isOwn(path, side) ? ['tiles', symbol, ...path] : path));
     const placesOf = (path: Path): Pick<Change, 'marks' | 'targets'> => ({
@@ -111,7 +110,7 @@ export function tileChanges(
     });
     const rest = textures.extract(found, ({ path }) => {
       const paths = both(pathsOf(path), (each, side) =>
-        path[0] === 'wall' && worlds[side].written(each) === undefined ? each.slice(0, -1) : each,
+        path[0] === 'wall' && !worlds[side].has(each) ? each.slice(0, -1) : each,
       );
       return { paths, ...placesOf(path) };
     });

@@ -14,6 +14,8 @@ import { PictureNumbers } from './pictures.ts';
 export interface Version {
   readonly scene: Scene;
   readonly origins?: Origins;
+  /** For an excerpt: the scene that it is part of. It gives the changes their lines, and nothing else. */
+  readonly cutFrom?: Version;
 }
 
 /** The older, and then the newer. */
@@ -26,7 +28,10 @@ export function both<From, To>([before, after]: Both<From>, make: (from: From, s
 export function worldsOf(versions: Both<Version>): Both<World> {
   const pictures = new PictureNumbers();
   const choices = new Map<string, number>();
-  return both(versions, ({ scene, origins }) => new World(scene, origins, pictures, choices));
+  return both(
+    versions,
+    ({ scene, origins, cutFrom }) => new World(scene, origins, pictures, choices, cutFrom),
+  );
 }
 
 export class World {
@@ -43,6 +48,7 @@ export class World {
     readonly origins: Origins | undefined,
     private readonly pictures: PictureNumbers,
     numbers: Map<string, number>,
+    readonly cutFrom?: Version,
   ) {
     const { plans, bitmaps } = origins?.everyChoice ?? {};
     const choices = bitmaps && new ChoiceNumbers(bitmaps, (texture) => this.read(texture), numbers);
@@ -88,13 +94,18 @@ export class World {
     return valueAt(this.origins?.source.data, path) as NormalForm;
   }
 
+  /** Whether the file has a value there, or for an excerpt the file of the whole scene. */
+  has(path: Path): boolean {
+    return valueAt((this.cutFrom ?? this).origins?.source.data, path) !== undefined;
+  }
+
   /** Where `path` is in the file. Nothing if the file lacks its top-level key, since a default has no line. */
   spot(path: Path): Spot | undefined {
-    return this.written(path.slice(0, 1)) === undefined ? undefined : { path, at: 'key' };
+    return this.has(path.slice(0, 1)) ? { path, at: 'key' } : undefined;
   }
 
   cellSpot(i: number, j: number): Spot | undefined {
-    return j < this.scene.grid.height ? this.origins?.ofCell(i, j) : undefined;
+    return j < this.scene.grid.height ? (this.cutFrom ?? this).origins?.ofCell(i, j) : undefined;
   }
 
   /** As it was typed at `path`, or else in hexadecimal. */
