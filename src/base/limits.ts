@@ -63,6 +63,7 @@ export const LIMITS = {
   /** The tiles that one copy of a texture covers. */
   leastTextureSize: 0.01,
   mostTextureSize: 10_000,
+  skyRepeats: 360,
   sunIntensity: 3,
   /** In degrees. A lower sun's rays would cross too much of the map. */
   lowestSun: 1,

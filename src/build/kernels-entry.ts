@@ -17,6 +17,7 @@ export { castColumns, castEmptyColumns } from '../render/casters/columns';
 export { startWalk, stepWalk, walkFace, walkFar, walkNear } from '../render/casters/dda';
 export { forgetMaterials } from '../render/casters/materials';
 export { rowBelow, scaleAt, setCamera } from '../render/casters/ray';
+export { setSky } from '../render/casters/sky';
 export { clearSpans, endOfSpans } from '../render/casters/spans';
 export { castSprite } from '../render/casters/sprites';
 export { setTerrain } from '../render/casters/terrain';

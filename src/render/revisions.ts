@@ -1,8 +1,10 @@
 // The releases that draw some scenes differently from the release before. Add one whenever a scene's pixels, depths or
 // any other layer change; test/render/revisions.test.ts fails until you do.
 
+import { hasResizedSprites } from './level/sprite-sizes.ts';
 import { alphaAt } from './light/panel-watch.ts';
 import type { Picture, Scene, TextureId, Tile } from './model/scene.ts';
+import { skyOffsetOf } from './model/sky.ts';
 
 /** One way in which a release changed the picture. */
 interface DrawingChange {
@@ -87,10 +89,24 @@ const REVISIONS: readonly Revision[] = [
       },
     ],
   },
+  {
+    release: '0.3.0',
+    version: '8f41c7d2',
+    changes: [
+      {
+        what: "a sprite's frames and views of different sizes keep one size of texel, instead of being stretched",
+        affects: hasResizedSprites,
+      },
+      {
+        what: 'a built-in sky turns with the sun',
+        affects: (scene) => scene.skyPlacing?.offset === undefined && skyOffsetOf(scene) !== 0,
+      },
+    ],
+  },
 ];
 
-/** The last release that changed how any scene is drawn, and its version. */
-export const { release: LATEST_REVISION, version: LATEST_DRAWING_VERSION } = REVISIONS.at(-1) as Revision;
+/** The last release that changed how any scene is drawn. */
+export const LATEST_REVISION = (REVISIONS.at(-1) as Revision).release;
 
 /** The version of the last revision that changed this scene's picture, so that other scenes' frames stay fresh. */
 export function drawingVersion(scene: Scene): string {

@@ -61,8 +61,7 @@ export async function assembleScene(
     wallHeight: data.wallHeight ?? SCENE_DEFAULTS.wallHeight,
   };
   const isMapValid = layout !== undefined && (!maze || checkPassages(maze, layout, report));
-  const sky = table.skyPlan(data.sky);
-  const skyId = sky && table.use(sky);
+  const sky = skyOf(data, table);
   const placeSprites = planSprites(data.sprites ?? [], layout, tiling, table, report);
   // Lights are placed before the ceilings are removed, so that removing them moves no light.
   const lights = layout ? placeLights(data.lights ?? [], layout, tiling, report) : [];
@@ -123,7 +122,7 @@ export async function assembleScene(
     ...settings,
     ...(path && { path: withPlaces(path, source) }),
     ...(time !== undefined && { time }),
-    ...(skyId !== undefined && { sky: skyId }),
+    ...sky,
     ...sprites,
     ...(lights.length > 0 && { lights }),
   };
@@ -143,6 +142,22 @@ function describeMistakes(source: FullSource, mistakes: Problems): Scene['mistak
     const line = place ? `line ${place.line}${file === source.file ? '' : ` of ${file}`}: ` : '';
     return line + cause;
   });
+}
+
+function skyOf({ sky }: SceneData, table: TextureTable): Pick<Scene, 'sky' | 'skyPlacing'> | undefined {
+  if (sky === null || typeof sky !== 'object') {
+    const plan = table.optionalPlan(sky, ['sky']);
+    return plan && { sky: table.use(plan) };
+  }
+  const { offset, repeat, ...texture } = sky;
+  const skyPlacing = given({
+    offset: offset ?? undefined,
+    repeat: repeat && repeat > 1 ? repeat : undefined,
+  });
+  return {
+    sky: table.use(table.plan(texture, ['sky'])),
+    ...(Object.keys(skyPlacing).length > 0 && { skyPlacing }),
+  };
 }
 
 /** The seed that is given, or else the maze's, or else 0. */

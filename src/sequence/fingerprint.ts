@@ -61,7 +61,8 @@ function digestScene(scene: Scene): string {
     ...content,
     sprites: content.sprites?.map(({ class: _class, ...sprite }) => sprite),
     tiles: tiles.map(({ symbol, title, class: _class, ...tile }) => tile),
-    textures: textures.map(({ name, variant, ...texture }) => texture),
+    // Where `showsSun` matters, the scene has another drawing version.
+    textures: textures.map(({ name, variant, showsSun, ...texture }) => texture),
   });
 }
 

@@ -1,4 +1,4 @@
-import type { TextureId } from '../../src/render/model/scene.ts';
+import type { Sprite, TextureId } from '../../src/render/model/scene.ts';
 import type { Box, BoxFace } from './boxes.ts';
 import type { Vector } from './rays.ts';
 
@@ -15,9 +15,13 @@ export interface Hit {
   readonly face?: BoxFace;
   /** An index into `Scene.sprites`. */
   readonly sprite?: number;
+  /** That sprite, with the size of the picture that it shows. */
+  readonly shown?: Sprite;
   readonly texture: TextureId;
   readonly u: number;
   readonly v: number;
+  /** For a panel: where this point of it is when it is shut. */
+  readonly shut?: { readonly along: number; readonly z: number };
 }
 
 export const isOnBox = ({ part }: Hit): boolean => part === 'ground' || part === 'ceiling';

@@ -4,7 +4,7 @@ import type { FrameState, Light, Picture, Scene } from '../../src/render/model/s
 import { type Boxes, NORMALS, tileAt } from './boxes.ts';
 import { type Hit, isOnBox } from './hit.ts';
 import { clamp, remembered } from './numbers.ts';
-import { alongOf, hitPanel, openOf } from './panels.ts';
+import { alongOf, coverOf, hitPanel } from './panels.ts';
 import { bilinear, E, type Patch, patchOf, within } from './patches.ts';
 import { dot, minus, type Ray, type Vector } from './rays.ts';
 import { spriteIn } from './sprites.ts';
@@ -49,7 +49,7 @@ export class Lighting {
     const into = hit.face && hit.part !== 'panel' ? NORMALS[hit.face] : { x: 0, y: 0 };
     const { ambient = [1, 1, 1] } = tileAt(scene, hit.i + into.x, hit.j + into.y);
     if (!scene.lights?.length && !scene.sun) return ambient;
-    const patch = patchOf(scene, this.boxes, this.view, hit);
+    const patch = patchOf(scene, this.boxes, hit);
     const lattice = remembered(this.known, patch.name, (): number[][] => []);
     const mapped = bilinear(this.atTexelCentre(hit, patch), 4, (column, row) => {
       lattice[row * 5 + column] ??= this.sumAt(patch.pointAt(column / 4, row / 4), hit, ambient);
@@ -112,7 +112,7 @@ export class Lighting {
         if (this.crossesPanel(line, i, j) || (isOnBox(hit) && this.isByPanel(point, i, j))) {
           const picture = pictureOn(scene, view, { part: 'panel', i, j, texture: panel.texture });
           const solidity = remembered(this.solidities, picture, () => solidityOf(picture));
-          share *= 1 - (1 - openOf(scene, view, i, j)) * solidity;
+          share *= 1 - coverOf(scene, view, i, j) * solidity;
         }
       }
     }

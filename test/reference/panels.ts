@@ -1,8 +1,10 @@
-import type { FrameState, Panel, Scene } from '../../src/render/model/scene.ts';
+import type { FrameState, Panel, Scene, Tile } from '../../src/render/model/scene.ts';
 import { tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
-import { fraction, mix } from './numbers.ts';
+import { clamp, fraction, mix } from './numbers.ts';
 import { pointInCell, type Ray } from './rays.ts';
+
+const AXES = { east: 'x', west: 'x', north: 'y', south: 'y' };
 
 function openAt({ open: keys }: Panel, time: number): number {
   const next = keys.findIndex((key) => key.time > time);
@@ -11,13 +13,58 @@ function openAt({ open: keys }: Panel, time: number): number {
   return mix(from.open, to.open, (time - from.time) / (to.time - from.time));
 }
 
-export function openOf(scene: Scene, view: FrameState, i: number, j: number): number {
-  return view.doors?.get(j * scene.grid.width + i) ?? openAt(tileAt(scene, i, j).panel, view.time ?? 0);
+export function alongOf(scene: Scene, i: number, j: number): 'x' | 'y' {
+  const tile = tileAt(scene, i, j);
+  const { along, slide } = tile.panel;
+  const joins = (other: Tile): boolean => other.wall !== undefined || (slide !== undefined && other === tile);
+  const isBetweenWalls = joins(tileAt(scene, i, j - 1)) && joins(tileAt(scene, i, j + 1));
+  return along ?? AXES[slide] ?? (isBetweenWalls ? 'y' : 'x');
 }
 
-export function alongOf(scene: Scene, i: number, j: number): 'x' | 'y' {
-  const isBetweenWalls = tileAt(scene, i, j - 1).wall && tileAt(scene, i, j + 1).wall;
-  return tileAt(scene, i, j).panel.along ?? (isBetweenWalls ? 'y' : 'x');
+/** The cells of the door that this one is part of, from the west or north. */
+function doorOf(scene: Scene, i: number, j: number): [i: number, j: number][] {
+  const [{ panel }, along] = [tileAt(scene, i, j), alongOf(scene, i, j)];
+  const cells: [number, number][] = [[i, j]];
+  for (const way of panel.slide === 'apart' ? [-1, 1] : []) {
+    for (let away = way; ; away += way) {
+      const cell: [number, number] = along === 'x' ? [i + away, j] : [i, j + away];
+      const other = tileAt(scene, ...cell).panel;
+      if (other?.slide !== 'apart' || other.offset !== panel.offset || alongOf(scene, ...cell) !== along)
+        break;
+      cells[way < 0 ? 'unshift' : 'push'](cell);
+    }
+  }
+  return cells;
+}
+
+export function openOf(scene: Scene, view: FrameState, i: number, j: number): number {
+  const held = doorOf(scene, i, j).flatMap(([x, y]) => view.doors?.get(y * scene.grid.width + x) ?? []);
+  return held.length > 0 ? Math.max(...held) : openAt(tileAt(scene, i, j).panel, view.time ?? 0);
+}
+
+/** The share of a cell's whole panel that still stands in the cell. */
+export function coverOf(scene: Scene, view: FrameState, i: number, j: number): number {
+  const [door, open] = [doorOf(scene, i, j), openOf(scene, view, i, j)];
+  const middle = door.length / 2 - door.findIndex(([x, y]) => x === i && y === j);
+  const half = (open * door.length) / 2;
+  return 1 - (door.length > 1 ? clamp(middle + half, 0, 1) - clamp(middle - half, 0, 1) : open);
+}
+
+/** Where a point of a panel's plane is when the panel is shut, if the panel is at that point. */
+function whenShut(scene: Scene, i: number, j: number, open: number, along: number, z: number) {
+  const { panel, height, ceilingHeight } = tileAt(scene, i, j);
+  const door = doorOf(scene, i, j);
+  const start = -door.findIndex(([x, y]) => x === i && y === j);
+  const middle = start + door.length / 2;
+  const apart = ((along < middle ? -open : open) * door.length) / 2;
+  const slid = { west: -open, north: -open, up: 0, down: 0, apart }[panel.slide] ?? open;
+  const risen = ({ up: open, down: -open }[panel.slide] ?? 0) * (ceilingHeight - height);
+  const [from, to] =
+    panel.slide !== 'apart' ? [0, 1] : along < middle ? [start, middle] : [middle, start + door.length];
+  const shut = { along: along - slid, z: z - risen };
+  return shut.along >= from && shut.along < to && shut.z >= height && shut.z < ceilingHeight
+    ? shut
+    : undefined;
 }
 
 /** `open` takes the place of the panel's own. */
@@ -38,18 +85,10 @@ export function hitPanel(
   if (!(depth > 0 && depth < Infinity)) return undefined;
 
   const point = pointInCell(ray, depth, i, j);
-  const u = point[along] - (open ?? openOf(scene, view, i, j));
-  if (u < 0 || point[along] >= 1 || point.z < height || point.z >= ceilingHeight) return undefined;
+  if (point[along] < 0 || point[along] >= 1 || point.z < height || point.z >= ceilingHeight) return undefined;
+  const shut = whenShut(scene, i, j, open ?? openOf(scene, view, i, j), point[along], point.z);
+  if (!shut) return undefined;
   const face = along === 'x' ? (direction.y > 0 ? 'north' : 'south') : direction.x > 0 ? 'west' : 'east';
-  return {
-    part: 'panel',
-    depth,
-    i,
-    j,
-    point,
-    face,
-    texture: panel.texture,
-    u,
-    v: fraction(height - point.z),
-  };
+  const [u, v] = [fraction(shut.along), fraction(height - shut.z)];
+  return { part: 'panel', depth, i, j, point, face, texture: panel.texture, u, v, shut };
 }

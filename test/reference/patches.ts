@@ -1,11 +1,10 @@
 // The patches of docs/light.md, which carry both the light map and the sun's shadow map.
 
-import type { FrameState, Scene } from '../../src/render/model/scene.ts';
+import type { Scene } from '../../src/render/model/scene.ts';
 import { type Boxes, NORMALS, tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { clamp, mix } from './numbers.ts';
 import type { Vector } from './rays.ts';
-import { spriteIn } from './sprites.ts';
 
 export const E = 2 ** -20;
 
@@ -34,10 +33,10 @@ export function bilinear(
   return a.map((_, at) => mix(mix(a[at], b[at], right), mix(c[at], d[at], right), under));
 }
 
-export function patchOf(scene: Scene, boxes: Boxes, view: FrameState, hit: Hit): Patch {
+export function patchOf(scene: Scene, boxes: Boxes, hit: Hit): Patch {
   const { part, i, j, point, face, sprite } = hit;
   if (!face) {
-    const { x, y, z, height } = spriteIn(view, scene, sprite);
+    const { x, y, z, height } = hit.shown;
     return {
       name: `sprite ${sprite}`,
       across: 0,

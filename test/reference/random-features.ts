@@ -1,5 +1,6 @@
 // Each of these adds one feature to a scene of boxes.
 
+import { greatestWidthOf } from '../../src/render/level/sprite-sizes.ts';
 import type {
   Brightness,
   Light,
@@ -9,6 +10,7 @@ import type {
   Texture,
   TextureId,
 } from '../../src/render/model/scene.ts';
+import { SLIDES } from '../../src/render/model/scene.ts';
 import { Boxes } from './boxes.ts';
 import type { Dice } from './dice.ts';
 import { randomPicture } from './random-scene.ts';
@@ -50,6 +52,16 @@ export const panels: Feature = (dice, scene) => {
   return withHoles(dice, { ...scene, tiles });
 };
 
+/** It comes after `panels`. */
+export const slides: Feature = (dice, scene) => {
+  const slid = (panel: Panel): Panel => {
+    const slide = dice.pick([...SLIDES, 'apart', 'apart'] as const);
+    const isFree = ['up', 'down', 'apart'].includes(slide);
+    return { ...panel, slide, along: isFree ? panel.along : undefined };
+  };
+  return { ...scene, tiles: scene.tiles.map((tile) => ({ ...tile, panel: tile.panel && slid(tile.panel) })) };
+};
+
 export const sprites: Feature = (dice, scene) => {
   const size = (): number => dice.pick([1, 1, 0.5, dice.between(0.1, 3), dice.pick([0.001, 0.05, 8, 200])]);
   const sprite = (): Sprite => ({
@@ -67,6 +79,16 @@ export const sprites: Feature = (dice, scene) => {
 };
 
 export const sky: Feature = (dice, scene) => ({ ...scene, sky: anyTexture(dice, scene) });
+
+/** It comes after `sky`. */
+export const turnedSky: Feature = (dice, scene) => ({
+  ...scene,
+  textures: scene.textures.with(scene.sky, { ...scene.textures[scene.sky], showsSun: dice.chance(0.5) }),
+  skyPlacing: {
+    offset: dice.pick([undefined, 90, dice.between(-720, 720)]),
+    repeat: dice.pick([1, 4, dice.whole(2, 360)]),
+  },
+});
 
 export const animation: Feature = (dice, scene) => {
   const animated = ({ name, picture }: Texture): Texture => {
@@ -133,7 +155,7 @@ export const sun: Feature = (dice, scene) => ({
   ...scene,
   sprites: scene.sprites?.map((sprite, index) => ({
     ...sprite,
-    castsShadow: index % 3 === 0 && sprite.width <= 32,
+    castsShadow: index % 3 === 0 && greatestWidthOf(scene.textures, sprite) <= 32,
   })),
   sun: {
     angle: dice.pick([dice.whole(0, 7) * 45, dice.between(-360, 720)]),

@@ -1,4 +1,4 @@
-import type { FrameState } from '../../src/render/model/scene.ts';
+import type { FrameState, Sprite } from '../../src/render/model/scene.ts';
 import { radians } from './numbers.ts';
 
 export interface Vector {
@@ -67,4 +67,12 @@ export function rayThrough({ camera, pose }: FrameState, frameX: number, frameY:
     z: (height / 2 - frameY) / fy + Math.tan(radians(pose.pitch)),
   };
   return { eye: pose, direction };
+}
+
+/** It points away from the eye. */
+export function spriteNormal({ camera, pose }: FrameState, sprite: Sprite): Omit<Vector, 'z'> {
+  if (camera.lens !== 'panorama') return aheadOf(pose.angle);
+  const [east, south] = [sprite.x - pose.x, sprite.y - pose.y];
+  const distance = Math.sqrt(east * east + south * south);
+  return { x: east / distance, y: south / distance };
 }

@@ -1,7 +1,8 @@
 import type { FrameState, Scene, Sprite, TextureId } from '../../src/render/model/scene.ts';
 import type { Hit } from './hit.ts';
 import { degrees, modulo } from './numbers.ts';
-import { aheadOf, pointInCell, type Ray, type Vector } from './rays.ts';
+import { aheadOf, pointInCell, type Ray, spriteNormal, type Vector } from './rays.ts';
+import { pictureAt } from './textures.ts';
 
 function viewFrom(eye: Vector, { x, y, angle, views }: Sprite): TextureId {
   const [east, north] = [eye.x - x, y - eye.y];
@@ -19,16 +20,29 @@ export function spriteIn(view: FrameState, scene: Scene, index: number): Sprite 
   return view.sprites?.has(index) ? view.sprites.get(index) : scene.sprites[index];
 }
 
-/** It points away from the eye. */
-export function spriteNormal({ camera, pose }: FrameState, sprite: Sprite): Omit<Vector, 'z'> {
-  if (camera.lens !== 'panorama') return aheadOf(pose.angle);
-  const [east, south] = [sprite.x - pose.x, sprite.y - pose.y];
-  const distance = Math.sqrt(east * east + south * south);
-  return { x: east / distance, y: south / distance };
+/** With the size that it has while it shows one of its views. */
+export function sized(
+  { textures }: Scene,
+  { time = 0 }: FrameState,
+  sprite: Sprite,
+  view: TextureId,
+): Sprite {
+  const [first, shown] = [textures[sprite.views[0]].picture, pictureAt(textures[view], time)];
+  if ([first, shown].some(({ width, height }) => width * height === 1)) return sprite;
+  const [width, height] = ['width', 'height'].map((side) => sprite[side] * (shown[side] / first[side]));
+  return { ...sprite, width, height };
 }
 
-export function hitSprite(view: FrameState, ray: Ray, sprite: Sprite, index: number): Hit | undefined {
+export function hitSprite(
+  scene: Scene,
+  view: FrameState,
+  ray: Ray,
+  own: Sprite,
+  index: number,
+): Hit | undefined {
   const { eye, direction } = ray;
+  const texture = viewFrom(eye, own);
+  const sprite = sized(scene, view, own, texture);
   const [east, south] = [sprite.x - eye.x, sprite.y - eye.y];
   const normal = spriteNormal(view, sprite);
   const depth = (east * normal.x + south * normal.y) / (direction.x * normal.x + direction.y * normal.y);
@@ -40,5 +54,5 @@ export function hitSprite(view: FrameState, ray: Ray, sprite: Sprite, index: num
   if (u < 0 || u >= 1 || v < 0 || v >= 1) return undefined;
   const [i, j] = [Math.floor(sprite.x), Math.floor(sprite.y)];
   const point = pointInCell(ray, depth, i, j);
-  return { part: 'sprite', sprite: index, depth, i, j, point, texture: viewFrom(eye, sprite), u, v };
+  return { part: 'sprite', sprite: index, shown: sprite, depth, i, j, point, texture, u, v };
 }

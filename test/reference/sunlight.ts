@@ -7,7 +7,7 @@ import { modulo, remembered } from './numbers.ts';
 import { hitPanel } from './panels.ts';
 import { bilinear, type Patch } from './patches.ts';
 import { aheadOf, dot, type Vector } from './rays.ts';
-import { spriteIn } from './sprites.ts';
+import { sized, spriteIn } from './sprites.ts';
 import { mappingOf, nearestTexel, pictureOn } from './textures.ts';
 
 const SQUARES = 64;
@@ -73,17 +73,18 @@ export class Sunlight {
   }
 
   /** The sprite is what a camera far off in the sun's direction would see. */
-  private throughSprite(eye: Vector, sprite: Sprite | undefined): number {
+  private throughSprite(eye: Vector, own: Sprite | undefined): number {
     const { scene, view, toSun } = this;
-    if (!sprite?.castsShadow || scene.sun.elevation === 90) return 1;
+    if (!own?.castsShadow || scene.sun.elevation === 90) return 1;
+    const { length: count } = own.views;
+    const texture = own.views[modulo(Math.round(((scene.sun.angle - own.angle) * count) / 360), count)];
+    const sprite = sized(scene, view, own, texture);
     const ahead = aheadOf(scene.sun.angle + 180);
     const away = (eye.x - sprite.x) * ahead.x + (eye.y - sprite.y) * ahead.y;
     const length = away / Math.hypot(toSun.x, toSun.y);
     const u = 0.5 + ((eye.y - sprite.y) * ahead.x - (eye.x - sprite.x) * ahead.y + 2 ** -20) / sprite.width;
     const v = 1 - (eye.z + length * toSun.z - sprite.z) / sprite.height;
     if (length <= 2 ** -20 || away >= 32 || Math.min(u, v) < 0 || Math.max(u, v) >= 1) return 1;
-    const { length: count } = sprite.views;
-    const texture = sprite.views[modulo(Math.round(((scene.sun.angle - sprite.angle) * count) / 360), count)];
     return 1 - nearestTexel(pictureOn(scene, view, { part: 'sprite', texture }), { u, v })[3] / 255;
   }
 }

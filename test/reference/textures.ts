@@ -4,8 +4,7 @@ import type { FrameState, Picture, Scene, Texture } from '../../src/render/model
 import { type Boxes, type BoxFace, NORMALS, tileAt } from './boxes.ts';
 import type { Hit } from './hit.ts';
 import { clamp, fraction, modulo } from './numbers.ts';
-import { scaled, type Vector } from './rays.ts';
-import { spriteIn, spriteNormal } from './sprites.ts';
+import { scaled, spriteNormal, type Vector } from './rays.ts';
 
 /** A point of a picture, and how fast `u` and `v` grow along each axis of the world. */
 export interface Mapping {
@@ -72,9 +71,9 @@ export function nearestTexels(picture: Picture, place: Pick<Mapping, 'u' | 'v'>)
 }
 
 export function mappingOf(scene: Scene, boxes: Boxes, view: FrameState, hit: Hit): Mapping {
-  const { part, face, i, j, point, u, v } = hit;
+  const { part, face, i, j, point, u, v, shut } = hit;
   if (!face) {
-    const sprite = spriteIn(view, scene, hit.sprite);
+    const sprite = hit.shown;
     const { x, y } = spriteNormal(view, sprite);
     const across = scaled({ x: -y, y: x, z: 0 }, 1 / sprite.width);
     return { u, v, across, down: scaled(underside, 1 / sprite.height) };
@@ -90,11 +89,12 @@ export function mappingOf(scene: Scene, boxes: Boxes, view: FrameState, hit: Hit
   const [bottom, top] = part === 'panel' ? [height, ceilingHeight] : boxes.openPart(hit);
   // The whole copies that an unplaced texture has had since the origin.
   const before = across.x * i + across.y * j + Math.min(0, across.x + across.y);
-  const U = fit ? u : before + u;
+  const U = (fit ? 0 : before) + (shut?.along ?? u);
+  const { z } = shut ?? point;
   let V: number;
   if (isLevel) V = fit ? v : j + v;
-  else if (fit) V = (top - point.z) / (top - bottom);
-  else V = (part === 'panel' ? bottom : 0) - point.z;
+  else if (fit) V = (top - z) / (top - bottom);
+  else V = (part === 'panel' ? bottom : 0) - z;
   return {
     u: fraction((U - offset[0]) / size[0]),
     v: fraction((V - offset[1]) / size[1]),

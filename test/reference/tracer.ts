@@ -55,17 +55,17 @@ const timesAlpha = ([red, green, blue, alpha]: number[]): number[] => [
 const isFiltered = ({ camera }: FrameState, { width, height }: Picture): boolean =>
   camera.filter === 'smooth' && width * height > 1;
 
-function skyLayer(
-  view: FrameState,
-  { direction: { x, y, z } }: Ray,
-  turns: Vector[],
-  picture: Picture,
-): Layer {
-  const perRise = picture.width / (2 * Math.PI * picture.height * Math.hypot(x, y));
-  const place = { u: fraction(Math.atan2(y, x) / (2 * Math.PI)), v: Math.max(0, 1 - z * perRise) };
+function skyLayer(scene: Scene, view: FrameState, { direction: { x, y, z } }: Ray, turns: Vector[]): Layer {
+  const texture = scene.textures[scene.sky];
+  const picture = pictureAt(texture, view.time ?? 0);
+  const { repeat = 1, offset = texture.showsSun && scene.sun ? scene.sun.angle - 135 : 0 } =
+    scene.skyPlacing ?? {};
+  const perRise = (repeat * picture.width) / (2 * Math.PI * picture.height * Math.hypot(x, y));
+  const u = fraction(repeat * (Math.atan2(y, x) / (2 * Math.PI) + offset / 360));
+  const place = { u, v: Math.max(0, 1 - z * perRise) };
   const layer = { isFiltered: isFiltered(view, picture), isBacked: true, light: UNLIT, haze: 0 };
   if (!layer.isFiltered) return { ...layer, texels: [timesAlpha(nearestTexel(picture, place))] };
-  const across = (x * turns[0].y - y * turns[0].x) / (x * x + y * y) / (2 * Math.PI);
+  const across = (repeat * (x * turns[0].y - y * turns[0].x)) / (x * x + y * y) / (2 * Math.PI);
   const down = place.v > 0 ? -turns[1].z * perRise : 0;
   return {
     ...layer,
@@ -138,7 +138,7 @@ export class Tracer {
 
   /** What shows at a point of the frame. The centre of the top left pixel is (0.5, 0.5). */
   trace(view: FrameState, frameX: number, frameY: number): Sight {
-    const { sky, textures, background, fog } = this.scene;
+    const { background, fog } = this.scene;
     const ray = rayThrough(view, frameX, frameY);
     const turns = view.camera.filter === 'smooth' ? turnsAt(view, frameX, frameY) : [];
     const layers: Layer[] = [];
@@ -147,8 +147,7 @@ export class Tracer {
       if (layer) layers.push(layer);
       return layer && (layer.isBacked || (!layer.isFiltered && layer.texels[0][3] === 255));
     });
-    if (!isCovered && this.isSky(ray))
-      layers.push(skyLayer(view, ray, turns, pictureAt(textures[sky], view.time ?? 0)));
+    if (!isCovered && this.isSky(ray)) layers.push(skyLayer(this.scene, view, ray, turns));
     const last: Sight = {
       color: background,
       least: background,
@@ -207,7 +206,7 @@ export class Tracer {
     });
     for (let index = 0; index < (scene.sprites?.length ?? 0); index++) {
       const sprite = spriteIn(view, scene, index);
-      add(sprite && hitSprite(view, ray, sprite, index));
+      add(sprite && hitSprite(scene, view, ray, sprite, index));
     }
     const inFront = hits.filter((hit) => isInFront(hit, last)).sort((a, b) => (isInFront(a, b) ? -1 : 1));
     return last ? [...inFront, last] : inFront;

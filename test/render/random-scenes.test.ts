@@ -12,9 +12,11 @@ import {
   panels,
   placing,
   sky,
+  slides,
   smooth,
   sprites,
   sun,
+  turnedSky,
 } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { nextState, randomState, VIEWS } from '../reference/random-view.ts';
@@ -39,6 +41,9 @@ describe.each(
     ['lit fittings, with heights', 2, true, [panels, sprites, sky, animation, ambient, lights]],
     ['everything', 1, true, EVERYTHING],
     ['everything, smooth', 1, true, [...EVERYTHING, smooth]],
+    ['doors that slide', 3, true, [panels, slides]],
+    ['doors that slide, placed and lit', 1, true, [panels, slides, placing, ambient, lights, sun]],
+    ['a turned sky, and smooth doors', 1, true, [panels, slides, sky, turnedSky, sun, smooth]],
   ].map((row, group) => [...row, group]),
 )('%s', { timeout: NO_TIMEOUT }, (_, fullSeeds, heights, features, group) => {
   const sceneFrom = (dice) =>

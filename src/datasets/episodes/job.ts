@@ -2,7 +2,6 @@
 
 import type { Job } from '../../io/threads/job.ts';
 import { type Producer, writeAtomically } from '../../outputs/write.ts';
-import { drawingVersion, LATEST_DRAWING_VERSION } from '../../render/revisions.ts';
 import { digestData, joinFields } from '../../sequence/fingerprint.ts';
 import type { Part } from '../../sequence/frames.ts';
 import { flawOf } from '../../sequence/series/flaws.ts';
@@ -48,8 +47,7 @@ export function sceneData({ text, images }: Worlds): unknown[] {
 /** It covers how worlds and steps are made, as well as how they are drawn. */
 export function setVersion({ worlds, seed }: EpisodeSet): string {
   const rules = seed === 0 ? RULES_VERSIONS.defaultSeed : RULES_VERSIONS.otherSeeds;
-  // A revision may affect another seed's world, and not the first.
-  const drawing = worlds.vary ? LATEST_DRAWING_VERSION : drawingVersion(worlds.scene);
+  const { drawing } = worlds;
   return ((rules ^ Number.parseInt(drawing, 16)) >>> 0).toString(16).padStart(drawing.length, '0');
 }
 

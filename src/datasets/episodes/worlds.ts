@@ -5,12 +5,16 @@ import type { Bitmap, Size } from '../../base/bitmap.ts';
 import { GridcastError } from '../../base/errors.ts';
 import { readSource } from '../../loading/load.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
+import { drawingVersion } from '../../render/revisions.ts';
 import { assembleScene } from '../../scene/assemble.ts';
 import type { LoadOptions } from '../../scene/options.ts';
+import type { Origins } from '../../scene/origins.ts';
 import type { PatternName } from '../../scene/patterns/patterns.ts';
 import { Problems } from '../../scene/problems.ts';
 import type { FullSource, ImageSource } from '../../scene/source.ts';
+import { sceneOfAnySeed } from '../../scene/textures/any-seed.ts';
 import { forgetPatterns } from '../../scene/textures/plan.ts';
+import type { EveryChoice } from '../../scene/textures/table.ts';
 import { proposeState, type ViewOverrides } from '../../scene/view/view.ts';
 
 /** Plain data, since it crosses threads. */
@@ -22,6 +26,8 @@ export interface Worlds {
   readonly scene: Scene;
   /** Whether another seed gives another world. */
   readonly vary: boolean;
+  /** The latest `drawingVersion` of any seed's world. */
+  readonly drawing: string;
   /** The scene's data, as JSON. */
   readonly text: string;
   readonly images: RecordedImages;
@@ -46,12 +52,21 @@ export async function loadWorlds(file: string, options: LoadOptions): Promise<Wo
   const { shot, pose, camera, time, seed } = options;
   const settings = { view: { shot, pose, camera, time }, ceiling: options.ceiling !== false };
   const { images, recorded } = recording(source.images);
-  let vary = false;
+  let origins: Origins | undefined;
   const loading = { ...loadOptionsFor(settings, seed), decodesEveryChoice: true };
-  const scene = await assembleScene({ ...source, images }, report, loading, ({ followsSeed }) => {
-    vary = followsSeed;
+  const scene = await assembleScene({ ...source, images }, report, loading, (found) => {
+    origins = found;
   });
-  return { scene, vary, text: JSON.stringify(source.data), images: recorded, ...settings };
+  const { followsSeed: vary, everyChoice } = origins as Origins;
+  const drawing = drawingVersion(sceneOfAnySeed(scene, everyChoice as EveryChoice));
+  return {
+    scene,
+    vary,
+    drawing,
+    text: JSON.stringify(source.data),
+    images: recorded,
+    ...settings,
+  };
 }
 
 /** The player's position is not checked here, since `startStateOf` may move it. */

@@ -1,8 +1,10 @@
 // Optical flow. Each pixel's point is carried along with its surface, and then projected into the next frame.
 
+import { columnAndRow } from '../../base/math/cells.ts';
 import { length } from '../../base/math/trig.ts';
 import { columnTowards, NUDGE_RIGHT } from '../../render/frame/lens.ts';
-import { openingOf, type PlacedPanel, runsAlongY } from '../../render/level/blocks.ts';
+import { runsAlongY } from '../../render/level/blocks.ts';
+import { leavesOf, openingOf, panelIn } from '../../render/level/leaves.ts';
 import { levelOf } from '../../render/level/level.ts';
 import { BACKGROUND, PANEL, readSurfaceId, SKY, SPRITE } from '../../render/level/surface-id.ts';
 import type { Sprite } from '../../render/model/scene.ts';
@@ -37,11 +39,19 @@ class Movement {
   x = Number.NaN;
   y = Number.NaN;
   z = Number.NaN;
-  /** A moved point is gone if it is this far east or south: a door slides out of sight at the edge of its cell. */
-  endX = Number.NaN;
-  endY = Number.NaN;
+  /**
+   * A moved point is gone if its distance along the direction (`outX`, `outY`, `outZ`) is `end` or more: a leaf slides out
+   * of sight at the edge of its doorway.
+   */
+  outX = Number.NaN;
+  outY = Number.NaN;
+  outZ = Number.NaN;
+  end = Number.NaN;
+  /** For a double door: whether a point is on the other leaf, which moves in another way. */
+  isOnOtherLeaf: ((east: number, south: number) => boolean) | undefined;
 
-  find(id: number, from: Geometry, to: Geometry): void {
+  /** `east` and `south` lead from the eye to a point of the surface. */
+  find(id: number, from: Geometry, to: Geometry, east: number, south: number): void {
     const { kind, place } = readSurfaceId(id);
     const isFar = kind === SKY || kind === BACKGROUND;
     this.kind = isFar ? BACKGROUND : kind;
@@ -51,24 +61,37 @@ class Movement {
     this.x = isFar ? 0 : from.ray.eyeX - to.ray.eyeX;
     this.y = isFar ? 0 : from.ray.eyeY - to.ray.eyeY;
     this.z = isFar ? 0 : from.ray.eyeZ - to.ray.eyeZ;
-    this.endX = this.endY = Infinity;
-    if (kind === PANEL) this.slide(place, from, to);
+    this.outX = this.outY = this.outZ = 0;
+    this.end = Infinity;
+    this.isOnOtherLeaf = undefined;
+    if (kind === PANEL) this.slide(place, from, to, east, south);
     else if (kind === SPRITE) this.turn(place, from, to);
   }
 
-  private slide(cell: number, from: Geometry, to: Geometry): void {
+  private slide(cell: number, from: Geometry, to: Geometry, east: number, south: number): void {
     const level = levelOf(from.scene);
-    const { width, cells } = level.grid;
-    const panel = level.blocks[cells[cell]].panel as PlacedPanel;
-    const i = cell % width;
-    const j = (cell - i) / width;
-    const slid = openingOf(panel, cell, to.state) - openingOf(panel, cell, from.state);
-    if (runsAlongY(level, panel, i, j)) {
-      this.y += slid;
-      if (slid > 0) this.endY = j + 1 - to.ray.eyeY;
-    } else {
-      this.x += slid;
-      if (slid > 0) this.endX = i + 1 - to.ray.eyeX;
+    const [i, j] = columnAndRow(cell, level.grid.width);
+    const alongY = runsAlongY(level, panelIn(level, cell), i, j);
+    const [before, after] = [from, to].map(({ state }) =>
+      leavesOf(level, cell, openingOf(level, cell, state)),
+    );
+    const middle = before.length > 1 ? (before[0].to + before[1].from) / 2 : Infinity;
+    const leafAt = (x: number, y: number): number =>
+      Number((alongY ? from.ray.eyeY + y - j : from.ray.eyeX + x - i) >= middle);
+    const index = leafAt(east, south);
+    if (before.length > 1) this.isOnOtherLeaf = (x, y) => leafAt(x, y) !== index;
+
+    const leaf = after[index];
+    const [slid, risen] = [leaf.slid - before[index].slid, leaf.risen - before[index].risen];
+    if (risen !== 0) {
+      this.z += risen;
+      this.outZ = Math.sign(risen);
+      this.end = this.outZ * ((risen > 0 ? leaf.top : leaf.bottom) - to.ray.eyeZ);
+    } else if (slid !== 0) {
+      const edge = slid > 0 ? leaf.to : leaf.from;
+      this[alongY ? 'y' : 'x'] += slid;
+      this[alongY ? 'outY' : 'outX'] = Math.sign(slid);
+      this.end = Math.sign(slid) * (alongY ? j + edge - to.ray.eyeY : i + edge - to.ray.eyeX);
     }
   }
 
@@ -76,7 +99,7 @@ class Movement {
     const before = from.spriteAt(index) as Sprite;
     const shown = to.spriteAt(index);
     const after = shown ?? before;
-    if (!shown) this.endX = -Infinity;
+    if (!shown) this.end = -Infinity;
     from.findSpriteNormal(before);
     to.findSpriteNormal(after);
     this.cosine = from.normalX * to.normalX + from.normalY * to.normalY;
@@ -99,9 +122,11 @@ export function fillFlow(from: Geometry, to: Geometry, { flow, mask }: Flow): vo
   let id = -1;
   for (let row = 0, pixel = 0; row < slopes.length; row++) {
     for (let column = 0; column < rayX.length; column++, pixel++) {
-      if (ids[pixel] !== id) {
+      const east = depths[pixel] * rayX[column];
+      const south = depths[pixel] * rayY[column];
+      if (ids[pixel] !== id || movement.isOnOtherLeaf?.(east, south)) {
         id = ids[pixel];
-        movement.find(id, from, to);
+        movement.find(id, from, to, east, south);
       }
       // Of the sky, only the direction counts.
       const depth = movement.kind === BACKGROUND ? 1 : depths[pixel];
@@ -125,7 +150,7 @@ export function fillFlow(from: Geometry, to: Geometry, { flow, mask }: Flow): vo
         mask[pixel] = OUT_OF_FRAME;
         continue;
       }
-      const isGone = x >= movement.endX || y >= movement.endY;
+      const isGone = x * movement.outX + y * movement.outY + z * movement.outZ >= movement.end;
       const isSeen = !isGone && to.ids[(down | 0) * optics.width + (across | 0)] === id;
       mask[pixel] =
         isSeen || !(isGone || isCovered(to, across | 0, down | 0, x, y, z, depth)) ? SEEN : HIDDEN;

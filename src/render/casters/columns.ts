@@ -90,7 +90,6 @@ export function castColumns(
   top: i32,
   bottom: i32,
   mayMerge: bool,
-  hasSky: bool,
   scratch: usize,
 ): void {
   for (let x = left; x < right; x++) {
@@ -101,7 +100,7 @@ export function castColumns(
     if (gaps.areClosed()) store<f64>(column, dda.far, COLUMN_FARTHEST);
     store<f64>(column, entry, COLUMN_ENTRY);
     store<f64>(column, gaps.areClosed() ? dda.far : dda.exit, COLUMN_EXIT);
-    castBackdrop(hasSky);
+    castBackdrop();
     store<usize>(column, load<usize>(column, COLUMN_OPAQUE), COLUMN_CURSOR);
     for (let panel = scratch; panel < panelsEnd; panel += 4) castPanel(column, load<i32>(panel));
   }
@@ -111,7 +110,7 @@ export function castColumns(
 export function castEmptyColumns(left: i32, right: i32, cell: i32, scratch: usize): void {
   for (let x = left; x < right; x++) {
     const column = openColumn(x, 0, height, scratch);
-    castBackdrop(false);
+    castBackdrop();
     if (cell !== OFF_THE_MAP) castPanel(column, cell);
   }
 }

@@ -16,26 +16,38 @@ import { setAcross, showSurface, surfaceId } from './spans';
 
 const TURN: f64 = 2 * Math.PI;
 
+/** How many copies of its picture go round, or 0 if there is no sky. */
+let copies: f64 = 0;
+/** How far it is turned counter-clockwise, in degrees. */
+let offset: f64 = 0;
+
+export function setSky(repeat: f64, degrees: f64): void {
+  copies = repeat;
+  offset = degrees;
+}
+
 /** Covers the open rows above row `to` with one column of a picture, in which v = `horizon` − `rate` · slope. */
 function castAbove(to: i32, kind: i32, u: f64, horizon: f64, rate: f64): void {
   const id = surfaceId(kind, 0, 0);
   for (let span = gaps.claim(0, to); span; span = gaps.claim(0, to)) {
     const material = materialOf(id, 0);
     if (showSurface(span, id, material, IS_BACKDROP, 0, f64x2(u, horizon), f64x2(0, -rate)))
-      setAcross(span, material, ray.sweep() / (ray.x * ray.x + ray.y * ray.y) / TURN, 0);
+      setAcross(span, material, (ray.sweep() / (ray.x * ray.x + ray.y * ray.y) / TURN) * copies, 0);
   }
 }
 
 /** Covers all rows that are still open. */
-export function castBackdrop(hasSky: bool): void {
+export function castBackdrop(): void {
   if (gaps.areClosed()) return;
   const end = gaps.bottom();
-  if (hasSky) {
+  if (copies) {
     const picture = load<usize>(materialOf(surfaceId(SKY, 0, 0), 0), MATERIAL_PICTURE);
-    const turns = atan2(ray.y, ray.x) / 360;
+    const turns = ((atan2(ray.y, ray.x) + offset) / 360) * copies;
     const u = turns - floor(turns);
     const rate =
-      load<f64>(picture, PICTURE_WIDTH) / load<f64>(picture, PICTURE_HEIGHT) / (TURN * ray.length());
+      (load<f64>(picture, PICTURE_WIDTH) * copies) /
+      load<f64>(picture, PICTURE_HEIGHT) /
+      (TURN * ray.length());
     castAbove(ray.rowBelowSlope(1 / rate), SKY, u, 0, 0);
     castAbove(ray.rowBelowSlope(0), SKY, u, 1, rate);
   }

@@ -19,6 +19,7 @@ import {
 } from '../kernels/layout.ts';
 import { readSurfaceId, SPRITE } from '../level/surface-id.ts';
 import type { StoredTerrain } from '../level/terrain-records.ts';
+import { skyOffsetOf } from '../model/sky.ts';
 import { type Address, SpanOverflow } from '../wasm/kernels.ts';
 import type { Arena, Memory } from '../wasm/memory.ts';
 import type { FrameContext } from './context.ts';
@@ -77,6 +78,8 @@ export class CasterHost {
     memory.kernels.forgetMaterials(this.materials);
     memory.kernels.setTerrain(level.grid.width, level.grid.height, cells, lit, blocks, level.base, level.top);
     memory.kernels.setCamera(this.lens, ray.eyeX, ray.eyeY, ray.eyeZ, ray.aheadX, ray.aheadY);
+    const { sky, skyPlacing } = level.scene;
+    memory.kernels.setSky(sky === undefined ? 0 : (skyPlacing?.repeat ?? 1), skyOffsetOf(level.scene));
   }
 
   /** False if the region has more spans than the store holds, once that has grown to `mostSpans`. */
@@ -87,7 +90,7 @@ export class CasterHost {
     const { spans } = this;
     try {
       spans.clear();
-      kernels.castColumns(left, right, top, bottom, mayMerge, level.scene.sky !== undefined, this.scratch);
+      kernels.castColumns(left, right, top, bottom, mayMerge, this.scratch);
       if (level.sprites.length > 0)
         castSprites(frame, kernels, this.findSprites(frame, left, right), left, right);
       return true;

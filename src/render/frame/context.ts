@@ -1,5 +1,7 @@
 import type { Level } from '../level/level.ts';
-import type { PictureTable } from '../level/scene-store.ts';
+import { type PictureTable, pictureAt } from '../level/scene-store.ts';
+import { viewFacing } from '../level/sprite-bins.ts';
+import { sizedFor } from '../level/sprite-sizes.ts';
 import type { BakedLight } from '../light/light-map.ts';
 import type { FrameState, Sprite } from '../model/scene.ts';
 import type { Ray } from './ray.ts';
@@ -17,7 +19,14 @@ export interface FrameContext extends BakedLight {
   readonly ray: Ray;
 }
 
-/** A sprite as it is in a frame, or nothing if it is hidden. */
-export function spriteAt({ level, movedSprites }: FrameContext, index: number): Sprite | undefined {
-  return movedSprites?.has(index) ? movedSprites.get(index) : level.sprites[index];
+/** A sprite as it is in a frame, with the size of the picture that it shows, or nothing if it is hidden. */
+export function spriteAt(
+  { level, state, movedSprites, ray }: FrameContext,
+  index: number,
+): Sprite | undefined {
+  const sprite = movedSprites?.has(index) ? movedSprites.get(index) : level.sprites[index];
+  if (!sprite || !level.hasResizedSprites) return sprite;
+  const { textures } = level.scene;
+  const view = textures[viewFacing(sprite, ray.eyeX, ray.eyeY)];
+  return sizedFor(textures, sprite, pictureAt(view, state.time ?? 0));
 }

@@ -5,18 +5,23 @@ import { columnAndRow } from '../../base/math/cells.ts';
 import {
   HAS_EXTRA,
   IS_REPEATING,
+  LEAF_BOTTOM,
+  LEAF_FROM,
+  LEAF_RUNS_ALONG_Y,
+  LEAF_TO,
+  LEAF_TOP,
   MATERIAL_FLAGS,
-  MATERIAL_OPEN,
   MATERIAL_PATCH,
   MATERIAL_PICTURE,
-  MATERIAL_RUNS_ALONG_Y,
   MATERIAL_SCALE,
   MATERIAL_SHIFT,
   MATERIAL_SUN,
   MATERIAL_TINT,
   NO_TINT,
+  SECOND_LEAF,
 } from '../kernels/layout.ts';
-import { type Box, openingOf, openPartOf, type PlacedPanel, runsAlongY, textureOn } from '../level/blocks.ts';
+import { type Box, openPartOf, runsAlongY, textureOn } from '../level/blocks.ts';
+import { type Leaf, leavesWithin, openingOf, panelIn } from '../level/leaves.ts';
 import { AS_IT_IS, onFlat, onPanel, onSide, type Placement } from '../level/placement.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
 import {
@@ -64,14 +69,16 @@ function materialOfSprite(frame: FrameContext, index: number): Material {
   };
 }
 
-function materialOfFace(
-  frame: FrameContext,
-  cell: number,
-  kind: number,
-  face: number,
-  storey: number,
-): Material {
-  const { level, state, pictures, lightMap, sunMap } = frame;
+const NO_LEAF: Leaf = { from: 0, to: 0, bottom: 0, top: 0, slid: 0, risen: 0 };
+
+function leafIn({ level, state }: FrameContext, cell: number, index: number): Leaf {
+  return leavesWithin(level, cell, openingOf(level, cell, state))[index] ?? NO_LEAF;
+}
+
+/** A panel's face needs its `leaf`. */
+function materialOfFace(frame: FrameContext, id: number, storey: number, leaf: Leaf | undefined): Material {
+  const { kind, face, place: cell } = readSurfaceId(id);
+  const { level, pictures, lightMap, sunMap } = frame;
   const { grid, blocks } = level;
   const i = cell % grid.width;
   const j = (cell - i) / grid.width;
@@ -81,9 +88,8 @@ function materialOfFace(
   // The tile whose ambient light falls on it. A wall has that of the cell that it faces.
   let tile = grid.cells[cell];
   let placement: Placement;
-  if (kind === PANEL) {
-    const panel = block.panel as PlacedPanel;
-    placement = onPanel(placing, panel, looksEastOrWest(face) ? j : i, storey, openingOf(panel, cell, state));
+  if (leaf) {
+    placement = onPanel(placing, panelIn(level, cell), looksEastOrWest(face) ? j : i, storey, leaf);
   } else if (face >= TOP) {
     placement = onFlat(placing, i, j);
   } else {
@@ -103,17 +109,27 @@ function materialOfFace(
   };
 }
 
-function materialOf(
-  frame: FrameContext,
-  kind: number,
-  face: number,
-  place: number,
-  storey: number,
-): Material {
+function materialOf(frame: FrameContext, id: number, storey: number, leaf: Leaf | undefined): Material {
+  const { kind, place } = readSurfaceId(id);
   const { level, pictures } = frame;
   if (kind === BACKGROUND) return unlit(pictures.background);
   if (kind === SKY) return unlit(pictures.pictureOf(level.scene.sky as TextureId, 0));
-  return kind === SPRITE ? materialOfSprite(frame, place) : materialOfFace(frame, place, kind, face, storey);
+  return kind === SPRITE ? materialOfSprite(frame, place) : materialOfFace(frame, id, storey, leaf);
+}
+
+function describeLeaf(
+  { level }: FrameContext,
+  memory: Memory,
+  record: Address,
+  cell: number,
+  leaf: Leaf,
+): void {
+  const alongY = runsAlongY(level, panelIn(level, cell), ...columnAndRow(cell, level.grid.width));
+  memory.words[(record + LEAF_RUNS_ALONG_Y) / 4] = Number(alongY);
+  memory.doubles[(record + LEAF_FROM) / 8] = leaf.from;
+  memory.doubles[(record + LEAF_TO) / 8] = leaf.to;
+  memory.doubles[(record + LEAF_BOTTOM) / 8] = leaf.bottom;
+  memory.doubles[(record + LEAF_TOP) / 8] = leaf.top;
 }
 
 /** Fills in the kernels' record of a surface. Light is baked here, so only what is in view gets any. */
@@ -121,21 +137,18 @@ export function describeSurface(
   frame: FrameContext,
   memory: Memory,
   record: Address,
-  id: number,
+  materialId: number,
   storey: number,
 ): void {
+  const id = materialId & ~SECOND_LEAF;
   const { kind, face, place } = readSurfaceId(id);
-  const [word, double] = [record >>> 2, record >>> 3];
-  if (kind === PANEL && face === TOP) {
-    const { level, state } = frame;
-    const { width, cells } = level.grid;
-    const panel = level.blocks[cells[place]].panel as PlacedPanel;
-    const alongY = runsAlongY(level, panel, ...columnAndRow(place, width));
-    memory.words[word + MATERIAL_RUNS_ALONG_Y / 4] = Number(alongY);
-    memory.doubles[double + MATERIAL_OPEN / 8] = openingOf(panel, place, state);
+  const leaf = kind === PANEL ? leafIn(frame, place, materialId & SECOND_LEAF ? 1 : 0) : undefined;
+  if (leaf && face === TOP) {
+    describeLeaf(frame, memory, record, place, leaf);
     return;
   }
-  const { picture, patch, tint, sun, placement } = materialOf(frame, kind, face, place, storey);
+  const { picture, patch, tint, sun, placement } = materialOf(frame, id, storey, leaf);
+  const [word, double] = [record >>> 2, record >>> 3];
   // Baking may have grown the memory.
   const { words, doubles } = memory;
   words[word + MATERIAL_PICTURE / 4] = picture;

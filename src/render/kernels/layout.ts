@@ -23,14 +23,13 @@ export const FACE_SHIFT = 24;
 /** In place of a cell's index. */
 export const OFF_THE_MAP = -1;
 
-/** The geometry of a tile. Its ground, ceiling and panel are each a box. */
+/** The geometry of a tile. Its ground and its ceiling are each a box. */
 export const BOX_BOTTOM = 0; // f64
 export const BOX_TOP = 8; // f64
 export const BLOCK_GROUND = 0;
 export const BLOCK_CEILING = 16;
-export const BLOCK_PANEL = 32;
-export const BLOCK_PANEL_OFFSET = 48; // f64
-export const BLOCK_FLAGS = 56; // i32
+export const BLOCK_PANEL_OFFSET = 32; // f64
+export const BLOCK_FLAGS = 40; // i32
 export const BLOCK_BYTES = 64;
 
 export const HAS_GROUND = 1;
@@ -59,9 +58,14 @@ export const MATERIAL_SHIFT = 32; // two f64: with `HAS_EXTRA`, the texture's (u
 export const MATERIAL_SCALE = 48; // two f64
 export const MATERIAL_BYTES = 64;
 export const MATERIAL_SLOT_BITS = 10;
-/** A panel has no top, so the material of that face says how the panel stands instead. */
-export const MATERIAL_RUNS_ALONG_Y = 16; // i32
-export const MATERIAL_OPEN = 32; // f64
+/** In a material's id: it is that of the second leaf of a panel. */
+export const SECOND_LEAF = 1 << 30;
+/** A panel has no top, so the material of that face says how a leaf stands instead. */
+export const LEAF_RUNS_ALONG_Y = 16; // i32
+export const LEAF_FROM = 32; // four f64, as in a `Leaf`
+export const LEAF_TO = 40;
+export const LEAF_BOTTOM = 48;
+export const LEAF_TOP = 56;
 
 /** The casters' working room: an i32 for each cell that a ray can cross on the largest map, and then the gaps. */
 export const PANEL_LIST_BYTES = 2 * 4096 * 4;

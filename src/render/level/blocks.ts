@@ -1,15 +1,7 @@
 // What a tile is as geometry: a box of ground, a box of ceiling and a panel, or some of them.
 
 import { tileIndexAt } from '../model/layout.ts';
-import {
-  FACES,
-  type FrameState,
-  type Grid,
-  type Panel,
-  type Scene,
-  type TextureId,
-  type Tile,
-} from '../model/scene.ts';
+import { FACES, type Grid, type Panel, type Scene, type TextureId, type Tile } from '../model/scene.ts';
 import { GROUND, PANEL, TOP } from './surface-id.ts';
 
 export interface Box {
@@ -58,7 +50,7 @@ function ceilingOf({ ceiling, lintel, height, ceilingHeight }: Tile, wallHeight:
   };
 }
 
-export function blockOf(tile: Tile, base: number, wallHeight: number): Block {
+function blockOf(tile: Tile, base: number, wallHeight: number): Block {
   const { panel, height, ceilingHeight } = tile;
   return {
     ground: groundOf(tile, base),
@@ -83,7 +75,15 @@ export function textureOn(block: Block, kind: number, face: number): TextureId |
   return face < TOP ? box?.sides[face] : box?.flat;
 }
 
-export function terrainOf({ grid, tiles, wallHeight }: Scene): Terrain {
+const terrains = new WeakMap<Scene, Terrain>();
+
+export function terrainOf(scene: Scene): Terrain {
+  const terrain = terrains.get(scene) ?? buildTerrain(scene);
+  terrains.set(scene, terrain);
+  return terrain;
+}
+
+function buildTerrain({ grid, tiles, wallHeight }: Scene): Terrain {
   const base = tiles.reduce((lowest, { height }) => Math.min(lowest, height), 0);
   const top = tiles.reduce((highest, { height }) => Math.max(highest, height), wallHeight);
   return { grid, blocks: tiles.map((tile) => blockOf(tile, base, wallHeight)), base, top };
@@ -92,20 +92,27 @@ export function terrainOf({ grid, tiles, wallHeight }: Scene): Terrain {
 /** Unless a panel says, it joins the walls north and south of it if there are both. */
 export function runsAlongY(
   { grid, blocks }: { readonly grid: Grid; readonly blocks: readonly Pick<Block, 'hasWall'>[] },
-  { along }: Panel,
+  { along, slide }: Panel,
   i: number,
   j: number,
 ): boolean {
-  if (along !== undefined) return along === 'y';
-  return blocks[tileIndexAt(grid, i, j - 1)].hasWall && blocks[tileIndexAt(grid, i, j + 1)].hasWall;
+  const axis = along ?? axisOf(slide);
+  if (axis !== undefined) return axis === 'y';
+  const joins = (row: number): boolean => {
+    const tile = tileIndexAt(grid, i, row);
+    // A gate may be several cells wide.
+    return blocks[tile].hasWall || (slide !== undefined && tile === tileIndexAt(grid, i, j));
+  };
+  return joins(j - 1) && joins(j + 1);
 }
 
-/** How far the panel of a cell has slid aside in a frame. */
-export function openingOf(panel: Panel, cell: number, state: FrameState): number {
-  return state.doors?.get(cell) ?? openingAt(panel.open, state.time ?? 0);
+/** The axis that a panel must run along in order to slide this way, if it matters. */
+export function axisOf(slide: Panel['slide']): Panel['along'] {
+  if (slide === 'east' || slide === 'west') return 'x';
+  return slide === 'north' || slide === 'south' ? 'y' : undefined;
 }
 
-/** How far a panel has slid aside at a moment, from 0 to 1. */
+/** How far a panel is open at a moment, from 0 to 1. */
 export function openingAt(keys: Panel['open'], time: number): number {
   // By halves, since a recorded door may have a key for each frame.
   let next = 0;

@@ -6,6 +6,7 @@ import { Lighting } from '../light/lighting.ts';
 import type { Brightness, Picture, Placing, Scene, Sprite, Texture } from '../model/scene.ts';
 import { type Block, type Terrain, terrainOf } from './blocks.ts';
 import { binSprites, type SpriteBins } from './sprite-bins.ts';
+import { greatestWidthOf, hasResizedSprites } from './sprite-sizes.ts';
 
 /** A scene as the casters want it. It holds no texels and no baked light, so it is cheap to build and to drop. */
 export interface Level extends Terrain {
@@ -21,6 +22,8 @@ export interface Level extends Terrain {
   readonly lighting: Lighting | undefined;
   readonly sprites: readonly Sprite[];
   readonly spriteBins: SpriteBins;
+  /** Whether any sprite has pictures of different sizes. */
+  readonly hasResizedSprites: boolean;
 }
 
 const levels = new WeakMap<Scene, Level>();
@@ -51,20 +54,21 @@ function buildLevel(scene: Scene): Level {
     ),
     lighting: lights.length > 0 ? new Lighting(scene, terrain) : undefined,
     sprites,
-    spriteBins: binSprites(sprites, grid),
+    spriteBins: binSprites(scene),
+    hasResizedSprites: hasResizedSprites(scene),
   };
 }
 
-function refuseCostlyShadows({ file, sprites = [] }: Scene): void {
+function refuseCostlyShadows({ file, textures, sprites = [] }: Scene): void {
   const { shadowSprites, spriteShadow } = LIMITS;
   const casters = sprites.filter(({ castsShadow }) => castsShadow);
-  const wide = casters.find(({ width }) => width > spriteShadow);
+  const wide = casters.find((sprite) => greatestWidthOf(textures, sprite) > spriteShadow);
   if (!wide && casters.length <= shadowSprites) return;
   throw new GridcastError({
     file,
     code: 'over-limit',
     cause: wide
-      ? `the sprite at x ${wide.x}, y ${wide.y} is ${wide.width} wide, and one that casts a shadow may be ${spriteShadow}`
+      ? `the sprite at x ${wide.x}, y ${wide.y} is ${greatestWidthOf(textures, wide)} wide, and one that casts a shadow may be ${spriteShadow}`
       : `${casters.length} sprites cast shadows, past the limit of ${shadowSprites}`,
     remedy: `Take shadow: true away from ${wide ? 'it' : 'some'}.`,
   });

@@ -3,6 +3,7 @@
 
 import type { Placing } from '../model/scene.ts';
 import type { PlacedPanel } from './blocks.ts';
+import type { Leaf } from './leaves.ts';
 import { looksEastOrWest, SOUTH } from './surface-id.ts';
 
 /** The texture's u is `(u + shiftU) · scaleU`, and its v likewise. */
@@ -48,17 +49,18 @@ export function onSide(
   return placed(placing, face >= SOUTH ? along : -1 - along, -storey);
 }
 
-/** `along` is the cell's place along the panel. The texture starts at the panel's foot, and slides with it. */
+/** `along` is the cell's place along the panel. The texture starts at the leaf's foot, and slides with it. */
 export function onPanel(
   placing: Placing | undefined,
   { bottom, top }: PlacedPanel,
   along: number,
   storey: number,
-  open: number,
+  { from, to, slid, risen }: Leaf,
 ): Placement {
-  if (placing?.fit) return placed(placing, -open, top - storey, top - bottom);
-  if (placing) return placed(placing, along - open, bottom - storey);
-  const repeats = !Number.isInteger(bottom);
-  if (open === 0 && !repeats) return AS_IT_IS;
-  return { shiftU: -open, shiftV: repeats ? bottom - storey : 0, scaleU: 1, scaleV: 1, repeats };
+  const foot = bottom + risen;
+  if (placing?.fit) return placed(placing, -slid, top + risen - storey, top - bottom);
+  if (placing) return placed(placing, along - slid, foot - storey);
+  const repeats = !Number.isInteger(foot) || from < slid || to - slid > 1;
+  if (slid === 0 && !repeats) return AS_IT_IS;
+  return { shiftU: -slid, shiftV: repeats ? foot - storey : 0, scaleU: 1, scaleV: 1, repeats };
 }

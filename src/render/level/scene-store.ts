@@ -45,6 +45,10 @@ export function frameAt<Frame>({ frames, rate, loop }: Animation<Frame>, time: n
   return frames.at(loop === false ? clamp(step, 0, frames.length - 1) : step % frames.length) as Frame;
 }
 
+export function pictureAt({ picture, animation }: Texture, time: number): Picture {
+  return animation ? frameAt(animation, time) : picture;
+}
+
 /** The addresses of one scene's pictures. */
 export class PictureTable {
   readonly background: Address;

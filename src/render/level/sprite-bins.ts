@@ -1,7 +1,8 @@
 // Sorts sprites into square bins on the map, so that a frame looks only at those near its rays.
 
 import { atan2 } from '../../base/math/trig.ts';
-import type { Grid, Sprite, TextureId } from '../model/scene.ts';
+import type { Scene, Sprite, TextureId } from '../model/scene.ts';
+import { greatestWidthOf } from './sprite-sizes.ts';
 
 const BIN_SIDE = 8;
 /** A sprite is in every bin this near to it. So a ray finds it by looking once in twice this distance. */
@@ -24,11 +25,13 @@ export function binAlong(coordinate: number, cells: number): number {
   return (Math.max(0, Math.min(coordinate, cells - 1)) / BIN_SIDE) | 0;
 }
 
-export function binSprites(sprites: readonly Sprite[], { width, height }: Grid): SpriteBins {
+export function binSprites({ sprites = [], textures, grid: { width, height } }: Scene): SpriteBins {
   const across = Math.ceil(width / BIN_SIDE);
   const strays = across * Math.ceil(height / BIN_SIDE);
 
-  function forEachBin({ x, y, width: size }: Sprite, visit: (bin: number) => void): void {
+  function forEachBin(sprite: Sprite, visit: (bin: number) => void): void {
+    const { x, y } = sprite;
+    const size = greatestWidthOf(textures, sprite);
     const isOnMap = Math.min(x, y, width - x, height - y) >= size / 2;
     if (!isOnMap || size > WIDEST_BINNED) {
       visit(strays);

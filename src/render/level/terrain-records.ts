@@ -5,7 +5,6 @@ import {
   BLOCK_CEILING,
   BLOCK_FLAGS,
   BLOCK_GROUND,
-  BLOCK_PANEL,
   BLOCK_PANEL_OFFSET,
   BOX_BOTTOM,
   BOX_TOP,
@@ -33,7 +32,7 @@ export function storeTerrain(level: Level, cells: Address, memory: Memory, arena
   const { words, doubles } = memory;
   level.blocks.forEach(({ ground, ceiling, panel }, tile) => {
     const record = blocks + tile * BLOCK_BYTES;
-    const write = (box: Pick<Box, 'bottom' | 'top'> | undefined, at: number, flag: number): number => {
+    const write = (box: Box | undefined, at: number, flag: number): number => {
       if (!box) return 0;
       doubles[(record + at + BOX_BOTTOM) / 8] = box.bottom;
       doubles[(record + at + BOX_TOP) / 8] = box.top;
@@ -43,7 +42,7 @@ export function storeTerrain(level: Level, cells: Address, memory: Memory, arena
     words[(record + BLOCK_FLAGS) / 4] =
       write(ground, BLOCK_GROUND, HAS_GROUND) |
       write(ceiling, BLOCK_CEILING, HAS_CEILING) |
-      write(panel, BLOCK_PANEL, HAS_PANEL) |
+      (panel ? HAS_PANEL : 0) |
       (level.merges[tile] ? CAN_MERGE : 0);
   });
   if (!level.lighting) return { cells, lit: 0, blocks };

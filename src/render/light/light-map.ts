@@ -49,7 +49,7 @@ export class LightMap {
     return index >= 0 && index < entries[entry + 2] ? entries[entry] + index * PATCH_BYTES : 0;
   }
 
-  /** The patch of a sprite. One that has moved is baked for this frame alone. */
+  /** The patch of a sprite. One that has moved or changed its size is baked for this frame alone. */
   patchOf(sprite: Sprite, index: number): Address {
     const { spritePatches } = this;
     const hasMoved = sprite !== this.level.sprites[index];
@@ -95,8 +95,8 @@ export class LightMap {
     };
     const clearness = (cell: number): number => {
       if (cell === ownCell) return 1;
-      const { open, picture } = this.panels.consult(cell, forget && drop);
-      return 1 - (1 - open) * solidityOf(picture);
+      const { cover, picture } = this.panels.consult(cell, forget && drop);
+      return 1 - cover * solidityOf(picture);
     };
     const { words } = this.memory;
     let isLit = false;

@@ -1,13 +1,17 @@
 // Panels stop light, and some of them move. Whatever is baked through one is forgotten when that one changes.
 
-import { openingAt, type PlacedPanel } from '../level/blocks.ts';
+import { sum } from '../../base/math/lists.ts';
+import { cellsOpenedWith, type Leaf, leavesWithin, openingOf, panelIn } from '../level/leaves.ts';
 import type { Level } from '../level/level.ts';
-import { frameAt } from '../level/scene-store.ts';
+import { pictureAt } from '../level/scene-store.ts';
 import type { FrameState, Picture } from '../model/scene.ts';
 
 /** A cell's panel at one moment. */
 export interface PanelState {
   readonly open: number;
+  readonly leaves: readonly Leaf[];
+  /** The share of the whole panel that they cover. */
+  readonly cover: number;
   readonly picture: Picture;
 }
 
@@ -28,8 +32,8 @@ export class PanelWatch {
     this.state = state;
     if (this.watched.size === 0) return;
     if (state.time !== before.time) for (const cell of this.timed) this.check(cell);
-    for (const cell of before.doors?.keys() ?? []) this.check(cell);
-    for (const cell of state.doors?.keys() ?? []) this.check(cell);
+    for (const door of [...(before.doors?.keys() ?? []), ...(state.doors?.keys() ?? [])])
+      for (const cell of cellsOpenedWith(this.level, door)) this.check(cell);
   }
 
   /** The panel of a cell as it is now. `forget` is called once it is not. */
@@ -39,7 +43,7 @@ export class PanelWatch {
       watched = { ...this.stateOf(cell), forgets: new Set() };
       this.watched.set(cell, watched);
     }
-    const { open, texture } = this.panelOf(cell);
+    const { open, texture } = panelIn(this.level, cell);
     // Any other panel moves only if a frame names it, and most never do.
     if (open.length > 1 || this.level.scene.textures[texture].animation) this.timed.add(cell);
     if (forget) watched.forgets.add(forget);
@@ -56,19 +60,19 @@ export class PanelWatch {
     for (const forget of watched.forgets) forget();
   }
 
-  private panelOf(cell: number): PlacedPanel {
-    return this.level.blocks[this.level.grid.cells[cell]].panel as PlacedPanel;
-  }
-
   private stateOf(cell: number): PanelState {
-    const { time = 0, doors } = this.state;
-    const { width } = this.level.grid;
-    const panel = this.panelOf(cell);
-    const { picture, oddPicture, animation } = this.level.scene.textures[panel.texture];
+    const { level, state } = this;
+    const { width } = level.grid;
+    const { texture, bottom, top } = panelIn(level, cell);
+    const { oddPicture } = level.scene.textures[texture];
     const isOdd = ((cell % width) + Math.floor(cell / width)) % 2 === 1;
+    const open = openingOf(level, cell, state);
+    const leaves = leavesWithin(level, cell, open);
     return {
-      open: doors?.get(cell) ?? openingAt(panel.open, time),
-      picture: animation ? frameAt(animation, time) : isOdd && oddPicture ? oddPicture : picture,
+      open,
+      leaves,
+      cover: sum(leaves.map((leaf) => (leaf.to - leaf.from) * ((leaf.top - leaf.bottom) / (top - bottom)))),
+      picture: (isOdd && oddPicture) || pictureAt(level.scene.textures[texture], state.time ?? 0),
     };
   }
 }

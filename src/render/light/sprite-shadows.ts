@@ -5,8 +5,9 @@ import { lastAtMost } from '../../base/math/lists.ts';
 import { length } from '../../base/math/trig.ts';
 import { CLEARANCE } from '../kernels/shadow-layout.ts';
 import type { Level } from '../level/level.ts';
-import { frameAt } from '../level/scene-store.ts';
+import { pictureAt } from '../level/scene-store.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
+import { sizedFor } from '../level/sprite-sizes.ts';
 import type { FrameState, Picture, Sprite } from '../model/scene.ts';
 import { clearRowsOf, numberOf, type Sheet } from './occluders.ts';
 import type { Forget } from './panel-watch.ts';
@@ -212,9 +213,10 @@ export class SpriteShadows {
   }
 
   private casterOf(index: number, sprite: Sprite, time: number): ShadowSprite {
-    const { x, y, z, width, height } = sprite;
-    const texture = this.level.scene.textures[viewFacing(sprite, x + this.east, y + this.south)];
-    const picture = texture.animation ? frameAt(texture.animation, time) : texture.picture;
+    const { textures } = this.level.scene;
+    const { x, y, z } = sprite;
+    const picture = pictureAt(textures[viewFacing(sprite, x + this.east, y + this.south)], time);
+    const { width, height } = sizedFor(textures, sprite, picture);
     const top = z + height - Math.max(0, (height * clearRowsOf(picture)) / picture.height - MARGIN);
     return {
       index,

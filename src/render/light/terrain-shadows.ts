@@ -1,10 +1,12 @@
 // Which boxes and panels may shade a patch from the sun.
 
 import { type Box, type PlacedPanel, runsAlongY } from '../level/blocks.ts';
+import type { Leaf } from '../level/leaves.ts';
 import type { Level } from '../level/level.ts';
 import { onPanel } from '../level/placement.ts';
+import type { Picture } from '../model/scene.ts';
 import { numberOf, type Occluder, type Sheet } from './occluders.ts';
-import type { Forget, PanelState, PanelWatch } from './panel-watch.ts';
+import type { Forget, PanelWatch } from './panel-watch.ts';
 import type { Patch, Vector } from './patches.ts';
 
 const [X, Y, Z] = [0, 1, 2];
@@ -80,32 +82,36 @@ export class TerrainShadows {
         const { ground, ceiling, panel } = blocks[grid.cells[cell]];
         if (ground && inColumn.meets(j, ground)) addBox(found, ground, i - homeI, j - homeJ);
         if (ceiling && inColumn.meets(j, ceiling)) addBox(found, ceiling, i - homeI, j - homeJ);
-        if (panel && cell !== ownCell && inColumn.meets(j, panel))
-          addPanel(found, this.sheetOf(panel, this.panels.consult(cell, forget), i, j, i - homeI, j - homeJ));
+        if (!panel || cell === ownCell || !inColumn.meets(j, panel)) continue;
+        const { leaves, picture } = this.panels.consult(cell, forget);
+        for (const leaf of leaves)
+          addPanel(found, this.sheetOf(panel, leaf, picture, i, j, i - homeI, j - homeJ));
       }
     }
     return found;
   }
 
-  /** The panel of cell (i, j), with that cell's corner at (x, y). */
+  /** A leaf of the panel of cell (i, j), with that cell's corner at (x, y). */
   private sheetOf(
     panel: PlacedPanel,
-    { open, picture }: PanelState,
+    leaf: Leaf,
+    picture: Picture,
     i: number,
     j: number,
     x: number,
     y: number,
   ): Sheet {
-    const { offset, bottom, top } = panel;
+    const { offset } = panel;
+    const { from, to, bottom, top } = leaf;
     const alongY = runsAlongY(this.level, panel, i, j);
     return {
-      low: alongY ? [x + offset, y + open, bottom] : [x + open, y + offset, bottom],
-      high: alongY ? [x + offset, y + 1, top] : [x + 1, y + offset, top],
+      low: alongY ? [x + offset, y + from, bottom] : [x + from, y + offset, bottom],
+      high: alongY ? [x + offset, y + to, top] : [x + to, y + offset, top],
       picture,
       corner: alongY ? [x + offset, y] : [x, y + offset],
       along: alongY ? [0, 1] : [1, 0],
       // With a storey of 0, a patch's v is minus the height.
-      placement: onPanel(this.level.placings[panel.texture], panel, alongY ? j : i, 0, open),
+      placement: onPanel(this.level.placings[panel.texture], panel, alongY ? j : i, 0, leaf),
       farthest: undefined,
     };
   }

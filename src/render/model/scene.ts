@@ -67,6 +67,8 @@ export interface Scene extends Remarks, Seeding {
   readonly sideShade: number;
   readonly fog?: Fog;
   readonly sky?: TextureId;
+  /** Absent where the scene gives none of its keys. */
+  readonly skyPlacing?: SkyPlacing;
   /** Those that tiles place, row by row, then those of `things`, then the listed ones. At equal depth the later is in front. */
   readonly sprites?: readonly Sprite[];
   /** The index in `sprites` of the first listed one. Absent where none is listed. */
@@ -79,6 +81,13 @@ export interface Scene extends Remarks, Seeding {
   /** Those that tiles and `things` place, and the listed ones. */
   readonly lights?: readonly Light[];
   readonly sun?: Sun;
+}
+
+export interface SkyPlacing {
+  /** In degrees, counter-clockwise. `skyOffsetOf` has the default. */
+  readonly offset?: number;
+  /** How many copies go round. Absent for 1. */
+  readonly repeat?: number;
 }
 
 export interface Sun {
@@ -135,6 +144,8 @@ export interface Tile {
 /** A factor for red, green and blue: 1 shows a texel as it is. */
 export type Brightness = readonly [red: number, green: number, blue: number];
 
+export const SLIDES = ['east', 'west', 'north', 'south', 'up', 'down', 'apart'] as const;
+
 export interface Panel {
   readonly texture: TextureId;
   /** Absent where each cell's neighbours decide. */
@@ -144,6 +155,8 @@ export interface Panel {
   readonly open: readonly { readonly time: number; readonly open: number }[];
   /** Whether a walk may open it. Absent where its texture and its keys decide. */
   readonly door?: boolean;
+  /** The way that it opens. Absent for east or south. */
+  readonly slide?: (typeof SLIDES)[number];
 }
 
 export interface Sprite {
@@ -153,6 +166,7 @@ export interface Sprite {
   readonly y: number;
   /** The height of its bottom edge. */
   readonly z: number;
+  /** Its size while it shows its first picture. */
   readonly width: number;
   readonly height: number;
   /** The direction that it faces. */
@@ -227,6 +241,8 @@ export interface Texture {
   readonly glows?: boolean;
   /** How it is scaled and shifted on boxes and panels. Absent for one copy per tile. */
   readonly placing?: Placing;
+  /** Whether it is a built-in sky, or has one among its frames or layers. */
+  readonly showsSun?: boolean;
 }
 
 export interface Placing {

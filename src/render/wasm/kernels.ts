@@ -38,6 +38,7 @@ export interface Kernels {
     top: number,
   ): void;
   setCamera(lens: Address, x: number, y: number, z: number, aheadX: number, aheadY: number): void;
+  setSky(repeat: number, offset: number): void;
   forgetMaterials(table: Address): void;
   clearSpans(start: Address, end: Address): void;
   endOfSpans(): Address;
@@ -47,7 +48,6 @@ export interface Kernels {
     top: number,
     bottom: number,
     mayMerge: boolean,
-    hasSky: boolean,
     scratch: Address,
   ): void;
   castEmptyColumns(left: number, right: number, cell: number, scratch: Address): void;

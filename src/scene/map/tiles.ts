@@ -1,4 +1,5 @@
 import { quote } from '../../base/words.ts';
+import { axisOf } from '../../render/level/blocks.ts';
 import { hasCeiling } from '../../render/model/layout.ts';
 import { FACES, type Face, type Panel, type TextureId, type Tile } from '../../render/model/scene.ts';
 import { ambientOf } from '../entities/lights.ts';
@@ -227,6 +228,15 @@ function planPanel(
   const open = panel.open ?? PANEL_DEFAULTS.open;
   const keys = typeof open === 'number' ? [{ time: 0, open }] : open;
   checkKeyOrder(keys, [...path, 'open'], report);
+  const { along, slide } = panel;
+  if (along && slide && along !== (axisOf(slide) ?? along)) {
+    report.add({
+      path: [...path, 'slide'],
+      code: 'bad-value',
+      cause: `${pathName(path)} runs along ${along}, and so cannot slide ${slide}`,
+      remedy: `Slide it ${along === 'x' ? 'east, west' : 'north, south'}, up, down or apart, or remove along.`,
+    });
+  }
   return {
     texture: textures.plan(panel.texture, [...path, 'texture']),
     ...PLAIN_PANEL.load(panel),

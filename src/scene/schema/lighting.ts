@@ -2,12 +2,13 @@
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../base/limits.ts';
+import { PAINTED_SUN } from '../../render/model/sky.ts';
 import { ANGLE } from './common-keys.ts';
 import { defaultsOf, objectOf, optional } from './keys.ts';
 import { between, color, degrees, expecting, share } from './values.ts';
 
 const sunKeys = {
-  angle: optional(degrees(), `The direction of the sun, ${ANGLE} The built-in skies show it at 135.`, 135),
+  angle: optional(degrees(), `The direction of the sun, ${ANGLE} A built-in sky turns with it.`, PAINTED_SUN),
   elevation: optional(
     between(LIMITS.lowestSun, 90),
     'How high the sun is above the horizon, in degrees. A lower sun casts longer shadows.',

@@ -1,6 +1,7 @@
 // A thin wall across a cell: a window, a fence or a door.
 
 import * as z from 'zod/mini';
+import { SLIDES } from '../../render/model/scene.ts';
 import { time } from './common-keys.ts';
 import { defaultsOf, objectOf, optional, plain, plainKeysOf, required } from './keys.ts';
 import { textureSchema } from './textures.ts';
@@ -24,11 +25,15 @@ const panelKeys = {
   offset: optional(share, "The panel's distance from the north or west edge of its cell, from 0 to 1.", 0.5),
   door: plain(
     yesOrNo(),
-    'Whether a walk or a path may open the panel. By default it may if the panel is solid or is ever open.',
+    'Whether a walk or a path may open the panel. By default it may if the panel is solid, has a slide or is ever open.',
+  ),
+  slide: plain(
+    oneOf(SLIDES),
+    'The way that the panel opens. apart makes a double door of it and any such panels beside it. Defaults to east or south.',
   ),
   open: optional(
     expecting('a number from 0 to 1, or a list of { time, open }', z.union([share, openKeys])),
-    'How far the panel has slid aside, from 0 (closed) to 1 (open). Give a list of { time, open } to animate it.',
+    'How far the panel has slid open, from 0 (closed) to 1 (open). Give a list of { time, open } to animate it.',
     0,
   ),
 };

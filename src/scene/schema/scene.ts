@@ -20,6 +20,7 @@ import { ambientSchema, sunSchema } from './lighting.ts';
 import { mazeMapSchema } from './maze.ts';
 import { panelSchema } from './panel.ts';
 import { pathSchema } from './path.ts';
+import { skySchema } from './sky.ts';
 import { TEXTURE, textureSchema } from './textures.ts';
 import { tiledMapSchema } from './tiled.ts';
 import {
@@ -243,8 +244,8 @@ const sceneKeys = {
   ),
   fog: optional(fogSchema, 'Fades distant surfaces into a colour.'),
   sky: optional(
-    textureSchema,
-    'A texture shown above the horizon in place of the background, such as day, dusk or night. It wraps once around.',
+    skySchema,
+    'A texture that goes round above the horizon in place of the background, such as day, dusk or night.',
   ),
   sprites: optional(
     expecting(

@@ -6,6 +6,7 @@ import { LIMITS, MIB } from '../../base/limits.ts';
 import type { Animation, Picture, Placing, Texture, TextureChoice } from '../../render/model/scene.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../patterns/patterns.ts';
 import { type Problems, pathName } from '../problems.ts';
+import { SKIES } from '../patterns/skies.ts';
 import type { Path } from '../source.ts';
 import { blend, blendedSize } from './blend.ts';
 import type { ImageUse } from './images.ts';
@@ -147,8 +148,13 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
         : picturesOf(frames[0])),
       ...(isGlowing(plan) && { glows: true }),
       ...(placing && { placing }),
+      ...(frames.flatMap(layersOf).some(isBuiltInSky) && { showsSun: true }),
     };
   });
+}
+
+function isBuiltInSky({ paint }: FramePlan): boolean {
+  return 'pattern' in paint && paint.pattern.pattern in SKIES;
 }
 
 /** It leaves out a pattern's seed, which only gives another sample of the same thing. */

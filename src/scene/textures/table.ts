@@ -52,7 +52,6 @@ const UNPLACED = {
     remedy:
       'Resize or move the sprite instead. On a tile, that is written as { texture: …, height: 2, offset: [0.2, 0] }.',
   },
-  sky: { reason: 'the sky is always one whole copy, once around', remedy: 'Remove the key.' },
   frame: { reason: 'all frames of an animation share one size and offset', remedy: 'Put it beside frames.' },
   layer: { reason: 'all layers share one size and offset', remedy: 'Put it beside layers.' },
 } as const;
@@ -115,7 +114,7 @@ export class TextureTable {
     return this.withStyle(named ?? this.unnamedPlan(input, path), input, path);
   }
 
-  /** For sprites, skies, frames and layers, which cannot be placed. They may still be given a placed texture by name, so that one name serves everywhere. */
+  /** For sprites, frames and layers, which cannot be placed. They may still be given a placed texture by name, so that one name serves everywhere. */
   wholePlan(input: Sifted<TextureInput>, path: Path, user: keyof typeof UNPLACED): TexturePlan {
     const key = placingKeyIn(input);
     if (key) {
@@ -130,10 +129,6 @@ export class TextureTable {
       });
     }
     return this.plan(input, path);
-  }
-
-  skyPlan(input: Sifted<TextureInput> | undefined): TexturePlan | undefined {
-    return input === undefined || input === NONE ? undefined : this.wholePlan(input, ['sky'], 'sky');
   }
 
   patternPlan(pattern: PatternSpec, path: Path): TexturePlan {

@@ -133,7 +133,7 @@ export function exitsFrom(ground: Ground, point: Point): number {
   return isFencedOff(ground, point) ? away : ALL_SIDES - towards;
 }
 
-/** A door slides aside, an archway needs no opening, and a barrier stops the walker. */
+/** A door slides open, an archway needs no opening, and a barrier stops the walker. */
 export type Passage = 'door' | 'archway' | 'barrier';
 
 /** A door may have a keyhole or a hatch. */
@@ -147,7 +147,7 @@ const PROBES = 61;
 /** `height` is the panel's own, and `eye` is above its foot. */
 export function passageOf({ textures }: Scene, panel: Panel, height: number, eye: number): Passage {
   if (panel.door !== undefined) return panel.door ? 'door' : 'barrier';
-  if (panel.open.some(({ open }) => open > 0)) return 'door';
+  if (panel.slide || panel.open.some(({ open }) => open > 0)) return 'door';
   const { picture, placing } = textures[panel.texture];
   const { size = [1, 1], offset = [0, 0], fit = false } = placing ?? {};
   // All the cells of a tile share one result, so a texture that is wider than a cell is judged as it lies in column

@@ -1,9 +1,10 @@
 // What one point of a panel holds in a frame, for whatever must not pass through it.
 
-import { blockOf, openingOf } from '../../render/level/blocks.ts';
+import { terrainOf } from '../../render/level/blocks.ts';
+import { leavesWithin, openingOf } from '../../render/level/leaves.ts';
 import { onPanel } from '../../render/level/placement.ts';
-import { frameAt } from '../../render/level/scene-store.ts';
-import { tileAt } from '../../render/model/layout.ts';
+import { pictureAt } from '../../render/level/scene-store.ts';
+import { tileIndexAt } from '../../render/model/layout.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
 import { isSolidAt } from './ground.ts';
 
@@ -23,12 +24,16 @@ export function panelAt(
   state: FrameState,
   { i, j, isAlongY, u, z }: PanelPoint,
 ): 'solid' | 'clear' | 'nothing' {
-  const { panel } = blockOf(tileAt(scene, i, j), 0, scene.wallHeight);
-  if (!panel || z < panel.bottom || z > panel.top) return 'nothing';
-  const open = openingOf(panel, j * scene.grid.width + i, state);
-  if (u < open || u >= 1) return 'nothing';
-  const { picture, animation, placing } = scene.textures[panel.texture];
-  const { shiftU, shiftV, scaleU, scaleV } = onPanel(placing, panel, isAlongY ? j : i, 0, open);
-  const shown = animation ? frameAt(animation, state.time ?? 0) : picture;
+  const terrain = terrainOf(scene);
+  const { panel } = terrain.blocks[tileIndexAt(scene.grid, i, j)];
+  if (!panel) return 'nothing';
+  const cell = j * scene.grid.width + i;
+  const leaf = leavesWithin(terrain, cell, openingOf(terrain, cell, state)).find(
+    ({ from, to, bottom, top }) => u >= from && u < to && z >= bottom && z <= top,
+  );
+  if (!leaf) return 'nothing';
+  const texture = scene.textures[panel.texture];
+  const { shiftU, shiftV, scaleU, scaleV } = onPanel(texture.placing, panel, isAlongY ? j : i, 0, leaf);
+  const shown = pictureAt(texture, state.time ?? 0);
   return isSolidAt(shown, (u + shiftU) * scaleU, (shiftV - z) * scaleV) ? 'solid' : 'clear';
 }

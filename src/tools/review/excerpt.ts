@@ -68,7 +68,7 @@ export function excerptOf(scene: Scene, { pose, camera, time, doors }: FrameStat
     sprites.push({ ...sprite, views: sprite.views.map(renumbered) });
   });
 
-  const { wallHeight, background, fog, sun } = scene;
+  const { wallHeight, background, fog, sun, skyPlacing } = scene;
   const sky = scene.sky === undefined ? undefined : renumbered(scene.sky);
   const { x, y, z, angle, pitch } = pose;
   return {
@@ -83,6 +83,7 @@ export function excerptOf(scene: Scene, { pose, camera, time, doors }: FrameStat
     fog,
     sun,
     sky,
+    skyPlacing,
     grid,
     tiles,
     textures: textureIds.kept.map((id) => scene.textures[id]),

@@ -25,6 +25,7 @@ import { PLAIN_LIGHT, PLAIN_SPRITE } from '../../scene/schema/entities.ts';
 import { sunSchema } from '../../scene/schema/lighting.ts';
 import { openKeySchema, PLAIN_PANEL } from '../../scene/schema/panel.ts';
 import { cameraSchema, PLAIN_SCENE, PLAIN_TILE, playerSchema } from '../../scene/schema/scene.ts';
+import { skyPlacingSchema } from '../../scene/schema/sky.ts';
 import { between, coordinate, positiveUpTo, seconds, wholeBetween } from '../../scene/schema/values.ts';
 import { colorsOf } from './blame.ts';
 import { withTextures } from './change.ts';
@@ -89,6 +90,7 @@ function recordSchema() {
       }),
     ),
     glows: z.optional(flag),
+    showsSun: z.optional(flag),
     placing: z.optional(part<Placing>()({ size: pair, offset: pair, fit: flag })),
   });
   const sprite = part<Sprite>()({
@@ -124,6 +126,7 @@ function recordSchema() {
     fog: z.optional(part<Fog>()({ color: triple(255), start: number, end: number })),
     sun: z.optional(part<Sun>()({ angle, elevation, brightness: triple(LIMITS.sunIntensity) })),
     sky: z.optional(index),
+    skyPlacing: z.optional(skyPlacingSchema),
     grid: z.object({ width: side, height: side, rows: z.array(text) }),
     tiles: some(tile),
     textures: z.array(texture),

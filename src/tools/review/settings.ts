@@ -11,6 +11,7 @@ import {
   type Scene,
   type Seeding,
   type Shot,
+  type SkyPlacing,
   type Sun,
 } from '../../render/model/scene.ts';
 import { SUN_DEFAULTS } from '../../scene/schema/lighting.ts';
@@ -42,13 +43,17 @@ type Views = (keyof Shot & keyof Scene) | 'shots' | 'path';
 type SceneWideKeys = Omit<Scene, NotOfTheWorld | Parts | Views>;
 
 function readSettings(world: World): NormalFormOf<SceneWideKeys> {
-  const { wallHeight, background, fog, sky, sun } = world.scene;
+  const { wallHeight, background, fog, sky, skyPlacing, sun } = world.scene;
   return {
     wallHeight,
     background: world.color(background, ['background']),
     ...PLAIN_SCENE.withDefaults(world.scene),
     fog: fog && ({ ...fog, color: world.color(fog.color, ['fog', 'color']) } satisfies NormalFormOf<Fog>),
     sky: world.wholeLook(sky),
+    skyPlacing: {
+      offset: skyPlacing?.offset,
+      repeat: skyPlacing?.repeat ?? 1,
+    } satisfies NormalFormOf<SkyPlacing>,
     sun: sun && readSun(world, sun),
   };
 }
@@ -60,7 +65,7 @@ function readSun(world: World, { angle, brightness, ...others }: Sun): NormalFor
 export function settingChanges(worlds: Both<World>, textures: TextureEdits): Change[] {
   const forms = both(worlds, readSettings);
   return (Object.keys(forms[1]) as (keyof SceneWideKeys)[]).flatMap((key): Change[] => {
-    const all = mismatches(forms[0][key], forms[1][key], [key]);
+    const all = mismatches(forms[0][key], forms[1][key], [key === 'skyPlacing' ? 'sky' : key]);
     const found = textures.extract(all, () => ({ paths: [[key], [key]] }));
     if (found.length === 0) return [];
     const undo = (draft: Draft): void => {

@@ -86,7 +86,7 @@ export class World {
       animation: animation && { ...animation, frames: animation.frames.map(pixels) },
       glows,
       placing: { size, offset, fit } satisfies NormalFormOf<Placing>,
-    } satisfies NormalFormOf<Omit<Texture, 'name' | 'variant'>>;
+    } satisfies NormalFormOf<Omit<Texture, 'name' | 'variant' | 'showsSun'>>;
   }
 
   /** What the file has there, if anything. */

@@ -41,6 +41,7 @@ export function publicScene(scene: Scene): Scene {
     ...PLAIN_SCENE.pick(scene),
     fog: scene.fog,
     sky: scene.sky,
+    skyPlacing: scene.skyPlacing,
     sprites: scene.sprites?.map(({ class: _class, ...sprite }) => sprite),
     firstListedSprite: scene.firstListedSprite,
     motions: scene.motions,

@@ -2,7 +2,8 @@
 
 import type { Bitmap, Color } from '../../../base/bitmap.ts';
 import { sum } from '../../../base/math/lists.ts';
-import { openingAt, runsAlongY, type Terrain } from '../../../render/level/blocks.ts';
+import { runsAlongY, type Terrain } from '../../../render/level/blocks.ts';
+import { leavesWithin, openingOf } from '../../../render/level/leaves.ts';
 import { shownSprites } from '../../../render/model/motion.ts';
 import type { FrameState, Scene } from '../../../render/model/scene.ts';
 import { pathStateAt, type Take } from '../../../scene/view/path-tracks.ts';
@@ -19,13 +20,8 @@ const MOST_NUMBERED_KEYS = 50;
 /** A path is drawn with about this many straight segments, and at least one per keyframe. */
 const PATH_PIECES = 2048;
 
-/** The part that has slid away is a thin line. */
-export function drawPanels(
-  plot: Plot,
-  scene: Scene,
-  terrain: Terrain,
-  { time = 0, doors }: FrameState,
-): boolean {
+/** The part that has slid away is a thin line, and so is a panel that is more than half raised or lowered. */
+export function drawPanels(plot: Plot, scene: Scene, terrain: Terrain, state: FrameState): boolean {
   const { sheet, cellSize } = plot;
   let isAnyDrawn = false;
   if (!scene.tiles.some(({ panel }) => panel)) return false;
@@ -34,9 +30,13 @@ export function drawPanels(
     const alongY = runsAlongY(terrain, panel, i, j);
     const at = (share: number): Point =>
       alongY ? toSheet(plot, i + panel.offset, j + share) : toSheet(plot, i + share, j + panel.offset);
-    const open = doors?.get(j * scene.grid.width + i) ?? openingAt(panel.open, time);
-    if (open > 0) sheet.line(at(0), at(open), 1, INKS.door, 0.7);
-    if (open < 1) stroke(sheet, [at(open), at(1)], Math.max(cellSize / 10, 1), INKS.door);
+    const cell = j * scene.grid.width + i;
+    const open = openingOf(terrain, cell, state);
+    if (open > 0) sheet.line(at(0), at(1), 1, INKS.door, 0.7);
+    for (const { from, to, risen } of leavesWithin(terrain, cell, open)) {
+      if (from < to && (risen === 0 || open <= 0.5))
+        stroke(sheet, [at(from), at(to)], Math.max(cellSize / 10, 1), INKS.door);
+    }
     isAnyDrawn = true;
   });
   return isAnyDrawn;
