@@ -64,6 +64,8 @@ export const LIMITS = {
   leastTextureSize: 0.01,
   mostTextureSize: 10_000,
   skyRepeats: 360,
+  exposure: 4,
+  glow: 16,
   sunIntensity: 3,
   /** In degrees. A lower sun's rays would cross too much of the map. */
   lowestSun: 1,

@@ -16,14 +16,17 @@ export { unfilterRows, unpackRgb } from '../formats/kernels/unfilter';
 export { castColumns, castEmptyColumns } from '../render/casters/columns';
 export { startWalk, stepWalk, walkFace, walkFar, walkNear } from '../render/casters/dda';
 export { forgetMaterials } from '../render/casters/materials';
-export { rowBelow, scaleAt, setCamera } from '../render/casters/ray';
+export { castMirrors } from '../render/casters/mirrors';
+export { lookDirectly, lookInto, rowBelow, scaleAt, setCamera } from '../render/casters/ray';
 export { setSky } from '../render/casters/sky';
 export { clearSpans, endOfSpans } from '../render/casters/spans';
 export { castSprite } from '../render/casters/sprites';
 export { setTerrain } from '../render/casters/terrain';
 export { fillBand } from '../render/kernels/band';
 export {
+  mirroredRow,
   setBuffers,
+  setExposed,
   setFog,
   setLayer,
   setLitByTexel,
@@ -32,7 +35,7 @@ export {
   setSmooth,
 } from '../render/kernels/frame';
 export { addMipmapBorder, fillFirstMipmap, shrinkMipmap } from '../render/kernels/mipmaps';
-export { countSolid, lightAt, paintSteps } from '../render/kernels/paint';
+export { countSolid, paintSteps } from '../render/kernels/paint';
 export { codeDepths, narrowRow, packRgb, stretchRow } from '../render/kernels/rows';
 export { castShadows, writeShadowMap } from '../render/kernels/shadows';
 export { setSurfaceCache } from '../render/kernels/surface-cache';

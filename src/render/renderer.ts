@@ -18,7 +18,7 @@ import {
 } from './kernels/layout.ts';
 import { levelOf } from './level/level.ts';
 import { SceneStore } from './level/scene-store.ts';
-import { LightCache } from './light/light-map.ts';
+import { LightCache } from './light/light-cache.ts';
 import { movedSprites } from './model/motion.ts';
 import type { Camera, Fog, FrameState, Scene } from './model/scene.ts';
 import type { Address } from './wasm/kernels.ts';
@@ -58,6 +58,9 @@ interface Workspace {
   readonly bandRows: number;
   readonly pitch: number;
 }
+
+/** How a frame is cast. `samples` is the rays to each side of a pixel. */
+type Casting = Partial<Pick<FrameContext, 'mayMerge' | 'hasMirrors'> & Pick<Workspace, 'samples'>>;
 
 /** The most spans in one column. */
 export const MOST_LAYERS = 1 << 17;
@@ -105,19 +108,21 @@ export class Renderer {
     const wanted = part ?? whole;
     const samples = fill === 'color' ? (camera.samples ?? 1) : 1;
     const mayMerge = typeof fill === 'string' || !fill.byCell;
+    const hasMirrors = fill === 'color' && levelOf(scene).hasMirrors;
     const last = this.castWhole;
     if (
       last?.state === state &&
       this.workspace.samples === samples &&
       last.frame.level.scene === scene &&
       last.frame.mayMerge === mayMerge &&
+      last.frame.hasMirrors === hasMirrors &&
       // The textures that the spans point to may have been dropped since.
       last.frame.pictures === this.store.tableOf(scene, camera)
     ) {
       this.fillRegion(wanted, wanted, fill, takeRow);
       return;
     }
-    const frame = this.begin(scene, state, mayMerge, samples);
+    const frame = this.begin(scene, state, { mayMerge, hasMirrors, samples });
     const drawRegion = (region: Region): void => {
       const halves = halvesOf(region, samples);
       // Where many threads share the memory, halving the region is better than taking more of it.
@@ -138,8 +143,12 @@ export class Renderer {
     return this.prepared as Workspace;
   }
 
-  /** Sets the casters and the kernels up for a frame with this many rays to each side of a pixel. */
-  begin(scene: Scene, pixelState: FrameState, mayMerge: boolean, samples = 1): FrameContext {
+  /** Sets the casters and the kernels up for a frame. */
+  begin(
+    scene: Scene,
+    pixelState: FrameState,
+    { mayMerge = false, hasMirrors = false, samples = 1 }: Casting = {},
+  ): FrameContext {
     this.castWhole = undefined;
     const state = samples > 1 ? sampleState(pixelState) : pixelState;
     const { camera, time = 0 } = state;
@@ -147,24 +156,48 @@ export class Renderer {
     const pictures = this.store.tableOf(scene, camera);
     const terrain = this.store.terrainOf(level);
     const moved = movedSprites(scene, state);
-    const { lightMap, sunMap } = this.lights.of(level, state, moved);
+    const { lightMap, occlusionMap, sunMap } = this.lights.of(level, state, moved);
     const isSmooth = camera.filter === 'smooth';
+    // An exposure needs all of a pixel's light at once, and the sun's is not in the surface cache.
+    const isLitByTexel =
+      !isSmooth && !(scene.sun && scene.exposure) && (level.lighting?.isByTexel(moved) ?? true);
     if (!this.prepared || !isSameLens(this.prepared.camera, camera) || this.prepared.samples !== samples) {
       this.prepared = undefined;
       this.prepared = this.prepare(camera, samples);
     }
     const { ray, caster, strips, rowTables } = this.prepared;
-    const frame = { level, state, movedSprites: moved, pictures, lightMap, sunMap, mayMerge, isSmooth, ray };
+    const frame = {
+      level,
+      state,
+      movedSprites: moved,
+      pictures,
+      tints: terrain.tints,
+      lightMap,
+      occlusionMap,
+      sunMap,
+      mayMerge,
+      isSmooth,
+      isLitByTexel,
+      hasMirrors,
+      ray,
+    };
     ray.placeEye(state.pose);
     pictures.setTime(time);
     caster.begin(frame, terrain);
 
     const { kernels } = this.memory;
     kernels.setBuffers(strips, caster.columns, samples);
-    kernels.setRows(camera.height, ray.horizon, ray.optics.rowsPerUnit, rowTables);
+    kernels.setRows(
+      camera.height,
+      hasMirrors ? mirrorRowsOf(camera) : 0,
+      ray.horizon,
+      ray.optics.rowsPerUnit,
+      rowTables,
+    );
     kernels.setLayer(LAYER_COLOR);
     kernels.setSmooth(isSmooth);
-    kernels.setLitByTexel(!isSmooth && (level.lighting?.isByTexel(moved) ?? false));
+    kernels.setLitByTexel(isLitByTexel);
+    kernels.setExposed(scene.exposure !== undefined);
     this.setFog(scene.fog);
     return frame;
   }
@@ -202,7 +235,7 @@ export class Renderer {
       ray: new Ray(optics),
       caster: new CasterHost(optics, memory, arena, this.spans, this.finder),
       strips: arena.takeWithMargin(WORKING_BYTES),
-      rowTables: arena.takeWithMargin(camera.height * ROW_TABLE_BYTES),
+      rowTables: arena.takeWithMargin((camera.height + mirrorRowsOf(camera)) * ROW_TABLE_BYTES),
       band: arena.takeWithMargin(bandRows * pitch),
       bandRows,
       pitch,
@@ -236,6 +269,10 @@ export function tooManyLayers(): GridcastError {
     cause: `more than ${MOST_LAYERS} sprites and panels lie behind one another`,
     remedy: 'Spread them out, or hide some behind a wall.',
   });
+}
+
+function mirrorRowsOf({ height }: Camera): number {
+  return Math.ceil(height / BAND_ROWS) * BAND_ROWS;
 }
 
 function inRays({ left, right, top, bottom }: Region, samples: number): Region {

@@ -89,6 +89,7 @@ export async function assembleScene(
   if (checksShots) checkShotViews(data, checkEye, report);
   checkPath(data, report);
   checkFog(data.fog, report);
+  if (data.exposure === undefined) table.limitGlows();
   const { time } = options;
   if (time !== undefined && sift(seconds, time, ['time'], report) === null) report.markUnwritten(['time']);
   const followsSeed = schema === mazeSceneSchema || table.followsSeed;

@@ -4,6 +4,7 @@ import type { FrameState, Light, Picture, Scene } from '../../src/render/model/s
 import { type Boxes, NORMALS, tileAt } from './boxes.ts';
 import { type Hit, isOnBox } from './hit.ts';
 import { clamp, remembered } from './numbers.ts';
+import { leftAt } from './occlusion.ts';
 import { alongOf, coverOf, hitPanel } from './panels.ts';
 import { bilinear, E, type Patch, patchOf, within } from './patches.ts';
 import { dot, minus, type Ray, type Vector } from './rays.ts';
@@ -19,6 +20,13 @@ const SOURCES = [
   [Q, -P],
 ];
 const BRIGHTEST = 4;
+const BRIGHTEST_EXPOSED = 30;
+
+function gainOf({ x, y, z, flicker = 0 }: Light, time: number): number {
+  const wave = (cycles: number): number =>
+    Math.sin(2 * Math.PI * cycles * ((time % 4) / 4 + 0.618 * x + 0.414 * y + 0.732 * z));
+  return 1 + flicker * (0.4 * wave(5) + 0.35 * wave(13) + 0.25 * wave(29));
+}
 
 function solidityOf(picture: Picture): number {
   let sum = 0;
@@ -45,19 +53,33 @@ export class Lighting {
 
   /** The factors for red, green and blue. */
   at(hit: Hit): readonly number[] {
-    const { scene } = this;
+    const { scene, boxes, view } = this;
+    const { glows } = scene.textures[hit.texture];
+    if (glows) return this.limited([1, 1, 1], Number(glows));
+    const shade = hit.face === 'east' || hit.face === 'west' ? scene.sideShade : 1;
     const into = hit.face && hit.part !== 'panel' ? NORMALS[hit.face] : { x: 0, y: 0 };
     const { ambient = [1, 1, 1] } = tileAt(scene, hit.i + into.x, hit.j + into.y);
-    if (!scene.lights?.length && !scene.sun) return ambient;
-    const patch = patchOf(scene, this.boxes, hit);
+    if (!scene.lights?.length && !scene.sun && !scene.occlusion) return this.limited(ambient, shade);
+    const patch = patchOf(scene, boxes, hit);
     const lattice = remembered(this.known, patch.name, (): number[][] => []);
     const mapped = bilinear(this.atTexelCentre(hit, patch), 4, (column, row) => {
-      lattice[row * 5 + column] ??= this.sumAt(patch.pointAt(column / 4, row / 4), hit, ambient);
+      const point = patch.pointAt(column / 4, row / 4);
+      lattice[row * 5 + column] ??= this.limited(
+        this.sumAt(point, hit, ambient),
+        shade * leftAt(scene, boxes, view, hit, point),
+      );
       return lattice[row * 5 + column];
     });
     if (!scene.sun) return mapped;
-    const share = this.sunlight.shareAt(hit, patch);
+    const share = this.sunlight.shareAt(hit, patch) * shade * (scene.exposure ?? 1);
     return mapped.map((level, channel) => level + scene.sun.brightness[channel] * share);
+  }
+
+  private limited(sum: readonly number[], factor: number): number[] {
+    const { exposure } = this.scene;
+    if (!exposure) return sum.map((level) => Math.min(BRIGHTEST, level) * factor);
+    const exposed = sum.map((level) => level * factor * exposure);
+    return exposed.map((level) => level / Math.max(1, Math.max(...exposed) / BRIGHTEST_EXPOSED));
   }
 
   /** For fine textures. The bound of 2²⁶ lit texels is left to light.test.ts: no traced scene comes near it. */
@@ -68,19 +90,20 @@ export class Lighting {
     const isFine = height >= 32 && (width >= 32 || part === 'sprite') && Math.max(width, height) <= 128;
     const turns = part === 'sprite' && spriteIn(view, scene, sprite).views.length > 1;
     if (!isFine || animation || oddPicture || part === 'panel' || turns) return patch;
-    if (view.camera.filter === 'smooth' || (placing && part !== 'sprite')) return patch;
+    if (view.camera.filter === 'smooth' || (placing && part !== 'sprite') || (scene.sun && scene.exposure))
+      return patch;
     const centre = (share: number, texels: number): number =>
       (clamp(Math.floor(share * texels), 0, texels - 1) + 0.5) / texels;
     return { ...patch, across: centre(patch.across, width), down: centre(patch.down, height) };
   }
 
-  private sumAt(point: Vector, hit: Hit, ambient: readonly number[]): number[] {
+  private sumAt(point: Vector, hit: Hit, ambient: readonly number[]): readonly number[] {
     let sum = ambient;
     for (const light of this.scene.lights ?? []) {
-      const share = this.shareOf(light, point, hit);
+      const share = this.shareOf(light, point, hit) * gainOf(light, this.view.time ?? 0);
       sum = sum.map((level, channel) => level + light.brightness[channel] * share);
     }
-    return sum.map((level) => Math.min(BRIGHTEST, level));
+    return sum;
   }
 
   private shareOf(light: Light, point: Vector, hit: Hit): number {

@@ -164,5 +164,45 @@ export const sun: Feature = (dice, scene) => ({
   },
 });
 
-/** All that a scene can have, but for the filter, which changes how fine textures are lit. */
+export const occlusion: Feature = (dice, scene) => ({
+  ...scene,
+  occlusion: dice.pick([1, dice.between(0, 1)]),
+});
+
+/** It comes after `ambient` and `lights`, some of which it makes very bright. */
+export const exposure: Feature = (dice, scene) => ({
+  ...scene,
+  exposure: dice.pick([1, 4, dice.between(0.05, 4)]),
+  textures: scene.textures.map((texture) => ({
+    ...texture,
+    glows: texture.glows && dice.pick([true, 16, dice.between(0.1, 5)]),
+  })),
+  lights: scene.lights?.map((light) =>
+    dice.chance(0.2) ? { ...light, brightness: brightness(dice, 16) } : light,
+  ),
+});
+
+/** It comes after `lights`. */
+export const flicker: Feature = (dice, scene) => ({
+  ...scene,
+  lights: scene.lights.map((light) => ({ ...light, flicker: dice.pick([undefined, 1, dice.between(0, 1)]) })),
+});
+
+/** It comes after `sprites`. */
+export const added: Feature = (dice, scene) => ({
+  ...scene,
+  sprites: scene.sprites.map((sprite) => (dice.chance(0.5) ? { ...sprite, blend: 'add' } : sprite)),
+});
+
+export const mirrors: Feature = (dice, scene) => ({
+  ...scene,
+  tiles: scene.tiles.map((tile) => ({
+    ...tile,
+    reflect: dice.pick([undefined, 1, 0.5, dice.between(0, 1)]),
+  })),
+});
+
+/** All that a plain scene can have, but for the filter, which changes how fine textures are lit. */
 export const EVERYTHING = [panels, sprites, sky, animation, ambient, lights, placing, sun];
+/** These may follow. An exposure is left out, since it takes other paths through the painters. */
+export const FINISHES = [slides, turnedSky, occlusion, flicker, added, mirrors];

@@ -2,7 +2,7 @@
 
 import type { Bitmap } from '../../src/base/bitmap.ts';
 import type { FrameState, Picture, Scene } from '../../src/render/model/scene.ts';
-import { Boxes, hitBox } from './boxes.ts';
+import { Boxes, hitBox, tileAt } from './boxes.ts';
 import { type Hit, isInFront, isOnBox } from './hit.ts';
 import { Lighting } from './lighting.ts';
 import { clamp, fraction, mix, remembered } from './numbers.ts';
@@ -38,7 +38,9 @@ interface Layer {
   readonly isFiltered: boolean;
   /** Whether nothing shows through it, whatever its alpha. */
   readonly isBacked: boolean;
+  readonly isAdded?: boolean;
   readonly light: readonly number[];
+  readonly isRolledOff?: boolean;
   readonly haze: number;
 }
 
@@ -51,6 +53,8 @@ const timesAlpha = ([red, green, blue, alpha]: number[]): number[] => [
   (blue * alpha) / 255,
   alpha,
 ];
+
+const isAdded = ({ shown }: Hit): boolean => shown?.blend === 'add';
 
 const isFiltered = ({ camera }: FrameState, { width, height }: Picture): boolean =>
   camera.filter === 'smooth' && width * height > 1;
@@ -81,35 +85,54 @@ function skyLayer(scene: Scene, view: FrameState, { direction: { x, y, z } }: Ra
   };
 }
 
+function rolledOff(color: number[]): number[] {
+  const most = Math.max(...color) / 255;
+  return most <= 0.5 ? color : color.map((level) => (level * (1 - 1 / (4 * most))) / most);
+}
+
 function laidOver(behind: Sight, layer: Layer, fog: readonly number[]): Sight {
-  const { texels, isFiltered, isBacked, light, haze } = layer;
-  const blended = (under: number, channel: number, value: number, alpha: number): number => {
+  const { texels, isFiltered, isBacked, isAdded, isRolledOff, light, haze } = layer;
+  const blended = (under: number, channel: number, values: readonly number[], alpha: number): number => {
     const cover = isBacked ? 1 : clamp(alpha, 0, 255) / 255;
-    const own = cover > 0 ? clamp(value / cover, 0, 255) : 0;
-    const lit = Math.min(255, (light[channel] > 1 && !isFiltered ? Math.round(own) : own) * light[channel]);
-    return mix(under, mix(lit, fog[channel], haze), cover);
+    const products = light.map((level, at) => {
+      const own = cover > 0 ? clamp(values[at] / cover, 0, 255) : 0;
+      return ((level > 1 || isRolledOff) && !isFiltered ? Math.round(own) : own) * level;
+    });
+    const lit = isRolledOff ? rolledOff(products)[channel] : Math.min(255, products[channel]);
+    return isAdded
+      ? Math.min(255, under + lit * (1 - haze) * cover)
+      : mix(under, mix(lit, fog[channel], haze), cover);
   };
   const error = isFiltered ? MEAN_LEVELS : 0;
   const extreme = (unders: readonly number[], pick: typeof Math.min, sign: number): number[] =>
     unders.map((under, channel) => {
       let best = -sign * Infinity;
       for (const texel of texels) {
-        for (let alpha = -error; alpha <= error; alpha += MEAN_LEVELS) {
-          best = pick(best, blended(under, channel, texel[channel] + sign * error, texel[3] + alpha));
-        }
+        // The brighter the other channels are, the more this one is rolled off.
+        const values = texel.map((value, at) => value + (at === channel ? sign : -sign) * error);
+        for (let alpha = -error; alpha <= error; alpha += MEAN_LEVELS)
+          best = pick(best, blended(under, channel, values, texel[3] + alpha));
       }
       return best;
     });
   const [texel] = texels;
-  const color = behind.color.map((under, channel) => blended(under, channel, texel[channel], texel[3]));
+  const color = behind.color.map((under, channel) => blended(under, channel, texel, texel[3]));
+  const hides = !isAdded && texel[3] === 255;
   const isCertain = !isFiltered && texels.length === 1 && behind.least === behind.most;
   return {
     color,
     least: isCertain ? color : extreme(behind.least, Math.min, -1),
     most: isCertain ? color : extreme(behind.most, Math.max, 1),
-    untouched: !isFiltered && texel[3] === 255 && haze === 0 && light.every((level) => level === 1),
-    blends: isBacked || texel[3] === 255 ? 0 : behind.blends + 1,
+    untouched: !isFiltered && !isRolledOff && hides && haze === 0 && light.every((level) => level === 1),
+    blends: isBacked || hides ? 0 : behind.blends + 1,
   };
+}
+
+function mixed(floor: Sight, reflection: Sight, share: number): Sight {
+  const [color, least, most] = (['color', 'least', 'most'] as const).map((key) =>
+    floor[key].map((level, channel) => mix(level, reflection[key][channel], share)),
+  );
+  return { color, least, most, untouched: false, blends: reflection.blends + 1 };
 }
 
 /** The points of the frame whose rays make up a pixel. */
@@ -138,16 +161,32 @@ export class Tracer {
 
   /** What shows at a point of the frame. The centre of the top left pixel is (0.5, 0.5). */
   trace(view: FrameState, frameX: number, frameY: number): Sight {
-    const { background, fog } = this.scene;
-    const ray = rayThrough(view, frameX, frameY);
     const turns = view.camera.filter === 'smooth' ? turnsAt(view, frameX, frameY) : [];
-    const layers: Layer[] = [];
-    const isCovered = this.hitsAlong(view, ray).some((hit) => {
+    return this.sightAlong(view, rayThrough(view, frameX, frameY), turns);
+  }
+
+  /** A reflected ray comes from the eye's mirror image, and sees only what is above the `mirror`. */
+  private sightAlong(view: FrameState, ray: Ray, turns: Vector[], mirror?: number): Sight {
+    const { scene } = this;
+    const { background, fog } = scene;
+    const steps: ((behind: Sight) => Sight)[] = [];
+    const layOver = (layer: Layer): number =>
+      steps.push((behind) => laidOver(behind, layer, fog?.color ?? background));
+    const isCovered = this.hitsAlong(view, ray, mirror).some((hit) => {
+      const { reflect, height } = tileAt(scene, hit.i, hit.j);
+      if (reflect && hit.part === 'ground' && hit.face === 'top' && mirror === undefined) {
+        const { eye, direction } = ray;
+        const onward = {
+          eye: { x: eye.x, y: eye.y, z: 2 * height - eye.z },
+          direction: { ...direction, z: -direction.z },
+        };
+        steps.push((floor) => mixed(floor, this.sightAlong(view, onward, turns, height), reflect));
+      }
       const layer = this.layerAt(view, ray, turns, hit);
-      if (layer) layers.push(layer);
-      return layer && (layer.isBacked || (!layer.isFiltered && layer.texels[0][3] === 255));
+      if (layer) layOver(layer);
+      return layer && (layer.isBacked || (!layer.isFiltered && !layer.isAdded && layer.texels[0][3] === 255));
     });
-    if (!isCovered && this.isSky(ray)) layers.push(skyLayer(this.scene, view, ray, turns));
+    if (!isCovered && this.isSky(ray)) layOver(skyLayer(scene, view, ray, turns));
     const last: Sight = {
       color: background,
       least: background,
@@ -155,12 +194,14 @@ export class Tracer {
       untouched: true,
       blends: 0,
     };
-    return layers.reduceRight((behind, layer) => laidOver(behind, layer, fog?.color ?? background), last);
+    return steps.reduceRight((behind, step) => step(behind), last);
   }
 
   stopAt(view: FrameState, frameX: number, frameY: number): Stop {
     const ray = rayThrough(view, frameX, frameY);
-    const hit = this.hitsAlong(view, ray).find((each) => isOnBox(each) || this.alphaAt(view, each) >= 128);
+    const hit = this.hitsAlong(view, ray).find(
+      (each) => isOnBox(each) || (!isAdded(each) && this.alphaAt(view, each) >= 128),
+    );
     return hit ? { hit } : { isSky: this.isSky(ray) };
   }
 
@@ -185,14 +226,19 @@ export class Tracer {
   }
 
   /** Nearest first, up to the first that is sure to hide all behind it. Those that are sure to be clear are left out. */
-  private hitsAlong(view: FrameState, ray: Ray): Hit[] {
+  private hitsAlong(view: FrameState, ray: Ray, mirror?: number): Hit[] {
     const { scene, boxes } = this;
     const hits: Hit[] = [];
     let last: Hit | undefined;
     const add = (hit: Hit | undefined): void => {
       if (!hit || !isInFront(hit, last)) return;
+      if (
+        mirror !== undefined &&
+        (hit.point.z <= mirror || (hit.part === 'ground' && hit.face === 'underside'))
+      )
+        return;
       if (isOnBox(hit)) last = hit;
-      else if (isFiltered(view, pictureOn(scene, view, hit))) hits.push(hit);
+      else if (isAdded(hit) || isFiltered(view, pictureOn(scene, view, hit))) hits.push(hit);
       else {
         const alpha = this.alphaAt(view, hit);
         if (alpha === 255) last = hit;
@@ -215,7 +261,7 @@ export class Tracer {
   /** A clear texel of a panel or sprite makes none. */
   private layerAt(view: FrameState, ray: Ray, turns: Vector[], hit: Hit): Layer | undefined {
     const { scene, boxes } = this;
-    const { fog, sideShade, textures } = scene;
+    const { fog, exposure } = scene;
     const [picture, mapping] = [pictureOn(scene, view, hit), mappingOf(scene, boxes, view, hit)];
     const isBacked = isOnBox(hit);
     const texels = isFiltered(view, picture)
@@ -223,11 +269,18 @@ export class Tracer {
       : (isBacked ? nearestTexels(picture, mapping) : [nearestTexel(picture, mapping)]).map(timesAlpha);
     if (!isBacked && texels.every((texel) => texel[3] === 0)) return undefined;
 
-    const shade = hit.face === 'east' || hit.face === 'west' ? sideShade : 1;
     const lighting = remembered(this.lightings, view, () => new Lighting(scene, boxes, view));
-    const light = textures[hit.texture].glows ? UNLIT : lighting.at(hit).map((level) => level * shade);
+    const light = lighting.at(hit);
     const distance = hit.depth * Math.hypot(ray.direction.x, ray.direction.y);
     const haze = fog ? clamp((distance - fog.start) / (fog.end - fog.start), 0, 1) : 0;
-    return { texels, isFiltered: isFiltered(view, picture), isBacked, light, haze };
+    return {
+      texels,
+      isFiltered: isFiltered(view, picture),
+      isBacked,
+      isAdded: isAdded(hit),
+      light,
+      isRolledOff: exposure !== undefined,
+      haze,
+    };
   }
 }

@@ -5,10 +5,16 @@ import { describe, test } from 'vitest';
 import { LIMITS } from '../../src/base/limits.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import {
+  added,
   ambient,
   animation,
   EVERYTHING,
+  exposure,
+  FINISHES,
+  flicker,
   lights,
+  mirrors,
+  occlusion,
   panels,
   placing,
   sky,
@@ -44,6 +50,14 @@ describe.each(
     ['doors that slide', 3, true, [panels, slides]],
     ['doors that slide, placed and lit', 1, true, [panels, slides, placing, ambient, lights, sun]],
     ['a turned sky, and smooth doors', 1, true, [panels, slides, sky, turnedSky, sun, smooth]],
+    ['occlusion', 2, true, [panels, sprites, ambient, occlusion]],
+    ['occlusion, under lights that flicker', 2, true, [panels, sprites, ambient, lights, flicker, occlusion]],
+    ['an exposure', 2, true, [panels, sprites, added, ambient, lights, exposure]],
+    ['mirrors', 4, true, [panels, sprites, added, sky, mirrors]],
+    ['mirrors, on level maps', 2, false, [sprites, sky, mirrors]],
+    ['everything, finished', 1, true, [...EVERYTHING, ...FINISHES]],
+    ['everything, finished and exposed', 1, true, [...EVERYTHING, ...FINISHES, exposure]],
+    ['everything, finished, exposed and smooth', 1, true, [...EVERYTHING, ...FINISHES, exposure, smooth]],
   ].map((row, group) => [...row, group]),
 )('%s', { timeout: NO_TIMEOUT }, (_, fullSeeds, heights, features, group) => {
   const sceneFrom = (dice) =>
@@ -56,7 +70,8 @@ describe.each(
       const dice = new Dice(kind, seed);
       const scene = sceneFrom(dice);
       const views = [1, 2, 3].map(() => randomState(dice, scene, VIEWS[name]));
-      if (features.includes(panels)) views.push(nextState(dice, scene, views[2]));
+      if (features.includes(panels) || features.includes(occlusion))
+        views.push(nextState(dice, scene, views[2]));
       expectRight(scene, views, `seed ${seed}`);
     }
   });

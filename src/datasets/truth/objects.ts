@@ -48,7 +48,7 @@ export function findObjects(scene: Scene, state: FrameState, scale: number): See
   }
 
   const renderer = threadRenderer();
-  const frame = renderer.begin(scene, state, true);
+  const frame = renderer.begin(scene, state, { mayMerge: true });
   for (const object of found.values())
     object.wholeArea = renderer.workspace.caster.areaAlone(frame, object.id) * scale * scale;
   return [...found.values()].sort((one, other) => one.id - other.id);

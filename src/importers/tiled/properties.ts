@@ -23,7 +23,8 @@ const MOST_MEMBERS = 10_000;
 const SHARED_KEYS = new Map<string, Schema>([
   ...schemasOf(tileSchema.shape, 'wall', 'floor', 'ceiling', 'height', 'panel', 'sprite', 'ambient'),
   ...schemasOf(sceneSchema.shape, 'sky', 'background', 'fog', 'camera'),
-  ...schemasOf(spriteSchema.shape, 'z', 'width', 'glow'),
+  ...schemasOf(spriteSchema.shape, 'z', 'width'),
+  ['glow', z.boolean()],
   ...schemasOf(playerSchema.shape, 'angle', 'pitch'),
   ['light', z.union([tileLightSchema, lightSchema])],
 ]);

@@ -12,6 +12,7 @@ import {
   COLUMN_EXIT,
   COLUMN_FARTHEST,
   COLUMN_MASKED,
+  COLUMN_MIRROR,
   COLUMN_OPAQUE,
   COLUMN_RAY_LENGTH,
   GROUND,
@@ -73,17 +74,36 @@ function castBoxes(cell: i32, mayMerge: bool, panels: usize): usize {
 }
 
 /** `scratch` is working memory, for the list of panels and then for the gaps. */
-function openColumn(x: i32, top: i32, bottom: i32, scratch: usize): usize {
-  const column = columnAt(x);
-  ray.aimAt(x);
+function openColumn(column: usize, top: i32, bottom: i32, scratch: usize): void {
   gaps.open(scratch + PANEL_LIST_BYTES, column + COLUMN_OPAQUE, top, bottom);
   store<usize>(column, 0, COLUMN_MASKED);
+  store<usize>(column, 0, COLUMN_MIRROR);
   store<f64>(column, ray.length(), COLUMN_RAY_LENGTH);
   store<f64>(column, Infinity, COLUMN_FARTHEST);
-  return column;
 }
 
-/** Casts all but the sprites into a rectangle of the frame. With `mayMerge`, one span may cross several cells. */
+/** Casts all but the sprites into some rows of the column that the ray is aimed at, from depth `nearest` on. */
+export function castColumn(
+  column: usize,
+  top: i32,
+  bottom: i32,
+  nearest: f64,
+  mayMerge: bool,
+  scratch: usize,
+): void {
+  inline.always(openColumn(column, top, bottom, scratch));
+  const cell = dda.startWalk(terrain.width, terrain.height, ray.eyeX, ray.eyeY, ray.x, ray.y, nearest);
+  const entry = dda.near;
+  const panelsEnd = cell === OFF_THE_MAP ? scratch : castBoxes(cell, mayMerge, scratch);
+  if (gaps.areClosed()) store<f64>(column, dda.far, COLUMN_FARTHEST);
+  store<f64>(column, entry, COLUMN_ENTRY);
+  store<f64>(column, gaps.areClosed() ? dda.far : dda.exit, COLUMN_EXIT);
+  castBackdrop();
+  store<usize>(column, load<usize>(column, COLUMN_OPAQUE), COLUMN_CURSOR);
+  for (let panel = scratch; panel < panelsEnd; panel += 4) castPanel(column, load<i32>(panel));
+}
+
+/** Casts a rectangle of the frame. With `mayMerge`, one span may cross several cells. */
 export function castColumns(
   left: i32,
   right: i32,
@@ -92,25 +112,20 @@ export function castColumns(
   mayMerge: bool,
   scratch: usize,
 ): void {
+  ray.lookDirectly();
   for (let x = left; x < right; x++) {
-    const column = inline.always(openColumn(x, top, bottom, scratch));
-    const cell = dda.startWalk(terrain.width, terrain.height, ray.eyeX, ray.eyeY, ray.x, ray.y);
-    const entry = dda.near;
-    const panelsEnd = cell === OFF_THE_MAP ? scratch : castBoxes(cell, mayMerge, scratch);
-    if (gaps.areClosed()) store<f64>(column, dda.far, COLUMN_FARTHEST);
-    store<f64>(column, entry, COLUMN_ENTRY);
-    store<f64>(column, gaps.areClosed() ? dda.far : dda.exit, COLUMN_EXIT);
-    castBackdrop();
-    store<usize>(column, load<usize>(column, COLUMN_OPAQUE), COLUMN_CURSOR);
-    for (let panel = scratch; panel < panelsEnd; panel += 4) castPanel(column, load<i32>(panel));
+    ray.aimAt(x);
+    castColumn(columnAt(x), top, bottom, 0, mayMerge, scratch);
   }
 }
 
 /** Casts columns of a world that is empty, but for the panel of `cell` unless that is off the map. */
 export function castEmptyColumns(left: i32, right: i32, cell: i32, scratch: usize): void {
+  ray.lookDirectly();
   for (let x = left; x < right; x++) {
-    const column = openColumn(x, 0, height, scratch);
+    ray.aimAt(x);
+    openColumn(columnAt(x), 0, height, scratch);
     castBackdrop();
-    if (cell !== OFF_THE_MAP) castPanel(column, cell);
+    if (cell !== OFF_THE_MAP) castPanel(columnAt(x), cell);
   }
 }

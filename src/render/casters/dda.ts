@@ -44,8 +44,8 @@ function cellAt(column: i32, row: i32): i32 {
   return <u32>column < <u32>width && <u32>row < <u32>height ? row * width + column : OFF_THE_MAP;
 }
 
-/** Goes to the first cell on the ray eye + depth · (x, y), and returns it: the eye's, or where the ray enters the map. */
-export function startWalk(across: i32, down: i32, eyeX: f64, eyeY: f64, x: f64, y: f64): i32 {
+/** Goes to the first cell on the ray eye + depth · (x, y), and returns it: that at depth `nearest`, or where the ray enters the map. */
+export function startWalk(across: i32, down: i32, eyeX: f64, eyeY: f64, x: f64, y: f64, nearest: f64): i32 {
   width = across;
   height = down;
   fromX = eyeX;
@@ -59,7 +59,7 @@ export function startWalk(across: i32, down: i32, eyeX: f64, eyeY: f64, x: f64, 
   const enterY = (<f64>(height * (1 - southward)) - eyeY) * depthPerY;
   const leaveX = (<f64>(width * eastward) - eyeX) * depthPerX;
   const leaveY = (<f64>(height * southward) - eyeY) * depthPerY;
-  near = max(max(enterX, enterY), 0);
+  near = max(max(enterX, enterY), nearest);
   exit = min(leaveX, leaveY);
   if (!(near < exit)) return OFF_THE_MAP;
 

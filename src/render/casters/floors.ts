@@ -33,6 +33,7 @@ function castFlat(box: usize, kind: i32, cell: i32, nearScale: f64, farScale: f6
   if (!fromAbove && ray.eyeZ >= load<f64>(box, BOX_BOTTOM)) return;
 
   const z = fromAbove ? load<f64>(box, BOX_TOP) : load<f64>(box, BOX_BOTTOM);
+  if (z <= ray.lowest) return;
   const face = fromAbove ? TOP : UNDERSIDE;
   const rise = z - ray.eyeZ;
   const to = inline.always(ray.rowBelow(z, fromAbove ? nearScale : farScale));

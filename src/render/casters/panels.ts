@@ -41,7 +41,7 @@ export function castPanel(column: usize, cell: i32): void {
   const id = surfaceId(PANEL, alongY ? (ray.x < 0 ? EAST : WEST) : ray.y < 0 ? SOUTH : NORTH, cell);
   const scale = ray.scaleAt(depth);
   const top = load<f64>(leaf, LEAF_TOP);
-  const to = ray.rowBelow(load<f64>(leaf, LEAF_BOTTOM), scale);
+  const to = ray.rowBelowFoot(load<f64>(leaf, LEAF_BOTTOM), scale);
   for (let from = ray.rowBelow(top, scale); from < to; ) {
     const storey = ray.storeyAt(from, depth, top);
     const end = min(ray.rowAfterStorey(from, storey, scale), to);

@@ -1,12 +1,22 @@
 // The ray of the column that is being cast, on the map. Each row of the column looks along it at a slope of its own.
 
-import { height, horizon, rowsPerSlope, slopes } from '../kernels/frame';
-import { LENS_AHEAD, LENS_AHEAD_RATE, LENS_BYTES, LENS_RIGHT, LENS_RIGHT_RATE } from '../kernels/layout';
+import { height, horizon, rowsPerSlope, slopes, useRows } from '../kernels/frame';
+import {
+  LENS_AHEAD,
+  LENS_AHEAD_RATE,
+  LENS_BYTES,
+  LENS_RIGHT,
+  LENS_RIGHT_RATE,
+  MIRROR_HEIGHT,
+} from '../kernels/layout';
 import { DOUBLE_ROUNDER } from '../kernels/vectors';
 
 export let eyeX: f64 = 0;
 export let eyeY: f64 = 0;
 export let eyeZ: f64 = 0;
+let cameraZ: f64 = 0;
+/** Nothing is seen at or below this height. */
+export let lowest: f64 = -Infinity;
 /** The view direction. The camera plane runs to its right, along (−aheadY, aheadX). */
 let aheadX: f64 = 0;
 let aheadY: f64 = 0;
@@ -17,9 +27,22 @@ export function setCamera(columns: usize, east: f64, south: f64, up: f64, viewX:
   lens = columns;
   eyeX = east;
   eyeY = south;
-  eyeZ = up;
+  cameraZ = up;
   aheadX = viewX;
   aheadY = viewY;
+}
+
+export function lookDirectly(): void {
+  eyeZ = cameraZ;
+  lowest = -Infinity;
+  useRows(false);
+}
+
+/** Moves the eye to its mirror image. From there, a ray is above the floor just where its reflection is. */
+export function lookInto(mirror: usize): void {
+  lowest = load<f64>(mirror, MIRROR_HEIGHT);
+  eyeZ = 2 * lowest - cameraZ;
+  useRows(true);
 }
 
 /** The column's direction: depth t is at eye + t · (x, y). */
@@ -74,6 +97,11 @@ function rowAfter(row: f64): i32 {
 /** The first row whose ray passes below height `z` where a unit is `scale` rows tall. */
 export function rowBelow(z: f64, scale: f64): i32 {
   return inline.always(rowAfter(horizon - (z - eyeZ) * scale));
+}
+
+/** The same for the bottom of something upright, which a mirror may cut off. */
+export function rowBelowFoot(z: f64, scale: f64): i32 {
+  return inline.always(rowBelow(z > lowest ? z : lowest, scale));
 }
 
 export function rowBelowSlope(slope: f64): i32 {

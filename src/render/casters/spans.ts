@@ -35,7 +35,7 @@ export function endOfSpans(): usize {
   return next;
 }
 
-function takeRecord(): usize {
+export function takeRecord(): usize {
   if (next === limit) runOutOfSpans();
   next += SPAN_BYTES;
   return next - SPAN_BYTES;

@@ -3,6 +3,7 @@
 import { columnAt } from '../kernels/frame';
 import {
   COLUMN_FARTHEST,
+  COLUMN_MIRROR,
   IS_MASKED,
   LENS_AHEAD,
   LENS_AHEAD_RATE,
@@ -17,8 +18,22 @@ import { materialOf } from './materials';
 import * as ray from './ray';
 import { setAcross, showSurface, surfaceId } from './spans';
 
+/** Casts one column of a sprite's picture. `across` is how much its u changes towards the next column. */
+function castSlice(column: usize, id: u32, depth: f64, u: f64, across: f64, bottom: f64, height: f64): void {
+  const top = bottom + height;
+  const scale = ray.scaleAt(depth);
+  const to = ray.rowBelowFoot(bottom, scale);
+  for (let span = claimMasked(column, ray.rowBelow(top, scale), to, depth, SPRITE); span; ) {
+    const material = materialOf(id, 0);
+    const origin = f64x2(u, (top - ray.eyeZ) / height);
+    if (showSurface(span, id, material, IS_MASKED, depth, origin, f64x2(0, -depth / height)))
+      setAcross(span, material, across, 0);
+    span = claimMasked(column, load<i32>(span, SPAN_TO), to, depth, SPRITE);
+  }
+}
+
 /**
- * Casts a sprite into columns `left` to `right`, whose panels must be complete. Its plane is `distance` away along a
+ * Casts a sprite into columns `left` to `right`, whose panels and mirrors must be complete. Its plane is `distance` away along a
  * unit normal, and its middle lies `offset` right of that.
  */
 export function castSprite(
@@ -34,7 +49,6 @@ export function castSprite(
   height: f64,
 ): void {
   const id = surfaceId(SPRITE, 0, index);
-  const top = bottom + height;
   for (let x = left; x < right; x++) {
     const column = columnAt(x);
     const lens = ray.lens + x * LENS_BYTES;
@@ -45,16 +59,17 @@ export function castSprite(
     const u = 0.5 + (depth * (sideways * normalAhead - ahead * normalRight) - offset) / width;
     if (!(u >= 0 && u < 1)) continue;
 
-    const scale = ray.scaleAt(depth);
-    const to = ray.rowBelow(bottom, scale);
-    for (let span = claimMasked(column, ray.rowBelow(top, scale), to, depth, SPRITE); span; ) {
-      const material = materialOf(id, 0);
-      const origin = f64x2(u, (top - ray.eyeZ) / height);
-      if (showSurface(span, id, material, IS_MASKED, depth, origin, f64x2(0, -depth / height))) {
-        const sweep = ahead * load<f64>(lens, LENS_RIGHT_RATE) - sideways * load<f64>(lens, LENS_AHEAD_RATE);
-        setAcross(span, material, (sweep * depth * depth) / distance / width, 0);
-      }
-      span = claimMasked(column, load<i32>(span, SPAN_TO), to, depth, SPRITE);
+    const sweep = ahead * load<f64>(lens, LENS_RIGHT_RATE) - sideways * load<f64>(lens, LENS_AHEAD_RATE);
+    const across = (sweep * depth * depth) / distance / width;
+    inline.always(castSlice(column, id, depth, u, across, bottom, height));
+    for (
+      let mirror = load<usize>(column, COLUMN_MIRROR);
+      mirror;
+      mirror = load<usize>(mirror, COLUMN_MIRROR)
+    ) {
+      ray.lookInto(mirror);
+      castSlice(mirror, id, depth, u, across, bottom, height);
+      ray.lookDirectly();
     }
   }
 }

@@ -13,7 +13,7 @@ export function castWall(box: usize, kind: i32, cell: i32, scale: f64): void {
   if (gaps.areClosed()) return;
   const top = load<f64>(box, BOX_TOP);
   let from = max(inline.always(ray.rowBelow(top, scale)), gaps.top());
-  const to = min(inline.always(ray.rowBelow(load<f64>(box, BOX_BOTTOM), scale)), gaps.bottom());
+  const to = min(inline.always(ray.rowBelowFoot(load<f64>(box, BOX_BOTTOM), scale)), gaps.bottom());
   if (from >= to) return;
 
   const depth = dda.near;

@@ -91,6 +91,7 @@ export class CasterHost {
     try {
       spans.clear();
       kernels.castColumns(left, right, top, bottom, mayMerge, this.scratch);
+      if (frame.hasMirrors) kernels.castMirrors(left, right, mayMerge, this.scratch);
       if (level.sprites.length > 0)
         castSprites(frame, kernels, this.findSprites(frame, left, right), left, right);
       return true;
@@ -106,7 +107,7 @@ export class CasterHost {
     const { finder, memory } = this;
     finder.begin(frame);
     for (let x = left; x < right; x++) {
-      const record = (this.columns + x * COLUMN_BYTES) >>> 3;
+      const record = this.columnAt(x) >>> 3;
       frame.ray.aimAt(x);
       finder.lookAlong(
         frame,
@@ -117,14 +118,13 @@ export class CasterHost {
     return finder.found;
   }
 
-  /** A cast column's opaque spans, top to bottom. */
-  opaqueSpans(x: number): Iterable<Address> {
-    return this.spans.listAt(this.columns + x * COLUMN_BYTES + COLUMN_OPAQUE);
+  columnAt(x: number): Address {
+    return this.columns + x * COLUMN_BYTES;
   }
 
-  /** Its masked spans, farthest first. */
-  maskedSpans(x: number): Iterable<Address> {
-    return this.spans.listAt(this.columns + x * COLUMN_BYTES + COLUMN_MASKED);
+  /** The spans of a cast column or of a mirror: the opaque ones from the top, and then the masked ones, farthest first. */
+  spansIn(column: Address): Address[] {
+    return [...this.spans.listAt(column + COLUMN_OPAQUE), ...this.spans.listAt(column + COLUMN_MASKED)];
   }
 
   /** How many pixels a sprite or panel would cover with nothing else in the world. The frame's own spans are lost. */

@@ -2,7 +2,8 @@ import type { Level } from '../level/level.ts';
 import { type PictureTable, pictureAt } from '../level/scene-store.ts';
 import { viewFacing } from '../level/sprite-bins.ts';
 import { sizedFor } from '../level/sprite-sizes.ts';
-import type { BakedLight } from '../light/light-map.ts';
+import type { BakedLight } from '../light/light-cache.ts';
+import type { Tints } from '../light/tints.ts';
 import type { FrameState, Sprite } from '../model/scene.ts';
 import type { Ray } from './ray.ts';
 
@@ -13,7 +14,12 @@ export interface FrameContext extends BakedLight {
   /** The sprites that keys or the state have moved or hidden. */
   readonly movedSprites: FrameState['sprites'];
   readonly pictures: PictureTable;
+  readonly tints: Tints;
   readonly isSmooth: boolean;
+  /** Whether fine textures are lit a texel at a time. */
+  readonly isLitByTexel: boolean;
+  /** Whether floors reflect. Only colours show that. */
+  readonly hasMirrors: boolean;
   /** Whether one span may cross several cells. It then has the id of the first. */
   readonly mayMerge: boolean;
   readonly ray: Ray;

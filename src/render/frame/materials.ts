@@ -4,6 +4,7 @@
 import { columnAndRow } from '../../base/math/cells.ts';
 import {
   HAS_EXTRA,
+  IS_ADDED,
   IS_REPEATING,
   LEAF_BOTTOM,
   LEAF_FROM,
@@ -17,7 +18,7 @@ import {
   MATERIAL_SHIFT,
   MATERIAL_SUN,
   MATERIAL_TINT,
-  NO_TINT,
+  REFLECT_SHIFT,
   SECOND_LEAF,
 } from '../kernels/layout.ts';
 import { type Box, openPartOf, runsAlongY, textureOn } from '../level/blocks.ts';
@@ -43,29 +44,33 @@ import { type FrameContext, spriteAt } from './context.ts';
 
 interface Material {
   readonly picture: Address;
-  /** Its patch of the light map, or 0, its light where it has none, and its sunlight, or 0. */
+  /** Its patch of the light map, its light where it has none, and its sunlight. Each may be 0. */
   readonly patch: Address;
-  readonly tint: number;
+  readonly tint: Address;
   readonly sun: Address;
   readonly placement: Placement;
+  /** Those of its spans' flags that do not follow from the rest. */
+  readonly flags: number;
 }
 
-function unlit(picture: Address, placement = AS_IT_IS): Material {
-  return { picture, patch: 0, tint: NO_TINT, sun: 0, placement };
+function unlit(picture: Address, tint = 0, placement = AS_IT_IS, flags = 0): Material {
+  return { picture, patch: 0, tint, sun: 0, placement, flags };
 }
 
 function materialOfSprite(frame: FrameContext, index: number): Material {
-  const { level, ray, pictures, lightMap, sunMap } = frame;
+  const { level, ray, pictures, tints, lightMap, sunMap } = frame;
   const sprite = spriteAt(frame, index) as Sprite;
   const texture = viewFacing(sprite, ray.eyeX, ray.eyeY);
   const picture = pictures.pictureOf(texture, 0);
-  if (level.glows[texture]) return unlit(picture);
+  const flags = sprite.blend === 'add' ? IS_ADDED : 0;
+  if (tints.glows[texture] !== undefined) return unlit(picture, tints.glows[texture], AS_IT_IS, flags);
   return {
     picture,
     patch: lightMap?.patchOf(sprite, index) ?? 0,
-    tint: level.tints[tileIndexAt(level.grid, Math.floor(sprite.x), Math.floor(sprite.y)) * 2],
+    tint: tints.ambients[tileIndexAt(level.grid, Math.floor(sprite.x), Math.floor(sprite.y)) * 2],
     sun: sunMap?.sunOf(sprite, index) ?? 0,
     placement: AS_IT_IS,
+    flags,
   };
 }
 
@@ -78,7 +83,7 @@ function leafIn({ level, state }: FrameContext, cell: number, index: number): Le
 /** A panel's face needs its `leaf`. */
 function materialOfFace(frame: FrameContext, id: number, storey: number, leaf: Leaf | undefined): Material {
   const { kind, face, place: cell } = readSurfaceId(id);
-  const { level, pictures, lightMap, sunMap } = frame;
+  const { level, pictures, tints, lightMap, occlusionMap, sunMap } = frame;
   const { grid, blocks } = level;
   const i = cell % grid.width;
   const j = (cell - i) / grid.width;
@@ -99,13 +104,17 @@ function materialOfFace(frame: FrameContext, id: number, storey: number, leaf: L
     placement = placing ? onSide(placing, i, j, face, storey, openPartOf(box, blocks[tile])) : AS_IT_IS;
   }
   const picture = pictures.pictureOf(texture, (i + j) & 1);
-  if (level.glows[texture]) return unlit(picture, placement);
+  const isMirror = frame.hasMirrors && kind === GROUND && face === TOP;
+  const flags = isMirror ? Math.round((level.scene.tiles[tile].reflect ?? 0) * 256) << REFLECT_SHIFT : 0;
+  if (tints.glows[texture] !== undefined) return unlit(picture, tints.glows[texture], placement, flags);
   return {
     picture,
-    patch: lightMap?.patchOn(cell, kind, face, storey) ?? 0,
-    tint: level.tints[face < TOP && looksEastOrWest(face) ? tile * 2 + 1 : tile * 2],
+    patch:
+      lightMap?.patchOn(cell, kind, face, storey) || (occlusionMap?.patchOn(cell, kind, face, storey) ?? 0),
+    tint: tints.ambients[face < TOP && looksEastOrWest(face) ? tile * 2 + 1 : tile * 2],
     sun: sunMap?.sunOn(cell, kind, face, storey) ?? 0,
     placement,
+    flags,
   };
 }
 
@@ -144,10 +153,10 @@ export function describeSurface(
   const { kind, face, place } = readSurfaceId(id);
   const leaf = kind === PANEL ? leafIn(frame, place, materialId & SECOND_LEAF ? 1 : 0) : undefined;
   if (leaf && face === TOP) {
-    describeLeaf(frame, memory, record, place, leaf);
+    describeLeaf(frame, memory, record >>> 0, place, leaf);
     return;
   }
-  const { picture, patch, tint, sun, placement } = materialOf(frame, id, storey, leaf);
+  const { picture, patch, tint, sun, placement, flags } = materialOf(frame, id, storey, leaf);
   const [word, double] = [record >>> 2, record >>> 3];
   // Baking may have grown the memory.
   const { words, doubles } = memory;
@@ -156,7 +165,8 @@ export function describeSurface(
   words[word + MATERIAL_SUN / 4] = sun;
   words[word + MATERIAL_TINT / 4] = tint;
   const hasExtra = frame.isSmooth || placement !== AS_IT_IS;
-  words[word + MATERIAL_FLAGS / 4] = (hasExtra ? HAS_EXTRA : 0) | (placement.repeats ? IS_REPEATING : 0);
+  words[word + MATERIAL_FLAGS / 4] =
+    flags | (hasExtra ? HAS_EXTRA : 0) | (placement.repeats ? IS_REPEATING : 0);
   if (!hasExtra) return;
   doubles[double + MATERIAL_SHIFT / 8] = placement.shiftU;
   doubles[double + MATERIAL_SHIFT / 8 + 1] = placement.shiftV;

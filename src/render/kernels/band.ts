@@ -1,9 +1,10 @@
 // Fills a band of rows from the columns' spans: four columns at a time into strips, which are then transposed.
 
-import { columnAt, layer, samples, strips } from './frame';
+import { columnAt, layer, mirroredRow, samples, strips, useRows } from './frame';
 import {
   COLUMN_CURSOR,
   COLUMN_MASKED,
+  COLUMN_MIRROR,
   COLUMN_OPAQUE,
   COLUMN_RAY_LENGTH,
   EXTRA_ACROSS,
@@ -11,6 +12,10 @@ import {
   LANES,
   LAYER_COLOR,
   MASKED_STRIPS,
+  MIRROR_FLOOR,
+  MIRROR_STRIP,
+  MIRROR_TO,
+  REFLECT_SHIFT,
   SAMPLE_STRIPS,
   SPAN_BYTES,
   SPAN_FLAGS,
@@ -22,9 +27,10 @@ import {
 } from './layout';
 import { paint, paintMasked } from './paint';
 import { averageRays } from './samples';
+import { reflect } from './tint';
 import { storeTransposed } from './vectors';
 
-function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {
+function fillOpaque(column: usize, top: i32, bottom: i32, strip: usize): void {
   const rayLength = load<f64>(column, COLUMN_RAY_LENGTH);
   let span = load<usize>(column, COLUMN_CURSOR);
   if (load<i32>(span, SPAN_FROM) > top) span = load<usize>(column, COLUMN_OPAQUE);
@@ -37,13 +43,43 @@ function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {
     row = to;
   }
   store<usize>(column, span, COLUMN_CURSOR);
+}
 
+function fillMasked(column: usize, top: i32, bottom: i32, strip: usize): void {
+  const rayLength = load<f64>(column, COLUMN_RAY_LENGTH);
   const spare = strips + MASKED_STRIPS;
-  for (span = load<usize>(column, COLUMN_MASKED); span; span = load<usize>(span, SPAN_NEXT)) {
+  for (let span = load<usize>(column, COLUMN_MASKED); span; span = load<usize>(span, SPAN_NEXT)) {
     const from = max(load<i32>(span, SPAN_FROM), top);
     const to = min(load<i32>(span, SPAN_TO), bottom);
     if (from < to) paintMasked(span, rayLength, from, strip + (from - top) * 4, (to - from) * 4, spare);
   }
+}
+
+/** Paints what a mirror shows, and mixes that into the floors that reflect it. */
+function fillMirror(mirror: usize, top: i32, bottom: i32, strip: usize): void {
+  let floor = load<usize>(mirror, MIRROR_FLOOR);
+  let row = max(load<i32>(floor, SPAN_FROM), top);
+  const end = min(load<i32>(mirror, MIRROR_TO), bottom);
+  if (row >= end) return;
+  const reflections = strips + MIRROR_STRIP;
+  useRows(true);
+  fillOpaque(mirror, mirroredRow(end - 1), mirroredRow(row) + 1, reflections);
+  fillMasked(mirror, mirroredRow(end - 1), mirroredRow(row) + 1, reflections);
+  useRows(false);
+  for (; row < end; floor = load<usize>(floor, SPAN_NEXT)) {
+    const to = min(load<i32>(floor, SPAN_TO), end);
+    if (to <= row) continue;
+    const share = load<i32>(floor, SPAN_FLAGS) >> REFLECT_SHIFT;
+    reflect(share, reflections + (end - row) * 4, strip + (row - top) * 4, strip + (to - top) * 4);
+    row = to;
+  }
+}
+
+function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {
+  fillOpaque(column, top, bottom, strip);
+  for (let mirror = load<usize>(column, COLUMN_MIRROR); mirror; mirror = load<usize>(mirror, COLUMN_MIRROR))
+    fillMirror(mirror, top, bottom, strip);
+  fillMasked(column, top, bottom, strip);
 }
 
 /** Fills a strip with the means of its pixels' rays. */

@@ -1,6 +1,6 @@
 // What stays the same while a frame is cast and filled.
 
-import { COLUMN_BYTES } from './layout';
+import { COLUMN_BYTES, ROW_TABLE_BYTES } from './layout';
 
 export let layer: i32 = 0;
 
@@ -38,17 +38,45 @@ export let roughInverseSlopes: usize = 0;
 /** Stands for 1 / 0 on the horizon, where infinity could make a NaN, whose bits differ between CPUs. */
 const FAR_AWAY: f64 = 1e20;
 
-/** `tables` is room for the four tables. */
-export function setRows(count: i32, level: f64, focalLength: f64, tables: usize): void {
-  height = count;
-  horizon = level;
+let frameHeight: i32 = 0;
+let mirrorHeight: i32 = 0;
+let frameHorizon: f64 = 0;
+let tables: usize = 0;
+
+/**
+ * Mirrors have `mirrorCount` rows, which is 0 if there are none. It is a multiple of `BAND_ROWS`, so that their bands end
+ * where the frame's do. `room` is for the tables of both.
+ */
+export function setRows(count: i32, mirrorCount: i32, level: f64, focalLength: f64, room: usize): void {
+  frameHeight = count;
+  mirrorHeight = mirrorCount;
+  frameHorizon = level;
   rowsPerSlope = focalLength;
-  slopes = tables;
-  inverseSlopes = slopes + count * 8;
-  roughSlopes = inverseSlopes + count * 8;
-  roughInverseSlopes = roughSlopes + count * 4;
-  for (let row = 0; row < count; row++) {
-    const slope = (level - <f64>row) / focalLength;
+  tables = room;
+  useRows(true);
+  fillTables();
+  useRows(false);
+  fillTables();
+}
+
+/** The row of a mirror that a row of the frame shows. */
+export function mirroredRow(row: i32): i32 {
+  return mirrorHeight - 1 - row;
+}
+
+/** Chooses between the frame's own rows and those of its mirrors. */
+export function useRows(areMirrored: bool): void {
+  height = areMirrored ? mirrorHeight : frameHeight;
+  horizon = areMirrored ? <f64>mirroredRow(0) - frameHorizon : frameHorizon;
+  slopes = areMirrored ? tables : tables + mirrorHeight * ROW_TABLE_BYTES;
+  inverseSlopes = slopes + height * 8;
+  roughSlopes = inverseSlopes + height * 8;
+  roughInverseSlopes = roughSlopes + height * 4;
+}
+
+function fillTables(): void {
+  for (let row = 0; row < height; row++) {
+    const slope = (horizon - <f64>row) / rowsPerSlope;
     const inverse = abs(slope) * FAR_AWAY < 1 ? FAR_AWAY : 1 / slope;
     store<f64>(slopes + row * 8, slope);
     store<f64>(inverseSlopes + row * 8, inverse);
@@ -79,6 +107,13 @@ export let isLitByTexel: bool = false;
 /** Whether fine textures are lit a texel at a time, by the rule in docs/light.md. */
 export function setLitByTexel(next: bool): void {
   isLitByTexel = next;
+}
+
+export let isExposed: bool = false;
+
+/** Whether the scene has an exposure, which its tints, patches and sunlight already hold. */
+export function setExposed(next: bool): void {
+  isExposed = next;
 }
 
 export let takesQuickPaths: bool = true;

@@ -105,7 +105,7 @@ export const SPAN_NUMBER = 60; // u32: what its pixels are in a layer of numbers
 export const SPAN_PICTURE = 64; // address
 export const SPAN_PATCH = 68; // address of its patch of the light map, or 0
 export const SPAN_SUN = 72; // address of its sunlight, or 0
-export const SPAN_TINT = 76; // i32: its light where it has no patch
+export const SPAN_TINT = 76; // address of its light where it has no patch, or 0
 export const SPAN_BYTES = 80;
 
 /**
@@ -122,10 +122,16 @@ export const IS_MASKED = 4;
 export const HAS_EXTRA = 8;
 /** Its (u, v) may pass the end of the texture, whatever the texture's size. */
 export const IS_REPEATING = 16;
+/** A sprite that brightens what is behind it, and hides nothing. */
+export const IS_ADDED = 32;
+/** Above the flags is how much a floor reflects, out of 256. */
+export const REFLECT_SHIFT = 8;
 
-/** A tint is three weights out of 256, red lowest. */
-export const TINT_BITS = 9;
-export const NO_TINT = 256 | (256 << TINT_BITS) | (256 << (2 * TINT_BITS));
+/** A tint is four i16: red, green, blue and alpha. */
+export const TINT_BYTES = 8;
+export const TINT_ONE = 256;
+/** In a scene with an exposure, this is 1 in tints, patches and sunlight alike. */
+export const EXPOSED_ONE = 512;
 
 /**
  * A patch of the light map is squares, row by row. In a square, light is a + b·u + c·v + d·u·v. It holds (b, c)
@@ -154,11 +160,20 @@ export const SHADOW_FULL = 240;
 export const COLUMN_OPAQUE = 0; // address of its first opaque span; they go top to bottom
 export const COLUMN_MASKED = 4; // address of the farthest span that can be seen through, or 0
 export const COLUMN_CURSOR = 8; // address of the opaque span that was painted last
+export const COLUMN_MIRROR = 12; // address of its first mirror, or 0
 export const COLUMN_RAY_LENGTH = 16; // f64: distance on the map for each unit of depth
 export const COLUMN_FARTHEST = 24; // f64: the depth beyond which nothing shows
 export const COLUMN_ENTRY = 32; // f64: the depths between which its ray was followed across the map
 export const COLUMN_EXIT = 40;
 export const COLUMN_BYTES = 48;
+
+/**
+ * A mirror is what some rows of a column reflect. It takes the room of a span, and begins like a column whose rows are
+ * upside down. Its `COLUMN_MIRROR` leads to the same column's next mirror.
+ */
+export const MIRROR_FLOOR = COLUMN_BYTES; // address of the first span that reflects it
+export const MIRROR_TO = COLUMN_BYTES + 4; // i32: the row after the last of them
+export const MIRROR_HEIGHT = COLUMN_BYTES + 8; // f64
 
 /** For each row: its slope and that slope's inverse, as doubles and as floats. */
 export const ROW_TABLE_BYTES = 24;
@@ -182,7 +197,9 @@ export const STRIP_BYTES = (STRIP_ROWS + 144) * 4;
 export const MASKED_STRIPS = LANES * STRIP_BYTES; // two
 export const UNLIT_STRIP = MASKED_STRIPS + 2 * STRIP_BYTES;
 export const CENTRES_STRIP = UNLIT_STRIP + STRIP_BYTES;
-export const SUMS_STRIPS = CENTRES_STRIP + STRIP_BYTES; // two
+export const MIRROR_STRIP = CENTRES_STRIP + STRIP_BYTES;
+export const LEVELS_STRIPS = MIRROR_STRIP + STRIP_BYTES; // two
+export const SUMS_STRIPS = LEVELS_STRIPS + 2 * STRIP_BYTES; // two
 export const SAMPLE_STRIPS = SUMS_STRIPS + 2 * STRIP_BYTES;
 /** After them come lists, with a record for each four rows of a strip. Any painter may use the first until it returns. */
 const GROUPS = STRIP_ROWS / LANES;

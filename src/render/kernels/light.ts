@@ -1,6 +1,7 @@
 // Multiplies a line of pixels by a patch of the light map, which is bilinear in each of its squares.
 
-import { strips } from './frame';
+import { expose, levelsStrip, storeLevels } from './exposure';
+import { isExposed, strips } from './frame';
 import { LANES, LIGHT_ONE, PATCH_SQUARES, SHORT_LIST, SQUARE_BYTES } from './layout';
 import { all, evenBytes, groupsIn, lane0, lane1, lane2, lowAndHigh, lowHalves, oddBytes } from './vectors';
 
@@ -61,6 +62,10 @@ function lightOn(terms: usize, row: usize): v128 {
   return i32x4.shr_s(sum, FRACTION_BITS);
 }
 
+function lightOnTwo(terms: usize, row: usize): v128 {
+  return i16x8.narrow_i32x4_s(inline.always(lightOn(terms, row)), inline.always(lightOn(terms, row + 1)));
+}
+
 function times(channels: v128, brightness: v128): v128 {
   return i16x8.q15mulr_sat_s(i16x8.shl(channels, 15 - ctz(LIGHT_ONE)), brightness);
 }
@@ -99,16 +104,36 @@ export function light(
   to: usize,
   end: usize,
 ): void {
+  if (isExposed) {
+    listLevels(patch, origin, step, weights, end - to);
+    expose(from, to, end);
+    return;
+  }
   let terms = strips + SHORT_LIST;
-  listTerms(patch, originIn(origin), stepIn(step), weights, terms, terms + groupsIn(to, end) * TERMS_BYTES);
+  const termsEnd = terms + groupsIn(to, end) * TERMS_BYTES;
+  inline.always(listTerms(patch, originIn(origin), stepIn(step), weights, terms, termsEnd));
   do {
-    const upper = i16x8.narrow_i32x4_s(lightOn(terms, 0), lightOn(terms, 1));
-    const lower = i16x8.narrow_i32x4_s(lightOn(terms, 2), lightOn(terms, 3));
-    v128.store(to, litBy(v128.load(from), upper, lower));
+    v128.store(
+      to,
+      litBy(v128.load(from), inline.always(lightOnTwo(terms, 0)), inline.always(lightOnTwo(terms, 2))),
+    );
     terms += TERMS_BYTES;
     from += LANES * 4;
     to += LANES * 4;
   } while (to < end);
+}
+
+/** Puts the light on such a line, which is `bytes` long in a strip, into `levelsStrip`. */
+export function listLevels(patch: usize, origin: v128, step: v128, weights: usize, bytes: usize): void {
+  let terms = strips + SHORT_LIST;
+  const termsEnd = terms + groupsIn(0, bytes) * TERMS_BYTES;
+  inline.always(listTerms(patch, originIn(origin), stepIn(step), weights, terms, termsEnd));
+  let levels = levelsStrip();
+  do {
+    storeLevels(levels, inline.always(lightOnTwo(terms, 0)), inline.always(lightOnTwo(terms, 2)));
+    terms += TERMS_BYTES;
+    levels += LANES * 4;
+  } while (terms < termsEnd);
 }
 
 /** One channel of four pixels, lit. `rates` are its (c, d), and `terms` the pixels' (v, u·v). */

@@ -1,11 +1,13 @@
 // Paints rows of one span, from `row` on, into a strip: one column of a band, top to bottom.
 
+import { expose, fillLevels, levelsStrip } from './exposure';
 import {
   columnAt,
   fogColor,
   fogOffset,
   fogRate,
   inverseSlopes,
+  isExposed,
   isLitByTexel,
   isSmooth,
   layer,
@@ -20,6 +22,7 @@ import {
   BAND_ROWS,
   COLUMN_MASKED,
   HAS_EXTRA,
+  IS_ADDED,
   IS_BACKDROP,
   IS_HORIZONTAL,
   IS_MASKED,
@@ -27,7 +30,6 @@ import {
   LANES,
   LAYER_COLOR,
   LAYER_NUMBER,
-  NO_TINT,
   PATCH_IS_BY_TEXEL,
   PATCH_PICTURE,
   PATCH_SQUARES,
@@ -50,12 +52,12 @@ import {
   STRIP_BYTES,
   UNLIT_STRIP,
 } from './layout';
-import { light, lightColumn } from './light';
+import { light, lightColumn, listLevels } from './light';
 import { filterTexels } from './smooth/filter';
 import { addSun } from './sun';
 import { cacheSurface, isInCache } from './surface-cache';
 import { fetchRepeating, fetchTexels, stretchTexels } from './texels';
-import { blend, fogByRow, fogEvenly, layOverBlack, tint } from './tint';
+import { blend, brighten, fogByRow, fogEvenly, layOverBlack, tint } from './tint';
 
 /** Below this many rows a texel, fetching pixel by pixel is quicker than writing runs. */
 const SHORTEST_RUN = 2;
@@ -64,6 +66,10 @@ const FEWEST_SQUARE_ROWS = 8;
 
 function isHorizontal(span: usize): bool {
   return (load<i32>(span, SPAN_FLAGS) & IS_HORIZONTAL) !== 0;
+}
+
+function isAdded(span: usize): bool {
+  return (load<i32>(span, SPAN_FLAGS) & IS_ADDED) !== 0;
 }
 
 /** Takes the nearest texel. */
@@ -131,14 +137,43 @@ function applyLight(span: usize, row: i32, texels: usize, strip: usize, end: usi
     if (takesQuickPaths && suitsLightColumn(span, step, end - strip))
       lightColumn(patch, origin, step, weights, texels, strip, end);
     else light(patch, origin, step, weights, texels, strip, end);
-  } else if (load<i32>(span, SPAN_TINT) !== NO_TINT || texels !== strip) {
-    tint(load<i32>(span, SPAN_TINT), texels, strip, end);
+  } else if (load<usize>(span, SPAN_TINT)) {
+    tint(load<usize>(span, SPAN_TINT), texels, strip, end);
+  } else if (texels !== strip) {
+    memory.copy(strip, texels, end - strip);
   }
+}
+
+function applySun(span: usize, row: i32, texels: usize, strip: usize, end: usize): void {
+  const mapping = lightMapping(span);
+  const origin = v128.load(mapping, SPAN_ORIGIN);
+  const step = v128.load(mapping, SPAN_STEP);
+  addSun(load<usize>(span, SPAN_SUN), origin, step, roughWeights(span, row), texels, strip, end);
+}
+
+/** Lights the texels in a strip, in a scene with an exposure. Only the sky and the background have no tint there. */
+function applyExposure(span: usize, row: i32, strip: usize, end: usize): void {
+  const patch = load<usize>(span, SPAN_PATCH);
+  const mapping = lightMapping(span);
+  const levels = levelsStrip();
+  const bytes = end - strip;
+  if (patch)
+    listLevels(
+      patch,
+      v128.load(mapping, SPAN_ORIGIN),
+      v128.load(mapping, SPAN_STEP),
+      roughWeights(span, row),
+      bytes,
+    );
+  else if (load<usize>(span, SPAN_TINT)) fillLevels(load<usize>(span, SPAN_TINT), levels, levels + bytes);
+  else return;
+  if (load<usize>(span, SPAN_SUN)) applySun(span, row, strip, levels, levels + bytes);
+  expose(strip, strip, end);
 }
 
 function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
   const patch = load<usize>(span, SPAN_PATCH);
-  const sun = load<usize>(span, SPAN_SUN);
+  const sun = isExposed ? 0 : load<usize>(span, SPAN_SUN);
   // The sun needs the texels as they were before any other light.
   const texels = sun ? strips + UNLIT_STRIP : strip;
   if (patch !== 0 && isLitByTexel && load<i32>(patch, PATCH_IS_BY_TEXEL) !== 0) {
@@ -148,29 +183,21 @@ function paintLit(span: usize, row: i32, strip: usize, end: usize): void {
     if (sun) paintUnlit(span, row, texels, texels + end - strip);
   } else {
     inline.always(paintUnlit(span, row, texels, texels + end - strip));
-    inline.always(applyLight(span, row, texels, strip, end));
+    if (isExposed) applyExposure(span, row, strip, end);
+    else inline.always(applyLight(span, row, texels, strip, end));
   }
-  if (sun) {
-    const mapping = lightMapping(span);
-    addSun(
-      sun,
-      v128.load(mapping, SPAN_ORIGIN),
-      v128.load(mapping, SPAN_STEP),
-      roughWeights(span, row),
-      texels,
-      strip,
-      end,
-    );
-  }
+  if (sun) inline.always(applySun(span, row, texels, strip, end));
 }
 
 /** `rayLength` is the column's distance on the map for each unit of depth. */
 function addFog(span: usize, rayLength: f64, row: i32, strip: usize, end: usize): void {
   if (fogRate === 0 || load<i32>(span, SPAN_FLAGS) & IS_BACKDROP) return;
   const rate = fogRate * rayLength * load<f64>(span, SPAN_DEPTH);
+  // What is behind an added sprite has the fog's colour in it already.
+  const color = isAdded(span) ? 0 : fogColor;
   if (isHorizontal(span))
-    fogByRow(fogColor, roughInverseSlopes + row * 4, <f32>fogOffset, <f32>rate, strip, end);
-  else fogEvenly(fogColor, <i32>nearest(min(max(fogOffset + rate, 0), 256)), strip, end);
+    fogByRow(color, roughInverseSlopes + row * 4, <f32>fogOffset, <f32>rate, strip, end);
+  else fogEvenly(color, <i32>nearest(min(max(fogOffset + rate, 0), 256)), strip, end);
 }
 
 function paintDepth(span: usize, row: i32, strip: usize, end: usize): void {
@@ -193,7 +220,7 @@ export function paint(span: usize, rayLength: f64, row: i32, strip: usize, end: 
   }
 }
 
-/** Colours blend by their alpha. Depths and numbers are painted where the texel is solid. `spare` is two strips. */
+/** Colours blend by their alpha. Depths and numbers are painted where the texel is solid, unless it is added. `spare` is two strips. */
 export function paintMasked(
   span: usize,
   rayLength: f64,
@@ -202,13 +229,17 @@ export function paintMasked(
   bytes: usize,
   spare: usize,
 ): void {
+  const adds = isAdded(span);
+  if (adds && layer !== LAYER_COLOR) return;
   paint(span, rayLength, row, spare, spare + bytes);
   if (layer === LAYER_COLOR) {
     // Light and fog leave alpha as it is.
     v128.store(spare + bytes, i32x4.splat(0));
     const end = strip + bytes;
     do {
-      v128.store(strip, inline.always(blend(v128.load(spare), v128.load(strip))));
+      const front = v128.load(spare);
+      const back = v128.load(strip);
+      v128.store(strip, adds ? inline.always(brighten(front, back)) : inline.always(blend(front, back)));
       spare += LANES * 4;
       strip += LANES * 4;
     } while (strip < end);
@@ -228,6 +259,7 @@ export function countSolid(left: i32, right: i32): i32 {
   let count = 0;
   for (let x = left; x < right; x++) {
     for (let span = load<usize>(columnAt(x), COLUMN_MASKED); span; span = load<usize>(span, SPAN_NEXT)) {
+      if (isAdded(span)) continue;
       const to = load<i32>(span, SPAN_TO);
       for (let row = load<i32>(span, SPAN_FROM); row < to; row += BAND_ROWS) {
         const end = strips + min(to - row, BAND_ROWS) * 4;
@@ -249,9 +281,4 @@ export function paintSteps(span: usize, rayLength: f64, row: i32, out: usize): v
   store<u32>(out, load<u32>(strips), 8);
   fetch(span, load<usize>(span, SPAN_PICTURE), row, strips, strips + 4);
   store<u32>(out, load<u32>(strips), 12);
-}
-
-/** Multiplies four pixels by a patch's light at one point. */
-export function lightAt(patch: usize, u: f64, v: f64, pixels: usize): void {
-  light(patch, f64x2(u, v), f64x2.splat(0), roughSlopes, pixels, pixels, pixels + LANES * 4);
 }

@@ -1,6 +1,7 @@
 // Adds sunlight to a line of pixels: the texel, times the sun's weights, times the shadow map if there is one.
 
-import { strips, takesQuickPaths } from './frame';
+import { addLevels } from './exposure';
+import { isExposed, strips, takesQuickPaths } from './frame';
 import { LANES, SHADOW_SQUARES, SHADOW_STRIDE, SHORT_LIST, SUN_SHADOW, SUN_WEIGHTS } from './layout';
 import { litBy } from './light';
 import { all, evenBytes, groupsIn, lane0, lane1, lowHalves, oddBytes, seconds } from './vectors';
@@ -76,12 +77,13 @@ function sharesOf(sample: usize): v128 {
 }
 
 function addLit(texels: usize, upper: v128, lower: v128, strip: usize): void {
-  v128.store(strip, i8x16.add_sat_u(v128.load(strip), litBy(v128.load(texels), upper, lower)));
+  if (isExposed) addLevels(strip, upper, lower);
+  else v128.store(strip, i8x16.add_sat_u(v128.load(strip), litBy(v128.load(texels), upper, lower)));
 }
 
 function addEvenly(brightness: v128, texels: usize, strip: usize, end: usize): void {
   do {
-    addLit(texels, brightness, brightness, strip);
+    inline.always(addLit(texels, brightness, brightness, strip));
     texels += LANES * 4;
     strip += LANES * 4;
   } while (strip < end);
@@ -92,14 +94,17 @@ function addBySample(full: v128, sample: usize, texels: usize, strip: usize, end
     const shares = inline.always(sharesOf(sample));
     const upper = i16x8.q15mulr_sat_s(full, v128.shuffle<i16>(shares, shares, 0, 0, 0, 0, 2, 2, 2, 2));
     const lower = i16x8.q15mulr_sat_s(full, v128.shuffle<i16>(shares, shares, 4, 4, 4, 4, 6, 6, 6, 6));
-    addLit(texels, upper, lower, strip);
+    inline.always(addLit(texels, upper, lower, strip));
     sample += SAMPLE_BYTES;
     texels += LANES * 4;
     strip += LANES * 4;
   } while (strip < end);
 }
 
-/** The pixels lie at (u, v) = origin + step · w, and `weights` holds each one's w as a float. */
+/**
+ * The pixels lie at (u, v) = origin + step · w, and `weights` holds each one's w as a float. In a scene with an exposure,
+ * `strip` holds their light instead, and the texels are left for later.
+ */
 export function addSun(
   sun: usize,
   origin: v128,

@@ -1,6 +1,6 @@
-// Tints and fogs the pixels of a strip. Weights are out of 256, and results are rounded.
+// Tints, fogs and blends the pixels of a strip. Weights are out of 256, and results are rounded.
 
-import { LANES, TINT_BITS } from './layout';
+import { LANES } from './layout';
 import { evenBytes, highBytes, oddBytes } from './vectors';
 
 /** Each channel times its weight, plus what is added to it, over 256. */
@@ -10,11 +10,11 @@ function scaled(pixels: v128, evenWeights: v128, oddWeights: v128, evenAdded: v1
   return highBytes(even, odd);
 }
 
-export function tint(weights: i32, from: usize, strip: usize, end: usize): void {
-  const mask = (1 << TINT_BITS) - 1;
+export function tint(record: usize, from: usize, strip: usize, end: usize): void {
   const half = i16x8.splat(128);
-  const redAndBlue = i32x4.splat((weights & mask) | ((weights >> (2 * TINT_BITS)) << 16));
-  const greenAndAlpha = i32x4.splat(((weights >> TINT_BITS) & mask) | (256 << 16));
+  const weights = v128.load64_splat(record);
+  const redAndBlue = v128.shuffle<i16>(weights, weights, 0, 2, 0, 2, 0, 2, 0, 2);
+  const greenAndAlpha = v128.shuffle<i16>(weights, weights, 1, 3, 1, 3, 1, 3, 1, 3);
   do {
     v128.store(strip, scaled(v128.load(from), redAndBlue, greenAndAlpha, half, half));
     from += LANES * 4;
@@ -51,6 +51,29 @@ export function blend(front: v128, back: v128): v128 {
   const even = i16x8.add(i16x8.mul(evenBytes(front), cover), i16x8.mul(evenBytes(back), clear));
   const odd = i16x8.add(i16x8.mul(oddBytes(front), cover), i16x8.mul(oddBytes(back), clear));
   return highBytes(over255(even), over255(odd));
+}
+
+/** The same, added to them. */
+export function brighten(front: v128, back: v128): v128 {
+  return i8x16.add_sat_u(back, inline.always(overBlack(front)));
+}
+
+/** Moves each pixel of a strip `share` of the way to its reflection. Those come in reverse, and end at `reflections`. */
+export function reflect(share: i32, reflections: usize, strip: usize, end: usize): void {
+  const after = v128.load(end);
+  const shares = i16x8.splat(<i16>share);
+  const rest = i16x8.splat(<i16>(256 - share));
+  const half = i16x8.splat(128);
+  do {
+    reflections -= LANES * 4;
+    const backwards = v128.load(reflections);
+    const pixels = v128.shuffle<i32>(backwards, backwards, 3, 2, 1, 0);
+    const even = i16x8.add(i16x8.mul(evenBytes(pixels), shares), half);
+    const odd = i16x8.add(i16x8.mul(oddBytes(pixels), shares), half);
+    v128.store(strip, scaled(v128.load(strip), rest, rest, even, odd));
+    strip += LANES * 4;
+  } while (strip < end);
+  v128.store(end, after);
 }
 
 /** `color` has an alpha of 0, and the pixels keep theirs. */

@@ -1,9 +1,7 @@
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { TINT_BITS } from '../kernels/layout.ts';
-import { FULL_LIGHT } from '../light/bake.ts';
 import { Lighting } from '../light/lighting.ts';
-import type { Brightness, Picture, Placing, Scene, Sprite, Texture } from '../model/scene.ts';
+import type { Picture, Placing, Scene, Sprite, Texture } from '../model/scene.ts';
 import { type Block, type Terrain, terrainOf } from './blocks.ts';
 import { binSprites, type SpriteBins } from './sprite-bins.ts';
 import { greatestWidthOf, hasResizedSprites } from './sprite-sizes.ts';
@@ -15,10 +13,7 @@ export interface Level extends Terrain {
   readonly merges: Uint8Array;
   /** By texture. */
   readonly placings: readonly (Placing | undefined)[];
-  /** By texture: 1 where it takes no light or shade. */
-  readonly glows: Uint8Array;
-  /** Two for each tile: its ambient light, and that times `sideShade`. */
-  readonly tints: Int32Array;
+  readonly hasMirrors: boolean;
   readonly lighting: Lighting | undefined;
   readonly sprites: readonly Sprite[];
   readonly spriteBins: SpriteBins;
@@ -36,7 +31,7 @@ export function levelOf(scene: Scene): Level {
 }
 
 function buildLevel(scene: Scene): Level {
-  const { tiles, textures, sideShade, lights = [], sprites = [] } = scene;
+  const { tiles, textures, lights = [], sprites = [] } = scene;
   refuseCostlyShadows(scene);
   const terrain = terrainOf(scene);
   const { grid, blocks, base, top } = terrain;
@@ -46,12 +41,11 @@ function buildLevel(scene: Scene): Level {
     blocks,
     base,
     top,
-    merges: Uint8Array.from(blocks, (block) => Number(!scene.sun && canMerge(block, textures))),
-    placings: textures.map(({ placing }) => placing),
-    glows: Uint8Array.from(textures, ({ glows }) => Number(glows === true)),
-    tints: Int32Array.from(
-      tiles.flatMap(({ ambient = FULL_LIGHT }) => [tintOf(ambient, 1), tintOf(ambient, sideShade)]),
+    merges: Uint8Array.from(blocks, (block) =>
+      Number(!scene.sun && !scene.occlusion && canMerge(block, textures)),
     ),
+    placings: textures.map(({ placing }) => placing),
+    hasMirrors: tiles.some(({ reflect }) => reflect),
     lighting: lights.length > 0 ? new Lighting(scene, terrain) : undefined,
     sprites,
     spriteBins: binSprites(scene),
@@ -72,13 +66,6 @@ function refuseCostlyShadows({ file, textures, sprites = [] }: Scene): void {
       : `${casters.length} sprites cast shadows, past the limit of ${shadowSprites}`,
     remedy: `Take shadow: true away from ${wide ? 'it' : 'some'}.`,
   });
-}
-
-function tintOf(brightness: Brightness, shade: number): number {
-  return brightness.reduce(
-    (tint, level, channel) => tint | (Math.round(level * shade * 256) << (channel * TINT_BITS)),
-    0,
-  );
 }
 
 export function isPowerOfTwo(side: number): boolean {

@@ -13,6 +13,7 @@ import {
   HAS_GROUND,
   HAS_PANEL,
 } from '../kernels/layout.ts';
+import { storeTints, type Tints } from '../light/tints.ts';
 import type { Address } from '../wasm/kernels.ts';
 import type { Arena, Memory } from '../wasm/memory.ts';
 import type { Box } from './blocks.ts';
@@ -25,6 +26,7 @@ export interface StoredTerrain {
   readonly lit: Address;
   /** A record for each tile. */
   readonly blocks: Address;
+  readonly tints: Tints;
 }
 
 export function storeTerrain(level: Level, cells: Address, memory: Memory, arena: Arena): StoredTerrain {
@@ -45,11 +47,12 @@ export function storeTerrain(level: Level, cells: Address, memory: Memory, arena
       (panel ? HAS_PANEL : 0) |
       (level.merges[tile] ? CAN_MERGE : 0);
   });
-  if (!level.lighting) return { cells, lit: 0, blocks };
+  const tints = storeTints(level.scene, memory, arena);
+  if (!level.lighting) return { cells, lit: 0, blocks, tints };
 
   const litBytes = Math.ceil(level.grid.cells.length / 8);
   const lit = arena.take(litBytes);
   const bits = memory.bytesAt(lit, litBytes).fill(0);
   for (const { cell } of level.lighting.cells) bits[cell >> 3] |= 1 << (cell & 7);
-  return { cells, lit, blocks };
+  return { cells, lit, blocks, tints };
 }

@@ -24,11 +24,11 @@ function heldInCell(coordinate: number, offset: number): number {
   return Math.max(cell + CLEARANCE, Math.min(coordinate + offset, cell + 1 - CLEARANCE));
 }
 
-export function lampOf({ x, y, z, brightness, radius }: Light): Lamp {
+export function lampOf({ x, y, z, brightness, radius, flicker }: Light): Lamp {
   const sources = SOURCE_OFFSETS.map(
     ([east, south]): Vector => [heldInCell(x, east), heldInCell(y, south), z],
   );
-  return { x, y, z, brightness, radius, sources };
+  return { x, y, z, brightness, radius, flicker, sources };
 }
 
 /** Whether the lamp is in front of the patch, and near enough to light some of it. */

@@ -5,7 +5,7 @@ import { LIMITS } from '../../base/limits.ts';
 import { type Block, type Terrain, textureOn } from '../level/blocks.ts';
 import { CEILING, GROUND, PANEL, TOP, UNDERSIDE } from '../level/surface-id.ts';
 import type { Grid, Scene, Sprite, Texture } from '../model/scene.ts';
-import { lightLattice } from './bake.ts';
+import { traceLight } from './bake.ts';
 import { type Lamp, lampOf, mayReach } from './lamp.ts';
 import { faceOf, isUpright, type LitFace, type Patch, spritePatch, storeyOf } from './patches.ts';
 
@@ -35,6 +35,11 @@ function fineTexels({ picture, animation, oddPicture }: Texture, isSprite: boole
   const { width, height } = picture;
   const isFine = (isSprite ? height : Math.min(width, height)) >= FEWEST_TEXELS;
   return isFine && Math.max(width, height) <= MOST_TEXELS && !animation && !oddPicture ? width * height : 0;
+}
+
+/** The same for the texture on a face. A door's slides under its light. */
+export function faceTexels(texture: Texture, kind: number): number {
+  return kind === PANEL || texture.placing ? 0 : fineTexels(texture, false);
 }
 
 export class Lighting {
@@ -67,8 +72,7 @@ export class Lighting {
     const texture = scene.textures[textureOn(terrain.blocks[scene.grid.cells[cell]], kind, face) as number];
     const lamps = this.cells[this.slots[cell] - 1].lamps.filter((lamp) => mayReach(lamp, patch));
     if (lamps.length === 0 || texture.glows) return undefined;
-    // A door's texture slides under its light.
-    const texels = kind === PANEL || texture.placing ? 0 : fineTexels(texture, false);
+    const texels = faceTexels(texture, kind);
     if (!isUpright(patch)) return { patches: [patch], firstStorey: 0, lamps, texels, tile, isShaded };
 
     const lowest = lamps.reduce((least, { z, radius }) => Math.min(least, z - radius), patch.high[2]);
@@ -129,7 +133,9 @@ export class Lighting {
   private litTexels(reached: Reached | undefined): number {
     if (!reached?.texels) return 0;
     const { patches, lamps, texels } = reached;
-    return patches.some((patch) => lightLattice(this.terrain, patch, lamps)) ? patches.length * texels : 0;
+    return patches.some((patch) => traceLight(this.terrain, patch, lamps).isLit)
+      ? patches.length * texels
+      : 0;
   }
 
   /** Counts every face near a lamp as lit, which is quick and settles most levels. */

@@ -1,13 +1,15 @@
 // The sunlight of a level, in the kernels' memory. A patch is baked when a frame first sees it.
 
 import { cos, sin } from '../../base/math/trig.ts';
-import { LIGHT_ONE, SHADOW_FULL, SUN_BYTES, SUN_SHADOW, SUN_WEIGHTS } from '../kernels/layout.ts';
+import { SHADOW_FULL, SUN_BYTES, SUN_SHADOW, SUN_WEIGHTS } from '../kernels/layout.ts';
 import type { Level } from '../level/level.ts';
-import { FACES_PER_CELL, faceIndex, GROUND, PANEL, TOP } from '../level/surface-id.ts';
+import { PANEL } from '../level/surface-id.ts';
 import type { Sprite, Sun } from '../model/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import type { Arena, Memory } from '../wasm/memory.ts';
+import { levelOfOne } from './levels.ts';
 import type { Forget, PanelWatch } from './panel-watch.ts';
+import { ENTRY_BYTES, PatchTable } from './patch-table.ts';
 import {
   faceOf,
   isUpright,
@@ -23,12 +25,6 @@ import { TerrainShadows } from './terrain-shadows.ts';
 
 /** A sprite has no one way that it faces. */
 const SPRITE_FACING = 0.75;
-/** More than any level has, with room for those below 0. */
-const STOREYS = 1 << 22;
-/** In place of an address, where 0 means not yet baked. */
-const IN_SHADOW = 1;
-/** What it takes to remember one patch, roughly. */
-const ENTRY_BYTES = 128;
 
 export class SunMap {
   /** What it has taken, in the kernels' memory and outside it: for what stands still, and for what has moved. */
@@ -41,9 +37,9 @@ export class SunMap {
   private readonly toSun: Vector;
   /** By face: the cosine between its normal and the way to the sun. */
   private readonly facings: readonly number[];
-  /** By cell: the sun on its ground, which most spans ask for. All other patches are in `others`. */
-  private readonly grounds: Int32Array;
-  private readonly others = new Map<number, Address>();
+  private readonly faces: PatchTable;
+  /** By index, for the sprites that have not moved. */
+  private readonly onSprites = new Map<number, Address>();
   /** A level repeats itself, so shadows are kept by what casts them: first by the sprites, and then by the rest. */
   private readonly alike = new Map<string, Map<string, Address>>();
   /** By strength: the sun without a shadow map. */
@@ -64,49 +60,25 @@ export class SunMap {
     this.terrain = new TerrainShadows(level, toSun, panels);
     const hasShadows = elevation < 90 && level.sprites.some(({ castsShadow }) => castsShadow);
     this.sprites = hasShadows ? new SpriteShadows(level, toSun, baker) : undefined;
-    this.grounds = new Int32Array(level.grid.cells.length);
+    this.faces = new PatchTable(level.grid, (...face) => this.bakeFace(...face));
   }
 
   /** The sun on a face, or 0 where there is none. A horizontal face's storey is 0. */
   sunOn(cell: number, kind: number, face: number, storey: number): Address {
-    if (this.facings[face] <= 0) return 0;
-    const sun =
-      kind === GROUND && face === TOP
-        ? this.grounds[cell] || this.bakeGround(cell)
-        : this.onOther(cell, kind, face, storey);
-    return sun === IN_SHADOW ? 0 : sun;
+    return this.facings[face] > 0 ? this.faces.on(cell, kind, face, storey) : 0;
   }
 
   sunOf(sprite: Sprite, index: number): Address {
     const bake = (forget: Forget): Address => this.bake(spritePatch(sprite), SPRITE_FACING, -1, forget);
-    const sun = sprite === this.level.sprites[index] ? this.remember(-1 - index, bake) : bake(undefined);
-    return sun === IN_SHADOW ? 0 : sun;
-  }
-
-  private bakeGround(cell: number): Address {
-    this.grounds[cell] = this.bakeFace(cell, GROUND, TOP, 0, () => this.grounds.fill(0, cell, cell + 1));
-    return this.grounds[cell];
-  }
-
-  private onOther(cell: number, kind: number, face: number, storey: number): Address {
-    const key = (cell * FACES_PER_CELL + faceIndex(kind, face)) * STOREYS + storey + STOREYS / 2;
-    return (
-      this.others.get(key) ?? this.remember(key, (forget) => this.bakeFace(cell, kind, face, storey, forget))
-    );
-  }
-
-  private remember(key: number, bake: (forget: Forget) => Address): Address {
-    let sun = this.others.get(key);
-    if (sun === undefined) {
-      sun = bake(() => this.others.delete(key));
-      this.others.set(key, sun);
-    }
+    if (sprite !== this.level.sprites[index]) return bake(undefined);
+    const sun = this.onSprites.get(index) ?? bake(() => this.onSprites.delete(index));
+    this.onSprites.set(index, sun);
     return sun;
   }
 
   private bakeFace(cell: number, kind: number, face: number, storey: number, forget: Forget): Address {
     const found = faceOf(this.level, cell, kind, face);
-    if (!found) return IN_SHADOW;
+    if (!found) return 0;
     const patch = isUpright(found.patch) ? storeyOf(found.patch, storey) : found.patch;
     const strength = this.facings[face] * (found.isShaded ? this.level.scene.sideShade : 1);
     return this.bake(patch, strength, kind === PANEL ? cell : -1, forget);
@@ -163,7 +135,7 @@ export class SunMap {
   }
 
   private evenly(strength: number): Address {
-    if (strength === 0) return IN_SHADOW;
+    if (strength === 0) return 0;
     const sun = this.even.get(strength) ?? this.store(strength, 0);
     this.even.set(strength, sun);
     return sun;
@@ -179,7 +151,9 @@ export class SunMap {
 
   private store(strength: number, shadow: Address): Address {
     const sun = this.arena.take(SUN_BYTES);
-    const [red, green, blue] = this.sun.brightness.map((level) => Math.round(level * strength * LIGHT_ONE));
+    const { exposure } = this.level.scene;
+    const one = levelOfOne(exposure) * (exposure ?? 1);
+    const [red, green, blue] = this.sun.brightness.map((level) => Math.round(level * strength * one));
     this.memory.words.set([red | (green << 16), blue], (sun + SUN_WEIGHTS) / 4);
     this.memory.words[(sun + SUN_SHADOW) / 4] = shadow;
     return sun;

@@ -65,6 +65,10 @@ export interface Scene extends Remarks, Seeding {
   readonly wallHeight: number;
   readonly background: Color;
   readonly sideShade: number;
+  /** How much corners darken. Absent for 0. */
+  readonly occlusion?: number;
+  /** What all light is multiplied by, before bright colours are rolled off. Absent where they are clipped instead. */
+  readonly exposure?: number;
   readonly fog?: Fog;
   readonly sky?: TextureId;
   /** Absent where the scene gives none of its keys. */
@@ -139,6 +143,8 @@ export interface Tile {
   readonly panel?: Panel;
   /** The tile's own, or else the scene's, which void has too. Absent where it is full white. */
   readonly ambient?: Brightness;
+  /** How much the top of its ground mirrors. Absent for 0. */
+  readonly reflect?: number;
 }
 
 /** A factor for red, green and blue: 1 shows a texel as it is. */
@@ -159,6 +165,8 @@ export interface Panel {
   readonly slide?: (typeof SLIDES)[number];
 }
 
+export const BLENDS = ['over', 'add'] as const;
+
 export interface Sprite {
   /** One texture, or 4 or 8: as seen from the front, and then from places counter-clockwise around it. */
   readonly views: readonly TextureId[];
@@ -173,6 +181,8 @@ export interface Sprite {
   readonly angle: number;
   /** Only sunlight gives a sprite a shadow. */
   readonly castsShadow?: boolean;
+  /** Absent for `over`. */
+  readonly blend?: (typeof BLENDS)[number];
   /** Absent where its texture decides. */
   readonly class?: string;
 }
@@ -217,6 +227,8 @@ export interface Light {
   /** Its colour times its intensity. */
   readonly brightness: Brightness;
   readonly radius: number;
+  /** How much its brightness varies with time. Absent for 0. */
+  readonly flicker?: number;
 }
 
 export interface Animation<Frame> {
@@ -237,8 +249,8 @@ export interface Texture {
   readonly oddPicture?: Picture;
   /** Shown in place of `picture`, which is its first frame. */
   readonly animation?: Animation<Picture>;
-  /** Whether it is drawn at full brightness, unaffected by light and side shade. */
-  readonly glows?: boolean;
+  /** The light that it has of its own, in place of any other and of side shade. True stands for 1. */
+  readonly glows?: boolean | number;
   /** How it is scaled and shifted on boxes and panels. Absent for one copy per tile. */
   readonly placing?: Placing;
   /** Whether it is a built-in sky, or has one among its frames or layers. */

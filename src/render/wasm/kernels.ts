@@ -19,7 +19,9 @@ export interface Kernels {
   addMipmapBorder(mipmap: Address, width: number, height: number): void;
   setLayer(layer: number): void;
   setBuffers(strips: Address, columns: Address, samples: number): void;
-  setRows(count: number, horizon: number, rowsPerSlope: number, tables: Address): void;
+  mirroredRow(row: number): number;
+  setExposed(isExposed: boolean): void;
+  setRows(count: number, mirrorCount: number, horizon: number, rowsPerSlope: number, tables: Address): void;
   setFog(color: number, offset: number, rate: number): void;
   setSmooth(isSmooth: boolean): void;
   setLitByTexel(isLitByTexel: boolean): void;
@@ -50,6 +52,9 @@ export interface Kernels {
     mayMerge: boolean,
     scratch: Address,
   ): void;
+  castMirrors(left: number, right: number, mayMerge: boolean, scratch: Address): void;
+  lookInto(mirror: Address): void;
+  lookDirectly(): void;
   castEmptyColumns(left: number, right: number, cell: number, scratch: Address): void;
   castSprite(
     index: number,
@@ -65,7 +70,15 @@ export interface Kernels {
   ): void;
   scaleAt(depth: number): number;
   rowBelow(z: number, scale: number): number;
-  startWalk(width: number, height: number, eyeX: number, eyeY: number, x: number, y: number): number;
+  startWalk(
+    width: number,
+    height: number,
+    eyeX: number,
+    eyeY: number,
+    x: number,
+    y: number,
+    nearest: number,
+  ): number;
   stepWalk(): number;
   walkNear(): number;
   walkFar(): number;
@@ -74,7 +87,6 @@ export interface Kernels {
   fillBand(left: number, right: number, top: number, bottom: number, out: Address, pitch: number): void;
   paintSteps(span: Address, rayLength: number, row: number, out: Address): void;
   countSolid(left: number, right: number): number;
-  lightAt(patch: Address, u: number, v: number, pixels: Address): void;
 
   drawGradient(sky: Address, y: number, zenith: number, horizon: number): void;
   tintSky(sky: Address, x: number, y: number, color: number, share: number): void;

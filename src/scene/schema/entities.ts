@@ -2,6 +2,7 @@
 
 import * as z from 'zod/mini';
 import { LIMITS } from '../../base/limits.ts';
+import { BLENDS } from '../../render/model/scene.ts';
 import { ANGLE, optionalPosition, position, time } from './common-keys.ts';
 import { defaultsOf, objectOf, optional, plain, plainKeysOf, required } from './keys.ts';
 import {
@@ -14,7 +15,17 @@ import {
   textureSchema,
   textureText,
 } from './textures.ts';
-import { between, color, coordinate, degrees, expecting, positiveUpTo, yesOrNo } from './values.ts';
+import {
+  between,
+  color,
+  coordinate,
+  degrees,
+  expecting,
+  oneOf,
+  positiveUpTo,
+  share,
+  yesOrNo,
+} from './values.ts';
 
 const size = positiveUpTo(LIMITS.coordinate);
 const step = between(-1, 1);
@@ -75,6 +86,11 @@ const spriteKeys = {
   height: optional(size, 'The height of the sprite in tiles.', 1),
   width: optional(size, "The width of the sprite in tiles. By default it keeps the texture's aspect ratio."),
   shadow: optional(yesOrNo(), 'If true, the sprite casts a shadow in sunlight.'),
+  blend: plain(
+    oneOf(BLENDS),
+    'over covers what is behind the sprite, and add brightens it, which suits halos and flames.',
+    'over',
+  ),
   glow,
 };
 export const SPRITE_DEFAULTS = defaultsOf(spriteKeys);
@@ -123,6 +139,7 @@ const lightKeys = {
     'How far the light reaches, in tiles. It fades to nothing at this distance.',
     5,
   ),
+  flicker: plain(share, 'How much the brightness varies with time, from 0 to 1. 0.3 suits a torch.', 0),
 };
 export const LIGHT_DEFAULTS = defaultsOf(lightKeys);
 export const PLAIN_LIGHT = plainKeysOf(lightKeys);

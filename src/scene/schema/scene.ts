@@ -88,6 +88,11 @@ const tileKeys = {
     ambientSchema,
     "The base level of light in these cells, in place of the scene's: a number from 0 to 1, or a colour.",
   ),
+  reflect: plain(
+    share,
+    'How much its floor mirrors what is above it, from 0 to 1, for water and polished stone.',
+    0,
+  ),
   class: optional(
     className,
     "The tile's category for --classes and --coco. It applies to the first of these that the tile has: panel, wall, sprites, floor.",
@@ -263,6 +268,15 @@ const sceneKeys = {
     'Point lights, each with its own position. Walls, floors, ceilings and panels block their light.',
   ),
   sun: optional(sunSchema, 'Daylight from one direction, with shadows. Write {} for the default sun.'),
+  occlusion: plain(
+    share,
+    'How much corners, the feet of walls and the ground under sprites darken, from 0 to 1.',
+    0,
+  ),
+  exposure: plain(
+    positiveUpTo(LIMITS.exposure),
+    'Multiplies all light, and rolls bright colours off smoothly, so that they keep their hue and detail. Without it they are clipped.',
+  ),
   props: optional(
     expecting(
       'an object that gives each name a prop, such as { lamp: { sprite: flame, light: {} } }',

@@ -16,8 +16,11 @@ import {
 } from './values.ts';
 
 export const glow = optional(
-  yesOrNo(),
-  'If true, it is always drawn at full brightness, unaffected by lights and sideShade. It casts no light.',
+  expecting(
+    `true, false, or a number above 0, up to ${LIMITS.glow}`,
+    z.union([yesOrNo(), positiveUpTo(LIMITS.glow)]),
+  ),
+  'If true, it is drawn at full brightness, whatever the light. A number is that many times as bright, and above 1 needs an exposure. It casts no light.',
 );
 
 export const textureText = expecting(

@@ -3,10 +3,11 @@
 import { type Bitmap, type Color, onePixel } from '../../base/bitmap.ts';
 import { cached, dropFromCache, serialOf } from '../../base/cache.ts';
 import { LIMITS, MIB } from '../../base/limits.ts';
+import { quote } from '../../base/words.ts';
 import type { Animation, Picture, Placing, Texture, TextureChoice } from '../../render/model/scene.ts';
 import { drawPattern, type PatternSpec, patternBytes } from '../patterns/patterns.ts';
-import { type Problems, pathName } from '../problems.ts';
 import { SKIES } from '../patterns/skies.ts';
+import { type Problems, pathName } from '../problems.ts';
 import type { Path } from '../source.ts';
 import { blend, blendedSize } from './blend.ts';
 import type { ImageUse } from './images.ts';
@@ -23,7 +24,7 @@ export interface TexturePlan {
   /** Where it was written. */
   readonly path: Path;
   /** Absent where `glow` is not given. An animation then glows if its frames do. */
-  readonly glows?: boolean;
+  readonly glows?: Texture['glows'];
   /** Only the keys that were given. */
   readonly placing?: Partial<Placing>;
   /** Present where the scene's seed decides how it looks: every plan that it could be, so that all can be checked and loaded. */
@@ -66,14 +67,14 @@ export function layersOf(plan: FramePlan): readonly FramePlan[] {
   return 'layers' in plan.paint ? plan.paint.layers : [plan];
 }
 
-/** Without its own `glow`, a texture glows if its frames or layers do. */
-export function isGlowing(plan: TexturePlan): boolean {
+/** How brightly it glows, or 0. Without its own `glow`, it glows as its frames or layers do. */
+export function glowOf(plan: TexturePlan): number {
   const [part] = isOneFrame(plan) ? layersOf(plan) : framesOf(plan);
-  return plan.glows ?? (part !== undefined && part !== plan && isGlowing(part));
+  return Number(plan.glows ?? (part !== undefined && part !== plan && glowOf(part)));
 }
 
-export function withGlow(plan: TexturePlan, glows: boolean | null | undefined): TexturePlan {
-  return typeof glows === 'boolean' ? restyled(plan, { glows }) : plan;
+export function withGlow(plan: TexturePlan, glows: Texture['glows'] | null): TexturePlan {
+  return glows === undefined || glows === null ? plan : restyled(plan, { glows });
 }
 
 /** Each key of `style` replaces the plan's own, whichever choice the seed picks. */
@@ -140,13 +141,14 @@ export function makeTextures(plans: readonly TexturePlan[], bitmaps: ReadonlyMap
     const frames = framesOf(plan);
     const pictures = frames.map((frame) => picturesOf(frame).picture);
     const placing = placingOf(plan);
+    const glow = glowOf(plan);
     return {
       name,
       ...(variant > 0 && { variant }),
       ...('frames' in paint
         ? { picture: pictures[0], animation: { ...paint, frames: pictures } }
         : picturesOf(frames[0])),
-      ...(isGlowing(plan) && { glows: true }),
+      ...(glow > 0 && { glows: glow === 1 || glow }),
       ...(placing && { placing }),
       ...(frames.flatMap(layersOf).some(isBuiltInSky) && { showsSun: true }),
     };
@@ -252,5 +254,21 @@ export function limitLayers(
     const cause = `the scene's layers come to more than ${LIMITS.textureBytes / MIB} MiB, at 4 bytes a pixel`;
     report.add({ path, code: 'over-limit', cause, remedy: 'Use fewer or smaller layers.' });
     return;
+  }
+}
+
+/** Reports the textures that glow too brightly for a scene with no exposure, whichever choice the seed picks. */
+export function limitGlows(plans: readonly TexturePlan[], report: Problems): void {
+  for (const plan of plans) {
+    const looks = choicesOf(plan).map((choice) => restyled(choice, plan.list?.style));
+    const glow = [plan, ...looks].map(glowOf).find((each) => each > 1);
+    if (glow === undefined) continue;
+    report.add({
+      path: plan.path,
+      kind: 'glow',
+      code: 'bad-texture',
+      cause: `the texture ${quote(plan.name)} has a glow of ${glow}, and the scene has no exposure`,
+      remedy: 'Add exposure: 1 to the scene, which makes room for light above 1, or write glow: true.',
+    });
   }
 }

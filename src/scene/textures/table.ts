@@ -26,9 +26,10 @@ import {
   type FramePlan,
   followsSeed,
   framesOf,
-  isGlowing,
+  glowOf,
   isOneFrame,
   layersOf,
+  limitGlows,
   limitLayers,
   limitPatterns,
   makeTextures,
@@ -150,6 +151,11 @@ export class TextureTable {
   get choices(): Seeding['choices'] {
     const made = [...this.used.map(choicesMadeFor).entries()].filter(([, choices]) => choices.length > 0);
     return made.length > 0 ? new Map(made) : undefined;
+  }
+
+  /** For a scene with no exposure. */
+  limitGlows(): void {
+    limitGlows(this.used, this.report);
   }
 
   /** Reports what is wrong with the images, and gives the textures by id if the whole scene is valid. */
@@ -314,7 +320,7 @@ export class TextureTable {
   private partPlans(
     part: Part,
     inputs: readonly Sifted<TextureInput>[] | null,
-    glow: boolean | null | undefined,
+    glow: Texture['glows'] | null,
     path: Path,
   ): FramePlan[] {
     const plans: FramePlan[] = [];
@@ -322,10 +328,17 @@ export class TextureTable {
       for (const [index, input] of (inputs ?? []).entries())
         plans.push(this.partPlan(part, input, [...path, index]));
       const valid = plans.filter((plan) => plan.paint !== STAND_IN.paint);
-      if (glow !== undefined || valid.every((plan) => isGlowing(plan) === isGlowing(valid[0]))) return;
+      if (glow !== undefined || valid.every((plan) => glowOf(plan) === glowOf(valid[0]))) return;
       const whole = part === 'frame' ? 'An animation' : 'A texture';
       const remedy = `${whole} glows as a whole: put glow: true or glow: false beside ${part}s.`;
-      this.report.add({ path, code: 'bad-texture', cause: `only some of ${pathName(path)} glow`, remedy });
+      this.report.add({
+        path,
+        code: 'bad-texture',
+        cause: valid.every(glowOf)
+          ? `some of ${pathName(path)} glow more than others`
+          : `only some of ${pathName(path)} glow`,
+        remedy,
+      });
     };
     if (this.waiting) this.waiting[part].push(findParts);
     else findParts();

@@ -210,7 +210,7 @@ export class OutlineSearch {
   private cast(x: number, y: number): number {
     const { kernels, heights, isClosed, eyeZ } = this;
     const { cells, width, height } = this.context.scene.grid;
-    if (kernels.startWalk(width, height, this.eyeX, this.eyeY, x, y) === OFF_THE_MAP) return 0;
+    if (kernels.startWalk(width, height, this.eyeX, this.eyeY, x, y, 0) === OFF_THE_MAP) return 0;
     for (let cell = kernels.stepWalk(); cell !== OFF_THE_MAP; cell = kernels.stepWalk()) {
       const tile = cells[cell];
       if (heights[tile] > eyeZ) return 1 / (kernels.walkNear() + 1e-9);

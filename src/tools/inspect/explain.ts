@@ -58,10 +58,10 @@ function crossingsSection({ crossings }: Trace): string {
 }
 
 function passedSection({ passed }: Trace): string[] {
-  const rows = passed.map(({ surface, depth = 0, texel, alpha }) => [
+  const rows = passed.map(({ surface, depth = 0, texel, alpha, isAdded }) => [
     describeSurface(surface),
     `depth ${rounded(depth)}`,
-    `texel ${tuple(texel)} has alpha ${alpha}`,
+    isAdded ? 'it is added, and stops no ray' : `texel ${tuple(texel)} has alpha ${alpha}`,
   ]);
   return rows.length > 0 ? [section('Passed through, where alpha is below 128', shortened(rows))] : [];
 }
@@ -95,12 +95,13 @@ function hitSection({ hit, focalLength, direction }: Trace, eyeZ: number): strin
   return section(`Hit ${describeSurface(surface)}`, rows);
 }
 
-function colorSection({ surface, depth, colors, alpha, light, fog }: Hit, isSmooth: boolean): string {
+function colorSection({ ray, camera, occlusion, exposure }: Probe): string {
+  const { surface, depth, colors, alpha, light, fog } = ray.hit;
   if (surface.kind === 'background') return section('Colour', [['background', colorText(colors.final)]]);
   const isDarkened = alpha < 255 && surface.kind !== 'panel' && surface.kind !== 'sprite';
   const rows = [
     [
-      isSmooth ? 'footprint' : 'texel',
+      camera.filter === 'smooth' ? 'footprint' : 'texel',
       colorText(colors.texel),
       isDarkened ? `with its alpha of ${alpha}, over black` : '',
     ],
@@ -109,7 +110,12 @@ function colorSection({ surface, depth, colors, alpha, light, fog }: Hit, isSmoo
     const { factor, isMapped, sun } = light;
     const times = factor.every((level) => level === factor[0]) ? rounded(factor[0], 3) : tuple(factor, 3);
     const source = `${sun ? 'the sun, ' : ''}${isMapped ? 'lights, ' : ''}ambient light and side shade`;
-    rows.push(['light', colorText(colors.lit), times === '1' ? 'unchanged' : `× ${times}, from ${source}`]);
+    const notes = `${isMapped && occlusion ? ', less occlusion' : ''}${exposure ? `, at an exposure of ${exposure}, and rolled off` : ''}`;
+    rows.push([
+      'light',
+      colorText(colors.lit),
+      times === '1' && !exposure ? 'unchanged' : `× ${times}, from ${source}${notes}`,
+    ]);
   }
   if (fog) {
     const span = `from distance ${rounded(fog.start)} to ${rounded(fog.end)}`;
@@ -118,12 +124,19 @@ function colorSection({ surface, depth, colors, alpha, light, fog }: Hit, isSmoo
   return section('Colour', [...rows, ['final', colorText(colors.final), '']]);
 }
 
+function layerRow({ surface, colors, cover, isAdded }: Hit): Row {
+  return [describeSurface(surface), colorText(colors.final), `alpha ${cover}${isAdded ? ', added' : ''}`];
+}
+
+function reflectionSection({ reflection }: Trace): string[] {
+  if (!reflection) return [];
+  const { seen, share, color, mixed } = reflection;
+  const mix = ['floor', colorText(mixed), `with ${rounded(share, 2)} of ${hex(color)}`];
+  return [section('Reflected in the floor, farthest first', [...shortened(seen.map(layerRow)), mix])];
+}
+
 function blendSection({ blended, color }: Trace): string[] {
-  const rows = blended.map(({ surface, colors, cover }) => [
-    describeSurface(surface),
-    colorText(colors.final),
-    `alpha ${cover}`,
-  ]);
+  const rows = blended.map(layerRow);
   return rows.length > 0
     ? [section('Blended, farthest first', [...shortened(rows), ['result', colorText(color), '']])]
     : [];
@@ -171,7 +184,8 @@ export function explain(probe: Probe): string {
     crossingsSection(ray),
     ...passedSection(ray),
     hitSection(ray, pose.z),
-    colorSection(ray.hit, camera.filter === 'smooth'),
+    colorSection(probe),
+    ...reflectionSection(ray),
     ...blendSection(ray),
     ...samplesSection(probe),
     ...sourcesSection(probe),

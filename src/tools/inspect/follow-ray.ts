@@ -6,16 +6,20 @@ import { clamp } from '../../base/math/clamp.ts';
 import { length } from '../../base/math/trig.ts';
 import { type FrameContext, spriteAt } from '../../render/frame/context.ts';
 import {
+  COLUMN_MIRROR,
   HAS_EXTRA,
+  IS_ADDED,
   IS_BACKDROP,
   IS_HORIZONTAL,
   IS_MASKED,
   IS_REPEATING,
-  LIGHT_ONE,
+  MIRROR_HEIGHT,
   OFF_THE_MAP,
   PATCH_IS_BY_TEXEL,
+  PATCH_SQUARES,
   PICTURE_HEIGHT,
   PICTURE_WIDTH,
+  REFLECT_SHIFT,
   SHADOW_SQUARES,
   SHADOW_STRIDE,
   SPAN_BYTES,
@@ -28,16 +32,20 @@ import {
   SPAN_SUN,
   SPAN_SURFACE,
   SPAN_TINT,
+  SQUARE_BYTES,
   SUN_SHADOW,
   SUN_WEIGHTS,
-  TINT_BITS,
+  TINT_ONE,
 } from '../../render/kernels/layout.ts';
 import type { Box } from '../../render/level/blocks.ts';
+import { leavesOf, openingOf } from '../../render/level/leaves.ts';
+import { levelOf } from '../../render/level/level.ts';
 import { GROUND, looksEastOrWest, PANEL, readSurfaceId, SPRITE } from '../../render/level/surface-id.ts';
+import { levelOfOne } from '../../render/light/levels.ts';
 import type { Brightness, FrameState, Scene, Sprite } from '../../render/model/scene.ts';
 import { MOST_LAYERS, threadRenderer, tooManyLayers } from '../../render/renderer.ts';
 import type { Address } from '../../render/wasm/kernels.ts';
-import { type Memory, threadMemory } from '../../render/wasm/memory.ts';
+import { threadMemory } from '../../render/wasm/memory.ts';
 
 /** Where a vertical surface appears in the ray's column. */
 export interface Projection {
@@ -56,7 +64,7 @@ export interface SpanHit {
   readonly id: number;
   /** Absent for sky and background. */
   readonly depth: number | undefined;
-  /** Absent for sky, background and horizontal surfaces. */
+  /** Absent for sky, background, horizontal surfaces and reflections. */
   readonly projection: Projection | undefined;
   readonly u: number;
   readonly v: number;
@@ -64,9 +72,10 @@ export interface SpanHit {
   readonly textureSize: readonly [width: number, height: number];
   /** The alpha of the nearest texel. */
   readonly alpha: number;
-  /** How much it hides what is behind it, from 0 to 255. */
+  /** How much it hides what is behind it, from 0 to 255, or for a sprite with `blend: add`, how much of it is added. */
   readonly cover: number;
-  /** `factor` multiplies the texel, and includes side shade and `sun`. `isMapped` is true if the light map contributes. */
+  readonly isAdded?: boolean;
+  /** `factor` multiplies the texel, and includes side shade, occlusion, exposure and `sun`. `isMapped` is true if the light map contributes. */
   readonly light: { readonly factor: Brightness; readonly isMapped: boolean; readonly sun?: Brightness };
   /** The texture's colour (laid over black, unless on a panel or sprite), then with light and shade, and then with fog. */
   readonly colors: { readonly texel: Color; readonly lit: Color; readonly final: Color };
@@ -81,6 +90,18 @@ export interface Crossing {
   readonly cell: readonly [i: number, j: number];
 }
 
+/** What a floor mirrors. */
+export interface Reflection<Hit = SpanHit> {
+  /** The floor's, and how much it reflects. */
+  readonly height: number;
+  readonly share: number;
+  /** Every surface that contributes, farthest first. */
+  readonly seen: readonly Hit[];
+  readonly color: Color;
+  /** The floor's colour with that mixed in. */
+  readonly mixed: Color;
+}
+
 export interface Inspection {
   /** The ray is eye + depth · (x, y, slope). */
   readonly direction: { readonly x: number; readonly y: number; readonly slope: number };
@@ -88,12 +109,14 @@ export interface Inspection {
   readonly rowsPerUnit: number;
   /** The grid lines crossed before the hit. */
   readonly crossings: readonly Crossing[];
-  /** Panels and sprites that the ray passed through at a transparent texel, nearest first. */
+  /** Panels and sprites that the ray passed through at a transparent texel or because they are added, nearest first. */
   readonly passed: readonly SpanHit[];
   /** The surface that gives the pixel its depth and label. */
   readonly hit: SpanHit;
   /** If colours are blended: every surface that contributes to the pixel, farthest first. */
   readonly blended: readonly SpanHit[];
+  /** If the pixel shows a floor that reflects. */
+  readonly reflection?: Reflection;
   readonly color: Color;
 }
 
@@ -101,7 +124,7 @@ function crossingsUpTo({ ray, level }: FrameContext, depth: number): Crossing[] 
   const { kernels } = threadMemory();
   const { width, height } = level.grid;
   const crossings: Crossing[] = [];
-  const first = kernels.startWalk(width, height, ray.eyeX, ray.eyeY, ray.x, ray.y);
+  const first = kernels.startWalk(width, height, ray.eyeX, ray.eyeY, ray.x, ray.y, 0);
   for (let cell = first; cell !== OFF_THE_MAP && kernels.walkNear() <= depth; cell = kernels.stepWalk()) {
     const [i, j, near] = [...columnAndRow(cell, width), kernels.walkNear()];
     if (near === 0) continue;
@@ -119,8 +142,9 @@ function extentOf(frame: FrameContext, id: number): Pick<Box, 'bottom' | 'top'> 
     const { z, height } = spriteAt(frame, place) as Sprite;
     return { bottom: z, top: z + height };
   }
-  const { ground, ceiling, panel } = blocks[grid.cells[place]];
-  return (kind === PANEL ? panel : kind === GROUND ? ground : ceiling) as Box;
+  if (kind === PANEL) return leavesOf(frame.level, place, openingOf(frame.level, place, frame.state))[0];
+  const { ground, ceiling } = blocks[grid.cells[place]];
+  return (kind === GROUND ? ground : ceiling) as Box;
 }
 
 function projectionOf(frame: FrameContext, id: number, depth: number): Projection {
@@ -139,22 +163,30 @@ function projectionOf(frame: FrameContext, id: number, depth: number): Projectio
   };
 }
 
-/** Light multiplies by at most 4, so this grey never saturates. */
-const DIM = 63;
+/** Of a ray's layers, farthest first, those that contribute to its colour. */
+function seenOf(layers: readonly SpanHit[]): SpanHit[] {
+  const last = layers.findLastIndex(({ cover, isAdded }) => cover === 255 && !isAdded);
+  return layers.slice(last).filter(({ cover }) => cover > 0);
+}
 
-/** Measures the light factor by lighting a white pixel, and a dim one for factors above 1. */
-function measureLight(memory: Memory, patch: Address, u: number, v: number, at: Address): Brightness {
-  const pixels = memory.bytesAt(at, 8).fill(255).fill(DIM, 4);
-  memory.kernels.lightAt(patch, u, v, at);
-  const factor = (channel: number): number =>
-    pixels[channel] < 255 ? pixels[channel] / 255 : Math.max(pixels[channel + 4] / DIM, 1);
-  return [factor(0), factor(1), factor(2)];
+function byChannel(levelOn: (channel: number) => number): Color {
+  return [levelOn(0), levelOn(1), levelOn(2)];
+}
+
+/** `back` stands for the colour of the farthest. */
+function blendOf([farthest, ...others]: readonly SpanHit[], back = farthest.colors.final): Color {
+  return byChannel((channel) =>
+    others.reduce((behind, { colors, cover, isAdded }) => {
+      const level = (colors.final[channel] * cover + behind * (isAdded ? 255 : 255 - cover)) / 255;
+      return Math.min(255, Math.round(level));
+    }, back[channel]),
+  );
 }
 
 /** The ray through the centre of pixel (x, y). */
 export function inspect(scene: Scene, state: FrameState, x: number, y: number): Inspection {
   const renderer = threadRenderer();
-  const frame = renderer.begin(scene, state, false);
+  const frame = renderer.begin(scene, state, { hasMirrors: levelOf(scene).hasMirrors });
   const { caster, band } = renderer.workspace;
   if (!caster.cast(frame, { left: x, right: x + 1, top: y, bottom: y + 1 }, MOST_LAYERS))
     throw tooManyLayers();
@@ -164,26 +196,33 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
   const memory = new DataView(renderer.memory.words.buffer);
   const word = (at: Address): number => memory.getUint32(at, true);
   const double = (at: Address): number => memory.getFloat64(at, true);
-  const color = (at: Address): Color => [
-    memory.getUint8(at),
-    memory.getUint8(at + 1),
-    memory.getUint8(at + 2),
-  ];
+  const color = (at: Address): Color => byChannel((channel) => memory.getUint8(at + channel));
+  const level = (at: Address): number => memory.getInt16(at, true);
+  const one = levelOfOne(scene.exposure);
+  const { kernels } = renderer.memory;
+
+  function lightIn(patch: Address, point: number[]): Brightness {
+    const [across, down] = point.map((place) => clamp(place * PATCH_SQUARES, 0, PATCH_SQUARES - 1e-9));
+    const square = patch + (Math.floor(down) * PATCH_SQUARES + Math.floor(across)) * SQUARE_BYTES;
+    const [u, v] = [across % 1, down % 1];
+    return byChannel((channel) => {
+      const [b, c, a, d] = [0, 2, 16, 18].map((offset) => level(square + channel * 4 + offset));
+      return (a + b * u + c * v + d * u * v) / one;
+    });
+  }
 
   /** If the surface is lit per texel, the light is taken at the texel's `centre` instead of at `point`. */
   function lightOn(span: Address, point: number[], centre: number[]): SpanHit['light'] {
-    const patch = word(span + SPAN_PATCH);
+    const [patch, tint] = [word(span + SPAN_PATCH), word(span + SPAN_TINT)];
     if (patch === 0) {
-      const tint = (channel: number): number =>
-        ((word(span + SPAN_TINT) >> (channel * TINT_BITS)) % (1 << TINT_BITS)) / 256;
-      return { factor: [tint(0), tint(1), tint(2)], isMapped: false };
+      const unit = scene.exposure ? one : TINT_ONE;
+      return {
+        factor: byChannel((channel) => (tint ? level(tint + channel * 2) / unit : 1)),
+        isMapped: false,
+      };
     }
-    const isByTexel =
-      word(patch + PATCH_IS_BY_TEXEL) &&
-      !frame.isSmooth &&
-      frame.level.lighting?.isByTexel(frame.movedSprites);
-    const [across, down] = isByTexel ? centre : point;
-    return { factor: measureLight(renderer.memory, patch, across, down, band), isMapped: true };
+    const isByTexel = word(patch + PATCH_IS_BY_TEXEL) && frame.isLitByTexel;
+    return { factor: lightIn(patch, isByTexel ? centre : point), isMapped: true };
   }
 
   /** The fraction of sunlight at a point, interpolated bilinearly from the shadow map. */
@@ -199,20 +238,14 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     const record = word(span + SPAN_SUN);
     if (record === 0) return light;
     const share = word(record + SUN_SHADOW) === 0 ? 1 : sunShare(word(record + SUN_SHADOW), point);
-    const [red, green, blue] = [0, 2, 4].map(
-      (at) => (share * memory.getInt16(record + SUN_WEIGHTS + at, true)) / LIGHT_ONE,
-    );
-    const { factor } = light;
-    return {
-      ...light,
-      factor: [factor[0] + red, factor[1] + green, factor[2] + blue],
-      sun: [red, green, blue],
-    };
+    const sun = byChannel((channel) => (share * level(record + SUN_WEIGHTS + channel * 2)) / one);
+    return { ...light, factor: byChannel((channel) => light.factor[channel] + sun[channel]), sun };
   }
 
-  function hitOn(span: Address): SpanHit {
+  function hitOn(span: Address, isMirrored: boolean): SpanHit {
+    const rise = isMirrored ? -slope : slope;
     const flags = word(span + SPAN_FLAGS);
-    const w = flags & IS_HORIZONTAL ? 1 / slope : slope;
+    const w = flags & IS_HORIZONTAL ? 1 / rise : rise;
     const placeIn = (record: Address): number[] =>
       [0, 8].map((axis) => double(record + SPAN_ORIGIN + axis) + double(record + SPAN_STEP + axis) * w);
     const [u, v] = placeIn(span).map((place) => (flags & IS_REPEATING ? place - Math.floor(place) : place));
@@ -229,34 +262,46 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     );
     const id = word(span + SPAN_SURFACE);
     const depth = double(span + SPAN_DEPTH) * (flags & IS_HORIZONTAL ? w : 1);
-    renderer.memory.kernels.paintSteps(span, length(ray.x, ray.y), y, band);
+    kernels.paintSteps(span, length(ray.x, ray.y), isMirrored ? kernels.mirroredRow(y) : y, band);
     return {
       id,
       depth: flags & IS_BACKDROP ? undefined : depth,
-      projection: flags & (IS_BACKDROP | IS_HORIZONTAL) ? undefined : projectionOf(frame, id, depth),
+      projection:
+        isMirrored || flags & (IS_BACKDROP | IS_HORIZONTAL) ? undefined : projectionOf(frame, id, depth),
       u,
       v,
       texel,
       textureSize: [width, height],
       alpha: memory.getUint8(band + 15),
       cover: flags & IS_MASKED ? memory.getUint8(band + 3) : 255,
+      ...(flags & IS_ADDED ? { isAdded: true } : {}),
       light,
       colors: { texel: color(band), lit: color(band + 4), final: color(band + 8) },
     };
   }
 
-  const layers = [...caster.opaqueSpans(x), ...caster.maskedSpans(x)].map(hitOn);
-  const hitAt = layers.findLastIndex(({ alpha }, index) => alpha >= SOLID_ALPHA || index === 0);
-  const hit = layers[hitAt];
-  const seen = layers
-    .slice(layers.findLastIndex(({ cover }) => cover === 255))
-    .filter(({ cover }) => cover > 0);
-  const blend = (channel: number): number =>
-    seen.reduce(
-      (behind, { colors, cover }) =>
-        Math.round((colors.final[channel] * cover + behind * (255 - cover)) / 255),
-      0,
+  /** `floor` is what the ray meets on that span. */
+  function reflectionIn(span: Address, floor: SpanHit): Reflection | undefined {
+    const mirror = word(caster.columnAt(x) + COLUMN_MIRROR);
+    if (mirror === 0) return undefined;
+    kernels.lookInto(mirror);
+    const seen = seenOf(caster.spansIn(mirror).map((each) => hitOn(each, true)));
+    kernels.lookDirectly();
+    const [color, share] = [blendOf(seen), (word(span + SPAN_FLAGS) >> REFLECT_SHIFT) / 256];
+    const mixed = byChannel((channel) =>
+      Math.round(color[channel] * share + floor.colors.final[channel] * (1 - share)),
     );
+    return { height: double(mirror + MIRROR_HEIGHT), share, seen, color, mixed };
+  }
+
+  const spans = caster.spansIn(caster.columnAt(x));
+  const layers = spans.map((span) => hitOn(span, false));
+  const hitAt = layers.findLastIndex(
+    ({ alpha, isAdded }, index) => (alpha >= SOLID_ALPHA && !isAdded) || index === 0,
+  );
+  const hit = layers[hitAt];
+  const seen = seenOf(layers);
+  const reflection = seen[0] === layers[0] ? reflectionIn(spans[0], layers[0]) : undefined;
   return {
     direction: { x: ray.x, y: ray.y, slope },
     rowsPerUnit: ray.optics.rowsPerUnit,
@@ -264,6 +309,7 @@ export function inspect(scene: Scene, state: FrameState, x: number, y: number): 
     passed: layers.slice(hitAt + 1).reverse(),
     hit,
     blended: seen.length > 1 || seen[0] !== hit ? seen : [],
-    color: [blend(0), blend(1), blend(2)],
+    ...(reflection && { reflection }),
+    color: blendOf(seen, reflection?.mixed),
   };
 }

@@ -1,6 +1,7 @@
 // Everything that determines one pixel, in the scene's terms. `probe --json` prints this data unchanged.
 
 import type { Bitmap, Color } from '../../base/bitmap.ts';
+import { given } from '../../base/entries.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { atan2, length, shortTurn } from '../../base/math/trig.ts';
 import { viewFacing } from '../../render/level/sprite-bins.ts';
@@ -9,7 +10,7 @@ import { movedSprites } from '../../render/model/motion.ts';
 import type { Camera, Fog, FrameState, Pose, Scene } from '../../render/model/scene.ts';
 import { sampleState } from '../../render/renderer.ts';
 import { type Surface, surfaceOf } from '../../render/surface.ts';
-import { type Crossing, inspect, type SpanHit } from './follow-ray.ts';
+import { type Crossing, inspect, type Reflection, type SpanHit } from './follow-ray.ts';
 
 type Position = readonly [x: number, y: number, z: number];
 
@@ -32,10 +33,12 @@ export interface Trace {
   readonly hit: Hit;
   /** If colours are blended: every surface that contributes, farthest first. */
   readonly blended: readonly Hit[];
+  /** If the pixel shows a floor that reflects. */
+  readonly reflection?: Reflection<Hit>;
   readonly color: Color;
 }
 
-export interface Probe {
+export interface Probe extends Pick<Scene, 'occlusion' | 'exposure'> {
   readonly pixel: readonly [x: number, y: number];
   readonly camera: Camera;
   readonly pose: Pose;
@@ -73,7 +76,12 @@ export function probeAgainst(probe: Probe, { width, height, data }: Bitmap, x: n
 }
 
 function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
-  const { direction, rowsPerUnit, crossings, passed, hit, blended, color } = inspect(scene, state, x, y);
+  const { direction, rowsPerUnit, crossings, passed, hit, blended, reflection, color } = inspect(
+    scene,
+    state,
+    x,
+    y,
+  );
   const { pose } = state;
   const moved = movedSprites(scene, state);
   const placeAt = (depth: number): { distance: number; point: Position } => ({
@@ -96,6 +104,12 @@ function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
     return { surface, ...place, ...spanHit, fog: { ...fog, weight } };
   }
 
+  /** The ray goes on under the floor, where it meets the mirror image of what it shows. */
+  function describeReflected(spanHit: SpanHit, height: number): Hit {
+    const { point, ...image } = describeHit(spanHit);
+    return point ? { ...image, point: [point[0], point[1], 2 * height - point[2]] } : image;
+  }
+
   const angle = (atan2(-direction.y, direction.x) + 360) % 360;
   return {
     direction: { ...direction, angle, offset: shortTurn(pose.angle % 360, angle) },
@@ -108,6 +122,12 @@ function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
     passed: passed.map(describeHit),
     hit: describeHit(hit),
     blended: blended.map(describeHit),
+    ...(reflection && {
+      reflection: {
+        ...reflection,
+        seen: reflection.seen.map((each) => describeReflected(each, reflection.height)),
+      },
+    }),
     color,
   };
 }
@@ -115,7 +135,14 @@ function follow(scene: Scene, state: FrameState, x: number, y: number): Trace {
 export function probePixel(scene: Scene, state: FrameState, x: number, y: number): Probe {
   const { camera, pose, time = 0 } = state;
   const ray = follow(scene, state, x, y);
-  const centre = { pixel: [x, y] as const, camera, pose, time, ray };
+  const centre = {
+    pixel: [x, y] as const,
+    camera,
+    pose,
+    time,
+    ...given({ occlusion: scene.occlusion, exposure: scene.exposure }),
+    ray,
+  };
   const { samples: side = 1 } = camera;
   if (side === 1) return { ...centre, color: ray.color };
 

@@ -26,6 +26,7 @@ import { sunSchema } from '../../scene/schema/lighting.ts';
 import { openKeySchema, PLAIN_PANEL } from '../../scene/schema/panel.ts';
 import { cameraSchema, PLAIN_SCENE, PLAIN_TILE, playerSchema } from '../../scene/schema/scene.ts';
 import { skyPlacingSchema } from '../../scene/schema/sky.ts';
+import { glow } from '../../scene/schema/textures.ts';
 import { between, coordinate, positiveUpTo, seconds, wholeBetween } from '../../scene/schema/values.ts';
 import { colorsOf } from './blame.ts';
 import { withTextures } from './change.ts';
@@ -89,7 +90,7 @@ function recordSchema() {
         loop: z.optional(z.literal(false)),
       }),
     ),
-    glows: z.optional(flag),
+    glows: glow.schema,
     showsSun: z.optional(flag),
     placing: z.optional(part<Placing>()({ size: pair, offset: pair, fit: flag })),
   });
