@@ -46,6 +46,7 @@ interface Layer {
 
 const MEAN_LEVELS = 2;
 const UNLIT = [1, 1, 1];
+const EVERY_SIGN = Array.from({ length: 8 }, (_, bits) => [1, 2, 4].map((bit) => (bits & bit ? 1 : -1)));
 
 const timesAlpha = ([red, green, blue, alpha]: number[]): number[] => [
   (red * alpha) / 255,
@@ -85,20 +86,21 @@ function skyLayer(scene: Scene, view: FrameState, { direction: { x, y, z } }: Ra
   };
 }
 
-function rolledOff(color: number[]): number[] {
-  const most = Math.max(...color) / 255;
-  return most <= 0.5 ? color : color.map((level) => (level * (1 - 1 / (4 * most))) / most);
+function rolledOff(color: number[], texel: number[]): number[] {
+  const [lit, unlit] = [color, texel].map((each) => Math.max(...each) / 255);
+  return color.map((level) => level / Math.sqrt(1 + Math.max(0, lit ** 2 - unlit ** 2)));
 }
 
 function laidOver(behind: Sight, layer: Layer, fog: readonly number[]): Sight {
   const { texels, isFiltered, isBacked, isAdded, isRolledOff, light, haze } = layer;
   const blended = (under: number, channel: number, values: readonly number[], alpha: number): number => {
     const cover = isBacked ? 1 : clamp(alpha, 0, 255) / 255;
-    const products = light.map((level, at) => {
-      const own = cover > 0 ? clamp(values[at] / cover, 0, 255) : 0;
-      return ((level > 1 || isRolledOff) && !isFiltered ? Math.round(own) : own) * level;
+    const own = light.map((level, at) => {
+      const exact = cover > 0 ? clamp(values[at] / cover, 0, 255) : 0;
+      return (level > 1 || isRolledOff) && !isFiltered ? Math.round(exact) : exact;
     });
-    const lit = isRolledOff ? rolledOff(products)[channel] : Math.min(255, products[channel]);
+    const products = own.map((value, at) => value * light[at]);
+    const lit = isRolledOff ? rolledOff(products, own)[channel] : Math.min(255, products[channel]);
     return isAdded
       ? Math.min(255, under + lit * (1 - haze) * cover)
       : mix(under, mix(lit, fog[channel], haze), cover);
@@ -108,10 +110,12 @@ function laidOver(behind: Sight, layer: Layer, fog: readonly number[]): Sight {
     unders.map((under, channel) => {
       let best = -sign * Infinity;
       for (const texel of texels) {
-        // The brighter the other channels are, the more this one is rolled off.
-        const values = texel.map((value, at) => value + (at === channel ? sign : -sign) * error);
-        for (let alpha = -error; alpha <= error; alpha += MEAN_LEVELS)
-          best = pick(best, blended(under, channel, values, texel[3] + alpha));
+        // How far one channel is rolled off depends on the others.
+        for (const signs of isRolledOff && error ? EVERY_SIGN : [[sign, sign, sign]]) {
+          const values = signs.map((way, at) => texel[at] + way * error);
+          for (let alpha = -error; alpha <= error; alpha += MEAN_LEVELS)
+            best = pick(best, blended(under, channel, values, texel[3] + alpha));
+        }
       }
       return best;
     });
@@ -123,7 +127,7 @@ function laidOver(behind: Sight, layer: Layer, fog: readonly number[]): Sight {
     color,
     least: isCertain ? color : extreme(behind.least, Math.min, -1),
     most: isCertain ? color : extreme(behind.most, Math.max, 1),
-    untouched: !isFiltered && !isRolledOff && hides && haze === 0 && light.every((level) => level === 1),
+    untouched: !isFiltered && hides && haze === 0 && light.every((level) => level === 1),
     blends: isBacked || hides ? 0 : behind.blends + 1,
   };
 }

@@ -1,5 +1,5 @@
 // In a scene with an exposure, all the light on a pixel is summed first. Only then is the texel multiplied by it, and a
-// bright result is rolled off where it would otherwise be clipped.
+// result that is brighter than the texel is rolled off, so that it never needs to be clipped.
 
 import { strips } from './frame';
 import { EXPOSED_ONE, LANES, LEVELS_STRIPS, STRIP_BYTES } from './layout';
@@ -31,14 +31,17 @@ function times(channels: v128, levels: v128): v128 {
   return i16x8.q15mulr_sat_s(i16x8.shl(channels, 15 - ctz(EXPOSED_ONE)), levels);
 }
 
-/** A pixel whose brightest channel is no more than this is left as it is. */
-const KNEE = 127;
-const WHOLE: f32 = 32767;
+/** The greatest of each pixel's red, green and blue, from pairs of (red, green) and of (blue, alpha). */
+function brightestOf(redAndGreen: v128, blueAndAlpha: v128): v128 {
+  const redOrBlue = v128.and(i16x8.max_s(redAndGreen, blueAndAlpha), i32x4.splat(0xffff));
+  return i32x4.max_s(redOrBlue, i32x4.shr_u(redAndGreen, 16));
+}
 
-/** What turns a brightest channel of m into 255 − 255² / 4m, as 15-bit fractions. That meets m at 127.5, with its slope. */
-function rollOffOf(brightest: v128): v128 {
-  const ratio = f32x4.pmin(all(2), f32x4.div(all(255), f32x4.convert_i32x4_s(brightest)));
-  return rounded(f32x4.mul(ratio, f32x4.sub(all(WHOLE), f32x4.mul(ratio, all(WHOLE / 4)))));
+/** 1 / √(1 + lit² − unlit²) as 15-bit fractions, for pixels whose brightest channels those are, with 255 as 1. */
+function rollOffOf(lit: v128, unlit: v128): v128 {
+  const gain = i32x4.dot_i16x8_s(i16x8.sub_sat_u(lit, unlit), i32x4.add(lit, unlit));
+  const squared = f32x4.convert_i32x4_s(i32x4.add(gain, i32x4.splat(255 * 255)));
+  return rounded(f32x4.div(all(255 * 32767), f32x4.sqrt(squared)));
 }
 
 /** Multiplies a line of texels by the light in `levelsStrip`. Alpha is kept. */
@@ -50,10 +53,11 @@ export function expose(from: usize, to: usize, end: usize): void {
     const lower = times(i16x8.extend_high_i8x16_u(texels), v128.load(levels, STRIP_BYTES));
     const redAndGreen = evenLanes(upper, lower);
     const blueAndAlpha = oddLanes(upper, lower);
-    const redOrBlue = v128.and(i16x8.max_s(redAndGreen, blueAndAlpha), i32x4.splat(0xffff));
-    const brightest = i32x4.max_s(redOrBlue, i32x4.shr_u(redAndGreen, 16));
-    if (v128.any_true(i32x4.gt_s(brightest, i32x4.splat(KNEE)))) {
-      const scales = inline.always(rollOffOf(brightest));
+    const lit = inline.always(brightestOf(redAndGreen, blueAndAlpha));
+    const greatest = i8x16.max_u(i8x16.max_u(texels, i32x4.shr_u(texels, 8)), i32x4.shr_u(texels, 16));
+    const unlit = v128.and(greatest, i32x4.splat(0xff));
+    if (v128.any_true(i32x4.gt_s(lit, unlit))) {
+      const scales = inline.always(rollOffOf(lit, unlit));
       const pairs = i8x16.narrow_i16x8_u(
         i16x8.q15mulr_sat_s(redAndGreen, firsts(scales)),
         lowAndHigh(i16x8.q15mulr_sat_s(blueAndAlpha, scales), blueAndAlpha),
