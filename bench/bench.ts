@@ -9,6 +9,7 @@ import { coverage } from './coverage.ts';
 import { datasets } from './datasets.ts';
 import { diff } from './diff.ts';
 import { episodes } from './episodes.ts';
+import { finishes } from './finishes.ts';
 import { fit } from './fit.ts';
 import { frames, sizes, startup, threads } from './frames.ts';
 import { growth } from './growth.ts';
@@ -33,6 +34,7 @@ const SUITES: Record<string, (workload: Workload) => AsyncGenerator<Row>> = {
   world,
   changes,
   looks,
+  finishes,
   shadows,
   coverage,
   poses,
