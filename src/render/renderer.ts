@@ -156,7 +156,7 @@ export class Renderer {
     const pictures = this.store.tableOf(scene, camera);
     const terrain = this.store.terrainOf(level);
     const moved = movedSprites(scene, state);
-    const { lightMap, occlusionMap, sunMap } = this.lights.of(level, state, moved);
+    const { lightMap, ambientMap, sunMap } = this.lights.of(level, state, moved);
     const isSmooth = camera.filter === 'smooth';
     // An exposure needs all of a pixel's light at once, and the sun's is not in the surface cache.
     const isLitByTexel =
@@ -173,7 +173,7 @@ export class Renderer {
       pictures,
       tints: terrain.tints,
       lightMap,
-      occlusionMap,
+      ambientMap: scene.occlusion || isLitByTexel ? ambientMap : undefined,
       sunMap,
       mayMerge,
       isSmooth,

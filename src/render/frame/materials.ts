@@ -83,7 +83,7 @@ function leafIn({ level, state }: FrameContext, cell: number, index: number): Le
 /** A panel's face needs its `leaf`. */
 function materialOfFace(frame: FrameContext, id: number, storey: number, leaf: Leaf | undefined): Material {
   const { kind, face, place: cell } = readSurfaceId(id);
-  const { level, pictures, tints, lightMap, occlusionMap, sunMap } = frame;
+  const { level, pictures, tints, lightMap, ambientMap, sunMap } = frame;
   const { grid, blocks } = level;
   const i = cell % grid.width;
   const j = (cell - i) / grid.width;
@@ -110,7 +110,7 @@ function materialOfFace(frame: FrameContext, id: number, storey: number, leaf: L
   return {
     picture,
     patch:
-      lightMap?.patchOn(cell, kind, face, storey) || (occlusionMap?.patchOn(cell, kind, face, storey) ?? 0),
+      lightMap?.patchOn(cell, kind, face, storey) || (ambientMap?.patchOn(cell, kind, face, storey) ?? 0),
     tint: tints.ambients[face < TOP && looksEastOrWest(face) ? tile * 2 + 1 : tile * 2],
     sun: sunMap?.sunOn(cell, kind, face, storey) ?? 0,
     placement,

@@ -5,9 +5,9 @@ import type { Level } from '../level/level.ts';
 import type { SceneStore } from '../level/scene-store.ts';
 import type { FrameState } from '../model/scene.ts';
 import { Arena, type Memory } from '../wasm/memory.ts';
+import { AmbientMap } from './ambient-map.ts';
 import { LightMap } from './light-map.ts';
 import { Occlusion } from './occlusion.ts';
-import { OcclusionMap } from './occlusion-map.ts';
 import { PanelWatch } from './panel-watch.ts';
 import { ShadowBaker } from './shadow-baker.ts';
 import { SunMap } from './sun-map.ts';
@@ -20,11 +20,11 @@ const SURFACE_CACHE_BYTES = 32 * MIB;
 /** All that is baked for one level. */
 export interface BakedLight {
   readonly lightMap: LightMap | undefined;
-  readonly occlusionMap: OcclusionMap | undefined;
+  readonly ambientMap: AmbientMap | undefined;
   readonly sunMap: SunMap | undefined;
 }
 
-const UNLIT: BakedLight = { lightMap: undefined, occlusionMap: undefined, sunMap: undefined };
+const UNLIT: BakedLight = { lightMap: undefined, ambientMap: undefined, sunMap: undefined };
 
 export class LightCache {
   private levels = new WeakMap<
@@ -47,7 +47,8 @@ export class LightCache {
   of(level: Level, state: FrameState, moved: FrameState['sprites']): BakedLight {
     const { memory, arena } = this;
     const { lighting, scene } = level;
-    const hasPatches = lighting || scene.occlusion;
+    const hasAmbientMap = scene.occlusion || scene.exposure;
+    const hasPatches = lighting || hasAmbientMap;
     if (!hasPatches && !scene.sun) return UNLIT;
     if (hasPatches && !this.hasSurfaceCache) {
       const bytes = Math.min(SURFACE_CACHE_BYTES, memory.cacheBytes);
@@ -56,7 +57,7 @@ export class LightCache {
     }
     let baked = this.levels.get(level);
     const inUse =
-      (baked?.lightMap?.bytes ?? 0) + (baked?.occlusionMap?.bytes ?? 0) + (baked?.sunMap?.bytes ?? 0);
+      (baked?.lightMap?.bytes ?? 0) + (baked?.ambientMap?.bytes ?? 0) + (baked?.sunMap?.bytes ?? 0);
     const idle = Math.max(arena.used - inUse, baked?.sunMap?.passingBytes ?? 0);
     // Baking everything again must stay cheap beside the baking that made it necessary.
     if (idle > MOST_IDLE_BYTES + 4 * inUse || idle + inUse > memory.cacheBytes) {
@@ -68,9 +69,9 @@ export class LightCache {
       const panels = new PanelWatch(level);
       const occlusion = scene.occlusion ? new Occlusion(level, scene.occlusion) : undefined;
       const lightMap = lighting && new LightMap(level, lighting, panels, occlusion, memory, arena);
-      const occlusionMap = occlusion && new OcclusionMap(level, occlusion, memory, arena);
+      const ambientMap = hasAmbientMap ? new AmbientMap(level, occlusion, memory, arena) : undefined;
       const sunMap = scene.sun && new SunMap(level, scene.sun, panels, memory, arena, this.baker);
-      baked = { panels, occlusion, lightMap, occlusionMap, sunMap };
+      baked = { panels, occlusion, lightMap, ambientMap, sunMap };
       this.levels.set(level, baked);
     }
     baked.panels.update(state);

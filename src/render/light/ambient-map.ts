@@ -1,4 +1,5 @@
-// The patches of faces that no lamp lights, in a scene with occlusion. One is baked when a frame first sees it.
+// The patches of faces that no lamp lights. Such a face needs one where occlusion darkens it. It also gains by one in a
+// scene with an exposure, since the surface cache then rolls each texel off only once.
 
 import { columnAndRow } from '../../base/math/cells.ts';
 import { PATCH_BYTES } from '../kernels/layout.ts';
@@ -8,16 +9,19 @@ import { tileIndexAt } from '../model/layout.ts';
 import type { TextureId } from '../model/scene.ts';
 import type { Address } from '../wasm/kernels.ts';
 import type { Arena, Memory } from '../wasm/memory.ts';
-import { markByTexel, traceLight, writeLight } from './bake.ts';
+import { evenShades, markByTexel, traceLight, writeLight } from './bake.ts';
 import { faceTexels } from './lighting.ts';
 import type { Occlusion } from './occlusion.ts';
 import { ENTRY_BYTES, PatchTable } from './patch-table.ts';
-import { faceOf, isUpright, storeyOf } from './patches.ts';
+import { faceOf, isUpright, SIDE_NORMALS, storeyOf } from './patches.ts';
 
 /** Far less than one level of light. */
 const UNSEEN = 1e-5;
 
-export class OcclusionMap {
+/** The steps from a cell to itself and to the eight around it. */
+const AROUND = [-1, 0, 1].flatMap((south) => [-1, 0, 1].map((east) => [east, south]));
+
+export class AmbientMap {
   /** What it has taken for the patches that are still in use, in the kernels' memory and outside it. */
   bytes = 0;
   private readonly patches: PatchTable;
@@ -26,14 +30,14 @@ export class OcclusionMap {
 
   constructor(
     private readonly level: Level,
-    private readonly occlusion: Occlusion,
+    private readonly occlusion: Occlusion | undefined,
     private readonly memory: Memory,
     private readonly arena: Arena,
   ) {
     this.patches = new PatchTable(level.grid, (...face) => this.find(...face));
   }
 
-  /** The patch on a face, or 0 where nothing darkens it. A horizontal face's storey is 0. */
+  /** The patch on a face, or 0 where a tint serves as well. A horizontal face's storey is 0. */
   patchOn(cell: number, kind: number, face: number, storey: number): Address {
     return this.patches.on(cell, kind, face, storey);
   }
@@ -42,14 +46,14 @@ export class OcclusionMap {
     const { grid } = this.level;
     const [i, j] = columnAndRow(cell, grid.width);
     let key = `${kind} ${face} ${storey}`;
-    for (let row = j - 1; row <= j + 1; row++)
-      for (let column = i - 1; column <= i + 1; column++) key += ` ${tileIndexAt(grid, column, row)}`;
+    for (const [east, south] of this.occlusion ? AROUND : [[0, 0], SIDE_NORMALS[face] ?? [0, 0]])
+      key += ` ${tileIndexAt(grid, i + east, j + south)}`;
     let bytes = ENTRY_BYTES;
-    this.occlusion.watch(cell, kind, face, this, () => {
+    this.occlusion?.watch(cell, kind, face, this, () => {
       this.bytes -= bytes;
       forget();
     });
-    for (const { x, y, z, width, height } of this.occlusion.spritesOn(cell, kind, face))
+    for (const { x, y, z, width, height } of this.occlusion?.spritesOn(cell, kind, face) ?? [])
       key += `;${x - i} ${y - j} ${z} ${width} ${height}`;
     let patch = this.alike.get(key);
     if (patch === undefined) {
@@ -68,13 +72,14 @@ export class OcclusionMap {
     if (!found) return 0;
     const patch = isUpright(found.patch) ? storeyOf(found.patch, storey) : found.patch;
     const shade = found.isShaded ? sideShade : 1;
-    const shades = occlusion.shadesOn(patch, cell, kind, face, shade);
-    if (shades.every((each) => each >= shade - UNSEEN)) return 0;
+    const shades = occlusion?.shadesOn(patch, cell, kind, face, shade) ?? evenShades(shade);
+    const texture = textureOn(level.blocks[level.grid.cells[cell]], kind, face) as TextureId;
+    const isFine = faceTexels(textures[texture], kind) > 0;
+    if (!(exposure && isFine) && shades.every((each) => each >= shade - UNSEEN)) return 0;
     const address = this.arena.take(PATCH_BYTES);
     const light = traceLight(level, patch, [], undefined, tiles[found.tile].ambient, shades);
     writeLight(this.memory.words, address, light, exposure, 0);
-    const texture = textureOn(level.blocks[level.grid.cells[cell]], kind, face) as TextureId;
-    markByTexel(this.memory.words, address, faceTexels(textures[texture], kind) > 0);
+    markByTexel(this.memory.words, address, isFine);
     return address;
   }
 }
