@@ -38,7 +38,7 @@ textures:
 props:
   brazier:
     sprite: [{ texture: brazier, height: 0.5 }, { texture: fire, z: 0.42, height: 0.65 }]
-    light: { color: "#ff8c3c", intensity: 1.25, radius: 3.5, z: 0.8 }
+    light: { color: "#ff8c3c", intensity: 1.25, radius: 3.5, z: 0.8, flicker: 0.3 }
   planter:
     sprite:
       - { texture: { pattern: urn, colors: ["#7c4634", "#382c30"] }, height: 0.4, shadow: true }
@@ -75,15 +75,16 @@ tiles:
   "o": { sprite: { texture: barrel, height: 0.5, shadow: true } }
   "_": &rim { wall: sand, floor: { pattern: flagstones, colors: *sand }, height: 0.12 }
   "u": { <<: *rim, thing: planter }
-  "w": { floor: ripples, height: 0.04 }
+  "w": { floor: ripples, height: 0.04, reflect: 0.65 }
 sprites:
   - { texture: { pattern: tree, seed: 2, colors: ["#a8506c", "#4c382c"] }, x: 7.7, y: 4.8, height: 2.5, shadow: true }
-sun: { angle: 150, elevation: 19, color: "#ffa458", intensity: 1.5, indoors: 0.7 }
+sun: { angle: 138, elevation: 19, color: "#ffa458", intensity: 1.5, indoors: 0.7 }
 floor: paving
 wallHeight: 3
 sky: dusk
 ambient: "#847ca8"
 sideShade: 1
+occlusion: 0.6
 background: "#5e4266"
 fog: { start: 10, end: 60 }
 player: { x: 5.8, y: 13.5, z: 1.25, angle: 92, pitch: 2 }

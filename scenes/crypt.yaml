@@ -45,15 +45,15 @@ props:
   torch:
     sprite:
       - { texture: sconce, z: 0.65, height: 0.5, offset: [0.7, 0] }
-      - { texture: halo, glow: true, z: 0.85, height: 1, offset: [0.7, 0] }
+      - { texture: halo, glow: 0.6, blend: add, z: 0.85, height: 1, offset: [0.7, 0] }
       - { texture: fire, z: 1.07, height: 0.5, offset: [0.7, 0] }
-    light: { color: "#ff8c3c", intensity: 1.9, radius: 2.8, z: 1.25, offset: [0.9, 0] }
+    light: { color: "#ff8c3c", intensity: 1.9, radius: 2.8, z: 1.25, offset: [0.9, 0], flicker: 0.25 }
   brazier:
     sprite:
       - { texture: brazier, height: 0.55 }
-      - { texture: halo, glow: true, z: 0.1, height: 1.3 }
+      - { texture: halo, glow: 0.6, blend: add, z: 0.1, height: 1.3 }
       - { texture: fire, z: 0.46, height: 0.75 }
-    light: { color: "#ff8c3c", intensity: 1.7, radius: 3.4, z: 0.9, offset: [0, 0.3] }
+    light: { color: "#ff8c3c", intensity: 1.7, radius: 3.4, z: 0.9, offset: [0, 0.3], flicker: 0.35 }
 tiles:
   "#": { wall: rock }
   "%": { wall: moss }
@@ -61,6 +61,7 @@ tiles:
   "~": &channel
     wall: moss
     floor: pool
+    reflect: 0.45
     height: -0.16
     light: { color: "#2fe0c0", intensity: 0.5, radius: 1.3, z: 0 }
   # Steps up to the tomb.
@@ -100,6 +101,7 @@ ceiling: { pattern: bricks, colors: ["#77706c", "#3a3534"] }
 wallHeight: 3
 ambient: "#242a46"
 sideShade: 1
+occlusion: 0.6
 fog: { color: "#090b18", start: 4, end: 24 }
 player: { x: 6.5, y: 11.7, z: 0.75, angle: 90, pitch: 6 }
 camera: { width: 480, height: 270, fov: 88, filter: smooth }

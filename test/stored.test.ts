@@ -58,16 +58,22 @@ describe('a dataset of 0.2.0', () => {
   const LAYERS = '--depth z/%04d.npy --labels ids --classes classes --normals normals --flow flow';
   const WHOLE = `${RANDOM} -o rgb ${LAYERS} --transforms t.json --coco c.json`;
 
-  test.each([
-    WHOLE,
-    'turntable crypt.yaml --frames 2 --size 12x8 -o crypt',
-    'turntable courtyard.yaml --frames 2 --size 12x8 -o courtyard',
-  ])('is fresh, and is kept as it is: %s', (command) => {
-    const box = stored('0.2.0');
-    const before = box.digests('.');
+  test.each([WHOLE, 'turntable crypt.yaml --frames 2 --size 12x8 -o crypt'])(
+    'is fresh, and is kept as it is: %s',
+    (command) => {
+      const box = stored('0.2.0');
+      const before = box.digests('.');
+      expectStatus(box, `${command} --verify`, 0);
+      expectStatus(box, `${command} --resume`, 0, /^kept 2 frames.*\n$/);
+      expect(box.digests('.')).toMatchObject(before);
+    },
+  );
+
+  test('is stale where its sky did not turn with the sun, until it is drawn again', () => {
+    const [box, command] = [stored('0.2.0'), 'turntable courtyard.yaml --frames 2 --size 12x8 -o courtyard'];
+    expect(expectStatus(box, `${command} --verify`, 1)).toMatch(/^stale .*: 0-1\n$/);
+    expectStatus(box, `${command} --resume`, 0, /wrote 2 frames/);
     expectStatus(box, `${command} --verify`, 0);
-    expectStatus(box, `${command} --resume`, 0, /^kept 2 frames.*\n$/);
-    expect(box.digests('.')).toMatchObject(before);
   });
 
   test('gains its record when it is next written', () => {

@@ -36,6 +36,9 @@ ambient: "#484860"
 lights:
   - { x: 5.5, y: 2.5, z: 1.2, color: "#ffc488", intensity: 1.2, radius: 5 }
 
+# Occlusion darkens corners and the ground under sprites, from 0 to 1.
+occlusion: 0.7
+
 # x counts cells from the left and y from the top, so 5.5, 5.5 is the middle of the sixth cell in the sixth row.
 # z is the eye height. The angle is in degrees: 0 looks east and 90 north.
 player: { x: 5.5, y: 5.5, z: 0.8, angle: 90 }

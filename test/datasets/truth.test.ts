@@ -10,7 +10,7 @@ import { Boxes } from '../reference/boxes.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { fromEye, normalAt, pointAfter, project } from '../reference/motion.ts';
 import { hitPanel } from '../reference/panels.ts';
-import { panels, sky, sprites } from '../reference/random-features.ts';
+import { added, mirrors, panels, sky, slides, sprites } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { nextState, randomState } from '../reference/random-view.ts';
 import { rayThrough } from '../reference/rays.ts';
@@ -48,71 +48,74 @@ function twoFrames(dice, scene, lens) {
   }
 }
 
-const furnished = (dice) =>
-  [panels, sprites, sky].reduce((made, add) => add(dice, made), randomScene(dice, { heights: true }));
+const furnished = (dice, more = []) =>
+  [panels, sprites, sky, ...more].reduce(
+    (made, add) => add(dice, made),
+    randomScene(dice, { heights: true }),
+  );
 const centreOf = (pixel) => [(pixel % WIDTH) + 0.5 + NUDGE[0], Math.floor(pixel / WIDTH) + 0.5 + NUDGE[1]];
 const surface = ({ hit }) =>
   hit ? [hit.part, hit.part !== 'panel' && hit.face, hit.sprite ?? [hit.i, hit.j]].join() : 'far';
 
-test.each(['flat', 'angular', 'panorama'])(
-  'normals and flow are those of the tracer, with the %s lens',
-  (lens) => {
-    const met = new Set();
-    const faults = [];
-    for (const seed of seeds(sweep(15, 40))) {
-      const dice = new Dice(14, seed);
-      const scene = furnished(dice);
-      const tracer = new Tracer(scene);
-      const [view, next] = twoFrames(dice, scene, lens);
-      const normals = drawNormals(scene, view);
-      const { flow, mask } = drawFlow(scene, view, next);
-      for (let pixel = 0; pixel < mask.length; pixel++) {
-        const [x, y] = centreOf(pixel);
-        const { hit } = tracer.stopAt(view, x, y);
-        const check = (what, isRight) =>
-          isRight || faults.push(`seed ${seed}, pixel ${pixel}: ${what} of ${surface({ hit })}`);
-        check(
-          'normal',
-          normalAt(scene, view, hit).every((part, axis) => Math.abs(part - normals[pixel * 3 + axis]) < 1e-6),
+test.each([
+  ...['flat', 'angular', 'panorama'].map((lens) => [lens, 'plain doors', []]),
+  ['flat', 'doors that slide any way, mirrors and added sprites', [slides, mirrors, added]],
+])('normals and flow are those of the tracer, with the %s lens and %s', (lens, _, more) => {
+  const met = new Set();
+  const faults = [];
+  for (const seed of seeds(sweep(15, 40))) {
+    const dice = new Dice(14, seed);
+    const scene = furnished(dice, more);
+    const tracer = new Tracer(scene);
+    const [view, next] = twoFrames(dice, scene, lens);
+    const normals = drawNormals(scene, view);
+    const { flow, mask } = drawFlow(scene, view, next);
+    for (let pixel = 0; pixel < mask.length; pixel++) {
+      const [x, y] = centreOf(pixel);
+      const { hit } = tracer.stopAt(view, x, y);
+      const check = (what, isRight) =>
+        isRight || faults.push(`seed ${seed}, pixel ${pixel}: ${what} of ${surface({ hit })}`);
+      check(
+        'normal',
+        normalAt(scene, view, hit).every((part, axis) => Math.abs(part - normals[pixel * 3 + axis]) < 1e-6),
+      );
+
+      const point = hit && pointAfter(scene, view, next, hit);
+      const place = project(next, point ? fromEye(next, point) : rayThrough(view, x, y).direction);
+      const [u, v] = place ? [place.x - x, place.y - y] : [0, 0];
+      const error = Math.hypot(flow[pixel * 2] - u, flow[pixel * 2 + 1] - v);
+      check('flow', error < 1e-3 * Math.max(1, (u * u + v * v) / 1000));
+
+      let expected = 2;
+      if (place && place.x >= 0 && place.x < WIDTH && place.y >= 0 && place.y < HEIGHT) {
+        const there = tracer.stopAt(next, place.x, place.y);
+        const centre = tracer.stopAt(
+          next,
+          Math.floor(place.x) + 0.5 + NUDGE[0],
+          Math.floor(place.y) + 0.5 + NUDGE[1],
         );
-
-        const point = hit && pointAfter(scene, view, next, hit);
-        const place = project(next, point ? fromEye(next, point) : rayThrough(view, x, y).direction);
-        const [u, v] = place ? [place.x - x, place.y - y] : [0, 0];
-        const error = Math.hypot(flow[pixel * 2] - u, flow[pixel * 2 + 1] - v);
-        check('flow', error < 1e-3 * Math.max(1, (u * u + v * v) / 1000));
-
-        let expected = 2;
-        if (place && place.x >= 0 && place.x < WIDTH && place.y >= 0 && place.y < HEIGHT) {
-          const there = tracer.stopAt(next, place.x, place.y);
-          const centre = tracer.stopAt(
-            next,
-            Math.floor(place.x) + 0.5 + NUDGE[0],
-            Math.floor(place.y) + 0.5 + NUDGE[1],
-          );
-          // Within half a pixel of an edge, either answer is allowed.
-          if (surface(there) !== surface(centre)) continue;
-          const isBehind =
-            there.hit &&
-            surface(there) !== surface({ hit }) &&
-            (!hit || there.hit.depth < place.depth * (1 + 1e-9));
-          expected = Number(Boolean(point?.isGone || isBehind));
-        }
-        check(`mask ${mask[pixel]}`, mask[pixel] === expected);
-        met.add(`${hit?.part ?? 'far'} ${expected}`);
+        // Within half a pixel of an edge, either answer is allowed.
+        if (surface(there) !== surface(centre)) continue;
+        const isBehind =
+          there.hit &&
+          surface(there) !== surface({ hit }) &&
+          (!hit || there.hit.depth < place.depth * (1 + 1e-9));
+        expected = Number(Boolean(point?.isGone || isBehind));
       }
+      check(`mask ${mask[pixel]}`, mask[pixel] === expected);
+      met.add(`${hit?.part ?? 'far'} ${expected}`);
     }
-    expect(faults.slice(0, 5)).toEqual([]);
-    // Each of five kinds of surface was seen, hidden and out of frame.
-    expect(met.size).toBe(15);
-  },
-);
+  }
+  expect(faults.slice(0, 5)).toEqual([]);
+  // Each of five kinds of surface was seen, hidden and out of frame.
+  expect(met.size).toBe(15);
+});
 
 test('an object alone covers the pixels that the tracer says', () => {
   const kinds = new Set();
   for (const seed of seeds(30)) {
     const dice = new Dice(15, seed);
-    const scene = furnished(dice);
+    const scene = furnished(dice, [slides]);
     const tracer = new Tracer(scene);
     const [view] = twoFrames(dice, scene, dice.pick(['flat', 'angular', 'panorama']));
     for (const { id, wholeArea } of findObjects(scene, view, 1)) {
@@ -122,7 +125,7 @@ test('an object alone covers the pixels that the tracer says', () => {
         const ray = rayThrough(view, ...centreOf(pixel));
         const hit = cell
           ? hitPanel(scene, view, ray, ...cell)
-          : hitSprite(view, ray, spriteIn(view, scene, sprite), sprite);
+          : hitSprite(scene, view, ray, spriteIn(view, scene, sprite), sprite);
         if (hit && tracer.alphaAt(view, hit) >= 128) count++;
       }
       expect(wholeArea, `seed ${seed}, ${kind}`).toBe(count);

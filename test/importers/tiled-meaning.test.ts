@@ -300,6 +300,10 @@ test.each([
   ['height', 'tall'],
   ['light', 3],
   ['light.flicker', 2],
+  ['light.flicker', 0.5],
+  ['panel.slide', 'up'],
+  ['reflect', 1],
+  ['exposure', 2],
   ['sprite', 'goblin.tscn'],
   ['panel', 'shop'],
   ['camera', 'follow'],
@@ -321,6 +325,13 @@ test.each([
   const scene = await load(properties({ [name]: value }));
   expect(content(scene as never)).toEqual(content((await load('')) as never));
   expect(scene.notes).toContainEqual(expect.stringContaining(`"${name}" is ignored`));
+});
+
+test('after the prefix gridcast., the keys that games have too are ours', async () => {
+  const tile = { 'gridcast.reflect': 0.5, light: true, 'gridcast.light.flicker': 0.25 };
+  const floor = FLOOR.replace('<data', `${properties(tile)}<data`);
+  const scene = await open(properties({ 'gridcast.occlusion': 0.75 }) + floor + WALLS + PLAYER);
+  expect([scene.occlusion, cell(scene, 1, 1).reflect, scene.lights[0].flicker]).toEqual([0.75, 0.5, 0.25]);
 });
 
 test('a slip in a property is still refused, and an unknown texture is told of', async () => {

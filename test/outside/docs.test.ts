@@ -77,6 +77,7 @@ function readersFolder() {
     'maps/level.cub': cub,
     'bonus.cub': `GUN gun.xpm\n${cub.replace('D0000', 'DP3PB')}`,
     'level.tmx': TILED_LEVEL,
+    'hall.yaml': blockOf('docs/looks.md', 'map:'),
     'common.yaml': 'fog: { end: 9 }',
     'level.txt': blockOf('docs/importing.md', '1111'),
     'main.c': blockOf('docs/importing.md', 'int '),
@@ -104,7 +105,8 @@ function readersFolder() {
 
 /** A snippet is given the map and the player that it lacks. */
 function completeScene(snippet) {
-  const { map, player } = load(snippet);
+  const { map, player, extends: base } = load(snippet);
+  if (base === 'hall.yaml') return snippet;
   const room = map ? '' : 'map: { maze: { width: 9, height: 7, loops: 1, rooms: 20 } }\n';
   return `${room}${!map || map.maze || player ? '' : 'player: { x: 1.5, y: 1.5 }\n'}${snippet}`;
 }

@@ -3,9 +3,9 @@
 import type { FrameState, Scene } from '../../src/render/model/scene.ts';
 import type { Hit } from './hit.ts';
 import { radians } from './numbers.ts';
-import { alongOf, openOf } from './panels.ts';
-import { aheadOf, minus, rayThrough, type Vector } from './rays.ts';
-import { spriteIn, spriteNormal } from './sprites.ts';
+import { alongOf, openOf, whenOpen } from './panels.ts';
+import { aheadOf, minus, rayThrough, spriteNormal, type Vector } from './rays.ts';
+import { spriteIn } from './sprites.ts';
 
 const NORMALS = {
   north: [0, 1, 0],
@@ -34,14 +34,15 @@ export function pointAfter(
   if (hit.part === 'sprite') {
     const shown = spriteIn(next, scene, hit.sprite);
     const sprite = shown ?? spriteIn(view, scene, hit.sprite);
-    const [away, right] = [spriteNormal(next, sprite), (hit.u - 0.5) * sprite.width];
-    const z = sprite.z + (1 - hit.v) * sprite.height;
+    const [away, right] = [spriteNormal(next, sprite), (hit.u - 0.5) * hit.shown.width];
+    const z = sprite.z + (1 - hit.v) * hit.shown.height;
     return { x: sprite.x - right * away.y, y: sprite.y + right * away.x, z, isGone: !shown };
   }
   const moved = { x: i + point.x, y: j + point.y, z: point.z, isGone: false };
   if (hit.part !== 'panel') return moved;
-  const [along, across] = [alongOf(scene, i, j), hit.u + openOf(scene, next, i, j)];
-  return { ...moved, [along]: (along === 'x' ? i : j) + across, isGone: across >= 1 };
+  const along = alongOf(scene, i, j);
+  const now = whenOpen(scene, i, j, openOf(scene, next, i, j), hit.shut);
+  return { ...moved, [along]: (along === 'x' ? i : j) + now.along, z: now.z, isGone: !now.isShown };
 }
 
 /** The place in a frame that looks along a direction, and the depth of its end. Nothing if it is behind the camera. */

@@ -50,21 +50,32 @@ export function coverOf(scene: Scene, view: FrameState, i: number, j: number): n
   return 1 - (door.length > 1 ? clamp(middle + half, 0, 1) - clamp(middle - half, 0, 1) : open);
 }
 
-/** Where a point of a panel's plane is when the panel is shut, if the panel is at that point. */
-function whenShut(scene: Scene, i: number, j: number, open: number, along: number, z: number) {
-  const { panel, height, ceilingHeight } = tileAt(scene, i, j);
+/** A point of a panel's plane: how far along its cell, and how high. */
+type Place = Hit['shut'];
+
+/** Where the door begins, parts and ends, along the cell. */
+function extentOf(scene: Scene, i: number, j: number): number[] {
   const door = doorOf(scene, i, j);
   const start = -door.findIndex(([x, y]) => x === i && y === j);
-  const middle = start + door.length / 2;
-  const apart = ((along < middle ? -open : open) * door.length) / 2;
-  const slid = { west: -open, north: -open, up: 0, down: 0, apart }[panel.slide] ?? open;
-  const risen = ({ up: open, down: -open }[panel.slide] ?? 0) * (ceilingHeight - height);
-  const [from, to] =
-    panel.slide !== 'apart' ? [0, 1] : along < middle ? [start, middle] : [middle, start + door.length];
-  const shut = { along: along - slid, z: z - risen };
-  return shut.along >= from && shut.along < to && shut.z >= height && shut.z < ceilingHeight
-    ? shut
-    : undefined;
+  return [start, start + door.length / 2, start + door.length];
+}
+
+/** Where a point of a shut panel slides to, and whether it is in the doorway there. */
+export function whenOpen(scene: Scene, i: number, j: number, open: number, shut: Place) {
+  const { panel, height, ceilingHeight } = tileAt(scene, i, j);
+  const [start, middle, end] = extentOf(scene, i, j);
+  const apart = open * ((shut.along < middle ? start : end) - middle);
+  const along = shut.along + ({ west: -open, north: -open, up: 0, down: 0, apart }[panel.slide] ?? open);
+  const z = shut.z + ({ up: open, down: -open }[panel.slide] ?? 0) * (ceilingHeight - height);
+  return { along, z, isShown: along >= start && along < end && z >= height && z < ceilingHeight };
+}
+
+/** The point of the shut panel that has slid to this one, if any has. */
+function whenShut(scene: Scene, i: number, j: number, open: number, now: Place): Place | undefined {
+  const { along, z, isShown } = whenOpen(scene, i, j, -open, now);
+  const [, middle] = extentOf(scene, i, j);
+  const isInGap = tileAt(scene, i, j).panel.slide === 'apart' && along < middle !== now.along < middle;
+  return isShown && !isInGap ? { along, z } : undefined;
 }
 
 /** `open` takes the place of the panel's own. */
@@ -86,7 +97,7 @@ export function hitPanel(
 
   const point = pointInCell(ray, depth, i, j);
   if (point[along] < 0 || point[along] >= 1 || point.z < height || point.z >= ceilingHeight) return undefined;
-  const shut = whenShut(scene, i, j, open ?? openOf(scene, view, i, j), point[along], point.z);
+  const shut = whenShut(scene, i, j, open ?? openOf(scene, view, i, j), { along: point[along], z: point.z });
   if (!shut) return undefined;
   const face = along === 'x' ? (direction.y > 0 ? 'north' : 'south') : direction.x > 0 ? 'west' : 'east';
   const [u, v] = [fraction(shut.along), fraction(height - shut.z)];

@@ -5,11 +5,11 @@ import { drawColors } from '../../src/render/draw.ts';
 import { levelOf } from '../../src/render/level/level.ts';
 import { SceneStore } from '../../src/render/level/scene-store.ts';
 import { GROUND, TOP } from '../../src/render/level/surface-id.ts';
-import { LightCache } from '../../src/render/light/light-map.ts';
+import { LightCache } from '../../src/render/light/light-cache.ts';
 import { threadMemory } from '../../src/render/wasm/memory.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { pixelAt } from '../reference/judge.ts';
-import { EVERYTHING } from '../reference/random-features.ts';
+import { EVERYTHING, FINISHES } from '../reference/random-features.ts';
 import { randomScene } from '../reference/random-scene.ts';
 import { nextState, randomState, VIEWS } from '../reference/random-view.ts';
 import { paint, panelOf, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
@@ -99,10 +99,13 @@ describe.each(PAINTERS)('%s', (_, render) => {
   });
 });
 
-test('a frame is the same whatever frames were drawn before it', () => {
+test.each([
+  ['plain', EVERYTHING],
+  ['finished', [...EVERYTHING, ...FINISHES]],
+])('a %s frame is the same whatever frames were drawn before it', (_, features) => {
   for (const seed of seeds(sweep(4, 12))) {
     const dice = new Dice(12, seed);
-    const scene = EVERYTHING.reduce((made, add) => add(dice, made), randomScene(dice, { heights: true }));
+    const scene = features.reduce((made, add) => add(dice, made), randomScene(dice, { heights: true }));
     const first = randomState(dice, scene, VIEWS['any pose']);
     const film = [first, ...[1, 2, 3].map(() => nextState(dice, scene, first))];
     // A copy of a scene has nothing baked.

@@ -69,3 +69,17 @@ test.each([
   // Only the reading of files has changed since 0.2.0, so the frames of a scene that is read as before stay fresh.
   expect(drawingVersion(scene)).toBe('526113ba');
 });
+
+test.each([
+  [{ sky: 'dusk', sun: { angle: 315 } }, 'turns with the sun'],
+  [{ sprites: [{ x: 2, y: 2, texture: { frames: ['flame', 'blaze'] } }] }, 'different sizes'],
+  [{ sprites: [{ x: 2, y: 2, views: ['urn', 'urn', 'tree', 'urn'] }] }, 'different sizes'],
+  [{ sky: 'dusk', sun: { angle: 495 } }, undefined],
+  [{ sky: 'bricks', sun: { angle: 315 } }, undefined],
+  [{ sky: 'dusk' }, undefined],
+  [{ sprites: [{ x: 2, y: 2, texture: { frames: ['urn', 'barrel', 'red'] } }] }, undefined],
+])('%j is drawn otherwise than by 0.2.0: %s', async (keys, words) => {
+  const scene = await loadScene(sandbox({ 'a.json': { ...ROOM, ...keys } }).path('a.json'));
+  expect(drawingChangesSince('0.2.0', scene)).toEqual(words ? [expect.stringContaining(words)] : []);
+  expect(drawingVersion(scene)).toBe(words ? '8f41c7d2' : '526113ba');
+});

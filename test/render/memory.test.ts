@@ -89,12 +89,16 @@ test('memory is flat through ever new lit levels', async () => {
   expect(png(first, resolveState(first, above))).toBe(expected);
 });
 
-test('memory is flat while a shadow moves', async () => {
+test.each([
+  ['in the sun', { sun: { angle: 180 } }, 1],
+  ['of occlusion', { occlusion: 1 }, 20],
+  ['of occlusion, under a light that flickers', { occlusion: 1, lights: [{ x: 1.5, y: 1, flicker: 1 }] }, 20],
+])('memory is flat while a shadow %s moves', async (_, light, times) => {
   const { png, size } = await freshThread();
   const yard = await createScene({
     map: ['...', '...'],
     floor: 'white',
-    sun: { angle: 180 },
+    ...light,
     sprites: [{ texture: 'urn', x: 0.5, y: 1, shadow: true }],
     player: { x: 1.5, y: 1.9, z: 2, angle: 90, pitch: -60 },
     camera: { width: 8, height: 8, fov: 120 },
@@ -102,7 +106,7 @@ test('memory is flat while a shadow moves', async () => {
   const moved = (x) => ({ ...resolveState(yard), sprites: new Map([[0, { ...yard.sprites[0], x }]]) });
   const expected = png(yard, moved(0.4));
   const before = size();
-  for (let frame = 0; frame < sweep(450, 1000); frame++) png(yard, moved(0.5 + frame / 2000));
+  for (let frame = 0; frame < times * sweep(450, 1000); frame++) png(yard, moved(0.5 + frame / 2000 / times));
   expect(size() - before).toBeLessThan(12 * MIB);
   expect(png(yard, moved(0.4))).toBe(expected);
 });

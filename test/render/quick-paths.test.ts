@@ -6,7 +6,16 @@ import { copyRows, Renderer } from '../../src/render/renderer.ts';
 import { threadMemory } from '../../src/render/wasm/memory.ts';
 import { Dice, seeds } from '../reference/dice.ts';
 import { degrees } from '../reference/numbers.ts';
-import { ambient, EVERYTHING, lights, panels, sky, smooth, sprites } from '../reference/random-features.ts';
+import {
+  ambient,
+  EVERYTHING,
+  lights,
+  mirrors,
+  panels,
+  sky,
+  smooth,
+  sprites,
+} from '../reference/random-features.ts';
 import { randomPicture, randomScene } from '../reference/random-scene.ts';
 import { randomState, VIEWS } from '../reference/random-view.ts';
 import { sweep } from '../sweep.ts';
@@ -57,6 +66,7 @@ describe.each([
   ['long textures', [longTextures, panels, sprites, sky, smooth]],
   ['lights', [panels, sprites, ambient, lights]],
   ['everything, smooth', [...EVERYTHING, smooth]],
+  ['mirrors', [panels, sprites, sky, ambient, lights, mirrors, smooth]],
 ])('%s', { timeout: 0 }, (_, features) => {
   test.each(Object.keys(VIEWS).map((name, kind) => [name, kind]))('%s', (name, kind) => {
     onTestFinished(() => memory.kernels.setQuickPaths(true));

@@ -17,6 +17,7 @@ const KNOWN = {
     'crypt.yaml': '36ce617b3b9d3107',
     'courtyard.yaml': '5b633319441324c3',
   },
+  '8f41c7d2': { 'courtyard.yaml': '5026ecc4733ca692' },
 };
 
 const CAMERAS = [
@@ -48,3 +49,8 @@ test.each(Object.keys(KNOWN['526113ba']))(
     expect(hashOfPictures(scene)).toBe(KNOWN[drawingVersion(scene)]?.[name]);
   },
 );
+
+test("with an offset of 0, the courtyard's sky is as it was before it turned with the sun", async () => {
+  const scene = await loadScene(join(import.meta.dirname, '../stored/courtyard.yaml'));
+  expect(hashOfPictures({ ...scene, skyPlacing: { offset: 0 } })).toBe(KNOWN['526113ba']['courtyard.yaml']);
+});

@@ -28,6 +28,9 @@ const SHARED_KEYS = new Map<string, Schema>([
   ...schemasOf(playerSchema.shape, 'angle', 'pitch'),
   ['light', z.union([tileLightSchema, lightSchema])],
 ]);
+/** Games have these too, with meanings of their own. They are ours only after the prefix. */
+const PREFIXED_KEYS = /^(reflect|occlusion|exposure|light\.flicker|panel\.slide|sprite\.blend|sky\.repeat)$/;
+const PREFIX = 'gridcast.';
 const TEXTURE_KEYS = ['wall', 'floor', 'ceiling', 'sky', 'sprite'];
 /** Includes formats that gridcast cannot read, so that they get an error instead of being ignored. */
 const IMAGE_FILE = /\.(png|jpe?g|bmp|p[bgnp]m|xpm|gif|webp|tga|tiff?|svg)$/i;
@@ -100,7 +103,10 @@ export class PropertyReader {
     isDefault: boolean,
   ): Properties {
     const set = (name: string, node: SourceNode, isClassDefault: boolean): void => {
-      if (this.isOurs(name, node.value, isClassDefault)) {
+      const key = name.slice(PREFIX.length);
+      if (name.startsWith(PREFIX) && PREFIXED_KEYS.test(key)) {
+        properties.set(key, node);
+      } else if (this.isOurs(name, node.value, isClassDefault)) {
         properties.set(name, node);
       } else if (!this.foreign.has(name)) {
         this.foreign.set(name, node.value);
@@ -141,6 +147,7 @@ export class PropertyReader {
 
   /** A likely typo counts as ours, so that it is reported. A class's unusable default, such as a radius of 0, does not. */
   private isOurs(name: string, value: unknown, isDefault: boolean): boolean {
+    if (PREFIXED_KEYS.test(name)) return false;
     const [key, member, ...deeper] = name.split('.');
     const schema = SHARED_KEYS.get(key);
     if (!schema) return true;

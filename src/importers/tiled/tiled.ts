@@ -30,7 +30,8 @@ import { TiledNode } from './tiled-node.ts';
 import { TilesetLoader } from './tilesets.ts';
 import { stackWithWalls } from './walls.ts';
 
-const MAP_KEYS = 'floor ceiling wallHeight background sideShade fog sky ambient camera'.split(' ');
+const MAP_KEYS =
+  'floor ceiling wallHeight background sideShade fog sky ambient occlusion exposure camera'.split(' ');
 
 export async function importTiled(
   file: string,

@@ -10,6 +10,8 @@ import {
   ambient,
   animation,
   EVERYTHING,
+  exposure,
+  FINISHES,
   lights,
   panels,
   sky,
@@ -100,6 +102,8 @@ describe.each([
   ['all but the sun', true, [panels, sprites, sky, animation, ambient, lights]],
   ['everything', true, EVERYTHING],
   ['everything, smooth', true, [...EVERYTHING, smooth]],
+  ['everything, finished', true, [...EVERYTHING, ...FINISHES]],
+  ['everything, finished and exposed', true, [...EVERYTHING, ...FINISHES, exposure]],
 ])('on %s, a probe agrees with the frame', (_, heights, features) => {
   test.each(Object.keys(VIEWS).map((name, kind) => [name, kind]))('%s', (name, kind) => {
     for (const seed of seeds(sweep(1, 3))) {
@@ -121,8 +125,11 @@ describe.each([
         expect(explain(probe), where).not.toMatch(/NaN|undefined|Infinity/);
         if (projection) expect(projection.rows[0] <= y && y <= projection.rows[1], where).toBe(true);
         // The factors that it states give the colours that it states.
-        const errors = colors.texel.flatMap((level, channel) => [
-          Math.min(level * light.factor[channel], 255) - colors.lit[channel],
+        const products = colors.texel.map((level, channel) => level * light.factor[channel]);
+        const gain = (Math.max(...products) ** 2 - Math.max(...colors.texel) ** 2) / 255 ** 2;
+        const errors = products.flatMap((product, channel) => [
+          (scene.exposure ? product / Math.sqrt(1 + Math.max(0, gain)) : Math.min(product, 255)) -
+            colors.lit[channel],
           colors.lit[channel] +
             (fog ? (fog.color[channel] - colors.lit[channel]) * fog.weight : 0) -
             colors.final[channel],
