@@ -10,6 +10,6 @@ poses=$(mktemp)
 trap 'rm "$poses"' EXIT
 {
   echo x,y,angle,time
-  for time in $(seq 0 0.1 3) $(seq 2.9 -0.1 0.1); do echo "5.2,10.6,58,$time"; done
+  for time in $(seq 0 0.1 2) $(seq 1.9 -0.1 0.1); do echo "5.2,10.6,58,$time"; done
 } >"$poses"
-node ../../bin/gridcast.cjs animate ../../scenes/crypt.yaml --poses "$poses" --size 640x360 --samples 2 --fps 10 -o crypt.gif
+node ../../bin/gridcast.cjs animate ../../scenes/crypt.yaml --poses "$poses" --size 480x270 --samples 2 --fps 10 -o crypt.gif

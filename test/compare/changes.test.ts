@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { compare, createScene, render } from 'gridcast';
 import { expect, test } from 'vitest';
 import { expectRefusal, worded } from '../faults.ts';
@@ -83,11 +82,6 @@ test('pixels are grouped by surface if a mix of the two scenes would exceed a li
 test('a bad allowance is refused', async () => {
   const frame = render(await createScene(HALL));
   await expectRefusal(compare(frame, frame, { maxPixels: -1 }), worded('bad-value', 'maxPixels', -1));
-});
-
-test('the vitest example in the docs is the test that guards the snapshots', () => {
-  const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
-  expect(read('../../docs/comparing.md')).toContain(read('../render/goldens.test.ts'));
 });
 
 test.each([

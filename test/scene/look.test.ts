@@ -109,7 +109,7 @@ test.each([
   ['floor: { texture: grass, offset: 1 }', worded('bad-value', 'floor.offset', 1, '[right, down]')],
   ['floor: { texture: grass, fitt: true }', fault('unknown-key', '"fit"')],
   ['floor: { texture: checker, size: 2 }', worded('needless-key', '3:28', 'checker')],
-  ['sky: { pattern: day, offset: [0.5, 0] }', worded('needless-key', '3:22', 'sky', '"offset"')],
+  ['sky: { pattern: day, offset: [0.5, 0] }', worded('bad-value', '3:30', 'sky.offset', 'degrees')],
   [
     'floor: { frames: [{ pattern: lava, size: 2 }] }',
     worded('needless-key', '3:36', '"size"', 'beside frames'),

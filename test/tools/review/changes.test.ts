@@ -471,6 +471,7 @@ const EVERYTHING = {
       height: 0.1,
       ceilingHeight: 0.8,
       ambient: 0.5,
+      reflect: 0.5,
       sprite: 'red',
       thing: 'lamp',
     },
@@ -480,6 +481,7 @@ const EVERYTHING = {
         along: 'x',
         offset: 0.5,
         door: true,
+        slide: 'up',
         open: [
           { time: 0, open: 0 },
           { time: 2, open: 0.5 },
@@ -490,7 +492,7 @@ const EVERYTHING = {
   props: { lamp: { sprite: { texture: 'red', offset: [0.1, 0.1] }, light: { z: 0.3, radius: 1 } } },
   things: [{ prop: 'lamp', ...place }],
   sprites: [
-    { ...place, texture: 'red', width: 1, height: 1, glow: true, shadow: true, class: 'red' },
+    { ...place, texture: 'red', width: 1, height: 1, glow: true, shadow: true, blend: 'add', class: 'red' },
     {
       views: Array(4).fill('red'),
       keys: [
@@ -499,13 +501,15 @@ const EVERYTHING = {
       ],
     },
   ],
-  lights: [{ x: 1.5, y: 1.5, z: 0.5, color: 'red', intensity: 1, radius: 1 }],
+  lights: [{ x: 1.5, y: 1.5, z: 0.5, color: 'red', intensity: 1, radius: 1, flicker: 0.5 }],
   sun: { angle: 10, elevation: 30, color: 'red', intensity: 1, indoors: 0.5 },
   fog: { color: 'red', start: 1, end: 5 },
   ...{
     floor: 'red',
     ceiling: 'red',
-    sky: 'red',
+    sky: { texture: 'red', offset: 10, repeat: 2 },
+    occlusion: 0.5,
+    exposure: 1,
     background: 'red',
     wallHeight: 1,
     sideShade: 0.5,
@@ -523,6 +527,8 @@ const EVERYTHING = {
 /** Keys that say how a scene is written or read, and not what it is. */
 const WORDING = ['$schema', 'version', 'extends', 'name'];
 const OTHER_WORDS = {
+  up: 'down',
+  add: 'over',
   red: 'blue',
   x: 'y',
   flat: 'angular',
@@ -561,7 +567,17 @@ test('a change to any value is found', async () => {
   const sheet = new PNG({ width: 8, height: 8 });
   for (let at = 0; at < 64; at++) sheet.data.set([255, at * 2, 0, 255], at * 4);
   box.write('sheet.png', PNG.sync.write(sheet));
-  const steps = { seed: 1, rooms: 2, roomSize: 4, width: 2, height: 2, samples: 1, rotate: 90, loops: 0.4 };
+  const steps = {
+    repeat: 1,
+    seed: 1,
+    rooms: 2,
+    roomSize: 4,
+    width: 2,
+    height: 2,
+    samples: 1,
+    rotate: 90,
+    loops: 0.4,
+  };
   const missed = [];
   for (const [path, value] of leavesOf(EVERYTHING)) {
     const key = path.at(-1);
