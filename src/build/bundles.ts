@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import type { BuildOptions, Plugin } from 'esbuild';
+import { withSharedBinaries } from './codecs.ts';
 import type { Bundled } from './dist.ts';
 import { bundle } from './esbuild.ts';
 
@@ -99,7 +100,7 @@ export function buildBundles(): Promise<Bundled[]> {
         plugins: [builtinsWithoutRequire(/./), sharedScripts(/^#worker$/)],
         banner: { js: `'use strict';` },
       },
-      (script) => `exports.WORKER_SOURCE = ${JSON.stringify(script)};\n`,
+      (script) => `exports.WORKER_SOURCE = ${withSharedBinaries(script)};\n`,
     ),
     bundle(
       {

@@ -5,19 +5,21 @@ import type { BuildOptions } from 'esbuild';
 import type { Bundled } from './dist.ts';
 import { bundle } from './esbuild.ts';
 
+const LIBWEBP = '@jsquash/webp/codec/dec/webp_dec';
+const MOZJPEG = '@jsquash/jpeg/codec/dec/mozjpeg_dec';
+
 /** An instance's memory never shrinks, so each image gets a new one. */
 const WEBP = `
-import start from '@jsquash/webp/codec/dec/webp_dec.js';
-import binary from '@jsquash/webp/codec/dec/webp_dec.wasm';
+import start from '${LIBWEBP}.js';
+import binary from '${LIBWEBP}.wasm';
 import { initEmscriptenModule } from '@jsquash/webp/utils.js';
 
+export { binary };
 let compiled;
 export async function decodeWebp(bytes) {
   compiled ??= new WebAssembly.Module(Buffer.from(binary, 'base64'));
   return (await initEmscriptenModule(start, compiled, { locateFile: String })).decode(bytes);
 }`;
-
-const MOZJPEG = '@jsquash/jpeg/codec/dec/mozjpeg_dec';
 
 const JSQUASH: BuildOptions = {
   // A user's bundler would not follow a .wasm file.
@@ -39,6 +41,7 @@ import start from '${MOZJPEG}.js';
 import binary from '${MOZJPEG}.wasm';
 import { initEmscriptenModule } from '@jsquash/jpeg/utils.js';
 
+export { binary };
 const compiled = {};
 const idle = {};
 function compile(isCmyk) {
@@ -68,6 +71,18 @@ function offsetOfConstant(binary: Buffer, before: string, value: number, after: 
   const at = binary.indexOf(code);
   if (at < 0 || at !== binary.lastIndexOf(code)) throw new Error(`${MOZJPEG}.wasm is not built as it was`);
   return at + start.length;
+}
+
+/** A script's text as an expression that takes the image decoders' WebAssembly from their scripts, so that the package has it once. */
+export function withSharedBinaries(script: string): string {
+  return Object.entries({ jpeg: MOZJPEG, webp: LIBWEBP }).reduce(
+    (text, [name, library]) =>
+      text.replace(
+        readFileSync(`node_modules/${library}.wasm`, 'base64'),
+        `"+require('./${name}-codec.cjs').binary+"`,
+      ),
+    JSON.stringify(script),
+  );
 }
 
 export function buildCodecs(): Promise<Bundled[]> {
