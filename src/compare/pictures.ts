@@ -35,10 +35,12 @@ export async function toOutcome(
   diffImage?: string,
 ): Promise<Outcome> {
   if (verdict.status === 'same' || !gallery) return { name, ...verdict };
+  const drawn = actual?.drawn ?? expected?.drawn;
   const pictures = {
     expected: expected && (await pngOf(expected, gallery)),
     actual: actual && (await pngOf(actual, gallery)),
     diff: drawDiff && (diffImage ?? gallery.add(pngBytes(drawDiff()))),
+    camera: drawn && JSON.stringify([drawn.scene.file, drawn.state.pose, drawn.state.camera]),
   };
   return { name, ...verdict, pictures };
 }

@@ -67,8 +67,14 @@ export interface WorldChange {
 export interface Edited {
   readonly status: 'edited';
   readonly changes: readonly WorldChange[];
-  readonly pictures?: Pictures;
+  readonly pictures?: Pictures & {
+    /** For each map, the pins of each change. */
+    readonly pins?: Readonly<Record<'expected' | 'actual', readonly (readonly Pin[])[]>>;
+  };
 }
+
+/** A pixel of a map where a change's number is shown. */
+export type Pin = readonly [x: number, y: number];
 
 export type Verdict =
   | Edited
@@ -99,6 +105,8 @@ interface Pictures {
   readonly expected?: string;
   readonly actual?: string;
   readonly diff?: string;
+  /** Equal for views of one scene from one camera. Absent for image files. */
+  readonly camera?: string;
 }
 
 export type Outcome = Verdict & {

@@ -19,6 +19,7 @@ const [DESKTOP, PHONE] = [
   { width: 1280, height: 720 },
   { width: 375, height: 667 },
 ];
+const TOUCH = { hasTouch: true, isMobile: true };
 const PATIENCE = { timeout: 20_000 };
 
 const browser = await launchChromium();
@@ -303,6 +304,194 @@ test('the filter looks in names, statuses and what changed, says when none match
   expect(await page.locator('#filter').inputValue()).toBe('');
   expect(await page.locator('#position').textContent()).toBe('5 of 7');
   expect(await page.getByText('No failure matches').count()).toBe(0);
+});
+
+const boxes = (page, selector) =>
+  page.$$eval(selector, (all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+
+test.each([DESKTOP, PHONE])('filtering leaves the buttons in place at %o', async (viewport) => {
+  const page = await open(runOf(EVERY_STATUS), { viewport });
+  const before = await boxes(page, 'button');
+  for (const text of ['r', 'attic', 'nothing like it', '']) {
+    await page.locator('#filter').fill(text);
+    expect(await boxes(page, 'button')).toEqual(before);
+  }
+});
+
+test.each([PHONE, { width: 320, height: 568 }, { width: 844, height: 340 }])(
+  'on a phone of %o the buttons suit a finger, and the two pairs of arrows are named and apart',
+  async (viewport) => {
+    const page = await open(runOf([changed()]), { viewport, ...TOUCH });
+    const buttons = await boxes(page, 'button');
+    expect(buttons.filter(({ width, height }) => width < 32 || height < 44)).toEqual([]);
+    expect(new Set(buttons.map(({ top }) => top)).size).toBeLessThanOrEqual(3);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(viewport.width);
+    const names = await page.locator('#steps button, #clusters button').allInnerTexts();
+    expect(names).toEqual(['‹ Previous', 'Next ›', '‹ Area', 'Area ›']);
+    const [[steps], [areas]] = [await boxes(page, '#steps'), await boxes(page, '#clusters')];
+    expect(Math.max(areas.top - steps.bottom, areas.left - steps.right)).toBeGreaterThanOrEqual(44);
+  },
+);
+
+test.each([DESKTOP, PHONE])(
+  'the slider hides no more of the images than its line at %o',
+  async (viewport) => {
+    const page = await open(runOf([changed()]), { viewport });
+    await press(page, '2', '+', '+', '+');
+    const { width, height, data } = PNG.sync.read(await page.locator('#actual .viewport').screenshot());
+    for (let y = 1; y < height - 1; y++) {
+      const colors = Array.from({ length: width }, (_, x) => (y * width + x) * 4).map((at) =>
+        data.toString('hex', at, at + 3),
+      );
+      expect(colors.slice(1, -1).filter((color) => color !== RED && color !== GREEN).length).toBeLessThan(4);
+    }
+  },
+);
+
+test('the coverage badge keeps the selection, through the arrow keys, a reload and Back', async () => {
+  const coverage = { covered: 1, total: 2, passed: true, scenes: [] };
+  const page = await open(runOf(EVERY_STATUS, { coverage }));
+  const selected = () => page.locator('.current h2').textContent();
+  await press(page, 'j', 'j');
+  await page.getByRole('link', { name: 'coverage' }).click();
+  await press(page, 'ArrowDown');
+  expect(await page.evaluate(() => scrollY)).toBeGreaterThan(0);
+  expect(await selected()).toBe('porch');
+  await page.reload();
+  expect(await selected()).toBe('porch');
+  await page.goBack();
+  await press(page);
+  expect(await selected()).toBe('porch');
+});
+
+/** For each entry after the first, whether it opens with the zoom of the one before. */
+async function zoomsKept(page) {
+  const kept = [];
+  for (let left = await page.locator('#failures a').count(); left > 1; left--) {
+    await press(page, '+', 'j');
+    kept.push(await page.locator('#stage.zoomed').isVisible());
+  }
+  return kept;
+}
+
+test('the zoom carries over through numbered frames, but not to another file or golden', async () => {
+  const names = ['east/frame-09.png', 'east/frame-10.png', 'west/frame-11.png', 'west/hall.png'];
+  const outcomes = names.map((name) => ({ ...changed(), name }));
+  expect(await zoomsKept(await open(runOf(outcomes, { command: 'diff' })))).toEqual([true, false, false]);
+  expect(await zoomsKept(await open(runOf(outcomes)))).toEqual([false, false, false]);
+});
+
+const HALL = {
+  map: ['##########', '#........#', '#........#', '#........#', '##########', '##########', '##########'],
+  tiles: {
+    '#': { wall: 'bricks' },
+    S: { wall: 'stone' },
+    B: { wall: { north: 'bricks', east: 'bricks', south: 'stone', west: 'bricks' } },
+  },
+  ambient: 0.5,
+  player: { x: 1.5, y: 2.5 },
+  camera: { width: 160, height: 100 },
+};
+/** A corner that is seen from outside, a face that is buried, and two things in one place. */
+const EDITED_HALL = {
+  ...HALL,
+  map: HALL.map.with(0, '#########S').with(5, '####B#####'),
+  ceiling: 'planks',
+  sprites: [{ texture: 'barrel', x: 4.5, y: 2.5 }],
+  lights: [{ x: 4.5, y: 2.5, color: 'blue' }],
+};
+
+function review(before, after) {
+  const box = sandbox({ 'before.json': before, 'after.json': after });
+  expect(box.run('diff before.json after.json --report report.html')).toMatchObject({ status: 1 });
+  return box.path('report.html');
+}
+
+async function choose(page, name) {
+  await page.locator('#failures').getByRole('link', { name }).first().click();
+  await press(page);
+}
+
+/** Each pin's numbers, and the map's pixel that its sharp corner points at. */
+function pins(page, figure) {
+  return page.$eval(figure, (element) => {
+    const map = element.querySelector('img');
+    const frame = map.getBoundingClientRect();
+    return Array.from(element.querySelectorAll('.pin'), (pin) => {
+      const [box, style] = [pin.getBoundingClientRect(), getComputedStyle(pin)];
+      const [y, x] = ['top left', 'top right', 'bottom left', 'bottom right']
+        .map((corner) => corner.split(' '))
+        .find((corner) => style.getPropertyValue(`border-${corner.join('-')}-radius`) === '0px');
+      const scale = map.naturalWidth / frame.width;
+      return {
+        numbers: Array.from(pin.children, (link) => link.textContent).join(),
+        at: [(box[x] - frame.left) * scale, (box[y] - frame.top) * scale],
+        isWhole: box.top >= frame.top && box.right <= frame.right,
+      };
+    });
+  });
+}
+
+test.each([DESKTOP, PHONE])(
+  "a review's numbers can be read at %o, and lead to their changes",
+  async (viewport) => {
+    const page = await openFile(review(HALL, EDITED_HALL), { viewport });
+    await press(page);
+    const shown = await pins(page, '#actual');
+    expect(shown.map(({ numbers }) => numbers)).toEqual(['1', '2', '3,4']);
+    expect(shown.every(({ isWhole }) => isWhole)).toBe(true);
+    // The map has 64 pixels for each cell, and its north-west corner is at (68, 58).
+    const cells = shown.map(({ at: [x, y] }) =>
+      [(x - 68) / 64, (y - 58) / 64].map((n) => n.toFixed(1)).join(),
+    );
+    expect(cells).toEqual(['9.5,0.5', '4.5,5.5', '4.5,2.5']);
+    for (const keys of [[], ['+', '+']]) {
+      await press(page, ...keys);
+      expect((await boxes(page, '#actual .pin a')).map(({ height }) => height)).toEqual([20, 20, 20, 20]);
+    }
+    await page.locator('#actual .pin a', { hasText: '4' }).click();
+    await press(page);
+    expect(await heading(page)).toMatch(/^4\. light/);
+    expect(await pins(page, '#locator')).toMatchObject([
+      { numbers: '4', at: shown[2].at.map((n) => expect.closeTo(n, -1)) },
+    ]);
+    expect(await page.locator('#stage img:visible').count()).toBe(4);
+    expect(await page.locator('.pin').count()).toBe(1);
+  },
+);
+
+test('a change that no view shows has its map and no frames, and a setting has frames and no map', async () => {
+  const page = await openFile(review(HALL, EDITED_HALL));
+  const figures = () => page.locator('#stage img:visible').evaluateAll((all) => all.map(({ alt }) => alt));
+  await choose(page, 'ceiling');
+  expect(await figures()).toEqual(['Expected', 'Actual', 'Diff']);
+  for (const mode of ['1', '2']) {
+    await choose(page, 'barrel');
+    await press(page, mode);
+    await choose(page, 'cell (4, 5)');
+    expect(await figures()).toEqual(['Map']);
+    expect(await page.locator('#scale').textContent()).toBe('');
+    expect(await page.locator('#notice').textContent()).toContain('No view');
+    await page.locator('#locator .pin a', { hasText: '2' }).click({ trial: true });
+  }
+});
+
+test('in a review, the zoom carries over only to the same camera', async () => {
+  const [before, after] = [HALL, { ...HALL, ceiling: 'planks', floor: 'stone' }].map((scene) => ({
+    ...scene,
+    shots: { same: {}, 'view-1': { player: { y: 2.2 } }, 'view-2': { player: { y: 2.8 } } },
+  }));
+  const page = await openFile(review(before, after));
+  // The maps, two changes, the scene's own view, and the three shots.
+  expect(await zoomsKept(page)).toEqual([false, true, true, true, false, false]);
+});
+
+test("a review's file holds each image once, however many changes show it", async () => {
+  const html = readFileSync(review(HALL, EDITED_HALL), 'utf8');
+  const blocks = [...html.matchAll(/<script type="text\/plain".*?>(.*?)</g)].map(([, text]) => text);
+  const stored = blocks.filter(Boolean);
+  expect(new Set(stored).size).toBe(stored.length);
+  expect(stored.length).toBeLessThan(blocks.length);
 });
 
 test('a row that was selected before filtering still responds', async () => {

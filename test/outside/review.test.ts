@@ -56,8 +56,9 @@ test('the job reviews a pull request against its base', async () => {
       .locator('figure:not(.absent) img')
       .evaluateAll((images) => images.map((image) => image.naturalWidth));
   await expect.poll(widths, { timeout: 20_000 }).toSatisfy((maps) => maps.length === 2 && maps[0] > 500);
+  const [mapWidth] = await widths();
   await page.getByRole('link', { name: /sprite urn/ }).click();
-  await expect.poll(widths, { timeout: 20_000 }).toEqual([64, 64, 64]);
+  await expect.poll(widths, { timeout: 20_000 }).toEqual([64, 64, 64, mapWidth]);
   expect(await page.locator('article.current').textContent()).toContain('no shot shows it; see --pose');
 
   box.write('clone/scenes/room.json', { ...level, flor: 'red' });

@@ -23,7 +23,7 @@ export function coverageBadge(coverage: Coverage): string {
 }
 
 export function* coverageSection(coverage: Coverage): Generator<string> {
-  yield `<section id="coverage">\n<h2 class="${statusClass(coverage)}">${summarizeCoverage(coverage)}</h2>\n`;
+  yield `<section id="coverage" tabindex="-1">\n<h2 class="${statusClass(coverage)}">${summarizeCoverage(coverage)}</h2>\n`;
   for (const scene of coverage.scenes) {
     yield `<section>\n<h3>${escaped(scene.scene)}</h3>\n<div>\n`;
     yield `<p><meter value="${scene.covered}" max="${scene.total}"></meter> ${describeShares(scene)}</p>\n`;

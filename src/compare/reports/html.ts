@@ -1,6 +1,7 @@
 // The HTML report. Its text comes first, then its script, then the images, so it is usable long before it has all
 // loaded.
 
+import { hash } from 'node:crypto';
 import { REPORT_PAGE } from '#report-page';
 import { counted, grouped } from '../../base/words.ts';
 import {
@@ -52,7 +53,7 @@ export function* htmlReport(run: Run): Generator<string> {
     yield '</main>\n';
   }
   if (run.coverage) yield* coverageSection(run.coverage);
-  for (const entry of entries) yield* pictureBlocks(entry);
+  yield* pictureBlocks(entries);
   yield '</body>\n</html>\n';
 }
 
@@ -143,28 +144,49 @@ function entryLines({ outcome, part }: Entry, command: Run['command']): string[]
 }
 
 function finding(entry: Entry, { command }: Run): string {
-  const { id, outcome, pictures, tooBig } = entry;
+  const { id, outcome, part, pictures } = entry;
   const [heading, verdict, ...details] = entryLines(entry, command).map(escaped);
-  const sides = pictures.map(({ side }) => side).join(' ');
-  const notice = pictures.length === 0 ? ` data-notice="${whyNoPictures(outcome, tooBig)}"` : '';
+  const bounds = outcome.status === 'changed' ? outcome.difference.bounds : part?.change.pictures?.bounds;
+  const data = Object.entries({
+    sides: pictures.map(({ side }) => side).join(' '),
+    notice: pictures.length === 0 && whyNoPictures(entry),
+    bounds: bounds && `${bounds.x} ${bounds.y} ${bounds.width} ${bounds.height}`,
+    view: viewOf(entry, command),
+    number: part && String(part.number),
+    pins: pinsOf(entry),
+  }).map(([name, value]) => (value ? ` data-${name}="${escaped(value)}"` : ''));
   return [
-    `<article id="${id}" class="${outcome.status}" data-sides="${sides}"${notice}${boundsAttribute(entry)}>`,
+    `<article id="${id}" class="${outcome.status}"${data.join('')}>`,
     `<h2>${heading}</h2><p>${verdict}</p>`,
     details.length > 0 ? `<pre>${details.join('\n')}</pre>` : '',
     '</article>\n',
   ].join('');
 }
 
-function whyNoPictures({ status }: Outcome, tooBig: boolean): string {
+function whyNoPictures({ outcome, part, tooBig }: Entry): string {
   if (tooBig) return 'These images are left out, because the report has reached its size limit.';
-  return status === 'unequal'
+  if (part && !part.change.pictures) return 'No view was found that shows this change.';
+  return outcome.status === 'unequal'
     ? 'These files were compared by their bytes or values, so there is no image to show.'
     : 'There is no image to show.';
 }
 
-function boundsAttribute({ outcome, part }: Entry): string {
-  const bounds = outcome.status === 'changed' ? outcome.difference.bounds : part?.change.pictures?.bounds;
-  return bounds ? ` data-bounds="${bounds.x} ${bounds.y} ${bounds.width} ${bounds.height}"` : '';
+/** Entries of one view share their zoom. An image file has no camera, so a numbered sequence counts as one view. */
+function viewOf({ id, outcome, part }: Entry, command: Run['command']): string {
+  const camera = (part?.change ?? outcome).pictures?.camera;
+  if (camera) return hash('sha1', camera, 'base64url');
+  return command === 'diff' && outcome.status !== 'edited'
+    ? outcome.name.replace(/\d+(?=[^\d/]*$)/, '#')
+    : id;
+}
+
+function pinsOf({ outcome, part }: Entry): string | undefined {
+  if (!part || outcome.status !== 'edited' || !outcome.pictures?.pins) return undefined;
+  const { expected, actual } = outcome.pictures.pins;
+  const [before, after] = [expected, actual].map((all) =>
+    all[part.number - 1].map((pin) => pin.map(Math.round)),
+  );
+  return JSON.stringify({ expected: before, actual: after });
 }
 
 /** The passing names, as one collapsed block of text, which stays cheap for the browser however long it is. */

@@ -1,5 +1,6 @@
 // The images in the HTML report. Each is a base64 PNG in a text block, which the browser decodes only when it is shown.
 
+import { hash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { LIMITS } from '../../base/limits.ts';
 import { FRAMING_BYTES, readableChunks } from '../../formats/png/chunks.ts';
@@ -49,14 +50,24 @@ export function chooseEntries(failures: readonly Outcome[]): Entry[] {
   });
 }
 
-export function* pictureBlocks({ id, pictures }: Entry): Generator<string> {
-  for (const { side, file } of pictures) {
-    const bytes = barePng(readRegularFile(file, LIMITS.reportFailureBytes));
-    yield `<script type="text/plain" id="${pictureId(id, side)}">`;
-    for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
-      yield bytes.toString('base64', start, start + PIECE_BYTES);
+/** An image is stored once, however many of a review's changes share it. Its later blocks name the first. */
+export function* pictureBlocks(entries: readonly Entry[]): Generator<string> {
+  const stored = new Map<string, string>();
+  for (const entry of entries) {
+    for (const { side, file } of entry.pictures) {
+      const bytes = barePng(readRegularFile(file, LIMITS.reportFailureBytes));
+      const [id, digest] = [pictureId(entry.id, side), hash('sha256', bytes)];
+      if (stored.has(digest)) {
+        yield `<script type="text/plain" id="${id}" data-same="${stored.get(digest)}"></script>\n`;
+        continue;
+      }
+      stored.set(digest, id);
+      yield `<script type="text/plain" id="${id}">`;
+      for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+        yield bytes.toString('base64', start, start + PIECE_BYTES);
+      }
+      yield '</script>\n';
     }
-    yield '</script>\n';
   }
 }
 

@@ -92,10 +92,10 @@ export class Review implements SceneReview {
       });
     }
     if (!gallery) return { status: 'edited', changes: reported };
-    const [expected, actual] = both(scenes, (_, side) =>
-      gallery.add(pngBytes(drawChangeMap(scenes, starts[side], changes, side))),
-    );
-    return { status: 'edited', changes: reported, pictures: { expected, actual } };
+    const maps = both(scenes, (_, side) => drawChangeMap(scenes, starts[side], changes, side));
+    const [expected, actual] = both(maps, ({ map }) => gallery.add(pngBytes(map)));
+    const pins = { expected: maps[0].pins, actual: maps[1].pins };
+    return { status: 'edited', changes: reported, pictures: { expected, actual, pins } };
   }
 
   private differingViews(): ViewPair[] {
@@ -119,10 +119,12 @@ export class Review implements SceneReview {
     });
   }
 
+  /** A change to the world that no shot shows has none: any view would show only the other changes. */
   private statesShowing(
-    { kind, shot, time = 0 }: Change,
+    { kind, shot, time = 0, undo }: Change,
     best?: { shot?: string },
-  ): Both<FrameState | undefined> {
+  ): Both<FrameState | undefined> | undefined {
+    if (undo && !best) return undefined;
     if (kind === 'path')
       return both(this.scenes, (scene, side) => stateOnPath(scene, this.starts[side], time));
     return both(this.versions, (version) => version.stateForShot(best ? best.shot : shot));

@@ -2,13 +2,15 @@
 
 import type { Bitmap } from '../../base/bitmap.ts';
 import { clamp } from '../../base/math/clamp.ts';
+import { length } from '../../base/math/trig.ts';
 import { rounded } from '../../base/words.ts';
+import type { Pin } from '../../compare/results.ts';
 import type { FrameState, Player, Scene } from '../../render/model/scene.ts';
 import { eyeHeight, eyeProblem } from '../../scene/view/eye.ts';
 import { pathStateAt } from '../../scene/view/path-tracks.ts';
 import { followPath } from '../../sequence/poses/path.ts';
 import type { Highlight } from '../inspect/map/highlights.ts';
-import { drawMap } from '../inspect/map/map.ts';
+import { type DrawnMap, drawMap } from '../inspect/map/map.ts';
 import { lookAt, thumbnailOf, Viewpoints } from '../inspect/viewpoints.ts';
 import { colorsOf } from './blame.ts';
 import { boundingArea, type Change, sceneWithout } from './change.ts';
@@ -25,6 +27,9 @@ const AMPLE = 0.02;
 /** Past these counts only a change's first place is marked. A common tile's marks would hide those of the other changes. */
 const MOST_MARKS = 100_000;
 const MOST_TILE_MARKS = 24;
+/** A change's number is shown in at most this many places, which are at least this many cells apart. */
+const MOST_PINS = 5;
+const PIN_SPACING = 2;
 
 /** The map of a large level shows only this many cells around the changes. */
 const SURROUNDINGS = 16;
@@ -128,19 +133,18 @@ export function stateOnPath(scene: Scene, start: FrameState, time: number): Fram
   return pathStateAt(path, clamp(time - path.from, 0, path.seconds));
 }
 
-/** Each change is marked with its number in the list. */
+/** The map with every change marked, and where each one's number goes. The page writes them, at a size that can be read. */
 export function drawChangeMap(
   scenes: Both<Scene>,
   state: FrameState,
   changes: readonly Change[],
   side: 0 | 1,
-): Bitmap {
-  const highlights = changes.flatMap((change, index) => {
+): { map: Bitmap; pins: Pin[][] } {
+  const highlights = changes.map((change) => {
     const marks: Highlight[] = [];
     const most = change.kind === 'tile' || change.kind === 'texture' ? MOST_TILE_MARKS : MOST_MARKS;
     for (const mark of change.kind === 'setting' ? [] : (change.marks?.(side) ?? [])) {
-      const label = marks.length === 0 ? String(index + 1) : undefined;
-      if (marks.push({ ...mark, label, meaning: 'changed' }) > most) return marks.slice(0, 1);
+      if (marks.push({ ...mark, meaning: 'changed' }) > most) return marks.slice(0, 1);
     }
     return marks;
   });
@@ -161,5 +165,17 @@ export function drawChangeMap(
           height: area.height + 2 * SURROUNDINGS,
         }
       : undefined;
-  return drawMap(scenes[side], state, { highlights, crop });
+  const map = drawMap(scenes[side], state, { highlights: highlights.flat(), crop });
+  return { map, pins: highlights.map((marks) => pinsOf(marks, map)) };
+}
+
+function pinsOf(marks: readonly Highlight[], map: DrawnMap): Pin[] {
+  const pinned: { x: number; y: number; pixel: Pin }[] = [];
+  for (const mark of marks) {
+    const { x, y } = 'cell' in mark ? { x: mark.cell[0] + 0.5, y: mark.cell[1] + 0.5 } : mark;
+    const pixel = map.pixelOf(x, y);
+    if (!pixel || pinned.some((other) => length(other.x - x, other.y - y) < PIN_SPACING)) continue;
+    if (pinned.push({ x, y, pixel }) === MOST_PINS) break;
+  }
+  return pinned.map(({ pixel }) => pixel);
 }

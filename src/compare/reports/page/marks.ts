@@ -38,7 +38,11 @@ function showVisited(): void {
   element('#cluster').textContent = clusters.length > 0 ? place : 'areas';
 }
 
-function overlay(className: 'mark' | 'tint', { x, y, width, height }: Rectangle): HTMLElement {
+/** An element over an image, placed in the image's pixels. */
+export function overlay(
+  className: 'mark' | 'tint' | 'pin',
+  { x, y, width = 0, height = 0 }: Partial<Rectangle>,
+): HTMLElement {
   const box = document.createElement('div');
   box.className = className;
   for (const [name, value] of Object.entries({ x, y, width, height }))

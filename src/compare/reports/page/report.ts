@@ -5,6 +5,8 @@ import { visitCluster } from './marks.ts';
 import { chooseMode, flip, showPictures } from './stage.ts';
 import { watchViewports, zoomIn, zoomOut, zoomToFit } from './zoom.ts';
 
+const USES_ARROWS = '#split, .zoomed .viewport, pre, #findings, #warnings, #coverage';
+
 const findings = elements('#findings article');
 const failures = elements<HTMLAnchorElement>('#failures a').map((link, index) => ({
   link,
@@ -56,17 +58,24 @@ function step(by: number): void {
   if (failure) goTo(failure);
 }
 
+function failureAt(hash: string | undefined): Failure | undefined {
+  return failures.find(({ link }) => link.hash === hash);
+}
+
+/** An address such as #coverage names no failure. The selection then stays, and the history keeps it for a reload. */
 function followAddress(): void {
-  const failure = failures.find(({ link }) => link.hash === location.hash) ?? failures[0];
+  const failure = failureAt(location.hash) ?? failureAt(history.state) ?? current;
+  history.replaceState(failure.link.hash, '');
   if (failure.link.hidden) clearFilter();
   select(failure);
 }
 
 /** Follows a link without the jump to its target. */
 function clickLink(event: MouseEvent): void {
-  const failure = failures.find(({ link }) => link.contains(event.target as Node));
+  const failure = failureAt((event.target as Element).closest('a')?.hash);
   if (!failure || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
+  if (failure.link.hidden) clearFilter();
   goTo(failure);
 }
 
@@ -101,8 +110,7 @@ function pressKey(event: KeyboardEvent): void {
     current.link.focus({ preventScroll: true });
     return;
   }
-  if (key.startsWith('Arrow') && target.closest('#split, .zoomed .viewport, pre, #findings, #warnings'))
-    return;
+  if (key.startsWith('Arrow') && target.closest(USES_ARROWS)) return;
 
   const name = key === '+' ? 'Plus' : key;
   const button = elements('button').find((each) =>
@@ -129,7 +137,7 @@ for (const button of elements<HTMLButtonElement>('#modes [value]')) {
   button.addEventListener('click', () => chooseMode(button.value));
 }
 split.addEventListener('input', () => element('#stage').style.setProperty('--split', `${split.value}%`));
-list.addEventListener('click', clickLink);
+addEventListener('click', clickLink);
 filter.addEventListener('input', applyFilter);
 addEventListener('keydown', pressKey);
 addEventListener('hashchange', followAddress);
@@ -140,6 +148,7 @@ const mostLines = elements('#findings pre').reduce(
   0,
 );
 document.body.style.setProperty('--lines', String(mostLines));
+document.body.style.setProperty('--failures', String(failures.length));
 document.body.style.setProperty('--digits', String(String(failures.length).length));
 document.body.classList.add('live');
 element('#findings').ariaLive = 'polite';

@@ -4,7 +4,8 @@ import { type Cluster, findClusters } from './clusters.ts';
 import { element, elements } from './dom.ts';
 import { markClusters } from './marks.ts';
 import { pictureId, SIDES, type Side } from './names.ts';
-import { layOut, setPictureSize } from './zoom.ts';
+import { locatorOf, showPins } from './pins.ts';
+import { layOut, setPicture } from './zoom.ts';
 
 const BLINK_MS = 500;
 const ARRIVAL_POLL_MS = 50;
@@ -29,30 +30,28 @@ let blinker: number | undefined;
 export async function showPictures(finding: HTMLElement): Promise<void> {
   wanted = finding;
   const needed = SIDES.filter((side) => finding.dataset.sides?.includes(side));
-  const blocks = (): (HTMLElement | null)[] =>
-    needed.map((side) => document.getElementById(pictureId(finding.id, side)));
+  const locator = locatorOf(finding);
+  const ids = [...needed.map((side) => pictureId(finding.id, side)), ...(locator ? [locator.pictureId] : [])];
 
   stage.ariaBusy = 'true';
   // A block is whole once the parser has gone past it.
-  while (document.readyState === 'loading' && !blocks().every((block) => block?.nextSibling)) {
+  while (document.readyState === 'loading' && !ids.every((id) => document.getElementById(id)?.nextSibling)) {
     notice.textContent = 'Loading…';
     await new Promise((resolve) => setTimeout(resolve, ARRIVAL_POLL_MS));
     if (wanted !== finding) return;
   }
-  const images = blocks().map((block, index) => {
-    const image = element(`#${needed[index]} img`).cloneNode() as HTMLImageElement;
-    image.src = `data:image/png;base64,${block?.textContent ?? ''}`;
-    return image;
-  });
-  const loaded = await Promise.all(images.map(load));
+  const images = await Promise.all(ids.map(load));
   if (wanted !== finding) return;
 
-  const whole = loaded.every(Boolean);
+  const map = locator && images.pop();
+  const whole = images.every((image) => image !== undefined);
   notice.textContent = whole
     ? (finding.dataset.notice ?? '')
     : 'These images are damaged, or too large for this browser.';
   sides = whole ? needed : [];
-  present(images);
+  presentMap(map);
+  present(whole ? images : [], finding.dataset.view);
+  showPins(finding, locator);
   markClusters(clustersOf(finding));
   stage.ariaBusy = 'false';
 }
@@ -69,24 +68,42 @@ export function flip(): void {
   stage.classList.toggle('flipped');
 }
 
-function load(image: HTMLImageElement): Promise<boolean> {
+/** Returns nothing for a block that is missing or damaged. */
+function load(id: string): Promise<HTMLImageElement | undefined> {
+  const block = document.getElementById(document.getElementById(id)?.dataset.same ?? id);
   return new Promise((resolve) => {
-    image.onload = () => resolve(true);
-    image.onerror = () => resolve(false);
+    const image = new Image();
+    image.onload = () => resolve(image);
+    image.onerror = () => resolve(undefined);
+    image.src = `data:image/png;base64,${block?.textContent ?? ''}`;
   });
 }
 
-function present(images: readonly HTMLImageElement[]): void {
-  for (const side of SIDES) element(`#${side}`).classList.toggle('absent', !sides.includes(side));
-  sides.forEach((side, index) => {
-    images[index].style.setProperty('--width', String(images[index].naturalWidth));
-    element(`#${side} img`).replaceWith(images[index]);
-  });
+/** Without an image the figure is emptied, so that nothing is left of the last failure. */
+function fill(figure: HTMLElement, image: HTMLImageElement | undefined): void {
+  figure.classList.toggle('absent', !image);
+  figure.querySelector('img')?.remove();
+  if (!image) return;
+  Object.assign(image, { alt: figure.querySelector('figcaption')?.textContent, draggable: false });
+  image.style.setProperty('--width', String(image.naturalWidth));
+  figure.querySelector('.sheet')?.prepend(image);
+}
+
+function presentMap(map: HTMLImageElement | undefined): void {
+  const figure = element('#locator');
+  fill(figure, map);
+  figure.style.setProperty('--width', String(map?.naturalWidth ?? 1));
+  figure.style.setProperty('--height', String(map?.naturalHeight ?? 1));
+}
+
+function present(images: readonly HTMLImageElement[], view: string | undefined): void {
+  for (const side of SIDES) fill(element(`#${side}`), images[sides.indexOf(side)]);
   element<HTMLFieldSetElement>('#modes').disabled = sides.length === 0;
   element<HTMLFieldSetElement>('#zoom').disabled = sides.length === 0;
   applyMode();
   if (sides.length === 0) return;
-  setPictureSize(
+  setPicture(
+    view,
     Math.max(...images.map(({ naturalWidth }) => naturalWidth)),
     Math.max(...images.map(({ naturalHeight }) => naturalHeight)),
   );
@@ -105,7 +122,7 @@ function isPossible(mode: string): boolean {
 function applyMode(): void {
   // These fallback modes keep the image in the same place on the screen.
   const mode = [chosenMode, 'slider'].find(isPossible) ?? 'single';
-  stage.dataset.mode = mode;
+  stage.dataset.mode = sides.length > 0 ? mode : 'none';
   for (const button of modeButtons) {
     button.disabled = !isPossible(button.value);
     button.ariaPressed = String(button.value === mode);

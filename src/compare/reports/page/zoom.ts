@@ -12,6 +12,7 @@ const stage = element('#stage');
 const viewports = elements('.viewport');
 
 let picture: Rectangle = { x: 0, y: 0, width: 1, height: 1 };
+let pictureView: string | undefined;
 /** Undefined while the image is made to fit. */
 let chosenScale: number | undefined;
 /** The point of the image that is in the middle of each viewport. */
@@ -19,11 +20,12 @@ let centre = { x: 0, y: 0 };
 /** The scroll position that we last set. It tells the user's scrolling apart from the events that our own causes. */
 let scroll = { left: 0, top: 0 };
 
-/** Images of the last ones' size keep their zoom, so that one spot can be followed through a sequence. */
-export function setPictureSize(width: number, height: number): void {
-  const sameSize = width === picture.width && height === picture.height;
+/** Images of the last ones' view and size keep their zoom, so that one spot can be followed through a sequence. */
+export function setPicture(view: string | undefined, width: number, height: number): void {
+  const keepsZoom = view === pictureView && width === picture.width && height === picture.height;
+  pictureView = view;
   picture = { x: 0, y: 0, width, height };
-  if (sameSize) layOut();
+  if (keepsZoom) layOut();
   else zoomToFit();
 }
 
@@ -51,6 +53,7 @@ export function zoomOut(): void {
 
 export function layOut(): void {
   const viewport = visibleViewport();
+  element('#scale').textContent = viewport ? `${Math.round(scale() * 100)}%` : '';
   if (!viewport) return;
   const pixel = pixelSize();
   stage.style.setProperty('--pixel', `${pixel}px`);
@@ -58,7 +61,6 @@ export function layOut(): void {
   stage.style.setProperty('--height', String(picture.height));
   stage.classList.toggle('crisp', scale() >= 1);
   stage.classList.toggle('zoomed', chosenScale !== undefined);
-  element('#scale').textContent = `${Math.round(scale() * 100)}%`;
   viewport.scrollTo(
     centre.x * pixel - viewport.clientWidth / 2,
     centre.y * pixel - viewport.clientHeight / 2,
@@ -70,7 +72,10 @@ export function watchViewports(): void {
   new ResizeObserver(layOut).observe(stage);
   for (const viewport of viewports) {
     viewport.addEventListener('scroll', () => scrolled(viewport));
-    viewport.addEventListener('pointerdown', ({ pointerId }) => viewport.setPointerCapture(pointerId));
+    viewport.addEventListener('pointerdown', ({ pointerId, target }) => {
+      // A captured pointer would click the viewport, and not the pin.
+      if (!(target instanceof HTMLAnchorElement)) viewport.setPointerCapture(pointerId);
+    });
     viewport.addEventListener('pointermove', ({ pointerId, pointerType, movementX, movementY }) => {
       // A finger scrolls without help.
       if (pointerType === 'touch' || !viewport.hasPointerCapture(pointerId)) return;

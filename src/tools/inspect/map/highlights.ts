@@ -2,7 +2,7 @@
 
 import type { Color } from '../../../base/bitmap.ts';
 import type { Face } from '../../../render/model/scene.ts';
-import { INKS, stroke, tag } from './marks.ts';
+import { INKS, stroke } from './marks.ts';
 import { type Plot, toSheet } from './plot.ts';
 
 /** A whole cell, one side of it, or a point. */
@@ -13,8 +13,6 @@ export type Highlight = (
   readonly ink?: Color;
   /** The legend's text for this colour. The font has only lower case, digits and a few signs. */
   readonly meaning?: string;
-  /** Written beside it, such as its number in a list. */
-  readonly label?: string;
 };
 
 /** The two ends of each side, relative to the cell's north-west corner. */
@@ -25,7 +23,7 @@ const SIDES = {
   west: [0, 0, 0, 1],
 } as const;
 
-/** Draws cells first, then sides and points, and labels on top. */
+/** Draws cells first, then sides and points. */
 export function drawHighlights(plot: Plot, highlights: readonly Highlight[]): void {
   const { sheet, cellSize } = plot;
   for (const each of highlights) {
@@ -44,10 +42,5 @@ export function drawHighlights(plot: Plot, highlights: readonly Highlight[]): vo
       if (cellSize < 16) sheet.line(ends[0], ends[1], Math.max(cellSize / 6, 1), ink);
       else stroke(sheet, ends, cellSize / 12 + 1, ink);
     }
-  }
-  for (const each of highlights) {
-    if (each.label === undefined) continue;
-    const [x, y] = 'cell' in each ? toSheet(plot, ...each.cell) : toSheet(plot, each.x, each.y);
-    tag(sheet, each.label, [x + 3, y + 3], cellSize >= 32 ? 2 : 1, INKS.text);
   }
 }

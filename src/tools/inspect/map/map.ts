@@ -20,9 +20,9 @@ import {
   wrap,
 } from './margins.ts';
 import { INKS } from './marks.ts';
-import { cropped, defaultCellSize, defaultCells, type Plot } from './plot.ts';
+import { contains, cropped, defaultCellSize, defaultCells, type Plot, toSheet } from './plot.ts';
 import { drawEye, drawFieldOfView, drawRay } from './rays.ts';
-import { Sheet } from './sheet.ts';
+import { type Point, Sheet } from './sheet.ts';
 import { drawHeights, drawTerrain, hasLowCeiling } from './terrain.ts';
 import { drawLights, drawPanels, drawPath, drawSprites } from './things.ts';
 
@@ -42,6 +42,11 @@ export interface MapOptions {
   readonly probe?: Probe;
   /** Drawn instead of the camera's rays, which would hide them. */
   readonly highlights?: readonly Highlight[];
+}
+
+export interface DrawnMap extends Bitmap {
+  /** The pixel that shows a point of the level, unless the map leaves it out. */
+  pixelOf(x: number, y: number): Point | undefined;
 }
 
 function layOut({ grid }: Scene, { pose }: FrameState, options: MapOptions): Plot {
@@ -102,7 +107,7 @@ function meaningsOf({ highlights = [] }: MapOptions): Item[] {
   return [...inks].flatMap(([text, ink]) => (text ? { text, ink, symbol: 'highlight' as const } : []));
 }
 
-export function drawMap(scene: Scene, state: FrameState, options: MapOptions = {}): Bitmap {
+export function drawMap(scene: Scene, state: FrameState, options: MapOptions = {}): DrawnMap {
   const plot = layOut(scene, state, options);
   const { sheet, area } = plot;
   const everywhere = sheet.clip;
@@ -120,5 +125,10 @@ export function drawMap(scene: Scene, state: FrameState, options: MapOptions = {
   const top = area.y + area.height + MARGIN + 8;
   drawLines(sheet, lines, MARGIN, top);
   const height = top + lines.length * LINE_HEIGHT + 6;
-  return { width: sheet.width, height, data: sheet.data.subarray(0, sheet.width * height * 4) };
+  return {
+    width: sheet.width,
+    height,
+    data: sheet.data.subarray(0, sheet.width * height * 4),
+    pixelOf: (x, y) => (contains(plot.cells, x, y) ? toSheet(plot, x, y) : undefined),
+  };
 }
