@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CommandOptions } from '../options/commands.ts';
-import { addCommand, SCENES_HELP } from './flags.ts';
+import { addCommand, BATCH_HELP } from './flags.ts';
 
 const EXAMPLES = `
 With --random, --seed determines the poses, as well as mazes and random textures.
@@ -18,7 +18,7 @@ export function addAnimate(program: Command): void {
     .description(
       "Render a moving camera, as numbered frames, an animation or a video. By default it follows the scene's path.",
     )
-    .argument('<scene...>', SCENES_HELP)
+    .argument('<scene...>', BATCH_HELP)
     .addHelpText('after', EXAMPLES)
     .action(animate);
 }

@@ -6,8 +6,7 @@ import { EXIT_DIFFERENT, printJson, say } from './messages.ts';
 
 const EXAMPLES = `
 --seed determines each episode's maze, textures, start and goals. --pose fixes the start.
---keep-clear is the default here. Sets with different seeds may share mazes, so use --split to
-keep training and testing apart.
+Sets with different seeds may share mazes, so use --split to keep training and testing apart.
 
 Examples:
   gridcast episodes maze.yaml -o set --count 1000 --steps 500 --size 64x64 --with depth,classes

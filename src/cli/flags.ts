@@ -14,6 +14,7 @@ import { type Reader, readerFor } from './values.ts';
 /** How every command's help describes a scene among its arguments. */
 export const SCENE_HELP = 'a scene file, a cub3D, Tiled or LDtk level, or a grid';
 export const SCENES_HELP = 'scene files, levels or grids, folders of them, or glob patterns';
+export const BATCH_HELP = `${SCENES_HELP}; in an output's path, {scene} stands for each one's name`;
 
 /** Adds a command with the flags that the table gives it. */
 export function addCommand(program: Command, name: CommandName): Command {
@@ -38,14 +39,15 @@ function addFlag(command: Command, key: OptionKey, row: Option): void {
   if (!repeatable) refuseRepeats(command, key, forms);
 }
 
-function helpOf({ help, value, default: fallback, repeatable }: Option): string {
+function helpOf({ help, value, default: fallback, repeatable, required }: Option): string {
   const choices = value?.kind === 'choice' ? value.of : undefined;
   const notes = [
-    choices && `choices: ${choices.map((word) => `"${word}"`).join(', ')}`,
-    fallback !== undefined && `default: ${choices ? `"${fallback}"` : fallback}`,
+    choices && `choices: ${choices.join(', ')}`,
+    fallback !== undefined && `default: ${fallback}`,
     repeatable && 'repeatable',
+    required && 'required',
   ].filter(Boolean);
-  return notes.length > 0 ? `${help} (${notes.join(', ')})` : help;
+  return notes.length > 0 ? `${help} (${notes.join('; ')})` : help;
 }
 
 function readFlag(key: OptionKey, row: Option, reader: Reader, text: string, earlier: unknown): unknown {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CommandOptions } from '../options/commands.ts';
-import { addCommand, SCENES_HELP } from './flags.ts';
+import { addCommand, BATCH_HELP } from './flags.ts';
 import { HOST } from './host.ts';
 
 const EXAMPLES = `
@@ -15,7 +15,7 @@ export function addMap(program: Command): void {
   addCommand(program, 'map')
     .summary('draw a level from above')
     .description('Draw a level from above, with the camera and its rays.')
-    .argument('<scene...>', SCENES_HELP)
+    .argument('<scene...>', BATCH_HELP)
     .addHelpText('after', EXAMPLES)
     .action(map);
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CommandOptions } from '../options/commands.ts';
-import { addCommand, SCENES_HELP } from './flags.ts';
+import { addCommand, BATCH_HELP } from './flags.ts';
 import { HOST } from './host.ts';
 
 const EXAMPLES = `
@@ -18,7 +18,7 @@ export function addRender(program: Command): void {
   addCommand(program, 'render')
     .summary('render a scene to a PNG')
     .description('Render each scene, or each of the chosen shots, to a PNG.')
-    .argument('<scene...>', SCENES_HELP)
+    .argument('<scene...>', BATCH_HELP)
     .addHelpText('after', EXAMPLES)
     .action(render);
 }

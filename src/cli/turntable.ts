@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CommandOptions } from '../options/commands.ts';
-import { addCommand, SCENES_HELP } from './flags.ts';
+import { addCommand, BATCH_HELP } from './flags.ts';
 
 const EXAMPLES = `
 Examples:
@@ -13,7 +13,7 @@ export function addTurntable(program: Command): void {
   addCommand(program, 'turntable')
     .summary('render one full turn')
     .description('Render one full turn of the camera, as numbered frames, an animation or a video.')
-    .argument('<scene...>', SCENES_HELP)
+    .argument('<scene...>', BATCH_HELP)
     .addHelpText('after', EXAMPLES)
     .action(turntable);
 }

@@ -38,7 +38,7 @@ export const COMMAND_OPTIONS = {
   view: { Options: table.VIEWER, ...LOADING },
   map: {
     Options: {
-      output: { ...table.STILLS.output, default: "the scene's name with -map.png" },
+      output: { ...table.STILLS.output, default: '{scene}-map.png' },
       resume: table.STILLS.resume,
     },
     Map: table.MAP,
@@ -58,7 +58,7 @@ export const COMMAND_OPTIONS = {
     Output: {
       output: {
         ...OUTPUT,
-        help: 'a folder, or a .npz pattern with %04d or ####; for a preview, a .png contact sheet, or a .gif, .apng, .mp4 or .webm file',
+        help: 'a folder, a .npz pattern with %04d or ####, or a preview: a .png contact sheet or a video',
         required: true,
       },
       ...table.JOBS,

@@ -62,7 +62,7 @@ export const CAMERA = {
   time: {
     flag: '--time <seconds>',
     value: { kind: 'number', unit: 'seconds', example: '2.5' },
-    help: 'the moment to show, for doors and animated textures',
+    help: 'the moment to show, for doors and animations',
   },
 } satisfies Options & Record<Exclude<keyof Camera, 'width' | 'height'>, Option>;
 
@@ -85,12 +85,12 @@ export const IMPORTING = {
   },
   guess: {
     flag: '--guess',
-    help: 'guess what is unknown or missing in an imported level, and print each guess',
+    help: 'guess what an imported level leaves unknown, and print each guess',
   },
   level: {
     flag: '--level <name>',
     value: TEXT,
-    help: 'choose one level of an LDtk project, or one grid of a file, by name, line or size',
+    help: 'choose a level of an LDtk project, or a grid in a file, by name, line or size',
   },
 } satisfies Record<keyof ImportOptions, Option>;
 
@@ -111,7 +111,7 @@ export const DOORS = {
   door: {
     flag: '--door <x,y,open>',
     value: { kind: 'doors' },
-    help: 'open the door in this cell, from 0 to 1',
+    help: 'hold the door in this cell open, from 0 to 1',
     repeatable: true,
   },
 } satisfies Options;
@@ -138,7 +138,7 @@ export const MOVEMENT = {
   walkTo: {
     flag: '--walk-to <x,y>',
     value: POINT,
-    help: 'find a route from the player to this point, and walk it',
+    help: 'find a route to this point, and walk it',
     repeatable: true,
     conflicts: ['poses', 'random'],
     inApi: 'a `walk`',
@@ -165,7 +165,7 @@ export const MOVEMENT = {
   random: {
     flag: '--random <n>',
     value: FRAME_COUNT,
-    help: 'render n random poses in the cells that the player can reach',
+    help: 'render n random poses that the player can reach',
     inApi: '`random` poses',
   },
   frames: {
@@ -199,29 +199,33 @@ export const RANDOM_POSES = {
   /** Whether to avoid sprites, and views that are blank close-ups. */
   keepClear: {
     flag: '--keep-clear',
-    help: 'avoid poses next to sprites or facing a blank surface',
+    help: 'avoid poses next to sprites or facing a blank surface, as episodes does by default',
     helpOfNo: 'allow those poses',
   },
 } satisfies Options;
 
 export const EPISODES = {
-  count: { flag: '--count <n>', value: FRAME_COUNT, help: 'the number of episodes' },
+  count: {
+    flag: '--count <n>',
+    value: FRAME_COUNT,
+    help: 'the number of episodes; required except for a preview',
+  },
   steps: {
     flag: '--steps <n>',
     value: { kind: 'whole', least: 1, most: LIMITS.episodeSteps },
-    help: 'actions per episode; n actions give n + 1 frames',
+    help: 'actions per episode, which has n + 1 frames',
     default: 100,
   },
   policy: {
     flag: '--policy <name>',
     value: { kind: 'choice', of: ['explore', 'random'] as const },
-    help: 'explore walks to one random goal after another; random gives unrelated views',
+    help: 'walk between random goals, or take unrelated views',
     default: 'explore' as const,
   },
   split: {
     flag: '--split <name>',
     value: { kind: 'choice', of: ['train', 'val', 'test'] as const },
-    help: 'use only the maze layouts of train, val or test, which never share one',
+    help: "use only this split's maze layouts",
   },
   with: {
     flag: '--with <arrays>',
@@ -236,6 +240,8 @@ export const EPISODES = {
 /** Each command that has this flag gives it a help of its own. */
 export const OUTPUT = { flag: '-o, --output <path>', value: PATH } as const;
 
+const RESUME = { flag: '--resume', help: 'skip the outputs that are already written and up to date' };
+
 export const JOBS = {
   /** The maximum number of threads. By default, one for each core. */
   jobs: {
@@ -249,8 +255,8 @@ export const JOBS = {
 export const STILLS = {
   output: {
     ...OUTPUT,
-    help: "a .png file, a folder, or - for stdout; {scene} stands for each scene's name",
-    default: "the scene's name with .png",
+    help: 'a .png file, a folder, or - for stdout',
+    default: '{scene}.png',
   },
   allShots: {
     flag: '--all-shots',
@@ -258,7 +264,7 @@ export const STILLS = {
     conflicts: ['shot'],
   },
   watch: { flag: '--watch', help: 'render again whenever a scene or a texture changes' },
-  resume: { flag: '--resume', help: 'skip the images that are already written and up to date' },
+  resume: RESUME,
   ...JOBS,
 } satisfies Options;
 
@@ -266,7 +272,7 @@ export const SEQUENCE = {
   /** A folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout. */
   output: {
     ...OUTPUT,
-    help: "a folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout; {scene} stands for each scene's name",
+    help: 'a folder, a pattern with %04d or ####, a .gif, .apng, .mp4 or .webm file, or - for stdout',
     required: true,
   },
   /** On stdout, RGBA bytes in place of PNG files. */
@@ -296,7 +302,7 @@ export const SEQUENCE = {
 } satisfies Options;
 
 /** The options of any series of numbered files. */
-const seriesOf = (noun: string, kept = `${noun}s`) =>
+const seriesOf = (noun: string) =>
   ({
     range: {
       flag: '--range <first-last>',
@@ -309,17 +315,17 @@ const seriesOf = (noun: string, kept = `${noun}s`) =>
       help: 'render only the i-th of n equal parts, counted from 1',
     },
     /** Keeps existing frames, or a video, that are intact and up to date. */
-    resume: { flag: '--resume', help: `skip the ${kept} that are already written and up to date` },
+    resume: RESUME,
     /** Removes gridcast's own frames beyond the end of the sequence, and its layers that this run does not write. */
     clean: {
       flag: '--clean',
-      help: `remove the ${noun}s and layers of an earlier run that this one does not write`,
+      help: "remove an earlier run's files that this run does not write",
     },
     /** Checks the files instead of writing them, and lists any problems in `flaws`. */
-    verify: { flag: '--verify', help: `write nothing, and list missing, damaged and stale ${noun}s` },
+    verify: { flag: '--verify', help: 'write nothing, and list missing, damaged and stale files' },
   }) satisfies Options;
 
-export const FRAME_SERIES = seriesOf('frame', 'frames and videos');
+export const FRAME_SERIES = seriesOf('frame');
 export const EPISODE_SERIES = seriesOf('episode');
 
 type LayerRows = { [Key in keyof typeof LAYER_OPTIONS]: Option & { value: typeof PATH } };
@@ -439,7 +445,7 @@ export const PROBE = {
     help: 'compare with the same pixel of a screenshot, whose size the frame takes',
   },
   ...JSON_RESULT,
-  output: { ...OUTPUT, help: 'also draw the ray on the map: a .png file or a folder' },
+  output: { ...OUTPUT, help: 'also draw the ray on a map, in this .png file or folder' },
 } satisfies Options;
 
 // Comparing
@@ -491,7 +497,7 @@ export const GOLDENS = {
   /** Writes the goldens that changed or are missing, and removes obsolete ones. They then count as the same. */
   update: {
     flag: '--update',
-    help: 'accept changes: write changed and missing goldens, and remove obsolete ones',
+    help: 'write changed and missing goldens, and remove obsolete ones',
   },
   /**
    * Looks for obsolete goldens of all scenes, even if only some are named, and lets `update` remove those of unknown
@@ -515,7 +521,7 @@ export const REPORT_FILES = {
   markdown: {
     flag: '--markdown <file.md>',
     value: PATH,
-    help: 'write a Markdown summary, such as for a CI job',
+    help: 'write a Markdown summary',
   },
 } satisfies Options;
 

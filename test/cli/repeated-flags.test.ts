@@ -16,7 +16,6 @@ const COMMANDS = String(execFileSync(process.execPath, [BIN, '--help']))
 const VALUES = `1 2 1% 1,2 1,3 1,2,1 1,3,0.5 1,2,1,4 1,2,3,4 2x2 2x3 1-2 1-3 1/2 2/2 a.png b.png
   A=wall B=floor A=wall,B=floor depth labels`.split(/\s+/);
 
-/** As docs/commands.md lists them. */
 const collects = (command, flag) =>
   ['--treat', '--door', '--ignore', '--walk-to', '--with'].includes(flag) ||
   (flag === '--shot' && command === 'render');

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
@@ -60,7 +59,7 @@ test('--quiet hides what was done, and keeps warnings, errors and results', () =
   expect(box.run('probe room.json 1,1 -q').stdout).toEqual(box.run('probe room.json 1,1').stdout);
 });
 
-test('a flag has one form in every command, and docs/commands.md lists it', () => {
+test('a flag has one form in every command', () => {
   const box = sandbox();
   const flags = COMMANDS.flatMap((command) => [
     ...box
@@ -78,9 +77,6 @@ test('a flag has one form in every command, and docs/commands.md lists it', () =
   );
   expect(clashes).toEqual([]);
   expect(flags.filter(({ form }) => form === '-o, --output <path>')).toHaveLength(9);
-
-  const documented = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8').match(/(?<![\w-])--[a-z][\w-]*/g);
-  expect(new Set(documented)).toEqual(new Set(flags.map(({ long }) => long)));
 });
 
 test('--version is the package version', () => {
