@@ -16,7 +16,12 @@ const tokensOf = (page) => new MarkdownIt().parse(readFileSync(join(ROOT, page),
 const blocksOf = (page) => tokensOf(page).filter(({ type }) => type === 'fence');
 const blockOf = (page, start) => blocksOf(page).find(({ content }) => content.startsWith(start)).content;
 
+/** A page's headings, or a source file's lines. */
 function anchorsOf(page) {
+  if (!page.endsWith('.md'))
+    return readFileSync(join(ROOT, page), 'utf8')
+      .split('\n')
+      .map((_, at) => `L${at + 1}`);
   return tokensOf(page)
     .filter((_, at, tokens) => tokens[at - 1]?.type === 'heading_open')
     .map(({ content }) =>
