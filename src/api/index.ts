@@ -113,6 +113,7 @@ export async function writeSequence(
  * Compares two images or scenes. A scene is drawn at the size of the image on the other side, unless `view` sets a size.
  * For two scenes, their contents and all of their shots are compared, unless `view` names a shot or a pose. The verdict is
  * then that of the first frame that differs, or `edited` if only the contents do, and it lists the `changes`.
+ * NumPy arrays are compared by value, and other files with no pixels, such as videos, byte for byte.
  * Two LDtk projects are compared in every level, and the verdict names the `level` that differs.
  */
 export async function compare(
@@ -154,7 +155,7 @@ export interface SnapshotOptions
   readonly scenes?: FileName | readonly FileName[];
 }
 
-/** Compares scenes with their golden images, as `gridcast test` does. */
+/** Compares scenes with their golden images, as `gridcast test` does. A scene that fails to load is an outcome, and is not thrown. */
 export async function testScenes(options: SnapshotOptions = {}): Promise<Run> {
   checkOptions('testScenes', options, SNAPSHOT_OPTIONS);
   const { scenes: named = [] } = options;

@@ -44,14 +44,17 @@ export function mapCells(scene: Scene): Cell[][] {
 type Standpoint = Pick<Player, 'x' | 'y'> & Partial<Pose>;
 const pointSchema = expecting('a point, such as { x: 1.5, y: 1.5 }', z.strictObject(playerSchema.shape));
 
-/** Whether `render` would take this as its pose. `z` defaults to that of the scene's player. */
+/** Whether `render` would take this as its pose. `z` defaults to that of the scene's player. Panels and sprites block nothing. */
 export function canStand(scene: Scene, point: Standpoint): boolean {
   checkScene('canStand', scene);
   checkValue(pointSchema, point, 'point');
   return !eyeProblem(scene, { x: point.x, y: point.y, z: point.z ?? scene.player.z });
 }
 
-/** The corners of the line that a walk takes, from `from` to `to`. Returns undefined if there is no route. */
+/**
+ * The corners of the line that a walk takes, from `from` to `to`. Returns undefined if there is no route.
+ * A goal close to a wall or a sprite is moved to the centre of its cell.
+ */
 export function findRoute(scene: Scene, from: Standpoint, to: Standpoint): Point[] | undefined {
   checkScene('findRoute', scene);
   checkValue(pointSchema, from, 'from');
@@ -64,8 +67,12 @@ export function findRoute(scene: Scene, from: Standpoint, to: Standpoint): Point
   return Array.isArray(corners) ? corners.map(({ x, y }) => ({ x, y })) : undefined;
 }
 
-/** `shot` and `pose` give the start, from which the cells must be reachable, and the eye's height and pitch. */
+/**
+ * `shot` and `pose` give the start, from which the cells must be reachable, and the eye's height and pitch.
+ * `camera` gives the view that `keepClear` judges.
+ */
 export interface RandomOptions extends Pick<ViewOverrides, 'shot' | 'pose' | 'camera'>, Variety {
+  /** By default, 0. It picks only the poses, so vary it along with the scene's seed. */
   readonly seed?: number;
 }
 
@@ -81,7 +88,10 @@ export function randomPoses(scene: Scene, count: number, options: RandomOptions 
   return Array.from({ length: count }, (_, index) => randomState(poses, index).pose);
 }
 
-/** Where an agent is, and the doors that it holds open. These are options of `render`. */
+/**
+ * Where an agent is, and the doors that it holds open. These are options of `render`.
+ * As a `ListedPose`, it is `{ ...view.pose, time: view.time, doors: view.doors }`.
+ */
 export interface AgentView {
   readonly pose: Pose;
   readonly time: number;
@@ -154,7 +164,7 @@ export interface CameraMatrices {
   readonly cameraToWorld: number[][];
 }
 
-/** The pinhole camera that `render` would draw with. It takes the same view, so an agent's will do. */
+/** The pinhole camera that `render` would draw with. It takes the same view, so an agent's will do. It needs the flat lens. */
 export function cameraMatrices(scene: Scene, view: ViewOverrides & Changes = {}): CameraMatrices {
   const state = checkedState('cameraMatrices', scene, view, FRAME_OPTIONS);
   if (state.camera.lens !== 'flat')

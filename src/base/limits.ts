@@ -1,6 +1,6 @@
 export const MIB = 1024 * 1024;
 
-/** Input beyond these limits is rejected before anything is allocated for it. docs/scenes.md lists them for users. */
+/** Input beyond these limits is rejected before anything is allocated for it. Each error states its limit, and docs/scenes.md lists the likely ones. */
 export const LIMITS = {
   frameSide: 16_384,
   mapSide: 4096,
@@ -9,6 +9,8 @@ export const LIMITS = {
   textureBytes: 1024 * MIB,
   xpmFileBytes: 500 * MIB,
   xpmColors: 4_000_000,
+  /** The characters that stand for one pixel: as many bytes as a number holds exactly. */
+  xpmKeyLength: 6,
   pngChunks: 500_000,
   jpegSegments: 10_000,
   /** Each takes a pass over the whole image, however short it is. */
@@ -57,7 +59,10 @@ export const LIMITS = {
   seconds: 1_000_000_000_000,
   mazeRooms: 100_000,
   mazeRoomSide: 31,
+  mazeWeight: 1_000_000,
   sprites: 500_000,
+  /** Sprites and panels behind one another, in one column of a frame. */
+  overlaps: 1 << 17,
   /** The keys of all placed sprites together. */
   spriteKeys: 1_000_000,
   /** The tiles that one copy of a texture covers. */

@@ -18,7 +18,7 @@ import { bitmapSide, fileSide, type Side, sceneSide } from './side.ts';
 import { drawnSides, hasNoPixels, isOneView, type Source } from './sources.ts';
 
 export interface CompareOptions extends Allowance, Values<typeof CAMERA_FIT> {
-  /** The view to render, for each side that is a scene. */
+  /** The view to render, for each side that is a scene. One that is already loaded takes no `MapOptions`. */
   readonly view?: LoadOptions;
 }
 

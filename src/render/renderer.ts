@@ -1,5 +1,5 @@
 import { GridcastError } from '../base/errors.ts';
-import { MIB } from '../base/limits.ts';
+import { LIMITS, MIB } from '../base/limits.ts';
 import { CasterHost, type Region } from './frame/caster-host.ts';
 import type { FrameContext } from './frame/context.ts';
 import { isSameLens, opticsOf } from './frame/lens.ts';
@@ -63,7 +63,7 @@ interface Workspace {
 type Casting = Partial<Pick<FrameContext, 'mayMerge' | 'hasMirrors'> & Pick<Workspace, 'samples'>>;
 
 /** The most spans in one column. */
-export const MOST_LAYERS = 1 << 17;
+export const MOST_LAYERS = LIMITS.overlaps;
 /** In rays. A frame with too many spans is drawn in regions, down to this width. */
 const NARROWEST_REGION = 4;
 /** 40 MiB of them. */

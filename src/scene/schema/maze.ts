@@ -6,10 +6,10 @@ import { between, expecting, positiveUpTo, seed, wholeBetween } from './values.t
 const symbol = expecting('a symbol: a string or a number', z.union([z.string(), z.number()]));
 const list = expecting('a list of one or more symbols', z.array(symbol).check(z.minLength(1)));
 const weights = z
-  .record(z.string(), positiveUpTo(1_000_000))
+  .record(z.string(), positiveUpTo(LIMITS.mazeWeight))
   .check(z.refine((all) => Object.keys(all).length > 0));
 const symbols = expecting(
-  'a symbol, a list of symbols, or symbols with weights above 0, such as { ".": 20, L: 1 }',
+  `a symbol, a list of symbols, or symbols with weights above 0 and up to ${LIMITS.mazeWeight}, such as { ".": 20, L: 1 }`,
   z.union([...symbol.def.options, list, weights]),
 );
 

@@ -12,7 +12,10 @@ import { spriteChangeSchema } from '../schema/entities.ts';
 import { openKeySchema } from '../schema/panel.ts';
 import { sift } from '../schema/sift.ts';
 
-/** What it leaves out stays as in the scene at the frame's time. */
+/**
+ * What it leaves out stays as in the scene at the frame's time. A sprite with no `z` stays on the ground wherever it goes.
+ * Labels keep their numbers when a sprite is hidden, and the legend gives a moved sprite's new position.
+ */
 export interface SpriteChange {
   readonly x?: number;
   readonly y?: number;

@@ -19,6 +19,7 @@ import { type Numbered, seriesOutput } from './series.ts';
 import { confirmSeries, isStale, verifySeries, verifySidecar } from './verify.ts';
 
 export interface SeriesOptions extends Values<typeof FRAME_SERIES & typeof JOBS> {
+  /** Aborting stops the run, leaves only complete files, and rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }

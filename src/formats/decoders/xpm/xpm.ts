@@ -21,8 +21,6 @@ export interface XpmHeader extends Size {
 
 /** A hot spot and the word XPMEXT may follow. Neither changes the picture. */
 const HEADER = /^\s*(\d{1,9})\s+(\d{1,9})\s+(\d{1,9})\s+(\d{1,9})(\s|$)/;
-/** As many bytes as a number holds exactly. */
-const LONGEST_KEY = 6;
 
 interface KeyIndex {
   get(key: number): number | undefined;
@@ -54,8 +52,8 @@ export function checkedHeader(strings: XpmStrings, fields: readonly string[]): X
       'the header is not four whole numbers above 0: width, height, colours and key length',
     );
   }
-  if (keyLength > LONGEST_KEY) {
-    const cause = `a pixel takes ${keyLength} characters, and the limit is ${LONGEST_KEY}`;
+  if (keyLength > LIMITS.xpmKeyLength) {
+    const cause = `a pixel takes ${keyLength} characters, and the limit is ${LIMITS.xpmKeyLength}`;
     throw strings.error(cause, 0, 'Save the image again from an image editor.');
   }
   return { width, height, colors, keyLength };
