@@ -284,7 +284,7 @@ test('no name is also a colour', () => {
 
 test('the manual lists each pattern with its colours', () => {
   const manual = readFileSync(new URL('../../docs/textures.md', import.meta.url), 'utf8');
-  const rows = [...manual.slice(manual.indexOf('| pattern |')).matchAll(/^\| `(\w+)` \|.*\| (.*) \|$/gm)];
+  const rows = [...manual.slice(manual.indexOf('| pattern |')).matchAll(/^\| `(\w+)` .*\| (.*) \|$/gm)];
   expect(rows.map(([, name, colors]) => [name, colors.split(',').length])).toEqual(
     PATTERN_NAMES.map((name) => [name, patternColorCount(name)]),
   );
