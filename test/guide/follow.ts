@@ -82,13 +82,6 @@ export function* followGuide(folder) {
         const output = new RegExp(`^${literally(quoted).replaceAll('…', '[\\s\\S]+')}$`);
         yield { command, result, expected: { status: Number(status), output } };
       }
-    } else {
-      const command = /run: npx (.*)/.exec(content)[1].replace('"$GITHUB_STEP_SUMMARY"', 'summary.md');
-      yield {
-        command,
-        result: run(command, folder),
-        expected: { status: 0, output: /^wrote .*summary\.md$/m },
-      };
-    }
+    } else throw new Error(`cannot follow ${content}`);
   }
 }
