@@ -1,11 +1,16 @@
 // Occlusion, exposure, flicker, added sprites, reflections, sliding doors, the sky's placing and sprites of several sizes.
-// Each expected value is worked out from the rules, with no tracer.
+// The expected values are worked out from the rules, and so vouch for the tracer too.
 
 import { describe, expect, test } from 'vitest';
 import { drawColors, drawDepths } from '../../src/render/draw.ts';
+import { Dice, seeds } from '../reference/dice.ts';
 import { pixelAt } from '../reference/judge.ts';
-import { paint, panelOf, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
-import { PAINTERS } from './painters.ts';
+import { mirrors, panels, sky, sprites } from '../reference/random-features.ts';
+import { randomScene } from '../reference/random-scene.ts';
+import { randomState, VIEWS } from '../reference/random-view.ts';
+import { graph, paint, panelOf, plain, sceneOf, spriteOf, viewOf, wallOf } from '../reference/sketch.ts';
+import { sweep } from '../sweep.ts';
+import { expectRight, PAINTERS } from './painters.ts';
 import { BLACK, BLUE, expectNear, GREEN, RED, redsIn, rowsOf, WHITE } from './pixels.ts';
 
 /** One pixel, which looks along a line from the eye to a point. */
@@ -15,6 +20,20 @@ function lookingAt([x, y, z], eye) {
   const pose = { ...eye, angle: degrees(-south, east), pitch: degrees(z - eye.z, Math.hypot(east, south)) };
   return viewOf(pose, { width: 1, height: 1, fov: 1 });
 }
+
+test('occlusion is right across a wide floor, whose cells are cast in runs, and where a sprite has moved onto it', () => {
+  const map = Array.from({ length: 16 }, (_, j) => (j === 5 ? '.......#........' : '.'.repeat(16)));
+  const tiles = { '#': { wall: wallOf(0) }, '.': { floor: 0, ceiling: 0, ceilingHeight: 0.7 } };
+  const scene = {
+    ...sceneOf({ map, tiles, textures: [graph(16, 16, 255)], sprites: [spriteOf(0, { x: 9.2, y: 9.6 })] }),
+    occlusion: 1,
+  };
+  const view = viewOf(
+    { x: 8.3, y: 13.4, z: 0.65, angle: 93, pitch: -7 },
+    { width: 60, height: 120, verticalFov: 20 },
+  );
+  expectRight(scene, [view, { ...view, sprites: new Map([[0, { ...scene.sprites[0], x: 7.2 }]]) }, view]);
+});
 
 describe.each(PAINTERS)('%s', (_, render) => {
   const colorAt = (scene, point, eye, more = {}) =>
@@ -237,4 +256,21 @@ test('depth is that of a mirror itself, and of what is behind an added sprite', 
   const colors = drawColors(finished, view);
   expect(drawDepths(finished, view)).toEqual(drawDepths(sketch(), view));
   expect(drawColors(finished, view)).toEqual(colors);
+});
+
+test('a frame with mirrors is the same whole and in bands', () => {
+  for (const seed of seeds(sweep(6, 30))) {
+    const dice = new Dice(25, seed);
+    const scene = [panels, sprites, sky, mirrors].reduce(
+      (made, add) => add(dice, made),
+      randomScene(dice, { heights: true }),
+    );
+    const view = randomState(dice, scene, VIEWS['any pose']);
+    const state = { ...view, camera: { ...view.camera, width: 24, height: 500, verticalFov: 80 } };
+    const bands = [0, 128, 256, 384].flatMap((top) => {
+      const region = { left: 0, right: 24, top, bottom: Math.min(top + 128, 500) };
+      return [...drawColors({ ...scene }, state, { region }).data];
+    });
+    expect(bands.join() === drawColors(scene, state).data.join(), `seed ${seed}`).toBe(true);
+  }
 });

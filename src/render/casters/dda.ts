@@ -83,7 +83,7 @@ export function stepWalk(): i32 {
 
 /**
  * Goes on through up to `most` more cells of the same tile. It still counts as entered where it was.
- * A cell that a lamp is near has light of its own, and is in no run.
+ * A cell that has light of its own is in no run.
  */
 export function crossRun(block: usize, most: i32): void {
   if (inline.always(isLit(j * width + i))) return;

@@ -12,43 +12,42 @@ import {
   FACE_SHIFT,
   MIRROR_FLOOR,
   MIRROR_HEIGHT,
-  MIRROR_TO,
-  REFLECT_SHIFT,
   SPAN_DEPTH,
-  SPAN_FLAGS,
   SPAN_FROM,
   SPAN_NEXT,
   SPAN_SURFACE,
   SPAN_TO,
 } from '../kernels/layout';
+import { reflectionOf, reflectsLike } from '../kernels/reflections';
 import { castColumn } from './columns';
 import * as ray from './ray';
 import { takeRecord } from './spans';
 import * as terrain from './terrain';
-
-function reflects(span: usize): bool {
-  return load<i32>(span, SPAN_FLAGS) >> REFLECT_SHIFT !== 0;
-}
 
 function heightOf(floor: usize): f64 {
   const cell = load<i32>(floor, SPAN_SURFACE) & ((1 << FACE_SHIFT) - 1);
   return load<f64>(terrain.blockAt(cell), BLOCK_GROUND + BOX_TOP);
 }
 
-/** The last of the spans from `floor` on that reflect at its height. */
-function lastOfMirror(floor: usize): usize {
-  for (let next = load<usize>(floor, SPAN_NEXT); next; next = load<usize>(next, SPAN_NEXT)) {
-    if (!reflects(next) || load<f64>(next, SPAN_DEPTH) !== load<f64>(floor, SPAN_DEPTH)) break;
-    floor = next;
-  }
-  return floor;
+/** The row after the last span from `floor` on that reflects at its height. */
+function endOfMirror(floor: usize): i32 {
+  let to = 0;
+  for (let span = floor; span; span = load<usize>(span, SPAN_NEXT))
+    if (reflectsLike(span, floor)) to = load<i32>(span, SPAN_TO);
+  return to;
 }
 
-/** Casts what the rows from span `floor` down to row `to` reflect, and returns the mirror's record. */
-function castMirror(floor: usize, to: i32, mayMerge: bool, scratch: usize): usize {
+function hasMirrorFor(column: usize, floor: usize): bool {
+  for (let mirror = load<usize>(column, COLUMN_MIRROR); mirror; mirror = load<usize>(mirror, COLUMN_MIRROR))
+    if (reflectsLike(floor, load<usize>(mirror, MIRROR_FLOOR))) return true;
+  return false;
+}
+
+/** Casts what the floors at one height reflect, of which `floor` is the first, and returns the mirror's record. */
+function castMirror(floor: usize, mayMerge: bool, scratch: usize): usize {
+  const to = endOfMirror(floor);
   const mirror = takeRecord();
   store<usize>(mirror, floor, MIRROR_FLOOR);
-  store<i32>(mirror, to, MIRROR_TO);
   store<f64>(mirror, heightOf(floor), MIRROR_HEIGHT);
   // No ray of these rows has come up through the floor yet where that of the next row would.
   const nearest = (load<f64>(floor, SPAN_DEPTH) * rowsPerSlope) / (horizon - <f64>to);
@@ -72,20 +71,18 @@ function extendReach(column: usize, mirror: usize): void {
   store<f64>(column, farthest, COLUMN_FARTHEST);
 }
 
-/** Gives each of these columns a mirror for every run of its floors that reflect. Sprites are cast afterwards. */
+/** Gives each of these columns a mirror for every height at which its floors reflect. Sprites are cast afterwards. */
 export function castMirrors(left: i32, right: i32, mayMerge: bool, scratch: usize): void {
   for (let x = left; x < right; x++) {
     const column = columnAt(x);
     let before = column;
     ray.aimAt(x);
     for (let span = load<usize>(column, COLUMN_OPAQUE); span; span = load<usize>(span, SPAN_NEXT)) {
-      if (!reflects(span)) continue;
-      const last = lastOfMirror(span);
-      const mirror = castMirror(span, load<i32>(last, SPAN_TO), mayMerge, scratch);
+      if (!reflectionOf(span) || hasMirrorFor(column, span)) continue;
+      const mirror = castMirror(span, mayMerge, scratch);
       store<usize>(before, mirror, COLUMN_MIRROR);
       extendReach(column, mirror);
       before = mirror;
-      span = last;
     }
   }
 }

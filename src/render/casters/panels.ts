@@ -34,9 +34,10 @@ export function castPanel(column: usize, cell: i32): void {
   const offset = load<f64>(block, BLOCK_PANEL_OFFSET);
   const depth = alongY ? (i + offset - ray.eyeX) / ray.x : (j + offset - ray.eyeY) / ray.y;
   const u = alongY ? ray.eyeY - j + depth * ray.y : ray.eyeX - i + depth * ray.x;
+  if (!(depth > 0 && u >= 0 && u < 1)) return;
   const which = u >= load<f64>(leaf, LEAF_TO) ? SECOND_LEAF : 0;
   if (which) leaf = materialOf(surfaceId(PANEL, TOP, cell) | which, 0);
-  if (!(depth > 0 && u >= load<f64>(leaf, LEAF_FROM) && u < load<f64>(leaf, LEAF_TO))) return;
+  if (u < load<f64>(leaf, LEAF_FROM) || u >= load<f64>(leaf, LEAF_TO)) return;
 
   const id = surfaceId(PANEL, alongY ? (ray.x < 0 ? EAST : WEST) : ray.y < 0 ? SOUTH : NORTH, cell);
   const scale = ray.scaleAt(depth);

@@ -40,7 +40,7 @@ export function outerBlock(): usize {
   return blocks;
 }
 
-/** Whether a lamp is near. */
+/** Whether it has light of its own. */
 export function isLit(cell: i32): bool {
   return litCells !== 0 && ((load<u8>(litCells + (cell >> 3)) >> (<u8>cell & 7)) & 1) !== 0;
 }

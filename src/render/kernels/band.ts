@@ -13,9 +13,7 @@ import {
   LAYER_COLOR,
   MASKED_STRIPS,
   MIRROR_FLOOR,
-  MIRROR_STRIP,
-  MIRROR_TO,
-  REFLECT_SHIFT,
+  MIRROR_STRIPS,
   SAMPLE_STRIPS,
   SPAN_BYTES,
   SPAN_FLAGS,
@@ -26,8 +24,8 @@ import {
   SUMS_STRIPS,
 } from './layout';
 import { paint, paintMasked } from './paint';
+import { reflect, reflectionOf, reflectsLike } from './reflections';
 import { averageRays } from './samples';
-import { reflect } from './tint';
 import { storeTransposed } from './vectors';
 
 function fillOpaque(column: usize, top: i32, bottom: i32, strip: usize): void {
@@ -55,24 +53,43 @@ function fillMasked(column: usize, top: i32, bottom: i32, strip: usize): void {
   }
 }
 
-/** Paints what a mirror shows, and mixes that into the floors that reflect it. */
-function fillMirror(mirror: usize, top: i32, bottom: i32, strip: usize): void {
-  let floor = load<usize>(mirror, MIRROR_FLOOR);
-  let row = max(load<i32>(floor, SPAN_FROM), top);
-  const end = min(load<i32>(mirror, MIRROR_TO), bottom);
-  if (row >= end) return;
-  const reflections = strips + MIRROR_STRIP;
-  useRows(true);
-  fillOpaque(mirror, mirroredRow(end - 1), mirroredRow(row) + 1, reflections);
-  fillMasked(mirror, mirroredRow(end - 1), mirroredRow(row) + 1, reflections);
-  useRows(false);
-  for (; row < end; floor = load<usize>(floor, SPAN_NEXT)) {
-    const to = min(load<i32>(floor, SPAN_TO), end);
-    if (to <= row) continue;
-    const share = load<i32>(floor, SPAN_FLAGS) >> REFLECT_SHIFT;
-    reflect(share, reflections + (end - row) * 4, strip + (row - top) * 4, strip + (to - top) * 4);
-    row = to;
+/** Lists the spans in these rows that reflect a mirror, and returns the end of the list. */
+function listFloors(mirror: usize, top: i32, bottom: i32, list: usize): usize {
+  const first = load<usize>(mirror, MIRROR_FLOOR);
+  for (let span = first; span && load<i32>(span, SPAN_FROM) < bottom; span = load<usize>(span, SPAN_NEXT)) {
+    if (load<i32>(span, SPAN_TO) <= top || !reflectsLike(span, first)) continue;
+    store<usize>(list, span);
+    list += 4;
   }
+  return list;
+}
+
+/** Paints what a mirror shows, and mixes that into its floors. It takes each run of them in turn, in its own order of rows. */
+function fillMirror(mirror: usize, top: i32, bottom: i32, strip: usize): void {
+  const reflections = strips + MIRROR_STRIPS;
+  const floors = reflections + STRIP_BYTES;
+  useRows(true);
+  for (let end = listFloors(mirror, top, bottom, floors); end > floors; ) {
+    let start = end - 4;
+    while (start > floors && load<usize>(load<usize>(start - 4), SPAN_NEXT) === load<usize>(start))
+      start -= 4;
+    const runFrom = max(load<i32>(load<usize>(start), SPAN_FROM), top);
+    const runTo = min(load<i32>(load<usize>(end - 4), SPAN_TO), bottom);
+    fillOpaque(mirror, mirroredRow(runTo - 1), mirroredRow(runFrom) + 1, reflections);
+    fillMasked(mirror, mirroredRow(runTo - 1), mirroredRow(runFrom) + 1, reflections);
+    for (; end > start; end -= 4) {
+      const floor = load<usize>(end - 4);
+      const from = max(load<i32>(floor, SPAN_FROM), top);
+      const to = min(load<i32>(floor, SPAN_TO), bottom);
+      reflect(
+        reflectionOf(floor),
+        reflections + (runTo - from) * 4,
+        strip + (from - top) * 4,
+        strip + (to - top) * 4,
+      );
+    }
+  }
+  useRows(false);
 }
 
 function fillStrip(column: usize, top: i32, bottom: i32, strip: usize): void {

@@ -168,11 +168,10 @@ export const COLUMN_EXIT = 40;
 export const COLUMN_BYTES = 48;
 
 /**
- * A mirror is what some rows of a column reflect. It takes the room of a span, and begins like a column whose rows are
+ * A mirror is what a column's floors of one height reflect. It takes the room of a span, and begins like a column whose rows are
  * upside down. Its `COLUMN_MIRROR` leads to the same column's next mirror.
  */
 export const MIRROR_FLOOR = COLUMN_BYTES; // address of the first span that reflects it
-export const MIRROR_TO = COLUMN_BYTES + 4; // i32: the row after the last of them
 export const MIRROR_HEIGHT = COLUMN_BYTES + 8; // f64
 
 /** For each row: its slope and that slope's inverse, as doubles and as floats. */
@@ -197,8 +196,8 @@ export const STRIP_BYTES = (STRIP_ROWS + 144) * 4;
 export const MASKED_STRIPS = LANES * STRIP_BYTES; // two
 export const UNLIT_STRIP = MASKED_STRIPS + 2 * STRIP_BYTES;
 export const CENTRES_STRIP = UNLIT_STRIP + STRIP_BYTES;
-export const MIRROR_STRIP = CENTRES_STRIP + STRIP_BYTES;
-export const LEVELS_STRIPS = MIRROR_STRIP + STRIP_BYTES; // two
+export const MIRROR_STRIPS = CENTRES_STRIP + STRIP_BYTES; // two
+export const LEVELS_STRIPS = MIRROR_STRIPS + 2 * STRIP_BYTES; // two
 export const SUMS_STRIPS = LEVELS_STRIPS + 2 * STRIP_BYTES; // two
 export const SAMPLE_STRIPS = SUMS_STRIPS + 2 * STRIP_BYTES;
 /** After them come lists, with a record for each four rows of a strip. Any painter may use the first until it returns. */

@@ -4,7 +4,13 @@ import { LANES } from './layout';
 import { evenBytes, highBytes, oddBytes } from './vectors';
 
 /** Each channel times its weight, plus what is added to it, over 256. */
-function scaled(pixels: v128, evenWeights: v128, oddWeights: v128, evenAdded: v128, oddAdded: v128): v128 {
+export function scaled(
+  pixels: v128,
+  evenWeights: v128,
+  oddWeights: v128,
+  evenAdded: v128,
+  oddAdded: v128,
+): v128 {
   const even = i16x8.add(i16x8.mul(evenBytes(pixels), evenWeights), evenAdded);
   const odd = i16x8.add(i16x8.mul(oddBytes(pixels), oddWeights), oddAdded);
   return highBytes(even, odd);
@@ -56,24 +62,6 @@ export function blend(front: v128, back: v128): v128 {
 /** The same, added to them. */
 export function brighten(front: v128, back: v128): v128 {
   return i8x16.add_sat_u(back, inline.always(overBlack(front)));
-}
-
-/** Moves each pixel of a strip `share` of the way to its reflection. Those come in reverse, and end at `reflections`. */
-export function reflect(share: i32, reflections: usize, strip: usize, end: usize): void {
-  const after = v128.load(end);
-  const shares = i16x8.splat(<i16>share);
-  const rest = i16x8.splat(<i16>(256 - share));
-  const half = i16x8.splat(128);
-  do {
-    reflections -= LANES * 4;
-    const backwards = v128.load(reflections);
-    const pixels = v128.shuffle<i32>(backwards, backwards, 3, 2, 1, 0);
-    const even = i16x8.add(i16x8.mul(evenBytes(pixels), shares), half);
-    const odd = i16x8.add(i16x8.mul(oddBytes(pixels), shares), half);
-    v128.store(strip, scaled(v128.load(strip), rest, rest, even, odd));
-    strip += LANES * 4;
-  } while (strip < end);
-  v128.store(end, after);
 }
 
 /** `color` has an alpha of 0, and the pixels keep theirs. */

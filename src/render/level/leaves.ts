@@ -86,25 +86,27 @@ export function openingOf(
 /** The leaves of a cell's panel when it is open this far, from the west or north. */
 export function leavesOf(terrain: Terrain, cell: number, open: number): Leaf[] {
   const { slide, bottom, top } = panelIn(terrain, cell);
-  const shut = { from: 0, to: 1, bottom, top, slid: 0, risen: 0 };
-  const rise = open * (top - bottom);
-  if (slide === 'up') return [{ ...shut, bottom: top - (1 - open) * (top - bottom), risen: rise }];
-  if (slide === 'down') return [{ ...shut, top: bottom + (1 - open) * (top - bottom), risen: -rise }];
-  if (slide === 'west' || slide === 'north') return [{ ...shut, to: 1 - open, slid: -open }];
-  if (slide !== 'apart') return [{ ...shut, from: open, slid: open }];
+  if (slide === 'up' || slide === 'down') {
+    const [rise, rest] = [open * (top - bottom), (1 - open) * (top - bottom)];
+    return slide === 'up'
+      ? [{ from: 0, to: 1, bottom: top - rest, top, slid: 0, risen: rise }]
+      : [{ from: 0, to: 1, bottom, top: bottom + rest, slid: 0, risen: -rise }];
+  }
+  const leaf = (from: number, to: number, slid: number): Leaf => ({ from, to, bottom, top, slid, risen: 0 });
+  if (slide === 'west' || slide === 'north') return [leaf(0, 1 - open, -open)];
+  if (slide !== 'apart') return [leaf(open, 1, open)];
 
   const { first, step, width } = doorwayOf(terrain, cell);
   const start = (first - cell) / step;
   const [middle, slid] = [start + width / 2, (open * width) / 2];
-  return [
-    { ...shut, from: start, to: middle - slid, slid: -slid },
-    { ...shut, from: middle + slid, to: start + width, slid },
-  ];
+  return [leaf(start, middle - slid, -slid), leaf(middle + slid, start + width, slid)];
 }
 
 /** The same, cut to the cell. Those that lie wholly in other cells are left out. */
 export function leavesWithin(terrain: Terrain, cell: number, open: number): Leaf[] {
-  return leavesOf(terrain, cell, open)
+  const leaves = leavesOf(terrain, cell, open);
+  if (leaves.length === 1) return leaves;
+  return leaves
     .map((leaf) => ({ ...leaf, from: Math.max(leaf.from, 0), to: Math.min(leaf.to, 1) }))
     .filter(({ from, to }) => from <= to);
 }

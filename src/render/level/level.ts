@@ -41,9 +41,7 @@ function buildLevel(scene: Scene): Level {
     blocks,
     base,
     top,
-    merges: Uint8Array.from(blocks, (block) =>
-      Number(!scene.sun && !scene.occlusion && canMerge(block, textures)),
-    ),
+    merges: Uint8Array.from(blocks, (block) => Number(!scene.sun && canMerge(block, textures))),
     placings: textures.map(({ placing }) => placing),
     hasMirrors: tiles.some(({ reflect }) => reflect),
     lighting: lights.length > 0 ? new Lighting(scene, terrain) : undefined,

@@ -13,6 +13,7 @@ import {
   HAS_GROUND,
   HAS_PANEL,
 } from '../kernels/layout.ts';
+import { forEachUnevenCell } from '../light/occlusion.ts';
 import { storeTints, type Tints } from '../light/tints.ts';
 import type { Address } from '../wasm/kernels.ts';
 import type { Arena, Memory } from '../wasm/memory.ts';
@@ -22,7 +23,7 @@ import type { Level } from './level.ts';
 export interface StoredTerrain {
   /** The grid. */
   readonly cells: Address;
-  /** A bit for each cell that a lamp is near, or 0 where there are no lamps. */
+  /** A bit for each cell that has light of its own, from a lamp or from occlusion, or 0 where none has. */
   readonly lit: Address;
   /** A record for each tile. */
   readonly blocks: Address;
@@ -48,11 +49,16 @@ export function storeTerrain(level: Level, cells: Address, memory: Memory, arena
       (level.merges[tile] ? CAN_MERGE : 0);
   });
   const tints = storeTints(level.scene, memory, arena);
-  if (!level.lighting) return { cells, lit: 0, blocks, tints };
+  const { lighting, scene } = level;
+  if (!lighting && !scene.occlusion) return { cells, lit: 0, blocks, tints };
 
   const litBytes = Math.ceil(level.grid.cells.length / 8);
   const lit = arena.take(litBytes);
   const bits = memory.bytesAt(lit, litBytes).fill(0);
-  for (const { cell } of level.lighting.cells) bits[cell >> 3] |= 1 << (cell & 7);
+  const mark = (cell: number): void => {
+    bits[cell >> 3] |= 1 << (cell & 7);
+  };
+  for (const { cell } of lighting?.cells ?? []) mark(cell);
+  if (scene.occlusion) forEachUnevenCell(level, mark);
   return { cells, lit, blocks, tints };
 }

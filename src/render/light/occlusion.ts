@@ -51,20 +51,51 @@ function filledAt(
     shareInFront(line + 1 - point[axis], normal[axis]) - shareInFront(line - point[axis], normal[axis]);
   let filled = 0;
   for (let row = j - 1; row <= j + 1; row++) {
-    const inRow = between(1, row);
-    for (let column = i - 1; column <= i + 1 && inRow > 0; column++)
-      filled +=
-        inRow *
-        between(0, column) *
-        filledAround(blocks[tileIndexAt(grid, column, row)], point[2], normal[2]);
+    for (let column = i - 1; column <= i + 1; column++) {
+      const inCell = filledAround(blocks[tileIndexAt(grid, column, row)], point[2], normal[2]);
+      if (inCell > 0) filled += between(1, row) * between(0, column) * inCell;
+    }
   }
   return filled;
+}
+
+function radiusOf(width: number): number {
+  return clamp(RADIUS_TO_WIDTH * width, LEAST_RADIUS, MOST_RADIUS);
+}
+
+/** Visits the cells whose ground a sprite may darken. */
+function forEachCellUnder(
+  { grid, scene }: Level,
+  sprite: Sprite | undefined,
+  visit: (cell: number) => void,
+): void {
+  if (!sprite || sprite.blend === 'add' || scene.textures[sprite.views[0]].glows) return;
+  const { x, y } = sprite;
+  const radius = radiusOf(sprite.width);
+  for (let j = Math.max(0, Math.floor(y - radius)); j < Math.min(grid.height, y + radius); j++)
+    for (let i = Math.max(0, Math.floor(x - radius)); i < Math.min(grid.width, x + radius); i++)
+      visit(j * grid.width + i);
+}
+
+/** Visits, some more than once, the cells whose floor or ceiling may be darkened unevenly while no sprite has moved. */
+export function forEachUnevenCell(level: Level, visit: (cell: number) => void): void {
+  const { width, height, cells } = level.grid;
+  for (const sprite of level.sprites) forEachCellUnder(level, sprite, visit);
+  for (let j = 0, cell = 0; j < height; j++) {
+    for (let i = 0; i < width; i++, cell++) {
+      const isInside = i > 0 && j > 0 && i < width - 1 && j < height - 1;
+      if (isInside && cells[cell] === cells[cell + 1] && cells[cell] === cells[cell + width]) continue;
+      for (let row = Math.max(0, j - 1); row < Math.min(height, j + 2); row++)
+        for (let column = Math.max(0, i - 1); column < Math.min(width, i + 2); column++)
+          visit(row * width + column);
+    }
+  }
 }
 
 /** From 0 to 1, on a point of the ground. */
 function shadeUnder({ x, y, z, width, height }: Sprite, point: Float64Array): number {
   const [east, south] = [x - point[0], y - point[1]];
-  const radius = clamp(RADIUS_TO_WIDTH * width, LEAST_RADIUS, MOST_RADIUS);
+  const radius = radiusOf(width);
   const nearness = Math.max(0, 1 - (east * east + south * south) / (radius * radius));
   const lowness = z + height > point[2] ? clamp(1 - (z - point[2]) / REACH, 0, 1) : 0;
   // The light map is too coarse for a smaller shade, so a small sprite's is fainter instead.
@@ -73,7 +104,7 @@ function shadeUnder({ x, y, z, width, height }: Sprite, point: Float64Array): nu
 
 export class Occlusion {
   /** By cell: the sprites that may darken its ground. */
-  private readonly sprites = new Map<number, Set<Sprite>>();
+  private readonly sprites = new Map<number, Sprite[]>();
   private moved: NonNullable<FrameState['sprites']> = new Map();
   /** By cell: what to call when those sprites change. */
   private readonly forgets = new Map<number, Map<object, () => void>>();
@@ -82,7 +113,7 @@ export class Occlusion {
     private readonly level: Level,
     private readonly strength: number,
   ) {
-    for (const sprite of level.sprites) this.place(sprite, 'add');
+    for (const sprite of level.sprites) this.add(sprite);
   }
 
   /** Forgets what was baked under the sprites that differ in this frame. */
@@ -92,14 +123,14 @@ export class Occlusion {
         some.has(index) ? some.get(index) : this.level.sprites[index],
       );
       if (before === now) continue;
-      this.place(before, 'delete');
-      this.place(now, 'add');
+      this.remove(before);
+      this.add(now);
     }
     this.moved = new Map(moved);
   }
 
   /** The sprites that may darken a face. */
-  spritesOn(cell: number, kind: number, face: number): Iterable<Sprite> {
+  spritesOn(cell: number, kind: number, face: number): readonly Sprite[] {
     return (kind === GROUND && face === TOP && this.sprites.get(cell)) || [];
   }
 
@@ -122,19 +153,25 @@ export class Occlusion {
     });
   }
 
-  private place(sprite: Sprite | undefined, change: 'add' | 'delete'): void {
-    const { grid, scene } = this.level;
-    if (!sprite || sprite.blend === 'add' || scene.textures[sprite.views[0]].glows) return;
-    const { x, y } = sprite;
-    for (let j = Math.max(0, Math.floor(y - MOST_RADIUS)); j < Math.min(grid.height, y + MOST_RADIUS); j++) {
-      for (let i = Math.max(0, Math.floor(x - MOST_RADIUS)); i < Math.min(grid.width, x + MOST_RADIUS); i++) {
-        const cell = j * grid.width + i;
-        const near = this.sprites.get(cell) ?? new Set();
-        near[change](sprite);
-        this.sprites.set(cell, near);
-        for (const forget of this.forgets.get(cell)?.values() ?? []) forget();
-        this.forgets.delete(cell);
-      }
-    }
+  private add(sprite: Sprite | undefined): void {
+    forEachCellUnder(this.level, sprite, (cell) => {
+      const near = this.sprites.get(cell);
+      if (near) near.push(sprite as Sprite);
+      else this.sprites.set(cell, [sprite as Sprite]);
+      this.forgetGround(cell);
+    });
+  }
+
+  private remove(sprite: Sprite | undefined): void {
+    forEachCellUnder(this.level, sprite, (cell) => {
+      const near = this.sprites.get(cell) as Sprite[];
+      near.splice(near.lastIndexOf(sprite as Sprite), 1);
+      this.forgetGround(cell);
+    });
+  }
+
+  private forgetGround(cell: number): void {
+    for (const forget of this.forgets.get(cell)?.values() ?? []) forget();
+    this.forgets.delete(cell);
   }
 }
