@@ -1,114 +1,15 @@
 // The viewer's page in Chromium, served and from a file.
 
-import { execSync } from 'node:child_process';
-import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Browser } from 'playwright-core';
 import { PNG } from 'pngjs';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { BIN, foreignPng, ROOT, sandbox, until } from '../cli/sandbox.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { foreignPng, ROOT, sandbox, until } from '../cli/sandbox.ts';
 import { serve, startView } from '../tools/view/serving.ts';
-import { launchChromium } from './browser.ts';
-
-const LEVEL = `map: |
-  ########
-  #.a.D..#
-  #..##..#
-  ########
-tiles:
-  "#": { wall: wall.png }
-  "a": { wall: stone, height: 0.2 }
-  "D": { panel: { texture: door, along: y } }
-floor: flagstones
-sprites:
-  - { texture: barrel, x: 6.5, y: 2.5 }
-player: { x: 1.5, y: 1.5 }
-camera: { width: 96, height: 60 }
-path: { keys: [{ time: 0 }, { time: 2, y: 2.5, angle: 40 }] }
-shots:
-  back: { player: { x: 6.5, angle: 180 }, camera: { width: 80, fov: 90 }, time: 1 }
-`;
-const FILES = { 'level.yaml': LEVEL, 'wall.png': foreignPng() };
-
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser.close());
-
-/** The console may have only the errors that `expectedErrors` matches. */
-async function visit(address, { expectedErrors = /^$/, ...options } = {}) {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 640 }, ...options });
-  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  const [errors, requests] = [[], []];
-  page.on('pageerror', (error) => errors.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  page.on('request', (request) => requests.push(request.url()));
-  onTestFinished(async () => {
-    const seen = errors.filter((error) => !expectedErrors.test(error));
-    await page.close();
-    expect(seen).toEqual([]);
-  });
-  const rest = () => page.waitForSelector('#picture[aria-busy=false]');
-  const setting = (name) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get(name);
-  const view = {
-    page,
-    requests,
-    rest,
-    setting,
-    pose: () => setting('pose').split(',').map(Number),
-    async go(hash) {
-      await page.evaluate(
-        (to) =>
-          new Promise((done) => {
-            addEventListener('hashchange', done, { once: true });
-            location.hash = to;
-          }),
-        hash,
-      );
-    },
-    async pixels() {
-      await rest();
-      const [width, height, text] = await page.$eval('#picture', (canvas) => [
-        canvas.width,
-        canvas.height,
-        canvas.toDataURL(),
-      ]);
-      return digest({ width, height, data: PNG.sync.read(Buffer.from(text.split(',')[1], 'base64')).data });
-    },
-    async copy(kind) {
-      await page.click(`.copy[value=${kind}]`);
-      await page.waitForSelector(`#notice:has-text("Copied the ${kind}")`);
-      return page.evaluate(() => navigator.clipboard.readText());
-    },
-    /** Holds a key until the map's caption shows such a place. */
-    async hold(key, place) {
-      await page.keyboard.down(key);
-      await until(async () => expect(await page.textContent('#pose')).toMatch(place));
-      await page.keyboard.up(key);
-      await rest();
-    },
-    async probe() {
-      await page.click('#picture');
-      return page.innerText('#probe');
-    },
-  };
-  await page.goto(address);
-  await rest();
-  return view;
-}
-
-const digest = ({ width, height, data }) => `${width}×${height} ${hash('sha1', data)}`;
-
-/** Through a real shell. */
-function rendered(box, command) {
-  const line = command.replace(/^(npx )?gridcast/, `'${process.execPath}' '${BIN}'`);
-  return digest(PNG.sync.read(execSync(`${line} -o -`, { cwd: box.path('.') })));
-}
+import { digest, FILES, LEVEL, rendered, visit } from './viewing.ts';
 
 test('a walk climbs, opens a door and stops at a wall, and rests on the pixels of the copied command', async () => {
   const name = `it's $HOME <b>.yaml`;
@@ -124,8 +25,7 @@ test('a walk climbs, opens a door and stops at a wall, and rests on the pixels o
   expect(view.pose()).toEqual([6.8, 1.5, 0]);
   expect(await page.isVisible('#help')).toBe(false);
 
-  const map = await page.locator('#map').boundingBox();
-  await page.mouse.click(map.x + (map.width * 2.7) / 8, map.y + (map.height * 1.5) / 4);
+  await view.clickMap(2.7, 1.5);
   await page.keyboard.press('ArrowLeft');
   await page.click('#lenses [value=panorama]');
   await page.click('#filters [value=smooth]');
@@ -225,8 +125,6 @@ test('a recorded path opens its door, tells of a window, and keeps its cut', asy
   expect(await page.innerText('#path-warning')).toBe('');
   const path = await view.copy('path');
   expect(path).toMatch(/time: 2, x: 1.5, y: 2.5, .* cut: true }$/);
-  await page.click('[aria-label="Cut to keyframe 2"]');
-  await page.waitForSelector('#notice:has-text("different time")');
 
   await page.click('#follow [value=keys]');
   await page.fill('#time', '0.75');

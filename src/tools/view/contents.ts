@@ -1,7 +1,7 @@
 // What the command hands to the page. It is a loaded scene and not a file, so the page needs no importer or decoder.
 
 import type { Fault } from '../../base/errors.ts';
-import type { FrameState, Scene } from '../../render/model/scene.ts';
+import type { Camera, FrameState, Lens, Scene } from '../../render/model/scene.ts';
 import type { CellOrigins } from '../../scene/source.ts';
 
 export interface Contents {
@@ -10,11 +10,17 @@ export interface Contents {
   readonly scene: Scene;
   /** The view that the flags asked for. */
   readonly start: FrameState;
+  /** Whether a flag placed the camera, which then follows no path at first. */
+  readonly isStartChosen: boolean;
   readonly scale: number;
   /** How a copied command begins, quoted for the shell: `gridcast render crypt.yaml --seed 3`. */
   readonly command: string;
   /** The flags that overrode the scene's view. A copied command must repeat each of them. */
   readonly givenFlags: readonly string[];
+  /** What the flags set of the camera. It holds for every shot, as in `render`. */
+  readonly givenCamera: Partial<Camera>;
+  /** The lens that the scene has without the flags. */
+  readonly fileLens: Lens;
   /** An exported page has none. */
   readonly lines?: SourceLines;
 }

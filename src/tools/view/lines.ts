@@ -95,7 +95,7 @@ function entryPaths(scene: Scene, spritePaths: readonly Path[][]): Path[] {
   const { tiles, textures, sprites = [], firstListedSprite = sprites.length } = scene;
   const listed = Math.min(sprites.length - firstListedSprite, MOST_MARKED_SPRITES);
   return [
-    ...['floor', 'ceiling', 'sky', 'background'].map((key) => [key]),
+    ...['floor', 'ceiling', 'sky', 'background', 'shots'].map((key) => [key]),
     ...tiles.slice(1).map(({ symbol }) => ['tiles', symbol]),
     ...textures.map(({ name }) => ['textures', name]),
     ...spritePaths.flat(),

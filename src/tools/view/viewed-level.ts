@@ -18,6 +18,8 @@ import { type Pack, pack } from './pack.ts';
 import { withoutFolders } from './public-scene.ts';
 
 export class ViewedLevel {
+  private last?: Loaded;
+
   /** `commandLine` quotes a command's words for the user's shell. */
   constructor(
     readonly file: string,
@@ -28,9 +30,10 @@ export class ViewedLevel {
 
   async load(): Promise<Loaded> {
     const { file, options } = this;
-    const loaded = await loadLevel(file, toLoadOptions(options));
+    const loaded = await loadLevel(file, toLoadOptions(options), this.last);
     sayWarnings(file, loaded.scene, this.host);
     scaledSize(loaded.start.camera, options.scale ?? 1);
+    this.last = loaded;
     return loaded;
   }
 
@@ -48,10 +51,10 @@ export class ViewedLevel {
       ...(ceiling ? [] : ['--no-ceiling']),
       ...(scale > 1 ? ['--scale', String(scale)] : []),
     ]);
-    const givenFlags = Object.keys(
-      given({ pitch, ...cameraFlags(toLoadOptions(options).camera ?? {}), time }),
-    );
-    return pack(contentsOf(loaded, { scale, command, givenFlags }, audience));
+    const { camera: givenCamera = {}, shot, pose, lookAt } = toLoadOptions(options);
+    const givenFlags = Object.keys(given({ pitch, ...cameraFlags(givenCamera), time }));
+    const isStartChosen = (shot ?? pose ?? lookAt) !== undefined;
+    return pack(contentsOf(loaded, { scale, command, givenFlags, givenCamera, isStartChosen }, audience));
   }
 
   async writePage(path: string): Promise<void> {

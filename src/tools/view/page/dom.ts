@@ -23,22 +23,35 @@ export function choices(selector: string, choose: (value: string) => void): (val
   };
 }
 
-/** Whether the page should handle a key press, instead of the browser or the focused control. */
-export function isPageKey({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  if (ctrlKey || metaKey || altKey) return false;
-  const isIn = (selector: string): boolean => target instanceof Element && target.matches(selector);
-  if (isIn('[type=number]')) return false;
-  if (code.startsWith('Arrow')) return !isIn('[type=range], #map, pre');
-  return !(/^(Space|Enter)$/.test(code) && isIn('button, summary, [type=checkbox]'));
+/**
+ * Returns the function that gives a list a row for each id. A row lasts as long as its id, so it keeps the focus, what is
+ * being typed in it, and a click that has begun.
+ */
+export function lastingRows<Id, Row extends { item: HTMLElement }>(
+  list: HTMLElement,
+  makeRow: (id: Id) => Row,
+): (ids: readonly Id[]) => Row[] {
+  let rows = new Map<Id, Row>();
+  return (ids) => {
+    const [earlier, focused] = [rows, document.activeElement as HTMLElement];
+    rows = new Map(ids.map((id) => [id, earlier.get(id) ?? makeRow(id)]));
+    for (const [id, { item }] of earlier) if (!rows.has(id)) item.remove();
+    let next = list.firstChild;
+    for (const { item } of rows.values()) {
+      if (item === next) next = item.nextSibling;
+      else list.insertBefore(item, next);
+    }
+    // A row that is moved loses the focus.
+    if (document.activeElement !== focused) focused.focus();
+    return [...rows.values()];
+  };
 }
 
-/** `code` is a physical key position, so shortcuts work on any keyboard layout. */
-export function onKey(code: string, act: () => void): void {
-  addEventListener('keydown', (event) => {
-    if (event.code !== code || event.repeat || !isPageKey(event)) return;
-    event.preventDefault();
-    act();
-  });
+/** Scrolls the sidebar to an element. Returns false on a phone, where that would take the frame off the screen. */
+export function reveal(target: HTMLElement): boolean {
+  const isBeside = document.body.offsetHeight <= innerHeight + 1;
+  if (isBeside) target.scrollIntoView({ block: 'nearest' });
+  return isBeside;
 }
 
 const [CHARACTERS_BEFORE_MARK, CHARACTERS_AFTER_MARK] = [22, 240];

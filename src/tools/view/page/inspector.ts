@@ -6,9 +6,9 @@ import { describeSurface } from '../../../render/surface.ts';
 import { explain } from '../../inspect/explain.ts';
 import { probePixel } from '../../inspect/probe.ts';
 import type { SourceLines } from '../contents.ts';
-import { element, make, markedLine, onKey } from './dom.ts';
+import { element, make, markedLine, reveal } from './dom.ts';
+import { onKey } from './input.ts';
 import { type Source, sourcesOf } from './sources.ts';
-import type { Steering } from './steering.ts';
 import type { Viewer } from './viewer.ts';
 
 function rowOf(lines: SourceLines, { name, mark, isRough, isCell }: Source): HTMLElement {
@@ -25,23 +25,20 @@ function rowOf(lines: SourceLines, { name, mark, isRough, isCell }: Source): HTM
   );
 }
 
-export function addInspector(viewer: Viewer, steering: Steering): void {
+export function addInspector(viewer: Viewer): void {
   const marker = element('#marker');
   element('#lines-hint').hidden = !viewer.contents.lines;
-  /** The inspected point, as fractions of the frame's width and height. */
-  let asked: readonly [across: number, down: number] | undefined;
 
-  function inspect(across: number, down: number): void {
-    viewer.settle();
+  function show(across: number, down: number): void {
     const { scene, state } = viewer;
-    const { lines } = viewer.contents;
+    const { lines, scale } = viewer.contents;
     const { width, height } = state.camera;
     const within = (share: number, side: number): number => clamp(Math.floor(share * side), 0, side - 1);
-    const [x, y] = [within(across, width), within(down, height)];
+    // As for `probe`, the coordinates that are shown count in the enlarged image.
+    const enlarged = [within(across, width * scale), within(down, height * scale)];
+    const [x, y] = enlarged.map((at) => Math.floor(at / scale));
     const probe = probePixel(scene, state, x, y);
     const { surface, distance } = probe.ray.hit;
-    asked = [across, down];
-    marker.hidden = false;
     Object.assign(marker.style, {
       left: `${(100 * (x + 0.5)) / width}%`,
       top: `${(100 * (y + 0.5)) / height}%`,
@@ -51,30 +48,21 @@ export function addInspector(viewer: Viewer, steering: Steering): void {
     element('#swatch').style.background = `rgb(${probe.color.join()})`;
     element('#surface').textContent = printable(describeSurface(surface));
     element('#pixel').textContent =
-      `(${x}, ${y})${distance === undefined ? '' : `, ${rounded(distance, 2)} tiles away`}`;
+      `(${enlarged.join(', ')})${distance === undefined ? '' : `, ${rounded(distance, 2)} tiles away`}`;
     element('#sources').replaceChildren(
       ...(lines ? sourcesOf(scene, lines, probe.ray.hit).map((source) => rowOf(lines, source)) : []),
     );
     element('#explanation').textContent = explain(probe).split('\n').map(printable).join('\n');
   }
 
-  function ask(across: number, down: number): void {
-    inspect(across, down);
-    // On a phone the inspector is far down the page, and scrolling to it would hide the frame.
-    const isBelow = element('aside').offsetTop > element('#timeline').offsetTop;
-    if (isBelow) viewer.notify(element('#surface').textContent ?? '');
-    else element('#sources').scrollIntoView({ block: 'nearest' });
-  }
-  steering.onClick = ask;
-  onKey('KeyI', () => ask(0.5, 0.5));
+  onKey('KeyI', () => viewer.inspect(0.5, 0.5));
   // After a save, the same pixel is inspected again. After a move, the result stays but its marker is hidden.
-  let isSaved = false;
-  viewer.on('level', () => {
-    isSaved = true;
+  viewer.watch(['inspected', 'scene'], () => {
+    marker.hidden = !viewer.inspected;
+    if (viewer.inspected) show(...viewer.inspected);
   });
-  viewer.on('view', () => {
-    if (isSaved && asked) inspect(...asked);
-    else [asked, marker.hidden] = [undefined, true];
-    isSaved = false;
+  viewer.watch(['inspected'], () => {
+    if (viewer.inspected && !reveal(element('#sources')))
+      viewer.notify(element('#surface').textContent ?? '');
   });
 }

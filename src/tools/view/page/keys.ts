@@ -1,128 +1,95 @@
-// Records keyframes, which make a camera path.
+// The list of keyframes, and its buttons.
 
-import { LIMITS } from '../../../base/limits.ts';
-import { length, shortTurn } from '../../../base/math/trig.ts';
 import { rounded } from '../../../base/words.ts';
-import type { PathKey } from '../../../render/model/scene.ts';
 import { resolveState } from '../../../scene/view/view.ts';
 import { followPath } from '../../../sequence/poses/path.ts';
 import { pathFaults } from '../../../sequence/poses/path-check.ts';
 import { panelWarnings } from '../../../sequence/poses/path-panels.ts';
-import { keyFaults } from './address.ts';
-import { element, elements, make, onKey } from './dom.ts';
-import type { Timeline } from './timeline.ts';
+import { element, lastingRows, make, reveal } from './dom.ts';
+import { onKey, onUndoKey } from './input.ts';
+import { addKeyframe, removeKey, retimeKey, toggleCut } from './keyframes.ts';
+import { fittedCamera } from './playback.ts';
 import type { Viewer } from './viewer.ts';
 
-/** Tiles and degrees per second. These time a new keyframe, unless the slider is past the previous one. */
-const [PACE, TURN_PACE] = [1.5, 60];
+/** What `gridcast check` would say of the recorded path. Without one, it tells of the panels in the scene's own. */
+function warningOf({ scene, draft }: Viewer): string {
+  const shown = draft ? { ...scene, path: draft } : scene;
+  const [fault] = draft
+    ? pathFaults(shown, followPath(shown, resolveState(scene), { fps: 1, frames: 1 }))
+    : [];
+  if (fault)
+    return `The path is blocked ${fault.cause.split(':')[0]}. Add a keyframe to go around it, or cut.`;
+  const [crossed] = panelWarnings(shown);
+  return crossed ? `${draft ? 'As recorded' : 'In the scene'}, ${crossed.cause}; ${crossed.remedy}.` : '';
+}
 
-type FullKey = Required<Omit<PathKey, 'turn' | 'fov' | 'cut'>>;
+/** For a button that goes away when it is pressed. If it had the focus, it hands that on. */
+function vanishing(act: () => void): (event: Event) => void {
+  return ({ target }) => {
+    act();
+    if (target === document.activeElement) element('#drop').focus();
+  };
+}
 
-const inOrder = (keys: readonly PathKey[]): PathKey[] => keys.toSorted((a, b) => a.time - b.time);
-
-export function addKeys(viewer: Viewer, timeline: Timeline): void {
-  function setKeys(keys: readonly PathKey[]): void {
-    viewer.keys = inOrder(keys);
-    viewer.emit('keys');
+function rowOf(viewer: Viewer, id: number): { item: HTMLElement; show(): void } {
+  const indexNow = (): number => viewer.keys.findIndex((key) => key.id === id);
+  function visit(): void {
+    const { time, fov, x, y, z, angle, pitch } = viewer.keys[indexNow()];
+    const camera = fittedCamera(viewer.state.camera, { fov });
+    viewer.visit({ state: { camera, pose: { x, y, z, angle, pitch }, time } });
   }
-
-  function editKey(index: number, change: Partial<PathKey>): void {
-    const edited = inOrder(viewer.keys.with(index, { ...viewer.keys[index], ...change }));
-    const isValid = keyFaults(edited).length === 0;
-    if (!isValid) viewer.notify('Each keyframe needs a different time, in seconds, unless it is a cut.');
-    setKeys(isValid ? edited : viewer.keys);
-  }
-
-  function addKeyframe(): void {
-    viewer.settle();
-    const { scene, keys, state } = viewer;
-    const { pose, camera, time: shown = 0 } = state;
-    const last = keys.at(-1) as FullKey | undefined;
-    let time = shown;
-    if (last && shown < last.time + LIMITS.pathKeyGap) {
-      const distance = length(length(pose.x - last.x, pose.y - last.y), pose.z - last.z);
-      const seconds = Math.max(0.5, distance / PACE, Math.abs(shortTurn(last.angle, pose.angle)) / TURN_PACE);
-      time = Number(rounded(last.time + seconds, 1));
-    }
-    const hasFov = camera.fov !== scene.camera.fov || keys.some(({ fov }) => fov !== undefined);
-    setKeys([...keys, { time, ...pose, ...(hasFov && { fov: camera.fov }) }]);
-    // Free the camera, so that moving the slider for the next keyframe does not move it.
-    timeline.follow('nothing');
-    viewer.notify(`Added keyframe ${keys.length} at ${time} s.`);
-  }
-
-  function rowOf(key: PathKey, index: number): HTMLElement {
-    const { x, y, z, angle, pitch } = key as FullKey;
-    const input = make('input', {
-      type: 'number',
-      step: 'any',
-      value: String(key.time),
-      ariaLabel: `Time of keyframe ${index}`,
+  const [number, place] = [make('b'), make('span')];
+  const input = make('input', { type: 'number', step: 'any' });
+  input.onchange = () => {
+    retimeKey(viewer, indexNow(), input.valueAsNumber);
+    input.value = String(viewer.keys[indexNow()].time);
+  };
+  const cut = make('button', { onclick: () => toggleCut(viewer, indexNow()) }, 'Cut');
+  const remove = make('button', { onclick: vanishing(() => removeKey(viewer, indexNow())) }, '×');
+  function show(): void {
+    const index = indexNow();
+    const key = viewer.keys[index];
+    number.textContent = String(index);
+    place.textContent = ` ${rounded(key.x, 1)}, ${rounded(key.y, 1)}, ${rounded(key.angle, 0)}°`;
+    Object.assign(input, { value: key.time, ariaLabel: `Time of keyframe ${index}` });
+    Object.assign(cut, {
+      disabled: index === 0,
+      ariaLabel: `Cut to keyframe ${index}`,
+      ariaPressed: !!key.cut,
     });
-    input.onchange = () => editKey(index, { time: input.valueAsNumber });
-    const toggleCut = (): void => {
-      editKey(index, { cut: key.cut ? undefined : true });
-      elements('#keys .cut')[index].focus();
-    };
-    const cut = make('button', { className: 'cut', disabled: index === 0, onclick: toggleCut }, 'Cut');
-    Object.assign(cut, { ariaLabel: `Cut to keyframe ${index}`, ariaPressed: String(key.cut === true) });
-    const visit = (): void => {
-      timeline.pause();
-      const pose = { x, y, z, angle, pitch };
-      viewer.jump({ state: { camera: viewer.state.camera, pose, time: key.time } });
-    };
-    const remove = (): void => {
-      setKeys(viewer.keys.toSpliced(index, 1));
-      element('#drop').focus();
-    };
-    return make(
-      'li',
-      {},
-      make(
-        'button',
-        { onclick: visit },
-        make('b', {}, String(index)),
-        ` ${rounded(x, 1)}, ${rounded(y, 1)}, ${rounded(angle, 0)}°`,
-      ),
-      make('label', {}, input, ' s'),
-      cut,
-      make('button', { ariaLabel: `Remove keyframe ${index}`, onclick: remove }, '×'),
-    );
+    remove.ariaLabel = `Remove keyframe ${index}`;
   }
+  const parts = [
+    make('button', { onclick: visit }, number, place),
+    make('label', {}, input, ' s'),
+    cut,
+    remove,
+  ];
+  return { item: make('li', {}, ...parts), show };
+}
 
-  /** What `gridcast check` would say of the recorded path. Without one, it tells of the panels in the scene's own. */
-  function warning(): string {
-    const { scene, draft } = viewer;
-    const shown = draft ? { ...scene, path: draft } : scene;
-    const [fault] = draft
-      ? pathFaults(shown, followPath(shown, resolveState(scene), { fps: 1, frames: 1 }))
-      : [];
-    if (fault)
-      return `The path is blocked ${fault.cause.split(':')[0]}. Add a keyframe to go around it, or cut.`;
-    const [crossed] = panelWarnings(shown);
-    return crossed ? `${draft ? 'As recorded' : 'In the scene'}, ${crossed.cause}; ${crossed.remedy}.` : '';
-  }
-
-  const smooth = element<HTMLInputElement>('#smooth');
-  viewer.on(['keys', 'level'], () => {
-    element('#keys').replaceChildren(...viewer.keys.map(rowOf));
-    element('#path-warning').textContent = warning();
+export function addKeys(viewer: Viewer): void {
+  const showRows = lastingRows(element('#keys'), (id: number) => rowOf(viewer, id));
+  viewer.watch(['keys', 'earlierKeys', 'isSmooth'], () => {
+    for (const row of showRows(viewer.keys.map(({ id }) => id))) row.show();
     element('#path-tools').hidden = !viewer.draft;
     element('#keys-hint').hidden = viewer.draft !== undefined;
-    smooth.checked = viewer.isSmooth;
+    element<HTMLButtonElement>('#undo').disabled = viewer.earlierKeys.length === 0;
+    element('#smooth').ariaPressed = String(viewer.isSmooth);
   });
-  smooth.onchange = () => {
-    viewer.isSmooth = smooth.checked;
-    viewer.emit('keys');
-  };
-  element('#drop').onclick = addKeyframe;
-  onKey('KeyK', addKeyframe);
+  viewer.watch(['scene', 'draft'], () => element('#path-warning').replaceChildren(warningOf(viewer)));
+  function add(): void {
+    addKeyframe(viewer);
+    requestAnimationFrame(() => reveal(element(viewer.draft ? '#path-tools' : '#keys')));
+  }
+  element('#drop').onclick = add;
+  onKey('KeyK', add);
+  element('#undo').onclick = () => viewer.undo();
+  onUndoKey(() => viewer.undo());
+  element('#smooth').onclick = () => viewer.setKeys(viewer.keys, !viewer.isSmooth);
+  element('#clear-keys').onclick = vanishing(() => viewer.setKeys([]));
   element('#play-keys').onclick = () => {
-    timeline.follow('keys');
-    timeline.play(viewer.keys[0].time);
-  };
-  element('#clear-keys').onclick = () => {
-    setKeys([]);
-    element('#drop').focus();
+    viewer.update({ followed: 'keys', isPlaying: true });
+    viewer.showTime(viewer.keys[0].time);
   };
 }

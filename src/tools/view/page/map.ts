@@ -15,7 +15,6 @@ import { Sheet } from '../../inspect/map/sheet.ts';
 import { drawTerrain } from '../../inspect/map/terrain.ts';
 import { drawPanels, drawPath, drawSprites } from '../../inspect/map/things.ts';
 import { element } from './dom.ts';
-import type { Steering } from './steering.ts';
 import type { Viewer } from './viewer.ts';
 import { groundOf, standingAt } from './walker.ts';
 
@@ -32,7 +31,7 @@ const ARROWS: Readonly<Record<string, readonly [number, number]>> = {
   ArrowDown: [0, 1],
 };
 
-export function addMap(viewer: Viewer, steering: Steering): void {
+export function addMap(viewer: Viewer): void {
   const canvas = element<HTMLCanvasElement>('#map');
   let span = USUAL_SPAN;
   let terrain: { scene: Scene; plot: Plot } | undefined;
@@ -56,7 +55,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
 
   function draw(): void {
     timer = undefined;
-    const { scene, state, draft } = viewer;
+    const { scene, state, draft, path = draft ?? scene.path } = viewer;
     const cells = cellsToShow();
     if (terrain?.scene !== scene || JSON.stringify(terrain.plot.cells) !== JSON.stringify(cells)) {
       const cellSize = clamp(Math.ceil(SIDE / Math.max(cells.width, cells.height)), 1, 64);
@@ -69,9 +68,7 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     plot.sheet.data.set(data);
     drawPanels(plot, scene, levelOf(scene), state);
     drawSprites(plot, scene, state);
-    if (draft) drawPath(plot, { ...scene, path: draft }, resolveState(scene));
-    else if (element('#follow [value=path]').ariaPressed === 'true')
-      drawPath(plot, scene, resolveState(scene));
+    drawPath(plot, { ...scene, path }, resolveState(scene));
     Object.assign(canvas, { width, height });
     const pixels = new Uint8ClampedArray(plot.sheet.data.buffer as ArrayBuffer);
     canvas.getContext('2d')?.putImageData(new ImageData(pixels, width), 0, 0);
@@ -107,14 +104,13 @@ export function addMap(viewer: Viewer, steering: Steering): void {
     const clear = (at: number): number =>
       Number(rounded(Math.floor(at) + clamp(at - Math.floor(at), WALKER_RADIUS, 1 - WALKER_RADIUS), 2));
     const wanted = { ...state.pose, x: clear(x), y: clear(y) };
-    const pose = steering.isFlying && !eyeProblem(scene, wanted) ? wanted : standingAt(scene, wanted);
+    const pose = viewer.isFlying && !eyeProblem(scene, wanted) ? wanted : standingAt(scene, wanted);
     if (!pose) {
       viewer.notify(`There is no room for the camera in cell (${Math.floor(x)}, ${Math.floor(y)}).`);
       return;
     }
-    steering.onSteer();
-    const ground = steering.isFlying ? undefined : groundOf(scene);
-    viewer.move(ground ? stepWalker(ground, { ...state, pose }, { x: 0, y: 0 }) : { ...state, pose });
+    const ground = viewer.isFlying ? undefined : groundOf(scene);
+    viewer.steer(ground ? stepWalker(ground, { ...state, pose }, { x: 0, y: 0 }) : { ...state, pose });
     viewer.settle();
   }
 
@@ -126,8 +122,6 @@ export function addMap(viewer: Viewer, steering: Steering): void {
       top + ((clientY - box.top) / box.height) * height,
     );
   };
-  // After a click, the arrows go on walking.
-  canvas.onmousedown = (event) => event.preventDefault();
   canvas.onkeydown = (event) => {
     if (!Object.hasOwn(ARROWS, event.code)) return;
     event.preventDefault();
@@ -142,6 +136,5 @@ export function addMap(viewer: Viewer, steering: Steering): void {
   };
   element('#zoom-in').onclick = zoom(1 / 2);
   element('#zoom-out').onclick = zoom(2);
-  element('#follow').addEventListener('click', redraw);
-  viewer.on(['view', 'keys'], redraw);
+  viewer.watch(['state', 'draft', 'path'], redraw);
 }

@@ -15,7 +15,7 @@ const LEAST_WIDTH = 160;
 /** The resolution follows the fastest of this many frames, because a slow one may have been baking light. */
 const FRAMES_JUDGED = 4;
 
-export function addPicture(viewer: Viewer, onError: (error: unknown) => void): void {
+export function addPicture(viewer: Viewer): void {
   const canvas = element<HTMLCanvasElement>('#picture');
   const context = canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
   let image = new ImageData(1, 1);
@@ -43,19 +43,15 @@ export function addPicture(viewer: Viewer, onError: (error: unknown) => void): v
     else if (quickest < BUDGET_MS / 3 && step > 0) step--;
   }
 
-  viewer.on('view', () => {
+  viewer.watch(['state'], () => {
     const { state, isMoving, contents } = viewer;
     element('#frame').style.setProperty('--aspect', String(state.camera.width / state.camera.height));
-    try {
-      if (isMoving) drawMoving(state);
-      else {
-        // The benchmark reads this.
-        canvas.dataset.milliseconds = draw(state, contents.scale).toFixed(1);
-        element('#size').textContent = dimensions(canvas);
-      }
-      canvas.setAttribute('aria-busy', String(isMoving));
-    } catch (error) {
-      onError(error);
+    if (isMoving) drawMoving(state);
+    else {
+      // The benchmark reads this.
+      canvas.dataset.milliseconds = draw(state, contents.scale).toFixed(1);
+      element('#size').textContent = dimensions(canvas);
     }
+    canvas.setAttribute('aria-busy', String(isMoving));
   });
 }

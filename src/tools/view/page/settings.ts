@@ -22,6 +22,9 @@ import { proposeState } from '../../../scene/view/view.ts';
 export type FlagValues = readonly (readonly [name: string, value: string])[];
 
 const ROUNDING = 1e-9;
+const NAMES = ['pose', 'pitch', ...Object.keys(cameraFlags({})), 'time', 'door'];
+
+export const round = (value: number, places: number): number => Number(rounded(value, places));
 
 /** The pose as a `player`, without `z` if the default gives the same height. */
 export function playerOf(scene: Scene, { pose }: FrameState): Player {
@@ -64,6 +67,11 @@ export type Proposal = ReturnType<typeof proposeState>;
 
 /** Throws on any error other than an invalid camera position. */
 export function proposalOf(scene: Scene, settings: FlagValues): Proposal {
+  const [unknown] = settings.find(([name]) => !NAMES.includes(name)) ?? [];
+  if (unknown !== undefined) {
+    const remedy = `The settings are ${NAMES.join(', ')}.`;
+    throw new GridcastError({ code: 'unknown-key', cause: `there is no setting ${quote(unknown)}`, remedy });
+  }
   const texts = new Map(settings);
   const numbers = (name: string, ...counts: number[]): (number | undefined)[] =>
     texts.has(name) ? parseNumbers(name, texts.get(name) as string, counts) : [];
@@ -93,6 +101,29 @@ export function proposalOf(scene: Scene, settings: FlagValues): Proposal {
   return { state: withChanges(scene, state, { doors: Object.fromEntries(doors) }), problem };
 }
 
+/** What `make` gives without the settings that it refuses, and a sentence about each of those. */
+export function keepValid<Result>(
+  settings: FlagValues,
+  make: (some: FlagValues) => Result,
+): { result: Result; ignored: string[] } {
+  const refusalOf = (some: FlagValues): string | undefined => {
+    try {
+      make(some);
+    } catch (error) {
+      if (!(error instanceof GridcastError)) throw error;
+      return error.faults[0].cause;
+    }
+  };
+  if (!refusalOf(settings)) return { result: make(settings), ignored: [] };
+  const [kept, ignored]: [FlagValues[number][], string[]] = [[], []];
+  for (const setting of settings) {
+    const cause = refusalOf([...kept, setting]);
+    if (cause) ignored.push(`Ignored ${setting.join('=')}, since ${cause}.`);
+    else kept.push(setting);
+  }
+  return { result: make(kept), ignored };
+}
+
 export function parseNumbers(name: string, text: string, counts: readonly number[]): number[] {
   const numbers = numbersIn(text, counts, name === 'size' ? 'x' : ',');
   if (numbers) return numbers;
@@ -108,7 +139,6 @@ export function roundedState(
   scene: Scene,
   { camera, pose, time = 0, doors = new Map() }: FrameState,
 ): FrameState {
-  const round = (value: number, places: number): number => Number(rounded(value, places));
   const short = {
     x: round(pose.x, 3),
     y: round(pose.y, 3),

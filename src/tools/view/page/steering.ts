@@ -5,9 +5,10 @@ import { cos, length, sin } from '../../../base/math/trig.ts';
 import type { FrameState } from '../../../render/model/scene.ts';
 import { eyeProblem } from '../../../scene/view/eye.ts';
 import { stepWalker } from '../../../sequence/poses/walk/step.ts';
-import { choices, element, elements, isPageKey, onKey } from './dom.ts';
+import { element, elements } from './dom.ts';
+import { isPageKey, onKey } from './input.ts';
 import type { Viewer } from './viewer.ts';
-import { fly, groundOf, nearestStand, standingAt } from './walker.ts';
+import { fly, groundOf } from './walker.ts';
 
 /** Tiles and degrees a second. */
 const [SPEED, TURN_SPEED, PITCH_SPEED] = [2.4, 110, 50];
@@ -21,8 +22,6 @@ const CLICK_PIXELS = 5;
 const LONGEST_FRAME = 0.1;
 /** The time that the camera takes to rise with a step, roughly. */
 const STEP_SECONDS = 0.07;
-/** A camera placed further than this from walking height switches to flying. */
-const WALKING_HEIGHT_TOLERANCE = 0.35;
 
 type Axis = 'ahead' | 'right' | 'up' | 'turn' | 'pitch';
 
@@ -43,12 +42,6 @@ const KEYS: Readonly<Record<string, readonly [Axis, number]>> = {
 };
 
 export class Steering {
-  isFlying = false;
-  /** Called when the user starts to move the camera. */
-  onSteer = (): void => {};
-  /** Called with fractions of the frame's width and height. */
-  onClick = (_across: number, _down: number): void => {};
-  private choseFlying = false;
   private isShiftHeld = false;
   private readonly held = new Set<string>();
   /** Pressed since the last frame, so that the shortest tap counts. */
@@ -59,38 +52,13 @@ export class Steering {
   private isRunning = false;
   /** Whether the camera is still easing to its height after a step up or down. */
   private isClimbing = false;
-  private readonly showMode = choices('#modes', (mode) => this.choose(mode === 'fly'));
 
-  constructor(private readonly viewer: Viewer) {
+  constructor(private readonly viewer: Viewer) {}
+
+  listen(): void {
     this.listenToKeys();
     this.listenToPointer(element('#picture'));
     this.listenToStick(element('#stick'));
-    viewer.on('jump', () => this.chooseModeForPose());
-  }
-
-  /** Switches to flying after a jump to a position where nobody could stand. */
-  chooseModeForPose(): void {
-    const { scene, state } = this.viewer;
-    const standing = standingAt(scene, state.pose);
-    this.setFlying(
-      this.choseFlying || !standing || Math.abs(standing.z - state.pose.z) > WALKING_HEIGHT_TOLERANCE,
-    );
-  }
-
-  private setFlying(isFlying: boolean): void {
-    this.isFlying = isFlying;
-    this.showMode(isFlying ? 'fly' : 'walk');
-    document.body.classList.toggle('flying', isFlying);
-  }
-
-  private choose(isFlying: boolean): void {
-    const { viewer } = this;
-    viewer.settle();
-    this.choseFlying = isFlying;
-    const pose = isFlying ? undefined : nearestStand(viewer.scene, viewer.state.pose);
-    this.setFlying(!pose);
-    if (pose) viewer.move({ ...viewer.state, pose });
-    else if (!isFlying) viewer.notify('This level has nowhere to stand.');
   }
 
   private press(code: string): void {
@@ -100,7 +68,6 @@ export class Steering {
   }
 
   private listenToKeys(): void {
-    onKey('KeyF', () => this.choose(!this.isFlying));
     addEventListener('keydown', (event) => {
       this.isShiftHeld = event.shiftKey;
       if (!Object.hasOwn(KEYS, event.code) || !isPageKey(event)) return;
@@ -138,7 +105,7 @@ export class Steering {
     let drag: { id: number; x: number; y: number; isClick: boolean } | undefined;
     canvas.onpointerdown = ({ pointerId: id, clientX: x, clientY: y, button }) => {
       if (button !== 0) return;
-      if (isLocked()) return this.onClick(0.5, 0.5);
+      if (isLocked()) return this.viewer.inspect(0.5, 0.5);
       canvas.setPointerCapture(id);
       drag = { id, x, y, isClick: true };
     };
@@ -153,7 +120,7 @@ export class Steering {
     canvas.onpointerup = ({ pointerId, clientX, clientY }) => {
       const { left, top, width, height } = canvas.getBoundingClientRect();
       if (drag?.id === pointerId && drag.isClick)
-        this.onClick((clientX - left) / width, (clientY - top) / height);
+        this.viewer.inspect((clientX - left) / width, (clientY - top) / height);
     };
     canvas.onlostpointercapture = () => {
       drag = undefined;
@@ -190,7 +157,6 @@ export class Steering {
   private run(): void {
     if (this.isRunning) return;
     this.isRunning = true;
-    this.onSteer();
     let last: number | undefined;
     const frame = (now: number): void => {
       const next = this.advance(last === undefined ? 1 / 60 : Math.min((now - last) / 1000, LONGEST_FRAME));
@@ -198,7 +164,7 @@ export class Steering {
       this.isRunning = next !== undefined;
       if (!next) return;
       requestAnimationFrame(frame);
-      this.viewer.move(next);
+      this.viewer.steer(next);
     };
     requestAnimationFrame(frame);
   }
@@ -211,7 +177,7 @@ export class Steering {
     const { dragged } = this;
     this.tapped.clear();
     this.dragged = { turn: 0, pitch: 0 };
-    if (push.up !== 0 && !this.isFlying) this.choose(true);
+    if (push.up !== 0 && !this.viewer.isFlying) this.viewer.chooseFlying(true);
 
     const time = seconds * (this.isShiftHeld ? RUN_FACTOR : 1);
     const angle = state.pose.angle + dragged.turn + push.turn * TURN_SPEED * time;
@@ -225,7 +191,7 @@ export class Steering {
       z: push.up * SPEED * time * 0.6,
     };
     const isPushed = [...Object.values(push), dragged.turn, dragged.pitch].some(Boolean);
-    const ground = this.isFlying ? undefined : groundOf(scene);
+    const ground = this.viewer.isFlying ? undefined : groundOf(scene);
     if (!ground) return isPushed ? { ...state, pose: fly(scene, pose, by) } : undefined;
 
     const isStepping = push.ahead !== 0 || push.right !== 0;

@@ -6,18 +6,17 @@ import type { Contents } from '../contents.ts';
 import { followAddress } from './address.ts';
 import { addCameraControls, addShots } from './camera.ts';
 import { addCopying } from './copying.ts';
-import { element, make, markedLine, onKey } from './dom.ts';
+import { element, make, markedLine } from './dom.ts';
+import { keepKeysFromClickedControls, onKey } from './input.ts';
 import { addInspector } from './inspector.ts';
 import { addKeys } from './keys.ts';
 import { addMap } from './map.ts';
 import { addPicture } from './picture.ts';
 import { receive } from './receive.ts';
 import { Steering } from './steering.ts';
-import { Timeline } from './timeline.ts';
+import { addTimeline } from './timeline.ts';
 import { Viewer } from './viewer.ts';
 
-/** A notice stays for long enough to read it. */
-const [NOTICE_MS, NOTICE_MS_PER_LETTER] = [1500, 50];
 const LINKS = {
   live: ['same', 'Live reload'],
   lost: ['warning', 'gridcast view has stopped'],
@@ -26,26 +25,26 @@ const LINKS = {
 };
 
 function start(contents: Contents): Viewer {
-  const viewer = new Viewer(contents);
-  addPicture(viewer, showError);
-  const steering = new Steering(viewer);
-  const timeline = new Timeline(viewer, steering);
+  const viewer = new Viewer(contents, showError);
+  addPicture(viewer);
+  new Steering(viewer).listen();
+  keepKeysFromClickedControls();
+  addTimeline(viewer);
   addCameraControls(viewer);
-  addShots(viewer, timeline);
-  addMap(viewer, steering);
-  addInspector(viewer, steering);
-  addKeys(viewer, timeline);
+  addShots(viewer);
+  addMap(viewer);
+  addInspector(viewer);
+  addKeys(viewer);
   addCopying(viewer);
   addHeader(viewer);
-  addNotices(viewer);
   addHelp(viewer);
-  viewer.emit('level');
+  viewer.watch(['notice'], () => element('#notice').replaceChildren(printable(viewer.notice)));
   followAddress(viewer);
   return viewer;
 }
 
 function addHeader(viewer: Viewer): void {
-  viewer.on('level', () => {
+  viewer.watch(['contents'], () => {
     const { name, scene } = viewer.contents;
     document.title = `${printable(name)} · gridcast view`;
     element('#name').textContent = printable(name);
@@ -55,33 +54,21 @@ function addHeader(viewer: Viewer): void {
   });
 }
 
-function addNotices(viewer: Viewer): void {
-  const box = element('#notice');
-  let timer = 0;
-  viewer.on('notice', () => {
-    clearTimeout(timer);
-    box.textContent = viewer.notice;
-    timer = window.setTimeout(
-      () => box.replaceChildren(),
-      NOTICE_MS + NOTICE_MS_PER_LETTER * viewer.notice.length,
-    );
-  });
-}
-
-/** The controls are shown at first, until the user does anything. */
 function addHelp(viewer: Viewer): void {
   const help = element('#help');
-  const show = (isShown: boolean): void => {
-    help.hidden = !isShown;
-    element('#show-help').ariaExpanded = String(isShown);
-  };
-  const toggle = (): void => show(Boolean(help.hidden));
+  function toggle(): void {
+    viewer.update({ isHelpShown: !viewer.isHelpShown });
+    requestAnimationFrame(() => help.scrollIntoView({ block: 'nearest' }));
+  }
+  const hide = (): void => viewer.update({ isHelpShown: false });
   element('#show-help').onclick = toggle;
   onKey('KeyH', toggle);
-  onKey('Escape', () => show(false));
-  element('#stage').addEventListener('pointerdown', () => show(false));
-  viewer.on('view', () => viewer.isMoving && show(false));
-  show(true);
+  onKey('Escape', hide);
+  element('#stage').addEventListener('pointerdown', hide);
+  viewer.watch(['isHelpShown'], () => {
+    help.hidden = !viewer.isHelpShown;
+    element('#show-help').ariaExpanded = String(viewer.isHelpShown);
+  });
 }
 
 function showFaults(faults: readonly Fault[]): void {
@@ -109,7 +96,8 @@ function faultsOf(error: unknown): readonly Fault[] {
 }
 
 function showError(error: unknown): void {
-  showFaults(faultsOf(error));
+  drawingFaults = faultsOf(error);
+  showFaults(drawingFaults);
 }
 
 let viewer: Viewer | undefined;
@@ -123,8 +111,7 @@ receive({
       if (contents && viewer) viewer.replaceLevel(contents);
       else if (contents) viewer = start(contents);
     } catch (error) {
-      drawingFaults = faultsOf(error);
-      showFaults(drawingFaults);
+      showError(error);
     }
   },
   setLink(link) {

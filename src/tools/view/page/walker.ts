@@ -12,6 +12,8 @@ import type { Point } from '../../../sequence/poses/turn.ts';
 const TALLEST = 1;
 /** A flier keeps this far from what is solid. */
 const CLEARANCE = 0.06;
+/** A camera placed further than this from walking height switches to flying. */
+const WALKING_HEIGHT_TOLERANCE = 0.35;
 
 const grounds = new WeakMap<Scene, Ground | undefined>();
 
@@ -44,6 +46,12 @@ export function standingAt(scene: Scene, pose: Pose): Pose | undefined {
   if (!footing?.isWalkable || !ground) return undefined;
   const standing = { ...pose, z: footing.floor + ground.eye };
   return eyeProblem(scene, standing) ? undefined : standing;
+}
+
+/** Whether the camera is where no walker's eye could be. */
+export function isAloft(scene: Scene, pose: Pose): boolean {
+  const standing = standingAt(scene, pose);
+  return !standing || Math.abs(standing.z - pose.z) > WALKING_HEIGHT_TOLERANCE;
 }
 
 export function nearestStand(scene: Scene, pose: Pose): Pose | undefined {
