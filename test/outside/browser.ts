@@ -2,9 +2,23 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
-export function launchChromium() {
+/** No name resolves, so that the browser reaches only the pages that a test serves. */
+export const CHROMIUM_FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+export function onPath(program: string): string {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const executablePath = folders.map((folder) => join(folder, 'chromium')).find(existsSync);
-  if (!executablePath) throw new Error('chromium is not on PATH');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  const file = folders.map((folder) => join(folder, program)).find(existsSync);
+  if (!file) throw new Error(`${program} is not on PATH`);
+  return file;
+}
+
+export function launchChromium() {
+  return chromium.launch({ executablePath: onPath('chromium'), args: CHROMIUM_FLAGS });
 }
