@@ -173,7 +173,6 @@ test('a cut takes away the time that was allowed for the walk, and gives it back
     await view.page.keyboard.press('k');
   }
   expect(await view.times()).toEqual([0, 0.7, 3.4, 4.1]);
-  await until(async () => expect((await view.page.locator('#play-keys').boundingBox()).y).toBeLessThan(620));
   await view.page.click('[aria-label="Cut to keyframe 2"]');
   expect(await view.times()).toEqual([0, 0.7, 0.7, 1.4]);
   await view.page.click('[aria-label="Cut to keyframe 2"]');

@@ -47,13 +47,6 @@ export function lastingRows<Id, Row extends { item: HTMLElement }>(
   };
 }
 
-/** Scrolls the sidebar to an element. Returns false on a phone, where that would take the frame off the screen. */
-export function reveal(target: HTMLElement): boolean {
-  const isBeside = document.body.offsetHeight <= innerHeight + 1;
-  if (isBeside) target.scrollIntoView({ block: 'nearest' });
-  return isBeside;
-}
-
 const [CHARACTERS_BEFORE_MARK, CHARACTERS_AFTER_MARK] = [22, 240];
 
 /** A line of a file, with the character at an index marked, or with `isWord` the word that starts there. */

@@ -6,7 +6,7 @@ import { describeSurface } from '../../../render/surface.ts';
 import { explain } from '../../inspect/explain.ts';
 import { probePixel } from '../../inspect/probe.ts';
 import type { SourceLines } from '../contents.ts';
-import { element, make, markedLine, reveal } from './dom.ts';
+import { element, make, markedLine } from './dom.ts';
 import { onKey } from './input.ts';
 import { type Source, sourcesOf } from './sources.ts';
 import type { Viewer } from './viewer.ts';
@@ -62,7 +62,9 @@ export function addInspector(viewer: Viewer): void {
     if (viewer.inspected) show(...viewer.inspected);
   });
   viewer.watch(['inspected'], () => {
-    if (viewer.inspected && !reveal(element('#sources')))
-      viewer.notify(element('#surface').textContent ?? '');
+    if (!viewer.inspected) return;
+    // On a phone the inspector is far down the page, and scrolling to it would hide the frame.
+    if (document.body.offsetHeight > innerHeight + 1) viewer.notify(element('#surface').textContent ?? '');
+    else element('#sources').scrollIntoView({ block: 'nearest' });
   });
 }

@@ -5,7 +5,7 @@ import { resolveState } from '../../../scene/view/view.ts';
 import { followPath } from '../../../sequence/poses/path.ts';
 import { pathFaults } from '../../../sequence/poses/path-check.ts';
 import { panelWarnings } from '../../../sequence/poses/path-panels.ts';
-import { element, lastingRows, make, reveal } from './dom.ts';
+import { element, lastingRows, make } from './dom.ts';
 import { onKey, onUndoKey } from './input.ts';
 import { addKeyframe, removeKey, retimeKey, toggleCut } from './keyframes.ts';
 import { fittedCamera } from './playback.ts';
@@ -73,17 +73,13 @@ export function addKeys(viewer: Viewer): void {
   viewer.watch(['keys', 'earlierKeys', 'isSmooth'], () => {
     for (const row of showRows(viewer.keys.map(({ id }) => id))) row.show();
     element('#path-tools').hidden = !viewer.draft;
-    element('#keys-hint').hidden = viewer.draft !== undefined;
+    element('#keys-hint').hidden = viewer.keys.length !== 1;
     element<HTMLButtonElement>('#undo').disabled = viewer.earlierKeys.length === 0;
     element('#smooth').ariaPressed = String(viewer.isSmooth);
   });
   viewer.watch(['scene', 'draft'], () => element('#path-warning').replaceChildren(warningOf(viewer)));
-  function add(): void {
-    addKeyframe(viewer);
-    requestAnimationFrame(() => reveal(element(viewer.draft ? '#path-tools' : '#keys')));
-  }
-  element('#drop').onclick = add;
-  onKey('KeyK', add);
+  element('#drop').onclick = () => addKeyframe(viewer);
+  onKey('KeyK', () => addKeyframe(viewer));
   element('#undo').onclick = () => viewer.undo();
   onUndoKey(() => viewer.undo());
   element('#smooth').onclick = () => viewer.setKeys(viewer.keys, !viewer.isSmooth);
