@@ -76,6 +76,24 @@ describe('a dataset of 0.2.0', () => {
     expectStatus(box, `${command} --verify`, 0);
   });
 
+  test('warns of its other layers, where a path now opens a door in the middle of it', () => {
+    const command = 'animate tour.yaml --frames 3 -o tour/rgb --resume';
+    expectStatus(
+      stored('0.2.0'),
+      command,
+      0,
+      /^tour.rgb.frame_0001.png has no record.*\nwrote 1 frame and kept 2/,
+    );
+  });
+
+  test('is drawn as before, once the door on its path has two keys', () => {
+    const box = stored('0.2.0');
+    const shut = 'gate, open: [{ time: 0, open: 0 }, { time: 1, open: 0 }]';
+    box.write('tour.yaml', box.read('tour.yaml').toString().replace('gate', shut));
+    expectStatus(box, 'animate tour.yaml --frames 3 -o shut', 0);
+    expect(expectStatus(box, 'diff tour/rgb shut', 0)).toMatch(/3 same/);
+  });
+
   test('gains its record when it is next written', () => {
     const box = stored('0.2.0');
     expectStatus(box, `${WHOLE} --resume`, 0);
@@ -134,6 +152,15 @@ describe('a set of episodes of 0.2.0', () => {
     expectFailure(box.run(`${set(1, 2)} --resume`), worded(...why));
     expectStatus(box, set(1, 2), 0);
     expectStatus(box, `${set(1, 3)} --resume`, 0, /and kept 2/);
+  });
+
+  test('with another seed is stale where its sky did not turn with the sun, until it is replaced', () => {
+    const box = stored('0.2.0');
+    const command = 'episodes courtyard.yaml --count 1 --steps 1 --size 12x8 --seed 1 -o sky';
+    expect(expectStatus(box, `${command} --verify`, 1)).toMatch(/^stale .*npz: 0\n$/);
+    expectFailure(box.run(`${command} --resume`), fault('old-episodes', '0.2.0', '--seed 1'));
+    expectStatus(box, `${command} --clean`, 0, /^wrote 1 episode/);
+    expectStatus(box, `${command} --verify`, 0);
   });
 });
 

@@ -46,7 +46,7 @@ export function oldSeedsError({ set }: EpisodeWork, { file }: StoredSet): Gridca
     code: 'old-episodes',
     cause: `gridcast 0.2.0 made this set, and --seed ${set.seed} now gives other episodes, so none can be added or repaired`,
     remedy:
-      'The episodes that are there are still good. For more, write another set with another --seed, or replace this one: run it whole, without --resume.',
+      'Keep it, and write more episodes as another set with another --seed. Or replace it: run it whole, without --resume.',
   });
 }
 

@@ -89,7 +89,8 @@ export async function writeEpisodes(
   const stored = isOwnSet() || isReplacing ? [] : storedSets(series);
   work = withoutAdditions(work, stored) ?? work;
   const old = stored.find((each) => hasOldSeeds(work, each));
-  if (old) work = { ...work, version: old.renderer };
+  // Every seed had the default seed's rules then. The set is still stale if its scene is now drawn differently.
+  if (old) work = { ...work, version: setVersion({ ...set, seed: 0 }) };
   const settings = settingsOf(work, flags);
   const changes = (): string | undefined => describeChanges(before, settings);
   const run = new SeriesRun(

@@ -6,7 +6,6 @@ import { readAnyStamp } from '../../outputs/ownership.ts';
 import { type FingerprintFields, fieldsOf } from '../fingerprint.ts';
 import { isInPart, type Part } from '../frames.ts';
 import { claimedStamp, provenStamp } from './flaws.ts';
-import { frameFile } from './frame-names.ts';
 import { type Numbered, numberedFiles } from './series.ts';
 
 /** A part checks this many of the other parts' files, and as many again spread over the rest of the sequence. */
@@ -92,15 +91,15 @@ export function refuseLateMismatch(all: readonly Numbered[]): void {
   });
 }
 
-/** The first or the last frame of the part, if the run may replace it with another picture. */
+/** The first frame of the part that the run may replace with another picture. */
 export function replacedFrame(numbered: Numbered): string | undefined {
-  const { names, part } = numbered;
-  const ends = part.count > 0 ? [part.first, part.first + part.count - 1] : [];
-  const index = ends.find((each) => {
-    const file = frameFile(names, each);
-    return readAnyStamp(file) && !matches(numbered, file, each);
-  });
-  return index === undefined ? undefined : frameFile(names, index);
+  const { names, part, total } = numbered;
+  let first: string | undefined;
+  for (const { file, index } of numberedFiles(names, total)) {
+    if (index === undefined || !isInPart(part, index) || (first !== undefined && file > first)) continue;
+    if (!matches(numbered, file, index) && readAnyStamp(file)) first = file;
+  }
+  return first;
 }
 
 /** Ends the cause of an error with the changes, if any are known. */
