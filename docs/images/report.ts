@@ -23,7 +23,7 @@ function testDungeon(door: string, angles: Record<string, number>, ...flags: str
 }
 
 const kept = { entrance: 75.5, gate: 100, hall: 10, west: 180 };
-testDungeon('door', { ...kept, south: 270 }, '--update');
+testDungeon('door', kept, '--update');
 testDungeon('bars', { ...kept, corner: 220 }, '--report', 'report.html');
 
 const browser = await launchChromium();
