@@ -33,7 +33,7 @@ function anchorsOf(page) {
 }
 
 test('every relative link leads to a file and a heading, and the README to every page', () => {
-  const links = PAGES.flatMap((page) =>
+  const links = [...PAGES, 'CHANGELOG.md'].flatMap((page) =>
     tokensOf(page)
       .flatMap(({ children }) => children ?? [])
       .map((token) => token.attrGet('href') ?? token.attrGet('src'))
