@@ -2,12 +2,14 @@
 
 import { columnAndRow } from '../../base/math/cells.ts';
 import { clamp } from '../../base/math/clamp.ts';
-import type { Grid, NamedDoors } from '../../render/model/scene.ts';
-import { canStep, footingAt, type Ground, panelRunsAlongY } from './ground.ts';
+import type { Grid, NamedDoors, Panel } from '../../render/model/scene.ts';
+import { canStep, cellOf, footingAt, type Ground, panelRunsAlongY } from './ground.ts';
 
 /** In tiles from a door: it is fully open within the first, and left alone beyond the second. */
 const DOOR_NEAR = 1.1;
 export const DOOR_FAR = 2.6;
+/** A longer row of doors is a wall of them. */
+const WIDEST_GATE = 4;
 
 /** How far a door stands open for a camera at this distance from it. */
 export function doorOpening(distance: number): number {
@@ -27,6 +29,35 @@ export function isDoorAt(ground: Ground, i: number, j: number): boolean {
   const leadsIn = (side: number): boolean =>
     canStep(ground, footingAt(ground, i + side * east, j + side * south), footing);
   return panel.door || leadsIn(1) || leadsIn(-1);
+}
+
+/** One cell's panel. `open` is how far its tile has it open. */
+export interface Leaf {
+  readonly cell: number;
+  readonly open: number;
+}
+
+/** The door so many cells along from the panel of cell (i, j), if it is in that plane and has no keys of its own. */
+export function leafBeside(ground: Ground, i: number, j: number, step: number): Leaf | undefined {
+  const first = footingAt(ground, i, j).panel as Panel;
+  const isAlongY = panelRunsAlongY(ground, first, { x: i, y: j });
+  const at = isAlongY ? { x: i, y: j + step } : { x: i + step, y: j };
+  const { panel } = footingAt(ground, at.x, at.y);
+  const isInPlane = panel?.offset === first.offset && panelRunsAlongY(ground, panel, at) === isAlongY;
+  return isInPlane && panel.open.length === 1 && isDoorAt(ground, at.x, at.y)
+    ? { cell: cellOf(ground, at), open: panel.open[0].open }
+    : undefined;
+}
+
+/** Doors that stand side by side in one plane are a gate, and open together. Undefined for a wall of them. */
+export function gateAt(ground: Ground, i: number, j: number): Leaf[] | undefined {
+  const rowTowards = (side: number, step = side): Leaf[] => {
+    const leaf = Math.abs(step) <= WIDEST_GATE && leafBeside(ground, i, j, step);
+    return leaf ? [leaf, ...rowTowards(side, step + side)] : [];
+  };
+  const own = leafBeside(ground, i, j, 0);
+  const gate = own && [own, ...rowTowards(-1), ...rowTowards(1)];
+  return gate && gate.length <= WIDEST_GATE ? gate : undefined;
 }
 
 /** A frame's doors by column and row, in the order of the map. */

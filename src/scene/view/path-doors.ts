@@ -6,16 +6,9 @@ import { lastAtMost } from '../../base/math/lists.ts';
 import { valueAt } from '../../base/math/track.ts';
 import { length } from '../../base/math/trig.ts';
 import type { Terrain } from '../../render/level/blocks.ts';
-import type { Panel } from '../../render/model/scene.ts';
-import { DOOR_FAR, doorOpening, isDoorAt } from './doors.ts';
-import { cellOf, footingAt, type Ground, panelRunsAlongY, WALKER_RADIUS } from './ground.ts';
+import { DOOR_FAR, doorOpening, gateAt, type Leaf, leafBeside } from './doors.ts';
+import { type Ground, WALKER_RADIUS } from './ground.ts';
 import { type Course, type Crossing, crossingsOf } from './path-crossings.ts';
-
-/** One cell's panel. `open` is how far its tile has it open. */
-interface Leaf {
-  readonly cell: number;
-  readonly open: number;
-}
 
 /** How far the camera has come at each of many moments. */
 interface Odometer {
@@ -31,8 +24,6 @@ export interface PathDoors {
   readonly isLoop: boolean;
 }
 
-/** A longer row of doors is a wall of them. */
-const WIDEST_GATE = 4;
 /** A curve is measured in straight pieces of about this length, and a leg has at most this many. */
 const [PIECE, MOST_PIECES] = [0.25, 32];
 
@@ -76,28 +67,10 @@ export function doorsAt(doors: PathDoors, course: Course, seconds: number): Map<
   return openings;
 }
 
-/**
- * Doors that stand side by side in one plane are a gate, and open together. Of a wall of them, only those open that the
- * camera would brush. A door with keys of its own is left to those.
- */
-function leavesAt(ground: Ground, { i, j, isAlongY, u }: Crossing): Leaf[] {
-  const { offset } = footingAt(ground, i, j).panel as Panel;
-  const leafAt = (step: number): Leaf | undefined => {
-    const at = isAlongY ? { x: i, y: j + step } : { x: i + step, y: j };
-    const { panel } = footingAt(ground, at.x, at.y);
-    const isInPlane = panel?.offset === offset && panelRunsAlongY(ground, panel, at) === isAlongY;
-    return isInPlane && panel.open.length === 1 && isDoorAt(ground, at.x, at.y)
-      ? { cell: cellOf(ground, at), open: panel.open[0].open }
-      : undefined;
-  };
-  const rowTowards = (side: number, step = side): Leaf[] => {
-    const leaf = Math.abs(step) <= WIDEST_GATE && leafAt(step);
-    return leaf ? [leaf, ...rowTowards(side, step + side)] : [];
-  };
-  const crossed = leafAt(0);
-  const gate = crossed && [crossed, ...rowTowards(-1), ...rowTowards(1)];
-  if (gate && gate.length <= WIDEST_GATE) return gate;
-  return [u - WALKER_RADIUS, u + WALKER_RADIUS].flatMap((edge) => leafAt(Math.floor(edge)) ?? []);
+/** A whole gate opens. Of a wall of doors, only those open that the camera would brush. */
+function leavesAt(ground: Ground, { i, j, u }: Crossing): Leaf[] {
+  const edges = [u - WALKER_RADIUS, u + WALKER_RADIUS];
+  return gateAt(ground, i, j) ?? edges.flatMap((edge) => leafBeside(ground, i, j, Math.floor(edge)) ?? []);
 }
 
 function measure(course: Course): Odometer {

@@ -73,6 +73,23 @@ test('each door is fully open before it is reached, and an archway stays put', a
   expect(views.some(({ doors }) => doors?.has(16))).toBe(false);
 });
 
+test.each([
+  ['up', '#...#', '#...#'],
+  ['down', '#...#', '#...#'],
+  ['up', '#.###', '##..#'],
+])('a portcullis that slides %s moves smoothly and as one, from %s to %s', async (slide, north, south) => {
+  const scene = await createScene({
+    map: ['#####', '#...#', '#...#', north, '#PPP#', south, '#...#', '#...#', '#####'],
+    tiles: { P: { panel: { texture: 'grate', along: 'x', slide } } },
+    player: { x: 1.5, y: 1.5 },
+  });
+  const views = viewsOf(walk(scene, 3.5, 7.5));
+  const [west, middle, east] = [21, 22, 23].map((cell) => views.map(({ doors }) => doors?.get(cell) ?? 0));
+  expect([middle, east]).toEqual([west, west]);
+  expect(Math.max(...west)).toBe(1);
+  expect(greatest(west, (a, b) => Math.abs(a - b))).toBeLessThan(0.1);
+});
+
 test('crosses open floor in a straight line, and goes round a column', async () => {
   const open = posesOf(walk(await level(['.....', '.....', '.....']), 5.5, 3.5));
   for (const { x, y } of open) expect(y - 1.5).toBeCloseTo((x - 1.5) / 2);

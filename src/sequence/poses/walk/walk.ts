@@ -7,7 +7,7 @@ import { type Track, valueAt } from '../../../base/math/track.ts';
 import { atan2, length, shortTurn } from '../../../base/math/trig.ts';
 import { openingAt } from '../../../render/level/blocks.ts';
 import type { FrameState, Panel, Scene } from '../../../render/model/scene.ts';
-import { DOOR_FAR, doorOpening, smoothStep } from '../../../scene/view/doors.ts';
+import { DOOR_FAR, doorOpening, gateAt, smoothStep } from '../../../scene/view/doors.ts';
 import { cellOf, footingAt, type Ground, middleOf, surveyGround } from '../../../scene/view/ground.ts';
 import { type Pace, type Timing, timingOf } from '../timing.ts';
 import type { Point } from '../turn.ts';
@@ -111,18 +111,27 @@ function planLeg(
     floor: { times, values: column(({ x, y }) => footingAt(ground, x, y).floor) },
     distance,
   };
-  const atDoors = [...corners.keys()].filter(
-    (index) => footingAt(ground, corners[index].x, corners[index].y).panel?.passage === 'door',
+  const atDoors = corners.flatMap((corner, index) =>
+    doorCellsAt(ground, corner).map((cell) => ({ cell, distance: times[index] })),
   );
   const doors = {
-    distances: Float64Array.from(atDoors.map((index) => times[index])),
-    cells: Float64Array.from(atDoors.map((index) => cellOf(ground, corners[index]))),
+    distances: Float64Array.from(atDoors.map(({ distance }) => distance)),
+    cells: Float64Array.from(atDoors.map(({ cell }) => cell)),
   };
   const turn = Math.abs(shortTurn(start.pose.angle % 360, headingAt(line, 0)));
   const movesDoors = start.doors !== undefined || doors.distances[0] < DOOR_FAR;
   const lead = Math.max(turn / DEGREES_A_SECOND, movesDoors ? DOOR_SECONDS : 0);
   const ease = Math.min(EASE_SECONDS, distance / speed);
   return { start, seconds: lead + distance / speed + ease, ground, line, doors, speed, lead, ease };
+}
+
+/** The doors that open for a walker at this point. A portcullis of several cells moves as one. */
+function doorCellsAt(ground: Ground, point: Point): number[] {
+  const { panel } = footingAt(ground, point.x, point.y);
+  if (panel?.passage !== 'door') return [];
+  const isPortcullis = panel.slide === 'up' || panel.slide === 'down';
+  const gate = isPortcullis && gateAt(ground, Math.floor(point.x), Math.floor(point.y));
+  return gate ? gate.map(({ cell }) => cell) : [cellOf(ground, point)];
 }
 
 /** The view some seconds after the start. */
@@ -189,7 +198,9 @@ function doorsAt(
     const opening = doorOpening(Math.abs(distances[door] - along));
     if (opening === 0) continue;
     const before = (1 - readiness) * (start.doors?.get(cells[door]) ?? 0);
-    openings.set(cells[door], Math.min(1, before + readiness * opening));
+    // A route may pass through two cells of one gate.
+    const earlier = openings.get(cells[door]) ?? 0;
+    openings.set(cells[door], clamp(before + readiness * opening, earlier, 1));
   }
   for (const [cell, open] of openings) {
     const { x, y } = middleOf(ground, cell);
