@@ -1,12 +1,13 @@
 // Where one scene's outputs go, and which of its stills and videos --resume may keep.
 
+import { dirname } from 'node:path';
 import type { Bitmap } from '../base/bitmap.ts';
 import { GridcastError } from '../base/errors.ts';
 import { openImage } from '../formats/decode.ts';
 import { toBitmap } from '../formats/depth.ts';
 import { isWholePng } from '../formats/png/chunks.ts';
 import { checksumOf } from '../io/checksum.ts';
-import { attempt } from '../io/identity.ts';
+import { attempt, entryAt } from '../io/identity.ts';
 import { peekFile } from '../io/read.ts';
 import { named } from '../options/names.ts';
 import { PATH_KEYS } from '../options/table.ts';
@@ -29,6 +30,8 @@ export type Fingerprint = () => string;
 interface Settings {
   /** The scene's file, and what takes the mark's place. Without them, paths are used as they are. */
   readonly scene?: { readonly file: string; readonly realFile: string; readonly name: string };
+  /** The real path of the folder of scenes that the names mirror. */
+  readonly root?: string;
   /** Without it, nothing is recorded. */
   readonly log?: StampLog;
   readonly resume?: boolean;
@@ -70,8 +73,10 @@ export class Destination {
   /** --resume also mends a file that has been damaged or edited since gridcast wrote it. */
   private wrote(file: string): boolean {
     const { log, resume } = this.settings;
-    const checksum = log?.find(file)?.checksum;
-    return checksum !== undefined && (resume || checksum === checksumOf(file));
+    if (!log || !entryAt(file)) return false;
+    const isOf = ({ checksum }: LoggedStamp = {}): boolean =>
+      checksum !== undefined && (resume || checksum === checksumOf(file));
+    return isOf(log.find(file)) || isOf(log.findInOwnFolder(file));
   }
 
   /** Whether --resume keeps the file, since the log shows that it is intact and up to date. */
@@ -103,9 +108,10 @@ export class Destination {
 
   /** The output itself is sound, so a log that cannot be written is no reason to fail. */
   private add(file: string, stamp: LoggedStamp): void {
-    const { log, scene, warn } = this.settings;
+    const { log, scene, root, warn } = this.settings;
+    const isBelowRoot = scene && dirname(scene.realFile) !== root;
     try {
-      log?.add(file, { ...stamp, scene: scene?.realFile });
+      log?.add(file, { ...stamp, scene: scene?.realFile, root: isBelowRoot ? root : undefined });
     } catch (error) {
       if (!(error instanceof GridcastError)) throw error;
       const [fault] = error.faults;

@@ -1,7 +1,7 @@
 // A plan lists everything that a run may write. It is checked before the first write, so that no file is destroyed by
 // mistake.
 
-import { basename, dirname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
 import { foldName } from '../base/file-names.ts';
 import { FileSet } from '../io/file-set.ts';
@@ -10,6 +10,7 @@ import { entryAt, realPath, statOf, withParents } from '../io/identity.ts';
 import { named } from '../options/names.ts';
 import {
   isGolden,
+  isNpy,
   isReplaceable,
   isSidecar,
   type Role,
@@ -149,6 +150,14 @@ export function lossBy(output: Output, inputs: FileSet): Fault | undefined {
   if (namedBy === 'user' && !isSidecar(role)) return frameLoss(output);
   const isChosenLink = namedBy === 'gridcast' && !entry.isFile();
   if (!isChosenLink && (isReplaceable(file, role) || output.isOurs?.())) return undefined;
+  // These formats cannot say who wrote them, so the file may well be gridcast's.
+  if (!isChosenLink && (role === 'video' || isNpy(file)))
+    return {
+      file,
+      code: 'replaces-foreign-file',
+      cause: `the ${nounFor(role)} would replace a file that gridcast has no record of writing`,
+      remedy: `If an earlier run made it, restore that run's hidden .gridcast-* files, or delete its ${extname(file)} files to have them drawn again. Otherwise move it away, or choose another name for the output.`,
+    };
   const written = stampOf(file)?.role;
   const replaced = written
     ? `an image that gridcast wrote as a ${nounFor(written)}`

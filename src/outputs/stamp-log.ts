@@ -6,7 +6,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { writeAll } from '../io/descriptor.ts';
 import { makeFolder } from '../io/folder.ts';
-import { attempt, entryAt, realPath } from '../io/identity.ts';
+import { attempt, entryAt, realPath, withParents } from '../io/identity.ts';
 import { decodeLoosely, readRegularFile } from '../io/read.ts';
 import { explainingFailure } from '../io/system-error.ts';
 import { hiddenFileFor } from './hidden.ts';
@@ -16,6 +16,8 @@ import { writeAtomically } from './write.ts';
 export interface LoggedStamp {
   /** The scene file that the output shows. */
   readonly scene?: string;
+  /** The folder of scenes that the run mirrored, if the scene lies in a folder below it. */
+  readonly root?: string;
   /** These two are absent for numbered frames, which have stamps of their own. */
   readonly fingerprint?: string;
   readonly checksum?: number;
@@ -42,7 +44,7 @@ export class StampLog {
   /** Like a dataset's manifest, a new log goes beside the folder, unless it `isInside`. */
   constructor(
     readonly folder: string,
-    isInside = false,
+    readonly isInside = false,
   ) {
     this.file = hiddenFileFor(join(folder, 'stills+videos'), TABLE_EXTENSION, isInside ? [] : [folder]);
     this.realFolder = realPath(resolve(folder));
@@ -53,16 +55,30 @@ export class StampLog {
   }
 
   /** What was last written under this name, unless it has been removed. It may have been changed since. */
-  find(file: string): LoggedStamp | undefined {
+  find(file: string): Omit<LoggedStamp, 'root'> | undefined {
     const line = this.read().get(pathFrom(this.folder, file));
     if (!line || this.isGone(line)) return undefined;
     return { ...line, scene: line.scene && resolve(this.realFolder, line.scene) };
   }
 
-  add(file: string, { scene, fingerprint, checksum }: LoggedStamp): void {
+  /** A run that is given a file's full name, as under make, uses the log of the folder that the file lies in. */
+  findInOwnFolder(file: string): Omit<LoggedStamp, 'root'> | undefined {
+    return pathFrom(this.folder, dirname(file)) === '' ? undefined : new StampLog(dirname(file)).find(file);
+  }
+
+  /** The nearest folder that an earlier run mirrored, of those that are or hold `folder`. */
+  rootOver(folder: string): string | undefined {
+    const roots = new Set(
+      [...this.read().values()].filter((line) => !this.isGone(line)).map(({ root }) => root),
+    );
+    return withParents(folder).find((each) => roots.has(pathFrom(this.realFolder, each)));
+  }
+
+  add(file: string, { scene, root, fingerprint, checksum }: LoggedStamp): void {
     const line: Line = {
       file: pathFrom(this.folder, file),
       scene: scene && pathFrom(this.realFolder, scene),
+      root: root && pathFrom(this.realFolder, root),
       fingerprint,
       checksum,
     };

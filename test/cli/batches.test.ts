@@ -108,6 +108,22 @@ test('a scene that is broken, has no path or is too short is named, and holds up
   expect(filesIn(box)).toEqual(['d.gif']);
 });
 
+test('an error in a shared file is printed once, and every scene that it stops is named', () => {
+  const heir = { ...ROOM, extends: '../common.json' };
+  const box = sandbox({
+    'common.json': { floor: 'stone', skye: 'day' },
+    'in/a.json': heir,
+    'in/b.json': heir,
+    'in/c.json': { ...heir, fogg: 1 },
+    'in/d.json': ROOM,
+  });
+  const result = box.run('render in -o out');
+  const shared = (scene) => fault('unknown-key', 'common.json', scene);
+  expectFailure(result, shared('a.json'), fault('unknown-key', '"fogg"'), shared('c.json'));
+  expect(result.stderr).toMatch(/^in.b\.json: not drawn, .* common\.json$/m);
+  expect(filesIn(box)).toEqual(['d.png']);
+});
+
 test.each([
   ['turntable game -o out/a.gif', worded('many-images-one-file', '{scene}')],
   ['turntable game -o out/f_%04d.png', fault('many-images-one-file', '{scene}-f_%04d.png')],

@@ -102,6 +102,41 @@ test.each([
   }
 });
 
+test.each([
+  ['render', 'out'],
+  ['turntable --frames 1', 'out/{scene}.gif'],
+])('%s -o %s names a new level or act as a run of the whole game would', (verb, output) => {
+  const box = sandbox({
+    'game/act1/one.json': roomWith('red'),
+    'game/zero.json': roomWith('red'),
+    'other/x/four.json': roomWith('red'),
+  });
+  box.run(`${verb} game -o ${output}`);
+  // Redrawing every output by itself loses nothing of what the first run recorded.
+  box.run(`${verb} game/act1/one.json -o ${output} --fov 50`);
+  box.write('game/act1/two.json', roomWith('blue'));
+  box.write('game/act2/three.json', roomWith('blue'));
+  for (const scenes of ['game/act1/two.json', 'game/act2', 'other/x'])
+    box.run(`${verb} ${scenes} -o ${output}`);
+  expect(filesIn(box).map((name) => name.slice(0, -4))).toEqual([
+    'act1/one',
+    'act1/two',
+    'act2/three',
+    'four',
+    'zero',
+  ]);
+});
+
+test('without the log, a run of one scene redraws its still where it lies', () => {
+  const box = sandbox({ 'game/act1/one.json': roomWith('red'), 'game/act2/one.json': roomWith('blue') });
+  box.run('render game -o out/{scene}.png');
+  rmSync(box.path(`out/${box.list('out').find(isRecord)}`));
+  box.write('game/act2/one.json', roomWith('green'));
+  box.run('render game/act2/one.json -o out/{scene}.png --resume');
+  expect(filesIn(box)).toEqual(['act1/one.png', 'act2/one.png']);
+  expect(box.read('out/act2/one.png')).toEqual(box.run('render game/act2/one.json -o -').stdout);
+});
+
 test("a place is free again once its file is removed, and follows its scene's folder when that is renamed", () => {
   const box = sandbox({ 'act1/one.json': roomWith('red'), 'act2/one.json': roomWith('blue') });
   box.run('render act1 act2 -o out');

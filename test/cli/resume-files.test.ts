@@ -3,7 +3,7 @@
 import { appendFileSync, cpSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createScene, writeSequence } from '../../src/api/index.ts';
-import { fault } from '../faults.ts';
+import { fault, worded } from '../faults.ts';
 import { expectFailure, foreignPng, isRecord, ROOM, roomWith, sandbox } from './sandbox.ts';
 
 const GAME = {
@@ -148,6 +148,24 @@ describe('the log', () => {
     box.run(command);
     cpSync(box.path('out'), other.path('out'), { recursive: true });
     expect(redrawn(other, command)).toEqual([]);
+  });
+
+  test('that is lost leaves the videos alone, and deleting them mends that', () => {
+    const box = sandbox({ 'in/a.json': ROOM });
+    box.run(command);
+    rmSync(box.path(logOf(box)));
+    expectFailure(box.run(`${command} --resume`), worded('replaces-foreign-file', 'no record', '.gif'));
+    rmSync(box.path('out/a.gif'));
+    expect(redrawn(box, command)).toEqual(['a.gif']);
+  });
+
+  test('of a run that gave the full name, as make does, lets a batch replace that video', () => {
+    const box = sandbox({ 'in/act1/a.json': ROOM });
+    const byName = () => box.run('turntable in/act1/a.json --frames 3 -o out/act1/a.gif');
+    byName();
+    expect(box.run(command).stderr).toMatch(/^wrote 2 frames to out.act1.a\.gif/);
+    byName();
+    expect(box.run(command).stderr).toMatch(/^wrote 2 frames to out.act1.a\.gif/);
   });
 
   test('survives damaged lines, and does not grow without end', () => {

@@ -3,7 +3,8 @@
 
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ErrorCode } from '../../base/error-codes.ts';
-import { faultsIn, GridcastError } from '../../base/errors.ts';
+import { type Fault, faultsIn, GridcastError } from '../../base/errors.ts';
+import { realPath } from '../../io/identity.ts';
 import { keepingWorkers } from '../../io/threads/workers.ts';
 import { levelsIn, levelTitle } from '../../loading/classify.ts';
 import type { findScenes } from '../../loading/find.ts';
@@ -91,9 +92,12 @@ class Batch {
   private readonly areSeveral: boolean;
   private readonly names: Names;
   private readonly log?: StampLog;
+  private readonly root?: string;
   private readonly planned: Planned[] = [];
   /** A broken scene gives the same error for each of its shots, and it is printed only once. */
   private readonly reported = new Set<string>();
+  /** An error in a file that many scenes extend is printed in full only for the first. */
+  private readonly reportedLines = new Set<string>();
 
   constructor(
     search: Search,
@@ -108,7 +112,10 @@ class Batch {
     // A folder that a user fills by a pattern has its log inside, so that the two are cached and removed together.
     const isPattern = options.output?.includes(SCENE_MARK);
     const log = new StampLog(dirname(`${output.split(SCENE_MARK)[0]}_`), isPattern);
-    this.names = new Names(search, command, log, host.warn);
+    const folder = realPath(search.folder);
+    // A run of one act or one level names its outputs as the run of the whole game did.
+    if (output.includes(SCENE_MARK)) this.root = log.rootOver(folder) ?? folder;
+    this.names = new Names({ ...search, folder: this.root ?? folder }, command, log, host.warn);
     // A lone still leaves no hidden file without a reason.
     const isRecorded =
       this.areSeveral ||
@@ -135,7 +142,7 @@ class Batch {
   }
 
   private async plan(request: Request): Promise<void> {
-    const { command, options, host, planned, log } = this;
+    const { command, options, host, planned, log, root } = this;
     const { file, level } = request;
     let shots: Iterable<string> = [];
     try {
@@ -144,6 +151,7 @@ class Batch {
       sayWarnings(levelTitle(file, level), scene, host);
       const destination = new Destination({
         scene: { file, realFile: realFileOf(file), name: await this.names.choose(request) },
+        root,
         log,
         resume: options.resume,
         warn: host.warn,
@@ -174,8 +182,19 @@ class Batch {
     const placed = isFault && this.areSeveral ? new GridcastError(faultsIn(file, error)) : error;
     if (reported.has(`${level} ${placed}`)) return;
     reported.add(`${level} ${placed}`);
+    if (isFault && this.isRepeated(error.faults, file)) {
+      host.warn(`${levelTitle(file, level)}: not drawn, for the error above in ${error.faults[0].file}`);
+      return;
+    }
     if (level !== undefined) host.warn(`${levelTitle(file, level)}:`);
     host.fail(placed);
+  }
+
+  /** Whether each fault is at a line of another file, and has come up there before. */
+  private isRepeated(faults: readonly Fault[], scene: string): boolean {
+    const before = this.reportedLines.size;
+    for (const { file, place, cause } of faults) this.reportedLines.add(`${file}:${place?.line}:${cause}`);
+    return this.reportedLines.size === before && faults.every(({ file, place }) => place && file !== scene);
   }
 }
 

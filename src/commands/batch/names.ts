@@ -44,6 +44,12 @@ export class Names {
     const isOwn = (owner: string | undefined): boolean => owner !== undefined && isSameScene(owner, scene);
     if (owners.some(isOwn)) return names[owners.findIndex(isOwn)];
 
+    // Where the log is lost, an output in a folder that is named after the scene's is still the scene's.
+    if (this.log.isInside && !isWithin(scene, this.log.folder)) {
+      const deepest = files.findLastIndex((file, at) => !owners[at] && entryAt(file));
+      if (deepest > depth) return names[deepest];
+    }
+
     // 0.2.0 put every still straight into the folder, and a lone still is not recorded.
     const isStill = (at: number): boolean => !owners[at] && stampOf(files[at])?.role === 'still';
     if (isStill(0) && (depth === 0 || !isStill(depth))) {
