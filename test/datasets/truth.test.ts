@@ -196,6 +196,12 @@ describe('classes', () => {
     expect(renderClasses(await createScene(data, { ceiling: false })).names).toEqual(names);
   });
 
+  test('leave out a halo, which no pixel belongs to', async () => {
+    const tiles = { ...data.tiles, '.': { sprite: { texture: 'halo', blend: 'add' } } };
+    const [plain, haloed] = await Promise.all([createScene(data), createScene({ ...data, tiles })]);
+    expect(renderClasses(haloed)).toEqual(renderClasses(plain));
+  });
+
   test.each([
     [{ wall: 'bricks', class: 'it' }, 'it', 'floor dirt'],
     [{ panel: { texture: 'door' }, class: 'it' }, 'it', 'floor dirt'],

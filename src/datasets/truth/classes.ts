@@ -42,6 +42,9 @@ export function classesOf(scene: Scene): Classes {
   return classes;
 }
 
+/** No pixel belongs to a sprite that is added to what is behind it. */
+const hasClass = ({ blend }: SpriteKind): boolean => blend !== 'add';
+
 function numberClasses(scene: Scene): Classes {
   const { tiles, textures, sky, sprites = [], spriteKinds = [] } = scene;
   const { grid, blocks } = levelOf(scene);
@@ -61,9 +64,11 @@ function numberClasses(scene: Scene): Classes {
   const ofSprite = (sprite: SpriteKind): string => classify('sprite', sprite.class, sprite.views);
 
   const firstSprite = tiles.length * FACES_PER_CELL;
-  const named = new Map(sprites.map((sprite, index) => [firstSprite + index, ofSprite(sprite)]));
+  const named = new Map<number, string>();
+  for (const [index, sprite] of sprites.entries())
+    if (hasClass(sprite)) named.set(firstSprite + index, ofSprite(sprite));
   const skyName = sky === undefined ? 'background' : classify('sky', undefined, [sky]);
-  const objects = new Set([...spriteKinds.map(ofSprite), ...named.values()]);
+  const objects = new Set([...spriteKinds.filter(hasClass).map(ofSprite), ...named.values()]);
   const below = [skyName, ...objects];
   const overhead: string[] = [];
   for (const [tile, block] of blocks.entries()) {

@@ -188,7 +188,7 @@ export interface Sprite {
 }
 
 /** What decides a sprite's class. */
-export type SpriteKind = Pick<Sprite, 'views' | 'class'>;
+export type SpriteKind = Pick<Sprite, 'views' | 'class' | 'blend'>;
 
 /** Where a sprite stands, and the direction that it faces. */
 export type Stance = Pick<Sprite, 'x' | 'y' | 'z' | 'angle'>;

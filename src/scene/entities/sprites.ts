@@ -86,6 +86,7 @@ export function planSprites(
   const spriteKinds = Array.from(partIds, ([part, views]) => ({
     views,
     ...(part.class && { class: part.class }),
+    ...(part.blend === 'add' && { blend: part.blend }),
   }));
   const kinds = spriteKinds.length > 0 ? { spriteKinds } : {};
 

@@ -42,7 +42,15 @@ import { leavesOf, openingOf } from '../../render/level/leaves.ts';
 import { levelOf } from '../../render/level/level.ts';
 import { GROUND, looksEastOrWest, PANEL, readSurfaceId, SPRITE } from '../../render/level/surface-id.ts';
 import { levelOfOne } from '../../render/light/levels.ts';
-import type { Brightness, FrameState, Scene, Sprite } from '../../render/model/scene.ts';
+import { tileIndexAt } from '../../render/model/layout.ts';
+import {
+  type Brightness,
+  FACES,
+  type FrameState,
+  OUTWARD,
+  type Scene,
+  type Sprite,
+} from '../../render/model/scene.ts';
 import { MOST_LAYERS, threadRenderer, tooManyLayers } from '../../render/renderer.ts';
 import type { Address } from '../../render/wasm/kernels.ts';
 import { threadMemory } from '../../render/wasm/memory.ts';
@@ -137,14 +145,19 @@ function crossingsUpTo({ ray, level }: FrameContext, depth: number): Crossing[] 
 
 function extentOf(frame: FrameContext, id: number): Pick<Box, 'bottom' | 'top'> {
   const { blocks, grid } = frame.level;
-  const { kind, place } = readSurfaceId(id);
+  const { kind, face, place } = readSurfaceId(id);
   if (kind === SPRITE) {
     const { z, height } = spriteAt(frame, place) as Sprite;
     return { bottom: z, top: z + height };
   }
   if (kind === PANEL) return leavesOf(frame.level, place, openingOf(frame.level, place, frame.state))[0];
   const { ground, ceiling } = blocks[grid.cells[place]];
-  return (kind === GROUND ? ground : ceiling) as Box;
+  if (kind !== GROUND) return ceiling as Box;
+  // Every box reaches down to the level's deepest pit, but a wall is that tall only beside it.
+  const { bottom, top } = ground as Box;
+  const [[i, j], [east, south]] = [columnAndRow(place, grid.width), OUTWARD[FACES[face]]];
+  const floor = blocks[tileIndexAt(grid, i + east, j + south)].ground?.top ?? bottom;
+  return { bottom: Math.min(floor, 0), top };
 }
 
 function projectionOf(frame: FrameContext, id: number, depth: number): Projection {

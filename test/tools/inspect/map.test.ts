@@ -76,6 +76,12 @@ test('sprites, lights and the path are where the scene puts them', async () => {
   expect([at(5.5, 1.5), at(1.5, 1.3), at(4.2, 3.5)]).toEqual([[0, 0, 255], [255, 64, 64], INKS.path]);
 });
 
+test('a halo does not hide its torch', async () => {
+  const torch = { texture: '#0000ff', x: 5.5, y: 1.5 };
+  const at = await mapOf({ sprites: [torch, { ...torch, texture: '#ff0000', blend: 'add' }] });
+  expect(at(5.5, 1.5)).toEqual([0, 0, 255]);
+});
+
 test('a scene with too many lights to render still has a map, with its lights', async () => {
   const scene = await createScene({
     ...LEVEL,

@@ -48,6 +48,13 @@ test('a wall two tiles ahead is 138.56 pixels tall, even at the side of the fram
   expect(explain(probe)).toContain('31 to 168, between edges at 30.72 and 169.28');
 });
 
+test('a wall reaches down into a pit only beside it', async () => {
+  const tiles = { ...HALL.tiles, '~': { height: -0.25 } };
+  const sizeWith = async (row) =>
+    (await probeOf({ ...HALL, tiles, map: HALL.map.with(2, row) }, 160, 100)).ray.hit.projection.size;
+  expect([await sizeWith('#~..#'), await sizeWith('#..~#')]).toEqual([1, 1.25]);
+});
+
 test('the middle ray shows none of its nudge', async () => {
   const text = explain(await probeOf({ ...HALL, camera: { width: 321, height: 201 } }, 160, 100));
   expect(text).toMatch(/angle +0°, straight ahead\n +direction +\(1, 0\) on the map and 0 up/);

@@ -47,6 +47,8 @@ export function drawSprites(plot: Plot, scene: Scene, state: FrameState): boolea
   const shown = shownSprites(scene, state).filter(({ x, y }) => contains(plot.cells, x, y));
   const radius = cellSize * 0.32;
   const swatches = new Map<number, Bitmap>();
+  // A halo goes under its torch.
+  shown.sort((a, b) => Number(b.blend === 'add') - Number(a.blend === 'add'));
   for (const { x, y, angle, views } of shown) {
     const at = toSheet(plot, x, y);
     if (cellSize < PICTURED_CELL) {
