@@ -77,7 +77,9 @@ test.each([
   ['up', '#...#', '#...#'],
   ['down', '#...#', '#...#'],
   ['up', '#.###', '##..#'],
-])('a portcullis that slides %s moves smoothly and as one, from %s to %s', async (slide, north, south) => {
+  ['east', '#...#', '#...#'],
+  ['apart', '#...#', '#...#'],
+])('a gate that slides %s moves smoothly and as one, from %s to %s', async (slide, north, south) => {
   const scene = await createScene({
     map: ['#####', '#...#', '#...#', north, '#PPP#', south, '#...#', '#...#', '#####'],
     tiles: { P: { panel: { texture: 'grate', along: 'x', slide } } },

@@ -125,12 +125,11 @@ function planLeg(
   return { start, seconds: lead + distance / speed + ease, ground, line, doors, speed, lead, ease };
 }
 
-/** The doors that open for a walker at this point. A portcullis of several cells moves as one. */
+/** The doors that open for a walker at this point. A gate whose panels have a `slide` opens as one. */
 function doorCellsAt(ground: Ground, point: Point): number[] {
   const { panel } = footingAt(ground, point.x, point.y);
   if (panel?.passage !== 'door') return [];
-  const isPortcullis = panel.slide === 'up' || panel.slide === 'down';
-  const gate = isPortcullis && gateAt(ground, Math.floor(point.x), Math.floor(point.y));
+  const gate = panel.slide && gateAt(ground, Math.floor(point.x), Math.floor(point.y));
   return gate ? gate.map(({ cell }) => cell) : [cellOf(ground, point)];
 }
 
