@@ -68,6 +68,11 @@ export interface Plan<List extends Outputs = Outputs> {
 
 /** A longer list of errors would hide the first one. */
 const MOST_FAULTS = 5;
+const MORE: Fault = {
+  code: 'more-errors',
+  cause: 'more outputs are refused',
+  remedy: 'Fix the errors above, then run the command again.',
+};
 const RENAME = 'Choose another name for the output.';
 
 /**
@@ -78,7 +83,8 @@ export function checkPlan(plan: Plan): void {
   if (plan.outputs.length === 0) return;
   const folders = new Set(plan.outputs.map(folderOf));
   const faults: Fault[] = [];
-  for (const fault of faultsOf(plan, folders)) if (fault && faults.push(fault) === MOST_FAULTS) break;
+  for (const fault of faultsOf(plan, folders)) if (fault && faults.push(fault) > MOST_FAULTS) break;
+  if (faults.length > MOST_FAULTS) faults[MOST_FAULTS] = MORE;
   if (faults.length > 0) throw new GridcastError(faults);
   folders.forEach(refuseBlockedFolder);
 }

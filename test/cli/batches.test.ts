@@ -125,6 +125,19 @@ test('an error in a shared file is printed once, and every scene that it stops i
 });
 
 test.each([
+  [5, []],
+  [6, [worded('more-errors', 'more outputs')]],
+])('of %i files in the way, five are named, and any others are mentioned', (count, rest) => {
+  const names = [...'abcdef'].slice(0, count);
+  const files = names.flatMap((name) => [
+    [`in/${name}.json`, ROOM],
+    [`out/${name}.png`, foreignPng()],
+  ]);
+  const named = names.slice(0, 5).map((name) => fault('replaces-foreign-file', `${name}.png`));
+  expectFailure(sandbox(Object.fromEntries(files)).run('render in -o out'), ...named, ...rest);
+});
+
+test.each([
   ['turntable game -o out/a.gif', worded('many-images-one-file', '{scene}')],
   ['turntable game -o out/f_%04d.png', fault('many-images-one-file', '{scene}-f_%04d.png')],
   ['turntable game -o -', fault('many-images-one-file', 'standard output')],
