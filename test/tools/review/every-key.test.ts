@@ -156,11 +156,13 @@ async function runTest(box, [old, fresh], diffed, scenes) {
   rmSync(options.snapshots, { recursive: true });
 
   const ofWorld = (kind) => (/player|camera|shot|path/.test(kind) ? 'view' : kind);
-  for (const { name, status, difference } of run.outcomes) {
+  for (const { name, status, difference, renamedFrom } of run.outcomes) {
     expect(status).not.toBe('error');
     if (status === 'added' || status === 'removed') continue;
     const shot = /\/(.*)\.png/.exec(name)?.[1];
-    expect(status).toBe(diffed.outcomes.find((outcome) => outcome.shot === shot).status);
+    // Only `test` pairs a new shot with the one that it replaced.
+    const found = diffed.outcomes.find((outcome) => outcome.shot === shot);
+    expect(found.status).toBe(renamedFrom ? 'added' : status);
     if (status !== 'changed') continue;
     const causes = difference.changes.filter(({ kind }) => kind);
     expect(causes, JSON.stringify(difference.changes)).not.toEqual([]);
