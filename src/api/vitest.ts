@@ -21,8 +21,9 @@ expect.extend({ toMatchGolden });
 
 // A test file whose last golden is obsolete never calls the matcher. Outside a test run, there is no file to hook into.
 if ('__vitest_worker__' in globalThis) {
-  afterAll(() => {
+  // biome-ignore lint/correctness/noEmptyPattern: vitest reads the fixtures that a hook needs from this pattern.
+  afterAll(({}, suite) => {
     const { snapshotState } = expect.getState();
-    if (snapshotState) ledgerOf(snapshotState as unknown as SnapshotState);
+    if (snapshotState) ledgerOf(snapshotState as unknown as SnapshotState, suite?.file);
   });
 }

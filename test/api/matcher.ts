@@ -97,7 +97,7 @@ export function testMatcher({ install, node = process.execPath, pool }) {
     const before = box.digests(FOLDER);
     box.write('room.json', roomWith('red'));
     const { status, counts, failures } = box.vitest();
-    expect([status, counts]).toEqual([1, '1 matched, 2 unmatched, 4 unchecked']);
+    expect([status, counts]).toEqual([1, '1 matched, 2 unmatched']);
     expect(failures.views).toMatch(
       /views-1-\w+\.png: changed: .*scene: room.json\s+tile "#": wall bricks → /s,
     );
@@ -152,6 +152,20 @@ export function testMatcher({ install, node = process.execPath, pool }) {
     expect(titles(box)).toEqual([]);
   });
 
+  test('while a scene is broken, no golden is obsolete, and -u removes none', () => {
+    const tests = `test('one', async () => expect(await loadScene('hall.json')).toMatchGolden());`;
+    const box = project(tests, { 'hall.json': HALL });
+    box.vitest();
+    const before = box.digests('__snapshots__');
+    box.write('hall.json', { ...HALL, flor: 'red' });
+    expect(box.vitest('', 'true')).toMatchObject({ status: 1, counts: '', errors: [] });
+    for (const source of [tests, `await loadScene('hall.json');${tests}`]) {
+      box.setTests(source);
+      expect(box.vitest('-u').status).toBe(1);
+      expect(box.digests('__snapshots__')).toEqual(before);
+    }
+  });
+
   test('a golden without its entry is still compared, and a damaged one is mended by -u', () => {
     const box = project(`test('one', () => expect(room).toMatchGolden());`);
     box.vitest();
@@ -179,6 +193,28 @@ export function testMatcher({ install, node = process.execPath, pool }) {
       expect.stringContaining('git lfs pull'),
     ]);
     expect(String(box.read('snapshots/act/hall.png'))).toBe(pointer);
+  });
+
+  test('with snapshots, a renamed scene is compared with its old goldens, and gets no fresh ones', () => {
+    const box = project(
+      `test.each([undefined, 'back'])('%s', (shot) => expect('scenes/nave.json').toMatchGolden({ snapshots: 'snapshots', shot }));`,
+      // An untested copy of the hall could be its new file too.
+      { 'scenes/hall.json': HALL, 'room.json': { map: ['...'], player: { x: 0.5, y: 0.5 } } },
+    );
+    box.run('test --update');
+    rmSync(box.path('scenes/hall.json'));
+    box.write('scenes/nave.json', HALL);
+    expect(box.vitest('', 'true')).toEqual(passed('2 matched'));
+
+    box.write('scenes/nave.json', { ...HALL, floor: 'grass' });
+    for (const flags of ['', '-u']) {
+      const { counts, failures } = box.vitest(flags);
+      expect(counts).toBe('2 unmatched');
+      expect(failures.back).toMatch(/floor stone → grass.*hall.back\.png: .*orphan-golden.*--update/s);
+    }
+    expect(box.list('snapshots')).not.toContain('nave.png');
+    expect(box.run('test --update').status).toBe(0);
+    expect(box.vitest('', 'true')).toEqual(passed('2 matched'));
   });
 
   test('a misuse is an error, and writes nothing', () => {

@@ -3,6 +3,7 @@
 
 import { hash } from 'node:crypto';
 import { basename, join } from 'node:path';
+import type { RunnerTestFile } from 'vitest';
 import { GridcastError } from '../../base/errors.ts';
 import { removeGolden } from '../../compare/golden-files.ts';
 import { recordedOwner } from '../../outputs/ownership.ts';
@@ -18,6 +19,8 @@ export interface SnapshotState extends Record<Result, { increment(testId: string
   probeExpectedSnapshot(test: { testId: string; testName: string }): { key: string; markAsChecked(): void };
   _addSnapshot(key: string, text: string, options: object): void;
   clearTest(testId: string): void;
+  getUncheckedKeys(): string[];
+  markSnapshotsAsCheckedForTest(testName: string): void;
   pack(): Promise<{ uncheckedKeys: string[] }>;
 }
 
@@ -26,8 +29,9 @@ const LONGEST_TITLE = 48;
 
 const ledgers = new WeakMap<SnapshotState, Ledger>();
 
-export function ledgerOf(state: SnapshotState): Ledger {
-  const ledger = ledgers.get(state) ?? new Ledger(state);
+/** Only a vitest that is too old gives no `file`, and that is refused. */
+export function ledgerOf(state: SnapshotState, file?: RunnerTestFile): Ledger {
+  const ledger = ledgers.get(state) ?? new Ledger(state, file);
   ledgers.set(state, ledger);
   return ledger;
 }
@@ -37,7 +41,10 @@ export class Ledger {
   readonly folder: string;
   private readonly writes = new Map<string, (() => Promise<unknown>)[]>();
 
-  constructor(readonly state: SnapshotState) {
+  constructor(
+    readonly state: SnapshotState,
+    file?: RunnerTestFile,
+  ) {
     if (!state.probeExpectedSnapshot || !state.snapshotUpdateState) {
       throw new GridcastError({
         code: 'wrong-argument',
@@ -54,6 +61,10 @@ export class Ledger {
     };
     state.pack = async () => {
       for (const write of [...this.writes.values()].flat()) await write();
+      // A test that fails, as on a broken scene, never reaches its later goldens.
+      if (file?.result?.state === 'fail')
+        for (const key of state.getUncheckedKeys())
+          state.markSnapshotsAsCheckedForTest(key.replace(/ \d+$/, ''));
       const summary = await pack.call(state);
       if (state.snapshotUpdateState === 'all') this.remove(summary.uncheckedKeys.map(nameOf));
       return summary;

@@ -3,7 +3,7 @@
 import { join, relative } from 'node:path';
 import type { RunnerTestCase } from 'vitest';
 import { hasKeys } from '../../base/entries.ts';
-import { GridcastError } from '../../base/errors.ts';
+import { type Fault, GridcastError } from '../../base/errors.ts';
 import { asideFile, writeAside } from '../../compare/aside.ts';
 import { outcomeText } from '../../compare/describe.ts';
 import { goldenLoss, writeGolden } from '../../compare/golden-files.ts';
@@ -36,6 +36,8 @@ interface Match {
   readonly folder: string;
   /** Its entry in the .snap. A golden of `gridcast test` has none. */
   readonly key?: string;
+  /** The file of a golden of `gridcast test`, if it still has its name from before a rename. */
+  readonly oldFile?: string;
 }
 
 export function toMatchGolden(
@@ -46,7 +48,7 @@ export function toMatchGolden(
   const { isNot, poll, task, currentTestName, snapshotState } = this;
   if (isNot || poll)
     throw misuse(`with ${isNot ? 'not' : 'poll'}`, 'To check that pictures differ, use compare.');
-  const ledger = snapshotState ? ledgerOf(snapshotState as SnapshotState) : undefined;
+  const ledger = snapshotState ? ledgerOf(snapshotState as SnapshotState, task?.file) : undefined;
   if (!task || !ledger)
     throw misuse('outside a test', 'Call it as await expect(scene).toMatchGolden(), in a test.');
   const [name, options] = readArguments(args);
@@ -107,17 +109,21 @@ async function settle(
   ledger: Ledger,
   task: Readonly<RunnerTestCase>,
 ): Promise<string | undefined> {
-  const { subject, golden, folder, key } = match;
+  const { subject, golden, folder, key, oldFile } = match;
   const { state } = ledger;
   for (const warning of subject.warnings ?? []) await task.context.annotate(warning, 'warning');
   const comparison: Comparison = await subject
-    .compareWith(golden.file)
+    .compareWith(oldFile ?? golden.file)
     .catch((error) => ({ verdict: errorVerdict(error) }));
   const { verdict } = comparison;
   const isMissing = verdict.status === 'added';
   const mayWrite = state.snapshotUpdateState === 'all' || (state.snapshotUpdateState === 'new' && isMissing);
+  const unmoved = unmovedFault(match);
   const loss =
-    verdict.status === 'same' ? undefined : goldenLoss(golden, folder, new FileSet(subject.inputs), verdict);
+    verdict.status === 'same'
+      ? undefined
+      : (unmoved ?? goldenLoss(golden, folder, new FileSet(subject.inputs), verdict));
+  if (unmoved && !loss) await task.context.annotate(new GridcastError(unmoved).message, 'warning');
   for (const kind of PICTURES) removeFile(asideFile(folder, pictureName(golden, kind)));
 
   if (verdict.status === 'same') state.matched.increment(task.id);
@@ -136,6 +142,17 @@ async function settle(
   }
   if (key !== undefined) ledger.list(key);
   return undefined;
+}
+
+/** Only `gridcast test` moves goldens. If one of a scene's moved alone, the others would no longer count as renamed. */
+function unmovedFault({ golden, folder, oldFile }: Match): Fault | undefined {
+  if (oldFile === undefined) return undefined;
+  return {
+    file: oldFile,
+    code: 'orphan-golden',
+    cause: 'this golden has its name from before a rename',
+    remedy: `To move and update it, run gridcast test on ${golden.scene} with --snapshots ${folder} --update.`,
+  };
 }
 
 const PICTURES = ['diff', 'actual'] as const;

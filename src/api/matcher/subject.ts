@@ -1,5 +1,6 @@
 // What `toMatchGolden` was given, as a picture to compare and to write.
 
+import { join } from 'node:path';
 import type { Bitmap } from '../../base/bitmap.ts';
 import { hasKeys } from '../../base/entries.ts';
 import { GridcastError } from '../../base/errors.ts';
@@ -8,6 +9,7 @@ import { type GoldenFile, goldenOf } from '../../compare/goldens.ts';
 import { type Comparison, compareSides } from '../../compare/pair.ts';
 import { Project } from '../../compare/project.ts';
 import { bitmapSide, fileSide } from '../../compare/side.ts';
+import { runSnapshots } from '../../compare/snapshots.ts';
 import { drawnSides } from '../../compare/sources.ts';
 import { listScenes, rejectIncompleteImport } from '../../compare/suite-scenes.ts';
 import { bitDepthOf, toBitmap } from '../../formats/depth.ts';
@@ -78,7 +80,7 @@ export async function sharedSubjectOf(
   received: unknown,
   options: GoldenOptions,
   snapshots: string,
-): Promise<{ subject: Subject; golden: GoldenFile }> {
+): Promise<{ subject: Subject; golden: GoldenFile; oldFile?: string }> {
   const caller = `${CALLER} with snapshots`;
   checkOptions(caller, options, SHARED_OPTIONS);
   const file = pathOf(caller, received);
@@ -86,7 +88,13 @@ export async function sharedSubjectOf(
   const subject = await sceneSubject(scene, options, SHARED_OPTIONS);
   const { entries } = await listScenes([file], snapshots, undefined);
   const entry = entries.find(({ level }) => level === options.level) ?? entries[0];
-  return { subject, golden: await goldenOf(entry, scene, options.shot, new Project(snapshots, [file])) };
+  const golden = await goldenOf(entry, scene, options.shot, new Project(snapshots, [file]));
+  if (entryAt(golden.file)) return { subject, golden };
+  // A fresh golden would hide an edit that was made along with a rename.
+  const suite = { ...importOptionsOf(options), scenes: [file], snapshots };
+  const { outcomes } = await runSnapshots(suite, { explainers: EXPLAINERS });
+  const oldName = outcomes.find(({ name }) => name === golden.name)?.renamedFrom;
+  return { subject, golden, oldFile: oldName && join(snapshots, oldName) };
 }
 
 async function loadLevel(file: string, options: GoldenOptions): Promise<Scene> {
