@@ -1,25 +1,12 @@
 // Blames each differing pixel on a change, by undoing the changes one after another and rendering the result. That way
 // a shadow, a tint or something seen through glass is blamed on the change that caused it, not on the surface under it.
 
-import type { ChangeKind } from '../../compare/results.ts';
 import { drawColors, drawDepths } from '../../render/draw.ts';
 import { groundAt } from '../../render/model/layout.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
-import { type Change, sceneWithout } from './change.ts';
+import { type Change, inUndoOrder, sceneWithout } from './change.ts';
 import { areAlike } from './normal-form.ts';
 import { type Both, both } from './world.ts';
-
-/** If several changes affect a pixel, the one undone last gets the blame, so the broadest kinds come first. */
-const UNDO_ORDER: readonly ChangeKind[] = [
-  'setting',
-  'light',
-  'texture',
-  'thing',
-  'sprite',
-  'door',
-  'tile',
-  'cells',
-];
 
 interface Drawing {
   /** How many changes are undone in it. */
@@ -54,7 +41,7 @@ export function blame(
   mask: Uint8Array,
 ): Blame {
   const { states, scale } = view;
-  const steps = UNDO_ORDER.flatMap((kind) => changes.filter((change) => change.kind === kind));
+  const steps = inUndoOrder(changes);
   const culprit = viewChangeOf(changes, view) ?? (steps.length === 1 ? steps[0] : undefined);
   if (!mask.includes(1) || (!culprit && steps.length === 0)) return { counts: new Map(), rest: mask };
   if (culprit) {

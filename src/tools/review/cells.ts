@@ -6,11 +6,11 @@ import { groupBy } from '../../base/math/lists.ts';
 import { counted, dimensions, grouped } from '../../base/words.ts';
 import { runsAlongY, terrainOf } from '../../render/level/blocks.ts';
 import { tileAt, tileIndexAt } from '../../render/model/layout.ts';
-import type { Panel } from '../../render/model/scene.ts';
-import type { Change } from './change.ts';
+import type { Panel, Tile } from '../../render/model/scene.ts';
+import type { Change, Draft } from './change.ts';
 import { describeMismatches, mismatches, shortList } from './normal-form.ts';
 import type { TextureEdits } from './textures.ts';
-import { describeTile, exposedFaces, type TilePair, tileMismatches } from './tiles.ts';
+import { describeTile, exposedFaces, restoredTile, type TilePair, tileMismatches } from './tiles.ts';
 import { type Both, both, type World } from './world.ts';
 
 /** With more separate patches of changed cells than this, the map changed as a whole. */
@@ -29,6 +29,8 @@ export interface MapChanges {
   /** Whether the one patch is the whole map, as when a maze has a new seed. */
   readonly isWholesale: boolean;
   readonly redefined: readonly TilePair[];
+  /** The newer scene's tiles that lie only in changed cells. */
+  readonly newTiles: readonly number[];
   /** Whether some cell has the one tile in the older scene, and the other in the newer. */
   shareCell(indices: Both<number>): boolean;
 }
@@ -41,6 +43,7 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
     worlds,
     Math.max(before.width, after.width),
     Math.max(before.height, after.height),
+    (draft, index) => restoredTile(worlds, redefined, textures, draft, index),
   );
   const overlaps = overlay.overlaps();
   const shared = new Set(overlaps.map(({ indices }) => keyOf(...indices)));
@@ -61,15 +64,20 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
     overlaps.filter(({ found }) => found.length > 0),
     isRedefined,
   );
-  const redefined = differing.get(true) ?? [];
+  const redefined: TilePair[] = differing.get(true) ?? [];
   const replaced = differing.get(false);
-  if (!replaced) return { patches: [], isWholesale: false, redefined, shareCell };
+  const isReplaced = new Set(replaced);
+  const newTiles = [...to].flatMap(([index, some]) =>
+    some.every((each) => isReplaced.has(each)) ? index : [],
+  );
+  const tiles = { redefined, newTiles, shareCell };
+  if (!replaced) return { patches: [], isWholesale: false, ...tiles };
 
   overlay.mark(new Set(replaced.map(({ indices }) => keyOf(...indices))));
   const mazes = both(worlds, (world) => world.written(['map', 'maze']));
   const mazeEdits = mazes.includes(undefined) ? [] : mismatches(...mazes);
   const patches = mazeEdits.length > 0 ? undefined : overlay.patches();
-  if (patches) return { patches, isWholesale: false, redefined, shareCell };
+  if (patches) return { patches, isWholesale: false, ...tiles };
 
   const cells = counted(
     replaced.reduce((total, overlap) => total + overlap.cells, 0),
@@ -87,7 +95,7 @@ export function compareMaps(worlds: Both<World>, textures: TextureEdits): MapCha
           spots: both(worlds, (world) => world.spot(['map', 'maze', ...mazeEdits[0].path])),
         }
       : { ...whole, what: `${cells} in more than ${MOST_PATCHES} places: ${overlay.describe(replaced)}` };
-  return { patches: [change], isWholesale: true, redefined, shareCell };
+  return { patches: [change], isWholesale: true, ...tiles };
 }
 
 /** The two maps, aligned at their north-west corners. Beyond its edge, a map is void. */
@@ -98,6 +106,7 @@ class Overlay {
     private readonly worlds: Both<World>,
     readonly width: number,
     readonly height: number,
+    private readonly restoredTile: (draft: Draft, index: number) => Tile,
   ) {}
 
   private keyAt(i: number, j: number): number {
@@ -249,7 +258,7 @@ class Overlay {
   }
 
   changeIn(area: Rectangle, isOwn: (mark: number) => boolean): Omit<Change, 'what'> {
-    const { worlds, marks, width } = this;
+    const { worlds, marks, width, restoredTile } = this;
     const cells = () => this.cellsIn(area, isOwn);
     const [{ cell: first }] = cells();
     return {
@@ -270,7 +279,7 @@ class Overlay {
       undo(draft) {
         for (let j = area.y; j < area.y + area.height; j++)
           for (let i = area.x; i < area.x + area.width; i++)
-            if (isOwn(marks[j * width + i])) draft.restoreCell(i, j);
+            if (isOwn(marks[j * width + i])) draft.restoreCell(i, j, (index) => restoredTile(draft, index));
       },
     };
   }

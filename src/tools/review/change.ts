@@ -92,7 +92,8 @@ export class Draft {
     return (this.scenes[0].lights as Light[])[index];
   }
 
-  restoreCell(i: number, j: number): void {
+  /** `tileFor` gives the tile to put there, from its index in the older scene. */
+  restoreCell(i: number, j: number, tileFor: (index: number) => Tile): void {
     const [{ grid: old }, { grid: fresh }] = this.scenes;
     if (this.grid === fresh) {
       const [width, height] = [Math.max(old.width, fresh.width), Math.max(old.height, fresh.height)];
@@ -101,7 +102,7 @@ export class Draft {
         this.grid.cells.set(fresh.cells.subarray(row * fresh.width, (row + 1) * fresh.width), row * width);
     }
     const index = tileIndexAt(old, i, j);
-    this.restored[index] ??= index === 0 ? 0 : this.tiles.push(this.oldTile(index)) - 1;
+    this.restored[index] ??= index === 0 ? 0 : this.tiles.push(tileFor(index)) - 1;
     this.grid.cells[j * this.grid.width + i] = this.restored[index];
   }
 
@@ -116,6 +117,12 @@ export class Draft {
     const lights = this.lights.filter((light) => light !== undefined);
     return { ...after, ...this.settings, grid, tiles, textures, sprites, lights };
   }
+}
+
+/** A tile whose wall or ceiling follows the scene's `wallHeight` from one value to another. */
+export function withWallHeight(tile: Tile, from: number, to: number): Tile {
+  const [height, ceilingHeight] = [tile.height, tile.ceilingHeight].map((z) => (z === from ? to : z));
+  return { ...tile, height, ceilingHeight };
 }
 
 /** A tile with each of its textures replaced. */
@@ -133,6 +140,23 @@ export function withTextures(tile: Tile, replace: (id: TextureId) => TextureId):
     lintel,
     panel: panel && { ...panel, texture: replace(panel.texture) },
   };
+}
+
+/** If several changes affect a pixel, the one undone last gets the blame, so the broadest kinds come first. */
+const UNDO_ORDER: readonly ChangeKind[] = [
+  'setting',
+  'light',
+  'texture',
+  'thing',
+  'sprite',
+  'door',
+  'tile',
+  'cells',
+];
+
+/** Leaves out the changes to views. */
+export function inUndoOrder(changes: readonly Change[]): Change[] {
+  return UNDO_ORDER.flatMap((kind) => changes.filter((change) => change.kind === kind));
 }
 
 interface Undone {
@@ -164,7 +188,7 @@ export function sceneWithout(changes: readonly Change[], scenes: Both<Scene>, ti
 
 function undo(changes: readonly Change[], scenes: Both<Scene>, time?: number): Scene {
   const draft = new Draft(scenes, time);
-  for (const change of changes) change.undo?.(draft);
+  for (const change of inUndoOrder(changes)) change.undo?.(draft);
   return draft.finish();
 }
 

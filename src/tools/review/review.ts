@@ -20,14 +20,14 @@ export function findChanges(versions: Both<Version>): Change[] {
   const worlds = worldsOf(versions);
   const textures = new TextureEdits(worlds);
   const maps = compareMaps(worlds, textures);
-  const { patches, isWholesale, redefined } = maps;
+  const { patches, isWholesale, redefined, newTiles } = maps;
   const maze = mazeChanges(worlds, maps);
   const entities = entityChanges(worlds, textures, isWholesale);
   const withGround = (change: Change): Change => andUndo(change, entities.followGround);
   const isNewMaze = isWholesale && worlds.every((world) => world.written(['map', 'maze']) !== undefined);
   const changes = [
     ...patches.map((patch) => withGround(andUndo(patch, entities.undoWithMap))),
-    ...tileChanges(worlds, [...redefined, ...maze.redefined], textures).map(withGround),
+    ...tileChanges(worlds, [...redefined, ...maze.redefined], newTiles, textures).map(withGround),
     ...maze.changes,
     ...entities.changes,
     ...settingChanges(worlds, textures).map(withGround),

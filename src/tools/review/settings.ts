@@ -19,7 +19,7 @@ import { PLAIN_PATH_KEY } from '../../scene/schema/path.ts';
 import { PLAIN_SCENE } from '../../scene/schema/scene.ts';
 import type { Path } from '../../scene/source.ts';
 import { eyeHeight } from '../../scene/view/eye.ts';
-import type { Change, Draft } from './change.ts';
+import { type Change, type Draft, withWallHeight } from './change.ts';
 import {
   areAlike,
   describeMismatches,
@@ -72,13 +72,8 @@ export function settingChanges(worlds: Both<World>, textures: TextureEdits): Cha
       const [{ scene: old }, { scene: fresh }] = worlds;
       Object.assign(draft.settings, { [key]: key === 'sky' ? draft.oldTexture(old.sky) : old[key] });
       if (key !== 'wallHeight') return;
-      const lowered = (height: number): number => (height === fresh.wallHeight ? old.wallHeight : height);
       for (const [index, tile] of draft.tiles.entries())
-        draft.tiles[index] = {
-          ...tile,
-          height: lowered(tile.height),
-          ceilingHeight: lowered(tile.ceilingHeight),
-        };
+        draft.tiles[index] = withWallHeight(tile, fresh.wallHeight, old.wallHeight);
     };
     return [
       { kind: 'setting', what: describeMismatches(found), spots: spotsOf(worlds, found[0].path), undo },

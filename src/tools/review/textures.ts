@@ -46,6 +46,12 @@ export class TextureEdits {
     });
   }
 
+  /** What an edit made of one of the older scene's textures, if it was edited. */
+  editedFrom(old: TextureId): TextureId | undefined {
+    const uses = this.uses.get(this.worlds[0].scene.textures[old].name);
+    return uses?.find(({ ids }) => ids[0] === old)?.ids[1];
+  }
+
   changes(): Change[] {
     const { worlds } = this;
     return Array.from(this.uses, ([name, uses]) => {

@@ -9,8 +9,17 @@ import { FACES, type Face, OUTWARD, type Panel, type Scene, type Tile } from '..
 import { PLAIN_PANEL } from '../../scene/schema/panel.ts';
 import { PLAIN_TILE } from '../../scene/schema/scene.ts';
 import type { Path } from '../../scene/source.ts';
-import { bestTime, type Change, merged, type ViewTarget } from './change.ts';
 import {
+  bestTime,
+  type Change,
+  type Draft,
+  merged,
+  type ViewTarget,
+  withTextures,
+  withWallHeight,
+} from './change.ts';
+import {
+  areAlike,
   describeMismatches,
   type Mismatch,
   mismatches,
@@ -31,7 +40,19 @@ export interface TilePair {
 }
 
 /** The keys that a tile takes from the scene, unless it has its own. */
-const INHERITED = ['floor', 'ceiling', 'ambient'];
+const INHERITED = ['floor', 'ceiling', 'ambient'] as const;
+
+function inherits(world: World, index: number, key: Path[number]): boolean {
+  const { symbol } = world.scene.tiles[index];
+  return INHERITED.some((each) => each === key) && !world.has(['tiles', symbol, key]);
+}
+
+/** Whether a tile takes this key from the scene in both versions. Only their files can tell. */
+function isOfScene(worlds: Both<World>, indices: Both<number>, key: keyof Tile): boolean {
+  return (
+    worlds[1].origins !== undefined && worlds.every((world, side) => inherits(world, indices[side], key))
+  );
+}
 
 function readTile(world: World, tile: Tile) {
   const { wall, panel, ambient = [1, 1, 1] } = tile;
@@ -96,12 +117,12 @@ export function describeTile({ scene }: World, index: number): string {
 export function tileChanges(
   worlds: Both<World>,
   pairs: readonly TilePair[],
+  newTiles: readonly number[],
   textures: TextureEdits,
 ): Change[] {
   const edits = pairs.flatMap(({ indices, found }) => {
     const tiles = both(worlds, ({ scene }, side) => scene.tiles[indices[side]]);
-    const isOwn = ([key]: Path, side: 0 | 1): boolean =>
-      !INHERITED.includes(String(key)) || worlds[side].has(['tiles', tiles[side].symbol, key]);
+    const isOwn = ([key]: Path, side: 0 | 1): boolean => !inherits(worlds[side], indices[side], key);
     const pathsOf = (path: Path): Both<Path> =>
       both(tiles, ({ symbol }, side) => (isOwn(path, side) ? ['tiles', symbol, ...path] : path));
     const placesOf = (path: Path): Pick<Change, 'marks' | 'targets'> => ({
@@ -118,7 +139,7 @@ export function tileChanges(
       groupBy(rest, ({ path }) => path[0] as keyof Tile),
       ([key, some]) => {
         const [{ path }] = some;
-        const isScenes = worlds[1].origins !== undefined && !isOwn(path, 0) && !isOwn(path, 1);
+        const isScenes = isOfScene(worlds, indices, key);
         const isDoor = some.every(({ path: [, inner] }) => inner === 'open' || inner === 'door');
         const change: Change = {
           kind: isScenes ? 'setting' : isDoor ? 'door' : 'tile',
@@ -127,7 +148,14 @@ export function tileChanges(
           time: isDoor ? doorTime(both(tiles, ({ panel }) => (panel as Panel).open)) : undefined,
           ...placesOf(path),
           undo(draft) {
-            draft.tiles[indices[1]] = { ...draft.tiles[indices[1]], [key]: draft.oldTile(indices[0])[key] };
+            // New tiles have no pair of their own, but inherited the same edit.
+            const heirs = (isScenes ? newTiles : []).filter(
+              (index) =>
+                areAlike(draft.tiles[index][key] as NormalForm, tiles[1][key] as NormalForm) &&
+                inherits(worlds[1], index, key),
+            );
+            for (const index of [indices[1], ...heirs])
+              draft.tiles[index] = { ...draft.tiles[index], [key]: draft.oldTile(indices[0])[key] };
           },
         };
         return { change, name: indices[1] === 0 ? 'void' : nameOf(tiles[1]), key };
@@ -143,6 +171,32 @@ export function tileChanges(
       kind === 'setting' ? what : `${subject}: ${what}`,
     );
   });
+}
+
+/**
+ * One of the older scene's tiles, to put back in a cell. It has the draft's textures, wall height and inherited keys,
+ * since edits to those are other changes, which are undone first or not at all.
+ */
+export function restoredTile(
+  worlds: Both<World>,
+  redefined: readonly TilePair[],
+  textures: TextureEdits,
+  draft: Draft,
+  index: number,
+): Tile {
+  const [old, fresh] = both(worlds, ({ scene }) => scene);
+  const tile = withTextures(old.tiles[index], (id) => textures.editedFrom(id) ?? draft.oldTexture(id));
+  for (const key of INHERITED.filter((each) => inherits(worlds[0], index, each))) {
+    // A tile that kept its cells, and inherited the same value, has what this one would have now.
+    const peer = redefined.find(
+      ({ indices, found }) =>
+        found.some(({ path }) => path[0] === key) &&
+        areAlike(old.tiles[indices[0]][key], old.tiles[index][key]) &&
+        isOfScene(worlds, indices, key),
+    );
+    if (peer) Object.assign(tile, { [key]: draft.tiles[peer.indices[1]][key] });
+  }
+  return withWallHeight(tile, old.wallHeight, draft.settings.wallHeight ?? fresh.wallHeight);
 }
 
 /** An ambient light also follows from the sun, and from whether there are lights. */

@@ -94,6 +94,29 @@ test('what stands in front takes the pixels, and a shadow goes to what casts it'
   expect(causes(await review(sunny, tower))).toEqual([expect.stringContaining('cell (0, 4)')]);
 });
 
+test.each([
+  { ambient: 0.5 },
+  { floor: 'grass' },
+  { ceiling: 'marble' },
+  { ceiling: undefined },
+  { wallHeight: 1.5 },
+  { textures: { ...LEVEL.textures, brick: 'metal' } },
+])('a cell is not credited with the pixels of %j', async (settings) => {
+  // No view shows a class, or a face that lies against another wall.
+  const wall = { north: 'brick', east: 'red', south: 'brick', west: 'brick' };
+  const tiles = { ...LEVEL.tiles, W: { wall }, c: { class: 'path' } };
+  const plain = { ...LEVEL, tiles, ceiling: 'planks' };
+  const painted = edit(plain, (level) => [paint(level, 3, 0, 'W'), paint(level, 2, 2, 'c')]);
+  for (const [before, after] of [
+    [plain, painted],
+    [painted, plain],
+  ]) {
+    const { changes } = await review(before, { ...after, ...settings });
+    const cells = changes.filter(({ kind }) => kind === 'cells');
+    expect(cells.map(({ seenIn, view }) => [seenIn, view])).toEqual(Array(2).fill([[], undefined]));
+  }
+});
+
 test('a statue and an archway that no shot sees are found, each with a view that shows it', async () => {
   for (const [change, what] of [
     [(level) => paint(level, 8, 2, '.'), 'sprite statue at (8.5, 2.5) removed'],
