@@ -29,7 +29,7 @@ export function describeOutcome(outcome: Outcome, command: Command): string[] {
     outcome.status === 'same' || outcome.status === 'changed' || outcome.status === 'inconclusive'
       ? describeDiagnosis(outcome)
       : [];
-  // A golden's notes are about its release, which matters more than where its pixels differ.
+  // A golden's notes are about its release or its record, which matters more than where its pixels differ.
   const lines = command === 'test' ? [...diagnosis, ...details] : [...details, ...diagnosis];
   const origin = originOf(outcome);
   // An error's remedy stays with its cause.
@@ -45,7 +45,7 @@ export function originOf({ name, scene = name, renamedFrom, resembles }: Outcome
   const [verdict, ...details] = describeOutcome(resembles, 'test');
   return [
     ...lines,
-    `perhaps renamed; against ${resembles.name} it is ${verdict}`,
+    `perhaps renamed; compared with ${resembles.name}: ${verdict}`,
     ...details.map((line) => `  ${line}`),
   ];
 }
@@ -75,8 +75,8 @@ export function tally(run: Run): { status: Status; label: string }[] {
   return STATUSES.flatMap((status) => {
     if (status === 'edited' && run.worlds) return [{ status, label: worldsLabel(run) }];
     const count = outcomes.filter((outcome) => outcome.status === status).length;
-    const label =
-      status === 'error' ? counted(count, 'error') : `${grouped(count)} ${statusWord(status, command)}`;
+    const word = status === 'same' && run.updates ? 'up to date' : statusWord(status, command);
+    const label = status === 'error' ? counted(count, 'error') : `${grouped(count)} ${word}`;
     return count > 0 ? [{ status, label }] : [];
   });
 }

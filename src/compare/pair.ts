@@ -69,7 +69,10 @@ function changesOf(
   const { counts = [], rest = mask } = actual.causes?.(mask, expectedImage) ?? {};
   const causes = Array.from(counts, ([{ kind, what }, pixels]) => ({ kind, what, pixels }));
   const surfaces = rest.includes(1) ? (actual.surfaces ?? expected.surfaces)?.() : undefined;
-  const groups = [...causes, ...(surfaces ? groupBySurface(rest, surfaces) : [])];
+  // In a list of edits, a surface would read as one more.
+  const label = causes.length > 0 ? 'not traced to an edit: ' : '';
+  const places = surfaces ? groupBySurface(rest, surfaces) : [];
+  const groups = [...causes, ...places.map(({ what, pixels }) => ({ what: label + what, pixels }))];
   return groups.length > 0 ? shortlist(groups) : undefined;
 }
 

@@ -64,6 +64,7 @@ test.each(['0.1.0', '0.2.0'])(
     const lines = failureOf(GRASSY).split('\n');
     expect(lines.filter((line) => line.startsWith(' '))).toEqual([
       expect.stringMatching(/^ {2}scene: /),
+      expect.stringContaining('no record'),
       expect.stringMatching(PLACE),
     ]);
 

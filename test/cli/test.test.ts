@@ -53,7 +53,10 @@ test('only a run in which every scene loaded finds the goldens of scenes that ar
   expect(box.run('test scenes/room.json --update').status).toBe(0);
   box.write('scenes/broken.yaml', 'map: [');
   const broken = box.run('test --update');
-  expect([broken.status, broken.stdout.toString()]).toEqual([2, expect.stringContaining('1 error, 1 same')]);
+  expect([broken.status, broken.stdout.toString()]).toEqual([
+    2,
+    expect.stringContaining('1 error, 1 up to date'),
+  ]);
   expect(json(box.run('test --json')).warnings).toEqual([
     expect.stringContaining('did not look for obsolete'),
   ]);

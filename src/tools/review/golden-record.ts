@@ -58,7 +58,10 @@ function consultGolden(file: string, scene: Scene, state: FrameState): ReturnTyp
   const redrawn = release === undefined ? [] : drawingChangesSince(release, scene);
   const heading = `gridcast ${release} wrote this golden, and may have drawn the scene differently:`;
   return {
-    notes: redrawn.length > 0 ? [heading, ...redrawn.map((change) => `  ${change}`)] : [],
+    notes: [
+      ...(redrawn.length > 0 ? [heading, ...redrawn.map((change) => `  ${change}`)] : []),
+      ...(record ? [] : ['this golden has no record of its scene, so the edit cannot be named']),
+    ],
     causes(mask, expected) {
       if (!record || dimensions(record.scene.camera) !== dimensions(expected)) return undefined;
       const pixels = new Uint32Array(new Uint8Array(toBitmap(expected).data).buffer);

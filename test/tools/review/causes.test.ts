@@ -311,6 +311,9 @@ test('a large level has a small record, and what lies beyond that is not blamed 
   expect((await check({ ...level, floor: 'stone' })).causes).toEqual([
     expect.stringMatching(/floor grass → stone$/),
   ]);
+  expect((await check({ ...level, floor: 'stone', sprites: [] })).places).toContain(
+    'not traced to an edit: sky, texture heavens',
+  );
   // The sky was edited too, but only in a frame that is not on show.
   expect(
     await check({ ...level, textures: { heavens: { frames: ['blue', 'red'] } }, sprites: [] }),
