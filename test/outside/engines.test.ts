@@ -37,8 +37,8 @@ function agreedResult(args, files = {}) {
 
 const count = ({ files }) => Object.keys(files).length;
 
-test('every shipped scene', () => {
-  expect(count(agreedResult(['render', ...shippedScenes()]))).toBe(shippedScenes().length);
+test('every shipped scene, and their record', () => {
+  expect(count(agreedResult(['render', ...shippedScenes()]))).toBe(shippedScenes().length + 1);
 });
 
 test('every shipped shot', () => {
@@ -48,9 +48,9 @@ test('every shipped shot', () => {
   expect(count(agreedResult(['test', ...shippedScenes(), '--update']))).toBe(goldens.length);
 });
 
-test('the core cases', () => {
+test('the core cases, and their record', () => {
   const names = readdirSync(CASES).filter((name) => /^core-.*\.json$/.test(name));
-  expect(count(agreedResult(['render', ...names.map((name) => join(CASES, name))]))).toBe(names.length);
+  expect(count(agreedResult(['render', ...names.map((name) => join(CASES, name))]))).toBe(names.length + 1);
 });
 
 test('a turntable, at 1 and 2 jobs', () => {
