@@ -130,9 +130,11 @@ export async function* released(): AsyncGenerator<Row> {
     mkdirSync(folder);
   }
   run(process.execPath, [releasedFile('bin/gridcast.cjs'), 'init', starter]);
-  const [crypt, courtyard, hall] = ['scenes/crypt.yaml', 'scenes/courtyard.yaml', 'bench/hall.json'].map(
-    releasedFile,
-  );
+  const [crypt, hall] = ['scenes/crypt.yaml', 'bench/hall.json'].map(releasedFile);
+  // The versions draw a built-in sky alike only under a sun at 135°.
+  const courtyard = releasedFile('courtyard.yaml');
+  const written = readFileSync(releasedFile('scenes/courtyard.yaml'), 'utf8');
+  writeFileSync(courtyard, written.replace('angle: 150', 'angle: 135'));
   const samples = [join(starter, 'scene.yaml'), crypt, courtyard];
 
   const turns: Turn[] = [
