@@ -6,6 +6,7 @@ import { basename, join } from 'node:path';
 import type { RunnerTestFile } from 'vitest';
 import { GridcastError } from '../../base/errors.ts';
 import { removeGolden } from '../../compare/golden-files.ts';
+import type { Run } from '../../compare/results.ts';
 import { recordedOwner } from '../../outputs/ownership.ts';
 
 export type Result = 'added' | 'matched' | 'unmatched' | 'updated';
@@ -39,6 +40,8 @@ export function ledgerOf(state: SnapshotState, file?: RunnerTestFile): Ledger {
 export class Ledger {
   /** The folder of the test file's own goldens. */
   readonly folder: string;
+  /** Each run of `test` that looked for a scene's renamed goldens. It draws every shot, so the shots share it. */
+  readonly runs = new Map<string, Promise<Run>>();
   private readonly writes = new Map<string, (() => Promise<unknown>)[]>();
 
   constructor(

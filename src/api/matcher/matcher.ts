@@ -57,7 +57,7 @@ export function toMatchGolden(
   const match =
     options.snapshots === undefined
       ? ownMatch(received, options, ledger, ledger.claim(task.id, testName))
-      : sharedMatch(received, options);
+      : sharedMatch(received, options, ledger);
   const failure = match.then((found) => settle(found, ledger, task));
   // The test lasts until the comparison is over, even if nothing awaits it.
   task.context.onTestFinished(async () => void (await Promise.allSettled([failure])));
@@ -98,9 +98,9 @@ async function ownMatch(
   return { subject: await subjectOf(received, options), golden, folder, key };
 }
 
-async function sharedMatch(received: unknown, options: GoldenOptions): Promise<Match> {
+async function sharedMatch(received: unknown, options: GoldenOptions, { runs }: Ledger): Promise<Match> {
   const folder = pathOf("toMatchGolden's snapshots", options.snapshots);
-  return { ...(await sharedSubjectOf(received, options, folder)), folder };
+  return { ...(await sharedSubjectOf(received, options, folder, runs)), folder };
 }
 
 /** Counts the result, and returns the text of a failure. */

@@ -30,6 +30,7 @@ import {
 } from '../arguments.ts';
 import { checkedState } from '../frames.ts';
 import { pathOf } from '../paths.ts';
+import type { Ledger } from './ledger.ts';
 import {
   BITMAP_OPTIONS,
   FILE_OPTIONS,
@@ -80,6 +81,7 @@ export async function sharedSubjectOf(
   received: unknown,
   options: GoldenOptions,
   snapshots: string,
+  runs: Ledger['runs'],
 ): Promise<{ subject: Subject; golden: GoldenFile; oldFile?: string }> {
   const caller = `${CALLER} with snapshots`;
   checkOptions(caller, options, SHARED_OPTIONS);
@@ -92,7 +94,10 @@ export async function sharedSubjectOf(
   if (entryAt(golden.file)) return { subject, golden };
   // A fresh golden would hide an edit that was made along with a rename.
   const suite = { ...importOptionsOf(options), scenes: [file], snapshots };
-  const { outcomes } = await runSnapshots(suite, { explainers: EXPLAINERS });
+  const key = JSON.stringify(suite);
+  const run = runs.get(key) ?? runSnapshots(suite, { explainers: EXPLAINERS });
+  runs.set(key, run);
+  const { outcomes } = await run;
   const oldName = outcomes.find(({ name }) => name === golden.name)?.renamedFrom;
   return { subject, golden, oldFile: oldName && join(snapshots, oldName) };
 }
