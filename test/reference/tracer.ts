@@ -10,7 +10,7 @@ import { hitPanel } from './panels.ts';
 import { type Ray, rayThrough, type Vector } from './rays.ts';
 import { footprintOn, smoothTexels, turnsAt } from './smooth.ts';
 import { hitSprite, spriteIn } from './sprites.ts';
-import { mappingOf, nearestTexel, nearestTexels, pictureAt, pictureOn } from './textures.ts';
+import { mappingOf, nearestTexel, nearestTexels, pictureAt, pictureOn, texelAt } from './textures.ts';
 
 /** What stops a ray, for depth and labels. */
 export interface Stop {
@@ -60,14 +60,39 @@ const isAdded = ({ shown }: Hit): boolean => shown?.blend === 'add';
 const isFiltered = ({ camera }: FrameState, { width, height }: Picture): boolean =>
   camera.filter === 'smooth' && width * height > 1;
 
+const caps = new WeakMap<Picture, Picture>();
+
+function capOf(picture: Picture): Picture {
+  if (caps.has(picture)) return caps.get(picture);
+  const { width } = picture;
+  const height = Math.ceil(picture.height / 4);
+  const rowAt = (row: number) =>
+    Array.from({ length: width }, (_, x) => timesAlpha(texelAt(picture, x, row)));
+  const mean = [0, 1, 2].map((channel) => rowAt(0).reduce((sum, texel) => sum + texel[channel], 0) / width);
+  const rows = Array.from({ length: height }, (_, k) =>
+    rowAt(k).flatMap((texel) => [
+      ...mean.map((level, channel) =>
+        Math.round(texel[channel] + ((level - texel[channel]) * (k + 1)) / height),
+      ),
+      255,
+    ]),
+  );
+  const bitmap = { width, height, data: Uint8Array.from(rows.reverse().flat()) };
+  caps.set(picture, { bitmap, x: 0, y: 0, width, height });
+  return caps.get(picture);
+}
+
 function skyLayer(scene: Scene, view: FrameState, { direction: { x, y, z } }: Ray, turns: Vector[]): Layer {
   const texture = scene.textures[scene.sky];
-  const picture = pictureAt(texture, view.time ?? 0);
+  const own = pictureAt(texture, view.time ?? 0);
   const { repeat = 1, offset = texture.showsSun && scene.sun ? scene.sun.angle - 135 : 0 } =
     scene.skyPlacing ?? {};
-  const perRise = (repeat * picture.width) / (2 * Math.PI * picture.height * Math.hypot(x, y));
+  const rowsPerRise = (repeat * own.width) / (2 * Math.PI * Math.hypot(x, y));
+  const isInCap = repeat > 1 && z * rowsPerRise > own.height;
+  const picture = isInCap ? capOf(own) : own;
+  const perRise = rowsPerRise / picture.height;
   const u = fraction(repeat * (Math.atan2(y, x) / (2 * Math.PI) + offset / 360));
-  const place = { u, v: Math.max(0, 1 - z * perRise) };
+  const place = { u, v: Math.max(0, 1 + (isInCap ? own.height / picture.height : 0) - z * perRise) };
   const layer = { isFiltered: isFiltered(view, picture), isBacked: true, light: UNLIT, haze: 0 };
   if (!layer.isFiltered) return { ...layer, texels: [timesAlpha(nearestTexel(picture, place))] };
   const across = (repeat * (x * turns[0].y - y * turns[0].x)) / (x * x + y * y) / (2 * Math.PI);

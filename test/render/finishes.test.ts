@@ -241,6 +241,41 @@ describe.each(PAINTERS)('%s', (_, render) => {
     );
     expect(shown).toEqual([...expected].map((letter) => colors[letter]));
   });
+
+  test.each([
+    [
+      1,
+      [
+        [200, 0, 0],
+        [200, 0, 0],
+        [200, 0, 0],
+        [200, 0, 0],
+      ],
+    ],
+    [
+      2,
+      [
+        [200, 0, 0],
+        [150, 0, 50],
+        [100, 0, 100],
+        [100, 0, 100],
+      ],
+    ],
+  ])('with a repeat of %i, the top row of a sky and the rows above it are %j', (repeat, expected) => {
+    const picture = paint(32, 8, (x, y) => (y > 0 ? GREEN : x < 16 ? [200, 0, 0] : [0, 0, 200]));
+    const scene = sceneOf({
+      map: [' '],
+      tiles: {},
+      textures: [{ name: 'sky', picture }],
+      sky: 0,
+      skyPlacing: { repeat },
+    });
+    const shown = [7.5, 8.5, 9.5, 30].map((rows) => {
+      const pitch = (Math.atan((rows * 2 * Math.PI) / (32 * repeat)) * 180) / Math.PI;
+      return pixelAt(render(scene, viewOf({ angle: -40, pitch }, { width: 1, height: 1 })), 0, 0);
+    });
+    expect(shown).toEqual(expected.map((color) => [...color, 255]));
+  });
 });
 
 test('depth is that of a mirror itself, and of what is behind an added sprite', () => {

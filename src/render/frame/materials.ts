@@ -122,7 +122,9 @@ function materialOf(frame: FrameContext, id: number, storey: number, leaf: Leaf 
   const { kind, place } = readSurfaceId(id);
   const { level, pictures } = frame;
   if (kind === BACKGROUND) return unlit(pictures.background);
-  if (kind === SKY) return unlit(pictures.pictureOf(level.scene.sky as TextureId, 0));
+  // The sky's cap is its upper storey.
+  if (kind === SKY)
+    return unlit(pictures.pictureOf(storey ? pictures.skyCap : (level.scene.sky as TextureId), 0));
   return kind === SPRITE ? materialOfSprite(frame, place) : materialOfFace(frame, id, storey, leaf);
 }
 

@@ -21,6 +21,7 @@ import type { Animation, Camera, Grid, Picture, Scene, Texture, TextureId } from
 import type { Address } from '../wasm/kernels.ts';
 import { Arena, type Memory } from '../wasm/memory.ts';
 import { isPowerOfTwo, type Level } from './level.ts';
+import { skyCapOf } from './sky-cap.ts';
 import { type StoredTerrain, storeTerrain } from './terrain-records.ts';
 
 /** A bitmap whose texels lie in the memory, so that posting it to a thread copies none of them. */
@@ -52,15 +53,20 @@ export function pictureAt({ picture, animation }: Texture, time: number): Pictur
 /** The addresses of one scene's pictures. */
 export class PictureTable {
   readonly background: Address;
+  /** It follows the scene's own textures, if the sky has one. */
+  readonly skyCap: TextureId;
   /** Two for each texture: what it shows now in even cells, and in odd ones. */
   private readonly current: Uint32Array;
   private readonly animations: (Animation<Address> & { texture: TextureId })[] = [];
 
   constructor(
-    { textures, background }: Scene,
+    scene: Scene,
     readonly hasMipmaps: boolean,
     store: (picture: Picture) => Address,
   ) {
+    const { background } = scene;
+    const textures = scene.textures.concat(skyCapOf(scene) ?? []);
+    this.skyCap = scene.textures.length;
     this.background = store({ bitmap: onePixel(background), x: 0, y: 0, width: 1, height: 1 });
     this.current = new Uint32Array(textures.length * 2);
     textures.forEach(({ picture, oddPicture, animation }: Texture, texture) => {
