@@ -1,7 +1,7 @@
 // The work of `check`.
 
-import { relative, sep } from 'node:path';
 import { type ListedError, listErrors } from '../base/errors.ts';
+import { pathFrom } from '../io/identity.ts';
 import { levelsIn, levelTitle } from '../loading/classify.ts';
 import { findScenes } from '../loading/find.ts';
 import { type CommandHost, sayWarnings, sayWithNotes } from '../loading/host.ts';
@@ -74,5 +74,5 @@ async function checkScene(
 
 /** Each file once, as make spells it on every system. */
 function fromHere(files: readonly string[]): string[] {
-  return [...new Set(files)].map((file) => relative('.', file).replaceAll(sep, '/'));
+  return [...new Set(files)].map((file) => pathFrom('.', file));
 }

@@ -2,7 +2,7 @@
 
 import { basename, parse } from 'node:path';
 import { foldName } from '../base/file-names.ts';
-import { mirroredName } from '../loading/mirror.ts';
+import { mirroredName, stemKey } from '../loading/mirror.ts';
 import { goldenName } from '../outputs/ownership.ts';
 
 /**
@@ -24,8 +24,4 @@ export function isNamedAfter(name: string, scene: string, snapshots: string): bo
   return [undefined, basename(name, '.png')].some((subname) =>
     namesOf(scene, subname, snapshots).some((each) => foldName(each) === foldName(name)),
   );
-}
-
-export function stemKey(file: string): string {
-  return foldName(parse(file).name);
 }

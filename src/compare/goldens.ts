@@ -1,14 +1,14 @@
 // Which files are a scene's goldens, and which scene a golden belongs to. Its PNG metadata (the `Stamp`) holds the
 // scene's path.
 
-import { basename, dirname, join, parse, relative, sep } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { GridcastError } from '../base/errors.ts';
 import { foldName } from '../base/file-names.ts';
 import type { Stamp } from '../formats/png/stamp.ts';
-import { FileSet } from '../io/file-set.ts';
+import { type FileSet, isSameFile } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
-import { isWithin, realPath, statOf } from '../io/identity.ts';
+import { isWithin, pathFrom, realEntry, realPath, statOf } from '../io/identity.ts';
 import { listFiles } from '../io/walk.ts';
 import { goldenName, type Owner, recordedOwner, stampOf } from '../outputs/ownership.ts';
 import type { Output } from '../outputs/plan.ts';
@@ -92,10 +92,10 @@ function ifStartIsMissing(scene: Scene): Golden['ifMissing'] {
 
 /** The path is from the golden to its scene, so the bytes are the same in every clone and on every system. */
 export function stampFor({ file, name, scene, subname }: GoldenFile): Stamp {
-  const path = relative(realPath(dirname(file)), join(realPath(dirname(scene)), basename(scene)));
+  const path = pathFrom(realPath(dirname(file)), realEntry(scene));
   return {
     role: 'golden',
-    scene: path.replaceAll(sep, '/').normalize(),
+    scene: path.normalize(),
     shot: subname,
     name: name === goldenName(parse(scene).name, subname) ? undefined : name.normalize(),
   };
@@ -104,7 +104,7 @@ export function stampFor({ file, name, scene, subname }: GoldenFile): Stamp {
 /** The other existing scene that this golden names as its own, if any. */
 export function otherOwnerOf({ file, scene }: GoldenFile): string | undefined {
   const owner = recordedOwner(file);
-  return owner?.exists && new FileSet([scene]).find(owner.scene) === undefined ? owner.scene : undefined;
+  return owner?.exists && !isSameFile(scene, owner.scene) ? owner.scene : undefined;
 }
 
 /** Leaves out gridcast's other outputs, and the goldens of another folder of goldens inside this one. */

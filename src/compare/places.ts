@@ -1,13 +1,14 @@
 // Which of its possible names a golden has. A golden that exists stays where it is, and no other scene takes it.
 
 import { join } from 'node:path';
-import { FileSet } from '../io/file-set.ts';
+import { FileSet, isSameFile } from '../io/file-set.ts';
 import { entryAt } from '../io/identity.ts';
 import { loadScene } from '../loading/load.ts';
+import { stemKey } from '../loading/mirror.ts';
 import { isStripped, type Owner, recordedOwner } from '../outputs/ownership.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { resolveState } from '../scene/view/view.ts';
-import { namesOf, stemKey } from './golden-names.ts';
+import { namesOf } from './golden-names.ts';
 import { compareSides } from './pair.ts';
 import { ifReadable } from './pictures.ts';
 import type { Project } from './project.ts';
@@ -36,7 +37,7 @@ export async function placeOf(view: View, scene: Scene, project: Project): Promi
   const ownerAt = (name: string): Owner | undefined => recordedOwner(join(snapshots, name));
   const own = names.find((name) => {
     const owner = ownerAt(name);
-    return owner && new FileSet([view.scene]).find(owner.scene) !== undefined;
+    return owner && isSameFile(view.scene, owner.scene);
   });
   if (own !== undefined) return { name: own };
   const holder = ownerAt(mirrored);

@@ -1,7 +1,7 @@
 // Pairs the views that have no golden with the goldens that have no view. A pair is then compared like any other, so a
 // wrong guess cannot make different pixels pass.
 
-import { stemKey } from './golden-names.ts';
+import { stemKey } from '../loading/mirror.ts';
 import { likenessOf, type Summary } from './likeness.ts';
 
 /** A view of a scene, or a golden. */

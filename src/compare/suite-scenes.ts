@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { type Fault, GridcastError } from '../base/errors.ts';
 import { foldName } from '../base/file-names.ts';
-import { FileSet } from '../io/file-set.ts';
+import { isSameFile } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
 import { entryAt, isWithin } from '../io/identity.ts';
 import { levelsIn } from '../loading/classify.ts';
@@ -26,7 +26,7 @@ export async function listScenes(
   const hasGolden = (project: string): boolean =>
     namesOf(project, undefined, snapshots).some((name) => {
       const owner = recordedOwner(join(snapshots, name));
-      return owner !== undefined && new FileSet([project]).find(owner.scene) !== undefined;
+      return owner !== undefined && isSameFile(project, owner.scene);
     });
   const { files, leftOut } = await findScenes(paths, { isWanted: hasGolden });
   // Testing only part of scenes/ must not overwrite the golden of another scene in that folder.

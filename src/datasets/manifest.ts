@@ -1,10 +1,10 @@
 // A manifest is a hidden JSON file that lists a dataset's members and the settings that made them. Each layer has a copy,
 // so that a later run finds the whole dataset from any layer that it writes.
 
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { MIB } from '../base/limits.ts';
-import { attempt, realPath } from '../io/identity.ts';
+import { attempt, pathFrom, realPath } from '../io/identity.ts';
 import { decodeLoosely, readRegularFile } from '../io/read.ts';
 import { findHiddenFile, hiddenFileFor } from '../outputs/hidden.ts';
 import type { ProducedOutput } from '../outputs/plan.ts';
@@ -82,8 +82,7 @@ export function manifestFileFor(path: string, imageFolders: readonly string[]): 
 
 /** Its paths are relative, so a folder that holds a whole dataset can be moved or copied. */
 export function manifestOutput(file: string, contents: () => DatasetManifest): ProducedOutput {
-  const fromRecord = (path: string): string =>
-    relative(realPath(dirname(file)), realPath(path)).replaceAll(sep, '/');
+  const fromRecord = (path: string): string => pathFrom(realPath(dirname(file)), realPath(path));
   return {
     file,
     role: 'record',

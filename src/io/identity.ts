@@ -23,6 +23,16 @@ export function realPath(path: string): string {
   return realPath(isAbsolute(link) ? link : inFolder(folder, link));
 }
 
+/** Like `realPath`, but a file that is itself a link counts where it lies. */
+export function realEntry(file: string): string {
+  return join(realPath(dirname(file)), basename(file));
+}
+
+/** A relative path with `/` on every system. */
+export function pathFrom(folder: string, file: string): string {
+  return relative(folder, file).replaceAll(sep, '/');
+}
+
 /** Unlike `join`, keeps a `..` that follows a symbolic link for the system to resolve. */
 export function inFolder(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;

@@ -1,12 +1,12 @@
 // Turns the arguments of a command into a list of scene files. Windows' shells expand no patterns, so this does.
 
-import { basename, dirname, join, parse, relative, sep } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { GridcastError } from '../base/errors.ts';
 import { quoteSome } from '../base/words.ts';
 import { FORMATS, formatByName } from '../importers/formats.ts';
 import { FileSet } from '../io/file-set.ts';
 import { isFolder } from '../io/folder.ts';
-import { entryAt, realPath } from '../io/identity.ts';
+import { entryAt, pathFrom, realEntry } from '../io/identity.ts';
 import { listFiles } from '../io/walk.ts';
 import { levelsIn } from './classify.ts';
 import { describeLeftOut } from './left-out.ts';
@@ -133,9 +133,7 @@ async function expand(pattern: string): Promise<string[]> {
   // The folders that exist are no part of the pattern, whatever their names hold.
   const folder = existingFolderOf(pattern);
   // To the library, but not to a shell, round brackets make a group and ! makes an exception.
-  const rest = relative(folder, pattern)
-    .replaceAll(sep, '/')
-    .replace(/[()|]|^!/g, '\\$&');
+  const rest = pathFrom(folder, pattern).replace(/[()|]|^!/g, '\\$&');
   if (!WILDCARD.test(rest)) return [pattern];
   const { glob } = await import('tinyglobby');
   const matches = await glob(rest, {
@@ -157,7 +155,7 @@ async function expand(pattern: string): Promise<string[]> {
 function distinct(files: readonly string[], named: ReadonlySet<string>): string[] {
   const byRealPath = new Map<string, string>();
   for (const file of files) {
-    const real = join(realPath(dirname(file)), basename(file));
+    const real = realEntry(file);
     if (!named.has(byRealPath.get(real) ?? '') && (named.has(file) || !byRealPath.has(real)))
       byRealPath.set(real, file);
   }

@@ -1,6 +1,7 @@
 // The name under which a scene's goldens and other outputs mirror its folders.
 
 import { parse, relative, resolve, sep } from 'node:path';
+import { foldName } from '../base/file-names.ts';
 import { realPath, withParents } from '../io/identity.ts';
 import { SCENES_FOLDER } from '../outputs/ownership.ts';
 
@@ -13,6 +14,11 @@ export function mirroredName(scene: string, anchor: string): string {
   const folders = relative(commonFolder([dir, anchor]), dir).split(sep);
   if (folders[0] === '' || folders[0] === SCENES_FOLDER) folders.shift();
   return [...folders, name].join('/');
+}
+
+/** Equal for namesakes. */
+export function stemKey(file: string): string {
+  return foldName(parse(file).name);
 }
 
 /** The nearest folder that is or holds each of these, as the first one spells it. Failing that, the first one's root. */

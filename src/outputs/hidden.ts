@@ -2,10 +2,10 @@
 // that lists the folder finds only images. The name comes from the output's path, so nothing is searched for.
 
 import { accessSync, constants } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { foldName } from '../base/file-names.ts';
-import { attempt, entryAt, isWithin, realPath, statOf } from '../io/identity.ts';
+import { attempt, entryAt, isWithin, pathFrom, realPath, statOf } from '../io/identity.ts';
 
 /** Enough to leave views/depth/right, where all three folders hold frames. */
 const MOST_LEVELS_UP = 3;
@@ -16,7 +16,7 @@ function placesFor(path: string, extension: string): string[] {
   const real = realPath(path);
   const places: string[] = [];
   for (let home = dirname(real); places.length <= MOST_LEVELS_UP; home = dirname(home)) {
-    const name = relative(home, real).replaceAll(sep, '/');
+    const name = pathFrom(home, real);
     const label = (name.includes('/') ? dirname(name) : basename(name)).replace(/[^\w-]+/g, '-');
     const tag = crc32(foldName(name)).toString(36);
     places.push(join(home, `.gridcast-${label.slice(0, LONGEST_LABEL)}-${tag}${extension}`));

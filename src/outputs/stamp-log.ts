@@ -2,11 +2,11 @@
 // Each write adds a line, so any number of runs can share one log. The last line about a file counts.
 
 import { constants } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { writeAll } from '../io/descriptor.ts';
 import { makeFolder } from '../io/folder.ts';
-import { attempt, entryAt, realPath, withParents } from '../io/identity.ts';
+import { attempt, entryAt, pathFrom, realPath, withParents } from '../io/identity.ts';
 import { decodeLoosely, readRegularFile } from '../io/read.ts';
 import { explainingFailure } from '../io/system-error.ts';
 import { hiddenFileFor } from './hidden.ts';
@@ -120,10 +120,6 @@ export class StampLog {
 
 function isLine(data?: Partial<Record<keyof Line, unknown>>): data is Line {
   return typeof data?.file === 'string' && typeof (data.scene ?? '') === 'string';
-}
-
-function pathFrom(folder: string, file: string): string {
-  return relative(folder, file).replaceAll(sep, '/');
 }
 
 function textOf(line: Line): string {

@@ -4,7 +4,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ErrorCode } from '../../base/error-codes.ts';
 import { type Fault, faultsIn, GridcastError } from '../../base/errors.ts';
-import { realPath } from '../../io/identity.ts';
+import { realEntry, realPath } from '../../io/identity.ts';
 import { keepingWorkers } from '../../io/threads/workers.ts';
 import { levelsIn, levelTitle } from '../../loading/classify.ts';
 import type { findScenes } from '../../loading/find.ts';
@@ -15,7 +15,7 @@ import { PATH_KEYS } from '../../options/table.ts';
 import { Destination, type Paths, SCENE_MARK } from '../../outputs/destination.ts';
 import { checkPlan, detached, type Outputs } from '../../outputs/plan.ts';
 import { StampLog } from '../../outputs/stamp-log.ts';
-import { Names, realFileOf } from './names.ts';
+import { Names } from './names.ts';
 import type { BatchCommand, Subject, Task } from './subject.ts';
 
 type Search = Awaited<ReturnType<typeof findScenes>>;
@@ -150,7 +150,7 @@ class Batch {
       request.inputs = scene.inputs;
       sayWarnings(levelTitle(file, level), scene, host);
       const destination = new Destination({
-        scene: { file, realFile: realFileOf(file), name: await this.names.choose(request) },
+        scene: { file, realFile: realEntry(resolve(file)), name: await this.names.choose(request) },
         root,
         log,
         resume: options.resume,

@@ -4,9 +4,8 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { GridcastError } from '../../base/errors.ts';
-import { foldName } from '../../base/file-names.ts';
-import { attempt, entryAt, isWithin, realPath, statOf } from '../../io/identity.ts';
-import { mirroredName } from '../../loading/mirror.ts';
+import { attempt, entryAt, isWithin, realEntry, statOf } from '../../io/identity.ts';
+import { mirroredName, stemKey } from '../../loading/mirror.ts';
 import { fillIn, SCENE_MARK, stillShows } from '../../outputs/destination.ts';
 import { stampOf } from '../../outputs/ownership.ts';
 import type { StampLog } from '../../outputs/stamp-log.ts';
@@ -26,9 +25,9 @@ export class Names {
     private readonly warn: (message: string) => void,
   ) {
     for (const file of search.files) {
-      const namesakes = this.byStem.get(stemOf(file)) ?? [];
-      this.byStem.set(stemOf(file), namesakes);
-      namesakes.push(realFileOf(file));
+      const namesakes = this.byStem.get(stemKey(file)) ?? [];
+      this.byStem.set(stemKey(file), namesakes);
+      namesakes.push(realEntry(resolve(file)));
     }
   }
 
@@ -38,7 +37,7 @@ export class Names {
     let depth = mirroredName(subject.file, this.search.folder).split('/').length - 1;
     if (!output.includes(SCENE_MARK)) return names[depth];
 
-    const scene = realFileOf(subject.file);
+    const scene = realEntry(resolve(subject.file));
     const files = names.map((name) => fillIn(output, name));
     const owners = files.map((file) => this.recordedNamesake(file, scene));
     const isOwn = (owner: string | undefined): boolean => owner !== undefined && isSameScene(owner, scene);
@@ -62,7 +61,7 @@ export class Names {
 
   /** Scenes of the same name in the folders next to, above and below the scene's. The project may end at the outputs' folder. */
   namesakesNear(file: string): string[] {
-    const scene = realFileOf(file);
+    const scene = realEntry(resolve(file));
     const home = dirname(scene);
     if (isWithin(this.log.folder, home)) return [];
     const folders = [home, dirname(home)].flatMap((folder) => [folder, ...foldersIn(folder)]);
@@ -74,7 +73,7 @@ export class Names {
   /** The scene of this name that the log gives a file to, if it is still there. */
   private recordedNamesake(file: string, scene: string): string | undefined {
     const owner = this.log.find(file)?.scene;
-    return owner && stemOf(owner) === stemOf(scene) && entryAt(owner) ? owner : undefined;
+    return owner && stemKey(owner) === stemKey(scene) && entryAt(owner) ? owner : undefined;
   }
 
   /**
@@ -84,7 +83,7 @@ export class Names {
   private async findOwner(still: string, subject: Subject): Promise<string | undefined> {
     const bornAt = (file: string): number => Number(statOf(file)?.birthtimeMs);
     const isOlder = (file: string): boolean => bornAt(file) <= Number(statOf(still)?.mtimeMs);
-    const named = this.byStem.get(stemOf(subject.file)) ?? [];
+    const named = this.byStem.get(stemKey(subject.file)) ?? [];
     const scenes = [...new Set([...named, ...this.namesakesNear(subject.file).filter(isOlder)])];
     if (scenes.length === 1) return scenes[0];
     for (const file of scenes.sort((one, other) => bornAt(one) - bornAt(other)))
@@ -117,18 +116,9 @@ function possibleNames({ file, level, shot }: Subject): string[] {
   );
 }
 
-/** A scene that is a link counts where it lies. */
-export function realFileOf(file: string): string {
-  return join(realPath(resolve(dirname(file))), basename(file));
-}
-
-function stemOf(file: string): string {
-  return foldName(parse(file).name);
-}
-
 /** A level and the scene that was imported from it share their outputs. */
 function isSameScene(one: string, other: string): boolean {
-  return dirname(one) === dirname(other) && stemOf(one) === stemOf(other);
+  return dirname(one) === dirname(other) && stemKey(one) === stemKey(other);
 }
 
 function foldersIn(folder: string): string[] {

@@ -1,13 +1,13 @@
 // The values of settings: colours, and paths of textures.
 
-import { basename, dirname, isAbsolute, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, parse, relative, resolve } from 'node:path';
 import type { Bitmap } from '../../base/bitmap.ts';
 import { GridcastError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { clamp } from '../../base/math/clamp.ts';
 import { hex, quote } from '../../base/words.ts';
 import { IMAGE_EXTENSIONS, openImage } from '../../formats/decode.ts';
-import { attempt, statOf } from '../../io/identity.ts';
+import { attempt, pathFrom, statOf } from '../../io/identity.ts';
 import { namesIn } from '../../io/walk.ts';
 import type { AnimationInput, TextureInput } from '../../scene/schema/textures.ts';
 import type { ImportLog } from '../log.ts';
@@ -111,7 +111,7 @@ export class TextureReader {
         );
       }
       if (!found) return [];
-      const image = { file: found === typed ? typed : relative(this.folder, found).replaceAll(sep, '/') };
+      const image = { file: found === typed ? typed : pathFrom(this.folder, found) };
       if (use === 'sprite') this.sprites.push(image);
       return [image];
     });

@@ -3,8 +3,8 @@
 // `readLdtk` shows the steps: project.ts reads the files; layers.ts fills the model of ../layered/; walls.ts has its
 // layers stacked on one grid; and legend.ts turns that grid into rows of symbols and their tiles.
 
-import { relative, sep } from 'node:path';
 import { type Entries, given } from '../../base/entries.ts';
+import { pathFrom } from '../../io/identity.ts';
 import { parseColor } from '../../render/model/color.ts';
 import type { GridLevel } from '../grid/level.ts';
 import { imageTexture } from '../layered/footprint.ts';
@@ -34,7 +34,7 @@ export async function readLdtk(
   const project = openLevel(file, log, inputs, wanted);
   const { builder, starts } = await stackWithWalls(readLevel(project, log), log);
   const textureOf = (placed: PlacedTile): Entries =>
-    imageTexture(placed, relative(folder, placed.cutout.source.file()).replaceAll(sep, '/'));
+    imageTexture(placed, pathFrom(folder, placed.cutout.source.file()));
   const marker = builder.start;
   // The centre of the cell is used, because a large entity's own centre may lie on a wall's face.
   const start = marker && {

@@ -1,8 +1,8 @@
 // Helps to build the scene, and remembers where in Tiled's files each value came from, for error messages.
 
-import { relative, sep } from 'node:path';
 import { type Entries, hasKeys } from '../../base/entries.ts';
 import type { Place } from '../../base/errors.ts';
+import { pathFrom } from '../../io/identity.ts';
 import type { ImportOptions } from '../../options/importing.ts';
 import type { Path, SceneSource, Spot } from '../../scene/source.ts';
 import type { Properties } from '../layered/properties.ts';
@@ -22,7 +22,7 @@ export class Draft extends ImportLog {
 
   /** A file's path relative to the scene. */
   pathTo(file: string): string {
-    return relative(this.folder, file).replaceAll(sep, '/');
+    return pathFrom(this.folder, file);
   }
 
   /** Errors at or under `path` are shown at `node`. */
