@@ -7,9 +7,8 @@ import { pngBytes } from '../formats/png/write.ts';
 import { writeToStdout } from '../io/descriptor.ts';
 import { findScenes } from '../loading/find.ts';
 import type { CommandHost } from '../loading/host.ts';
-import { loadScene } from '../loading/load.ts';
+import { beforeShot, loadScene } from '../loading/load.ts';
 import type { CommandOptions } from '../options/commands.ts';
-import { importOptionsOf } from '../options/importing.ts';
 import type { Destination, Fingerprint } from '../outputs/destination.ts';
 import { Executor } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
@@ -43,12 +42,9 @@ async function loadMap(
   host: CommandHost,
 ): Promise<Loaded> {
   const view = toLoadOptions(options);
-  const { shot, seed, ceiling, cell, crop, scale = 1 } = options;
+  const { cell, crop, scale = 1 } = options;
   // A map helps most when a shot's camera is inside a wall. Loading would reject that shot, so it is applied afterwards.
-  const loading: LoadOptions & EyeOptions = {
-    ...(shot === undefined ? { ...view, lookAt: undefined } : { seed, ceiling, ...importOptionsOf(options) }),
-    allowsAnyEye: true,
-  };
+  const loading: LoadOptions & EyeOptions = { ...beforeShot(view), allowsAnyEye: true };
   const scene = await loadScene(file, loading);
   // This may throw, so it waits until the batch knows the scene's inputs.
   const prepare = (): LevelMap => {

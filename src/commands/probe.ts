@@ -9,13 +9,12 @@ import { toBitmap } from '../formats/depth.ts';
 import { pngBytes } from '../formats/png/write.ts';
 import { namesFolder } from '../io/folder.ts';
 import { type CommandHost, sayWarnings } from '../loading/host.ts';
-import { loadScene } from '../loading/load.ts';
+import { loadWithOrigins } from '../loading/load.ts';
 import type { CommandOptions } from '../options/commands.ts';
 import { execute } from '../outputs/executor.ts';
 import type { Output } from '../outputs/plan.ts';
 import { scaledSize } from '../render/draw.ts';
 import { toLoadOptions } from '../scene/flat-options.ts';
-import type { Origins } from '../scene/origins.ts';
 import { withChanges } from '../scene/view/changes.ts';
 import { resolveState } from '../scene/view/view.ts';
 import { drawMap } from '../tools/inspect/map/map.ts';
@@ -72,10 +71,7 @@ export async function probeScene(
   const size =
     options.size ??
     (image && { width: Math.ceil(image.width / scale), height: Math.ceil(image.height / scale) });
-  let origins: Origins | undefined;
-  const scene = await loadScene(file, toLoadOptions({ ...options, size }), (taken) => {
-    origins = taken;
-  });
+  const { scene, origins } = await loadWithOrigins(file, toLoadOptions({ ...options, size }));
   sayWarnings(file, scene, host);
   const state = withChanges(scene, resolveState(scene), { doors: options.door });
   const { width, height } = scaledSize(state.camera, scale);
@@ -100,5 +96,5 @@ export async function probeScene(
   const result = image ? probeAgainst(ours, toBitmap(await image.decodeExact()), x, y) : ours;
   const inputs = [...scene.inputs, ...(against === undefined ? [] : [against])];
   if (output) await writeImage(output, drawMap(scene, state, { cell, crop, probe: result }), inputs, host);
-  return { ...result, sources: linesBehind(result.ray.hit, scene, origins as Origins) };
+  return { ...result, sources: linesBehind(result.ray.hit, scene, origins) };
 }

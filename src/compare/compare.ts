@@ -8,7 +8,6 @@ import type { Values } from '../options/option.ts';
 import type { CAMERA_FIT } from '../options/table.ts';
 import type { FrameState, Scene } from '../render/model/scene.ts';
 import type { LoadOptions } from '../scene/options.ts';
-import type { Origins } from '../scene/origins.ts';
 import { compareData } from './bytes.ts';
 import type { Explainers, ReviewedScene } from './explainers.ts';
 import type { Gallery } from './gallery.ts';
@@ -100,15 +99,12 @@ export async function pairUp(
   const decodesEveryChoice = !isOneView(view) && drawn.every(Boolean);
 
   async function open(source: string | Scene): Promise<ReviewedScene> {
-    const { loadScene } = await import('../loading/load.ts');
+    const { loadWithOrigins } = await import('../loading/load.ts');
     const { resolveState } = await import('../scene/view/view.ts');
     const isFile = typeof source === 'string';
-    let origins: Origins | undefined;
-    const scene = isFile
-      ? await loadScene(source, { ...overrides, decodesEveryChoice }, (found) => {
-          origins = found;
-        })
-      : source;
+    const { scene, origins } = isFile
+      ? await loadWithOrigins(source, { ...overrides, decodesEveryChoice })
+      : { scene: source, origins: undefined };
     for (const input of scene.inputs) inputs.push(input);
     for (const warning of scene.warnings ?? []) warnings.add(`${scene.file ?? 'the scene'}: ${warning}`);
     const own = resolveState(scene, isFile ? {} : overrides);

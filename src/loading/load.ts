@@ -8,7 +8,7 @@ import { warnOfUnusedOptions } from '../importers/follow.ts';
 import { withStandIns } from '../importers/stand-ins.ts';
 import { attempt } from '../io/identity.ts';
 import { resolveTyped } from '../io/read.ts';
-import type { ImportOptions } from '../options/importing.ts';
+import { type ImportOptions, importOptionsOf } from '../options/importing.ts';
 import type { Scene } from '../render/model/scene.ts';
 import { assembleScene } from '../scene/assemble.ts';
 import { copyData, type SceneExtension, type SceneInMemory } from '../scene/in-memory.ts';
@@ -25,12 +25,28 @@ export { SceneError };
  * Reads a scene, or a level of another program, and its images, or throws a SceneError with all of its errors.
  * The options replace the scene's own values before anything is checked, or else those of the shot that they name.
  */
-export async function loadScene(
+export async function loadScene(file: string, options: LoadOptions = {}): Promise<Scene> {
+  return (await loadViews(file, options))(options.shot);
+}
+
+/** The same, with the means to find the line that wrote each part. */
+export async function loadWithOrigins(
   file: string,
   options: LoadOptions = {},
-  takeOrigins?: (origins: Origins) => void,
-): Promise<Scene> {
-  return (await loadViews(file, options, takeOrigins))(options.shot);
+): Promise<{ scene: Scene; origins: Origins }> {
+  let origins: Origins | undefined;
+  const views = await loadViews(file, options, (taken) => {
+    origins = taken;
+  });
+  return { scene: views(options.shot), origins: origins as Origins };
+}
+
+/** The options to load with, where a shot and `lookAt` are applied afterwards. */
+export function beforeShot(options: LoadOptions): LoadOptions {
+  const { shot, seed, ceiling } = options;
+  return shot === undefined
+    ? { ...options, lookAt: undefined }
+    : { seed, ceiling, ...importOptionsOf(options) };
 }
 
 /** Whether the options go into the scene's own view as it is loaded. A shot must start from a scene without them. */

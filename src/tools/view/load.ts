@@ -1,8 +1,7 @@
 // Loads a level for the viewer.
 
 import { GridcastError } from '../../base/errors.ts';
-import { loadScene } from '../../loading/load.ts';
-import { importOptionsOf } from '../../options/importing.ts';
+import { beforeShot, loadWithOrigins } from '../../loading/load.ts';
 import {
   CAMERA_KEYS,
   DEFAULT_CAMERA,
@@ -28,10 +27,9 @@ type Level = Omit<Loaded, 'start'>;
 
 /** The flags must suit the level at first. After an edit, which has a level `before` it, they need not. */
 export async function loadLevel(file: string, options: LoadOptions, before?: Loaded): Promise<Loaded> {
-  const { shot, pose, seed, ceiling } = options;
+  const { shot, pose } = options;
   // --shot and --look-at only set the starting view, so they are not applied to the scene itself.
-  const loading =
-    shot === undefined ? { ...options, lookAt: undefined } : { seed, ceiling, ...importOptionsOf(options) };
+  const loading = beforeShot(options);
   let level = await read(file, loading);
   // --pose stands in for a missing player. But shots build on the file's own, and an edit may have walled the pose up.
   if (
@@ -48,12 +46,8 @@ export async function loadLevel(file: string, options: LoadOptions, before?: Loa
 }
 
 async function read(file: string, options: LoadOptions): Promise<Level | GridcastError> {
-  let origins: Origins | undefined;
   try {
-    const scene = await loadScene(file, options, (taken) => {
-      origins = taken;
-    });
-    return { scene, origins: origins as Origins };
+    return await loadWithOrigins(file, options);
   } catch (error) {
     if (error instanceof GridcastError) return error;
     throw error;
