@@ -68,10 +68,11 @@ export class StampLog {
 
   /** The nearest folder that an earlier run mirrored, of those that are or hold `folder`. */
   rootOver(folder: string): string | undefined {
-    const roots = new Set(
-      [...this.read().values()].filter((line) => !this.isGone(line)).map(({ root }) => root),
-    );
-    return withParents(folder).find((each) => roots.has(pathFrom(this.realFolder, each)));
+    const lines = [...this.read().values()];
+    return withParents(folder).find((each) => {
+      const root = pathFrom(this.realFolder, each);
+      return lines.some((line) => line.root === root && !this.isGone(line));
+    });
   }
 
   add(file: string, { scene, root, fingerprint, checksum }: LoggedStamp): void {
