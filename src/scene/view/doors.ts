@@ -32,13 +32,13 @@ export function isDoorAt(ground: Ground, i: number, j: number): boolean {
 }
 
 /** One cell's panel. `open` is how far its tile has it open. */
-export interface Leaf {
+export interface DoorCell {
   readonly cell: number;
   readonly open: number;
 }
 
 /** The door so many cells along from the panel of cell (i, j), if it is in that plane and has no keys of its own. */
-export function leafBeside(ground: Ground, i: number, j: number, step: number): Leaf | undefined {
+export function doorBeside(ground: Ground, i: number, j: number, step: number): DoorCell | undefined {
   const first = footingAt(ground, i, j).panel as Panel;
   const isAlongY = panelRunsAlongY(ground, first, { x: i, y: j });
   const at = isAlongY ? { x: i, y: j + step } : { x: i + step, y: j };
@@ -50,12 +50,12 @@ export function leafBeside(ground: Ground, i: number, j: number, step: number): 
 }
 
 /** Doors that stand side by side in one plane are a gate, and open together. Undefined for a wall of them. */
-export function gateAt(ground: Ground, i: number, j: number): Leaf[] | undefined {
-  const rowTowards = (side: number, step = side): Leaf[] => {
-    const leaf = Math.abs(step) <= WIDEST_GATE && leafBeside(ground, i, j, step);
-    return leaf ? [leaf, ...rowTowards(side, step + side)] : [];
+export function gateAt(ground: Ground, i: number, j: number): DoorCell[] | undefined {
+  const rowTowards = (side: number, step = side): DoorCell[] => {
+    const door = Math.abs(step) <= WIDEST_GATE && doorBeside(ground, i, j, step);
+    return door ? [door, ...rowTowards(side, step + side)] : [];
   };
-  const own = leafBeside(ground, i, j, 0);
+  const own = doorBeside(ground, i, j, 0);
   const gate = own && [own, ...rowTowards(-1), ...rowTowards(1)];
   return gate && gate.length <= WIDEST_GATE ? gate : undefined;
 }

@@ -6,7 +6,7 @@ import { lastAtMost } from '../../base/math/lists.ts';
 import { valueAt } from '../../base/math/track.ts';
 import { length } from '../../base/math/trig.ts';
 import type { Terrain } from '../../render/level/blocks.ts';
-import { DOOR_FAR, doorOpening, gateAt, type Leaf, leafBeside } from './doors.ts';
+import { DOOR_FAR, type DoorCell, doorBeside, doorOpening, gateAt } from './doors.ts';
 import { type Ground, WALKER_RADIUS } from './ground.ts';
 import { type Course, type Crossing, crossingsOf } from './path-crossings.ts';
 
@@ -20,7 +20,7 @@ export interface PathDoors {
   readonly odometer: Odometer;
   /** For each time that the camera passes a door, in order: how far it has come, and what opens. */
   readonly distances: Float64Array;
-  readonly leaves: readonly (readonly Leaf[])[];
+  readonly cells: readonly (readonly DoorCell[])[];
   readonly isLoop: boolean;
 }
 
@@ -36,8 +36,8 @@ export function planDoors(
 ): PathDoors | undefined {
   if (!ground.hasDoors) return undefined;
   const passed = crossingsOf(terrain, course)
-    .map((crossing) => ({ seconds: crossing.seconds, leaves: leavesAt(ground, crossing) }))
-    .filter(({ leaves }) => leaves.length > 0);
+    .map((crossing) => ({ seconds: crossing.seconds, cells: cellsOpenedAt(ground, crossing) }))
+    .filter(({ cells }) => cells.length > 0);
   if (passed.length === 0) return undefined;
   const odometer = measure(course);
   const distances = passed.map(({ seconds }) => distanceAt(odometer, course, seconds));
@@ -46,14 +46,14 @@ export function planDoors(
   return {
     odometer,
     distances: Float64Array.from(laps.flatMap((shift) => distances.map((distance) => distance + shift))),
-    leaves: laps.flatMap(() => passed.map(({ leaves }) => leaves)),
+    cells: laps.flatMap(() => passed.map(({ cells }) => cells)),
     isLoop,
   };
 }
 
 /** The doors that are further open than their tiles say, by cell. */
 export function doorsAt(doors: PathDoors, course: Course, seconds: number): Map<number, number> {
-  const { odometer, distances, leaves, isLoop } = doors;
+  const { odometer, distances, cells, isLoop } = doors;
   const along = distanceAt(odometer, course, seconds);
   const openings = new Map<number, number>();
   for (let door = lastAtMost(distances, along - DOOR_FAR); distances[door] < along + DOOR_FAR; door++) {
@@ -61,16 +61,16 @@ export function doorsAt(doors: PathDoors, course: Course, seconds: number): Map<
     // A door that is near the start is shut there, and so has a shorter way in which to open.
     const isNearStart = !isLoop && ahead > 0 && distances[door] < DOOR_FAR;
     const opening = doorOpening(isNearStart ? DOOR_FAR * (ahead / distances[door]) : Math.abs(ahead));
-    for (const { cell, open } of leaves[door])
+    for (const { cell, open } of cells[door])
       if (opening > (openings.get(cell) ?? open)) openings.set(cell, opening);
   }
   return openings;
 }
 
 /** A whole gate opens. Of a wall of doors, only those open that the camera would brush. */
-function leavesAt(ground: Ground, { i, j, u }: Crossing): Leaf[] {
+function cellsOpenedAt(ground: Ground, { i, j, u }: Crossing): DoorCell[] {
   const edges = [u - WALKER_RADIUS, u + WALKER_RADIUS];
-  return gateAt(ground, i, j) ?? edges.flatMap((edge) => leafBeside(ground, i, j, Math.floor(edge)) ?? []);
+  return gateAt(ground, i, j) ?? edges.flatMap((edge) => doorBeside(ground, i, j, Math.floor(edge)) ?? []);
 }
 
 function measure(course: Course): Odometer {
