@@ -56,7 +56,7 @@ for (const section of sections) {
     pageHeight: height,
   } as const;
   await sharp(Buffer.concat(frames), { raw })
-    .webp({ quality: frames.length > 1 ? 40 : 90, effort: 6, delay: frames.map(() => 1000 / FPS) })
+    .webp({ quality: frames.length > 1 ? 80 : 90, effort: 6, delay: frames.map(() => 1000 / FPS) })
     .toFile(join(import.meta.dirname, image));
 }
 rmSync(folder, { recursive: true });
