@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { environment, foreignPng, ROOM, roomWith, sandbox } from '../cli/sandbox.ts';
+import { bareEnvironment, foreignPng, ROOM, roomWith, sandbox } from '../cli/sandbox.ts';
 import { expectFaults, fault } from '../faults.ts';
 
 const HALL = { ...ROOM, shots: { back: { player: { angle: 180 } } } };
@@ -44,11 +44,8 @@ export function testMatcher({ install, node = process.execPath, pool }) {
     const setTests = (source) => box.write('a.test.js', HEADER + source);
     setTests(tests);
     function vitest(flags = '', CI = undefined) {
-      const env = Object.entries(environment()).filter(([name]) =>
-        /^(PATH|HOME|SYSTEMROOT|TE?MP)/i.test(name),
-      );
       const args = ['node_modules/vitest/vitest.mjs', 'run', '--no-cache', ...(flags.match(/\S+/g) ?? [])];
-      const options = { cwd: box.path('.'), env: { ...Object.fromEntries(env), CI }, encoding: 'utf8' };
+      const options = { cwd: box.path('.'), env: { ...bareEnvironment(), CI }, encoding: 'utf8' };
       rmSync(box.path('result.json'), { force: true });
       const { status, stderr } = spawnSync(node, args, options);
       expect(existsSync(box.path('result.json')), stderr).toBe(true);

@@ -59,6 +59,13 @@ export function environment() {
   return { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 }
 
+/** Only what a program needs to start. vitest knows a CI runner by any of some sixty variables, and then writes no snapshots. */
+export function bareEnvironment() {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => /^(PATH|HOME|SYSTEMROOT|TE?MP)/i.test(name)),
+  );
+}
+
 function isOutsideTest() {
   return /[\\/]test[\\/]outside[\\/]/.test(expect.getState().testPath);
 }

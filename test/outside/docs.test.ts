@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { load } from 'js-yaml';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { BIN, foreignPng, ROOT, sandbox } from '../cli/sandbox.ts';
+import { BIN, bareEnvironment, foreignPng, ROOT, sandbox } from '../cli/sandbox.ts';
 
 const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((name) =>
   name.endsWith('.md'),
@@ -98,8 +98,8 @@ function readersFolder() {
   const PATH = [box.path('node_modules/.bin'), join(ROOT, 'node_modules/.bin'), process.env.PATH].join(
     delimiter,
   );
-  const env = { ...process.env, PATH, GITHUB_STEP_SUMMARY: 'summary.md' };
-  function shell(script) {
+  function shell(script, variables = process.env) {
+    const env = { ...variables, PATH, GITHUB_STEP_SUMMARY: 'summary.md' };
     const options = { cwd: box.path('.'), env, maxBuffer: 1 << 26 };
     const { status, stdout, stderr } = spawnSync('bash', ['-euo', 'pipefail', '-c', script], options);
     expect.soft(status, `${script}\n${stdout.subarray(-2000)}${stderr}`).toBe(0);
@@ -127,11 +127,11 @@ const FOLLOW = {
     box.shell('gridcast render snippet.yaml');
   },
   ts(box, text) {
-    const [file, runner] = text.includes("'vitest'")
-      ? ['example.test.ts', 'vitest run']
-      : ['example.ts', 'tsx'];
-    box.write(file, text);
-    box.shell(`tsc --noEmit; ${runner} ${file}`);
+    const isTest = text.includes("'vitest'");
+    box.write(isTest ? 'example.test.ts' : 'example.ts', text);
+    // The reader's own run writes the goldens, and then their CI passes with them.
+    if (isTest) box.shell('tsc --noEmit; vitest run; CI=true vitest run', bareEnvironment());
+    else box.shell('tsc --noEmit; tsx example.ts');
   },
   python(box, text) {
     box.write('example.py', text);
