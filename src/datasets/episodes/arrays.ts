@@ -12,6 +12,7 @@ import { pngSourceOf } from '../../render/draw.ts';
 import type { FrameState, Scene } from '../../render/model/scene.ts';
 import type { Address } from '../../render/wasm/kernels.ts';
 import { Arena, threadMemory } from '../../render/wasm/memory.ts';
+import { WIDEST_GATE } from '../../scene/view/doors.ts';
 import { shapeOf } from '../../sequence/layers.ts';
 import { cameraToWorld, intrinsicsOf } from '../../sequence/poses/pinhole.ts';
 import { GROUND_TRUTH } from '../layer-kinds.ts';
@@ -40,7 +41,12 @@ interface ArrayPlan {
 }
 
 /** No point has more cells than this within `DOOR_FAR`. */
-const MOST_OPEN_DOORS = 24;
+const MOST_NEAR_DOORS = 24;
+
+/** A door with a `slide` opens its whole gate, however far that reaches. */
+function mostOpenDoors({ tiles }: Scene): number {
+  return MOST_NEAR_DOORS * (tiles.some(({ panel }) => panel?.slide) ? WIDEST_GATE : 1);
+}
 
 /** In the order of the file. */
 export function planArrays({
@@ -71,7 +77,7 @@ export function planArrays({
   const doors = array(
     'doors',
     'float64',
-    [frames, MOST_OPEN_DOORS, 3],
+    [frames, mostOpenDoors(worlds.scene), 3],
     'the column, row and opening of each door that the agent holds open, and then rows of zeros',
   );
   const ofLayer = (key: LayerKey): ArrayPlan[] => {

@@ -2,6 +2,7 @@
 
 import { columnAndRow } from '../../base/math/cells.ts';
 import { clamp } from '../../base/math/clamp.ts';
+import { openingAt } from '../../render/level/blocks.ts';
 import type { Grid, NamedDoors, Panel } from '../../render/model/scene.ts';
 import { canStep, cellOf, footingAt, type Ground, panelRunsAlongY } from './ground.ts';
 
@@ -9,7 +10,7 @@ import { canStep, cellOf, footingAt, type Ground, panelRunsAlongY } from './grou
 const DOOR_NEAR = 1.1;
 export const DOOR_FAR = 2.6;
 /** A longer row of doors is a wall of them. */
-const WIDEST_GATE = 4;
+export const WIDEST_GATE = 4;
 
 /** How far a door stands open for a camera at this distance from it. */
 export function doorOpening(distance: number): number {
@@ -58,6 +59,17 @@ export function gateAt(ground: Ground, i: number, j: number): DoorCell[] | undef
   const own = doorBeside(ground, i, j, 0);
   const gate = own && [own, ...rowTowards(-1), ...rowTowards(1)];
   return gate && gate.length <= WIDEST_GATE ? gate : undefined;
+}
+
+/** The doors that a walker opens with that of cell (i, j), itself included: its whole gate, if it has a `slide`. */
+export function doorsOpenedWith(ground: Ground, i: number, j: number): number[] {
+  const gate = footingAt(ground, i, j).panel?.slide && gateAt(ground, i, j);
+  return gate ? gate.map(({ cell }) => cell) : [cellOf(ground, { x: i, y: j })];
+}
+
+/** How far a door is open with no walker near. */
+export function ownOpening({ grid, footings }: Ground, cell: number, time: number): number {
+  return openingAt((footings[grid.cells[cell]].panel as Panel).open, time);
 }
 
 /** A frame's doors by column and row, in the order of the map. */

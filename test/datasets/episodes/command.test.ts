@@ -100,6 +100,16 @@ test("an episode's actions, from its start in its world, give all its arrays", a
 test.each([
   ['maze', MAZE, 10],
   ['hall', { ...MAZE, map: { maze: { width: 13, height: 13, rooms: 99, room: 'D' } } }, 100],
+  [
+    'field of portcullises',
+    {
+      camera: MAZE.camera,
+      map: ['#'.repeat(16), ...Array(9).fill('#DDDD.DDDD.DDDD#'), '#'.repeat(16)],
+      tiles: { D: { panel: { texture: 'grate', slide: 'up', along: 'x' } } },
+      player: { x: 5.5, y: 5.5 },
+    },
+    100,
+  ],
 ])('every frame in a %s is drawn again from the arrays, with no agent', async (_, data, fewest) => {
   const box = sandbox({ ...FILES, 'maze.json': data });
   succeed(box, 'episodes maze.json -o set --count 1 --steps 320 --seed 5 --time 0.7');

@@ -55,6 +55,18 @@ test('a door opens ahead, and shuts behind', async () => {
 });
 
 test.each([
+  ['up', [1, 1, 1, 1]],
+  [undefined, [1, expect.closeTo(0.887), expect.closeTo(0.148), undefined]],
+])('a gate whose slide is %s opens so far', async (slide, openings) => {
+  const map = ['######', '#....#', '#DDDD#', '#....#', '######'];
+  const tiles = { D: { panel: { texture: 'gate', slide, along: 'x' } } };
+  const scene = await createScene({ map, tiles, player: { x: 1.5, y: 1.5 } });
+  const state = resolveState(scene);
+  const { doors } = stepWalker(surveyGround(scene, state.pose), state, { x: 0, y: 0 });
+  expect([1, 2, 3, 4].map((column) => doors.get(2 * 6 + column))).toEqual(openings);
+});
+
+test.each([
   [{ height: 0.6, panel: { texture: 'gate' } }, undefined],
   [{ height: 0.3, panel: { texture: 'gate' } }, 1],
   [{ height: 0.6, panel: { texture: 'gate', door: true } }, 1],

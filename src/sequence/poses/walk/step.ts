@@ -2,13 +2,11 @@
 
 import { clamp } from '../../../base/math/clamp.ts';
 import { length } from '../../../base/math/trig.ts';
-import { openingAt } from '../../../render/level/blocks.ts';
 import type { FrameState } from '../../../render/model/scene.ts';
-import { DOOR_FAR, doorOpening, isDoorAt } from '../../../scene/view/doors.ts';
+import { DOOR_FAR, doorOpening, doorsOpenedWith, isDoorAt, ownOpening } from '../../../scene/view/doors.ts';
 import {
   BODY,
   canStep,
-  cellOf,
   footingAt,
   type Ground,
   panelRunsAlongY,
@@ -119,10 +117,10 @@ function doorsNear(ground: Ground, { x, y }: Point, time: number): Map<number, n
   if (!ground.hasDoors) return doors;
   for (let j = Math.floor(y - DOOR_FAR); j <= y + DOOR_FAR; j++) {
     for (let i = Math.floor(x - DOOR_FAR); i <= x + DOOR_FAR; i++) {
-      const { panel } = footingAt(ground, i, j);
-      if (!panel || !isDoorAt(ground, i, j)) continue;
+      if (!isDoorAt(ground, i, j)) continue;
       const open = doorOpening(length(i + 0.5 - x, j + 0.5 - y));
-      if (open > openingAt(panel.open, time)) doors.set(cellOf(ground, { x: i, y: j }), open);
+      for (const cell of doorsOpenedWith(ground, i, j))
+        if (open > (doors.get(cell) ?? ownOpening(ground, cell, time))) doors.set(cell, open);
     }
   }
   return doors;

@@ -5,10 +5,9 @@ import { clamp } from '../../../base/math/clamp.ts';
 import { lastAtMost } from '../../../base/math/lists.ts';
 import { type Track, valueAt } from '../../../base/math/track.ts';
 import { atan2, length, shortTurn } from '../../../base/math/trig.ts';
-import { openingAt } from '../../../render/level/blocks.ts';
-import type { FrameState, Panel, Scene } from '../../../render/model/scene.ts';
-import { DOOR_FAR, doorOpening, gateAt, smoothStep } from '../../../scene/view/doors.ts';
-import { cellOf, footingAt, type Ground, middleOf, surveyGround } from '../../../scene/view/ground.ts';
+import type { FrameState, Scene } from '../../../render/model/scene.ts';
+import { DOOR_FAR, doorOpening, doorsOpenedWith, ownOpening, smoothStep } from '../../../scene/view/doors.ts';
+import { footingAt, type Ground, surveyGround } from '../../../scene/view/ground.ts';
 import { type Pace, type Timing, timingOf } from '../timing.ts';
 import type { Point } from '../turn.ts';
 import { routeCorners } from './route.ts';
@@ -125,12 +124,10 @@ function planLeg(
   return { start, seconds: lead + distance / speed + ease, ground, line, doors, speed, lead, ease };
 }
 
-/** The doors that open for a walker at this point. A gate whose panels have a `slide` opens as one. */
+/** The doors that open for a walker at this point. */
 function doorCellsAt(ground: Ground, point: Point): number[] {
   const { panel } = footingAt(ground, point.x, point.y);
-  if (panel?.passage !== 'door') return [];
-  const gate = panel.slide && gateAt(ground, Math.floor(point.x), Math.floor(point.y));
-  return gate ? gate.map(({ cell }) => cell) : [cellOf(ground, point)];
+  return panel?.passage === 'door' ? doorsOpenedWith(ground, Math.floor(point.x), Math.floor(point.y)) : [];
 }
 
 /** The view some seconds after the start. */
@@ -201,9 +198,6 @@ function doorsAt(
     const earlier = openings.get(cells[door]) ?? 0;
     openings.set(cells[door], clamp(before + readiness * opening, earlier, 1));
   }
-  for (const [cell, open] of openings) {
-    const { x, y } = middleOf(ground, cell);
-    openings.set(cell, Math.max(open, openingAt((footingAt(ground, x, y).panel as Panel).open, time)));
-  }
+  for (const [cell, open] of openings) openings.set(cell, Math.max(open, ownOpening(ground, cell, time)));
   return openings;
 }
