@@ -162,6 +162,14 @@ describe('a set of episodes of 0.2.0', () => {
     expectStatus(box, `${command} --clean`, 0, /^wrote 1 episode/);
     expectStatus(box, `${command} --verify`, 0);
   });
+
+  test('with a JPEG is not continued, and the error says that JPEGs are now read differently', () => {
+    const box = stored('0.2.0');
+    const command = 'episodes photo.yaml --count 1 --steps 1 --size 12x8 -o photo';
+    expectFailure(box.run(`${command} --resume`), fault('mixed-dataset', 'since 0.3.0, a JPEG'));
+    expectStatus(box, `${command} --clean`, 0, /^wrote 1 episode/);
+    expectStatus(box, `${command} --verify`, 0);
+  });
 });
 
 describe('files of 0.2.0 that record no doors or choices', () => {

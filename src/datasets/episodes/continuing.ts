@@ -2,6 +2,7 @@
 
 import { GridcastError } from '../../base/errors.ts';
 import { readAnyStamp } from '../../outputs/ownership.ts';
+import { drawingChangesSince } from '../../render/revisions.ts';
 import { type FingerprintFields, fieldsOf } from '../../sequence/fingerprint.ts';
 import { indicesOf } from '../../sequence/frames.ts';
 import { frameFile } from '../../sequence/series/frame-names.ts';
@@ -66,13 +67,15 @@ export function refuseReplacing(
   );
   const other = others.find(({ subject }) => !withoutAdded.includes(subject));
   if (!other) return;
+  const changes = describeChanges(before, now);
+  // The fingerprint covers what was read, and 0.2.0 read some files differently.
+  const mayBeOld = !changes && other.renderer === VERSION_0_2_0;
+  const updates = mayBeOld ? drawingChangesSince('0.2.0', set.worlds.scene).join('; ') : '';
+  const cause = '--resume continues a set, and this episode was made from another scene or other settings';
   throw new GridcastError({
     file: other.file,
     code: 'mixed-dataset',
-    cause: naming(
-      '--resume continues a set, and this episode was made from another scene or other settings',
-      describeChanges(before, now),
-    ),
+    cause: updates ? `${cause}, or by an older gridcast: ${updates}` : naming(cause, changes),
     remedy:
       'Give the scene and settings that it was made with. Or replace the set: run it whole, with --clean in place of --resume.',
   });
